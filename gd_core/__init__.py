@@ -1,0 +1,1 @@
+"""The numbers of gradient descent. Nothing here knows Manim."""

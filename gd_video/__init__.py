@@ -1,0 +1,1 @@
+"""Teaching videos about gradient descent."""

@@ -1,0 +1,46 @@
+"""The choices that apply to a whole clip, whichever lesson it shows."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Look:
+    """`words` is a file that rewords captions or adds a language; `seconds` fits the clip to a length."""
+
+    theme: str = "light"
+    lang: str = "en"
+    words: Path | None = None
+    captions: bool = True
+    seconds: float | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Look":
+        """`manim render` has no flags of ours, so it takes GD_THEME, GD_LANG and GD_WORDS."""
+        words = os.environ.get("GD_WORDS")
+        return cls(
+            theme=os.environ.get("GD_THEME") or cls.theme,
+            lang=os.environ.get("GD_LANG") or cls.lang,
+            words=Path(words) if words else None,
+        )
+
+
+_chosen: ContextVar[Look | None] = ContextVar("look", default=None)
+
+
+def current_look() -> Look:
+    return _chosen.get() or Look.from_environment()
+
+
+@contextmanager
+def using(look: Look) -> Iterator[None]:
+    """Scenes and views that are made and played inside this block take the look."""
+    token = _chosen.set(look)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
