@@ -1,0 +1,1 @@
+"""Fitting a line to a lecturer's data: reading it, its loss, and its mini-batches."""

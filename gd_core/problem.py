@@ -1,0 +1,35 @@
+"""All that a clip of a lecturer's own function or data has to show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gd_core import Trace
+from gd_core.data.batches import Batches
+from gd_core.data.dataset import Dataset
+
+View = Literal["contour", "surface"]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The rows that the runs fit (standardised already, if asked), and their mini-batches if any."""
+
+    dataset: Dataset
+    batches: Batches | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    runs: tuple[Trace, ...]
+    title: str | None = None
+    #: Literal text that takes the place of a beat's caption, by the beat's key.
+    captions: Mapping[str, str] = field(default_factory=dict)
+    #: x from, x to, and perhaps y from, y to.
+    window: tuple[float, ...] | None = None
+    view: View = "contour"
+    data: Fit | None = None
+    #: The runs are those of a rate that is too small, a good one and one too large, in that order.
+    auto_rates: bool = False
+    #: Which of "start", "lr" and "steps" were picked for the user. Their values are in the runs.
+    chosen: tuple[str, ...] = ()
