@@ -1,0 +1,36 @@
+# The Python that builds .venv, as in: make demo PYTHON=python3.13
+PYTHON ?= python3
+UV ?= uv
+BIN := .venv/bin
+
+.PHONY: demo test bench gallery wheel-check lock setup setup-dev
+
+demo: setup
+	$(BIN)/gd-video render overshoot
+
+test: setup-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n auto
+
+bench: setup-dev
+	$(BIN)/python benchmarks/render.py
+
+gallery: setup
+	$(BIN)/python -m gd_video.gallery
+
+wheel-check: setup
+	@sh scripts/check-wheel.sh
+
+# Keeps the versions already locked wherever pyproject.toml still allows them.
+lock:
+	$(UV) pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+setup:
+	@sh scripts/setup.sh "$(PYTHON)"
+
+setup-dev:
+	@sh scripts/setup.sh "$(PYTHON)" dev

@@ -1,0 +1,87 @@
+#!/bin/sh
+# Usage: setup.sh PYTHON [dev]
+# Installs the system packages that are missing, then brings .venv up to the locked versions.
+set -eu
+cd "$(dirname "$0")/.."
+python=$1
+extra=${2:-}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+has_library() { pkg-config --exists "$1" 2>/dev/null; }
+python_runs() { "$python" -c "$1" >/dev/null 2>&1; }
+stop() { printf '%s\n' "$@" >&2; exit 1; }
+
+# Prints Debian's names for what pip cannot build Manim without.
+missing_to_build() {
+    has c++ || echo build-essential
+    has pkg-config || echo pkg-config
+    has_library cairo || echo libcairo2-dev
+    has_library pangocairo || echo libpango1.0-dev
+    python_runs 'import ensurepip' || echo "python$version-venv"
+    python_runs 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' ||
+        echo "python$version-dev"
+}
+
+# Prints Debian's names for what only Chinese captions and the browser tests need.
+missing_extras() {
+    [ -n "$(fc-list :lang=zh-tw 2>/dev/null)" ] || echo fontconfig fonts-noto-cjk
+    [ "$extra" != dev ] || has chromium || echo chromium
+}
+
+apt_install() {
+    [ $# -gt 0 ] || return 0
+    sudo=
+    [ "$(id -u)" -eq 0 ] || sudo=sudo
+    echo "Installing system packages with: ${sudo:+sudo }apt-get install $*"
+    [ -n "${lists_updated:-}" ] || $sudo apt-get update -qq || return 1
+    lists_updated=yes
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+set_up_linux() {
+    if has apt-get; then
+        apt_install $(missing_to_build) || true
+        apt_install $(missing_extras) || true
+    fi
+    missing=$(missing_to_build | xargs)
+    [ -z "$missing" ] || stop \
+        "Install these system packages, then run make again. By Debian's names: $missing" \
+        "  Fedora: sudo dnf install gcc-c++ pkgconf cairo-devel pango-devel python3-devel" \
+        "  Arch:   sudo pacman -S base-devel cairo pango"
+    missing=$(missing_extras | xargs)
+    [ -z "$missing" ] || echo "Going on without these, which Chinese captions or the browser tests need: $missing"
+}
+
+# macOS has its own Chinese fonts, and ManimPango has wheels for it.
+set_up_macos() {
+    has_library cairo && return
+    has brew || stop "Install Homebrew (or else Cairo and pkg-config), then run make again."
+    echo "Installing system packages with: brew install cairo pkg-config"
+    brew install cairo pkg-config
+}
+
+set_up_venv() {
+    stamp=.venv/installed${extra:+-$extra}
+    wanted=$(cat pyproject.toml requirements.lock | cksum)
+    # A copied or moved .venv would go on running the code in its old place.
+    if [ -f .venv/made-for ] && [ "$(cat .venv/made-for)" != "$(pwd -P)" ] ||
+        ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+        "$python" -m venv --clear .venv
+    fi
+    pwd -P >.venv/made-for
+    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+
+    echo "Installing the Python packages into .venv. The first time takes a few minutes."
+    .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+        --constraint requirements.lock --editable ".${extra:+[$extra]}"
+    # On every core, where pip would use one. Some packages ship files that are not meant to compile.
+    .venv/bin/python -W ignore -m compileall -qq -j 0 .venv/lib gd_core gd_video scenes || true
+    echo "$wanted" | tee .venv/installed >"$stamp"
+}
+
+python_runs 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+    stop "gd-video needs Python 3.11 or later, and $python is not. Name one, as in: make demo PYTHON=python3.12"
+version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+
+if [ "$(uname)" = Darwin ]; then set_up_macos; else set_up_linux; fi
+set_up_venv
