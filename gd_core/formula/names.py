@@ -1,0 +1,55 @@
+"""Variables' names: how they are spelt, sorted and typeset."""
+
+import re
+
+GREEK = dict(
+    zip(
+        re.findall(
+            r"\w+",
+            "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau "
+            "phi chi psi omega Gamma Delta Theta Lambda Phi Psi Omega",
+        ),
+        "αβγδεζηθκλμνξρστφχψωΓΔΘΛΦΨΩ",
+        strict=True,
+    )
+)
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+
+_TO_SUBSCRIPT = str.maketrans("0123456789", SUBSCRIPTS)
+_FROM_SUBSCRIPT = str.maketrans(SUBSCRIPTS, "0123456789")
+_SPELT = {letter: word for word, letter in GREEK.items()}
+
+
+def _split(name: str) -> tuple[str, str]:
+    plain = name.translate(_FROM_SUBSCRIPT)
+    stem = plain.rstrip("0123456789")
+    if stem and stem != plain:
+        return stem.removesuffix("_"), plain[len(stem) :]
+    return (plain[0], plain[2:]) if plain[1:2] == "_" else (plain, "")
+
+
+def plain_name(name: str) -> str:
+    """The one spelling of a name: theta_1, theta1 and θ₁ are all θ₁."""
+    stem, index = _split(name)
+    stem = GREEK.get(stem, stem)
+    return stem + (index.translate(_TO_SUBSCRIPT) if index.isdecimal() or not index else f"_{index}")
+
+
+def natural_order(name: str) -> tuple[str, int, str]:
+    """Sorts x before y, and w₂ before w₁₀."""
+    stem, index = _split(name)
+    return stem.casefold(), len(index), index
+
+
+def typst_symbol(name: str) -> str:
+    """Typst maths for a name. Anything longer than a letter is a string, so it stays text."""
+    stem, index = _split(name)
+    return _typst_word(stem) + (f"_{_typst_word(index)}" if index else "")
+
+
+def _typst_word(word: str) -> str:
+    if word in _SPELT:
+        return _SPELT[word]
+    if re.fullmatch(r"[A-Za-z]|[0-9]+", word):
+        return word
+    return '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"'

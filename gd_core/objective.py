@@ -1,0 +1,254 @@
+"""The function that descent minimises, with its derivatives."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gd_core.errors import InputError
+from gd_core.formula import parse
+from gd_core.formula.graph import Term
+from gd_core.formula.names import plain_name, typst_symbol
+from gd_core.formula.program import Program
+
+Array = NDArray[np.float64]
+Point = tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Objective(ABC):
+    """A function of one or two variables.
+
+    A subclass defines `value` and `gradient`, and overrides `hessian` and `values` if it can do better
+    than differences and a loop. None of them raises: they give nan where undefined and inf on overflow.
+    """
+
+    variables: tuple[str, ...]
+    text: str
+    name: str = "f"
+    typst: str | None = None
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """The variables as Typst maths."""
+        return tuple(map(typst_symbol, self.variables))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.variables)
+
+    @abstractmethod
+    def value(self, *coords: float) -> float: ...
+
+    @abstractmethod
+    def gradient(self, *coords: float) -> Point: ...
+
+    def hessian(self, *coords: float) -> Array:
+        here = np.array(coords, dtype=float)
+        with np.errstate(all="ignore"):
+            widths = np.where(here == 0, 1e-6, 1e-6 * np.abs(here))
+            ahead, behind = (
+                np.array([self.gradient(*point) for point in (here + side * np.diag(widths)).tolist()])
+                for side in (1, -1)
+            )
+            rows: Array = (ahead - behind) / (2 * widths[:, None])
+            return (rows + rows.T) / 2
+
+    def values(self, *arrays: ArrayLike) -> Array:
+        """`value` over arrays, broadcast together."""
+        grids = _broadcast(arrays)
+        with np.errstate(all="ignore"):
+            flat = list(map(self.value, *(grid.ravel().tolist() for grid in grids)))
+        return np.array(flat, dtype=float).reshape(grids[0].shape)
+
+    def evaluator(self) -> Callable[..., Point]:
+        """A function of the coordinates that gives the value and then the gradient, for tight loops."""
+        value, gradient = self.value, self.gradient
+        return lambda *coords: (value(*coords), *gradient(*coords))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _broadcast(arrays: Sequence[ArrayLike]) -> Sequence[Array]:
+    return np.broadcast_arrays(*(np.asarray(array, dtype=float) for array in arrays))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FormulaObjective(Objective):
+    """A typed formula, with exact derivatives."""
+
+    term: Term = field(repr=False)
+
+    @cached_property
+    def _slopes(self) -> list[Term]:
+        return [self.term.graph.derivative(self.term, i) for i in range(self.dimension)]
+
+    @cached_property
+    def _value(self) -> Program:
+        return Program([self.term], self.dimension)
+
+    @cached_property
+    def _with_gradient(self) -> Program:
+        return Program([self.term, *self._slopes], self.dimension)
+
+    @cached_property
+    def _with_hessian(self) -> Program:
+        graph, size = self.term.graph, self.dimension
+        pairs = [sorted((i, j)) for i in range(size) for j in range(size)]
+        return Program([self.term, *(graph.derivative(self._slopes[i], j) for i, j in pairs)], size)
+
+    def value(self, *coords: float) -> float:
+        return self._value.at(*map(float, coords))[0]
+
+    def gradient(self, *coords: float) -> Point:
+        return self._with_gradient.at(*map(float, coords))[1:]
+
+    def hessian(self, *coords: float) -> Array:
+        return np.array(self._with_hessian.at(*map(float, coords))[1:]).reshape(self.dimension, -1)
+
+    def values(self, *arrays: ArrayLike) -> Array:
+        return self._value.over(*_broadcast(arrays))
+
+    def evaluator(self) -> Callable[..., Point]:
+        return self._with_gradient.at
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PythonObjective(Objective):
+    """A Python function, and its gradient given by hand."""
+
+    function: Callable[..., Any] = field(repr=False)
+    derivative: Callable[..., Any] = field(repr=False)
+
+    def value(self, *coords: float) -> float:
+        try:
+            return _real(self.function(*coords))
+        except OverflowError:
+            return math.inf
+        except (ArithmeticError, ValueError):
+            return math.nan
+
+    def gradient(self, *coords: float) -> Point:
+        try:
+            slopes = self.derivative(*coords)
+        except OverflowError:
+            return (math.inf,) * len(coords)
+        except (ArithmeticError, ValueError):
+            return (math.nan,) * len(coords)
+        if type(slopes) is float:
+            return (slopes,)
+        return tuple(map(_real, slopes if isinstance(slopes, tuple | list) else np.ravel(slopes)))
+
+
+def _real(number: Any) -> float:
+    if type(number) is float:
+        return number
+    return math.nan if isinstance(number, complex) else float(number)
+
+
+@lru_cache(maxsize=64)
+def _from_formula(typed: str, variables: tuple[str, ...] | None) -> Objective:
+    formula = parse(typed, variables)
+    return FormulaObjective(
+        variables=formula.variables,
+        text=formula.text,
+        name=formula.name,
+        typst=formula.typst,
+        term=formula.term,
+    )
+
+
+def objective(
+    f: str | Callable[..., Any] | Objective,
+    gradient: Callable[..., Any] | None = None,
+    variables: Sequence[str] | None = None,
+) -> Objective:
+    """An Objective from a formula, or from a Python function of the coordinates and its gradient."""
+    if isinstance(f, Objective | str) and gradient is not None:
+        raise InputError("Only a Python function takes a gradient; a formula's is worked out. Leave it out.")
+    if isinstance(f, Objective):
+        return f
+    if isinstance(f, str):
+        return _from_formula(f, tuple(variables) if variables else None)
+    if not callable(f):
+        raise InputError(f'f must be a formula such as "x^2" or a Python function, not {type(f).__name__}.')
+    if not callable(gradient):
+        raise InputError("A Python function needs its gradient: pass gradient=..., or give f as a formula.")
+    names = tuple(map(plain_name, variables or _parameters(f)))
+    if len(names) not in (1, 2):
+        raise InputError(f"f takes {len(names)} arguments. It must take one or two, a coordinate each.")
+    title = getattr(f, "__name__", "f")
+    text = f"{title if title.isidentifier() else 'f'}({', '.join(names)})"
+    made = PythonObjective(variables=names, text=text, function=f, derivative=gradient)
+    check_gradient(made, [(x, 0.6 - 0.7 * x)[: len(names)] for x in (0.37, -1.3, 2.9)])
+    return made
+
+
+def _parameters(f: Callable[..., Any]) -> list[str]:
+    if isinstance(f, np.ufunc):
+        return ["x", "y"][: f.nin]
+    try:
+        parameters = inspect.signature(f).parameters.values()
+    except ValueError:  # some built-in functions have no signature
+        return ["x"]
+    return [p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
+
+
+def check_gradient(f: Objective, points: Sequence[Point]) -> None:
+    """Refuses a gradient given by hand where differences of f agree with each other but not with it."""
+    if not isinstance(f, PythonObjective):
+        return
+    for point in points:
+        try:
+            with np.errstate(all="ignore"):
+                given = f.gradient(*point)
+                measured = [_measured_slope(f, point, axis) for axis in range(f.dimension)]
+        except (TypeError, IndexError) as error:
+            raise InputError(
+                f"f and its gradient must each take ({', '.join(f.variables)}) and return numbers: {error}."
+            ) from error
+        if len(given) != f.dimension:
+            raise InputError(f"The gradient must return {f.dimension} number(s), not {len(given)}.")
+        for name, claimed, (slope, error) in zip(f.variables, given, measured, strict=True):
+            if abs(claimed - slope) > 1e-4 * abs(slope) + 10 * error:
+                raise InputError(
+                    f"The gradient disagrees with f at {describe(point)}: it gives {claimed:.6g} for {name}, "
+                    f"but f's slope is {slope:.6g}. Correct it, or give f as a formula."
+                )
+
+
+def _measured_slope(f: Objective, point: Point, axis: int) -> tuple[float, float]:
+    """The best central difference over many widths, and a bound on its error. A corner has a large one."""
+
+    def at(offset: float) -> float:
+        return f.value(*point[:axis], point[axis] + offset, *point[axis + 1 :])
+
+    here, slope, least = at(0), math.nan, math.inf
+    for power in range(-14, -4):
+        width = 10.0**power * (abs(point[axis]) or 1) * 10
+        width = (point[axis] + width) - point[axis]
+        if not width:
+            continue
+        ahead, behind = (at(width) - here) / width, (here - at(-width)) / width
+        rounding = 1e-15 * abs(here) / width
+        error = abs(ahead - behind) + rounding
+        central = (ahead + behind) / 2
+        error += abs(central - (at(7.3 * width) - at(-7.3 * width)) / (14.6 * width))
+        if 0 < error < least and central:
+            slope, least = central, error
+    return slope, least
+
+
+def describe(point: Sequence[float]) -> str:
+    """A point, for a message."""
+    text = ", ".join(f"{coord:.6g}" for coord in point)
+    return text if len(point) == 1 else f"({text})"

@@ -1,0 +1,62 @@
+"""The optimisers, and how a name or a user's object becomes one."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from gd_core.errors import InputError
+from gd_core.optimizers.adaptive import Adagrad, Adam, RMSProp
+from gd_core.optimizers.base import Optimizer, Step, Working
+from gd_core.optimizers.newton import Newton
+from gd_core.optimizers.rules import GD, Momentum, Nesterov
+
+__all__ = [
+    *("GD", "OPTIMIZERS", "Adagrad", "Adam", "Momentum", "Nesterov", "Newton", "Optimizer", "RMSProp"),
+    *("Step", "Working", "make_optimizer"),
+]
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {
+    kind.__name__.lower(): kind for kind in (GD, Momentum, Nesterov, Adagrad, RMSProp, Adam, Newton)
+}
+
+
+@dataclass(frozen=True)
+class _Borrowed(Optimizer):
+    """Any object with a `step` method."""
+
+    rule: Any
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.rule, "name", type(self.rule).__name__.lower()))
+
+    @property
+    def initial_state(self) -> Any:
+        return getattr(self.rule, "initial_state", 0.0)
+
+    def step(self, slope: float, state: Any, lr: float) -> tuple[float, Any]:
+        move, state = self.rule.step(slope, state, lr)
+        return move, state
+
+
+def make_optimizer(optimizer: str | Optimizer, beta: float | None = None) -> Optimizer:
+    """The optimiser of that name, or the one given. `beta` is the momentum, or RMSProp's decay."""
+    if not isinstance(optimizer, str):
+        if isinstance(optimizer, type) or not hasattr(optimizer, "step"):
+            raise InputError("An optimiser is a name, or an instance of a class with step(slope, state, lr).")
+        if beta is not None:
+            raise InputError("beta goes with an optimiser's name. Set it on your own optimiser instead.")
+        return optimizer if isinstance(optimizer, Optimizer) else _Borrowed(optimizer)
+    kind: Any = OPTIMIZERS.get(name := optimizer.strip().lower())
+    if kind is None:
+        from difflib import get_close_matches
+
+        close = get_close_matches(name, OPTIMIZERS, n=1)
+        mend = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(OPTIMIZERS)}."
+        raise InputError(f"Unknown optimiser {optimizer!r}. {mend}")
+    if beta is not None and not hasattr(kind, "beta"):
+        raise InputError(f"{name} has no beta. Leave it out, or use momentum, nesterov, rmsprop or adam.")
+    if beta is not None and not (isinstance(beta, Real) and 0 <= beta < 1):
+        raise InputError(f"beta must be at least 0 and below 1, not {beta}. Try 0.9.")
+    made: Optimizer = kind() if beta is None else kind(beta=float(beta))
+    return made

@@ -1,0 +1,89 @@
+"""What an optimiser is: a pure update rule with explicit state, which can show its arithmetic."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+from gd_core.objective import Objective, Point
+
+States = tuple[Any, ...]
+# (point, gradient, each coordinate's state, rate) -> (next point, next states)
+Stepper = Callable[[Point, Point, States, float], tuple[Point, States]]
+Value = float | Point
+
+
+@dataclass(frozen=True)
+class Working:
+    """One line of a step's arithmetic, as Typst maths.
+
+    `rule` is in symbols, with {x} for the position's and {g} for the gradient's. `numbers` is the same line
+    with a placeholder for each of `values`, and its right side comes to `values[result]`. A value is a
+    float, or a tuple with a float for each coordinate.
+    """
+
+    rule: str
+    numbers: str
+    result: str
+    values: Mapping[str, Value]
+
+    def __deepcopy__(self, memo: object) -> "Working":
+        return self
+
+
+@dataclass(frozen=True)
+class Step:
+    """All that one step knew and did. `before` and `after` hold each coordinate's state."""
+
+    objective: Objective
+    point: Point
+    gradient: Point
+    lr: float
+    before: States
+    after: States
+    next_point: Point
+
+    def working(self, rule: str, numbers: str, result: str = "next", **values: Value) -> Working:
+        """A line that may also use the values x, g, lr and next."""
+        known = {"x": self.point, "g": self.gradient, "lr": self.lr, "next": self.next_point, **values}
+        used = {name: value for name, value in known.items() if name == result or f"{{{name}}}" in numbers}
+        return Working(rule, numbers, result, MappingProxyType(used))
+
+
+class Optimizer:
+    """Subclass this and define `step`."""
+
+    @property
+    def initial_state(self) -> Any:
+        """Each coordinate's state before the first step. A class attribute will do."""
+        return 0.0
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+    def step(self, slope: float, state: Any, lr: float, /) -> tuple[float, Any]:
+        """One coordinate's move and new state. Plain floats are tens of times faster than tiny arrays."""
+        raise NotImplementedError
+
+    def stepper(self, f: Objective) -> Stepper:
+        """The step on whole points. Override it for a rule that couples the coordinates."""
+        step = self.step
+
+        def on_a_line(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:
+            move, state = step(slopes[0], states[0], lr)
+            return (point[0] + move,), (state,)
+
+        def in_a_plane(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:
+            across, first = step(slopes[0], states[0], lr)
+            up, second = step(slopes[1], states[1], lr)
+            return (point[0] + across, point[1] + up), (first, second)
+
+        return on_a_line if f.dimension == 1 else in_a_plane
+
+    def workings(self, step: Step) -> tuple[Working, ...]:
+        """The step's arithmetic: at most four short lines, the last giving the new position."""
+        move = tuple(after - before for before, after in zip(step.point, step.next_point, strict=True))
+        return (
+            step.working("ball({x}) <- ball({x}) + ball(Delta {x})", "ball({x}) + ball({move})", move=move),
+        )
