@@ -1,0 +1,1 @@
+"""The only code that touches the renderer and the writer of Manim."""

@@ -1,0 +1,79 @@
+"""Rectangles of pixels, and which of them differ between two frames."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+Pixels = npt.NDArray[np.uint8]
+Item = TypeVar("Item", bound=Hashable)
+
+# Boxes lie on the encoder's grid of macroblocks, so no sample of colour straddles an edge.
+GRID = 16
+# Handling one more box costs about as much as repainting this many pixels.
+_BOX_COST = 20_000
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Box":
+        return cls(0, 0, pixels.shape[1], pixels.shape[0])
+
+    @property
+    def area(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def meets(self, other: "Box") -> bool:
+        return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
+
+    def joined(self, other: "Box") -> "Box":
+        return Box(
+            min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3])
+        )
+
+    def part(self, left: float, top: float, right: float, bottom: float) -> "Box | None":
+        """The cells of the grid, within this box, that the given bounds touch."""
+        box = Box(
+            max(self.left, int(left // GRID) * GRID),
+            max(self.top, int(top // GRID) * GRID),
+            min(self.right, int(right // GRID + 1) * GRID),
+            min(self.bottom, int(bottom // GRID + 1) * GRID),
+        )
+        return box if box.left < box.right and box.top < box.bottom else None
+
+
+def merged(boxes: Iterable[Box]) -> list[Box]:
+    """A few boxes that cover all those given."""
+    result: list[Box] = []
+    for box in dict.fromkeys(boxes):
+        while near := next((old for old in result if _cheaper_as_one(old, box)), None):
+            result.remove(near)
+            box = box.joined(near)
+        result.append(box)
+    return result
+
+
+def _cheaper_as_one(first: Box, second: Box) -> bool:
+    return first.joined(second).area <= first.area + second.area + _BOX_COST
+
+
+def differing(old: Sequence[Item], new: Sequence[Item]) -> list[Item]:
+    """What came, went or changed places. All else is in both lists, in the same order."""
+    shared = set(old).intersection(new)
+    result = [item for item in (*old, *new) if item not in shared]
+    kept = ([item for item in items if item in shared] for items in (old, new))
+    for before, after in zip_longest(*kept):
+        if before != after:
+            result += [item for item in (before, after) if item is not None]
+    return result

@@ -1,0 +1,112 @@
+"""Encodes a clip as one stream, from the patches in which each frame differs from the last."""
+
+from collections import deque
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+import av
+import numpy as np
+from av.video.frame import PictureType
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
+from manim._config.video_encoder import VideoEncoderSpec
+
+from gd_video.render.boxes import Box, Pixels
+
+Patch = tuple[Box, Pixels]
+
+# How far drawing may run ahead of encoding.
+_QUEUE_BYTES = 24_000_000
+_QUEUE_JOBS = 120
+
+
+class Encoder(Protocol):
+    def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
+        """Apply the patches, and show the result for `count` frames."""
+
+    def finish(self) -> None: ...
+
+    def abort(self) -> None: ...
+
+
+def in_bt709(pixels: Pixels, pixel_format: str, reformatter: VideoReformatter) -> av.VideoFrame:
+    """Each sample of colour is the mean of its own pixels, so parts convert as they do in the whole."""
+    return reformatter.reformat(
+        av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
+        format=pixel_format,
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation="AREA",
+        threads=1,
+    )
+
+
+class VideoEncoder:
+    """Any codec and pixel format. Every frame goes through the codec, repeats too."""
+
+    def __init__(self, path: Path, spec: VideoEncoderSpec, options: Mapping[str, str]) -> None:
+        self._container = av.open(path, "w", format=spec.container_format)
+        stream: Any = self._container.add_stream(spec.codec, rate=spec.frame_rate, options=dict(options))
+        stream.width, stream.height, stream.pix_fmt = spec.width, spec.height, spec.pixel_format
+        stream.thread_type = "AUTO"
+        if not av.VideoFormat(spec.pixel_format).is_rgb:
+            stream.colorspace, stream.color_range = Colorspace.ITU709, ColorRange.MPEG
+            stream.color_primaries, stream.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+        self._stream, self._spec = stream, spec
+        self._pixels = np.zeros((spec.height, spec.width, 4), np.uint8)
+        self._reformatter = VideoReformatter()
+        self._frames = 0
+
+    def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
+        for box, pixels in patches:
+            self._pixels[box.slices] = pixels
+        if patches:
+            self._frame = in_bt709(self._pixels.copy(), self._spec.pixel_format, self._reformatter)
+        for repeat in range(count):
+            self._container.mux(self._encode(self._frame, self._frames, keyframe and repeat == 0))
+            self._frames += 1
+
+    def _encode(self, frame: av.VideoFrame, index: int, keyframe: bool) -> "list[av.Packet[Any]]":
+        frame.pts, frame.time_base = index, 1 / self._spec.frame_rate
+        frame.pict_type = PictureType.I if keyframe else PictureType.NONE
+        return list(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self._container.mux(self._stream.encode())
+        self._container.close()
+
+    def abort(self) -> None:
+        with suppress(av.FFmpegError, OSError):  # The fault that led here is the one to report.
+            self._container.close()
+
+
+class Threaded:
+    """Runs an encoder beside the drawing. Its faults are raised by a later call."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="gd-video-encoder")
+        self._jobs: deque[tuple[Future[None], int]] = deque()
+        self._bytes = 0
+
+    def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
+        size = sum(pixels.nbytes for _, pixels in patches)
+        jobs = self._jobs
+        jobs.append((self._thread.submit(self._encoder.write, patches, count, keyframe), size))
+        self._bytes += size
+        while len(jobs) > 1 and (self._bytes > _QUEUE_BYTES or len(jobs) > _QUEUE_JOBS or jobs[0][0].done()):
+            job, size = jobs.popleft()
+            self._bytes -= size
+            job.result()
+
+    def finish(self) -> None:
+        for job, _ in self._jobs:
+            job.result()
+        self._thread.shutdown()
+        self._encoder.finish()
+
+    def abort(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        self._encoder.abort()

@@ -1,0 +1,95 @@
+"""A drop-in `manim.Scene` on the fast renderer. Importing this sets safer defaults in Manim's config."""
+
+import configparser
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+from manim import Animation, Mobject, RendererType, Scene, config, tempconfig
+from manim._config.utils import config_file_paths
+from manim.renderer.cairo_renderer import CairoRenderer
+from manim.scene.scene_file_writer import SceneFileWriter
+
+from gd_video.render.player import Player
+from gd_video.render.renderer import FastRenderer
+from gd_video.render.writer import Writer
+
+
+def _media_dir_was_chosen() -> bool:
+    """A user may have asked for Manim's default by name, so its value alone cannot tell."""
+    command = click.get_current_context(silent=True)
+    flags = command.params if command else {}
+    _, user_wide, folder_wide = config_file_paths()
+    files = configparser.ConfigParser()
+    files.read([user_wide, flags.get("config_file") or folder_wide])
+    return bool(
+        config.media_dir != "./media" or flags.get("media_dir") or files.has_option("CLI", "media_dir")
+    )
+
+
+config.notify_outdated_version = False
+if not _media_dir_was_chosen():
+    config.media_dir = "renders"
+
+
+@contextmanager
+def private_work(scene: Scene) -> Iterator[None]:
+    """Give a render its own folders for typeset text, and leave no thread or file behind it."""
+    shared = {"tex_dir": "{media_dir}/Tex", "text_dir": "{media_dir}/texts"}
+    with TemporaryDirectory(prefix="gd-video-") as folder:
+        private = {key: Path(folder, key) for key, default in shared.items() if config[key] == default}
+        with tempconfig(private):
+            try:
+                yield
+            except BaseException:
+                scene.renderer.file_writer.abort_encode_jobs()
+                raise
+
+
+class _NeverCached(SceneFileWriter):
+    def is_already_cached(self, hash_invocation: str) -> bool:
+        return False
+
+
+class FastScene(Scene):
+    """With `exact_timing`, frame k shows time k/fps; without, each play is rounded as Manim does."""
+
+    exact_timing: bool = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if config.renderer != RendererType.CAIRO or type(self.renderer) is not CairoRenderer:
+            return
+        if os.environ.get("GD_RENDERER") == "manim":
+            self.renderer.file_writer = _NeverCached(self.file_writer_settings)
+        else:
+            FastRenderer(self)
+
+    def chapter(self, title: str) -> None:
+        """Start a chapter of the MP4 now."""
+        if isinstance(self.renderer.file_writer, Writer):
+            self.renderer.file_writer.start_chapter(title)
+
+    def render(self, preview: bool = False) -> bool:
+        with private_work(self):
+            return super().render(preview)
+
+    def validate_run_time(  # type: ignore[override]
+        self, run_time: float, method: Callable[[Any], Any], parameter_name: str = "run_time"
+    ) -> float:
+        # Manim stretches a play to last at least a frame, which would tie the storyboard to the frame rate.
+        if self.exact_timing and isinstance(self.renderer, Player) and run_time > 0:
+            return run_time
+        return super().validate_run_time(run_time, method, parameter_name)
+
+    def get_moving_and_static_mobjects(
+        self, animations: Iterable[Animation]
+    ) -> tuple[list[Mobject], list[Mobject]]:
+        # The painter sees for itself what moves.
+        if isinstance(self.renderer, Player):
+            return [], []
+        return super().get_moving_and_static_mobjects(animations)

@@ -1,0 +1,184 @@
+"""Manim's file writer, with one stream for the whole clip and files that appear only when finished."""
+
+import json
+import shutil
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import srt
+from manim import config, get_video_metadata, logger
+from manim.scene.scene_file_writer import (
+    SceneFileWriter,
+    _SceneFileWriterSettings,
+    _webm_audio_codec,
+    convert_audio,
+)
+from manim.scene.section import Section
+from PIL import Image
+
+from gd_core.errors import InputError
+from gd_video.files import check_writable, disk_faults, replacing
+from gd_video.render.boxes import Box, Pixels
+from gd_video.render.encoder import Encoder, Threaded, VideoEncoder
+from gd_video.render.gif import GifEncoder
+from gd_video.render.h264 import SkippingEncoder
+from gd_video.render.remux import remux
+
+_KEYFRAME_SECONDS = 10  # The longest stretch that a player must decode in order to seek.
+_LONGEST_JOB = 30  # Frames. Ctrl-C waits for the job in hand.
+_VP9 = {"crf": "23", "deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
+
+
+class Writer(SceneFileWriter):
+    """Sound, subcaptions, sections and the names of files are Manim's own."""
+
+    def __init__(self, settings: _SceneFileWriterSettings) -> None:
+        self.frames = 0
+        self._next_keyframe = 0
+        self._starts: dict[Section, int] = {}
+        self._chapters: dict[int, str] = {}
+        self._encoder: Encoder | None = None
+        self._out_of_step = False
+        self._cleanup = ExitStack()
+        super().__init__(settings)
+        spec = self.video_encoder
+        subsampled = spec and spec.codec == "libx264" and spec.pixel_format == "yuv420p"
+        if spec and subsampled and not self.output_spec.is_gif and (spec.width % 2 or spec.height % 2):
+            raise InputError(
+                f"H.264 video needs an even width and height, not {spec.width}×{spec.height}. "
+                f"Use -r {spec.width + spec.width % 2},{spec.height + spec.height % 2}."
+            )
+
+    @cached_property
+    def _scratch(self) -> Path:
+        return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="gd-video-")))
+
+    @cached_property
+    def _clip(self) -> Path:
+        return self._scratch / f"clip{self.output_spec.artifact_extension}"
+
+    def next_section(self, name: str, type_: str, skip_animations: bool) -> None:
+        super().next_section(name, type_, skip_animations)
+        self._starts[self.sections[-1]] = self._next_keyframe = self.frames
+
+    def start_chapter(self, title: str) -> None:
+        self._chapters[self.frames] = title
+
+    def write_frame(self, pixels: Pixels, *, repeat: int = 1) -> None:
+        """A frame from elsewhere, as given to `renderer.add_frame`."""
+        self.write_changes(pixels, [Box.of(pixels)], repeat)
+        self._out_of_step = True
+
+    def write_changes(self, pixels: Pixels, boxes: list[Box], count: int) -> None:
+        """Add `count` frames of a picture that differs from the last only within `boxes`."""
+        if self._out_of_step:
+            boxes, self._out_of_step = [Box.of(pixels)], False
+        with disk_faults(self._clip):
+            if self.output_spec.is_image_sequence:
+                self._add_images(pixels, count)
+            elif self.video_encoder:
+                self._encode(pixels, boxes, count, round(_KEYFRAME_SECONDS * self.video_encoder.frame_rate))
+
+    def _add_images(self, pixels: Pixels, count: int) -> None:
+        Image.fromarray(pixels).save(self._clip)
+        for _ in range(count):
+            shutil.copyfile(self._clip, self._scratch / str(self.frames))
+            self.frames += 1
+
+    def _encode(self, pixels: Pixels, boxes: list[Box], count: int, keyframe_gap: int) -> None:
+        if self._encoder is None:
+            check_writable(self.movie_file_path)
+            self._encoder = Threaded(self._open_encoder())
+            self._cleanup.callback(self._encoder.abort)
+        patches = [(box, pixels[box.slices].copy()) for box in boxes]
+        end = self.frames + count
+        while self.frames < end:
+            keyframe = self.frames == self._next_keyframe
+            if keyframe:
+                self._next_keyframe += max(keyframe_gap, 1)
+            run = min(end, self._next_keyframe, self.frames + _LONGEST_JOB) - self.frames
+            self._encoder.write(patches, run, keyframe)
+            self.frames += run
+            patches = []
+
+    def _open_encoder(self) -> Encoder:
+        spec = self.video_encoder
+        assert spec
+        if self.output_spec.is_gif:
+            return GifEncoder(self._clip, spec)
+        if not config.video_encoder_options:
+            if (spec.codec, spec.pixel_format) == ("libx264", "yuv420p"):
+                return SkippingEncoder(self._clip, spec)
+            if spec.codec == "libvpx-vp9":
+                return VideoEncoder(self._clip, spec, _VP9)
+        return VideoEncoder(self._clip, spec, {"forced-idr": "1", **dict(spec.options)})
+
+    def abort_encode_jobs(self, reraise_encoder_failures: bool = False) -> None:
+        self._cleanup.close()
+
+    def save_image(self, pixels: Pixels) -> None:
+        with replacing(self.image_file_path) as temporary:
+            Image.fromarray(pixels).save(temporary)
+        self.print_file_ready_message(self.image_file_path)
+
+    def finish(self) -> None:
+        if not self.frames:
+            logger.info("No animations are contained in this scene.")
+            return
+        # Every file is written in full before the first takes its place.
+        with self._cleanup, ExitStack() as files:
+            if self._encoder:
+                with disk_faults(self._clip):
+                    self._encoder.finish()
+                self._write_movie(files)
+            else:
+                self._write_images(files)
+        assert self.output_plan.primary_artifact
+        self.print_file_ready_message(self.output_plan.primary_artifact)
+
+    def _write_images(self, files: ExitStack) -> None:
+        paths = [self.output_plan.image_frame_path(index) for index in range(self.frames)]
+        for index, path in enumerate(paths):
+            shutil.move(self._scratch / str(index), files.enter_context(replacing(path)))
+        # What is left of an earlier, longer render would play on as part of this one.
+        index = self.frames
+        while (stale := self.output_plan.image_frame_path(index)).exists():
+            stale.unlink()
+            index += 1
+
+    def _write_movie(self, files: ExitStack) -> None:
+        assert self.video_encoder and self.output_plan.subcaption_file
+        rate = self.video_encoder.frame_rate
+        movie = files.enter_context(replacing(self.movie_file_path))
+        if self.output_spec.is_gif:
+            shutil.copyfile(self._clip, movie)
+        else:
+            remux(self._clip, movie, range(self.frames), rate, chapters=self._chapters, sound=self._sound())
+        if self.output_spec.save_sections:
+            self._write_sections(files)
+        if self.subcaptions:
+            subtitles = files.enter_context(replacing(self.output_plan.subcaption_file))
+            subtitles.write_text(srt.compose(self.subcaptions), encoding="utf-8")
+
+    def _sound(self) -> Path | None:
+        if not self.includes_sound:
+            return None
+        webm = self._clip.suffix == ".webm"
+        raw, encoded = self._scratch / "sound.wav", self._scratch / ("sound.ogg" if webm else "sound.m4a")
+        self.audio_segment.export(raw, format="wav").close()
+        convert_audio(raw, encoded, _webm_audio_codec() if webm else "aac")
+        return encoded
+
+    def _write_sections(self, files: ExitStack) -> None:
+        assert self.video_encoder and self.output_plan.section_index
+        starts = [self._starts[section] for section in self.sections]
+        index = []
+        for section, start, end in zip(self.sections, starts, [*starts[1:], self.frames], strict=True):
+            if section.video and start < end:
+                video = files.enter_context(replacing(self.sections_output_dir / section.video))
+                remux(self._clip, video, range(start, end), self.video_encoder.frame_rate)
+                entry = {"name": section.name, "type": section.type_, "video": section.video}
+                index.append(entry | get_video_metadata(video))
+        files.enter_context(replacing(self.output_plan.section_index)).write_text(json.dumps(index, indent=4))
