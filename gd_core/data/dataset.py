@@ -36,7 +36,10 @@ class LeastSquares:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`scaling` is the mean and standard deviation that were taken out of x, if it is standardised."""
+    """`scaling` is the mean and standard deviation that were taken out of x, if it is standardised.
+
+    `origin` names the file, and the sheet, that the rows were read from.
+    """
 
     x: NDArray[np.float64]
     y: NDArray[np.float64]
@@ -44,6 +47,7 @@ class Dataset:
     y_name: str = "y"
     rows_left_out: int = 0
     scaling: tuple[float, float] | None = None
+    origin: str = ""
 
     def __len__(self) -> int:
         return len(self.x)
