@@ -1,7 +1,7 @@
 """Seeded mini-batches: which rows each step sees, and the gradient that they give."""
 
 import math
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,12 @@ from gd_core.data.dataset import Dataset
 
 # Epochs are shuffled and summed this many rows at a time, so that a step costs no NumPy call.
 _ROWS_IN_A_BLOCK = 4096
+
+
+class _Block(NamedTuple):
+    number: int
+    order: NDArray[np.intp]  # a row for each epoch
+    moments: NDArray[np.float64]  # a row for each batch: its means of dx, dy, dx² and dx·dy
 
 
 class Batches:
@@ -25,14 +31,13 @@ class Batches:
         self.steps_per_epoch = math.ceil(len(dataset) / self.size)
         self._epochs_in_a_block = math.ceil(_ROWS_IN_A_BLOCK / len(dataset))
         self._steps_in_a_block = self._epochs_in_a_block * self.steps_per_epoch
-        self._order = lru_cache(maxsize=1)(self._shuffle)
-        self._moments = lru_cache(maxsize=1)(self._summarise)
+        self._latest: _Block | None = None
 
     def rows(self, step: int) -> NDArray[np.intp]:
         """The indices, in the dataset, of the rows that this step uses."""
         block, within = divmod(step, self._steps_in_a_block)
         epoch, batch = divmod(within, self.steps_per_epoch)
-        return self._order(block)[epoch, batch * self.size : (batch + 1) * self.size]
+        return self._block(block).order[epoch, batch * self.size : (batch + 1) * self.size]
 
     def examples_seen(self, steps: int) -> int:
         epochs, batches = divmod(steps, self.steps_per_epoch)
@@ -41,22 +46,21 @@ class Batches:
     def __call__(self, step: int, b: float, w: float) -> tuple[float, float]:
         """The gradient of the mean squared error over this step's rows."""
         block, within = divmod(step, self._steps_in_a_block)
-        dx, dy, dx_dx, dx_dy = self._moments(block)[within].tolist()
+        dx, dy, dx_dx, dx_dy = self._block(block).moments[within].tolist()
         best = self.dataset.least_squares
         # A row's error is lift + w·dx − dy, where dx and dy are measured from the means of all rows.
         lift = b + w * best.x_mean - best.y_mean
         by_b = 2 * (lift + w * dx - dy)
         return by_b, best.x_mean * by_b + 2 * (lift * dx + w * dx_dx - dx_dy)
 
-    def _shuffle(self, block: int) -> NDArray[np.intp]:
-        in_order = np.tile(np.arange(len(self.dataset)), (self._epochs_in_a_block, 1))
-        return np.random.default_rng([self.seed, block]).permuted(in_order, axis=1)
-
-    def _summarise(self, block: int) -> NDArray[np.float64]:
-        """For each batch of the block, the means of dx, dy, dx² and dx·dy."""
-        order, best = self._order(block), self.dataset.least_squares
-        dx, dy = self.dataset.x[order] - best.x_mean, self.dataset.y[order] - best.y_mean
-        firsts = np.arange(0, len(self.dataset), self.size)
-        sizes = np.diff(firsts, append=len(self.dataset))
-        means = [np.add.reduceat(term, firsts, axis=1) / sizes for term in (dx, dy, dx * dx, dx * dy)]
-        return np.stack(means, axis=-1).reshape(-1, 4)
+    def _block(self, number: int) -> _Block:
+        if self._latest is None or self._latest.number != number:
+            dataset, best = self.dataset, self.dataset.least_squares
+            in_order = np.tile(np.arange(len(dataset)), (self._epochs_in_a_block, 1))
+            order = np.random.default_rng([self.seed, number]).permuted(in_order, axis=1)
+            dx, dy = dataset.x[order] - best.x_mean, dataset.y[order] - best.y_mean
+            firsts = np.arange(0, len(dataset), self.size)
+            sizes = np.diff(firsts, append=len(dataset))
+            means = [np.add.reduceat(term, firsts, axis=1) / sizes for term in (dx, dy, dx * dx, dx * dy)]
+            self._latest = _Block(number, order, np.stack(means, axis=-1).reshape(-1, 4))
+        return self._latest
