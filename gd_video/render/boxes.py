@@ -1,14 +1,13 @@
 """Rectangles of pixels, and which of them differ between two frames."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
 import numpy.typing as npt
 
-Pixels = npt.NDArray[np.uint8]
-Item = TypeVar("Item", bound=Hashable)
+Pixels = npt.NDArray[Any]  # Bytes, though Manim declares its own as 64-bit.
+Item = TypeVar("Item")
 
 # Boxes lie on the encoder's grid of macroblocks, so no sample of colour straddles an edge.
 GRID = 16

@@ -80,7 +80,7 @@ class GifEncoder:
 
 
 def _colours(pixels: Pixels) -> Colours:
-    return pixels.view("<u4")[..., 0] & np.uint32(_RGB)
+    return np.asarray(pixels.view("<u4")[..., 0] & _RGB)
 
 
 def _rgb(colours: npt.NDArray[np.intp]) -> Pixels:

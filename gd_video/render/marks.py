@@ -8,49 +8,20 @@ from typing import Any, Protocol
 
 import cairo
 import numpy as np
-from manim import Camera, Mobject, PMobject, VMobject
+from manim import Mobject, PMobject, VMobject
 from manim.camera.camera import CAP_STYLE_MAP, LINE_JOIN_MAP
 from manim.mobject.types.image_mobject import AbstractImageMobject
 
-from gd_video.render.boxes import Box, Pixels
-
-# Further out than this, in pixels, Cairo's fixed-point numbers overflow and ink may land anywhere.
-_FAR = 30_000
+from gd_video.render.boxes import Box
+from gd_video.render.picture import Picture
+from gd_video.render.view import View
 
 
 class Mark(Protocol):
     box: Box | None
 
-    def draw(self, context: "cairo.Context[Any]", pixels: Pixels, clip: Box) -> None: ...
-
-
-class View:
-    """How the camera maps the scene to pixels, with a spare context on which to build paths."""
-
-    def __init__(self, camera: Camera) -> None:
-        self.camera = camera
-        self.frame = Box.of(camera.pixel_array)
-        self.matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
-        self.context = cairo.Context(cairo.ImageSurface(cairo.FORMAT_ARGB32, 1, 1))
-        self.context.set_matrix(self.matrix)
-
-    def bounds(self, points: Any) -> tuple[float, float, float, float] | None:
-        """Left, top, right and bottom in pixels, or None if a point is not finite."""
-        columns = np.ascontiguousarray(points.T)
-        low, high = columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
-        if not np.isfinite(sum(low) + sum(high)):
-            return None
-        x0, y0 = self.matrix.transform_point(low[0], high[1])
-        x1, y1 = self.matrix.transform_point(high[0], low[1])
-        return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-
-    def box(self, bounds: tuple[float, float, float, float] | None, margin: float) -> Box | None:
-        if bounds is None:
-            return None
-        if max(map(abs, bounds)) > _FAR:
-            return self.frame
-        left, top, right, bottom = bounds
-        return self.frame.part(left - margin, top - margin, right + margin, bottom + margin)
+    def draw(self, view: View, box: Box) -> None:
+        """Draw on the easel. Only what falls within `box` will be kept."""
 
 
 class Outline:
@@ -118,9 +89,10 @@ class Shape:
             # A mitre reaches five widths from its corner, and a square cap under one.
             self.box = view.box(outline.bounds, 1 + widest * (5 if self._join == cairo.LineJoin.MITER else 1))
 
-    def draw(self, context: "cairo.Context[Any]", pixels: Pixels, clip: Box) -> None:
+    def draw(self, view: View, box: Box) -> None:
+        context, path = view.context, self._outline.path
         context.new_path()
-        context.append_path(self._outline.path)
+        context.append_path(path)
         for width, source in self._passes:
             context.set_source(source)
             if width:
@@ -132,20 +104,19 @@ class Shape:
                 context.fill_preserve()
 
 
-class Raster:
-    """An image, a point cloud or a shape coloured by an image: Manim's camera draws these itself."""
+class Other:
+    """A point cloud, or a shape coloured by an image: Manim's camera draws these itself."""
 
-    def __init__(self, mobjects: list[Mobject], view: View) -> None:
-        self.mobjects = mobjects
-        self._camera = view.camera
+    def __init__(self, mobject: Mobject, view: View) -> None:
+        self._mobject = mobject.copy()
         self.box: Box | None = view.frame
-        if isinstance(mobjects[0], AbstractImageMobject):
-            self.box = view.box(view.bounds(mobjects[0].points), 2)
 
-    def draw(self, context: "cairo.Context[Any]", pixels: Pixels, clip: Box) -> None:
-        self._camera.pixel_array[clip.slices] = pixels[clip.slices]
-        self._camera.capture_mobjects(self.mobjects, include_submobjects=False)
-        pixels[clip.slices] = self._camera.pixel_array[clip.slices]
+    def draw(self, view: View, box: Box) -> None:
+        view.camera.capture_mobject(self._mobject, include_submobjects=False)
+
+
+def _raster(mobject: Mobject, view: View) -> Mark:
+    return Picture(mobject, view) if isinstance(mobject, AbstractImageMobject) else Other(mobject, view)
 
 
 def _raster_content(mobject: Mobject) -> Hashable:
@@ -168,13 +139,13 @@ class Marks:
         self.view = view
         self._outline_of: dict[Mobject, Outline] = {}
         self._shapes: dict[Hashable, Shape] = {}
-        self._rasters: dict[Hashable, Raster] = {}
+        self._rasters: dict[Hashable, Mark] = {}
 
     def of(self, mobjects: Iterable[Mobject]) -> list[Mark]:
         outlines = {outline.data: outline for outline in self._outline_of.values()}
         outline_of: dict[Mobject, Outline] = {}
         shapes: dict[Hashable, Shape] = {}
-        rasters: dict[Hashable, Raster] = {}
+        rasters: dict[Hashable, Mark] = {}
         marks: list[Mark] = []
         for mobject in mobjects:
             if isinstance(mobject, VMobject) and not mobject.get_background_image():
@@ -190,8 +161,7 @@ class Marks:
                 marks.append(shape)
             elif isinstance(mobject, VMobject | PMobject | AbstractImageMobject):
                 key = _raster_content(mobject)
-                raster = rasters.get(key) or self._rasters.get(key) or Raster([mobject], self.view)
-                raster.mobjects = [mobject]
+                raster = rasters.get(key) or self._rasters.get(key) or _raster(mobject, self.view)
                 rasters[key] = raster
                 marks.append(raster)
         self._outline_of, self._shapes, self._rasters = outline_of, shapes, rasters

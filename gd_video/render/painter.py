@@ -3,12 +3,12 @@
 from collections import deque
 from operator import attrgetter
 
-import cairo
 import numpy as np
 from manim import Camera, Mobject, MovingCamera, Scene
 
 from gd_video.render.boxes import Box, Pixels, differing, merged
-from gd_video.render.marks import Mark, Marks, View
+from gd_video.render.marks import Mark, Marks
+from gd_video.render.view import View
 
 # Marks at the bottom of the pile that stay for this many changes are flattened into one layer.
 _SETTLING = 4
@@ -19,25 +19,17 @@ class Layer:
 
     def __init__(self, under: Pixels, view: View) -> None:
         self.pixels = under.copy()
-        self._under = under
-        _, _, width, height = view.frame
-        surface = cairo.ImageSurface.create_for_data(self.pixels.data, cairo.FORMAT_ARGB32, width, height)
-        self._context = cairo.Context(surface)
-        self._matrix = view.matrix
+        self._under, self._view = under, view
 
     def repaint(self, boxes: list[Box], marks: list[Mark]) -> None:
-        context = self._context
+        view = self._view
         for box in boxes:
-            self.pixels[box.slices] = self._under[box.slices]
-            context.identity_matrix()
-            context.reset_clip()
-            context.new_path()
-            context.rectangle(box.left, box.top, box.right - box.left, box.bottom - box.top)
-            context.clip()
-            context.set_matrix(self._matrix)
+            view.easel[box.slices] = self._under[box.slices]
+            view.keep_to_rows(box)
             for mark in marks:
                 if mark.box and box.meets(mark.box):
-                    mark.draw(context, self.pixels, box)
+                    mark.draw(view, box)
+            self.pixels[box.slices] = view.easel[box.slices]
 
 
 class Canvas:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import srt
+import srt  # type: ignore[import-untyped]
 from manim import config, get_video_metadata, logger
 from manim.scene.scene_file_writer import (
     SceneFileWriter,
