@@ -8,6 +8,14 @@ from gd_core.trace import Trace
 from gd_core.verdict import Outcome, Undefined, Verdict
 
 __all__ = [
-    *("InputError", "Objective", "Optimizer", "Outcome", "Trace", "Undefined", "Verdict", "Working"),
-    *("descend", "objective"),
+    "InputError",
+    "Objective",
+    "Optimizer",
+    "Outcome",
+    "Trace",
+    "Undefined",
+    "Verdict",
+    "Working",
+    "descend",
+    "objective",
 ]

@@ -111,8 +111,7 @@ def _is_product(word: str, rest: str, kinds: list[str]) -> bool:
         "function" not in kinds
         and kinds.count("variable") <= 2
         and (
-            ("constant" in kinds[:1]
-            and len(kinds) == 2)
+            ("constant" in kinds[:1] and len(kinds) == 2)
             or all(letter in rest or letter in "xy" for letter in word)
         )
     )

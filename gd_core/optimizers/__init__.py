@@ -11,8 +11,18 @@ from gd_core.optimizers.newton import Newton
 from gd_core.optimizers.rules import GD, Momentum, Nesterov
 
 __all__ = [
-    *("GD", "OPTIMIZERS", "Adagrad", "Adam", "Momentum", "Nesterov", "Newton", "Optimizer", "RMSProp"),
-    *("Step", "Working", "make_optimizer"),
+    "GD",
+    "OPTIMIZERS",
+    "Adagrad",
+    "Adam",
+    "Momentum",
+    "Nesterov",
+    "Newton",
+    "Optimizer",
+    "RMSProp",
+    "Step",
+    "Working",
+    "make_optimizer",
 ]
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {

@@ -1,7 +1,7 @@
 """Optimisers that give each coordinate its own rate, with the conventions and defaults of torch.optim."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 
 from gd_core.objective import Point
 from gd_core.optimizers.base import Optimizer, Step, Working
@@ -16,6 +16,9 @@ class Adagrad(Optimizer):
     def step(self, slope: float, squares: float, lr: float) -> tuple[float, float]:
         squares += slope * slope
         return -lr * slope / (sqrt(squares) + self.eps), squares
+
+    def rate_limit(self, curvature: float) -> float:
+        return inf  # bouncing feeds s, which lowers the rate until the bouncing stops
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         rule, numbers = "s <- s + slope({g})^2", "s = {s} + slope({g})^2"
@@ -35,6 +38,9 @@ class RMSProp(Optimizer):
     def step(self, slope: float, squares: float, lr: float) -> tuple[float, float]:
         squares = self.beta * squares + (1 - self.beta) * slope * slope
         return -lr * slope / (sqrt(squares) + self.eps), squares
+
+    def rate_limit(self, curvature: float) -> float:
+        return 0  # as s fades the rate grows, until it jitters
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         return (
@@ -63,6 +69,9 @@ class Adam(Optimizer):
         squares = beta2 * squares + (1 - beta2) * slope * slope
         t += 1
         return -lr * mean / (1 - beta**t) / (sqrt(squares / (1 - beta2**t)) + self.eps), (mean, squares, t)
+
+    def rate_limit(self, curvature: float) -> float:
+        return 0  # as for RMSProp
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         old_means, old_squares, _ = zip(*step.before, strict=True)

@@ -1,5 +1,6 @@
 """What an optimiser is: a pure update rule with explicit state, which can show its arithmetic."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -80,6 +81,10 @@ class Optimizer:
             return (point[0] + across, point[1] + up), (first, second)
 
         return on_a_line if f.dimension == 1 else in_a_plane
+
+    def rate_limit(self, curvature: float) -> float:
+        """The rate below which it settles in a minimum of this curvature; nan if that is not known."""
+        return math.nan
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         """The step's arithmetic: at most four short lines, the last giving the new position."""

@@ -18,6 +18,9 @@ class Newton(Optimizer):
 
         return advance
 
+    def rate_limit(self, curvature: float) -> float:
+        return 2 if curvature < math.inf else 0
+
     def workings(self, step: Step) -> tuple[Working, ...]:
         f = step.objective
         if f.dimension == 1:

@@ -1,5 +1,6 @@
 """Plain descent and momentum, with the conventions and defaults of torch.optim."""
 
+import math
 from dataclasses import dataclass
 
 from gd_core.optimizers.base import Optimizer, Step, Working
@@ -11,6 +12,9 @@ class GD(Optimizer):
 
     def step(self, slope: float, state: float, lr: float) -> tuple[float, float]:
         return -lr * slope, state
+
+    def rate_limit(self, curvature: float) -> float:
+        return _over(2, curvature)
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         return (step.working("ball({x}) <- ball({x}) - eta slope({g})", "ball({x}) - {lr} dot slope({g})"),)
@@ -25,6 +29,9 @@ class Momentum(Optimizer):
     def step(self, slope: float, velocity: float, lr: float) -> tuple[float, float]:
         velocity = self.beta * velocity + slope
         return -lr * velocity, velocity
+
+    def rate_limit(self, curvature: float) -> float:
+        return _over(2 + 2 * self.beta, curvature)
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         return self._velocity_line(step), _move_along("v", step, step.after)
@@ -42,11 +49,18 @@ class Nesterov(Momentum):
         velocity = self.beta * velocity + slope
         return -lr * (self.beta * velocity + slope), velocity
 
+    def rate_limit(self, curvature: float) -> float:
+        return _over((2 + 2 * self.beta) / (1 + 2 * self.beta), curvature)
+
     def workings(self, step: Step) -> tuple[Working, ...]:
         ahead = tuple(self.beta * v + g for v, g in zip(step.after, step.gradient, strict=True))
         rule, numbers = "u <- beta v + slope({g})", "u = {beta} dot {v} + slope({g})"
         look = step.working(rule, numbers, "u", beta=self.beta, v=step.after, u=ahead)
         return self._velocity_line(step), look, _move_along("u", step, ahead)
+
+
+def _over(bound: float, curvature: float) -> float:
+    return bound / curvature if curvature > 0 else math.inf
 
 
 def _move_along(symbol: str, step: Step, direction: tuple[float, ...]) -> Working:

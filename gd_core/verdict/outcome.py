@@ -44,3 +44,6 @@ class Outcome:
     lower_ground: Point | None = None
     """A lower point beyond a plateau: the minimum there, if it has one."""
     undefined: Undefined | None = None
+    """Why it left the domain."""
+    foreseen: bool = False
+    """The steps taken do not show this verdict yet, so a caption should speak of the future."""
