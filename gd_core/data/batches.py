@@ -1,15 +1,18 @@
 """Seeded mini-batches: which rows each step sees, and the gradient that they give."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.dataset import Dataset
+from gd_core.trace import Trace
 
 # Epochs are shuffled and summed this many rows at a time, so that a step costs no NumPy call.
 _ROWS_IN_A_BLOCK = 4096
+_TRIAL_STEPS = 200
 
 
 class _Block(NamedTuple):
@@ -64,3 +67,18 @@ class Batches:
             means = [np.add.reduceat(term, firsts, axis=1) / sizes for term in (dx, dy, dx * dx, dx * dy)]
             self._latest = _Block(number, order, np.stack(means, axis=-1).reshape(-1, 4))
         return self._latest
+
+
+def steady_rate(run: Callable[..., Trace], rate: float, batches: Batches) -> float:
+    """A rate that suits all the rows, lowered until the batches' noise no longer drowns the descent.
+
+    `run(lr, steps, batches=...)` descends.
+    """
+    floor = batches.dataset.least_squares.loss
+    for factor in (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01):
+        lowered = float(f"{rate * factor:.1g}") if factor < 1 else rate
+        noisy, smooth = (run(lowered, _TRIAL_STEPS, batches=each).losses - floor for each in (batches, None))
+        late = slice(_TRIAL_STEPS // 2, None)
+        if noisy.max() <= noisy[0] and noisy[late].max(initial=0) <= smooth[late].max() + 0.01 * noisy[0]:
+            break
+    return lowered

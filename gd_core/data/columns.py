@@ -96,7 +96,7 @@ def numbers_in(columns: Sequence[Column], *, has_semicolons: bool) -> list[NDArr
 def _refuse_if_ambiguous(
     column: Column, by_point: NDArray[np.float64], by_comma: NDArray[np.float64], has_semicolons: bool
 ) -> None:
-    for index in np.flatnonzero(by_point != by_comma):
+    for index in np.flatnonzero(by_point != by_comma).tolist():
         # 1.250 is in doubt only where commas may be the decimal mark.
         if has_semicolons or abs(by_point[index]) > abs(by_comma[index]):
             raise column.refuse(

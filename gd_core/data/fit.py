@@ -38,7 +38,7 @@ class MeanSquaredError(Objective):
 
     def hessian(self, *coords: float) -> Array:
         mean = self.best.x_mean
-        return 2 * np.array([[1, mean], [mean, mean * mean + self.best.x_variance]])
+        return np.array([[2, 2 * mean], [2 * mean, 2 * (mean * mean + self.best.x_variance)]])
 
 
 def mean_squared_error(dataset: Dataset) -> MeanSquaredError:

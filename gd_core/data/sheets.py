@@ -63,7 +63,7 @@ def _workbook(path: Path) -> Iterator[Sheet]:
                 if about.visible != SheetVisibleEnum.Visible:
                     continue
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                values = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+                values = sheet.iter_rows(preserve_errors=True) if sheet.height else iter([])
                 rows = ((number, [_cell(value) for value in row]) for number, row in enumerate(values, 1))
                 filled = (row for row in rows if any(cell != "" for cell in row[1]))
                 yield Sheet(f"{path}, sheet {about.name}", filled)

@@ -1,0 +1,62 @@
+"""The gd-video command. Each command imports Manim only when it comes to draw."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from gd_core import InputError
+from gd_video.cli.check import check
+from gd_video.cli.frames import frames
+from gd_video.cli.lessons import list_lessons
+from gd_video.cli.new import new
+from gd_video.cli.preview import preview
+from gd_video.cli.render import render
+from gd_video.cli.trace import trace
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+app.command("list")(list_lessons)
+for command in (render, preview, trace, frames, check, new):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _without_command(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", metavar=" ", help="Print the version.")] = False,
+) -> None:
+    """Teaching videos about gradient descent. Try:
+
+    \b
+    gd-video render overshoot
+    gd-video render --f "x^4 - 8x^3" --start -3 --lr 0.001 --lr 0.01
+    gd-video render --data scores.csv --standardize
+    """
+    if version:
+        from importlib import metadata
+
+        print(f"gd-video {metadata.version('gd-video')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exits with 2 and one message on bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows would otherwise have no η.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        # Expanding wildcards, as is done for Windows by default, would turn x*y into file names.
+        status = typer.main.get_command(app).main(
+            arguments, "gd-video", standalone_mode=False, windows_expand_args=False
+        )
+    except typer.TyperException as error:
+        print(f"Error: {error.format_message().rstrip('.')}. See --help.", file=sys.stderr)
+        status = 2
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        status = 2
+    sys.exit(status or 0)

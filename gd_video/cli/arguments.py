@@ -1,0 +1,105 @@
+"""The arguments that commands share: their sources, and every option of a lesson file."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from gd_core import InputError
+from gd_core.optimizers import OPTIMIZERS
+from gd_video.sources import Source, resolve
+
+Quality = StrEnum("Quality", "l m h p k")
+QualityOption = Annotated[
+    Quality, typer.Option("--quality", "-q", help="l 480p15, m 720p30, h 1080p60, p 1440p60, k 2160p60.")
+]
+
+# Values stay text here, for the one model of options to check. A flag has no placeholder.
+_PANELS = {
+    "Your own function": {
+        "f": ("FORMULA", 'In one or two variables, such as "x^4 - 8x^3".'),
+        "start": ("X[,Y]", "Where to start; b,w for data. Repeat to compare. Chosen if left out."),
+        "lr": ("RATE|auto", "Learning rate. Repeat to compare; auto compares three. Chosen if left out."),
+        "steps": ("N", "How many steps. Chosen if left out."),
+        "optimizer": ("NAME", f"{', '.join(OPTIMIZERS)}. Repeat to compare."),
+        "beta": ("B", "The momentum, or RMSProp's decay."),
+        "decay": ("", "Divide the rate by √(t+1)."),
+        "title": ("TEXT", "The clip's title."),
+        "window": ("X0,X1[,Y0,Y1]", "The part of the plane to show."),
+        "view": ("contour|surface", "How to draw two variables."),
+    },
+    "Your own data": {
+        "data": ("FILE", "CSV, TSV or xlsx, to fit y = b + wx to."),
+        "x": ("COLUMN", "The feature. With two numeric columns, the first."),
+        "y": ("COLUMN", "The target. With two numeric columns, the second."),
+        "standardize": ("", "Scale x to mean 0 and variance 1."),
+        "batch": ("N", "Rows in a mini-batch; 1 is stochastic descent."),
+        "seed": ("N", "Decides the order of the mini-batches; 0 by default."),
+    },
+    "The look of any clip": {
+        "seconds": ("N", "Fit the clip to this length."),
+        "theme": ("light|dark", "The colours."),
+        "lang": ("en|zh-TW|zh-CN", "The language."),
+        "words": ("FILE", "Reword captions, or add a language."),
+        "no_captions": ("", "Leave the captions off, to talk over the clip."),
+    },
+}
+_REPEATED = ("start", "lr", "optimizer")
+_SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
+
+
+def _parameter(name: str, kind: Any, about: Any) -> inspect.Parameter:
+    default = False if kind is bool else None
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, about]
+    )
+
+
+_OPTIONS = [
+    _parameter(
+        key,
+        bool if not placeholder else list[str] | None if key in _REPEATED else str | None,
+        typer.Option(
+            f"--{key.replace('_', '-')}", metavar=placeholder or " ", help=text, rich_help_panel=panel
+        ),
+    )
+    for panel, options in _PANELS.items()
+    for key, (placeholder, text) in options.items()
+]
+
+
+def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command SOURCE and the shared options. Its first parameter is `sources` or `source`."""
+    first, *own = inspect.signature(command).parameters.values()
+    several = first.name == "sources"
+
+    @functools.wraps(command)
+    def resolving(names: list[str] | None, **values: Any) -> None:
+        given = {option.name: values.pop(option.name) for option in _OPTIONS}
+        given = {key: value for key, value in given.items() if value not in (None, False, [])}
+        sources = resolve(names or [], given, as_flags=True)
+        if len(sources) > 1 and not several:
+            raise InputError(f"{command.__name__} takes one source, not {len(sources)}. Run it for each.")
+        _say_remarks(sources)
+        command(sources if several else sources[0], **values)
+
+    argument = typer.Argument(metavar="SOURCE", help=_SOURCE_HELP)
+    parameters = [
+        _parameter("names", list[str] | None, argument),
+        *(parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own),
+        *_OPTIONS,
+    ]
+    # Typer builds a command from its function's signature and annotations.
+    resolving.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    resolving.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return resolving
+
+
+def _say_remarks(sources: list[Source]) -> None:
+    for source in sources:
+        for remark in source.remarks():
+            print(f"{source.name}: {remark}" if len(sources) > 1 else remark, file=sys.stderr)

@@ -1,0 +1,40 @@
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gd_core import InputError
+from gd_video.files import replacing
+from gd_video.sources.scene_file import course
+
+_LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name, without its ending.")],
+    scene: Annotated[
+        bool, typer.Option("--scene", metavar=" ", help="Write NAME.py, a copy of a lesson's scene.")
+    ] = False,
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="LESSON", help="The lesson that --scene copies; overshoot by default."),
+    ] = None,
+) -> None:
+    """Write a lesson file, NAME.toml, or a scene file to start from."""
+    scene = scene or like is not None or name.endswith(".py")
+    suffix = ".py" if scene else ".toml"
+    path = Path(name.removesuffix(suffix) + suffix)
+    if not path.suffix:
+        raise InputError("The file needs a name, as in: gd-video new week3")
+    if path.exists():
+        raise InputError(f"{path} exists already. Choose another name.")
+    if scene and (path.stem in sys.stdlib_module_names or path.stem in ("manim", *sys.modules)):
+        raise InputError(f"{path} would hide the Python module {path.stem} from Manim. Choose another name.")
+    template = course().get(like or "overshoot") if scene else _LESSON_FILE
+    if template is None:
+        raise InputError(f"There is no lesson {like!r}. See gd-video list.")
+    with replacing(path) as temporary:
+        temporary.write_bytes(template.read_bytes())
+    print(f"Wrote {path}. Edit it, then run: gd-video render {shlex.quote(str(path))}")

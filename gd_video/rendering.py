@@ -1,0 +1,88 @@
+"""Sources to video files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gd_core import InputError, Trace
+from gd_video.files import check_writable
+from gd_video.look import using
+from gd_video.parallel import Report, Watcher, run_jobs
+from gd_video.sources import Source
+
+if TYPE_CHECKING:
+    from gd_video.scene import Beat
+
+_SUFFIXES = (".mp4", ".gif", ".webm", ".png")
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """A finished file. A plain Manim scene has no beats or runs, and its heading is its file's name."""
+
+    name: str
+    path: Path
+    heading: str
+    seconds: float
+    beats: tuple[Beat, ...]
+    runs: tuple[Trace, ...]
+
+
+def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[Path]:
+    """A file for each source, known to be writable. `output` is that file, or their folder."""
+    place = Path("renders" if output is None else output).expanduser()
+    if place.is_dir() or not place.suffix or str(output).endswith(("/", os.sep)):
+        paths = [place / f"{source.name}.mp4" for source in sources]
+    elif place.suffix.lower() not in _SUFFIXES:
+        raise InputError(
+            f"Cannot write {place}. End a file's name with {', '.join(_SUFFIXES)}; a folder's with /."
+        )
+    elif len(sources) > 1:
+        raise InputError(f"{len(sources)} clips cannot share the file {place}. Give -o a folder.")
+    else:
+        paths = [place]
+    # Many disks do not tell upper from lower case.
+    folded = [str(path).casefold() for path in paths]
+    for path in paths:
+        if folded.count(str(path).casefold()) > 1:
+            raise InputError(
+                f"Two sources would both be written to {path}. Rename one, or render them apart."
+            )
+        check_writable(path)
+    return paths
+
+
+def render_sources(
+    sources: Sequence[Source],
+    paths: Sequence[Path],
+    *,
+    quality: str = "h",
+    fps: float | None = None,
+    watch: Watcher | None = None,
+) -> list[Rendered]:
+    """Renders each source to its path, on every core. Watching costs a run through each storyboard."""
+    pairs = zip(sources, paths, strict=True)
+    return run_jobs([partial(_render, *pair, quality, fps, watch is not None) for pair in pairs], watch)
+
+
+def _render(
+    source: Source, path: Path, quality: str, fps: float | None, watched: bool, report: Report
+) -> Rendered:
+    from gd_video.render.api import render_file
+
+    length = source.storyboard().time if watched else 0
+    with using(source.look):
+        scene = render_file(
+            source.scene_class(),
+            path,
+            quality=quality,
+            fps=fps,
+            progress=lambda seconds: report(min(seconds / length, 0.99) if length else 0),
+        )
+    beats, runs = (tuple(getattr(scene, name, ())) for name in ("beats", "runs"))
+    return Rendered(source.name, path, getattr(scene, "heading", "") or source.name, scene.time, beats, runs)

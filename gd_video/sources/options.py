@@ -1,0 +1,180 @@
+"""The one model behind the command line's options, a lesson file's keys and the Python call's arguments."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from gd_core import InputError, Objective
+from gd_core.problem import View
+from gd_core.trace import checked_steps
+
+MAX_RUNS = 8
+MAX_SECONDS = 30 * 60
+#: The options that apply to any source. The others describe a run, which a scene file does for itself.
+LOOK_KEYS = ("seconds", "theme", "lang", "words", "no_captions")
+
+
+def _number(value: Any) -> float:
+    try:
+        number = float(value.replace("−", "-") if isinstance(value, str) else value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if isinstance(value, bool) or not math.isfinite(number):
+        raise ValueError(f"must be a finite number, written like 0.5 or 1e-3, not {value!r}")
+    return number
+
+
+def _whole(least: int) -> BeforeValidator:
+    def check(value: Any) -> int:
+        number = _number(value)
+        if not number.is_integer() or number < least:
+            raise ValueError(f"must be a whole number, {least} or more, not {value}")
+        return int(number)
+
+    return BeforeValidator(check)
+
+
+def _listed(value: Any) -> list[Any]:
+    values = list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
+    if len(values) > MAX_RUNS:
+        raise ValueError(f"has {len(values)} values, but the limit is {MAX_RUNS} runs. Leave some out")
+    return values
+
+
+def _numbers(value: Any) -> tuple[float, ...]:
+    """A list of numbers, or text such as -2,1 or (-2, 1)."""
+    if isinstance(value, str):
+        value = unicodedata.normalize("NFKC", value).strip("()[] ").split(",")
+    return tuple(map(_number, value))
+
+
+def _starts(value: Any) -> list[float | tuple[float, ...]]:
+    return [_numbers(item) if np.iterable(item) else _number(item) for item in _listed(value)]
+
+
+def _rates(value: Any) -> Literal["auto"] | list[float]:
+    values = _listed(value)
+    if [str(item).lower() for item in values] == ["auto"]:
+        return "auto"
+    rates = [_number(item) for item in values]
+    if min(rates, default=0) < 0:
+        raise ValueError(f"must not be negative, as {min(rates):g} is: the step already goes downhill")
+    return rates
+
+
+def _window(value: Any) -> tuple[float, ...]:
+    edges = _numbers(value) if np.iterable(value) else ()
+    if len(edges) not in (2, 4) or any(
+        low >= high for low, high in zip(edges[::2], edges[1::2], strict=True)
+    ):
+        raise ValueError("must be x from, x to and perhaps y from, y to, each pair rising, as in -5,5,0,30")
+    return edges
+
+
+def _seconds(value: Any) -> float:
+    seconds = _number(value)
+    if not 0 < seconds <= MAX_SECONDS:
+        raise ValueError(f"must be above 0 and at most {MAX_SECONDS} (30 minutes), not {seconds:g}")
+    return seconds
+
+
+def _function(value: Any) -> Any:
+    if not (isinstance(value, str | Objective) or callable(value)):
+        raise ValueError(f'must be a formula in quotation marks, such as "x^2", not {value!r}')
+    return value
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"must be text in quotation marks, not {value!r}")
+    return unicodedata.normalize("NFC", value)
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+
+
+class Options(BaseModel):
+    """`start=[1, 2]` is two starts if f has one variable, and one start if it has two."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
+
+    f: Annotated[str | Objective | Callable[..., Any], BeforeValidator(_function)] | None = None
+    gradient: Callable[..., Any] | None = None
+    start: Annotated[list[float | tuple[float, ...]], BeforeValidator(_starts)] = []
+    lr: Annotated[Literal["auto"] | list[float], BeforeValidator(_rates)] = []
+    steps: Annotated[int, _whole(0)] | None = None
+    optimizer: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)] = ["gd"]
+    beta: Annotated[float, BeforeValidator(_number)] | None = None
+    decay: bool = False
+
+    data: Path | None = None
+    x: Text | None = None
+    y: Text | None = None
+    standardize: bool = False
+    batch: Annotated[int, _whole(1)] | None = None
+    seed: Annotated[int, _whole(0)] = 0
+
+    title: Text | None = None
+    captions: dict[str, Text] = {}
+    window: Annotated[tuple[float, ...], BeforeValidator(_window)] | None = None
+    view: View = "contour"
+
+    seconds: Annotated[float, BeforeValidator(_seconds)] | None = None
+    theme: Text | None = None
+    lang: Text | None = None
+    words: Path | None = None
+    no_captions: bool = False
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.steps is not None:
+            checked_steps(self.steps)
+        if self.f is not None and self.data is not None:
+            raise ValueError("Give --f or --data, not both")
+        for key in ("x", "y", "standardize", "batch"):
+            if getattr(self, key) and self.data is None:
+                raise ValueError(f"--{key} applies to a data file. Give --data, or leave it out")
+        return self
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any], *, as_flags: bool = False) -> Self:
+        """Messages spell a key as --lr if `as_flags`, and otherwise as lr."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            message = _first_fault(error).rstrip(".")
+            message += "" if message.endswith("?") else "."
+            raise InputError(message if as_flags else re.sub(r"(?<!\S)--(?=[a-z])", "", message)) from None
+
+
+def _first_fault(error: ValidationError) -> str:
+    # A misspelt key may be the cause of the other faults.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        return f"There is no option {key!r}. {_suggestion(key)}"
+    if fault["type"] == "value_error":
+        return f"--{key} {fault['ctx']['error']}" if key else str(fault["ctx"]["error"])
+    return f"--{key} cannot be {fault['input']!r}. {fault['msg'].replace('Input', 'It')}"
+
+
+_OTHER_NAMES = {
+    **dict.fromkeys(("formula", "function", "loss"), "f"),
+    **dict.fromkeys(("learning_rate", "rate", "eta", "alpha"), "lr"),
+    **dict.fromkeys(("iterations", "epochs"), "steps"),
+    "momentum": "beta",
+    "language": "lang",
+}
+
+
+def _suggestion(key: str) -> str:
+    known = {name: name for name in Options.model_fields} | _OTHER_NAMES
+    close = get_close_matches(key.lower(), known, n=1)
+    return f"Did you mean {known[close[0]]!r}?" if close else f"Choose from {', '.join(Options.model_fields)}"

@@ -1,0 +1,109 @@
+"""Options to a Problem: pairs up the runs, chooses what was left out, and descends."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from gd_core import InputError, Objective, Optimizer, Trace, descend, objective
+from gd_core.choose import choose, choose_start, choose_steps, three_rates
+from gd_core.data.batches import Batches, steady_rate
+from gd_core.data.fit import mean_squared_error
+from gd_core.data.reading import read_dataset
+from gd_core.descent import checked_start
+from gd_core.objective import Point
+from gd_core.optimizers import make_optimizer
+from gd_core.problem import Fit, Problem
+from gd_video.sources.options import Options
+
+
+def pose(options: Options) -> Problem:
+    rules = _optimizers(options)
+    fit = _fit(options)
+    if fit:
+        f: Objective = mean_squared_error(fit.dataset)
+    elif options.f is not None:
+        f = objective(options.f, options.gradient)
+    else:
+        raise InputError('There is nothing to descend. Add f = "x^2", or data = "scores.csv".')
+    if options.view == "surface" and f.dimension == 1:
+        raise InputError(f"A surface needs two variables, and {f.text} has one. Leave out the view.")
+
+    starts = _given_starts(options.start, f) or [(0.0, 0.0) if fit else choose_start(f)]
+    batches, steps = fit.batches if fit else None, options.steps
+    if options.lr == "auto":
+        if len(starts) > 1 or len(rules) > 1 or batches:
+            raise InputError(
+                "Rates are found for one start and one optimiser, without batches. Give the rates."
+            )
+        *rates, steps = three_rates(f, starts[0], steps, optimizer=rules[0], decay=options.decay)
+    else:
+        rates = options.lr
+    count = _run_count(start=starts, lr=rates, optimizer=rules)
+    starts, rules = _for_each(starts, count), _for_each(rules, count)
+    rates = _for_each(rates, count) if rates else _chosen_rates(f, starts, rules, options, batches)
+
+    runners: list[Callable[..., Trace]] = [
+        partial(descend, f, start, rate, optimizer=rule, decay=options.decay)
+        for start, rate, rule in zip(starts, rates, rules, strict=True)
+    ]
+    if steps is None:
+        # Judged without the batches, whose noise never settles.
+        steps = max(choose_steps(run(0)) for run in runners)
+    left_out = {"start": not options.start, "lr": options.lr in ([], "auto"), "steps": options.steps is None}
+    return Problem(
+        runs=tuple(run(int(steps), batches=batches) for run in runners),
+        title=options.title or None,
+        captions=options.captions,
+        window=options.window,
+        view=options.view,
+        data=fit,
+        auto_rates=options.lr == "auto",
+        chosen=tuple(key for key, missing in left_out.items() if missing),
+    )
+
+
+def _fit(options: Options) -> Fit | None:
+    if options.data is None:
+        return None
+    dataset = read_dataset(options.data.expanduser(), options.x, options.y)
+    dataset = dataset.standardized() if options.standardize else dataset
+    size = options.batch or len(dataset)
+    return Fit(dataset, Batches(dataset, size, options.seed) if size < len(dataset) else None)
+
+
+def _optimizers(options: Options) -> list[Optimizer]:
+    """In a comparison, beta goes to those that have one. If none has, it is refused."""
+    takers = [
+        item for item in options.optimizer if hasattr(make_optimizer(item), "beta")
+    ] or options.optimizer
+    return [make_optimizer(item, options.beta if item in takers else None) for item in options.optimizer]
+
+
+def _given_starts(starts: Sequence[Any], f: Objective) -> list[Point]:
+    if f.dimension > 1 and starts and all(isinstance(start, float) for start in starts):
+        starts = [starts]
+    return [checked_start(f, start) for start in starts]
+
+
+def _run_count(**lists: Sequence[Any]) -> int:
+    lengths = {key: len(values) for key, values in lists.items() if len(values) > 1}
+    if len(set(lengths.values())) > 1:
+        counts = " and ".join(f"{length} of {key}" for key, length in lengths.items())
+        raise InputError(f"Cannot pair up {counts}. Give as many of each, or one that serves all.")
+    return max(lengths.values(), default=1)
+
+
+def _for_each(values: list[Any], count: int) -> list[Any]:
+    return values * (count // len(values))
+
+
+def _chosen_rates(
+    f: Objective, starts: list[Point], rules: list[Optimizer], options: Options, batches: Batches | None
+) -> list[float]:
+    """Each optimiser gets its own rate, and keeps it for all its starts, so that they can be compared."""
+    rates = []
+    for start, rule in zip(starts, rules, strict=True):
+        rate = choose(f, start, None, options.steps, optimizer=rule, decay=options.decay).lr
+        run = partial(descend, f, start, optimizer=rule, decay=options.decay)
+        rates.append(steady_rate(run, rate, batches) if batches else rate)
+    return [min(rate for rate, other in zip(rates, rules, strict=True) if other == rule) for rule in rules]

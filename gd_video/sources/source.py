@@ -1,0 +1,167 @@
+"""Whatever a user names or describes, as something that has a scene and runs."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gd_core import InputError, Trace
+from gd_core.problem import Problem
+from gd_video.look import Look, using
+from gd_video.sources.lesson_file import read_lesson_file
+from gd_video.sources.options import LOOK_KEYS, Options
+from gd_video.sources.posing import pose
+from gd_video.sources.remarks import remarks_on
+from gd_video.sources.scene_file import course, load_scene, stated_runs
+from gd_video.theme import theme_named
+from gd_video.words import catalogue
+
+if TYPE_CHECKING:
+    from manim import Scene
+
+    from gd_video.scene import LectureScene
+
+
+@dataclass(frozen=True)
+class Source(ABC):
+    """`name` is fit for a file name. Make and play the scene inside `using(source.look)`."""
+
+    name: str
+    look: Look
+
+    @abstractmethod
+    def scene_class(self) -> type[Scene]: ...
+
+    @abstractmethod
+    def runs(self) -> tuple[Trace, ...]: ...
+
+    def remarks(self) -> list[str]:
+        """What the user should be told: what was chosen for them, and what was left out."""
+        return []
+
+    def storyboard(self) -> Scene:
+        """The scene, played without drawing."""
+        from gd_video.scene import storyboard
+
+        with using(self.look):
+            return storyboard(self.scene_class())
+
+
+@dataclass(frozen=True)
+class SceneSource(Source):
+    """A built-in lesson, or a scene file."""
+
+    path: Path
+
+    def scene_class(self) -> type[Scene]:
+        return load_scene(self.path)
+
+    def runs(self) -> tuple[Trace, ...]:
+        return stated_runs(self.path) or tuple(getattr(self.storyboard(), "runs", ()))
+
+
+@dataclass(frozen=True)
+class OwnSource(Source):
+    """A lesson file, or options."""
+
+    problem: Problem
+
+    def scene_class(self) -> type[Scene]:
+        from gd_video.stories.own import scene_for
+
+        scene = scene_for(self.problem)
+        if self.problem.captions:
+            _refuse_unused_captions(scene, self.problem.captions)
+        return scene
+
+    def runs(self) -> tuple[Trace, ...]:
+        return self.problem.runs
+
+    def remarks(self) -> list[str]:
+        return remarks_on(self.problem)
+
+
+def _refuse_unused_captions(scene: type[LectureScene], captions: Mapping[str, str]) -> None:
+    from gd_video.scene import storyboard
+
+    keys = list(dict.fromkeys(beat.key for beat in storyboard(scene).beats))
+    for key in captions:
+        if not any(key in (known, known.partition(".")[0]) for known in keys):
+            raise InputError(
+                f"No beat of this clip is called {key!r}. Under [captions], use: {', '.join(keys)}."
+            )
+
+
+def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = False) -> list[Source]:
+    """Checks everything and computes the runs, without Manim. `given` overrides a lesson file's keys."""
+    options = Options.checked(given, as_flags=as_flags)
+    if not names:
+        if options.f is None and options.data is None:
+            raise InputError('Name a lesson (see gd-video list) or a file, or give --f "x^2" or --data FILE.')
+        look, problem = _look(options), pose(options)
+        return [OwnSource(_name_for(options, problem), look, problem)]
+
+    sources: list[Source] = []
+    for path in (path for name in names for path in _files(name)):
+        if path.suffix.lower() == ".toml":
+            sources.append(_lesson_file(path, given, as_flags))
+        elif key := next((key for key in given if key not in LOOK_KEYS), None):
+            raise InputError(
+                f"{'--' * as_flags}{key} does not apply to {path.stem}, which states its own runs and words. "
+                "Leave one of them out, or start your own lesson with gd-video new."
+            )
+        else:
+            sources.append(SceneSource(path.stem, _look(options), path))
+    return sources
+
+
+def names_a_source(text: str) -> bool:
+    """As against a formula."""
+    return text == "all" or text in course() or text.lower().endswith((".py", ".toml"))
+
+
+def _files(name: str) -> list[Path]:
+    lessons, path = course(), Path(name)
+    if name == "all":
+        return list(lessons.values())
+    if name in lessons:
+        return [lessons[name]]
+    if names_a_source(name):
+        if not path.is_file():
+            raise InputError(f"There is no file {name}. Check its name and folder.")
+        return [path]
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InputError(f"To fit a line to {name}, put --data before it.")
+    nearby = [*lessons, *(file.name for kind in ("*.toml", "*.py") for file in Path().glob(kind))]
+    close = get_close_matches(name.lower(), nearby, n=1)
+    mend = f"Did you mean {close[0]}?" if close else "See gd-video list; a formula goes after --f."
+    raise InputError(f"{name!r} is not a lesson, a .toml file or a .py file. {mend}")
+
+
+def _lesson_file(path: Path, given: Mapping[str, Any], as_flags: bool) -> Source:
+    values = read_lesson_file(path)
+    try:
+        options = Options.checked({**values, **given}, as_flags=as_flags)
+        return OwnSource(path.stem, _look(options), pose(options))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _look(options: Options) -> Look:
+    chosen = {key: value for key in LOOK_KEYS if (value := getattr(options, key))}
+    chosen["captions"] = not chosen.pop("no_captions", False)
+    look = replace(Look.from_environment(), **chosen)
+    return replace(look, theme=theme_named(look.theme).name, lang=catalogue(look.lang, look.words).lang)
+
+
+def _name_for(options: Options, problem: Problem) -> str:
+    """Prefixed, so that it never takes the place of a lesson's clip, nor starts with a dash."""
+    if options.data is not None:
+        return f"fit_{options.data.stem}"
+    formula = problem.runs[0].objective.text.replace("−", "-").replace("/", "_over_")
+    return "f_" + re.sub(r"[^\w+.-]+", "_", re.sub(r"[\s^]", "", formula))[:60].strip("_.")

@@ -1,0 +1,56 @@
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from gd_core import InputError
+from gd_video import parallel
+from gd_video.files import replacing
+from gd_video.parallel import run_jobs
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+
+
+def test_results_keep_their_order_and_come_from_two_other_processes():
+    def job(number, report):
+        report(0.5)
+        return number, os.getpid()
+
+    seen = []
+    numbers, processes = zip(
+        *run_jobs([partial(job, n) for n in range(5)], lambda *s: seen.append(s)), strict=True
+    )
+    assert numbers == (0, 1, 2, 3, 4)
+    assert len(set(processes) - {os.getpid()}) == 2
+    assert [fraction for index, fraction in seen if index == 3] == [0, 0.5, 1]
+
+
+def test_a_failure_stops_the_other_job_and_leaves_its_earlier_file():
+    Path("clip.mp4").write_text("earlier")
+
+    def endless(report):
+        with replacing("clip.mp4") as temporary:
+            temporary.write_text("half")
+            time.sleep(600)
+
+    def failing(report):
+        while not list(Path().glob(".*.part.mp4")):
+            time.sleep(0.01)
+        raise InputError("no good")
+
+    with pytest.raises(InputError, match="no good"):
+        run_jobs([endless, failing])
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"clip.mp4": "earlier"}
+
+
+@pytest.mark.parametrize(
+    ("job", "cause"), [(lambda _: 1 / 0, "ZeroDivisionError"), (lambda _: os._exit(9), "killed")]
+)
+def test_a_job_that_crashes_is_reported(job, cause):
+    with pytest.raises(RuntimeError, match=cause):
+        run_jobs([job, job])

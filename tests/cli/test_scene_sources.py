@@ -1,0 +1,80 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import gd_scenes
+import pytest
+
+from gd_video.sources.scene_file import course, stated_runs
+
+SCENE = """
+from gd_core import descend
+from gd_video import CurveBoard, LectureScene
+
+RATES = [0.25, 0.5]
+
+class Mine(LectureScene):
+    def construct(self):
+        {}
+        self.add(CurveBoard(runs[0]))
+        self.wait(0.2)
+"""
+
+
+def test_the_course_lists_every_scene_file_in_order_with_a_summary(gd):
+    lines = [line.split(maxsplit=1) for line in gd("list").out.splitlines()]
+    assert [name for name, _ in lines] == list(gd_scenes.COURSE)
+    assert set(course().values()) == set(Path(gd_scenes.__path__[0]).glob("[!_]*.py"))
+
+
+def test_list_help_and_tracing_any_lesson_never_import_manim():
+    script = """
+import contextlib, sys, gd_scenes
+from gd_video.cli import main
+for line in ["list", "--help", "render --help", "trace --f x^2", *(f"trace {n}" for n in gd_scenes.COURSE)]:
+    try:
+        main(line.split())
+    except SystemExit as stop:
+        assert stop.code == 0, line
+    assert "manim" not in sys.modules, line
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+
+
+def test_runs_stated_first_are_found_without_playing_the_scene():
+    Path("mine.py").write_text(
+        SCENE.format('start = 4; runs = [descend("x^2", start, lr, 1) for lr in RATES]')
+    )
+    assert [run.points[1, 0] for run in stated_runs(Path("mine.py"))] == [2, 0]
+
+
+def test_another_scene_is_played_and_what_it_prints_stays_out_of_the_result(gd):
+    Path("mine.py").write_text(SCENE.format('print("hello"); runs = [descend("x^2", 4, RATES[0], 1)]'))
+    assert gd("trace mine.py --format json").runs[0]["points"] == [[4], [2]]
+
+
+def test_a_run_that_is_replaced_later_is_not_taken_on_trust(gd):
+    body = 'runs = [descend("x^2", 4, 0.5, 1)]; self.wait(0.2); runs = [descend("x^2", 4, 0.25, 1)]'
+    Path("mine.py").write_text(SCENE.format(body))
+    assert [run["lr"] for run in gd("trace mine.py --format json").runs] == [0.25]
+
+
+def test_a_new_scene_follows_a_changed_number(gd):
+    assert gd("new mine --scene").status == 0
+    Path("mine.py").write_text(Path("mine.py").read_text("utf-8").replace("1.15", "0.4"), "utf-8")
+    assert gd("trace mine.py --format json").runs[0]["points"][1] == [-2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("class Mine(:\n", "mine.py, line 1"),
+        ("from manim import Scene\n", "but has none"),
+        ("from manim import Scene\nclass A(Scene): ...\nclass B(A): ...\nclass C(A): ...", "but has B, C"),
+        ("from manim import Scene\nclass A(Scene): ...", "shows no run"),
+    ],
+)
+def test_a_faulty_scene_file_is_refused(refusal, text, cause):
+    Path("mine.py").write_text(text)
+    assert cause in refusal("trace mine.py")
