@@ -1,0 +1,113 @@
+"""Things that a caption may claim about a run, each worked out from the run itself."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gd_core.descent import descend
+from gd_core.objective import Array
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+
+Change = Literal["up", "down", "same"]
+
+
+def change(before: float, after: float) -> Change:
+    if math.isclose(before, after, rel_tol=1e-12):
+        return "same"
+    return "up" if after > before else "down"
+
+
+def step_lengths(run: Trace) -> Array:
+    lengths: Array = np.hypot.reduce(np.abs(np.diff(run.points, axis=0)), axis=1)
+    return lengths
+
+
+def trend(values: Array) -> Change | None:
+    """The way that every value differs from the one before, if they all agree."""
+    changes = {change(*pair) for pair in zip(values[:-1].tolist(), values[1:].tolist(), strict=True)}
+    return changes.pop() if len(changes) == 1 else None
+
+
+def first_step_within(run: Trace, distance: float) -> int | None:
+    """The step from which the run stays this close to its limit."""
+    if run.outcome.limit is None:
+        return None
+    far = np.flatnonzero(np.linalg.norm(run.points - run.outcome.limit, axis=1) > distance)
+    step = int(far[-1]) + 1 if len(far) else 0
+    return step if step <= run.steps else None
+
+
+def tidy(value: float, scale: float) -> float:
+    """A computed place without its rounding dust: 3 × 10⁻¹⁷ is 0 in a picture whose size is 1."""
+    return round(value, 7 - math.floor(math.log10(scale))) + 0.0
+
+
+@dataclass(frozen=True)
+class Parabola:
+    """Plain descent on a parabola multiplies the distance to its vertex by one factor at every step."""
+
+    vertex: float
+    curvature: float
+    lr: float
+
+    @property
+    def factor(self) -> float:
+        return round(1 - self.lr * self.curvature, 12)
+
+    @property
+    def largest_rate(self) -> float:
+        return 2 / self.curvature
+
+
+def parabola_of(run: Trace) -> Parabola | None:
+    """The run's parabola, if it is plain descent at a fixed rate on one that opens upwards."""
+    if run.objective.dimension != 1 or run.optimizer.name != "gd" or run.decay:
+        return None
+    f, start = run.objective, float(run.points[0, 0])
+    curvature = float(f.hessian(start)[0, 0])
+    if not 0 < curvature < math.inf:
+        return None
+    vertex = start - f.gradient(start)[0] / curvature
+    reach = abs(start - vertex) or 1
+    offsets = reach * np.array([-317.3, -7.7, -1.1, -0.37, 0.013, 0.61, 2.3, 41.9])
+    slopes = [f.gradient(vertex + offset)[0] for offset in offsets.tolist()]
+    if not np.allclose(slopes, curvature * offsets, rtol=1e-6, atol=0):
+        return None
+    return Parabola(tidy(vertex, reach), curvature, run.lr)
+
+
+def flat_stretch(run: Trace) -> tuple[float, float] | None:
+    """Where a run that is stuck on a plateau finds a twentieth of its first slope, or less."""
+    if run.verdict != Verdict.PLATEAU or not run.outcome.lower_ground or run.objective.dimension != 1:
+        return None
+    xs = np.linspace(run.points[0, 0], run.outcome.lower_ground[0], 901)
+    flat = np.abs([run.objective.gradient(x)[0] for x in xs.tolist()]) < abs(run.gradients[0, 0]) / 20
+    edges = np.flatnonzero(np.diff(flat, prepend=False, append=False))
+    if len(edges) < 2:
+        return None
+    low, high = sorted(xs[[edges[0], edges[1] - 1]].tolist())
+    return low, high
+
+
+def flattest_point(run: Trace, stretch: tuple[float, float]) -> float:
+    xs = np.linspace(*stretch, 2001)
+    slopes = np.abs([run.objective.gradient(x)[0] for x in xs.tolist()])
+    return round(float(xs[slopes.argmin()]), 2 - math.floor(math.log10(stretch[1] - stretch[0]))) + 0.0
+
+
+def breakaway(run: Trace) -> tuple[int, int] | None:
+    """The first and last steps of the burst of long steps that ends a crawl."""
+    lengths = step_lengths(run)[1:]
+    long = np.flatnonzero(lengths > lengths.max(initial=0) / 5) + 1
+    return (int(long[0]), int(long[-1]) + 1) if len(long) and long[0] > 5 else None
+
+
+def near_miss(run: Trace, barrier: float, steps: int = 10_000) -> Trace | None:
+    """If only its first step took the run past `barrier`: the run with a tenth less rate, which never passes."""
+    side = np.sign(run.points[0, 0] - barrier)
+    slower = descend(run.objective, run.points[0].tolist(), float(f"{0.9 * run.lr:.6g}"), steps)
+    jumped = np.sign(run.points[1, 0] - barrier) == -side
+    return slower if jumped and (np.sign(slower.points[:, 0] - barrier) == side).all() else None

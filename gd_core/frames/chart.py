@@ -1,0 +1,59 @@
+"""A quantity against the step count, drawn as far as the run has come."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.frames.shapes import MARKERS, Dot, Dots, Line, Shape, run_colour
+from gd_core.geometry.window import Array, Window, point
+from gd_core.pacing import landmark_steps
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+
+_MOST_DOTS = 36
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A series for each run. Only those in `framed` decide the window; the others may leave it."""
+
+    series: tuple[Array, ...]
+    log: bool = False
+    framed: tuple[int, ...] | None = None
+
+    def window(self, last: int | None = None) -> Window:
+        last = max(max(len(values) for values in self.series) - 1 if last is None else last, 1)
+        shown = [self._heights(self.series[i][: last + 1]) for i in self.framed or range(len(self.series))]
+        low, high = min(float(v.min()) for v in shown), max(float(v.max()) for v in shown)
+        if high - low <= 1e-12 * abs(high):
+            reach = abs(high) or 1
+            low, high = low - reach, high + reach / 2
+        elif not self.log and 0 < low < high / 2:
+            low = 0
+        headroom = 0.08 if self.framed is None else 0.3
+        return Window(-0.04 * last, 1.04 * last, low - 0.08 * (high - low), high + headroom * (high - low))
+
+    def shapes(self, index: int, reached: int) -> Iterator[Shape]:
+        values, colour, marker = self.series[index], run_colour(index), MARKERS[index]
+        reached = min(reached, len(values) - 1)
+        steps = landmark_steps(len(values) - 1)
+        steps = np.append(steps[steps < reached], reached)
+        points = np.column_stack([steps, self._heights(values[steps])])
+        yield Line("series", points, 4.5, colour=colour)
+        if len(values) * len(self.series) <= _MOST_DOTS:
+            yield Dots("values", points, 13, marker, colour=colour)
+        yield Dot("latest", point(points[-1]), 19, marker, colour=colour)
+
+    def _heights(self, values: Array) -> Array:
+        return np.log10(values) if self.log else values.clip(-1e306, 1e306)
+
+
+def loss_chart(runs: Sequence[Trace]) -> Chart:
+    """A log scale where a straight one would flatten most of the story."""
+    tame = tuple(i for i, run in enumerate(runs) if run.verdict != Verdict.DIVERGING)
+    framed = tame if 0 < len(tame) < len(runs) else None
+    shown = [runs[i].losses for i in framed or range(len(runs))]
+    low, high = min(float(v.min()) for v in shown), max(float(v.max()) for v in shown)
+    positive = all(run.losses.min() > 0 for run in runs)
+    return Chart(tuple(run.losses for run in runs), positive and high / (1000 if tame else 30) > low, framed)

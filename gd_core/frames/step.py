@@ -1,0 +1,165 @@
+"""One run at a fractional step. A step is four moves: stride, aim, hop, and the slope at the new place."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.frames.shapes import (
+    BALL_SIZE,
+    MARKERS,
+    Arrow,
+    Ball,
+    Dot,
+    Dots,
+    Line,
+    Shape,
+    Tangent,
+    between,
+    ease,
+    run_colour,
+)
+from gd_core.geometry.window import Point, Viewport, point
+from gd_core.pacing import landmark_steps, path_of
+from gd_core.trace import Trace
+
+# The share of a step by which each move is done.
+STRIDDEN, AIMED, LANDED = 0.28, 0.42, 0.78
+TANGENT_LENGTH = 380
+GRADIENT_LENGTH = 135
+_ARROWS_KEPT = 14
+
+
+def landed(step: float) -> int:
+    """The iterate that readouts show. They change as the ball lands, and never show a value between."""
+    return math.floor(step + 1 - LANDED + 1e-9)
+
+
+@dataclass(frozen=True)
+class Runner:
+    """A run, with the colour and marker of its place among those compared. `scale` shrinks it for an inset."""
+
+    run: Trace
+    index: int = 0
+    scale: float = 1.0
+
+    @property
+    def colour(self) -> str:
+        return run_colour(self.index)
+
+    @property
+    def marker(self) -> str:
+        return MARKERS[self.index]
+
+    @property
+    def on_curve(self) -> bool:
+        return self.run.objective.dimension == 1
+
+    def place(self, step: int) -> Point:
+        step = min(step, self.run.steps)
+        first, *rest = self.run.points[step].tolist()
+        return first, rest[0] if rest else float(self.run.losses[step])
+
+    def stride_end(self, step: int) -> Point:
+        """Where the step from `step` leads: on a curve, before the height is looked up."""
+        run = self.run
+        target = run.points[step + 1] if step < run.steps else run.rejected_point or run.points[-1]
+        first, *rest = np.clip(target, -1e307, 1e307).tolist()
+        return first, rest[0] if rest else self.place(step)[1]
+
+    def split(self, step: float) -> tuple[int, float]:
+        """The whole step and the share of the next. A refused step goes no further than its stride."""
+        if step < self.run.steps:
+            return int(step), step % 1
+        return self.run.steps, min(step - self.run.steps, STRIDDEN) if self.run.rejected_point else 0
+
+    def ball(self, step: float, view: Viewport) -> Iterator[Shape]:
+        """It hops, since a ball that rolled would pass through losses that the run never had."""
+        whole, share = self.split(step)
+        at, flown = self.place(whole), ease(share, AIMED, LANDED)
+        if flown:
+            ends = view.to_page((at, self.place(whole + 1)))
+            lift = self.on_curve * min(0.5 * math.dist(*ends), 70) * 4 * flown * (1 - flown)
+            x, y = between(at, self.place(whole + 1), flown)
+            at = x, y + lift / view.scale[1]
+        yield Ball("ball", at, BALL_SIZE * self.scale, self.marker, colour=self.colour)
+
+    def slope(self, step: float, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
+        """The tangent, or on contours the gradient. The old one stays until the new one is drawn."""
+        whole, share = self.split(step)
+        renewed = ease(share, LANDED, 1)
+        yield from self._slope_at(whole, view, grown, 1 - renewed)
+        if renewed:
+            yield from self._slope_at(whole + 1, view, grown * renewed, 1)
+
+    def stride(self, step: float) -> Iterator[Shape]:
+        whole, share = self.split(step)
+        if not share:
+            return
+        start, end = self.place(whole), self.stride_end(whole)
+        colour, left = self.colour, 1 - ease(share, LANDED, 1)
+        size = BALL_SIZE * self.scale
+        tip = between(start, end, ease(share, 0, STRIDDEN))
+        yield Arrow("stride", start, tip, 6 * self.scale, colour=colour, opacity=left)
+        if whole == self.run.steps:
+            yield Dot(
+                "refused", end, 40, "cross", colour=colour, opacity=ease(share, 0.7 * STRIDDEN, STRIDDEN)
+            )
+        elif self.on_curve and (aimed := ease(share, STRIDDEN, AIMED)):
+            target = self.place(whole + 1)
+            yield Line("aim", (end, between(end, target, aimed)), 4, dashed=True, colour=colour, opacity=left)
+            yield Dot(
+                "target", target, size - 4, self.marker, hollow=True, colour=colour, opacity=aimed * left
+            )
+
+    def trail(self, reached: int, view: Viewport) -> Iterator[Shape]:
+        """Where the run has been, thinned so that its cost does not grow with the step count."""
+        reached = min(reached, self.run.steps)
+        steps = landmark_steps(self.run.steps)
+        if not self.on_curve:
+            steps = np.concatenate([steps, steps + 1])  # Pairs keep a zigzag's width.
+        steps = np.union1d(steps[steps < reached], np.arange(max(reached - _ARROWS_KEPT, 0), reached + 1))
+        places = path_of(self.run, steps)
+        page = view.to_page(places)
+        if self.on_curve:
+            yield from self._hops(places[-_ARROWS_KEPT - 1 :], page[-_ARROWS_KEPT - 1 :])
+        elif reached:
+            yield Line("path", places, 4, colour=self.colour, opacity=0.8)
+        cells = (page // 7).clip(-1, 999)
+        apart = np.sort(np.unique(cells[:, 0] * 2000 + cells[:, 1], return_index=True)[1])
+        size = 16 if self.on_curve else 12
+        yield Dots("visited", places[apart], size, self.marker, colour=self.colour, opacity=0.75)
+
+    def _hops(self, places: np.ndarray, page: np.ndarray) -> Iterator[Shape]:
+        drawn = set()
+        for index in range(len(places) - 1):
+            # A cycle repeats its hops, and each copy would darken the last.
+            hop = tuple(page[index : index + 2].round().ravel().tolist())
+            if math.dist(hop[:2], hop[2:]) > 90 and hop not in drawn:
+                drawn.add(hop)
+                yield Arrow(
+                    "hop",
+                    point(places[index]),
+                    point(places[index + 1]),
+                    3.5,
+                    14,
+                    colour=self.colour,
+                    opacity=0.45,
+                )
+
+    def _slope_at(self, step: int, view: Viewport, grown: float, opacity: float) -> Iterator[Shape]:
+        at, gradient = self.place(step), self.run.gradients[step]
+        if self.on_curve:
+            yield Tangent(
+                "tangent", at, float(gradient[0]), TANGENT_LENGTH * grown * self.scale**2, opacity=opacity
+            )
+        elif gradient.any():
+            end = gradient_tip(at, point(gradient), view, GRADIENT_LENGTH * grown * self.scale**2)
+            yield Arrow("gradient", at, end, colour="slope", opacity=opacity)
+
+
+def gradient_tip(at: Point, gradient: Point, view: Viewport, pixels: float = GRADIENT_LENGTH) -> Point:
+    """The gradient's direction at a fixed length on the page: its own length is not a distance."""
+    direction = np.divide(gradient, max(map(abs, gradient)))
+    return point(at + direction * (pixels / np.hypot(*(direction * view.scale))))

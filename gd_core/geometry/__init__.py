@@ -1,0 +1,1 @@
+"""Where things go: windows, ticks, sampling, clipping, contours and room for labels."""

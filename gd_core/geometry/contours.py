@@ -1,0 +1,88 @@
+"""Contour levels that reveal a surface's shape, and the lines and bands at those levels."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import contourpy
+import numpy as np
+
+from gd_core.geometry.lines import simplified
+from gd_core.geometry.ticks import multiples, round_step
+from gd_core.geometry.window import Array, Window
+from gd_core.objective import Objective
+
+_LEVELS = 9
+_COARSE, _FINE = (101, 71), (481, 337)
+# A share of the window: about a seventh of a pixel.
+_TOLERANCE = 1.5e-4
+
+
+class Terrain:
+    """A function of two variables sampled over a window."""
+
+    def __init__(self, objective: Objective, window: Window, *, fine: bool = False) -> None:
+        self._corner, self._size = (window.left, window.bottom), (window.width, window.height)
+        across, up = (np.linspace(0, 1, count) for count in (_FINE if fine else _COARSE))
+        heights = objective.values(
+            window.left + across * window.width, window.bottom + up[:, None] * window.height
+        )
+        self.heights = np.ma.masked_invalid(heights.clip(-1e306, 1e306))
+        self._tracer = contourpy.contour_generator(across, up, self.heights, fill_type="OuterOffset")
+
+    def lines(self, level: float) -> list[Array]:
+        return [self._placed(np.asarray(line)) for line in self._tracer.lines(level)]
+
+    def band(self, low: float, high: float) -> list[Array]:
+        """Closed rings around the ground between two levels. Holes wind the other way."""
+        polygons, offsets = self._tracer.filled(low, high)[:2]
+        return [
+            self._placed(ring)
+            for polygon, cuts in zip(polygons, offsets, strict=True)
+            for ring in np.split(np.asarray(polygon), np.asarray(cuts)[1:-1])
+        ]
+
+    def _placed(self, shares: Array) -> Array:
+        points: Array = simplified(shares, _TOLERANCE) * self._size + self._corner
+        return points
+
+
+@dataclass(frozen=True)
+class Levels:
+    """`fine` says that a coarse grid would break a thin valley into beads."""
+
+    values: tuple[float, ...]
+    fine: bool
+
+
+@lru_cache(maxsize=64)
+def choose_levels(objective: Objective, window: Window, through: float | None = None) -> Levels:
+    """Even levels on a slope; in a bowl or a valley they crowd near the floor. One may pass `through`."""
+    fine = Terrain(objective, window, fine=True)
+    heights = np.sort(fine.heights.compressed()[::7])
+    if len(heights) < 2:
+        return Levels((), fine=False)
+    low, middle, high = np.quantile(heights, [0.002, 0.5, 0.998]).tolist()
+    if high - low <= 1e-13 * abs(high):
+        return Levels((), fine=False)
+    if 0.38 < (middle - low) / (high - low) < 0.62:
+        step = round_step((high - low) / (_LEVELS + 5))
+        shift = through if through is not None and low < through < high else 0
+        values = [shift + level for level in multiples(low - shift, high - shift, step)]
+    else:
+        values = _rounded(np.quantile(heights, (np.arange(_LEVELS + 1) / (_LEVELS + 0.3)) ** 2))
+        if through is not None and values and values[0] < through < values[-1]:
+            values[int(np.argmin(np.abs(np.array(values) - through)))] = through
+    coarse = Terrain(objective, window)
+    beaded = any(len(coarse.lines(level)) != len(fine.lines(level)) for level in values)
+    return Levels(tuple(values), fine=beaded)
+
+
+def _rounded(floor_and_levels: Array) -> list[float]:
+    """Each level with as few digits as its distance from the one below allows."""
+    levels = set()
+    for level, gap in zip(floor_and_levels[1:].tolist(), np.diff(floor_and_levels).tolist(), strict=True):
+        if gap > 1e-13 * abs(level):
+            step = round_step(gap / 6)
+            levels.add(round(round(level / step) * step, 1 - math.floor(math.log10(step))))
+    return sorted(levels)

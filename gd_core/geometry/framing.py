@@ -1,0 +1,178 @@
+"""Windows chosen for the story that the runs tell."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_core.geometry.window import Array, Box, Window, point
+from gd_core.objective import Objective
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+
+# Past this, a window's own width would overflow.
+_LARGEST = 1e300
+# The opening steps must fill this much of a window for it to serve the whole run.
+_LEGIBLE = 0.06
+
+
+class Stage(NamedTuple):
+    """A window, and the last step that it holds."""
+
+    window: Window
+    last: int
+
+
+def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]) -> list[Stage]:
+    """One window if that will do, else up to four: a curve that is rescaled at every step seems not to grow."""
+    last = max(run.steps for run in runs)
+    tame = [run for run in runs if run.verdict != Verdict.DIVERGING]
+    if tame and len(tame) < len(runs):
+        return [Stage(_with_first_strays(tame, runs, frame), last)]
+
+    def stage(step: int) -> Stage:
+        return Stage(frame([run if step >= run.steps else run.continued(step) for run in runs]), step)
+
+    first, final = stage(0), stage(last)
+    for step in range(1, min(last, 2) + 1):
+        wider = stage(step)
+        if _growth(first.window, wider.window) > 300:
+            break
+        first = wider
+    if _growth(first.window, final.window) < 1 / _LEGIBLE:
+        return [final]
+    reach = np.zeros(last + 1)
+    for run in runs:
+        away = np.abs(run.points - run.points[0]).max(axis=1)
+        reach[: len(away)] = np.maximum(reach[: len(away)], away)
+    reach = np.maximum.accumulate(reach)
+    stages = [first]
+    if reach[first.last] > 0:
+        factor = min(float(reach[-1] / reach[first.last]) ** (1 / 3), 4)
+        for power in (1, 2):
+            step = int(np.searchsorted(reach, 1.15 * reach[first.last] * factor**power)) - 1
+            if stages[-1].last < step < last and factor > 1.5:
+                stages.append(stage(step))
+    return [*stages, final]
+
+
+def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None) -> Window:
+    """The points, the valley they lie in, and whatever their verdicts speak of."""
+    objective = runs[0].objective
+    xs = _places(runs)[:, 0]
+    if span:
+        xs = xs[(span[0] <= xs) & (xs <= span[1])]
+        ground = _shown(objective.values(np.linspace(*span, 401)))
+        low, high = _robust_range(_shown(objective.values(xs)) if len(xs) else ground[:1], ground)
+        return _with_headroom(*span, low, high)
+    left, right = float(xs.min()), float(xs.max())
+    if right - left <= 1e-9 * abs(left):
+        reach = _natural_reach(runs[0])
+        left, right = left - reach, right + reach
+        xs = np.array([left, *xs, right]) if not runs[0].gradients[0].any() else xs
+    heights = _shown(objective.values(xs))
+    across = np.linspace(left, right, 401)
+    ground = objective.values(across)
+    low, high = _robust_range(heights, _shown(ground))
+    if np.isfinite(ground).any():
+        left, right = _whole_valley(
+            objective, left, right, float(across[np.nanargmin(ground)]), float(heights.max())
+        )
+    margin = 0.09 * (right - left)
+    return _with_headroom(left - margin, right + margin, low, high)
+
+
+def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
+    """The paths and their goals, with some of the ground beyond. Scales are equal for a given `box`."""
+    places = _places(runs)
+    goals = [run.outcome.limit for run in runs if run.outcome.limit]
+    places = np.vstack([places, *(goal + 0.35 * (goal - places[:1]) for goal in np.array(goals))])
+    low, high = places.min(axis=0), places.max(axis=0)
+    size = 1.4 * (high - low)
+    if (size <= 1e-9 * np.abs(low)).all():
+        size[:] = 2 * _natural_reach(runs[0])
+    size = np.maximum(size, 1e-9 * np.abs(low))
+    size[size == 0] = size.max()
+    window = Window.centred(point(low + (high - low) / 2), *size.tolist())
+    return window.with_equal_scales(box) if box else window
+
+
+def _with_headroom(left: float, right: float, low: float, high: float) -> Window:
+    height = max(high - low, 1e-9 * abs(high)) or 1
+    return Window(left, right, low - 0.1 * height, high + 0.22 * height)
+
+
+def _places(runs: Sequence[Trace]) -> Array:
+    """Points that a window must hold. A long run gives its extremes, and the start comes first."""
+    places = []
+    for run in runs:
+        usable = (np.abs(run.points).max(axis=1) < _LARGEST) & (np.abs(run.losses) < _LARGEST)
+        usable[0] = True
+        points, losses = run.points[usable], run.losses[usable]
+        places += list(
+            points[[0, *points.argmin(axis=0), *points.argmax(axis=0), losses.argmin(), losses.argmax()]]
+        )
+        outcome = run.outcome
+        places += [np.array(mark) for mark in (outcome.limit, outcome.lower_ground) if mark]
+        if run.rejected_point and outcome.verdict == Verdict.LEFT_DOMAIN:
+            step = np.subtract(run.rejected_point, points[-1])
+            if np.abs(step).max() < 8 * max(np.ptp(points, axis=0).max(), _natural_reach(run)):
+                places.append(np.array(run.rejected_point))
+    return np.array(places)
+
+
+def _natural_reach(run: Trace) -> float:
+    """How far from the start the function's shape changes: the slope over the curvature, if it has both."""
+    start = run.points[0].tolist()
+    slope, bend = math.hypot(*run.gradients[0]), float(np.abs(run.objective.hessian(*start)).max())
+    reach = slope / bend if slope and 0 < bend < math.inf else 3 * run.lr * slope or 2
+    return min(max(reach, 1e-6 * max(map(abs, start))), _LARGEST)
+
+
+def _shown(values: Array) -> Array:
+    kept: Array = values[np.abs(values) < _LARGEST]
+    return kept if len(kept) else np.zeros(1)
+
+
+def _robust_range(heights: Array, ground: Array) -> tuple[float, float]:
+    """The heights of the points, and of the ground between them unless it runs off to a pole."""
+    lower, upper = np.quantile(ground, [0.08, 0.92]).tolist()
+    low, high = min(float(heights.min()), lower), max(float(heights.max()), upper)
+    lowest, highest, slack = float(ground.min()), float(ground.max()), 0.5 * (high - low)
+    return min(lowest, low) if low - lowest < slack else low, max(
+        highest, high
+    ) if highest - high < slack else high
+
+
+def _whole_valley(
+    objective: Objective, left: float, right: float, floor: float, level: float
+) -> tuple[float, float]:
+    """Widen the nearer side until it climbs back to `level`, so that a minimum looks like one."""
+    reach = max(floor - left, right - floor)
+    beside = objective.values(floor + reach * np.array([-0.02, 0, 0.02]))
+    if not (beside[0] >= beside[1] <= beside[2]):
+        return left, right
+    ends = []
+    for side in (-1, 1):
+        walk = floor + side * reach * np.linspace(0, 1, 101)
+        stops = ~(objective.values(walk) < level)
+        ends.append(float(walk[stops.argmax() if stops.any() else -1]))
+    return min(left, ends[0]), max(right, ends[1])
+
+
+def _growth(small: Window, large: Window) -> float:
+    return max(large.width / small.width, large.height / small.height)
+
+
+def _with_first_strays(
+    tame: list[Trace], runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]
+) -> Window:
+    """A diverging run may leave the picture, so that the others stay readable; its first hops stay if they can."""
+    strays = [run for run in runs if run not in tame]
+    close = frame([*tame, *(run.continued(0) for run in strays)])
+    for steps in (2, 1):
+        wider = frame([*tame, *(run.continued(min(steps, run.steps)) for run in strays)])
+        if _growth(close, wider) < 2.2:
+            return wider
+    return close

@@ -1,0 +1,81 @@
+"""Polylines on the page. A row of NaN breaks a line; segments have the shape (n, 2, 2)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from gd_core.geometry.window import Array, Box
+
+_BREAK = np.full((1, 2), np.nan)
+
+
+def joined(pieces: Iterable[Array]) -> Array:
+    """Several polylines as one, with a break after each."""
+    return np.concatenate([part for piece in pieces for part in (piece, _BREAK)] or [_BREAK])
+
+
+def segments_of(points: Array) -> Array:
+    segments = np.stack([points[:-1], points[1:]], axis=1)
+    finite = np.isfinite(points[:, 0] + points[:, 1])
+    return segments if finite.all() else segments[finite[:-1] & finite[1:]]
+
+
+def lengths_of(segments: Array) -> Array:
+    lengths: Array = np.hypot(*(segments[:, 1] - segments[:, 0]).T)
+    return lengths
+
+
+def clipped(segments: Array, box: Box) -> Array:
+    """The parts inside the box, by Liang and Barsky's method."""
+    inside = box.holds(segments)
+    if inside.all():
+        return segments
+    crossing = np.flatnonzero(~(inside[:, 0] & inside[:, 1]))
+    start, end = segments[crossing, 0], segments[crossing, 1]
+    low, high, run = np.array(box[:2]), np.array(box[2:]), end - start
+    run[run == 0] = 1e-200
+    to_low, to_high = (low - start) / run, (high - start) / run
+    enter = np.minimum(to_low, to_high).max(axis=1).clip(0, 1)[:, None]
+    leave = np.maximum(to_low, to_high).min(axis=1).clip(0, 1)[:, None]
+    result = segments.copy()
+    result[crossing, 0] = (start + enter * run).clip(low, high)
+    result[crossing, 1] = np.where(leave == 1, end, start + leave * run).clip(low, high)
+    return np.delete(result, crossing[(enter >= leave)[:, 0]], axis=0)
+
+
+def points_along(segments: Array, distances: Array) -> Array:
+    """Where each distance falls, walking the segments in order and skipping the gaps between them."""
+    lengths = lengths_of(segments)
+    ends = lengths.cumsum()
+    index = np.searchsorted(ends, distances).clip(max=len(ends) - 1)
+    back = ((ends[index] - distances) / lengths[index].clip(min=1e-12))[:, None]
+    points: Array = segments[index, 1] + back * (segments[index, 0] - segments[index, 1])
+    return points
+
+
+def spaced_points(segments: Array, spacing: float) -> Array:
+    if not len(segments):
+        return np.zeros((0, 2))
+    return points_along(segments, np.arange(0, lengths_of(segments).sum(), spacing))
+
+
+def dashed(segments: Array, dash: float, gap: float) -> Array:
+    total = lengths_of(segments).sum()
+    starts = np.arange(0, total, dash + gap)
+    ends = np.minimum(starts + dash, total)
+    dashes = np.stack([points_along(segments, starts), points_along(segments, ends)], axis=1)
+    # A dash that would bridge a gap between two pieces comes out too long.
+    return dashes[lengths_of(dashes) < dash * 1.01]
+
+
+def simplified(points: Array, tolerance: float) -> Array:
+    """Drop vertices that lie within about `tolerance` of the line through their neighbours."""
+    for _ in range(4):
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        chord, arm = after - before, middle - before
+        area = np.abs(chord[:, 0] * arm[:, 1] - chord[:, 1] * arm[:, 0])
+        between = (arm * (after - middle)).sum(axis=1) >= 0
+        points = np.delete(
+            points, 1 + 2 * np.flatnonzero(between & (area <= tolerance * np.hypot(*chord.T))), 0
+        )
+    return points

@@ -1,0 +1,180 @@
+"""A scene's sampled frames and stills, stored in a folder and compared with what it computes now.
+
+frames.json holds each beat's length, and samples keyed by beat and by share of the beat's moves. A sample
+lists only the shapes that differ from the sample before; null marks one that has gone.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from manim import Scene
+from PIL import Image
+
+from gd_core.errors import InputError
+from gd_video.checks.pixels import compare_still, save_still
+from gd_video.checks.recording import snapshot
+from gd_video.files import replacing
+from gd_video.look import Look, current_look, using
+from gd_video.render.api import Moment, step_through
+from gd_video.scene import Beat, storyboard
+
+FORMAT = 1
+# Unround, so that no sample falls on the join of two moves.
+_SHARES = (0.37, 0.71)
+_MOST_REPORTED = 12
+_ABSENT = "nothing"
+
+
+@dataclass(frozen=True)
+class Recording:
+    seconds: dict[str, float]
+    samples: dict[str, dict[str, Any]]
+    stills: dict[str, Image.Image]
+
+
+def record(scene_class: type[Scene]) -> Recording:
+    """Always in English and the light theme, whose fonts and colours are the same on every machine."""
+    with using(replace(Look(), seconds=current_look().seconds)):
+        scene = storyboard(scene_class)
+        beats = _named(
+            getattr(scene, "beats", None) or [Beat("scene", "", {}, 0, scene.time, scene.time + 1)]
+        )
+        times = {}
+        for name, beat in beats.items():
+            if beat.rest - beat.start > 0.5:
+                times |= {
+                    f"{name} at {share:.0%}": beat.start + share * (beat.rest - beat.start)
+                    for share in _SHARES
+                }
+            times[f"{name} at rest"] = (beat.rest + beat.end) / 2
+        moments = list(times)
+        busiest = sorted(beats, key=lambda name: round(beats[name].start - beats[name].rest, 3))[:2]
+        pictured = {
+            moments[len(moments) // 3],
+            moments[-1],
+            *(f"{name} at {_SHARES[1]:.0%}" for name in busiest),
+        }
+        recording = Recording({name: round(b.end - b.start, 6) for name, b in beats.items()}, {}, {})
+
+        def visit(moment: Moment) -> None:
+            name, shown = moments[moment.index], snapshot(moment.scene)
+            recording.samples[name] = {"caption": shown["caption"] or {}, **shown["shapes"]}
+            if name in pictured:
+                recording.stills[name] = Image.fromarray(moment.picture())
+
+        step_through(scene_class, visit, quality="l", at=list(times.values()))
+    return recording
+
+
+def update_baseline(scene_class: type[Scene], folder: Path) -> None:
+    recording = record(scene_class)
+    outdated = set(_read(folder)["stills"]) if (folder / "frames.json").exists() else set()
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, still in recording.stills.items():
+        save_still(still, _still_path(folder, name))
+    blocks, before = [], dict[str, Any]()
+    for name, sample in recording.samples.items():
+        changes = dict.fromkeys(sorted(before.keys() - sample.keys())) | {
+            k: v for k, v in sample.items() if before.get(k) != v
+        }
+        blocks.append(
+            f"{_line(name)}: {{\n"
+            + ",\n".join(f"  {_line(k)}: {_line(v)}" for k, v in changes.items())
+            + "\n}"
+        )
+        before = sample
+    head = {"format": FORMAT, "seconds": recording.seconds, "stills": list(recording.stills)}
+    text = (
+        json.dumps(head, ensure_ascii=False, indent=2)[:-2]
+        + ',\n"samples": {\n'
+        + ",\n".join(blocks)
+        + "\n}}\n"
+    )
+    with replacing(folder / "frames.json") as temporary:
+        temporary.write_text(text, "utf-8", newline="\n")
+    for name in outdated - recording.stills.keys():
+        _still_path(folder, name).unlink(missing_ok=True)
+
+
+def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
+    if not (folder / "frames.json").exists():
+        return [f"there is no baseline in {folder}. Make one with --update."]
+    stored, now = _read(folder), record(scene_class)
+    faults = [f"length of beat {fault}" for fault in _differences("", stored["seconds"], now.seconds)]
+    if list(stored["seconds"]) != list(now.seconds) and not faults:
+        faults.append(
+            f"the beats were in the order {list(stored['seconds'])}, and are now {list(now.seconds)}"
+        )
+    expected: dict[str, Any] = {}
+    for moment, changes in stored["samples"].items():
+        expected = {name: value for name, value in (expected | changes).items() if value is not None}
+        if moment in now.samples:
+            faults += [f"beat {moment}: {fault}" for fault in _differences("", expected, now.samples[moment])]
+    if len(faults) > _MOST_REPORTED:
+        faults[_MOST_REPORTED:] = [
+            f"and {len(faults) - _MOST_REPORTED} more differences in the computed frames"
+        ]
+    for moment in stored["stills"]:
+        if moment in now.stills and (fault := compare_still(now.stills[moment], _still_path(folder, moment))):
+            faults.append(f"beat {moment}: {fault}")
+    return faults
+
+
+def _read(folder: Path) -> dict[str, Any]:
+    path = folder / "frames.json"
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise InputError(
+                f"{path} is from a newer gd-video (format {stored['format']}). Upgrade to read it."
+            )
+        return {part: stored[part] for part in ("seconds", "stills", "samples")}
+    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is not a baseline ({error}). Restore it, or delete it and use --update."
+        ) from None
+
+
+def _differences(field: str, was: Any, now: Any, tolerance: float = 0.0) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _differences(
+                f"{field}.{key}".removeprefix("."), was.get(key, _ABSENT), now.get(key, _ABSENT)
+            )
+    elif isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+        if was and all(isinstance(number, float | int) for number in was):
+            # Rounding is in proportion to the largest coordinate; an outline also depends on the sampling.
+            coarse = ".outline" in field
+            tolerance = max(map(abs, was)) * (1e-4 if coarse else 1e-9) + coarse * 3e-3 * (
+                max(was) - min(was)
+            )
+        for index, pair in enumerate(zip(was, now, strict=True)):
+            yield from _differences(f"{field}[{index}]", *pair, tolerance=tolerance)
+    elif isinstance(was, float | int) and isinstance(now, float | int):
+        if not math.isclose(was, now, rel_tol=1e-6, abs_tol=tolerance):
+            yield f"{field} was {was}, is now {now}"
+    elif was != now:
+        yield f"{field} was {_line(was)}, is now {_line(now)}"
+
+
+def _named(beats: list[Beat]) -> dict[str, Beat]:
+    seen: Counter[str] = Counter()
+    named = {}
+    for beat in beats:
+        seen[beat.key] += 1
+        named[beat.key if seen[beat.key] == 1 else f"{beat.key}#{seen[beat.key]}"] = beat
+    return named
+
+
+def _still_path(folder: Path, moment: str) -> Path:
+    """A literal caption may be long, and may hold anything."""
+    return folder / ("".join(c if c.isalnum() else "_" for c in moment)[-70:].strip("_") + ".png")
+
+
+def _line(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

@@ -1,0 +1,174 @@
+"""LectureScene: a Manim scene with a title, told in beats."""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, TypeVar
+
+from manim import ManimColor, Scene
+
+from gd_core.frames.text import Maths, Phrase, Verbatim
+from gd_core.trace import Trace
+from gd_video.look import current_look, using
+from gd_video.render.api import step_through
+from gd_video.render.scene import FastScene
+from gd_video.views import Board, RunBoard
+from gd_video.views.notation import optimizer_name, rate_of
+from gd_video.views.page import Page
+from gd_video.words import catalogue
+
+SceneT = TypeVar("SceneT", bound=Scene)
+
+_SHORTEST_BEAT = 3.0
+_SHORTEST_HOLD = 0.8
+_LATIN_A_SECOND, _CHINESE_A_SECOND = 15, 6
+# Whole numbers of frames at 15, 30 and 60 a second.
+_TICK = 0.2
+
+
+@dataclass
+class Beat:
+    """A stretch with one caption. Its moves end at `rest`, and it holds still from then to `end`."""
+
+    key: str
+    caption: str
+    values: Mapping[str, Any]
+    start: float
+    rest: float = math.inf
+    end: float = math.inf
+
+
+class LectureScene(FastScene):
+    """A drop-in `manim.Scene`. It takes the lessons' look at its first title or beat."""
+
+    #: Literal text that replaces a beat's caption, by the beat's key or the part of it before the dot.
+    captions: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.look = current_look()
+        self.heading = type(self).__name__
+        self.beats: list[Beat] = []
+        self._runs: dict[Board, tuple[Trace, ...]] = {}
+        self._page: Page | None = None
+        self._stretch = 1.0
+        if self.look.seconds:
+            with using(replace(self.look, seconds=None)):
+                self._stretch = self.look.seconds / (storyboard(type(self)).time or self.look.seconds)
+            self.exact_timing = True
+
+    @property
+    def runs(self) -> tuple[Trace, ...]:
+        """The runs of every board that has been shown."""
+        return tuple(dict.fromkeys(run for runs in self._runs.values() for run in runs))
+
+    @property
+    def boards(self) -> list[Board]:
+        return list(boards_in(self.mobjects))
+
+    def add(self, *mobjects: Any) -> Any:
+        for board in boards_in(mobjects):
+            if isinstance(board, RunBoard):
+                self._runs.setdefault(board, board.runs)
+            if self._page:
+                board.turn(**{"fade:paper": 0.0})
+        return super().add(*mobjects)
+
+    def title(self, title: str | Phrase, *problem: Maths | Phrase, **values: Any) -> None:
+        """Set the title: a catalogue key or literal text. Beside it stands the problem, by default the board's."""
+        phrase = _phrase(title, values)
+        self.heading = self._say(phrase)
+        boards = [board for board in self.boards if isinstance(board, RunBoard)]
+        self._open_page().put_heading(phrase, problem or (_problem_of(boards[0]) if boards else ()))
+
+    def beat(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
+        """Play the block under a caption, then hold still until the caption has been read."""
+        return self._beat(_phrase(caption, values), picture_first=False)
+
+    def answer(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
+        """A beat whose caption comes after its block, so that the picture answers before the words do."""
+        return self._beat(_phrase(caption, values), picture_first=True)
+
+    @contextmanager
+    def _beat(self, phrase: Phrase, *, picture_first: bool) -> Iterator[None]:
+        key = phrase.text
+        if (own := self.captions.get(key, self.captions.get(key.partition(".")[0]))) is not None:
+            phrase = Verbatim(own, **dict(phrase.values))
+        beat = Beat(key, self._say(phrase), dict(phrase.values), self.time)
+        self._open_page()
+        self.next_section(key)
+        self.chapter(beat.caption)
+        self.beats.append(beat)
+        if picture_first:
+            yield
+        shown = self._change_caption(phrase)
+        if not picture_first:
+            yield
+        beat.rest = self.time
+        played, reading = (self.time - shown) / self._stretch, _reading_time(beat.caption)
+        so_far = (self.time - beat.start) / self._stretch
+        length = _TICK * math.ceil((so_far + max(reading - played, _SHORTEST_HOLD)) / _TICK - 1e-6)
+        self.wait(length - so_far)
+        beat.end = self.time
+
+    def compile_animations(self, *args: Any, **kwargs: Any) -> Any:
+        animations = super().compile_animations(*args, **kwargs)
+        for animation in animations:
+            animation.run_time *= self._stretch
+        return animations
+
+    def _change_caption(self, caption: Phrase) -> float:
+        """Returns when it appeared. The first frame is a slide's poster, so there it does not fade in."""
+        page, fading = self._open_page(), self.time > 0
+        if fading:
+            self.play(page.fade_caption(0))
+        if self.look.captions:
+            page.put_caption(caption, hidden=fading)
+        shown = self.time
+        if fading:
+            self.play(page.fade_caption(1))
+        return shown
+
+    def _say(self, phrase: Phrase) -> str:
+        return catalogue(self.look.lang, self.look.words).say(phrase)
+
+    def _open_page(self) -> Page:
+        if self._page is None:
+            self._page, self.exact_timing = Page(), True
+            self.camera.background_color = ManimColor(self._page.theme.rgb("paper"))  # type: ignore[union-attr]
+            for board in self.boards:
+                board.turn(**{"fade:paper": 0.0})
+        if self._page not in self.mobjects:
+            self.bring_to_back(self._page)
+        return self._page
+
+
+def storyboard(scene_class: type[SceneT]) -> SceneT:
+    """The scene after it has played with nothing drawn: its `time` is its length."""
+    return step_through(scene_class, lambda _: None, at=[])
+
+
+def _phrase(text: str | Phrase, values: Mapping[str, Any]) -> Phrase:
+    return Phrase(text, **values) if isinstance(text, str) else text
+
+
+def boards_in(mobjects: Sequence[Any]) -> Iterator[Board]:
+    for mobject in mobjects:
+        yield from [mobject] if isinstance(mobject, Board) else boards_in(mobject.submobjects)
+
+
+def _problem_of(board: RunBoard) -> list[Maths | Phrase]:
+    """The function, and whatever all the runs have in common."""
+    problem = [board.notation.definition]
+    if {run.optimizer.name for run in board.runs} == {board.run.optimizer.name} != {"gd"}:
+        problem.append(optimizer_name(board.run))
+    if len({(run.lr, run.decay) for run in board.runs}) == 1:
+        problem.append(rate_of(board.run))
+    return problem
+
+
+def _reading_time(caption: str) -> float:
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in caption)
+    return max(wide / _CHINESE_A_SECOND + (len(caption) - wide) / _LATIN_A_SECOND, _SHORTEST_BEAT)

@@ -1,0 +1,72 @@
+"""Running on: many steps, at a pace that follows the action, in a window that keeps up."""
+
+from functools import partial
+
+from gd_core.frames.shapes import Dot, Shape, Text
+from gd_core.frames.text import Phrase
+from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
+from gd_video.scene import LectureScene
+from gd_video.views import RunBoard
+from gd_video.views.inset import put_away
+from gd_video.views.paint_text import extent
+
+
+def make_room(scene: LectureScene, board: RunBoard, step: int) -> None:
+    """Widen the window if `step` will need it. The first window stays as an outline, for scale."""
+    window = next((stage.window for stage in board.stages if stage.last >= step), board.stages[-1].window)
+    if window != board.view.window:
+        if board.showing("plot.note_", "inset"):
+            scene.play(board.clear_notes(), put_away(board))
+        scene.play(board.widen(window), board.outline_first_window())
+
+
+def run_on(
+    scene: LectureScene, board: RunBoard, last: int | None = None, seconds: float = LONGEST_STRETCH
+) -> None:
+    """Step to `last` (the end, by default) inside a beat of the caller's, in at most `seconds` of stepping."""
+    last = board.last if last is None else min(last, board.last)
+    if last <= board.step:
+        return
+    pace = plan_pace(board.runs, board.step, last, board.stages[-1].window, seconds)
+    if pace.is_fast_forward:
+        scene.play(board.reveal("hurry", _fast_forward_sign(board), seconds=0.2))
+    while board.step < last:
+        make_room(scene, board, board.step + 1)
+        stop = min(next(stage.last for stage in board.stages if stage.last > board.step), last)
+        start, end = pace.time_of(board.step), pace.time_of(stop)
+        scene.play(board.to(max(end - start, 0.2), step=partial(_step_at, pace, start, end, stop)))
+    if pace.is_fast_forward:
+        scene.play(board.hide("hurry", seconds=0.2))
+
+
+def open_chart(scene: LectureScene, board: RunBoard) -> None:
+    """The arithmetic makes way for the loss chart."""
+    if not board.showing("chart"):
+        scene.play(board.clear_arithmetic(), board.clear_notes("plot.level"))
+        scene.play(board.show_chart(), board.show("readouts"), board.to(0.4, slope=1.0))
+
+
+def run_to_end(
+    scene: LectureScene,
+    board: RunBoard,
+    caption: str | Phrase | None = None,
+    seconds: float = LONGEST_STRETCH,
+) -> None:
+    if board.step >= board.last:
+        return
+    key = "run.widening" if board.view.window != board.stages[-1].window else "run.on"
+    with scene.beat(caption or key, last=board.last):
+        open_chart(scene, board)
+        run_on(scene, board, seconds=seconds)
+
+
+def _step_at(pace: Pace, start: float, end: float, stop: int, progress: float) -> float:
+    return float(stop) if progress == 1 else pace.step_at(start + (end - start) * progress)
+
+
+def _fast_forward_sign(board: RunBoard) -> list[Shape]:
+    words = Text(
+        "hurry", Phrase("label.fast_forward"), (board.box.right, board.box.top - 20), 34, 1, colour="muted"
+    )
+    x, y = extent(words).left, words.at[1] - 10
+    return [words, *(Dot("sign", (x - back, y), 20, "play", colour="muted") for back in (24, 43))]

@@ -1,0 +1,138 @@
+"""Explaining a step: the slope, the arithmetic, the question, the hop."""
+
+import numpy as np
+
+from gd_core.facts import change, parabola_of, step_lengths, trend
+from gd_core.frames.shapes import BALL_SIZE, Arrow, Dot, Line, Tangent
+from gd_core.frames.text import Maths, Phrase
+from gd_video.scene import LectureScene
+from gd_video.stories.running import make_room
+from gd_video.views import CurveBoard, RunBoard
+from gd_video.views.board import STEP
+from gd_video.views.inset import VISIBLE_STEP, magnify, typical_step
+from gd_video.views.notation import optimizer_name
+
+
+def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None = None) -> None:
+    """The update rule. It is on the first frame, which is the slide's poster."""
+    run = board.run
+    board.settle(board.show_rule())
+    key = "opening.gd" if run.optimizer.name == "gd" else "opening.other"
+    values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run)}
+    with scene.beat(caption or key, **values):
+        pass
+
+
+def read_slope(scene: LectureScene, board: RunBoard) -> None:
+    with scene.beat(slope_caption(board)):
+        scene.play(board.draw_tangent())
+        scene.play(board.label_slope())
+
+
+def slope_caption(board: RunBoard) -> Phrase:
+    gradient = board.run.gradients[board.step]
+    if not gradient.any():
+        return Phrase("slope.flat")
+    if len(gradient) == 2:
+        return Phrase("slope.batch" if board.run.batches else "slope.gradient")
+    return Phrase("slope.negative" if gradient[0] < 0 else "slope.positive", slope=gradient[0])
+
+
+def look_across(scene: LectureScene, board: CurveBoard) -> None:
+    """The same question on the other side of the valley, where the answer is the opposite."""
+    (x, _), window = board.runner().place(board.step), board.view.window
+    other = 2 * (board.run.outcome.limit or window.centre)[0] - x
+    at, (slope,) = (other, board.objective.value(other)), board.objective.gradient(other)
+    if not (slope * board.run.gradients[board.step, 0] < 0 and window.holds(np.array(at))):
+        return
+    with scene.beat("slope.across_left" if slope > 0 else "slope.across_right", slope=slope):
+        ghost = Tangent("tangent", at, slope), Dot("ghost", at, BALL_SIZE - 4, hollow=True, colour="ball")
+        scene.play(board.reveal("plot.note_ghost", ghost, depth=STEP))
+        ways = [
+            Arrow("way", place, (place[0] - np.sign(tilt) * 0.14 * window.width, place[1]), colour="ball")
+            for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
+        ]
+        scene.play(board.reveal("plot.note_ways", ways, depth=STEP - 1))
+        scene.play(board.note("ghost_slope", Phrase("label.slope", slope=slope), at, colour="slope"))
+
+
+def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
+    """If the first step has landed on the start's mirror image, draw the mirror."""
+    parabola = parabola_of(board.run)
+    if parabola is None or parabola.factor != -1:
+        return
+    window, runner = board.view.window, board.runner()
+    with scene.beat("landing.mirror"):
+        mirror = (parabola.vertex, window.bottom), (parabola.vertex, window.top)
+        scene.play(board.reveal("plot.mirror", Line("mirror", mirror, 3, dashed=True, colour="muted")))
+        for step in (0, 1):
+            label = Maths(f"{board.notation.iterate(step)} = {{x}}", x=runner.place(step)[0])
+            scene.play(board.note(f"side{step}", label, runner.place(step), colour="ball"))
+
+
+def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
+    """Put the numbers into the rule, and draw the stride that they give."""
+    if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
+        scene.play(magnify(board, 0, board.step + 3))
+    for move in board.substitute():
+        scene.play(move, run_time=move.run_time / speed)
+    scene.play(board.show_stride(0.8 / speed))
+    if isinstance(board, CurveBoard):
+        scene.play(board.label_stride(), run_time=0.4 / speed)
+
+
+def predict(scene: LectureScene, board: RunBoard) -> None:
+    run, step = board.run, board.step
+    target = run.points[step + 1] if step < run.steps else run.rejected_point
+    if target is None or not all(abs(x) < float("inf") for x in target):
+        return
+    partly = run.objective.dimension == 2 and len(run.workings(step)) > 1
+    key = "predict.each" if partly else "predict.ask"
+    with scene.beat(key, target=board.notation.place(target), variable=run.objective.variables[0]):
+        work_out(scene, board)
+        scene.wait(0.6)
+
+
+def land(scene: LectureScene, board: RunBoard) -> None:
+    """Answer the question, once the picture has."""
+    run, step = board.run, board.step
+    before, after = map(board.notation.height, run.losses[step : step + 2])
+    way = change(before.value, after.value)
+    with scene.answer(f"landing.{way}", before=before, after=after):
+        make_room(scene, board, step + 1)
+        level = [board.show_level(before.value)] if isinstance(board, CurveBoard) else []
+        scene.play(board.aim(), board.clear_notes(), *level)
+        scene.play(board.hop())
+
+
+def explain_step(scene: LectureScene, board: RunBoard) -> None:
+    """One whole step in three beats."""
+    read_slope(scene, board)
+    if board.run.gradients[board.step].any():
+        predict(scene, board)
+        if board.step < board.run.steps:
+            land(scene, board)
+
+
+def step_in_full(scene: LectureScene, board: RunBoard) -> None:
+    """One step with its arithmetic, inside a beat of the caller's."""
+    make_room(scene, board, board.step + 1)
+    scene.play(board.clear_notes("panel.sum", "panel.result", "plot.level"), run_time=0.2)
+    scene.play(board.label_slope(), run_time=0.2)
+    work_out(scene, board, speed=2)
+    scene.wait(0.4)
+    scene.play(board.aim(0.4), board.clear_notes())
+    scene.play(board.hop(1.0))
+
+
+def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
+    """The next few steps in full, under a caption about how their lengths change."""
+    run, first = board.run, board.step
+    last = min(first + count, run.steps)
+    lengths = step_lengths(run.continued(last))[max(first - 1, 0) :]
+    if last == first or not lengths.any():
+        return
+    plain = run.optimizer.name == "gd" and not run.decay and not run.batches
+    with scene.beat(f"again.{(plain and trend(lengths)) or 'other'}"):
+        for _ in range(first, last):
+            step_in_full(scene, board)

@@ -1,0 +1,134 @@
+"""The closing caption, which is true of the run because it is chosen from the run."""
+
+from typing import Any
+
+import numpy as np
+
+from gd_core.facts import change, parabola_of, tidy
+from gd_core.frames.chart import loss_chart
+from gd_core.frames.step import STRIDDEN
+from gd_core.frames.text import Maths, Phrase
+from gd_core.numbers import show
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+from gd_video.scene import LectureScene
+from gd_video.stories.running import open_chart
+from gd_video.views import RunBoard
+
+
+def title_for(run: Trace) -> str:
+    """The catalogue's title for what this run does."""
+    parabola = parabola_of(run)
+    if parabola and parabola.factor < -1:
+        return "title.overshoot"
+    if parabola and -1 < parabola.factor < 0:
+        return "title.zigzag"
+    return f"title.{run.verdict}"
+
+
+def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
+    run, write = board.runs[index], board.notation
+    outcome, scale = run.outcome, board.stages[0].window.width
+    values: dict[str, Any] = {
+        "steps": run.steps,
+        "next": run.steps + 1,
+        "end": write.place(run.points[-1]),
+        "first": write.height(run.losses[0]),
+        "loss": write.height(run.losses[-1]),
+    }
+    if outcome.limit:
+        values["limit"] = write.place([tidy(x, scale) for x in outcome.limit])
+    key = str(outcome.verdict)
+    match outcome.verdict:
+        case Verdict.CONVERGED if not run.gradients[0].any():
+            key = "already"
+        case Verdict.CONVERGING if not outcome.limit:
+            key = "undecided"
+        case Verdict.DIVERGING if outcome.loss_falls:
+            key = "falling"
+        case Verdict.DIVERGING if outcome.overflowed:
+            key = "overflow"
+        case Verdict.DIVERGING if change(run.losses[0], run.losses[-1]) != "up":
+            key = "escaping"
+        case Verdict.OSCILLATING if outcome.period == 2:
+            key, values["other"] = "bouncing", write.place(run.points[-2])
+        case Verdict.SADDLE if outcome.is_maximum:
+            key = "maximum"
+        case Verdict.LEFT_DOMAIN if not run.stopped_early:
+            key = "leaving"
+        case Verdict.LEFT_DOMAIN if run.rejected_point:
+            key, values["refused"] = f"no_{outcome.undefined}", write.place(run.rejected_point)
+        case Verdict.LEFT_DOMAIN:
+            key = "singular" if outcome.undefined == "hessian" else "no_step"
+    return Phrase(f"verdict.{key}", **values)
+
+
+def give_verdict(scene: LectureScene, board: RunBoard) -> None:
+    with scene.beat(verdict_caption(board)):
+        if board.last:
+            open_chart(scene, board)
+        show_refusal(scene, board)
+
+
+def show_refusal(scene: LectureScene, board: RunBoard) -> None:
+    """The stride that a run was not allowed to take."""
+    if any(run.rejected_point and run.steps == board.last for run in board.runs):
+        scene.play(board.step_to(board.last + STRIDDEN, 1.0))
+
+
+def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False) -> None:
+    """On a parabola, one number tells the whole story. With `derive`, it is worked out from the rule."""
+    parabola = parabola_of(board.run)
+    if parabola is None:
+        return
+    factor, vertex = parabola.factor, parabola.vertex
+    x, away = board.notation.position, board.objective.variables[0]
+    if vertex:
+        away += f" {'−' if vertex > 0 else '+'} {show(abs(vertex), board.notation.digits)}"
+    values = {
+        "c": parabola.curvature,
+        "factor": factor,
+        "bound": parabola.largest_rate,
+        "lr": parabola.lr,
+        "away": away,
+    }
+    row = board.readouts.rows + 0.35
+    if derive and not vertex:
+        with scene.beat("factor.why", **values):
+            for line in (f"ball({x}) - eta dot slope({{c}} {x})", f"(1 - {{c}} eta) thin ball({x})"):
+                scene.play(board.write("rule0", Maths(f"ball({x}) <- {line}", **values), row))
+                scene.wait(1.0)
+    kind = (
+        "grows"
+        if factor < -1
+        else "mirrors"
+        if factor == -1
+        else "flips"
+        if factor < 0
+        else "exact"
+        if factor == 0
+        else "shrinks"
+    )
+    with scene.beat(f"factor.{kind}", **values):
+        line = (
+            "1 - {c} eta = {factor}"
+            if vertex
+            else f"ball({x}) <- (1 - {{c}} eta) thin ball({x}) = {{factor}} thin ball({x})"
+        )
+        scene.play(board.write("rule0", Maths(line, **values), row))
+
+
+def give_growth(scene: LectureScene, board: RunBoard) -> None:
+    """The verdict, with the loss's growth factor if it has a steady one."""
+    losses = board.run.losses
+    ratios = losses[1:] / losses[:-1] if board.last and losses.all() else np.zeros(1)
+    if board.run.stopped_early or ratios[0] <= 1 or not np.allclose(ratios, ratios[0], rtol=1e-9):
+        give_verdict(scene, board)
+        return
+    key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
+    with scene.beat(key, first=losses[0], loss=losses[-1], ratio=ratios[0]):
+        open_chart(scene, board)
+        label = Phrase("label.growth", ratio=ratios[0])
+        scene.play(
+            board.note("growth", label, board.dials["chart"].centre, colour="ball", size=34, plot="chart")
+        )

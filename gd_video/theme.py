@@ -1,0 +1,52 @@
+"""Colours by meaning. Every colour that text may take has a contrast of 4.5:1 or more on its paper."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from gd_core.errors import InputError
+
+Rgb = tuple[float, float, float]
+
+_COLOURS = {
+    # meaning: (light, dark)
+    "paper": ("#FCFBF7", "#12161D"),
+    "grid": ("#E3E3DE", "#29303B"),
+    "ink": ("#1A2230", "#F0F2F5"),
+    "muted": ("#556075", "#A5B0C2"),
+    "curve": ("#006EB0", "#56B4E9"),
+    "level": ("#0A4470", "#C4E4F8"),
+    "slope": ("#007A58", "#3DD6A3"),
+    "ball": ("#BC4B00", "#FFA149"),
+    "rim": ("#CC0F33", "#FF6B81"),
+    "run1": ("#7238B5", "#C9A2FF"),
+    "run2": ("#30343B", "#E6E6E6"),
+    "run3": ("#B81F80", "#FF8FD0"),
+    "run4": ("#7D6A00", "#EBDD4B"),
+    "run5": ("#00707F", "#6FE3F0"),
+    "run6": ("#6B3A1E", "#D2A98B"),
+    "run7": ("#3437C9", "#8F9BFF"),
+}
+MEANINGS = tuple(_COLOURS)
+THEMES = ("light", "dark")
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+
+    def rgb(self, meaning: str, tint: float = 1.0) -> Rgb:
+        """A tint below 1 mixes the colour with the paper's."""
+        colour, paper = _rgb(self.name, meaning), _rgb(self.name, "paper")
+        red, green, blue = (c * tint + p * (1 - tint) for c, p in zip(colour, paper, strict=True))
+        return red, green, blue
+
+
+def theme_named(name: str) -> Theme:
+    if name.lower() not in THEMES:
+        raise InputError(f"There is no theme {name!r}: choose {' or '.join(THEMES)}.")
+    return Theme(name.lower())
+
+
+@lru_cache
+def _rgb(theme: str, meaning: str) -> tuple[float, ...]:
+    return tuple(byte / 255 for byte in bytes.fromhex(_COLOURS[meaning][THEMES.index(theme)][1:]))

@@ -1,0 +1,79 @@
+"""A step's arithmetic, laid out as lines of the panel."""
+
+from typing import Any, NamedTuple
+
+from gd_core.frames.shapes import FORMULA, run_colour
+from gd_core.frames.text import PLACEHOLDER, Maths, Precise
+from gd_core.optimizers.base import Working
+from gd_core.trace import Trace
+from gd_video.layout import LINE, PANEL
+from gd_video.typeset import set_maths
+from gd_video.views.notation import Notation
+
+# Values that follow an operator, and so need brackets when negative.
+_LEADING = ("x", "lr", "beta", "rest")
+
+
+class Sum(NamedTuple):
+    """One line of working in symbols and in numbers, and what it comes to."""
+
+    rule: Maths
+    numbers: Maths
+    result: Maths
+
+
+def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
+    """A rule of several lines is worked for the first coordinate only, as there is room for no more."""
+    workings = run.workings(step)
+    whole = len(workings) == 1 and run.objective.dimension == 2
+    position, slope = notation.position, notation.slope
+    if run.objective.dimension == 2 and not whole:
+        position = run.objective.symbols[0]
+        slope = f"partial_({position}) {run.objective.name}"
+    lines = []
+    for working in workings:
+        values = {name: _shown(working, name, notation, whole=whole) for name in working.values}
+        numbers = PLACEHOLDER.sub(lambda m: m[0] if m[1] in _LEADING else f"{{{m[1]}:()}}", working.numbers)
+        result = f"{{{working.result}}}"
+        if working is workings[-1]:
+            iterate = notation.iterate(step + 1) if run.objective.dimension == 1 else position
+            left = "" if whole else f"ball({iterate}) {'<-' if iterate == position else '='} "
+            numbers, result = left + numbers, f"ball({result})"
+        rule = working.rule.replace("{x}", position).replace("{g}", slope)
+        lines.append(Sum(Maths(rule), Maths(numbers, **values), Maths(f'"" = {result}', **values)))
+    return lines
+
+
+def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | None:
+    """A step's whole arithmetic in its run's colour, if it fits on one line."""
+    first, *others = sums(run, step, notation)
+    if others or run.objective.dimension == 2:
+        return None
+    text = first.numbers.text.partition(" = ")[2] + first.result.text.removeprefix('""')
+    line = first.numbers.reworded(text.replace("ball(", f"{run_colour(index)}("))
+    return line if text.count("=") == 1 and width_of(line) < 1.05 * PANEL.width else None
+
+
+def width_of(maths: Maths) -> float:
+    return set_maths(maths).width * FORMULA
+
+
+def stacked(lines: list[Maths], first: float) -> list[float]:
+    """A row for each line from row `first` down, with more room for tall ones, and the row after them."""
+    rows, row = [], first
+    for line in lines:
+        bounds = set_maths(line).bounds
+        shrunk = FORMULA * min(1, PANEL.width / width_of(line)) / LINE
+        rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
+        row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
+    return [*rows, row]
+
+
+def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> Any:
+    value = working.values[name]
+    parts: list[Any] = list(value) if isinstance(value, tuple) else [value]
+    if name in ("x", "next"):
+        parts = [Precise(part, notation.digits) for part in parts]
+    if whole and len(parts) == 2:
+        return Maths("display(vec(align: #right, {a}, {b}))", a=parts[0], b=parts[1])
+    return parts[0]

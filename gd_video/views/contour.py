@@ -1,0 +1,89 @@
+"""Runs on the shaded contours of a function of two variables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from gd_core.frames.ground import contour_labels, contours
+from gd_core.frames.shapes import Axes, Dot, Shape, ease
+from gd_core.frames.step import gradient_tip
+from gd_core.frames.text import Maths
+from gd_core.geometry.framing import contour_window
+from gd_core.geometry.lines import clipped, segments_of, spaced_points
+from gd_core.geometry.window import Array, Point, Viewport, Window, point
+from gd_core.pacing import landmark_steps
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+from gd_video.views.board import BACK
+from gd_video.views.dials import Reading
+from gd_video.views.run_board import RunBoard
+
+
+class ContourBoard(RunBoard):
+    """Scales are equal, so that right angles and circles are true, unless the window given says otherwise."""
+
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        return contour_window(runs, self.box)
+
+    def frame_given(self, left: float, right: float, *heights: float) -> Window:
+        if heights:
+            return Window(left, right, heights[0], heights[1])
+        middle = self.frame_runs(self.runs).centre[1]
+        return Window(left, right, middle, middle).with_equal_scales(self.box)
+
+    def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
+        objective, through = self.objective, float(self.run.losses[0])
+        self.put(
+            f"{plot}.ground", lambda d: contours(objective, d.view.window, through, levels_from), depth=BACK
+        )
+
+    def put_axes(self) -> None:
+        self.put("plot.axes", Axes("axes", *map(Maths, self.objective.symbols), grid=False), depth=BACK)
+        goals = {
+            run.outcome.limit for run in self.runs if run.verdict in (Verdict.CONVERGED, Verdict.CONVERGING)
+        }
+        self.put(
+            "plot.minimum", [Dot("minimum", point(goal), 28, "plus") for goal in sorted(filter(None, goals))]
+        )
+
+        @lru_cache(maxsize=4)
+        def labels_in(view: Viewport) -> list[Shape]:
+            return list(
+                contour_labels(self.objective, view, float(self.run.losses[0]), self.kept_clear(view))
+            )
+
+        def labels(d: Reading) -> Iterator[Shape]:
+            start, end, progress = d.plot.glide or (d.plot, d.plot, 0)
+            window, opacity = (
+                (start, 1 - ease(progress, 0, 0.08)) if progress < 0.5 else (end, ease(progress, 0.92, 1))
+            )
+            if opacity:
+                yield from (
+                    replace(label, opacity=opacity) for label in labels_in(Viewport(d.plot_box, window))
+                )
+
+        self.put("plot.levels", labels)
+
+    def kept_clear(self, view: Viewport) -> Array:
+        """Points that the contours' labels stay away from: wherever a ball will go."""
+        places = [np.array([run.outcome.limit or run.points[0]]) for run in self.runs]
+        for run in self.runs:
+            steps = landmark_steps(run.steps)
+            path = view.to_page(run.points[np.union1d(steps, (steps + 1).clip(max=run.steps))])
+            spots = spaced_points(clipped(segments_of(path), view.box), 20)
+            places += [run.points[:1], view.to_data(np.unique(spots // 12, axis=0) * 12 + 6)]
+            if run.gradients[0].any():
+                places.append(
+                    np.array([gradient_tip(point(run.points[0]), point(run.gradients[0]), view, 100)])
+                )
+        return np.vstack(places)
+
+    def slope_note(self, index: int) -> tuple[Maths, Point]:
+        run = self.runs[index]
+        at, gradient = self.runner(index).place(self.step), point(run.gradients[min(self.step, run.steps)])
+        tip = gradient_tip(at, gradient, self.view) if any(gradient) else at
+        return Maths(
+            f"{self.notation.slope} = {{gradient}}", gradient=gradient
+        ), tip if self.view.window.holds(np.array(tip)) else at

@@ -1,0 +1,59 @@
+"""Runs on the graph of a function of one variable."""
+
+from collections.abc import Sequence
+
+from gd_core.frames.ground import graph
+from gd_core.frames.shapes import Axes, Line, between
+from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry.framing import curve_window
+from gd_core.geometry.window import Point, Window
+from gd_core.trace import Trace
+from gd_video.views.board import BACK
+from gd_video.views.moves import Move
+from gd_video.views.run_board import RunBoard
+
+
+class CurveBoard(RunBoard):
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        return curve_window(runs)
+
+    def frame_given(self, left: float, right: float, *heights: float) -> Window:
+        return (
+            Window(left, right, heights[0], heights[1]) if heights else curve_window(self.runs, (left, right))
+        )
+
+    def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
+        objective = self.objective
+        self.put(f"{plot}.ground", lambda d: graph(objective, d.view.window))
+
+    def put_axes(self) -> None:
+        self.put(
+            "plot.axes", Axes("axes", Maths(self.notation.position), Maths(self.notation.loss)), depth=BACK
+        )
+
+    def slope_note(self, index: int) -> tuple[Phrase, Point]:
+        run = self.runs[index]
+        return Phrase("label.slope", slope=run.gradients[min(self.step, run.steps), 0]), self.runner(
+            index
+        ).place(self.step)
+
+    def label_stride(self, index: int = 0) -> Move:
+        runner = self.runner(index)
+        start, end = runner.place(self.step), runner.stride_end(self.step)
+        window = self.view.window
+        middle = between(start, (min(max(end[0], window.left), window.right), end[1]), 0.5)
+        plain = runner.run.optimizer.name == "gd"
+        symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
+        content = Maths(f"{symbols} = {{stride:+}}", stride=end[0] - start[0])
+        # A nudge upwards, so that the label prefers to sit on its arrow.
+        at = middle[0], middle[1] + 0.02 * window.height
+        return self.note(f"stride{index}", content, at, colour=runner.colour, avoid=self.coming())
+
+    def show_level(self, loss: float) -> Move:
+        """A dashed line across the plot, against which a higher or lower landing shows."""
+        return self.reveal(
+            "plot.level",
+            lambda d: [
+                Line("level", ((d.plot.left, loss), (d.plot.right, loss)), 3, dashed=True, colour="muted")
+            ],
+        )

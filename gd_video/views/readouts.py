@@ -1,0 +1,96 @@
+"""The numbers in the panel. They are always those of a real iterate."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from gd_core.frames.shapes import LABEL, MARKERS, Dot, Shape, Text, run_colour
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.trace import Trace
+from gd_video.layout import LINE, PANEL, row
+from gd_video.views.notation import Notation, run_names
+from gd_video.views.paint_text import extent
+
+_COLUMN = 232
+# label, colour (None for the run's own), and the value at a step
+Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
+
+
+class Readouts:
+    """One or two runs get a column each; more get a row each, with only the loss."""
+
+    def __init__(self, runs: Sequence[Trace], notation: Notation) -> None:
+        self.runs, self.names = runs, run_names(runs)
+        self._quantities = _quantities(notation)
+        self._last = max(run.steps for run in runs)
+        widest = max(extent(Text("", name, (0, 0))).width for name in self.names)
+        self._in_columns = len(runs) == 1 or (len(runs) == 2 and widest < _COLUMN - 42)
+        self._pitch = 1.0 if len(runs) < 5 else 0.8
+
+    @property
+    def rows(self) -> float:
+        """How many lines of the panel they take."""
+        return 3 + len(self.runs) if self._in_columns else 1.85 + self._pitch * len(self.runs)
+
+    def labels(self) -> Iterator[Shape]:
+        yield Text("step", Phrase("readout.step"), (PANEL.left, row(0)), colour="muted")
+        if self._in_columns:
+            for line, (label, _, _) in enumerate(self._quantities, len(self.runs)):
+                yield Text(label, Maths(label), (PANEL.left, row(line)), fit=130, colour="muted")
+        else:
+            yield Text("loss", Phrase("readout.loss"), (PANEL.right, row(0.9)), 34, 1, colour="muted")
+        for index, name in enumerate(self.names if len(self.runs) > 1 else ()):
+            colour = run_colour(index)
+            if self._in_columns:
+                text = Text(f"name{index}", name, (self._right(index), row(1)), align=1, colour=colour)
+            else:
+                text = Text(f"name{index}", name, (PANEL.left + 42, self._row(index)), fit=345, colour=colour)
+            yield text
+            yield Dot(
+                f"key{index}",
+                (extent(text).left - 24, text.at[1] - LINE / 5),
+                22,
+                MARKERS[index],
+                colour=colour,
+            )
+
+    def values(self, reached: int) -> Iterator[Shape]:
+        yield Text(
+            "count",
+            Phrase("readout.count", step=min(reached, self._last), total=self._last),
+            (PANEL.right, row(0)),
+            LABEL,
+            1,
+        )
+        for index, run in enumerate(self.runs):
+            step, own = min(reached, run.steps), run_colour(index)
+            if not self._in_columns:
+                loss = self._quantities[-1][2](run, step)
+                yield Text(
+                    f"loss{index}", loss, (PANEL.right, self._row(index)), align=1, fit=200, colour=own
+                )
+                continue
+            for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
+                at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
+                yield Text(f"{label} {index}", value(run, step), at, align=1, fit=fit, colour=colour or own)
+
+    def _right(self, index: int) -> float:
+        return PANEL.right - _COLUMN * (len(self.runs) - 1 - index)
+
+    def _row(self, index: int) -> float:
+        return row(1.75 + self._pitch * index)
+
+
+def _quantities(notation: Notation) -> list[Quantity]:
+    def coordinate(axis: int) -> Quantity:
+        return (
+            notation.objective.symbols[axis],
+            None,
+            lambda run, t: Numeral(float(run.points[t, axis]), notation.digits),
+        )
+
+    slope: Quantity = notation.slope, "slope", lambda run, t: Numeral(float(run.gradients[t, 0]))
+    loss: Quantity = (
+        notation.loss,
+        "curve",
+        lambda run, t: Numeral(float(run.losses[t]), notation.loss_digits),
+    )
+    return [coordinate(0), slope if notation.objective.dimension == 1 else coordinate(1), loss]

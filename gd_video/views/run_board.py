@@ -1,0 +1,236 @@
+"""What curves and contours share: runs that step, their readouts, their arithmetic and their chart."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from gd_core.frames.chart import Chart, loss_chart
+from gd_core.frames.shapes import Area, Axes, Line, Shape
+from gd_core.frames.step import AIMED, STRIDDEN, Runner, landed
+from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry.framing import Stage, plan_stages
+from gd_core.geometry.window import Box, Point, Viewport, Window
+from gd_core.trace import Trace
+from gd_video import layout
+from gd_video.views.arithmetic import Sum, stacked, sums, width_of
+from gd_video.views.board import BACK, BALL, STEP, TRAIL, Board
+from gd_video.views.dials import Reading
+from gd_video.views.moves import Move, steadily
+from gd_video.views.notation import Notation
+from gd_video.views.readouts import Readouts
+
+_LAST_ROW = 11.6
+
+
+class RunBoard(Board):
+    """Its dials are `step` (fractional), `slope` (how much of the tangent is drawn) and `plot` (the window).
+
+    Run i has the layers plot.trail{i}, plot.slope{i}, plot.stride{i} and plot.ball{i}.
+    """
+
+    def __init__(
+        self,
+        runs: Trace | Sequence[Trace],
+        *,
+        window: Sequence[float] | None = None,
+        box: Box = layout.PLOT,
+        readouts: bool = True,
+    ) -> None:
+        super().__init__()
+        self.runs = (runs,) if isinstance(runs, Trace) else tuple(runs)
+        self.objective, self.box = self.runs[0].objective, box
+        self.stages = (
+            [Stage(self.frame_given(*window), self.last)]
+            if window
+            else plan_stages(self.runs, self.frame_runs)
+        )
+        self.notation = Notation.of(self.runs, self.stages[0].window)
+        self.dials |= {"runs": self.runs, "step": 0.0, "slope": 0.0, "fade:readouts": float(readouts)}
+        self.derive("reached", lambda d: landed(d.step))
+        self.add_plot("plot", box, self.stages[0].window)
+        self.put_ground("plot")
+        self.put_axes()
+        for index in reversed(range(len(self.runs))):
+            self.put_run("plot", index)
+        self._put_readouts()
+        self._has_readouts = readouts
+        self._sums: list[Sum] = []
+        self._rows: list[float] = []
+
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        raise NotImplementedError
+
+    def frame_given(self, left: float, right: float, *heights: float) -> Window:
+        """The window that a user asked for, with its height chosen if it was left out."""
+        raise NotImplementedError
+
+    def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
+        """A window that never rests takes its contour levels from a fixed one."""
+        raise NotImplementedError
+
+    def put_axes(self) -> None:
+        raise NotImplementedError
+
+    def slope_note(self, index: int) -> tuple[Maths | Phrase, Point]:
+        raise NotImplementedError
+
+    @property
+    def run(self) -> Trace:
+        return self.runs[0]
+
+    @property
+    def last(self) -> int:
+        return max(run.steps for run in self.runs)
+
+    @property
+    def step(self) -> int:
+        """The step that the balls are at, or are leaving."""
+        return int(self.dials["step"])
+
+    @property
+    def view(self) -> Viewport:
+        return Viewport(self.dials["plot_box"], self.dials["plot"])
+
+    def runner(self, index: int = 0) -> Runner:
+        return Runner(self.runs[index], index)
+
+    def put_run(self, plot: str, index: int, scale: float = 1.0) -> None:
+        def runner(d: Reading) -> Runner:
+            return Runner(d.runs[index], index, scale)
+
+        def slope(d: Reading) -> Iterator[Shape]:
+            return runner(d).slope(d.step, d.view, d.slope) if d.slope else iter(())
+
+        self.put(f"{plot}.trail{index}", lambda d: runner(d).trail(d.reached, d.view), depth=TRAIL)
+        self.put(f"{plot}.slope{index}", slope, depth=STEP - 1)
+        self.put(f"{plot}.stride{index}", lambda d: runner(d).stride(d.step), depth=STEP)
+        self.put(f"{plot}.ball{index}", lambda d: runner(d).ball(d.step, d.view), depth=BALL)
+
+    def draw_tangent(self) -> Move:
+        """On contours this draws the gradient."""
+        return self.to(0.8, slope=1.0)
+
+    def label_slope(self, index: int = 0) -> Move:
+        content, at = self.slope_note(index)
+        return self.note(f"slope{index}", content, at, colour="slope", avoid=self.coming())
+
+    def show_stride(self, seconds: float = 1.0) -> Move:
+        return self.step_to(self.step + STRIDDEN, seconds)
+
+    def aim(self, seconds: float = 0.6) -> Move:
+        return self.step_to(self.step + AIMED, seconds)
+
+    def hop(self, seconds: float = 1.6) -> Move:
+        """Finish the step."""
+        return self.step_to(self.step + 1, seconds)
+
+    def step_to(self, step: float, seconds: float) -> Move:
+        return self.to(seconds, step=steadily(self.dials["step"], step))
+
+    def coming(self) -> list[dict[str, Any]]:
+        """Moments of the step to come, which a label must keep clear of."""
+        return [{"step": self.step + share, "slope": 1.0} for share in (0, STRIDDEN, AIMED)]
+
+    def clear_notes(self, *others: str) -> Move:
+        return self.hide(*self.showing("plot.note_", *others))
+
+    def widen(self, window: Window, seconds: float = 1.2) -> Move:
+        return self.to(seconds, plot=window)
+
+    def outline_first_window(self) -> Move:
+        if not self.showing("plot.outline"):
+            outline = self.stages[0].window.outline()
+            shapes = (
+                Area("first", outline, colour="muted", opacity=0.06),
+                Line("outline", outline, 2, faint=True, colour="muted", opacity=0.6),
+            )
+            self.put("plot.outline", shapes, depth=BACK + 1, hidden=True)
+        return self.show("plot.outline")
+
+    def continue_to(self, steps: int) -> None:
+        """Let the runs go on past the step at which they were to stop."""
+        self.runs = tuple(run.continued(steps) for run in self.runs)
+        self.stages = [Stage(self.dials["plot"], self.last)]
+        self.turn(runs=self.runs)
+        self._put_readouts()
+
+    def show_rule(self, index: int = 0) -> list[Move]:
+        """A long rule takes the readouts' place."""
+        self._lay_out(index)
+        return [
+            self.show("readouts", opacity=float(self._first_row > 1)),
+            *(self.write(f"rule{i}", line.rule, self._rule_row(i)) for i, line in enumerate(self._sums)),
+        ]
+
+    def substitute(self, index: int = 0) -> Iterator[Move]:
+        """Moves, to be played in turn, that put this step's numbers into the rule and work it out."""
+        self._lay_out(index)
+        alone = len(self._sums) == 1
+        for i, line in enumerate(self._sums):
+            row, result_row = self._rows[2 * i : 2 * i + 2]
+            if alone:
+                source = "rule0" if self.showing("panel.rule0") and not self.showing("panel.sum0") else None
+                yield self.write("sum0", line.numbers, row, source=source)
+            else:
+                yield self.write(f"rule{i}", line.numbers, row, seconds=0.8)
+            indent = width_of(line.numbers) if result_row == row else 52
+            yield self.write(f"result{i}", line.result, result_row, indent=indent, seconds=0.4)
+
+    def clear_arithmetic(self, *, keep_rule: bool = True) -> Move:
+        kept = keep_rule and len(self._sums) == 1 and self._rule_row(0) < 4.6 and len(self.runs) == 1
+        return self.hide(*self.showing("panel.sum", "panel.result", *([] if kept else ["panel.rule"])))
+
+    def show_chart(
+        self, chart: Chart | None = None, title: Phrase | None = None, last: int | None = None
+    ) -> Move:
+        """The loss at each step, unless another chart is given. `last` ends its window early."""
+        self.chart = chart = chart or loss_chart(self.runs)
+        title = title or Phrase("chart.log_loss" if chart.log else "chart.loss")
+        box = layout.CHART._replace(top=max(layout.CHART.top, layout.row(self.readouts.rows) + 40))
+        self.add_plot("chart", box, chart.window(last), hidden=True)
+        self.put("chart.axes", Axes("axes", up=title, log=chart.log, counts=True), depth=BACK)
+        for index in reversed(range(len(chart.series))):
+            self.put(f"chart.series{index}", partial(_series, chart, index))
+        return self.show("chart")
+
+    def focus(self, index: int | None) -> list[Move]:
+        """Dim every run but one, or with None bring them all back."""
+        return [
+            self.show(
+                *(
+                    f"{layer}{i}"
+                    for layer in ("plot.trail", "plot.slope", "plot.stride", "plot.ball", "chart.series")
+                ),
+                opacity=1.0 if index in (None, i) else 0.2,
+            )
+            for i in range(len(self.runs))
+        ]
+
+    def _put_readouts(self) -> None:
+        self.readouts = readouts = Readouts(self.runs, self.notation)
+        self.put("readouts.labels", readouts.labels())
+        self.put("readouts.values", lambda d: readouts.values(d.reached))
+
+    def _lay_out(self, index: int) -> None:
+        """Sets two rows for each sum: one for its numbers, and one, perhaps the same, for its result."""
+        run = self.runs[index]
+        self._sums = sums(run, min(self.step, run.steps), self.notation)
+        alone = len(self._sums) == 1
+        lines, line_of = [self._sums[0].rule] * alone, []
+        for line in self._sums:
+            lines.append(line.numbers)
+            line_of.append(len(lines) - 1)
+            if alone or width_of(line.numbers) + width_of(line.result) > layout.PANEL.width:
+                lines.append(line.result)
+            line_of.append(len(lines) - 1)
+        rows = stacked(lines, self.readouts.rows + 0.35 if self._has_readouts else 0)
+        if rows[-1] > _LAST_ROW + 1:
+            rows = stacked(lines, 0)
+        self._first_row, self._rows = rows[0], [rows[i] + 0.2 * alone for i in line_of]
+
+    def _rule_row(self, index: int) -> float:
+        return self._first_row if len(self._sums) == 1 else self._rows[2 * index]
+
+
+def _series(chart: Chart, index: int, d: Reading) -> Iterator[Shape]:
+    return chart.shapes(index, d.reached)

@@ -1,0 +1,33 @@
+from gd_core import descend
+from gd_video import CurveBoard, LectureScene
+from gd_video.stories.running import run_on
+from gd_video.stories.steps import land, look_across, more_steps, predict, read_slope
+from gd_video.stories.verdict import verdict_caption
+from gd_video.views.table import show_table
+
+
+class FirstSteps(LectureScene):
+    """Read the slope, step the other way, and repeat: the arithmetic of the first ten steps."""
+
+    def construct(self) -> None:
+        run = descend("x^2", start=-3, lr=0.1, steps=10)
+        board = CurveBoard(run, readouts=False)
+        self.add(board)
+        self.title("first_steps.title")
+
+        with self.beat("first_steps.question", start=run.points[0, 0]):
+            pass
+        read_slope(self, board)
+        look_across(self, board)
+        with self.beat("first_steps.rule"):
+            self.play(*board.show_rule(), board.hide(*board.showing("plot.note_ghost", "plot.note_ways")))
+            self.play(show_table(board, first_row=4))
+        predict(self, board)
+        land(self, board)
+        more_steps(self, board, 2)
+        with self.beat("first_steps.table"):
+            self.play(board.clear_arithmetic(), board.clear_notes("plot.level"))
+            self.play(board.to(0.6, table_row=1.3))
+            run_on(self, board, seconds=5)
+        with self.beat(verdict_caption(board)):
+            pass

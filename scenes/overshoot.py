@@ -1,0 +1,22 @@
+from gd_core import descend
+from gd_video import CurveBoard, LectureScene
+from gd_video.stories.running import run_to_end
+from gd_video.stories.steps import explain_step, introduce, more_steps
+from gd_video.stories.verdict import explain_factor, give_growth, title_for
+
+
+class Overshoot(LectureScene):
+    """The right direction, but too far: every step lands higher than the last."""
+
+    def construct(self) -> None:
+        run = descend("x^2", start=-10, lr=1.15, steps=10)
+        board = CurveBoard(run)
+        self.add(board)
+        self.title(title_for(run))
+
+        introduce(self, board)
+        explain_step(self, board)
+        more_steps(self, board, 2)
+        run_to_end(self, board, seconds=5)
+        give_growth(self, board)
+        explain_factor(self, board)
