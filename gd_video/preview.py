@@ -10,21 +10,20 @@ from gd_video.sources import Source
 
 _GAP, _LABEL = 16, 36
 _BACKGROUND, _INK = "#3A404A", "white"
-# A beat's end is the next one's start, so its still is taken this long before, within its closing hold.
-_BEFORE_THE_END = 0.01
 
 
 def preview_sheet(source: Source) -> Image.Image:
     """A scene without beats gives its last frame."""
     played = source.storyboard()
-    closings = [(beat.key, beat.end) for beat in getattr(played, "beats", ())] or [("", played.time)]
+    holds = [(beat.key, (beat.rest + beat.end) / 2) for beat in getattr(played, "beats", ())]
+    holds = holds or [("", played.time)]
     stills: list[Image.Image] = []
     with using(source.look):
         step_through(
             source.scene_class(),
             lambda moment: stills.append(Image.fromarray(moment.picture())),
             quality="l",
-            at=[max(end - _BEFORE_THE_END, 0) for _, end in closings],
+            at=[time for _, time in holds],
         )
 
     columns = math.ceil(math.sqrt(len(stills)))
@@ -32,10 +31,10 @@ def preview_sheet(source: Source) -> Image.Image:
     size = (columns * width + _GAP, math.ceil(len(stills) / columns) * height + _GAP)
     sheet = Image.new("RGB", size, _BACKGROUND)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(size=24)
-    for index, (still, (key, end)) in enumerate(zip(stills, closings, strict=True)):
+    for index, (still, (key, time)) in enumerate(zip(stills, holds, strict=True)):
         left, top = _GAP + index % columns * width, _GAP + index // columns * height
         # A key may be literal text, and Pillow's font has only Latin letters.
-        label = f"{index + 1}.  {key[:40] if key.isascii() else ''}  ({end:.1f} s)"
+        label = f"{index + 1}.  {key[:40] if key.isascii() else ''}  ({time:.0f} s)"
         pen.text((left, top), label, _INK, font)
         sheet.paste(still, (left, top + _LABEL))
     return sheet

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import runpy
 import sys
 from collections.abc import Iterable, Iterator
@@ -72,7 +73,7 @@ def stated_runs(path: Path) -> tuple[Trace, ...]:
             break
         runs += _traces_in(value for name, value in names.items() if value is not before.get(name))
         del statements[0]
-    descends_later = any("descend(" in ast.unparse(node) for node in statements)
+    descends_later = any(re.search(r"descend\(|\.continued\(", ast.unparse(node)) for node in statements)
     # A built-in lesson's later runs are asides; those of another scene may be its subject.
     return () if descends_later and path not in course().values() else tuple(dict.fromkeys(runs))
 

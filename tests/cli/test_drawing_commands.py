@@ -1,0 +1,109 @@
+import base64
+import json
+import re
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from gd_core import InputError
+from gd_video import animate, parallel
+from gd_video.rendering import output_paths, render_sources
+from gd_video.sources import resolve
+
+SHORT = '--f "x^2" --start -4 --lr 0.25 --steps 2'
+PLAIN = """
+from manim import Dot, Scene
+
+class Plain(Scene):
+    def construct(self):
+        self.add(Dot())
+        self.wait(0.4)
+"""
+
+
+def length_and_size(path):
+    with av.open(str(path)) as video:
+        frames = list(video.decode(video=0))
+        return float(len(frames) / video.streams.video[0].average_rate), (frames[0].width, frames[0].height)
+
+
+def test_render_writes_under_renders_and_prints_where(gd):
+    outcome = gd(f"render {SHORT} -q l --seconds 2")
+    path = Path("renders/f_x2.mp4")
+    assert (outcome.status, outcome.out) == (0, f"{path.absolute()}\n")
+    assert length_and_size(path) == (2, (854, 480))
+
+
+def test_several_sources_render_in_other_processes_and_come_back_whole(monkeypatch):
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+    Path("plain.py").write_text(PLAIN)
+    Path("line.csv").write_text("a,b\n0,1\n1,3\n2,4\n")
+    Path("fit.toml").write_text(
+        'data = "line.csv"\nbatch = 1\nlr = 0.1\nsteps = 3\ntitle = "Mine"\nseconds = 1'
+    )
+    sources, fractions = resolve(["fit.toml", "plain.py"], {}), []
+    paths = output_paths(sources, "Bob's talk")
+    fit, plain = render_sources(sources, paths, quality="l", watch=lambda *seen: fractions.append(seen))
+
+    assert [length_and_size(clip.path)[0] for clip in (fit, plain)] == [1, 0.4]
+    assert (fit.heading, plain.heading, plain.beats) == ("Mine", "plain", ())
+    assert fit.beats[-1].end == pytest.approx(1)
+    assert fit.runs[0].points.tolist() == sources[0].runs()[0].points.tolist()
+    assert any(index == 0 and 0 < fraction < 1 for index, fraction in fractions)
+
+
+def test_a_preview_has_a_different_still_for_each_beat_in_the_theme_asked_for(gd):
+    assert gd(f"preview {SHORT} --theme dark -o sheet.png").status == 0
+    sheet = np.asarray(Image.open("sheet.png").convert("L"))
+    (source,) = resolve([], {"f": "x^2", "start": -4, "lr": 0.25, "steps": 2})
+    corners = [(y, x) for y in range(52, sheet.shape[0], 532) for x in range(16, sheet.shape[1] - 1, 870)]
+    tiles = [sheet[y : y + 480, x : x + 854] for y, x in corners]
+    stills = {tile.tobytes() for tile in tiles if np.ptp(tile)}
+    assert len(stills) == len(source.storyboard().beats)
+    assert np.median(tiles[0]) < 40
+
+
+def test_frames_prints_a_line_of_json_for_each_frame(gd):
+    lines = gd(f"frames {SHORT} --seconds 3 --fps 4").out.splitlines()
+    assert len([json.loads(line) for line in lines]) == 12
+
+
+def test_check_fails_once_a_number_leaves_its_baseline(gd, refusal):
+    Path("mine.toml").write_text('f = "x^2"\nstart = -4\nlr = 0.25\nsteps = 1')
+    assert "--baseline" in refusal("check mine.toml --update")
+    assert gd("check mine.toml --baseline stored --update").status == 0
+    changed = gd("check mine.toml --baseline stored --lr 0.26")
+    assert changed.status == 1
+    assert "mine" in changed.out
+
+
+def test_a_caption_for_no_beat_is_refused_with_the_keys(refusal):
+    Path("mine.toml").write_text('f = "x^2"\nstart = 1\nlr = 0.1\nsteps = 1\n[captions]\nslop = "Hm"')
+    assert re.search(r"'slop'.*slope", refusal("render mine.toml"))
+
+
+def test_a_clip_plays_its_own_video_inline_even_after_its_file_is_replaced():
+    clip = animate("x^2", start=-4, lr=0.25, steps=1, title='<b>"Hi"', seconds=1, quality="l")
+    written = clip.path.read_bytes()
+    clip.path.write_bytes(b"another clip")
+    html = clip._repr_html_()
+    assert base64.b64decode(re.search(r'src="data:video/mp4;base64,(.*?)"', html)[1]) == written
+    assert "<b>" not in html
+    assert clip.runs[0].points.tolist() == [[-4], [-2]]
+
+
+@pytest.mark.parametrize(
+    ("f", "options", "cause"),
+    [
+        (lambda x: x * x, {"gradient": lambda x: x}, "disagrees"),
+        ("x^2", {"learning_rate": 0.1}, "Did you mean 'lr'"),
+        ("overshoot", {"lr": 0.1}, "^lr does not apply"),
+        ("all", {}, "one clip"),
+    ],
+)
+def test_animate_refuses_bad_input(f, options, cause):
+    with pytest.raises(InputError, match=cause):
+        animate(f, **options)
