@@ -106,7 +106,7 @@ def breakaway(run: Trace) -> tuple[int, int] | None:
 
 
 def near_miss(run: Trace, barrier: float, steps: int = 10_000) -> Trace | None:
-    """If only its first step took the run past `barrier`: the run with a tenth less rate, which never passes."""
+    """The run with a tenth less rate, if that never passes the `barrier` that this one jumps at once."""
     side = np.sign(run.points[0, 0] - barrier)
     slower = descend(run.objective, run.points[0].tolist(), float(f"{0.9 * run.lr:.6g}"), steps)
     jumped = np.sign(run.points[1, 0] - barrier) == -side

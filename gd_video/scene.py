@@ -77,7 +77,7 @@ class LectureScene(FastScene):
         return super().add(*mobjects)
 
     def title(self, title: str | Phrase, *problem: Maths | Phrase, **values: Any) -> None:
-        """Set the title: a catalogue key or literal text. Beside it stands the problem, by default the board's."""
+        """A catalogue key or literal text. Beside it stands the problem, by default the board's."""
         phrase = _phrase(title, values)
         self.heading = self._say(phrase)
         boards = [board for board in self.boards if isinstance(board, RunBoard)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
-import svgelements
+import svgelements  # type: ignore[import-untyped]
 import typst
 
 from gd_core.errors import InputError
@@ -29,6 +29,7 @@ _PREAMBLE = (
 )
 _MARK_ORIGIN = f'#box(width: 0pt, rect(width: 1pt, height: 1pt, fill: rgb("{_ORIGIN}")))'
 _VARIABLE = re.compile(r"((?<![A-Za-zÀ-ɏ'’.])[b-zL](?![A-Za-zÀ-ɏ]|\.[a-z])|(?<![α-ω])[α-ω](?![α-ω]))")
+_RELATION = re.compile(" ([=<>×]) ")
 _LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789−")
 _RAISED_RUN = re.compile(f"([{SUPERSCRIPTS}]+)")
 
@@ -84,7 +85,7 @@ def set_maths(maths: Maths) -> Setting:
 @lru_cache(maxsize=512)
 def set_words(words: str, lang: str, *, bold: bool = False, wrap: float | None = None) -> Setting:
     """With `wrap`, words wider than that are centred on even lines. Lone letters are variables."""
-    parts = _VARIABLE.split(" ".join(words.split()))
+    parts = _VARIABLE.split(_RELATION.sub("\u00a0\\1\u00a0", " ".join(words.split())))
     body = "".join(f"#{'emph' if index % 2 else 'text'}({quoted(part)});" for index, part in enumerate(parts))
     style = f"#set text(weight: {700 if bold else 400})\n"
     line = _compiled(f"{style}{_MARK_ORIGIN}{body}")
@@ -163,7 +164,7 @@ def _placed(
     """Glyphs and rules with their places. Typst only shifts them, and flips each run of glyphs."""
     for element in parent:
         numbers = element.get("transform", "").partition("(")[2].rstrip(")").split()
-        across, down = map(float, (numbers[-2:] + ["0", "0"])[:2])
+        across, down = map(float, [*numbers[-2:], "0", "0"][:2])
         if element.tag.endswith("}g"):
             yield from _placed(element, x + across, y + down)
         elif element.tag.endswith(("}use", "}path")):
@@ -181,7 +182,7 @@ def _outline(path: str) -> Array:
             points += [piece.start, *handles, piece.end]
         elif isinstance(piece, svgelements.Linear) and piece.start != piece.end:
             points += [piece.start, piece.start, piece.end, piece.end]
-    return np.array([(p.x, -p.y) for p in points], float).reshape(-1, 2) / _EM
+    return np.array([(p.x / _EM, -p.y / _EM) for p in points], float).reshape(-1, 2)
 
 
 def _rule(path: str, thickness: float) -> Array:

@@ -20,7 +20,8 @@ class FirstSteps(LectureScene):
         read_slope(self, board)
         look_across(self, board)
         with self.beat("first_steps.rule"):
-            self.play(*board.show_rule(), board.hide(*board.showing("plot.note_ghost", "plot.note_ways")))
+            self.play(board.fade_out(*board.showing("plot.note_ghost", "plot.note_ways", "panel.way")))
+            self.play(*board.show_rule())
             self.play(show_table(board, first_row=4))
         predict(self, board)
         land(self, board)

@@ -34,14 +34,14 @@ class Chart:
         headroom = 0.08 if self.framed is None else 0.3
         return Window(-0.04 * last, 1.04 * last, low - 0.08 * (high - low), high + headroom * (high - low))
 
-    def shapes(self, index: int, reached: int) -> Iterator[Shape]:
+    def shapes(self, index: int, reached: int, window: Window) -> Iterator[Shape]:
         values, colour, marker = self.series[index], run_colour(index), MARKERS[index]
         reached = min(reached, len(values) - 1)
         steps = landmark_steps(len(values) - 1)
         steps = np.append(steps[steps < reached], reached)
         points = np.column_stack([steps, self._heights(values[steps])])
         yield Line("series", points, 4.5, colour=colour)
-        if len(values) * len(self.series) <= _MOST_DOTS:
+        if window.width * len(self.series) <= _MOST_DOTS:
             yield Dots("values", points, 13, marker, colour=colour)
         yield Dot("latest", point(points[-1]), 19, marker, colour=colour)
 

@@ -20,7 +20,7 @@ from gd_core.frames.shapes import (
     ease,
     run_colour,
 )
-from gd_core.geometry.window import Point, Viewport, point
+from gd_core.geometry.window import Array, Point, Viewport, point
 from gd_core.pacing import landmark_steps, path_of
 from gd_core.trace import Trace
 
@@ -38,11 +38,12 @@ def landed(step: float) -> int:
 
 @dataclass(frozen=True)
 class Runner:
-    """A run, with the colour and marker of its place among those compared. `scale` shrinks it for an inset."""
+    """A run, with the colour and marker of its place `among` those compared. Insets `scale` it down."""
 
     run: Trace
     index: int = 0
     scale: float = 1.0
+    among: tuple[Trace, ...] = ()
 
     @property
     def colour(self) -> str:
@@ -83,7 +84,10 @@ class Runner:
             lift = self.on_curve * min(0.5 * math.dist(*ends), 70) * 4 * flown * (1 - flown)
             x, y = between(at, self.place(whole + 1), flown)
             at = x, y + lift / view.scale[1]
-        yield Ball("ball", at, BALL_SIZE * self.scale, self.marker, colour=self.colour)
+        # Balls that share a start are nested, so that the top one does not hide the rest.
+        above = sum(bool((other.points[0] == self.run.points[0]).all()) for other in self.among[: self.index])
+        extra = 0 if whole else 14 * min(above, 2) * (1 - flown)
+        yield Ball("ball", at, (BALL_SIZE + extra) * self.scale, self.marker, colour=self.colour)
 
     def slope(self, step: float, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
         """The tangent, or on contours the gradient. The old one stays until the new one is drawn."""
@@ -123,7 +127,7 @@ class Runner:
         places = path_of(self.run, steps)
         page = view.to_page(places)
         if self.on_curve:
-            yield from self._hops(places[-_ARROWS_KEPT - 1 :], page[-_ARROWS_KEPT - 1 :])
+            yield from self._hops(places[-_ARROWS_KEPT - 1 :], view)
         elif reached:
             yield Line("path", places, 4, colour=self.colour, opacity=0.8)
         cells = (page // 7).clip(-1, 999)
@@ -131,31 +135,28 @@ class Runner:
         size = 16 if self.on_curve else 12
         yield Dots("visited", places[apart], size, self.marker, colour=self.colour, opacity=0.75)
 
-    def _hops(self, places: np.ndarray, page: np.ndarray) -> Iterator[Shape]:
-        drawn = set()
-        for index in range(len(places) - 1):
+    def _hops(self, places: Array, view: Viewport) -> Iterator[Shape]:
+        """Arrows for the hops that leave the curve. One that runs along it would only muddy it."""
+        page, drawn = view.to_page(places), set()
+        middles = places[:-1, 0] / 2 + places[1:, 0] / 2
+        ground = view.to_page(np.column_stack([middles, self.run.objective.values(middles)]))
+        for index, (x, y) in enumerate(ground.tolist()):
             # A cycle repeats its hops, and each copy would darken the last.
-            hop = tuple(page[index : index + 2].round().ravel().tolist())
-            if math.dist(hop[:2], hop[2:]) > 90 and hop not in drawn:
+            x0, y0, x1, y1 = hop = tuple(page[index : index + 2].round().ravel().tolist())
+            length = math.hypot(x1 - x0, y1 - y0)
+            along = abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) < 16 * length
+            if length > 60 and not along and hop not in drawn:
                 drawn.add(hop)
-                yield Arrow(
-                    "hop",
-                    point(places[index]),
-                    point(places[index + 1]),
-                    3.5,
-                    14,
-                    colour=self.colour,
-                    opacity=0.45,
-                )
+                start, end = point(places[index]), point(places[index + 1])
+                yield Arrow("hop", start, end, 3.5, 14, colour=self.colour, opacity=0.45)
 
     def _slope_at(self, step: int, view: Viewport, grown: float, opacity: float) -> Iterator[Shape]:
         at, gradient = self.place(step), self.run.gradients[step]
+        grown *= self.scale**2 * (0.7 if len(self.among) > 1 else 1)
         if self.on_curve:
-            yield Tangent(
-                "tangent", at, float(gradient[0]), TANGENT_LENGTH * grown * self.scale**2, opacity=opacity
-            )
+            yield Tangent("tangent", at, float(gradient[0]), TANGENT_LENGTH * grown, opacity=opacity)
         elif gradient.any():
-            end = gradient_tip(at, point(gradient), view, GRADIENT_LENGTH * grown * self.scale**2)
+            end = gradient_tip(at, point(gradient), view, GRADIENT_LENGTH * grown)
             yield Arrow("gradient", at, end, colour="slope", opacity=opacity)
 
 

@@ -38,7 +38,7 @@ class Template:
 
 
 class Maths(Template):
-    """Typst maths, written by a lesson's author. `curve`, `slope`, `ball`, `rim` and `muted` colour a term."""
+    """Typst maths, by a lesson's author. `curve`, `slope`, `ball`, `rim` and `muted` colour a term."""
 
 
 class Phrase(Template):

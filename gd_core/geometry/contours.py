@@ -12,7 +12,7 @@ from gd_core.geometry.ticks import multiples, round_step
 from gd_core.geometry.window import Array, Window
 from gd_core.objective import Objective
 
-_LEVELS = 9
+_LEVELS = 8
 _COARSE, _FINE = (101, 71), (481, 337)
 # A share of the window: about a seventh of a pixel.
 _TOLERANCE = 1.5e-4
@@ -69,20 +69,27 @@ def choose_levels(objective: Objective, window: Window, through: float | None = 
         step = round_step((high - low) / (_LEVELS + 5))
         shift = through if through is not None and low < through < high else 0
         values = [shift + level for level in multiples(low - shift, high - shift, step)]
+    elif (middle - low) / (high - low) > 0.1:
+        # Squares give a bowl evenly spaced rings.
+        floor = float(heights[0])
+        unit = (high - floor) / (_LEVELS - 0.5) ** 2
+        if through is not None and floor + unit < through < high:
+            unit = (through - floor) / round(math.sqrt((through - floor) / unit)) ** 2
+        values = _rounded(floor + unit * np.arange(math.sqrt((high - floor) / unit)) ** 2, through)
     else:
-        values = _rounded(np.quantile(heights, (np.arange(_LEVELS + 1) / (_LEVELS + 0.3)) ** 2))
-        if through is not None and values and values[0] < through < values[-1]:
-            values[int(np.argmin(np.abs(np.array(values) - through)))] = through
+        values = _rounded(np.quantile(heights, (np.arange(_LEVELS + 1) / (_LEVELS + 0.3)) ** 2), through)
     coarse = Terrain(objective, window)
     beaded = any(len(coarse.lines(level)) != len(fine.lines(level)) for level in values)
     return Levels(tuple(values), fine=beaded)
 
 
-def _rounded(floor_and_levels: Array) -> list[float]:
-    """Each level with as few digits as its distance from the one below allows."""
+def _rounded(floor_and_levels: Array, through: float | None) -> list[float]:
+    """Each level with as few digits as its gap allows, and the nearest moved to `through`."""
     levels = set()
     for level, gap in zip(floor_and_levels[1:].tolist(), np.diff(floor_and_levels).tolist(), strict=True):
         if gap > 1e-13 * abs(level):
             step = round_step(gap / 6)
             levels.add(round(round(level / step) * step, 1 - math.floor(math.log10(step))))
+    if through is not None and levels and floor_and_levels[1] <= through <= floor_and_levels[-1] + gap / 2:
+        levels = levels - {min(levels, key=lambda level: abs(level - through))} | {through}
     return sorted(levels)

@@ -25,7 +25,7 @@ class Stage(NamedTuple):
 
 
 def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]) -> list[Stage]:
-    """One window if that will do, else up to four: a curve that is rescaled at every step seems not to grow."""
+    """One window if that will do, else up to four: a run rescaled at every step seems not to grow."""
     last = max(run.steps for run in runs)
     tame = [run for run in runs if run.verdict != Verdict.DIVERGING]
     if tame and len(tame) < len(runs):
@@ -100,7 +100,7 @@ def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
 
 def _with_headroom(left: float, right: float, low: float, high: float) -> Window:
     height = max(high - low, 1e-9 * abs(high)) or 1
-    return Window(left, right, low - 0.1 * height, high + 0.22 * height)
+    return Window(left, right, low - 0.1 * height, high + 0.3 * height)
 
 
 def _places(runs: Sequence[Trace]) -> Array:
@@ -168,7 +168,7 @@ def _growth(small: Window, large: Window) -> float:
 def _with_first_strays(
     tame: list[Trace], runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]
 ) -> Window:
-    """A diverging run may leave the picture, so that the others stay readable; its first hops stay if they can."""
+    """A diverging run may leave the picture to the others, but its first hops stay if they can."""
     strays = [run for run in runs if run not in tame]
     close = frame([*tame, *(run.continued(0) for run in strays)])
     for steps in (2, 1):

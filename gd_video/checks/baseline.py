@@ -44,7 +44,7 @@ def record(scene_class: type[Scene]) -> Recording:
         beats = _named(
             getattr(scene, "beats", None) or [Beat("scene", "", {}, 0, scene.time, scene.time + 1)]
         )
-        times = {}
+        times: dict[str, float] = {}
         for name, beat in beats.items():
             if beat.rest - beat.start > 0.5:
                 times |= {

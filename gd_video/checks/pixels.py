@@ -21,7 +21,7 @@ def save_still(still: Image.Image, path: Path) -> None:
 
 
 def compare_still(still: Image.Image, path: Path) -> str | None:
-    """What is wrong, if anything. The old picture, the new and their difference are saved one above another."""
+    """What is wrong, if anything. The old picture, the new and their difference go on one sheet."""
     try:
         with Image.open(path) as file:
             stored = file.convert("RGB")
@@ -31,8 +31,13 @@ def compare_still(still: Image.Image, path: Path) -> str | None:
     tiles = np.asarray(difference.reduce(_TILE)).max(axis=2)
     if tiles.max() <= _TOLERANCE:
         return None
-    sheet = Image.fromarray(np.vstack([stored.resize(still.size), still, ImageChops.invert(difference)]))
+    sheet = Image.fromarray(
+        np.vstack(
+            [np.asarray(part) for part in (stored.resize(still.size), still, ImageChops.invert(difference))]
+        )
+    )
     target = DIFFS / f"{path.parent.name}-{path.name}"
     with replacing(target) as temporary:
         sheet.save(temporary, "PNG")
-    return f"{(tiles > _TOLERANCE).sum()} tiles of the picture differ, the worst by {tiles.max()} in 255. See {target}"
+    count = (tiles > _TOLERANCE).sum()
+    return f"{count} tiles of the picture differ, the worst by {tiles.max()} in 255. See {target}"

@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.facts import breakaway, flat_stretch, flattest_point, near_miss
 from gd_core.frames.shapes import Area, Dot
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
 from gd_video.scene import LectureScene
@@ -54,7 +54,7 @@ def survey(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
     board.put("plot.minimum", Dot("minimum", minimum, 20, colour="curve"))
     board.settle(
         [
-            board.note("flat", Phrase("plateau.flat"), flat, colour="curve"),
+            board.note("flat", Phrase("plateau.flat"), flat, colour="curve", nudge=(0, 50)),
             board.note(
                 "minimum", Phrase("plateau.minimum", at=np.round(minimum, 4)), minimum, colour="curve"
             ),
@@ -69,8 +69,8 @@ def crawl(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
         open_chart(scene, board)
         run_on(scene, board, crossing.leaves // 3, seconds=2)
         for index in (0, 1):
-            scene.play(magnify(board, index, crossing.leaves))
-        run_on(scene, board, crossing.leaves, seconds=4.4)
+            scene.play(magnify(board, index, crossing.leaves - 2))
+        run_on(scene, board, crossing.leaves - 2, seconds=4)
 
 
 def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
@@ -78,6 +78,7 @@ def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
         "plateau.escape", name=board.readouts.names[1], to=board.runs[1].points[crossing.arrives, 0]
     ):
         scene.play(put_away(board))
+        run_on(scene, board, crossing.leaves, seconds=0.8)
         run_on(scene, board, crossing.arrives)
     slow, fast = board.runs
     with scene.beat("plateau.standing", steps=board.last, slow=slow.points[-1, 0], fast=fast.points[-1, 0]):
@@ -89,7 +90,7 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
     fast, (left, right) = board.runs[1], crossing.stretch
     xs = np.array([left, right]) + np.array([-0.1, 0.1]) * (right - left)
     heights = board.objective.values(xs)
-    close_up = board.widen(Window(*xs.tolist(), float(heights.min()), float(heights.max())), 1.6)
+    close_up = board.widen(Window(xs[0], xs[1], heights.min(), heights.max()), 1.6)
     miss = near_miss(fast, crossing.flattest)
     if miss is None:
         with scene.beat("plateau.closer"):
@@ -97,7 +98,7 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
         return
     with scene.beat("plateau.luck", lr=fast.lr, less=miss.lr, flat=crossing.flattest, steps=miss.steps):
         scene.play(close_up)
-        for run, colour in ((fast, "run1"), (miss, "muted")):
+        for run, colour, side in ((fast, "run1", 1), (miss, "muted", -1)):
             landing = float(run.points[1, 0]), float(run.losses[1])
             board.put(
                 f"plot.note_at_{colour}",
@@ -105,9 +106,10 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
                 depth=STEP,
                 hidden=True,
             )
-            label = Maths(f"eta = {{lr}}: thick {board.notation.iterate(1)} = {{x}}", lr=run.lr, x=landing[0])
+            label = Phrase("plateau.lands", lr=run.lr, x=landing[0])
             scene.play(
-                board.show(f"plot.note_at_{colour}"), board.note(colour, label, landing, colour=colour)
+                board.fade_in(f"plot.note_at_{colour}"),
+                board.note(colour, label, landing, colour=colour, nudge=(150 * side, -50 * side)),
             )
 
 
@@ -117,10 +119,10 @@ def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
     later = board.run.continued(steps)
     stuck = later.verdict == "plateau"
     with scene.beat("plateau.later", name=board.readouts.names[0], steps=steps):
-        scene.play(board.clear_notes(), board.hide("chart"))
-        board.continue_to(steps)
-        scene.play(board.show_chart())
+        scene.play(board.clear_notes(), board.fade_out("chart", "readouts", *board.layers_of(1)))
+        board.continue_first(steps)
+        scene.play(board.show_chart(), board.fade_in("readouts"))
         run_on(scene, board, seconds=3.6)
     with scene.beat("plateau.moral" if stuck else "plateau.free", x=later.points[-1, 0], steps=steps):
         scene.play(board.widen(whole, 1.6))
-        scene.play(board.show("plot.note_minimum"))
+        scene.play(board.fade_in("plot.note_minimum", "plot.note_flat"))

@@ -23,7 +23,7 @@ def make_room(scene: LectureScene, board: RunBoard, step: int) -> None:
 def run_on(
     scene: LectureScene, board: RunBoard, last: int | None = None, seconds: float = LONGEST_STRETCH
 ) -> None:
-    """Step to `last` (the end, by default) inside a beat of the caller's, in at most `seconds` of stepping."""
+    """Step to `last`, or the end, inside a beat of the caller's, in at most `seconds` of stepping."""
     last = board.last if last is None else min(last, board.last)
     if last <= board.step:
         return
@@ -36,14 +36,14 @@ def run_on(
         start, end = pace.time_of(board.step), pace.time_of(stop)
         scene.play(board.to(max(end - start, 0.2), step=partial(_step_at, pace, start, end, stop)))
     if pace.is_fast_forward:
-        scene.play(board.hide("hurry", seconds=0.2))
+        scene.play(board.fade_out("hurry", seconds=0.2))
 
 
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
     """The arithmetic makes way for the loss chart."""
     if not board.showing("chart"):
         scene.play(board.clear_arithmetic(), board.clear_notes("plot.level"))
-        scene.play(board.show_chart(), board.show("readouts"), board.to(0.4, slope=1.0))
+        scene.play(board.show_chart(), board.fade_in("readouts"), board.to(0.4, slope=1.0))
 
 
 def run_to_end(

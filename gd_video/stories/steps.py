@@ -53,7 +53,17 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
             for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
         ]
         scene.play(board.reveal("plot.note_ways", ways, depth=STEP - 1))
-        scene.play(board.note("ghost_slope", Phrase("label.slope", slope=slope), at, colour="slope"))
+        scene.play(
+            board.note(
+                "ghost_slope",
+                Phrase("label.slope", slope=slope),
+                at,
+                colour="slope",
+                nudge=(50 * np.sign(slope), 30),
+            )
+        )
+        for row, way in enumerate(("right", "left")):
+            scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}"), row + 0.5))
 
 
 def show_mirror(scene: LectureScene, board: CurveBoard) -> None:

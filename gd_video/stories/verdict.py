@@ -113,7 +113,7 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
         line = (
             "1 - {c} eta = {factor}"
             if vertex
-            else f"ball({x}) <- (1 - {{c}} eta) thin ball({x}) = {{factor}} thin ball({x})"
+            else f"ball({x}) <- (1 - {{c}} eta) thin ball({x}) = {{factor}} dot ball({x})"
         )
         scene.play(board.write("rule0", Maths(line, **values), row))
 

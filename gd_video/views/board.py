@@ -121,14 +121,14 @@ class Board(VGroup):
             move.begin()
             move.finish()
 
-    def show(self, *names: str, seconds: float = _FADE, opacity: float = 1.0) -> Move:
+    def fade_in(self, *names: str, seconds: float = _FADE, opacity: float = 1.0) -> Move:
         for name in names:
             self.dials.setdefault(f"fade:{name}", 1.0)
         self._arriving = self._arriving.union(names) if opacity else self._arriving.difference(names)
         return Move(self, {f"fade:{name}": opacity for name in names}, seconds)
 
-    def hide(self, *names: str, seconds: float = _FADE) -> Move:
-        return self.show(*names, seconds=seconds, opacity=0.0)
+    def fade_out(self, *names: str, seconds: float = _FADE) -> Move:
+        return self.fade_in(*names, seconds=seconds, opacity=0.0)
 
     def showing(self, *prefixes: str) -> list[str]:
         """The visible layers whose names start with any of these."""
@@ -138,11 +138,11 @@ class Board(VGroup):
         self, name: str, draw: Draw | Shape | Iterable[Shape], *, depth: float = 0, seconds: float = _FADE
     ) -> Move:
         self.put(name, draw, depth=depth, hidden=True)
-        return self.show(name, seconds=seconds)
+        return self.fade_in(name, seconds=seconds)
 
     def write(self, name: str, content: Content | str, row: float | None = None, *, source: str | None = None,
               seconds: float = 1.0, indent: float = 0, colour: str = "ink") -> Move:  # fmt: skip
-        """Write a line of the panel. It grows out of what it replaces, or out of a copy of the line `source`."""
+        """Write a line of the panel. It grows out of what it replaces, or out of the line `source`."""
         layer = f"panel.{name}"
         on_show = bool(self._fade(layer)) and layer in self._layers
         was = self._written.get(source or name) if source or on_show else None
@@ -157,13 +157,16 @@ class Board(VGroup):
         return self.to(seconds, **{dial: steadily(0, 1)})
 
     def note(self, name: str, content: Content, at: Point, *, colour: str = "ink", size: float = 38,
-             plot: str = "plot", avoid: Iterable[dict[str, Any]] = ()) -> Move:  # fmt: skip
-        """Label a point of a plot, clear of what is drawn now and of what the dials in `avoid` will draw."""
+             plot: str = "plot", nudge: Point = (0, 0), avoid: Iterable[dict[str, Any]] = ()) -> Move:  # fmt: skip
+        """Label a point of a plot, clear of what is drawn now and of what the dials in `avoid` will draw.
+
+        `nudge`, in pixels, says which side it prefers.
+        """
         layer = f"{plot}.note_{name}"
         self._layers.pop(layer, None)
         text = Text(name, content, at, size, 0.5, middle=True, colour=colour, halo=True)
         view = Reading(Dials(self.dials, self._derived), plot).view
-        covers, anchor = extent(text, view).grown(9), point(view.to_page(at))
+        covers, anchor = extent(text, view).grown(13), point(view.to_page(at) + nudge)
         centre = self.room(view.box, avoid).best_centre((covers.width, covers.height), anchor)
         return self.reveal(
             layer, replace(text, offset=point(np.subtract(centre, covers.centre))), depth=NOTES
@@ -241,7 +244,7 @@ class Board(VGroup):
         axes = np.array([(right - origin) / PAGE_BOX.width, (bottom - origin) / PAGE_BOX.height])
         placement = Placement(origin, axes, float(np.hypot(*axes[0, :2])))
         for mark, shown in zip(self._marks, visible, strict=False):
-            mark.show(*shown, placement, self.theme)
+            mark.take(*shown, placement, self.theme)
         for mark in self._marks[len(visible) :]:
             mark.wipe()
 

@@ -40,7 +40,8 @@ class ContourBoard(RunBoard):
         )
 
     def put_axes(self) -> None:
-        self.put("plot.axes", Axes("axes", *map(Maths, self.objective.symbols), grid=False), depth=BACK)
+        across, up = map(Maths, self.objective.symbols)
+        self.put("plot.axes", Axes("axes", across, up, grid=False), depth=BACK)
         goals = {
             run.outcome.limit for run in self.runs if run.verdict in (Verdict.CONVERGED, Verdict.CONVERGING)
         }
@@ -64,7 +65,7 @@ class ContourBoard(RunBoard):
                     replace(label, opacity=opacity) for label in labels_in(Viewport(d.plot_box, window))
                 )
 
-        self.put("plot.levels", labels)
+        self.put("plot.levels", labels, depth=3)
 
     def kept_clear(self, view: Viewport) -> Array:
         """Points that the contours' labels stay away from: wherever a ball will go."""

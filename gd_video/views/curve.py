@@ -45,9 +45,9 @@ class CurveBoard(RunBoard):
         plain = runner.run.optimizer.name == "gd"
         symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
         content = Maths(f"{symbols} = {{stride:+}}", stride=end[0] - start[0])
-        # A nudge upwards, so that the label prefers to sit on its arrow.
-        at = middle[0], middle[1] + 0.02 * window.height
-        return self.note(f"stride{index}", content, at, colour=runner.colour, avoid=self.coming())
+        return self.note(
+            f"stride{index}", content, middle, colour=runner.colour, nudge=(0, -20), avoid=self.coming()
+        )
 
     def show_level(self, loss: float) -> Move:
         """A dashed line across the plot, against which a higher or lower landing shows."""

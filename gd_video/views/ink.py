@@ -45,7 +45,7 @@ class Mark(VMobject):
 
     ink: Ink | None = None
     layer = ""
-    fade = 1.0
+    _shown_at = 1.0
 
     @staticmethod
     def blank() -> "Mark":
@@ -56,12 +56,12 @@ class Mark(VMobject):
         mark.fill_rgbas, mark.stroke_rgbas, mark.background_stroke_rgbas = np.zeros((3, 1, 4))
         return mark
 
-    def show(self, layer: str, ink: Ink, fade: float, placement: Placement, theme: Theme) -> None:
+    def take(self, layer: str, ink: Ink, fade: float, placement: Placement, theme: Theme) -> None:
         if ink is not self.ink:
             self.points = ink.path @ placement.axes + placement.origin
-        elif fade == self.fade:
+        elif fade == self._shown_at:
             return
-        self.ink, self.layer, self.fade = ink, layer, fade
+        self.ink, self.layer, self._shown_at = ink, layer, fade
         colour, opacity = theme.rgb(ink.colour, ink.tint), ink.opacity * fade
         self.fill_rgbas, self.stroke_rgbas, self.background_stroke_rgbas = np.array(
             [

@@ -15,7 +15,7 @@ from gd_video.views.moves import Move
 from gd_video.views.run_board import RunBoard
 
 _SIZE = 300, 210
-_STEP_IN_INSET = 26
+_STEP_IN_INSET = 17
 # Pixels: a shorter step hides behind the ball.
 VISIBLE_STEP = 9
 
@@ -82,9 +82,9 @@ def magnify(board: RunBoard, index: int, last: int) -> Move:
     board.put_run(name, index, scale=0.75)
     board.put(f"{name}.surround", surround, depth=NOTES)
     board.put(f"plot.leader{index}", leader, hidden=True)
-    return board.show(name, f"plot.leader{index}", seconds=0.6)
+    return board.fade_in(name, f"plot.leader{index}", seconds=0.6)
 
 
 def put_away(board: RunBoard) -> Move:
     names = {name.partition(".")[0] for name in board.showing("inset")}
-    return board.hide(*sorted(names), *board.showing("plot.leader"))
+    return board.fade_out(*sorted(names), *board.showing("plot.leader"))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Move(Animation):
-    """Turn each dial to its target. A target that is a function gives the dial's value from 0 to 1 of the way."""
+    """Turn each dial to its target. A target may be a function from progress (0 to 1) to the value."""
 
     def __init__(self, board: "Board", targets: Mapping[str, Any], seconds: float) -> None:
         super().__init__(board, run_time=seconds, rate_func=linear, suspend_mobject_updating=False)

@@ -37,4 +37,4 @@ class Page(Board):
         )
 
     def fade_caption(self, opacity: float) -> Move:
-        return self.show("caption", seconds=0.2, opacity=opacity)
+        return self.fade_in("caption", seconds=0.2, opacity=opacity)

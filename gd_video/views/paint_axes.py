@@ -49,7 +49,7 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
         unit_left = extent(title).right + 20
         yield from text_ink(title, PAGE)
     if axes.across:
-        title = Text(f"{axes.name}.across", axes.across, (right + 14, bottom + 8), 38, colour="muted")
+        title = Text(f"{axes.name}.across", axes.across, (right + 14, bottom + 2), 38, colour="muted")
         if extent(title).width > 62:
             title = Text(title.name, axes.across, (right - 8, bottom - 14), 34, 1, colour="muted", halo=True)
         yield from text_ink(title, PAGE)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from gd_core.frames.chart import Chart, loss_chart
 from gd_core.frames.shapes import Area, Axes, Line, Shape
 from gd_core.frames.step import AIMED, STRIDDEN, Runner, landed
@@ -96,13 +98,13 @@ class RunBoard(Board):
 
     def put_run(self, plot: str, index: int, scale: float = 1.0) -> None:
         def runner(d: Reading) -> Runner:
-            return Runner(d.runs[index], index, scale)
+            return Runner(d.runs[index], index, scale, d.runs)
 
         def slope(d: Reading) -> Iterator[Shape]:
             return runner(d).slope(d.step, d.view, d.slope) if d.slope else iter(())
 
         self.put(f"{plot}.trail{index}", lambda d: runner(d).trail(d.reached, d.view), depth=TRAIL)
-        self.put(f"{plot}.slope{index}", slope, depth=STEP - 1)
+        self.put(f"{plot}.slope{index}", slope, depth=TRAIL - 1)
         self.put(f"{plot}.stride{index}", lambda d: runner(d).stride(d.step), depth=STEP)
         self.put(f"{plot}.ball{index}", lambda d: runner(d).ball(d.step, d.view), depth=BALL)
 
@@ -112,7 +114,11 @@ class RunBoard(Board):
 
     def label_slope(self, index: int = 0) -> Move:
         content, at = self.slope_note(index)
-        return self.note(f"slope{index}", content, at, colour="slope", avoid=self.coming())
+        # Below a curve there is seldom anything else.
+        nudge = (
+            (50 * np.sign(self.runs[index].gradients[self.step, 0]), 30) if self.runner().on_curve else (0, 0)
+        )
+        return self.note(f"slope{index}", content, at, colour="slope", nudge=nudge, avoid=self.coming())
 
     def show_stride(self, seconds: float = 1.0) -> Move:
         return self.step_to(self.step + STRIDDEN, seconds)
@@ -132,7 +138,7 @@ class RunBoard(Board):
         return [{"step": self.step + share, "slope": 1.0} for share in (0, STRIDDEN, AIMED)]
 
     def clear_notes(self, *others: str) -> Move:
-        return self.hide(*self.showing("plot.note_", *others))
+        return self.fade_out(*self.showing("plot.note_", *others))
 
     def widen(self, window: Window, seconds: float = 1.2) -> Move:
         return self.to(seconds, plot=window)
@@ -145,20 +151,24 @@ class RunBoard(Board):
                 Line("outline", outline, 2, faint=True, colour="muted", opacity=0.6),
             )
             self.put("plot.outline", shapes, depth=BACK + 1, hidden=True)
-        return self.show("plot.outline")
+        return self.fade_in("plot.outline")
 
-    def continue_to(self, steps: int) -> None:
-        """Let the runs go on past the step at which they were to stop."""
-        self.runs = tuple(run.continued(steps) for run in self.runs)
+    def continue_first(self, steps: int) -> None:
+        """Let the first run go on alone, past the step at which it was to stop. Fade the others out first."""
+        self.runs = (self.run.continued(steps),)
         self.stages = [Stage(self.dials["plot"], self.last)]
-        self.turn(runs=self.runs)
+        self.turn(runs=self.runs + self.dials["runs"][1:])
         self._put_readouts()
+
+    def layers_of(self, index: int) -> list[str]:
+        parts = "plot.trail", "plot.slope", "plot.stride", "plot.ball", "chart.series"
+        return [f"{part}{index}" for part in parts]
 
     def show_rule(self, index: int = 0) -> list[Move]:
         """A long rule takes the readouts' place."""
         self._lay_out(index)
         return [
-            self.show("readouts", opacity=float(self._first_row > 1)),
+            self.fade_in("readouts", opacity=float(self._first_row > 1)),
             *(self.write(f"rule{i}", line.rule, self._rule_row(i)) for i, line in enumerate(self._sums)),
         ]
 
@@ -178,7 +188,7 @@ class RunBoard(Board):
 
     def clear_arithmetic(self, *, keep_rule: bool = True) -> Move:
         kept = keep_rule and len(self._sums) == 1 and self._rule_row(0) < 4.6 and len(self.runs) == 1
-        return self.hide(*self.showing("panel.sum", "panel.result", *([] if kept else ["panel.rule"])))
+        return self.fade_out(*self.showing("panel.sum", "panel.result", *([] if kept else ["panel.rule"])))
 
     def show_chart(
         self, chart: Chart | None = None, title: Phrase | None = None, last: int | None = None
@@ -191,18 +201,12 @@ class RunBoard(Board):
         self.put("chart.axes", Axes("axes", up=title, log=chart.log, counts=True), depth=BACK)
         for index in reversed(range(len(chart.series))):
             self.put(f"chart.series{index}", partial(_series, chart, index))
-        return self.show("chart")
+        return self.fade_in("chart")
 
     def focus(self, index: int | None) -> list[Move]:
         """Dim every run but one, or with None bring them all back."""
         return [
-            self.show(
-                *(
-                    f"{layer}{i}"
-                    for layer in ("plot.trail", "plot.slope", "plot.stride", "plot.ball", "chart.series")
-                ),
-                opacity=1.0 if index in (None, i) else 0.2,
-            )
+            self.fade_in(*self.layers_of(i), opacity=1.0 if index in (None, i) else 0.2)
             for i in range(len(self.runs))
         ]
 
@@ -233,4 +237,4 @@ class RunBoard(Board):
 
 
 def _series(chart: Chart, index: int, d: Reading) -> Iterator[Shape]:
-    return chart.shapes(index, d.reached)
+    return chart.shapes(index, d.reached, d.chart)

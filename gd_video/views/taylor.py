@@ -19,15 +19,16 @@ from gd_video.views.moves import Move
 
 
 class TaylorBoard(ContourBoard):
-    """Its own dials are `lr`, which sets the circle's radius, and `turn`, the probe's angle from the gradient."""
+    """Its own dials: `lr` sets the circle's radius, and `turn` is the probe's angle from the gradient."""
 
     def __init__(self, run: Trace) -> None:
         self.taylor = Expansion(run)
+        self._rate_in: dict[Window, float] = {}
         super().__init__(run, readouts=False)
         self.dials |= {"lr": 0.0, "turn": 0.0}
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
-        return self._holding(super().frame_runs(runs), 1.5 * runs[0].lr)
+        return self._holding(super().frame_runs(runs), 2 * runs[0].lr)
 
     def kept_clear(self, view: Viewport) -> Array:
         """The line of the step too, and in a close-up the whole circle."""
@@ -38,7 +39,8 @@ class TaylorBoard(ContourBoard):
         line = [taylor.landing(rate) for rate in np.linspace(-lr, reach, 40)]
         across = np.linspace(taylor.on_rim(lr, 0.25), taylor.on_rim(lr, 0.75), 20)
         inside = np.linspace(rim, [taylor.centre] * len(rim), 6).reshape(-1, 2)
-        return np.vstack([super().kept_clear(view), line, across, inside])
+        wide = [taylor.on_rim(self._rate_in.get(view.window, lr), turn) for turn in np.linspace(0, 1, 90)]
+        return np.vstack([super().kept_clear(view), line, across, inside, wide])
 
     def draw_circle(self, lr: float) -> Move:
         self.put("plot.circle", lambda d: self.taylor.circle(d.lr) if d.lr else (), depth=1)
@@ -55,14 +57,18 @@ class TaylorBoard(ContourBoard):
         """Resize the circle, in a window that holds it."""
         start = self.dials["lr"]
         window = self._holding(self.stages[0].window, lr)
+        self._rate_in.setdefault(window, lr)
         return self.to(seconds, plot=window, lr=lambda p: start * (lr / start) ** ease(p) if p < 1 else lr)
 
     def show_probe(self) -> Move:
         return self.reveal("plot.probe", lambda d: self.taylor.probe(d.lr, d.turn), depth=STEP)
 
     def sweep_probe(self) -> Move:
-        """Once round, and on to the lowest point, which is half a turn from the gradient."""
-        return self.to(4.4, turn=1.5)
+        return self.to(3.6, turn=1.0)
+
+    def settle_probe(self) -> Move:
+        """On to the lowest point, which is half a turn from the gradient."""
+        return self.to(1.8, turn=1.5)
 
     def mark_right_angle(self) -> Move:
         return self.reveal("plot.angle", lambda d: self.taylor.right_angle(d.lr, d.view), depth=2)
@@ -105,7 +111,7 @@ class TaylorBoard(ContourBoard):
             Line("cut", ((a - reach, b), (a + reach, b)), 4, dashed=True, colour="level"),
             hidden=True,
         )
-        return self.show("slice", "plot.cut")
+        return self.fade_in("slice", "plot.cut")
 
     def narrow_slice(self) -> Move:
         return self.to(1.8, slice=self._slice_window(self.dials["slice"].width / 16))
@@ -139,7 +145,7 @@ class TaylorBoard(ContourBoard):
         self.add_plot("rim", CHART, Window(-10, 370, taylor.loss - swing, taylor.loss + swing), hidden=True)
         self.put("rim.axes", Axes("axes", up=Phrase("taylor.rim"), degrees=True), depth=BACK)
         self.put("rim.wave", probed)
-        return self.show("rim")
+        return self.fade_in("rim")
 
     def show_promise_chart(self, largest: float) -> Move:
         """The loss after one step against η: as predicted, and as it truly is."""
@@ -176,7 +182,7 @@ class TaylorBoard(ContourBoard):
 
         self.put("promise.cursor", cursor)
         self.put("panel.promise", numbers, hidden=True)
-        return self.show("promise", "panel.promise")
+        return self.fade_in("promise", "panel.promise")
 
     def circle_every_step(self) -> None:
         """From here on the circle goes with the ball, and those behind it stay faintly."""
