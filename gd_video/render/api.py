@@ -50,6 +50,10 @@ def render_file(
         renderer = FastRenderer(scene, progress)
         with private_work(scene):
             scene.render()
+        if kind != "png" and not renderer.file_writer.frames:
+            raise InputError(
+                f"{scene} has no frames to make a video of. Give it a play or a wait, or ask for a .png."
+            )
         with replacing(path) as temporary:
             shutil.copyfile(renderer.file_writer.final_file_path, temporary)
     return scene
@@ -96,7 +100,7 @@ def _configured(quality: str, fps: float | None, kind: str) -> Iterator[None]:
             "pixel_width": size["pixel_width"],
             "pixel_height": size["pixel_height"],
             "frame_rate": fps or size["frame_rate"],
-            "format": kind,
+            "format": "auto" if kind == "mp4" else kind,  # Then a scene with no play is no crash.
             "output_file": "clip",
             "background_opacity": 1.0,
             "from_animation_number": 0,

@@ -55,7 +55,11 @@ class Box(NamedTuple):
 def merged(boxes: Iterable[Box]) -> list[Box]:
     """A few boxes that cover all those given."""
     result: list[Box] = []
-    for box in dict.fromkeys(boxes):
+    # Largest first, so that most of the rest fall inside one that is already there.
+    for box in sorted(set(boxes), key=lambda box: -box.area):
+        left, top, right, bottom = box
+        if any(a <= left and b <= top and right <= c and bottom <= d for a, b, c, d in result):
+            continue
         while near := next((old for old in result if _cheaper_as_one(old, box)), None):
             result.remove(near)
             box = box.joined(near)

@@ -65,12 +65,13 @@ class VideoEncoder:
         if patches:
             self._frame = in_bt709(self._pixels.copy(), self._spec.pixel_format, self._reformatter)
         for repeat in range(count):
-            self._container.mux(self._encode(self._frame, self._frames, keyframe and repeat == 0))
+            kind = PictureType.I if keyframe and repeat == 0 else PictureType.NONE
+            self._container.mux(self._encode(self._frame, self._frames, kind))
             self._frames += 1
 
-    def _encode(self, frame: av.VideoFrame, index: int, keyframe: bool) -> "list[av.Packet[Any]]":
+    def _encode(self, frame: av.VideoFrame, index: int, kind: PictureType) -> "list[av.Packet[Any]]":
         frame.pts, frame.time_base = index, 1 / self._spec.frame_rate
-        frame.pict_type = PictureType.I if keyframe else PictureType.NONE
+        frame.pict_type = kind
         return list(self._stream.encode(frame))
 
     def finish(self) -> None:

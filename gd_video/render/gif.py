@@ -50,7 +50,7 @@ class GifEncoder:
             stream: Any = container.add_stream("gif", rate=_TICKS)
             stream.width, stream.height, stream.pix_fmt = spec.width, spec.height, "pal8"
             argb = np.zeros((256, 4), np.uint8)
-            argb[: len(palette), 0], argb[: len(palette), 1:] = 255, palette
+            argb[:_CLEAR, 0], argb[: len(palette), 1:] = 255, palette
             for indices, start, end in self._pictures(_nearest(self._counts, palette)):
                 frame = av.VideoFrame.from_ndarray((indices, argb), format="pal8")  # type: ignore[arg-type]
                 frame.pts, frame.time_base = start, Fraction(1, _TICKS)

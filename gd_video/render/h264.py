@@ -1,9 +1,9 @@
 """H.264 in which a repeated frame costs next to nothing.
 
 x264 takes milliseconds to find that a frame is like the last, and then writes a few bytes that say
-"skip every macroblock". Those bytes are the same whatever the picture, but for the frame's number.
-So x264 sees only the frames that differ; copies of one skipped frame fill the gaps; and all frames
-are numbered afresh. With one reference frame and no B-frames nothing else refers to those numbers.
+"skip every macroblock". Those bytes are the same whatever the picture, but for the frame's numbers.
+So x264 sees only the frames that differ; copies of one skipped frame fill the holds; and all frames
+are numbered afresh. The last copy then stands in, as a reference, for the frame that was held.
 """
 
 from functools import lru_cache
@@ -12,35 +12,45 @@ from typing import Any
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 from manim._config.video_encoder import VideoEncoderSpec
 
 from gd_video.render.boxes import Pixels
 from gd_video.render.encoder import Patch, VideoEncoder, in_bt709
 
+# Renumbering relies on these: one slice a frame, one reference each way, and numbers of 4 and 5 bits.
+_LAYOUT = "ref=1:bframes=5:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
+# x264 need not study frames ahead, since we know where the keyframes and holds are.
+_NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite"
+# Finer searches and deblocking cost time on the whole picture, and blur drawings more than they help.
+_EFFORT = "subme=0:me=dia:psy=0:no-deblock=1"
+# Two keep up with the drawing. More would only cost memory, and tie the bytes to the machine.
+_THREADS = "threads=2"
+# Keyframes are fine, since most of their pixels stay up for seconds. B-frames are gone in a moment.
+_QUALITY = "qp=23:ipratio=2.5:pbratio=2.5"
 OPTIONS = {
     "preset": "veryfast",
-    "qp": "22",
     "forced-idr": "1",
-    "x264-params": "ref=1:bframes=0:weightp=0:scenecut=0:keyint=infinite:force-cfr=1:ipratio=2.5",
+    "x264-params": f"{_LAYOUT}:{_NO_LOOKAHEAD}:{_EFFORT}:{_THREADS}:{_QUALITY}",
 }
 
-_START_CODE = b"\0\0\0\1"
-# Start code, then a slice of a reference picture.
-_P_FRAME = _START_CODE + b"\x41"
-# Its header: first macroblock 0, type P, parameter set 0 (seven bits), then four bits of frame number.
-_HEADER, _HEADER_MASK, _NUMBER_SHIFT, _NUMBERS = 0b1001101_0000_00000, 0b1111111_0000_00000, 5, 16
+# A start code and the type of the unit, then the seven bits of the slice's header before its numbers.
+_P_FRAME, _B_FRAME = (b"\0\0\0\1\x41", 0b1001101), (b"\0\0\0\1\x01", 0b1001111)
 # Two blank frames go in ahead of the clip: the second comes out as the skipped frame to copy.
-_PRIMERS = 2
+_PRIMERS = {-2: PictureType.I, -1: PictureType.P}
 
 
-def renumbered(p_frame: bytes, number: int) -> bytes:
-    start = len(_P_FRAME)
-    header = int.from_bytes(p_frame[start : start + 2])
-    if not p_frame.startswith(_P_FRAME) or header & _HEADER_MASK != _HEADER:
+def _kind(frame: bytes) -> tuple[bytes, int]:
+    return frame[:5], frame[5] >> 1
+
+
+def _renumbered(frame: bytes, references: int, position: int) -> bytes:
+    """Both count from the last keyframe: reference frames in decoding order, and frames as shown."""
+    start, bits = _kind(frame)
+    if (start, bits) not in (_P_FRAME, _B_FRAME):
         raise RuntimeError("x264 wrote a frame of an unknown layout. Render with --encoder-option crf=23.")
-    header = header & ~((_NUMBERS - 1) << _NUMBER_SHIFT) | number % _NUMBERS << _NUMBER_SHIFT
-    return _P_FRAME + header.to_bytes(2) + p_frame[start + 2 :]
+    return start + (bits << 9 | references % 16 << 5 | 2 * position % 32).to_bytes(2) + frame[7:]
 
 
 def _planes(frame: av.VideoFrame) -> list[Pixels]:
@@ -57,47 +67,69 @@ class SkippingEncoder(VideoEncoder):
         self._reformatter_for = lru_cache(32)(lambda shape: VideoReformatter())
         self._frame = av.VideoFrame(spec.width, spec.height, "yuv420p")
         self._planes = _planes(self._frame)
-        self._skipped = b""
-        self._muxed = self._last_keyframe = 0
         for plane in self._planes:
             plane[:] = 128  # What H.264 predicts from nothing, so it is encoded without loss.
+        # The picture in the planes waits there until we know how long it is held.
+        self._waiting_since, self._waiting_keyframe = 0, True
+        self._holds: dict[int, range] = {}
+        self._hold_due = range(0)
+        self._skipped = b""
+        self._muxed = self._references = self._last_keyframe = 0
 
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
         if self._frames == 0:
-            for index in range(_PRIMERS):
-                self._take(self._encode(self._frame, index, index == 0))
+            for index, kind in _PRIMERS.items():
+                self._take(self._encode(self._frame, index, kind))
+        elif patches or keyframe:
+            self._encode_waiting()
+            self._waiting_since, self._waiting_keyframe = self._frames, keyframe
         for box, pixels in patches:
             converted = _planes(in_bt709(pixels, "yuv420p", self._reformatter_for(pixels.shape)))
             for plane, part, scale in zip(self._planes, converted, (1, 2, 2), strict=True):
                 plane[box.top // scale : box.bottom // scale, box.left // scale : box.right // scale] = part
-        if patches or keyframe:
-            self._take(self._encode(self._frame, _PRIMERS + self._frames, keyframe))
         self._frames += count
 
     def finish(self) -> None:
+        self._encode_waiting()
         self._take(self._stream.encode())
-        self._skip_until(self._frames)
+        self._mux_hold()
         self._container.close()
+
+    def _encode_waiting(self) -> None:
+        kind = PictureType.NONE
+        if hold := range(self._waiting_since + 1, self._frames):
+            self._holds[self._waiting_since] = hold
+            kind = PictureType.P  # A skipped frame repeats the last reference, which a B-frame is not.
+        if self._waiting_keyframe:
+            kind = PictureType.I
+        self._take(self._encode(self._frame, self._waiting_since, kind))
 
     def _take(self, packets: "list[av.Packet[Any]]") -> None:
         for packet in packets:
-            assert packet.pts is not None
-            if packet.pts < _PRIMERS:
-                self._skipped = bytes(packet)
-            else:
-                self._skip_until(packet.pts - _PRIMERS)
-                self._mux(bytes(packet), keyframe=packet.is_keyframe)
+            data, index = bytes(packet), packet.pts
+            assert index is not None
+            if index in _PRIMERS:
+                self._skipped = data
+                continue
+            # The B-frames shown before a held frame come out after it, and its hold goes after them.
+            if _kind(data) != _B_FRAME:
+                self._mux_hold()
+                self._hold_due = self._holds.pop(index, range(0))
+            self._mux(data, index, keyframe=packet.is_keyframe)
 
-    def _skip_until(self, index: int) -> None:
-        while self._muxed < index:
-            self._mux(self._skipped, keyframe=False)
+    def _mux_hold(self) -> None:
+        for index in self._hold_due:
+            self._mux(self._skipped, index, keyframe=False)
 
-    def _mux(self, data: bytes, *, keyframe: bool) -> None:
+    def _mux(self, data: bytes, index: int, *, keyframe: bool) -> None:
         if keyframe:
-            self._last_keyframe = self._muxed
-        packet: Any = av.Packet(data if keyframe else renumbered(data, self._muxed - self._last_keyframe))
+            self._last_keyframe, self._references = index, 0
+        else:
+            data = _renumbered(data, self._references, index - self._last_keyframe)
+        self._references += _kind(data) != _B_FRAME
+        packet: Any = av.Packet(data)
         packet.stream, packet.time_base = self._stream, 1 / self._spec.frame_rate
-        packet.pts = packet.dts = self._muxed
+        packet.pts, packet.dts = index, self._muxed - 1  # Decoding runs a frame ahead, for the B-frames.
         packet.duration, packet.is_keyframe = 1, keyframe
         self._container.mux_one(packet)
         self._muxed += 1

@@ -1,9 +1,8 @@
 """What a mobject puts on the picture, recognised from frame to frame by content alone."""
 
-from collections import deque
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import starmap
 from typing import Any, Protocol
 
 import cairo
@@ -31,50 +30,64 @@ class Outline:
         self.data = data
         self.points = np.frombuffer(data, mobject.points.dtype).reshape(mobject.points.shape)
         self.bounds = view.bounds(self.points)
-        self._mobject = mobject  # Only for its rules on where subpaths end.
+        self._same = mobject.consider_points_equals_2d
         self._context = view.context
 
     @cached_property
     def path(self) -> cairo.Path:
-        context, mobject = self._context, self._mobject
-        curves = self.points[: len(self.points) // 4 * 4, :2].reshape(-1, 8)
-        handles_and_ends = curves[:, 2:].tolist()
+        context, same = self._context, self._same
+        curve_to = context.curve_to
+        curves = self.points[: len(self.points) // 4 * 4, :2].reshape(-1, 8).tolist()
         context.new_path()
-        for start, stop in mobject.get_subpath_split_indices_from_points(self.points, n_dims=2).tolist():
-            if stop - start >= 4:
-                first = self.points[start].tolist()
-                context.move_to(first[0], first[1])
-                deque(starmap(context.curve_to, handles_and_ends[start // 4 : stop // 4]), maxlen=0)
-                if mobject.consider_points_equals_2d(first, self.points[stop - 1].tolist()):
+        start = None
+        x = y = math.nan
+        for x0, y0, x1, y1, x2, y2, x3, y3 in curves:
+            if (x != x0 or y != y0) and not same((x, y), (x0, y0)):
+                if start and same(start, (x, y)):
                     context.close_path()
+                start = x0, y0
+                context.move_to(x0, y0)
+            curve_to(x1, y1, x2, y2, x3, y3)
+            x, y = x3, y3
+        if start and same(start, self.points[-1]):
+            context.close_path()
         return context.copy_path()
 
 
-def _inks(mobject: VMobject) -> list[tuple[float, Any]]:
-    """Stroke width and colours of each pass that Manim makes, in order. Width 0 is the fill."""
-    behind, width = mobject.get_stroke_width(True), mobject.get_stroke_width()
-    inks = [(0.0, mobject.get_fill_rgbas())]
-    if behind:
-        inks.insert(0, (behind, mobject.get_stroke_rgbas(True)))
-    if width:
-        inks.append((width, mobject.get_stroke_rgbas()))
-    return inks
-
-
 def _style(mobject: VMobject) -> Hashable:
-    style: list[Hashable] = [mobject.joint_type, mobject.cap_style]
-    for width, colours in _inks(mobject):
-        style += width, colours.tobytes()
-        if len(colours) > 1:
-            style.append(np.array(mobject.get_gradient_start_and_end_points()).tobytes())
-    return tuple(style)
+    """All but the points that decides how a VMobject looks."""
+    fill, stroke, behind = (
+        mobject.get_fill_rgbas(),
+        mobject.get_stroke_rgbas(),
+        mobject.get_stroke_rgbas(True),
+    )
+    gradient = len(fill) > 1 or len(stroke) > 1 or len(behind) > 1
+    return (
+        fill.tobytes(),
+        stroke.tobytes(),
+        behind.tobytes(),
+        mobject.stroke_width,
+        mobject.background_stroke_width,
+        mobject.joint_type,
+        mobject.cap_style,
+        gradient and np.array(mobject.get_gradient_start_and_end_points()).tobytes(),
+    )
+
+
+def _inks(mobject: VMobject) -> Iterator[tuple[float, Any]]:
+    """Stroke width and colours of each pass that Manim makes, in order. Width 0 is the fill."""
+    if width := mobject.get_stroke_width(True):
+        yield width, mobject.get_stroke_rgbas(True)
+    yield 0, mobject.get_fill_rgbas()
+    if width := mobject.get_stroke_width():
+        yield width, mobject.get_stroke_rgbas()
 
 
 class Shape:
     """An outline with its fill and strokes."""
 
-    def __init__(self, outline: Outline, mobject: VMobject, view: View) -> None:
-        self._outline = outline
+    def __init__(self, outline: Outline, style: Hashable, mobject: VMobject, view: View) -> None:
+        self.outline, self.style = outline, style
         self._join, self._cap = LINE_JOIN_MAP[mobject.joint_type], CAP_STYLE_MAP[mobject.cap_style]
         self._passes: list[tuple[float, cairo.Pattern]] = []
         for width, colours in _inks(mobject):
@@ -90,7 +103,7 @@ class Shape:
             self.box = view.box(outline.bounds, 1 + widest * (5 if self._join == cairo.LineJoin.MITER else 1))
 
     def draw(self, view: View, box: Box) -> None:
-        context, path = view.context, self._outline.path
+        context, path = view.context, self.outline.path
         context.new_path()
         context.append_path(path)
         for width, source in self._passes:
@@ -137,32 +150,35 @@ class Marks:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self._outline_of: dict[Mobject, Outline] = {}
-        self._shapes: dict[Hashable, Shape] = {}
+        self._shape_of: dict[Mobject, Shape] = {}
         self._rasters: dict[Hashable, Mark] = {}
 
     def of(self, mobjects: Iterable[Mobject]) -> list[Mark]:
-        outlines = {outline.data: outline for outline in self._outline_of.values()}
-        outline_of: dict[Mobject, Outline] = {}
-        shapes: dict[Hashable, Shape] = {}
+        alike: dict[bytes, list[Shape]] = {}
+        for old in self._shape_of.values():
+            alike.setdefault(old.outline.data, []).append(old)
+        shape_of: dict[Mobject, Shape] = {}
         rasters: dict[Hashable, Mark] = {}
         marks: list[Mark] = []
         for mobject in mobjects:
-            if isinstance(mobject, VMobject) and not mobject.get_background_image():
-                data = mobject.points.tobytes()
-                # Comparing with the same mobject's last points is far quicker than hashing them.
-                outline = self._outline_of.get(mobject)
-                if outline is None or outline.data != data:
-                    outline = outlines.get(data) or Outline(data, mobject, self.view)
-                outline_of[mobject] = outline
-                key: Hashable = outline, _style(mobject)
-                shape = shapes.get(key) or self._shapes.get(key) or Shape(outline, mobject, self.view)
-                shapes[key] = shape
+            if isinstance(mobject, VMobject) and not mobject.background_image:
+                shape_of[mobject] = shape = self._shape(mobject, alike)
                 marks.append(shape)
             elif isinstance(mobject, VMobject | PMobject | AbstractImageMobject):
                 key = _raster_content(mobject)
-                raster = rasters.get(key) or self._rasters.get(key) or _raster(mobject, self.view)
-                rasters[key] = raster
-                marks.append(raster)
-        self._outline_of, self._shapes, self._rasters = outline_of, shapes, rasters
+                rasters[key] = self._rasters.get(key) or _raster(mobject, self.view)
+                marks.append(rasters[key])
+        self._shape_of, self._rasters = shape_of, rasters
         return [mark for mark in marks if mark.box]
+
+    def _shape(self, mobject: VMobject, alike: dict[bytes, list[Shape]]) -> Shape:
+        """`alike` holds the last frame's shapes by their points."""
+        data, style = mobject.points.tobytes(), _style(mobject)
+        # Comparing with the same mobject's last points is far quicker than hashing them.
+        own = self._shape_of.get(mobject)
+        candidates = [own] if own and own.outline.data == data else alike.get(data, [])
+        for shape in candidates:
+            if shape.style == style:
+                return shape
+        outline = candidates[0].outline if candidates else Outline(data, mobject, self.view)
+        return Shape(outline, style, mobject, self.view)

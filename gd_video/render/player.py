@@ -78,7 +78,7 @@ class Player(CairoRenderer):
         steps = sorted({*times, *(span.frames if scene.stop_condition else ())})
         for time in self._with_progress_bar(scene, steps):
             self.time = time
-            scene.update_to_time(min(max(time - span.start, 0), scene.duration))
+            scene.update_to_time(min(self._since(span.start, time), scene.duration))
             if time in shown:
                 self.show(scene, [time] * shown[time])
             self.time = time + 1 / self.camera.frame_rate
@@ -90,12 +90,18 @@ class Player(CairoRenderer):
             if exact or self.skip_animations:
                 scene.update_to_time(scene.duration)
             elif span.frames[-1] not in steps[-1:]:
-                scene.update_to_time(span.frames[-1] - span.start)
+                scene.update_to_time(self._since(span.start, span.frames[-1]))
         for animation in scene.animations or ():
             animation.finish()
             animation.clean_up_from_scene(scene)
         if exact or not self.skip_animations:
             scene.update_mobjects(0)
+
+    def _since(self, start: float, time: float) -> float:
+        """Whole frames come out to the last bit as in Manim, since some animations truncate what follows."""
+        step = 1 / self.camera.frame_rate
+        whole = round((time - start) / step) * step
+        return whole if abs(time - start - whole) < 2 * SLACK else time - start
 
     def _with_progress_bar(self, scene: Scene, times: Sequence[float]) -> Iterator[float]:
         with scene.get_time_progression(scene.duration, f"Animation {self.num_plays}") as bar:

@@ -1,6 +1,7 @@
 """Manim's file writer, with one stream for the whole clip and files that appear only when finished."""
 
 import json
+import math
 import shutil
 from contextlib import ExitStack
 from functools import cached_property
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import srt  # type: ignore[import-untyped]
 from manim import config, get_video_metadata, logger
+from manim._config.video_encoder import VideoEncoderSpec
 from manim.scene.scene_file_writer import (
     SceneFileWriter,
     _SceneFileWriterSettings,
@@ -31,6 +33,20 @@ _LONGEST_JOB = 30  # Frames. Ctrl-C waits for the job in hand.
 _VP9 = {"crf": "23", "deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
 
 
+def _is_h264(spec: VideoEncoderSpec) -> bool:
+    return (spec.codec, spec.pixel_format) == ("libx264", "yuv420p")
+
+
+def _video_encoder(path: Path, spec: VideoEncoderSpec) -> Encoder:
+    """A user's encoder options are added to Manim's defaults, not to ours, so they mean what they did."""
+    if not config.video_encoder_options:
+        if _is_h264(spec):
+            return SkippingEncoder(path, spec)
+        if spec.codec == "libvpx-vp9":
+            return VideoEncoder(path, spec, _VP9)
+    return VideoEncoder(path, spec, {"forced-idr": "1", **dict(spec.options)})
+
+
 class Writer(SceneFileWriter):
     """Sound, subcaptions, sections and the names of files are Manim's own."""
 
@@ -39,13 +55,14 @@ class Writer(SceneFileWriter):
         self._next_keyframe = 0
         self._starts: dict[Section, int] = {}
         self._chapters: dict[int, str] = {}
-        self._encoder: Encoder | None = None
+        self._encoders: list[Encoder] = []
         self._out_of_step = False
         self._cleanup = ExitStack()
         super().__init__(settings)
+        # The sections of a GIF are videos, as in Manim.
+        self._needs_video = not self.output_spec.is_gif or self.output_spec.save_sections
         spec = self.video_encoder
-        subsampled = spec and spec.codec == "libx264" and spec.pixel_format == "yuv420p"
-        if spec and subsampled and not self.output_spec.is_gif and (spec.width % 2 or spec.height % 2):
+        if spec and self._needs_video and _is_h264(spec) and (spec.width % 2 or spec.height % 2):
             raise InputError(
                 f"H.264 video needs an even width and height, not {spec.width}×{spec.height}. "
                 f"Use -r {spec.width + spec.width % 2},{spec.height + spec.height % 2}."
@@ -55,9 +72,9 @@ class Writer(SceneFileWriter):
     def _scratch(self) -> Path:
         return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="gd-video-")))
 
-    @cached_property
+    @property
     def _clip(self) -> Path:
-        return self._scratch / f"clip{self.output_spec.artifact_extension}"
+        return self._scratch / f"clip{self.output_plan.segment_extension or '.png'}"
 
     def next_section(self, name: str, type_: str, skip_animations: bool) -> None:
         super().next_section(name, type_, skip_animations)
@@ -75,11 +92,11 @@ class Writer(SceneFileWriter):
         """Add `count` frames of a picture that differs from the last only within `boxes`."""
         if self._out_of_step:
             boxes, self._out_of_step = [Box.of(pixels)], False
-        with disk_faults(self._clip):
+        with disk_faults(self._scratch):
             if self.output_spec.is_image_sequence:
                 self._add_images(pixels, count)
             elif self.video_encoder:
-                self._encode(pixels, boxes, count, round(_KEYFRAME_SECONDS * self.video_encoder.frame_rate))
+                self._encode(pixels, boxes, count, self.video_encoder)
 
     def _add_images(self, pixels: Pixels, count: int) -> None:
         Image.fromarray(pixels).save(self._clip)
@@ -87,33 +104,28 @@ class Writer(SceneFileWriter):
             shutil.copyfile(self._clip, self._scratch / str(self.frames))
             self.frames += 1
 
-    def _encode(self, pixels: Pixels, boxes: list[Box], count: int, keyframe_gap: int) -> None:
-        if self._encoder is None:
+    def _encode(self, pixels: Pixels, boxes: list[Box], count: int, spec: VideoEncoderSpec) -> None:
+        if not self._encoders:
             check_writable(self.movie_file_path)
-            self._encoder = Threaded(self._open_encoder())
-            self._cleanup.callback(self._encoder.abort)
+            if self.output_spec.is_gif:
+                self._start(GifEncoder(self._clip.with_suffix(".gif"), spec))
+            if self._needs_video:
+                self._start(_video_encoder(self._clip, spec))
         patches = [(box, pixels[box.slices].copy()) for box in boxes]
         end = self.frames + count
         while self.frames < end:
             keyframe = self.frames == self._next_keyframe
             if keyframe:
-                self._next_keyframe += max(keyframe_gap, 1)
+                self._next_keyframe += math.ceil(_KEYFRAME_SECONDS * spec.frame_rate)
             run = min(end, self._next_keyframe, self.frames + _LONGEST_JOB) - self.frames
-            self._encoder.write(patches, run, keyframe)
+            for encoder in self._encoders:
+                encoder.write(patches, run, keyframe)
             self.frames += run
             patches = []
 
-    def _open_encoder(self) -> Encoder:
-        spec = self.video_encoder
-        assert spec
-        if self.output_spec.is_gif:
-            return GifEncoder(self._clip, spec)
-        if not config.video_encoder_options:
-            if (spec.codec, spec.pixel_format) == ("libx264", "yuv420p"):
-                return SkippingEncoder(self._clip, spec)
-            if spec.codec == "libvpx-vp9":
-                return VideoEncoder(self._clip, spec, _VP9)
-        return VideoEncoder(self._clip, spec, {"forced-idr": "1", **dict(spec.options)})
+    def _start(self, encoder: Encoder) -> None:
+        self._encoders.append(threaded := Threaded(encoder))
+        self._cleanup.callback(threaded.abort)
 
     def abort_encode_jobs(self, reraise_encoder_failures: bool = False) -> None:
         self._cleanup.close()
@@ -129,9 +141,10 @@ class Writer(SceneFileWriter):
             return
         # Every file is written in full before the first takes its place.
         with self._cleanup, ExitStack() as files:
-            if self._encoder:
-                with disk_faults(self._clip):
-                    self._encoder.finish()
+            if self._encoders:
+                with disk_faults(self._scratch):
+                    for encoder in self._encoders:
+                        encoder.finish()
                 self._write_movie(files)
             else:
                 self._write_images(files)
@@ -153,7 +166,7 @@ class Writer(SceneFileWriter):
         rate = self.video_encoder.frame_rate
         movie = files.enter_context(replacing(self.movie_file_path))
         if self.output_spec.is_gif:
-            shutil.copyfile(self._clip, movie)
+            shutil.copyfile(self._clip.with_suffix(".gif"), movie)
         else:
             remux(self._clip, movie, range(self.frames), rate, chapters=self._chapters, sound=self._sound())
         if self.output_spec.save_sections:
