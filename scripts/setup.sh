@@ -60,6 +60,21 @@ set_up_macos() {
     brew install cairo pkg-config
 }
 
+pip_install() {
+    venv=$1
+    shift
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --use-pep517 \
+        --constraint requirements.lock "$@"
+}
+
+# Meson, which builds pycairo, fails if Python's path has an apostrophe, so it gets a link that has none.
+install_pycairo_through_a_link() {
+    links=$(mktemp -d)
+    trap 'rm -rf "$links"' EXIT
+    ln -s "$PWD/.venv" "$links/venv"
+    pip_install "$links/venv" pycairo
+}
+
 set_up_venv() {
     stamp=.venv/installed${extra:+-$extra}
     wanted=$(cat pyproject.toml requirements.lock | cksum)
@@ -72,8 +87,8 @@ set_up_venv() {
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
 
     echo "Installing the Python packages into .venv. The first time takes a few minutes."
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
-        --constraint requirements.lock --editable ".${extra:+[$extra]}"
+    case $(pwd -P) in *\'*) install_pycairo_through_a_link ;; esac
+    pip_install .venv --editable ".${extra:+[$extra]}"
     # On every core, where pip would use one. Some packages ship files that are not meant to compile.
     .venv/bin/python -W ignore -m compileall -qq -j 0 .venv/lib gd_core gd_video scenes || true
     echo "$wanted" | tee .venv/installed >"$stamp"
