@@ -4,14 +4,16 @@ import math
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from manim import ManimColor, Scene
+from manim import ManimColor, Scene, config
 
+from gd_core.errors import InputError
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.trace import Trace
-from gd_video.look import current_look, using
+from gd_video.look import current_look
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
 from gd_video.views import Board, RunBoard
@@ -26,6 +28,8 @@ _SHORTEST_HOLD = 0.8
 _LATIN_A_SECOND, _CHINESE_A_SECOND = 15, 6
 # Whole numbers of frames at 15, 30 and 60 a second.
 _TICK = 0.2
+# Set while a scene is played at its natural pace, to learn how much to stretch it.
+_measuring = ContextVar("measuring", default=False)
 
 
 @dataclass
@@ -54,9 +58,12 @@ class LectureScene(FastScene):
         self._runs: dict[Board, tuple[Trace, ...]] = {}
         self._page: Page | None = None
         self._stretch = 1.0
-        if self.look.seconds:
-            with using(replace(self.look, seconds=None)):
+        if self.look.seconds and not _measuring.get():
+            token = _measuring.set(True)
+            try:
                 self._stretch = self.look.seconds / (storyboard(type(self)).time or self.look.seconds)
+            finally:
+                _measuring.reset(token)
             self.exact_timing = True
 
     @property
@@ -112,6 +119,13 @@ class LectureScene(FastScene):
         length = _TICK * math.ceil((so_far + max(reading - played, _SHORTEST_HOLD)) / _TICK - 1e-6)
         self.wait(length - so_far)
         beat.end = self.time
+
+    def tear_down(self) -> None:
+        """A reworded caption that no beat took is probably misspelt, and must not pass in silence."""
+        keys = {name for beat in self.beats for name in (beat.key, beat.key.partition(".")[0])}
+        if (unused := self.captions.keys() - keys) and config.upto_animation_number < 0:
+            names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
+            raise InputError(f"This clip has no beat {min(unused)!r} to caption. Its beats are: {names}.")
 
     def compile_animations(self, *args: Any, **kwargs: Any) -> Any:
         animations = super().compile_animations(*args, **kwargs)

@@ -78,7 +78,10 @@ def maths_source(maths: Maths) -> str:
 
 
 @lru_cache(maxsize=512)
-def set_maths(maths: Maths) -> Setting:
+def set_maths(maths: Maths, wrap: float | None = None) -> Setting:
+    """With `wrap`, a formula wider than that breaks at its operators."""
+    if wrap is not None and set_maths(maths).width > wrap:
+        return _compiled(f"#set page(width: {wrap * _EM}pt)\n#set align(right)\n${maths_source(maths)}$")
     return _compiled(f"{_MARK_ORIGIN}#box(${maths_source(maths)}$)")
 
 

@@ -74,15 +74,17 @@ def filled(template: Template, number: Callable[[str], str], other: Callable[[An
     """The template's text with its values in place: numbers through `number`, the rest through `other`."""
     values = dict(template.values)
 
-    def written(value: Any, match: re.Match[str]) -> str:
+    def written(value: Any, match: re.Match[str], *, paired: bool = False) -> str:
         _, style, digits, decimals = match.groups()
         if isinstance(value, Precise):
             value, digits = value.value, digits or value.digits
         elif isinstance(value, tuple):
-            return f"({', '.join(written(part, match) for part in value)})"
+            # In a pair, a thousands separator would read as a third number.
+            return f"({', '.join(written(part, match, paired=True) for part in value)})"
         if not isinstance(value, Real):
             return other(value)
         text = number_text(value, int(digits or DIGITS), None if decimals is None else int(decimals))  # type: ignore[arg-type]
+        text = text.replace(",", "") if paired else text
         negative = text.startswith(MINUS)
         if style == "()" and (negative or "×" in text):
             return f"({number(text)})"

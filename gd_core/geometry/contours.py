@@ -69,6 +69,8 @@ def choose_levels(objective: Objective, window: Window, through: float | None = 
         step = round_step((high - low) / (_LEVELS + 5))
         shift = through if through is not None and low < through < high else 0
         values = [shift + level for level in multiples(low - shift, high - shift, step)]
+    elif (middle - low) / (high - low) >= 0.62:
+        values = _rounded(np.quantile(heights, np.arange(_LEVELS + 1) / (_LEVELS + 0.6)), through)
     elif (middle - low) / (high - low) > 0.1:
         # Squares give a bowl evenly spaced rings.
         floor = float(heights[0])

@@ -11,10 +11,11 @@ from gd_core.objective import Objective
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
-# Past this, a window's own width would overflow.
-_LARGEST = 1e300
+# Past these, a window's own width or height would overflow.
+_LARGEST, _TALLEST = 1e300, 1.79e308
 # The opening steps must fill this much of a window for it to serve the whole run.
 _LEGIBLE = 0.06
+_MOST_TURNS = 60
 
 
 class Stage(NamedTuple):
@@ -57,6 +58,52 @@ def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window
     return [*stages, final]
 
 
+def plan_curve_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]) -> list[Stage]:
+    """A wavy curve shows a few waves: never one alone, and never so many that they run together."""
+    stages, objective = plan_stages(runs, frame), runs[0].objective
+    window, last = stages[-1]
+    if _turns(objective, window.left, window.right) > _MOST_TURNS and len(runs) == 1:
+        return _following(runs[0], window.width)
+    if len(stages) == 1:
+        for factor in (1, 2, 3, 4, 5):
+            span = window.centre[0] - factor * window.width / 2, window.centre[0] + factor * window.width / 2
+            if _turns(objective, *span) >= 5:
+                wider = curve_window(runs, span)
+                return [Stage(wider, last)] if factor > 1 and wider.height < 6 * window.height else stages
+    return stages
+
+
+def _turns(objective: Objective, left: float, right: float) -> int:
+    """How often the curve changes direction, or jumps."""
+    with np.errstate(all="ignore"):
+        rises = np.sign(np.diff(objective.values(np.linspace(left, right, 1500))))
+    return int(np.count_nonzero(np.diff(rises[np.abs(rises) == 1])))
+
+
+def _following(run: Trace, width: float) -> list[Stage]:
+    """Windows of a readable width that move with the ball. A restless one roams unseen until the last."""
+    xs = run.points[:, 0]
+    for _ in range(60):
+        if _turns(run.objective, xs[0] - width / 2, xs[0] + width / 2) <= 8:
+            break
+        width /= 1.5
+
+    def stage(first: int, last: int) -> Stage:
+        middle = float(xs[first : last + 1].min() / 2 + xs[first : last + 1].max() / 2)
+        reach = max(width / 2, 1e-9 * abs(middle))
+        return Stage(curve_window([run], (middle - reach, middle + reach)), last)
+
+    def staying(places: Array) -> int:
+        spread = np.maximum.accumulate(places) - np.minimum.accumulate(places)
+        return int(np.searchsorted(spread, 0.85 * width)) or 1
+
+    stages, first, final = list[Stage](), 0, len(xs) - staying(xs[::-1])
+    while first < final and len(stages) < 5:
+        stages.append(stage(first, first + staying(xs[first:final]) - 1))
+        first = stages[-1].last + 1
+    return [*stages, stage(final, run.steps)]
+
+
 def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None) -> Window:
     """The points, the valley they lie in, and whatever their verdicts speak of."""
     objective = runs[0].objective
@@ -89,7 +136,7 @@ def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
     goals = [run.outcome.limit for run in runs if run.outcome.limit]
     places = np.vstack([places, *(goal + 0.35 * (goal - places[:1]) for goal in np.array(goals))])
     low, high = places.min(axis=0), places.max(axis=0)
-    size = 1.4 * (high - low)
+    size = 1.6 * (high - low)
     if (size <= 1e-9 * np.abs(low)).all():
         size[:] = 2 * _natural_reach(runs[0])
     size = np.maximum(size, 1e-9 * np.abs(low))
@@ -99,15 +146,18 @@ def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
 
 
 def _with_headroom(left: float, right: float, low: float, high: float) -> Window:
-    height = max(high - low, 1e-9 * abs(high)) or 1
-    return Window(left, right, low - 0.1 * height, high + 0.3 * height)
+    height = min(max(high - low, 1e-9 * abs(high)), _TALLEST) or 1
+    bottom, top = max(low - 0.1 * height, -_TALLEST), min(high + 0.3 * height, _TALLEST)
+    if top - bottom > _TALLEST:
+        bottom, top = (top - _TALLEST, top) if abs(high) > abs(low) else (bottom, bottom + _TALLEST)
+    return Window(left, right, bottom, top)
 
 
 def _places(runs: Sequence[Trace]) -> Array:
     """Points that a window must hold. A long run gives its extremes, and the start comes first."""
     places = []
     for run in runs:
-        usable = (np.abs(run.points).max(axis=1) < _LARGEST) & (np.abs(run.losses) < _LARGEST)
+        usable = np.abs(run.points).max(axis=1) < _LARGEST
         usable[0] = True
         points, losses = run.points[usable], run.losses[usable]
         places += list(
@@ -131,13 +181,13 @@ def _natural_reach(run: Trace) -> float:
 
 
 def _shown(values: Array) -> Array:
-    kept: Array = values[np.abs(values) < _LARGEST]
+    kept: Array = values[np.isfinite(values)]
     return kept if len(kept) else np.zeros(1)
 
 
 def _robust_range(heights: Array, ground: Array) -> tuple[float, float]:
     """The heights of the points, and of the ground between them unless it runs off to a pole."""
-    lower, upper = np.quantile(ground, [0.08, 0.92]).tolist()
+    lower, upper = np.quantile(ground, [0.08, 0.92], method="nearest").tolist()
     low, high = min(float(heights.min()), lower), max(float(heights.max()), upper)
     lowest, highest, slack = float(ground.min()), float(ground.max()), 0.5 * (high - low)
     return min(lowest, low) if low - lowest < slack else low, max(

@@ -1,5 +1,7 @@
 """The clip for a lecturer's own problem, made of the same pieces as the lessons."""
 
+import math
+
 from gd_core.frames.text import Verbatim
 from gd_core.problem import Problem
 from gd_video.scene import LectureScene
@@ -30,8 +32,12 @@ def tell(scene: LectureScene, problem: Problem) -> None:
         compare(scene, board, "opening.rates" if problem.auto_rates else "opening.runs")
         return
     introduce(scene, board)
-    explain_step(scene, board)
-    more_steps(scene, board, 2 if len(board.run.workings(0)) == 1 else 1)
+    # A short clip leaves things out rather than rush them.
+    seconds = scene.look.seconds or math.inf
+    if seconds >= 22:
+        explain_step(scene, board)
+    if seconds >= 32 and board.step:
+        more_steps(scene, board, 2 if len(board.run.workings(0)) == 1 else 1)
     run_to_end(scene, board)
     give_growth(scene, board)
 

@@ -5,10 +5,14 @@ from functools import partial
 from gd_core.frames.shapes import Dot, Shape, Text
 from gd_core.frames.text import Phrase
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
+from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
 from gd_video.views import RunBoard
-from gd_video.views.inset import put_away
+from gd_video.views.inset import VISIBLE_STEP, magnify, put_away, typical_step
 from gd_video.views.paint_text import extent
+
+# More steps than this go by too fast for an inset to show them one by one.
+_MOST_STEPS_MAGNIFIED = 80
 
 
 def make_room(scene: LectureScene, board: RunBoard, step: int) -> None:
@@ -17,7 +21,8 @@ def make_room(scene: LectureScene, board: RunBoard, step: int) -> None:
     if window != board.view.window:
         if board.showing("plot.note_", "inset"):
             scene.play(board.clear_notes(), put_away(board))
-        scene.play(board.widen(window), board.outline_first_window())
+        outline = [board.outline_first_window()] if window.width > 1.5 * board.stages[0].window.width else []
+        scene.play(board.widen(window), *outline)
 
 
 def run_on(
@@ -42,7 +47,7 @@ def run_on(
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
     """The arithmetic makes way for the loss chart."""
     if not board.showing("chart"):
-        scene.play(board.clear_arithmetic(), board.clear_notes("plot.level"))
+        scene.play(board.clear_arithmetic(), board.clear_notes("plot.level"), put_away(board))
         scene.play(board.show_chart(), board.fade_in("readouts"), board.to(0.4, slope=1.0))
 
 
@@ -57,7 +62,18 @@ def run_to_end(
     key = "run.widening" if board.view.window != board.stages[-1].window else "run.on"
     with scene.beat(caption or key, last=board.last):
         open_chart(scene, board)
+        if len(board.stages) == 1 and board.last - board.step <= _MOST_STEPS_MAGNIFIED:
+            crawling = [
+                index
+                for index, run in enumerate(board.runs)
+                if run.verdict != Verdict.CONVERGED
+                and 0 < typical_step(board, index, board.step, board.last) < VISIBLE_STEP / 2
+            ]
+            for index in crawling[:2]:
+                scene.play(magnify(board, index, board.last))
         run_on(scene, board, seconds=seconds)
+        if board.showing("inset"):
+            scene.play(put_away(board))
 
 
 def _step_at(pace: Pace, start: float, end: float, stop: int, progress: float) -> float:

@@ -83,21 +83,22 @@ def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
     """Put the numbers into the rule, and draw the stride that they give."""
     if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
-        scene.play(magnify(board, 0, board.step + 3))
+        scene.play(board.clear_notes(), run_time=0.2)
+        scene.play(magnify(board, 0, board.step + 1, pixels=40))
     for move in board.substitute():
         scene.play(move, run_time=move.run_time / speed)
     scene.play(board.show_stride(0.8 / speed))
-    if isinstance(board, CurveBoard):
+    if isinstance(board, CurveBoard) and not board.showing("inset"):
         scene.play(board.label_stride(), run_time=0.4 / speed)
 
 
 def predict(scene: LectureScene, board: RunBoard) -> None:
     run, step = board.run, board.step
     target = run.points[step + 1] if step < run.steps else run.rejected_point
-    if target is None or not all(abs(x) < float("inf") for x in target):
+    if target is None or not np.isfinite(target).all():
         return
     partly = run.objective.dimension == 2 and len(run.workings(step)) > 1
-    key = "predict.each" if partly else "predict.ask"
+    key = "predict.refused" if step == run.steps else "predict.each" if partly else "predict.ask"
     with scene.beat(key, target=board.notation.place(target), variable=run.objective.variables[0]):
         work_out(scene, board)
         scene.wait(0.6)
@@ -128,7 +129,8 @@ def step_in_full(scene: LectureScene, board: RunBoard) -> None:
     """One step with its arithmetic, inside a beat of the caller's."""
     make_room(scene, board, board.step + 1)
     scene.play(board.clear_notes("panel.sum", "panel.result", "plot.level"), run_time=0.2)
-    scene.play(board.label_slope(), run_time=0.2)
+    if not board.showing("inset"):
+        scene.play(board.label_slope(), run_time=0.2)
     work_out(scene, board, speed=2)
     scene.wait(0.4)
     scene.play(board.aim(0.4), board.clear_notes())

@@ -140,8 +140,17 @@ class Board(VGroup):
         self.put(name, draw, depth=depth, hidden=True)
         return self.fade_in(name, seconds=seconds)
 
-    def write(self, name: str, content: Content | str, row: float | None = None, *, source: str | None = None,
-              seconds: float = 1.0, indent: float = 0, colour: str = "ink") -> Move:  # fmt: skip
+    def write(
+        self,
+        name: str,
+        content: Content | str,
+        row: float | None = None,
+        *,
+        source: str | None = None,
+        seconds: float = 1.0,
+        indent: float = 0,
+        colour: str = "ink",
+    ) -> Move:
         """Write a line of the panel. It grows out of what it replaces, or out of the line `source`."""
         layer = f"panel.{name}"
         on_show = bool(self._fade(layer)) and layer in self._layers
@@ -156,8 +165,18 @@ class Board(VGroup):
         self.put(layer, lambda d: [text if d[dial] == 1 else replace(text, was=was, progress=d[dial])])
         return self.to(seconds, **{dial: steadily(0, 1)})
 
-    def note(self, name: str, content: Content, at: Point, *, colour: str = "ink", size: float = 38,
-             plot: str = "plot", nudge: Point = (0, 0), avoid: Iterable[dict[str, Any]] = ()) -> Move:  # fmt: skip
+    def note(
+        self,
+        name: str,
+        content: Content,
+        at: Point,
+        *,
+        colour: str = "ink",
+        size: float = 38,
+        plot: str = "plot",
+        nudge: Point = (0, 0),
+        avoid: Iterable[dict[str, Any]] = (),
+    ) -> Move:
         """Label a point of a plot, clear of what is drawn now and of what the dials in `avoid` will draw.
 
         `nudge`, in pixels, says which side it prefers.

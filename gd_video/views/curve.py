@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from gd_core.facts import tidy
 from gd_core.frames.ground import graph
 from gd_core.frames.shapes import Axes, Line, between
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry.framing import curve_window
+from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
 from gd_core.geometry.window import Point, Window
 from gd_core.trace import Trace
 from gd_video.views.board import BACK
@@ -14,6 +15,9 @@ from gd_video.views.run_board import RunBoard
 
 
 class CurveBoard(RunBoard):
+    def plan(self) -> list[Stage]:
+        return plan_curve_stages(self.runs, self.frame_runs)
+
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         return curve_window(runs)
 
@@ -44,7 +48,10 @@ class CurveBoard(RunBoard):
         middle = between(start, (min(max(end[0], window.left), window.right), end[1]), 0.5)
         plain = runner.run.optimizer.name == "gd"
         symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
-        content = Maths(f"{symbols} = {{stride:+}}", stride=end[0] - start[0])
+        content = Maths(
+            f"{symbols} = {{stride:+}}",
+            stride=tidy(end[0] - start[0], 1e-6 * max(abs(start[0]), abs(end[0])) or 1),
+        )
         return self.note(
             f"stride{index}", content, middle, colour=runner.colour, nudge=(0, -20), avoid=self.coming()
         )

@@ -15,7 +15,6 @@ from gd_video.views.moves import Move
 from gd_video.views.run_board import RunBoard
 
 _SIZE = 300, 210
-_STEP_IN_INSET = 17
 # Pixels: a shorter step hides behind the ball.
 VISIBLE_STEP = 9
 
@@ -30,13 +29,13 @@ def typical_step(board: RunBoard, index: int, first: int, last: int) -> float:
     return float(np.median(np.hypot(*(after - before).T)))
 
 
-def magnify(board: RunBoard, index: int, last: int) -> Move:
-    """Both axes are magnified alike, so that flat ground still looks flat."""
+def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
+    """Make the steps to `last` at least `pixels` long. Both axes grow alike, so flat ground looks flat."""
     name, view, runner = f"inset{index}", board.view, board.runner(index)
     here = runner.place(board.step)
     # Beyond this, neighbouring pixels would be the same float.
     finest = 1e10 / max(1, *(abs(value) * scale / 1e3 for value, scale in zip(here, view.scale, strict=True)))
-    wanted = _STEP_IN_INSET / max(typical_step(board, index, board.step, last), 1e-300)
+    wanted = pixels / max(typical_step(board, index, board.step, last), 1e-300)
     power = round_step(min(max(wanted, 2), finest))
     width, height = (side / scale / power for side, scale in zip(_SIZE, view.scale, strict=True))
 

@@ -1,6 +1,7 @@
 """What surrounds every lesson: its title, its problem and its caption."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gd_core.frames.shapes import CAPTION, FORMULA, SMALL, TITLE, Text
 from gd_core.frames.text import Maths, Phrase
@@ -9,7 +10,7 @@ from gd_video.views.board import Board
 from gd_video.views.moves import Move
 from gd_video.views.paint_text import extent
 
-_GAP = 64
+_GAP = 1.5  # ems
 
 
 class Page(Board):
@@ -18,16 +19,19 @@ class Page(Board):
         self.turn(**{"fade:paper": 0.0})
 
     def put_heading(self, title: Phrase, problem: Sequence[Maths | Phrase]) -> None:
-        """The problem stands to the right of the title, and shrinks before the title does."""
-        natural = [extent(Text("", part, (0, 0), FORMULA)).width + _GAP for part in problem]
-        least = min(sum(natural) * SMALL / FORMULA, 0.62 * (RIGHT - LEFT))
+        """The problem stands to the right of the title. It shrinks to make room, then its formula wraps."""
+        widths = [extent(Text("", part, (0, 0), 1)).width + _GAP for part in problem]
+        least = min(sum(widths) * SMALL, 0.4 * (RIGHT - LEFT))
         heading = Text("title", title, (LEFT, TITLE_BASELINE), TITLE, fit=RIGHT - LEFT - least, bold=True)
-        scale = min(1, (RIGHT - extent(heading).right) / (sum(natural) or 1))
+        start = extent(heading).right
+        size = min(max((RIGHT - start) / (sum(widths) or 1), SMALL), FORMULA)
         texts, right = [heading], float(RIGHT)
         for index, part in reversed(list(enumerate(problem))):
-            at = right, TITLE_BASELINE
-            texts.append(Text(f"problem{index}", part, at, FORMULA * scale, 1, colour="muted"))
-            right -= natural[index] * scale
+            text = Text(f"problem{index}", part, (right, TITLE_BASELINE), size, 1, colour="muted")
+            if right - widths[index] * size < start - 1:
+                text = _squeezed(text, right - start - _GAP * size)
+            texts.append(text)
+            right -= widths[index] * size
         self.put("heading", texts)
 
     def put_caption(self, caption: Phrase, *, hidden: bool = False) -> None:
@@ -38,3 +42,12 @@ class Page(Board):
 
     def fade_caption(self, opacity: float) -> Move:
         return self.fade_in("caption", seconds=0.2, opacity=opacity)
+
+
+def _squeezed(text: Text, width: float) -> Text:
+    """On two lines, or else cut down to the name of the function: small print helps nobody."""
+    wrapped = replace(text, fit=max(width, SMALL), wrap=True, offset=(0, -12))
+    box = extent(wrapped)
+    if isinstance(text.content, Maths) and (box.height > 3 * SMALL or box.width > width + 1):
+        return replace(text, content=Maths(text.content.text.partition("=")[0] + "= dots.c"))
+    return wrapped

@@ -11,11 +11,10 @@ from gd_core.frames.text import Content, Maths, Numeral
 from gd_core.geometry.window import PAGE, Array, Box, Viewport
 from gd_video.look import current_look
 from gd_video.typeset import LINE_SPACING, Setting, set_maths, set_number, set_words
-from gd_video.views.ink import Ink
+from gd_video.views.ink import Ink, straight
 from gd_video.views.paint import paint
 from gd_video.words import catalogue
 
-_HALO = 5
 # Half the height of a digit, in ems.
 _MIDDLE = 0.32
 
@@ -24,7 +23,7 @@ def setting_of(content: Content, *, bold: bool = False, wrap: float | None = Non
     if isinstance(content, Numeral):
         return set_number(str(content))
     if isinstance(content, Maths):
-        return set_maths(content)
+        return set_maths(content, wrap)
     look = current_look()
     words = catalogue(look.lang, look.words)
     return set_words(words.say(content), words.lang, bold=bold, wrap=wrap)
@@ -44,6 +43,11 @@ def text_ink(text: Text, view: Viewport) -> Iterator[Ink]:
         yield from (ink._replace(kind="solid") for ink in _morph(text.was, text, view))
     else:
         setting, origin, size = _laid_out(text, view)
+        if text.halo:
+            box = extent(text, view)
+            inset, y = min(box.height / 2 - 4, box.width / 2), box.centre[1]
+            plate = straight(np.array([[(box.left + inset, y), (box.right - inset, y)]]))
+            yield Ink(f"{text.name}.plate", plate, "paper", 0.8 * text.opacity, box.height + 12, kind="faint")
         yield from _inks(text, setting, origin, size, text.opacity)
 
 
@@ -61,8 +65,8 @@ def _laid_out(text: Text, view: Viewport) -> tuple[Setting, Array, float]:
 
 def _inks(text: Text, setting: Setting, origin: Array, size: float, opacity: float) -> Iterator[Ink]:
     for colour, outline in setting.outlines.items():
-        path, halo = outline * size + origin, _HALO * text.halo
-        yield Ink(text.name, path, colour or text.colour, opacity, halo=halo, kind="text", font_size=size)
+        path = outline * size + origin
+        yield Ink(text.name, path, colour or text.colour, opacity, kind="text", font_size=size)
 
 
 def _morph(old: Text, new: Text, view: Viewport) -> Iterator[Ink]:

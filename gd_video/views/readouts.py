@@ -21,6 +21,7 @@ class Readouts:
         self.runs, self.names = runs, run_names(runs)
         self._quantities = _quantities(notation)
         self._last = max(run.steps for run in runs)
+        self._asked = max(run.requested_steps for run in runs)
         widest = max(extent(Text("", name, (0, 0))).width for name in self.names)
         self._in_columns = len(runs) == 1 or (len(runs) == 2 and widest < _COLUMN - 42)
         self._pitch = 1.0 if len(runs) < 5 else 0.8
@@ -55,7 +56,7 @@ class Readouts:
     def values(self, reached: int) -> Iterator[Shape]:
         yield Text(
             "count",
-            Phrase("readout.count", step=min(reached, self._last), total=self._last),
+            Phrase("readout.count", step=min(reached, self._last), total=self._asked),
             (PANEL.right, row(0)),
             LABEL,
             1,

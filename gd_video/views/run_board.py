@@ -41,11 +41,7 @@ class RunBoard(Board):
         super().__init__()
         self.runs = (runs,) if isinstance(runs, Trace) else tuple(runs)
         self.objective, self.box = self.runs[0].objective, box
-        self.stages = (
-            [Stage(self.frame_given(*window), self.last)]
-            if window
-            else plan_stages(self.runs, self.frame_runs)
-        )
+        self.stages = [Stage(self.frame_given(*window), self.last)] if window else self.plan()
         self.notation = Notation.of(self.runs, self.stages[0].window)
         self.dials |= {"runs": self.runs, "step": 0.0, "slope": 0.0, "fade:readouts": float(readouts)}
         self.derive("reached", lambda d: landed(d.step))
@@ -58,6 +54,9 @@ class RunBoard(Board):
         self._has_readouts = readouts
         self._sums: list[Sum] = []
         self._rows: list[float] = []
+
+    def plan(self) -> list[Stage]:
+        return plan_stages(self.runs, self.frame_runs)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         raise NotImplementedError

@@ -1,0 +1,67 @@
+"""A line over its data: the rows, the line, and the errors as sticks or squares."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gd_core.data.dataset import Dataset
+from gd_core.frames.shapes import Area, Dots, Line, Shape
+from gd_core.geometry.lines import joined
+from gd_core.geometry.window import Array, Point, Viewport, Window
+
+_LARGEST = 1e300
+
+
+def rows_of(dataset: Dataset) -> Array:
+    return np.column_stack([dataset.x, dataset.y])
+
+
+def data_window(dataset: Dataset, lines: Sequence[Point] = ()) -> Window:
+    """It holds every row, and these lines from the first row to the last."""
+    left, right = float(dataset.x.min()), float(dataset.x.max())
+    ends = [min(max(b + w * x, -_LARGEST), _LARGEST) for b, w in lines for x in (left, right)]
+    heights = [float(dataset.y.min()), float(dataset.y.max()), *ends]
+    low, high = min(heights), max(heights)
+    across, up = (
+        0.09 * (right - left),
+        0.09 * (max(high - low, 1e-9 * abs(high)) if high > low else abs(high) or 1),
+    )
+    return Window(left - across, right + across, low - up, high + up)
+
+
+def dot_size(rows: int) -> float:
+    return 20 if rows <= 30 else 13 if rows <= 200 else 8
+
+
+def scatter(dataset: Dataset) -> Dots:
+    opacity = 1 if len(dataset) <= 200 else 0.5
+    return Dots("rows", rows_of(dataset), dot_size(len(dataset)), colour="muted", opacity=opacity)
+
+
+def line_across(line: Point, window: Window) -> Array:
+    """Its ends in the window. Clipping on the page would bend a line that has run away."""
+    b, w = line
+    xs = [(window.bottom - b) / w, (window.top - b) / w] if w else [window.left, window.right]
+    ends = np.clip(xs, window.left, window.right)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.column_stack([ends, b + w * ends])
+
+
+def sticks(rows: Array, line: Point, grown: float = 1.0) -> Array:
+    """From each row straight up or down to the line."""
+    tips = rows.copy()
+    with np.errstate(over="ignore", invalid="ignore"):
+        tips[:, 1] += grown * (line[0] + line[1] * rows[:, 0] - rows[:, 1])
+    return np.stack([rows, tips, np.full_like(rows, np.nan)], axis=1).reshape(-1, 2)
+
+
+def squares(rows: Array, line: Point, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
+    """Each error's square. It is square on the page, so that areas compare as the squared errors do."""
+    across, up = view.scale
+    outlines = []
+    for (x, y), (_, tip), _ in sticks(rows, line).reshape(-1, 3, 2).tolist():
+        # Towards the middle, where there is room.
+        width = grown * abs(tip - y) * up / across * (1 if x < view.window.centre[0] else -1)
+        outlines.append(Window(x, x + width, y, tip).outline())
+        yield Area("square", outlines[-1], colour="curve", opacity=0.16)
+    yield Line("edges", joined(outlines), 2, faint=True, colour="curve", opacity=0.7)

@@ -1,0 +1,176 @@
+"""A function of two variables as a lit surface over its contours."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import contourpy
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_core.frames.ground import contours
+from gd_core.frames.shapes import Area, Line, Shape, ease
+from gd_core.geometry.lines import joined, lengths_of, segments_of, simplified
+from gd_core.geometry.relief import HIGHEST, LOWEST, Camera, Relief
+from gd_core.geometry.window import Array, Box, Point, Viewport, Window
+from gd_core.pacing import landmark_steps
+from gd_core.trace import Trace
+
+#: How far the camera sways to each side as it turns. It stays in one quarter, so the axes keep their edges.
+SWAY = math.radians(21)
+# The share of the flattening by which the sheet has come down to the floor.
+_DOWN = 0.7
+_TONE = 0.022
+_WIRES = 13, 9
+
+
+class Landscape(Relief):
+    """The ground under some runs, with the lines drawn on it. It holds all that a turn does not change."""
+
+    def __init__(self, runs: Sequence[Trace], window: Window, size: Point) -> None:
+        self.runs = runs
+        marks = [np.column_stack([r.points[s], r.losses[s]]) for r in runs for s in [landmark_steps(r.steps)]]
+        super().__init__(runs[0].objective, window, size, marks)
+
+    @cached_property
+    def contours(self) -> list[Area | Line]:
+        """The flat plot, in places on the floor."""
+        run = self.runs[0]
+        return [
+            replace(shape, points=self.plan.to_page(shape.points))
+            for shape in contours(run.objective, self.window, float(run.losses[0]))
+            if isinstance(shape, Area | Line)
+        ]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The wires and the contours, cut short enough to follow the sheet."""
+        left, top, right, bottom = self.floor
+        wires = [np.array([(x, top), (x, bottom)]) for x in np.linspace(left, right, _WIRES[0])[1:-1]]
+        wires += [np.array([(left, y), (right, y)]) for y in np.linspace(top, bottom, _WIRES[1])[1:-1]]
+        levels: dict[float, list[Array]] = {}
+        for shape in self.contours:
+            if isinstance(shape, Line):
+                levels.setdefault(shape.opacity, []).append(simplified(np.asarray(shape.points), 0.4))
+        lines = [
+            Line("wires", joined(wires), 1.5, faint=True, colour="paper", opacity=0.45),
+            *(
+                Line("level", joined(pieces), 2, faint=True, colour="level", opacity=0.6 * opacity)
+                for opacity, pieces in levels.items()
+            ),
+        ]
+        return [replace(line, points=divided(segments_of(np.asarray(line.points)), 18)) for line in lines]
+
+    def best_view(self) -> tuple[float, float]:
+        """The middle azimuth and the elevation that hide least of the runs; of equals, the most usual."""
+        paths = [run.points[landmark_steps(run.steps)] for run in self.runs]
+        cells = np.unique(self.plan.to_page(np.vstack(paths)) // 8, axis=0) * 8 + 4
+        starts = self.plan.to_page([path[0] for path in paths])
+        places = np.vstack([cells, starts.repeat(1 + len(cells) // 4, axis=0)])
+        places = places[self.floor.holds(places)]
+
+        def cost(view: tuple[float, float]) -> float:
+            azimuth, elevation = view
+            cameras = (Camera(azimuth + side * SWAY, elevation) for side in (-1, 0, 1))
+            unseen = sum(self.hidden(camera, places, self.ground(places)).sum() for camera in cameras)
+            return float(unseen / max(3 * len(places), 1) + 0.2 * elevation + 0.01 * abs(azimuth - 0.1))
+
+        views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (28, 38, 50)]
+        return min(views, key=cost)
+
+
+def camera_for(
+    floor: Box, stage: Box, azimuth: float, elevation: float, flat: float = 0, *, onto: Point = (0, 0)
+) -> Camera:
+    """A camera that keeps the sheet on the stage. As `flat` goes to 1 it shows the floor, centred `onto`."""
+    diagonal, tall = math.hypot(floor.width, floor.height), HIGHEST * math.cos(elevation)
+    scale = min(stage.width / diagonal, stage.height / (diagonal * math.sin(elevation) + tall))
+    centre = np.add(stage.centre, (0, scale * tall / 2))
+    raised, grown = ease(flat, 0.15, 1), ease(flat, 0.55, 1)
+    x, y = (centre + (onto - centre) * raised).tolist()
+    return Camera(
+        azimuth * (1 - ease(flat, 0.1, 0.9)),
+        elevation + (math.pi / 2 - elevation) * raised,
+        scale + (1 - scale) * grown,
+        (x, y),
+        1 - ease(flat, 0, _DOWN),
+    )
+
+
+def divided(segments: Array, longest: float) -> Array:
+    """Segments as a polyline of short pieces. A third coordinate, such as a height, is carried along."""
+    if not len(segments):
+        return np.zeros((0, segments.shape[2]))
+    pieces = np.ceil(lengths_of(segments[..., :2]) / longest).clip(min=1).astype(np.intp)
+    broken = np.append((segments[1:, 0] != segments[:-1, 1]).any(axis=1), True)
+    counts = pieces + 2 * broken
+    index = np.arange(len(segments)).repeat(counts)
+    share = (np.arange(len(index)) - (counts.cumsum() - counts)[index]) / pieces[index]
+    share[share > 1] = np.nan
+    points: Array = segments[index, 0] + share[:, None] * (segments[index, 1] - segments[index, 0])
+    return points
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A landscape through a camera. Its shapes are in the coordinates of `view`, like any plot's."""
+
+    land: Landscape
+    camera: Camera
+    view: Viewport
+    flat: float = 0.0
+
+    def at(self, places: Array, heights: ArrayLike = 0) -> Array:
+        return self.view.to_data(self.camera.to_page(places, heights))
+
+    def visible(self, places: Array, heights: Array | None = None, steps: int = 64) -> Array:
+        """Points on the sheet, or above it, with NaN for those that cannot be seen."""
+        land, known = self.land, np.nan_to_num(places)
+        ground, missing = land.sample(np.stack([land.heights, land.missing]), *known.T)
+        heights = ground if heights is None else np.fmax(heights, ground)
+        unseen = land.hidden(self.camera, known, heights, steps) | ~land.floor.grown(1).holds(places)
+        return np.where((unseen | (missing > 0.99))[:, None], np.nan, self.at(places, heights))
+
+    def floor(self) -> Iterator[Shape]:
+        """Once the sheet lies on the floor, the floor is drawn over it instead: see `sheet`."""
+        if self.flat < _DOWN:
+            yield from self._contours(1)
+
+    def sheet(self, light: float, *, dark: bool) -> Iterator[Shape]:
+        """`light` is the azimuth that the light comes from. On `dark` paper, more colour is brighter."""
+        if self.flat < 1:
+            yield from self._tones(light, dark=dark)
+            for line in self.land.lines:
+                yield replace(line, points=self.visible(np.asarray(line.points), steps=14))
+        if self.flat >= _DOWN:
+            yield from self._contours(ease(self.flat, _DOWN, 1))
+
+    def _contours(self, opacity: float) -> Iterator[Shape]:
+        for shape in self.land.contours:
+            yield replace(shape, points=self.at(np.asarray(shape.points)), opacity=shape.opacity * opacity)
+
+    def _tones(self, light: float, *, dark: bool) -> Iterator[Shape]:
+        """One area a tone. Each covers all the deeper ones too, so that no seam shows between them."""
+        land, rise = self.land, self.camera.rise
+        facing = 0.78 - 0.62 * rise * np.tensordot(Camera(light, 0).near, land.slopes, 1)
+        lit = (facing / np.hypot(1, rise * np.hypot(*land.slopes))).clip(0, 1)
+        depth = ((HIGHEST - land.heights) / (HIGHEST - LOWEST)).clip(0, 1)
+        tints = 0.1 + 0.2 * depth + 0.42 * (lit if dark else 1 - lit)
+        page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.missing]))
+        tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.62)
+
+        def above(field: Array, levels: list[float]) -> Iterator[Array]:
+            tracer = contourpy.contour_generator(
+                page[..., 0], page[..., 1], field, fill_type="ChunkCombinedOffset"
+            )
+            for level in levels:
+                (points,), (cuts,) = tracer.filled(level, 2)[:2]
+                rings = joined([] if cuts is None else np.split(np.asarray(points), cuts[1:-1]))
+                yield self.view.to_data(simplified(rings, 0.15))
+
+        tones = (_TONE * np.arange(tints.min() // _TONE, tints.max() / _TONE)).tolist()
+        for tone, rings in zip(tones, above(tints, tones), strict=True):
+            yield Area("tone", rings, colour="curve", tint=tone + _TONE / 2)
+        if missing.any():
+            yield Area("missing", next(above(missing, [0.02])), colour="muted", tint=0.26)

@@ -1,0 +1,147 @@
+"""The clip for a lecturer's own data: a line fitted by descent."""
+
+from gd_core.facts import change, tidy
+from gd_core.fitting import crawls, elongation, has_fitted, in_own_units, largest_rate
+from gd_core.frames.text import Phrase, Precise, Verbatim
+from gd_core.geometry.window import Point, point
+from gd_core.numbers import digits_to_resolve
+from gd_core.problem import Problem
+from gd_core.verdict import Verdict
+from gd_video.scene import LectureScene
+from gd_video.stories.compare import name_the_lowest
+from gd_video.stories.running import make_room, run_on
+from gd_video.stories.steps import slope_caption
+from gd_video.stories.verdict import verdict_caption
+from gd_video.views.fit import FitBoard
+
+_FAILED = (Verdict.DIVERGING, Verdict.LEFT_DOMAIN)
+
+
+def tell_fit(scene: LectureScene, problem: Problem) -> None:
+    assert problem.data
+    board = FitBoard(problem.runs, problem.data, window=problem.window)
+    scene.add(board)
+    scene.title(Verbatim(problem.title) if problem.title else "fit.title")
+    board.settle([board.show_loss()])
+    _introduce(scene, board)
+    if board.last:
+        _first_step(scene, board)
+    if board.step < board.last:
+        with scene.beat("fit.run" if len(board.runs) == 1 else "run.on", last=board.last):
+            run_on(scene, board)
+    conclude(scene, board)
+
+
+def conclude(scene: LectureScene, board: FitBoard) -> None:
+    """How each run ended beside the best line, and then what its user should know."""
+    if len(board.runs) == 1:
+        with scene.beat(_ending(board, 0)):
+            _show_best(scene, board)
+    else:
+        with scene.beat("fit.best", loss=_least_loss(board)):
+            _show_best(scene, board)
+        for index, name in enumerate(board.readouts.names):
+            with scene.beat("verdict.named", name=name, verdict=_ending(board, index)):
+                scene.play(*board.focus(index))
+        name_the_lowest(scene, board)
+    _explain_rate(scene, board)
+    _explain_crawl(scene, board)
+    _give_own_units(scene, board)
+
+
+def equation(line: Point, x_size: float, y_range: float) -> Phrase:
+    """With the digits that it takes to draw it: for x near 2,000, b and wx nearly cancel."""
+    b, w = line
+    digits = digits_to_resolve(max(abs(b), abs(w) * x_size), y_range / 20)
+    scale = y_range or abs(b) or 1
+    b, w = tidy(b, scale), tidy(w, scale / x_size)
+    return Phrase("fit.falling" if w < 0 else "fit.rising", b=Precise(b, digits), w=Precise(abs(w), digits))
+
+
+def fitted_line(board: FitBoard, index: int = 0, *, own_units: bool = False) -> Phrase:
+    data, line = board.drawn, point(board.runs[index].points[-1])
+    mean, deviation = (own_units and data.scaling) or (0, 1)
+    x_size, y_range = float(abs(mean + deviation * data.x).max()), float(data.y.max() - data.y.min())
+    return equation(in_own_units(data, line) if own_units else line, x_size, y_range)
+
+
+def _introduce(scene: LectureScene, board: FitBoard) -> None:
+    rows, drawn = len(board.dataset), len(board.drawn)
+    with scene.beat("fit.question" if drawn == rows else "fit.question_thinned", rows=rows, drawn=drawn):
+        pass
+    with scene.beat("fit.loss_is"):
+        if board.shows_errors and not board.batches:
+            scene.play(board.to(1.0, errors=1.0))
+    if board.batches:
+        size = board.batches.size
+        with scene.beat("fit.one_row" if size == 1 else "fit.batch", size=size):
+            scene.play(board.fade_in("data.lit"))
+
+
+def _first_step(scene: LectureScene, board: FitBoard) -> None:
+    # On stretched axes the gradient would not look as if it crossed the contours.
+    if len(board.runs) == 1 and board.has_equal_scales:
+        with scene.beat(slope_caption(board)):
+            scene.play(board.draw_tangent())
+    before, after = map(board.notation.height, board.run.losses[[0, min(1, board.run.steps)]])
+    key = f"fit.step_{change(before.value, after.value)}" if len(board.runs) == 1 else "predict.many"
+    with scene.beat(key, before=before, after=after):
+        make_room(scene, board, 1)
+        scene.play(board.show_stride())
+        scene.play(board.hop(2.0))
+
+
+def _show_best(scene: LectureScene, board: FitBoard) -> None:
+    leaving = board.fade_out(*board.showing("data.lit", "plot.slope"))
+    scene.play(leaving, board.show_best_line(), *board.close_in())
+    board.turn(slope=0.0)
+
+
+def _least_loss(board: FitBoard) -> Precise:
+    best = board.best
+    return board.notation.height(0 if best.loss < 1e-20 * float(abs(board.drawn.y).max()) ** 2 else best.loss)
+
+
+def _ending(board: FitBoard, index: int) -> Phrase:
+    run = board.runs[index]
+    if has_fitted(run, board.best) and run.verdict not in _FAILED:
+        return Phrase("fit.fitted", line=fitted_line(board, index), steps=run.steps)
+    if run.verdict in _FAILED or (run.verdict == Verdict.OSCILLATING and not run.batches):
+        return verdict_caption(board, index)
+    loss = board.notation.height(run.losses[-1])
+    return Phrase("fit.short", steps=run.steps, loss=loss, least=_least_loss(board))
+
+
+def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
+    """The bound holds for plain descent on all the rows. With x standardised it is 1."""
+    bound = largest_rate(board.best)
+    plain = [run for run in board.runs if run.optimizer.name == "gd" and not run.decay and not run.batches]
+    if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
+        with scene.beat("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=bound):
+            pass
+
+
+def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
+    best = board.best
+    if any(crawls(run, best) for run in board.runs):
+        ratio = float(f"{elongation(best):.2g}")
+        with scene.beat(
+            "fit.sliver",
+            mean=tidy(best.x_mean, best.x_variance**0.5),
+            spread=best.x_variance**0.5,
+            ratio=ratio,
+        ):
+            pass
+        with scene.beat("fit.crawl"):
+            pass
+
+
+def _give_own_units(scene: LectureScene, board: FitBoard) -> None:
+    sound = [index for index, run in enumerate(board.runs) if run.verdict not in _FAILED]
+    if board.dataset.scaling and sound:
+        index = min(sound, key=lambda i: board.runs[i].losses[-1])
+        key = "fit.own_units" if len(board.runs) == 1 else "fit.own_units_named"
+        with scene.beat(
+            key, line=fitted_line(board, index, own_units=True), name=board.readouts.names[index]
+        ):
+            pass

@@ -1,0 +1,58 @@
+"""Changes of scene within a lesson: another window, or another board."""
+
+from collections.abc import Iterator
+
+from gd_core.frames.shapes import Line, Shape
+from gd_core.geometry.framing import Stage
+from gd_core.geometry.sampling import sample_graph
+from gd_core.geometry.window import Array, Window
+from gd_video.scene import LectureScene
+from gd_video.views import CurveBoard, RunBoard
+from gd_video.views.dials import Reading
+from gd_video.views.moves import Move
+
+_GROUND = "paper", "plot.axes", "plot.ground"
+
+
+def look_at(board: RunBoard, window: Window, seconds: float = 1.4) -> Move:
+    """Glide to a window, and keep it for the rest of the run."""
+    board.stages = [Stage(window, board.last)]
+    return board.widen(window, seconds)
+
+
+def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str) -> None:
+    """The axes stay and the curve bends into the new one, while the runs are exchanged."""
+    window = new.view.window
+
+    def bending(d: Reading) -> Iterator[Shape]:
+        def heights(xs: Array) -> Array:
+            blend: Array = (1 - d.bent) * old.objective.values(xs) + d.bent * new.objective.values(xs)
+            return blend
+
+        yield Line("curve", sample_graph(heights, d.plot), 6, colour="curve")
+
+    new.turn(plot=old.view.window, bent=0.0)
+    new.put("plot.ground", bending)
+    arrive = _exchange(scene, old, new, kept=_GROUND)
+    scene.title(title)
+    if window != old.view.window or new.objective is not old.objective:
+        scene.play(new.to(1.4, plot=window, bent=1.0))
+    new.put_ground("plot")
+    scene.play(arrive)
+
+
+def cut_to(scene: LectureScene, old: RunBoard, new: RunBoard, title: str) -> None:
+    """Fade through an empty page, to a function that has nothing to do with the last."""
+    arrive = _exchange(scene, old, new, kept=("paper",))
+    scene.title(title)
+    scene.play(arrive)
+
+
+def _exchange(scene: LectureScene, old: RunBoard, new: RunBoard, kept: tuple[str, ...]) -> Move:
+    """Returns the move that brings in the rest of the new board."""
+    leaving, arriving = ([name for name in board.showing("") if name not in kept] for board in (old, new))
+    scene.play(old.fade_out(*leaving))
+    new.settle([new.fade_out(*arriving)])
+    scene.remove(old)
+    scene.add(new)
+    return new.fade_in(*arriving)

@@ -1,0 +1,62 @@
+"""Small things that lessons add to a board: shaded bands, dashed guides, named places and live numbers."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from gd_core.frames.shapes import FORMULA, Area, Dot, Line, Shape, Text
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.window import Point, Window
+from gd_video.layout import PANEL, row
+from gd_video.views.board import STEP, Board
+from gd_video.views.dials import Reading
+from gd_video.views.moves import Move
+
+
+class Gauge(NamedTuple):
+    """A line of the panel: a fixed label, and a number that follows the dials."""
+
+    label: Maths | Phrase
+    value: Callable[[Reading], Numeral]
+    colour: str = "ink"
+
+
+def show_gauges(board: Board, name: str, first_row: float, *gauges: Gauge) -> Move:
+    """They are the layers panel.{name} and panel.{name}_values."""
+
+    def values(d: Reading) -> Iterator[Shape]:
+        for line, gauge in enumerate(gauges):
+            at = PANEL.right, row(first_row + line)
+            yield Text(f"value{line}", gauge.value(d), at, FORMULA, 1, colour=gauge.colour)
+
+    labels = [
+        Text(f"label{line}", gauge.label, (PANEL.left, row(first_row + line)), fit=380, colour=gauge.colour)
+        for line, gauge in enumerate(gauges)
+    ]
+    board.put(f"panel.{name}", labels, hidden=True)
+    board.put(f"panel.{name}_values", values, hidden=True)
+    return board.fade_in(f"panel.{name}", f"panel.{name}_values")
+
+
+def step_gauge(label: Maths | Phrase | None = None) -> Gauge:
+    return Gauge(label or Phrase("readout.step"), lambda d: Numeral(d.reached), "muted")
+
+
+def band(window: Window, left: float, right: float, colour: str, opacity: float = 0.1) -> Area:
+    """The window's whole height, shaded between two places."""
+    return Area(
+        "band", Window(left, right, window.bottom, window.top).outline(), colour=colour, opacity=opacity
+    )
+
+
+def upright(window: Window, x: float, colour: str = "muted") -> Line:
+    return Line("upright", ((x, window.bottom), (x, window.top)), 3, dashed=True, colour=colour)
+
+
+def name_place(
+    board: Board, name: str, label: Maths | Phrase, at: Point, colour: str = "curve", nudge: Point = (0, 50)
+) -> list[Move]:
+    """A dot on the plot with a label beside it. Both go with the board's notes."""
+    return [
+        board.reveal(f"plot.note_{name}_dot", Dot("place", at, 20, colour=colour), depth=STEP),
+        board.note(name, label, at, colour=colour, nudge=nudge),
+    ]

@@ -1,0 +1,73 @@
+from gd_core import descend
+from gd_core.facts import first_step_within, parabola_of
+from gd_core.frames.text import Maths
+from gd_video import CurveBoard, LectureScene
+from gd_video.stories.own import tell
+from gd_video.stories.running import run_on
+from gd_video.stories.staging import look_at
+from gd_video.stories.steps import work_out
+from gd_video.stories.verdict import title_for
+from gd_video.views.zigzag import ZigzagBoard
+
+NEAR = 0.01
+
+
+class Zigzag(LectureScene):
+    """Every step overshoots and the tangent flips from side to side, yet the ball converges."""
+
+    def construct(self) -> None:
+        run = descend("x^2", start=-10, lr=0.95, steps=200)
+        parabola = parabola_of(run)
+        if not (parabola and -1 < parabola.factor < 0 and run.steps > 4):  # These numbers tell another story.
+            self.add(plain := CurveBoard(run))
+            self.title(title_for(run))
+            tell(self, plain)
+            return
+        board = ZigzagBoard(run, parabola)
+        self.add(board)
+        self.title(title_for(run))
+        whole, near = board.view.window, first_step_within(run, NEAR)
+
+        board.settle([*board.show_rule(), board.draw_tangent(), board.show_minimum()])
+        with self.beat("zigzag.question"):
+            pass
+        with self.beat("zigzag.past", target=run.points[1, 0]):
+            work_out(self, board, speed=1.3)
+        with self.answer("zigzag.nearer", before=board.distances[0], after=board.distances[1]):
+            self.play(board.aim(0.4), board.clear_notes())
+            self.play(board.hop(1.2))
+            self.play(board.measure(0), board.show_reach())
+            self.play(board.measure(1))
+        with self.beat("zigzag.flips"):
+            self.play(board.clear_notes(), board.clear_arithmetic())
+            self.play(board.show_positions(last=min(24, run.steps)))
+            for _ in range(3):
+                self.play(board.label_slope(), run_time=0.2)
+                self.wait(0.4)
+                self.play(board.aim(0.6), board.clear_notes())
+                self.play(board.hop(0.6))
+
+        x = board.notation.position
+        away = Maths(f"({x} - {{v:()}})" if parabola.vertex else x, v=parabola.vertex)
+        values = {"away": away, "c": parabola.curvature, "factor": parabola.factor, "size": -parabola.factor}
+        with self.beat("zigzag.factor", **values):
+            for factor in ("(1 - {c} eta)", "({factor})", "slope((-1)) dot {size}"):
+                self.play(
+                    board.write("rule0", Maths(f"ball({{away}}) <- {factor} dot ball({{away}})", **values))
+                )
+                self.wait(0.6)
+        with self.beat("zigzag.closing_in"):
+            run_on(self, board, 24, seconds=4)
+
+        if near and near - 8 > board.step:
+            with self.beat("zigzag.zoom"):
+                self.play(board.to(0.6, chart=board.chart.window(near)))
+                run_on(self, board, near - 8, seconds=1.4)
+                self.play(look_at(board, board.close_up(near - 8), 2))
+            with self.answer("zigzag.near", step=near, distance=NEAR):
+                self.play(board.show_target(NEAR))
+                run_on(self, board, near, seconds=3)
+        with self.beat("zigzag.moral"):
+            self.play(board.clear_notes(), look_at(board, whole), board.to(1.4, chart=board.chart.window()))
+            run_on(self, board, seconds=1.6)
+            self.play(board.show_whole_path())
