@@ -31,7 +31,7 @@ def multiples(low: float, high: float, step: float) -> list[float]:
 def linear_ticks(low: float, high: float, pixels: float, *, upright: bool, whole: bool = False) -> Ticks:
     """Ticks for an axis `pixels` long. Labels on an upright axis share a narrow margin."""
     room = max(62, pixels / 7) if upright else max(84, pixels / 7.5)
-    step = round_step(max((high - low) * room / pixels, 1 if whole else 0))
+    step = round_step(max((high - low) / pixels * room, 1 if whole else 0))
     while True:
         ticks = _labelled(multiples(low, high, step), step, longest=6 if upright else 9)
         widest = max((len(label) for _, label in ticks.labels), default=0) * _CHARACTER_WIDTH

@@ -9,7 +9,7 @@ from gd_video.stories.compare import compare
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
 from gd_video.stories.verdict import give_growth, title_for
-from gd_video.views import ContourBoard, CurveBoard, RunBoard
+from gd_video.views import ContourBoard, CurveBoard, RunBoard, SurfaceBoard
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:
@@ -43,5 +43,7 @@ def tell(scene: LectureScene, problem: Problem) -> None:
 
 
 def _board(problem: Problem) -> RunBoard:
+    if problem.view == "surface":
+        return SurfaceBoard(problem.runs, window=problem.window)
     kind = CurveBoard if problem.runs[0].objective.dimension == 1 else ContourBoard
     return kind(problem.runs, window=problem.window)

@@ -128,7 +128,10 @@ def explain_step(scene: LectureScene, board: RunBoard) -> None:
 def step_in_full(scene: LectureScene, board: RunBoard) -> None:
     """One step with its arithmetic, inside a beat of the caller's."""
     make_room(scene, board, board.step + 1)
-    scene.play(board.clear_notes("panel.sum", "panel.result", "plot.level"), run_time=0.2)
+    several_lines = len(board.run.workings(board.step)) > 1
+    scene.play(board.clear_notes("plot.level"), board.clear_arithmetic(), run_time=0.2)
+    if several_lines:
+        scene.play(*board.show_rule(), run_time=0.4)
     if not board.showing("inset"):
         scene.play(board.label_slope(), run_time=0.2)
     work_out(scene, board, speed=2)

@@ -1,5 +1,6 @@
 """A step's arithmetic, laid out as lines of the panel."""
 
+import re
 from typing import Any, NamedTuple
 
 from gd_core.frames.shapes import FORMULA, run_colour
@@ -40,7 +41,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
             left = "" if whole else f"ball({iterate}) {'<-' if iterate == position else '='} "
             numbers, result = left + numbers, f"ball({result})"
         rule = working.rule.replace("{x}", position).replace("{g}", slope)
-        lines.append(Sum(Maths(rule), Maths(numbers, **values), Maths(f'"" = {result}', **values)))
+        lines.append(Sum(Maths(rule), _broken(Maths(numbers, **values)), Maths(f'"" = {result}', **values)))
     return lines
 
 
@@ -51,7 +52,11 @@ def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | N
         return None
     text = first.numbers.text.partition(" = ")[2] + first.result.text.removeprefix('""')
     line = first.numbers.reworded(text.replace("ball(", f"{run_colour(index)}("))
-    return line if text.count("=") == 1 and width_of(line) < 1.05 * PANEL.width else None
+    return (
+        line
+        if "&" not in first.numbers.text and text.count("=") == 1 and width_of(line) < 1.05 * PANEL.width
+        else None
+    )
 
 
 def width_of(maths: Maths) -> float:
@@ -67,6 +72,13 @@ def stacked(lines: list[Maths], first: float) -> list[float]:
         rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
         row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
     return [*rows, row]
+
+
+def _broken(line: Maths) -> Maths:
+    """A line too long to shrink goes on from its first plus or minus."""
+    if width_of(line) < 1.2 * PANEL.width:
+        return line
+    return line.reworded("& " + re.sub(r" ([-+]) ", r' \\ & quad "" \1 ', line.text, count=1))
 
 
 def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> Any:

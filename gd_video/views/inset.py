@@ -46,7 +46,7 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
     moments = [{"step": float(step)} for step in np.linspace(board.step, last, 7).round()]
     room = board.room(view.box.grown(-8), moments)
     box = Box.centred(
-        room.best_centre((_SIZE[0] + 24, _SIZE[1] + 24), point(view.to_page(here)), 0.3), *_SIZE
+        room.best_centre((_SIZE[0] + 24, _SIZE[1] + 24), point(view.to_page(board.spot(here))), 0.3), *_SIZE
     )
 
     def surround(d: Reading) -> Iterator[Shape]:
@@ -64,7 +64,7 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
         )
 
     def leader(d: Reading) -> Iterator[Shape]:
-        target = d.view.to_page(d[name].centre)
+        target = d.view.to_page(board.spot(d[name].centre, d))
         yield Line(
             "leader",
             d.view.to_data([target.clip(box[:2], box[2:]), target]),

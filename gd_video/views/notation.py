@@ -79,11 +79,12 @@ def run_names(runs: Sequence[Trace]) -> list[Phrase]:
         len({key(run) for run in runs}) > 1
         for key in (lambda r: (r.lr, r.decay), lambda r: r.optimizer.name, lambda r: tuple(r.points[0]))
     )
+    decays = len({run.decay for run in runs}) > 1
     names = []
     for run in runs:
         start = tuple(run.points[0].tolist())
         parts = [optimizer_name(run)] * optimizers
-        parts += [Phrase("name.decay" if run.decay else "name.rate", lr=run.lr)] * (
+        parts += [Phrase("name.decay" if run.decay and decays else "name.rate", lr=run.lr)] * (
             rates or not (optimizers or starts)
         )
         parts += [Phrase("name.start", start=start if len(start) > 1 else start[0])] * starts

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from gd_core.frames.shapes import LABEL, MARKERS, Dot, Shape, Text, run_colour
+from gd_core.frames.shapes import LABEL, MARKERS, SMALL, Dot, Shape, Text, run_colour
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL, row
 from gd_video.views.notation import Notation, run_names
 from gd_video.views.paint_text import extent
 
-_COLUMN = 232
+_COLUMN, _NAME = 232, 305
 # label, colour (None for the run's own), and the value at a step
 Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
 
@@ -24,6 +24,9 @@ class Readouts:
         self._asked = max(run.requested_steps for run in runs)
         widest = max(extent(Text("", name, (0, 0))).width for name in self.names)
         self._in_columns = len(runs) == 1 or (len(runs) == 2 and widest < _COLUMN - 42)
+        self._name_size = max(min(LABEL, LABEL * _NAME / widest), SMALL)
+        # The chart still shows the losses when long names leave them no room.
+        self._with_loss = widest * SMALL / LABEL <= _NAME
         self._pitch = 1.0 if len(runs) < 5 else 0.8
 
     @property
@@ -36,14 +39,21 @@ class Readouts:
         if self._in_columns:
             for line, (label, _, _) in enumerate(self._quantities, len(self.runs)):
                 yield Text(label, Maths(label), (PANEL.left, row(line)), fit=130, colour="muted")
-        else:
+        elif self._with_loss:
             yield Text("loss", Phrase("readout.loss"), (PANEL.right, row(0.9)), 34, 1, colour="muted")
         for index, name in enumerate(self.names if len(self.runs) > 1 else ()):
             colour = run_colour(index)
             if self._in_columns:
                 text = Text(f"name{index}", name, (self._right(index), row(1)), align=1, colour=colour)
             else:
-                text = Text(f"name{index}", name, (PANEL.left + 42, self._row(index)), fit=345, colour=colour)
+                text = Text(
+                    f"name{index}",
+                    name,
+                    (PANEL.left + 42, self._row(index)),
+                    self._name_size,
+                    fit=PANEL.width - 20,
+                    colour=colour,
+                )
             yield text
             yield Dot(
                 f"key{index}",
@@ -65,9 +75,8 @@ class Readouts:
             step, own = min(reached, run.steps), run_colour(index)
             if not self._in_columns:
                 loss = self._quantities[-1][2](run, step)
-                yield Text(
-                    f"loss{index}", loss, (PANEL.right, self._row(index)), align=1, fit=200, colour=own
-                )
+                at = PANEL.right, self._row(index)
+                yield Text(f"loss{index}", loss, at, align=1, fit=218, colour=own, opacity=self._with_loss)
                 continue
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16

@@ -92,6 +92,10 @@ class RunBoard(Board):
     def view(self) -> Viewport:
         return Viewport(self.dials["plot_box"], self.dials["plot"])
 
+    def spot(self, at: Point, d: Reading | None = None) -> Point:
+        """Where a ball's place is drawn in the plot."""
+        return at
+
     def runner(self, index: int = 0) -> Runner:
         return Runner(self.runs[index], index)
 
@@ -185,8 +189,8 @@ class RunBoard(Board):
             indent = width_of(line.numbers) if result_row == row else 52
             yield self.write(f"result{i}", line.result, result_row, indent=indent, seconds=0.4)
 
-    def clear_arithmetic(self, *, keep_rule: bool = True) -> Move:
-        kept = keep_rule and len(self._sums) == 1 and self._rule_row(0) < 4.6 and len(self.runs) == 1
+    def clear_arithmetic(self) -> Move:
+        kept = len(self._sums) == 1 and self._rule_row(0) < 4.6 and len(self.runs) == 1
         return self.fade_out(*self.showing("panel.sum", "panel.result", *([] if kept else ["panel.rule"])))
 
     def show_chart(
