@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from gd_core.descent import checked_start, descend
@@ -18,7 +17,7 @@ from gd_core.starts import choose_start, minimum_below
 from gd_core.trace import Trace, checked_steps
 from gd_core.verdict import Verdict
 from gd_core.verdict.flow import follow, length
-from gd_core.verdict.motion import lengths
+from gd_core.verdict.motion import first_stay, lengths
 from gd_core.verdict.stationary import end_of
 
 __all__ = ["Choice", "Rates", "best_rate", "choose", "choose_start", "choose_steps", "three_rates"]
@@ -27,6 +26,7 @@ _COARSE, _FINE = (1, 2, 3, 5), (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _STEP_COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000)
 # A good rate arrives in about this many steps: few enough to follow, enough to see the strides shrink.
 _STORY = 25
+_STAY = 8
 _TRIAL, _LONGEST_TRIAL = 400, 2000
 
 
@@ -58,7 +58,8 @@ def choose(
     """Keeps what is given, and fills in the rest."""
     problem = _problem(f, start, optimizer, beta, decay)
     steps = None if steps is None else checked_steps(steps)
-    lr = problem.good_rate(steps) if lr is None else lr
+    if lr is None:
+        lr = 1.0 if isinstance(problem.optimizer, Newton) else problem.good_rate(steps)
     return Choice(problem.start, lr, choose_steps(problem.run(lr, 0)) if steps is None else steps)
 
 
@@ -71,7 +72,7 @@ def three_rates(
     beta: float | None = None,
     decay: bool = False,
 ) -> Rates:
-    """A rate that never overshoots but ends well short, a good one, and one that overshoots and does worse."""
+    """A rate that never overshoots but ends well short, a good one, and one that overshoots badly."""
     problem = _problem(f, start, optimizer, beta, decay)
     if not problem.floor < problem.first_loss:
         raise InputError(
@@ -80,7 +81,7 @@ def three_rates(
         )
     good = problem.good_rate(steps)
     steps = choose_steps(problem.run(good, 0)) if steps is None else checked_steps(steps)
-    left = problem.left(good, steps)[-1]
+    left = abs(problem.left(good, steps)[-1])
 
     def is_too_small(lr: float) -> bool:
         losses = problem.left(lr, steps)
@@ -120,6 +121,8 @@ def choose_steps(run: Trace) -> int:
     """A round number of steps by which this run, however far it has got, has shown how it ends."""
     run = run.continued(_TRIAL)
     outcome = run.outcome
+    if outcome.verdict is Verdict.PLATEAU and outcome.limit:
+        return 50
     goal = outcome.limit or outcome.lower_ground
     if goal is None:
         # Stop before the early steps shrink to a dot.
@@ -133,22 +136,16 @@ def choose_steps(run: Trace) -> int:
             return next((n for n in (20, 50, 100, 200) if not run.continued(n // 2).outcome.foreseen), 300)
         return 20 if not len(far) or (outcome.loss_falls and far[0] > 20) else _round_up(int(far[0]))
     for fraction, most in ((1e-3, 300), (0.03, _STEP_COUNTS[-1])):
-        gaps = lengths(run.continued(most + 8).points - goal)
-        if (arrival := _first_stay(gaps, fraction * gaps[0])) is not None:
+        gaps = lengths(run.continued(most + _STAY).points - goal)
+        if (arrival := first_stay(gaps, fraction * gaps[0], _STAY)) is not None:
             enough = [n for n in _STEP_COUNTS if arrival <= n <= max(2 * arrival, 5)]
             converged = (n for n in enough if most == 300 and run.continued(n).verdict is Verdict.CONVERGED)
             return next(converged, _round_up(arrival))
-    return 100 if outcome.verdict is Verdict.PLATEAU else 1000
+    return 1000
 
 
 def _round_up(steps: int) -> int:
     return next((count for count in _STEP_COUNTS if count >= steps), _STEP_COUNTS[-1])
-
-
-def _first_stay(gaps: Array, level: float) -> int | None:
-    """The first step from which the gap stays within the level for a while."""
-    stays = np.flatnonzero(sliding_window_view(gaps, min(8, len(gaps))).max(axis=1) <= level)
-    return int(stays[0]) if len(stays) else None
 
 
 def _ladder(low: float, high: float, digits: Sequence[float] = _COARSE) -> list[float]:
@@ -180,7 +177,7 @@ class _Problem:
             found = end_of(self.f, follow(self.f, start, start), start)
             if found and found.way_down is not None:
                 return minimum_below(self.f, found.way_down, found.point)
-        return found and found.point
+        return found.point if found else None
 
     @cached_property
     def floor(self) -> float:
@@ -203,8 +200,6 @@ class _Problem:
         return min(max(distance / stride, 1e-280), 1e280) if 0 < stride < math.inf else 0.1
 
     def good_rate(self, steps: int | None) -> float:
-        if isinstance(self.optimizer, Newton):
-            return 1.0
         if self._bottom is None or not self.floor < self.first_loss:
             return self._strolling_rate()
         distance = length(self._bottom - self.start)
@@ -217,10 +212,15 @@ class _Problem:
             run.lr: lengths(run.points - self._bottom) / distance for run in runs if not run.stopped_early
         }
         for level in (1e-3, 1e-2, 0.1):
-            if arrivals := {lr: t for lr, gap in gaps.items() if (t := _first_stay(gap, level)) is not None}:
-                patience = max(steps or _STORY, 1.3 * min(arrivals.values()))
-                return min(lr for lr, arrival in arrivals.items() if arrival <= patience)
-        return min((run.lr for run in runs), key=lambda lr: max(losses[lr][-8:].max(), 1e-6))
+            if arrivals := {
+                lr: t for lr, gap in gaps.items() if (t := first_stay(gap, level, _STAY)) is not None
+            }:
+                if in_time := [lr for lr, arrival in arrivals.items() if arrival <= (steps or _STORY)]:
+                    return in_time[0]
+                # With momentum a wide range of rates is equally quick, and its middle is the most typical.
+                quickest = [lr for lr, arrival in arrivals.items() if arrival <= 1.3 * min(arrivals.values())]
+                return quickest[len(quickest) // 2]
+        return min((run.lr for run in runs), key=lambda lr: max(losses[lr][-_STAY:].max(), 1e-6))
 
     def _strolling_rate(self) -> float:
         """With no minimum to aim for: strides short enough that the slope changes little in one."""
@@ -239,6 +239,13 @@ def _problem(
     f: str | Objective, start: ArrayLike | None, optimizer: str | Optimizer, beta: float | None, decay: bool
 ) -> _Problem:
     target, rule = objective(f), make_optimizer(optimizer, beta)
-    return _Problem(
-        target, choose_start(target) if start is None else checked_start(target, start), rule, decay
-    )
+
+    def suits(point: Point) -> bool:
+        # Newton is drawn to any stationary point, or thrown away, unless it starts close.
+        if not isinstance(rule, Newton):
+            return True
+        run = descend(target, point, 1, 30, optimizer=rule)
+        return run.verdict is Verdict.CONVERGED and bool(run.losses[0] == run.losses.max())
+
+    point = choose_start(target, suits) if start is None else checked_start(target, start)
+    return _Problem(target, point, rule, decay)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.errors import InputError
-from gd_core.objective import Objective, Point, check_gradient, describe, objective
+from gd_core.gradient_check import check_gradient, describe
+from gd_core.objective import Objective, Point, PythonObjective, objective
 from gd_core.optimizers import Optimizer, make_optimizer
 from gd_core.trace import Batches, Trace, checked_steps
 
@@ -40,7 +41,8 @@ def descend(
     states = (rule.initial_state,) * target.dimension
     trace = Trace(target, rule, float(lr), bool(decay), batches, 0, None, first_row, (states,)).run_to(steps)
     # The run may reach a piece of f that its start did not test.
-    check_gradient(target, [tuple(row) for row in trace.points[1 :: trace.steps // 4 + 1].tolist()])
+    if isinstance(target, PythonObjective):
+        check_gradient(target, [tuple(row) for row in trace.points[1 :: trace.steps // 4 + 1].tolist()])
     return trace
 
 
@@ -55,7 +57,8 @@ def checked_start(f: Objective, start: ArrayLike) -> Point:
         raise InputError(f"The start needs {wanted}, but has {len(point)}.")
     if not all(map(math.isfinite, point)):
         raise InputError(f"The start must be finite, not {describe(point)}.")
-    check_gradient(f, [point])
+    if isinstance(f, PythonObjective):
+        check_gradient(f, [point])
     with np.errstate(all="ignore"):
         value, slopes = f.value(*point), f.gradient(*point)
     if math.isnan(value):

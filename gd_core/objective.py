@@ -18,6 +18,7 @@ from gd_core.formula import parse
 from gd_core.formula.graph import Term
 from gd_core.formula.names import plain_name, typst_symbol
 from gd_core.formula.program import Program
+from gd_core.gradient_check import check_gradient
 
 Array = NDArray[np.float64]
 Point = tuple[float, ...]
@@ -201,54 +202,3 @@ def _parameters(f: Callable[..., Any]) -> list[str]:
     except ValueError:  # some built-in functions have no signature
         return ["x"]
     return [p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
-
-
-def check_gradient(f: Objective, points: Sequence[Point]) -> None:
-    """Refuses a gradient given by hand where differences of f agree with each other but not with it."""
-    if not isinstance(f, PythonObjective):
-        return
-    for point in points:
-        try:
-            with np.errstate(all="ignore"):
-                given = f.gradient(*point)
-                measured = [_measured_slope(f, point, axis) for axis in range(f.dimension)]
-        except (TypeError, IndexError) as error:
-            raise InputError(
-                f"f and its gradient must each take ({', '.join(f.variables)}) and return numbers: {error}."
-            ) from error
-        if len(given) != f.dimension:
-            raise InputError(f"The gradient must return {f.dimension} number(s), not {len(given)}.")
-        for name, claimed, (slope, error) in zip(f.variables, given, measured, strict=True):
-            if abs(claimed - slope) > 1e-4 * abs(slope) + 10 * error:
-                raise InputError(
-                    f"The gradient disagrees with f at {describe(point)}: it gives {claimed:.6g} for {name}, "
-                    f"but f's slope is {slope:.6g}. Correct it, or give f as a formula."
-                )
-
-
-def _measured_slope(f: Objective, point: Point, axis: int) -> tuple[float, float]:
-    """The best central difference over many widths, and a bound on its error. A corner has a large one."""
-
-    def at(offset: float) -> float:
-        return f.value(*point[:axis], point[axis] + offset, *point[axis + 1 :])
-
-    here, slope, least = at(0), math.nan, math.inf
-    for power in range(-14, -4):
-        width = 10.0**power * (abs(point[axis]) or 1) * 10
-        width = (point[axis] + width) - point[axis]
-        if not width:
-            continue
-        ahead, behind = (at(width) - here) / width, (here - at(-width)) / width
-        rounding = 1e-15 * abs(here) / width
-        error = abs(ahead - behind) + rounding
-        central = (ahead + behind) / 2
-        error += abs(central - (at(7.3 * width) - at(-7.3 * width)) / (14.6 * width))
-        if 0 < error < least and central:
-            slope, least = central, error
-    return slope, least
-
-
-def describe(point: Sequence[float]) -> str:
-    """A point, for a message."""
-    text = ", ".join(f"{coord:.6g}" for coord in point)
-    return text if len(point) == 1 else f"({text})"

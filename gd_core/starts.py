@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,19 +18,21 @@ _SCALES = [10.0**power for power in sorted(range(-9, 10), key=lambda power: abs(
 _SIDES = {1: [(-1,), (1,)], 2: [(-1, 0.5), (1, 0.5), (-1, -0.5), (1, -0.5), (-0.5, 1), (0.5, 1)]}
 
 
-def choose_start(f: Objective) -> Point:
+def choose_start(f: Objective, suits: Callable[[Point], bool] = lambda start: True) -> Point:
+    """The best start that `suits`, or failing that the best."""
     with np.errstate(all="ignore"):
         minimum = _main_minimum(f)
-        slopes = _up_the_side(f, minimum) if minimum is not None else ()
-        for start in itertools.chain(slopes, _anywhere(f)):
-            slope = slope_at(f, start)
-            if (
-                math.isfinite(f.value(*start.tolist()))
-                and np.isfinite(slope).all()
-                and length(slope) > 1e-100
-            ):
-                return tuple(start.tolist())
-    raise InputError(f"Found no point where {f.text} is defined and slopes. Give a start.")
+        slopes = () if minimum is None else _up_the_side(f, minimum)
+        starts = (
+            tuple(start.tolist()) for start in itertools.chain(slopes, _anywhere(f)) if _slopes(f, start)
+        )
+        if (best := next(starts, None)) is None:
+            raise InputError(f"Found no point where {f.text} is defined and slopes. Give a start.")
+        return next(filter(suits, itertools.chain([best], itertools.islice(starts, 30))), best)
+
+
+def _slopes(f: Objective, point: Array) -> bool:
+    return math.isfinite(f.value(*point.tolist())) and 1e-100 < length(slope_at(f, point)) < 1e100
 
 
 def roundest(low: float, high: float) -> float:

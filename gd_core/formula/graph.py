@@ -52,7 +52,7 @@ class Term:
 
 
 class Operation(NamedTuple):
-    """`scalar` may raise. `array` gives nan where undefined. `partials` takes the result, then the operands."""
+    """`scalar` may raise. `array` gives nan where undefined. `partials` takes result and operands."""
 
     scalar: Callable[..., float]
     array: Callable[..., Any]

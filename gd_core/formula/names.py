@@ -17,7 +17,7 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
 _TO_SUBSCRIPT = str.maketrans("0123456789", SUBSCRIPTS)
 _FROM_SUBSCRIPT = str.maketrans(SUBSCRIPTS, "0123456789")
-_SPELT = {letter: word for word, letter in GREEK.items()}
+_SPELT: dict[str, str] = {letter: word for word, letter in GREEK.items()}
 
 
 def _split(name: str) -> tuple[str, str]:

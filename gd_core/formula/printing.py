@@ -48,7 +48,8 @@ def to_text(node: Node) -> str:
             return "-" + _wrap(to_text, inner, _POWER)
         case Binary("^", base, exponent):
             plain = isinstance(exponent, Negative) and _binding(exponent.inner) == _ATOM
-            return f"{_wrap(to_text, base, _ATOM)}^{to_text(exponent) if plain else _wrap(to_text, exponent, _ATOM)}"
+            high = to_text(exponent) if plain else _wrap(to_text, exponent, _ATOM)
+            return f"{_wrap(to_text, base, _ATOM)}^{high}"
         case Binary("+" | "-" as operator, left, right):
             return f"{to_text(left)} {operator} {_wrap(to_text, right, _PRODUCT)}"
         case Binary(operator, left, right):
@@ -95,7 +96,7 @@ def to_typst(node: Node) -> str:
         case Binary("+" | "-" as operator, left, right):
             return f"{to_typst(left)} {operator} {_typst_operand(right, _PRODUCT)}"
         case Binary(_, left, right):
-            return _typst_product(left, right)
+            return _typst_product(left, to_typst(left), right)
         case Call():
             return _typst_call(node)
 
@@ -112,14 +113,15 @@ def _typst_power(base: Node, exponent: Node) -> str:
         low = f"({low})"
     match unbracketed(exponent):
         case Binary("/", top, bottom):  # a stacked fraction is too small to read in an exponent
-            high = rf"{_typst_operand(top, _PRODUCT) if _binding(top) == _SUM else to_typst(top)} \/ {_typst_operand(bottom, _POWER)}"
+            over = f"({to_typst(top)})" if _binding(top) == _SUM else to_typst(top)
+            high = rf"{over} \/ {_typst_operand(bottom, _POWER)}"
         case other:
             high = to_typst(other)
     return f"{low}^({high})"
 
 
-def _typst_product(left: Node, right: Node) -> str:
-    first = f"({to_typst(left)})" if _binding(left) == _SUM else to_typst(left)
+def _typst_product(left: Node, printed_left: str, right: Node) -> str:
+    first = f"({printed_left})" if _binding(left) == _SUM else printed_left
     second = _typst_operand(right, _PRODUCT)
     last = left
     while isinstance(last, Negative) or (isinstance(last, Binary) and last.operator in ("", "*")):

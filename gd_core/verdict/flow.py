@@ -9,6 +9,8 @@ import numpy as np
 from gd_core.objective import Array, Objective
 
 _MOST_STEPS = 500
+# Downhill for this many times the size of the start counts as for ever.
+_HORIZON = 1e25
 # A limit is known to this fraction of the distance to it; _BLURRED is what rounding may leave instead.
 _SHARP, _BLURRED = 1e-8, 2e-3
 
@@ -108,6 +110,8 @@ def follow(f: Objective, start: Array, origin: Array) -> Course:
             return course(End.REST if min(gaps[-20:]) < _BLURRED * scale else End.LOST, min(gaps[-20:]))
         here, time = there, min(time * 2, 1e300)
         seen.append(here)
+        if length(here.point - start) > _HORIZON * max(length(start), 1):
+            return course(End.ESCAPE)
         if not 1e-200 < length(here.slope) < 1e200 and here.slope.any() and not gaps[-1] < _BLURRED * scale:
             break
     stride = seen[-1].point - seen[-2].point

@@ -29,6 +29,13 @@ def period_of(points: Array, tolerance: float) -> int | None:
     return None
 
 
+def first_stay(gaps: Array, level: float, steps: int) -> int | None:
+    """The first step from which the gap stays within the level for that many steps."""
+    outside = np.concatenate([[0], np.cumsum(~(gaps <= level))])
+    stays = np.flatnonzero(outside[steps:] == outside[:-steps])
+    return int(stays[0]) if len(stays) else None
+
+
 def has_fled(points: Array, factor: float) -> bool:
     """Whether the last points each lie farther from the start, and `factor` times the first stride away."""
     distances = lengths(points[-3:] - points[0])
@@ -58,15 +65,15 @@ class Tail:
 
     @cached_property
     def centres(self) -> Array:
-        offsets: Array = (self._blocks - self.points[-1]).mean(axis=1)
-        return offsets + self.points[-1:]
+        centres: Array = (self._blocks - self._blocks[:, :1]).mean(axis=1) + self._blocks[:, 0]
+        return centres
 
     @property
     def spread(self) -> float:
         """How far the last block strays from its centre."""
         return float(lengths(self._blocks[-1] - self.centres[-1]).max())
 
-    @property
+    @cached_property
     def is_smooth(self) -> bool:
         """It moves, and the last block never turns sharply."""
         strides = np.diff(self._blocks[-1], axis=0) / self.strides[-1]
@@ -79,7 +86,15 @@ class Tail:
         headings = moves / lengths(moves)[:, None]
         return bool(((headings[1:] * headings[:-1]).sum(axis=1) > 0.9).all())
 
-    def strides_change(self, sign: int) -> bool:
+    @property
+    def strides_grow(self) -> bool:
+        return self._strides_change(1)
+
+    @property
+    def strides_shrink(self) -> bool:
+        return self._strides_change(-1)
+
+    def _strides_change(self, sign: int) -> bool:
         """Every block's strides are longer (+1) or shorter (−1) than the one before, beyond rounding."""
         change = sign * np.diff(self.strides)
         rounding = 1e-10 * self.strides[-1] + 8 * length(grain(self.points[-1]))

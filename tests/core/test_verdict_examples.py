@@ -147,6 +147,10 @@ def test_scaling_and_shifting_change_nothing(formula, start, lr, steps, verdict,
         ("momentum", "x^2", 1, 1.89, 10, "converging"),
         ("momentum", "x^2", 1, 1.91, 10, "diverging"),
         ("momentum", "x^2", 1, 0.1, 300, "converged"),
+        ("nesterov", "-x - 1.5sin(x)", 0, 0.1, 5, "undecided"),  # it coasts over every dip
+        ("gd", "x + 1.01sin(x)", 0.5, 3, 5, "converging"),  # it leaps over one, and is caught by the next
+        ("newton", "x^3", -1, 0.01, 5, "plateau"),
+        ("adam", "-exp(x)", 0, 0.5, 5, "diverging"),
         ("momentum", "x", 1, 0.1, 10, "diverging"),
         ("momentum", "x^4 - 8x^3", -3, 0.001, 500, "converged"),
         ("nesterov", "x^2", 1, 0.67, 10, "converging"),

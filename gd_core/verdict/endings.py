@@ -1,0 +1,93 @@
+"""Once it is known where a run is going: the outcome, as seen from its own last step.
+
+Throughout, `trace` is the run that was asked for, and `ahead` is the same run taken further.
+"""
+
+import numpy as np
+
+from gd_core.objective import Array, Point
+from gd_core.trace import Trace
+from gd_core.verdict.flow import follow, grain, length
+from gd_core.verdict.motion import Tail, first_stay, lengths, period_of
+from gd_core.verdict.outcome import Outcome, Verdict
+from gd_core.verdict.stationary import Shape, Stationary, end_of, lower_ground
+
+UNDECIDED = Outcome(Verdict.UNDECIDED)
+# A run is at a point with this fraction of the way left, which is about a pixel.
+AT = 1e-3
+# It has come to rest if it keeps still for this many steps.
+STAY = 16
+# A run that will get this many times nearer a minimum is on its way there, even if it then jitters.
+NEARER = 20
+# Ground is flat if it gets this many times steeper on the way down.
+_STEEPER = 10
+
+
+def within(points: Array, limit: Array, fraction: float, history: Array) -> bool:
+    """Whether each coordinate has covered all but a fraction of its own way to the limit."""
+    whole = length(history[0] - limit)
+    own = np.minimum(np.abs(history - limit).max(axis=0), whole)
+    return bool((np.abs(points - limit) <= fraction * own + 1e-13 * whole + 4 * grain(limit)).all())
+
+
+def diverging(trace: Trace, loss_falls: bool) -> Outcome:
+    shown = trace.losses[-1] < trace.losses[0] if loss_falls else trace.losses[-1] > trace.losses[0]
+    return Outcome(Verdict.DIVERGING, loss_falls=loss_falls, foreseen=not shown)
+
+
+def drawn_to(trace: Trace, ahead: Trace, limit: Stationary) -> Outcome:
+    """`ahead` ends at the limit, or on its way there."""
+    point, last, start = _point(limit.point), trace.points[-1], trace.points[0]
+    far = length(last - limit.point) > length(start - limit.point) / 2
+    if limit.shape is Shape.SHELF:
+        beyond = _point(lower_ground(trace.objective, limit, start))
+        return Outcome(Verdict.PLATEAU, limit=point, lower_ground=beyond, foreseen=far)
+    if limit.shape is not Shape.MINIMUM:
+        return Outcome(Verdict.SADDLE, limit=point, is_maximum=limit.shape is Shape.MAXIMUM, foreseen=far)
+    # Passing through is not being there.
+    stays = within(ahead.points[trace.steps :], limit.point, 3 * AT, trace.points)
+    if stays and within(last, limit.point, AT, trace.points):
+        return Outcome(Verdict.CONVERGED, limit=point)
+    gaps = lengths(trace.points - limit.point)
+    if trace.optimizer.rate_limit(1) == 0 and not trace.decay and first_stay(gaps, AT * gaps[0] / 10, STAY):
+        return _oscillating(trace, ahead)  # it had arrived, and has shaken loose
+    return plateau(trace, ahead) or Outcome(Verdict.CONVERGING, limit=point)
+
+
+def plateau(trace: Trace, ahead: Trace) -> Outcome | None:
+    """The run ends in short strides, on ground that gets much steeper further down."""
+    f, last = trace.objective, trace.points[-1]
+    course = follow(f, last, trace.points[0])
+    if not course.slopes.max() > _STEEPER * course.slopes[0]:
+        return None
+    if (beyond := end_of(f, course, trace.points[0])) is None:
+        return None
+    strides = lengths(np.diff(ahead.points[max(trace.steps - 1, 0) :], axis=0))
+    stride, distance = strides[:2].max(initial=0), length(beyond.point - last)
+    # Adam crosses flat ground at full speed: if the look ahead gets across, it must speed up to count.
+    crosses = lengths(ahead.points[trace.steps :] - last).max() > distance / 2
+    if stride > 0.03 * distance or (crosses and strides.max() < 3 * stride):
+        return None
+    return Outcome(Verdict.PLATEAU, lower_ground=_point(beyond.point))
+
+
+def unsettled(trace: Trace, ahead: Trace, tail: Tail) -> Outcome:
+    """The run never settles. It oscillates, unless it is still far off and the jitter will be slight."""
+    f, start, centre = trace.objective, trace.points[0], tail.centres.mean(axis=0)
+    spread = float(lengths(tail.points - centre).max())
+    if length(trace.points[-1] - centre) > NEARER * spread:
+        limit = end_of(f, follow(f, centre, start), start)
+        if limit and limit.shape is Shape.MINIMUM and length(limit.point - centre) <= spread:
+            return drawn_to(trace, ahead, limit)
+    return _oscillating(trace, ahead)
+
+
+def _oscillating(trace: Trace, ahead: Trace) -> Outcome:
+    headings = np.sign(np.diff(ahead.points[: trace.steps + 2], axis=0))
+    turned = bool((headings[1:] * headings[:-1] < 0).any())
+    period = period_of(ahead.points[trace.steps :][:96], AT) if period_of(ahead.points[-96:], 1e-8) else None
+    return Outcome(Verdict.OSCILLATING, period=period, foreseen=not turned)
+
+
+def _point(array: Array) -> Point:
+    return tuple((array + 0.0).tolist())

@@ -1,0 +1,117 @@
+"""Verdicts for runs that are still on the move when the look ahead ends."""
+
+import math
+
+import numpy as np
+
+from gd_core.optimizers import Newton
+from gd_core.trace import Trace
+from gd_core.verdict.endings import AT, NEARER, UNDECIDED, diverging, drawn_to, plateau, unsettled, within
+from gd_core.verdict.flow import Course, End, falls_for_ever, follow, length
+from gd_core.verdict.motion import Tail, lengths
+from gd_core.verdict.outcome import Outcome, Verdict
+from gd_core.verdict.stationary import Shape, Stationary, end_of
+
+_RECENT = 1000
+
+
+def trend(trace: Trace, ahead: Trace) -> Outcome:
+    f, start = trace.objective, trace.points[0]
+    tail = Tail(ahead.points[trace.steps + (ahead.steps - trace.steps) // 4 :])
+    swings_wider = tail.strides_grow and not tail.is_smooth
+    if swings_wider and _unstable_far_out(ahead):
+        return diverging(trace, loss_falls=False)
+    course = follow(f, tail.points[-1] if tail.is_smooth else tail.points[-2:].mean(axis=0), start)
+    limit = end_of(f, course, start)
+    if limit and _will_reach(trace, ahead, tail, course, limit):
+        return drawn_to(trace, ahead, limit)
+    if not limit and _will_escape(ahead, tail, course):
+        return diverging(trace, loss_falls=True)
+    if not (_rate_falls(trace) or tail.is_smooth or swings_wider):
+        even_strides = tail.strides.max() < 1.01 * tail.strides.min()
+        if tail.stays_put or (limit and even_strides and not _is_stable(ahead, tail, course, limit)):
+            return unsettled(trace, ahead, tail)
+    return plateau(trace, ahead) or UNDECIDED
+
+
+def noisy_trend(trace: Trace, ahead: Trace) -> Outcome:
+    """Stochastic descent is on its way until it is within its own noise of the minimum."""
+    f, start = trace.objective, trace.points[0]
+    tail = Tail(ahead.points[trace.steps :])
+    if tail.strides[-3:].min() > 10 * tail.strides[:3].max():
+        rises = ahead.losses[-1] > ahead.losses[0]
+        return diverging(trace, loss_falls=False) if tail.strides_grow and rises else UNDECIDED
+    limit = end_of(f, follow(f, tail.centres[-1], start), start)
+    if not limit or limit.shape is not Shape.MINIMUM or not tail.strides.any():
+        return UNDECIDED
+    gap = length(trace.points[-1] - limit.point)
+    later = lengths(tail.points[len(tail.points) // 2 :] - limit.point)
+    if _rate_falls(trace) or gap > 1.5 * np.quantile(later, 0.95) or gap > 3 * tail.spread:
+        return drawn_to(trace, ahead, limit)
+    return Outcome(Verdict.OSCILLATING)
+
+
+def _rate_falls(trace: Trace) -> bool:
+    return trace.decay or trace.optimizer.rate_limit(1) == math.inf
+
+
+def _goes_downhill(ahead: Trace, course: Course) -> bool:
+    """Newton does only where f curves up, and nothing is known of a user's own rule."""
+    if isinstance(ahead.optimizer, Newton):
+        return bool(course.curvatures.min() >= 0)
+    return not math.isnan(ahead.optimizer.rate_limit(1))
+
+
+def _creeps(ahead: Trace) -> bool:
+    """Its strides go downhill and barely change the slope, so it cannot leap or coast over a dip."""
+    strides, slopes = np.diff(ahead.points[-_RECENT:], axis=0), ahead.gradients[-_RECENT:]
+    downhill = ((strides * (slopes / lengths(slopes)[:, None])[:-1]).sum(axis=1) < 0).all()
+    return bool(downhill and (lengths(np.diff(slopes, axis=0)) < 0.2 * lengths(slopes[1:])).all())
+
+
+def _will_reach(trace: Trace, ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> bool:
+    gap, stride = length(trace.points[-1] - limit.point), tail.strides[-1]
+    if not stride:
+        return limit.shape is Shape.MINIMUM and within(tail.points, limit.point, AT, trace.points)
+    room = length(tail.points[-1] - limit.point) > NEARER * stride
+    approaches = _creeps(ahead) or (tail.drifts and room and not tail.is_smooth)
+    calms = tail.strides_shrink and (approaches or not (tail.is_smooth and tail.drifts))
+    if not _goes_downhill(ahead, course):
+        return calms and length(tail.points[-1] - limit.point) * NEARER < gap
+    if _is_stable(ahead, tail, course, limit):
+        return approaches or calms
+    # Where no rate would settle, it ends up jittering by about one stride.
+    jitters = limit.shape is Shape.MINIMUM and ahead.optimizer.rate_limit(limit.curvature) == 0
+    return bool(jitters and approaches and stride * NEARER < gap)
+
+
+def _will_escape(ahead: Trace, tail: Tail, course: Course) -> bool:
+    drift = tail.centres[-1] - tail.centres[-2]
+    if not (_creeps(ahead) or (tail.drifts and drift @ ahead.gradients[-_RECENT:].mean(axis=0) < 0)):
+        return False
+    if not (_goes_downhill(ahead, course) or tail.strides[-1] > tail.strides[0] / 2):
+        return False
+    # The flow cannot slide along a crease, but a run that bounces across it can.
+    in_crease = course.end is End.CORNER and falls_for_ever(ahead.objective, tail.centres[-1], drift)
+    return course.end is End.ESCAPE or in_crease
+
+
+def _is_stable(ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> bool:
+    """Whether the rate is, or will become, small enough for every curve between here and the limit."""
+    calming = tail.strides_shrink and not tail.is_smooth
+    if ahead.decay and (calming or limit.curvature == math.inf):
+        return True
+    bound = ahead.optimizer.rate_limit(max(float(course.curvatures.max()), limit.curvature))
+    # Exactly at the limit a parabola swings for ever, but a curve that flattens outward still calms it.
+    flattens = calming and tail.strides[-1] < 0.99 * tail.strides[0]
+    return ahead.rate(ahead.steps) < bound * (1 + 1e-12 if flattens else 1 - 1e-12)
+
+
+def _unstable_far_out(ahead: Trace) -> bool:
+    """Whether the rate is too large for f's curve all along the line that the run swings on."""
+    f, (before, last) = ahead.objective, ahead.points[-2:]
+    reaches = np.outer(4.0 ** np.arange(30), [1, -1]).ravel()
+    hessians = [f.hessian(*point) for point in (last + np.outer(reaches, last - before)).tolist()]
+    curvatures = [np.linalg.eigvalsh(hessian)[-1] for hessian in hessians if np.isfinite(hessian).all()]
+    bound = ahead.optimizer.rate_limit(min(curvatures, default=0))
+    return not ahead.decay and 0 < bound <= ahead.lr * (1 + 1e-12)

@@ -1,0 +1,98 @@
+"""Automatic starts, rates and step counts."""
+
+import numpy as np
+import pytest
+
+from gd_core import InputError, descend
+from gd_core.choose import best_rate, choose, three_rates
+from gd_core.optimizers import OPTIMIZERS
+
+BOWLS = [
+    *("x^2", "1e-9x^2", "1e6(x - 1e-6)^2", "(x - 1000000)^2", "x^4 - 8x^3", "1/x + x", "x ln x", "exp(x^2)"),
+    *("cos(1e6x)", "sin(x/1e6)", "-exp(-(x - 100)^2)", "x^2 + 4y^2", "(x^2 + y - 11)^2 + (x + y^2 - 7)^2"),
+]
+
+
+def digits(number):
+    return len(f"{abs(number):e}".partition("e")[0].replace(".", "").rstrip("0"))
+
+
+@pytest.mark.parametrize("formula", BOWLS)
+def test_a_function_alone_gives_a_short_run_that_converges(formula):
+    start, lr, steps = choose(formula)
+    run = descend(formula, start, lr, steps)
+    assert run.verdict == "converged"
+    assert 5 <= steps <= 40
+    assert (np.diff(run.losses[:4]) < 0).all()
+    assert digits(lr) == 1
+    assert max(map(digits, start)) <= 3
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("formula", ["x^4 - 8x^3", "1/x + x", "1000x^2 + 4000y^2"])
+def test_every_optimiser_converges(optimizer, formula):
+    choice = choose(formula, optimizer=optimizer)
+    assert descend(formula, *choice, optimizer=optimizer).verdict == "converged"
+    assert choice.steps <= 200
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [("x", "diverging"), ("x^2 - y^2", "diverging"), ("x^3", "plateau"), ("ln(x - 1000)", "left_domain")],
+)
+def test_with_no_minimum_the_run_shows_what_happens_instead(formula, verdict):
+    run = descend(formula, *choose(formula))
+    assert (run.verdict, run.outcome.foreseen, run.outcome.overflowed) == (verdict, False, False)
+    assert 2 <= run.steps <= 50
+
+
+def test_what_is_given_is_kept():
+    assert choose("x^2", -10, 1.15, 7) == ((-10,), 1.15, 7)
+    assert choose("x^2", optimizer="newton").lr == 1
+    # 0.98ⁿ falls below 0.03 at n = 174.
+    assert choose("x^2", -10, 0.01).steps == 200
+    assert choose("x^2", -10, 1.15).steps <= 15
+
+
+def test_the_rate_fits_a_given_step_count():
+    assert descend("x^2", *choose("x^2", steps=5)).verdict == "converged"
+    assert choose("x^2", steps=1000).lr == 0.005
+
+
+@pytest.mark.parametrize("formula", BOWLS)
+def test_three_rates_are_what_they_are_called(formula):
+    start, (*rates, steps) = choose(formula).start, three_rates(formula)
+    small, good, large = (descend(formula, start, lr, steps) for lr in rates)
+    assert rates == sorted(rates)
+    assert (small.verdict, good.verdict) == ("converging", "converged")
+    assert small.losses[-1] - good.losses[-1] > (good.losses[0] - good.losses[-1]) / 5
+    assert large.verdict in ("diverging", "oscillating", "left_domain")
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_too_large_overshoots_for_every_optimiser(optimizer):
+    rates = three_rates("x^2 + 4y^2", (-2, 1), optimizer=optimizer)
+    small, good, large = (
+        descend("x^2 + 4y^2", (-2, 1), lr, rates.steps, optimizer=optimizer) for lr in rates[:3]
+    )
+    assert good.losses[-1] < 1e-4 < 2 < small.losses[-1]
+    assert large.losses.max() > 8 >= good.losses.max()
+
+
+def test_the_good_rate_gets_past_a_shelf():
+    rates = three_rates("x^4 - 8x^3", -3)
+    assert descend("x^4 - 8x^3", -3, rates.good, rates.steps).points[-1, 0] == pytest.approx(6, abs=0.01)
+
+
+def test_refusals():
+    with pytest.raises(InputError, match="no minimum"):
+        three_rates("exp(x)")
+    with pytest.raises(InputError, match="Give a start"):
+        choose("sqrt(-1 - x^2)")
+    with pytest.raises(InputError, match="smaller rates"):
+        best_rate("x^4", 10, 50, "gd", [1, 2])
+
+
+def test_the_best_rate_of_a_grid():
+    # The error shrinks by max |1 − ηλ| a step, which for λ = 2 and 8 is least at η = 0.2.
+    assert best_rate("x^2 + 4y^2", (-2, 1), 30, "gd", [0.05, 0.1, 0.2, 0.24, 1e30]) == 0.2
