@@ -36,9 +36,7 @@ class Theme:
 
     def rgb(self, meaning: str, tint: float = 1.0) -> Rgb:
         """A tint below 1 mixes the colour with the paper's."""
-        colour, paper = _rgb(self.name, meaning), _rgb(self.name, "paper")
-        red, green, blue = (c * tint + p * (1 - tint) for c, p in zip(colour, paper, strict=True))
-        return red, green, blue
+        return _mixed(self.name, meaning, tint)
 
 
 def theme_named(name: str) -> Theme:
@@ -47,6 +45,8 @@ def theme_named(name: str) -> Theme:
     return Theme(name.lower())
 
 
-@lru_cache
-def _rgb(theme: str, meaning: str) -> tuple[float, ...]:
-    return tuple(byte / 255 for byte in bytes.fromhex(_COLOURS[meaning][THEMES.index(theme)][1:]))
+@lru_cache(maxsize=512)
+def _mixed(theme: str, meaning: str, tint: float) -> Rgb:
+    colour, paper = (bytes.fromhex(_COLOURS[name][THEMES.index(theme)][1:]) for name in (meaning, "paper"))
+    red, green, blue = ((c * tint + p * (1 - tint)) / 255 for c, p in zip(colour, paper, strict=True))
+    return red, green, blue

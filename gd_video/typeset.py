@@ -24,6 +24,7 @@ _ORIGIN = "#ff0000"
 _PREAMBLE = (
     f"#set page(width: auto, height: auto, margin: 0pt, fill: none)\n"
     f'#set text(size: {_EM}pt, top-edge: "baseline", bottom-edge: "baseline")\n'
+    f"#let tall(a, b) = math.display(math.frac(a, b))\n"
     f"#set par(leading: {LINE_SPACING}em)\n"
     + "".join(f"#let {name}(x) = text(fill: rgb({i + 1}, 0, 0), x)\n" for i, name in enumerate(MEANINGS))
 )

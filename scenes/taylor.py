@@ -27,9 +27,12 @@ class Taylor(LectureScene):
             pass
 
         with self.beat("taylor.series"):
-            self.play(board.show_slice(), board.write("line", "curve(h(x)) = h(a)", 2.5))
-            self.play(board.write("line", "curve(h(x)) = h(a) + slope(h'(a)) (x - a)"))
-            self.play(board.write("rest", "\"\" + 1/2 h''(a) (x - a)^2 + dots.c", 3.6, indent=95))
+            self.play(board.show_slice(), board.write("line", "curve(h(x)) = h(a) + dots.c", 2.5))
+            self.play(
+                board.write("line", "curve(h(x)) = h(a) + slope(h'(a)) (x - a)"),
+                board.write("rest", '"" + dots.c', 3.7, indent=95),
+            )
+            self.play(board.write("rest", "\"\" + tall(1, 2) h''(a) (x - a)^2 + dots.c", indent=95))
         with self.beat("taylor.cut"):
             self.play(
                 board.fade_out("panel.rest"),

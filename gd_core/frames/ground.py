@@ -42,14 +42,12 @@ def contours(
     if np.ma.is_masked(terrain.heights):
         yield Area("undefined", window.outline(), colour="muted", tint=0.22)
     total = above = sum(weights.values())
-    for low, high in zip([-1e307, *weights], [*weights, 1e307], strict=True):
+    for band, weight in zip(terrain.bands(list(weights)), [*weights.values(), 0], strict=True):
         tint = _PALEST + (_DEEPEST - _PALEST) * (max(above, 0) / (total or 1)) ** 1.3
-        yield Area("band", joined(terrain.band(low, high)), colour="curve", tint=tint)
-        above -= weights.get(high, 0)
-    for level, weight in weights.items():
-        yield Line(
-            "contour", joined(terrain.lines(level)), 2.5, faint=True, colour="curve", opacity=0.7 * weight
-        )
+        yield Area("band", band, colour="curve", tint=tint)
+        above -= weight
+    for line, weight in zip(terrain.lines(list(weights)), weights.values(), strict=True):
+        yield Line("contour", line, 2.5, faint=True, colour="curve", opacity=0.7 * weight)
 
 
 def contour_labels(
@@ -60,12 +58,12 @@ def contour_labels(
     terrain = Terrain(objective, view.window, fine=levels.fine)
     busy, taken = view.to_page(avoid), np.zeros((0, 2))
     gap = float(np.diff(levels.values).min()) if len(levels.values) > 1 else 0
-    for level in levels.values:
+    for level, line in zip(levels.values, terrain.lines(levels.values), strict=True):
         label = Numeral(
             level, digits_to_resolve(abs(level), gap) if gap < 1e-3 * abs(levels.values[0]) else 4
         )
         half = np.array((8.5 * len(str(label)) + 6, 20))
-        spots = spaced_points(clipped(segments_of(view.to_page(joined(terrain.lines(level)))), view.box), 12)
+        spots = spaced_points(clipped(segments_of(view.to_page(line)), view.box), 12)
         spots = spots[view.box.grown(-8).holds(spots - half) & view.box.grown(-8).holds(spots + half)]
         spots = spots[(_clearance(spots, busy, half) > 36) & (_clearance(spots, taken, 2 * half) > 6)]
         if not len(spots):

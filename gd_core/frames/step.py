@@ -163,4 +163,8 @@ class Runner:
 def gradient_tip(at: Point, gradient: Point, view: Viewport, pixels: float = GRADIENT_LENGTH) -> Point:
     """The gradient's direction at a fixed length on the page: its own length is not a distance."""
     direction = np.divide(gradient, max(map(abs, gradient)))
-    return point(at + direction * (pixels / np.hypot(*(direction * view.scale))))
+    step = direction / np.hypot(*(direction * view.scale))
+    # Shorter near the border, so that it keeps its head.
+    lengths = pixels * np.linspace(1, 0.4, 13)
+    inside = view.window.holds(at + lengths[:, None] * step)
+    return point(at + step * lengths[inside.argmax()])

@@ -12,6 +12,8 @@ from gd_core.geometry.ticks import round_step
 from gd_core.geometry.window import Array, Point, Viewport, point
 from gd_core.trace import Trace
 
+_RING = np.column_stack([wave(np.linspace(0, 2 * np.pi, 73)) for wave in (np.cos, np.sin)])
+
 
 @dataclass(frozen=True)
 class Expansion:
@@ -85,7 +87,7 @@ class Expansion:
     def circle(self, lr: float, lit: float = 1.0) -> Iterator[Shape]:
         """A circle that is no longer `lit` stays as a faint ring."""
         if lit:
-            disc = np.array([self.on_rim(lr, turn / 72) for turn in range(73)])
+            disc = self.centre + self.radius(lr) * _RING
             yield Area("disc", disc, colour="paper", opacity=0.3 * lit)
         yield Circle(
             "circle", self.centre, self.radius(lr), 3 + 3 * lit, colour="rim", opacity=0.4 + 0.6 * lit

@@ -1,13 +1,14 @@
 """Contour levels that reveal a surface's shape, and the lines and bands at those levels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import contourpy
 import numpy as np
 
-from gd_core.geometry.lines import simplified
+from gd_core.geometry.lines import joined, simplified
 from gd_core.geometry.ticks import multiples, round_step
 from gd_core.geometry.window import Array, Window
 from gd_core.objective import Objective
@@ -30,21 +31,30 @@ class Terrain:
         self.heights = np.ma.masked_invalid(heights.clip(-1e306, 1e306))
         self._tracer = contourpy.contour_generator(across, up, self.heights, fill_type="OuterOffset")
 
-    def lines(self, level: float) -> list[Array]:
-        return [self._placed(np.asarray(line)) for line in self._tracer.lines(level)]
+    def lines(self, levels: Sequence[float]) -> list[Array]:
+        """The contour at each level, as one polyline with breaks."""
+        return self._placed([joined(map(np.asarray, lines)) for lines in self._tracer.multi_lines(levels)])
 
-    def band(self, low: float, high: float) -> list[Array]:
-        """Closed rings around the ground between two levels. Holes wind the other way."""
-        polygons, offsets = self._tracer.filled(low, high)[:2]
-        return [
-            self._placed(ring)
-            for polygon, cuts in zip(polygons, offsets, strict=True)
-            for ring in np.split(np.asarray(polygon), np.asarray(cuts)[1:-1])
+    def bands(self, levels: Sequence[float]) -> list[Array]:
+        """Closed rings around the ground below, between and above the levels. Holes wind the other way."""
+        rings = [
+            joined(
+                ring
+                for polygon, cuts in zip(*band[:2], strict=True)
+                for ring in np.split(np.asarray(polygon), np.asarray(cuts)[1:-1])
+            )
+            for band in self._tracer.multi_filled([-1e307, *levels, 1e307])
         ]
+        return self._placed(rings)
 
-    def _placed(self, shares: Array) -> Array:
-        points: Array = simplified(shares, _TOLERANCE) * self._size + self._corner
-        return points
+    def _placed(self, lines: list[Array]) -> list[Array]:
+        """Simplified in one go, which is several times quicker than line by line."""
+        if not lines:
+            return []
+        points = simplified(np.concatenate(lines), _TOLERANCE) * self._size + self._corner
+        ends = np.flatnonzero(np.isnan(points[:, 0])) + 1
+        breaks = np.cumsum([np.count_nonzero(np.isnan(line[:, 0])) for line in lines])
+        return np.split(points, ends[breaks[:-1] - 1])
 
 
 @dataclass(frozen=True)
@@ -66,9 +76,7 @@ def choose_levels(objective: Objective, window: Window, through: float | None = 
     if high - low <= 1e-13 * abs(high):
         return Levels((), fine=False)
     if 0.38 < (middle - low) / (high - low) < 0.62:
-        step = round_step((high - low) / (_LEVELS + 5))
-        shift = through if through is not None and low < through < high else 0
-        values = [shift + level for level in multiples(low - shift, high - shift, step)]
+        values = multiples(low, high, round_step(high / 15 - low / 15))
     elif (middle - low) / (high - low) >= 0.62:
         values = _rounded(np.quantile(heights, np.arange(_LEVELS + 1) / (_LEVELS + 0.6)), through)
     elif (middle - low) / (high - low) > 0.1:
@@ -81,7 +89,10 @@ def choose_levels(objective: Objective, window: Window, through: float | None = 
     else:
         values = _rounded(np.quantile(heights, (np.arange(_LEVELS + 1) / (_LEVELS + 0.3)) ** 2), through)
     coarse = Terrain(objective, window)
-    beaded = any(len(coarse.lines(level)) != len(fine.lines(level)) for level in values)
+    beaded = any(
+        np.isnan(a).sum() != np.isnan(b).sum()
+        for a, b in zip(coarse.lines(values), fine.lines(values), strict=True)
+    )
     return Levels(tuple(values), fine=beaded)
 
 

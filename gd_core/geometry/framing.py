@@ -64,10 +64,11 @@ def plan_curve_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], 
     window, last = stages[-1]
     if _turns(objective, window.left, window.right) > _MOST_TURNS and len(runs) == 1:
         return _following(runs[0], window.width)
-    if len(stages) == 1:
+    if len(stages) == 1 and runs[0].steps:
+        first_step = abs(runs[0].points[1, 0] - runs[0].points[0, 0])
         for factor in (1, 2, 3, 4, 5):
             span = window.centre[0] - factor * window.width / 2, window.centre[0] + factor * window.width / 2
-            if _turns(objective, *span) >= 5:
+            if _turns(objective, *span) >= 5 and first_step > factor * window.width / 45:
                 wider = curve_window(runs, span)
                 return [Stage(wider, last)] if factor > 1 and wider.height < 6 * window.height else stages
     return stages

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.facts import breakaway, flat_stretch, flattest_point, near_miss
+from gd_core.frames.chart import Chart
 from gd_core.frames.shapes import Area, Dot
 from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
@@ -81,7 +82,7 @@ def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
         run_on(scene, board, crossing.leaves, seconds=0.8)
         run_on(scene, board, crossing.arrives)
     slow, fast = board.runs
-    with scene.beat("plateau.standing", steps=board.last, slow=slow.points[-1, 0], fast=fast.points[-1, 0]):
+    with scene.answer("plateau.standing", steps=board.last, slow=slow.points[-1, 0], fast=fast.points[-1, 0]):
         run_on(scene, board, seconds=2.4)
 
 
@@ -121,7 +122,7 @@ def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
     with scene.beat("plateau.later", name=board.readouts.names[0], steps=steps):
         scene.play(board.clear_notes(), board.fade_out("chart", "readouts", *board.layers_of(1)))
         board.continue_first(steps)
-        scene.play(board.show_chart(), board.fade_in("readouts"))
+        scene.play(board.show_chart(Chart((later.losses,))), board.fade_in("readouts"))
         run_on(scene, board, seconds=3.6)
     with scene.beat("plateau.moral" if stuck else "plateau.free", x=later.points[-1, 0], steps=steps):
         scene.play(board.widen(whole, 1.6))

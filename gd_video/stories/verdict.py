@@ -75,8 +75,12 @@ def show_refusal(scene: LectureScene, board: RunBoard) -> None:
     if any(run.rejected_point and run.steps == board.last for run in board.runs):
         scene.play(board.step_to(board.last + STRIDDEN, 1.0))
         end = board.runner().stride_end(board.run.steps)
-        if board.run.outcome.undefined and board.view.window.holds(np.array(end)):
-            scene.play(board.note("undefined", Phrase("label.undefined"), end, colour="muted", nudge=(0, 50)))
+        if board.run.outcome.undefined and board.view.window.holds(np.array(board.spot(end))):
+            scene.play(
+                board.note(
+                    "undefined", Phrase("label.undefined"), board.spot(end), colour="muted", nudge=(0, 50)
+                )
+            )
 
 
 def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False) -> None:

@@ -41,6 +41,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
             left = "" if whole else f"ball({iterate}) {'<-' if iterate == position else '='} "
             numbers, result = left + numbers, f"ball({result})"
         rule = working.rule.replace("{x}", position).replace("{g}", slope)
+        rule, numbers = (text.replace("frac(", "tall(") for text in (rule, numbers))
         lines.append(Sum(Maths(rule), _broken(Maths(numbers, **values)), Maths(f'"" = {result}', **values)))
     return lines
 

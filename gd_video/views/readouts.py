@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from gd_core.frames.shapes import LABEL, MARKERS, SMALL, Dot, Shape, Text, run_colour
 from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL, row
 from gd_video.views.notation import Notation, run_names
 from gd_video.views.paint_text import extent
 
-_COLUMN, _NAME = 232, 305
+_COLUMN = 232
 # label, colour (None for the run's own), and the value at a step
 Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
 
@@ -24,9 +25,16 @@ class Readouts:
         self._asked = max(run.requested_steps for run in runs)
         widest = max(extent(Text("", name, (0, 0))).width for name in self.names)
         self._in_columns = len(runs) == 1 or (len(runs) == 2 and widest < _COLUMN - 42)
-        self._name_size = max(min(LABEL, LABEL * _NAME / widest), SMALL)
+        losses = (
+            self._quantities[-1][2](run, min(t, run.steps))
+            for run in runs
+            for t in landmark_steps(self._last)
+        )
+        self._loss_width = min(max(len(str(loss)) for loss in losses) * 22, 218)
+        room = PANEL.width - 56 - self._loss_width
+        self._name_size = max(min(LABEL, LABEL * room / widest), SMALL)
         # The chart still shows the losses when long names leave them no room.
-        self._with_loss = widest * SMALL / LABEL <= _NAME
+        self._with_loss = widest * SMALL / LABEL <= room
         self._pitch = 1.0 if len(runs) < 5 else 0.8
 
     @property
@@ -76,7 +84,15 @@ class Readouts:
             if not self._in_columns:
                 loss = self._quantities[-1][2](run, step)
                 at = PANEL.right, self._row(index)
-                yield Text(f"loss{index}", loss, at, align=1, fit=218, colour=own, opacity=self._with_loss)
+                yield Text(
+                    f"loss{index}",
+                    loss,
+                    at,
+                    align=1,
+                    fit=self._loss_width,
+                    colour=own,
+                    opacity=self._with_loss,
+                )
                 continue
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
