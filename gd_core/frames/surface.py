@@ -21,7 +21,7 @@ from gd_core.trace import Trace
 SWAY = math.radians(21)
 # The share of the flattening by which the sheet has come down to the floor.
 _DOWN = 0.7
-_TONE = 0.022
+_TONE = 0.025
 _WIRES = 13, 9
 
 
@@ -76,7 +76,7 @@ class Landscape(Relief):
             unseen = sum(self.hidden(camera, places, self.ground(places)).sum() for camera in cameras)
             return float(unseen / max(3 * len(places), 1) + 0.2 * elevation + 0.01 * abs(azimuth - 0.1))
 
-        views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (28, 38, 50)]
+        views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (30, 40, 50)]
         return min(views, key=cost)
 
 
@@ -133,9 +133,9 @@ class Sight:
         return np.where((unseen | (missing > 0.99))[:, None], np.nan, self.at(places, heights))
 
     def floor(self) -> Iterator[Shape]:
-        """Once the sheet lies on the floor, the floor is drawn over it instead: see `sheet`."""
-        if self.flat < _DOWN:
-            yield from self._contours(1)
+        """Once the sheet lies on the floor, the floor fades in over it too: see `sheet`."""
+        if self.flat < 1:
+            yield from self._contours(0.6)
 
     def sheet(self, light: float, *, dark: bool) -> Iterator[Shape]:
         """`light` is the azimuth that the light comes from. On `dark` paper, more colour is brighter."""
@@ -156,9 +156,9 @@ class Sight:
         facing = 0.78 - 0.62 * rise * np.tensordot(Camera(light, 0).near, land.slopes, 1)
         lit = (facing / np.hypot(1, rise * np.hypot(*land.slopes))).clip(0, 1)
         depth = ((HIGHEST - land.heights) / (HIGHEST - LOWEST)).clip(0, 1)
-        tints = 0.1 + 0.2 * depth + 0.42 * (lit if dark else 1 - lit)
+        tints = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
         page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.missing]))
-        tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.62)
+        tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
 
         def above(field: Array, levels: list[float]) -> Iterator[Array]:
             tracer = contourpy.contour_generator(

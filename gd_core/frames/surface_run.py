@@ -82,11 +82,14 @@ class Climber:
             if isinstance(shape, Arrow) and land.window.holds(np.array(shape.start)):
                 start, end = map(point, sight.at(self._place([shape.start, shape.end]), height))
                 yield replace(shape, start=start, end=end)
-                if land.window.holds(np.array(shape.end)) and (aimed := ease(share, STRIDDEN, AIMED)):
+                refused = whole == self.runner.run.steps and share == STRIDDEN
+                if land.window.holds(np.array(shape.end)) and (
+                    aimed := refused + ease(share, STRIDDEN, AIMED)
+                ):
                     aim = end, point(end + np.subtract(self.spot(shape.end), end) * aimed)
                     yield Line("aim", aim, 4, dashed=True, colour=shape.colour, opacity=shape.opacity)
-            elif isinstance(shape, Dot):
-                yield replace(shape, at=point(sight.at(self._place(shape.at), height)))
+            elif isinstance(shape, Dot) and land.window.holds(np.array(shape.at)):
+                yield replace(shape, at=self.spot(shape.at))
 
     def _place(self, points: Point | list[Point] | Array) -> Array:
         return self.sight.land.plan.to_page(points)

@@ -17,8 +17,9 @@ from gd_core.objective import Objective
 
 #: The sheet floats between these heights, so that the floor's contours show beneath it.
 LOWEST, HIGHEST = 120.0, 480.0
+# Columns and rows: where f is sampled, and the grid through which a camera sees those samples.
 MESH = 161, 111
-_SWEEP = 110, 72
+SWEEP = 110, 72
 # Pixels: a ray that only grazes the ground gets through.
 _GRAZE = 1.0
 
@@ -118,7 +119,7 @@ class Relief:
         A point is seen only if it lies above or below all that come before it. Any other is moved onto the
         skyline that hides it, so hidden ground takes up no area, and nothing needs sorting.
         """
-        columns, rows = _SWEEP
+        columns, rows = SWEEP
         right, near = camera.right, camera.near
         corners = self.floor.outline()[:4] @ right
         middles = np.union1d(np.linspace(corners.min(), corners.max(), columns), corners)[:, None] * right

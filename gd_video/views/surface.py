@@ -31,11 +31,13 @@ _FLAT_ONLY = "plot.axes", "plot.levels", "plot.minimum"
 class SurfaceBoard(ContourBoard):
     """Its own dials: `swing` counts the camera's turns to and fro, and `flat` goes from 0 to 1."""
 
-    def __init__(self, runs: Trace | Sequence[Trace], window: Sequence[float] | None = None) -> None:
-        super().__init__(runs, window=window)
+    def __init__(
+        self, runs: Trace | Sequence[Trace], window: Sequence[float] | None = None, *, readouts: bool = True
+    ) -> None:
+        super().__init__(runs, window=window, readouts=readouts)
         size = self.box.width, self.box.height
         self._land = land = lru_cache(maxsize=6)(lambda window: Landscape(self.runs, window, size))
-        middle, elevation = land(self.stages[0].window).best_view()
+        middle, elevation = self.viewpoint()
         side = math.copysign(SWAY, middle)
 
         def sight(d: Reading) -> Sight:
@@ -50,7 +52,21 @@ class SurfaceBoard(ContourBoard):
         self.put("plot.ground", lambda d: d.sight.sheet(middle - 1.1, dark=dark), depth=BACK - 1)
         self.put("plot.frame", self._axes, depth=BACK)
         for index in reversed(range(len(self.runs))):
-            self._lift_run(index)
+            self.lift_run(index)
+
+    def viewpoint(self) -> tuple[float, float]:
+        """The azimuth that the camera sways about, and its elevation."""
+        return self._land(self.stages[0].window).best_view()
+
+    def lift_run(self, index: int, scale: float = 1.0) -> None:
+        def climber(d: Reading) -> Climber:
+            return Climber(Runner(d.runs[index], index, scale, d.runs), d.sight)
+
+        self.put(f"plot.shadow{index}", lambda d: climber(d).shadow(d.reached), depth=BACK - 2)
+        self.put(f"plot.trail{index}", lambda d: climber(d).trail(d.reached), depth=TRAIL)
+        self.put(f"plot.slope{index}", lambda d: climber(d).slope(d.step, d.slope), depth=TRAIL - 1)
+        self.put(f"plot.stride{index}", lambda d: climber(d).stride(d.step), depth=STEP)
+        self.put(f"plot.ball{index}", lambda d: climber(d).ball(d.step), depth=BALL)
 
     def to(self, seconds: float = 1.0, /, **dials: Any) -> Move:
         """The camera turns through a long stretch of steps, unless a label points into the picture."""
@@ -98,13 +114,3 @@ class SurfaceBoard(ContourBoard):
             start, end, progress = d.plot.glide or (d.plot, d.plot, 0)
             ticks = 1 - ease(progress, 0, 0.08) + ease(progress, 0.92, 1)
             yield from surface_axes(d.sight, self._land(start if progress < 0.5 else end), opacity, ticks)
-
-    def _lift_run(self, index: int) -> None:
-        def climber(d: Reading) -> Climber:
-            return Climber(Runner(d.runs[index], index, among=d.runs), d.sight)
-
-        self.put(f"plot.shadow{index}", lambda d: climber(d).shadow(d.reached), depth=BACK - 2)
-        self.put(f"plot.trail{index}", lambda d: climber(d).trail(d.reached), depth=TRAIL)
-        self.put(f"plot.slope{index}", lambda d: climber(d).slope(d.step, d.slope), depth=TRAIL - 1)
-        self.put(f"plot.stride{index}", lambda d: climber(d).stride(d.step), depth=STEP)
-        self.put(f"plot.ball{index}", lambda d: climber(d).ball(d.step), depth=BALL)

@@ -1,0 +1,40 @@
+"""What a step of momentum or of Adagrad is made of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_core.geometry.window import Array, Point, point
+from gd_core.trace import Trace
+
+
+class Pushes(NamedTuple):
+    """A momentum step is the sum of these: −ηβv, kept from the last step, and −η∇f."""
+
+    carried: Point
+    fresh: Point
+
+    @classmethod
+    def at(cls, run: Trace, step: int) -> "Pushes":
+        fresh = -run.rate(step) * run.gradients[step]
+        return cls(point(run.points[step + 1] - run.points[step] - fresh), point(fresh))
+
+    @property
+    def agree(self) -> tuple[bool, ...]:
+        """For each axis, whether the two point the same way."""
+        return tuple(a * b > 0 for a, b in zip(self.carried, self.fresh, strict=True))
+
+
+def own_rates(run: Trace) -> Array:
+    """Row t is Adagrad's η/√Σg² for each parameter, in the step from t. Its tiny ε is left out."""
+    rates: Array = run.lr / np.hypot.accumulate(np.abs(run.gradients))
+    return rates
+
+
+def root_sum_square(gradients: tuple[float, ...] | Array) -> float:
+    return float(np.hypot.reduce(np.abs(gradients)))
+
+
+def adagrad_share(gradients: tuple[float, ...]) -> float:
+    """The length of the step that the last of these gradients gives, as a share of η."""
+    return abs(gradients[-1]) / root_sum_square(gradients)

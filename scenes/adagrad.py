@@ -1,0 +1,60 @@
+from gd_core import descend
+from gd_core.frames.text import Maths
+from gd_core.step_parts import own_rates
+from gd_video import LectureScene
+from gd_video.stories.running import run_on
+from gd_video.stories.valley import back_to_start, count_steps, is_valley_story, rejoin, show_plain_descent
+from gd_video.views.adagrad import first_rate, mark_fall, show_rates
+from gd_video.views.valley import ValleyBoard
+
+ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
+
+
+def rule(rate: str) -> str:
+    return f"ball(w) <- ball(w) - display({rate}) thin slope(g)"
+
+
+class Adagrad(LectureScene):
+    """Each parameter gets its own learning rate, scaled by the gradients that it has met."""
+
+    def construct(self) -> None:
+        own = descend("x^2 + 100y^2", start=(-10, 3), lr=2, steps=40, optimizer="adagrad")
+        plain = descend("x^2 + 100y^2", start=(-10, 3), lr=0.009, steps=40)
+        self.add(board := ValleyBoard(own, plain))
+        if not is_valley_story(self, board, "adagrad"):
+            return
+        self.title("adagrad.title", board.notation.definition)
+        (x, y), rates = board.objective.variables, own_rates(own)
+
+        show_plain_descent(self, board, "adagrad.question")
+        with self.beat("adagrad.idea"):
+            back_to_start(self, board)
+            self.play(board.write("rule", rule("eta_t / sigma_t"), 0.4))
+            self.play(board.write("decay", f"eta_t = display(eta / {FADING})", 2.7))
+            self.play(board.write("spread", "sigma_t = display(sqrt((sum slope(g)^2) / run3(t + 1)))", 5.2))
+        with self.beat("adagrad.cancel"):
+            self.play(board.write("spread", f"sigma_t = display({ROOT} / {FADING})"))
+            self.play(board.write("rule", rule(f"(eta slash {FADING}) / ({ROOT} slash {FADING})")))
+            self.wait(1.4)
+            self.play(
+                board.write("rule", rule(f"eta / {ROOT}")), board.fade_out("panel.decay", "panel.spread")
+            )
+
+        with self.beat("adagrad.first", x=x, y=y, times=abs(own.gradients[0, 1] / own.gradients[0, 0])):
+            self.play(board.draw_tangent(), board.write("rate", Maths("eta = {lr}", lr=own.lr), 2.4))
+            self.play(board.label_slope())
+            for axis in (0, 1):
+                self.play(board.write(f"first{axis}", first_rate(board, axis), 4.2 + 2.4 * axis))
+        with self.answer("adagrad.even"):
+            self.play(board.show_stride(), board.clear_notes())
+            self.play(board.hop(1.4))
+        with self.beat("valley.race"):
+            self.play(board.fade_out("panel.first0", "panel.first1"))
+            rejoin(self, board)
+            self.play(show_rates(board))
+            run_on(self, board, seconds=5)
+        count_steps(self, board)
+        with self.beat("adagrad.slows", x=x, first=rates[0, 0], last=rates[-1, 0]):
+            self.play(mark_fall(board))
+        with self.beat("adagrad.moral"):
+            pass

@@ -1,0 +1,58 @@
+from gd_core import descend
+from gd_core.frames.text import Maths, Phrase
+from gd_core.step_parts import Pushes
+from gd_video import LectureScene
+from gd_video.stories.running import run_on
+from gd_video.stories.valley import back_to_start, count_steps, is_valley_story, rejoin, show_plain_descent
+from gd_video.views.momentum import CARRIED, MomentumBoard
+
+
+class Momentum(LectureScene):
+    """Keep part of the last step: in a thin valley the zigzag cancels and the progress adds up."""
+
+    def construct(self) -> None:
+        heavy = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=25, optimizer="momentum", beta=0.5)
+        plain = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=25)
+        self.add(board := MomentumBoard(heavy, plain))
+        if not is_valley_story(self, board, "momentum"):
+            return
+        self.title("momentum.title", board.notation.definition)
+        at, slope = f"ball({board.notation.position})", f"slope({board.notation.slope})"
+        velocity, beta = f"v <- {CARRIED}(beta v) + {slope}", heavy.workings(0)[0].values["beta"]
+
+        show_plain_descent(self, board, "valley.question")
+        with self.beat("momentum.rule", beta=beta):
+            back_to_start(self, board)
+            self.play(board.write("rule", f"{at} <- {at} - eta v"))
+            self.play(board.write("velocity", velocity, 1))
+            self.play(board.write("rate", Maths("eta = {lr}, quad beta = {beta}", lr=heavy.lr, beta=beta), 2))
+        with self.beat("momentum.first"):
+            self.play(board.frame_steps(4))
+            self.play(board.hop(1.8))
+        with self.beat("momentum.parts"):
+            self.play(board.write("step", Phrase("momentum.step"), 3.6, colour="ball"))
+            self.play(board.write("sum", f'"" = -eta ({CARRIED}(beta v) + {slope})', 4.6, source="velocity"))
+            self.play(board.write("sum", f'"" = {CARRIED}(-eta beta v) slope("" - eta {slope})'))
+            self.play(board.draw_carried())
+            self.play(board.label_carried())
+            self.play(board.draw_fresh())
+            self.play(board.label_fresh())
+        with self.answer("momentum.cancel" if Pushes.at(heavy, 1).agree == (True, False) else "momentum.sum"):
+            self.play(board.show_stride())
+            self.play(board.hop(1.4))
+        with self.beat("momentum.again"):
+            for _ in range(2):
+                self.play(board.clear_notes("plot.pushes"), run_time=0.2)
+                self.play(board.draw_carried(0.5))
+                self.play(board.draw_fresh(0.5))
+                self.play(board.hop(1.4))
+
+        with self.beat("valley.race"):
+            self.play(
+                board.fade_out("plot.pushes", *board.showing("panel.")), board.widen(board.stages[0].window)
+            )
+            rejoin(self, board)
+            self.play(board.fade_in("readouts"), board.show_chart(), board.draw_tangent())
+            run_on(self, board, seconds=4)
+        with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
+            self.play(board.write("velocity", velocity, 4.4))

@@ -1,0 +1,65 @@
+from gd_core import descend
+from gd_core.frames.chart import Chart
+from gd_core.frames.text import Maths, Phrase
+from gd_core.saddles import Parting
+from gd_video import LectureScene
+from gd_video.stories.compare import compare
+from gd_video.stories.running import run_on
+from gd_video.views.saddle import WAYS, SaddleBoard
+from gd_video.views.surface import SurfaceBoard
+
+
+class Saddle(LectureScene):
+    """Level ground that is no minimum: one ball stops on it, and another lingers and slides off."""
+
+    def construct(self) -> None:
+        stays = descend("x^2 - y^2", start=(-2, 0), lr=0.1, steps=40)
+        leaves = descend("x^2 - y^2", start=(-2, 0.001), lr=0.1, steps=40)
+
+        parting = Parting.of(stays, leaves)
+        if parting is None:  # These numbers tell another story.
+            self.add(plain := SurfaceBoard([stays, leaves]))
+            self.title("title.compared")
+            compare(self, plain)
+            return
+
+        self.add(board := SaddleBoard(parting))
+        self.title("saddle.title")
+        x, y = board.objective.variables
+        level = Maths(f"slope({board.notation.slope}{{at}}) = slope((0, 0))", at=parting.saddle)
+
+        board.settle([board.write("level", level, 0)])
+        with self.beat("saddle.question", at=parting.saddle):
+            self.play(board.look_round(4.5))
+        with self.answer("saddle.shape", x=x, y=y):
+            for axis, name in enumerate(board.objective.variables):
+                bend = Phrase(("saddle.up", "saddle.down")[axis], variable=name)
+                self.play(
+                    board.draw_slice(axis), board.write(f"bend{axis}", bend, 1.5 + axis, colour=WAYS[axis])
+                )
+
+        with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
+            self.play(board.fade_out(*board.showing("panel.", "plot.slice")))
+            losses = Chart((stays.losses, leaves.losses))
+            self.play(board.fade_in("readouts", "plot.ball0", "plot.ball1"), board.show_chart(losses))
+        with self.answer("saddle.lingers", step=parting.nearest):
+            run_on(self, board, parting.nearest, seconds=4.5)
+        with self.answer("saddle.parts", y=y, step=parting.gone):
+            run_on(self, board, seconds=4.2)
+
+        with self.beat("saddle.above"):
+            self.play(board.flatten(), board.fade_out("readouts", "chart"))
+        for axis, symbol in enumerate(board.objective.symbols):
+            centre, factor = parting.saddle[axis], parting.factors[axis]
+            away = f"{WAYS[axis]}({f'({symbol} - {{centre:()}})' if centre else symbol})"
+            values = {"centre": centre, "lr": stays.lr, "c": parting.curvatures[axis], "factor": factor}
+            with self.beat(("saddle.inwards", "saddle.outwards")[axis], variable=(x, y)[axis], factor=factor):
+                rule = Maths(f"{away} <- {away} - {{lr}} dot slope({{c:()}} {away})", **values)
+                self.play(board.write(f"rule{axis}", rule, 2.4 * axis))
+                result = Maths(f'"" = {{factor}} thin {away}', **values)
+                self.play(
+                    board.write(f"factor{axis}", result, 2.4 * axis + 1, indent=28), *board.show_way(axis)
+                )
+        with self.beat("saddle.moral"):
+            distances = Chart((parting.distances(stays), parting.distances(leaves)), log=True)
+            self.play(board.show_chart(distances, Phrase("saddle.distance")))
