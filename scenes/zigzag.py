@@ -1,12 +1,14 @@
 from gd_core import descend
 from gd_core.facts import first_step_within, parabola_of
 from gd_core.frames.text import Maths
-from gd_video import CurveBoard, LectureScene
+from gd_core.problem import Problem
+from gd_video import LectureScene
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at
 from gd_video.stories.steps import work_out
 from gd_video.stories.verdict import title_for
+from gd_video.views.guides import offset_from
 from gd_video.views.zigzag import ZigzagBoard
 
 NEAR = 0.01
@@ -18,10 +20,8 @@ class Zigzag(LectureScene):
     def construct(self) -> None:
         run = descend("x^2", start=-10, lr=0.95, steps=200)
         parabola = parabola_of(run)
-        if not (parabola and -1 < parabola.factor < 0 and run.steps > 4):  # These numbers tell another story.
-            self.add(plain := CurveBoard(run))
-            self.title(title_for(run))
-            tell(self, plain)
+        if not (parabola and -1 < parabola.factor < 0 and run.steps > 4 and run.gradients[0].any()):
+            tell(self, Problem((run,)))
             return
         board = ZigzagBoard(run, parabola)
         self.add(board)
@@ -47,11 +47,16 @@ class Zigzag(LectureScene):
                 self.play(board.aim(0.6), board.clear_notes())
                 self.play(board.hop(0.6))
 
-        x = board.notation.position
-        away = Maths(f"({x} - {{v:()}})" if parabola.vertex else x, v=parabola.vertex)
+        away = offset_from(board.notation.position, parabola.vertex)
         values = {"away": away, "c": parabola.curvature, "factor": parabola.factor, "size": -parabola.factor}
         with self.beat("zigzag.factor", **values):
-            for factor in ("(1 - {c} eta)", "({factor})", "slope((-1)) dot {size}"):
+            self.play(
+                board.write(
+                    "rule0", Maths("ball({away}) <- ball({away}) - eta dot slope({c} {away})", **values)
+                )
+            )
+            self.wait(0.6)
+            for factor in ("(1 - {c} eta)", "({factor})", "(-1) dot {size}"):
                 self.play(
                     board.write("rule0", Maths(f"ball({{away}}) <- {factor} dot ball({{away}})", **values))
                 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gd_core.frames.shapes import Line, Shape
+from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Window
@@ -20,7 +21,9 @@ def look_at(board: RunBoard, window: Window, seconds: float = 1.4) -> Move:
     return board.widen(window, seconds)
 
 
-def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str) -> None:
+def hand_over(
+    scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str, *problem: Maths | Phrase
+) -> None:
     """The axes stay and the curve bends into the new one, while the runs are exchanged."""
     window = new.view.window
 
@@ -34,9 +37,11 @@ def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str)
     new.turn(plot=old.view.window, bent=0.0)
     new.put("plot.ground", bending)
     arrive = _exchange(scene, old, new, kept=_GROUND)
-    scene.title(title)
-    if window != old.view.window or new.objective is not old.objective:
-        scene.play(new.to(1.4, plot=window, bent=1.0))
+    scene.title(title, *problem)
+    if window != old.view.window:
+        scene.play(new.widen(window))
+    if new.objective is not old.objective:
+        scene.play(new.to(1.4, bent=1.0))
     new.put_ground("plot")
     scene.play(arrive)
 

@@ -20,6 +20,9 @@ class Gauge(NamedTuple):
     colour: str = "ink"
 
 
+STEP_GAUGE = Gauge(Phrase("readout.step"), lambda d: Numeral(d.reached), "muted")
+
+
 def show_gauges(board: Board, name: str, first_row: float, *gauges: Gauge) -> Move:
     """They are the layers panel.{name} and panel.{name}_values."""
 
@@ -37,8 +40,10 @@ def show_gauges(board: Board, name: str, first_row: float, *gauges: Gauge) -> Mo
     return board.fade_in(f"panel.{name}", f"panel.{name}_values")
 
 
-def step_gauge(label: Maths | Phrase | None = None) -> Gauge:
-    return Gauge(label or Phrase("readout.step"), lambda d: Numeral(d.reached), "muted")
+def offset_from(symbol: str, origin: float) -> Maths:
+    """x, or (x − 3) if it is measured from 3."""
+    sign = "-" if origin > 0 else "+"
+    return Maths(f"({symbol} {sign} {{origin}})" if origin else symbol, origin=abs(origin))
 
 
 def band(window: Window, left: float, right: float, colour: str, opacity: float = 0.1) -> Area:

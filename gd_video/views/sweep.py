@@ -21,8 +21,8 @@ from gd_video.views.guides import Gauge, show_gauges
 from gd_video.views.moves import Move, steadily
 
 _ARROWS = 16
-# Pixels: a shorter hop has no room for an arrow's head.
-_SHORTEST_ARROW = 45
+# Pixels: the arrow of a shorter hop would only muddy the curve.
+_ARROWS_APPEAR = 50, 110
 
 
 class SweepBoard(CurveBoard):
@@ -79,16 +79,7 @@ class SweepBoard(CurveBoard):
         at = (zone.left, zone.right)[low >= 0], zone.centre[1]
         shapes = (
             Area("zone", zone.outline(), colour=colour, opacity=0.13),
-            Text(
-                name,
-                Phrase(f"stability.zone_{name}"),
-                at,
-                SMALL + 4,
-                side,
-                True,
-                (14 - 28 * side, 0),
-                colour=colour,
-            ),
+            Text(name, Phrase(f"stability.zone_{name}"), at, SMALL + 4, side, True, (14 - 28 * side, 0)),
         )
         return self.reveal(f"factor.zone_{name}", shapes, depth=BACK + 1)
 
@@ -98,10 +89,7 @@ class SweepBoard(CurveBoard):
         lengths = np.hypot(*np.diff(d.view.to_page(places[: _ARROWS + 1]), axis=0).T)
         for index, length in enumerate(lengths.tolist()):
             ends = point(places[index]), point(places[index + 1])
-            if length > _SHORTEST_ARROW:
-                yield Arrow("hop", *ends, 4, 10, colour="ball", opacity=0.8)
-            else:
-                yield Line("hop", ends, 4, colour="ball", opacity=0.8)
+            yield Arrow("hop", *ends, 4, 10, colour="ball", opacity=0.8 * ease(length, *_ARROWS_APPEAR))
         yield Dots("visited", places, 18, colour="ball")
         yield Dot("start", point(places[0]), 30, hollow=True, colour="ball")
 
