@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,12 @@ from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, Point, objective
 from gd_core.optimizers import Newton, Optimizer, make_optimizer
-from gd_core.starts import choose_start, minimum_below
+from gd_core.starts import minimum_below, starts_for
 from gd_core.trace import Trace, checked_steps
 from gd_core.verdict import Verdict
 from gd_core.verdict.flow import follow, length
 from gd_core.verdict.motion import first_stay, lengths
 from gd_core.verdict.stationary import end_of
-
-__all__ = ["Choice", "Rates", "best_rate", "choose", "choose_start", "choose_steps", "three_rates"]
 
 _COARSE, _FINE = (1, 2, 3, 5), (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _STEP_COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000)
@@ -61,6 +60,23 @@ def choose(
     if lr is None:
         lr = 1.0 if isinstance(problem.optimizer, Newton) else problem.good_rate(steps)
     return Choice(problem.start, lr, choose_steps(problem.run(lr, 0)) if steps is None else steps)
+
+
+def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point:
+    """A round point well up the side of f's main minimum, or with no minimum any that slopes."""
+    target, rule = objective(f), make_optimizer(optimizer)
+    starts = starts_for(target)
+    if (best := next(starts, None)) is None:
+        raise InputError(f"Found no point where {target.text} is defined and slopes. Give a start.")
+    if not isinstance(rule, Newton):
+        return best
+    # Newton is drawn to any stationary point, or thrown away, unless it starts close.
+    for start in chain([best], islice(starts, 30)):
+        run = descend(target, start, 1, 30, optimizer=rule)
+        goes_down = not run.stopped_early and run.losses[0] == run.losses.max()
+        if goes_down and np.linalg.eigvalsh(target.hessian(*run.points[-1]))[0] > 0:
+            return start
+    return best
 
 
 def three_rates(
@@ -239,13 +255,5 @@ def _problem(
     f: str | Objective, start: ArrayLike | None, optimizer: str | Optimizer, beta: float | None, decay: bool
 ) -> _Problem:
     target, rule = objective(f), make_optimizer(optimizer, beta)
-
-    def suits(point: Point) -> bool:
-        # Newton is drawn to any stationary point, or thrown away, unless it starts close.
-        if not isinstance(rule, Newton):
-            return True
-        run = descend(target, point, 1, 30, optimizer=rule)
-        return run.verdict is Verdict.CONVERGED and bool(run.losses[0] == run.losses.max())
-
-    point = choose_start(target, suits) if start is None else checked_start(target, start)
+    point = choose_start(target, rule) if start is None else checked_start(target, start)
     return _Problem(target, point, rule, decay)

@@ -87,7 +87,11 @@ def _broadcast(arrays: Sequence[ArrayLike]) -> Sequence[Array]:
 class FormulaObjective(Objective):
     """A typed formula, with exact derivatives."""
 
+    typed: str = field(repr=False)
     term: Term = field(repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_formula, (self.typed, self.variables)
 
     @cached_property
     def _slopes(self) -> list[Term]:
@@ -164,6 +168,7 @@ def _from_formula(typed: str, variables: tuple[str, ...] | None) -> Objective:
         text=formula.text,
         name=formula.name,
         typst=formula.typst,
+        typed=typed,
         term=formula.term,
     )
 

@@ -2,12 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, Point
 from gd_core.verdict.flow import follow, length, slope_at
 from gd_core.verdict.stationary import Shape, end_of
@@ -18,24 +17,20 @@ _SCALES = [10.0**power for power in sorted(range(-9, 10), key=lambda power: abs(
 _SIDES = {1: [(-1,), (1,)], 2: [(-1, 0.5), (1, 0.5), (-1, -0.5), (1, -0.5), (-0.5, 1), (0.5, 1)]}
 
 
-def choose_start(f: Objective, suits: Callable[[Point], bool] = lambda start: True) -> Point:
-    """The best start that `suits`, or failing that the best."""
+def starts_for(f: Objective) -> Iterator[Point]:
+    """Possible starts, the best first."""
     with np.errstate(all="ignore"):
         minimum = _main_minimum(f)
-        slopes = () if minimum is None else _up_the_side(f, minimum)
-        starts = (
-            tuple(start.tolist()) for start in itertools.chain(slopes, _anywhere(f)) if _slopes(f, start)
-        )
-        if (best := next(starts, None)) is None:
-            raise InputError(f"Found no point where {f.text} is defined and slopes. Give a start.")
-        return next(filter(suits, itertools.chain([best], itertools.islice(starts, 30))), best)
+    for start in itertools.chain(() if minimum is None else _up_the_side(f, minimum), _anywhere(f)):
+        if _slopes(f, start):
+            yield tuple(start.tolist())
 
 
 def _slopes(f: Objective, point: Array) -> bool:
     return math.isfinite(f.value(*point.tolist())) and 1e-100 < length(slope_at(f, point)) < 1e100
 
 
-def roundest(low: float, high: float) -> float:
+def _roundest(low: float, high: float) -> float:
     """The number with the fewest digits between two others."""
     low, high = sorted((low, high))
     if low <= 0 <= high or low == high:
@@ -94,11 +89,12 @@ def _up_the_side(f: Objective, minimum: Array) -> Iterator[Array]:
     widest = max(size, min(3, 3 * size)) or 3
     for radius in 1.1 * widest * 0.75 ** np.arange(100):
         for side in np.array(_SIDES[f.dimension]):
-            start = np.array(list(map(roundest, minimum + 0.7 * radius * side, minimum + radius * side)))
+            start = np.array(list(map(_roundest, minimum + 0.7 * radius * side, minimum + radius * side)))
             if _is_clear(f, minimum, start - minimum):
                 yield start
 
 
+@np.errstate(all="ignore")
 def _is_clear(f: Objective, minimum: Array, offset: Array) -> bool:
     def rise(part: float) -> np.float64:
         return np.float64(slope_at(f, minimum + part * offset) @ offset)
@@ -128,7 +124,7 @@ def _anywhere(f: Objective) -> Iterator[Array]:
     )
     for scale, point in itertools.product(_SCALES, np.array(simple, dtype=float)):
         start = np.array([float(f"{x * scale / 10:.1g}") for x in point])
-        if np.abs(f.hessian(*start.tolist())).max() * length(start) < 5 * length(slope_at(f, start)):
+        if float(np.abs(f.hessian(*start.tolist())).max()) * length(start) < 5 * length(slope_at(f, start)):
             yield start
     for points, losses in _grids(f):
         defined = points[np.isfinite(losses)]

@@ -87,6 +87,8 @@ class Parser:
 
     def _factor_after(self, previous: Node) -> Node:
         token, factor = self._next, self._power()
+        if token.kind not in ("number", "frac"):
+            return factor
         before, after = to_text(previous), to_text(factor)
         if token.kind == "number" and self._tokens[self._tokens.index(token) - 1].kind == "number":
             self._refuse(f"Two numbers in a row: put an operator before {token.text}, or join them.", token)
@@ -210,6 +212,10 @@ class Parser:
         fewest, most = FUNCTIONS[name].arguments
         bracketed = self._next.kind in ("(", "[", "{")
         arguments = self._bracketed(lists=most > 1) if bracketed else [self._bare_argument(name)]
+        if self._peek(-1).kind == "}" and self._next.kind == "^" and name != "sqrt":
+            # LaTeX hides the braces of \ln{x}^2, so it looks like ln(x²).
+            inner = to_text(arguments[0])
+            self._ambiguous(f"{name}({inner})^…", f"{name}({inner}^…)", self._next)
         if name == "log" and len(arguments) == 2 and index is None:
             index = arguments.pop()
         if not fewest <= len(arguments) <= (1 if name == "log" else most):

@@ -1,5 +1,6 @@
 """A parse tree as plain text and as Typst maths. Both add only the brackets that the meaning needs."""
 
+import re
 from collections.abc import Callable
 
 from gd_core.formula.names import typst_symbol
@@ -57,10 +58,7 @@ def to_text(node: Node) -> str:
             if _binding(left) == _SUM or (not operator and isinstance(left, Binary) and left.operator == "/"):
                 first = f"({first})"
             second = _wrap(to_text, right, _POWER)
-            glued = isinstance(left, Number) and left.text[-1].isdigit() and second[0] not in "eE"
-            if not operator and second[0] in "0123456789.":
-                operator = "*"
-            return first + (operator or ("" if glued or first[-1] + second[0] == ")(" else " ")) + second
+            return first + (operator or _gap(first, second)) + second
         case Call(name, arguments, _, _, exponent, index):
             inside = ", ".join(map(to_text, arguments))
             text = f"{name}({inside})"
@@ -71,6 +69,15 @@ def to_text(node: Node) -> str:
                     else rf"\sqrt[{to_text(index)}]{{{inside}}}"
                 )
             return f"{text}^{_wrap(to_text, exponent, _ATOM)}" if exponent else text
+
+
+def _gap(first: str, second: str) -> str:
+    """What goes between two factors: nothing, where that cannot spell a number or a name."""
+    if second[0] in "0123456789." or re.search(r"\be\^-?[0-9.]+$", first):
+        return "*"
+    after_number = re.search(r"(?:^|[ (+-])[0-9.]+$", first) and second[0] not in "eE"
+    after_letter = re.search(r"(?:\)|(?<![A-Za-z_^-])[xy]+)$", first) and re.match(r"\(|[xy]\b", second)
+    return "" if after_number or after_letter else " "
 
 
 def to_typst(node: Node) -> str:

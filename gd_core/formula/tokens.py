@@ -20,10 +20,9 @@ LETTER = "[A-Za-zΑ-Ωα-ω]"
 _NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _WORD = re.compile(rf"\\?({LETTER}+)")
 _SUBSCRIPT = re.compile(r"([0-9]+)(?!\.[0-9])|_([0-9]+|[A-Za-z])|_\{\s*([0-9]+|[A-Za-z]+)\s*\}")
-_FUNCTION = re.compile(
-    "|".join(sorted([*FUNCTIONS, *ALIASES], key=len, reverse=True)).replace("log2", r"log2(?=\s*[(\[{ ])"),
-    re.IGNORECASE | re.ASCII,
-)
+_FUNCTION = re.compile("|".join(sorted([*FUNCTIONS, *ALIASES], key=len, reverse=True)), re.I | re.ASCII)
+# Before a bracket, these letters are nobody's variable.
+_FUNCTION_LETTERS = {*"fghFJLσ"}
 _HINTS = {
     "%": "Write a percentage as a decimal; remainders are not supported.",
     "!": "Factorials are not supported.",
@@ -80,6 +79,9 @@ def _split_word(
         greek = next((name for name in GREEK if rest.startswith(name)), None)
         if not whole and (function := _FUNCTION.match(text, at)):
             name = function[0].lower()
+            if name in ("log2", "log10") and text[function.end() :][:1].isalnum():
+                message = f"This is ambiguous: write {name}(x) or log({name[3:]}x)."
+                raise source.error(message, at)
             kind, name, after = "function", ALIASES.get(name, name), function.end()
         elif not whole and not greek and rest[:2].lower() == "pi":
             kind, name, after = "constant", "π", at + 2
@@ -100,21 +102,16 @@ def _split_word(
         (word[0].startswith("\\") and len(kinds) > 1)
         or (len(kinds) > 1 and word[1].lower().endswith(("sine", "tane", "loge", "expe")))
         or (called and len(kinds) > 1 and not _is_product(word[1], text[end:], kinds))
-        or (called and word[1] in ("f", "g") and word[1] not in declared)
+        or (called and plain_name(word[1]) in _FUNCTION_LETTERS.difference(declared) and at == end)
     ):
         raise source.error(_unknown_function(word[0]), word.start())
 
 
 def _is_product(word: str, rest: str, kinds: list[str]) -> bool:
     """Whether letters before a bracket are factors, as in xy(x + 1), and no misspelt function."""
-    return (
-        "function" not in kinds
-        and kinds.count("variable") <= 2
-        and (
-            ("constant" in kinds[:1] and len(kinds) == 2)
-            or all(letter in rest or letter in "xy" for letter in word)
-        )
-    )
+    if "function" in kinds or kinds.count("variable") > 2:
+        return False
+    return word.startswith("pi") or any(letter in rest or letter in "xy" for letter in word if letter != "e")
 
 
 def _unknown_function(word: str) -> str:

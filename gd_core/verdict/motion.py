@@ -87,6 +87,12 @@ class Tail:
         return bool(((headings[1:] * headings[:-1]).sum(axis=1) > 0.9).all())
 
     @property
+    def swings(self) -> bool:
+        """Every stride all but undoes the one before, and they stay of one length."""
+        slips = lengths(self.points[2:] - self.points[:-2])
+        return bool(slips.max() + np.ptp(self.strides) < 0.01 * self.strides.min())
+
+    @property
     def strides_grow(self) -> bool:
         return self._strides_change(1)
 

@@ -27,10 +27,9 @@ def trend(trace: Trace, ahead: Trace) -> Outcome:
         return drawn_to(trace, ahead, limit)
     if not limit and _will_escape(ahead, tail, course):
         return diverging(trace, loss_falls=True)
-    if not (_rate_falls(trace) or tail.is_smooth or swings_wider):
-        even_strides = tail.strides.max() < 1.01 * tail.strides.min()
-        if tail.stays_put or (limit and even_strides and not _is_stable(ahead, tail, course, limit)):
-            return unsettled(trace, ahead, tail)
+    swings_on = limit and tail.swings and not _is_stable(ahead, tail, course, limit)
+    if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):
+        return unsettled(trace, ahead, tail)
     return plateau(trace, ahead) or UNDECIDED
 
 
@@ -91,9 +90,8 @@ def _will_escape(ahead: Trace, tail: Tail, course: Course) -> bool:
         return False
     if not (_goes_downhill(ahead, course) or tail.strides[-1] > tail.strides[0] / 2):
         return False
-    # The flow cannot slide along a crease, but a run that bounces across it can.
-    in_crease = course.end is End.CORNER and falls_for_ever(ahead.objective, tail.centres[-1], drift)
-    return course.end is End.ESCAPE or in_crease
+    # The flow cannot slide along a crease or through rounding noise, so there the run's own line must do.
+    return course.end is End.ESCAPE or falls_for_ever(ahead.objective, tail.centres[-1], drift)
 
 
 def _is_stable(ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> bool:

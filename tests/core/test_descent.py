@@ -4,6 +4,7 @@ import copy
 import csv
 import json
 import math
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -91,6 +92,12 @@ def test_a_trace_cannot_be_changed():
     with pytest.raises(AttributeError):
         run.lr = 1
     assert copy.deepcopy(run) is run
+
+
+def test_a_trace_can_go_to_another_process():
+    run = descend("L(θ) = θ₁² + 4θ₂²", (-2, 1), 0.1, 3, optimizer="adam")
+    copied = pickle.loads(pickle.dumps(run))
+    assert copied.continued(9).to_dict() == run.continued(9).to_dict()
 
 
 def test_batches_supply_the_gradients_but_not_the_losses():

@@ -134,6 +134,9 @@ def test_spellings(typed, value):
         ("floor(x)", "Unknown function floor"),
         ("erf(x)", "Unknown function erf"),
         ("f(x)", "Unknown function f"),
+        ("σ(2x)", "Unknown function σ"),
+        ("log2x", "log2(x) or log(2x)"),
+        (r"\ln{x}^2", "ambiguous"),
         (r"\sum x", r"Unknown function \sum"),
         ("sin", "needs an argument"),
         ("max(x)", "arguments"),
@@ -201,6 +204,10 @@ def test_the_caret_is_under_the_fault(typed, caret):
 )
 def test_it_is_typeset_as_typed(typed, typst):
     assert objective(typed).typst == typst
+
+
+def test_plain_text():
+    assert objective("y² + 3·x·y − 2 x y (x+1) + x ln x").text == "y^2 + 3*x*y - 2xy(x + 1) + x ln(x)"
 
 
 def test_names():

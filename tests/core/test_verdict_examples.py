@@ -27,6 +27,7 @@ PLAIN = [
     ("log(1 + exp(x))", 1, 0.5, 20, "diverging"),
     ("1/x", 1, 0.1, 20, "diverging"),
     ("-ln(x)", 1, 0.1, 20, "diverging"),
+    ("(sigmoid(x) - 1)^2", 0, 1, 100, "diverging"),
     ("tanh(x)", 1, 0.1, 20, "diverging"),
     ("x + sin(x)/2", 0, 0.1, 20, "diverging"),
     ("exp(x^2)", 2, 0.1, 10, "diverging"),
@@ -106,6 +107,7 @@ PLAIN = [
     (ROSENBROCK, (-1.2, 1), 0.000001, 50, "converging"),
     ("x^2 + 10000y^2", (1, 1), 0.00009, 200, "converging"),
     ("tan(x)", 0, 0.1, 20, "undecided"),
+    ("sin(x)", 1, 10, 20, "undecided"),  # a random walk, which is not bounded
     ("x^2", 3, 0, 10, "undecided"),
     ("sqrt(x)", 4, 0.1, 5, "undecided"),
     ("ln(abs(x))", 4, 0.00001, 5, "undecided"),
