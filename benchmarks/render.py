@@ -69,7 +69,7 @@ def rendered(clip: str, quality: str, renderer: str) -> Result:
     with TemporaryDirectory() as folder:
         video = Path(folder, "clip.mp4")
         cost = run(folder, *manim_render(clip, quality), "-o", video, renderer=renderer)
-        run(folder, HERE / "fidelity.py", CLIPS[clip], quality, renderer, video)
+        run(folder, HERE / "fidelity.py", CLIPS[clip], quality, video, renderer=renderer)
         frames, psnr = Path(folder, "log").read_text().split()[-2:]
         return Result(cost, int(frames), video.stat().st_size / 1e6, float(psnr))
 

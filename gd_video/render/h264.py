@@ -24,7 +24,7 @@ _LAYOUT = "ref=1:bframes=5:b-pyramid=none:weightp=0:direct=spatial:sliced-thread
 # x264 need not study frames ahead, since we know where the keyframes and holds are.
 _NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite"
 # Finer searches and deblocking cost time on the whole picture, and blur drawings more than they help.
-_EFFORT = "subme=0:me=dia:psy=0:no-deblock=1"
+_EFFORT = "subme=0:me=dia:psy=0:no-chroma-me=1:8x8dct=0:no-deblock=1"
 # Two keep up with the drawing. More would only cost memory, and tie the bytes to the machine.
 _THREADS = "threads=2"
 # Keyframes are fine, since most of their pixels stay up for seconds. B-frames are gone in a moment.

@@ -125,7 +125,8 @@ class Other:
         self.box: Box | None = view.frame
 
     def draw(self, view: View, box: Box) -> None:
-        view.camera.capture_mobject(self._mobject, include_submobjects=False)
+        kind = view.camera.type_or_raise(self._mobject)
+        view.camera.display_funcs[kind]([self._mobject], view.easel)
 
 
 def _raster(mobject: Mobject, view: View) -> Mark:

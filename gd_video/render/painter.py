@@ -17,8 +17,9 @@ _SETTLING = 4
 class Layer:
     """Pixels that show some marks over other pixels."""
 
-    def __init__(self, under: Pixels, view: View) -> None:
-        self.pixels = under.copy()
+    def __init__(self, pixels: Pixels, under: Pixels, view: View) -> None:
+        pixels[:] = under
+        self.pixels = pixels
         self._under, self._view = under, view
 
     def repaint(self, boxes: list[Box], marks: list[Mark]) -> None:
@@ -38,8 +39,8 @@ class Canvas:
     def __init__(self, background: Pixels, view: View) -> None:
         self.background, self.view = background, view
         self._marks = Marks(view)
-        self._still = Layer(background, view)
-        self.top = Layer(self._still.pixels, view)
+        self._still = Layer(np.empty_like(background), background, view)
+        self._top = Layer(view.camera.pixel_array, self._still.pixels, view)
         self._shown: list[Mark] = []
         self._settled: list[Mark] = []
         self._unchanged = deque([0], maxlen=_SETTLING)
@@ -55,7 +56,7 @@ class Canvas:
         if settled != self._settled:
             self._still.repaint(_damage(self._settled, settled), settled)
         boxes = _damage(self._shown, marks)
-        self.top.repaint(boxes, marks[len(settled) :])
+        self._top.repaint(boxes, marks[len(settled) :])
         self._shown, self._settled = marks, settled
         return boxes
 
@@ -81,26 +82,27 @@ def _in_drawing_order(scene: Scene, camera: Camera) -> list[Mobject]:
 
 
 class Painter:
-    """After `paint`, `pixels` holds the RGBA picture that Manim's camera would draw of the scene."""
+    """Leaves in the camera's `pixel_array` the picture that the camera itself would draw of the scene."""
 
     def __init__(self, camera: Camera) -> None:
-        self._camera = camera
+        self.camera = camera
         self._canvas: Canvas | None = None
-        self.pixels: Pixels = camera.pixel_array
+
+    def start_afresh(self) -> None:
+        """For when something else has drawn on the camera's pixels, or sent a frame of its own."""
+        self._canvas = None
 
     def paint(self, scene: Scene) -> list[Box]:
         """Returns boxes that cover all that changed since the last call."""
-        camera, canvas = self._camera, self._canvas
+        camera, canvas = self.camera, self._canvas
         if type(camera) not in (Camera, MovingCamera):
             # Other cameras project, shade or nest pictures in ways of their own.
             camera.reset().capture_mobjects([*scene.mobjects, *scene.foreground_mobjects])
-            self.pixels = camera.pixel_array
-            return [Box.of(self.pixels)]
+            return [Box.of(camera.pixel_array)]
         mobjects = _in_drawing_order(scene, camera)
         matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
         if canvas and canvas.background is camera.background and canvas.view.matrix == matrix:
             return canvas.show(mobjects)
         self._canvas = Canvas(np.asarray(camera.background), View(camera))
         self._canvas.show(mobjects)
-        self.pixels = self._canvas.top.pixels
-        return [Box.of(self.pixels)]
+        return [Box.of(camera.pixel_array)]

@@ -9,6 +9,7 @@ from manim import Camera, Scene
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 
+from gd_video.render.boxes import Pixels
 from gd_video.render.painter import Painter
 
 # Seconds. Sums of durations drift by far less, and frames lie far further apart.
@@ -42,6 +43,14 @@ class Player(CairoRenderer):
     def wanted(self, span: Span) -> Sequence[float]:
         """The times in a play at which the picture is needed."""
         return span.frames
+
+    def update_frame(self, *args: Any, **kwargs: Any) -> None:
+        super().update_frame(*args, **kwargs)
+        self.painter.start_afresh()
+
+    def add_frame(self, frame: Pixels, num_frames: int = 1) -> None:
+        super().add_frame(frame, num_frames)
+        self.painter.start_afresh()
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         self.skip_animations = self._original_skipping_status

@@ -19,6 +19,6 @@ class FastRenderer(Player):
         writer = self.file_writer
         if writer.output_spec.enabled:
             boxes = self.painter.paint(scene)
-            writer.write_changes(self.painter.pixels, boxes, len(times))
+            writer.write_changes(self.camera.pixel_array, boxes, len(times))
         if self._progress:
             self._progress(writer.frames / self.camera.frame_rate)

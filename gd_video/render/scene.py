@@ -2,6 +2,7 @@
 
 import configparser
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,15 +15,21 @@ from manim._config.utils import config_file_paths
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 
+from gd_core.errors import InputError
 from gd_video.render.player import Player
 from gd_video.render.renderer import FastRenderer
 from gd_video.render.writer import Writer
 
 
+def _manim_flags() -> dict[str, Any]:
+    """The options of `manim render`, or none if that is not what is running."""
+    context = click.get_current_context(silent=True)
+    return context.params if context and context.command.callback.__module__.startswith("manim.") else {}
+
+
 def _media_dir_was_chosen() -> bool:
     """A user may have asked for Manim's default by name, so its value alone cannot tell."""
-    command = click.get_current_context(silent=True)
-    flags = command.params if command else {}
+    flags = _manim_flags()
     _, user_wide, folder_wide = config_file_paths()
     files = configparser.ConfigParser()
     files.read([user_wide, flags.get("config_file") or folder_wide])
@@ -50,6 +57,18 @@ def private_work(scene: Scene) -> Iterator[None]:
                 raise
 
 
+@contextmanager
+def _short_messages() -> Iterator[None]:
+    """`manim render` would bury the message under pages of traceback."""
+    try:
+        yield
+    except InputError as error:
+        if not _manim_flags():
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
 class _NeverCached(SceneFileWriter):
     def is_already_cached(self, hash_invocation: str) -> bool:
         return False
@@ -67,7 +86,8 @@ class FastScene(Scene):
         if os.environ.get("GD_RENDERER") == "manim":
             self.renderer.file_writer = _NeverCached(self.file_writer_settings)
         else:
-            FastRenderer(self)
+            with _short_messages():
+                FastRenderer(self)
 
     def chapter(self, title: str) -> None:
         """Start a chapter of the MP4 now."""
@@ -75,7 +95,7 @@ class FastScene(Scene):
             self.renderer.file_writer.start_chapter(title)
 
     def render(self, preview: bool = False) -> bool:
-        with private_work(self):
+        with _short_messages(), private_work(self):
             return super().render(preview)
 
     def validate_run_time(  # type: ignore[override]

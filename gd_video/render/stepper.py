@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 from manim import Scene
 from manim.scene.scene_file_writer import SceneFileWriter
 
@@ -25,7 +26,7 @@ class Moment:
     def picture(self) -> Pixels:
         """The frame as RGB, height × width × 3."""
         self._painter.paint(self.scene)
-        return self._painter.pixels[..., :3].copy()
+        return np.array(self._painter.camera.pixel_array[..., :3])
 
 
 class Stepper(Player):

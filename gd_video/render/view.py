@@ -17,9 +17,9 @@ class View:
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
-        self.easel: Pixels = camera.pixel_array
+        self.easel: Pixels = np.empty_like(camera.pixel_array)
         self.frame = Box.of(self.easel)
-        self.matrix = camera.get_cairo_context(self.easel).get_matrix()
+        self.matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
         surface = cairo.ImageSurface.create_for_data(self.easel.data, cairo.FORMAT_ARGB32, *self.frame[2:])
         self.context = cairo.Context(surface)
         self.context.set_matrix(self.matrix)

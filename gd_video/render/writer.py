@@ -56,7 +56,6 @@ class Writer(SceneFileWriter):
         self._starts: dict[Section, int] = {}
         self._chapters: dict[int, str] = {}
         self._encoders: list[Encoder] = []
-        self._out_of_step = False
         self._cleanup = ExitStack()
         super().__init__(settings)
         # The sections of a GIF are videos, as in Manim.
@@ -86,12 +85,9 @@ class Writer(SceneFileWriter):
     def write_frame(self, pixels: Pixels, *, repeat: int = 1) -> None:
         """A frame from elsewhere, as given to `renderer.add_frame`."""
         self.write_changes(pixels, [Box.of(pixels)], repeat)
-        self._out_of_step = True
 
     def write_changes(self, pixels: Pixels, boxes: list[Box], count: int) -> None:
         """Add `count` frames of a picture that differs from the last only within `boxes`."""
-        if self._out_of_step:
-            boxes, self._out_of_step = [Box.of(pixels)], False
         with disk_faults(self._scratch):
             if self.output_spec.is_image_sequence:
                 self._add_images(pixels, count)

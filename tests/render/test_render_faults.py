@@ -170,9 +170,9 @@ def test_a_bad_disk_is_refused_before_the_scene_runs(code, cause, tmp_path, monk
         render_file(TwoBeats, tmp_path / "clip.mp4")
 
 
-def test_an_odd_width_is_refused_with_the_mend_unless_the_format_allows_it(tmp_path):
-    with pytest.raises(InputError, match="-r 322,180"):
-        render(TwoBeats, tmp_path, pixel_width=321, pixel_height=180)
+def test_an_odd_width_is_refused_with_the_mend_unless_the_format_allows_it(talk, tmp_path):
+    status, output = finished(start(talk, "-r", "321,180"))
+    assert status == 2 and output.endswith("Use -r 322,180.\n") and "Traceback" not in output
     for kind in ("gif", "webm"):
         path = render(TwoBeats, tmp_path, pixel_width=321, pixel_height=181, format=kind)
         assert decoded(path)[0].shape == (181, 321, 3)

@@ -1,12 +1,14 @@
 """The frames as drawn, against those of Manim's Cairo renderer."""
 
 import random
+from pathlib import Path
 
 import manim as m
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from manim.utils.module_ops import scene_classes_from_file
 from PIL import Image
 from render_helpers import SMALL, difference
 
@@ -17,6 +19,7 @@ from gd_video.render.scene import FastScene
 
 # Levels of 255. Cairo rounds a gradient a little differently where a clip cuts it.
 TOLERANCE = 2
+SCENES = Path(__file__).parents[2] / "scenes"
 
 
 def frames_of(story, base, folder):
@@ -186,6 +189,21 @@ def assert_same_as_a_fresh_camera(moment):
     camera = m.Camera(background_color=moment.scene.camera.background_color)
     camera.capture_mobjects(moment.scene.mobjects)
     assert difference(moment.picture(), camera.pixel_array[..., :3]).max() <= TOLERANCE, f"{moment.time} s"
+
+
+@pytest.mark.parametrize("lesson", ["overshoot", "plateau", "taylor"])
+def test_lessons(lesson):
+    [scene_class] = scene_classes_from_file(SCENES / f"{lesson}.py", False, full_list=True)
+    length = step_through(scene_class, print, at=[]).time
+    # Runs of frames, since the painter builds each on the last and takes a few to settle.
+    times = [start + frame / 30 for start in np.arange(0.3, length, length / 14) for frame in range(6)]
+
+    def visit(moment):
+        if moment.index % 6 == 5:
+            assert_same_as_a_fresh_camera(moment)
+        moment.picture()
+
+    step_through(scene_class, visit, quality="l", at=times)
 
 
 def test_content_may_move_between_mobjects_and_the_pool_be_replaced():
