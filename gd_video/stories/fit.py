@@ -1,5 +1,7 @@
 """The clip for a lecturer's own data: a line fitted by descent."""
 
+import math
+
 from gd_core.facts import change, tidy
 from gd_core.fitting import crawls, elongation, has_fitted, in_own_units, largest_rate
 from gd_core.frames.text import Phrase, Precise, Verbatim
@@ -24,25 +26,24 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
     scene.title(Verbatim(problem.title) if problem.title else "fit.title")
     board.settle([board.show_loss()])
     _introduce(scene, board)
-    if board.last:
+    # A short clip leaves things out rather than rush them.
+    if board.last and (scene.look.seconds or math.inf) >= 22:
         _first_step(scene, board)
     if board.step < board.last:
         with scene.beat("fit.run" if len(board.runs) == 1 else "run.on", last=board.last):
             run_on(scene, board)
-    conclude(scene, board)
+    _conclude(scene, board)
 
 
-def conclude(scene: LectureScene, board: FitBoard) -> None:
+def _conclude(scene: LectureScene, board: FitBoard) -> None:
     """How each run ended beside the best line, and then what its user should know."""
     if len(board.runs) == 1:
-        with scene.beat(_ending(board, 0)):
-            _show_best(scene, board)
+        with scene.beat(ending(board)):
+            show_best(scene, board)
     else:
         with scene.beat("fit.best", loss=_least_loss(board)):
-            _show_best(scene, board)
-        for index, name in enumerate(board.readouts.names):
-            with scene.beat("verdict.named", name=name, verdict=_ending(board, index)):
-                scene.play(*board.focus(index))
+            show_best(scene, board)
+        _judge_each(scene, board)
         name_the_lowest(scene, board)
     _explain_rate(scene, board)
     _explain_crawl(scene, board)
@@ -91,10 +92,23 @@ def _first_step(scene: LectureScene, board: FitBoard) -> None:
         scene.play(board.hop(2.0))
 
 
-def _show_best(scene: LectureScene, board: FitBoard) -> None:
+def show_best(scene: LectureScene, board: FitBoard) -> None:
     leaving = board.fade_out(*board.showing("data.lit", "plot.slope"))
     scene.play(leaving, board.show_best_line(), *board.close_in())
     board.turn(slope=0.0)
+
+
+def _judge_each(scene: LectureScene, board: FitBoard) -> None:
+    """Three or more runs that all found the line share one caption."""
+    fitted = [index for index, run in enumerate(board.runs) if has_fitted(run, board.best)]
+    together = fitted if len(fitted) > 2 else []
+    if together:
+        with scene.beat("fit.all_fitted", steps=board.last, count=len(fitted), total=len(board.runs)):
+            pass
+    for index, name in enumerate(board.readouts.names):
+        if index not in together:
+            with scene.beat("verdict.named", name=name, verdict=ending(board, index)):
+                scene.play(*board.focus(index))
 
 
 def _least_loss(board: FitBoard) -> Precise:
@@ -102,7 +116,7 @@ def _least_loss(board: FitBoard) -> Precise:
     return board.notation.height(0 if best.loss < 1e-20 * float(abs(board.drawn.y).max()) ** 2 else best.loss)
 
 
-def _ending(board: FitBoard, index: int) -> Phrase:
+def ending(board: FitBoard, index: int = 0) -> Phrase:
     run = board.runs[index]
     if has_fitted(run, board.best) and run.verdict not in _FAILED:
         return Phrase("fit.fitted", line=fitted_line(board, index), steps=run.steps)
@@ -125,13 +139,9 @@ def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
     best = board.best
     if any(crawls(run, best) for run in board.runs):
         ratio = float(f"{elongation(best):.2g}")
-        with scene.beat(
-            "fit.sliver",
-            mean=tidy(best.x_mean, best.x_variance**0.5),
-            spread=best.x_variance**0.5,
-            ratio=ratio,
-        ):
-            pass
+        spread = best.x_variance**0.5
+        with scene.beat("fit.sliver", mean=tidy(best.x_mean, spread), spread=spread, ratio=ratio):
+            scene.play(board.show_floor())
         with scene.beat("fit.crawl"):
             pass
 
@@ -141,7 +151,5 @@ def _give_own_units(scene: LectureScene, board: FitBoard) -> None:
     if board.dataset.scaling and sound:
         index = min(sound, key=lambda i: board.runs[i].losses[-1])
         key = "fit.own_units" if len(board.runs) == 1 else "fit.own_units_named"
-        with scene.beat(
-            key, line=fitted_line(board, index, own_units=True), name=board.readouts.names[index]
-        ):
+        with scene.beat(key, line=fitted_line(board, index, own_units=True)):
             pass

@@ -48,7 +48,8 @@ CROWDED = Places(Box(186, 182, 610, 820), Box(770, 182, 1190, 820))
 class FitBoard(ContourBoard):
     """The plot "data" has the rows and a line for each run, which is wherever that run's ball is.
 
-    The dial `line{i}` is run i's (b, w), and `errors` is how far the errors' sticks have grown.
+    The dial `line{i}` is run i's (b, w), to which `by_b` and `by_w` are added. `errors` is how far the
+    errors' sticks have grown.
     """
 
     def __init__(
@@ -63,7 +64,7 @@ class FitBoard(ContourBoard):
         self.places = places or (ROOMY if isinstance(runs, Trace) or len(runs) < 4 else CROWDED)
         super().__init__(runs, window=window, box=self.places.contours)
         self.drawn = self.dataset.thinned(_MOST_DRAWN)
-        self.dials["errors"] = 0.0
+        self.dials |= {"errors": 0.0, "by_b": 0.0, "by_w": 0.0}
         self.put("plot.minimum", Dot("minimum", (self.best.b, self.best.w), 28, "plus"))
         self.put("readouts.labels", self._moved(self.readouts.labels()))
         self.put("readouts.values", lambda d: self._moved(self.readouts.values(d.reached)))
@@ -74,7 +75,7 @@ class FitBoard(ContourBoard):
         self.add_plot("data", self.places.data, data_window(self.drawn, starts))
         self._put_data()
         for index in reversed(range(len(self.runs))):
-            self.derive(f"line{index}", partial(self.line_at, index))
+            self.derive(f"line{index}", partial(self._line_at, index))
             self.put(f"data.line{index}", partial(self._line, index), depth=STEP)
         self.put("data.errors", self._errors, depth=TRAIL)
         if self.batches:
@@ -93,9 +94,10 @@ class FitBoard(ContourBoard):
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         """At equal scales a sliver would be a bare line, so there each axis has its own."""
         path, best = contour_window(runs, None), np.array((self.best.b, self.best.w))
-        beyond = 0.4 * np.abs(best - runs[0].points[0])
-        low = np.minimum((path.left, path.bottom), best - beyond)
-        high = np.maximum((path.right, path.top), best + beyond)
+        start = runs[0].points[0]
+        marks = [best + 0.4 * (best - start), start - 0.2 * (best - start)]
+        low = np.min([(path.left, path.bottom), *marks], axis=0)
+        high = np.max([(path.right, path.top), *marks], axis=0)
         # Neither side may be so short that the loss hardly changes along it.
         steepness = np.sqrt(self.objective.hessian(*best).diagonal())
         size = np.maximum(high - low, ((high - low) * steepness).max() / steepness / 8).clip(max=1e301)
@@ -110,9 +112,9 @@ class FitBoard(ContourBoard):
     def layers_of(self, index: int) -> list[str]:
         return [*super().layers_of(index), f"data.line{index}"]
 
-    def line_at(self, index: int, d: Reading) -> Point:
+    def _line_at(self, index: int, d: Reading) -> Point:
         (ball,) = (shape for shape in self.runner(index).ball(d.step, self.view) if isinstance(shape, Dot))
-        return ball.at
+        return ball.at[0] + d.by_b, ball.at[1] + d.by_w
 
     def lit_rows(self, d: Reading) -> Array:
         """The rows that give the gradient where the ball is."""
@@ -138,8 +140,8 @@ class FitBoard(ContourBoard):
         def floor(d: Reading) -> Iterator[Shape]:
             along = valley_direction(self.best)
             reach = 2 / float(np.abs(along / (d.plot.width, d.plot.height)).max())
-            ends = (self.best.b, self.best.w) + np.outer((-reach, reach), along)
-            yield Line("floor", ends, 3.5, dashed=True, faint=True)
+            ends = np.outer((-reach, reach), along) + np.array((self.best.b, self.best.w))
+            yield Line("floor", ends, 3.5, dashed=True, faint=True, colour="level")
 
         return self.reveal("plot.floor", floor, depth=2)
 
@@ -147,7 +149,8 @@ class FitBoard(ContourBoard):
         """Give the rows the room that the first line needed, if the lines have come to them since."""
         ends = [point(run.points[-1]) for run in self.runs]
         window = data_window(self.drawn, [ends[int(np.argmin([run.losses[-1] for run in self.runs]))]])
-        return [self.to(1.2, data=window)] if window.height < 0.55 * self.dials["data"].height else []
+        worthwhile = np.ptp(self.drawn.y) and window.height < 0.55 * self.dials["data"].height
+        return [self.to(1.2, data=window)] if worthwhile else []
 
     def _moved(self, shapes: Iterable[Shape]) -> list[Shape]:
         return [
@@ -158,19 +161,21 @@ class FitBoard(ContourBoard):
 
     def _put_data(self) -> None:
         data, box, window = self.dataset, self.places.data, self.dials["data"]
-        plain = data.x_name == "x" and not data.scaling
         up = _axis_name("fit.y_name", data.y_name, box.width + 60 - self._room_for_y_unit(window))
-        axes = Axes("axes", Maths("x") if plain else None, Maths("y") if data.y_name == "y" else up)
-        self.put("data.axes", axes, depth=BACK)
+        self.put("data.axes", Axes("axes", up=Maths("y") if data.y_name == "y" else up), depth=BACK)
         self.put("data.rows", scatter(self.drawn), depth=TRAIL + 1)
-        if not plain:
-            unit = linear_ticks(window.left, window.right, box.width, upright=False).unit
-            right = box.right - (extent(Text("", Verbatim(unit), (0, 0), 36)).width + 20 if unit else 0)
-            key = "fit.x_standardized" if data.scaling else "fit.x_name"
-            name = _axis_name(key, data.x_name, right - layout.LEFT)
-            width = extent(Text("", name, (0, 0), _NAME_SIZE)).width
-            at = min(box.centre[0] + width / 2, right), box.bottom + 86
-            self.put("x_name", Text("name", name, at, _NAME_SIZE, 1, colour="muted"))
+        unit = linear_ticks(window.left, window.right, box.width, upright=False).unit
+        kept_for_unit = extent(Text("", Verbatim(unit), (0, 0), 36)).width + 20 if unit else 0
+        key = "fit.x_standardized" if data.scaling else "fit.x_name"
+        name = _axis_name(key, data.x_name, box.right - kept_for_unit - layout.LEFT)
+        plain = data.x_name == "x" and not data.scaling
+        label = Text("name", Maths("x") if plain else name, (0, 0), _NAME_SIZE, 1, colour="muted")
+
+        def x_name(d: Reading) -> Iterator[Shape]:
+            right = min(d.data_box.centre[0] + extent(label).width / 2, d.data_box.right - kept_for_unit)
+            yield replace(label, at=(right, d.data_box.bottom + 86))
+
+        self.put("x_name", x_name)
 
     def _room_for_y_unit(self, first: Window) -> float:
         windows = first, data_window(self.drawn)

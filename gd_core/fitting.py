@@ -1,0 +1,77 @@
+"""What a caption may claim about a run that fits a line."""
+
+import math
+
+import numpy as np
+
+from gd_core.data.dataset import Dataset, LeastSquares
+from gd_core.geometry.window import Array, Point
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+
+# Contours this many times as long as they are wide are a sliver.
+SLIVER = 6
+
+
+def elongation(best: LeastSquares) -> float:
+    """The contours' length over their width."""
+    return math.sqrt(best.condition_number)
+
+
+def valley_direction(best: LeastSquares) -> Array:
+    """The unit vector in (b, w) along which the loss rises most slowly."""
+    mean = best.x_mean
+    directions: Array = np.linalg.eigh([[1, mean], [mean, mean * mean + best.x_variance]]).eigenvectors
+    return directions[:, 0]
+
+
+def largest_rate(best: LeastSquares) -> float:
+    """Plain descent on all the rows diverges above this rate."""
+    return 2 / best.curvatures[1]
+
+
+def in_own_units(dataset: Dataset, line: Point) -> Point:
+    """The same line's (b, w) for x as it was before it was standardised."""
+    (b, w), (mean, deviation) = line, dataset.scaling or (0, 1)
+    return b - w * mean / deviation, w / deviation
+
+
+def has_fitted(run: Trace, best: LeastSquares) -> bool:
+    """Whether the last line is as good as the best, to the eye."""
+    return bool(run.losses[-1] - best.loss <= _negligible(run, best))
+
+
+def crawls(run: Trace, best: LeastSquares) -> bool:
+    """Whether the run reaches the floor of a thin valley, and is then held up by its length.
+
+    A rate too small to reach the floor is slow for a reason that standardising would not cure.
+    """
+    if elongation(best) < SLIVER or run.verdict in (Verdict.DIVERGING, Verdict.LEFT_DOMAIN):
+        return False
+    along = valley_direction(best)
+    with np.errstate(over="ignore", invalid="ignore"):
+        owed_to_length = best.curvatures[0] / 2 * ((run.points - (best.b, best.w)) @ along) ** 2
+    on_floor = np.flatnonzero(owed_to_length >= (run.losses - best.loss) / 2)
+    if not len(on_floor) or on_floor[0] == run.steps:
+        return False
+    later = min(int(on_floor[0]) + 50, run.steps)
+    return bool(owed_to_length[later] > max(_negligible(run, best), owed_to_length[on_floor[0]] / 10))
+
+
+def scatter_about(run: Trace, best: LeastSquares) -> float:
+    """The root mean square distance from the best line's (b, w), over the second half of the run."""
+    away = run.points[run.steps // 2 :] - (best.b, best.w)
+    return math.sqrt(float((away**2).sum(axis=1).mean()))
+
+
+def is_jittering(run: Trace, best: LeastSquares) -> bool:
+    """Whether the run has come near the minimum, and in its second half often steps uphill."""
+    near = scatter_about(run, best) < math.dist(run.points[0], (best.b, best.w)) / 5
+    rises = np.diff(run.losses[run.steps // 2 :]) > 0
+    return bool(near and rises.sum() > len(rises) / 4)
+
+
+def _negligible(run: Trace, best: LeastSquares) -> float:
+    """An excess loss that is small beside the data's own scatter, or with none beside the line's rise."""
+    rise = best.w * best.w * best.x_variance
+    return max(0.01 * best.loss, 1e-5 * rise) or 1e-6 * float(run.losses[0])

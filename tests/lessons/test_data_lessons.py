@@ -1,0 +1,130 @@
+"""The lessons on data, held to sums taken row by row."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gd_core.frames.bowl import rings
+from gd_core.frames.scatter import rows_of, squares
+from gd_core.geometry.window import Viewport, Window
+from gd_core.scaling import independent_features
+from gd_video import LectureScene
+from gd_video.layout import PLOT
+from gd_video.scene import storyboard
+
+SCENES = Path(__file__).parents[2] / "scenes"
+
+
+def played(name, tmp_path=None, change=None):
+    path = SCENES / f"{name}.py"
+    if change:
+        source = path.read_text("utf-8")
+        assert change[0] in source
+        path = tmp_path / path.name
+        path.write_text(source.replace(*change), "utf-8")
+    found = runpy.run_path(str(path)).values()
+    (kind,) = (k for k in found if isinstance(k, type) and LectureScene in k.__bases__)
+    scene = storyboard(kind)
+    return scene, {beat.key.partition(".")[2]: beat.values for beat in scene.beats}
+
+
+def board_with(scene, attribute):
+    return next(board for board in scene.boards if hasattr(board, attribute))
+
+
+def mean_square(data, line):
+    return np.mean((line[0] + line[1] * data.x - data.y) ** 2)
+
+
+def stepped(data, line, lr, rows=slice(None)):
+    errors = line[0] + line[1] * data.x[rows] - data.y[rows]
+    return line - lr * 2 * np.array([errors.mean(), (errors * data.x[rows]).mean()])
+
+
+def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line():
+    scene, beats = played("regression")
+    board = board_with(scene, "dataset")
+    data, run = board.dataset, board.run
+    assert beats["mean"]["loss"] == pytest.approx(mean_square(data, run.points[0]))
+    assert beats["down"]["after"] == pytest.approx(mean_square(data, stepped(data, run.points[0], run.lr)))
+    assert "closing" in beats
+    assert board.read().line0 == pytest.approx(np.polyfit(data.x, data.y, 1)[::-1], abs=0.02)
+
+
+def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
+    board = board_with(played("regression")[0], "dataset")
+    view, line = Viewport(board.dials["data_box"], board.dials["data"]), (1.0, 0.5)
+    drawn = [s for s in squares(rows_of(board.dataset), line, view) if s.name == "square"]
+    sides = np.array([np.ptp(view.to_page(square.points), axis=0) for square in drawn])
+    assert sides[:, 0] == pytest.approx(sides[:, 1])
+    assert sides.prod(axis=1).mean() / view.scale[1] ** 2 == pytest.approx(mean_square(board.dataset, line))
+
+
+def test_sgd_compares_one_batch_step_with_twenty_single_steps():
+    scene, beats = played("sgd")
+    batch, single, mini = scene.runs
+    data, line = single.batches.dataset, single.points[0]
+    order = [single.batches.rows(step) for step in range(20)]
+    assert sorted(np.concatenate(order)) == list(range(20))
+    assert beats["ahead"]["slow"] == pytest.approx(mean_square(data, stepped(data, line, batch.lr)))
+    for rows in order:
+        line = stepped(data, line, single.lr, rows)
+    assert beats["ahead"]["quick"] == pytest.approx(mean_square(data, line))
+    best = np.polyfit(data.x, data.y, 1)[::-1]
+    for name, run in (("rough", single), ("calm", mini)):
+        distances = np.linalg.norm(run.points[run.steps // 2 :] - best, axis=1)
+        assert beats["noise"][name] == pytest.approx(np.sqrt(np.mean(distances**2)))
+
+
+def test_sgd_lights_the_example_behind_the_latest_step():
+    scene, _ = played("sgd")
+    lane = next(board for board in scene.boards if getattr(board, "run", None) is scene.runs[1])
+    for seen in (1, 20, 21):
+        ((x, y),) = lane.lit_rows(lane.read(seen=seen))
+        (b, w), after = lane.run.points[seen - 1 : seen + 1]
+        assert after == pytest.approx((b, w) - 2 * lane.run.lr * (b + w * x - y) * np.array([1, x]))
+
+
+def test_feature_scaling_counts_the_steps_of_the_closed_form():
+    scene, beats = played("feature_scaling")
+    raw = board_with(scene, "features").features
+    assert beats["question"]["ratio"] == 100
+    standardised = (raw.x - raw.x.mean(axis=0)) / raw.x.std(axis=0)
+    for name, x, run in zip(("slow", "quick"), (raw.x, standardised), scene.runs, strict=True):
+        b, *best = np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), raw.y, rcond=None)[0]
+        factor, steps = np.eye(2) - 2 * run.lr * x.T @ x / len(x), beats["closing"][name]
+        ends = [best + np.linalg.matrix_power(factor, t) @ (run.points[0] - best) for t in (steps - 1, steps)]
+        before, at, least = (np.mean((b + x @ w - raw.y) ** 2) for w in (*ends, best))
+        assert at <= 1.01 * least < before
+    assert "round" in beats
+
+
+@pytest.mark.parametrize("share", [0, 0.5, 1])
+def test_rings_are_level(share):
+    features = independent_features(30, means=(1, 50), deviations=(1, 100), weights=(2, 0.02))
+    bowl = features.standardized(share, share).loss
+    lines = [
+        shape.points for shape in rings(bowl, Viewport(PLOT, Window(-5, 5, -3, 4))) if shape.name == "contour"
+    ]
+    assert len(lines) > 5
+    for points in lines:
+        heights = bowl.values(*points.T)
+        assert heights == pytest.approx(heights[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "said", "unsaid"),
+    [
+        ("regression", ("lr=0.12", "lr=0.9"), "up", "closing"),
+        ("regression", ("steps=20", "steps=2"), "short", "closing"),
+        ("sgd", ("0.06, 16", "0.001, 16"), "distances", "noise"),
+        ("sgd", ("0.06, 16", "0.5, 2"), "behind", "ahead"),
+        ("feature_scaling", ("-1.5), 0.3", "-1.5), 1.5"), "no_gain", "crawl"),
+    ],
+)
+def test_other_numbers_give_other_captions(tmp_path, name, change, said, unsaid):
+    _, beats = played(name, tmp_path, change)
+    assert said in beats
+    assert unsaid not in beats
