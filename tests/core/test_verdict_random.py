@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+from numpy.polynomial import Polynomial
 from random_problems import Problems
 
 from gd_core import Verdict, descend
@@ -38,3 +40,27 @@ def test_brute_force_catches_wrong_verdicts(problems, runs):
         )
 
     assert len(list(problems.faults(map(calls_it_oscillating, runs), steps=2500))) > len(runs) / 2
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_repeated_roots_of_the_slope(seed):
+    """Small steps stop at the first root of f′ downhill: a minimum if it is odd, an inflection if even."""
+    rng = np.random.default_rng(seed)
+    roots, repeats = rng.choice(np.arange(-3, 4), 2, replace=False), rng.integers(1, 4, 2)
+    slope = rng.choice([-1, 1]) * Polynomial.fromroots(np.repeat(roots, repeats))
+    start, (height, width) = rng.integers(-4, 4) + 0.4, 10.0 ** rng.integers(-6, 7, 2)
+    ahead = [root for root in roots if (root - start) * slope(start) < 0]
+    root = min(ahead, key=lambda root: abs(root - start), default=None)
+    curve = np.abs(slope.deriv()(np.linspace(start, start if root is None else root))).max() + 1
+    terms = "+".join(f"{c}/{power + 1}*(x/{width})^{power + 1}" for power, c in enumerate(slope.coef))
+    lr = 10 ** rng.uniform(-3, -0.2) / curve * width**2 / height
+    outcome = descend(f"{height}({terms})", start * width, lr, 30).outcome
+
+    if root is None:
+        assert (outcome.verdict, outcome.loss_falls) == ("diverging", True)
+    elif repeats[list(roots).index(root)] % 2:
+        assert outcome.verdict in ("converging", "converged") or outcome.limit is None
+        assert (outcome.limit or outcome.lower_ground)[0] / width == pytest.approx(root, abs=1e-3)
+    else:
+        assert outcome.verdict == "plateau"
+        assert (outcome.limit or outcome.lower_ground)[0] / width == pytest.approx(root, abs=1e-3)
