@@ -41,7 +41,7 @@ class Saddle(LectureScene):
         with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
             self.play(board.fade_out(*board.showing("panel.", "plot.slice")))
             losses = Chart((stays.losses, leaves.losses))
-            self.play(board.fade_in("readouts", "plot.ball0", "plot.ball1"), board.show_chart(losses))
+            self.play(board.fade_in("readouts"), *board.focus(None), board.show_chart(losses))
         with self.answer("saddle.lingers", step=parting.nearest):
             run_on(self, board, parting.nearest, seconds=4.5)
         with self.answer("saddle.parts", y=y, step=parting.gone):

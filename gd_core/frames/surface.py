@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.frames.ground import contours
-from gd_core.frames.shapes import Area, Line, Shape, ease
+from gd_core.frames.shapes import Area, Line, Shape, between, ease
 from gd_core.geometry.lines import joined, lengths_of, segments_of, simplified
 from gd_core.geometry.relief import HIGHEST, LOWEST, Camera, Relief
-from gd_core.geometry.window import Array, Box, Point, Viewport, Window
+from gd_core.geometry.window import Array, Box, Point, Viewport, Window, point
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 
@@ -38,29 +38,30 @@ class Landscape(Relief):
         """The flat plot, in places on the floor."""
         run = self.runs[0]
         return [
-            replace(shape, points=self.plan.to_page(shape.points))
+            replace(shape, points=simplified(self.plan.to_page(shape.points), 0.2))
             for shape in contours(run.objective, self.window, float(run.losses[0]))
             if isinstance(shape, Area | Line)
         ]
 
     @cached_property
     def lines(self) -> list[Line]:
-        """The wires and the contours, cut short enough to follow the sheet."""
+        """The wires, the contours and the rim, cut short enough to follow the sheet."""
         left, top, right, bottom = self.floor
         wires = [np.array([(x, top), (x, bottom)]) for x in np.linspace(left, right, _WIRES[0])[1:-1]]
         wires += [np.array([(left, y), (right, y)]) for y in np.linspace(top, bottom, _WIRES[1])[1:-1]]
         levels: dict[float, list[Array]] = {}
         for shape in self.contours:
             if isinstance(shape, Line):
-                levels.setdefault(shape.opacity, []).append(simplified(np.asarray(shape.points), 0.4))
+                levels.setdefault(shape.opacity, []).append(simplified(np.asarray(shape.points), 0.5))
         lines = [
             Line("wires", joined(wires), 1.5, faint=True, colour="paper", opacity=0.45),
             *(
                 Line("level", joined(pieces), 2, faint=True, colour="level", opacity=0.6 * opacity)
                 for opacity, pieces in levels.items()
             ),
+            Line("rim", self.floor.outline(), 2.5, faint=True, colour="curve"),
         ]
-        return [replace(line, points=divided(segments_of(np.asarray(line.points)), 18)) for line in lines]
+        return [replace(line, points=divided(segments_of(np.asarray(line.points)), 22)) for line in lines]
 
     def best_view(self) -> tuple[float, float]:
         """The middle azimuth and the elevation that hide least of the runs; of equals, the most usual."""
@@ -79,21 +80,34 @@ class Landscape(Relief):
         views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (30, 40, 50)]
         return min(views, key=cost)
 
+    def camera_for(self, stage: Box, middle: float, elevation: float) -> Camera:
+        """The closest camera that keeps the sheet, the floor and the axes on the stage as it sways."""
+        left, top, right, bottom = self.floor
+        heights = self.heights[::5, ::5]
+        rows, columns = heights.shape
+        places = np.stack(np.meshgrid(np.linspace(left, right, columns), np.linspace(top, bottom, rows)), 2)
+        seen = []
+        for azimuth in np.linspace(middle - SWAY, middle + SWAY, 5).tolist():
+            camera = Camera(azimuth, elevation)
+            axis = camera.to_page(-np.sign([camera.right]) * (right, bottom), HIGHEST + 100)
+            seen += [
+                camera.to_page(places, heights).reshape(-1, 2),
+                camera.to_page(self.floor.outline()),
+                axis,
+            ]
+        covered = Box.around(np.vstack(seen))
+        scale = min(stage.width / covered.width, stage.height / covered.height)
+        return Camera(middle, elevation, scale, point(stage.centre - scale * np.array(covered.centre)))
 
-def camera_for(
-    floor: Box, stage: Box, azimuth: float, elevation: float, flat: float = 0, *, onto: Point = (0, 0)
-) -> Camera:
-    """A camera that keeps the sheet on the stage. As `flat` goes to 1 it shows the floor, centred `onto`."""
-    diagonal, tall = math.hypot(floor.width, floor.height), HIGHEST * math.cos(elevation)
-    scale = min(stage.width / diagonal, stage.height / (diagonal * math.sin(elevation) + tall))
-    centre = np.add(stage.centre, (0, scale * tall / 2))
-    raised, grown = ease(flat, 0.15, 1), ease(flat, 0.55, 1)
-    x, y = (centre + (onto - centre) * raised).tolist()
+
+def flattened(camera: Camera, flat: float, onto: Point) -> Camera:
+    """As `flat` goes to 1 the sheet comes down, and the camera rises to show the floor centred `onto`."""
+    raised = ease(flat, 0.3, 1)
     return Camera(
-        azimuth * (1 - ease(flat, 0.1, 0.9)),
-        elevation + (math.pi / 2 - elevation) * raised,
-        scale + (1 - scale) * grown,
-        (x, y),
+        camera.azimuth * (1 - ease(flat, 0, 0.8)),
+        camera.elevation + (math.pi / 2 - camera.elevation) * raised,
+        camera.scale + (1 - camera.scale) * ease(flat, 0.6, 1),
+        between(camera.centre, onto, raised),
         1 - ease(flat, 0, _DOWN),
     )
 
@@ -151,26 +165,32 @@ class Sight:
             yield replace(shape, points=self.at(np.asarray(shape.points)), opacity=shape.opacity * opacity)
 
     def _tones(self, light: float, *, dark: bool) -> Iterator[Shape]:
-        """One area a tone. Each covers all the deeper ones too, so that no seam shows between them."""
+        """One area a tone. The first covers the sheet, and each runs on under the next, so no seam shows."""
         land, rise = self.land, self.camera.rise
         facing = 0.78 - 0.62 * rise * np.tensordot(Camera(light, 0).near, land.slopes, 1)
-        lit = (facing / np.hypot(1, rise * np.hypot(*land.slopes))).clip(0, 1)
+        lit = (facing / np.sqrt(1 + rise**2 * (land.slopes**2).sum(axis=0))).clip(0, 1)
         depth = ((HIGHEST - land.heights) / (HIGHEST - LOWEST)).clip(0, 1)
         tints = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
         page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.missing]))
         tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
 
-        def above(field: Array, levels: list[float]) -> Iterator[Array]:
-            tracer = contourpy.contour_generator(
-                page[..., 0], page[..., 1], field, fill_type="ChunkCombinedOffset"
-            )
-            for level in levels:
-                (points,), (cuts,) = tracer.filled(level, 2)[:2]
-                rings = joined([] if cuts is None else np.split(np.asarray(points), cuts[1:-1]))
-                yield self.view.to_data(simplified(rings, 0.15))
-
-        tones = (_TONE * np.arange(tints.min() // _TONE, tints.max() / _TONE)).tolist()
-        for tone, rings in zip(tones, above(tints, tones), strict=True):
+        tones = (_TONE * np.arange(tints.min() // _TONE, tints.max() // _TONE + 1)).tolist()
+        spans = [(-1.0, 2.0), *((tone, tone + 2 * _TONE) for tone in tones[1:])]
+        for tone, rings in zip(tones, self.bands(page, tints, spans), strict=True):
             yield Area("tone", rings, colour="curve", tint=tone + _TONE / 2)
         if missing.any():
-            yield Area("missing", next(above(missing, [0.02])), colour="muted", tint=0.26)
+            yield Area("missing", self.bands(page, missing, [(0.02, 2)])[0], colour="muted", tint=0.26)
+
+    def bands(self, page: Array, field: Array, spans: list[Point]) -> list[Array]:
+        """For each span, rings around the part of a grid of page points where the field lies in it."""
+        tracer = contourpy.contour_generator(
+            page[..., 0], page[..., 1], field, fill_type="ChunkCombinedOffset"
+        )
+        bands = []
+        for low, high in spans:
+            (points,), (cuts,) = tracer.filled(low, high)[:2]
+            bands.append([np.zeros((0, 2))] if cuts is None else np.split(np.asarray(points), cuts[1:-1]))
+        # Thinning them all in one go is several times quicker, and keeps the breaks between rings.
+        rings = self.view.to_data(simplified(joined(ring for band in bands for ring in band), 0.25))
+        ends = np.flatnonzero(np.isnan(rings[:, 0]))[np.cumsum([len(band) for band in bands]) - 1]
+        return np.split(rings, ends[:-1] + 1)

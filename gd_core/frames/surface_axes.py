@@ -59,7 +59,7 @@ def surface_axes(sight: Sight, ticked: Landscape, opacity: float, tick_opacity: 
         if (height := land.height_of(value)) + 4 >= LOWEST and height <= HIGHEST + 4:
             page = camera.to_page(left, height)
             mark("z", label, page, np.array((-1, 0)), np.array((-16 - _HALF_CHARACTER * len(label), 0)))
-    texts.append(text("name", _name(objective.name, ticks), head + np.array((-30, -46)), 38, 0))
+    texts.append(text("name", _name(objective.name, ticks), head + np.array((-8, -46)), 38, 0.6))
     yield Line("axes", sight.view.to_data(joined(strokes)), 2, faint=True, colour="muted", opacity=opacity)
     yield from texts
     yield from (replace(number, opacity=opacity * tick_opacity) for number in numbers)

@@ -9,7 +9,7 @@ from gd_core.frames.shapes import Arrow, Dot, Dots, Line, Shape, ease
 from gd_core.frames.step import AIMED, LANDED, STRIDDEN, Runner
 from gd_core.frames.surface import Sight, divided
 from gd_core.geometry.lines import clipped, lengths_of, segments_of
-from gd_core.geometry.window import Array, Point, point
+from gd_core.geometry.window import Array, Box, Point, Viewport, point
 
 _ARC = 45
 
@@ -42,7 +42,7 @@ class Climber:
     def trail(self, reached: int) -> Iterator[Shape]:
         """Steps are straight through the air, except where they go over a hill."""
         sight, land = self.sight, self.sight.land
-        for shape in self.runner.trail(reached, land.plan):
+        for shape in self._flat_trail(reached):
             if isinstance(shape, Line):
                 segments = self._on_floor(shape)
                 longest = max(6, lengths_of(segments).sum() / 1500)
@@ -55,7 +55,7 @@ class Climber:
 
     def shadow(self, reached: int) -> Iterator[Shape]:
         """The path on the floor's contours."""
-        for shape in self.runner.trail(reached, self.sight.land.plan):
+        for shape in self._flat_trail(reached):
             if isinstance(shape, Line):
                 places = divided(self._on_floor(shape), np.inf)
                 yield replace(shape, name="shadow", points=self.sight.at(places), width=3, opacity=0.5)
@@ -90,6 +90,12 @@ class Climber:
                     yield Line("aim", aim, 4, dashed=True, colour=shape.colour, opacity=shape.opacity)
             elif isinstance(shape, Dot) and land.window.holds(np.array(shape.at)):
                 yield replace(shape, at=self.spot(shape.at))
+
+    def _flat_trail(self, reached: int) -> Iterator[Shape]:
+        land = self.sight.land
+        return self.runner.trail(
+            reached, Viewport(Box(0, 0, land.floor.width, land.floor.height), land.window)
+        )
 
     def _place(self, points: Point | list[Point] | Array) -> Array:
         return self.sight.land.plan.to_page(points)

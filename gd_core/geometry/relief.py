@@ -19,7 +19,7 @@ from gd_core.objective import Objective
 LOWEST, HIGHEST = 120.0, 480.0
 # Columns and rows: where f is sampled, and the grid through which a camera sees those samples.
 MESH = 161, 111
-SWEEP = 110, 72
+SWEEP = 80, 56
 # Pixels: a ray that only grazes the ground gets through.
 _GRAZE = 1.0
 
@@ -71,11 +71,11 @@ class Relief:
             window.left + across * window.width, window.top - down[:, None] * window.height
         ).clip(-1e306, 1e306)
         self.low, self.high = _range(values, [rows[window.holds(rows), 2] for rows in marks])
-        self.missing: Array = 1.0 - ((self.low <= values) & (values <= self.high))
+        self.missing = np.where((self.low <= values) & (values <= self.high), 0.0, 1.0)
         self.heights = np.nan_to_num(self.height_of(values.clip(self.low, self.high)))
 
     def height_of(self, values: ArrayLike) -> Array:
-        share = (np.asarray(values, float) - self.low) / (self.high - self.low)
+        share: Array = (np.asarray(values, float) - self.low) / (self.high - self.low)
         return LOWEST + (HIGHEST - LOWEST) * share
 
     @cached_property
@@ -83,7 +83,8 @@ class Relief:
         """The sheet's slope along the floor's x and y at each point of the mesh."""
         columns, rows = MESH
         steps = self.floor.height / (rows - 1), self.floor.width / (columns - 1)
-        return np.stack(np.gradient(self.heights, *steps)[::-1])
+        down, across = np.gradient(self.heights, *steps)
+        return np.stack([across, down])
 
     def sample(self, field: Array, x: Array, y: Array) -> Array:
         """Between the points of the mesh, which are the last two axes of `field`. The edges run on."""

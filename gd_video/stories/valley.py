@@ -69,4 +69,4 @@ def count_steps(scene: LectureScene, board: RunBoard) -> bool:
         counts if steps and plain else Phrase("verdict.named", name=name, verdict=verdict_caption(board))
     ):
         scene.play(board.to(0.4, slope=0.0))
-    return bool(steps and plain and steps < plain)
+    return bool(steps and (not plain or steps < plain))

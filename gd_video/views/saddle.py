@@ -24,10 +24,13 @@ class SaddleBoard(SurfaceBoard):
         super().__init__([parting.stays, parting.leaves], readouts=False)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot(parting.saddle, d), 30, "plus")], depth=5)
         self.lift_run(1, scale=1.3)  # It lies under the other ball for half of the run.
-        self.turn(swing=-0.45, **{"fade:plot.ball0": 0.0, "fade:plot.ball1": 0.0})
+        self.turn(swing=0.4)
+        self.settle([self.fade_out(*self.layers_of(0), *self.layers_of(1))])
 
     def viewpoint(self) -> tuple[float, float]:
-        return math.radians(42), math.radians(36)
+        """From the side that the ball slides to, so that it is seen to go down."""
+        away = self.parting.leaves.points[-1, 1] > self.parting.saddle[1]
+        return math.radians(138 if away else 42), math.radians(36)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         saddle = self.parting.saddle

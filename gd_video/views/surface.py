@@ -2,29 +2,33 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from gd_core.frames.shapes import Line, Shape, ease
+from gd_core.frames.shapes import Line, Shape, ease, ramp
 from gd_core.frames.step import Runner
-from gd_core.frames.surface import SWAY, Landscape, Sight, camera_for
+from gd_core.frames.surface import SWAY, Landscape, Sight, flattened
 from gd_core.frames.surface_axes import surface_axes
 from gd_core.frames.surface_run import Climber
 from gd_core.frames.text import Maths
-from gd_core.geometry.window import Box, Point, Viewport
+from gd_core.geometry.relief import Camera
+from gd_core.geometry.window import Box, Point, Viewport, Window
 from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.board import BACK, BALL, STEP, TRAIL
 from gd_video.views.contour import ContourBoard
 from gd_video.views.dials import Reading
-from gd_video.views.moves import Move, steadily
+from gd_video.views.moves import Move
 
 # All that the picture may cover, and the part of it that the sheet and the floor may.
 _ROOM = Box(layout.LEFT - 40, 125, layout.PANEL.left - 20, 960)
-_STAGE = Box(215, 135, 1165, 900)
+_STAGE = Box(215, 150, 1175, 895)
 _SECONDS_A_SWING = 9
 # Shorter moves explain one step, and leave the camera alone.
 _SHORTEST_TURN = 2.0
+# The share of a flattening after which these layers of the contour plot fade in.
+_FLAT_BY = 0.88
 _FLAT_ONLY = "plot.axes", "plot.levels", "plot.minimum"
 
 
@@ -40,10 +44,15 @@ class SurfaceBoard(ContourBoard):
         middle, elevation = self.viewpoint()
         side = math.copysign(SWAY, middle)
 
+        @lru_cache(maxsize=2)
+        def framing(window: Window) -> Camera:
+            return land(window).camera_for(_STAGE, middle, elevation)
+
         def sight(d: Reading) -> Sight:
-            azimuth, ground = middle - side * math.cos(math.pi * d.swing), land(d.plot)
-            camera = camera_for(ground.floor, _STAGE, azimuth, elevation, d.flat, onto=self.box.centre)
-            return Sight(ground, camera, Viewport(d.plot_box, d.plot), d.flat)
+            turned = replace(framing(d.plot), azimuth=middle - side * math.cos(math.pi * d.swing))
+            return Sight(
+                land(d.plot), flattened(turned, d.flat, self.box.centre), Viewport(d.plot_box, d.plot), d.flat
+            )
 
         self.derive("sight", sight)
         self.turn(swing=0.0, flat=0.0, plot_box=_ROOM, **{f"fade:{name}": 0.0 for name in _FLAT_ONLY})
@@ -77,13 +86,13 @@ class SurfaceBoard(ContourBoard):
     def look_round(self, seconds: float) -> Move:
         return self.to(seconds, **self._swung(seconds))
 
-    def flatten(self, seconds: float = 3.5) -> Move:
+    def flatten(self, seconds: float = 4.2) -> Move:
         """Lower the sheet onto its contours, and rise to look straight down. From then on it is that plot."""
         return self.to(
             seconds,
-            flat=lambda p: min(steadily(0, 1.15)(p), 1),
-            plot_box=lambda p: self.box if 1.15 * p >= 1 else _ROOM,
-            **{f"fade:{name}": lambda p: ease(p, 1 / 1.15, 1) for name in _FLAT_ONLY},
+            flat=lambda p: ramp(p, 0, _FLAT_BY),
+            plot_box=lambda p: self.box if p >= _FLAT_BY else _ROOM,
+            **{f"fade:{name}": lambda p: ease(p, _FLAT_BY, 1) for name in _FLAT_ONLY},
         )
 
     def spot(self, at: Point, d: Reading | None = None) -> Point:
