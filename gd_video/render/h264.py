@@ -22,7 +22,7 @@ from gd_video.render.encoder import Patch, VideoEncoder, in_bt709
 # Renumbering relies on these: one slice a frame, one reference each way, and numbers of 4 and 5 bits.
 _LAYOUT = "ref=1:bframes=5:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
 # x264 need not study frames ahead, since we know where the keyframes and holds are.
-_NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite"
+_NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite:sync-lookahead=0"
 # Finer searches and deblocking cost time on the whole picture, and blur drawings more than they help.
 _EFFORT = "subme=0:me=dia:psy=0:no-chroma-me=1:8x8dct=0:no-deblock=1"
 # Two keep up with the drawing. More would only cost memory, and tie the bytes to the machine.

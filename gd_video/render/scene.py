@@ -1,6 +1,7 @@
 """A drop-in `manim.Scene` on the fast renderer. Importing this sets safer defaults in Manim's config."""
 
 import configparser
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,7 @@ from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 
 from gd_core.errors import InputError
+from gd_video.files import disk_faults
 from gd_video.render.player import Player
 from gd_video.render.renderer import FastRenderer
 from gd_video.render.writer import Writer
@@ -52,8 +54,12 @@ def private_work(scene: Scene) -> Iterator[None]:
         with tempconfig(private):
             try:
                 yield
-            except BaseException:
+            except BaseException as error:
                 scene.renderer.file_writer.abort_encode_jobs()
+                # Other faults of the system may be about a file that the scene reads.
+                if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                    with disk_faults(Path(error.filename or folder)):
+                        raise
                 raise
 
 

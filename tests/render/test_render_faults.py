@@ -170,6 +170,15 @@ def test_a_bad_disk_is_refused_before_the_scene_runs(code, cause, tmp_path, monk
         render_file(TwoBeats, tmp_path / "clip.mp4")
 
 
+def test_a_disk_that_fills_while_the_scene_typesets(tmp_path, monkeypatch):
+    def typeset(scene):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(TwoBeats, "construct", typeset)
+    with pytest.raises(InputError, match="the disk is full"):
+        render(TwoBeats, tmp_path)
+
+
 def test_an_odd_width_is_refused_with_the_mend_unless_the_format_allows_it(talk, tmp_path):
     status, output = finished(start(talk, "-r", "321,180"))
     assert status == 2 and output.endswith("Use -r 322,180.\n") and "Traceback" not in output
