@@ -123,7 +123,7 @@ class LectureScene(FastScene):
     def tear_down(self) -> None:
         """A reworded caption that no beat took is probably misspelt, and must not pass in silence."""
         keys = {name for beat in self.beats for name in (beat.key, beat.key.partition(".")[0])}
-        if (unused := self.captions.keys() - keys) and config.upto_animation_number < 0:
+        if (unused := self.captions.keys() - keys) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
             raise InputError(f"This clip has no beat {min(unused)!r} to caption. Its beats are: {names}.")
 

@@ -27,7 +27,7 @@ class FirstSteps(LectureScene):
         land(self, board)
         more_steps(self, board, 2)
         with self.beat("first_steps.table"):
-            self.play(board.clear_arithmetic(), board.clear_notes("plot.level"))
+            self.play(board.clear_arithmetic(), board.clear_notes())
             self.play(board.to(0.6, table_row=1.3))
             run_on(self, board, seconds=5)
         with self.beat(verdict_caption(board)):

@@ -1,5 +1,6 @@
 """The function itself: its graph, or its shaded and labelled contours."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +15,11 @@ from gd_core.numbers import digits_to_resolve
 from gd_core.objective import Objective
 
 _PALEST, _DEEPEST = 0.03, 0.42
+
+
+def shade(depth: float) -> float:
+    """The tint of ground that lies below this share of the levels."""
+    return _PALEST + (_DEEPEST - _PALEST) * math.pow(depth, 1.3)
 
 
 def graph(objective: Objective, window: Window) -> Iterator[Shape]:
@@ -43,8 +49,7 @@ def contours(
         yield Area("undefined", window.outline(), colour="muted", tint=0.22)
     total = above = sum(weights.values())
     for band, weight in zip(terrain.bands(list(weights)), [*weights.values(), 0], strict=True):
-        tint = _PALEST + (_DEEPEST - _PALEST) * (max(above, 0) / (total or 1)) ** 1.3
-        yield Area("band", band, colour="curve", tint=tint)
+        yield Area("band", band, colour="curve", tint=shade(max(above, 0) / (total or 1)))
         above -= weight
     for line, weight in zip(terrain.lines(list(weights)), weights.values(), strict=True):
         yield Line("contour", line, 2.5, faint=True, colour="curve", opacity=0.7 * weight)

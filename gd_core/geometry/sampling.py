@@ -13,7 +13,7 @@ _MOST_SAMPLES = 6000
 _TOLERANCE = 3e-4
 _JUMP = 4e-3
 # Off centre, so that a wave whose period divides the spacing cannot hide.
-_PROBE = 0.4626
+_PROBE, _SECOND_PROBE = 0.4626, 0.79
 
 
 def sample_graph(function: Callable[[Array], Array], window: Window) -> Array:
@@ -31,6 +31,9 @@ def sample_graph(function: Callable[[Array], Array], window: Window) -> Array:
             probed = function(probes)
             left, middle, right = heights(ys[rough]), heights(probed), heights(ys[rough + 1])
             bent = np.abs(middle - (left + _PROBE * (right - left))) > _TOLERANCE
+            # A bend one way and then the other can cross the chord just at the probe.
+            second = heights(function(xs[rough] + _SECOND_PROBE * (xs[rough + 1] - xs[rough])))
+            bent |= np.abs(second - (left + _SECOND_PROBE * (right - left))) > _TOLERANCE
             edge = (np.isnan(left) != np.isnan(middle)) | (np.isnan(middle) != np.isnan(right))
             unseen = (np.minimum(np.minimum(left, right), middle) > 1) | (
                 np.maximum(np.maximum(left, right), middle) < 0

@@ -15,7 +15,7 @@ _TOLERANCE = 14
 
 def save_still(still: Image.Image, path: Path) -> None:
     with replacing(path) as temporary:
-        still.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(
+        still.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
             temporary, "PNG", optimize=True
         )
 

@@ -6,6 +6,7 @@ from gd_core.frames.text import Verbatim
 from gd_core.problem import Problem
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import compare
+from gd_video.stories.fit import tell_fit
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
 from gd_video.stories.verdict import give_growth, title_for
@@ -23,6 +24,9 @@ def scene_for(problem: Problem) -> type[LectureScene]:
 
 
 def tell(scene: LectureScene, problem: Problem) -> None:
+    if problem.data and problem.view != "surface":
+        tell_fit(scene, problem)
+        return
     board = _board(problem)
     scene.add(board)
     alone = len(problem.runs) == 1

@@ -47,7 +47,7 @@ def run_on(
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
     """The arithmetic makes way for the loss chart."""
     if not board.showing("chart"):
-        scene.play(board.clear_arithmetic(), board.clear_notes("plot.level"), put_away(board))
+        scene.play(board.clear_arithmetic(), board.clear_notes(), put_away(board))
         scene.play(board.show_chart(), board.fade_in("readouts"), board.to(0.4, slope=1.0))
 
 

@@ -129,7 +129,7 @@ def step_in_full(scene: LectureScene, board: RunBoard) -> None:
     """One step with its arithmetic, inside a beat of the caller's."""
     make_room(scene, board, board.step + 1)
     several_lines = len(board.run.workings(board.step)) > 1
-    scene.play(board.clear_notes("plot.level"), board.clear_arithmetic(), run_time=0.2)
+    scene.play(board.clear_notes(), board.clear_arithmetic(), run_time=0.2)
     if several_lines:
         scene.play(*board.show_rule(), run_time=0.4)
     if not board.showing("inset"):

@@ -23,7 +23,7 @@ def title_for(run: Trace) -> str:
         return "title.overshoot"
     if parabola and -1 < parabola.factor < 0:
         return "title.zigzag"
-    return f"title.{run.verdict}"
+    return "title.undecided" if run.outcome.foreseen else f"title.{run.verdict}"
 
 
 def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
@@ -40,6 +40,8 @@ def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
         values["limit"] = write.place([tidy(x, scale) for x in outcome.limit])
     key = str(outcome.verdict)
     match outcome.verdict:
+        case Verdict.DIVERGING | Verdict.OSCILLATING | Verdict.SADDLE | Verdict.PLATEAU if outcome.foreseen:
+            key = f"soon_{'maximum' if outcome.is_maximum else key}"
         case Verdict.CONVERGED if not run.gradients[0].any():
             key = "already"
         case Verdict.CONVERGING if not outcome.limit:

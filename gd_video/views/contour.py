@@ -65,7 +65,7 @@ class ContourBoard(RunBoard):
                     replace(label, opacity=opacity) for label in labels_in(Viewport(d.plot_box, window))
                 )
 
-        self.put("plot.heights", labels, depth=3)
+        self.put("plot.levels", labels, depth=3)
 
     def kept_clear(self, view: Viewport) -> Array:
         """Points that the contours' labels stay away from: wherever a ball will go."""

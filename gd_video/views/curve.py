@@ -59,7 +59,7 @@ class CurveBoard(RunBoard):
     def show_level(self, loss: float) -> Move:
         """A dashed line across the plot, against which a higher or lower landing shows."""
         return self.reveal(
-            "plot.level",
+            "plot.note_level",
             lambda d: [
                 Line("level", ((d.plot.left, loss), (d.plot.right, loss)), 3, dashed=True, colour="muted")
             ],

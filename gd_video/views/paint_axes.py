@@ -66,7 +66,7 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
             yield label("unit_y", text, unit_left, top - 20, 0, opacity)
             continue
         y = float(view.to_page((0, value))[1])
-        if opacity := opacity * ramp(min(y - top, bottom - y), -12, -0.01):
+        if opacity := opacity * ramp(min(y - top, bottom - y), -3, -0.01):
             yield rule((left, y), (right if axes.grid else left - 8, y), opacity)
             yield label(f"y {text}", text, left - 14, y + 10, 1, opacity)
     border = np.array([(left, top), (left, bottom), (right, bottom)], float)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gd_core.frames.shapes import Area, Line, Shape, Text
+from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Box
 from gd_video.layout import PANEL, row
+from gd_video.typeset import set_number
 from gd_video.views.dials import Reading
 from gd_video.views.moves import Move
 from gd_video.views.run_board import RunBoard
@@ -51,7 +52,7 @@ def show_table(board: RunBoard, first_row: float) -> Move:
             right = _COUNT_RIGHT + _COLUMN * place
             yield Text(label, Maths(label), (right, top), align=1, colour=colour)
             for line, step in enumerate(steps, 1):
-                number = Numeral(float(values[step]), digits)
+                number = _fitted(float(values[step]), digits)
                 yield Text(
                     f"{label} {step}",
                     number,
@@ -63,3 +64,9 @@ def show_table(board: RunBoard, first_row: float) -> Move:
 
     board.dials["table_row"] = first_row
     return board.reveal("table", table)
+
+
+def _fitted(value: float, digits: int) -> Numeral:
+    """With fewer digits, if a long number would otherwise have to be set in small print."""
+    numbers = [Numeral(value, count) for count in range(digits, 1, -1)]
+    return next((n for n in numbers if set_number(str(n)).width * SMALL <= _COLUMN - 10), numbers[-1])

@@ -1,0 +1,96 @@
+"""What the core six claim, against closed forms, and that they stay true when a number changes."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import av
+import pytest
+from pytest import approx
+
+from gd_video.checks.audit import audit
+from gd_video.scene import storyboard
+
+RATES = {
+    "first_steps": "lr=0.1,",
+    "tangent": "lr=0.2,",
+    "oscillation": "lr=1,",
+    "overshoot": "lr=1.15,",
+    "plateau": "lr=0.01,",
+    "taylor": "lr=0.05,",
+}
+
+
+def captions(scene_class):
+    return {beat.key: beat.caption for beat in storyboard(scene_class).beats}
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "claim"),
+    [
+        ("first_steps", "slope.negative", "−6, so downhill is to the right"),
+        ("first_steps", "slope.across_left", "+6, so downhill would be to the left"),
+        ("first_steps", "predict.ask", "leads to −2.4."),
+        ("first_steps", "verdict.converging", "−0.3221"),
+        ("tangent", "tangent.near", "step 14 the ball is within 0.01"),
+        ("oscillation", "landing.same", "is 9,"),
+        ("oscillation", "factor.mirrors", "η < 1."),
+        ("overshoot", "landing.up", "from 100 to 169"),
+        ("overshoot", "verdict.growth_log", "from 100 to 19,005, ×1.69"),
+        ("plateau", "predict.two", "−2.676, and η = 0.01 reaches 0.24"),
+        ("plateau", "plateau.escape", "6.01"),
+        ("plateau", "plateau.standing", "−0.7126"),
+        ("plateau", "plateau.luck", "η = 0.009 the ball is still short of 0 after 10,000"),
+        ("plateau", "plateau.moral", "1,000 steps it is still at −0.040"),
+    ],
+)
+def test_caption(lesson, name, key, claim):
+    assert claim in captions(lesson(name))[key]
+
+
+def test_taylors_numbers(lesson):
+    # Along the step, L = 8 − 80η + 272η².
+    values = {beat.key: beat.values for beat in storyboard(lesson("taylor")).beats}
+    assert values["taylor.promise"] == approx({"lr": 0.05, "promise": 4, "true": 4.68})
+    assert values["taylor.double"] == approx({"radius": 0.05 * 80**0.5, "doubled": 0.1 * 80**0.5})
+    assert values["taylor.best"]["lr"] == approx(40 / 272, rel=1e-3)
+    assert values["taylor.even"]["lr"] == approx(80 / 272)
+    assert values["taylor.broken"] == approx({"promise": -20, "true": 13.32})
+
+
+@pytest.mark.parametrize("lr", [0.4, 1, 1.05])
+@pytest.mark.parametrize("name", RATES)
+def test_another_rate_gives_a_clean_clip(lesson, name, lr):
+    assert audit(lesson(name, (RATES[name], f"lr={lr},")), fps=1) == []
+
+
+@pytest.mark.parametrize(
+    ("lr", "title", "landing", "closing"),
+    [
+        (0.4, "Down to the minimum", "fell from 100 to 4.", "The factor is 0.2:"),
+        (1, "Oscillation", "is 100, just as before", "the factor is −1"),
+        (1.05, "Overshooting", "rose from 100 to 121.", "multiplies x by −1.1."),
+    ],
+)
+def test_another_rate_gives_other_words(lesson, lr, title, landing, closing):
+    scene = storyboard(lesson("overshoot", ("lr=1.15", f"lr={lr}")))
+    assert scene.heading == title
+    assert landing in scene.beats[3].caption
+    assert closing in scene.beats[-1].caption
+    [board] = (board for board in scene.boards if hasattr(board, "run"))
+    assert all(board.view.window.left < x < board.view.window.right for x in board.run.points[:, 0])
+
+
+def test_manim_render_from_another_folder(lesson, tmp_path):
+    scene_file = Path(__file__).parents[2] / "scenes" / "overshoot.py"
+    command = [sys.executable, "-m", "manim", "render", "-ql", str(scene_file)]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GD_")}
+    subprocess.run(
+        command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True
+    )
+    [video] = (tmp_path / "renders").rglob("*.mp4")
+    with av.open(video) as container:
+        sizes = [(frame.width, frame.height) for frame in container.decode(video=0)]
+    assert set(sizes) == {(854, 480)}
+    assert len(sizes) == round(15 * storyboard(lesson("overshoot")).time)

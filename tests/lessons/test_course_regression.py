@@ -1,0 +1,124 @@
+"""Every lesson against its baseline, and proof that the baselines notice what matters."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from gd_scenes import COURSE
+from PIL import Image
+
+from gd_core import InputError
+from gd_core.frames.step import Runner
+from gd_core.frames.taylor import Expansion
+from gd_video.checks import check
+from gd_video.checks.baseline import compare_with_baseline
+from gd_video.scene import storyboard
+from gd_video.views.ink import Mark
+
+BASELINES = Path(__file__).parents[1] / "baselines"
+
+
+@pytest.fixture(autouse=True)
+def diffs_out_of_the_way(request, tmp_path, monkeypatch):
+    """A real failure leaves its diff under renders/; one made on purpose does not."""
+    if request.node.originalname != "test_lesson_matches_its_baseline_and_passes_the_audit":
+        monkeypatch.chdir(tmp_path)
+
+
+def faults_of(scene, name):
+    return "\n".join(compare_with_baseline(scene, BASELINES / name))
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_lesson_matches_its_baseline_and_passes_the_audit(lesson, name):
+    assert check(name, lesson(name), BASELINES) == []
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_lesson_is_paced_for_a_lecture(lesson, name):
+    scene = storyboard(lesson(name))
+    assert 25 <= scene.time <= 75
+    assert scene.beats[0].start == 0
+    assert all(beat.end - beat.start >= 3 - 1e-9 and beat.end - beat.rest > 0.7 for beat in scene.beats)
+
+
+def test_every_scene_file_is_in_the_course():
+    files = {path.stem for path in (BASELINES.parents[1] / "scenes").glob("[a-z]*.py")}
+    assert files == set(COURSE)
+
+
+def test_a_slightly_larger_rate_is_named_with_both_values(lesson):
+    faults = check("overshoot", lesson("overshoot", ("lr=1.15", "lr=1.16")), BASELINES)
+    assert any(
+        fault.startswith("overshoot: beat opening.gd at rest: ") and "lr was 1.15, is now 1.16" in fault
+        for fault in faults
+    )
+
+
+def test_a_flipped_tangent_fails(lesson, monkeypatch):
+    true = Runner.slope
+    monkeypatch.setattr(Runner, "slope", lambda *args: (replace(t, slope=-t.slope) for t in true(*args)))
+    assert "tangent.slope was -20.0, is now 20.0" in faults_of(lesson("overshoot"), "overshoot")
+
+
+def test_a_ball_that_is_computed_but_not_drawn_fails_on_pixels(lesson, monkeypatch, tmp_path):
+    take = Mark.take
+
+    def hiding(mark, layer, ink, fade, *rest):
+        take(mark, layer, ink, 0.0 if ink.kind == "ball" else fade, *rest)
+
+    monkeypatch.setattr(Mark, "take", hiding)
+    faults = faults_of(lesson("overshoot"), "overshoot").splitlines()
+    assert len(faults) >= 3
+    assert all("tiles of the picture differ" in fault for fault in faults)
+    diffs = list((tmp_path / "renders" / "diffs").iterdir())
+    assert len(diffs) == len(faults)
+    assert Image.open(diffs[0]).size == (854, 3 * 480)
+
+
+def test_a_wrong_sign_in_taylors_formula_fails(lesson):
+    scene = lesson("taylor", ("s + slope(u) (theta_1", "s - slope(u) (theta_1"))
+    assert 'is now "curve(L) approx s - slope(u)' in faults_of(scene, "taylor")
+
+
+def test_a_wrong_radius_fails(lesson, monkeypatch):
+    monkeypatch.setattr(Expansion, "radius", lambda self, lr: 1.02 * lr * self.steepness)
+    stored = json.loads((BASELINES / "taylor" / "frames.json").read_bytes())
+    assert any("plot.circle/circle" in name for sample in stored["samples"].values() for name in sample)
+    monkeypatch.setattr("gd_video.checks.baseline._MOST_REPORTED", 10_000)
+    assert "circle.radius was 0.4472135955, is now 0.4561578674" in faults_of(lesson("taylor"), "taylor")
+
+
+def test_a_probe_that_stops_along_the_gradient_fails(lesson):
+    scene = lesson("taylor", ("board.settle_probe()", "board.to(1.8, turn=2.0)"))
+    assert "beat taylor.opposite at 37%: TaylorBoard/plot.probe/" in faults_of(scene, "taylor")
+
+
+def test_a_longer_hold_changes_one_length_and_nothing_else(lesson, monkeypatch):
+    from gd_video import scene
+
+    reading = scene._reading_time
+    monkeypatch.setattr(scene, "_reading_time", lambda text: reading(text) + 2 * text.startswith("Higher"))
+    [fault] = faults_of(lesson("overshoot"), "overshoot").splitlines()
+    assert fault.startswith("length of beat landing.up was")
+
+
+def test_only_update_changes_a_baseline(lesson, tmp_path):
+    changed, folder = lesson("oscillation", ("lr=1,", "lr=0.9,")), tmp_path / "kept"
+    assert "no baseline" in check("oscillation", changed, folder)[0]
+    assert not folder.exists()
+    shutil.copytree(BASELINES / "oscillation", folder / "oscillation")
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    assert check("oscillation", changed, folder)
+    assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+    assert check("oscillation", changed, folder, update=True) == []
+    assert check("oscillation", changed, folder) == []
+
+
+@pytest.mark.parametrize(("text", "cause"), [('{"format": 2}', "newer"), ("<<<<<<< HEAD", "not a baseline")])
+def test_an_unreadable_baseline_is_refused(lesson, tmp_path, text, cause):
+    (tmp_path / "frames.json").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        compare_with_baseline(lesson("overshoot"), tmp_path)

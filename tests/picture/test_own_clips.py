@@ -1,0 +1,99 @@
+"""Clips of functions that break naive plotting, and of every optimiser."""
+
+import numpy as np
+import pytest
+
+from gd_core import InputError, descend
+from gd_core.problem import Problem
+from gd_video.checks.audit import audit
+from gd_video.checks.recording import snapshot
+from gd_video.look import Look, using
+from gd_video.render.api import step_through
+from gd_video.scene import storyboard
+from gd_video.stories.own import scene_for
+
+HARD = [
+    ("1/x + x", 3, 0.5, 20, "settled at a minimum, at 1."),
+    ("tan(x)", 0, 0.1, 20, "At step 20 the ball is at"),
+    ("x ln(x)", 2, 2, 10, "Step 1 leads to −1.386, where the function is undefined"),
+    ("sqrt(x)", 4, 1, 30, "where the function is undefined"),
+    ("abs(x)", 1, 0.3, 20, "between 0.1 and −0.2"),
+    ("exp(x^2)", 2, 0.1, 10, "overflow"),
+    ("x^2", -10, 1.15, 3000, "overflow"),
+    ("x^2", 0, 0.1, 10, "starts at a minimum"),
+    ("-x^2", 0, 0.1, 10, "a maximum"),
+    ("x", 0, 0.1, 20, "falls for ever"),
+    ("sin(7x) + 0.1x^2", 8, 0.01, 50, "settled at a minimum, at 7.822"),
+    ("(x - 1000000)^2", 999997, 0.1, 20, "999,999.97, on its way to the minimum at 1,000,000"),
+    ("1e-9 x^2", 5, 1e8, 20, "0.05765, on its way"),
+    ("x^2", -3, 0.00001, 100000, "At step 100,000 the ball is at −0.40"),
+    ("(1-x)^2 + 100(y-x^2)^2", (-1.2, 1), 0.001, 5000, "the minimum at (1, 1)"),
+    ("x^2 + 10000y^2", (1, 1), 0.00009, 200, "the minimum at (0, 0)"),
+    ("x^2 + y^2", (1, 1), 1.2, 30, "×1.96 a step"),
+    ("ln(x) + y^2", (1, 1), 0.2, 20, "where the function is undefined"),
+]
+
+
+def clip(*runs, **options):
+    return scene_for(Problem(runs, **options))
+
+
+@pytest.mark.parametrize(("f", "start", "lr", "steps", "closing"), HARD)
+def test_hard_function(f, start, lr, steps, closing):
+    scene_class = clip(descend(f, start, lr, steps))
+    assert audit(scene_class, fps=1) == []
+    scene = storyboard(scene_class)
+    assert closing in scene.beats[-1].caption
+    assert scene.time < 55
+    assert [mark for board in scene.boards for mark in board.marks if mark.ink.kind == "ball"]
+
+
+@pytest.mark.parametrize("start", [-2, (-2, 1)])
+@pytest.mark.parametrize("optimizer", ["momentum", "nesterov", "adagrad", "rmsprop", "adam", "newton"])
+def test_each_optimiser_shows_its_own_arithmetic(optimizer, start):
+    run = descend("x^4 + x^2" if start == -2 else "x^2 + 4y^2 + x y", start, 0.01, 6, optimizer=optimizer)
+    scene_class = clip(run)
+    assert audit(scene_class, fps=1) == []
+    seen = {}
+    asked = next(beat for beat in storyboard(scene_class).beats if beat.key.startswith("predict"))
+    step_through(scene_class, lambda moment: seen.update(snapshot(moment.scene)["shapes"]), at=[asked.rest])
+    results = [shape["content"]["values"] for name, shape in seen.items() if "/panel.result" in name]
+    assert len(results) == len(run.workings(0))
+    landed = results[-1]["next"]
+    assert (landed["values"]["a"] if isinstance(landed, dict) else landed) == pytest.approx(run.points[1, 0])
+
+
+def test_compared_runs_each_get_their_verdict():
+    runs = [descend("x^2", -3, lr, 20) for lr in (0.01, 0.4, 1, 1.2)]
+    assert audit(clip(*runs), fps=1) == []
+    *_, slow, good, stuck, wild, closing = (beat.caption for beat in storyboard(clip(*runs)).beats)
+    assert ("on its way" in slow, "settled" in good, "bounces" in stuck, "diverges" in wild) == (True,) * 4
+    assert closing.endswith("with η = 0.4.")
+
+
+@pytest.mark.parametrize("seconds", [12, 30, 90])
+def test_seconds_fits_the_clip(seconds):
+    with using(Look(seconds=seconds)):
+        assert storyboard(clip(descend("x^2", -3, 0.1, 10))).time == pytest.approx(seconds)
+
+
+def test_a_given_window_is_kept():
+    scene = storyboard(clip(descend("x^2", -10, 1.15, 10), window=(-50, 60)))
+    window = scene.boards[-1].view.window
+    assert (window.left, window.right) == (-50, 60)
+    assert window.holds(np.array([(0, 0), (-48.3, 2330)])).all()
+
+
+def test_titles_and_captions_are_the_users_own():
+    run = descend("x^2", -3, 0.1, 3)
+    scene = storyboard(clip(run, title="title.plateau", captions={"landing": "Now {after}, {x} and $5"}))
+    assert scene.heading == "title.plateau"
+    assert scene.beats[3].caption == "Now 5.76, {x} and $5"
+    with pytest.raises(InputError, match=r"no beat 'lending'.*landing"):
+        storyboard(clip(run, captions={"lending": "?"}))
+
+
+@pytest.mark.parametrize("terms", [7, 16, 45])
+def test_a_long_formula_stays_readable(terms):
+    formula = " + ".join(f"sin({k}x)" for k in range(2, terms + 2))
+    assert audit(clip(descend(formula, 0.3, 1e-4, 1)), fps=0.2) == []
