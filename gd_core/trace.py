@@ -106,6 +106,14 @@ class Trace:
         """The same run with that many steps in all, more or fewer."""
         return self.run_to(checked_steps(steps))
 
+    def opening(self, steps: int) -> Trace:
+        """The first steps of this run, with the whole run's outcome."""
+        if steps >= self.steps:
+            return self
+        part = self.run_to(steps)
+        part.__dict__["outcome"] = self.outcome
+        return part
+
     def run_to(self, steps: int) -> Trace:
         """`continued` without the limit, for looking ahead."""
         if steps <= self.steps:

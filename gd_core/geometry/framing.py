@@ -33,7 +33,7 @@ def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window
         return [Stage(_with_first_strays(tame, runs, frame), last)]
 
     def stage(step: int) -> Stage:
-        return Stage(frame([run if step >= run.steps else run.continued(step) for run in runs]), step)
+        return Stage(frame([run.opening(step) for run in runs]), step)
 
     first, final = stage(0), stage(last)
     for step in range(1, min(last, 2) + 1):
@@ -221,9 +221,9 @@ def _with_first_strays(
 ) -> Window:
     """A diverging run may leave the picture to the others, but its first hops stay if they can."""
     strays = [run for run in runs if run not in tame]
-    close = frame([*tame, *(run.continued(0) for run in strays)])
+    close = frame([*tame, *(run.opening(0) for run in strays)])
     for steps in (2, 1):
-        wider = frame([*tame, *(run.continued(min(steps, run.steps)) for run in strays)])
+        wider = frame([*tame, *(run.opening(steps) for run in strays)])
         if _growth(close, wider) < 2.2:
             return wider
     return close

@@ -54,15 +54,16 @@ def layout_faults(scene: Scene) -> Iterator[str]:
             centre = np.array(ball.box.centre)
             if np.hypot(*(centre - centre.clip(text.box[:2], text.box[2:]))) < 0.45 * ball.box.width:
                 yield f"{text.name} lies across {ball.name}"
-    for one, other in combinations(texts, 2):
-        if one.box.grown(-2).overlaps(other.box):
-            yield f"{one.name} overlaps {other.name}"
+    cores = [(text.name, text.box.grown(-1)) for text in texts]
+    for (name, box), (other, other_box) in combinations(cores, 2):
+        if box.overlaps(other_box):
+            yield f"{name} overlaps {other}"
 
 
 def _collect(mobject: Mobject, texts: list[_Thing], balls: list[_Thing]) -> None:
     if isinstance(mobject, Board):
         parts: dict[str, list[Array]] = {}
-        sizes = {}
+        sizes, shrunk = {}, mobject.page_width / config.frame_width
         for mark in mobject.marks:
             assert mark.ink
             name = f"{mark.layer}/{mark.ink.name}"
@@ -70,7 +71,7 @@ def _collect(mobject: Mobject, texts: list[_Thing], balls: list[_Thing]) -> None
                 balls.append(_Thing(name, _box(mark.points)))
             elif mark.fill_rgbas[0, 3] > _VISIBLE and mark.ink.kind == "text":
                 parts.setdefault(name, []).append(mark.points)
-                sizes[name] = mark.ink.font_size * mobject.width / config.frame_width
+                sizes[name] = mark.ink.font_size * shrunk
         texts += [_Thing(name, _box(np.vstack(points)), sizes[name]) for name, points in parts.items()]
     elif isinstance(mobject, Text | MarkupText | Typst):
         glyphs = mobject.family_members_with_points()

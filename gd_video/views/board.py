@@ -73,6 +73,11 @@ class Board(VGroup):
         return {plot: self.read()[plot] for plot in self._plots if self._fade(plot)}
 
     @property
+    def page_width(self) -> float:
+        """In scene units. Unlike `width`, it does not measure every mark."""
+        return float(np.linalg.norm(self._corners[1].points[0] - self._corners[0].points[0]))
+
+    @property
     def marks(self) -> list[Mark]:
         return [mark for mark in self._marks if mark.ink is not None]
 
