@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,16 +23,9 @@ class Bowl(Objective):
     shape: tuple[float, float, float]
     least: float
 
-    def _loss(self, first: Any, second: Any) -> Any:
-        (p, q, r), u, v = self.shape, first - self.centre[0], second - self.centre[1]
-        return self.least + p * u * u + 2 * q * u * v + r * v * v
-
     def value(self, *coords: float) -> float:
-        return float(self._loss(*coords))
-
-    def values(self, *arrays: ArrayLike) -> Array:
-        with np.errstate(all="ignore"):
-            return np.asarray(self._loss(*(np.asarray(array, dtype=float) for array in arrays)))
+        (p, q, r), u, v = self.shape, coords[0] - self.centre[0], coords[1] - self.centre[1]
+        return self.least + p * u * u + 2 * q * u * v + r * v * v
 
     def gradient(self, *coords: float) -> Point:
         (p, q, r), u, v = self.shape, coords[0] - self.centre[0], coords[1] - self.centre[1]

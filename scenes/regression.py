@@ -61,6 +61,7 @@ class Regression(LectureScene):
             self.play(board.state("gradient", Maths(GRADIENT + RESULT, g=gradient), 0))
         with self.beat("regression.predict"):
             self.play(board.clear_notes(), board.state("rule", RULE, 1))
+            self.wait(1.0)
             numbers = {"at": start, "lr": run.lr, "g": gradient}
             self.play(board.state("rule", Maths(STEP, **numbers), 1), board.show_stride())
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gd_core.frames.ground import _DEEPEST, _PALEST
 from gd_core.frames.shapes import Area, Line, Shape, ramp
+from gd_core.geometry.lines import joined
 from gd_core.geometry.window import Viewport
 from gd_core.scaling import Bowl
 
@@ -27,6 +28,7 @@ def rings(bowl: Bowl, view: Viewport) -> Iterator[Shape]:
     widest = math.hypot(view.box.width, view.box.height)
     low, high = (math.ceil(math.log(width / pixels, _RATIO)) for width in (_THINNEST, widest))
     yield Area("band", view.window.outline(), colour="curve", tint=_PALEST)
+    solid = []
     for power in range(high, low - 1, -1):
         radius = _RATIO**power
         # Rings round the very bottom would only blot it.
@@ -35,5 +37,8 @@ def rings(bowl: Bowl, view: Viewport) -> Iterator[Shape]:
         ring, half_width = bowl.centre + radius * unit, radius * pixels
         depth = 1 - ramp(math.sqrt(half_width), 0, math.sqrt(1.1 * view.box.height))
         yield Area("band", ring, colour="curve", tint=_PALEST + (_DEEPEST - _PALEST) * depth**1.3)
-        opacity = 0.7 * ramp(half_width, _THINNEST, 4 * _THINNEST)
-        yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=opacity)
+        if (shown := ramp(half_width, _THINNEST, 4 * _THINNEST)) == 1:
+            solid.append(ring)
+        else:
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.7 * shown)
+    yield Line("contour", joined(solid), 2.5, faint=True, colour="curve", opacity=0.7)

@@ -123,7 +123,8 @@ def ending(board: FitBoard, index: int = 0) -> Phrase:
     if run.verdict in _FAILED or (run.verdict == Verdict.OSCILLATING and not run.batches):
         return verdict_caption(board, index)
     loss = board.notation.height(run.losses[-1])
-    return Phrase("fit.short", steps=run.steps, loss=loss, least=_least_loss(board))
+    key = "fit.short" if len(board.runs) == 1 else "fit.short_compared"
+    return Phrase(key, steps=run.steps, loss=loss, least=_least_loss(board))
 
 
 def _explain_rate(scene: LectureScene, board: FitBoard) -> None:

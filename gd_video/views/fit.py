@@ -71,8 +71,8 @@ class FitBoard(ContourBoard):
         if self.places is ROOMY and not self.has_equal_scales:
             at = self.box.centre[0], self.box.top - 20
             self.put("stretched", Text("note", Phrase("fit.stretched"), at, SMALL, 0.5, colour="muted"))
-        starts = [point(run.points[0]) for run in self.runs]
-        self.add_plot("data", self.places.data, data_window(self.drawn, starts))
+        lines = [(self.best.b, self.best.w), *(point(run.points[0]) for run in self.runs)]
+        self.add_plot("data", self.places.data, data_window(self.drawn, lines))
         self._put_data()
         for index in reversed(range(len(self.runs))):
             self.derive(f"line{index}", partial(self._line_at, index))
@@ -147,8 +147,8 @@ class FitBoard(ContourBoard):
 
     def close_in(self) -> list[Move]:
         """Give the rows the room that the first line needed, if the lines have come to them since."""
-        ends = [point(run.points[-1]) for run in self.runs]
-        window = data_window(self.drawn, [ends[int(np.argmin([run.losses[-1] for run in self.runs]))]])
+        lowest = min(self.runs, key=lambda run: run.losses[-1])
+        window = data_window(self.drawn, [(self.best.b, self.best.w), point(lowest.points[-1])])
         worthwhile = np.ptp(self.drawn.y) and window.height < 0.55 * self.dials["data"].height
         return [self.to(1.2, data=window)] if worthwhile else []
 

@@ -106,8 +106,8 @@ def test_rings_are_level(share):
     features = independent_features(30, means=(1, 50), deviations=(1, 100), weights=(2, 0.02))
     bowl = features.standardized(share, share).loss
     lines = [
-        shape.points for shape in rings(bowl, Viewport(PLOT, Window(-5, 5, -3, 4))) if shape.name == "contour"
-    ]
+        shape.points for shape in rings(bowl, Viewport(PLOT, Window(-5, 5, -3, 4))) if shape.name == "band"
+    ][1:]
     assert len(lines) > 5
     for points in lines:
         heights = bowl.values(*points.T)
