@@ -1,7 +1,7 @@
 """The rows of a CSV, TSV or spreadsheet file, whatever they hold."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -63,7 +63,9 @@ def _workbook(path: Path) -> Iterator[Sheet]:
                 if about.visible != SheetVisibleEnum.Visible:
                     continue
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                values = sheet.iter_rows(preserve_errors=True) if sheet.height else iter([])
+                if not sheet.height:
+                    continue
+                values: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
                 rows = ((number, [_cell(value) for value in row]) for number, row in enumerate(values, 1))
                 filled = (row for row in rows if any(cell != "" for cell in row[1]))
                 yield Sheet(f"{path}, sheet {about.name}", filled)
