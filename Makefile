@@ -24,9 +24,9 @@ gallery: setup
 wheel-check: setup
 	@sh scripts/check-wheel.sh
 
-# Keeps the versions already locked wherever pyproject.toml still allows them.
+# Keeps the versions already locked wherever pyproject.toml still allows them, and gives every Python the same.
 lock:
-	$(UV) pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(UV) pip compile pyproject.toml --extra dev --universal --python-version 3.11 --fork-strategy fewest \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 setup:
