@@ -31,7 +31,7 @@ class Momentum(LectureScene):
             self.play(board.hop(1.8))
         with self.beat("momentum.parts"):
             self.play(board.write("step", Phrase("momentum.step"), 3.6, colour="ball"))
-            self.play(board.write("sum", f'"" = -eta ({CARRIED}(beta v) + {slope})', 4.6, source="velocity"))
+            self.play(board.write("sum", f'"" = -eta ({CARRIED}(beta v) + {slope})', 4.6))
             self.play(board.write("sum", f'"" = {CARRIED}(-eta beta v) slope("" - eta {slope})'))
             self.play(board.draw_carried())
             self.play(board.label_carried())

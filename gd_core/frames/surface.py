@@ -67,8 +67,8 @@ class Landscape(Relief):
         """The middle azimuth and the elevation that hide least of the runs; of equals, the most usual."""
         paths = [run.points[landmark_steps(run.steps)] for run in self.runs]
         cells = np.unique(self.plan.to_page(np.vstack(paths)) // 8, axis=0) * 8 + 4
-        starts = self.plan.to_page([path[0] for path in paths])
-        places = np.vstack([cells, starts.repeat(1 + len(cells) // 4, axis=0)])
+        ends = self.plan.to_page([path[end] for path in paths for end in (0, -1)])
+        places = np.vstack([cells, ends.repeat(1 + len(cells) // 4, axis=0)])
         places = places[self.floor.holds(places)]
 
         def cost(view: tuple[float, float]) -> float:
@@ -77,7 +77,7 @@ class Landscape(Relief):
             unseen = sum(self.hidden(camera, places, self.ground(places)).sum() for camera in cameras)
             return float(unseen / max(3 * len(places), 1) + 0.2 * elevation + 0.01 * abs(azimuth - 0.1))
 
-        views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (30, 40, 50)]
+        views = [(math.radians(a), math.radians(e)) for a in (42, -42, 138, -138) for e in (30, 40, 50, 62)]
         return min(views, key=cost)
 
     def camera_for(self, stage: Box, middle: float, elevation: float) -> Camera:
@@ -171,7 +171,7 @@ class Sight:
         lit = (facing / np.sqrt(1 + rise**2 * (land.slopes**2).sum(axis=0))).clip(0, 1)
         depth = ((HIGHEST - land.heights) / (HIGHEST - LOWEST)).clip(0, 1)
         tints = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
-        page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.missing]))
+        page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.nearly_missing]))
         tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
 
         tones = (_TONE * np.arange(tints.min() // _TONE, tints.max() // _TONE + 1)).tolist()
@@ -179,7 +179,7 @@ class Sight:
         for tone, rings in zip(tones, self.bands(page, tints, spans), strict=True):
             yield Area("tone", rings, colour="curve", tint=tone + _TONE / 2)
         if missing.any():
-            yield Area("missing", self.bands(page, missing, [(0.02, 2)])[0], colour="muted", tint=0.26)
+            yield Area("missing", self.bands(page, missing, [(0.2, 2)])[0], colour="muted", tint=0.26)
 
     def bands(self, page: Array, field: Array, spans: list[Point]) -> list[Array]:
         """For each span, rings around the part of a grid of page points where the field lies in it."""

@@ -23,14 +23,14 @@ def surface_axes(sight: Sight, ticked: Landscape, opacity: float, tick_opacity: 
     land, camera, objective = sight.land, sight.camera, sight.land.runs[0].objective
     half, window = np.array(land.floor[2:]), ticked.window
     front, left = half * np.sign(camera.near), -half * np.sign(camera.right)
-    strokes, texts, numbers = [], [], []
+    strokes, notches, texts, numbers = [], [], [], []
 
     def text(name: str, content: Maths, page: Array, size: float, align: float) -> Text:
         at = point(sight.view.to_data(page))
         return Text(name, content, at, size, float(align), middle=True, colour="muted", opacity=opacity)
 
     def mark(name: str, label: str, page: Array, outwards: Array, shift: Array) -> None:
-        strokes.append(np.array([page, page + 9 * outwards]))
+        notches.append(np.array([page, page + 9 * outwards]))
         numbers.append(text(f"{name} {label}", Maths(f'"{label}"'), page + shift, SMALL, 0.5))
 
     for axis, (low, high) in enumerate(((window.left, window.right), (window.bottom, window.top))):
@@ -60,7 +60,8 @@ def surface_axes(sight: Sight, ticked: Landscape, opacity: float, tick_opacity: 
             page = camera.to_page(left, height)
             mark("z", label, page, np.array((-1, 0)), np.array((-16 - _HALF_CHARACTER * len(label), 0)))
     texts.append(text("name", _name(objective.name, ticks), head + np.array((-8, -46)), 38, 0.6))
-    yield Line("axes", sight.view.to_data(joined(strokes)), 2, faint=True, colour="muted", opacity=opacity)
+    for name, lines, shown in (("axes", strokes, opacity), ("notches", notches, opacity * tick_opacity)):
+        yield Line(name, sight.view.to_data(joined(lines)), 2, faint=True, colour="muted", opacity=shown)
     yield from texts
     yield from (replace(number, opacity=opacity * tick_opacity) for number in numbers)
 

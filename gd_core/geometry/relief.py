@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from gd_core.geometry.window import Array, Box, Point, Viewport, Window
@@ -22,6 +23,8 @@ MESH = 161, 111
 SWEEP = 80, 56
 # Pixels: a ray that only grazes the ground gets through.
 _GRAZE = 1.0
+# The upright axis stops here, so that its own length is a float.
+_LARGEST = 8e307
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,11 @@ class Relief:
     ) -> None:
         self.window, self.floor = window, Box.centred((0, 0), *size)
         self.plan = Viewport(self.floor, window)
-        across, down = (np.linspace(0, 1, count) for count in MESH)
+        # A hair off round numbers, where a lone undefined point, as in sin(x)/x, would sink a shaft.
+        across, down = (np.linspace(1e-6, 1 - 3e-6, count) for count in MESH)
         values = objective.values(
             window.left + across * window.width, window.top - down[:, None] * window.height
-        ).clip(-1e306, 1e306)
+        )
         self.low, self.high = _range(values, [rows[window.holds(rows), 2] for rows in marks])
         self.missing = np.where((self.low <= values) & (values <= self.high), 0.0, 1.0)
         self.heights = np.nan_to_num(self.height_of(values.clip(self.low, self.high)))
@@ -85,6 +89,12 @@ class Relief:
         steps = self.floor.height / (rows - 1), self.floor.width / (columns - 1)
         down, across = np.gradient(self.heights, *steps)
         return np.stack([across, down])
+
+    @cached_property
+    def nearly_missing(self) -> Array:
+        """`missing`, blurred, so that its edge is smooth where the mesh's is stepped."""
+        blurred: Array = sliding_window_view(np.pad(self.missing, 2, "edge"), (5, 5)).mean(axis=(2, 3))
+        return np.maximum(blurred, self.missing)
 
     def sample(self, field: Array, x: Array, y: Array) -> Array:
         """Between the points of the mesh, which are the last two axes of `field`. The edges run on."""
@@ -144,7 +154,8 @@ class Relief:
 
 def _range(values: Array, kept: list[Array]) -> Point:
     """From the least value to the greatest, unless a few run off to a pole."""
-    known = np.concatenate([values[~np.isnan(values)], *kept])
+    kept = [heights.clip(-_LARGEST, _LARGEST) for heights in kept]
+    known = np.concatenate([values[~np.isnan(values)].clip(-_LARGEST, _LARGEST), *kept])
     if not len(known):
         return 0, 1
     least, lower, upper, greatest = np.quantile(known, [0, 0.03, 0.97, 1]).tolist()

@@ -154,3 +154,12 @@ def test_the_camera_turns_while_steps_run_and_rests_in_a_hold():
 def test_awkward_runs_pass_the_audit(f, start, rates, steps):
     problem = Problem(tuple(descend(f, start, lr, steps) for lr in rates), view="surface")
     assert audit(scene_for(problem), fps=0.7) == []
+
+
+def test_a_pole_is_cut_off_and_undefined_ground_lies_on_the_floor():
+    run = descend("1/(x^2 + y^2) + sqrt(2 - x)", (1, 1), 0.1, 0)
+    land = Landscape([run], Window(-3, 3, -2, 2), (900, 600))
+    places = land.plan.to_page([(0, 0), (2.5, 0), (1, 1)])
+    assert land.high < 20
+    assert land.ground(places) == approx([HIGHEST, 0, land.height_of(1.5)], abs=0.1)
+    assert land.sample(land.missing, *places.T) == approx([1, 1, 0])
