@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -56,7 +57,8 @@ def fonts_for(text: str, lang: str = "en") -> Fonts:
     fonts = Fonts(compiler, _system_rule(text, lang, installed))
     if not _draws(fonts, text):
         _system.cache_clear()  # A notebook must find the font once it has been installed.
-        raise InputError(_refusal(next((c for c in text if not _draws(fonts, c)), text[:40])))
+        first = bisect_left(range(len(text) - 1), True, key=lambda last: not _draws(fonts, text[: last + 1]))
+        raise InputError(_refusal(text[first]))
     return fonts
 
 
@@ -119,11 +121,11 @@ def _draws(fonts: Fonts, text: str) -> bool:
 
 
 def _refusal(character: str) -> str:
-    symbol = unicodedata.category(character[0]).startswith("S")
+    symbol = unicodedata.category(character).startswith("S")
     debian, brew, name = _CHINESE_FONT if _CJK.match(character) else _SYMBOL_FONT if symbol else _OTHER_FONT
     mend = {
         "darwin": f"install one: brew install --cask {brew}",
         "win32": f"install {name} from fonts.google.com",
     }.get(sys.platform, f"install one: sudo apt install {debian}")
     manner = " in one colour" if symbol else ""
-    return f"No font here can draw “{character}” (U+{ord(character[0]):04X}){manner}. Leave it out, or {mend}"
+    return f"No font here can draw “{character}” (U+{ord(character):04X}){manner}. Leave it out, or {mend}"

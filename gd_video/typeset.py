@@ -9,12 +9,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import svgelements  # type: ignore[import-untyped]
-import typst
 
 from gd_core.errors import InputError
 from gd_core.frames.text import Maths, filled
 from gd_core.geometry.window import Array, Box
 from gd_core.numbers import SUPERSCRIPTS
+from gd_video.fonts import Fonts, fonts_for
+from gd_video.prose import clause_breaks, split_variables, tidied
 from gd_video.theme import MEANINGS
 
 _EM = 100
@@ -29,8 +30,6 @@ _PREAMBLE = (
     + "".join(f"#let {name}(x) = text(fill: rgb({i + 1}, 0, 0), x)\n" for i, name in enumerate(MEANINGS))
 )
 _MARK_ORIGIN = f'#box(width: 0pt, rect(width: 1pt, height: 1pt, fill: rgb("{_ORIGIN}")))'
-_VARIABLE = re.compile(r"((?<![A-Za-zÀ-ɏ'’.])[b-zL](?![A-Za-zÀ-ɏ]|\.[a-z])|(?<![α-ω])[α-ω](?![α-ω]))")
-_RELATION = re.compile(" ([=<>×]) ")
 _LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789−")
 _RAISED_RUN = re.compile(f"([{SUPERSCRIPTS}]+)")
 
@@ -81,26 +80,40 @@ def maths_source(maths: Maths) -> str:
 @lru_cache(maxsize=512)
 def set_maths(maths: Maths, wrap: float | None = None) -> Setting:
     """With `wrap`, a formula wider than that breaks at its operators."""
+    source = maths_source(maths)
+    fonts = fonts_for(source)
     if wrap is not None and set_maths(maths).width > wrap:
-        return _compiled(f"#set page(width: {wrap * _EM}pt)\n#set align(right)\n${maths_source(maths)}$")
-    return _compiled(f"{_MARK_ORIGIN}#box(${maths_source(maths)}$)")
+        return _compiled(f"#set page(width: {wrap * _EM}pt)\n#set align(right)\n${source}$", fonts)
+    return _compiled(f"{_MARK_ORIGIN}#box(${source}$)", fonts)
 
 
 @lru_cache(maxsize=512)
 def set_words(words: str, lang: str, *, bold: bool = False, wrap: float | None = None) -> Setting:
     """With `wrap`, words wider than that are centred on even lines. Lone letters are variables."""
-    parts = _VARIABLE.split(_RELATION.sub("\u00a0\\1\u00a0", " ".join(words.split())))
-    body = "".join(f"#{'emph' if index % 2 else 'text'}({quoted(part)});" for index, part in enumerate(parts))
-    style = f"#set text(weight: {700 if bold else 400})\n"
-    line = _compiled(f"{style}{_MARK_ORIGIN}{body}")
+    words, fonts = tidied(words), fonts_for(words, lang)
+    style, body = f"#set text(weight: {700 if bold else 400})\n", _words_source(words, lang)
+    line = _compiled(f"{style}{_MARK_ORIGIN}{body}", fonts)
     if wrap is None or line.width <= wrap:
         return line
+    style += "#set align(center)\n"
+    for cut in clause_breaks(words)[:2]:
+        halves = (_words_source(half.strip(), lang) for half in (words[:cut], words[cut:]))
+        block = _compiled(style + "#linebreak();".join(halves), fonts)
+        if block.width <= wrap:
+            return block
     for slack in (1, 2.5, 4, wrap):
         width = min(line.width / 2 + slack, wrap)
-        block = _compiled(f"{style}#set page(width: {width * _EM}pt)\n#set align(center)\n{body}")
-        if block.lines <= 2:
+        block = _compiled(f"{style}#set page(width: {width * _EM}pt)\n{body}", fonts)
+        if block.lines <= 2 and block.bounds.width <= wrap + 1:
             return block
+    if block.lines == 1:
+        return line  # One long word, which the caller shrinks.
     raise InputError(f"The caption “{words[:40]}…” does not fit on two lines: shorten it.")
+
+
+def _words_source(words: str, lang: str) -> str:
+    parts = enumerate(split_variables(words, lang))
+    return "".join(f"#{'emph' if index % 2 else 'text'}({quoted(part)});" for index, part in parts)
 
 
 @lru_cache(maxsize=1024)
@@ -133,13 +146,8 @@ def _number_source(text: str) -> str:
     return source + (f"^{quoted(raised[0].translate(_LOWERED))}" if raised else "")
 
 
-@cache
-def _compiler() -> "typst.Compiler":
-    return typst.Compiler(ignore_system_fonts=True)
-
-
-def _compiled(body: str) -> Setting:
-    svg = _compiler().compile(input=(_PREAMBLE + body).encode(), format="svg")
+def _compiled(body: str, fonts: Fonts) -> Setting:
+    svg = fonts.compiler.compile(input=(_PREAMBLE + fonts.rule + body).encode(), format="svg")
     assert isinstance(svg, bytes)
     root = ElementTree.fromstring(svg)
     symbols = {f"#{symbol.get('id')}": symbol[0].get("d", "") for symbol in root.iterfind(".//{*}symbol")}

@@ -1,0 +1,40 @@
+"""How plain words are read before they are set: which letters are variables, and where lines may break."""
+
+import re
+
+_LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0300-\u036f"
+_GREEK = "Ά-ώ"
+_LONE_LATIN = rf"(?<![{_LETTER}'’.])[b-zL](?![{_LETTER}]|\.[a-z]|['’][a-z]{{2}})"
+_LONE_GREEK = rf"(?<![{_GREEK}])(?!μ[a-z])[α-ω](?![{_GREEK}])"
+# Units, as in time (s) and 5 m, and names or code, as in col_b and <b>.
+_UPRIGHT = r"(?<![A-Za-z'′])[(（][^\s,()（）]+[)）]|\d [b-vL]\b|(?<![!-~])[!-~]*?[_\"#$@\\{\[<][!-~]+"
+_PIECE = re.compile(f"{_UPRIGHT}|({_LONE_LATIN}|{_LONE_GREEK})")
+# The others have words of one letter, such as y in Spanish and w in Polish.
+_NO_WORDS_OF_ONE_LETTER = ("en", "zh", "ja", "ko", "de")
+_OPERATOR = re.compile(r"[=<>×+−]")
+
+
+def tidied(words: str) -> str:
+    """On one line, with no break to be made inside a relation or between a number and its counter."""
+    words = re.sub(" ([=<>×]) ", "\u00a0\\1\u00a0", " ".join(words.split()))
+    return re.sub(r"(?<=第) (?=\d)|(?<=\d) (?=[步倍個个筆条])", "\u00a0", words)
+
+
+def split_variables(words: str, lang: str) -> list[str]:
+    """Words and variables in turn, starting with words."""
+    anywhere = lang.partition("-")[0] in _NO_WORDS_OF_ONE_LETTER
+    parts, done = [], 0
+    for match in _PIECE.finditer(words):
+        start, end = match.span()
+        plainly = match[0] == "x" or (match[0] >= "α" and not lang.startswith("el"))
+        if match[1] and (anywhere or plainly or _OPERATOR.search(words, max(start - 2, 0), end + 2)):
+            parts += [words[done:start], match[1]]
+            done = end
+    return [*parts, words[done:]]
+
+
+def clause_breaks(words: str) -> list[int]:
+    """The ends of Chinese clauses, the most central first. A break elsewhere may split a word."""
+    ends = (match.end() for match in re.finditer("[，。：；？！]+[」』”）]*", words))
+    central = (end for end in ends if 0.2 < end / len(words) < 0.8)
+    return sorted(central, key=lambda end: abs(end - len(words) / 2))
