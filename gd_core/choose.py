@@ -220,7 +220,11 @@ class _Problem:
             return self._strolling_rate()
         distance = length(self._bottom - self.start)
         leap, trial = self._rate_to_move(distance), min(max(steps or 0, _TRIAL), _LONGEST_TRIAL)
-        runs = [self.run(lr, trial) for lr in _ladder(leap * 1e-3, leap * 30)]
+        least = leap * 1e-3
+        # In a very thin valley, even a thousandth of the way to the minimum is too long a stride.
+        while least > 1e-280 and self.left(least, 20).max() > 1:
+            least /= 100
+        runs = [self.run(lr, trial) for lr in _ladder(least, least * 3e4)]
         losses = {run.lr: self._left_in(run) for run in runs}
         # A run that climbs above its start is no model, however it ends.
         runs = [run for run in runs if losses[run.lr].max() <= 1] or runs

@@ -75,4 +75,3 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.moral"):
             self.play(board.clear_notes(), look_at(board, whole), board.to(1.4, chart=board.chart.window()))
             run_on(self, board, seconds=1.6)
-            self.play(board.show_whole_path())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gd_core.frames.ground import _DEEPEST, _PALEST
+from gd_core.frames.ground import shade
 from gd_core.frames.shapes import Area, Line, Shape, ramp
 from gd_core.geometry.lines import joined
 from gd_core.geometry.window import Viewport
@@ -27,7 +27,7 @@ def rings(bowl: Bowl, view: Viewport) -> Iterator[Shape]:
     pixels = view.scale[1] / math.sqrt(curvatures[1])
     widest = math.hypot(view.box.width, view.box.height)
     low, high = (math.ceil(math.log(width / pixels, _RATIO)) for width in (_THINNEST, widest))
-    yield Area("band", view.window.outline(), colour="curve", tint=_PALEST)
+    yield Area("band", view.window.outline(), colour="curve", tint=shade(0))
     solid = []
     for power in range(high, low - 1, -1):
         radius = _RATIO**power
@@ -36,7 +36,7 @@ def rings(bowl: Bowl, view: Viewport) -> Iterator[Shape]:
             break
         ring, half_width = bowl.centre + radius * unit, radius * pixels
         depth = 1 - ramp(math.sqrt(half_width), 0, math.sqrt(1.1 * view.box.height))
-        yield Area("band", ring, colour="curve", tint=_PALEST + (_DEEPEST - _PALEST) * depth**1.3)
+        yield Area("band", ring, colour="curve", tint=shade(depth))
         if (shown := ramp(half_width, _THINNEST, 4 * _THINNEST)) == 1:
             solid.append(ring)
         else:

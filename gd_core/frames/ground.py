@@ -67,6 +67,8 @@ def contour_labels(
         label = Numeral(
             level, digits_to_resolve(abs(level), gap) if gap < 1e-3 * abs(levels.values[0]) else 4
         )
+        if level == through and float(f"{level:.3g}") != level:
+            continue
         half = np.array((8.5 * len(str(label)) + 6, 20))
         spots = spaced_points(clipped(segments_of(view.to_page(line)), view.box), 12)
         spots = spots[view.box.grown(-8).holds(spots - half) & view.box.grown(-8).holds(spots + half)]

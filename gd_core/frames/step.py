@@ -127,10 +127,17 @@ class Runner:
         places = path_of(self.run, steps)
         page = view.to_page(places)
         if self.on_curve:
-            yield from self._hops(places[-_ARROWS_KEPT - 1 :], view)
+            # The opening hops stay, and so do the latest.
+            if reached <= 3 * _ARROWS_KEPT:
+                yield from self._hops(places, view)
+            else:
+                yield from self._hops(places[: 2 * _ARROWS_KEPT + 1], view)
+                yield from self._hops(places[-_ARROWS_KEPT - 1 :], view)
         elif reached:
-            yield Line("path", places, 4, colour=self.colour, opacity=0.8)
-        cells = (page // 7).clip(-1, 999)
+            # This far off the page a segment loses its direction, and could be drawn across the plot.
+            lost = np.abs(page).max(axis=1, keepdims=True) > 1e10
+            yield Line("path", np.where(lost, np.nan, places), 4, colour=self.colour, opacity=0.8)
+        cells = (page // 7).clip(-999, 999)
         apart = np.sort(np.unique(cells[:, 0] * 2000 + cells[:, 1], return_index=True)[1])
         size = 16 if self.on_curve else 12
         yield Dots("visited", places[apart], size, self.marker, colour=self.colour, opacity=0.75)

@@ -6,19 +6,16 @@ import numpy as np
 
 from gd_core.facts import Parabola
 from gd_core.frames.chart import Chart
-from gd_core.frames.shapes import Arrow, Line, Shape, Text, between, ease
+from gd_core.frames.shapes import Arrow, Shape, Text, between, ease
 from gd_core.frames.step import AIMED, LANDED
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.window import Window
-from gd_core.pacing import path_of
 from gd_core.trace import Trace
-from gd_video.views.board import BACK, NOTES, TRAIL
+from gd_video.views.board import BACK, NOTES
 from gd_video.views.curve import CurveBoard
 from gd_video.views.dials import Reading
 from gd_video.views.guides import band, upright
 from gd_video.views.moves import Move
-
-_HOPS_SHOWN = 60
 
 
 class ZigzagBoard(CurveBoard):
@@ -71,8 +68,3 @@ class ZigzagBoard(CurveBoard):
         return Window(
             self.vertex - reach, self.vertex + reach, floor - 0.1 * (rim - floor), rim + 0.3 * (rim - floor)
         )
-
-    def show_whole_path(self) -> Move:
-        """A trail keeps only its latest hops, which by the end are too small to see."""
-        path = path_of(self.run, np.arange(min(self.step, _HOPS_SHOWN) + 1))
-        return self.reveal("plot.path", Line("path", path, 3, colour="ball", opacity=0.55), depth=TRAIL)
