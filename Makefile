@@ -19,7 +19,7 @@ bench: setup-dev
 	$(BIN)/python benchmarks/render.py
 
 gallery: setup
-	$(BIN)/python -m gd_video.gallery
+	$(BIN)/python scripts/gallery.py
 
 wheel-check: setup
 	@sh scripts/check-wheel.sh
