@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 PATH=$work/venv/bin:$PATH
 url=$(python -c 'import pathlib; print(pathlib.Path.cwd().as_uri())')
 pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir "$work" "git+$url"
-pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock "$work"/*.whl
+pip install --quiet --disable-pip-version-check --constraint requirements.lock "$work"/*.whl
 
 # A kind of file that package-data does not list works in the checkout and nowhere else.
 site=$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')

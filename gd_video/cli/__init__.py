@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             arguments, "gd-video", standalone_mode=False, windows_expand_args=False
         )
     except typer.TyperException as error:
-        print(f"Error: {error.format_message().rstrip('.')}. See --help.", file=sys.stderr)
+        print(f"Error: {error.format_message().rstrip('.')} (see --help)", file=sys.stderr)
         status = 2
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
