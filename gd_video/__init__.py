@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gd_video.clip import animate
     from gd_video.scene import LectureScene
-    from gd_video.views import ContourBoard, CurveBoard
+    from gd_video.views import ContourBoard, CurveBoard, SurfaceBoard
 
-__all__ = ["ContourBoard", "CurveBoard", "LectureScene", "animate"]
+__all__ = ["ContourBoard", "CurveBoard", "LectureScene", "SurfaceBoard", "animate"]
 
 # Imported on first use, since importing Manim takes longer than most commands do.
-_HOMES = {"ContourBoard": "views", "CurveBoard": "views", "LectureScene": "scene", "animate": "clip"}
+_HOMES = {
+    "ContourBoard": "views",
+    "CurveBoard": "views",
+    "SurfaceBoard": "views",
+    "LectureScene": "scene",
+    "animate": "clip",
+}
 
 # Hidden from mypy, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:

@@ -55,4 +55,4 @@ class Momentum(LectureScene):
             self.play(board.fade_in("readouts"), board.show_chart(), board.draw_tangent())
             run_on(self, board, seconds=4)
         with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
-            self.play(board.write("velocity", velocity, 4.4))
+            self.play(board.write("velocity", velocity, max(4.4, board.readouts.rows + 0.1)))

@@ -90,12 +90,12 @@ class Runner:
         yield Ball("ball", at, (BALL_SIZE + extra) * self.scale, self.marker, colour=self.colour)
 
     def slope(self, step: float, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
-        """The tangent, or on contours the gradient. The old one stays until the new one is drawn."""
+        """The tangent, or on contours the gradient. The old one stays until the new one has come."""
         whole, share = self.split(step)
         renewed = ease(share, LANDED, 1)
-        yield from self._slope_at(whole, view, grown, 1 - renewed)
+        yield from self._slope_at(whole, view, grown, 1 - renewed**3)
         if renewed:
-            yield from self._slope_at(whole + 1, view, grown * renewed, 1)
+            yield from self._slope_at(whole + 1, view, grown, 1 - (1 - renewed) ** 3)
 
     def stride(self, step: float) -> Iterator[Shape]:
         whole, share = self.split(step)
@@ -105,7 +105,9 @@ class Runner:
         colour, left = self.colour, 1 - ease(share, LANDED, 1)
         size = BALL_SIZE * self.scale
         tip = between(start, end, ease(share, 0, STRIDDEN))
-        yield Arrow("stride", start, tip, 6 * self.scale, colour=colour, opacity=left)
+        yield Arrow(
+            "stride", start, tip, 6 * self.scale, 20 * (whole == self.run.steps), colour=colour, opacity=left
+        )
         if whole == self.run.steps:
             yield Dot(
                 "refused", end, 40, "cross", colour=colour, opacity=ease(share, 0.7 * STRIDDEN, STRIDDEN)

@@ -85,20 +85,23 @@ def _following(run: Trace, width: float) -> list[Stage]:
     """Windows of a readable width that move with the ball. A restless one roams unseen until the last."""
     xs = run.points[:, 0]
     for _ in range(60):
-        if _turns(run.objective, xs[0] - width / 2, xs[0] + width / 2) <= 8:
+        if _turns(run.objective, xs[0] - width / 2, xs[0] + width / 2) <= 6:
             break
         width /= 1.5
 
     def stage(first: int, last: int) -> Stage:
         middle = float(xs[first : last + 1].min() / 2 + xs[first : last + 1].max() / 2)
         reach = max(width / 2, 1e-9 * abs(middle))
-        return Stage(curve_window([run], (middle - reach, middle + reach)), last)
+        return Stage(curve_window([run.opening(last)], (middle - reach, middle + reach)), last)
 
     def staying(places: Array) -> int:
         spread = np.maximum.accumulate(places) - np.minimum.accumulate(places)
         return int(np.searchsorted(spread, 0.85 * width)) or 1
 
     stages, first, final = list[Stage](), 0, len(xs) - staying(xs[::-1])
+    if final > 8:
+        first = min(staying(xs), 8)
+        stages.append(stage(0, first - 1))
     while first < final and len(stages) < 5:
         stages.append(stage(first, first + staying(xs[first:final]) - 1))
         first = stages[-1].last + 1

@@ -8,6 +8,7 @@ import typer
 from gd_core import InputError
 from gd_video.files import replacing
 from gd_video.sources.scene_file import course
+from gd_video.words import catalogue
 
 _LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
 
@@ -21,9 +22,17 @@ def new(
         str | None,
         typer.Option(metavar="LESSON", help="The lesson that --scene copies; overshoot by default."),
     ] = None,
+    words: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LANG", help="Write NAME.toml, all the wording of a language, to reword or translate."
+        ),
+    ] = None,
 ) -> None:
     """Write a lesson file, NAME.toml, or a scene file to start from."""
     scene = scene or like is not None or name.endswith(".py")
+    if words and scene:
+        raise InputError("Give --words or --scene, not both.")
     suffix = ".py" if scene else ".toml"
     path = Path(name.removesuffix(suffix) + suffix)
     if not path.suffix:
@@ -35,6 +44,8 @@ def new(
     template = course().get(like or "overshoot") if scene else _LESSON_FILE
     if template is None:
         raise InputError(f"There is no lesson {like!r}. See gd-video list.")
+    content = catalogue(words).as_toml().encode() if words else template.read_bytes()
     with replacing(path) as temporary:
-        temporary.write_bytes(template.read_bytes())
-    print(f"Wrote {path}. Edit it, then run: gd-video render {shlex.quote(str(path))}")
+        temporary.write_bytes(content)
+    source = "overshoot --words " if words else ""
+    print(f"Wrote {path}. Edit it, then run: gd-video render {source}{shlex.quote(str(path))}")

@@ -10,6 +10,7 @@ from gd_core.data.batches import Batches, steady_rate
 from gd_core.data.fit import mean_squared_error
 from gd_core.data.reading import read_dataset
 from gd_core.descent import checked_start
+from gd_core.fitting import has_fitted
 from gd_core.objective import Point
 from gd_core.optimizers import make_optimizer
 from gd_core.problem import Fit, Problem
@@ -28,7 +29,7 @@ def pose(options: Options) -> Problem:
     if options.view == "surface" and f.dimension == 1:
         raise InputError(f"A surface needs two variables, and {f.text} has one. Leave out the view.")
 
-    starts = _given_starts(options.start, f) or [(0.0, 0.0) if fit else choose_start(f)]
+    starts = _given_starts(options.start, f) or [(0.0, 0.0) if fit else choose_start(f, rules[0])]
     batches, steps = fit.batches if fit else None, options.steps
     if options.lr == "auto":
         if len(starts) > 1 or len(rules) > 1 or batches:
@@ -49,6 +50,13 @@ def pose(options: Options) -> Problem:
     if steps is None:
         # Judged without the batches, whose noise never settles.
         steps = max(choose_steps(run(0)) for run in runners)
+        if fit:
+            # Near the minimum is not yet a good fit when y is far from 0, so go on a little if that mends it.
+            counts = (count for count in (steps, 30, 50, 100, 300) if count >= steps)
+            steps = next(
+                (n for n in counts if all(has_fitted(run(n), fit.dataset.least_squares) for run in runners)),
+                steps,
+            )
     left_out = {"start": not options.start, "lr": options.lr in ([], "auto"), "steps": options.steps is None}
     return Problem(
         runs=tuple(run(int(steps), batches=batches) for run in runners),

@@ -84,7 +84,7 @@ def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
     """Put the numbers into the rule, and draw the stride that they give."""
     if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
         scene.play(board.clear_notes(), run_time=0.2)
-        scene.play(magnify(board, 0, board.step + 1, pixels=40))
+        scene.play(magnify(board, 0, board.step + 1, pixels=70))
     for move in board.substitute():
         scene.play(move, run_time=move.run_time / speed)
     scene.play(board.show_stride(0.8 / speed))
@@ -131,7 +131,9 @@ def step_in_full(scene: LectureScene, board: RunBoard) -> None:
     several_lines = len(board.run.workings(board.step)) > 1
     scene.play(board.clear_notes(), board.clear_arithmetic(), run_time=0.2)
     if several_lines:
-        scene.play(*board.show_rule(), run_time=0.4)
+        make_way, *rules = board.show_rule()
+        scene.play(make_way, run_time=0.2)
+        scene.play(*rules, run_time=0.4)
     if not board.showing("inset"):
         scene.play(board.label_slope(), run_time=0.2)
     work_out(scene, board, speed=2)

@@ -75,10 +75,9 @@ class ContourBoard(RunBoard):
             path = view.to_page(run.points[np.union1d(steps, (steps + 1).clip(max=run.steps))])
             spots = spaced_points(clipped(segments_of(path), view.box), 20)
             places += [run.points[:1], view.to_data(np.unique(spots // 12, axis=0) * 12 + 6)]
-            if run.gradients[0].any():
-                places.append(
-                    np.array([gradient_tip(point(run.points[0]), point(run.gradients[0]), view, 100)])
-                )
+            for at, gradient in zip(run.points[[0, -1]], run.gradients[[0, -1]], strict=True):
+                if gradient.any():
+                    places.append(np.linspace(at, gradient_tip(point(at), point(gradient), view), 4))
         return np.vstack(places)
 
     def slope_note(self, index: int) -> tuple[Maths, Point]:

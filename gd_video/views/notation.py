@@ -9,6 +9,7 @@ from gd_core.frames.text import Maths, Phrase, Precise, Verbatim
 from gd_core.geometry.window import Window
 from gd_core.numbers import DIGITS, digits_to_resolve
 from gd_core.objective import Objective
+from gd_core.optimizers import OPTIMIZERS
 from gd_core.trace import Trace
 
 
@@ -96,7 +97,7 @@ def run_names(runs: Sequence[Trace]) -> list[Phrase]:
 
 
 def optimizer_name(run: Trace) -> Phrase:
-    built_in = type(run.optimizer).__module__.startswith("gd_core.")
+    built_in = run.optimizer.name in OPTIMIZERS
     return Phrase(f"optimizer.{run.optimizer.name}") if built_in else Verbatim(run.optimizer.name)
 
 

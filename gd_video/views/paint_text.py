@@ -47,7 +47,7 @@ def text_ink(text: Text, view: Viewport) -> Iterator[Ink]:
             box = extent(text, view)
             inset, y = min(box.height / 2 - 4, box.width / 2), box.centre[1]
             plate = straight(np.array([[(box.left + inset, y), (box.right - inset, y)]]))
-            yield Ink(f"{text.name}.plate", plate, "paper", 0.8 * text.opacity, box.height + 12, kind="faint")
+            yield Ink(f"{text.name}.plate", plate, "paper", 0.9 * text.opacity, box.height + 12, kind="faint")
         yield from _inks(text, setting, origin, size, text.opacity)
 
 
