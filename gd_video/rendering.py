@@ -66,11 +66,11 @@ def render_sources(
     watch: Watcher | None = None,
 ) -> list[Rendered]:
     """Renders each source to its path, on every core. Watching costs a run through each storyboard."""
-    pairs = zip(sources, paths, strict=True)
-    return run_jobs([partial(_render, *pair, quality, fps, watch is not None) for pair in pairs], watch)
+    pairs, watched = zip(sources, paths, strict=True), watch is not None
+    return run_jobs([partial(render_source, *pair, quality, fps, watched) for pair in pairs], watch)
 
 
-def _render(
+def render_source(
     source: Source, path: Path, quality: str, fps: float | None, watched: bool, report: Report
 ) -> Rendered:
     from gd_video.render.api import render_file

@@ -9,6 +9,7 @@ import typer
 
 from gd_core import InputError
 from gd_video.cli.check import check
+from gd_video.cli.deck import deck
 from gd_video.cli.frames import frames
 from gd_video.cli.lessons import list_lessons
 from gd_video.cli.new import new
@@ -18,7 +19,7 @@ from gd_video.cli.trace import trace
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("list")(list_lessons)
-for command in (render, preview, trace, frames, check, new):
+for command in (render, deck, preview, trace, frames, check, new):
     app.command()(command)
 
 

@@ -52,6 +52,11 @@ _REPEATED = ("start", "lr", "optimizer")
 _SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
 
 
+def flag(name: str, text: str) -> Any:
+    """An option that takes no value."""
+    return typer.Option(name, metavar=" ", help=text)
+
+
 def _parameter(name: str, kind: Any, about: Any) -> inspect.Parameter:
     default = False if kind is bool else None
     return inspect.Parameter(

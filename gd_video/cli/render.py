@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
-from gd_video.cli.arguments import Quality, QualityOption, takes_sources
+from gd_video.cli.arguments import Quality, QualityOption, flag, takes_sources
 from gd_video.cli.progress import progress_bars
-from gd_video.rendering import output_paths, render_sources
+from gd_video.export.extras import Extras, render_with_extras
+from gd_video.rendering import output_paths
 from gd_video.sources import Source
 
 _OUTPUT_HELP = "A folder, or a file ending in .mp4, .gif, .webm or .png. By default renders/NAME.mp4."
@@ -17,6 +18,9 @@ def render(
         str | None, typer.Option("--output", "-o", metavar="FILE|DIR", help=_OUTPUT_HELP)
     ] = None,
     quality: QualityOption = Quality.h,
+    subtitles: Annotated[bool, flag("--subtitles", "Also write NAME.srt and NAME.vtt.")] = False,
+    split: Annotated[bool, flag("--split", "Also write a clip for each beat: NAME.beat01.mp4, ...")] = False,
+    poster: Annotated[bool, flag("--poster", "Also write the first frame as NAME.poster.png.")] = False,
 ) -> None:
     """Make videos, and print where they are.
 
@@ -25,8 +29,8 @@ def render(
     gd-video render all -q m -o clips
     gd-video render --f "x^2 + 4y^2" --start -2,1 --lr auto -o rates.mp4
     """
-    paths = output_paths(sources, output)
+    paths, extras = output_paths(sources, output), Extras(subtitles, split, poster)
     with progress_bars(sources) as watch:
-        clips = render_sources(sources, paths, quality=quality.value, watch=watch)
-    for clip in clips:
-        print(clip.path.absolute())
+        written = render_with_extras(sources, paths, extras, quality=quality.value, watch=watch)
+    for path in written:
+        print(path.absolute())

@@ -1,0 +1,85 @@
+"""The files that may go beside a video: subtitles, a poster, and a clip for each beat."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, takewhile
+from pathlib import Path
+
+from gd_core import InputError
+from gd_video.files import replacing
+from gd_video.parallel import Report, Watcher, run_jobs
+from gd_video.rendering import render_source
+from gd_video.sources import Source
+
+
+@dataclass(frozen=True)
+class Extras:
+    subtitles: bool = False
+    split: bool = False
+    poster: bool = False
+
+    def __bool__(self) -> bool:
+        return self.subtitles or self.split or self.poster
+
+
+def render_with_extras(
+    sources: Sequence[Source], paths: Sequence[Path], extras: Extras, *, quality: str, watch: Watcher | None
+) -> list[Path]:
+    """Every file that was written, each video before its extras."""
+    for path in paths:
+        if extras and path.suffix.lower() not in (".mp4", ".webm"):
+            raise InputError(
+                f"--subtitles, --split and --poster go with a video, which {path} is not. "
+                "End its name with .mp4 or .webm."
+            )
+
+    pairs, watched = zip(sources, paths, strict=True), watch is not None
+    written = run_jobs([partial(_job, *pair, extras, quality, watched) for pair in pairs], watch)
+    return [path for files in written for path in files]
+
+
+def _job(
+    source: Source, path: Path, extras: Extras, quality: str, watched: bool, report: Report
+) -> list[Path]:
+    render_source(source, path, quality, None, watched, report)
+    return [path, *_write_extras(path, extras)] if extras else [path]
+
+
+def _write_extras(video: Path, extras: Extras) -> list[Path]:
+    from gd_video.export.cuts import cuts_of, first_frame
+    from gd_video.export.subtitles import as_srt, as_webvtt
+
+    cuts, written = cuts_of(video), []
+    # Every file is written in full before the first takes its place.
+    with ExitStack() as files:
+
+        def new(path: Path) -> Path:
+            written.append(path)
+            return files.enter_context(replacing(path))
+
+        if extras.subtitles:
+            new(video.with_suffix(".srt")).write_text(as_srt(cuts), "utf-8")
+            new(video.with_suffix(".vtt")).write_text(as_webvtt(cuts), "utf-8")
+        clips = {video: video}
+        for number, cut in enumerate(cuts if extras.split else (), 1):
+            name = _beat_path(video, number)
+            clips[name] = new(name)
+            cut.save(clips[name])
+        for name, clip in clips.items() if extras.poster else ():
+            first_frame(clip).save(new(_poster_path(name)), compress_level=3)
+    if extras.split:
+        # What is left of an earlier, longer clip would pass for the end of this one.
+        for stale in takewhile(Path.is_file, (_beat_path(video, n) for n in count(len(cuts) + 1))):
+            stale.unlink()
+            _poster_path(stale).unlink(missing_ok=True)
+    return written
+
+
+def _beat_path(video: Path, number: int) -> Path:
+    return video.with_suffix(f".beat{number:02}{video.suffix}")
+
+
+def _poster_path(video: Path) -> Path:
+    return video.with_suffix(".poster.png")

@@ -1,0 +1,22 @@
+import pytest
+from cli.conftest import empty_folder, gd, refusal  # noqa: F401
+from export_helpers import OWN, PLAIN
+
+from gd_video import parallel
+
+
+@pytest.fixture(scope="session")
+def sources(tmp_path_factory):
+    """A short lesson full of awkward text, and a plain Manim scene."""
+    folder = tmp_path_factory.mktemp("Bob's 講義")
+    (folder / "own.py").write_text(OWN, "utf-8")
+    (folder / "plain.py").write_text(PLAIN, "utf-8")
+    return [str(folder / "own.py"), str(folder / "plain.py")]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_core():
+    """Each further process would import Manim again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parallel, "_cores", lambda: 1)
+        yield

@@ -1,0 +1,103 @@
+"""The page, opened from a file in a real Chromium."""
+
+import base64
+import io
+import shutil
+
+import numpy as np
+import pytest
+from export_helpers import CAPTIONS, TITLE, deck_of, frames_of, worst_tile
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+AT_REST = "[...document.querySelectorAll('video')].map(video => video.ended && !video.seeking) == 'true'"
+
+
+@pytest.fixture(scope="module")
+def path(sources, tmp_path_factory):
+    return deck_of(sources, tmp_path_factory.mktemp("USB #1") / "talk.html")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def page(browser, path):
+    page, requests, errors = browser.new_page(viewport={"width": 1280, "height": 720}), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text))
+    page.goto(path.as_uri())
+    yield page
+    page.close()
+    assert not errors
+    assert {url for url in requests if not url.startswith("blob:")} == {path.as_uri()}
+
+
+def picture_at_rest(page):
+    page.wait_for_function(f"() => {AT_REST}")
+    shot = Image.open(io.BytesIO(page.locator("video").screenshot())).convert("L")
+    margin = (shot.width - shot.height * 854 / 480) / 2
+    return np.array(shot.resize((854, 480), box=(margin, 0, shot.width - margin, shot.height)))
+
+
+def test_a_beat_plays_by_itself_and_rests_and_going_back_shows_how_it_ended(page):
+    films = page.locator('script[type="text/plain"]').all_text_contents()
+    endings = [frames_of(base64.b64decode(film))[-1] for film in films]
+
+    def shown():
+        picture = picture_at_rest(page)
+        return np.argmin([worst_tile(picture, ending) for ending in endings])
+
+    assert shown() == 0
+    page.keyboard.press("PageDown")
+    assert shown() == 1
+    for key in ("PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    assert shown() == 2
+
+
+def test_keys_clicks_and_the_address_go_from_beat_to_beat(page):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return page.locator("#caption").text_content()
+
+    assert [press("ArrowLeft"), press("ArrowRight"), press("Space")] == CAPTIONS
+    assert [press("Shift+Space"), press("End", "ArrowRight", "ArrowUp")] == CAPTIONS[1:]
+    assert press("Home", "b", "Space") == CAPTIONS[0]  # That key only ends the blank screen.
+    page.click("#next")
+    assert press("Space") == CAPTIONS[2]
+    page.click("#previous")
+    page.reload()
+    assert press() == CAPTIONS[1]
+    page.click("#stage")
+    assert press() == CAPTIONS[2]
+    press("f")
+    page.wait_for_function("() => document.fullscreenElement")
+
+
+def test_the_lessons_and_the_table_open_and_keep_the_users_text(page):
+    page.keyboard.press("t")
+    assert page.locator("tbody tr").nth(3).inner_text().split() == ["3", "−0.5", "−1", "0.25"]
+    page.keyboard.press("l")
+    expect(page.locator("#lessons li")).to_have_text([TITLE, "plain"])
+    page.get_by_role("button", name="plain").click()
+    expect(page.locator("#place")).to_have_text("plain")
+    expect(page.locator("#open-table")).to_be_disabled()
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#place")).to_have_text(f"{TITLE} (3 of 3)")
+    assert page.locator("b").count() == 0
+
+
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768), (360, 640), (740, 360)])
+def test_the_picture_and_every_button_fit_the_screen(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    for part in page.locator("#stage, nav button").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    stage = page.locator("#stage").bounding_box()
+    assert min(stage["width"], stage["height"] * 16 / 9) > 0.7 * min(width, height * 16 / 9)
