@@ -4,9 +4,9 @@ import re
 import sys
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import typst
 
@@ -55,10 +55,18 @@ def fonts_for(text: str, lang: str = "en") -> Fonts:
         return own
     compiler, installed = _system()
     fonts = Fonts(compiler, _system_rule(text, lang, installed))
-    if not _draws(fonts, text):
+    # macOS has a font that draws every character, as a box.
+    of_boxes = [name for name in installed if "lastresort" in name.lower().replace(" ", "")]
+    if not _draws(fonts, text, of_boxes):
         _system.cache_clear()  # A notebook must find the font once it has been installed.
-        first = bisect_left(range(len(text) - 1), True, key=lambda last: not _draws(fonts, text[: last + 1]))
+        first = bisect_left(
+            range(len(text) - 1), True, key=lambda n: not _draws(fonts, text[: n + 1], of_boxes)
+        )
         raise InputError(_refusal(text[first]))
+    if _CJK.search(text) and lang.partition("-")[0] in ("zh", "ja"):
+        # Wide quotation marks, dashes and dots. Not in the check above, which needs the Latin font's box.
+        narrow = f'(name: "{_LATIN}", covers: "latin-in-cjk")'
+        return Fonts(compiler, fonts.rule.replace(f'"{_LATIN}"', narrow, 1))
     return fonts
 
 
@@ -81,19 +89,15 @@ def _language_rule(lang: str) -> str:
 
 
 def _system_rule(text: str, lang: str, installed: frozenset[str]) -> str:
-    latin = f'"{_LATIN}"'
-    if _CJK.search(text):
-        if lang.partition("-")[0] in ("zh", "ja"):
-            # Quotation marks, dashes and dots are then the wide ones.
-            latin = f'(name: {latin}, covers: "latin-in-cjk")'
-        lang = lang if lang in _CJK_FAMILIES else _cjk_language_of(text)
+    if _CJK.search(text) and lang not in _CJK_FAMILIES:
+        lang = _cjk_language_of(text)
     wanted = (*_CJK_FAMILIES.get(lang, ()), *(name for names in _CJK_FAMILIES.values() for name in names))
     cjk, symbols = (
         "".join(f'"{name}", ' for name in dict.fromkeys(names) if name in installed)
         for names in (wanted if _CJK.search(text) else (), _SYMBOL_FAMILIES)
     )
     return (
-        f'{_language_rule(lang)}#set text(font: ({latin}, {cjk}"{_MATHS}", {symbols}))\n'
+        f'{_language_rule(lang)}#set text(font: ("{_LATIN}", {cjk}"{_MATHS}", {symbols}))\n'
         f'#show math.equation: set text(font: ("{_MATHS}", "{_LATIN}", {cjk}{symbols}))\n'
     )
 
@@ -109,15 +113,25 @@ def _cjk_language_of(text: str) -> str:
     return "zh-CN" if gb > big5 else "zh-TW"
 
 
-def _draws(fonts: Fonts, text: str) -> bool:
-    """Typst draws a box without a word, so set one on purpose and see whether its glyph comes twice."""
-    escaped = "".join(f"\\u{{{ord(character):x}}}" for character in f"{text}\n{_IN_NO_FONT}")
-    source = f'#set page(width: auto, height: auto, fill: none)\n{fonts.rule}#"{escaped}"'
+def _draws(fonts: Fonts, text: str, fonts_of_boxes: Sequence[str] = ()) -> bool:
+    """Typst draws a box without a word, so set some on purpose and look for their glyphs in the text."""
+    boxes: set[str] = set()
+    for family, sample in ((_LATIN, _IN_NO_FONT), *((family, text) for family in fonts_of_boxes)):
+        boxes |= _glyphs(_svg(fonts._replace(rule=f'#set text(font: "{family}", fallback: false)\n'), sample))
+    drawn = _svg(fonts, text)
+    return boxes.isdisjoint(_glyphs(drawn)) and "<image" not in drawn
+
+
+def _svg(fonts: Fonts, text: str) -> str:
+    escaped = "".join(f"\\u{{{ord(character):x}}}" for character in text)
+    source = f'#set page(width: auto, height: auto)\n{fonts.rule}#"{escaped}"'
     svg = fonts.compiler.compile(input=source.encode(), format="svg")
     assert isinstance(svg, bytes)
-    root = ElementTree.fromstring(svg)
-    *glyphs, box = (use.get("{http://www.w3.org/1999/xlink}href") for use in root.iterfind(".//{*}use"))
-    return box not in glyphs and root.find(".//{*}image") is None
+    return svg.decode()
+
+
+def _glyphs(svg: str) -> set[str]:
+    return set(re.findall(r'href="#(\w+)"', svg))
 
 
 def _refusal(character: str) -> str:

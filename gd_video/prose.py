@@ -5,9 +5,11 @@ import re
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0300-\u036f"
 _GREEK = "Ά-ώ"
 _LONE_LATIN = rf"(?<![{_LETTER}'’.])[b-zL](?![{_LETTER}]|\.[a-z]|['’][a-z]{{2}})"
-_LONE_GREEK = rf"(?<![{_GREEK}])(?!μ[a-z])[α-ω](?![{_GREEK}])"
+_LONE_GREEK = rf"(?<![{_GREEK}])[α-ω](?![{_GREEK}])"
 # Units, as in time (s) and 5 m, and names or code, as in col_b and <b>.
-_UPRIGHT = r"(?<![A-Za-z'′])[(（][^\s,()（）]+[)）]|\d [b-vL]\b|(?<![!-~])[!-~]*?[_\"#$@\\{\[<][!-~]+"
+_UPRIGHT = (
+    r"(?<![A-Za-z'′])[(（][^\s,()（）]+[)）]|\d [b-vL]\b|μ[a-z]\b|(?<![!-~])[!-~]*?[_\"#$@\\{\[<][!-~]+"
+)
 _PIECE = re.compile(f"{_UPRIGHT}|({_LONE_LATIN}|{_LONE_GREEK})")
 # The others have words of one letter, such as y in Spanish and w in Polish.
 _NO_WORDS_OF_ONE_LETTER = ("en", "zh", "ja", "ko", "de")

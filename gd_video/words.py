@@ -14,7 +14,7 @@ from typing import Any
 from gd_core.errors import InputError
 from gd_core.frames.text import PLACEHOLDER, Phrase, Verbatim, filled
 from gd_core.text_files import open_text
-from gd_video.toml_files import flattened, parse_toml
+from gd_video.toml_files import BACKSLASH, flattened, parse_toml
 
 LOCALES = Path(__file__).parent / "locales"
 LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.toml")))
@@ -117,6 +117,8 @@ def _check_entry(key: str, wording: Any) -> None:
         raise InputError(_no_such_key(key))
     if not isinstance(wording, str):
         raise InputError(f"{key} must be text in quotation marks, not {wording!r}.")
+    if re.search(r"[\b\f\t\r][a-zA-Z]", wording):
+        raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
     names = {match[1]: match[0] for match in PLACEHOLDER.finditer(english[key])}
     for match in re.finditer(r"[{｛]\s*(\w+)[^{}｛｝\s]*(?:\s*[}｝])?", wording):
         sound = PLACEHOLDER.fullmatch(match[0])
