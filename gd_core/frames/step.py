@@ -159,13 +159,23 @@ class Runner:
                 start, end = point(places[index]), point(places[index + 1])
                 yield Arrow("hop", start, end, 3.5, 14, colour=self.colour, opacity=0.45)
 
+    def strength(self, step: int) -> float:
+        """From 0 to 1: an arrow shrinks as the gradient does, but more slowly, so that it stays in sight."""
+        first, now = (float(np.abs(self.run.gradients[t]).max()) for t in (0, step))
+        return math.sqrt(min(now / first, 1)) if first else float(now > 0)
+
     def _slope_at(self, step: int, view: Viewport, grown: float, opacity: float) -> Iterator[Shape]:
         at, gradient = self.place(step), self.run.gradients[step]
         grown *= self.scale**2 * (0.7 if len(self.among) > 1 else 1)
         if self.on_curve:
             yield Tangent("tangent", at, float(gradient[0]), TANGENT_LENGTH * grown, opacity=opacity)
-        elif gradient.any():
-            end = gradient_tip(at, point(gradient), view, GRADIENT_LENGTH * grown)
+        elif (strength := self.strength(step)) > 0.1:
+            end = gradient_tip(
+                at,
+                point(gradient),
+                view,
+                grown * (BALL_SIZE / 2 + strength * (GRADIENT_LENGTH - BALL_SIZE / 2)),
+            )
             yield Arrow("gradient", at, end, colour="slope", opacity=opacity)
 
 

@@ -7,13 +7,14 @@ from gd_video.stories.running import make_room, open_chart, run_to_end
 from gd_video.stories.steps import slope_caption
 from gd_video.stories.verdict import show_refusal, verdict_caption
 from gd_video.views import RunBoard
-from gd_video.views.arithmetic import one_line
+from gd_video.views.arithmetic import one_line, stacked
 
 
 def compare(scene: LectureScene, board: RunBoard, opening: str = "opening.runs") -> None:
     with scene.beat(opening, count=len(board.runs)):
         pass
-    first_steps(scene, board)
+    if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
+        first_steps(scene, board)
     run_to_end(scene, board)
     judge_each(scene, board)
     name_the_lowest(scene, board)
@@ -33,9 +34,11 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
     key = "predict.many" if others else "predict.two"
     with scene.beat(key, first=first, second=second, first_name=names[0], second_name=names[1]):
         scene.play(board.to(0.4, slope=1.0))
-        lines = [one_line(run, 0, board.notation, index) for index, run in enumerate(runs)]
-        for index, line in enumerate(lines if len(lines) < 5 and all(lines) else ()):
-            scene.play(board.write(f"sum{index}", line or "", board.readouts.rows + 0.35 + 1.1 * index))
+        lines = [line for i, run in enumerate(runs) if (line := one_line(run, 0, board.notation, i))]
+        if len(lines) == len(runs) < 5:
+            rows = stacked(lines, board.readouts.rows + 0.35)
+            for index, line in enumerate(lines if rows[-1] < 12 else ()):
+                scene.play(board.write(f"sum{index}", line, rows[index] + 0.1 * index))
         make_room(scene, board, 1)
         scene.play(board.show_stride())
         scene.play(board.aim(), board.clear_notes())

@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.facts import breakaway, flat_stretch, flattest_point, near_miss
 from gd_core.frames.chart import Chart
-from gd_core.frames.shapes import Area, Dot
+from gd_core.frames.shapes import Dot
 from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
@@ -14,6 +14,7 @@ from gd_video.scene import LectureScene
 from gd_video.stories.running import open_chart, run_on
 from gd_video.views import CurveBoard
 from gd_video.views.board import BACK, STEP
+from gd_video.views.guides import band
 from gd_video.views.inset import magnify, put_away
 
 
@@ -42,14 +43,7 @@ def survey(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
     )
     board.put(
         "plot.flat",
-        lambda d: [
-            Area(
-                "flat",
-                Window(*crossing.stretch, d.plot.bottom, d.plot.top).outline(),
-                colour="curve",
-                opacity=0.1,
-            )
-        ],
+        lambda d: [band(d.plot, *crossing.stretch, "curve")],
         depth=BACK + 1,
     )
     board.put("plot.minimum", Dot("minimum", minimum, 20, colour="curve"))

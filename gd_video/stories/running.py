@@ -62,7 +62,11 @@ def run_to_end(
     key = "run.widening" if board.view.window != board.stages[-1].window else "run.on"
     with scene.beat(caption or key, last=board.last):
         open_chart(scene, board)
-        if len(board.stages) == 1 and board.last - board.step <= _MOST_STEPS_MAGNIFIED:
+        if (
+            len(board.stages) == 1
+            and len(board.runs) <= 3
+            and board.last - board.step <= _MOST_STEPS_MAGNIFIED
+        ):
             crawling = [
                 index
                 for index, run in enumerate(board.runs)

@@ -1,10 +1,13 @@
 """A step's arithmetic, laid out as lines of the panel."""
 
+import math
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from gd_core.frames.shapes import FORMULA, run_colour
 from gd_core.frames.text import PLACEHOLDER, Maths, Precise
+from gd_core.numbers import DIGITS
 from gd_core.optimizers.base import Working
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL
@@ -42,7 +45,13 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
             numbers, result = left + numbers, f"ball({result})"
         rule = working.rule.replace("{x}", position).replace("{g}", slope)
         rule, numbers = (text.replace("frac(", "tall(") for text in (rule, numbers))
-        lines.append(Sum(Maths(rule), _broken(Maths(numbers, **values)), Maths(f'"" = {result}', **values)))
+        lines.append(
+            Sum(
+                Maths(rule),
+                _broken(Maths(numbers, **values)),
+                Maths(f'"" {"approx" if _rounded(values.values()) else "="} {result}', **values),
+            )
+        )
     return lines
 
 
@@ -55,7 +64,9 @@ def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | N
     line = first.numbers.reworded(text.replace("ball(", f"{run_colour(index)}("))
     return (
         line
-        if "&" not in first.numbers.text and text.count("=") == 1 and width_of(line) < 1.05 * PANEL.width
+        if "&" not in first.numbers.text
+        and text.count("=") + text.count("approx") == 1
+        and width_of(line) < 1.05 * PANEL.width
         else None
     )
 
@@ -73,6 +84,19 @@ def stacked(lines: list[Maths], first: float) -> list[float]:
         rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
         row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
     return [*rows, row]
+
+
+def _rounded(values: Iterable[Any]) -> bool:
+    """Whether a number is shown with fewer digits than it has, so that the sum will not check exactly."""
+    for value in values:
+        if isinstance(value, Maths):
+            if _rounded(part for _, part in value.values):
+                return True
+            continue
+        number, digits = value if isinstance(value, Precise) else (value, DIGITS)
+        if not math.isclose(float(f"{number:.{digits}g}"), number, rel_tol=1e-12):
+            return True
+    return False
 
 
 def _broken(line: Maths) -> Maths:

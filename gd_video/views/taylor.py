@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gd_core.frames.shapes import FORMULA, Axes, Dot, Line, Shape, Text, ease
+from gd_core.frames.shapes import Axes, Dot, Line, Shape, Text, ease
 from gd_core.frames.step import LANDED
 from gd_core.frames.taylor import Expansion
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Viewport, Window, point
 from gd_core.trace import Trace
-from gd_video.layout import CHART, PANEL, row
+from gd_video.layout import CHART
 from gd_video.views.board import BACK, STEP
 from gd_video.views.contour import ContourBoard
 from gd_video.views.dials import Reading
+from gd_video.views.guides import Gauge, show_gauges
 from gd_video.views.moves import Move
 
 
@@ -64,27 +65,21 @@ class TaylorBoard(ContourBoard):
         return self.reveal("plot.probe", lambda d: self.taylor.probe(d.lr, d.turn), depth=STEP)
 
     def sweep_probe(self) -> Move:
-        return self.to(3.6, turn=1.0)
+        return self.to(3.6, turn=1.2)
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
-        return self.to(1.8, turn=1.5)
+        return self.to(1.2, turn=1.5)
 
     def mark_right_angle(self) -> Move:
         return self.reveal("plot.angle", lambda d: self.taylor.right_angle(d.lr, d.view), depth=2)
 
     def show_radius(self, line: float) -> Move:
-        def radius(d: Reading) -> Iterator[Shape]:
-            here = Expansion(self.run, min(d.reached, self.last))
-            for offset, label, value, colour in (
-                (0, "eta", d.lr, "ink"),
-                (1, "r = eta norm((u, v))", here.radius(d.lr), "rim"),
-            ):
-                y = row(line + offset)
-                yield Text(label, Maths(label), (PANEL.left, y), FORMULA, colour=colour)
-                yield Text(f"{label} value", Numeral(value, 3), (PANEL.right, y), FORMULA, 1, colour=colour)
+        def radius(d: Reading) -> Numeral:
+            return Numeral(Expansion(self.run, min(d.reached, self.last)).radius(d.lr), 3)
 
-        return self.reveal("panel.radius", radius)
+        rate = Gauge(Maths("eta"), lambda d: Numeral(d.lr, 3))
+        return show_gauges(self, "radius", line, rate, Gauge(Maths("r = eta norm((u, v))"), radius, "rim"))
 
     def show_slice(self) -> Move:
         """The loss along the first axis through the point, beside its tangent."""
@@ -102,7 +97,7 @@ class TaylorBoard(ContourBoard):
 
         self.put(
             "slice.axes",
-            Axes("axes", up=Phrase("taylor.slice", variable=self.objective.variables[0])),
+            Axes("axes", up=Phrase("taylor.slice")),
             depth=BACK,
         )
         self.put("slice.curves", curves)
@@ -147,7 +142,7 @@ class TaylorBoard(ContourBoard):
         self.put("rim.wave", probed)
         return self.fade_in("rim")
 
-    def show_promise_chart(self, largest: float) -> Move:
+    def show_promise_chart(self, largest: float) -> list[Move]:
         """The loss after one step against η: as predicted, and as it truly is."""
         taylor = self.taylor
         rates = np.linspace(0, 1.04 * largest, 80)
@@ -164,25 +159,19 @@ class TaylorBoard(ContourBoard):
             ],
         )
 
-        def values(d: Reading) -> Iterator[tuple[str, float, str]]:
-            yield "true", taylor.true_loss(d.lr), "curve"
-            yield "predicted", taylor.promised_loss(d.lr), "slope"
-
         def cursor(d: Reading) -> Iterator[Shape]:
             yield Line("rate", ((d.lr, d.promise.bottom), (d.lr, d.promise.top)), 3, colour="rim")
-            yield from (Dot(name, (d.lr, value), 20, colour=colour) for name, value, colour in values(d))
-
-        def numbers(d: Reading) -> Iterator[Shape]:
-            for line, (name, value, colour) in enumerate(values(d)):
-                y = row(3.3 + line)
-                yield Text(name, Phrase(f"taylor.{name}"), (PANEL.left, y), colour=colour)
-                yield Text(
-                    f"{name} value", Numeral(round(value, 9)), (PANEL.right, y), FORMULA, 1, colour=colour
-                )
+            yield Dot("true", (d.lr, taylor.true_loss(d.lr)), 20, colour="curve")
+            yield Dot("predicted", (d.lr, taylor.promised_loss(d.lr)), 20, colour="slope")
 
         self.put("promise.cursor", cursor)
-        self.put("panel.promise", numbers, hidden=True)
-        return self.fade_in("promise", "panel.promise")
+        gauges = (
+            Gauge(Phrase("taylor.true"), lambda d: Numeral(round(taylor.true_loss(d.lr), 9)), "curve"),
+            Gauge(
+                Phrase("taylor.predicted"), lambda d: Numeral(round(taylor.promised_loss(d.lr), 9)), "slope"
+            ),
+        )
+        return [self.fade_in("promise"), show_gauges(self, "promise", 3.3, *gauges)]
 
     def circle_every_step(self) -> None:
         """From here on the circle goes with the ball, and those behind it stay faintly."""

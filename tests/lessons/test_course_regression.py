@@ -79,7 +79,7 @@ def test_a_ball_that_is_computed_but_not_drawn_fails_on_pixels(lesson, monkeypat
 
 
 def test_a_wrong_sign_in_taylors_formula_fails(lesson):
-    scene = lesson("taylor", ("s + slope(u) (theta_1", "s - slope(u) (theta_1"))
+    scene = lesson("taylor", ("approx s + slope(u)", "approx s - slope(u)"))
     assert 'is now "curve(L) approx s - slope(u)' in faults_of(scene, "taylor")
 
 
@@ -92,7 +92,7 @@ def test_a_wrong_radius_fails(lesson, monkeypatch):
 
 
 def test_a_probe_that_stops_along_the_gradient_fails(lesson):
-    scene = lesson("taylor", ("board.settle_probe()", "board.to(1.8, turn=2.0)"))
+    scene = lesson("taylor", ("board.settle_probe()", "board.to(1.2, turn=2.0)"))
     assert "beat taylor.opposite at 37%: TaylorBoard/plot.probe/" in faults_of(scene, "taylor")
 
 

@@ -1,0 +1,84 @@
+"""Time each feature through the interface that users call, on an input and on one ten times as large."""
+
+import random
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from render import CLIPS, print_heading, print_row, run
+
+from gd_video.sources.scene_file import course
+
+WAVE = ["--f", "x^2/7 + cos(2x)", "--start", "5.5", "--lr", "0.002"]
+VALLEY = ["--f", "(x - y)^2 + 3(x + 1)^2 + sin(y)", "--start", "2,3", "--lr", "0.01"]
+ANIMATE = "import gd_video; gd_video.animate('x^2/7 + cos(2x)', start=5.5, lr=0.002, steps={}, seconds=30)"
+
+
+def gd(*arguments: object) -> list[object]:
+    return ["-m", "gd_video", *arguments]
+
+
+def write_rows(path: Path, count: int) -> None:
+    noise = random.Random(0)
+    with path.open("w") as file:
+        file.write("hours,score\n")
+        file.writelines(
+            f"{(x := noise.uniform(0, 40)):.3f},{2 * x + noise.gauss(20, 5):.2f}\n" for _ in range(count)
+        )
+
+
+def cases() -> dict[str, list[list[object]]]:
+    one, ten = ["decay"], list(course())[:10]
+    steps, rows = (100_000, 1_000_000), ("100000.csv", "1000000.csv")
+    return {
+        "`import manim`, for scale": [["-c", "import manim"]],
+        "`--help`": [gd("--help")],
+        "`list`": [gd("list")],
+        "`new`": [gd("new", "mine")],
+        "`trace overshoot`": [gd("trace", "overshoot")],
+        "`trace`, 100,000 steps": [gd("trace", *WAVE, "--steps", n) for n in steps],
+        "`trace --format json`, 100,000 steps": [
+            gd("trace", *WAVE, "--steps", n, "--format", "json") for n in steps
+        ],
+        "`trace --data`, 100,000 rows": [gd("trace", "--data", file, "--standardize") for file in rows],
+        "`manim render scenes/decay.py`": [["-m", "manim", "render", CLIPS["decay"]]],
+        "`render decay`": [gd("render", *one)],
+        "`render decay --lang zh-TW`": [gd("render", *one, "--lang", "zh-TW")],
+        "`render decay -q m`, then ten lessons": [gd("render", *names, "-q", "m") for names in (one, ten)],
+        "`render decay -q l`, as GIF": [gd("render", *one, "-q", "l", "-o", "clip.gif")],
+        "`render decay -q m`, as WebM": [gd("render", *one, "-q", "m", "-o", "clip.webm")],
+        "`render --f`, 30 s, 100 steps": [gd("render", *WAVE, "--steps", 100, "--seconds", 30)],
+        "`render --f`, 30 s, 100,000 steps": [
+            gd("render", *WAVE, "--steps", n, "--seconds", 30) for n in steps
+        ],
+        "`render --f -q m`, contours, 20 s": [
+            gd("render", *VALLEY, "--seconds", n, "-q", "m") for n in (20, 200)
+        ],
+        "`render --f -q m --view surface`": [gd("render", *VALLEY, "--view", "surface", "-q", "m")],
+        "`render --data -q m`, 100,000 rows": [gd("render", "--data", file, "-q", "m") for file in rows],
+        "`animate()`, 30 s, 100,000 steps": [["-c", ANIMATE.format(n)] for n in steps],
+        "`preview decay`": [gd("preview", *one)],
+        "`preview --f`, 100,000 steps": [gd("preview", *WAVE, "--steps", n) for n in steps],
+        "`frames decay`, 6 a second": [gd("frames", *one, "--fps", n) for n in (6, 60)],
+        "`check decay`, then ten lessons": [gd("check", *names) for names in (one, ten)],
+        **{
+            f"`deck decay`, then ten lessons, as {kind.upper()}": [
+                gd("deck", *names, "-o", f"talk.{kind}") for names in (one, ten)
+            ]
+            for kind in ("pptx", "html", "pdf")
+        },
+    }
+
+
+def main() -> None:
+    print_heading("What", "Time", "Ten times as large", "Peak memory")
+    with TemporaryDirectory() as folder:
+        for count in (100_000, 1_000_000):
+            write_rows(Path(folder, f"{count}.csv"), count)
+        for name, commands in cases().items():
+            costs = [run(folder, *command) for command in commands]
+            times = [f"{cost.seconds:.1f} s" for cost in costs]
+            print_row(name, *[*times, ""][:2], f"{max(cost.megabytes for cost in costs):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

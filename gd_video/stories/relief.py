@@ -1,0 +1,25 @@
+"""A first contour map, introduced as the surface that it stands for."""
+
+from dataclasses import astuple
+
+from gd_core.frames.text import Maths, Phrase
+from gd_video.scene import LectureScene
+from gd_video.views import ContourBoard, SurfaceBoard
+
+
+def open_in_relief(
+    scene: LectureScene, board: ContourBoard, title: str, question: Phrase, *problem: Maths
+) -> None:
+    """Ask the question on the surface, flatten it, and leave `board` in its place."""
+    surface = SurfaceBoard(board.runs, astuple(board.view.window)[:4], readouts=False)
+    surface.put("plot.levels", ())
+    scene.add(surface)
+    scene.title(title, *problem)
+    with scene.beat(question):
+        pass
+    with scene.beat("relief.flatten"):
+        scene.play(surface.flatten(2.6))
+        board.settle([board.fade_out("plot.levels")])
+        scene.remove(surface)
+        scene.add(board)
+        scene.play(board.fade_in("plot.levels"))
