@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gd_core.errors import InputError
 from gd_core.frames.shapes import CAPTION, FORMULA, SMALL, TITLE, Text
 from gd_core.frames.text import Maths, Phrase
 from gd_video.layout import CAPTION_BASELINE, LEFT, RIGHT, TITLE_BASELINE
@@ -23,7 +24,9 @@ class Page(Board):
         widths = [extent(Text("", part, (0, 0), 1)).width + _GAP for part in problem]
         least = min(sum(widths) * SMALL, 0.4 * (RIGHT - LEFT))
         heading = Text("title", title, (LEFT, TITLE_BASELINE), TITLE, fit=RIGHT - LEFT - least, bold=True)
-        start = extent(heading).right
+        if extent(replace(heading, size=SMALL, fit=None)).width > RIGHT - LEFT - least:
+            raise InputError("The title is too long to read at the top of the frame. Shorten it.")
+        start = min(extent(heading).right, RIGHT - least)
         size = min(max((RIGHT - start) / (sum(widths) or 1), SMALL), FORMULA)
         texts, right = [heading], float(RIGHT)
         for index, part in reversed(list(enumerate(problem))):

@@ -97,3 +97,8 @@ def test_titles_and_captions_are_the_users_own():
 def test_a_long_formula_stays_readable(terms):
     formula = " + ".join(f"sin({k}x)" for k in range(2, terms + 2))
     assert audit(clip(descend(formula, 0.3, 1e-4, 1)), fps=0.2) == []
+
+
+def test_a_title_too_long_to_read_is_refused():
+    with pytest.raises(InputError, match="title is too long"):
+        storyboard(clip(descend("x^2", -3, 0.1, 1), title="a very long title " * 9))
