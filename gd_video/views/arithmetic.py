@@ -43,7 +43,8 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
             iterate = notation.iterate(step + 1) if run.objective.dimension == 1 else position
             left = "" if whole else f"ball({iterate}) {'<-' if iterate == position else '='} "
             numbers, result = left + numbers, f"ball({result})"
-        rule = working.rule.replace("{x}", position).replace("{g}", slope)
+        rule = working.rule.replace("slope({g})^2", "(slope({g}))^2")
+        rule = rule.replace("{x}", position).replace("{g}", slope)
         rule, numbers = (text.replace("frac(", "tall(") for text in (rule, numbers))
         lines.append(
             Sum(

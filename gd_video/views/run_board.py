@@ -21,7 +21,7 @@ from gd_video.views.moves import Move, steadily
 from gd_video.views.notation import Notation
 from gd_video.views.readouts import Readouts
 
-_LAST_ROW = 11.6
+_LAST_ROW = 12.6
 
 
 class RunBoard(Board):
@@ -171,7 +171,7 @@ class RunBoard(Board):
         """A long rule takes the readouts' place."""
         self._lay_out(index)
         return [
-            self.fade_in("readouts", opacity=float(self._first_row > 1)),
+            self.fade_in("readouts", opacity=float(self._below_readouts)),
             *(self.write(f"rule{i}", line.rule, self._rule_row(i)) for i, line in enumerate(self._sums)),
         ]
 
@@ -230,8 +230,9 @@ class RunBoard(Board):
             if alone or width_of(line.numbers) + width_of(line.result) > layout.PANEL.width:
                 lines.append(line.result)
             line_of.append(len(lines) - 1)
-        rows = stacked(lines, self.readouts.rows + 0.35 if self._has_readouts else 0)
-        if rows[-1] > _LAST_ROW + 1:
+        rows = stacked(lines, self.readouts.rows + 0.35)
+        self._below_readouts = self._has_readouts and rows[-1] <= _LAST_ROW
+        if not self._below_readouts:
             rows = stacked(lines, 0)
         self._first_row, self._rows = rows[0], [rows[i] + 0.2 * alone for i in line_of]
 

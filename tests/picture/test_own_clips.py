@@ -102,3 +102,8 @@ def test_a_long_formula_stays_readable(terms):
 def test_a_title_too_long_to_read_is_refused():
     with pytest.raises(InputError, match="title is too long"):
         storyboard(clip(descend("x^2", -3, 0.1, 1), title="a very long title " * 9))
+
+
+def test_arithmetic_too_long_for_the_panel_takes_the_readouts_place():
+    run = descend("0.0001(sin(x) + cos(y))", (1.1, 0.7), 0.03, 3, optimizer="adam")
+    assert audit(clip(run), fps=2) == []
