@@ -25,13 +25,19 @@
 
   for run in lesson.tables {
     page({
-      shrunk(text(28pt, strong(lesson.heading) + h(1em) + text(0.8em, colour("muted"), lesson.table)))
+      grid(
+        columns: (1fr, 1fr),
+        gutter: 24pt,
+        align: (left + horizon, right + horizon),
+        shrunk(text(28pt, strong(lesson.heading) + h(1em) + text(0.8em, colour("muted"), lesson.table))),
+        text(22pt, formula(run)),
+      )
       v(0.3em)
       grid(
         columns: (220pt, 1fr),
         gutter: 24pt,
-        pad(top: 8pt, about(run)),
-        steps(run, inset: (x: 7pt, y: 7.5pt), stroke: (_, y) => (bottom: 0.8pt + colour(if y == 0 { "muted" } else { "grid" }))),
+        pad(top: 8pt, method(run)),
+        steps(run, inset: 7pt, stroke: (_, y) => (bottom: 0.8pt + colour(if y == 0 { "muted" } else { "grid" }))),
       )
     })
   }

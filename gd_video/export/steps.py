@@ -59,7 +59,7 @@ def _settings(run: Trace) -> str:
     for symbol, name in betas.items():
         if isinstance(beta := getattr(run.optimizer, name, None), float):
             values[symbol] = show(beta, _DIGITS)
-    return ", ".join(f"{symbol}\u00a0=\u00a0{value}" for symbol, value in values.items())
+    return ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
 
 
 def _rules(run: Trace, position: str, slope: str) -> list[str]:

@@ -10,9 +10,13 @@
   scale(calc.min(1, room.width / calc.max(size.width, 1pt)) * 100%, reflow: true, box(width: size.width, body))
 })
 
-#let about(run) = {
-  shrunk(if run.formula == none { run.function } else { maths(run.formula) })
-  par(run.settings)
+#let formula(run) = shrunk(if run.formula == none { run.function } else { maths(run.formula) })
+
+#let method(run) = {
+  par({
+    show regex("[ηβ][^,]*"): box // A line must not end inside a setting.
+    run.settings
+  })
   for rule in run.rules { block(maths("display(" + rule + ")")) }
   if run.remark != "" { par(run.remark) }
 }
@@ -22,7 +26,7 @@
   columns: (auto,) + (1fr,) * (run.header.len() - 1),
   align: right + horizon,
   ..style,
-  table.header(..run.header.map(strong)),
+  table.header(..run.header.map(name => shrunk(strong(name)))),
   ..for (index, row) in run.rows.enumerate() {
     row.enumerate().map(((column, cell)) => if index < blank-from or column not in run.derived { shrunk(cell) })
   },

@@ -8,7 +8,8 @@
     if answered {
       steps(run, stroke: 0.4pt + gray)
     } else {
-      about(run)
+      formula(run)
+      method(run)
       // The first step is a worked example, unless it is the only one.
       steps(run, blank-from: calc.min(2, run.rows.len() - 1), rows: 8mm, stroke: 0.4pt + gray)
     }

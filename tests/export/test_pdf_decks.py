@@ -63,3 +63,9 @@ def test_a_chinese_worksheet_is_set_in_its_regions_font(gd):
 
 def test_a_worksheet_with_nothing_to_work_out_is_refused(refusal, sources):
     assert "no step" in refusal(f'deck "{sources[1]}" --worksheet -o w.pdf')
+
+
+def test_the_longest_table_fits_its_page_in_chinese(gd):
+    assert gd('deck --f "x^2 + y^2" --lr 0.1 --steps 13 --lang zh-TW --whole -q l -o talk.pdf').status == 0
+    _, table = pages_of("talk.pdf")
+    assert table.splitlines()[-1].split()[0] == "13"

@@ -25,4 +25,4 @@ def test_a_small_step_far_from_zero_still_shows():
 def test_the_settings_name_all_that_a_step_depends_on():
     run = descend("x^2", start=1, lr=0.5, steps=1, optimizer="momentum", beta=0.8, decay=True)
     settings = step_table(run, [0], catalogue()).settings
-    assert " ".join(settings.split()) == "Momentum, η = 0.5/√(t+1), β = 0.8"
+    assert settings == "Momentum, η = 0.5/√(t+1), β = 0.8"
