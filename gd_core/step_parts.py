@@ -9,7 +9,7 @@ from gd_core.trace import Trace
 
 
 class Pushes(NamedTuple):
-    """A momentum step is the sum of these: −ηβv, kept from the last step, and −η∇f."""
+    """A momentum step is the sum of these: β times the last step, and −η∇f."""
 
     carried: Point
     fresh: Point

@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_core.frames.text import Maths
+from gd_core.frames.text import Maths, Phrase
 from gd_core.step_parts import own_rates
 from gd_video import LectureScene
 from gd_video.stories.running import run_on
@@ -29,15 +29,21 @@ class Adagrad(LectureScene):
         show_plain_descent(self, board, "adagrad.question")
         with self.beat("adagrad.idea"):
             back_to_start(self, board)
-            self.play(board.write("rule", rule("eta_t / sigma_t"), 0.4))
+            self.play(board.write("rule", rule('eta_t / "rms"'), 0.4))
+            self.play(
+                board.write("key_w", Phrase("adagrad.parameter", x=x, y=y), 8.8, colour="ball"),
+                board.write("key_g", Phrase("adagrad.slope"), 9.8, colour="slope"),
+                board.write("key_t", Phrase("adagrad.step"), 10.8, colour="run3"),
+            )
             self.play(board.write("decay", f"eta_t = display(eta / {FADING})", 2.7))
-            self.play(board.write("spread", "sigma_t = display(sqrt((sum slope(g)^2) / run3(t + 1)))", 5.2))
+            self.play(board.write("spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', 5.2))
         with self.beat("adagrad.cancel"):
-            self.play(board.write("spread", f"sigma_t = display({ROOT} / {FADING})"))
+            self.play(board.write("spread", f'"rms" = display({ROOT} / {FADING})'))
             self.play(board.write("rule", rule(f"(eta slash {FADING}) / ({ROOT} slash {FADING})")))
             self.wait(1.4)
             self.play(
-                board.write("rule", rule(f"eta / {ROOT}")), board.fade_out("panel.decay", "panel.spread")
+                board.write("rule", rule(f"eta / {ROOT}")),
+                board.fade_out("panel.decay", "panel.spread", "panel.key_t"),
             )
 
         with self.beat("adagrad.first", x=x, y=y, times=abs(own.gradients[0, 1] / own.gradients[0, 0])):
@@ -49,7 +55,7 @@ class Adagrad(LectureScene):
             self.play(board.show_stride(), board.clear_notes())
             self.play(board.hop(1.4))
         with self.beat("valley.race"):
-            self.play(board.fade_out("panel.first0", "panel.first1"))
+            self.play(board.fade_out(*board.showing("panel.first", "panel.key")), board.to(0.4, slope=0.0))
             rejoin(self, board)
             self.play(show_rates(board))
             run_on(self, board, seconds=5)

@@ -1,10 +1,10 @@
 from gd_core import descend
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.text import Maths
 from gd_core.step_parts import Pushes
 from gd_video import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.valley import back_to_start, count_steps, is_valley_story, rejoin, show_plain_descent
-from gd_video.views.momentum import CARRIED, MomentumBoard
+from gd_video.views.momentum import CARRIED, FRESH, MomentumBoard
 
 
 class Momentum(LectureScene):
@@ -17,35 +17,34 @@ class Momentum(LectureScene):
         if not is_valley_story(self, board, "momentum"):
             return
         self.title("momentum.title", board.notation.definition)
-        at, slope = f"ball({board.notation.position})", f"slope({board.notation.slope})"
-        velocity, beta = f"v <- {CARRIED}(beta v) + {slope}", heavy.workings(0)[0].values["beta"]
+        at, beta = f"ball({board.notation.position})", heavy.workings(0)[0].values["beta"]
+        velocity = f'ball(v) <- {CARRIED}(beta v) {FRESH}("" - eta {board.notation.slope})'
 
         show_plain_descent(self, board, "valley.question")
         with self.beat("momentum.rule", beta=beta):
             back_to_start(self, board)
-            self.play(board.write("rule", f"{at} <- {at} - eta v"))
-            self.play(board.write("velocity", velocity, 1))
+            self.play(board.write("rule", velocity))
+            self.play(board.write("move", f"{at} <- {at} + ball(v)", 1))
             self.play(board.write("rate", Maths("eta = {lr}, quad beta = {beta}", lr=heavy.lr, beta=beta), 2))
         with self.beat("momentum.first"):
             self.play(board.frame_steps(4))
-            self.play(board.hop(1.8))
+            self.play(board.hop(1.4))
         with self.beat("momentum.parts"):
-            self.play(board.write("step", Phrase("momentum.step"), 3.6, colour="ball"))
-            self.play(board.write("sum", f'"" = -eta ({CARRIED}(beta v) + {slope})', 4.6))
-            self.play(board.write("sum", f'"" = {CARRIED}(-eta beta v) slope("" - eta {slope})'))
             self.play(board.draw_carried())
             self.play(board.label_carried())
+            self.wait(1)
             self.play(board.draw_fresh())
             self.play(board.label_fresh())
         with self.answer("momentum.cancel" if Pushes.at(heavy, 1).agree == (True, False) else "momentum.sum"):
             self.play(board.show_stride())
+            self.play(board.label_velocity())
             self.play(board.hop(1.4))
         with self.beat("momentum.again"):
             for _ in range(2):
                 self.play(board.clear_notes("plot.pushes"), run_time=0.2)
                 self.play(board.draw_carried(0.5))
                 self.play(board.draw_fresh(0.5))
-                self.play(board.hop(1.4))
+                self.play(board.hop(1.2))
 
         with self.beat("valley.race"):
             self.play(
@@ -53,6 +52,6 @@ class Momentum(LectureScene):
             )
             rejoin(self, board)
             self.play(board.fade_in("readouts"), board.show_chart(), board.draw_tangent())
-            run_on(self, board, seconds=4)
+            run_on(self, board, seconds=3.6)
         with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
             self.play(board.write("velocity", velocity, max(4.4, board.readouts.rows + 0.1)))

@@ -1,11 +1,11 @@
+from gd_core.frames.text import Phrase
 from gd_core.tuning import Trials, leader
 from gd_video import LectureScene
-from gd_video.stories.running import run_on
 from gd_video.views.notation import optimizer_name
 from gd_video.views.race import RaceBoard
 from gd_video.views.trials import TrialsGrid
 
-FAMILIES = {"velocity": ("momentum", "nesterov"), "scaled": ("adagrad", "rmsprop"), "both": ("adam",)}
+FAMILIES = {"one_rate": ("gd", "momentum", "nesterov"), "own_rates": ("adagrad", "rmsprop", "adam")}
 
 
 class Optimizers(LectureScene):
@@ -16,7 +16,7 @@ class Optimizers(LectureScene):
             "(1 - x)^2 + 5(y - x^2)^2",
             start=(-1.2, 1.8),
             steps=60,
-            optimizers=("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"),
+            optimizers=("momentum", "gd", "nesterov", "adagrad", "rmsprop", "adam"),
             rates=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
         )
         runs = trials.best
@@ -26,9 +26,19 @@ class Optimizers(LectureScene):
 
         with self.beat("optimizers.question", count=len(runs), steps=board.last):
             pass
+        for family, names in FAMILIES.items():
+            if members := [index for index in board.order if runs[index].optimizer.name in names]:
+                with self.beat(f"optimizers.{family}"):
+                    if not board.showing("rows"):
+                        self.play(board.fade_out("plot", "entrants"))
+                        self.play(board.fade_in("rows"))
+                    self.play(*grid.light(family, members))
+                    for index in members:
+                        self.play(grid.describe(index, Phrase(f"optimizers.{runs[index].optimizer.name}")))
+                        self.wait(2)
         with self.beat("optimizers.grid"):
-            self.play(board.fade_out("plot", "entrants"))
-            self.play(board.fade_in("grid"))
+            self.play(board.fade_out("plot", "entrants", *board.showing("rule", "band")))
+            self.play(board.fade_in("grid", "rows"))
             self.play(grid.fill())
         if upset := trials.upset():
             (lr, first), (other_lr, second) = ((run.lr, optimizer_name(run)) for run in upset.values())
@@ -41,15 +51,12 @@ class Optimizers(LectureScene):
             self.play(grid.mark_best())
 
         with self.beat("optimizers.race"):
-            self.play(board.fade_out("grid", "plot.levels"))
-            self.play(board.fade_in("plot", "readouts"), board.show_chart())
-            run_on(self, board, seconds=8)
-        for family, names in FAMILIES.items():
-            if members := [index for index, run in enumerate(runs) if run.optimizer.name in names]:
-                with self.beat(f"optimizers.{family}"):
-                    self.play(*board.spotlight(members))
+            self.play(board.fade_out("grid", "rows"))
+            self.play(board.show_lanes())
+            self.wait(0.6)
+            self.play(board.step_to(board.last, 8))
         winner = leader(runs)
         with self.beat("optimizers.winner", name=optimizer_name(runs[winner]), loss=runs[winner].losses[-1]):
-            self.play(*board.spotlight([winner]))
+            self.play(*board.spotlight([winner]), board.mark_winner(winner))
         with self.beat("optimizers.moral"):
             self.play(*board.spotlight(range(len(runs))))

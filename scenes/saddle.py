@@ -60,6 +60,8 @@ class Saddle(LectureScene):
                 self.play(
                     board.write(f"factor{axis}", result, 2.4 * axis + 1, indent=28), *board.show_way(axis)
                 )
-        with self.beat("saddle.moral"):
+        with self.beat("saddle.chart"):
             distances = Chart((parting.distances(stays), parting.distances(leaves)), log=True)
             self.play(board.show_chart(distances, Phrase("saddle.distance")))
+        with self.beat("saddle.moral"):
+            pass

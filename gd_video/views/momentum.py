@@ -13,7 +13,8 @@ from gd_video.views.dials import Reading
 from gd_video.views.moves import Move
 from gd_video.views.valley import ValleyBoard, window_on
 
-CARRIED = "run3"
+# The fresh part is the step that plain descent would take, so it has that run's colour.
+CARRIED, FRESH = "ink", "run1"
 
 
 class MomentumBoard(ValleyBoard):
@@ -29,7 +30,7 @@ class MomentumBoard(ValleyBoard):
 
         def arrows(d: Reading) -> Iterator[Shape]:
             yield Arrow("carried", start, between(start, bend, ramp(d.pushes, 0, 1)), 7, colour=CARRIED)
-            yield Arrow("fresh", bend, between(bend, end, ramp(d.pushes, 1, 2)), 7, colour="slope")
+            yield Arrow("fresh", bend, between(bend, end, ramp(d.pushes, 1, 2)), 7, colour=FRESH)
 
         self.dials["pushes"] = 0.0
         self.put("plot.pushes", arrows, depth=STEP - 1)
@@ -40,11 +41,15 @@ class MomentumBoard(ValleyBoard):
 
     def label_carried(self) -> Move:
         at = between(*self._corners_of(self.step)[:2], 0.6)
-        return self.note("carried", Maths("-eta beta v"), at, colour=CARRIED, avoid=[{"pushes": 2.0}])
+        return self.note("carried", Maths("beta v"), at, colour=CARRIED, avoid=[{"pushes": 2.0}])
 
     def label_fresh(self) -> Move:
         at = between(*self._corners_of(self.step)[1:], 0.5)
-        return self.note("fresh", Maths(f"-eta {self.notation.slope}"), at, colour="slope", nudge=(40, 0))
+        return self.note("fresh", Maths(f"-eta {self.notation.slope}"), at, colour=FRESH, nudge=(40, 0))
+
+    def label_velocity(self) -> Move:
+        start, _, end = self._corners_of(self.step)
+        return self.note("velocity", Maths("v"), between(start, end, 0.75), colour="ball", nudge=(-10, -10))
 
     def _corners_of(self, step: int) -> tuple[Point, Point, Point]:
         start, end = self.runner().place(step), self.runner().place(step + 1)

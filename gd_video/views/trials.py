@@ -1,32 +1,55 @@
 """A page-wide grid of trials: a row for each optimiser, a column for each learning rate."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gd_core.frames.shapes import MARKERS, Area, Dot, Line, Shape, Text, ramp, run_colour
-from gd_core.frames.text import Maths, Numeral
+from gd_core.frames.shapes import Area, Dot, Line, Shape, Text, ramp, run_colour
+from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Box
 from gd_core.tuning import Trials
 from gd_video import layout
-from gd_video.views.board import Board
 from gd_video.views.dials import Reading
 from gd_video.views.moves import Move, steadily
-from gd_video.views.notation import optimizer_name
+from gd_video.views.race import RaceBoard
 
 _CELLS = Box(420, 250, layout.RIGHT, 890)
 
 
 class TrialsGrid:
-    """It is drawn in the board's group `grid`. The dial `tried` counts the columns that are filled in."""
+    """It is drawn in the board's group `grid`, beside the layer `rows`, which names the optimisers.
 
-    def __init__(self, board: Board, trials: Trials) -> None:
+    The dial `tried` counts the columns that are filled in.
+    """
+
+    def __init__(self, board: RaceBoard, trials: Trials) -> None:
         self.board, self.trials = board, trials
         self.rows, self.columns = trials.scores.shape
         board.dials |= {"tried": 0.0, "fade:grid": 0.0}
         board.put("grid.labels", list(self._labels()))
         board.put("grid.cells", self._cells)
+        places = ((row, (layout.LEFT, self._cell(row, 0).centre[1])) for row in board.order)
+        board.put("rows", [shape for row, at in places for shape in board.badge(row, at)], hidden=True)
+
+    def light(self, name: str, rows: Iterable[int]) -> list[Move]:
+        """A band behind these rows, in place of any other."""
+        cells = Box.around(np.vstack([self._cell(row, 0).outline() for row in rows]))
+        band = Area(
+            "band",
+            cells._replace(left=layout.LEFT - 20, right=layout.RIGHT).outline(),
+            colour="curve",
+            tint=0.1,
+        )
+        earlier = self.board.showing("band.")
+        return [self.board.fade_out(*earlier), self.board.reveal(f"band.{name}", band, depth=-1)]
+
+    def describe(self, row: int, rule: Phrase) -> Move:
+        """A line of words across the row, while the grid is not on show."""
+        at = _CELLS.left + 20, self._cell(row, 0).centre[1]
+        return self.board.reveal(
+            f"rule{row}", Text("rule", rule, at, 44, middle=True, fit=layout.RIGHT - at[0])
+        )
 
     def fill(self) -> Move:
         return self.board.to(0.35 * self.columns, tried=steadily(0, self.columns))
@@ -45,7 +68,10 @@ class TrialsGrid:
 
     def _cell(self, row: int, column: int) -> Box:
         width, height = _CELLS.width / self.columns, _CELLS.height / self.rows
-        centre = _CELLS.left + (column + 0.5) * width, _CELLS.top + (row + 0.5) * height
+        centre = (
+            _CELLS.left + (column + 0.5) * width,
+            _CELLS.top + (self.board.order.index(row) + 0.5) * height,
+        )
         return Box.centred(centre, width - 10, height - 10)
 
     def _labels(self) -> Iterator[Shape]:
@@ -53,10 +79,6 @@ class TrialsGrid:
         for column, run in enumerate(self.trials.runs[0]):
             at = self._cell(0, column).centre[0], _CELLS.top - 24
             yield Text(f"rate{column}", Numeral(run.lr), at, align=0.5)
-        for row, (run, *_) in enumerate(self.trials.runs):
-            y, colour = self._cell(row, 0).centre[1], run_colour(row)
-            yield Dot(f"key{row}", (layout.LEFT + 14, y), 24, MARKERS[row], colour=colour)
-            yield Text(f"name{row}", optimizer_name(run), (layout.LEFT + 48, y), middle=True, colour=colour)
 
     def _cells(self, d: Reading) -> Iterator[Shape]:
         for (row, column), grade in np.ndenumerate(self.trials.grades):

@@ -40,10 +40,12 @@ def test_momentum(lesson):
     assert {"momentum.cancel", "momentum.moral"} <= set(said)
 
 
-def test_the_carried_arrow_is_beta_times_the_last_step():
+def test_the_velocity_on_screen_is_the_step_taken():
     run = descend("x^2 + 20y^2", (-10, 3), 0.047, 5, optimizer="momentum", beta=0.5)
     for step in range(1, 5):
-        assert Pushes.at(run, step).carried == approx(0.5 * (run.points[step] - run.points[step - 1]))
+        carried, fresh = Pushes.at(run, step)
+        assert carried == approx(0.5 * (run.points[step] - run.points[step - 1]))
+        assert fresh == approx(-0.047 * np.array([2, 40]) * run.points[step])
 
 
 def test_adagrad_against_the_rule_before_it_is_simplified(lesson):
@@ -65,14 +67,14 @@ def test_best_step(lesson):
     assert said["best_step.contrast"]["first"] == approx(0.999, abs=5e-4)
     assert said["best_step.contrast"]["second"] == approx(0.0024, abs=5e-5)
     assert [(abs(s.slope), s.best_step) for s in scene.boards[-1].sections] == [(2, 4), (8, 1)]
-    assert "best_step.nearer" in said
+    assert list(said)[:2] == ["best_step.question", "best_step.nearer"]
     assert said["best_step.ratio"]["ratio"] == approx(4 / 0.25)
 
 
 def test_each_optimiser_races_at_its_best_rate(lesson):
     scene = storyboard(lesson("optimizers"))
     said = {beat.key: beat for beat in scene.beats}
-    names = "gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"
+    names = "momentum", "gd", "nesterov", "adagrad", "rmsprop", "adam"
     losses = {
         (name, lr): descend("(1-x)^2 + 5(y-x^2)^2", (-1.2, 1.8), lr, 60, optimizer=name).losses[-1]
         for name in names
@@ -82,6 +84,7 @@ def test_each_optimiser_races_at_its_best_rate(lesson):
     best = [next(trial for trial in ranked if trial[0] == name) for name in names]
     assert [(run.optimizer.name, run.lr) for run in scene.runs] == best
     assert all(0.001 < lr < 3 for _, lr in best), "a best rate on the grid's edge may not be the best"
+    assert scene.runs[1].optimizer.name == "gd", "plain descent keeps its purple diamond"
     unfair = said["optimizers.unfair"].values
     for name, lr in ((unfair["first"], unfair["lr"]), (unfair["second"], unfair["other_lr"])):
         assert name.text == "optimizer." + next(trial[0] for trial in ranked if trial[1] == lr)
