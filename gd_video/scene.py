@@ -34,7 +34,10 @@ _measuring = ContextVar("measuring", default=False)
 
 @dataclass
 class Beat:
-    """A stretch with one caption. Its moves end at `rest`, and it holds still from then to `end`."""
+    """A stretch with one caption. Its moves end at `rest`, and it holds still from then to `end`.
+
+    `delay` is how long an answer's caption waits for the picture.
+    """
 
     key: str
     caption: str
@@ -42,6 +45,7 @@ class Beat:
     start: float
     rest: float = math.inf
     end: float = math.inf
+    delay: float = 0.0
 
 
 class LectureScene(FastScene):
@@ -110,6 +114,7 @@ class LectureScene(FastScene):
         self.beats.append(beat)
         if picture_first:
             yield
+            beat.delay = self.time - beat.start
         shown = self._change_caption(phrase)
         if not picture_first:
             yield

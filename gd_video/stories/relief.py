@@ -8,7 +8,7 @@ from gd_video.views import ContourBoard, SurfaceBoard
 
 
 def open_in_relief(
-    scene: LectureScene, board: ContourBoard, title: str, question: Phrase, *problem: Maths
+    scene: LectureScene, board: ContourBoard, title: str, question: Phrase, *problem: Maths | Phrase
 ) -> None:
     """Ask the question on the surface, flatten it, and leave `board` in its place."""
     surface = SurfaceBoard(board.runs, astuple(board.view.window)[:4], readouts=False)

@@ -14,7 +14,9 @@ from gd_video.views.dials import Reading
 from gd_video.views.moves import Move
 from gd_video.views.run_board import RunBoard
 
-_SIZE = 300, 210
+_SIZE = 300, 190
+# Room above it for its magnification, where the ball cannot reach.
+_LABEL = 40
 # Pixels: a shorter step hides behind the ball.
 VISIBLE_STEP = 9
 
@@ -45,9 +47,10 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
 
     moments = [{"step": float(step)} for step in np.linspace(board.step, last, 7).round()]
     room = board.room(view.box.grown(-8), moments)
-    box = Box.centred(
-        room.best_centre((_SIZE[0] + 24, _SIZE[1] + 24), point(view.to_page(board.spot(here))), 0.3), *_SIZE
+    x, y = room.best_centre(
+        (_SIZE[0] + 24, _SIZE[1] + 24 + _LABEL), point(view.to_page(board.spot(here))), 0.3
     )
+    box = Box.centred((x, y + _LABEL / 2), *_SIZE)
 
     def surround(d: Reading) -> Iterator[Shape]:
         yield Line("border", d[name].outline(), 3.5, colour=runner.colour)
@@ -58,7 +61,7 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
             corner,
             SMALL,
             1,
-            offset=(-12, 38),
+            offset=(0, -20),
             colour="muted",
             halo=True,
         )

@@ -85,8 +85,10 @@ def run_names(runs: Sequence[Trace]) -> list[Phrase]:
     for run in runs:
         start = tuple(run.points[0].tolist())
         parts = [optimizer_name(run)] * optimizers
+        # Newton's method is known without a rate.
+        plain_newton = optimizers and run.optimizer.name == "newton" and run.lr == 1 and not run.decay
         parts += [Phrase("name.decay" if run.decay and decays else "name.rate", lr=run.lr)] * (
-            rates or not (optimizers or starts)
+            (rates and not plain_newton) or not (optimizers or starts)
         )
         parts += [Phrase("name.start", start=start if len(start) > 1 else start[0])] * starts
         name = parts[0]

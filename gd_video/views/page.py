@@ -28,14 +28,15 @@ class Page(Board):
             raise InputError("The title is too long to read at the top of the frame. Shorten it.")
         start = min(extent(heading).right, RIGHT - least)
         size = min(max((RIGHT - start) / (sum(widths) or 1), SMALL), FORMULA)
-        texts, right = [heading], float(RIGHT)
+        texts, right = [], float(RIGHT)
         for index, part in reversed(list(enumerate(problem))):
             text = Text(f"problem{index}", part, (right, TITLE_BASELINE), size, 1, colour="muted")
             if right - widths[index] * size < start - 1:
                 text = _squeezed(text, right - start - _GAP * size)
             texts.append(text)
             right -= widths[index] * size
-        self.put("heading", texts)
+        self.put("heading", heading)
+        self.put("problem", texts)
 
     def put_caption(self, caption: Phrase, *, hidden: bool = False) -> None:
         at = (LEFT + RIGHT) / 2, CAPTION_BASELINE
