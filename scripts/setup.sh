@@ -22,10 +22,11 @@ missing_to_build() {
         echo "python$version-dev"
 }
 
-# Prints Debian's names for what only Chinese captions and the browser tests need.
+# Prints Debian's names for what only Chinese captions and the tests of decks need.
 missing_extras() {
     [ -n "$(fc-list :lang=zh-tw 2>/dev/null)" ] || echo fontconfig fonts-noto-cjk
     [ "$extra" != dev ] || has chromium || echo chromium
+    [ "$extra" != dev ] || has pdftotext || echo poppler-utils
 }
 
 apt_install() {
@@ -49,7 +50,7 @@ set_up_linux() {
         "  Fedora: sudo dnf install gcc-c++ pkgconf cairo-devel pango-devel python3-devel" \
         "  Arch:   sudo pacman -S base-devel cairo pango"
     missing=$(missing_extras | xargs)
-    [ -z "$missing" ] || echo "Going on without these, which Chinese captions or the browser tests need: $missing"
+    [ -z "$missing" ] || echo "Going on without these, which Chinese captions or the tests of decks need: $missing"
 }
 
 # macOS has its own Chinese fonts, and ManimPango has wheels for it.

@@ -10,7 +10,7 @@ from pathlib import Path
 from gd_core import InputError
 from gd_video.files import replacing
 from gd_video.parallel import Report, Watcher, run_jobs
-from gd_video.rendering import render_source
+from gd_video.rendering import Rendered, render_source
 from gd_video.sources import Source
 
 
@@ -43,14 +43,15 @@ def render_with_extras(
 def _job(
     source: Source, path: Path, extras: Extras, quality: str, watched: bool, report: Report
 ) -> list[Path]:
-    render_source(source, path, quality, None, watched, report)
-    return [path, *_write_extras(path, extras)] if extras else [path]
+    rendered = render_source(source, path, quality, None, watched, report)
+    return [path, *_write_extras(rendered, extras)] if extras else [path]
 
 
-def _write_extras(video: Path, extras: Extras) -> list[Path]:
+def _write_extras(rendered: Rendered, extras: Extras) -> list[Path]:
     from gd_video.export.cuts import cuts_of, first_frame
-    from gd_video.export.subtitles import as_srt, as_webvtt
+    from gd_video.export.subtitles import as_srt, as_webvtt, held_for_answers
 
+    video = rendered.path
     cuts, written = cuts_of(video), []
     # Every file is written in full before the first takes its place.
     with ExitStack() as files:
@@ -60,8 +61,9 @@ def _write_extras(video: Path, extras: Extras) -> list[Path]:
             return files.enter_context(replacing(path))
 
         if extras.subtitles:
-            new(video.with_suffix(".srt")).write_text(as_srt(cuts), "utf-8")
-            new(video.with_suffix(".vtt")).write_text(as_webvtt(cuts), "utf-8")
+            cues = held_for_answers(cuts, rendered.beats)
+            new(video.with_suffix(".srt")).write_text(as_srt(cues), "utf-8")
+            new(video.with_suffix(".vtt")).write_text(as_webvtt(cues), "utf-8")
         clips = {video: video}
         for number, cut in enumerate(cuts if extras.split else (), 1):
             name = _beat_path(video, number)

@@ -1,15 +1,29 @@
-"""Captions as SRT and WebVTT, each up for the length of its beat."""
+"""Captions as SRT and WebVTT, each up for as long as it is on screen."""
 
 import html
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from gd_video.export.cuts import Cut
+from gd_video.scene import Beat
 
 # What players read as a tag, a style, a line break or a cue's times.
 _SRT_MARKUP = re.compile(r"<(?=[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
 _WORD_JOINER = "\u2060"
+
+
+def held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
+    """A question stays up until the picture has answered it, as it does on screen."""
+
+    def shown(cut: Cut) -> int:
+        delays = (beat.delay for beat in beats if abs(beat.start - cut.start) < 1 / cut.rate)
+        return cut.frames.start + round(next(delays, 0) * cut.rate)
+
+    edges = [*map(shown, cuts), cuts[-1].frames.stop]
+    return [replace(cut, frames=range(*span)) for cut, span in zip(cuts, pairwise(edges), strict=True)]
 
 
 def as_srt(cuts: Sequence[Cut]) -> str:

@@ -81,6 +81,7 @@ class Writer(SceneFileWriter):
 
     def start_chapter(self, title: str) -> None:
         self._chapters[self.frames] = title
+        self._next_keyframe = self.frames
 
     def write_frame(self, pixels: Pixels, *, repeat: int = 1) -> None:
         """A frame from elsewhere, as given to `renderer.add_frame`."""

@@ -193,7 +193,7 @@ class FitBoard(ContourBoard):
     def _lit(self, d: Reading) -> Iterator[Shape]:
         rows = self.lit_rows(d)
         if len(self.runs) == 1 and len(rows) <= _MOST_STICKS:
-            yield Line("errors", sticks(rows, d.line0), 4, colour="slope")
+            yield Line("errors", sticks(rows, d.line0), 4, colour="curve")
         yield Dots("lit", rows, dot_size(max(len(rows), len(self.drawn) // 5)) + 9, colour="slope")
 
 

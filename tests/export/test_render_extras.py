@@ -115,3 +115,16 @@ def test_no_captions_clears_the_picture_and_keeps_the_subtitles(gd, sources):
 
 def test_extras_of_a_picture_are_refused(refusal):
     assert ".mp4 or .webm" in refusal("render overshoot --split -o a.gif")
+
+
+def test_a_subtitle_does_not_answer_before_the_picture(gd):
+    Path("quiz.py").write_text(
+        "from gd_video import LectureScene\n"
+        "class Quiz(LectureScene):\n"
+        "    def construct(self):\n"
+        "        with self.beat('Which?'): pass\n"
+        "        with self.answer('This.'): self.wait(2)\n"
+    )
+    assert gd("render quiz.py -q l --subtitles -o quiz.mp4").status == 0
+    question, answer = srt.parse(Path("quiz.srt").read_text("utf-8"))
+    assert question.end.total_seconds() == answer.start.total_seconds() == 5
