@@ -20,7 +20,10 @@ _FLAT, _LEVEL = 0.1, 1e-12
 
 @dataclass(frozen=True)
 class Feature:
-    """On a curve a saddle is level with a way down on one side. A plateau is never quite level."""
+    """On a curve a saddle is a level point with a way down on one side.
+
+    A plateau is a nearly level stretch, and is given by its flattest point.
+    """
 
     kind: Kind
     x: float
@@ -57,6 +60,15 @@ def features(f: Objective, left: float, right: float) -> list[Feature]:
         elif abs(tilt) < _FLAT * typical and rising == (tilt > 0):
             found.append(feature("plateau", x, tilt))
     return sorted(found, key=lambda place: place.x)
+
+
+def stretch_around(f: Objective, plateau: Feature, left: float, right: float) -> tuple[float, float]:
+    """The ends of the ground that is at most a few times as steep as the plateau's flattest point."""
+    xs = np.linspace(left, right, _SAMPLES)
+    steep = xs[np.abs([f.gradient(x)[0] for x in xs.tolist()]) > 5 * abs(plateau.slope)]
+    return float(steep[steep < plateau.x].max(initial=left)), float(
+        steep[steep > plateau.x].min(initial=right)
+    )
 
 
 def nearest(places: list[Feature], x: float, within: float) -> Feature | None:

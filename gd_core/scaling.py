@@ -1,4 +1,4 @@
-"""y = b + w₁x₁ + w₂x₂ with b held at its best value, and what scaling the features does to its loss."""
+"""y = b + w₁x₁ + w₂x₂ with b frozen at its best value, and what scaling the features does to its loss."""
 
 import math
 from dataclasses import dataclass, replace
@@ -77,6 +77,14 @@ class Features:
             shape=(p, q, r),
             least=float(np.mean((centred @ best - rest) ** 2)),
         )
+
+    def fair_start(self, off: float) -> Array:
+        """Weights with w₁ this far from its best, whose errors average 0.
+
+        Only from such weights can a standardised model, with its own best b, make the same predictions.
+        """
+        start: Array = self.loss.centre + off * np.array([1, -self.means[0] / self.means[1]])
+        return start
 
     def standardized(self, centred: float = 1, scaled: float = 1) -> "Features":
         """With shares below 1, part of the way there."""

@@ -68,5 +68,5 @@ class Decay(LectureScene):
             run_on(self, board, near, seconds=3)
         with self.beat("decay.moral"):
             run_on(self, board, seconds=1.6)
-            self.play(look_at(board, wide), board.fade_in("plot.ghost", seconds=1.4))
+            self.play(look_at(board, wide), board.fade_in("plot.ghost", seconds=1.4), board.to(slope=0.0))
             self.play(*board.name_runs(SHOWN))

@@ -45,4 +45,4 @@ class LearningRates(LectureScene):
         for index in range(len(runs)):
             diagnose(self, board, index)
         with self.beat("learning_rates.moral"):
-            self.play(*board.focus(None))
+            self.play(*board.focus(None), board.frame_chart(None))

@@ -8,8 +8,6 @@ from gd_video.stories.own import tell
 from gd_video.stories.staging import look_at
 from gd_video.views.newton import NewtonBoard
 
-TITLE = "newton.title"
-
 
 class Newton(LectureScene):
     """Fit a parabola and jump to its vertex: fewer steps, each dearer, and not always downhill."""
@@ -23,7 +21,7 @@ class Newton(LectureScene):
             return
         board = NewtonBoard(run)
         self.add(board)
-        self.title(TITLE, board.notation.definition)
+        self.title("newton.title", board.notation.definition)
 
         board.settle(
             [
@@ -35,12 +33,12 @@ class Newton(LectureScene):
             pass
         with self.beat("newton.parabola"):
             self.play(board.write("bend", board.square_part, 1.1, indent=240), board.show_line())
-            self.play(board.to(2, bend=1.0))
+            self.play(board.to(1.6, bend=1.0))
         with self.beat("newton.vertex"):
             self.play(board.show_vertex())
             for line in board.derivation:
                 self.play(board.write("rule", line, 3.2))
-                self.wait(1)
+                self.wait(0.6)
         with self.beat("newton.jump"):
             self.play(board.write("sum", board.step_sum(), 5.4, source="rule"))
             self.play(board.show_stride(0.8))
@@ -49,14 +47,14 @@ class Newton(LectureScene):
             self.play(board.step_to(LANDED, 1))
         with self.beat("newton.again"):
             self.play(board.fade_out("panel.line", "panel.bend", "panel.sum"), board.clear_notes())
-            self.play(board.hop(0.8))
+            self.play(board.hop(0.6))
             self.play(board.write("rule", board.rule, 0.5), board.show_numbers(2.6))
             self.play(look_at(board, board.close_up(1)))
             for _ in range(min(run.steps - 1, 3)):
-                self.play(board.hop(1.6))
+                self.play(board.hop(1.2))
 
-        last = race(self, board, plain, TITLE)
+        last = race(self, board, plain)
         count_the_cost(self, last)
-        go_astray(self, last, astray, TITLE)
+        go_astray(self, last, astray)
         with self.beat("newton.moral"):
             pass

@@ -59,7 +59,7 @@ class Regression(LectureScene):
         with self.beat("regression.gradient"):
             self.play(board.draw_tangent(), board.fade_out("panel.loss", "panel.by_w"))
             self.play(board.state("gradient", Maths(GRADIENT + RESULT, g=gradient), 0))
-        with self.beat("regression.predict"):
+        with self.beat("regression.predict", lr=run.lr):
             self.play(board.clear_notes(), board.state("rule", RULE, 1))
             self.wait(1.0)
             numbers = {"at": start, "lr": run.lr, "g": gradient}

@@ -49,7 +49,7 @@ class StochasticDescent(LectureScene):
             self.play(batch.appear(0), stochastic.leave_data())
             self.play(middle.appear(), middle.take_data())
             self.play(middle.steps_to(mini.steps_per_epoch, 4))
-        with self.beat("sgd.on", passes=passes):
+        with self.beat("sgd.on"):
             self.play(middle.leave_data())
             self.play(stochastic.take_data())
             self.play(*(lane.steps_to(lane.last // 2, 3) for lane in (middle, stochastic)))

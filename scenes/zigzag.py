@@ -49,20 +49,21 @@ class Zigzag(LectureScene):
 
         away = offset_from(board.notation.position, parabola.vertex)
         values = {"away": away, "c": parabola.curvature, "factor": parabola.factor, "size": -parabola.factor}
-        with self.beat("zigzag.factor", **values):
+        with self.beat("zigzag.derive", lr=run.lr, **values):
             self.play(
                 board.write(
                     "rule0", Maths("ball({away}) <- ball({away}) - eta dot slope({c} {away})", **values)
                 )
             )
             self.wait(0.6)
-            for factor in ("(1 - {c} eta)", "({factor})", "(-1) dot {size}"):
-                self.play(
-                    board.write("rule0", Maths(f"ball({{away}}) <- {factor} dot ball({{away}})", **values))
-                )
-                self.wait(0.6)
+            for factor in ("(1 - {c} eta)", "(1 - {c} dot {lr})"):
+                line = Maths(f"ball({{away}}) <- {factor} thin ball({{away}})", lr=run.lr, **values)
+                self.play(board.write("rule0", line))
+                self.wait(0.4)
+        with self.beat("zigzag.factor", **values):
+            self.play(board.write("rule0", Maths("ball({away}) <- {factor} thin ball({away})", **values)))
         with self.beat("zigzag.closing_in"):
-            run_on(self, board, 24, seconds=4)
+            run_on(self, board, 24, seconds=3)
 
         if near and near - 8 > board.step:
             with self.beat("zigzag.zoom"):

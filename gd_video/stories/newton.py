@@ -19,7 +19,7 @@ _PARAMETERS = 1000
 _ROUNDING = 1e-16
 
 
-def race(scene: LectureScene, board: NewtonBoard, plain: Trace, title: str) -> CurveBoard:
+def race(scene: LectureScene, board: NewtonBoard, plain: Trace) -> CurveBoard:
     """Against plain descent, if both reach the same minimum. Returns the board that is left on show."""
     newton = board.run
     quick, slow = (first_step_within(run, NEAR) for run in (newton, plain))
@@ -31,10 +31,10 @@ def race(scene: LectureScene, board: NewtonBoard, plain: Trace, title: str) -> C
     # An exact landing has no place on a log scale.
     gaps = tuple(np.abs(run.points[:, 0] - newton.outcome.limit[0]).clip(min=_ROUNDING) for run in both.runs)
     with scene.beat("newton.rival"):
-        hand_over(scene, board, both, title, both.notation.definition)
+        hand_over(scene, board, both)
         scene.play(both.show_chart(Chart(gaps, log=True), Phrase("newton.chart")), both.to(0.4, slope=1.0))
     with scene.answer("newton.race", quick=quick, slow=slow, distance=NEAR):
-        run_on(scene, both, seconds=4.4)
+        run_on(scene, both, seconds=3)
     return both
 
 
@@ -45,7 +45,7 @@ def count_the_cost(scene: LectureScene, board: CurveBoard) -> None:
             scene.play(move)
 
 
-def go_astray(scene: LectureScene, old: CurveBoard, run: Trace, title: str) -> None:
+def go_astray(scene: LectureScene, old: CurveBoard, run: Trace) -> None:
     """The same rule from a start where the parabola may open downwards."""
     fit = Quadratic.at(run, 0)
     reach = 2.2 * abs(fit.vertex[0] - fit.x)
@@ -53,10 +53,10 @@ def go_astray(scene: LectureScene, old: CurveBoard, run: Trace, title: str) -> N
     board.turn(bend=1.0, slope=1.0)
     board.settle([board.write("rule", board.rule, 0.5), board.show_numbers(2.6)])
     with scene.beat("newton.cap" if fit.curvature < 0 else "newton.cup", x=fit.x, curvature=fit.curvature):
-        hand_over(scene, old, board, title, board.notation.definition)
+        hand_over(scene, old, board)
         scene.play(board.show_line())
         scene.play(board.show_vertex())
     uphill = fit.curvature < 0 and change(*run.losses[:2].tolist()) == "up" and run.outcome.is_maximum
     with scene.answer("newton.uphill" if uphill else verdict_caption(board)):
-        scene.play(board.hop(2))
-        run_on(scene, board, seconds=2)
+        scene.play(board.hop(1.6))
+        run_on(scene, board, seconds=1.4)

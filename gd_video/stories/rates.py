@@ -28,7 +28,7 @@ def diagnose(scene: LectureScene, board: GridBoard, index: int) -> None:
             distance=NEAR,
         )
     with scene.beat(caption):
-        scene.play(*board.focus(index))
+        scene.play(*board.focus(index), board.frame_chart(index))
         if case:
             scene.play(board.judge(index, Phrase(f"learning_rates.label_{case}")))
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from gd_core.frames.shapes import Line, Shape
-from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Window
@@ -11,6 +10,7 @@ from gd_video.scene import LectureScene
 from gd_video.views import CurveBoard, RunBoard
 from gd_video.views.dials import Reading
 from gd_video.views.moves import Move
+from gd_video.views.page import Page
 
 _GROUND = "paper", "plot.axes", "plot.ground"
 
@@ -21,10 +21,11 @@ def look_at(board: RunBoard, window: Window, seconds: float = 1.4) -> Move:
     return board.widen(window, seconds)
 
 
-def hand_over(
-    scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str, *problem: Maths | Phrase
-) -> None:
-    """The axes stay and the curve bends into the new one, while the runs are exchanged."""
+def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str | None = None) -> None:
+    """The axes stay and the curve bends into the new one, while the runs are exchanged.
+
+    With a `title`, the heading takes the new board's problem.
+    """
     window = new.view.window
 
     def bending(d: Reading) -> Iterator[Shape]:
@@ -36,28 +37,32 @@ def hand_over(
 
     new.turn(plot=old.view.window, bent=0.0)
     new.put("plot.ground", bending)
-    arrive = _exchange(scene, old, new, kept=_GROUND)
-    scene.title(title, *problem)
+    arrive = _exchange(scene, old, new, title, kept=_GROUND)
     if window != old.view.window:
         scene.play(new.widen(window))
     if new.objective is not old.objective:
         scene.play(new.to(1.4, bent=1.0))
     new.put_ground("plot")
-    scene.play(arrive)
+    scene.play(*arrive)
 
 
 def cut_to(scene: LectureScene, old: RunBoard, new: RunBoard, title: str) -> None:
     """Fade through an empty page, to a function that has nothing to do with the last."""
-    arrive = _exchange(scene, old, new, kept=("paper",))
-    scene.title(title)
-    scene.play(arrive)
+    scene.play(*_exchange(scene, old, new, title, kept=("paper",)))
 
 
-def _exchange(scene: LectureScene, old: RunBoard, new: RunBoard, kept: tuple[str, ...]) -> Move:
-    """Returns the move that brings in the rest of the new board."""
+def _exchange(
+    scene: LectureScene, old: RunBoard, new: RunBoard, title: str | None, kept: tuple[str, ...]
+) -> list[Move]:
+    """Returns the moves that bring in the rest of the new board, and its problem."""
     leaving, arriving = ([name for name in board.showing("") if name not in kept] for board in (old, new))
-    scene.play(old.fade_out(*leaving))
+    pages = [board for board in scene.boards if title and isinstance(board, Page)]
+    scene.play(old.fade_out(*leaving), *(page.fade_out("problem") for page in pages))
     new.settle([new.fade_out(*arriving)])
     scene.remove(old)
     scene.add(new)
-    return new.fade_in(*arriving)
+    if title:
+        scene.title(title)
+    for page in pages:
+        page.settle([page.fade_out("problem")])
+    return [new.fade_in(*arriving), *(page.fade_in("problem") for page in pages)]

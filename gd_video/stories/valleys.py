@@ -37,7 +37,7 @@ def settle_apart(scene: LectureScene, board: CurveBoard, valleys: Valleys) -> No
     low, high = sorted((left.height, right.height))
     with scene.answer("two_minima.level" if level else "two_minima.unequal", low=low, high=high):
         scene.play(board.to(0.4, slope=1.0))
-        run_on(scene, board, seconds=3.6)
+        run_on(scene, board, seconds=2.6)
         scene.play(look_at(board, close_up(valleys)))
         for index, valley in enumerate(valleys.minima):
             label = Phrase("two_minima.loss", loss=valley.height)
@@ -57,7 +57,7 @@ def leap(scene: LectureScene, board: CurveBoard, valleys: Valleys) -> None:
         scene.play(board.hop(1.2))
     back = over and near and valleys.reached_by(run) == sides[0]
     with scene.answer(Phrase("two_minima.back", step=near) if back else verdict_caption(board)):
-        run_on(scene, board, seconds=4)
+        run_on(scene, board, seconds=2.8)
 
 
 def show_basins(scene: LectureScene, board: CurveBoard, valleys: Valleys) -> None:
@@ -85,23 +85,20 @@ def show_basins(scene: LectureScene, board: CurveBoard, valleys: Valleys) -> Non
             board.reveal("plot.row", balls, depth=BALL),
             show_gauges(board, "step", 0, STEP_GAUGE),
         )
-        scene.wait(1)
-        run_on(scene, board, seconds=4)
+        scene.wait(0.4)
+        run_on(scene, board, seconds=2.8)
     parted = ends == [valleys.side_of(runner.place(0)[0]) for runner in runners]
     with scene.beat("two_minima.basins" if parted else "two_minima.mixed", hill=valleys.hill.x):
         marks = [
-            Dot("start", runner.place(0), 26, MARKERS[end], colour=run_colour(end))
+            Dot("start", runner.place(0), 30, MARKERS[end], colour=run_colour(end))
             for runner, end in zip(runners, ends, strict=True)
             if end is not None
         ]
-        marks += [
-            Ball("ball", valley.at, 42, MARKERS[side], colour=run_colour(side))
-            for side, valley in enumerate(valleys.minima)
-            if side in ends
-        ]
         counts = [_count(ends.count(side), valleys.minima[side].height, side) for side in (0, 1)]
         scene.play(
-            board.reveal("plot.ends", marks, depth=BALL + 1), show_gauges(board, "counts", 1.5, *counts)
+            board.fade_out("plot.row", "plot.starts"),  # The balls would hide the starts nearest to them.
+            board.reveal("plot.ends", marks, depth=BALL + 1),
+            show_gauges(board, "counts", 1.5, *counts),
         )
         if parted:
             scene.play(board.reveal("plot.basins", basins, depth=BACK + 1))

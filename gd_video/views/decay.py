@@ -90,9 +90,9 @@ class DecayBoard(CurveBoard):
             self.note(
                 "decaying",
                 Phrase("decay.label_decaying"),
-                self.runner().place(self.last),
+                self.runner().place(1),
                 colour="ball",
-                nudge=(220, 0),
+                nudge=(150, 30),
             ),
         ]
 

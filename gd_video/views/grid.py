@@ -49,19 +49,37 @@ class GridBoard(CurveBoard):
             self.put(f"name{index}.rate", (key, name))
 
     def layers_of(self, index: int) -> list[str]:
-        return [f"cell{index}", f"name{index}", f"chart.series{index}"]
+        return [f"cell{index}", f"name{index}", f"chart.series{index}", f"chart.exit{index}"]
 
     def follow_strays(self, step: int) -> Move:
         """Widen each diverging run's window to hold it as far as this step."""
-        windows: dict[str, Window] = {
-            f"cell{i}": self.frame_runs([self.runs[i].continued(step)]) for i in self.strays
-        }
-        return self.to(1.0, **windows)
+        windows = {f"cell{i}": self.frame_runs([self.runs[i].continued(step)]) for i in self.strays}
+        # The verdict needs room above the highest hop.
+        return self.to(1.0, **{cell: replace(w, top=w.top + 0.35 * w.height) for cell, w in windows.items()})
 
     def show_tall_chart(self) -> Move:
         move = self.show_chart()
-        self.turn(chart_box=CHART._replace(top=row(2)))
+        # With a margin, a loss that shoots up from step 0 does not pass for the axis.
+        self._tame_window = window = replace(self.dials["chart"], left=-0.14 * self.last)
+        self.turn(chart_box=CHART._replace(top=row(2)), chart=window)
+        if self.strays and self.chart.framed:
+            self.put(f"chart.exit{self.strays[0]}", partial(self._exit, self.strays[0]))
         return move
+
+    def frame_chart(self, index: int | None) -> Move:
+        """Make the chart hold all of a diverging run, or else go back to the others."""
+        whole = replace(self.chart, framed=None).window()
+        return self.to(
+            1.6,
+            chart=replace(whole, left=self._tame_window.left) if index in self.strays else self._tame_window,
+        )
+
+    def _exit(self, index: int, d: Reading) -> Iterator[Shape]:
+        window: Window = d.chart
+        *_, latest = self.chart.shapes(index, d.reached, window)
+        if isinstance(latest, Dot) and latest.at[1] > window.top and window == self._tame_window:
+            words, at = Phrase("learning_rates.off_chart"), (0, window.top)
+            yield Text("exit", words, at, 34, offset=(24, 40), halo=True, colour=run_colour(index))
 
     def judge(self, index: int, words: Phrase) -> Move:
         box = _box(index)

@@ -24,7 +24,7 @@ from gd_video.views.moves import Move
 _DATA = Box(150, 240, 570, 830)
 SIDES = Box(720, 240, 1200, 690), Box(1320, 240, 1800, 690)
 _DATA_PARTS = ("data.axes", "data.rows", "x_name")
-_RUN_PARTS = ("data.line0", "data.lit")
+_RUN_PARTS = ("data.line0", "data.lit", "owner")
 
 
 class Lane(FitBoard):
@@ -36,6 +36,10 @@ class Lane(FitBoard):
         window = astuple(contour_window(among, box))[:4]
         fit = Fit(run.batches.dataset, run.batches)
         super().__init__(run, fit, window=window, places=Places(_DATA, box))
+        size = self.dealer.size
+        self.kind = "batch" if size == len(self.dataset) else "stochastic" if size == 1 else "mini"
+        words, at = Phrase(f"sgd.{self.kind}_line"), (_DATA.centre[0] + 20, _DATA.top - 52)
+        self.put("owner", Text("owner", words, at, align=0.5, fit=_DATA.width, colour="ball"))
         hidden = ("plot.levels", *_RUN_PARTS, *(() if draws_data else _DATA_PARTS))
         self.turn(seen=0, **{f"fade:{name}": 0.0 for name in hidden})
         self.put("readouts.labels", self._labels())
@@ -98,11 +102,14 @@ class Lane(FitBoard):
         return self.box.bottom + 108 + 0.9 * LINE * index
 
     def _labels(self) -> Iterator[Shape]:
-        size = self.dealer.size
-        key = "batch" if size == len(self.dataset) else "stochastic" if size == 1 else "mini"
         at = self.box.centre[0], self.box.top - 52
         yield Text(
-            "name", Phrase(f"sgd.{key}_name", size=size), at, align=0.5, fit=self.box.width + 60, bold=True
+            "name",
+            Phrase(f"sgd.{self.kind}_name", size=self.dealer.size),
+            at,
+            align=0.5,
+            fit=self.box.width + 60,
+            bold=True,
         )
         for index, name in enumerate(("sgd.seen", "sgd.steps", "readout.loss")):
             yield Text(name, Phrase(name), (self.box.left, self._row(index)), colour="muted")

@@ -98,12 +98,14 @@ def test_newton(play):
 
 def test_limits(play):
     _, said = play("limits")
-    assert said["plateau"]["x"] == approx(-2 * math.pi, abs=0.02)
-    assert said["plateau"]["slope"] == approx(-((2 * math.pi) ** 2) / 1000, rel=0.01)
-    assert said["saddle"] == {"x": 0, "slope": 0}
-    assert 5 < said["minimum"]["x"] < 6
+    # On the shelf only the term −0.04x has a slope to speak of.
+    assert said["plateau"]["slope"] == approx(-0.04, abs=0.015)
+    assert said["saddle"] == approx({"x": 0, "slope": 0}, abs=0.005)
+    assert 3.2 < said["minimum"]["x"] < 4
+    assert said["minimum"]["slope"] == approx(0, abs=1e-9)
     assert said["stuck"] == approx({"steps": 1000, "x": -0.016}, abs=5e-4)
-    assert said["escape"] == {"step": 2342, "mark": 44}
+    assert said["not_level"]["slope"] == approx(-1.045, abs=5e-4)
+    assert said["arrives"] == approx({"step": 2342, "mark": 44, "x": 45}, abs=1e-3)
 
 
 @pytest.mark.parametrize(

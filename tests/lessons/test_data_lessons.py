@@ -101,6 +101,18 @@ def test_feature_scaling_counts_the_steps_of_the_closed_form():
     assert "round" in beats
 
 
+def test_feature_scaling_starts_both_runs_from_the_same_predictions():
+    scene, beats = played("feature_scaling")
+    raw = board_with(scene, "features").features
+    assert raw.x.min() > 0  # Litres and minutes.
+    predictions = []
+    for x, run in zip((raw.x, (raw.x - raw.x.mean(axis=0)) / raw.x.std(axis=0)), scene.runs, strict=True):
+        b = np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), raw.y, rcond=None)[0][0]
+        predictions.append(b + x @ run.points[0])
+    assert predictions[0] == pytest.approx(predictions[1])
+    assert beats["same"]["loss"] == pytest.approx(np.mean((predictions[0] - raw.y) ** 2))
+
+
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_rings_are_level(share):
     features = independent_features(30, means=(1, 50), deviations=(1, 100), weights=(2, 0.02))
@@ -121,7 +133,7 @@ def test_rings_are_level(share):
         ("regression", ("steps=20", "steps=2"), "short", "closing"),
         ("sgd", ("0.06, 16", "0.001, 16"), "distances", "noise"),
         ("sgd", ("0.06, 16", "0.5, 2"), "behind", "ahead"),
-        ("feature_scaling", ("-1.5), 0.3", "-1.5), 1.5"), "no_gain", "crawl"),
+        ("feature_scaling", ("(-4), 0.3", "(-4), 1.5"), "no_gain", "crawl"),
     ],
 )
 def test_other_numbers_give_other_captions(tmp_path, name, change, said, unsaid):
