@@ -3,7 +3,7 @@
 import base64
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,10 @@ from gd_video.sources.source import names_a_source, resolve
 class Clip(Rendered):
     """It keeps its own copy of the video, since a later call may write to the same path."""
 
-    content: bytes = field(repr=False)
+    content: bytes
+
+    def __repr__(self) -> str:
+        return f"<Clip {str(self.path)!r}: {self.heading}, {self.seconds:.1f} s>"
 
     def _repr_html_(self) -> str:
         kind, label = self.path.suffix.lower().removeprefix("."), escape(self.heading)

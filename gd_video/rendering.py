@@ -13,7 +13,7 @@ from gd_core import InputError, Trace
 from gd_video.files import check_writable
 from gd_video.look import using
 from gd_video.parallel import Report, Watcher, run_jobs
-from gd_video.sources import Source
+from gd_video.sources.source import Source, runs_shown
 
 if TYPE_CHECKING:
     from gd_video.scene import Beat
@@ -23,7 +23,7 @@ _SUFFIXES = (".mp4", ".gif", ".webm", ".png")
 
 @dataclass(frozen=True)
 class Rendered:
-    """A finished file. A plain Manim scene has no beats or runs, and its heading is its file's name."""
+    """A finished file. A plain Manim scene has no beats, and its heading is its file's name."""
 
     name: str
     path: Path
@@ -38,6 +38,8 @@ def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[P
     place = Path("renders" if output is None else output).expanduser()
     if place.is_dir() or not place.suffix or str(output).endswith(("/", os.sep)):
         paths = [place / f"{source.name}.mp4" for source in sources]
+    elif place.suffix.lower() in (".pptx", ".html", ".pdf"):
+        raise InputError(f"{place} would be a deck, not a video. Make it with gd-video deck.")
     elif place.suffix.lower() not in _SUFFIXES:
         raise InputError(
             f"Cannot write {place}. End a file's name with {', '.join(_SUFFIXES)}; a folder's with /."
@@ -84,5 +86,5 @@ def render_source(
             fps=fps,
             progress=lambda seconds: report(min(seconds / length, 0.99) if length else 0),
         )
-    beats, runs = (tuple(getattr(scene, name, ())) for name in ("beats", "runs"))
+    beats, runs = tuple(getattr(scene, "beats", ())), runs_shown(scene)
     return Rendered(source.name, path, getattr(scene, "heading", "") or source.name, scene.time, beats, runs)

@@ -1,5 +1,6 @@
 """Where a sheet's table starts, and which two of its columns are meant."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,6 +46,11 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFKC", _text(name)).casefold()
 
 
+def _without_unit(name: str) -> str:
+    """The key of "Area (m²)" less its unit, which is hard to type."""
+    return re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", _key(name))
+
+
 def _listed(names: Sequence[str]) -> str:
     return ", ".join(name[:30] for name in names[:12] if name) + (", …" if len(names) > 12 else "")
 
@@ -83,9 +89,16 @@ def _row_above_numbers(top: Sequence[Row]) -> tuple[int, list[str]]:
 def _index_of(name: str, names: list[str]) -> int:
     alike = [index for index, other in enumerate(names) if _key(other) == _key(name)]
     matches = [index for index in alike if names[index] == name] or alike
+    matches = matches or [
+        index for index, other in enumerate(names) if _without_unit(other) == _key(name) != ""
+    ]
     if not matches:
         raise InputError(f"no column is called {name!r}. Choose from: {_listed(names)}.")
     if len(matches) > 1:
+        if not alike:
+            raise InputError(
+                f"{name!r} could be {_listed([names[i] for i in matches])}. Give the whole name."
+            )
         raise InputError(f"{len(matches)} columns are called {name!r}. Rename all but one.")
     return matches[0]
 

@@ -111,10 +111,14 @@ def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
             f"the beats were in the order {list(stored['seconds'])}, and are now {list(now.seconds)}"
         )
     expected: dict[str, Any] = {}
+    # A difference that lasts is told once, so that it does not crowd out the others.
+    first_seen: dict[str, str] = {}
     for moment, changes in stored["samples"].items():
         expected = {name: value for name, value in (expected | changes).items() if value is not None}
         if moment in now.samples:
-            faults += [f"beat {moment}: {fault}" for fault in _differences("", expected, now.samples[moment])]
+            for difference in _differences("", expected, now.samples[moment]):
+                first_seen.setdefault(difference, moment)
+    faults += [f"beat {moment}: {fault}" for fault, moment in first_seen.items()]
     if len(faults) > _MOST_REPORTED:
         faults[_MOST_REPORTED:] = [
             f"and {len(faults) - _MOST_REPORTED} more differences in the computed frames"

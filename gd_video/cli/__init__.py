@@ -55,7 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             arguments, "gd-video", standalone_mode=False, windows_expand_args=False
         )
     except typer.TyperException as error:
-        print(f"Error: {error.format_message().rstrip('.')} (see --help)", file=sys.stderr)
+        message = error.format_message().replace("Value error, ", "").rstrip(".")
+        print(f"Error: {message} (see --help)", file=sys.stderr)
         status = 2
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)

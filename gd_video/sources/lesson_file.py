@@ -8,6 +8,7 @@ from gd_core import InputError
 from gd_core.text_files import open_text
 from gd_video.sources.options import Options
 from gd_video.toml_files import BACKSLASH, flattened, parse_toml
+from gd_video.words import catalogue
 
 FORMAT = 1
 
@@ -18,6 +19,8 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
         text = file.read()
     try:
         values = parse_toml(text)
+        if not {"f", "data"} & values.keys() and flattened(values).keys() & catalogue().entries.keys():
+            raise InputError(f"it rewords lessons, and is not one. Name a lesson, then --words {path}")
         if str(version := values.pop("format", FORMAT)) != str(FORMAT):
             raise InputError(f"its format is {version}, and this gd-video reads {FORMAT}. Upgrade gd-video.")
         for key in ("f", "data", "words"):

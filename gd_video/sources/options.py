@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -63,6 +64,8 @@ def _rates(value: Any) -> Literal["auto"] | list[float]:
     values = _listed(value)
     if [str(item).lower() for item in values] == ["auto"]:
         return "auto"
+    if several := [item for item in values if isinstance(item, str) and re.search(r"\..*,|,.*\.", item)]:
+        raise ValueError(f"takes one rate, not {several[0]!r}. To compare, repeat the option or give a list")
     rates = [_number(item) for item in values]
     if min(rates, default=0) < 0:
         raise ValueError(f"must not be negative, as {min(rates):g} is: the step already goes downhill")
@@ -97,6 +100,13 @@ def _text(value: Any) -> str:
     return unicodedata.normalize("NFC", value)
 
 
+def _path(value: Any) -> Any:
+    if not isinstance(value, str | PathLike):
+        raise ValueError(f"must be the name of a file, not a value of type {type(value).__name__}")
+    return value
+
+
+File = Annotated[Path, BeforeValidator(_path)]
 Text = Annotated[str, BeforeValidator(_text)]
 
 
@@ -114,7 +124,7 @@ class Options(BaseModel):
     beta: Annotated[float, BeforeValidator(_number)] | None = None
     decay: bool = False
 
-    data: Path | None = None
+    data: File | None = None
     x: Text | None = None
     y: Text | None = None
     standardize: bool = False
@@ -129,7 +139,7 @@ class Options(BaseModel):
     seconds: Annotated[float, BeforeValidator(_seconds)] | None = None
     theme: Text | None = None
     lang: Text | None = None
-    words: Path | None = None
+    words: File | None = None
     no_captions: bool = False
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gd_core import InputError, Trace
+from gd_core.frames.text import PLACEHOLDER
 from gd_core.problem import Problem
 from gd_video.look import Look, using
 from gd_video.sources.lesson_file import read_lesson_file
@@ -59,10 +60,18 @@ class SceneSource(Source):
     path: Path
 
     def scene_class(self) -> type[Scene]:
-        return load_scene(self.path)
+        from gd_video.scene import LectureScene
+
+        scene = load_scene(self.path)
+        if self.look.seconds and not issubclass(scene, LectureScene):
+            raise InputError(
+                f"{self.path} is a plain Manim scene, whose length cannot be set. "
+                "Inherit from gd_video.LectureScene, or leave the seconds out."
+            )
+        return scene
 
     def runs(self) -> tuple[Trace, ...]:
-        return stated_runs(self.path) or tuple(getattr(self.storyboard(), "runs", ()))
+        return stated_runs(self.path) or runs_shown(self.storyboard())
 
 
 @dataclass(frozen=True)
@@ -76,7 +85,7 @@ class OwnSource(Source):
 
         scene = scene_for(self.problem)
         if self.problem.captions:
-            _refuse_unused_captions(scene, self.problem.captions)
+            _check_captions(scene, self.problem.captions)
         return scene
 
     def runs(self) -> tuple[Trace, ...]:
@@ -86,15 +95,30 @@ class OwnSource(Source):
         return remarks_on(self.problem)
 
 
-def _refuse_unused_captions(scene: type[LectureScene], captions: Mapping[str, str]) -> None:
+def _check_captions(scene: type[LectureScene], captions: Mapping[str, str]) -> None:
+    """Playing the scene refuses a caption for no beat. Braces that nearly name a value are a slip too."""
     from gd_video.scene import storyboard
 
-    keys = list(dict.fromkeys(beat.key for beat in storyboard(scene).beats))
-    for key in captions:
-        if not any(key in (known, known.partition(".")[0]) for known in keys):
-            raise InputError(
-                f"No beat of this clip is called {key!r}. Under [captions], use: {', '.join(keys)}."
-            )
+    beats = storyboard(scene).beats
+    known = {name for beat in beats for name in beat.values}
+    for beat in beats:
+        key = beat.key if beat.key in captions else beat.key.partition(".")[0]
+        for match in PLACEHOLDER.finditer(captions.get(key, "")):
+            if match[1] not in beat.values and get_close_matches(match[1].lower(), known):
+                names = ", ".join(f"{{{name}}}" for name in beat.values)
+                offer = f"It can use {names}." if names else "It takes none."
+                raise InputError(f"The caption of {beat.key} has no value {match[0]}. {offer}")
+
+
+def runs_shown(scene: Scene) -> tuple[Trace, ...]:
+    """A plain Manim scene keeps no record of its runs, so they are those of the boards that it ends with."""
+    from gd_video.scene import LectureScene, boards_in
+    from gd_video.views import RunBoard
+
+    if isinstance(scene, LectureScene):
+        return scene.runs
+    boards = (board for board in boards_in(scene.mobjects) if isinstance(board, RunBoard))
+    return tuple(dict.fromkeys(run for board in boards for run in board.runs))
 
 
 def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = False) -> list[Source]:
@@ -106,14 +130,22 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
         look, problem = _look(options), pose(options)
         return [OwnSource(_name_for(options, problem), look, problem)]
 
+    if (options.f or options.data) and (stray := [name for name in names if not names_a_source(name)]):
+        raise InputError(
+            f"{' '.join(stray)!r} belongs to no option. Put quotation marks round a value that has spaces, "
+            'as in --f "x^2 + 1", and write a point as --start 1,2.'
+        )
     sources: list[Source] = []
     for path in (path for name in names for path in _files(name)):
         if path.suffix.lower() == ".toml":
             sources.append(_lesson_file(path, given, as_flags))
         elif key := next((key for key in given if key not in LOOK_KEYS), None):
+            mend = f"Change it in {path}"
+            if path in course().values():
+                mend = f"Change it in a copy: gd-video new mine --like {path.stem}"
             raise InputError(
                 f"{'--' * as_flags}{key} does not apply to {path.stem}, which states its own runs and words. "
-                "Leave one of them out, or start your own lesson with gd-video new."
+                f"{mend}"
             )
         else:
             sources.append(SceneSource(path.stem, _look(options), path))
@@ -135,7 +167,7 @@ def _files(name: str) -> list[Path]:
         if not path.is_file():
             raise InputError(f"There is no file {name}. Check its name and folder.")
         return [path]
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
         raise InputError(f"To fit a line to {name}, put --data before it.")
     nearby = [*lessons, *(file.name for kind in ("*.toml", "*.py") for file in Path().glob(kind))]
     close = get_close_matches(name.lower(), nearby, n=1)
@@ -156,7 +188,11 @@ def _look(options: Options) -> Look:
     chosen = {key: value for key in LOOK_KEYS if (value := getattr(options, key))}
     chosen["captions"] = not chosen.pop("no_captions", False)
     look = replace(Look.from_environment(), **chosen)
-    return replace(look, theme=theme_named(look.theme).name, lang=catalogue(look.lang, look.words).lang)
+    lang = catalogue(look.lang, look.words).lang
+    # The catalogue cannot tell English that was asked for from English by default.
+    if (options.lang or "").lower() == "en" != lang:
+        raise InputError(f'{look.words}: it says lang = "{lang}", but the clip is in en. Change one of them.')
+    return replace(look, theme=theme_named(look.theme).name, lang=lang)
 
 
 def _name_for(options: Options, problem: Problem) -> str:

@@ -77,12 +77,28 @@ def test_check_fails_once_a_number_leaves_its_baseline(gd, refusal):
     assert gd("check mine.toml --baseline stored --update").status == 0
     changed = gd("check mine.toml --baseline stored --lr 0.26")
     assert changed.status == 1
-    assert "mine" in changed.out
+    assert changed.out.count("problem1.content.values.lr was 0.25, is now 0.26") == 1
 
 
 def test_a_caption_for_no_beat_is_refused_with_the_keys(refusal):
     Path("mine.toml").write_text('f = "x^2"\nstart = 1\nlr = 0.1\nsteps = 1\n[captions]\nslop = "Hm"')
     assert re.search(r"'slop'.*slope", refusal("render mine.toml"))
+
+
+@pytest.mark.parametrize("line", ['slope = "It is {slop}"', 'opening = "It is {slope}"'])
+def test_a_caption_that_would_show_a_slip_in_braces_is_refused(refusal, line):
+    Path("mine.toml").write_text(f'f = "x^2"\nstart = 1\nlr = 0.1\nsteps = 1\n[captions]\n{line}')
+    assert "has no value {slop" in refusal("render mine.toml")
+
+
+def test_a_plain_scene_gives_the_runs_of_its_boards_and_refuses_a_length(gd, refusal):
+    Path("plain.py").write_text(
+        "from manim import Scene\nfrom gd_core import descend\nfrom gd_video import CurveBoard\n"
+        "class Plain(Scene):\n    def construct(self):\n"
+        "        self.add(CurveBoard(descend('x^2', start=-4, lr=0.25, steps=2)))\n"
+    )
+    assert gd("trace plain.py --format json").runs[0]["points"] == [[-4], [-2], [-1]]
+    assert "LectureScene" in refusal("preview plain.py --seconds 5")
 
 
 def test_a_clip_plays_its_own_video_inline_even_after_its_file_is_replaced():
@@ -92,6 +108,7 @@ def test_a_clip_plays_its_own_video_inline_even_after_its_file_is_replaced():
     html = clip._repr_html_()
     assert base64.b64decode(re.search(r'src="data:video/mp4;base64,(.*?)"', html)[1]) == written
     assert "<b>" not in html
+    assert repr(clip).endswith('<b>"Hi", 1.0 s>')
     assert clip.runs[0].points.tolist() == [[-4], [-2]]
 
 
@@ -102,6 +119,7 @@ def test_a_clip_plays_its_own_video_inline_even_after_its_file_is_replaced():
         ("x^2", {"learning_rate": 0.1}, "Did you mean 'lr'"),
         ("overshoot", {"lr": 0.1}, "^lr does not apply"),
         ("all", {}, "one clip"),
+        (None, {"data": ([1, 2], [3, 4])}, "^data must be the name of a file"),
     ],
 )
 def test_animate_refuses_bad_input(f, options, cause):

@@ -114,6 +114,11 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("absent.toml", "no file absent.toml"),
         ("scores.csv", "--data"),
         ("overshoot --lr 0.4", "--lr does not apply to overshoot"),
+        ("overshoot --lr 0.4", "gd-video new mine --like overshoot"),
+        ("--f x^2 + 1", "'+ 1' belongs to no option"),
+        ("--f x^2+y^2 --start 1 2", "--start 1,2"),
+        ("--f x^2 --lr 0.1,0.5", "repeat the option"),
+        ("overshoot -o talk.pptx", "gd-video deck"),
         ("--f x^2 --lrr 1", "--lr"),
         ("--f x^2 --lr -0.1", "--lr must not be negative"),
         ("--f x^2 --lr nan", "--lr must be a finite number"),
@@ -136,7 +141,7 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("--data absent.csv", "Cannot read absent.csv"),
         ("overshoot --theme blue", "light or dark"),
         ("overshoot --lang tlh", "language"),
-        ("overshoot -q z", "--quality"),
+        ("overshoot -q z", "'-q': 'z' is not one of"),
         ("overshoot -o clip.avi", ".mp4"),
         ("overshoot taylor -o clip.mp4", "Give -o a folder"),
         ("overshoot overshoot", "both be written"),
@@ -146,3 +151,22 @@ def test_bad_input_is_refused_with_its_cause(refusal, line, cause):
     message = refusal(f"render {line}")
     assert cause in message
     assert message.count("\n") == 1
+
+
+def test_standardising_is_suggested_only_for_a_thin_valley(gd):
+    Path("far.csv").write_text("x,y\n100,1\n101,3\n102,4\n")
+    Path("near.csv").write_text("x,y\n-1,1\n0,3\n1,4\n")
+    assert "--standardize" in gd("trace --data far.csv --steps 1").err
+    assert "--standardize" not in gd("trace --data far.csv --steps 1 --standardize").err
+    assert "--standardize" not in gd("trace --data near.csv --steps 1").err
+
+
+def test_a_words_file_given_as_a_lesson_is_sent_to_its_option(refusal):
+    Path("mine.toml").write_text('[title]\nplateau = "Flat ground"')
+    assert "--words mine.toml" in refusal("render mine.toml")
+
+
+def test_english_that_was_asked_for_does_not_yield_to_a_words_file(gd, refusal):
+    Path("deutsch.toml").write_text('lang = "de"')
+    assert gd("trace overshoot --words deutsch.toml").status == 0
+    assert 'lang = "de"' in refusal("trace overshoot --words deutsch.toml --lang en")

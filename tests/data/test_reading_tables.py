@@ -124,6 +124,14 @@ def test_what_cannot_be_read_for_certain_is_refused(read, text, columns, cause):
         read(text, *columns)
 
 
+def test_a_column_may_be_named_without_its_unit(read):
+    data = read("Area (m²),Rooms,價格（萬）\n35,1,120\n48,2,151\n", "area", "價格")
+    assert (data.x_name, data.x.tolist(), data.y.tolist()) == ("Area (m²)", [35, 48], [120, 151])
+    assert read("t (s),t,y\n1,5,2\n2,7,3\n", "t", "y").x.tolist() == [5, 7]
+    with pytest.raises(InputError, match=re.escape("could be t (s), t [min]")):
+        read("t (s),t [min],y\n60,1,2\n120,2,3\n", "t", "y")
+
+
 def test_the_limit_on_rows_is_exact(read, monkeypatch):
     monkeypatch.setattr(reading, "MAX_ROWS", 3)
     assert len(read(CLEAN)) == 3
