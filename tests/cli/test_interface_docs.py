@@ -1,19 +1,27 @@
-"""The examples in the pages on the command line, lesson files, data and Python."""
+"""The manual's examples. The scenes of the page on writing a lesson are tested with the lessons."""
 
 import re
 from functools import partial
 from pathlib import Path
 
 import pytest
+import typer
 
 import gd_video
+from gd_core import InputError, objective
+from gd_video.cli import app
+from gd_video.look import Look, using
 from gd_video.sources import resolve
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def blocks(language):
-    pages = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("cli", "lesson-files", "data", "python"))
+def page(name):
+    return (DOCS / f"{name}.md").read_text("utf-8")
+
+
+def blocks(language, names=("cli", "lesson-files", "data", "python")):
+    pages = map(page, names)
     return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
 
 
@@ -52,3 +60,68 @@ def test_python(code, monkeypatch, capsys):
     monkeypatch.setattr(gd_video, "animate", partial(gd_video.animate, quality="l", seconds=1))
     exec(code, {"__name__": "example"})
     assert list(Path().rglob("*.mp4")) if "animate(" in code else capsys.readouterr().out
+
+
+@pytest.mark.parametrize("code", blocks("python", ("formulas", "optimisers")), ids=lambda code: len(code))
+def test_python_that_asserts_its_results(code):
+    assert "assert " in code
+    exec(code, {"__name__": "example"})
+
+
+def test_the_rendering_example():
+    names = {}
+    with using(Look(seconds=1)):
+        exec(*blocks("python", ["rendering"]), names)
+    assert Path("overshoot.gif").read_bytes().startswith(b"GIF89a")
+    assert len(names["stills"]) == 2
+
+
+def test_the_surface_scene():
+    Path("bowl.py").write_text(*blocks("python", ["surfaces"]))
+    (scene,) = resolve(["bowl.py"], {})
+    assert scene.storyboard().runs[0].steps == 20
+
+
+@pytest.mark.parametrize("name", ["checks", "decks", "languages", "surfaces"])
+def test_a_pages_commands_in_order(gd, name):
+    short = 'f = "x^2"\nstart = -4\nlr = 0.25\nsteps = 1\nseconds = 4'
+    Path("mine.toml" if name == "checks" else "week3.toml").write_text(short)
+    lines = re.findall(r"^gd-video ([^#\n]+)", "".join(blocks("sh", [name])), re.MULTILINE)
+    assert lines
+    for line in lines:
+        # One short clip stands in for the lessons, which other tests draw.
+        line = re.sub(r"( (all|first_steps|overshoot|plateau|week3\.toml))+ ", " tangent ", line)
+        outcome = gd(f"{line} -q l --seconds 1" if line.startswith(("render", "deck")) else line)
+        assert outcome.status == 0, (line, outcome.err, outcome.out)
+
+
+@pytest.mark.parametrize("text", blocks("toml", ["languages"]), ids=lambda text: text.split('"')[1])
+def test_a_words_file(text):
+    Path("words.toml").write_text(text, "utf-8")
+    (source,) = resolve(["overshoot"], {"words": "words.toml"})
+    assert source.look.lang == text.split('"')[1]
+
+
+def formulas_under(heading, column):
+    section = page("formulas").partition(f"## {heading}")[2].partition("\n## ")[0]
+    cells = (row.split(" | ")[column] for row in section.splitlines() if row.startswith("| "))
+    return [text.replace("\\|", "|") for cell in cells for text in re.findall("`(.+?)`", cell)]
+
+
+@pytest.mark.parametrize("text", formulas_under("Spellings", 1))
+def test_a_listed_spelling_is_read(text):
+    assert objective(text).dimension in (1, 2)
+
+
+@pytest.mark.parametrize("text", formulas_under("What is refused", 0))
+def test_a_listed_refusal_is_refused(text):
+    with pytest.raises(InputError):
+        objective(text)
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = page("cli") + page("data")
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"| `{name}" in manual
+        for spellings in (parameter.opts for parameter in command.params if parameter.opts[0][0] == "-"):
+            assert any(re.search(f"`{spelling}[ `]", manual) for spelling in spellings), spellings
