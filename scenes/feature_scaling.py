@@ -16,7 +16,7 @@ class FeatureScaling(LectureScene):
 
         before, after = ScalingBoard(slow, raw, start), ScalingBoard(quick, raw, start)
         before.settle([before.appear(0)])
-        after.settle([after.appear(0), after.fade_in("strips"), after.fade_out("plot.trail0")])
+        after.settle([after.appear(0), after.fade_in("strips"), after.fade_out("plot.trail0", "plot.axes")])
         self.add(before, after)
         self.title(
             "feature_scaling.title", Maths("y = b + w_1 x_1 + w_2 x_2"), Phrase("feature_scaling.held")
@@ -44,8 +44,9 @@ class FeatureScaling(LectureScene):
             pass
 
         with self.beat("feature_scaling.centre"):
-            self.play(after.fade_in("plot"), before.fade_out("readouts", "panel.rate", "stretch"))
+            self.play(after.fade_in("plot"), before.fade_out("readouts", "panel.rate"))
             before.settle([before.appear(0)])
+            after.settle([after.fade_in("plot.axes", "stretch")])
             self.play(after.appear(), after.write("rule", "x - overline(x)", 4.6))
             self.play(after.to(2.0, centred=1.0))
         with self.beat("feature_scaling.divide"):
