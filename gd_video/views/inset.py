@@ -54,13 +54,12 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
 
     def surround(d: Reading) -> Iterator[Shape]:
         yield Line("border", d[name].outline(), 3.5, colour=runner.colour)
-        corner = d[name].right, d[name].top
+        corner = d[name].left, d[name].top
         yield Text(
             "power",
             Maths("times {power}", power=power),
             corner,
             SMALL,
-            1,
             offset=(0, -20),
             colour="muted",
             halo=True,
