@@ -29,6 +29,7 @@ class Momentum(LectureScene):
         with self.beat("momentum.first"):
             self.play(board.frame_steps(4))
             self.play(board.hop(1.4))
+            self.play(board.label_velocity())
         with self.beat("momentum.parts"):
             self.play(board.draw_carried())
             self.play(board.label_carried())
@@ -36,8 +37,7 @@ class Momentum(LectureScene):
             self.play(board.draw_fresh())
             self.play(board.label_fresh())
         with self.answer("momentum.cancel" if Pushes.at(heavy, 1).agree == (True, False) else "momentum.sum"):
-            self.play(board.show_stride())
-            self.play(board.label_velocity())
+            self.play(board.show_stride(), board.fade_out("plot.note_velocity"))
             self.play(board.hop(1.4))
         with self.beat("momentum.again"):
             for _ in range(2):

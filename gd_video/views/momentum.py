@@ -48,8 +48,9 @@ class MomentumBoard(ValleyBoard):
         return self.note("fresh", Maths(f"-eta {self.notation.slope}"), at, colour=FRESH, nudge=(40, 0))
 
     def label_velocity(self) -> Move:
-        start, _, end = self._corners_of(self.step)
-        return self.note("velocity", Maths("v"), between(start, end, 0.75), colour="ball", nudge=(-10, -10))
+        """On the step just taken."""
+        start, _, end = self._corners_of(self.step - 1)
+        return self.note("velocity", Maths("v"), between(start, end, 0.5), colour="ball", nudge=(-30, 0))
 
     def _corners_of(self, step: int) -> tuple[Point, Point, Point]:
         start, end = self.runner().place(step), self.runner().place(step + 1)
