@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import contourpy
 import numpy as np
@@ -32,6 +32,7 @@ class Landscape(Relief):
         self.runs = runs
         marks = [np.column_stack([r.points[s], r.losses[s]]) for r in runs for s in [landmark_steps(r.steps)]]
         super().__init__(runs[0].objective, window, size, marks)
+        self.tints = lru_cache(maxsize=1)(self._tints)
 
     @cached_property
     def contours(self) -> list[Area | Line]:
@@ -42,6 +43,10 @@ class Landscape(Relief):
             for shape in contours(run.objective, self.window, float(run.losses[0]))
             if isinstance(shape, Area | Line)
         ]
+
+    @cached_property
+    def heights_and_missing(self) -> Array:
+        return np.stack([self.heights, self.missing])
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -62,6 +67,14 @@ class Landscape(Relief):
             Line("rim", self.floor.outline(), 2.5, faint=True, colour="curve"),
         ]
         return [replace(line, points=divided(segments_of(np.asarray(line.points)), 22)) for line in lines]
+
+    def _tints(self, light: float, rise: float, dark: bool) -> Array:
+        """The light stays where it is as the camera turns."""
+        facing = 0.78 - 0.62 * rise * self.slopes_towards(light)
+        lit = (facing / np.sqrt(1 + rise**2 * (self.slopes**2).sum(axis=0))).clip(0, 1)
+        depth = ((HIGHEST - self.heights) / (HIGHEST - LOWEST)).clip(0, 1)
+        tints: Array = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
+        return tints
 
     def best_view(self) -> tuple[float, float]:
         """The middle azimuth and the elevation that hide least of the runs; of equals, the most usual."""
@@ -140,8 +153,8 @@ class Sight:
 
     def visible(self, places: Array, heights: Array | None = None, steps: int = 64) -> Array:
         """Points on the sheet, or above it, with NaN for those that cannot be seen."""
-        land, known = self.land, np.nan_to_num(places)
-        ground, missing = land.sample(np.stack([land.heights, land.missing]), *known.T)
+        land, known = self.land, np.where(np.isnan(places), 0, places)
+        ground, missing = land.sample(land.heights_and_missing, *known.T)
         heights = ground if heights is None else np.fmax(heights, ground)
         unseen = land.hidden(self.camera, known, heights, steps) | ~land.floor.grown(1).holds(places)
         return np.where((unseen | (missing > 0.99))[:, None], np.nan, self.at(places, heights))
@@ -161,16 +174,16 @@ class Sight:
             yield from self._contours(ease(self.flat, _DOWN, 1))
 
     def _contours(self, opacity: float) -> Iterator[Shape]:
-        for shape in self.land.contours:
-            yield replace(shape, points=self.at(np.asarray(shape.points)), opacity=shape.opacity * opacity)
+        pieces = [np.asarray(shape.points) for shape in self.land.contours]
+        seen, end = self.at(np.concatenate(pieces)), 0
+        for shape, piece in zip(self.land.contours, pieces, strict=True):
+            start, end = end, end + len(piece)
+            yield replace(shape, points=seen[start:end], opacity=shape.opacity * opacity)
 
     def _tones(self, light: float, *, dark: bool) -> Iterator[Shape]:
         """One area a tone. The first covers the sheet, and each runs on under the next, so no seam shows."""
-        land, rise = self.land, self.camera.rise
-        facing = 0.78 - 0.62 * rise * np.tensordot(Camera(light, 0).near, land.slopes, 1)
-        lit = (facing / np.sqrt(1 + rise**2 * (land.slopes**2).sum(axis=0))).clip(0, 1)
-        depth = ((HIGHEST - land.heights) / (HIGHEST - LOWEST)).clip(0, 1)
-        tints = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
+        land = self.land
+        tints = land.tints(light, self.camera.rise, dark)
         page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.nearly_missing]))
         tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
 

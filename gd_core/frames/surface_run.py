@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from gd_core.frames.shapes import Arrow, Dot, Dots, Line, Shape, ease
 from gd_core.frames.step import AIMED, LANDED, STRIDDEN, Runner
-from gd_core.frames.surface import Sight, divided
+from gd_core.frames.surface import Landscape, Sight, divided
 from gd_core.geometry.lines import clipped, lengths_of, segments_of
 from gd_core.geometry.window import Array, Box, Point, Viewport, point
 
@@ -41,24 +42,20 @@ class Climber:
 
     def trail(self, reached: int) -> Iterator[Shape]:
         """Steps are straight through the air, except where they go over a hill."""
-        sight, land = self.sight, self.sight.land
-        for shape in self._flat_trail(reached):
+        for shape, places in _trail_over(self.sight.land, self.runner, reached):
             if isinstance(shape, Line):
-                segments = self._on_floor(shape)
-                longest = max(6, lengths_of(segments).sum() / 1500)
-                chords = divided(np.dstack([segments, land.ground(segments)]), longest)
-                points = sight.visible(chords[:, :2], chords[:, 2])
-                yield replace(shape, points=points, opacity=1 - 0.2 * sight.flat)
-            elif isinstance(shape, Dots):
-                points = sight.visible(self._place(shape.points))
+                points = self.sight.visible(places[:, :2], places[:, 2])
+                yield replace(shape, points=points, opacity=1 - 0.2 * self.sight.flat)
+            else:
+                points = self.sight.visible(places)
                 yield replace(shape, points=points[~np.isnan(points[:, 0])])
 
     def shadow(self, reached: int) -> Iterator[Shape]:
         """The path on the floor's contours."""
-        for shape in self._flat_trail(reached):
+        for shape, _ in _trail_over(self.sight.land, self.runner, reached):
             if isinstance(shape, Line):
-                places = divided(self._on_floor(shape), np.inf)
-                yield replace(shape, name="shadow", points=self.sight.at(places), width=3, opacity=0.5)
+                points = self.sight.at(np.asarray(shape.points))
+                yield replace(shape, name="shadow", points=points, width=3, opacity=0.5)
 
     def slope(self, step: float, grown: float) -> Iterator[Arrow]:
         """The gradient's arrow touches the sheet, and points straight up it."""
@@ -91,14 +88,20 @@ class Climber:
             elif isinstance(shape, Dot) and land.window.holds(np.array(shape.at)):
                 yield replace(shape, at=self.spot(shape.at))
 
-    def _flat_trail(self, reached: int) -> Iterator[Shape]:
-        land = self.sight.land
-        return self.runner.trail(
-            reached, Viewport(Box(0, 0, land.floor.width, land.floor.height), land.window)
-        )
-
     def _place(self, points: Point | list[Point] | Array) -> Array:
         return self.sight.land.plan.to_page(points)
 
-    def _on_floor(self, line: Line) -> Array:
-        return clipped(segments_of(self._place(np.asarray(line.points))), self.sight.land.floor)
+
+@lru_cache(maxsize=8)
+def _trail_over(land: Landscape, runner: Runner, reached: int) -> list[tuple[Line | Dots, Array]]:
+    """What a turn does not change: the path on the floor with its chords in the air, and the dots' places."""
+    parts: list[tuple[Line | Dots, Array]] = []
+    for shape in runner.trail(reached, Viewport(Box(0, 0, land.floor.width, land.floor.height), land.window)):
+        if isinstance(shape, Line):
+            segments = clipped(segments_of(land.plan.to_page(shape.points)), land.floor)
+            longest = max(6, lengths_of(segments).sum() / 1500)
+            chords = divided(np.dstack([segments, land.ground(segments)]), longest)
+            parts.append((replace(shape, points=divided(segments, np.inf)), chords))
+        elif isinstance(shape, Dots):
+            parts.append((shape, land.plan.to_page(shape.points)))
+    return parts

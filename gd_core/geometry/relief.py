@@ -7,7 +7,7 @@ same pixels, above the floor.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -37,11 +37,11 @@ class Camera:
     centre: Point = (0, 0)
     rise: float = 1.0
 
-    @property
+    @cached_property
     def right(self) -> Array:
         return np.array((math.cos(self.azimuth), -math.sin(self.azimuth)))
 
-    @property
+    @cached_property
     def near(self) -> Array:
         """The way along the floor to the camera."""
         return np.array((math.sin(self.azimuth), math.cos(self.azimuth)))
@@ -52,10 +52,16 @@ class Camera:
         return math.tan(self.elevation) / max(self.rise, 1e-9)
 
     def to_page(self, places: Array, heights: ArrayLike = 0) -> Array:
-        page = places @ np.column_stack([self.right, self.near * math.sin(self.elevation)])
-        page[..., 1] -= np.multiply(heights, self.rise * math.cos(self.elevation))
-        placed: Array = page * self.scale + self.centre
-        return placed
+        page: Array = places @ self._floor_to_page
+        lift = np.multiply(heights, self.scale * self.rise * math.cos(self.elevation))
+        # A column at a time: NumPy is slow to broadcast along an axis of two.
+        page[..., 0] += self.centre[0]
+        page[..., 1] += self.centre[1] - lift
+        return page
+
+    @cached_property
+    def _floor_to_page(self) -> Array:
+        return np.column_stack([self.scale * self.right, self.scale * math.sin(self.elevation) * self.near])
 
 
 class Relief:
@@ -77,6 +83,8 @@ class Relief:
         self.low, self.high = _range(values, [rows[window.holds(rows), 2] for rows in marks])
         self.missing = np.where((self.low <= values) & (values <= self.high), 0.0, 1.0)
         self.heights = np.nan_to_num(self.height_of(values.clip(self.low, self.high)))
+        # Everything in a frame asks about the same azimuth.
+        self._steepest = lru_cache(maxsize=4)(lambda azimuth: float(self.slopes_towards(azimuth).max()))
 
     def height_of(self, values: ArrayLike) -> Array:
         share: Array = (np.asarray(values, float) - self.low) / (self.high - self.low)
@@ -89,6 +97,9 @@ class Relief:
         steps = self.floor.height / (rows - 1), self.floor.width / (columns - 1)
         down, across = np.gradient(self.heights, *steps)
         return np.stack([across, down])
+
+    def slopes_towards(self, azimuth: float) -> Array:
+        return np.tensordot(Camera(azimuth, 0).near, self.slopes, 1)
 
     @cached_property
     def nearly_missing(self) -> Array:
@@ -115,7 +126,7 @@ class Relief:
     def hidden(self, camera: Camera, places: Array, heights: Array, steps: int = 64) -> NDArray[np.bool_]:
         """Which points on or above the sheet it hides, found by marching their rays to the camera."""
         near, climb = camera.near, camera.climb
-        if not (np.tensordot(near, self.slopes, 1) > climb).any():
+        if self._steepest(camera.azimuth) <= climb:
             return np.zeros(len(places), bool)
         reach = np.minimum(self._distance_to_edge(places, near), (HIGHEST - heights) / climb).clip(min=0)
         along = reach[:, None] * (np.arange(1, steps + 1) / steps) ** 1.5
@@ -147,8 +158,11 @@ class Relief:
 
     def _distance_to_edge(self, places: Array, way: Array) -> Array:
         """How far a line may go this way before it leaves the floor."""
-        half = np.array(self.floor[2:])
-        distances: Array = ((half - places * np.sign(way) + 1e-9) / np.abs(way).clip(min=1e-15)).min(axis=1)
+        across, down = (
+            (half + 1e-9 - coordinates * np.sign(part)) / max(abs(part), 1e-15)
+            for half, coordinates, part in zip(self.floor[2:], places.T, way.tolist(), strict=True)
+        )
+        distances: Array = np.minimum(across, down)
         return distances
 
 
