@@ -157,7 +157,8 @@ def choose_steps(run: Trace) -> int:
             enough = [n for n in _STEP_COUNTS if arrival <= n <= max(2 * arrival, 5)]
             converged = (n for n in enough if most == 300 and run.continued(n).verdict is Verdict.CONVERGED)
             return next(converged, _round_up(arrival))
-    return 1000
+    # It never arrives. The longest run is worth showing only if it gets much nearer.
+    return _STEP_COUNTS[-1] if gaps[-1] < gaps[:1001][-1] / 2 else 1000
 
 
 def _round_up(steps: int) -> int:
@@ -228,6 +229,9 @@ class _Problem:
         losses = {run.lr: self._left_in(run) for run in runs}
         # A run that climbs above its start is no model, however it ends.
         runs = [run for run in runs if losses[run.lr].max() <= 1] or runs
+        if self.optimizer.name == "gd":
+            # Nor is plain descent that is thrown about, and lands near the minimum by luck.
+            runs = [run for run in runs if np.diff(losses[run.lr]).max() <= 0.05] or runs
         gaps = {
             run.lr: lengths(run.points - self._bottom) / distance for run in runs if not run.stopped_early
         }

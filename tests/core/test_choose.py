@@ -96,3 +96,11 @@ def test_refusals():
 def test_the_best_rate_of_a_grid():
     # The error shrinks by max |1 − ηλ| a step, which for λ = 2 and 8 is least at η = 0.2.
     assert best_rate("x^2 + 4y^2", (-2, 1), 30, "gd", [0.05, 0.1, 0.2, 0.24, 1e30]) == 0.2
+
+
+def test_the_rate_chosen_on_rosenbrocks_valley_does_not_arrive_by_bouncing():
+    f = "(1 - x)^2 + 100(y - x^2)^2"
+    start, lr, steps = choose(f, (-0.5, 4))
+    run = descend(f, start, lr, steps)
+    assert np.diff(run.losses).max() < 0.05 * run.losses[0]
+    assert np.hypot(*(run.points[-1] - 1)) < 0.5
