@@ -6,7 +6,6 @@ MINUS = "−"
 DIGITS = 4
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISED = str.maketrans("0123456789-", SUPERSCRIPTS)
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def show(value: float, digits: int = DIGITS) -> str:
@@ -37,10 +36,6 @@ def signed_text(value: float, text: str) -> str:
 
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_RAISED)
-
-
-def subscript(index: int) -> str:
-    return str(index).translate(_LOWERED)
 
 
 def digits_to_resolve(size: float, difference: float) -> int:

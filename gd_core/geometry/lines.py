@@ -15,9 +15,9 @@ def joined(pieces: Iterable[Array]) -> Array:
 
 
 def segments_of(points: Array) -> Array:
-    segments = np.stack([points[:-1], points[1:]], axis=1)
+    segments = np.concatenate([points[:-1], points[1:]], axis=1).reshape(-1, 2, points.shape[1])
     finite = np.isfinite(points[:, 0] + points[:, 1])
-    return segments if finite.all() else segments[finite[:-1] & finite[1:]]
+    return segments.compress(finite[:-1] & finite[1:], axis=0)
 
 
 def lengths_of(segments: Array) -> Array:
@@ -70,12 +70,13 @@ def dashed(segments: Array, dash: float, gap: float) -> Array:
 
 def simplified(points: Array, tolerance: float) -> Array:
     """Drop vertices that lie within about `tolerance` of the line through their neighbours."""
+    x, y = points.T  # NumPy is slow along an axis of two.
     for _ in range(4):
-        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
-        chord, arm = after - before, middle - before
-        area = np.abs(chord[:, 0] * arm[:, 1] - chord[:, 1] * arm[:, 0])
-        between = (arm * (after - middle)).sum(axis=1) >= 0
-        points = np.delete(
-            points, 1 + 2 * np.flatnonzero(between & (area <= tolerance * np.hypot(*chord.T))), 0
-        )
-    return points
+        chord_x, chord_y = x[2::2] - x[:-2:2], y[2::2] - y[:-2:2]
+        arm_x, arm_y = x[1:-1:2] - x[:-2:2], y[1:-1:2] - y[:-2:2]
+        between = arm_x * (chord_x - arm_x) + arm_y * (chord_y - arm_y) >= 0
+        close = (chord_x * arm_y - chord_y * arm_x) ** 2 <= tolerance**2 * (chord_x**2 + chord_y**2)
+        kept = np.ones(len(x), bool)
+        kept[1:-1:2] = ~(between & close)
+        x, y = x[kept], y[kept]
+    return np.column_stack([x, y])
