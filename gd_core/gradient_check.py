@@ -23,7 +23,8 @@ def check_gradient(f: Objective, points: Sequence[Point]) -> None:
         except (TypeError, IndexError) as error:
             names = ", ".join(f.variables)
             raise InputError(
-                f"f and its gradient must each take ({names}) and return numbers: {error}."
+                f"f and its gradient must each take ({names}) and return numbers: {error}. "
+                "Give each variable its own argument, as in lambda x, y: ..."
             ) from error
         if len(given) != f.dimension:
             raise InputError(f"The gradient must return {f.dimension} number(s), not {len(given)}.")

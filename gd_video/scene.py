@@ -130,7 +130,10 @@ class LectureScene(FastScene):
         keys = {name for beat in self.beats for name in (beat.key, beat.key.partition(".")[0])}
         if (unused := self.captions.keys() - keys) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
-            raise InputError(f"This clip has no beat {min(unused)!r} to caption. Its beats are: {names}.")
+            short = " A short clip leaves some out: allow more seconds." if self.look.seconds else ""
+            raise InputError(
+                f"This clip has no beat {min(unused)!r} to caption. Its beats are: {names}.{short}"
+            )
 
     def compile_animations(self, *args: Any, **kwargs: Any) -> Any:
         animations = super().compile_animations(*args, **kwargs)

@@ -71,7 +71,23 @@ def plan_curve_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], 
             if _turns(objective, *span) >= 5 and first_step > factor * window.width / 45:
                 wider = curve_window(runs, span)
                 return [Stage(wider, last)] if factor > 1 and wider.height < 6 * window.height else stages
+        if first_step > window.width / 40:
+            return [Stage(_with_next_valley(runs, window), last)]
     return stages
+
+
+def _with_next_valley(runs: Sequence[Trace], window: Window) -> Window:
+    """A valley just out of sight is probably why this function was chosen."""
+    objective = runs[0].objective
+    turns = _turns(objective, window.left, window.right)
+    for share in (0.5, 0.75, 1, 1.5) if turns < 3 else ():
+        more = share * window.width
+        for left, right in ((window.left, window.right + more), (window.left - more, window.right)):
+            # The margin lets the far side of the valley show.
+            if _turns(objective, left + more / 4, right - more / 4) >= 3:
+                wider = curve_window(runs, (left, right))
+                return wider if wider.height < 2.5 * window.height else window
+    return window
 
 
 def _turns(objective: Objective, left: float, right: float) -> int:

@@ -43,7 +43,7 @@ def linear_ticks(low: float, high: float, pixels: float, *, upright: bool, whole
 @lru_cache(maxsize=256)
 def log_ticks(low: float, high: float, pixels: float) -> Ticks:
     """Ticks for an axis that holds log₁₀ of its quantity."""
-    powers = [round(k) for k in multiples(low, high, round_step(max((high - low) * 62 / pixels, 1)))]
+    powers = [round(k) for k in multiples(low, high, round_step(max((high - low) * 50 / pixels, 1)))]
     plain = all(-3 <= k <= 4 for k in powers)
     return Ticks(tuple((k, show(10.0**k) if plain or k == 0 else power_of_ten(k)) for k in powers))
 

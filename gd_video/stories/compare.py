@@ -10,13 +10,14 @@ from gd_video.views import RunBoard
 from gd_video.views.arithmetic import one_line, stacked
 
 
-def compare(scene: LectureScene, board: RunBoard, opening: str = "opening.runs") -> None:
-    with scene.beat(opening, count=len(board.runs)):
+def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:
+    """`rated` says that the rates are one too small, a good one and one too large."""
+    with scene.beat("opening.rates" if rated else "opening.runs", count=len(board.runs)):
         pass
     if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
         first_steps(scene, board)
     run_to_end(scene, board)
-    judge_each(scene, board)
+    judge_each(scene, board, rated=rated)
     name_the_lowest(scene, board)
 
 
@@ -45,9 +46,10 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
         scene.play(board.hop())
 
 
-def judge_each(scene: LectureScene, board: RunBoard) -> None:
+def judge_each(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:
     for index, name in enumerate(board.readouts.names):
-        with scene.beat("verdict.named", name=name, verdict=verdict_caption(board, index)):
+        key = ("too_small", "good", "too_large")[index] if rated else "named"
+        with scene.beat(f"verdict.{key}", name=name, verdict=verdict_caption(board, index)):
             open_chart(scene, board)
             scene.play(*board.focus(index))
             if index == 0:

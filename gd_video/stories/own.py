@@ -33,7 +33,7 @@ def tell(scene: LectureScene, problem: Problem) -> None:
     title = title_for(board.run) if alone else "title.rates" if problem.auto_rates else "title.compared"
     scene.title(Verbatim(problem.title) if problem.title else title)
     if not alone:
-        compare(scene, board, "opening.rates" if problem.auto_rates else "opening.runs")
+        compare(scene, board, rated=problem.auto_rates)
         return
     introduce(scene, board)
     # A short clip leaves things out rather than rush them.

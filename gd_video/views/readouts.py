@@ -11,6 +11,7 @@ from gd_video.views.notation import Notation, run_names
 from gd_video.views.paint_text import extent
 
 _COLUMN = 232
+_NO_NUMBER = Numeral(float("nan"))
 # label, colour (None for the run's own), and the value at a step
 Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
 
@@ -81,8 +82,10 @@ class Readouts:
         )
         for index, run in enumerate(self.runs):
             step, own = min(reached, run.steps), run_colour(index)
+            # A run that has stopped has no numbers for the steps that the others go on to.
+            over = run.stopped_early and min(reached, self._last) > run.steps
             if not self._in_columns:
-                loss = self._quantities[-1][2](run, step)
+                loss = _NO_NUMBER if over else self._quantities[-1][2](run, step)
                 at = PANEL.right, self._row(index)
                 yield Text(
                     f"loss{index}",
@@ -96,7 +99,14 @@ class Readouts:
                 continue
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
-                yield Text(f"{label} {index}", value(run, step), at, align=1, fit=fit, colour=colour or own)
+                yield Text(
+                    f"{label} {index}",
+                    _NO_NUMBER if over else value(run, step),
+                    at,
+                    align=1,
+                    fit=fit,
+                    colour=colour or own,
+                )
 
     def _right(self, index: int) -> float:
         return PANEL.right - _COLUMN * (len(self.runs) - 1 - index)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gd_core.errors import InputError
 from gd_core.frames.chart import Chart, loss_chart
 from gd_core.frames.shapes import Area, Axes, Line, Shape
 from gd_core.frames.step import AIMED, STRIDDEN, Runner, landed
@@ -131,6 +132,8 @@ class RunBoard(Board):
 
     def hop(self, seconds: float = 1.6) -> Move:
         """Finish the step."""
+        if self.step >= self.last:
+            raise InputError(f"The ball has no step to take after step {self.last}. Give descend more steps.")
         return self.step_to(self.step + 1, seconds)
 
     def step_to(self, step: float, seconds: float) -> Move:

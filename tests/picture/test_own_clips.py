@@ -107,3 +107,18 @@ def test_a_title_too_long_to_read_is_refused():
 def test_arithmetic_too_long_for_the_panel_takes_the_readouts_place():
     run = descend("0.0001(sin(x) + cos(y))", (1.1, 0.7), 0.03, 3, optimizer="adam")
     assert audit(clip(run), fps=2) == []
+
+
+def test_a_second_valley_close_by_is_in_the_picture():
+    window = storyboard(clip(descend("x^4 - 3x^2 + x", -2, 0.02, 20))).boards[-1].view.window
+    assert window.holds(np.array([(-1.3008, -3.5139), (1.1309, -1.0702)])).all()
+
+
+def test_automatic_rates_are_named_and_a_stopped_run_shows_no_stale_loss():
+    runs = [descend("x^4 + x^2", 1, lr, 30) for lr in (0.001, 0.1, 2)]
+    scene = storyboard(clip(*runs, auto_rates=True))
+    small, good, large = (beat.caption for beat in scene.beats[-4:-1])
+    assert small.startswith("η = 0.001 is too small.")
+    assert good.startswith("η = 0.1 is good.")
+    assert large.startswith("η = 2 is too large.")
+    assert snapshot(scene)["shapes"]["CurveBoard/readouts.values/loss2"]["content"] is None
