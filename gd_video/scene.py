@@ -16,10 +16,10 @@ from gd_core.trace import Trace
 from gd_video.look import current_look
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
+from gd_video.text.words import catalogue
 from gd_video.views import Board, RunBoard
 from gd_video.views.notation import optimizer_name, rate_of
 from gd_video.views.page import Page
-from gd_video.words import catalogue
 
 SceneT = TypeVar("SceneT", bound=Scene)
 

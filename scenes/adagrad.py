@@ -1,11 +1,17 @@
 from gd_core import descend
+from gd_core.facts.step_parts import own_rates
 from gd_core.frames.text import Maths, Phrase
-from gd_core.step_parts import own_rates
 from gd_video import LectureScene
+from gd_video.stories.lessons.thin_valley import (
+    back_to_start,
+    count_steps,
+    is_valley_story,
+    rejoin,
+    show_plain_descent,
+)
 from gd_video.stories.running import run_on
-from gd_video.stories.valley import back_to_start, count_steps, is_valley_story, rejoin, show_plain_descent
-from gd_video.views.adagrad import first_rate, mark_fall, show_rates
-from gd_video.views.valley import ValleyBoard
+from gd_video.views.lessons.adagrad import first_rate, mark_fall, show_rates
+from gd_video.views.lessons.thin_valley import ValleyBoard
 
 ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
 

@@ -1,10 +1,16 @@
 from gd_core import descend
+from gd_core.facts.step_parts import Pushes
 from gd_core.frames.text import Maths
-from gd_core.step_parts import Pushes
 from gd_video import LectureScene
+from gd_video.stories.lessons.thin_valley import (
+    back_to_start,
+    count_steps,
+    is_valley_story,
+    rejoin,
+    show_plain_descent,
+)
 from gd_video.stories.running import run_on
-from gd_video.stories.valley import back_to_start, count_steps, is_valley_story, rejoin, show_plain_descent
-from gd_video.views.momentum import CARRIED, FRESH, MomentumBoard
+from gd_video.views.lessons.momentum import CARRIED, FRESH, MomentumBoard
 
 
 class Momentum(LectureScene):

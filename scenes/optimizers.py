@@ -1,9 +1,9 @@
+from gd_core.facts.tuning import Trials, leader
 from gd_core.frames.text import Phrase
-from gd_core.tuning import Trials, leader
 from gd_video import LectureScene
+from gd_video.views.lessons.race import RaceBoard
+from gd_video.views.lessons.trials import TrialsGrid
 from gd_video.views.notation import optimizer_name
-from gd_video.views.race import RaceBoard
-from gd_video.views.trials import TrialsGrid
 
 FAMILIES = {"one_rate": ("gd", "momentum", "nesterov"), "own_rates": ("adagrad", "rmsprop", "adam")}
 

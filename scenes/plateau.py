@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_video import CurveBoard, LectureScene
 from gd_video.stories.compare import compare, first_steps
-from gd_video.stories.plateau import Crossing, admit_luck, crawl, escape, survey, wait_it_out
+from gd_video.stories.lessons.plateau import Crossing, admit_luck, crawl, escape, survey, wait_it_out
 
 
 class Plateau(LectureScene):

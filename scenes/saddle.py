@@ -1,11 +1,11 @@
 from gd_core import descend
+from gd_core.facts.saddles import Parting
 from gd_core.frames.chart import Chart
 from gd_core.frames.text import Maths, Phrase
-from gd_core.saddles import Parting
 from gd_video import LectureScene
 from gd_video.stories.compare import compare
 from gd_video.stories.running import run_on
-from gd_video.views.saddle import WAYS, SaddleBoard
+from gd_video.views.lessons.saddle import WAYS, SaddleBoard
 from gd_video.views.surface import SurfaceBoard
 
 

@@ -2,10 +2,10 @@ from gd_core import descend
 from gd_core.data.batches import Batches
 from gd_core.data.examples import noisy_line
 from gd_core.data.fit import mean_squared_error
-from gd_core.fitting import is_jittering, scatter_about
+from gd_core.facts.fitting import is_jittering, scatter_about
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
-from gd_video.views.lanes import Lane
+from gd_video.views.lessons.lanes import Lane
 from gd_video.views.notation import rate_of
 
 

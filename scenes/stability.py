@@ -1,13 +1,13 @@
 import math
 
 from gd_core import descend
-from gd_core.facts import parabola_of
+from gd_core.facts.runs import parabola_of
 from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
 from gd_video.stories.own import tell
 from gd_video.views.guides import offset_from
-from gd_video.views.sweep import SweepBoard
+from gd_video.views.lessons.sweep import SweepBoard
 
 
 class Stability(LectureScene):

@@ -1,11 +1,11 @@
 from gd_core import descend
-from gd_core.facts import first_step_within, step_lengths, trend
+from gd_core.facts.runs import first_step_within, step_lengths, trend
 from gd_core.frames.chart import Chart
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views.tangent import TangentBoard, tangent_at
+from gd_video.views.lessons.tangent import TangentBoard, tangent_at
 
 
 class Tangent(LectureScene):

@@ -1,10 +1,10 @@
 from gd_core import descend
-from gd_core.basins import Valleys
+from gd_core.facts.basins import Valleys
 from gd_core.problem import Problem
 from gd_video import CurveBoard, LectureScene
+from gd_video.stories.lessons.two_minima import close_up, leap, settle_apart, show_basins
 from gd_video.stories.own import tell
 from gd_video.stories.staging import hand_over
-from gd_video.stories.valleys import close_up, leap, settle_apart, show_basins
 
 TITLE = "two_minima.title"
 

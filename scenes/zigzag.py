@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_core.facts import first_step_within, parabola_of
+from gd_core.facts.runs import first_step_within, parabola_of
 from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
@@ -9,7 +9,7 @@ from gd_video.stories.staging import look_at
 from gd_video.stories.steps import work_out
 from gd_video.stories.verdict import title_for
 from gd_video.views.guides import offset_from
-from gd_video.views.zigzag import ZigzagBoard
+from gd_video.views.lessons.zigzag import ZigzagBoard
 
 NEAR = 0.01
 

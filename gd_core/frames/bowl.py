@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gd_core.facts.scaling import Bowl
 from gd_core.frames.ground import shade
 from gd_core.frames.shapes import Area, Line, Shape, ramp
 from gd_core.geometry.lines import joined
 from gd_core.geometry.window import Viewport
-from gd_core.scaling import Bowl
 
 # Each ring is this many times the last, so that rings fill the plot however steep the bowl is.
 _RATIO = 1.5

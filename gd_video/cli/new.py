@@ -8,7 +8,7 @@ import typer
 from gd_core import InputError
 from gd_video.files import replacing
 from gd_video.sources.scene_file import course
-from gd_video.words import catalogue
+from gd_video.text.words import catalogue
 
 _LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
 

@@ -15,8 +15,8 @@ from gd_video.look import Look, using
 from gd_video.parallel import Report
 from gd_video.rendering import render_source
 from gd_video.sources import Source
+from gd_video.text.words import catalogue
 from gd_video.theme import theme_named
-from gd_video.words import catalogue
 
 
 @dataclass(frozen=True)

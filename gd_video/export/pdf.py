@@ -8,7 +8,7 @@ from typing import Any
 
 from gd_core import InputError
 from gd_video.export.lesson import Lesson
-from gd_video.fonts import fonts_for
+from gd_video.text.fonts import fonts_for
 from gd_video.theme import MEANINGS
 
 _HERE = Path(__file__).parent

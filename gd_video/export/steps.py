@@ -9,7 +9,7 @@ from gd_core.formula.names import plain_name
 from gd_core.frames.text import Maths, Phrase, filled
 from gd_core.numbers import digits_to_resolve, show
 from gd_core.objective import FormulaObjective
-from gd_video.words import Catalogue
+from gd_video.text.words import Catalogue
 
 _DIGITS = 6
 

@@ -7,8 +7,8 @@ from typing import Any
 from gd_core import InputError
 from gd_core.text_files import open_text
 from gd_video.sources.options import Options
+from gd_video.text.words import catalogue
 from gd_video.toml_files import BACKSLASH, flattened, parse_toml
-from gd_video.words import catalogue
 
 FORMAT = 1
 

@@ -10,7 +10,7 @@ from gd_core.data.batches import Batches, steady_rate
 from gd_core.data.fit import mean_squared_error
 from gd_core.data.reading import read_dataset
 from gd_core.descent import checked_start
-from gd_core.fitting import has_fitted
+from gd_core.facts.fitting import has_fitted
 from gd_core.objective import Point
 from gd_core.optimizers import make_optimizer
 from gd_core.problem import Fit, Problem

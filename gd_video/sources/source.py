@@ -19,8 +19,8 @@ from gd_video.sources.options import LOOK_KEYS, Options
 from gd_video.sources.posing import pose
 from gd_video.sources.remarks import remarks_on
 from gd_video.sources.scene_file import course, load_scene, stated_runs
+from gd_video.text.words import catalogue
 from gd_video.theme import theme_named
-from gd_video.words import catalogue
 
 if TYPE_CHECKING:
     from manim import Scene

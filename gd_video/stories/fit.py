@@ -2,8 +2,8 @@
 
 import math
 
-from gd_core.facts import change, tidy
-from gd_core.fitting import crawls, elongation, has_fitted, in_own_units, largest_rate
+from gd_core.facts.fitting import crawls, elongation, has_fitted, in_own_units, largest_rate
+from gd_core.facts.runs import change, tidy
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.geometry.window import Point, point
 from gd_core.numbers import digits_to_resolve

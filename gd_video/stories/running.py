@@ -8,8 +8,8 @@ from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
 from gd_video.views import RunBoard
+from gd_video.views.drawing.paint_text import extent
 from gd_video.views.inset import VISIBLE_STEP, magnify, put_away, typical_step
-from gd_video.views.paint_text import extent
 
 # More steps than this go by too fast for an inset to show them one by one.
 _MOST_STEPS_MAGNIFIED = 80

@@ -8,8 +8,8 @@ from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Window
 from gd_video.scene import LectureScene
 from gd_video.views import CurveBoard, RunBoard
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 from gd_video.views.page import Page
 
 _GROUND = "paper", "plot.axes", "plot.ground"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_core.facts import change, parabola_of, step_lengths, trend
+from gd_core.facts.runs import change, parabola_of, step_lengths, trend
 from gd_core.frames.shapes import BALL_SIZE, Arrow, Dot, Line, Tangent
 from gd_core.frames.text import Maths, Phrase
 from gd_video.scene import LectureScene

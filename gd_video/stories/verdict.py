@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.facts import change, parabola_of, tidy
+from gd_core.facts.runs import change, parabola_of, tidy
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STRIDDEN
 from gd_core.frames.text import Maths, Phrase

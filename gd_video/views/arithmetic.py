@@ -11,7 +11,7 @@ from gd_core.numbers import DIGITS
 from gd_core.optimizers.base import Working
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL
-from gd_video.typeset import set_maths
+from gd_video.text.typeset import set_maths
 from gd_video.views.notation import Notation
 
 # Values that follow an operator, and so need brackets when negative.

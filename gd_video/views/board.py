@@ -16,12 +16,12 @@ from gd_core.geometry.window import PAGE_BOX, Box, Point, Window, point
 from gd_video import layout
 from gd_video.look import current_look
 from gd_video.theme import theme_named
-from gd_video.views import paint_axes  # noqa: F401 (it registers the painter of axes)
-from gd_video.views.dials import Dials, Reading
-from gd_video.views.ink import Ink, Mark, Placement
-from gd_video.views.moves import Move, steadily
-from gd_video.views.paint import paint
-from gd_video.views.paint_text import extent
+from gd_video.views.drawing import paint_axes  # noqa: F401 (it registers the painter of axes)
+from gd_video.views.drawing.dials import Dials, Reading
+from gd_video.views.drawing.ink import Ink, Mark, Placement
+from gd_video.views.drawing.moves import Move, steadily
+from gd_video.views.drawing.paint import paint
+from gd_video.views.drawing.paint_text import extent
 
 Draw = Callable[[Reading], Iterable[Shape]]
 BACK, TRAIL, STEP, BALL, NOTES = -10, 10, 20, 30, 40

@@ -17,7 +17,7 @@ from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 from gd_video.views.board import BACK
-from gd_video.views.dials import Reading
+from gd_video.views.drawing.dials import Reading
 from gd_video.views.run_board import RunBoard
 
 

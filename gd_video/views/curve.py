@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gd_core.facts import tidy
+from gd_core.facts.runs import tidy
 from gd_core.frames.ground import graph
 from gd_core.frames.shapes import Axes, Line, between
 from gd_core.frames.text import Maths, Phrase
@@ -10,7 +10,7 @@ from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
 from gd_core.geometry.window import Point, Window
 from gd_core.trace import Trace
 from gd_video.views.board import BACK
-from gd_video.views.moves import Move
+from gd_video.views.drawing.moves import Move
 from gd_video.views.run_board import RunBoard
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.fitting import SLIVER, elongation, valley_direction
+from gd_core.facts.fitting import SLIVER, elongation, valley_direction
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter, sticks
 from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text, run_colour
@@ -21,9 +21,9 @@ from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.board import BACK, BALL, STEP, TRAIL
 from gd_video.views.contour import ContourBoard
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
-from gd_video.views.paint_text import extent
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
+from gd_video.views.drawing.paint_text import extent
 
 _MOST_DRAWN, _MOST_LIT, _MOST_STICKS = 1000, 200, 60
 _NAME_SIZE = 34

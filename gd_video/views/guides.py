@@ -8,8 +8,8 @@ from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Point, Window
 from gd_video.layout import PANEL, row
 from gd_video.views.board import STEP, Board
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 
 
 class Gauge(NamedTuple):

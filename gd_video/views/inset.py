@@ -10,8 +10,8 @@ from gd_core.geometry.ticks import round_step
 from gd_core.geometry.window import Box, Window, point
 from gd_core.pacing import path_of
 from gd_video.views.board import BACK, NOTES
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 from gd_video.views.run_board import RunBoard
 
 _SIZE = 300, 190

@@ -8,8 +8,8 @@ from gd_core.frames.shapes import CAPTION, FORMULA, SMALL, TITLE, Text
 from gd_core.frames.text import Maths, Phrase
 from gd_video.layout import CAPTION_BASELINE, LEFT, RIGHT, TITLE_BASELINE
 from gd_video.views.board import Board
-from gd_video.views.moves import Move
-from gd_video.views.paint_text import extent
+from gd_video.views.drawing.moves import Move
+from gd_video.views.drawing.paint_text import extent
 
 _GAP = 1.5  # ems
 

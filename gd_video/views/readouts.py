@@ -7,8 +7,8 @@ from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL, row
+from gd_video.views.drawing.paint_text import extent
 from gd_video.views.notation import Notation, run_names
-from gd_video.views.paint_text import extent
 
 _COLUMN = 232
 _NO_NUMBER = Numeral(float("nan"))

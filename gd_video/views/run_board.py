@@ -17,8 +17,8 @@ from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.arithmetic import Sum, stacked, sums, width_of
 from gd_video.views.board import BACK, BALL, STEP, TRAIL, Board
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move, steadily
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move, steadily
 from gd_video.views.notation import Notation
 from gd_video.views.readouts import Readouts
 

@@ -18,8 +18,8 @@ from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.board import BACK, BALL, STEP, TRAIL
 from gd_video.views.contour import ContourBoard
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 
 # All that the picture may cover, and the part of it that the sheet and the floor may.
 _ROOM = Box(layout.LEFT - 40, 125, layout.PANEL.left - 20, 960)

@@ -8,9 +8,9 @@ from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Box
 from gd_video.layout import PANEL, row
-from gd_video.typeset import set_number
-from gd_video.views.dials import Reading
-from gd_video.views.moves import Move
+from gd_video.text.typeset import set_number
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 from gd_video.views.run_board import RunBoard
 
 _PITCH = 50

@@ -2,7 +2,7 @@ import pytest
 
 from gd_core import descend
 from gd_video.export.steps import spread_steps, step_table
-from gd_video.words import catalogue
+from gd_video.text.words import catalogue
 
 
 @pytest.mark.parametrize("most", [12, 14, 101])

@@ -9,8 +9,8 @@ from gd_video.checks.audit import audit
 from gd_video.look import using
 from gd_video.sources.scene_file import course
 from gd_video.sources.source import resolve
+from gd_video.text.words import LOCALES, Catalogue, catalogue
 from gd_video.toml_files import flattened
-from gd_video.words import LOCALES, Catalogue, catalogue
 
 CHINESE = ["zh-TW", "zh-CN"]
 # All that a Chinese clip may spell in Latin letters.

@@ -5,7 +5,7 @@ import pytest
 from gd_core import InputError
 from gd_core.frames.text import Phrase
 from gd_video.sources.source import resolve
-from gd_video.words import LANGUAGES, catalogue
+from gd_video.text.words import LANGUAGES, catalogue
 
 
 @pytest.fixture

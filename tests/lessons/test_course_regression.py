@@ -15,7 +15,7 @@ from gd_core.frames.taylor import Expansion
 from gd_video.checks import check
 from gd_video.checks.baseline import compare_with_baseline
 from gd_video.scene import storyboard
-from gd_video.views.ink import Mark
+from gd_video.views.drawing.ink import Mark
 
 BASELINES = Path(__file__).parents[1] / "baselines"
 

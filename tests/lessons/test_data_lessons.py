@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gd_core.facts.scaling import independent_features
 from gd_core.frames.bowl import rings
 from gd_core.frames.scatter import rows_of, squares
 from gd_core.geometry.window import Viewport, Window
-from gd_core.scaling import independent_features
 from gd_video import LectureScene
 from gd_video.layout import PLOT
 from gd_video.scene import storyboard

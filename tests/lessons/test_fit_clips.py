@@ -8,7 +8,7 @@ from gd_core.data.batches import Batches
 from gd_core.data.dataset import Dataset
 from gd_core.data.examples import noisy_line
 from gd_core.data.fit import mean_squared_error
-from gd_core.fitting import crawls
+from gd_core.facts.fitting import crawls
 from gd_core.frames.scatter import line_across
 from gd_core.geometry.window import Window
 from gd_core.problem import Fit, Problem

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from gd_core import descend
-from gd_core.step_parts import Pushes
+from gd_core.facts.step_parts import Pushes
 from gd_video.scene import storyboard
 
 

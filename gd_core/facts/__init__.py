@@ -1,0 +1,1 @@
+"""What captions may claim, each worked out from the runs themselves."""

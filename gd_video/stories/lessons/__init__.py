@@ -1,0 +1,1 @@
+"""Stories made for one or two lessons of the course."""

@@ -1,0 +1,123 @@
+"""A run that crawls on a plateau, beside one that gets across."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.facts.runs import breakaway, flat_stretch, flattest_point, near_miss
+from gd_core.frames.chart import Chart
+from gd_core.frames.shapes import Dot
+from gd_core.frames.text import Phrase
+from gd_core.geometry.window import Window
+from gd_core.trace import Trace
+from gd_video.scene import LectureScene
+from gd_video.stories.running import open_chart, run_on
+from gd_video.views import CurveBoard
+from gd_video.views.board import BACK, STEP
+from gd_video.views.guides import band
+from gd_video.views.inset import magnify, put_away
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """Where the ground is flat, and the steps at which the second run breaks away and arrives."""
+
+    stretch: tuple[float, float]
+    flattest: float
+    leaves: int
+    arrives: int
+
+    @classmethod
+    def of(cls, slow: Trace, fast: Trace) -> "Crossing | None":
+        stretch, burst = flat_stretch(slow), breakaway(fast)
+        if not (stretch and burst and fast.verdict == "converged" and fast.losses[-1] < slow.losses[-1]):
+            return None
+        return cls(stretch, flattest_point(slow, stretch), *burst)
+
+
+def survey(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
+    """Shade the flat stretch and mark the minimum, on the first frame."""
+    minimum, flat = (
+        board.runner(1).place(board.last),
+        (crossing.flattest, board.objective.value(crossing.flattest)),
+    )
+    board.put(
+        "plot.flat",
+        lambda d: [band(d.plot, *crossing.stretch, "curve")],
+        depth=BACK + 1,
+    )
+    board.put("plot.minimum", Dot("minimum", minimum, 20, colour="curve"))
+    board.settle(
+        [
+            board.note("flat", Phrase("plateau.flat"), flat, colour="curve", nudge=(0, 50)),
+            board.note(
+                "minimum", Phrase("plateau.minimum", at=np.round(minimum, 4)), minimum, colour="curve"
+            ),
+        ]
+    )
+    with scene.beat("plateau.ground", flat=crossing.flattest, minimum=round(minimum[0], 4)):
+        pass
+
+
+def crawl(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
+    with scene.beat("plateau.crawl"):
+        open_chart(scene, board)
+        run_on(scene, board, crossing.leaves // 3, seconds=2)
+        for index in (0, 1):
+            scene.play(magnify(board, index, crossing.leaves - 2))
+        run_on(scene, board, crossing.leaves - 2, seconds=4)
+
+
+def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
+    with scene.beat(
+        "plateau.escape", name=board.readouts.names[1], to=board.runs[1].points[crossing.arrives, 0]
+    ):
+        scene.play(put_away(board))
+        run_on(scene, board, crossing.leaves, seconds=0.8)
+        run_on(scene, board, crossing.arrives)
+    slow, fast = board.runs
+    with scene.answer("plateau.standing", steps=board.last, slow=slow.points[-1, 0], fast=fast.points[-1, 0]):
+        run_on(scene, board, seconds=2.4)
+
+
+def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
+    """Close in on the flat stretch. If a slightly smaller rate would have stuck there too, say so."""
+    fast, (left, right) = board.runs[1], crossing.stretch
+    xs = np.array([left, right]) + np.array([-0.1, 0.1]) * (right - left)
+    heights = board.objective.values(xs)
+    close_up = board.widen(Window(xs[0], xs[1], heights.min(), heights.max()), 1.6)
+    miss = near_miss(fast, crossing.flattest)
+    if miss is None:
+        with scene.beat("plateau.closer"):
+            scene.play(close_up)
+        return
+    with scene.beat("plateau.luck", lr=fast.lr, less=miss.lr, flat=crossing.flattest, steps=miss.steps):
+        scene.play(close_up)
+        for run, colour, side in ((fast, "run1", 1), (miss, "muted", -1)):
+            landing = float(run.points[1, 0]), float(run.losses[1])
+            board.put(
+                f"plot.note_at_{colour}",
+                Dot("landing", landing, 28, hollow=True, colour=colour),
+                depth=STEP,
+                hidden=True,
+            )
+            label = Phrase("plateau.lands", lr=run.lr, x=landing[0])
+            scene.play(
+                board.fade_in(f"plot.note_at_{colour}"),
+                board.note(colour, label, landing, colour=colour, nudge=(150 * side, -50 * side)),
+            )
+
+
+def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
+    """Fast-forward, then draw back to show how far there is still to go."""
+    whole = board.stages[0].window
+    later = board.run.continued(steps)
+    stuck = later.verdict == "plateau"
+    with scene.beat("plateau.later", name=board.readouts.names[0], steps=steps):
+        scene.play(board.clear_notes(), board.fade_out("chart", "readouts", *board.layers_of(1)))
+        board.continue_first(steps)
+        scene.play(board.show_chart(Chart((later.losses,))), board.fade_in("readouts"))
+        run_on(scene, board, seconds=3.6)
+    with scene.beat("plateau.moral" if stuck else "plateau.free", x=later.points[-1, 0], steps=steps):
+        scene.play(board.widen(whole, 1.6))
+        scene.play(board.fade_in("plot.note_minimum", "plot.note_flat"))

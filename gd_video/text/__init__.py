@@ -1,0 +1,1 @@
+"""Words on screen: the catalogue, fonts and typesetting."""

@@ -1,0 +1,145 @@
+"""The catalogue: every word on screen, by key, in one language."""
+
+import json
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from gd_core.errors import InputError
+from gd_core.frames.text import PLACEHOLDER, Phrase, Verbatim, filled
+from gd_core.text_files import open_text
+from gd_video.toml_files import BACKSLASH, flattened, parse_toml
+
+LOCALES = Path(__file__).parents[1] / "locales"
+LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.toml")))
+_KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
+_TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
+_SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-Hans-CN": "zh-CN"}
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    lang: str
+    entries: Mapping[str, str]
+
+    def say(self, phrase: Phrase) -> str:
+        """The phrase as plain text, with its values in place."""
+        if not isinstance(phrase, Verbatim):
+            phrase = phrase.reworded(self._wording(phrase.text))
+        return filled(phrase, str, lambda value: self.say(value) if isinstance(value, Phrase) else str(value))
+
+    def as_toml(self) -> str:
+        """A words file that changes nothing yet, for a lecturer to edit."""
+        sections: dict[str, str] = {}
+        for key, text in self.entries.items():
+            section, _, name = key.partition(".")
+            sections.setdefault(section, f"\n[{section}]\n")
+            sections[section] += f"{name} = {json.dumps(text, ensure_ascii=False)}\n"
+        return (
+            "# Reword any line, and delete those you leave alone. A name in braces stands for a value.\n"
+            '# To add a language, give its code here, such as "de" or "pt-BR", and translate.\n'
+            f'lang = "{self.lang}"\n{"".join(sections.values())}'
+        )
+
+    def _wording(self, text: str) -> str:
+        if text in self.entries:
+            return self.entries[text]
+        key = _KEY.fullmatch(text)
+        if key and any(known.startswith(f"{key[1]}.") for known in self.entries):
+            raise InputError(_no_such_key(text))
+        return text
+
+
+def catalogue(lang: str = "en", words: Path | None = None) -> Catalogue:
+    """`words` is a lecturer's file, which goes over the language's own wording, or else over English."""
+    if words is None:
+        return _built_in(lang)
+    # Read at every call, since a notebook outlives an edit, and a file's time can miss a quick one.
+    with open_text(words.expanduser()) as file:
+        text = file.read()
+    try:
+        return _reworded(lang, text)
+    except InputError as error:
+        raise InputError(f"{words}: {error}") from None
+
+
+@cache
+def _built_in(lang: str) -> Catalogue:
+    tag = _tag(lang)
+    if tag not in LANGUAGES:
+        raise InputError(_no_such_language(lang))
+    entries = {} if tag == "en" else dict(_built_in("en").entries)
+    for file in sorted((LOCALES / tag).glob("*.toml")):
+        entries |= flattened(tomllib.loads(file.read_text("utf-8")))
+    return Catalogue(tag, entries)
+
+
+@lru_cache(maxsize=8)
+def _reworded(lang: str, text: str) -> Catalogue:
+    from gd_video.text.fonts import fonts_for
+
+    own = flattened(parse_toml(unicodedata.normalize("NFC", text)))
+    asked = _tag(lang)
+    tag = _tag(str(own.pop("lang"))) if "lang" in own else asked
+    # English is what is asked for when nothing is.
+    if asked not in ("en", tag):
+        raise InputError(f'it says lang = "{tag}", but the clip is in {asked}. Change one of them.')
+    if tag == "zh":
+        raise InputError(_no_such_language(tag))
+    for key, wording in own.items():
+        _check_entry(key, wording)
+    entries = {**_built_in(tag if tag in LANGUAGES else "en").entries, **own}
+    fonts_for(" ".join(own.values()), tag)
+    return Catalogue(tag, entries)
+
+
+def _tag(lang: str) -> str:
+    """The usual spelling of a language's code: zh_tw is zh-TW."""
+    parts = _TAG.fullmatch(lang.strip().lower().replace("_", "-"))
+    if parts is None:
+        raise InputError(_no_such_language(lang))
+    language, script, region = parts.groups("")
+    tag = language + script.title() + region.upper()
+    return _SCRIPTS.get(tag, tag)
+
+
+def _check_entry(key: str, wording: Any) -> None:
+    english = _built_in("en").entries
+    if key.endswith(".lang"):
+        raise InputError(f"lang is below [{key.partition('.')[0]}]. Move it to the top.")
+    if key not in english:
+        raise InputError(_no_such_key(key))
+    if not isinstance(wording, str):
+        raise InputError(f"{key} must be text in quotation marks, not {wording!r}.")
+    if re.search(r"[\b\f\t\r][a-zA-Z]", wording):
+        raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
+    names = {match[1]: match[0] for match in PLACEHOLDER.finditer(english[key])}
+    for match in re.finditer(r"[{｛]\s*(\w+)[^{}｛｝\s]*(?:\s*[}｝])?", wording):
+        sound = PLACEHOLDER.fullmatch(match[0])
+        # Braces that neither look like a value nor name one are the lecturer's own, as in {1, 2}.
+        if bool(sound) != (match[1] in names):
+            near = get_close_matches(match[1].lower(), names, n=1)
+            offer = f"It can use {', '.join(names.values())}." if names else "It takes none."
+            mend = f"Did you mean {names[near[0]]}?" if near else offer
+            raise InputError(f"{key} has no value {match[0]}. {mend}")
+
+
+def _no_such_key(key: str) -> str:
+    keys: Iterable[str] = _built_in("en").entries
+    if "." not in key:
+        keys = [known for known in keys if known.endswith(f".{key}")] or [*keys, "lang"]
+    nearest = get_close_matches(key.lower(), keys, n=1, cutoff=0)[0]
+    return f"The catalogue has no {key!r}. Did you mean {nearest!r}?"
+
+
+def _no_such_language(lang: str) -> str:
+    return (
+        f"There is no language {lang!r}: choose {', '.join(LANGUAGES)}. "
+        "To add one, give --words a file, and use a code such as de or pt-BR."
+    )

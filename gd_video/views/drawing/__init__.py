@@ -1,0 +1,1 @@
+"""How a board works: dials, moves, and shapes turned into ink."""

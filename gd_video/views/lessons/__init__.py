@@ -1,0 +1,1 @@
+"""Boards made for one or two lessons of the course."""

@@ -1,0 +1,122 @@
+"""Twin contours beside one set of examples, to compare how many of them a step reads."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+
+import numpy as np
+
+from gd_core.data.batches import Batches
+from gd_core.frames.scatter import rows_of
+from gd_core.frames.shapes import Dots, Line, Shape, Text
+from gd_core.frames.step import landed
+from gd_core.frames.text import Numeral, Phrase
+from gd_core.geometry.framing import contour_window
+from gd_core.geometry.window import Array, Box, Window
+from gd_core.problem import Fit
+from gd_core.trace import Trace
+from gd_video.layout import LINE
+from gd_video.views.board import TRAIL
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
+from gd_video.views.fit import FitBoard, Places
+
+_DATA = Box(150, 240, 570, 830)
+SIDES = Box(720, 240, 1200, 690), Box(1320, 240, 1800, 690)
+_DATA_PARTS = ("data.axes", "data.rows", "x_name")
+_RUN_PARTS = ("data.line0", "data.lit", "owner")
+
+
+class Lane(FitBoard):
+    """One run with its counts. The dial `seen` is how many examples it has read, and lights the latest."""
+
+    def __init__(self, run: Trace, side: int, *, among: Sequence[Trace], draws_data: bool = False) -> None:
+        assert isinstance(run.batches, Batches)
+        self.dealer, box = run.batches, SIDES[side]
+        window = astuple(contour_window(among, box))[:4]
+        fit = Fit(run.batches.dataset, run.batches)
+        super().__init__(run, fit, window=window, places=Places(_DATA, box))
+        size = self.dealer.size
+        self.kind = "batch" if size == len(self.dataset) else "stochastic" if size == 1 else "mini"
+        words, at = Phrase(f"sgd.{self.kind}_line"), (_DATA.centre[0] + 20, _DATA.top - 52)
+        self.put("owner", Text("owner", words, at, align=0.5, fit=_DATA.width, colour="ball"))
+        hidden = ("plot.levels", *_RUN_PARTS, *(() if draws_data else _DATA_PARTS))
+        self.turn(seen=0, **{f"fade:{name}": 0.0 for name in hidden})
+        self.put("readouts.labels", self._labels())
+        self.put("readouts.values", self._counts)
+
+    def lit_rows(self, d: Reading) -> Array:
+        if not d.seen:
+            return np.zeros((0, 2))
+        step = self._steps_begun(d.seen) - 1
+        return rows_of(self.dataset)[self.dealer.rows(step)[: d.seen - self.dealer.examples_seen(step)]]
+
+    def take_data(self) -> Move:
+        """Show this run's line and examples."""
+        return self.fade_in(*_RUN_PARTS)
+
+    def leave_data(self) -> Move:
+        return self.fade_out(*_RUN_PARTS)
+
+    def appear(self, opacity: float = 1.0) -> Move:
+        return self.fade_in("plot", "readouts", opacity=opacity)
+
+    def read_batch(self, seconds: float) -> Move:
+        """Light the next step's examples one by one."""
+        first, last = (self.dealer.examples_seen(self.step + ahead) for ahead in (0, 1))
+        return self.to(seconds, seen=lambda t: first + math.ceil(t * (last - first)))
+
+    def steps_to(self, last: int, seconds: float) -> Move:
+        """Evenly, so that lanes that move together read examples at the same pace."""
+        first = self.step
+        last = max(min(last, self.last), first)
+        hops = seconds > 0.18 * (last - first)
+
+        def step(progress: float) -> float:
+            exact = first + (last - first) * progress
+            return exact if hops else float(math.floor(exact))
+
+        return self.to(seconds, step=step, seen=lambda t: self.dealer.examples_seen(math.ceil(step(t))))
+
+    def magnify(self, reach: float) -> Move:
+        """Close in on the minimum."""
+        window = Window.centred((self.best.b, self.best.w), 2 * reach, 2 * reach).with_equal_scales(self.box)
+        return self.to(1.6, plot=window)
+
+    def keep_latest_pass(self) -> list[Move]:
+        """Trade the whole trail for one pass's, which is all that a close view has room for."""
+
+        def recent(d: Reading) -> Iterator[Shape]:
+            last = min(d.reached, self.last)
+            places = self.run.points[max(last - self.dealer.steps_per_epoch, 0) : last + 1]
+            yield Dots("visited", self.run.points[: last + 1], 9, colour="ball", opacity=0.45)
+            yield Line("path", places, 3, colour="ball", opacity=0.8)
+
+        return [self.fade_out("plot.trail0"), self.reveal("plot.recent", recent, depth=TRAIL)]
+
+    def _steps_begun(self, seen: int) -> int:
+        epochs, rest = divmod(seen, len(self.dataset))
+        return epochs * self.dealer.steps_per_epoch + math.ceil(rest / self.dealer.size)
+
+    def _row(self, index: int) -> float:
+        return self.box.bottom + 108 + 0.9 * LINE * index
+
+    def _labels(self) -> Iterator[Shape]:
+        at = self.box.centre[0], self.box.top - 52
+        yield Text(
+            "name",
+            Phrase(f"sgd.{self.kind}_name", size=self.dealer.size),
+            at,
+            align=0.5,
+            fit=self.box.width + 60,
+            bold=True,
+        )
+        for index, name in enumerate(("sgd.seen", "sgd.steps", "readout.loss")):
+            yield Text(name, Phrase(name), (self.box.left, self._row(index)), colour="muted")
+
+    def _counts(self, d: Reading) -> Iterator[Shape]:
+        steps = min(landed(d.step), self.last)
+        counts = (d.seen, "slope"), (steps, "ball"), (float(self.run.losses[steps]), "curve")
+        for index, (count, colour) in enumerate(counts):
+            at = self.box.right, self._row(index)
+            yield Text(f"count{index}", Numeral(count, 3), at, align=1, colour=colour)

@@ -1,0 +1,92 @@
+"""The mean squared error built up piece by piece, with a line that can be moved by hand."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gd_core.data.dataset import Dataset
+from gd_core.frames.scatter import rows_of, squares
+from gd_core.frames.shapes import FORMULA, Arrow, Ball, Shape, Text
+from gd_core.frames.step import GRADIENT_LENGTH, gradient_tip
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.window import Array, Viewport, point
+from gd_core.problem import Fit
+from gd_core.trace import Trace
+from gd_video import layout
+from gd_video.views.board import BALL, STEP, TRAIL
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
+from gd_video.views.fit import FitBoard
+
+_MARGIN = 860
+# Rows below the contours, each with room for a sum.
+_ROWS = 8.5, 10.7
+# How far the ball sways across, and up and down, in pixels.
+_SWAY = 130, 60
+
+
+class RegressionBoard(FitBoard):
+    """It starts with the data alone."""
+
+    def __init__(self, run: Trace, dataset: Dataset) -> None:
+        super().__init__(run, Fit(dataset))
+        self.turn(
+            squares=0.0,
+            data_box=layout.PLOT._replace(bottom=self.places.data.bottom),
+            **{"fade:plot": 0.0, "fade:readouts": 0.0},
+        )
+        rows = rows_of(dataset)
+        self.put(
+            "data.squares",
+            lambda d: squares(rows, d.line0, d.view, d.squares) if d.squares else (),
+            depth=TRAIL - 1,
+        )
+        self.put("plot.ball0", lambda d: [Ball("ball", d.line0, colour="ball")], depth=BALL)
+
+    def state(self, name: str, formula: Maths | str, row: int, *, source: str | None = None) -> Move:
+        """Write a formula below the contours."""
+        return self.write(name, formula, _ROWS[row], source=source, indent=_MARGIN - layout.PANEL.left)
+
+    def make_way(self) -> Move:
+        """Narrow the data, to give the contours their place."""
+        return self.to(1.0, data_box=self.places.data)
+
+    def kept_clear(self, view: Viewport) -> Array:
+        """Also the cross on which the ball sways and the slopes are drawn."""
+        along = np.linspace(-1, 1, 9)[:, None] * GRADIENT_LENGTH / view.scale[0]
+        arms = [self.run.points[0] + along * axis for axis in np.eye(2)]
+        return np.vstack([super().kept_clear(view), *arms])
+
+    def show_live_loss(self) -> Move:
+        """The loss of the line as it is now, wherever it has been moved."""
+        label = Text(
+            "label", Phrase("regression.mean_area"), (1640, layout.row(_ROWS[0])), align=1, colour="muted"
+        )
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            loss = Numeral(self.objective.value(*d.line0), decimals=2)
+            yield label
+            yield replace(
+                label, name="loss", content=loss, at=(1790, label.at[1]), size=FORMULA, colour="curve"
+            )
+
+        return self.reveal("live", shapes)
+
+    def sway(self, axis: int) -> Move:
+        """Move b (0) or w (1) up, then down, and back."""
+        reach = _SWAY[axis] / self.view.scale[axis]
+        return self.to(3.2, **{("by_b", "by_w")[axis]: lambda t: reach * _there_and_back(t)})
+
+    def show_partial(self, axis: int) -> Move:
+        """One side of the rectangle whose diagonal is the gradient's arrow."""
+        start, gradient = point(self.run.points[0]), point(self.run.gradients[0])
+        end = list(start)
+        if any(gradient):
+            end[axis] = gradient_tip(start, gradient, self.view)[axis]
+        arrow = Arrow("partial", start, point(end), 4, colour="slope", opacity=0.75)
+        return self.reveal(f"plot.note_partial{axis}", arrow, depth=STEP)
+
+
+def _there_and_back(progress: float) -> float:
+    return round(float(np.sin(2 * np.pi * progress * progress * (3 - 2 * progress))), 12)

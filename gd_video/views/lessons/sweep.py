@@ -1,0 +1,98 @@
+"""A whole run that is redrawn as its learning rate turns, beside the factor that explains it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from gd_core.descent import descend
+from gd_core.facts.runs import Parabola
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.window import Window, point
+from gd_core.pacing import landmark_steps, path_of
+from gd_core.trace import Trace
+from gd_video.layout import CHART
+from gd_video.views.board import BACK, BALL, TRAIL
+from gd_video.views.curve import CurveBoard
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move, steadily
+from gd_video.views.guides import Gauge, show_gauges
+
+_ARROWS = 16
+# Pixels: the arrow of a shorter hop would only muddy the curve.
+_ARROWS_APPEAR = 50, 110
+
+
+class SweepBoard(CurveBoard):
+    """Its dial `lr` is rounded to what the panel shows, so that every frame is a true run."""
+
+    def __init__(self, run: Trace, parabola: Parabola) -> None:
+        self.parabola = parabola
+        reach = 1.35 * abs(float(run.points[0, 0]) - parabola.vertex)
+        super().__init__(run, window=(parabola.vertex - reach, parabola.vertex + reach), readouts=False)
+        self._decimals = max(3 - int(np.floor(np.log10(parabola.largest_rate))), 0)
+        self.run_at = lru_cache(maxsize=4)(lambda lr: descend(run.objective, run.points[0], lr, run.steps))
+        self.turn(lr=run.lr, step=float(run.steps))
+        self.settle([self.fade_out(*self.layers_of(0))])
+        self.put("plot.path", self._path, depth=TRAIL)
+        self.put("plot.end", lambda d: self._end(self.run_at(d.lr)), depth=BALL)
+
+    def factor_at(self, lr: float) -> float:
+        return replace(self.parabola, lr=lr).factor
+
+    def sweep(self, lr: float, seconds: float) -> Move:
+        between = steadily(self.dials["lr"], lr)
+        return self.to(seconds, lr=lambda p: round(between(ease(p)), self._decimals) if p < 1 else lr)
+
+    def show_rate(self, row: float) -> Move:
+        return show_gauges(
+            self, "rate", row, Gauge(Maths("eta"), lambda d: Numeral(d.lr, decimals=self._decimals))
+        )
+
+    def show_factor(self, row: float) -> Move:
+        label = Maths("1 - {c} eta", c=self.parabola.curvature)
+        gauge = Gauge(label, lambda d: Numeral(self.factor_at(d.lr), decimals=3), "run1")
+        return show_gauges(self, "factor", row, gauge)
+
+    def show_factor_chart(self, largest: float) -> Move:
+        window = Window(0, 1.04 * largest, self.factor_at(largest) - 0.25, 1.25)
+        line = tuple((lr, self.factor_at(lr)) for lr in (window.left, window.right))
+        self.add_plot("factor", CHART._replace(top=CHART.top - 130), window, hidden=True)
+        self.put("factor.axes", Axes("axes", up=Phrase("stability.chart")), depth=BACK)
+        self.put("factor.line", Line("factor", line, 5, colour="run1"))
+
+        def cursor(d: Reading) -> Iterator[Shape]:
+            at = d.lr, self.factor_at(d.lr)
+            yield Line("rate", ((d.lr, window.bottom), at), 3, dashed=True, colour="muted")
+            yield Dot("factor", at, 26, colour="run1")
+
+        self.put("factor.cursor", cursor, depth=BALL)
+        return self.fade_in("factor")
+
+    def name_zone(self, name: str, low: float, high: float, colour: str) -> Move:
+        """Shade the factors from `low` to `high`, and name them on the side that the line leaves free."""
+        window = self.dials["factor"]
+        zone = Window(window.left, window.right, max(low, window.bottom), high)
+        side = float(low >= 0)
+        at = (zone.left, zone.right)[low >= 0], zone.centre[1]
+        shapes = (
+            Area("zone", zone.outline(), colour=colour, opacity=0.13),
+            Text(name, Phrase(f"stability.zone_{name}"), at, SMALL + 4, side, True, (14 - 28 * side, 0)),
+        )
+        return self.reveal(f"factor.zone_{name}", shapes, depth=BACK + 1)
+
+    def _path(self, d: Reading) -> Iterator[Shape]:
+        run = self.run_at(d.lr)
+        places = path_of(run, landmark_steps(run.steps))
+        lengths = np.hypot(*np.diff(d.view.to_page(places[: _ARROWS + 1]), axis=0).T)
+        for index, length in enumerate(lengths.tolist()):
+            ends = point(places[index]), point(places[index + 1])
+            yield Arrow("hop", *ends, 4, 10, colour="ball", opacity=0.8 * ease(length, *_ARROWS_APPEAR))
+        yield Dots("visited", places, 18, colour="ball")
+        yield Dot("start", point(places[0]), 30, hollow=True, colour="ball")
+
+    @staticmethod
+    def _end(run: Trace) -> Iterator[Shape]:
+        yield Ball("ball", point(path_of(run, [run.steps])[0]), colour="ball")
