@@ -18,8 +18,8 @@ from gd_video.render.boxes import Box, Pixels
 Patch = tuple[Box, Pixels]
 
 # How far drawing may run ahead of encoding.
-_QUEUE_BYTES = 16_000_000
-_QUEUE_JOBS = 120
+_QUEUE_BYTES = 32_000_000
+_QUEUE_JOBS = 600
 
 
 class Encoder(Protocol):

@@ -2,6 +2,7 @@
 
 import configparser
 import errno
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -75,6 +76,16 @@ def _short_messages() -> Iterator[None]:
         sys.exit(2)
 
 
+@contextmanager
+def _old_objects_left_alone() -> Iterator[None]:
+    """The garbage collector would otherwise keep walking all that importing Manim has made."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 class _NeverCached(SceneFileWriter):
     def is_already_cached(self, hash_invocation: str) -> bool:
         return False
@@ -101,7 +112,7 @@ class FastScene(Scene):
             self.renderer.file_writer.start_chapter(title)
 
     def render(self, preview: bool = False) -> bool:
-        with _short_messages(), private_work(self):
+        with _short_messages(), _old_objects_left_alone(), private_work(self):
             return super().render(preview)
 
     def validate_run_time(  # type: ignore[override]
