@@ -33,7 +33,7 @@ def clipped(segments: Array, box: Box) -> Array:
     crossing = np.flatnonzero(~(inside[:, 0] & inside[:, 1]))
     start, end = segments[crossing, 0], segments[crossing, 1]
     low, high, run = np.array(box[:2]), np.array(box[2:]), end - start
-    run[run == 0] = 1e-200
+    run[np.abs(run) < 1e-200] = 1e-200
     to_low, to_high = (low - start) / run, (high - start) / run
     enter = np.minimum(to_low, to_high).max(axis=1).clip(0, 1)[:, None]
     leave = np.maximum(to_low, to_high).min(axis=1).clip(0, 1)[:, None]

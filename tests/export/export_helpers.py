@@ -41,7 +41,11 @@ class Plain(Scene):
 
 
 def deck_of(names, path, look=None, **options):
-    make_deck(resolve(names, {"seconds": 3, **(look or {})}), path, quality="l", **options)
+    def source(name):
+        short = {} if name.endswith("plain.py") else {"seconds": 3}  # A plain scene's length cannot be set.
+        return resolve([name], short | (look or {}))[0]
+
+    make_deck(list(map(source, names)), path, quality="l", **options)
     return path
 
 

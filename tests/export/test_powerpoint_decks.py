@@ -10,6 +10,7 @@ from PIL import Image
 from pptx import Presentation
 
 from gd_video import parallel
+from gd_video.sources import resolve
 
 
 @pytest.fixture(scope="module")
@@ -95,10 +96,11 @@ def test_whole_lessons_are_rendered_once_each_in_other_processes_at_720p(gd, sou
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
     counted = Path(sources[1]).read_text() + "        open('plays', 'a').write('x')\n"
     Path("counted.py").write_text(counted)
-    outcome = gd(f'deck "{sources[0]}" counted.py --whole --seconds 1 --lang zh-TW -o "a b/talk.PPTX"')
+    outcome = gd(f'deck "{sources[0]}" counted.py --whole --lang zh-TW -o "a b/talk.PPTX"')
     assert (outcome.status, outcome.out) == (0, f"{Path('a b/talk.PPTX').absolute()}\n")
     slides = Presentation("a b/talk.PPTX").slides
-    assert [video_of(slide).shape for slide in slides] == [(30, 720, 1280), (12, 720, 1280)]
+    frames = round(30 * resolve(sources[:1], {"lang": "zh-TW"})[0].storyboard().time)
+    assert [video_of(slide).shape for slide in slides] == [(frames, 720, 1280), (12, 720, 1280)]
     assert slides[0].notes_slide.notes_text_frame.text.splitlines()[:3] == CAPTIONS
     assert set(slides[0].notes_slide.element.xpath(".//a:rPr/@lang")) == {"zh-TW"}
     assert Path("plays").read_text() == "x"

@@ -89,7 +89,7 @@ def test_a_sampled_wave_is_within_a_pixel_everywhere(frequency, phase):
 @seeded
 @given(st.floats(-4, 4), st.sampled_from([lambda x: 1 / x, np.sign, lambda x: 1e-3 / x]))
 def test_no_line_joins_a_pole_or_a_jump(at, function):
-    with np.errstate(divide="ignore"):
+    with np.errstate(all="ignore"):
         segments = segments_of(sample_graph(lambda x: function(x - at), Window(-5, 5, -3, 3)))
     assert not ((segments[:, 0, 0] < at) & (at < segments[:, 1, 0])).any()
 
