@@ -130,7 +130,7 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
 def give_growth(scene: LectureScene, board: RunBoard) -> None:
     """The verdict, with the loss's growth factor if it has a steady one."""
     losses = board.run.losses
-    ratios = losses[1:] / losses[:-1] if board.last and losses.all() else np.zeros(1)
+    ratios = losses[1:] / losses[:-1] if board.last > 2 and losses.min() > 0 else np.zeros(1)
     if board.run.stopped_early or ratios[0] <= 1 or not np.allclose(ratios, ratios[0], rtol=1e-9):
         give_verdict(scene, board)
         return

@@ -45,7 +45,9 @@ def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
         whole, share = runner.split(d.step)
         return Window.centred(between(runner.place(whole), runner.place(whole + 1), share), width, height)
 
-    moments = [{"step": float(step)} for step in np.linspace(board.step, last, 7).round()]
+    # It stays up through the next few steps, however short its own stretch.
+    until = max(last, min(board.step + 3, board.last))
+    moments = [{"step": float(step)} for step in np.linspace(board.step, until, 7).round()]
     room = board.room(view.box.grown(-8), moments)
     x, y = room.best_centre(
         (_SIZE[0] + 24, _SIZE[1] + 24 + _LABEL), point(view.to_page(board.spot(here))), 0.3

@@ -122,3 +122,8 @@ def test_automatic_rates_are_named_and_a_stopped_run_shows_no_stale_loss():
     assert good.startswith("η = 0.1 is good.")
     assert large.startswith("η = 2 is too large.")
     assert snapshot(scene)["shapes"]["CurveBoard/readouts.values/loss2"]["content"] is None
+
+
+def test_one_step_or_a_falling_loss_is_not_called_steady_growth():
+    for run in (descend("x^2", -10, 1.15, 1), descend("-x^2", 1, 0.1, 10)):
+        assert "×" not in storyboard(clip(run)).beats[-1].caption
