@@ -58,6 +58,17 @@ class Parabola:
         return round(1 - self.lr * self.curvature, 12)
 
     @property
+    def effect(self) -> str:
+        """What each step does to the distance from the vertex."""
+        if self.factor < -1:
+            return "grows"
+        if self.factor == -1:
+            return "mirrors"
+        if self.factor < 0:
+            return "flips"
+        return "exact" if self.factor == 0 else "shrinks"
+
+    @property
     def largest_rate(self) -> float:
         return 2 / self.curvature
 

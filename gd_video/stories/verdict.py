@@ -107,18 +107,7 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
             for line in (f"ball({x}) - eta dot slope({{c}} {x})", f"(1 - {{c}} eta) thin ball({x})"):
                 scene.play(board.write("rule0", Maths(f"ball({x}) <- {line}", **values), row))
                 scene.wait(1.0)
-    kind = (
-        "grows"
-        if factor < -1
-        else "mirrors"
-        if factor == -1
-        else "flips"
-        if factor < 0
-        else "exact"
-        if factor == 0
-        else "shrinks"
-    )
-    with scene.beat(f"factor.{kind}", **values):
+    with scene.beat(f"factor.{parabola.effect}", **values):
         line = (
             "1 - {c} eta = {factor}"
             if vertex
