@@ -1,9 +1,8 @@
 """Encodes a clip as one stream, from the patches in which each frame differs from the last."""
 
-from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -14,6 +13,7 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 from manim._config.video_encoder import VideoEncoderSpec
 
 from gd_video.render.boxes import Box, Pixels
+from gd_video.render.lane import Lane
 
 Patch = tuple[Box, Pixels]
 
@@ -87,27 +87,17 @@ class Threaded:
     """Runs an encoder beside the drawing. Its faults are raised by a later call."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="gd-video-encoder")
-        self._jobs: deque[tuple[Future[None], int]] = deque()
-        self._bytes = 0
+        self._encoder, self._lane = encoder, Lane("encoder", _QUEUE_BYTES)
 
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
-        size = sum(pixels.nbytes for _, pixels in patches)
-        jobs = self._jobs
-        jobs.append((self._thread.submit(self._encoder.write, patches, count, keyframe), size))
-        self._bytes += size
-        while len(jobs) > 1 and (self._bytes > _QUEUE_BYTES or len(jobs) > _QUEUE_JOBS or jobs[0][0].done()):
-            job, size = jobs.popleft()
-            self._bytes -= size
-            job.result()
+        size = max(sum(pixels.nbytes for _, pixels in patches), _QUEUE_BYTES // _QUEUE_JOBS)
+        self._lane.add(partial(self._encoder.write, patches, count, keyframe), size)
 
     def finish(self) -> None:
-        for job, _ in self._jobs:
-            job.result()
-        self._thread.shutdown()
+        self._lane.catch_up()
+        self._lane.close()
         self._encoder.finish()
 
     def abort(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._lane.close()
         self._encoder.abort()

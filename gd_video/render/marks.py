@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import cairo
 import numpy as np
@@ -11,16 +11,9 @@ from manim import Mobject, PMobject, VMobject
 from manim.camera.camera import CAP_STYLE_MAP, LINE_JOIN_MAP
 from manim.mobject.types.image_mobject import AbstractImageMobject
 
-from gd_video.render.boxes import Box
+from gd_video.render.boxes import Box, Pixels
 from gd_video.render.picture import Picture
 from gd_video.render.view import View
-
-
-class Mark(Protocol):
-    box: Box | None
-
-    def draw(self, view: View, box: Box) -> None:
-        """Draw on the easel. Only what falls within `box` will be kept."""
 
 
 class Outline:
@@ -31,7 +24,7 @@ class Outline:
         self.points = np.frombuffer(data, mobject.points.dtype).reshape(mobject.points.shape)
         self.bounds = view.bounds(self.points)
         self._same = mobject.consider_points_equals_2d
-        self._context = view.context
+        self._context = view.sketchpad
 
     @cached_property
     def path(self) -> cairo.Path:
@@ -92,9 +85,9 @@ class Shape:
         self._passes: list[tuple[float, cairo.Pattern]] = []
         for width, colours in _inks(mobject):
             if outline.bounds and any(colour[3] > 0 for colour in colours.tolist()):
-                view.camera.set_cairo_context_color(view.context, colours, mobject)
+                view.camera.set_cairo_context_color(view.sketchpad, colours, mobject)
                 self._passes.append(
-                    (width * view.camera.cairo_line_width_multiple, view.context.get_source())
+                    (width * view.camera.cairo_line_width_multiple, view.sketchpad.get_source())
                 )
         self.box: Box | None = None
         if self._passes:
@@ -102,10 +95,9 @@ class Shape:
             # A mitre reaches five widths from its corner, and a square cap under one.
             self.box = view.box(outline.bounds, 1 + widest * (5 if self._join == cairo.LineJoin.MITER else 1))
 
-    def draw(self, view: View, box: Box) -> None:
-        context, path = view.context, self.outline.path
+    def trace(self, context: "cairo.Context[Any]") -> None:
         context.new_path()
-        context.append_path(path)
+        context.append_path(self.outline.path)
         for width, source in self._passes:
             context.set_source(source)
             if width:
@@ -121,12 +113,15 @@ class Other:
     """A point cloud, or a shape coloured by an image: Manim's camera draws these itself."""
 
     def __init__(self, mobject: Mobject, view: View) -> None:
-        self._mobject = mobject.copy()
+        self._mobject, self._camera = mobject.copy(), view.camera
         self.box: Box | None = view.frame
 
-    def draw(self, view: View, box: Box) -> None:
-        kind = view.camera.type_or_raise(self._mobject)
-        view.camera.display_funcs[kind]([self._mobject], view.easel)
+    def draw(self, pixels: Pixels, box: Box) -> None:
+        kind = self._camera.type_or_raise(self._mobject)
+        self._camera.display_funcs[kind]([self._mobject], pixels)
+
+
+Mark = Shape | Picture | Other
 
 
 def _raster(mobject: Mobject, view: View) -> Mark:

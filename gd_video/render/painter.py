@@ -1,12 +1,15 @@
 """Keeps a picture of the scene up to date by repainting only what changed."""
 
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
 import numpy as np
 from manim import Camera, Mobject, MovingCamera, Scene
 
 from gd_video.render.boxes import Box, Pixels, differing, merged
+from gd_video.render.easel import Easel, Sheet
 from gd_video.render.marks import Mark, Marks
 from gd_video.render.view import View
 
@@ -14,23 +17,8 @@ from gd_video.render.view import View
 _SETTLING = 4
 
 
-class Layer:
-    """Pixels that show some marks over other pixels."""
-
-    def __init__(self, pixels: Pixels, under: Pixels, view: View) -> None:
-        pixels[:] = under
-        self.pixels = pixels
-        self._under, self._view = under, view
-
-    def repaint(self, boxes: list[Box], marks: list[Mark]) -> None:
-        view = self._view
-        for box in boxes:
-            view.easel[box.slices] = self._under[box.slices]
-            view.keep_to_rows(box)
-            for mark in marks:
-                if mark.box and box.meets(mark.box):
-                    mark.draw(view, box)
-            self.pixels[box.slices] = view.easel[box.slices]
+#: Paints, and returns boxes that cover all that changed since the last job.
+Job = Callable[[], list[Box]]
 
 
 class Canvas:
@@ -38,27 +26,40 @@ class Canvas:
 
     def __init__(self, background: Pixels, view: View) -> None:
         self.background, self.view = background, view
-        self._marks = Marks(view)
-        self._still = Layer(np.empty_like(background), background, view)
-        self._top = Layer(view.camera.pixel_array, self._still.pixels, view)
-        self._shown: list[Mark] = []
+        self._marks, self._easel = Marks(view), Easel(view)
+        self._still = Sheet(background.copy())
+        self._shown: list[Mark] | None = None
         self._settled: list[Mark] = []
         self._unchanged = deque([0], maxlen=_SETTLING)
 
-    def show(self, mobjects: list[Mobject]) -> list[Box]:
-        marks = self._marks.of(mobjects)
-        if marks == self._shown:
-            return []
-        pairs = enumerate(zip(self._shown, marks, strict=False))
-        shorter = min(len(marks), len(self._shown))
+    def job_for(self, mobjects: list[Mobject]) -> Job:
+        marks, shown = self._marks.of(mobjects), self._shown
+        if marks == shown:
+            return list
+        self._shown = marks
+        if shown is not None:
+            self._settle(shown, marks)
+        boxes = [self.view.frame] if shown is None else _damage(shown, marks)
+        patches = [self._easel.plan(box, self._still, marks[len(self._settled) :]) for box in boxes]
+
+        def paint() -> list[Box]:
+            for box, patch in zip(boxes, patches, strict=True):
+                self.view.camera.pixel_array[box.slices] = patch()
+            return boxes
+
+        return paint
+
+    def _settle(self, shown: list[Mark], marks: list[Mark]) -> None:
+        pairs = enumerate(zip(shown, marks, strict=False))
+        shorter = min(len(marks), len(shown))
         self._unchanged.append(next((index for index, (old, new) in pairs if old is not new), shorter))
         settled = marks[: min(self._unchanged)]
         if settled != self._settled:
-            self._still.repaint(_damage(self._settled, settled), settled)
-        boxes = _damage(self._shown, marks)
-        self._top.repaint(boxes, marks[len(settled) :])
-        self._shown, self._settled = marks, settled
-        return boxes
+            # A copy, since jobs that are still to run lie over the old one.
+            pixels = self._still.pixels.copy()
+            for box in _damage(self._settled, settled):
+                pixels[box.slices] = self._easel.draw(box, self.background, settled)
+            self._still, self._settled = Sheet(pixels), settled
 
 
 def _damage(old: list[Mark], new: list[Mark]) -> list[Box]:
@@ -86,23 +87,25 @@ class Painter:
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
+        #: Whether the scene may move on before a job is run. Other cameras draw in ways of their own.
+        self.can_lag = type(camera) in (Camera, MovingCamera)
         self._canvas: Canvas | None = None
 
     def start_afresh(self) -> None:
         """For when something else has drawn on the camera's pixels, or sent a frame of its own."""
         self._canvas = None
 
-    def paint(self, scene: Scene) -> list[Box]:
-        """Returns boxes that cover all that changed since the last call."""
+    def job_for(self, scene: Scene) -> Job:
+        """Every job must be run, in turn."""
         camera, canvas = self.camera, self._canvas
-        if type(camera) not in (Camera, MovingCamera):
-            # Other cameras project, shade or nest pictures in ways of their own.
-            camera.reset().capture_mobjects([*scene.mobjects, *scene.foreground_mobjects])
-            return [Box.of(camera.pixel_array)]
-        mobjects = _in_drawing_order(scene, camera)
+        if not self.can_lag:
+            return partial(_capture, scene, camera)
         matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
-        if canvas and canvas.background is camera.background and canvas.view.matrix == matrix:
-            return canvas.show(mobjects)
-        self._canvas = Canvas(np.asarray(camera.background), View(camera))
-        self._canvas.show(mobjects)
-        return [Box.of(camera.pixel_array)]
+        if not (canvas and canvas.background is camera.background and canvas.view.matrix == matrix):
+            canvas = self._canvas = Canvas(np.asarray(camera.background), View(camera))
+        return canvas.job_for(_in_drawing_order(scene, camera))
+
+
+def _capture(scene: Scene, camera: Camera) -> list[Box]:
+    camera.reset().capture_mobjects([*scene.mobjects, *scene.foreground_mobjects])
+    return [Box.of(camera.pixel_array)]

@@ -6,7 +6,7 @@ import numpy as np
 from manim.mobject.types.image_mobject import AbstractImageMobject
 from PIL import Image
 
-from gd_video.render.boxes import Box
+from gd_video.render.boxes import Box, Pixels
 from gd_video.render.view import View
 
 
@@ -43,7 +43,7 @@ class Picture:
             return Image.new("RGBA", size)
         return self._image.transform(size, Image.Transform.PERSPECTIVE, warp, self._resampling)
 
-    def draw(self, view: View, box: Box) -> None:
+    def draw(self, pixels: Pixels, box: Box) -> None:
         x, y = self._place[:2]
         part = self._warped.crop((box.left - x, box.top - y, box.right - x, box.bottom - y))
-        view.easel[box.slices] = Image.alpha_composite(Image.fromarray(view.easel[box.slices]), part)
+        pixels[box.slices] = Image.alpha_composite(Image.fromarray(pixels[box.slices]), part)

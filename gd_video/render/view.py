@@ -6,33 +6,21 @@ import cairo
 import numpy as np
 from manim import Camera
 
-from gd_video.render.boxes import Box, Pixels
+from gd_video.render.boxes import Box
 
 # Further out than this, in pixels, Cairo's fixed-point numbers overflow and ink may land anywhere.
 _FAR = 30_000
 
 
 class View:
-    """How the camera maps the scene to pixels. All drawing is done on its easel, and copied from there."""
+    """How the camera maps the scene to pixels. Paths and colours are made on its `sketchpad`."""
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
-        self.easel: Pixels = np.empty_like(camera.pixel_array)
-        self.frame = Box.of(self.easel)
+        self.frame = Box.of(camera.pixel_array)
         self.matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
-        surface = cairo.ImageSurface.create_for_data(self.easel.data, cairo.FORMAT_ARGB32, *self.frame[2:])
-        self.context = cairo.Context(surface)
-        self.context.set_matrix(self.matrix)
-
-    def keep_to_rows(self, box: Box) -> None:
-        """Cairo would shade edges a little differently if they were also cut at the left and right."""
-        context = self.context
-        context.identity_matrix()
-        context.reset_clip()
-        context.new_path()
-        context.rectangle(0, box.top, self.frame.right, box.bottom - box.top)
-        context.clip()
-        context.set_matrix(self.matrix)
+        self.sketchpad = cairo.Context(cairo.ImageSurface(cairo.FORMAT_ARGB32, 0, 0))
+        self.sketchpad.set_matrix(self.matrix)
 
     def bounds(self, points: Any) -> tuple[float, float, float, float] | None:
         """Left, top, right and bottom in pixels, or None if a point is not finite."""

@@ -16,6 +16,7 @@ from gd_core.errors import InputError
 from gd_video.files import replacing
 from gd_video.render.api import render_file
 from gd_video.render.h264 import SkippingEncoder
+from gd_video.render.writer import Writer
 
 SCENE = """
 import os, sys
@@ -133,7 +134,14 @@ def fail(*args):
 
 
 @pytest.mark.parametrize(
-    "where", [(TwoBeats, "tear_down"), (SkippingEncoder, "write"), (SkippingEncoder, "finish")], ids=str
+    "where",
+    [
+        (TwoBeats, "tear_down"),
+        (Writer, "write_changes"),
+        (SkippingEncoder, "write"),
+        (SkippingEncoder, "finish"),
+    ],
+    ids=str,
 )
 def test_an_exception_leaves_no_thread_and_no_file(where, talk, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(talk.parent / "temporary"))
@@ -141,7 +149,7 @@ def test_an_exception_leaves_no_thread_and_no_file(where, talk, monkeypatch):
     movie = earlier(talk / "clip.mp4")
     with pytest.raises(ZeroDivisionError):
         render(TwoBeats, talk, output_file=str(movie))
-    assert not [thread for thread in threading.enumerate() if "encoder" in thread.name]
+    assert not [thread for thread in threading.enumerate() if "gd-video" in thread.name]
     assert files_in(talk.parent) == ["clip.mp4", "clip.py"] and movie.read_text() == "earlier"
 
 

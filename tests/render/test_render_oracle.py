@@ -167,6 +167,18 @@ def test_other_kinds_of_content(story, tmp_path, monkeypatch):
     assert_same_as_manim(story, tmp_path)
 
 
+def test_an_updater_sees_the_last_frame_though_another_thread_paints_it(tmp_path):
+    taken = []
+
+    def story(scene):
+        spy = m.Mobject().add_updater(lambda _, dt: dt and taken.append(scene.renderer.get_frame()))
+        scene.add(spy).play(m.Square(7, fill_opacity=1).animate.rotate(1).set_color(m.RED))
+
+    frames, _ = frames_of(story, (FastScene,), tmp_path)
+    assert len(taken) == len(frames) - 1 == 9
+    assert np.array_equal(taken, frames[:-1])
+
+
 def test_a_moving_camera(tmp_path):
     def story(scene):
         dot = m.Dot()
