@@ -13,7 +13,7 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 from manim._config.video_encoder import VideoEncoderSpec
 
 from gd_video.render.boxes import Box, Pixels
-from gd_video.render.lane import Lane
+from gd_video.render.worker import Worker
 
 Patch = tuple[Box, Pixels]
 
@@ -87,17 +87,17 @@ class Threaded:
     """Runs an encoder beside the drawing. Its faults are raised by a later call."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self._lane = encoder, Lane("encoder", _QUEUE_BYTES)
+        self._encoder, self._worker = encoder, Worker("encoder", _QUEUE_BYTES)
 
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
         size = max(sum(pixels.nbytes for _, pixels in patches), _QUEUE_BYTES // _QUEUE_JOBS)
-        self._lane.add(partial(self._encoder.write, patches, count, keyframe), size)
+        self._worker.add(partial(self._encoder.write, patches, count, keyframe), size)
 
     def finish(self) -> None:
-        self._lane.catch_up()
-        self._lane.close()
+        self._worker.catch_up()
+        self._worker.close()
         self._encoder.finish()
 
     def abort(self) -> None:
-        self._lane.close()
+        self._worker.close()
         self._encoder.abort()

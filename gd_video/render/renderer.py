@@ -8,9 +8,9 @@ from typing import Any
 from manim import Scene
 
 from gd_video.render.boxes import Pixels
-from gd_video.render.lane import Lane
 from gd_video.render.painter import Job
 from gd_video.render.player import Player
+from gd_video.render.worker import Worker
 from gd_video.render.writer import Writer
 
 _FRAMES_AHEAD = 4
@@ -24,10 +24,10 @@ class FastRenderer(Player):
     def __init__(self, scene: Scene, progress: Callable[[float], object] | None = None) -> None:
         super().__init__(scene, Writer)
         self._progress, self._frames = progress, 0
-        self._painting: Lane | None = None
+        self._painting: Worker | None = None
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
-        self._painting = Lane("painter", _FRAMES_AHEAD)
+        self._painting = Worker("painter", _FRAMES_AHEAD)
         with closing(self._painting):
             super().play(scene, *args, **kwargs)
             self._catch_up()

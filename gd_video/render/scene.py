@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -79,6 +79,7 @@ def _short_messages() -> Iterator[None]:
 @contextmanager
 def _old_objects_left_alone() -> Iterator[None]:
     """The garbage collector would otherwise keep walking all that importing Manim has made."""
+    gc.collect()  # Or each earlier scene, with its pictures, would be kept through this one.
     gc.freeze()
     try:
         yield
@@ -112,7 +113,8 @@ class FastScene(Scene):
             self.renderer.file_writer.start_chapter(title)
 
     def render(self, preview: bool = False) -> bool:
-        with _short_messages(), _old_objects_left_alone(), private_work(self):
+        collector = _old_objects_left_alone if isinstance(self.renderer, FastRenderer) else nullcontext
+        with _short_messages(), collector(), private_work(self):
             return super().render(preview)
 
     def validate_run_time(  # type: ignore[override]

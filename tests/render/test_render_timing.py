@@ -1,6 +1,7 @@
 """Which moments become frames, and stepping through them."""
 
 import math
+import weakref
 
 import manim as m
 import pytest
@@ -73,6 +74,12 @@ def test_a_plain_scene_keeps_manims_rounding(at):
             self.wait_until(lambda: self.time > 0.75)
 
     assert step_through(Rounded, lambda moment: None, fps=10, at=at).time == pytest.approx(0.3 + 0.2 + 0.3)
+
+
+def test_one_render_does_not_keep_the_last_one_in_memory(tmp_path):
+    earlier, kept = weakref.ref(render_file(TwoBeats, tmp_path / "a.mp4", quality="l", fps=2)), []
+    render_file(TwoBeats, tmp_path / "b.mp4", quality="l", fps=2, progress=lambda _: kept.append(earlier()))
+    assert set(kept) == {None}
 
 
 def test_render_file_is_quiet_tidy_and_reports_progress(tmp_path, monkeypatch, capfd):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 
-class Lane:
+class Worker:
     """Runs jobs in turn on a thread of its own. A job's fault is raised by a later call."""
 
     def __init__(self, name: str, room: int) -> None:

@@ -1,0 +1,56 @@
+"""The one number by which each step on a parabola multiplies the ball's offset from the minimum."""
+
+from typing import Any
+
+from gd_core.facts.runs import Parabola
+from gd_core.frames.text import Maths
+from gd_core.numbers import show
+from gd_video.scene import LectureScene
+from gd_video.views import RunBoard
+from gd_video.views.arithmetic import width_of
+from gd_video.views.guides import offset_from
+
+SLOPE_FORM = "ball({away}) - eta dot slope({c} {away})"
+FACTOR_FORM = "run1((1 - {c} eta)) dot ball({away})"
+_RESULT = "run1({factor}) dot ball({away})"
+BECOMES = "ball({away}) <- "
+
+
+def factor_values(board: RunBoard, parabola: Parabola) -> dict[str, Any]:
+    """For a caption. `away` is x, or (x − 3) if the minimum is at 3."""
+    away, vertex = board.objective.variables[0], parabola.vertex
+    if vertex:
+        away = f"({away} {'−' if vertex > 0 else '+'} {show(abs(vertex), board.notation.digits)})"
+    bound, factor = parabola.largest_rate, parabola.factor
+    return {"c": parabola.curvature, "factor": factor, "bound": bound, "lr": parabola.lr, "away": away}
+
+
+def factor_maths(board: RunBoard, parabola: Parabola, text: str) -> Maths:
+    away = offset_from(board.notation.position, parabola.vertex)
+    return Maths(text, **(factor_values(board, parabola) | {"away": away}))
+
+
+def derive_factor(scene: LectureScene, board: RunBoard, parabola: Parabola, caption: str) -> None:
+    """Line under line, in the chart's place, so that each can be checked against the last."""
+    row = board.readouts.row_below
+    indent = 52 if parabola.vertex else width_of(factor_maths(board, parabola, "{away}")) + 4
+    with scene.beat(caption, **factor_values(board, parabola)):
+        if board.showing("chart"):
+            scene.play(board.fade_out("chart"))
+        scene.play(board.write("rule0", factor_maths(board, parabola, BECOMES + SLOPE_FORM), row))
+        lines = FACTOR_FORM, FACTOR_FORM.replace("eta", "dot {lr}"), _RESULT
+        for index, line in enumerate(lines, 1):
+            scene.wait(0.9)
+            maths = factor_maths(board, parabola, f'"" = {line}')
+            scene.play(board.write(f"working{index}", maths, row + 1.15 * index, indent=indent))
+        scene.wait(0.8)
+
+
+def state_factor(scene: LectureScene, board: RunBoard, parabola: Parabola) -> None:
+    """Inside a beat of the caller's. After a derivation, the chart comes back."""
+    working = board.showing("panel.working")
+    if working:
+        scene.play(board.fade_out(*working))
+    text = "run1(1 - {c} eta = {factor})" if parabola.vertex else f"{BECOMES}{FACTOR_FORM} = {_RESULT}"
+    line = board.write("rule0", factor_maths(board, parabola, text), board.readouts.row_below)
+    scene.play(line, *([board.fade_in("chart")] if working else []))
