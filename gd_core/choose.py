@@ -1,7 +1,7 @@
 """What to run when only some of start, rate and step count are given. All choices are round numbers."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -120,17 +120,6 @@ def three_rates(
     if too_small is None or too_large is None or left > 0.9:
         raise InputError(f"Found no three rates that behave differently on {problem.f.text}. Give the rates.")
     return Rates(too_small, good, too_large, steps)
-
-
-def best_rate(
-    f: str | Objective, start: ArrayLike, steps: int, optimizer: str | Optimizer, grid: Iterable[float]
-) -> float:
-    """The rate of the grid with the lowest loss after `steps`; of equals, the first."""
-    runs = (descend(f, start, lr, steps, optimizer=optimizer) for lr in grid)
-    finished = [(float(run.losses[-1]), run.lr) for run in runs if not run.stopped_early]
-    if not finished:
-        raise InputError("No rate of the grid finishes the run. Add smaller rates.")
-    return min(finished, key=lambda result: result[0])[1]
 
 
 def choose_steps(run: Trace) -> int:

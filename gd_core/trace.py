@@ -175,7 +175,7 @@ class Trace:
     def verdict(self) -> Verdict:
         return self.outcome.verdict
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, convert: Callable[[Array], Any] = np.ndarray.tolist) -> dict[str, Any]:
         """The run as strict JSON: a coordinate of the rejected point that overflowed is null."""
         rejected = self.rejected_point and [x if math.isfinite(x) else None for x in self.rejected_point]
         return {
@@ -188,9 +188,9 @@ class Trace:
             "requested_steps": self.requested_steps,
             "verdict": self.verdict.value,
             "rejected_point": rejected,
-            "points": self.points.tolist(),
-            "losses": self.losses.tolist(),
-            "gradients": self.gradients.tolist(),
+            "points": convert(self.points),
+            "losses": convert(self.losses),
+            "gradients": convert(self.gradients),
         }
 
     def __repr__(self) -> str:

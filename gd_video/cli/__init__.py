@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gd_core import InputError
+from gd_video.cli.arguments import flag
 from gd_video.cli.check import check
 from gd_video.cli.deck import deck
 from gd_video.cli.frames import frames
@@ -26,7 +27,7 @@ for command in (render, deck, preview, trace, frames, check, new):
 @app.callback(invoke_without_command=True)
 def _without_command(
     context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", metavar=" ", help="Print the version.")] = False,
+    version: Annotated[bool, flag("--version", "Print the version.")] = False,
 ) -> None:
     """Teaching videos about gradient descent. Try:
 

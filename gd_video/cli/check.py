@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from gd_core import InputError
-from gd_video.cli.arguments import takes_sources
+from gd_video.cli.arguments import flag, takes_sources
 from gd_video.cli.progress import progress_bars
 from gd_video.look import using
 from gd_video.parallel import Report, run_jobs
@@ -18,9 +18,7 @@ def check(
     baseline: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also compare with the frames stored in this folder.")
     ] = None,
-    update: Annotated[
-        bool, typer.Option("--update", metavar=" ", help="Store today's frames as the baseline.")
-    ] = False,
+    update: Annotated[bool, flag("--update", "Store today's frames as the baseline.")] = False,
 ) -> None:
     """Audit the layout, and compare with a baseline. Exit 1 on a fault.
 

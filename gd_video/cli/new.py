@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gd_core import InputError
+from gd_video.cli.arguments import flag
 from gd_video.files import replacing
 from gd_video.sources.scene_file import course
 from gd_video.text.words import catalogue
@@ -15,9 +16,7 @@ _LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
 
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name, without its ending.")],
-    scene: Annotated[
-        bool, typer.Option("--scene", metavar=" ", help="Write NAME.py, a copy of a lesson's scene.")
-    ] = False,
+    scene: Annotated[bool, flag("--scene", "Write NAME.py, a copy of a lesson's scene.")] = False,
     like: Annotated[
         str | None,
         typer.Option(metavar="LESSON", help="The lesson that --scene copies; overshoot by default."),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Annotated, Literal
 
+import numpy as np
 import typer
 
 from gd_core import InputError, Trace
@@ -31,7 +32,9 @@ def trace(
     if not runs:
         raise InputError(f"{source.name} shows no run of descent, so there is nothing to trace.")
     if form == "json":
-        print(json.dumps({"runs": [run.to_dict() for run in runs]}, allow_nan=False))
+        # An array becomes lists only as it is written, since those take ten times the memory.
+        stated = {"runs": [run.to_dict(convert=np.asarray) for run in runs]}
+        print(json.dumps(stated, allow_nan=False, default=np.ndarray.tolist))
     elif form == "csv":
         _write_csv(runs)
     else:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gd_core import InputError, descend
-from gd_core.choose import best_rate, choose, three_rates
+from gd_core.choose import choose, three_rates
 from gd_core.optimizers import OPTIMIZERS
 
 BOWLS = [
@@ -89,13 +89,6 @@ def test_refusals():
         three_rates("exp(x)")
     with pytest.raises(InputError, match="Give a start"):
         choose("sqrt(-1 - x^2)")
-    with pytest.raises(InputError, match="smaller rates"):
-        best_rate("x^4", 10, 50, "gd", [1, 2])
-
-
-def test_the_best_rate_of_a_grid():
-    # The error shrinks by max |1 − ηλ| a step, which for λ = 2 and 8 is least at η = 0.2.
-    assert best_rate("x^2 + 4y^2", (-2, 1), 30, "gd", [0.05, 0.1, 0.2, 0.24, 1e30]) == 0.2
 
 
 def test_the_rate_chosen_on_rosenbrocks_valley_does_not_arrive_by_bouncing():
