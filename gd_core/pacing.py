@@ -14,6 +14,7 @@ LONGEST_STRETCH = 8.0
 _SLOWEST_STEP = 0.8
 # A step that is quicker than this has no time for a hop, so the ball goes straight to each iterate.
 _QUICKEST_HOP = 0.18
+_MOST_IN_TRAIL = 3000
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Pace:
 
     @property
     def is_fast_forward(self) -> bool:
-        return bool(self.steps[-1] - self.steps[0] > 10 * self.times[-1])
+        return bool(self.steps[-1] - self.steps[0] > self.times[-1] / _QUICKEST_HOP + 2)
 
 
 @lru_cache(maxsize=32)
@@ -42,6 +43,16 @@ def landmark_steps(last: int) -> NDArray[np.intp]:
     """A few hundred steps that stand for a run of any length: its first, its last, and a spread between."""
     spread = np.concatenate([np.geomspace(1, last + 1, 90) - 1, np.linspace(0, last, 90)]).astype(np.intp)
     return np.unique(np.concatenate([np.arange(60), spread, last - np.arange(16)]).clip(0, last))
+
+
+@lru_cache(maxsize=32)
+def trail_steps(run: Trace) -> NDArray[np.intp]:
+    """The landmarks, and more wherever the ball covers ground, since a gap would pass for a leap."""
+    if run.steps <= _MOST_IN_TRAIL:
+        return np.arange(run.steps + 1)
+    walked = np.abs(np.diff(run.points[:, 0].clip(-1e300, 1e300))).cumsum()
+    even = np.searchsorted(walked, np.linspace(0, walked[-1], _MOST_IN_TRAIL))
+    return np.union1d(landmark_steps(run.steps), even)
 
 
 def plan_pace(

@@ -15,7 +15,7 @@ _BACKGROUND, _INK = "#3A404A", "white"
 def preview_sheet(source: Source) -> Image.Image:
     """A scene without beats gives its last frame."""
     played = source.storyboard()
-    holds = [(beat.key, (beat.rest + beat.end) / 2) for beat in getattr(played, "beats", ())]
+    holds = [(beat.key, beat.still) for beat in getattr(played, "beats", ())]
     holds = holds or [("", played.time)]
     stills: list[Image.Image] = []
     with using(source.look):

@@ -23,7 +23,10 @@ _SUFFIXES = (".mp4", ".gif", ".webm", ".png")
 
 @dataclass(frozen=True)
 class Rendered:
-    """A finished file. A plain Manim scene has no beats, and its heading is its file's name."""
+    """A finished file. A plain Manim scene has no beats, and its heading is its file's name.
+
+    `subcaptions` are Manim's own, each with its start and end in seconds.
+    """
 
     name: str
     path: Path
@@ -31,6 +34,7 @@ class Rendered:
     seconds: float
     beats: tuple[Beat, ...]
     runs: tuple[Trace, ...]
+    subcaptions: tuple[tuple[str, float, float], ...]
 
 
 def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[Path]:
@@ -87,4 +91,7 @@ def render_source(
             progress=lambda seconds: report(min(seconds / length, 0.99) if length else 0),
         )
     beats, runs = tuple(getattr(scene, "beats", ())), runs_shown(scene)
-    return Rendered(source.name, path, getattr(scene, "heading", "") or source.name, scene.time, beats, runs)
+    cues = scene.renderer.file_writer.subcaptions
+    subcaptions = tuple((cue.content, cue.start.total_seconds(), cue.end.total_seconds()) for cue in cues)
+    heading = getattr(scene, "heading", "") or source.name
+    return Rendered(source.name, path, heading, scene.time, beats, runs, subcaptions)

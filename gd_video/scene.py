@@ -16,6 +16,7 @@ from gd_core.trace import Trace
 from gd_video.look import current_look
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
+from gd_video.text.prose import is_question
 from gd_video.text.words import catalogue
 from gd_video.views import Board, RunBoard
 from gd_video.views.notation import optimizer_name, rate_of
@@ -46,6 +47,11 @@ class Beat:
     rest: float = math.inf
     end: float = math.inf
     delay: float = 0.0
+
+    @property
+    def still(self) -> float:
+        """The middle of its closing hold."""
+        return (self.rest + self.end) / 2
 
 
 class LectureScene(FastScene):
@@ -99,7 +105,10 @@ class LectureScene(FastScene):
         return self._beat(_phrase(caption, values), picture_first=False)
 
     def answer(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
-        """A beat whose caption comes after its block, so that the picture answers before the words do."""
+        """A beat whose caption comes after its block, so that the picture answers before the words do.
+
+        A question stays up meanwhile. Any other caption goes, since the block may make it untrue.
+        """
         return self._beat(_phrase(caption, values), picture_first=True)
 
     @contextmanager
@@ -108,14 +117,20 @@ class LectureScene(FastScene):
         if (own := self.captions.get(key, self.captions.get(key.partition(".")[0]))) is not None:
             phrase = Verbatim(own, **dict(phrase.values))
         beat = Beat(key, self._say(phrase), dict(phrase.values), self.time)
-        self._open_page()
+        page = self._open_page()
+        asked = bool(self.beats) and is_question(self.beats[-1].caption)
         self.next_section(key)
         self.chapter(beat.caption)
         self.beats.append(beat)
+        # The first frame is a slide's poster, so there the caption does not fade in.
+        if self.time > 0 and not (picture_first and asked):
+            self.play(page.fade_caption(0))
         if picture_first:
             yield
             beat.delay = self.time - beat.start
-        shown = self._change_caption(phrase)
+            if asked:
+                self.play(page.fade_caption(0))
+        shown = self._show_caption(phrase)
         if not picture_first:
             yield
         beat.rest = self.time
@@ -141,11 +156,9 @@ class LectureScene(FastScene):
             animation.run_time *= self._stretch
         return animations
 
-    def _change_caption(self, caption: Phrase) -> float:
-        """Returns when it appeared. The first frame is a slide's poster, so there it does not fade in."""
+    def _show_caption(self, caption: Phrase) -> float:
+        """Returns when it appeared."""
         page, fading = self._open_page(), self.time > 0
-        if fading:
-            self.play(page.fade_caption(0))
         if self.look.captions:
             page.put_caption(caption, hidden=fading)
         shown = self.time

@@ -10,7 +10,8 @@ from gd_video.stories.lessons.thin_valley import (
     show_plain_descent,
 )
 from gd_video.stories.running import run_on
-from gd_video.views.lessons.adagrad import first_rate, mark_fall, show_rates
+from gd_video.views.guides import STEP_GAUGE, show_gauges
+from gd_video.views.lessons.adagrad import first_rate, first_step, mark_fall, show_legs, show_rates
 from gd_video.views.lessons.thin_valley import ValleyBoard
 
 ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
@@ -37,16 +38,25 @@ class Adagrad(LectureScene):
             back_to_start(self, board)
             self.play(board.write("rule", rule('eta_t / "rms"'), 0.4))
             self.play(
-                board.write("key_w", Phrase("adagrad.parameter", x=x, y=y), 8.8, colour="ball"),
-                board.write("key_g", Phrase("adagrad.slope"), 9.8, colour="slope"),
-                board.write("key_t", Phrase("adagrad.step"), 10.8, colour="run3"),
+                board.write("key_w", Phrase("adagrad.parameter", x=x, y=y), 8.2, colour="ball"),
+                board.write("key_g", Phrase("adagrad.slope"), 9.2, colour="slope"),
             )
-            self.play(board.write("decay", f"eta_t = display(eta / {FADING})", 2.7))
-            self.play(board.write("spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', 5.2))
+            self.wait(1.6)
+            self.play(
+                board.write("decay", f"eta_t = display(eta / {FADING})", 2.7),
+                board.write("key_t", Phrase("adagrad.step"), 11.2, colour="run3"),
+            )
+            self.wait(1.6)
+            self.play(
+                board.write("spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', 5.2),
+                board.write("key_sum", Phrase("adagrad.sum"), 10.2),
+            )
+            self.wait(1.4)
         with self.beat("adagrad.cancel"):
             self.play(board.write("spread", f'"rms" = display({ROOT} / {FADING})'))
+            self.wait(1)
             self.play(board.write("rule", rule(f"(eta slash {FADING}) / ({ROOT} slash {FADING})")))
-            self.wait(1.4)
+            self.wait(2.4)
             self.play(
                 board.write("rule", rule(f"eta / {ROOT}")),
                 board.fade_out("panel.decay", "panel.spread", "panel.key_t"),
@@ -56,14 +66,16 @@ class Adagrad(LectureScene):
             self.play(board.draw_tangent(), board.write("rate", Maths("eta = {lr}", lr=own.lr), 2.4))
             self.play(board.label_slope())
             for axis in (0, 1):
-                self.play(board.write(f"first{axis}", first_rate(board, axis), 4.2 + 2.4 * axis))
+                self.play(board.write(f"first{axis}", first_rate(board, axis), 4.1 + 2.1 * axis))
         with self.answer("adagrad.even"):
-            self.play(board.show_stride(), board.clear_notes())
+            self.play(*(board.write(f"first{axis}", first_step(board, axis)) for axis in (0, 1)))
+            self.play(board.show_stride(), board.clear_notes(), board.to(0.4, slope=0.0))
             self.play(board.hop(1.4))
+            self.play(*show_legs(board))
         with self.beat("valley.race"):
-            self.play(board.fade_out(*board.showing("panel.first", "panel.key")), board.to(0.4, slope=0.0))
+            self.play(board.clear_notes("panel.first", "panel.key"), board.to(0.4, slope=0.0))
             rejoin(self, board)
-            self.play(show_rates(board))
+            self.play(show_rates(board), show_gauges(board, "step", 3.4, STEP_GAUGE))
             run_on(self, board, seconds=5)
         count_steps(self, board)
         with self.beat("adagrad.slows", x=x, first=rates[0, 0], last=rates[-1, 0]):

@@ -3,7 +3,7 @@ import numpy as np
 from gd_core import descend
 from gd_core.facts.best_step import sections_of
 from gd_core.facts.step_parts import adagrad_share, root_sum_square
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
 from gd_video.stories.own import tell
@@ -14,6 +14,7 @@ LATEST = 0.1
 ROOT = "sqrt(sum slope(g)^2)"
 ADAGRAD = f"ball(abs(Delta w)) = eta thin display(slope(abs(g)) / {ROOT})"
 BEST = "ball(abs(Delta w)) = display(slope(abs(f')) / rim(f''))"
+FILLED_IN = "eta thin display(slope({g}) / sqrt(slope({first})^2 + dots.c + slope({g})^2))"
 
 
 class BestStep(LectureScene):
@@ -36,8 +37,11 @@ class BestStep(LectureScene):
         misleads = (abs(one.slope) - abs(other.slope)) * (one.best_step - other.best_step) < 0
         with self.answer("best_step.nearer" if misleads else "best_step.distances"):
             self.play(*board.show_distances())
-        with self.beat("best_step.derive"):
+        with self.beat("best_step.bend", first=one.curvature, second=other.curvature):
+            self.play(*board.show_next_slopes())
             self.play(*board.label_curvatures())
+        with self.beat("best_step.derive"):
+            self.play(board.fade_out("bowl0.next", "bowl1.next"))
             self.play(board.write("rule", "slope(abs(f')) = rim(f'') dot ball(abs(Delta w))", 0.4))
             for case, s in enumerate(sections):
                 line = Maths("slope({g}) = rim({c}) dot ball({step})", **terms_of(s))
@@ -53,35 +57,37 @@ class BestStep(LectureScene):
 
         offsets = min(s.best_step for s in sections) * np.array([-1, -0.5, 0.5, 1])
         roots = [root_sum_square(s.slopes(offsets)) for s in sections]
-        with self.beat("best_step.sample"):
+        with self.beat("best_step.costly"):
             self.play(board.clear_bowls())
+            self.wait(1.6)
             self.play(board.close_in(offsets))
+        with self.beat("best_step.sample"):
             self.play(*board.show_samples(offsets))
             for case, root in enumerate(roots):
-                self.play(board.write(f"case{case}", Maths(f"{ROOT} = {{root}}", root=root), ROWS[case]))
+                self.play(
+                    board.write(f"case{case}", Maths(f"{ROOT} approx {{root:3}}", root=root), ROWS[case])
+                )
         with self.beat("best_step.ratio", ratio=roots[1] / roots[0]):
             self.play(board.show_ratio(roots[1] / roots[0]))
+        with self.beat("best_step.moral"):
+            self.play(board.fade_out(*BOWLS, *board.showing("panel.")))
+            self.play(board.set_side_by_side(BEST, ADAGRAD.replace(ROOT, "rim(sqrt(sum g^2))")))
         with self.beat("best_step.puzzle"):
-            self.play(board.write("rule", ADAGRAD))
+            pass
 
         histories = [(*history, LATEST) for history in HISTORIES]
         with self.beat("best_step.same", gradient=LATEST):
-            self.play(board.fade_out(*BOWLS, *board.showing("panel.case", "panel.ratio")))
-            self.play(*(board.show_history(case, history) for case, history in enumerate(histories)))
+            self.play(board.fade_out("rules"))
+            bars = (board.show_history(case, history) for case, history in enumerate(histories))
+            self.play(*bars, board.write("rule", ADAGRAD))
             self.wait(1.4)
             self.play(board.grow_latest())
         shares = [adagrad_share(history) for history in histories]
-        with self.beat("best_step.contrast", first=shares[0], second=shares[1]):
+        with self.answer("best_step.contrast", first=shares[0], second=shares[1]):
             for case, history in enumerate(histories):
-                sum_ = "eta thin display(slope({g}) / {root}) = ball({share:3} thin eta)"
-                line = Maths(sum_, g=abs(LATEST), root=root_sum_square(history), share=shares[case])
-                self.play(board.write(f"case{case}", line, ROWS[case], source="rule"))
-
-        with self.beat("best_step.moral"):
-            self.play(board.fade_out("bars0", "bars1", *board.showing("panel.case")))
-            self.play(board.fade_in(*BOWLS), board.write("rule", ADAGRAD, 8.2))
-            self.play(
-                board.write("best_name", Phrase("best_step.best"), 0.8, colour="muted"),
-                board.write("best", BEST, 2.4),
-                board.write("name", Phrase("optimizer.adagrad"), 6.6, colour="muted"),
-            )
+                line = Maths(FILLED_IN, g=abs(LATEST), first=abs(history[0]))
+                self.play(board.write(f"case{case}", line, ROWS[case] - 0.4, source="rule"))
+                result = Maths('"" approx ball({share:3} thin eta)', share=shares[case])
+                self.play(board.write(f"case{case}_result", result, ROWS[case] + 1.3))
+        with self.beat("best_step.closing"):
+            pass

@@ -36,7 +36,10 @@ class Decay(LectureScene):
             self.play(board.write("result", line.result, 4.6, indent=52), board.show_stride(0.8))
 
         board.settle(
-            [board.write("update", f"{x} <- {x} - eta slope({slope})", 0), board.show_fixed_gauges(1.5)]
+            [
+                board.write("update", f"run1({x}) <- run1({x}) - eta slope({slope})", 0),
+                board.show_fixed_gauges(1.5),
+            ]
         )
         with self.beat("decay.runaway", lr=fixed.lr):
             self.wait(0.6)

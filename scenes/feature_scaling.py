@@ -27,7 +27,7 @@ class FeatureScaling(LectureScene):
         with self.beat(
             "feature_scaling.question", ratio=float(f"{raw.deviations[1] / raw.deviations[0]:.3g}")
         ):
-            pass
+            self.play(after.to(1.6, spread=1.0))
         with self.beat("feature_scaling.shape", ratio=float(f"{raw.loss.elongation:.2g}")):
             self.play(after.move_strips_aside())
             self.play(before.appear())
@@ -47,11 +47,11 @@ class FeatureScaling(LectureScene):
             self.play(after.fade_in("plot"), before.fade_out("readouts", "panel.rate"))
             before.settle([before.appear(0)])
             after.settle([after.fade_in("plot.axes", "stretch")])
-            self.play(after.appear(), after.write("rule", "x - overline(x)", 4.6))
+            self.play(after.appear(), after.write("rule", Phrase("feature_scaling.centred"), 4.4))
             self.play(after.to(2.0, centred=1.0))
         with self.beat("feature_scaling.divide"):
-            self.play(after.write("rule", '(x - overline(x)) slash op("std")(x)'))
-            self.play(after.divide(4.0), after.fade_out("stretch", seconds=1.2))
+            self.play(after.write("rule", Phrase("feature_scaling.scaled")))
+            self.play(after.divide(5.6), after.fade_out("stretch", seconds=1.2))
         with self.beat("feature_scaling.same", loss=quick.losses[0]):
             pass
         is_round = scaled.loss.elongation < 1.3

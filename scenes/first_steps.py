@@ -1,4 +1,5 @@
 from gd_core import descend
+from gd_core.frames.text import Phrase
 from gd_video import CurveBoard, LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.steps import land, look_across, more_steps, predict, read_slope
@@ -21,7 +22,11 @@ class FirstSteps(LectureScene):
         look_across(self, board)
         with self.beat("first_steps.rule"):
             self.play(board.fade_out(*board.showing("plot.note_ghost", "plot.note_ways", "panel.way")))
-            self.play(*board.show_rule())
+            # The first step's numbers will take this line's place.
+            self.play(
+                *board.show_rule(), board.write("sum0", Phrase("first_steps.gloss"), 1.2, colour="muted")
+            )
+            self.wait(2)
             self.play(show_table(board, first_row=4))
         predict(self, board)
         land(self, board)

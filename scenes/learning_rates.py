@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.problem import Problem
 from gd_video import LectureScene
-from gd_video.stories.lessons.rates import diagnose
+from gd_video.stories.lessons.rates import advise, diagnose
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
 from gd_video.views.arithmetic import one_line
@@ -30,19 +30,16 @@ class LearningRates(LectureScene):
             for index, run in enumerate(runs):
                 if line := one_line(run, 0, board.notation, index):
                     self.play(board.write(f"sum{index}", line, 1.5 + 1.2 * index))
-            self.play(board.follow_strays(2))
             self.play(board.show_stride())
             self.play(board.aim())
             self.play(board.hop())
         with self.beat("learning_rates.chart"):
             self.play(board.fade_out(*board.showing("panel")))
             self.play(board.show_tall_chart(), show_gauges(board, "step", 0, STEP_GAUGE))
-            run_on(self, board, 2)
-            for last, seconds in ((board.last // 4, 3.2), (board.last, 4.4)):
-                self.play(board.follow_strays(max(last, 2)))
-                run_on(self, board, last, seconds)
+            run_on(self, board)
 
         for index in range(len(runs)):
             diagnose(self, board, index)
         with self.beat("learning_rates.moral"):
-            self.play(*board.focus(None), board.frame_chart(None))
+            self.play(*board.focus(None), board.frame_chart(None), board.follow_strays(0))
+            advise(self, board)

@@ -3,6 +3,7 @@ from gd_core.facts.step_parts import Pushes
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
 from gd_video.stories.lessons.thin_valley import (
+    NEAR,
     back_to_start,
     count_steps,
     is_valley_story,
@@ -10,6 +11,7 @@ from gd_video.stories.lessons.thin_valley import (
     show_plain_descent,
 )
 from gd_video.stories.running import run_on
+from gd_video.views.chart_marks import show_distances_to
 from gd_video.views.lessons.momentum import CARRIED, FRESH, MomentumBoard
 
 
@@ -17,8 +19,8 @@ class Momentum(LectureScene):
     """Keep part of the last step: in a thin valley the zigzag cancels and the progress adds up."""
 
     def construct(self) -> None:
-        heavy = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=25, optimizer="momentum", beta=0.5)
-        plain = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=25)
+        heavy = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=50, optimizer="momentum", beta=0.5)
+        plain = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=50)
         self.add(board := MomentumBoard(heavy, plain))
         if not is_valley_story(self, board, "momentum"):
             return
@@ -26,6 +28,7 @@ class Momentum(LectureScene):
         at, beta = f"ball({board.notation.position})", heavy.workings(0)[0].values["beta"]
         velocity = f'ball(v) <- {CARRIED}(beta v) {FRESH}("" - eta {board.notation.slope})'
 
+        board.settle([board.frame_steps(4)])
         show_plain_descent(self, board, "valley.question")
         with self.beat("momentum.rule", beta=beta):
             back_to_start(self, board)
@@ -33,7 +36,6 @@ class Momentum(LectureScene):
             self.play(board.write("move", f"{at} <- {at} + ball(v)", 1))
             self.play(board.write("rate", Maths("eta = {lr}, quad beta = {beta}", lr=heavy.lr, beta=beta), 2))
         with self.beat("momentum.first"):
-            self.play(board.frame_steps(4))
             self.play(board.hop(1.4))
             self.play(board.label_velocity())
         with self.beat("momentum.parts"):
@@ -43,21 +45,24 @@ class Momentum(LectureScene):
             self.play(board.draw_fresh())
             self.play(board.label_fresh())
         with self.answer("momentum.cancel" if Pushes.at(heavy, 1).agree == (True, False) else "momentum.sum"):
+            self.play(board.write_sum(4.2))
             self.play(board.show_stride(), board.fade_out("plot.note_velocity"))
             self.play(board.hop(1.4))
         with self.beat("momentum.again"):
             for _ in range(2):
-                self.play(board.clear_notes("plot.pushes"), run_time=0.2)
+                self.play(board.clear_notes("plot.pushes", "panel.sum"), run_time=0.2)
                 self.play(board.draw_carried(0.5))
-                self.play(board.draw_fresh(0.5))
+                self.play(board.draw_fresh(0.9))
                 self.play(board.hop(1.2))
 
         with self.beat("valley.race"):
-            self.play(
-                board.fade_out("plot.pushes", *board.showing("panel.")), board.widen(board.stages[0].window)
-            )
+            self.play(board.fade_out("plot.pushes", *board.showing("panel.")))
             rejoin(self, board)
-            self.play(board.fade_in("readouts"), board.show_chart(), board.draw_tangent())
-            run_on(self, board, seconds=3.6)
+            self.play(
+                board.fade_in("readouts"),
+                show_distances_to(board, plain.outcome.limit or (), NEAR),
+                board.draw_tangent(),
+            )
+            run_on(self, board, seconds=4.4)
         with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
             self.play(board.write("velocity", velocity, max(4.4, board.readouts.rows + 0.1)))

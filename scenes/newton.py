@@ -36,20 +36,27 @@ class Newton(LectureScene):
             self.play(board.to(1.6, bend=1.0))
         with self.beat("newton.vertex"):
             self.play(board.show_vertex())
-            for line in board.derivation:
-                self.play(board.write("rule", line, 3.2))
-                self.wait(0.6)
+            level, solved, rule = board.derivation
+            self.play(board.write("level", level, 2.9))
+            self.wait(1.4)
+            self.play(board.write("solved", solved, 4.6, source="level"))
+            self.wait(1)
         with self.beat("newton.jump"):
-            self.play(board.write("sum", board.step_sum(), 5.4, source="rule"))
+            self.play(board.write("rule", rule, 7))
+            self.wait(0.6)
+            self.play(board.write("sum", board.step_sum(), 9.4, source="rule"))
             self.play(board.show_stride(0.8))
             self.play(board.label_stride())
             self.play(board.aim())
             self.play(board.step_to(LANDED, 1))
         with self.beat("newton.again"):
-            self.play(board.fade_out("panel.line", "panel.bend", "panel.sum"), board.clear_notes())
+            self.play(
+                board.fade_out("panel.line", "panel.bend", "panel.level", "panel.solved", "panel.sum"),
+                board.clear_notes(),
+            )
             self.play(board.hop(0.6))
-            self.play(board.write("rule", board.rule, 0.5), board.show_numbers(2.6))
-            self.play(look_at(board, board.close_up(1)))
+            self.play(board.write("rule", board.rule, 0.5))
+            self.play(look_at(board, board.close_up(1)), board.show_numbers(2.6))
             for _ in range(min(run.steps - 1, 3)):
                 self.play(board.hop(1.2))
 

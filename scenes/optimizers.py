@@ -1,3 +1,4 @@
+from gd_core.facts.step_parts import is_stunted
 from gd_core.facts.tuning import Trials, leader
 from gd_core.frames.text import Phrase
 from gd_video import LectureScene
@@ -35,7 +36,7 @@ class Optimizers(LectureScene):
                     self.play(*grid.light(family, members))
                     for index in members:
                         self.play(grid.describe(index, Phrase(f"optimizers.{runs[index].optimizer.name}")))
-                        self.wait(2)
+                        self.wait(1.6)
         with self.beat("optimizers.grid"):
             self.play(board.fade_out("plot", "entrants", *board.showing("rule", "band")))
             self.play(board.fade_in("grid", "rows"))
@@ -58,5 +59,9 @@ class Optimizers(LectureScene):
         winner = leader(runs)
         with self.beat("optimizers.winner", name=optimizer_name(runs[winner]), loss=runs[winner].losses[-1]):
             self.play(*board.spotlight([winner]), board.mark_winner(winner))
+        loser = max(board.order, key=lambda index: runs[index].losses[-1])
+        if is_stunted(runs[loser]):
+            with self.beat("optimizers.adagrad_trails"):
+                self.play(*board.spotlight([loser]))
         with self.beat("optimizers.moral"):
             self.play(*board.spotlight(range(len(runs))))

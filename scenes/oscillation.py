@@ -14,7 +14,7 @@ class Oscillation(LectureScene):
         self.add(board)
         self.title(title_for(run))
 
-        introduce(self, board)
+        introduce(self, board, "opening.rate")
         explain_step(self, board)
         show_mirror(self, board)
         more_steps(self, board, 1)

@@ -14,7 +14,7 @@ class Overshoot(LectureScene):
         self.add(board)
         self.title(title_for(run))
 
-        introduce(self, board)
+        introduce(self, board, "opening.rate")
         explain_step(self, board)
         more_steps(self, board, 2)
         run_to_end(self, board, seconds=5)

@@ -16,7 +16,8 @@ BY_W = f"slope(display((partial L) / (partial w))) = display(1/n sum_i) 2 ({ERRO
 GRADIENT = "slope(nabla L) = display(((partial L) / (partial b), (partial L) / (partial w)))"
 RESULT = " = slope({g:3})"
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
-STEP = "ball((b, w)) <- ball({at}) - {lr} dot slope({g:3})"
+STEP = "ball({at}) - {lr} dot slope({g:3})"
+LANDING = " approx ball({next:3})"
 
 
 class Regression(LectureScene):
@@ -42,8 +43,8 @@ class Regression(LectureScene):
 
         with self.beat("regression.plane"):
             self.play(board.fade_out("panel.line"), board.make_way())
-            self.play(board.state("loss", LOSS, 0))
-            self.play(board.fade_in("plot", seconds=0.8), board.show_live_loss())
+            self.play(board.state("loss", LOSS, 0), run_time=0.6)
+            self.play(board.fade_in("plot"), board.show_live_loss())
         with self.beat("regression.lift"):
             self.play(board.sway(0))
         with self.beat("regression.tilt"):
@@ -60,10 +61,13 @@ class Regression(LectureScene):
             self.play(board.draw_tangent(), board.fade_out("panel.loss", "panel.by_w"))
             self.play(board.state("gradient", Maths(GRADIENT + RESULT, g=gradient), 0))
         with self.beat("regression.predict", lr=run.lr):
-            self.play(board.clear_notes(), board.state("rule", RULE, 1))
+            self.play(board.clear_notes("panel.gradient"))
+            self.play(board.state("gradient", RULE, 0))
             self.wait(1.0)
-            numbers = {"at": start, "lr": run.lr, "g": gradient}
-            self.play(board.state("rule", Maths(STEP, **numbers), 1), board.show_stride())
+            numbers = {"at": start, "lr": run.lr, "g": gradient, "next": start - run.lr * gradient}
+            self.play(board.state("rule", Maths(STEP, **numbers), 1))
+            self.play(board.state("rule", Maths(STEP + LANDING, **numbers), 1), board.show_stride())
+            self.wait(1.0)
 
         before, after = run.losses[[0, min(1, run.steps)]]
         with self.answer(f"regression.{change(before, after)}", before=before, after=after):

@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.facts.saddles import Parting
-from gd_core.frames.chart import Chart
+from gd_core.frames.chart import Chart, distance_chart
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
 from gd_video.stories.compare import compare
@@ -35,7 +35,9 @@ class Saddle(LectureScene):
             for axis, name in enumerate(board.objective.variables):
                 bend = Phrase(("saddle.up", "saddle.down")[axis], variable=name)
                 self.play(
-                    board.draw_slice(axis), board.write(f"bend{axis}", bend, 1.5 + axis, colour=WAYS[axis])
+                    board.draw_slice(axis),
+                    board.write(f"bend{axis}", bend, 1.8 + 4.6 * axis, colour=WAYS[axis]),
+                    board.draw_profile(axis, 3.7 + 4.7 * axis),
                 )
 
         with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
@@ -45,23 +47,26 @@ class Saddle(LectureScene):
         with self.answer("saddle.lingers", step=parting.nearest):
             run_on(self, board, parting.nearest, seconds=4.5)
         with self.answer("saddle.parts", y=y, step=parting.gone):
-            run_on(self, board, seconds=4.2)
+            run_on(self, board, parting.gone, seconds=4.2)
 
         with self.beat("saddle.above"):
+            run_on(self, board, seconds=0.8)
             self.play(board.flatten(), board.fade_out("readouts", "chart"))
         for axis, symbol in enumerate(board.objective.symbols):
             centre, factor = parting.saddle[axis], parting.factors[axis]
-            away = f"{WAYS[axis]}({f'({symbol} - {{centre:()}})' if centre else symbol})"
+            offset = f"({symbol} - {{centre:()}})" if centre else symbol
+            away = f"{WAYS[axis]}({offset})"
             values = {"centre": centre, "lr": stays.lr, "c": parting.curvatures[axis], "factor": factor}
             with self.beat(("saddle.inwards", "saddle.outwards")[axis], variable=(x, y)[axis], factor=factor):
-                rule = Maths(f"{away} <- {away} - {{lr}} dot slope({{c:()}} {away})", **values)
+                rule = Maths(f"{away} <- {away} - {{lr}} dot slope({{c:()}} {offset})", **values)
                 self.play(board.write(f"rule{axis}", rule, 2.4 * axis))
                 result = Maths(f'"" = {{factor}} thin {away}', **values)
                 self.play(
                     board.write(f"factor{axis}", result, 2.4 * axis + 1, indent=28), *board.show_way(axis)
                 )
         with self.beat("saddle.chart"):
-            distances = Chart((parting.distances(stays), parting.distances(leaves)), log=True)
+            distances = distance_chart(board.runs, parting.saddle)
             self.play(board.show_chart(distances, Phrase("saddle.distance")))
+            self.play(*board.name_factors())
         with self.beat("saddle.moral"):
             pass

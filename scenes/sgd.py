@@ -61,5 +61,7 @@ class StochasticDescent(LectureScene):
                 self.play(*middle.keep_latest_pass(), *stochastic.keep_latest_pass())
                 self.play(*(lane.magnify(2.4 * rough) for lane in (middle, stochastic)))
             self.play(*(lane.steps_to(lane.last, 5) for lane in (middle, stochastic)))
+            if noisy:
+                self.play(middle.ring(calm), stochastic.ring(rough))
         with self.beat("sgd.closing"):
             pass

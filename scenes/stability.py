@@ -2,11 +2,10 @@ import math
 
 from gd_core import descend
 from gd_core.facts.runs import parabola_of
-from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.stories.factor import BECOMES, FACTOR_FORM, SLOPE_FORM, factor_maths
 from gd_video.stories.own import tell
-from gd_video.views.guides import offset_from
 from gd_video.views.lessons.sweep import SweepBoard
 
 
@@ -22,24 +21,20 @@ class Stability(LectureScene):
         board = SweepBoard(run, parabola)
         self.add(board)
         self.title("stability.title", board.notation.definition)
-        bound, close = parabola.largest_rate, board.view.window
+        bound = parabola.largest_rate
         largest, x = round(1.2 * bound, 12), board.notation.position
 
         board.settle([board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})", 0)])
         board.settle([board.show_rate(1.3)])
         with self.beat("stability.question", steps=run.steps, lr=run.lr):
             pass
-        values = {
-            "c": parabola.curvature,
-            "away": offset_from(x, parabola.vertex),
-        }
-        with self.beat("stability.factor", **values):
-            for line in ("ball({away}) - eta dot slope({c} {away})", "run1((1 - {c} eta)) thin ball({away})"):
-                self.play(board.write("rule", Maths(f"ball({{away}}) <- {line}", **values)))
-                self.wait(0.8)
+        with self.beat("stability.factor"):
+            for form in (SLOPE_FORM, FACTOR_FORM):
+                self.play(board.write("rule", factor_maths(board, parabola, BECOMES + form)))
+                self.wait(1)
             self.play(board.show_factor(2.3), board.show_factor_chart(largest))
 
-        with self.answer("stability.still"):
+        with self.beat("stability.still"):
             self.play(board.sweep(0.0, 1.2))
         with self.beat("stability.smooth"):
             self.play(board.name_zone("smooth", 0, 1, "run5"))
@@ -47,17 +42,13 @@ class Stability(LectureScene):
         with self.answer("stability.exact", lr=bound / 2):
             self.play(board.sweep(bound / 2, 1.8))
         with self.beat("stability.zigzag"):
-            self.play(board.name_zone("zigzag", -1, 0, "run4"))
+            self.play(board.name_zone("zigzag", -1, 0, "run4"), board.clear_notes())
             self.play(board.sweep(0.92 * bound, 4))
         with self.answer("stability.mirror", lr=bound):
             self.play(board.sweep(bound, 1.8))
         with self.beat("stability.diverges"):
             self.play(board.name_zone("diverges", -math.inf, -1, "run3"))
-            self.play(board.sweep(1.015 * bound, 1))
-            self.play(
-                board.widen(board.frame_runs([board.run_at(largest)]), 1.4), board.outline_first_window()
-            )
-            self.play(board.sweep(largest, 2.4))
+            self.play(board.sweep(largest, 4.4, follow=True), board.outline_first_window())
         with self.beat("stability.moral", bound=bound):
-            self.play(board.sweep(0.85 * bound, 1.4))
-            self.play(board.widen(close, 1.6), board.fade_out("plot.outline"))
+            self.play(board.sweep(0.85 * bound, 2.4, follow=True))
+            self.play(board.fade_out("plot.outline"), board.mark_safe_rates())

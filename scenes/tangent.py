@@ -1,10 +1,12 @@
 from gd_core import descend
 from gd_core.facts.runs import first_step_within, step_lengths, trend
 from gd_core.frames.chart import Chart
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.text import Maths
 from gd_video import LectureScene
 from gd_video.stories.running import run_on
+from gd_video.stories.staging import look_at
 from gd_video.stories.verdict import verdict_caption
+from gd_video.views.guides import show_target
 from gd_video.views.lessons.tangent import TangentBoard, tangent_at
 
 
@@ -22,12 +24,14 @@ class Tangent(LectureScene):
         with self.beat("tangent.line"):
             self.play(board.draw_tangent(), board.write("line", "y = slope(a) thin x + b", 4.35))
         with self.beat("tangent.slope", **line):
+            self.play(board.note("x", Maths("x_0 = {x}", **line), (line["x"], line["f"]), colour="ball"))
             self.play(
-                board.label_slope(), board.write("a", Maths("slope(a) = f'(x) = slope({a})", **line), 5.6)
+                board.label_slope(),
+                board.write("a", Maths("slope(a) = f'(ball(x_0)) = slope({a})", **line), 5.6),
             )
         with self.beat("tangent.intercept", **line):
             self.play(
-                board.extend_tangent(), board.write("b", "b = curve(f(x)) - slope(a) thin ball(x)", 6.7)
+                board.extend_tangent(), board.write("b", "b = curve(f(x_0)) - slope(a) thin ball(x_0)", 6.7)
             )
             self.wait(1)
             numbers = Maths('"" = curve({f}) - slope({a:()}) dot ball({x:()})', **line)
@@ -35,19 +39,30 @@ class Tangent(LectureScene):
             self.play(board.write("b_result", Maths('"" = {b}', **line), 8.7, indent=20))
             self.play(board.note("b", Maths("b = {b}", **line), (0, line["b"]), colour="slope"))
             self.play(board.write("line", board.equation(0)))
+            self.wait(1)
         board.follow_tangent("line", 4.35)
 
         with self.beat("tangent.question" if near else "tangent.follow"):
             self.play(board.clear_notes("panel.a", "panel.b"))
-            run_on(self, board, 1)
+            self.play(board.follow_step(5.4), board.show_stride(0.8))
+            self.play(board.label_stride())
+            self.wait(1)
+            self.play(board.aim(0.4), board.clear_notes())
+            self.play(board.hop(1.2))
         with self.beat(f"tangent.{trend(lengths[:4]) or 'follow'}"):
-            self.play(board.show_chart(Chart((lengths,)), Phrase("tangent.chart"), last=near))
+            self.play(board.show_lengths(Chart((lengths,)), last=near))
             run_on(self, board, 4)
-        if near and near > board.step:
+        whole = board.view.window
+        if near and near > board.step and run.outcome.limit:
+            closer = max(near - 6, board.step)
+            with self.beat("tangent.closer"):
+                run_on(self, board, closer, seconds=1.8)
+                self.play(look_at(board, board.close_up(closer), 1.8))
             with self.answer("tangent.near", step=near, distance=0.01):
-                run_on(self, board, near, seconds=4)
+                self.play(show_target(board, run.outcome.limit[0], 0.01))
+                run_on(self, board, near, seconds=3.4)
         with self.beat("run.on", last=run.steps):
-            self.play(board.to(0.8, chart=board.chart.window()))
-            run_on(self, board, seconds=3)
+            self.play(board.clear_notes(), look_at(board, whole), board.to(1.4, chart=board.chart.window()))
+            run_on(self, board, seconds=1.6)
         with self.beat("tangent.moral" if run.verdict == "converged" else verdict_caption(board)):
             pass

@@ -1,14 +1,13 @@
 from gd_core import descend
 from gd_core.facts.runs import first_step_within, parabola_of
-from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.stories.factor import derive_factor, state_factor
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at
 from gd_video.stories.steps import work_out
 from gd_video.stories.verdict import title_for
-from gd_video.views.guides import offset_from
 from gd_video.views.lessons.zigzag import ZigzagBoard
 
 NEAR = 0.01
@@ -47,28 +46,18 @@ class Zigzag(LectureScene):
                 self.play(board.aim(0.6), board.clear_notes())
                 self.play(board.hop(0.6))
 
-        away = offset_from(board.notation.position, parabola.vertex)
-        values = {"away": away, "c": parabola.curvature, "factor": parabola.factor, "size": -parabola.factor}
-        with self.beat("zigzag.derive", lr=run.lr, **values):
-            self.play(
-                board.write(
-                    "rule0", Maths("ball({away}) <- ball({away}) - eta dot slope({c} {away})", **values)
-                )
-            )
-            self.wait(0.6)
-            for factor in ("(1 - {c} eta)", "(1 - {c} dot {lr})"):
-                line = Maths(f"ball({{away}}) <- {factor} thin ball({{away}})", lr=run.lr, **values)
-                self.play(board.write("rule0", line))
-                self.wait(0.4)
-        with self.beat("zigzag.factor", **values):
-            self.play(board.write("rule0", Maths("ball({away}) <- {factor} thin ball({away})", **values)))
+        derive_factor(self, board, parabola, "zigzag.derive")
+        with self.beat("zigzag.factor", size=-parabola.factor, factor=parabola.factor):
+            state_factor(self, board, parabola)
         with self.beat("zigzag.closing_in"):
-            run_on(self, board, 24, seconds=3)
+            run_on(self, board, 24, seconds=3.6)
 
         if near and near - 8 > board.step:
-            with self.beat("zigzag.zoom"):
+            with self.beat("run.on", last=near - 8):
                 self.play(board.to(0.6, chart=board.chart.window(near)))
                 run_on(self, board, near - 8, seconds=1.4)
+            with self.beat("zigzag.zoom"):
+                self.wait(1)
                 self.play(look_at(board, board.close_up(near - 8), 2))
             with self.answer("zigzag.near", step=near, distance=NEAR):
                 self.play(board.show_target(NEAR))

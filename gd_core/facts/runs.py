@@ -31,6 +31,14 @@ def trend(values: Array) -> Change | None:
     return changes.pop() if len(changes) == 1 else None
 
 
+def steady_growth(run: Trace) -> float | None:
+    """The factor by which the loss grows at every step, if there is one."""
+    if run.stopped_early or run.steps < 3 or run.losses.min() <= 0:
+        return None
+    ratios = run.losses[1:] / run.losses[:-1]
+    return float(ratios[0]) if ratios[0] > 1 and np.allclose(ratios, ratios[0], rtol=1e-9) else None
+
+
 def first_step_within(run: Trace, distance: float) -> int | None:
     """The step from which the run stays this close to its limit."""
     if run.outcome.limit is None:

@@ -31,6 +31,14 @@ def own_rates(run: Trace) -> Array:
     return rates
 
 
+def is_stunted(run: Trace) -> bool:
+    """Whether this is Adagrad, and its first three slopes make up most of its sum of squares."""
+    return (
+        run.optimizer.name == "adagrad"
+        and np.square(run.gradients[:3]).sum() > np.square(run.gradients[3:]).sum()
+    )
+
+
 def root_sum_square(gradients: tuple[float, ...] | Array) -> float:
     return float(np.hypot.reduce(np.abs(gradients)))
 

@@ -49,6 +49,12 @@ class Chart:
         return np.log10(values) if self.log else values.clip(-1e306, 1e306)
 
 
+def distance_chart(runs: Sequence[Trace], goal: Sequence[float]) -> Chart:
+    """An exact landing has no place on a log scale, so it stands at the size of rounding."""
+    gaps = (np.linalg.norm(run.points - goal, axis=1).clip(min=1e-16) for run in runs)
+    return Chart(tuple(gaps), log=True)
+
+
 def loss_chart(runs: Sequence[Trace]) -> Chart:
     """A log scale where a straight one would flatten most of the story."""
     tame = tuple(i for i, run in enumerate(runs) if run.verdict != Verdict.DIVERGING)

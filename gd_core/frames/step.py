@@ -21,8 +21,9 @@ from gd_core.frames.shapes import (
     run_colour,
 )
 from gd_core.geometry.window import Array, Point, Viewport, point
-from gd_core.pacing import landmark_steps, path_of
+from gd_core.pacing import landmark_steps, path_of, trail_steps
 from gd_core.trace import Trace
+from gd_core.verdict import Verdict
 
 # The share of a step by which each move is done.
 STRIDDEN, AIMED, LANDED = 0.28, 0.42, 0.78
@@ -122,15 +123,17 @@ class Runner:
     def trail(self, reached: int, view: Viewport) -> Iterator[Shape]:
         """Where the run has been, thinned so that its cost does not grow with the step count."""
         reached = min(reached, self.run.steps)
-        steps = landmark_steps(self.run.steps)
-        if not self.on_curve:
+        if self.on_curve:
+            steps = trail_steps(self.run)
+        else:
+            steps = landmark_steps(self.run.steps)
             steps = np.concatenate([steps, steps + 1])  # Pairs keep a zigzag's width.
         steps = np.union1d(steps[steps < reached], np.arange(max(reached - _ARROWS_KEPT, 0), reached + 1))
         places = path_of(self.run, steps)
         page = view.to_page(places)
         if self.on_curve:
-            # The opening hops stay, and so do the latest.
-            if reached <= 3 * _ARROWS_KEPT:
+            # The opening hops stay, and so do the latest. Those of a run that closes in do not cross.
+            if reached <= _ARROWS_KEPT * (5 if self.run.verdict == Verdict.CONVERGED else 3):
                 yield from self._hops(places, view)
             else:
                 yield from self._hops(places[: 2 * _ARROWS_KEPT + 1], view)

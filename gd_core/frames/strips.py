@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gd_core.facts.scaling import Features
-from gd_core.frames.shapes import SMALL, Area, Dots, Line, Shape, Text, ease
+from gd_core.frames.shapes import SMALL, Area, Dots, Line, Shape, Text
 from gd_core.frames.text import Numeral
 from gd_core.geometry.ticks import linear_ticks
 from gd_core.geometry.window import Box, Viewport, Window
@@ -18,18 +18,15 @@ def strip_scale(features: Features, box: Box, zoomed: float) -> Viewport:
     return Viewport(box, Window(-reach, reach, 0, 1))
 
 
-def strip_ticks(features: Features, box: Box, zoomed: float) -> Iterator[Shape]:
-    """Under the lower strip, for both. Those of the wide scale give way to those of the close one."""
-    view = strip_scale(features, box, zoomed)
-    for end, opacity in ((0, 1 - ease(zoomed, 0, 0.3)), (1, ease(zoomed, 0.7, 1))):
-        window = strip_scale(features, box, end).window
-        for value, label in linear_ticks(window.left, window.right, box.width, upright=False).labels:
-            x = float(view.to_page((value, 0))[0])
-            if box.left <= x <= box.right:
-                for y in (box.top, box.bottom):
-                    yield Line("tick", ((x, y - 10), (x, y + 10)), 2, colour="muted", opacity=opacity)
-                at = x, box.bottom + 58
-                yield Text(f"tick {label}", Numeral(value), at, SMALL, 0.5, colour="muted", opacity=opacity)
+def strip_ticks(view: Viewport) -> Iterator[Shape]:
+    """The numbers stand under the lower strip, for both."""
+    box, window = view.box, view.window
+    for value, label in linear_ticks(window.left, window.right, box.width, upright=False).labels:
+        x = float(view.to_page((value, 0))[0])
+        yield from (
+            Line("tick", ((x, y - 10), (x, y + 10)), 2, colour="muted") for y in (box.top, box.bottom)
+        )
+        yield Text(f"tick {label}", Numeral(value), (x, box.bottom + 58), SMALL, 0.5, colour="muted")
 
 
 def strips(now: Features, view: Viewport, spread: float) -> Iterator[Shape]:

@@ -38,7 +38,8 @@ def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window
     first, final = stage(0), stage(last)
     for step in range(1, min(last, 2) + 1):
         wider = stage(step)
-        if _growth(first.window, wider.window) > 300:
+        # The first step is the one that is explained, so the second may not dwarf it.
+        if _growth(first.window, wider.window) > (300 if step == 1 else 6):
             break
         first = wider
     if _growth(first.window, final.window) < 1 / _LEGIBLE:
@@ -165,6 +166,13 @@ def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
     return window.with_equal_scales(box) if box else window
 
 
+def window_on(points: Array, room: float, box: Box) -> Window:
+    """Equal scales, and `room` times the extent of the points."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    size = room * (high - low) if (high > low).any() else (1, 1)
+    return Window.centred(point((low + high) / 2), *point(size)).with_equal_scales(box)
+
+
 def _with_headroom(left: float, right: float, low: float, high: float) -> Window:
     height = min(max(high - low, 1e-9 * abs(high)), _TALLEST) or 1
     bottom, top = max(low - 0.1 * height, -_TALLEST), min(high + 0.3 * height, _TALLEST)
@@ -185,11 +193,21 @@ def _places(runs: Sequence[Trace]) -> Array:
         )
         outcome = run.outcome
         places += [np.array(mark) for mark in (outcome.limit, outcome.lower_ground) if mark]
+        if not (outcome.limit or outcome.lower_ground) and losses[-1] < losses[0]:
+            places.append(_way_ahead(run))
         if run.rejected_point and outcome.verdict == Verdict.LEFT_DOMAIN:
             step = np.subtract(run.rejected_point, points[-1])
             if np.abs(step).max() < 8 * max(np.ptp(points, axis=0).max(), _natural_reach(run)):
                 places.append(np.array(run.rejected_point))
     return np.array(places)
+
+
+def _way_ahead(run: Trace) -> Array:
+    """For a run with no goal: far enough downhill that the ground bends, however little the ball moves."""
+    start, slope = run.points[0], run.gradients[0]
+    reach = min(_natural_reach(run), 2 * float(np.abs(start).max()) or math.inf)
+    ahead: Array = start - reach * (slope / (np.abs(slope).max() or 1))
+    return ahead if np.isfinite(run.objective.values(*ahead)) else start
 
 
 def _natural_reach(run: Trace) -> float:

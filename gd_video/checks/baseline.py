@@ -51,7 +51,7 @@ def record(scene_class: type[Scene]) -> Recording:
                     f"{name} at {share:.0%}": beat.start + share * (beat.rest - beat.start)
                     for share in _SHARES
                 }
-            times[f"{name} at rest"] = (beat.rest + beat.end) / 2
+            times[f"{name} at rest"] = beat.still
         moments = list(times)
         busiest = sorted(beats, key=lambda name: round(beats[name].start - beats[name].rest, 3))[:2]
         pictured = {

@@ -49,7 +49,7 @@ def _job(
 
 def _write_extras(rendered: Rendered, extras: Extras) -> list[Path]:
     from gd_video.export.cuts import cuts_of, first_frame
-    from gd_video.export.subtitles import as_srt, as_webvtt, held_for_answers
+    from gd_video.export.subtitles import as_srt, as_webvtt, cues_of
 
     video = rendered.path
     cuts, written = cuts_of(video), []
@@ -61,7 +61,7 @@ def _write_extras(rendered: Rendered, extras: Extras) -> list[Path]:
             return files.enter_context(replacing(path))
 
         if extras.subtitles:
-            cues = held_for_answers(cuts, rendered.beats)
+            cues = cues_of(cuts, rendered)
             new(video.with_suffix(".srt")).write_text(as_srt(cues), "utf-8")
             new(video.with_suffix(".vtt")).write_text(as_webvtt(cues), "utf-8")
         clips = {video: video}

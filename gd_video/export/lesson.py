@@ -92,7 +92,7 @@ def pictured(order: Order, report: Report) -> Lesson:
 
     source = order.source
     played = source.storyboard()
-    holds = [(beat.caption, (beat.rest + beat.end) / 2) for beat in getattr(played, "beats", ())]
+    holds = [(beat.caption, beat.still) for beat in getattr(played, "beats", ())]
     holds = (holds[-1:] if order.whole else holds) or [("", played.time)]
     slides = []
 

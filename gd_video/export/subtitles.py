@@ -7,15 +7,27 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from gd_video.export.cuts import Cut
+from gd_video.export.cuts import Cut, one_line
+from gd_video.rendering import Rendered
 from gd_video.scene import Beat
+from gd_video.text.prose import is_question
 
 # What players read as a tag, a style, a line break or a cue's times.
 _SRT_MARKUP = re.compile(r"<(?=[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
 _WORD_JOINER = "\u2060"
 
 
-def held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
+def cues_of(cuts: Sequence[Cut], rendered: Rendered) -> list[Cut]:
+    """The beats' captions and Manim's own subcaptions, in order."""
+    rate = cuts[0].rate
+    own = (
+        Cut(rendered.path, one_line(text), range(round(start * rate), round(end * rate)), rate)
+        for text, start, end in rendered.subcaptions
+    )
+    return sorted([*_held_for_answers(cuts, rendered.beats), *own], key=lambda cut: cut.start)
+
+
+def _held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
     """A question stays up until the picture has answered it, as it does on screen."""
 
     def shown(cut: Cut) -> int:
@@ -23,7 +35,10 @@ def held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
         return cut.frames.start + round(next(delays, 0) * cut.rate)
 
     edges = [*map(shown, cuts), cuts[-1].frames.stop]
-    return [replace(cut, frames=range(*span)) for cut, span in zip(cuts, pairwise(edges), strict=True)]
+    return [
+        replace(cut, frames=range(start, answered if is_question(cut.caption) else cut.frames.stop))
+        for cut, (start, answered) in zip(cuts, pairwise(edges), strict=True)
+    ]
 
 
 def as_srt(cuts: Sequence[Cut]) -> str:

@@ -37,7 +37,7 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
         scene.play(board.to(0.4, slope=1.0))
         lines = [line for i, run in enumerate(runs) if (line := one_line(run, 0, board.notation, i))]
         if len(lines) == len(runs) < 5:
-            rows = stacked(lines, board.readouts.rows + 0.35)
+            rows = stacked(lines, board.readouts.row_below)
             for index, line in enumerate(lines if rows[-1] < 12 else ()):
                 scene.play(board.write(f"sum{index}", line, rows[index] + 0.1 * index))
         make_room(scene, board, 1)

@@ -48,9 +48,9 @@ def derive_factor(scene: LectureScene, board: RunBoard, parabola: Parabola, capt
 
 def state_factor(scene: LectureScene, board: RunBoard, parabola: Parabola) -> None:
     """Inside a beat of the caller's. After a derivation, the chart comes back."""
-    working = board.showing("panel.working")
-    if working:
-        scene.play(board.fade_out(*working))
     text = "run1(1 - {c} eta = {factor})" if parabola.vertex else f"{BECOMES}{FACTOR_FORM} = {_RESULT}"
-    line = board.write("rule0", factor_maths(board, parabola, text), board.readouts.row_below)
-    scene.play(line, *([board.fade_in("chart")] if working else []))
+    scene.play(board.write("rule0", factor_maths(board, parabola, text), board.readouts.row_below))
+    if working := board.showing("panel.working"):
+        scene.wait(0.6)
+        scene.play(board.fade_out(*working))
+        scene.play(board.fade_in("chart"))

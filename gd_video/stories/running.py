@@ -4,6 +4,7 @@ from functools import partial
 
 from gd_core.frames.shapes import Dot, Shape, Text
 from gd_core.frames.text import Phrase
+from gd_core.geometry.window import Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
@@ -15,13 +16,23 @@ from gd_video.views.inset import VISIBLE_STEP, magnify, put_away, typical_step
 _MOST_STEPS_MAGNIFIED = 80
 
 
+def last_in_view(board: RunBoard) -> int:
+    """The last step for which the window need not change."""
+    return next((stage.last for stage in board.stages if stage.window == board.view.window), board.last)
+
+
+def is_outlined(board: RunBoard, step: int) -> bool:
+    """Whether the window at this step is wide enough to show the first one inside it."""
+    return _window_at(board, step).width > 1.5 * board.stages[0].window.width
+
+
 def make_room(scene: LectureScene, board: RunBoard, step: int) -> None:
     """Widen the window if `step` will need it. The first window stays as an outline, for scale."""
-    window = next((stage.window for stage in board.stages if stage.last >= step), board.stages[-1].window)
+    window = _window_at(board, step)
     if window != board.view.window:
         if board.showing("plot.note_", "inset"):
             scene.play(board.clear_notes(), put_away(board))
-        outline = [board.outline_first_window()] if window.width > 1.5 * board.stages[0].window.width else []
+        outline = [board.outline_first_window()] if is_outlined(board, step) else []
         scene.play(board.widen(window), *outline)
 
 
@@ -78,6 +89,10 @@ def run_to_end(
         run_on(scene, board, seconds=seconds)
         if board.showing("inset"):
             scene.play(put_away(board))
+
+
+def _window_at(board: RunBoard, step: int) -> Window:
+    return next((stage.window for stage in board.stages if stage.last >= step), board.stages[-1].window)
 
 
 def _step_at(pace: Pace, start: float, end: float, stop: int, progress: float) -> float:

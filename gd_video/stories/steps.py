@@ -3,12 +3,13 @@
 import numpy as np
 
 from gd_core.facts.runs import change, parabola_of, step_lengths, trend
-from gd_core.frames.shapes import BALL_SIZE, Arrow, Dot, Line, Tangent
+from gd_core.frames.shapes import Arrow
 from gd_core.frames.text import Maths, Phrase
 from gd_video.scene import LectureScene
-from gd_video.stories.running import make_room
+from gd_video.stories.running import is_outlined, last_in_view, make_room
 from gd_video.views import CurveBoard, RunBoard
 from gd_video.views.board import STEP
+from gd_video.views.guides import below_curve, ghost, upright
 from gd_video.views.inset import VISIBLE_STEP, magnify, typical_step
 from gd_video.views.notation import optimizer_name
 
@@ -18,7 +19,7 @@ def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None
     run = board.run
     board.settle(board.show_rule())
     key = "opening.gd" if run.optimizer.name == "gd" else "opening.other"
-    values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run)}
+    values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run), "lr": run.lr}
     with scene.beat(caption or key, **values):
         pass
 
@@ -46,8 +47,7 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
     if not (slope * board.run.gradients[board.step, 0] < 0 and window.holds(np.array(at))):
         return
     with scene.beat("slope.across_left" if slope > 0 else "slope.across_right", slope=slope):
-        ghost = Tangent("tangent", at, slope), Dot("ghost", at, BALL_SIZE - 4, hollow=True, colour="ball")
-        scene.play(board.reveal("plot.note_ghost", ghost, depth=STEP))
+        scene.play(board.reveal("plot.note_ghost", ghost(at, slope), depth=STEP))
         ways = [
             Arrow("way", place, (place[0] - np.sign(tilt) * 0.14 * window.width, place[1]), colour="ball")
             for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
@@ -59,7 +59,7 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
                 Phrase("label.slope", slope=slope),
                 at,
                 colour="slope",
-                nudge=(50 * np.sign(slope), 30),
+                nudge=below_curve(slope),
             )
         )
         for row, way in enumerate(("right", "left")):
@@ -73,11 +73,18 @@ def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
         return
     window, runner = board.view.window, board.runner()
     with scene.beat("landing.mirror"):
-        mirror = (parabola.vertex, window.bottom), (parabola.vertex, window.top)
-        scene.play(board.reveal("plot.mirror", Line("mirror", mirror, 3, dashed=True, colour="muted")))
+        scene.play(board.reveal("plot.mirror", upright(window, parabola.vertex)), board.clear_notes())
         for step in (0, 1):
             label = Maths(f"{board.notation.iterate(step)} = {{x}}", x=runner.place(step)[0])
-            scene.play(board.note(f"side{step}", label, runner.place(step), colour="ball"))
+            scene.play(
+                board.note(
+                    f"side{step}",
+                    label,
+                    runner.place(step),
+                    colour="ball",
+                    nudge=below_curve(board.run.gradients[step, 0]),
+                )
+            )
 
 
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
@@ -150,6 +157,12 @@ def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
     if last == first or not lengths.any():
         return
     plain = run.optimizer.name == "gd" and not run.decay and not run.batches
+    in_view = min(max(last_in_view(board), first + 1), last)
     with scene.beat(f"again.{(plain and trend(lengths)) or 'other'}"):
-        for _ in range(first, last):
+        for _ in range(first, in_view):
             step_in_full(scene, board)
+    # In a wider view a longer step looks shorter, so it must not come under that caption.
+    if in_view < last:
+        with scene.beat("view.wider" if is_outlined(board, last) else "view.moves"):
+            for _ in range(in_view, last):
+                step_in_full(scene, board)

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.facts.runs import change, parabola_of, tidy
+from gd_core.facts.runs import change, parabola_of, steady_growth, tidy
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STRIDDEN
-from gd_core.frames.text import Maths, Phrase
-from gd_core.numbers import show
+from gd_core.frames.text import Phrase
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
+from gd_video.stories.factor import derive_factor, factor_values, state_factor
 from gd_video.stories.running import open_chart
 from gd_video.views import RunBoard
 
@@ -90,43 +90,24 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
     parabola = parabola_of(board.run)
     if parabola is None:
         return
-    factor, vertex = parabola.factor, parabola.vertex
-    x, away = board.notation.position, board.objective.variables[0]
-    if vertex:
-        away += f" {'−' if vertex > 0 else '+'} {show(abs(vertex), board.notation.digits)}"
-    values = {
-        "c": parabola.curvature,
-        "factor": factor,
-        "bound": parabola.largest_rate,
-        "lr": parabola.lr,
-        "away": away,
-    }
-    row = board.readouts.rows + 0.35
-    if derive and not vertex:
-        with scene.beat("factor.why", **values):
-            for line in (f"ball({x}) - eta dot slope({{c}} {x})", f"(1 - {{c}} eta) thin ball({x})"):
-                scene.play(board.write("rule0", Maths(f"ball({x}) <- {line}", **values), row))
-                scene.wait(1.0)
-    with scene.beat(f"factor.{parabola.effect}", **values):
-        line = (
-            "1 - {c} eta = {factor}"
-            if vertex
-            else f"ball({x}) <- (1 - {{c}} eta) thin ball({x}) = {{factor}} dot ball({x})"
-        )
-        scene.play(board.write("rule0", Maths(line, **values), row))
+    if derive:
+        derive_factor(scene, board, parabola, "factor.why")
+    growth = steady_growth(board.run)
+    key = "factor.grows_loss" if growth and parabola.effect == "grows" else f"factor.{parabola.effect}"
+    with scene.beat(key, ratio=growth, **factor_values(board, parabola)):
+        state_factor(scene, board, parabola)
 
 
 def give_growth(scene: LectureScene, board: RunBoard) -> None:
     """The verdict, with the loss's growth factor if it has a steady one."""
     losses = board.run.losses
-    ratios = losses[1:] / losses[:-1] if board.last > 2 and losses.min() > 0 else np.zeros(1)
-    if board.run.stopped_early or ratios[0] <= 1 or not np.allclose(ratios, ratios[0], rtol=1e-9):
+    if not (ratio := steady_growth(board.run)):
         give_verdict(scene, board)
         return
     key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
-    with scene.beat(key, first=losses[0], loss=losses[-1], ratio=ratios[0]):
+    with scene.beat(key, first=losses[0], loss=losses[-1], ratio=ratio):
         open_chart(scene, board)
-        label = Phrase("label.growth", ratio=ratios[0])
+        label = Phrase("label.growth", ratio=ratio)
         scene.play(
             board.note("growth", label, board.dials["chart"].centre, colour="ball", size=34, plot="chart")
         )

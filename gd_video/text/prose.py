@@ -1,4 +1,4 @@
-"""How plain words are read before they are set: which letters are variables, and where lines may break."""
+"""How plain words are read: what asks, which letters are variables, and where lines break."""
 
 import re
 
@@ -14,6 +14,10 @@ _PIECE = re.compile(f"{_UPRIGHT}|({_LONE_LATIN}|{_LONE_GREEK})")
 # The others have words of one letter, such as y in Spanish and w in Polish.
 _NO_WORDS_OF_ONE_LETTER = ("en", "zh", "ja", "ko", "de")
 _OPERATOR = re.compile(r"[=<>×+−]")
+
+
+def is_question(words: str) -> bool:
+    return words.rstrip().endswith(("?", "？", "؟"))
 
 
 def tidied(words: str) -> str:

@@ -50,7 +50,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
             Sum(
                 Maths(rule),
                 _broken(Maths(numbers, **values)),
-                Maths(f'"" {"approx" if _rounded(values.values()) else "="} {result}', **values),
+                Maths(f'"" {equals(values.values())} {result}', **values),
             )
         )
     return lines
@@ -62,7 +62,9 @@ def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | N
     if others or run.objective.dimension == 2:
         return None
     text = first.numbers.text.partition(" = ")[2] + first.result.text.removeprefix('""')
-    line = first.numbers.reworded(text.replace("ball(", f"{run_colour(index)}("))
+    line = first.numbers.reworded(
+        text.replace("{lr}", "ball({lr})").replace("ball(", f"{run_colour(index)}(")
+    )
     return (
         line
         if "&" not in first.numbers.text
@@ -85,6 +87,11 @@ def stacked(lines: list[Maths], first: float) -> list[float]:
         rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
         row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
     return [*rows, row]
+
+
+def equals(values: Iterable[Any]) -> str:
+    """The sign for a sum that shows these numbers."""
+    return "approx" if _rounded(values) else "="
 
 
 def _rounded(values: Iterable[Any]) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core.frames.ground import contour_labels, contours
-from gd_core.frames.shapes import Axes, Dot, Shape, ease
+from gd_core.frames.shapes import Arrow, Axes, Dot, Shape, ease
 from gd_core.frames.step import gradient_tip
 from gd_core.frames.text import Maths
 from gd_core.geometry.framing import contour_window
@@ -16,8 +16,9 @@ from gd_core.geometry.window import Array, Point, Viewport, Window, point
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
-from gd_video.views.board import BACK
+from gd_video.views.board import BACK, STEP
 from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move
 from gd_video.views.run_board import RunBoard
 
 
@@ -79,6 +80,18 @@ class ContourBoard(RunBoard):
                 if gradient.any():
                     places.append(np.linspace(at, gradient_tip(point(at), point(gradient), view), 4))
         return np.vstack(places)
+
+    def partial_tip(self, axis: int) -> Point:
+        """A corner of the rectangle whose diagonal is the first gradient's arrow."""
+        start, gradient = point(self.run.points[0]), point(self.run.gradients[0])
+        tip = gradient_tip(start, gradient, self.view) if any(gradient) else start
+        return (start[0], tip[1]) if axis else (tip[0], start[1])
+
+    def show_partial(self, axis: int) -> Move:
+        arrow = Arrow(
+            "partial", point(self.run.points[0]), self.partial_tip(axis), 4, colour="slope", opacity=0.75
+        )
+        return self.reveal(f"plot.note_partial{axis}", arrow, depth=STEP)
 
     def slope_note(self, index: int) -> tuple[Maths, Point]:
         run = self.runs[index]

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gd_core.frames.shapes import FORMULA, Area, Dot, Line, Shape, Text
+import numpy as np
+
+from gd_core.frames.shapes import BALL_SIZE, FORMULA, Area, Dot, Line, Shape, Tangent, Text
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Point, Window
 from gd_video.layout import PANEL, row
-from gd_video.views.board import STEP, Board
+from gd_video.views.board import BACK, STEP, Board
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
 
@@ -46,6 +48,11 @@ def offset_from(symbol: str, origin: float) -> Maths:
     return Maths(f"({symbol} {sign} {{origin}})" if origin else symbol, origin=abs(origin))
 
 
+def below_curve(slope: float) -> Point:
+    """A label's nudge to the outside of a valley, where there is seldom anything else."""
+    return 50 * np.sign(slope), 30
+
+
 def band(window: Window, left: float, right: float, colour: str, opacity: float = 0.1) -> Area:
     """The window's whole height, shaded between two places."""
     return Area(
@@ -55,6 +62,22 @@ def band(window: Window, left: float, right: float, colour: str, opacity: float 
 
 def upright(window: Window, x: float, colour: str = "muted") -> Line:
     return Line("upright", ((x, window.bottom), (x, window.top)), 3, dashed=True, colour=colour)
+
+
+def show_target(board: Board, goal: float, distance: float) -> Move:
+    """Two dashed lines this far from the goal, with the distance above them."""
+
+    def edges(d: Reading) -> Iterator[Shape]:
+        yield from (upright(d.plot, goal + side * distance, "ink") for side in (-1, 1))
+        label = Maths("plus.minus {distance}", distance=distance)
+        yield Text("distance", label, (goal, d.plot.top), 36, 0.5, offset=(0, -16))
+
+    return board.reveal("plot.note_target", edges, depth=BACK + 2)
+
+
+def ghost(at: Point, slope: float) -> tuple[Shape, ...]:
+    """A hollow ball with its tangent, where the real one is not."""
+    return Tangent("tangent", at, slope), Dot("ghost", at, BALL_SIZE - 4, hollow=True, colour="ball")
 
 
 def name_place(

@@ -43,6 +43,11 @@ class Readouts:
         """How many lines of the panel they take."""
         return 3 + len(self.runs) if self._in_columns else 1.85 + self._pitch * len(self.runs)
 
+    @property
+    def row_below(self) -> float:
+        """Where a formula may stand under them."""
+        return self.rows + 0.35
+
     def labels(self) -> Iterator[Shape]:
         yield Text("step", Phrase("readout.step"), (PANEL.left, row(0)), colour="muted")
         if self._in_columns:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from gd_core.errors import InputError
 from gd_core.frames.chart import Chart, loss_chart
 from gd_core.frames.shapes import Area, Axes, Line, Shape
@@ -19,6 +17,7 @@ from gd_video.views.arithmetic import Sum, stacked, sums, width_of
 from gd_video.views.board import BACK, BALL, STEP, TRAIL, Board
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
+from gd_video.views.guides import below_curve
 from gd_video.views.notation import Notation
 from gd_video.views.readouts import Readouts
 
@@ -118,10 +117,7 @@ class RunBoard(Board):
 
     def label_slope(self, index: int = 0) -> Move:
         content, at = self.slope_note(index)
-        # Below a curve there is seldom anything else.
-        nudge = (
-            (50 * np.sign(self.runs[index].gradients[self.step, 0]), 30) if self.runner().on_curve else (0, 0)
-        )
+        nudge = below_curve(self.runs[index].gradients[self.step, 0]) if self.runner().on_curve else (0, 0)
         return self.note(f"slope{index}", content, at, colour="slope", nudge=nudge, avoid=self.coming())
 
     def show_stride(self, seconds: float = 1.0) -> Move:
@@ -233,7 +229,7 @@ class RunBoard(Board):
             if alone or width_of(line.numbers) + width_of(line.result) > layout.PANEL.width:
                 lines.append(line.result)
             line_of.append(len(lines) - 1)
-        rows = stacked(lines, self.readouts.rows + 0.35)
+        rows = stacked(lines, self.readouts.row_below)
         self._below_readouts = self._has_readouts and rows[-1] <= _LAST_ROW
         if not self._below_readouts:
             rows = stacked(lines, 0)

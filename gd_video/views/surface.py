@@ -35,6 +35,9 @@ _FLAT_ONLY = "plot.axes", "plot.levels", "plot.minimum"
 class SurfaceBoard(ContourBoard):
     """Its own dials: `swing` counts the camera's turns to and fro, and `flat` goes from 0 to 1."""
 
+    #: Whether the camera turns through a long stretch of steps.
+    turns_with_steps = True
+
     def __init__(
         self, runs: Trace | Sequence[Trace], window: Sequence[float] | None = None, *, readouts: bool = True
     ) -> None:
@@ -78,8 +81,9 @@ class SurfaceBoard(ContourBoard):
         self.put(f"plot.ball{index}", lambda d: climber(d).ball(d.step), depth=BALL)
 
     def to(self, seconds: float = 1.0, /, **dials: Any) -> Move:
-        """The camera turns through a long stretch of steps, unless a label points into the picture."""
-        if "step" in dials and seconds >= _SHORTEST_TURN and not self.showing("plot.note_", "inset"):
+        """The camera stays where it is while a label points into the picture."""
+        long = "step" in dials and seconds >= _SHORTEST_TURN
+        if self.turns_with_steps and long and not self.showing("plot.note_", "inset"):
             dials = self._swung(seconds) | dials
         return super().to(seconds, **dials)
 

@@ -13,7 +13,9 @@ from PIL import Image
 
 from gd_video.export.cuts import Cut
 from gd_video.export.subtitles import as_srt
+from gd_video.render.api import step_through
 from gd_video.sources import resolve
+from gd_video.sources.scene_file import load_scene
 
 SOUNDING = """
 from gd_video import LectureScene
@@ -117,14 +119,33 @@ def test_extras_of_a_picture_are_refused(refusal):
     assert ".mp4 or .webm" in refusal("render overshoot --split -o a.gif")
 
 
-def test_a_subtitle_does_not_answer_before_the_picture(gd):
+@pytest.mark.parametrize(("first", "until"), [("Which?", 5), ("哪一個？", 5), ("It is here.", 3)])
+def test_only_a_question_stays_up_while_the_picture_answers(gd, first, until):
     Path("quiz.py").write_text(
         "from gd_video import LectureScene\n"
         "class Quiz(LectureScene):\n"
         "    def construct(self):\n"
-        "        with self.beat('Which?'): pass\n"
-        "        with self.answer('This.'): self.wait(2)\n"
+        f"        with self.beat({first!r}): pass\n"
+        "        with self.answer('This.'): self.wait(2)\n",
+        "utf-8",
     )
     assert gd("render quiz.py -q l --subtitles -o quiz.mp4").status == 0
     question, answer = srt.parse(Path("quiz.srt").read_text("utf-8"))
-    assert question.end.total_seconds() == answer.start.total_seconds() == 5
+    assert question.end.total_seconds() == until
+    assert answer.start.total_seconds() == pytest.approx(5, abs=0.21)
+    shown = []
+    step_through(load_scene(Path("quiz.py")), lambda now: shown.extend(now.scene.boards[0].frame), at=[4])
+    assert ("caption" in shown) == (until > 4)
+
+
+def test_a_plain_scenes_subcaptions_are_its_subtitles(gd):
+    Path("plain.py").write_text(
+        "from manim import *\n"
+        "class Plain(Scene):\n"
+        "    def construct(self):\n"
+        "        self.wait(1)\n"
+        "        self.play(FadeIn(Dot()), subcaption='A dot')\n"
+    )
+    assert gd("render plain.py -q l --subtitles -o plain.mp4").status == 0
+    [cue] = srt.parse(Path("plain.srt").read_text("utf-8"))
+    assert (cue.content, cue.start.total_seconds(), cue.end.total_seconds()) == ("A dot", 1, 2)

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -91,3 +92,8 @@ def test_a_fault_is_named_with_its_file_and_its_mend(words, text, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="Cannot read"):
         catalogue("en", tmp_path / "none.toml")
+
+
+def test_a_words_file_of_the_first_release_opens_whole():
+    stored = Path(__file__).with_name("words_0.1.0.toml")
+    assert catalogue("en", stored).entries["taylor.rim"] == "predicted loss around the rim"

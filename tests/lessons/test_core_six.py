@@ -10,6 +10,7 @@ import pytest
 from pytest import approx
 
 from gd_video.checks.audit import audit
+from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 
 RATES = {
@@ -38,15 +39,24 @@ def captions(scene_class):
         ("oscillation", "factor.mirrors", "η < 1."),
         ("overshoot", "landing.up", "from 100 to 169"),
         ("overshoot", "verdict.growth_log", "from 100 to 19,005, ×1.69"),
+        ("overshoot", "factor.grows_loss", "x by −1.3, and so the loss by 1.69"),
         ("plateau", "predict.two", "−2.676, and η = 0.01 reaches 0.24"),
         ("plateau", "plateau.escape", "6.01"),
         ("plateau", "plateau.standing", "−0.7126"),
-        ("plateau", "plateau.luck", "η = 0.009 the ball is still short of 0 after 10,000"),
+        ("plateau", "plateau.luck", "η = 0.009 it is still short of 0 after 10,000"),
         ("plateau", "plateau.moral", "1,000 steps it is still at −0.040"),
     ],
 )
 def test_caption(lesson, name, key, claim):
     assert claim in captions(lesson(name))[key]
+
+
+def test_a_longer_step_is_claimed_only_in_the_window_that_shows_it(lesson):
+    scene_class, windows = lesson("overshoot"), []
+    [beat] = (beat for beat in storyboard(scene_class).beats if beat.key == "again.up")
+    at = [beat.start, beat.end - 0.1]
+    step_through(scene_class, lambda now: windows.append(now.scene.boards[-1].view.window), at=at)
+    assert windows[0] == windows[1]
 
 
 def test_taylors_numbers(lesson):
@@ -70,7 +80,7 @@ def test_another_rate_gives_a_clean_clip(lesson, name, lr):
     [
         (0.4, "Down to the minimum", "fell from 100 to 4.", "The factor is 0.2:"),
         (1, "Oscillation", "is 100, just as before", "the factor is −1"),
-        (1.05, "Overshooting", "rose from 100 to 121.", "multiplies x by −1.1."),
+        (1.05, "Overshooting", "rose from 100 to 121.", "multiplies x by −1.1, and so the loss by 1.21."),
     ],
 )
 def test_another_rate_gives_other_words(lesson, lr, title, landing, closing):

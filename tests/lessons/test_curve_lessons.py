@@ -1,27 +1,19 @@
 """What the lessons on curves claim, held to closed forms and to figures computed elsewhere."""
 
 import math
-from pathlib import Path
 
 import pytest
 from pytest import approx
 
 from gd_video.scene import storyboard
-from gd_video.sources.scene_file import load_scene
-
-SCENES = Path(__file__).parents[2] / "scenes"
 
 
 @pytest.fixture
-def play(tmp_path):
+def play(lesson):
     """A lesson's scene and its beats' values by key, perhaps with one piece of its file changed."""
 
     def played(name, old="", new=""):
-        source = (SCENES / f"{name}.py").read_text("utf-8")
-        assert old in source
-        path = tmp_path / f"edited_{name}.py"
-        path.write_text(source.replace(old, new), "utf-8")
-        scene = storyboard(load_scene(path))
+        scene = storyboard(lesson(name, (old, new)))
         return scene, {beat.key.removeprefix(f"{name}."): beat.values for beat in scene.beats}
 
     return played
@@ -105,6 +97,7 @@ def test_limits(play):
     assert said["minimum"]["slope"] == approx(0, abs=1e-9)
     assert said["stuck"] == approx({"steps": 1000, "x": -0.016}, abs=5e-4)
     assert said["not_level"]["slope"] == approx(-1.045, abs=5e-4)
+    assert said["tiny_step"]["length"] == approx(1.045e-4, abs=5e-8)
     assert said["arrives"] == approx({"step": 2342, "mark": 44, "x": 45}, abs=1e-3)
 
 

@@ -1,8 +1,5 @@
 """The lessons on data, held to sums taken row by row."""
 
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -10,24 +7,18 @@ from gd_core.facts.scaling import independent_features
 from gd_core.frames.bowl import rings
 from gd_core.frames.scatter import rows_of, squares
 from gd_core.geometry.window import Viewport, Window
-from gd_video import LectureScene
 from gd_video.layout import PLOT
+from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 
-SCENES = Path(__file__).parents[2] / "scenes"
 
+@pytest.fixture
+def played(lesson):
+    def play(name, *edits):
+        scene = storyboard(lesson(name, *edits))
+        return scene, {beat.key.partition(".")[2]: beat.values for beat in scene.beats}
 
-def played(name, tmp_path=None, change=None):
-    path = SCENES / f"{name}.py"
-    if change:
-        source = path.read_text("utf-8")
-        assert change[0] in source
-        path = tmp_path / path.name
-        path.write_text(source.replace(*change), "utf-8")
-    found = runpy.run_path(str(path)).values()
-    (kind,) = (k for k in found if isinstance(k, type) and LectureScene in k.__bases__)
-    scene = storyboard(kind)
-    return scene, {beat.key.partition(".")[2]: beat.values for beat in scene.beats}
+    return play
 
 
 def board_with(scene, attribute):
@@ -43,7 +34,7 @@ def stepped(data, line, lr, rows=slice(None)):
     return line - lr * 2 * np.array([errors.mean(), (errors * data.x[rows]).mean()])
 
 
-def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line():
+def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line(played):
     scene, beats = played("regression")
     board = board_with(scene, "dataset")
     data, run = board.dataset, board.run
@@ -53,7 +44,7 @@ def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line():
     assert board.read().line0 == pytest.approx(np.polyfit(data.x, data.y, 1)[::-1], abs=0.02)
 
 
-def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
+def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss(played):
     board = board_with(played("regression")[0], "dataset")
     view, line = Viewport(board.dials["data_box"], board.dials["data"]), (1.0, 0.5)
     drawn = [s for s in squares(rows_of(board.dataset), line, view) if s.name == "square"]
@@ -62,7 +53,7 @@ def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
     assert sides.prod(axis=1).mean() / view.scale[1] ** 2 == pytest.approx(mean_square(board.dataset, line))
 
 
-def test_sgd_compares_one_batch_step_with_twenty_single_steps():
+def test_sgd_compares_one_batch_step_with_twenty_single_steps(played):
     scene, beats = played("sgd")
     batch, single, mini = scene.runs
     data, line = single.batches.dataset, single.points[0]
@@ -78,7 +69,7 @@ def test_sgd_compares_one_batch_step_with_twenty_single_steps():
         assert beats["noise"][name] == pytest.approx(np.sqrt(np.mean(distances**2)))
 
 
-def test_sgd_lights_the_example_behind_the_latest_step():
+def test_sgd_lights_the_example_behind_the_latest_step(played):
     scene, _ = played("sgd")
     lane = next(board for board in scene.boards if getattr(board, "run", None) is scene.runs[1])
     for seen in (1, 20, 21):
@@ -87,7 +78,15 @@ def test_sgd_lights_the_example_behind_the_latest_step():
         assert after == pytest.approx((b, w) - 2 * lane.run.lr * (b + w * x - y) * np.array([1, x]))
 
 
-def test_feature_scaling_counts_the_steps_of_the_closed_form():
+def test_sgd_never_unreads_an_example(lesson):
+    counts = []
+    step_through(
+        lesson("sgd"), lambda now: counts.append([b.dials.get("seen", 0) for b in now.scene.boards]), fps=5
+    )
+    assert np.diff(counts, axis=0).min() == 0 and np.max(counts) == 20 * 16
+
+
+def test_feature_scaling_counts_the_steps_of_the_closed_form(played):
     scene, beats = played("feature_scaling")
     raw = board_with(scene, "features").features
     assert beats["question"]["ratio"] == 100
@@ -101,7 +100,7 @@ def test_feature_scaling_counts_the_steps_of_the_closed_form():
     assert "round" in beats
 
 
-def test_feature_scaling_starts_both_runs_from_the_same_predictions():
+def test_feature_scaling_starts_both_runs_from_the_same_predictions(played):
     scene, beats = played("feature_scaling")
     raw = board_with(scene, "features").features
     assert raw.x.min() > 0  # Litres and minutes.
@@ -136,7 +135,7 @@ def test_rings_are_level(share):
         ("feature_scaling", ("(-4), 0.3", "(-4), 1.5"), "no_gain", "crawl"),
     ],
 )
-def test_other_numbers_give_other_captions(tmp_path, name, change, said, unsaid):
-    _, beats = played(name, tmp_path, change)
+def test_other_numbers_give_other_captions(played, name, change, said, unsaid):
+    _, beats = played(name, change)
     assert said in beats
     assert unsaid not in beats

@@ -68,6 +68,7 @@ def test_best_step(lesson):
     assert said["best_step.contrast"]["second"] == approx(0.0024, abs=5e-5)
     assert [(abs(s.slope), s.best_step) for s in scene.boards[-1].sections] == [(2, 4), (8, 1)]
     assert list(said)[:2] == ["best_step.question", "best_step.nearer"]
+    assert said["best_step.bend"] == {"first": 2 * 0.25, "second": 2 * 4}
     assert said["best_step.ratio"]["ratio"] == approx(4 / 0.25)
 
 
@@ -89,6 +90,7 @@ def test_each_optimiser_races_at_its_best_rate(lesson):
     for name, lr in ((unfair["first"], unfair["lr"]), (unfair["second"], unfair["other_lr"])):
         assert name.text == "optimizer." + next(trial[0] for trial in ranked if trial[1] == lr)
     assert unfair["first"] != unfair["second"]
+    assert max(best, key=losses.get)[0] == "adagrad" and "optimizers.adagrad_trails" in said
     assert ranked[0][0] in said["optimizers.winner"].caption.lower()
 
 

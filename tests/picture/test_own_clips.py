@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from gd_core import InputError, descend
+from gd_core.frames.step import Runner
+from gd_core.geometry.window import Window
 from gd_core.problem import Problem
 from gd_video.checks.audit import audit
 from gd_video.checks.recording import snapshot
@@ -11,6 +13,7 @@ from gd_video.look import Look, using
 from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 from gd_video.stories.own import scene_for
+from gd_video.views import CurveBoard
 
 HARD = [
     ("1/x + x", 3, 0.5, 20, "settled at a minimum, at 1."),
@@ -46,6 +49,18 @@ def test_hard_function(f, start, lr, steps, closing):
     assert closing in scene.beats[-1].caption
     assert scene.time < 55
     assert [mark for board in scene.boards for mark in board.marks if mark.ink.kind == "ball"]
+
+
+@pytest.mark.parametrize(("f", "start"), [("exp(x)", 1), ("x^2 - y^2", (1, 1))])
+def test_a_ball_that_barely_moves_is_shown_on_ground_that_bends(f, start):
+    # Both functions change their slope by a factor of e or more within 1 of the start.
+    assert storyboard(clip(descend(f, start, 1e-4, 10))).boards[-1].view.window.width > 1
+
+
+def test_the_first_step_of_a_short_explosion_can_be_seen():
+    run = descend("x^2 + 4y^2", (1, 1), 1.1, 3)
+    first = storyboard(clip(run)).boards[-1].stages[0].window
+    assert abs(run.points[1, 1] - run.points[0, 1]) > first.height / 4
 
 
 @pytest.mark.parametrize("start", [-2, (-2, 1)])
@@ -127,3 +142,20 @@ def test_automatic_rates_are_named_and_a_stopped_run_shows_no_stale_loss():
 def test_one_step_or_a_falling_loss_is_not_called_steady_growth():
     for run in (descend("x^2", -10, 1.15, 1), descend("-x^2", 1, 0.1, 10)):
         assert "×" not in storyboard(clip(run)).beats[-1].caption
+
+
+def test_a_deep_zoom_never_loses_its_ticks():
+    board = CurveBoard(descend("x^2", -10, 0.1, 3))
+    wide, close = board.view.window, Window(-0.02, 0.02, -1e-4, 5e-4)
+    for progress in np.linspace(0, 1, 41):
+        board.turn(plot=wide.towards(close, progress))
+        names = [mark.ink.name for mark in board.marks if mark.ink.opacity > 0.2]
+        assert all(sum(name.startswith(f"axes.{axis} ") for name in names) >= 2 for axis in "xy")
+
+
+def test_a_long_runs_trail_has_no_gap_that_is_not_a_step():
+    run = descend("x^4 - 60x^3 - x + 1", -20, 0.00001, 30_000)
+    view = CurveBoard(run).view
+    [dots] = (shape for shape in Runner(run).trail(run.steps, view) if shape.name == "visited")
+    longest_step = np.abs(np.diff(run.points[:, 0])).max()
+    assert np.diff(dots.points[:, 0]).max() < longest_step + 14 / view.scale[0]

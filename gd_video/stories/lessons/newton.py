@@ -1,22 +1,18 @@
 """What Newton's method gains, what it costs, and where it goes wrong."""
 
-import numpy as np
-
 from gd_core.facts.runs import change, first_step_within
-from gd_core.frames.chart import Chart
 from gd_core.frames.newton import Quadratic
-from gd_core.frames.text import Phrase
 from gd_core.trace import Trace
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import hand_over
 from gd_video.stories.verdict import verdict_caption
 from gd_video.views import CurveBoard
+from gd_video.views.chart_marks import show_distances_to
 from gd_video.views.lessons.newton import NewtonBoard, show_cost
 
 NEAR = 0.001
 _PARAMETERS = 1000
-_ROUNDING = 1e-16
 
 
 def race(scene: LectureScene, board: NewtonBoard, plain: Trace) -> CurveBoard:
@@ -28,20 +24,18 @@ def race(scene: LectureScene, board: NewtonBoard, plain: Trace) -> CurveBoard:
     ):
         return board
     both = CurveBoard([newton.continued(quick), plain.continued(slow)])
-    # An exact landing has no place on a log scale.
-    gaps = tuple(np.abs(run.points[:, 0] - newton.outcome.limit[0]).clip(min=_ROUNDING) for run in both.runs)
     with scene.beat("newton.rival"):
         hand_over(scene, board, both)
-        scene.play(both.show_chart(Chart(gaps, log=True), Phrase("newton.chart")), both.to(0.4, slope=1.0))
+        scene.play(show_distances_to(both, newton.outcome.limit, NEAR), both.to(0.4, slope=1.0))
     with scene.answer("newton.race", quick=quick, slow=slow, distance=NEAR):
-        run_on(scene, both, seconds=3)
+        run_on(scene, both, seconds=4.4)
     return both
 
 
 def count_the_cost(scene: LectureScene, board: CurveBoard) -> None:
     with scene.beat("newton.cost", count=_PARAMETERS, square=_PARAMETERS**2):
-        scene.play(board.fade_out(*board.showing("chart", "panel.numbers")))
-        for move in show_cost(board, 5.4):
+        scene.play(board.fade_out(*board.showing("chart", "panel.numbers", "readouts")))
+        for move in show_cost(board, 3):
             scene.play(move)
 
 

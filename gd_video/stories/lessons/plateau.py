@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.facts.runs import breakaway, flat_stretch, flattest_point, near_miss
 from gd_core.frames.chart import Chart
-from gd_core.frames.shapes import Dot
+from gd_core.frames.shapes import Dot, Text
 from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
@@ -14,6 +14,7 @@ from gd_video.scene import LectureScene
 from gd_video.stories.running import open_chart, run_on
 from gd_video.views import CurveBoard
 from gd_video.views.board import BACK, STEP
+from gd_video.views.chart_marks import mark_on_chart
 from gd_video.views.guides import band
 from gd_video.views.inset import magnify, put_away
 
@@ -63,8 +64,11 @@ def crawl(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
     with scene.beat("plateau.crawl"):
         open_chart(scene, board)
         run_on(scene, board, crossing.leaves // 3, seconds=2)
+        # The insets have tangents of their own, and two bright sets would bury the plateau.
         for index in (0, 1):
-            scene.play(magnify(board, index, crossing.leaves - 2))
+            scene.play(
+                magnify(board, index, crossing.leaves - 2), board.fade_in(f"plot.slope{index}", opacity=0.25)
+            )
         run_on(scene, board, crossing.leaves - 2, seconds=4)
 
 
@@ -72,7 +76,7 @@ def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
     with scene.beat(
         "plateau.escape", name=board.readouts.names[1], to=board.runs[1].points[crossing.arrives, 0]
     ):
-        scene.play(put_away(board))
+        scene.play(put_away(board), board.fade_in("plot.slope0", "plot.slope1"))
         run_on(scene, board, crossing.leaves, seconds=0.8)
         run_on(scene, board, crossing.arrives)
     slow, fast = board.runs
@@ -86,13 +90,15 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
     xs = np.array([left, right]) + np.array([-0.1, 0.1]) * (right - left)
     heights = board.objective.values(xs)
     close_up = board.widen(Window(xs[0], xs[1], heights.min(), heights.max()), 1.6)
+    at = board.box.left + 70, board.box.top - 20
+    warning = board.reveal("stretched", Text("note", Phrase("plateau.stretched"), at, 34, colour="muted"))
     miss = near_miss(fast, crossing.flattest)
     if miss is None:
         with scene.beat("plateau.closer"):
-            scene.play(close_up)
+            scene.play(close_up, warning)
         return
     with scene.beat("plateau.luck", lr=fast.lr, less=miss.lr, flat=crossing.flattest, steps=miss.steps):
-        scene.play(close_up)
+        scene.play(close_up, warning)
         for run, colour, side in ((fast, "run1", 1), (miss, "muted", -1)):
             landing = float(run.points[1, 0]), float(run.losses[1])
             board.put(
@@ -110,14 +116,16 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
 
 def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
     """Fast-forward, then draw back to show how far there is still to go."""
-    whole = board.stages[0].window
+    whole, least = board.stages[0].window, float(board.runs[1].losses[-1])
     later = board.run.continued(steps)
     stuck = later.verdict == "plateau"
     with scene.beat("plateau.later", name=board.readouts.names[0], steps=steps):
         scene.play(board.clear_notes(), board.fade_out("chart", "readouts", *board.layers_of(1)))
         board.continue_first(steps)
-        scene.play(board.show_chart(Chart((later.losses,))), board.fade_in("readouts"))
+        chart = board.show_chart(Chart((later.losses,)))
+        mark_on_chart(board, least, Phrase("label.minimum"))
+        scene.play(chart, board.fade_in("readouts"))
         run_on(scene, board, seconds=3.6)
     with scene.beat("plateau.moral" if stuck else "plateau.free", x=later.points[-1, 0], steps=steps):
-        scene.play(board.widen(whole, 1.6))
+        scene.play(board.widen(whole, 1.6), board.fade_out("stretched"))
         scene.play(board.fade_in("plot.note_minimum", "plot.note_flat"))

@@ -9,13 +9,13 @@ from gd_video.stories.verdict import verdict_caption
 from gd_video.views.lessons.grid import GridBoard
 
 NEAR = 0.01
+_ADVICE = {"small": "raise", "right": "keep", "large": "lower", "huge": "lower"}
 
 
 def diagnose(scene: LectureScene, board: GridBoard, index: int) -> None:
     """Single out one run, and say what its rate was like if it is one of the four plain cases."""
     run = board.runs[index]
-    quickest = min(first_step_within(other, NEAR) or board.last for other in board.runs)
-    case = _case(run, quickest)
+    case = _case(board, run)
     caption = Phrase("verdict.named", name=board.readouts.names[index], verdict=verdict_caption(board, index))
     if case:
         caption = Phrase(
@@ -29,11 +29,22 @@ def diagnose(scene: LectureScene, board: GridBoard, index: int) -> None:
         )
     with scene.beat(caption):
         scene.play(*board.focus(index), board.frame_chart(index))
+        if index in board.strays:
+            scene.play(board.follow_strays(board.last), run_time=1.6)
+            scene.wait(1)
         if case:
             scene.play(board.judge(index, Phrase(f"learning_rates.label_{case}")))
 
 
-def _case(run: Trace, quickest: int) -> str | None:
+def advise(scene: LectureScene, board: GridBoard) -> None:
+    """Under each verdict, which way to change the rate."""
+    for index, run in enumerate(board.runs):
+        if case := _case(board, run):
+            scene.play(board.advise(index, Phrase(f"learning_rates.{_ADVICE[case]}")))
+
+
+def _case(board: GridBoard, run: Trace) -> str | None:
+    quickest = min(first_step_within(other, NEAR) or board.last for other in board.runs)
     if run.steps < 2:
         return None
     if near := first_step_within(run, NEAR):

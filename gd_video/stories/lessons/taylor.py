@@ -14,8 +14,11 @@ def grow_the_circle(scene: LectureScene, board: TaylorBoard) -> None:
     even, best = taylor.break_even, taylor.best_rate
     too_far = float(f"{1.2 * (even or lr):.2g}")
     with scene.beat("taylor.promise", lr=lr, promise=taylor.promised_loss(lr), true=taylor.true_loss(lr)):
-        scene.play(board.clear_notes("plot.angle"))
-        scene.play(board.set_rate(lr, 2), *board.show_promise_chart(max(too_far, 2 * lr)))
+        scene.play(
+            board.clear_notes("plot.angle"),
+            board.set_rate(lr, 0.4),
+            *board.show_promise_chart(max(too_far, 2 * lr)),
+        )
     with scene.beat("taylor.double", radius=taylor.radius(lr), doubled=taylor.radius(2 * lr)):
         scene.play(board.set_rate(2 * lr))
     if not (even and best):
@@ -32,7 +35,7 @@ def step_with_circles(scene: LectureScene, board: TaylorBoard) -> None:
     run = board.run
     shrinking = trend(np.hypot(*run.gradients.T)) == "down"
     with scene.beat("taylor.shrinking" if shrinking else "taylor.steps", lr=run.lr):
-        scene.play(board.set_rate(run.lr), board.fade_out(*board.showing("promise", "panel.promise")))
+        scene.play(board.close_on_steps(), board.fade_out(*board.showing("promise", "panel.promise")))
         board.circle_every_step()
         scene.play(board.fade_out("plot.probe"), board.show_chart())
-        run_on(scene, board)
+        run_on(scene, board, seconds=3.4)

@@ -16,7 +16,7 @@ from gd_video.views.drawing.dials import Reading
 from gd_video.views.notation import optimizer_name
 
 _SHOWN_STEPS = 14
-_NEAR = 0.1
+NEAR = 0.1
 
 
 def is_valley_story(scene: LectureScene, board: RunBoard, optimizer: str) -> bool:
@@ -62,11 +62,15 @@ def rejoin(scene: LectureScene, board: RunBoard) -> None:
 
 def count_steps(scene: LectureScene, board: RunBoard) -> bool:
     """How long each needs to settle. Returns whether the better optimiser is in fact the quicker."""
-    steps, plain = (steps_to_settle(run, _NEAR) for run in board.runs)
+    steps, plain = (steps_to_settle(run, NEAR) for run in board.runs)
     name = optimizer_name(board.run)
-    counts = Phrase("valley.counts", name=name, near=_NEAR, steps=steps, plain=plain)
+    counts = Phrase("valley.counts", name=name, near=NEAR, steps=steps, plain=plain)
     with scene.beat(
         counts if steps and plain else Phrase("verdict.named", name=name, verdict=verdict_caption(board))
     ):
         scene.play(board.to(0.4, slope=0.0))
+        for index, run in enumerate(() if board.showing("readouts") else board.runs):
+            runner = board.runner(index)
+            label, at = optimizer_name(run), runner.place(board.step)
+            scene.play(board.note(f"name{index}", label, at, colour=runner.colour, nudge=(0, 70)))
     return bool(steps and (not plain or steps < plain))

@@ -90,14 +90,19 @@ def show_basins(scene: LectureScene, board: CurveBoard, valleys: Valleys) -> Non
     parted = ends == [valleys.side_of(runner.place(0)[0]) for runner in runners]
     with scene.beat("two_minima.basins" if parted else "two_minima.mixed", hill=valleys.hill.x):
         marks = [
-            Dot("start", runner.place(0), 30, MARKERS[end], colour=run_colour(end))
+            Dot("start", runner.place(0), 24, MARKERS[end], hollow=True, colour=run_colour(end))
             for runner, end in zip(runners, ends, strict=True)
             if end is not None
         ]
+        balls_in = [
+            Ball("ball", valleys.minima[end].at, 30, MARKERS[end], colour=run_colour(end))
+            for end in (0, 1)
+            if end in ends
+        ]
         counts = [_count(ends.count(side), valleys.minima[side].height, side) for side in (0, 1)]
         scene.play(
-            board.fade_out("plot.row", "plot.starts"),  # The balls would hide the starts nearest to them.
-            board.reveal("plot.ends", marks, depth=BALL + 1),
+            board.fade_out("plot.row", "plot.starts"),
+            board.reveal("plot.ends", [*marks, *balls_in], depth=BALL + 1),
             show_gauges(board, "counts", 1.5, *counts),
         )
         if parted:

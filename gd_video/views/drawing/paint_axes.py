@@ -14,6 +14,7 @@ from gd_video.views.drawing.paint import paint
 from gd_video.views.drawing.paint_text import extent, text_ink
 
 _UNIT = float("nan")
+_DEEP_ZOOM = 3.5
 
 
 @paint.register
@@ -86,6 +87,15 @@ def _fading(
         return
     start, end, progress = window.glide
     (old, old_span), (new, new_span) = ticks_in(start), ticks_in(end)
+    if max(old_span / new_span, new_span / old_span) > _DEEP_ZOOM:
+        # Neither end's ticks would last. Those of the moment dim as they are about to be replaced.
+        nearby = [
+            entries(ticks_in(start.towards(end, progress + shift))[0]) for shift in (-0.04, -0.02, 0.02, 0.04)
+        ]
+        dimming = 0.18 * ramp(min(progress, 1 - progress), 0, 0.1)
+        for tick in entries(ticks_in(window)[0]):
+            yield *tick, 1 - dimming * sum(tick not in others for others in nearby)
+        return
     span = old_span ** (1 - progress) * new_span**progress
     # Labels that the zoom has pressed together go before they touch.
     leaving = (1 - ease(progress, 0.2, 0.5)) * ramp(old_span / span, 0.5, 0.8)

@@ -1,15 +1,18 @@
 """Each parameter's own learning rate under Adagrad, as numbers and as a chart."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from gd_core.facts.runs import tidy
 from gd_core.facts.step_parts import own_rates
-from gd_core.frames.shapes import FORMULA, Arrow, Axes, Dot, Line, Shape, Text
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.shapes import FORMULA, Arrow, Axes, Dot, Line, Shape, Text, between
+from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Window, point
 from gd_core.pacing import landmark_steps
 from gd_video import layout
+from gd_video.views.arithmetic import equals
 from gd_video.views.board import BACK
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
@@ -24,6 +27,24 @@ def first_rate(board: RunBoard, axis: int) -> Maths:
         g=run.gradients[0, axis],
         rate=own_rates(run)[0, axis],
     )
+
+
+def first_step(board: RunBoard, axis: int) -> Maths:
+    """The first step's length along one axis, as its rate times its slope's size."""
+    rate, g = own_rates(board.run)[0, axis], abs(board.run.gradients[0, axis])
+    symbol = board.objective.symbols[axis]
+    text = f"{symbol} : quad ball({{rate:3}}) dot slope({{g}}) {equals([rate])} {{length}}"
+    return Maths(text, rate=rate, g=g, length=tidy(rate * g, board.run.lr))
+
+
+def show_legs(board: RunBoard) -> Iterator[Move]:
+    """The first step as its two sides, each with its length."""
+    start, end = board.runner().place(0), board.runner().place(1)
+    corner = end[0], start[1]
+    yield board.reveal("plot.note_legs", Line("legs", (start, corner, end), 4, dashed=True))
+    for name, ends, nudge in (("along", (start, corner), (0, -30)), ("across", (corner, end), (40, 0))):
+        length = Numeral(tidy(math.dist(*ends), board.run.lr))
+        yield board.note(name, length, between(*ends, 0.5), nudge=nudge)
 
 
 def mark_fall(board: RunBoard) -> Move:
@@ -50,7 +71,7 @@ def show_rates(board: RunBoard) -> Move:
                 f"name{axis}", Maths(symbol), point(points[-1]), FORMULA, offset=(16, 4), colour="ball"
             )
 
-    box = layout.CHART._replace(top=layout.row(5.2))
+    box = layout.CHART._replace(top=layout.row(5.4))
     board.add_plot("rates", box, Window(-0.04 * last, 1.16 * last, -0.06 * top, top), hidden=True)
     board.put("rates.axes", Axes("axes", up=Phrase("adagrad.rates"), counts=True), depth=BACK)
     name = Phrase(f"optimizer.{plain.optimizer.name}")

@@ -13,6 +13,7 @@ from gd_core.frames.shapes import (
     Arrow,
     Axes,
     Ball,
+    Dot,
     Dots,
     Line,
     Shape,
@@ -23,12 +24,13 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.sampling import sample_graph
-from gd_core.geometry.window import Array, Point, Window
+from gd_core.geometry.window import Array, Point, Window, point
 from gd_core.objective import Objective
 from gd_video import layout
 from gd_video.views.board import BACK, BALL, STEP, Board
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
+from gd_video.views.guides import below_curve
 from gd_video.views.notation import Notation
 
 _BOXES = layout.PLOT._replace(bottom=450), layout.PLOT._replace(top=594)
@@ -61,8 +63,27 @@ class CasesBoard(Board):
 
     def label_slopes(self) -> Iterator[Move]:
         for case, section in enumerate(self.sections):
-            label, nudge = Phrase("label.slope", slope=section.slope), (60 * np.sign(section.slope), 50)
+            label, nudge = Phrase("label.slope", slope=section.slope), below_curve(section.slope)
             yield self.note("slope", label, _start(section), colour="slope", plot=f"bowl{case}", nudge=nudge)
+
+    def show_next_slopes(self) -> Iterator[Move]:
+        """The tangent one unit further on, whose slope differs by the curvature."""
+        for case, section in enumerate(self.sections):
+            offset = np.array(section.start - section.vertex - np.sign(section.slope))
+            at, slope = (
+                point((section.vertex + offset, section.height(offset))),
+                float(section.slopes(offset)),
+            )
+            label = Phrase("label.slope", slope=slope)
+            side = -np.sign(section.slope)
+            shapes = (
+                Tangent("tangent", at, slope, 130),
+                Dot("place", at, 20, colour="slope"),
+                Text(
+                    "slope", label, at, 38, float(side < 0), offset=(90 * side, 0), halo=True, colour="slope"
+                ),
+            )
+            yield self.reveal(f"bowl{case}.next", shapes, depth=STEP + 1)
 
     def label_curvatures(self) -> Iterator[Move]:
         for case, section in enumerate(self.sections):
@@ -128,10 +149,14 @@ class CasesBoard(Board):
         x, top, bottom = layout.PANEL.left + 250, layout.row(ROWS[0] + 0.8), layout.row(ROWS[1] - 1.2)
         label = Maths("times {ratio}", ratio=ratio)
         middle = x + 26, (top + bottom) / 2
-        return self.reveal(
-            "panel.ratio",
-            [Arrow("ratio", (x, top), (x, bottom)), Text("times", label, middle, 46, middle=True)],
+        first, second = (section.curvature for section in self.sections)
+        bends = Maths("{second} slash {first} = {ratio}", first=first, second=second, ratio=second / first)
+        shapes = (
+            Arrow("ratio", (x, top), (x, bottom)),
+            Text("times", label, middle, 46, offset=(0, -14)),
+            Text("curvatures", bends, middle, offset=(0, 46), colour="rim"),
         )
+        return self.reveal("panel.ratio", shapes)
 
     def show_history(self, case: int, gradients: Sequence[float]) -> Move:
         """The earlier gradients stand as bars. The dial latest{i} grows the last."""
@@ -162,6 +187,18 @@ class CasesBoard(Board):
 
     def grow_latest(self) -> Move:
         return self.to(1.0, latest0=1.0, latest1=1.0)
+
+    def set_side_by_side(self, best: str, adagrad: str) -> Move:
+        """The two rules across the whole page, with an arrow from one denominator to the other."""
+        shapes: list[Shape] = [
+            Line("link", ((1480, 670), (1480, 750), (700, 750)), colour="rim"),
+            Arrow("link", (700, 750), (700, 640), colour="rim"),
+            Text("link", Phrase("best_step.stands_in"), (1090, 812), 46, 0.5, colour="rim"),
+        ]
+        for name, formula, x in (("best_step.best", best, 560), ("optimizer.adagrad", adagrad, 1280)):
+            shapes.append(Text(name, Phrase(name), (x, 330), 54, 0.5, colour="muted"))
+            shapes.append(Text(f"{name} rule", Maths(formula), (x, 540), 84, 0.5))
+        return self.reveal("rules", shapes, seconds=0.8)
 
 
 def terms_of(section: Section) -> dict[str, float]:

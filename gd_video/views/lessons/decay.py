@@ -12,6 +12,7 @@ from gd_core.geometry.framing import Stage
 from gd_core.geometry.window import Window
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
+from gd_video.views.arithmetic import equals
 from gd_video.views.board import BACK, TRAIL
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
@@ -97,9 +98,9 @@ class DecayBoard(CurveBoard):
         ]
 
     def rate_sum(self) -> Maths:
-        t = self.step
+        t, rate = self.step, self.run.rate(self.step)
         return Maths(
-            f"eta_({t}) = {{lr}} slash sqrt({t + 1}) = {{rate}}", lr=self.run.lr, rate=self.run.rate(t)
+            f"eta_({t}) = {{lr}} slash sqrt({t + 1}) {equals([rate])} {{rate}}", lr=self.run.lr, rate=rate
         )
 
     def _position(self, run: Trace, colour: str) -> Gauge:

@@ -8,11 +8,11 @@ import numpy as np
 
 from gd_core.data.batches import Batches
 from gd_core.frames.scatter import rows_of
-from gd_core.frames.shapes import Dots, Line, Shape, Text
+from gd_core.frames.shapes import Ball, Circle, Dots, Line, Shape, Text
 from gd_core.frames.step import landed
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.framing import contour_window
-from gd_core.geometry.window import Array, Box, Window
+from gd_core.geometry.window import Array, Box, Window, point
 from gd_core.problem import Fit
 from gd_core.trace import Trace
 from gd_video.layout import LINE
@@ -76,7 +76,10 @@ class Lane(FitBoard):
             exact = first + (last - first) * progress
             return exact if hops else float(math.floor(exact))
 
-        return self.to(seconds, step=step, seen=lambda t: self.dealer.examples_seen(math.ceil(step(t))))
+        read = self.dials["seen"]
+        return self.to(
+            seconds, step=step, seen=lambda t: max(read, self.dealer.examples_seen(math.ceil(step(t))))
+        )
 
     def magnify(self, reach: float) -> Move:
         """Close in on the minimum."""
@@ -85,14 +88,28 @@ class Lane(FitBoard):
 
     def keep_latest_pass(self) -> list[Move]:
         """Trade the whole trail for one pass's, which is all that a close view has room for."""
+        first = self.step
 
         def recent(d: Reading) -> Iterator[Shape]:
-            last = min(d.reached, self.last)
-            places = self.run.points[max(last - self.dealer.steps_per_epoch, 0) : last + 1]
-            yield Dots("visited", self.run.points[: last + 1], 9, colour="ball", opacity=0.45)
-            yield Line("path", places, 3, colour="ball", opacity=0.8)
+            places = self.run.points[first : min(d.reached, self.last) + 1]
+            yield Dots("visited", places, 9, colour="ball", opacity=0.45)
+            yield Line("path", places[-self.dealer.steps_per_epoch - 1 :], 3, colour="ball", opacity=0.8)
+            yield Ball("ball", point(places[-1]), 18, colour="ball")
 
-        return [self.fade_out("plot.trail0"), self.reveal("plot.recent", recent, depth=TRAIL)]
+        return [self.fade_out("plot.trail0", "plot.ball0"), self.reveal("plot.recent", recent, depth=TRAIL)]
+
+    def ring(self, radius: float) -> Move:
+        """A circle round the minimum, with its radius."""
+        centre = self.best.b, self.best.w
+        label = Text(
+            "radius",
+            Numeral(radius, 2),
+            (centre[0], centre[1] + radius),
+            align=0.5,
+            offset=(0, -22),
+            halo=True,
+        )
+        return self.reveal("plot.ring", (Circle("ring", centre, radius, 4), label), depth=TRAIL + 1)
 
     def _steps_begun(self, seen: int) -> int:
         epochs, rest = divmod(seen, len(self.dataset))

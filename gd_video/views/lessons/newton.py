@@ -11,6 +11,7 @@ from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
 from gd_video.layout import PANEL, row
+from gd_video.views.arithmetic import equals
 from gd_video.views.board import STEP, TRAIL, Board
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
@@ -85,7 +86,7 @@ class NewtonBoard(CurveBoard):
     def step_sum(self) -> Maths:
         fit = Quadratic.at(self.run, self.step)
         return Maths(
-            "ball({x}) - display(frac(slope({g}), rim({h}))) = ball({next})",
+            f"ball({{x}}) - display(frac(slope({{g}}), rim({{h}}))) {equals(fit.vertex[:1])} ball({{next}})",
             x=fit.x,
             g=fit.slope,
             h=fit.curvature,

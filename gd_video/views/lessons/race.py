@@ -8,7 +8,8 @@ import numpy as np
 
 from gd_core.frames.shapes import MARKERS, Ball, Dot, Line, Shape, Text, run_colour
 from gd_core.frames.step import Runner
-from gd_core.frames.text import Numeral, Phrase
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.framing import window_on
 from gd_core.geometry.window import Box, Point, Window
 from gd_core.trace import Trace
 from gd_video.layout import LEFT, PANEL, RIGHT, row
@@ -16,7 +17,6 @@ from gd_video.views.board import BALL, TRAIL
 from gd_video.views.contour import ContourBoard
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
-from gd_video.views.lessons.thin_valley import window_on
 from gd_video.views.notation import optimizer_name, rate_of
 
 _LANES = Box(LEFT, 164, RIGHT, 930)
@@ -89,11 +89,11 @@ class RaceBoard(ContourBoard):
         self.put(f"{lane}.ball", lambda d: runner.ball(d.step, d.view), depth=BALL)
 
         beside = partial(Text, fit=_NUMBERS_WIDTH - 42)
-        x, y = box.right + 16, box.centre[1]
+        x, y, beta = box.right + 16, box.centre[1], getattr(runner.run.optimizer, "beta", None)
 
         def loss(d: Reading) -> Iterator[Shape]:
             value = Numeral(float(runner.run.losses[min(d.reached, runner.run.steps)]), 2)
-            yield beside("loss", value, (x, y + 84), 52, colour=runner.colour)
+            yield beside("loss", value, (x, y + 100), 52, colour=runner.colour)
 
         self.dials[f"fade:{card}"] = 0.0
         self.put(f"{card}.loss", loss)
@@ -101,8 +101,13 @@ class RaceBoard(ContourBoard):
             f"{card}.labels",
             [
                 *self.badge(index, (box.left, box.top - 30)),
-                beside("rate", rate_of(runner.run), (x, y - 60)),
-                beside("label", Phrase("readout.loss"), (x, y + 26), 36, colour="muted"),
+                beside("rate", rate_of(runner.run), (x, y - 96)),
+                *(
+                    [beside("beta", Maths("beta = {beta}", beta=beta), (x, y - 48), 36, colour="muted")]
+                    if beta
+                    else []
+                ),
+                beside("label", Phrase("readout.loss"), (x, y + 42), 36, colour="muted"),
             ],
         )
 

@@ -1,20 +1,19 @@
 """The mean squared error built up piece by piece, with a line that can be moved by hand."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gd_core.data.dataset import Dataset
 from gd_core.frames.scatter import rows_of, squares
-from gd_core.frames.shapes import FORMULA, Arrow, Ball, Shape, Text
-from gd_core.frames.step import GRADIENT_LENGTH, gradient_tip
-from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry.window import Array, Viewport, point
+from gd_core.frames.shapes import FORMULA, Ball, Shape, Text
+from gd_core.frames.step import GRADIENT_LENGTH
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
+from gd_core.geometry.window import Array, Viewport, Window, point
 from gd_core.problem import Fit
 from gd_core.trace import Trace
 from gd_video import layout
-from gd_video.views.board import BALL, STEP, TRAIL
+from gd_video.views.board import BALL, TRAIL
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
 from gd_video.views.fit import FitBoard
@@ -44,6 +43,14 @@ class RegressionBoard(FitBoard):
         )
         self.put("plot.ball0", lambda d: [Ball("ball", d.line0, colour="ball")], depth=BALL)
 
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        """Moved to hold the first gradient's whole arrow, since one cut short would seem to grow."""
+        window, (start, gradient) = super().frame_runs(runs), (runs[0].points[0], runs[0].gradients[0])
+        reach = 1.1 * GRADIENT_LENGTH * window.height / self.box.height / (np.hypot(*gradient) or 1)
+        tip = start + reach * gradient
+        shift = tip - tip.clip((window.left, window.bottom), (window.right, window.top))
+        return Window.centred(point(window.centre + shift), window.width, window.height)
+
     def state(self, name: str, formula: Maths | str, row: int, *, source: str | None = None) -> Move:
         """Write a formula below the contours."""
         return self.write(name, formula, _ROWS[row], source=source, indent=_MARGIN - layout.PANEL.left)
@@ -59,17 +66,17 @@ class RegressionBoard(FitBoard):
         return np.vstack([super().kept_clear(view), *arms])
 
     def show_live_loss(self) -> Move:
-        """The loss of the line as it is now, wherever it has been moved."""
-        label = Text(
-            "label", Phrase("regression.mean_area"), (1640, layout.row(_ROWS[0])), align=1, colour="muted"
-        )
+        """The line's loss, b and w as they are now, wherever it has been moved."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            loss = Numeral(self.objective.value(*d.line0), decimals=2)
-            yield label
-            yield replace(
-                label, name="loss", content=loss, at=(1790, label.at[1]), size=FORMULA, colour="curve"
+            lines: tuple[tuple[Content, float, str], ...] = (
+                (Phrase("regression.mean_area"), self.objective.value(*d.line0), "curve"),
+                *((Maths(symbol), value, "ball") for symbol, value in zip("bw", d.line0, strict=True)),
             )
+            for index, (label, value, colour) in enumerate(lines):
+                y = layout.row(_ROWS[0] + index)
+                yield Text(f"label{index}", label, (1640, y), align=1, colour="muted")
+                yield Text(f"value{index}", Numeral(value, decimals=2), (1790, y), FORMULA, 1, colour=colour)
 
         return self.reveal("live", shapes)
 
@@ -77,15 +84,6 @@ class RegressionBoard(FitBoard):
         """Move b (0) or w (1) up, then down, and back."""
         reach = _SWAY[axis] / self.view.scale[axis]
         return self.to(3.2, **{("by_b", "by_w")[axis]: lambda t: reach * _there_and_back(t)})
-
-    def show_partial(self, axis: int) -> Move:
-        """One side of the rectangle whose diagonal is the gradient's arrow."""
-        start, gradient = point(self.run.points[0]), point(self.run.gradients[0])
-        end = list(start)
-        if any(gradient):
-            end[axis] = gradient_tip(start, gradient, self.view)[axis]
-        arrow = Arrow("partial", start, point(end), 4, colour="slope", opacity=0.75)
-        return self.reveal(f"plot.note_partial{axis}", arrow, depth=STEP)
 
 
 def _there_and_back(progress: float) -> float:

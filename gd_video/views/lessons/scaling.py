@@ -8,11 +8,12 @@ import numpy as np
 
 from gd_core.facts.scaling import Features
 from gd_core.frames.bowl import rings
-from gd_core.frames.shapes import SMALL, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.shapes import SMALL, Axes, Ball, Dot, Shape, Text, ease
+from gd_core.frames.strips import strip_scale, strip_ticks, strips
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.ticks import round_step
-from gd_core.geometry.window import Array, Box, Glide, Viewport, Window, point
+from gd_core.geometry.window import Array, Box, Glide, Window, point
 from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.board import BACK, BALL, TRAIL
@@ -20,13 +21,13 @@ from gd_video.views.contour import ContourBoard
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
 from gd_video.views.drawing.paint_text import extent
-from gd_video.views.notation import rate_of
 
 # The two strips lie along a box's top and bottom.
-_STRIPS_ALONE = Box(260, 370, 1660, 690)
-_STRIPS_ASIDE = Box(layout.PANEL.left, 630, layout.RIGHT, 820)
+_STRIPS_ALONE = Box(260, 400, 1660, 700)
+_STRIPS_ASIDE = Box(layout.PANEL.left, 648, layout.RIGHT, 830)
 # Ellipses drawn much thinner than this would pass for stripes.
 _DRAWN_ELONGATION = 8
+_DIVIDED = 0.62
 
 
 class ScalingBoard(ContourBoard):
@@ -39,7 +40,7 @@ class ScalingBoard(ContourBoard):
         self.features, self.start = features, start
         self.magnification = round_step(max(features.loss.elongation / _DRAWN_ELONGATION, 1))
         super().__init__(run, window=astuple(self._window(0))[:4])
-        self.turn(centred=0.0, scaled=0.0, strips=_STRIPS_ALONE)
+        self.turn(centred=0.0, scaled=0.0, zoomed=0.0, spread=0.0, strips=_STRIPS_ALONE)
         self.derive("start", lambda d: point(start * features.deviations**d.scaled))
         # The same object for the same dials, so that the layers that read it are not redrawn.
         standardized = lru_cache(maxsize=1)(features.standardized)
@@ -76,21 +77,32 @@ class ScalingBoard(ContourBoard):
         return self.fade_in("plot", "readouts", "stretch", opacity=opacity)
 
     def show_rate(self) -> Move:
-        return self.write("rate", rate_of(self.run), 4.6)
+        """As a share of the largest that is stable."""
+        lr, bound = self.run.lr, self.read().features.loss.largest_rate
+        line = Maths("eta = {share:1} dot {bound} approx {lr}", share=lr / bound, bound=bound, lr=lr)
+        return self.write("rate", line, 4.4)
 
     def move_strips_aside(self) -> Move:
         return self.to(1.2, strips=_STRIPS_ASIDE)
 
     def divide(self, seconds: float) -> Move:
-        """Divide the features by their deviations, in a window that follows the ball and the minimum."""
+        """Divide the features by their deviations, in a window that follows the ball and the minimum.
+
+        The strips keep their scale until that is done, so that the wide feature is seen to shrink.
+        """
         first, last = self._window(0), self._window(1)
         self.stages = [Stage(last, self.last)]
 
         def window(progress: float) -> Window:
-            share = ease(progress)
+            share = ease(progress, 0, _DIVIDED)
             return replace(self._window(share), glide=Glide(first, last, share) if 0 < share < 1 else None)
 
-        return self.to(seconds, scaled=1.0, plot=window)
+        return self.to(
+            seconds,
+            scaled=lambda p: ease(p, 0, _DIVIDED),
+            zoomed=lambda p: ease(p, _DIVIDED + 0.1, 1),
+            plot=window,
+        )
 
     def _window(self, scaled: float) -> Window:
         """Round the start and the minimum. Its scales are equal once the features are scaled."""
@@ -114,26 +126,19 @@ class ScalingBoard(ContourBoard):
             yield shape
 
     def _strips(self, d: Reading) -> Iterator[Shape]:
-        """Each feature's values on one common scale, which follows the widest."""
         now: Features = d.features
-        reach = 1.06 * float(np.abs(self.features.standardized(0, d.scaled).x).max())
         box: Box = d.strips
-        view, zero = Viewport(box, Window(-reach, reach, 0, 1)), box.centre[0]
-        for index, (column, y) in enumerate(zip(now.x.T, (box.top, box.bottom), strict=True)):
-            across = view.to_page(np.column_stack([column, np.zeros_like(column)]))[:, 0]
-            heights = y + 15 * np.sin(2.4 * np.arange(len(column)))
-            yield Line("axis", ((box.left, y), (box.right, y)), 2, colour="muted")
-            yield Line("zero", ((zero, y - 28), (zero, y + 28)), 2, colour="muted")
-            yield Dots("values", np.column_stack([across, heights]), 9 + box.width / 200, opacity=0.75)
-            yield Text(f"zero{index}", Numeral(0), (zero, y + 62), SMALL, 0.5, colour="muted")
-            title = Text(f"x{index}", Phrase(f"feature_scaling.x{index + 1}"), (box.left, y - 42))
-            unit, at = Phrase(f"feature_scaling.unit{index + 1}"), (extent(title).right + 14, y - 42)
+        view = strip_scale(self.features, box, d.zoomed)
+        yield from strip_ticks(view)
+        yield from strips(now, view, d.spread)
+        for index, y in enumerate((box.top, box.bottom)):
+            title = Text(f"x{index}", Phrase(f"feature_scaling.x{index + 1}"), (box.left, y - 88))
+            unit, at = Phrase(f"feature_scaling.unit{index + 1}"), (extent(title).right + 14, y - 88)
             yield title
             yield Text(f"unit{index}", unit, at, colour="muted", opacity=1 - ease(d.scaled, 0, 0.2))
-            facts = ("mean", now.means[index], box.left), ("spread", now.deviations[index], box.right - 190)
-            for name, value, left in facts:
+            for name, value, left in ("mean", now.means[index], 0), ("spread", now.deviations[index], 240):
                 words = Phrase(f"feature_scaling.{name}")
-                label = Text(f"{name}{index}", words, (left, y + 62), 36, colour="muted")
+                label = Text(f"{name}{index}", words, (box.left + left, y - 44), 34, colour="muted")
                 number = Numeral(round(float(value), 1) + 0.0)
                 yield label
-                yield Text(f"{label.name} is", number, (extent(label).right + 14, y + 62), 36)
+                yield Text(f"{label.name} is", number, (extent(label).right + 14, y - 44), 34)

@@ -1,5 +1,6 @@
 """A whole run that is redrawn as its learning rate turns, beside the factor that explains it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -8,17 +9,17 @@ import numpy as np
 
 from gd_core.descent import descend
 from gd_core.facts.runs import Parabola
-from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.shapes import SMALL, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry.window import Window, point
+from gd_core.geometry.window import Point, Window, point
 from gd_core.pacing import landmark_steps, path_of
 from gd_core.trace import Trace
 from gd_video.layout import CHART
-from gd_video.views.board import BACK, BALL, TRAIL
+from gd_video.views.board import BACK, BALL, NOTES, TRAIL
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
-from gd_video.views.guides import Gauge, show_gauges
+from gd_video.views.guides import Gauge, band, show_gauges
 
 _ARROWS = 16
 # Pixels: the arrow of a shorter hop would only muddy the curve.
@@ -37,14 +38,29 @@ class SweepBoard(CurveBoard):
         self.turn(lr=run.lr, step=float(run.steps))
         self.settle([self.fade_out(*self.layers_of(0))])
         self.put("plot.path", self._path, depth=TRAIL)
-        self.put("plot.end", lambda d: self._end(self.run_at(d.lr)), depth=BALL)
+        self.put("plot.end", lambda d: [Ball("ball", self._end(d), colour="ball")], depth=BALL)
+        self.put("plot.note_end", self._end_label, depth=NOTES)
 
     def factor_at(self, lr: float) -> float:
         return replace(self.parabola, lr=lr).factor
 
-    def sweep(self, lr: float, seconds: float) -> Move:
+    def sweep(self, lr: float, seconds: float, *, follow: bool = False) -> Move:
+        """With `follow`, the window draws back just as far as the path needs."""
         between = steadily(self.dials["lr"], lr)
-        return self.to(seconds, lr=lambda p: round(between(ease(p)), self._decimals) if p < 1 else lr)
+
+        def rate(progress: float) -> float:
+            return round(between(ease(progress)), self._decimals) if progress < 1 else lr
+
+        if not follow:
+            return self.to(seconds, lr=rate)
+        close, ends = self.stages[0].window, (self.dials["lr"], lr)
+        wide = self.frame_runs([self.run_at(max(ends))])
+
+        def growth(lr: float) -> float:
+            return math.log(max(abs(self.factor_at(lr)), 1))
+
+        most = growth(max(ends)) or 1
+        return self.to(seconds, lr=rate, plot=lambda p: close.towards(wide, growth(between(ease(p))) / most))
 
     def show_rate(self, row: float) -> Move:
         return show_gauges(
@@ -57,10 +73,10 @@ class SweepBoard(CurveBoard):
         return show_gauges(self, "factor", row, gauge)
 
     def show_factor_chart(self, largest: float) -> Move:
-        window = Window(0, 1.04 * largest, self.factor_at(largest) - 0.25, 1.25)
+        window = Window(0, 1.22 * largest, self.factor_at(1.22 * largest), 1.25)
         line = tuple((lr, self.factor_at(lr)) for lr in (window.left, window.right))
         self.add_plot("factor", CHART._replace(top=CHART.top - 130), window, hidden=True)
-        self.put("factor.axes", Axes("axes", up=Phrase("stability.chart")), depth=BACK)
+        self.put("factor.axes", Axes("axes", Maths("eta"), Phrase("stability.chart")), depth=BACK)
         self.put("factor.line", Line("factor", line, 5, colour="run1"))
 
         def cursor(d: Reading) -> Iterator[Shape]:
@@ -72,16 +88,21 @@ class SweepBoard(CurveBoard):
         return self.fade_in("factor")
 
     def name_zone(self, name: str, low: float, high: float, colour: str) -> Move:
-        """Shade the factors from `low` to `high`, and name them on the side that the line leaves free."""
+        """Shade the rates whose factors lie from `low` to `high`, and name them clear of the line."""
         window = self.dials["factor"]
-        zone = Window(window.left, window.right, max(low, window.bottom), high)
-        side = float(low >= 0)
-        at = (zone.left, zone.right)[low >= 0], zone.centre[1]
-        shapes = (
-            Area("zone", zone.outline(), colour=colour, opacity=0.13),
-            Text(name, Phrase(f"stability.zone_{name}"), at, SMALL + 4, side, True, (14 - 28 * side, 0)),
-        )
-        return self.reveal(f"factor.zone_{name}", shapes, depth=BACK + 1)
+        left, right = ((1 - factor) / self.parabola.curvature for factor in (high, low))
+        zone = band(window, left, min(right, window.right), colour, 0.13)
+        at = (left + min(right, window.right)) / 2, -0.8 if low >= 0 else 0.5
+        label = Text(name, Phrase(f"stability.zone_{name}"), at, SMALL + 2, 0.5, middle=True, halo=True)
+        self.put(f"factor.name_{name}", label, depth=NOTES, hidden=True)
+        self.put(f"factor.zone_{name}", zone, depth=BACK + 1, hidden=True)
+        return self.fade_in(f"factor.name_{name}", f"factor.zone_{name}")
+
+    def mark_safe_rates(self) -> Move:
+        """The stretch of the η axis on which a run converges."""
+        floor = self.dials["factor"].bottom
+        safe = Line("safe", ((0, floor), (self.parabola.largest_rate, floor)), 12)
+        return self.reveal("factor.safe", safe, depth=BALL)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         run = self.run_at(d.lr)
@@ -93,6 +114,12 @@ class SweepBoard(CurveBoard):
         yield Dots("visited", places, 18, colour="ball")
         yield Dot("start", point(places[0]), 30, hollow=True, colour="ball")
 
-    @staticmethod
-    def _end(run: Trace) -> Iterator[Shape]:
-        yield Ball("ball", point(path_of(run, [run.steps])[0]), colour="ball")
+    def _end(self, d: Reading) -> Point:
+        run = self.run_at(d.lr)
+        return point(path_of(run, [run.steps])[0])
+
+    def _end_label(self, d: Reading) -> Iterator[Shape]:
+        """The ball glides as the rate turns, and must not seem to be taking steps."""
+        at, words = self._end(d), Phrase("stability.end", steps=self.run.steps)
+        side = min(max((at[0] - self.parabola.vertex) / (0.3 * d.plot.width), -1), 1)
+        yield Text("end", words, at, 36, 0.5 + 0.5 * side, offset=(0, -46), colour="ball")

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from gd_core.frames.chart import Chart
 from gd_core.frames.shapes import FORMULA, Dot, Line, Shape, Text
-from gd_core.frames.text import Maths
+from gd_core.frames.text import Maths, Phrase, Precise
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
-from gd_video.layout import PANEL, row
+from gd_video.layout import CHART, PANEL, row
+from gd_video.views.arithmetic import equals
 from gd_video.views.board import STEP
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
@@ -42,10 +44,39 @@ class TangentBoard(CurveBoard):
 
     def equation(self, step: int) -> Maths:
         line = tangent_at(self.run, step)
+        if not self._slopes_at(step):
+            return Maths("y approx {b:3}", b=round(line["b"], 6) + 0.0)
         sign = "-" if line["b"] < 0 else "+"
         return Maths(
             f"y = slope({{a:3}}) thin {self.notation.position} {sign} {{b:3}}", a=line["a"], b=abs(line["b"])
         )
+
+    def follow_step(self, line: float) -> Move:
+        """The length of the step that the ball is about to take."""
+
+        def length(d: Reading) -> Iterator[Shape]:
+            size, lr = abs(tangent_at(self.run, d.reached)["a"]), self.run.rate(d.reached)
+            text = f"= {{lr}} dot slope({{size:3}}) {equals([Precise(lr * size, 3)])} ball({{length:3}})"
+            text = text if self._slopes_at(d.reached) else "approx 0"
+            maths = Maths(f"ball(abs(Delta x)) {text}", lr=lr, size=size, length=lr * size)
+            yield Text("length", maths, (PANEL.left, row(line)), FORMULA, fit=PANEL.width)
+
+        return self.reveal("panel.length", length)
+
+    def show_lengths(self, chart: Chart, last: int | None) -> Move:
+        """A little lower than other charts, below the step's sum."""
+        move = self.show_chart(chart, Phrase("tangent.chart"), last)
+        self.turn(chart_box=CHART._replace(top=CHART.top + 40))
+        return move
+
+    def close_up(self, step: int) -> Window:
+        """From this step to as far beyond the run's end."""
+        here, end = self.run.points[[step, -1], 0].tolist()
+        return self.frame_given(end - 1.2 * abs(here - end), end + 1.2 * abs(here - end))
+
+    def _slopes_at(self, step: int) -> bool:
+        """False once the slope is so slight that its digits would only distract."""
+        return bool(abs(self.run.gradients[step, 0]) >= 1e-5 * abs(self.run.gradients[0, 0]))
 
     def follow_tangent(self, name: str, line: float) -> None:
         """From here on, this line of the panel is the equation at the ball."""

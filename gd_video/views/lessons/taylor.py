@@ -8,8 +8,10 @@ from gd_core.frames.shapes import Axes, Dot, Line, Shape, Text, ease
 from gd_core.frames.step import LANDED
 from gd_core.frames.taylor import Expansion
 from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.framing import Stage, window_on
 from gd_core.geometry.sampling import sample_graph
-from gd_core.geometry.window import Array, Viewport, Window, point
+from gd_core.geometry.window import Array, Viewport, Window
+from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_video.layout import CHART
 from gd_video.views.board import BACK, STEP
@@ -49,20 +51,42 @@ class TaylorBoard(ContourBoard):
 
     def zoom_in(self) -> Move:
         """Shrink the circle, and close in until it fills the plot."""
-        lr, start = self.taylor.tiny_rate, self.dials["lr"]
+        lr = self.taylor.tiny_rate
         side = 2.3 * self.taylor.radius(lr)
         window = Window.centred(self.taylor.centre, side, side).with_equal_scales(self.box)
-        return self.to(2.4, plot=window, lr=lambda p: start * (lr / start) ** ease(p))
+        return self._resize(lr, window, 2)
 
     def set_rate(self, lr: float, seconds: float = 1.4) -> Move:
         """Resize the circle, in a window that holds it."""
-        start = self.dials["lr"]
         window = self._holding(self.stages[0].window, lr)
         self._rate_in.setdefault(window, lr)
-        return self.to(seconds, plot=window, lr=lambda p: start * (lr / start) ** ease(p) if p < 1 else lr)
+        return self._resize(lr, window, seconds)
+
+    def close_on_steps(self) -> Move:
+        """Back to the run's own rate, in a window on its circles."""
+        run = self.run
+        rims = [
+            Expansion(run, t).on_rim(run.lr, turn / 4) for t in landmark_steps(run.steps) for turn in range(4)
+        ]
+        self.stages = [Stage(window_on(np.array(rims), 1.15, self.box), self.last)]
+        return self._resize(run.lr, self.stages[0].window, 1.4)
+
+    def name_partial(self, axis: int, symbol: str) -> list[Move]:
+        nudge = (40, 0) if axis else (-30, 0)
+        label = self.note(symbol, Maths(symbol), self.partial_tip(axis), colour="slope", nudge=nudge)
+        return [self.show_partial(axis), label]
 
     def show_probe(self) -> Move:
         return self.reveal("plot.probe", lambda d: self.taylor.probe(d.lr, d.turn), depth=STEP)
+
+    def show_arc(self) -> Move:
+        """The probe's angle from the gradient, which is the rim chart's axis."""
+
+        def arc(d: Reading) -> Iterator[Shape]:
+            turns = np.linspace(0, d.turn % 1, 40).tolist()
+            yield Line("arc", np.array([self.taylor.on_rim(0.24 * d.lr, turn) for turn in turns]), 3.5)
+
+        return self.reveal("plot.arc", arc, depth=2)
 
     def sweep_probe(self) -> Move:
         return self.to(3.6, turn=1.2)
@@ -127,17 +151,14 @@ class TaylorBoard(ContourBoard):
                 "wave", wave if d.turn >= 1 else np.vstack([wave[degrees < now[0]], now]), 5, colour="slope"
             )
             yield Dot("probe", now, 22, hollow=True, colour="ball")
+            inwards = 26 * np.cos(np.pi * now[0] / 360), -32
             yield Text(
-                "predicted",
-                Numeral(value, 3),
-                (180, taylor.loss + 0.75 * swing),
-                align=0.5,
-                middle=True,
-                halo=True,
-                colour="slope",
+                "predicted", Numeral(value, 3), now, align=0.5, offset=inwards, halo=True, colour="slope"
             )
 
-        self.add_plot("rim", CHART, Window(-10, 370, taylor.loss - swing, taylor.loss + swing), hidden=True)
+        self.add_plot(
+            "rim", CHART, Window(-10, 370, taylor.loss - swing, taylor.loss + 1.5 * swing), hidden=True
+        )
         self.put("rim.axes", Axes("axes", up=Phrase("taylor.rim"), degrees=True), depth=BACK)
         self.put("rim.wave", probed)
         return self.fade_in("rim")
@@ -187,6 +208,10 @@ class TaylorBoard(ContourBoard):
 
         self.put("plot.circle", circles, depth=1)
 
+    def _resize(self, lr: float, window: Window, seconds: float) -> Move:
+        start = self.dials["lr"]
+        return self.to(seconds, plot=window, lr=lambda p: start * (lr / start) ** ease(p) if p < 1 else lr)
+
     def _holding(self, window: Window, lr: float) -> Window:
         reach = 1.08 * self.taylor.radius(lr)
         corners = np.vstack(
@@ -194,8 +219,7 @@ class TaylorBoard(ContourBoard):
         )
         if window.holds(corners).all():
             return window
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        return Window.centred(point((low + high) / 2), *point(high - low)).with_equal_scales(self.box)
+        return window_on(corners, 1, self.box)
 
     def _slice_window(self, reach: float) -> Window:
         (a, b), taylor = self.taylor.centre, self.taylor

@@ -55,15 +55,15 @@ class TrialsGrid:
         return self.board.to(0.35 * self.columns, tried=steadily(0, self.columns))
 
     def mark_column(self, column: int) -> Move:
-        """Outline one rate's column, and give the loss of the optimiser that wins it."""
+        """Outline one rate's column, and ring the optimiser that wins it."""
         row = int(self.trials.scores[:, column].argmin())
         whole = self._cell(0, column)._replace(top=_CELLS.top - 68, bottom=_CELLS.bottom).grown(4)
-        shapes = Line("column", whole.outline(), 3, colour="muted"), *self._winner(row, column)
+        shapes = Line("column", whole.outline(), 3, colour="muted"), self._ring(row, column)
         return self.board.reveal(f"grid.column{column}", shapes, depth=1)
 
     def mark_best(self) -> Move:
         columns = self.trials.scores.argmin(axis=1).tolist()
-        shapes = [shape for row, column in enumerate(columns) for shape in self._winner(row, column)]
+        shapes = [self._ring(row, column) for row, column in enumerate(columns)]
         return self.board.reveal("grid.best", shapes, depth=1)
 
     def _cell(self, row: int, column: int) -> Box:
@@ -87,10 +87,13 @@ class TrialsGrid:
                 yield Dot("failed", cell.centre, 40, "cross", colour="muted", opacity=shown)
             elif shown:
                 yield Area(
-                    "cell", cell.outline(), colour="curve", tint=0.07 + 0.5 * round(grade, 2), opacity=shown
+                    "cell",
+                    cell.outline(),
+                    colour="curve",
+                    tint=0.05 + 0.75 * round(grade**0.7, 2),
+                    opacity=shown,
                 )
 
-    def _winner(self, row: int, column: int) -> Iterator[Shape]:
-        cell, loss = self._cell(row, column), Numeral(float(self.trials.scores[row, column]), 2)
-        yield Line(f"ring{row}", cell.grown(-3).outline(), 7, colour=run_colour(row))
-        yield Text(f"loss{row}", loss, cell.centre, align=0.5, middle=True, fit=cell.width - 16)
+    def _ring(self, row: int, column: int) -> Line:
+        """It has no loss in it, which would give the race away."""
+        return Line(f"ring{row}", self._cell(row, column).grown(-3).outline(), 7, colour=run_colour(row))

@@ -15,7 +15,7 @@ from gd_video.views.board import BACK, NOTES
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
-from gd_video.views.guides import band, upright
+from gd_video.views.guides import band, show_target, upright
 
 
 class ZigzagBoard(CurveBoard):
@@ -52,10 +52,7 @@ class ZigzagBoard(CurveBoard):
         return self.reveal("plot.reach", walls, depth=BACK + 1)
 
     def show_target(self, distance: float) -> Move:
-        def edges(d: Reading) -> Iterator[Shape]:
-            yield from (upright(d.plot, self.vertex + side * distance, "curve") for side in (-1, 1))
-
-        return self.reveal("plot.note_target", edges, depth=BACK + 2)
+        return show_target(self, self.vertex, distance)
 
     def show_positions(self, last: int) -> Move:
         title = Phrase("zigzag.chart", x=self.objective.variables[0])
