@@ -31,7 +31,7 @@ class Stability(LectureScene):
         with self.beat("stability.factor"):
             for form in (SLOPE_FORM, FACTOR_FORM):
                 self.play(board.write("rule", factor_maths(board, parabola, BECOMES + form)))
-                self.wait(1)
+                self.wait(1.8)
             self.play(board.show_factor(2.3), board.show_factor_chart(largest))
 
         with self.beat("stability.still"):
@@ -40,9 +40,10 @@ class Stability(LectureScene):
             self.play(board.name_zone("smooth", 0, 1, "run5"))
             self.play(board.sweep(0.3 * bound, 3.6))
         with self.answer("stability.exact", lr=bound / 2):
+            self.play(board.clear_notes())
             self.play(board.sweep(bound / 2, 1.8))
         with self.beat("stability.zigzag"):
-            self.play(board.name_zone("zigzag", -1, 0, "run4"), board.clear_notes())
+            self.play(board.name_zone("zigzag", -1, 0, "run4"))
             self.play(board.sweep(0.92 * bound, 4))
         with self.answer("stability.mirror", lr=bound):
             self.play(board.sweep(bound, 1.8))

@@ -4,7 +4,7 @@ from gd_core.frames.chart import Chart
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
 from gd_video.stories.running import run_on
-from gd_video.stories.staging import look_at
+from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.verdict import verdict_caption
 from gd_video.views.guides import show_target
 from gd_video.views.lessons.tangent import TangentBoard, tangent_at
@@ -51,18 +51,24 @@ class Tangent(LectureScene):
             self.play(board.hop(1.2))
         with self.beat(f"tangent.{trend(lengths[:4]) or 'follow'}"):
             self.play(board.show_lengths(Chart((lengths,)), last=near))
-            run_on(self, board, 4)
+            for _ in range(min(3, run.steps - board.step)):
+                self.play(board.hop(1.3))
+            closer = max((near or 0) - 6, board.step)
+            run_on(self, board, closer, seconds=1.8)
         whole = board.view.window
         if near and near > board.step and run.outcome.limit:
-            closer = max(near - 6, board.step)
             with self.beat("tangent.closer"):
-                run_on(self, board, closer, seconds=1.8)
-                self.play(look_at(board, board.close_up(closer), 1.8))
+                self.wait(1.4)
+                self.play(look_at(board, board.close_up(closer), 1.8), tag_close_up(board))
             with self.answer("tangent.near", step=near, distance=0.01):
                 self.play(show_target(board, run.outcome.limit[0], 0.01))
                 run_on(self, board, near, seconds=3.4)
         with self.beat("run.on", last=run.steps):
-            self.play(board.clear_notes(), look_at(board, whole), board.to(1.4, chart=board.chart.window()))
+            self.play(
+                board.clear_notes("stretched"),
+                look_at(board, whole),
+                board.to(1.4, chart=board.chart.window()),
+            )
             run_on(self, board, seconds=1.6)
         with self.beat("tangent.moral" if run.verdict == "converged" else verdict_caption(board)):
             pass

@@ -72,4 +72,4 @@ class Taylor(LectureScene):
         grow_the_circle(self, board)
         step_with_circles(self, board)
         with self.beat("taylor.moral"):
-            pass
+            self.play(*board.name_arrows())

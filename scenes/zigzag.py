@@ -5,7 +5,7 @@ from gd_video import LectureScene
 from gd_video.stories.factor import derive_factor, state_factor
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
-from gd_video.stories.staging import look_at
+from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.steps import work_out
 from gd_video.stories.verdict import title_for
 from gd_video.views.lessons.zigzag import ZigzagBoard
@@ -58,10 +58,14 @@ class Zigzag(LectureScene):
                 run_on(self, board, near - 8, seconds=1.4)
             with self.beat("zigzag.zoom"):
                 self.wait(1)
-                self.play(look_at(board, board.close_up(near - 8), 2))
+                self.play(look_at(board, board.close_up(near - 8), 2), tag_close_up(board))
             with self.answer("zigzag.near", step=near, distance=NEAR):
                 self.play(board.show_target(NEAR))
                 run_on(self, board, near, seconds=3)
         with self.beat("zigzag.moral"):
-            self.play(board.clear_notes(), look_at(board, whole), board.to(1.4, chart=board.chart.window()))
+            self.play(
+                board.clear_notes("stretched"),
+                look_at(board, whole),
+                board.to(1.4, chart=board.chart.window()),
+            )
             run_on(self, board, seconds=1.6)

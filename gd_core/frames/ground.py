@@ -38,7 +38,9 @@ def contours(
     """Lower ground is deeper in colour. While the window glides, the levels of its two ends cross-fade."""
     start, end, progress = window.glide or (levels_from or window, levels_from or window, 0)
     old, new = choose_levels(objective, start, through), choose_levels(objective, end, through)
-    share = ease(progress, 0.15, 0.85)
+    # A close-up's levels cover only a strip of a much wider window, where they would look like a cliff.
+    closer, wider = end.width < start.width / 4, start.width < end.width / 4
+    share = ease(progress, *((0.7, 1) if closer else (0, 0.3) if wider else (0.15, 0.85)))
     weights = {
         level: weight
         for level in sorted({*old.values, *new.values})

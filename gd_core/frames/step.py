@@ -133,7 +133,9 @@ class Runner:
         page = view.to_page(places)
         if self.on_curve:
             # The opening hops stay, and so do the latest. Those of a run that closes in do not cross.
-            if reached <= _ARROWS_KEPT * (5 if self.run.verdict == Verdict.CONVERGED else 3):
+            if reached <= 3 * _ARROWS_KEPT or (
+                reached <= 5 * _ARROWS_KEPT and self.run.verdict == Verdict.CONVERGED
+            ):
                 yield from self._hops(places, view)
             else:
                 yield from self._hops(places[: 2 * _ARROWS_KEPT + 1], view)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gd_core.frames.shapes import Line, Shape
+from gd_core.frames.shapes import Line, Shape, Text
+from gd_core.frames.text import Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Window
@@ -19,6 +20,12 @@ def look_at(board: RunBoard, window: Window, seconds: float = 1.4) -> Move:
     """Glide to a window, and keep it for the rest of the run."""
     board.stages = [Stage(window, board.last)]
     return board.widen(window, seconds)
+
+
+def tag_close_up(board: RunBoard) -> Move:
+    """A curve's close-up fills the plot, so gentle ground looks steep. The tag is the layer `stretched`."""
+    at = board.box.left + 230, board.box.top - 20
+    return board.reveal("stretched", Text("note", Phrase("label.close_up"), at, 34, colour="muted"))
 
 
 def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str | None = None) -> None:

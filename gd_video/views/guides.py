@@ -65,12 +65,12 @@ def upright(window: Window, x: float, colour: str = "muted") -> Line:
 
 
 def show_target(board: Board, goal: float, distance: float) -> Move:
-    """Two dashed lines this far from the goal, with the distance above them."""
+    """Two dashed lines this far from the goal, with the distance beside them."""
 
     def edges(d: Reading) -> Iterator[Shape]:
         yield from (upright(d.plot, goal + side * distance, "ink") for side in (-1, 1))
         label = Maths("plus.minus {distance}", distance=distance)
-        yield Text("distance", label, (goal, d.plot.top), 36, 0.5, offset=(0, -16))
+        yield Text("distance", label, (goal + distance, d.plot.top), 36, offset=(14, 40))
 
     return board.reveal("plot.note_target", edges, depth=BACK + 2)
 

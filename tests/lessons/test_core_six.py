@@ -43,7 +43,7 @@ def captions(scene_class):
         ("plateau", "predict.two", "−2.676, and η = 0.01 reaches 0.24"),
         ("plateau", "plateau.escape", "6.01"),
         ("plateau", "plateau.standing", "−0.7126"),
-        ("plateau", "plateau.luck", "η = 0.009 it is still short of 0 after 10,000"),
+        ("plateau", "plateau.luck", "0.009 the first step falls short, and 10,000 steps"),
         ("plateau", "plateau.moral", "1,000 steps it is still at −0.040"),
     ],
 )

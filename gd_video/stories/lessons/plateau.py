@@ -1,21 +1,27 @@
 """A run that crawls on a plateau, beside one that gets across."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gd_core.facts.runs import breakaway, flat_stretch, flattest_point, near_miss
 from gd_core.frames.chart import Chart
-from gd_core.frames.shapes import Dot, Text
+from gd_core.frames.shapes import Ball, Dot, Shape, Text
+from gd_core.frames.step import Runner
 from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
 from gd_video.scene import LectureScene
 from gd_video.stories.running import open_chart, run_on
+from gd_video.stories.staging import tag_close_up
 from gd_video.views import CurveBoard
-from gd_video.views.board import BACK, STEP
+from gd_video.views.arithmetic import step_length
+from gd_video.views.board import BACK, BALL, STEP
 from gd_video.views.chart_marks import mark_on_chart
-from gd_video.views.guides import band
+from gd_video.views.drawing.dials import Reading
+from gd_video.views.drawing.moves import Move, steadily
+from gd_video.views.guides import band, upright
 from gd_video.views.inset import magnify, put_away
 
 
@@ -90,28 +96,45 @@ def admit_luck(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> No
     xs = np.array([left, right]) + np.array([-0.1, 0.1]) * (right - left)
     heights = board.objective.values(xs)
     close_up = board.widen(Window(xs[0], xs[1], heights.min(), heights.max()), 1.6)
-    at = board.box.left + 70, board.box.top - 20
-    warning = board.reveal("stretched", Text("note", Phrase("plateau.stretched"), at, 34, colour="muted"))
     miss = near_miss(fast, crossing.flattest)
-    if miss is None:
-        with scene.beat("plateau.closer"):
-            scene.play(close_up, warning)
-        return
-    with scene.beat("plateau.luck", lr=fast.lr, less=miss.lr, flat=crossing.flattest, steps=miss.steps):
-        scene.play(close_up, warning)
-        for run, colour, side in ((fast, "run1", 1), (miss, "muted", -1)):
-            landing = float(run.points[1, 0]), float(run.losses[1])
-            board.put(
-                f"plot.note_at_{colour}",
-                Dot("landing", landing, 28, hollow=True, colour=colour),
-                depth=STEP,
-                hidden=True,
+    with scene.beat("plateau.jump" if miss else "plateau.closer", flat=crossing.flattest):
+        scene.play(close_up, tag_close_up(board))
+        if miss:
+            line = board.reveal(
+                "plot.flattest", lambda d: [upright(d.plot, crossing.flattest)], depth=BACK + 2
             )
-            label = Phrase("plateau.lands", lr=run.lr, x=landing[0])
-            scene.play(
-                board.fade_in(f"plot.note_at_{colour}"),
-                board.note(colour, label, landing, colour=colour, nudge=(150 * side, -50 * side)),
-            )
+            scene.play(line, *_mark_landing(board, fast, "run1", 1))
+    if miss:
+        with scene.beat("plateau.luck", less=miss.lr, flat=crossing.flattest, steps=miss.steps):
+            scene.play(*_mark_landing(board, miss, "muted", -1))
+            scene.wait(1)
+            scene.play(_creep(board, miss))
+
+
+def _mark_landing(board: CurveBoard, run: Trace, colour: str, side: int) -> list[Move]:
+    landing = Runner(run).place(1)
+    ring, label = (
+        Dot("landing", landing, 28, hollow=True, colour=colour),
+        Phrase("plateau.lands", lr=run.lr, x=landing[0]),
+    )
+    return [
+        board.reveal(f"plot.note_at_{colour}", ring, depth=STEP),
+        board.note(colour, label, landing, colour=colour, nudge=(230 * side, -60 * side)),
+    ]
+
+
+def _creep(board: CurveBoard, run: Trace) -> Move:
+    """A run of its own from its first landing, with its own count. Each tenfold takes the same time."""
+
+    def ball(d: Reading) -> Iterator[Shape]:
+        step = round(run.steps**d.crept)
+        yield Ball("ball", Runner(run).place(step), 30, colour="muted")
+        count = Phrase("optimizers.count", step=step, total=run.steps)
+        yield Text("count", count, Runner(run).place(1), 36, 1, offset=(24, 122), colour="muted")
+
+    board.dials["crept"] = 0.0
+    board.put("plot.note_creep", ball, depth=BALL)
+    return board.to(3, crept=steadily(0, 1))
 
 
 def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
@@ -126,6 +149,7 @@ def wait_it_out(scene: LectureScene, board: CurveBoard, steps: int) -> None:
         mark_on_chart(board, least, Phrase("label.minimum"))
         scene.play(chart, board.fade_in("readouts"))
         run_on(scene, board, seconds=3.6)
+        scene.play(board.write("length", step_length(later, later.steps), board.readouts.row_below))
     with scene.beat("plateau.moral" if stuck else "plateau.free", x=later.points[-1, 0], steps=steps):
-        scene.play(board.widen(whole, 1.6), board.fade_out("stretched"))
+        scene.play(board.widen(whole, 1.6), board.fade_out("stretched", "plot.flattest"))
         scene.play(board.fade_in("plot.note_minimum", "plot.note_flat"))

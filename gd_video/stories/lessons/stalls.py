@@ -7,15 +7,16 @@ import numpy as np
 
 from gd_core.facts.landscape import Feature, features, nearest, stretch_around
 from gd_core.frames.shapes import Dot, Line, Shape, run_colour
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.window import Box, Viewport, Window, point
 from gd_core.trace import Trace
 from gd_video.layout import PANEL, row
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
-from gd_video.stories.staging import look_at
+from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.verdict import verdict_caption
 from gd_video.views import CurveBoard
+from gd_video.views.arithmetic import step_length
 from gd_video.views.board import BACK, STEP
 from gd_video.views.guides import STEP_GAUGE, Gauge, band, ghost, name_place, show_gauges
 
@@ -111,20 +112,20 @@ def outwait(scene: LectureScene, board: CurveBoard, mark: float) -> None:
         return
     step, whole = int(passed[passed > run.steps][0]), board.view.window
     with scene.beat("limits.not_level", slope=slope):
-        scene.play(look_at(board, _close_up(board), 2.6))
+        scene.play(look_at(board, _close_up(board), 2.6), tag_close_up(board))
         scene.play(board.label_slope())
         scene.wait(1)
-    step_sum = {"lr": run.lr, "g": abs(slope), "length": run.lr * abs(slope)}
-    with scene.beat("limits.tiny_step", **step_sum):
-        line = Maths("{lr} dot slope({g}) approx ball({length})", **step_sum)
-        scene.play(board.write("length", line, board.readouts.row_below))
+    with scene.beat("limits.tiny_step", length=run.lr * abs(slope)):
+        scene.play(board.write("length", step_length(run, run.steps), board.readouts.row_below))
     minima = [
         place for place in features(board.objective, whole.left, whole.right) if place.kind == "minimum"
     ]
     goal = nearest(minima, mark, whole.width / 20)
     caption = Phrase("limits.arrives" if goal else "limits.escape", step=step, mark=mark, x=goal and goal.x)
     with scene.answer(caption):
-        scene.play(board.clear_notes("panel.length"), board.fade_out("chart"), look_at(board, whole))
+        scene.play(
+            board.clear_notes("panel.length", "stretched"), board.fade_out("chart"), look_at(board, whole)
+        )
         board.continue_first(run.steps * math.ceil(step / run.steps))
         label, here = Phrase("limits.label_plateau"), board.runner().place(run.steps)
         scene.play(board.show_chart(), board.note("plateau", label, here, colour="ball", nudge=(0, 50)))

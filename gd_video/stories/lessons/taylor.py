@@ -38,4 +38,4 @@ def step_with_circles(scene: LectureScene, board: TaylorBoard) -> None:
         scene.play(board.close_on_steps(), board.fade_out(*board.showing("promise", "panel.promise")))
         board.circle_every_step()
         scene.play(board.fade_out("plot.probe"), board.show_chart())
-        run_on(scene, board, seconds=3.4)
+        run_on(scene, board, seconds=2.8)

@@ -77,10 +77,17 @@ class CasesBoard(Board):
             label = Phrase("label.slope", slope=slope)
             side = -np.sign(section.slope)
             shapes = (
-                Tangent("tangent", at, slope, 130),
+                Tangent("tangent", at, slope, 90),
                 Dot("place", at, 20, colour="slope"),
                 Text(
-                    "slope", label, at, 38, float(side < 0), offset=(90 * side, 0), halo=True, colour="slope"
+                    "slope",
+                    label,
+                    at,
+                    38,
+                    float(side < 0),
+                    offset=(side * (44 if slope else 90), -14),
+                    halo=True,
+                    colour="slope",
                 ),
             )
             yield self.reveal(f"bowl{case}.next", shapes, depth=STEP + 1)

@@ -29,6 +29,7 @@ class SaddleBoard(SurfaceBoard):
         super().__init__([parting.stays, parting.leaves], readouts=False)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot(parting.saddle, d), 30, "plus")], depth=5)
         self.lift_run(1, scale=1.3)  # It lies under the other ball for half of the run.
+        self.put("plot.levels", ())  # They would lie where the arrows go.
         self.turn(swing=0.4)
         self.settle([self.fade_out(*self.layers_of(0), *self.layers_of(1))])
 
@@ -97,7 +98,6 @@ class SaddleBoard(SurfaceBoard):
         at = point(np.mean(ends[1], axis=0) + aside)
         label = Maths("times {factor}", factor=self.parting.factors[axis])
         return [
-            self.fade_out("plot.levels"),
             self.reveal(f"plot.way{axis}", arrows, depth=4),
             self.note(f"way{axis}", label, at, colour=WAYS[axis]),
         ]

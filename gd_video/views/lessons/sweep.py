@@ -100,9 +100,15 @@ class SweepBoard(CurveBoard):
 
     def mark_safe_rates(self) -> Move:
         """The stretch of the η axis on which a run converges."""
-        floor = self.dials["factor"].bottom
-        safe = Line("safe", ((0, floor), (self.parabola.largest_rate, floor)), 12)
-        return self.reveal("factor.safe", safe, depth=BALL)
+        window, bound = self.dials["factor"], self.parabola.largest_rate
+        ends = [(lr, window.bottom) for lr in (0, bound)]
+        label = Phrase("stability.converges")
+        shapes = (
+            Line("safe", tuple(ends), 10),
+            *(Dot("end", end, 20, hollow=True) for end in ends),
+            Text("name", label, (0.38 * bound, window.bottom), SMALL + 2, 0.5, offset=(0, -20), bold=True),
+        )
+        return self.reveal("factor.safe", shapes, depth=BALL)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         run = self.run_at(d.lr)

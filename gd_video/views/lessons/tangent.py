@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from gd_core.frames.chart import Chart
 from gd_core.frames.shapes import FORMULA, Dot, Line, Shape, Text
-from gd_core.frames.text import Maths, Phrase, Precise
+from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
 from gd_video.layout import CHART, PANEL, row
-from gd_video.views.arithmetic import equals
+from gd_video.views.arithmetic import step_length
 from gd_video.views.board import STEP
 from gd_video.views.curve import CurveBoard
 from gd_video.views.drawing.dials import Reading
@@ -55,10 +55,8 @@ class TangentBoard(CurveBoard):
         """The length of the step that the ball is about to take."""
 
         def length(d: Reading) -> Iterator[Shape]:
-            size, lr = abs(tangent_at(self.run, d.reached)["a"]), self.run.rate(d.reached)
-            text = f"= {{lr}} dot slope({{size:3}}) {equals([Precise(lr * size, 3)])} ball({{length:3}})"
-            text = text if self._slopes_at(d.reached) else "approx 0"
-            maths = Maths(f"ball(abs(Delta x)) {text}", lr=lr, size=size, length=lr * size)
+            level = Maths(f"ball(abs(Delta {self.notation.position})) approx 0")
+            maths = step_length(self.run, d.reached) if self._slopes_at(d.reached) else level
             yield Text("length", maths, (PANEL.left, row(line)), FORMULA, fit=PANEL.width)
 
         return self.reveal("panel.length", length)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gd_core.frames.shapes import Axes, Dot, Line, Shape, Text, ease
-from gd_core.frames.step import LANDED
+from gd_core.frames.shapes import Arrow, Axes, Dot, Line, Shape, Text, between, ease
+from gd_core.frames.step import LANDED, gradient_tip
 from gd_core.frames.taylor import Expansion
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.framing import Stage, window_on
@@ -50,11 +50,15 @@ class TaylorBoard(ContourBoard):
         return self.to(0.8, lr=lr)
 
     def zoom_in(self) -> Move:
-        """Shrink the circle, and close in until it fills the plot."""
-        lr = self.taylor.tiny_rate
+        """Shrink the circle, and only then close in until it fills the plot."""
+        lr, start, whole = self.taylor.tiny_rate, self.dials["lr"], self.view.window
         side = 2.3 * self.taylor.radius(lr)
         window = Window.centred(self.taylor.centre, side, side).with_equal_scales(self.box)
-        return self._resize(lr, window, 2)
+        return self.to(
+            2.6,
+            lr=lambda p: start * (lr / start) ** ease(p, 0, 0.25),
+            plot=lambda p: whole.towards(window, ease(p, 0.25, 1)),
+        )
 
     def set_rate(self, lr: float, seconds: float = 1.4) -> Move:
         """Resize the circle, in a window that holds it."""
@@ -68,8 +72,22 @@ class TaylorBoard(ContourBoard):
         rims = [
             Expansion(run, t).on_rim(run.lr, turn / 4) for t in landmark_steps(run.steps) for turn in range(4)
         ]
-        self.stages = [Stage(window_on(np.array(rims), 1.15, self.box), self.last)]
+        self.stages = [Stage(window_on(np.array(rims), 1.08, self.box), self.last)]
         return self._resize(run.lr, self.stages[0].window, 1.4)
+
+    def name_arrows(self) -> list[Move]:
+        """At the start, where there is room: the gradient, and the step that went the other way."""
+        start, end = self.runner().place(0), self.runner().place(1)
+        tip = gradient_tip(start, self.taylor.gradient, self.view)
+        arrows = Arrow("gradient", start, tip, 8, colour="slope"), Arrow("step", start, end, 8, colour="ball")
+        return [
+            self.fade_out("plot.slope0"),
+            self.reveal("plot.arrows", arrows, depth=STEP),
+            self.note(
+                "up", Phrase("taylor.gradient"), between(start, tip, 0.5), colour="slope", nudge=(50, 0)
+            ),
+            self.note("down", Phrase("taylor.step"), between(start, end, 0.5), colour="ball", nudge=(-50, 0)),
+        ]
 
     def name_partial(self, axis: int, symbol: str) -> list[Move]:
         nudge = (40, 0) if axis else (-30, 0)
