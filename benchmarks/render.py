@@ -6,6 +6,7 @@ import platform
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
@@ -33,7 +34,7 @@ class Result(NamedTuple):
 class Row(NamedTuple):
     fast: Result
     defaults: Result
-    best: Cost
+    best: Cost | None
     floor: Cost
 
     def speed_up(self, peer: Cost) -> float:
@@ -65,13 +66,25 @@ def manim_render(clip: str, quality: str) -> list[object]:
     return ["-m", "manim", "render", f"-q{quality}", CLIPS[clip], *(["Plain"] if clip == "plain" else [])]
 
 
-def rendered(clip: str, quality: str, renderer: str) -> Result:
-    with TemporaryDirectory() as folder:
-        video = Path(folder, "clip.mp4")
-        cost = run(folder, *manim_render(clip, quality), "-o", video, renderer=renderer)
-        run(folder, HERE / "fidelity.py", CLIPS[clip], quality, video, renderer=renderer)
-        frames, psnr = Path(folder, "log").read_text().split()[-2:]
-        return Result(cost, int(frames), video.stat().st_size / 1e6, float(psnr))
+def rendered(clip: str, quality: str) -> list[Result]:
+    """On our renderer, then on Manim's. Judging the two files is not timed, so it takes both cores."""
+    with TemporaryDirectory() as ours, TemporaryDirectory() as manims:
+        folders = {"fast": ours, "manim": manims}
+        costs = {
+            renderer: run(
+                folder, *manim_render(clip, quality), "-o", Path(folder, "clip.mp4"), renderer=renderer
+            )
+            for renderer, folder in folders.items()
+        }
+
+        def judged(renderer: str) -> Result:
+            folder, video = folders[renderer], Path(folders[renderer], "clip.mp4")
+            run(folder, HERE / "fidelity.py", CLIPS[clip], quality, video, renderer=renderer)
+            frames, psnr = Path(folder, "log").read_text().split()[-2:]
+            return Result(costs[renderer], int(frames), video.stat().st_size / 1e6, float(psnr))
+
+        with ThreadPoolExecutor() as threads:
+            return list(threads.map(judged, folders))
 
 
 def print_row(*cells: object) -> None:
@@ -84,16 +97,19 @@ def print_heading(*cells: str) -> None:
     print_row("---", *["---:"] * (len(cells) - 1))
 
 
-def compare(clip: str, quality: str) -> Row:
-    fast, defaults = rendered(clip, quality, "fast"), rendered(clip, quality, "manim")
-    best = cold(*manim_render(clip, quality), *BEST_FLAGS, renderer="manim")
+def compare(clip: str, quality: str, *, with_flags: bool) -> Row:
+    fast, defaults = rendered(clip, quality)
+    best = cold(*manim_render(clip, quality), *BEST_FLAGS, renderer="manim") if with_flags else None
     floor = cold(HERE / "floor.py", "floor.mp4", fast.frames, *SIZES[quality])
     row = Row(fast, defaults, best, floor)
     print_row(
         clip,
         f"{fast.frames / SIZES[quality][2]:.0f} s",
         f"{fast.cost.seconds:.1f} s",
-        *(f"{peer.seconds:.1f} s ({row.speed_up(peer):.1f}×)" for peer in (defaults.cost, best)),
+        *(
+            f"{peer.seconds:.1f} s ({row.speed_up(peer):.1f}×)" if peer else ""
+            for peer in (defaults.cost, best)
+        ),
         f"{floor.seconds:.1f} s ({1 / row.speed_up(floor):.2f}×)",
         f"{fast.cost.megabytes:.0f} / {defaults.cost.megabytes:.0f}",
         f"{fast.file_megabytes:.2f} / {defaults.file_megabytes:.2f}",
@@ -104,13 +120,14 @@ def compare(clip: str, quality: str) -> Row:
 
 def print_summary(rows: list[Row]) -> None:
     over_defaults = [row.speed_up(row.defaults.cost) for row in rows]
-    over_best = geometric_mean(row.speed_up(row.best) for row in rows)
+    over_best = [row.speed_up(row.best) for row in rows if row.best]
     over_floor = max(1 / row.speed_up(row.floor) for row in rows)
     size = max(row.fast.file_megabytes / row.defaults.file_megabytes for row in rows)
     psnr = min(row.fast.psnr - row.defaults.psnr for row in rows)
     print_heading("Over these clips", "Measured", "Target")
     print_row("Against Manim's defaults, geometric mean", f"{geometric_mean(over_defaults):.1f}×", "≥ 6×")
-    print_row("Against Manim's best flags, geometric mean", f"{over_best:.1f}×", "≥ 3×")
+    if over_best:
+        print_row("Against Manim's best flags, geometric mean", f"{geometric_mean(over_best):.1f}×", "≥ 3×")
     print_row("Against Manim's defaults, worst clip", f"{min(over_defaults):.1f}×", "≥ 4×")
     print_row("Time over the floor's, worst clip", f"{over_floor:.2f}×", "≤ 1.6×")
     print_row("Peak memory, worst clip", f"{max(row.fast.cost.megabytes for row in rows):.0f} MB", "≤ 400 MB")
@@ -135,6 +152,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", nargs="*", help=f"any of {', '.join(CLIPS)}; all by default")
     parser.add_argument("-q", "--quality", choices=SIZES, default="h", help="the targets are for h")
+    parser.add_argument("--defaults-only", action="store_true", help="leave out Manim's best flags")
     options = parser.parse_args()
     if unknown := set(options.clips) - set(CLIPS):
         parser.error(f"no such clip: {', '.join(sorted(unknown))}")
@@ -143,7 +161,10 @@ def main() -> None:
     print(f"{height}p{fps} on {system}, Python {platform.python_version()}. Pairs are gd-video / Manim.")
     times = "gd-video", "Manim, defaults", "Manim, best flags", "Floor"
     print_heading("Clip", "Length", *times, "Memory, MB", "File, MB", "PSNR, dB")
-    rows = {clip: compare(clip, options.quality) for clip in options.clips or CLIPS}
+    rows = {
+        clip: compare(clip, options.quality, with_flags=not options.defaults_only)
+        for clip in options.clips or CLIPS
+    }
     print_summary(list(rows.values()))
     if "plain" in rows:
         print_plain_peers(rows["plain"].fast.cost, options.quality)
