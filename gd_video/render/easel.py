@@ -12,7 +12,7 @@ from gd_video.render.marks import Mark, Shape
 from gd_video.render.view import View
 
 # A share of the frame. A replay first clears whole rows, which costs a small box more than it saves.
-_WORTH_RECORDING = 0.15
+_LARGE = 0.15
 
 
 class Sheet:
@@ -43,11 +43,15 @@ class Easel:
                 mark.draw(pixels, box)
         return pixels[box.slices]
 
+    def is_worth_recording(self, boxes: list[Box], marks: list[Mark]) -> bool:
+        """Only shapes can be recorded. Handing a small job to another thread costs more than it saves."""
+        large = any(box.area > _LARGE * self._view.frame.area for box in boxes)
+        return large and all(isinstance(mark, Shape) for mark in marks)
+
     def plan(self, box: Box, under: Sheet, marks: list[Mark]) -> Callable[[], Pixels]:
         """Shapes are recorded, to be drawn by one call that leaves the interpreter to other threads."""
-        marks = _meeting(box, marks)
-        shapes = [mark for mark in marks if isinstance(mark, Shape)]
-        if len(shapes) < len(marks) or box.area < _WORTH_RECORDING * self._view.frame.area:
+        shapes = [mark for mark in _meeting(box, marks) if isinstance(mark, Shape)]
+        if box.area <= _LARGE * self._view.frame.area:
             return self.draw(box, under.pixels, marks).copy().view
         recording = cairo.RecordingSurface(cairo.CONTENT_COLOR_ALPHA, cairo.Rectangle(*self._view.frame))
         context = cairo.Context(recording)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from manim import Camera, Mobject, MovingCamera, Scene
@@ -17,8 +18,14 @@ from gd_video.render.view import View
 _SETTLING = 4
 
 
-#: Paints, and returns boxes that cover all that changed since the last job.
-Job = Callable[[], list[Box]]
+class Job(NamedTuple):
+    """`run` paints, and returns boxes that cover all that changed since the last job.
+
+    A `recorded` job may be run on another thread while the scene moves on.
+    """
+
+    run: Callable[[], list[Box]]
+    recorded: bool = False
 
 
 class Canvas:
@@ -35,19 +42,24 @@ class Canvas:
     def job_for(self, mobjects: list[Mobject]) -> Job:
         marks, shown = self._marks.of(mobjects), self._shown
         if marks == shown:
-            return list
+            return Job(list)
         self._shown = marks
         if shown is not None:
             self._settle(shown, marks)
         boxes = [self.view.frame] if shown is None else _damage(shown, marks)
-        patches = [self._easel.plan(box, self._still, marks[len(self._settled) :]) for box in boxes]
+        easel, still, moving = self._easel, self._still, marks[len(self._settled) :]
+        recorded = easel.is_worth_recording(boxes, moving)
+        patches = [
+            easel.plan(box, still, moving) if recorded else partial(easel.draw, box, still.pixels, moving)
+            for box in boxes
+        ]
 
         def paint() -> list[Box]:
             for box, patch in zip(boxes, patches, strict=True):
                 self.view.camera.pixel_array[box.slices] = patch()
             return boxes
 
-        return paint
+        return Job(paint, recorded)
 
     def _settle(self, shown: list[Mark], marks: list[Mark]) -> None:
         pairs = enumerate(zip(shown, marks, strict=False))
@@ -87,8 +99,6 @@ class Painter:
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
-        #: Whether the scene may move on before a job is run. Other cameras draw in ways of their own.
-        self.can_lag = type(camera) in (Camera, MovingCamera)
         self._canvas: Canvas | None = None
 
     def start_afresh(self) -> None:
@@ -98,8 +108,9 @@ class Painter:
     def job_for(self, scene: Scene) -> Job:
         """Every job must be run, in turn."""
         camera, canvas = self.camera, self._canvas
-        if not self.can_lag:
-            return partial(_capture, scene, camera)
+        if type(camera) not in (Camera, MovingCamera):
+            # Other cameras project, shade or nest pictures in ways of their own.
+            return Job(partial(_capture, scene, camera))
         matrix = camera.get_cairo_context(camera.pixel_array).get_matrix()
         if not (canvas and canvas.background is camera.background and canvas.view.matrix == matrix):
             canvas = self._canvas = Canvas(np.asarray(camera.background), View(camera))

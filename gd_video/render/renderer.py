@@ -17,7 +17,7 @@ _FRAMES_AHEAD = 4
 
 
 class FastRenderer(Player):
-    """Within a play, one frame is painted while the next is computed."""
+    """Within a play, a large change is painted while the next frame is computed."""
 
     file_writer: Writer
 
@@ -36,10 +36,12 @@ class FastRenderer(Player):
         assert self._painting
         if self.file_writer.output_spec.enabled:
             job = self.painter.job_for(scene)
-            self._painting.add(partial(self._write, job, len(times)))
-            self._frames += len(times)
-            if not self.painter.can_lag:
+            if job.recorded:
+                self._painting.add(partial(self._write, job, len(times)))
+            else:
                 self._catch_up()
+                self._write(job, len(times))
+            self._frames += len(times)
         if self._progress:
             self._progress(self._frames / self.camera.frame_rate)
 
@@ -56,7 +58,7 @@ class FastRenderer(Player):
         super().add_frame(frame, num_frames)
 
     def _write(self, job: Job, count: int) -> None:
-        self.file_writer.write_changes(self.camera.pixel_array, job(), count)
+        self.file_writer.write_changes(self.camera.pixel_array, job.run(), count)
 
     def _catch_up(self) -> None:
         if self._painting:

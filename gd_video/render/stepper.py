@@ -25,7 +25,7 @@ class Moment:
 
     def picture(self) -> Pixels:
         """The frame as RGB, height × width × 3."""
-        self._painter.job_for(self.scene)()
+        self._painter.job_for(self.scene).run()
         return np.array(self._painter.camera.pixel_array[..., :3])
 
 
