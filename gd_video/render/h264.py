@@ -23,12 +23,12 @@ from gd_video.render.encoder import Patch, VideoEncoder, in_bt709
 _LAYOUT = "ref=1:bframes=5:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
 # x264 need not study frames ahead, since we know where the keyframes and holds are.
 _NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite:sync-lookahead=0"
-# Finer searches and deblocking cost time on the whole picture, and blur drawings more than they help.
-_EFFORT = "subme=0:me=dia:psy=0:no-chroma-me=1:8x8dct=0:no-deblock=1"
+# A search to a quarter of a pixel follows slow lines. Deblocking costs time everywhere, and blurs drawings.
+_EFFORT = "subme=2:me=hex:psy=0:no-chroma-me=1:8x8dct=0:no-deblock=1"
 # Two keep up with the drawing. More would only cost memory, and tie the bytes to the machine.
 _THREADS = "threads=2"
 # Keyframes are fine, since most of their pixels stay up for seconds. B-frames are gone in a moment.
-_QUALITY = "qp=23:ipratio=2.5:pbratio=2.5"
+_QUALITY = "qp=23:ipratio=2.5:pbratio=3:deadzone-inter=26"
 OPTIONS = {
     "preset": "veryfast",
     "forced-idr": "1",
