@@ -32,11 +32,11 @@ class Optimizers(LectureScene):
                 with self.beat(f"optimizers.{family}"):
                     if not board.showing("rows"):
                         self.play(board.fade_out("plot", "entrants"))
-                        self.play(board.fade_in("rows"))
+                        self.play(board.fade_in("rows"), grid.name_gaits())
                     self.play(*grid.light(family, members))
                     for index in members:
                         self.play(grid.describe(index, Phrase(f"optimizers.{runs[index].optimizer.name}")))
-                        self.wait(1.6)
+                        self.play(grid.show_gait(index))
         with self.beat("optimizers.grid"):
             self.play(board.fade_out("plot", "entrants", *board.showing("rule", "band")))
             self.play(board.fade_in("grid", "rows"))
@@ -59,9 +59,9 @@ class Optimizers(LectureScene):
         winner = leader(runs)
         with self.beat("optimizers.winner", name=optimizer_name(runs[winner]), loss=runs[winner].losses[-1]):
             self.play(*board.spotlight([winner]), board.mark_winner(winner))
-        loser = max(board.order, key=lambda index: runs[index].losses[-1])
-        if is_stunted(runs[loser]):
-            with self.beat("optimizers.adagrad_trails"):
-                self.play(*board.spotlight([loser]))
+        for loser in sorted(board.order, key=lambda index: -runs[index].losses[-1])[:2]:
+            if is_stunted(runs[loser]):
+                with self.beat(f"optimizers.{runs[loser].optimizer.name}_trails"):
+                    self.play(*board.spotlight([loser]))
         with self.beat("optimizers.moral"):
             self.play(*board.spotlight(range(len(runs))))

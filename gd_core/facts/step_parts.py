@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gd_core.descent import descend
 from gd_core.geometry.window import Array, Point, point
 from gd_core.trace import Trace
 
@@ -32,11 +33,18 @@ def own_rates(run: Trace) -> Array:
 
 
 def is_stunted(run: Trace) -> bool:
-    """Whether this is Adagrad, and its first three slopes make up most of its sum of squares."""
-    return (
-        run.optimizer.name == "adagrad"
-        and np.square(run.gradients[:3]).sum() > np.square(run.gradients[3:]).sum()
-    )
+    """Whether this is Adagrad or RMSProp, and its first three slopes are most of its last sum of squares."""
+    if run.optimizer.name not in ("adagrad", "rmsprop"):
+        return False
+    kept = getattr(run.optimizer, "beta", 1.0) ** np.arange(run.steps)[::-1]
+    squares = kept * np.square(run.gradients[: run.steps]).sum(axis=1)
+    return bool(squares[:3].sum() > squares[3:].sum())
+
+
+def gait(run: Trace, steps: int) -> Array:
+    """Where this run's optimiser gets to on a slope that never changes, as shares of the whole way."""
+    places: Array = descend("-x", 0, run.lr, steps, optimizer=run.optimizer).points[:, 0]
+    return places / float(places[-1])
 
 
 def root_sum_square(gradients: tuple[float, ...] | Array) -> float:

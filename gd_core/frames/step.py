@@ -86,7 +86,8 @@ class Runner:
             x, y = between(at, self.place(whole + 1), flown)
             at = x, y + lift / view.scale[1]
         # Balls that share a start are nested, so that the top one does not hide the rest.
-        above = sum(bool((other.points[0] == self.run.points[0]).all()) for other in self.among[: self.index])
+        others = self.among[: self.index] if len(self.among) > 1 else ()
+        above = sum(bool((other.points[0] == self.run.points[0]).all()) for other in others)
         extra = 0 if whole else 14 * min(above, 2) * (1 - flown)
         yield Ball("ball", at, (BALL_SIZE + extra) * self.scale, self.marker, colour=self.colour)
 

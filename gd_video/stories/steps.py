@@ -10,7 +10,7 @@ from gd_video.stories.running import is_outlined, last_in_view, make_room
 from gd_video.views import CurveBoard, RunBoard
 from gd_video.views.board import STEP
 from gd_video.views.guides import below_curve, ghost, upright
-from gd_video.views.inset import VISIBLE_STEP, magnify, typical_step
+from gd_video.views.inset import VISIBLE_STEP, magnify, power_for, typical_step
 from gd_video.views.notation import optimizer_name
 
 
@@ -91,7 +91,7 @@ def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
     """Put the numbers into the rule, and draw the stride that they give."""
     if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
         scene.play(board.clear_notes(), run_time=0.2)
-        scene.play(magnify(board, 0, board.step + 1, pixels=70))
+        scene.play(magnify(board, 0, board.step + 1, power_for(board, 0, board.step + 1, pixels=70)))
     for move in board.substitute():
         scene.play(move, run_time=move.run_time / speed)
     scene.play(board.show_stride(0.8 / speed))

@@ -11,7 +11,7 @@ import numpy as np
 from gd_core.facts.fitting import SLIVER, elongation, valley_direction
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter, sticks
-from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text, run_colour
+from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.geometry.framing import contour_window
 from gd_core.geometry.ticks import linear_ticks
@@ -183,7 +183,7 @@ class FitBoard(ContourBoard):
         return _UNIT_ROOM * any(units)
 
     def _line(self, index: int, d: Reading) -> Iterator[Shape]:
-        yield Line("line", line_across(d[f"line{index}"], d.data), colour=run_colour(index))
+        yield Line("line", line_across(d[f"line{index}"], d.data), colour=self.runner(index).colour)
 
     def _errors(self, d: Reading) -> Iterator[Shape]:
         if d.errors:

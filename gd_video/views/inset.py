@@ -31,14 +31,19 @@ def typical_step(board: RunBoard, index: int, first: int, last: int) -> float:
     return float(np.median(np.hypot(*(after - before).T)))
 
 
-def magnify(board: RunBoard, index: int, last: int, pixels: float = 17) -> Move:
-    """Make the steps to `last` at least `pixels` long. Both axes grow alike, so flat ground looks flat."""
-    name, view, runner = f"inset{index}", board.view, board.runner(index)
-    here = runner.place(board.step)
+def power_for(board: RunBoard, index: int, last: int, pixels: float = 17) -> float:
+    """The magnification that makes the steps to `last` at least `pixels` long."""
+    view, here = board.view, board.runner(index).place(board.step)
     # Beyond this, neighbouring pixels would be the same float.
     finest = 1e10 / max(1, *(abs(value) * scale / 1e3 for value, scale in zip(here, view.scale, strict=True)))
     wanted = pixels / max(typical_step(board, index, board.step, last), 1e-300)
-    power = round_step(min(max(wanted, 2), finest))
+    return round_step(min(max(wanted, 2), finest))
+
+
+def magnify(board: RunBoard, index: int, last: int, power: float | None = None) -> Move:
+    """Follow a run until step `last`. Both axes grow alike, so flat ground looks flat."""
+    name, view, runner = f"inset{index}", board.view, board.runner(index)
+    here, power = runner.place(board.step), power or power_for(board, index, last)
     width, height = (side / scale / power for side, scale in zip(_SIZE, view.scale, strict=True))
 
     def window(d: Reading) -> Window:

@@ -101,7 +101,7 @@ class RunBoard(Board):
 
     def put_run(self, plot: str, index: int, scale: float = 1.0) -> None:
         def runner(d: Reading) -> Runner:
-            return Runner(d.runs[index], index, scale, d.runs)
+            return Runner(d.runs[index], self.runner(index).index, scale, d.runs)
 
         def slope(d: Reading) -> Iterator[Shape]:
             return runner(d).slope(d.step, d.view, d.slope) if d.slope else iter(())

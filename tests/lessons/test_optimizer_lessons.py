@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 
 from gd_core import descend
-from gd_core.facts.step_parts import Pushes
+from gd_core.facts.step_parts import Pushes, gait, is_stunted
+from gd_core.optimizers.adaptive import RMSProp
 from gd_video.scene import storyboard
 
 
@@ -72,6 +73,30 @@ def test_best_step(lesson):
     assert said["best_step.ratio"]["ratio"] == approx(4 / 0.25)
 
 
+@pytest.mark.parametrize(
+    ("name", "length"),
+    [
+        ("gd", lambda t: 1),
+        ("momentum", lambda t: 1 - 0.9**t),
+        ("adagrad", lambda t: t**-0.5),
+        ("rmsprop", lambda t: (1 - 0.99**t) ** -0.5),
+        ("adam", lambda t: 1),
+    ],
+)
+def test_steps_on_a_steady_slope(name, length):
+    lengths = np.array([length(t) for t in (1, 2, 3, 4)])
+    assert np.diff(gait(descend("x^2", 1, 0.1, 1, optimizer=name), 4)) == approx(lengths / lengths.sum())
+
+
+def test_rmsprop_is_not_held_back_once_it_forgets_sooner():
+    slow, quick = (
+        descend("(1-x)^2 + 5(y-x^2)^2", (-1.2, 1.8), 0.03, 60, optimizer=RMSProp(beta=beta))
+        for beta in (0.99, 0.9)
+    )
+    assert is_stunted(slow) and not is_stunted(quick)
+    assert quick.losses[-1] < slow.losses[-1] / 2
+
+
 def test_each_optimiser_races_at_its_best_rate(lesson):
     scene = storyboard(lesson("optimizers"))
     said = {beat.key: beat for beat in scene.beats}
@@ -91,6 +116,7 @@ def test_each_optimiser_races_at_its_best_rate(lesson):
         assert name.text == "optimizer." + next(trial[0] for trial in ranked if trial[1] == lr)
     assert unfair["first"] != unfair["second"]
     assert max(best, key=losses.get)[0] == "adagrad" and "optimizers.adagrad_trails" in said
+    assert sorted(best, key=losses.get)[-2][0] == "rmsprop" and "optimizers.rmsprop_trails" in said
     assert ranked[0][0] in said["optimizers.winner"].caption.lower()
 
 

@@ -22,7 +22,7 @@ from gd_video.views.chart_marks import mark_on_chart
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
 from gd_video.views.guides import band, upright
-from gd_video.views.inset import magnify, put_away
+from gd_video.views.inset import magnify, power_for, put_away
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,12 @@ def crawl(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:
     with scene.beat("plateau.crawl"):
         open_chart(scene, board)
         run_on(scene, board, crossing.leaves // 3, seconds=2)
+        last = crossing.leaves - 2
+        power = max(power_for(board, index, last) for index in (0, 1))  # One for both, to compare steps.
         # The insets have tangents of their own, and two bright sets would bury the plateau.
         for index in (0, 1):
-            scene.play(
-                magnify(board, index, crossing.leaves - 2), board.fade_in(f"plot.slope{index}", opacity=0.25)
-            )
-        run_on(scene, board, crossing.leaves - 2, seconds=4)
+            scene.play(magnify(board, index, last, power), board.fade_in(f"plot.slope{index}", opacity=0.25))
+        run_on(scene, board, last, seconds=4)
 
 
 def escape(scene: LectureScene, board: CurveBoard, crossing: Crossing) -> None:

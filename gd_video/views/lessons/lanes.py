@@ -9,7 +9,7 @@ import numpy as np
 from gd_core.data.batches import Batches
 from gd_core.frames.scatter import rows_of
 from gd_core.frames.shapes import Ball, Circle, Dots, Line, Shape, Text
-from gd_core.frames.step import landed
+from gd_core.frames.step import Runner, landed
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.framing import contour_window
 from gd_core.geometry.window import Array, Box, Window, point
@@ -25,6 +25,8 @@ _DATA = Box(150, 240, 570, 830)
 SIDES = Box(720, 240, 1200, 690), Box(1320, 240, 1800, 690)
 _DATA_PARTS = ("data.axes", "data.rows", "x_name")
 _RUN_PARTS = ("data.line0", "data.lit", "owner")
+# Batch descent is the purple diamond of plain descent in other lessons. Style 2 is too like the ring's ink.
+_STYLES = {"stochastic": 0, "batch": 1, "mini": 3}
 
 
 class Lane(FitBoard):
@@ -35,15 +37,18 @@ class Lane(FitBoard):
         self.dealer, box = run.batches, SIDES[side]
         window = astuple(contour_window(among, box))[:4]
         fit = Fit(run.batches.dataset, run.batches)
-        super().__init__(run, fit, window=window, places=Places(_DATA, box))
         size = self.dealer.size
-        self.kind = "batch" if size == len(self.dataset) else "stochastic" if size == 1 else "mini"
+        self.kind = "batch" if size == len(fit.dataset) else "stochastic" if size == 1 else "mini"
+        super().__init__(run, fit, window=window, places=Places(_DATA, box))
         words, at = Phrase(f"sgd.{self.kind}_line"), (_DATA.centre[0] + 20, _DATA.top - 52)
-        self.put("owner", Text("owner", words, at, align=0.5, fit=_DATA.width, colour="ball"))
+        self.put("owner", Text("owner", words, at, align=0.5, fit=_DATA.width, colour=self.runner().colour))
         hidden = ("plot.levels", *_RUN_PARTS, *(() if draws_data else _DATA_PARTS))
         self.turn(seen=0, **{f"fade:{name}": 0.0 for name in hidden})
         self.put("readouts.labels", self._labels())
         self.put("readouts.values", self._counts)
+
+    def runner(self, index: int = 0) -> Runner:
+        return Runner(self.run, _STYLES[self.kind])
 
     def lit_rows(self, d: Reading) -> Array:
         if not d.seen:
@@ -88,13 +93,13 @@ class Lane(FitBoard):
 
     def keep_latest_pass(self) -> list[Move]:
         """Trade the whole trail for one pass's, which is all that a close view has room for."""
-        first = self.step
+        first, colour, marker = self.step, self.runner().colour, self.runner().marker
 
         def recent(d: Reading) -> Iterator[Shape]:
             places = self.run.points[first : min(d.reached, self.last) + 1]
-            yield Dots("visited", places, 9, colour="ball", opacity=0.45)
-            yield Line("path", places[-self.dealer.steps_per_epoch - 1 :], 3, colour="ball", opacity=0.8)
-            yield Ball("ball", point(places[-1]), 18, colour="ball")
+            yield Dots("visited", places, 9, marker, colour=colour, opacity=0.45)
+            yield Line("path", places[-self.dealer.steps_per_epoch - 1 :], 3, colour=colour, opacity=0.8)
+            yield Ball("ball", point(places[-1]), 18, marker, colour=colour)
 
         return [self.fade_out("plot.trail0", "plot.ball0"), self.reveal("plot.recent", recent, depth=TRAIL)]
 
@@ -127,13 +132,14 @@ class Lane(FitBoard):
             align=0.5,
             fit=self.box.width + 60,
             bold=True,
+            colour=self.runner().colour,
         )
         for index, name in enumerate(("sgd.seen", "sgd.steps", "readout.loss")):
             yield Text(name, Phrase(name), (self.box.left, self._row(index)), colour="muted")
 
     def _counts(self, d: Reading) -> Iterator[Shape]:
         steps = min(landed(d.step), self.last)
-        counts = (d.seen, "slope"), (steps, "ball"), (float(self.run.losses[steps]), "curve")
+        counts = (d.seen, "slope"), (steps, self.runner().colour), (float(self.run.losses[steps]), "curve")
         for index, (count, colour) in enumerate(counts):
             at = self.box.right, self._row(index)
             yield Text(f"count{index}", Numeral(count, 3), at, align=1, colour=colour)

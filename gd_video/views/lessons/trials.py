@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from gd_core.facts.step_parts import gait
 from gd_core.facts.tuning import Trials
-from gd_core.frames.shapes import Area, Dot, Line, Shape, Text, ramp, run_colour
+from gd_core.frames.shapes import MARKERS, Area, Ball, Dot, Line, Shape, Text, ramp, run_colour
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry.window import Box
+from gd_core.geometry.window import Array, Box, point
 from gd_video import layout
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
 from gd_video.views.lessons.race import RaceBoard
 
 _CELLS = Box(420, 250, layout.RIGHT, 890)
+_TRACK, _HOPS = (1390, layout.RIGHT - 26), 4
 
 
 class TrialsGrid:
@@ -46,10 +48,35 @@ class TrialsGrid:
 
     def describe(self, row: int, rule: Phrase) -> Move:
         """A line of words across the row, while the grid is not on show."""
-        at = _CELLS.left + 20, self._cell(row, 0).centre[1]
+        at = _CELLS.left, self._cell(row, 0).centre[1]
         return self.board.reveal(
-            f"rule{row}", Text("rule", rule, at, 44, middle=True, fit=layout.RIGHT - at[0])
+            f"rule{row}", Text("rule", rule, at, middle=True, fit=_TRACK[0] - 40 - at[0])
         )
+
+    def show_gait(self, row: int) -> Move:
+        """Beside the words, a few hops on a steady slope. Each row spans the track, to show its rhythm."""
+        xs = np.interp(gait(self.board.runs[row], _HOPS), (0, 1), _TRACK)
+        y, colour, dial = self._cell(row, 0).centre[1] + 20, run_colour(row), f"hopped{row}"
+
+        def flight(times: Array) -> Array:
+            hops = np.minimum(times.astype(np.intp), _HOPS - 1)
+            share, lengths = times - hops, np.diff(xs)[hops]
+            return np.column_stack([xs[hops] + share * lengths, y - 21 * lengths**0.5 * share * (1 - share)])
+
+        def hops(d: Reading) -> Iterator[Shape]:
+            path = flight(np.append(np.arange(0, d[dial], 1 / 16), d[dial]))
+            yield Line("ground", ((_TRACK[0], y), (_TRACK[1], y)), 2, colour="muted", opacity=0.4)
+            yield Line("flight", path, 4, colour=colour)
+            yield Ball("ball", point(path[-1]), 26, MARKERS[row], colour=colour)
+
+        self.board.dials[dial] = 0.0
+        self.board.put(f"rule_gait{row}", hops, hidden=True)
+        appear = {f"fade:rule_gait{row}": lambda progress: ramp(progress, 0, 0.15)}
+        return self.board.to(1.6, **appear, **{dial: steadily(0, _HOPS)})
+
+    def name_gaits(self) -> Move:
+        words, at = Phrase("optimizers.gait", count=_HOPS), (layout.RIGHT, _CELLS.top - 24)
+        return self.board.reveal("rule_heading", Text("heading", words, at, 36, 1, colour="muted"))
 
     def fill(self) -> Move:
         return self.board.to(0.35 * self.columns, tried=steadily(0, self.columns))
