@@ -28,8 +28,10 @@ class StochasticDescent(LectureScene):
         self.add(batch, stochastic, middle)
         self.title("sgd.title", Maths("y = b + w x"), rate_of(runs[0]))
 
+        with self.beat("sgd.map"):
+            self.play(batch.show_best_line())
         with self.beat("sgd.question", rows=rows):
-            pass
+            self.play(batch.fade_out("data.best"))
         with self.beat("sgd.batch", rows=whole.size):
             self.play(batch.read_batch(2.4))
             self.play(batch.steps_to(1, 1.8))

@@ -12,8 +12,6 @@ from gd_video.sources.scene_file import course, load_scene
 
 GALLERY = Path(__file__).resolve().parents[1] / "renders" / "gallery"
 CORE = ("first_steps", "tangent", "oscillation", "overshoot", "plateau", "taylor")
-# Frames a second. At 30 the gallery would be over 10 MB.
-_RATE = 24
 # The last frame is the poster, unless an earlier beat shows more of what the lesson is about.
 POSTER_BEATS = {"taylor": "taylor.opposite", "plateau": "plateau.crawl", "saddle": "saddle.parts"}
 
@@ -36,7 +34,7 @@ def main() -> None:
             print(name, flush=True)
             save_poster(name, GALLERY / f"{name}.png")
             if name in CORE:
-                render_file(load_scene(file), GALLERY / f"{name}.mp4", quality="m", fps=_RATE)
+                render_file(load_scene(file), GALLERY / f"{name}.mp4", quality="m")
 
 
 if __name__ == "__main__":

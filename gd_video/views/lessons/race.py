@@ -75,7 +75,9 @@ class RaceBoard(ContourBoard):
     def mark_winner(self, index: int) -> Move:
         box = self.dials[f"lane{index}_box"]
         ring = box._replace(top=box.top - _NAME_HEIGHT + 32, right=box.right + _NUMBERS_WIDTH - 18).grown(12)
-        return self.reveal("winner", Line("winner", ring.outline(), 4, colour=run_colour(index)))
+        return self.reveal(
+            f"{_groups(index)[1]}.winner", Line("winner", ring.outline(), 4, colour=run_colour(index))
+        )
 
     def _window_for(self, box: Box) -> Window:
         return window_on(np.vstack([run.points for run in self.runs]), 1.2, box)
