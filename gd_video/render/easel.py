@@ -61,9 +61,10 @@ class Easel:
         context.set_matrix(self._view.matrix)
         for shape in shapes:
             shape.trace(context)
-        return partial(self._replay, recording, box)
+        return partial(self._replay, recording, box, under)
 
-    def _replay(self, recording: cairo.RecordingSurface, box: Box) -> Pixels:
+    def _replay(self, recording: cairo.RecordingSurface, box: Box, _under: Sheet) -> Pixels:
+        """A recording reads the pixels under it but does not keep them alive, so the job has to."""
         _copy_from(recording, self._in_rows(self._later.surface, box)).paint()
         return self._later.pixels[box.slices]
 
