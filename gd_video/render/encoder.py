@@ -18,7 +18,7 @@ from gd_video.render.worker import Worker
 Patch = tuple[Box, Pixels]
 
 # How far drawing may run ahead of encoding.
-_QUEUE_BYTES = 20_000_000
+_QUEUE_BYTES = 12_000_000
 _QUEUE_JOBS = 600
 
 

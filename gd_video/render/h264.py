@@ -20,7 +20,7 @@ from gd_video.render.boxes import Pixels
 from gd_video.render.encoder import Patch, VideoEncoder, in_bt709
 
 # Renumbering relies on these: one slice a frame, one reference each way, and numbers of 4 and 5 bits.
-_LAYOUT = "ref=1:bframes=5:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
+_LAYOUT = "ref=1:bframes=3:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
 # x264 need not study frames ahead, since we know where the keyframes and holds are.
 _NO_LOOKAHEAD = "b-adapt=0:scenecut=0:keyint=infinite:sync-lookahead=0"
 # A search to a quarter of a pixel follows slow lines. Deblocking costs time everywhere, and blurs drawings.

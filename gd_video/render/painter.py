@@ -35,6 +35,8 @@ class Canvas:
         self.background, self.view = background, view
         self._marks, self._easel = Marks(view), Easel(view)
         self._still = Sheet(background.copy())
+        # Whether a job on another thread may yet read the still layer, which must then not be changed.
+        self._lent = False
         self._shown: list[Mark] | None = None
         self._settled: list[Mark] = []
         self._unchanged = deque([0], maxlen=_SETTLING)
@@ -49,6 +51,7 @@ class Canvas:
         boxes = [self.view.frame] if shown is None else _damage(shown, marks)
         easel, still, moving = self._easel, self._still, marks[len(self._settled) :]
         recorded = easel.is_worth_recording(boxes, moving)
+        self._lent |= recorded
         patches = [
             easel.plan(box, still, moving) if recorded else partial(easel.draw, box, still.pixels, moving)
             for box in boxes
@@ -67,11 +70,11 @@ class Canvas:
         self._unchanged.append(next((index for index, (old, new) in pairs if old is not new), shorter))
         settled = marks[: min(self._unchanged)]
         if settled != self._settled:
-            # A copy, since jobs that are still to run lie over the old one.
-            pixels = self._still.pixels.copy()
+            if self._lent:
+                self._still, self._lent = Sheet(self._still.pixels.copy()), False
             for box in _damage(self._settled, settled):
-                pixels[box.slices] = self._easel.draw(box, self.background, settled)
-            self._still, self._settled = Sheet(pixels), settled
+                self._still.pixels[box.slices] = self._easel.draw(box, self.background, settled)
+            self._settled = settled
 
 
 def _damage(old: list[Mark], new: list[Mark]) -> list[Box]:
