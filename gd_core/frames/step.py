@@ -45,14 +45,16 @@ class Runner:
     index: int = 0
     scale: float = 1.0
     among: tuple[Trace, ...] = ()
+    #: How many colours and markers to pass over, for a run that is compared with those of other boards.
+    skipped: int = 0
 
     @property
     def colour(self) -> str:
-        return run_colour(self.index)
+        return run_colour(self.skipped + self.index)
 
     @property
     def marker(self) -> str:
-        return MARKERS[self.index]
+        return MARKERS[self.skipped + self.index]
 
     @property
     def on_curve(self) -> bool:
@@ -86,8 +88,7 @@ class Runner:
             x, y = between(at, self.place(whole + 1), flown)
             at = x, y + lift / view.scale[1]
         # Balls that share a start are nested, so that the top one does not hide the rest.
-        others = self.among[: self.index] if len(self.among) > 1 else ()
-        above = sum(bool((other.points[0] == self.run.points[0]).all()) for other in others)
+        above = sum(bool((other.points[0] == self.run.points[0]).all()) for other in self.among[: self.index])
         extra = 0 if whole else 14 * min(above, 2) * (1 - flown)
         yield Ball("ball", at, (BALL_SIZE + extra) * self.scale, self.marker, colour=self.colour)
 

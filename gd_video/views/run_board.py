@@ -1,6 +1,7 @@
 """What curves and contours share: runs that step, their readouts, their arithmetic and their chart."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -101,7 +102,7 @@ class RunBoard(Board):
 
     def put_run(self, plot: str, index: int, scale: float = 1.0) -> None:
         def runner(d: Reading) -> Runner:
-            return Runner(d.runs[index], self.runner(index).index, scale, d.runs)
+            return replace(self.runner(index), run=d.runs[index], scale=scale, among=d.runs)
 
         def slope(d: Reading) -> Iterator[Shape]:
             return runner(d).slope(d.step, d.view, d.slope) if d.slope else iter(())

@@ -48,7 +48,7 @@ class Lane(FitBoard):
         self.put("readouts.values", self._counts)
 
     def runner(self, index: int = 0) -> Runner:
-        return Runner(self.run, _STYLES[self.kind])
+        return Runner(self.run, skipped=_STYLES[self.kind])
 
     def lit_rows(self, d: Reading) -> Array:
         if not d.seen:
