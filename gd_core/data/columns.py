@@ -1,46 +1,23 @@
 """Cells to numbers. A column has one decimal mark, and a cell that could mean two numbers is refused."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.data.sheets import Cell
+from gd_core.data.cells import CURRENCY, OTHER_LINE, THOUSANDS_MARKS, UNIT, Cell, as_lines, is_number
 from gd_core.errors import InputError
 
-_THOUSANDS_MARKS = {".": ", '’", ",": ". '’"}
-
-
-def _number(decimal: str) -> str:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{_THOUSANDS_MARKS[decimal]}]\d{{3}})+)"
-    return rf"[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-
-
-# By decimal mark. A million cells are checked at once, as the lines of one string.
-_OTHER_LINE = {mark: re.compile(rf"^(?!{_number(mark)}$)", re.MULTILINE) for mark in _THOUSANDS_MARKS}
-
-
-def _lines(texts: Sequence[str]) -> str:
-    joined = "\n".join(text.replace("\n", "¶") for text in texts)
-    # Full-width digits become plain ones, but 2² must not become 22.
-    widths = {
-        ord(wide): unicodedata.normalize("NFKC", wide)
-        for wide in set(joined)
-        if unicodedata.decomposition(wide).startswith(("<wide>", "<noBreak>"))
-    }
-    return joined.translate(widths | {ord("−"): "-"})
+# Those who write these signs also write a comma between thousands.
+_COMMA_CURRENCIES = {"$", "US$", "NT$", "HK$", "A$", "£", "¥", "元"}
 
 
 def _values(lines: str, decimal: str) -> NDArray[np.float64]:
-    plain = lines.translate(str.maketrans(decimal, ".", _THOUSANDS_MARKS[decimal]))
+    plain = lines.translate(str.maketrans(decimal, ".", THOUSANDS_MARKS[decimal]))
     return np.array(plain.split("\n"), dtype=float)
-
-
-def is_number(cell: Cell) -> bool:
-    return isinstance(cell, float) or any(not other.search(_lines([cell])) for other in _OTHER_LINE.values())
 
 
 @dataclass(frozen=True)
@@ -51,17 +28,41 @@ class Column:
 
     def refuse(self, index: int, fault: str) -> InputError:
         shown = str(self.cells[index])[:40]
-        return InputError(f"row {self.row_numbers[index]}, column {self.name}: {shown!r} {fault}")
+        name = self.name.removeprefix("column ")
+        return InputError(f"row {self.row_numbers[index]}, column {name}: {shown!r} {fault}")
+
+    @cached_property
+    def _lines(self) -> str:
+        return as_lines([cell for cell in self.cells if isinstance(cell, str)])
+
+    @cached_property
+    def unit(self) -> str:
+        """The sign that the cells share. Accounts give a currency only here and there, which will do."""
+        first = UNIT.search(self._lines)
+        if not first:
+            return ""
+        unit = first[0].strip()
+        is_money = re.fullmatch(CURRENCY, unit)
+        texts = iter(self._lines.split("\n"))
+        for index, cell in enumerate(self.cells):
+            signs = [sign.strip() for sign in UNIT.findall(next(texts))] if isinstance(cell, str) else []
+            if signs != [unit] and (signs or not is_money) and cell not in ("0", 0.0) and is_number(cell):
+                raise self.refuse(index, f"is not in {unit}, as other rows are. Use one unit throughout.")
+        return unit
+
+    @property
+    def label(self) -> str:
+        return self.name if self.unit in as_lines([self.name]) else f"{self.name} ({self.unit})"
 
     def readings(self) -> dict[str, NDArray[np.float64]]:
         """The column's numbers, under each decimal mark that fits every cell."""
         places = [index for index, cell in enumerate(self.cells) if isinstance(cell, str)]
         stored = np.array([0.0 if isinstance(cell, str) else cell for cell in self.cells])
         if not places:
-            return dict.fromkeys(_OTHER_LINE, stored)
-        lines = _lines([cell for cell in self.cells if isinstance(cell, str)])
+            return dict.fromkeys(OTHER_LINE, stored)
+        lines = UNIT.sub("", self._lines) if self.unit else self._lines
         readings, misfits = {}, []
-        for decimal, other_line in _OTHER_LINE.items():
+        for decimal, other_line in OTHER_LINE.items():
             if misfit := other_line.search(lines):
                 misfits.append(places[lines.count("\n", 0, misfit.start())])
             else:
@@ -96,6 +97,8 @@ def numbers_in(columns: Sequence[Column], *, has_semicolons: bool) -> list[NDArr
 def _refuse_if_ambiguous(
     column: Column, by_point: NDArray[np.float64], by_comma: NDArray[np.float64], has_semicolons: bool
 ) -> None:
+    if column.unit in _COMMA_CURRENCIES and not has_semicolons:
+        return
     for index in np.flatnonzero(by_point != by_comma).tolist():
         # 1.250 is in doubt only where commas may be the decimal mark.
         if has_semicolons or abs(by_point[index]) > abs(by_comma[index]):

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gd_core.data.columns import is_number
-from gd_core.data.sheets import Cell, Row
+from gd_core.data.cells import MISSING, Cell, Row, is_data, is_number, is_word
 from gd_core.errors import InputError
+
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,21 @@ class Header:
     y: int
 
 
-def find_header(top: Sequence[Row], x: str | None, y: str | None) -> Header:
+def find_header(top: Sequence[Row], x: str | None, y: str | None, *, has_commas: bool) -> Header:
     """`top` is the sheet's first rows. A column that is not named must be the only candidate."""
     wanted = [name for name in (x, y) if name is not None]
     row, names = _row_naming(top, wanted) or _row_above_numbers(top)
+    below = [cells for number, cells in top if number > row]
+    if _has_row_names(below, len(names), has_commas):
+        names = ["", *names]
     x_index, y_index = (None if name is None else _index_of(name, names) for name in (x, y))
     if x_index is not None and x_index == y_index:
         raise InputError(f"--x and --y both name the column {x}. Name two different columns.")
 
-    below = [cells for number, cells in top if number > row]
     numeric = [index for index, name in enumerate(names) if name and _is_numeric(below, index)]
     spare = [index for index in numeric if index not in (x_index, y_index)]
+    if not wanted:
+        spare = _as_called(spare, names)
     if len(wanted) < 2 and len(spare) != 2 - len(wanted):
         found = _listed([names[index] for index in numeric]) or "none"
         raise InputError(f"name two columns of numbers with --x and --y. Those found: {found}.")
@@ -38,8 +43,30 @@ def find_header(top: Sequence[Row], x: str | None, y: str | None) -> Header:
     return Header(row, names, x_index, spare[-1] if y_index is None else y_index)
 
 
+def _as_called(numeric: list[int], names: list[str]) -> list[int]:
+    """Columns called x and y are the ones meant. Of two, y_train is never the feature, nor x1 the target."""
+    keys = [_without_unit(names[index]) for index in numeric]
+    if keys.count("x") == keys.count("y") == 1:
+        return [numeric[keys.index("x")], numeric[keys.index("y")]]
+    if len(numeric) != 2:
+        return numeric
+    place = {key: {"x": -1, "y": 1}.get(re.sub(r"(\d+|s|[ _.-].*)$", "", key), 0) for key in keys}
+    return numeric[::-1] if place[keys[0]] > place[keys[1]] else numeric
+
+
+def _has_row_names(rows: Sequence[list[Cell]], width: int, has_commas: bool) -> bool:
+    """R begins each row with a name or a count, and gives that column no heading."""
+    if not rows or any(len(cells) != width + 1 for cells in rows) or all(cells[-1] == "" for cells in rows):
+        return False
+    firsts = {_text(cells[0]) for cells in rows}
+    # Where no cell has a point, the cell too many may be the work of a decimal comma.
+    if has_commas and not any("." in _text(cell) for cells in rows for cell in cells[1:]):
+        return False
+    return len(firsts) == len(rows) and all(first.isdigit() or is_word(first) for first in firsts)
+
+
 def _text(cell: Cell) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(cell.split())
+    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(cell.replace("\0", "").split())
 
 
 def _key(name: str) -> str:
@@ -68,22 +95,47 @@ def _row_above_numbers(top: Sequence[Row]) -> tuple[int, list[str]]:
     """The last row of words before the first with two numbers. Titles and notes may come before it."""
     header: tuple[int, list[str]] | None = None
     for number, cells in top:
-        filled = [cell for cell in cells if cell != ""]
-        numbers = sum(map(is_number, filled))
-        if numbers >= 2:
-            if header is None and numbers == len(filled) and number == top[0][0]:
-                return number - 1, [f"column {i + 1}" if cell != "" else "" for i, cell in enumerate(cells)]
+        if is_data(cells):
             break
+        filled = [cell for cell in cells if cell != ""]
         # Words right below the header, and no more of them, are units or faulty data.
         follows = header is not None and number == header[0] + 1 and len(filled) <= sum(map(bool, header[1]))
-        if numbers == 0 and len(filled) >= 2 and not follows:
+        if len(filled) >= 2 and any(map(is_word, filled)) and not any(map(is_number, filled)) and not follows:
             header = number, [_text(cell) for cell in cells]
-    if header is None:
+    return header or _without_header(top)
+
+
+def _without_header(top: Sequence[Row]) -> tuple[int, list[str]]:
+    """With no row of words, the columns go by their places, unless numbers are their names."""
+    data = [cells for _, cells in top if is_data(cells)]
+    if not data:
         raise InputError(
-            "found no row of column names. Put one above the numbers, with commas, semicolons or tabs "
-            "between cells, or name the columns with --x and --y."
+            "found no row with two numbers. Put commas, semicolons, tabs or spaces between cells."
         )
-    return header
+    width = max(map(len, data))
+    table = [
+        row for row in top if is_data(row[1]) or (len(row[1]) == width and _may_be_data(row[1], data[0]))
+    ]
+    number, first = table[0]
+    if len(table) > 1 and _are_names(first, table[1][1]):
+        return number, [_text(cell) for cell in first]
+    used = {index for cells in data for index, cell in enumerate(cells) if cell != ""}
+    return number - 1, [f"column {index + 1}" if index in used else "" for index in range(len(data[0]))]
+
+
+def _may_be_data(cells: list[Cell], model: list[Cell]) -> bool:
+    """Whether it has a number, or the mark of a missing one, where a row of data has its numbers."""
+    pairs = zip(cells, model, strict=False)
+    return any(cell != "" and not is_word(cell) and is_number(other) for cell, other in pairs)
+
+
+def _are_names(cells: list[Cell], below: list[Cell]) -> bool:
+    """Years above other numbers, or the 0, 1, 2 that pandas gives to columns with no names."""
+    texts = [_text(cell) for cell in cells]
+    if texts == ["", *map(str, range(len(texts) - 1))] and below[0] != "":
+        return True
+    pairs = [(text, _text(other)) for text, other in zip(texts, below, strict=False) if is_number(text)]
+    return bool(pairs) and all(_YEAR.fullmatch(text) and not _YEAR.fullmatch(other) for text, other in pairs)
 
 
 def _index_of(name: str, names: list[str]) -> int:
@@ -92,6 +144,7 @@ def _index_of(name: str, names: list[str]) -> int:
     matches = matches or [
         index for index, other in enumerate(names) if _without_unit(other) == _key(name) != ""
     ]
+    matches = matches or [index for index in range(len(names)) if _key(name) == f"column {index + 1}"]
     if not matches:
         raise InputError(f"no column is called {name!r}. Choose from: {_listed(names)}.")
     if len(matches) > 1:
@@ -104,5 +157,5 @@ def _index_of(name: str, names: list[str]) -> int:
 
 
 def _is_numeric(rows: Sequence[list[Cell]], index: int) -> bool:
-    filled = [cells[index] for cells in rows if index < len(cells) and cells[index] != ""]
+    filled = [cells[index] for cells in rows if index < len(cells) and cells[index] not in MISSING]
     return 2 * sum(map(is_number, filled)) >= len(filled) > 0

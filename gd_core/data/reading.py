@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from gd_core.data.cells import MISSING, Cell, Row
 from gd_core.data.columns import Column, numbers_in
 from gd_core.data.dataset import Dataset
 from gd_core.data.header import Header, find_header
-from gd_core.data.sheets import Cell, Row, Sheet, sheets_in
+from gd_core.data.sheets import Sheet, sheets_in
 from gd_core.errors import InputError
 
 MAX_ROWS = 1_000_000
@@ -38,7 +39,7 @@ def read_dataset(path: Path, x: str | None = None, y: str | None = None) -> Data
         header = None
         try:
             if top := list(islice(sheet.rows, _ROWS_SEARCHED_FOR_HEADER)):
-                header = find_header(top, x, y)
+                header = find_header(top, x, y, has_commas=sheet.separator == ",")
                 return _dataset(sheet, top, header)
         except InputError as error:
             if header is not None:
@@ -57,7 +58,7 @@ def _dataset(sheet: Sheet, top: list[Row], header: Header) -> Dataset:
         if len(cells) != width:
             cells = _fitted(number, cells, width)
         x, y = cells[header.x], cells[header.y]
-        if x == "" or y == "":
+        if x in MISSING or y in MISSING:
             left_out += 1
         else:
             last_label = cells[0].rstrip(":：").lower() if isinstance(cells[0], str) else ""
@@ -73,10 +74,10 @@ def _dataset(sheet: Sheet, top: list[Row], header: Header) -> Dataset:
     if len(xs) < 2:
         raise InputError(f"a line needs two rows with both {x_name} and {y_name}, but it has {len(xs)}.")
     columns = [Column(x_name, xs, row_numbers), Column(y_name, ys, row_numbers)]
-    x_values, y_values = numbers_in(columns, has_semicolons=sheet.has_semicolons)
+    x_values, y_values = numbers_in(columns, has_semicolons=sheet.separator == ";")
     if np.ptp(x_values) < 1e-50:
         raise InputError(f"{x_name} is the same in every row, so no slope fits best. Choose another --x.")
-    dataset = Dataset(x_values, y_values, x_name, y_name, left_out, origin=sheet.origin)
+    dataset = Dataset(x_values, y_values, columns[0].label, columns[1].label, left_out, origin=sheet.origin)
     if _ends_in_summary(dataset, last_label):
         raise _summary_row(row_numbers[-1])
     return dataset

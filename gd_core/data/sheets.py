@@ -1,17 +1,13 @@
-"""The rows of a CSV, TSV or spreadsheet file, whatever they hold."""
+"""The rows of a text file or a spreadsheet, whatever they hold."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
+from gd_core.data.cells import Cell, Row
+from gd_core.data.text_rows import separator_in, text_rows
 from gd_core.errors import InputError
 from gd_core.text_files import open_text
-
-Cell = float | str
-#: A row's number, as a spreadsheet shows it, and its cells. An empty cell is "".
-Row = tuple[int, list[Cell]]
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _SAMPLE_CHARACTERS = 20_000
@@ -19,39 +15,22 @@ _SAMPLE_CHARACTERS = 20_000
 
 @dataclass(frozen=True)
 class Sheet:
-    """`rows` leaves out the empty ones. Semicolons as separators hint at decimal commas."""
+    """`rows` leaves out the empty ones. A spreadsheet has no `separator`."""
 
     origin: str
     rows: Iterator[Row]
-    has_semicolons: bool = False
+    separator: str = ""
 
 
 def sheets_in(path: Path) -> Iterator[Sheet]:
-    return _workbook(path) if path.suffix.lower() in _WORKBOOKS else _delimited(path)
+    return _workbook(path) if path.suffix.lower() in _WORKBOOKS else _text(path)
 
 
-def _delimited(path: Path) -> Iterator[Sheet]:
-    from clevercsv import Detector
-
+def _text(path: Path) -> Iterator[Sheet]:
     with open_text(path) as file:
-        sample = "".join(file.readlines(_SAMPLE_CHARACTERS))
-        file.seek(0)
-        dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
-        separator = (dialect and dialect.delimiter) or ","
-        yield Sheet(str(path), _text_rows(file, separator), has_semicolons=separator == ";")
-
-
-def _text_rows(file: TextIO, separator: str) -> Iterator[Row]:
-    number = 0
-    try:
-        # Strict, or a stray quotation mark would swallow the rows after it.
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-        for number, texts in enumerate(reader, 1):
-            cells: list[Cell] = [text.strip() for text in texts]
-            if any(cells):
-                yield number, cells
-    except csv.Error:
-        raise InputError(f"row {number + 1} has a stray quotation mark. Remove it.") from None
+        sample = file.readlines(_SAMPLE_CHARACTERS)
+        separator = separator_in(sample)
+        yield Sheet(str(path), text_rows(sample, file, separator), separator)
 
 
 def _workbook(path: Path) -> Iterator[Sheet]:

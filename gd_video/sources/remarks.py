@@ -27,7 +27,7 @@ def _on_data(data: Dataset) -> list[str]:
     remarks = [f"Read {len(data):,} rows of {data.origin}: x is {data.x_name}, y is {data.y_name}."]
     if data.rows_left_out:
         remarks.append(
-            f"Left out {data.rows_left_out:,} row{'s' * (data.rows_left_out > 1)} with an empty cell."
+            f"Left out {data.rows_left_out:,} row{'s' * (data.rows_left_out > 1)} with a missing value."
         )
     if data.scaling:
         remarks.append(
