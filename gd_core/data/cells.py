@@ -16,9 +16,13 @@ MISSING = frozenset(
 THOUSANDS_MARKS = {".": ", '’", ",": ". '’"}
 CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥\u20a0-\u20c0]|元)"
 SIGN_AFTER = rf"(?:{CURRENCY}|[%‰]|°[CF]?|[℃℉])"
+_MEASURE = r"(?:[kcmµμn]?m[²³]?|[km]?g|m?[lLs]|lbs?|oz|mi|ft|in|min|h|hrs?|hours|days|years|km/h|m/s|mph)"
 
-# A million cells are checked at once, as the lines of one string.
-UNIT = re.compile(rf"(?:^|(?<=^[-+])){CURRENCY} *(?=[-+.,\d])|(?<=\d) ?{SIGN_AFTER}$", re.MULTILINE)
+# Brackets round a bare whole number are no minus sign: they also number columns and notes.
+_DEBT = re.compile(rf"^(?=.*(?:{CURRENCY}|[.,]\d))({CURRENCY} *)?\(([^()\n+-]+)\)$", re.MULTILINE)
+UNIT = re.compile(
+    rf"(?:^|(?<=^[-+])){CURRENCY} *(?=[-+.,\d])|(?<=\d) ?(?:{SIGN_AFTER}|{_MEASURE})$", re.MULTILINE
+)
 
 
 def _number(decimal: str) -> str:
@@ -31,7 +35,7 @@ OTHER_LINE = {mark: re.compile(rf"^(?!{_number(mark)}$)", re.MULTILINE) for mark
 
 
 def as_lines(texts: Sequence[str]) -> str:
-    """One text a line, with plain digits, signs and spaces."""
+    """One text a line, to check a million at once. Digits and signs become plain, and ($5) is -$5."""
     joined = "\n".join(text.replace("\n", "¶") for text in texts)
     # Full-width digits become plain ones, but 2² must not become 22.
     widths = {
@@ -39,7 +43,7 @@ def as_lines(texts: Sequence[str]) -> str:
         for wide in set(joined)
         if unicodedata.decomposition(wide).startswith(("<wide>", "<noBreak>"))
     }
-    return joined.translate(widths | {ord("−"): "-"})
+    return _DEBT.sub(r"-\1\2", joined.translate(widths | {ord("−"): "-"}))
 
 
 def is_number(cell: Cell) -> bool:

@@ -37,7 +37,7 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """The sign that the cells share. Accounts give a currency only here and there, which will do."""
+        """The unit that the cells share. Accounts give a currency only here and there, which will do."""
         first = UNIT.search(self._lines)
         if not first:
             return ""
@@ -52,7 +52,8 @@ class Column:
 
     @property
     def label(self) -> str:
-        return self.name if self.unit in as_lines([self.name]) else f"{self.name} ({self.unit})"
+        is_named = re.search(rf"(?<![a-z]){re.escape(self.unit)}(?![a-z])", as_lines([self.name]))
+        return self.name if is_named or not self.unit else f"{self.name} ({self.unit})"
 
     def readings(self) -> dict[str, NDArray[np.float64]]:
         """The column's numbers, under each decimal mark that fits every cell."""

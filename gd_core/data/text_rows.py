@@ -14,7 +14,7 @@ SPACES = " "
 # Among commas, a cell may well begin as "#1" or "# of rooms" does.
 _COMMENT = re.compile(r"#+ +(?!of )|#[^,;\t|]*$")
 _SPACED_COMMENT = re.compile(r"\s*(?:#+|%+|//)")
-_RULE = re.compile(r"[ \t|+:]*[-=]{3}[-= \t|+:]*$")
+_RULE = re.compile(r"[ \t|+:]*[-=]{3}[-= \t|+:]*$|```")
 
 
 def separator_in(sample: Sequence[str]) -> str:

@@ -56,7 +56,7 @@ SAVED_AS = {
     "a stray NUL": CLEAN.replace("a,1", "a\0,1"),
     "comments": "# marks, 2 terms, 3 rows\n" + CLEAN.replace("\nb", "\n# b,2,3\n#late\nb"),
     "numpy's header": "# hours,score\n1.5,52\n2.25,1057.5\n4,-70.25\n",
-    "markdown": "|hours|score|\n|---|--:|\n|1.5|52|\n|2.25|1057.5|\n|4|-70.25|\n",
+    "markdown": "```\n|hours|score|\n|---|--:|\n|1.5|52|\n|2.25|1057.5|\n|4|-70.25|\n```\n",
     "single spaces": CLEAN.replace(",", " "),
     "single spaces and decimal commas": "hours score\n1,5 52\n2,25 1057,5\n4 -70,25\n",
     "single spaces under a title": "Spring term\nhours score\n1.5 52\n2.25 1057.5\n4 -70.25\n",
@@ -178,11 +178,14 @@ def test_an_aligned_table_may_have_spaces_in_its_names_and_blank_cells(read):
         ("a,b in %\n1,3%\n2,6％\n", "b in %", [3, 6]),
         ('a,b\n1,"$120,500 "\n2,"-$1,250"\n3,$-3\n4,70\n', "b ($)", [120500, -1250, -3, 70]),
         ("a;b\n1;1.200,50 €\n2;3,25 €\n", "b (€)", [1200.5, 3.25]),
+        ("a,b\n1,($5)\n2,$ (2.50)\n3,(1.5)\n", "b ($)", [-5, -2.5, -1.5]),
+        ("a,arm\n1,2 m\n2,3.5m\n", "arm (m)", [2, 3.5]),
+        ("a,t (h)\n1,2 h\n2,3 h\n", "t (h)", [2, 3]),
         ("a,b\n1,NT$ 30\n2,NT$45\n", "b (NT$)", [30, 45]),
         ("a,b\n1,21.5°C\n2,19°C\n", "b (°C)", [21.5, 19]),
     ],
 )
-def test_a_sign_that_a_column_shares_goes_to_its_label(read, text, name, values):
+def test_a_unit_that_a_column_shares_goes_to_its_label(read, text, name, values):
     data = read(text)
     assert (data.x_name, data.y_name, data.y.tolist()) == ("a", name, values)
 
@@ -206,6 +209,7 @@ def test_a_column_in_doubt_follows_its_neighbours_decimal_mark(read):
         (CLEAN.replace("52", "inf"), (), "row 2, column score: 'inf'"),
         (CLEAN.replace("52", "5\0002"), (), "row 2, column score: '5\\x002' is not a number"),
         ("x,y\n1,50%\n2,0.6\n", (), "row 3, column y: '0.6' is not in %"),
+        ("x,y\n1,5 m\n2,60 cm\n", (), "row 3, column y: '60 cm' is not in m"),
         ("x,y\n1,$5\n2,£6\n", (), "row 3, column y: '£6' is not in $"),
         ("x;y\n1;1,659 €\n2;1,702 €\n", (), "could be 1659 or 1.659"),
         ("x,y\n1,2,5\n2,3,5\n3,4,1\n", (), "row 2 has 3 cells but the header has 2"),
