@@ -1,21 +1,20 @@
 """Formulas as people type them: source → tokens → tree, which is printed, or built into a graph."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gd_core.errors import InputError
+from gd_core.formula.ambiguities import check_ambiguities
 from gd_core.formula.graph import Term
-from gd_core.formula.names import natural_order, plain_name, typst_symbol
+from gd_core.formula.left_side import read_left_side
+from gd_core.formula.names import natural_order, plain_name, stem_of, typst_symbol
 from gd_core.formula.parser import Parser
 from gd_core.formula.printing import to_text, to_typst
 from gd_core.formula.program import build
 from gd_core.formula.source import Source
-from gd_core.formula.tokens import LETTER, tokenize
+from gd_core.formula.tokens import tokenize
 from gd_core.formula.tree import variables_in
-
-_NAME = rf"\\?{LETTER}+(?:_?[0-9]+|_{LETTER}+|_\{{\w+\}})?"
-_LEFT_SIDE = re.compile(rf"\s*({_NAME})\s*(?:\(\s*({_NAME}(?:\s*,\s*{_NAME})*)\s*\)\s*)?=")
+from gd_core.formula.words import check_words
 
 
 @dataclass(frozen=True)
@@ -28,30 +27,30 @@ class Formula:
 
 
 def parse(typed: str, variables: Sequence[str] | None = None) -> Formula:
-    """Reads a formula. Its variables are `variables` in that order, or else its own in natural order."""
+    """Reads a formula. Its variables are in the order of `variables`, of its left side, or of their names."""
     source = Source(typed)
-    left = _LEFT_SIDE.match(source.text)
-    name = _name(left[1]) if left else "f"
-    listed = {_name(item) for item in left[2].split(",")} if left and left[2] else set()
-    declared = [plain_name(item) for item in variables] if variables else sorted(listed, key=natural_order)
-    tokens = tokenize(source, left.end() if left else 0, declared)
+    left = read_left_side(source)
+    declared = tuple(map(plain_name, variables)) if variables else left.variables
+    tokens = tokenize(source, left.end, declared)
     if len(tokens) == 1:
         raise InputError("The formula is empty. Give one such as x^2.")
+    check_words(source, tokens, declared)
+    check_ambiguities(source, tokens, declared)
     tree = Parser(source, tokens).parse()
     used = variables_in(tree)
     if not used:
         raise InputError("The formula has no variable. Give one such as x^2.")
     # L(θ) = θ₁² + θ₂² names the vector, not its parts.
-    if len(declared) == 1 and all(item != declared[0] and item.startswith(declared[0]) for item in used):
-        declared = []
+    if len(declared) == 1 and all(item != stem_of(item) == declared[0] for item in used):
+        declared = ()
     for token in tokens:
         if token.kind != "variable":
             continue
         if declared and token.text not in declared:
             message = f"{token.text} is not one of the variables ({', '.join(declared)}). Put a number there."
             raise source.error(message, token.at)
-        if left and token.text == name:
-            raise source.error(f"{name} is on both sides. Give a formula, not an equation.", token.at)
+        if token.text == left.name:
+            raise source.error(f"{left.name} is on both sides. Give a formula, not an equation.", token.at)
         if not declared and token.text.isupper() and token.text.lower() in used:
             message = f"The formula has both {token.text} and {token.text.lower()}. Use one, or two letters."
             raise source.error(message, token.at)
@@ -62,8 +61,5 @@ def parse(typed: str, variables: Sequence[str] | None = None) -> Formula:
             f"The formula has {count} variables ({', '.join(names)}); the limit is two. "
             "Put numbers for the others, and give each variable one letter."
         )
-    return Formula(typst_symbol(name), names, to_text(tree), to_typst(tree), build(tree, names, source))
-
-
-def _name(typed: str) -> str:
-    return plain_name(re.sub(r"[\\{}\s]", "", typed))
+    name = typst_symbol(left.name or "f")
+    return Formula(name, names, to_text(tree), to_typst(tree), build(tree, names, source))

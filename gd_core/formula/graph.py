@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,6 +75,26 @@ def _sigmoid(a: float) -> float:
     return 1 / (1 + math.exp(-a)) if a > 0 else math.exp(a) / (1 + math.exp(a))
 
 
+def _log_cosh(a: float) -> float:
+    return math.log1p(2 * math.sinh(a / 2) ** 2) if abs(a) < 40 else abs(a) - math.log(2)
+
+
+def _log_cosh_array(a: Any) -> Any:
+    near = np.minimum(np.abs(a), 40)
+    return np.log1p(2 * np.sinh(near / 2) ** 2) + (np.abs(a) - near)
+
+
+def _tied_slope(extreme: float, *pairs: float) -> float:
+    """The mean of the slopes on the two sides of a max or min. `pairs` are each argument and its slope."""
+    slopes = [slope for value, slope in zip(pairs[::2], pairs[1::2], strict=True) if value == extreme]
+    return (max(slopes) + min(slopes)) / 2
+
+
+def _tied_slope_array(extreme: Any, *pairs: Any) -> Any:
+    slopes = [np.where(a == extreme, slope, np.nan) for a, slope in zip(pairs[::2], pairs[1::2], strict=True)]
+    return (reduce(np.fmax, slopes) + reduce(np.fmin, slopes)) / 2
+
+
 OPERATIONS = {
     "add": Operation(operator.add, np.add, lambda y, a, b: (1, 1)),
     "subtract": Operation(operator.sub, np.subtract, lambda y, a, b: (1, -1)),
@@ -96,6 +117,10 @@ OPERATIONS = {
     "sqrt": Operation(math.sqrt, np.sqrt, lambda y, a: (0.5 / y,)),
     "exp": Operation(math.exp, np.exp, lambda y, a: (y,)),
     "log": Operation(math.log, lambda a: np.log(np.where(a == 0, np.nan, a)), lambda y, a: (1 / a,)),
+    "expm1": Operation(math.expm1, np.expm1, lambda y, a: (a.apply("exp"),)),
+    "log1p": Operation(
+        math.log1p, lambda a: np.log1p(np.where(a == -1, np.nan, a)), lambda y, a: (1 / (a + 1),)
+    ),
     "sin": Operation(math.sin, np.sin, lambda y, a: (a.apply("cos"),)),
     "cos": Operation(math.cos, np.cos, lambda y, a: (-a.apply("sin"),)),
     "tan": Operation(math.tan, np.tan, lambda y, a: (y * y + 1,)),
@@ -109,6 +134,16 @@ OPERATIONS = {
         math.tanh, np.tanh, lambda y, a: ((a * 2).apply("sigmoid") * (a * -2).apply("sigmoid") * 4,)
     ),
     "asinh": Operation(math.asinh, np.arcsinh, lambda y, a: (1 / (a * a + 1).apply("sqrt"),)),
+    "acosh": Operation(math.acosh, np.arccosh, lambda y, a: (1 / (a * a - 1).apply("sqrt"),)),
+    "atanh": Operation(
+        math.atanh, lambda a: np.arctanh(np.where(abs(a) == 1, np.nan, a)), lambda y, a: (1 / (1 - a * a),)
+    ),
+    "log_cosh": Operation(_log_cosh, _log_cosh_array, lambda y, a: (a.apply("tanh"),)),
+    "log_add_exp": Operation(
+        lambda a, b: max(a, b) + math.log1p(math.exp(-abs(a - b))),
+        np.logaddexp,
+        lambda y, a, b: ((a - b).apply("sigmoid"), (b - a).apply("sigmoid")),
+    ),
     "sigmoid": Operation(
         _sigmoid, lambda a: np.exp(-np.logaddexp(0, -a)), lambda y, a: (y * (-a).apply("sigmoid"),)
     ),
@@ -119,8 +154,9 @@ OPERATIONS = {
     ),
     # At a corner the slope is the mean of the two sides, as in PyTorch.
     "abs": Operation(abs, np.abs, lambda y, a: (a.apply("sign"),)),
-    "max": Operation(max, np.maximum, lambda y, a, b: (_above(a, b), _above(b, a))),
-    "min": Operation(min, np.minimum, lambda y, a, b: (_above(b, a), _above(a, b))),
+    "max": Operation(max, lambda *a: reduce(np.maximum, a), lambda y, a, b: (_above(a, b), _above(b, a))),
+    "min": Operation(min, lambda *a: reduce(np.minimum, a), lambda y, a, b: (_above(b, a), _above(a, b))),
+    "tied_slope": Operation(_tied_slope, _tied_slope_array, lambda *_: ()),  # see `_slope_among`
     "relu": Operation(lambda a: max(a, 0.0), lambda a: np.maximum(a, 0), lambda y, a: (y.apply("sign"),)),
     "sign": Operation(lambda a: float((a > 0) - (a < 0)), np.sign, lambda y, a: (0,)),
 }
@@ -171,9 +207,21 @@ class Graph:
         for term in self.needed_for([result]):
             if not any(operand in slopes for operand in term.operands):
                 continue
+            if len(term.operands) > 2:
+                slopes[term] = self._slope_among(term, slopes)
+                continue
             partials = OPERATIONS[term.operation].partials(term, *term.operands)
             for operand, partial in zip(term.operands, partials, strict=True):
                 if operand in slopes and partial != 0:
                     part = slopes[operand] * partial
                     slopes[term] = slopes[term] + part if term in slopes else part
         return slopes.get(result, self.constant(0))
+
+    def _slope_among(self, term: Term, slopes: dict[Term, Term]) -> Term:
+        """The slope of a max or min of three or more, or of such a slope. No order of arguments matters."""
+        if term.operation == "tied_slope":
+            extreme, values, parts = term.operands[0], term.operands[1::2], term.operands[2::2]
+        else:
+            extreme, values, parts = term, term.operands, term.operands
+        pairs = zip(values, (slopes.get(part, 0.0) for part in parts), strict=True)
+        return extreme.apply("tied_slope", *(item for pair in pairs for item in pair))

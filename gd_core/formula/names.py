@@ -13,6 +13,7 @@ GREEK = dict(
         strict=True,
     )
 )
+LETTER = "[A-Za-zΑ-Ωα-ω]"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
 _TO_SUBSCRIPT = str.maketrans("0123456789", SUBSCRIPTS)
@@ -22,16 +23,22 @@ _SPELT: dict[str, str] = {letter: word for word, letter in GREEK.items()}
 
 def _split(name: str) -> tuple[str, str]:
     plain = name.translate(_FROM_SUBSCRIPT)
+    stem, _, index = plain.partition("_")
+    if index and (len(stem) == 1 or stem in GREEK):
+        return stem, index
     stem = plain.rstrip("0123456789")
-    if stem and stem != plain:
-        return stem.removesuffix("_"), plain[len(stem) :]
-    return (plain[0], plain[2:]) if plain[1:2] == "_" else (plain, "")
+    return (stem.removesuffix("_"), plain[len(stem) :]) if stem and stem != plain else (plain, "")
+
+
+def stem_of(name: str) -> str:
+    """A name without its subscript."""
+    return _split(name)[0]
 
 
 def plain_name(name: str) -> str:
     """The one spelling of a name: theta_1, theta1 and θ₁ are all θ₁."""
     stem, index = _split(name)
-    stem = GREEK.get(stem, stem)
+    stem, index = GREEK.get(stem, stem), GREEK.get(index, index)
     return stem + (index.translate(_TO_SUBSCRIPT) if index.isdecimal() or not index else f"_{index}")
 
 

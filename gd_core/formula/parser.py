@@ -3,63 +3,47 @@
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed | power}
 signed  = ("+" | "-") signed | power
-power   = atom ["^" signed]
-atom    = number | constant | variable | "(" sum ")" | "|" sum "|" | "\\frac" atom atom | call
+power   = atom {method} ["^" signed]
+atom    = number | constant | variable | "(" sum ")" | "|" sum "|" | fraction | call
+fraction = "\\frac" atom atom | "{" sum "\\over" sum "}"
 call    = function ["_" atom] ["^" signed] ("(" sum {"," sum} ")" | signed {power})
 """
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import NoReturn
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeGuard
 
+from gd_core.formula.cursor import CLOSERS, Cursor
 from gd_core.formula.functions import FUNCTIONS
 from gd_core.formula.printing import to_text
-from gd_core.formula.source import Source
 from gd_core.formula.tokens import Token
-from gd_core.formula.tree import Binary, Bracket, Call, Negative, Node, Number, Variable, variables_in
+from gd_core.formula.tree import (
+    Binary,
+    Bracket,
+    Call,
+    Negative,
+    Node,
+    Number,
+    Variable,
+    unbracketed,
+    variables_in,
+)
 
-MAX_DEPTH = 40
-
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
-_FACTORS = {"number", "constant", "variable", "function", "frac", "(", "[", "{"}
+_FACTORS = {"number", "constant", "variable", "function", "frac", "(", "[", "{", "⟦"}
 
 
-class Parser:
-    def __init__(self, source: Source, tokens: list[Token]) -> None:
-        self._source = source
-        self._tokens = tokens
-        self._position = 0
-        self._open: list[str] = []
-
+class Parser(Cursor):
     def parse(self) -> Node:
         node = self._sum()
         if self._next.kind != "end":
             self._unexpected()
-        return node
-
-    @property
-    def _next(self) -> Token:
-        return self._peek(0)
-
-    def _peek(self, ahead: int) -> Token:
-        return self._tokens[min(self._position + ahead, len(self._tokens) - 1)]
-
-    def _take(self) -> Token:
-        self._position += 1
-        return self._peek(-1)
-
-    @contextmanager
-    def _inside(self, kind: str) -> Iterator[None]:
-        if len(self._open) == MAX_DEPTH:
-            self._refuse(f"The formula is nested more than {MAX_DEPTH} deep. Simplify it.")
-        self._open.append(kind)
-        yield
-        self._open.pop()
+        return unbracketed(node)
 
     def _at_factor(self) -> bool:
         # A bar opens a factor unless it can close one.
-        brackets = [kind for kind in self._open if kind in _CLOSERS]
+        brackets = [kind for kind in self._open if kind in CLOSERS]
         return self._next.kind in _FACTORS or (self._next.kind == "|" and brackets[-1:] != ["|"])
 
     def _sum(self) -> Node:
@@ -78,9 +62,12 @@ class Parser:
                 before, last = last, self._signed()
                 if token.kind == "/":
                     self._check_division(before, last, token)
+                else:
+                    self._check_product(before, last, token)
                 node = Binary(token.kind, node, last, token.at)
             elif self._at_factor():
-                last = self._factor_after(last)
+                before, last = last, self._factor_after(last)
+                self._check_product(before, last, token)
                 node = Binary("", node, last, token.at)
             else:
                 return node
@@ -97,6 +84,21 @@ class Parser:
         if token.kind == "frac" and _is_digits(previous) and not variables_in(factor):
             self._ambiguous(f"{before}*{after}", f"({before} + {after})", token)
         return factor
+
+    def _check_product(self, before: Node, factor: Node, token: Token) -> None:
+        """An argument without brackets may have been meant to go on, as in cos 2*pi*x."""
+        call = before.inner if isinstance(before, Negative) else before
+        if not isinstance(call, Call) or call.bracketed or call.name == "sqrt":
+            return
+        base = factor.left if self._has_caret(factor) else factor
+        apart = isinstance(base, Call | Bracket) or to_text(base) == "e"
+        if not apart or not variables_in(call):
+            inner = Binary("*", call.arguments[0], factor, token.at)
+            outer = Binary("*", call, factor, token.at)
+            while self._next.kind == "*":
+                at, more = self._take().at, self._signed()
+                inner, outer = Binary("*", inner, more, at), Binary("*", outer, more, at)
+            self._ambiguous(to_text(replace(call, arguments=(inner,))), to_text(outer), token)
 
     def _check_division(self, before: Node, divisor: Node, slash: Token) -> None:
         top, bottom = to_text(before), to_text(divisor)
@@ -116,7 +118,7 @@ class Parser:
                 self._ambiguous(f"{name}({inner})/{bottom}", f"{name}({inner}/{bottom})", slash)
             case Binary("^", base, exponent) if (
                 _is_digits(divisor)
-                and self._tokens[self._tokens.index(slash) - 1].kind not in _CLOSERS.values()
+                and self._tokens[self._tokens.index(slash) - 1].kind not in CLOSERS.values()
                 and (
                     to_text(exponent) in ("1", "-1")
                     or (isinstance(exponent, Negative) and variables_in(exponent))
@@ -125,22 +127,32 @@ class Parser:
                 self._ambiguous(f"({top})/{bottom}", f"{to_text(base)}^({to_text(exponent)}/{bottom})", slash)
 
     def _signed(self, operand: Callable[[], Node] | None = None) -> Node:
-        negative = False
+        negative, sign = False, self._next
         while self._next.kind in ("+", "-"):
             negative ^= self._take().kind == "-"
         node = (operand or self._power)()
+        if negative and self._source.is_spreadsheet and self._has_caret(node):
+            # A spreadsheet negates before it raises.
+            low, high = to_text(node.left), to_text(node.right)
+            self._ambiguous(f"-({low}^{high})", f"(-{low})^{high}", sign)
         return Negative(node) if negative else node
 
     def _power(self) -> Node:
         base = self._atom()
+        while self._next.kind == "method":
+            base = self._method(base)
         if self._next.kind != "^":
             return base
         caret = self._take()
         with self._inside("^"):
             exponent = self._signed()
         ending = self._peek(-1).kind
+        if (self._source.is_spreadsheet or self._source.is_matlab) and self._has_caret(exponent):
+            # These raise from the left.
+            low, middle, high = to_text(base), to_text(exponent.left), to_text(exponent.right)
+            self._ambiguous(f"({low}^{middle})^{high}", f"{low}^({middle}^{high})", caret)
         # x^2y is x²y to everyone, but e^2x and e^xy are not so clear.
-        if self._at_factor() and ending not in _CLOSERS.values():
+        if self._at_factor() and ending not in CLOSERS.values():
             glued = not self._next.spaced and self._next.kind in ("variable", "constant")
             fixed = not variables_in(base) and not variables_in(exponent)
             natural = isinstance(base, Number) and base.text == "e"
@@ -149,13 +161,22 @@ class Parser:
                 self._ambiguous(f"{low}^({high}{factor})", f"{low}^{high}*{factor}", caret)
         return Binary("^", base, exponent, caret.at)
 
+    def _method(self, owner: Node) -> Node:
+        """PyTorch's x.exp() and x.pow(2)."""
+        method = self._take()
+        if method.text == "pow" and self._next.kind == "(":
+            return Binary("^", owner, self._bracketed(lists=False)[0], method.at)
+        if FUNCTIONS[method.text].arguments[0] > 1:
+            self._refuse(f"{method.text} needs two arguments: write {method.text}(x, 2).", method)
+        return Call(method.text, (unbracketed(owner),), method.at)
+
     def _atom(self) -> Node:
         token = self._next
         if token.kind not in _FACTORS and token.kind != "|":
             self._unexpected()
-        if token.kind in _CLOSERS:
+        if token.kind in CLOSERS:
             (inner,) = self._bracketed(lists=False)
-            if token.kind == "|":
+            if token.text == "|":
                 return Call("abs", (inner,), token.at)
             return inner if token.kind == "{" else Bracket(inner)
         self._take()
@@ -183,14 +204,19 @@ class Parser:
         opener = self._take()
         with self._inside(opener.kind):
             items = [self._sum()]
+            if opener.kind == "{" and self._next.kind == "over":
+                at = self._take().at
+                items = [Binary("/", items[0], self._sum(), at)]
+            commas = []
             while lists and self._next.kind == ",":
-                comma = self._take()
+                commas.append(self._take())
                 items.append(self._sum())
-                if len(items) > 2 and _is_digits(items[-2]) and self._is_decimal_comma(comma):
-                    self._refuse("This comma is ambiguous: put a space after it, or use a point.", comma)
-        if self._next.kind != _CLOSERS[opener.kind]:
-            if self._next.kind in ("end", *_CLOSERS.values()):
-                self._refuse(f"This bracket is not closed: add {_CLOSERS[opener.kind]}.", opener)
+        for comma, item in zip(commas, items, strict=False):
+            if len(items) > 2 and _is_digits(item) and self._is_decimal_comma(comma):
+                self._refuse("This comma is ambiguous: put a space after it, or use a point.", comma)
+        if self._next.kind != CLOSERS[opener.kind]:
+            if self._next.kind in ("end", *CLOSERS.values()):
+                self._refuse(f"This bracket is not closed: add {CLOSERS[opener.text]}.", opener)
             self._unexpected()
         self._take()
         return items
@@ -206,24 +232,67 @@ class Parser:
             if self._next.kind == "^":
                 caret = self._take()
                 exponent = self._signed(self._atom)
+                if variables_in(exponent):
+                    high = to_text(unbracketed(exponent))
+                    self._ambiguous(f"{name}({high})", f"{name}(…)^({high})", caret)
                 if to_text(exponent).strip("()") == "-1":
                     inverse = f"a{name}(x)" if f"a{name}" in FUNCTIONS else "the inverse function by its name"
                     self._ambiguous(inverse, f"1/{name}(x)", caret)
         fewest, most = FUNCTIONS[name].arguments
-        bracketed = self._next.kind in ("(", "[", "{")
-        arguments = self._bracketed(lists=most > 1) if bracketed else [self._bare_argument(name)]
-        if self._peek(-1).kind == "}" and self._next.kind == "^" and name != "sqrt":
-            # LaTeX hides the braces of \ln{x}^2, so it looks like ln(x²).
-            inner = to_text(arguments[0])
-            self._ambiguous(f"{name}({inner})^…", f"{name}({inner}^…)", self._next)
-        if name == "log" and len(arguments) == 2 and index is None:
-            index = arguments.pop()
+        opener = self._next.kind
+        bracketed = opener in ("(", "[", "{")
+        arguments = self._arguments(most) if bracketed else [self._bare_argument(name)]
+        if opener == "{" and len(arguments) == 1:
+            arguments = [self._braced_argument(name, arguments[0])]
+        if name == "log" and index is None:
+            index = self._take_base(function, arguments, first=opener == "[")
         if not fewest <= len(arguments) <= (1 if name == "log" else most):
             example = "x" if fewest == 1 else "x, 2"
             self._refuse(f"{name} has the wrong number of arguments: write {name}({example}).", function)
         if name == "pow":
             return Binary("^", arguments[0], arguments[1], function.at)
         return Call(name, tuple(arguments), function.at, bracketed, exponent, index)
+
+    def _braced_argument(self, name: str, argument: Node) -> Node:
+        """LaTeX hides braces, so \\ln{x}^2 looks like ln(x²), and \\cos{2}x like cos(2x)."""
+        if isinstance(argument, Bracket):
+            return argument.inner
+        inner = to_text(argument)
+        if name != "sqrt" and self._next.kind == "^":
+            self._ambiguous(f"{name}({inner})^…", f"{name}({inner}^…)", self._next)
+        if name != "sqrt" and self._at_factor() and not variables_in(argument):
+            self._ambiguous(f"{name}({inner})*…", f"{name}({inner}*…)", self._next)
+        return argument
+
+    def _take_base(self, log: Token, arguments: list[Node], first: bool) -> Node | None:
+        """Takes the base out of `arguments`. Mathematica and Julia put it first, and Python last."""
+        if len(arguments) != 2:
+            if self._source.is_spreadsheet:
+                self._ambiguous("LOG10(…)", "LN(…)", log)
+            return None
+        base = arguments.pop(0 if first else 1)
+        if variables_in(base) and not variables_in(arguments[0]):
+            fixed, varying = to_text(arguments[0]), to_text(base)
+            self._ambiguous(f"log_{{{fixed}}}({varying})", f"log_{{{varying}}}({fixed})", log)
+        return base
+
+    def _arguments(self, most: int) -> list[Node]:
+        """What is in a call's brackets. The list of max([x, y]) counts as its items."""
+        if most > 2 and self._peek(1).kind in ("[", "{") and self._is_whole_list(self._position + 1):
+            self._take()
+            items = self._bracketed(lists=True)
+            self._take()
+            return items
+        return self._bracketed(lists=most > 1)
+
+    def _is_whole_list(self, opening: int) -> bool:
+        """Whether the bracket at `opening` closes just before the one around it does."""
+        depth, closer = 0, CLOSERS[self._tokens[opening - 1].kind]
+        for token, following in pairwise(self._tokens[opening:]):
+            depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+            if not depth:
+                return following.kind == closer
+        return False
 
     def _bare_argument(self, name: str) -> Node:
         """The 2x of sin 2x. It ends at the next function: sin x cos x is a product."""
@@ -239,29 +308,11 @@ class Parser:
                 node = Binary("", node, factor, token.at)
         return node
 
+    def _has_caret(self, node: Node) -> TypeGuard[Binary]:
+        return isinstance(node, Binary) and self._source.text[node.at] == "^" == node.operator
+
     def _is_decimal_comma(self, comma: Token) -> bool:
         return self._source.text[comma.at - 1 : comma.at + 2].replace(",", "").isdecimal()
-
-    def _unexpected(self) -> NoReturn:
-        token = self._next
-        if token.kind == "end":
-            ending = "an opening bracket" if self._peek(-1).kind in _CLOSERS else "an operator"
-            self._refuse(f"The formula ends after {ending}: finish it, or remove the {self._peek(-1).text}.")
-        if token.kind == "," and self._peek(-1).kind == self._peek(1).kind == "number":
-            whole, rest = self._peek(-1).text, self._peek(1).text
-            thousands = f" or {whole}{rest}" if len(rest) == 3 and whole != "0" else ""
-            self._refuse(f"A number cannot hold a comma: write {whole}.{rest}{thousands}.")
-        if token.kind == ",":
-            self._refuse("A comma belongs only between the arguments of max, min, pow or log.")
-        if token.kind in (")", "]", "}") and not any(kind in _CLOSERS for kind in self._open):
-            self._refuse("This bracket was never opened: remove it, or open it.")
-        self._refuse(f"Expected a number, a variable or a bracket before {token.text}.")
-
-    def _ambiguous(self, one: str, other: str, token: Token) -> NoReturn:
-        self._refuse(f"This is ambiguous: write {one} or {other}.", token)
-
-    def _refuse(self, message: str, token: Token | None = None) -> NoReturn:
-        raise self._source.error(message, (token or self._next).at)
 
 
 def _is_digits(node: Node) -> bool:

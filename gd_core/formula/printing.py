@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 
 from gd_core.formula.names import typst_symbol
-from gd_core.formula.tree import Binary, Bracket, Call, Negative, Node, Number, Variable, unbracketed
+from gd_core.formula.tree import (
+    Binary,
+    Bracket,
+    Call,
+    Negative,
+    Node,
+    Number,
+    Variable,
+    unbracketed,
+    variables_in,
+)
 
 _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(5)
 _TYPST_NAMES = {
@@ -62,18 +72,18 @@ def to_text(node: Node) -> str:
         case Call(name, arguments, _, _, exponent, index):
             inside = ", ".join(map(to_text, arguments))
             text = f"{name}({inside})"
-            if index:
-                text = (
-                    f"log({inside}, {to_text(index)})"
-                    if name == "log"
-                    else rf"\sqrt[{to_text(index)}]{{{inside}}}"
-                )
+            if index and name == "sqrt":
+                text = rf"\sqrt[{to_text(index)}]{{{inside}}}"
+            elif index and variables_in(index):
+                text = f"log_{{{to_text(index)}}}({inside})"
+            elif index:
+                text = f"log({inside}, {to_text(index)})"
             return f"{text}^{_wrap(to_text, exponent, _ATOM)}" if exponent else text
 
 
 def _gap(first: str, second: str) -> str:
     """What goes between two factors: nothing, where that cannot spell a number or a name."""
-    if second[0] in "0123456789." or re.search(r"\be\^-?[0-9.]+$", first):
+    if re.match(r"[0-9.]|\([0-9.]+\)", second) or re.search(r"\be\^-?[0-9.]+$", first):
         return "*"
     after_number = re.search(r"(?:^|[ (+-])[0-9.]+$", first) and second[0] not in "eE"
     after_letter = re.search(r"(?:\)|(?<![A-Za-z_^-])[xy]+)$", first) and re.match(r"\(|[xy]\b", second)
@@ -154,7 +164,7 @@ def _typst_call(call: Call) -> str:
         return f"({text})^({to_typst(call.exponent)})" if call.exponent else text
     head = _TYPST_NAMES.get(call.name, f'op("{call.name}")')
     if call.index:
-        head += f"_({to_typst(call.index)})"
+        head += f"_({to_typst(unbracketed(call.index))})"
     if call.exponent:
         head += f"^({to_typst(unbracketed(call.exponent))})"
     if not call.bracketed and not inside.startswith("-"):

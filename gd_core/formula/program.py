@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.formula.functions import FUNCTIONS, exponent_beside_one
+from gd_core.formula import logistic
+from gd_core.formula.functions import FUNCTIONS
 from gd_core.formula.graph import OPERATIONS, Graph, Term
 from gd_core.formula.source import Source
 from gd_core.formula.tree import Binary, Bracket, Call, Negative, Node, Number, Variable, unbracketed
 
-_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "": "multiply", "/": "divide"}
+_ARITHMETIC: dict[str, Callable[[Term, Term], Term]] = {
+    **{"+": logistic.add, "-": logistic.subtract, "/": logistic.divide},
+    **dict.fromkeys(("*", ""), Term.__mul__),
+}
 _INLINE = {"add": ast.Add(), "subtract": ast.Sub(), "multiply": ast.Mult(), "divide": ast.Div()}
 
 
@@ -38,8 +42,7 @@ def build(tree: Node, variables: Sequence[str], source: Source) -> Term:
                 a, b = term_of(left), term_of(right)
                 if operator == "/" and b.equals(0):
                     raise source.error("This divides by zero.", node.at)
-                inside = exponent_beside_one(b) if operator == "/" else None
-                term = a * (-inside).apply("sigmoid") if inside else a.apply(_ARITHMETIC[operator], b)
+                term = _ARITHMETIC[operator](a, b)
             case Call(name, arguments, _, _, exponent, index):
                 terms = [term_of(argument) for argument in arguments]
                 term = FUNCTIONS[name].build(*terms)

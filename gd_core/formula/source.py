@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 from gd_core.errors import InputError
+from gd_core.formula.dialects import MATLAB, REWRITES, SPREADSHEET, SPREADSHEET_REWRITES, Rewrite
 
 MAX_LENGTH = 500
 
@@ -18,31 +18,12 @@ _LOOKALIKES = {
     **{"√": r"\sqrt ", "∛": r"\sqrt[3]", "∜": r"\sqrt[4]"},
 }
 
-_END = r"(?![A-Za-z])"
-# Spellings from LaTeX, Python and MATLAB, in the order they are rewritten.
-_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r"^\s*(?:\$+|`+|\\[(\[])|(?:\$+|`+|\\[)\]])\s*$|[.;]\s*$", ""),
-    (r"\\(?:operatorname|math(?:rm|it|bf|cal)|boldsymbol|text)\s*\{\s*(\\?[^\W_]+)\s*\}", r" \1"),
-    (rf"\\(?:left|right|[bB]igg?[lr]?|displaystyle|mathcal|q?quad){_END}|\\[,;:! ]", " "),
-    (rf"\\(?:cdot|times|ast){_END}", "*"),
-    (rf"\\div{_END}", "/"),
-    (rf"\\[lr]?vert{_END}", "|"),
-    (rf"\\[dt]frac{_END}", r"\\frac"),
-    (r"\\var(?=theta|phi|epsilon)", r"\\"),
-    (r"\\frac\s*(\d)\s*(\d)", r"\\frac{\1}{\2}"),
-    (
-        r"\\frac\s*([A-Za-z0-9])\s*([A-Za-z0-9])?",
-        lambda m: rf"\frac{{{m[1]}}}" + (f"{{{m[2]}}}" if m[2] else ""),
-    ),
-    (r"\\\{", "("),
-    (r"\\\}", ")"),
-    (r"^\s*lambda\s+([^:=]+):(?!=)", r"f(\1)="),
-    (r"^\s*def\s+(\w+\s*\([^()]*\))\s*:\s*return\b", r"\1="),
-    (r"(?<![A-Za-z_.])(?:np|numpy|math|Math|torch|jnp|tf|sympy|sp)\.(?=[A-Za-z])", " "),
-    (r"(?<!\d)\.(?=[*/^])", ""),
-    (r"\*\*", "^"),
-    (r":=", "="),
-    (r"(?<=[^\W\d])(?<!\\sqrt)\[(\d+)\]", r"_{\1}"),
+# Neighbouring small characters are one exponent or one subscript.
+_SMALL_CHARACTERS: list[Rewrite] = [
+    ("\x02\x01|\x04\x03", ""),
+    ("\x01", "^{"),
+    ("\x03", "_{"),
+    ("[\x02\x04]", "}"),
 ]
 
 
@@ -56,17 +37,28 @@ class Source:
         pieces = [_plain(character) for character in typed]
         self.text = "".join(pieces)
         self._places = [place for place, piece in enumerate(pieces) for _ in piece]
-        # Neighbouring small characters are one exponent or one subscript.
-        self._rewrite("\x02\x01|\x04\x03", "")
-        for pattern, plain in [("\x01", "^{"), ("\x03", "_{"), ("[\x02\x04]", "}"), *_REWRITES]:
-            self._rewrite(pattern, plain)
+        self.is_spreadsheet = bool(SPREADSHEET.match(self.text))
+        self.is_matlab = bool(MATLAB.search(self.text))
+        for rewrite in [
+            *(SPREADSHEET_REWRITES if self.is_spreadsheet else ()),
+            *_SMALL_CHARACTERS,
+            *REWRITES,
+        ]:
+            self._rewrite(rewrite)
 
-    def _rewrite(self, pattern: str, plain: str | Callable[[re.Match[str]], str]) -> None:
+    def _rewrite(self, rewrite: Rewrite) -> None:
+        pattern, plain = rewrite
         for match in reversed(list(re.finditer(pattern, self.text))):
             start, end = match.span()
             new = match.expand(plain) if isinstance(plain, str) else plain(match)
+            # What is only unwrapped keeps its places.
+            kept = self.text.find(new, start, end)
+            places = self._places[kept : kept + len(new)] if kept >= 0 else [self._places[start]] * len(new)
             self.text = self.text[:start] + new + self.text[end:]
-            self._places[start:end] = [self._places[start]] * len(new)
+            self._places[start:end] = places
+
+    def ambiguous(self, one: str, other: str, at: int) -> InputError:
+        return self.error(f"This is ambiguous: write {one} or {other}.", at)
 
     def error(self, message: str, at: int) -> InputError:
         """The message, then the formula with a caret under `text[at]`."""
@@ -83,7 +75,7 @@ def _plain(character: str) -> str:
     if category == "Cf":
         return ""
     if category == "Cc":
-        return " " if character.isspace() else "\N{REPLACEMENT CHARACTER}"
+        return "\n" if character == "\n" else " " if character.isspace() else "\N{REPLACEMENT CHARACTER}"
     plain = "".join(_LOOKALIKES.get(part, part) for part in unicodedata.normalize("NFKC", character))
     kind = unicodedata.decomposition(character).partition(" ")[0]
     if kind == "<fraction>":

@@ -28,6 +28,10 @@ ORACLE = {
     "softplus": lambda a: sympy.log(1 + sympy.exp(a)),
     "log1p": lambda a: sympy.log(1 + a),
     "log2": lambda a: sympy.log(a, 2),
+    "expm1": lambda a: sympy.exp(a) - 1,
+    "hypot": lambda a, b: sympy.sqrt(a**2 + b**2),
+    "logsigmoid": lambda a: -sympy.log(1 + sympy.exp(-a)),
+    "logsumexp": lambda a, b: sympy.log(sympy.exp(a) + sympy.exp(b)),
     "log10": lambda a: sympy.log(a, 10),
 }
 
@@ -48,7 +52,7 @@ def assert_matches(typed, expression, point):
 def test_every_function_and_its_derivatives(name):
     two = FUNCTIONS[name].arguments[0] == 2
     typed = f"{name}(x y, x - y)" if two else f"{name}(x y)"
-    assert_matches(typed, ORACLE[name](*(x * y, x - y)[: 1 + two]), (0.9, 0.7))
+    assert_matches(typed, ORACLE[name](*(x * y, x - y)[: 1 + two]), (1.9 if name == "acosh" else 0.9, 0.7))
 
 
 def random_formula(rng, depth):

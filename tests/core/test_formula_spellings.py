@@ -69,7 +69,7 @@ SPELLINGS = {
     X * exp(-X): ["xe^-x", "x e^{-x}", "x·e⁻ˣ", "x*np.e**-x", r"x\,\mathrm{e}^{-x}", "x exp(-x)", "xexp(-x)"],
     exp(-(X**2)): ["e^-x^2", "e^(-x²)", r"\exp\{-x^2\}"],
     exp(X) * sin(X): ["e^x sin x", "e^xsinx"],
-    2 * e - X: ["2e-x", "2e - x"],
+    2 * e - X: ["2e - x", "2*exp(1)-x"],
     sqrt(X + 1): ["√(x+1)", r"\sqrt{x+1}", "(x+1)^0.5", "(x+1)^(1/2)", "Sqrt[x+1]"],
     -(X ** (1 / 3)): ["∛(-x)", r"\sqrt[3]{-x}", "np.cbrt(-x)", "(-x)^(1/3)", r"(-x)^{\frac{1}{3}}"],
     log(X, 2): ["log2(x)", "log_2 x", "log₂(x)", r"\log_{2} x", "math.log(x, 2)", "log_2(x)"],
@@ -86,7 +86,7 @@ SPELLINGS = {
     2 * X * (1 - X): ["2|x||x-1|", "2x|1-x|", "2x(1-x)", "x(1-x)*2"],
     1000 / X: ["1_000/x", "1000x⁻¹", "1e3x^-1", r"1 \times 10^3 / x", "10³/x"],
     X * Y**2: ["xy^2", "y^2x", "y²x", "w_1 w_{2}^2", r"\theta_0\theta_1^2", "x[0]*x[1]**2", "w_2 w_10^2"],
-    X * Y * (X + Y): ["xy(x+y)", "f(y, x) = x y (x + y)", "L(θ) = θ₁θ₂(θ₁ + θ₂)", "ab(a + b)"],
+    X * Y * (X + Y): ["xy(x+y)", "f(x, y) = x y (x + y)", "L(θ) = θ₁θ₂(θ₁ + θ₂)", "ab(a + b)"],
     Y: ["max(x, y, 0)", "np.maximum(x, y)", r"\max\{x, y\}", "max（x，y）", "f(x, y) = y"],
 }
 
@@ -172,7 +172,7 @@ def test_refusals(typed, cause):
 def test_limits_are_allowed():
     assert objective("(" * 40 + "x" + ")" * 40).value(2) == 2
     assert objective("sin(" * 40 + "x" + ")" * 40).hessian(0) == 0
-    assert objective("x" * 500).hessian(1) == 500 * 499
+    assert objective("x" * 500, variables=["x"]).hessian(1) == 500 * 499
     assert objective("x+" * 249 + "x").gradient(1) == (250,)
 
 
