@@ -74,15 +74,19 @@ def _split_word(source: Source, word: re.Match[str], declared: Collection[str]) 
         yield Token(word[1], word[0], word.start(), end)
     elif identifier.end() > end and plain_name(identifier[0]) in declared:
         yield Token("variable", plain_name(identifier[0]), at, identifier.end())
-    elif plain_name(word[1]) in map(stem_of, declared) or (
-        _ELEMENT.match(text, end) and not _FUNCTION.search(word[1])
-    ):
+    elif plain_name(word[1]) in map(stem_of, declared) or _is_array(text, word):
         yield _variable(text, word[1], at, declared)
     else:
         while at < end:
             token = _first_name(source, at, end, declared)
             yield token
             at = token.end
+
+
+def _is_array(text: str, word: re.Match[str]) -> bool:
+    """Whether a word is one name, as in params[0], and no product, as ax[0] is beside x[1]."""
+    last_alone = re.search(rf"(?<!{LETTER}){word[1][-1]}\[", text)
+    return bool(_ELEMENT.match(text, word.end()) and not last_alone and not _FUNCTION.search(word[1]))
 
 
 def _first_name(source: Source, at: int, end: int, declared: Collection[str]) -> Token:

@@ -81,6 +81,7 @@ NAMES = [
     ("f(theta_new) = theta_new^2", "θ_new", A**2),
     ("L(w,b)=(w-1)^2+3b^2", "w b", (A - 1) ** 2 + 3 * B**2),
     ("f(lr, cost) = lr^2 + cost", "lr cost", A**2 + B),
+    ("x[0]^2 + 2ax[0]", "a x₀", B**2 + 2 * A * B),
     ("w^2 + wb", "b w", B**2 + A * B),
     ("(uv - 1)^2", "u v", (A * B - 1) ** 2),
     ("h(h + 1)", "h", A * (A + 1)),
