@@ -6,9 +6,9 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import av
 from PIL.Image import Image
 
+from gd_video.render.media import read_media, write_media
 from gd_video.render.remux import remux
 
 
@@ -35,10 +35,10 @@ class Cut:
             remux(self.video, path, self.frames, self.rate, sound=sound)
 
     def _sound(self, path: Path) -> Path | None:
-        with av.open(self.video) as source:
+        with read_media(self.video) as source:
             if not source.streams.audio:
                 return None
-            with av.open(path, "w") as output:
+            with write_media(path) as output:
                 stream = output.add_stream_from_template(track := source.streams.audio[0])
                 assert track.time_base
                 start, end = (round(time / track.time_base) for time in (self.start, self.end))
@@ -55,7 +55,7 @@ class Cut:
 
 def cuts_of(video: Path) -> list[Cut]:
     """By the file's chapters, which count the frames that were really written. Without any, one cut."""
-    with av.open(video) as container:
+    with read_media(video) as container:
         stream = container.streams.video[0]
         rate = stream.guessed_rate
         assert rate
@@ -77,6 +77,6 @@ def one_line(text: str) -> str:
 
 
 def first_frame(video: Path) -> Image:
-    with av.open(video) as container:
+    with read_media(video) as container:
         image: Image = next(container.decode(video=0)).to_image()  # type: ignore[no-untyped-call]
     return image

@@ -13,6 +13,7 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 from manim._config.video_encoder import VideoEncoderSpec
 
 from gd_video.render.boxes import Box, Pixels
+from gd_video.render.media import write_media
 from gd_video.render.worker import Worker
 
 Patch = tuple[Box, Pixels]
@@ -47,7 +48,7 @@ class VideoEncoder:
     """Any codec and pixel format. Every frame goes through the codec, repeats too."""
 
     def __init__(self, path: Path, spec: VideoEncoderSpec, options: Mapping[str, str]) -> None:
-        self._container = av.open(path, "w", format=spec.container_format)
+        self._container = write_media(path, format=spec.container_format)
         stream: Any = self._container.add_stream(spec.codec, rate=spec.frame_rate, options=dict(options))
         stream.width, stream.height, stream.pix_fmt = spec.width, spec.height, spec.pixel_format
         stream.thread_type = "AUTO"
@@ -64,9 +65,13 @@ class VideoEncoder:
             self._pixels[box.slices] = pixels
         if patches:
             self._frame = in_bt709(self._pixels.copy(), self._spec.pixel_format, self._reformatter)
+        self.show(self._frame, count, keyframe)
+
+    def show(self, frame: av.VideoFrame, count: int, keyframe: bool) -> None:
+        """Encode a converted picture `count` times."""
         for repeat in range(count):
             kind = PictureType.I if keyframe and repeat == 0 else PictureType.NONE
-            self._container.mux(self._encode(self._frame, self._frames, kind))
+            self._container.mux(self._encode(frame, self._frames, kind))
             self._frames += 1
 
     def _encode(self, frame: av.VideoFrame, index: int, kind: PictureType) -> "list[av.Packet[Any]]":

@@ -14,6 +14,7 @@ from PIL import Image
 
 from gd_video.render.boxes import Box, Pixels
 from gd_video.render.encoder import Patch
+from gd_video.render.media import write_media
 
 Colours = npt.NDArray[np.uint32]  # Red in the lowest byte, as in an RGBA picture.
 
@@ -46,7 +47,7 @@ class GifEncoder:
     def finish(self) -> None:
         spec = self._spec
         palette = _palette(self._counts)
-        with self._waiting, av.open(self._path, "w", format="gif") as container:
+        with self._waiting, write_media(self._path, format="gif") as container:
             stream: Any = container.add_stream("gif", rate=_TICKS)
             stream.width, stream.height, stream.pix_fmt = spec.width, spec.height, "pal8"
             argb = np.zeros((256, 4), np.uint8)

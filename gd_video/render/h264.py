@@ -4,9 +4,14 @@ x264 takes milliseconds to find that a frame is like the last, and then writes a
 "skip every macroblock". Those bytes are the same whatever the picture, but for the frame's numbers.
 So x264 sees only the frames that differ; copies of one skipped frame fill the holds; and all frames
 are numbered afresh. The last copy then stands in, as a reference, for the frame that was held.
+
+If x264 writes anything that the renumbering does not expect, its own stream is decoded at the end,
+and encoded again with every frame.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +40,11 @@ OPTIONS = {
     "x264-params": f"{_LAYOUT}:{_NO_LOOKAHEAD}:{_EFFORT}:{_THREADS}:{_QUALITY}",
 }
 
+# The same, as x264 reports it in its first frame.
+_REPORTED = {b"ref=1", b"bframes=3", b"b_pyramid=0", b"weightp=0", b"direct=1", b"interlaced=0"}
+# Finer than usual, since these frames have been through the codec once.
+_SECOND_PASS = {"preset": "veryfast", "crf": "16", "forced-idr": "1"}
+
 # A start code and the type of the unit, then the seven bits of the slice's header before its numbers.
 _P_FRAME, _B_FRAME = (b"\0\0\0\1\x41", 0b1001101), (b"\0\0\0\1\x01", 0b1001111)
 # Two blank frames go in ahead of the clip: the second comes out as the skipped frame to copy.
@@ -48,8 +58,6 @@ def _kind(frame: bytes) -> tuple[bytes, int]:
 def _renumbered(frame: bytes, references: int, position: int) -> bytes:
     """Both count from the last keyframe: reference frames in decoding order, and frames as shown."""
     start, bits = _kind(frame)
-    if (start, bits) not in (_P_FRAME, _B_FRAME):
-        raise RuntimeError("x264 wrote a frame of an unknown layout. Render with --encoder-option crf=23.")
     return start + (bits << 9 | references % 16 << 5 | 2 * position % 32).to_bytes(2) + frame[7:]
 
 
@@ -60,9 +68,56 @@ def _planes(frame: av.VideoFrame) -> list[Pixels]:
     ]
 
 
+class _Original:
+    """x264's own stream, kept on disk: only the frames that differ, under the numbers that it gave them."""
+
+    def __init__(self, path: Path) -> None:
+        self.file = path.open("w+b")
+        #: Whether every frame so far is laid out as the renumbering expects.
+        self.recognised = True
+        self._sizes: list[int] = []
+        self._places: dict[int, int] = {}
+        self._keyframes: set[int] = set()
+        self._references = self._keyframe_place = 0
+
+    def expect(self, index: int, kind: PictureType) -> None:
+        """Note a frame that goes into x264."""
+        self._places[index] = len(self._places)
+        if kind == PictureType.I:
+            self._keyframes.add(index)
+
+    def add(self, data: bytes, index: int, *, keyframe: bool) -> None:
+        """Keep a frame that came out. Renumbering it by x264's own count must leave it as it is."""
+        place = self._places[index]
+        if keyframe:
+            self._references, self._keyframe_place = 0, place
+            known = index in self._keyframes and (place > 0 or set(data.split()) >= _REPORTED)
+        else:
+            known = (
+                _kind(data) in (_P_FRAME, _B_FRAME)
+                and data.count(b"\0\0\1") == 1
+                and _renumbered(data, self._references, place - self._keyframe_place) == data
+            )
+        self.recognised &= known
+        self._references += _kind(data) != _B_FRAME
+        self._sizes.append(self.file.write(data))
+
+    def pictures(self, header: bytes, length: int) -> Iterator[tuple[av.VideoFrame, int, bool]]:
+        """Each picture of the clip, how many frames it lasts, and whether it starts with a keyframe."""
+        decoder: Any = av.CodecContext.create("h264", "r")
+        decoder.extradata = header
+        self.file.seek(0)
+        packets = chain((av.Packet(self.file.read(size)) for size in self._sizes), [None])
+        frames = chain.from_iterable(map(decoder.decode, packets))
+        for frame, (start, end) in zip(frames, pairwise([*self._places, length]), strict=True):
+            if start not in _PRIMERS:
+                yield frame, end - start, start in self._keyframes
+
+
 class SkippingEncoder(VideoEncoder):
     def __init__(self, path: Path, spec: VideoEncoderSpec) -> None:
         super().__init__(path, spec, OPTIONS)
+        self._path, self._original = path, _Original(path.with_suffix(".h264"))
         # Setting up a conversion costs more than running it on a small patch.
         self._reformatter_for = lru_cache(32)(lambda shape: VideoReformatter())
         self._frame = av.VideoFrame(spec.width, spec.height, "yuv420p")
@@ -79,7 +134,7 @@ class SkippingEncoder(VideoEncoder):
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
         if self._frames == 0:
             for index, kind in _PRIMERS.items():
-                self._take(self._encode(self._frame, index, kind))
+                self._feed(index, kind)
         elif patches or keyframe:
             self._encode_waiting()
             self._waiting_since, self._waiting_keyframe = self._frames, keyframe
@@ -92,8 +147,27 @@ class SkippingEncoder(VideoEncoder):
     def finish(self) -> None:
         self._encode_waiting()
         self._take(self._stream.encode())
-        self._mux_hold()
-        self._container.close()
+        with self._original.file:
+            if self._original.recognised:
+                self._mux_hold()
+                self._container.close()
+            else:
+                self._encode_every_frame()
+
+    def abort(self) -> None:
+        super().abort()
+        self._original.file.raw.close()  # Not flushed: the disk may be full.
+
+    def _encode_every_frame(self) -> None:
+        header = self._stream.codec_context.extradata
+        super().abort()
+        plain = VideoEncoder(self._path, self._spec, _SECOND_PASS)
+        try:
+            for picture in self._original.pictures(header, self._frames):
+                plain.show(*picture)
+            plain.finish()
+        finally:
+            plain.abort()
 
     def _encode_waiting(self) -> None:
         kind = PictureType.NONE
@@ -102,12 +176,19 @@ class SkippingEncoder(VideoEncoder):
             kind = PictureType.P  # A skipped frame repeats the last reference, which a B-frame is not.
         if self._waiting_keyframe:
             kind = PictureType.I
-        self._take(self._encode(self._frame, self._waiting_since, kind))
+        self._feed(self._waiting_since, kind)
+
+    def _feed(self, index: int, kind: PictureType) -> None:
+        self._original.expect(index, kind)
+        self._take(self._encode(self._frame, index, kind))
 
     def _take(self, packets: "list[av.Packet[Any]]") -> None:
         for packet in packets:
             data, index = bytes(packet), packet.pts
             assert index is not None
+            self._original.add(data, index, keyframe=packet.is_keyframe)
+            if not self._original.recognised:
+                continue
             if index in _PRIMERS:
                 self._skipped = data
                 continue

@@ -9,6 +9,8 @@ from typing import Any
 
 import av
 
+from gd_video.render.media import read_media, write_media
+
 
 def remux(
     source: Path,
@@ -22,13 +24,13 @@ def remux(
     """`frames` starts on a keyframe, and ends before one or with the clip. Chapters are keyed by frame."""
     options = {} if target.suffix == ".webm" else {"movflags": "+faststart"}
     with ExitStack() as stack:
-        video = stack.enter_context(av.open(source))
-        output = stack.enter_context(av.open(target, "w", container_options=options))
+        video = stack.enter_context(read_media(source))
+        output = stack.enter_context(write_media(target, container_options=options))
         tracks = [
             _stretch(video, output.add_stream_from_template(video.streams[0], opaque=True), frames, rate)
         ]
         if sound:
-            audio = stack.enter_context(av.open(sound))
+            audio = stack.enter_context(read_media(sound))
             tracks.append(_packets(audio, output.add_stream_from_template(audio.streams[0])))
         output.set_chapters(_chapters(chapters or {}, frames.stop, rate))
         for packet in merge(*tracks, key=lambda packet: packet.pts * packet.time_base):

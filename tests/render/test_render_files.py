@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageSequence
 from render_helpers import TwoBeats, decoded, difference, files_in, keyframes, render
 
+from gd_video.render import h264
 from gd_video.render.api import render_file, step_through
 from gd_video.render.scene import FastScene
 
@@ -128,6 +129,58 @@ def test_holds_decode_as_exact_repeats_and_leave_the_moves_intact(tmp_path):
             container.seek(int(index / 30 * av.time_base))
             frame = next(frame for frame in container.decode(video=0) if round(frame.time * 30) >= index)
             assert np.array_equal(frame.to_ndarray(format="rgb24"), frames[index])
+
+
+class Strides(FastScene):
+    """Moves and holds, in two sections."""
+
+    exact_timing = True
+
+    def construct(self):
+        ball = m.Dot(radius=1)
+        self.add(ball)
+        for turn in range(4):
+            self.play(ball.animate.shift(m.RIGHT), run_time=0.7)
+            self.wait(0.5)
+            if turn == 1:
+                self.next_section()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "",
+        "aud=1",
+        "slices=2",
+        "ref=3",
+        "b-pyramid=normal",
+        "bframes=0",
+        "weightp=2",
+        "keyint=5:open-gop=1",
+        "keyint=9",
+    ],
+)
+def test_an_x264_that_lays_frames_out_otherwise_still_gives_the_right_file(setting, tmp_path, monkeypatch):
+    monkeypatch.setitem(h264.OPTIONS, "x264-params", f"{h264.OPTIONS['x264-params']}:{setting}".rstrip(":"))
+    path = render(Strides, tmp_path, pixel_width=192, pixel_height=108)
+    folder = render(Strides, tmp_path, pixel_width=192, pixel_height=108, format="png-sequence")
+    drawn = [np.array(Image.open(file))[..., :3] for file in sorted(folder.iterdir())]
+    frames = decoded(path)
+    assert len(frames) == len(drawn) == 48
+    assert min(map(psnr, frames, drawn)) > 33
+    assert keyframes(path) == [0, 24]
+    # The x264 that is installed must not need the slow second pass.
+    assert (b"crf=16.0" in path.read_bytes()) == bool(setting)
+
+
+@pytest.mark.parametrize(
+    ("quality", "fps", "level"), [("h", 60, 42), ("p", 60, 51), ("k", 30, 51), ("k", 60, 52)]
+)
+def test_the_h264_level_is_the_lowest_that_allows_the_size_and_rate(quality, fps, level, tmp_path):
+    """By the standard's table A-1, levels 4.2 and 5.1 allow 522,240 and 983,040 macroblocks a second."""
+    still = type("Still", (FastScene,), {"construct": lambda self: self.wait(0.1)})
+    render_file(still, tmp_path / "clip.mp4", quality=quality, fps=fps)
+    assert (tmp_path / "clip.mp4").read_bytes().partition(b"avcC")[2][3] == level
 
 
 def test_a_long_hold_has_a_keyframe_every_ten_seconds(tmp_path):
