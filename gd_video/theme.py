@@ -1,6 +1,8 @@
 """Colours by meaning. Every colour that text may take has a contrast of 4.5:1 or more on its paper."""
 
+import math
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import lru_cache
 
 from gd_core.errors import InputError
@@ -47,6 +49,21 @@ def theme_named(name: str) -> Theme:
 
 @lru_cache(maxsize=512)
 def _mixed(theme: str, meaning: str, tint: float) -> Rgb:
+    if meaning not in _COLOURS:
+        raise InputError(_no_such_colour(str(meaning)))
     colour, paper = (bytes.fromhex(_COLOURS[name][THEMES.index(theme)][1:]) for name in (meaning, "paper"))
     red, green, blue = ((c * tint + p * (1 - tint)) / 255 for c, p in zip(colour, paper, strict=True))
     return red, green, blue
+
+
+def _no_such_colour(name: str) -> str:
+    """Offers the meaning that is nearest in hue to a colour such as red or #FC6255, or else in spelling."""
+    from PIL.ImageColor import getrgb
+
+    try:
+        wanted = getrgb(name)[:3]
+        close = sorted(MEANINGS, key=lambda meaning: math.dist(wanted, getrgb(_COLOURS[meaning][0])))
+    except ValueError:
+        close = get_close_matches(name.lower(), MEANINGS)
+    offer = f" The nearest is {close[0]!r}." if close else ""
+    return f"There is no colour {name!r}.{offer} Colours are named by meaning: {', '.join(MEANINGS)}."

@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 import re
 import runpy
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gd_core import InputError, Trace
+from gd_video.sources.scene_imports import fresh_helpers
 
 if TYPE_CHECKING:
     from manim import Scene
@@ -37,18 +37,26 @@ def load_scene(path: Path) -> type[Scene]:
     from manim import Scene
 
     _parsed(path)
-    # As under `manim render`, a scene may import its neighbours.
-    if path not in course().values() and (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    # Run, not imported: cached bytecode misses an edit of the same size within the same second.
     name = f"gd_scene_{path.stem}"
-    classes = {kind for kind in runpy.run_path(str(path), run_name=name).values() if isinstance(kind, type)}
+    with nullcontext() if path in course().values() else fresh_helpers(path.resolve().parent):
+        # Run, not imported: cached bytecode misses an edit of the same size within the same second.
+        defined = runpy.run_path(str(path), run_name=name)
+    classes = {kind for kind in defined.values() if isinstance(kind, type)}
     scenes = {kind for kind in classes if issubclass(kind, Scene) and kind.__module__ == name}
     leaves = scenes - {base for scene in scenes for base in scene.__mro__[1:]}
     if len(leaves) != 1:
         found = ", ".join(sorted(scene.__name__ for scene in leaves)) or "none"
         raise InputError(f"{path} must define one scene, a subclass of LectureScene, but has {found}.")
     return leaves.pop()
+
+
+def files_named_in(path: Path) -> list[Path]:
+    """The files that the scene's strings may name, from the working folder or from its own."""
+    # What a file does when it is run as a script may well name its own output.
+    statements = (node for node in _parsed(path).body if not ast.unparse(node).startswith("if __name__"))
+    constants = (node.value for top in statements for node in ast.walk(top) if isinstance(node, ast.Constant))
+    names = {value for value in constants if isinstance(value, str)}
+    return [folder / name for name in names for folder in (Path(), path.parent)]
 
 
 def stated_runs(path: Path) -> tuple[Trace, ...]:

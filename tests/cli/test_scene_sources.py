@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -78,3 +79,64 @@ def test_a_new_scene_follows_a_changed_number(gd):
 def test_a_faulty_scene_file_is_refused(refusal, text, cause):
     Path("mine.py").write_text(text)
     assert cause in refusal("trace mine.py")
+
+
+HELPED = """
+{}
+from gd_core import descend
+from gd_video import CurveBoard, LectureScene
+
+class Mine(LectureScene):
+    def construct(self):
+        from {} import RATE
+        self.add(CurveBoard(descend("x^2", 4, RATE, 1)))
+"""
+
+
+@pytest.fixture
+def rate_in(gd, monkeypatch):
+    """The rate that a scene shows, once its helper has been written. All times of change are the same."""
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+
+    def rate_in(scene, helper, rate):
+        Path(helper).parent.mkdir(parents=True, exist_ok=True)
+        Path(helper).write_text(f"RATE = {rate}")
+        os.utime(helper, (1e9, 1e9))
+        return gd(f"trace {scene} --format json").runs[0]["lr"]
+
+    return rate_in
+
+
+@pytest.mark.parametrize(
+    ("helper", "module", "opening"),
+    [
+        ("week/rates.py", "rates", ""),
+        ("week/shared/rates.py", "shared.rates", ""),
+        ("common/settings.py", "settings", "import sys; sys.path.insert(0, 'common')"),
+    ],
+)
+def test_an_edited_helper_is_read_again_in_the_same_process(rate_in, helper, module, opening):
+    Path("week").mkdir()
+    Path("week/mine.py").write_text(HELPED.format(opening, module))
+    assert [rate_in("week/mine.py", helper, rate) for rate in (0.1, 0.2)] == [0.1, 0.2]
+
+
+def test_each_scene_gets_the_helper_in_its_own_folder(rate_in):
+    for week, rate in (("one", 0.1), ("two", 0.2), ("one", 0.3)):
+        Path(week).mkdir(exist_ok=True)
+        Path(week, "mine.py").write_text(HELPED.format("", "rates"))
+        assert rate_in(f"{week}/mine.py", f"{week}/rates.py", rate) == rate
+
+
+@pytest.mark.parametrize(
+    ("colour", "nearest"),
+    [("'red'", "rim"), ("'green'", "slope"), ("'Bal'", "ball"), ("__import__('manim').PURE_RED", "rim")],
+)
+def test_an_unknown_colour_is_refused_with_the_nearest(refusal, colour, nearest):
+    body = (
+        "from gd_core.frames.text import Phrase; board = CurveBoard(descend('x^2', 4, 0.1, 1)); "
+        f"self.add(board); self.play(board.note('a', Phrase('Here'), (1, 1), colour={colour})); return"
+    )
+    Path("mine.py").write_text(SCENE.format(body))
+    assert f"The nearest is {nearest!r}" in refusal("preview mine.py")

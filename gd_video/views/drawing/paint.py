@@ -6,6 +6,7 @@ from functools import cache, singledispatch
 
 import numpy as np
 
+from gd_core.errors import InputError
 from gd_core.frames.shapes import Area, Arrow, Ball, Circle, Dot, Dots, Line, Shape, Tangent
 from gd_core.geometry.lines import clipped, dashed, segments_of
 from gd_core.geometry.window import Array, Viewport
@@ -127,6 +128,10 @@ def _marker(marker: str) -> Array:
         return np.stack([ends[:-1], (ends + handles)[:-1], (ends - handles)[1:], ends[1:]], 1).reshape(-1, 2)
     if marker in ("plus", "cross"):
         return straight(_ring(4, 0 if marker == "plus" else 1 / 8)[[[0, 2], [1, 3]]])
+    if marker not in _POLYGONS:
+        raise InputError(
+            f"There is no marker {marker!r}. Choose circle, plus, cross, {', '.join(_POLYGONS)}."
+        )
     corners, turn, radius = _POLYGONS[marker]
     ring = _ring(corners, turn) * radius
     if marker == "star":
