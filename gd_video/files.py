@@ -4,7 +4,6 @@ import errno
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from gd_core.errors import InputError
 _FULL = "the disk is full. Free some space, or choose another folder"
 _FORBIDDEN = "permission is denied. Close any program that has it open, or choose another folder"
 _NOT_A_FOLDER = "part of its path is a file, not a folder. Choose another folder"
+_BAD_NAME = 'this disk does not allow the name. Leave out any of < > : " | ? *'
 _CAUSES: dict[int | None, str] = {
     errno.ENOSPC: _FULL,
     errno.EDQUOT: _FULL,
@@ -27,6 +27,12 @@ _CAUSES: dict[int | None, str] = {
 }
 
 
+def write_fault(name: str | Path, error: OSError) -> InputError:
+    """The short message for a fault in writing to `name`."""
+    cause = _CAUSES.get(error.errno) or f"{error.strerror}. Choose another name or folder"
+    return InputError(f"Cannot write {name}: {cause}.")
+
+
 @contextmanager
 def disk_faults(path: Path) -> Iterator[None]:
     """Turn a full, read-only or forbidden disk into a short message about `path`."""
@@ -35,17 +41,47 @@ def disk_faults(path: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno not in _CAUSES:
             raise
-        raise InputError(f"Cannot write {path}: {_CAUSES[error.errno]}.") from None
+        raise write_fault(path, error) from None
 
 
 def check_writable(path: Path) -> None:
     """Refuse, before any long work, a path that cannot be written. Leaves nothing on disk."""
-    with disk_faults(path):
+    try:
         if path.exists() and not path.is_file():
             raise InputError(f"Cannot write {path}: it is a folder or a device. Give a file name.")
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-            probe.write(b"\0")
+        target = path.resolve()
+        folder = next((parent for parent in target.parents if parent.exists()), None)
+        if folder is None:
+            raise InputError(f"Cannot write {path}: there is no drive {target.drive}. Choose another folder.")
+        if not folder.is_dir():
+            raise InputError(f"Cannot write {path}: {_NOT_A_FOLDER}.")
+        _rehearse(folder, target.parts[len(folder.parts) :])
+    except OSError as error:
+        if error.errno in (errno.EINVAL, errno.EILSEQ):
+            raise InputError(f"Cannot write {path}: {_BAD_NAME}.") from None
+        raise write_fault(path, error) from None
+
+
+def _rehearse(folder: Path, names: tuple[str, ...]) -> None:
+    """Do what `replacing` will, with the real names but in a hidden folder, since each disk has its rules.
+
+    Not with `tempfile`, which on Windows tries a forbidden folder two billion times.
+    """
+    stage = _hidden_in(folder)
+    trial = Path(os.sep.join((str(stage), *names)))  # noqa: PTH118 (Path would take the a: of a:b for a drive)
+    draft = _hidden_in(trial.parent if len(names) > 1 else folder)
+    try:
+        trial.parent.mkdir(parents=True)
+        draft.write_bytes(b"\0")
+        draft.replace(trial)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _hidden_in(folder: Path, suffix: str = "") -> Path:
+    return folder / f".{secrets.token_hex(6)}.part{suffix}"
 
 
 @contextmanager
@@ -57,7 +93,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     path = Path(path)
     check_writable(path)
     target = path.resolve()  # A symbolic link keeps pointing at the new file.
-    temporary = target.with_name(f".{secrets.token_hex(6)}.part{path.suffix}")
+    temporary = _hidden_in(target.parent, path.suffix)
     with disk_faults(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

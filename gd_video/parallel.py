@@ -4,9 +4,11 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
+import threading
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -14,12 +16,15 @@ from typing import Any, TypeVar
 import cloudpickle  # type: ignore[import-untyped]
 
 from gd_core import InputError
+from gd_video.streams import use_utf8
 
 Result = TypeVar("Result")
 #: Takes the fraction of a job that is done.
 Report = Callable[[float], None]
 #: Takes a job's index, and the fraction of it that is done.
 Watcher = Callable[[int, float], None]
+
+_SECONDS_TO_STOP = 20
 
 
 def run_jobs(jobs: Sequence[Callable[[Report], Result]], watch: Watcher | None = None) -> list[Result]:
@@ -44,10 +49,39 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Process:
+    """A process that runs jobs, and keeps its temporary files in `scratch`.
+
+    Not a pool from the standard library: those cannot stop a running job, or miss a killed one.
+    """
+
+    def __init__(self, scratch: str) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, their_pipe = context.Pipe()
+        their_alarm, self._alarm = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(their_pipe, their_alarm, scratch))
+        self._process.start()
+        their_pipe.close()
+        their_alarm.close()
+
+    def interrupt(self) -> None:
+        """Ask it to drop its job. On Windows `terminate` would give it no chance to tidy up."""
+        with suppress(OSError):  # It may have died.
+            self._alarm.send_bytes(b"stop")
+
+    def join(self) -> None:
+        self._process.join(_SECONDS_TO_STOP)
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+        self._alarm.close()
+
+
 def _run_in_processes(
     jobs: Sequence[Callable[[Report], Result]], workers: int, watch: Watcher, results: dict[int, Result]
 ) -> None:
     waiting = list(reversed(range(len(jobs))))
+    processes: list[_Process] = []
     busy: dict[Any, int] = {}
 
     def hand_out(pipe: Any) -> None:
@@ -56,33 +90,31 @@ def _run_in_processes(
             pipe.send_bytes(cloudpickle.dumps(jobs[index]))
             watch(index, 0)
 
-    # Not a pool from the standard library: those cannot stop a running job, or miss a killed one.
-    context = multiprocessing.get_context("spawn")
-    with ExitStack() as stack:
-        pipes = []
-        for _ in range(workers):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,))
-            process.start()
-            theirs.close()
-            stack.callback(process.join)
-            stack.callback(ours.close)
-            stack.callback(lambda pipe=ours, stop=process.terminate: pipe in busy and stop())  # type: ignore[misc]
-            pipes.append(ours)
-        for pipe in pipes:
-            hand_out(pipe)
-        while busy:
-            for ready in wait(list(busy)):
-                kind, value = _next_message(ready)
-                if kind == "progress":
-                    watch(busy[ready], value)
-                    continue
-                index = busy.pop(ready)
-                if kind == "fault":
-                    raise value
-                results[index] = value
-                watch(index, 1)
-                hand_out(ready)
+    with tempfile.TemporaryDirectory(prefix="gd-video-", ignore_cleanup_errors=True) as scratch:
+        try:
+            processes.extend(_Process(scratch) for _ in range(workers))
+            for process in processes:
+                hand_out(process.pipe)
+            while busy:
+                for ready in wait(list(busy)):
+                    kind, value = _next_message(ready)
+                    if kind == "progress":
+                        watch(busy[ready], value)
+                        continue
+                    index = busy.pop(ready)
+                    if kind == "fault":
+                        raise value
+                    results[index] = value
+                    watch(index, 1)
+                    hand_out(ready)
+        finally:
+            for process in processes:
+                if process.pipe in busy:
+                    process.interrupt()
+                else:
+                    process.pipe.close()
+            for process in processes:
+                process.join()
 
 
 def _next_message(pipe: Any) -> tuple[str, Any]:
@@ -93,10 +125,30 @@ def _next_message(pipe: Any) -> tuple[str, Any]:
     return kind, value
 
 
-def _serve(pipe: Connection) -> None:
-    # The parent alone hears Ctrl-C. It ends this process by an exception, which removes unfinished files.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _exit_on(alarm: Connection) -> None:
+    """End this process by an exception, which removes unfinished files, once the parent says so or dies."""
+    sounded = threading.Event()
+
+    def listen() -> None:
+        wait([alarm])
+        sounded.set()
+        # Each is the call that also wakes the main thread from a wait.
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+        else:
+            signal.pthread_kill(main_thread, signal.SIGINT)
+
+    main_thread = threading.get_ident()
+    # Ctrl-C itself is for the parent to act on.
+    signal.signal(signal.SIGINT, lambda *_: sounded.is_set() and sys.exit(1))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    threading.Thread(target=listen, daemon=True).start()
+
+
+def _serve(pipe: Connection, alarm: Connection, scratch: str) -> None:
+    _exit_on(alarm)
+    use_utf8()
+    tempfile.tempdir = scratch
 
     def send(kind: str, value: Any) -> None:
         pipe.send_bytes(cloudpickle.dumps((kind, value)))

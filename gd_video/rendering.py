@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gd_core import InputError, Trace
-from gd_video.files import check_writable
+from gd_video.files import check_writable, disk_faults
 from gd_video.look import using
+from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, Watcher, run_jobs
 from gd_video.sources.source import Source, runs_shown
 
@@ -40,7 +41,9 @@ class Rendered:
 def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[Path]:
     """A file for each source, known to be writable. `output` is that file, or their folder."""
     place = Path("renders" if output is None else output).expanduser()
-    if place.is_dir() or not place.suffix or str(output).endswith(("/", os.sep)):
+    with disk_faults(place):
+        is_folder = place.is_dir()
+    if is_folder or not place.suffix or str(output).endswith(("/", os.sep)):
         paths = [place / f"{source.name}.mp4" for source in sources]
     elif place.suffix.lower() in (".pptx", ".html", ".pdf"):
         raise InputError(f"{place} would be a deck, not a video. Make it with gd-video deck.")
@@ -60,6 +63,7 @@ def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[P
                 f"Two sources would both be written to {path}. Rename one, or render them apart."
             )
         check_writable(path)
+    spare_inputs(sources, paths)
     return paths
 
 

@@ -1,6 +1,5 @@
 """The gd-video command. Each command imports Manim only when it comes to draw."""
 
-import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gd_core import InputError
-from gd_video.cli.arguments import flag
+from gd_video.cli.arguments import Command, flag
 from gd_video.cli.check import check
 from gd_video.cli.deck import deck
 from gd_video.cli.frames import frames
@@ -17,11 +16,12 @@ from gd_video.cli.new import new
 from gd_video.cli.preview import preview
 from gd_video.cli.render import render
 from gd_video.cli.trace import trace
+from gd_video.streams import guarded_messages, guarded_output, use_utf8
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("list")(list_lessons)
 for command in (render, deck, preview, trace, frames, check, new):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -47,19 +47,21 @@ def _without_command(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits with 2 and one message on bad input."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A pipe on Windows would otherwise have no η.
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    use_utf8()
+    with guarded_messages():
+        status = _run(arguments)
+    sys.exit(status)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    command = typer.main.get_command(app)
     try:
-        # Expanding wildcards, as is done for Windows by default, would turn x*y into file names.
-        status = typer.main.get_command(app).main(
-            arguments, "gd-video", standalone_mode=False, windows_expand_args=False
-        )
+        with guarded_output():
+            # Expanding wildcards, as is done for Windows by default, would turn x*y into file names.
+            return command.main(arguments, "gd-video", standalone_mode=False, windows_expand_args=False) or 0
     except typer.TyperException as error:
         message = error.format_message().replace("Value error, ", "").rstrip(".")
         print(f"Error: {message} (see --help)", file=sys.stderr)
-        status = 2
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
-        status = 2
-    sys.exit(status or 0)
+    return 2

@@ -8,6 +8,7 @@ from gd_core import InputError
 from gd_video.cli.arguments import flag, takes_sources
 from gd_video.cli.progress import progress_bars
 from gd_video.look import using
+from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, run_jobs
 from gd_video.sources import Source
 
@@ -33,6 +34,8 @@ def check(
         raise InputError(
             f"Two sources called {max(names, key=names.count)} cannot share a baseline. Rename one."
         )
+    if baseline and update:
+        spare_inputs(sources, (file for name in names for file in (baseline / name).glob("*")))
     with progress_bars(sources) as watch:
         results = run_jobs([partial(_faults, source, baseline, update) for source in sources], watch)
     for name, faults in zip(names, results, strict=True):

@@ -7,7 +7,7 @@ import typer
 
 from gd_core import InputError
 from gd_video.cli.arguments import flag
-from gd_video.files import replacing
+from gd_video.files import check_writable, replacing
 from gd_video.sources.scene_file import course
 from gd_video.text.words import catalogue
 
@@ -36,6 +36,7 @@ def new(
     path = Path(name.removesuffix(suffix) + suffix)
     if not path.suffix:
         raise InputError("The file needs a name, as in: gd-video new week3")
+    check_writable(path)
     if path.exists():
         raise InputError(f"{path} exists already. Choose another name.")
     if scene and (path.stem in sys.stdlib_module_names or path.stem in ("manim", *sys.modules)):

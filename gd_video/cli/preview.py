@@ -6,6 +6,7 @@ import typer
 from gd_core import InputError
 from gd_video.cli.arguments import takes_sources
 from gd_video.files import check_writable, replacing
+from gd_video.overwriting import spare_inputs
 from gd_video.sources import Source
 
 _OUTPUT_HELP = "A file ending in .png. By default renders/NAME.preview.png."
@@ -21,10 +22,11 @@ def preview(
     \b
     gd-video preview taylor -o sheet.png
     """
-    path = output or Path("renders", f"{source.name}.preview.png")
+    path = output.expanduser() if output else Path("renders", f"{source.name}.preview.png")
     if path.suffix.lower() != ".png":
         raise InputError(f"A preview is a PNG file, which {path} is not. End its name with .png.")
     check_writable(path)
+    spare_inputs([source], [path])
 
     from gd_video.preview import preview_sheet
 

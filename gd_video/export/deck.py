@@ -10,6 +10,7 @@ from gd_core import InputError, Trace
 from gd_video.export.lesson import Lesson, Maker, Order, filmed, pictured, tabled
 from gd_video.export.steps import first_steps, spread_steps
 from gd_video.files import check_writable, disk_faults, replacing
+from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, Watcher, run_jobs
 from gd_video.sources import Source
 
@@ -32,8 +33,9 @@ def make_deck(
     watch: Watcher | None = None,
 ) -> None:
     """The suffix of `path` picks the format. The deck's own words are in the first source's language."""
-    make, steps, write = _format_of(path, worksheet)
+    make, steps, write = _format_of(path, quality, worksheet)
     check_writable(path)
+    spare_inputs(sources, [path])
     with TemporaryDirectory(prefix="gd-video-") as scratch:
         orders = [
             Order(source, Path(scratch, str(index)), quality, whole, steps, watch is not None)
@@ -51,7 +53,7 @@ def _job(make: Maker, order: Order, report: Report) -> Lesson:
         return make(order, report)
 
 
-def _format_of(path: Path, worksheet: bool) -> _Format:
+def _format_of(path: Path, quality: str, worksheet: bool) -> _Format:
     suffix = path.suffix.lower()
     if suffix == ".pdf":
         from gd_video.export.pdf import write_handout, write_worksheet
@@ -64,7 +66,9 @@ def _format_of(path: Path, worksheet: bool) -> _Format:
     if suffix == ".pptx":
         from gd_video.export.powerpoint import write_powerpoint
 
-        return _Format(filmed, partial(spread_steps, most=12), write_powerpoint)
+        # Windows decodes H.264 up to level 5.1, which allows 4K only 30 frames a second.
+        make = partial(filmed, fps=30 if quality == "k" else None)
+        return _Format(make, partial(spread_steps, most=12), write_powerpoint)
     if suffix in (".html", ".htm"):
         from gd_video.export.web_page import write_web_page
 

@@ -1,6 +1,7 @@
 """The files that may go beside a video: subtitles, a poster, and a clip for each beat."""
 
-from collections.abc import Sequence
+import glob
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from gd_core import InputError
 from gd_video.files import replacing
+from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, Watcher, run_jobs
 from gd_video.rendering import Rendered, render_source
 from gd_video.sources import Source
@@ -23,6 +25,13 @@ class Extras:
     def __bool__(self) -> bool:
         return self.subtitles or self.split or self.poster
 
+    def earlier_files(self, video: Path) -> Iterator[Path]:
+        """The files beside `video` that making these extras may replace or remove."""
+        endings = [".srt", ".vtt"] * self.subtitles + [".poster.png"] * self.poster
+        endings += [f".beat[0-9]*{video.suffix}", ".beat[0-9]*.poster.png"] * self.split
+        for ending in endings:
+            yield from video.parent.glob(glob.escape(video.stem) + ending)
+
 
 def render_with_extras(
     sources: Sequence[Source], paths: Sequence[Path], extras: Extras, *, quality: str, watch: Watcher | None
@@ -34,6 +43,7 @@ def render_with_extras(
                 f"--subtitles, --split and --poster go with a video, which {path} is not. "
                 "End its name with .mp4 or .webm."
             )
+    spare_inputs(sources, (file for path in paths for file in extras.earlier_files(path)))
 
     pairs, watched = zip(sources, paths, strict=True), watch is not None
     written = run_jobs([partial(_job, *pair, extras, quality, watched) for pair in pairs], watch)

@@ -68,8 +68,8 @@ class Order:
 Maker = Callable[[Order, Report], Lesson]
 
 
-def filmed(order: Order, report: Report) -> Lesson:
-    clip = render_source(order.source, order.folder / "clip.mp4", order.quality, None, order.watched, report)
+def filmed(order: Order, report: Report, fps: float | None = None) -> Lesson:
+    clip = render_source(order.source, order.folder / "clip.mp4", order.quality, fps, order.watched, report)
     cuts = cuts_of(clip.path)
 
     def slide(captions: list[str], video: Path, seconds: float) -> Slide:

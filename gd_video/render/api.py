@@ -14,7 +14,7 @@ from manim.constants import QUALITIES
 from gd_core.errors import InputError
 from gd_video.files import check_writable, replacing
 from gd_video.render.renderer import FastRenderer
-from gd_video.render.scene import private_work
+from gd_video.render.scene import media_dir_for, private_work, typesetting_in
 from gd_video.render.stepper import Moment, Stepper
 
 __all__ = ["Moment", "render_file", "step_through"]
@@ -45,7 +45,7 @@ def render_file(
     check_writable(path)
     if fps is None and kind == "gif":
         fps = min(_GIF_RATE, _quality(quality)["frame_rate"])
-    with _configured(quality, fps, kind):
+    with _configured(scene_class, quality, fps, kind):
         scene = scene_class()
         renderer = FastRenderer(scene, progress)
         with private_work(scene):
@@ -71,7 +71,7 @@ def step_through(
 
     A moment's index counts the visits. Afterwards `scene.time` is the length of the clip.
     """
-    with _configured(quality, fps, "none"):
+    with _configured(scene_class, quality, fps, "none"):
         scene = scene_class()
         Stepper(scene, visit, None if at is None else list(at))
         with private_work(scene):
@@ -87,7 +87,7 @@ def _quality(flag: str) -> Any:
 
 
 @contextmanager
-def _configured(quality: str, fps: float | None, kind: str) -> Iterator[None]:
+def _configured(scene_class: type[Scene], quality: str, fps: float | None, kind: str) -> Iterator[None]:
     """Quiet, in a folder of its own, and deaf to whatever a manim.cfg says about output."""
     size = _quality(quality)
     if fps is not None and not 0 < fps <= _MAX_RATE:
@@ -96,7 +96,9 @@ def _configured(quality: str, fps: float | None, kind: str) -> Iterator[None]:
     with TemporaryDirectory(prefix="gd-video-") as folder:
         settings = {
             **dict.fromkeys(off, False),
-            **dict.fromkeys(("media_dir", "video_dir", "images_dir"), folder),
+            **dict.fromkeys(("video_dir", "images_dir"), folder),
+            **typesetting_in(folder),
+            "media_dir": media_dir_for(scene_class),
             "pixel_width": size["pixel_width"],
             "pixel_height": size["pixel_height"],
             "frame_rate": fps or size["frame_rate"],

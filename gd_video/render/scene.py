@@ -18,10 +18,13 @@ from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 
 from gd_core.errors import InputError
-from gd_video.files import disk_faults
+from gd_video.files import write_fault
 from gd_video.render.player import Player
 from gd_video.render.renderer import FastRenderer
 from gd_video.render.writer import Writer
+from gd_video.streams import use_utf8
+
+_MANIMS_MEDIA_DIR = "./media"
 
 
 def _manim_flags() -> dict[str, Any]:
@@ -37,31 +40,43 @@ def _media_dir_was_chosen() -> bool:
     files = configparser.ConfigParser()
     files.read([user_wide, flags.get("config_file") or folder_wide])
     return bool(
-        config.media_dir != "./media" or flags.get("media_dir") or files.has_option("CLI", "media_dir")
+        config.media_dir != _MANIMS_MEDIA_DIR
+        or flags.get("media_dir")
+        or files.has_option("CLI", "media_dir")
     )
 
 
 config.notify_outdated_version = False
-if not _media_dir_was_chosen():
+_MEDIA_DIR_IS_OURS = not _media_dir_was_chosen()
+if _MEDIA_DIR_IS_OURS:
     config.media_dir = "renders"
+
+
+def media_dir_for(scene_class: type[Scene]) -> str:
+    """The media folder that `manim render` gives this scene. Plugins keep recordings and caches there."""
+    if _MEDIA_DIR_IS_OURS and config.media_dir == "renders" and not issubclass(scene_class, FastScene):
+        return _MANIMS_MEDIA_DIR
+    return config.media_dir
+
+
+def typesetting_in(folder: str) -> dict[str, Path]:
+    """Settings that move Manim's folders for typeset text into `folder`, unless the user has named them."""
+    shared = {"tex_dir": "{media_dir}/Tex", "text_dir": "{media_dir}/texts"}
+    return {key: Path(folder, key) for key, default in shared.items() if config[key] == default}
 
 
 @contextmanager
 def private_work(scene: Scene) -> Iterator[None]:
     """Give a render its own folders for typeset text, and leave no thread or file behind it."""
-    shared = {"tex_dir": "{media_dir}/Tex", "text_dir": "{media_dir}/texts"}
-    with TemporaryDirectory(prefix="gd-video-") as folder:
-        private = {key: Path(folder, key) for key, default in shared.items() if config[key] == default}
-        with tempconfig(private):
-            try:
-                yield
-            except BaseException as error:
-                scene.renderer.file_writer.abort_encode_jobs()
-                # Other faults of the system may be about a file that the scene reads.
-                if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-                    with disk_faults(Path(error.filename or folder)):
-                        raise
-                raise
+    with TemporaryDirectory(prefix="gd-video-") as folder, tempconfig(typesetting_in(folder)):
+        try:
+            yield
+        except BaseException as error:
+            scene.renderer.file_writer.abort_encode_jobs()
+            # Other faults of the system may be about a file that the scene reads.
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                raise write_fault(error.filename or folder, error) from None
+            raise
 
 
 @contextmanager
@@ -72,6 +87,7 @@ def _short_messages() -> Iterator[None]:
     except InputError as error:
         if not _manim_flags():
             raise
+        use_utf8()
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
 

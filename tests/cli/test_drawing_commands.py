@@ -1,6 +1,8 @@
 import base64
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import av
@@ -125,3 +127,21 @@ def test_a_clip_plays_its_own_video_inline_even_after_its_file_is_replaced():
 def test_animate_refuses_bad_input(f, options, cause):
     with pytest.raises(InputError, match=cause):
         animate(f, **options)
+
+
+@pytest.mark.parametrize(
+    ("base", "folder"),
+    [("manim import Scene", "media"), ("gd_video import LectureScene as Scene", "renders")],
+)
+def test_what_a_plugin_records_is_kept_where_manim_render_keeps_it(base, folder):
+    """manim-voiceover keeps a lecturer's recordings in the media folder."""
+    Path("talk.py").write_text(
+        f"from pathlib import Path\nfrom manim import config\nfrom {base}\n"
+        "class Talk(Scene):\n    def construct(self):\n"
+        "        (takes := Path(config.media_dir, 'voiceovers')).mkdir(parents=True, exist_ok=True)\n"
+        "        (takes / f'take{len(list(takes.iterdir()))}').touch()\n"
+    )
+    # In processes of their own, since Manim reads a folder's settings once.
+    for line in ("manim render talk.py -ql -s --silent", "gd_video render talk.py -q l -o talk.png"):
+        subprocess.run([sys.executable, "-m", *line.split()], check=True, capture_output=True)
+    assert sorted(Path().rglob("take*")) == [Path(folder, "voiceovers", f"take{n}") for n in (0, 1)]

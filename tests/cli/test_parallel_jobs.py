@@ -1,4 +1,5 @@
 import os
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -51,6 +52,14 @@ def test_a_failure_stops_the_other_job_and_leaves_its_earlier_file():
 @pytest.mark.parametrize(
     ("job", "cause"), [(lambda _: 1 / 0, "ZeroDivisionError"), (lambda _: os._exit(9), "killed")]
 )
-def test_a_job_that_crashes_is_reported(job, cause):
+def test_a_job_that_crashes_is_reported_and_leaves_no_temporary_folder(job, cause, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+
+    def untidy(report):
+        tempfile.mkdtemp()
+        job(report)
+
     with pytest.raises(RuntimeError, match=cause):
-        run_jobs([job, job])
+        run_jobs([untidy, untidy])
+    assert list(tmp_path.iterdir()) == []

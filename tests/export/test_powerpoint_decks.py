@@ -120,3 +120,10 @@ def test_a_deck_that_cannot_be_made_leaves_the_earlier_one(refusal, line, cause)
     Path("talk.pptx").write_text("last week's")
     Path("bad.py").write_text("from manim import Scene\nclass Empty(Scene): pass")
     assert cause in refusal(f"deck {line}")
+
+
+def test_a_4k_deck_stays_within_the_h264_level_that_windows_decodes(gd, sources):
+    assert gd(f'deck "{sources[1]}" -q k -o talk.pptx').status == 0
+    with zipfile.ZipFile("talk.pptx") as deck:
+        (video,) = (deck.read(name) for name in deck.namelist() if name.endswith(".mp4"))
+    assert video.partition(b"avcC")[2][3] == 51

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,7 @@ class Clip(FastScene):
         self.wait(1)
 """
 MOVIE = "renders/videos/clip/108p10/Clip.mp4"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs the signals or permissions of POSIX")
 
 
 @pytest.fixture
@@ -58,16 +60,16 @@ def start(folder, *flags, before=None, **variables):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
+        errors="replace",
         preexec_fn=before,
     )
 
 
 def stalled(folder, **variables):
     # A shell's background jobs ignore Ctrl-C, and so would their children.
-    process = start(
-        folder, before=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), STALL="1", **variables
-    )
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL) if os.name == "posix" else None
+    process = start(folder, before=hear_ctrl_c, STALL="1", **variables)
     assert any("stalled" in line for line in process.stdout)
     return process
 
@@ -89,6 +91,7 @@ def earlier(path):
     return path
 
 
+@posix_only
 def test_ctrl_c_then_a_kill_then_a_rerun(talk):
     movie = earlier(talk / MOVIE)
     process = stalled(talk)
@@ -167,15 +170,23 @@ def test_a_disk_that_takes_no_more(suffix, tmp_path):
     assert files_in(tmp_path) == [movie.name] and movie.read_text() == "earlier"
 
 
-@pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "is full"), (errno.EROFS, "is read-only")])
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (errno.ENOSPC, "the disk is full"),
+        (errno.EROFS, "the disk is read-only"),
+        (errno.EACCES, "permission"),
+    ],
+)
 def test_a_bad_disk_is_refused_before_the_scene_runs(code, cause, tmp_path, monkeypatch):
-    def refuse(**options):
+    def refuse(*args):
         raise OSError(code, os.strerror(code))
 
-    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    monkeypatch.setattr(Path, "write_bytes", refuse)
     monkeypatch.setattr(TwoBeats, "construct", fail)
-    with pytest.raises(InputError, match=f"clip.mp4: the disk {cause}"):
+    with pytest.raises(InputError, match=f"clip.mp4: {cause}"):
         render_file(TwoBeats, tmp_path / "clip.mp4")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_disk_that_fills_while_the_scene_typesets(tmp_path, monkeypatch):
@@ -206,6 +217,7 @@ def test_replacing_shows_nothing_until_the_end(tmp_path):
     assert files_in(tmp_path) == ["notes.txt"] and path.read_text() == "new"
 
 
+@posix_only
 def test_replacing_keeps_a_link_and_the_permissions(tmp_path):
     real = earlier(tmp_path / "real.txt")
     real.chmod(0o600)
@@ -216,7 +228,7 @@ def test_replacing_keeps_a_link_and_the_permissions(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [(".", "a folder"), ("file/below", "is a file"), ("x" * 300, "long")]
+    ("name", "cause"), [(".", "a folder"), ("file/below", "is a file"), ("x" * 300, "name")]
 )
 def test_replacing_refuses_what_cannot_be_a_file(name, cause, tmp_path):
     earlier(tmp_path / "file")
