@@ -1,32 +1,26 @@
 """What to run when only some of start, rate and step count are given. All choices are round numbers."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
+from gd_core.data.fit import known_minimum
 from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
-from gd_core.objective import Array, Objective, Point, objective
+from gd_core.objective import Objective, Point, objective
 from gd_core.optimizers import Newton, Optimizer, make_optimizer
-from gd_core.starts import minimum_below, starts_for
+from gd_core.starts import starts_for
 from gd_core.trace import Trace, checked_steps
+from gd_core.trials import STAY, TRIAL, Trials, round_rates
 from gd_core.verdict import Verdict
-from gd_core.verdict.flow import follow, length
+from gd_core.verdict.flow import length
 from gd_core.verdict.motion import first_stay, lengths
-from gd_core.verdict.stationary import end_of
 
-_COARSE, _FINE = (1, 2, 3, 5), (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+_FINE = (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _STEP_COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000)
-# A good rate arrives in about this many steps: few enough to follow, enough to see the strides shrink.
-_STORY = 25
-_STAY = 8
-_TRIAL, _LONGEST_TRIAL = 400, 2000
 
 
 class Choice(NamedTuple):
@@ -55,11 +49,11 @@ def choose(
     decay: bool = False,
 ) -> Choice:
     """Keeps what is given, and fills in the rest."""
-    problem = _problem(f, start, optimizer, beta, decay)
+    trials = _trials(f, start, optimizer, beta, decay)
     steps = None if steps is None else checked_steps(steps)
     if lr is None:
-        lr = 1.0 if isinstance(problem.optimizer, Newton) else problem.good_rate(steps)
-    return Choice(problem.start, lr, choose_steps(problem.run(lr, 0)) if steps is None else steps)
+        lr = 1.0 if isinstance(trials.optimizer, Newton) else trials.good_rate(steps)
+    return Choice(trials.start, lr, choose_steps(trials.run(lr, 0)) if steps is None else steps)
 
 
 def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point:
@@ -88,61 +82,89 @@ def three_rates(
     beta: float | None = None,
     decay: bool = False,
 ) -> Rates:
-    """A rate that never overshoots but ends well short, a good one, and one that overshoots badly."""
-    problem = _problem(f, start, optimizer, beta, decay)
-    if not problem.floor < problem.first_loss:
+    """A rate that falls steadily but ends well short, a good one, and one that overshoots and ends worse."""
+    trials = _trials(f, start, optimizer, beta, decay)
+    if trials.bottom is None:
         raise InputError(
-            f"{problem.f.text} has no minimum below this start, so no rate is the good one. "
+            f"{trials.f.text} has no minimum below this start, so no rate is the good one. "
             "Give a rate, or another start."
         )
-    good = problem.good_rate(steps)
-    steps = choose_steps(problem.run(good, 0)) if steps is None else checked_steps(steps)
-    left = abs(problem.left(good, steps)[-1])
+    steps = None if steps is None else checked_steps(steps)
+    # Given long enough, Adam recovers from a large rate. RMSProp does at once, and only later shakes loose.
+    for count in (None, 30, 500) if steps is None else (steps,):
+        run = trials.run(trials.good_rate(count), count or 0)
+        run = run.continued(choose_steps(run)) if count is None else run
+        if (
+            _is_good(trials, run)
+            and (too_large := _too_large(trials, run))
+            and (too_small := _too_small(trials, run))
+        ):
+            return Rates(too_small, run.lr, too_large, run.steps)
+    mend = "Give the rates." if steps is None else "Give the rates, or leave out the steps."
+    raise InputError(
+        f"Found no three rates that are too small, good and too large on {trials.f.text}. {mend}"
+    )
 
-    def is_too_small(lr: float) -> bool:
-        losses = problem.left(lr, steps)
-        short = losses[-1] >= (1 + 3 * left) / 4 and (np.diff(losses) <= 1e-9).all()
-        return bool(short) and problem.run(lr, steps).verdict not in (Verdict.OSCILLATING, Verdict.DIVERGING)
 
-    def ends_above(level: float) -> Callable[[float], bool]:
-        return lambda lr: bool(
-            (losses := problem.left(lr, steps))[-2:].min() > level and losses[1:].max() > 0.5
-        )
+def _is_good(trials: Trials, run: Trace) -> bool:
+    """It has all but arrived. On raw data it is enough to get most of the way, to the valley's floor."""
+    left = trials.left(run.run_to(run.steps + TRIAL))[run.steps :]
+    on_floor = known_minimum(trials.f) and left[0] <= 0.5 and np.ptp(left) < 0.05
+    return bool(not run.stopped_early and (left[0] <= 0.1 or on_floor))
 
-    too_small = next(filter(is_too_small, _ladder(good * 1e-9, good * 0.9)[::-1]), None)
-    larger = [lr for lr in _ladder(good * 1.05, good * 1e4, _FINE) if lr > good]
-    overshooting = [lr for lr in larger if (np.diff(problem.left(lr, min(steps, 200))) > 1e-9).any()]
-    worse = next(filter(ends_above(max(0.05, 2 * left)), overshooting), None)
-    # Best is a loss that climbs. Adagrad recovers from any rate, so there a wild first step must do.
-    too_large = next(
-        filter(ends_above(1.5), (lr for lr in overshooting if worse and worse <= lr <= 1.5 * worse)), worse
-    ) or next((lr for lr in larger if problem.left(lr, 1)[-1] > 4), None)
-    if too_small is None or too_large is None or left > 0.9:
-        raise InputError(f"Found no three rates that behave differently on {problem.f.text}. Give the rates.")
-    return Rates(too_small, good, too_large, steps)
+
+def _too_small(trials: Trials, good: Trace) -> float | None:
+    """The largest rate whose loss falls at every step, and that makes at most 3/4 of the good run's fall."""
+    short = (1 + 3 * max(trials.left(good)[-1], 0)) / 4
+    for lr in islice(round_rates(0.9 * good.lr), 40):
+        left = trials.left(run := trials.run(lr, good.steps))
+        falls = not run.stopped_early and (np.diff(left) < 0).all()
+        if falls and short <= left[-1] < 0.98 and run.verdict not in (Verdict.OSCILLATING, Verdict.DIVERGING):
+            return lr
+    return None
+
+
+def _too_large(trials: Trials, good: Trace) -> float | None:
+    """The smallest rate that overshoots and ends clearly worse, or one just above it whose loss climbs."""
+    worse = max(trials.left(good)[-2:].max(), 0) + 0.15
+
+    def ends_above(level: float, lr: float) -> bool:
+        left = trials.left(run := trials.run(lr, good.steps))
+        if run.stopped_early:
+            return bool(left[-1] > worse)
+        return bool(np.diff(left).max() > 0.1 and left[-2:].min() > level and left[1:].max() > 0.5)
+
+    rates = sorted(takewhile(lambda lr: lr > good.lr, round_rates(300 * good.lr, _FINE)))
+    if (least := next((lr for lr in rates if ends_above(worse, lr)), None)) is None:
+        return None
+    return next((lr for lr in rates if least <= lr <= 1.5 * least and ends_above(1.5, lr)), least)
 
 
 def choose_steps(run: Trace) -> int:
     """A round number of steps by which this run, however far it has got, has shown how it ends."""
-    run = run.continued(_TRIAL)
+    if run.batches:
+        # Their noise never settles, so the end is judged without it. But it may also slow the descent.
+        smooth = Trials(run.objective, tuple(run.points[0].tolist()), run.optimizer, run.decay).run(run.lr, 0)
+        return max(choose_steps(smooth), _steps_to_level_off(run))
+    run = run.continued(TRIAL)
     outcome = run.outcome
     if outcome.verdict is Verdict.PLATEAU and outcome.limit:
         return 50
     goal = outcome.limit or outcome.lower_ground
+    if goal is None and outcome.verdict is not Verdict.OSCILLATING and run.losses[-1] < run.losses[0]:
+        goal = known_minimum(run.objective)
     if goal is None:
+        if outcome.verdict in (Verdict.OSCILLATING, Verdict.UNDECIDED):
+            return _steps_to_level_off(run)
         # Stop before the early steps shrink to a dot.
         reach = lengths(run.points - run.points[0])
         far = np.flatnonzero(reach > 20 * max(reach[:2].max(), length(run.points[0]) / 4))
-        if outcome.verdict is Verdict.UNDECIDED:
-            return 20
         if run.stopped_early and not len(far):
             return _round_up(run.steps + 1)
-        if outcome.verdict is Verdict.OSCILLATING:
-            return next((n for n in (20, 50, 100, 200) if not run.continued(n // 2).outcome.foreseen), 300)
         return 20 if not len(far) or (outcome.loss_falls and far[0] > 20) else _round_up(int(far[0]))
     for fraction, most in ((1e-3, 300), (0.03, _STEP_COUNTS[-1])):
-        gaps = lengths(run.continued(most + _STAY).points - goal)
-        if (arrival := first_stay(gaps, fraction * gaps[0], _STAY)) is not None:
+        gaps = lengths(run.continued(most + STAY).points - goal)
+        if (arrival := first_stay(gaps, fraction * gaps[0], STAY)) is not None:
             enough = [n for n in _STEP_COUNTS if arrival <= n <= max(2 * arrival, 5)]
             converged = (n for n in enough if most == 300 and run.continued(n).verdict is Verdict.CONVERGED)
             return next(converged, _round_up(arrival))
@@ -150,107 +172,26 @@ def choose_steps(run: Trace) -> int:
     return _STEP_COUNTS[-1] if gaps[-1] < gaps[:1001][-1] / 2 else 1000
 
 
+def _steps_to_level_off(run: Trace) -> int:
+    """Until the run has been, for a few steps, as low and as near its final ground as it later usually is."""
+    run = run.continued(500)
+    with np.errstate(all="ignore"):
+        measures = np.array([run.losses, lengths(run.points - run.points[-100:].mean(axis=0))])
+        recent = sliding_window_view(np.pad(measures, ((0, 0), (STAY, 0)), "edge"), STAY + 1, axis=1).max(
+            axis=2
+        )
+        usual = np.median(recent[:, -100:], axis=1)
+        there = (recent.T <= usual + 0.02 * np.abs(measures[:, 0] - usual)).all(axis=1)
+    return next((n for n in _STEP_COUNTS if 20 <= n <= run.steps and there[n]), _round_up(run.steps))
+
+
 def _round_up(steps: int) -> int:
     return next((count for count in _STEP_COUNTS if count >= steps), _STEP_COUNTS[-1])
 
 
-def _ladder(low: float, high: float, digits: Sequence[float] = _COARSE) -> list[float]:
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    return [
-        rate for power in powers for digit in digits if low <= (rate := float(f"{digit}e{power}")) <= high
-    ]
-
-
-@dataclass(frozen=True)
-class _Problem:
-    f: Objective
-    start: Point
-    optimizer: Optimizer
-    decay: bool
-
-    def run(self, lr: float, steps: int) -> Trace:
-        return descend(self.f, self.start, lr, steps, optimizer=self.optimizer, decay=self.decay)
-
-    @cached_property
-    def first_loss(self) -> float:
-        return self.f.value(*self.start)
-
-    @cached_property
-    def _bottom(self) -> Array | None:
-        """Where small steps would come to rest; if that is a shelf, the minimum beyond it."""
-        start = np.array(self.start)
-        with np.errstate(all="ignore"):
-            found = end_of(self.f, follow(self.f, start, start), start)
-            if found and found.way_down is not None:
-                return minimum_below(self.f, found.way_down, found.point)
-        return found.point if found else None
-
-    @cached_property
-    def floor(self) -> float:
-        return math.nan if self._bottom is None else self.f.value(*self._bottom.tolist())
-
-    def left(self, lr: float, steps: int) -> Array:
-        """The part of the fall to the floor that is left at each step; huge once the run has stopped."""
-        return self._left_in(self.run(lr, steps))
-
-    def _left_in(self, run: Trace) -> Array:
-        with np.errstate(all="ignore"):
-            left = ((run.losses - self.floor) / (self.first_loss - self.floor)).clip(-1e300, 1e300)
-        return np.pad(left, (0, run.requested_steps - run.steps), constant_values=1e300)
-
-    def _rate_to_move(self, distance: float) -> float:
-        """The rate whose first stride is about that long."""
-        states, origin = (self.optimizer.initial_state,) * self.f.dimension, (0.0,) * self.f.dimension
-        move, _ = self.optimizer.stepper(self.f)(origin, self.f.gradient(*self.start), states, 1.0)
-        stride = math.hypot(*move)
-        return min(max(distance / stride, 1e-280), 1e280) if 0 < stride < math.inf else 0.1
-
-    def good_rate(self, steps: int | None) -> float:
-        if self._bottom is None or not self.floor < self.first_loss:
-            return self._strolling_rate()
-        distance = length(self._bottom - self.start)
-        leap, trial = self._rate_to_move(distance), min(max(steps or 0, _TRIAL), _LONGEST_TRIAL)
-        least = leap * 1e-3
-        # In a very thin valley, even a thousandth of the way to the minimum is too long a stride.
-        while least > 1e-280 and self.left(least, 20).max() > 1:
-            least /= 100
-        runs = [self.run(lr, trial) for lr in _ladder(least, least * 3e4)]
-        losses = {run.lr: self._left_in(run) for run in runs}
-        # A run that climbs above its start is no model, however it ends.
-        runs = [run for run in runs if losses[run.lr].max() <= 1] or runs
-        if self.optimizer.name == "gd":
-            # Nor is plain descent that is thrown about, and lands near the minimum by luck.
-            runs = [run for run in runs if np.diff(losses[run.lr]).max() <= 0.05] or runs
-        gaps = {
-            run.lr: lengths(run.points - self._bottom) / distance for run in runs if not run.stopped_early
-        }
-        for level in (1e-3, 1e-2, 0.1):
-            if arrivals := {
-                lr: t for lr, gap in gaps.items() if (t := first_stay(gap, level, _STAY)) is not None
-            }:
-                if in_time := [lr for lr, arrival in arrivals.items() if arrival <= (steps or _STORY)]:
-                    return in_time[0]
-                # With momentum a wide range of rates is equally quick, and its middle is the most typical.
-                quickest = [lr for lr, arrival in arrivals.items() if arrival <= 1.3 * min(arrivals.values())]
-                return quickest[len(quickest) // 2]
-        return min((run.lr for run in runs), key=lambda lr: max(losses[lr][-_STAY:].max(), 1e-6))
-
-    def _strolling_rate(self) -> float:
-        """With no minimum to aim for: strides short enough that the slope changes little in one."""
-        start = np.array(self.start)
-        with np.errstate(all="ignore"):
-            slope, curvature = math.hypot(*self.f.gradient(*start)), np.abs(self.f.hessian(*start)).max()
-            bend = slope / curvature
-        if not slope:
-            rate = 0.2 / curvature if 0 < curvature < math.inf else 0.1
-        else:
-            rate = self._rate_to_move(0.2 * float(np.fmin(bend, length(start) or 1)))
-        return _ladder(rate / 3, rate * 1.01)[-1]
-
-
-def _problem(
+def _trials(
     f: str | Objective, start: ArrayLike | None, optimizer: str | Optimizer, beta: float | None, decay: bool
-) -> _Problem:
+) -> Trials:
     target, rule = objective(f), make_optimizer(optimizer, beta)
     point = choose_start(target, rule) if start is None else checked_start(target, start)
-    return _Problem(target, point, rule, decay)
+    return Trials(target, point, rule, decay)

@@ -94,12 +94,21 @@ def _up_the_side(f: Objective, minimum: Array) -> Iterator[Array]:
                 yield start
 
 
+def is_sharp(f: Objective, minimum: Array, offset: Array) -> bool:
+    """Whether the minimum looks like a corner from that far off: the slope does not ease on the way in."""
+    near, far = (slope_at(f, minimum + part * offset) @ offset for part in (1, 2))
+    return bool(near > 0.9 * far > 0)
+
+
 @np.errstate(all="ignore")
 def _is_clear(f: Objective, minimum: Array, offset: Array) -> bool:
     def rise(part: float) -> np.float64:
         return np.float64(slope_at(f, minimum + part * offset) @ offset)
 
     if not rise(1) > 0:
+        return False
+    # From too far off, a round bottom would look like a corner.
+    if is_sharp(f, minimum, 0.1 * offset) and not is_sharp(f, minimum, 1e-6 * offset):
         return False
     rises = np.array([rise(part) for part in (np.arange(1, 25) / 24) ** 1.5])
     # A wall that steepens faster than any power leaves no rate that suits both its top and its foot.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 
 from gd_core.data.dataset import Dataset
 from gd_core.trace import Trace
+from gd_core.trials import LONGEST_TRIAL, TRIAL, round_rates
 
 # Epochs are shuffled and summed this many rows at a time, so that a step costs no NumPy call.
 _ROWS_IN_A_BLOCK = 4096
-_TRIAL_STEPS = 200
 
 
 class _Block(NamedTuple):
@@ -69,16 +70,19 @@ class Batches:
         return self._latest
 
 
-def steady_rate(run: Callable[..., Trace], rate: float, batches: Batches) -> float:
-    """A rate that suits all the rows, lowered until the batches' noise no longer drowns the descent.
+def steady_rate(run: Callable[..., Trace], rate: float, batches: Batches, steps: int | None = None) -> float:
+    """A rate that suits all the rows, lowered for as long as that quiets the batches' noise.
 
-    `run(lr, steps, batches=...)` descends.
+    `run(lr, steps, batches=...)` descends. `steps` is how many will be shown, if that is settled.
     """
-    floor = batches.dataset.least_squares.loss
-    for factor in (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01):
-        lowered = float(f"{rate * factor:.1g}") if factor < 1 else rate
-        noisy, smooth = (run(lowered, _TRIAL_STEPS, batches=each).losses - floor for each in (batches, None))
-        late = slice(_TRIAL_STEPS // 2, None)
-        if noisy.max() <= noisy[0] and noisy[late].max(initial=0) <= smooth[late].max() + 0.01 * noisy[0]:
-            break
-    return lowered
+    floor, shown = batches.dataset.least_squares.loss, min(steps or TRIAL, LONGEST_TRIAL)
+    ends: dict[float, float] = {}
+    for lr in islice(round_rates(rate), 24):
+        trial = run(lr, shown, batches=batches)
+        excess = trial.losses - floor
+        if not trial.stopped_early and excess.max() <= 1.05 * excess[0]:
+            ends[lr] = excess[shown * 3 // 4 :].max()
+            slight = 0.01 * excess[0]
+            if ends[lr] <= slight:
+                break
+    return max((each for each, end in ends.items() if end <= min(ends.values()) + slight), default=lr)

@@ -41,6 +41,11 @@ class MeanSquaredError(Objective):
         return np.array([[2, 2 * mean], [2 * mean, 2 * (mean * mean + self.best.x_variance)]])
 
 
+def known_minimum(f: Objective) -> Point | None:
+    """The best line, if f is a line's error. The valley of raw data can be too thin to follow in floats."""
+    return (f.best.b, f.best.w) if isinstance(f, MeanSquaredError) else None
+
+
 def mean_squared_error(dataset: Dataset) -> MeanSquaredError:
     """The loss of y = b + wx, as a function of (b, w)."""
     return MeanSquaredError(

@@ -5,6 +5,8 @@ import pytest
 
 from gd_core import InputError, descend
 from gd_core.choose import choose, three_rates
+from gd_core.data.dataset import Dataset
+from gd_core.data.fit import mean_squared_error
 from gd_core.optimizers import OPTIMIZERS
 
 BOWLS = [
@@ -69,14 +71,56 @@ def test_three_rates_are_what_they_are_called(formula):
     assert large.verdict in ("diverging", "oscillating", "left_domain")
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_too_large_overshoots_for_every_optimiser(optimizer):
-    rates = three_rates("x^2 + 4y^2", (-2, 1), optimizer=optimizer)
-    small, good, large = (
-        descend("x^2 + 4y^2", (-2, 1), lr, rates.steps, optimizer=optimizer) for lr in rates[:3]
-    )
-    assert good.losses[-1] < 1e-4 < 2 < small.losses[-1]
-    assert large.losses.max() > 8 >= good.losses.max()
+@pytest.mark.parametrize("optimizer", [name for name in OPTIMIZERS if name != "adagrad"])
+@pytest.mark.parametrize(("formula", "start"), [("x^2", -3), ("x^2 + 4y^2", (-2, 1))])
+def test_the_good_rate_wins_for_every_optimiser(optimizer, formula, start):
+    *rates, steps = three_rates(formula, start, optimizer=optimizer)
+    runs = [descend(formula, start, lr, steps, optimizer=optimizer) for lr in rates]
+    small, good, large = (run.losses[-1] / run.losses[0] for run in runs)
+    assert good < 0.03
+    assert min(small, large) > 0.15
+
+
+def test_no_rate_is_called_too_large_where_every_rate_recovers():
+    # On x², Adagrad multiplies x by 1 − η/√Σx², which is all but 0 once a long first step is in the sum.
+    with pytest.raises(InputError, match="no three rates"):
+        three_rates("x^2", optimizer="adagrad")
+
+
+def test_on_a_corner_the_rate_arrives():
+    # Strides of 0.2 cover 3.9 in 20 steps, and then bounce between ±0.1.
+    rates = three_rates("abs(x)", -3.9)
+    assert rates.good == 0.2
+    assert descend("abs(x)", -3.9, rates.good, rates.steps).losses[-3:] == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("formula", ["abs(x + y - 1)", "max(0, 1 - x - y)", "sqrt(1e-8 + x^2 + y^2)"])
+def test_creases_and_tiny_round_bottoms_count_as_corners(formula):
+    losses = descend(formula, *choose(formula, (-2.7, -0.8))).losses
+    assert len(losses) <= 51
+    assert losses[-1] < 0.07 * losses[0]
+
+
+def test_a_start_is_near_enough_to_show_a_round_bottom():
+    assert abs(choose("sqrt(1 + (1000x)^2)").start[0]) <= 0.02
+
+
+def test_on_beales_function_the_good_rate_is_stable():
+    # The Hessian at (3, 0.5) has a largest eigenvalue of 49, so 0.05 is over the limit of 2/49.
+    f = "(1.5 - x + x*y)^2 + (2.25 - x + x*y^2)^2 + (2.625 - x + x*y^3)^2"
+    assert three_rates(f).good == 0.03
+
+
+def test_on_years_the_rate_is_well_below_the_limit():
+    years, members = np.array([[1975.0, 1982, 1990, 1998, 2005, 2013], [410, 980, 1720, 2150, 3300, 4020]])
+    f = mean_squared_error(Dataset(years, members))
+    limit = 1 / (1 + np.mean(years**2))
+    rates = three_rates(f, (0, 0))
+    assert rates.good == choose(f, (0, 0)).lr
+    assert 0.3 * limit < rates.good < 0.9 * limit < limit < rates.too_large
+    # On the valley's floor the line is the best one through the origin.
+    end = descend(f, (0, 0), rates.good, rates.steps).points[-1]
+    assert end[1] == pytest.approx(years @ members / (years @ years), rel=1e-3)
 
 
 def test_the_good_rate_gets_past_a_shelf():

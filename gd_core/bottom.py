@@ -1,0 +1,44 @@
+"""The point that a chosen rate aims for."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_core.data.fit import known_minimum
+from gd_core.objective import Array, Objective
+from gd_core.starts import is_sharp
+from gd_core.verdict.flow import follow, length
+from gd_core.verdict.stationary import end_of
+
+
+class Bottom(NamedTuple):
+    point: Array
+    loss: float
+    curvature: float  # the largest; infinite where it looks like a corner from the start
+
+
+def bottom_below(f: Objective, start: Array) -> Bottom | None:
+    """Where small steps would come to rest; if that is a shelf, the minimum beyond it."""
+    if best := known_minimum(f):
+        return Bottom(np.array(best), f.value(*best), float(np.linalg.eigvalsh(f.hessian(*best))[-1]))
+    course = follow(f, start, start)
+    found = end_of(f, course, start)
+    if found and found.way_down is not None:
+        course = follow(f, found.way_down, found.point)
+        found = end_of(f, course, found.point)
+    point = found.point if found else course.points[-1]
+    if (found.way_down is not None) if found else not _is_level_crease(f, point, start):
+        return None
+    smooth = found and not is_sharp(f, point, 0.01 * (start - point))
+    return Bottom(point, f.value(*point.tolist()), found.curvature if found and smooth else math.inf)
+
+
+def _is_level_crease(f: Objective, point: Array, start: Array) -> bool:
+    """Whether the point is one of many minima on a corner, as in |x + y|: nothing around it is lower."""
+    angles = np.radians(np.arange(360))
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])[:, : f.dimension]
+    loss = f.value(*point.tolist())
+    rises = (f.values(*(point + 1e-3 * length(start - point) * ring).T) - loss) / (f.value(*start) - loss)
+    # Beside a pole the ground rises far faster, and on an endless slope some of it is lower.
+    return bool(rises.min() > -1e-7 and 1e-5 < rises.max() < 0.05)

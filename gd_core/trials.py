@@ -1,0 +1,148 @@
+"""Trial runs of one problem at round rates, and the rate that does best in them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from gd_core.bottom import Bottom, bottom_below
+from gd_core.descent import descend
+from gd_core.objective import Array, Objective, Point
+from gd_core.optimizers import Newton, Optimizer
+from gd_core.trace import Trace
+from gd_core.verdict.flow import length
+from gd_core.verdict.motion import first_stay, lengths
+
+# A run has arrived if it stays for this many steps: passing through is not being there.
+STAY = 8
+TRIAL, LONGEST_TRIAL = 400, 2000
+# A good rate arrives in about this many steps: few enough to follow, enough to see the strides shrink.
+_STORY = 25
+# Nearer to the stability limit than this, the path bounces for so long that it fills a solid fan.
+_MARGIN = 0.9
+# At a corner the strides never shrink, so a run that arrives in n steps jitters by 1/n of the fall or more.
+_AT_A_CORNER = 0.07
+
+
+def round_rates(highest: float, digits: Sequence[float] = (1, 2, 3, 5)) -> Iterator[float]:
+    """The round numbers from `highest` downwards."""
+    for power in range(math.ceil(math.log10(highest)), -308, -1):
+        yield from (rate for digit in digits[::-1] if (rate := float(f"{digit}e{power}")) <= highest)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """A problem that lacks only its rate and its step count."""
+
+    f: Objective
+    start: Point
+    optimizer: Optimizer
+    decay: bool
+
+    def run(self, lr: float, steps: int) -> Trace:
+        return descend(self.f, self.start, lr, steps, optimizer=self.optimizer, decay=self.decay)
+
+    @cached_property
+    def bottom(self) -> Bottom | None:
+        """Where small steps would come to rest, if that is lower."""
+        with np.errstate(all="ignore"):
+            found = bottom_below(self.f, np.array(self.start))
+        return found if found and found.loss < self.f.value(*self.start) else None
+
+    def left(self, run: Trace) -> Array:
+        """The part of the fall to the bottom that is left at each step that the run took."""
+        assert self.bottom
+        floor = self.bottom.loss
+        with np.errstate(all="ignore"):
+            left: Array = ((run.losses - floor) / (run.losses[0] - floor)).clip(-1e300, 1e300)
+        return left
+
+    def good_rate(self, steps: int | None) -> float:
+        """The smallest rate that arrives in time, else one of the quickest, else one that gets lowest."""
+        if self.bottom is None:
+            return self._strolling_rate()
+        shown = min(steps or TRIAL, LONGEST_TRIAL)
+        runs = self._descending_runs(max(shown, TRIAL) + STAY)
+        if not runs:
+            return self._strolling_rate()
+        # The last step that is shown, and a few more to tell whether the run stays there.
+        end = slice(shown, shown + min(STAY, 2 + shown // 5))
+        roughness = {run.lr: self._roughness(run.continued(end.stop - 1)) for run in runs}
+
+        misses = {run.lr: self._way_left(run) + roughness[run.lr] for run in runs}
+        for level in (_AT_A_CORNER,) if self.bottom.curvature == math.inf and not steps else (1e-3, 1e-2):
+            if steps and (there := [lr for lr, miss in misses.items() if miss[end].max() <= level]):
+                return min(there)
+            if not steps and (arrivals := _arrivals(misses, level)):
+                story = 1 if isinstance(self.optimizer, Newton) else _STORY
+                return min((lr for lr, t in arrivals.items() if t <= story), default=_quickest(arrivals))
+
+        # From each step on, the highest that the loss will be.
+        peaks = {run.lr: _peaks_ahead(self.left(run)[: end.stop]) + roughness[run.lr] for run in runs}
+        lowest = min(peak[shown] for peak in peaks.values())
+        return _quickest(_arrivals(peaks, lowest + 1e-6, 1))
+
+    def _descending_runs(self, steps: int) -> list[Trace]:
+        """Runs at the 20 largest stable rates that never climb far above the start."""
+        assert self.bottom
+        highest = 30 * self._rate_to_move(length(self.bottom.point - self.start))
+        limit = self.optimizer.rate_limit(self.bottom.curvature)
+        if limit > 0:
+            highest = min(highest, _MARGIN * limit)
+
+        def stays_down(run: Trace) -> bool:
+            return not run.stopped_early and bool(self.left(run).max() <= 1.05)
+
+        openings = filter(stays_down, (self.run(lr, STAY) for lr in round_rates(highest)))
+        return list(islice(filter(stays_down, (run.continued(steps) for run in openings)), 20))
+
+    def _roughness(self, run: Trace) -> float:
+        """How far the loss rises where it should not: above the start, or in plain descent at any step."""
+        left = self.left(run)
+        return float(np.diff(left).max(initial=0) if self.optimizer.name == "gd" else left.max() - 1)
+
+    def _way_left(self, run: Trace) -> Array:
+        """How far each step is from having arrived, as a part of the whole way."""
+        assert self.bottom
+        left, gaps = np.abs(self.left(run)), lengths(run.points - self.bottom.point)
+        if self.bottom.curvature == math.inf:
+            return left
+        # A low loss may be only the floor of a valley. But any point as low as the minimum is as good.
+        return np.where(left < 1e-12, 0, np.maximum(left, gaps / gaps[0]))
+
+    def _rate_to_move(self, distance: float) -> float:
+        """The rate whose first stride is about that long."""
+        states, origin = (self.optimizer.initial_state,) * self.f.dimension, (0.0,) * self.f.dimension
+        move, _ = self.optimizer.stepper(self.f)(origin, self.f.gradient(*self.start), states, 1.0)
+        stride = math.hypot(*move)
+        return min(max(distance / stride, 1e-280), 1e280) if 0 < stride < math.inf else 0.1
+
+    def _strolling_rate(self) -> float:
+        """With no minimum to aim for: strides short enough that the slope changes little in one."""
+        start = np.array(self.start)
+        with np.errstate(all="ignore"):
+            slope, curvature = math.hypot(*self.f.gradient(*start)), np.abs(self.f.hessian(*start)).max()
+            bend = slope / curvature
+        if not slope:
+            rate = 0.2 / curvature if 1e-280 < curvature < 1e280 else 0.1
+        else:
+            rate = self._rate_to_move(0.2 * float(np.fmin(bend, length(start) or 1)))
+        return next(round_rates(rate * 1.01))
+
+
+def _peaks_ahead(values: Array) -> Array:
+    return np.maximum.accumulate(values[::-1])[::-1]
+
+
+def _arrivals(misses: dict[float, Array], level: float, stay: int = STAY) -> dict[float, int]:
+    """For each rate that gets within the level and stays, the step at which it does."""
+    return {lr: t for lr, miss in misses.items() if (t := first_stay(miss, level, stay)) is not None}
+
+
+def _quickest(arrivals: dict[float, int]) -> float:
+    """With momentum a wide range of rates is equally quick, and its middle is the most typical."""
+    quickest = sorted(lr for lr, arrival in arrivals.items() if arrival <= 1.3 * min(arrivals.values()))
+    return quickest[len(quickest) // 2]
