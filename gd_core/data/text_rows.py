@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from gd_core.data.cells import MISSING, Cell, Row, is_data, is_number, is_word
+from gd_core.data.cells import Cell, Row, is_data, is_number, is_word
 from gd_core.data.spaced import SpacedLayout, tokens
 from gd_core.errors import InputError
 
@@ -89,16 +89,9 @@ def _delimited(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def _spaced(sample: Sequence[str], rest: Iterable[str]) -> Iterator[list[str]]:
     layout = SpacedLayout(sample)
-    # Only the last line of words can be the header. A title may have as many words by chance.
-    header = 0
-    for number, line in enumerate(sample, 1):
-        if is_data(layout.names(line)):
-            break
-        if sum(map(is_word, tokens(line))) >= 2 and MISSING.isdisjoint(filter(None, tokens(line))):
-            header = number
     for number, line in enumerate(chain(sample, rest), 1):
-        if number <= header:
-            yield layout.names(line) if number == header else [line]
+        if number <= layout.header:
+            yield layout.names(line) if number == layout.header else [line]
             continue
         cells = layout.cells(line)
         if len(cells) < layout.width and is_data(cells):

@@ -62,6 +62,13 @@ SAVED_AS = {
     "single spaces under a title": "Spring term\nhours score\n1.5 52\n2.25 1057.5\n4 -70.25\n",
     "single spaces and long names": CLEAN.replace(",", " ").replace("\nb", "\nAnn de Wit"),
     "single spaces and comments": "% 3 rows, 2 columns\n#1 2\n# hours score\n1.5 52\n2.25 1057.5\n4 -70.25",
+    "names of two words": "town hours score\nNew York 1.5 52\nNew York 2.25 1057.5\nSan Juan 4 -70.25\n",
+    "long names and wide gaps": "town   hours   score\nSan Luis Obispo   1.5   52\n"
+    "San Luis Obispo   2.25   1057.5\nRome   4   -70.25\n",
+    "names whose spaces line up": "           town  hours   score\nSan Luis Obispo    1.5      52\n"
+    "           Rome   2.25  1057.5\n       New York      4  -70.25\n",
+    "a number under a name": "town  hours  score\nNew York  1.5  52\n"
+    "San Luis Obispo  2.25  1057.5\nSan Luis Obispo  4  -70.25\n",
     "uneven spaces": "hours   score\n1.5  52\n  2.25 1057.5 \n4\t -70.25\n",
     "padded with tabs": "hours\tscore\n1.5\t\t52\n2.25\t1057.5\n4\t\t-70.25\n",
     "aligned": "Full name   hours   score\n---------   -----   -----\n"
@@ -157,6 +164,11 @@ def test_rows_marked_as_missing_are_left_out_and_counted(read, mark, separator):
     assert (data.x.tolist(), data.y.tolist(), data.rows_left_out) == (HOURS, SCORES, 7)
 
 
+def test_a_header_among_spaces_may_hold_numbers(read):
+    data = read("Sales 2020   Sales 2021\n1.5   52\n2.25   60\n")
+    assert (data.x_name, data.y_name, data.y.tolist()) == ("Sales 2020", "Sales 2021", [52, 60])
+
+
 def test_an_aligned_table_may_have_spaces_in_its_names_and_blank_cells(read):
     lines = [
         "Body mass (kg)  Age  Wing span",
@@ -215,6 +227,7 @@ def test_a_column_in_doubt_follows_its_neighbours_decimal_mark(read):
         ("x,y\n1,2,5\n2,3,5\n3,4,1\n", (), "row 2 has 3 cells but the header has 2"),
         ("a b c\n1 2 3\n4 6\n7 8 9\n5 3 1\n", ("a", "b"), "row 3 has 2 cells but others have 3"),
         ("1.5x,52\n2,60\n3,70\n", (), "row 1, column 1: '1.5x' is not a number"),
+        ("a\t\tb\nc\td\n", (), "no row with two numbers"),
         ("just some words\n", (), "no row with two numbers"),
         (CLEAN.replace("52", "5²"), (), "row 2, column score: '5²'"),
         (CLEAN.replace("52", "1e999"), (), "row 2, column score: '1e999' is too large"),
