@@ -63,7 +63,7 @@ def contour_labels(
     """Each level's value on its line, clear of the points in `avoid`, in a column where they can be."""
     levels = choose_levels(objective, view.window, through)
     terrain = Terrain(objective, view.window, fine=levels.fine)
-    busy, taken = view.to_page(avoid), np.zeros((0, 2))
+    busy, taken, taken_halves = view.to_page(avoid), np.zeros((0, 2)), np.zeros((0, 2))
     gap = float(np.diff(levels.values).min()) if len(levels.values) > 1 else 0
     for level, line in zip(levels.values, terrain.lines(levels.values), strict=True):
         label = Numeral(
@@ -74,14 +74,16 @@ def contour_labels(
         half = np.array((8.5 * len(str(label)) + 6, 20))
         spots = spaced_points(clipped(segments_of(view.to_page(line)), view.box), 12)
         spots = spots[view.box.grown(-8).holds(spots - half) & view.box.grown(-8).holds(spots + half)]
-        spots = spots[(_clearance(spots, busy, half) > 36) & (_clearance(spots, taken, 2 * half) > 6)]
+        spots = spots[
+            (_clearance(spots, busy, half) > 36) & (_clearance(spots, taken, half + taken_halves) > 6)
+        ]
         if not len(spots):
             continue
         if len(taken):
             best = np.hypot(*((spots - taken[-1]) * (2, 1)).T).argmin()
         else:
             best = (_clearance(spots, busy, half).clip(max=150) - 0.5 * spots[:, 1]).argmax()
-        taken = np.vstack([taken, spots[best]])
+        taken, taken_halves = np.vstack([taken, spots[best]]), np.vstack([taken_halves, half])
         yield Text(
             f"level {label}",
             label,

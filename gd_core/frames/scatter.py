@@ -7,9 +7,7 @@ import numpy as np
 from gd_core.data.dataset import Dataset
 from gd_core.frames.shapes import Area, Dots, Line, Shape
 from gd_core.geometry.lines import joined
-from gd_core.geometry.window import Array, Point, Viewport, Window
-
-_LARGEST = 1e300
+from gd_core.geometry.window import LARGEST, Array, Point, Viewport, Window
 
 
 def rows_of(dataset: Dataset) -> Array:
@@ -19,7 +17,7 @@ def rows_of(dataset: Dataset) -> Array:
 def data_window(dataset: Dataset, lines: Sequence[Point] = ()) -> Window:
     """It holds every row, and these lines from the first row to the last."""
     left, right = float(dataset.x.min()), float(dataset.x.max())
-    ends = [min(max(b + w * x, -_LARGEST), _LARGEST) for b, w in lines for x in (left, right)]
+    ends = [min(max(b + w * x, -LARGEST), LARGEST) for b, w in lines for x in (left, right)]
     heights = [float(dataset.y.min()), float(dataset.y.max()), *ends]
     low, high = min(heights), max(heights)
     across, up = (

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.geometry.window import Array, Box, Window, point
+from gd_core.geometry.window import LARGEST, Array, Box, Window, point
 from gd_core.objective import Objective
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
-# Past these, a window's own width or height would overflow.
-_LARGEST, _TALLEST = 1e300, 1.79e308
+# Past this, a window's own height would overflow.
+_TALLEST = 1.79e308
 # The opening steps must fill this much of a window for it to serve the whole run.
 _LEGIBLE = 0.06
 _MOST_TURNS = 60
@@ -128,7 +128,7 @@ def _following(run: Trace, width: float) -> list[Stage]:
 def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None) -> Window:
     """The points, the valley they lie in, and whatever their verdicts speak of."""
     objective = runs[0].objective
-    xs = _places(runs)[:, 0]
+    xs = places_of(runs)[:, 0]
     if span:
         xs = xs[(span[0] <= xs) & (xs <= span[1])]
         ground = _shown(objective.values(np.linspace(*span, 401)))
@@ -153,7 +153,7 @@ def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None)
 
 def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
     """The paths and their goals, with some of the ground beyond. Scales are equal for a given `box`."""
-    places = _places(runs)
+    places = places_of(runs)
     goals = [run.outcome.limit for run in runs if run.outcome.limit]
     places = np.vstack([places, *(goal + 0.35 * (goal - places[:1]) for goal in np.array(goals))])
     low, high = places.min(axis=0), places.max(axis=0)
@@ -181,11 +181,11 @@ def _with_headroom(left: float, right: float, low: float, high: float) -> Window
     return Window(left, right, bottom, top)
 
 
-def _places(runs: Sequence[Trace]) -> Array:
+def places_of(runs: Sequence[Trace]) -> Array:
     """Points that a window must hold. A long run gives its extremes, and the start comes first."""
     places = []
     for run in runs:
-        usable = np.abs(run.points).max(axis=1) < _LARGEST
+        usable = np.abs(run.points).max(axis=1) < LARGEST
         usable[0] = True
         points, losses = run.points[usable], run.losses[usable]
         places += list(
@@ -215,7 +215,7 @@ def _natural_reach(run: Trace) -> float:
     start = run.points[0].tolist()
     slope, bend = math.hypot(*run.gradients[0]), float(np.abs(run.objective.hessian(*start)).max())
     reach = slope / bend if slope and 0 < bend < math.inf else 3 * run.lr * slope or 2
-    return min(max(reach, 1e-6 * max(map(abs, start))), _LARGEST)
+    return min(max(reach, 1e-6 * max(map(abs, start))), LARGEST)
 
 
 def _shown(values: Array) -> Array:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from gd_core.numbers import power_of_ten, show, show_fixed
 
 _CHARACTER_WIDTH = 16
+# An axis that lies between 0 and this may hold years, which take no comma.
+_LAST_YEAR = 3000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def _labelled(values: list[float], step: float, longest: int) -> Ticks:
     def attempt(offset: float, exponent: int) -> Ticks:
         decimals = max(0, exponent - math.floor(math.log10(step) + 1e-9))
         labels = tuple((v, show_fixed((v - offset) / 10.0**exponent, decimals)) for v in values)
+        if values[0] > 0 and values[-1] < _LAST_YEAR:
+            labels = tuple((v, label.replace(",", "")) for v, label in labels)
         unit = [f"× {power_of_ten(exponent)}"] if exponent else []
         if offset:
             unit.append(f"{'+' if offset > 0 else '−'} {show(abs(offset), 13)}")

@@ -10,11 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gd_core.errors import InputError
+
 Array = NDArray[np.float64]
 Point = tuple[float, float]
 
 # Far enough off the page to keep a line's direction, near enough for sums to stay finite.
 _FAR = 1e12
+#: Past this, sums of a window's edges could overflow.
+LARGEST = 1e300
 
 
 class Box(NamedTuple):
@@ -148,6 +152,22 @@ PAGE = Viewport(PAGE_BOX, Window(0, 1920, 1080, 0))
 def point(coordinates: ArrayLike) -> Point:
     x, y = np.asarray(coordinates, float).tolist()
     return x, y
+
+
+def check_edges(*edges: float, beside: float = 0.0) -> None:
+    """Refuses a given window, of one or two pairs of edges, that floating point cannot draw.
+
+    `beside` is the other coordinate, where that is to have the same scale.
+    """
+    if len(edges) not in (2, 4):
+        raise InputError(f"A window has 2 or 4 numbers, not {len(edges)}, as in -5,5 or -5,5,0,30.")
+    for low, high in zip(edges[::2], edges[1::2], strict=True):
+        named = f"The window from {low:.16g} to {high:.16g}"
+        if not -LARGEST <= low <= high <= LARGEST:
+            mend = "Put the lower edge first." if low > high else f"Keep its edges within ±{LARGEST:g}."
+            raise InputError(f"{named} cannot be drawn. {mend}")
+        if high - low < max(1e-11 * max(abs(low), abs(high), abs(beside)), 1 / LARGEST):
+            raise InputError(f"{named} is too narrow to draw. Widen it.")
 
 
 def _outline(x0: float, y0: float, x1: float, y1: float) -> Array:

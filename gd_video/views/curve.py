@@ -7,7 +7,8 @@ from gd_core.frames.ground import graph
 from gd_core.frames.shapes import Axes, Line, between
 from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
-from gd_core.geometry.window import Point, Window
+from gd_core.geometry.surroundings import with_bend
+from gd_core.geometry.window import Point, Window, check_edges
 from gd_core.trace import Trace
 from gd_video.views.board import BACK
 from gd_video.views.drawing.moves import Move
@@ -16,12 +17,14 @@ from gd_video.views.run_board import RunBoard
 
 class CurveBoard(RunBoard):
     def plan(self) -> list[Stage]:
-        return plan_curve_stages(self.runs, self.frame_runs)
+        stages = plan_curve_stages(self.runs, self.frame_runs)
+        return stages if len(stages) > 1 else [Stage(with_bend(self.runs, stages[0].window), self.last)]
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         return curve_window(runs)
 
     def frame_given(self, left: float, right: float, *heights: float) -> Window:
+        check_edges(left, right, *heights)
         return (
             Window(left, right, heights[0], heights[1]) if heights else curve_window(self.runs, (left, right))
         )
