@@ -1,16 +1,17 @@
 """What to run when only some of start, rate and step count are given. All choices are round numbers."""
 
+from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gd_core.data.fit import known_minimum
 from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
-from gd_core.objective import Objective, Point, objective
+from gd_core.objective import Array, Objective, Point, objective
 from gd_core.optimizers import Newton, Optimizer, make_optimizer
 from gd_core.starts import starts_for
 from gd_core.trace import Trace, checked_steps
@@ -20,6 +21,7 @@ from gd_core.verdict.flow import length
 from gd_core.verdict.motion import first_stay, lengths
 
 _FINE = (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+_SHORT = 30
 _STEP_COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000)
 
 
@@ -90,10 +92,7 @@ def three_rates(
             "Give a rate, or another start."
         )
     steps = None if steps is None else checked_steps(steps)
-    # Given long enough, Adam recovers from a large rate. RMSProp does at once, and only later shakes loose.
-    for count in (None, 30, 500) if steps is None else (steps,):
-        run = trials.run(trials.good_rate(count), count or 0)
-        run = run.continued(choose_steps(run)) if count is None else run
+    for run in _runs_at_a_good_rate(trials, steps):
         if (
             _is_good(trials, run)
             and (too_large := _too_large(trials, run))
@@ -104,6 +103,16 @@ def three_rates(
     raise InputError(
         f"Found no three rates that are too small, good and too large on {trials.f.text}. {mend}"
     )
+
+
+def _runs_at_a_good_rate(trials: Trials, steps: int | None) -> Iterator[Trace]:
+    """With no step count: the whole run, and then a short one, in which Adam cannot recover from any rate."""
+    if steps is None:
+        run = trials.run(trials.good_rate(None), 0)
+        run, steps = run.continued(choose_steps(run)), _SHORT
+        # A crawl along a thin valley adds nothing to see, and the large rate's loss would overflow.
+        yield run.continued(steps) if run.steps > steps and np.ptp(trials.left(run)[steps:]) < 1e-6 else run
+    yield trials.run(trials.good_rate(steps), steps)
 
 
 def _is_good(trials: Trials, run: Trace) -> bool:
@@ -130,6 +139,9 @@ def _too_large(trials: Trials, good: Trace) -> float | None:
 
     def ends_above(level: float, lr: float) -> bool:
         left = trials.left(run := trials.run(lr, good.steps))
+        # RMSProp can rest at the minimum for long and then shake loose, so it would end badly only by luck.
+        if first_stay(left, 0.01, STAY) is not None:
+            return False
         if run.stopped_early:
             return bool(left[-1] > worse)
         return bool(np.diff(left).max() > 0.1 and left[-2:].min() > level and left[1:].max() > 0.5)
@@ -175,13 +187,15 @@ def choose_steps(run: Trace) -> int:
 def _steps_to_level_off(run: Trace) -> int:
     """Until the run has been, for a few steps, as low and as near its final ground as it later usually is."""
     run = run.continued(500)
+
+    def has_levelled(values: Array) -> NDArray[np.bool_]:
+        recent: Array = sliding_window_view(np.pad(values, (STAY, 0), "edge"), STAY + 1).max(axis=1)
+        usual = float(np.median(recent[-100:]))
+        return recent <= usual + 0.02 * abs(float(values[0]) - usual)
+
     with np.errstate(all="ignore"):
-        measures = np.array([run.losses, lengths(run.points - run.points[-100:].mean(axis=0))])
-        recent = sliding_window_view(np.pad(measures, ((0, 0), (STAY, 0)), "edge"), STAY + 1, axis=1).max(
-            axis=2
-        )
-        usual = np.median(recent[:, -100:], axis=1)
-        there = (recent.T <= usual + 0.02 * np.abs(measures[:, 0] - usual)).all(axis=1)
+        gaps = lengths(run.points - run.points[-100:].mean(axis=0))
+        there = has_levelled(run.losses) & has_levelled(gaps)
     return next((n for n in _STEP_COUNTS if 20 <= n <= run.steps and there[n]), _round_up(run.steps))
 
 

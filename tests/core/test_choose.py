@@ -71,9 +71,9 @@ def test_three_rates_are_what_they_are_called(formula):
     assert large.verdict in ("diverging", "oscillating", "left_domain")
 
 
-@pytest.mark.parametrize("optimizer", [name for name in OPTIMIZERS if name != "adagrad"])
+@pytest.mark.parametrize("optimizer", [name for name in OPTIMIZERS if name not in ("adagrad", "rmsprop")])
 @pytest.mark.parametrize(("formula", "start"), [("x^2", -3), ("x^2 + 4y^2", (-2, 1))])
-def test_the_good_rate_wins_for_every_optimiser(optimizer, formula, start):
+def test_the_good_rate_wins(optimizer, formula, start):
     *rates, steps = three_rates(formula, start, optimizer=optimizer)
     runs = [descend(formula, start, lr, steps, optimizer=optimizer) for lr in rates]
     small, good, large = (run.losses[-1] / run.losses[0] for run in runs)
@@ -81,10 +81,12 @@ def test_the_good_rate_wins_for_every_optimiser(optimizer, formula, start):
     assert min(small, large) > 0.15
 
 
-def test_no_rate_is_called_too_large_where_every_rate_recovers():
+@pytest.mark.parametrize("optimizer", ["adagrad", "rmsprop"])
+def test_no_rate_is_called_too_large_where_every_rate_recovers(optimizer):
     # On x², Adagrad multiplies x by 1 − η/√Σx², which is all but 0 once a long first step is in the sum.
+    # RMSProp does much the same.
     with pytest.raises(InputError, match="no three rates"):
-        three_rates("x^2", optimizer="adagrad")
+        three_rates("x^2", optimizer=optimizer)
 
 
 def test_on_a_corner_the_rate_arrives():
@@ -116,6 +118,7 @@ def test_on_years_the_rate_is_well_below_the_limit():
     f = mean_squared_error(Dataset(years, members))
     limit = 1 / (1 + np.mean(years**2))
     rates = three_rates(f, (0, 0))
+    assert rates.steps <= 30
     assert rates.good == choose(f, (0, 0)).lr
     assert 0.3 * limit < rates.good < 0.9 * limit < limit < rates.too_large
     # On the valley's floor the line is the best one through the origin.

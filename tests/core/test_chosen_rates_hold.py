@@ -123,3 +123,4 @@ def test_three_rates_bear_out_their_labels(seed):
 
     assert runs[2].stopped_early or np.diff(large).max() > 0.05, "the large one does not overshoot"
     assert large[-1] > good[-1] + 0.1, "the large one ends no worse"
+    assert np.mean(large < 0.01) < 0.5, "the large one spends most of its steps at the minimum"
