@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gd_core.cycles import OPENING_STEPS, near_return
 from gd_core.errors import InputError
 from gd_core.gradient_check import check_gradient, describe
 from gd_core.objective import Objective, Point, PythonObjective, objective
-from gd_core.optimizers import Optimizer, make_optimizer
+from gd_core.optimizers import GD, Newton, Optimizer, make_optimizer
 from gd_core.trace import Batches, Trace, checked_steps
 
 
@@ -35,11 +37,23 @@ def descend(
     target, rule, steps = objective(f, gradient), make_optimizer(optimizer, beta), checked_steps(steps)
     if isinstance(lr, bool) or not isinstance(lr, Real) or not 0 <= lr < math.inf:
         raise InputError(f"The learning rate must be a finite number, 0 or more, not {lr!r}. Try 0.1.")
+    if not (isinstance(decay, bool | np.bool_ | int | None) and decay in (None, 0, 1)):
+        raise InputError(
+            f"decay is True or False, not {decay!r}: it makes the rate lr/√(t + 1). "
+            "For another schedule, write an optimiser that counts its steps."
+        )
+    if batches is not None and not callable(batches):
+        raise InputError(f"batches must be a function that gives each step's gradient, not {batches!r}.")
     point = checked_start(target, start)
     slopes = batches(0, *point) if batches else target.gradient(*point)
     first_row = np.array([[*point, target.value(*point), *slopes]], dtype=float)
     states = (rule.initial_state,) * target.dimension
-    trace = Trace(target, rule, float(lr), bool(decay), batches, 0, None, first_row, (states,)).run_to(steps)
+    trace = Trace(target, rule, float(lr), bool(decay), batches, 0, None, first_row, (states,))
+    # These rules have no memory, so a run that comes back to a point goes round again.
+    if type(rule) in (GD, Newton) and not (decay or batches):
+        opening = [tuple(row) for row in trace.run_to(OPENING_STEPS).points.tolist()]
+        trace = replace(trace, _cycle=near_return(opening))
+    trace = trace.run_to(steps)
     # The run may reach a piece of f that its start did not test.
     if isinstance(target, PythonObjective):
         check_gradient(target, [tuple(row) for row in trace.points[1 :: trace.steps // 4 + 1].tolist()])

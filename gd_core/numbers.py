@@ -1,6 +1,7 @@
 """Numbers as a lecturer writes them: few digits, a true minus sign, a × 10ⁿ at the extremes."""
 
 import math
+from decimal import ROUND_FLOOR, Context
 
 MINUS = "−"
 DIGITS = 4
@@ -14,9 +15,7 @@ def show(value: float, digits: int = DIGITS) -> str:
         return "—" if math.isnan(value) else signed_text(value, "∞")
     if value == 0:
         return "0"
-    mantissa, _, power = f"{abs(value):.{digits - 1}e}".partition("e")
-    exponent = int(power)
-    if -4 <= exponent < max(7, digits):
+    if (exponent := _plain_exponent(value, digits)) is not None:
         text = f"{abs(value):,.{max(digits - 1 - exponent, 0)}f}"
         return signed_text(value, _trimmed(text, text.replace(",", ""), value))
     mantissa, _, power = f"{abs(value):.{max(digits - 2, 0)}e}".partition("e")
@@ -25,9 +24,28 @@ def show(value: float, digits: int = DIGITS) -> str:
     return signed_text(value, scale if mantissa == "1" else f"{mantissa} × {scale}")
 
 
+def as_shown(value: float, digits: int = DIGITS) -> float:
+    """The number that a reader of `show` would take it for."""
+    exponent = _plain_exponent(value, digits)
+    if exponent is None:
+        return float(f"{value:.{max(digits - 2, 0)}e}")
+    return round(value, max(digits - 1 - exponent, 0))
+
+
+def _plain_exponent(value: float, digits: int) -> int | None:
+    """The power of ten of the first digit, or None for a number that is written as a × 10ⁿ."""
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return exponent if -4 <= exponent < max(7, digits) else None
+
+
 def show_fixed(value: float, decimals: int) -> str:
     text = f"{abs(value):,.{decimals}f}"
     return signed_text(value, text) if text.strip("0.,") else text
+
+
+def rounded_down(limit: float, digits: int = 3) -> float:
+    """An upper limit with few digits, such that whatever is below it is also below the true one."""
+    return float(Context(digits, rounding=ROUND_FLOOR).create_decimal(f"{limit:.12g}"))
 
 
 def signed_text(value: float, text: str) -> str:

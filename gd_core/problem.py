@@ -13,7 +13,7 @@ View = Literal["contour", "surface"]
 
 @dataclass(frozen=True)
 class Fit:
-    """The rows that the runs fit (standardised already, if asked), and their mini-batches if any."""
+    """The rows that the runs fit (standardised already, if asked), and any batches that all runs share."""
 
     dataset: Dataset
     batches: Batches | None = None

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from gd_core.trace import Trace
 
 _HEAD, _TAIL = 20, 20
+_SYMBOLS = {"beta": "β", "batch": "batch"}
 
 
 def _cells(trace: Trace) -> list[list[str]]:
@@ -27,8 +28,13 @@ def _cells(trace: Trace) -> list[list[str]]:
 
 
 def _title(trace: Trace) -> str:
-    rate = f"{trace.lr:g}" + "/√(t+1)" * trace.decay
-    return f"{trace.objective.text}, {trace.optimizer.name}, η = {rate}: {trace.verdict}"
+    rate = f"{trace.lr:.15g}" + "/√(t+1)" * trace.decay
+    settings = "".join(
+        f", {symbol} = {trace.settings[key]:.15g}"
+        for key, symbol in _SYMBOLS.items()
+        if key in trace.settings
+    )
+    return f"{trace.objective.text}, {trace.optimizer.name}, η = {rate}{settings}: {trace.verdict}"
 
 
 def as_text(trace: Trace) -> str:

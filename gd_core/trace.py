@@ -14,7 +14,7 @@ import numpy as np
 
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, Point
-from gd_core.optimizers.base import Optimizer, States, Step, Working
+from gd_core.optimizers.base import Optimizer, States, Step, Stepper, Working
 from gd_core.table import as_html, as_text
 
 if TYPE_CHECKING:
@@ -54,6 +54,8 @@ class Trace:
     rejected_point: Point | None
     _rows: Array  # a row is the point, the loss, the gradient
     _checkpoints: tuple[States, ...] = field(default=())
+    # A step that lands on the first of these points, by rounding alone, is taken to land on the second.
+    _cycle: tuple[Point, Point] | None = None
 
     def __post_init__(self) -> None:
         self._rows.flags.writeable = False
@@ -80,6 +82,12 @@ class Trace:
     def stopped_early(self) -> bool:
         return self.steps < self.requested_steps
 
+    @property
+    def settings(self) -> dict[str, float]:
+        """The optimiser's own settings, such as beta, and the size of a batch if that is known."""
+        size = getattr(self.batches, "size", None)
+        return self.optimizer.settings | ({"batch": size} if size else {})
+
     def rate(self, t: int) -> float:
         """η for the step from t to t + 1."""
         return self.lr / math.sqrt(t + 1) if self.decay else self.lr
@@ -100,6 +108,8 @@ class Trace:
         f, before, lr = self.objective, self.state(t), self.rate(t)
         point, gradient = tuple(self.points[t].tolist()), tuple(self.gradients[t].tolist())
         next_point, after = self.optimizer.stepper(f)(point, gradient, before, lr)
+        if t < self.steps:
+            next_point = tuple(self.points[t + 1].tolist())
         return self.optimizer.workings(Step(f, point, gradient, lr, before, after, next_point))
 
     def continued(self, steps: int) -> Trace:
@@ -131,8 +141,20 @@ class Trace:
             self, requested_steps=steps, rejected_point=rejected, _rows=rows, _checkpoints=checkpoints
         )
 
+    def _stepper(self) -> Stepper:
+        advance = self.optimizer.stepper(self.objective)
+        if self._cycle is None:
+            return advance
+        rounded, exact = self._cycle
+
+        def in_cycle(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:
+            point, states = advance(point, slopes, states, lr)
+            return exact if point == rounded else point, states
+
+        return in_cycle
+
     def _take_steps(self, steps: int) -> tuple[array[float], list[States], Point | None]:
-        advance, evaluate = self.optimizer.stepper(self.objective), self.objective.evaluator()
+        advance, evaluate = self._stepper(), self.objective.evaluator()
         point, slopes = tuple(self.points[-1].tolist()), tuple(self.gradients[-1].tolist())
         states, lr, decay, batches, isfinite = (
             self.state(self.steps),
@@ -183,6 +205,7 @@ class Trace:
             "variables": list(self.objective.variables),
             "optimizer": self.optimizer.name,
             "lr": self.lr,
+            "settings": self.settings,
             "decay": self.decay,
             "steps": self.steps,
             "requested_steps": self.requested_steps,

@@ -57,7 +57,7 @@ class Beat:
 class LectureScene(FastScene):
     """A drop-in `manim.Scene`. It takes the lessons' look at its first title or beat."""
 
-    #: Literal text that replaces a beat's caption, by the beat's key or the part of it before the dot.
+    #: Literal text that replaces a beat's caption, by the beat's key or a part of it before a dot.
     captions: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -98,7 +98,8 @@ class LectureScene(FastScene):
         phrase = _phrase(title, values)
         self.heading = self._say(phrase)
         boards = [board for board in self.boards if isinstance(board, RunBoard)]
-        self._open_page().put_heading(phrase, problem or (_problem_of(boards[0]) if boards else ()))
+        stated = problem or (_problem_of(boards[0]) if boards else ())
+        self._open_page().put_heading(phrase, [part for part in stated if part != phrase])
 
     def beat(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
         """Play the block under a caption, then hold still until the caption has been read."""
@@ -111,10 +112,14 @@ class LectureScene(FastScene):
         """
         return self._beat(_phrase(caption, values), picture_first=True)
 
+    def own_caption(self, key: str) -> str | None:
+        """The text in `captions` that replaces this beat's caption."""
+        return next((self.captions[name] for name in _names_of(key) if name in self.captions), None)
+
     @contextmanager
     def _beat(self, phrase: Phrase, *, picture_first: bool) -> Iterator[None]:
         key = phrase.text
-        if (own := self.captions.get(key, self.captions.get(key.partition(".")[0]))) is not None:
+        if (own := self.own_caption(key)) is not None:
             phrase = Verbatim(own, **dict(phrase.values))
         beat = Beat(key, self._say(phrase), dict(phrase.values), self.time)
         page = self._open_page()
@@ -142,7 +147,7 @@ class LectureScene(FastScene):
 
     def tear_down(self) -> None:
         """A reworded caption that no beat took is probably misspelt, and must not pass in silence."""
-        keys = {name for beat in self.beats for name in (beat.key, beat.key.partition(".")[0])}
+        keys = {name for beat in self.beats for name in _names_of(beat.key)}
         if (unused := self.captions.keys() - keys) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
             short = " A short clip leaves some out: allow more seconds." if self.look.seconds else ""
@@ -183,6 +188,11 @@ class LectureScene(FastScene):
 def storyboard(scene_class: type[SceneT]) -> SceneT:
     """The scene after it has played with nothing drawn: its `time` is its length."""
     return step_through(scene_class, lambda _: None, at=[])
+
+
+def _names_of(key: str) -> list[str]:
+    """verdict.named.2, then verdict.named, then verdict."""
+    return [key.rsplit(".", dropped)[0] for dropped in range(key.count(".") + 1)]
 
 
 def _phrase(text: str | Phrase, values: Mapping[str, Any]) -> Phrase:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core.descent import descend
 from gd_core.objective import Array
@@ -18,6 +19,18 @@ def change(before: float, after: float) -> Change:
     if math.isclose(before, after, rel_tol=1e-12):
         return "same"
     return "up" if after > before else "down"
+
+
+def loss_at(run: Trace, step: int) -> float:
+    """The loss at a step, or 0 if it is no more than the rounding of the point would add to 0."""
+    loss = float(run.losses[step])
+    if abs(loss) > 1e-12 * np.abs(run.losses[[0, min(1, run.steps), -1]]).max():
+        return loss
+    rounding = sum(
+        abs(1e-15 * x * g)
+        for x, g in zip(run.points[step].tolist(), run.gradients[step].tolist(), strict=True)
+    )
+    return 0.0 if abs(loss) <= rounding else loss
 
 
 def step_lengths(run: Trace) -> Array:
@@ -36,16 +49,23 @@ def steady_growth(run: Trace) -> float | None:
     if run.stopped_early or run.steps < 3 or run.losses.min() <= 0:
         return None
     ratios = run.losses[1:] / run.losses[:-1]
-    return float(ratios[0]) if ratios[0] > 1 and np.allclose(ratios, ratios[0], rtol=1e-9) else None
+    excess = float(ratios[0]) - 1
+    steady = excess > 1e-9 and np.ptp(ratios) <= min(1e-9 * ratios[0], 1e-3 * excess)
+    return float(ratios[0]) if steady else None
 
 
 def first_step_within(run: Trace, distance: float) -> int | None:
     """The step from which the run stays this close to its limit."""
     if run.outcome.limit is None:
         return None
-    far = np.flatnonzero(np.linalg.norm(run.points - run.outcome.limit, axis=1) > distance)
-    step = int(far[-1]) + 1 if len(far) else 0
-    return step if step <= run.steps else None
+    return first_step_staying(np.linalg.norm(run.points - run.outcome.limit, axis=1) <= distance)
+
+
+def first_step_staying(holds: NDArray[np.bool_]) -> int | None:
+    """The step from which something holds to the end."""
+    failures = np.flatnonzero(~holds)
+    step = int(failures[-1]) + 1 if len(failures) else 0
+    return step if step < len(holds) else None
 
 
 def tidy(value: float, scale: float) -> float:

@@ -12,6 +12,8 @@ from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
 _MOST_DOTS = 36
+# Far below any window, so that the line to a value of 0 leaves the chart.
+_LOG_OF_ZERO = -1000.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,9 @@ class Chart:
     def window(self, last: int | None = None) -> Window:
         last = max(max(len(values) for values in self.series) - 1 if last is None else last, 1)
         shown = [self._heights(self.series[i][: last + 1]) for i in self.framed or range(len(self.series))]
-        low, high = min(float(v.min()) for v in shown), max(float(v.max()) for v in shown)
+        heights = np.concatenate(shown)
+        high = float(heights.max())
+        low = float(heights[heights > _LOG_OF_ZERO].min(initial=high) if self.log else heights.min())
         if high - low <= 1e-12 * abs(high):
             reach = abs(high) or 1
             low, high = low - reach, high + reach / 2
@@ -46,7 +50,9 @@ class Chart:
         yield Dot("latest", point(points[-1]), 19, marker, colour=colour)
 
     def _heights(self, values: Array) -> Array:
-        return np.log10(values) if self.log else values.clip(-1e306, 1e306)
+        if not self.log:
+            return values.clip(-1e306, 1e306)
+        return np.log10(values, out=np.full(len(values), _LOG_OF_ZERO), where=values > 0)
 
 
 def distance_chart(runs: Sequence[Trace], goal: Sequence[float]) -> Chart:
@@ -59,7 +65,10 @@ def loss_chart(runs: Sequence[Trace]) -> Chart:
     """A log scale where a straight one would flatten most of the story."""
     tame = tuple(i for i, run in enumerate(runs) if run.verdict != Verdict.DIVERGING)
     framed = tame if 0 < len(tame) < len(runs) else None
-    shown = [runs[i].losses for i in framed or range(len(runs))]
-    low, high = min(float(v.min()) for v in shown), max(float(v.max()) for v in shown)
-    positive = all(run.losses.min() > 0 for run in runs)
-    return Chart(tuple(run.losses for run in runs), positive and high / (1000 if tame else 30) > low, framed)
+    shown = np.concatenate([runs[i].losses for i in framed or range(len(runs))])
+    # One run that lands on 0 is plain to see on a straight scale. Among others, it drops off a log chart.
+    positive = all(run.losses[0] > 0 and run.losses.min() >= 0 for run in runs) and (
+        len(runs) > 1 or shown.all()
+    )
+    log = positive and shown.max() / (1000 if tame else 30) > shown[shown > 0].min()
+    return Chart(tuple(run.losses for run in runs), bool(log), framed)

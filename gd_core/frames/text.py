@@ -4,15 +4,17 @@ Templates hold placeholders: `{x}`, `{x:+}` (signed), `{x:()}` (bracketed if neg
 digits) and `{x:.2f}` (two decimals). Braces that name no value stay as they are.
 """
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gd_core.numbers import DIGITS, MINUS, show, show_fixed
+from gd_core.numbers import DIGITS, MINUS, as_shown, show, show_fixed
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\+|\(\))?(?:(\d\d?)|\.(\d)f)?)?\}")
 
@@ -22,6 +24,13 @@ class Precise(NamedTuple):
 
     value: float
     digits: int
+
+
+def told_apart(first: float, second: float, digits: int = DIGITS) -> tuple[Precise, Precise]:
+    """Two numbers with enough digits to show that they differ, unless only rounding parts them."""
+    if not math.isclose(first, second, rel_tol=1e-12):
+        digits = next(n for n in count(digits) if as_shown(first, n) != as_shown(second, n))
+    return Precise(float(first), digits), Precise(float(second), digits)
 
 
 @dataclass(frozen=True, init=False)

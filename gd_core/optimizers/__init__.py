@@ -6,7 +6,7 @@ from typing import Any
 
 from gd_core.errors import InputError
 from gd_core.optimizers.adaptive import Adagrad, Adam, RMSProp
-from gd_core.optimizers.base import Optimizer, Step, Working
+from gd_core.optimizers.base import Optimizer, Step, Working, numeric_attributes
 from gd_core.optimizers.newton import Newton
 from gd_core.optimizers.rules import GD, Momentum, Nesterov
 
@@ -44,6 +44,10 @@ class _Borrowed(Optimizer):
     def initial_state(self) -> Any:
         return getattr(self.rule, "initial_state", 0.0)
 
+    @property
+    def settings(self) -> dict[str, float]:
+        return numeric_attributes(self.rule)
+
     def step(self, slope: float, state: Any, lr: float) -> tuple[float, Any]:
         move, state = self.rule.step(slope, state, lr)
         return move, state
@@ -58,6 +62,8 @@ def make_optimizer(optimizer: str | Optimizer, beta: float | None = None) -> Opt
             raise InputError("beta goes with an optimiser's name. Set it on your own optimiser instead.")
         return optimizer if isinstance(optimizer, Optimizer) else _Borrowed(optimizer)
     kind: Any = OPTIMIZERS.get(name := optimizer.strip().lower())
+    if name == "sgd":
+        raise InputError("sgd is plain descent on batches of data. Use gd, and for data add --batch 1.")
     if kind is None:
         from difflib import get_close_matches
 

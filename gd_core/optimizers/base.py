@@ -51,8 +51,23 @@ class Step:
         return Working(rule, numbers, result, MappingProxyType(used))
 
 
+def numeric_attributes(rule: object) -> dict[str, float]:
+    return {
+        name: value
+        for name, value in getattr(rule, "__dict__", {}).items()
+        if isinstance(value, int | float) and math.isfinite(value) and not name.startswith("_")
+    }
+
+
 class Optimizer:
     """Subclass this and define `step`."""
+
+    def __init_subclass__(cls) -> None:
+        """A subclass that changes the step does not inherit the old step's arithmetic or stability limit."""
+        for name in ("workings", "rate_limit"):
+            nearest = next(vars(c) for c in cls.__mro__ if vars(c).keys() & {name, "step", "stepper"})
+            if name not in nearest:
+                setattr(cls, name, getattr(Optimizer, name))
 
     @property
     def initial_state(self) -> Any:
@@ -62,6 +77,11 @@ class Optimizer:
     @property
     def name(self) -> str:
         return type(self).__name__.lower()
+
+    @property
+    def settings(self) -> dict[str, float]:
+        """Its numeric attributes, such as beta, by which compared runs are told apart."""
+        return numeric_attributes(self)
 
     def step(self, slope: float, state: Any, lr: float, /) -> tuple[float, Any]:
         """One coordinate's move and new state. Plain floats are tens of times faster than tiny arrays."""

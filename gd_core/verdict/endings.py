@@ -11,6 +11,7 @@ from gd_core.verdict.flow import follow, grain, length
 from gd_core.verdict.motion import Tail, first_stay, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Verdict
 from gd_core.verdict.stationary import Shape, Stationary, end_of, lower_ground
+from gd_core.verdict.visible import is_flat
 
 UNDECIDED = Outcome(Verdict.UNDECIDED)
 # A run is at a point with this fraction of the way left, which is about a pixel.
@@ -30,20 +31,18 @@ def within(points: Array, limit: Array, fraction: float, history: Array) -> bool
     return bool((np.abs(points - limit) <= fraction * own + 1e-13 * whole + 4 * grain(limit)).all())
 
 
-def diverging(trace: Trace, loss_falls: bool) -> Outcome:
-    shown = trace.losses[-1] < trace.losses[0] if loss_falls else trace.losses[-1] > trace.losses[0]
-    return Outcome(Verdict.DIVERGING, loss_falls=loss_falls, foreseen=not shown)
+def diverging(loss_falls: bool) -> Outcome:
+    return Outcome(Verdict.DIVERGING, loss_falls=loss_falls)
 
 
 def drawn_to(trace: Trace, ahead: Trace, limit: Stationary) -> Outcome:
     """`ahead` ends at the limit, or on its way there."""
     point, last, start = _point(limit.point), trace.points[-1], trace.points[0]
-    far = length(last - limit.point) > length(start - limit.point) / 2
     if limit.shape is Shape.SHELF:
         beyond = _point(lower_ground(trace.objective, limit, start))
-        return Outcome(Verdict.PLATEAU, limit=point, lower_ground=beyond, foreseen=far)
+        return Outcome(Verdict.PLATEAU, limit=point, lower_ground=beyond)
     if limit.shape is not Shape.MINIMUM:
-        return Outcome(Verdict.SADDLE, limit=point, is_maximum=limit.shape is Shape.MAXIMUM, foreseen=far)
+        return Outcome(Verdict.SADDLE, limit=point, is_maximum=limit.shape is Shape.MAXIMUM)
     # Passing through is not being there.
     stays = within(ahead.points[trace.steps :], limit.point, 3 * AT, trace.points)
     if stays and within(last, limit.point, AT, trace.points):
@@ -60,7 +59,7 @@ def plateau(trace: Trace, ahead: Trace) -> Outcome | None:
     course = follow(f, last, trace.points[0])
     if not course.slopes.max() > _STEEPER * course.slopes[0]:
         return None
-    if (beyond := end_of(f, course, trace.points[0])) is None:
+    if (beyond := end_of(f, course, trace.points[0])) is None or not is_flat(trace, beyond.point):
         return None
     strides = lengths(np.diff(ahead.points[max(trace.steps - 1, 0) :], axis=0))
     stride, distance = strides[:2].max(initial=0), length(beyond.point - last)
@@ -83,10 +82,8 @@ def unsettled(trace: Trace, ahead: Trace, tail: Tail) -> Outcome:
 
 
 def _oscillating(trace: Trace, ahead: Trace) -> Outcome:
-    headings = np.sign(np.diff(ahead.points[: trace.steps + 2], axis=0))
-    turned = bool((headings[1:] * headings[:-1] < 0).any())
     period = period_of(ahead.points[trace.steps :][:96], AT) if period_of(ahead.points[-96:], 1e-8) else None
-    return Outcome(Verdict.OSCILLATING, period=period, foreseen=not turned)
+    return Outcome(Verdict.OSCILLATING, period=period)
 
 
 def _point(array: Array) -> Point:

@@ -14,6 +14,7 @@ from gd_core.verdict.motion import Tail, has_fled, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Undefined, Verdict
 from gd_core.verdict.stationary import Shape, classify, polish
 from gd_core.verdict.trend import noisy_trend, trend
+from gd_core.verdict.visible import is_visible
 
 # Steps past the last. A batch may cost far more than a formula, so stochastic runs get fewer.
 _LOOKS, _STOCHASTIC_LOOKS = (96, 512, 3000, 20_000), (96, 2048)
@@ -28,6 +29,7 @@ def judge(trace: Trace) -> Outcome:
         outcome, ahead = _look_ahead(trace)
         if ahead.steps == trace.steps and ahead.rejected_point is None:
             return _why_stopped(ahead)  # there is no next step
+        outcome = replace(outcome, foreseen=not is_visible(trace, outcome))
         return UNDECIDED if _is_luck(trace, ahead, outcome) else outcome
 
 
@@ -76,12 +78,12 @@ def _flight(trace: Trace, ahead: Trace) -> Outcome | None:
     """The look ahead overflows or leaves the domain."""
     # Adaptive rules freeze where the slope's square overflows.
     if ahead.losses[-1] < -1e140 and length(ahead.gradients[-1]) > 1e150 > length(ahead.gradients[0]):
-        return diverging(trace, loss_falls=True)
+        return diverging(loss_falls=True)
     if not ahead.stopped_early:
         return None
     end = _why_stopped(ahead)
     if end.verdict is Verdict.DIVERGING:
-        return diverging(trace, end.loss_falls)
+        return diverging(end.loss_falls)
     return plateau(trace, ahead) or UNDECIDED
 
 
@@ -97,7 +99,7 @@ def _arrival(trace: Trace, ahead: Trace) -> Outcome | None:
     if length(np.ptp(stay, axis=0)) > 2 * _ARRIVED * scale + 100 * rounding:
         return None
     if _has_faded(ahead):
-        return diverging(trace, loss_falls=bool(ahead.losses[-1] < ahead.losses[0]))
+        return diverging(loss_falls=bool(ahead.losses[-1] < ahead.losses[0]))
     found = polish(f, stay[-1], scale + 1e7 * rounding)
     if found is None or not within(stay, found[0], _ARRIVED, points[: begins + 1]):
         return None

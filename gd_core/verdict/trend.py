@@ -20,13 +20,13 @@ def trend(trace: Trace, ahead: Trace) -> Outcome:
     tail = Tail(ahead.points[trace.steps + (ahead.steps - trace.steps) // 4 :])
     swings_wider = tail.strides_grow and not tail.is_smooth
     if swings_wider and _unstable_far_out(ahead):
-        return diverging(trace, loss_falls=False)
+        return diverging(loss_falls=False)
     course = follow(f, tail.points[-1] if tail.is_smooth else tail.points[-2:].mean(axis=0), start)
     limit = end_of(f, course, start)
     if limit and _will_reach(trace, ahead, tail, course, limit):
         return drawn_to(trace, ahead, limit)
     if not limit and _will_escape(ahead, tail, course):
-        return diverging(trace, loss_falls=True)
+        return diverging(loss_falls=True)
     swings_on = limit and tail.swings and not _is_stable(ahead, tail, course, limit)
     if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):
         return unsettled(trace, ahead, tail)
@@ -39,7 +39,7 @@ def noisy_trend(trace: Trace, ahead: Trace) -> Outcome:
     tail = Tail(ahead.points[trace.steps :])
     if tail.strides[-3:].min() > 10 * tail.strides[:3].max():
         rises = ahead.losses[-1] > ahead.losses[0]
-        return diverging(trace, loss_falls=False) if tail.strides_grow and rises else UNDECIDED
+        return diverging(loss_falls=False) if tail.strides_grow and rises else UNDECIDED
     limit = end_of(f, follow(f, tail.centres[-1], start), start)
     if not limit or limit.shape is not Shape.MINIMUM or not tail.strides.any():
         return UNDECIDED

@@ -3,11 +3,13 @@
 import functools
 import inspect
 import sys
+from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from gd_core import InputError
 from gd_core.optimizers import OPTIMIZERS
@@ -26,18 +28,18 @@ _PANELS = {
         "lr": ("RATE|auto", "Learning rate. Repeat to compare; auto compares three. Chosen if left out."),
         "steps": ("N", "How many steps. Chosen if left out."),
         "optimizer": ("NAME", f"{', '.join(OPTIMIZERS)}. Repeat to compare."),
-        "beta": ("B", "The momentum, or RMSProp's decay."),
+        "beta": ("B", "The momentum, or RMSProp's decay. Repeat to compare."),
         "decay": ("", "Divide the rate by √(t+1)."),
         "title": ("TEXT", "The clip's title."),
         "window": ("X0,X1[,Y0,Y1]", "The part of the plane to show."),
         "view": ("contour|surface", "How to draw two variables."),
     },
     "Your own data": {
-        "data": ("FILE", "CSV, TSV or xlsx, to fit y = b + wx to."),
-        "x": ("COLUMN", "The feature. With two numeric columns, the first."),
-        "y": ("COLUMN", "The target. With two numeric columns, the second."),
+        "data": ("FILE", "A table (CSV, spaced text or xlsx) to fit y = b + wx to."),
+        "x": ("COLUMN", "The feature. By default the column called x, or the first of two."),
+        "y": ("COLUMN", "The target. By default the column called y, or the second of two."),
         "standardize": ("", "Scale x to mean 0 and variance 1."),
-        "batch": ("N", "Rows in a mini-batch; 1 is stochastic descent."),
+        "batch": ("N", "Rows in a mini-batch; 1 is stochastic descent. Repeat to compare."),
         "seed": ("N", "Decides the order of the mini-batches; 0 by default."),
     },
     "The look of any clip": {
@@ -48,8 +50,23 @@ _PANELS = {
         "no_captions": ("", "Leave the captions off, to talk over the clip."),
     },
 }
-_REPEATED = ("start", "lr", "optimizer")
+_REPEATED = ("start", "lr", "optimizer", "beta", "batch")
 _SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
+
+
+class Command(TyperCommand):
+    """A command that refuses a second value for an option, where Typer would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                comparable = ", ".join(f"--{key}" for key in _REPEATED)
+                raise InputError(
+                    f"{option.opts[0]} is given {times} times, but takes one value. "
+                    f"Only these repeat, to compare runs: {comparable}."
+                )
+        return super().parse_args(ctx, args)
 
 
 def flag(name: str, text: str) -> Any:

@@ -64,6 +64,8 @@ def _rates(value: Any) -> Literal["auto"] | list[float]:
     values = _listed(value)
     if [str(item).lower() for item in values] == ["auto"]:
         return "auto"
+    if "auto" in [str(item).lower() for item in values]:
+        raise ValueError("auto chooses three rates, and takes no other beside it. Leave one out")
     if several := [item for item in values if isinstance(item, str) and re.search(r"\..*,|,.*\.", item)]:
         raise ValueError(f"takes one rate, not {several[0]!r}. To compare, repeat the option or give a list")
     rates = [_number(item) for item in values]
@@ -121,14 +123,14 @@ class Options(BaseModel):
     lr: Annotated[Literal["auto"] | list[float], BeforeValidator(_rates)] = []
     steps: Annotated[int, _whole(0)] | None = None
     optimizer: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)] = ["gd"]
-    beta: Annotated[float, BeforeValidator(_number)] | None = None
+    beta: Annotated[list[Annotated[float, BeforeValidator(_number)]], BeforeValidator(_listed)] = []
     decay: bool = False
 
     data: File | None = None
     x: Text | None = None
     y: Text | None = None
     standardize: bool = False
-    batch: Annotated[int, _whole(1)] | None = None
+    batch: Annotated[list[Annotated[int, _whole(1)]], BeforeValidator(_listed)] = []
     seed: Annotated[int, _whole(0)] = 0
 
     title: Text | None = None
@@ -167,7 +169,7 @@ class Options(BaseModel):
 def _first_fault(error: ValidationError) -> str:
     # A misspelt key may be the cause of the other faults.
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    key = ".".join(map(str, fault["loc"]))
+    key = ".".join(part for part in fault["loc"] if isinstance(part, str))
     if fault["type"] == "extra_forbidden":
         return f"There is no option {key!r}. {_suggestion(key)}"
     if fault["type"] == "value_error":

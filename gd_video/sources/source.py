@@ -85,7 +85,7 @@ class OwnSource(Source):
 
         scene = scene_for(self.problem)
         if self.problem.captions:
-            _check_captions(scene, self.problem.captions)
+            _check_captions(scene)
         return scene
 
     def runs(self) -> tuple[Trace, ...]:
@@ -95,15 +95,15 @@ class OwnSource(Source):
         return remarks_on(self.problem)
 
 
-def _check_captions(scene: type[LectureScene], captions: Mapping[str, str]) -> None:
+def _check_captions(scene: type[LectureScene]) -> None:
     """Playing the scene refuses a caption for no beat. Braces that nearly name a value are a slip too."""
     from gd_video.scene import storyboard
 
-    beats = storyboard(scene).beats
+    played = storyboard(scene)
+    beats = played.beats
     known = {name for beat in beats for name in beat.values}
     for beat in beats:
-        key = beat.key if beat.key in captions else beat.key.partition(".")[0]
-        for match in PLACEHOLDER.finditer(captions.get(key, "")):
+        for match in PLACEHOLDER.finditer(played.own_caption(beat.key) or ""):
             if match[1] not in beat.values and get_close_matches(match[1].lower(), known):
                 names = ", ".join(f"{{{name}}}" for name in beat.values)
                 offer = f"It can use {names}." if names else "It takes none."

@@ -1,11 +1,19 @@
 """Several runs side by side."""
 
 import math
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
 
+from gd_core.facts.endings import arrival
+from gd_core.facts.race import Race
+from gd_core.facts.runs import tidy
+from gd_core.frames.text import Phrase
+from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
 from gd_video.stories.running import make_room, open_chart, run_to_end
 from gd_video.stories.steps import slope_caption
-from gd_video.stories.verdict import show_refusal, verdict_caption
+from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
 from gd_video.views import RunBoard
 from gd_video.views.arithmetic import one_line, stacked
 
@@ -18,13 +26,15 @@ def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> Non
         first_steps(scene, board)
     run_to_end(scene, board)
     judge_each(scene, board, rated=rated)
-    name_the_lowest(scene, board)
+    name_the_winner(scene, board, [arrival(run) for run in board.runs])
+    point_out_lower_ground(scene, board)
 
 
 def first_steps(scene: LectureScene, board: RunBoard) -> None:
     """The slope that the runs see, and the step that each makes of it."""
     runs = board.runs
-    if len({tuple(run.points[0]) for run in runs}) == 1:
+    together = len({tuple(run.points[0]) for run in runs}) == 1
+    if together and len({tuple(run.gradients[0]) for run in runs}) == 1:
         with scene.beat(slope_caption(board)):
             scene.play(board.draw_tangent())
             scene.play(board.label_slope())
@@ -32,7 +42,7 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
         return
     first, second, *others = (board.notation.place(run.points[1]) for run in runs)
     names = board.readouts.names
-    key = "predict.many" if others else "predict.two"
+    key = "predict.many" if others or first == second or not together else "predict.two"
     with scene.beat(key, first=first, second=second, first_name=names[0], second_name=names[1]):
         scene.play(board.to(0.4, slope=1.0))
         lines = [line for i, run in enumerate(runs) if (line := one_line(run, 0, board.notation, i))]
@@ -47,26 +57,60 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
 
 
 def judge_each(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:
-    for index, name in enumerate(board.readouts.names):
-        key = ("too_small", "good", "too_large")[index] if rated else "named"
-        with scene.beat(f"verdict.{key}", name=name, verdict=verdict_caption(board, index)):
+    for index, run in enumerate(board.runs):
+        verdict, step = verdict_caption(board, index), arrival(run)
+        if step and run.verdict == Verdict.CONVERGED:
+            verdict = Phrase("verdict.arrived", limit=dict(verdict.values)["limit"], arrival=_count(step))
+        with run_verdict(scene, board, index, verdict, rated=rated):
             open_chart(scene, board)
-            scene.play(*board.focus(index))
+            # A few steps would be lost at the left edge of a long run's chart.
+            last = 2 * step + 2 if step and step < board.last / 20 else board.last
+            scene.play(*board.focus(index), *board.chart_until(last))
             if index == 0:
                 show_refusal(scene, board)
 
 
-def name_the_lowest(scene: LectureScene, board: RunBoard) -> None:
-    """Runs that stopped early are out of the race, and runs whose last losses look alike share it."""
-    losses = {i: float(run.losses[-1]) for i, run in enumerate(board.runs) if run.steps == board.last}
-    best = min(losses, key=losses.__getitem__)
-    drop = abs(float(board.runs[best].losses[0]) - losses[best])
-    level = [
-        i
-        for i, loss in losses.items()
-        if math.isclose(loss, losses[best], rel_tol=1e-9, abs_tol=1e-12 * drop)
-    ]
-    key = "closing.lowest" if len(level) == 1 else "closing.level"
-    name, loss = board.readouts.names[best], board.notation.height(losses[best])
-    with scene.beat(key, name=name, loss=loss, steps=board.last, count=len(level)):
-        scene.play(*board.focus(None))
+def run_verdict(
+    scene: LectureScene, board: RunBoard, index: int, verdict: Phrase, *, rated: bool = False
+) -> AbstractContextManager[None]:
+    """The beat for one run's verdict. Its key is that run's alone, so that it can be reworded."""
+    key = ("too_small", "good", "too_large")[index] if rated else f"named.{index + 1}"
+    return scene.beat(f"verdict.{key}", name=board.readouts.names[index], verdict=verdict)
+
+
+def name_the_winner(
+    scene: LectureScene, board: RunBoard, arrivals: Sequence[int | None], goal: str = "goal.minimum"
+) -> None:
+    """Who reached the goal first and in how many steps or, if none did, who got lowest."""
+    race = Race(board.runs, arrivals, board.notation.loss_digits)
+    names, level, loss = board.readouts.names, race.level_with_lowest(), race.losses[race.lowest]
+    if len(level) > 1 and race.fall > 0:
+        loss = tidy(loss, race.fall)
+    values: dict[str, Any] = {
+        "name": names[race.lowest],
+        "loss": board.notation.height(loss),
+        "steps": board.last,
+        "count": len(level),
+    }
+    if race.finishers:
+        (step, winner), *others = race.finishers
+        values |= {"winner": names[winner], "goal": Phrase(goal), "arrival": _count(step)}
+        tied = 1 + sum(later == step for later, _ in others)
+        if tied > 1:
+            key, values["tied"] = "tied", tied
+        elif goal == "goal.minimum" and winner not in race.level_with_lowest(0.01):
+            key = "higher"
+        elif others:
+            key, values["later"] = "first", _count(others[0][0])
+        else:
+            key = "only"
+    elif not race.any_fell:
+        key = "none"
+    else:
+        key = "lowest" if len(level) == 1 else "level"
+    with scene.beat(f"closing.{key}", **values):
+        scene.play(*board.focus(None), *board.chart_until(board.last))
+
+
+def _count(steps: int) -> Phrase:
+    return Phrase("count.one_step" if steps == 1 else "count.steps", count=steps)

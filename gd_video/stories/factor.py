@@ -1,14 +1,16 @@
 """The one number by which each step on a parabola multiplies the ball's offset from the minimum."""
 
+import math
 from typing import Any
 
 from gd_core.facts.runs import Parabola
-from gd_core.frames.text import Maths
-from gd_core.numbers import show
+from gd_core.frames.text import Maths, told_apart
+from gd_core.numbers import rounded_down, show
 from gd_video.scene import LectureScene
 from gd_video.views import RunBoard
 from gd_video.views.arithmetic import width_of
 from gd_video.views.guides import offset_from
+from gd_video.views.notation import as_typed
 
 SLOPE_FORM = "ball({away}) - eta dot slope({c} {away})"
 FACTOR_FORM = "run1((1 - {c} eta)) dot ball({away})"
@@ -21,8 +23,9 @@ def factor_values(board: RunBoard, parabola: Parabola) -> dict[str, Any]:
     away, vertex = board.objective.variables[0], parabola.vertex
     if vertex:
         away = f"({away} {'−' if vertex > 0 else '+'} {show(abs(vertex), board.notation.digits)})"
-    bound, factor = parabola.largest_rate, parabola.factor
-    return {"c": parabola.curvature, "factor": factor, "bound": bound, "lr": parabola.lr, "away": away}
+    factor, _ = told_apart(parabola.factor, math.copysign(1, parabola.factor))
+    bound, lr = rounded_down(parabola.largest_rate), as_typed(parabola.lr)
+    return {"c": parabola.curvature, "factor": factor, "bound": bound, "lr": lr, "away": away}
 
 
 def factor_maths(board: RunBoard, parabola: Parabola, text: str) -> Maths:

@@ -2,16 +2,17 @@
 
 import math
 
-from gd_core.facts.fitting import crawls, elongation, has_fitted, in_own_units, largest_rate
-from gd_core.facts.runs import change, tidy
+from gd_core.facts.fitting import _negligible, crawls, elongation, has_fitted, in_own_units, largest_rate
+from gd_core.facts.runs import change, first_step_staying, tidy
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.geometry.window import Point, point
-from gd_core.numbers import digits_to_resolve
+from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
+from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
-from gd_video.stories.compare import name_the_lowest
-from gd_video.stories.running import make_room, run_on
+from gd_video.stories.compare import name_the_winner, run_verdict
+from gd_video.stories.running import make_room, run_on, running_key
 from gd_video.stories.steps import slope_caption
 from gd_video.stories.verdict import verdict_caption
 from gd_video.views.fit import FitBoard
@@ -30,7 +31,7 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
     if board.last and (scene.look.seconds or math.inf) >= 22:
         _first_step(scene, board)
     if board.step < board.last:
-        with scene.beat("fit.run" if len(board.runs) == 1 else "run.on", last=board.last):
+        with scene.beat("fit.run" if len(board.runs) == 1 else running_key(board), last=board.last):
             run_on(scene, board)
     _conclude(scene, board)
 
@@ -44,7 +45,8 @@ def _conclude(scene: LectureScene, board: FitBoard) -> None:
         with scene.beat("fit.best", loss=_least_loss(board)):
             show_best(scene, board)
         _judge_each(scene, board)
-        name_the_lowest(scene, board)
+        arrivals = [None if run.verdict in _FAILED else _fitted_from(run, board) for run in board.runs]
+        name_the_winner(scene, board, arrivals, "goal.fit")
     _explain_rate(scene, board)
     _explain_crawl(scene, board)
     _give_own_units(scene, board)
@@ -77,6 +79,9 @@ def _introduce(scene: LectureScene, board: FitBoard) -> None:
         size = board.batches.size
         with scene.beat("fit.one_row" if size == 1 else "fit.batch", size=size):
             scene.play(board.fade_in("data.lit"))
+    elif any(run.batches for run in board.runs):
+        with scene.beat("fit.batches"):
+            pass
 
 
 def _first_step(scene: LectureScene, board: FitBoard) -> None:
@@ -84,7 +89,7 @@ def _first_step(scene: LectureScene, board: FitBoard) -> None:
     if len(board.runs) == 1 and board.has_equal_scales:
         with scene.beat(slope_caption(board)):
             scene.play(board.draw_tangent())
-    before, after = map(board.notation.height, board.run.losses[[0, min(1, board.run.steps)]])
+    before, after = board.notation.step_losses(board.run, 0)
     key = f"fit.step_{change(before.value, after.value)}" if len(board.runs) == 1 else "predict.many"
     with scene.beat(key, before=before, after=after):
         make_room(scene, board, 1)
@@ -105,10 +110,14 @@ def _judge_each(scene: LectureScene, board: FitBoard) -> None:
     if together:
         with scene.beat("fit.all_fitted", steps=board.last, count=len(fitted), total=len(board.runs)):
             pass
-    for index, name in enumerate(board.readouts.names):
+    for index in range(len(board.runs)):
         if index not in together:
-            with scene.beat("verdict.named", name=name, verdict=ending(board, index)):
+            with run_verdict(scene, board, index, ending(board, index)):
                 scene.play(*board.focus(index))
+
+
+def _fitted_from(run: Trace, board: FitBoard) -> int | None:
+    return first_step_staying(run.losses - board.best.loss <= _negligible(run, board.best))
 
 
 def _least_loss(board: FitBoard) -> Precise:
@@ -132,7 +141,7 @@ def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
     bound = largest_rate(board.best)
     plain = [run for run in board.runs if run.optimizer.name == "gd" and not run.decay and not run.batches]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
-        with scene.beat("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=bound):
+        with scene.beat("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound)):
             pass
 
 
@@ -141,7 +150,10 @@ def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
     if any(crawls(run, best) for run in board.runs):
         ratio = float(f"{elongation(best):.2g}")
         spread = best.x_variance**0.5
-        with scene.beat("fit.sliver", mean=tidy(best.x_mean, spread), spread=spread, ratio=ratio):
+        mean = tidy(best.x_mean, spread)
+        # A mean of four digits may well be a year, which has no comma.
+        written = show(mean).replace(",", "") if 1000 <= mean < 10_000 else mean
+        with scene.beat("fit.sliver", mean=written, spread=spread, ratio=ratio):
             scene.play(board.show_floor())
         with scene.beat("fit.crawl"):
             pass

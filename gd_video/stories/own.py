@@ -2,20 +2,22 @@
 
 import math
 
-from gd_core.frames.text import Verbatim
+from gd_core.frames.text import Phrase, Verbatim
 from gd_core.problem import Problem
 from gd_video.scene import LectureScene
+from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
 from gd_video.stories.fit import tell_fit
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
-from gd_video.stories.verdict import give_growth, title_for
+from gd_video.stories.verdict import give_growth, point_out_lower_ground
 from gd_video.views import ContourBoard, CurveBoard, RunBoard, SurfaceBoard
+from gd_video.views.notation import optimizer_name
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:
     class Own(LectureScene):
-        captions = problem.captions
+        captions = current_captions(problem)
 
         def construct(self) -> None:
             tell(self, problem)
@@ -29,10 +31,8 @@ def tell(scene: LectureScene, problem: Problem) -> None:
         return
     board = _board(problem)
     scene.add(board)
-    alone = len(problem.runs) == 1
-    title = title_for(board.run) if alone else "title.rates" if problem.auto_rates else "title.compared"
-    scene.title(Verbatim(problem.title) if problem.title else title)
-    if not alone:
+    scene.title(_title(problem))
+    if len(problem.runs) > 1:
         compare(scene, board, rated=problem.auto_rates)
         return
     introduce(scene, board)
@@ -44,6 +44,17 @@ def tell(scene: LectureScene, problem: Problem) -> None:
         more_steps(scene, board, 2 if len(board.run.workings(0)) == 1 else 1)
     run_to_end(scene, board)
     give_growth(scene, board)
+    point_out_lower_ground(scene, board)
+
+
+def _title(problem: Problem) -> Phrase:
+    """It names the method and not the outcome, which the clip asks its viewers to predict."""
+    if problem.title:
+        return Verbatim(problem.title)
+    if len(problem.runs) > 1:
+        return Phrase("title.rates" if problem.auto_rates else "title.compared")
+    (run,) = problem.runs
+    return Phrase("title.undecided") if run.optimizer.name == "gd" else optimizer_name(run)
 
 
 def _board(problem: Problem) -> RunBoard:

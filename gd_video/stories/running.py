@@ -62,6 +62,10 @@ def open_chart(scene: LectureScene, board: RunBoard) -> None:
         scene.play(board.show_chart(), board.fade_in("readouts"), board.to(0.4, slope=1.0))
 
 
+def running_key(board: RunBoard) -> str:
+    return "run.on" if len({run.optimizer.name for run in board.runs}) == 1 else "run.each"
+
+
 def run_to_end(
     scene: LectureScene,
     board: RunBoard,
@@ -70,7 +74,7 @@ def run_to_end(
 ) -> None:
     if board.step >= board.last:
         return
-    key = "run.widening" if board.view.window != board.stages[-1].window else "run.on"
+    key = "run.widening" if board.view.window != board.stages[-1].window else running_key(board)
     with scene.beat(caption or key, last=board.last):
         open_chart(scene, board)
         if (

@@ -114,7 +114,7 @@ def predict(scene: LectureScene, board: RunBoard) -> None:
 def land(scene: LectureScene, board: RunBoard) -> None:
     """Answer the question, once the picture has."""
     run, step = board.run, board.step
-    before, after = map(board.notation.height, run.losses[step : step + 2])
+    before, after = board.notation.step_losses(run, step)
     way = change(before.value, after.value)
     with scene.answer(f"landing.{way}", before=before, after=after):
         make_room(scene, board, step + 1)

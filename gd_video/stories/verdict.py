@@ -1,68 +1,32 @@
-"""The closing caption, which is true of the run because it is chosen from the run."""
-
-from typing import Any
+"""The closing beats, which are true of the run because they are chosen from the run."""
 
 import numpy as np
 
-from gd_core.facts.runs import change, parabola_of, steady_growth, tidy
+from gd_core.facts.endings import lower_place, minimum_reached
+from gd_core.facts.runs import parabola_of, steady_growth
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STRIDDEN
-from gd_core.frames.text import Phrase
+from gd_core.frames.text import Phrase, Precise, told_apart
 from gd_core.trace import Trace
-from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
+from gd_video.stories.endings import ending_caption, title_for
 from gd_video.stories.factor import derive_factor, factor_values, state_factor
 from gd_video.stories.running import open_chart
 from gd_video.views import RunBoard
 
-
-def title_for(run: Trace) -> str:
-    """The catalogue's title for what this run does."""
-    parabola = parabola_of(run)
-    if parabola and parabola.factor < -1:
-        return "title.overshoot"
-    if parabola and -1 < parabola.factor < 0:
-        return "title.zigzag"
-    return "title.undecided" if run.outcome.foreseen else f"title.{run.verdict}"
+__all__ = [
+    "explain_factor",
+    "give_growth",
+    "give_verdict",
+    "point_out_lower_ground",
+    "show_refusal",
+    "title_for",
+    "verdict_caption",
+]
 
 
 def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
-    run, write = board.runs[index], board.notation
-    outcome, scale = run.outcome, board.stages[0].window.width
-    values: dict[str, Any] = {
-        "steps": run.steps,
-        "next": run.steps + 1,
-        "end": write.place(run.points[-1]),
-        "first": write.height(run.losses[0]),
-        "loss": write.height(run.losses[-1]),
-    }
-    if outcome.limit:
-        values["limit"] = write.place([tidy(x, scale) for x in outcome.limit])
-    key = str(outcome.verdict)
-    match outcome.verdict:
-        case Verdict.DIVERGING | Verdict.OSCILLATING | Verdict.SADDLE | Verdict.PLATEAU if outcome.foreseen:
-            key = f"soon_{'maximum' if outcome.is_maximum else key}"
-        case Verdict.CONVERGED if not run.gradients[0].any():
-            key = "already"
-        case Verdict.CONVERGING if not outcome.limit:
-            key = "undecided"
-        case Verdict.DIVERGING if outcome.loss_falls:
-            key = "falling"
-        case Verdict.DIVERGING if outcome.overflowed:
-            key = "overflow"
-        case Verdict.DIVERGING if change(run.losses[0], run.losses[-1]) != "up":
-            key = "escaping"
-        case Verdict.OSCILLATING if outcome.period == 2:
-            key, values["other"] = "bouncing", write.place(run.points[-2])
-        case Verdict.SADDLE if outcome.is_maximum:
-            key = "maximum"
-        case Verdict.LEFT_DOMAIN if not run.stopped_early:
-            key = "leaving"
-        case Verdict.LEFT_DOMAIN if run.rejected_point:
-            key, values["refused"] = f"no_{outcome.undefined}", write.place(run.rejected_point)
-        case Verdict.LEFT_DOMAIN:
-            key = "singular" if outcome.undefined == "hessian" else "no_step"
-    return Phrase(f"verdict.{key}", **values)
+    return ending_caption(board.runs[index], board.notation)
 
 
 def give_verdict(scene: LectureScene, board: RunBoard) -> None:
@@ -85,6 +49,23 @@ def show_refusal(scene: LectureScene, board: RunBoard) -> None:
             )
 
 
+def point_out_lower_ground(scene: LectureScene, board: RunBoard) -> None:
+    """If the lowest minimum that the runs find is only a local one, show a place that is lower."""
+    f = board.objective
+    minima = list(filter(None, map(minimum_reached, board.runs)))
+    if not minima:
+        return
+    minimum = min(minima, key=lambda point: f.value(*point))
+    level = f.value(*minimum)
+    depth = max(abs(float(run.losses[0]) - level) for run in board.runs) or abs(level) or 1
+    if (lower := lower_place(f, minimum, board.notation.scale, depth)) is None:
+        return
+    limit, place = map(board.notation.computed_place, (minimum, lower))
+    with scene.beat("minimum.local", limit=limit, lower=place):
+        for move in board.point_out(lower, Phrase("label.lower")):
+            scene.play(*move)
+
+
 def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False) -> None:
     """On a parabola, one number tells the whole story. With `derive`, it is worked out from the rule."""
     parabola = parabola_of(board.run)
@@ -92,7 +73,7 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
         return
     if derive:
         derive_factor(scene, board, parabola, "factor.why")
-    growth = steady_growth(board.run)
+    growth = _growth(board.run)
     key = "factor.grows_loss" if growth and parabola.effect == "grows" else f"factor.{parabola.effect}"
     with scene.beat(key, ratio=growth, **factor_values(board, parabola)):
         state_factor(scene, board, parabola)
@@ -100,14 +81,19 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
 
 def give_growth(scene: LectureScene, board: RunBoard) -> None:
     """The verdict, with the loss's growth factor if it has a steady one."""
-    losses = board.run.losses
-    if not (ratio := steady_growth(board.run)):
+    if not (ratio := _growth(board.run)):
         give_verdict(scene, board)
         return
+    first, loss = told_apart(*board.run.losses[[0, -1]].tolist())
     key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
-    with scene.beat(key, first=losses[0], loss=losses[-1], ratio=ratio):
+    with scene.beat(key, first=first, loss=loss, ratio=ratio):
         open_chart(scene, board)
         label = Phrase("label.growth", ratio=ratio)
         scene.play(
             board.note("growth", label, board.dials["chart"].centre, colour="ball", size=34, plot="chart")
         )
+
+
+def _growth(run: Trace) -> Precise | None:
+    ratio = steady_growth(run)
+    return told_apart(ratio, 1)[0] if ratio else None

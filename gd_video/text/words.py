@@ -20,6 +20,22 @@ LOCALES = Path(__file__).parents[1] / "locales"
 LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.toml")))
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
+# Keys and placeholders that stored words files may hold, and that the English wording no longer does.
+_RELEASED = dict.fromkeys(
+    (
+        f"verdict.{key}"
+        for key in (
+            "escaping",
+            "leaving",
+            "soon_diverging",
+            "soon_oscillating",
+            "soon_saddle",
+            "soon_maximum",
+            "soon_plateau",
+        )
+    ),
+    "{steps}{end}",
+)
 _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-Hans-CN": "zh-CN"}
 
 
@@ -48,8 +64,9 @@ class Catalogue:
         )
 
     def _wording(self, text: str) -> str:
-        if text in self.entries:
-            return self.entries[text]
+        # A number at the end of a beat's key says which run the beat is about.
+        if (entry := self.entries.get(re.sub(r"\.\d$", "", text))) is not None:
+            return entry
         key = _KEY.fullmatch(text)
         if key and any(known.startswith(f"{key[1]}.") for known in self.entries):
             raise InputError(_no_such_key(text))
@@ -113,13 +130,14 @@ def _check_entry(key: str, wording: Any) -> None:
     english = _built_in("en").entries
     if key.endswith(".lang"):
         raise InputError(f"lang is below [{key.partition('.')[0]}]. Move it to the top.")
-    if key not in english:
+    if key not in english and key not in _RELEASED:
         raise InputError(_no_such_key(key))
     if not isinstance(wording, str):
         raise InputError(f"{key} must be text in quotation marks, not {wording!r}.")
     if re.search(r"[\b\f\t\r][a-zA-Z]", wording):
         raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
-    names = {match[1]: match[0] for match in PLACEHOLDER.finditer(english[key])}
+    original = english.get(key, "") + _RELEASED.get(key, "")
+    names = {match[1]: match[0] for match in PLACEHOLDER.finditer(original)}
     for match in re.finditer(r"[{｛]\s*(\w+)[^{}｛｝\s]*(?:\s*[}｝])?", wording):
         sound = PLACEHOLDER.fullmatch(match[0])
         # Braces that neither look like a value nor name one are the lecturer's own, as in {1, 2}.

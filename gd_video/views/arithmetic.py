@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gd_core.frames.shapes import FORMULA, run_colour
 from gd_core.frames.text import PLACEHOLDER, Maths, Precise
-from gd_core.numbers import DIGITS
+from gd_core.numbers import DIGITS, as_shown
 from gd_core.optimizers.base import Working
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL
@@ -110,7 +110,7 @@ def _rounded(values: Iterable[Any]) -> bool:
                 return True
             continue
         number, digits = value if isinstance(value, Precise) else (value, DIGITS)
-        if not math.isclose(float(f"{number:.{digits}g}"), number, rel_tol=1e-12):
+        if math.isfinite(number) and not math.isclose(as_shown(number, digits), number, rel_tol=1e-12):
             return True
     return False
 

@@ -11,7 +11,7 @@ import numpy as np
 from gd_core.facts.fitting import SLIVER, elongation, valley_direction
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter, sticks
-from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text
+from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.geometry.framing import contour_window
 from gd_core.geometry.ticks import linear_ticks
@@ -24,6 +24,8 @@ from gd_video.views.contour import ContourBoard
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move
 from gd_video.views.drawing.paint_text import extent
+from gd_video.views.notation import Notation
+from gd_video.views.readouts import Readouts
 
 _MOST_DRAWN, _MOST_LIT, _MOST_STICKS = 1000, 200, 60
 _NAME_SIZE = 34
@@ -61,16 +63,14 @@ class FitBoard(ContourBoard):
         places: Places | None = None,
     ) -> None:
         self.dataset, self.batches, self.best = fit.dataset, fit.batches, fit.dataset.least_squares
-        self.places = places or (ROOMY if isinstance(runs, Trace) or len(runs) < 4 else CROWDED)
+        crowded = not isinstance(runs, Trace) and Readouts(runs, Notation(runs[0].objective)).rows > 5
+        self.places = places or (CROWDED if crowded else ROOMY)
         super().__init__(runs, window=window, box=self.places.contours)
         self.drawn = self.dataset.thinned(_MOST_DRAWN)
         self.dials |= {"errors": 0.0, "by_b": 0.0, "by_w": 0.0}
         self.put("plot.minimum", Dot("minimum", (self.best.b, self.best.w), 28, "plus"))
         self.put("readouts.labels", self._moved(self.readouts.labels()))
         self.put("readouts.values", lambda d: self._moved(self.readouts.values(d.reached)))
-        if self.places is ROOMY and not self.has_equal_scales:
-            at = self.box.centre[0], self.box.top - 20
-            self.put("stretched", Text("note", Phrase("fit.stretched"), at, SMALL, 0.5, colour="muted"))
         lines = [(self.best.b, self.best.w), *(point(run.points[0]) for run in self.runs)]
         self.add_plot("data", self.places.data, data_window(self.drawn, lines))
         self._put_data()

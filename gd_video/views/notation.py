@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.frames.text import Maths, Phrase, Precise, Verbatim
+from gd_core.facts.runs import loss_at, tidy
+from gd_core.frames.text import Maths, Phrase, Precise, Verbatim, told_apart
 from gd_core.geometry.window import Window
 from gd_core.numbers import DIGITS, digits_to_resolve
 from gd_core.objective import Objective
@@ -20,16 +21,20 @@ class Notation:
     objective: Objective
     digits: int = DIGITS
     loss_digits: int = DIGITS
+    #: The width of the first window, beside which a computed place's rounding dust is dropped.
+    scale: float = 1.0
 
     @classmethod
     def of(cls, runs: Sequence[Trace], window: Window) -> "Notation":
         def needed(values: np.ndarray, span: float) -> int:
+            size = float(np.abs(values[0]).max())
             first_step = float(np.abs(values[min(1, len(values) - 1)] - values[0]).max())
-            return digits_to_resolve(float(np.abs(values[0]).max()), min(first_step or span, span / 10))
+            # A change that is only rounding needs no digits.
+            return digits_to_resolve(size, min(first_step if first_step > 1e-12 * size else span, span / 10))
 
         span = window.height if runs[0].objective.dimension == 1 else np.inf
         places = max(needed(run.points, window.width) for run in runs)
-        return cls(runs[0].objective, places, max(needed(run.losses, span) for run in runs))
+        return cls(runs[0].objective, places, max(needed(run.losses, span) for run in runs), window.width)
 
     @property
     def position(self) -> str:
@@ -63,6 +68,13 @@ class Notation:
         numbers = tuple(Precise(float(x), self.digits) for x in coordinates)
         return numbers[0] if len(numbers) == 1 else numbers
 
+    def computed_place(self, coordinates: Sequence[float]) -> Precise | tuple[Precise, ...]:
+        return self.place([tidy(x, self.scale) for x in coordinates])
+
+    def step_losses(self, run: Trace, step: int) -> tuple[Precise, Precise]:
+        """The loss before and after the step from `step`."""
+        return told_apart(loss_at(run, step), loss_at(run, min(step + 1, run.steps)), self.loss_digits)
+
     def height(self, loss: float) -> Precise:
         return Precise(float(loss), self.loss_digits)
 
@@ -70,32 +82,8 @@ class Notation:
 def rate_of(run: Trace) -> Maths:
     return Maths(
         "eta = {lr} slash sqrt(t + 1)" if run.decay else "eta = {lr}",
-        lr=Precise(run.lr, 6) if _typed(run.lr) else run.lr,
+        lr=as_typed(run.lr),
     )
-
-
-def run_names(runs: Sequence[Trace]) -> list[Phrase]:
-    """Each run named by what sets it apart from the others."""
-    rates, optimizers, starts = (
-        len({key(run) for run in runs}) > 1
-        for key in (lambda r: (r.lr, r.decay), lambda r: r.optimizer.name, lambda r: tuple(r.points[0]))
-    )
-    decays = len({run.decay for run in runs}) > 1
-    names = []
-    for run in runs:
-        start = tuple(run.points[0].tolist())
-        parts = [optimizer_name(run)] * optimizers
-        # Newton's method is known without a rate.
-        plain_newton = optimizers and run.optimizer.name == "newton" and run.lr == 1 and not run.decay
-        parts += [Phrase("name.decay" if run.decay and decays else "name.rate", lr=run.lr)] * (
-            (rates and not plain_newton) or not (optimizers or starts)
-        )
-        parts += [Phrase("name.start", start=start if len(start) > 1 else start[0])] * starts
-        name = parts[0]
-        for part in parts[1:]:
-            name = Phrase("name.both", first=name, second=part)
-        names.append(name)
-    return names
 
 
 def optimizer_name(run: Trace) -> Phrase:
@@ -103,6 +91,6 @@ def optimizer_name(run: Trace) -> Phrase:
     return Phrase(f"optimizer.{run.optimizer.name}") if built_in else Verbatim(run.optimizer.name)
 
 
-def _typed(number: float) -> bool:
-    """Whether it is short enough to have been typed, and so should be shown whole."""
-    return float(f"{number:.6g}") == number
+def as_typed(number: float) -> Precise:
+    """A number that is short enough to have been typed is shown whole."""
+    return Precise(number, 10 if float(f"{number:.9g}") == number else DIGITS)

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from gd_core.facts.runs import loss_at
 from gd_core.frames.shapes import LABEL, MARKERS, SMALL, Dot, Shape, Text, run_colour
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL, row
 from gd_video.views.drawing.paint_text import extent
-from gd_video.views.notation import Notation, run_names
+from gd_video.views.notation import Notation
+from gd_video.views.run_names import run_names
 
 _COLUMN = 232
 _NO_NUMBER = Numeral(float("nan"))
@@ -34,9 +36,9 @@ class Readouts:
         self._loss_width = min(max(len(str(loss)) for loss in losses) * 22, 218)
         room = PANEL.width - 56 - self._loss_width
         self._name_size = max(min(LABEL, LABEL * room / widest), SMALL)
-        # The chart still shows the losses when long names leave them no room.
-        self._with_loss = widest * SMALL / LABEL <= room
-        self._pitch = 1.0 if len(runs) < 5 else 0.8
+        # A name that leaves its loss no room has it on a line below.
+        self._loss_drop = 0.0 if widest * SMALL / LABEL <= room else 0.72 if len(runs) < 7 else 0.62
+        self._pitch = (1.0 if len(runs) < 5 else 0.8) if not self._loss_drop else 2.1 * self._loss_drop
 
     @property
     def rows(self) -> float:
@@ -53,7 +55,7 @@ class Readouts:
         if self._in_columns:
             for line, (label, _, _) in enumerate(self._quantities, len(self.runs)):
                 yield Text(label, Maths(label), (PANEL.left, row(line)), fit=130, colour="muted")
-        elif self._with_loss:
+        else:
             yield Text("loss", Phrase("readout.loss"), (PANEL.right, row(0.9)), 34, 1, colour="muted")
         for index, name in enumerate(self.names if len(self.runs) > 1 else ()):
             colour = run_colour(index)
@@ -91,16 +93,9 @@ class Readouts:
             over = run.stopped_early and min(reached, self._last) > run.steps
             if not self._in_columns:
                 loss = _NO_NUMBER if over else self._quantities[-1][2](run, step)
-                at = PANEL.right, self._row(index)
-                yield Text(
-                    f"loss{index}",
-                    loss,
-                    at,
-                    align=1,
-                    fit=self._loss_width,
-                    colour=own,
-                    opacity=self._with_loss,
-                )
+                at = PANEL.right, self._row(index) + self._loss_drop * LINE
+                size, fit = (SMALL + 2, None) if self._loss_drop else (LABEL, self._loss_width)
+                yield Text(f"loss{index}", loss, at, size, 1, fit=fit, colour=own)
                 continue
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
@@ -132,6 +127,6 @@ def _quantities(notation: Notation) -> list[Quantity]:
     loss: Quantity = (
         notation.loss,
         "curve",
-        lambda run, t: Numeral(float(run.losses[t]), notation.loss_digits),
+        lambda run, t: Numeral(loss_at(run, t), notation.loss_digits),
     )
     return [coordinate(0), slope if notation.objective.dimension == 1 else coordinate(1), loss]

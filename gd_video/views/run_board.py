@@ -5,24 +5,27 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from gd_core.errors import InputError
 from gd_core.frames.chart import Chart, loss_chart
 from gd_core.frames.shapes import Area, Axes, Line, Shape
 from gd_core.frames.step import AIMED, STRIDDEN, Runner, landed
 from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.framing import Stage, plan_stages
-from gd_core.geometry.window import Box, Point, Viewport, Window
+from gd_core.geometry.window import Box, Point, Viewport, Window, point
 from gd_core.trace import Trace
 from gd_video import layout
 from gd_video.views.arithmetic import Sum, stacked, sums, width_of
 from gd_video.views.board import BACK, BALL, STEP, TRAIL, Board
 from gd_video.views.drawing.dials import Reading
 from gd_video.views.drawing.moves import Move, steadily
-from gd_video.views.guides import below_curve
+from gd_video.views.guides import below_curve, name_place
 from gd_video.views.notation import Notation
 from gd_video.views.readouts import Readouts
 
 _LAST_ROW = 12.6
+_LEAST_CHART_HEIGHT = 100
 
 
 class RunBoard(Board):
@@ -43,6 +46,7 @@ class RunBoard(Board):
         self.runs = (runs,) if isinstance(runs, Trace) else tuple(runs)
         self.objective, self.box = self.runs[0].objective, box
         self.stages = [Stage(self.frame_given(*window), self.last)] if window else self.plan()
+        self._keeps_window = bool(window)
         self.notation = Notation.of(self.runs, self.stages[0].window)
         self.dials |= {"runs": self.runs, "step": 0.0, "slope": 0.0, "fade:readouts": float(readouts)}
         self.derive("reached", lambda d: landed(d.step))
@@ -204,7 +208,36 @@ class RunBoard(Board):
         self.put("chart.axes", Axes("axes", up=title, log=chart.log, counts=True), depth=BACK)
         for index in reversed(range(len(chart.series))):
             self.put(f"chart.series{index}", partial(_series, chart, index))
-        return self.fade_in("chart")
+        # Many runs with long names leave it no room, and their losses matter more.
+        return self.fade_in("chart", opacity=float(box.height >= _LEAST_CHART_HEIGHT))
+
+    def chart_until(self, last: int) -> list[Move]:
+        """Stretch the chart's axis of steps to end here, if it does not already."""
+        if not self.showing("chart"):
+            return []
+        window, whole = self.dials["chart"], self.chart.window(last)
+        return (
+            []
+            if window.right == whole.right
+            else [self.to(1.0, chart=replace(window, left=whole.left, right=whole.right))]
+        )
+
+    def point_out(self, place: Sequence[float], label: Phrase) -> Iterator[list[Move]]:
+        """Groups of moves, to be played in turn, that bring a place into view and label it."""
+        at = point(np.array([*place, self.objective.value(*place)])[:2])
+        if not self._keeps_window and not self.view.window.holds(np.array(at)):
+            yield [self.clear_notes(), self.widen(self.frame_with(at), 1.6)]
+        if self.view.window.holds(np.array(at)):
+            yield name_place(self, "pointed", label, self.spot(at))
+
+    def frame_with(self, at: Point) -> Window:
+        """The present window, grown to hold a point with room round it."""
+        window = self.view.window
+        corners = np.array([(window.left, window.bottom), (window.right, window.top), at])
+        margin = 0.15 * np.ptp(corners, axis=0)
+        left, bottom = np.minimum(corners[0], at - margin).tolist()
+        right, top = np.maximum(corners[1], at + margin).tolist()
+        return self.frame_given(left, right, bottom, top)
 
     def focus(self, index: int | None) -> list[Move]:
         """Dim every run but one, or with None bring them all back."""

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,42 @@ def test_beta_goes_to_the_optimisers_that_have_one(gd):
     ).runs
     # Momentum: v = 2, then 0.5·2 + 1.
     assert [run["points"][2] for run in runs] == [[0.25], [0]]
+
+
+def test_each_beta_makes_a_run_that_is_labelled_with_it(gd):
+    line = "--f x^2 --start 1 --lr 0.25 --steps 2 --optimizer momentum --beta 0.5 --beta 0.25"
+    # v = 2, then 2β + 1, so x = 0.5 − 0.25(2β + 1).
+    assert [(run["settings"], run["points"][2]) for run in gd(f"{JSON} {line}").runs] == [
+        ({"beta": 0.5}, [0]),
+        ({"beta": 0.25}, [0.125]),
+    ]
+    assert re.findall(r"β = [\d.]+", gd(f"trace {line}").out) == ["β = 0.5", "β = 0.25"]
+
+
+def test_betas_go_in_order_to_the_optimisers_that_have_one(gd):
+    names = "--optimizer adam --optimizer gd --optimizer momentum"
+    runs = gd(f"{JSON} --f x^2 --lr 0.1 {names} --beta 0.5 --beta 0.25").runs
+    assert [run["settings"].get("beta") for run in runs] == [0.5, None, 0.25]
+
+
+def test_compared_betas_share_a_chosen_rate(gd):
+    first, second = gd(f"{JSON} --f x^2 --optimizer momentum --beta 0 --beta 0.9").runs
+    assert first["lr"] == second["lr"]
+
+
+def test_each_batch_size_makes_a_run(gd):
+    Path("scores.csv").write_text(SCORES)
+    one, whole = gd(f"{JSON} --data scores.csv --optimizer sgd --batch 1 --batch 6 --lr 0.01 --steps 1").runs
+    assert (one["settings"], whole["settings"]) == ({"batch": 1}, {})
+    assert_allclose(whole["points"][1], [0.02 * MARKS.mean(), 0.02 * (MARKS * HOURS).mean()])
+    assert np.isclose(one["points"][1][0], 0.02 * MARKS).any()
+
+
+@pytest.mark.parametrize(
+    "option", ["f", "data", "x", "y", "steps", "seed", "title", "window", "lang", "output"]
+)
+def test_a_second_value_is_never_dropped(refusal, option):
+    assert f"--{option} is given 2 times" in refusal(f"render --{option} 1 --{option} 2")
 
 
 def test_decay_divides_the_rate(gd):
@@ -134,6 +171,10 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("--f x^2 --start 1 --start 2 --lr auto", "one start"),
         ("--f x^2 --optimizer adamm", "Did you mean adam?"),
         ("--f x^2 --beta 0.5", "gd has no beta"),
+        ("--f x^2 --optimizer gd --optimizer adam --beta 0.5 --beta 0.6", "2 of beta and 1 of optimizer"),
+        ("--f x^2 --optimizer adam --beta 0.5 --beta 0.6 --lr 1 --lr 2 --lr 3", "3 of lr and 2 of beta"),
+        ("--f x^2 --lr auto --lr 0.1", "takes no other"),
+        ("--f x^2 --optimizer sgd", "--batch"),
         ("--f x^2 --window 3,-3", "each pair rising"),
         ("--f x^2 --view surface", "two variables"),
         ("--f x^2 --batch 2", "--batch applies to a data file"),

@@ -221,3 +221,26 @@ def test_a_trace_imports_nothing_heavy():
     code = "import sys, gd_core; gd_core.descend('x^2', 1, 0.1, 5).to_dict(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"manim", "scipy", "sympy"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("keyword", "value"), [("decay", lambda t: 1), ("decay", 0.99), ("decay", "no"), ("batches", 4)]
+)
+def test_a_setting_of_the_wrong_kind_is_not_taken_as_true(keyword, value):
+    with pytest.raises(InputError, match=keyword):
+        descend("x^2", 1, 0.1, 5, **{keyword: value})
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "lr", "optimizer"),
+    [("sqrt(1 + x^2)", -1, 1, "newton"), ("x^4", 0.1, 50, "gd"), ("x^4 + y^4", (0.1, -0.1), 50, "gd")],
+)
+def test_rounding_does_not_break_an_exact_cycle(f, start, lr, optimizer):
+    """Each step takes the point to its negative, though the least error would grow at every step."""
+    run = descend(f, start, lr, 1, optimizer=optimizer).continued(500)
+    assert_allclose(run.points, np.outer((-1) ** np.arange(501), start), rtol=1e-14)
+    assert (run.verdict, run.outcome.period) == ("oscillating", 2)
+
+
+def test_a_start_just_inside_an_unstable_cycle_still_converges():
+    assert descend("sqrt(1 + x^2)", -1 + 1e-12, 1, 60, optimizer="newton").verdict == "converged"

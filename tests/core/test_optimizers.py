@@ -122,3 +122,24 @@ def test_an_unknown_rule_is_not_assumed_to_arrive():
             return -lr * slope / (t + 1) ** 2, t + 1
 
     assert descend("x^2", 1, 0.1, 10, optimizer=Tiring()).verdict == "undecided"
+
+
+class Clipping:
+    def step(self, slope, state, lr):
+        return -lr * max(-1, min(slope, 1)), state
+
+
+class Clipped(OPTIMIZERS["gd"]):
+    step = Clipping.step
+
+
+class MixedIn(Clipping, OPTIMIZERS["momentum"]):
+    pass
+
+
+@pytest.mark.parametrize("rule", [Clipped(), MixedIn()])
+def test_a_subclass_that_changes_the_step_shows_arithmetic_that_adds_up(rule):
+    (line,) = descend("x^2", -3, 0.1, 5, optimizer=rule).workings(0)
+    assert evaluate(line, 0) == pytest.approx((-2.9, -2.9))
+    # Its parent would diverge at this rate, but steps of at most 5 cannot.
+    assert descend("x^2", -3, 5, 20, optimizer=rule).verdict == "oscillating"

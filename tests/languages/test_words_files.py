@@ -1,4 +1,5 @@
 import os
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from gd_core import InputError
 from gd_core.frames.text import Phrase
 from gd_video.sources.source import resolve
 from gd_video.text.words import LANGUAGES, catalogue
+from gd_video.toml_files import flattened
 
 
 @pytest.fixture
@@ -94,6 +96,11 @@ def test_a_missing_file(tmp_path):
         catalogue("en", tmp_path / "none.toml")
 
 
-def test_a_words_file_of_the_first_release_opens_whole():
-    stored = Path(__file__).with_name("words_0.1.0.toml")
-    assert catalogue("en", stored).entries["taylor.rim"] == "predicted loss around the rim"
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_words_file_of_each_release_opens_whole(release):
+    stored = Path(__file__).with_name(f"words_{release}.toml")
+    own = catalogue("en", stored)
+    written = flattened(tomllib.loads(stored.read_text("utf-8")))
+    assert [key for key, text in written.items() if own.entries.get(key) != text] == ["lang"]
+    [source] = resolve([], {"f": "x^2", "start": 1, "lr": 1, "steps": 1, "words": stored})
+    assert source.storyboard().beats[-1].caption.startswith("At step 1 the ball is at −1. However long")

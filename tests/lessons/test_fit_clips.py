@@ -40,7 +40,7 @@ def test_raw_data_crawls_and_the_caption_says_why():
     said = captions(clip(RAW, 5e-6))
     design = np.column_stack([np.ones(len(RAW)), RAW.x])
     assert f"{float(f'{np.linalg.cond(design):.2g}'):,.0f} times" in said["fit.sliver"]
-    assert "--standardize" in said["fit.crawl"]
+    assert "Standardising x" in said["fit.crawl"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_standardised_fit_is_given_in_the_datas_own_units():
     w, b = np.polyfit(RAW.x, RAW.y, 1)
     said = captions(clip(RAW.standardized(), 0.3))
     assert f"y = −{-b:.1f} + {w:.3f} x" in said["fit.own_units"]
-    assert "--standardize" not in " ".join(said.values())
+    assert "Standardising" not in " ".join(said.values())
 
 
 def test_a_diverging_run_is_told_the_rate_that_it_needed():

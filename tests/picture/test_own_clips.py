@@ -46,7 +46,7 @@ def test_hard_function(f, start, lr, steps, closing):
     scene_class = clip(descend(f, start, lr, steps))
     assert audit(scene_class, fps=1) == []
     scene = storyboard(scene_class)
-    assert closing in scene.beats[-1].caption
+    assert closing in next(beat.caption for beat in scene.beats if beat.key.startswith("verdict."))
     assert scene.time < 55
     assert [mark for board in scene.boards for mark in board.marks if mark.ink.kind == "ball"]
 
@@ -83,7 +83,7 @@ def test_compared_runs_each_get_their_verdict():
     assert audit(clip(*runs), fps=1) == []
     *_, slow, good, stuck, wild, closing = (beat.caption for beat in storyboard(clip(*runs)).beats)
     assert ("on its way" in slow, "settled" in good, "bounces" in stuck, "diverges" in wild) == (True,) * 4
-    assert closing.endswith("with η = 0.4.")
+    assert closing.endswith("only one run has reached a minimum: η = 0.4, in 5 steps.")
 
 
 @pytest.mark.parametrize("seconds", [12, 30, 90])

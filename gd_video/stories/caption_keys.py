@@ -1,0 +1,24 @@
+"""The keys of a lesson file's captions, matched to the beats that tell the same part of the story."""
+
+from gd_core.problem import Problem
+from gd_core.verdict import Verdict
+
+# A stored file may name any of the captions that its run's verdict could once have had.
+_VERDICT_KEYS = {
+    Verdict.DIVERGING: "diverging growth growth_log overflow falling escaping soon_diverging",
+    Verdict.OSCILLATING: "oscillating bouncing growth soon_oscillating",
+    Verdict.SADDLE: "saddle maximum soon_saddle soon_maximum",
+    Verdict.PLATEAU: "plateau soon_plateau",
+    Verdict.CONVERGED: "converged already",
+    Verdict.CONVERGING: "converging plateau",
+    Verdict.UNDECIDED: "undecided plateau",
+}
+
+
+def current_captions(problem: Problem) -> dict[str, str]:
+    """A clip has one closing beat, one first step and one run of steps, and a single run has one verdict."""
+    if len(problem.runs) > 1:
+        sole = ["closing.lowest", "closing.level", "run.on", "predict.two"]
+    else:
+        sole = [f"verdict.{key}" for key in _VERDICT_KEYS.get(problem.runs[0].verdict, "").split()]
+    return {key.partition(".")[0] if key in sole else key: text for key, text in problem.captions.items()}

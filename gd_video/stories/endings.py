@@ -1,0 +1,108 @@
+"""How a run ends, in words: first what its steps show, and then, as the future, what the look-ahead finds."""
+
+from typing import Any
+
+import numpy as np
+
+from gd_core.facts import endings
+from gd_core.facts.runs import change, loss_at, parabola_of, tidy
+from gd_core.frames.text import Phrase, told_apart
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
+from gd_video.views.notation import Notation
+
+
+def title_for(run: Trace) -> str:
+    """The catalogue's title for what this run's steps show."""
+    parabola = parabola_of(run) if run.steps and not endings.never_moves(run) else None
+    if parabola and parabola.factor < -1:
+        return "title.overshoot"
+    if parabola and -1 < parabola.factor < 0:
+        return "title.zigzag"
+    return "title.undecided" if run.outcome.foreseen else f"title.{run.verdict}"
+
+
+def ending_caption(run: Trace, notation: Notation) -> Phrase:
+    values = _values(run, notation)
+    if run.stopped_early:
+        key = _stopped(run, notation, values)
+    elif endings.never_moves(run):
+        key = _unmoved(run)
+    elif run.outcome.loss_falls and (floor := endings.loss_approached(run)) is not None:
+        key, values["floor"] = "approaching", notation.height(floor)
+    elif run.outcome.foreseen:
+        key = _foreseen(run)
+    else:
+        key = _visible(run, notation, values)
+    if key.startswith("soon_") or key in ("approaching", "leaving"):
+        values["seen"] = _seen(run, notation, values)
+    return Phrase(f"verdict.{key}", **values)
+
+
+def _values(run: Trace, notation: Notation) -> dict[str, Any]:
+    first, loss = told_apart(loss_at(run, 0), loss_at(run, run.steps), notation.loss_digits)
+    end = notation.place(run.points[-1])
+    values = {"steps": run.steps, "next": run.steps + 1, "end": end, "first": first, "loss": loss}
+    if limit := run.outcome.limit or endings.minimum_reached(run):
+        values["limit"] = notation.computed_place(limit)
+    return values
+
+
+def _stopped(run: Trace, notation: Notation, values: dict[str, Any]) -> str:
+    if run.outcome.overflowed:
+        return "falling" if run.outcome.loss_falls and run.steps else "overflow"
+    if run.rejected_point:
+        values["refused"] = notation.place(run.rejected_point)
+        return f"no_{run.outcome.undefined}"
+    return "singular" if run.outcome.undefined == "hessian" else "no_step"
+
+
+def _unmoved(run: Trace) -> str:
+    if run.verdict == Verdict.CONVERGED:
+        return "already"
+    if run.verdict == Verdict.SADDLE and not run.outcome.foreseen:
+        return "maximum" if run.outcome.is_maximum else "saddle"
+    return "unmoved_level" if run.verdict == Verdict.PLATEAU and not run.gradients.any() else "unmoved"
+
+
+def _foreseen(run: Trace) -> str:
+    outcome = run.outcome
+    if outcome.verdict == Verdict.OSCILLATING and endings.only_jitters(run):
+        return "soon_jittering"
+    if outcome.verdict == Verdict.PLATEAU and not outcome.limit:
+        return "undecided"
+    return "soon_" + (
+        "maximum" if outcome.is_maximum else "falling" if outcome.loss_falls else outcome.verdict
+    )
+
+
+def _visible(run: Trace, notation: Notation, values: dict[str, Any]) -> str:
+    match run.verdict:
+        case Verdict.DIVERGING if run.outcome.loss_falls:
+            return "falling"
+        case Verdict.OSCILLATING if endings.only_jitters(run):
+            return "jittering"
+        case Verdict.OSCILLATING if endings.bounces(run):
+            size = float(np.abs(run.points[-1] - run.points[-2]).max())
+            values["other"], values["end"] = (
+                notation.place([tidy(x, size / 1000) for x in point]) for point in run.points[-2:].tolist()
+            )
+            return "bouncing"
+        case Verdict.SADDLE if run.outcome.is_maximum:
+            return "maximum"
+        case Verdict.PLATEAU if not run.steps:
+            return "undecided"
+        case Verdict.PLATEAU if (run.points[-1] == run.points[-2]).all():
+            return "stalled"
+        case Verdict.LEFT_DOMAIN:
+            return "leaving"
+        case Verdict.UNDECIDED if endings.steepens(run):
+            return "steepening"
+    return str(run.verdict)
+
+
+def _seen(run: Trace, notation: Notation, values: dict[str, Any]) -> Phrase:
+    """A sentence about the steps on screen alone."""
+    if run.verdict == Verdict.DIVERGING and "floor" not in values and (saddle := endings.saddle_beside(run)):
+        return Phrase("seen.saddle", **values, saddle=notation.computed_place(saddle))
+    return Phrase(f"seen.{change(values['first'].value, values['loss'].value)}", **values)

@@ -1,0 +1,56 @@
+"""Every caption of a generated clip is true of what the clip shows.
+
+GD_PROPERTY_CASES raises the number of seeded problems.
+"""
+
+import os
+from itertools import pairwise
+
+import pytest
+from lecture_problems import problem
+from viewer import CLAIMS, Said
+from watching import captions_of
+
+from gd_core import InputError
+from gd_core.frames.text import Phrase
+from gd_video.sources import resolve
+from gd_video.text.words import catalogue
+
+CASES = int(os.environ.get("GD_PROPERTY_CASES", 160))
+AT_A_TIME = 20
+
+
+def clips(seeds, folder):
+    for seed in seeds:
+        options = problem(seed, folder)
+        try:
+            resolve([], options)
+        except InputError:  # such as a start outside the domain
+            continue
+        yield seed, options, captions_of(options)
+
+
+@pytest.mark.parametrize("first", range(0, CASES, AT_A_TIME))
+def test_every_caption_holds(first, tmp_path):
+    told = list(clips(range(first, first + AT_A_TIME), tmp_path))
+    assert len(told) >= AT_A_TIME / 2
+    assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
+
+
+def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
+    singles = (seed for seed in range(60) if seed % 3 and seed % 7)
+    verdicts = [c for _, _, said in clips(singles, tmp_path) for c in said if c.key.startswith("verdict.")]
+    swapped = [
+        Said(Phrase(c.key, **c.values), c.clip, other.seen)
+        for c, other in pairwise(verdicts)
+        if c.seen.f.dimension == other.seen.f.dimension and other.seen.steps > 2
+    ]
+    assert len(swapped) >= 8
+    assert sum(c.holds() for c in swapped) <= len(swapped) / 4
+
+
+def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
+    kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
+    keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum."))}
+    lessons_only = {"opening.rate", "slope.across_left", "slope.across_right", "landing.mirror"}
+    assert keys - CLAIMS.keys() == lessons_only
