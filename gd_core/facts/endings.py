@@ -33,11 +33,11 @@ def bounces(run: Trace) -> bool:
 
 
 def steepens(run: Trace) -> bool:
-    """Whether every step goes down to steeper ground, and the slope has grown enough to be seen."""
-    slopes = lengths(run.gradients)
-    return bool(
-        (np.diff(run.losses) < 0).all() and (np.diff(slopes) > 0).all() and slopes[-1] > 1.1 * slopes[0]
-    )
+    """Whether each step goes down to steeper ground, perhaps but for a last few among the steepest."""
+    most = math.ceil(0.8 * run.steps) + 1
+    slopes, losses = lengths(run.gradients[:most]), run.losses[:most]
+    steadily = (np.diff(losses) < 0).all() and (np.diff(slopes) > 0).all()
+    return bool(steadily and slopes[-1] > 1.1 * slopes[0] and run.losses[-1] <= losses[-1])
 
 
 @np.errstate(all="ignore")

@@ -193,7 +193,8 @@ def places_of(runs: Sequence[Trace]) -> Array:
         )
         outcome = run.outcome
         places += [np.array(mark) for mark in (outcome.limit, outcome.lower_ground) if mark]
-        if not (outcome.limit or outcome.lower_ground) and losses[-1] < losses[0]:
+        jitters = outcome.verdict == Verdict.OSCILLATING and not outcome.foreseen
+        if not (outcome.limit or outcome.lower_ground or jitters) and losses[-1] < losses[0]:
             places.append(_way_ahead(run))
         if run.rejected_point and outcome.verdict == Verdict.LEFT_DOMAIN:
             step = np.subtract(run.rejected_point, points[-1])

@@ -26,7 +26,7 @@ def trend(trace: Trace, ahead: Trace) -> Outcome:
     if limit and _will_reach(trace, ahead, tail, course, limit):
         return drawn_to(trace, ahead, limit)
     if not limit and _will_escape(ahead, tail, course):
-        return diverging(loss_falls=True)
+        return diverging(loss_falls=not swings_wider)
     swings_on = limit and tail.swings and not _is_stable(ahead, tail, course, limit)
     if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):
         return unsettled(trace, ahead, tail)

@@ -20,7 +20,7 @@ def is_visible(trace: Trace, outcome: Outcome) -> bool:
             return _keeps_turning(trace)
         case Verdict.SADDLE:
             first, last = lengths(trace.points[[0, -1]] - np.array(outcome.limit))
-            return bool(last <= _SLIGHT * first or not np.ptp(trace.points, axis=0).any())
+            return bool(last <= _SLIGHT * first)
         case Verdict.PLATEAU:
             return _crawls(trace, np.array(outcome.lower_ground))
         case Verdict.CONVERGING if trace.steps:

@@ -75,7 +75,7 @@ def run_verdict(
 ) -> AbstractContextManager[None]:
     """The beat for one run's verdict. Its key is that run's alone, so that it can be reworded."""
     key = ("too_small", "good", "too_large")[index] if rated else f"named.{index + 1}"
-    return scene.beat(f"verdict.{key}", name=board.readouts.names[index], verdict=verdict)
+    return scene.beat(f"verdict.{key}", name=_subject(board, index, "name.opening"), verdict=verdict)
 
 
 def name_the_winner(
@@ -83,18 +83,22 @@ def name_the_winner(
 ) -> None:
     """Who reached the goal first and in how many steps or, if none did, who got lowest."""
     race = Race(board.runs, arrivals, board.notation.loss_digits)
-    names, level, loss = board.readouts.names, race.level_with_lowest(), race.losses[race.lowest]
+    level, loss = race.level_with_lowest(), race.losses[race.lowest]
     if len(level) > 1 and race.fall > 0:
         loss = tidy(loss, race.fall)
     values: dict[str, Any] = {
-        "name": names[race.lowest],
+        "name": _subject(board, race.lowest, "name.within"),
         "loss": board.notation.height(loss),
         "steps": board.last,
         "count": len(level),
     }
     if race.finishers:
         (step, winner), *others = race.finishers
-        values |= {"winner": names[winner], "goal": Phrase(goal), "arrival": _count(step)}
+        values |= {
+            "winner": _subject(board, winner, "name.within"),
+            "goal": Phrase(goal),
+            "arrival": _count(step),
+        }
         tied = 1 + sum(later == step for later, _ in others)
         if tied > 1:
             key, values["tied"] = "tied", tied
@@ -110,6 +114,12 @@ def name_the_winner(
         key = "lowest" if len(level) == 1 else "level"
     with scene.beat(f"closing.{key}", **values):
         scene.play(*board.focus(None), *board.chart_until(board.last))
+
+
+def _subject(board: RunBoard, index: int, key: str) -> Phrase:
+    """A run's name for use in a sentence, where "from 3" alone would not do."""
+    name = board.readouts.names[index]
+    return Phrase(key, name=name) if name.text == "name.start" else name
 
 
 def _count(steps: int) -> Phrase:

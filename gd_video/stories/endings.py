@@ -1,5 +1,6 @@
 """How a run ends, in words: first what its steps show, and then, as the future, what the look-ahead finds."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,11 @@ def _visible(run: Trace, notation: Notation, values: dict[str, Any]) -> str:
                 notation.place([tidy(x, size / 1000) for x in point]) for point in run.points[-2:].tolist()
             )
             return "bouncing"
+        case Verdict.CONVERGING if limit := run.outcome.limit:
+            # The ball must not seem to be where it is said to be going.
+            pair = max(zip(run.points[-1].tolist(), limit, strict=True), key=lambda xs: abs(xs[0] - xs[1]))
+            finer = replace(notation, digits=told_apart(*pair, notation.digits)[0].digits)
+            values["end"], values["limit"] = finer.place(run.points[-1]), finer.computed_place(limit)
         case Verdict.SADDLE if run.outcome.is_maximum:
             return "maximum"
         case Verdict.PLATEAU if not run.steps:

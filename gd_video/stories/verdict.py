@@ -50,12 +50,12 @@ def show_refusal(scene: LectureScene, board: RunBoard) -> None:
 
 
 def point_out_lower_ground(scene: LectureScene, board: RunBoard) -> None:
-    """If the lowest minimum that the runs find is only a local one, show a place that is lower."""
+    """If a minimum that a run finds is only a local one, show a place that is lower."""
     f = board.objective
     minima = list(filter(None, map(minimum_reached, board.runs)))
     if not minima:
         return
-    minimum = min(minima, key=lambda point: f.value(*point))
+    minimum = max(minima, key=lambda point: f.value(*point))
     level = f.value(*minimum)
     depth = max(abs(float(run.losses[0]) - level) for run in board.runs) or abs(level) or 1
     if (lower := lower_place(f, minimum, board.notation.scale, depth)) is None:
@@ -84,7 +84,7 @@ def give_growth(scene: LectureScene, board: RunBoard) -> None:
     if not (ratio := _growth(board.run)):
         give_verdict(scene, board)
         return
-    first, loss = told_apart(*board.run.losses[[0, -1]].tolist())
+    first, loss = told_apart(*board.run.losses[[0, -1]].tolist(), board.notation.loss_digits)
     key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
     with scene.beat(key, first=first, loss=loss, ratio=ratio):
         open_chart(scene, board)

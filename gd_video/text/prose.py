@@ -40,7 +40,7 @@ def split_variables(words: str, lang: str) -> list[str]:
 
 
 def clause_breaks(words: str) -> list[int]:
-    """The ends of Chinese clauses, the most central first. A break elsewhere may split a word."""
-    ends = (match.end() for match in re.finditer("[，。：；？！]+[」』”）]*", words))
+    """The ends of sentences and of Chinese clauses, the most central first."""
+    ends = (match.end() for match in re.finditer("[，。：；？！]+[」』”）]*|[.?!](?= [A-Z])", words))
     central = (end for end in ends if 0.2 < end / len(words) < 0.8)
     return sorted(central, key=lambda end: abs(end - len(words) / 2))

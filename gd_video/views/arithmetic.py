@@ -12,7 +12,7 @@ from gd_core.optimizers.base import Working
 from gd_core.trace import Trace
 from gd_video.layout import LINE, PANEL
 from gd_video.text.typeset import set_maths
-from gd_video.views.notation import Notation
+from gd_video.views.notation import Notation, as_typed
 
 # Values that follow an operator, and so need brackets when negative.
 _LEADING = ("x", "lr", "beta", "rest")
@@ -127,6 +127,8 @@ def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> A
     parts: list[Any] = list(value) if isinstance(value, tuple) else [value]
     if name in ("x", "next"):
         parts = [Precise(part, notation.digits) for part in parts]
+    elif name in ("lr", "beta"):
+        parts = list(map(as_typed, parts))
     if whole and len(parts) == 2:
         return Maths("display(vec(align: #right, {a}, {b}))", a=parts[0], b=parts[1])
     return parts[0]

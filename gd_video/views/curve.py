@@ -1,6 +1,9 @@
 """Runs on the graph of a function of one variable."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from gd_core.facts.runs import tidy
 from gd_core.frames.ground import graph
@@ -28,6 +31,14 @@ class CurveBoard(RunBoard):
         return (
             Window(left, right, heights[0], heights[1]) if heights else curve_window(self.runs, (left, right))
         )
+
+    def frame_with(self, at: Point) -> Window:
+        """It also holds the hills between, as far as they leave the valleys readable."""
+        window = super().frame_with(at)
+        ground = self.objective.values(np.linspace(self.view.window.centre[0], at[0], 200))
+        hilltop = float(ground.max(initial=window.top, where=np.isfinite(ground)))
+        top = window.top + 1.15 * (hilltop - window.top)
+        return replace(window, top=top) if top - window.top < 4 * window.height else window
 
     def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
         objective = self.objective

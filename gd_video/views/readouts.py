@@ -37,13 +37,16 @@ class Readouts:
         room = PANEL.width - 56 - self._loss_width
         self._name_size = max(min(LABEL, LABEL * room / widest), SMALL)
         # A name that leaves its loss no room has it on a line below.
-        self._loss_drop = 0.0 if widest * SMALL / LABEL <= room else 0.72 if len(runs) < 7 else 0.62
-        self._pitch = (1.0 if len(runs) < 5 else 0.8) if not self._loss_drop else 2.1 * self._loss_drop
+        self._loss_drop = 0.0 if widest * SMALL / LABEL <= room else 0.68 if len(runs) < 7 else 0.6
+        self._pitch = (1.0 if len(runs) < 5 else 0.8) if not self._loss_drop else 2.2 * self._loss_drop
+        self._first_row = 1.1 if self._loss_drop else 1.75
 
     @property
     def rows(self) -> float:
         """How many lines of the panel they take."""
-        return 3 + len(self.runs) if self._in_columns else 1.85 + self._pitch * len(self.runs)
+        return (
+            3 + len(self.runs) if self._in_columns else self._first_row + 0.1 + self._pitch * len(self.runs)
+        )
 
     @property
     def row_below(self) -> float:
@@ -55,6 +58,10 @@ class Readouts:
         if self._in_columns:
             for line, (label, _, _) in enumerate(self._quantities, len(self.runs)):
                 yield Text(label, Maths(label), (PANEL.left, row(line)), fit=130, colour="muted")
+        elif self._loss_drop:
+            for index in range(len(self.runs)):
+                at = PANEL.left + 42, self._row(index) + self._loss_drop * LINE
+                yield Text(f"loss{index}", Phrase("readout.loss"), at, SMALL, colour="muted")
         else:
             yield Text("loss", Phrase("readout.loss"), (PANEL.right, row(0.9)), 34, 1, colour="muted")
         for index, name in enumerate(self.names if len(self.runs) > 1 else ()):
@@ -112,7 +119,7 @@ class Readouts:
         return PANEL.right - _COLUMN * (len(self.runs) - 1 - index)
 
     def _row(self, index: int) -> float:
-        return row(1.75 + self._pitch * index)
+        return row(self._first_row + self._pitch * index)
 
 
 def _quantities(notation: Notation) -> list[Quantity]:

@@ -191,7 +191,11 @@ def _(c, r):
 
 @claim("verdict.steepening")
 def _(c, r):
-    return from_to(c, r) and c.loss.number < c.first.number and (np.diff(norm(r.run.gradients)) > 0).all()
+    return (
+        from_to(c, r)
+        and c.loss.number < c.first.number
+        and (np.diff(norm(r.run.gradients)) > 0).mean() >= 0.75
+    )
 
 
 @claim("verdict.saddle", "verdict.soon_saddle", "verdict.maximum", "verdict.soon_maximum")

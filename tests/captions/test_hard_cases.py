@@ -57,7 +57,16 @@ def played(**options):
         ({"f": "x^3", "start": 0}, "never moves"),
         (run_of("max(0, x)^2 + min(0, x + 5)", 1, 0.5, 10), "has stopped on a plateau, at 0"),
         (run_of("x cos(0.15 pi x)", 10, 2, 10), "rose from 0 to.*only a local minimum"),
-        (run_of("x^4 - 3x^2 + x", 2, 0.02, 60), "1.131 is only a local minimum. The loss is lower at −1.301"),
+        (
+            run_of("x^4 - 3x^2 + x", 2, 0.02, 60),
+            "1.131 is only a local minimum. There is a lower point at −1.301",
+        ),
+        (
+            run_of("x^4 - 3x^2 + x", [-2, 2], 0.03, 20),
+            "is the run from −2, in 10 steps.*1.131 is only a local",
+        ),
+        (run_of("exp(x) + y^2", [2, 2], 1.0001, 3), "will run away"),
+        (run_of("x y", [2, 2], 0.1, 0), "will stop at a saddle"),
         (run_of("abs(x)", -3.9, 0.2, 30), "jitters round it"),
         (run_of("sqrt(x)", 1, 2, 5), "where the slope is undefined"),
         (ROSENBROCK | {"steps": 5000}, "its own rule.*Newton, in 5 steps"),

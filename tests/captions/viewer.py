@@ -93,9 +93,9 @@ class Seen:
         return self.later.stopped_early or away[-50:].max() >= away[: -len(away) // 2].max() > 0
 
     def approaches(self, place):
-        if self.later.stopped_early:
-            return False
         gaps = norm(self.later.points[self.steps :] - place.value)
+        if self.later.stopped_early:  # as Newton's method does on a level floor
+            return gaps[-1] <= 3 * self.slack(place)
         far = max(gaps[: len(gaps) // 2].max(), norm(self.start - place.value))
         return gaps[-50:].min() <= far + self.slack(place)
 
@@ -128,7 +128,9 @@ class Said:
 
     def about(self, name):
         """The run that has this name in the panel."""
-        return self.clip.runs[self.clip.names.index(self.values[name])]
+        name = self.values[name]
+        name = dict(name.values)["name"] if name.text in ("name.opening", "name.within") else name
+        return self.clip.runs[self.clip.names.index(name)]
 
 
 def claim(*keys):
