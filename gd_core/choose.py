@@ -128,7 +128,7 @@ def _too_small(trials: Trials, good: Trace) -> float | None:
     for lr in islice(round_rates(0.9 * good.lr), 40):
         left = trials.left(run := trials.run(lr, good.steps))
         falls = not run.stopped_early and (np.diff(left) < 0).all()
-        if falls and short <= left[-1] < 0.98 and run.verdict not in (Verdict.OSCILLATING, Verdict.DIVERGING):
+        if falls and short <= left[-1] < 0.98 and run.verdict is not Verdict.OSCILLATING:
             return lr
     return None
 
@@ -138,15 +138,19 @@ def _too_large(trials: Trials, good: Trace) -> float | None:
     worse = max(trials.left(good)[-2:].max(), 0) + 0.15
 
     def ends_above(level: float, lr: float) -> bool:
-        left = trials.left(run := trials.run(lr, good.steps))
+        run = trials.run(lr, 0)
         # RMSProp can rest at the minimum for long and then shake loose, so it would end badly only by luck.
-        if first_stay(left, 0.01, STAY) is not None:
-            return False
+        for steps in (min(good.steps, TRIAL), good.steps):
+            left = trials.left(run := run.continued(steps))
+            if first_stay(left, 0.01, STAY) is not None:
+                return False
         if run.stopped_early:
             return bool(left[-1] > worse)
         return bool(np.diff(left).max() > 0.1 and left[-2:].min() > level and left[1:].max() > 0.5)
 
-    rates = sorted(takewhile(lambda lr: lr > good.lr, round_rates(300 * good.lr, _FINE)))
+    # The more steps there are, the smaller the good rate is.
+    highest = max(300, 2 * good.steps) * good.lr
+    rates = sorted(takewhile(lambda lr: lr > good.lr, round_rates(highest, _FINE)))
     if (least := next((lr for lr in rates if ends_above(worse, lr)), None)) is None:
         return None
     return next((lr for lr in rates if least <= lr <= 1.5 * least and ends_above(1.5, lr)), least)

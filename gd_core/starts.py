@@ -27,7 +27,12 @@ def starts_for(f: Objective) -> Iterator[Point]:
 
 
 def _slopes(f: Objective, point: Array) -> bool:
-    return math.isfinite(f.value(*point.tolist())) and 1e-100 < length(slope_at(f, point)) < 1e100
+    """Whether there is a way down. The corner of a hinge has a slope, but level ground just beyond."""
+    slope = slope_at(f, point)
+    if not (math.isfinite(f.value(*point.tolist())) and 1e-100 < length(slope) < 1e100):
+        return False
+    downhill = -slope / length(slope)
+    return bool(slope_at(f, point + downhill * (1e-13 * length(point) or 1e-100)) @ downhill < 0)
 
 
 def _roundest(low: float, high: float) -> float:

@@ -59,6 +59,7 @@ def test_what_is_given_is_kept():
 def test_the_rate_fits_a_given_step_count():
     assert descend("x^2", *choose("x^2", steps=5)).verdict == "converged"
     assert choose("x^2", steps=1000).lr == 0.005
+    assert three_rates("x^2", steps=5000).too_large == 1.1
 
 
 @pytest.mark.parametrize("formula", BOWLS)
@@ -101,6 +102,10 @@ def test_creases_and_tiny_round_bottoms_count_as_corners(formula):
     losses = descend(formula, *choose(formula, (-2.7, -0.8))).losses
     assert len(losses) <= 51
     assert losses[-1] < 0.07 * losses[0]
+
+
+def test_a_start_is_not_the_corner_of_a_hinge():
+    assert choose("max(0, 1 - x)").start[0] < 1
 
 
 def test_a_start_is_near_enough_to_show_a_round_bottom():

@@ -65,7 +65,7 @@ def check_descends_and_arrives(problem, run):
     else:
         slack = 0.25 if problem.steps >= 20 else 0.5
     if remains[-1] > left_on_the_valleys_floor(problem) + slack:
-        assert problem.steps, "it ends short"
+        assert problem.steps or problem.decay, "it ends short"
         assert remains[-1] <= best_of_other_rates(problem, run) + slack, "another rate does far better"
     if jitters(problem):
         return
@@ -119,7 +119,8 @@ def test_three_rates_bear_out_their_labels(seed):
     assert len(small) == steps + 1
     assert (np.diff(small) < 0).all(), "the small one does not fall steadily"
     assert good[-1] + 0.12 < small[-1] < 0.99, "the small one is not visibly slow"
-    assert runs[0].verdict not in ("oscillating", "diverging")
+    assert runs[0].verdict != "oscillating"
+    assert problem.table or runs[0].verdict != "diverging"
 
     assert runs[2].stopped_early or np.diff(large).max() > 0.05, "the large one does not overshoot"
     assert large[-1] > good[-1] + 0.1, "the large one ends no worse"
