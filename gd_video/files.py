@@ -67,8 +67,11 @@ def _rehearse(folder: Path, names: tuple[str, ...]) -> None:
 
     Not with `tempfile`, which on Windows tries a forbidden folder two billion times.
     """
+    # Windows would take a:b for a hidden stream of the file a.
+    if os.name == "nt" and any(":" in name for name in names):
+        raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
     stage = _hidden_in(folder)
-    trial = Path(os.sep.join((str(stage), *names)))  # noqa: PTH118 (Path would take the a: of a:b for a drive)
+    trial = stage.joinpath(*names)
     draft = _hidden_in(trial.parent if len(names) > 1 else folder)
     try:
         trial.parent.mkdir(parents=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from manim import Scene
-from manim.scene.scene_file_writer import SceneFileWriter
 
 from gd_video.render.boxes import Pixels
 from gd_video.render.painter import Painter
 from gd_video.render.player import SLACK, Player, Span
+from gd_video.render.writer import BaseWriter
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Moment:
 
 class Stepper(Player):
     def __init__(self, scene: Scene, visit: Callable[[Moment], object], at: Sequence[float] | None) -> None:
-        super().__init__(scene, SceneFileWriter)
+        super().__init__(scene, BaseWriter)
         self._visit, self._at = visit, at
         self._visits = 0
 

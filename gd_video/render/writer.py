@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import srt  # type: ignore[import-untyped]
 from manim import config, get_video_metadata, logger
@@ -18,6 +19,7 @@ from manim.scene.scene_file_writer import (
     convert_audio,
 )
 from manim.scene.section import Section
+from manim.utils.sounds import get_full_sound_file_path
 from PIL import Image
 
 from gd_core.errors import InputError
@@ -47,7 +49,15 @@ def _video_encoder(path: Path, spec: VideoEncoderSpec) -> Encoder:
     return VideoEncoder(path, spec, {"forced-idr": "1", **dict(spec.options)})
 
 
-class Writer(SceneFileWriter):
+class BaseWriter(SceneFileWriter):
+    """Manim's writer, but FFmpeg cannot take the name of a sound for a URL."""
+
+    def add_sound(self, sound_file: Any, *args: Any, **kwargs: Any) -> None:
+        path = get_full_sound_file_path(sound_file, self.settings.assets_dir)
+        super().add_sound(path.absolute(), *args, **kwargs)
+
+
+class Writer(BaseWriter):
     """Sound, subcaptions, sections and the names of files are Manim's own."""
 
     def __init__(self, settings: _SceneFileWriterSettings) -> None:

@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import wave
 from pathlib import Path
 
 import av
@@ -24,7 +25,8 @@ class Reading(Scene):
         self.wait(0.2)
 """
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows has this rule")
-with_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+with_colons = pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no colon in a name")
+with_full_disk = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 
 
 def start(line, **streams):
@@ -34,7 +36,7 @@ def start(line, **streams):
     return subprocess.Popen([sys.executable, "-m", "gd_video", *line.split()], env=env, **streams)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no colon in a name")
+@with_colons
 @pytest.mark.parametrize("name", ["week3:intro.mp4", "file:a.webm", "week3:clips/100%d.mp4"])
 def test_a_name_that_looks_like_a_url_is_a_file(gd, name):
     outcome = gd(f"render {SHORT} -q l --seconds 1 --split --poster --subtitles -o {name}")
@@ -46,6 +48,18 @@ def test_a_name_that_looks_like_a_url_is_a_file(gd, name):
 
     path = Path(name)
     assert frames(path) == sum(map(frames, path.parent.glob(f"*.beat*{path.suffix}"))) == 15
+
+
+@with_colons
+def test_a_sound_whose_name_looks_like_a_url_is_a_file(gd):
+    # Manim hands a sound to FFmpeg unless its name ends in .wav.
+    with wave.open("take:1.wave", "w") as sound:
+        sound.setparams((1, 2, 48000, 0, "NONE", ""))
+        sound.writeframes(bytes(9600))
+    Path("s.py").write_text(READING.replace("Path({!r}).read_bytes()", "self.add_sound('take:1.wave')"))
+    assert gd("preview s.py").status == gd("render s.py -q l -o s.mp4").status == 0
+    with av.open("s.mp4") as video:
+        assert len(video.streams.audio) == 1
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ for line in ["list", "--help", "render --help", "trace --f x^2", *(f"trace {n}" 
         assert stop.code == 0, line
     assert "manim" not in sys.modules, line
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
     assert result.returncode == 0, result.stderr
 
 
