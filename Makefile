@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: demo test bench gallery wheel-check lock setup setup-dev
+.PHONY: demo test bench gallery wheel-check lowest-check lock setup setup-dev
 
 demo: setup
 	$(BIN)/gd-video render overshoot
@@ -23,6 +23,9 @@ gallery: setup
 
 wheel-check: setup
 	@sh scripts/check-wheel.sh
+
+lowest-check:
+	@sh scripts/check-lowest.sh "$(UV)"
 
 # Keeps the versions already locked wherever pyproject.toml still allows them, and gives every Python the same.
 lock:

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: setup.sh PYTHON [dev]
-# Installs the system packages that are missing, then brings .venv up to the locked versions.
+# Checks that wheels exist for this Python, installs the system packages that are missing,
+# then brings .venv up to the locked versions.
 set -eu
 cd "$(dirname "$0")/.."
 python=$1
@@ -11,13 +12,15 @@ has_library() { pkg-config --exists "$1" 2>/dev/null; }
 python_runs() { "$python" -c "$1" >/dev/null 2>&1; }
 stop() { printf '%s\n' "$@" >&2; exit 1; }
 
+missing_for_venv() { python_runs 'import ensurepip' || echo "python$version-venv"; }
+
 # Prints Debian's names for what pip cannot build Manim without.
 missing_to_build() {
     has c++ || echo build-essential
     has pkg-config || echo pkg-config
     has_library cairo || echo libcairo2-dev
     has_library pangocairo || echo libpango1.0-dev
-    python_runs 'import ensurepip' || echo "python$version-venv"
+    missing_for_venv
     python_runs 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' ||
         echo "python$version-dev"
 }
@@ -76,15 +79,36 @@ install_pycairo_through_a_link() {
     pip_install "$links/venv" pycairo
 }
 
-set_up_venv() {
-    stamp=.venv/installed${extra:+-$extra}
-    wanted=$(cat pyproject.toml requirements.lock | cksum)
+# Without a wheel these need FFmpeg's sources, Rust or Fortran, and pip would fail only after a long build.
+check_wheels() {
+    for package in contourpy numpy scipy av typst pydantic-core python-calamine skia-pathops lxml pillow; do
+        set -- "$@" "$(grep "^$package==" requirements.lock)"
+    done
+    answer=$(.venv/bin/python -m pip install --quiet --disable-pip-version-check --dry-run --no-deps \
+        --only-binary :all: "$@" 2>&1) && return
+    rm -rf .venv
+    lacking=$(echo "$answer" | sed -n 's/.*No matching distribution found for //p')
+    case $answer in *Retrying* | *"Could not fetch"*) lacking= ;; esac
+    [ -n "$lacking" ] || stop "$answer" "pip could not fetch the packages. Check the network, then run make again."
+    stop "There is no wheel of $lacking for Python $version on this system ($(uname -sm))." \
+        "Wheels exist for Python 3.11 to 3.14, on Linux with glibc 2.28 or later and on macOS 14 or later." \
+        "To use another Python, name it, as in: make demo PYTHON=python3.13"
+}
+
+make_venv() {
     # A copied or moved .venv would go on running the code in its old place.
-    if [ -f .venv/made-for ] && [ "$(cat .venv/made-for)" != "$(pwd -P)" ] ||
+    if [ "$(cat .venv/made-for 2>/dev/null || pwd -P)" != "$(pwd -P)" ] ||
         ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+        if has apt-get; then apt_install $(missing_for_venv) || true; fi
         "$python" -m venv --clear .venv
+        check_wheels
     fi
     pwd -P >.venv/made-for
+}
+
+fill_venv() {
+    stamp=.venv/installed${extra:+-$extra}
+    wanted=$(cat pyproject.toml requirements.lock | cksum)
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
 
     echo "Installing the Python packages into .venv. The first time takes a few minutes."
@@ -99,5 +123,6 @@ python_runs 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     stop "gd-video needs Python 3.11 or later, and $python is not. Name one, as in: make demo PYTHON=python3.12"
 version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 
+make_venv
 if [ "$(uname)" = Darwin ]; then set_up_macos; else set_up_linux; fi
-set_up_venv
+fill_venv
