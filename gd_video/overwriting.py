@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gd_core import InputError
 from gd_video.sources.scene_file import files_named_in
-from gd_video.sources.source import SceneSource, Source
+from gd_video.sources.source import OwnSource, SceneSource, Source
 
 
 def spare_inputs(sources: Sequence[Source], outputs: Iterable[Path]) -> None:
@@ -19,7 +19,7 @@ def spare_inputs(sources: Sequence[Source], outputs: Iterable[Path]) -> None:
 
 
 def _files_of(source: Source) -> list[Path]:
-    files = [*getattr(source, "files", ())]
+    files = list(source.files) if isinstance(source, OwnSource) else []
     if source.look.words:
         files.append(source.look.words.expanduser())
     if isinstance(source, SceneSource):

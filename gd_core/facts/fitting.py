@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gd_core.data.dataset import Dataset, LeastSquares
+from gd_core.facts.runs import first_step_staying
 from gd_core.geometry.window import Array, Point
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
@@ -38,7 +39,12 @@ def in_own_units(dataset: Dataset, line: Point) -> Point:
 
 def has_fitted(run: Trace, best: LeastSquares) -> bool:
     """Whether the last line is as good as the best, to the eye."""
-    return bool(run.losses[-1] - best.loss <= _negligible(run, best))
+    return fitted_from(run, best) is not None
+
+
+def fitted_from(run: Trace, best: LeastSquares) -> int | None:
+    """The step from which the run's line is as good as the best, to the eye."""
+    return first_step_staying(run.losses - best.loss <= _negligible(run, best))
 
 
 def crawls(run: Trace, best: LeastSquares) -> bool:

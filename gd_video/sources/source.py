@@ -79,6 +79,8 @@ class OwnSource(Source):
     """A lesson file, or options."""
 
     problem: Problem
+    #: The lesson file and the data file that it was read from, if any.
+    files: tuple[Path, ...] = ()
 
     def scene_class(self) -> type[Scene]:
         from gd_video.stories.own import scene_for
@@ -128,7 +130,7 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
         if options.f is None and options.data is None:
             raise InputError('Name a lesson (see gd-video list) or a file, or give --f "x^2" or --data FILE.')
         look, problem = _look(options), pose(options)
-        return [OwnSource(_name_for(options, problem), look, problem)]
+        return [OwnSource(_name_for(options, problem), look, problem, _data_file(options))]
 
     if (options.f or options.data) and (stray := [name for name in names if not names_a_source(name)]):
         raise InputError(
@@ -179,9 +181,13 @@ def _lesson_file(path: Path, given: Mapping[str, Any], as_flags: bool) -> Source
     values = read_lesson_file(path)
     try:
         options = Options.checked({**values, **given}, as_flags=as_flags)
-        return OwnSource(path.stem, _look(options), pose(options))
+        return OwnSource(path.stem, _look(options), pose(options), (path, *_data_file(options)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _data_file(options: Options) -> tuple[Path, ...]:
+    return (options.data.expanduser(),) if options.data else ()
 
 
 def _look(options: Options) -> Look:

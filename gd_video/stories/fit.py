@@ -2,13 +2,12 @@
 
 import math
 
-from gd_core.facts.fitting import _negligible, crawls, elongation, has_fitted, in_own_units, largest_rate
-from gd_core.facts.runs import change, first_step_staying, tidy
+from gd_core.facts.fitting import crawls, elongation, fitted_from, has_fitted, in_own_units, largest_rate
+from gd_core.facts.runs import change, tidy
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.geometry.window import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
-from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
@@ -45,7 +44,7 @@ def _conclude(scene: LectureScene, board: FitBoard) -> None:
         with scene.beat("fit.best", loss=_least_loss(board)):
             show_best(scene, board)
         _judge_each(scene, board)
-        arrivals = [None if run.verdict in _FAILED else _fitted_from(run, board) for run in board.runs]
+        arrivals = [None if run.verdict in _FAILED else fitted_from(run, board.best) for run in board.runs]
         name_the_winner(scene, board, arrivals, "goal.fit")
     _explain_rate(scene, board)
     _explain_crawl(scene, board)
@@ -114,10 +113,6 @@ def _judge_each(scene: LectureScene, board: FitBoard) -> None:
         if index not in together:
             with run_verdict(scene, board, index, ending(board, index)):
                 scene.play(*board.focus(index))
-
-
-def _fitted_from(run: Trace, board: FitBoard) -> int | None:
-    return first_step_staying(run.losses - board.best.loss <= _negligible(run, board.best))
 
 
 def _least_loss(board: FitBoard) -> Precise:

@@ -84,7 +84,7 @@ def give_growth(scene: LectureScene, board: RunBoard) -> None:
     if not (ratio := _growth(board.run)):
         give_verdict(scene, board)
         return
-    first, loss = told_apart(*board.run.losses[[0, -1]].tolist(), board.notation.loss_digits)
+    first, loss = told_apart(board.run.losses[0], board.run.losses[-1], board.notation.loss_digits)
     key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
     with scene.beat(key, first=first, loss=loss, ratio=ratio):
         open_chart(scene, board)

@@ -82,6 +82,21 @@ def test_a_file_that_a_scene_reads_is_not_overwritten(refusal, name, options):
     assert f"{Path(name)} is an input" in refusal(options)
 
 
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("in.html", "deck --data in.html -o in.html"),
+        ("in.pdf", "deck mine.toml -o in.pdf"),
+        ("in.png", "preview --data in.png -o in.png"),
+        ("in.srt", "render --data in.srt -o in.mp4 --subtitles"),
+    ],
+)
+def test_a_data_file_is_not_overwritten(refusal, name, line):
+    Path(name).write_text("a,b\n0,1\n1,3\n2,4\n")
+    Path("mine.toml").write_text(f'data = "{name}"')
+    assert f"{name} is an input" in refusal(line)
+
+
 def test_a_words_file_is_not_overwritten_under_another_name(refusal):
     Path("words.toml").write_text("")
     Path("talk.html").hardlink_to("words.toml")
