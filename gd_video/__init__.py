@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gd_video.clip import animate
+    from gd_video.picture import ContourBoard, CurveBoard, SurfaceBoard
     from gd_video.scene import LectureScene
-    from gd_video.views import ContourBoard, CurveBoard, SurfaceBoard
 
 __all__ = ["ContourBoard", "CurveBoard", "LectureScene", "SurfaceBoard", "animate"]
 
 # Imported on first use, since importing Manim takes longer than most commands do.
 _HOMES = {
-    "ContourBoard": "views",
-    "CurveBoard": "views",
-    "SurfaceBoard": "views",
+    "ContourBoard": "picture",
+    "CurveBoard": "picture",
+    "SurfaceBoard": "picture",
     "LectureScene": "scene",
     "animate": "clip",
 }

@@ -14,13 +14,13 @@ from gd_core.errors import InputError
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.trace import Trace
 from gd_video.look import current_look
+from gd_video.picture import Board, RunBoard
+from gd_video.picture.notation import optimizer_name, rate_of
+from gd_video.picture.page import Page
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
 from gd_video.text.prose import is_question
 from gd_video.text.words import catalogue
-from gd_video.views import Board, RunBoard
-from gd_video.views.notation import optimizer_name, rate_of
-from gd_video.views.page import Page
 
 SceneT = TypeVar("SceneT", bound=Scene)
 

@@ -2,6 +2,9 @@ from gd_core import descend
 from gd_core.facts.step_parts import own_rates
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
+from gd_video.picture.guides import STEP_GAUGE, show_gauges
+from gd_video.picture.lessons.adagrad import first_rate, first_step, mark_fall, show_legs, show_rates
+from gd_video.picture.lessons.thin_valley import ValleyBoard
 from gd_video.stories.lessons.thin_valley import (
     back_to_start,
     count_steps,
@@ -10,9 +13,6 @@ from gd_video.stories.lessons.thin_valley import (
     show_plain_descent,
 )
 from gd_video.stories.running import run_on
-from gd_video.views.guides import STEP_GAUGE, show_gauges
-from gd_video.views.lessons.adagrad import first_rate, first_step, mark_fall, show_legs, show_rates
-from gd_video.views.lessons.thin_valley import ValleyBoard
 
 ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
 

@@ -6,8 +6,8 @@ from gd_core.facts.step_parts import adagrad_share, root_sum_square
 from gd_core.frames.text import Maths
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.lessons.best_step import BOWLS, ROWS, CasesBoard, terms_of
 from gd_video.stories.own import tell
-from gd_video.views.lessons.best_step import BOWLS, ROWS, CasesBoard, terms_of
 
 HISTORIES = (0.001, 0.001, 0.003, 0.002), (10.8, 20.9, 31.7, 12.1)
 LATEST = 0.1

@@ -2,11 +2,11 @@ from gd_core import descend
 from gd_core.facts.runs import first_step_within, parabola_of
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.arithmetic import sums
+from gd_video.picture.lessons.decay import DecayBoard
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at
-from gd_video.views.arithmetic import sums
-from gd_video.views.lessons.decay import DecayBoard
 
 NEAR = 0.01
 SHOWN = 3

@@ -1,8 +1,8 @@
 from gd_core.facts.scaling import NEAR_ENOUGH, descend_until_near, has_arrived, independent_features
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
+from gd_video.picture.lessons.scaling import ScalingBoard
 from gd_video.stories.running import run_on
-from gd_video.views.lessons.scaling import ScalingBoard
 
 
 class FeatureScaling(LectureScene):

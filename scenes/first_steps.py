@@ -1,10 +1,10 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_video import CurveBoard, LectureScene
+from gd_video.picture.table import show_table
 from gd_video.stories.running import run_on
 from gd_video.stories.steps import land, look_across, more_steps, predict, read_slope
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views.table import show_table
 
 
 class FirstSteps(LectureScene):

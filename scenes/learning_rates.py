@@ -1,12 +1,12 @@
 from gd_core import descend
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.arithmetic import one_line
+from gd_video.picture.guides import STEP_GAUGE, show_gauges
+from gd_video.picture.lessons.grid import MOST_CELLS, GridBoard
 from gd_video.stories.lessons.rates import advise, diagnose
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
-from gd_video.views.arithmetic import one_line
-from gd_video.views.guides import STEP_GAUGE, show_gauges
-from gd_video.views.lessons.grid import MOST_CELLS, GridBoard
 
 
 class LearningRates(LectureScene):

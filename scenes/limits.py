@@ -1,10 +1,10 @@
 from gd_core import descend
 from gd_video import CurveBoard, LectureScene
+from gd_video.picture.notation import rate_of
 from gd_video.stories.compare import judge_each
 from gd_video.stories.lessons.stalls import compare_stops, name_stalls, outwait, show_slopes, stalls_of
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import cut_to
-from gd_video.views.notation import rate_of
 
 TITLE = "limits.title"
 

@@ -2,6 +2,8 @@ from gd_core import descend
 from gd_core.facts.step_parts import Pushes
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
+from gd_video.picture.chart_marks import show_distances_to
+from gd_video.picture.lessons.momentum import CARRIED, FRESH, MomentumBoard
 from gd_video.stories.lessons.thin_valley import (
     NEAR,
     back_to_start,
@@ -11,8 +13,6 @@ from gd_video.stories.lessons.thin_valley import (
     show_plain_descent,
 )
 from gd_video.stories.running import run_on
-from gd_video.views.chart_marks import show_distances_to
-from gd_video.views.lessons.momentum import CARRIED, FRESH, MomentumBoard
 
 
 class Momentum(LectureScene):

@@ -3,10 +3,10 @@ from gd_core.frames.newton import Quadratic, jumps_to_vertices
 from gd_core.frames.step import LANDED
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.lessons.newton import NewtonBoard
 from gd_video.stories.lessons.newton import count_the_cost, go_astray, race
 from gd_video.stories.own import tell
 from gd_video.stories.staging import look_at
-from gd_video.views.lessons.newton import NewtonBoard
 
 
 class Newton(LectureScene):

@@ -2,9 +2,9 @@ from gd_core.facts.step_parts import is_stunted
 from gd_core.facts.tuning import Trials, leader
 from gd_core.frames.text import Phrase
 from gd_video import LectureScene
-from gd_video.views.lessons.race import RaceBoard
-from gd_video.views.lessons.trials import TrialsGrid
-from gd_video.views.notation import optimizer_name
+from gd_video.picture.lessons.race import RaceBoard
+from gd_video.picture.lessons.trials import TrialsGrid
+from gd_video.picture.notation import optimizer_name
 
 FAMILIES = {"one_rate": ("gd", "momentum", "nesterov"), "own_rates": ("adagrad", "rmsprop", "adam")}
 

@@ -5,9 +5,9 @@ from gd_core.facts.fitting import has_fitted
 from gd_core.facts.runs import change
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
+from gd_video.picture.lessons.regression import RegressionBoard
 from gd_video.stories.fit import ending, show_best
 from gd_video.stories.running import make_room, run_on
-from gd_video.views.lessons.regression import RegressionBoard
 
 ERROR = "ball(b + w x_i) - y_i"
 LOSS = f"curve(L) = display(1/n sum_i) ({ERROR})^2"

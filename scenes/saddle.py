@@ -3,10 +3,10 @@ from gd_core.facts.saddles import Parting
 from gd_core.frames.chart import Chart, distance_chart
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
+from gd_video.picture.lessons.saddle import WAYS, SaddleBoard
+from gd_video.picture.surface import SurfaceBoard
 from gd_video.stories.compare import compare
 from gd_video.stories.running import run_on
-from gd_video.views.lessons.saddle import WAYS, SaddleBoard
-from gd_video.views.surface import SurfaceBoard
 
 
 class Saddle(LectureScene):

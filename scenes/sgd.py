@@ -5,8 +5,8 @@ from gd_core.data.fit import mean_squared_error
 from gd_core.facts.fitting import is_jittering, scatter_about
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
-from gd_video.views.lessons.lanes import Lane
-from gd_video.views.notation import rate_of
+from gd_video.picture.lessons.lanes import Lane
+from gd_video.picture.notation import rate_of
 
 
 class StochasticDescent(LectureScene):

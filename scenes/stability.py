@@ -4,9 +4,9 @@ from gd_core import descend
 from gd_core.facts.runs import parabola_of
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.lessons.sweep import SweepBoard
 from gd_video.stories.factor import BECOMES, FACTOR_FORM, SLOPE_FORM, factor_maths
 from gd_video.stories.own import tell
-from gd_video.views.lessons.sweep import SweepBoard
 
 
 class Stability(LectureScene):

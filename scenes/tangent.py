@@ -3,11 +3,11 @@ from gd_core.facts.runs import first_step_within, step_lengths, trend
 from gd_core.frames.chart import Chart
 from gd_core.frames.text import Maths
 from gd_video import LectureScene
+from gd_video.picture.guides import show_target
+from gd_video.picture.lessons.tangent import TangentBoard, tangent_at
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views.guides import show_target
-from gd_video.views.lessons.tangent import TangentBoard, tangent_at
 
 
 class Tangent(LectureScene):

@@ -1,9 +1,9 @@
 from gd_core import descend
 from gd_core.frames.text import Maths, Phrase
 from gd_video import LectureScene
+from gd_video.picture.lessons.taylor import TaylorBoard
 from gd_video.stories.lessons.taylor import grow_the_circle, step_with_circles
 from gd_video.stories.relief import open_in_relief
-from gd_video.views.lessons.taylor import TaylorBoard
 
 SERIES = "curve(L) = s + slope(u) (theta_1 - a)"
 REST = "\"\" + 1/2 (theta_1 - a)^2 L'' + dots.c"

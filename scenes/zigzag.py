@@ -2,13 +2,13 @@ from gd_core import descend
 from gd_core.facts.runs import first_step_within, parabola_of
 from gd_core.problem import Problem
 from gd_video import LectureScene
+from gd_video.picture.lessons.zigzag import ZigzagBoard
 from gd_video.stories.factor import derive_factor, state_factor
 from gd_video.stories.own import tell
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.steps import work_out
 from gd_video.stories.verdict import title_for
-from gd_video.views.lessons.zigzag import ZigzagBoard
 
 NEAR = 0.01
 

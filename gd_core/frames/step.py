@@ -26,7 +26,7 @@ from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
 # The share of a step by which each move is done.
-STRIDDEN, AIMED, LANDED = 0.28, 0.42, 0.78
+STEP_DRAWN, AIMED, LANDED = 0.28, 0.42, 0.78
 TANGENT_LENGTH = 380
 GRADIENT_LENGTH = 135
 _ARROWS_KEPT = 14
@@ -76,7 +76,7 @@ class Runner:
         """The whole step and the share of the next. A refused step goes no further than its stride."""
         if step < self.run.steps:
             return int(step), step % 1
-        return self.run.steps, min(step - self.run.steps, STRIDDEN) if self.run.rejected_point else 0
+        return self.run.steps, min(step - self.run.steps, STEP_DRAWN) if self.run.rejected_point else 0
 
     def ball(self, step: float, view: Viewport) -> Iterator[Shape]:
         """It hops, since a ball that rolled would pass through losses that the run never had."""
@@ -107,15 +107,15 @@ class Runner:
         start, end = self.place(whole), self.stride_end(whole)
         colour, left = self.colour, 1 - ease(share, LANDED, 1)
         size = BALL_SIZE * self.scale
-        tip = between(start, end, ease(share, 0, STRIDDEN))
+        tip = between(start, end, ease(share, 0, STEP_DRAWN))
         yield Arrow(
             "stride", start, tip, 6 * self.scale, 20 * (whole == self.run.steps), colour=colour, opacity=left
         )
         if whole == self.run.steps:
             yield Dot(
-                "refused", end, 40, "cross", colour=colour, opacity=ease(share, 0.7 * STRIDDEN, STRIDDEN)
+                "refused", end, 40, "cross", colour=colour, opacity=ease(share, 0.7 * STEP_DRAWN, STEP_DRAWN)
             )
-        elif self.on_curve and (aimed := ease(share, STRIDDEN, AIMED)):
+        elif self.on_curve and (aimed := ease(share, STEP_DRAWN, AIMED)):
             target = self.place(whole + 1)
             yield Line("aim", (end, between(end, target, aimed)), 4, dashed=True, colour=colour, opacity=left)
             yield Dot(

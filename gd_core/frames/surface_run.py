@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core.frames.shapes import Arrow, Dot, Dots, Line, Shape, ease
-from gd_core.frames.step import AIMED, LANDED, STRIDDEN, Runner
+from gd_core.frames.step import AIMED, LANDED, STEP_DRAWN, Runner
 from gd_core.frames.surface import Landscape, Sight, divided
 from gd_core.geometry.lines import clipped, lengths_of, segments_of
 from gd_core.geometry.window import Array, Box, Point, Viewport, point
@@ -79,9 +79,9 @@ class Climber:
             if isinstance(shape, Arrow) and land.window.holds(np.array(shape.start)):
                 start, end = map(point, sight.at(self._place([shape.start, shape.end]), height))
                 yield replace(shape, start=start, end=end)
-                refused = whole == self.runner.run.steps and share == STRIDDEN
+                refused = whole == self.runner.run.steps and share == STEP_DRAWN
                 if land.window.holds(np.array(shape.end)) and (
-                    aimed := refused + ease(share, STRIDDEN, AIMED)
+                    aimed := refused + ease(share, STEP_DRAWN, AIMED)
                 ):
                     aim = end, point(end + np.subtract(self.spot(shape.end), end) * aimed)
                     yield Line("aim", aim, 4, dashed=True, colour=shape.colour, opacity=shape.opacity)

@@ -9,8 +9,8 @@ from manim import MarkupText, Mobject, Scene, Text, Typst, config
 
 from gd_core.frames.shapes import CAPTION, SMALL
 from gd_core.geometry.window import PAGE_BOX, Array, Box
+from gd_video.picture import Board
 from gd_video.render.api import Moment, step_through
-from gd_video.views import Board
 
 _LEAST_SIZE = {"heading/title": 60, "caption/caption": CAPTION}
 # Text fainter than this is on its way in or out.

@@ -32,7 +32,7 @@ class StepTable:
 
 
 def step_table(run: Trace, steps: Sequence[int], words: Catalogue) -> StepTable:
-    from gd_video.views.notation import Notation, optimizer_name  # The views import Manim.
+    from gd_video.picture.notation import Notation, optimizer_name  # The views import Manim.
 
     f, notation = run.objective, Notation(run.objective)
     names = [plain_name(name) for name in f.variables]

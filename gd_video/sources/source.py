@@ -16,7 +16,7 @@ from gd_core.problem import Problem
 from gd_video.look import Look, using
 from gd_video.sources.lesson_file import read_lesson_file
 from gd_video.sources.options import LOOK_KEYS, Options
-from gd_video.sources.posing import pose
+from gd_video.sources.problems import problem_from
 from gd_video.sources.remarks import remarks_on
 from gd_video.sources.scene_file import course, load_scene, stated_runs
 from gd_video.text.words import catalogue
@@ -114,8 +114,8 @@ def _check_captions(scene: type[LectureScene]) -> None:
 
 def runs_shown(scene: Scene) -> tuple[Trace, ...]:
     """A plain Manim scene keeps no record of its runs, so they are those of the boards that it ends with."""
+    from gd_video.picture import RunBoard
     from gd_video.scene import LectureScene, boards_in
-    from gd_video.views import RunBoard
 
     if isinstance(scene, LectureScene):
         return scene.runs
@@ -129,7 +129,7 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
     if not names:
         if options.f is None and options.data is None:
             raise InputError('Name a lesson (see gd-video list) or a file, or give --f "x^2" or --data FILE.')
-        look, problem = _look(options), pose(options)
+        look, problem = _look(options), problem_from(options)
         return [OwnSource(_name_for(options, problem), look, problem, _data_file(options))]
 
     if (options.f or options.data) and (stray := [name for name in names if not names_a_source(name)]):
@@ -181,7 +181,7 @@ def _lesson_file(path: Path, given: Mapping[str, Any], as_flags: bool) -> Source
     values = read_lesson_file(path)
     try:
         options = Options.checked({**values, **given}, as_flags=as_flags)
-        return OwnSource(path.stem, _look(options), pose(options), (path, *_data_file(options)))
+        return OwnSource(path.stem, _look(options), problem_from(options), (path, *_data_file(options)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

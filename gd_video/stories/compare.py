@@ -10,12 +10,12 @@ from gd_core.facts.race import Race
 from gd_core.facts.runs import tidy
 from gd_core.frames.text import Phrase
 from gd_core.verdict import Verdict
+from gd_video.picture import RunBoard
+from gd_video.picture.arithmetic import one_line, stacked
 from gd_video.scene import LectureScene
 from gd_video.stories.running import make_room, open_chart, run_to_end
 from gd_video.stories.steps import slope_caption
 from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
-from gd_video.views import RunBoard
-from gd_video.views.arithmetic import one_line, stacked
 
 
 def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:

@@ -10,7 +10,7 @@ from gd_core.facts.runs import change, loss_at, parabola_of, tidy
 from gd_core.frames.text import Phrase, told_apart
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
-from gd_video.views.notation import Notation
+from gd_video.picture.notation import Notation
 
 
 def title_for(run: Trace) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 from gd_core.facts.runs import Parabola
 from gd_core.frames.text import Maths, told_apart
 from gd_core.numbers import rounded_down, show
+from gd_video.picture import RunBoard
+from gd_video.picture.arithmetic import width_of
+from gd_video.picture.guides import offset_from
+from gd_video.picture.notation import as_typed
 from gd_video.scene import LectureScene
-from gd_video.views import RunBoard
-from gd_video.views.arithmetic import width_of
-from gd_video.views.guides import offset_from
-from gd_video.views.notation import as_typed
 
 SLOPE_FORM = "ball({away}) - eta dot slope({c} {away})"
 FACTOR_FORM = "run1((1 - {c} eta)) dot ball({away})"

@@ -9,12 +9,12 @@ from gd_core.geometry.window import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
 from gd_core.verdict import Verdict
+from gd_video.picture.fit import FitBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
 from gd_video.stories.running import make_room, run_on, running_key
 from gd_video.stories.steps import slope_caption
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views.fit import FitBoard
 
 _FAILED = (Verdict.DIVERGING, Verdict.LEFT_DOMAIN)
 

@@ -4,6 +4,8 @@ import math
 
 from gd_core.frames.text import Phrase, Verbatim
 from gd_core.problem import Problem
+from gd_video.picture import ContourBoard, CurveBoard, RunBoard, SurfaceBoard
+from gd_video.picture.notation import optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
@@ -11,8 +13,6 @@ from gd_video.stories.fit import tell_fit
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
 from gd_video.stories.verdict import give_growth, point_out_lower_ground
-from gd_video.views import ContourBoard, CurveBoard, RunBoard, SurfaceBoard
-from gd_video.views.notation import optimizer_name
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:

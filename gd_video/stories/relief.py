@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import astuple
 
 from gd_core.frames.text import Maths, Phrase
+from gd_video.picture import ContourBoard, SurfaceBoard
 from gd_video.scene import LectureScene
-from gd_video.views import ContourBoard, SurfaceBoard
 
 
 def open_in_relief(

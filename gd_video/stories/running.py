@@ -7,10 +7,10 @@ from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_core.verdict import Verdict
+from gd_video.picture import RunBoard
+from gd_video.picture.inset import VISIBLE_STEP, magnify, put_away, typical_step
+from gd_video.picture.paint_text import extent
 from gd_video.scene import LectureScene
-from gd_video.views import RunBoard
-from gd_video.views.drawing.paint_text import extent
-from gd_video.views.inset import VISIBLE_STEP, magnify, put_away, typical_step
 
 # More steps than this go by too fast for an inset to show them one by one.
 _MOST_STEPS_MAGNIFIED = 80

@@ -7,11 +7,11 @@ from gd_core.frames.text import Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Window
+from gd_video.picture import CurveBoard, RunBoard
+from gd_video.picture.dials import Reading
+from gd_video.picture.moves import Move
+from gd_video.picture.page import Page
 from gd_video.scene import LectureScene
-from gd_video.views import CurveBoard, RunBoard
-from gd_video.views.drawing.dials import Reading
-from gd_video.views.drawing.moves import Move
-from gd_video.views.page import Page
 
 _GROUND = "paper", "plot.axes", "plot.ground"
 

@@ -5,13 +5,13 @@ import numpy as np
 from gd_core.facts.runs import change, parabola_of, step_lengths, trend
 from gd_core.frames.shapes import Arrow
 from gd_core.frames.text import Maths, Phrase
+from gd_video.picture import CurveBoard, RunBoard
+from gd_video.picture.board import STEP
+from gd_video.picture.guides import below_curve, ghost, upright
+from gd_video.picture.inset import VISIBLE_STEP, magnify, power_for, typical_step
+from gd_video.picture.notation import optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.running import is_outlined, last_in_view, make_room
-from gd_video.views import CurveBoard, RunBoard
-from gd_video.views.board import STEP
-from gd_video.views.guides import below_curve, ghost, upright
-from gd_video.views.inset import VISIBLE_STEP, magnify, power_for, typical_step
-from gd_video.views.notation import optimizer_name
 
 
 def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None = None) -> None:

@@ -5,14 +5,14 @@ import numpy as np
 from gd_core.facts.endings import lower_place, minimum_reached
 from gd_core.facts.runs import parabola_of, steady_growth
 from gd_core.frames.chart import loss_chart
-from gd_core.frames.step import STRIDDEN
+from gd_core.frames.step import STEP_DRAWN
 from gd_core.frames.text import Phrase, Precise, told_apart
 from gd_core.trace import Trace
+from gd_video.picture import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.endings import ending_caption, title_for
 from gd_video.stories.factor import derive_factor, factor_values, state_factor
 from gd_video.stories.running import open_chart
-from gd_video.views import RunBoard
 
 __all__ = [
     "explain_factor",
@@ -39,7 +39,7 @@ def give_verdict(scene: LectureScene, board: RunBoard) -> None:
 def show_refusal(scene: LectureScene, board: RunBoard) -> None:
     """The stride that a run was not allowed to take."""
     if any(run.rejected_point and run.steps == board.last for run in board.runs):
-        scene.play(board.step_to(board.last + STRIDDEN, 1.0))
+        scene.play(board.step_to(board.last + STEP_DRAWN, 1.0))
         end = board.runner().stride_end(board.run.steps)
         if board.run.outcome.undefined and board.view.window.holds(np.array(board.spot(end))):
             scene.play(

@@ -10,10 +10,10 @@ from gd_core import InputError, descend
 from gd_core.optimizers import Adam
 from gd_video.checks.audit import audit
 from gd_video.checks.recording import snapshot
+from gd_video.picture.run_names import run_names
 from gd_video.sources import resolve
 from gd_video.stories.verdict import title_for
 from gd_video.text.words import LANGUAGES, catalogue
-from gd_video.views.run_names import run_names
 
 ROSENBROCK = {
     "f": "(1-x)^2+100(y-x^2)^2",

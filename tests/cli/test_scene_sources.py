@@ -3,9 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import gd_scenes
 import pytest
 
+import gd_scenes
 from gd_video.sources.scene_file import course, stated_runs
 
 SCENE = """

@@ -7,7 +7,7 @@ from gd_core.facts.scaling import independent_features
 from gd_core.frames.bowl import rings
 from gd_core.frames.scatter import rows_of, squares
 from gd_core.geometry.window import Viewport, Window
-from gd_video.layout import PLOT
+from gd_video.picture.layout import PLOT
 from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 

@@ -4,8 +4,8 @@ import pytest
 from gd_core import InputError, descend
 from gd_core.frames.ground import contour_labels
 from gd_core.geometry.ticks import linear_ticks
-from gd_video.views import ContourBoard, CurveBoard
-from gd_video.views.drawing.paint_text import extent
+from gd_video.picture import ContourBoard, CurveBoard
+from gd_video.picture.paint_text import extent
 
 HIMMELBLAU = "(x^2+y-11)^2+(x+y^2-7)^2"
 HIMMELBLAU_MINIMA = [(3, 2), (-2.805118, 3.131312), (-3.779310, -3.283186), (3.584428, -1.848126)]

@@ -5,8 +5,8 @@ from gd_core.frames import shapes
 from gd_core.frames.text import Phrase
 from gd_video import LectureScene
 from gd_video.checks.audit import audit
+from gd_video.picture import Board
 from gd_video.theme import MEANINGS, THEMES, theme_named
-from gd_video.views import Board
 
 
 def words(name, at, size=40):

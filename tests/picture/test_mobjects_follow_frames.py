@@ -9,8 +9,8 @@ from gd_core import descend
 from gd_core.geometry.window import PAGE_BOX
 from gd_video import CurveBoard
 from gd_video.checks.recording import computed_frames
+from gd_video.picture import RunBoard
 from gd_video.render.api import step_through
-from gd_video.views import RunBoard
 
 PARABOLA = (lambda x: x**2, lambda x: 2 * x)
 QUARTIC = (lambda x: x**4 - 8 * x**3, lambda x: 4 * x**3 - 24 * x**2)

@@ -10,10 +10,10 @@ from gd_core.problem import Problem
 from gd_video.checks.audit import audit
 from gd_video.checks.recording import snapshot
 from gd_video.look import Look, using
+from gd_video.picture import CurveBoard
 from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 from gd_video.stories.own import scene_for
-from gd_video.views import CurveBoard
 
 HARD = [
     ("1/x + x", 3, 0.5, 20, "settled at a minimum, at 1."),

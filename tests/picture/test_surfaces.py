@@ -16,11 +16,11 @@ from gd_core.geometry.window import PAGE, Window
 from gd_core.problem import Problem
 from gd_video import LectureScene
 from gd_video.checks.audit import audit
+from gd_video.picture import ContourBoard
+from gd_video.picture.surface import SurfaceBoard
 from gd_video.render.api import step_through
 from gd_video.stories.own import scene_for
 from gd_video.stories.running import run_on
-from gd_video.views import ContourBoard
-from gd_video.views.surface import SurfaceBoard
 
 CAMERAS = [Camera(math.radians(a), math.radians(e)) for a, e in ((25, 30), (-60, 20), (150, 40), (-118, 30))]
 

@@ -3,13 +3,13 @@
 from gd_core.facts.runs import change, first_step_within
 from gd_core.frames.newton import Quadratic
 from gd_core.trace import Trace
+from gd_video.picture import CurveBoard
+from gd_video.picture.chart_marks import show_distances_to
+from gd_video.picture.lessons.newton import NewtonBoard, show_cost
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import hand_over
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views import CurveBoard
-from gd_video.views.chart_marks import show_distances_to
-from gd_video.views.lessons.newton import NewtonBoard, show_cost
 
 NEAR = 0.001
 _PARAMETERS = 1000

@@ -12,17 +12,17 @@ from gd_core.frames.step import Runner
 from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.trace import Trace
+from gd_video.picture import CurveBoard
+from gd_video.picture.arithmetic import step_length
+from gd_video.picture.board import BACK, BALL, STEP
+from gd_video.picture.chart_marks import mark_on_chart
+from gd_video.picture.dials import Reading
+from gd_video.picture.guides import band, upright
+from gd_video.picture.inset import magnify, power_for, put_away
+from gd_video.picture.moves import Move, steadily
 from gd_video.scene import LectureScene
 from gd_video.stories.running import open_chart, run_on
 from gd_video.stories.staging import tag_close_up
-from gd_video.views import CurveBoard
-from gd_video.views.arithmetic import step_length
-from gd_video.views.board import BACK, BALL, STEP
-from gd_video.views.chart_marks import mark_on_chart
-from gd_video.views.drawing.dials import Reading
-from gd_video.views.drawing.moves import Move, steadily
-from gd_video.views.guides import band, upright
-from gd_video.views.inset import magnify, power_for, put_away
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from gd_core.facts.runs import first_step_within, trend
 from gd_core.frames.text import Phrase
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
+from gd_video.picture.lessons.grid import GridBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views.lessons.grid import GridBoard
 
 NEAR = 0.01
 _ADVICE = {"small": "raise", "right": "keep", "large": "lower", "huge": "lower"}

@@ -10,15 +10,15 @@ from gd_core.frames.shapes import Dot, Line, Shape, run_colour
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.window import Box, Viewport, Window, point
 from gd_core.trace import Trace
-from gd_video.layout import PANEL, row
+from gd_video.picture import CurveBoard
+from gd_video.picture.arithmetic import step_length
+from gd_video.picture.board import BACK, STEP
+from gd_video.picture.guides import STEP_GAUGE, Gauge, band, ghost, name_place, show_gauges
+from gd_video.picture.layout import PANEL, row
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at, tag_close_up
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views import CurveBoard
-from gd_video.views.arithmetic import step_length
-from gd_video.views.board import BACK, STEP
-from gd_video.views.guides import STEP_GAUGE, Gauge, band, ghost, name_place, show_gauges
 
 # In lengths of the first run.
 _LONGEST_WAIT = 20

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_core.facts.runs import trend
+from gd_video.picture.lessons.taylor import TaylorBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
-from gd_video.views.lessons.taylor import TaylorBoard
 
 
 def grow_the_circle(scene: LectureScene, board: TaylorBoard) -> None:

@@ -6,14 +6,14 @@ from gd_core.facts.thin_valley import steps_to_settle, zigzags_and_crawls
 from gd_core.frames.shapes import Shape
 from gd_core.frames.step import Runner
 from gd_core.frames.text import Maths, Phrase
+from gd_video.picture import RunBoard
+from gd_video.picture.board import TRAIL
+from gd_video.picture.dials import Reading
+from gd_video.picture.notation import optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import compare
 from gd_video.stories.running import run_on
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views import RunBoard
-from gd_video.views.board import TRAIL
-from gd_video.views.drawing.dials import Reading
-from gd_video.views.notation import optimizer_name
 
 _SHOWN_STEPS = 14
 NEAR = 0.1

@@ -10,14 +10,14 @@ from gd_core.frames.shapes import MARKERS, Ball, Dot, Shape, run_colour
 from gd_core.frames.step import Runner
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry.window import Window
+from gd_video.picture import CurveBoard
+from gd_video.picture.board import BACK, BALL, STEP
+from gd_video.picture.dials import Reading
+from gd_video.picture.guides import STEP_GAUGE, Gauge, band, show_gauges, upright
 from gd_video.scene import LectureScene
 from gd_video.stories.running import run_on
 from gd_video.stories.staging import look_at
 from gd_video.stories.verdict import verdict_caption
-from gd_video.views import CurveBoard
-from gd_video.views.board import BACK, BALL, STEP
-from gd_video.views.drawing.dials import Reading
-from gd_video.views.guides import STEP_GAUGE, Gauge, band, show_gauges, upright
 
 NEAR = 0.01
 _BALLS = 15

@@ -1,0 +1,134 @@
+"""A step's arithmetic, laid out as lines of the panel."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from gd_core.frames.shapes import FORMULA, run_colour
+from gd_core.frames.text import PLACEHOLDER, Maths, Precise
+from gd_core.numbers import DIGITS, as_shown
+from gd_core.optimizers.base import Working
+from gd_core.trace import Trace
+from gd_video.picture.layout import LINE, PANEL
+from gd_video.picture.notation import Notation, as_typed
+from gd_video.text.typeset import set_maths
+
+# Values that follow an operator, and so need brackets when negative.
+_LEADING = ("x", "lr", "beta", "rest")
+
+
+class Sum(NamedTuple):
+    """One line of working in symbols and in numbers, and what it comes to."""
+
+    rule: Maths
+    numbers: Maths
+    result: Maths
+
+
+def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
+    """A rule of several lines is worked for the first coordinate only, as there is room for no more."""
+    workings = run.workings(step)
+    whole = len(workings) == 1 and run.objective.dimension == 2
+    position, slope = notation.position, notation.slope
+    if run.objective.dimension == 2 and not whole:
+        position = run.objective.symbols[0]
+        slope = f"partial_({position}) {run.objective.name}"
+    lines = []
+    for working in workings:
+        values = {name: _shown(working, name, notation, whole=whole) for name in working.values}
+        numbers = PLACEHOLDER.sub(lambda m: m[0] if m[1] in _LEADING else f"{{{m[1]}:()}}", working.numbers)
+        result = f"{{{working.result}}}"
+        if working is workings[-1]:
+            iterate = notation.iterate(step + 1) if run.objective.dimension == 1 else position
+            left = "" if whole else f"ball({iterate}) {'<-' if iterate == position else '='} "
+            numbers, result = left + numbers, f"ball({result})"
+        rule = working.rule.replace("slope({g})^2", "(slope({g}))^2")
+        rule = rule.replace("{x}", position).replace("{g}", slope)
+        rule, numbers = (text.replace("frac(", "tall(") for text in (rule, numbers))
+        lines.append(
+            Sum(
+                Maths(rule),
+                _broken(Maths(numbers, **values)),
+                Maths(f'"" {equals(values.values())} {result}', **values),
+            )
+        )
+    return lines
+
+
+def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | None:
+    """A step's whole arithmetic in its run's colour, if it fits on one line."""
+    first, *others = sums(run, step, notation)
+    if others or run.objective.dimension == 2:
+        return None
+    text = first.numbers.text.partition(" = ")[2] + first.result.text.removeprefix('""')
+    line = first.numbers.reworded(
+        text.replace("{lr}", "ball({lr})").replace("ball(", f"{run_colour(index)}(")
+    )
+    return (
+        line
+        if "&" not in first.numbers.text
+        and text.count("=") + text.count("approx") == 1
+        and width_of(line) < 1.05 * PANEL.width
+        else None
+    )
+
+
+def step_length(run: Trace, step: int) -> Maths:
+    """How long plain descent's step on a curve is: the rate times the slope's size."""
+    lr, size = run.rate(step), abs(float(run.gradients[step, 0]))
+    sign, symbol = equals([Precise(lr * size, 3)]), run.objective.symbols[0]
+    text = f"ball(abs(Delta {symbol})) = {{lr}} dot slope({{size:3}}) {sign} ball({{length:3}})"
+    return Maths(text, lr=lr, size=size, length=lr * size)
+
+
+def width_of(maths: Maths) -> float:
+    return set_maths(maths).width * FORMULA
+
+
+def stacked(lines: list[Maths], first: float) -> list[float]:
+    """A row for each line from row `first` down, with more room for tall ones, and the row after them."""
+    rows, row = [], first
+    for line in lines:
+        bounds = set_maths(line).bounds
+        shrunk = FORMULA * min(1, PANEL.width / width_of(line)) / LINE
+        rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
+        row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
+    return [*rows, row]
+
+
+def equals(values: Iterable[Any]) -> str:
+    """The sign for a sum that shows these numbers."""
+    return "approx" if _rounded(values) else "="
+
+
+def _rounded(values: Iterable[Any]) -> bool:
+    """Whether a number is shown with fewer digits than it has, so that the sum will not check exactly."""
+    for value in values:
+        if isinstance(value, Maths):
+            if _rounded(part for _, part in value.values):
+                return True
+            continue
+        number, digits = value if isinstance(value, Precise) else (value, DIGITS)
+        if math.isfinite(number) and not math.isclose(as_shown(number, digits), number, rel_tol=1e-12):
+            return True
+    return False
+
+
+def _broken(line: Maths) -> Maths:
+    """A line too long to shrink goes on from its first plus or minus."""
+    if width_of(line) < 1.2 * PANEL.width:
+        return line
+    return line.reworded("& " + re.sub(r" ([-+]) ", r' \\ & quad "" \1 ', line.text, count=1))
+
+
+def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> Any:
+    value = working.values[name]
+    parts: list[Any] = list(value) if isinstance(value, tuple) else [value]
+    if name in ("x", "next"):
+        parts = [Precise(part, notation.digits) for part in parts]
+    elif name in ("lr", "beta"):
+        parts = list(map(as_typed, parts))
+    if whole and len(parts) == 2:
+        return Maths("display(vec(align: #right, {a}, {b}))", a=parts[0], b=parts[1])
+    return parts[0]

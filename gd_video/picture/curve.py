@@ -1,0 +1,80 @@
+"""Runs on the graph of a function of one variable."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gd_core.facts.runs import tidy
+from gd_core.frames.ground import graph
+from gd_core.frames.shapes import Axes, Line, between
+from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
+from gd_core.geometry.surroundings import with_bend
+from gd_core.geometry.window import Point, Window, check_edges
+from gd_core.trace import Trace
+from gd_video.picture.board import BACK
+from gd_video.picture.moves import Move
+from gd_video.picture.run_board import RunBoard
+
+
+class CurveBoard(RunBoard):
+    def plan(self) -> list[Stage]:
+        stages = plan_curve_stages(self.runs, self.frame_runs)
+        return stages if len(stages) > 1 else [Stage(with_bend(self.runs, stages[0].window), self.last)]
+
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        return curve_window(runs)
+
+    def frame_given(self, left: float, right: float, *heights: float) -> Window:
+        check_edges(left, right, *heights)
+        return (
+            Window(left, right, heights[0], heights[1]) if heights else curve_window(self.runs, (left, right))
+        )
+
+    def frame_with(self, at: Point) -> Window:
+        """It also holds the hills between, as far as they leave the valleys readable."""
+        window = super().frame_with(at)
+        ground = self.objective.values(np.linspace(self.view.window.centre[0], at[0], 200))
+        hilltop = float(ground.max(initial=window.top, where=np.isfinite(ground)))
+        top = window.top + 1.15 * (hilltop - window.top)
+        return replace(window, top=top) if top - window.top < 4 * window.height else window
+
+    def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
+        objective = self.objective
+        self.put(f"{plot}.ground", lambda d: graph(objective, d.view.window))
+
+    def put_axes(self) -> None:
+        self.put(
+            "plot.axes", Axes("axes", Maths(self.notation.position), Maths(self.notation.loss)), depth=BACK
+        )
+
+    def slope_note(self, index: int) -> tuple[Phrase, Point]:
+        run = self.runs[index]
+        return Phrase("label.slope", slope=run.gradients[min(self.step, run.steps), 0]), self.runner(
+            index
+        ).place(self.step)
+
+    def label_stride(self, index: int = 0) -> Move:
+        runner = self.runner(index)
+        start, end = runner.place(self.step), runner.stride_end(self.step)
+        window = self.view.window
+        middle = between(start, (min(max(end[0], window.left), window.right), end[1]), 0.5)
+        plain = runner.run.optimizer.name == "gd"
+        symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
+        content = Maths(
+            f"{symbols} = {{stride:+}}",
+            stride=tidy(end[0] - start[0], 1e-6 * max(abs(start[0]), abs(end[0])) or 1),
+        )
+        return self.note(
+            f"stride{index}", content, middle, colour=runner.colour, nudge=(0, -20), avoid=self.coming()
+        )
+
+    def show_level(self, loss: float) -> Move:
+        """A dashed line across the plot, against which a higher or lower landing shows."""
+        return self.reveal(
+            "plot.note_level",
+            lambda d: [
+                Line("level", ((d.plot.left, loss), (d.plot.right, loss)), 3, dashed=True, colour="muted")
+            ],
+        )

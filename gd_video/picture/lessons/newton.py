@@ -1,0 +1,117 @@
+"""A curve with the parabola that hugs it at the ball, as Newton's method sees it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gd_core.frames.newton import Quadratic
+from gd_core.frames.shapes import Dots, Shape, Text, ease
+from gd_core.frames.step import LANDED
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry.window import Window
+from gd_core.trace import Trace
+from gd_video.picture.arithmetic import equals
+from gd_video.picture.board import STEP, TRAIL, Board
+from gd_video.picture.curve import CurveBoard
+from gd_video.picture.dials import Reading
+from gd_video.picture.guides import STEP_GAUGE, Gauge, show_gauges
+from gd_video.picture.layout import PANEL, row
+from gd_video.picture.moves import Move
+
+_PITCH = 34
+
+
+class NewtonBoard(CurveBoard):
+    """Its own dial, `bend`, turns the tangent into the parabola."""
+
+    def __init__(self, run: Trace, window: Sequence[float] | None = None) -> None:
+        super().__init__(run, window=window, readouts=False)
+        self.dials["bend"] = 0.0
+        name, x = self.objective.name, self.notation.position
+        slope, curvature = f"slope({name}'({x}))", f"rim({name}''({x}))"
+        ratio = f"display(frac({slope}, {curvature}))"
+        self.linear_part = f"curve({name}({x} + d)) approx {name}({x}) + {slope} thin d"
+        self.square_part = f'"" + 1/2 {curvature} thin d^2'
+        self.rule = f"ball({x}) <- ball({x}) - {ratio}"
+        self.derivation = f"{slope} + {curvature} thin d = 0", f"d = - {ratio}", self.rule
+
+    def show_line(self) -> Move:
+        def parabolas(d: Reading) -> Iterator[Shape]:
+            return (fit.parabola(d.plot, d.bend, opacity) for fit, opacity in self._fits(d.step))
+
+        return self.reveal("plot.parabola", parabolas, depth=TRAIL - 2)
+
+    def show_vertex(self) -> Move:
+        def vertices(d: Reading) -> Iterator[Shape]:
+            for fit, opacity in self._fits(d.step):
+                yield from fit.vertex_marks(d.plot, opacity)
+
+        return self.reveal("plot.vertex", vertices, depth=STEP - 1)
+
+    def show_numbers(self, first_row: float) -> Move:
+        def gauge(label: str, field: str, colour: str) -> Gauge:
+            return Gauge(
+                Maths(label), lambda d: Numeral(getattr(Quadratic.at(self.run, d.reached), field)), colour
+            )
+
+        name, x = self.objective.name, self.notation.position
+        return show_gauges(
+            self,
+            "numbers",
+            first_row,
+            STEP_GAUGE,
+            gauge(x, "x", "ball"),
+            gauge(f"{name}'({x})", "slope", "slope"),
+            gauge(f"{name}''({x})", "curvature", "rim"),
+        )
+
+    def close_up(self, step: int) -> Window:
+        """The run from this step on, with as much ground beyond its end."""
+        here, end = (float(x) for x in self.run.points[[min(step, self.run.steps), -1], 0])
+        reach = 1.5 * abs(here - end)
+        return (
+            self.frame_given(end - reach, end + reach)
+            if reach > 1e-6 * self.view.window.width
+            else self.view.window
+        )
+
+    def label_stride(self, index: int = 0) -> Move:
+        fit = Quadratic.at(self.run, self.step)
+        content, middle = (
+            Maths("d = {d:+}", d=fit.vertex[0] - fit.x),
+            ((fit.x + fit.vertex[0]) / 2, fit.height),
+        )
+        return self.note("stride", content, middle, colour="ball", nudge=(0, -20), avoid=self.coming())
+
+    def step_sum(self) -> Maths:
+        fit = Quadratic.at(self.run, self.step)
+        return Maths(
+            f"ball({{x}}) - display(frac(slope({{g}}), rim({{h}}))) {equals(fit.vertex[:1])} ball({{next}})",
+            x=fit.x,
+            g=fit.slope,
+            h=fit.curvature,
+            next=fit.vertex[0],
+        )
+
+    def _fits(self, step: float) -> Iterator[tuple[Quadratic, float]]:
+        """The parabola at the ball. As the ball lands, the old one fades into the new."""
+        whole, share = self.runner().split(step)
+        renewed = ease(share, LANDED, 1) if whole < self.run.steps else 0
+        yield Quadratic.at(self.run, whole), 1 - renewed
+        if renewed:
+            yield Quadratic.at(self.run, whole + 1), renewed
+
+
+def show_cost(board: Board, first_row: float, parameters: int = 6) -> Iterator[Move]:
+    """A column of slopes beside a square of curvatures, to be played in turn."""
+    top = row(first_row) + 46
+    for name, colour, centre, columns in (
+        ("slopes", "slope", PANEL.left + 85, 1),
+        ("curvatures", "rim", PANEL.right - 175, parameters),
+    ):
+        cells = np.mgrid[:columns, :parameters].reshape(2, -1).T - ((columns - 1) / 2, 0)
+        shapes = (
+            Text(name, Phrase(f"newton.{name}"), (centre, row(first_row)), align=0.5, colour=colour),
+            Dots(f"{name} cells", cells * _PITCH + (centre, top), 26, "square", colour=colour),
+        )
+        yield board.reveal(f"panel.{name}", shapes, seconds=0.6)

@@ -1,0 +1,84 @@
+"""A curve whose tangent is written as y = ax + b, live."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gd_core.frames.chart import Chart
+from gd_core.frames.shapes import FORMULA, Dot, Line, Shape, Text
+from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry.window import Window
+from gd_core.trace import Trace
+from gd_video.picture.arithmetic import step_length
+from gd_video.picture.board import STEP
+from gd_video.picture.curve import CurveBoard
+from gd_video.picture.dials import Reading
+from gd_video.picture.layout import CHART, PANEL, row
+from gd_video.picture.moves import Move
+
+
+def tangent_at(run: Trace, step: int) -> dict[str, float]:
+    """The tangent y = ax + b at an iterate x, whose loss is f."""
+    x, f, a = float(run.points[step, 0]), float(run.losses[step]), float(run.gradients[step, 0])
+    return {"x": x, "f": f, "a": a, "b": f - a * x}
+
+
+class TangentBoard(CurveBoard):
+    def frame_runs(self, runs: Sequence[Trace]) -> Window:
+        """With room for the first tangent's intercept, if that is not far."""
+        window, intercept = super().frame_runs(runs), tangent_at(runs[0], 0)["b"]
+        if window.left < 0 < window.right and 0 < window.bottom - intercept < window.height:
+            return replace(window, bottom=intercept - 0.12 * window.height)
+        return window
+
+    def extend_tangent(self) -> Move:
+        """The whole line, and the point where it meets x = 0."""
+
+        def whole_line(d: Reading) -> Iterator[Shape]:
+            line, window = tangent_at(self.run, d.reached), d.plot
+            yield Line("axis", ((0, window.bottom), (0, window.top)), 2, colour="muted")
+            ends = tuple((x, line["a"] * x + line["b"]) for x in (window.left, window.right))
+            yield Line("line", ends, 3, dashed=True, colour="slope")
+            yield Dot("intercept", (0, line["b"]), 20, hollow=True, colour="slope")
+
+        return self.reveal("plot.line", whole_line, depth=STEP - 2, seconds=0.6)
+
+    def equation(self, step: int) -> Maths:
+        line = tangent_at(self.run, step)
+        if not self._slopes_at(step):
+            return Maths("y approx {b:3}", b=round(line["b"], 6) + 0.0)
+        sign = "-" if line["b"] < 0 else "+"
+        return Maths(
+            f"y = slope({{a:3}}) thin {self.notation.position} {sign} {{b:3}}", a=line["a"], b=abs(line["b"])
+        )
+
+    def follow_step(self, line: float) -> Move:
+        """The length of the step that the ball is about to take."""
+
+        def length(d: Reading) -> Iterator[Shape]:
+            level = Maths(f"ball(abs(Delta {self.notation.position})) approx 0")
+            maths = step_length(self.run, d.reached) if self._slopes_at(d.reached) else level
+            yield Text("length", maths, (PANEL.left, row(line)), FORMULA, fit=PANEL.width)
+
+        return self.reveal("panel.length", length)
+
+    def show_lengths(self, chart: Chart, last: int | None) -> Move:
+        """A little lower than other charts, below the step's sum."""
+        move = self.show_chart(chart, Phrase("tangent.chart"), last)
+        self.turn(chart_box=CHART._replace(top=CHART.top + 40))
+        return move
+
+    def close_up(self, step: int) -> Window:
+        """From this step to as far beyond the run's end."""
+        here, end = self.run.points[[step, -1], 0].tolist()
+        return self.frame_given(end - 1.2 * abs(here - end), end + 1.2 * abs(here - end))
+
+    def _slopes_at(self, step: int) -> bool:
+        """False once the slope is so slight that its digits would only distract."""
+        return bool(abs(self.run.gradients[step, 0]) >= 1e-5 * abs(self.run.gradients[0, 0]))
+
+    def follow_tangent(self, name: str, line: float) -> None:
+        """From here on, this line of the panel is the equation at the ball."""
+        at = PANEL.left, row(line)
+        self.put(
+            f"panel.{name}", lambda d: [Text(name, self.equation(d.reached), at, FORMULA, fit=PANEL.width)]
+        )

@@ -1,0 +1,113 @@
+"""Text as ink, including a formula on its way to becoming another."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+import numpy as np
+
+from gd_core.frames.shapes import Text, ease
+from gd_core.frames.text import Content, Maths, Numeral
+from gd_core.geometry.window import PAGE, Array, Box, Viewport
+from gd_video.look import current_look
+from gd_video.picture.ink import Ink, straight
+from gd_video.picture.paint import paint
+from gd_video.text.typeset import LINE_SPACING, Setting, set_maths, set_number, set_words
+from gd_video.text.words import catalogue
+
+# Half the height of a digit, in ems.
+_MIDDLE = 0.32
+
+
+def setting_of(content: Content, *, bold: bool = False, wrap: float | None = None) -> Setting:
+    if isinstance(content, Numeral):
+        return set_number(str(content))
+    if isinstance(content, Maths):
+        return set_maths(content, wrap)
+    look = current_look()
+    words = catalogue(look.lang, look.words)
+    return set_words(words.say(content), words.lang, bold=bold, wrap=wrap)
+
+
+def extent(text: Text, view: Viewport = PAGE) -> Box:
+    """The part of the page that the text covers."""
+    setting, origin, size = _laid_out(text, view)
+    return Box.around(np.reshape(setting.bounds, (2, 2)) * size + origin)
+
+
+def text_ink(text: Text, view: Viewport) -> Iterator[Ink]:
+    if not view.box.grown(1).holds(view.to_page(text.at)):
+        return
+    if text.was is not None and text.progress < 1:
+        # Glyphs in flight cross one another by design, so the audit does not count them as text.
+        yield from (ink._replace(kind="solid") for ink in _morph(text.was, text, view))
+    else:
+        setting, origin, size = _laid_out(text, view)
+        if text.halo:
+            box = extent(text, view)
+            inset, y = min(box.height / 2 - 4, box.width / 2), box.centre[1]
+            plate = straight(np.array([[(box.left + inset, y), (box.right - inset, y)]]))
+            yield Ink(f"{text.name}.plate", plate, "paper", 0.9 * text.opacity, box.height + 12, kind="faint")
+        yield from _inks(text, setting, origin, size, text.opacity)
+
+
+paint.register(Text, text_ink)
+
+
+def _laid_out(text: Text, view: Viewport) -> tuple[Setting, Array, float]:
+    wrap = text.fit / text.size if text.wrap and text.fit else None
+    setting = setting_of(text.content, bold=text.bold, wrap=wrap)
+    size = min(text.size, text.fit / setting.width) if text.fit and setting.width else text.size
+    drop = _MIDDLE * text.middle - LINE_SPACING * (setting.lines - 1) / 2
+    origin = view.to_page(text.at) + text.offset + np.array((-text.align * setting.width, drop)) * size
+    return setting, origin, size
+
+
+def _inks(text: Text, setting: Setting, origin: Array, size: float, opacity: float) -> Iterator[Ink]:
+    for colour, outline in setting.outlines.items():
+        path = outline * size + origin
+        yield Ink(text.name, path, colour or text.colour, opacity, kind="text", font_size=size)
+
+
+def _morph(old: Text, new: Text, view: Viewport) -> Iterator[Ink]:
+    before, old_origin, old_size = _laid_out(old, view)
+    after, origin, size = _laid_out(new, view)
+    leaving, moving_from, moving_to, arriving = _matched(before, after)
+    slide = ease(new.progress, 0.1, 0.8)
+    # A copy taken from another line shows nothing of its own until it has moved clear.
+    copied = old.name != new.name
+    if not copied:
+        yield from _inks(new, leaving, old_origin, old_size, new.opacity * (1 - ease(new.progress, 0, 0.35)))
+    opacity = new.opacity * (ease(new.progress, 0.1, 0.7) if copied else 1)
+    for ink, start in zip(
+        _inks(new, moving_to, origin, size, opacity), moving_from.outlines.values(), strict=True
+    ):
+        yield ink._replace(path=(start * old_size + old_origin) * (1 - slide) + ink.path * slide)
+    yield from _inks(new, arriving, origin, size, new.opacity * ease(new.progress, 0.55, 1))
+
+
+@lru_cache(maxsize=16)
+def _matched(before: Setting, after: Setting) -> tuple[Setting, Setting, Setting, Setting]:
+    """The glyphs that leave, those that stay (as they were and as they will be), and those that arrive."""
+    old, new = ([(glyph.identity, glyph.colour) for glyph in side.glyphs] for side in (before, after))
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    # A lone glyph that has far to go would fly across the others.
+    pairs = [
+        (i + k, j + k)
+        for i, j, count in blocks
+        for k in range(count)
+        if count > 1 or abs(before.glyphs[i].x - after.glyphs[j].x) < 2
+    ]
+    kept_old, kept_new = {i for i, _ in pairs}, {j for _, j in pairs}
+
+    def part(side: Setting, kept: set[int], *, inside: bool) -> Setting:
+        return Setting(
+            tuple(g for index, g in enumerate(side.glyphs) if (index in kept) == inside), side.width
+        )
+
+    return (
+        part(before, kept_old, inside=False),
+        part(before, kept_old, inside=True),
+        part(after, kept_new, inside=True),
+        part(after, kept_new, inside=False),
+    )
