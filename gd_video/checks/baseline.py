@@ -1,7 +1,8 @@
 """A scene's sampled frames and stills, stored in a folder and compared with what it computes now.
 
-frames.json holds each beat's length, and samples keyed by beat and by share of the beat's moves. A sample
-lists only the shapes that differ from the sample before; null marks one that has gone.
+frames.json holds each beat's length, the English wording of each key shown, and samples keyed by beat and by
+share of the beat's moves. A sample lists only the shapes that differ from the sample before; null marks one
+that has gone. Format 1 lacks the wording.
 """
 
 import json
@@ -18,12 +19,13 @@ from PIL import Image
 from gd_core.errors import InputError
 from gd_video.checks.pixels import compare_still, save_still
 from gd_video.checks.recording import snapshot
+from gd_video.checks.wording import wording_shown
 from gd_video.files import replacing
 from gd_video.look import Look, current_look, using
 from gd_video.render.api import Moment, step_through
 from gd_video.scene import Beat, storyboard
 
-FORMAT = 1
+FORMAT = 2
 # Unround, so that no sample falls on the join of two moves.
 _SHARES = (0.37, 0.71)
 _MOST_REPORTED = 12
@@ -33,6 +35,7 @@ _ABSENT = "nothing"
 @dataclass(frozen=True)
 class Recording:
     seconds: dict[str, float]
+    wording: dict[str, str]
     samples: dict[str, dict[str, Any]]
     stills: dict[str, Image.Image]
 
@@ -59,11 +62,12 @@ def record(scene_class: type[Scene]) -> Recording:
             moments[-1],
             *(f"{name} at {_SHARES[1]:.0%}" for name in busiest),
         }
-        recording = Recording({name: round(b.end - b.start, 6) for name, b in beats.items()}, {}, {})
+        recording = Recording({name: round(b.end - b.start, 6) for name, b in beats.items()}, {}, {}, {})
 
         def visit(moment: Moment) -> None:
             name, shown = moments[moment.index], snapshot(moment.scene)
             recording.samples[name] = {"caption": shown["caption"] or {}, **shown["shapes"]}
+            recording.wording.update(wording_shown(moment.scene))
             if name in pictured:
                 recording.stills[name] = Image.fromarray(moment.picture())
 
@@ -88,7 +92,12 @@ def update_baseline(scene_class: type[Scene], folder: Path) -> None:
             + "\n}"
         )
         before = sample
-    head = {"format": FORMAT, "seconds": recording.seconds, "stills": list(recording.stills)}
+    head = {
+        "format": FORMAT,
+        "seconds": recording.seconds,
+        "wording": recording.wording,
+        "stills": list(recording.stills),
+    }
     text = (
         json.dumps(head, ensure_ascii=False, indent=2)[:-2]
         + ',\n"samples": {\n'
@@ -105,8 +114,15 @@ def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
     if not (folder / "frames.json").exists():
         return [f"there is no baseline in {folder}. Make one with --update."]
     stored, now = _read(folder), record(scene_class)
-    faults = [f"length of beat {fault}" for fault in _differences("", stored["seconds"], now.seconds)]
-    if list(stored["seconds"]) != list(now.seconds) and not faults:
+    # A key that has come or gone shows as a difference in the frames.
+    faults = [
+        f"wording of {fault}"
+        for key, was in stored["wording"].items()
+        for fault in _differences(key, was, now.wording.get(key, was))
+    ]
+    lengths = [f"length of beat {fault}" for fault in _differences("", stored["seconds"], now.seconds)]
+    faults += lengths
+    if list(stored["seconds"]) != list(now.seconds) and not lengths:
         faults.append(
             f"the beats were in the order {list(stored['seconds'])}, and are now {list(now.seconds)}"
         )
@@ -137,7 +153,9 @@ def _read(folder: Path) -> dict[str, Any]:
             raise InputError(
                 f"{path} is from a newer gd-video (format {stored['format']}). Upgrade to read it."
             )
-        return {part: stored[part] for part in ("seconds", "stills", "samples")}
+        if stored["format"] == 1:
+            stored["wording"] = {}
+        return {part: stored[part] for part in ("seconds", "wording", "stills", "samples")}
     except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
         raise InputError(
             f"{path} is not a baseline ({error}). Restore it, or delete it and use --update."

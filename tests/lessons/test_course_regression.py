@@ -117,7 +117,7 @@ def test_only_update_changes_a_baseline(lesson, tmp_path):
     assert check("oscillation", changed, folder) == []
 
 
-@pytest.mark.parametrize(("text", "cause"), [('{"format": 2}', "newer"), ("<<<<<<< HEAD", "not a baseline")])
+@pytest.mark.parametrize(("text", "cause"), [('{"format": 3}', "newer"), ("<<<<<<< HEAD", "not a baseline")])
 def test_an_unreadable_baseline_is_refused(lesson, tmp_path, text, cause):
     (tmp_path / "frames.json").write_text(text)
     with pytest.raises(InputError, match=cause):
