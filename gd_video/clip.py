@@ -6,17 +6,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gd_core import InputError, Objective
-from gd_video.rendering import Rendered, output_paths, render_sources
-from gd_video.sources.source import names_a_source, resolve
+from gd_core import InputError, Objective, Trace
+from gd_video.export.video import output_paths, render_source
+from gd_video.sources.source import names_a_source, resolve, runs_shown
+
+if TYPE_CHECKING:
+    from gd_video.scene import Beat
 
 
 @dataclass(frozen=True)
-class Clip(Rendered):
-    """It keeps its own copy of the video, since a later call may write to the same path."""
+class Clip:
+    """A finished video. A plain Manim scene has no beats, and its heading is its file's name."""
 
+    name: str
+    path: Path
+    heading: str
+    seconds: float
+    beats: "tuple[Beat, ...]"
+    runs: tuple[Trace, ...]
+    #: A copy of the file, since a later call may write to the same path.
     content: bytes
 
     def __repr__(self) -> str:
@@ -50,7 +60,10 @@ def animate(
         sources = resolve([], {"f": f, **given})
     if len(sources) > 1:
         raise InputError("animate makes one clip. Call it for each lesson, or run: gd-video render all")
-    for remark in sources[0].remarks():
+    (source,) = sources
+    for remark in source.remarks():
         print(remark, file=sys.stderr)
-    (rendered,) = render_sources(sources, output_paths(sources, output), quality=quality)
-    return Clip(**vars(rendered), content=rendered.path.read_bytes())
+    (path,) = output_paths(sources, output)
+    scene = render_source(source, path, quality)
+    heading, beats = getattr(scene, "heading", "") or source.name, tuple(getattr(scene, "beats", ()))
+    return Clip(source.name, path, heading, scene.time, beats, runs_shown(scene), path.read_bytes())

@@ -1,4 +1,4 @@
-"""Jobs on every core, each reporting its progress. Manim has global state, so they need processes."""
+"""Runs jobs on every core, and passes on their progress. Manim has global state, so they need processes."""
 
 import multiprocessing
 import os
@@ -7,8 +7,8 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -23,110 +23,89 @@ Result = TypeVar("Result")
 Report = Callable[[float], None]
 #: Takes a job's index, and the fraction of it that is done.
 Watcher = Callable[[int, float], None]
+#: A job is given None if nobody is watching.
+Job = Callable[[Report | None], Result]
 
 _SECONDS_TO_STOP = 20
 
 
-def run_jobs(jobs: Sequence[Callable[[Report], Result]], watch: Watcher | None = None) -> list[Result]:
-    """The results, in order. The first failure stops every job, and is raised here.
+def run_jobs(jobs: Sequence[Job[Result]], watch: Watcher | None = None) -> list[Result]:
+    """Run the jobs, and return their results in order. The first failure stops all, and is raised here.
 
     Other processes import the main module again, so a script that calls this needs a `__main__` guard.
     """
-    watch = watch or (lambda index, fraction: None)
-    results: dict[int, Result] = {}
-    workers = min(len(jobs), _cores())
-    if workers > 1:
-        _run_in_processes(jobs, workers, watch, results)
-    else:
-        for index, job in enumerate(jobs):
-            watch(index, 0)
-            results[index] = job(partial(watch, index))
-            watch(index, 1)
-    return [results[index] for index in range(len(jobs))]
+    if (workers := min(len(jobs), _cores())) > 1:
+        return _run_in_processes(jobs, workers, watch)
+    return [_run(job, watch and partial(watch, index)) for index, job in enumerate(jobs)]
+
+
+def _run(job: Job[Result], report: Report | None) -> Result:
+    if report is None:
+        return job(None)
+    report(0)
+    result = job(report)
+    report(1)
+    return result
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Process:
-    """A process that runs jobs, and keeps its temporary files in `scratch`.
-
-    Not a pool from the standard library: those cannot stop a running job, or miss a killed one.
-    """
-
-    def __init__(self, scratch: str) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, their_pipe = context.Pipe()
-        their_alarm, self._alarm = context.Pipe(duplex=False)
-        self._process = context.Process(target=_serve, args=(their_pipe, their_alarm, scratch))
-        self._process.start()
-        their_pipe.close()
-        their_alarm.close()
-
-    def interrupt(self) -> None:
-        """Ask it to drop its job. On Windows `terminate` would give it no chance to tidy up."""
-        with suppress(OSError):  # It may have died.
-            self._alarm.send_bytes(b"stop")
-
-    def join(self) -> None:
-        self._process.join(_SECONDS_TO_STOP)
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
-        self._alarm.close()
-
-
-def _run_in_processes(
-    jobs: Sequence[Callable[[Report], Result]], workers: int, watch: Watcher, results: dict[int, Result]
-) -> None:
-    waiting = list(reversed(range(len(jobs))))
-    processes: list[_Process] = []
+def _run_in_processes(jobs: Sequence[Job[Result]], workers: int, watch: Watcher | None) -> list[Result]:
+    waiting, results = list(reversed(range(len(jobs)))), dict[int, Result]()
     busy: dict[Any, int] = {}
+    with _processes(workers, busy) as idle:
+        while waiting or busy:
+            while waiting and idle:
+                pipe, index = idle.pop(), waiting.pop()
+                busy[pipe] = index
+                pipe.send_bytes(cloudpickle.dumps((jobs[index], watch is not None)))
+            ready: Any = wait(list(busy))[0]
+            try:
+                kind, value = cloudpickle.loads(ready.recv_bytes())
+            except (EOFError, ConnectionError):
+                raise RuntimeError("A render process was killed, perhaps for lack of memory.") from None
+            if kind == "result":
+                results[busy.pop(ready)] = value
+                idle.append(ready)
+            elif kind == "fault":
+                del busy[ready]
+                raise value
+            elif watch:
+                watch(busy[ready], value)
+    return [results[index] for index in range(len(jobs))]
 
-    def hand_out(pipe: Any) -> None:
-        if waiting:
-            busy[pipe] = index = waiting.pop()
-            pipe.send_bytes(cloudpickle.dumps(jobs[index]))
-            watch(index, 0)
 
+@contextmanager
+def _processes(count: int, busy: Container[Any]) -> Iterator[list[Any]]:
+    """Start processes, and yield a pipe to each. Afterwards stop them, and remove their temporary files.
+
+    Pools, such as loky's and Pebble's, kill a running job, which would leave its half-written file behind.
+    """
+    context, started = multiprocessing.get_context("spawn"), []
     with tempfile.TemporaryDirectory(prefix="gd-video-", ignore_cleanup_errors=True) as scratch:
         try:
-            processes.extend(_Process(scratch) for _ in range(workers))
-            for process in processes:
-                hand_out(process.pipe)
-            while busy:
-                for ready in wait(list(busy)):
-                    kind, value = _next_message(ready)
-                    if kind == "progress":
-                        watch(busy[ready], value)
-                        continue
-                    index = busy.pop(ready)
-                    if kind == "fault":
-                        raise value
-                    results[index] = value
-                    watch(index, 1)
-                    hand_out(ready)
+            for _ in range(count):
+                (pipe, their_pipe), (their_alarm, alarm) = context.Pipe(), context.Pipe(duplex=False)
+                process = context.Process(target=_serve, args=(their_pipe, their_alarm, scratch))
+                with their_pipe, their_alarm:
+                    process.start()
+                started.append((process, pipe, alarm))
+            yield [pipe for _, pipe, _ in started]
         finally:
-            for process in processes:
-                if process.pipe in busy:
-                    process.interrupt()
-                else:
-                    process.pipe.close()
-            for process in processes:
-                process.join()
-
-
-def _next_message(pipe: Any) -> tuple[str, Any]:
-    try:
-        kind, value = cloudpickle.loads(pipe.recv_bytes())
-    except (EOFError, ConnectionError):
-        return "fault", RuntimeError("A render process was killed, perhaps for lack of memory.")
-    return kind, value
+            # The alarm lets a job tidy up, which on Windows `terminate` would not.
+            for _, pipe, alarm in started:
+                (alarm if pipe in busy else pipe).close()
+            for process, pipe, alarm in started:
+                with pipe, alarm:
+                    process.join(_SECONDS_TO_STOP)
+                    process.kill()
+                    process.join()
 
 
 def _exit_on(alarm: Connection) -> None:
-    """End this process by an exception, which removes unfinished files, once the parent says so or dies."""
+    """End this process by an exception, which removes unfinished files, once the parent closes the alarm."""
     sounded = threading.Event()
 
     def listen() -> None:
@@ -146,6 +125,7 @@ def _exit_on(alarm: Connection) -> None:
 
 
 def _serve(pipe: Connection, alarm: Connection, scratch: str) -> None:
+    """Run each job that comes down the pipe, and send back its progress and its result or fault."""
     _exit_on(alarm)
     use_utf8()
     tempfile.tempdir = scratch
@@ -155,9 +135,9 @@ def _serve(pipe: Connection, alarm: Connection, scratch: str) -> None:
 
     with suppress(EOFError, ConnectionError):  # The parent has no more jobs, or has gone.
         while True:
-            job = cloudpickle.loads(pipe.recv_bytes())
+            job, watched = cloudpickle.loads(pipe.recv_bytes())
             try:
-                send("result", job(partial(send, "progress")))
+                send("result", _run(job, partial(send, "progress") if watched else None))
             except InputError as error:
                 send("fault", InputError(str(error)))
             except Exception:

@@ -8,9 +8,8 @@ from gd_core import InputError
 from gd_video.cli.arguments import flag, takes_sources
 from gd_video.cli.progress import progress_bars
 from gd_video.look import using
-from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, run_jobs
-from gd_video.sources import Source
+from gd_video.sources import Source, protect_inputs
 
 
 @takes_sources
@@ -35,7 +34,7 @@ def check(
             f"Two sources called {max(names, key=names.count)} cannot share a baseline. Rename one."
         )
     if baseline and update:
-        spare_inputs(sources, (file for name in names for file in (baseline / name).glob("*")))
+        protect_inputs(sources, (file for name in names for file in (baseline / name).glob("*")))
     with progress_bars(sources) as watch:
         results = run_jobs([partial(_faults, source, baseline, update) for source in sources], watch)
     for name, faults in zip(names, results, strict=True):
@@ -44,7 +43,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _faults(source: Source, baseline: Path | None, update: bool, report: Report) -> list[str]:
+def _faults(source: Source, baseline: Path | None, update: bool, report: Report | None) -> list[str]:
     from gd_video import checks
 
     with using(source.look):

@@ -6,8 +6,7 @@ import typer
 from gd_core import InputError
 from gd_video.cli.arguments import takes_sources
 from gd_video.files import check_writable, replacing
-from gd_video.overwriting import spare_inputs
-from gd_video.sources import Source
+from gd_video.sources import Source, protect_inputs
 
 _OUTPUT_HELP = "A file ending in .png. By default renders/NAME.preview.png."
 
@@ -26,9 +25,9 @@ def preview(
     if path.suffix.lower() != ".png":
         raise InputError(f"A preview is a PNG file, which {path} is not. End its name with .png.")
     check_writable(path)
-    spare_inputs([source], [path])
+    protect_inputs([source], [path])
 
-    from gd_video.preview import preview_sheet
+    from gd_video.export.stills import preview_sheet
 
     sheet = preview_sheet(source)
     with replacing(path) as temporary:

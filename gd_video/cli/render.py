@@ -5,7 +5,7 @@ import typer
 from gd_video.cli.arguments import Quality, QualityOption, flag, takes_sources
 from gd_video.cli.progress import progress_bars
 from gd_video.export.extras import Extras, render_with_extras
-from gd_video.rendering import output_paths
+from gd_video.export.video import output_paths
 from gd_video.sources import Source
 
 _OUTPUT_HELP = "A folder, or a file ending in .mp4, .gif, .webm or .png. By default renders/NAME.mp4."

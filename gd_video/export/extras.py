@@ -3,27 +3,24 @@
 import glob
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from gd_core import InputError
+from gd_video.export.video import render_source
 from gd_video.files import replacing
-from gd_video.overwriting import spare_inputs
 from gd_video.parallel import Report, Watcher, run_jobs
-from gd_video.rendering import Rendered, render_source
-from gd_video.sources import Source
+from gd_video.sources import Source, protect_inputs
 
 
-@dataclass(frozen=True)
-class Extras:
+class Extras(NamedTuple):
+    """Which files to write beside each video."""
+
     subtitles: bool = False
     split: bool = False
     poster: bool = False
-
-    def __bool__(self) -> bool:
-        return self.subtitles or self.split or self.poster
 
     def earlier_files(self, video: Path) -> Iterator[Path]:
         """The files beside `video` that making these extras may replace or remove."""
@@ -36,33 +33,26 @@ class Extras:
 def render_with_extras(
     sources: Sequence[Source], paths: Sequence[Path], extras: Extras, *, quality: str, watch: Watcher | None
 ) -> list[Path]:
-    """Every file that was written, each video before its extras."""
+    """Render each source to its path, on every core. Returns the files, each video before its extras."""
     for path in paths:
-        if extras and path.suffix.lower() not in (".mp4", ".webm"):
+        if any(extras) and path.suffix.lower() not in (".mp4", ".webm"):
             raise InputError(
                 f"--subtitles, --split and --poster go with a video, which {path} is not. "
                 "End its name with .mp4 or .webm."
             )
-    spare_inputs(sources, (file for path in paths for file in extras.earlier_files(path)))
-
-    pairs, watched = zip(sources, paths, strict=True), watch is not None
-    written = run_jobs([partial(_job, *pair, extras, quality, watched) for pair in pairs], watch)
-    return [path for files in written for path in files]
+    protect_inputs(sources, (file for path in paths for file in extras.earlier_files(path)))
+    jobs = [partial(_render, *pair, extras, quality) for pair in zip(sources, paths, strict=True)]
+    return [path for files in run_jobs(jobs, watch) for path in files]
 
 
-def _job(
-    source: Source, path: Path, extras: Extras, quality: str, watched: bool, report: Report
-) -> list[Path]:
-    rendered = render_source(source, path, quality, None, watched, report)
-    return [path, *_write_extras(rendered, extras)] if extras else [path]
-
-
-def _write_extras(rendered: Rendered, extras: Extras) -> list[Path]:
+def _render(source: Source, video: Path, extras: Extras, quality: str, report: Report | None) -> list[Path]:
     from gd_video.export.cuts import cuts_of, first_frame
     from gd_video.export.subtitles import as_srt, as_webvtt, cues_of
 
-    video = rendered.path
-    cuts, written = cuts_of(video), []
+    scene = render_source(source, video, quality, report)
+    if not any(extras):
+        return [video]
+    cuts, written = cuts_of(video), [video]
     # Every file is written in full before the first takes its place.
     with ExitStack() as files:
 
@@ -71,7 +61,7 @@ def _write_extras(rendered: Rendered, extras: Extras) -> list[Path]:
             return files.enter_context(replacing(path))
 
         if extras.subtitles:
-            cues = cues_of(cuts, rendered)
+            cues = cues_of(cuts, scene)
             new(video.with_suffix(".srt")).write_text(as_srt(cues), "utf-8")
             new(video.with_suffix(".vtt")).write_text(as_webvtt(cues), "utf-8")
         clips = {video: video}

@@ -7,8 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from manim import Scene
+
 from gd_video.export.cuts import Cut, one_line
-from gd_video.rendering import Rendered
 from gd_video.scene import Beat
 from gd_video.text.prose import is_question
 
@@ -17,18 +18,17 @@ _SRT_MARKUP = re.compile(r"<(?=[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
 _WORD_JOINER = "\u2060"
 
 
-def cues_of(cuts: Sequence[Cut], rendered: Rendered) -> list[Cut]:
+def cues_of(cuts: Sequence[Cut], scene: Scene) -> list[Cut]:
     """The beats' captions and Manim's own subcaptions, in order."""
-    rate = cuts[0].rate
-    own = (
-        Cut(rendered.path, one_line(text), range(round(start * rate), round(end * rate)), rate)
-        for text, start, end in rendered.subcaptions
-    )
-    return sorted([*_held_for_answers(cuts, rendered.beats), *own], key=lambda cut: cut.start)
+    cues, rate = _held_for_answers(cuts, getattr(scene, "beats", ())), cuts[0].rate
+    for own in scene.renderer.file_writer.subcaptions:
+        frames = range(round(own.start.total_seconds() * rate), round(own.end.total_seconds() * rate))
+        cues.append(replace(cuts[0], caption=one_line(own.content), frames=frames))
+    return sorted(cues, key=lambda cut: cut.start)
 
 
 def _held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
-    """A question stays up until the picture has answered it, as it does on screen."""
+    """Time each caption as it is on screen, where a question stays up until the picture has answered it."""
 
     def shown(cut: Cut) -> int:
         delays = (beat.delay for beat in beats if abs(beat.start - cut.start) < 1 / cut.rate)
@@ -42,7 +42,7 @@ def _held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
 
 
 def as_srt(cuts: Sequence[Cut]) -> str:
-    """SRT has no escapes, so an invisible character breaks up whatever would be taken for markup."""
+    # SRT has no escapes, so an invisible character breaks up whatever would be taken for markup.
     return _cues(cuts, [_SRT_MARKUP.sub(rf"\g<0>{_WORD_JOINER}", cut.caption) for cut in cuts], ",")
 
 

@@ -1,24 +1,19 @@
-"""What a scene file says, found where possible without running it, since that imports Manim."""
+"""Finds, reads and runs scene files. Only `load_scene` runs one, and so imports Manim."""
 
 from __future__ import annotations
 
 import ast
-import re
 import runpy
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gd_core import InputError, Trace
+from gd_core import InputError
 from gd_video.sources.scene_imports import fresh_helpers
 
 if TYPE_CHECKING:
     from manim import Scene
-
-_NUMERICAL_PACKAGES = {"gd_core", "math", "numpy", "dataclasses"}
-_ASSIGNMENT = ast.Assign | ast.AnnAssign
 
 
 def course() -> dict[str, Path]:
@@ -28,15 +23,17 @@ def course() -> dict[str, Path]:
 
 
 def summary(path: Path) -> str:
-    """The first line of the scene's docstring."""
-    docstrings = (ast.get_docstring(scene) or "" for scene, _ in _scenes(_parsed(path)))
+    """The first line of the docstring of the file's first class."""
+    classes = (node for node in _parsed(path).body if isinstance(node, ast.ClassDef))
+    docstrings = (ast.get_docstring(node) or "" for node in classes)
     return next(docstrings, "").partition("\n")[0]
 
 
 def load_scene(path: Path) -> type[Scene]:
+    """Run the file, and return the one scene that it defines."""
     from manim import Scene
 
-    _parsed(path)
+    _parsed(path)  # Gives a short message for a syntax error.
     name = f"gd_scene_{path.stem}"
     with nullcontext() if path in course().values() else fresh_helpers(path.resolve().parent):
         # Run, not imported: cached bytecode misses an edit of the same size within the same second.
@@ -59,33 +56,6 @@ def files_named_in(path: Path) -> list[Path]:
     return [folder / name for name in names for folder in (Path(), path.parent)]
 
 
-def stated_runs(path: Path) -> tuple[Trace, ...]:
-    """The runs that `construct` assigns in its opening statements, which use only gd_core and literals.
-
-    Empty if only running the scene can tell what its runs are.
-    """
-    module = _parsed(path)
-    scenes = list(_scenes(module))
-    plain = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | _ASSIGNMENT
-    if len(scenes) != 1 or not all(isinstance(node, plain) for node in _body(module)):
-        return ()
-    names: dict[str, Any] = {"__file__": str(path), "__name__": __name__}
-    for node in filter(_is_numerical, _body(module)):
-        _ran(node, path, names)
-
-    runs: list[Trace] = []
-    statements = _body(scenes[0][1])
-    while statements and isinstance(statements[0], _ASSIGNMENT):
-        before = dict(names)
-        if not _ran(statements[0], path, names):
-            break
-        runs += _traces_in(value for name, value in names.items() if value is not before.get(name))
-        del statements[0]
-    descends_later = any(re.search(r"descend\(|\.continued\(", ast.unparse(node)) for node in statements)
-    # A built-in lesson's later runs are asides; those of another scene may be its subject.
-    return () if descends_later and path not in course().values() else tuple(dict.fromkeys(runs))
-
-
 def _parsed(path: Path) -> ast.Module:
     try:
         return ast.parse(path.read_bytes(), path)
@@ -93,39 +63,3 @@ def _parsed(path: Path) -> ast.Module:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name.") from None
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}. Correct the Python there.") from None
-
-
-def _scenes(module: ast.Module) -> Iterator[tuple[ast.ClassDef, ast.FunctionDef]]:
-    for node in module.body:
-        if isinstance(node, ast.ClassDef):
-            for method in node.body:
-                if isinstance(method, ast.FunctionDef) and method.name == "construct":
-                    yield node, method
-
-
-def _body(node: ast.Module | ast.FunctionDef) -> list[ast.stmt]:
-    return node.body[0 if ast.get_docstring(node) is None else 1 :]
-
-
-def _is_numerical(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return (node.module or "").partition(".")[0] in _NUMERICAL_PACKAGES
-    if isinstance(node, ast.Import):
-        return all(alias.name.partition(".")[0] in _NUMERICAL_PACKAGES for alias in node.names)
-    return True
-
-
-def _ran(statement: ast.stmt, path: Path, names: dict[str, Any]) -> bool:
-    """False if it needs a name that was left out, such as `self` or one of Manim's."""
-    with suppress(NameError):
-        exec(compile(ast.Module([statement], []), path, "exec"), names)
-        return True
-    return False
-
-
-def _traces_in(values: Iterable[Any]) -> Iterator[Trace]:
-    for value in values:
-        if isinstance(value, Trace):
-            yield value
-        elif isinstance(value, list | tuple | dict):
-            yield from _traces_in(value.values() if isinstance(value, dict) else value)

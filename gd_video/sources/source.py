@@ -1,10 +1,11 @@
-"""Whatever a user names or describes, as something that has a scene and runs."""
+"""Turns the lessons, files and options that a user gives into sources, each with a scene and its runs."""
 
 from __future__ import annotations
 
+import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,7 +19,7 @@ from gd_video.sources.lesson_file import read_lesson_file
 from gd_video.sources.options import LOOK_KEYS, Options
 from gd_video.sources.problems import problem_from
 from gd_video.sources.remarks import remarks_on
-from gd_video.sources.scene_file import course, load_scene, stated_runs
+from gd_video.sources.scene_file import course, files_named_in, load_scene
 from gd_video.text.words import catalogue
 from gd_video.theme import theme_named
 
@@ -30,7 +31,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Source(ABC):
-    """`name` is fit for a file name. Make and play the scene inside `using(source.look)`."""
+    """What one clip is made from. Make and play its scene inside `using(source.look)`.
+
+    `name` is fit for a file name.
+    """
 
     name: str
     look: Look
@@ -40,6 +44,10 @@ class Source(ABC):
 
     @abstractmethod
     def runs(self) -> tuple[Trace, ...]: ...
+
+    @abstractmethod
+    def input_files(self) -> list[Path]:
+        """The files that it reads, apart from the look's words file. Some may not exist."""
 
     def remarks(self) -> list[str]:
         """What the user should be told: what was chosen for them, and what was left out."""
@@ -71,7 +79,10 @@ class SceneSource(Source):
         return scene
 
     def runs(self) -> tuple[Trace, ...]:
-        return stated_runs(self.path) or runs_shown(self.storyboard())
+        return runs_shown(self.storyboard())
+
+    def input_files(self) -> list[Path]:
+        return [self.path, *files_named_in(self.path)]
 
 
 @dataclass(frozen=True)
@@ -93,12 +104,15 @@ class OwnSource(Source):
     def runs(self) -> tuple[Trace, ...]:
         return self.problem.runs
 
+    def input_files(self) -> list[Path]:
+        return list(self.files)
+
     def remarks(self) -> list[str]:
         return remarks_on(self.problem)
 
 
 def _check_captions(scene: type[LectureScene]) -> None:
-    """Playing the scene refuses a caption for no beat. Braces that nearly name a value are a slip too."""
+    """Refuse a caption whose braces nearly name a value. Playing the scene refuses one that has no beat."""
     from gd_video.scene import storyboard
 
     played = storyboard(scene)
@@ -113,7 +127,7 @@ def _check_captions(scene: type[LectureScene]) -> None:
 
 
 def runs_shown(scene: Scene) -> tuple[Trace, ...]:
-    """A plain Manim scene keeps no record of its runs, so they are those of the boards that it ends with."""
+    """The runs of a scene that has played. For a plain Manim scene, those of the boards that it ends with."""
     from gd_video.picture import RunBoard
     from gd_video.scene import LectureScene, boards_in
 
@@ -123,8 +137,21 @@ def runs_shown(scene: Scene) -> tuple[Trace, ...]:
     return tuple(dict.fromkeys(run for board in boards for run in board.runs))
 
 
+def protect_inputs(sources: Sequence[Source], outputs: Iterable[Path]) -> None:
+    """Refuse an output that is a file which one of the sources reads, under any name or link."""
+    files = [file for source in sources for file in source.input_files()]
+    files += [source.look.words.expanduser() for source in sources if source.look.words]
+    # Path.is_file would raise on a scene's string that is too long to be a name.
+    inputs = list(filter(os.path.isfile, files))
+    for output in filter(os.path.isfile, outputs):
+        if any(map(output.samefile, inputs)):
+            raise InputError(
+                f"{output} is an input, and would be overwritten. Write to another name or folder."
+            )
+
+
 def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = False) -> list[Source]:
-    """Checks everything and computes the runs, without Manim. `given` overrides a lesson file's keys."""
+    """Make a source for each name, or one from the options alone. `given` overrides a lesson file's keys."""
     options = Options.checked(given, as_flags=as_flags)
     if not names:
         if options.f is None and options.data is None:
@@ -155,7 +182,7 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
 
 
 def names_a_source(text: str) -> bool:
-    """As against a formula."""
+    """Whether the text names a lesson or a file, and is not a formula."""
     return text == "all" or text in course() or text.lower().endswith((".py", ".toml"))
 
 
@@ -202,7 +229,7 @@ def _look(options: Options) -> Look:
 
 
 def _name_for(options: Options, problem: Problem) -> str:
-    """Prefixed, so that it never takes the place of a lesson's clip, nor starts with a dash."""
+    """A file name for the problem. Its prefix keeps it from being a lesson's, or starting with a dash."""
     if options.data is not None:
         return f"fit_{options.data.stem}"
     formula = problem.runs[0].objective.text.replace("−", "-").replace("/", "_over_")

@@ -12,7 +12,8 @@ from PIL import Image
 
 from gd_core import InputError
 from gd_video import animate, parallel
-from gd_video.rendering import output_paths, render_sources
+from gd_video.export.extras import Extras, render_with_extras
+from gd_video.export.video import output_paths
 from gd_video.sources import resolve
 
 SHORT = '--f "x^2" --start -4 --lr 0.25 --steps 2'
@@ -39,7 +40,7 @@ def test_render_writes_under_renders_and_prints_where(gd):
     assert length_and_size(path) == (2, (854, 480))
 
 
-def test_several_sources_render_in_other_processes_and_come_back_whole(monkeypatch):
+def test_several_sources_render_in_other_processes_and_one_alone_gives_a_clip(monkeypatch):
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
     Path("plain.py").write_text(PLAIN)
     Path("line.csv").write_text("a,b\n0,1\n1,3\n2,4\n")
@@ -48,13 +49,16 @@ def test_several_sources_render_in_other_processes_and_come_back_whole(monkeypat
     )
     sources, fractions = resolve(["fit.toml", "plain.py"], {}), []
     paths = output_paths(sources, "Bob's talk")
-    fit, plain = render_sources(sources, paths, quality="l", watch=lambda *seen: fractions.append(seen))
+    written = render_with_extras(
+        sources, paths, Extras(), quality="l", watch=lambda *seen: fractions.append(seen)
+    )
+    assert [length_and_size(path)[0] for path in written] == [1, 0.4]
+    assert any(index == 0 and 0 < fraction < 1 for index, fraction in fractions)
 
-    assert [length_and_size(clip.path)[0] for clip in (fit, plain)] == [1, 0.4]
+    fit, plain = (animate(name, quality="l") for name in ("fit.toml", "plain.py"))
     assert (fit.heading, plain.heading, plain.beats) == ("Mine", "plain", ())
     assert fit.beats[-1].end == pytest.approx(1)
     assert fit.runs[0].points.tolist() == sources[0].runs()[0].points.tolist()
-    assert any(index == 0 and 0 < fraction < 1 for index, fraction in fractions)
 
 
 def test_a_preview_has_a_different_still_for_each_beat_in_the_theme_asked_for(gd):

@@ -1,6 +1,7 @@
 """The manual's examples. The scenes of the page on writing a lesson are tested with the lessons."""
 
 import re
+import tomllib
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from gd_core import InputError, objective
 from gd_video.cli import app
 from gd_video.look import Look, using
 from gd_video.sources import resolve
+from gd_video.text.words import catalogue
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -48,7 +50,11 @@ def test_a_lesson_file(text):
     Path("example.toml").write_text(text, "utf-8")
     (source,) = resolve(["example.toml"], {})
     scene = source.storyboard()
-    assert scene.heading == (source.problem.title or scene.heading)
+    written = tomllib.loads(text)
+    titles = [
+        wording for key, wording in catalogue(source.look.lang).entries.items() if key.startswith("title.")
+    ]
+    assert scene.heading in ([written["title"]] if "title" in written else titles)
     captions = [beat.caption for beat in scene.beats]
     assert not any("{" in caption for caption in captions)
     for own in source.problem.captions.values():

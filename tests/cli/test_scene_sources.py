@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gd_scenes
-from gd_video.sources.scene_file import course, stated_runs
+from gd_video.sources.scene_file import course
 
 SCENE = """
 from gd_core import descend
@@ -28,11 +28,11 @@ def test_the_course_lists_every_scene_file_in_order_with_a_summary(gd):
     assert set(course().values()) == set(Path(gd_scenes.__path__[0]).glob("[!_]*.py"))
 
 
-def test_list_help_and_tracing_any_lesson_never_import_manim():
+def test_list_help_and_tracing_a_formula_never_import_manim():
     script = """
-import contextlib, sys, gd_scenes
+import sys
 from gd_video.cli import main
-for line in ["list", "--help", "render --help", "trace --f x^2", *(f"trace {n}" for n in gd_scenes.COURSE)]:
+for line in ["list", "--help", "render --help", "trace --f x^2"]:
     try:
         main(line.split())
     except SystemExit as stop:
@@ -43,14 +43,12 @@ for line in ["list", "--help", "render --help", "trace --f x^2", *(f"trace {n}" 
     assert result.returncode == 0, result.stderr
 
 
-def test_runs_stated_first_are_found_without_playing_the_scene():
-    Path("mine.py").write_text(
-        SCENE.format('start = 4; runs = [descend("x^2", start, lr, 1) for lr in RATES]')
-    )
-    assert [run.points[1, 0] for run in stated_runs(Path("mine.py"))] == [2, 0]
+def test_trace_gives_the_runs_that_are_shown_and_no_others(gd):
+    Path("mine.py").write_text(SCENE.format('runs = [descend("x^2", 4, lr, 1) for lr in RATES]'))
+    assert [run["points"] for run in gd("trace mine.py --format json").runs] == [[[4], [2]]]
 
 
-def test_another_scene_is_played_and_what_it_prints_stays_out_of_the_result(gd):
+def test_what_a_scene_prints_stays_out_of_the_result(gd):
     Path("mine.py").write_text(SCENE.format('print("hello"); runs = [descend("x^2", 4, RATES[0], 1)]'))
     assert gd("trace mine.py --format json").runs[0]["points"] == [[4], [2]]
 
