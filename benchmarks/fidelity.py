@@ -17,7 +17,7 @@ from manim import Scene, config
 from manim.utils.module_ops import scene_classes_from_file
 
 from gd_video.render.api import step_through
-from gd_video.render.boxes import Pixels
+from gd_video.render.rects import Pixels
 
 STRIDE = 23  # Frames. A prime, so that the samples fall at all stages of a repeated move.
 # The quick conversion to RGB is out by a level or two on flat colour, which would swamp all else.

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL.Image import Image
 
-from gd_video.render.media import read_media, write_media
+from gd_video.render.media import read_media
 from gd_video.render.remux import remux
 
 
@@ -30,31 +29,11 @@ class Cut:
         return self.frames.stop / self.rate
 
     def save(self, path: Path) -> None:
-        with TemporaryDirectory(prefix="gd-video-") as folder:
-            sound = self._sound(Path(folder, f"sound{self.video.suffix}"))
-            remux(self.video, path, self.frames, self.rate, sound=sound)
-
-    def _sound(self, path: Path) -> Path | None:
-        with read_media(self.video) as source:
-            if not source.streams.audio:
-                return None
-            with write_media(path) as output:
-                stream = output.add_stream_from_template(track := source.streams.audio[0])
-                assert track.time_base
-                start, end = (round(time / track.time_base) for time in (self.start, self.end))
-                source.seek(start, stream=track)
-                for packet in source.demux(track):
-                    if packet.pts is None or packet.pts >= end:
-                        break
-                    if packet.pts >= start:
-                        packet.pts = packet.dts = packet.pts - start
-                        packet.stream = stream
-                        output.mux_one(packet)
-        return path if path.exists() else None  # The sound may have ended before this beat.
+        remux(self.video, path, self.frames, self.rate)
 
 
 def cuts_of(video: Path) -> list[Cut]:
-    """By the file's chapters, which count the frames that were really written. Without any, one cut."""
+    """A cut for each of the file's chapters, which count the frames really written. Without any, one cut."""
     with read_media(video) as container:
         stream = container.streams.video[0]
         rate = stream.guessed_rate
@@ -72,7 +51,7 @@ def cuts_of(video: Path) -> list[Cut]:
 
 
 def one_line(text: str) -> str:
-    """A blank line would end a subtitle, and XML has no place for control characters."""
+    """The text without line breaks, which end a subtitle, or control characters, which XML forbids."""
     return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text).split())
 
 

@@ -13,9 +13,9 @@ from manim.constants import QUALITIES
 
 from gd_core.errors import InputError
 from gd_video.files import check_writable, replacing
-from gd_video.render.renderer import FastRenderer
+from gd_video.render.fast_renderer import FastRenderer
+from gd_video.render.sampling_renderer import Moment, SamplingRenderer
 from gd_video.render.scene import media_dir_for, private_work, typesetting_in
-from gd_video.render.stepper import Moment, Stepper
 
 __all__ = ["Moment", "render_file", "step_through"]
 
@@ -73,7 +73,7 @@ def step_through(
     """
     with _configured(scene_class, quality, fps, "none"):
         scene = scene_class()
-        Stepper(scene, visit, None if at is None else list(at))
+        SamplingRenderer(scene, visit, None if at is None else list(at))
         with private_work(scene):
             scene.render()
     return scene
@@ -88,7 +88,7 @@ def _quality(flag: str) -> Any:
 
 @contextmanager
 def _configured(scene_class: type[Scene], quality: str, fps: float | None, kind: str) -> Iterator[None]:
-    """Quiet, in a folder of its own, and deaf to whatever a manim.cfg says about output."""
+    """Set Manim to work quietly in a temporary folder, whatever a manim.cfg says about output."""
     size = _quality(quality)
     if fps is not None and not 0 < fps <= _MAX_RATE:
         raise InputError(f"Cannot draw {fps:g} frames a second. Choose a rate above 0, up to {_MAX_RATE}.")

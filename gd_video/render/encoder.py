@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import av
 import numpy as np
@@ -12,28 +11,14 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 from manim._config.video_encoder import VideoEncoderSpec
 
-from gd_video.render.boxes import Box, Pixels
 from gd_video.render.media import write_media
-from gd_video.render.worker import Worker
+from gd_video.render.rects import Pixels, Rect
 
-Patch = tuple[Box, Pixels]
-
-# How far drawing may run ahead of encoding.
-_QUEUE_BYTES = 12_000_000
-_QUEUE_JOBS = 600
-
-
-class Encoder(Protocol):
-    def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
-        """Apply the patches, and show the result for `count` frames."""
-
-    def finish(self) -> None: ...
-
-    def abort(self) -> None: ...
+Patch = tuple[Rect, Pixels]
 
 
 def in_bt709(pixels: Pixels, pixel_format: str, reformatter: VideoReformatter) -> av.VideoFrame:
-    """Each sample of colour is the mean of its own pixels, so parts convert as they do in the whole."""
+    """Convert RGBA to BT.709. Colour is averaged by area, so a patch converts as it would in the frame."""
     return reformatter.reformat(
         av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
         format=pixel_format,
@@ -45,7 +30,7 @@ def in_bt709(pixels: Pixels, pixel_format: str, reformatter: VideoReformatter) -
 
 
 class VideoEncoder:
-    """Any codec and pixel format. Every frame goes through the codec, repeats too."""
+    """Encodes with any codec and pixel format. Every frame goes through the codec, repeats too."""
 
     def __init__(self, path: Path, spec: VideoEncoderSpec, options: Mapping[str, str]) -> None:
         self._container = write_media(path, format=spec.container_format)
@@ -61,8 +46,9 @@ class VideoEncoder:
         self._frames = 0
 
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
-        for box, pixels in patches:
-            self._pixels[box.slices] = pixels
+        """Apply the patches, and show the result for `count` frames."""
+        for rect, pixels in patches:
+            self._pixels[rect.slices] = pixels
         if patches:
             self._frame = in_bt709(self._pixels.copy(), self._spec.pixel_format, self._reformatter)
         self.show(self._frame, count, keyframe)
@@ -86,23 +72,3 @@ class VideoEncoder:
     def abort(self) -> None:
         with suppress(av.FFmpegError, OSError):  # The fault that led here is the one to report.
             self._container.close()
-
-
-class Threaded:
-    """Runs an encoder beside the drawing. Its faults are raised by a later call."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self._worker = encoder, Worker("encoder", _QUEUE_BYTES)
-
-    def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
-        size = max(sum(pixels.nbytes for _, pixels in patches), _QUEUE_BYTES // _QUEUE_JOBS)
-        self._worker.add(partial(self._encoder.write, patches, count, keyframe), size)
-
-    def finish(self) -> None:
-        self._worker.catch_up()
-        self._worker.close()
-        self._encoder.finish()
-
-    def abort(self) -> None:
-        self._worker.close()
-        self._encoder.abort()

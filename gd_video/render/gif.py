@@ -12,9 +12,9 @@ import numpy.typing as npt
 from manim._config.video_encoder import VideoEncoderSpec
 from PIL import Image
 
-from gd_video.render.boxes import Box, Pixels
 from gd_video.render.encoder import Patch
 from gd_video.render.media import write_media
+from gd_video.render.rects import Pixels, Rect
 
 Colours = npt.NDArray[np.uint32]  # Red in the lowest byte, as in an RGBA picture.
 
@@ -26,18 +26,18 @@ _SHORTEST = 2  # Browsers stretch a frame of fewer ticks to ten.
 
 
 class GifEncoder:
-    """The palette depends on every frame, so patches wait on disk until the last is drawn."""
+    """Writes a GIF. The palette depends on every frame, so patches wait on disk until the last is drawn."""
 
     def __init__(self, path: Path, spec: VideoEncoderSpec) -> None:
         self._path, self._spec = path, spec
         self._waiting = path.with_suffix(".patches").open("w+b")
-        self._changes: list[tuple[int, list[tuple[Box, int]]]] = []
+        self._changes: list[tuple[int, list[tuple[Rect, int]]]] = []
         self._counts = np.zeros(_RGB + 1, np.float32)
         self._frames = 0
 
     def write(self, patches: list[Patch], count: int, keyframe: bool) -> None:
         if patches:
-            sizes = [(box, self._waiting.write(zlib.compress(pixels.data, 1))) for box, pixels in patches]
+            sizes = [(rect, self._waiting.write(zlib.compress(pixels.data, 1))) for rect, pixels in patches]
             self._changes.append((self._frames, sizes))
         for _, pixels in patches:
             colours, counts = np.unique(_colours(pixels), return_counts=True)
@@ -70,10 +70,10 @@ class GifEncoder:
         start = 0
         self._waiting.seek(0)
         for (_, patches), next_frame in zip(self._changes, ends, strict=True):
-            for box, size in patches:
+            for rect, size in patches:
                 data = np.frombuffer(zlib.decompress(self._waiting.read(size)), np.uint8)
-                pixels = data.reshape(box.bottom - box.top, -1, 4)
-                indices[box.slices] = np.where(pixels[..., 3] < 128, _CLEAR, index_of[_colours(pixels)])
+                pixels = data.reshape(rect.bottom - rect.top, -1, 4)
+                indices[rect.slices] = np.where(pixels[..., 3] < 128, _CLEAR, index_of[_colours(pixels)])
             end = round(next_frame * _TICKS / self._spec.frame_rate)
             if end - start >= _SHORTEST or next_frame == self._frames:
                 yield indices, start, max(end, start + _SHORTEST)

@@ -21,8 +21,8 @@ from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 from manim._config.video_encoder import VideoEncoderSpec
 
-from gd_video.render.boxes import Pixels
 from gd_video.render.encoder import Patch, VideoEncoder, in_bt709
+from gd_video.render.rects import Pixels
 
 # Renumbering relies on these: one slice a frame, one reference each way, and numbers of 4 and 5 bits.
 _LAYOUT = "ref=1:bframes=3:b-pyramid=none:weightp=0:direct=spatial:sliced-threads=0:force-cfr=1"
@@ -56,7 +56,7 @@ def _kind(frame: bytes) -> tuple[bytes, int]:
 
 
 def _renumbered(frame: bytes, references: int, position: int) -> bytes:
-    """Both count from the last keyframe: reference frames in decoding order, and frames as shown."""
+    """The frame with new numbers: the reference frames decoded, and frames shown, since the keyframe."""
     start, bits = _kind(frame)
     return start + (bits << 9 | references % 16 << 5 | 2 * position % 32).to_bytes(2) + frame[7:]
 
@@ -115,6 +115,8 @@ class _Original:
 
 
 class SkippingEncoder(VideoEncoder):
+    """Encodes the frames that differ, and fills each hold with copies of a skipped frame."""
+
     def __init__(self, path: Path, spec: VideoEncoderSpec) -> None:
         super().__init__(path, spec, OPTIONS)
         self._path, self._original = path, _Original(path.with_suffix(".h264"))
@@ -138,10 +140,12 @@ class SkippingEncoder(VideoEncoder):
         elif patches or keyframe:
             self._encode_waiting()
             self._waiting_since, self._waiting_keyframe = self._frames, keyframe
-        for box, pixels in patches:
+        for rect, pixels in patches:
             converted = _planes(in_bt709(pixels, "yuv420p", self._reformatter_for(pixels.shape)))
             for plane, part, scale in zip(self._planes, converted, (1, 2, 2), strict=True):
-                plane[box.top // scale : box.bottom // scale, box.left // scale : box.right // scale] = part
+                plane[rect.top // scale : rect.bottom // scale, rect.left // scale : rect.right // scale] = (
+                    part
+                )
         self._frames += count
 
     def finish(self) -> None:

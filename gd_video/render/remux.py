@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
 from heapq import merge
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -21,33 +22,45 @@ def remux(
     chapters: Mapping[int, str] | None = None,
     sound: Path | None = None,
 ) -> None:
-    """`frames` starts on a keyframe, and ends before one or with the clip. Chapters are keyed by frame."""
+    """Copy `frames` of the source, and their sound if it has any, or else all of the file `sound`.
+
+    `frames` starts on a keyframe, and ends before one or with the clip. Chapters are keyed by frame.
+    """
     options = {} if target.suffix == ".webm" else {"movflags": "+faststart"}
     with ExitStack() as stack:
         video = stack.enter_context(read_media(source))
         output = stack.enter_context(write_media(target, container_options=options))
-        tracks = [
-            _stretch(video, output.add_stream_from_template(video.streams[0], opaque=True), frames, rate)
-        ]
+        tracks = [_copied(output, _pictures(video, frames, rate), opaque=True)]
         if sound:
-            audio = stack.enter_context(read_media(sound))
-            tracks.append(_packets(audio, output.add_stream_from_template(audio.streams[0])))
+            tracks.append(_copied(output, _packets(stack.enter_context(read_media(sound)), audio=0)))
+        elif video.streams.audio:
+            tracks.append(_copied(output, _sound(stack.enter_context(read_media(source)), frames, rate)))
         output.set_chapters(_chapters(chapters or {}, frames.stop, rate))
         for packet in merge(*tracks, key=lambda packet: packet.pts * packet.time_base):
             output.mux_one(packet)
 
 
-def _packets(source: Any, stream: Any) -> Iterator[Any]:
-    for packet in source.demux(source.streams[0]):
-        if packet.size:
-            packet.stream = stream
-            yield packet
+def _copied(output: Any, packets: Iterator[Any], **options: bool) -> Iterator[Any]:
+    """Add a stream for the packets, and return them bound to it. The sound of a stretch may have none."""
+    if (first := next(packets, None)) is None:
+        return packets
+    stream = output.add_stream_from_template(first.stream, **options)
+
+    def bound(packet: Any) -> Any:
+        packet.stream = stream
+        return packet
+
+    return map(bound, chain([first], packets))
 
 
-def _stretch(source: Any, stream: Any, frames: range, rate: Fraction) -> Iterator[Any]:
+def _packets(source: Any, **track: int) -> Iterator[Any]:
+    return (packet for packet in source.demux(**track) if packet.size)
+
+
+def _pictures(source: Any, frames: range, rate: Fraction) -> Iterator[Any]:
     shift = None
     source.seek(int((frames.start + Fraction(1, 2)) / rate * av.time_base))
-    for packet in _packets(source, stream):
+    for packet in _packets(source, video=0):
         frame = round(packet.pts * packet.time_base * rate)
         if frame >= frames.stop:
             return
@@ -55,6 +68,16 @@ def _stretch(source: Any, stream: Any, frames: range, rate: Fraction) -> Iterato
             shift = packet.pts if shift is None else shift
             packet.pts -= shift
             packet.dts -= shift
+            yield packet
+
+
+def _sound(source: Any, frames: range, rate: Fraction) -> Iterator[Any]:
+    track = source.streams.audio[0]
+    start, end = (round(frame / rate / track.time_base) for frame in (frames.start, frames.stop))
+    source.seek(start, stream=track)
+    for packet in takewhile(lambda packet: packet.pts < end, _packets(source, audio=0)):
+        if packet.pts >= start:
+            packet.pts = packet.dts = packet.pts - start
             yield packet
 
 

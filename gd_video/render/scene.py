@@ -19,8 +19,8 @@ from manim.scene.scene_file_writer import SceneFileWriter
 
 from gd_core.errors import InputError
 from gd_video.files import write_fault
-from gd_video.render.player import Player
-from gd_video.render.renderer import FastRenderer
+from gd_video.render.base_renderer import BaseRenderer
+from gd_video.render.fast_renderer import FastRenderer
 from gd_video.render.writer import Writer
 from gd_video.streams import use_utf8
 
@@ -34,7 +34,7 @@ def _manim_flags() -> dict[str, Any]:
 
 
 def _media_dir_was_chosen() -> bool:
-    """A user may have asked for Manim's default by name, so its value alone cannot tell."""
+    """Whether the user named a media folder, even if it is Manim's default."""
     flags = _manim_flags()
     _, user_wide, folder_wide = config_file_paths()
     files = configparser.ConfigParser()
@@ -81,7 +81,7 @@ def private_work(scene: Scene) -> Iterator[None]:
 
 @contextmanager
 def _short_messages() -> Iterator[None]:
-    """`manim render` would bury the message under pages of traceback."""
+    """Print an InputError as one line under `manim render`, which would bury it in a traceback."""
     try:
         yield
     except InputError as error:
@@ -93,8 +93,8 @@ def _short_messages() -> Iterator[None]:
 
 
 @contextmanager
-def _old_objects_left_alone() -> Iterator[None]:
-    """The garbage collector would otherwise keep walking all that importing Manim has made."""
+def _frozen_heap() -> Iterator[None]:
+    """Keep the garbage collector from walking, again and again, all that importing Manim has made."""
     gc.collect()  # Or each earlier scene, with its pictures, would be kept through this one.
     gc.freeze()
     try:
@@ -109,7 +109,10 @@ class _NeverCached(SceneFileWriter):
 
 
 class FastScene(Scene):
-    """With `exact_timing`, frame k shows time k/fps; without, each play is rounded as Manim does."""
+    """A scene that is drawn by the fast renderer.
+
+    With `exact_timing`, frame k shows time k/fps. Without it, each play is rounded as Manim does.
+    """
 
     exact_timing: bool = False
 
@@ -129,7 +132,7 @@ class FastScene(Scene):
             self.renderer.file_writer.start_chapter(title)
 
     def render(self, preview: bool = False) -> bool:
-        collector = _old_objects_left_alone if isinstance(self.renderer, FastRenderer) else nullcontext
+        collector = _frozen_heap if isinstance(self.renderer, FastRenderer) else nullcontext
         with _short_messages(), collector(), private_work(self):
             return super().render(preview)
 
@@ -137,14 +140,14 @@ class FastScene(Scene):
         self, run_time: float, method: Callable[[Any], Any], parameter_name: str = "run_time"
     ) -> float:
         # Manim stretches a play to last at least a frame, which would tie the storyboard to the frame rate.
-        if self.exact_timing and isinstance(self.renderer, Player) and run_time > 0:
+        if self.exact_timing and isinstance(self.renderer, BaseRenderer) and run_time > 0:
             return run_time
         return super().validate_run_time(run_time, method, parameter_name)
 
     def get_moving_and_static_mobjects(
         self, animations: Iterable[Animation]
     ) -> tuple[list[Mobject], list[Mobject]]:
-        # The painter sees for itself what moves.
-        if isinstance(self.renderer, Player):
+        # The compositor sees for itself what moves.
+        if isinstance(self.renderer, BaseRenderer):
             return [], []
         return super().get_moving_and_static_mobjects(animations)

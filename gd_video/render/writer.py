@@ -4,7 +4,7 @@ import json
 import math
 import shutil
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,14 +24,17 @@ from PIL import Image
 
 from gd_core.errors import InputError
 from gd_video.files import check_writable, disk_faults, replacing
-from gd_video.render.boxes import Box, Pixels
-from gd_video.render.encoder import Encoder, Threaded, VideoEncoder
+from gd_video.render.encoder import VideoEncoder
 from gd_video.render.gif import GifEncoder
 from gd_video.render.h264 import SkippingEncoder
+from gd_video.render.rects import Pixels, Rect
 from gd_video.render.remux import remux
+from gd_video.render.worker import Worker
 
 _KEYFRAME_SECONDS = 10  # The longest stretch that a player must decode in order to seek.
 _LONGEST_JOB = 30  # Frames. Ctrl-C waits for the job in hand.
+# How far drawing may run ahead of encoding.
+_QUEUE_BYTES, _QUEUE_JOBS = 12_000_000, 600
 _VP9 = {"crf": "23", "deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
 
 
@@ -39,8 +42,8 @@ def _is_h264(spec: VideoEncoderSpec) -> bool:
     return (spec.codec, spec.pixel_format) == ("libx264", "yuv420p")
 
 
-def _video_encoder(path: Path, spec: VideoEncoderSpec) -> Encoder:
-    """A user's encoder options are added to Manim's defaults, not to ours, so they mean what they did."""
+def _video_encoder(path: Path, spec: VideoEncoderSpec) -> VideoEncoder:
+    """Choose the encoder. A user's options are added to Manim's defaults, not ours, to keep their meaning."""
     if not config.video_encoder_options:
         if _is_h264(spec):
             return SkippingEncoder(path, spec)
@@ -58,14 +61,15 @@ class BaseWriter(SceneFileWriter):
 
 
 class Writer(BaseWriter):
-    """Sound, subcaptions, sections and the names of files are Manim's own."""
+    """Encodes frames on a thread, and writes the files. Manim still keeps the sound, sections and names."""
 
     def __init__(self, settings: _SceneFileWriterSettings) -> None:
         self.frames = 0
         self._next_keyframe = 0
         self._starts: dict[Section, int] = {}
         self._chapters: dict[int, str] = {}
-        self._encoders: list[Encoder] = []
+        self._encoders: list[VideoEncoder | GifEncoder] = []
+        self._encoding = Worker("encoder", _QUEUE_BYTES)
         self._cleanup = ExitStack()
         super().__init__(settings)
         # The sections of a GIF are videos, as in Manim.
@@ -95,15 +99,15 @@ class Writer(BaseWriter):
 
     def write_frame(self, pixels: Pixels, *, repeat: int = 1) -> None:
         """A frame from elsewhere, as given to `renderer.add_frame`."""
-        self.write_changes(pixels, [Box.of(pixels)], repeat)
+        self.write_changes(pixels, [Rect.of(pixels)], repeat)
 
-    def write_changes(self, pixels: Pixels, boxes: list[Box], count: int) -> None:
-        """Add `count` frames of a picture that differs from the last only within `boxes`."""
+    def write_changes(self, pixels: Pixels, rects: list[Rect], count: int) -> None:
+        """Add `count` frames of a picture that differs from the last only within `rects`."""
         with disk_faults(self._scratch):
             if self.output_spec.is_image_sequence:
                 self._add_images(pixels, count)
             elif self.video_encoder:
-                self._encode(pixels, boxes, count, self.video_encoder)
+                self._encode(pixels, rects, count, self.video_encoder)
 
     def _add_images(self, pixels: Pixels, count: int) -> None:
         Image.fromarray(pixels).save(self._clip)
@@ -111,28 +115,34 @@ class Writer(BaseWriter):
             shutil.copyfile(self._clip, self._scratch / str(self.frames))
             self.frames += 1
 
-    def _encode(self, pixels: Pixels, boxes: list[Box], count: int, spec: VideoEncoderSpec) -> None:
+    def _encode(self, pixels: Pixels, rects: list[Rect], count: int, spec: VideoEncoderSpec) -> None:
         if not self._encoders:
             check_writable(self.movie_file_path)
-            if self.output_spec.is_gif:
-                self._start(GifEncoder(self._clip.with_suffix(".gif"), spec))
-            if self._needs_video:
-                self._start(_video_encoder(self._clip, spec))
-        patches = [(box, pixels[box.slices].copy()) for box in boxes]
+            self._start_encoders(spec)
+        patches = [(rect, pixels[rect.slices].copy()) for rect in rects]
         end = self.frames + count
         while self.frames < end:
             keyframe = self.frames == self._next_keyframe
             if keyframe:
                 self._next_keyframe += math.ceil(_KEYFRAME_SECONDS * spec.frame_rate)
             run = min(end, self._next_keyframe, self.frames + _LONGEST_JOB) - self.frames
+            size = max(sum(patch.nbytes for _, patch in patches), _QUEUE_BYTES // _QUEUE_JOBS)
             for encoder in self._encoders:
-                encoder.write(patches, run, keyframe)
+                self._encoding.add(partial(encoder.write, patches, run, keyframe), size)
             self.frames += run
             patches = []
 
-    def _start(self, encoder: Encoder) -> None:
-        self._encoders.append(threaded := Threaded(encoder))
-        self._cleanup.callback(threaded.abort)
+    def _start_encoders(self, spec: VideoEncoderSpec) -> None:
+        self._cleanup.callback(self._abort_encoders)
+        if self.output_spec.is_gif:
+            self._encoders.append(GifEncoder(self._clip.with_suffix(".gif"), spec))
+        if self._needs_video:
+            self._encoders.append(_video_encoder(self._clip, spec))
+
+    def _abort_encoders(self) -> None:
+        self._encoding.close()
+        for encoder in self._encoders:
+            encoder.abort()
 
     def abort_encode_jobs(self, reraise_encoder_failures: bool = False) -> None:
         self._cleanup.close()
@@ -150,6 +160,7 @@ class Writer(BaseWriter):
         with self._cleanup, ExitStack() as files:
             if self._encoders:
                 with disk_faults(self._scratch):
+                    self._encoding.catch_up()
                     for encoder in self._encoders:
                         encoder.finish()
                 self._write_movie(files)

@@ -14,11 +14,11 @@ from PIL import Image
 from render_helpers import SMALL, difference
 
 from gd_video.render.api import step_through
-from gd_video.render.boxes import Box, differing, merged
-from gd_video.render.easel import Easel, Sheet
-from gd_video.render.renderer import FastRenderer
+from gd_video.render.fast_renderer import FastRenderer
+from gd_video.render.rasterizer import PixelBuffer, Rasterizer
+from gd_video.render.rects import Rect, differing, merged
 from gd_video.render.scene import FastScene
-from gd_video.render.view import View
+from gd_video.render.view_transform import ViewTransform
 
 # Levels of 255. Cairo rounds a gradient a little differently where a clip cuts it.
 TOLERANCE = 2
@@ -26,13 +26,13 @@ SCENES = Path(__file__).parents[2] / "scenes"
 
 
 def frames_of(story, base, folder):
-    """Each frame that reaches the writer. Ours are rebuilt from the changed boxes alone."""
+    """Each frame that reaches the writer. Ours are rebuilt from the changed rectangles alone."""
     frames = []
 
-    def keep_changes(pixels, boxes, count):
+    def keep_changes(pixels, rects, count):
         frame = frames[-1].copy() if frames else np.zeros_like(pixels)
-        for box in boxes:
-            frame[box.slices] = pixels[box.slices]
+        for rect in rects:
+            frame[rect.slices] = pixels[rect.slices]
         frames.extend([frame] * count)
 
     with m.tempconfig({**SMALL, "format": "png-sequence", "media_dir": str(folder), "disable_caching": True}):
@@ -184,9 +184,9 @@ def test_an_updater_sees_the_last_frame_though_another_thread_paints_it(tmp_path
 
 def test_a_recorded_job_keeps_the_pixels_under_it():
     """Freed while another thread read them, they would crash the render or spoil a frame."""
-    view = View(m.Camera())
-    under = Sheet(np.full_like(view.camera.pixel_array, 255))
-    job, pixels = Easel(view).plan(view.frame, under, []), weakref.ref(under.pixels)
+    view = ViewTransform(m.Camera())
+    under = PixelBuffer(np.full_like(view.camera.pixel_array, 255))
+    job, pixels = Rasterizer(view).record(view.frame, under, []), weakref.ref(under.pixels)
     del under
     assert pixels() is not None
     assert (job() == 255).all()
@@ -220,7 +220,7 @@ def assert_same_as_a_fresh_camera(moment):
 def test_lessons(lesson):
     [scene_class] = scene_classes_from_file(SCENES / f"{lesson}.py", False, full_list=True)
     length = step_through(scene_class, print, at=[]).time
-    # Runs of frames, since the painter builds each on the last and takes a few to settle.
+    # Runs of frames, since the compositor builds each on the last and takes a few to settle.
     times = [start + frame / 30 for start in np.arange(0.3, length, length / 14) for frame in range(6)]
 
     def visit(moment):
@@ -265,6 +265,6 @@ def test_what_does_not_differ_is_in_both_lists_in_one_order(old, new):
 @settings(derandomize=True)
 @given(st.lists(st.tuples(*[st.integers(0, 900)] * 2, *[st.integers(1, 300)] * 2)))
 def test_merged_boxes_cover_every_box(places):
-    boxes = [Box(x, y, x + width, y + height) for x, y, width, height in places]
-    covers = merged(boxes)
-    assert all(any(cover.joined(box) == cover for cover in covers) for box in boxes)
+    rects = [Rect(x, y, x + width, y + height) for x, y, width, height in places]
+    covers = merged(rects)
+    assert all(any(cover.union(rect) == cover for cover in covers) for rect in rects)

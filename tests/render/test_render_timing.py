@@ -9,7 +9,7 @@ from render_helpers import TwoBeats, decoded, files_in
 
 from gd_core.errors import InputError
 from gd_video.render.api import render_file, step_through
-from gd_video.render.painter import Painter
+from gd_video.render.compositor import Compositor
 from gd_video.render.scene import FastScene
 
 DURATIONS = [0.33, 0.01, 0.517, 1 / 3, 0.004, 0.7] * 5
@@ -59,7 +59,7 @@ def test_times_past_the_end_show_the_last_picture():
 
 
 def test_a_hold_is_visited_but_marked_as_unchanged_and_nothing_is_drawn(monkeypatch):
-    monkeypatch.delattr(Painter, "job_for")
+    monkeypatch.delattr(Compositor, "job_for")
     seen = []
     step_through(TwoBeats, lambda moment: seen.append((moment.index, moment.changed)), fps=5)
     assert seen == [(index, flag == "+") for index, flag in enumerate("++++----+-++++-")]

@@ -7,29 +7,31 @@ from dataclasses import dataclass, field
 import numpy as np
 from manim import Scene
 
-from gd_video.render.boxes import Pixels
-from gd_video.render.painter import Painter
-from gd_video.render.player import SLACK, Player, Span
+from gd_video.render.base_renderer import SLACK, BaseRenderer, Span
+from gd_video.render.compositor import Compositor
+from gd_video.render.rects import Pixels
 from gd_video.render.writer import BaseWriter
 
 
 @dataclass(frozen=True)
 class Moment:
-    """One visit. The scene moves on afterwards, so take what you need, the picture too, at once."""
+    """The scene at one time. It moves on after the visit, so take what you need, the picture too, at once."""
 
     scene: Scene
     index: int
     time: float
     changed: bool
-    _painter: Painter = field(repr=False)
+    _compositor: Compositor = field(repr=False)
 
     def picture(self) -> Pixels:
         """The frame as RGB, height × width × 3."""
-        self._painter.job_for(self.scene).run()
-        return np.array(self._painter.camera.pixel_array[..., :3])
+        self._compositor.job_for(self.scene).run()
+        return np.array(self._compositor.camera.pixel_array[..., :3])
 
 
-class Stepper(Player):
+class SamplingRenderer(BaseRenderer):
+    """Visits every frame, or only the sorted times in `at`."""
+
     def __init__(self, scene: Scene, visit: Callable[[Moment], object], at: Sequence[float] | None) -> None:
         super().__init__(scene, BaseWriter)
         self._visit, self._at = visit, at
@@ -43,11 +45,11 @@ class Stepper(Player):
     def show(self, scene: Scene, times: Sequence[float]) -> None:
         for repeat, time in enumerate(times):
             self.time = time
-            self._visit(Moment(scene, self._visits, time, repeat == 0, self.painter))
+            self._visit(Moment(scene, self._visits, time, repeat == 0, self.compositor))
             self._visits += 1
 
     def scene_finished(self, scene: Scene) -> None:
-        """The last picture stays up, so it is what times past the end show."""
+        """Visit the times past the end, which show the last picture."""
         end = self.time
         self.show(scene, (self._at or [])[self._visits :])
         self.time = end

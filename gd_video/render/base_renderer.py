@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manim import Camera, Scene
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 
-from gd_video.render.boxes import Pixels
-from gd_video.render.painter import Painter
+from gd_video.render.compositor import Compositor
+from gd_video.render.rects import Pixels
 
 # Seconds. Sums of durations drift by far less, and frames lie far further apart.
 SLACK = 1e-7
@@ -24,20 +24,20 @@ class Span(NamedTuple):
     frames: Sequence[float]
 
 
-class Player(CairoRenderer):
-    """Stands in for Manim's renderer. It hashes nothing, so the clip cache is never used."""
+class BaseRenderer(CairoRenderer):
+    """Replaces Manim's renderer, and leaves `show` to a subclass. It never uses Manim's clip cache."""
 
     def __init__(self, scene: Scene, writer: type[SceneFileWriter]) -> None:
         """Takes the place, and the camera, of the renderer that `scene` has."""
         camera: Any = scene.camera
         super().__init__(writer, lambda: camera, scene.skip_animations)  # type: ignore[arg-type]
         assert isinstance(camera, Camera)
-        self.painter = Painter(camera)
+        self.compositor = Compositor(camera)
         self.init_scene(scene, scene.session_spec, scene.file_writer_settings)
         scene.renderer = self
 
     def show(self, scene: Scene, times: Sequence[float]) -> None:
-        """The scene, as it now stands, is the picture at each of these times."""
+        """Use the scene, as it now stands, as the picture at each of these times."""
         raise NotImplementedError
 
     def wanted(self, span: Span) -> Sequence[float]:
@@ -46,11 +46,11 @@ class Player(CairoRenderer):
 
     def update_frame(self, *args: Any, **kwargs: Any) -> None:
         super().update_frame(*args, **kwargs)
-        self.painter.start_afresh()
+        self.compositor.invalidate()
 
     def add_frame(self, frame: Pixels, num_frames: int = 1) -> None:
         super().add_frame(frame, num_frames)
-        self.painter.start_afresh()
+        self.compositor.invalidate()
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         self.skip_animations = self._original_skipping_status
@@ -85,15 +85,18 @@ class Player(CairoRenderer):
         shown = Counter(times)
         # A wait that ends on a condition must try it at every frame, shown or not.
         steps = sorted({*times, *(span.frames if scene.stop_condition else ())})
-        for time in self._with_progress_bar(scene, steps):
-            self.time = time
-            scene.update_to_time(min(self._since(span.start, time), scene.duration))
-            if time in shown:
-                self.show(scene, [time] * shown[time])
-            self.time = time + 1 / self.camera.frame_rate
-            if scene.stop_condition and scene.stop_condition():
-                break
-        else:
+        stopped = False
+        with scene.get_time_progression(scene.duration, f"Animation {self.num_plays}") as bar:
+            for time in steps:
+                self.time = time
+                scene.update_to_time(min(self._since(span.start, time), scene.duration))
+                if time in shown:
+                    self.show(scene, [time] * shown[time])
+                self.time = time + 1 / self.camera.frame_rate
+                if stopped := bool(scene.stop_condition and scene.stop_condition()):
+                    break
+                bar.update()
+        if not stopped:
             self.time = span.end
             # Updaters that add up dt get the time that no frame has covered.
             if exact or self.skip_animations:
@@ -107,13 +110,7 @@ class Player(CairoRenderer):
             scene.update_mobjects(0)
 
     def _since(self, start: float, time: float) -> float:
-        """Whole frames come out to the last bit as in Manim, since some animations truncate what follows."""
+        """The time into a play. It is rounded just as Manim's is, since some animations truncate it."""
         step = 1 / self.camera.frame_rate
         whole = round((time - start) / step) * step
         return whole if abs(time - start - whole) < 2 * SLACK else time - start
-
-    def _with_progress_bar(self, scene: Scene, times: Sequence[float]) -> Iterator[float]:
-        with scene.get_time_progression(scene.duration, f"Animation {self.num_plays}") as bar:
-            for time in times:
-                yield time
-                bar.update()

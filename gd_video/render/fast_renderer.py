@@ -7,17 +7,17 @@ from typing import Any
 
 from manim import Scene
 
-from gd_video.render.boxes import Pixels
-from gd_video.render.painter import Job
-from gd_video.render.player import Player
+from gd_video.render.base_renderer import BaseRenderer
+from gd_video.render.compositor import PaintJob
+from gd_video.render.rects import Pixels
 from gd_video.render.worker import Worker
 from gd_video.render.writer import Writer
 
 _FRAMES_AHEAD = 4
 
 
-class FastRenderer(Player):
-    """Within a play, a large change is painted while the next frame is computed."""
+class FastRenderer(BaseRenderer):
+    """Paints each frame and sends it to the writer. A large change is painted while the next is computed."""
 
     file_writer: Writer
 
@@ -27,7 +27,7 @@ class FastRenderer(Player):
         self._painting: Worker | None = None
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
-        self._painting = Worker("painter", _FRAMES_AHEAD)
+        self._painting = Worker("painting", _FRAMES_AHEAD)
         with closing(self._painting):
             super().play(scene, *args, **kwargs)
             self._catch_up()
@@ -35,7 +35,7 @@ class FastRenderer(Player):
     def show(self, scene: Scene, times: Sequence[float]) -> None:
         assert self._painting
         if self.file_writer.output_spec.enabled:
-            job = self.painter.job_for(scene)
+            job = self.compositor.job_for(scene)
             if job.recorded:
                 self._painting.add(partial(self._write, job, len(times)))
             else:
@@ -57,7 +57,7 @@ class FastRenderer(Player):
         self._catch_up()
         super().add_frame(frame, num_frames)
 
-    def _write(self, job: Job, count: int) -> None:
+    def _write(self, job: PaintJob, count: int) -> None:
         self.file_writer.write_changes(self.camera.pixel_array, job.run(), count)
 
     def _catch_up(self) -> None:

@@ -1,4 +1,8 @@
-"""What a mobject puts on the picture, recognised from frame to frame by content alone."""
+"""Turns mobjects into a display list: the items to draw, from the bottom up.
+
+An item never changes, and stands for as long as any mobject has its content. So two frames differ only where
+their lists do. An item's `rect` is the part of the frame that it may touch, or None if it shows nothing.
+"""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
@@ -11,20 +15,20 @@ from manim import Mobject, PMobject, VMobject
 from manim.camera.camera import CAP_STYLE_MAP, LINE_JOIN_MAP
 from manim.mobject.types.image_mobject import AbstractImageMobject
 
-from gd_video.render.boxes import Box, Pixels
-from gd_video.render.picture import Picture
-from gd_video.render.view import View
+from gd_video.render.image_item import ImageItem
+from gd_video.render.rects import Pixels, Rect
+from gd_video.render.view_transform import ViewTransform
 
 
 class Outline:
     """The points of a VMobject, and the Cairo path that Manim's camera would make of them."""
 
-    def __init__(self, data: bytes, mobject: VMobject, view: View) -> None:
+    def __init__(self, data: bytes, mobject: VMobject, view: ViewTransform) -> None:
         self.data = data
         self.points = np.frombuffer(data, mobject.points.dtype).reshape(mobject.points.shape)
         self.bounds = view.bounds(self.points)
         self._same = mobject.consider_points_equals_2d
-        self._context = view.sketchpad
+        self._context = view.scratch_context
 
     @cached_property
     def path(self) -> cairo.Path:
@@ -67,7 +71,7 @@ def _style(mobject: VMobject) -> Hashable:
     )
 
 
-def _inks(mobject: VMobject) -> Iterator[tuple[float, Any]]:
+def _passes_of(mobject: VMobject) -> Iterator[tuple[float, Any]]:
     """Stroke width and colours of each pass that Manim makes, in order. Width 0 is the fill."""
     if width := mobject.get_stroke_width(True):
         yield width, mobject.get_stroke_rgbas(True)
@@ -76,26 +80,28 @@ def _inks(mobject: VMobject) -> Iterator[tuple[float, Any]]:
         yield width, mobject.get_stroke_rgbas()
 
 
-class Shape:
-    """An outline with its fill and strokes."""
+class PathItem:
+    """A display item for an outline, with its fill and strokes."""
 
-    def __init__(self, outline: Outline, style: Hashable, mobject: VMobject, view: View) -> None:
+    def __init__(self, outline: Outline, style: Hashable, mobject: VMobject, view: ViewTransform) -> None:
         self.outline, self.style = outline, style
         self._join, self._cap = LINE_JOIN_MAP[mobject.joint_type], CAP_STYLE_MAP[mobject.cap_style]
         self._passes: list[tuple[float, cairo.Pattern]] = []
-        for width, colours in _inks(mobject):
+        for width, colours in _passes_of(mobject):
             if outline.bounds and any(colour[3] > 0 for colour in colours.tolist()):
-                view.camera.set_cairo_context_color(view.sketchpad, colours, mobject)
+                view.camera.set_cairo_context_color(view.scratch_context, colours, mobject)
                 self._passes.append(
-                    (width * view.camera.cairo_line_width_multiple, view.sketchpad.get_source())
+                    (width * view.camera.cairo_line_width_multiple, view.scratch_context.get_source())
                 )
-        self.box: Box | None = None
+        self.rect: Rect | None = None
         if self._passes:
             widest = max(width for width, _ in self._passes) * max(abs(view.matrix.xx), abs(view.matrix.yy))
             # A mitre reaches five widths from its corner, and a square cap under one.
-            self.box = view.box(outline.bounds, 1 + widest * (5 if self._join == cairo.LineJoin.MITER else 1))
+            self.rect = view.rect(
+                outline.bounds, 1 + widest * (5 if self._join == cairo.LineJoin.MITER else 1)
+            )
 
-    def trace(self, context: "cairo.Context[Any]") -> None:
+    def draw_on(self, context: "cairo.Context[Any]") -> None:
         context.new_path()
         context.append_path(self.outline.path)
         for width, source in self._passes:
@@ -109,23 +115,19 @@ class Shape:
                 context.fill_preserve()
 
 
-class Other:
-    """A point cloud, or a shape coloured by an image: Manim's camera draws these itself."""
+class CameraItem:
+    """A display item that Manim's camera draws itself: a point cloud, or a shape coloured by an image."""
 
-    def __init__(self, mobject: Mobject, view: View) -> None:
+    def __init__(self, mobject: Mobject, view: ViewTransform) -> None:
         self._mobject, self._camera = mobject.copy(), view.camera
-        self.box: Box | None = view.frame
+        self.rect: Rect | None = view.frame
 
-    def draw(self, pixels: Pixels, box: Box) -> None:
+    def draw(self, pixels: Pixels, rect: Rect) -> None:
         kind = self._camera.type_or_raise(self._mobject)
         self._camera.display_funcs[kind]([self._mobject], pixels)
 
 
-Mark = Shape | Picture | Other
-
-
-def _raster(mobject: Mobject, view: View) -> Mark:
-    return Picture(mobject, view) if isinstance(mobject, AbstractImageMobject) else Other(mobject, view)
+DisplayItem = PathItem | ImageItem | CameraItem
 
 
 def _raster_content(mobject: Mobject) -> Hashable:
@@ -141,40 +143,41 @@ def _raster_content(mobject: Mobject) -> Hashable:
     return mobject.points.tobytes(), look
 
 
-class Marks:
-    """Turns mobjects into marks. Content that was in the last frame gets the very same mark again."""
+class DisplayListBuilder:
+    """Builds each frame's display list. Content that was in the last frame gets the very same item again."""
 
-    def __init__(self, view: View) -> None:
-        self.view = view
-        self._shape_of: dict[Mobject, Shape] = {}
-        self._rasters: dict[Hashable, Mark] = {}
+    def __init__(self, view: ViewTransform) -> None:
+        self._view = view
+        self._paths: dict[Mobject, PathItem] = {}
+        self._rasters: dict[Hashable, DisplayItem] = {}
 
-    def of(self, mobjects: Iterable[Mobject]) -> list[Mark]:
-        alike: dict[bytes, list[Shape]] = {}
-        for old in self._shape_of.values():
+    def build(self, mobjects: Iterable[Mobject]) -> list[DisplayItem]:
+        alike: dict[bytes, list[PathItem]] = {}
+        for old in self._paths.values():
             alike.setdefault(old.outline.data, []).append(old)
-        shape_of: dict[Mobject, Shape] = {}
-        rasters: dict[Hashable, Mark] = {}
-        marks: list[Mark] = []
+        paths: dict[Mobject, PathItem] = {}
+        rasters: dict[Hashable, DisplayItem] = {}
+        items: list[DisplayItem] = []
         for mobject in mobjects:
             if isinstance(mobject, VMobject) and not mobject.background_image:
-                shape_of[mobject] = shape = self._shape(mobject, alike)
-                marks.append(shape)
+                paths[mobject] = path = self._path_item(mobject, alike)
+                items.append(path)
             elif isinstance(mobject, VMobject | PMobject | AbstractImageMobject):
                 key = _raster_content(mobject)
-                rasters[key] = self._rasters.get(key) or _raster(mobject, self.view)
-                marks.append(rasters[key])
-        self._shape_of, self._rasters = shape_of, rasters
-        return [mark for mark in marks if mark.box]
+                kind: Any = ImageItem if isinstance(mobject, AbstractImageMobject) else CameraItem
+                rasters[key] = self._rasters.get(key) or kind(mobject, self._view)
+                items.append(rasters[key])
+        self._paths, self._rasters = paths, rasters
+        return [item for item in items if item.rect]
 
-    def _shape(self, mobject: VMobject, alike: dict[bytes, list[Shape]]) -> Shape:
-        """`alike` holds the last frame's shapes by their points."""
+    def _path_item(self, mobject: VMobject, alike: dict[bytes, list[PathItem]]) -> PathItem:
+        """Reuse an item of the last frame, or its outline, if one fits. `alike` lists them by points."""
         data, style = mobject.points.tobytes(), _style(mobject)
         # Comparing with the same mobject's last points is far quicker than hashing them.
-        own = self._shape_of.get(mobject)
+        own = self._paths.get(mobject)
         candidates = [own] if own and own.outline.data == data else alike.get(data, [])
-        for shape in candidates:
-            if shape.style == style:
-                return shape
-        outline = candidates[0].outline if candidates else Outline(data, mobject, self.view)
-        return Shape(outline, style, mobject, self.view)
+        for path in candidates:
+            if path.style == style:
+                return path
+        outline = candidates[0].outline if candidates else Outline(data, mobject, self._view)
+        return PathItem(outline, style, mobject, self._view)

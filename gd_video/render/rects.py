@@ -9,20 +9,22 @@ import numpy.typing as npt
 Pixels = npt.NDArray[Any]  # Bytes, though Manim declares its own as 64-bit.
 Item = TypeVar("Item")
 
-# Boxes lie on the encoder's grid of macroblocks, so no sample of colour straddles an edge.
+# Rectangles lie on the encoder's grid of macroblocks, so no sample of colour straddles an edge.
 GRID = 16
-# Handling one more box costs about as much as repainting this many pixels.
-_BOX_COST = 20_000
+# Handling one more rectangle costs about as much as repainting this many pixels.
+_RECT_COST = 20_000
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
+    """A rectangle of whole pixels, without its right and bottom edges."""
+
     left: int
     top: int
     right: int
     bottom: int
 
     @classmethod
-    def of(cls, pixels: Pixels) -> "Box":
+    def of(cls, pixels: Pixels) -> "Rect":
         return cls(0, 0, pixels.shape[1], pixels.shape[0])
 
     @property
@@ -33,46 +35,46 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
-    def meets(self, other: "Box") -> bool:
+    def intersects(self, other: "Rect") -> bool:
         return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
 
-    def joined(self, other: "Box") -> "Box":
-        return Box(
+    def union(self, other: "Rect") -> "Rect":
+        return Rect(
             min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3])
         )
 
-    def part(self, left: float, top: float, right: float, bottom: float) -> "Box | None":
-        """The cells of the grid, within this box, that the given bounds touch."""
-        box = Box(
+    def covering(self, left: float, top: float, right: float, bottom: float) -> "Rect | None":
+        """The cells of the grid, within this rectangle, that the given bounds touch."""
+        rect = Rect(
             max(self.left, int(left // GRID) * GRID),
             max(self.top, int(top // GRID) * GRID),
             min(self.right, int(right // GRID + 1) * GRID),
             min(self.bottom, int(bottom // GRID + 1) * GRID),
         )
-        return box if box.left < box.right and box.top < box.bottom else None
+        return rect if rect.left < rect.right and rect.top < rect.bottom else None
 
 
-def merged(boxes: Iterable[Box]) -> list[Box]:
-    """A few boxes that cover all those given."""
-    result: list[Box] = []
+def merged(rects: Iterable[Rect]) -> list[Rect]:
+    """A few rectangles that cover all those given."""
+    result: list[Rect] = []
     # Largest first, so that most of the rest fall inside one that is already there.
-    for box in sorted(set(boxes), key=lambda box: -box.area):
-        left, top, right, bottom = box
+    for rect in sorted(set(rects), key=lambda rect: -rect.area):
+        left, top, right, bottom = rect
         if any(a <= left and b <= top and right <= c and bottom <= d for a, b, c, d in result):
             continue
-        while near := next((old for old in result if _cheaper_as_one(old, box)), None):
+        while near := next((old for old in result if _cheaper_as_one(old, rect)), None):
             result.remove(near)
-            box = box.joined(near)
-        result.append(box)
+            rect = rect.union(near)
+        result.append(rect)
     return result
 
 
-def _cheaper_as_one(first: Box, second: Box) -> bool:
-    return first.joined(second).area <= first.area + second.area + _BOX_COST
+def _cheaper_as_one(first: Rect, second: Rect) -> bool:
+    return first.union(second).area <= first.area + second.area + _RECT_COST
 
 
 def differing(old: Sequence[Item], new: Sequence[Item]) -> list[Item]:
-    """What came, went or changed places. All else is in both lists, in the same order."""
+    """The items that came, went or changed places. All others are in both lists, in the same order."""
     shared = set(old).intersection(new)
     result = [item for item in (*old, *new) if item not in shared]
     kept = ([item for item in items if item in shared] for items in (old, new))
