@@ -63,7 +63,7 @@ def check_writable(path: Path) -> None:
 
 
 def _rehearse(folder: Path, names: tuple[str, ...]) -> None:
-    """Do what `replacing` will, with the real names but in a hidden folder, since each disk has its rules.
+    """Try what `replacing` will do, with the real names but in a hidden folder, as disks differ.
 
     Not with `tempfile`, which on Windows tries a forbidden folder two billion times.
     """

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, Literal, TextIO
 
 from gd_video.files import write_fault
 
@@ -20,41 +20,27 @@ def use_utf8() -> None:
 
 
 @contextmanager
-def guarded_output() -> Iterator[None]:
-    """Turn a fault in writing to standard output into an InputError, or a quiet exit if its reader left."""
-    with _guarded(sys.stdout, _stop) as output, redirect_stdout(output):
-        yield
+def guarded(name: Literal["stdout", "stderr"]) -> Iterator[None]:
+    """Catch faults in writing to a standard stream.
 
-
-@contextmanager
-def guarded_messages() -> Iterator[None]:
-    """Drop what cannot be written to standard error, since a lost remark should not cost a clip."""
-    with _guarded(sys.stderr, lambda error: None) as messages, redirect_stderr(messages):
-        yield
-
-
-def _stop(error: OSError) -> None:
-    # As under `| head`. Windows reports a closed pipe as an invalid argument.
-    if error.errno in (errno.EPIPE, errno.EINVAL):
-        sys.exit(1)
-    raise write_fault("the output", error) from None
-
-
-@contextmanager
-def _guarded(stream: TextIO | None, on_fault: Callable[[OSError], None]) -> Iterator[Any]:
+    One in the output becomes an InputError, or a quiet exit if the reader has left. One in standard error is
+    dropped, since a lost remark should not cost a clip.
+    """
+    stream, redirect = getattr(sys, name), redirect_stdout if name == "stdout" else redirect_stderr
     with Path(os.devnull).open("w", encoding="utf-8") as nowhere:
-        guard = _Guard(stream or nowhere, nowhere, on_fault)
-        try:
-            yield guard
-        finally:
-            guard.flush()
+        guard: Any = _Guard(stream or nowhere, nowhere, is_output=name == "stdout")
+        with redirect(guard):
+            try:
+                yield
+            finally:
+                guard.flush()
 
 
 class _Guard:
     """Stands in for a stream, so that its faults can be told from those of any other file."""
 
-    def __init__(self, stream: TextIO, nowhere: TextIO, on_fault: Callable[[OSError], None]) -> None:
-        self._stream, self._nowhere, self._on_fault = stream, nowhere, on_fault
+    def __init__(self, stream: TextIO, nowhere: TextIO, *, is_output: bool) -> None:
+        self._stream, self._nowhere, self._is_output = stream, nowhere, is_output
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -72,4 +58,8 @@ class _Guard:
         except OSError as error:
             # Python would otherwise meet the same fault as it exits, and report it again.
             os.dup2(self._nowhere.fileno(), self._stream.fileno())
-            self._on_fault(error)
+            if self._is_output:
+                # As under `| head`. Windows reports a closed pipe as an invalid argument.
+                if error.errno in (errno.EPIPE, errno.EINVAL):
+                    sys.exit(1)
+                raise write_fault("the output", error) from None

@@ -1,4 +1,4 @@
-"""TOML as lecturers type it."""
+"""Reads TOML, and explains the slips that lecturers make in it."""
 
 import re
 import tomllib
@@ -25,7 +25,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """TOML reads a key such as step.slope as a table within a table."""
+    """The table with dotted keys, such as step.slope, in place of the tables within it."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
         flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}

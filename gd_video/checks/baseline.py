@@ -41,7 +41,7 @@ class Recording:
 
 
 def record(scene_class: type[Scene]) -> Recording:
-    """Always in English and the light theme, whose fonts and colours are the same on every machine."""
+    """Play the scene and sample it, in English and the light theme, which are the same on every machine."""
     with using(replace(Look(), seconds=current_look().seconds)):
         scene = storyboard(scene_class)
         beats = _named(
@@ -78,34 +78,10 @@ def record(scene_class: type[Scene]) -> Recording:
 def update_baseline(scene_class: type[Scene], folder: Path) -> None:
     recording = record(scene_class)
     outdated = set(_read(folder)["stills"]) if (folder / "frames.json").exists() else set()
-    folder.mkdir(parents=True, exist_ok=True)
     for name, still in recording.stills.items():
         save_still(still, _still_path(folder, name))
-    blocks, before = [], dict[str, Any]()
-    for name, sample in recording.samples.items():
-        changes = dict.fromkeys(sorted(before.keys() - sample.keys())) | {
-            k: v for k, v in sample.items() if before.get(k) != v
-        }
-        blocks.append(
-            f"{_line(name)}: {{\n"
-            + ",\n".join(f"  {_line(k)}: {_line(v)}" for k, v in changes.items())
-            + "\n}"
-        )
-        before = sample
-    head = {
-        "format": FORMAT,
-        "seconds": recording.seconds,
-        "wording": recording.wording,
-        "stills": list(recording.stills),
-    }
-    text = (
-        json.dumps(head, ensure_ascii=False, indent=2)[:-2]
-        + ',\n"samples": {\n'
-        + ",\n".join(blocks)
-        + "\n}}\n"
-    )
     with replacing(folder / "frames.json") as temporary:
-        temporary.write_text(text, "utf-8", newline="\n")
+        temporary.write_text(_as_json(recording), "utf-8", newline="\n")
     for name in outdated - recording.stills.keys():
         _still_path(folder, name).unlink(missing_ok=True)
 
@@ -145,6 +121,20 @@ def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
     return faults
 
 
+def _as_json(recording: Recording) -> str:
+    """The text of frames.json. Each shape has a line of its own, so that changes are easy to review."""
+    samples, before = [], dict[str, Any]()
+    for name, sample in recording.samples.items():
+        changes = dict.fromkeys(sorted(before.keys() - sample.keys()))
+        changes |= {key: value for key, value in sample.items() if before.get(key) != value}
+        lines = ",\n".join(f"  {_line(key)}: {_line(value)}" for key, value in changes.items())
+        samples.append(f"{_line(name)}: {{\n{lines}\n}}")
+        before = sample
+    head = {"format": FORMAT, "seconds": recording.seconds, "wording": recording.wording}
+    opening = json.dumps(head | {"stills": list(recording.stills)}, ensure_ascii=False, indent=2)
+    return opening.removesuffix("\n}") + ',\n"samples": {\n' + ",\n".join(samples) + "\n}}\n"
+
+
 def _read(folder: Path) -> dict[str, Any]:
     path = folder / "frames.json"
     try:
@@ -163,6 +153,7 @@ def _read(folder: Path) -> dict[str, Any]:
 
 
 def _differences(field: str, was: Any, now: Any, tolerance: float = 0.0) -> Iterator[str]:
+    """Describe each place where two JSON values differ by more than rounding."""
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _differences(
@@ -194,7 +185,7 @@ def _named(beats: list[Beat]) -> dict[str, Beat]:
 
 
 def _still_path(folder: Path, moment: str) -> Path:
-    """A literal caption may be long, and may hold anything."""
+    """The file for a moment's still. Its name may come from a literal caption, which may hold anything."""
     return folder / ("".join(c if c.isalnum() else "_" for c in moment)[-70:].strip("_") + ".png")
 
 

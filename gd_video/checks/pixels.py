@@ -21,21 +21,17 @@ def save_still(still: Image.Image, path: Path) -> None:
 
 
 def compare_still(still: Image.Image, path: Path) -> str | None:
-    """What is wrong, if anything. The old picture, the new and their difference go on one sheet."""
+    """Say how the still differs from the stored one, if it does, and save both with their difference."""
     try:
         with Image.open(path) as file:
-            stored = file.convert("RGB")
+            stored = file.convert("RGB").resize(still.size)
     except OSError:
         return f"the still {path} is missing or damaged"
-    difference = ImageChops.difference(stored.resize(still.size), still)
+    difference = ImageChops.difference(stored, still)
     tiles = np.asarray(difference.reduce(_TILE)).max(axis=2)
     if tiles.max() <= _TOLERANCE:
         return None
-    sheet = Image.fromarray(
-        np.vstack(
-            [np.asarray(part) for part in (stored.resize(still.size), still, ImageChops.invert(difference))]
-        )
-    )
+    sheet = Image.fromarray(np.vstack(list(map(np.asarray, (stored, still, ImageChops.invert(difference))))))
     target = DIFFS / f"{path.parent.name}-{path.name}"
     with replacing(target) as temporary:
         sheet.save(temporary, "PNG")

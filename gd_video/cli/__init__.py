@@ -16,7 +16,7 @@ from gd_video.cli.new import new
 from gd_video.cli.preview import preview
 from gd_video.cli.render import render
 from gd_video.cli.trace import trace
-from gd_video.streams import guarded_messages, guarded_output, use_utf8
+from gd_video.streams import guarded, use_utf8
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("list")(list_lessons)
@@ -46,9 +46,9 @@ def _without_command(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Exits with 2 and one message on bad input."""
+    """Run a command line, and exit. Bad input gives one message and status 2."""
     use_utf8()
-    with guarded_messages():
+    with guarded("stderr"):
         status = _run(arguments)
     sys.exit(status)
 
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _run(arguments: Sequence[str] | None) -> int:
     command = typer.main.get_command(app)
     try:
-        with guarded_output():
+        with guarded("stdout"):
             # Expanding wildcards, as is done for Windows by default, would turn x*y into file names.
             return command.main(arguments, "gd-video", standalone_mode=False, windows_expand_args=False) or 0
     except typer.TyperException as error:

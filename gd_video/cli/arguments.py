@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperOption
 
 from gd_core import InputError
 from gd_core.optimizers import OPTIMIZERS
-from gd_video.sources import Source, resolve
+from gd_video.sources import resolve
 
 Quality = StrEnum("Quality", "l m h p k")
 QualityOption = Annotated[
@@ -106,7 +106,9 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
         sources = resolve(names or [], given, as_flags=True)
         if len(sources) > 1 and not several:
             raise InputError(f"{command.__name__} takes one source, not {len(sources)}. Run it for each.")
-        _say_remarks(sources)
+        for source in sources:
+            for remark in source.remarks():
+                print(f"{source.name}: {remark}" if len(sources) > 1 else remark, file=sys.stderr)
         command(sources if several else sources[0], **values)
 
     argument = typer.Argument(metavar="SOURCE", help=_SOURCE_HELP)
@@ -119,9 +121,3 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
     resolving.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     resolving.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return resolving
-
-
-def _say_remarks(sources: list[Source]) -> None:
-    for source in sources:
-        for remark in source.remarks():
-            print(f"{source.name}: {remark}" if len(sources) > 1 else remark, file=sys.stderr)

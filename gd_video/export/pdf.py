@@ -54,9 +54,7 @@ def _compile(layout: str, deck: dict[str, Any], lessons: Sequence[Lesson], path:
     fonts = fonts_for(" ".join(dict.fromkeys(_strings(deck))), lessons[0].look.lang)
     markup = "".join((_HERE / f"{name}.typ").read_text("utf-8") for name in ("steps", layout))
     inputs = {"deck": json.dumps({**deck, "meanings": MEANINGS})}
-    pdf = fonts.compiler.compile(input=(fonts.rule + markup).encode(), sys_inputs=inputs, root=root)
-    assert isinstance(pdf, bytes)
-    path.write_bytes(pdf)
+    path.write_bytes(fonts.compile(markup, sys_inputs=inputs, root=root))
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -54,7 +54,7 @@ def write_powerpoint(title: str, lessons: Sequence[Lesson], path: Path) -> None:
 
 
 def _wide_deck(title: str, lang: str) -> Any:
-    """python-pptx starts from a 4:3 file of its own."""
+    """An empty 16:9 deck, made from the 4:3 file that python-pptx starts with."""
     deck: Any = Presentation()
     for sheet in (deck.slide_master, *deck.slide_layouts):
         for attribute, tag in (("x", "off"), ("cx", "ext")):
@@ -95,7 +95,7 @@ def _section_list(deck: Any) -> Any:
 
 
 def _add_video(page: Any, slide: Slide, description: str) -> None:
-    """Not `add_movie`, which searches the whole file four times for each video."""
+    """Fill the page with the video. `add_movie` would search the whole file four times for each."""
     assert slide.video
     video, poster = (
         Part(
@@ -119,7 +119,7 @@ def _add_video(page: Any, slide: Slide, description: str) -> None:
 
 
 def _write(frame: Any, lines: Sequence[str], lesson: Lesson, size: int) -> None:
-    """The language picks the region's own glyph forms."""
+    """Put text in a frame, tagged with its language so that it gets the region's own glyph forms."""
     frame.text = "\n".join(lines)
     for run in (run for paragraph in frame.paragraphs for run in paragraph.runs):
         run.font.size = size

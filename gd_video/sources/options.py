@@ -113,7 +113,7 @@ Text = Annotated[str, BeforeValidator(_text)]
 
 
 class Options(BaseModel):
-    """`start=[1, 2]` is two starts if f has one variable, and one start if it has two."""
+    """Every option. `start=[1, 2]` is two starts if f has one variable, and one start if it has two."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
 
@@ -157,7 +157,7 @@ class Options(BaseModel):
 
     @classmethod
     def checked(cls, values: Mapping[str, Any], *, as_flags: bool = False) -> Self:
-        """Messages spell a key as --lr if `as_flags`, and otherwise as lr."""
+        """Validate the values. A refusal spells a key as --lr if `as_flags`, and otherwise as lr."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:

@@ -10,23 +10,25 @@ from types import ModuleType
 
 # A scene may lie in a checkout of one of these, or beside the script that is running.
 _KEPT = {"__main__", "__mp_main__", "gd_core", "gd_scenes", "gd_video", "manim"}
-# What the last scene brought onto the path. It stays until the next, since `construct` may import too.
-_lent: list[str] = []
+# What the last scene added to sys.path. It stays until the next, since `construct` may import too.
+_added_paths: list[str] = []
 
 
 @contextmanager
 def fresh_helpers(folder: Path) -> Iterator[None]:
     """Let the scene that is run in this block import its neighbours, as they now stand on disk."""
-    _forget_modules_in({folder, Path.cwd(), *(Path(entry).resolve() for entry in _lent)})
+    _forget_modules_in({folder, Path.cwd(), *(Path(entry).resolve() for entry in _added_paths)})
     # Another scene's folder may have a module of the same name.
-    sys.path[:] = [entry for entry in sys.path if entry not in _lent]
+    sys.path[:] = [entry for entry in sys.path if entry not in _added_paths]
     before = set(sys.path)
     if str(folder) not in before:
         sys.path.append(str(folder))
     try:
         yield
     finally:
-        _lent[:] = [entry for entry in sys.path if entry not in before and not _holds_packages(Path(entry))]
+        _added_paths[:] = [
+            entry for entry in sys.path if entry not in before and not _holds_packages(Path(entry))
+        ]
 
 
 def _forget_modules_in(folders: set[Path]) -> None:

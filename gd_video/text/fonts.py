@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import typst
 
@@ -38,15 +38,21 @@ _OTHER_FONT = "fonts-noto-core", "font-gnu-unifont", "the Noto font for its scri
 
 
 class Fonts(NamedTuple):
-    """`rule` is Typst markup, to go before the text. The compiler is shared: give it `input=` each time."""
+    """A Typst compiler that has the fonts, and the `rule` of markup that selects them."""
 
     compiler: "typst.Compiler"
     rule: str
 
+    def compile(self, markup: str, **options: Any) -> bytes:
+        """Typeset a document in these fonts. The options are Typst's, such as `format="svg"`."""
+        document = self.compiler.compile(input=(self.rule + markup).encode(), **options)
+        assert isinstance(document, bytes)
+        return document
+
 
 @lru_cache(maxsize=1024)
 def fonts_for(text: str, lang: str = "en") -> Fonts:
-    """Refuses text that no font can draw. `text` may be all the words of a document."""
+    """Find fonts that draw all of `text`, which may be a whole document's words, or refuse it."""
     text = " ".join(text.split())
     if stray := next((c for c in text if unicodedata.category(c) in ("Cc", "Cs")), None):
         raise InputError(f"{text[:40]!r} has the unprintable character U+{ord(stray):04X}. Type it again.")
@@ -82,7 +88,7 @@ def _system() -> tuple["typst.Compiler", frozenset[str]]:
 
 
 def _language_rule(lang: str) -> str:
-    """It chooses the direction, the glyph forms and where lines may break."""
+    """Markup that sets the language, and so the direction, the glyph forms and where lines may break."""
     language, *rest = lang.split("-")
     region = "".join([f', region: "{part}"' for part in rest if len(part) == 2][:1])
     return f'#set text(lang: "{language}"{region})\n'
@@ -103,7 +109,7 @@ def _system_rule(text: str, lang: str, installed: frozenset[str]) -> str:
 
 
 def _cjk_language_of(text: str) -> str:
-    """For a title or a column's name in a clip of another language. Big5 has no simplified characters."""
+    """Guess the language of a title or a column's name. Big5 has no simplified characters."""
     if re.search("[\u3041-\u30fa]", text):
         return "ja"
     if re.search("[\uac00-\ud7af]", text):
@@ -114,7 +120,7 @@ def _cjk_language_of(text: str) -> str:
 
 
 def _draws(fonts: Fonts, text: str, fonts_of_boxes: Sequence[str] = ()) -> bool:
-    """Typst draws a box without a word, so set some on purpose and look for their glyphs in the text."""
+    """Whether the fonts have every character. Typst would silently draw a box, so look for that glyph."""
     boxes: set[str] = set()
     for family, sample in ((_LATIN, _IN_NO_FONT), *((family, text) for family in fonts_of_boxes)):
         boxes |= _glyphs(_svg(fonts._replace(rule=f'#set text(font: "{family}", fallback: false)\n'), sample))
@@ -124,10 +130,7 @@ def _draws(fonts: Fonts, text: str, fonts_of_boxes: Sequence[str] = ()) -> bool:
 
 def _svg(fonts: Fonts, text: str) -> str:
     escaped = "".join(f"\\u{{{ord(character):x}}}" for character in text)
-    source = f'#set page(width: auto, height: auto)\n{fonts.rule}#"{escaped}"'
-    svg = fonts.compiler.compile(input=source.encode(), format="svg")
-    assert isinstance(svg, bytes)
-    return svg.decode()
+    return fonts.compile(f'#set page(width: auto, height: auto)\n#"{escaped}"', format="svg").decode()
 
 
 def _glyphs(svg: str) -> set[str]:

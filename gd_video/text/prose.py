@@ -21,13 +21,13 @@ def is_question(words: str) -> bool:
 
 
 def tidied(words: str) -> str:
-    """On one line, with no break to be made inside a relation or between a number and its counter."""
+    """The words on one line, with no-break spaces in a relation, and between a number and its counter."""
     words = re.sub(" ([=<>×]) ", "\u00a0\\1\u00a0", " ".join(words.split()))
     return re.sub(r"(?<=第) (?=\d)|(?<=\d) (?=[步倍個个筆条])", "\u00a0", words)
 
 
 def split_variables(words: str, lang: str) -> list[str]:
-    """Words and variables in turn, starting with words."""
+    """Split the text into words and variables in turn, starting with words."""
     anywhere = lang.partition("-")[0] in _NO_WORDS_OF_ONE_LETTER
     parts, done = [], 0
     for match in _PIECE.finditer(words):

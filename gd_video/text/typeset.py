@@ -35,7 +35,7 @@ _RAISED_RUN = re.compile(f"([{SUPERSCRIPTS}]+)")
 
 
 class Glyph(NamedTuple):
-    """`outline` is cubic Béziers, four points each, about the glyph's own origin."""
+    """One glyph in its place. `outline` is cubic Béziers, four points each, about its own origin."""
 
     identity: str
     outline: Array
@@ -79,7 +79,7 @@ def maths_source(maths: Maths) -> str:
 
 @lru_cache(maxsize=512)
 def set_maths(maths: Maths, wrap: float | None = None) -> Setting:
-    """With `wrap`, a formula wider than that breaks at its operators."""
+    """Typeset a formula. If it is wider than `wrap`, it breaks at its operators."""
     source = maths_source(maths)
     fonts = fonts_for(source)
     if wrap is not None and set_maths(maths).width > wrap:
@@ -89,7 +89,7 @@ def set_maths(maths: Maths, wrap: float | None = None) -> Setting:
 
 @lru_cache(maxsize=512)
 def set_words(words: str, lang: str, *, bold: bool = False, wrap: float | None = None) -> Setting:
-    """With `wrap`, words wider than that are centred on even lines. Lone letters are variables."""
+    """Typeset words, with lone letters as variables. If wider than `wrap`, they are centred on two lines."""
     words, fonts = tidied(words), fonts_for(words, lang)
     style, body = f"#set text(weight: {700 if bold else 400})\n", _words_source(words, lang)
     line = _compiled(f"{style}{_MARK_ORIGIN}{body}", fonts)
@@ -118,7 +118,7 @@ def _words_source(words: str, lang: str) -> str:
 
 @lru_cache(maxsize=1024)
 def set_number(text: str) -> Setting:
-    """A number from cached glyphs, with no call to Typst."""
+    """Typeset a number from cached glyphs, with no call to Typst."""
     glyphs: list[Glyph] = []
     x = 0.0
     for character in text:
@@ -147,9 +147,7 @@ def _number_source(text: str) -> str:
 
 
 def _compiled(body: str, fonts: Fonts) -> Setting:
-    svg = fonts.compiler.compile(input=(_PREAMBLE + fonts.rule + body).encode(), format="svg")
-    assert isinstance(svg, bytes)
-    root = ElementTree.fromstring(svg)
+    root = ElementTree.fromstring(fonts.compile(_PREAMBLE + body, format="svg"))
     symbols = {f"#{symbol.get('id')}": symbol[0].get("d", "") for symbol in root.iterfind(".//{*}symbol")}
     glyphs, origin = [], 0.0
     for element, x, y in _placed(root, 0, 0):

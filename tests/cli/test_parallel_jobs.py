@@ -31,13 +31,29 @@ def test_results_keep_their_order_and_come_from_two_other_processes():
     assert [fraction for index, fraction in seen if index == 3] == [0, 0.5, 1]
 
 
+def endless(report):
+    with replacing("clip.mp4") as temporary:
+        temporary.write_text("half")
+        if report:
+            report(0.5)
+        time.sleep(600)
+
+
+def test_ctrl_c_stops_every_job_and_leaves_no_file():
+    writing = set()
+
+    def watch(index, fraction):
+        writing.update([index] if fraction else [])
+        if len(writing) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs([endless] * 3, watch)
+    assert list(Path().iterdir()) == []
+
+
 def test_a_failure_stops_the_other_job_and_leaves_its_earlier_file():
     Path("clip.mp4").write_text("earlier")
-
-    def endless(report):
-        with replacing("clip.mp4") as temporary:
-            temporary.write_text("half")
-            time.sleep(600)
 
     def failing(report):
         while not list(Path().glob(".*.part.mp4")):
