@@ -5,18 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gd_core import Trace
-from gd_core.data.batches import Batches
-from gd_core.data.dataset import Dataset
+from gd_core.data.batches import Fit
 
 View = Literal["contour", "surface"]
-
-
-@dataclass(frozen=True)
-class Fit:
-    """The rows that the runs fit (standardised already, if asked), and any batches that all runs share."""
-
-    dataset: Dataset
-    batches: Batches | None = None
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gd_video.clip import animate
-    from gd_video.picture import ContourBoard, CurveBoard, SurfaceBoard
+    from gd_video.mobject import Board, ContourBoard, CurveBoard, FitBoard, SurfaceBoard
     from gd_video.scene import LectureScene
 
-__all__ = ["ContourBoard", "CurveBoard", "LectureScene", "SurfaceBoard", "animate"]
+__all__ = ["Board", "ContourBoard", "CurveBoard", "FitBoard", "LectureScene", "SurfaceBoard", "animate"]
 
 # Imported on first use, since importing Manim takes longer than most commands do.
-_HOMES = {
-    "ContourBoard": "picture",
-    "CurveBoard": "picture",
-    "SurfaceBoard": "picture",
-    "LectureScene": "scene",
-    "animate": "clip",
-}
+_HOMES = dict.fromkeys(__all__, "mobject") | {"LectureScene": "scene", "animate": "clip"}
 
 # Hidden from mypy, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:

@@ -17,6 +17,8 @@ class Look:
     words: Path | None = None
     captions: bool = True
     seconds: float | None = None
+    #: The text of the playing scene's own words file.
+    lesson_words: str = ""
 
     @classmethod
     def from_environment(cls) -> "Look":
@@ -38,7 +40,7 @@ def current_look() -> Look:
 
 @contextmanager
 def using(look: Look) -> Iterator[None]:
-    """Scenes and views that are made and played inside this block take the look."""
+    """Scenes and boards that are made and played inside this block take the look."""
     token = _chosen.set(look)
     try:
         yield

@@ -5,22 +5,23 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from manim import ManimColor, Scene, config
 
 from gd_core.errors import InputError
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.trace import Trace
-from gd_video.look import current_look
-from gd_video.picture import Board, RunBoard
+from gd_video.look import current_look, using
+from gd_video.mobject import Page
+from gd_video.picture.board import Board
 from gd_video.picture.notation import optimizer_name, rate_of
-from gd_video.picture.page import Page
+from gd_video.picture.run_board import RunBoard
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
 from gd_video.text.prose import is_question
-from gd_video.text.words import catalogue
+from gd_video.text.words import current_catalogue, words_beside
 
 SceneT = TypeVar("SceneT", bound=Scene)
 
@@ -62,7 +63,7 @@ class LectureScene(FastScene):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.look = current_look()
+        self.look = replace(current_look(), lesson_words=words_beside(self.construct.__code__.co_filename))
         self.heading = type(self).__name__
         self.beats: list[Beat] = []
         self._runs: dict[Board, tuple[Trace, ...]] = {}
@@ -87,16 +88,24 @@ class LectureScene(FastScene):
 
     def add(self, *mobjects: Any) -> Any:
         for board in boards_in(mobjects):
-            if isinstance(board, RunBoard):
-                self._runs.setdefault(board, board.runs)
+            self._runs.setdefault(board, board.runs)
             if self._page:
-                board.turn(**{"fade:paper": 0.0})
+                board.hide("paper")
         return super().add(*mobjects)
 
+    if TYPE_CHECKING:
+        # Stories know boards and moves by their own classes, which do not mention Manim.
+        def play(self, *moves: Any, **options: Any) -> None: ...
+        def remove(self, *mobjects: Any) -> Any: ...
+
+    def render(self, preview: bool = False) -> bool:
+        with using(self.look):
+            return super().render(preview)
+
     def title(self, title: str | Phrase, *problem: Maths | Phrase, **values: Any) -> None:
-        """A catalogue key or literal text. Beside it stands the problem, by default the board's."""
+        """Show a title, which is a key or literal text, and the problem, by default the board's."""
         phrase = _phrase(title, values)
-        self.heading = self._say(phrase)
+        self.heading = current_catalogue().say(phrase)
         boards = [board for board in self.boards if isinstance(board, RunBoard)]
         stated = problem or (_problem_of(boards[0]) if boards else ())
         self._open_page().put_heading(phrase, [part for part in stated if part != phrase])
@@ -121,7 +130,7 @@ class LectureScene(FastScene):
         key = phrase.text
         if (own := self.own_caption(key)) is not None:
             phrase = Verbatim(own, **dict(phrase.values))
-        beat = Beat(key, self._say(phrase), dict(phrase.values), self.time)
+        beat = Beat(key, current_catalogue().say(phrase), dict(phrase.values), self.time)
         page = self._open_page()
         asked = bool(self.beats) and is_question(self.beats[-1].caption)
         self.next_section(key)
@@ -146,7 +155,7 @@ class LectureScene(FastScene):
         beat.end = self.time
 
     def tear_down(self) -> None:
-        """A reworded caption that no beat took is probably misspelt, and must not pass in silence."""
+        """Refuse a reworded caption that no beat took, since its key is probably misspelt."""
         keys = {name for beat in self.beats for name in _names_of(beat.key)}
         if (unused := self.captions.keys() - keys) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
@@ -162,7 +171,7 @@ class LectureScene(FastScene):
         return animations
 
     def _show_caption(self, caption: Phrase) -> float:
-        """Returns when it appeared."""
+        """Fade a caption in, and give the time at which it began to appear."""
         page, fading = self._open_page(), self.time > 0
         if self.look.captions:
             page.put_caption(caption, hidden=fading)
@@ -171,15 +180,12 @@ class LectureScene(FastScene):
             self.play(page.fade_caption(1))
         return shown
 
-    def _say(self, phrase: Phrase) -> str:
-        return catalogue(self.look.lang, self.look.words).say(phrase)
-
     def _open_page(self) -> Page:
         if self._page is None:
             self._page, self.exact_timing = Page(), True
             self.camera.background_color = ManimColor(self._page.theme.rgb("paper"))  # type: ignore[union-attr]
             for board in self.boards:
-                board.turn(**{"fade:paper": 0.0})
+                board.hide("paper")
         if self._page not in self.mobjects:
             self.bring_to_back(self._page)
         return self._page

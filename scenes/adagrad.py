@@ -1,18 +1,17 @@
 from gd_core import descend
-from gd_core.facts.step_parts import own_rates
 from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.adagrad import first_rate, first_step, mark_fall, own_rates, show_legs, show_rates
 from gd_video import LectureScene
-from gd_video.picture.guides import STEP_GAUGE, show_gauges
-from gd_video.picture.lessons.adagrad import first_rate, first_step, mark_fall, show_legs, show_rates
-from gd_video.picture.lessons.thin_valley import ValleyBoard
-from gd_video.stories.lessons.thin_valley import (
+from gd_video.picture import STEP_GAUGE
+from gd_video.stories import (
+    ValleyBoard,
     back_to_start,
     count_steps,
-    is_valley_story,
     rejoin,
+    require_valley,
+    run_on,
     show_plain_descent,
 )
-from gd_video.stories.running import run_on
 
 ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
 
@@ -27,29 +26,30 @@ class Adagrad(LectureScene):
     def construct(self) -> None:
         own = descend("x^2 + 100y^2", start=(-10, 3), lr=2, steps=40, optimizer="adagrad")
         plain = descend("x^2 + 100y^2", start=(-10, 3), lr=0.009, steps=40)
+        require_valley(self, own, plain, "adagrad")
         self.add(board := ValleyBoard(own, plain))
-        if not is_valley_story(self, board, "adagrad"):
-            return
         self.title("adagrad.title", board.notation.definition)
         (x, y), rates = board.objective.variables, own_rates(own)
 
         show_plain_descent(self, board, "adagrad.question")
         with self.beat("adagrad.idea"):
             back_to_start(self, board)
-            self.play(board.write("rule", rule('eta_t / "rms"'), 0.4))
+            self.play(board.write("rule", rule('eta_t / "rms"')))
             self.play(
-                board.write("key_w", Phrase("adagrad.parameter", x=x, y=y), 8.2, colour="ball"),
-                board.write("key_g", Phrase("adagrad.slope"), 9.2, colour="slope"),
+                board.write("key_w", Phrase("adagrad.parameter", x=x, y=y), paragraph=True, colour="ball"),
+                board.write("key_g", Phrase("adagrad.slope"), colour="slope"),
             )
             self.wait(1.6)
             self.play(
-                board.write("decay", f"eta_t = display(eta / {FADING})", 2.7),
-                board.write("key_t", Phrase("adagrad.step"), 11.2, colour="run3"),
+                board.write("decay", f"eta_t = display(eta / {FADING})", before="key_w"),
+                board.write("key_t", Phrase("adagrad.step"), colour="run3"),
             )
             self.wait(1.6)
             self.play(
-                board.write("spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', 5.2),
-                board.write("key_sum", Phrase("adagrad.sum"), 10.2),
+                board.write(
+                    "spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', before="key_w"
+                ),
+                board.write("key_sum", Phrase("adagrad.sum")),
             )
             self.wait(1.4)
         with self.beat("adagrad.cancel"):
@@ -59,14 +59,16 @@ class Adagrad(LectureScene):
             self.wait(2.4)
             self.play(
                 board.write("rule", rule(f"eta / {ROOT}")),
-                board.fade_out("panel.decay", "panel.spread", "panel.key_t"),
+                board.panel.clear("decay", "spread", "key_t"),
             )
 
         with self.beat("adagrad.first", x=x, y=y, times=abs(own.gradients[0, 1] / own.gradients[0, 0])):
-            self.play(board.draw_tangent(), board.write("rate", Maths("eta = {lr}", lr=own.lr), 2.4))
+            self.play(
+                board.draw_tangent(), board.write("rate", Maths("eta = {lr}", lr=own.lr), before="key_w")
+            )
             self.play(board.label_slope())
             for axis in (0, 1):
-                self.play(board.write(f"first{axis}", first_rate(board, axis), 4.1 + 2.1 * axis))
+                self.play(board.write(f"first{axis}", first_rate(board, axis), before="key_w"))
         with self.answer("adagrad.even"):
             self.play(*(board.write(f"first{axis}", first_step(board, axis)) for axis in (0, 1)))
             self.play(board.show_stride(), board.clear_notes(), board.to(0.4, slope=0.0))
@@ -75,7 +77,7 @@ class Adagrad(LectureScene):
         with self.beat("valley.race"):
             self.play(board.clear_notes("panel.first", "panel.key"), board.to(0.4, slope=0.0))
             rejoin(self, board)
-            self.play(show_rates(board), show_gauges(board, "step", 3.4, STEP_GAUGE))
+            self.play(show_rates(board), board.panel.show_gauges("step", STEP_GAUGE))
             run_on(self, board, seconds=5)
         count_steps(self, board)
         with self.beat("adagrad.slows", x=x, first=rates[0, 0], last=rates[-1, 0]):

@@ -1,13 +1,17 @@
 import numpy as np
 
 from gd_core import descend
-from gd_core.facts.best_step import sections_of
-from gd_core.facts.step_parts import adagrad_share, root_sum_square
 from gd_core.frames.text import Maths
-from gd_core.problem import Problem
+from gd_scenes.pictures.best_step import (
+    BOWLS,
+    CasesBoard,
+    adagrad_share,
+    root_sum_square,
+    sections_of,
+    terms_of,
+)
 from gd_video import LectureScene
-from gd_video.picture.lessons.best_step import BOWLS, ROWS, CasesBoard, terms_of
-from gd_video.stories.own import tell
+from gd_video.stories import require
 
 HISTORIES = (0.001, 0.001, 0.003, 0.002), (10.8, 20.9, 31.7, 12.1)
 LATEST = 0.1
@@ -22,12 +26,8 @@ class BestStep(LectureScene):
 
     def construct(self) -> None:
         run = descend("0.25w₁² + 4w₂²", start=(-4, -1), lr=1, steps=1, optimizer="newton")
-        sections = sections_of(run)
-        if sections is None:  # These numbers tell another story.
-            tell(self, Problem((run,)))
-            return
-
-        self.add(board := CasesBoard(sections, run.objective))
+        sections = require(self, sections_of(run), run)
+        self.add(board := CasesBoard(sections, run))
         self.title("best_step.title")
         with self.beat("best_step.question"):
             self.play(board.to(0.8, slope=1.0))
@@ -42,16 +42,19 @@ class BestStep(LectureScene):
             self.play(*board.label_curvatures())
         with self.beat("best_step.derive"):
             self.play(board.fade_out("bowl0.next", "bowl1.next"))
-            self.play(board.write("rule", "slope(abs(f')) = rim(f'') dot ball(abs(Delta w))", 0.4))
+            self.play(board.write("rule", "slope(abs(f')) = rim(f'') dot ball(abs(Delta w))"))
             for case, s in enumerate(sections):
                 line = Maths("slope({g}) = rim({c}) dot ball({step})", **terms_of(s))
-                self.play(board.write(f"case{case}", line, ROWS[case], source="rule"))
+                self.play(board.cases[case].write(f"case{case}", line, source="rule"))
             self.wait(1.6)
         with self.beat("best_step.lands"):
             solved = "ball({step}) = display(slope({g}) / rim({c}))"
             self.play(
                 board.write("rule", BEST),
-                *(board.write(f"case{i}", Maths(solved, **terms_of(s))) for i, s in enumerate(sections)),
+                *(
+                    board.cases[i].write(f"case{i}", Maths(solved, **terms_of(s)))
+                    for i, s in enumerate(sections)
+                ),
             )
             self.play(board.hop())
 
@@ -65,12 +68,12 @@ class BestStep(LectureScene):
             self.play(*board.show_samples(offsets))
             for case, root in enumerate(roots):
                 self.play(
-                    board.write(f"case{case}", Maths(f"{ROOT} approx {{root:3}}", root=root), ROWS[case])
+                    board.cases[case].write(f"case{case}", Maths(f"{ROOT} approx {{root:3}}", root=root))
                 )
         with self.beat("best_step.ratio", ratio=roots[1] / roots[0]):
             self.play(board.show_ratio(roots[1] / roots[0]))
         with self.beat("best_step.moral"):
-            self.play(board.fade_out(*BOWLS, *board.showing("panel.")))
+            self.play(board.fade_out(*BOWLS), board.panel.clear())
             self.play(board.set_side_by_side(BEST, ADAGRAD.replace(ROOT, "rim(sqrt(sum g^2))")))
         with self.beat("best_step.puzzle"):
             pass
@@ -86,8 +89,8 @@ class BestStep(LectureScene):
         with self.answer("best_step.contrast", first=shares[0], second=shares[1]):
             for case, history in enumerate(histories):
                 line = Maths(FILLED_IN, g=abs(LATEST), first=abs(history[0]))
-                self.play(board.write(f"case{case}", line, ROWS[case] - 0.4, source="rule"))
+                self.play(board.cases[case].write(f"case{case}", line, source="rule"))
                 result = Maths('"" approx ball({share:3} thin eta)', share=shares[case])
-                self.play(board.write(f"case{case}_result", result, ROWS[case] + 1.3))
+                self.play(board.cases[case].write(f"case{case}_result", result))
         with self.beat("best_step.closing"):
             pass

@@ -1,8 +1,13 @@
-from gd_core.facts.scaling import NEAR_ENOUGH, descend_until_near, has_arrived, independent_features
 from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.feature_scaling import (
+    NEAR_ENOUGH,
+    ScalingBoard,
+    descend_until_near,
+    has_arrived,
+    independent_features,
+)
 from gd_video import LectureScene
-from gd_video.picture.lessons.scaling import ScalingBoard
-from gd_video.stories.running import run_on
+from gd_video.stories import run_on
 
 
 class FeatureScaling(LectureScene):
@@ -47,7 +52,7 @@ class FeatureScaling(LectureScene):
             self.play(after.fade_in("plot"), before.fade_out("readouts", "panel.rate"))
             before.settle([before.appear(0)])
             after.settle([after.fade_in("plot.axes", "stretch")])
-            self.play(after.appear(), after.write("rule", Phrase("feature_scaling.centred"), 4.4))
+            self.play(after.appear(), after.write("rule", Phrase("feature_scaling.centred")))
             self.play(after.to(2.0, centred=1.0))
         with self.beat("feature_scaling.divide"):
             self.play(after.write("rule", Phrase("feature_scaling.scaled")))

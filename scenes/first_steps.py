@@ -1,10 +1,8 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
+from gd_scenes.pictures.first_steps import raise_table, show_table
 from gd_video import CurveBoard, LectureScene
-from gd_video.picture.table import show_table
-from gd_video.stories.running import run_on
-from gd_video.stories.steps import land, look_across, more_steps, predict, read_slope
-from gd_video.stories.verdict import verdict_caption
+from gd_video.stories import land, look_across, more_steps, predict, read_slope, run_on, verdict_caption
 
 
 class FirstSteps(LectureScene):
@@ -24,16 +22,17 @@ class FirstSteps(LectureScene):
             self.play(board.fade_out(*board.showing("plot.note_ghost", "plot.note_ways", "panel.way")))
             # The first step's numbers will take this line's place.
             self.play(
-                *board.show_rule(), board.write("sum0", Phrase("first_steps.gloss"), 1.2, colour="muted")
+                *board.arithmetic.show_rule(),
+                board.write("sum0", Phrase("first_steps.gloss"), colour="muted"),
             )
             self.wait(2)
-            self.play(show_table(board, first_row=4))
+            self.play(show_table(board))
         predict(self, board)
         land(self, board)
         more_steps(self, board, 2)
         with self.beat("first_steps.table"):
-            self.play(board.clear_arithmetic(), board.clear_notes())
-            self.play(board.to(0.6, table_row=1.3))
+            self.play(board.arithmetic.clear(), board.clear_notes())
+            self.play(raise_table(board))
             run_on(self, board, seconds=5)
         with self.beat(verdict_caption(board)):
             pass

@@ -1,12 +1,12 @@
 from gd_core import descend
-from gd_core.problem import Problem
+from gd_core.facts import first_step_within
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.learning_rates import MOST_CELLS, NEAR, GridBoard, rate_case
 from gd_video import LectureScene
-from gd_video.picture.arithmetic import one_line
-from gd_video.picture.guides import STEP_GAUGE, show_gauges
-from gd_video.picture.lessons.grid import MOST_CELLS, GridBoard
-from gd_video.stories.lessons.rates import advise, diagnose
-from gd_video.stories.own import tell
-from gd_video.stories.running import run_on
+from gd_video.picture import STEP_GAUGE, one_line
+from gd_video.stories import require, run_on, verdict_caption
+
+ADVICE = {"small": "raise", "right": "keep", "large": "lower", "huge": "lower"}
 
 
 class LearningRates(LectureScene):
@@ -14,32 +14,57 @@ class LearningRates(LectureScene):
 
     def construct(self) -> None:
         runs = [descend("0.1x^2 + sqrt(1 + x^2)", start=-5, lr=lr, steps=30) for lr in (0.05, 0.8, 4, 10.5)]
-        if not (1 < len(runs) <= MOST_CELLS and all(run.steps for run in runs)):
-            tell(self, Problem(tuple(runs)))
-            return
+        require(self, 1 < len(runs) <= MOST_CELLS and all(run.steps for run in runs), *runs)
         board = GridBoard(runs)
         self.add(board)
         self.title("learning_rates.title")
 
         x, slope = board.notation.position, board.notation.slope
-        board.settle([board.write("rule", f"{x} <- {x} - eta slope({slope})", 0)])
+        board.settle([board.write("rule", f"{x} <- {x} - eta slope({slope})")])
         with self.beat("learning_rates.question"):
             pass
         with self.beat("learning_rates.slope", slope=runs[0].gradients[0, 0]):
             self.play(board.draw_tangent())
             for index, run in enumerate(runs):
                 if line := one_line(run, 0, board.notation, index):
-                    self.play(board.write(f"sum{index}", line, 1.5 + 1.2 * index))
+                    self.play(board.write(f"sum{index}", line, paragraph=index == 0))
             self.play(board.show_stride())
             self.play(board.aim())
             self.play(board.hop())
         with self.beat("learning_rates.chart"):
-            self.play(board.fade_out(*board.showing("panel")))
-            self.play(board.show_tall_chart(), show_gauges(board, "step", 0, STEP_GAUGE))
+            self.play(board.panel.clear())
+            self.play(board.show_tall_chart(), board.panel.show_gauges("step", STEP_GAUGE))
             run_on(self, board)
 
         for index in range(len(runs)):
-            diagnose(self, board, index)
+            self.diagnose(board, index)
         with self.beat("learning_rates.moral"):
             self.play(*board.focus(None), board.frame_chart(None), board.follow_strays(0))
-            advise(self, board)
+            for index, run in enumerate(runs):
+                if case := rate_case(board, run):
+                    self.play(board.advise(index, Phrase(f"learning_rates.{ADVICE[case]}")))
+
+    def diagnose(self, board: GridBoard, index: int) -> None:
+        """Single out one run, and say what its rate was like if it is one of the four plain cases."""
+        run = board.runs[index]
+        case = rate_case(board, run)
+        caption = Phrase(
+            "verdict.named", name=board.readouts.names[index], verdict=verdict_caption(board, index)
+        )
+        if case:
+            caption = Phrase(
+                f"learning_rates.{case}",
+                steps=run.steps,
+                end=run.points[-1, 0],
+                other=run.points[-2, 0],
+                loss=run.losses[-1],
+                near=first_step_within(run, NEAR),
+                distance=NEAR,
+            )
+        with self.beat(caption):
+            self.play(*board.focus(index), board.frame_chart(index))
+            if index in board.strays:
+                self.play(board.follow_strays(board.last), run_time=1.6)
+                self.wait(1)
+            if case:
+                self.play(board.judge(index, Phrase(f"learning_rates.label_{case}")))

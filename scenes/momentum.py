@@ -1,18 +1,16 @@
 from gd_core import descend
-from gd_core.facts.step_parts import Pushes
-from gd_core.frames.text import Maths
+from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.momentum import CARRIED, FRESH, MomentumBoard, Pushes
 from gd_video import LectureScene
-from gd_video.picture.chart_marks import show_distances_to
-from gd_video.picture.lessons.momentum import CARRIED, FRESH, MomentumBoard
-from gd_video.stories.lessons.thin_valley import (
-    NEAR,
+from gd_video.stories import (
+    VALLEY_NEAR,
     back_to_start,
     count_steps,
-    is_valley_story,
     rejoin,
+    require_valley,
+    run_on,
     show_plain_descent,
 )
-from gd_video.stories.running import run_on
 
 
 class Momentum(LectureScene):
@@ -21,9 +19,8 @@ class Momentum(LectureScene):
     def construct(self) -> None:
         heavy = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=50, optimizer="momentum", beta=0.5)
         plain = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=50)
+        require_valley(self, heavy, plain, "momentum")
         self.add(board := MomentumBoard(heavy, plain))
-        if not is_valley_story(self, board, "momentum"):
-            return
         self.title("momentum.title", board.notation.definition)
         at, beta = f"ball({board.notation.position})", heavy.workings(0)[0].values["beta"]
         velocity = f'ball(v) <- {CARRIED}(beta v) {FRESH}("" - eta {board.notation.slope})'
@@ -33,8 +30,8 @@ class Momentum(LectureScene):
         with self.beat("momentum.rule", beta=beta):
             back_to_start(self, board)
             self.play(board.write("rule", velocity))
-            self.play(board.write("move", f"{at} <- {at} + ball(v)", 1))
-            self.play(board.write("rate", Maths("eta = {lr}, quad beta = {beta}", lr=heavy.lr, beta=beta), 2))
+            self.play(board.write("move", f"{at} <- {at} + ball(v)"))
+            self.play(board.write("rate", Maths("eta = {lr}, quad beta = {beta}", lr=heavy.lr, beta=beta)))
         with self.beat("momentum.first"):
             self.play(board.hop(1.4))
             self.play(board.label_velocity())
@@ -45,7 +42,7 @@ class Momentum(LectureScene):
             self.play(board.draw_fresh())
             self.play(board.label_fresh())
         with self.answer("momentum.cancel" if Pushes.at(heavy, 1).agree == (True, False) else "momentum.sum"):
-            self.play(board.write_sum(4.2))
+            self.play(board.write_sum())
             self.play(board.show_stride(), board.fade_out("plot.note_velocity"))
             self.play(board.hop(1.4))
         with self.beat("momentum.again"):
@@ -60,9 +57,9 @@ class Momentum(LectureScene):
             rejoin(self, board)
             self.play(
                 board.fade_in("readouts"),
-                show_distances_to(board, plain.outcome.limit or (), NEAR),
+                board.show_distances_to(plain.outcome.limit or (), VALLEY_NEAR, Phrase("momentum.chart")),
                 board.draw_tangent(),
             )
             run_on(self, board, seconds=4.4)
         with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
-            self.play(board.write("velocity", velocity, max(4.4, board.readouts.rows + 0.1)))
+            self.play(board.write("velocity", velocity))

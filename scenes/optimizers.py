@@ -1,10 +1,7 @@
-from gd_core.facts.step_parts import is_stunted
-from gd_core.facts.tuning import Trials, leader
 from gd_core.frames.text import Phrase
+from gd_scenes.pictures.optimizers import RaceBoard, Trials, TrialsGrid, is_held_back_by_first_slopes, leader
 from gd_video import LectureScene
-from gd_video.picture.lessons.race import RaceBoard
-from gd_video.picture.lessons.trials import TrialsGrid
-from gd_video.picture.notation import optimizer_name
+from gd_video.picture import optimizer_name
 
 FAMILIES = {"one_rate": ("gd", "momentum", "nesterov"), "own_rates": ("adagrad", "rmsprop", "adam")}
 
@@ -32,11 +29,11 @@ class Optimizers(LectureScene):
                 with self.beat(f"optimizers.{family}"):
                     if not board.showing("rows"):
                         self.play(board.fade_out("plot", "entrants"))
-                        self.play(board.fade_in("rows"), grid.name_gaits())
+                        self.play(board.fade_in("rows"), grid.name_steady_steps())
                     self.play(*grid.light(family, members))
                     for index in members:
                         self.play(grid.describe(index, Phrase(f"optimizers.{runs[index].optimizer.name}")))
-                        self.play(grid.show_gait(index))
+                        self.play(grid.show_steady_steps(index))
         with self.beat("optimizers.grid"):
             self.play(board.fade_out("plot", "entrants", *board.showing("rule", "band")))
             self.play(board.fade_in("grid", "rows"))
@@ -60,7 +57,7 @@ class Optimizers(LectureScene):
         with self.beat("optimizers.winner", name=optimizer_name(runs[winner]), loss=runs[winner].losses[-1]):
             self.play(*board.spotlight([winner]), board.mark_winner(winner))
         for loser in sorted(board.order, key=lambda index: -runs[index].losses[-1])[:2]:
-            if is_stunted(runs[loser]):
+            if is_held_back_by_first_slopes(runs[loser]):
                 with self.beat(f"optimizers.{runs[loser].optimizer.name}_trails"):
                     self.play(*board.spotlight([loser]))
         with self.beat("optimizers.moral"):

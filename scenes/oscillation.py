@@ -1,8 +1,15 @@
 from gd_core import descend
 from gd_video import CurveBoard, LectureScene
-from gd_video.stories.running import run_to_end
-from gd_video.stories.steps import explain_step, introduce, more_steps, show_mirror
-from gd_video.stories.verdict import explain_factor, give_verdict, title_for
+from gd_video.stories import (
+    explain_factor,
+    explain_step,
+    give_verdict,
+    introduce,
+    more_steps,
+    run_to_end,
+    show_mirror,
+    title_for,
+)
 
 
 class Oscillation(LectureScene):

@@ -1,13 +1,10 @@
 from gd_core import descend
-from gd_core.data.examples import noisy_line
-from gd_core.data.fit import mean_squared_error
-from gd_core.facts.fitting import has_fitted
-from gd_core.facts.runs import change
+from gd_core.data import mean_squared_error, noisy_line
+from gd_core.facts import change, has_fitted
 from gd_core.frames.text import Maths
+from gd_scenes.pictures.regression import RegressionBoard
 from gd_video import LectureScene
-from gd_video.picture.lessons.regression import RegressionBoard
-from gd_video.stories.fit import ending, show_best
-from gd_video.stories.running import make_room, run_on
+from gd_video.stories import ending, make_room, run_on, show_best
 
 ERROR = "ball(b + w x_i) - y_i"
 LOSS = f"curve(L) = display(1/n sum_i) ({ERROR})^2"
@@ -29,21 +26,22 @@ class Regression(LectureScene):
         board = RegressionBoard(run, data)
         self.add(board)
         self.title("regression.title", Maths("y = b + w x"))
+        below = board.sums
         start, gradient = run.points[0], run.gradients[0]
 
-        board.settle([board.write("line", Maths("ball((b, w)) = {at}", at=start), 1)])
+        board.settle([board.write("line", Maths("ball((b, w)) = {at}", at=start))])
         with self.beat("regression.question", rows=len(data)):
             pass
         with self.beat("regression.errors"):
-            self.play(board.to(1.2, errors=1.0), board.write("loss", ERROR, 3.4))
+            self.play(board.to(1.2, errors=1.0), board.write("loss", ERROR, paragraph=True))
         with self.beat("regression.squares"):
             self.play(board.to(1.6, squares=1.0), board.write("loss", f"({ERROR})^2"))
         with self.beat("regression.mean", loss=run.losses[0]):
             self.play(board.write("loss", LOSS))
 
         with self.beat("regression.plane"):
-            self.play(board.fade_out("panel.line"), board.make_way())
-            self.play(board.state("loss", LOSS, 0), run_time=0.6)
+            self.play(board.panel.clear("line"), board.make_way())
+            self.play(below.write("loss", LOSS), run_time=0.6)
             self.play(board.fade_in("plot"), board.show_live_loss())
         with self.beat("regression.lift"):
             self.play(board.sway(0))
@@ -52,26 +50,26 @@ class Regression(LectureScene):
 
         with self.beat("regression.by_b"):
             self.play(board.fade_out("live"))
-            self.play(board.state("loss", BY_B, 0))
-            self.play(board.state("loss", Maths(BY_B + RESULT, g=gradient[0]), 0), board.show_partial(0))
+            self.play(below.write("loss", BY_B))
+            self.play(below.write("loss", Maths(BY_B + RESULT, g=gradient[0])), board.show_partial(0))
         with self.beat("regression.by_w"):
-            self.play(board.state("by_w", BY_W, 1, source="loss"))
-            self.play(board.state("by_w", Maths(BY_W + RESULT, g=gradient[1]), 1), board.show_partial(1))
+            self.play(below.write("by_w", BY_W, source="loss"))
+            self.play(below.write("by_w", Maths(BY_W + RESULT, g=gradient[1])), board.show_partial(1))
         with self.beat("regression.gradient"):
-            self.play(board.draw_tangent(), board.fade_out("panel.loss", "panel.by_w"))
-            self.play(board.state("gradient", Maths(GRADIENT + RESULT, g=gradient), 0))
+            self.play(board.draw_tangent(), below.clear())
+            self.play(below.write("gradient", Maths(GRADIENT + RESULT, g=gradient)))
         with self.beat("regression.predict", lr=run.lr):
             self.play(board.clear_notes("panel.gradient"))
-            self.play(board.state("gradient", RULE, 0))
+            self.play(below.write("gradient", RULE))
             self.wait(1.0)
             numbers = {"at": start, "lr": run.lr, "g": gradient, "next": start - run.lr * gradient}
-            self.play(board.state("rule", Maths(STEP, **numbers), 1))
-            self.play(board.state("rule", Maths(STEP + LANDING, **numbers), 1), board.show_stride())
+            self.play(below.write("rule", Maths(STEP, **numbers)))
+            self.play(below.write("rule", Maths(STEP + LANDING, **numbers)), board.show_stride())
             self.wait(1.0)
 
         before, after = run.losses[[0, min(1, run.steps)]]
         with self.answer(f"regression.{change(before, after)}", before=before, after=after):
-            self.play(board.fade_out("panel.gradient", "panel.rule"))
+            self.play(below.clear())
             self.play(board.fade_in("readouts"), board.show_loss())
             make_room(self, board, 1)
             self.play(board.hop(2.0))

@@ -1,12 +1,9 @@
 from gd_core import descend
-from gd_core.facts.saddles import Parting
-from gd_core.frames.chart import Chart, distance_chart
+from gd_core.frames import Chart, distance_chart
 from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.saddle import WAYS, Parting, SaddleBoard
 from gd_video import LectureScene
-from gd_video.picture.lessons.saddle import WAYS, SaddleBoard
-from gd_video.picture.surface import SurfaceBoard
-from gd_video.stories.compare import compare
-from gd_video.stories.running import run_on
+from gd_video.stories import require, run_on
 
 
 class Saddle(LectureScene):
@@ -16,19 +13,13 @@ class Saddle(LectureScene):
         stays = descend("x^2 - y^2", start=(-2, 0), lr=0.1, steps=40)
         leaves = descend("x^2 - y^2", start=(-2, 0.001), lr=0.1, steps=40)
 
-        parting = Parting.of(stays, leaves)
-        if parting is None:  # These numbers tell another story.
-            self.add(plain := SurfaceBoard([stays, leaves]))
-            self.title("title.compared")
-            compare(self, plain)
-            return
-
+        parting = require(self, Parting.of(stays, leaves), stays, leaves, view="surface")
         self.add(board := SaddleBoard(parting))
         self.title("saddle.title")
         x, y = board.objective.variables
         level = Maths(f"slope({board.notation.slope}{{at}}) = slope((0, 0))", at=parting.saddle)
 
-        board.settle([board.write("level", level, 0)])
+        board.settle([board.write("level", level)])
         with self.beat("saddle.question", at=parting.saddle):
             self.play(board.look_round(4.5))
         with self.answer("saddle.shape", x=x, y=y):
@@ -36,8 +27,8 @@ class Saddle(LectureScene):
                 bend = Phrase(("saddle.up", "saddle.down")[axis], variable=name)
                 self.play(
                     board.draw_slice(axis),
-                    board.write(f"bend{axis}", bend, 1.8 + 4.6 * axis, colour=WAYS[axis]),
-                    board.draw_profile(axis, 3.7 + 4.7 * axis),
+                    board.write(f"bend{axis}", bend, paragraph=True, colour=WAYS[axis]),
+                    board.draw_profile(axis),
                 )
 
         with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
@@ -59,11 +50,9 @@ class Saddle(LectureScene):
             values = {"centre": centre, "lr": stays.lr, "c": parting.curvatures[axis], "factor": factor}
             with self.beat(("saddle.inwards", "saddle.outwards")[axis], variable=(x, y)[axis], factor=factor):
                 rule = Maths(f"{away} <- {away} - {{lr}} dot slope({{c:()}} {offset})", **values)
-                self.play(board.write(f"rule{axis}", rule, 2.4 * axis))
+                self.play(board.write(f"rule{axis}", rule, paragraph=True))
                 result = Maths(f'"" = {{factor}} thin {away}', **values)
-                self.play(
-                    board.write(f"factor{axis}", result, 2.4 * axis + 1, indent=28), *board.show_way(axis)
-                )
+                self.play(board.write(f"factor{axis}", result, indent=28), *board.show_way(axis))
         with self.beat("saddle.chart"):
             distances = distance_chart(board.runs, parting.saddle)
             self.play(board.show_chart(distances, Phrase("saddle.distance")))

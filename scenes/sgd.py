@@ -1,12 +1,9 @@
 from gd_core import descend
-from gd_core.data.batches import Batches
-from gd_core.data.examples import noisy_line
-from gd_core.data.fit import mean_squared_error
-from gd_core.facts.fitting import is_jittering, scatter_about
+from gd_core.data import Batches, mean_squared_error, noisy_line
 from gd_core.frames.text import Maths
+from gd_scenes.pictures.sgd import Lane, is_jittering, scatter_about
 from gd_video import LectureScene
-from gd_video.picture.lessons.lanes import Lane
-from gd_video.picture.notation import rate_of
+from gd_video.picture import rate_of
 
 
 class StochasticDescent(LectureScene):
@@ -14,9 +11,9 @@ class StochasticDescent(LectureScene):
 
     def construct(self) -> None:
         data = noisy_line(20, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1)
-        loss, start, lr, passes = mean_squared_error(data), (0, -1), 0.06, 16
-        whole, single, mini = dealers = [Batches(data, size, seed=2) for size in (len(data), 1, 5)]
-        runs = [descend(loss, start, lr, passes * deal.steps_per_epoch, batches=deal) for deal in dealers]
+        loss, start, lr, epochs = mean_squared_error(data), (0, -1), 0.06, 16
+        whole, single, mini = batchings = [Batches(data, size, seed=2) for size in (len(data), 1, 5)]
+        runs = [descend(loss, start, lr, epochs * each.steps_per_epoch, batches=each) for each in batchings]
         rows, best = len(data), data.least_squares
 
         batch, stochastic, middle = (
@@ -60,7 +57,7 @@ class StochasticDescent(LectureScene):
         noisy = is_jittering(runs[1], best) and is_jittering(runs[2], best) and calm < rough
         with self.answer("sgd.noise" if noisy else "sgd.distances", rough=rough, calm=calm):
             if noisy:
-                self.play(*middle.keep_latest_pass(), *stochastic.keep_latest_pass())
+                self.play(*middle.keep_latest_epoch(), *stochastic.keep_latest_epoch())
                 self.play(*(lane.magnify(2.4 * rough) for lane in (middle, stochastic)))
             self.play(*(lane.steps_to(lane.last, 5) for lane in (middle, stochastic)))
             if noisy:

@@ -1,12 +1,10 @@
 import math
 
 from gd_core import descend
-from gd_core.facts.runs import parabola_of
-from gd_core.problem import Problem
+from gd_core.facts import parabola_of
+from gd_scenes.pictures.stability import SweepBoard
 from gd_video import LectureScene
-from gd_video.picture.lessons.sweep import SweepBoard
-from gd_video.stories.factor import BECOMES, FACTOR_FORM, SLOPE_FORM, factor_maths
-from gd_video.stories.own import tell
+from gd_video.stories import BECOMES, FACTOR_FORM, SLOPE_FORM, factor_maths, require
 
 
 class Stability(LectureScene):
@@ -14,25 +12,27 @@ class Stability(LectureScene):
 
     def construct(self) -> None:
         run = descend("x^2", start=-10, lr=0.1, steps=7)
-        parabola = parabola_of(run)
-        if not (parabola and run.steps and run.gradients[0].any()):  # Only a parabola has one factor.
-            tell(self, Problem((run,)))
-            return
+        parabola = require(self, parabola_of(run), run)
+        require(self, run.steps and run.gradients[0].any(), run)
         board = SweepBoard(run, parabola)
         self.add(board)
         self.title("stability.title", board.notation.definition)
         bound = parabola.largest_rate
         largest, x = round(1.2 * bound, 12), board.notation.position
 
-        board.settle([board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})", 0)])
-        board.settle([board.show_rate(1.3)])
+        board.settle(
+            [
+                board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})"),
+                board.show_rate(),
+            ]
+        )
         with self.beat("stability.question", steps=run.steps, lr=run.lr):
             pass
         with self.beat("stability.factor"):
             for form in (SLOPE_FORM, FACTOR_FORM):
                 self.play(board.write("rule", factor_maths(board, parabola, BECOMES + form)))
                 self.wait(1.8)
-            self.play(board.show_factor(2.3), board.show_factor_chart(largest))
+            self.play(board.show_factor(), board.show_factor_chart(largest))
 
         with self.beat("stability.still"):
             self.play(board.sweep(0.0, 1.2))

@@ -1,13 +1,11 @@
 from gd_core import descend
-from gd_core.facts.runs import first_step_within, step_lengths, trend
-from gd_core.frames.chart import Chart
+from gd_core.facts import first_step_within, step_lengths, trend
+from gd_core.frames import Chart
 from gd_core.frames.text import Maths
+from gd_scenes.pictures.tangent import TangentBoard, tangent_at
 from gd_video import LectureScene
-from gd_video.picture.guides import show_target
-from gd_video.picture.lessons.tangent import TangentBoard, tangent_at
-from gd_video.stories.running import run_on
-from gd_video.stories.staging import look_at, tag_close_up
-from gd_video.stories.verdict import verdict_caption
+from gd_video.picture import show_target
+from gd_video.stories import run_on, verdict_caption
 
 
 class Tangent(LectureScene):
@@ -22,29 +20,27 @@ class Tangent(LectureScene):
         near = first_step_within(run, 0.01)
 
         with self.beat("tangent.line"):
-            self.play(board.draw_tangent(), board.write("line", "y = slope(a) thin x + b", 4.35))
+            self.play(board.draw_tangent(), board.write("line", "y = slope(a) thin x + b"))
         with self.beat("tangent.slope", **line):
             self.play(board.note("x", Maths("x_0 = {x}", **line), (line["x"], line["f"]), colour="ball"))
             self.play(
                 board.label_slope(),
-                board.write("a", Maths("slope(a) = f'(ball(x_0)) = slope({a})", **line), 5.6),
+                board.write("a", Maths("slope(a) = f'(ball(x_0)) = slope({a})", **line), paragraph=True),
             )
         with self.beat("tangent.intercept", **line):
-            self.play(
-                board.extend_tangent(), board.write("b", "b = curve(f(x_0)) - slope(a) thin ball(x_0)", 6.7)
-            )
+            self.play(board.extend_tangent(), board.write("b", "b = curve(f(x_0)) - slope(a) thin ball(x_0)"))
             self.wait(1)
             numbers = Maths('"" = curve({f}) - slope({a:()}) dot ball({x:()})', **line)
-            self.play(board.write("b_sum", numbers, 7.7, indent=20))
-            self.play(board.write("b_result", Maths('"" = {b}', **line), 8.7, indent=20))
+            self.play(board.write("b_sum", numbers, indent=20))
+            self.play(board.write("b_result", Maths('"" = {b}', **line), indent=20))
             self.play(board.note("b", Maths("b = {b}", **line), (0, line["b"]), colour="slope"))
             self.play(board.write("line", board.equation(0)))
             self.wait(1)
-        board.follow_tangent("line", 4.35)
+        board.follow_tangent("line")
 
         with self.beat("tangent.question" if near else "tangent.follow"):
             self.play(board.clear_notes("panel.a", "panel.b"))
-            self.play(board.follow_step(5.4), board.show_stride(0.8))
+            self.play(board.follow_step(), board.show_stride(0.8))
             self.play(board.label_stride())
             self.wait(1)
             self.play(board.aim(0.4), board.clear_notes())
@@ -59,15 +55,15 @@ class Tangent(LectureScene):
         if near and near > board.step and run.outcome.limit:
             with self.beat("tangent.closer"):
                 self.wait(1.4)
-                self.play(look_at(board, board.close_up(closer), 1.8), tag_close_up(board))
+                self.play(board.look_at(board.close_up(closer), 1.8), board.tag_close_up())
             with self.answer("tangent.near", step=near, distance=0.01):
                 self.play(show_target(board, run.outcome.limit[0], 0.01))
                 run_on(self, board, near, seconds=3.4)
         with self.beat("run.on", last=run.steps):
             self.play(
                 board.clear_notes("stretched"),
-                look_at(board, whole),
-                board.to(1.4, chart=board.chart.window()),
+                board.look_at(whole),
+                board.chart.refit(),
             )
             run_on(self, board, seconds=1.6)
         with self.beat("tangent.moral" if run.verdict == "converged" else verdict_caption(board)):

@@ -1,9 +1,11 @@
+import numpy as np
+
 from gd_core import descend
+from gd_core.facts import trend
 from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.taylor import TaylorBoard
 from gd_video import LectureScene
-from gd_video.picture.lessons.taylor import TaylorBoard
-from gd_video.stories.lessons.taylor import grow_the_circle, step_with_circles
-from gd_video.stories.relief import open_in_relief
+from gd_video.stories import open_in_relief, run_on
 
 SERIES = "curve(L) = s + slope(u) (theta_1 - a)"
 REST = "\"\" + 1/2 (theta_1 - a)^2 L'' + dots.c"
@@ -30,22 +32,20 @@ class Taylor(LectureScene):
                 board.note("point", Maths("(a, b)"), at, colour="ball", nudge=(0, 50)), board.show_slice()
             )
             self.wait(0.6)
-            self.play(
-                board.write("u", Maths("slope(u) = partial L slash partial theta_1 = slope({u})", u=u), 2)
-            )
+            self.play(board.write("u", Maths("slope(u) = partial L slash partial theta_1 = slope({u})", u=u)))
             self.wait(0.6)
-            self.play(board.write("line", SERIES, 3.4))
+            self.play(board.write("line", SERIES, paragraph=True))
             self.wait(0.6)
-            self.play(board.write("rest", REST, 4.4, indent=28))
+            self.play(board.write("rest", REST, indent=28))
             self.wait(0.6)
         with self.beat("taylor.cut"):
-            self.play(board.fade_out("panel.rest"), board.write("line", CUT))
+            self.play(board.panel.clear("rest"), board.write("line", CUT))
             self.play(board.narrow_slice())
         with self.beat("taylor.two"):
-            self.play(board.fade_out("slice", "plot.cut"), board.write("line", CUT, 4.4, seconds=0.6))
+            self.play(board.fade_out("slice", "plot.cut", seconds=0.6))
             self.play(*board.name_partial(0, "u"))
             slope = Maths("slope(v) = partial L slash partial theta_2 = slope({v})", v=v)
-            self.play(board.write("v", slope, 3), *board.name_partial(1, "v"))
+            self.play(board.write("v", slope, before="line"), *board.name_partial(1, "v"))
             self.play(board.write("line", LINEAR), board.draw_tangent())
 
         with self.beat("taylor.zoom"):
@@ -54,22 +54,55 @@ class Taylor(LectureScene):
             label, tip = Phrase("taylor.direction"), board.slope_note(0)[1]
             self.play(board.note("gradient", label, tip, colour="slope", nudge=(70, -30)))
         with self.beat("taylor.probe"):
-            self.play(board.fade_out("panel.point", "panel.loss", "panel.u", "panel.v"))
-            self.play(board.write("line", LINEAR, 0, seconds=0.6))
-            self.play(board.write("dot", DOT, 1, indent=28), board.write("disc", DISC, 2.3))
+            self.play(board.panel.clear("point", "loss", "u", "v"))
+            self.play(board.write("line", LINEAR, seconds=0.6))
+            self.play(board.write("dot", DOT, indent=28), board.write("disc", DISC))
             self.play(board.show_probe(), board.show_arc(), board.show_rim_chart())
             self.play(board.sweep_probe())
         with self.answer("taylor.opposite"):
             self.play(board.settle_probe())
             self.play(board.fade_out("plot.arc"), board.mark_right_angle())
         with self.beat("taylor.rule"):
-            self.play(board.fade_out("panel.line", "panel.dot", "panel.disc", "rim"))
-            self.play(board.write("rule", RULE, 0))
-            self.play(board.show_radius(1.1), board.clear_notes("plot.angle"))
+            self.play(board.panel.clear(), board.fade_out("rim"))
+            self.play(board.write("rule", RULE))
+            self.play(board.show_radius(), board.clear_notes("plot.angle"))
             self.play(board.widen(board.stages[0].window, 1.4))
             self.play(board.set_rate(run.lr, 1))
 
-        grow_the_circle(self, board)
-        step_with_circles(self, board)
+        self.grow_the_circle(board)
+        self.step_with_circles(board)
         with self.beat("taylor.moral"):
             self.play(*board.name_arrows())
+
+    def grow_the_circle(self, board: TaylorBoard) -> None:
+        """Raise η beside the predicted and true losses, until the step makes things worse."""
+        taylor, lr = board.taylor, board.run.lr
+        even, best = taylor.break_even, taylor.best_rate
+        too_far = float(f"{1.2 * (even or lr):.2g}")
+        with self.beat("taylor.promise", lr=lr, promise=taylor.promised_loss(lr), true=taylor.true_loss(lr)):
+            self.play(
+                board.clear_notes("plot.angle"),
+                board.set_rate(lr, 0.4),
+                *board.show_promise_chart(max(too_far, 2 * lr)),
+            )
+        with self.beat("taylor.double", radius=taylor.radius(lr), doubled=taylor.radius(2 * lr)):
+            self.play(board.set_rate(2 * lr))
+        if not (even and best):
+            return
+        with self.beat("taylor.best", lr=best):
+            self.play(board.set_rate(best))
+        with self.beat("taylor.even", lr=even):
+            self.play(board.set_rate(even))
+        with self.beat(
+            "taylor.broken", promise=taylor.promised_loss(too_far), true=taylor.true_loss(too_far)
+        ):
+            self.play(board.set_rate(too_far, 1))
+
+    def step_with_circles(self, board: TaylorBoard) -> None:
+        run = board.run
+        shrinking = trend(np.hypot(*run.gradients.T)) == "down"
+        with self.beat("taylor.shrinking" if shrinking else "taylor.steps", lr=run.lr):
+            self.play(board.close_on_steps(), board.fade_out(*board.showing("promise", "panel.promise")))
+            board.circle_every_step()
+            self.play(board.fade_out("plot.probe"), board.show_chart())
+            run_on(self, board, seconds=2.8)

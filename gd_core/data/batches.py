@@ -70,6 +70,13 @@ class Batches:
         return self._latest
 
 
+class Fit(NamedTuple):
+    """The rows that some runs fit (standardised already, if asked), and any batches that they all share."""
+
+    dataset: Dataset
+    batches: Batches | None = None
+
+
 def steady_rate(run: Callable[..., Trace], rate: float, batches: Batches, steps: int | None = None) -> float:
     """A rate that suits all the rows, lowered for as long as that quiets the batches' noise.
 

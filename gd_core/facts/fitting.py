@@ -64,19 +64,6 @@ def crawls(run: Trace, best: LeastSquares) -> bool:
     return bool(owed_to_length[later] > max(_negligible(run, best), owed_to_length[on_floor[0]] / 10))
 
 
-def scatter_about(run: Trace, best: LeastSquares) -> float:
-    """The root mean square distance from the best line's (b, w), over the second half of the run."""
-    away = run.points[run.steps // 2 :] - (best.b, best.w)
-    return math.sqrt(float((away**2).sum(axis=1).mean()))
-
-
-def is_jittering(run: Trace, best: LeastSquares) -> bool:
-    """Whether the run has come near the minimum, and in its second half often steps uphill."""
-    near = scatter_about(run, best) < math.dist(run.points[0], (best.b, best.w)) / 5
-    rises = np.diff(run.losses[run.steps // 2 :]) > 0
-    return bool(near and rises.sum() > len(rises) / 4)
-
-
 def _negligible(run: Trace, best: LeastSquares) -> float:
     """An excess loss that is small beside the data's own scatter, or with none beside the line's rise."""
     rise = best.w * best.w * best.x_variance

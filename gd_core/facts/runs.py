@@ -7,10 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.descent import descend
 from gd_core.objective import Array
 from gd_core.trace import Trace
-from gd_core.verdict import Verdict
 
 Change = Literal["up", "down", "same"]
 
@@ -116,37 +114,3 @@ def parabola_of(run: Trace) -> Parabola | None:
     if not np.allclose(slopes, curvature * offsets, rtol=1e-6, atol=0):
         return None
     return Parabola(tidy(vertex, reach), curvature, run.lr)
-
-
-def flat_stretch(run: Trace) -> tuple[float, float] | None:
-    """Where a run that is stuck on a plateau finds a twentieth of its first slope, or less."""
-    if run.verdict != Verdict.PLATEAU or not run.outcome.lower_ground or run.objective.dimension != 1:
-        return None
-    xs = np.linspace(run.points[0, 0], run.outcome.lower_ground[0], 901)
-    flat = np.abs([run.objective.gradient(x)[0] for x in xs.tolist()]) < abs(run.gradients[0, 0]) / 20
-    edges = np.flatnonzero(np.diff(flat, prepend=False, append=False))
-    if len(edges) < 2:
-        return None
-    low, high = sorted(xs[[edges[0], edges[1] - 1]].tolist())
-    return low, high
-
-
-def flattest_point(run: Trace, stretch: tuple[float, float]) -> float:
-    xs = np.linspace(*stretch, 2001)
-    slopes = np.abs([run.objective.gradient(x)[0] for x in xs.tolist()])
-    return round(float(xs[slopes.argmin()]), 2 - math.floor(math.log10(stretch[1] - stretch[0]))) + 0.0
-
-
-def breakaway(run: Trace) -> tuple[int, int] | None:
-    """The first and last steps of the burst of long steps that ends a crawl."""
-    lengths = step_lengths(run)[1:]
-    long = np.flatnonzero(lengths > lengths.max(initial=0) / 5) + 1
-    return (int(long[0]), int(long[-1]) + 1) if len(long) and long[0] > 5 else None
-
-
-def near_miss(run: Trace, barrier: float, steps: int = 10_000) -> Trace | None:
-    """The run with a tenth less rate, if that never passes the `barrier` that this one jumps at once."""
-    side = np.sign(run.points[0, 0] - barrier)
-    slower = descend(run.objective, run.points[0].tolist(), float(f"{0.9 * run.lr:.6g}"), steps)
-    jumped = np.sign(run.points[1, 0] - barrier) == -side
-    return slower if jumped and (np.sign(slower.points[:, 0] - barrier) == side).all() else None

@@ -1,13 +1,12 @@
 """A line over its data: the rows, the line, and the errors as sticks or squares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from gd_core.data.dataset import Dataset
-from gd_core.frames.shapes import Area, Dots, Line, Shape
-from gd_core.geometry.lines import joined
-from gd_core.geometry.window import LARGEST, Array, Point, Viewport, Window
+from gd_core.frames.shapes import Dots
+from gd_core.geometry.window import LARGEST, Array, Point, Window
 
 
 def rows_of(dataset: Dataset) -> Array:
@@ -51,15 +50,3 @@ def sticks(rows: Array, line: Point, grown: float = 1.0) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
         tips[:, 1] += grown * (line[0] + line[1] * rows[:, 0] - rows[:, 1])
     return np.stack([rows, tips, np.full_like(rows, np.nan)], axis=1).reshape(-1, 2)
-
-
-def squares(rows: Array, line: Point, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
-    """Each error's square. It is square on the page, so that areas compare as the squared errors do."""
-    across, up = view.scale
-    outlines = []
-    for (x, y), (_, tip), _ in sticks(rows, line).reshape(-1, 3, 2).tolist():
-        # Towards the middle, where there is room.
-        width = grown * abs(tip - y) * up / across * (1 if x < view.window.centre[0] else -1)
-        outlines.append(Window(x, x + width, y, tip).outline())
-        yield Area("square", outlines[-1], colour="curve", opacity=0.16)
-    yield Line("edges", joined(outlines), 2, faint=True, colour="curve", opacity=0.7)

@@ -9,7 +9,7 @@ from manim import MarkupText, Mobject, Scene, Text, Typst, config
 
 from gd_core.frames.shapes import CAPTION, SMALL
 from gd_core.geometry.window import PAGE_BOX, Array, Box
-from gd_video.picture import Board
+from gd_video.mobject import BoardMobject
 from gd_video.render.api import Moment, step_through
 
 _LEAST_SIZE = {"heading/title": 60, "caption/caption": CAPTION}
@@ -61,17 +61,17 @@ def layout_faults(scene: Scene) -> Iterator[str]:
 
 
 def _collect(mobject: Mobject, texts: list[_Thing], balls: list[_Thing]) -> None:
-    if isinstance(mobject, Board):
+    if isinstance(mobject, BoardMobject):
         parts: dict[str, list[Array]] = {}
         sizes, shrunk = {}, mobject.page_width / config.frame_width
-        for mark in mobject.marks:
-            assert mark.ink
-            name = f"{mark.layer}/{mark.ink.name}"
-            if mark.fill_rgbas[0, 3] > _VISIBLE and mark.ink.kind == "ball":
-                balls.append(_Thing(name, _box(mark.points)))
-            elif mark.fill_rgbas[0, 3] > _VISIBLE and mark.ink.kind == "text":
-                parts.setdefault(name, []).append(mark.points)
-                sizes[name] = mark.ink.font_size * shrunk
+        for drawn in mobject.path_mobjects:
+            assert drawn.path
+            name = f"{drawn.layer}/{drawn.path.name}"
+            if drawn.fill_rgbas[0, 3] > _VISIBLE and drawn.path.kind == "ball":
+                balls.append(_Thing(name, _box(drawn.points)))
+            elif drawn.fill_rgbas[0, 3] > _VISIBLE and drawn.path.kind == "text":
+                parts.setdefault(name, []).append(drawn.points)
+                sizes[name] = drawn.path.font_size * shrunk
         texts += [_Thing(name, _box(np.vstack(points)), sizes[name]) for name, points in parts.items()]
     elif isinstance(mobject, Text | MarkupText | Typst):
         glyphs = mobject.family_members_with_points()

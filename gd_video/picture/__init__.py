@@ -1,9 +1,16 @@
-"""Boards: Manim mobjects that draw frames."""
+"""Boards and their parts: shapes go in and paths come out. Nothing here imports Manim.
 
-from gd_video.picture.board import Board
-from gd_video.picture.contour import ContourBoard
-from gd_video.picture.curve import CurveBoard
+These are the names that a lesson's own picture is built from. The boards themselves come from `gd_video`.
+"""
+
+from gd_video.picture.arithmetic import equals, one_line, step_length, sums
+from gd_video.picture.dials import Reading
+from gd_video.picture.fit import Places
+from gd_video.picture.guides import band, below_curve, ghost, name_place, show_target, upright
+from gd_video.picture.inset import magnify, power_for, put_away
+from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
+from gd_video.picture.moves import Move, steadily
+from gd_video.picture.notation import Notation, optimizer_name, rate_of
+from gd_video.picture.paint_text import extent
+from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.run_board import RunBoard
-from gd_video.picture.surface import SurfaceBoard
-
-__all__ = ["Board", "ContourBoard", "CurveBoard", "RunBoard", "SurfaceBoard"]

@@ -10,7 +10,7 @@ from gd_core.frames.text import PLACEHOLDER, Maths, Precise
 from gd_core.numbers import DIGITS, as_shown
 from gd_core.optimizers.base import Working
 from gd_core.trace import Trace
-from gd_video.picture.layout import LINE, PANEL
+from gd_video.picture.layout import PANEL
 from gd_video.picture.notation import Notation, as_typed
 from gd_video.text.typeset import set_maths
 
@@ -84,17 +84,6 @@ def step_length(run: Trace, step: int) -> Maths:
 
 def width_of(maths: Maths) -> float:
     return set_maths(maths).width * FORMULA
-
-
-def stacked(lines: list[Maths], first: float) -> list[float]:
-    """A row for each line from row `first` down, with more room for tall ones, and the row after them."""
-    rows, row = [], first
-    for line in lines:
-        bounds = set_maths(line).bounds
-        shrunk = FORMULA * min(1, PANEL.width / width_of(line)) / LINE
-        rows.append(row := row + max(-bounds.top - 0.85, 0) * shrunk)
-        row += 1 + max(bounds.bottom - 0.3, 0) * shrunk
-    return [*rows, row]
 
 
 def equals(values: Iterable[Any]) -> str:

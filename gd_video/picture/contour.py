@@ -18,8 +18,8 @@ from gd_core.geometry.window import Array, Point, Viewport, Window, check_edges,
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
-from gd_video.picture.board import BACK, STEP
 from gd_video.picture.dials import Reading
+from gd_video.picture.layers import BACK, STEP
 from gd_video.picture.moves import Move
 from gd_video.picture.run_board import RunBoard
 
@@ -28,9 +28,14 @@ _THINNEST = 10
 
 
 class ContourBoard(RunBoard):
-    """Scales are equal, so that right angles and circles are true, unless a given window is a mere strip."""
+    """Runs on contours. Scales are equal, so that angles are true, unless a given window is a mere strip."""
 
     _minima_taken_in: Array = np.zeros((0, 2))
+
+    def compose(self) -> None:
+        super().compose()
+        self.put("plot.minimum", self.minimum_marks())
+        self.put_level_labels()
 
     def plan(self) -> list[Stage]:
         stages = super().plan()
@@ -66,6 +71,9 @@ class ContourBoard(RunBoard):
         if not math.isclose(*self.view.scale, rel_tol=1e-3):
             at = self.box.centre[0], self.box.top - 20
             self.put("stretched", Text("note", Phrase("fit.stretched"), at, SMALL, 0.5, colour="muted"))
+
+    def minimum_marks(self) -> list[Dot]:
+        """A cross on each minimum that a run makes for, and a faint one on the others in view."""
         goals = {
             run.outcome.limit for run in self.runs if run.verdict in (Verdict.CONVERGED, Verdict.CONVERGING)
         }
@@ -75,7 +83,10 @@ class ContourBoard(RunBoard):
             for at in map(point, self._minima_taken_in)
             if all(math.dist(at, mark.at) > self.view.window.width / 100 for mark in marks)
         ]
-        self.put("plot.minimum", [*marks, *others])
+        return [*marks, *others]
+
+    def put_level_labels(self) -> None:
+        """Write the loss on some contours. The labels fade out while the window glides."""
 
         @lru_cache(maxsize=4)
         def labels_in(view: Viewport) -> list[Shape]:

@@ -1,8 +1,10 @@
 """Dials are a board's parameters. A layer is redrawn only when a dial that it read has changed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
+from gd_core.errors import InputError
 from gd_core.geometry.window import PAGE, Viewport
 
 
@@ -38,5 +40,13 @@ class Dials:
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
+            if name not in self._derived:
+                raise no_such("dial", name, [*self._values, *self._derived])
             self._values[name] = self._derived[name](Reading(self))
         return self._values[name]
+
+
+def no_such(kind: str, name: str, known: Iterable[str], mend: str = "") -> InputError:
+    """The error for a misspelt name, which offers the nearest one that exists."""
+    nearest = "".join(f" Did you mean {other!r}?" for other in get_close_matches(name, known, n=1, cutoff=0))
+    return InputError(f"The board has no {kind} {name!r}.{nearest}{mend}")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gd_core.data.batches import Fit
 from gd_core.facts.fitting import SLIVER, elongation, valley_direction
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter, sticks
@@ -16,12 +17,11 @@ from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.geometry.framing import contour_window
 from gd_core.geometry.ticks import linear_ticks
 from gd_core.geometry.window import Array, Box, Point, Window, point
-from gd_core.problem import Fit
 from gd_core.trace import Trace
 from gd_video.picture import layout
-from gd_video.picture.board import BACK, BALL, STEP, TRAIL
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.dials import Reading
+from gd_video.picture.layers import BACK, BALL, STEP, TRAIL
 from gd_video.picture.moves import Move
 from gd_video.picture.notation import Notation
 from gd_video.picture.paint_text import extent
@@ -48,10 +48,9 @@ CROWDED = Places(Box(186, 182, 610, 820), Box(770, 182, 1190, 820))
 
 
 class FitBoard(ContourBoard):
-    """The plot "data" has the rows and a line for each run, which is wherever that run's ball is.
+    """Lines over data, beside their balls on the contours of the loss.
 
-    The dial `line{i}` is run i's (b, w), to which `by_b` and `by_w` are added. `errors` is how far the
-    errors' sticks have grown.
+    The dial `line{i}` is run i's (b, w), and `errors` is how far the errors' sticks have grown.
     """
 
     def __init__(
@@ -65,17 +64,28 @@ class FitBoard(ContourBoard):
         self.dataset, self.batches, self.best = fit.dataset, fit.batches, fit.dataset.least_squares
         crowded = not isinstance(runs, Trace) and Readouts(runs, Notation(runs[0].objective)).rows > 5
         self.places = places or (CROWDED if crowded else ROOMY)
-        super().__init__(runs, window=window, box=self.places.contours)
         self.drawn = self.dataset.thinned(_MOST_DRAWN)
-        self.dials |= {"errors": 0.0, "by_b": 0.0, "by_w": 0.0}
-        self.put("plot.minimum", Dot("minimum", (self.best.b, self.best.w), 28, "plus"))
+        super().__init__(runs, window=window, box=self.places.contours)
+
+    def compose(self) -> None:
+        super().compose()
+        self.put_data()
+
+    def minimum_marks(self) -> list[Dot]:
+        return [Dot("minimum", (self.best.b, self.best.w), 28, "plus")]
+
+    def put_readouts(self) -> None:
         self.put("readouts.labels", self._moved(self.readouts.labels()))
         self.put("readouts.values", lambda d: self._moved(self.readouts.values(d.reached)))
+
+    def put_data(self) -> None:
+        """Add the plot "data", with the rows, each run's line and the first line's errors."""
+        self.add_dials(errors=0.0)
         lines = [(self.best.b, self.best.w), *(point(run.points[0]) for run in self.runs)]
         self.add_plot("data", self.places.data, data_window(self.drawn, lines))
-        self._put_data()
+        self._put_rows()
         for index in reversed(range(len(self.runs))):
-            self.derive(f"line{index}", partial(self._line_at, index))
+            self.derive(f"line{index}", partial(self.line_at, index))
             self.put(f"data.line{index}", partial(self._line, index), depth=STEP)
         self.put("data.errors", self._errors, depth=TRAIL)
         if self.batches:
@@ -88,11 +98,11 @@ class FitBoard(ContourBoard):
 
     @property
     def shows_errors(self) -> bool:
-        """Sticks for many rows or many lines would hide both."""
+        """Whether errors are drawn. Sticks for many rows or many lines would hide both."""
         return len(self.runs) == 1 and len(self.dataset) <= _MOST_STICKS
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
-        """At equal scales a sliver would be a bare line, so there each axis has its own."""
+        """A window on the runs and the best line. A very thin valley gets a scale for each axis."""
         path, best = contour_window(runs, None), np.array((self.best.b, self.best.w))
         start = runs[0].points[0]
         marks = [best + 0.4 * (best - start), start - 0.2 * (best - start)]
@@ -109,12 +119,10 @@ class FitBoard(ContourBoard):
             return super().frame_given(left, right, *heights)
         return replace(self.frame_runs(self.runs), left=left, right=right)
 
-    def layers_of(self, index: int) -> list[str]:
-        return [*super().layers_of(index), f"data.line{index}"]
-
-    def _line_at(self, index: int, d: Reading) -> Point:
+    def line_at(self, index: int, d: Reading) -> Point:
+        """A run's (b, w), which is wherever its ball is."""
         (ball,) = (shape for shape in self.runner(index).ball(d.step, self.view) if isinstance(shape, Dot))
-        return ball.at[0] + d.by_b, ball.at[1] + d.by_w
+        return ball.at
 
     def lit_rows(self, d: Reading) -> Array:
         """The rows that give the gradient where the ball is."""
@@ -124,9 +132,9 @@ class FitBoard(ContourBoard):
 
     def show_loss(self) -> Move:
         chart = loss_chart(self.runs)
-        move = self.show_chart(chart, Phrase("fit.log_loss" if chart.log else "fit.loss"))
-        self.turn(chart_box=self.places.chart or self.dials["chart_box"])
-        return move
+        return self.show_chart(
+            chart, Phrase("fit.log_loss" if chart.log else "fit.loss"), box=self.places.chart
+        )
 
     def show_best_line(self) -> Move:
         def best(d: Reading) -> Iterator[Shape]:
@@ -135,7 +143,7 @@ class FitBoard(ContourBoard):
         return self.reveal("data.best", best, depth=STEP + 1)
 
     def show_floor(self) -> Move:
-        """The valley's long axis."""
+        """Draw the valley's long axis."""
 
         def floor(d: Reading) -> Iterator[Shape]:
             along = valley_direction(self.best)
@@ -159,7 +167,7 @@ class FitBoard(ContourBoard):
             if isinstance(shape, Text | Dot)
         ]
 
-    def _put_data(self) -> None:
+    def _put_rows(self) -> None:
         data, box, window = self.dataset, self.places.data, self.dials["data"]
         up = _axis_name("fit.y_name", data.y_name, box.width + 60 - self._room_for_y_unit(window))
         self.put("data.axes", Axes("axes", up=Maths("y") if data.y_name == "y" else up), depth=BACK)

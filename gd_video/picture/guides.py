@@ -1,45 +1,16 @@
 """Small things that lessons add to a board: shaded bands, dashed guides, named places and live numbers."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
-from gd_core.frames.shapes import BALL_SIZE, FORMULA, Area, Dot, Line, Shape, Tangent, Text
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.shapes import BALL_SIZE, Area, Dot, Line, Shape, Tangent, Text
+from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry.window import Point, Window
-from gd_video.picture.board import BACK, STEP, Board
+from gd_video.picture.board import Board
 from gd_video.picture.dials import Reading
-from gd_video.picture.layout import PANEL, row
+from gd_video.picture.layers import BACK, STEP
 from gd_video.picture.moves import Move
-
-
-class Gauge(NamedTuple):
-    """A line of the panel: a fixed label, and a number that follows the dials."""
-
-    label: Maths | Phrase
-    value: Callable[[Reading], Numeral]
-    colour: str = "ink"
-
-
-STEP_GAUGE = Gauge(Phrase("readout.step"), lambda d: Numeral(d.reached), "muted")
-
-
-def show_gauges(board: Board, name: str, first_row: float, *gauges: Gauge) -> Move:
-    """They are the layers panel.{name} and panel.{name}_values."""
-
-    def values(d: Reading) -> Iterator[Shape]:
-        for line, gauge in enumerate(gauges):
-            at = PANEL.right, row(first_row + line)
-            yield Text(f"value{line}", gauge.value(d), at, FORMULA, 1, colour=gauge.colour)
-
-    labels = [
-        Text(f"label{line}", gauge.label, (PANEL.left, row(first_row + line)), fit=380, colour=gauge.colour)
-        for line, gauge in enumerate(gauges)
-    ]
-    board.put(f"panel.{name}", labels, hidden=True)
-    board.put(f"panel.{name}_values", values, hidden=True)
-    return board.fade_in(f"panel.{name}", f"panel.{name}_values")
 
 
 def offset_from(symbol: str, origin: float) -> Maths:

@@ -9,8 +9,8 @@ from gd_core.frames.text import Maths
 from gd_core.geometry.ticks import round_step
 from gd_core.geometry.window import Box, Window, point
 from gd_core.pacing import path_of
-from gd_video.picture.board import BACK, NOTES
 from gd_video.picture.dials import Reading
+from gd_video.picture.layers import BACK, NOTES
 from gd_video.picture.moves import Move
 from gd_video.picture.run_board import RunBoard
 

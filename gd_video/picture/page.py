@@ -17,10 +17,10 @@ _GAP = 1.5  # ems
 class Page(Board):
     def __init__(self) -> None:
         super().__init__()
-        self.turn(**{"fade:paper": 0.0})
+        self.hide("paper")
 
     def put_heading(self, title: Phrase, problem: Sequence[Maths | Phrase]) -> None:
-        """The problem stands to the right of the title. It shrinks to make room, then its formula wraps."""
+        """Write the title, and to its right the problem, which shrinks to make room and then wraps."""
         widths = [extent(Text("", part, (0, 0), 1)).width + _GAP for part in problem]
         least = min(sum(widths) * SMALL, 0.4 * (RIGHT - LEFT))
         heading = Text("title", title, (LEFT, TITLE_BASELINE), TITLE, fit=RIGHT - LEFT - least, bold=True)

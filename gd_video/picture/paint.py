@@ -1,4 +1,4 @@
-"""Shapes in data coordinates become ink on the page, clipped to their plot."""
+"""Shapes in data coordinates become paths on the page, clipped to their plot."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from gd_core.errors import InputError
 from gd_core.frames.shapes import Area, Arrow, Ball, Circle, Dot, Dots, Line, Shape, Tangent
 from gd_core.geometry.lines import clipped, dashed, segments_of
 from gd_core.geometry.window import Array, Viewport
-from gd_video.picture.ink import Ink, Kind, straight
+from gd_video.picture.paths import Kind, StyledPath, straight
 
 # marker: corners, first corner's angle from the top in turns, radius that gives it a circle's weight
 _POLYGONS = {
@@ -26,45 +26,45 @@ _POLYGONS = {
 
 
 @singledispatch
-def paint(shape: Shape, view: Viewport) -> Iterator[Ink]:
+def paint(shape: Shape, view: Viewport) -> Iterator[StyledPath]:
     raise TypeError(f"Nothing paints a {type(shape).__name__}.")
 
 
 @paint.register
-def _dot(dot: Dot, view: Viewport) -> Iterator[Ink]:
+def _dot(dot: Dot, view: Viewport) -> Iterator[StyledPath]:
     centre = view.to_page(dot.at)
     if not view.box.grown(1).holds(centre):
         return
     path = centre + _marker(dot.marker) * (dot.size / 2)
     if dot.marker in ("plus", "cross"):
-        yield Ink(dot.name, path, dot.colour, dot.opacity, width=dot.size / 6)
+        yield StyledPath(dot.name, path, dot.colour, dot.opacity, width=dot.size / 6)
     elif dot.hollow:
-        yield Ink(f"{dot.name}.inside", path, "paper", dot.opacity)
-        yield Ink(dot.name, path, dot.colour, dot.opacity, width=4)
+        yield StyledPath(f"{dot.name}.inside", path, "paper", dot.opacity)
+        yield StyledPath(dot.name, path, dot.colour, dot.opacity, width=4)
     elif isinstance(dot, Ball):
-        yield Ink(dot.name, path, dot.colour, dot.opacity, halo=3, kind="ball")
+        yield StyledPath(dot.name, path, dot.colour, dot.opacity, halo=3, kind="ball")
     else:
-        yield Ink(dot.name, path, dot.colour, dot.opacity)
+        yield StyledPath(dot.name, path, dot.colour, dot.opacity)
 
 
 @paint.register
-def _dots(dots: Dots, view: Viewport) -> Iterator[Ink]:
+def _dots(dots: Dots, view: Viewport) -> Iterator[StyledPath]:
     centres = view.to_page(dots.points).reshape(-1, 2)
     path = centres[view.box.grown(1).holds(centres), None] + _marker(dots.marker) * (dots.size / 2)
-    yield Ink(dots.name, path.reshape(-1, 2), dots.colour, dots.opacity)
+    yield StyledPath(dots.name, path.reshape(-1, 2), dots.colour, dots.opacity)
 
 
 @paint.register
-def _line(line: Line, view: Viewport) -> Iterator[Ink]:
+def _line(line: Line, view: Viewport) -> Iterator[StyledPath]:
     segments = _visible(view.to_page(line.points), view)
     if line.dashed and len(segments):
         segments = dashed(segments, 3 * line.width, 3.5 * line.width)
     kind: Kind = "faint" if line.faint else "solid"
-    yield Ink(line.name, straight(segments), line.colour, line.opacity, line.width, kind=kind)
+    yield StyledPath(line.name, straight(segments), line.colour, line.opacity, line.width, kind=kind)
 
 
 @paint.register
-def _arrow(arrow: Arrow, view: Viewport) -> Iterator[Ink]:
+def _arrow(arrow: Arrow, view: Viewport) -> Iterator[StyledPath]:
     start, end = view.to_page((arrow.start, arrow.end))
     distance = math.dist(start, end)
     length = distance - arrow.gap
@@ -73,7 +73,7 @@ def _arrow(arrow: Arrow, view: Viewport) -> Iterator[Ink]:
     along = (end - start) / distance
     tip, head = start + along * length, min(4.4 * arrow.width + 4, 0.7 * length)
     base, wing = tip - along * head, np.array((-along[1], along[0])) * max(0.42 * head, arrow.width / 2)
-    yield Ink(
+    yield StyledPath(
         arrow.name,
         straight(_visible(np.array([start, base]), view)),
         arrow.colour,
@@ -82,30 +82,30 @@ def _arrow(arrow: Arrow, view: Viewport) -> Iterator[Ink]:
     )
     if view.box.grown(1).holds(tip):
         corners = np.array([tip, base + wing, base - wing, tip])
-        yield Ink(f"{arrow.name}.head", straight(segments_of(corners)), arrow.colour, arrow.opacity)
+        yield StyledPath(f"{arrow.name}.head", straight(segments_of(corners)), arrow.colour, arrow.opacity)
 
 
 @paint.register
-def _tangent(tangent: Tangent, view: Viewport) -> Iterator[Ink]:
+def _tangent(tangent: Tangent, view: Viewport) -> Iterator[StyledPath]:
     across, up = view.scale
     angle = math.atan2(tangent.slope * up, across)
     reach = np.array((math.cos(angle), -math.sin(angle))) * tangent.length / 2
     centre = view.to_page(tangent.at)
     segments = _visible(np.array([centre - reach, centre + reach]), view)
-    yield Ink(tangent.name, straight(segments), tangent.colour, tangent.opacity, tangent.width)
+    yield StyledPath(tangent.name, straight(segments), tangent.colour, tangent.opacity, tangent.width)
 
 
 @paint.register
-def _circle(circle: Circle, view: Viewport) -> Iterator[Ink]:
+def _circle(circle: Circle, view: Viewport) -> Iterator[StyledPath]:
     rim = view.to_page(circle.centre + circle.radius * _ring(120))
-    yield Ink(circle.name, straight(_visible(rim, view)), circle.colour, circle.opacity, circle.width)
+    yield StyledPath(circle.name, straight(_visible(rim, view)), circle.colour, circle.opacity, circle.width)
 
 
 @paint.register
-def _area(area: Area, view: Viewport) -> Iterator[Ink]:
+def _area(area: Area, view: Viewport) -> Iterator[StyledPath]:
     # Pressing the corners into the box clips exactly when edges are short or upright, as ours are.
     corners = view.to_page(area.points).clip(view.box[:2], view.box[2:])
-    yield Ink(
+    yield StyledPath(
         area.name, straight(segments_of(corners)), area.colour, area.opacity, tint=area.tint, kind="faint"
     )
 

@@ -1,4 +1,4 @@
-"""Axes as ink: ticks on the border, which glide and cross-fade while the window moves."""
+"""Axes as paths: ticks on the border, which glide and cross-fade while the window moves."""
 
 from collections.abc import Callable, Iterator
 
@@ -8,9 +8,9 @@ from gd_core.frames.shapes import SMALL, Axes, Text, ease, ramp
 from gd_core.geometry.lines import segments_of
 from gd_core.geometry.ticks import Ticks, degree_ticks, linear_ticks, log_ticks
 from gd_core.geometry.window import PAGE, Viewport, Window
-from gd_video.picture.ink import Ink, straight
 from gd_video.picture.paint import paint
-from gd_video.picture.paint_text import extent, text_ink
+from gd_video.picture.paint_text import extent, text_paths
+from gd_video.picture.paths import StyledPath, straight
 from gd_video.text.typeset import set_number
 
 _UNIT = float("nan")
@@ -18,7 +18,7 @@ _DEEP_ZOOM = 3.5
 
 
 @paint.register
-def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
+def _axes(axes: Axes, view: Viewport) -> Iterator[StyledPath]:
     left, top, right, bottom = box = view.box
 
     def across(window: Window) -> tuple[Ticks, float]:
@@ -33,14 +33,16 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
             return log_ticks(window.bottom, window.top, box.height), window.height
         return linear_ticks(window.bottom, window.top, box.height, upright=True), window.height
 
-    def label(name: str, text: str, x: float, y: float, align: float, opacity: float) -> Ink:
+    def label(name: str, text: str, x: float, y: float, align: float, opacity: float) -> StyledPath:
         setting = set_number(text)
         path = setting.outlines[None] * SMALL + np.array((x - align * setting.width * SMALL, y))
-        return Ink(f"{axes.name}.{name}", path, "muted", opacity, kind="text", font_size=SMALL)
+        return StyledPath(f"{axes.name}.{name}", path, "muted", opacity, kind="text", font_size=SMALL)
 
-    def rule(start: tuple[float, float], end: tuple[float, float], opacity: float) -> Ink:
+    def rule(start: tuple[float, float], end: tuple[float, float], opacity: float) -> StyledPath:
         colour = "grid" if axes.grid else "muted"
-        return Ink(f"{axes.name}.grid", straight(np.array([[start, end]])), colour, opacity, 2, kind="faint")
+        return StyledPath(
+            f"{axes.name}.grid", straight(np.array([[start, end]])), colour, opacity, 2, kind="faint"
+        )
 
     unit_left = left
     if axes.up:
@@ -48,12 +50,12 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
             f"{axes.name}.up", axes.up, (left - 60, top - 20), 34, colour="muted", fit=box.width + 60
         )
         unit_left = extent(title).right + 20
-        yield from text_ink(title, PAGE)
+        yield from text_paths(title, PAGE)
     if axes.across:
         title = Text(f"{axes.name}.across", axes.across, (right + 14, bottom + 2), 38, colour="muted")
         if extent(title).width > 62:
             title = Text(title.name, axes.across, (right - 8, bottom - 14), 34, 1, colour="muted", halo=True)
-        yield from text_ink(title, PAGE)
+        yield from text_paths(title, PAGE)
     for value, text, opacity in _fading(view.window, across):
         if value is _UNIT:
             yield label("unit_x", text, right, bottom + 80, 1, opacity)
@@ -71,7 +73,7 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[Ink]:
             yield rule((left, y), (right if axes.grid else left - 8, y), opacity)
             yield label(f"y {text}", text, left - 14, y + 10, 1, opacity)
     border = np.array([(left, top), (left, bottom), (right, bottom)], float)
-    yield Ink(f"{axes.name}.border", straight(segments_of(border)), "muted", width=2)
+    yield StyledPath(f"{axes.name}.border", straight(segments_of(border)), "muted", width=2)
 
 
 def _fading(

@@ -1,4 +1,4 @@
-"""Text as ink, including a formula on its way to becoming another."""
+"""Text as paths, including a formula on its way to becoming another."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -9,11 +9,10 @@ import numpy as np
 from gd_core.frames.shapes import Text, ease
 from gd_core.frames.text import Content, Maths, Numeral
 from gd_core.geometry.window import PAGE, Array, Box, Viewport
-from gd_video.look import current_look
-from gd_video.picture.ink import Ink, straight
 from gd_video.picture.paint import paint
+from gd_video.picture.paths import StyledPath, straight
 from gd_video.text.typeset import LINE_SPACING, Setting, set_maths, set_number, set_words
-from gd_video.text.words import catalogue
+from gd_video.text.words import current_catalogue
 
 # Half the height of a digit, in ems.
 _MIDDLE = 0.32
@@ -24,8 +23,7 @@ def setting_of(content: Content, *, bold: bool = False, wrap: float | None = Non
         return set_number(str(content))
     if isinstance(content, Maths):
         return set_maths(content, wrap)
-    look = current_look()
-    words = catalogue(look.lang, look.words)
+    words = current_catalogue()
     return set_words(words.say(content), words.lang, bold=bold, wrap=wrap)
 
 
@@ -35,23 +33,25 @@ def extent(text: Text, view: Viewport = PAGE) -> Box:
     return Box.around(np.reshape(setting.bounds, (2, 2)) * size + origin)
 
 
-def text_ink(text: Text, view: Viewport) -> Iterator[Ink]:
+def text_paths(text: Text, view: Viewport) -> Iterator[StyledPath]:
     if not view.box.grown(1).holds(view.to_page(text.at)):
         return
     if text.was is not None and text.progress < 1:
         # Glyphs in flight cross one another by design, so the audit does not count them as text.
-        yield from (ink._replace(kind="solid") for ink in _morph(text.was, text, view))
+        yield from (part._replace(kind="solid") for part in _morph(text.was, text, view))
     else:
         setting, origin, size = _laid_out(text, view)
         if text.halo:
             box = extent(text, view)
             inset, y = min(box.height / 2 - 4, box.width / 2), box.centre[1]
             plate = straight(np.array([[(box.left + inset, y), (box.right - inset, y)]]))
-            yield Ink(f"{text.name}.plate", plate, "paper", 0.9 * text.opacity, box.height + 12, kind="faint")
-        yield from _inks(text, setting, origin, size, text.opacity)
+            yield StyledPath(
+                f"{text.name}.plate", plate, "paper", 0.9 * text.opacity, box.height + 12, kind="faint"
+            )
+        yield from _glyph_paths(text, setting, origin, size, text.opacity)
 
 
-paint.register(Text, text_ink)
+paint.register(Text, text_paths)
 
 
 def _laid_out(text: Text, view: Viewport) -> tuple[Setting, Array, float]:
@@ -63,13 +63,15 @@ def _laid_out(text: Text, view: Viewport) -> tuple[Setting, Array, float]:
     return setting, origin, size
 
 
-def _inks(text: Text, setting: Setting, origin: Array, size: float, opacity: float) -> Iterator[Ink]:
+def _glyph_paths(
+    text: Text, setting: Setting, origin: Array, size: float, opacity: float
+) -> Iterator[StyledPath]:
     for colour, outline in setting.outlines.items():
         path = outline * size + origin
-        yield Ink(text.name, path, colour or text.colour, opacity, kind="text", font_size=size)
+        yield StyledPath(text.name, path, colour or text.colour, opacity, kind="text", font_size=size)
 
 
-def _morph(old: Text, new: Text, view: Viewport) -> Iterator[Ink]:
+def _morph(old: Text, new: Text, view: Viewport) -> Iterator[StyledPath]:
     before, old_origin, old_size = _laid_out(old, view)
     after, origin, size = _laid_out(new, view)
     leaving, moving_from, moving_to, arriving = _matched(before, after)
@@ -77,13 +79,15 @@ def _morph(old: Text, new: Text, view: Viewport) -> Iterator[Ink]:
     # A copy taken from another line shows nothing of its own until it has moved clear.
     copied = old.name != new.name
     if not copied:
-        yield from _inks(new, leaving, old_origin, old_size, new.opacity * (1 - ease(new.progress, 0, 0.35)))
+        yield from _glyph_paths(
+            new, leaving, old_origin, old_size, new.opacity * (1 - ease(new.progress, 0, 0.35))
+        )
     opacity = new.opacity * (ease(new.progress, 0.1, 0.7) if copied else 1)
-    for ink, start in zip(
-        _inks(new, moving_to, origin, size, opacity), moving_from.outlines.values(), strict=True
+    for part, start in zip(
+        _glyph_paths(new, moving_to, origin, size, opacity), moving_from.outlines.values(), strict=True
     ):
-        yield ink._replace(path=(start * old_size + old_origin) * (1 - slide) + ink.path * slide)
-    yield from _inks(new, arriving, origin, size, new.opacity * ease(new.progress, 0.55, 1))
+        yield part._replace(points=(start * old_size + old_origin) * (1 - slide) + part.points * slide)
+    yield from _glyph_paths(new, arriving, origin, size, new.opacity * ease(new.progress, 0.55, 1))
 
 
 @lru_cache(maxsize=16)

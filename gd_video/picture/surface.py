@@ -15,10 +15,11 @@ from gd_core.frames.text import Maths
 from gd_core.geometry.relief import Camera
 from gd_core.geometry.window import Box, Point, Viewport, Window
 from gd_core.trace import Trace
+from gd_video.look import current_look
 from gd_video.picture import layout
-from gd_video.picture.board import BACK, BALL, STEP, TRAIL
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.dials import Reading
+from gd_video.picture.layers import BACK, BALL, STEP, TRAIL
 from gd_video.picture.moves import Move
 
 # All that the picture may cover, and the part of it that the sheet and the floor may.
@@ -33,15 +34,35 @@ _FLAT_ONLY = "plot.axes", "plot.levels", "plot.minimum"
 
 
 class SurfaceBoard(ContourBoard):
-    """Its own dials: `swing` counts the camera's turns to and fro, and `flat` goes from 0 to 1."""
+    """Runs on a surface. The dial `swing` counts the camera's turns, and `flat` goes from 0 to 1."""
 
     #: Whether the camera turns through a long stretch of steps.
     turns_with_steps = True
 
     def __init__(
-        self, runs: Trace | Sequence[Trace], window: Sequence[float] | None = None, *, readouts: bool = True
+        self,
+        runs: Trace | Sequence[Trace],
+        window: Sequence[float] | None = None,
+        *,
+        readouts: bool = True,
+        level_labels: bool = True,
     ) -> None:
+        self._has_level_labels = level_labels
         super().__init__(runs, window=window, readouts=readouts)
+
+    def compose(self) -> None:
+        self.put_axes()
+        self.put("plot.minimum", self.minimum_marks())
+        if self._has_level_labels:
+            self.put_level_labels()
+        self._flat_only = [name for name in _FLAT_ONLY if self.has(name)]
+        self.hide(*self._flat_only)
+        self.put_surface()
+        for index in reversed(range(len(self.runs))):
+            self.lift_run(index)
+        self.put_readouts()
+
+    def put_surface(self) -> None:
         size = self.box.width, self.box.height
         self._land = land = lru_cache(maxsize=6)(lambda window: Landscape(self.runs, window, size))
         middle, elevation = self.viewpoint()
@@ -58,19 +79,19 @@ class SurfaceBoard(ContourBoard):
             )
 
         self.derive("sight", sight)
-        self.turn(swing=0.0, flat=0.0, plot_box=_ROOM, **{f"fade:{name}": 0.0 for name in _FLAT_ONLY})
-        dark = self.theme.name == "dark"
+        self.add_dials(swing=0.0, flat=0.0, plot_box=_ROOM)
+        dark = current_look().theme.lower() == "dark"
         self.put("plot.floor", lambda d: d.sight.floor(), depth=BACK - 3)
         self.put("plot.ground", lambda d: d.sight.sheet(middle - 1.1, dark=dark), depth=BACK - 1)
         self.put("plot.frame", self._axes, depth=BACK)
-        for index in reversed(range(len(self.runs))):
-            self.lift_run(index)
 
     def viewpoint(self) -> tuple[float, float]:
         """The azimuth that the camera sways about, and its elevation."""
         return self._land(self.stages[0].window).best_view()
 
     def lift_run(self, index: int, scale: float = 1.0) -> None:
+        """Draw a run on the surface, with its shadow on the floor."""
+
         def climber(d: Reading) -> Climber:
             return Climber(Runner(d.runs[index], index, scale, d.runs), d.sight)
 
@@ -81,7 +102,7 @@ class SurfaceBoard(ContourBoard):
         self.put(f"plot.ball{index}", lambda d: climber(d).ball(d.step), depth=BALL)
 
     def to(self, seconds: float = 1.0, /, **dials: Any) -> Move:
-        """The camera stays where it is while a label points into the picture."""
+        """Turn dials, and with many steps the camera too, unless a label points into the picture."""
         long = "step" in dials and seconds >= _SHORTEST_TURN
         if self.turns_with_steps and long and not self.showing("plot.note_", "inset"):
             dials = self._swung(seconds) | dials
@@ -96,7 +117,7 @@ class SurfaceBoard(ContourBoard):
             seconds,
             flat=lambda p: ramp(p, 0, _FLAT_BY),
             plot_box=lambda p: self.box if p >= _FLAT_BY else _ROOM,
-            **{f"fade:{name}": lambda p: ease(p, _FLAT_BY, 1) for name in _FLAT_ONLY},
+            **{f"fade:{name}": lambda p: ease(p, _FLAT_BY, 1) for name in self._flat_only},
         )
 
     def spot(self, at: Point, d: Reading | None = None) -> Point:
@@ -115,9 +136,6 @@ class SurfaceBoard(ContourBoard):
         if not self.showing("plot.outline"):
             self.put("plot.outline", outline, depth=BACK - 2, hidden=True)
         return self.fade_in("plot.outline")
-
-    def layers_of(self, index: int) -> list[str]:
-        return [*super().layers_of(index), f"plot.shadow{index}"]
 
     def _swung(self, seconds: float) -> dict[str, Any]:
         return {} if self.dials["flat"] else {"swing": self.dials["swing"] + seconds / _SECONDS_A_SWING}

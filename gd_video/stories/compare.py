@@ -10,8 +10,9 @@ from gd_core.facts.race import Race
 from gd_core.facts.runs import tidy
 from gd_core.frames.text import Phrase
 from gd_core.verdict import Verdict
-from gd_video.picture import RunBoard
-from gd_video.picture.arithmetic import one_line, stacked
+from gd_video.picture.arithmetic import one_line
+from gd_video.picture.panel import stacked
+from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import make_room, open_chart, run_to_end
 from gd_video.stories.steps import slope_caption
@@ -19,7 +20,10 @@ from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdi
 
 
 def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:
-    """`rated` says that the rates are one too small, a good one and one too large."""
+    """Tell the whole story of several runs.
+
+    `rated` says that the rates are one too small, a good one and one too large.
+    """
     with scene.beat("opening.rates" if rated else "opening.runs", count=len(board.runs)):
         pass
     if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
@@ -31,7 +35,7 @@ def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> Non
 
 
 def first_steps(scene: LectureScene, board: RunBoard) -> None:
-    """The slope that the runs see, and the step that each makes of it."""
+    """Show the slope that the runs see, and the step that each makes of it."""
     runs = board.runs
     together = len({tuple(run.points[0]) for run in runs}) == 1
     if together and len({tuple(run.gradients[0]) for run in runs}) == 1:
@@ -65,7 +69,7 @@ def judge_each(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> 
             open_chart(scene, board)
             # A few steps would be lost at the left edge of a long run's chart.
             last = 2 * step + 2 if step and step < board.last / 20 else board.last
-            scene.play(*board.focus(index), *board.chart_until(last))
+            scene.play(*board.focus(index), *board.chart.stretch_to(last))
             if index == 0:
                 show_refusal(scene, board)
 
@@ -81,7 +85,7 @@ def run_verdict(
 def name_the_winner(
     scene: LectureScene, board: RunBoard, arrivals: Sequence[int | None], goal: str = "goal.minimum"
 ) -> None:
-    """Who reached the goal first and in how many steps or, if none did, who got lowest."""
+    """Say who reached the goal first and in how many steps or, if none did, who got lowest."""
     race = Race(board.runs, arrivals, board.notation.loss_digits)
     level, loss = race.level_with_lowest(), race.losses[race.lowest]
     if len(level) > 1 and race.fall > 0:
@@ -113,7 +117,7 @@ def name_the_winner(
     else:
         key = "lowest" if len(level) == 1 else "level"
     with scene.beat(f"closing.{key}", **values):
-        scene.play(*board.focus(None), *board.chart_until(board.last))
+        scene.play(*board.focus(None), *board.chart.stretch_to(board.last))
 
 
 def _subject(board: RunBoard, index: int, key: str) -> Phrase:

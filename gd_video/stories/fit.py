@@ -9,7 +9,7 @@ from gd_core.geometry.window import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
 from gd_core.verdict import Verdict
-from gd_video.picture.fit import FitBoard
+from gd_video.mobject import FitBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
 from gd_video.stories.running import make_room, run_on, running_key
@@ -36,7 +36,7 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
 
 
 def _conclude(scene: LectureScene, board: FitBoard) -> None:
-    """How each run ended beside the best line, and then what its user should know."""
+    """Say how each run ended beside the best line, and then what its user should know."""
     if len(board.runs) == 1:
         with scene.beat(ending(board)):
             show_best(scene, board)
@@ -52,7 +52,7 @@ def _conclude(scene: LectureScene, board: FitBoard) -> None:
 
 
 def equation(line: Point, x_size: float, y_range: float) -> Phrase:
-    """With the digits that it takes to draw it: for x near 2,000, b and wx nearly cancel."""
+    """A line's equation, with enough digits to draw it: for x near 2,000, b and wx nearly cancel."""
     b, w = line
     digits = digits_to_resolve(max(abs(b), abs(w) * x_size), y_range / 20)
     scale = y_range or abs(b) or 1
@@ -103,7 +103,7 @@ def show_best(scene: LectureScene, board: FitBoard) -> None:
 
 
 def _judge_each(scene: LectureScene, board: FitBoard) -> None:
-    """Three or more runs that all found the line share one caption."""
+    """Give each run's verdict. Three or more that all found the line share one."""
     fitted = [index for index, run in enumerate(board.runs) if has_fitted(run, board.best)]
     together = fitted if len(fitted) > 2 else []
     if together:
@@ -132,7 +132,7 @@ def ending(board: FitBoard, index: int = 0) -> Phrase:
 
 
 def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
-    """The bound holds for plain descent on all the rows. With x standardised it is 1."""
+    """If plain descent on all the rows diverged, give its stability limit."""
     bound = largest_rate(board.best)
     plain = [run for run in board.runs if run.optimizer.name == "gd" and not run.decay and not run.batches]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:

@@ -1,11 +1,16 @@
 """The clip for a lecturer's own problem, made of the same pieces as the lessons."""
 
 import math
+from typing import Any, TypeVar
+
+from manim.utils.exceptions import EndSceneEarlyException
 
 from gd_core.frames.text import Phrase, Verbatim
 from gd_core.problem import Problem
-from gd_video.picture import ContourBoard, CurveBoard, RunBoard, SurfaceBoard
+from gd_core.trace import Trace
+from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
 from gd_video.picture.notation import optimizer_name
+from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
@@ -13,6 +18,8 @@ from gd_video.stories.fit import tell_fit
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
 from gd_video.stories.verdict import give_growth, point_out_lower_ground
+
+Fact = TypeVar("Fact")
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:
@@ -23,6 +30,17 @@ def scene_for(problem: Problem) -> type[LectureScene]:
             tell(self, problem)
 
     return Own
+
+
+def require(scene: LectureScene, fact: Fact | None, *runs: Trace, **options: Any) -> Fact:
+    """Give back a fact that a lesson's story rests on.
+
+    If changed numbers have made it false or None, play the generated clip of these runs and end the scene.
+    """
+    if not fact:
+        tell(scene, Problem(runs, **options))
+        raise EndSceneEarlyException
+    return fact
 
 
 def tell(scene: LectureScene, problem: Problem) -> None:

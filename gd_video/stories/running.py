@@ -7,9 +7,9 @@ from gd_core.frames.text import Phrase
 from gd_core.geometry.window import Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_core.verdict import Verdict
-from gd_video.picture import RunBoard
 from gd_video.picture.inset import VISIBLE_STEP, magnify, put_away, typical_step
 from gd_video.picture.paint_text import extent
+from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.
@@ -56,9 +56,9 @@ def run_on(
 
 
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
-    """The arithmetic makes way for the loss chart."""
+    """Clear the arithmetic, and show the loss chart in its place."""
     if not board.showing("chart"):
-        scene.play(board.clear_arithmetic(), board.clear_notes(), put_away(board))
+        scene.play(board.arithmetic.clear(), board.clear_notes(), put_away(board))
         scene.play(board.show_chart(), board.fade_in("readouts"), board.to(0.4, slope=1.0))
 
 

@@ -5,19 +5,20 @@ import numpy as np
 from gd_core.facts.runs import change, parabola_of, step_lengths, trend
 from gd_core.frames.shapes import Arrow
 from gd_core.frames.text import Maths, Phrase
-from gd_video.picture import CurveBoard, RunBoard
-from gd_video.picture.board import STEP
+from gd_video.picture.curve import CurveBoard
 from gd_video.picture.guides import below_curve, ghost, upright
 from gd_video.picture.inset import VISIBLE_STEP, magnify, power_for, typical_step
+from gd_video.picture.layers import STEP
 from gd_video.picture.notation import optimizer_name
+from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import is_outlined, last_in_view, make_room
 
 
 def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None = None) -> None:
-    """The update rule. It is on the first frame, which is the slide's poster."""
+    """Show the update rule. It is on the first frame, which is the slide's poster."""
     run = board.run
-    board.settle(board.show_rule())
+    board.settle(board.arithmetic.show_rule())
     key = "opening.gd" if run.optimizer.name == "gd" else "opening.other"
     values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run), "lr": run.lr}
     with scene.beat(caption or key, **values):
@@ -40,7 +41,7 @@ def slope_caption(board: RunBoard) -> Phrase:
 
 
 def look_across(scene: LectureScene, board: CurveBoard) -> None:
-    """The same question on the other side of the valley, where the answer is the opposite."""
+    """Ask the same question on the other side of the valley, where the answer is the opposite."""
     (x, _), window = board.runner().place(board.step), board.view.window
     other = 2 * (board.run.outcome.limit or window.centre)[0] - x
     at, (slope,) = (other, board.objective.value(other)), board.objective.gradient(other)
@@ -62,8 +63,8 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
                 nudge=below_curve(slope),
             )
         )
-        for row, way in enumerate(("right", "left")):
-            scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}"), row + 0.5))
+        for way in ("right", "left"):
+            scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
 
 
 def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
@@ -92,7 +93,7 @@ def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
     if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
         scene.play(board.clear_notes(), run_time=0.2)
         scene.play(magnify(board, 0, board.step + 1, power_for(board, 0, board.step + 1, pixels=70)))
-    for move in board.substitute():
+    for move in board.arithmetic.substitute():
         scene.play(move, run_time=move.run_time / speed)
     scene.play(board.show_stride(0.8 / speed))
     if isinstance(board, CurveBoard) and not board.showing("inset"):
@@ -124,7 +125,7 @@ def land(scene: LectureScene, board: RunBoard) -> None:
 
 
 def explain_step(scene: LectureScene, board: RunBoard) -> None:
-    """One whole step in three beats."""
+    """Take one whole step in three beats."""
     read_slope(scene, board)
     if board.run.gradients[board.step].any():
         predict(scene, board)
@@ -133,12 +134,12 @@ def explain_step(scene: LectureScene, board: RunBoard) -> None:
 
 
 def step_in_full(scene: LectureScene, board: RunBoard) -> None:
-    """One step with its arithmetic, inside a beat of the caller's."""
+    """Take one step with its arithmetic, inside a beat of the caller's."""
     make_room(scene, board, board.step + 1)
     several_lines = len(board.run.workings(board.step)) > 1
-    scene.play(board.clear_notes(), board.clear_arithmetic(), run_time=0.2)
+    scene.play(board.clear_notes(), board.arithmetic.clear(), run_time=0.2)
     if several_lines:
-        make_way, *rules = board.show_rule()
+        make_way, *rules = board.arithmetic.show_rule()
         scene.play(make_way, run_time=0.2)
         scene.play(*rules, run_time=0.4)
     if not board.showing("inset"):
@@ -150,7 +151,7 @@ def step_in_full(scene: LectureScene, board: RunBoard) -> None:
 
 
 def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
-    """The next few steps in full, under a caption about how their lengths change."""
+    """Take the next few steps in full, under a caption about how their lengths change."""
     run, first = board.run, board.step
     last = min(first + count, run.steps)
     lengths = step_lengths(run.continued(last))[max(first - 1, 0) :]

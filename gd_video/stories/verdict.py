@@ -8,21 +8,12 @@ from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STEP_DRAWN
 from gd_core.frames.text import Phrase, Precise, told_apart
 from gd_core.trace import Trace
-from gd_video.picture import RunBoard
+from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
-from gd_video.stories.endings import ending_caption, title_for
+from gd_video.stories.endings import ending_caption
+from gd_video.stories.endings import title_for as title_for
 from gd_video.stories.factor import derive_factor, factor_values, state_factor
 from gd_video.stories.running import open_chart
-
-__all__ = [
-    "explain_factor",
-    "give_growth",
-    "give_verdict",
-    "point_out_lower_ground",
-    "show_refusal",
-    "title_for",
-    "verdict_caption",
-]
 
 
 def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
@@ -37,7 +28,7 @@ def give_verdict(scene: LectureScene, board: RunBoard) -> None:
 
 
 def show_refusal(scene: LectureScene, board: RunBoard) -> None:
-    """The stride that a run was not allowed to take."""
+    """Draw the stride that a run was not allowed to take."""
     if any(run.rejected_point and run.steps == board.last for run in board.runs):
         scene.play(board.step_to(board.last + STEP_DRAWN, 1.0))
         end = board.runner().stride_end(board.run.steps)
@@ -67,7 +58,7 @@ def point_out_lower_ground(scene: LectureScene, board: RunBoard) -> None:
 
 
 def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False) -> None:
-    """On a parabola, one number tells the whole story. With `derive`, it is worked out from the rule."""
+    """On a parabola, give the factor that tells the whole story. With `derive`, work it out first."""
     parabola = parabola_of(board.run)
     if parabola is None:
         return
@@ -80,7 +71,7 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
 
 
 def give_growth(scene: LectureScene, board: RunBoard) -> None:
-    """The verdict, with the loss's growth factor if it has a steady one."""
+    """Give the verdict, with the loss's growth factor if it has a steady one."""
     if not (ratio := _growth(board.run)):
         give_verdict(scene, board)
         return

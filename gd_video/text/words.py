@@ -8,12 +8,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from gd_core.errors import InputError
 from gd_core.frames.text import PLACEHOLDER, Phrase, Verbatim, filled
 from gd_core.text_files import open_text
+from gd_video.look import current_look
 from gd_video.toml_files import BACKSLASH, flattened, parse_toml
 
 LOCALES = Path(__file__).parents[1] / "locales"
@@ -36,6 +38,8 @@ _RELEASED = dict.fromkeys(
     ),
     "{steps}{end}",
 )
+# In a lesson's words, this names the key that a stored words file may have for the same line.
+_FORMERLY = "formerly"
 _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-Hans-CN": "zh-CN"}
 
 
@@ -74,7 +78,7 @@ class Catalogue:
 
 
 def catalogue(lang: str = "en", words: Path | None = None) -> Catalogue:
-    """`words` is a lecturer's file, which goes over the language's own wording, or else over English."""
+    """A language's wording, or else English, with a lecturer's file of `words` over it."""
     if words is None:
         return _built_in(lang)
     # Read at every call, since a notebook outlives an edit, and a file's time can miss a quick one.
@@ -86,6 +90,59 @@ def catalogue(lang: str = "en", words: Path | None = None) -> Catalogue:
         raise InputError(f"{words}: {error}") from None
 
 
+def current_catalogue() -> Catalogue:
+    """The catalogue of the clip that is playing."""
+    look = current_look()
+    return _with_lesson_words(catalogue(look.lang, look.words), look.lesson_words)
+
+
+def words_beside(scene_file: str) -> str:
+    """The text of a scene file's own words, which lie beside it in words/NAME.toml, or "" if it has none."""
+    path = Path(scene_file).with_name("words") / f"{Path(scene_file).stem}.toml"
+    if not path.is_file():
+        return ""
+    with open_text(path) as file:
+        text = file.read()
+    try:
+        _side_by_side(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return text
+
+
+@lru_cache(maxsize=64)
+def _side_by_side(text: str) -> dict[str, dict[str, str]]:
+    """A lesson's words, by key and then by language."""
+    words: dict[str, dict[str, str]] = {}
+    for name, wording in flattened(parse_toml(text)).items():
+        key, _, lang = name.rpartition(".")
+        if not (_KEY.fullmatch(key) and isinstance(wording, str)):
+            raise InputError(
+                f'{name} must be text under a [section], with its language, as in title.en = "Hello".'
+            )
+        words.setdefault(key, {})[lang if lang == _FORMERLY else _tag(lang)] = wording
+    if missing := next((key for key, wordings in words.items() if "en" not in wordings), None):
+        raise InputError(f"{missing} has no English. Add {missing.partition('.')[2]}.en.")
+    return words
+
+
+@cache
+def _course_words() -> dict[str, dict[str, str]]:
+    files = sorted(Path(import_module("gd_scenes").__path__[0], "words").glob("*.toml"))
+    return {key: words for file in files for key, words in _side_by_side(file.read_text("utf-8")).items()}
+
+
+@lru_cache(maxsize=8)
+def _with_lesson_words(base: Catalogue, text: str) -> Catalogue:
+    """A scene's own words go over all others, where they are not simply the course's."""
+    own = {}
+    for key, wordings in _side_by_side(text).items():
+        lang = base.lang if base.lang in wordings else "en"
+        if lang not in LANGUAGES or wordings[lang] != _built_in(lang).entries.get(key):
+            own[key] = wordings[lang]
+    return Catalogue(base.lang, {**base.entries, **own})
+
+
 @cache
 def _built_in(lang: str) -> Catalogue:
     tag = _tag(lang)
@@ -94,7 +151,9 @@ def _built_in(lang: str) -> Catalogue:
     entries = {} if tag == "en" else dict(_built_in("en").entries)
     for file in sorted((LOCALES / tag).glob("*.toml")):
         entries |= flattened(tomllib.loads(file.read_text("utf-8")))
-    return Catalogue(tag, entries)
+    return Catalogue(
+        tag, entries | {key: words[tag] for key, words in _course_words().items() if tag in words}
+    )
 
 
 @lru_cache(maxsize=8)
@@ -111,7 +170,10 @@ def _reworded(lang: str, text: str) -> Catalogue:
         raise InputError(_no_such_language(tag))
     for key, wording in own.items():
         _check_entry(key, wording)
-    entries = {**_built_in(tag if tag in LANGUAGES else "en").entries, **own}
+    inherited = {
+        key: own[old] for key, words in _course_words().items() if (old := words.get(_FORMERLY)) in own
+    }
+    entries = {**_built_in(tag if tag in LANGUAGES else "en").entries, **inherited, **own}
     fonts_for(" ".join(own.values()), tag)
     return Catalogue(tag, entries)
 

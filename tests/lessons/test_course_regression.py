@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from gd_core.frames.taylor import Expansion
+from gd_video.picture.ink import Mark
 from PIL import Image
 
 from gd_core import InputError
 from gd_core.frames.step import Runner
-from gd_core.frames.taylor import Expansion
 from gd_scenes import COURSE
 from gd_video.checks import check
 from gd_video.checks.baseline import compare_with_baseline
-from gd_video.picture.ink import Mark
 from gd_video.scene import storyboard
 
 BASELINES = Path(__file__).parents[1] / "baselines"

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-
 from gd_core.facts.scaling import independent_features
 from gd_core.frames.bowl import rings
+
 from gd_core.frames.scatter import rows_of, squares
 from gd_core.geometry.window import Viewport, Window
 from gd_video.picture.layout import PLOT

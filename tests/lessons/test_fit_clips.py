@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gd_core import descend
+from gd_core.data import Fit
 from gd_core.data.batches import Batches
 from gd_core.data.dataset import Dataset
 from gd_core.data.examples import noisy_line
@@ -11,7 +12,7 @@ from gd_core.data.fit import mean_squared_error
 from gd_core.facts.fitting import crawls
 from gd_core.frames.scatter import line_across
 from gd_core.geometry.window import Window
-from gd_core.problem import Fit, Problem
+from gd_core.problem import Problem
 from gd_video import LectureScene
 from gd_video.checks.audit import audit
 from gd_video.scene import storyboard

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 import pytest
+from gd_core.facts.step_parts import Pushes, gait, is_stunted
 from pytest import approx
 
 from gd_core import descend
-from gd_core.facts.step_parts import Pushes, gait, is_stunted
 from gd_core.optimizers.adaptive import RMSProp
 from gd_video.scene import storyboard
 

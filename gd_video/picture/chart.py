@@ -1,0 +1,63 @@
+"""The chart under a board's panel: a quantity against the step count, drawn as the runs go."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gd_core.frames.chart import Chart
+from gd_core.frames.shapes import SMALL, Axes, Line, Shape, Text
+from gd_core.frames.text import Content, Phrase
+from gd_core.geometry.window import Box
+from gd_video.picture.dials import Reading
+from gd_video.picture.layers import BACK, Layers
+from gd_video.picture.moves import Move
+
+_LEAST_HEIGHT = 100
+
+
+class StepChart:
+    """It is the board's plot "chart", in which run i is the layer chart.series{i}."""
+
+    data: Chart
+
+    def __init__(self, board: Layers) -> None:
+        self._board = board
+
+    def show(self, data: Chart, title: Phrase, box: Box, last: int | None = None) -> Move:
+        """`last` ends its axis of steps early."""
+        self.data, board = data, self._board
+        axes = Axes("axes", up=title, log=data.log, counts=True)
+        board.add_plot("chart", box, data.window(last), axes, hidden=True)
+        for index in reversed(range(len(data.series))):
+            board.put(f"chart.series{index}", partial(_series, data, index))
+        # Many runs with long names leave it no room, and their losses matter more.
+        return board.fade_in("chart", opacity=float(box.height >= _LEAST_HEIGHT))
+
+    def refit(self, last: int | None = None, seconds: float = 1.4) -> Move:
+        """Glide to the window that holds the steps up to `last`, or all of them."""
+        return self._board.to(seconds, chart=self.data.window(last))
+
+    def stretch_to(self, last: int) -> list[Move]:
+        """Make the axis of steps end here, if the chart is on show and it does not already."""
+        if not self._board.showing("chart"):
+            return []
+        now, wanted = self._board.dials["chart"], self.data.window(last)
+        stretched = replace(now, left=wanted.left, right=wanted.right)
+        return [] if stretched == now else [self._board.to(1.0, chart=stretched)]
+
+    def mark_level(self, value: float, label: Content) -> None:
+        """Draw a dashed line with a label, as the layer chart.level. The chart grows to hold it."""
+        board = self._board
+        window, y = board.dials["chart"], float(np.log10(value)) if self.data.log else value
+        board.turn(chart=replace(window, bottom=min(window.bottom, y - 0.08 * (window.top - y))))
+        line = Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour="muted")
+        room_below = (y - window.bottom) / window.height * board.dials["chart_box"].height
+        offset = 12, 34 if room_below > 44 else -14
+        name = Text("name", label, (window.left, y), SMALL, offset=offset, colour="muted")
+        board.put("chart.level", (line, name), depth=BACK + 1)
+
+
+def _series(data: Chart, index: int, d: Reading) -> Iterator[Shape]:
+    return data.shapes(index, d.reached, d.chart)

@@ -1,1 +1,0 @@
-"""How a board works: dials, moves, and shapes turned into ink."""

@@ -1,1 +1,0 @@
-"""Boards made for one or two lessons of the course."""

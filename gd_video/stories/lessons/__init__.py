@@ -1,1 +1,0 @@
-"""Stories made for one or two lessons of the course."""

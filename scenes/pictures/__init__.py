@@ -1,0 +1,1 @@
+"""What only one lesson computes and draws: a file for each lesson that needs one."""
