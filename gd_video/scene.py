@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from manim import ManimColor, Scene, config
@@ -63,7 +64,9 @@ class LectureScene(FastScene):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.look = replace(current_look(), lesson_words=words_beside(self.construct.__code__.co_filename))
+        self.look = replace(
+            current_look(), lesson_words=words_beside(Path(self.construct.__code__.co_filename))
+        )
         self.heading = type(self).__name__
         self.beats: list[Beat] = []
         self._runs: dict[Board, tuple[Trace, ...]] = {}

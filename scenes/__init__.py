@@ -1,4 +1,7 @@
-"""The lessons: one scene a file."""
+"""The lessons. Each has a storyboard here, and may have its own picture in pictures/ and words in words/."""
+
+#: The lesson that `gd-video new --scene` copies unless it is told another.
+STARTER = "overshoot"
 
 #: The lessons in teaching order.
 COURSE = (

@@ -41,13 +41,16 @@ class Adagrad(LectureScene):
             )
             self.wait(1.6)
             self.play(
-                board.write("decay", f"eta_t = display(eta / {FADING})", before="key_w"),
+                board.write("decay", f"eta_t = display(eta / {FADING})", paragraph=True, before="key_w"),
                 board.write("key_t", Phrase("adagrad.step"), colour="run3"),
             )
             self.wait(1.6)
             self.play(
                 board.write(
-                    "spread", '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))', before="key_w"
+                    "spread",
+                    '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))',
+                    paragraph=True,
+                    before="key_w",
                 ),
                 board.write("key_sum", Phrase("adagrad.sum")),
             )
@@ -58,8 +61,8 @@ class Adagrad(LectureScene):
             self.play(board.write("rule", rule(f"(eta slash {FADING}) / ({ROOT} slash {FADING})")))
             self.wait(2.4)
             self.play(
-                board.write("rule", rule(f"eta / {ROOT}")),
                 board.panel.clear("decay", "spread", "key_t"),
+                board.write("rule", rule(f"eta / {ROOT}")),
             )
 
         with self.beat("adagrad.first", x=x, y=y, times=abs(own.gradients[0, 1] / own.gradients[0, 0])):
@@ -68,7 +71,9 @@ class Adagrad(LectureScene):
             )
             self.play(board.label_slope())
             for axis in (0, 1):
-                self.play(board.write(f"first{axis}", first_rate(board, axis), before="key_w"))
+                self.play(
+                    board.write(f"first{axis}", first_rate(board, axis), paragraph=True, before="key_w")
+                )
         with self.answer("adagrad.even"):
             self.play(*(board.write(f"first{axis}", first_step(board, axis)) for axis in (0, 1)))
             self.play(board.show_stride(), board.clear_notes(), board.to(0.4, slope=0.0))

@@ -56,7 +56,7 @@ class Taylor(LectureScene):
         with self.beat("taylor.probe"):
             self.play(board.panel.clear("point", "loss", "u", "v"))
             self.play(board.write("line", LINEAR, seconds=0.6))
-            self.play(board.write("dot", DOT, indent=28), board.write("disc", DISC))
+            self.play(board.write("dot", DOT, indent=28), board.write("disc", DISC, paragraph=True))
             self.play(board.show_probe(), board.show_arc(), board.show_rim_chart())
             self.play(board.sweep_probe())
         with self.answer("taylor.opposite"):

@@ -7,15 +7,13 @@ from manim import Scene
 
 from gd_core.frames.shapes import Shape
 from gd_core.frames.text import Phrase, Template, Verbatim
-from gd_video.look import current_look
 from gd_video.scene import boards_in
-from gd_video.text.words import catalogue
+from gd_video.text.words import current_catalogue
 
 
 def wording_shown(scene: Scene) -> dict[str, str]:
     """Map each key on screen to its wording, with the placeholders left in. Call it while the scene plays."""
-    look = current_look()
-    words = catalogue(look.lang, look.words)
+    words = current_catalogue()
     layers = [shapes for board in boards_in(scene.mobjects) for _, shapes in board.frame.values()]
     wording = {phrase.text: words.say(Phrase(phrase.text)) for phrase in _phrases_in(layers)}
     # Literal text is its own wording, and the frames already hold it.

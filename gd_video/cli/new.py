@@ -1,5 +1,6 @@
 import shlex
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from gd_core import InputError
 from gd_video.cli.arguments import flag
 from gd_video.files import check_writable, replacing
-from gd_video.sources.scene_file import course
+from gd_video.sources.lesson_copy import lesson_copy
 from gd_video.text.words import catalogue
 
 _LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
@@ -16,10 +17,10 @@ _LESSON_FILE = Path(__file__).with_name("new_lesson.toml")
 
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name, without its ending.")],
-    scene: Annotated[bool, flag("--scene", "Write NAME.py, a copy of a lesson's scene.")] = False,
+    scene: Annotated[bool, flag("--scene", "Copy a lesson: NAME.py, its picture and its words.")] = False,
     like: Annotated[
         str | None,
-        typer.Option(metavar="LESSON", help="The lesson that --scene copies; overshoot by default."),
+        typer.Option(metavar="LESSON", help="The lesson to copy. See gd-video list."),
     ] = None,
     words: Annotated[
         str | None,
@@ -36,16 +37,19 @@ def new(
     path = Path(name.removesuffix(suffix) + suffix)
     if not path.suffix:
         raise InputError("The file needs a name, as in: gd-video new week3")
-    check_writable(path)
-    if path.exists():
-        raise InputError(f"{path} exists already. Choose another name.")
     if scene and (path.stem in sys.stdlib_module_names or path.stem in ("manim", *sys.modules)):
         raise InputError(f"{path} would hide the Python module {path.stem} from Manim. Choose another name.")
-    template = course().get(like or "overshoot") if scene else _LESSON_FILE
-    if template is None:
-        raise InputError(f"There is no lesson {like!r}. See gd-video list.")
-    content = catalogue(words).as_toml().encode() if words else template.read_bytes()
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)
-    source = "overshoot --words " if words else ""
-    print(f"Wrote {path}. Edit it, then run: gd-video render {source}{shlex.quote(str(path))}")
+    starter = import_module("gd_scenes").STARTER
+    if scene:
+        files = lesson_copy(like or starter, path)
+    else:
+        files = {path: catalogue(words).as_toml() if words else _LESSON_FILE.read_text("utf-8")}
+    for file in files:
+        check_writable(file)
+        if file.exists():
+            raise InputError(f"{file} exists already. Choose another name.")
+    for file, text in files.items():
+        with replacing(file) as temporary:
+            temporary.write_text(text, "utf-8")
+    source = f"{starter} --words " * bool(words) + shlex.quote(str(path))
+    print(f"Wrote {', '.join(map(str, files))}. After your edits, run: gd-video render {source}")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from gd_core.frames.shapes import FORMULA, Shape, Text
+from gd_core.frames.shapes import FORMULA, Shape, Text, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_video.picture import layout
-from gd_video.picture.dials import Reading
-from gd_video.picture.layers import Layers
+from gd_video.picture.dials import Reading, no_such
+from gd_video.picture.layers import Draw, Layers
 from gd_video.picture.moves import Move, steadily
 from gd_video.picture.paint_text import setting_of
 
@@ -45,6 +46,7 @@ class Panel:
     def __init__(self, board: Layers, first_row: float = 0, left: float = layout.PANEL.left) -> None:
         self._board, self._first_row, self._left = board, first_row, left
         self._entries: dict[str, _Entry] = {}
+        self._rows: dict[str, float] = {}
         #: Layers or groups that stand at the top of the panel while they show, with the row under each.
         self.headers: dict[str, float] = {}
 
@@ -58,7 +60,7 @@ class Panel:
         content: Content | str,
         row: float | None = None,
         *,
-        paragraph: bool | None = None,
+        paragraph: bool = False,
         before: str | None = None,
         source: str | None = None,
         seconds: float = 1.0,
@@ -72,15 +74,14 @@ class Panel:
         board, layer = self._board, f"panel.{name}"
         content = Maths(content) if isinstance(content, str) else content
         origin = f"panel.{source}" if source else layer if board.stays(layer) else None
-        was = next(iter(board.shapes_of(origin)), None) if origin else None
-        others = self._place(layer, *_rows_for(content, self._left + indent), paragraph, row, before)
+        was = next((s for s in board.shapes_of(origin) if isinstance(s, Text)), None) if origin else None
+        others = self._place(layer, _Entry(*_rows_for(content, self._left + indent), paragraph, row), before)
         progress = f"written:{name}"
         board.add_dials(**{progress: 0.0 if was else 1.0})
 
         def draw(d: Reading) -> Iterator[Shape]:
             text = self.line(name, content, layout.row(d[f"row:{layer}"]), indent, colour)
-            morphing = isinstance(was, Text) and d[progress] < 1
-            yield replace(text, was=was, progress=d[progress]) if morphing else text  # type: ignore[arg-type]
+            yield replace(text, was=was, progress=d[progress]) if d[progress] < 1 else text
 
         if was is None:
             return self._reveal(layer, draw, others, min(seconds, 0.6))
@@ -93,12 +94,12 @@ class Panel:
         draw: Callable[[Reading, float], Iterable[Shape]],
         rows: float = 1,
         *,
-        paragraph: bool | None = None,
+        paragraph: bool = False,
         seconds: float = 0.4,
     ) -> Move:
         """Stack a drawing that is so many rows tall. `draw` takes the dials and its first baseline."""
         layer = f"panel.{name}"
-        others = self._place(layer, 0, rows, paragraph)
+        others = self._place(layer, _Entry(0, rows, paragraph))
         return self._reveal(layer, lambda d: draw(d, layout.row(d[f"row:{layer}"])), others, seconds)
 
     def show_gauges(self, name: str, *gauges: Gauge, paragraph: bool = False) -> Move:
@@ -120,43 +121,50 @@ class Panel:
         layers = [f"panel.{name}" for name in names] or self._board.showing("panel.")
         return self._board.fade_out(*layers)
 
-    def _place(
-        self,
-        layer: str,
-        above: float,
-        below: float,
-        paragraph: bool | None,
-        row: float | None = None,
-        before: str | None = None,
-    ) -> dict[str, float]:
-        """Give a line its row. Returns the dials of the other lines that must move, with their new rows."""
-        entries = {name: entry for name, entry in self._entries.items() if self._board.stays(name)}
+    def _place(self, layer: str, entry: _Entry, before: str | None = None) -> dict[str, Any]:
+        """Give a line its row. Returns the dials of the other lines that must move, with their targets."""
+        entries = {name: other for name, other in self._entries.items() if self._board.stays(name)}
         if old := entries.get(layer):
-            paragraph, row = (
-                old.paragraph if paragraph is None else paragraph,
-                old.fixed_row if row is None else row,
-            )
-        order = list(entries | {layer: None})
+            row = old.fixed_row if entry.fixed_row is None else entry.fixed_row
+            entry = entry._replace(paragraph=entry.paragraph or old.paragraph, fixed_row=row)
+        entries[layer] = entry
+        order = list(entries)
         if before:
-            self._board.shapes_of(f"panel.{before}")  # It refuses a misspelt name.
+            if f"panel.{before}" not in order:
+                raise no_such("line on show", before, (name.removeprefix("panel.") for name in order))
             order.insert(order.index(f"panel.{before}"), order.pop(order.index(layer)))
-        entries[layer] = _Entry(above, below, bool(paragraph), row)
         self._entries = {name: entries[name] for name in order}
-        if row is not None:
-            self._board.add_dials(**{f"row:{layer}": row})
-            return {}
-        rows, free = dict[str, float](), self.top_row
-        for name, entry in self._entries.items():
-            gap = (_PARAGRAPH if entry.paragraph else _LEADING) if rows else 0
-            rows[f"row:{name}"] = at = (
-                free + gap + entry.above if entry.fixed_row is None else entry.fixed_row
-            )
-            free = max(free, at + entry.below)
-        self._board.add_dials(**{f"row:{layer}": rows.pop(f"row:{layer}")})
-        return {dial: at for dial, at in rows.items() if at != self._board.dials[dial]}
+        if entry.fixed_row is None:
+            self._stack()
+        else:
+            self._rows[layer] = entry.fixed_row
+        self._board.add_dials(**{f"row:{layer}": self._rows[layer]})
+        now = {name: self._board.dials[f"row:{name}"] for name in order}
+        return {
+            f"row:{name}": partial(self._glide, name, at)
+            for name, at in now.items()
+            if at != self._rows[name]
+        }
 
-    def _reveal(self, layer: str, draw: Any, others: dict[str, float], seconds: float) -> Move:
-        return self._board.to(seconds, **self._board.reveal(layer, draw).targets, **others)
+    def _stack(self) -> None:
+        free = self.top_row
+        for index, (name, entry) in enumerate(self._entries.items()):
+            if entry.fixed_row is None:
+                self._rows[name] = (
+                    free + bool(index) * (_PARAGRAPH if entry.paragraph else _LEADING) + entry.above
+                )
+            free = max(free, self._rows[name] + entry.below)
+
+    def _glide(self, name: str, start: float, progress: float) -> float:
+        """A line's row on its way to where it now belongs, even if more lines were written meanwhile."""
+        return steadily(start, self._rows[name])(ease(progress, 0, 0.7))
+
+    def _reveal(self, layer: str, draw: Draw, others: dict[str, Any], seconds: float) -> Move:
+        fade = self._board.reveal(layer, draw, seconds=seconds)
+        if not others:
+            return fade
+        # The other lines make way first.
+        return self._board.to(seconds, **dict.fromkeys(fade.targets, partial(ease, start=0.5)), **others)
 
 
 def stacked(lines: Iterable[Content], first: float) -> list[float]:

@@ -96,10 +96,13 @@ def current_catalogue() -> Catalogue:
     return _with_lesson_words(catalogue(look.lang, look.words), look.lesson_words)
 
 
-def words_beside(scene_file: str) -> str:
-    """The text of a scene file's own words, which lie beside it in words/NAME.toml, or "" if it has none."""
-    path = Path(scene_file).with_name("words") / f"{Path(scene_file).stem}.toml"
-    if not path.is_file():
+def words_path(scene_file: Path) -> Path:
+    return scene_file.parent / "words" / f"{scene_file.stem}.toml"
+
+
+def words_beside(scene_file: Path) -> str:
+    """The text of a scene file's own words, or "" if it has none."""
+    if not (path := words_path(scene_file)).is_file():
         return ""
     with open_text(path) as file:
         text = file.read()
@@ -114,7 +117,7 @@ def words_beside(scene_file: str) -> str:
 def _side_by_side(text: str) -> dict[str, dict[str, str]]:
     """A lesson's words, by key and then by language."""
     words: dict[str, dict[str, str]] = {}
-    for name, wording in flattened(parse_toml(text)).items():
+    for name, wording in flattened(parse_toml(unicodedata.normalize("NFC", text))).items():
         key, _, lang = name.rpartition(".")
         if not (_KEY.fullmatch(key) and isinstance(wording, str)):
             raise InputError(
