@@ -36,6 +36,8 @@ def bottom_below(f: Objective, start: Array) -> Bottom | None:
 
 def _is_level_crease(f: Objective, point: Array, start: Array) -> bool:
     """Whether the point is one of many minima on a corner, as in |x + y|: nothing around it is lower."""
+    if f.dimension > 2:
+        return False
     angles = np.radians(np.arange(360))
     ring = np.column_stack([np.cos(angles), np.sin(angles)])[:, : f.dimension]
     loss = f.value(*point.tolist())

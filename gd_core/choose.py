@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from gd_core.data.fit import known_minimum
 from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
-from gd_core.objective import Array, Objective, Point, objective
-from gd_core.optimizers import Newton, Optimizer, make_optimizer
+from gd_core.objective import Array, Objective, Point, check_drawable, objective
+from gd_core.optimizers import Optimizer, make_optimizer
 from gd_core.starts import starts_for
 from gd_core.trace import Trace, checked_steps
 from gd_core.trials import STAY, TRIAL, Trials, round_rates
@@ -54,17 +54,18 @@ def choose(
     trials = _trials(f, start, optimizer, beta, decay)
     steps = None if steps is None else checked_steps(steps)
     if lr is None:
-        lr = 1.0 if isinstance(trials.optimizer, Newton) else trials.good_rate(steps)
+        lr = trials.optimizer.natural_rate or trials.good_rate(steps)
     return Choice(trials.start, lr, choose_steps(trials.run(lr, 0)) if steps is None else steps)
 
 
 def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point:
     """A round point well up the side of f's main minimum, or with no minimum any that slopes."""
     target, rule = objective(f), make_optimizer(optimizer)
+    check_drawable(target)  # a start is sought on a grid
     starts = starts_for(target)
     if (best := next(starts, None)) is None:
         raise InputError(f"Found no point where {target.text} is defined and slopes. Give a start.")
-    if not isinstance(rule, Newton):
+    if not rule.uses_hessian:
         return best
     # Newton is drawn to any stationary point, or thrown away, unless it starts close.
     for start in chain([best], islice(starts, 30)):
@@ -160,7 +161,9 @@ def choose_steps(run: Trace) -> int:
     """A round number of steps by which this run, however far it has got, has shown how it ends."""
     if run.batches:
         # Their noise never settles, so the end is judged without it. But it may also slow the descent.
-        smooth = Trials(run.objective, tuple(run.points[0].tolist()), run.optimizer, run.decay).run(run.lr, 0)
+        smooth = Trials(run.objective, tuple(run.points[0].tolist()), run.optimizer, run.schedule).run(
+            run.lr, 0
+        )
         return max(choose_steps(smooth), _steps_to_level_off(run))
     run = run.continued(TRIAL)
     outcome = run.outcome

@@ -13,8 +13,10 @@ from gd_core.cycles import OPENING_STEPS, near_return
 from gd_core.errors import InputError
 from gd_core.gradient_check import check_gradient, describe
 from gd_core.objective import Objective, Point, PythonObjective, objective
-from gd_core.optimizers import GD, Newton, Optimizer, make_optimizer
-from gd_core.trace import Batches, Trace, checked_steps
+from gd_core.optimizers import Optimizer, make_optimizer
+from gd_core.schedules import CONSTANT, INVERSE_SQRT, Schedule
+from gd_core.simulation import BatchGradient, Simulation
+from gd_core.trace import Trace, checked_steps
 
 
 def descend(
@@ -25,39 +27,43 @@ def descend(
     *,
     optimizer: str | Optimizer = "gd",
     beta: float | None = None,
-    decay: bool = False,
+    decay: bool | Schedule = False,
     gradient: Callable[..., Any] | None = None,
-    batches: Batches | None = None,
+    batches: BatchGradient | None = None,
 ) -> Trace:
     """Runs an optimiser on f, a formula or a Python function with its `gradient`.
 
-    `decay` makes the rate lr/√(t + 1). For stochastic descent, `batches(t, *point)` gives the gradient that
-    step t uses. It must depend on its arguments alone: the verdict also calls it past the last step.
+    `decay` is a Schedule for the rate, or True for INVERSE_SQRT. For stochastic descent, `batches(t, *point)`
+    gives the gradient that step t uses. The verdict also calls it past the last step.
     """
-    target, rule, steps = objective(f, gradient), make_optimizer(optimizer, beta), checked_steps(steps)
+    target, rule = objective(f, gradient), make_optimizer(optimizer, beta)
+    steps = checked_steps(steps, target.dimension)
     if isinstance(lr, bool) or not isinstance(lr, Real) or not 0 <= lr < math.inf:
         raise InputError(f"The learning rate must be a finite number, 0 or more, not {lr!r}. Try 0.1.")
-    if not (isinstance(decay, bool | np.bool_ | int | None) and decay in (None, 0, 1)):
-        raise InputError(
-            f"decay is True or False, not {decay!r}: it makes the rate lr/√(t + 1). "
-            "For another schedule, write an optimiser that counts its steps."
-        )
     if batches is not None and not callable(batches):
         raise InputError(f"batches must be a function that gives each step's gradient, not {batches!r}.")
-    point = checked_start(target, start)
-    slopes = batches(0, *point) if batches else target.gradient(*point)
-    first_row = np.array([[*point, target.value(*point), *slopes]], dtype=float)
-    states = (rule.initial_state,) * target.dimension
-    trace = Trace(target, rule, float(lr), bool(decay), batches, 0, None, first_row, (states,))
-    # These rules have no memory, so a run that comes back to a point goes round again.
-    if type(rule) in (GD, Newton) and not (decay or batches):
-        opening = [tuple(row) for row in trace.run_to(OPENING_STEPS).points.tolist()]
-        trace = replace(trace, _cycle=near_return(opening))
-    trace = trace.run_to(steps)
+    schedule, point = _schedule(decay), checked_start(target, start)
+    simulation = Simulation(target, rule, float(lr), schedule, batches, point)
+    if rule.is_memoryless and schedule == CONSTANT and not batches:
+        opening = [tuple(row) for row in Trace.of(simulation, OPENING_STEPS).points.tolist()]
+        if cycle := near_return(opening):
+            simulation = replace(simulation, cycle=cycle)
+    trace = Trace.of(simulation, steps)
     # The run may reach a piece of f that its start did not test.
     if isinstance(target, PythonObjective):
         check_gradient(target, [tuple(row) for row in trace.points[1 :: trace.steps // 4 + 1].tolist()])
     return trace
+
+
+def _schedule(decay: object) -> Schedule:
+    if isinstance(decay, Schedule):
+        return decay
+    if not (isinstance(decay, bool | np.bool_ | int | None) and decay in (None, 0, 1)):
+        raise InputError(
+            f"decay is True or False, not {decay!r}: it makes the rate {INVERSE_SQRT.text('lr')}. "
+            "For another schedule, write an optimiser that counts its steps."
+        )
+    return INVERSE_SQRT if decay else CONSTANT
 
 
 def checked_start(f: Objective, start: ArrayLike) -> Point:
@@ -67,7 +73,9 @@ def checked_start(f: Objective, start: ArrayLike) -> Point:
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"The start must be a number for each variable, not {start!r}.") from None
     if len(point) != f.dimension:
-        wanted = f"two numbers, for {' and '.join(f.variables)}" if f.dimension > 1 else "one number"
+        *others, last = f.variables
+        count = "two" if f.dimension == 2 else f.dimension
+        wanted = f"{count} numbers, for {', '.join(others)} and {last}" if others else "one number"
         raise InputError(f"The start needs {wanted}, but has {len(point)}.")
     if not all(map(math.isfinite, point)):
         raise InputError(f"The start must be finite, not {describe(point)}.")

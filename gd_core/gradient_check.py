@@ -1,33 +1,37 @@
 """Refuses a gradient, given by hand, that is not its function's."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from gd_core.errors import InputError
 
-if TYPE_CHECKING:
-    from gd_core.objective import Objective, Point
+
+class Differentiable(Protocol):
+    @property
+    def variables(self) -> tuple[str, ...]: ...
+
+    def value(self, *coords: float) -> float: ...
+
+    def gradient(self, *coords: float) -> Sequence[float]: ...
 
 
-def check_gradient(f: Objective, points: Sequence[Point]) -> None:
+def check_gradient(f: Differentiable, points: Sequence[Sequence[float]]) -> None:
     for point in points:
         try:
             with np.errstate(all="ignore"):
                 given = f.gradient(*point)
-                measured = [_differences(f, point, axis) for axis in range(f.dimension)]
+                measured = [_differences(f, point, axis) for axis in range(len(point))]
         except (TypeError, IndexError) as error:
             names = ", ".join(f.variables)
             raise InputError(
                 f"f and its gradient must each take ({names}) and return numbers: {error}. "
                 "Give each variable its own argument, as in lambda x, y: ..."
             ) from error
-        if len(given) != f.dimension:
-            raise InputError(f"The gradient must return {f.dimension} number(s), not {len(given)}.")
+        if len(given) != len(point):
+            raise InputError(f"The gradient must return {len(point)} number(s), not {len(given)}.")
         for name, claimed, differences in zip(f.variables, given, measured, strict=True):
             doubt, slope = min(differences, default=(0, math.nan))
             # The wider differences of a fast ripple agree with each other and are all wrong.
@@ -39,7 +43,7 @@ def check_gradient(f: Objective, points: Sequence[Point]) -> None:
                 )
 
 
-def _differences(f: Objective, point: Point, axis: int) -> list[tuple[float, float]]:
+def _differences(f: Differentiable, point: Sequence[float], axis: int) -> list[tuple[float, float]]:
     """Central differences of many widths, each after its relative error. At a corner that is large."""
 
     def at(offset: float) -> float:

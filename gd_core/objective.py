@@ -8,7 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from textwrap import shorten
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,7 +27,7 @@ Point = tuple[float, ...]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Objective(ABC):
-    """A function of one or two variables.
+    """A function of any number of variables.
 
     A subclass defines `value` and `gradient`, and overrides `hessian` and `values` if it can do better
     than differences and a loop. None of them raises: they give nan where undefined and inf on overflow.
@@ -36,6 +37,8 @@ class Objective(ABC):
     text: str
     name: str = "f"
     typst: str | None = None
+    #: Whether `values` is quick on large arrays. If it is not, grids are coarser and looks ahead shorter.
+    is_cheap: ClassVar[bool] = False
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -79,6 +82,16 @@ class Objective(ABC):
         return self
 
 
+def check_drawable(f: Objective) -> None:
+    """Refuses a function that has too many variables for a curve or for contours."""
+    if f.dimension > 2:
+        raise InputError(
+            f"{f.text} has {f.dimension} variables ({shorten(', '.join(f.variables), 40)}), and a clip shows "
+            "one or two. Put numbers for the others, and give each variable one letter. "
+            "Or print the run with gd-video trace, from a given start."
+        )
+
+
 def _broadcast(arrays: Sequence[ArrayLike]) -> Sequence[Array]:
     return np.broadcast_arrays(*(np.asarray(array, dtype=float) for array in arrays))
 
@@ -89,6 +102,7 @@ class FormulaObjective(Objective):
 
     typed: str = field(repr=False)
     term: Term = field(repr=False)
+    is_cheap = True
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_formula, (self.typed, self.variables)
@@ -190,12 +204,14 @@ def objective(
     if not callable(gradient):
         raise InputError("A Python function needs its gradient: pass gradient=..., or give f as a formula.")
     names = tuple(map(plain_name, variables or _parameters(f)))
-    if len(names) not in (1, 2):
-        raise InputError(f"f takes {len(names)} arguments. It must take one or two, a coordinate each.")
+    if not names:
+        raise InputError("f has no named argument. Give it one for each variable, as in lambda x, y: ...")
     title = getattr(f, "__name__", "f")
     text = f"{title if title.isidentifier() else 'f'}({', '.join(names)})"
     made = PythonObjective(variables=names, text=text, function=f, derivative=gradient)
-    check_gradient(made, [(x, 0.6 - 0.7 * x)[: len(names)] for x in (0.37, -1.3, 2.9)])
+    check_gradient(
+        made, [[0.6 * (i % 2) + x * (-0.7) ** (i % 5) for i in range(len(names))] for x in (0.37, -1.3, 2.9)]
+    )
     return made
 
 

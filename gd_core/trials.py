@@ -11,7 +11,8 @@ import numpy as np
 from gd_core.bottom import Bottom, bottom_below
 from gd_core.descent import descend
 from gd_core.objective import Array, Objective, Point
-from gd_core.optimizers import Newton, Optimizer
+from gd_core.optimizers import Optimizer
+from gd_core.schedules import Schedule
 from gd_core.trace import Trace
 from gd_core.verdict.flow import length
 from gd_core.verdict.motion import first_stay, lengths
@@ -40,7 +41,7 @@ class Trials:
     f: Objective
     start: Point
     optimizer: Optimizer
-    decay: bool
+    decay: bool | Schedule
 
     def run(self, lr: float, steps: int) -> Trace:
         return descend(self.f, self.start, lr, steps, optimizer=self.optimizer, decay=self.decay)
@@ -77,7 +78,7 @@ class Trials:
             if steps and (there := [lr for lr, miss in misses.items() if miss[end].max() <= level]):
                 return min(there)
             if not steps and (arrivals := _arrivals(misses, level)):
-                story = 1 if isinstance(self.optimizer, Newton) else _STORY
+                story = 1 if self.optimizer.uses_hessian else _STORY
                 return min((lr for lr, t in arrivals.items() if t <= story), default=_quickest(arrivals))
 
         # From each step on, the highest that the loss will be.
@@ -102,7 +103,7 @@ class Trials:
     def _roughness(self, run: Trace) -> float:
         """How far the loss rises where it should not: above the start, or in plain descent at any step."""
         left = self.left(run)
-        return float(np.diff(left).max(initial=0) if self.optimizer.name == "gd" else left.max() - 1)
+        return float(np.diff(left).max(initial=0) if self.optimizer.is_plain else left.max() - 1)
 
     def _way_left(self, run: Trace) -> Array:
         """How far each step is from having arrived, as a part of the whole way."""

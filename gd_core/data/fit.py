@@ -18,6 +18,7 @@ class MeanSquaredError(Objective):
     """
 
     best: LeastSquares
+    is_cheap = True
 
     def _loss(self, b: Any, w: Any) -> Any:
         best = self.best

@@ -101,7 +101,7 @@ class Parabola:
 
 def parabola_of(run: Trace) -> Parabola | None:
     """The run's parabola, if it is plain descent at a fixed rate on one that opens upwards."""
-    if run.objective.dimension != 1 or run.optimizer.name != "gd" or run.decay:
+    if run.objective.dimension != 1 or not run.is_plain:
         return None
     f, start = run.objective, float(run.points[0, 0])
     curvature = float(f.hessian(start)[0, 0])

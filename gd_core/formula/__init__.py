@@ -13,7 +13,7 @@ from gd_core.formula.printing import to_text, to_typst
 from gd_core.formula.program import build
 from gd_core.formula.source import Source
 from gd_core.formula.tokens import tokenize
-from gd_core.formula.tree import variables_in
+from gd_core.formula.tree import Node, variables_in
 from gd_core.formula.words import check_words
 
 
@@ -23,6 +23,7 @@ class Formula:
     variables: tuple[str, ...]
     text: str
     typst: str
+    tree: Node
     term: Term
 
 
@@ -55,11 +56,5 @@ def parse(typed: str, variables: Sequence[str] | None = None) -> Formula:
             message = f"The formula has both {token.text} and {token.text.lower()}. Use one, or two letters."
             raise source.error(message, token.at)
     names = tuple(declared or sorted(used, key=natural_order))
-    if len(names) > 2:
-        count = "three" if len(names) == 3 else len(names)
-        raise InputError(
-            f"The formula has {count} variables ({', '.join(names)}); the limit is two. "
-            "Put numbers for the others, and give each variable one letter."
-        )
     name = typst_symbol(left.name or "f")
-    return Formula(name, names, to_text(tree), to_typst(tree), build(tree, names, source))
+    return Formula(name, names, to_text(tree), to_typst(tree), tree, build(tree, names, source))

@@ -178,6 +178,9 @@ class Graph:
     def variable(self, position: int) -> Term:
         return self._term("variable", (), position)
 
+    def new_variable(self) -> Term:
+        return self.variable(len(self._terms))
+
     def constant(self, number: float) -> Term:
         return self._term("constant", (), float(number))
 

@@ -118,6 +118,40 @@ def to_typst(node: Node) -> str:
             return _typst_call(node)
 
 
+#: The Typst maths for a node, or None to print it as usual.
+Spelling = Callable[[Node], str | None]
+
+
+def to_typst_as_written(node: Node, spell: Spelling, times: str = " ", *, stacked: bool = True) -> str:
+    """Typst maths for an update rule, which keeps its brackets and may have numbers in place of its names.
+
+    `times` goes between factors. Only the outermost fraction is stacked, so that a line stays low.
+    """
+
+    def show(part: Node, stacked: bool = stacked) -> str:
+        return to_typst_as_written(part, spell, times, stacked=stacked)
+
+    if spelt := spell(node):
+        return spelt
+    match node:
+        case Bracket(inner):
+            is_fraction = stacked and isinstance(inner, Binary) and inner.operator == "/"
+            return show(inner) if is_fraction else f"({show(inner)})"
+        case Negative(inner):
+            return "-" + show(inner)
+        case Binary("/", top, bottom) if stacked:
+            return f"frac({show(unbracketed(top), False)}, {show(unbracketed(bottom), False)})"
+        case Binary("^", base, exponent):
+            high = show(unbracketed(exponent), False)
+            return f"{show(base, False)}^{high if len(high) == 1 else f'({high})'}"
+        case Binary(operator, left, right):
+            return show(left) + {"+": " + ", "-": " - ", "/": " slash "}.get(operator, times) + show(right)
+        case Call(name, arguments):
+            head = name if name in ("abs", "sqrt") else _TYPST_NAMES.get(name, f'op("{name}")')
+            return f"{head}({', '.join(map(show, arguments))})"
+    return to_typst(node)
+
+
 def _typst_operand(node: Node, binding: int) -> str:
     text = to_typst(node)
     return f"({text})" if _binding(node) < binding or text.startswith("-") else text

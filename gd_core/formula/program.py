@@ -85,14 +85,14 @@ class Program:
     """Computes some terms of one graph. Where the first is undefined, so are the rest."""
 
     def __init__(self, results: list[Term], dimension: int) -> None:
-        self._results = results
-        self._terms = results[0].graph.needed_for(results)
-        self._floats = _straight_line(self._terms, results, dimension)
+        graph = results[0].graph
+        self._results, self._terms = results, graph.needed_for(results)
+        self._floats = compile_terms(tuple(map(graph.variable, range(dimension))), tuple(results))
 
     def at(self, *coords: float) -> tuple[float, ...]:
         """Never raises: nan where undefined, inf on overflow."""
         try:
-            results = self._floats(*coords)
+            results: tuple[float, ...] = self._floats(*coords)
             if math.isfinite(sum(results)):
                 return results
         except (ArithmeticError, ValueError):
@@ -131,32 +131,43 @@ class Program:
         return [known[result] for result in self._results]
 
 
-def _straight_line(
-    terms: list[Term], results: list[Term], dimension: int
-) -> Callable[..., tuple[float, ...]]:
+Terms = Term | tuple["Terms", ...]
+
+
+def _flat(terms: Terms) -> list[Term]:
+    return [terms] if isinstance(terms, Term) else [term for part in terms for term in _flat(part)]
+
+
+def compile_terms(arguments: tuple[Terms, ...], result: Terms) -> Callable[..., Any]:
     """A Python function with one assignment a term, several times faster than walking the graph.
 
+    An argument is a variable, or tuples of them to unpack. The result is a term, or tuples of them.
     It is assembled from syntax nodes that hold only floats, numbered locals and the names in OPERATIONS.
     No typed text is in it.
     """
-    loaded: dict[Term, ast.expr] = {}
-    body: list[ast.stmt] = []
-    for term in terms:
-        if term.operation == "constant":
-            loaded[term] = ast.Constant(term.number)
-        elif term.operation == "variable":
-            loaded[term] = ast.Name(f"x{int(term.number)}", ast.Load())
-        else:
-            operands = [loaded[operand] for operand in term.operands]
+    names: dict[Terms, str] = {}
+
+    def name(terms: Terms) -> str:
+        return names.setdefault(terms, f"t{len(names)}")
+
+    def node(terms: Terms, use: ast.expr_context) -> ast.expr:
+        if isinstance(terms, tuple):
+            return ast.Tuple([node(part, use) for part in terms], use)
+        return ast.Constant(terms.number) if terms.operation == "constant" else ast.Name(name(terms), use)
+
+    load, store, results = ast.Load(), ast.Store(), _flat(result)
+    packed = (part for part in arguments if isinstance(part, tuple))
+    body: list[ast.stmt] = [ast.Assign([node(part, store)], ast.Name(name(part), load)) for part in packed]
+    for term in results[0].graph.needed_for(results):
+        if operands := [node(operand, load) for operand in term.operands]:
             value: ast.expr = (
                 ast.BinOp(operands[0], _INLINE[term.operation], operands[1])
                 if term.operation in _INLINE
-                else ast.Call(ast.Name(term.operation, ast.Load()), operands, [])
+                else ast.Call(ast.Name(term.operation, load), operands, [])
             )
-            loaded[term] = ast.Name(f"t{len(body)}", ast.Load())
-            body.append(ast.Assign([ast.Name(f"t{len(body)}", ast.Store())], value))
-    body.append(ast.Return(ast.Tuple([loaded[result] for result in results], ast.Load())))
-    arguments = ast.arguments([], [ast.arg(f"x{i}") for i in range(dimension)], None, [], [], None, [])
-    module = ast.fix_missing_locations(ast.Module([ast.FunctionDef("formula", arguments, body, [])], []))
+            body.append(ast.Assign([node(term, store)], value))
+    body.append(ast.Return(node(result, load)))
+    signature = ast.arguments([], [ast.arg(name(part)) for part in arguments], None, [], [], None, [])
+    module = ast.fix_missing_locations(ast.Module([ast.FunctionDef("formula", signature, body, [])], []))
     (code,) = (item for item in compile(module, "<formula>", "exec").co_consts if isinstance(item, CodeType))
     return FunctionType(code, {"__builtins__": {}} | {name: op.scalar for name, op in OPERATIONS.items()})

@@ -1,14 +1,18 @@
 """The optimisers, and how a name or a user's object becomes one."""
 
+import pkgutil
 from dataclasses import dataclass
+from importlib import import_module
 from numbers import Real
 from typing import Any
 
 from gd_core.errors import InputError
 from gd_core.optimizers.adaptive import Adagrad, Adam, RMSProp
 from gd_core.optimizers.base import Optimizer, Step, Working, numeric_attributes
+from gd_core.optimizers.equations import Rule
+from gd_core.optimizers.gd import GD
+from gd_core.optimizers.momentum import Momentum, Nesterov
 from gd_core.optimizers.newton import Newton
-from gd_core.optimizers.rules import GD, Momentum, Nesterov
 
 __all__ = [
     "GD",
@@ -20,13 +24,18 @@ __all__ = [
     "Newton",
     "Optimizer",
     "RMSProp",
+    "Rule",
     "Step",
     "Working",
     "make_optimizer",
 ]
 
+#: Every optimiser that a file of this package defines, by name.
 OPTIMIZERS: dict[str, type[Optimizer]] = {
-    kind.__name__.lower(): kind for kind in (GD, Momentum, Nesterov, Adagrad, RMSProp, Adam, Newton)
+    kind().name: kind
+    for module in pkgutil.iter_modules(__path__)
+    for kind in vars(import_module(f"{__name__}.{module.name}")).values()
+    if isinstance(kind, type) and issubclass(kind, Optimizer) and kind not in (Optimizer, Rule)
 }
 
 
@@ -71,7 +80,8 @@ def make_optimizer(optimizer: str | Optimizer, beta: float | None = None) -> Opt
         mend = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(OPTIMIZERS)}."
         raise InputError(f"Unknown optimiser {optimizer!r}. {mend}")
     if beta is not None and not hasattr(kind, "beta"):
-        raise InputError(f"{name} has no beta. Leave it out, or use momentum, nesterov, rmsprop or adam.")
+        *others, last = (other for other, each in OPTIMIZERS.items() if hasattr(each, "beta"))
+        raise InputError(f"{name} has no beta. Leave it out, or use {', '.join(others)} or {last}.")
     if beta is not None and not (isinstance(beta, Real) and 0 <= beta < 1):
         raise InputError(f"beta must be at least 0 and below 1, not {beta}. Try 0.9.")
     made: Optimizer = kind() if beta is None else kind(beta=float(beta))

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
+from operator import add
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar
 
 from gd_core.objective import Objective, Point
 
@@ -12,6 +14,9 @@ States = tuple[Any, ...]
 # (point, gradient, each coordinate's state, rate) -> (next point, next states)
 Stepper = Callable[[Point, Point, States, float], tuple[Point, States]]
 Value = float | Point
+
+#: How settings are written.
+SYMBOLS = {"beta": "β", "beta2": "β₂", "eps": "ε"}
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,21 @@ def numeric_attributes(rule: object) -> dict[str, float]:
 class Optimizer:
     """Subclass this and define `step`."""
 
+    #: The step is −ηg and nothing else.
+    is_plain: ClassVar[bool] = False
+    #: The step depends on the point alone, so a run that comes back to a point goes round again.
+    is_memoryless: ClassVar[bool] = False
+    #: It heads for the nearest stationary point of any kind, and has no step where the Hessian is singular.
+    uses_hessian: ClassVar[bool] = False
+    #: The rate that the method is meant for, whatever the function.
+    natural_rate: ClassVar[float | None] = None
+    symbols: ClassVar[dict[str, str]] = SYMBOLS
+
     def __init_subclass__(cls) -> None:
-        """A subclass that changes the step does not inherit the old step's arithmetic or stability limit."""
-        for name in ("workings", "rate_limit"):
-            nearest = next(vars(c) for c in cls.__mro__ if vars(c).keys() & {name, "step", "stepper"})
+        """A subclass that changes the step does not inherit what was true only of the old step."""
+        for name in ("workings", "rate_limit", "is_plain", "is_memoryless"):
+            changes = {"step", "stepper"} if name == "workings" else {"step", "stepper", "equations"}
+            nearest = next(vars(c) for c in cls.__mro__ if vars(c).keys() & {name, *changes})
             if name not in nearest:
                 setattr(cls, name, getattr(Optimizer, name))
 
@@ -100,7 +116,12 @@ class Optimizer:
             up, second = step(slopes[1], states[1], lr)
             return (point[0] + across, point[1] + up), (first, second)
 
-        return on_a_line if f.dimension == 1 else in_a_plane
+        def in_space(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:
+            moves, states = zip(*map(step, slopes, states, repeat(lr)), strict=True)
+            return tuple(map(add, point, moves)), states
+
+        # The first two do the same as the third, in half the time.
+        return {1: on_a_line, 2: in_a_plane}.get(f.dimension, in_space)
 
     def rate_limit(self, curvature: float) -> float:
         """The rate below which it settles in a minimum of this curvature; nan if that is not known."""

@@ -6,7 +6,7 @@ Throughout, `trace` is the run that was asked for, and `ahead` is the same run t
 import numpy as np
 
 from gd_core.objective import Array, Point
-from gd_core.trace import Trace
+from gd_core.record import Record
 from gd_core.verdict.flow import follow, grain, length
 from gd_core.verdict.motion import Tail, first_stay, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Verdict
@@ -35,7 +35,7 @@ def diverging(loss_falls: bool) -> Outcome:
     return Outcome(Verdict.DIVERGING, loss_falls=loss_falls)
 
 
-def drawn_to(trace: Trace, ahead: Trace, limit: Stationary) -> Outcome:
+def drawn_to(trace: Record, ahead: Record, limit: Stationary) -> Outcome:
     """`ahead` ends at the limit, or on its way there."""
     point, last, start = _point(limit.point), trace.points[-1], trace.points[0]
     if limit.shape is Shape.SHELF:
@@ -53,7 +53,7 @@ def drawn_to(trace: Trace, ahead: Trace, limit: Stationary) -> Outcome:
     return plateau(trace, ahead) or Outcome(Verdict.CONVERGING, limit=point)
 
 
-def plateau(trace: Trace, ahead: Trace) -> Outcome | None:
+def plateau(trace: Record, ahead: Record) -> Outcome | None:
     """The run ends in short strides, on ground that gets much steeper further down."""
     f, last = trace.objective, trace.points[-1]
     course = follow(f, last, trace.points[0])
@@ -70,7 +70,7 @@ def plateau(trace: Trace, ahead: Trace) -> Outcome | None:
     return Outcome(Verdict.PLATEAU, lower_ground=_point(beyond.point))
 
 
-def unsettled(trace: Trace, ahead: Trace, tail: Tail) -> Outcome:
+def unsettled(trace: Record, ahead: Record, tail: Tail) -> Outcome:
     """The run never settles. It oscillates, unless it is still far off and the jitter will be slight."""
     f, start, centre = trace.objective, trace.points[0], tail.centres.mean(axis=0)
     spread = float(lengths(tail.points - centre).max())
@@ -81,7 +81,7 @@ def unsettled(trace: Trace, ahead: Trace, tail: Tail) -> Outcome:
     return _oscillating(trace, ahead)
 
 
-def _oscillating(trace: Trace, ahead: Trace) -> Outcome:
+def _oscillating(trace: Record, ahead: Record) -> Outcome:
     period = period_of(ahead.points[trace.steps :][:96], AT) if period_of(ahead.points[-96:], 1e-8) else None
     return Outcome(Verdict.OSCILLATING, period=period)
 

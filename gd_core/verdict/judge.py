@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gd_core.optimizers import Newton
-from gd_core.trace import Trace
+from gd_core.record import Record
 from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, plateau, unsettled, within
 from gd_core.verdict.flow import grain, length
 from gd_core.verdict.motion import Tail, has_fled, lengths, period_of
@@ -16,16 +15,21 @@ from gd_core.verdict.stationary import Shape, classify, polish
 from gd_core.verdict.trend import noisy_trend, trend
 from gd_core.verdict.visible import is_visible
 
-# Steps past the last. A batch may cost far more than a formula, so stochastic runs get fewer.
-_LOOKS, _STOCHASTIC_LOOKS = (96, 512, 3000, 20_000), (96, 2048)
+# Steps past the last. A batch or a Python function may cost far more than a formula, so they get fewer.
+_LOOKS, _COSTLY_LOOKS, _STOCHASTIC_LOOKS = (96, 512, 3000, 20_000), (96, 512, 3000), (96, 2048)
+# The verdict takes hundreds of Hessians, which cost too much with more parameters than this.
+_MOST_PARAMETERS = 100
 # With this fraction of the way left, there is no doubt where a run has come to rest.
 _ARRIVED = 1e-5
 
 
-def judge(trace: Trace) -> Outcome:
+def judge(trace: Record) -> Outcome:
+    """How a run ends. It is undecided if the run cannot be taken further, or only at too great a cost."""
     with np.errstate(all="ignore"):
         if trace.stopped_early:
             return _why_stopped(trace)
+        if trace.simulation is None or trace.objective.dimension > _MOST_PARAMETERS:
+            return UNDECIDED
         outcome, ahead = _look_ahead(trace)
         if ahead.steps == trace.steps and ahead.rejected_point is None:
             return _why_stopped(ahead)  # there is no next step
@@ -33,33 +37,37 @@ def judge(trace: Trace) -> Outcome:
         return UNDECIDED if _is_luck(trace, ahead, outcome) else outcome
 
 
-def _look_ahead(trace: Trace) -> tuple[Outcome, Trace]:
-    ahead = trace
-    for extra in _STOCHASTIC_LOOKS if trace.batches else _LOOKS:
-        ahead = ahead.run_to(trace.steps + extra)
+def _look_ahead(trace: Record) -> tuple[Outcome, Record]:
+    for extra in (
+        _STOCHASTIC_LOOKS if trace.batches else _LOOKS if trace.objective.is_cheap else _COSTLY_LOOKS
+    ):
+        ahead = trace.run_to(trace.steps + extra)
         if outcome := _arrival(trace, ahead) or _flight(trace, ahead) or _cycle(trace, ahead):
             return outcome, ahead
     return (noisy_trend if trace.batches else trend)(trace, ahead), ahead
 
 
-def _is_luck(trace: Trace, ahead: Trace, outcome: Outcome) -> bool:
+def _is_luck(trace: Record, ahead: Record, outcome: Outcome) -> bool:
     """After a chaotic stretch, how a run ends is down to rounding. A twin with a nudged rate shows it."""
     rises = np.diff(ahead.losses[trace.steps :]) > 1e-6 * np.ptp(ahead.losses)
     if trace.batches or rises.sum() <= 8 or outcome.verdict in (Verdict.CONVERGED, Verdict.UNDECIDED):
         return False
     if outcome.verdict is Verdict.OSCILLATING and not outcome.foreseen:
         return False
-    twin, _ = _look_ahead(replace(trace, lr=trace.lr * (1 + 1e-13)))
+    assert trace.simulation
+    twin, _ = _look_ahead(
+        Record.of(trace.simulation.branch(trace.steps, trace.lr * (1 + 1e-13)), trace.steps)
+    )
     if twin.limit and outcome.limit:
         apart = length(np.subtract(twin.limit, outcome.limit))
         return apart > AT * length(trace.points[0] - outcome.limit)
     return twin.verdict is not outcome.verdict
 
 
-def _why_stopped(run: Trace) -> Outcome:
+def _why_stopped(run: Record) -> Outcome:
     f, rejected = run.objective, run.rejected_point
     if rejected is None:
-        why: Undefined | None = Undefined.HESSIAN if isinstance(run.optimizer, Newton) else Undefined.STEP
+        why: Undefined | None = Undefined.HESSIAN if run.optimizer.uses_hessian else Undefined.STEP
     elif not all(map(math.isfinite, rejected)) or math.isinf(value := f.value(*rejected)):
         why = None
     elif math.isnan(value):
@@ -74,7 +82,7 @@ def _why_stopped(run: Trace) -> Outcome:
     return Outcome(Verdict.DIVERGING, loss_falls=bool(falls), overflowed=True)
 
 
-def _flight(trace: Trace, ahead: Trace) -> Outcome | None:
+def _flight(trace: Record, ahead: Record) -> Outcome | None:
     """The look ahead overflows or leaves the domain."""
     # Adaptive rules freeze where the slope's square overflows.
     if ahead.losses[-1] < -1e140 and length(ahead.gradients[-1]) > 1e150 > length(ahead.gradients[0]):
@@ -87,7 +95,7 @@ def _flight(trace: Trace, ahead: Trace) -> Outcome | None:
     return plateau(trace, ahead) or UNDECIDED
 
 
-def _arrival(trace: Trace, ahead: Trace) -> Outcome | None:
+def _arrival(trace: Record, ahead: Record) -> Outcome | None:
     """The look ahead comes to rest. The stillest stretch is used: RMSProp and Adam later shake loose."""
     f, points = trace.objective, ahead.points
     if ahead.steps - trace.steps <= STAY:
@@ -107,12 +115,12 @@ def _arrival(trace: Trace, ahead: Trace) -> Outcome | None:
     if limit is None:
         return UNDECIDED if still else None
     # Momentum may yet carry it over a shelf.
-    if limit.shape is Shape.SHELF and not (still or isinstance(trace.optimizer, Newton)):
+    if limit.shape is Shape.SHELF and not (still or trace.optimizer.uses_hessian):
         return None
     return drawn_to(trace, ahead.run_to(begins + STAY), limit)
 
 
-def _has_faded(run: Trace) -> bool:
+def _has_faded(run: Record) -> bool:
     """Whether a slope sank to underflow while its coordinate was still on the move."""
     points, slopes = run.points, np.abs(run.gradients[:-1])
     faint = (slopes > 0) & (slopes < 1e-290)
@@ -121,7 +129,7 @@ def _has_faded(run: Trace) -> bool:
     )
 
 
-def _cycle(trace: Trace, ahead: Trace) -> Outcome | None:
+def _cycle(trace: Record, ahead: Record) -> Outcome | None:
     recent = ahead.points[(trace.steps + ahead.steps) // 2 :]
     if trace.batches or trace.decay or not period_of(recent[-2000:], 1e-10):
         return None

@@ -50,7 +50,7 @@ def end_of(f: Objective, course: Course, origin: Array) -> Stationary | None:
     if course.end is End.REST:
         point, blur = polish(f, point, scale) or (point, course.blur)
         return classify(f, point, blur, scale)
-    if course.end is End.CORNER:
+    if course.end is End.CORNER and len(point) <= 2:
         for radius in scale * 10.0 ** np.arange(-3, 5):
             if (lowest := lowest_within(f, point, radius)) is not None:
                 found = classify(f, lowest, 1e-9 * radius, scale, corner=True)
@@ -74,6 +74,8 @@ def classify(
         return Stationary(point, shape, curvature)
     if firm and firm[0] < 0:
         return Stationary(point, Shape.SADDLE, curvature)
+    if len(point) > 2:
+        return None  # there are too many directions to try
 
     # Curvature does not settle it, so walk away in each direction: along the valley floor if there is one.
     if here and firm:

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from gd_core.optimizers import Newton
-from gd_core.trace import Trace
+from gd_core.record import Record
 from gd_core.verdict.endings import AT, NEARER, UNDECIDED, diverging, drawn_to, plateau, unsettled, within
 from gd_core.verdict.flow import Course, End, falls_for_ever, follow, length
 from gd_core.verdict.motion import Tail, lengths
@@ -15,7 +14,7 @@ from gd_core.verdict.stationary import Shape, Stationary, end_of
 _RECENT = 1000
 
 
-def trend(trace: Trace, ahead: Trace) -> Outcome:
+def trend(trace: Record, ahead: Record) -> Outcome:
     f, start = trace.objective, trace.points[0]
     tail = Tail(ahead.points[trace.steps + (ahead.steps - trace.steps) // 4 :])
     swings_wider = tail.strides_grow and not tail.is_smooth
@@ -33,7 +32,7 @@ def trend(trace: Trace, ahead: Trace) -> Outcome:
     return plateau(trace, ahead) or UNDECIDED
 
 
-def noisy_trend(trace: Trace, ahead: Trace) -> Outcome:
+def noisy_trend(trace: Record, ahead: Record) -> Outcome:
     """Stochastic descent is on its way until it is within its own noise of the minimum."""
     f, start = trace.objective, trace.points[0]
     tail = Tail(ahead.points[trace.steps :])
@@ -50,25 +49,25 @@ def noisy_trend(trace: Trace, ahead: Trace) -> Outcome:
     return Outcome(Verdict.OSCILLATING)
 
 
-def _rate_falls(trace: Trace) -> bool:
+def _rate_falls(trace: Record) -> bool:
     return trace.decay or trace.optimizer.rate_limit(1) == math.inf
 
 
-def _goes_downhill(ahead: Trace, course: Course) -> bool:
+def _goes_downhill(ahead: Record, course: Course) -> bool:
     """Newton does only where f curves up, and nothing is known of a user's own rule."""
-    if isinstance(ahead.optimizer, Newton):
+    if ahead.optimizer.uses_hessian:
         return bool(course.curvatures.min() >= 0)
     return not math.isnan(ahead.optimizer.rate_limit(1))
 
 
-def _creeps(ahead: Trace) -> bool:
+def _creeps(ahead: Record) -> bool:
     """Its strides go downhill and barely change the slope, so it cannot leap or coast over a dip."""
     strides, slopes = np.diff(ahead.points[-_RECENT:], axis=0), ahead.gradients[-_RECENT:]
     downhill = ((strides * (slopes / lengths(slopes)[:, None])[:-1]).sum(axis=1) < 0).all()
     return bool(downhill and (lengths(np.diff(slopes, axis=0)) < 0.2 * lengths(slopes[1:])).all())
 
 
-def _will_reach(trace: Trace, ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> bool:
+def _will_reach(trace: Record, ahead: Record, tail: Tail, course: Course, limit: Stationary) -> bool:
     gap, stride = length(trace.points[-1] - limit.point), tail.strides[-1]
     if not stride:
         return limit.shape is Shape.MINIMUM and within(tail.points, limit.point, AT, trace.points)
@@ -84,7 +83,7 @@ def _will_reach(trace: Trace, ahead: Trace, tail: Tail, course: Course, limit: S
     return bool(jitters and approaches and stride * NEARER < gap)
 
 
-def _will_escape(ahead: Trace, tail: Tail, course: Course) -> bool:
+def _will_escape(ahead: Record, tail: Tail, course: Course) -> bool:
     drift = tail.centres[-1] - tail.centres[-2]
     if not (_creeps(ahead) or (tail.drifts and drift @ ahead.gradients[-_RECENT:].mean(axis=0) < 0)):
         return False
@@ -94,7 +93,7 @@ def _will_escape(ahead: Trace, tail: Tail, course: Course) -> bool:
     return course.end is End.ESCAPE or falls_for_ever(ahead.objective, tail.centres[-1], drift)
 
 
-def _is_stable(ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> bool:
+def _is_stable(ahead: Record, tail: Tail, course: Course, limit: Stationary) -> bool:
     """Whether the rate is, or will become, small enough for every curve between here and the limit."""
     calming = tail.strides_shrink and not tail.is_smooth
     if ahead.decay and (calming or limit.curvature == math.inf):
@@ -105,7 +104,7 @@ def _is_stable(ahead: Trace, tail: Tail, course: Course, limit: Stationary) -> b
     return ahead.rate(ahead.steps) < bound * (1 + 1e-12 if flattens else 1 - 1e-12)
 
 
-def _unstable_far_out(ahead: Trace) -> bool:
+def _unstable_far_out(ahead: Record) -> bool:
     """Whether the rate is too large for f's curve all along the line that the run swings on."""
     f, (before, last) = ahead.objective, ahead.points[-2:]
     reaches = np.outer(4.0 ** np.arange(30), [1, -1]).ravel()

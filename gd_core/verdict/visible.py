@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core.objective import Array
-from gd_core.trace import Trace
+from gd_core.record import Record
 from gd_core.verdict.flow import length
 from gd_core.verdict.motion import lengths
 from gd_core.verdict.outcome import Outcome, Verdict
@@ -12,7 +12,7 @@ from gd_core.verdict.outcome import Outcome, Verdict
 _SLIGHT = 0.03
 
 
-def is_visible(trace: Trace, outcome: Outcome) -> bool:
+def is_visible(trace: Record, outcome: Outcome) -> bool:
     match outcome.verdict:
         case Verdict.DIVERGING if not trace.stopped_early:
             return _runs_downhill(trace) if outcome.loss_falls else _climbs(trace)
@@ -29,7 +29,7 @@ def is_visible(trace: Trace, outcome: Outcome) -> bool:
     return outcome.verdict is not Verdict.CONVERGING
 
 
-def is_flat(trace: Trace, lower_ground: Array) -> bool:
+def is_flat(trace: Record, lower_ground: Array) -> bool:
     """Whether the last slope is gentle beside the slopes behind the ball, or the mean slope ahead of it."""
     slopes = lengths(trace.gradients)
     fall = trace.losses[-1] - trace.objective.value(*lower_ground.tolist())
@@ -38,17 +38,17 @@ def is_flat(trace: Trace, lower_ground: Array) -> bool:
     )
 
 
-def _crawls(trace: Trace, lower_ground: Array) -> bool:
+def _crawls(trace: Record, lower_ground: Array) -> bool:
     last_step = length(trace.points[-1] - trace.points[-2:][0])
     return is_flat(trace, lower_ground) and last_step <= _SLIGHT * length(lower_ground - trace.points[0])
 
 
-def _climbs(trace: Trace) -> bool:
+def _climbs(trace: Record) -> bool:
     losses = trace.losses
     return bool(losses[-1] - losses[0] > 1e-12 * abs(losses[0]) and losses[-3:].max() == losses.max())
 
 
-def _runs_downhill(trace: Trace) -> bool:
+def _runs_downhill(trace: Record) -> bool:
     """The loss is falling, and the ball is neither slowing down nor all but still."""
     if trace.steps < 2 or trace.losses[-1] >= trace.losses[:-1].min():
         return False
@@ -57,7 +57,7 @@ def _runs_downhill(trace: Trace) -> bool:
     return bool(steps[-1] >= 0.99 * steps[-2] and lately >= 0.2 * length(np.ptp(trace.points, axis=0)))
 
 
-def _keeps_turning(trace: Trace) -> bool:
+def _keeps_turning(trace: Record) -> bool:
     """In the second half of the run the ball turns back, in swings that can be seen and do not die down."""
     moves = np.diff(trace.points[-max(trace.steps // 2, 2) - 1 :], axis=0)
     turning = (np.sign(moves[1:]) * np.sign(moves[:-1]) < 0).any(axis=0)

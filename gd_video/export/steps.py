@@ -54,11 +54,11 @@ def step_table(run: Trace, steps: Sequence[int], words: Catalogue) -> StepTable:
 
 
 def _settings(run: Trace) -> str:
-    betas = {"β₁": "beta", "β₂": "beta2"} if hasattr(run.optimizer, "beta2") else {"β": "beta"}
-    values = {"η": show(run.lr, _DIGITS) + "/√(t+1)" * run.decay}
-    for symbol, name in betas.items():
-        if isinstance(beta := getattr(run.optimizer, name, None), float):
-            values[symbol] = show(beta, _DIGITS)
+    rule = run.optimizer
+    values = {"η": run.schedule.text(show(run.lr, _DIGITS))}
+    for name in ("beta", "beta2"):
+        if isinstance(beta := getattr(rule, name, None), float):
+            values[rule.symbols[name]] = show(beta, _DIGITS)
     return ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
 
 

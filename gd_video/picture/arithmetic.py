@@ -14,8 +14,10 @@ from gd_video.picture.layout import PANEL
 from gd_video.picture.notation import Notation, as_typed
 from gd_video.text.typeset import set_maths
 
-# Values that follow an operator, and so need brackets when negative.
-_LEADING = ("x", "lr", "beta", "rest")
+# Settings, which are shown with all the digits that were typed.
+_TYPED = ("lr", "beta", "beta2")
+# Values that need no brackets, since they come first or are never negative.
+_BARE = ("x", *_TYPED)
 
 
 class Sum(NamedTuple):
@@ -37,7 +39,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
     lines = []
     for working in workings:
         values = {name: _shown(working, name, notation, whole=whole) for name in working.values}
-        numbers = PLACEHOLDER.sub(lambda m: m[0] if m[1] in _LEADING else f"{{{m[1]}:()}}", working.numbers)
+        numbers = PLACEHOLDER.sub(lambda m: m[0] if m[1] in _BARE else f"{{{m[1]}:()}}", working.numbers)
         result = f"{{{working.result}}}"
         if working is workings[-1]:
             iterate = notation.iterate(step + 1) if run.objective.dimension == 1 else position
@@ -116,7 +118,7 @@ def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> A
     parts: list[Any] = list(value) if isinstance(value, tuple) else [value]
     if name in ("x", "next"):
         parts = [Precise(part, notation.digits) for part in parts]
-    elif name in ("lr", "beta"):
+    elif name in _TYPED:
         parts = list(map(as_typed, parts))
     if whole and len(parts) == 2:
         return Maths("display(vec(align: #right, {a}, {b}))", a=parts[0], b=parts[1])

@@ -84,7 +84,7 @@ class CurveBoard(RunBoard):
         start, end = runner.place(self.step), runner.stride_end(self.step)
         window = self.view.window
         middle = between(start, (min(max(end[0], window.left), window.right), end[1]), 0.5)
-        plain = runner.run.optimizer.name == "gd"
+        plain = runner.run.optimizer.is_plain
         symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
         content = Maths(
             f"{symbols} = {{stride:+}}",

@@ -10,8 +10,8 @@ from gd_core.frames.text import Maths, Phrase, Precise, Verbatim, told_apart
 from gd_core.geometry.window import Window
 from gd_core.numbers import DIGITS, digits_to_resolve
 from gd_core.objective import Objective
-from gd_core.optimizers import OPTIMIZERS
 from gd_core.trace import Trace
+from gd_video.text.words import catalogue
 
 
 @dataclass(frozen=True)
@@ -80,15 +80,13 @@ class Notation:
 
 
 def rate_of(run: Trace) -> Maths:
-    return Maths(
-        "eta = {lr} slash sqrt(t + 1)" if run.decay else "eta = {lr}",
-        lr=as_typed(run.lr),
-    )
+    return Maths(f"eta = {run.schedule.typst}", lr=as_typed(run.lr))
 
 
 def optimizer_name(run: Trace) -> Phrase:
-    built_in = run.optimizer.name in OPTIMIZERS
-    return Phrase(f"optimizer.{run.optimizer.name}") if built_in else Verbatim(run.optimizer.name)
+    """The optimiser's name in the clip's language, or its own name if the catalogue has none."""
+    key = f"optimizer.{run.optimizer.name}"
+    return Phrase(key) if key in catalogue().entries else Verbatim(run.optimizer.name)
 
 
 def as_typed(number: float) -> Precise:

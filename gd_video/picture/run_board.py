@@ -13,6 +13,7 @@ from gd_core.frames.step import AIMED, STEP_DRAWN, Runner, landed
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry.framing import Stage, plan_stages
 from gd_core.geometry.window import Box, Point, Viewport, Window, point
+from gd_core.objective import check_drawable
 from gd_core.trace import Trace
 from gd_video.picture import layout
 from gd_video.picture.board import Board
@@ -43,6 +44,7 @@ class RunBoard(Board):
         super().__init__()
         self.runs = (runs,) if isinstance(runs, Trace) else tuple(runs)
         self.objective, self.box = self.runs[0].objective, box
+        check_drawable(self.objective)
         self.stages = [Stage(self.frame_given(*window), self.last)] if window else self.plan()
         self._keeps_window = bool(window)
         self.notation = Notation.of(self.runs, self.stages[0].window)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import reduce
 
 from gd_core.frames.text import Phrase, Verbatim
+from gd_core.optimizers.base import SYMBOLS
 from gd_core.trace import Trace
 from gd_video.picture.notation import as_typed, optimizer_name
-
-_SYMBOLS = {"beta": "β", "beta2": "β₂", "eps": "ε"}
 
 
 def run_names(runs: Sequence[Trace]) -> list[Phrase]:
@@ -26,16 +25,16 @@ def _differences(run: Trace, runs: Sequence[Trace]) -> list[Phrase]:
     if mixed:
         parts.append(optimizer_name(run))
     # Newton's method is known without a rate.
-    plain_newton = mixed and run.optimizer.name == "newton" and run.lr == 1 and not run.decay
-    if any((other.lr, other.decay) != (run.lr, run.decay) for other in runs) and not plain_newton:
+    needs_no_rate = mixed and run.lr == run.optimizer.natural_rate and not run.decay
+    if any((other.lr, other.schedule) != (run.lr, run.schedule) for other in runs) and not needs_no_rate:
         decays_alone = run.decay and not all(other.decay for other in runs)
         parts.append(Phrase("name.decay" if decays_alone else "name.rate", lr=as_typed(run.lr)))
     for key, value in run.optimizer.settings.items():
         peers = (other for other in runs if other.optimizer.name == run.optimizer.name)
         # Beside another optimiser, a name alone would stand for the default settings.
-        unusual = mixed and key in _SYMBOLS and value != getattr(type(run.optimizer), key, value)
+        unusual = mixed and key in SYMBOLS and value != getattr(type(run.optimizer), key, value)
         if unusual or any(other.settings.get(key) != value for other in peers):
-            parts.append(Phrase("name.setting", name=Verbatim(_SYMBOLS.get(key, key)), value=as_typed(value)))
+            parts.append(Phrase("name.setting", name=Verbatim(SYMBOLS.get(key, key)), value=as_typed(value)))
     size = run.settings.get("batch")
     if any(other.settings.get("batch") != size for other in runs):
         parts.append(Phrase("name.batch", size=size) if size else Phrase("name.all_rows"))

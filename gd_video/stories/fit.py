@@ -134,7 +134,7 @@ def ending(board: FitBoard, index: int = 0) -> Phrase:
 def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
     """If plain descent on all the rows diverged, give its stability limit."""
     bound = largest_rate(board.best)
-    plain = [run for run in board.runs if run.optimizer.name == "gd" and not run.decay and not run.batches]
+    plain = [run for run in board.runs if run.is_plain]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
         with scene.beat("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound)):
             pass

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from manim.utils.exceptions import EndSceneEarlyException
 
 from gd_core.frames.text import Phrase, Verbatim
+from gd_core.objective import check_drawable
 from gd_core.problem import Problem
 from gd_core.trace import Trace
 from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
@@ -23,6 +24,8 @@ Fact = TypeVar("Fact")
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:
+    check_drawable(problem.runs[0].objective)
+
     class Own(LectureScene):
         captions = current_captions(problem)
 
@@ -72,7 +75,7 @@ def _title(problem: Problem) -> Phrase:
     if len(problem.runs) > 1:
         return Phrase("title.rates" if problem.auto_rates else "title.compared")
     (run,) = problem.runs
-    return Phrase("title.undecided") if run.optimizer.name == "gd" else optimizer_name(run)
+    return Phrase("title.undecided") if run.optimizer.is_plain else optimizer_name(run)
 
 
 def _board(problem: Problem) -> RunBoard:

@@ -19,7 +19,7 @@ def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None
     """Show the update rule. It is on the first frame, which is the slide's poster."""
     run = board.run
     board.settle(board.arithmetic.show_rule())
-    key = "opening.gd" if run.optimizer.name == "gd" else "opening.other"
+    key = "opening.gd" if run.optimizer.is_plain else "opening.other"
     values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run), "lr": run.lr}
     with scene.beat(caption or key, **values):
         pass
@@ -157,7 +157,7 @@ def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
     lengths = step_lengths(run.continued(last))[max(first - 1, 0) :]
     if last == first or not lengths.any():
         return
-    plain = run.optimizer.name == "gd" and not run.decay and not run.batches
+    plain = run.is_plain
     in_view = min(max(last_in_view(board), first + 1), last)
     with scene.beat(f"again.{(plain and trend(lengths)) or 'other'}"):
         for _ in range(first, in_view):

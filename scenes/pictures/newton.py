@@ -55,7 +55,7 @@ class Quadratic:
 
 def jumps_to_vertices(run: Trace) -> bool:
     """Whether the run is Newton's method with whole steps, and took at least one."""
-    return run.optimizer.name == "newton" and run.lr == 1 and run.steps > 0 and bool(run.gradients[0].any())
+    return run.optimizer.uses_hessian and run.lr == 1 and run.steps > 0 and bool(run.gradients[0].any())
 
 
 _PITCH = 34

@@ -101,7 +101,7 @@ class RaceBoard(ContourBoard):
     def __init__(self, runs: Sequence[Trace]) -> None:
         super().__init__(runs, readouts=False)
         #: The runs as they are listed. Plain descent comes first, whichever colour it has.
-        self.order = sorted(range(len(runs)), key=lambda index: runs[index].optimizer.name != "gd")
+        self.order = sorted(range(len(runs)), key=lambda index: not runs[index].optimizer.is_plain)
         start = self.runner().place(0)
         self.put("plot.start", Ball("start", start, 30), depth=BALL)
         self.settle([self.note("start", Phrase("optimizers.start"), start, nudge=(40, 0))])

@@ -191,7 +191,6 @@ def test_both_readings_are_given_and_either_can_be_typed(typed, one, other):
         ("=MAX(0,5;A1)", "comma is ambiguous"),
         ("f(x, x) = x", "listed twice"),
         ("f(x, y) = g(y, x) = x", "listed in two ways"),
-        ("x(1) + x(2) + x(3)", "three variables"),
     ],
 )
 def test_what_would_be_misread_is_refused(typed, cause):

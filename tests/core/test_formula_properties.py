@@ -120,7 +120,7 @@ def test_plain_text_parses_back_to_the_same_function():
     for f in formulas:
         again = objective(f.text, variables=f.variables)
         for point in [(0.6, 1.3), (-1.7, 0.4)]:
-            point = point[: f.dimension]
+            point = np.resize(point, f.dimension)
             assert_allclose(again.value(*point), f.value(*point), rtol=1e-12, err_msg=f.text)
 
 

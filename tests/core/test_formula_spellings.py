@@ -140,7 +140,6 @@ def test_spellings(typed, value):
         (r"\sum x", r"Unknown function \sum"),
         ("sin", "needs an argument"),
         ("max(x)", "arguments"),
-        ("x+y+z", "three variables"),
         ("f(x) = ax^2", "a is not one of the variables"),
         ("x^2 + X", "both X and x"),
         ("y = y^2", "both sides"),

@@ -1,11 +1,11 @@
 import math
 
 import pytest
-from gd_core.facts.basins import Valleys
-from gd_core.frames.newton import Quadratic
 
 from gd_core import descend, objective
 from gd_core.facts.landscape import features
+from gd_scenes.pictures.newton import Quadratic
+from gd_scenes.pictures.two_minima import Valleys
 
 
 @pytest.mark.parametrize(

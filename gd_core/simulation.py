@@ -1,0 +1,133 @@
+"""Takes an optimiser's steps. Each is taken once and kept, so even a rule with noise has one future."""
+
+import math
+import pickle
+from array import array
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.objective import Array, Objective, Point
+from gd_core.optimizers.base import Optimizer, States, Stepper
+from gd_core.schedules import Schedule, Update
+
+#: (step number, *point) -> the gradient that this step uses.
+BatchGradient = Callable[..., Sequence[float]]
+
+_BLOCK = 512
+
+
+class StateHistory:
+    """An optimiser's states after each step. Full blocks are pickled, which takes a fifth of the memory."""
+
+    def __init__(self, states: list[States], blocks: Sequence[bytes | list[States]] = ()) -> None:
+        self._latest, self._blocks = states, list(blocks)
+
+    def __getitem__(self, t: int) -> States:
+        return self._block(t // _BLOCK)[t % _BLOCK]
+
+    def extend(self, states: list[States]) -> None:
+        self._latest += states
+        while len(self._latest) > _BLOCK:
+            self._blocks.append(block := self._latest[:_BLOCK])
+            del self._latest[:_BLOCK]
+            with suppress(pickle.PicklingError, AttributeError, TypeError):  # a user's state may be anything
+                self._blocks[-1] = pickle.dumps(block)
+
+    def up_to(self, t: int) -> "StateHistory":
+        return StateHistory(self._block(t // _BLOCK)[: t % _BLOCK + 1], self._blocks[: t // _BLOCK])
+
+    def _block(self, number: int) -> list[States]:
+        block = self._latest if number == len(self._blocks) else self._blocks[number]
+        return pickle.loads(block) if isinstance(block, bytes) else block
+
+
+@dataclass(eq=False)
+class Simulation:
+    """A run that can go on. It stops for good before a point whose loss or gradient is not finite."""
+
+    objective: Objective
+    optimizer: Optimizer
+    lr: float
+    schedule: Schedule
+    batches: BatchGradient | None
+    start: Point
+    #: A step that lands on the first of these points, by rounding alone, is taken to land on the second.
+    cycle: tuple[Point, Point] | None = None
+
+    def __post_init__(self) -> None:
+        f, start = self.objective, self.start
+        slopes = self.batches(0, *start) if self.batches else f.gradient(*start)
+        self._rows = np.array([[*start, f.value(*start), *slopes, 0]], dtype=float)
+        self._steps = 0
+        self.states = StateHistory([(self.optimizer.initial_state,) * f.dimension])
+        #: The point that it stopped before, which is nan if the step itself was undefined.
+        self.stopped_before: Point | None = None
+
+    def rows(self, steps: int) -> Array:
+        """For the start and each step: the point, its loss, its gradient, and the rate that led there."""
+        if steps > self._steps and not self.stopped_before:
+            self._make_room(steps)
+            update = self.schedule.wrap(self._stepper(), self.lr)
+            with np.errstate(all="ignore"):
+                while steps > self._steps and not self.stopped_before:
+                    self._take_steps(update, min(steps, self._steps + _BLOCK))
+        rows = self._rows[: min(steps, self._steps) + 1]
+        rows.flags.writeable = False
+        return rows
+
+    def branch(self, step: int, lr: float) -> "Simulation":
+        """A run that is this one up to that step, and has another rate from there on."""
+        other = copy(self)
+        other.lr, other.stopped_before = lr, None
+        other._rows, other._steps, other.states = self._rows[: step + 1], step, self.states.up_to(step)
+        return other
+
+    def _make_room(self, steps: int) -> None:
+        if steps >= len(self._rows):
+            # The spare rows let a long run look ahead without being copied.
+            rows = np.zeros((steps + steps // 32 + 1, self._rows.shape[1]))
+            rows[: self._steps + 1] = self._rows[: self._steps + 1]
+            self._rows = rows
+
+    def _stepper(self) -> Stepper:
+        stepper = self.optimizer.stepper(self.objective)
+        if self.cycle is None:
+            return stepper
+        rounded, exact = self.cycle
+
+        def in_cycle(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:
+            point, states = stepper(point, slopes, states, lr)
+            return exact if point == rounded else point, states
+
+        return in_cycle
+
+    def _take_steps(self, update: Update, steps: int) -> None:
+        evaluate, batches, isfinite = self.objective.evaluator(), self.batches, math.isfinite
+        size, last = self.objective.dimension, tuple(self._rows[self._steps].tolist())
+        point, slopes, states = last[:size], last[size + 1 : -1], self.states[self._steps]
+        numbers, rates, history = list[float](), [], []
+        for t in range(self._steps, steps):
+            try:
+                (point, states), rate = update(t, point, slopes, states)
+            except (ArithmeticError, ValueError):  # a user's own rule has no next step
+                self.stopped_before = (math.nan,) * size
+                history.append(states)
+                break
+            history.append(states)
+            found = evaluate(*point)
+            if batches:
+                found = (found[0], *map(float, batches(t + 1, *point)))
+            row, slopes = point + found, found[1:]
+            if not isfinite(sum(row)) and not all(map(isfinite, row)):
+                self.stopped_before = tuple(map(float, point))
+                break
+            numbers += row
+            rates.append(rate)
+        added = self._rows[self._steps + 1 :][: len(rates)]
+        added[:, :-1], added[:, -1] = np.frombuffer(array("d", numbers)).reshape(-1, 2 * size + 1), rates
+        self.states.extend(history)
+        self._steps += len(rates)
