@@ -7,8 +7,7 @@ from manim import BLUE, Surface, ThreeDAxes, ThreeDScene
 from gd_core import descend
 from gd_core.frames.surface import SWAY
 from gd_core.geometry.relief import SWEEP
-from gd_video import LectureScene
-from gd_video.picture.surface import SurfaceBoard
+from gd_video import LectureScene, SurfaceBoard
 
 SECONDS = 3
 RUN = descend("x^2 - y^2", start=(-2, 0.001), lr=0.1, steps=40)

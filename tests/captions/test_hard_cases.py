@@ -104,7 +104,7 @@ def test_a_lessons_title_describes_the_steps_on_screen():
 
 def test_a_run_that_lands_on_zero_leaves_the_chart_its_log_scale():
     scene = played(**ROSENBROCK, steps=5000)
-    chart = scene.boards[-1].chart
+    chart = scene.boards[-1].chart.data
     assert (chart.log, chart.series[1][-1]) == (True, 0)
 
 

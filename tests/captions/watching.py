@@ -21,7 +21,7 @@ class Clip:
         self.view_changed = board.view.window != window
         self.view_grew = board.view.window.width > board.stages[0].window.width
         self.equal_scales = np.isclose(*board.view.scale, rtol=0.01, atol=0)
-        self.log_chart = hasattr(board, "chart") and board.chart.log
+        self.log_chart = board.has("chart") and board.chart.data.log
         self.best = None
         if "data" in options:
             self.raw_x, self.y = np.loadtxt(options["data"], delimiter=",", skiprows=1).T
@@ -43,7 +43,7 @@ def captions_of(options):
     class Watched(source.scene_class()):
         @contextmanager
         def _beat(self, phrase, **how):
-            board = next(board for board in self.boards if hasattr(board, "runs"))
+            board = next(board for board in self.boards if board.runs)
             before = board.step, board.view.window
             with super()._beat(phrase, **how):
                 yield

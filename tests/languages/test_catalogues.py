@@ -9,7 +9,7 @@ from gd_video.checks.audit import audit
 from gd_video.look import using
 from gd_video.sources.scene_file import course
 from gd_video.sources.source import resolve
-from gd_video.text.words import LOCALES, Catalogue, catalogue
+from gd_video.text.words import LOCALES, Catalogue, catalogue, words_path
 from gd_video.toml_files import flattened
 
 CHINESE = ["zh-TW", "zh-CN"]
@@ -18,11 +18,22 @@ NAMES = {"Nesterov", "Adagrad", "RMSProp", "Adam"}
 
 
 def placeholders(lang):
-    return {
-        (file.name, key): sorted(match[0] for match in PLACEHOLDER.finditer(wording))
-        for file in (LOCALES / lang).glob("*.toml")
-        for key, wording in flattened(tomllib.loads(file.read_text("utf-8"))).items()
+    """Those of the shared words, and of each lesson's own."""
+    shared = {key: text for file in (LOCALES / lang).glob("*.toml") for key, text in read(file).items()}
+    own = {
+        key.removesuffix(f".{lang}"): text
+        for file in words_path(course()["taylor"]).parent.glob("*.toml")
+        for key, text in read(file).items()
+        if key.endswith(f".{lang}")
     }
+    assert len(own) > 200
+    return {
+        key: sorted(match[0] for match in PLACEHOLDER.finditer(text)) for key, text in (shared | own).items()
+    }
+
+
+def read(file):
+    return flattened(tomllib.loads(file.read_text("utf-8")))
 
 
 @pytest.mark.parametrize("lang", CHINESE)

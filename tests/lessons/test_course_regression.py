@@ -1,21 +1,24 @@
 """Every lesson against its baseline, and proof that the baselines notice what matters."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from gd_core.frames.taylor import Expansion
-from gd_video.picture.ink import Mark
 from PIL import Image
 
 from gd_core import InputError
 from gd_core.frames.step import Runner
 from gd_scenes import COURSE
+from gd_scenes.pictures.taylor import Expansion
 from gd_video.checks import check
 from gd_video.checks.baseline import compare_with_baseline
+from gd_video.mobject import PathMobject
 from gd_video.scene import storyboard
+from gd_video.sources.lesson_copy import lesson_copy
+from gd_video.sources.scene_file import load_scene
 
 BASELINES = Path(__file__).parents[1] / "baselines"
 
@@ -64,12 +67,12 @@ def test_a_flipped_tangent_fails(lesson, monkeypatch):
 
 
 def test_a_ball_that_is_computed_but_not_drawn_fails_on_pixels(lesson, monkeypatch, tmp_path):
-    take = Mark.take
+    take = PathMobject.take
 
     def hiding(mark, layer, ink, fade, *rest):
         take(mark, layer, ink, 0.0 if ink.kind == "ball" else fade, *rest)
 
-    monkeypatch.setattr(Mark, "take", hiding)
+    monkeypatch.setattr(PathMobject, "take", hiding)
     faults = faults_of(lesson("overshoot"), "overshoot").splitlines()
     assert len(faults) >= 3
     assert all("tiles of the picture differ" in fault for fault in faults)
@@ -81,6 +84,17 @@ def test_a_ball_that_is_computed_but_not_drawn_fails_on_pixels(lesson, monkeypat
 def test_a_wrong_sign_in_taylors_formula_fails(lesson):
     scene = lesson("taylor", ("approx s + slope(u)", "approx s - slope(u)"))
     assert 'is now "curve(L) approx s - slope(u)' in faults_of(scene, "taylor")
+
+
+def test_swapped_words_in_a_caption_fail(tmp_path):
+    files = lesson_copy("saddle", tmp_path / "mine.py")
+    swap = {"lowest": "highest", "highest": "lowest"}
+    for path, text in files.items():
+        path.parent.mkdir(exist_ok=True)
+        swapped = re.sub("lowest|highest", lambda word: swap[word[0]], text)
+        path.write_text(swapped if path.suffix == ".toml" else text, "utf-8")
+    faults = faults_of(load_scene(tmp_path / "mine.py"), "saddle")
+    assert re.search('wording of saddle.shape was "No: it is lowest.* is now "No: it is highest', faults)
 
 
 def test_a_wrong_radius_fails(lesson, monkeypatch):

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from gd_core.facts.scaling import independent_features
-from gd_core.frames.bowl import rings
+from typst_reader import value_of
 
-from gd_core.frames.scatter import rows_of, squares
+from gd_core.frames import rows_of
 from gd_core.geometry.window import Viewport, Window
+from gd_scenes.pictures.feature_scaling import independent_features, rings
+from gd_scenes.pictures.regression import squares
 from gd_video.picture.layout import PLOT
 from gd_video.render.api import step_through
 from gd_video.scene import storyboard
@@ -34,12 +35,35 @@ def stepped(data, line, lr, rows=slice(None)):
     return line - lr * 2 * np.array([errors.mean(), (errors * data.x[rows]).mean()])
 
 
-def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line(played):
+def derivation(scene_class):
+    """The panel's lines once both slopes have been derived."""
+    (beat,), lines = (beat for beat in storyboard(scene_class).beats if beat.key == "regression.by_w"), {}
+
+    def read(now):
+        board = board_with(now.scene, "dataset")
+        lines.update(
+            {
+                shape.name: shape.content.text
+                for name in board.showing("panel.")
+                for shape in board.shapes_of(name)
+            }
+        )
+
+    step_through(scene_class, read, at=[beat.still])
+    return lines
+
+
+def test_regression_takes_the_step_that_it_derives_and_ends_on_the_best_line(played, lesson):
     scene, beats = played("regression")
     board = board_with(scene, "dataset")
     data, run = board.dataset, board.run
     assert beats["mean"]["loss"] == pytest.approx(mean_square(data, run.points[0]))
-    assert beats["down"]["after"] == pytest.approx(mean_square(data, stepped(data, run.points[0], run.lr)))
+    # The step is worked out from the two slopes as they are written on screen.
+    (b, w), written = run.points[0], derivation(lesson("regression"))
+    symbols = {"b": b, "w": w, "x_i": data.x, "y_i": data.y, "n": len(data)}
+    slopes = np.array([value_of(written[name].split(" = ")[1], {}, symbols) for name in ("loss", "by_w")])
+    assert run.points[1] == pytest.approx(run.points[0] - run.lr * slopes)
+    assert beats["down"]["after"] == pytest.approx(mean_square(data, run.points[1]))
     assert "closing" in beats
     assert board.read().line0 == pytest.approx(np.polyfit(data.x, data.y, 1)[::-1], abs=0.02)
 

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from gd_core.facts.step_parts import Pushes, gait, is_stunted
 from pytest import approx
 
 from gd_core import descend
 from gd_core.optimizers.adaptive import RMSProp
+from gd_scenes.pictures.momentum import Pushes
+from gd_scenes.pictures.optimizers import is_held_back_by_first_slopes, steady_slope_steps
 from gd_video.scene import storyboard
 
 
@@ -85,7 +86,9 @@ def test_best_step(lesson):
 )
 def test_steps_on_a_steady_slope(name, length):
     lengths = np.array([length(t) for t in (1, 2, 3, 4)])
-    assert np.diff(gait(descend("x^2", 1, 0.1, 1, optimizer=name), 4)) == approx(lengths / lengths.sum())
+    assert np.diff(steady_slope_steps(descend("x^2", 1, 0.1, 1, optimizer=name), 4)) == approx(
+        lengths / lengths.sum()
+    )
 
 
 def test_rmsprop_is_not_held_back_once_it_forgets_sooner():
@@ -93,7 +96,7 @@ def test_rmsprop_is_not_held_back_once_it_forgets_sooner():
         descend("(1-x)^2 + 5(y-x^2)^2", (-1.2, 1.8), 0.03, 60, optimizer=RMSProp(beta=beta))
         for beta in (0.99, 0.9)
     )
-    assert is_stunted(slow) and not is_stunted(quick)
+    assert is_held_back_by_first_slopes(slow) and not is_held_back_by_first_slopes(quick)
     assert quick.losses[-1] < slow.losses[-1] / 2
 
 

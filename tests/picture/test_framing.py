@@ -4,7 +4,7 @@ import pytest
 from gd_core import InputError, descend
 from gd_core.frames.ground import contour_labels
 from gd_core.geometry.ticks import linear_ticks
-from gd_video.picture import ContourBoard, CurveBoard
+from gd_video import ContourBoard, CurveBoard
 from gd_video.picture.paint_text import extent
 
 HIMMELBLAU = "(x^2+y-11)^2+(x+y^2-7)^2"

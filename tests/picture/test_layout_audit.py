@@ -3,9 +3,8 @@ from manim import RIGHT, Text
 
 from gd_core.frames import shapes
 from gd_core.frames.text import Phrase
-from gd_video import LectureScene
+from gd_video import Board, LectureScene
 from gd_video.checks.audit import audit
-from gd_video.picture import Board
 from gd_video.theme import MEANINGS, THEMES, theme_named
 
 

@@ -17,7 +17,7 @@ QUARTIC = (lambda x: x**4 - 8 * x**3, lambda x: 4 * x**3 - 24 * x**2)
 
 
 def on_page(board, layer, name):
-    paths = [mark.points for mark in board.marks if (mark.layer, mark.ink.name) == (layer, name)]
+    paths = [mark.points for mark in board.path_mobjects if (mark.layer, mark.path.name) == (layer, name)]
     return [path[:, :2] * (1, -1) * PAGE_BOX.width / config.frame_width + PAGE_BOX.centre for path in paths]
 
 

@@ -7,10 +7,10 @@ from gd_core import InputError, descend
 from gd_core.frames.step import Runner
 from gd_core.geometry.window import Window
 from gd_core.problem import Problem
+from gd_video import CurveBoard
 from gd_video.checks.audit import audit
 from gd_video.checks.recording import snapshot
 from gd_video.look import Look, using
-from gd_video.picture import CurveBoard
 from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 from gd_video.stories.own import scene_for
@@ -48,7 +48,7 @@ def test_hard_function(f, start, lr, steps, closing):
     scene = storyboard(scene_class)
     assert closing in next(beat.caption for beat in scene.beats if beat.key.startswith("verdict."))
     assert scene.time < 55
-    assert [mark for board in scene.boards for mark in board.marks if mark.ink.kind == "ball"]
+    assert [mark for board in scene.boards for mark in board.path_mobjects if mark.path.kind == "ball"]
 
 
 @pytest.mark.parametrize(("f", "start"), [("exp(x)", 1), ("x^2 - y^2", (1, 1))])
@@ -149,7 +149,7 @@ def test_a_deep_zoom_never_loses_its_ticks():
     wide, close = board.view.window, Window(-0.02, 0.02, -1e-4, 5e-4)
     for progress in np.linspace(0, 1, 41):
         board.turn(plot=wide.towards(close, progress))
-        names = [mark.ink.name for mark in board.marks if mark.ink.opacity > 0.2]
+        names = [mark.path.name for mark in board.path_mobjects if mark.path.opacity > 0.2]
         assert all(sum(name.startswith(f"axes.{axis} ") for name in names) >= 2 for axis in "xy")
 
 

@@ -14,10 +14,8 @@ from gd_core.frames.surface_run import Climber
 from gd_core.geometry.relief import HIGHEST, LOWEST, Camera
 from gd_core.geometry.window import PAGE, Window
 from gd_core.problem import Problem
-from gd_video import LectureScene
+from gd_video import ContourBoard, LectureScene, SurfaceBoard
 from gd_video.checks.audit import audit
-from gd_video.picture import ContourBoard
-from gd_video.picture.surface import SurfaceBoard
 from gd_video.render.api import step_through
 from gd_video.stories.own import scene_for
 from gd_video.stories.running import run_on
