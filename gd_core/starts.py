@@ -79,6 +79,8 @@ def _main_minimum(f: Objective) -> Array | None:
             # A grid too coarse for f's ripples misses the one at the origin.
             zero = np.zeros(f.dimension)
             minima = [point for point in (minimum_below(f, zero + 1e-12, zero), *minima) if point is not None]
+            # A minimum that is off 0 by rounding alone would pass for a sign that f's features are tiny.
+            minima = [np.where(np.abs(point) < 1e-12 * cell, 0, point) for point in minima]
             heights = np.array([f.value(*point.tolist()) for point in minima])
             return minima[
                 int(np.argmax(heights <= heights.min() + 1e-9 * (highest[dips].max() - heights.min())))

@@ -110,6 +110,7 @@ def test_a_start_is_not_the_corner_of_a_hinge():
 
 def test_a_start_is_near_enough_to_show_a_round_bottom():
     assert abs(choose("sqrt(1 + (1000x)^2)").start[0]) <= 0.02
+    assert abs(choose("exp(10000x) - 10000x").start[0]) <= 0.002
 
 
 def test_on_beales_function_the_good_rate_is_stable():
