@@ -87,6 +87,18 @@ def saddle_beside(run: Trace) -> Point | None:
 
 
 @np.errstate(all="ignore")
+def keeps_falling(run: Trace) -> bool:
+    """Whether the loss will fall for ever. A ball may instead bounce across the valley that it runs down."""
+    if not run.outcome.loss_falls:
+        return False
+    later = run.run_to(run.steps + _LOOK_AHEAD).losses[run.steps :]
+    if len(later) <= _LOOK_AHEAD:  # It falls until it overflows.
+        return True
+    *_, earlier, last = np.array_split(later, 4)
+    return bool(later[-1] <= later[0] and last.max() <= earlier.min() + 1e-6 * (run.losses[0] - later[-1]))
+
+
+@np.errstate(all="ignore")
 def loss_approached(run: Trace) -> float | None:
     """The level that the loss tends to, if the ground ahead falls for ever and yet levels off."""
     course = follow(run.objective, run.points[-1], run.points[0])
@@ -94,12 +106,8 @@ def loss_approached(run: Trace) -> float | None:
         return None
     losses = run.objective.values(*course.points.T)
     fall = float(run.losses[0] - losses[-1])
-    if not (0 < fall < math.inf and abs(losses[-10] - losses[-1]) < 1e-7 * fall):
-        return None
-    # RMSProp and Adam may jitter across the valley that they follow, and so stay above its floor.
-    later = run.run_to(run.steps + _LOOK_AHEAD).losses[run.steps :]
-    steady = later[-1] <= later[0] and np.diff(later[len(later) // 2 :]).max(initial=0) <= 1e-12 * fall
-    return tidy(float(losses[-1]), 100 * fall) if steady else None
+    levels_off = 0 < fall < math.inf and abs(losses[-10] - losses[-1]) < 1e-7 * fall
+    return tidy(float(losses[-1]), 100 * fall) if levels_off else None
 
 
 @np.errstate(all="ignore")

@@ -29,6 +29,8 @@ def ending_caption(run: Trace, notation: Notation) -> Phrase:
         key = _stopped(run, notation, values)
     elif endings.never_moves(run):
         key = _unmoved(run)
+    elif run.outcome.loss_falls and not endings.keeps_falling(run):
+        key = "soon_diverging"
     elif run.outcome.loss_falls and (floor := endings.loss_approached(run)) is not None:
         key, values["floor"] = "approaching", notation.height(floor)
     elif run.outcome.foreseen:

@@ -18,7 +18,9 @@ _MOST_STEPS_MAGNIFIED = 80
 
 def last_in_view(board: RunBoard) -> int:
     """The last step for which the window need not change."""
-    return next((stage.last for stage in board.stages if stage.window == board.view.window), board.last)
+    return max(
+        (stage.last for stage in board.stages if stage.window == board.view.window), default=board.last
+    )
 
 
 def is_outlined(board: RunBoard, step: int) -> bool:

@@ -157,10 +157,11 @@ def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
     if last == first or not lengths.any():
         return
     plain = run.optimizer.name == "gd" and not run.decay and not run.batches
-    in_view = min(max(last_in_view(board), first + 1), last)
-    with scene.beat(f"again.{(plain and trend(lengths)) or 'other'}"):
-        for _ in range(first, in_view):
-            step_in_full(scene, board)
+    in_view = min(max(last_in_view(board), first), last)
+    if in_view > first:
+        with scene.beat(f"again.{(plain and trend(lengths)) or 'other'}"):
+            for _ in range(first, in_view):
+                step_in_full(scene, board)
     # In a wider view a longer step looks shorter, so it must not come under that caption.
     if in_view < last:
         with scene.beat("view.wider" if is_outlined(board, last) else "view.moves"):

@@ -186,7 +186,7 @@ def _(c, r):
 @claim("verdict.approaching")
 def _(c, r):
     left = r.later.losses[[r.steps, -1]] - c.floor.number
-    return r.flees() and -1e-3 * abs(c.floor.number) <= left[1] <= left[0]
+    return (r.flees() or r.falls_beside(r.later.points[-1])) and -1e-3 * abs(c.floor.number) <= left[1] <= left[0]
 
 
 @claim("verdict.steepening")

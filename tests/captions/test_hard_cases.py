@@ -66,6 +66,8 @@ def played(**options):
             "is the run from −2, in 10 steps.*1.131 is only a local",
         ),
         (run_of("exp(x) + y^2", [2, 2], 1.0001, 3), "will run away"),
+        (run_of("exp(x) + y^2", [-1, 0.2], 0.5, 30, optimizer="rmsprop"), "will run away"),
+        (run_of("-1.2x^2", 3, 0.01, 300), "runs away downhill"),
         (run_of("x y", [2, 2], 0.1, 0), "will stop at a saddle"),
         (run_of("abs(x)", -3.9, 0.2, 30), "jitters round it"),
         (run_of("sqrt(x)", 1, 2, 5), "where the slope is undefined"),
