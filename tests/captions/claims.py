@@ -51,6 +51,13 @@ def step_changes(c, r):
     return np.r_[lengths[1:] / lengths[:-1], slopes[1:] / slopes[:-1]]
 
 
+def falls_on(r):
+    """It goes on down, unless the loss has first become too small for a float."""
+    return (r.flees() or abs(r.later.losses[-1]) < 1e-25 * abs(r.losses[0])) and r.later.losses[
+        -1
+    ] <= r.losses[-1]
+
+
 def flat(r):
     """The ground is ten times as steep somewhere lower down, or was five times as steep behind."""
     slope, lower = norm(r.run.gradients[-1]), np.array(r.run.outcome.lower_ground)
@@ -109,7 +116,7 @@ CLAIMS |= {
     "verdict.oscillating": lambda c, r: r.turns(r.steps // 2 - 1 if r.steps > 3 else 0) and r.never_settles(),
     "verdict.soon_oscillating": lambda c, r: r.never_settles(),
     "verdict.soon_diverging": lambda c, r: r.flees(),
-    "verdict.soon_falling": lambda c, r: r.flees() and r.later.losses[-1] <= r.losses[-1],
+    "verdict.soon_falling": lambda c, r: falls_on(r),
     "verdict.soon_converging": lambda c, r: r.is_minimum(c.limit) and r.approaches(c.limit),
     "verdict.soon_plateau": lambda c, r: r.approaches(c.limit) and r.falls_beside(c.limit.value),
     "verdict.named": lambda c, r: c.about("name") is c.clip.runs[int(c.key[-1]) - 1],
@@ -186,7 +193,9 @@ def _(c, r):
 @claim("verdict.approaching")
 def _(c, r):
     left = r.later.losses[[r.steps, -1]] - c.floor.number
-    return (r.flees() or r.falls_beside(r.later.points[-1])) and -1e-3 * abs(c.floor.number) <= left[1] <= left[0]
+    return (r.flees() or r.falls_beside(r.later.points[-1])) and -1e-3 * abs(c.floor.number) <= left[
+        1
+    ] <= left[0]
 
 
 @claim("verdict.steepening")
