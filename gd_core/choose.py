@@ -40,6 +40,10 @@ class Rates(NamedTuple):
     steps: int
 
 
+class NoThreeRates(InputError):
+    """There is a good rate, but none that is plainly too small, or none that is plainly too large."""
+
+
 def choose(
     f: str | Objective,
     start: ArrayLike | None = None,
@@ -100,7 +104,7 @@ def three_rates(
         ):
             return Rates(too_small, run.lr, too_large, run.steps)
     mend = "Give the rates." if steps is None else "Give the rates, or leave out the steps."
-    raise InputError(
+    raise NoThreeRates(
         f"Found no three rates that are too small, good and too large on {trials.f.text}. {mend}"
     )
 

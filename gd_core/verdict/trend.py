@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gd_core.data.fit import known_minimum
 from gd_core.optimizers import Newton
 from gd_core.trace import Trace
 from gd_core.verdict.endings import AT, NEARER, UNDECIDED, diverging, drawn_to, plateau, unsettled, within
@@ -25,7 +26,8 @@ def trend(trace: Trace, ahead: Trace) -> Outcome:
     limit = end_of(f, course, start)
     if limit and _will_reach(trace, ahead, tail, course, limit):
         return drawn_to(trace, ahead, limit)
-    if not limit and _will_escape(ahead, tail, course):
+    # A line's error has a minimum, even where its valley is too thin to follow in floats.
+    if not (limit or known_minimum(f)) and _will_escape(ahead, tail, course):
         return diverging(loss_falls=not swings_wider)
     swings_on = limit and tail.swings and not _is_stable(ahead, tail, course, limit)
     if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):

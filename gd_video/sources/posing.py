@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from gd_core import InputError, Objective, Optimizer, Trace, descend, objective
-from gd_core.choose import choose, choose_start, choose_steps, three_rates
+from gd_core.choose import NoThreeRates, choose, choose_start, choose_steps, three_rates
 from gd_core.data.batches import Batches, steady_rate
 from gd_core.data.dataset import Dataset
 from gd_core.data.fit import mean_squared_error
@@ -35,13 +35,18 @@ def pose(options: Options) -> Problem:
         Batches(dataset, size, options.seed) if dataset and size < len(dataset) else None
         for size in options.batch
     ] or [None]
-    steps = options.steps
+    steps, labelled = options.steps, False
     if options.lr == "auto":
         if len(starts) > 1 or len(rules) > 1 or batches != [None]:
             raise InputError(
                 "Rates are found for one start and one optimiser, without batches. Give the rates."
             )
-        *rates, steps = three_rates(f, starts[0], steps, optimizer=rules[0], decay=options.decay)
+        try:
+            *rates, steps = three_rates(f, starts[0], steps, optimizer=rules[0], decay=options.decay)
+            labelled = True
+        except NoThreeRates:
+            _, rate, steps = choose(f, starts[0], None, steps, optimizer=rules[0], decay=options.decay)
+            rates = [float(f"{rate * factor:.6g}") for factor in (0.1, 1, 10)]
     else:
         rates = options.lr
     rules_key = "optimizer" if len(options.optimizer) > 1 else "beta"
@@ -54,8 +59,7 @@ def pose(options: Options) -> Problem:
         for start, rate, rule in zip(starts, rates, rules, strict=True)
     ]
     if steps is None:
-        # Judged without the batches, whose noise never settles.
-        steps = max(choose_steps(run(0)) for run in runners)
+        steps = max(choose_steps(run(0, batches=each)) for run, each in zip(runners, batches, strict=True))
         if dataset:
             # Near the minimum is not yet a good fit when y is far from 0, so go on a little if that mends it.
             counts = (count for count in (steps, 30, 50, 100, 300) if count >= steps)
@@ -71,7 +75,7 @@ def pose(options: Options) -> Problem:
         window=options.window,
         view=options.view,
         data=Fit(dataset, batches[0] if len(set(options.batch)) == 1 else None) if dataset else None,
-        auto_rates=options.lr == "auto",
+        auto_rates=labelled,
         chosen=tuple(key for key, missing in left_out.items() if missing),
     )
 
@@ -123,6 +127,6 @@ def _chosen_rates(
     for start, rule, each in zip(starts, rules, batches, strict=True):
         rate = choose(f, start, None, options.steps, optimizer=rule, decay=options.decay).lr
         run = partial(descend, f, start, optimizer=rule, decay=options.decay)
-        rate = steady_rate(run, rate, each) if each else rate
+        rate = steady_rate(run, rate, each, options.steps) if each else rate
         rates[rule.name] = min(rate, rates.get(rule.name, rate))
     return [rates[rule.name] for rule in rules]

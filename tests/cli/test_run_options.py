@@ -104,6 +104,13 @@ def test_auto_rates_straddle_the_limit_of_stability():
     assert (source.problem.auto_rates, source.problem.chosen) == (True, ("lr", "steps"))
 
 
+def test_auto_rates_are_not_labelled_where_a_large_rate_arrives_too():
+    (source,) = resolve([], {"f": "x^2", "optimizer": "rmsprop", "lr": "auto"})
+    small, chosen, large = source.runs()
+    assert (10 * small.lr, large.lr / 10) == pytest.approx((chosen.lr, chosen.lr))
+    assert not any(re.search("good|too", beat.caption) for beat in source.storyboard().beats)
+
+
 def test_csv_holds_every_step_and_digit(gd):
     out = gd("trace --f x^2 --start -10 --lr 1.15 --lr 0.1 --steps 60 --format csv").out
     rows = [row for row in csv.DictReader(io.StringIO(out)) if row["run"] == "1"]

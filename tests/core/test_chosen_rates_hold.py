@@ -70,7 +70,7 @@ def check_descends_and_arrives(problem, run):
     if jitters(problem):
         return
     assert run.verdict != "oscillating"
-    assert problem.table or run.verdict != "diverging"
+    assert run.verdict != "diverging"
     if problem.optimizer == "gd":
         assert np.diff(remains).max() <= 0.05, "it is thrown about"
     if problem.optimizer == "gd" and problem.table:
@@ -120,7 +120,7 @@ def test_three_rates_bear_out_their_labels(seed):
     assert (np.diff(small) < 0).all(), "the small one does not fall steadily"
     assert good[-1] + 0.12 < small[-1] < 0.99, "the small one is not visibly slow"
     assert runs[0].verdict != "oscillating"
-    assert problem.table or runs[0].verdict != "diverging"
+    assert runs[0].verdict != "diverging"
 
     assert runs[2].stopped_early or np.diff(large).max() > 0.05, "the large one does not overshoot"
     assert large[-1] > good[-1] + 0.1, "the large one ends no worse"
