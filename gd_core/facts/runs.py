@@ -44,6 +44,7 @@ def trend(values: Array) -> Change | None:
     return changes.pop() if len(changes) == 1 else None
 
 
+@np.errstate(all="ignore")
 def steady_growth(run: Trace) -> float | None:
     """The factor by which the loss grows at every step, if there is one."""
     if run.stopped_early or run.steps < 3 or run.losses.min() <= 0:

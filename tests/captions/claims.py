@@ -148,12 +148,12 @@ def _(c, r):
 
 @claim("verdict.arrived")
 def _(c, r):
-    return settled(c, r) and r.arrives_at(c.arrival.count, np.array(r.run.outcome.limit))
+    return settled(c, r) and r.arrives_at(c.arrival.count, np.array(r.run.outcome.limit or np.nan))
 
 
 @claim("verdict.converging")
 def _(c, r):
-    gaps = norm(r.points - r.run.outcome.limit)
+    gaps = norm(r.points - (r.run.outcome.limit or np.nan))
     nearing = gaps[-1] < gaps[-2] and gaps[-1] < gaps[0] and r.losses[-1] < r.losses[0]
     return (
         at_end(c, r)

@@ -109,7 +109,7 @@ def test_limits(play):
         ("decay", "lr=1.15", "lr=1.5", "safe", "unsafe"),
         ("two_minima", "lr=0.075", "lr=0.01", "over", "short"),
         ("newton", "start=-0.5", "start=0.5", "uphill", "cup"),
-        ("limits", "lr=0.1,", "lr=0.001,", "stopped", "verdict.named"),
+        ("limits", "lr=0.1,", "lr=0.001,", "stopped", "verdict.named.1"),
     ],
 )
 def test_other_numbers_get_other_captions(play, name, old, new, untrue, instead):
