@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.data.fit import known_minimum
 from gd_core.objective import Array, Objective
 from gd_core.starts import is_sharp
 from gd_core.verdict.flow import follow, length
@@ -20,7 +19,7 @@ class Bottom(NamedTuple):
 
 def bottom_below(f: Objective, start: Array) -> Bottom | None:
     """Where small steps would come to rest; if that is a shelf, the minimum beyond it."""
-    if best := known_minimum(f):
+    if best := f.known_minimum:
         return Bottom(np.array(best), f.value(*best), float(np.linalg.eigvalsh(f.hessian(*best))[-1]))
     course = follow(f, start, start)
     found = end_of(f, course, start)

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from gd_core.data.fit import known_minimum
 from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, Point, check_drawable, objective
@@ -38,6 +37,10 @@ class Rates(NamedTuple):
     good: float
     too_large: float
     steps: int
+
+
+class NoThreeRates(InputError):
+    """There is a good rate, but none that is plainly too small, or none that is plainly too large."""
 
 
 def choose(
@@ -101,7 +104,7 @@ def three_rates(
         ):
             return Rates(too_small, run.lr, too_large, run.steps)
     mend = "Give the rates." if steps is None else "Give the rates, or leave out the steps."
-    raise InputError(
+    raise NoThreeRates(
         f"Found no three rates that are too small, good and too large on {trials.f.text}. {mend}"
     )
 
@@ -119,7 +122,7 @@ def _runs_at_a_good_rate(trials: Trials, steps: int | None) -> Iterator[Trace]:
 def _is_good(trials: Trials, run: Trace) -> bool:
     """It has all but arrived. On raw data it is enough to get most of the way, to the valley's floor."""
     left = trials.left(run.run_to(run.steps + TRIAL))[run.steps :]
-    on_floor = known_minimum(trials.f) and left[0] <= 0.5 and np.ptp(left) < 0.05
+    on_floor = trials.f.known_minimum and left[0] <= 0.5 and np.ptp(left) < 0.05
     return bool(not run.stopped_early and (left[0] <= 0.1 or on_floor))
 
 
@@ -171,7 +174,7 @@ def choose_steps(run: Trace) -> int:
         return 50
     goal = outcome.limit or outcome.lower_ground
     if goal is None and outcome.verdict is not Verdict.OSCILLATING and run.losses[-1] < run.losses[0]:
-        goal = known_minimum(run.objective)
+        goal = run.objective.known_minimum
     if goal is None:
         if outcome.verdict in (Verdict.OSCILLATING, Verdict.UNDECIDED):
             return _steps_to_level_off(run)

@@ -49,6 +49,11 @@ class Objective(ABC):
     def dimension(self) -> int:
         return len(self.variables)
 
+    @property
+    def known_minimum(self) -> Point | None:
+        """Its one minimum, if that is known in closed form. A valley can be too thin to follow in floats."""
+        return None
+
     @abstractmethod
     def value(self, *coords: float) -> float: ...
 

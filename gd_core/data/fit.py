@@ -20,6 +20,10 @@ class MeanSquaredError(Objective):
     best: LeastSquares
     is_cheap = True
 
+    @property
+    def known_minimum(self) -> Point:
+        return self.best.b, self.best.w
+
     def _loss(self, b: Any, w: Any) -> Any:
         best = self.best
         lift, tilt = b + w * best.x_mean - best.y_mean, w - best.w
@@ -40,11 +44,6 @@ class MeanSquaredError(Objective):
     def hessian(self, *coords: float) -> Array:
         mean = self.best.x_mean
         return np.array([[2, 2 * mean], [2 * mean, 2 * (mean * mean + self.best.x_variance)]])
-
-
-def known_minimum(f: Objective) -> Point | None:
-    """The best line, if f is a line's error. The valley of raw data can be too thin to follow in floats."""
-    return (f.best.b, f.best.w) if isinstance(f, MeanSquaredError) else None
 
 
 def mean_squared_error(dataset: Dataset) -> MeanSquaredError:

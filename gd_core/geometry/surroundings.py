@@ -75,6 +75,7 @@ def _bend(objective: Objective, window: Window) -> float:
     return float(np.ptp(heights - terms @ np.linalg.lstsq(terms, heights)[0]))
 
 
+@np.errstate(invalid="ignore")
 def _minima_in(objective: Objective, window: Window) -> Array:
     """From the centre outwards: the lowest points of a grid, each taken to the minimum beside it, if any."""
     xs = np.linspace(window.left, window.right, _SEARCH_GRID)

@@ -24,7 +24,7 @@ def trend(trace: Record, ahead: Record) -> Outcome:
     limit = end_of(f, course, start)
     if limit and _will_reach(trace, ahead, tail, course, limit):
         return drawn_to(trace, ahead, limit)
-    if not limit and _will_escape(ahead, tail, course):
+    if not (limit or f.known_minimum) and _will_escape(ahead, tail, course):
         return diverging(loss_falls=not swings_wider)
     swings_on = limit and tail.swings and not _is_stable(ahead, tail, course, limit)
     if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):
