@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from manim import Animation, CapStyleType, LineJointType, VectorizedPoint, VGroup, VMobject, config, linear
 
-from gd_core.geometry.window import PAGE_BOX, Array
+from gd_core.geometry import Array
+from gd_core.geometry.window import PAGE_BOX
 from gd_video.look import current_look
-from gd_video.picture import board, contour, curve, fit, page, surface
+from gd_video.picture import Move, board, contour, curve, fit, page, surface
 from gd_video.picture.layers import Layers
-from gd_video.picture.moves import Move
 from gd_video.picture.paths import StyledPath
 from gd_video.theme import Theme, theme_named
 

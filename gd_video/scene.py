@@ -11,14 +11,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from manim import ManimColor, Scene, config
 
-from gd_core.errors import InputError
+from gd_core import InputError, Trace
 from gd_core.frames.text import Maths, Phrase, Verbatim
-from gd_core.trace import Trace
 from gd_video.look import current_look, using
 from gd_video.mobject import Page
+from gd_video.picture import RunBoard, optimizer_name, rate_of
 from gd_video.picture.board import Board
-from gd_video.picture.notation import optimizer_name, rate_of
-from gd_video.picture.run_board import RunBoard
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene
 from gd_video.text.prose import is_question
@@ -116,6 +114,11 @@ class LectureScene(FastScene):
     def beat(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
         """Play the block under a caption, then hold still until the caption has been read."""
         return self._beat(_phrase(caption, values), picture_first=False)
+
+    def say(self, caption: str | Phrase, **values: Any) -> None:
+        """A beat in which nothing moves."""
+        with self.beat(caption, **values):
+            pass
 
     def answer(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
         """A beat whose caption comes after its block, so that the picture answers before the words do.

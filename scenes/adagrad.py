@@ -87,5 +87,4 @@ class Adagrad(LectureScene):
         count_steps(self, board)
         with self.beat("adagrad.slows", x=x, first=rates[0, 0], last=rates[-1, 0]):
             self.play(mark_fall(board))
-        with self.beat("adagrad.moral"):
-            pass
+        self.say("adagrad.moral")

@@ -75,8 +75,7 @@ class BestStep(LectureScene):
         with self.beat("best_step.moral"):
             self.play(board.fade_out(*BOWLS), board.panel.clear())
             self.play(board.set_side_by_side(BEST, ADAGRAD.replace(ROOT, "rim(sqrt(sum g^2))")))
-        with self.beat("best_step.puzzle"):
-            pass
+        self.say("best_step.puzzle")
 
         histories = [(*history, LATEST) for history in HISTORIES]
         with self.beat("best_step.same", gradient=LATEST):
@@ -92,5 +91,4 @@ class BestStep(LectureScene):
                 self.play(board.cases[case].write(f"case{case}", line, source="rule"))
                 result = Maths('"" approx ball({share:3} thin eta)', share=shares[case])
                 self.play(board.cases[case].write(f"case{case}_result", result))
-        with self.beat("best_step.closing"):
-            pass
+        self.say("best_step.closing")

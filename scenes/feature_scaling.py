@@ -27,8 +27,7 @@ class FeatureScaling(LectureScene):
             "feature_scaling.title", Maths("y = b + w_1 x_1 + w_2 x_2"), Phrase("feature_scaling.held")
         )
 
-        with self.beat("feature_scaling.features"):
-            pass
+        self.say("feature_scaling.features")
         with self.beat(
             "feature_scaling.question", ratio=float(f"{raw.deviations[1] / raw.deviations[0]:.3g}")
         ):
@@ -43,10 +42,7 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.crawl" if thin else "run.on", last=slow.steps):
             run_on(self, before, seconds=5)
         counted = {"percent": round(100 * NEAR_ENOUGH), "steps": slow.steps}
-        with self.beat(
-            f"feature_scaling.{'count' if has_arrived(slow, raw.loss) else 'unfinished'}", **counted
-        ):
-            pass
+        self.say(f"feature_scaling.{'count' if has_arrived(slow, raw.loss) else 'unfinished'}", **counted)
 
         with self.beat("feature_scaling.centre"):
             self.play(after.fade_in("plot"), before.fade_out("readouts", "panel.rate"))
@@ -57,8 +53,7 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.divide"):
             self.play(after.write("rule", Phrase("feature_scaling.scaled")))
             self.play(after.divide(5.6), after.fade_out("stretch", seconds=1.2))
-        with self.beat("feature_scaling.same", loss=quick.losses[0]):
-            pass
+        self.say("feature_scaling.same", loss=quick.losses[0])
         is_round = scaled.loss.elongation < 1.3
         with self.beat("feature_scaling.round" if is_round else "feature_scaling.oval"):
             self.play(after.fade_out("panel.rule"), after.fade_in("plot.trail0"), after.draw_tangent())

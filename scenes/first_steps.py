@@ -14,8 +14,7 @@ class FirstSteps(LectureScene):
         self.add(board)
         self.title("first_steps.title")
 
-        with self.beat("first_steps.question", start=run.points[0, 0]):
-            pass
+        self.say("first_steps.question", start=run.points[0, 0])
         read_slope(self, board)
         look_across(self, board)
         with self.beat("first_steps.rule"):
@@ -34,5 +33,4 @@ class FirstSteps(LectureScene):
             self.play(board.arithmetic.clear(), board.clear_notes())
             self.play(raise_table(board))
             run_on(self, board, seconds=5)
-        with self.beat(verdict_caption(board)):
-            pass
+        self.say(verdict_caption(board))

@@ -21,8 +21,7 @@ class LearningRates(LectureScene):
 
         x, slope = board.notation.position, board.notation.slope
         board.settle([board.write("rule", f"{x} <- {x} - eta slope({slope})")])
-        with self.beat("learning_rates.question"):
-            pass
+        self.say("learning_rates.question")
         with self.beat("learning_rates.slope", slope=runs[0].gradients[0, 0]):
             self.play(board.draw_tangent())
             for index, run in enumerate(runs):

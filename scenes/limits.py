@@ -39,8 +39,7 @@ class Limits(LectureScene):
         self.title(TITLE, rate_of(runs[0]))
 
         show_slopes(board)
-        with self.beat("limits.question"):
-            pass
+        self.say("limits.question")
         with self.answer("limits.stopped"):
             run_on(self, board, seconds=2.6)
         self.name_stalls(board, stalls)
@@ -62,8 +61,7 @@ class Limits(LectureScene):
                 self.play(label_stall(board, index, place))
                 self.play(show_lens(board, index, place))
             if place.kind == "saddle":
-                with self.beat("limits.way_round"):
-                    pass
+                self.say("limits.way_round")
         with self.beat("limits.lower"):
             self.play(*board.focus(None))
             self.play(

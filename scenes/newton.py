@@ -27,8 +27,7 @@ class Newton(LectureScene):
         self.title("newton.title", board.notation.definition)
 
         board.settle([board.draw_tangent(), board.write("line", board.linear_part)])
-        with self.beat("newton.question"):
-            pass
+        self.say("newton.question")
         with self.beat("newton.parabola"):
             self.play(board.write("bend", board.square_part, indent=240), board.show_line())
             self.play(board.to(1.6, bend=1.0))
@@ -58,8 +57,7 @@ class Newton(LectureScene):
         last = self.race(board, plain)
         self.count_the_cost(last)
         self.go_astray(last, astray)
-        with self.beat("newton.moral"):
-            pass
+        self.say("newton.moral")
 
     def race(self, board: NewtonBoard, plain: Trace) -> CurveBoard:
         """Race plain descent, if both reach the same minimum. Returns the board that is left on show."""

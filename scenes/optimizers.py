@@ -22,8 +22,7 @@ class Optimizers(LectureScene):
         self.title("optimizers.title", board.notation.definition)
         grid = TrialsGrid(board, trials)
 
-        with self.beat("optimizers.question", count=len(runs), steps=board.last):
-            pass
+        self.say("optimizers.question", count=len(runs), steps=board.last)
         for family, names in FAMILIES.items():
             if members := [index for index in board.order if runs[index].optimizer.name in names]:
                 with self.beat(f"optimizers.{family}"):

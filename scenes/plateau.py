@@ -27,8 +27,7 @@ class Plateau(LectureScene):
         self.title("title.plateau")
 
         mark_ground(board, crossing)
-        with self.beat("plateau.ground", flat=crossing.flattest, minimum=round(fast.points[-1, 0], 4)):
-            pass
+        self.say("plateau.ground", flat=crossing.flattest, minimum=round(fast.points[-1, 0], 4))
         first_steps(self, board)
         self.crawl(board, crossing)
         self.escape(board, crossing)

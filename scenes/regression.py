@@ -30,8 +30,7 @@ class Regression(LectureScene):
         start, gradient = run.points[0], run.gradients[0]
 
         board.settle([board.write("line", Maths("ball((b, w)) = {at}", at=start))])
-        with self.beat("regression.question", rows=len(data)):
-            pass
+        self.say("regression.question", rows=len(data))
         with self.beat("regression.errors"):
             self.play(board.to(1.2, errors=1.0), board.write("loss", ERROR, paragraph=True))
         with self.beat("regression.squares"):

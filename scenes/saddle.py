@@ -57,5 +57,4 @@ class Saddle(LectureScene):
             distances = distance_chart(board.runs, parting.saddle)
             self.play(board.show_chart(distances, Phrase("saddle.distance")))
             self.play(*board.name_factors())
-        with self.beat("saddle.moral"):
-            pass
+        self.say("saddle.moral")

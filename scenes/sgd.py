@@ -41,8 +41,7 @@ class StochasticDescent(LectureScene):
         with self.beat("sgd.rough"):
             self.play(stochastic.steps_to(single.steps_per_epoch, 5))
         slow, quick = runs[0].losses[batch.step], runs[1].losses[stochastic.step]
-        with self.beat("sgd.ahead" if quick < slow else "sgd.behind", rows=rows, slow=slow, quick=quick):
-            pass
+        self.say("sgd.ahead" if quick < slow else "sgd.behind", rows=rows, slow=slow, quick=quick)
 
         with self.beat("sgd.mini", size=mini.size, steps=mini.steps_per_epoch):
             self.play(batch.appear(0), stochastic.leave_data())
@@ -62,5 +61,4 @@ class StochasticDescent(LectureScene):
             self.play(*(lane.steps_to(lane.last, 5) for lane in (middle, stochastic)))
             if noisy:
                 self.play(middle.ring(calm), stochastic.ring(rough))
-        with self.beat("sgd.closing"):
-            pass
+        self.say("sgd.closing")

@@ -26,8 +26,7 @@ class Stability(LectureScene):
                 board.show_rate(),
             ]
         )
-        with self.beat("stability.question", steps=run.steps, lr=run.lr):
-            pass
+        self.say("stability.question", steps=run.steps, lr=run.lr)
         with self.beat("stability.factor"):
             for form in (SLOPE_FORM, FACTOR_FORM):
                 self.play(board.write("rule", factor_maths(board, parabola, BECOMES + form)))

@@ -66,5 +66,4 @@ class Tangent(LectureScene):
                 board.chart.refit(),
             )
             run_on(self, board, seconds=1.6)
-        with self.beat("tangent.moral" if run.verdict == "converged" else verdict_caption(board)):
-            pass
+        self.say("tangent.moral" if run.verdict == "converged" else verdict_caption(board))

@@ -25,8 +25,7 @@ class TwoMinima(LectureScene):
         self.add(first)
         self.title(TITLE)
 
-        with self.beat("two_minima.question"):
-            pass
+        self.say("two_minima.question")
         self.settle_apart(first, level)
 
         with self.beat("two_minima.bold", lr=bold.lr):
@@ -41,8 +40,7 @@ class TwoMinima(LectureScene):
             self.play(third.widen(wide))
         self.settle_apart(third, uneven)
         self.show_basins(third, uneven)
-        with self.beat("two_minima.moral"):
-            pass
+        self.say("two_minima.moral")
 
     def settle_apart(self, board: CurveBoard, valleys: Valleys) -> None:
         """Let each ball find its own valley, and compare their losses."""

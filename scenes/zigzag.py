@@ -20,8 +20,7 @@ class Zigzag(LectureScene):
         whole, near = board.view.window, first_step_within(run, NEAR)
 
         board.settle([*board.arithmetic.show_rule(), board.draw_tangent(), board.show_minimum()])
-        with self.beat("zigzag.question"):
-            pass
+        self.say("zigzag.question")
         with self.beat("zigzag.past", target=run.points[1, 0]):
             work_out(self, board, speed=1.3)
         with self.answer("zigzag.nearer", before=board.distances[0], after=board.distances[1]):

@@ -8,7 +8,8 @@ import numpy as np
 from manim import MarkupText, Mobject, Scene, Text, Typst, config
 
 from gd_core.frames.shapes import CAPTION, SMALL
-from gd_core.geometry.window import PAGE_BOX, Array, Box
+from gd_core.geometry import Array, Box
+from gd_core.geometry.window import PAGE_BOX
 from gd_video.mobject import BoardMobject
 from gd_video.render.api import Moment, step_through
 

@@ -11,8 +11,8 @@ from manim import Scene
 
 from gd_core.frames.shapes import Shape
 from gd_core.frames.text import Numeral, Precise, Template
+from gd_core.geometry import Array, Window
 from gd_core.geometry.lines import lengths_of, segments_of
-from gd_core.geometry.window import Array, Window
 from gd_video.render.api import Moment, step_through
 from gd_video.scene import boards_in
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from gd_core import Trace
 from gd_core.frames.shapes import Area, Text
 from gd_core.frames.text import Content
+from gd_core.geometry import Box, Point, point
 from gd_core.geometry.lines import spaced_points
 from gd_core.geometry.room import Occupancy
-from gd_core.geometry.window import PAGE_BOX, Box, Point, point
-from gd_core.trace import Trace
+from gd_core.geometry.window import PAGE_BOX
 from gd_video.picture.layers import BACK, NOTES, Layers
 from gd_video.picture.moves import Move
 from gd_video.picture.paint_text import extent

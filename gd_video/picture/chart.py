@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from gd_core.frames.chart import Chart
+from gd_core.frames import Chart
 from gd_core.frames.shapes import SMALL, Axes, Line, Shape, Text
 from gd_core.frames.text import Content, Phrase
-from gd_core.geometry.window import Box
+from gd_core.geometry import Box
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, Layers
 from gd_video.picture.moves import Move

@@ -7,17 +7,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from gd_core import Trace, Verdict
+from gd_core.frames import gradient_tip
 from gd_core.frames.ground import contour_labels, contours
 from gd_core.frames.shapes import SMALL, Arrow, Axes, Dot, Shape, Text, ease
-from gd_core.frames.step import gradient_tip
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry.framing import Stage, contour_window
+from gd_core.geometry import Array, Point, Viewport, Window, contour_window, point
+from gd_core.geometry.framing import Stage
 from gd_core.geometry.lines import clipped, segments_of, spaced_points
 from gd_core.geometry.surroundings import with_bend, with_nearby_minima
-from gd_core.geometry.window import Array, Point, Viewport, Window, check_edges, point
+from gd_core.geometry.window import check_edges
 from gd_core.pacing import landmark_steps
-from gd_core.trace import Trace
-from gd_core.verdict import Verdict
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, STEP
 from gd_video.picture.moves import Move

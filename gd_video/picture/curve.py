@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from gd_core.facts.runs import tidy
+from gd_core import Objective, Trace
+from gd_core.facts import tidy
 from gd_core.frames.ground import graph
 from gd_core.frames.shapes import Axes, Line, Shape, Text, between
 from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry import Array, Point, Window, sample_graph
 from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
-from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.surroundings import with_bend
-from gd_core.geometry.window import Array, Point, Window, check_edges
-from gd_core.objective import Objective
-from gd_core.trace import Trace
+from gd_core.geometry.window import check_edges
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK
 from gd_video.picture.moves import Move

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from gd_core.errors import InputError
-from gd_core.geometry.window import PAGE, Viewport
+from gd_core import InputError
+from gd_core.geometry import Viewport
+from gd_core.geometry.window import PAGE
 
 
 class Reading:

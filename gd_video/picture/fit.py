@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.data.batches import Fit
+from gd_core import Trace
+from gd_core.data import Fit
 from gd_core.facts.fitting import SLIVER, elongation, valley_direction
+from gd_core.frames import sticks
 from gd_core.frames.chart import loss_chart
-from gd_core.frames.scatter import data_window, dot_size, line_across, scatter, sticks
+from gd_core.frames.scatter import data_window, dot_size, line_across, scatter
 from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text
 from gd_core.frames.text import Maths, Phrase, Verbatim
-from gd_core.geometry.framing import contour_window
-from gd_core.geometry.ticks import linear_ticks
-from gd_core.geometry.window import Array, Box, Point, Window, point
-from gd_core.trace import Trace
+from gd_core.geometry import Array, Box, Point, Window, contour_window, linear_ticks, point
 from gd_video.picture import layout
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.dials import Reading

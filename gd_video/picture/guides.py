@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.frames.shapes import BALL_SIZE, Area, Dot, Line, Shape, Tangent, Text
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry.window import Point, Window
+from gd_core.geometry import Point, Window
 from gd_video.picture.board import Board
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, STEP

@@ -6,8 +6,7 @@ import numpy as np
 
 from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text, between
 from gd_core.frames.text import Maths
-from gd_core.geometry.ticks import round_step
-from gd_core.geometry.window import Box, Window, point
+from gd_core.geometry import Box, Window, point, round_step
 from gd_core.pacing import path_of
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, NOTES

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gd_core.errors import InputError
+from gd_core import InputError
 from gd_core.frames.shapes import CAPTION, FORMULA, SMALL, TITLE, Text
 from gd_core.frames.text import Maths, Phrase
 from gd_video.picture.board import Board

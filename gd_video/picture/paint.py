@@ -6,10 +6,10 @@ from functools import cache, singledispatch
 
 import numpy as np
 
-from gd_core.errors import InputError
+from gd_core import InputError
 from gd_core.frames.shapes import Area, Arrow, Ball, Circle, Dot, Dots, Line, Shape, Tangent
+from gd_core.geometry import Array, Viewport
 from gd_core.geometry.lines import clipped, dashed, segments_of
-from gd_core.geometry.window import Array, Viewport
 from gd_video.picture.paths import Kind, StyledPath, straight
 
 # marker: corners, first corner's angle from the top in turns, radius that gives it a circle's weight

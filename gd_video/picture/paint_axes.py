@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from gd_core.frames.shapes import SMALL, Axes, Text, ease, ramp
+from gd_core.geometry import Viewport, Window, linear_ticks
 from gd_core.geometry.lines import segments_of
-from gd_core.geometry.ticks import Ticks, degree_ticks, linear_ticks, log_ticks
-from gd_core.geometry.window import PAGE, Viewport, Window
+from gd_core.geometry.ticks import Ticks, degree_ticks, log_ticks
+from gd_core.geometry.window import PAGE
 from gd_video.picture.paint import paint
 from gd_video.picture.paint_text import extent, text_paths
 from gd_video.picture.paths import StyledPath, straight

@@ -8,7 +8,8 @@ import numpy as np
 
 from gd_core.frames.shapes import Text, ease
 from gd_core.frames.text import Content, Maths, Numeral
-from gd_core.geometry.window import PAGE, Array, Box, Viewport
+from gd_core.geometry import Array, Box, Viewport
+from gd_core.geometry.window import PAGE
 from gd_video.picture.paint import paint
 from gd_video.picture.paths import StyledPath, straight
 from gd_video.text.typeset import LINE_SPACING, Setting, set_maths, set_number, set_words

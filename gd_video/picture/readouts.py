@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from gd_core import Trace
 from gd_core.facts.runs import loss_at
 from gd_core.frames.shapes import LABEL, MARKERS, SMALL, Dot, Shape, Text, run_colour
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.pacing import landmark_steps
-from gd_core.trace import Trace
 from gd_video.picture.layout import LINE, PANEL, row
 from gd_video.picture.notation import Notation
 from gd_video.picture.paint_text import extent

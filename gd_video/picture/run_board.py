@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.errors import InputError
-from gd_core.frames.chart import Chart, distance_chart, loss_chart
+from gd_core import InputError, Trace
+from gd_core.frames import AIMED, Chart, Runner, distance_chart
+from gd_core.frames.chart import loss_chart
 from gd_core.frames.shapes import Area, Line, Shape
-from gd_core.frames.step import AIMED, STEP_DRAWN, Runner, landed
+from gd_core.frames.step import STEP_DRAWN, landed
 from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.geometry.framing import Stage, plan_stages
-from gd_core.geometry.window import Box, Point, Viewport, Window, point
 from gd_core.objective import check_drawable
-from gd_core.trace import Trace
 from gd_video.picture import layout
 from gd_video.picture.board import Board
 from gd_video.picture.chart import StepChart

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from gd_core import Trace
+from gd_core.frames import Runner
 from gd_core.frames.shapes import Line, Shape, ease, ramp
-from gd_core.frames.step import Runner
 from gd_core.frames.surface import SWAY, Landscape, Sight, flattened
 from gd_core.frames.surface_axes import surface_axes
 from gd_core.frames.surface_run import Climber
 from gd_core.frames.text import Maths
+from gd_core.geometry import Box, Point, Viewport, Window
 from gd_core.geometry.relief import Camera
-from gd_core.geometry.window import Box, Point, Viewport, Window
-from gd_core.trace import Trace
 from gd_video.look import current_look
 from gd_video.picture import layout
 from gd_video.picture.contour import ContourBoard

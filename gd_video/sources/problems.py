@@ -7,13 +7,11 @@ from typing import Any
 
 from gd_core import InputError, Objective, Optimizer, Trace, descend, objective
 from gd_core.choose import NoThreeRates, choose, choose_start, choose_steps, three_rates
-from gd_core.data import Fit
-from gd_core.data.batches import Batches, steady_rate
-from gd_core.data.dataset import Dataset
-from gd_core.data.fit import mean_squared_error
+from gd_core.data import Batches, Dataset, Fit, mean_squared_error
+from gd_core.data.batches import steady_rate
 from gd_core.data.reading import read_dataset
 from gd_core.descent import checked_start
-from gd_core.facts.fitting import has_fitted
+from gd_core.facts import has_fitted
 from gd_core.objective import Point
 from gd_core.optimizers import make_optimizer
 from gd_core.problem import Problem

@@ -1,6 +1,6 @@
 """What a user is told about a problem: what was read, what was left out and what was chosen."""
 
-from gd_core.data.dataset import Dataset
+from gd_core.data import Dataset
 from gd_core.facts.fitting import SLIVER, elongation
 from gd_core.problem import Problem
 

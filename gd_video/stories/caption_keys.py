@@ -1,7 +1,7 @@
 """The keys of a lesson file's captions, matched to the beats that tell the same part of the story."""
 
+from gd_core import Verdict
 from gd_core.problem import Problem
-from gd_core.verdict import Verdict
 
 # A stored file may name any of the captions that its run's verdict could once have had.
 _VERDICT_KEYS = {

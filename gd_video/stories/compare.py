@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
+from gd_core import Verdict
+from gd_core.facts import tidy
 from gd_core.facts.endings import arrival
 from gd_core.facts.race import Race
-from gd_core.facts.runs import tidy
 from gd_core.frames.text import Phrase
-from gd_core.verdict import Verdict
-from gd_video.picture.arithmetic import one_line
+from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
-from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import make_room, open_chart, run_to_end
 from gd_video.stories.steps import slope_caption
@@ -24,8 +23,7 @@ def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> Non
 
     `rated` says that the rates are one too small, a good one and one too large.
     """
-    with scene.beat("opening.rates" if rated else "opening.runs", count=len(board.runs)):
-        pass
+    scene.say("opening.rates" if rated else "opening.runs", count=len(board.runs))
     if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
         first_steps(scene, board)
     run_to_end(scene, board)

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.facts import endings
-from gd_core.facts.runs import change, loss_at, parabola_of, tidy
+from gd_core import Trace, Verdict
+from gd_core.facts import change, endings, parabola_of, tidy
+from gd_core.facts.runs import loss_at
 from gd_core.frames.text import Phrase, told_apart
-from gd_core.trace import Trace
-from gd_core.verdict import Verdict
-from gd_video.picture.notation import Notation
+from gd_video.picture import Notation
 
 
 def title_for(run: Trace) -> str:

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from gd_core.facts.runs import Parabola
+from gd_core.facts import Parabola
 from gd_core.frames.text import Maths, told_apart
 from gd_core.numbers import rounded_down, show
+from gd_video.picture import RunBoard
 from gd_video.picture.arithmetic import width_of
 from gd_video.picture.guides import offset_from
 from gd_video.picture.notation import as_typed
-from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 
 SLOPE_FORM = "ball({away}) - eta dot slope({c} {away})"

@@ -2,13 +2,13 @@
 
 import math
 
-from gd_core.facts.fitting import crawls, elongation, fitted_from, has_fitted, in_own_units, largest_rate
-from gd_core.facts.runs import change, tidy
+from gd_core import Verdict
+from gd_core.facts import change, has_fitted, tidy
+from gd_core.facts.fitting import crawls, elongation, fitted_from, in_own_units, largest_rate
 from gd_core.frames.text import Phrase, Precise, Verbatim
-from gd_core.geometry.window import Point, point
+from gd_core.geometry import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
-from gd_core.verdict import Verdict
 from gd_video.mobject import FitBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
@@ -69,8 +69,7 @@ def fitted_line(board: FitBoard, index: int = 0, *, own_units: bool = False) -> 
 
 def _introduce(scene: LectureScene, board: FitBoard) -> None:
     rows, drawn = len(board.dataset), len(board.drawn)
-    with scene.beat("fit.question" if drawn == rows else "fit.question_thinned", rows=rows, drawn=drawn):
-        pass
+    scene.say("fit.question" if drawn == rows else "fit.question_thinned", rows=rows, drawn=drawn)
     with scene.beat("fit.loss_is"):
         if board.shows_errors and not board.batches:
             scene.play(board.to(1.0, errors=1.0))
@@ -79,8 +78,7 @@ def _introduce(scene: LectureScene, board: FitBoard) -> None:
         with scene.beat("fit.one_row" if size == 1 else "fit.batch", size=size):
             scene.play(board.fade_in("data.lit"))
     elif any(run.batches for run in board.runs):
-        with scene.beat("fit.batches"):
-            pass
+        scene.say("fit.batches")
 
 
 def _first_step(scene: LectureScene, board: FitBoard) -> None:
@@ -107,8 +105,7 @@ def _judge_each(scene: LectureScene, board: FitBoard) -> None:
     fitted = [index for index, run in enumerate(board.runs) if has_fitted(run, board.best)]
     together = fitted if len(fitted) > 2 else []
     if together:
-        with scene.beat("fit.all_fitted", steps=board.last, count=len(fitted), total=len(board.runs)):
-            pass
+        scene.say("fit.all_fitted", steps=board.last, count=len(fitted), total=len(board.runs))
     for index in range(len(board.runs)):
         if index not in together:
             with run_verdict(scene, board, index, ending(board, index)):
@@ -136,8 +133,7 @@ def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
     bound = largest_rate(board.best)
     plain = [run for run in board.runs if run.is_plain]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
-        with scene.beat("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound)):
-            pass
+        scene.say("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound))
 
 
 def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
@@ -150,8 +146,7 @@ def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
         written = show(mean).replace(",", "") if 1000 <= mean < 10_000 else mean
         with scene.beat("fit.sliver", mean=written, spread=spread, ratio=ratio):
             scene.play(board.show_floor())
-        with scene.beat("fit.crawl"):
-            pass
+        scene.say("fit.crawl")
 
 
 def _give_own_units(scene: LectureScene, board: FitBoard) -> None:
@@ -159,5 +154,4 @@ def _give_own_units(scene: LectureScene, board: FitBoard) -> None:
     if board.dataset.scaling and sound:
         index = min(sound, key=lambda i: board.runs[i].losses[-1])
         key = "fit.own_units" if len(board.runs) == 1 else "fit.own_units_named"
-        with scene.beat(key, line=fitted_line(board, index, own_units=True)):
-            pass
+        scene.say(key, line=fitted_line(board, index, own_units=True))

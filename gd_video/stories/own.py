@@ -5,13 +5,12 @@ from typing import Any, TypeVar
 
 from manim.utils.exceptions import EndSceneEarlyException
 
+from gd_core import Trace
 from gd_core.frames.text import Phrase, Verbatim
 from gd_core.objective import check_drawable
 from gd_core.problem import Problem
-from gd_core.trace import Trace
 from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
-from gd_video.picture.notation import optimizer_name
-from gd_video.picture.run_board import RunBoard
+from gd_video.picture import RunBoard, optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare

@@ -2,14 +2,13 @@
 
 from functools import partial
 
+from gd_core import Verdict
 from gd_core.frames.shapes import Dot, Shape, Text
 from gd_core.frames.text import Phrase
-from gd_core.geometry.window import Window
+from gd_core.geometry import Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
-from gd_core.verdict import Verdict
-from gd_video.picture.inset import VISIBLE_STEP, magnify, put_away, typical_step
-from gd_video.picture.paint_text import extent
-from gd_video.picture.run_board import RunBoard
+from gd_video.picture import RunBoard, extent, magnify, put_away
+from gd_video.picture.inset import VISIBLE_STEP, typical_step
 from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.

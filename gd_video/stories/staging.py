@@ -5,11 +5,10 @@ from dataclasses import astuple
 
 from gd_core.frames.text import Maths, Phrase
 from gd_video.mobject import SurfaceBoard
+from gd_video.picture import Move, RunBoard
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.curve import CurveBoard
-from gd_video.picture.moves import Move
 from gd_video.picture.page import Page
-from gd_video.picture.run_board import RunBoard
 from gd_video.scene import LectureScene
 
 _GROUND = "paper", "plot.axes", "plot.ground"
@@ -32,8 +31,7 @@ def open_in_relief(
         each.settle([each.write(name, line) for name, line in (given or {}).items()])
     scene.add(surface)
     scene.title(title, *problem)
-    with scene.beat(question):
-        pass
+    scene.say(question)
     with scene.beat("relief.flatten"):
         scene.play(surface.flatten(2.6))
         board.hide("plot.levels")

@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from gd_core.facts.runs import change, parabola_of, step_lengths, trend
+from gd_core.facts import change, parabola_of, step_lengths, trend
 from gd_core.frames.shapes import Arrow
 from gd_core.frames.text import Maths, Phrase
+from gd_video.picture import STEP, RunBoard, below_curve, ghost, magnify, optimizer_name, power_for, upright
 from gd_video.picture.curve import CurveBoard
-from gd_video.picture.guides import below_curve, ghost, upright
-from gd_video.picture.inset import VISIBLE_STEP, magnify, power_for, typical_step
-from gd_video.picture.layers import STEP
-from gd_video.picture.notation import optimizer_name
-from gd_video.picture.run_board import RunBoard
+from gd_video.picture.inset import VISIBLE_STEP, typical_step
 from gd_video.scene import LectureScene
 from gd_video.stories.running import is_outlined, last_in_view, make_room
 
@@ -21,8 +18,7 @@ def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None
     board.settle(board.arithmetic.show_rule())
     key = "opening.gd" if run.optimizer.is_plain else "opening.other"
     values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run), "lr": run.lr}
-    with scene.beat(caption or key, **values):
-        pass
+    scene.say(caption or key, **values)
 
 
 def read_slope(scene: LectureScene, board: RunBoard) -> None:

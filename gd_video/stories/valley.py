@@ -4,19 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gd_core.facts.runs import first_step_within
+from gd_core import Trace, Verdict
+from gd_core.facts import first_step_within
+from gd_core.frames import Runner
 from gd_core.frames.shapes import Shape
-from gd_core.frames.step import Runner
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry.framing import window_on
-from gd_core.geometry.window import Window
-from gd_core.trace import Trace
-from gd_core.verdict import Verdict
+from gd_core.geometry import Window, window_on
 from gd_video.mobject import ContourBoard
-from gd_video.picture.dials import Reading
-from gd_video.picture.layers import TRAIL
-from gd_video.picture.notation import optimizer_name
-from gd_video.picture.run_board import RunBoard
+from gd_video.picture import TRAIL, Reading, RunBoard, optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.own import require
 from gd_video.stories.running import run_on

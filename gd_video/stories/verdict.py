@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from gd_core import Trace
+from gd_core.facts import parabola_of
 from gd_core.facts.endings import lower_place, minimum_reached
-from gd_core.facts.runs import parabola_of, steady_growth
+from gd_core.facts.runs import steady_growth
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STEP_DRAWN
 from gd_core.frames.text import Phrase, Precise, told_apart
-from gd_core.trace import Trace
-from gd_video.picture.run_board import RunBoard
+from gd_video.picture import RunBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.endings import ending_caption
 from gd_video.stories.endings import title_for as title_for
