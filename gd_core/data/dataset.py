@@ -1,37 +1,12 @@
 """Paired measurements, and the line that fits them best."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-
-@dataclass(frozen=True)
-class LeastSquares:
-    """The best line y = b + wx, its mean squared error, and all else that the error of any line needs."""
-
-    b: float
-    w: float
-    loss: float
-    x_mean: float
-    y_mean: float
-    x_variance: float
-
-    @property
-    def curvatures(self) -> tuple[float, float]:
-        """The eigenvalues of the loss's Hessian: along the valley, then across it."""
-        half_trace = 1 + self.x_mean * self.x_mean + self.x_variance
-        across = half_trace + math.hypot(half_trace - 2, 2 * self.x_mean)
-        # By the determinant: the usual difference loses every digit when x is far from zero.
-        return 4 * self.x_variance / across, across
-
-    @property
-    def condition_number(self) -> float:
-        """1 when the contours are circles. Its square root is their length over their width."""
-        along, across = self.curvatures
-        return across / along
+from gd_core.data.least_squares import LeastSquares
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +29,9 @@ class Dataset:
 
     @cached_property
     def least_squares(self) -> LeastSquares:
-        x_mean, y_mean = float(self.x.mean()), float(self.y.mean())
-        dx, dy = self.x - x_mean, self.y - y_mean
-        x_variance = float(np.mean(dx * dx))
-        w = float(np.mean(dx * dy)) / x_variance
-        loss = float(np.mean((dy - w * dx) ** 2))
-        return LeastSquares(y_mean - w * x_mean, w, loss, x_mean, y_mean, x_variance)
+        """The mean squared error of the line y = b + wx, which knows the best line."""
+        text, typst = "mean((b + w x − y)^2)", "1/n sum_i (b + w x_i - y_i)^2"
+        return LeastSquares.of(1, self.x, self.y, variables=("b", "w"), name="L", text=text, typst=typst)
 
     def standardized(self) -> "Dataset":
         """The same rows, with x shifted to mean 0 and scaled to variance 1."""

@@ -121,7 +121,8 @@ def lower_place(f: Objective, minimum: Point, reach: float, depth: float) -> Poi
         # Round numbers, so that the place can be named in a caption.
         spacing = 10.0 ** math.floor(math.log10(radius / (100 if f.dimension == 1 else 8)))
         count = min(math.ceil(radius / spacing), 1000 if f.dimension == 1 else 80)
-        axes = ((round(x / spacing) + np.arange(-count, count + 1)) * spacing for x in minimum)
+        offsets = np.arange(-count, count + 1, 1 if f.is_cheap or f.dimension == 1 else count // 16 + 1)
+        axes = ((round(x / spacing) + offsets) * spacing for x in minimum)
         places = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, f.dimension)
         drops = level - f.values(*places.T)
         lower = np.isfinite(drops) & (drops > 1e-3 * depth + 1e-9 * abs(level))

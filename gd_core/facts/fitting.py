@@ -1,34 +1,16 @@
 """What a caption may claim about a run that fits a line."""
 
-import math
-
 import numpy as np
 
-from gd_core.data.dataset import Dataset, LeastSquares
+from gd_core.data.dataset import Dataset
+from gd_core.data.least_squares import LeastSquares
 from gd_core.facts.runs import first_step_staying
-from gd_core.geometry.window import Array, Point
+from gd_core.geometry.window import Point
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
 # Contours this many times as long as they are wide are a sliver.
 SLIVER = 6
-
-
-def elongation(best: LeastSquares) -> float:
-    """The contours' length over their width."""
-    return math.sqrt(best.condition_number)
-
-
-def valley_direction(best: LeastSquares) -> Array:
-    """The unit vector in (b, w) along which the loss rises most slowly."""
-    mean = best.x_mean
-    directions: Array = np.linalg.eigh([[1, mean], [mean, mean * mean + best.x_variance]]).eigenvectors
-    return directions[:, 0]
-
-
-def largest_rate(best: LeastSquares) -> float:
-    """Plain descent on all the rows diverges above this rate."""
-    return 2 / best.curvatures[1]
 
 
 def in_own_units(dataset: Dataset, line: Point) -> Point:
@@ -52,11 +34,10 @@ def crawls(run: Trace, best: LeastSquares) -> bool:
 
     A rate too small to reach the floor is slow for a reason that standardising would not cure.
     """
-    if elongation(best) < SLIVER or run.verdict in (Verdict.DIVERGING, Verdict.LEFT_DOMAIN):
+    if best.elongation < SLIVER or run.verdict in (Verdict.DIVERGING, Verdict.LEFT_DOMAIN):
         return False
-    along = valley_direction(best)
     with np.errstate(over="ignore", invalid="ignore"):
-        owed_to_length = best.curvatures[0] / 2 * ((run.points - (best.b, best.w)) @ along) ** 2
+        owed_to_length = best.curvatures[0] / 2 * ((run.points - best.centre) @ best.valley_direction) ** 2
     on_floor = np.flatnonzero(owed_to_length >= (run.losses - best.loss) / 2)
     if not len(on_floor) or on_floor[0] == run.steps:
         return False

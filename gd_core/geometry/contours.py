@@ -14,9 +14,30 @@ from gd_core.geometry.window import Array, Window
 from gd_core.objective import Objective
 
 _LEVELS = 8
-_COARSE, _FINE = (101, 71), (481, 337)
+_SPARSE, _COARSE, _FINE = (71, 51), (101, 71), (481, 337)
 # A share of the window: about a seventh of a pixel.
 _TOLERANCE = 1.5e-4
+
+
+def _sampled(objective: Objective, window: Window, grid: tuple[int, int]) -> Array:
+    across, up = (np.linspace(0, 1, count) for count in grid)
+    return objective.values(window.left + across * window.width, window.bottom + up[:, None] * window.height)
+
+
+_sampled_once = lru_cache(maxsize=8)(_sampled)
+
+
+def _interpolated(objective: Objective, window: Window, grid: tuple[int, int]) -> Array:
+    """A costly function's heights, from a few samples. Akima's curve does not ring at a corner."""
+    from scipy.interpolate import Akima1DInterpolator  # type: ignore[import-untyped]
+
+    heights = _sampled_once(objective, window, _SPARSE)
+    if not np.abs(heights).max() < 1e100:  # no curve can be drawn through a gap
+        return _sampled_once(objective, window, _COARSE)
+    for axis, count in enumerate(grid[::-1]):
+        curve = Akima1DInterpolator(np.linspace(0, 1, heights.shape[axis]), heights, axis)
+        heights = curve(np.linspace(0, 1, count))
+    return heights
 
 
 class Terrain:
@@ -24,10 +45,9 @@ class Terrain:
 
     def __init__(self, objective: Objective, window: Window, *, fine: bool = False) -> None:
         self._corner, self._size = (window.left, window.bottom), (window.width, window.height)
-        across, up = (np.linspace(0, 1, count) for count in (_FINE if fine else _COARSE))
-        heights = objective.values(
-            window.left + across * window.width, window.bottom + up[:, None] * window.height
-        )
+        sample = _sampled if objective.is_cheap else _interpolated
+        heights = sample(objective, window, _FINE if fine else _COARSE)
+        up, across = (np.linspace(0, 1, count) for count in heights.shape)
         self.heights = np.ma.masked_invalid(heights.clip(-1e306, 1e306))
         self._tracer = contourpy.contour_generator(across, up, self.heights, fill_type="OuterOffset")
 

@@ -15,7 +15,7 @@ _STRAIGHT, _BENT = 0.05, 0.18
 # The share of a window that a path must span to be read.
 _READABLE = 0.11
 _MOST_MINIMA = 6
-_SEARCH_GRID = 141
+_SEARCH_GRID, _COSTLY_SEARCH_GRID = 141, 47
 
 
 def with_bend(runs: Sequence[Trace], window: Window) -> Window:
@@ -78,9 +78,9 @@ def _bend(objective: Objective, window: Window) -> float:
 @np.errstate(invalid="ignore")
 def _minima_in(objective: Objective, window: Window) -> Array:
     """From the centre outwards: the lowest points of a grid, each taken to the minimum beside it, if any."""
-    xs = np.linspace(window.left, window.right, _SEARCH_GRID)
-    ys = np.linspace(window.bottom, window.top, _SEARCH_GRID)
-    heights, cell = objective.values(xs[:, None], ys), window.width / _SEARCH_GRID
+    count = _SEARCH_GRID if objective.is_cheap else _COSTLY_SEARCH_GRID
+    xs, ys = np.linspace(window.left, window.right, count), np.linspace(window.bottom, window.top, count)
+    heights, cell = objective.values(xs[:, None], ys), window.width / count
     around = sliding_window_view(heights, (3, 3))
     lowest = (heights[1:-1, 1:-1] == around.min(axis=(2, 3))) & (np.ptp(around, axis=(2, 3)) > 0)
     across, up = np.nonzero(lowest)

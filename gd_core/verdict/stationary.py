@@ -195,13 +195,14 @@ def _side(walk: _Walk, distance: float) -> tuple[int | None, Array]:
 
 def _level_ground(f: Objective, point: Array, curvature: float) -> Stationary | None:
     """Exactly level: a shelf if any ray finds lower ground, else a minimum, unless it is underflow."""
-    distances = 1.03 ** np.arange(-700, 1000)
+    every = 1 if f.is_cheap else 8
+    distances = 1.03 ** np.arange(-700, 1000, every)
     rays = point + distances[:, None, None] * _directions(len(point))
     heights = f.values(*np.moveaxis(rays, -1, 0)) - (level := f.value(*point.tolist()))
     lower = np.argwhere(heights < -1e-14 * abs(level))
     if len(lower):
         ray = lower[0][1]
-        depths = np.where(heights[:, ray] < 0, heights[:, ray], 0)[lower[0][0] :][:25]
+        depths = np.where(heights[:, ray] < 0, heights[:, ray], 0)[lower[0][0] :][: 25 // every]
         return Stationary(point, Shape.SHELF, curvature, rays[lower[0][0] + np.argmin(depths), ray])
     higher = np.argwhere(heights > 0)
     if len(higher):

@@ -10,7 +10,7 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import Fit
-from gd_core.facts.fitting import SLIVER, elongation, valley_direction
+from gd_core.facts.fitting import SLIVER
 from gd_core.frames import sticks
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter
@@ -71,7 +71,7 @@ class FitBoard(ContourBoard):
         self.put_data()
 
     def minimum_marks(self) -> list[Dot]:
-        return [Dot("minimum", (self.best.b, self.best.w), 28, "plus")]
+        return [Dot("minimum", self.best.centre, 28, "plus")]
 
     def put_readouts(self) -> None:
         self.put("readouts.labels", self._moved(self.readouts.labels()))
@@ -80,7 +80,7 @@ class FitBoard(ContourBoard):
     def put_data(self) -> None:
         """Add the plot "data", with the rows, each run's line and the first line's errors."""
         self.add_dials(errors=0.0)
-        lines = [(self.best.b, self.best.w), *(point(run.points[0]) for run in self.runs)]
+        lines = [self.best.centre, *(point(run.points[0]) for run in self.runs)]
         self.add_plot("data", self.places.data, data_window(self.drawn, lines))
         self._put_rows()
         for index in reversed(range(len(self.runs))):
@@ -102,7 +102,7 @@ class FitBoard(ContourBoard):
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         """A window on the runs and the best line. A very thin valley gets a scale for each axis."""
-        path, best = contour_window(runs, None), np.array((self.best.b, self.best.w))
+        path, best = contour_window(runs, None), np.array(self.best.centre)
         start = runs[0].points[0]
         marks = [best + 0.4 * (best - start), start - 0.2 * (best - start)]
         low = np.min([(path.left, path.bottom), *marks], axis=0)
@@ -111,10 +111,10 @@ class FitBoard(ContourBoard):
         steepness = np.sqrt(self.objective.hessian(*best).diagonal())
         size = np.maximum(high - low, ((high - low) * steepness).max() / steepness / 8).clip(max=1e301)
         window = Window.centred(point(low + (high - low) / 2), *size.tolist())
-        return window if elongation(self.best) >= SLIVER else window.with_equal_scales(self.box)
+        return window if self.best.elongation >= SLIVER else window.with_equal_scales(self.box)
 
     def frame_given(self, left: float, right: float, *heights: float) -> Window:
-        if heights or elongation(self.best) < SLIVER:
+        if heights or self.best.elongation < SLIVER:
             return super().frame_given(left, right, *heights)
         return replace(self.frame_runs(self.runs), left=left, right=right)
 
@@ -137,7 +137,7 @@ class FitBoard(ContourBoard):
 
     def show_best_line(self) -> Move:
         def best(d: Reading) -> Iterator[Shape]:
-            yield Line("best", line_across((self.best.b, self.best.w), d.data), 3.5, dashed=True)
+            yield Line("best", line_across(self.best.centre, d.data), 3.5, dashed=True)
 
         return self.reveal("data.best", best, depth=STEP + 1)
 
@@ -145,9 +145,9 @@ class FitBoard(ContourBoard):
         """Draw the valley's long axis."""
 
         def floor(d: Reading) -> Iterator[Shape]:
-            along = valley_direction(self.best)
+            along = self.best.valley_direction
             reach = 2 / float(np.abs(along / (d.plot.width, d.plot.height)).max())
-            ends = np.outer((-reach, reach), along) + np.array((self.best.b, self.best.w))
+            ends = np.outer((-reach, reach), along) + np.array(self.best.centre)
             yield Line("floor", ends, 3.5, dashed=True, faint=True, colour="level")
 
         return self.reveal("plot.floor", floor, depth=2)
@@ -155,7 +155,7 @@ class FitBoard(ContourBoard):
     def close_in(self) -> list[Move]:
         """Give the rows the room that the first line needed, if the lines have come to them since."""
         lowest = min(self.runs, key=lambda run: run.losses[-1])
-        window = data_window(self.drawn, [(self.best.b, self.best.w), point(lowest.points[-1])])
+        window = data_window(self.drawn, [self.best.centre, point(lowest.points[-1])])
         worthwhile = np.ptp(self.drawn.y) and window.height < 0.55 * self.dials["data"].height
         return [self.to(1.2, data=window)] if worthwhile else []
 

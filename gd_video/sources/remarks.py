@@ -1,7 +1,7 @@
 """What a user is told about a problem: what was read, what was left out and what was chosen."""
 
 from gd_core.data import Dataset
-from gd_core.facts.fitting import SLIVER, elongation
+from gd_core.facts.fitting import SLIVER
 from gd_core.problem import Problem
 
 
@@ -33,6 +33,6 @@ def _on_data(data: Dataset) -> list[str]:
         remarks.append(
             "Standardised x, whose mean was {:.6g} and standard deviation {:.6g}.".format(*data.scaling)
         )
-    elif elongation(data.least_squares) >= SLIVER:
+    elif data.least_squares.elongation >= SLIVER:
         remarks.append("The contours of this data are a thin valley. --standardize makes them round.")
     return [*remarks, f"Least squares gives b = {data.least_squares.b:.7g}, w = {data.least_squares.w:.7g}."]

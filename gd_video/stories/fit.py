@@ -4,7 +4,7 @@ import math
 
 from gd_core import Verdict
 from gd_core.facts import change, has_fitted, tidy
-from gd_core.facts.fitting import crawls, elongation, fitted_from, in_own_units, largest_rate
+from gd_core.facts.fitting import crawls, fitted_from, in_own_units
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.geometry import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
@@ -130,7 +130,7 @@ def ending(board: FitBoard, index: int = 0) -> Phrase:
 
 def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
     """If plain descent on all the rows diverged, give its stability limit."""
-    bound = largest_rate(board.best)
+    bound = board.best.largest_rate
     plain = [run for run in board.runs if run.is_plain]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
         scene.say("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound))
@@ -139,7 +139,7 @@ def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
 def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
     best = board.best
     if any(crawls(run, best) for run in board.runs):
-        ratio = float(f"{elongation(best):.2g}")
+        ratio = float(f"{best.elongation:.2g}")
         spread = best.x_variance**0.5
         mean = tidy(best.x_mean, spread)
         # A mean of four digits may well be a year, which has no comma.

@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gd_core import Objective, Trace, descend
+from gd_core import Trace, descend
+from gd_core.data import LeastSquares
 from gd_core.frames import shade
 from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
@@ -32,37 +33,6 @@ NEAR_ENOUGH = 0.01
 _MOST_STEPS = 1_000_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Bowl(Objective):
-    """L(w) = least + (w − centre)ᵀ M (w − centre), where M is [[p, q], [q, r]] and `shape` is (p, q, r)."""
-
-    centre: tuple[float, float]
-    shape: tuple[float, float, float]
-    least: float
-
-    def value(self, *coords: float) -> float:
-        (p, q, r), u, v = self.shape, coords[0] - self.centre[0], coords[1] - self.centre[1]
-        return self.least + p * u * u + 2 * q * u * v + r * v * v
-
-    def gradient(self, *coords: float) -> Point:
-        (p, q, r), u, v = self.shape, coords[0] - self.centre[0], coords[1] - self.centre[1]
-        return 2 * (p * u + q * v), 2 * (q * u + r * v)
-
-    def hessian(self, *coords: float) -> Array:
-        p, q, r = self.shape
-        return np.array([[2 * p, 2 * q], [2 * q, 2 * r]])
-
-    @property
-    def elongation(self) -> float:
-        """The contours' length over their width."""
-        along, across = np.linalg.eigvalsh(self.hessian())
-        return math.sqrt(across / along)
-
-    @property
-    def largest_rate(self) -> float:
-        return 2 / float(np.linalg.eigvalsh(self.hessian())[1])
-
-
 @dataclass(frozen=True, eq=False)
 class Features:
     """`x` has a column for each of the two features."""
@@ -81,19 +51,12 @@ class Features:
         return deviations
 
     @cached_property
-    def loss(self) -> Bowl:
-        """The mean squared error in (w₁, w₂)."""
-        centred, rest = self.x - self.means, self.y - self.y.mean()
-        best = np.linalg.lstsq(centred, rest, rcond=None)[0]
-        (p, q), (_, r) = (self.x.T @ self.x / len(self.y)).tolist()
-        return Bowl(
-            variables=("w_1", "w_2"),
-            text="mean((b + w_1 x_1 + w_2 x_2 − y)^2)",
-            name="L",
-            centre=(float(best[0]), float(best[1])),
-            shape=(p, q, r),
-            least=float(np.mean((centred @ best - rest) ** 2)),
-        )
+    def loss(self) -> LeastSquares:
+        """The mean squared error in (w₁, w₂), with b held at its best value."""
+        best = np.linalg.lstsq(self.x - self.means, self.y - self.y.mean())[0]
+        b, text = self.y.mean() - self.means @ best, "mean((b + w_1 x_1 + w_2 x_2 − y)^2)"
+        first, second = self.x.T
+        return LeastSquares.of(first, second, self.y - b, variables=("w_1", "w_2"), name="L", text=text)
 
     def fair_start(self, off: float) -> Array:
         """Weights with w₁ this far from its best, whose errors average 0.
@@ -118,7 +81,7 @@ def independent_features(
     return Features(x, 1 + x @ weights + generator.normal(0, noise, rows))
 
 
-def descend_until_near(bowl: Bowl, start: ArrayLike, share: float) -> Trace:
+def descend_until_near(bowl: LeastSquares, start: ArrayLike, share: float) -> Trace:
     """Plain descent at this share of the largest stable rate, up to the step that is near enough."""
     run = descend(bowl, start, float(f"{share * bowl.largest_rate:.2g}"), 100)
     while not (near := np.flatnonzero(_is_near(run.losses, bowl))).size:
@@ -128,12 +91,12 @@ def descend_until_near(bowl: Bowl, start: ArrayLike, share: float) -> Trace:
     return run.continued(int(near[0]))
 
 
-def has_arrived(run: Trace, bowl: Bowl) -> bool:
+def has_arrived(run: Trace, bowl: LeastSquares) -> bool:
     return bool(_is_near(run.losses[-1:], bowl).all())
 
 
-def _is_near(losses: Array, bowl: Bowl) -> NDArray[np.bool_]:
-    return losses <= (1 + NEAR_ENOUGH) * bowl.least
+def _is_near(losses: Array, bowl: LeastSquares) -> NDArray[np.bool_]:
+    return losses <= (1 + NEAR_ENOUGH) * bowl.loss
 
 
 # The two strips lie along a box's top and bottom.
@@ -266,7 +229,7 @@ _TURN = _EVEN + 0.47 * np.sin(2 * _EVEN)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
-def rings(bowl: Bowl, view: Viewport) -> Iterator[Shape]:
+def rings(bowl: LeastSquares, view: Viewport) -> Iterator[Shape]:
     """A bowl's contours as exact ellipses. The levels are fixed, so each ring keeps its loss."""
     curvatures, axes = np.linalg.eigh(bowl.hessian() / 2)
     unit = (_CIRCLE / np.sqrt(curvatures)) @ axes.T
