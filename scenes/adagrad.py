@@ -14,6 +14,7 @@ from gd_video.stories import (
 )
 
 ROOT, FADING = "sqrt(sum slope(g)^2)", "run3(sqrt(t + 1))"
+RMS = '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))'
 
 
 def rule(rate: str) -> str:
@@ -46,12 +47,7 @@ class Adagrad(LectureScene):
             )
             self.wait(1.6)
             self.play(
-                board.write(
-                    "spread",
-                    '"rms" = display(sqrt((sum slope(g)^2) / run3(t + 1)))',
-                    paragraph=True,
-                    before="key_w",
-                ),
+                board.write("spread", RMS, paragraph=True, before="key_w"),
                 board.write("key_sum", Phrase("adagrad.sum")),
             )
             self.wait(1.4)

@@ -45,17 +45,12 @@ class BestStep(LectureScene):
             self.play(board.write("rule", "slope(abs(f')) = rim(f'') dot ball(abs(Delta w))"))
             for case, s in enumerate(sections):
                 line = Maths("slope({g}) = rim({c}) dot ball({step})", **terms_of(s))
-                self.play(board.cases[case].write(f"case{case}", line, source="rule"))
+                self.play(board.write_case(case, line, source="rule"))
             self.wait(1.6)
         with self.beat("best_step.lands"):
             solved = "ball({step}) = display(slope({g}) / rim({c}))"
-            self.play(
-                board.write("rule", BEST),
-                *(
-                    board.cases[i].write(f"case{i}", Maths(solved, **terms_of(s)))
-                    for i, s in enumerate(sections)
-                ),
-            )
+            cases = (board.write_case(i, Maths(solved, **terms_of(s))) for i, s in enumerate(sections))
+            self.play(board.write("rule", BEST), *cases)
             self.play(board.hop())
 
         offsets = min(s.best_step for s in sections) * np.array([-1, -0.5, 0.5, 1])
@@ -67,9 +62,7 @@ class BestStep(LectureScene):
         with self.beat("best_step.sample"):
             self.play(*board.show_samples(offsets))
             for case, root in enumerate(roots):
-                self.play(
-                    board.cases[case].write(f"case{case}", Maths(f"{ROOT} approx {{root:3}}", root=root))
-                )
+                self.play(board.write_case(case, Maths(f"{ROOT} approx {{root:3}}", root=root)))
         with self.beat("best_step.ratio", ratio=roots[1] / roots[0]):
             self.play(board.show_ratio(roots[1] / roots[0]))
         with self.beat("best_step.moral"):
@@ -88,7 +81,7 @@ class BestStep(LectureScene):
         with self.answer("best_step.contrast", first=shares[0], second=shares[1]):
             for case, history in enumerate(histories):
                 line = Maths(FILLED_IN, g=abs(LATEST), first=abs(history[0]))
-                self.play(board.cases[case].write(f"case{case}", line, source="rule"))
+                self.play(board.write_case(case, line, source="rule"))
                 result = Maths('"" approx ball({share:3} thin eta)', share=shares[case])
                 self.play(board.cases[case].write(f"case{case}_result", result))
         self.say("best_step.closing")

@@ -31,12 +31,8 @@ class Decay(LectureScene):
             self.play(board.write("sum", line.numbers))
             self.play(board.write("result", line.result, indent=52), board.show_stride(0.8))
 
-        board.settle(
-            [
-                board.write("update", f"run1({x}) <- run1({x}) - eta slope({slope})"),
-                board.show_fixed_gauges(),
-            ]
-        )
+        rule = board.write("update", f"run1({x}) <- run1({x}) - eta slope({slope})")
+        board.settle([rule, board.show_fixed_gauges()])
         with self.beat("decay.runaway", lr=fixed.lr):
             self.wait(0.6)
             run_on(self, board, SHOWN)

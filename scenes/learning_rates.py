@@ -51,14 +51,10 @@ class LearningRates(LectureScene):
             "verdict.named", name=board.readouts.names[index], verdict=verdict_caption(board, index)
         )
         if case:
+            other, end = run.points[-2:, 0]
+            values = {"steps": run.steps, "end": end, "other": other, "loss": run.losses[-1]}
             caption = Phrase(
-                f"learning_rates.{case}",
-                steps=run.steps,
-                end=run.points[-1, 0],
-                other=run.points[-2, 0],
-                loss=run.losses[-1],
-                near=first_step_within(run, NEAR),
-                distance=NEAR,
+                f"learning_rates.{case}", **values, near=first_step_within(run, NEAR), distance=NEAR
             )
         with self.beat(caption):
             self.play(*board.focus(index), board.frame_chart(index))

@@ -64,11 +64,8 @@ class Limits(LectureScene):
                 self.say("limits.way_round")
         with self.beat("limits.lower"):
             self.play(*board.focus(None))
-            self.play(
-                *name_place(
-                    board, "lower", Phrase("limits.label_lower"), lowest_in_view(board), nudge=(-130, 30)
-                )
-            )
+            lowest = lowest_in_view(board)
+            self.play(*name_place(board, "lower", Phrase("limits.label_lower"), lowest, nudge=(-130, 30)))
 
     def outwait(self, board: CurveBoard, mark: float) -> None:
         """Run to the end, where the ball may seem done, and then on until it passes the `mark`."""

@@ -55,11 +55,8 @@ class Momentum(LectureScene):
         with self.beat("valley.race"):
             self.play(board.fade_out("plot.pushes", *board.showing("panel.")))
             rejoin(self, board)
-            self.play(
-                board.fade_in("readouts"),
-                board.show_distances_to(plain.outcome.limit or (), VALLEY_NEAR, Phrase("momentum.chart")),
-                board.draw_tangent(),
-            )
+            chart = board.show_distances_to(plain.outcome.limit or (), VALLEY_NEAR, Phrase("momentum.chart"))
+            self.play(board.fade_in("readouts"), chart, board.draw_tangent())
             run_on(self, board, seconds=4.4)
         with self.beat("momentum.moral" if count_steps(self, board) else "momentum.no_help"):
             self.play(board.write("velocity", velocity))

@@ -17,11 +17,8 @@ class Newton(LectureScene):
         run = descend("x^3 - 3x", start=3, lr=1, steps=4, optimizer="newton")
         plain = descend(run.objective, run.points[0], lr=0.1, steps=25)
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
-        require(
-            self,
-            jumps_to_vertices(run) and jumps_to_vertices(astray) and Quadratic.at(run, 0).curvature > 0,
-            run,
-        )
+        opens_upwards = Quadratic.at(run, 0).curvature > 0
+        require(self, jumps_to_vertices(run) and jumps_to_vertices(astray) and opens_upwards, run)
         board = NewtonBoard(run)
         self.add(board)
         self.title("newton.title", board.notation.definition)
@@ -73,10 +70,8 @@ class Newton(LectureScene):
         both = CurveBoard([newton.continued(quick), plain.continued(slow)])
         with self.beat("newton.rival"):
             hand_over(self, board, both)
-            self.play(
-                both.show_distances_to(newton.outcome.limit, NEAR, Phrase("newton.chart")),
-                both.to(0.4, slope=1.0),
-            )
+            chart = both.show_distances_to(newton.outcome.limit, NEAR, Phrase("newton.chart"))
+            self.play(chart, both.to(0.4, slope=1.0))
         with self.answer("newton.race", quick=quick, slow=slow, distance=NEAR):
             run_on(self, both, seconds=4.4)
         return both

@@ -25,11 +25,8 @@ class Saddle(LectureScene):
         with self.answer("saddle.shape", x=x, y=y):
             for axis, name in enumerate(board.objective.variables):
                 bend = Phrase(("saddle.up", "saddle.down")[axis], variable=name)
-                self.play(
-                    board.draw_slice(axis),
-                    board.write(f"bend{axis}", bend, paragraph=True, colour=WAYS[axis]),
-                    board.draw_profile(axis),
-                )
+                words = board.write(f"bend{axis}", bend, paragraph=True, colour=WAYS[axis])
+                self.play(board.draw_slice(axis), words, board.draw_profile(axis))
 
         with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
             self.play(board.fade_out(*board.showing("panel.", "plot.slice")))

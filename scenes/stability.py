@@ -20,12 +20,8 @@ class Stability(LectureScene):
         bound = parabola.largest_rate
         largest, x = round(1.2 * bound, 12), board.notation.position
 
-        board.settle(
-            [
-                board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})"),
-                board.show_rate(),
-            ]
-        )
+        rule = board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})")
+        board.settle([rule, board.show_rate()])
         self.say("stability.question", steps=run.steps, lr=run.lr)
         with self.beat("stability.factor"):
             for form in (SLOPE_FORM, FACTOR_FORM):

@@ -23,10 +23,8 @@ class Tangent(LectureScene):
             self.play(board.draw_tangent(), board.write("line", "y = slope(a) thin x + b"))
         with self.beat("tangent.slope", **line):
             self.play(board.note("x", Maths("x_0 = {x}", **line), (line["x"], line["f"]), colour="ball"))
-            self.play(
-                board.label_slope(),
-                board.write("a", Maths("slope(a) = f'(ball(x_0)) = slope({a})", **line), paragraph=True),
-            )
+            slope = Maths("slope(a) = f'(ball(x_0)) = slope({a})", **line)
+            self.play(board.label_slope(), board.write("a", slope, paragraph=True))
         with self.beat("tangent.intercept", **line):
             self.play(board.extend_tangent(), board.write("b", "b = curve(f(x_0)) - slope(a) thin ball(x_0)"))
             self.wait(1)
@@ -60,10 +58,6 @@ class Tangent(LectureScene):
                 self.play(show_target(board, run.outcome.limit[0], 0.01))
                 run_on(self, board, near, seconds=3.4)
         with self.beat("run.on", last=run.steps):
-            self.play(
-                board.clear_notes("stretched"),
-                board.look_at(whole),
-                board.chart.refit(),
-            )
+            self.play(board.clear_notes("stretched"), board.look_at(whole), board.chart.refit())
             run_on(self, board, seconds=1.6)
         self.say("tangent.moral" if run.verdict == "converged" else verdict_caption(board))

@@ -80,11 +80,8 @@ class Taylor(LectureScene):
         even, best = taylor.break_even, taylor.best_rate
         too_far = float(f"{1.2 * (even or lr):.2g}")
         with self.beat("taylor.promise", lr=lr, promise=taylor.promised_loss(lr), true=taylor.true_loss(lr)):
-            self.play(
-                board.clear_notes("plot.angle"),
-                board.set_rate(lr, 0.4),
-                *board.show_promise_chart(max(too_far, 2 * lr)),
-            )
+            chart = board.show_promise_chart(max(too_far, 2 * lr))
+            self.play(board.clear_notes("plot.angle"), board.set_rate(lr, 0.4), *chart)
         with self.beat("taylor.double", radius=taylor.radius(lr), doubled=taylor.radius(2 * lr)):
             self.play(board.set_rate(2 * lr))
         if not (even and best):

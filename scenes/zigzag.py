@@ -54,9 +54,5 @@ class Zigzag(LectureScene):
                 self.play(board.show_target(NEAR))
                 run_on(self, board, near, seconds=3)
         with self.beat("zigzag.moral"):
-            self.play(
-                board.clear_notes("stretched"),
-                board.look_at(whole),
-                board.chart.refit(),
-            )
+            self.play(board.clear_notes("stretched"), board.look_at(whole), board.chart.refit())
             run_on(self, board, seconds=1.6)

@@ -177,12 +177,8 @@ class Runner:
         if self.on_curve:
             yield Tangent("tangent", at, float(gradient[0]), TANGENT_LENGTH * grown, opacity=opacity)
         elif (strength := self.strength(step)) > 0.1:
-            end = gradient_tip(
-                at,
-                point(gradient),
-                view,
-                grown * (BALL_SIZE / 2 + strength * (GRADIENT_LENGTH - BALL_SIZE / 2)),
-            )
+            pixels = grown * (BALL_SIZE / 2 + strength * (GRADIENT_LENGTH - BALL_SIZE / 2))
+            end = gradient_tip(at, point(gradient), view, pixels)
             yield Arrow("gradient", at, end, colour="slope", opacity=opacity)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -85,19 +86,13 @@ class CurveBoard(RunBoard):
         middle = between(start, (min(max(end[0], window.left), window.right), end[1]), 0.5)
         plain = runner.run.optimizer.is_plain
         symbols = f"-eta {self.notation.slope}" if plain else f"Delta {self.notation.position}"
-        content = Maths(
-            f"{symbols} = {{stride:+}}",
-            stride=tidy(end[0] - start[0], 1e-6 * max(abs(start[0]), abs(end[0])) or 1),
-        )
+        stride = tidy(end[0] - start[0], 1e-6 * max(abs(start[0]), abs(end[0])) or 1)
+        content = Maths(symbols + " = {stride:+}", stride=stride)
         return self.note(
             f"stride{index}", content, middle, colour=runner.colour, nudge=(0, -20), avoid=self.coming()
         )
 
     def show_level(self, loss: float) -> Move:
         """A dashed line across the plot, against which a higher or lower landing shows."""
-        return self.reveal(
-            "plot.note_level",
-            lambda d: [
-                Line("level", ((d.plot.left, loss), (d.plot.right, loss)), 3, dashed=True, colour="muted")
-            ],
-        )
+        line = partial(Line, "level", width=3, dashed=True, colour="muted")
+        return self.reveal("plot.note_level", lambda d: [line(((d.plot.left, loss), (d.plot.right, loss)))])

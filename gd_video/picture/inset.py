@@ -61,25 +61,13 @@ def magnify(board: RunBoard, index: int, last: int, power: float | None = None) 
     def surround(d: Reading) -> Iterator[Shape]:
         yield Line("border", d[name].outline(), 3.5, colour=runner.colour)
         corner = d[name].left, d[name].top
-        yield Text(
-            "power",
-            Maths("times {power}", power=power),
-            corner,
-            SMALL,
-            offset=(0, -20),
-            colour="muted",
-            halo=True,
-        )
+        label = Maths("times {power}", power=power)
+        yield Text("power", label, corner, SMALL, offset=(0, -20), colour="muted", halo=True)
 
     def leader(d: Reading) -> Iterator[Shape]:
         target = d.view.to_page(board.spot(d[name].centre, d))
-        yield Line(
-            "leader",
-            d.view.to_data([target.clip(box[:2], box[2:]), target]),
-            2.5,
-            colour=runner.colour,
-            opacity=0.7,
-        )
+        ends = d.view.to_data([target.clip(box[:2], box[2:]), target])
+        yield Line("leader", ends, 2.5, colour=runner.colour, opacity=0.7)
 
     board.add_plot(name, box, window, hidden=True)
     board.put(

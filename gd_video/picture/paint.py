@@ -73,13 +73,8 @@ def _arrow(arrow: Arrow, view: Viewport) -> Iterator[StyledPath]:
     along = (end - start) / distance
     tip, head = start + along * length, min(4.4 * arrow.width + 4, 0.7 * length)
     base, wing = tip - along * head, np.array((-along[1], along[0])) * max(0.42 * head, arrow.width / 2)
-    yield StyledPath(
-        arrow.name,
-        straight(_visible(np.array([start, base]), view)),
-        arrow.colour,
-        arrow.opacity,
-        arrow.width,
-    )
+    shaft = straight(_visible(np.array([start, base]), view))
+    yield StyledPath(arrow.name, shaft, arrow.colour, arrow.opacity, arrow.width)
     if view.box.grown(1).holds(tip):
         corners = np.array([tip, base + wing, base - wing, tip])
         yield StyledPath(f"{arrow.name}.head", straight(segments_of(corners)), arrow.colour, arrow.opacity)

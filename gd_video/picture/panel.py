@@ -140,11 +140,8 @@ class Panel:
             self._rows[layer] = entry.fixed_row
         self._board.add_dials(**{f"row:{layer}": self._rows[layer]})
         now = {name: self._board.dials[f"row:{name}"] for name in order}
-        return {
-            f"row:{name}": partial(self._glide, name, at)
-            for name, at in now.items()
-            if at != self._rows[name]
-        }
+        moved = (name for name in order if now[name] != self._rows[name])
+        return {f"row:{name}": partial(self._glide, name, now[name]) for name in moved}
 
     def _stack(self) -> None:
         free = self.top_row

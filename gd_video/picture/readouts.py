@@ -69,31 +69,15 @@ class Readouts:
             if self._in_columns:
                 text = Text(f"name{index}", name, (self._right(index), row(1)), align=1, colour=colour)
             else:
-                text = Text(
-                    f"name{index}",
-                    name,
-                    (PANEL.left + 42, self._row(index)),
-                    self._name_size,
-                    fit=PANEL.width - 20,
-                    colour=colour,
-                )
+                at = PANEL.left + 42, self._row(index)
+                text = Text(f"name{index}", name, at, self._name_size, fit=PANEL.width - 20, colour=colour)
             yield text
-            yield Dot(
-                f"key{index}",
-                (extent(text).left - 24, text.at[1] - LINE / 5),
-                22,
-                MARKERS[index],
-                colour=colour,
-            )
+            beside = extent(text).left - 24, text.at[1] - LINE / 5
+            yield Dot(f"key{index}", beside, 22, MARKERS[index], colour=colour)
 
     def values(self, reached: int) -> Iterator[Shape]:
-        yield Text(
-            "count",
-            Phrase("readout.count", step=min(reached, self._last), total=self._asked),
-            (PANEL.right, row(0)),
-            LABEL,
-            1,
-        )
+        count = Phrase("readout.count", step=min(reached, self._last), total=self._asked)
+        yield Text("count", count, (PANEL.right, row(0)), LABEL, 1)
         for index, run in enumerate(self.runs):
             step, own = min(reached, run.steps), run_colour(index)
             # A run that has stopped has no numbers for the steps that the others go on to.
@@ -106,14 +90,8 @@ class Readouts:
                 continue
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
-                yield Text(
-                    f"{label} {index}",
-                    _NO_NUMBER if over else value(run, step),
-                    at,
-                    align=1,
-                    fit=fit,
-                    colour=colour or own,
-                )
+                number = _NO_NUMBER if over else value(run, step)
+                yield Text(f"{label} {index}", number, at, align=1, fit=fit, colour=colour or own)
 
     def _right(self, index: int) -> float:
         return PANEL.right - _COLUMN * (len(self.runs) - 1 - index)
@@ -124,11 +102,8 @@ class Readouts:
 
 def _quantities(notation: Notation) -> list[Quantity]:
     def coordinate(axis: int) -> Quantity:
-        return (
-            notation.objective.symbols[axis],
-            None,
-            lambda run, t: Numeral(float(run.points[t, axis]), notation.digits),
-        )
+        symbol = notation.objective.symbols[axis]
+        return symbol, None, lambda run, t: Numeral(float(run.points[t, axis]), notation.digits)
 
     slope: Quantity = notation.slope, "slope", lambda run, t: Numeral(float(run.gradients[t, 0]))
     loss: Quantity = (

@@ -143,15 +143,8 @@ class RunBoard(Board):
         return Runner(self.runs[index], index)
 
     def layers_of(self, index: int) -> list[str]:
-        parts = (
-            "plot.shadow",
-            "plot.trail",
-            "plot.slope",
-            "plot.stride",
-            "plot.ball",
-            "chart.series",
-            "data.line",
-        )
+        parts = [f"plot.{part}" for part in ("shadow", "trail", "slope", "stride", "ball")]
+        parts += "chart.series", "data.line"
         return [name for part in parts if self.has(name := f"{part}{index}")]
 
     def draw_tangent(self) -> Move:

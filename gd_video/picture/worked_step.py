@@ -22,13 +22,8 @@ class WorkedStep:
     def show_rule(self) -> list[Move]:
         """Write the rule in symbols. A long one takes the readouts' place."""
         self._lay_out()
-        return [
-            self._board.fade_in("readouts", opacity=float(self._under_readouts)),
-            *(
-                self._board.write(f"rule{i}", line.rule, self._rule_row(i))
-                for i, line in enumerate(self._sums)
-            ),
-        ]
+        rules = [self._board.write(f"rule{i}", s.rule, self._rule_row(i)) for i, s in enumerate(self._sums)]
+        return [self._board.fade_in("readouts", opacity=float(self._under_readouts)), *rules]
 
     def substitute(self) -> Iterator[Move]:
         """Moves, to be played in turn, that put this step's numbers into the rule and work it out."""

@@ -96,11 +96,8 @@ def name_the_winner(
     }
     if race.finishers:
         (step, winner), *others = race.finishers
-        values |= {
-            "winner": _subject(board, winner, "name.within"),
-            "goal": Phrase(goal),
-            "arrival": _count(step),
-        }
+        name = _subject(board, winner, "name.within")
+        values |= {"winner": name, "goal": Phrase(goal), "arrival": _count(step)}
         tied = 1 + sum(later == step for later, _ in others)
         if tied > 1:
             key, values["tied"] = "tied", tied

@@ -50,15 +50,8 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
             for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
         ]
         scene.play(board.reveal("plot.note_ways", ways, depth=STEP - 1))
-        scene.play(
-            board.note(
-                "ghost_slope",
-                Phrase("label.slope", slope=slope),
-                at,
-                colour="slope",
-                nudge=below_curve(slope),
-            )
-        )
+        label = Phrase("label.slope", slope=slope)
+        scene.play(board.note("ghost_slope", label, at, colour="slope", nudge=below_curve(slope)))
         for way in ("right", "left"):
             scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
 
@@ -73,15 +66,8 @@ def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
         scene.play(board.reveal("plot.mirror", upright(window, parabola.vertex)), board.clear_notes())
         for step in (0, 1):
             label = Maths(f"{board.notation.iterate(step)} = {{x}}", x=runner.place(step)[0])
-            scene.play(
-                board.note(
-                    f"side{step}",
-                    label,
-                    runner.place(step),
-                    colour="ball",
-                    nudge=below_curve(board.run.gradients[step, 0]),
-                )
-            )
+            nudge = below_curve(board.run.gradients[step, 0])
+            scene.play(board.note(f"side{step}", label, runner.place(step), colour="ball", nudge=nudge))
 
 
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:

@@ -34,11 +34,8 @@ def show_refusal(scene: LectureScene, board: RunBoard) -> None:
         scene.play(board.step_to(board.last + STEP_DRAWN, 1.0))
         end = board.runner().stride_end(board.run.steps)
         if board.run.outcome.undefined and board.view.window.holds(np.array(board.spot(end))):
-            scene.play(
-                board.note(
-                    "undefined", Phrase("label.undefined"), board.spot(end), colour="muted", nudge=(0, 50)
-                )
-            )
+            label = Phrase("label.undefined")
+            scene.play(board.note("undefined", label, board.spot(end), colour="muted", nudge=(0, 50)))
 
 
 def point_out_lower_ground(scene: LectureScene, board: RunBoard) -> None:

@@ -23,21 +23,8 @@ LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.tom
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
 # Keys and placeholders that stored words files may hold, and that the English wording no longer does.
-_RELEASED = dict.fromkeys(
-    (
-        f"verdict.{key}"
-        for key in (
-            "escaping",
-            "leaving",
-            "soon_diverging",
-            "soon_oscillating",
-            "soon_saddle",
-            "soon_maximum",
-            "soon_plateau",
-        )
-    ),
-    "{steps}{end}",
-)
+_FORESEEN = [f"soon_{end}" for end in ("diverging", "oscillating", "saddle", "maximum", "plateau")]
+_RELEASED = {f"verdict.{key}": "{steps}{end}" for key in ("escaping", "leaving", *_FORESEEN)}
 # In a lesson's words, this names the key that a stored words file may have for the same line.
 _FORMERLY = "formerly"
 _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-Hans-CN": "zh-CN"}

@@ -22,12 +22,8 @@ def own_rates(run: Trace) -> Array:
 
 def first_rate(board: RunBoard, axis: int) -> Maths:
     run, symbol = board.run, board.objective.symbols[axis]
-    return Maths(
-        f"{symbol} : quad display({{lr}} / sqrt(slope({{g:()}})^2)) = ball({{rate:3}})",
-        lr=run.lr,
-        g=run.gradients[0, axis],
-        rate=own_rates(run)[0, axis],
-    )
+    text = symbol + " : quad display({lr} / sqrt(slope({g:()})^2)) = ball({rate:3})"
+    return Maths(text, lr=run.lr, g=run.gradients[0, axis], rate=own_rates(run)[0, axis])
 
 
 def first_step(board: RunBoard, axis: int) -> Maths:
@@ -75,12 +71,8 @@ def show_rates(board: RunBoard) -> Move:
     box = layout.CHART._replace(top=layout.row(5.4))
     axes, name = Axes("axes", up=Phrase("adagrad.rates"), counts=True), optimizer_name(plain)
     board.add_plot("rates", box, Window(-0.04 * last, 1.16 * last, -0.06 * top, top), axes, hidden=True)
-    board.put(
-        "rates.plain",
-        [
-            Line("rate", ((0, plain.lr), (last, plain.lr)), 4, dashed=True, colour="run1"),
-            Text("name", name, (last / 2, plain.lr), 32, 0.5, offset=(0, -32), colour="run1"),
-        ],
-    )
+    level = Line("rate", ((0, plain.lr), (last, plain.lr)), 4, dashed=True, colour="run1")
+    label = Text("name", name, (last / 2, plain.lr), 32, 0.5, offset=(0, -32), colour="run1")
+    board.put("rates.plain", [level, label])
     board.put("rates.curves", curves)
     return board.fade_in("rates")

@@ -100,6 +100,9 @@ class CasesBoard(Board):
         at, definition = (layout.RIGHT, layout.TITLE_BASELINE), Notation(objective).definition
         self.put("definition", Text("definition", definition, at, FORMULA, 1, colour="muted"))
 
+    def write_case(self, case: int, line: Maths, source: str | None = None) -> Move:
+        return self.cases[case].write(f"case{case}", line, source=source)
+
     def label_slopes(self) -> Iterator[Move]:
         for case, section in enumerate(self.sections):
             label, nudge = Phrase("label.slope", slope=section.slope), below_curve(section.slope)
@@ -109,26 +112,13 @@ class CasesBoard(Board):
         """The tangent one unit further on, whose slope differs by the curvature."""
         for case, section in enumerate(self.sections):
             offset = np.array(section.start - section.vertex - np.sign(section.slope))
-            at, slope = (
-                point((section.vertex + offset, section.height(offset))),
-                float(section.slopes(offset)),
-            )
+            at = point((section.vertex + offset, section.height(offset)))
+            slope = float(section.slopes(offset))
             label = Phrase("label.slope", slope=slope)
             side = -np.sign(section.slope)
-            shapes = (
-                Tangent("tangent", at, slope, 90),
-                Dot("place", at, 20, colour="slope"),
-                Text(
-                    "slope",
-                    label,
-                    at,
-                    38,
-                    float(side < 0),
-                    offset=(side * (44 if slope else 90), -14),
-                    halo=True,
-                    colour="slope",
-                ),
-            )
+            beside = side * (44 if slope else 90), -14
+            text = Text("slope", label, at, 38, float(side < 0), offset=beside, halo=True, colour="slope")
+            shapes = Tangent("tangent", at, slope, 90), Dot("place", at, 20, colour="slope"), text
             yield self.reveal(f"bowl{case}.next", shapes, depth=STEP + 1)
 
     def label_curvatures(self) -> Iterator[Move]:
@@ -142,22 +132,13 @@ class CasesBoard(Board):
             start = _start(section)
             end = section.vertex, start[1]
             label = Numeral(section.best_step)
-            yield self.reveal(
-                f"bowl{case}.distance",
-                [
-                    Arrow("distance", start, end, colour="ball"),
-                    Line("aim", (end, (section.vertex, 0)), 4, dashed=True, colour="ball"),
-                    Text(
-                        "length",
-                        label,
-                        (0.4 * start[0] + 0.6 * end[0], end[1]),
-                        align=0.5,
-                        offset=(0, -22),
-                        colour="ball",
-                    ),
-                ],
-                depth=STEP,
+            at = 0.4 * start[0] + 0.6 * end[0], end[1]
+            shapes = (
+                Arrow("distance", start, end, colour="ball"),
+                Line("aim", (end, (section.vertex, 0)), 4, dashed=True, colour="ball"),
+                Text("length", label, at, align=0.5, offset=(0, -22), colour="ball"),
             )
+            yield self.reveal(f"bowl{case}.distance", shapes, depth=STEP)
 
     def hop(self) -> Move:
         return self.to(1.4, hop=steadily(0, 1))
@@ -192,11 +173,8 @@ class CasesBoard(Board):
 
     def show_ratio(self, ratio: float) -> Move:
         """From the first case's arithmetic down to the second's."""
-        x, top, bottom = (
-            layout.PANEL.left + 250,
-            layout.row(_CASE_ROWS[0] + 1.2),
-            layout.row(_CASE_ROWS[1] - 0.9),
-        )
+        x = layout.PANEL.left + 250
+        top, bottom = layout.row(_CASE_ROWS[0] + 1.2), layout.row(_CASE_ROWS[1] - 0.9)
         label = Maths("times {ratio}", ratio=ratio)
         middle = x + 26, (top + bottom) / 2
         first, second = (section.curvature for section in self.sections)

@@ -61,37 +61,19 @@ class DecayBoard(CurveBoard):
     def show_bound(self, bound: float) -> Move:
         """Shade the rates at which a step lands further out than it began."""
         zone: Window = replace(self.dials["chart"], bottom=bound)
+        corner = zone.right, bound
         shapes = (
             Area("zone", zone.outline(), colour="run1", opacity=0.13),
-            Line("bound", ((zone.left, bound), (zone.right, bound)), 3, dashed=True, colour="run1"),
-            Text(
-                "zone",
-                Phrase("decay.zone"),
-                (zone.right, bound),
-                SMALL + 2,
-                1,
-                offset=(-12, -16),
-                colour="run1",
-            ),
+            Line("bound", ((zone.left, bound), corner), 3, dashed=True, colour="run1"),
+            Text("zone", Phrase("decay.zone"), corner, SMALL + 2, 1, offset=(-12, -16), colour="run1"),
         )
         return self.reveal("chart.bound", shapes, depth=BACK + 1)
 
     def name_runs(self, shown: int) -> list[Move]:
+        fixed, decaying = self.runner(1).place(shown), self.runner().place(1)
         return [
-            self.note(
-                "fixed",
-                Phrase("decay.label_fixed"),
-                self.runner(1).place(shown),
-                colour="run1",
-                nudge=(-120, -20),
-            ),
-            self.note(
-                "decaying",
-                Phrase("decay.label_decaying"),
-                self.runner().place(1),
-                colour="ball",
-                nudge=(150, 30),
-            ),
+            self.note("fixed", Phrase("decay.label_fixed"), fixed, colour="run1", nudge=(-120, -20)),
+            self.note("decaying", Phrase("decay.label_decaying"), decaying, colour="ball", nudge=(150, 30)),
         ]
 
     def rate_sum(self) -> Maths:

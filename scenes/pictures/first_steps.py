@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Box
@@ -28,41 +26,21 @@ def show_table(board: RunBoard) -> Move:
         top, reached = layout.row(d.table_row), min(d.reached, run.steps)
         steps = range(reached + 1)[-int((layout.PANEL.bottom + 45 - top) / _PITCH) :]
         latest = top + 8 + _PITCH * len(steps)
-        yield Area(
-            "latest",
-            Box(layout.PANEL.left - 10, latest - 38, layout.PANEL.right + 10, latest + 12).outline(),
-            colour="ball",
-            tint=0.1,
-        )
-        yield Line(
-            "rule",
-            np.array([(layout.PANEL.left, top + 16), (layout.PANEL.right, top + 16)]),
-            2,
-            colour="muted",
-        )
+        left, right = layout.PANEL.left, layout.PANEL.right
+        highlight = Box(left - 10, latest - 38, right + 10, latest + 12)
+        yield Area("latest", highlight.outline(), colour="ball", tint=0.1)
+        yield Line("rule", ((left, top + 16), (right, top + 16)), 2, colour="muted")
         yield Text("step", Phrase("readout.step"), (layout.PANEL.left, top), colour="muted")
         for line, step in enumerate(steps, 1):
-            yield Text(
-                f"step{step}",
-                Numeral(step),
-                (_COUNT_RIGHT, top + 8 + _PITCH * line),
-                align=1,
-                fit=66,
-                colour="muted",
-            )
+            at = _COUNT_RIGHT, top + 8 + _PITCH * line
+            yield Text(f"step{step}", Numeral(step), at, align=1, fit=66, colour="muted")
         for place, (label, colour, values, digits) in enumerate(columns, 1):
             right = _COUNT_RIGHT + _COLUMN * place
             yield Text(label, Maths(label), (right, top), align=1, colour=colour)
             for line, step in enumerate(steps, 1):
                 number = _fitted(float(values[step]), digits)
-                yield Text(
-                    f"{label} {step}",
-                    number,
-                    (right, top + 8 + _PITCH * line),
-                    align=1,
-                    fit=_COLUMN - 10,
-                    colour=colour,
-                )
+                at = right, top + 8 + _PITCH * line
+                yield Text(f"{label} {step}", number, at, align=1, fit=_COLUMN - 10, colour=colour)
 
     board.add_dials(table_row=_UNDER_ARITHMETIC)
     return board.reveal("table", table)

@@ -95,42 +95,29 @@ class NewtonBoard(CurveBoard):
             )
 
         name, x = self.objective.name, self.notation.position
+        slope = gauge(f"{name}'({x})", "slope", "slope")
+        curvature = gauge(f"{name}''({x})", "curvature", "rim")
         return self.panel.show_gauges(
-            "numbers",
-            STEP_GAUGE,
-            gauge(x, "x", "ball"),
-            gauge(f"{name}'({x})", "slope", "slope"),
-            gauge(f"{name}''({x})", "curvature", "rim"),
-            paragraph=True,
+            "numbers", STEP_GAUGE, gauge(x, "x", "ball"), slope, curvature, paragraph=True
         )
 
     def close_up(self, step: int) -> Window:
         """The run from this step on, with as much ground beyond its end."""
         here, end = (float(x) for x in self.run.points[[min(step, self.run.steps), -1], 0])
         reach = 1.5 * abs(here - end)
-        return (
-            self.frame_given(end - reach, end + reach)
-            if reach > 1e-6 * self.view.window.width
-            else self.view.window
-        )
+        has_moved = reach > 1e-6 * self.view.window.width
+        return self.frame_given(end - reach, end + reach) if has_moved else self.view.window
 
     def label_stride(self, index: int = 0) -> Move:
         fit = Quadratic.at(self.run, self.step)
-        content, middle = (
-            Maths("d = {d:+}", d=fit.vertex[0] - fit.x),
-            ((fit.x + fit.vertex[0]) / 2, fit.height),
-        )
+        content = Maths("d = {d:+}", d=fit.vertex[0] - fit.x)
+        middle = (fit.x + fit.vertex[0]) / 2, fit.height
         return self.note("stride", content, middle, colour="ball", nudge=(0, -20), avoid=self.coming())
 
     def step_sum(self) -> Maths:
         fit = Quadratic.at(self.run, self.step)
-        return Maths(
-            f"ball({{x}}) - display(frac(slope({{g}}), rim({{h}}))) {equals(fit.vertex[:1])} ball({{next}})",
-            x=fit.x,
-            g=fit.slope,
-            h=fit.curvature,
-            next=fit.vertex[0],
-        )
+        text = "ball({x}) - display(frac(slope({g}), rim({h}))) " + equals(fit.vertex[:1]) + " ball({next})"
+        return Maths(text, x=fit.x, g=fit.slope, h=fit.curvature, next=fit.vertex[0])
 
     def _fits(self, step: float) -> Iterator[tuple[Quadratic, float]]:
         """The parabola at the ball. As the ball lands, the old one fades into the new."""

@@ -29,12 +29,10 @@ class Trials:
         cls, f: str, start: ArrayLike, steps: int, *, optimizers: Sequence[str], rates: Sequence[float]
     ) -> Self:
         target = objective(f)
-        return cls(
-            tuple(
-                tuple(descend(target, start, lr, steps, optimizer=name) for lr in rates)
-                for name in optimizers
-            )
+        rows = (
+            tuple(descend(target, start, lr, steps, optimizer=name) for lr in rates) for name in optimizers
         )
+        return cls(tuple(rows))
 
     @cached_property
     def scores(self) -> Array:
@@ -105,14 +103,9 @@ class RaceBoard(ContourBoard):
         start = self.runner().place(0)
         self.put("plot.start", Ball("start", start, 30), depth=BALL)
         self.settle([self.note("start", Phrase("optimizers.start"), start, nudge=(40, 0))])
-        self.put(
-            "entrants",
-            [
-                shape
-                for place, index in enumerate(self.order)
-                for shape in self.badge(index, (layout.PANEL.left + 26, layout.row(1.4 * place + 1)), 46)
-            ],
-        )
+        places = ((layout.PANEL.left + 26, layout.row(1.4 * line + 1)) for line in range(len(runs)))
+        badges = (self.badge(index, at, 46) for index, at in zip(self.order, places, strict=True))
+        self.put("entrants", [shape for badge in badges for shape in badge])
 
     def compose(self) -> None:
         self.put_ground("plot")
@@ -172,19 +165,14 @@ class RaceBoard(ContourBoard):
             yield beside("loss", value, (x, y + 100), 52, colour=runner.colour)
 
         self.put(f"{card}.loss", loss)
-        self.put(
-            f"{card}.labels",
-            [
-                *self.badge(index, (box.left, box.top - 30)),
-                beside("rate", rate_of(runner.run), (x, y - 96)),
-                *(
-                    [beside("beta", Maths("beta = {beta}", beta=beta), (x, y - 48), 36, colour="muted")]
-                    if beta
-                    else []
-                ),
-                beside("label", Phrase("readout.loss"), (x, y + 42), 36, colour="muted"),
-            ],
-        )
+        labels = [
+            *self.badge(index, (box.left, box.top - 30)),
+            beside("rate", rate_of(runner.run), (x, y - 96)),
+        ]
+        if beta:
+            labels.append(beside("beta", Maths("beta = {beta}", beta=beta), (x, y - 48), 36, colour="muted"))
+        labels.append(beside("label", Phrase("readout.loss"), (x, y + 42), 36, colour="muted"))
+        self.put(f"{card}.labels", labels)
         self.hide(card)
 
 
@@ -215,12 +203,8 @@ class TrialsGrid:
     def light(self, name: str, rows: Iterable[int]) -> list[Move]:
         """A band behind these rows, in place of any other."""
         cells = Box.around(np.vstack([self._cell(row, 0).outline() for row in rows]))
-        band = Area(
-            "band",
-            cells._replace(left=layout.LEFT - 20, right=layout.RIGHT).outline(),
-            colour="curve",
-            tint=0.1,
-        )
+        across = cells._replace(left=layout.LEFT - 20, right=layout.RIGHT)
+        band = Area("band", across.outline(), colour="curve", tint=0.1)
         earlier = self.board.showing("band.")
         return [self.board.fade_out(*earlier), self.board.reveal(f"band.{name}", band, depth=-1)]
 
@@ -273,10 +257,8 @@ class TrialsGrid:
 
     def _cell(self, row: int, column: int) -> Box:
         width, height = _CELLS.width / self.columns, _CELLS.height / self.rows
-        centre = (
-            _CELLS.left + (column + 0.5) * width,
-            _CELLS.top + (self.board.order.index(row) + 0.5) * height,
-        )
+        line = self.board.order.index(row)
+        centre = _CELLS.left + (column + 0.5) * width, _CELLS.top + (line + 0.5) * height
         return Box.centred(centre, width - 10, height - 10)
 
     def _labels(self) -> Iterator[Shape]:
@@ -291,13 +273,8 @@ class TrialsGrid:
             if math.isnan(grade):
                 yield Dot("failed", cell.centre, 40, "cross", colour="muted", opacity=shown)
             elif shown:
-                yield Area(
-                    "cell",
-                    cell.outline(),
-                    colour="curve",
-                    tint=0.05 + 0.75 * round(grade**0.7, 2),
-                    opacity=shown,
-                )
+                tint = 0.05 + 0.75 * round(grade**0.7, 2)
+                yield Area("cell", cell.outline(), colour="curve", tint=tint, opacity=shown)
 
     def _ring(self, row: int, column: int) -> Line:
         """A ring round a cell. It has no loss in it, which would give the race away."""

@@ -58,10 +58,8 @@ def mark_flattest(board: CurveBoard, crossing: Crossing) -> Move:
 
 def mark_landing(board: CurveBoard, run: Trace, colour: str, side: int) -> list[Move]:
     landing = Runner(run).place(1)
-    ring, label = (
-        Dot("landing", landing, 28, hollow=True, colour=colour),
-        Phrase("plateau.lands", lr=run.lr, x=landing[0]),
-    )
+    ring = Dot("landing", landing, 28, hollow=True, colour=colour)
+    label = Phrase("plateau.lands", lr=run.lr, x=landing[0])
     return [
         board.reveal(f"plot.note_at_{colour}", ring, depth=STEP),
         board.note(colour, label, landing, colour=colour, nudge=(230 * side, -60 * side)),

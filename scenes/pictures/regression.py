@@ -39,11 +39,7 @@ class RegressionBoard(FitBoard):
         self.put_run("plot", 0, ball=lambda d: [Ball("ball", d.line0, colour="ball")])
         self.put_readouts()
         rows = rows_of(self.dataset)
-        self.put(
-            "data.squares",
-            lambda d: squares(rows, d.line0, d.view, d.squares) if d.squares else (),
-            depth=TRAIL - 1,
-        )
+        self.put("data.squares", lambda d: squares(rows, d.line0, d.view, d.squares), depth=TRAIL - 1)
 
     def line_at(self, index: int, d: Reading) -> Point:
         b, w = super().line_at(index, d)
@@ -94,6 +90,8 @@ def _there_and_back(progress: float) -> float:
 
 def squares(rows: Array, line: Point, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
     """Each error's square. It is square on the page, so that areas compare as the squared errors do."""
+    if not grown:
+        return
     across, up = view.scale
     outlines = []
     for (x, y), (_, tip), _ in sticks(rows, line).reshape(-1, 3, 2).tolist():

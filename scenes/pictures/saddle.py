@@ -116,12 +116,8 @@ class SaddleBoard(SurfaceBoard):
 
         def profile(d: Reading, top: float) -> Iterator[Shape]:
             x, y = layout.PANEL.left + 210, top + (120 if rises[0] > 0 else -20)
-            yield Line(
-                "profile",
-                np.column_stack([x + 190 * offsets / reach, y - scale * rises]),
-                7,
-                colour=WAYS[axis],
-            )
+            curve = np.column_stack([x + 190 * offsets / reach, y - scale * rises])
+            yield Line("profile", curve, 7, colour=WAYS[axis])
             yield Dot("saddle", (x, y), 30, "plus")
 
         return self.panel.show(f"profile{axis}", profile, 3, seconds=0.8)
@@ -134,15 +130,8 @@ class SaddleBoard(SurfaceBoard):
         ):
             label = Maths("times {factor}", factor=parting.factors[axis])
             at = step, math.log10(parting.distances(run)[step])
-            yield self.note(
-                f"factor{axis}",
-                label,
-                at,
-                colour=WAYS[axis],
-                size=34,
-                plot="chart",
-                nudge=(0, 20 - 40 * axis),
-            )
+            name, nudge = f"factor{axis}", (0, 20 - 40 * axis)
+            yield self.note(name, label, at, colour=WAYS[axis], size=34, plot="chart", nudge=nudge)
 
     def show_way(self, axis: int) -> list[Move]:
         """On the flat plot: three true steps in along the first axis, or out along the second."""

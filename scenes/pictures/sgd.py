@@ -107,14 +107,8 @@ class Lane(FitBoard):
     def ring(self, radius: float) -> Move:
         """A circle round the minimum, with its radius."""
         centre = self.best.b, self.best.w
-        label = Text(
-            "radius",
-            Numeral(radius, 2),
-            (centre[0], centre[1] + radius),
-            align=0.5,
-            offset=(0, -22),
-            halo=True,
-        )
+        top = centre[0], centre[1] + radius
+        label = Text("radius", Numeral(radius, 2), top, align=0.5, offset=(0, -22), halo=True)
         return self.reveal("plot.ring", (Circle("ring", centre, radius, 4), label), depth=TRAIL + 1)
 
     def _steps_begun(self, seen: int) -> int:
@@ -126,15 +120,8 @@ class Lane(FitBoard):
 
     def _labels(self) -> Iterator[Shape]:
         at = self.box.centre[0], self.box.top - 52
-        yield Text(
-            "name",
-            Phrase(f"sgd.{self.kind}_name", size=self.batching.size),
-            at,
-            align=0.5,
-            fit=self.box.width + 60,
-            bold=True,
-            colour=self.runner().colour,
-        )
+        title, colour = Phrase(f"sgd.{self.kind}_name", size=self.batching.size), self.runner().colour
+        yield Text("name", title, at, align=0.5, fit=self.box.width + 60, bold=True, colour=colour)
         for index, name in enumerate(("sgd.seen", "sgd.steps", "readout.loss")):
             yield Text(name, Phrase(name), (self.box.left, self._row(index)), colour="muted")
 

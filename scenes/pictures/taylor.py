@@ -216,13 +216,8 @@ class TaylorBoard(ContourBoard):
         """The loss along the first axis through the point, beside its tangent."""
         (a, b), taylor = self.taylor.centre, self.taylor
         reach = 0.3 * self.view.window.width
-        self.add_plot(
-            "slice",
-            layout.CHART,
-            self._slice_window(reach),
-            Axes("axes", up=Phrase("taylor.slice")),
-            hidden=True,
-        )
+        axes = Axes("axes", up=Phrase("taylor.slice"))
+        self.add_plot("slice", layout.CHART, self._slice_window(reach), axes, hidden=True)
 
         def curves(d: Reading) -> Iterator[Shape]:
             yield Line(
@@ -233,11 +228,8 @@ class TaylorBoard(ContourBoard):
             yield Dot("point", (a, taylor.loss), 24, colour="ball")
 
         self.put("slice.curves", curves)
-        self.put(
-            "plot.cut",
-            Line("cut", ((a - reach, b), (a + reach, b)), 4, dashed=True, colour="level"),
-            hidden=True,
-        )
+        cut = Line("cut", ((a - reach, b), (a + reach, b)), 4, dashed=True, colour="level")
+        self.put("plot.cut", cut, hidden=True)
         return self.fade_in("slice", "plot.cut")
 
     def narrow_slice(self) -> Move:
@@ -279,14 +271,10 @@ class TaylorBoard(ContourBoard):
         low, high = taylor.promised_loss(rates[-1]), float(np.nanmax(true))
         window = Window(0, rates[-1], low, high + 0.08 * (high - low))
         self.add_plot("promise", layout.CHART, window, Axes("axes", up=Phrase("taylor.after")), hidden=True)
-        self.put(
-            "promise.curves",
-            [
-                Line("start", ((0, taylor.loss), (rates[-1], taylor.loss)), 2.5, dashed=True, colour="muted"),
-                Line("predicted", ((0, taylor.loss), (rates[-1], low)), 5, colour="slope"),
-                Line("true", np.column_stack([rates, true]), 5, colour="curve"),
-            ],
-        )
+        start = Line("start", ((0, taylor.loss), (rates[-1], taylor.loss)), 2.5, dashed=True, colour="muted")
+        predicted = Line("predicted", ((0, taylor.loss), (rates[-1], low)), 5, colour="slope")
+        truth = Line("true", np.column_stack([rates, true]), 5, colour="curve")
+        self.put("promise.curves", [start, predicted, truth])
 
         def cursor(d: Reading) -> Iterator[Shape]:
             yield Line("rate", ((d.lr, d.promise.bottom), (d.lr, d.promise.top)), 3, colour="rim")
