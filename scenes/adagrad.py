@@ -55,11 +55,9 @@ class Adagrad(LectureScene):
             self.play(board.write("spread", f'"rms" = display({ROOT} / {FADING})'))
             self.wait(1)
             self.play(board.write("rule", rule(f"(eta slash {FADING}) / ({ROOT} slash {FADING})")))
-            self.wait(2.4)
-            self.play(
-                board.panel.clear("decay", "spread", "key_t"),
-                board.write("rule", rule(f"eta / {ROOT}")),
-            )
+            self.wait(2)
+            self.play(board.panel.clear("decay", "spread", "key_t"))
+            self.play(board.write("rule", rule(f"eta / {ROOT}")))
 
         with self.beat("adagrad.first", x=x, y=y, times=abs(own.gradients[0, 1] / own.gradients[0, 0])):
             self.play(

@@ -18,6 +18,7 @@ class Page(Board):
     def __init__(self) -> None:
         super().__init__()
         self.hide("paper")
+        self.put("caption", (), hidden=True)
 
     def put_heading(self, title: Phrase, problem: Sequence[Maths | Phrase]) -> None:
         """Write the title, and to its right the problem, which shrinks to make room and then wraps."""
