@@ -7,8 +7,8 @@ import numpy as np
 
 from gd_core.objective import Array, Objective
 from gd_core.starts import is_sharp
-from gd_core.verdict.flow import follow, length
-from gd_core.verdict.stationary import end_of
+from gd_core.verdict.flow import gradient_flow, length
+from gd_core.verdict.stationary import limit_of
 
 
 class Bottom(NamedTuple):
@@ -21,12 +21,12 @@ def bottom_below(f: Objective, start: Array) -> Bottom | None:
     """Where small steps would come to rest; if that is a shelf, the minimum beyond it."""
     if best := f.known_minimum:
         return Bottom(np.array(best), f.value(*best), float(np.linalg.eigvalsh(f.hessian(*best))[-1]))
-    course = follow(f, start, start)
-    found = end_of(f, course, start)
+    flow = gradient_flow(f, start, start)
+    found = limit_of(f, flow, start)
     if found and found.way_down is not None:
-        course = follow(f, found.way_down, found.point)
-        found = end_of(f, course, found.point)
-    point = found.point if found else course.points[-1]
+        flow = gradient_flow(f, found.way_down, found.point)
+        found = limit_of(f, flow, found.point)
+    point = found.point if found else flow.points[-1]
     if (found.way_down is not None) if found else not _is_level_crease(f, point, start):
         return None
     smooth = found and not is_sharp(f, point, 0.01 * (start - point))

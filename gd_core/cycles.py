@@ -19,7 +19,7 @@ def near_return(points: Sequence[Point]) -> tuple[Point, Point] | None:
 
 
 def _is_lap(points: Sequence[Point]) -> bool:
-    """Each coordinate comes back, and one has been far enough away for this not to be a ball at rest."""
+    """Whether each coordinate comes back, and one has moved far enough for this not to be a ball at rest."""
     coordinates = [(values, max(map(abs, values))) for values in zip(*points, strict=True)]
     return all(abs(values[-1] - values[0]) <= _ROUNDING * size for values, size in coordinates) and any(
         max(values) - min(values) > 1e-6 * size for values, size in coordinates

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gd_core import Trace
 from gd_core.data.batches import Fit
+from gd_core.trace import Trace
 
 View = Literal["contour", "surface"]
 

@@ -9,7 +9,7 @@ from gd_core.formula.printing import to_typst_as_written
 from gd_core.formula.program import compile_terms
 from gd_core.formula.tree import Variable
 from gd_core.objective import Point
-from gd_core.optimizers.base import States, Stepper
+from gd_core.optimizers.base import States, StepFunction
 
 #: (step number, point, gradient, states) -> ((next point, next states), the rate that was used).
 #: Whatever chooses the rate, or alters the gradient or the move, can wrap a rule into one of these.
@@ -25,7 +25,7 @@ class Schedule:
     def rate(self, lr: float, t: int) -> float:
         return _compiled(self.formula)(lr, t)
 
-    def wrap(self, stepper: Stepper, lr: float) -> Update:
+    def wrap(self, stepper: StepFunction, lr: float) -> Update:
         if self == CONSTANT:
             return lambda t, point, slopes, states: (stepper(point, slopes, states, lr), lr)
         rate = _compiled(self.formula)

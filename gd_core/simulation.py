@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.objective import Array, Objective, Point
-from gd_core.optimizers.base import Optimizer, States, Stepper
+from gd_core.optimizers.base import Optimizer, States, StepFunction
 from gd_core.schedules import Schedule, Update
 
 #: (step number, *point) -> the gradient that this step uses.
@@ -93,7 +93,7 @@ class Simulation:
             rows[: self._steps + 1] = self._rows[: self._steps + 1]
             self._rows = rows
 
-    def _stepper(self) -> Stepper:
+    def _stepper(self) -> StepFunction:
         stepper = self.optimizer.stepper(self.objective)
         if self.cycle is None:
             return stepper

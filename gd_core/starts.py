@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from gd_core.objective import Array, Objective, Point
-from gd_core.verdict.flow import follow, length, slope_at
-from gd_core.verdict.stationary import Shape, end_of
+from gd_core.verdict.flow import gradient_flow, length, slope_at
+from gd_core.verdict.stationary import PointKind, limit_of
 
 # The half-widths searched, everyday ones first.
 _SCALES = [10.0**power for power in sorted(range(-9, 10), key=lambda power: abs(power - 0.9))]
@@ -50,8 +50,8 @@ def _roundest(low: float, high: float) -> float:
 
 def minimum_below(f: Objective, point: Array, origin: Array) -> Array | None:
     """The minimum that small steps from `point` lead to."""
-    found = end_of(f, follow(f, point, origin), origin)
-    return found.point if found and found.shape is Shape.MINIMUM else None
+    found = limit_of(f, gradient_flow(f, point, origin), origin)
+    return found.point if found and found.kind is PointKind.MINIMUM else None
 
 
 def _grids(f: Objective) -> Iterator[tuple[Array, Array]]:

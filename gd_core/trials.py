@@ -21,7 +21,7 @@ from gd_core.verdict.motion import first_stay, lengths
 STAY = 8
 TRIAL, LONGEST_TRIAL = 400, 2000
 # A good rate arrives in about this many steps: few enough to follow, enough to see the strides shrink.
-_STORY = 25
+_READABLE_STEPS = 25
 # Nearer to the stability limit than this, the path bounces for so long that it fills a solid fan.
 _MARGIN = 0.9
 # At a corner the strides never shrink, so a run that arrives in n steps jitters by 1/n of the fall or more.
@@ -64,11 +64,11 @@ class Trials:
     def good_rate(self, steps: int | None) -> float:
         """The smallest rate that arrives in time, else one of the quickest, else one that gets lowest."""
         if self.bottom is None:
-            return self._strolling_rate()
+            return self._cautious_rate()
         shown = min(steps or TRIAL, LONGEST_TRIAL)
         runs = self._descending_runs(max(shown, TRIAL) + STAY)
         if not runs:
-            return self._strolling_rate()
+            return self._cautious_rate()
         # The last step that is shown, and a few more to tell whether the run stays there.
         end = slice(shown, shown + min(STAY, 2 + shown // 5))
         roughness = {run.lr: self._roughness(run.continued(end.stop - 1)) for run in runs}
@@ -78,8 +78,8 @@ class Trials:
             if steps and (there := [lr for lr, miss in misses.items() if miss[end].max() <= level]):
                 return min(there)
             if not steps and (arrivals := _arrivals(misses, level)):
-                story = 1 if self.optimizer.uses_hessian else _STORY
-                return min((lr for lr, t in arrivals.items() if t <= story), default=_quickest(arrivals))
+                enough = 1 if self.optimizer.uses_hessian else _READABLE_STEPS
+                return min((lr for lr, t in arrivals.items() if t <= enough), default=_quickest(arrivals))
 
         # From each step on, the highest that the loss will be.
         peaks = {run.lr: _peaks_ahead(self.left(run)[: end.stop]) + roughness[run.lr] for run in runs}
@@ -121,7 +121,7 @@ class Trials:
         stride = math.hypot(*move)
         return min(max(distance / stride, 1e-280), 1e280) if 0 < stride < math.inf else 0.1
 
-    def _strolling_rate(self) -> float:
+    def _cautious_rate(self) -> float:
         """With no minimum to aim for: strides short enough that the slope changes little in one."""
         start = np.array(self.start)
         with np.errstate(all="ignore"):

@@ -10,9 +10,9 @@ from gd_core.starts import minimum_below
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 from gd_core.verdict.endings import AT
-from gd_core.verdict.flow import End, follow, grain, length
+from gd_core.verdict.flow import FlowEnd, gradient_flow, length, rounding_error
 from gd_core.verdict.motion import lengths
-from gd_core.verdict.stationary import Shape, classify, polish
+from gd_core.verdict.stationary import PointKind, classify, refine
 
 # A run that will shake loose later has still arrived, if it has stayed for this many steps.
 _STAY = 5
@@ -67,7 +67,7 @@ def arrival(run: Trace) -> int | None:
     if (minimum := minimum_reached(run)) is None:
         return None
     gaps = lengths(run.points - minimum)
-    step = first_step_staying(gaps <= AT * gaps[0] + 4 * length(grain(np.array(minimum))))
+    step = first_step_staying(gaps <= AT * gaps[0] + 4 * length(rounding_error(np.array(minimum))))
     if run.verdict == Verdict.CONVERGED:
         return run.steps if step is None else step
     return step if step is not None and step <= run.steps - _STAY else None
@@ -80,10 +80,10 @@ def saddle_beside(run: Trace) -> Point | None:
     travelled = length(last - run.points[0])
     if not travelled or length(last - run.points[-2]) > 0.01 * travelled:
         return None
-    # Polishing gives up beyond a thousandth of its scale, so this looks within 3% of the way travelled.
-    found = polish(f, last, 30 * travelled)
+    # Refining gives up beyond a thousandth of its scale, so this looks within 3% of the way travelled.
+    found = refine(f, last, 30 * travelled)
     stationary = found and classify(f, *found, travelled)
-    return tuple(stationary.point.tolist()) if stationary and stationary.shape is Shape.SADDLE else None
+    return tuple(stationary.point.tolist()) if stationary and stationary.kind is PointKind.SADDLE else None
 
 
 @np.errstate(all="ignore")
@@ -101,10 +101,10 @@ def keeps_falling(run: Trace) -> bool:
 @np.errstate(all="ignore")
 def loss_approached(run: Trace) -> float | None:
     """The level that the loss tends to, if the ground ahead falls for ever and yet levels off."""
-    course = follow(run.objective, run.points[-1], run.points[0])
-    if course.end is not End.ESCAPE or len(course.points) < 20:
+    flow = gradient_flow(run.objective, run.points[-1], run.points[0])
+    if flow.end is not FlowEnd.ESCAPE or len(flow.points) < 20:
         return None
-    losses = run.objective.values(*course.points.T)
+    losses = run.objective.values(*flow.points.T)
     fall = float(run.losses[0] - losses[-1])
     levels_off = 0 < fall < math.inf and abs(losses[-10] - losses[-1]) < 1e-7 * fall
     return tidy(float(losses[-1]), 100 * fall) if levels_off else None

@@ -11,7 +11,7 @@ from gd_core.formula.names import natural_order, plain_name, stem_of, typst_symb
 from gd_core.formula.parser import Parser
 from gd_core.formula.printing import to_text, to_typst
 from gd_core.formula.program import build
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 from gd_core.formula.tokens import tokenize
 from gd_core.formula.tree import Node, variables_in
 from gd_core.formula.words import check_words
@@ -29,7 +29,7 @@ class Formula:
 
 def parse(typed: str, variables: Sequence[str] | None = None) -> Formula:
     """Reads a formula. Its variables are in the order of `variables`, of its left side, or of their names."""
-    source = Source(typed)
+    source = SourceText(typed)
     left = read_left_side(source)
     declared = tuple(map(plain_name, variables)) if variables else left.variables
     tokens = tokenize(source, left.end, declared)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection
 
 from gd_core.formula.names import plain_name
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 from gd_core.formula.tokens import Token
 
 _VARIABLE = r"[^\W\d]\w*"
@@ -29,7 +29,7 @@ _ENDS = ("number", "constant", "variable", ")", "]", "}")
 _BEGINS = ("number", "constant", "variable", "function", "(", "[")
 
 
-def check_ambiguities(source: Source, tokens: list[Token], declared: Collection[str]) -> None:
+def check_ambiguities(source: SourceText, tokens: list[Token], declared: Collection[str]) -> None:
     names = {token.text for token in tokens}
     for position, token in enumerate(tokens[:-1]):
         rest = tokens[position + 1 :]
@@ -47,7 +47,7 @@ def check_ambiguities(source: Source, tokens: list[Token], declared: Collection[
                 raise source.ambiguous(found.expand(one), found.expand(other), token.at)
 
 
-def _check_index(source: Source, variable: Token, names: set[str]) -> None:
+def _check_index(source: SourceText, variable: Token, names: set[str]) -> None:
     """x2 and x(2) are elements only after a first: x4 - 8x3 is no function of x₃ and x₄."""
     typed = source.text[variable.at : variable.end]
     if found := re.fullmatch(r"([^\W\d_]+)(?:(\d+)| *\(\s*(\d+)\s*\))", typed):
@@ -58,7 +58,7 @@ def _check_index(source: Source, variable: Token, names: set[str]) -> None:
             raise source.error(f"{typed} is ambiguous: write {other} or {stem}_{index}.", variable.at)
 
 
-def _check_digits_after(source: Source, function: Token, rest: list[Token]) -> None:
+def _check_digits_after(source: SourceText, function: Token, rest: list[Token]) -> None:
     """The 2 of sin2(x) or sin2 x may have been a power, and that of log3(x) a base."""
     digits, name = rest[0], function.text
     in_latex = source.text[: function.at].endswith("\\")  # where a power would have kept its ^
@@ -76,7 +76,7 @@ def _check_digits_after(source: Source, function: Token, rest: list[Token]) -> N
         raise source.ambiguous(small, f"{name}({digits.text}{x})", digits.at)
 
 
-def _check_lost_exponent(source: Source, token: Token, rest: list[Token]) -> None:
+def _check_lost_exponent(source: SourceText, token: Token, rest: list[Token]) -> None:
     """e⁻ˣ is pasted as e−x, and 3e⁻²ˣ as 3e−2x."""
     if token.text == "e" and (found := re.match(r"-([\d.]*[^\W\d_]\b|\()", source.text[token.end :])):
         high = found[1].replace("(", "(…)")
@@ -87,7 +87,7 @@ def _check_lost_exponent(source: Source, token: Token, rest: list[Token]) -> Non
         raise source.ambiguous(f"{digits}e^(-{power}{x})", f"{token.text}*{x}", token.at)
 
 
-def _check_gap(source: Source, before: Token, rest: list[Token]) -> None:
+def _check_gap(source: SourceText, before: Token, rest: list[Token]) -> None:
     """A new line or an equation's number, which would pass for a factor."""
     after = rest[0]
     if "\n" in source.text[before.end : after.at] and after.kind in _BEGINS and "\\" not in source.text:

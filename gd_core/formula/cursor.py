@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 from gd_core.formula.tokens import Token
 
 MAX_DEPTH = 40
@@ -12,7 +12,7 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⟦": "⟧"}
 
 
 class Cursor:
-    def __init__(self, source: Source, tokens: list[Token]) -> None:
+    def __init__(self, source: SourceText, tokens: list[Token]) -> None:
         self._source = source
         self._tokens = tokens
         self._position = 0

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from gd_core.formula.names import LETTER, plain_name
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 
 _NAME = rf"\\?{LETTER}\w*(?:(?<=_)\{{\s*\\?\w+\s*\}})?"
 _SIDE = re.compile(rf"\s*(?:({_NAME})\s*)?(?:\([\s(\[]*({_NAME}(?:\s*,\s*{_NAME})*)[\s)\]]*\)\s*)?=(?!=)")
@@ -16,7 +16,7 @@ class LeftSide(NamedTuple):
     end: int
 
 
-def read_left_side(source: Source) -> LeftSide:
+def read_left_side(source: SourceText) -> LeftSide:
     """Of a chain such as z = g(u, v) = …, the link that lists the variables gives the name too."""
     left = LeftSide(None, (), 0)
     while (side := _SIDE.match(source.text, left.end)) and (side[1] or side[2]):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gd_core.formula import logistic
 from gd_core.formula.functions import FUNCTIONS
 from gd_core.formula.graph import OPERATIONS, Graph, Term
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 from gd_core.formula.tree import Binary, Bracket, Call, Negative, Node, Number, Variable, unbracketed
 
 _ARITHMETIC: dict[str, Callable[[Term, Term], Term]] = {
@@ -23,7 +23,7 @@ _ARITHMETIC: dict[str, Callable[[Term, Term], Term]] = {
 _INLINE = {"add": ast.Add(), "subtract": ast.Sub(), "multiply": ast.Mult(), "divide": ast.Div()}
 
 
-def build(tree: Node, variables: Sequence[str], source: Source) -> Term:
+def build(tree: Node, variables: Sequence[str], source: SourceText) -> Term:
     graph = Graph()
 
     def term_of(node: Node) -> Term:

@@ -27,7 +27,7 @@ _SMALL_CHARACTERS: list[Rewrite] = [
 ]
 
 
-class Source:
+class SourceText:
     """`text` is the plain spelling of `typed`."""
 
     def __init__(self, typed: str) -> None:

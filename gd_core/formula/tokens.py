@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gd_core.formula.functions import ALIASES, FUNCTIONS
 from gd_core.formula.names import GREEK, LETTER, plain_name, stem_of
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 
 
 class Token(NamedTuple):
@@ -40,7 +40,7 @@ _HINTS = {
 }
 
 
-def tokenize(source: Source, start: int, declared: Collection[str]) -> list[Token]:
+def tokenize(source: SourceText, start: int, declared: Collection[str]) -> list[Token]:
     """Tokens from `start` on. `declared` names may be whole words."""
     text, at, spaced = source.text, start, False
     if found := _NOT_MATHS.search(text, start):
@@ -67,7 +67,7 @@ def tokenize(source: Source, start: int, declared: Collection[str]) -> list[Toke
     return [*tokens, Token("end", "", len(text), len(text), spaced)]
 
 
-def _split_word(source: Source, word: re.Match[str], declared: Collection[str]) -> Iterator[Token]:
+def _split_word(source: SourceText, word: re.Match[str], declared: Collection[str]) -> Iterator[Token]:
     text, (at, end) = source.text, word.span(1)
     identifier = _IDENTIFIER.match(text, at) or word
     if word[0] in (r"\frac", r"\over"):
@@ -89,7 +89,7 @@ def _is_array(text: str, word: re.Match[str]) -> bool:
     return bool(_ELEMENT.match(text, word.end()) and not last_alone and not _FUNCTION.search(word[1]))
 
 
-def _first_name(source: Source, at: int, end: int, declared: Collection[str]) -> Token:
+def _first_name(source: SourceText, at: int, end: int, declared: Collection[str]) -> Token:
     """The function, constant or variable with which the letters from `at` to `end` begin."""
     text = source.text
     if function := _FUNCTION.match(text, at):

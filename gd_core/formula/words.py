@@ -7,14 +7,14 @@ from itertools import takewhile
 from gd_core.errors import InputError
 from gd_core.formula.functions import ALIASES, FUNCTIONS
 from gd_core.formula.names import stem_of
-from gd_core.formula.source import Source
+from gd_core.formula.source import SourceText
 from gd_core.formula.tokens import FUNCTION_LETTERS, Token
 
 _NAMES = ("variable", "constant", "function")
 _OF_VECTORS = {"sum", "mean", "norm", "dot", "prod", "top", "nabla"}
 
 
-def check_words(source: Source, tokens: list[Token], declared: Collection[str]) -> None:
+def check_words(source: SourceText, tokens: list[Token], declared: Collection[str]) -> None:
     words = list(_words(source, tokens))
     for word, following in words:
         elsewhere = {
@@ -34,7 +34,7 @@ def check_words(source: Source, tokens: list[Token], declared: Collection[str]) 
             _check_subscript(source, word[-1], following, known)
 
 
-def _words(source: Source, tokens: list[Token]) -> Iterator[tuple[list[Token], Token]]:
+def _words(source: SourceText, tokens: list[Token]) -> Iterator[tuple[list[Token], Token]]:
     """The tokens of each run of Latin letters, and the token after it."""
     word: list[Token] = []
     for token in tokens:
@@ -46,7 +46,9 @@ def _words(source: Source, tokens: list[Token]) -> Iterator[tuple[list[Token], T
             word.append(token)
 
 
-def _check_word(source: Source, word: list[Token], following: Token, known: set[str], listed: bool) -> None:
+def _check_word(
+    source: SourceText, word: list[Token], following: Token, known: set[str], listed: bool
+) -> None:
     typed = source.text[word[0].at : word[-1].end]
     called = word[-1].kind != "function" and (following.kind in ("(", "[") or typed.endswith(")"))
     functions = [token for token in word if token.kind == "function"]
@@ -91,7 +93,7 @@ def _is_product(names: list[str], known: set[str], called: bool) -> bool:
     return second in ("x", "y") or (len(first + second) == 2 and abs(ord(first) - ord(second)) == 1)
 
 
-def _check_subscript(source: Source, variable: Token, following: Token, known: set[str]) -> None:
+def _check_subscript(source: SourceText, variable: Token, following: Token, known: set[str]) -> None:
     """u_new is one name, but LaTeX's x_ty and w_ix_i are products."""
     if long := re.fullmatch(r"(\w+?)_([A-Za-z])([A-Za-z]+)", source.text[variable.at : variable.end]):
         stem, first, rest = long.groups()
@@ -104,7 +106,7 @@ def _check_subscript(source: Source, variable: Token, following: Token, known: s
             raise source.ambiguous(f"{stem}_{{{first}{rest}}}", f"{stem}_{first}*{rest}", variable.at)
 
 
-def _unknown_function(source: Source, word: list[Token], advice: str = "") -> InputError:
+def _unknown_function(source: SourceText, word: list[Token], advice: str = "") -> InputError:
     from difflib import get_close_matches
 
     at = word[0].at - source.text[: word[0].at].endswith("\\")

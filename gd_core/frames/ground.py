@@ -7,7 +7,7 @@ import numpy as np
 
 from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text, ease
 from gd_core.frames.text import Numeral
-from gd_core.geometry.contours import Terrain, choose_levels
+from gd_core.geometry.contours import ContourGrid, choose_levels
 from gd_core.geometry.lines import clipped, joined, segments_of, spaced_points
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.window import Array, Viewport, Window, point
@@ -35,7 +35,7 @@ def graph(objective: Objective, window: Window) -> Iterator[Shape]:
 def contours(
     objective: Objective, window: Window, through: float | None = None, levels_from: Window | None = None
 ) -> Iterator[Shape]:
-    """Lower ground is deeper in colour. While the window glides, the levels of its two ends cross-fade."""
+    """Contour lines, and bands that deepen in colour downhill. In a glide, the levels cross-fade."""
     start, end, progress = window.glide or (levels_from or window, levels_from or window, 0)
     old, new = choose_levels(objective, start, through), choose_levels(objective, end, through)
     # A close-up's levels cover only a strip of a much wider window, where they would look like a cliff.
@@ -46,14 +46,14 @@ def contours(
         for level in sorted({*old.values, *new.values})
         if (weight := (1 - share) * (level in old.values) + share * (level in new.values))
     }
-    terrain = Terrain(objective, window, fine=old.fine or new.fine)
-    if np.ma.is_masked(terrain.heights):
+    grid = ContourGrid(objective, window, fine=old.fine or new.fine)
+    if np.ma.is_masked(grid.heights):
         yield Area("undefined", window.outline(), colour="muted", tint=0.22)
     total = above = sum(weights.values())
-    for band, weight in zip(terrain.bands(list(weights)), [*weights.values(), 0], strict=True):
+    for band, weight in zip(grid.bands(list(weights)), [*weights.values(), 0], strict=True):
         yield Area("band", band, colour="curve", tint=shade(max(above, 0) / (total or 1)))
         above -= weight
-    for line, weight in zip(terrain.lines(list(weights)), weights.values(), strict=True):
+    for line, weight in zip(grid.lines(list(weights)), weights.values(), strict=True):
         yield Line("contour", line, 2.5, faint=True, colour="curve", opacity=0.7 * weight)
 
 
@@ -62,10 +62,10 @@ def contour_labels(
 ) -> Iterator[Shape]:
     """Each level's value on its line, clear of the points in `avoid`, in a column where they can be."""
     levels = choose_levels(objective, view.window, through)
-    terrain = Terrain(objective, view.window, fine=levels.fine)
+    grid = ContourGrid(objective, view.window, fine=levels.fine)
     busy, taken, taken_halves = view.to_page(avoid), np.zeros((0, 2)), np.zeros((0, 2))
     gap = float(np.diff(levels.values).min()) if len(levels.values) > 1 else 0
-    for level, line in zip(levels.values, terrain.lines(levels.values), strict=True):
+    for level, line in zip(levels.values, grid.lines(levels.values), strict=True):
         label = Numeral(
             level, digits_to_resolve(abs(level), gap) if gap < 1e-3 * abs(levels.values[0]) else 4
         )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from gd_core.frames.ground import contours
 from gd_core.frames.shapes import Area, Line, Shape, between, ease
 from gd_core.geometry.lines import joined, lengths_of, segments_of, simplified
-from gd_core.geometry.relief import HIGHEST, LOWEST, Camera, Relief
+from gd_core.geometry.relief import HIGHEST, LOWEST, Camera, HeightField
 from gd_core.geometry.window import Array, Box, Point, Viewport, Window, point
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
@@ -25,7 +25,7 @@ _TONE = 0.025
 _WIRES = 13, 9
 
 
-class Landscape(Relief):
+class Landscape(HeightField):
     """The ground under some runs, with the lines drawn on it. It holds all that a turn does not change."""
 
     def __init__(self, runs: Sequence[Trace], window: Window, size: Point) -> None:
@@ -69,7 +69,7 @@ class Landscape(Relief):
         return [replace(line, points=divided(segments_of(np.asarray(line.points)), 22)) for line in lines]
 
     def _tints(self, light: float, rise: float, dark: bool) -> Array:
-        """The light stays where it is as the camera turns."""
+        """The shade of each point of the mesh. The light stays where it is as the camera turns."""
         facing = 0.78 - 0.62 * rise * self.slopes_towards(light)
         lit = (facing / np.sqrt(1 + rise**2 * (self.slopes**2).sum(axis=0))).clip(0, 1)
         depth = ((HIGHEST - self.heights) / (HIGHEST - LOWEST)).clip(0, 1)
@@ -160,12 +160,12 @@ class Sight:
         return np.where((unseen | (missing > 0.99))[:, None], np.nan, self.at(places, heights))
 
     def floor(self) -> Iterator[Shape]:
-        """Once the sheet lies on the floor, the floor fades in over it too: see `sheet`."""
+        """The contours under the surface. Once the surface has come down, `sheet` draws them over it."""
         if self.flat < 1:
             yield from self._contours(0.6)
 
     def sheet(self, light: float, *, dark: bool) -> Iterator[Shape]:
-        """`light` is the azimuth that the light comes from. On `dark` paper, more colour is brighter."""
+        """The surface, lit from the azimuth `light`. On `dark` paper, more colour is brighter."""
         if self.flat < 1:
             yield from self._tones(light, dark=dark)
             for line in self.land.lines:

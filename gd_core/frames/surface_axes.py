@@ -19,7 +19,7 @@ _HALF_CHARACTER = 8.5
 
 
 def surface_axes(sight: Sight, ticked: Landscape, opacity: float, tick_opacity: float) -> Iterator[Shape]:
-    """The ticks are those of `ticked`, which differs from the sight's own land while the window moves."""
+    """The three axes. Their ticks are those of `ticked`, so that they hold still while the window moves."""
     land, camera, objective = sight.land, sight.camera, sight.land.runs[0].objective
     half, window = np.array(land.floor[2:]), ticked.window
     front, left = half * np.sign(camera.near), -half * np.sign(camera.right)

@@ -16,7 +16,9 @@ _ARC = 45
 
 
 @dataclass(frozen=True)
-class Climber:
+class SurfaceRunner:
+    """Draws what a Runner draws on the flat plot, on a surface as `sight` sees it."""
+
     runner: Runner
     sight: Sight
 
@@ -26,7 +28,7 @@ class Climber:
         return point(self.sight.at(place, self.sight.land.ground(place)))
 
     def ball(self, step: float) -> Iterator[Shape]:
-        """Behind a hill it is a faint ring, so that the eye does not lose it."""
+        """The ball. Behind a hill it is a faint ring, so that the eye does not lose it."""
         land, (whole, share) = self.sight.land, self.runner.split(step)
         ends = self._place([self.runner.place(whole), self.runner.place(whole + 1)])
         flown, (start, end) = ease(share, AIMED, LANDED), land.ground(ends)
@@ -41,7 +43,7 @@ class Climber:
                 yield replace(ball, hollow=True, opacity=0.45) if behind else ball
 
     def trail(self, reached: int) -> Iterator[Shape]:
-        """Steps are straight through the air, except where they go over a hill."""
+        """The path so far. Steps are straight through the air, except where they go over a hill."""
         for shape, places in _trail_over(self.sight.land, self.runner, reached):
             if isinstance(shape, Line):
                 points = self.sight.visible(places[:, :2], places[:, 2])
@@ -72,7 +74,7 @@ class Climber:
         return point(self.sight.at(foot + way * shrunk, land.ground(foot) + gain * shrunk))
 
     def stride(self, step: float) -> Iterator[Shape]:
-        """As on a curve, the stride is level, and a dashed line then finds the ground."""
+        """The step's arrow, which is level as on a curve, and a dashed line from its tip to the ground."""
         sight, land, (whole, share) = self.sight, self.sight.land, self.runner.split(step)
         height = land.ground(self._place(self.runner.place(whole)))
         for shape in self.runner.stride(step):

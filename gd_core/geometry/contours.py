@@ -40,7 +40,7 @@ def _interpolated(objective: Objective, window: Window, grid: tuple[int, int]) -
     return heights
 
 
-class Terrain:
+class ContourGrid:
     """A function of two variables sampled over a window."""
 
     def __init__(self, objective: Objective, window: Window, *, fine: bool = False) -> None:
@@ -79,7 +79,7 @@ class Terrain:
 
 @dataclass(frozen=True)
 class Levels:
-    """`fine` says that a coarse grid would break a thin valley into beads."""
+    """The heights to draw contours at. `fine` says that a coarse grid breaks a thin valley into beads."""
 
     values: tuple[float, ...]
     fine: bool
@@ -87,8 +87,8 @@ class Levels:
 
 @lru_cache(maxsize=64)
 def choose_levels(objective: Objective, window: Window, through: float | None = None) -> Levels:
-    """Even levels on a slope; in a bowl or a valley they crowd near the floor. One may pass `through`."""
-    fine = Terrain(objective, window, fine=True)
+    """Chooses levels that are even on a slope, and crowd near a bowl's floor. One may pass `through`."""
+    fine = ContourGrid(objective, window, fine=True)
     heights = np.sort(fine.heights.compressed()[::7])
     if len(heights) < 2:
         return Levels((), fine=False)
@@ -108,7 +108,7 @@ def choose_levels(objective: Objective, window: Window, through: float | None = 
         values = _rounded(floor + unit * np.arange(math.sqrt((high - floor) / unit)) ** 2, through)
     else:
         values = _rounded(np.quantile(heights, (np.arange(_LEVELS + 1) / (_LEVELS + 0.3)) ** 2), through)
-    coarse = Terrain(objective, window)
+    coarse = ContourGrid(objective, window)
     beaded = any(
         np.isnan(a).sum() != np.isnan(b).sum()
         for a, b in zip(coarse.lines(values), fine.lines(values), strict=True)

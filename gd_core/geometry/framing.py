@@ -26,7 +26,7 @@ class Stage(NamedTuple):
 
 
 def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]) -> list[Stage]:
-    """One window if that will do, else up to four: a run rescaled at every step seems not to grow."""
+    """The windows to show the runs in: at most four, since a run rescaled at every step seems not to grow."""
     last = max(run.steps for run in runs)
     tame = [run for run in runs if run.verdict != Verdict.DIVERGING]
     if tame and len(tame) < len(runs):
@@ -60,7 +60,7 @@ def plan_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window
 
 
 def plan_curve_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]) -> list[Stage]:
-    """A wavy curve shows a few waves: never one alone, and never so many that they run together."""
+    """`plan_stages` for a curve. A wavy one shows a few waves, and never so many that they run together."""
     stages, objective = plan_stages(runs, frame), runs[0].objective
     window, last = stages[-1]
     if _turns(objective, window.left, window.right) > _MOST_TURNS and len(runs) == 1:
@@ -78,7 +78,7 @@ def plan_curve_stages(runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], 
 
 
 def _with_next_valley(runs: Sequence[Trace], window: Window) -> Window:
-    """A valley just out of sight is probably why this function was chosen."""
+    """Widens a window to a valley just out of sight, which is probably why this function was chosen."""
     objective = runs[0].objective
     turns = _turns(objective, window.left, window.right)
     for share in (0.5, 0.75, 1, 1.5) if turns < 3 else ():
@@ -126,7 +126,7 @@ def _following(run: Trace, width: float) -> list[Stage]:
 
 
 def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None) -> Window:
-    """The points, the valley they lie in, and whatever their verdicts speak of."""
+    """A window on a curve that holds the points, their valley, and whatever their verdicts speak of."""
     objective = runs[0].objective
     xs = places_of(runs)[:, 0]
     if span:
@@ -152,7 +152,7 @@ def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None)
 
 
 def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
-    """The paths and their goals, with some of the ground beyond. Scales are equal for a given `box`."""
+    """A window on the paths, their goals and some ground beyond. Scales are equal for a given `box`."""
     places = places_of(runs)
     goals = [run.outcome.limit for run in runs if run.outcome.limit]
     places = np.vstack([places, *(goal + 0.35 * (goal - places[:1]) for goal in np.array(goals))])
@@ -167,7 +167,7 @@ def contour_window(runs: Sequence[Trace], box: Box | None) -> Window:
 
 
 def window_on(points: Array, room: float, box: Box) -> Window:
-    """Equal scales, and `room` times the extent of the points."""
+    """A window with equal scales that is `room` times the extent of the points."""
     low, high = points.min(axis=0), points.max(axis=0)
     size = room * (high - low) if (high > low).any() else (1, 1)
     return Window.centred(point((low + high) / 2), *point(size)).with_equal_scales(box)
@@ -257,7 +257,7 @@ def _growth(small: Window, large: Window) -> float:
 def _with_first_strays(
     tame: list[Trace], runs: Sequence[Trace], frame: Callable[[Sequence[Trace]], Window]
 ) -> Window:
-    """A diverging run may leave the picture to the others, but its first hops stay if they can."""
+    """A window for the runs that do not diverge, which holds the others' first steps too if it can."""
     strays = [run for run in runs if run not in tame]
     close = frame([*tame, *(run.opening(0) for run in strays)])
     for steps in (2, 1):

@@ -64,9 +64,10 @@ class Camera:
         return np.column_stack([self.scale * self.right, self.scale * math.sin(self.elevation) * self.near])
 
 
-class Relief:
-    """Where f is undefined the sheet lies on the floor, and a pole is cut off. Both count as `missing`.
+class HeightField:
+    """A function's heights on a mesh over the floor.
 
+    Where f is undefined the sheet lies on the floor, and a pole is cut off. Both count as `missing`.
     The values at `marks`, which are rows of (x, y, f), are never cut off if they lie in the window.
     """
 

@@ -19,7 +19,7 @@ _SEARCH_GRID, _COSTLY_SEARCH_GRID = 141, 47
 
 
 def with_bend(runs: Sequence[Trace], window: Window) -> Window:
-    """Close up, any smooth function looks straight. This draws back until its shape shows, if it has one."""
+    """Widens a window until the function's shape shows, since close up any smooth function looks straight."""
     objective = runs[0].objective
     if _bend(objective, window) >= _STRAIGHT:
         return window
@@ -94,7 +94,7 @@ def _minima_in(objective: Objective, window: Window) -> Array:
 
 
 def _minimum_beside(objective: Objective, guess: Array, cell: float) -> Array | None:
-    """By Newton's method. A grid also has lowest points all along the floor of a thin valley."""
+    """The strict minimum near a guess, by Newton's method. Most dips along a thin valley have none."""
     here = guess
     for _ in range(20):
         hessian = objective.hessian(*here)

@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 from gd_core.objective import Objective, Point
 
 States = tuple[Any, ...]
-# (point, gradient, each coordinate's state, rate) -> (next point, next states)
-Stepper = Callable[[Point, Point, States, float], tuple[Point, States]]
+#: (point, gradient, each coordinate's state, rate) -> (next point, next states)
+StepFunction = Callable[[Point, Point, States, float], tuple[Point, States]]
 Value = float | Point
 
 #: How settings are written.
@@ -103,7 +103,7 @@ class Optimizer:
         """One coordinate's move and new state. Plain floats are tens of times faster than tiny arrays."""
         raise NotImplementedError
 
-    def stepper(self, f: Objective) -> Stepper:
+    def stepper(self, f: Objective) -> StepFunction:
         """The step on whole points. Override it for a rule that couples the coordinates."""
         step = self.step
 

@@ -15,7 +15,7 @@ from gd_core.formula.printing import Spelling, to_text, to_typst_as_written
 from gd_core.formula.program import compile_terms
 from gd_core.formula.tree import Binary, Bracket, Node, Variable, variables_in
 from gd_core.objective import Objective, Point, objective
-from gd_core.optimizers.base import Optimizer, Step, Stepper, Value, Working
+from gd_core.optimizers.base import Optimizer, Step, StepFunction, Value, Working
 
 _COLOURED = {"x": "ball({x})", "g": "slope({g})"}
 
@@ -43,7 +43,9 @@ def remembered(equations: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=256)
-def compiled(equations: tuple[str, ...], settings: tuple[tuple[str, float], ...], dimension: int) -> Stepper:
+def compiled(
+    equations: tuple[str, ...], settings: tuple[tuple[str, float], ...], dimension: int
+) -> StepFunction:
     """The step for whole points, as one Python function."""
     graph, names = Graph(), remembered(equations)
     lr, no_state = graph.new_variable(), graph.new_variable()
@@ -85,7 +87,7 @@ class Rule(Optimizer):
         (move,), (state,) = self._compiled(1)((0.0,), (slope,), (state,), lr)
         return move, state
 
-    def stepper(self, f: Objective) -> Stepper:
+    def stepper(self, f: Objective) -> StepFunction:
         return self._compiled(f.dimension) if type(self).step is Rule.step else super().stepper(f)
 
     def workings(self, step: Step) -> tuple[Working, ...]:
@@ -114,7 +116,7 @@ class Rule(Optimizer):
         names = {symbol: name for name, symbol in (GREEK | cls.symbols).items()}
         return {symbol: names.get(symbol, symbol) for symbol in free}
 
-    def _compiled(self, dimension: int) -> Stepper:
+    def _compiled(self, dimension: int) -> StepFunction:
         settings = [(symbol, getattr(self, name)) for symbol, name in self._setting_names().items()]
         return compiled(self.equations, tuple(settings), dimension)
 

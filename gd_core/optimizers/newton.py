@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.objective import Array, Objective, Point
-from gd_core.optimizers.base import Optimizer, States, Step, Stepper, Working
+from gd_core.optimizers.base import Optimizer, States, Step, StepFunction, Working
 from gd_core.optimizers.gd import GD
 
 
@@ -20,7 +20,7 @@ class Newton(Optimizer):
     is_memoryless = uses_hessian = True
     natural_rate = 1.0
 
-    def stepper(self, f: Objective) -> Stepper:
+    def stepper(self, f: Objective) -> StepFunction:
         descend = GD().stepper(f)
 
         def advance(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, States]:

@@ -7,10 +7,10 @@ import numpy as np
 
 from gd_core.objective import Array, Point
 from gd_core.record import Record
-from gd_core.verdict.flow import follow, grain, length
+from gd_core.verdict.flow import gradient_flow, length, rounding_error
 from gd_core.verdict.motion import Tail, first_stay, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Verdict
-from gd_core.verdict.stationary import Shape, Stationary, end_of, lower_ground
+from gd_core.verdict.stationary import PointKind, StationaryPoint, limit_of, lower_ground
 from gd_core.verdict.visible import is_flat
 
 UNDECIDED = Outcome(Verdict.UNDECIDED)
@@ -28,21 +28,21 @@ def within(points: Array, limit: Array, fraction: float, history: Array) -> bool
     """Whether each coordinate has covered all but a fraction of its own way to the limit."""
     whole = length(history[0] - limit)
     own = np.minimum(np.abs(history - limit).max(axis=0), whole)
-    return bool((np.abs(points - limit) <= fraction * own + 1e-13 * whole + 4 * grain(limit)).all())
+    return bool((np.abs(points - limit) <= fraction * own + 1e-13 * whole + 4 * rounding_error(limit)).all())
 
 
 def diverging(loss_falls: bool) -> Outcome:
     return Outcome(Verdict.DIVERGING, loss_falls=loss_falls)
 
 
-def drawn_to(trace: Record, ahead: Record, limit: Stationary) -> Outcome:
-    """`ahead` ends at the limit, or on its way there."""
+def drawn_to(trace: Record, ahead: Record, limit: StationaryPoint) -> Outcome:
+    """The outcome when `ahead` ends at the limit, or on its way there."""
     point, last, start = _point(limit.point), trace.points[-1], trace.points[0]
-    if limit.shape is Shape.SHELF:
+    if limit.kind is PointKind.SHELF:
         beyond = _point(lower_ground(trace.objective, limit, start))
         return Outcome(Verdict.PLATEAU, limit=point, lower_ground=beyond)
-    if limit.shape is not Shape.MINIMUM:
-        return Outcome(Verdict.SADDLE, limit=point, is_maximum=limit.shape is Shape.MAXIMUM)
+    if limit.kind is not PointKind.MINIMUM:
+        return Outcome(Verdict.SADDLE, limit=point, is_maximum=limit.kind is PointKind.MAXIMUM)
     # Passing through is not being there.
     stays = within(ahead.points[trace.steps :], limit.point, 3 * AT, trace.points)
     if stays and within(last, limit.point, AT, trace.points):
@@ -54,12 +54,12 @@ def drawn_to(trace: Record, ahead: Record, limit: Stationary) -> Outcome:
 
 
 def plateau(trace: Record, ahead: Record) -> Outcome | None:
-    """The run ends in short strides, on ground that gets much steeper further down."""
+    """The outcome if the run ends in short strides, on ground that gets much steeper further down."""
     f, last = trace.objective, trace.points[-1]
-    course = follow(f, last, trace.points[0])
-    if not course.slopes.max() > _STEEPER * course.slopes[0]:
+    flow = gradient_flow(f, last, trace.points[0])
+    if not flow.slopes.max() > _STEEPER * flow.slopes[0]:
         return None
-    if (beyond := end_of(f, course, trace.points[0])) is None or not is_flat(trace, beyond.point):
+    if (beyond := limit_of(f, flow, trace.points[0])) is None or not is_flat(trace, beyond.point):
         return None
     strides = lengths(np.diff(ahead.points[max(trace.steps - 1, 0) :], axis=0))
     stride, distance = strides[:2].max(initial=0), length(beyond.point - last)
@@ -70,13 +70,13 @@ def plateau(trace: Record, ahead: Record) -> Outcome | None:
     return Outcome(Verdict.PLATEAU, lower_ground=_point(beyond.point))
 
 
-def unsettled(trace: Record, ahead: Record, tail: Tail) -> Outcome:
-    """The run never settles. It oscillates, unless it is still far off and the jitter will be slight."""
+def never_settling(trace: Record, ahead: Record, tail: Tail) -> Outcome:
+    """The outcome of a run that never settles: oscillating, unless it is far off and the jitter is slight."""
     f, start, centre = trace.objective, trace.points[0], tail.centres.mean(axis=0)
     spread = float(lengths(tail.points - centre).max())
     if length(trace.points[-1] - centre) > NEARER * spread:
-        limit = end_of(f, follow(f, centre, start), start)
-        if limit and limit.shape is Shape.MINIMUM and length(limit.point - centre) <= spread:
+        limit = limit_of(f, gradient_flow(f, centre, start), start)
+        if limit and limit.kind is PointKind.MINIMUM and length(limit.point - centre) <= spread:
             return drawn_to(trace, ahead, limit)
     return _oscillating(trace, ahead)
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from gd_core.record import Record
-from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, plateau, unsettled, within
-from gd_core.verdict.flow import grain, length
-from gd_core.verdict.motion import Tail, has_fled, lengths, period_of
+from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, never_settling, plateau, within
+from gd_core.verdict.flow import length, rounding_error
+from gd_core.verdict.motion import Tail, has_run_away, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Undefined, Verdict
-from gd_core.verdict.stationary import Shape, classify, polish
+from gd_core.verdict.stationary import PointKind, classify, refine
 from gd_core.verdict.trend import noisy_trend, trend
 from gd_core.verdict.visible import is_visible
 
@@ -34,7 +34,7 @@ def judge(trace: Record) -> Outcome:
         if ahead.steps == trace.steps and ahead.rejected_point is None:
             return _why_stopped(ahead)  # there is no next step
         outcome = replace(outcome, foreseen=not is_visible(trace, outcome))
-        return UNDECIDED if _is_luck(trace, ahead, outcome) else outcome
+        return UNDECIDED if _depends_on_rounding(trace, ahead, outcome) else outcome
 
 
 def _look_ahead(trace: Record) -> tuple[Outcome, Record]:
@@ -42,13 +42,13 @@ def _look_ahead(trace: Record) -> tuple[Outcome, Record]:
         _STOCHASTIC_LOOKS if trace.batches else _LOOKS if trace.objective.is_cheap else _COSTLY_LOOKS
     ):
         ahead = trace.run_to(trace.steps + extra)
-        if outcome := _arrival(trace, ahead) or _flight(trace, ahead) or _cycle(trace, ahead):
+        if outcome := _arrival(trace, ahead) or _escape(trace, ahead) or _cycle(trace, ahead):
             return outcome, ahead
     return (noisy_trend if trace.batches else trend)(trace, ahead), ahead
 
 
-def _is_luck(trace: Record, ahead: Record, outcome: Outcome) -> bool:
-    """After a chaotic stretch, how a run ends is down to rounding. A twin with a nudged rate shows it."""
+def _depends_on_rounding(trace: Record, ahead: Record, outcome: Outcome) -> bool:
+    """Whether a twin with a nudged rate ends differently, as it does after a chaotic stretch."""
     rises = np.diff(ahead.losses[trace.steps :]) > 1e-6 * np.ptp(ahead.losses)
     if trace.batches or rises.sum() <= 8 or outcome.verdict in (Verdict.CONVERGED, Verdict.UNDECIDED):
         return False
@@ -75,15 +75,15 @@ def _why_stopped(run: Record) -> Outcome:
     else:
         why = Undefined.SLOPE if any(map(math.isnan, f.gradient(*rejected))) else None
     # Far enough out, a Hessian rounds to zero and inf − inf looks undefined.
-    if why and not has_fled(run.points, 100 if why is Undefined.HESSIAN else 1e30):
+    if why and not has_run_away(run.points, 100 if why is Undefined.HESSIAN else 1e30):
         return Outcome(Verdict.LEFT_DOMAIN, undefined=why)
     losses = [*run.losses[-3:].tolist(), *([f.value(*rejected)] if rejected and not why else [])]
     falls = losses[-1] < run.losses[0] and losses == sorted(losses, reverse=True)
     return Outcome(Verdict.DIVERGING, loss_falls=bool(falls), overflowed=True)
 
 
-def _flight(trace: Record, ahead: Record) -> Outcome | None:
-    """The look ahead overflows or leaves the domain."""
+def _escape(trace: Record, ahead: Record) -> Outcome | None:
+    """The outcome if the look ahead overflows or leaves the domain."""
     # Adaptive rules freeze where the slope's square overflows.
     if ahead.losses[-1] < -1e140 and length(ahead.gradients[-1]) > 1e150 > length(ahead.gradients[0]):
         return diverging(loss_falls=True)
@@ -96,26 +96,26 @@ def _flight(trace: Record, ahead: Record) -> Outcome | None:
 
 
 def _arrival(trace: Record, ahead: Record) -> Outcome | None:
-    """The look ahead comes to rest. The stillest stretch is used: RMSProp and Adam later shake loose."""
+    """The outcome if the look ahead rests. Its stillest stretch counts, as Adam later shakes loose."""
     f, points = trace.objective, ahead.points
     if ahead.steps - trace.steps <= STAY:
         return None
     strides = lengths(np.diff(points[trace.steps :], axis=0))
     begins = trace.steps + int(np.argmin(sliding_window_view(strides, STAY).max(axis=1)))
     stay = points[begins : begins + STAY]
-    scale, rounding = length(stay[-1] - points[0]), length(grain(stay[-1]))
+    scale, rounding = length(stay[-1] - points[0]), length(rounding_error(stay[-1]))
     if length(np.ptp(stay, axis=0)) > 2 * _ARRIVED * scale + 100 * rounding:
         return None
     if _has_faded(ahead):
         return diverging(loss_falls=bool(ahead.losses[-1] < ahead.losses[0]))
-    found = polish(f, stay[-1], scale + 1e7 * rounding)
+    found = refine(f, stay[-1], scale + 1e7 * rounding)
     if found is None or not within(stay, found[0], _ARRIVED, points[: begins + 1]):
         return None
     limit, still = classify(f, *found, scale), not np.ptp(points[-STAY:], axis=0).any()
     if limit is None:
         return UNDECIDED if still else None
     # Momentum may yet carry it over a shelf.
-    if limit.shape is Shape.SHELF and not (still or trace.optimizer.uses_hessian):
+    if limit.kind is PointKind.SHELF and not (still or trace.optimizer.uses_hessian):
         return None
     return drawn_to(trace, ahead.run_to(begins + STAY), limit)
 
@@ -133,4 +133,4 @@ def _cycle(trace: Record, ahead: Record) -> Outcome | None:
     recent = ahead.points[(trace.steps + ahead.steps) // 2 :]
     if trace.batches or trace.decay or not period_of(recent[-2000:], 1e-10):
         return None
-    return unsettled(trace, ahead, Tail(recent))
+    return never_settling(trace, ahead, Tail(recent))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gd_core.objective import Array
-from gd_core.verdict.flow import grain, length
+from gd_core.verdict.flow import length, rounding_error
 
 _LONGEST_PERIOD = 32
 _BLOCKS = 8
@@ -19,7 +19,7 @@ def lengths(vectors: Array) -> Array:
 
 def period_of(points: Array, tolerance: float) -> int | None:
     """The shortest period that all the points keep, to within a fraction of their spread."""
-    spread, rounding = length(np.ptp(points, axis=0)), length(grain(points[-1]))
+    spread, rounding = length(np.ptp(points, axis=0)), length(rounding_error(points[-1]))
     if not spread > 100 * rounding:
         return None
     for period in range(2, min(_LONGEST_PERIOD, len(points) // 2) + 1):
@@ -36,7 +36,7 @@ def first_stay(gaps: Array, level: float, steps: int) -> int | None:
     return int(stays[0]) if len(stays) else None
 
 
-def has_fled(points: Array, factor: float) -> bool:
+def has_run_away(points: Array, factor: float) -> bool:
     """Whether the last points each lie farther from the start, and `factor` times the first stride away."""
     distances = lengths(points[-3:] - points[0])
     return (
@@ -75,20 +75,20 @@ class Tail:
 
     @cached_property
     def is_smooth(self) -> bool:
-        """It moves, and the last block never turns sharply."""
+        """Whether it moves, and the last block never turns sharply."""
         strides = np.diff(self._blocks[-1], axis=0) / self.strides[-1]
         return bool(self.strides[-1] > 0 and ((strides[1:] * strides[:-1]).sum(axis=1) >= 0).all())
 
     @property
     def drifts(self) -> bool:
-        """Block by block it keeps heading one way, whatever bouncing rides on top."""
+        """Whether block by block it keeps heading one way, whatever bouncing rides on top."""
         moves = np.diff(self.centres, axis=0)
         headings = moves / lengths(moves)[:, None]
         return bool(((headings[1:] * headings[:-1]).sum(axis=1) > 0.9).all())
 
     @property
     def swings(self) -> bool:
-        """Every stride all but undoes the one before, and they stay of one length."""
+        """Whether every stride all but undoes the one before, and they stay of one length."""
         slips = lengths(self.points[2:] - self.points[:-2])
         return bool(slips.max() + np.ptp(self.strides) < 0.01 * self.strides.min())
 
@@ -101,14 +101,14 @@ class Tail:
         return self._strides_change(-1)
 
     def _strides_change(self, sign: int) -> bool:
-        """Every block's strides are longer (+1) or shorter (−1) than the one before, beyond rounding."""
+        """Whether each block's strides are longer (+1) or shorter (−1) than the last's, beyond rounding."""
         change = sign * np.diff(self.strides)
-        rounding = 1e-10 * self.strides[-1] + 8 * length(grain(self.points[-1]))
+        rounding = 1e-10 * self.strides[-1] + 8 * length(rounding_error(self.points[-1]))
         return bool((change > 0).all() and change.sum() > rounding)
 
     @property
     def stays_put(self) -> bool:
-        """Every block roams over the same ground, which a drift or a random walk does not."""
+        """Whether every block roams over the same ground, which a drift or a random walk does not."""
         low, high = np.quantile(self._blocks, [0.02, 0.98], axis=1)
         widths = high.max(axis=0) - low.min(axis=0)
         shared = high.min(axis=0) - low.max(axis=0)

@@ -8,13 +8,23 @@ from enum import Enum, auto
 import numpy as np
 
 from gd_core.objective import Array, Objective
-from gd_core.verdict.flow import Course, End, Local, follow, grain, length, look, lowest_within, slope_at
+from gd_core.verdict.flow import (
+    Flow,
+    FlowEnd,
+    LocalQuadratic,
+    gradient_flow,
+    length,
+    lowest_within,
+    quadratic_at,
+    rounding_error,
+    slope_at,
+)
 
 _RING = 24
 _UP, _FLAT, _DOWN = 1, 0, -1
 
 
-class Shape(Enum):
+class PointKind(Enum):
     MINIMUM = auto()
     SADDLE = auto()
     MAXIMUM = auto()
@@ -22,19 +32,19 @@ class Shape(Enum):
 
 
 @dataclass(frozen=True)
-class Stationary:
+class StationaryPoint:
     point: Array
-    shape: Shape
+    kind: PointKind
     curvature: float  # the largest; infinite at a corner
     way_down: Array | None = None  # a point just off a shelf
 
 
-def polish(f: Objective, point: Array, scale: float) -> tuple[Array, float] | None:
+def refine(f: Objective, point: Array, scale: float) -> tuple[Array, float] | None:
     """The stationary point that `point` is all but on, by Newton's method, and how far off it may be."""
     for _ in range(8):
         if not slope_at(f, point).any():
             return point, 0.0
-        here = look(f, point)
+        here = quadratic_at(f, point)
         if here is None or not (gap := length(here.to_stationary)) <= 1e-3 * scale:
             return None
         point = point + here.axes @ here.to_stationary
@@ -43,37 +53,42 @@ def polish(f: Objective, point: Array, scale: float) -> tuple[Array, float] | No
     return (point, gap) if gap <= 1e-6 * scale else None
 
 
-def end_of(f: Objective, course: Course, origin: Array) -> Stationary | None:
-    """The point where a course stops, if it is stationary or a minimum at a corner."""
-    point = course.points[-1]
-    scale = max(length(point - origin), length(point - course.points[0]))
-    if course.end is End.REST:
-        point, blur = polish(f, point, scale) or (point, course.blur)
-        return classify(f, point, blur, scale)
-    if course.end is End.CORNER and len(point) <= 2:
+def limit_of(f: Objective, flow: Flow, origin: Array) -> StationaryPoint | None:
+    """The point where a flow stops, if it is stationary or a minimum at a corner."""
+    point = flow.points[-1]
+    scale = max(length(point - origin), length(point - flow.points[0]))
+    if flow.end is FlowEnd.REST:
+        point, uncertainty = refine(f, point, scale) or (point, flow.uncertainty)
+        return classify(f, point, uncertainty, scale)
+    if flow.end is FlowEnd.CORNER and len(point) <= 2:
         for radius in scale * 10.0 ** np.arange(-3, 5):
             if (lowest := lowest_within(f, point, radius)) is not None:
                 found = classify(f, lowest, 1e-9 * radius, scale, corner=True)
-                return found if found and found.shape is Shape.MINIMUM else None
+                return found if found and found.kind is PointKind.MINIMUM else None
     return None
 
 
 def classify(
-    f: Objective, point: Array, blur: float, scale: float, corner: bool = False
-) -> Stationary | None:
-    """`point` is within about `blur` of a stationary point, `scale` away from where the run began."""
-    point = _tidied(f, point, 100 * blur + 1e-13 * scale, corner)
+    f: Objective, point: Array, uncertainty: float, scale: float, corner: bool = False
+) -> StationaryPoint | None:
+    """The kind of stationary point within about `uncertainty` of `point`, or None if it cannot be told.
+
+    `scale` is its distance from where the run began.
+    """
+    point = _tidied(f, point, 100 * uncertainty + 1e-13 * scale, corner)
     if not math.isfinite(f.value(*point.tolist())):
         return None
-    here = None if corner else look(f, point)
-    nearest = 100 * blur + 1e3 * length(grain(point))
+    here = None if corner else quadratic_at(f, point)
+    nearest = 100 * uncertainty + 1e3 * length(rounding_error(point))
     firm = _firm_curvatures(f, here, nearest + 1e-6 * scale) if here else []
     curvature = float(here.curvatures[-1]) if here else math.inf
     if len(firm) == len(point):
-        shape = Shape.MINIMUM if min(firm) > 0 else Shape.MAXIMUM if max(firm) < 0 else Shape.SADDLE
-        return Stationary(point, shape, curvature)
+        kind = (
+            PointKind.MINIMUM if min(firm) > 0 else PointKind.MAXIMUM if max(firm) < 0 else PointKind.SADDLE
+        )
+        return StationaryPoint(point, kind, curvature)
     if firm and firm[0] < 0:
-        return Stationary(point, Shape.SADDLE, curvature)
+        return StationaryPoint(point, PointKind.SADDLE, curvature)
     if len(point) > 2:
         return None  # there are too many directions to try
 
@@ -90,35 +105,35 @@ def classify(
         return (
             _level_ground(f, point, curvature)
             if _FLAT in signs and not firm
-            else Stationary(point, Shape.MINIMUM, curvature)
+            else StationaryPoint(point, PointKind.MINIMUM, curvature)
         )
     if set(signs) == {_DOWN}:
-        return Stationary(point, Shape.SADDLE if firm else Shape.MAXIMUM, curvature)
+        return StationaryPoint(point, PointKind.SADDLE if firm else PointKind.MAXIMUM, curvature)
     slopes_down = sum(signs[i] == _DOWN != signs[i - 1] for i in range(len(signs)))
     if slopes_down > 1:
-        return Stationary(point, Shape.SADDLE, curvature)
+        return StationaryPoint(point, PointKind.SADDLE, curvature)
     downs = [place for sign, place in sides if sign == _DOWN]
-    return Stationary(
-        point, Shape.SHELF, curvature, min(downs, key=lambda p: length(p - np.mean(downs, axis=0)))
+    return StationaryPoint(
+        point, PointKind.SHELF, curvature, min(downs, key=lambda p: length(p - np.mean(downs, axis=0)))
     )
 
 
-def lower_ground(f: Objective, shelf: Stationary, origin: Array) -> Array:
+def lower_ground(f: Objective, shelf: StationaryPoint, origin: Array) -> Array:
     """The minimum beyond a shelf, or failing that a lower point about as far off as the run began."""
     assert shelf.way_down is not None
-    course = follow(f, shelf.way_down, shelf.point)
-    if beyond := end_of(f, course, shelf.point):
+    flow = gradient_flow(f, shelf.way_down, shelf.point)
+    if beyond := limit_of(f, flow, shelf.point):
         return beyond.point
-    distances = np.linalg.norm(course.points - shelf.point, axis=1)
-    lower: Array = course.points[np.argmin(np.abs(distances - (length(origin - shelf.point) or 1)))]
+    distances = np.linalg.norm(flow.points - shelf.point, axis=1)
+    lower: Array = flow.points[np.argmin(np.abs(distances - (length(origin - shelf.point) or 1)))]
     return lower
 
 
-def _tidied(f: Objective, point: Array, blur: float, corner: bool) -> Array:
-    """The roundest point within the blur, if it is as good: a caption should say 0, not 3e-17."""
-    if not 0 < blur < math.inf:
+def _tidied(f: Objective, point: Array, uncertainty: float, corner: bool) -> Array:
+    """The roundest point within the uncertainty, if it is as good: a caption should say 0, not 3e-17."""
+    if not 0 < uncertainty < math.inf:
         return point
-    digits = -math.ceil(math.log10(blur))
+    digits = -math.ceil(math.log10(uncertainty))
     tidy = np.array([round(x, digits) + 0.0 for x in point.tolist()])
     return tidy if corner or length(slope_at(f, tidy)) <= length(slope_at(f, point)) else point
 
@@ -130,7 +145,7 @@ def _directions(dimension: int) -> Array:
     return np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
 
 
-def _firm_curvatures(f: Objective, here: Local, distance: float) -> list[float]:
+def _firm_curvatures(f: Objective, here: LocalQuadratic, distance: float) -> list[float]:
     """The curvatures that the slopes on both sides bear out. One that vanishes at the point is not firm."""
     firm = []
     distance += 1e-20
@@ -156,14 +171,14 @@ def _along_ray(f: Objective, point: Array, direction: Array) -> _Walk:
     return walk
 
 
-def _along_valley(f: Objective, here: Local, side: int) -> _Walk:
+def _along_valley(f: Objective, here: LocalQuadratic, side: int) -> _Walk:
     floor, wall = side * here.axes[:, 0], here.axes[:, 1]
 
     def walk(distance: float) -> tuple[Array, float]:
         place = here.point + distance * floor
         for _ in range(6):
             place = place - wall * (slope_at(f, place) @ wall) / here.curvatures[1]
-        there = look(f, place)
+        there = quadratic_at(f, place)
         if there is None:
             return place, math.nan
         # What is left of the wall's slope leaks into the floor's.
@@ -193,8 +208,8 @@ def _side(walk: _Walk, distance: float) -> tuple[int | None, Array]:
     return _FLAT, place
 
 
-def _level_ground(f: Objective, point: Array, curvature: float) -> Stationary | None:
-    """Exactly level: a shelf if any ray finds lower ground, else a minimum, unless it is underflow."""
+def _level_ground(f: Objective, point: Array, curvature: float) -> StationaryPoint | None:
+    """Classifies level ground: a shelf if any ray finds lower ground, else a minimum, unless by underflow."""
     every = 1 if f.is_cheap else 8
     distances = 1.03 ** np.arange(-700, 1000, every)
     rays = point + distances[:, None, None] * _directions(len(point))
@@ -203,7 +218,7 @@ def _level_ground(f: Objective, point: Array, curvature: float) -> Stationary | 
     if len(lower):
         ray = lower[0][1]
         depths = np.where(heights[:, ray] < 0, heights[:, ray], 0)[lower[0][0] :][: 25 // every]
-        return Stationary(point, Shape.SHELF, curvature, rays[lower[0][0] + np.argmin(depths), ray])
+        return StationaryPoint(point, PointKind.SHELF, curvature, rays[lower[0][0] + np.argmin(depths), ray])
     higher = np.argwhere(heights > 0)
     if len(higher):
         flat, sloped = point, rays[tuple(higher[0])]
@@ -212,4 +227,4 @@ def _level_ground(f: Objective, point: Array, curvature: float) -> Stationary | 
             flat, sloped = (flat, middle) if slope_at(f, middle).any() else (middle, sloped)
         if 0 < length(slope_at(f, sloped)) < 1e-280:
             return None
-    return Stationary(point, Shape.MINIMUM, curvature)
+    return StationaryPoint(point, PointKind.MINIMUM, curvature)

@@ -49,7 +49,7 @@ def _climbs(trace: Record) -> bool:
 
 
 def _runs_downhill(trace: Record) -> bool:
-    """The loss is falling, and the ball is neither slowing down nor all but still."""
+    """Whether the loss is falling, and the ball is neither slowing down nor all but still."""
     if trace.steps < 2 or trace.losses[-1] >= trace.losses[:-1].min():
         return False
     steps = lengths(np.diff(trace.points, axis=0))
@@ -58,7 +58,7 @@ def _runs_downhill(trace: Record) -> bool:
 
 
 def _keeps_turning(trace: Record) -> bool:
-    """In the second half of the run the ball turns back, in swings that can be seen and do not die down."""
+    """Whether the ball turns back in the run's second half, in swings that show and do not die down."""
     moves = np.diff(trace.points[-max(trace.steps // 2, 2) - 1 :], axis=0)
     turning = (np.sign(moves[1:]) * np.sign(moves[:-1]) < 0).any(axis=0)
     if not turning.any():

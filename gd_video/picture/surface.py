@@ -11,7 +11,7 @@ from gd_core.frames import Runner
 from gd_core.frames.shapes import Line, Shape, ease, ramp
 from gd_core.frames.surface import SWAY, Landscape, Sight, flattened
 from gd_core.frames.surface_axes import surface_axes
-from gd_core.frames.surface_run import Climber
+from gd_core.frames.surface_run import SurfaceRunner
 from gd_core.frames.text import Maths
 from gd_core.geometry import Box, Point, Viewport, Window
 from gd_core.geometry.relief import Camera
@@ -92,14 +92,14 @@ class SurfaceBoard(ContourBoard):
     def lift_run(self, index: int, scale: float = 1.0) -> None:
         """Draw a run on the surface, with its shadow on the floor."""
 
-        def climber(d: Reading) -> Climber:
-            return Climber(Runner(d.runs[index], index, scale, d.runs), d.sight)
+        def lifted(d: Reading) -> SurfaceRunner:
+            return SurfaceRunner(Runner(d.runs[index], index, scale, d.runs), d.sight)
 
-        self.put(f"plot.shadow{index}", lambda d: climber(d).shadow(d.reached), depth=BACK - 2)
-        self.put(f"plot.trail{index}", lambda d: climber(d).trail(d.reached), depth=TRAIL)
-        self.put(f"plot.slope{index}", lambda d: climber(d).slope(d.step, d.slope), depth=TRAIL - 1)
-        self.put(f"plot.stride{index}", lambda d: climber(d).stride(d.step), depth=STEP)
-        self.put(f"plot.ball{index}", lambda d: climber(d).ball(d.step), depth=BALL)
+        self.put(f"plot.shadow{index}", lambda d: lifted(d).shadow(d.reached), depth=BACK - 2)
+        self.put(f"plot.trail{index}", lambda d: lifted(d).trail(d.reached), depth=TRAIL)
+        self.put(f"plot.slope{index}", lambda d: lifted(d).slope(d.step, d.slope), depth=TRAIL - 1)
+        self.put(f"plot.stride{index}", lambda d: lifted(d).stride(d.step), depth=STEP)
+        self.put(f"plot.ball{index}", lambda d: lifted(d).ball(d.step), depth=BALL)
 
     def to(self, seconds: float = 1.0, /, **dials: Any) -> Move:
         """Turn dials, and with many steps the camera too, unless a label points into the picture."""
@@ -121,12 +121,12 @@ class SurfaceBoard(ContourBoard):
         )
 
     def spot(self, at: Point, d: Reading | None = None) -> Point:
-        return Climber(self.runner(), (d or self.read()).sight).spot(at)
+        return SurfaceRunner(self.runner(), (d or self.read()).sight).spot(at)
 
     def slope_note(self, index: int) -> tuple[Maths, Point]:
-        climber = Climber(self.runner(index), self.read().sight)
-        tips = [arrow.end for arrow in climber.slope(self.step, 1)]
-        return super().slope_note(index)[0], tips[0] if tips else self.spot(climber.runner.place(self.step))
+        lifted = SurfaceRunner(self.runner(index), self.read().sight)
+        tips = [arrow.end for arrow in lifted.slope(self.step, 1)]
+        return super().slope_note(index)[0], tips[0] if tips else self.spot(lifted.runner.place(self.step))
 
     def outline_first_window(self) -> Move:
         def outline(d: Reading) -> Iterator[Shape]:

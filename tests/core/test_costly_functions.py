@@ -5,7 +5,7 @@ import pytest
 from random_problems import Problems
 
 from gd_core import descend, objective
-from gd_core.geometry.contours import Terrain, choose_levels
+from gd_core.geometry.contours import ContourGrid, choose_levels
 from gd_core.geometry.window import Window
 from gd_video import animate
 
@@ -47,7 +47,7 @@ def test_its_contours_lie_on_the_true_levels(formula):
     levels = choose_levels(python, window).values
     assert len(levels) > 5
     nudges = window.width / 300 * np.mgrid[-1:1:5j, -1:1:5j].reshape(2, 1, -1)
-    for level, line in zip(levels, Terrain(python, window, fine=True).lines(levels), strict=True):
+    for level, line in zip(levels, ContourGrid(python, window, fine=True).lines(levels), strict=True):
         around = f.values(*(line[np.isfinite(line[:, 0])].T[:, :, None] + nudges))
         assert ((around.min(axis=1) <= level) & (level <= around.max(axis=1))).all()
 

@@ -8,6 +8,7 @@ from gd_core import InputError, Trace, descend, objective
 from gd_core.choose import choose
 from gd_core.optimizers import OPTIMIZERS
 from gd_core.schedules import Schedule
+from gd_video import ContourBoard, animate
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -86,3 +87,10 @@ def test_a_trace_can_be_made_of_arrays_alone():
     assert run.workings(1)[0].values["move"] == (-1, 1, 0)
     assert run.to_dict().items() >= {"gradients": None, "rates": None}.items()
     assert str(run).splitlines()[1].split() == ["step", "x", "y", "z", "loss"]
+
+
+def test_a_clip_or_a_board_of_three_variables_is_refused(tmp_path):
+    with pytest.raises(InputError, match="a clip shows one or two"):
+        animate("x^2 + y^2 + z^2", start=(1, 2, 3), output=tmp_path / "clip.png")
+    with pytest.raises(InputError, match="a clip shows one or two"):
+        ContourBoard(descend("x^2 + y^2 + z^2", (1, 2, 3), 0.1, 3))

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from gd_core import descend, objective
 from gd_core.frames.text import Phrase, filled
-from gd_core.geometry.contours import Terrain, choose_levels
+from gd_core.geometry.contours import ContourGrid, choose_levels
 from gd_core.geometry.framing import curve_window, plan_curve_stages
 from gd_core.geometry.lines import clipped, lengths_of, segments_of
 from gd_core.geometry.room import Occupancy
@@ -111,7 +111,7 @@ def test_a_zoom_keeps_equal_scales_and_its_fixed_point(small, large, progress):
 
 def test_contours_lie_on_their_levels_and_bands_have_the_right_area():
     f, window = objective("x^2 + 4y^2"), Window(-4, 4, -2.7, 2.7)
-    levels, terrain = choose_levels(f, window, 8.0).values, Terrain(f, window)
+    levels, terrain = choose_levels(f, window, 8.0).values, ContourGrid(f, window)
     assert 8 in levels
     for level, line in zip(levels, terrain.lines(levels), strict=True):
         assert_allclose(f.values(*line[np.isfinite(line[:, 0])].T), level, atol=0.02)

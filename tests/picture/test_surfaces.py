@@ -10,7 +10,7 @@ from gd_core import descend
 from gd_core.frames.shapes import Area, Ball, Dots, Line
 from gd_core.frames.step import Runner
 from gd_core.frames.surface import Landscape, Sight
-from gd_core.frames.surface_run import Climber
+from gd_core.frames.surface_run import SurfaceRunner
 from gd_core.geometry.relief import HIGHEST, LOWEST, Camera
 from gd_core.geometry.window import PAGE, Window
 from gd_core.problem import Problem
@@ -95,9 +95,9 @@ def test_a_path_and_its_ball_go_behind_a_hill():
     land = Landscape([run], Window(-3, 3, -2, 2), (900, 600))
 
     def seen(azimuth):
-        climber = Climber(Runner(run), Sight(land, Camera(azimuth, math.radians(25)), PAGE))
-        path, dots = climber.trail(30)
-        [ball] = climber.ball(30)
+        lifted = SurfaceRunner(Runner(run), Sight(land, Camera(azimuth, math.radians(25)), PAGE))
+        path, dots = lifted.trail(30)
+        [ball] = lifted.ball(30)
         return np.isfinite(path.points[:, 0]).sum(), len(dots.points), ball.hollow
 
     (front, front_dots, front_hollow), (back, back_dots, back_hollow) = seen(math.pi), seen(0)
