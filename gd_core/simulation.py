@@ -2,7 +2,7 @@
 
 import math
 import pickle
-from array import array
+import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -109,7 +109,7 @@ class Simulation:
         evaluate, batches, isfinite = self.objective.evaluator(), self.batches, math.isfinite
         size, last = self.objective.dimension, tuple(self._rows[self._steps].tolist())
         point, slopes, states = last[:size], last[size + 1 : -1], self.states[self._steps]
-        numbers, rates, history = list[float](), [], []
+        numbers, history = list[float](), []
         for t in range(self._steps, steps):
             try:
                 (point, states), rate = update(t, point, slopes, states)
@@ -126,8 +126,9 @@ class Simulation:
                 self.stopped_before = tuple(map(float, point))
                 break
             numbers += row
-            rates.append(rate)
-        added = self._rows[self._steps + 1 :][: len(rates)]
-        added[:, :-1], added[:, -1] = np.frombuffer(array("d", numbers)).reshape(-1, 2 * size + 1), rates
+            numbers.append(rate)
+        # Packing is the quickest way from a list of floats to an array.
+        added = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers)).reshape(-1, len(last))
+        self._rows[self._steps + 1 :][: len(added)] = added
         self.states.extend(history)
-        self._steps += len(rates)
+        self._steps += len(added)
