@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 import unicodedata
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -33,7 +34,7 @@ _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-H
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     lang: str
-    entries: Mapping[str, str]
+    entries: dict[str, str] | ChainMap[str, str]
 
     def say(self, phrase: Phrase) -> str:
         """The phrase as plain text, with its values in place."""
@@ -130,7 +131,7 @@ def _with_lesson_words(base: Catalogue, text: str) -> Catalogue:
         lang = base.lang if base.lang in wordings else "en"
         if lang not in LANGUAGES or wordings[lang] != _built_in(lang).entries.get(key):
             own[key] = wordings[lang]
-    return Catalogue(base.lang, {**base.entries, **own})
+    return Catalogue(base.lang, ChainMap(own, base.entries))
 
 
 @cache
