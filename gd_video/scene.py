@@ -219,9 +219,7 @@ def boards_in(mobjects: Sequence[Any]) -> Iterator[Board]:
 def _problem_of(board: RunBoard) -> list[Maths | Phrase]:
     """The function, and whatever all the runs have in common."""
     problem = [board.notation.definition]
-    if {run.optimizer.name for run in board.runs} == {
-        board.run.optimizer.name
-    } and not board.run.optimizer.is_plain:
+    if len({run.optimizer.name for run in board.runs}) == 1 and not board.run.optimizer.is_plain:
         problem.append(optimizer_name(board.run))
     if len({(run.lr, run.schedule) for run in board.runs}) == 1:
         problem.append(rate_of(board.run))

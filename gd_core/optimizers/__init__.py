@@ -14,22 +14,6 @@ from gd_core.optimizers.gd import GD
 from gd_core.optimizers.momentum import Momentum, Nesterov
 from gd_core.optimizers.newton import Newton
 
-__all__ = [
-    "GD",
-    "OPTIMIZERS",
-    "Adagrad",
-    "Adam",
-    "Momentum",
-    "Nesterov",
-    "Newton",
-    "Optimizer",
-    "RMSProp",
-    "Rule",
-    "Step",
-    "Working",
-    "make_optimizer",
-]
-
 #: Every optimiser that a file of this package defines, by name.
 OPTIMIZERS: dict[str, type[Optimizer]] = {
     kind().name: kind

@@ -9,6 +9,7 @@ from gd_core.formula.names import plain_name
 from gd_core.frames.text import Maths, Phrase, filled
 from gd_core.numbers import digits_to_resolve, show
 from gd_core.objective import FormulaObjective
+from gd_video.picture import Notation, optimizer_name
 from gd_video.text.words import Catalogue
 
 _DIGITS = 6
@@ -32,8 +33,6 @@ class StepTable:
 
 
 def step_table(run: Trace, steps: Sequence[int], words: Catalogue) -> StepTable:
-    from gd_video.picture.notation import Notation, optimizer_name  # The views import Manim.
-
     f, notation = run.objective, Notation(run.objective)
     names = [plain_name(name) for name in f.variables]
     slopes = [Phrase("deck.partial" if f.dimension > 1 else "deck.slope", variable=name) for name in names]

@@ -1,4 +1,4 @@
-"""Small things that lessons add to a board: shaded bands, dashed guides, named places and live numbers."""
+"""Small things that lessons add to a board: shaded bands, dashed guides and named places."""
 
 from collections.abc import Iterator
 
