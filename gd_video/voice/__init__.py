@@ -1,0 +1,1 @@
+"""Narration: maths as words, the voice, and a lecturer's own recordings."""

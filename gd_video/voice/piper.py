@@ -1,0 +1,160 @@
+"""Speaks with a Piper voice. Piper itself is loaded only for a sentence that is not in the cache."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import file_digest
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gd_core.errors import InputError
+from gd_video.voice import audio, pauses
+from gd_video.voice.audio import Samples
+from gd_video.voice.cache import cache_folder, cached
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
+
+REPOSITORY = "rhasspy/piper-voices"
+#: By language, without its region. Piper's other Mandarin voices need a second model, to read characters.
+DEFAULT_VOICES = {"en": "en_US-ljspeech-medium", "zh": "zh_CN-huayan-medium"}
+#: How much longer than its own habit a voice takes, for a lecture's 155 words a minute.
+_SLOWER = {"ljspeech": 1.22, "cori": 1.4}
+_SLOWER_OTHERWISE = 1.15
+
+_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+
+
+@dataclass(frozen=True)
+class Voice:
+    #: The model and its settings.
+    files: tuple[Path, Path]
+    _config: dict[str, Any]
+    #: Stands for all that decides the sound, but for the text.
+    _key: str
+
+    @classmethod
+    def load(cls, voice: str | None, lang: str) -> "Voice":
+        """The voice of this name or in this FILE.onnx, or else the default for the language."""
+        try:
+            version = metadata.version("piper-tts")
+        except metadata.PackageNotFoundError:
+            raise InputError(
+                'Narration needs the voice extra. In the clone, run make voice, or pip install ".[voice]".'
+            ) from None
+        voice = voice or DEFAULT_VOICES.get(_family(lang))
+        if not voice:
+            raise InputError(
+                f"There is no default voice for {lang}. Name one from huggingface.co/{REPOSITORY} "
+                "with --voice, or use --recordings."
+            )
+        if voice.lower().endswith(".onnx"):
+            model = Path(voice).expanduser()
+            files = model, Path(f"{model}.json")
+        else:
+            files = _fetch(voice, lang)
+        # With the code that shapes the sound, so that no change to a setting can leave speech stale.
+        code = [Path(file) for file in (__file__, audio.__file__, pauses.__file__)]
+        try:
+            key = " ".join([version, *map(_digest, [*files, *code])])
+            config = json.loads(files[1].read_bytes())
+            spoken = config.get("language", {}).get("code") or config["espeak"]["voice"]
+        except OSError as error:
+            raise InputError(
+                f"Cannot read {error.filename}: {error.strerror}. A voice is a FILE.onnx with its "
+                "FILE.onnx.json beside it."
+            ) from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise _damaged(files[1]) from None
+        _check_language(voice, spoken, lang)
+        loaded = cls(files, config, key)
+        loaded.speak("1")  # Finds a damaged model now. For a sound one, the cache answers from then on.
+        return loaded
+
+    def speak(self, text: str) -> Samples:
+        """One sentence of plain words, trimmed and levelled. It is empty if there is nothing to say."""
+        return audio.from_pcm(cached(f"{self._key} {text}", lambda: audio.to_pcm(self._synthesize(text))))
+
+    def _synthesize(self, text: str) -> Samples:
+        try:
+            chunks = [chunk.audio_float_array for chunk in self._piper.synthesize(text)]
+        except ImportError as error:
+            raise InputError(
+                f"The voice {self.files[0].stem} cannot speak: {error}. Install that package, "
+                "or choose another voice."
+            ) from None
+        except Exception as error:  # The errors of onnxruntime share no other base.
+            raise _damaged(*self.files) from error
+        rate = self._piper.config.sample_rate
+        silence = np.zeros(rate // 4, np.float32)
+        sound = audio.resampled(np.concatenate([silence, *chunks, silence]), rate)
+        sound = pauses.trimmed(sound, pauses.find_speech(sound))
+        return audio.levelled(sound) if len(sound) else sound
+
+    @cached_property
+    def _piper(self) -> "PiperVoice":
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or onnxruntime reports its use to Microsoft.
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice
+
+        config = PiperConfig.from_dict(self._config)
+        config.length_scale *= _SLOWER.get(self._config.get("dataset", ""), _SLOWER_OTHERWISE)
+        # With no noise a sentence is the same in every process, so the parts of a render agree.
+        config.noise_scale = config.noise_w_scale = 0.0
+        options = onnxruntime.SessionOptions()
+        options.enable_cpu_mem_arena = False  # It would keep the longest sentence's memory for good.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        session = onnxruntime.InferenceSession(self.files[0], options, ["CPUExecutionProvider"])
+        return PiperVoice(session, config, download_dir=cache_folder())
+
+
+def _fetch(name: str, lang: str) -> tuple[Path, Path]:
+    """The files of a named voice. The hub is asked only for one that is not on this machine yet."""
+    parts = _NAME.fullmatch(name)
+    if not parts:
+        raise InputError(f"{name!r} is not a voice. Give a name such as en_GB-cori-high, or a FILE.onnx.")
+    locale, family, speaker, quality = parts.groups()
+    _check_language(name, locale, lang)
+    model = f"{family}/{locale}/{speaker}/{quality}/{name}.onnx"
+    return _download(model, name), _download(f"{model}.json", name)
+
+
+def _download(file: str, name: str) -> Path:
+    import huggingface_hub as hub
+
+    if isinstance(path := hub.try_to_load_from_cache(REPOSITORY, file), str):
+        return Path(path)
+    try:
+        return Path(hub.hf_hub_download(REPOSITORY, file))
+    except Exception as error:
+        raise InputError(
+            f"Cannot fetch the voice {name} from huggingface.co/{REPOSITORY}. Check its name and the "
+            "network, or give a file with --voice FILE.onnx."
+        ) from error
+
+
+def _family(language: str) -> str:
+    """The "en" of en_GB or en-us. eSpeak calls Mandarin "cmn"."""
+    return re.split("[-_]", language.lower())[0].replace("cmn", "zh")
+
+
+def _check_language(voice: str, spoken: str, lang: str) -> None:
+    if _family(spoken) != _family(lang):
+        raise InputError(
+            f"The voice {voice} speaks {spoken}, but the clip is in {lang}. Change --voice or --lang."
+        )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def _damaged(*files: Path) -> InputError:
+    names = " or ".join(map(str, files))
+    return InputError(f"{names} is damaged, or is not a Piper voice's. Delete it and fetch it again.")
