@@ -14,8 +14,9 @@ View = Literal["contour", "surface"]
 class Problem:
     runs: tuple[Trace, ...]
     title: str | None = None
-    #: Literal text that takes the place of a beat's caption, by the beat's key.
+    #: Literal text that takes the place of a beat's caption or script, by the beat's key.
     captions: Mapping[str, str] = field(default_factory=dict)
+    scripts: Mapping[str, str] = field(default_factory=dict)
     #: x from, x to, and perhaps y from, y to.
     window: tuple[float, ...] | None = None
     view: View = "contour"

@@ -13,7 +13,7 @@ from gd_video.export.video import output_paths, render_source
 from gd_video.sources.source import names_a_source, resolve, runs_shown
 
 if TYPE_CHECKING:
-    from gd_video.scene import Beat
+    from gd_video.beat import Beat
 
 
 @dataclass(frozen=True)

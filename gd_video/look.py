@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
@@ -17,18 +17,32 @@ class Look:
     words: Path | None = None
     captions: bool = True
     seconds: float | None = None
+    narrate: bool = False
+    #: A Piper voice's name or file, or else a folder of the lecturer's own takes. Either implies `narrate`.
+    voice: str | None = None
+    recordings: Path | None = None
     #: The text of the playing scene's own words file.
     lesson_words: str = ""
 
     @classmethod
     def from_environment(cls) -> "Look":
-        """`manim render` has no flags of ours, so it takes GD_THEME, GD_LANG and GD_WORDS."""
-        words = os.environ.get("GD_WORDS")
+        """`manim render` has no flags of ours, so it takes GD_THEME, GD_LANG and so on."""
+        words, recordings = os.environ.get("GD_WORDS"), os.environ.get("GD_RECORDINGS")
         return cls(
             theme=os.environ.get("GD_THEME") or cls.theme,
             lang=os.environ.get("GD_LANG") or cls.lang,
             words=Path(words) if words else None,
+            narrate=os.environ.get("GD_NARRATE", "").lower() not in ("", "0", "false", "no", "off"),
+            voice=os.environ.get("GD_VOICE") or None,
+            recordings=Path(recordings) if recordings else None,
         )
+
+    @property
+    def speaks(self) -> bool:
+        return bool(self.narrate or self.voice or self.recordings)
+
+    def silent(self) -> "Look":
+        return replace(self, narrate=False, voice=None, recordings=None)
 
 
 _chosen: ContextVar[Look | None] = ContextVar("look", default=None)

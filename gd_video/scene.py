@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -13,13 +13,18 @@ from manim import ManimColor, Scene, config
 
 from gd_core import InputError, Trace
 from gd_core.frames.text import Maths, Phrase, Verbatim
+from gd_video.beat import Beat, beat_name
 from gd_video.look import current_look, using
 from gd_video.mobject import Page
+from gd_video.narrator import Narrator, speaker_for
 from gd_video.picture import RunBoard, optimizer_name, rate_of
 from gd_video.picture.board import Board
+from gd_video.picture.pointer import check_mark
+from gd_video.picture.script_values import script_values
 from gd_video.render.api import step_through
-from gd_video.render.scene import FastScene
+from gd_video.render.scene import FastScene, short_messages
 from gd_video.text.prose import is_question
+from gd_video.text.script import Sentence, script_from, sentences_of
 from gd_video.text.words import current_catalogue, words_beside
 
 SceneT = TypeVar("SceneT", bound=Scene)
@@ -33,32 +38,13 @@ _TICK = 0.2
 _measuring = ContextVar("measuring", default=False)
 
 
-@dataclass
-class Beat:
-    """A stretch with one caption. Its moves end at `rest`, and it holds still from then to `end`.
-
-    `delay` is how long an answer's caption waits for the picture.
-    """
-
-    key: str
-    caption: str
-    values: Mapping[str, Any]
-    start: float
-    rest: float = math.inf
-    end: float = math.inf
-    delay: float = 0.0
-
-    @property
-    def still(self) -> float:
-        """The middle of its closing hold."""
-        return (self.rest + self.end) / 2
-
-
 class LectureScene(FastScene):
     """A drop-in `manim.Scene`. It takes the lessons' look at its first title or beat."""
 
     #: Literal text that replaces a beat's caption, by the beat's key or a part of it before a dot.
     captions: ClassVar[Mapping[str, str]] = {}
+    #: The same for scripts.
+    scripts: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -70,7 +56,11 @@ class LectureScene(FastScene):
         self._runs: dict[Board, tuple[Trace, ...]] = {}
         self._page: Page | None = None
         self._stretch = 1.0
-        if self.look.seconds and not _measuring.get():
+        self._narrator: Narrator | None = None
+        if self.look.speaks:
+            with short_messages(), using(self.look):
+                self._narrator = Narrator(self, speaker_for(self.look, self._silent_beats))
+        elif self.look.seconds and not _measuring.get():
             token = _measuring.set(True)
             try:
                 self._stretch = self.look.seconds / (storyboard(type(self)).time or self.look.seconds)
@@ -107,36 +97,40 @@ class LectureScene(FastScene):
         """Show a title, which is a key or literal text, and the problem, by default the board's."""
         phrase = _phrase(title, values)
         self.heading = current_catalogue().say(phrase)
-        boards = [board for board in self.boards if isinstance(board, RunBoard)]
-        stated = problem or (_problem_of(boards[0]) if boards else ())
+        stated = problem or (_problem_of(self._run_board) if self._run_board else ())
         self._open_page().put_heading(phrase, [part for part in stated if part != phrase])
 
-    def beat(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
-        """Play the block under a caption, then hold still until the caption has been read."""
-        return self._beat(_phrase(caption, values), picture_first=False)
+    def beat(self, caption: str | Phrase, *, script: str = "", **values: Any) -> AbstractContextManager[None]:
+        """Play the block under a caption, then hold still until it has been read and its script spoken."""
+        return self._beat(_phrase(caption, values), script, picture_first=False)
 
     def say(self, caption: str | Phrase, **values: Any) -> None:
         """A beat in which nothing moves."""
         with self.beat(caption, **values):
             pass
 
-    def answer(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
+    def answer(self, caption: str | Phrase, *, script: str = "", **values: Any) -> AbstractContextManager[None]:
         """A beat whose caption comes after its block, so that the picture answers before the words do.
 
         A question stays up meanwhile. Any other caption goes, since the block may make it untrue.
         """
-        return self._beat(_phrase(caption, values), picture_first=True)
+        return self._beat(_phrase(caption, values), script, picture_first=True)
 
-    def own_caption(self, key: str) -> str | None:
-        """The text in `captions` that replaces this beat's caption."""
-        return next((self.captions[name] for name in _names_of(key) if name in self.captions), None)
+    def cue(self) -> None:
+        """Start the script's next sentence with the next move. A silent clip goes straight on."""
+        if self._narrator:
+            self._narrator.cue()
 
     @contextmanager
-    def _beat(self, phrase: Phrase, *, picture_first: bool) -> Iterator[None]:
-        key = phrase.text
-        if (own := self.own_caption(key)) is not None:
-            phrase = Verbatim(own, **dict(phrase.values))
-        beat = Beat(key, current_catalogue().say(phrase), dict(phrase.values), self.time)
+    def _beat(self, phrase: Phrase, script: str, *, picture_first: bool) -> Iterator[None]:
+        key, words = phrase.text, current_catalogue()
+        script = script or words.script(key)
+        if (own := reworded(self.captions, key)) is not None:
+            phrase, script = Verbatim(own, **dict(phrase.values)), ""
+        beat = Beat(key, words.say(phrase), dict(phrase.values), self.time)
+        beat.name = beat_name(key, [earlier.name for earlier in self.beats])
+        beat.script = self._script(reworded(self.scripts, key) or script, beat)
+        first_step = self._run_board.step if self._run_board else 0
         page = self._open_page()
         asked = bool(self.beats) and is_question(self.beats[-1].caption)
         self.next_section(key)
@@ -151,8 +145,16 @@ class LectureScene(FastScene):
             if asked:
                 self.play(page.fade_caption(0))
         shown = self._show_caption(phrase)
+        if self._narrator:
+            self._narrator.begin(beat)
         if not picture_first:
             yield
+        for mark in filter(None, (sentence.target for sentence in beat.script)):
+            check_mark(mark, self.boards)
+        if self._narrator:
+            self._narrator.finish()
+        if board := self._run_board:
+            beat.runs, beat.steps = board.runs, (min(first_step, board.step), board.step)
         beat.rest = self.time
         played, reading = (self.time - shown) / self._stretch, _reading_time(beat.caption)
         so_far = (self.time - beat.start) / self._stretch
@@ -161,13 +163,15 @@ class LectureScene(FastScene):
         beat.end = self.time
 
     def tear_down(self) -> None:
-        """Refuse a reworded caption that no beat took, since its key is probably misspelt."""
+        """Add the narration, and refuse a rewording that no beat took, since its key is probably misspelt."""
+        if self._narrator:
+            self._narrator.lay_track(self.add_sound_track)
         keys = {name for beat in self.beats for name in _names_of(beat.key)}
-        if (unused := self.captions.keys() - keys) and not 0 <= config.upto_animation_number < math.inf:
+        if (unused := {*self.captions, *self.scripts} - keys) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
             short = " A short clip leaves some out: allow more seconds." if self.look.seconds else ""
             raise InputError(
-                f"This clip has no beat {min(unused)!r} to caption. Its beats are: {names}.{short}"
+                f"This clip has no beat {min(unused)!r} to reword. Its beats are: {names}.{short}"
             )
 
     def compile_animations(self, *args: Any, **kwargs: Any) -> Any:
@@ -175,6 +179,20 @@ class LectureScene(FastScene):
         for animation in animations:
             animation.run_time *= self._stretch
         return animations
+
+    @property
+    def _run_board(self) -> RunBoard | None:
+        return next((board for board in self.boards if isinstance(board, RunBoard)), None)
+
+    def _script(self, script: str, beat: Beat) -> tuple[Sentence, ...]:
+        if not script:
+            return sentences_of(beat.caption)
+        values = script_values(self._run_board, script) if self._run_board else {}
+        return script_from(script, {**values, **beat.values}, current_catalogue())
+
+    def _silent_beats(self) -> list[Beat]:
+        with using(self.look.silent()):
+            return storyboard(type(self)).beats
 
     def _show_caption(self, caption: Phrase) -> float:
         """Fade a caption in, and give the time at which it began to appear."""
@@ -200,6 +218,11 @@ class LectureScene(FastScene):
 def storyboard(scene_class: type[SceneT]) -> SceneT:
     """The scene after it has played with nothing drawn: its `time` is its length."""
     return step_through(scene_class, lambda _: None, at=[])
+
+
+def reworded(texts: Mapping[str, str], key: str) -> str | None:
+    """The text that replaces this beat's caption or script, among a scene's `captions` or `scripts`."""
+    return next((texts[name] for name in _names_of(key) if name in texts), None)
 
 
 def _names_of(key: str) -> list[str]:

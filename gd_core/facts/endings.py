@@ -67,7 +67,9 @@ def arrival(run: Trace) -> int | None:
     if (minimum := minimum_reached(run)) is None:
         return None
     gaps = lengths(run.points - minimum)
-    step = first_step_staying(gaps <= AT * gaps[0] + 4 * length(rounding_error(np.array(minimum))))
+    # A factor of 0.1 puts step 3 on the very line, where rounding must not decide.
+    reach = AT * gaps[0] * (1 + 1e-11) + 4 * length(rounding_error(np.array(minimum)))
+    step = first_step_staying(gaps <= reach)
     if run.verdict == Verdict.CONVERGED:
         return run.steps if step is None else step
     return step if step is not None and step <= run.steps - _STAY else None

@@ -49,6 +49,11 @@ _PANELS = {
         "words": ("FILE", "Reword captions, or add a language."),
         "no_captions": ("", "Leave the captions off, to talk over the clip."),
     },
+    "Narration": {
+        "narrate": ("", "Speak the script, with Piper's voice."),
+        "voice": ("NAME|FILE.onnx", "Narrate with this Piper voice."),
+        "recordings": ("DIR", "Narrate with your own takes. See gd-video script."),
+    },
 }
 _REPEATED = ("start", "lr", "optimizer", "beta", "batch")
 _SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
@@ -104,6 +109,8 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
         given = {option.name: values.pop(option.name) for option in _OPTIONS}
         given = {key: value for key, value in given.items() if value not in (None, False, [])}
         sources = resolve(names or [], given, as_flags=True)
+        if command.__name__ not in ("render", "deck"):
+            sources = [source.silent() for source in sources]
         if len(sources) > 1 and not several:
             raise InputError(f"{command.__name__} takes one source, not {len(sources)}. Run it for each.")
         for source in sources:

@@ -45,7 +45,21 @@ def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[P
             )
         check_writable(path)
     protect_inputs(sources, paths)
+    if any(source.look.speaks for source in sources) and paths[0].suffix.lower() in (".gif", ".png"):
+        raise InputError(f"{paths[0]} can hold no sound. End its name with .mp4, or leave out the narration.")
+    check_narration(sources)
     return paths
+
+
+def check_narration(sources: Sequence[Source]) -> None:
+    """Fetch the voices and read the takes, so that whatever is missing is named before any clip is drawn."""
+    for source in sources:
+        look = source.look
+        if look.speaks and (len(sources) > 1 or not look.recordings):  # A lone scene checks its own takes.
+            from gd_video.narrator import speaker_for
+
+            with using(look):
+                speaker_for(look, lambda: getattr(source.silent().storyboard(), "beats", []))  # noqa: B023
 
 
 def render_source(

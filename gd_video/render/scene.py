@@ -80,7 +80,7 @@ def private_work(scene: Scene) -> Iterator[None]:
 
 
 @contextmanager
-def _short_messages() -> Iterator[None]:
+def short_messages() -> Iterator[None]:
     """Print an InputError as one line under `manim render`, which would bury it in a traceback."""
     try:
         yield
@@ -123,7 +123,7 @@ class FastScene(Scene):
         if os.environ.get("GD_RENDERER") == "manim":
             self.renderer.file_writer = _NeverCached(self.file_writer_settings)
         else:
-            with _short_messages():
+            with short_messages():
                 FastRenderer(self)
 
     def chapter(self, title: str) -> None:
@@ -131,9 +131,13 @@ class FastScene(Scene):
         if isinstance(self.renderer.file_writer, Writer):
             self.renderer.file_writer.start_chapter(title)
 
+    def add_sound_track(self, path: Path) -> None:
+        """Add a sound that starts with the scene, even if the last plays were skipped."""
+        self.renderer.file_writer.add_sound(path, 0)
+
     def render(self, preview: bool = False) -> bool:
         collector = _frozen_heap if isinstance(self.renderer, FastRenderer) else nullcontext
-        with _short_messages(), collector(), private_work(self):
+        with short_messages(), collector(), private_work(self):
             return super().render(preview)
 
     def validate_run_time(  # type: ignore[override]

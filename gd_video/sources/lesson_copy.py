@@ -8,7 +8,7 @@ from gd_core import InputError
 from gd_video.look import Look
 from gd_video.sources.scene_file import course
 from gd_video.sources.source import SceneSource
-from gd_video.text.words import LANGUAGES, catalogue, words_beside, words_path
+from gd_video.text.words import LANGUAGES, SCRIPT, catalogue, words_beside, words_path
 
 _HEADER = (
     "# The words of {}. Reword any line, or add one and use its key. A name in braces stands for a value.\n"
@@ -31,10 +31,11 @@ def lesson_copy(lesson: str, storyboard: Path) -> dict[Path, str]:
 
 
 def _shared_words(lesson: Path) -> str:
-    """The captions that the lesson takes from the shared stories."""
+    """The captions and scripts that the lesson takes from the shared stories."""
     beats = SceneSource(lesson.stem, Look(), lesson).storyboard().beats  # type: ignore[attr-defined]
     sections: dict[str, str] = {}
-    for key in dict.fromkeys(beat.key for beat in beats if not beat.key.startswith(f"{lesson.stem}.")):
+    shared = dict.fromkeys(beat.key for beat in beats if not beat.key.startswith(f"{lesson.stem}."))
+    for key in (each for key in shared for each in (key, key + SCRIPT) if each in catalogue().entries):
         section, _, name = key.partition(".")
         lines = (
             f"{name}.{lang} = {json.dumps(catalogue(lang).entries[key], ensure_ascii=False)}\n"

@@ -27,13 +27,14 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
             # In double quotation marks, TOML reads the \f of \frac and the \t of \theta as one character.
             if re.search(r"[\b\f\t\r\n][a-zA-Z]", str(values.get(key))):
                 raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
-        for key in ("data", "words"):
-            if isinstance(values.get(key), str):
+        for key in ("data", "words", "recordings", "voice"):
+            if isinstance(values.get(key), str) and (key != "voice" or values[key].lower().endswith(".onnx")):
                 values[key] = path.parent / Path(values[key]).expanduser()
-        if isinstance(values.get("captions"), dict):
-            values["captions"] = flattened(values["captions"])
-            if stray := next((key for key in values["captions"] if key in Options.model_fields), None):
-                raise InputError(f"{stray} is below [captions], so it is read as a caption. Move it above.")
+        for kind in ("caption", "script"):
+            if isinstance(texts := values.get(f"{kind}s"), dict):
+                texts = values[f"{kind}s"] = flattened(texts)
+                if stray := next((key for key in texts if key in Options.model_fields), None):
+                    raise InputError(f"{stray} is below [{kind}s], so it is read as a {kind}. Move it above.")
         Options.checked(values)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

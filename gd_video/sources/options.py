@@ -19,7 +19,7 @@ from gd_core.trace import checked_steps
 MAX_RUNS = 8
 MAX_SECONDS = 30 * 60
 #: The options that apply to any source. The others describe a run, which a scene file does for itself.
-LOOK_KEYS = ("seconds", "theme", "lang", "words", "no_captions")
+LOOK_KEYS = ("seconds", "theme", "lang", "words", "no_captions", "narrate", "voice", "recordings")
 
 
 def _number(value: Any) -> float:
@@ -135,6 +135,7 @@ class Options(BaseModel):
 
     title: Text | None = None
     captions: dict[str, Text] = {}
+    scripts: dict[str, Text] = {}
     window: Annotated[tuple[float, ...], BeforeValidator(_window)] | None = None
     view: View = "contour"
 
@@ -143,6 +144,9 @@ class Options(BaseModel):
     lang: Text | None = None
     words: File | None = None
     no_captions: bool = False
+    narrate: bool = False
+    voice: File | None = None
+    recordings: File | None = None
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -150,6 +154,8 @@ class Options(BaseModel):
             checked_steps(self.steps)
         if self.f is not None and self.data is not None:
             raise ValueError("Give --f or --data, not both")
+        if self.voice and self.recordings:
+            raise ValueError("Give --voice or --recordings, not both")
         for key in ("x", "y", "standardize", "batch"):
             if getattr(self, key) and self.data is None:
                 raise ValueError(f"--{key} applies to a data file. Give --data, or leave it out")

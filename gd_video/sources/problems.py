@@ -71,6 +71,7 @@ def problem_from(options: Options) -> Problem:
         runs=tuple(run(int(steps), batches=each) for run, each in zip(runners, batches, strict=True)),
         title=options.title or None,
         captions=options.captions,
+        scripts=options.scripts,
         window=options.window,
         view=options.view,
         data=Fit(dataset, batches[0] if len(set(options.batch)) == 1 else None) if dataset else None,

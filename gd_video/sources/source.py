@@ -9,18 +9,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from gd_core import InputError, Trace
 from gd_core.frames.text import PLACEHOLDER
 from gd_core.problem import Problem
-from gd_video.look import Look, using
+from gd_video.look import Look, current_look, using
 from gd_video.sources.lesson_file import read_lesson_file
 from gd_video.sources.options import LOOK_KEYS, Options
 from gd_video.sources.problems import problem_from
 from gd_video.sources.remarks import remarks_on
 from gd_video.sources.scene_file import course, files_named_in, load_scene
-from gd_video.text.words import catalogue
+from gd_video.text.words import SCRIPT_VALUES, catalogue
 from gd_video.theme import theme_named
 
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ class Source(ABC):
         """What the user should be told: what was chosen for them, and what was left out."""
         return []
 
+    def silent(self) -> Self:
+        return replace(self, look=self.look.silent())
+
     def storyboard(self) -> Scene:
         """The scene, played without drawing."""
         from gd_video.scene import storyboard
@@ -71,15 +74,16 @@ class SceneSource(Source):
         from gd_video.scene import LectureScene
 
         scene = load_scene(self.path)
-        if self.look.seconds and not issubclass(scene, LectureScene):
+        if (self.look.seconds or self.look.speaks) and not issubclass(scene, LectureScene):
+            lack = "whose length cannot be set" if self.look.seconds else "which has no script to speak"
             raise InputError(
-                f"{self.path} is a plain Manim scene, whose length cannot be set. "
-                "Inherit from gd_video.LectureScene, or leave the seconds out."
+                f"{self.path} is a plain Manim scene, {lack}. Inherit from gd_video.LectureScene, "
+                f"or leave the {'seconds' if self.look.seconds else 'narration'} out."
             )
         return scene
 
     def runs(self) -> tuple[Trace, ...]:
-        return runs_shown(self.storyboard())
+        return runs_shown(self.silent().storyboard())
 
     def input_files(self) -> list[Path]:
         return [self.path, *files_named_in(self.path)]
@@ -97,8 +101,8 @@ class OwnSource(Source):
         from gd_video.stories.own import scene_for
 
         scene = scene_for(self.problem)
-        if self.problem.captions:
-            _check_captions(scene)
+        if self.problem.captions or self.problem.scripts:
+            _check_rewordings(scene)
         return scene
 
     def runs(self) -> tuple[Trace, ...]:
@@ -111,19 +115,21 @@ class OwnSource(Source):
         return remarks_on(self.problem)
 
 
-def _check_captions(scene: type[LectureScene]) -> None:
-    """Refuse a caption whose braces nearly name a value. Playing the scene refuses one that has no beat."""
-    from gd_video.scene import storyboard
+def _check_rewordings(scene: type[LectureScene]) -> None:
+    """Refuse braces that nearly name a value. Playing the scene refuses a rewording that has no beat."""
+    from gd_video.scene import reworded, storyboard
 
-    played = storyboard(scene)
-    beats = played.beats
-    known = {name for beat in beats for name in beat.values}
-    for beat in beats:
-        for match in PLACEHOLDER.finditer(played.own_caption(beat.key) or ""):
-            if match[1] not in beat.values and get_close_matches(match[1].lower(), known):
-                names = ", ".join(f"{{{name}}}" for name in beat.values)
-                offer = f"It can use {names}." if names else "It takes none."
-                raise InputError(f"The caption of {beat.key} has no value {match[0]}. {offer}")
+    with using(current_look().silent()):
+        beats = storyboard(scene).beats
+    for kind, texts, shared in ("caption", scene.captions, []), ("script", scene.scripts, SCRIPT_VALUES):
+        known = {*shared, *(name for beat in beats for name in beat.values)}
+        for beat in beats:
+            usable = [*beat.values, *shared]
+            for match in PLACEHOLDER.finditer(reworded(texts, beat.key) or ""):
+                if match[1] not in usable and get_close_matches(match[1].lower(), known):
+                    names = ", ".join(f"{{{name}}}" for name in usable)
+                    offer = f"It can use {names}." if names else "It takes none."
+                    raise InputError(f"The {kind} of {beat.key} has no value {match[0]}. {offer}")
 
 
 def runs_shown(scene: Scene) -> tuple[Trace, ...]:
@@ -157,7 +163,7 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
         if options.f is None and options.data is None:
             raise InputError('Name a lesson (see gd-video list) or a file, or give --f "x^2" or --data FILE.')
         look, problem = _look(options), problem_from(options)
-        return [OwnSource(_name_for(options, problem), look, problem, _data_file(options))]
+        return _with_own_takes([OwnSource(_name_for(options, problem), look, problem, _data_file(options))])
 
     if (options.f or options.data) and (stray := [name for name in names if not names_a_source(name)]):
         raise InputError(
@@ -178,6 +184,15 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
             )
         else:
             sources.append(SceneSource(path.stem, _look(options), path))
+    return _with_own_takes(sources)
+
+
+def _with_own_takes(sources: list[Source]) -> list[Source]:
+    """A clip's takes are in the subfolder of its name. A lone clip's may be in the folder itself."""
+    folders = [source.look.recordings for source in sources]
+    for index, (source, folder) in enumerate(zip(sources, folders, strict=True)):
+        if folder and ((own := folder.expanduser() / source.name).is_dir() or folders.count(folder) > 1):
+            sources[index] = replace(source, look=replace(source.look, recordings=own))
     return sources
 
 
@@ -220,7 +235,11 @@ def _data_file(options: Options) -> tuple[Path, ...]:
 def _look(options: Options) -> Look:
     chosen = {key: value for key in LOOK_KEYS if (value := getattr(options, key))}
     chosen["captions"] = not chosen.pop("no_captions", False)
+    if options.voice or options.recordings:
+        chosen |= {"voice": options.voice and str(options.voice), "recordings": options.recordings}
     look = replace(Look.from_environment(), **chosen)
+    if look.speaks and look.seconds:
+        raise InputError("A narrated clip is as long as its script. Leave out the seconds, or the narration.")
     lang = catalogue(look.lang, look.words).lang
     # The catalogue cannot tell English that was asked for from English by default.
     if (options.lang or "").lower() == "en" != lang:

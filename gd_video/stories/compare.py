@@ -14,7 +14,7 @@ from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
 from gd_video.scene import LectureScene
 from gd_video.stories.running import make_room, open_chart, run_to_end
-from gd_video.stories.steps import slope_caption
+from gd_video.stories.steps import show_slope, slope_caption
 from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
 
 
@@ -38,8 +38,7 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
     together = len({tuple(run.points[0]) for run in runs}) == 1
     if together and len({tuple(run.gradients[0]) for run in runs}) == 1:
         with scene.beat(slope_caption(board)):
-            scene.play(board.draw_tangent())
-            scene.play(board.label_slope())
+            show_slope(scene, board)
     if not all(run.steps for run in runs):
         return
     first, second, *others = (board.notation.place(run.points[1]) for run in runs)
@@ -53,7 +52,9 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
             for index, line in enumerate(lines if rows[-1] < 12 else ()):
                 scene.play(board.write(f"sum{index}", line, rows[index] + 0.1 * index))
         make_room(scene, board, 1)
+        scene.cue()
         scene.play(board.show_stride())
+        scene.cue()
         scene.play(board.aim(), board.clear_notes())
         scene.play(board.hop())
 

@@ -43,6 +43,8 @@ def derive_factor(scene: LectureScene, board: RunBoard, parabola: Parabola, capt
         lines = FACTOR_FORM, FACTOR_FORM.replace("eta", "dot {lr}"), _RESULT
         for index, line in enumerate(lines, 1):
             scene.wait(0.9)
+            if index != 2:
+                scene.cue()
             maths = factor_maths(board, parabola, f'"" = {line}')
             scene.play(board.write(f"working{index}", maths, indent=indent))
         scene.wait(0.8)

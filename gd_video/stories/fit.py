@@ -90,7 +90,9 @@ def _first_step(scene: LectureScene, board: FitBoard) -> None:
     key = f"fit.step_{change(before.value, after.value)}" if len(board.runs) == 1 else "predict.many"
     with scene.beat(key, before=before, after=after):
         make_room(scene, board, 1)
+        scene.cue()
         scene.play(board.show_stride())
+        scene.cue()
         scene.play(board.hop(2.0))
 
 

@@ -26,7 +26,7 @@ def scene_for(problem: Problem) -> type[LectureScene]:
     check_drawable(problem.runs[0].objective)
 
     class Own(LectureScene):
-        captions = current_captions(problem)
+        captions, scripts = current_captions(problem), problem.scripts
 
         def construct(self) -> None:
             tell(self, problem)

@@ -78,6 +78,7 @@ def run_to_end(
     key = "run.widening" if board.view.window != board.stages[-1].window else running_key(board)
     with scene.beat(caption or key, last=board.last):
         open_chart(scene, board)
+        scene.cue()
         if (
             len(board.stages) == 1
             and len(board.runs) <= 3

@@ -23,8 +23,13 @@ def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None
 
 def read_slope(scene: LectureScene, board: RunBoard) -> None:
     with scene.beat(slope_caption(board)):
-        scene.play(board.draw_tangent())
-        scene.play(board.label_slope())
+        show_slope(scene, board)
+
+
+def show_slope(scene: LectureScene, board: RunBoard) -> None:
+    scene.play(board.draw_tangent())
+    scene.cue()
+    scene.play(board.label_slope())
 
 
 def slope_caption(board: RunBoard) -> Phrase:
@@ -45,6 +50,7 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
         return
     with scene.beat("slope.across_left" if slope > 0 else "slope.across_right", slope=slope):
         scene.play(board.reveal("plot.note_ghost", ghost(at, slope), depth=STEP))
+        scene.cue()
         ways = [
             Arrow("way", place, (place[0] - np.sign(tilt) * 0.14 * window.width, place[1]), colour="ball")
             for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
@@ -77,6 +83,8 @@ def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
         scene.play(magnify(board, 0, board.step + 1, power_for(board, 0, board.step + 1, pixels=70)))
     for move in board.arithmetic.substitute():
         scene.play(move, run_time=move.run_time / speed)
+    if speed == 1:
+        scene.cue()
     scene.play(board.show_stride(0.8 / speed))
     if isinstance(board, CurveBoard) and not board.showing("inset"):
         scene.play(board.label_stride(), run_time=0.4 / speed)

@@ -21,6 +21,10 @@ from gd_video.toml_files import BACKSLASH, flattened, parse_toml
 
 LOCALES = Path(__file__).parents[1] / "locales"
 LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.toml")))
+#: A beat's script has its caption's key, with this at the end.
+SCRIPT = "_script"
+#: Any script may use these values, which describe the runs on show, as well as its caption's.
+SCRIPT_VALUES = re.findall(r"\w+", "function guess optimizer rate second_rate third_rate step_rule arrows chart moral")
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
 # Keys and placeholders that stored words files may hold, and that the English wording no longer does.
@@ -42,6 +46,10 @@ class Catalogue:
             phrase = phrase.reworded(self._wording(phrase.text))
         return filled(phrase, str, lambda value: self.say(value) if isinstance(value, Phrase) else str(value))
 
+    def script(self, key: str) -> str:
+        """The script of the beat with this key, or "" if it speaks its caption."""
+        return self.entries.get(_without_run(key) + SCRIPT, "")
+
     def as_toml(self) -> str:
         """A words file that changes nothing yet, for a lecturer to edit."""
         sections: dict[str, str] = {}
@@ -56,13 +64,24 @@ class Catalogue:
         )
 
     def _wording(self, text: str) -> str:
-        # A number at the end of a beat's key says which run the beat is about.
-        if (entry := self.entries.get(re.sub(r"\.\d$", "", text))) is not None:
+        if (entry := self.entries.get(_without_run(text))) is not None:
             return entry
         key = _KEY.fullmatch(text)
         if key and any(known.startswith(f"{key[1]}.") for known in self.entries):
             raise InputError(_no_such_key(text))
         return text
+
+
+def _without_run(key: str) -> str:
+    """A number at the end of a beat's key says which run the beat is about."""
+    return re.sub(r"\.\d$", "", key)
+
+
+def _with_scripts_in_step(own: dict[str, str], base: Mapping[str, str]) -> dict[str, str]:
+    """A reworded caption is spoken as it is, unless its script was reworded too. The two might disagree."""
+    changed = {key for key, wording in own.items() if wording != base.get(key)}
+    outdated = {key + SCRIPT for key in changed if key + SCRIPT in base} - changed
+    return own | dict.fromkeys(outdated, "")
 
 
 def catalogue(lang: str = "en", words: Path | None = None) -> Catalogue:
@@ -131,7 +150,7 @@ def _with_lesson_words(base: Catalogue, text: str) -> Catalogue:
         lang = base.lang if base.lang in wordings else "en"
         if lang not in LANGUAGES or wordings[lang] != _built_in(lang).entries.get(key):
             own[key] = wordings[lang]
-    return Catalogue(base.lang, ChainMap(own, base.entries))
+    return Catalogue(base.lang, ChainMap(_with_scripts_in_step(own, base.entries), base.entries))
 
 
 @cache
@@ -164,9 +183,9 @@ def _reworded(lang: str, text: str) -> Catalogue:
     inherited = {
         key: own[old] for key, words in _course_words().items() if (old := words.get(_FORMERLY)) in own
     }
-    entries = {**_built_in(tag if tag in LANGUAGES else "en").entries, **inherited, **own}
+    base = _built_in(tag if tag in LANGUAGES else "en").entries
     fonts_for(" ".join(own.values()), tag)
-    return Catalogue(tag, entries)
+    return Catalogue(tag, {**base, **_with_scripts_in_step(inherited | own, base)})
 
 
 def _tag(lang: str) -> str:
@@ -183,13 +202,15 @@ def _check_entry(key: str, wording: Any) -> None:
     english = _built_in("en").entries
     if key.endswith(".lang"):
         raise InputError(f"lang is below [{key.partition('.')[0]}]. Move it to the top.")
-    if key not in english and key not in _RELEASED:
+    caption = key.removesuffix(SCRIPT)
+    if caption not in english and key not in _RELEASED:
         raise InputError(_no_such_key(key))
     if not isinstance(wording, str):
         raise InputError(f"{key} must be text in quotation marks, not {wording!r}.")
     if re.search(r"[\b\f\t\r][a-zA-Z]", wording):
         raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
-    original = english.get(key, "") + _RELEASED.get(key, "")
+    original = english.get(caption, "") + english.get(key, "") + _RELEASED.get(key, "")
+    original += "".join(f"{{{name}}}" for name in SCRIPT_VALUES if key != caption)
     names = {match[1]: match[0] for match in PLACEHOLDER.finditer(original)}
     for match in re.finditer(r"[{｛]\s*(\w+)[^{}｛｝\s]*(?:\s*[}｝])?", wording):
         sound = PLACEHOLDER.fullmatch(match[0])
