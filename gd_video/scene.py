@@ -100,21 +100,24 @@ class LectureScene(FastScene):
         stated = problem or (_problem_of(self._run_board) if self._run_board else ())
         self._open_page().put_heading(phrase, [part for part in stated if part != phrase])
 
-    def beat(self, caption: str | Phrase, *, script: str = "", **values: Any) -> AbstractContextManager[None]:
-        """Play the block under a caption, then hold still until it has been read and its script spoken."""
-        return self._beat(_phrase(caption, values), script, picture_first=False)
+    def beat(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
+        """Play the block under a caption, then hold still until it has been read and its script spoken.
+
+        A literal caption takes its script as `script=`.
+        """
+        return self._beat(values.pop("script", ""), _phrase(caption, values), picture_first=False)
 
     def say(self, caption: str | Phrase, **values: Any) -> None:
         """A beat in which nothing moves."""
         with self.beat(caption, **values):
             pass
 
-    def answer(self, caption: str | Phrase, *, script: str = "", **values: Any) -> AbstractContextManager[None]:
+    def answer(self, caption: str | Phrase, **values: Any) -> AbstractContextManager[None]:
         """A beat whose caption comes after its block, so that the picture answers before the words do.
 
         A question stays up meanwhile. Any other caption goes, since the block may make it untrue.
         """
-        return self._beat(_phrase(caption, values), script, picture_first=True)
+        return self._beat(values.pop("script", ""), _phrase(caption, values), picture_first=True)
 
     def cue(self) -> None:
         """Start the script's next sentence with the next move. A silent clip goes straight on."""
@@ -122,7 +125,7 @@ class LectureScene(FastScene):
             self._narrator.cue()
 
     @contextmanager
-    def _beat(self, phrase: Phrase, script: str, *, picture_first: bool) -> Iterator[None]:
+    def _beat(self, script: str, phrase: Phrase, *, picture_first: bool) -> Iterator[None]:
         key, words = phrase.text, current_catalogue()
         script = script or words.script(key)
         if (own := reworded(self.captions, key)) is not None:
@@ -167,7 +170,9 @@ class LectureScene(FastScene):
         if self._narrator:
             self._narrator.lay_track(self.add_sound_track)
         keys = {name for beat in self.beats for name in _names_of(beat.key)}
-        if (unused := {*self.captions, *self.scripts} - keys) and not 0 <= config.upto_animation_number < math.inf:
+        if (
+            unused := {*self.captions, *self.scripts} - keys
+        ) and not 0 <= config.upto_animation_number < math.inf:
             names = ", ".join(dict.fromkeys(beat.key.partition(".")[0] for beat in self.beats))
             short = " A short clip leaves some out: allow more seconds." if self.look.seconds else ""
             raise InputError(

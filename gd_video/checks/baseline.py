@@ -17,13 +17,14 @@ from manim import Scene
 from PIL import Image
 
 from gd_core.errors import InputError
+from gd_video.beat import Beat
 from gd_video.checks.pixels import compare_still, save_still
 from gd_video.checks.recording import snapshot
 from gd_video.checks.wording import wording_shown
 from gd_video.files import replacing
 from gd_video.look import Look, current_look, using
 from gd_video.render.api import Moment, step_through
-from gd_video.scene import Beat, storyboard
+from gd_video.scene import storyboard
 
 FORMAT = 2
 # Unround, so that no sample falls on the join of two moves.

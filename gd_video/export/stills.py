@@ -6,9 +6,9 @@ from collections.abc import Callable
 from manim import Scene
 from PIL import Image, ImageDraw, ImageFont
 
+from gd_video.beat import Beat
 from gd_video.look import using
 from gd_video.render.api import Moment, step_through
-from gd_video.beat import Beat
 from gd_video.sources import Source
 
 _GAP, _LABEL = 16, 36

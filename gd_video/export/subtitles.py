@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from manim import Scene
 
-from gd_video.export.cuts import Cut, one_line
 from gd_video.beat import Beat
+from gd_video.export.cuts import Cut, one_line
 from gd_video.text.prose import is_question
 
 # What players read as a tag, a style, a line break or a cue's times.

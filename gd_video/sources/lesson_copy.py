@@ -35,7 +35,7 @@ def _shared_words(lesson: Path) -> str:
     beats = SceneSource(lesson.stem, Look(), lesson).storyboard().beats  # type: ignore[attr-defined]
     sections: dict[str, str] = {}
     shared = dict.fromkeys(beat.key for beat in beats if not beat.key.startswith(f"{lesson.stem}."))
-    for key in (each for key in shared for each in (key, key + SCRIPT) if each in catalogue().entries):
+    for key in filter(catalogue().entries.get, (beat + end for beat in shared for end in ("", SCRIPT))):
         section, _, name = key.partition(".")
         lines = (
             f"{name}.{lang} = {json.dumps(catalogue(lang).entries[key], ensure_ascii=False)}\n"

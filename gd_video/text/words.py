@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections import ChainMap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -24,7 +24,9 @@ LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.tom
 #: A beat's script has its caption's key, with this at the end.
 SCRIPT = "_script"
 #: Any script may use these values, which describe the runs on show, as well as its caption's.
-SCRIPT_VALUES = re.findall(r"\w+", "function guess optimizer rate second_rate third_rate step_rule arrows chart moral")
+SCRIPT_VALUES = re.findall(
+    r"\w+", "function guess optimizer rate second_rate third_rate step_rule arrows chart moral"
+)
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
 # Keys and placeholders that stored words files may hold, and that the English wording no longer does.
