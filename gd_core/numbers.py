@@ -53,7 +53,11 @@ def signed_text(value: float, text: str) -> str:
 
 
 def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(_RAISED)
+    return "10" + raised(str(exponent))
+
+
+def raised(digits: str) -> str:
+    return digits.translate(_RAISED)
 
 
 def digits_to_resolve(size: float, difference: float) -> int:

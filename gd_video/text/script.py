@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from gd_core.frames.text import Phrase, Precise, Verbatim, filled
-from gd_core.numbers import DIGITS, as_shown
+from gd_core.numbers import DIGITS, MINUS, as_shown, raised
 from gd_video.text.words import Catalogue
 
 #: These enclose a typed formula, so that it can be spoken from its parse tree.
@@ -31,7 +31,12 @@ class Sentence(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.marked.replace(FORMULA_START, "").replace(FORMULA_END, "")
+        return re.sub(f"{FORMULA_START}(.*?){FORMULA_END}", lambda match: _typeset(match[1]), self.marked)
+
+
+def _typeset(formula: str) -> str:
+    """x^4 - 8x as x⁴ − 8x."""
+    return re.sub(r"\^(\d+)(?![.^\d])", lambda match: raised(match[1]), formula).replace("-", MINUS)
 
 
 def sentences_of(text: str) -> tuple[Sentence, ...]:
