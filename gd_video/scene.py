@@ -119,6 +119,10 @@ class LectureScene(FastScene):
         """
         return self._beat(values.pop("script", ""), _phrase(caption, values), picture_first=True)
 
+    @property
+    def narrates(self) -> bool:
+        return self._narrator is not None
+
     def cue(self) -> None:
         """Start the script's next sentence with the next move. A silent clip goes straight on."""
         if self._narrator:

@@ -32,7 +32,7 @@ _APART = {
     "line": ("data.line",),
     "lower": ("plot.note_pointed_dot",),
 }
-_MARKS = (*_TOGETHER, *_APART, "rate", "minimum")
+_MARKS = (*_TOGETHER, *_APART, "rate", "run", "minimum")
 _MARGIN, _CORNER = 13, 32
 
 
@@ -56,13 +56,16 @@ def _boxes(mark: str, board: Board) -> list[Box]:
     if mark == "rate":
         stated = [f"problem/{path.name}" for layer, path in paths if layer == "problem"]
         starts = tuple(sorted(stated)[1:][-1:])
+    elif mark == "run" and isinstance(board, RunBoard):
+        lit = [index for index in range(len(board.runs)) if board.dials.get(f"fade:plot.ball{index}") == 1]
+        starts = tuple(f"readouts.labels/{part}{index}" for index in lit for part in ("name", "key"))
     groups: dict[str, list[Array]] = {}
     for layer, path in paths:
         if f"{layer}/{path.name}".startswith(starts):
             groups.setdefault(layer if mark in _APART else "", []).append(path.points)
     boxes = [Box.around(np.vstack(points)) for points in groups.values()]
     # Balls that share a place share an outline.
-    return [box for index, box in enumerate(boxes) if not any(map(box.overlaps, boxes[index + 1 :]))]
+    return [box for index, box in enumerate(boxes) if not any(map(box.overlaps, boxes[:index]))]
 
 
 def _minimum(board: Board, values: Mapping[str, Any]) -> Iterator[Box]:

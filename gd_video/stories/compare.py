@@ -13,7 +13,7 @@ from gd_core.frames.text import Phrase
 from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
 from gd_video.scene import LectureScene
-from gd_video.stories.running import make_room, open_chart, run_to_end
+from gd_video.stories.running import make_room, open_chart, replay, run_to_end
 from gd_video.stories.steps import show_slope, slope_caption
 from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
 
@@ -69,6 +69,11 @@ def judge_each(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> 
             # A few steps would be lost at the left edge of a long run's chart.
             last = 2 * step + 2 if step and step < board.last / 20 else board.last
             scene.play(*board.focus(index), *board.chart.stretch_to(last))
+            # A lecturer would point along the path. A student alone needs to see it again.
+            if scene.narrates:
+                if rated:
+                    scene.cue()
+                replay(scene, board, index)
             if index == 0:
                 show_refusal(scene, board)
 

@@ -13,6 +13,7 @@ from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.
 _MOST_STEPS_MAGNIFIED = 80
+_REPLAY_SECONDS = 6
 
 
 def last_in_view(board: RunBoard) -> int:
@@ -54,6 +55,15 @@ def run_on(
         scene.play(board.to(max(end - start, 0.2), step=partial(_step_at, pace, start, end, stop)))
     if pace.is_fast_forward:
         scene.play(board.fade_out("hurry", seconds=0.2))
+
+
+def replay(scene: LectureScene, board: RunBoard, index: int) -> None:
+    """Rewind, and step through again at the pace that suits one of the runs."""
+    last, now = board.step, board.dials["step"]
+    if last:
+        pace = plan_pace([board.runs[index]], 0, last, board.view.window, _REPLAY_SECONDS)
+        scene.play(board.to(0.5, step=lambda progress: float(round(last * (1 - progress)))))
+        scene.play(board.to(pace.times[-1], step=partial(_step_at, pace, 0, pace.times[-1], now)))
 
 
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
@@ -101,7 +111,7 @@ def _window_at(board: RunBoard, step: int) -> Window:
     return next((stage.window for stage in board.stages if stage.last >= step), board.stages[-1].window)
 
 
-def _step_at(pace: Pace, start: float, end: float, stop: int, progress: float) -> float:
+def _step_at(pace: Pace, start: float, end: float, stop: float, progress: float) -> float:
     return float(stop) if progress == 1 else pace.step_at(start + (end - start) * progress)
 
 
