@@ -99,7 +99,9 @@ def _will_escape(ahead: Record, tail: Tail, flow: Flow) -> bool:
     if not (_goes_downhill(ahead, flow) or tail.strides[-1] > tail.strides[0] / 2):
         return False
     # The flow cannot slide along a crease or through rounding noise, so there the run's own line must do.
-    return flow.end is FlowEnd.ESCAPE or falls_for_ever(ahead.objective, tail.centres[-1], drift)
+    # Nor does the flow speak for a run that swings on the spot, far from where the flow goes.
+    follows_flow = flow.end is FlowEnd.ESCAPE and not tail.swings
+    return follows_flow or falls_for_ever(ahead.objective, tail.centres[-1], drift)
 
 
 def _is_stable(ahead: Record, tail: Tail, flow: Flow, limit: StationaryPoint) -> bool:

@@ -1,4 +1,4 @@
-"""The catalogue's wording of the captions, titles and labels that a scene shows."""
+"""The catalogue's wording of the captions, scripts, titles and labels that a scene shows."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +8,7 @@ from manim import Scene
 from gd_core.frames.shapes import Shape
 from gd_core.frames.text import Phrase, Template, Verbatim
 from gd_video.scene import boards_in
-from gd_video.text.words import current_catalogue
+from gd_video.text.words import SCRIPT, current_catalogue
 
 
 def wording_shown(scene: Scene) -> dict[str, str]:
@@ -16,6 +16,8 @@ def wording_shown(scene: Scene) -> dict[str, str]:
     words = current_catalogue()
     layers = [shapes for board in boards_in(scene.mobjects) for _, shapes in board.frame.values()]
     wording = {phrase.text: words.say(Phrase(phrase.text)) for phrase in _phrases_in(layers)}
+    for beat in getattr(scene, "beats", [])[-1:]:
+        wording[beat.key + SCRIPT] = words.script(beat.key) or beat.key + SCRIPT
     # Literal text is its own wording, and the frames already hold it.
     return {key: text for key, text in wording.items() if text != key}
 

@@ -29,6 +29,7 @@ _TOGETHER = {
 _APART = {
     "ball": ("plot.ball",),
     "slope": ("plot.note_slope", "plot.note_ghost_slope"),
+    "gradient": ("plot.slope",),
     "line": ("data.line",),
     "lower": ("plot.note_pointed_dot",),
 }

@@ -263,6 +263,8 @@ def arrivals(c):
         elif r.run.verdict == "converged":
             gaps = norm(r.points - r.run.outcome.limit)
             outside = gaps > 1e-3 * gaps[0] + 1e-14
+            # Settling is judged along each axis, so a run may settle at its last step a little further out.
+            outside[-1] &= gaps[-1] > 2**0.5 * 1e-3 * gaps[0]
         else:
             continue
         if not outside[-1] and r.run.verdict not in ("diverging", "left_domain"):

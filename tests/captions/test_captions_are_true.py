@@ -37,6 +37,12 @@ def test_every_caption_holds(first, tmp_path):
     assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
 
 
+def test_runs_that_swing_on_the_spot_or_arrive_on_the_line(tmp_path):
+    told = list(clips([10656, 10680, 11148, 11253], tmp_path))
+    assert len(told) == 4
+    assert [c.words for _, _, said in told for c in said if not c.holds()] == []
+
+
 def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
     singles = (seed for seed in range(60) if seed % 3 and seed % 7)
     verdicts = [c for _, _, said in clips(singles, tmp_path) for c in said if c.key.startswith("verdict.")]
@@ -53,4 +59,5 @@ def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
     kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
     keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum."))}
     lessons_only = {"opening.rate", "slope.across_left", "slope.across_right", "landing.mirror"}
+    keys = {key.removesuffix("_script") for key in keys}
     assert keys - CLAIMS.keys() == lessons_only

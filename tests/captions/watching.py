@@ -42,10 +42,10 @@ def captions_of(options):
 
     class Watched(source.scene_class()):
         @contextmanager
-        def _beat(self, phrase, **how):
+        def _beat(self, script, phrase, **how):
             board = next(board for board in self.boards if board.runs)
             before = board.step, board.view.window
-            with super()._beat(phrase, **how):
+            with super()._beat(script, phrase, **how):
                 yield
             caption = Said(phrase, Clip(board, runs, *before, options), runs[0])
             if "verdict" in caption.values:
