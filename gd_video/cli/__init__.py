@@ -15,12 +15,13 @@ from gd_video.cli.lessons import list_lessons
 from gd_video.cli.new import new
 from gd_video.cli.preview import preview
 from gd_video.cli.render import render
+from gd_video.cli.script import script
 from gd_video.cli.trace import trace
 from gd_video.streams import guarded, use_utf8
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("list")(list_lessons)
-for command in (render, deck, preview, trace, frames, check, new):
+for command in (render, deck, preview, script, trace, frames, check, new):
     app.command(cls=Command)(command)
 
 

@@ -1,12 +1,14 @@
 """A finished video, read back and cut at its beats without encoding it again."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from PIL.Image import Image
 
+from gd_video.beat import Beat
 from gd_video.render.media import read_media
 from gd_video.render.remux import remux
 
@@ -27,6 +29,11 @@ class Cut:
     @property
     def end(self) -> Fraction:
         return self.frames.stop / self.rate
+
+    def beat_among(self, beats: Sequence[Beat]) -> Beat | None:
+        """The last beat to have begun by the middle frame, since a cut's edges are rounded."""
+        middle = self.frames[len(self.frames) // 2] / self.rate
+        return next((beat for beat in reversed(beats) if beat.start <= middle + 1e-6), None)
 
     def save(self, path: Path) -> None:
         remux(self.video, path, self.frames, self.rate)
@@ -53,6 +60,11 @@ def cuts_of(video: Path) -> list[Cut]:
 def one_line(text: str) -> str:
     """The text without line breaks, which end a subtitle, or control characters, which XML forbids."""
     return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text).split())
+
+
+def has_sound(video: Path) -> bool:
+    with read_media(video) as container:
+        return bool(container.streams.audio)
 
 
 def first_frame(video: Path) -> Image:

@@ -10,7 +10,7 @@ from gd_core import InputError, Trace
 from gd_video.export.cuts import one_line
 from gd_video.export.lesson import Lesson
 from gd_video.export.steps import first_steps, spread_steps, step_table
-from gd_video.export.video import render_source
+from gd_video.export.video import check_narration, render_source
 from gd_video.files import check_writable, disk_faults, replacing
 from gd_video.parallel import Report, Watcher, run_jobs
 from gd_video.sources.source import Source, protect_inputs, runs_shown
@@ -39,6 +39,9 @@ def make_deck(
     form = _format_of(path, quality, worksheet)
     check_writable(path)
     protect_inputs(sources, [path])
+    if form.pictures != "videos":
+        sources = [source.silent() for source in sources]
+    check_narration(sources)
     with TemporaryDirectory(prefix="gd-video-") as scratch:
         jobs = [
             partial(_lesson, source, Path(scratch, str(index)), form, quality, whole)
@@ -55,17 +58,17 @@ def _lesson(
 ) -> Lesson:
     from gd_video.export.slides import still_slides, video_slides  # They import Manim.
 
+    words = catalogue(source.look.lang, source.look.words)
     with disk_faults(folder):
         folder.mkdir()
         if form.pictures == "videos":
             scene = render_source(source, video := folder / "clip.mp4", quality, report, form.fps)
-            slides = video_slides(video, whole)
+            slides = video_slides(video, scene, words, whole)
         elif form.pictures == "stills":
             scene = source.storyboard()
             slides = still_slides(source, scene, folder, quality, whole, report)
         else:
             scene, slides = source.storyboard(), []
-    words = catalogue(source.look.lang, source.look.words)
     tables = (step_table(run, form.steps(run), words) for run in runs_shown(scene))
     heading = one_line(getattr(scene, "heading", "") or source.name)
     return Lesson(heading, source.look, tuple(slides), tuple(tables))

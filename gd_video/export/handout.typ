@@ -1,9 +1,9 @@
 // A page is the video's 1920 × 1080, at half a point to a pixel.
 #set page(width: 960pt, height: 540pt, margin: (x: 38pt, y: 30pt))
 
-#let caption(words) = layout(room => {
-  let at(size) = block(width: room.width, align(center, text(size, words)))
-  let size = 23pt
+#let fitted(size, words) = layout(room => {
+  let at(size) = block(width: room.width, text(size, words))
+  let size = size
   while measure(at(size)).height > room.height { size *= 0.9 }
   at(size)
 })
@@ -14,13 +14,31 @@
   set text(19pt, fill: colour("ink"))
   set par(leading: 0.5em, spacing: 0.9em)
 
+  let heading-for(part) = text(28pt, strong(lesson.heading) + h(1em) + text(0.8em, colour("muted"), part))
+  // A beat's script goes under its still, and the stills of a lesson are all one size.
+  let has-scripts = lesson.slides.any(slide => slide.script.len() == 1)
+
   for (index, slide) in lesson.slides.enumerate() {
     page(margin: 0pt, {
       // The picture shows the title. This is its bookmark.
       if index == 0 { place(hide(heading(lesson.heading))) }
-      image(slide.file, width: 100%, height: 100%, alt: slide.alt)
-      place(bottom + center, dy: -10pt, box(width: 884pt, height: 60pt, align(horizon, caption(slide.caption))))
+      place(top + center, scale(if has-scripts { 80% } else { 100% }, origin: top, block(width: 960pt, height: 540pt, {
+        image(slide.file, width: 100%, height: 100%, alt: slide.alt)
+        place(bottom + center, dy: -10pt, box(width: 884pt, height: 60pt, align(horizon, fitted(23pt, slide.caption))))
+      })))
+      if slide.script.len() == 1 {
+        let rule = (top: 0.8pt + colour("grid"))
+        let words = align(left + top, fitted(17pt, slide.script.first()))
+        place(bottom + center, dy: -16pt, box(width: 708pt, height: 94pt, inset: (top: 12pt), stroke: rule, words))
+      }
     })
+    if slide.script.len() > 1 {
+      page({
+        shrunk(heading-for(lesson.transcript))
+        set text(15pt)
+        columns(2, gutter: 32pt, for words in slide.script { par(words) })
+      })
+    }
   }
 
   for run in lesson.tables {
@@ -29,7 +47,7 @@
         columns: (1fr, 1fr),
         gutter: 24pt,
         align: (left + horizon, right + horizon),
-        shrunk(text(28pt, strong(lesson.heading) + h(1em) + text(0.8em, colour("muted"), lesson.table))),
+        shrunk(heading-for(lesson.table)),
         text(22pt, formula(run)),
       )
       v(0.3em)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gd_core.frames.text import Phrase
 from gd_video.export.steps import StepTable
@@ -11,14 +11,35 @@ from gd_video.text.words import catalogue
 from gd_video.theme import theme_named
 
 
+class Passage(NamedTuple):
+    """The words of one beat, each on one line."""
+
+    caption: str
+    script: str
+
+    @property
+    def further(self) -> str:
+        """The script, unless it only repeats the caption."""
+        return "" if self.script.replace(" ", "") == self.caption.replace(" ", "") else self.script
+
+
 @dataclass(frozen=True)
 class Slide:
-    """One beat, or a whole lesson. `picture` is a video's first frame, or else the closing still."""
+    """One beat, or a whole lesson. `picture` is a video's first frame, or else the closing still.
 
-    captions: tuple[str, ...]
+    `tables` holds the steps of a single beat. Any other slide has None, and goes with its lesson's tables.
+    """
+
+    passages: tuple[Passage, ...]
     picture: Path
     video: Path | None = None
     seconds: float = 0
+    has_sound: bool = False
+    tables: tuple[StepTable, ...] | None = None
+
+    @property
+    def captions(self) -> list[str]:
+        return [passage.caption for passage in self.passages if passage.caption]
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,11 @@ const slides = JSON.parse(byId("slides").textContent);
 const films = document.querySelectorAll('script[type="text/plain"]');
 const lessonButtons = [...document.querySelectorAll("#lessons li button")];
 const tables = [...document.querySelectorAll("#table section")];
+const passages = [...document.querySelectorAll("#passages button")];
 const stage = byId("stage");
 let current = -1;
+let playing = null; // The current video, unless it was opened at its end.
+let muted = false;
 
 function film(index) {
   const text = atob(films[index].textContent);
@@ -21,6 +24,16 @@ function discard(video) {
   video.remove();
 }
 
+// A browser may refuse sound until a key or a tap. The beat then waits for one, rather than play unheard.
+function start() {
+  const video = playing;
+  byId("start").hidden = true;
+  if (!video || video.ended) return;
+  video.play().catch((error) => {
+    if (error.name === "NotAllowedError" && video === playing) byId("start").hidden = false;
+  });
+}
+
 // The new video waits behind the old one until it has a picture, so nothing flashes.
 function play(index, atRest) {
   const video = document.createElement("video");
@@ -30,24 +43,25 @@ function play(index, atRest) {
   if (stage.lastChild) stage.lastChild.onloadeddata = stage.lastChild.onseeked = null;
   video.playsInline = true;
   video.preload = "auto";
-  // Browsers play sound only after a key or a tap.
-  video.muted = !navigator.userActivation?.hasBeenActive;
+  video.muted = muted || !slides[index].hasSound;
   video.setAttribute("aria-label", slides[index].description);
   video.onerror = () => (byId("unplayable").hidden = false);
   if (atRest) {
     video.onloadedmetadata = () => (video.currentTime = video.duration);
     video.onseeked = reveal;
   } else {
-    video.autoplay = true;
     video.onloadeddata = reveal;
   }
   video.src = film(index);
   stage.prepend(video);
+  playing = atRest ? null : video;
+  start();
 }
 
 function show(index, atRest = false) {
   if (!(index in slides)) return;
   current = index;
+  document.body.classList.remove("blank");
   play(index, atRest);
   const { lesson, title, caption } = slides[index];
   byId("place").textContent = title;
@@ -57,7 +71,15 @@ function show(index, atRest = false) {
   byId("open-table").disabled = !tables[lesson].firstChild;
   tables.forEach((section, number) => (section.hidden = number !== lesson));
   lessonButtons.forEach((button, number) => button.setAttribute("aria-current", number === lesson));
+  passages.forEach((button, number) => button.setAttribute("aria-current", number === index));
+  follow();
   location.replace(`#${index + 1}`);
+}
+
+function follow() {
+  const passage = passages[current];
+  const top = passage.previousSibling.matches("h2") ? passage.parentNode : passage;
+  if (!passage.hidden) byId("passages").scrollTop = top.offsetTop;
 }
 
 function showAddress() {
@@ -77,15 +99,26 @@ function toggle(id) {
 }
 
 const actions = {
-  next: () => show(current + 1),
+  start,
+  next: () => (byId("start").hidden ? show(current + 1) : start()),
   previous: () => show(current - 1, true),
   replay: () => show(current),
+  mute: () => {
+    byId("mute").setAttribute("aria-pressed", (muted = !muted));
+    if (playing) playing.muted = muted;
+  },
+  "open-transcript": () => {
+    const reading = document.body.classList.toggle("reading");
+    byId("open-transcript").setAttribute("aria-pressed", reading);
+    byId("transcript").hidden = !reading;
+    follow();
+  },
   "open-lessons": () => toggle("lessons"),
   "open-table": () => toggle("table"),
   "full-screen": () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
 };
-const blank = () => document.body.classList.toggle("blank");
+const blank = () => (document.body.classList.toggle("blank") ? playing?.pause() : start());
 
 // A presenter's clicker sends Page Down and Page Up, F5 to start, and a full stop or B to blank the screen.
 const keys = new Map([
@@ -94,6 +127,8 @@ const keys = new Map([
   ["home", () => show(0)],
   ["end", () => show(slides.length - 1)],
   ["r", actions.replay],
+  ["m", actions.mute],
+  ["s", actions["open-transcript"]],
   ["l", actions["open-lessons"]],
   ["t", actions["open-table"]],
   ["f", actions["full-screen"]],
@@ -107,7 +142,9 @@ addEventListener("keydown", (event) => {
   const key = (event.key === "Process" ? event.code.replace("Key", "") : event.key).toLowerCase();
   const forButton = event.target.matches("button") && [" ", "enter"].includes(key);
   const forDialog = openDialog() && !["l", "t"].includes(key);
-  if (event.ctrlKey || event.metaKey || event.altKey || forButton || forDialog || !keys.has(key)) return;
+  const forSearch = event.target === byId("search") && !key.startsWith("page");
+  const forBrowser = event.ctrlKey || event.metaKey || event.altKey || !keys.has(key);
+  if (forBrowser || forButton || forDialog || forSearch) return;
   event.preventDefault();
   if (document.body.classList.contains("blank")) blank();
   else keys.get(key === " " && event.shiftKey ? "pageup" : key)();
@@ -119,6 +156,21 @@ for (const [id, action] of Object.entries(actions)) {
   byId(id).onmousedown = (event) => event.preventDefault();
 }
 byId("full-screen").hidden = !document.fullscreenEnabled;
+byId("mute").hidden = !slides.some((slide) => slide.hasSound);
+passages.forEach((button, index) => {
+  button.onclick = (event) => {
+    if (event.detail) document.activeElement.blur();
+    show(index);
+  };
+});
+byId("search").oninput = (event) => {
+  const plain = (text) => text.normalize("NFKC").toLowerCase().replaceAll("−", "-");
+  const sought = plain(event.target.value).trim();
+  passages.forEach((button) => (button.hidden = !plain(button.textContent).includes(sought)));
+  byId("not-found").hidden = passages.some((button) => !button.hidden);
+  if (sought) byId("passages").scrollTop = 0;
+  else follow();
+};
 lessonButtons.forEach((button, number) => {
   button.onclick = () => {
     byId("lessons").close();

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gd_core import InputError
-from gd_video.export.lesson import Lesson
+from gd_video.export.lesson import Lesson, Slide
 from gd_video.text.fonts import fonts_for
 from gd_video.theme import MEANINGS
 
@@ -22,11 +22,13 @@ def write_handout(title: str, lessons: Sequence[Lesson], path: Path) -> None:
             "slides": [
                 {
                     "file": f"{slide.picture.parent.name}/{slide.picture.name}",
-                    "caption": " ".join(slide.captions) if lesson.look.captions else "",
-                    "alt": " ".join((lesson.title_of(index), *slide.captions)),
+                    "caption": slide.passages[-1].caption if lesson.look.captions else "",
+                    "alt": f"{lesson.title_of(index)} {slide.passages[-1].caption}",
+                    "script": _script(slide) if lesson.look.captions else [],
                 }
                 for index, slide in enumerate(lesson.slides)
             ],
+            "transcript": lesson.say("transcript"),
             "table": lesson.say("table"),
             "tables": [asdict(table) for table in lesson.tables],
         }
@@ -35,6 +37,12 @@ def write_handout(title: str, lessons: Sequence[Lesson], path: Path) -> None:
     _compile(
         "handout", {"title": title, "lessons": pages}, lessons, path, lessons[0].slides[0].picture.parents[1]
     )
+
+
+def _script(slide: Slide) -> list[str]:
+    """A paragraph for each beat, or none where the captions say it all."""
+    is_more = any(passage.further for passage in slide.passages)
+    return [passage.script for passage in slide.passages if is_more]
 
 
 def write_worksheet(title: str, lessons: Sequence[Lesson], path: Path) -> None:

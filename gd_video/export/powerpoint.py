@@ -34,7 +34,6 @@ def write_powerpoint(title: str, lessons: Sequence[Lesson], path: Path) -> None:
         identity = f"{{{uuid.uuid4()}}}".upper()
         section = etree.SubElement(sections, f"{{{_P14}}}section", name=lesson.heading, id=identity)
         members = etree.SubElement(section, f"{{{_P14}}}sldIdLst")
-        numbers = list(_numbers(lesson))
         for index, slide in enumerate(lesson.slides):
             page = deck.slides.add_slide(layout)
             etree.SubElement(members, f"{{{_P14}}}sldId", id=str(page.slide_id))
@@ -43,13 +42,7 @@ def write_powerpoint(title: str, lessons: Sequence[Lesson], path: Path) -> None:
             # Behind the video, for the outline, the slide list and screen readers.
             _write(page.shapes.title.text_frame, [lesson.title_of(index)], lesson, size=Pt(20))
             _add_video(page, slide, lesson.description_of(index))
-            coming = [caption for later in lesson.slides[index + 1 : index + 2] for caption in later.captions]
-            notes = [
-                *slide.captions,
-                *(lesson.say("coming", caption=caption) for caption in coming),
-                *numbers,
-            ]
-            _write(page.notes_slide.notes_text_frame, notes, lesson, size=Pt(12))
+            _write(page.notes_slide.notes_text_frame, list(_notes(lesson, index)), lesson, size=Pt(12))
     deck.save(path)
 
 
@@ -126,8 +119,15 @@ def _write(frame: Any, lines: Sequence[str], lesson: Lesson, size: int) -> None:
         run.font._element.set("lang", lesson.look.lang)
 
 
-def _numbers(lesson: Lesson) -> Iterator[str]:
-    """A line for each step, since notes cannot hold a table."""
-    for table in lesson.tables:
-        yield from ("", table.function, f"{table.settings} {table.remark}".strip())
+def _notes(lesson: Lesson, index: int) -> Iterator[str]:
+    """What to say, what comes next, and a line for each step, since notes cannot hold a table."""
+    slide, function = lesson.slides[index], None
+    yield from (passage.script for passage in slide.passages)
+    for later in lesson.slides[index + 1 : index + 2]:
+        for caption in later.captions:
+            yield from ("", lesson.say("coming", caption=caption))
+    for table in lesson.tables if slide.tables is None else slide.tables:
+        if table.function != function:
+            yield from ("", function := table.function)
+        yield f"{table.settings} {table.remark}".strip()
         yield from ("  |  ".join(row) for row in (table.header, *table.rows))

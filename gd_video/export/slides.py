@@ -1,27 +1,33 @@
 """Makes a source's slides: videos for a deck that plays, or stills for one that is printed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from manim import Scene
 from PIL.Image import Image
 
-from gd_video.export.cuts import cuts_of, first_frame, one_line
-from gd_video.export.lesson import Slide
+from gd_video.beat import Beat
+from gd_video.export.cuts import cuts_of, first_frame, has_sound, one_line
+from gd_video.export.lesson import Passage, Slide
+from gd_video.export.steps import StepTable, step_table, steps_between
 from gd_video.export.stills import beats_of, draw_stills
 from gd_video.parallel import Report
 from gd_video.sources import Source
+from gd_video.text.words import Catalogue
 
 
-def video_slides(video: Path, whole: bool) -> list[Slide]:
+def video_slides(video: Path, played: Scene, words: Catalogue, whole: bool) -> list[Slide]:
     """A slide for each beat of a finished video, or one for the `whole` of it. Their files go beside it."""
-    cuts = cuts_of(video)
+    cuts, beats = cuts_of(video), getattr(played, "beats", ())
     if whole:
-        return [_video_slide([cut.caption for cut in cuts], video, float(cuts[-1].end))]
+        return [_video_slide(beats, video, float(cuts[-1].end))]
     slides = []
     for number, cut in enumerate(cuts):
         cut.save(path := video.with_stem(str(number)))
-        slides.append(_video_slide([cut.caption], path, float(cut.end - cut.start)))
+        beat = cut.beat_among(beats)
+        slide = _video_slide([beat] if beat else [], path, float(cut.end - cut.start))
+        slides.append(replace(slide, tables=_tables(beat, words)) if beat else slide)
     return slides
 
 
@@ -29,21 +35,35 @@ def still_slides(
     source: Source, played: Scene, folder: Path, quality: str, whole: bool, report: Report | None
 ) -> list[Slide]:
     """A slide for each beat, or for the last alone. The stills have no captions, which a PDF sets as text."""
-    beats, slides = beats_of(played)[-1 if whole else 0 :], list[Slide]()
+    beats, slides = beats_of(played), list[Slide]()
+    groups = [beats] if whole else [[beat] for beat in beats]
 
     def take(still: Image) -> None:
         index = len(slides)
-        slides.append(Slide((one_line(beats[index].caption),), _saved(still, folder / f"{index}.jpg")))
+        slides.append(Slide(_passages(groups[index]), _saved(still, folder / f"{index}.jpg")))
         if report:
-            report(index / len(beats))
+            report(index / len(groups))
 
-    draw_stills(replace(source, look=replace(source.look, captions=False)), beats, quality, take)
+    clean = replace(source, look=replace(source.look, captions=False))
+    draw_stills(clean, [group[-1] for group in groups], quality, take)
     return slides
 
 
-def _video_slide(captions: list[str], video: Path, seconds: float) -> Slide:
+def _video_slide(beats: Sequence[Beat], video: Path, seconds: float) -> Slide:
     poster = _saved(first_frame(video), video.with_suffix(".jpg"))
-    return Slide(tuple(filter(None, captions)), poster, video, seconds)
+    return Slide(_passages(beats), poster, video, seconds, has_sound(video))
+
+
+def _passages(beats: Sequence[Beat]) -> tuple[Passage, ...]:
+    return tuple(Passage(one_line(beat.caption), one_line(beat.script_text)) for beat in beats)
+
+
+def _tables(beat: Beat, words: Catalogue) -> tuple[StepTable, ...]:
+    """The steps that the beat shows, few enough to read at a glance."""
+    if beat.steps is None:
+        return ()
+    most = 5 if len(beat.runs) == 1 else 2
+    return tuple(step_table(run, steps_between(run, *beat.steps, most), words) for run in beat.runs)
 
 
 def _saved(image: Image, path: Path) -> Path:

@@ -8,7 +8,7 @@ from gd_core import Trace
 from gd_core.formula.names import plain_name
 from gd_core.frames.text import Maths, Phrase, filled
 from gd_core.numbers import digits_to_resolve, show
-from gd_core.objective import FormulaObjective
+from gd_core.objective import Array, FormulaObjective
 from gd_video.picture import Notation, optimizer_name
 from gd_video.text.words import Catalogue
 
@@ -37,9 +37,7 @@ def step_table(run: Trace, steps: Sequence[int], words: Catalogue) -> StepTable:
     names = [plain_name(name) for name in f.variables]
     slopes = [Phrase("deck.partial" if f.dimension > 1 else "deck.slope", variable=name) for name in names]
     header = [words.say(Phrase("readout.step")), *names, *map(words.say, (*slopes, Phrase("readout.loss")))]
-    columns = [
-        _written(values[list(steps)].tolist()) for values in (*run.points.T, *run.gradients.T, run.losses)
-    ]
+    columns = [_written(values, steps) for values in (*run.points.T, *run.gradients.T, run.losses)]
     return StepTable(
         function=f"{header[-1]} = {f.text}",
         formula=notation.definition.text if f.typst else None,
@@ -71,6 +69,12 @@ def first_steps(run: Trace, most: int) -> range:
     return range(min(run.steps + 1, most))
 
 
+def steps_between(run: Trace, start: int, end: int, most: int) -> list[int]:
+    """The first few steps from `start`, and the one at `end`. A run that is over stays at its last."""
+    last = min(end, run.steps)
+    return [*range(start, last)[: most - 1], last]
+
+
 def spread_steps(run: Trace, most: int) -> list[int]:
     """Every step if they fit. If not, the first few, then round numbers, and the last."""
     opening = range(min(most // 2, run.steps))
@@ -83,8 +87,8 @@ def _multiples(stride: int, start: int, stop: int) -> int:
     return len(range(0, stop, stride)) - len(range(0, start, stride))
 
 
-def _written(values: list[float]) -> list[str]:
+def _written(values: Array, steps: Sequence[int]) -> list[str]:
     """With enough digits to show the first step, however far from 0 it is taken."""
-    first_step = abs(values[min(1, len(values) - 1)] - values[0])
-    digits = max(_DIGITS, digits_to_resolve(abs(values[0]), first_step))
-    return [show(value, digits) for value in values]
+    start, after = values[[0, min(1, len(values) - 1)]].tolist()
+    digits = max(_DIGITS, digits_to_resolve(abs(start), abs(after - start)))
+    return [show(value, digits) for value in values[list(steps)].tolist()]

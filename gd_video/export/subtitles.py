@@ -1,15 +1,15 @@
-"""Captions as SRT and WebVTT, each up for as long as it is on screen."""
+"""SRT and WebVTT: a narrated clip's sentences as they are spoken, or else the captions as they are shown."""
 
 import html
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from manim import Scene
 
 from gd_video.beat import Beat
+from gd_video.export.cue_breaks import cue_texts, width
 from gd_video.export.cuts import Cut, one_line
 from gd_video.text.prose import is_question
 
@@ -18,46 +18,61 @@ _SRT_MARKUP = re.compile(r"<(?=[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
 _WORD_JOINER = "\u2060"
 
 
-def cues_of(cuts: Sequence[Cut], scene: Scene) -> list[Cut]:
-    """The beats' captions and Manim's own subcaptions, in order."""
-    cues, rate = _held_for_answers(cuts, getattr(scene, "beats", ())), cuts[0].rate
+class Cue(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+def cues_of(cuts: Sequence[Cut], scene: Scene) -> list[Cue]:
+    """The beats' sentences or captions, and Manim's own subcaptions, in order."""
+    beats = getattr(scene, "beats", ())
+    sentences = (Cue(said.start, said.end, one_line(said.text)) for beat in beats for said in beat.speech)
+    cues = [cue for sentence in sentences for cue in _in_parts(sentence)] or _captions(cuts, beats)
     for own in scene.renderer.file_writer.subcaptions:
-        frames = range(round(own.start.total_seconds() * rate), round(own.end.total_seconds() * rate))
-        cues.append(replace(cuts[0], caption=one_line(own.content), frames=frames))
-    return sorted(cues, key=lambda cut: cut.start)
+        cues.append(Cue(own.start.total_seconds(), own.end.total_seconds(), one_line(own.content)))
+    return sorted(cue for cue in cues if cue.text)
 
 
-def _held_for_answers(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cut]:
+def _in_parts(sentence: Cue) -> Iterator[Cue]:
+    """Share out a sentence's time by the length of its parts. A digit or a sign is a whole word to say."""
+    texts = cue_texts(sentence.text)
+    lengths = [width(text) + 4 * len(re.findall(r"[\d=<>×+−]", text)) for text in texts]
+    pace = (sentence.end - sentence.start) / max(sum(lengths), 1)
+    edges = (sentence.start + pace * length for length in accumulate(lengths, initial=0))
+    return (Cue(start, end, text) for (start, end), text in zip(pairwise(edges), texts, strict=True))
+
+
+def _captions(cuts: Sequence[Cut], beats: Sequence[Beat]) -> list[Cue]:
     """Time each caption as it is on screen, where a question stays up until the picture has answered it."""
 
-    def shown(cut: Cut) -> int:
-        delays = (beat.delay for beat in beats if abs(beat.start - cut.start) < 1 / cut.rate)
-        return cut.frames.start + round(next(delays, 0) * cut.rate)
+    def shown(cut: Cut) -> float:
+        beat = cut.beat_among(beats)
+        return float(cut.start + round((beat.delay if beat else 0) * cut.rate) / cut.rate)
 
-    edges = [*map(shown, cuts), cuts[-1].frames.stop]
+    edges = [*map(shown, cuts), float(cuts[-1].end)]
     return [
-        replace(cut, frames=range(start, answered if is_question(cut.caption) else cut.frames.stop))
+        Cue(start, answered if is_question(cut.caption) else float(cut.end), cut.caption)
         for cut, (start, answered) in zip(cuts, pairwise(edges), strict=True)
     ]
 
 
-def as_srt(cuts: Sequence[Cut]) -> str:
+def as_srt(cues: Sequence[Cue]) -> str:
     # SRT has no escapes, so an invisible character breaks up whatever would be taken for markup.
-    return _cues(cuts, [_SRT_MARKUP.sub(rf"\g<0>{_WORD_JOINER}", cut.caption) for cut in cuts], ",")
+    return _written(cues, [_SRT_MARKUP.sub(rf"\g<0>{_WORD_JOINER}", cue.text) for cue in cues], ",")
 
 
-def as_webvtt(cuts: Sequence[Cut]) -> str:
-    return "WEBVTT\n\n" + _cues(cuts, [html.escape(cut.caption, quote=False) for cut in cuts], ".")
+def as_webvtt(cues: Sequence[Cue]) -> str:
+    return "WEBVTT\n\n" + _written(cues, [html.escape(cue.text, quote=False) for cue in cues], ".")
 
 
-def _cues(cuts: Sequence[Cut], texts: Sequence[str], point: str) -> str:
-    spoken = [(cut, text) for cut, text in zip(cuts, texts, strict=True) if text]
+def _written(cues: Sequence[Cue], texts: Sequence[str], point: str) -> str:
     return "".join(
-        f"{number}\n{_clock(cut.start, point)} --> {_clock(cut.end, point)}\n{text}\n\n"
-        for number, (cut, text) in enumerate(spoken, 1)
+        f"{number}\n{_clock(cue.start, point)} --> {_clock(cue.end, point)}\n{text}\n\n"
+        for number, (cue, text) in enumerate(zip(cues, texts, strict=True), 1)
     )
 
 
-def _clock(time: Fraction, point: str) -> str:
+def _clock(time: float, point: str) -> str:
     seconds, thousandths = divmod(round(time * 1000), 1000)
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{point}{thousandths:03}"

@@ -1,7 +1,6 @@
 import html
 import re
 import wave
-from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -11,8 +10,7 @@ import srt
 from export_helpers import CAPTIONS, frames_of, worst_tile
 from PIL import Image
 
-from gd_video.export.cuts import Cut
-from gd_video.export.subtitles import as_srt
+from gd_video.export.subtitles import Cue, as_srt
 from gd_video.render.api import step_through
 from gd_video.sources import resolve
 from gd_video.sources.scene_file import load_scene
@@ -70,7 +68,7 @@ def test_subtitles_and_chapters_follow_the_beats_and_keep_their_text(gd, sources
 
 
 def test_srt_leaves_ordinary_text_alone_and_counts_past_a_minute():
-    [cue] = srt.parse(as_srt([Cut(Path(), "It needs η < 1, {x} and a\\b.", range(1845, 1900), Fraction(30))]))
+    [cue] = srt.parse(as_srt([Cue(61.5, 190 / 3, "It needs η < 1, {x} and a\\b.")]))
     assert (cue.start.total_seconds(), cue.end.total_seconds()) == (61.5, 63.333)
     assert cue.content == "It needs η < 1, {x} and a\\b."
 
