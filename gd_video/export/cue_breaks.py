@@ -30,7 +30,7 @@ def cue_texts(sentence: str) -> list[str]:
     breaks = _breaks(sentence)
     # Two cues are better than two lines that part a word or a point.
     for cost, *lines in breaks:
-        if cost < 1 and max(map(width, lines)) <= _LINE:
+        if cost <= max(1, breaks[0][0]) and max(map(width, lines)) <= _LINE:
             return ["\n".join(lines)]
     _, before, after = breaks[0]
     return cue_texts(before) + cue_texts(after)

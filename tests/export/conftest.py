@@ -1,8 +1,15 @@
+import shutil
+
 import pytest
 from cli.conftest import empty_folder, gd, refusal  # noqa: F401
 from export_helpers import OWN, PLAIN
+from playwright.sync_api import sync_playwright
 
 from gd_video import parallel
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# As on a desktop, where sound needs a key or a click.
+AUTOPLAY = "--autoplay-policy=document-user-activation-required"
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +19,12 @@ def sources(tmp_path_factory):
     (folder / "own.py").write_text(OWN, "utf-8")
     (folder / "plain.py").write_text(PLAIN, "utf-8")
     return [str(folder / "own.py"), str(folder / "plain.py")]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, AUTOPLAY])
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -14,6 +14,7 @@ CAPTIONS = [
     "</script></body> <!-- 損失函數",
     "The end",
 ]
+SCRIPT = '</button><b> It falls by −1. #read("x") $5 &amp; 損失'  # Of the second beat only.
 
 # x goes 4, -2, 1, -0.5, 0.25. The beats last 3 s or more before they are squeezed into 3 s in all.
 OWN = f"""
@@ -27,7 +28,7 @@ class Own(LectureScene):
         self.add(CurveBoard(descend("x^2", start=4, lr=0.75, steps=4)), mark)
         self.title({TITLE!r})
         for caption in {CAPTIONS!r}:
-            with self.beat(caption):
+            with self.beat(caption, script={SCRIPT!r} * (caption == {CAPTIONS[1]!r})):
                 self.play(mark.animate.shift(RIGHT))
 """
 PLAIN = """

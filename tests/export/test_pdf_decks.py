@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from export_helpers import CAPTIONS, TITLE, deck_of
+from export_helpers import CAPTIONS, SCRIPT, TITLE, deck_of
 from PIL import Image
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler to read a PDF")
@@ -21,23 +21,31 @@ def rows_of(page):
     return [line.split() for line in page.splitlines() if re.fullmatch(r" *\d[ \d.−]*", line)]
 
 
-def test_a_handout_has_each_beats_closing_still_with_its_caption_as_text_and_then_the_table(sources):
+def test_a_handout_has_each_beats_closing_still_with_its_words_as_text_and_then_the_table(sources):
     *beats, table, plain = pages_of(deck_of(sources, Path("talk.pdf")))
-    assert ["".join(page.split()) for page in beats] == ["".join(text.split()) for text in CAPTIONS]
+    words = [CAPTIONS[0], CAPTIONS[1] + SCRIPT, CAPTIONS[2]]
+    assert ["".join(page.split()) for page in beats] == ["".join(text.split()) for text in words]
     assert "".join(TITLE.split()) in "".join(table.split())
     assert "3 −0.5 −1 0.25" in " ".join(table.split())
     assert not plain.strip()
     for number in (1, 2, 3):
         command = f"pdftoppm -png -r 36 -f {number} -l {number} talk.pdf".split()
-        red, green, _ = np.array(Image.open(io.BytesIO(subprocess.check_output(command))))[202].T.astype(int)
-        # The square ends each beat one unit further right, and the page is 128/9 units wide.
+        red, green, _ = np.array(Image.open(io.BytesIO(subprocess.check_output(command))))[162].T.astype(int)
+        # The square ends each beat one unit further right, and the still is 128/9 units wide.
         centre = np.flatnonzero((red - green > 100)[300:]).mean() + 300
-        assert centre == pytest.approx(240 + (3 + number) * 480 * 9 / 128, abs=2)
+        assert centre == pytest.approx(240 + (3 + number) * 384 * 9 / 128, abs=2)
 
 
 def test_whole_and_no_captions_leave_one_clean_still(sources):
     still, _ = pages_of(deck_of(sources[:1], Path("talk.pdf"), {"no_captions": True}, whole=True))
     assert not still.strip()
+
+
+def test_a_whole_lessons_scripts_follow_its_still_and_a_handout_needs_no_voice(sources):
+    look = {"voice": "missing.onnx", "seconds": None}
+    still, scripts, _ = pages_of(deck_of(sources[:1], Path("talk.pdf"), look, whole=True))
+    assert still.strip() == CAPTIONS[2]
+    assert "".join(scripts.split()).endswith("".join((CAPTIONS[0] + SCRIPT + CAPTIONS[2]).split()))
 
 
 def test_a_worksheet_gives_one_step_and_keeps_the_rest_for_its_last_page(sources):
@@ -67,5 +75,5 @@ def test_a_worksheet_with_nothing_to_work_out_is_refused(refusal, sources):
 
 def test_the_longest_table_fits_its_page_in_chinese(gd):
     assert gd('deck --f "x^2 + y^2" --lr 0.1 --steps 13 --lang zh-TW --whole -q l -o talk.pdf').status == 0
-    _, table = pages_of("talk.pdf")
+    _, _, table = pages_of("talk.pdf")
     assert table.splitlines()[-1].split()[0] == "13"

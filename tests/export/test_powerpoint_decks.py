@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from export_helpers import CAPTIONS, TITLE, deck_of, frames_of, worst_tile
+from export_helpers import CAPTIONS, SCRIPT, TITLE, deck_of, frames_of, worst_tile
 from PIL import Image
 from pptx import Presentation
 
 from gd_video import parallel
 from gd_video.sources import resolve
+
+SCRIPTS = [CAPTIONS[0], SCRIPT, CAPTIONS[2]]
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +28,10 @@ def deck(path):
 def linked(slide, query):
     [link] = slide.element.xpath(query)
     return slide.part.related_part(link).blob
+
+
+def notes_of(slide):
+    return slide.notes_slide.notes_text_frame.text.splitlines()
 
 
 def video_of(slide):
@@ -70,16 +76,46 @@ def test_a_video_fills_its_slide_and_starts_with_it(deck):
 
 
 def test_notes_alt_text_and_sections_keep_the_users_text(deck):
-    for slide, caption in zip(deck.slides, CAPTIONS, strict=False):
-        assert slide.notes_slide.notes_text_frame.text.startswith(f"{caption}\n")
+    for slide, caption, script in zip(deck.slides, CAPTIONS, SCRIPTS, strict=False):
+        assert notes_of(slide)[0] == script
         assert caption in slide.element.xpath(".//p:pic//p:cNvPr/@descr")[0]
         assert slide.shapes.title.text.startswith(TITLE)
-    notes = deck.slides[0].notes_slide.notes_text_frame.text.splitlines()
-    assert notes[2] == f"Next: {CAPTIONS[1]}"
+    assert notes_of(deck.slides[0])[2] == f"Next: {CAPTIONS[1]}"
 
     ids = [str(slide.slide_id) for slide in deck.slides]
     sections = [(s.get("name"), [slide.get("id") for slide in s[0]]) for s in deck.element.iter("{*}section")]
     assert sections == [(TITLE, ids[:3]), ("plain", ids[3:])]
+
+
+STEPPING = """
+from gd_core import descend
+from gd_video import CurveBoard, LectureScene
+
+class Stepping(LectureScene):
+    def construct(self):
+        self.say("No board yet")
+        self.add(board := CurveBoard(RUNS))
+        self.say("Start")
+        for step in (2, 20):
+            with self.beat("On"):
+                self.play(board.turn(step=step))
+"""
+HALVING = 'descend("x^2", start=1, lr=0.25, steps={})'
+
+
+@pytest.mark.parametrize(
+    ("runs", "steps"),
+    [
+        (HALVING.format(20), [[], [0], [0, 1, 2], [2, 3, 4, 5, 20]]),
+        (f"[{HALVING.format(20)}, {HALVING.format(1)}]", [[], [0, 0], [0, 2, 0, 1], [2, 20, 1]]),
+    ],
+)
+def test_notes_have_only_the_steps_of_their_own_beat(runs, steps):
+    Path("stepping.py").write_text(STEPPING.replace("RUNS", runs))
+    slides = Presentation(deck_of(["stepping.py"], Path("talk.pptx"))).slides
+    rows = [[line.split("  |  ") for line in notes_of(slide) if line[:1].isdigit()] for slide in slides]
+    assert [[int(row[0]) for row in each] for each in rows] == steps
+    assert rows[3][0] == ["2", "0.25", "0.5", "0.0625"]
 
 
 def test_the_package_is_in_the_order_of_the_schema_and_links_to_nothing_outside(deck, path):
@@ -100,7 +136,8 @@ def test_whole_lessons_are_rendered_once_each_in_other_processes_at_720p(gd, sou
     slides = Presentation("a b/talk.PPTX").slides
     frames = round(30 * resolve(sources[:1], {"lang": "zh-TW"})[0].storyboard().time)
     assert [video_of(slide).shape for slide in slides] == [(frames, 720, 1280), (12, 720, 1280)]
-    assert slides[0].notes_slide.notes_text_frame.text.splitlines()[:3] == CAPTIONS
+    assert notes_of(slides[0])[:3] == SCRIPTS
+    assert notes_of(slides[0])[-2].split("  |  ") == ["3", "−0.5", "−1", "0.25"]
     assert set(slides[0].notes_slide.element.xpath(".//a:rPr/@lang")) == {"zh-TW"}
     assert Path("plays").read_text() == "x"
 

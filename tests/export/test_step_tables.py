@@ -20,6 +20,7 @@ def test_the_rows_fit_and_hold_the_first_steps_and_the_last(most):
 def test_a_small_step_far_from_zero_still_shows():
     run = descend("(x - 1000000)^2", start=1_000_001, lr=0.125, steps=1)
     assert [row[1] for row in step_table(run, [0, 1], catalogue()).rows] == ["1,000,001", "1,000,000.75"]
+    assert step_table(run, [1], catalogue()).rows[0][1] == "1,000,000.75"
 
 
 def test_the_settings_name_all_that_a_step_depends_on():

@@ -2,27 +2,19 @@
 
 import base64
 import io
-import shutil
 
 import numpy as np
 import pytest
-from export_helpers import CAPTIONS, TITLE, deck_of, frames_of, worst_tile
+from export_helpers import CAPTIONS, SCRIPT, TITLE, deck_of, frames_of, worst_tile
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 AT_REST = "[...document.querySelectorAll('video')].map(video => video.ended && !video.seeking) == 'true'"
 
 
 @pytest.fixture(scope="module")
 def path(sources, tmp_path_factory):
     return deck_of(sources, tmp_path_factory.mktemp("USB #1") / "talk.html")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
 
 
 @pytest.fixture
@@ -94,10 +86,31 @@ def test_the_lessons_and_the_table_open_and_keep_the_users_text(page):
     assert page.locator("b").count() == 0
 
 
+def test_the_transcript_follows_the_slides_and_is_searched_and_clicked(page):
+    entries = page.locator("#passages button:visible")
+    expect(entries).to_have_count(0)
+    page.keyboard.press("s")
+    expect(entries).to_have_text([CAPTIONS[0], f"{CAPTIONS[1]} {SCRIPT}", CAPTIONS[2], "plain"])
+    page.keyboard.press("ArrowRight")
+    expect(page.locator('#passages [aria-current="true"]')).to_contain_text(SCRIPT)
+    page.keyboard.press("End")
+    page.locator("#search").press_sequentially("FALLS by -1")  # None of these keys is a command here.
+    entries.click()
+    expect(page.locator("#place")).to_have_text(f"{TITLE} (2 of 3)")
+    page.keyboard.press("Space")
+    expect(page.locator("#place")).to_have_text(f"{TITLE} (3 of 3)")
+    page.fill("#search", "saddle")
+    expect(page.locator("#passages")).to_have_text("No slide has these words.", use_inner_text=True)
+
+
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768), (360, 640), (740, 360)])
 def test_the_picture_and_every_button_fit_the_screen(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
-    for part in page.locator("#stage, nav button").all():
+    for part in page.locator("#stage, nav button:not(#mute)").all():
         expect(part).to_be_in_viewport(ratio=0.99)
     stage = page.locator("#stage").bounding_box()
     assert min(stage["width"], stage["height"] * 16 / 9) > 0.7 * min(width, height * 16 / 9)
+    page.click("#open-transcript")
+    page.keyboard.press("End")
+    for part in page.locator('#stage, #next, #passages [aria-current="true"]').all():
+        expect(part).to_be_in_viewport(ratio=0.95)
