@@ -37,5 +37,5 @@ def script(
     print("Then give their folder to render or deck, with --recordings DIR.")
     for number, beat in enumerate(beats, 1):
         print(f"\n{number}. {beat.name}.wav\nCaption: {beat.caption}\n")
-        # A sentence to a line shows where to pause.
-        print(textwrap.indent("\n".join(sentence.text for sentence in beat.script), "    "))
+        for sentence in beat.script:  # A new line shows where to pause.
+            print(textwrap.fill(sentence.text, 80, initial_indent=" " * 4, subsequent_indent=" " * 6))

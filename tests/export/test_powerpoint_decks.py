@@ -98,7 +98,7 @@ class Stepping(LectureScene):
         self.say("Start")
         for step in (2, 20):
             with self.beat("On"):
-                self.play(board.turn(step=step))
+                self.play(board.step_to(step, 1))
 """
 HALVING = 'descend("x^2", start=1, lr=0.25, steps={})'
 
