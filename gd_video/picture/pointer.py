@@ -18,7 +18,7 @@ from gd_video.picture.run_board import RunBoard
 _TOGETHER = {
     "function": ("problem/problem0",),
     "rule": ("panel.rule",),
-    "arithmetic": ("panel.sum", "panel.result", "panel.working"),
+    "arithmetic": ("panel.rule", "panel.sum", "panel.result", "panel.working"),
     "runs": ("readouts.labels/name", "readouts.labels/key"),
     "chart": ("chart.",),
     "data": ("data.rows",),

@@ -6,10 +6,11 @@ from typing import Any
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.text import Phrase
 from gd_core.objective import FormulaObjective
+from gd_core.optimizers import OPTIMIZERS
 from gd_video.picture.notation import as_typed, optimizer_name
 from gd_video.picture.run_board import RunBoard
 from gd_video.text.script import FORMULA_END, FORMULA_START
-from gd_video.text.words import SCRIPT_VALUES
+from gd_video.text.words import SCRIPT_VALUES, catalogue
 
 # Characters. Nobody can hold a longer formula in their ear.
 _LONGEST_SPOKEN = 40
@@ -37,6 +38,18 @@ def _differ_only_in_rate(board: RunBoard) -> bool:
     return len(others) == 1 < len({run.lr for run in board.runs})
 
 
+def _ball(board: RunBoard) -> Phrase:
+    key = "script.ball_on_map" if board.showing("plot.levels") else "script.ball"
+    return Phrase(key, guess=board.notation.place(board.run.points[0]))
+
+
+def _idea(board: RunBoard) -> Phrase:
+    """How the first run's optimiser works, in a sentence."""
+    key = f"script.method_{board.run.optimizer.name}"
+    known = key in catalogue().entries and type(board.run.optimizer) in OPTIMIZERS.values()
+    return Phrase(key if known else "script.other_method", optimizer=optimizer_name(board.run))
+
+
 def _step_rule(board: RunBoard) -> Phrase:
     return Phrase("script.plain_rule" if all(run.optimizer.is_plain for run in board.runs) else "script.rule")
 
@@ -60,6 +73,8 @@ _VALUES: dict[str, Callable[[RunBoard], Any]] = {
     "rate": lambda board: _rate(board, 0),
     "second_rate": lambda board: _rate(board, 1),
     "third_rate": lambda board: _rate(board, 2),
+    "ball": _ball,
+    "idea": _idea,
     "step_rule": _step_rule,
     "arrows": _arrows,
     "chart": _new_chart,

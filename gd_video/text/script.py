@@ -20,7 +20,7 @@ _SENTENCE = re.compile(
     )""",
     re.VERBOSE,
 )
-_DIGITS_HEARD = 3
+_DIGITS_HEARD, _ABOUT = 3, "script.about"
 
 
 class Sentence(NamedTuple):
@@ -63,8 +63,13 @@ def _filled(template: str, values: dict[str, Any], words: Catalogue) -> str:
     def inner(value: Any) -> str:
         if not isinstance(value, Phrase):
             return str(value)
-        script = not isinstance(value, Verbatim) and words.script(value.text)
-        return _filled(script, dict(value.values), words) if script else words.say(value)
+        is_part = value.text.startswith("script.") and value.text != _ABOUT
+        script = words.entries.get(value.text) if is_part else words.script(value.text)
+        return (
+            _filled(script, dict(value.values), words)
+            if script and type(value) is Phrase
+            else words.say(value)
+        )
 
     used = {name: value for name, value in values.items() if re.search(rf"{{{name}\b", template)}
     digits = _digits_to_tell_apart(list(_numbers(tuple(used.values()))))
@@ -98,5 +103,5 @@ def _rounded(value: Any, digits: int, *, alone: bool = True) -> Any:
         return value
     near = float(f"{value.value:.{digits}g}")
     if alone and 1000 <= abs(near) < 1e7 and near != value.value:
-        return Phrase("script.about", number=near)
+        return Phrase(_ABOUT, number=near)
     return Precise(value.value, min(digits, value.digits))

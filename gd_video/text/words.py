@@ -25,7 +25,7 @@ LANGUAGES = tuple(sorted(file.parent.name for file in LOCALES.glob("*/common.tom
 SCRIPT = "_script"
 #: Any script may use these values, which describe the runs on show, as well as its caption's.
 SCRIPT_VALUES = re.findall(
-    r"\w+", "function guess optimizer rate second_rate third_rate step_rule arrows chart moral"
+    r"\w+", "function guess optimizer rate second_rate third_rate ball idea step_rule arrows chart moral"
 )
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")

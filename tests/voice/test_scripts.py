@@ -143,8 +143,8 @@ def test_a_script_uses_only_values_that_its_caption_or_every_script_has():
     from gd_video.text.words import SCRIPT_VALUES
 
     entries = catalogue().entries
-    # These beats have more values than their captions show.
-    more = {"opening.gd": {"start"}, "factor.why": {"factor"}}
+    # This beat has more values than its caption shows.
+    more = {"factor.why": {"factor"}}
     for key in (key.removesuffix(SCRIPT) for key in entries if key.endswith(SCRIPT)):
         caption, script = ({m[1] for m in PLACEHOLDER.finditer(entries[k])} for k in (key, key + SCRIPT))
         assert script <= {*caption, *SCRIPT_VALUES, *more.get(key, ())}, key
