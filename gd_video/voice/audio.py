@@ -44,6 +44,11 @@ def resampled(samples: Samples, rate: int) -> Samples:
     return _filtered(samples, f"aresample={RATE}", rate=rate)
 
 
+def without_rumble(samples: Samples) -> Samples:
+    """Remove what lies below any voice, such as a microphone's steady offset."""
+    return _filtered(samples - samples.mean(), "highpass=60")
+
+
 def levelled(samples: Samples) -> Samples:
     """Bring speech to `LUFS`, with its peaks held to `PEAK`. It keeps its length and its timing."""
     # A rough gain first, since the meter ignores all below −70 LUFS.

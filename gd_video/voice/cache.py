@@ -4,7 +4,7 @@ import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -18,6 +18,11 @@ MAX_BYTES = 500_000_000
 
 def cache_folder() -> Path:
     return Path(os.environ.get("GD_CACHE") or user_cache_path("gd-video", appauthor=False)).expanduser()
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def cached(key: str, make: Callable[[], bytes]) -> bytes:

@@ -5,7 +5,6 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import file_digest
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gd_core.errors import InputError
+from gd_video.files import disk_faults
 from gd_video.voice import audio, pauses
 from gd_video.voice.audio import Samples
-from gd_video.voice.cache import cache_folder, cached
+from gd_video.voice.cache import cache_folder, cached, digest
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -53,15 +53,12 @@ class Voice:
                 f"There is no default voice for {lang}. Name one from huggingface.co/{REPOSITORY} "
                 "with --voice, or use --recordings."
             )
-        if voice.lower().endswith(".onnx"):
-            model = Path(voice).expanduser()
-            files = model, Path(f"{model}.json")
-        else:
-            files = _fetch(voice, lang)
+        is_file = voice.lower().endswith(".onnx")
+        files = _with_settings(Path(voice).expanduser() if is_file else _fetch(voice, lang))
         # With the code that shapes the sound, so that no change to a setting can leave speech stale.
         code = [Path(file) for file in (__file__, audio.__file__, pauses.__file__)]
         try:
-            key = " ".join([version, *map(_digest, [*files, *code])])
+            key = " ".join([version, *map(digest, [*files, *code])])
             config = json.loads(files[1].read_bytes())
             spoken = config.get("language", {}).get("code") or config["espeak"]["voice"]
         except OSError as error:
@@ -107,35 +104,45 @@ class Voice:
         # With no noise a sentence is the same in every process, so the parts of a render agree.
         config.noise_scale = config.noise_w_scale = 0.0
         options = onnxruntime.SessionOptions()
-        options.enable_cpu_mem_arena = False  # It would keep the longest sentence's memory for good.
+        # These would hold the longest sentence's memory all through the render.
+        options.enable_cpu_mem_arena = options.enable_mem_reuse = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = onnxruntime.InferenceSession(self.files[0], options, ["CPUExecutionProvider"])
         return PiperVoice(session, config, download_dir=cache_folder())
 
 
-def _fetch(name: str, lang: str) -> tuple[Path, Path]:
-    """The files of a named voice. The hub is asked only for one that is not on this machine yet."""
+def _fetch(name: str, lang: str) -> Path:
+    """The model of a named voice. The hub is asked only for one that is not on this machine yet."""
     parts = _NAME.fullmatch(name)
     if not parts:
         raise InputError(f"{name!r} is not a voice. Give a name such as en_GB-cori-high, or a FILE.onnx.")
     locale, family, speaker, quality = parts.groups()
     _check_language(name, locale, lang)
-    model = f"{family}/{locale}/{speaker}/{quality}/{name}.onnx"
-    return _download(model, name), _download(f"{model}.json", name)
-
-
-def _download(file: str, name: str) -> Path:
     import huggingface_hub as hub
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    if isinstance(path := hub.try_to_load_from_cache(REPOSITORY, file), str):
-        return Path(path)
+    path = f"{family}/{locale}/{speaker}/{quality}/{name}.onnx"
+    store = Path(HF_HUB_CACHE)
+    # In any revision: the client would look only in the latest, which fetching another voice may change.
+    for model in sorted(store.glob(f"models--{REPOSITORY.replace('/', '--')}/snapshots/*/{path}")):
+        if all(file.is_file() for file in _with_settings(model)):
+            return model
     try:
-        return Path(hub.hf_hub_download(REPOSITORY, file))
-    except Exception as error:
+        with disk_faults(store):
+            # Forced, or the client would bring back its own copy of a damaged file that was deleted.
+            hub.hf_hub_download(REPOSITORY, f"{path}.json", force_download=True)
+            return Path(hub.hf_hub_download(REPOSITORY, path, force_download=True))
+    except InputError:
+        raise
+    except Exception as error:  # Those of the client's HTTP library differ between its versions.
         raise InputError(
             f"Cannot fetch the voice {name} from huggingface.co/{REPOSITORY}. Check its name and the "
             "network, or give a file with --voice FILE.onnx."
         ) from error
+
+
+def _with_settings(model: Path) -> tuple[Path, Path]:
+    return model, Path(f"{model}.json")
 
 
 def _family(language: str) -> str:
@@ -148,11 +155,6 @@ def _check_language(voice: str, spoken: str, lang: str) -> None:
         raise InputError(
             f"The voice {voice} speaks {spoken}, but the clip is in {lang}. Change --voice or --lang."
         )
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 def _damaged(*files: Path) -> InputError:
