@@ -10,7 +10,8 @@ from av.container import InputContainer, OutputContainer
 
 
 def read_media(path: Path) -> InputContainer:
-    return av.open(path.absolute())
+    # Recorders write titles in the system's code page, not always in UTF-8.
+    return av.open(path.absolute(), metadata_errors="ignore")
 
 
 def write_media(path: Path, **options: Any) -> OutputContainer:

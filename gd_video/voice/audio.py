@@ -32,11 +32,11 @@ def write_wav(path: Path, samples: Samples) -> None:
 
 
 def to_pcm(samples: Samples) -> bytes:
-    return np.rint(samples.clip(-1, 1) * 32767).astype(np.int16).tobytes()
+    return bytes(np.rint(samples.clip(-1, 1) * 32767).astype(np.int16).data)
 
 
 def from_pcm(pcm: bytes) -> Samples:
-    return np.frombuffer(pcm, np.int16) / np.float32(32767)
+    return np.divide(np.frombuffer(pcm, np.int16), 32767, dtype=np.float32)
 
 
 def resampled(samples: Samples, rate: int) -> Samples:

@@ -18,7 +18,7 @@ _BANDS = np.array([100, 500, 1500, 3500, 7000, 12000])
 #: Narrow bands flicker more, so sound must stand further above their noise.
 _ABOVE_NOISE = np.array([12, 6, 4, 4, 4])
 #: Seconds kept before and after speech, which fades in and out below any threshold.
-_BEFORE, _AFTER = 0.06, 0.12
+_BEFORE, _AFTER = 0.08, 0.12
 #: A shorter gap may be the closure of a "p" or a "t", inside a word.
 _SHORTEST_PAUSE = _BEFORE + _AFTER
 
@@ -41,7 +41,7 @@ def find_speech(samples: Samples) -> Stretches:
     speech = np.column_stack([edges[np.r_[True, is_pause], 0], edges[np.r_[is_pause, True], 1]])
     # Shorter than a syllable and far from any: the key that starts or stops the recorder.
     is_far = np.r_[True, _gaps(speech) > 0.4, True]
-    return speech[~(is_far[:-1] & is_far[1:] & (_lengths(speech) < 0.1))]
+    return np.delete(speech, is_far[:-1] & is_far[1:] & (_lengths(speech) < 0.1), axis=0)
 
 
 def _lengths(speech: Stretches) -> NDArray[np.float64]:

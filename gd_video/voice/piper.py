@@ -27,6 +27,9 @@ DEFAULT_VOICES = {"en": "en_US-ljspeech-medium", "zh": "zh_CN-huayan-medium"}
 _SLOWER = {"ljspeech": 1.22, "cori": 1.4}
 _SLOWER_OTHERWISE = 1.15
 
+#: Piper drops Chinese punctuation, and the pause with it.
+_STOPS = str.maketrans({wide: f"{plain} " for wide, plain in zip("，、：；。？！", ",,:;.?!", strict=True)})
+
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
@@ -68,7 +71,7 @@ class Voice:
             ) from None
         except (ValueError, LookupError, TypeError, AttributeError):
             raise _damaged(files[1]) from None
-        _check_language(voice, spoken, lang)
+        _check_language(voice, str(spoken), lang)
         loaded = cls(files, config, key)
         loaded.speak("1")  # Finds a damaged model now. For a sound one, the cache answers from then on.
         return loaded
@@ -78,6 +81,7 @@ class Voice:
         return audio.from_pcm(cached(f"{self._key} {text}", lambda: audio.to_pcm(self._synthesize(text))))
 
     def _synthesize(self, text: str) -> Samples:
+        text = text.translate(_STOPS)
         try:
             chunks = [chunk.audio_float_array for chunk in self._piper.synthesize(text)]
         except ImportError as error:

@@ -1,4 +1,4 @@
-"""Reads a lecturer's own takes, one file for each beat, and notices when a script has left its take behind."""
+"""Reads a lecturer's own takes, one file for each beat, and notices when a script has changed."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
