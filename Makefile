@@ -3,10 +3,13 @@ PYTHON ?= python3
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: demo test bench gallery wheel-check lowest-check lock setup setup-dev
+.PHONY: demo voice test bench gallery wheel-check lowest-check lock setup setup-dev
 
 demo: setup
 	$(BIN)/gd-video render overshoot
+
+voice:
+	@sh scripts/setup.sh "$(PYTHON)" voice
 
 test: setup-dev
 	$(BIN)/ruff check

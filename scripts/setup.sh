@@ -1,11 +1,13 @@
 #!/bin/sh
-# Usage: setup.sh PYTHON [dev]
+# Usage: setup.sh PYTHON [voice|dev]
 # Checks that wheels exist for this Python, installs the system packages that are missing,
 # then brings .venv up to the locked versions.
 set -eu
 cd "$(dirname "$0")/.."
 python=$1
 extra=${2:-}
+# Once asked for, the voice follows the lock file too, and comes back if .venv is made anew.
+[ ! -f .venv/installed-voice ] || extra=${extra:-voice}
 
 has() { command -v "$1" >/dev/null 2>&1; }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }

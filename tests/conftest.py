@@ -2,10 +2,31 @@ from pathlib import Path
 
 import pytest
 
+from gd_core import InputError
 from gd_video.look import Look, using
 from gd_video.sources.scene_file import load_scene
+from gd_video.voice.piper import Voice
 
 SCENES = Path(__file__).parents[1] / "scenes"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def speech_cache(tmp_path_factory):
+    """Keep every test, and every process that it starts, out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_voice(speech_cache):
+    """The default English voice, which is fetched on the first run."""
+    try:
+        return Voice.load(None, "en")
+    except InputError as error:
+        if not str(error).startswith("Cannot fetch"):
+            raise
+        pytest.skip(f"The hub cannot be reached. {error}")
 
 
 @pytest.fixture

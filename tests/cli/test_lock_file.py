@@ -9,6 +9,8 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+EXTRAS = PROJECT["optional-dependencies"]
+NEEDED = PROJECT["dependencies"] + EXTRAS["voice"]
 
 
 def imported_in(*folders):
@@ -25,17 +27,18 @@ def test_the_dependencies_are_just_the_packages_that_the_source_imports():
     modules = set(imported_in("gd_core", "gd_video", "scenes")) - sys.stdlib_module_names
     owners = packages_distributions()
     used = {canonicalize_name(owners[module][0]) for module in modules if not module.startswith("gd_")}
-    assert used == {canonicalize_name(Requirement(line).name) for line in PROJECT["dependencies"]}
+    assert used == {canonicalize_name(Requirement(line).name) for line in NEEDED}
 
 
 def test_every_dependency_has_a_lower_bound():
-    assert [line for line in PROJECT["dependencies"] if ">=" not in line] == []
+    assert [line for line in NEEDED if ">=" not in line] == []
 
 
 def test_every_dependency_is_locked_to_a_version_that_it_allows():
     """After changing a dependency, run `make lock`."""
     pins = [Requirement(line) for line in (ROOT / "requirements.lock").read_text().splitlines()]
-    for wanted in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]):
+    tools = [line for line in EXTRAS["dev"] if line != "gd-video[voice]"]
+    for wanted in map(Requirement, NEEDED + tools):
         own = [pin for pin in pins if pin.name == canonicalize_name(wanted.name)]
         versions = [exact.version for pin in own for exact in pin.specifier]
         assert versions, f"{wanted} is not locked"
