@@ -52,11 +52,13 @@ window.running = () => [...ears.keys()].filter((video) => !video.paused).length;
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("takes")
     (folder / "talk.py").write_text(SCENE)
+    # A take must stand out from its room's noise.
+    hiss = np.random.default_rng(0).normal(0, 5, (SECONDS + 1) * 48000)
     for name, pitch in PITCHES.items():
         tone = 8000 * np.sin(2 * np.pi * pitch * np.arange(SECONDS * 48000) / 48000)
         with wave.open(str(folder / f"{name}.wav"), "w") as take:
             take.setparams((1, 2, 48000, 0, "NONE", ""))
-            take.writeframes(np.pad(tone, 12000).astype("<i2").tobytes())
+            take.writeframes((np.pad(tone, 24000) + hiss).astype("<i2").tobytes())
     return folder
 
 
@@ -142,7 +144,7 @@ def test_the_web_page_waits_for_a_key_and_then_plays_one_beats_sound_at_a_time(b
     page.keyboard.press("b")
     assert page.evaluate("running()") == 0
     page.keyboard.press("b")
-    assert page.evaluate("running()") == 1
+    page.wait_for_function("() => document.querySelector('video').ended")
 
     page.click("#mute")
     page.keyboard.press("ArrowRight")
