@@ -10,10 +10,10 @@ _LEADING = "to|from|at|by|in|on|of|for|with|is|are|has|will"
 # Each kind of place, and its cost: how far from the middle a clause's end may be, and still be as good.
 _PLACES = (
     (r"[,;:.?!]\s|[，、；：。？！][」』”）]*", 0.0),
-    (rf"\s(?=(?:{_JOINING})\s)", 0.15),
-    (rf"\s(?=(?:{_LEADING})\s)|的(?=[{_HAN}])", 0.25),
-    (r"\s", 0.4),
-    (rf"[{_HAN}](?=[{_HAN}])", 0.5),
+    (rf"\s(?=(?:{_JOINING})\s)", 0.25),
+    (rf"\s(?=(?:{_LEADING})\s)|的(?=[{_HAN}])", 0.35),
+    (r"\s", 0.5),
+    (rf"[{_HAN}](?=[{_HAN}])", 0.6),
 )
 # A point, a relation or a sum, an article and its noun, and a number and its counter.
 _KEPT_WHOLE = re.compile(r"\([^()]*\).|.? [=<>×+−] .|\b(?:[Tt]he|an?|[Ss]tep) .|第 .|\d [步倍個个筆条組组]")
