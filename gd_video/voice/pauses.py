@@ -33,7 +33,8 @@ def find_speech(samples: Samples) -> Stretches:
     loud = steady.sum(axis=1).max()
     noise = np.percentile(steady, 3, axis=0)
     if loud <= 10 * noise.sum():
-        return nothing
+        # Nothing stands out. If it is too loud for a room, it is all speech.
+        return np.array([[0, len(samples)]]) if samples.std() > 0.03 else nothing
     # Above the noise in some band, and within 50 dB of the loudest syllable.
     sounding = (power > np.maximum(_ABOVE_NOISE * noise, loud * 1e-5)).any(axis=1)
     edges = np.flatnonzero(np.diff(sounding, prepend=False, append=False)).reshape(-1, 2) * _HOP

@@ -99,6 +99,13 @@ def test_a_hiss_quieter_than_the_room_is_kept(tmp_path):
     assert lengths(tmp_path) == [1.5, 2.25]
 
 
+def test_a_take_with_no_quiet_moment_is_kept_whole(tmp_path):
+    save(tmp_path / "a.wav", hum(2))
+    assert [len(part) for part in read_takes(tmp_path, {"a": SCRIPT})["a"]] == pytest.approx(
+        [2 * RATE, 0], abs=9
+    )
+
+
 def test_the_clicks_of_the_recorders_key_are_left_out(tmp_path):
     take = TAKE.copy()
     take[4000:4100] = take[-4100:-4000] = 0.5
