@@ -24,15 +24,10 @@ _NO_NOUN = r"\s*(?:[^\w\s(“\"'‘$√−+-]|[−+-] |$)|\s+(?:and|or|is|was|ti
 
 
 def numeral(digits: str) -> str:
-    """Every digit of 1234.50 or .5, in words."""
-    whole, _, decimals = digits.partition(".")
-    countable = len(whole) <= 15 and not re.match(r"0\d", whole)
-    said = _counted(int(whole or 0)) if countable else _one_by_one(whole)
-    return f"{said} point {_one_by_one(decimals)}" if decimals else said
-
-
-def _one_by_one(digits: str) -> str:
-    return " ".join(_SMALL[int(digit)] for digit in digits)
+    """A whole number in words. One like 007, or too long to count, is read digit by digit."""
+    if len(digits) > 15 or re.match(r"0\d", digits):
+        return " ".join(map(numeral, digits))
+    return _counted(int(digits))
 
 
 def _counted(number: int) -> str:
@@ -65,7 +60,6 @@ def reworded(text: str, rate: str, letter_a: str) -> str:
     text = re.sub(r"(?<![.\d])(\d[\d,]*)(?:st|nd|rd|th)\b", _ordinal, text)
     text = re.sub(r"(?<=[\d=+−×·/^√])a\b|(?<![\w'’.])a(?=[_₀-₉²³])", f" {letter_a}", text)
     text = re.sub(rf"(?<![\w'’.-])[aA](?![\w'’])(?={_NO_NOUN})", letter_a, text)
-    text = re.sub(r"\b(and|a|the) × (?=[a-z]{3})", lambda m: f"{m[1].replace('and', 'and a')} cross ", text)
     return _with_rate(re.sub(r"\b(run) (?=\w+ = )", r"\1 with ", text), rate)
 
 

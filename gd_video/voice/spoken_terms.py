@@ -25,9 +25,11 @@ class Terms:
         return f"spoken.{key}" in self.words.entries
 
     def number(self, digits: str) -> str:
-        """A voice reads the digits of its own language, but may take a comma for the decimal point."""
-        plain = digits.replace(",", "")
-        return numeral(plain) if self.english else plain
+        """A voice reads the digits of its own language, but may misread a comma or a point."""
+        whole, point, decimals = digits.replace(",", "").partition(".")
+        parts = [whole or "0", *decimals]
+        first, *rest = map(numeral, parts) if self.english else parts
+        return " ".join([first, self("point"), *rest]) if point else first
 
     def power(self, exponent: str, said: str) -> str:
         """What follows the base, for an exponent as it is written and as it is said."""
