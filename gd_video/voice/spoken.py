@@ -21,7 +21,7 @@ def spoken(text: str, words: Catalogue) -> str:
     text = re.sub("\u2066(.*?)\u2069", lambda m: _formula(m[1], say), unicodedata.normalize("NFC", text))
     text = with_true_symbols(" ".join(re.sub("[\u2066\u2069]", "", text).split()))
     if say.english:
-        text = reworded(text, say("rate"), say("letter_a"))
+        text = reworded(text, words.entries)
     else:
         text = re.sub(rf"(?i)({re.escape(say('rate'))})\s*η|η", lambda m: m[1] or f" {say('rate')} ", text)
     text = re.sub(NUMBER, lambda m: f" {say.number(m[0])} ", say.letters(without_symbols(text, say)))

@@ -1,6 +1,7 @@
 """What only English needs: its numerals, and the grammar that goes round a symbol."""
 
 import re
+from collections.abc import Mapping
 
 _SMALL = re.findall(
     r"\w+",
@@ -12,15 +13,20 @@ _SCALES = {10**12: "trillion", 10**9: "billion", 10**6: "million", 1000: "thousa
 _ORDINALS = {"one": "first", "two": "second", "three": "third", "ve": "fth", "ht": "hth", "ne": "nth"}
 
 _BOUNDS = {"=": "of", "≈": "of about", "<": "below", ">": "above", "≤": "of at most", "≥": "of at least"}
-_BOUND = f"([{''.join(_BOUNDS)}])"
 _VALUE = r"[−-]?[\d.,]*\d(?: × 10)?[⁰¹²³⁴-⁹⁻]*"
 _CLAUSE = "here|if|when|whenever|so|now|since|because|suppose|where|while|that|then|once|until|unless"
+_CLAUSE_END = r"(?:[.,;:?!](?!\d| decaying)|$| (?:and|then|the|we)\b)"
 _DETERMINER = (
     "a|the|this|that|any|each|every|its|our|your|their|which|what|one|no|same|own|best|new|good|safe|fixed|"
-    "another|(?:small|larg|bigg|high|tini)(?:er|est)|small|large|big|tiny"
+    "these|another|(?:small|larg|bigg|high|tini)(?:er|est)|small|large|big|tiny"
 )
-# A letter that is followed by one of these is no article.
-_NO_NOUN = r"\s*(?:[^\w\s(“\"'‘$√−+-]|[−+-] |$)|\s+(?:and|or|is|was|times|by|to|in|[b-z])(?![\w-])"
+_YEAR = r"(?i)(\b(?:in|since|until|year) |\w \()(1[5-9]\d\d|20\d\d)\b(?![.,]\d| steps)"
+# An a is no article if it touches maths, or if what follows cannot begin a noun.
+_LETTER_A = (
+    r"(?<=[\d=+×·/^√−])a(?![A-Za-z])|(?<![\w'.-])[aA]"
+    r"(?=[_₀-₉²³]|[^\w\s'-]|$"
+    r"| [=<>≤≥≈·/*]| [+−×] (?![a-z]{3})| (?:and|or|is|times|by|to|in|[b-z])(?![\w-]))"
+)
 
 
 def numeral(digits: str) -> str:
@@ -52,32 +58,31 @@ def _year(match: re.Match[str]) -> str:
     return f"{match[1]}{_counted(century)} {'oh ' * (0 < rest < 10)}{_counted(rest) if rest else 'hundred'}"
 
 
-def reworded(text: str, rate: str, letter_a: str) -> str:
-    """The sentence with years, ordinals, the letter a and the learning rate η put as they are said."""
-    text = re.sub(
-        r"(?i)(\b(?:in|since|until|year) |\w \()(1[5-9]\d\d|20\d\d)\b(?![.,]\d| steps)", _year, text
-    )
+def reworded(text: str, entries: Mapping[str, str]) -> str:
+    """The sentence with years, ordinals, the letter a and the names of runs put as they are said."""
+    text = re.sub(_YEAR, _year, text)
     text = re.sub(r"(?<![.\d])(\d[\d,]*)(?:st|nd|rd|th)\b", _ordinal, text)
-    text = re.sub(r"(?<=[\d=+−×·/^√])a\b|(?<![\w'’.])a(?=[_₀-₉²³])", f" {letter_a}", text)
-    text = re.sub(rf"(?<![\w'’.-])[aA](?![\w'’])(?={_NO_NOUN})", letter_a, text)
-    return _with_rate(re.sub(r"\b(run) (?=\w+ = )", r"\1 with ", text), rate)
-
-
-def _with_rate(text: str, rate: str) -> str:
-    """η = 0.1 is a noun in "at η = 0.1" and in a run's name, but a clause in "here η = 0.1"."""
+    text = re.sub(_LETTER_A, f" {entries['spoken.letter_a']}", text)
+    methods = "|".join(re.escape(name) for key, name in entries.items() if key.startswith("optimizer."))
+    text = re.sub(rf"\b(run|(?:{methods})(?=,)),? (?=[ηβ] = )", r"\1 with ", text)
+    text = re.sub(r"\bfunction (?=the |minus )", "function, ", text)
     text = re.sub(rf"({_VALUE}) < η < ({_VALUE})", r"η is between \1 and \2", text)
-    text = re.sub(r"(?<=\d)η", " × η", re.sub(r"\ban η", "a η", text))
-
-    def phrase(match: re.Match[str]) -> str:
-        before, determiner, plural, bound = text[: match.start()], match[1], match[2] or "", match[3]
-        clause = re.search(rf"(?i)\b(?:{_CLAUSE}),? $", before + (determiner or "")) and re.match(
-            rf"{_VALUE}(?:[.,;:?!](?!\d| decaying)|$| (?:and|then|the|we)\b)", text[match.end() :]
-        )
-        if clause and bound:
-            return f"{determiner or ''}the {rate} {bound} "
-        article = "a " if bound else "the "
-        said = f"{determiner or (article if before else article.title())}{rate}{plural}"
-        return f"{said} {_BOUNDS[bound]} " if bound else said
-
+    text = re.sub(r"(?<=\d)(?=η)|(?<=η)(?=[∇∂A-Za-z])", " × ", re.sub(r"\b([Aa])n η", r"\1 η", text))
+    text = re.sub(r"(?<=rate)(?: \(η\)|, η,)", "", text)
+    text = text.replace("gradient ∇", "gradient of ").replace("and/or", "and or")
+    rate = entries["spoken.rate"]
     named = rf"(?:(?:{re.escape(rate)}|rate|step size)(s)?,? )?"
-    return re.sub(rf"(?i)(\b(?:{_DETERMINER}|these) )?{named}(?-i:η)(?: ?{_BOUND} ?)?", phrase, text)
+    setting = rf"(?i)(\b(?:{_DETERMINER}) )?(?:{named}(?-i:η)|(β)(?= = ))(?: ?([{''.join(_BOUNDS)}]) ?)?"
+    return re.sub(setting, lambda match: _setting(match, rate), text)
+
+
+def _setting(match: re.Match[str], rate: str) -> str:
+    """η = 0.1 is a noun in "at η = 0.1" and in a run's name, but a clause in "here η = 0.1"."""
+    determiner, plural, beta, bound = match.groups("")
+    before, after, noun = match.string[: match.start()], match.string[match.end() :], beta or rate + plural
+    opens_clause = re.search(rf"(?i)\b(?:{_CLAUSE}),? $", before + determiner)
+    if bound and opens_clause and re.match(rf"{_VALUE}{_CLAUSE_END}", after):
+        return f"{determiner}{beta or f'the {rate}'} {bound} "
+    article = "a " if bound else "the "
+    said = (determiner or (article if before else article.title())) + noun
+    return f"{said} {_BOUNDS[bound]} " if bound else said

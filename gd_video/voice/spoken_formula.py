@@ -13,11 +13,7 @@ from gd_video.voice.spoken_terms import Terms
 _PAUSE = ","
 
 
-def spoken_formula(tree: Node, say: Terms) -> str:
-    return _said(tree, say).rstrip(_PAUSE)
-
-
-def _said(node: Node, say: Terms) -> str:
+def spoken_formula(node: Node, say: Terms) -> str:
     match node := _plain(node):
         case Number(text) | Variable(text):
             return " ".join(
@@ -26,9 +22,14 @@ def _said(node: Node, say: Terms) -> str:
         case Negative(inner):
             return f"{say('negative')} {_term(inner, say)}"
         case Binary("+" | "-" as operator, left, right):
-            return f"{_said(left, say)} {say('plus' if operator == '+' else 'minus')} {_term(right, say)}"
+            sign = say("plus" if operator == "+" else "minus")
+            return f"{spoken_formula(left, say)} {sign} {_term(right, say)}"
         case Binary("^", base, exponent):
-            low = _said(base, say) if isinstance(_plain(base), Number | Variable) else _group(base, say)
+            low = (
+                spoken_formula(base, say)
+                if isinstance(_plain(base), Number | Variable)
+                else _group(base, say)
+            )
             written = high.text if isinstance(high := _plain(exponent), Number) else ""
             pause = "" if written in ("2", "3") else _PAUSE
             return f"{low} {say.power(written, _argument(exponent, say))}{pause}"
@@ -42,7 +43,7 @@ def _said(node: Node, say: Terms) -> str:
             key = name if index is None else "root" if name == "sqrt" else "log_base"
             head = say(key, index=_argument(index, say) if index else "")
             # With no pause, a later argument would seem to belong to a function in an earlier one.
-            joint = f"{_PAUSE * any(_PAUSE in _said(a, say) for a in arguments[:-1])} {say('and')} "
+            joint = f"{_PAUSE * any(_PAUSE in spoken_formula(a, say) for a in arguments[:-1])} {say('and')} "
             return f"{head} {joint.join(_argument(argument, say) for argument in arguments)}{_PAUSE}"
     raise AssertionError(node)
 
@@ -63,8 +64,6 @@ def _plain(node: Node) -> Node:
             return Binary("-", Binary("^", e, x, 0), one, 0)
         case Call("square", (x,)):
             return Binary("^", x, Number("2", 2), 0)
-        case Call("pow", (x, y)):
-            return Binary("^", x, y, 0)
         case Call("log1p", (x,)):
             return Call("ln", (Binary("+", one, x, 0),), 0)
         case Call("log2" | "log10" as name, arguments):
@@ -91,7 +90,7 @@ def _has_coefficient(node: Node) -> bool:
 
 
 def _term(node: Node, say: Terms) -> str:
-    return _group(node, say) if _is(node, "+", "-") else _said(node, say)
+    return _group(node, say) if _is(node, "+", "-") else spoken_formula(node, say)
 
 
 def _argument(node: Node, say: Terms) -> str:
@@ -100,12 +99,12 @@ def _argument(node: Node, say: Terms) -> str:
     while isinstance(core, Negative):
         core = _plain(core.inner)
     if not _is(core, "+", "-", "*", "", "/") or _has_coefficient(core):
-        return _enclosed(spoken_formula(node, say), "", say)
+        return _enclosed(spoken_formula(node, say).rstrip(_PAUSE), "", say)
     return _group(node, say).rstrip(_PAUSE)
 
 
 def _group(node: Node, say: Terms) -> str:
-    return _enclosed(spoken_formula(node, say), "group", say) + _PAUSE
+    return _enclosed(spoken_formula(node, say).rstrip(_PAUSE), "group", say) + _PAUSE
 
 
 def _enclosed(inner: str, key: str, say: Terms) -> str:

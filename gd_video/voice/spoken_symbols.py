@@ -27,7 +27,7 @@ _VARIABLE = rf"(?<![A-Za-z']){LETTER}(?![A-Za-z])[{SUBSCRIPTS}]*"
 _RAISED = f"[{SUPERSCRIPTS}⁺⁽⁾ⁿⁱˣʸᵗᵏ]"
 _COORDINATE = rf" ?[−+]?(?:[\d.]+(?: × 10)?{_RAISED}*|{_VARIABLE}|∞|—) ?"
 # Where a sign is a number's own, and not between two terms.
-_OPENING = rf"(?<![A-Za-zΑ-ω\d)}}{SUBSCRIPTS}])"
+_OPENING = rf"(?<![A-Za-zΑ-ω\d){SUBSCRIPTS}])"
 
 _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 
@@ -39,7 +39,7 @@ def with_true_symbols(text: str) -> str:
     return _applied(
         text,
         (r"(?<![A-Za-z\d.])([\d.]*\d)[eE]\+?([-−]?)0*(\d+)", r"\1 × 10^\2\3"),
-        (r"(?<=\d)-(?=\d)", "–"),
+        (r"(?<=\d)-(?=\d)(?![\d.]* ?=)", "–"),
         (rf"{_OPENING}[-–](?=\.?\d|[∞(]|{_VARIABLE})", "−"),
         (rf"(\d|{_VARIABLE}|\)|{_RAISED})( ?)-\2(?=[\d(]|{_VARIABLE})", r"\1 − "),
         (rf"({_VARIABLE})(''?)(?=\()", lambda m: m[1] + "′″"[len(m[2]) - 1]),
@@ -61,20 +61,16 @@ def without_symbols(text: str, say: Terms) -> str:
         (rf"({_VARIABLE})\*(?![\w(])", rf"\1 {say('star')} "),
         (r"‖(.+?)‖", rf" {say('norm')} \1, "),
         (r"\|(.+?)\|", rf" {say('abs')} \1, "),
-        # Every exponent is put as ^{…}.
-        (rf"{_RAISED}+", lambda m: f"^{{{unicodedata.normalize('NFKC', m[0])}}}"),
-        (rf"\^(?:\(([^()]*)\)|(−?(?:{NUMBER}|{LETTER}+)))", r"^{\1\2}"),
+        # Every exponent is put as ^(…).
+        (rf"\^(?:\{{([^{{}}]*)\}}|(−?(?:{NUMBER}|{LETTER}+)))", r"^(\1\2)"),
+        (rf"{_RAISED}+", lambda m: f"^({unicodedata.normalize('NFKC', m[0])})"),
         (rf"{_OPENING}([−+])(?=\S)", lambda m: f" {say('negative' if m[1] == '−' else 'positive')} "),
     )
     functions = "|".join(filter(say.knows, FUNCTIONS))
-    innermost = re.compile(rf"(\b(?:{functions}|exp)|{_VARIABLE}[′″]?|[\d}}])?\(([^()]*)\)")
+    innermost = re.compile(rf"(\b(?:{functions}|exp)|{_VARIABLE}[′″]?|[\d^])?\(([^()]*)\)")
     while innermost.search(text):
         text = innermost.sub(lambda m: _bracket(m, say), text)
-    return _applied(
-        text,
-        (r"\^\{([^{}]*)\}", lambda m: f" {say.power(m[1], m[1])} "),
-        (f"[{re.escape(''.join(_KEYS))}]", lambda m: f" {say(_KEYS[m[0]])} "),
-    )
+    return re.sub(f"[{re.escape(''.join(_KEYS))}]", lambda m: f" {say(_KEYS[m[0]])} ", text)
 
 
 def _applied(text: str, *rules: _Rule) -> str:
@@ -89,15 +85,17 @@ def _point(coordinates: str, say: Terms) -> str:
 
 
 def _bracket(match: re.Match[str], say: Terms) -> str:
-    """A function's argument, a factor, a group of terms, or an aside."""
+    """An exponent, a function's argument, a factor, a group of terms, or an aside."""
     before, inner = match[1] or "", match[2]
-    if before == "exp":
-        before = f"e {say('power', power='')}"
+    is_base = match.string.startswith("^", match.end()) and not before[:1].isalpha()
+    grouped = is_base or (re.search("[+−×·*/]", inner) and "=" not in inner)
+    said = say("group", inner=inner) if grouped else inner
+    if before in ("^", "exp"):
+        said = f"{'e' * (before == 'exp')} {say.power(inner, said)}"
     elif before in FUNCTIONS:
-        before = say(before)
+        said = f"{say(before)} {said}"
     elif before:
-        before += f" {say('of' if before[0].isalpha() else 'times')}"
-    if (re.search("[+−×·*/]", inner) and "=" not in inner) or match.string.startswith("^", match.end()):
-        return f" {before} {say('group', inner=inner)}, "
-    aside = not before and not inner.startswith(" ") and not re.fullmatch(NUMBER, inner)
-    return f", {inner}, " if aside else f" {before} {inner} "
+        said = f"{before} {say('of' if before[0].isalpha() else 'times')} {said}"
+    elif not (grouped or inner.startswith(" ") or re.fullmatch(NUMBER, inner)):
+        return f", {inner}, "
+    return f" {said}{',' if grouped else ''} "
