@@ -1,7 +1,7 @@
 """Ties speech to the picture: starts each sentence with its move, points, waits, and lays the sound track."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -16,9 +16,12 @@ from gd_video.text.prose import is_question
 from gd_video.text.script import Sentence, joined
 from gd_video.text.words import current_catalogue
 from gd_video.voice.audio import RATE, Samples, write_wav
+from gd_video.voice.piper import Voice
+from gd_video.voice.recordings import read_takes
+from gd_video.voice.spoken import spoken
 
-#: The sound of each of a beat's sentences. One that has none was said with the sentence before.
-Speaker = Callable[[Beat], Sequence[Samples]]
+#: For each beat's name, the sound of each sentence. One that has none was said with the sentence before.
+Speech = Mapping[str, Sequence[Samples]]
 
 # Seconds.
 _LEAD_IN, _PAUSE, _THINKING, _SHORTEST_POINTING = 0.4, 0.4, 2.0, 0.7
@@ -38,24 +41,19 @@ class Stage(Protocol):
     def wait(self, duration: float) -> None: ...
 
 
-def speaker_for(look: Look, beats: Callable[[], Sequence[Beat]]) -> Speaker:
-    """The lecturer's takes or Piper's voice. Whatever is missing is refused now, before any drawing."""
+def speech_for(look: Look, beats: Sequence[Beat]) -> Speech:
+    """The lecturer's takes, or Piper's voice. Piper has given its memory back before any drawing."""
     if look.recordings:
-        from gd_video.voice.recordings import read_takes
-
-        scripts = {beat.name: [sentence.text for sentence in beat.script] for beat in beats() if beat.script}
-        takes = read_takes(look.recordings.expanduser(), scripts)
-        return lambda beat: takes.get(beat.name, ())
-    from gd_video.voice.piper import Voice
-    from gd_video.voice.spoken import spoken
-
-    voice = Voice.load(look.voice, current_catalogue().lang)
-    return lambda beat: [voice.speak(spoken(line.marked, current_catalogue())) for line in beat.script]
+        scripts = {beat.name: [sentence.text for sentence in beat.script] for beat in beats if beat.script}
+        return read_takes(look.recordings.expanduser(), scripts)
+    words = current_catalogue()
+    voice = Voice.load(look.voice, words.lang)
+    return {beat.name: [voice.speak(spoken(line.marked, words)) for line in beat.script] for beat in beats}
 
 
 class Narrator:
-    def __init__(self, stage: Stage, speaker: Speaker) -> None:
-        self._stage, self._speaker = stage, speaker
+    def __init__(self, stage: Stage, speech: Speech) -> None:
+        self._stage, self._speech = stage, speech
         self._track: list[tuple[float, Samples]] = []
         self._coming: deque[tuple[Sentence, Samples]] = deque()
         self._saying: tuple[Beat, Sentence] | None = None
@@ -64,7 +62,7 @@ class Narrator:
         """Start the beat's first sentence."""
         if self._stage.time == 0:
             self._stage.wait(_LEAD_IN)  # Players lose the first moment of a sound.
-        self._coming = deque(zip(beat.script, self._speaker(beat), strict=True))
+        self._coming = deque(zip(beat.script, self._speech.get(beat.name, ()), strict=True))
         self._start_sentence(beat)
 
     def cue(self) -> None:

@@ -16,7 +16,7 @@ from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_video.beat import Beat, beat_name
 from gd_video.look import current_look, using
 from gd_video.mobject import Page
-from gd_video.narrator import Narrator, speaker_for
+from gd_video.narrator import Narrator, Speech, speech_for
 from gd_video.picture import RunBoard, optimizer_name, rate_of
 from gd_video.picture.board import Board
 from gd_video.picture.pointer import check_mark
@@ -58,8 +58,8 @@ class LectureScene(FastScene):
         self._stretch = 1.0
         self._narrator: Narrator | None = None
         if self.look.speaks:
-            with short_messages(), using(self.look):
-                self._narrator = Narrator(self, speaker_for(self.look, self._silent_beats))
+            with short_messages():
+                self._narrator = Narrator(self, self._speech())
         elif self.look.seconds and not _measuring.get():
             token = _measuring.set(True)
             try:
@@ -199,9 +199,9 @@ class LectureScene(FastScene):
         values = script_values(self._run_board, script) if self._run_board else {}
         return script_from(script, {**values, **beat.values}, current_catalogue())
 
-    def _silent_beats(self) -> list[Beat]:
+    def _speech(self) -> Speech:
         with using(self.look.silent()):
-            return storyboard(type(self)).beats
+            return speech_for(self.look, storyboard(type(self)).beats)
 
     def _show_caption(self, caption: Phrase) -> float:
         """Fade a caption in, and give the time at which it began to appear."""

@@ -54,12 +54,12 @@ def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[P
 def check_narration(sources: Sequence[Source]) -> None:
     """Fetch the voices and read the takes, so that whatever is missing is named before any clip is drawn."""
     for source in sources:
-        look = source.look
-        if look.speaks and (len(sources) > 1 or not look.recordings):  # A lone scene checks its own takes.
-            from gd_video.narrator import speaker_for
+        if source.look.recordings and len(sources) > 1:  # A lone scene checks its own takes as it starts.
+            source.storyboard()
+        elif source.look.speaks and not source.look.recordings:
+            from gd_video.voice.piper import Voice
 
-            with using(look):
-                speaker_for(look, lambda: getattr(source.silent().storyboard(), "beats", []))  # noqa: B023
+            Voice.load(source.look.voice, source.look.lang)
 
 
 def render_source(

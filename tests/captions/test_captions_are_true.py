@@ -38,8 +38,8 @@ def test_every_caption_holds(first, tmp_path):
 
 
 def test_runs_that_swing_on_the_spot_or_arrive_on_the_line(tmp_path):
-    told = list(clips([10656, 10680, 11148, 11253], tmp_path))
-    assert len(told) == 4
+    told = list(clips([10656, 10680, 11148, 11253, 11883], tmp_path))
+    assert len(told) == 5
     assert [c.words for _, _, said in told for c in said if not c.holds()] == []
 
 

@@ -89,8 +89,10 @@ class Seen:
         return not late.stopped_early and self.turns(-15_000, late) > 0
 
     def flees(self):
-        away = norm(self.later.points - self.start)
-        return self.later.stopped_early or away[-50:].max() >= away[: -len(away) // 2].max() > 0
+        # It may leave by the far side of its start, so the distance from where it now is counts too.
+        distances = (norm(self.later.points - origin) for origin in (self.start, self.end))
+        grows = any(away[-50:].max() >= away[: -len(away) // 2].max() > 0 for away in distances)
+        return self.later.stopped_early or grows
 
     def approaches(self, place):
         gaps = norm(self.later.points[self.steps :] - place.value)

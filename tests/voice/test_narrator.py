@@ -42,11 +42,11 @@ def tone(seconds):
 
 @pytest.fixture
 def in_tones(monkeypatch):
-    def speaker(beat):
-        return [tone(len(sentence.text) / 16) for sentence in beat.script]
+    def speech(look, beats):
+        return {beat.name: [tone(len(sentence.text) / 16) for sentence in beat.script] for beat in beats}
 
-    for module in ("scene", "narrator"):
-        monkeypatch.setattr(f"gd_video.{module}.speaker_for", lambda look, beats: speaker)
+    monkeypatch.setattr("gd_video.scene.speech_for", speech)
+    monkeypatch.setattr("gd_video.voice.piper.Voice.load", lambda *_: None)
 
 
 def narrated(options):
