@@ -29,7 +29,7 @@ _sampled_once = lru_cache(maxsize=8)(_sampled)
 
 def _interpolated(objective: Objective, window: Window, grid: tuple[int, int]) -> Array:
     """A costly function's heights, from a few samples. Akima's curve does not ring at a corner."""
-    from scipy.interpolate import Akima1DInterpolator  # type: ignore[import-untyped]
+    from scipy.interpolate import Akima1DInterpolator
 
     heights = _sampled_once(objective, window, _SPARSE)
     if not np.abs(heights).max() < 1e100:  # no curve can be drawn through a gap

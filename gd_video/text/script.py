@@ -1,5 +1,6 @@
 """A beat's script: what a teacher would say over it, sentence by sentence."""
 
+import math
 import re
 from collections.abc import Iterator
 from numbers import Integral, Real
@@ -48,7 +49,7 @@ def script_from(template: str, values: dict[str, Any], words: Catalogue) -> tupl
     sentences = []
     for sentence, _ in sentences_of(_filled(template, values, words)):
         mark = _MARK.search(sentence)
-        if text := _MARK.sub("", sentence):
+        if text := re.sub("(?<=[一-鿿]) (?=[一-鿿])", "", _MARK.sub("", sentence)):
             sentences.append(Sentence(text, mark[1] if mark else None))
     return tuple(sentences)
 
@@ -88,7 +89,7 @@ def _numbers(value: Any) -> Iterator[float]:
 
 def _digits_to_tell_apart(numbers: list[float]) -> int:
     """Three digits will do for the ear, unless two numbers would then sound alike, or a factor like 1."""
-    numbers = [number for number in (*numbers, 1.0, -1.0) if abs(number) < float("inf")]
+    numbers = [number for number in (*numbers, 1.0, -1.0) if math.isfinite(number)]
     heard, seen = ({as_shown(number, digits) for number in numbers} for digits in (_DIGITS_HEARD, DIGITS))
     return _DIGITS_HEARD if len(heard) >= len(seen) else DIGITS
 
@@ -102,6 +103,9 @@ def _rounded(value: Any, digits: int, *, alone: bool = True) -> Any:
     if value.digits > DIGITS:
         return value
     near = float(f"{value.value:.{digits}g}")
-    if alone and 1000 <= abs(near) < 1e7 and near != value.value:
-        return Phrase(_ABOUT, number=near)
-    return Precise(value.value, min(digits, value.digits))
+    # Without a word of warning, 13 for 12.96 or 23,600 for 23,580 would pass for exact.
+    looks_exact = 1000 <= abs(near) < 1e7 or near == float(f"{near:.{digits - 1}g}")
+    if not 1e-4 <= abs(near) < 1e7:
+        return Precise(value.value, digits)
+    is_exact = math.isclose(near, value.value, rel_tol=1e-12)
+    return Phrase(_ABOUT, number=near) if alone and looks_exact and not is_exact else near
