@@ -102,7 +102,8 @@ def numbers_in(text: str, normalised: Callable[[str], str]) -> list[str]:
     """The numbers and signs of a text, whether it has them as symbols or as words."""
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", r";\g<0>;", text.lower())
     text = unicodedata.normalize("NFKC", text).replace("squared", ";2;").replace("cubed", ";3;")
-    text = re.sub(r"\b(?:minus|negative)\b|(?<![a-z]{2})-(?![a-z]{2})", "−", re.sub(r"\bplus\b", "+", text))
+    text = re.sub(r"(?<=[a-z]{2})-|(?<=\w)-(?=[a-z]{2})", " ", text)  # A hyphen, as in mini-batch.
+    text = re.sub(r"\b(?:minus|negative)\b|-", "−", re.sub(r"\bplus\b", "+", text))
     text = re.sub(r"(?<![\d.])\d{1,3}(?:,\d{3})+\b", lambda m: m[0].replace(",", ""), text)
     found = []
     # The normaliser turns words into digits, but would join the numbers on either side of a comma.

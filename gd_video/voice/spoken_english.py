@@ -73,7 +73,9 @@ def reworded(text: str, entries: Mapping[str, str]) -> str:
     rate = entries["spoken.rate"]
     named = rf"(?:(?:{re.escape(rate)}|rate|step size)(s)?,? )?"
     setting = rf"(?i)(\b(?:{_DETERMINER}) )?(?:{named}(?-i:η)|(β)(?= = ))(?: ?([{''.join(_BOUNDS)}]) ?)?"
-    return re.sub(setting, lambda match: _setting(match, rate), text)
+    text = re.sub(setting, lambda match: _setting(match, rate), text)
+    # With no pause, "at 0.294 nothing is gained" is heard as "at 0.29, for nothing is gained".
+    return re.sub(r"(?<=\d)(?= (?:(?:the|it|nothing|we|both|there)\b|[A-Z][a-z]))", ",", text)
 
 
 def _setting(match: re.Match[str], rate: str) -> str:

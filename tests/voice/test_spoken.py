@@ -88,7 +88,7 @@ RATES = """
     With so small an η  ::  With so small a learning rate
     these rates η  ::  these learning rates
     η = 2 is too large.  ::  A learning rate of two is too large.
-    At η = 1 it bounces.  ::  At a learning rate of one it bounces.
+    At η = 1 it bounces.  ::  At a learning rate of one, it bounces.
     Here η = 1.  ::  Here the learning rate equals one.
     If η > 1, it diverges.  ::  If the learning rate is greater than one, it diverges.
     It needs η < 1.  ::  It needs a learning rate below one.
