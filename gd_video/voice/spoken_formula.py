@@ -31,7 +31,7 @@ def spoken_formula(node: Node, say: Terms) -> str:
                 else _group(base, say)
             )
             written = high.text if isinstance(high := _plain(exponent), Number) else ""
-            pause = "" if written in ("2", "3") else _PAUSE
+            pause = "" if written in ("2", "3") and _PAUSE not in low else _PAUSE
             return f"{low} {say.power(written, _argument(exponent, say))}{pause}"
         case Binary("/", top, bottom):
             below = _group(bottom, say) if _is(bottom, "", "*") else _argument(bottom, say)

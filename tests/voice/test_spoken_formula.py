@@ -39,8 +39,8 @@ def said(formula, lang="en"):
         ("theta_1^2 + eta", "theta sub one squared plus eta"),
         ("2.5e-3x", "two point five times ten to the power of minus three, times x"),
         (
-            "sin((x - 1)^2 + 1) + x",
-            "the sine of open bracket, the quantity x minus one, squared plus one, end bracket, plus x",
+            "sin((x - 1)^2 + 1)",
+            "the sine of open bracket, the quantity x minus one, squared, plus one, end bracket",
         ),
     ],
 )
