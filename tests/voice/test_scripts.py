@@ -57,7 +57,7 @@ def test_a_translated_script_keeps_the_sentences_and_marks_that_moves_are_tied_t
 def test_a_script_gives_the_runs_own_numbers():
     beats = beats_of(PARABOLA)  # f' = 2x, so each step halves x.
     assert "the function x² as small" in beats["opening.gd"].script_text
-    assert "first guess, −3." in beats["opening.gd"].script_text
+    assert "first guess, which is −3." in beats["opening.gd"].script_text
     assert beats["slope.negative"].script[1].text == "Its slope is −6."
     assert "leads to −1.5." in beats["predict.ask"].script_text
     assert "from 9 to 2.25." in beats["landing.down"].script_text
