@@ -1,4 +1,4 @@
-"""Time narrated renders, the first time and with the speech cached, against a silent clip of the same length."""
+"""Time narrated renders, at first and with the speech cached, against a silent clip of the same length."""
 
 import os
 import subprocess

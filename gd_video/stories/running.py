@@ -13,7 +13,8 @@ from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.
 _MOST_STEPS_MAGNIFIED = 80
-_REPLAY_SECONDS = 6
+# A replay takes its first steps one by one, and the rest in so many seconds.
+_SLOW_STEPS, _REPLAY_SECONDS = 3, 4
 
 
 def last_in_view(board: RunBoard) -> int:
@@ -58,12 +59,16 @@ def run_on(
 
 
 def replay(scene: LectureScene, board: RunBoard, index: int) -> None:
-    """Rewind, and step through again at the pace that suits one of the runs."""
+    """Rewind, and step through again at a pace that suits one of the runs."""
     last, now = board.step, board.dials["step"]
-    if last:
-        pace = plan_pace([board.runs[index]], 0, last, board.view.window, _REPLAY_SECONDS)
-        scene.play(board.to(0.5, step=lambda progress: float(round(last * (1 - progress)))))
-        scene.play(board.to(pace.times[-1], step=partial(_step_at, pace, 0, pace.times[-1], now)))
+    if not last:
+        return
+    scene.play(board.to(0.5, step=lambda progress: float(round(last * (1 - progress)))))
+    slow = min(_SLOW_STEPS, last - 1)
+    for _ in range(slow):
+        scene.play(board.hop(1.8))
+    pace = plan_pace([board.runs[index]], slow, last, board.view.window, _REPLAY_SECONDS)
+    scene.play(board.to(pace.times[-1], step=partial(_step_at, pace, 0, pace.times[-1], now)))
 
 
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
