@@ -99,9 +99,11 @@ def _will_escape(ahead: Record, tail: Tail, flow: Flow) -> bool:
     if not (_goes_downhill(ahead, flow) or tail.strides[-1] > tail.strides[0] / 2):
         return False
     # The flow cannot slide along a crease or through rounding noise, so there the run's own line must do.
-    # Nor does the flow speak for a run that swings on the spot, far from where the flow goes.
-    follows_flow = flow.end is FlowEnd.ESCAPE and not tail.swings
-    return follows_flow or falls_for_ever(ahead.objective, tail.centres[-1], drift)
+    # Nor has a flow escaped that ends within one swing of its start, as it may on a level floor.
+    stays_near = tail.swings and length(flow.points[-1] - flow.points[0]) < tail.strides[-1]
+    return (flow.end is FlowEnd.ESCAPE and not stays_near) or falls_for_ever(
+        ahead.objective, tail.centres[-1], drift
+    )
 
 
 def _is_stable(ahead: Record, tail: Tail, flow: Flow, limit: StationaryPoint) -> bool:

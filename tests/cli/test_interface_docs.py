@@ -88,16 +88,21 @@ def test_the_surface_scene():
     assert scene.storyboard().runs[0].steps == 20
 
 
-@pytest.mark.parametrize("name", ["checks", "decks", "languages", "surfaces"])
-def test_a_pages_commands_in_order(gd, name):
+@pytest.mark.parametrize("name", ["checks", "decks", "languages", "narration", "surfaces"])
+def test_a_pages_commands_in_order(gd, name, request):
     short = 'f = "x^2"\nstart = -4\nlr = 0.25\nsteps = 1\nseconds = 4'
     Path("mine.toml" if name == "checks" else "week3.toml").write_text(short)
+    Path("short.toml").write_text('f = "x^2"\nstart = 0\nlr = 0.25\nsteps = 0')
     lines = re.findall(r"^gd-video ([^#\n]+)", "".join(blocks("sh", [name])), re.MULTILINE)
     assert lines
     for line in lines:
         # One short clip stands in for the lessons, which other tests draw.
         line = re.sub(r"( (all|first_steps|overshoot|plateau|week3\.toml))+ ", " tangent ", line)
-        outcome = gd(f"{line} -q l --seconds 1" if line.startswith(("render", "deck")) else line)
+        if "--narrate" in line:
+            request.getfixturevalue("real_voice")
+            outcome = gd(re.sub(r"--f .* auto|tangent", "short.toml", line) + " -q l")
+        else:
+            outcome = gd(f"{line} -q l --seconds 1" if line.startswith(("render", "deck")) else line)
         assert outcome.status == 0, (line, outcome.err, outcome.out)
 
 

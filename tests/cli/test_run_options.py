@@ -17,7 +17,11 @@ HOURS, MARKS = np.array([1, 2, 3.5, 4, 6, 7.5]), np.array([52, 57, 61, 70, 74, 8
 
 
 def test_every_option_that_text_can_hold_has_a_flag():
-    assert {option.name for option in _OPTIONS} == set(Options.model_fields) - {"gradient", "captions"}
+    assert {option.name for option in _OPTIONS} == set(Options.model_fields) - {
+        "gradient",
+        "captions",
+        "scripts",
+    }
 
 
 def test_values_may_start_with_a_minus_sign(gd):
