@@ -9,6 +9,7 @@ from gd_core import Trace, Verdict
 from gd_core.facts import change, endings, parabola_of, tidy
 from gd_core.facts.runs import loss_at
 from gd_core.frames.text import Phrase, told_apart
+from gd_core.verdict.flow import length
 from gd_video.picture import Notation
 
 
@@ -91,6 +92,8 @@ def _visible(run: Trace, notation: Notation, values: dict[str, Any]) -> str:
             )
             return "bouncing"
         case Verdict.CONVERGING if limit := run.outcome.limit:
+            if length(run.points[-1] - limit) <= 1e-12 * length(run.points[0] - limit):
+                return "undecided"  # It is passing through, and is not on its way there.
             # The ball must not seem to be where it is said to be going.
             pair = max(zip(run.points[-1].tolist(), limit, strict=True), key=lambda xs: abs(xs[0] - xs[1]))
             finer = replace(notation, digits=told_apart(*pair, notation.digits)[0].digits)

@@ -98,6 +98,9 @@ class Seen:
         gaps = norm(self.later.points[self.steps :] - place.value)
         if self.later.stopped_early:  # as Newton's method does on a level floor
             return gaps[-1] <= 3 * self.slack(place)
+        # Adam may rest there for thousands of steps, and only then shake loose.
+        if (gaps <= self.slack(place)).sum() >= 1000:
+            return True
         far = max(gaps[: len(gaps) // 2].max(), norm(self.start - place.value))
         return gaps[-50:].min() <= far + self.slack(place)
 
