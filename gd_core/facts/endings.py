@@ -94,10 +94,18 @@ def keeps_falling(run: Trace) -> bool:
     if not run.outcome.loss_falls:
         return False
     later = run.run_to(run.steps + _LOOK_AHEAD).losses[run.steps :]
-    if len(later) <= _LOOK_AHEAD:  # It falls until it overflows.
-        return True
+    if len(later) <= _LOOK_AHEAD:  # It overflows, perhaps after wild swings both ways.
+        return bool(later.max() <= run.losses.max())
     *_, earlier, last = np.array_split(later, 4)
     return bool(later[-1] <= later[0] and last.max() <= earlier.min() + 1e-6 * (run.losses[0] - later[-1]))
+
+
+@np.errstate(all="ignore")
+def comes_back(run: Trace) -> bool:
+    """Whether the ball, once thrown far off, will head back towards where it is now at every step."""
+    later = run.run_to(run.steps + _LOOK_AHEAD)
+    away = lengths(later.points[-_LOOK_AHEAD // 2 :] - run.points[-1])
+    return not later.stopped_early and bool((np.diff(away) < 0).all())
 
 
 @np.errstate(all="ignore")

@@ -30,7 +30,7 @@ def ending_caption(run: Trace, notation: Notation) -> Phrase:
     elif endings.never_moves(run):
         key = _unmoved(run)
     elif run.outcome.loss_falls and not endings.keeps_falling(run):
-        key = "soon_diverging"
+        key = "undecided" if endings.comes_back(run) else "soon_diverging"
     elif run.outcome.loss_falls and (floor := endings.loss_approached(run)) is not None:
         key, values["floor"] = "approaching", notation.height(floor)
     elif run.outcome.foreseen:

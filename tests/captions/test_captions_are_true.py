@@ -37,9 +37,9 @@ def test_every_caption_holds(first, tmp_path):
     assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
 
 
-def test_runs_that_swing_on_the_spot_pass_through_or_arrive_on_the_line(tmp_path):
-    told = list(clips([10656, 10680, 11148, 11253, 11883, 20149, 20942], tmp_path))
-    assert len(told) == 7
+def test_rare_problems_from_long_runs_of_this_test(tmp_path):
+    told = list(clips([10656, 10680, 11148, 11253, 11883, 20149, 20942, 30252, 32427], tmp_path))
+    assert len(told) == 9
     assert [c.words for _, _, said in told for c in said if not c.holds()] == []
 
 
