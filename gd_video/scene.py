@@ -1,7 +1,6 @@
 """LectureScene: a Manim scene with a title, told in beats."""
 
 import math
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -13,6 +12,7 @@ from manim import ManimColor, Scene, config
 
 from gd_core import InputError, Trace
 from gd_core.frames.text import Maths, Phrase, Verbatim
+from gd_core.text_width import text_width
 from gd_video.beat import Beat, beat_name
 from gd_video.look import current_look, using
 from gd_video.mobject import Page
@@ -259,5 +259,5 @@ def _problem_of(board: RunBoard) -> list[Maths | Phrase]:
 
 
 def _reading_time(caption: str) -> float:
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in caption)
+    wide = text_width(caption) - len(caption)
     return max(wide / _CHINESE_A_SECOND + (len(caption) - wide) / _LATIN_A_SECOND, _SHORTEST_BEAT)

@@ -1,12 +1,12 @@
 """Lines of a table whose cells are set apart by spaces, whether or not they line up."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import mode
 
 from gd_core.data.cells import MISSING, SIGN_AFTER, is_data, is_number, is_word
+from gd_core.text_width import text_width
 
 Span = tuple[int, int]
 
@@ -105,7 +105,7 @@ def _located(line: str) -> list[tuple[str, Span]]:
 def _width(text: str) -> int:
     """A Chinese character is two places wide."""
     if not text.isascii():
-        text = "".join("__" if unicodedata.east_asian_width(c) in "WF" else c for c in text)
+        text = "".join(c * text_width(c) for c in text)
     return len(text.expandtabs())
 
 

@@ -5,6 +5,7 @@ import unicodedata
 
 from gd_core.errors import InputError
 from gd_core.formula.dialects import MATLAB, REWRITES, SPREADSHEET, SPREADSHEET_REWRITES, Rewrite
+from gd_core.text_width import text_width
 
 MAX_LENGTH = 500
 
@@ -66,8 +67,7 @@ class SourceText:
         shown = "".join(character if character.isprintable() else " " for character in self.typed)
         before = ("…" if place > 40 else "") + shown[max(0, place - 40) : place]
         after = shown[place : place + 30] + ("…" if len(shown) > place + 30 else "")
-        width = sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in before)
-        return InputError(f"{message}\n  {before}{after}\n  {' ' * width}^")
+        return InputError(f"{message}\n  {before}{after}\n  {' ' * text_width(before)}^")
 
 
 def _plain(character: str) -> str:

@@ -1,7 +1,8 @@
 """Breaks a sentence into subtitles of one or two lines, where a reader would pause."""
 
 import re
-import unicodedata
+
+from gd_core.text_width import text_width
 
 _LINE = 42
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
@@ -19,18 +20,13 @@ _PLACES = (
 _KEPT_WHOLE = re.compile(r"\([^()]*\).|.? [=<>×+−] .|\b(?:[Tt]he|an?|[Ss]tep) .|第 .|\d [步倍個个筆条組组]")
 
 
-def width(text: str) -> int:
-    """In Latin letters. A Chinese character counts as two."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
 def cue_texts(sentence: str) -> list[str]:
-    if width(sentence) <= _LINE:
+    if text_width(sentence) <= _LINE:
         return [sentence]
     breaks = _breaks(sentence)
     # Two cues are better than two lines that part a word or a point.
     for cost, *lines in breaks:
-        if cost <= max(1, breaks[0][0]) and max(map(width, lines)) <= _LINE:
+        if cost <= max(1, breaks[0][0]) and max(map(text_width, lines)) <= _LINE:
             return ["\n".join(lines)]
     _, before, after = breaks[0]
     return cue_texts(before) + cue_texts(after)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from manim import Scene
 
+from gd_core.text_width import text_width
 from gd_video.beat import Beat
-from gd_video.export.cue_breaks import cue_texts, width
+from gd_video.export.cue_breaks import cue_texts
 from gd_video.export.cuts import Cut, one_line
 from gd_video.text.prose import is_question
 
@@ -37,7 +38,7 @@ def cues_of(cuts: Sequence[Cut], scene: Scene) -> list[Cue]:
 def _in_parts(sentence: Cue) -> Iterator[Cue]:
     """Share out a sentence's time by the length of its parts. A digit or a sign is a whole word to say."""
     texts = cue_texts(sentence.text)
-    lengths = [width(text) + 4 * len(re.findall(r"[\d=<>×+−]", text)) for text in texts]
+    lengths = [text_width(text) + 4 * len(re.findall(r"[\d=<>×+−]", text)) for text in texts]
     pace = (sentence.end - sentence.start) / max(sum(lengths), 1)
     edges = (sentence.start + pace * length for length in accumulate(lengths, initial=0))
     return (Cue(start, end, text) for (start, end), text in zip(pairwise(edges), texts, strict=True))

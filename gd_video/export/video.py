@@ -53,13 +53,16 @@ def output_paths(sources: Sequence[Source], output: str | Path | None) -> list[P
 
 def check_narration(sources: Sequence[Source]) -> None:
     """Fetch the voices and read the takes, so that whatever is missing is named before any clip is drawn."""
+    looks = (source.look for source in sources)
+    # Each voice once, since loading it reads the whole model.
+    voices = dict.fromkeys((look.voice, look.lang) for look in looks if look.speaks and not look.recordings)
+    for voice, lang in voices:
+        from gd_video.voice.piper import Voice
+
+        Voice.load(voice, lang)
     for source in sources:
         if source.look.recordings and len(sources) > 1:  # A lone scene checks its own takes as it starts.
             source.storyboard()
-        elif source.look.speaks and not source.look.recordings:
-            from gd_video.voice.piper import Voice
-
-            Voice.load(source.look.voice, source.look.lang)
 
 
 def render_source(

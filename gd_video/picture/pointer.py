@@ -76,7 +76,7 @@ def _minimum(board: Board, values: Mapping[str, Any]) -> Iterator[Box]:
             values = {**dict(value.values), **values}
     if isinstance(board, RunBoard) and (limit := values.get("limit")) is not None:
         place = [part.value for part in ([limit] if isinstance(limit, Precise) else limit)]
-        at = board.spot(point(np.array([*place, board.objective.value(*place)])[:2]))
+        at = board.spot(board.on_plot(place))
         if board.view.window.holds(np.array(at)):
             yield Box.centred(point(board.view.to_page(at)), 38, 38)
 

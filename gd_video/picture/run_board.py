@@ -135,6 +135,10 @@ class RunBoard(Board):
     def view(self) -> Viewport:
         return Viewport(self.dials["plot_box"], self.dials["plot"])
 
+    def on_plot(self, place: Sequence[float]) -> Point:
+        """A ball's place at these parameters: (x, loss) on a curve, and (x, y) on contours."""
+        return point(np.array([*place, self.objective.value(*place)])[:2])
+
     def spot(self, at: Point, d: Reading | None = None) -> Point:
         """Where a ball's place is drawn in the plot."""
         return at
@@ -199,7 +203,7 @@ class RunBoard(Board):
 
     def point_out(self, place: Sequence[float], label: Phrase) -> Iterator[list[Move]]:
         """Groups of moves, to be played in turn, that bring a place into view and label it."""
-        at = point(np.array([*place, self.objective.value(*place)])[:2])
+        at = self.on_plot(place)
         if not self._keeps_window and not self.view.window.holds(np.array(at)):
             yield [self.clear_notes(), self.widen(self.frame_with(at), 1.6)]
         if self.view.window.holds(np.array(at)):
