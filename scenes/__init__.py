@@ -3,27 +3,21 @@
 #: The lesson that `gd-video new --scene` copies unless it is told another.
 STARTER = "overshoot"
 
-#: The lessons in teaching order.
-COURSE = (
-    "first_steps",
-    "tangent",
-    "zigzag",
-    "oscillation",
-    "overshoot",
-    "stability",
-    "learning_rates",
-    "decay",
-    "plateau",
-    "two_minima",
-    "taylor",
-    "regression",
-    "sgd",
-    "feature_scaling",
-    "adagrad",
-    "best_step",
-    "newton",
-    "saddle",
-    "limits",
-    "momentum",
-    "optimizers",
-)
+#: The parts of the course, and their lessons in teaching order.
+PARTS = {
+    "Downhill": (
+        "loss",
+        "first_steps",
+        "tangent",
+        "zigzag",
+        "oscillation",
+        "overshoot",
+        "stability",
+        "learning_rates",
+        "plateau",
+        "two_minima",
+    ),
+    "Two parameters": ("regression", "taylor", "condition", "feature_scaling", "saddle", "limits"),
+    "Better steps": ("sgd", "decay", "momentum", "adagrad", "best_step", "adam", "newton", "optimizers"),
+}
+COURSE = tuple(name for lessons in PARTS.values() for name in lessons)

@@ -25,7 +25,7 @@ class LearningRates(LectureScene):
         with self.beat("learning_rates.slope", slope=runs[0].gradients[0, 0]):
             self.play(board.draw_tangent())
             for index, run in enumerate(runs):
-                if line := one_line(run, 0, board.notation, index):
+                if line := one_line(run, 0, board.notation, board.styles[index].colour):
                     self.play(board.write(f"sum{index}", line, paragraph=index == 0))
             self.play(board.show_stride())
             self.play(board.aim())

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.frames.shapes import MARKERS, Dot, Dots, Line, Shape, run_colour
+from gd_core.frames.shapes import Dot, Dots, Line, Shape
+from gd_core.frames.styles import Style
 from gd_core.geometry.window import Array, Window, point
 from gd_core.pacing import landmark_steps
 from gd_core.trace import Trace
@@ -38,8 +39,8 @@ class Chart:
         headroom = 0.08 if self.framed is None else 0.3
         return Window(-0.04 * last, 1.04 * last, low - 0.08 * (high - low), high + headroom * (high - low))
 
-    def shapes(self, index: int, reached: int, window: Window) -> Iterator[Shape]:
-        values, colour, marker = self.series[index], run_colour(index), MARKERS[index]
+    def shapes(self, index: int, reached: int, window: Window, style: Style) -> Iterator[Shape]:
+        values, (colour, marker) = self.series[index], style
         reached = min(reached, len(values) - 1)
         steps = landmark_steps(len(values) - 1)
         steps = np.append(steps[steps < reached], reached)

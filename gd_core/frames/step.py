@@ -8,7 +8,6 @@ import numpy as np
 
 from gd_core.frames.shapes import (
     BALL_SIZE,
-    MARKERS,
     Arrow,
     Ball,
     Dot,
@@ -18,8 +17,8 @@ from gd_core.frames.shapes import (
     Tangent,
     between,
     ease,
-    run_colour,
 )
+from gd_core.frames.styles import STYLES, Style
 from gd_core.geometry.window import Array, Point, Viewport, point
 from gd_core.pacing import landmark_steps, path_of, trail_steps
 from gd_core.trace import Trace
@@ -39,22 +38,21 @@ def landed(step: float) -> int:
 
 @dataclass(frozen=True)
 class Runner:
-    """A run, with the colour and marker of its place `among` those compared. Insets `scale` it down."""
+    """A run, and its place `among` those compared. Insets `scale` it down."""
 
     run: Trace
     index: int = 0
     scale: float = 1.0
     among: tuple[Trace, ...] = ()
-    #: How many colours and markers to pass over, for a run that is compared with those of other boards.
-    skipped: int = 0
+    style: Style = STYLES["gd"]
 
     @property
     def colour(self) -> str:
-        return run_colour(self.skipped + self.index)
+        return self.style.colour
 
     @property
     def marker(self) -> str:
-        return MARKERS[self.skipped + self.index]
+        return self.style.marker
 
     @property
     def on_curve(self) -> bool:

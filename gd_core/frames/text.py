@@ -54,6 +54,10 @@ class Phrase(Template):
     """Words: a key of the catalogue, or else literal text."""
 
 
+class Term(Phrase):
+    """A label that names one of the field's terms beside the thing itself. It is set in bold."""
+
+
 class Verbatim(Phrase):
     """A user's own words, which are never taken for a key."""
 

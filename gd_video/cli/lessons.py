@@ -1,9 +1,11 @@
-from gd_video.sources.scene_file import course, summary
+from gd_video.sources.scene_file import course, parts, summary
 
 
 def list_lessons() -> None:
-    """List the built-in lessons, in teaching order."""
+    """List the built-in lessons, part by part, in teaching order."""
     lessons = course()
     width = max(map(len, lessons))
-    for name, path in lessons.items():
-        print(f"{name:{width}}  {summary(path)}")
+    for number, (title, names) in enumerate(parts().items(), 1):
+        print("\n" * (number > 1) + f"{number}. {title}")
+        for name in names:
+            print(f"  {name:{width}}  {summary(lessons[name])}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from gd_core.frames.shapes import FORMULA, run_colour
+from gd_core.frames.shapes import FORMULA
 from gd_core.frames.text import PLACEHOLDER, Maths, Precise
 from gd_core.numbers import DIGITS, as_shown
 from gd_core.optimizers.base import Working
@@ -58,15 +58,13 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
     return lines
 
 
-def one_line(run: Trace, step: int, notation: Notation, index: int) -> Maths | None:
+def one_line(run: Trace, step: int, notation: Notation, colour: str) -> Maths | None:
     """A step's whole arithmetic in its run's colour, if it fits on one line."""
     first, *others = sums(run, step, notation)
     if others or run.objective.dimension == 2:
         return None
     text = first.numbers.text.partition(" = ")[2] + first.result.text.removeprefix('""')
-    line = first.numbers.reworded(
-        text.replace("{lr}", "ball({lr})").replace("ball(", f"{run_colour(index)}(")
-    )
+    line = first.numbers.reworded(text.replace("{lr}", "ball({lr})").replace("ball(", f"{colour}("))
     return (
         line
         if "&" not in first.numbers.text

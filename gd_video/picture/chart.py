@@ -1,12 +1,12 @@
 """The chart under a board's panel: a quantity against the step count, drawn as the runs go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from gd_core.frames import Chart
+from gd_core.frames import Chart, Style
 from gd_core.frames.shapes import SMALL, Axes, Line, Shape, Text
 from gd_core.frames.text import Content, Phrase
 from gd_core.geometry import Box
@@ -22,8 +22,8 @@ class StepChart:
 
     data: Chart
 
-    def __init__(self, board: Layers) -> None:
-        self._board = board
+    def __init__(self, board: Layers, styles: Sequence[Style]) -> None:
+        self._board, self._styles = board, styles
 
     def show(self, data: Chart, title: Phrase, box: Box, last: int | None = None) -> Move:
         """`last` ends its axis of steps early."""
@@ -31,7 +31,7 @@ class StepChart:
         axes = Axes("axes", up=title, log=data.log, counts=True)
         board.add_plot("chart", box, data.window(last), axes, hidden=True)
         for index in reversed(range(len(data.series))):
-            board.put(f"chart.series{index}", partial(_series, data, index))
+            board.put(f"chart.series{index}", partial(_series, data, index, self._styles[index]))
         # Many runs with long names leave it no room, and their losses matter more.
         return board.fade_in("chart", opacity=float(box.height >= _LEAST_HEIGHT))
 
@@ -59,5 +59,5 @@ class StepChart:
         board.put("chart.level", (line, name), depth=BACK + 1)
 
 
-def _series(data: Chart, index: int, d: Reading) -> Iterator[Shape]:
-    return data.shapes(index, d.reached, d.chart)
+def _series(data: Chart, index: int, style: Style, d: Reading) -> Iterator[Shape]:
+    return data.shapes(index, d.reached, d.chart, style)

@@ -15,6 +15,7 @@ from gd_core.frames import sticks
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.scatter import data_window, dot_size, line_across, scatter
 from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text
+from gd_core.frames.styles import Style
 from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.geometry import Array, Box, Point, Window, contour_window, linear_ticks, point
 from gd_video.picture import layout
@@ -59,12 +60,13 @@ class FitBoard(ContourBoard):
         *,
         window: Sequence[float] | None = None,
         places: Places | None = None,
+        styles: Sequence[Style] = (),
     ) -> None:
         self.dataset, self.batches, self.best = fit.dataset, fit.batches, fit.dataset.least_squares
         crowded = not isinstance(runs, Trace) and Readouts(runs, Notation(runs[0].objective)).rows > 5
         self.places = places or (CROWDED if crowded else ROOMY)
         self.drawn = self.dataset.thinned(_MOST_DRAWN)
-        super().__init__(runs, window=window, box=self.places.contours)
+        super().__init__(runs, window=window, box=self.places.contours, styles=styles)
 
     def compose(self) -> None:
         super().compose()

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core.frames.shapes import Text, ease
-from gd_core.frames.text import Content, Maths, Numeral
+from gd_core.frames.text import Content, Maths, Numeral, Term
 from gd_core.geometry import Array, Box, Viewport
 from gd_core.geometry.window import PAGE
 from gd_video.picture.paint import paint
@@ -25,7 +25,7 @@ def setting_of(content: Content, *, bold: bool = False, wrap: float | None = Non
     if isinstance(content, Maths):
         return set_maths(content, wrap)
     words = current_catalogue()
-    return set_words(words.say(content), words.lang, bold=bold, wrap=wrap)
+    return set_words(words.say(content), words.lang, bold=bold or isinstance(content, Term), wrap=wrap)
 
 
 def extent(text: Text, view: Viewport = PAGE) -> Box:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from gd_core import Trace
 from gd_core.facts.runs import loss_at
-from gd_core.frames.shapes import LABEL, MARKERS, SMALL, Dot, Shape, Text, run_colour
+from gd_core.frames.shapes import LABEL, SMALL, Dot, Shape, Text
+from gd_core.frames.styles import Style, styles_of
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.pacing import landmark_steps
 from gd_video.picture.layout import LINE, PANEL, row
@@ -21,8 +22,8 @@ Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
 class Readouts:
     """One or two runs get a column each; more get a row each, with only the loss."""
 
-    def __init__(self, runs: Sequence[Trace], notation: Notation) -> None:
-        self.runs, self.names = runs, run_names(runs)
+    def __init__(self, runs: Sequence[Trace], notation: Notation, styles: Sequence[Style] = ()) -> None:
+        self.runs, self.names, self._styles = runs, run_names(runs), styles or styles_of(runs)
         self._quantities = _quantities(notation)
         self._last = max(run.steps for run in runs)
         self._asked = max(run.requested_steps for run in runs)
@@ -65,7 +66,7 @@ class Readouts:
         else:
             yield Text("loss", Phrase("readout.loss"), (PANEL.right, row(0.9)), 34, 1, colour="muted")
         for index, name in enumerate(self.names if len(self.runs) > 1 else ()):
-            colour = run_colour(index)
+            colour, marker = self._styles[index]
             if self._in_columns:
                 text = Text(f"name{index}", name, (self._right(index), row(1)), align=1, colour=colour)
             else:
@@ -73,13 +74,13 @@ class Readouts:
                 text = Text(f"name{index}", name, at, self._name_size, fit=PANEL.width - 20, colour=colour)
             yield text
             beside = extent(text).left - 24, text.at[1] - LINE / 5
-            yield Dot(f"key{index}", beside, 22, MARKERS[index], colour=colour)
+            yield Dot(f"key{index}", beside, 22, marker, colour=colour)
 
     def values(self, reached: int) -> Iterator[Shape]:
         count = Phrase("readout.count", step=min(reached, self._last), total=self._asked)
         yield Text("count", count, (PANEL.right, row(0)), LABEL, 1)
         for index, run in enumerate(self.runs):
-            step, own = min(reached, run.steps), run_colour(index)
+            step, own = min(reached, run.steps), self._styles[index].colour
             # A run that has stopped has no numbers for the steps that the others go on to.
             over = run.stopped_early and min(reached, self._last) > run.steps
             if not self._in_columns:

@@ -11,6 +11,7 @@ from gd_core.frames import AIMED, Chart, Runner, distance_chart
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.shapes import Area, Line, Shape
 from gd_core.frames.step import STEP_DRAWN, landed
+from gd_core.frames.styles import Style, styles_of
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.geometry.framing import Stage, plan_stages
@@ -40,17 +41,19 @@ class RunBoard(Board):
         window: Sequence[float] | None = None,
         box: Box = layout.PLOT,
         readouts: bool = True,
+        styles: Sequence[Style] = (),
     ) -> None:
         super().__init__()
         self.runs = (runs,) if isinstance(runs, Trace) else tuple(runs)
+        self.styles = tuple(styles) or styles_of(self.runs)
         self.objective, self.box = self.runs[0].objective, box
         check_drawable(self.objective)
         self.stages = [Stage(self.frame_given(*window), self.last)] if window else self.plan()
         self._keeps_window = bool(window)
         self.notation = Notation.of(self.runs, self.stages[0].window)
-        self.readouts = Readouts(self.runs, self.notation)
+        self.readouts = Readouts(self.runs, self.notation, self.styles)
         self.panel.headers["readouts"] = self.readouts.row_below
-        self.chart = StepChart(self)
+        self.chart = StepChart(self, self.styles)
         self.arithmetic = WorkedStep(self, self.notation, under_readouts=readouts)
         self.add_dials(runs=self.runs, step=0.0, slope=0.0, **{"fade:readouts": float(readouts)})
         self.derive("reached", lambda d: landed(d.step))
@@ -144,7 +147,7 @@ class RunBoard(Board):
         return at
 
     def runner(self, index: int = 0) -> Runner:
-        return Runner(self.runs[index], index)
+        return Runner(self.runs[index], index, style=self.styles[index])
 
     def layers_of(self, index: int) -> list[str]:
         parts = [f"plot.{part}" for part in ("shadow", "trail", "slope", "stride", "ball")]
@@ -214,7 +217,7 @@ class RunBoard(Board):
         self.runs = (self.run.continued(steps),)
         self.keep_window(self.dials["plot"])
         self.turn(runs=self.runs + self.dials["runs"][1:])
-        self.readouts = Readouts(self.runs, self.notation)
+        self.readouts = Readouts(self.runs, self.notation, self.styles)
         self.panel.headers["readouts"] = self.readouts.row_below
         self.put_readouts()
 

@@ -93,7 +93,7 @@ class SurfaceBoard(ContourBoard):
         """Draw a run on the surface, with its shadow on the floor."""
 
         def lifted(d: Reading) -> SurfaceRunner:
-            return SurfaceRunner(Runner(d.runs[index], index, scale, d.runs), d.sight)
+            return SurfaceRunner(Runner(d.runs[index], index, scale, d.runs, self.styles[index]), d.sight)
 
         self.put(f"plot.shadow{index}", lambda d: lifted(d).shadow(d.reached), depth=BACK - 2)
         self.put(f"plot.trail{index}", lambda d: lifted(d).trail(d.reached), depth=TRAIL)

@@ -22,6 +22,11 @@ def course() -> dict[str, Path]:
     return {name: Path(package.__path__[0], f"{name}.py") for name in package.COURSE}
 
 
+def parts() -> dict[str, tuple[str, ...]]:
+    """The names of the lessons in each part of the course."""
+    return dict(import_module("gd_scenes").PARTS)
+
+
 def summary(path: Path) -> str:
     """The first line of the docstring of the file's first class."""
     classes = (node for node in _parsed(path).body if isinstance(node, ast.ClassDef))

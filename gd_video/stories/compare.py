@@ -46,7 +46,8 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
     key = "predict.many" if others or first == second or not together else "predict.two"
     with scene.beat(key, first=first, second=second, first_name=names[0], second_name=names[1]):
         scene.play(board.to(0.4, slope=1.0))
-        lines = [line for i, run in enumerate(runs) if (line := one_line(run, 0, board.notation, i))]
+        sums = (one_line(run, 0, board.notation, board.styles[i].colour) for i, run in enumerate(runs))
+        lines = list(filter(None, sums))
         if len(lines) == len(runs) < 5:
             rows = stacked(lines, board.readouts.row_below)
             for index, line in enumerate(lines if rows[-1] < 12 else ()):

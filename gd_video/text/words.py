@@ -29,9 +29,7 @@ SCRIPT_VALUES = re.findall(
 )
 _KEY = re.compile(r"([a-z_]+)\.[a-z_0-9]+")
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2})?")
-# Keys and placeholders that stored words files may hold, and that the English wording no longer does.
-_FORESEEN = [f"soon_{end}" for end in ("diverging", "oscillating", "saddle", "maximum", "plateau")]
-_RELEASED = {f"verdict.{key}": "{steps}{end}" for key in ("escaping", "leaving", *_FORESEEN)}
+_RELEASED: dict[str, list[str]] = flattened(tomllib.loads((LOCALES / "released.toml").read_text("utf-8")))
 # In a lesson's words, this names the key that a stored words file may have for the same line.
 _FORMERLY = "formerly"
 _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-Hans-CN": "zh-CN"}
@@ -41,6 +39,8 @@ _SCRIPTS = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW", "zh-Hans": "zh-CN", "zh-H
 class Catalogue:
     lang: str
     entries: dict[str, str] | ChainMap[str, str]
+    #: The keys of a stored words file whose beats or labels are gone.
+    retired: tuple[str, ...] = ()
 
     def say(self, phrase: Phrase) -> str:
         """The phrase as plain text, with its values in place."""
@@ -186,8 +186,12 @@ def _reworded(lang: str, text: str) -> Catalogue:
         key: own[old] for key, words in _course_words().items() if (old := words.get(_FORMERLY)) in own
     }
     base = _built_in(tag if tag in LANGUAGES else "en").entries
+    renamed = {words.get(_FORMERLY) for words in _course_words().values()}
+    gone = [key for key in own if key.removesuffix(SCRIPT) not in base]
+    own = inherited | {key: wording for key, wording in own.items() if key not in gone}
     fonts_for(" ".join(own.values()), tag)
-    return Catalogue(tag, {**base, **_with_scripts_in_step(inherited | own, base)})
+    retired = tuple(key for key in gone if key not in renamed)
+    return Catalogue(tag, {**base, **_with_scripts_in_step(own, base)}, retired)
 
 
 def _tag(lang: str) -> str:
@@ -211,8 +215,8 @@ def _check_entry(key: str, wording: Any) -> None:
         raise InputError(f"{key} must be text in quotation marks, not {wording!r}.")
     if re.search(r"[\b\f\t\r][a-zA-Z]", wording):
         raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
-    original = english.get(caption, "") + english.get(key, "") + _RELEASED.get(key, "")
-    original += "".join(f"{{{name}}}" for name in SCRIPT_VALUES if key != caption)
+    others = [*_RELEASED.get(key, ()), *(SCRIPT_VALUES if key != caption else ())]
+    original = english.get(caption, "") + english.get(key, "") + "".join(f"{{{name}}}" for name in others)
     names = {match[1]: match[0] for match in PLACEHOLDER.finditer(original)}
     for match in re.finditer(r"[{｛]\s*(\w+)[^{}｛｝\s]*(?:\s*[}｝])?", wording):
         sound = PLACEHOLDER.fullmatch(match[0])

@@ -40,7 +40,9 @@ class GridBoard(CurveBoard):
             self.add_plot(cell, box, window, Axes("axes"))
             self.put_ground(cell)
             # Alone in its plot, a ball need not grow to show from under the others.
-            self.put_run(cell, index, _SCALE, ball=partial(_ball, Runner(run, index, _SCALE)))
+            self.put_run(
+                cell, index, _SCALE, ball=partial(_ball, Runner(run, index, _SCALE, style=self.styles[index]))
+            )
             colour, y = run_colour(index), box.top - 16
             name = Text("name", self.readouts.names[index], (box.centre[0] + 18, y), align=0.5, colour=colour)
             key = Dot("key", (extent(name).left - 24, y - 12), 22, MARKERS[index], colour=colour)
@@ -87,7 +89,7 @@ class GridBoard(CurveBoard):
 
     def _exit(self, index: int, d: Reading) -> Iterator[Shape]:
         window: Window = d.chart
-        *_, latest = self.chart.data.shapes(index, d.reached, window)
+        *_, latest = self.chart.data.shapes(index, d.reached, window, self.styles[index])
         if isinstance(latest, Dot) and latest.at[1] > window.top and window == self._tame_window:
             words, at = Phrase("learning_rates.off_chart"), (0, window.top)
             yield Text("exit", words, at, 34, offset=(24, 40), halo=True, colour=run_colour(index))

@@ -8,7 +8,7 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import Batches, Fit, LeastSquares
-from gd_core.frames import Runner, rows_of
+from gd_core.frames import STYLES, Runner, rows_of
 from gd_core.frames.shapes import Ball, Circle, Dots, Line, Shape, Text
 from gd_core.frames.text import Numeral, Phrase
 from gd_core.geometry import Array, Box, Window, contour_window, point
@@ -20,7 +20,7 @@ SIDES = Box(720, 240, 1200, 690), Box(1320, 240, 1800, 690)
 _DATA_PARTS = ("data.axes", "data.rows", "x_name")
 _RUN_PARTS = ("data.line0", "data.lit", "owner")
 # Batch descent is the purple diamond of plain descent in other lessons. Style 2 is too like the ring's ink.
-_STYLES = {"stochastic": 0, "batch": 1, "mini": 3}
+_STYLES = {"stochastic": "sgd", "batch": "gd", "mini": "sgd"}
 
 
 class Lane(FitBoard):
@@ -49,7 +49,7 @@ class Lane(FitBoard):
         self.put("owner", Text("owner", words, at, align=0.5, fit=_DATA.width, colour=self.runner().colour))
 
     def runner(self, index: int = 0) -> Runner:
-        return Runner(self.run, skipped=_STYLES[self.kind])
+        return Runner(self.run, style=STYLES[_STYLES[self.kind]])
 
     def lit_rows(self, d: Reading) -> Array:
         if not d.seen:

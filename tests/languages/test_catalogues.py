@@ -14,7 +14,7 @@ from gd_video.toml_files import flattened
 
 CHINESE = ["zh-TW", "zh-CN"]
 # All that a Chinese clip may spell in Latin letters.
-NAMES = {"Nesterov", "Adagrad", "RMSProp", "Adam"}
+NAMES = {"Nesterov", "Adagrad", "RMSProp", "Adam", "SGD"}
 
 
 def placeholders(lang):
@@ -79,7 +79,8 @@ def check_clip(names, options, monkeypatch):
         # No beat is much shorter than 3 s.
         assert audit(source.scene_class(), fps=0.4) == []
     assert said
-    assert set(re.findall("[A-Za-z]{2,}", " ".join(said))) <= NAMES
+    # A new term has its English in brackets.
+    assert set(re.findall("[A-Za-z]{2,}", re.sub("（[A-Za-z -]+）", "", " ".join(said)))) <= NAMES
 
 
 @pytest.mark.parametrize("lang", CHINESE)

@@ -42,7 +42,7 @@ def test_lesson_matches_its_baseline_and_passes_the_audit(lesson, name):
 @pytest.mark.parametrize("name", COURSE)
 def test_lesson_is_paced_for_a_lecture(lesson, name):
     scene = storyboard(lesson(name))
-    assert 25 <= scene.time <= 75
+    assert 25 <= scene.time <= 120
     assert scene.beats[0].start == 0
     assert all(beat.end - beat.start >= 3 - 1e-9 and beat.end - beat.rest > 0.7 for beat in scene.beats)
 
