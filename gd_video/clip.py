@@ -1,7 +1,6 @@
 """A clip in one call, for scripts and notebooks."""
 
 import base64
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from gd_core import InputError, Objective, Trace
 from gd_video.export.video import output_paths, render_source
-from gd_video.sources.source import names_a_source, resolve, runs_shown
+from gd_video.sources.source import names_a_source, print_remarks, resolve, runs_shown
 
 if TYPE_CHECKING:
     from gd_video.beat import Beat
@@ -61,8 +60,7 @@ def animate(
     if len(sources) > 1:
         raise InputError("animate makes one clip. Call it for each lesson, or run: gd-video render all")
     (source,) = sources
-    for remark in source.remarks():
-        print(remark, file=sys.stderr)
+    print_remarks(sources)
     (path,) = output_paths(sources, output)
     scene = render_source(source, path, quality)
     heading, beats = getattr(scene, "heading", "") or source.name, tuple(getattr(scene, "beats", ()))

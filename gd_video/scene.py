@@ -22,10 +22,10 @@ from gd_video.picture.board import Board
 from gd_video.picture.pointer import check_mark
 from gd_video.picture.script_values import script_values
 from gd_video.render.api import step_through
-from gd_video.render.scene import FastScene, short_messages
+from gd_video.render.scene import FastScene, remark_under_manim, short_messages
 from gd_video.text.prose import is_question
 from gd_video.text.script import Sentence, script_from, sentences_of
-from gd_video.text.words import current_catalogue, words_beside
+from gd_video.text.words import current_catalogue, remark_on_retired_lines, words_beside
 
 SceneT = TypeVar("SceneT", bound=Scene)
 
@@ -90,7 +90,8 @@ class LectureScene(FastScene):
         def remove(self, *mobjects: Any) -> Any: ...
 
     def render(self, preview: bool = False) -> bool:
-        with using(self.look):
+        with using(self.look), short_messages():
+            remark_under_manim(remark_on_retired_lines(self.look))
             return super().render(preview)
 
     def title(self, title: str | Phrase, *problem: Maths | Phrase, **values: Any) -> None:

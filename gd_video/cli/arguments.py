@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import sys
 from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
@@ -13,7 +12,7 @@ from typer.core import TyperCommand, TyperOption
 
 from gd_core import InputError
 from gd_core.optimizers import OPTIMIZERS
-from gd_video.sources import resolve
+from gd_video.sources import print_remarks, resolve
 
 Quality = StrEnum("Quality", "l m h p k")
 QualityOption = Annotated[
@@ -113,9 +112,7 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
             sources = [source.silent() for source in sources]
         if len(sources) > 1 and not several:
             raise InputError(f"{command.__name__} takes one source, not {len(sources)}. Run it for each.")
-        for source in sources:
-            for remark in source.remarks():
-                print(f"{source.name}: {remark}" if len(sources) > 1 else remark, file=sys.stderr)
+        print_remarks(sources)
         command(sources if several else sources[0], **values)
 
     argument = typer.Argument(metavar="SOURCE", help=_SOURCE_HELP)

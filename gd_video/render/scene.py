@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -90,6 +91,14 @@ def short_messages() -> Iterator[None]:
         use_utf8()
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+
+
+@cache
+def remark_under_manim(remark: str) -> None:
+    """Print a remark once under `manim render`. Our own commands print theirs before any scene plays."""
+    if remark and _manim_flags():
+        use_utf8()
+        print(remark, file=sys.stderr)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from gd_video.sources.options import LOOK_KEYS, Options
 from gd_video.sources.problems import problem_from
 from gd_video.sources.remarks import remarks_on
 from gd_video.sources.scene_file import course, files_named_in, load_scene
-from gd_video.text.words import SCRIPT_VALUES, catalogue
+from gd_video.text.words import SCRIPT_VALUES, catalogue, remark_on_retired_lines
 from gd_video.theme import theme_named
 
 if TYPE_CHECKING:
@@ -130,6 +131,13 @@ def _check_rewordings(scene: type[LectureScene]) -> None:
                     names = ", ".join(f"{{{name}}}" for name in usable)
                     offer = f"It can use {names}." if names else "It takes none."
                     raise InputError(f"The {kind} of {beat.key} has no value {match[0]}. {offer}")
+
+
+def print_remarks(sources: Sequence[Source]) -> None:
+    """Tell the user of each source, and once of each words file."""
+    named = [f"{s.name}: " * (len(sources) > 1) + remark for s in sources for remark in s.remarks()]
+    for remark in filter(None, [*dict.fromkeys(remark_on_retired_lines(s.look) for s in sources), *named]):
+        print(remark, file=sys.stderr)
 
 
 def runs_shown(scene: Scene) -> tuple[Trace, ...]:

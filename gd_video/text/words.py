@@ -16,7 +16,7 @@ from typing import Any
 from gd_core.errors import InputError
 from gd_core.frames.text import PLACEHOLDER, Phrase, Verbatim, filled
 from gd_core.text_files import open_text
-from gd_video.look import current_look
+from gd_video.look import Look, current_look
 from gd_video.toml_files import BACKSLASH, flattened, parse_toml
 
 LOCALES = Path(__file__).parents[1] / "locales"
@@ -103,6 +103,12 @@ def current_catalogue() -> Catalogue:
     """The catalogue of the clip that is playing."""
     look = current_look()
     return _with_lesson_words(catalogue(look.lang, look.words), look.lesson_words)
+
+
+def remark_on_retired_lines(look: Look) -> str:
+    """Name the lines of the look's words file that no longer have a beat or a label, or give ""."""
+    keys = ", ".join(catalogue(look.lang, look.words).retired)
+    return keys and f"{look.words}: these lines are left out, since their beats or labels are gone: {keys}."
 
 
 def words_path(scene_file: Path) -> Path:

@@ -1,13 +1,18 @@
 import os
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from gd_core import InputError
-from gd_core.frames.text import Phrase
-from gd_video.sources.source import resolve
-from gd_video.text.words import LANGUAGES, catalogue
+from gd_core.frames.text import PLACEHOLDER, Phrase
+from gd_video.look import using
+from gd_video.render.api import step_through
+from gd_video.sources.scene_file import course
+from gd_video.sources.source import print_remarks, resolve
+from gd_video.text.words import LANGUAGES, LOCALES, Catalogue, catalogue
 from gd_video.toml_files import flattened
 
 
@@ -96,11 +101,52 @@ def test_a_missing_file(tmp_path):
         catalogue("en", tmp_path / "none.toml")
 
 
+def stored_file(release):
+    return Path(__file__).with_name(f"words_{release}.toml")
+
+
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
-def test_a_words_file_of_each_release_opens_whole(release):
-    stored = Path(__file__).with_name(f"words_{release}.toml")
-    own = catalogue("en", stored)
-    written = flattened(tomllib.loads(stored.read_text("utf-8")))
-    assert [key for key, text in written.items() if own.entries.get(key) != text] == ["lang"]
-    [source] = resolve([], {"f": "x^2", "start": 1, "lr": 1, "steps": 1, "words": stored})
+def test_each_line_of_a_released_words_file_applies_or_is_named_as_retired(release):
+    own, now = catalogue("en", stored_file(release)), catalogue().entries
+    written = flattened(tomllib.loads(stored_file(release).read_text("utf-8")))
+    del written["lang"]
+    assert own.retired == tuple(key for key in written if key not in now)
+    assert own.entries.keys() == now.keys()
+    assert [key for key in written if key in now and own.entries[key] != written[key]] == []
+    [source] = resolve([], {"f": "x^2", "start": 1, "lr": 1, "steps": 1, "words": stored_file(release)})
     assert source.storyboard().beats[-1].caption.startswith("At step 1 the ball is at −1. However long")
+
+
+@pytest.mark.parametrize("name", course())
+def test_a_surviving_line_still_gets_its_values(name, monkeypatch):
+    said, say = [], Catalogue.say
+    monkeypatch.setattr(Catalogue, "say", lambda *arguments: said.append(say(*arguments)) or said[-1])
+    [source] = resolve([name], {"words": stored_file("0.2.0")})
+    with using(source.look):
+        step_through(source.scene_class(), lambda now: [board.frame for board in now.scene.boards], fps=0.2)
+    assert said
+    assert [text for text in said if "{" in text] == []
+
+
+RETIRED = 'verdict.escaping = "Weg: {end}"\nslope.negative = "Hang: {slope}"'
+
+
+def test_retired_lines_are_named_once_however_many_clips_there_are(words, capsys):
+    print_remarks(resolve(["all"], {"words": words(RETIRED)}))
+    assert capsys.readouterr().err.splitlines() == [
+        f"{words(RETIRED)}: these lines are left out, since their beats or labels are gone: verdict.escaping."
+    ]
+
+
+def test_manim_render_names_them_too(words, tmp_path):
+    command = [sys.executable, "-m", "manim", "render", "-ql", "-s", str(course()["overshoot"])]
+    environment = os.environ | {"GD_WORDS": str(words(RETIRED))}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
+    assert done.stderr.count("verdict.escaping") == 1
+
+
+def test_the_list_of_released_keys_holds_only_what_the_catalogue_has_lost():
+    now = catalogue().entries
+    released = flattened(tomllib.loads((LOCALES / "released.toml").read_text("utf-8")))
+    kept = {key: {match[1] for match in PLACEHOLDER.finditer(now[key])} for key in released if key in now}
+    assert [key for key, names in kept.items() if set(released[key]) <= names] == []

@@ -53,7 +53,7 @@ def test_the_library_holds_no_words_of_a_lesson():
         file
         for package in ("gd_core", "gd_video")
         for file in (ROOT / package).rglob("*")
-        if file.suffix in (".py", ".toml")
+        if file.suffix in (".py", ".toml") and file.name != "released.toml"
     ]
     own_key = re.compile(rf'"({"|".join(COURSE)})\.[a-z{{]|^\[({"|".join(COURSE)})\]', re.MULTILINE)
     assert [file.name for file in files if own_key.search(file.read_text("utf-8"))] == []
