@@ -1,0 +1,20 @@
+"""Words, maths and live numbers on one baseline, so that a number can change without the rest being reset."""
+
+from collections.abc import Iterator, Sequence
+
+from gd_core.frames.shapes import LABEL, Text
+from gd_core.frames.text import Content
+from gd_core.geometry import Point
+from gd_video.picture.paint_text import setting_of
+
+_SPACE = 0.3  # ems
+
+
+def side_by_side(
+    parts: Sequence[Content], at: Point, align: float = 0, *, colour: str = "ink", size: float = LABEL
+) -> Iterator[Text]:
+    """The parts from left to right. `align` is 0 if they start at `at`, and 1 if they end there."""
+    widths = [(setting_of(part).width + _SPACE) * size for part in parts]
+    left = -align * (sum(widths) - _SPACE * size)
+    for index, part in enumerate(parts):
+        yield Text(f"part{index}", part, at, size, offset=(left + sum(widths[:index]), 0), colour=colour)
