@@ -1,50 +1,131 @@
-import math
-
 from gd_core import descend
 from gd_core.facts import parabola_of
-from gd_scenes.pictures.stability import SweepBoard
+from gd_core.frames import AIMED
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.stability import LimitBoard
 from gd_video import LectureScene
-from gd_video.stories import BECOMES, FACTOR_FORM, SLOPE_FORM, factor_maths, require
+from gd_video.stories import require
+
+TITLE = "stability.title"
 
 
 class Stability(LectureScene):
-    """Turn up the learning rate and watch the whole path: smooth, exact, zigzag, stuck, diverging."""
+    """Turn up the learning rate, then narrow the parabola: descent converges while η < 2 / curvature."""
 
     def construct(self) -> None:
-        run = descend("x^2", start=-10, lr=0.1, steps=7)
+        run = descend("x^2", start=-2, lr=0.1, steps=5)
         parabola = require(self, parabola_of(run), run)
-        require(self, run.steps and run.gradients[0].any(), run)
-        board = SweepBoard(run, parabola)
+        centred = parabola.vertex == 0 == run.objective.value(0)
+        require(
+            self, centred and 0 < parabola.factor < 1 and abs(run.points[0, 0]) >= 1 and run.steps > 1, run
+        )
+        board = LimitBoard(run, parabola.curvature)
         self.add(board)
-        self.title("stability.title", board.notation.definition)
-        bound = parabola.largest_rate
-        largest, x = round(1.2 * bound, 12), board.notation.position
+        self.title(TITLE, board.notation.definition)
 
-        rule = board.write("rule", f"ball({x}) <- ball({x}) - eta slope({board.notation.slope})")
-        board.settle([rule, board.show_rate()])
-        self.say("stability.question", steps=run.steps, lr=run.lr)
-        with self.beat("stability.factor"):
-            for form in (SLOPE_FORM, FACTOR_FORM):
-                self.play(board.write("rule", factor_maths(board, parabola, BECOMES + form)))
-                self.wait(1.8)
-            self.play(board.show_factor(), board.show_factor_chart(largest))
+        self.turn_up_the_rate(board)
+        self.narrow_the_parabola(board)
+        self.find_the_law(board)
+        self.leave_the_parabola(board)
 
-        with self.beat("stability.still"):
-            self.play(board.sweep(0.0, 1.2))
-        with self.beat("stability.smooth"):
-            self.play(board.name_zone("smooth", 0, 1, "run5"))
-            self.play(board.sweep(0.3 * bound, 3.6))
-        with self.answer("stability.exact", lr=bound / 2):
-            self.play(board.clear_notes())
-            self.play(board.sweep(bound / 2, 1.8))
+    def turn_up_the_rate(self, board: LimitBoard) -> None:
+        limit, c = board.limit, board.dials["curvature"]
+        with self.beat("stability.question", steps=board.last, lr=board.run.lr):
+            self.play(board.step_to(board.last, 4.4))
+            self.play(board.to(0.4, slope=0.0))
+        with self.beat("stability.factor", c=c):
+            self.play(board.write_slope())
+            self.cue()
+            self.play(board.write_factor())
+            self.play(board.show_factor())
+        with self.beat("stability.gentle", lr=limit / 2):
+            self.play(board.to(2.6, lr=0.33 * limit))
+            self.cue()
+            self.play(board.to(1.8, lr=limit / 2))
         with self.beat("stability.zigzag"):
-            self.play(board.name_zone("zigzag", -1, 0, "run4"))
-            self.play(board.sweep(0.92 * bound, 4))
-        with self.answer("stability.mirror", lr=bound):
-            self.play(board.sweep(bound, 1.8))
-        with self.beat("stability.diverges"):
-            self.play(board.name_zone("diverges", -math.inf, -1, "run3"))
-            self.play(board.sweep(largest, 4.4, follow=True), board.outline_first_window())
-        with self.beat("stability.moral", bound=bound):
-            self.play(board.sweep(0.85 * bound, 2.4, follow=True))
-            self.play(board.fade_out("plot.outline"), board.mark_safe_rates())
+            self.play(board.to(4, lr=0.9 * limit))
+        with self.beat("stability.limit", limit=limit):
+            self.play(board.to(1.6, lr=limit))
+            self.wait(0.6)
+            self.cue()
+            self.play(board.to(2.2, lr=1.05 * limit))
+
+    def narrow_the_parabola(self, board: LimitBoard) -> None:
+        lr, wide = board.limit / 4, board.dials["curvature"]
+        with self.beat("stability.curvature", c=wide):
+            self.play(board.panel.clear(), board.fade_out("side", "ruler.rate"), board.show_run(0))
+            self.play(*board.show_slopes())
+            self.play(board.slide_across(2.8))
+            self.cue()
+            self.play(board.to(0.8, probe=0.0))
+            self.play(board.to(1.6, probe=1.0, measured=1.0))
+            self.cue()
+            self.play(board.name_curvature())
+            self.wait(0.8)
+        with self.beat("stability.safe", lr=lr):
+            board.turn(step=0.0, slope=1.0)
+            self.play(board.fade_out("plot.probe", "slopes.probe"), board.fade_in("ruler.rate"))
+            self.play(board.to(1.2, lr=lr), board.show_run(1))
+            self.play(board.step_to(board.last, 3))
+            self.play(board.to(0.4, slope=0.0))
+        with self.beat("stability.narrower"):
+            self.title(TITLE, Phrase("stability.narrowing"))
+            self.play(board.fade_in("plot.first"), board.to(2.4, curvature=2 * wide))
+            self.cue()
+            self.play(board.to(2.4, curvature=3.4 * wide))
+        with self.beat("stability.breaks", edge=2 / lr, c=5 * wide):
+            self.play(board.to(1.8, curvature=2 / lr))
+            self.wait(0.6)
+            self.cue()
+            self.play(board.to(2.2, curvature=5 * wide))
+
+    def find_the_law(self, board: LimitBoard) -> None:
+        limit, c = board.limit, board.dials["curvature"]
+        with self.beat("stability.stride"):
+            self.title(TITLE, board.definition, Phrase("stability.has", c=c))
+            self.play(board.panel.clear(), board.fade_out("slopes", "plot.first"), board.show_run(0))
+            board.turn(step=0.0, slope=1.0)
+            self.play(board.close_in(), board.show_run(1))
+            self.cue()
+            self.play(board.measure_distance(), board.argue("slope"))
+            self.wait(1.4)
+            self.cue()
+            self.play(board.show_stride(1.4), board.argue("step"), board.name_step())
+            self.wait(0.8)
+        with self.beat("stability.across"):
+            self.play(board.step_to(AIMED, 0.6))
+            self.play(board.to(1.6, lr=limit), board.measure_beyond())
+            self.wait(1)
+            self.cue()
+            self.play(board.to(1.8, lr=0.8 * limit), board.argue("short"))
+        with self.beat("stability.law"):
+            self.play(board.argue("bound"))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.cancel_distance())
+            self.cue()
+            self.play(board.state_law())
+            self.wait(1.6)
+        with self.beat(
+            "stability.both", first=board.first_limit, wide=2 / board.first_limit, c=c, limit=limit
+        ):
+            self.play(board.forget_argument(), board.clear_notes())
+            self.play(*board.give_examples())
+            self.cue()
+            self.play(board.step_to(board.last, 3.2))
+            self.play(board.to(0.4, slope=0.0))
+
+    def leave_the_parabola(self, board: LimitBoard) -> None:
+        limit = board.limit
+        with self.beat("stability.any_curve"):
+            self.title(TITLE, Phrase("stability.lopsided", c=board.dials["curvature"]))
+            self.play(board.fade_out("examples"), board.show_run(0))
+            self.play(board.to(2.4, skew=1.0), board.qualify("exact_on", 0))
+            self.cue()
+            self.play(*board.fit_parabola())
+        with self.beat("stability.guide"):
+            self.play(board.show_run(1), board.qualify("guide_near", 1))
+            self.play(board.to(2, lr=1.15 * limit))
+            self.wait(0.6)
+            self.cue()
+            self.play(board.to(2.4, lr=0.85 * limit))
