@@ -82,7 +82,7 @@ class Plateau(LectureScene):
                 self.play(board.to(1.3, probe=-DISTANCES[row]))
                 self.play(board.measure_slope(row))
             self.cue()
-            square = Maths("slope(f'(x)) approx {factor} x^2", factor=crossing.square_factor)
+            square = Maths("slope(f'(x)) approx {factor}x^2", factor=crossing.square_factor)
             self.play(board.name_slope_graph(square))
             self.wait(1.2)
         first, second = marks[1] - marks[0], marks[2] - marks[1]

@@ -1,57 +1,96 @@
 from gd_core import descend
-from gd_core.frames import Chart, distance_chart
-from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.saddle import WAYS, Parting, SaddleBoard
+from gd_core.frames.text import Maths
+from gd_scenes.pictures.saddle import Parting, SaddleBoard
 from gd_video import LectureScene
-from gd_video.stories import require, run_on
+from gd_video.picture import STEP_GAUGE
+from gd_video.picture.stepping import take_steps
+from gd_video.stories import require
 
 
 class Saddle(LectureScene):
-    """Level ground that is no minimum: one ball stops on it, and another lingers and slides off."""
+    """A saddle point draws descent in along one direction, and drives it out along another."""
 
     def construct(self) -> None:
         stays = descend("x^2 - y^2", start=(-2, 0), lr=0.1, steps=40)
-        leaves = descend("x^2 - y^2", start=(-2, 0.001), lr=0.1, steps=40)
-
+        leaves = descend("x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=40)
         parting = require(self, Parting.of(stays, leaves), stays, leaves, view="surface")
         self.add(board := SaddleBoard(parting))
         self.title("saddle.title")
-        x, y = board.objective.variables
-        level = Maths(f"slope({board.notation.slope}{{at}}) = slope((0, 0))", at=parting.saddle)
 
-        board.settle([board.write("level", level)])
-        with self.beat("saddle.question", at=parting.saddle):
-            self.play(board.look_round(4.5))
-        with self.answer("saddle.shape", x=x, y=y):
-            for axis, name in enumerate(board.objective.variables):
-                bend = Phrase(("saddle.up", "saddle.down")[axis], variable=name)
-                words = board.write(f"bend{axis}", bend, paragraph=True, colour=WAYS[axis])
-                self.play(board.draw_slice(axis), words, board.draw_profile(axis))
+        self.define(board)
+        self.try_starts(board, parting)
+        self.explain(board, parting)
+        self.weigh_up(board, parting)
 
-        with self.beat("saddle.starts", gap=abs(leaves.points[0] - stays.points[0]).max()):
-            self.play(board.fade_out(*board.showing("panel.", "plot.slice")))
-            losses = Chart((stays.losses, leaves.losses))
-            self.play(board.fade_in("readouts"), *board.focus(None), board.show_chart(losses))
-        with self.answer("saddle.lingers", step=parting.nearest):
-            run_on(self, board, parting.nearest, seconds=4.5)
-        with self.answer("saddle.parts", y=y, step=parting.gone):
-            run_on(self, board, parting.gone, seconds=4.2)
+    def define(self, board: SaddleBoard) -> None:
+        with self.beat("saddle.stationary"):
+            self.play(board.to(1.6, probe=0.7))
+            self.cue()
+            self.play(board.to(2.4, probe=0.0))
+            self.play(board.show_level_tangents(), board.fade_out("plot.probe"))
+        for axis, key in enumerate(("saddle.valley", "saddle.hill")):
+            with self.beat(key):
+                self.play(board.fade_out(*board.showing("panel.", "plot.note_")))
+                self.play(board.fade_in(f"cut{axis}"), board.to(2.6, **{f"sliced{axis}": 1.0}))
+                self.cue()
+                self.play(board.name_curvature(axis))
+                self.wait(0.8)
+        with self.beat("saddle.named"):
+            self.play(board.name_saddle(), board.to(3.4, swing=0.3))
 
+    def try_starts(self, board: SaddleBoard, parting: Parting) -> None:
+        stays, leaves = parting.stays, parting.leaves
+        with self.beat("saddle.stops"):
+            self.play(board.fade_out("plot.name"), board.panel.show_gauges("count", STEP_GAUGE))
+            self.play(board.fade_in(*board.ball_layers))
+            self.cue()
+            self.play(take_steps(board, stays.steps, 4, speeding=2.6))
+        with self.beat("saddle.along_x"):
+            self.play(board.restart(stays))
+            self.play(board.move_start(parting.shifted), board.mark_first_start())
+            self.cue()
+            self.play(take_steps(board, stays.steps, 3, speeding=2.2))
+        with self.beat("saddle.along_y", gap=parting.offset, step=parting.nearest):
+            self.play(board.restart(leaves), board.clear_notes())
+            self.cue()
+            self.play(take_steps(board, parting.nearest, 3.6, speeding=1.6))
+            self.wait(1.2)
+        with self.answer("saddle.escapes"):
+            self.play(take_steps(board, leaves.steps, 4))
+
+    def explain(self, board: SaddleBoard, parting: Parting) -> None:
+        """Find the factor that a step multiplies each parameter by, and replay the steps that show it."""
         with self.beat("saddle.above"):
-            run_on(self, board, seconds=0.8)
-            self.play(board.flatten(), board.fade_out("readouts", "chart"))
-        for axis, symbol in enumerate(board.objective.symbols):
-            centre, factor = parting.saddle[axis], parting.factors[axis]
-            offset = f"({symbol} - {{centre:()}})" if centre else symbol
-            away = f"{WAYS[axis]}({offset})"
-            values = {"centre": centre, "lr": stays.lr, "c": parting.curvatures[axis], "factor": factor}
-            with self.beat(("saddle.inwards", "saddle.outwards")[axis], variable=(x, y)[axis], factor=factor):
-                rule = Maths(f"{away} <- {away} - {{lr}} dot slope({{c:()}} {offset})", **values)
-                self.play(board.write(f"rule{axis}", rule, paragraph=True))
-                result = Maths(f'"" = {{factor}} thin {away}', **values)
-                self.play(board.write(f"factor{axis}", result, indent=28), *board.show_way(axis))
-        with self.beat("saddle.chart"):
-            distances = distance_chart(board.runs, parting.saddle)
-            self.play(board.show_chart(distances, Phrase("saddle.distance")))
-            self.play(*board.name_factors())
-        self.say("saddle.moral")
+            self.play(board.fade_out(*board.ball_layers, "panel.count", "plot.slice0", "plot.slice1"))
+            self.play(board.flatten(2.4))
+            self.play(board.name_heights())
+            self.cue()
+            self.play(board.grow_steps())
+        stretches = (0, 4), (parting.leaves.steps - 5, parting.leaves.steps)
+        for axis, (key, name) in enumerate((("saddle.inwards", "x"), ("saddle.outwards", "y"))):
+            factor, (first, last) = parting.factors[axis], stretches[axis]
+            values = {"lr": parting.stays.lr, "c": parting.curvatures[axis], "factor": factor}
+            with self.beat(key, variable=name, factor=factor):
+                self.play(board.fade_out(*board.showing("panel.", "plot.field", "plot.ball", "plot.trail")))
+                board.turn(step=float(first))
+                self.play(board.fade_out(f"cut{1 - axis}"), board.fade_in(*board.ball_layers))
+                rule = Maths(f"{name} <- {name} - {{lr}} dot slope(({{c}}{name}))", **values)
+                self.play(board.enlarge_cut(axis), board.write("rule", rule))
+                self.cue()
+                result = board.write("factor", Maths(f'"" = {{factor}} thin {name}', **values), indent=28)
+                self.play(result, take_steps(board, last, 4))
+
+    def weigh_up(self, board: SaddleBoard, parting: Parting) -> None:
+        with self.beat("saddle.delay", more=parting.delay):
+            self.play(board.fade_out("plot", "cut1", *board.showing("panel.")))
+            self.play(board.open_losses())
+            self.play(board.to(2, traced=1.0))
+            self.cue()
+            for tenths in (1.0, 2.0):
+                self.play(board.to(1.6, tenths=tenths))
+                self.wait(0.6)
+        with self.beat("saddle.closing"):
+            self.play(board.fade_out("losses", *board.ball_layers))
+            self.play(*board.scatter_starts())
+            self.cue()
+            self.play(take_steps(board, board.last, 4.6, "crowd", speeding=2))

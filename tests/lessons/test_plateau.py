@@ -93,4 +93,4 @@ def near_zero(board, layer, text, t):
 
 def test_the_square_law_is_true_and_a_wrong_one_is_caught(lesson):
     assert false_statements(lesson("plateau"), near_zero) == []
-    assert false_statements(lesson("plateau", ("{factor} x^2", "{factor} x")), near_zero)
+    assert false_statements(lesson("plateau", ("{factor}x^2", "{factor}x")), near_zero)
