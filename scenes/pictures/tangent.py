@@ -161,7 +161,7 @@ class TangentBoard(CurveBoard):
             yield Dot("real", real, 18, colour="curve")
             # The names move aside from the rising half of the curve, and from the plot's lower edge.
             sunk = 78 * ease(x, 0, 2 * self.short)
-            lifted = 56 * ease(-found["predicted"], 0.7 * self.start[1], self.start[1])
+            lifted = 100 * ease(-found["predicted"], 0.7 * self.start[1], self.start[1])
             shown = ease(d.ahead, 0.3 * self.short, 0.6 * self.short)
             has_room = ease(float(d.view.to_page(predicted)[0]) - d.view.box.left, 240, 290)
             yield Text(
