@@ -1,7 +1,7 @@
-"""The loss of two features, whose contours change shape as the features are standardised."""
+"""Two features, and their loss, whose contours change shape as the features are standardised."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
-from gd_core.frames import shade
-from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, ease, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import (
     Array,
     Box,
@@ -25,8 +24,10 @@ from gd_core.geometry import (
     point,
     round_step,
 )
-from gd_video import ContourBoard
-from gd_video.picture import BACK, TRAIL, Move, Reading, extent, layout
+from gd_core.valleys import best_rate
+from gd_video import Board, ContourBoard
+from gd_video.picture import BACK, BALL, NOTES, TRAIL, Gauge, Move, Reading, extent, layout
+from gd_video.picture.bowl import gauge, rings
 
 # A run has arrived when its loss is within this share of the least.
 NEAR_ENOUGH = 0.01
@@ -66,9 +67,20 @@ class Features:
         start: Array = self.loss.centre + off * np.array([1, -self.means[0] / self.means[1]])
         return start
 
-    def standardized(self, centred: float = 1, scaled: float = 1) -> "Features":
+    def standardised(self, centred: float = 1, scaled: float = 1) -> "Features":
         """With shares below 1, part of the way there."""
         return replace(self, x=(self.x - centred * self.means) / self.deviations**scaled)
+
+    @property
+    def correlation(self) -> float:
+        return float(self.standardised().x.prod(axis=1).mean())
+
+    def correlated(self, correlation: float) -> "Features":
+        """Mix some of the first standardised feature into the second. The best fit and its errors stay."""
+        first, second = self.x.T
+        own = second - self.correlation * first
+        x = np.column_stack([first, correlation * first + math.sqrt(1 - correlation**2) * own / own.std()])
+        return Features(x, self.y + (x - self.x) @ self.loss.centre)
 
 
 def independent_features(
@@ -76,14 +88,14 @@ def independent_features(
 ) -> Features:
     """Two features drawn independently, then given exactly these means and standard deviations."""
     generator = np.random.default_rng(seed)
-    drawn = Features(generator.uniform(size=(rows, 2)), np.zeros(rows)).standardized()
+    drawn = Features(generator.uniform(size=(rows, 2)), np.zeros(rows)).standardised()
     x = drawn.x * deviations + means
     return Features(x, 1 + x @ weights + generator.normal(0, noise, rows))
 
 
-def descend_until_near(bowl: LeastSquares, start: ArrayLike, share: float) -> Trace:
-    """Plain descent at this share of the largest stable rate, up to the step that is near enough."""
-    run = descend(bowl, start, float(f"{share * bowl.largest_rate:.2g}"), 100)
+def descend_until_near(bowl: LeastSquares, start: ArrayLike) -> Trace:
+    """Plain descent at its best rate, up to the step that is near enough."""
+    run = descend(bowl, start, best_rate(bowl), 100)
     while not (near := np.flatnonzero(_is_near(run.losses, bowl))).size:
         if run.stopped_early or run.steps == _MOST_STEPS:
             return run
@@ -99,186 +111,242 @@ def _is_near(losses: Array, bowl: LeastSquares) -> NDArray[np.bool_]:
     return losses <= (1 + NEAR_ENOUGH) * bowl.loss
 
 
+def rounded(value: float) -> float:
+    return float(f"{value:.3g}")
+
+
+_MAP = Box(186, 200, 1106, 862)
+_COMPARED = Box(186, 320, 906, 838), Box(1076, 320, 1796, 838)
 # The two strips lie along a box's top and bottom.
-_STRIPS_ALONE = Box(260, 400, 1660, 700)
-_STRIPS_ASIDE = Box(layout.PANEL.left, 648, layout.RIGHT, 830)
-# Ellipses drawn much thinner than this would pass for stripes.
+STRIPS_ALONE, STRIPS_ASIDE = Box(200, 480, 1720, 780), Box(layout.PANEL.left, 660, layout.RIGHT, 840)
+# Ellipses much thinner than this pass for stripes.
 _DRAWN_ELONGATION = 8
-_DIVIDED = 0.62
+# So many steps of a zigzag are drawn one by one. The rest would merge.
+_LEGIBLE_STEPS = 60
 
 
-class ScalingBoard(ContourBoard):
-    """Contours and strips of data. The dials `centred` and `scaled` say how far they are standardised.
+def _follow_features(board: Board | ContourBoard, raw: Features) -> None:
+    """Derive the dial `features` from the dials `centred`, `scaled` and `correlation`."""
 
-    `start` is in the raw features' units. Until the run begins, the ball moves so as to keep its predictions.
-    """
+    # The same object for the same dials, so that the layers that read it are not redrawn.
+    @lru_cache(maxsize=1)
+    def features(centred: float, scaled: float, correlation: float) -> Features:
+        now = raw.standardised(centred, scaled)
+        return now if math.isclose(correlation, raw.correlation) else now.correlated(correlation)
 
-    def __init__(self, run: Trace, features: Features, start: Array) -> None:
-        self.features, self.start = features, start
-        self.magnification = round_step(max(features.loss.elongation / _DRAWN_ELONGATION, 1))
-        super().__init__(run, window=astuple(self._window(0))[:4])
+    board.add_dials(centred=0.0, scaled=0.0, correlation=raw.correlation)
+    board.derive("features", lambda d: features(d.centred, d.scaled, d.correlation))
+
+
+class LossBoard(ContourBoard):
+    """A run on the contours. `start` is in raw units: as they change, the ball keeps its predictions."""
+
+    def __init__(self, run: Trace, raw: Features, start: Array) -> None:
+        self.raw, self.start = raw, start
+        self.magnification = round_step(max(raw.loss.elongation / _DRAWN_ELONGATION, 1))
+        super().__init__(run, window=astuple(self.window(0, 1))[:4], box=_MAP, readouts=False)
 
     def compose(self) -> None:
-        features = self.features
-        self.add_dials(centred=0.0, scaled=0.0, zoomed=0.0, spread=0.0, strips=_STRIPS_ALONE)
-        self.derive("start", lambda d: point(self.start * features.deviations**d.scaled))
-        # The same object for the same dials, so that the layers that read it are not redrawn.
-        standardized = lru_cache(maxsize=1)(features.standardized)
-        self.derive("features", lambda d: standardized(d.centred, d.scaled))
-        across, up = map(Maths, self.objective.symbols)
-        self.put("plot.ground", lambda d: rings(d.features.loss, d.view), depth=BACK)
-        self.put("plot.axes", Axes("axes", across, up, grid=False), depth=BACK + 1)
+        _follow_features(self, self.raw)
+        rise = (self.run.losses[0] - self.raw.loss.loss) / 16
+        self.put("plot.ground", lambda d: rings(d.features.loss, d.view, rise), depth=BACK)
+        self.put("plot.axes", Axes("axes", Maths("w_1"), Maths("w_2"), grid=False), depth=BACK + 1)
         self.put_run("plot", 0, ball=self._ball)
+        self.put("plot.trail0", self._trail, depth=TRAIL)
         self.put("plot.minimum", lambda d: [Dot("minimum", d.features.loss.centre, 28, "plus")], depth=TRAIL)
-        self.put("readouts.labels", self.readouts.labels())
-        self.put("readouts.values", self._values)
-        words, at = (
-            Phrase("feature_scaling.stretched", times=self.magnification),
-            (self.box.left + 60, self.box.top - 20),
-        )
-        self.put("stretch", [Text("note", words, at, SMALL + 2, colour="muted")] * (self.magnification > 1))
-        self.put("strips", self._strips, hidden=True)
+        self.put("stretch", self._stretch, hidden=True)
+        self.put("progress", self._progress, hidden=True)
+        self.hide("plot")
 
-    def shrink_to_panel(self, label: Phrase) -> None:
-        """Become a small copy of the finished run, to compare with."""
-        top = self.box.bottom - layout.PANEL.width * self.box.height / self.box.width + 30
-        box = Box(layout.PANEL.left, top, layout.RIGHT, self.box.bottom + 30)
-        self.put(
-            "readouts.labels", Text("name", label, (box.left, top - 22), 36, fit=box.width, colour="muted")
-        )
-        self.turn(plot_box=box, slope=0.0)
-        self.hide("readouts.values", "plot.axes")
-
-    def appear(self, opacity: float = 1.0) -> Move:
-        return self.fade_in("plot", "readouts", "stretch", opacity=opacity)
-
-    def show_rate(self) -> Move:
-        """Write the rate as a share of the largest that is stable."""
-        lr, bound = self.run.lr, self.read().features.loss.largest_rate
-        line = Maths("eta = {share:1} dot {bound} approx {lr}", share=lr / bound, bound=bound, lr=lr)
-        return self.write("rate", line)
-
-    def move_strips_aside(self) -> Move:
-        return self.to(1.2, strips=_STRIPS_ASIDE)
-
-    def divide(self, seconds: float) -> Move:
-        """Divide the features by their deviations, in a window that follows the ball and the minimum.
-
-        The strips keep their scale until that is done, so that the wide feature is seen to shrink.
-        """
-        first, last = self._window(0), self._window(1)
-        self.keep_window(last)
-
-        def window(progress: float) -> Window:
-            share = ease(progress, 0, _DIVIDED)
-            return replace(self._window(share), glide=Glide(first, last, share) if 0 < share < 1 else None)
-
-        return self.to(
-            seconds,
-            scaled=lambda p: ease(p, 0, _DIVIDED),
-            zoomed=lambda p: ease(p, _DIVIDED + 0.1, 1),
-            plot=window,
-        )
-
-    def _window(self, scaled: float) -> Window:
-        """Round the start and the minimum. Its scales are equal once the features are scaled."""
-        ends = np.array([self.start, self.features.loss.centre]) * self.features.deviations**scaled
-        aspect = layout.PLOT.height / layout.PLOT.width / self.magnification ** (1 - scaled)
+    def window(self, scaled: float, stretched: float) -> Window:
+        """Round the start and the minimum. Its scales are equal when `stretched` is 0."""
+        ends = np.array([self.start, self.raw.loss.centre]) * self.raw.deviations**scaled
+        aspect = _MAP.height / _MAP.width / self.magnification**stretched
         across, up = np.ptp(ends, axis=0).tolist()
         width = 1.9 * max(across, up / aspect)
         return Window.centred(point(0.35 * ends[0] + 0.65 * ends[1]), width, width * aspect)
 
-    def _ball(self, d: Reading) -> Iterable[Shape]:
-        return self.runner().ball(d.step, d.view) if d.step else [Ball("ball", d.start, colour="ball")]
+    def glide(self, window: Callable[[float], Window], seconds: float) -> Move:
+        """Pass through the windows from `window(0)` to `window(1)`, and keep the last."""
+        first, last = window(0), window(1)
+        self.keep_window(last)
 
-    def _values(self, d: Reading) -> Iterator[Shape]:
-        """The readouts without the total of steps, which is the lesson's answer."""
-        weights = {f"{symbol} 0": w for symbol, w in zip(self.objective.symbols, d.start, strict=True)}
-        for shape in self.readouts.values(d.reached):
-            if isinstance(shape, Text) and shape.name == "count":
-                shape = replace(shape, content=Numeral(min(d.reached, self.last)))
-            elif isinstance(shape, Text) and shape.name in weights and not d.reached:
-                shape = replace(shape, content=Numeral(weights[shape.name]))
-            yield shape
+        def on_the_way(progress: float) -> Window:
+            share = ease(progress)
+            return replace(window(share), glide=Glide(first, last, share) if 0 < share < 1 else None)
+
+        return self.to(seconds, plot=on_the_way)
+
+    def show_curvatures(self) -> Move:
+        def curvature(name: str, index: int) -> Gauge:
+            label = Phrase(f"feature_scaling.{name}")
+            return Gauge(label, lambda d: Numeral(rounded(d.features.loss.curvatures[index]), 3), "rim")
+
+        return self.panel.show_gauges("curvatures", curvature("across", 1), curvature("along", 0))
+
+    def show_ratio(self) -> Move:
+        label = Phrase("feature_scaling.kappa")
+        ratio = Gauge(label, lambda d: Numeral(rounded(d.features.loss.condition_number), 3))
+        return self.panel.show_gauges("ratio", ratio)
+
+    def show_cap(self) -> Move:
+        cap = Gauge(Phrase("feature_scaling.law"), lambda d: Numeral(d.features.loss.largest_rate, 3))
+        return self.panel.show_gauges("cap", cap)
+
+    def label(self, name: str, nudge: Point) -> Move:
+        """Name what lies between the start and the minimum."""
+        at = between(point(self.start), self.raw.loss.centre, 0.4)
+        words = Text(name, Phrase(f"feature_scaling.{name}"), at, 38, 0.5, offset=nudge, halo=True)
+        return self.reveal(f"plot.note_{name}", words, depth=NOTES)
+
+    def show_correlation(self) -> Move:
+        value = Gauge(Phrase("feature_scaling.correlation"), lambda d: Numeral(d.correlation, decimals=2))
+        return self.panel.show_gauges("correlation", value, paragraph=True)
+
+    def to_compare(self, side: int, heading: Phrase, features: Features) -> list[Move]:
+        """Take one half of the page, under a heading."""
+        box, ratio = _COMPARED[side], rounded(features.loss.condition_number)
+        at = box.centre[0], box.top - 100
+        lines = (
+            Text("heading", heading, at, 46, 0.5, colour="ball"),
+            Text("ratio", Phrase("feature_scaling.with_ratio", ratio=ratio), at, align=0.5, offset=(0, 58)),
+        )
+        self.put("heading", lines, hidden=True)
+        return [self.fade_out("progress", *self.showing("panel.")), self.to(0.8, plot_box=box, slope=0.0)]
+
+    def _ball(self, d: Reading) -> Iterable[Shape]:
+        start = point(self.start * self.raw.deviations**d.scaled)
+        return self.runner().ball(d.step, d.view) if d.step else [Ball("ball", start, colour="ball")]
+
+    def _trail(self, d: Reading) -> Iterator[Shape]:
+        """A long zigzag is drawn as the wedge that its steps fill."""
+        points = self.run.points[: d.reached + 1]
+        yield Line("path", points[:_LEGIBLE_STEPS], 4, colour="ball", opacity=0.8 if d.reached else 0)
+        if d.reached >= _LEGIBLE_STEPS:
+            even = 2 * np.linspace(0, (len(points) - 2) // 2, 80).astype(int)
+            yield Area(
+                "zigzag",
+                np.vstack([points[even], points[even + 1][::-1], points[:1]]),
+                colour="ball",
+                opacity=0.6,
+            )
+        elif d.reached:
+            yield Dots("visited", points, 13, colour="ball")
+
+    def _stretch(self, d: Reading) -> Iterator[Shape]:
+        box, (across, up) = d.plot_box, Viewport(d.plot_box, d.plot).scale
+        if up / across > 1.05:
+            label, times = Phrase("feature_scaling.stretch"), Numeral(up / across, 2)
+            texts = list(gauge("stretch", label, times, (box.left + 24, box.bottom - 24), "muted"))
+            plate = extent(texts[0])._replace(right=extent(texts[1]).right).grown(10)
+            yield from (Area("plate", plate.outline(), colour="paper", opacity=0.9), *texts)
+
+    def _progress(self, d: Reading) -> Iterator[Shape]:
+        loss = self.run.losses[d.reached]
+        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (260, 178))
+        yield from gauge("loss", Phrase("readout.loss"), Numeral(loss, 3), (560, 178), "curve")
+
+
+class DataBoard(Board):
+    """The features as strips of dots, the predictions when a weight is nudged, and the features' scatter."""
+
+    def __init__(self, raw: Features, nudge: float) -> None:
+        super().__init__()
+        self.raw = raw
+        _follow_features(self, raw)
+        self.add_dials(strips=STRIPS_ALONE, ruler=self.scale_for(raw), spread=0.0, plant=0.0, w0=0.0, w1=0.0)
+        self.put("strips", self._strips)
+        self.put("term", Text("term", Term("feature_scaling.term"), (STRIPS_ALONE.left, 240), 46))
+        self.put("plant", self._plant, depth=BALL)
+        for index, box in enumerate(_COMPARED):
+            self._put_predictions(index, box._replace(top=260, bottom=862), nudge)
+        axes = Axes("axes", Maths("x_1"), Maths("x_2"), grid=False)
+        self.add_plot("scatter", Box(1400, 530, 1732, 862), Window(-2.4, 2.4, -2.4, 2.4), axes, hidden=True)
+        self.put("scatter.plants", lambda d: [Dots("plants", d.features.x, 13, opacity=0.75)])
+
+    @staticmethod
+    def scale_for(*stages: Features) -> Window:
+        """The strips' scale that holds all of these."""
+        values = np.concatenate([each.x.ravel() for each in stages])
+        margin = 0.05 * float(np.ptp(values))
+        return Window(float(values.min()) - margin, float(values.max()) + margin, 0, 1)
+
+    def name_standardisation(self) -> Move:
+        left = STRIPS_ALONE.left
+        term = Text("term", Term("feature_scaling.standardisation"), (left, 240), 46)
+        rule = Text("rule", Phrase("feature_scaling.scaled"), (extent(term).right + 60, 240), 46)
+        return self.reveal("term", (term, rule))
+
+    def _put_predictions(self, index: int, box: Box, most: float) -> None:
+        """Predicted against true growth, with one weight raised from its best by the dial w{index}."""
+        raw, name = self.raw, f"nudged{index}"
+        best = raw.y.mean() + (raw.x - raw.means) @ raw.loss.centre
+        window = Window(0.8 * raw.y.min(), 1.08 * raw.y.max(), 0, 1.06 * (best + most * raw.x[:, 1]).max())
+        axes = Axes("axes", Phrase("feature_scaling.actual"), Phrase("feature_scaling.predicted"), grid=False)
+        self.add_plot(name, box, window, axes, hidden=True)
+
+        def plants(d: Reading) -> Iterator[Shape]:
+            predicted = np.column_stack([raw.y, best + d[f"w{index}"] * raw.x[:, index]])
+            errors = joined(np.array([(y, y), (y, guess)]) for y, guess in predicted)
+            yield Line("perfect", ((0, 0), (window.right, window.right)), 3, dashed=True, colour="muted")
+            yield Line("errors", errors, 3, colour="curve")
+            yield Dots("plants", predicted, 14)
+
+        def numbers(d: Reading) -> Iterator[Shape]:
+            nudge, label = d[f"w{index}"], Phrase(f"feature_scaling.raised{index + 1}")
+            loss = raw.loss.value(*raw.loss.centre + nudge * np.eye(2)[index])
+            yield from gauge("nudge", label, Numeral(nudge, decimals=2), (box.left - 60, 180))
+            yield from gauge(
+                "loss", Phrase("readout.loss"), Numeral(loss, 3), (box.right - 190, 180), "curve"
+            )
+
+        self.put(f"{name}.plants", plants)
+        self.put(f"numbers{index}", numbers, hidden=True)
+
+    def _places(self, d: Reading, index: int) -> Array:
+        """Where one feature's dots are. They are shaken up and down, so that fewer hide each other."""
+        box, column = d.strips, d.features.x[:, index]
+        across = Viewport(box, d.ruler).to_page(np.column_stack([column, column]))[:, 0]
+        return np.column_stack(
+            [across, (box.top, box.bottom)[index] + 16 * np.sin(2.4 * np.arange(len(column)))]
+        )
+
+    def _plant(self, d: Reading) -> Iterator[Shape]:
+        row, box = int(d.plant), d.strips
+        yield from gauge("row", Phrase("feature_scaling.plant"), Numeral(row + 1), (1000, 240))
+        for index, value in enumerate(self.raw.x[row].tolist()):
+            yield Dot("picked", point(self._places(d, index)[row]), 28, hollow=True)
+            at = box.right - 520 + 260 * index, 240
+            yield from gauge(f"x{index}", Maths(f"x_{index + 1} ="), Numeral(value, 3), at)
 
     def _strips(self, d: Reading) -> Iterator[Shape]:
-        now: Features = d.features
         box: Box = d.strips
-        view = strip_scale(self.features, box, d.zoomed)
-        yield from strip_ticks(view)
-        yield from strips(now, view, d.spread)
+
+        def page(value: float) -> float:
+            return float(Viewport(box, d.ruler).to_page((value, 0))[0])
+
+        ticks = linear_ticks(d.ruler.left, d.ruler.right, box.width, upright=False).labels
+        for value, label in ticks:
+            yield Text(
+                f"tick {label}",
+                Numeral(value),
+                (page(value), box.bottom + 62),
+                SMALL,
+                0.5,
+                colour="muted",
+            )
         for index, y in enumerate((box.top, box.bottom)):
-            title = Text(f"x{index}", Phrase(f"feature_scaling.x{index + 1}"), (box.left, y - 88))
-            unit, at = Phrase(f"feature_scaling.unit{index + 1}"), (extent(title).right + 14, y - 88)
+            mean, deviation = float(d.features.means[index]), float(d.features.deviations[index])
+            left, right = page(mean - d.spread * deviation), page(mean + d.spread * deviation)
+            marks = [np.array([(x, y - 10), (x, y + 10)]) for x in (page(value) for value, _ in ticks)]
+            yield Area("spread", Box(left, y - 28, right, y + 28).outline(), colour="muted", opacity=0.22)
+            yield Line("axis", joined([np.array([(box.left, y), (box.right, y)]), *marks]), 2, colour="muted")
+            yield Dots("values", self._places(d, index), 8 + box.width / 200, opacity=0.75)
+            title = Text(f"x{index}", Phrase(f"feature_scaling.x{index + 1}"), (box.left, y - 92))
+            unit, at = Phrase(f"feature_scaling.unit{index + 1}"), (extent(title).right + 14, y - 92)
             yield title
             yield Text(f"unit{index}", unit, at, colour="muted", opacity=1 - ease(d.scaled, 0, 0.2))
-            for name, value, left in ("mean", now.means[index], 0), ("spread", now.deviations[index], 240):
-                words = Phrase(f"feature_scaling.{name}")
-                label = Text(f"{name}{index}", words, (box.left + left, y - 44), 34, colour="muted")
-                number = Numeral(round(float(value), 1) + 0.0)
-                yield label
-                yield Text(f"{label.name} is", number, (extent(label).right + 14, y - 44), 34)
-
-
-# Each ring is this many times the last, so that rings fill the plot however steep the bowl is.
-_RATIO = 1.5
-_THINNEST = 1.5
-_EVEN = np.linspace(0, 2 * np.pi, 181)
-# Corners crowd at a ring's waist, which is all that the plot shows of a long one.
-_TURN = _EVEN + 0.47 * np.sin(2 * _EVEN)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-
-
-def rings(bowl: LeastSquares, view: Viewport) -> Iterator[Shape]:
-    """A bowl's contours as exact ellipses. The levels are fixed, so each ring keeps its loss."""
-    curvatures, axes = np.linalg.eigh(bowl.hessian() / 2)
-    unit = (_CIRCLE / np.sqrt(curvatures)) @ axes.T
-    pixels = view.scale[1] / math.sqrt(curvatures[1])
-    widest = math.hypot(view.box.width, view.box.height)
-    low, high = (math.ceil(math.log(width / pixels, _RATIO)) for width in (_THINNEST, widest))
-    yield Area("band", view.window.outline(), colour="curve", tint=shade(0))
-    solid = []
-    for power in range(high, low - 1, -1):
-        radius = _RATIO**power
-        # Rings round the very bottom would only blot it.
-        if radius < 0.5:
-            break
-        ring, half_width = bowl.centre + radius * unit, radius * pixels
-        depth = 1 - ramp(math.sqrt(half_width), 0, math.sqrt(1.1 * view.box.height))
-        yield Area("band", ring, colour="curve", tint=shade(depth))
-        if (shown := ramp(half_width, _THINNEST, 4 * _THINNEST)) == 1:
-            solid.append(ring)
-        else:
-            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.7 * shown)
-    yield Line("contour", joined(solid), 2.5, faint=True, colour="curve", opacity=0.7)
-
-
-def strip_scale(features: Features, box: Box, zoomed: float) -> Viewport:
-    """The strips' scale, which holds the raw values. At `zoomed` = 1 it holds the standardised ones."""
-    wide, close = (1.06 * float(np.abs(each.x).max()) for each in (features, features.standardized()))
-    reach = wide * (close / wide) ** zoomed
-    return Viewport(box, Window(-reach, reach, 0, 1))
-
-
-def strip_ticks(view: Viewport) -> Iterator[Shape]:
-    """Ticks on both strips, with numbers under the lower one."""
-    box, window = view.box, view.window
-    for value, label in linear_ticks(window.left, window.right, box.width, upright=False).labels:
-        x = float(view.to_page((value, 0))[0])
-        yield from (
-            Line("tick", ((x, y - 10), (x, y + 10)), 2, colour="muted") for y in (box.top, box.bottom)
-        )
-        yield Text(f"tick {label}", Numeral(value), (x, box.bottom + 58), SMALL, 0.5, colour="muted")
-
-
-def strips(now: Features, view: Viewport, spread: float) -> Iterator[Shape]:
-    """Each feature's values as a strip of dots. `spread` grows a band of one deviation each way."""
-    box = view.box
-    for index, (column, y) in enumerate(zip(now.x.T, (box.top, box.bottom), strict=True)):
-        mean, deviation = float(now.means[index]), float(now.deviations[index])
-        values = np.append(column, (mean - spread * deviation, mean + spread * deviation))
-        *across, left, right = view.to_page(np.column_stack([values, np.zeros_like(values)]))[:, 0]
-        heights = y + 15 * np.sin(2.4 * np.arange(len(column)))
-        yield Area("spread", Box(left, y - 26, right, y + 26).outline(), colour="curve", opacity=0.25)
-        yield Line("axis", ((box.left, y), (box.right, y)), 2, colour="muted")
-        yield Dots("values", np.column_stack([across, heights]), 9 + box.width / 200, opacity=0.75)
+            for name, value, indent in ("mean", mean, 0), ("spread", deviation, 260):
+                words, number = Phrase(f"feature_scaling.{name}"), Numeral(round(value, 1) + 0.0)
+                texts = gauge(f"{name}{index}", words, number, (box.left + indent, y - 46), "muted")
+                yield from (replace(text, opacity=d.spread) for text in texts)
