@@ -27,6 +27,10 @@ class Sum(NamedTuple):
     numbers: Maths
     result: Maths
 
+    def in_colour(self, colour: str) -> "Sum":
+        """The same, with the ball's terms in another run's colour."""
+        return Sum(*(part.reworded(part.text.replace("ball(", f"{colour}(")) for part in self))
+
 
 def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
     """A rule of several lines is worked for the first coordinate only, as there is room for no more."""

@@ -54,7 +54,9 @@ class RunBoard(Board):
         self.readouts = Readouts(self.runs, self.notation, self.styles)
         self.panel.headers["readouts"] = self.readouts.row_below
         self.chart = StepChart(self, self.styles)
-        self.arithmetic = WorkedStep(self, self.notation, under_readouts=readouts)
+        self.arithmetic = WorkedStep(
+            self, self.notation, under_readouts=readouts, colour=self.styles[0].colour
+        )
         self.add_dials(runs=self.runs, step=0.0, slope=0.0, **{"fade:readouts": float(readouts)})
         self.derive("reached", lambda d: landed(d.step))
         self.add_plot("plot", box, self.stages[0].window)

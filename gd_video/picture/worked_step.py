@@ -15,8 +15,11 @@ _LAST_ROW = 12.6
 class WorkedStep:
     """It works the first run's step in the lines rule{i}, sum0 and result{i}."""
 
-    def __init__(self, board: Board, notation: Notation, *, under_readouts: bool) -> None:
+    def __init__(
+        self, board: Board, notation: Notation, *, under_readouts: bool, colour: str = "ball"
+    ) -> None:
         self._board, self._notation, self._has_readouts = board, notation, under_readouts
+        self._colour = colour
         self._sums: list[Sum] = []
 
     def show_rule(self) -> list[Move]:
@@ -48,7 +51,8 @@ class WorkedStep:
     def _lay_out(self) -> None:
         """Sets two rows for each sum: one for its numbers, and one, perhaps the same, for its result."""
         run = self._board.runs[0]
-        self._sums = sums(run, min(int(self._board.dials["step"]), run.steps), self._notation)
+        step = min(int(self._board.dials["step"]), run.steps)
+        self._sums = [line.in_colour(self._colour) for line in sums(run, step, self._notation)]
         alone = len(self._sums) == 1
         lines, line_of = [self._sums[0].rule] * alone, []
         for line in self._sums:

@@ -13,8 +13,8 @@ from gd_core.frames.text import Phrase
 from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
 from gd_video.scene import LectureScene
-from gd_video.stories.running import make_room, open_chart, replay, run_to_end
-from gd_video.stories.steps import show_slope, slope_caption
+from gd_video.stories.running import enlarge_chart, make_room, open_chart, replay, retrace, run_to_end
+from gd_video.stories.steps import show_slope, show_start, slope_caption
 from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
 
 
@@ -23,7 +23,8 @@ def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> Non
 
     `rated` says that the rates are one too small, a good one and one too large.
     """
-    scene.say("opening.rates" if rated else "opening.runs", count=len(board.runs))
+    with scene.beat("opening.rates" if rated else "opening.runs", count=len(board.runs)):
+        show_start(scene, board)
     if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
         first_steps(scene, board)
     run_to_end(scene, board)
@@ -54,7 +55,7 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
                 scene.play(board.write(f"sum{index}", line, rows[index] + 0.1 * index))
         make_room(scene, board, 1)
         scene.cue()
-        scene.play(board.show_stride())
+        scene.play(board.show_stride(), board.fade_out(*board.showing("plot.note_start", "plot.note_down")))
         scene.cue()
         scene.play(board.aim(), board.clear_notes())
         scene.play(board.hop())
@@ -70,11 +71,9 @@ def judge_each(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> 
             # A few steps would be lost at the left edge of a long run's chart.
             last = 2 * step + 2 if step and step < board.last / 20 else board.last
             scene.play(*board.focus(index), *board.chart.stretch_to(last))
-            # A lecturer would point along the path. A student alone needs to see it again.
-            if scene.narrates:
-                if rated:
-                    scene.cue()
-                replay(scene, board, index)
+            if rated:
+                scene.cue()
+            replay(scene, board, index)
             if index == 0:
                 show_refusal(scene, board)
 
@@ -120,6 +119,8 @@ def name_the_winner(
         key = "lowest" if len(level) == 1 else "level"
     with scene.beat(f"closing.{key}", **values):
         scene.play(*board.focus(None), *board.chart.stretch_to(board.last))
+        enlarge_chart(scene, board)
+        retrace(scene, board)
 
 
 def _subject(board: RunBoard, index: int, key: str) -> Phrase:

@@ -13,8 +13,8 @@ from gd_video.picture.notation import as_typed
 from gd_video.scene import LectureScene
 
 SLOPE_FORM = "ball({away}) - eta dot slope({c} {away})"
-FACTOR_FORM = "run1((1 - {c} eta)) dot ball({away})"
-_RESULT = "run1({factor}) dot ball({away})"
+FACTOR_FORM = "(1 - {c} eta) dot ball({away})"
+_RESULT = "{factor} dot ball({away})"
 BECOMES = "ball({away}) <- "
 
 
@@ -52,7 +52,7 @@ def derive_factor(scene: LectureScene, board: RunBoard, parabola: Parabola, capt
 
 def state_factor(scene: LectureScene, board: RunBoard, parabola: Parabola) -> None:
     """Write the factor, inside a beat of the caller's. After a derivation, the chart comes back."""
-    text = "run1(1 - {c} eta = {factor})" if parabola.vertex else f"{BECOMES}{FACTOR_FORM} = {_RESULT}"
+    text = "1 - {c} eta = {factor}" if parabola.vertex else f"{BECOMES}{FACTOR_FORM} = {_RESULT}"
     scene.play(board.write("rule0", factor_maths(board, parabola, text)))
     if working := board.showing("panel.working"):
         scene.wait(0.6)

@@ -10,10 +10,11 @@ from gd_core.geometry import Point, point
 from gd_core.numbers import digits_to_resolve, rounded_down, show
 from gd_core.problem import Problem
 from gd_video.mobject import FitBoard
+from gd_video.picture.gestures import deal_batches, trace_level, try_parameter
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
-from gd_video.stories.running import make_room, run_on, running_key
-from gd_video.stories.steps import slope_caption
+from gd_video.stories.running import make_room, retrace, run_on, running_key
+from gd_video.stories.steps import find_slope, slope_caption
 from gd_video.stories.verdict import verdict_caption
 
 _FAILED = (Verdict.DIVERGING, Verdict.LEFT_DOMAIN)
@@ -31,6 +32,8 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
         _first_step(scene, board)
     if board.step < board.last:
         with scene.beat("fit.run" if len(board.runs) == 1 else running_key(board), last=board.last):
+            if board.showing("plot.note_"):
+                scene.play(board.clear_notes())
             run_on(scene, board)
     _conclude(scene, board)
 
@@ -40,6 +43,7 @@ def _conclude(scene: LectureScene, board: FitBoard) -> None:
     if len(board.runs) == 1:
         with scene.beat(ending(board)):
             show_best(scene, board)
+            retrace(scene, board)
     else:
         with scene.beat("fit.best", loss=_least_loss(board)):
             show_best(scene, board)
@@ -69,13 +73,21 @@ def fitted_line(board: FitBoard, index: int = 0, *, own_units: bool = False) -> 
 
 def _introduce(scene: LectureScene, board: FitBoard) -> None:
     rows, drawn = len(board.dataset), len(board.drawn)
-    scene.say("fit.question" if drawn == rows else "fit.question_thinned", rows=rows, drawn=drawn)
+    with scene.beat("fit.question" if drawn == rows else "fit.question_thinned", rows=rows, drawn=drawn):
+        for axis in (0, 1):
+            scene.cue()
+            scene.play(*try_parameter(board, axis))
     with scene.beat("fit.loss_is"):
-        if board.shows_errors and not board.batches:
-            scene.play(board.to(1.0, errors=1.0))
+        if board.shows_errors:
+            scene.play(board.to(1.4, errors=1.0))
+        for _ in range(3):
+            scene.cue()
+        scene.play(trace_level(board))
     if board.batches:
         size = board.batches.size
         with scene.beat("fit.one_row" if size == 1 else "fit.batch", size=size):
+            scene.play(board.to(0.4, errors=0.0), board.clear_notes())
+            scene.play(deal_batches(board))
             scene.play(board.fade_in("data.lit"))
     elif any(run.batches for run in board.runs):
         scene.say("fit.batches")
@@ -85,13 +97,13 @@ def _first_step(scene: LectureScene, board: FitBoard) -> None:
     # On stretched axes the gradient would not look as if it crossed the contours.
     if len(board.runs) == 1 and board.has_equal_scales:
         with scene.beat(slope_caption(board)):
-            scene.play(board.draw_tangent())
+            find_slope(scene, board)
     before, after = board.notation.step_losses(board.run, 0)
     key = f"fit.step_{change(before.value, after.value)}" if len(board.runs) == 1 else "predict.many"
     with scene.beat(key, before=before, after=after):
         make_room(scene, board, 1)
         scene.cue()
-        scene.play(board.show_stride())
+        scene.play(board.show_stride(), board.clear_notes())
         scene.cue()
         scene.play(board.hop(2.0))
 
@@ -112,6 +124,7 @@ def _judge_each(scene: LectureScene, board: FitBoard) -> None:
         if index not in together:
             with run_verdict(scene, board, index, ending(board, index)):
                 scene.play(*board.focus(index))
+                retrace(scene, board, [board.runs[index]], seconds=3)
 
 
 def _least_loss(board: FitBoard) -> Precise:
@@ -148,7 +161,8 @@ def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
         written = show(mean).replace(",", "") if 1000 <= mean < 10_000 else mean
         with scene.beat("fit.sliver", mean=written, spread=spread, ratio=ratio):
             scene.play(board.show_floor())
-        scene.say("fit.crawl")
+        with scene.beat("fit.crawl"):
+            retrace(scene, board, seconds=3)
 
 
 def _give_own_units(scene: LectureScene, board: FitBoard) -> None:

@@ -1,13 +1,14 @@
 """Running on: many steps, at a pace that follows the action, in a window that keeps up."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from gd_core import Verdict
+from gd_core import Trace, Verdict
 from gd_core.frames.shapes import Dot, Shape, Text
 from gd_core.frames.text import Phrase
-from gd_core.geometry import Window
+from gd_core.geometry import Box, Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
-from gd_video.picture import RunBoard, extent, magnify, put_away
+from gd_video.picture import RunBoard, extent, layout, magnify, put_away
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
 from gd_video.scene import LectureScene
 
@@ -15,6 +16,8 @@ from gd_video.scene import LectureScene
 _MOST_STEPS_MAGNIFIED = 80
 # A replay takes its first steps one by one, and the rest in so many seconds.
 _SLOW_STEPS, _REPLAY_SECONDS = 3, 4
+# Pixels: a plot that is less tall than this cannot be read.
+_LEAST_PLOT_HEIGHT = 200
 
 
 def last_in_view(board: RunBoard) -> int:
@@ -48,7 +51,7 @@ def run_on(
         return
     pace = plan_pace(board.runs, board.step, last, board.stages[-1].window, seconds)
     if pace.is_fast_forward:
-        scene.play(board.reveal("hurry", _fast_forward_sign(board), seconds=0.2))
+        scene.play(board.reveal("hurry", _sign(board, "label.fast_forward"), seconds=0.2))
     while board.step < last:
         make_room(scene, board, board.step + 1)
         stop = min(next(stage.last for stage in board.stages if stage.last > board.step), last)
@@ -60,15 +63,54 @@ def run_on(
 
 def replay(scene: LectureScene, board: RunBoard, index: int) -> None:
     """Rewind, and step through again at a pace that suits one of the runs."""
-    last, now = board.step, board.dials["step"]
-    if not last:
+    retrace(scene, board, [board.runs[index]], _REPLAY_SECONDS, slow=_SLOW_STEPS if scene.narrates else 0)
+
+
+def retrace(
+    scene: LectureScene, board: RunBoard, runs: Sequence[Trace] = (), seconds: float = 2.2, slow: int = 0
+) -> None:
+    """Show the steps so far once more, so that a verdict on them can be checked.
+
+    The pace suits `runs`, by default all of them, after `slow` steps that are taken one by one.
+    """
+    runs, last, now = runs or board.runs, board.step, board.dials["step"]
+    if not any((run.points[: last + 1] != run.points[0]).any() for run in runs):
         return
-    scene.play(board.to(0.5, step=lambda progress: float(round(last * (1 - progress)))))
-    slow = min(_SLOW_STEPS, last - 1)
-    for _ in range(slow):
+    rewind = board.to(0.4, step=lambda progress: float(round(last * (1 - progress))))
+    scene.play(rewind, board.reveal("hurry", _sign(board, "label.replay")))
+    for _ in range(min(slow, last - 1)):
         scene.play(board.hop(1.8))
-    pace = plan_pace([board.runs[index]], slow, last, board.view.window, _REPLAY_SECONDS)
+    pace = plan_pace(runs, board.step, last, board.view.window, seconds)
     scene.play(board.to(pace.times[-1], step=partial(_step_at, pace, 0, pace.times[-1], now)))
+    scene.play(board.fade_out("hurry", seconds=0.2))
+
+
+def enlarge_chart(scene: LectureScene, board: RunBoard) -> None:
+    """Let the chart and the plot change places, on a board that has the usual layout and room for both."""
+    large = layout.PLOT
+    if not board.showing("chart") or board.showing("stretched") or board.dials["plot_box"] != large:
+        return
+    small: Box = board.dials["chart_box"]
+    if small.height < _LEAST_PLOT_HEIGHT:
+        return
+    details = board.showing("plot.note_", "plot.levels", "plot.slope")
+    scene.play(board.fade_out("plot", seconds=0.2))
+    # It goes round the readouts, and not across them.
+    scene.play(board.to(0.4, chart_box=small._replace(left=large.left, right=large.left + small.width)))
+    board.hide(*details)
+    board.turn(plot_box=small._replace(right=small.left + small.height * large.width / large.height))
+    scene.play(board.to(0.6, chart_box=large), board.fade_in("plot", seconds=0.6))
+    across = Text("across", Phrase("readout.step"), (large.right + 12, large.bottom + 2), 34, colour="muted")
+    scene.play(board.reveal("chart_across", across, seconds=0.2))
+
+
+def restore_plot(scene: LectureScene, board: RunBoard) -> None:
+    """Give the plot its place back, if the chart has taken it."""
+    if board.showing("chart_across"):
+        scene.play(board.fade_out("plot", "chart", "chart_across", seconds=0.2))
+        small = board.dials["plot_box"]._replace(right=layout.CHART.right)
+        board.turn(plot_box=layout.PLOT, chart_box=small)
+        scene.play(board.fade_in("plot", "chart", *filter(board.has, ["plot.levels"])))
 
 
 def open_chart(scene: LectureScene, board: RunBoard) -> None:
@@ -120,9 +162,8 @@ def _step_at(pace: Pace, start: float, end: float, stop: float, progress: float)
     return float(stop) if progress == 1 else pace.step_at(start + (end - start) * progress)
 
 
-def _fast_forward_sign(board: RunBoard) -> list[Shape]:
-    words = Text(
-        "hurry", Phrase("label.fast_forward"), (board.box.right, board.box.top - 20), 34, 1, colour="muted"
-    )
+def _sign(board: RunBoard, key: str) -> list[Shape]:
+    """Words over the plot, which say that these steps are not being taken at their usual pace."""
+    words = Text("hurry", Phrase(key), (board.box.right, board.box.top - 20), 34, 1, colour="muted")
     x, y = extent(words).left, words.at[1] - 10
     return [words, *(Dot("sign", (x - back, y), 20, "play", colour="muted") for back in (24, 43))]

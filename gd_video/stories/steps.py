@@ -3,11 +3,23 @@
 import numpy as np
 
 from gd_core.facts import change, parabola_of, step_lengths, trend
-from gd_core.frames.shapes import Arrow
-from gd_core.frames.text import Maths, Phrase
-from gd_video.picture import STEP, RunBoard, below_curve, ghost, magnify, optimizer_name, power_for, upright
+from gd_core.frames.shapes import Arrow, Tangent, between
+from gd_core.frames.text import Phrase
+from gd_core.geometry import Point
+from gd_video.picture import STEP, Reading, RunBoard, below_curve, magnify, optimizer_name, power_for, upright
+from gd_video.picture.contour import ContourBoard
 from gd_video.picture.curve import CurveBoard
+from gd_video.picture.gestures import (
+    fold,
+    grow,
+    grow_partial,
+    is_map,
+    slide_down_tangent,
+    slide_ghost,
+    trace_level,
+)
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
+from gd_video.picture.surface import SurfaceBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import is_outlined, last_in_view, make_room
 
@@ -18,7 +30,18 @@ def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None
     board.settle(board.arithmetic.show_rule())
     key = "opening.gd" if run.optimizer.is_plain else "opening.other"
     values = {"start": board.notation.place(run.points[0]), "optimizer": optimizer_name(run), "lr": run.lr}
-    scene.say(caption or key, **values)
+    with scene.beat(caption or key, **values):
+        show_start(scene, board)
+
+
+def show_start(scene: LectureScene, board: RunBoard) -> None:
+    """Show where the first ball's loss is read from."""
+    if isinstance(board, SurfaceBoard):
+        scene.play(board.look_round(2))
+        return
+    scene.play(trace_level(board))
+    label = Phrase("label.loss", loss=board.notation.height(board.run.losses[0]))
+    scene.play(board.note("start_loss", label, board.runner().place(0), colour="curve", nudge=(0, -20)))
 
 
 def read_slope(scene: LectureScene, board: RunBoard) -> None:
@@ -27,9 +50,23 @@ def read_slope(scene: LectureScene, board: RunBoard) -> None:
 
 
 def show_slope(scene: LectureScene, board: RunBoard) -> None:
-    scene.play(board.draw_tangent())
+    find_slope(scene, board)
     scene.cue()
     scene.play(board.label_slope())
+
+
+def find_slope(scene: LectureScene, board: RunBoard) -> None:
+    """Draw the tangent and follow it downhill, or build the gradient from its partial derivatives."""
+    sloping = board.run.gradients[board.step].any()
+    if start := board.showing("plot.note_start"):
+        scene.play(board.fade_out(*start, seconds=0.2))
+    first_alone = not board.step and len(board.runs) == 1
+    if sloping and first_alone and isinstance(board, ContourBoard) and is_map(board):
+        for axis in (0, 1):
+            scene.play(grow_partial(board, axis))
+    scene.play(board.draw_tangent())
+    if sloping and isinstance(board, CurveBoard):
+        scene.play(slide_down_tangent(board))
 
 
 def slope_caption(board: RunBoard) -> Phrase:
@@ -49,17 +86,23 @@ def look_across(scene: LectureScene, board: CurveBoard) -> None:
     if not (slope * board.run.gradients[board.step, 0] < 0 and window.holds(np.array(at))):
         return
     with scene.beat("slope.across_left" if slope > 0 else "slope.across_right", slope=slope):
-        scene.play(board.reveal("plot.note_ghost", ghost(at, slope), depth=STEP))
+        scene.play(slide_ghost(board, other))
         scene.cue()
-        ways = [
-            Arrow("way", place, (place[0] - np.sign(tilt) * 0.14 * window.width, place[1]), colour="ball")
-            for place, tilt in ((board.runner().place(board.step), -slope), (at, slope))
-        ]
-        scene.play(board.reveal("plot.note_ways", ways, depth=STEP - 1))
         label = Phrase("label.slope", slope=slope)
         scene.play(board.note("ghost_slope", label, at, colour="slope", nudge=below_curve(slope)))
-        for way in ("right", "left"):
-            scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
+        point_downhill(scene, board, at, slope)
+
+
+def point_downhill(scene: LectureScene, board: CurveBoard, at: Point, slope: float) -> None:
+    """Draw an arrow against this slope, and write in the panel which way that is."""
+    way = "left" if slope > 0 else "right"
+    end = at[0] - np.sign(slope) * 0.14 * board.view.window.width, at[1]
+
+    def arrow(_: Reading, share: float) -> list[Arrow]:
+        return [Arrow("way", at, between(at, end, share), colour="ball")]
+
+    scene.play(grow(board, f"plot.note_way_{way}", arrow, 1.2, STEP - 1))
+    scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
 
 
 def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
@@ -70,27 +113,42 @@ def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
     window, runner = board.view.window, board.runner()
     with scene.beat("landing.mirror"):
         scene.play(board.reveal("plot.mirror", upright(window, parabola.vertex)), board.clear_notes())
-        for step in (0, 1):
-            label = Maths(f"{board.notation.iterate(step)} = {{x}}", x=runner.place(step)[0])
-            nudge = below_curve(board.run.gradients[step, 0])
-            scene.play(board.note(f"side{step}", label, runner.place(step), colour="ball", nudge=nudge))
+        scene.play(fold(board, parabola.vertex))
+        scene.cue()
+        scene.play(board.show_level(board.run.losses[0]))
+        scene.cue()
+        for step, slope in enumerate(board.run.gradients[:2, 0]):
+            at, label = runner.place(step), Phrase("label.slope", slope=slope)
+            scene.play(board.reveal(f"plot.note_tangent{step}", Tangent("tangent", at, slope)), run_time=0.2)
+            scene.play(board.note(f"side{step}", label, at, colour="slope", nudge=below_curve(slope)))
 
 
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:
     """Put the numbers into the rule, and draw the stride that they give."""
+    _substitute(scene, board, speed)
+    if speed == 1:
+        scene.cue()
+    _draw_stride(scene, board, speed)
+
+
+def _substitute(scene: LectureScene, board: RunBoard, speed: float) -> None:
     if 0 < typical_step(board, 0, board.step, board.step + 1) < VISIBLE_STEP and not board.showing("inset"):
         scene.play(board.clear_notes(), run_time=0.2)
         scene.play(magnify(board, 0, board.step + 1, power_for(board, 0, board.step + 1, pixels=70)))
     for move in board.arithmetic.substitute():
         scene.play(move, run_time=move.run_time / speed)
-    if speed == 1:
-        scene.cue()
+
+
+def _draw_stride(scene: LectureScene, board: RunBoard, speed: float) -> None:
+    if marks := board.showing("plot.note_downhill"):
+        scene.play(board.fade_out(*marks, seconds=0.2))
     scene.play(board.show_stride(0.8 / speed))
     if isinstance(board, CurveBoard) and not board.showing("inset"):
         scene.play(board.label_stride(), run_time=0.4 / speed)
 
 
 def predict(scene: LectureScene, board: RunBoard) -> None:
+    """Work out where the step leads, and ask about the loss there. The stride would give the answer away."""
     run, step = board.run, board.step
     target = run.points[step + 1] if step < run.steps else run.rejected_point
     if target is None or not np.isfinite(target).all():
@@ -98,8 +156,10 @@ def predict(scene: LectureScene, board: RunBoard) -> None:
     partly = run.objective.dimension == 2 and len(run.workings(step)) > 1
     key = "predict.refused" if step == run.steps else "predict.each" if partly else "predict.ask"
     with scene.beat(key, target=board.notation.place(target), variable=run.objective.variables[0]):
-        work_out(scene, board)
-        scene.wait(0.6)
+        if step == run.steps:
+            work_out(scene, board)
+        else:
+            _substitute(scene, board, speed=0.7)
 
 
 def land(scene: LectureScene, board: RunBoard) -> None:
@@ -109,6 +169,9 @@ def land(scene: LectureScene, board: RunBoard) -> None:
     way = change(before.value, after.value)
     with scene.answer(f"landing.{way}", before=before, after=after):
         make_room(scene, board, step + 1)
+        if board.dials["step"] == step:
+            _draw_stride(scene, board, speed=0.6)
+            scene.wait(0.4)
         level = [board.show_level(before.value)] if isinstance(board, CurveBoard) else []
         scene.play(board.aim(), board.clear_notes(), *level)
         scene.play(board.hop())

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from gd_core import Trace
+from gd_core import Trace, Verdict
 from gd_core.facts import parabola_of
 from gd_core.facts.endings import lower_place, minimum_reached
 from gd_core.facts.runs import steady_growth
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STEP_DRAWN
 from gd_core.frames.text import Phrase, Precise, told_apart
-from gd_video.picture import RunBoard
+from gd_video.picture import RunBoard, name_place
+from gd_video.picture.curve import CurveBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.endings import ending_caption
 from gd_video.stories.endings import title_for as title_for
 from gd_video.stories.factor import derive_factor, factor_values, state_factor
-from gd_video.stories.running import open_chart
+from gd_video.stories.running import enlarge_chart, open_chart, restore_plot, retrace
 
 
 def verdict_caption(board: RunBoard, index: int = 0) -> Phrase:
@@ -25,7 +26,18 @@ def give_verdict(scene: LectureScene, board: RunBoard) -> None:
     with scene.beat(verdict_caption(board)):
         if board.last:
             open_chart(scene, board)
+        retrace(scene, board)
         show_refusal(scene, board)
+        _name_minimum(scene, board)
+
+
+def _name_minimum(scene: LectureScene, board: RunBoard) -> None:
+    """Label the minimum that a run on a curve converges to. Contours have a cross there already."""
+    limit = board.run.outcome.limit
+    if limit and board.run.verdict in (Verdict.CONVERGED, Verdict.CONVERGING):
+        at = board.on_plot(limit)
+        if isinstance(board, CurveBoard) and board.view.window.holds(np.array(at)):
+            scene.play(*name_place(board, "minimum", Phrase("label.minimum"), at))
 
 
 def show_refusal(scene: LectureScene, board: RunBoard) -> None:
@@ -51,6 +63,7 @@ def point_out_lower_ground(scene: LectureScene, board: RunBoard) -> None:
         return
     limit, place = map(board.notation.computed_place, (minimum, lower))
     with scene.beat("minimum.local", limit=limit, lower=place):
+        restore_plot(scene, board)
         for move in board.point_out(lower, Phrase("label.lower")):
             scene.play(*move)
 
@@ -77,10 +90,10 @@ def give_growth(scene: LectureScene, board: RunBoard) -> None:
     key = "verdict.growth_log" if loss_chart(board.runs).log else "verdict.growth"
     with scene.beat(key, first=first, loss=loss, ratio=ratio):
         open_chart(scene, board)
-        label = Phrase("label.growth", ratio=ratio)
-        scene.play(
-            board.note("growth", label, board.dials["chart"].centre, colour="ball", size=34, plot="chart")
-        )
+        enlarge_chart(scene, board)
+        retrace(scene, board)
+        label, colour = Phrase("label.growth", ratio=ratio), board.runner().colour
+        scene.play(board.note("growth", label, board.dials["chart"].centre, colour=colour, plot="chart"))
 
 
 def _growth(run: Trace) -> Precise | None:

@@ -34,45 +34,45 @@ def played(**options):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (run_of("(x-1)^2", 0.1, 1, 10), "bounces between 1.9 and 0.1"),
+        (run_of("(x-1)^2", 0.1, 1, 10), "oscillates between 1.9 and 0.1"),
         # (1 − 2·1.0001)² = 1.0004
         (run_of("x^2", 3, 1.0001, 10), "×1.0004 at every step"),
         (run_of("x^2", -10, 1.15, 10), "×1.69 a step"),
         # 0.2⁵ and 0.6¹⁴ are the first powers under a thousandth.
-        (run_of("x^2", 3, [0.2, 0.4], 30), r"first .* is η = 0.4, in 5 steps. The next needs 14 steps"),
+        (run_of("x^2", 3, [0.2, 0.4], 30), r"First .*: η = 0.4, in 5 steps. The next needs 14 steps"),
         (run_of("x^2", 3, [0.4, 0.6], 30), "tie: 2 runs .* in 5 steps"),
-        (run_of("x^2", 3, [0.05, 0.95], 10), "2 runs are level"),
+        (run_of("x^2", 3, [0.05, 0.95], 10), "2 runs tie"),
         (run_of("x^2", 3, [1.1, 1.2], 10), "No run ends with a lower loss"),
         (
             run_of("x^2-y^2", [1, 0.0001], 0.1, 20),
-            r"almost stopped beside the saddle at \(0, 0\). If .* will",
+            r"lingers by the saddle point at \(0, 0\). The ball will",
         ),
-        (run_of("ln(1+x^2)", 0.6, 0.1, 20, optimizer="rmsprop"), r"has fallen from 0.3075 to 7.*If .* will"),
+        (run_of("ln(1+x^2)", 0.6, 0.1, 20, optimizer="rmsprop"), r"has fallen from 0.3075 to 7.*will"),
         # 3 · (1 − 3) · (1 − 3/√2) · (1 − √3) = −4.925
-        (run_of("x^2", 3, 1.5, 3, decay=True), "has risen from 9 to 24.26. If .* will close in"),
-        ({"f": "log(1+exp(-x))"}, "will approach 0, but there is no minimum"),
+        (run_of("x^2", 3, 1.5, 3, decay=True), "has risen from 9 to 24.26. The run will converge"),
+        ({"f": "log(1+exp(-x))"}, "will approach 0, but reach no minimum"),
         (run_of("5 + 1/x", 1, 0.1, 20), "will approach 5,"),
         (run_of("-ln(x)", 1, 0.1, 20), "will head downhill for ever"),
-        ({"f": "sqrt(abs(x))"}, "ground gets steeper"),
+        ({"f": "sqrt(abs(x))"}, "slope gets steeper"),
         ({"f": "x^3", "start": 0}, "never moves"),
         (run_of("max(0, x)^2 + min(0, x + 5)", 1, 0.5, 10), "has stopped on a plateau, at 0"),
         (run_of("x cos(0.15 pi x)", 10, 2, 10), "rose from 0 to.*only a local minimum"),
         (
             run_of("x^4 - 3x^2 + x", 2, 0.02, 60),
-            "1.131 is only a local minimum. There is a lower point at −1.301",
+            "1.131 is only a local minimum: −1.301 is lower",
         ),
         (
             run_of("x^4 - 3x^2 + x", [-2, 2], 0.03, 20),
-            "is the run from −2, in 10 steps.*1.131 is only a local",
+            ": the run from −2, in 10 steps.*1.131 is only a local",
         ),
-        (run_of("exp(x) + y^2", [2, 2], 1.0001, 3), "will run away"),
-        (run_of("exp(x) + y^2", [-1, 0.2], 0.5, 30, optimizer="rmsprop"), "will run away"),
-        (run_of("-1.2x^2", 3, 0.01, 300), "runs away downhill"),
+        (run_of("exp(x) + y^2", [2, 2], 1.0001, 3), "will diverge"),
+        (run_of("exp(x) + y^2", [-1, 0.2], 0.5, 30, optimizer="rmsprop"), "will diverge"),
+        (run_of("-1.2x^2", 3, 0.01, 300), "falls for ever"),
         (run_of("x y", [2, 2], 0.1, 0), "will stop at a saddle"),
-        (run_of("abs(x)", -3.9, 0.2, 30), "jitters round it"),
+        (run_of("abs(x)", -3.9, 0.2, 30), "jitters round the minimum"),
         (run_of("sqrt(x)", 1, 2, 5), "where the slope is undefined"),
         (ROSENBROCK | {"steps": 5000}, "its own rule.*Newton, in 5 steps"),
-        ({"f": "sqrt(1+x^2)", "optimizer": "newton", "start": -1}, "bounces between 1 and −1"),
+        ({"f": "sqrt(1+x^2)", "optimizer": "newton", "start": -1}, "oscillates between 1 and −1"),
     ],
 )
 def test_what_is_said(options, words):
@@ -86,7 +86,7 @@ def test_a_global_minimum_is_not_called_local(f):
     assert "minimum.local" not in [beat.key for beat in played(f=f).beats]
 
 
-def test_lower_ground_is_brought_into_view():
+def test_a_lower_point_is_brought_into_view():
     scene = played(**run_of("x sin(x)", 4, 0.1, 30))
     (x,) = scene.beats[-1].values["lower"][:1]
     assert x * np.sin(x) < -4.8145
@@ -173,4 +173,4 @@ def test_a_mean_year_has_no_comma(tmp_path):
     (tmp_path / "years.csv").write_text("year,members\n1990,400\n2000,980\n2010,1700\n")
     said = captions_of({"data": tmp_path / "years.csv", "batch": [1, 3], "lr": 1e-7, "steps": 100})
     assert all(caption.holds() for caption in said)
-    assert "mean 2000 " in " ".join(caption.words for caption in said)
+    assert [caption.values["mean"] for caption in said if caption.key == "fit.sliver"] == ["2000"]

@@ -1,9 +1,12 @@
 """Clips of functions that break naive plotting, and of every optimiser."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from gd_core import InputError, descend
+from gd_core.frames import STYLES
 from gd_core.frames.step import Runner
 from gd_core.geometry.window import Window
 from gd_core.problem import Problem
@@ -16,8 +19,8 @@ from gd_video.scene import storyboard
 from gd_video.stories.own import scene_for
 
 HARD = [
-    ("1/x + x", 3, 0.5, 20, "settled at a minimum, at 1."),
-    ("tan(x)", 0, 0.1, 20, "At step 20 the ball is at"),
+    ("1/x + x", 3, 0.5, 20, "converged to a minimum, at 1."),
+    ("tan(x)", 0, 0.1, 20, "In 20 steps the loss"),
     ("x ln(x)", 2, 2, 10, "Step 1 leads to −1.386, where the function is undefined"),
     ("sqrt(x)", 4, 1, 30, "where the function is undefined"),
     ("abs(x)", 1, 0.3, 20, "between 0.1 and −0.2"),
@@ -26,10 +29,10 @@ HARD = [
     ("x^2", 0, 0.1, 10, "starts at a minimum"),
     ("-x^2", 0, 0.1, 10, "a maximum"),
     ("x", 0, 0.1, 20, "falls for ever"),
-    ("sin(7x) + 0.1x^2", 8, 0.01, 50, "settled at a minimum, at 7.822"),
-    ("(x - 1000000)^2", 999997, 0.1, 20, "999,999.97, on its way to the minimum at 1,000,000"),
-    ("1e-9 x^2", 5, 1e8, 20, "0.05765, on its way"),
-    ("x^2", -3, 0.00001, 100000, "At step 100,000 the ball is at −0.40"),
+    ("sin(7x) + 0.1x^2", 8, 0.01, 50, "converged to a minimum, at 7.822"),
+    ("(x - 1000000)^2", 999997, 0.1, 20, "999,999.97, converging to the minimum at 1,000,000"),
+    ("1e-9 x^2", 5, 1e8, 20, "0.05765, converging"),
+    ("x^2", -3, 0.00001, 100000, "The ball ends at −0.40"),
     ("(1-x)^2 + 100(y-x^2)^2", (-1.2, 1), 0.001, 5000, "the minimum at (1, 1)"),
     ("x^2 + 10000y^2", (1, 1), 0.00009, 200, "the minimum at (0, 0)"),
     ("x^2 + y^2", (1, 1), 1.2, 30, "×1.96 a step"),
@@ -47,12 +50,12 @@ def test_hard_function(f, start, lr, steps, closing):
     assert audit(scene_class, fps=1) == []
     scene = storyboard(scene_class)
     assert closing in next(beat.caption for beat in scene.beats if beat.key.startswith("verdict."))
-    assert scene.time < 55
+    assert scene.time < 60
     assert [mark for board in scene.boards for mark in board.path_mobjects if mark.path.kind == "ball"]
 
 
 @pytest.mark.parametrize(("f", "start"), [("exp(x)", 1), ("x^2 - y^2", (1, 1))])
-def test_a_ball_that_barely_moves_is_shown_on_ground_that_bends(f, start):
+def test_a_ball_that_barely_moves_is_shown_where_the_slope_changes(f, start):
     # Both functions change their slope by a factor of e or more within 1 of the start.
     assert storyboard(clip(descend(f, start, 1e-4, 10))).boards[-1].view.window.width > 1
 
@@ -82,8 +85,43 @@ def test_compared_runs_each_get_their_verdict():
     runs = [descend("x^2", -3, lr, 20) for lr in (0.01, 0.4, 1, 1.2)]
     assert audit(clip(*runs), fps=1) == []
     *_, slow, good, stuck, wild, closing = (beat.caption for beat in storyboard(clip(*runs)).beats)
-    assert ("on its way" in slow, "settled" in good, "bounces" in stuck, "diverges" in wild) == (True,) * 4
-    assert closing.endswith("only one run has reached a minimum: η = 0.4, in 5 steps.")
+    assert ("converging" in slow, "converges" in good, "oscillates" in stuck) == (True,) * 3
+    assert "diverges" in wild
+    assert closing == "Only one run has reached a minimum: η = 0.4, in 5 steps."
+
+
+@pytest.mark.parametrize(("f", "start"), [("x^2", -3), ("x^2 + 4y^2", (-2, 1))])
+def test_the_stride_is_drawn_only_after_the_question(f, start):
+    scene_class, strides = clip(descend(f, start, 0.1, 3)), []
+    asked, answered = storyboard(scene_class).beats[2:4]
+    at = [asked.still, answered.start + 1.5]
+    step_through(
+        scene_class, lambda now: strides.append(now.scene.boards[-1].shapes_of("plot.stride0")), at=at
+    )
+    assert asked.caption.endswith("?")
+    assert [bool(shapes) for shapes in strides] == [False, True]
+
+
+def test_the_arithmetic_has_its_runs_colour():
+    board = CurveBoard([descend("x^2", -3, 0.1, 3, optimizer=name) for name in ("momentum", "gd")])
+    board.settle(board.arithmetic.show_rule())
+    rules = " ".join(board.shapes_of(name)[0].content.text for name in board.showing("panel.rule"))
+    assert f"{STYLES['momentum'].colour}(x)" in rules and "ball(" not in rules
+
+
+@pytest.mark.parametrize(("f", "large"), [("x^2", "chart"), ("x^4 - 3x^2 + x", "plot")])
+def test_a_comparison_ends_on_a_large_chart_unless_a_lower_point_is_shown(f, large):
+    board = storyboard(clip(*(descend(f, 2, lr, 40) for lr in (0.01, 0.03)))).boards[-1]
+    assert max(("chart", "plot"), key=lambda name: board.dials[f"{name}_box"].width) == large
+    assert not board.dials["chart_box"].overlaps(board.dials["plot_box"])
+
+
+@pytest.mark.parametrize("rates", [[0.2], [1.1], [0.01, 0.4, 1.1]])
+def test_the_picture_moves_for_most_of_a_clip(rates):
+    frames = []
+    scene_class = clip(*(descend("x^2", -3, lr, 12) for lr in rates))
+    step_through(scene_class, lambda now: frames.append(now.scene.boards[-1].frame), fps=2.5)
+    assert sum(now == before for before, now in pairwise(frames)) < 0.4 * len(frames)
 
 
 @pytest.mark.parametrize("seconds", [12, 30, 90])

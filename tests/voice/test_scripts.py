@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -9,7 +10,8 @@ from gd_video.beat import beat_name
 from gd_video.scene import storyboard
 from gd_video.sources.source import resolve
 from gd_video.text.script import script_from, sentences_of
-from gd_video.text.words import LANGUAGES, SCRIPT, catalogue
+from gd_video.text.words import LANGUAGES, LOCALES, SCRIPT, SCRIPT_VALUES, catalogue
+from gd_video.toml_files import flattened
 
 PARABOLA = {"f": "x^2", "start": -3, "lr": 0.25, "steps": 20}
 CLIPS = [
@@ -58,7 +60,7 @@ def test_a_script_gives_the_runs_own_numbers():
     beats = beats_of(PARABOLA)  # f' = 2x, so each step halves x.
     assert "the function x² as small" in beats["opening.gd"].script_text
     assert "first guess, which is −3." in beats["opening.gd"].script_text
-    assert beats["slope.negative"].script[1].text == "Its slope is −6."
+    assert beats["slope.negative"].script[1].text == "Its slope, the derivative, is −6."
     assert "leads to −1.5." in beats["predict.ask"].script_text
     assert "from 9 to 2.25." in beats["landing.down"].script_text
     assert [beats[name].steps for name in ("predict.ask", "landing.down", "run.on")] == [
@@ -140,15 +142,29 @@ def test_an_unedited_words_file_keeps_every_script(tmp_path):
     assert catalogue(words=tmp_path / "all.toml").entries == catalogue().entries
 
 
-def test_a_script_uses_only_values_that_its_caption_or_every_script_has():
-    from gd_video.text.words import SCRIPT_VALUES
+def read(*paths):
+    return {
+        key: text for path in paths for key, text in flattened(tomllib.loads(path.read_text("utf-8"))).items()
+    }
 
-    entries = catalogue().entries
-    # This beat has more values than its caption shows.
-    more = {"factor.why": {"factor"}}
+
+def shared_words():
+    return read(LOCALES / "en" / "common.toml", LOCALES / "en" / "fit.toml")
+
+
+def test_a_shared_script_uses_only_values_that_its_beat_is_known_to_have():
+    entries, released = shared_words(), read(LOCALES / "released.toml")
+    # These beats have more values than their captions have ever shown.
+    more = {"factor.why": {"factor"}, "closing.higher": {"arrival", "loss"}}
+    more |= {key: {"steps"} for key in ("closing.only", "seen.down", "seen.up")}
     for key in (key.removesuffix(SCRIPT) for key in entries if key.endswith(SCRIPT)):
         caption, script = ({m[1] for m in PLACEHOLDER.finditer(entries[k])} for k in (key, key + SCRIPT))
-        assert script <= {*caption, *SCRIPT_VALUES, *more.get(key, ())}, key
+        assert script <= {*caption, *SCRIPT_VALUES, *released.get(key, ()), *more.get(key, ())}, key
+
+
+def test_the_shared_words_are_the_fields_own_and_never_narrate_the_camera():
+    private = r"(?i)ground\b|\bbends?\b|again and again|level (there|here)|zoom|\bview\b|--\w"
+    assert [key for key, text in shared_words().items() if re.search(private, text)] == []
 
 
 def test_a_scenes_own_beats_take_a_script_or_speak_their_caption():
