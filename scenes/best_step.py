@@ -1,87 +1,94 @@
-import numpy as np
-
 from gd_core import descend
-from gd_core.frames.text import Maths
-from gd_scenes.pictures.best_step import (
-    BOWLS,
-    CasesBoard,
-    adagrad_share,
-    root_sum_square,
-    sections_of,
-    terms_of,
-)
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.best_step import SAMPLES, SectionsBoard, contrast_of, ratio_along
 from gd_video import LectureScene
+from gd_video.picture import optimizer_name, steadily
 from gd_video.stories import require
 
-HISTORIES = (0.001, 0.001, 0.003, 0.002), (10.8, 20.9, 31.7, 12.1)
-LATEST = 0.1
-ROOT = "sqrt(sum slope(g)^2)"
-ADAGRAD = f"ball(abs(Delta w)) = eta thin display(slope(abs(g)) / {ROOT})"
-BEST = "ball(abs(Delta w)) = display(slope(abs(f')) / rim(f''))"
-FILLED_IN = "eta thin display(slope({g}) / sqrt(slope({first})^2 + dots.c + slope({g})^2))"
+PRODUCT = "slope(abs(f')) = rim(f'') dot ball(d)"
+BEST = "display(slope(abs(f')) / rim(f''))"
+ADAGRAD = "eta thin display(slope(abs(g)) / slope(sqrt(s)))"
 
 
 class BestStep(LectureScene):
-    """The best step is the slope over the curvature, and that is why Adagrad divides by its gradients."""
+    """The best step is the slope over the curvature, which Adagrad's root only roughly imitates."""
 
     def construct(self) -> None:
-        run = descend("0.25w₁² + 4w₂²", start=(-4, -1), lr=1, steps=1, optimizer="newton")
-        sections = require(self, sections_of(run), run)
-        self.add(board := CasesBoard(sections, run))
+        run = descend("0.25(x - 5)^2 + 4(y - 2)^2", start=(1, 1), lr=0.5, steps=12, optimizer="adagrad")
+        sections = require(self, contrast_of(run), run)
+        self.add(board := SectionsBoard(sections, run))
         self.title("best_step.title")
-        with self.beat("best_step.question"):
-            self.play(board.to(0.8, slope=1.0))
-            self.play(*board.label_slopes())
-            self.wait(2.4)
-        one, other = sections
-        misleads = (abs(one.slope) - abs(other.slope)) * (one.best_step - other.best_step) < 0
-        with self.answer("best_step.nearer" if misleads else "best_step.distances"):
-            self.play(*board.show_distances())
-        with self.beat("best_step.bend", first=one.curvature, second=other.curvature):
-            self.play(*board.show_next_slopes())
-            self.play(*board.label_curvatures())
+        self.compare_slopes(board)
+        self.find_the_best_step(board)
+        self.test_adagrad(board)
+
+    def compare_slopes(self, board: SectionsBoard) -> None:
+        gentle, steep = board.sections
+        with self.beat("best_step.further"):
+            self.play(board.to(2, away=0.5))
+            self.cue()
+            self.cue()
+            self.play(board.to(2.6, away=1.0))
+        with self.beat("best_step.question", gentle=gentle.slope, steep=steep.slope):
+            self.play(board.fade_in("loss0.ball"), board.resize(862))
+            self.play(board.fade_in("loss1", seconds=0.8))
+        with self.answer("best_step.nearer", gentle=gentle.distance, steep=steep.distance):
+            self.play(board.to(2.6, drawn=1.0))
+            self.play(board.fade_in("loss1.distance", "loss1.reading"), board.state_function())
+
+    def find_the_best_step(self, board: SectionsBoard) -> None:
+        gentle, steep = board.sections
+        with self.beat("best_step.curvatures", gentle=gentle.curvature, steep=steep.curvature):
+            self.play(board.resize(440), board.fade_out(*board.both("loss{}.ball")), board.to(1.2, away=0.0))
+            self.play(board.fade_in(*board.both("slope{}")))
+            self.play(board.to(3.6, away=1.0))
+            self.cue()
+            self.play(*board.show_curvatures(), board.fade_in(*board.both("loss{}.ball")))
+        with self.beat("best_step.sweep"):
+            self.play(board.fade_out("definition"), board.to(3, curvature=steep.curvature / 4))
+            self.cue()
+            self.play(board.to(3, curvature=gentle.curvature))
+            self.play(board.fade_in("definition"))
         with self.beat("best_step.derive"):
-            self.play(board.fade_out("bowl0.next", "bowl1.next"))
-            self.play(board.write("rule", "slope(abs(f')) = rim(f'') dot ball(abs(Delta w))"))
-            for case, s in enumerate(sections):
-                line = Maths("slope({g}) = rim({c}) dot ball({step})", **terms_of(s))
-                self.play(board.write_case(case, line, source="rule"))
-            self.wait(1.6)
+            self.play(*board.show_triangles())
+            self.play(*board.write_both("rule", PRODUCT))
+            self.wait(0.8)
+            self.cue()
+            self.play(*board.write_both("rule", PRODUCT + ", quad slope({g}) = rim({c}) dot ball({d})"))
         with self.beat("best_step.lands"):
-            solved = "ball({step}) = display(slope({g}) / rim({c}))"
-            cases = (board.write_case(i, Maths(solved, **terms_of(s))) for i, s in enumerate(sections))
-            self.play(board.write("rule", BEST), *cases)
-            self.play(board.hop())
+            solved = f"ball(d) = {BEST} = display(slope({{g}}) / rim({{c}})) = ball({{d}})"
+            self.play(*board.write_both("rule", solved))
+            self.wait(1.2)
+            self.cue()
+            self.play(board.to(2.2, hop=1.0))
 
-        offsets = min(s.best_step for s in sections) * np.array([-1, -0.5, 0.5, 1])
-        roots = [root_sum_square(s.slopes(offsets)) for s in sections]
-        with self.beat("best_step.costly"):
-            self.play(board.clear_bowls())
-            self.wait(1.6)
-            self.play(board.close_in(offsets))
+    def test_adagrad(self, board: SectionsBoard) -> None:
+        gentle, steep = board.sections
+        ratio, run = steep.curvature / gentle.curvature, board.run
+        with self.beat("best_step.imitate"):
+            self.play(board.fade_out(*board.both("slope{}", "panel.rule{}")))
+            self.play(board.resize(500), board.show_rule(0, Phrase("best_step.best"), BEST))
+            self.cue()
+            self.play(board.show_rule(1, optimizer_name(run), ADAGRAD))
+            self.cue()
+            self.play(board.link_rules(Phrase("best_step.stand_in")))
         with self.beat("best_step.sample"):
-            self.play(*board.show_samples(offsets))
-            for case, root in enumerate(roots):
-                self.play(board.write_case(case, Maths(f"{ROOT} approx {{root:3}}", root=root)))
-        with self.beat("best_step.ratio", ratio=roots[1] / roots[0]):
-            self.play(board.show_ratio(roots[1] / roots[0]))
-        with self.beat("best_step.moral"):
-            self.play(board.fade_out(*BOWLS), board.panel.clear())
-            self.play(board.set_side_by_side(BEST, ADAGRAD.replace(ROOT, "rim(sqrt(sum g^2))")))
-        self.say("best_step.puzzle")
-
-        histories = [(*history, LATEST) for history in HISTORIES]
-        with self.beat("best_step.same", gradient=LATEST):
-            self.play(board.fade_out("rules"))
-            bars = (board.show_history(case, history) for case, history in enumerate(histories))
-            self.play(*bars, board.write("rule", ADAGRAD))
-            self.wait(1.4)
-            self.play(board.grow_latest())
-        shares = [adagrad_share(history) for history in histories]
-        with self.answer("best_step.contrast", first=shares[0], second=shares[1]):
-            for case, history in enumerate(histories):
-                line = Maths(FILLED_IN, g=abs(LATEST), first=abs(history[0]))
-                self.play(board.write_case(case, line, source="rule"))
-                result = Maths('"" approx ball({share:3} thin eta)', share=shares[case])
-                self.play(board.cases[case].write(f"case{case}_result", result))
-        self.say("best_step.closing")
+            parts = (f"loss{{}}.{part}" for part in ("ball", "probe", "distance", "reading"))
+            self.play(board.fade_out("rules", *board.both(*parts)))
+            self.play(board.show_samples())
+            self.play(board.to(4.4, taken=steadily(0, len(SAMPLES))))
+        with self.beat("best_step.ratio", ratio=ratio):
+            self.play(board.to(3.4, copies=steadily(0, 1)))
+        with self.beat("best_step.path", ratio=ratio_along(run), steps=run.steps):
+            self.play(board.fade_out("roots", *board.both("loss{}.samples")))
+            self.play(*board.show_run())
+            self.play(board.to(5.4, walked=steadily(0, run.steps)))
+        with self.beat("best_step.starts", ratio=ratio):
+            self.play(board.to(3, start=gentle.vertex - steep.distance))
+            self.cue()
+            self.play(board.to(3, start=gentle.start))
+        with self.beat("best_step.heuristic"):
+            self.play(board.fade_out("roots", "rules.link"))
+            self.play(board.fade_in("rules", seconds=0.8))
+            self.cue()
+            self.play(board.link_rules(Phrase("best_step.rough")))
