@@ -1,115 +1,114 @@
-import math
-
-import numpy as np
-
 from gd_core import descend
-from gd_core.facts import Feature, features, nearest
-from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import (
-    close_up,
-    label_stall,
-    lowest_in_view,
-    shade_plateau,
-    show_lens,
-    show_slopes,
-    stalls_of,
-)
-from gd_video import CurveBoard, LectureScene
-from gd_video.picture import STEP, ghost, name_place, rate_of, step_length
-from gd_video.stories import cut_to, require, run_on, verdict_caption
-
-TITLE = "limits.title"
-# In lengths of the first run.
-LONGEST_WAIT = 20
+from gd_scenes.pictures.limits import GLOBAL, LOCAL, PLATEAU, SADDLE, LimitsBoard, Stalls
+from gd_video import LectureScene
+from gd_video.picture.stepping import take_steps
+from gd_video.stories import require
 
 
 class Limits(LectureScene):
-    """A slope near zero may be a plateau, a saddle or a local minimum."""
+    """A flat loss may mean a plateau, a saddle point, a local minimum or the global one."""
 
     def construct(self) -> None:
-        # No term has a slope at 0, so the saddle there is exact.
-        shelf, drop = "(x/12)^20 - 0.04(x - tanh(x))", "4 tanh(x^3/12)"
-        pits = "x^4 exp(-(x - 3.2)^2)/50 + x^4 exp(-(x - 7.5)^2/2)/600"
-        curve = f"{shelf} - {drop} - ({pits})"
-        runs = [descend(curve, start=start, lr=0.1, steps=200) for start in (-12.8, -1.9, 1.7)]
         slow = descend("x^4 - 60x^3 - x + 1", start=-20, lr=0.0001, steps=1000)
-        board = CurveBoard(runs, window=(-14, 10.5, -13, 11), readouts=False)
-        stalls = require(self, stalls_of(board), *runs)
-        self.add(board)
-        self.title(TITLE, rate_of(runs[0]))
+        balanced = descend("x^2 + (y^2 - 1)^2", start=(-2, 0), lr=0.1, steps=60)
+        wells = [descend("x^4 - 2x^2 - 0.5x + 2", start=start, lr=0.03, steps=60) for start in (-1.6, 1.75)]
+        stalls = require(self, Stalls.of(slow, balanced, *wells), slow)
+        self.add(board := LimitsBoard(stalls))
+        self.title("limits.title")
 
-        show_slopes(board)
-        self.say("limits.question")
-        with self.answer("limits.stopped"):
-            run_on(self, board, seconds=2.6)
-        self.name_stalls(board, stalls)
-
-        second = CurveBoard(slow)
-        with self.beat("limits.how_long"):
-            cut_to(self, board, second, TITLE)
-        self.outwait(second, mark=44)
-        with self.beat("limits.moral"):
-            self.compare_stops(second, slow.steps)
-
-    def name_stalls(self, board: CurveBoard, stalls: list[Feature]) -> None:
-        """Name each place in turn, with the test that tells it from the others."""
-        for index, place in enumerate(stalls):
-            with self.beat(f"limits.{place.kind}", x=place.x, slope=board.runs[index].gradients[-1, 0]):
-                self.play(*board.focus(index), board.to(0.4, slope=0.0))
-                if place.kind == "plateau":
-                    self.play(shade_plateau(board, index, place))
-                self.play(label_stall(board, index, place))
-                self.play(show_lens(board, index, place))
-            if place.kind == "saddle":
-                self.say("limits.way_round")
-        with self.beat("limits.lower"):
-            self.play(*board.focus(None))
-            lowest = lowest_in_view(board)
-            self.play(*name_place(board, "lower", Phrase("limits.label_lower"), lowest, nudge=(-130, 30)))
-
-    def outwait(self, board: CurveBoard, mark: float) -> None:
-        """Run to the end, where the ball may seem done, and then on until it passes the `mark`."""
-        run = board.run
-        stuck = run.verdict == "plateau"
-        x, slope = run.points[-1, 0], run.gradients[-1, 0]
-        with self.answer(Phrase("limits.stuck", steps=run.steps, x=x) if stuck else verdict_caption(board)):
-            self.play(board.show_chart(), board.draw_tangent())
-            run_on(self, board, seconds=2.4)
-        later = run.continued(min(LONGEST_WAIT * run.steps, 100_000))
-        passed = np.flatnonzero((later.points[:, 0] - mark) * (x - mark) < 0)
-        if not (stuck and len(passed) and passed[-1] > run.steps):
-            return
-        step, whole = int(passed[passed > run.steps][0]), board.view.window
-        with self.beat("limits.not_level", slope=slope):
-            self.play(board.look_at(close_up(board), 2.6), board.tag_close_up())
-            self.play(board.label_slope())
+        with self.beat("limits.flat"):
+            self.play(*board.finish_charts(3.4))
             self.wait(1)
-        with self.beat("limits.tiny_step", length=run.lr * abs(slope)):
-            self.play(board.write("length", step_length(run, run.steps)))
-        minima = [
-            place for place in features(board.objective, whole.left, whole.right) if place.kind == "minimum"
-        ]
-        goal = nearest(minima, mark, whole.width / 20)
-        caption = Phrase(
-            "limits.arrives" if goal else "limits.escape", step=step, mark=mark, x=goal and goal.x
-        )
-        with self.answer(caption):
-            self.play(
-                board.clear_notes("panel.length", "stretched"), board.fade_out("chart"), board.look_at(whole)
-            )
-            board.continue_first(run.steps * math.ceil(step / run.steps))
-            label, here = Phrase("limits.label_plateau"), board.runner().place(run.steps)
-            self.play(board.show_chart(), board.note("plateau", label, here, colour="ball", nudge=(0, 50)))
-            run_on(self, board, step, seconds=3.2)
+        self.wait_on_plateau(board, stalls)
+        self.nudge_off_saddle(board)
+        self.compare_minima(board, stalls)
+        self.sum_up(board)
 
-    def compare_stops(self, board: CurveBoard, paused: int) -> None:
-        """Mark where the ball seemed to stop, at step `paused`, and go on to ground that is as flat."""
-        if board.step <= paused:
-            return
-        slopes = board.run.gradients[:, 0]
-        run_on(
-            self, board, board.step + int(np.argmax(np.abs(slopes[board.step :]) <= abs(slopes[paused]))), 1.2
-        )
-        self.play(
-            board.reveal("plot.paused", ghost(board.runner().place(paused), slopes[paused]), depth=STEP)
-        )
+    def open_case(self, board: LimitsBoard, case: int) -> None:
+        """Show the landscape beside a run's chart, and play the run again."""
+        self.play(board.clear(keep=f"chart{case}"))
+        self.play(board.bring_chart(case))
+        self.play(*board.show_land(case))
+        self.play(board.run_leg(case, 0, 3, speeding=5 if case == PLATEAU else 2.6))
+
+    def nudge(self, board: LimitsBoard, case: int, leg: int, seconds: float = 1.8) -> None:
+        self.play(board.nudge(case, leg))
+        self.play(board.run_leg(case, leg, seconds))
+
+    def cross_plateau(self, board: LimitsBoard, seconds: float) -> None:
+        """Hurry through the crawl in so many seconds, and slow down for the fall."""
+        last = board.legs[PLATEAU][1].steps
+        board.turn(leg0=1, step0=0.0)
+        self.play(take_steps(board, max(last - 30, 0), seconds, "step0", speeding=0.7))
+        self.play(take_steps(board, last, 1.8, "step0"))
+
+    def wait_on_plateau(self, board: LimitsBoard, stalls: Stalls) -> None:
+        slow, whole = stalls.legs[PLATEAU][0], board.dials[f"land{PLATEAU}"]
+        with self.beat("limits.stuck", steps=slow.steps, x=slow.points[-1, 0]):
+            self.open_case(board, PLATEAU)
+            self.cue()
+            self.play(board.name_stop(PLATEAU), board.name_minimum(PLATEAU))
+            self.wait(0.8)
+        with self.beat("limits.tilted", slope=slow.gradients[-1, 0]):
+            self.play(board.fade_out("land0.name", "land0.minimum"))
+            self.play(board.to(3, land0=board.close_up()))
+            self.play(board.tag_close_up())
+            self.wait(0.8)
+        with self.beat("limits.patience", step=stalls.arrival, x=stalls.far_minimum):
+            self.play(board.fade_out("stretched"), board.to(1.6, land0=whole), board.fit_chart(PLATEAU))
+            self.play(board.fade_in("land0.name", "land0.minimum"))
+            self.cross_plateau(board, 2.4)
+
+    def nudge_off_saddle(self, board: LimitsBoard) -> None:
+        with self.beat("limits.level"):
+            self.open_case(board, SADDLE)
+            self.cue()
+            self.play(board.fit_chart(SADDLE))
+            self.nudge(board, SADDLE, 1)
+        with self.beat("limits.sideways"):
+            self.nudge(board, SADDLE, 2, seconds=3)
+            self.cue()
+            self.play(board.name_stop(SADDLE), board.name_minimum(SADDLE))
+
+    def compare_minima(self, board: LimitsBoard, stalls: Stalls) -> None:
+        with self.beat("limits.returns"):
+            self.open_case(board, LOCAL)
+            self.cue()
+            self.play(board.fit_chart(LOCAL))
+            for leg in (1, 2):
+                self.nudge(board, LOCAL, leg)
+        with self.beat("limits.local"):
+            self.play(board.clear_nudges(), board.to(2.6, land2=board.dials[f"land{GLOBAL}"]))
+            self.play(board.name_stop(LOCAL))
+            self.wait(0.8)
+        with self.beat("limits.global"):
+            self.open_case(board, GLOBAL)
+            self.play(board.name_stop(GLOBAL), board.name_stop(LOCAL, on=GLOBAL))
+        high, low = (round(stalls.legs[case][0].losses[-1], 2) for case in (LOCAL, GLOBAL))
+        with self.beat("limits.alike", high=high, low=low):
+            self.play(board.fit_chart(GLOBAL))
+            for leg in (1, 2):
+                self.nudge(board, GLOBAL, leg)
+            self.cue()
+            self.play(board.clear_nudges(), board.panel.clear())
+            self.play(*board.compare_levels())
+
+    def sum_up(self, board: LimitsBoard) -> None:
+        with self.beat("limits.tests"):
+            self.play(board.clear())
+            self.play(*board.line_up(), board.back_to_stops())
+            self.play(board.fill_row("gradient"))
+            self.cue()
+            nudged = SADDLE, LOCAL, GLOBAL
+            self.play(*(board.nudge(case, 2) for case in nudged))
+            self.play(*(board.run_leg(case, 2, 2.2) for case in nudged), board.fill_row("nudged"))
+        with self.beat("limits.needs"):
+            self.play(board.fill_row("needs"))
+            self.cross_plateau(board, 0.6)
+            self.cue()
+            self.play(board.start_anew(), board.fade_out("land2.ball", "land2.nudge2"))
+        with self.beat("limits.onward"):
+            self.play(board.clear_nudges(), board.fade_out("land2.anew", *board.balls))
+            self.play(board.back_to_stops())
+            self.cue()
+            self.play(board.fill_row("next"))
