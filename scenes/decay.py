@@ -1,67 +1,98 @@
 from gd_core import descend
-from gd_core.facts import first_step_within, parabola_of
-from gd_scenes.pictures.decay import DecayBoard
+from gd_core.data import Batches, Fit, noisy_line
+from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.decay import NoiseBoard, Rescue, RescueBoard, Study
 from gd_video import LectureScene
-from gd_video.picture import sums
-from gd_video.stories import require, run_on
-
-NEAR = 0.01
-SHOWN = 3
+from gd_video.stories import require
 
 
 class Decay(LectureScene):
-    """A learning rate that shrinks as η/√(t+1) rescues the run that overshot."""
+    """A learning rate that shrinks as η/√(t+1) lets SGD start fast and end calm."""
 
     def construct(self) -> None:
-        fixed = descend("x^2", start=-10, lr=1.15, steps=10)
-        run = descend(fixed.objective, fixed.points[0], fixed.lr, fixed.steps, decay=True)
-        parabola = require(self, parabola_of(fixed), run, fixed)
-        near = require(self, first_step_within(run, NEAR), run, fixed)
-        require(self, parabola.factor < -1 and run.steps > SHOWN, run, fixed)
-        board = DecayBoard(run, fixed, SHOWN)
-        self.add(board)
-        self.title("decay.title", board.notation.definition)
-        x, slope, bound = board.notation.position, board.notation.slope, parabola.largest_rate
-        wide = board.view.window
+        data = noisy_line(20, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1)
+        study = Study(Batches(data, 1, seed=4), start=(0, 1), large_rate=0.15, small_rate=0.005, steps=800)
+        require(self, study.bears_out_the_story, study.decaying, data=Fit(data, study.batches))
+        runaway = descend("x^2", start=-10, lr=1.15, steps=10)
+        rescue = Rescue(runaway, good_rate=0.4, near=0.01)
+        require(self, rescue.bears_out_the_story, rescue.decaying, runaway)
 
-        def work_out() -> None:
-            line = sums(run, board.step, board.notation)[0]
-            self.play(board.fade_out(*board.showing("panel.rate", "panel.sum", "panel.result")), run_time=0.2)
-            self.play(board.write("rate", board.rate_sum(), paragraph=True, source="schedule", seconds=0.8))
-            self.play(board.write("sum", line.numbers))
-            self.play(board.write("result", line.result, indent=52), board.show_stride(0.8))
-
-        rule = board.write("update", f"run1({x}) <- run1({x}) - eta slope({slope})")
-        board.settle([rule, board.show_fixed_gauges()])
-        with self.beat("decay.runaway", lr=fixed.lr):
-            self.wait(0.6)
-            run_on(self, board, SHOWN)
-        with self.beat("decay.question"):
-            self.play(*board.retire_fixed(), board.panel.clear("fixed"))
-            self.play(board.start_again())
-        with self.beat("decay.schedule"):
-            self.play(board.write("update", f"ball({x}) <- ball({x}) - eta_t slope({slope})"))
-            self.play(board.write("schedule", "eta_t = eta slash sqrt(t + 1)"), board.show_rates())
-        with self.beat("decay.first", x=run.points[1, 0]):
-            work_out()
-            self.play(board.hop(1.4))
-        with self.beat("decay.second", rate=run.rate(1)):
-            work_out()
-        safe = run.rate(1) < bound
-        with self.answer("decay.safe" if safe else "decay.unsafe", rate=run.rate(1), bound=bound):
-            self.play(board.hop(1.4))
-            self.play(board.show_bound(bound))
-        with self.beat("decay.smaller"):
-            self.play(board.look_at(board.frame_runs([run])), board.fade_out("plot.ghost"))
-            work_out()
-            self.play(board.hop(1.4))
-        with self.answer(
-            "decay.near", step=near, distance=NEAR, fixed=fixed.points[min(near, fixed.steps), 0]
-        ):
-            self.play(board.panel.clear("rate", "sum", "result"))
-            self.play(board.show_decaying_gauges())
-            run_on(self, board, near, seconds=3)
+        self.add(board := NoiseBoard(study))
+        self.title("decay.title", problem := Phrase("decay.problem", rows=len(data)))
+        self.try_fixed_rates(board, study)
+        self.try_schedules(board, study)
+        curve = RescueBoard(rescue)
+        self.rescue_a_run(board, curve)
         with self.beat("decay.moral"):
-            run_on(self, board, seconds=1.6)
-            self.play(board.look_at(wide), board.fade_in("plot.ghost", seconds=1.4), board.to(slope=0.0))
-            self.play(*board.name_runs(SHOWN))
+            self.play(curve.fade_out("plot", "rates", "readout", "across"))
+            self.title("decay.title", problem)
+            self.play(board.line_up())
+            self.play(board.run_to(study.steps, 6))
+            self.play(board.fade_in("scores"))
+
+    def try_fixed_rates(self, board: NoiseBoard, study: Study) -> None:
+        with self.beat("decay.large", lr=study.large_rate):
+            self.play(board.run_to(study.batches.steps_per_epoch, 2.4))
+            self.cue()
+            self.play(board.run_to(study.steps, 4))
+            self.play(board.keep_curve("large"))
+        with self.beat("decay.kicks", lr=study.small_rate):
+            self.play(board.close_in(4.5))
+            self.cue()
+            self.play(board.sweep_rate(study.large_rate / 3, 2))
+            self.cue()
+            self.play(board.sweep_rate(study.small_rate, 3))
+        slow, quick = study.arrival(study.small), study.arrival(study.large)
+        with self.beat("decay.small", slow=slow, quick=quick, near=study.near):
+            self.play(board.start_again(study.small))
+            self.play(board.run_to(slow, 4))
+            self.cue()
+            self.play(board.run_to(study.steps, 2))
+            self.play(board.keep_curve("small"))
+        self.say("decay.both")
+
+    def try_schedules(self, board: NoiseBoard, study: Study) -> None:
+        with self.beat("decay.schedule"):
+            self.play(board.fade_out("plot", "readout", "chart.live"))
+            self.play(board.show_rates())
+            self.play(board.to(3.6, traced=float(study.steps)))
+            self.cue()
+            self.play(board.name_schedule())
+            self.cue()
+            self.play(board.write_schedule())
+        with self.beat("decay.fast", steps=study.arrival(study.decaying), near=study.near):
+            self.play(board.fade_out("rates", "left_across"))
+            self.play(board.start_again(study.decaying))
+            self.play(board.run_to(study.arrival(study.decaying), 3.2))
+        with self.beat("decay.calm", rate=study.decaying.rate(study.steps)):
+            self.play(board.close_in(1.4))
+            self.play(board.run_to(study.steps // 8, 3))
+            self.cue()
+            self.play(board.run_to(study.steps, 3))
+            self.play(board.keep_curve("decaying"))
+        with self.beat("decay.hasty"):
+            self.play(board.start_again(study.hasty))
+            self.play(board.run_to(study.steps, 4))
+            self.play(board.keep_curve("hasty"))
+
+    def rescue_a_run(self, noise: NoiseBoard, board: RescueBoard) -> None:
+        rescue, runaway = board.rescue, board.rescue.runaway
+        with self.beat("decay.runaway", lr=runaway.lr, bound=rescue.bound):
+            self.play(noise.fade_out("plot", "chart", "readout", "across"))
+            self.add(board)
+            self.title("decay.title", Maths(f"f(x) = {runaway.objective.typst}"))
+            self.play(board.enter("runaway"))
+            self.cue()
+            self.play(board.run_to("runaway", 3.6))
+            self.play(board.sum_up("runaway"))
+        step = rescue.arrival(rescue.decaying)
+        with self.beat("decay.near", step=step, distance=rescue.near, fixed=runaway.points[step, 0]):
+            self.play(board.enter("decaying"))
+            self.play(board.run_to("decaying", 3, last=2))
+            self.cue()
+            self.play(board.run_to("decaying", 3.2))
+            self.play(board.sum_up("decaying"))
+        with self.beat("decay.good", lr=rescue.good_rate, steps=rescue.arrival(rescue.good), decayed=step):
+            self.play(board.enter("good"))
+            self.play(board.run_to("good", 4))
+            self.play(board.sum_up("good"))
