@@ -114,6 +114,8 @@ def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
     with scene.beat("landing.mirror"):
         scene.play(board.reveal("plot.mirror", upright(window, parabola.vertex)), board.clear_notes())
         scene.play(fold(board, parabola.vertex))
+        label, at = Phrase("label.mirror"), (parabola.vertex, window.centre[1])
+        scene.play(board.note("mirror", label, at, colour="muted", nudge=(-60, 0)))
         scene.cue()
         scene.play(board.show_level(board.run.losses[0]))
         scene.cue()

@@ -8,8 +8,8 @@ from gd_core.facts.endings import lower_place, minimum_reached
 from gd_core.facts.runs import steady_growth
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.step import STEP_DRAWN
-from gd_core.frames.text import Phrase, Precise, told_apart
-from gd_video.picture import RunBoard, name_place
+from gd_core.frames.text import Maths, Phrase, Precise, told_apart
+from gd_video.picture import RunBoard, equals, name_place
 from gd_video.picture.curve import CurveBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.endings import ending_caption
@@ -79,6 +79,14 @@ def explain_factor(scene: LectureScene, board: RunBoard, *, derive: bool = False
     key = "factor.grows_loss" if growth and parabola.effect == "grows" else f"factor.{parabola.effect}"
     with scene.beat(key, ratio=growth, **factor_values(board, parabola)):
         state_factor(scene, board, parabola)
+        retrace(scene, board, seconds=3)
+        if key == "factor.grows_loss":
+            scene.cue()
+            factor = factor_values(board, parabola)["factor"]
+            square = Maths(
+                f"{{factor:()}}^2 {equals([factor, growth])} {{ratio}}", factor=factor, ratio=growth
+            )
+            scene.play(board.write("square", square))
 
 
 def give_growth(scene: LectureScene, board: RunBoard) -> None:
