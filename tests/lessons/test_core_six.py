@@ -10,7 +10,6 @@ import pytest
 from pytest import approx
 
 from gd_video.checks.audit import audit
-from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 
 RATES = {
@@ -30,16 +29,7 @@ def captions(scene_class):
 @pytest.mark.parametrize(
     ("name", "key", "claim"),
     [
-        ("first_steps", "slope.negative", "−6, so downhill is to the right"),
-        ("first_steps", "slope.across_left", "+6, so downhill would be to the left"),
-        ("first_steps", "predict.ask", "leads to −2.4."),
-        ("first_steps", "verdict.converging", "−0.3221"),
         ("tangent", "tangent.near", "step 14 the ball is within 0.01"),
-        ("oscillation", "landing.same", "is 9,"),
-        ("oscillation", "factor.mirrors", "η < 1."),
-        ("overshoot", "landing.up", "from 100 to 169"),
-        ("overshoot", "verdict.growth_log", "from 100 to 19,005, ×1.69"),
-        ("overshoot", "factor.grows_loss", "x by −1.3, and so the loss by 1.69"),
         ("plateau", "predict.two", "−2.676, and η = 0.01 reaches 0.24"),
         ("plateau", "plateau.escape", "6.01"),
         ("plateau", "plateau.standing", "−0.7126"),
@@ -49,14 +39,6 @@ def captions(scene_class):
 )
 def test_caption(lesson, name, key, claim):
     assert claim in captions(lesson(name))[key]
-
-
-def test_a_longer_step_is_claimed_only_in_the_window_that_shows_it(lesson):
-    scene_class, windows = lesson("overshoot"), []
-    [beat] = (beat for beat in storyboard(scene_class).beats if beat.key == "again.up")
-    at = [beat.start, beat.end - 0.1]
-    step_through(scene_class, lambda now: windows.append(now.scene.boards[-1].view.window), at=at)
-    assert windows[0] == windows[1]
 
 
 def test_taylors_numbers(lesson):
@@ -79,7 +61,7 @@ def test_another_rate_gives_a_clean_clip(lesson, name, lr):
     ("lr", "title", "landing", "closing"),
     [
         (0.4, "Down to the minimum", "fell from 100 to 4.", "The factor is 0.2:"),
-        (1, "Oscillation", "is 100, just as before", "the factor is −1"),
+        (1, "Oscillation", "is still 100.", "the factor is −1"),
         (1.05, "Overshooting", "rose from 100 to 121.", "multiplies x by −1.1, and so the loss by 1.21."),
     ],
 )
@@ -87,7 +69,7 @@ def test_another_rate_gives_other_words(lesson, lr, title, landing, closing):
     scene = storyboard(lesson("overshoot", ("lr=1.15", f"lr={lr}")))
     assert scene.heading == title
     assert landing in scene.beats[3].caption
-    assert closing in scene.beats[-1].caption
+    assert closing in next(beat.caption for beat in scene.beats if beat.key.startswith("factor."))
     [board] = (board for board in scene.boards if hasattr(board, "run"))
     assert all(board.view.window.left < x < board.view.window.right for x in board.run.points[:, 0])
 

@@ -55,7 +55,7 @@ def test_every_scene_file_is_in_the_course():
 def test_a_slightly_larger_rate_is_named_with_both_values(lesson):
     faults = check("overshoot", lesson("overshoot", ("lr=1.15", "lr=1.16")), BASELINES)
     assert any(
-        fault.startswith("overshoot: beat opening.rate at rest: ") and "lr was 1.15, is now 1.16" in fault
+        fault.startswith("overshoot: beat opening.rate at 37%: ") and "lr was 1.15, is now 1.16" in fault
         for fault in faults
     )
 
