@@ -404,8 +404,8 @@ class SgdBoard(Board):
             alone = d.lit == (row,)
             opacity = 1 if alone else 0.65 if row in d.lit or not d.averaged else 0.25
             yield Arrow("gradient", d.foot, end, 6 if alone else 3.5, colour="slope", opacity=opacity)
-            # Only a steep arrow's tip has room for a label.
-            if alone and abs(end[1] - d.foot[1]) > 1:
+            # A label has room only at a steep arrow's tip, while the others are few or faint.
+            if alone and (index < 2 or d.averaged) and abs(end[1] - d.foot[1]) > 1:
                 yield Text("name", Maths("g_i"), end, 44, 1, middle=True, offset=(-18, 0), colour="slope")
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
