@@ -1,63 +1,86 @@
-from gd_core.frames.text import Phrase
-from gd_scenes.pictures.optimizers import RaceBoard, Trials, TrialsGrid, is_held_back_by_first_slopes, leader
+from gd_scenes.pictures.optimizers import RaceBoard, Study, Trials
 from gd_video import LectureScene
 from gd_video.picture import optimizer_name
-
-FAMILIES = {"one_rate": ("gd", "momentum", "nesterov"), "own_rates": ("adagrad", "rmsprop", "adam")}
+from gd_video.stories import require
 
 
 class Optimizers(LectureScene):
-    """Six optimisers race down a curved valley, each at its best learning rate from the same grid."""
+    """Five optimisers race, each at its best rate. The winner depends on the length and on the function."""
 
     def construct(self) -> None:
-        trials = Trials.of(
-            "(1 - x)^2 + 5(y - x^2)^2",
-            start=(-1.2, 1.8),
-            steps=60,
-            optimizers=("momentum", "gd", "nesterov", "adagrad", "rmsprop", "adam"),
-            rates=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
-        )
-        runs = trials.best
-        self.add(board := RaceBoard(runs))
-        self.title("optimizers.title", board.notation.definition)
-        grid = TrialsGrid(board, trials)
+        curved = Trials.of("(1 - x)^2 + 5(y - x^2)^2", start=(-1.2, 1.8), steps=100)
+        aligned = Trials.of("x^2 + 100y^2", start=(-2.2, 1.4), steps=curved.steps)
+        study = Study(curved, aligned, shared_rates=(0.01, 0.1), sprint=25)
+        require(self, study.bears_out_the_story, *curved.best)
+        self.add(board := RaceBoard(curved))
+        self.title("optimizers.title", curved.definition)
 
-        self.say("optimizers.question", count=len(runs), steps=board.last)
-        for family, names in FAMILIES.items():
-            if members := [index for index in board.order if runs[index].optimizer.name in names]:
-                with self.beat(f"optimizers.{family}"):
-                    if not board.showing("rows"):
-                        self.play(board.fade_out("plot", "entrants"))
-                        self.play(board.fade_in("rows"), grid.name_steady_steps())
-                    self.play(*grid.light(family, members))
-                    for index in members:
-                        self.play(grid.describe(index, Phrase(f"optimizers.{runs[index].optimizer.name}")))
-                        self.play(grid.show_steady_steps(index))
-        with self.beat("optimizers.grid"):
-            self.play(board.fade_out("plot", "entrants", *board.showing("rule", "band")))
-            self.play(board.fade_in("grid", "rows"))
-            self.play(grid.fill())
-        if upset := trials.upset():
-            (lr, first), (other_lr, second) = ((run.lr, optimizer_name(run)) for run in upset.values())
-            with self.beat("optimizers.unfair", lr=lr, first=first, other_lr=other_lr, second=second):
-                for column in upset:
-                    self.play(grid.mark_column(column))
-                    self.wait(1.2)
+        self.make_it_fair(board, study)
+        self.run_the_race(board)
+        self.change_the_race(board, study)
+        self.sum_up(board, study)
+
+    def make_it_fair(self, board: RaceBoard, study: Study) -> None:
+        trials, (lr, other_lr) = study.curved, study.shared_rates
+        with self.beat("optimizers.question", count=len(trials.best), steps=trials.steps):
+            for names in (("gd", "momentum"), ("adagrad", "rmsprop", "adam")):
+                self.cue()
+                for name in names:
+                    self.play(board.describe(name))
+        first, second = (optimizer_name(trials.winner_at(rate)) for rate in study.shared_rates)
+        with self.beat("optimizers.shared", lr=lr, first=first):
+            self.play(board.fade_out("entrants", "ideas", "plot.note_start", "plot.note_minimum"))
+            self.play(board.line_up(trials.at_rate(lr)))
+            self.play(board.race(4.5))
+        with self.beat("optimizers.unfair", lr=lr, first=first, other_lr=other_lr, second=second):
+            self.play(board.line_up(trials.at_rate(other_lr)))
+            self.play(board.race(4.5))
+        with self.beat("optimizers.tune", count=len(trials.rates), last=trials.scored_steps):
+            self.play(board.fade_out("plot", "chart", "across", "names"))
+            self.play(board.show_tuning())
+            self.play(board.try_rates(5))
         with self.beat("optimizers.fair"):
-            self.play(board.fade_out(*board.showing("grid.column")))
-            self.play(grid.mark_best())
+            self.play(board.mark_best_rates())
 
-        with self.beat("optimizers.race"):
-            self.play(board.fade_out("grid", "rows"))
-            self.play(board.show_lanes())
-            self.wait(0.6)
-            self.play(board.step_to(board.last, 8))
-        winner = leader(runs)
-        with self.beat("optimizers.winner", name=optimizer_name(runs[winner]), loss=runs[winner].losses[-1]):
-            self.play(*board.spotlight([winner]), board.mark_winner(winner))
-        for loser in sorted(board.order, key=lambda index: -runs[index].losses[-1])[:2]:
-            if is_held_back_by_first_slopes(runs[loser]):
-                with self.beat(f"optimizers.{runs[loser].optimizer.name}_trails"):
-                    self.play(*board.spotlight([loser]))
+    def run_the_race(self, board: RaceBoard) -> None:
+        with self.beat("optimizers.plain"):
+            self.play(board.fade_out("tuning", "tuning_axes", "names"))
+            self.play(board.line_up(board.trials.best, "gd"))
+            self.play(board.race(4.5, "gd"))
+        for key, names in (("velocity", ["momentum"]), ("scaled", ["adagrad", "rmsprop"]), ("tie", ["adam"])):
+            with self.beat(f"optimizers.{key}"):
+                self.play(board.bring_on(*names))
+                self.play(board.race(4.5, *names))
+
+    def change_the_race(self, board: RaceBoard, study: Study) -> None:
+        with self.beat("optimizers.lead"):
+            self.play(board.fade_out("plot"))
+            self.play(*board.widen_chart())
+            self.play(board.race(5.5))
+        with self.beat("optimizers.sprint", steps=study.sprint):
+            self.play(board.move_finish(study.sprint, 3))
+            self.play(board.name_leader(study.sprint))
+        with self.beat("optimizers.other"):
+            self.play(board.fade_out("chart", "across", "names"))
+            self.title("optimizers.title", study.aligned.definition)
+            self.play(board.change_function(study.aligned))
+        with self.answer("optimizers.upset"):
+            self.play(board.fade_out("entrants", "plot.note_start", "plot.note_minimum"))
+            self.play(board.line_up(study.aligned.best))
+            self.play(board.race(4))
+            self.play(board.bring_on("adagrad", "rmsprop"))
+            self.play(board.race(2.6, "adagrad", "rmsprop"))
+
+    def sum_up(self, board: RaceBoard, study: Study) -> None:
+        with self.beat("optimizers.results"):
+            self.play(board.fade_out("plot", "chart", "across", "names"))
+            self.title("optimizers.title")
+            self.play(board.show_table())
+            for column in range(len(study.races)):
+                self.play(board.show_scores(study, column))
         with self.beat("optimizers.moral"):
-            self.play(*board.spotlight(range(len(runs))))
+            self.play(board.fade_in("table.buys"))
+            for names in (("gd", "momentum"), ("adagrad", "rmsprop"), ("adam",)):
+                for name in names:
+                    self.play(board.show_what_it_buys(name))
+                self.cue()

@@ -1,281 +1,387 @@
-"""A fair race: the trials of each optimiser's rates as a grid, and then a lane for each optimiser."""
+"""A fair race: every optimiser at every rate, and then the best of each on a map and a chart."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gd_core import Trace, descend, objective
-from gd_core.frames import Runner
-from gd_core.frames.shapes import MARKERS, Area, Ball, Dot, Line, Shape, Text, ramp, run_colour
+from gd_core.frames import STYLES, Runner
+from gd_core.frames.ground import contours
+from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, ramp
+from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window, point, window_on
-from gd_video import ContourBoard
-from gd_video.picture import BALL, TRAIL, Move, Reading, layout, optimizer_name, rate_of, steadily
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
+from gd_video import Board
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    STEP,
+    TRAIL,
+    Move,
+    Notation,
+    Reading,
+    layout,
+    optimizer_name,
+    rate_of,
+    steadily,
+)
+
+NAMES = ("gd", "momentum", "adagrad", "rmsprop", "adam")
+# A loss this small counts as zero, so tuning does not chase it with wild rates.
+_ZERO = 1e-20
+# Scores within this factor of each other count as a tie.
+_TIE = 2.5
+_MAP, _CHART, _WIDE = Box(160, 190, 830, 840), Box(990, 190, 1530, 840), Box(190, 190, 1530, 840)
+_NAMES_LEFT, _NAME_HEIGHT, _IDEAS_LEFT = 1580, 92, 1184
 
 
 @dataclass(frozen=True)
 class Trials:
-    """Every optimiser at every rate: `runs` has a row for each optimiser, and a column for each rate."""
+    """`runs` has a row for each optimiser and a column for each rate. They are scored at step `steps`."""
 
     runs: tuple[tuple[Trace, ...], ...]
+    steps: int
+    rates: ClassVar = tuple(float(f"{rate:.2g}") for rate in np.logspace(-3, 0.5, 36))
+    #: A run with a velocity swings through the minimum, so its last step alone would be a matter of luck.
+    scored_steps: ClassVar = 10
 
     @classmethod
-    def of(
-        cls, f: str, start: ArrayLike, steps: int, *, optimizers: Sequence[str], rates: Sequence[float]
-    ) -> Self:
-        target = objective(f)
-        rows = (
-            tuple(descend(target, start, lr, steps, optimizer=name) for lr in rates) for name in optimizers
-        )
-        return cls(tuple(rows))
-
-    @cached_property
-    def scores(self) -> Array:
-        """Each run's last loss, or infinity if it failed: it stopped early, or ended above its start."""
-        return np.array([[_score(run) for run in row] for row in self.runs])
+    def of(cls, f: str, start: Point, steps: int) -> Self:
+        run = partial(descend, objective(f), start, steps=steps)
+        return cls(tuple(tuple(run(lr, optimizer=name) for lr in cls.rates) for name in NAMES), steps)
 
     @property
-    def best(self) -> tuple[Trace, ...]:
-        return tuple(row[column] for row, column in zip(self.runs, self.scores.argmin(axis=1), strict=True))
+    def definition(self) -> Maths | Phrase:
+        return Notation(self.runs[0][0].objective).definition
+
+    def score(self, run: Trace) -> float:
+        """The mean loss over the last few steps, or infinity if the run overflowed before then."""
+        if run.steps < self.steps:
+            return math.inf
+        return max(float(run.losses[: self.steps + 1][-self.scored_steps :].mean()), _ZERO)
 
     @cached_property
-    def grades(self) -> Array:
-        """0 for the start's loss, 1 for the lowest of all, NaN if failed. By powers of ten if it can be."""
-        scores, first = self.scores, float(self.runs[0][0].losses[0])
-        heights = np.append(np.where(np.isfinite(scores), scores, np.nan), first)
-        heights = np.log10(heights) if np.nanmin(heights) > 0 else heights
-        drops = heights[-1] - heights[:-1]
-        grades: Array = (drops / (np.nanmax(drops, initial=0) or 1)).reshape(scores.shape)
-        return grades
+    def best(self) -> tuple[Trace, ...]:
+        return tuple(min(row, key=self.score) for row in self.runs)
 
-    def upset(self) -> dict[int, Trace]:
-        """The two best columns that different optimisers win, with their winners; empty if one wins all."""
-        scores, first_wins = self.scores, dict[int, int]()
-        for column in scores.min(axis=0).argsort(kind="stable").tolist():
-            if np.isfinite(scores[:, column]).any():
-                first_wins.setdefault(int(scores[:, column].argmin()), column)
-        pairs = list(first_wins.items())[:2]
-        return {column: self.runs[row][column] for row, column in pairs} if len(pairs) == 2 else {}
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        return dict(zip(NAMES, map(self.score, self.best), strict=True))
 
+    @property
+    def winners(self) -> set[str]:
+        return {name for name, score in self.scores.items() if score <= _TIE * min(self.scores.values())}
 
-def leader(runs: Sequence[Trace]) -> int:
-    """The index of the run that ends lowest."""
-    return int(np.argmin([_score(run) for run in runs]))
+    def at_rate(self, lr: float) -> tuple[Trace, ...]:
+        first = self.runs[0][0]
+        return tuple(descend(first.objective, first.points[0], lr, self.steps, optimizer=n) for n in NAMES)
 
+    def winner_at(self, lr: float) -> Trace:
+        return min(self.at_rate(lr), key=self.score)
 
-def _score(run: Trace) -> float:
-    return np.inf if run.stopped_early or run.losses[-1] > run.losses[0] else float(run.losses[-1])
+    def leaders(self) -> list[str]:
+        """For each step from the first, the tuned optimiser whose loss is lowest."""
+        return [NAMES[index] for index in np.argmin([run.losses[1:] for run in self.best], axis=0)]
 
 
-def is_held_back_by_first_slopes(run: Trace) -> bool:
-    """Whether this is Adagrad or RMSProp, and its first three slopes are most of its last sum of squares."""
-    if run.optimizer.name not in ("adagrad", "rmsprop"):
-        return False
-    kept = getattr(run.optimizer, "beta", 1.0) ** np.arange(run.steps)[::-1]
-    squares = kept * np.square(run.gradients[: run.steps]).sum(axis=1)
-    return bool(squares[:3].sum() > squares[3:].sum())
+@dataclass(frozen=True)
+class Study:
+    """Races down a curved valley and one along the axes. `sprint` is the length of a shorter race."""
+
+    curved: Trials
+    aligned: Trials
+    shared_rates: Point
+    sprint: int
+
+    @cached_property
+    def races(self) -> tuple[Trials, ...]:
+        return replace(self.curved, steps=self.sprint), self.curved, self.aligned
+
+    @property
+    def bears_out_the_story(self) -> bool:
+        """Each race has the winners that the lesson names, and two shared rates have different ones."""
+        short, curved, aligned = self.races
+        first, second = (curved.winner_at(lr).optimizer.name for lr in self.shared_rates)
+        return (
+            first != second
+            and self.sprint < curved.steps
+            and min(NAMES, key=short.scores.__getitem__) == curved.leaders()[self.sprint - 1] == "gd"
+            and curved.winners == {"momentum", "adam"}
+            and curved.scores["gd"] < min(curved.scores["adagrad"], curved.scores["rmsprop"])
+            and aligned.winners == {"adagrad", "rmsprop"}
+        )
 
 
-def steady_slope_steps(run: Trace, steps: int) -> Array:
-    """Where this run's optimiser gets to on a slope that never changes, as shares of the whole way."""
-    places: Array = descend("-x", 0, run.lr, steps, optimizer=run.optimizer).points[:, 0]
-    return places / float(places[-1])
+class RaceBoard(Board):
+    """The dial `runs` holds a run for each optimiser, whose own name is the dial of that run's step."""
 
+    def __init__(self, trials: Trials) -> None:
+        super().__init__()
+        self.runs = trials.best
+        self.add_dials(runs=self.runs, tried=0.0, rated=1.0, **dict.fromkeys(NAMES, 0.0))
+        self._set_up(trials)
+        self.put("across", self._step_name, hidden=True)
+        for index, name in enumerate(NAMES):
+            self.put(f"plot.{name}", partial(self._path, index), depth=BALL, hidden=True)
+            self.put(f"chart.{name}", partial(self._curve, index), depth=TRAIL)
+            self.put(f"names.{name}", partial(self._name, index))
+            self.put(f"entrants.{name}", self._badge(index, (_CHART.left, _row(index) - 26), 44))
+        self.hide("names")
 
-_LANES = Box(layout.LEFT, 164, layout.RIGHT, 930)
-_ACROSS = 3
-# Beside each lane's contours stand its numbers, and above them its name.
-_NUMBERS_WIDTH, _NAME_HEIGHT = 225, 80
+    def describe(self, name: str) -> Move:
+        at = _CHART.left + 42, _row(NAMES.index(name)) + 42
+        words = Text("idea", Phrase(f"optimizers.{name}"), at, 38, fit=layout.RIGHT - at[0])
+        return self.reveal(f"ideas.{name}", words, seconds=0.8)
 
+    def line_up(self, runs: Sequence[Trace], *names: str) -> Move:
+        """Put these runs at the start, with only the named ones on show, if any are named."""
+        self.turn(runs=tuple(runs), **dict.fromkeys(NAMES, 0.0))
+        self.hide(*_layers_of(NAMES))
+        return self.fade_in("plot", "chart", "across", "names", *_layers_of(names or NAMES))
 
-class RaceBoard(ContourBoard):
-    """A race. It opens on one plot beside the layer `entrants`, and run i races in the plot lane{i}."""
+    def bring_on(self, *names: str) -> Move:
+        """Give the map to these runs. The curves of the others stay, but faintly."""
+        leaving = {f"fade:plot.{name}": 0.0 for name in NAMES}
+        leaving |= {f"fade:{layer}": 0.35 for layer in self.showing(*(f"chart.{name}" for name in NAMES))}
+        return self.to(0.5, **leaving | {f"fade:{layer}": 1.0 for layer in _layers_of(names)})
 
-    def __init__(self, runs: Sequence[Trace]) -> None:
-        super().__init__(runs, readouts=False)
-        #: The runs as they are listed. Plain descent comes first, whichever colour it has.
-        self.order = sorted(range(len(runs)), key=lambda index: not runs[index].optimizer.is_plain)
-        start = self.runner().place(0)
-        self.put("plot.start", Ball("start", start, 30), depth=BALL)
-        self.settle([self.note("start", Phrase("optimizers.start"), start, nudge=(40, 0))])
-        places = ((layout.PANEL.left + 26, layout.row(1.4 * line + 1)) for line in range(len(runs)))
-        badges = (self.badge(index, at, 46) for index, at in zip(self.order, places, strict=True))
-        self.put("entrants", [shape for badge in badges for shape in badge])
+    def race(self, seconds: float, *names: str) -> Move:
+        """The steps speed up, since the first ones go furthest."""
+        return self.to(seconds, **dict.fromkeys(names or NAMES, lambda t: self.trials.steps * t**1.6))
 
-    def compose(self) -> None:
-        self.put_ground("plot")
-        self.put_axes()
-        self.put("plot.minimum", self.minimum_marks())
-        self.put_level_labels()
+    def show_tuning(self) -> Move:
+        """Chart each optimiser's score against its rate, as far as the dial `tried`."""
+        trials, places = self.trials, np.log10(self.trials.rates)
+        low, high = math.log10(min(trials.scores.values())) - 0.7, self.dials["chart"].top
+        window = Window(places[0] - 0.1, places[-1] + 0.1, low, high)
+        self.add_plot("tuning", _WIDE, window, hidden=True)
+        self.put("tuning_axes", _log_log_axes(Viewport(_WIDE, window)), hidden=True)
+        self.put("tuning.grid", _grid(window), depth=BACK)
+        for name, row in zip(NAMES, trials.runs, strict=True):
+            heights = np.log10([trials.score(run) for run in row]).clip(max=high + 20)
+            self.put(f"tuning.{name}", partial(_tried, name, np.column_stack([places, heights])))
+        self.turn(runs=trials.best, rated=0.0, **dict.fromkeys(NAMES, 0.0))
+        return self.fade_in("tuning", "tuning_axes", "names")
 
-    def frame_runs(self, runs: Sequence[Trace]) -> Window:
-        return self._window_for(self.box)
+    def try_rates(self, seconds: float) -> Move:
+        return self.to(seconds, tried=steadily(0, len(self.trials.rates)))
 
-    def badge(self, index: int, at: Point, size: float = 42) -> Iterator[Shape]:
-        """A run's marker and name, to the right of `at`."""
-        (x, y), colour, name = at, run_colour(index), optimizer_name(self.runs[index])
-        yield Dot(f"key{index}", (x + 16, y), 26, MARKERS[index], colour=colour)
-        yield Text(f"name{index}", name, (x + 48, y), size, middle=True, colour=colour)
+    def mark_best_rates(self) -> Move:
+        """Mark each curve's lowest point, and drop a line from it to its rate."""
 
-    def show_lanes(self) -> Move:
-        width, height = _LANES.width / _ACROSS, _LANES.height / max(math.ceil(len(self.runs) / _ACROSS), 2)
-        for place, index in enumerate(self.order):
-            left, top = _LANES.left + place % _ACROSS * width, _LANES.top + place // _ACROSS * height
-            self._put_lane(index, Box(left, top + _NAME_HEIGHT, left + width - _NUMBERS_WIDTH, top + height))
+        def marks(d: Reading) -> Iterator[Shape]:
+            for index, (name, run) in enumerate(zip(NAMES, self.trials.best, strict=True)):
+                if share := ramp(d.rated * len(NAMES), index, index + 1):
+                    x, y = math.log10(run.lr), math.log10(self.trials.scores[name])
+                    (colour, marker), foot = STYLES[name], (x, steadily(y, d.tuning.bottom)(share))
+                    yield Line("drop", ((x, y), foot), 3, dashed=True, colour=colour)
+                    yield Ball("best", (x, y), 40 * share, marker, colour=colour)
 
-        def count(d: Reading) -> Iterator[Shape]:
-            words = Phrase("optimizers.count", step=d.reached, total=self.last)
-            yield Text("count", words, (layout.LEFT, _LANES.top - 8), 36, colour="muted")
+        self.put("tuning.best", marks, depth=BALL)
+        return self.to(3.2, rated=steadily(0, 1))
 
-        self.put("count", count, hidden=True)
-        return self.fade_in("count", *(name for index in self.order for name in _groups(index)))
+    def widen_chart(self) -> list[Move]:
+        """Give the chart the page, with a strip along its top in the colour of whoever leads."""
+        leaders, window = self.trials.leaders(), self.dials["chart"]
+        low, high = window.top - 0.06 * window.height, window.top
 
-    def spotlight(self, indices: Collection[int]) -> list[Move]:
-        """Dim every lane but these."""
-        return [self.fade_in(*_groups(i), opacity=1.0 if i in indices else 0.3) for i in self.order]
+        def strip(d: Reading) -> Iterator[Shape]:
+            for step, name in enumerate(leaders[: landed(d.gd)], 1):
+                cell = Window(step - 0.5, step + 0.5, low, high)
+                yield Area("leader", cell.outline(), colour=STYLES[name].colour)
 
-    def mark_winner(self, index: int) -> Move:
-        box = self.dials[f"lane{index}_box"]
-        ring = box._replace(top=box.top - _NAME_HEIGHT + 32, right=box.right + _NUMBERS_WIDTH - 18).grown(12)
+        at = self.trials.steps, low
+        label = Text("name", Phrase("optimizers.leader"), at, 36, 1, offset=(0, 42), halo=True)
+        self.turn(**dict.fromkeys(NAMES, 0.0))
+        self.put("chart.lead", strip, depth=TRAIL + 1)
+        curves = self.fade_in(*(f"chart.{name}" for name in NAMES))
+        return [self.to(0.8, chart_box=_WIDE), curves, self.reveal("chart.lead_name", label, depth=TRAIL + 1)]
+
+    def move_finish(self, step: int, seconds: float) -> Move:
+        """Slide a finish line back from the last step, and veil what lies beyond it."""
+
+        def finish(d: Reading) -> Iterator[Shape]:
+            beyond = replace(d.chart, left=d.finish)
+            yield Area("veil", beyond.outline(), colour="paper", opacity=0.7)
+            yield Line("finish", ((d.finish, beyond.bottom), (d.finish, beyond.top)), 5, dashed=True)
+
+        self.add_dials(finish=self.dials["chart"].right)
+        self.put("chart.finish", finish, depth=STEP)
+        return self.to(seconds, finish=float(step))
+
+    def name_leader(self, step: int) -> Move:
+        name = self.trials.leaders()[step - 1]
+        run, (colour, marker) = self.trials.best[NAMES.index(name)], STYLES[name]
+        at, words = (step, math.log10(run.losses[step])), optimizer_name(run)
+        label = Text("name", words, at, 38, 1, offset=(-16, 70), colour=colour, halo=True)
         return self.reveal(
-            f"{_groups(index)[1]}.winner", Line("winner", ring.outline(), 4, colour=run_colour(index))
+            "chart.finisher", (Ball("ball", at, 36, marker, colour=colour), label), depth=NOTES
         )
 
-    def _window_for(self, box: Box) -> Window:
-        return window_on(np.vstack([run.points for run in self.runs]), 1.2, box)
+    def change_function(self, trials: Trials) -> Move:
+        self.hide("chart.lead", "chart.lead_name", "chart.finish", "chart.finisher", *_layers_of(NAMES))
+        self._set_up(trials)
+        self.hide("plot")
+        return self.fade_in("plot", "entrants", seconds=0.8)
 
-    def _put_lane(self, index: int, box: Box) -> None:
-        (lane, card), runner = _groups(index), Runner(self.runs[index], index, 0.75)
-        self.add_plot(lane, box, self._window_for(box), hidden=True)
-        self.put_ground(lane)
-        self.put(f"{lane}.minimum", self.minimum_marks())
-        self.put(f"{lane}.trail", lambda d: runner.trail(d.reached, d.view), depth=TRAIL)
-        self.put(f"{lane}.ball", lambda d: runner.ball(d.step, d.view), depth=BALL)
+    def show_table(self) -> Move:
+        """A row for each optimiser, under the headings of the scores and of the ideas."""
+        heading = partial(Text, size=36, middle=True, colour="muted")
+        scores = Phrase("optimizers.scores", last=self.trials.scored_steps)
+        shapes: list[Shape] = [heading("scores", scores, (_table_column(1), 180), align=0.5)]
+        self.put("table.buys", heading("buys", Phrase("optimizers.buys"), (_IDEAS_LEFT, 278)), hidden=True)
+        for index, name in enumerate(NAMES):
+            y = _table_row(index)
+            self.put(f"table.{name}", self._badge(index, (layout.LEFT, y), 40))
+            shapes.append(Line("rule", ((layout.LEFT, y - 58), (layout.RIGHT, y - 58)), 2, colour="grid"))
+        self.put("table.frame", shapes)
+        self.hide("table")
+        return self.fade_in("table")
 
-        beside = partial(Text, fit=_NUMBERS_WIDTH - 42)
-        x, y, beta = box.right + 16, box.centre[1], getattr(runner.run.optimizer, "beta", None)
+    def show_what_it_buys(self, name: str) -> Move:
+        at = _IDEAS_LEFT, _table_row(NAMES.index(name))
+        words = Text("buys", Phrase(f"optimizers.{name}_buys"), at, 38, middle=True, fit=layout.RIGHT - at[0])
+        return self.reveal(f"table.{name}_buys", words, seconds=1.0)
 
-        def loss(d: Reading) -> Iterator[Shape]:
-            value = Numeral(float(runner.run.losses[min(d.reached, runner.run.steps)]), 2)
-            yield beside("loss", value, (x, y + 100), 52, colour=runner.colour)
-
-        self.put(f"{card}.loss", loss)
-        labels = [
-            *self.badge(index, (box.left, box.top - 30)),
-            beside("rate", rate_of(runner.run), (x, y - 96)),
+    def show_scores(self, study: Study, column: int) -> Move:
+        """One race's tuned scores, with its winners boxed."""
+        trials, x = study.races[column], _table_column(column)
+        write = partial(Text, size=36, align=0.5, middle=True)
+        valley = Phrase("optimizers.aligned" if trials is study.aligned else "optimizers.curved")
+        shapes: list[Shape] = [
+            write("valley", valley, (x, 234)),
+            write("steps", Phrase("optimizers.length", steps=trials.steps), (x, 278), colour="muted"),
         ]
-        if beta:
-            labels.append(beside("beta", Maths("beta = {beta}", beta=beta), (x, y - 48), 36, colour="muted"))
-        labels.append(beside("label", Phrase("readout.loss"), (x, y + 42), 36, colour="muted"))
-        self.put(f"{card}.labels", labels)
-        self.hide(card)
+        for index, (name, score) in enumerate(trials.scores.items()):
+            at, wins = (x, _table_row(index)), name in trials.winners
+            colour = STYLES[name].colour if wins else "muted"
+            shown = (
+                Maths("< 10^({power})", power=round(math.log10(_ZERO)))
+                if score == _ZERO
+                else Numeral(score, 2)
+            )
+            shapes.append(write(name, shown, at, size=40, colour=colour))
+            if wins:
+                shapes.append(Line("winner", Box.centred(at, 226, 84).outline(), 5, colour=colour))
+        return self.reveal(f"table.scores{column}", shapes, seconds=1.2)
 
-
-def _groups(index: int) -> tuple[str, str]:
-    return f"lane{index}", f"card{index}"
-
-
-_CELLS = Box(420, 250, layout.RIGHT, 890)
-_TRACK, _HOPS = (1390, layout.RIGHT - 26), 4
-
-
-class TrialsGrid:
-    """The trials as a grid, in the board's group `grid`. The layer `rows` names the optimisers.
-
-    The dial `tried` counts the columns that are filled in.
-    """
-
-    def __init__(self, board: RaceBoard, trials: Trials) -> None:
-        self.board, self.trials = board, trials
-        self.rows, self.columns = trials.scores.shape
-        board.add_dials(tried=0.0)
-        board.put("grid.labels", list(self._labels()))
-        board.put("grid.cells", self._cells)
-        board.hide("grid")
-        places = ((row, (layout.LEFT, self._cell(row, 0).centre[1])) for row in board.order)
-        board.put("rows", [shape for row, at in places for shape in board.badge(row, at)], hidden=True)
-
-    def light(self, name: str, rows: Iterable[int]) -> list[Move]:
-        """A band behind these rows, in place of any other."""
-        cells = Box.around(np.vstack([self._cell(row, 0).outline() for row in rows]))
-        across = cells._replace(left=layout.LEFT - 20, right=layout.RIGHT)
-        band = Area("band", across.outline(), colour="curve", tint=0.1)
-        earlier = self.board.showing("band.")
-        return [self.board.fade_out(*earlier), self.board.reveal(f"band.{name}", band, depth=-1)]
-
-    def describe(self, row: int, rule: Phrase) -> Move:
-        """A line of words across the row, while the grid is not on show."""
-        at = _CELLS.left, self._cell(row, 0).centre[1]
-        return self.board.reveal(
-            f"rule{row}", Text("rule", rule, at, middle=True, fit=_TRACK[0] - 40 - at[0])
+    def _set_up(self, trials: Trials) -> None:
+        """Frame the map and the chart for this function's tuned runs."""
+        self.trials, first = trials, trials.best[0]
+        f, start = first.objective, point(first.points[0])
+        longer = min(trials.best, key=trials.score).continued(3 * trials.steps)
+        goal = point(longer.points[longer.losses.argmin()])
+        window = window_on(np.vstack([run.points for run in trials.best]), 1.25, _MAP)
+        self.add_plot("plot", _MAP, window)
+        self.put("plot.ground", contours(f, window), depth=BACK)
+        self.put("plot.axes", Axes("axes", Maths(f.symbols[0]), Maths(f.symbols[1]), grid=False), depth=BACK)
+        self.put(
+            "plot.ends", (Dot("start", start, 24, hollow=True), Dot("minimum", goal, 28, "plus")), depth=STEP
         )
+        self.settle([self.note("start", Phrase("optimizers.start"), start, nudge=(0, -40))])
+        self.settle([self.note("minimum", Phrase("label.minimum"), goal, nudge=(0, -40))])
+        lowest = min(run.losses.min() for run in trials.best if trials.score(run) > _ZERO)
+        heights = math.log10(lowest) - 0.3, math.log10(first.losses[0]) + 1.5
+        window = Window(-0.02 * trials.steps, 1.02 * trials.steps, *heights)
+        axes = Axes("axes", up=Phrase("optimizers.loss_axis"), log=True, counts=True)
+        self.add_plot("chart", _CHART, window, axes, hidden=True)
 
-    def show_steady_steps(self, row: int) -> Move:
-        """Beside the words, a few hops on a steady slope. Each row spans the track, to show its rhythm."""
-        xs = np.interp(steady_slope_steps(self.board.runs[row], _HOPS), (0, 1), _TRACK)
-        y, colour, dial = self._cell(row, 0).centre[1] + 20, run_colour(row), f"hopped{row}"
+    def _badge(self, index: int, at: Point, size: float) -> Iterator[Shape]:
+        """An optimiser's marker and name, to the right of `at`."""
+        (x, y), (colour, marker) = at, STYLES[NAMES[index]]
+        yield Dot("key", (x + 12, y), 24, marker, colour=colour)
+        yield Text("name", optimizer_name(self.runs[index]), (x + size, y), size, middle=True, colour=colour)
 
-        def flight(times: Array) -> Array:
-            hops = np.minimum(times.astype(np.intp), _HOPS - 1)
-            share, lengths = times - hops, np.diff(xs)[hops]
-            return np.column_stack([xs[hops] + share * lengths, y - 21 * lengths**0.5 * share * (1 - share)])
+    def _path(self, index: int, d: Reading) -> Iterator[Shape]:
+        name = NAMES[index]
+        runner = Runner(d.runs[index], style=STYLES[name])
+        yield from runner.trail(landed(d[name]), d.view)
+        yield from runner.ball(d[name], d.view)
 
-        def hops(d: Reading) -> Iterator[Shape]:
-            path = flight(np.append(np.arange(0, d[dial], 1 / 16), d[dial]))
-            yield Line("ground", ((_TRACK[0], y), (_TRACK[1], y)), 2, colour="muted", opacity=0.4)
-            yield Line("flight", path, 4, colour=colour)
-            yield Ball("ball", point(path[-1]), 26, MARKERS[row], colour=colour)
+    def _curve(self, index: int, d: Reading) -> Iterator[Shape]:
+        name = NAMES[index]
+        (colour, marker), heights = STYLES[name], _heights(d.runs[index])[: landed(d[name]) + 1]
+        points = np.column_stack([np.arange(len(heights)), heights])
+        yield Line("curve", points, 5, colour=colour)
+        yield Dot("latest", point(points[-1]), 22, marker, colour=colour)
 
-        self.board.add_dials(**{dial: 0.0})
-        self.board.put(f"rule_steps{row}", hops, hidden=True)
-        appear = {f"fade:rule_steps{row}": lambda progress: ramp(progress, 0, 0.15)}
-        return self.board.to(1.6, **appear, **{dial: steadily(0, _HOPS)})
+    def _name(self, index: int, d: Reading) -> Iterator[Shape]:
+        """A run's name and rate, as near the end of its curve as the other names allow."""
+        run, colour, box = d.runs[index], STYLES[NAMES[index]].colour, d.chart_box
+        ends = Viewport(box, d.chart).to_page([(0, _heights(each)[-1]) for each in d.runs])[:, 1]
+        y = _spread(ends, box.top + 10, box.bottom - 40)[index]
+        yield from self._badge(index, (_NAMES_LEFT, y), 36)
+        diverges = self.trials.score(run) > 1e6 * run.losses[0]
+        detail = Phrase("optimizers.diverges") if diverges else rate_of(run)
+        shown = ramp(d.rated * len(NAMES), index, index + 1)
+        yield Text("rate", detail, (_NAMES_LEFT + 36, y + 48), SMALL, colour=colour, opacity=shown)
 
-    def name_steady_steps(self) -> Move:
-        words, at = Phrase("optimizers.gait", count=_HOPS), (layout.RIGHT, _CELLS.top - 24)
-        return self.board.reveal("rule_heading", Text("heading", words, at, 36, 1, colour="muted"))
+    def _step_name(self, d: Reading) -> Iterator[Shape]:
+        at = d.chart_box.centre[0], d.chart_box.bottom + 88
+        yield Text("across", Phrase("readout.step"), at, 34, 0.5, colour="muted")
 
-    def fill(self) -> Move:
-        return self.board.to(0.35 * self.columns, tried=steadily(0, self.columns))
 
-    def mark_column(self, column: int) -> Move:
-        """Outline one rate's column, and ring the optimiser that wins it."""
-        row = int(self.trials.scores[:, column].argmin())
-        whole = self._cell(0, column)._replace(top=_CELLS.top - 68, bottom=_CELLS.bottom).grown(4)
-        shapes = Line("column", whole.outline(), 3, colour="muted"), self._ring(row, column)
-        return self.board.reveal(f"grid.column{column}", shapes, depth=1)
+def _row(index: int) -> float:
+    return 250 + 132 * index
 
-    def mark_best(self) -> Move:
-        columns = self.trials.scores.argmin(axis=1).tolist()
-        shapes = [self._ring(row, column) for row, column in enumerate(columns)]
-        return self.board.reveal("grid.best", shapes, depth=1)
 
-    def _cell(self, row: int, column: int) -> Box:
-        width, height = _CELLS.width / self.columns, _CELLS.height / self.rows
-        line = self.board.order.index(row)
-        centre = _CELLS.left + (column + 0.5) * width, _CELLS.top + (line + 0.5) * height
-        return Box.centred(centre, width - 10, height - 10)
+def _table_row(index: int) -> float:
+    return 372 + 116 * index
 
-    def _labels(self) -> Iterator[Shape]:
-        yield Text("eta", Maths("eta"), (_CELLS.left - 30, _CELLS.top - 24), align=1, colour="muted")
-        for column, run in enumerate(self.trials.runs[0]):
-            at = self._cell(0, column).centre[0], _CELLS.top - 24
-            yield Text(f"rate{column}", Numeral(run.lr), at, align=0.5)
 
-    def _cells(self, d: Reading) -> Iterator[Shape]:
-        for (row, column), grade in np.ndenumerate(self.trials.grades):
-            cell, shown = self._cell(row, column), ramp(d.tried, column, column + 1)
-            if math.isnan(grade):
-                yield Dot("failed", cell.centre, 40, "cross", colour="muted", opacity=shown)
-            elif shown:
-                tint = 0.05 + 0.75 * round(grade**0.7, 2)
-                yield Area("cell", cell.outline(), colour="curve", tint=tint, opacity=shown)
+def _table_column(index: int) -> float:
+    return 534 + 246 * index
 
-    def _ring(self, row: int, column: int) -> Line:
-        """A ring round a cell. It has no loss in it, which would give the race away."""
-        return Line(f"ring{row}", self._cell(row, column).grown(-3).outline(), 7, colour=run_colour(row))
+
+def _layers_of(names: Sequence[str]) -> list[str]:
+    return [f"{group}.{name}" for group in ("plot", "chart", "names") for name in names]
+
+
+def _heights(run: Trace) -> Array:
+    heights: Array = np.log10(run.losses.clip(min=_ZERO))
+    return heights
+
+
+def _spread(wanted: Array, top: float, bottom: float) -> Array:
+    """Heights on the page, in the same order as those wanted, that leave room for a name at each."""
+    order, room = wanted.argsort(kind="stable"), _NAME_HEIGHT * np.arange(len(wanted), dtype=float)
+    packed = np.maximum.accumulate((wanted[order] - room).clip(top, bottom - room[-1])) + room
+    spread: Array = packed[order.argsort()]
+    return spread
+
+
+def _tried(name: str, points: Array, d: Reading) -> Iterator[Shape]:
+    (colour, marker), so_far = STYLES[name], points[: math.ceil(d.tried)]
+    if len(so_far):
+        yield Line("scores", so_far, 5, colour=colour)
+        yield Dots("rates", so_far, 13, marker, colour=colour)
+
+
+def _powers(low: float, high: float) -> range:
+    return range(math.ceil(low), math.floor(high) + 1)
+
+
+def _grid(window: Window) -> Iterator[Shape]:
+    rule = partial(Line, "grid", width=2, faint=True, colour="grid")
+    yield from (rule(((x, window.bottom), (x, window.top))) for x in _powers(window.left, window.right))
+    yield from (rule(((window.left, y), (window.right, y))) for y in _powers(window.bottom, window.top))
+
+
+def _log_log_axes(view: Viewport) -> Iterator[Shape]:
+    """The library's axes can be logarithmic only upwards."""
+    (left, top, right, bottom), window = view.box, view.window
+    write = partial(Text, size=SMALL, colour="muted")
+    yield Line("border", ((left, top), (left, bottom), (right, bottom)), 2, colour="muted")
+    for power in _powers(window.left, window.right):
+        yield write(f"x{power}", Numeral(10.0**power), (view.to_page((power, 0))[0], bottom + 42), align=0.5)
+    for power in _powers(window.bottom, window.top):
+        yield write(f"y{power}", Numeral(10.0**power), (left - 14, view.to_page((0, power))[1] + 10), align=1)
+    yield write("up", Phrase("optimizers.score_axis"), (left - 60, top - 20), size=34)
+    yield write(
+        "across", Phrase("optimizers.rate_axis"), ((left + right) / 2, bottom + 88), size=34, align=0.5
+    )
