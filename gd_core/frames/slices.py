@@ -1,11 +1,11 @@
-"""What the slopes at one point of a contour map look like: its slices, and the gradient's right angle."""
+"""What passes through one point of a contour map: its slices, its contour, and marks for its gradient."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.frames.shapes import Line, Shape
+from gd_core.frames.shapes import Arrow, Line, Shape, between
 from gd_core.geometry.window import Array, Point, Viewport, Window, point
 from gd_core.objective import Objective
 
@@ -45,7 +45,25 @@ class Slice:
         return Line("cut", (self.place(-reach), self.place(reach)), 4, dashed=True)
 
 
+def round_contour(hessian: Array, bottom: Point, start: Point, laps: Array) -> Array:
+    """The points of a quadratic bowl that are as high as `start`, at these shares of a lap from it."""
+    stretch = np.linalg.cholesky(hessian).T
+    turned = complex(*stretch @ np.subtract(start, bottom)) * np.exp(2j * np.pi * laps)
+    points: Array = np.linalg.solve(stretch, [turned.real, turned.imag]).T + bottom
+    return points
+
+
 def right_angle(at: Point, direction: Point, view: Viewport) -> Iterator[Shape]:
     """The square between a direction and the one a quarter of a turn on. The scales must be equal."""
     x, y = np.multiply(direction, _SQUARE / view.scale[0] / np.hypot(*direction))
     yield Line("square", at + np.array([(x, y), (x - y, y + x), (-y, x)]), 4)
+
+
+def broken_arrow(start: Point, end: Point, view: Viewport) -> Iterator[Shape]:
+    """A gradient too long for its plot, with a break in its shaft that says so."""
+    (x, y), gap = np.subtract(end, start), (0.74, 0.8)
+    across = np.array((-y, x)) * 15 / view.scale[0] / np.hypot(x, y)
+    yield Line("shaft", (start, between(start, end, gap[0])), 7, colour="slope")
+    yield Arrow("gradient", between(start, end, gap[1]), end, 7, colour="slope")
+    for share in gap:
+        yield Line("break", between(start, end, share) + np.outer((-1, 1), across), 4, colour="slope")

@@ -33,11 +33,16 @@ def open_in_relief(
     scene.title(title, *problem)
     scene.say(question)
     with scene.beat("relief.flatten"):
-        scene.play(surface.flatten(2.6))
-        board.hide("plot.levels")
-        scene.remove(surface)
-        scene.add(board)
-        scene.play(board.fade_in("plot.levels"))
+        flatten_onto(scene, surface, board)
+
+
+def flatten_onto(scene: LectureScene, surface: SurfaceBoard, board: ContourBoard) -> None:
+    """Flatten a surface, and leave in its place a board that shows the same window."""
+    scene.play(surface.flatten(2.6))
+    board.hide("plot.levels")
+    scene.remove(surface)
+    scene.add(board)
+    scene.play(board.fade_in("plot.levels"))
 
 
 def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str | None = None) -> None:
@@ -54,13 +59,21 @@ def hand_over(scene: LectureScene, old: CurveBoard, new: CurveBoard, title: str 
     scene.play(*arrive)
 
 
-def cut_to(scene: LectureScene, old: RunBoard, new: RunBoard, title: str) -> None:
-    """Fade through an empty page, to a function that has nothing to do with the last."""
-    scene.play(*_exchange(scene, old, new, title, kept=("paper",)))
+def cut_to(scene: LectureScene, old: RunBoard, new: RunBoard, title: str, *problem: Maths | Phrase) -> None:
+    """Fade through an empty page, to a function that has nothing to do with the last.
+
+    The heading takes the `problem`, or else the new board's.
+    """
+    scene.play(*_exchange(scene, old, new, title, *problem, kept=("paper",)))
 
 
 def _exchange(
-    scene: LectureScene, old: RunBoard, new: RunBoard, title: str | None, kept: tuple[str, ...]
+    scene: LectureScene,
+    old: RunBoard,
+    new: RunBoard,
+    title: str | None,
+    *problem: Maths | Phrase,
+    kept: tuple[str, ...],
 ) -> list[Move]:
     """Returns the moves that bring in the rest of the new board, and its problem."""
     leaving, arriving = ([name for name in board.showing("") if name not in kept] for board in (old, new))
@@ -70,7 +83,7 @@ def _exchange(
     scene.remove(old)
     scene.add(new)
     if title:
-        scene.title(title)
+        scene.title(title, *problem)
     for page in pages:
         page.hide("problem")
     return [new.fade_in(*arriving), *(page.fade_in("problem") for page in pages)]

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace
-from gd_core.data import Dataset, Fit, LeastSquares
+from gd_core.data import Dataset, Fit
 from gd_core.frames import rows_of, sticks
 from gd_core.frames.scatter import data_window, line_across
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
-from gd_core.frames.slices import Slice, right_angle
+from gd_core.frames.slices import Slice, right_angle, round_contour
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Point, Viewport, Window, joined, point, window_on
 from gd_video import FitBoard
@@ -27,14 +27,6 @@ def needs_bias(data: Dataset) -> bool:
     """Whether even the best line through the origin fits badly."""
     best = data.least_squares
     return best.value(0, float(data.x @ data.y / (data.x @ data.x))) > 4 * best.loss
-
-
-def round_contour(loss: LeastSquares, start: Point, laps: Array) -> Array:
-    """The lines that have the same loss as `start`, at these shares of a lap from it."""
-    stretch = np.linalg.cholesky(loss.hessian()).T
-    turned = complex(*stretch @ np.subtract(start, loss.centre)) * np.exp(2j * np.pi * laps)
-    lines: Array = np.linalg.solve(stretch, [turned.real, turned.imag]).T + loss.centre
-    return lines
 
 
 def squares(rows: Array, line: Point, view: Viewport, grown: float = 1.0) -> list[Array]:
@@ -56,7 +48,8 @@ class RegressionBoard(FitBoard):
     def __init__(self, run: Trace, dataset: Dataset) -> None:
         self.start, self.gradient = point(run.points[0]), point(run.gradients[0])
         self.tip = point(run.points[0] + run.gradients[0])
-        self.ring = round_contour(dataset.least_squares, self.start, np.linspace(0, 1, 97))
+        self._round = partial(round_contour, dataset.least_squares.hessian(), dataset.least_squares.centre)
+        self.ring = self._round(self.start, np.linspace(0, 1, 97))
         self.slices = [Slice(run.objective, self.start, axis) for axis in range(2)]
         distance = float(np.hypot(*(run.points[0] - dataset.least_squares.centre)))
         self._ends = -0.5 * distance, 1.7 * distance
@@ -92,7 +85,7 @@ class RegressionBoard(FitBoard):
     def line_at(self, index: int, d: Reading) -> Point:
         line = point(np.add(super().line_at(index, d), (d.by_b, d.by_w)))
         if d.lap % 1:
-            line = point(round_contour(self.best, line, np.array([d.lap]))[0])
+            line = point(self._round(line, np.array([d.lap]))[0])
         return between(line, self.best.centre, d.inwards)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
@@ -238,10 +231,10 @@ class RegressionBoard(FitBoard):
         if d.inwards:
             yield Line("first", self.ring, 2.5, colour="curve")
         if d.lap:
-            yield Line("ring", round_contour(self.best, through, np.linspace(0, d.lap, 97)), colour="curve")
+            yield Line("ring", self._round(through, np.linspace(0, d.lap, 97)), colour="curve")
 
     def _alike(self, d: Reading) -> Array:
-        return round_contour(self.best, self.start, np.array([lap for lap in (0, *_ALIKE) if lap < d.lap]))
+        return self._round(self.start, np.array([lap for lap in (0, *_ALIKE) if lap < d.lap]))
 
     def _alike_lines(self, d: Reading) -> Iterator[Shape]:
         for line in self._alike(d):
