@@ -25,7 +25,7 @@ _COLOURS = {
     "run3": ("#B81F80", "#FF8FD0"),
     "run4": ("#7D6A00", "#EBDD4B"),
     "run5": ("#00707F", "#6FE3F0"),
-    "run6": ("#6B3A1E", "#D2A98B"),
+    "run6": ("#701A45", "#F2C6DC"),
     "run7": ("#3437C9", "#8F9BFF"),
 }
 MEANINGS = tuple(_COLOURS)

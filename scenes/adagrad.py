@@ -3,9 +3,7 @@ from dataclasses import replace
 from gd_core.turned_valley import NEAR, Method, Valley, run_in
 from gd_scenes.pictures.adagrad import BESIDE_CHART, BESIDE_SQUARES, OWN, PILED, Contest, SquaresBoard
 from gd_video import LectureScene
-from gd_video.picture import layout, steadily
-from gd_video.picture.squares import BASED, RAISED
-from gd_video.picture.valley_map import fast_forward
+from gd_video.picture import BASED, RAISED, fast_forward, layout, steadily
 from gd_video.stories import require
 
 RATE = f"display({OWN}(eta) / slope(sqrt(s)))"

@@ -15,8 +15,7 @@ from gd_scenes.pictures.adam import (
     roots_in,
 )
 from gd_video import LectureScene
-from gd_video.picture import steadily
-from gd_video.picture.valley_map import fast_forward
+from gd_video.picture import fast_forward, steadily
 from gd_video.stories import require
 
 SUMMED = "slope(s) <- slope(s) + slope(g^2)"

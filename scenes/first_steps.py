@@ -4,9 +4,16 @@ from gd_core.frames.text import Phrase, Term
 from gd_scenes.pictures.first_steps import TRIED, FirstStepsBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
-from gd_video.stories import look_across, more_steps, require, run_on, work_out
-from gd_video.stories.factor import factor_maths, factor_values
-from gd_video.stories.steps import point_downhill
+from gd_video.stories import (
+    factor_maths,
+    factor_values,
+    look_across,
+    more_steps,
+    point_downhill,
+    require,
+    run_on,
+    work_out,
+)
 
 # The run goes on to this step, to show where it settles.
 SETTLED = 30

@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_scenes.pictures.limits import GLOBAL, LOCAL, PLATEAU, SADDLE, LimitsBoard, Stalls
 from gd_video import LectureScene
-from gd_video.picture.stepping import take_steps
+from gd_video.picture import take_steps
 from gd_video.stories import require
 
 

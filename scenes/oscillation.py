@@ -3,10 +3,16 @@ from gd_core.facts import Parabola, parabola_of
 from gd_core.frames.text import Term
 from gd_scenes.pictures.oscillation import SwingBoard, swings_for_ever
 from gd_video import LectureScene
-from gd_video.stories import hand_over, require, run_on, show_mirror, work_out
-from gd_video.stories.factor import factor_values
-from gd_video.stories.running import retrace
-from gd_video.stories.steps import find_slope
+from gd_video.stories import (
+    factor_values,
+    find_slope,
+    hand_over,
+    require,
+    retrace,
+    run_on,
+    show_mirror,
+    work_out,
+)
 
 TITLE = "oscillation.title"
 # How far the rate is turned to either side of the knife edge, as a share of itself.

@@ -8,11 +8,11 @@ from gd_video.stories import (
     give_growth,
     introduce,
     more_steps,
+    retrace,
     run_on,
     run_to_end,
     title_for,
 )
-from gd_video.stories.running import retrace
 
 
 class Overshoot(LectureScene):

@@ -2,7 +2,7 @@ from gd_core import descend
 from gd_core.frames.text import Maths, Phrase
 from gd_scenes.pictures.plateau import DISTANCES, LONG_WAIT, Crossing, PlateauBoard
 from gd_video import LectureScene
-from gd_video.picture.stepping import take_steps
+from gd_video.picture import take_steps
 from gd_video.stories import require
 
 

@@ -4,7 +4,7 @@ from gd_core.facts import has_fitted, trend
 from gd_core.frames.text import Maths
 from gd_scenes.pictures.regression import RegressionBoard, needs_bias
 from gd_video import LectureScene
-from gd_video.picture.plot_pair import RIGHT_PLOT, WIDE_PLOT, write_below
+from gd_video.picture import RIGHT_PLOT, WIDE_PLOT, write_below
 from gd_video.stories import require, run_on
 
 THROUGH_ORIGIN = "hat(y) = w x"

@@ -2,8 +2,7 @@ from gd_core import descend
 from gd_core.frames.text import Maths
 from gd_scenes.pictures.saddle import Parting, SaddleBoard
 from gd_video import LectureScene
-from gd_video.picture import STEP_GAUGE
-from gd_video.picture.stepping import take_steps
+from gd_video.picture import STEP_GAUGE, take_steps
 from gd_video.stories import require
 
 

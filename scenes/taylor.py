@@ -5,9 +5,8 @@ from gd_core.facts import trend
 from gd_core.frames.text import Term
 from gd_scenes.pictures.taylor import Expansion, TaylorBoard, TaylorSurface
 from gd_video import LectureScene
-from gd_video.picture.plot_pair import write_below
-from gd_video.stories import require, run_on
-from gd_video.stories.staging import flatten_onto
+from gd_video.picture import write_below
+from gd_video.stories import flatten_onto, require, run_on
 
 TANGENT = "curve(L) approx s + slope(u) thin ball(Delta theta_1)"
 SERIES = "curve(L) = s + slope(u) thin ball(Delta theta_1) + rim(1/2 L'' thin (Delta theta_1)^2) + dots.c"

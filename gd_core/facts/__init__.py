@@ -2,4 +2,15 @@
 
 from gd_core.facts.fitting import has_fitted
 from gd_core.facts.landscape import Feature, features, nearest, stretch_around
-from gd_core.facts.runs import Parabola, change, first_step_within, parabola_of, step_lengths, tidy, trend
+from gd_core.facts.runs import (
+    Parabola,
+    change,
+    first_step_staying,
+    first_step_within,
+    parabola_of,
+    step_lengths,
+    tidy,
+    trend,
+)
+from gd_core.numbers import rounded_down
+from gd_core.stored_squares import root_of_squares, weights_of

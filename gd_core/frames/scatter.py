@@ -30,7 +30,7 @@ def dot_size(rows: int) -> float:
     return 20 if rows <= 30 else 13 if rows <= 200 else 8
 
 
-def scatter(dataset: Dataset) -> Dots:
+def row_dots(dataset: Dataset) -> Dots:
     opacity = 1 if len(dataset) <= 200 else 0.5
     return Dots("rows", rows_of(dataset), dot_size(len(dataset)), colour="muted", opacity=opacity)
 

@@ -1,6 +1,6 @@
 """Where things go: windows, ticks, sampling, clipping, contours and room for labels."""
 
-from gd_core.geometry.framing import contour_window, window_on
+from gd_core.geometry.framing import contour_window, curve_window, window_on
 from gd_core.geometry.lines import joined
 from gd_core.geometry.sampling import sample_graph
 from gd_core.geometry.ticks import linear_ticks, round_step

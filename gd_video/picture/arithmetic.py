@@ -78,14 +78,6 @@ def one_line(run: Trace, step: int, notation: Notation, colour: str) -> Maths | 
     )
 
 
-def step_length(run: Trace, step: int) -> Maths:
-    """How long plain descent's step on a curve is: the rate times the slope's size."""
-    lr, size = run.rate(step), abs(float(run.gradients[step, 0]))
-    sign, symbol = equals([Precise(lr * size, 3)]), run.objective.symbols[0]
-    text = f"ball(abs(Delta {symbol})) = {{lr}} dot slope({{size:3}}) {sign} ball({{length:3}})"
-    return Maths(text, lr=lr, size=size, length=lr * size)
-
-
 def width_of(maths: Maths) -> float:
     return set_maths(maths).width * FORMULA
 

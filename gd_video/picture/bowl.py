@@ -8,13 +8,11 @@ import numpy as np
 
 from gd_core.data import LeastSquares
 from gd_core.frames import Style, shade
-from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, Text, ease, ramp
-from gd_core.frames.text import Content, Numeral
+from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, ease, ramp
 from gd_core.geometry import Array, Box, Point, Viewport, Window
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import Layers
 from gd_video.picture.moves import Move
-from gd_video.picture.paint_text import extent
 
 _MOST_RINGS = 48
 _EVEN = np.linspace(0, 2 * np.pi, 181)
@@ -47,12 +45,6 @@ def reframe(board: Layers, box: Box, window: Window, seconds: float = 1.2) -> Mo
         return replace(equal, glide=now.glide) if now.glide else now
 
     return board.to(seconds, plot_box=box, plot=on_the_way)
-
-
-def gauge(name: str, label: Content, number: Numeral, at: Point, colour: str = "ink") -> Iterator[Text]:
-    """A label on the page, followed by a number that may change at every frame."""
-    yield (words := Text(name, label, at, colour=colour))
-    yield Text(f"{name} is", number, (extent(words).right + 14, at[1]), colour=colour)
 
 
 def put_tally(

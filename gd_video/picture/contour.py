@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace, Verdict
 from gd_core.frames import gradient_tip
 from gd_core.frames.ground import contour_labels, contours
-from gd_core.frames.shapes import SMALL, Arrow, Axes, Dot, Shape, Text, ease
+from gd_core.frames.shapes import SMALL, Axes, Dot, Shape, Text, ease
 from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry import Array, Point, Viewport, Window, contour_window, point
 from gd_core.geometry.framing import Stage
@@ -19,8 +19,7 @@ from gd_core.geometry.surroundings import with_bend, with_nearby_minima
 from gd_core.geometry.window import check_edges
 from gd_core.pacing import landmark_steps
 from gd_video.picture.dials import Reading
-from gd_video.picture.layers import BACK, STEP
-from gd_video.picture.moves import Move
+from gd_video.picture.layers import BACK
 from gd_video.picture.run_board import RunBoard
 
 # At equal scales, a window this many times thinner than the plot would be lost in it.
@@ -125,12 +124,6 @@ class ContourBoard(RunBoard):
         start, gradient = point(self.run.points[0]), point(self.run.gradients[0])
         tip = gradient_tip(start, gradient, self.view) if any(gradient) else start
         return (start[0], tip[1]) if axis else (tip[0], start[1])
-
-    def show_partial(self, axis: int) -> Move:
-        arrow = Arrow(
-            "partial", point(self.run.points[0]), self.partial_tip(axis), 4, colour="slope", opacity=0.75
-        )
-        return self.reveal(f"plot.note_partial{axis}", arrow, depth=STEP)
 
     def slope_note(self, index: int) -> tuple[Maths, Point]:
         run = self.runs[index]

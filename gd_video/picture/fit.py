@@ -13,7 +13,7 @@ from gd_core.data import Fit
 from gd_core.facts.fitting import SLIVER
 from gd_core.frames import sticks
 from gd_core.frames.chart import loss_chart
-from gd_core.frames.scatter import data_window, dot_size, line_across, scatter
+from gd_core.frames.scatter import data_window, dot_size, line_across, row_dots
 from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text
 from gd_core.frames.styles import Style
 from gd_core.frames.text import Maths, Phrase, Verbatim
@@ -172,7 +172,7 @@ class FitBoard(ContourBoard):
         data, box, window = self.dataset, self.places.data, self.dials["data"]
         up = _axis_name("fit.y_name", data.y_name, box.width + 60 - self._room_for_y_unit(window))
         self.put("data.axes", Axes("axes", up=Maths("y") if data.y_name == "y" else up), depth=BACK)
-        self.put("data.rows", scatter(self.drawn), depth=TRAIL + 1)
+        self.put("data.rows", row_dots(self.drawn), depth=TRAIL + 1)
         unit = linear_ticks(window.left, window.right, box.width, upright=False).unit
         kept_for_unit = extent(Text("", Verbatim(unit), (0, 0), 36)).width + 20 if unit else 0
         key = "fit.x_standardized" if data.scaling else "fit.x_name"
@@ -196,7 +196,7 @@ class FitBoard(ContourBoard):
 
     def _errors(self, d: Reading) -> Iterator[Shape]:
         if d.errors:
-            rows = scatter(self.drawn).points
+            rows = row_dots(self.drawn).points
             yield Line("errors", sticks(rows, d.line0, d.errors), 3.5, colour="curve")
 
     def _lit(self, d: Reading) -> Iterator[Shape]:

@@ -1,15 +1,12 @@
 """Small things that lessons add to a board: shaded bands, dashed guides and named places."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from gd_core.frames.shapes import BALL_SIZE, Area, Dot, Line, Shape, Tangent, Text
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry import Point, Window
+from gd_core.geometry import Box, Point, Window
 from gd_video.picture.board import Board
-from gd_video.picture.dials import Reading
-from gd_video.picture.layers import BACK, STEP
+from gd_video.picture.layers import STEP
 from gd_video.picture.moves import Move
 
 
@@ -35,17 +32,6 @@ def upright(window: Window, x: float, colour: str = "muted") -> Line:
     return Line("upright", ((x, window.bottom), (x, window.top)), 3, dashed=True, colour=colour)
 
 
-def show_target(board: Board, goal: float, distance: float) -> Move:
-    """Two dashed lines this far from the goal, with the distance beside them."""
-
-    def edges(d: Reading) -> Iterator[Shape]:
-        yield from (upright(d.plot, goal + side * distance, "ink") for side in (-1, 1))
-        label = Maths("plus.minus {distance}", distance=distance)
-        yield Text("distance", label, (goal + distance, d.plot.top), 36, offset=(14, 40))
-
-    return board.reveal("plot.note_target", edges, depth=BACK + 2)
-
-
 def ghost(at: Point, slope: float) -> tuple[Shape, ...]:
     """A hollow ball with its tangent, where the real one is not."""
     return Tangent("tangent", at, slope), Dot("ghost", at, BALL_SIZE - 4, hollow=True, colour="ball")
@@ -59,3 +45,9 @@ def name_place(
         board.reveal(f"plot.note_{name}_dot", Dot("place", at, 20, colour=colour), depth=STEP),
         board.note(name, label, at, colour=colour, nudge=nudge),
     ]
+
+
+def box_result(board: Board, name: str, result: Maths | Phrase, box: Box, colour: str = "ink") -> Move:
+    """What a lesson has found, in large type inside a frame."""
+    text = Text("result", result, box.centre, 68, 0.5, middle=True, fit=box.width - 60)
+    return board.reveal(name, (Line("frame", box.outline(), 4, colour=colour), text))

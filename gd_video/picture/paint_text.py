@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core.frames.shapes import Text, ease
-from gd_core.frames.text import Content, Maths, Numeral, Term
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport
 from gd_core.geometry.window import PAGE
 from gd_video.picture.paint import paint
@@ -23,7 +23,8 @@ def setting_of(content: Content, *, bold: bool = False, wrap: float | None = Non
     if isinstance(content, Numeral):
         return set_number(str(content))
     if isinstance(content, Maths):
-        return set_maths(content, wrap)
+        said = {name: current_catalogue().say(v) for name, v in content.values if isinstance(v, Phrase)}
+        return set_maths(Maths(content.text, **dict(content.values) | said) if said else content, wrap)
     words = current_catalogue()
     return set_words(words.say(content), words.lang, bold=bold or isinstance(content, Term), wrap=wrap)
 
@@ -60,7 +61,7 @@ def _laid_out(text: Text, view: Viewport) -> tuple[Setting, Array, float]:
     setting = setting_of(text.content, bold=text.bold, wrap=wrap)
     size = min(text.size, text.fit / setting.width) if text.fit and setting.width else text.size
     drop = _MIDDLE * text.middle - LINE_SPACING * (setting.lines - 1) / 2
-    origin = view.to_page(text.at) + text.offset + np.array((-text.align * setting.width, drop)) * size
+    origin = view.to_page(text.at) + text.offset + np.array((-setting.width * text.align, drop)) * size
     return setting, origin, size
 
 

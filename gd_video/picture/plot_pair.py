@@ -1,16 +1,13 @@
 """A page of two plots side by side, with one line of formulas and live numbers under them."""
 
-from collections.abc import Iterator
-
-from gd_core.frames.shapes import FORMULA, Shape, Text
+from gd_core.frames.shapes import FORMULA
 from gd_core.frames.text import Content
 from gd_core.geometry import Box
 from gd_video.picture import layout
-from gd_video.picture.dials import Reading
 from gd_video.picture.layers import Layers
 from gd_video.picture.moves import Move
-from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import Gauge, Panel
+from gd_video.picture.text_row import side_by_side
 
 LEFT_PLOT = Box(186, 182, 900, 770)
 RIGHT_PLOT = Box(1076, 182, 1790, 770)
@@ -25,11 +22,8 @@ def write_below(board: Layers, name: str, formula: Content | str, left: float = 
 
 def gauge_below(board: Layers, name: str, gauge: Gauge, left: float) -> Move:
     """Show a label and its live number under the plots, as the layer panel.NAME."""
-    label = Text("label", gauge.label, (left, layout.row(_ROW)), FORMULA, colour=gauge.colour)
-    after = extent(label).right + 14, label.at[1]
-
-    def draw(d: Reading) -> Iterator[Shape]:
-        yield label
-        yield Text("value", gauge.value(d), after, FORMULA, colour=gauge.colour)
-
-    return board.reveal(f"panel.{name}", draw)
+    label, value, colour = gauge
+    at = left, layout.row(_ROW)
+    return board.reveal(
+        f"panel.{name}", lambda d: side_by_side((label, value(d)), at, colour=colour, size=FORMULA)
+    )

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from gd_core import InputError, Trace
-from gd_core.frames import AIMED, Chart, Runner, distance_chart
+from gd_core.frames import AIMED, Chart, Runner
 from gd_core.frames.chart import loss_chart
 from gd_core.frames.shapes import Area, Line, Shape
 from gd_core.frames.step import STEP_DRAWN, landed
 from gd_core.frames.styles import Style, styles_of
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.text import Maths, Phrase
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.geometry.framing import Stage, plan_stages
 from gd_core.objective import check_drawable
@@ -235,12 +235,6 @@ class RunBoard(Board):
         title = title or Phrase("chart.log_loss" if chart.log else "chart.loss")
         below_readouts = max(layout.CHART.top, layout.row(self.readouts.rows) + 40)
         return self.chart.show(chart, title, box or layout.CHART._replace(top=below_readouts), last)
-
-    def show_distances_to(self, goal: Sequence[float], near: float, title: Phrase) -> Move:
-        """Chart each run's distance from `goal`, with a line at the distance that counts as arriving."""
-        move = self.show_chart(distance_chart(self.runs, goal), title)
-        self.chart.mark_level(near, Numeral(near))
-        return move
 
     def focus(self, index: int | None) -> list[Move]:
         """Dim every run but one, or with None bring them all back."""

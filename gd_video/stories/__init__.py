@@ -8,30 +8,24 @@ from gd_video.stories.factor import (
     SLOPE_FORM,
     derive_factor,
     factor_maths,
+    factor_values,
     state_factor,
 )
 from gd_video.stories.fit import ending, show_best
 from gd_video.stories.own import require
-from gd_video.stories.running import make_room, open_chart, run_on, run_to_end
-from gd_video.stories.staging import cut_to, hand_over, open_in_relief
+from gd_video.stories.running import make_room, open_chart, retrace, run_on, run_to_end
+from gd_video.stories.staging import cut_to, flatten_onto, hand_over
 from gd_video.stories.steps import (
     explain_step,
+    find_slope,
     introduce,
     land,
     look_across,
     more_steps,
+    point_downhill,
     predict,
     read_slope,
     show_mirror,
     work_out,
-)
-from gd_video.stories.valley import (
-    VALLEY_NEAR,
-    ValleyBoard,
-    back_to_start,
-    count_steps,
-    rejoin,
-    require_valley,
-    show_plain_descent,
 )
 from gd_video.stories.verdict import explain_factor, give_growth, give_verdict, verdict_caption

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from gd_core import Trace, Verdict
-from gd_core.frames.shapes import Dot, Shape, Text
+from gd_core.frames.shapes import Text
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Box, Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
-from gd_video.picture import RunBoard, extent, layout, magnify, put_away
+from gd_video.picture import RunBoard, layout, magnify, put_away
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
+from gd_video.picture.stepping import pace_sign
 from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.
@@ -51,7 +52,7 @@ def run_on(
         return
     pace = plan_pace(board.runs, board.step, last, board.stages[-1].window, seconds)
     if pace.is_fast_forward:
-        scene.play(board.reveal("hurry", _sign(board, "label.fast_forward"), seconds=0.2))
+        scene.play(board.reveal("hurry", pace_sign("label.fast_forward", board.box), seconds=0.2))
     while board.step < last:
         make_room(scene, board, board.step + 1)
         stop = min(next(stage.last for stage in board.stages if stage.last > board.step), last)
@@ -77,7 +78,7 @@ def retrace(
     if not any((run.points[: last + 1] != run.points[0]).any() for run in runs):
         return
     rewind = board.to(0.4, step=lambda progress: float(round(last * (1 - progress))))
-    scene.play(rewind, board.reveal("hurry", _sign(board, "label.replay")))
+    scene.play(rewind, board.reveal("hurry", pace_sign("label.replay", board.box)))
     for _ in range(min(slow, last - 1)):
         scene.play(board.hop(1.8))
     pace = plan_pace(runs, board.step, last, board.view.window, seconds)
@@ -160,10 +161,3 @@ def _window_at(board: RunBoard, step: int) -> Window:
 
 def _step_at(pace: Pace, start: float, end: float, stop: float, progress: float) -> float:
     return float(stop) if progress == 1 else pace.step_at(start + (end - start) * progress)
-
-
-def _sign(board: RunBoard, key: str) -> list[Shape]:
-    """Words over the plot, which say that these steps are not being taken at their usual pace."""
-    words = Text("hurry", Phrase(key), (board.box.right, board.box.top - 20), 34, 1, colour="muted")
-    x, y = extent(words).left, words.at[1] - 10
-    return [words, *(Dot("sign", (x - back, y), 20, "play", colour="muted") for back in (24, 43))]

@@ -1,8 +1,5 @@
 """Changes of scene within a lesson: from one board to another."""
 
-from collections.abc import Mapping
-from dataclasses import astuple
-
 from gd_core.frames.text import Maths, Phrase
 from gd_video.mobject import SurfaceBoard
 from gd_video.picture import Move, RunBoard
@@ -12,28 +9,6 @@ from gd_video.picture.page import Page
 from gd_video.scene import LectureScene
 
 _GROUND = "paper", "plot.axes", "plot.ground"
-
-
-def open_in_relief(
-    scene: LectureScene,
-    board: ContourBoard,
-    title: str,
-    question: Phrase,
-    *problem: Maths | Phrase,
-    given: Mapping[str, Maths] | None = None,
-) -> None:
-    """Ask a question on the surface that some contours stand for, flatten it, and leave `board` there.
-
-    `given` names the lines that stand in the panel throughout.
-    """
-    surface = SurfaceBoard(board.runs, astuple(board.view.window)[:4], readouts=False, level_labels=False)
-    for each in (surface, board):
-        each.settle([each.write(name, line) for name, line in (given or {}).items()])
-    scene.add(surface)
-    scene.title(title, *problem)
-    scene.say(question)
-    with scene.beat("relief.flatten"):
-        flatten_onto(scene, surface, board)
 
 
 def flatten_onto(scene: LectureScene, surface: SurfaceBoard, board: ContourBoard) -> None:

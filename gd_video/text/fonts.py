@@ -129,7 +129,9 @@ def _draws(fonts: Fonts, text: str, fonts_of_boxes: Sequence[str] = ()) -> bool:
 
 
 def _svg(fonts: Fonts, text: str) -> str:
-    escaped = "".join(f"\\u{{{ord(character):x}}}" for character in text)
+    # A line for each word, since the time to set a line grows with the square of its length.
+    lines = "\n".join(dict.fromkeys(text.split(" ")))
+    escaped = "".join(f"\\u{{{ord(character):x}}}" for character in lines)
     return fonts.compile(f'#set page(width: auto, height: auto)\n#"{escaped}"', format="svg").decode()
 
 

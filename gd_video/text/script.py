@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from gd_core.frames.text import Phrase, Precise, Verbatim, filled
+from gd_core.frames.text import PLACEHOLDER, Phrase, Precise, Verbatim, filled
 from gd_core.numbers import DIGITS, MINUS, as_shown, raised
 from gd_video.text.words import Catalogue
 
@@ -74,7 +74,10 @@ def _filled(template: str, values: dict[str, Any], words: Catalogue) -> str:
 
     used = {name: value for name, value in values.items() if re.search(rf"{{{name}\b", template)}
     digits = _digits_to_tell_apart(list(_numbers(tuple(used.values()))))
-    return filled(Verbatim(template, **{name: _rounded(v, digits) for name, v in used.items()}), str, inner)
+    # A number that the script itself cuts shorter must not be rounded twice.
+    cut = {m[1] for m in PLACEHOLDER.finditer(template) if m[4] or int(m[3] or digits) < digits}
+    heard = {name: value if name in cut else _rounded(value, digits) for name, value in used.items()}
+    return filled(Verbatim(template, **heard), str, inner)
 
 
 def _numbers(value: Any) -> Iterator[float]:

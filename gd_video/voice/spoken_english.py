@@ -85,6 +85,7 @@ def _setting(match: re.Match[str], rate: str) -> str:
     opens_clause = re.search(rf"(?i)\b(?:{_CLAUSE}),? $", before + determiner)
     if bound and opens_clause and re.match(rf"{_VALUE}{_CLAUSE_END}", after):
         return f"{determiner}{beta or f'the {rate}'} {bound} "
-    article = "a " if bound else "the "
+    after_adjective = re.search(r"(?i)\b(?:the|an?|its|one) \w+(?:ed|al|ng|est) $", before)
+    article = "" if after_adjective else "a " if bound else "the "
     said = (determiner or (article if before else article.title())) + noun
     return f"{said} {_BOUNDS[bound]} " if bound else said

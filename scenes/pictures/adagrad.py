@@ -8,16 +8,29 @@ from functools import cached_property, partial
 import numpy as np
 
 from gd_core import Trace
+from gd_core.facts import root_of_squares
 from gd_core.frames import STYLES
 from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
-from gd_core.stored_squares import root_of_squares
 from gd_core.turned_valley import Method, Valley, fewest_steps, run_in, steps_to_arrive
 from gd_video import Board
-from gd_video.picture import NOTES, STEP, Move, Notation, Panel, Reading, layout, steadily
-from gd_video.picture.squares import BASED, RAISED, Pile, compare_totals, piled
-from gd_video.picture.valley_map import ValleyMap
+from gd_video.picture import (
+    BASED,
+    NOTES,
+    RAISED,
+    STEP,
+    Move,
+    Notation,
+    Panel,
+    Pile,
+    Reading,
+    ValleyMap,
+    compare_totals,
+    layout,
+    piled,
+    steadily,
+)
 
 OWN = STYLES["adagrad"].colour
 WIDE, BESIDE_SQUARES = layout.PLOT._replace(right=1790), Box(150, 182, 760, 862)

@@ -8,19 +8,28 @@ from itertools import takewhile
 import numpy as np
 
 from gd_core import Trace
-from gd_core.facts import step_lengths
-from gd_core.frames import STYLES, Runner, Style
+from gd_core.facts import root_of_squares, step_lengths, weights_of
+from gd_core.frames import STYLES, Runner, Style, landed
 from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, ease, ramp
-from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Window, joined, point, sample_graph
 from gd_core.optimizers import Adam
-from gd_core.stored_squares import root_of_squares, weights_of
 from gd_core.turned_valley import Method, Valley, run_in
 from gd_video import Board
-from gd_video.picture import BALL, TRAIL, Move, Panel, Reading, extent, layout, optimizer_name
-from gd_video.picture.squares import Pile, compare_totals, piled
-from gd_video.picture.valley_map import ValleyMap
+from gd_video.picture import (
+    BALL,
+    TRAIL,
+    Move,
+    Panel,
+    Pile,
+    Reading,
+    ValleyMap,
+    compare_totals,
+    extent,
+    layout,
+    optimizer_name,
+    piled,
+)
 
 #: How many steps are taken one by one, and how many in the valley.
 SLOW, IN_VALLEY = 5, 30

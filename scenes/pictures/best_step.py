@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gd_core import Trace, descend
+from gd_core.facts import root_of_squares
 from gd_core.frames import STYLES
 from gd_core.frames.shapes import (
     Area,
@@ -25,7 +26,6 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
-from gd_core.stored_squares import root_of_squares
 from gd_video import Board
 from gd_video.picture import BALL, NOTES, STEP, Move, Notation, Panel, Reading, extent, layout
 

@@ -12,8 +12,20 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Window, point
 from gd_core.valleys import Valley, best_rate
 from gd_video import ContourBoard
-from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Move, Reading, extent
-from gd_video.picture.bowl import gauge, put_tally, reframe, rings
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    STEP,
+    TRAIL,
+    Move,
+    Reading,
+    extent,
+    gauge,
+    put_tally,
+    reframe,
+    rings,
+)
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99

@@ -9,11 +9,8 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches
-from gd_core.frames import STYLES, Runner, Style
-from gd_core.frames.cloud import cloud
-from gd_core.frames.ground import contours, graph
+from gd_core.frames import STYLES, Runner, Style, cloud, contours, graph, landed
 from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text, between, ease
-from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_core.schedules import CONSTANT, INVERSE_SQRT, Schedule

@@ -26,8 +26,7 @@ from gd_core.geometry import (
 )
 from gd_core.valleys import best_rate
 from gd_video import Board, ContourBoard
-from gd_video.picture import BACK, BALL, NOTES, TRAIL, Gauge, Move, Reading, extent, layout
-from gd_video.picture.bowl import gauge, rings
+from gd_video.picture import BACK, BALL, NOTES, TRAIL, Gauge, Move, Reading, extent, gauge, layout, rings
 
 # A run has arrived when its loss is within this share of the least.
 NEAR_ENOUGH = 0.01

@@ -8,13 +8,12 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.facts import Parabola
+from gd_core.frames import TANGENT_LENGTH
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Tangent, Text, ramp
-from gd_core.frames.step import TANGENT_LENGTH
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term, Verbatim
 from gd_core.geometry import Box, Window, sample_graph
 from gd_video import CurveBoard
-from gd_video.picture import BACK, STEP, Gauge, Move, Reading, band, layout
-from gd_video.picture.gestures import grow
+from gd_video.picture import BACK, STEP, Gauge, Move, Reading, band, grow, layout
 
 #: How many values of each parameter a search would try.
 TRIED = 10

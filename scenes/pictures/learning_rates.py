@@ -7,11 +7,10 @@ import numpy as np
 
 from gd_core import Trace, Verdict, descend
 from gd_core.facts import first_step_within, trend
-from gd_core.frames import Runner, Style
+from gd_core.frames import Runner, Style, plan_pace
 from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Window
-from gd_core.pacing import plan_pace
 from gd_video import CurveBoard
 from gd_video.picture import BACK, BALL, NOTES, Move, Reading, layout, steadily, upright
 
@@ -36,7 +35,7 @@ def minimum_shown_by(runs: Sequence[Trace]) -> Trace | None:
         trend(small.points[:, 0]) and trend(small.losses) == "down" and not first_step_within(small, NEAR)
     )
     converges = first_step_within(right, NEAR) and right.lr * bottom < 2
-    flat = np.isclose(*large.losses[-2:], rtol=1e-3)
+    flat = np.isclose(large.losses[-2], large.losses[-1], rtol=1e-3)
     bounces = flat and large.outcome.period == 2 and max(wall, bottom / CUT) < 2 / large.lr < bottom
     diverges = huge.verdict == Verdict.DIVERGING and huge.lr * min(everywhere) > 2
     return right if crawls and converges and bounces and diverges else None

@@ -10,13 +10,10 @@ import numpy as np
 
 from gd_core import Trace, Verdict, descend
 from gd_core.facts import features
-from gd_core.frames import Chart, Runner
-from gd_core.frames.ground import contours, graph
+from gd_core.frames import Chart, Runner, contours, graph, landed
 from gd_core.frames.shapes import FORMULA, Arrow, Axes, Ball, Dot, Line, Shape, Text, between, ramp
-from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window, point
-from gd_core.geometry.framing import curve_window
+from gd_core.geometry import Array, Box, Point, Window, curve_window, point
 from gd_video import Board
 from gd_video.picture import (
     BACK,
@@ -30,9 +27,9 @@ from gd_video.picture import (
     layout,
     rate_of,
     steadily,
+    take_steps,
     upright,
 )
-from gd_video.picture.stepping import take_steps
 
 PLATEAU, SADDLE, LOCAL, GLOBAL = range(4)
 _KINDS = "plateau", "saddle", "minimum", "global"

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import AIMED, LANDED, Runner, sticks
+from gd_core.frames import AIMED, LANDED, Runner, landed, sticks
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
-from gd_core.frames.step import landed
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Move, Reading, equals, steadily
-from gd_video.picture.side_by_side import side_by_side
+from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Move, Reading, equals, side_by_side, steadily
 
 DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(330, 200, 1650, 830)
 # The table: where its labels start, its first and last columns, and the heights of its parts.

@@ -8,15 +8,26 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, distance_chart
+from gd_core.frames import STYLES, distance_chart, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import ContourBoard
-from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, layout, steadily
-from gd_video.picture.bowl import gauge, put_tally, reframe, rings
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    STEP,
+    Move,
+    Reading,
+    gauge,
+    layout,
+    put_tally,
+    reframe,
+    rings,
+    steadily,
+)
 
 #: A run has arrived once it stays this near the minimum.
 NEAR = 0.1

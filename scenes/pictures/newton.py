@@ -9,15 +9,25 @@ from typing import Self
 import numpy as np
 
 from gd_core import Objective, Trace, descend
-from gd_core.facts.runs import first_step_staying
-from gd_core.frames import STYLES, Runner, distance_chart
+from gd_core.facts import first_step_staying
+from gd_core.frames import STYLES, Runner, distance_chart, round_contour
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between
-from gd_core.frames.slices import round_contour
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard, CurveBoard
-from gd_video.picture import BALL, STEP, STEP_GAUGE, TRAIL, Gauge, Move, Reading, extent, layout, steadily
-from gd_video.picture.side_by_side import side_by_side
+from gd_video.picture import (
+    BALL,
+    STEP,
+    STEP_GAUGE,
+    TRAIL,
+    Gauge,
+    Move,
+    Reading,
+    extent,
+    layout,
+    side_by_side,
+    steadily,
+)
 
 NEWTON = STYLES["newton"]
 _PATIENCE = 100

@@ -9,10 +9,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from gd_core import Trace, descend, objective
-from gd_core.frames import STYLES, Runner
-from gd_core.frames.ground import contours
+from gd_core.frames import STYLES, Runner, contours, landed
 from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, ramp
-from gd_core.frames.step import landed
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_video import Board

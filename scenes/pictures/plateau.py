@@ -7,12 +7,11 @@ from typing import Self
 import numpy as np
 
 from gd_core import Trace, Verdict, descend
-from gd_core.facts import features, step_lengths
+from gd_core.facts import features, rounded_down, step_lengths
 from gd_core.frames import Chart
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Window
-from gd_core.numbers import rounded_down
 from gd_video import CurveBoard
 from gd_video.picture import BACK, NOTES, STEP, STEP_GAUGE, Gauge, Move, Reading, band, layout, upright
 

@@ -8,15 +8,26 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import Dataset, Fit
-from gd_core.frames import rows_of, sticks
-from gd_core.frames.scatter import data_window, line_across
+from gd_core.frames import Slice, data_window, line_across, right_angle, round_contour, rows_of, sticks
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
-from gd_core.frames.slices import Slice, right_angle, round_contour
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Point, Viewport, Window, joined, point, window_on
 from gd_video import FitBoard
-from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Gauge, Move, Places, Reading
-from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below
+from gd_video.picture import (
+    BACK,
+    BALL,
+    LEFT_PLOT,
+    NOTES,
+    RIGHT_PLOT,
+    STEP,
+    TRAIL,
+    WIDE_PLOT,
+    Gauge,
+    Move,
+    Places,
+    Reading,
+    gauge_below,
+)
 
 # The shares of a lap round the contour at which a line is left behind.
 _ALIKE = 0.2, 0.4, 0.6, 0.8

@@ -9,9 +9,8 @@ from typing import Self
 import numpy as np
 
 from gd_core import Trace, descend
+from gd_core.frames import AIMED, LANDED, SurfaceRunner
 from gd_core.frames.shapes import Arrow, Axes, Ball, Dot, Dots, Line, Shape, Tangent, Text, ease
-from gd_core.frames.step import AIMED, LANDED
-from gd_core.frames.surface_run import SurfaceRunner
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Window, point
 from gd_video import SurfaceBoard
@@ -121,7 +120,7 @@ class SaddleBoard(SurfaceBoard):
         """A point that the dial `probe` brings in to the origin, with its gradient."""
 
         def place(d: Reading) -> Array:
-            return np.array((-0.6, -0.35)) * self.reach * float(d.probe)
+            return np.array([share * self.reach * d.probe for share in (-0.6, -0.35)])
 
         def probe(d: Reading) -> Iterator[Shape]:
             at, spot = point(place(d)), self.spot(point(place(d)), d)

@@ -9,12 +9,20 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset
-from gd_core.frames import STYLES, Runner, rows_of, sticks
-from gd_core.frames.cloud import cloud, cloud_radius
-from gd_core.frames.ground import contours
-from gd_core.frames.scatter import data_window, line_across, scatter
+from gd_core.frames import (
+    STYLES,
+    Runner,
+    cloud,
+    cloud_radius,
+    contours,
+    data_window,
+    landed,
+    line_across,
+    row_dots,
+    rows_of,
+    sticks,
+)
 from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
-from gd_core.frames.step import landed
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_video import Board
@@ -125,7 +133,7 @@ class SgdBoard(Board):
 
         axes = Axes("axes", Maths("x"), Maths("y"))
         self.add_plot("data", _DATA, data_window(study.many, [study.start]), axes)
-        self.put("data.rows", lambda d: [scatter(d.examples)], depth=TRAIL)
+        self.put("data.rows", lambda d: [row_dots(d.examples)], depth=TRAIL)
         self.put("data.lit", self._lit, depth=BALL)
         self._put_map("plot", _MAP, self.arrows_window)
         self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, -40))])

@@ -7,14 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames.ground import graph
+from gd_core.frames import graph
 from gd_core.frames.shapes import SMALL, Area, Axes, Dot, Dots, Line, Shape, Tangent, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, NOTES, STEP, Gauge, Move, Panel, Reading, layout
-from gd_video.text.typeset import quoted
-from gd_video.text.words import current_catalogue
+from gd_video.picture import BACK, BALL, NOTES, STEP, Gauge, Move, Panel, Reading, box_result, layout
 
 _PLOT = layout.PLOT._replace(bottom=700)
 _CLOSE = _PLOT._replace(right=960)
@@ -33,9 +31,8 @@ _ARGUMENT = {
 
 def _in_words(template: str) -> Maths:
     """A formula whose quantities are written as words of the clip's language."""
-    say = current_catalogue().say
     names = "slope", "curvature", "distance", "step"
-    return Maths(template.format_map({name: quoted(say(Phrase(f"stability.word_{name}"))) for name in names}))
+    return Maths(template, **{name: Phrase(f"stability.word_{name}") for name in names})
 
 
 class LimitBoard(CurveBoard):
@@ -148,8 +145,7 @@ class LimitBoard(CurveBoard):
         return self._argument.write("bound", _in_words("eta dot rim({curvature}) < 2"), seconds=1.6)
 
     def state_law(self) -> Move:
-        law = Text("law", _in_words("display(eta < 2 / rim({curvature}))"), _LAW.centre, 68, 0.5, middle=True)
-        return self.reveal("law", (Line("frame", _LAW.outline(), 4, colour="rim"), law))
+        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), _LAW, "rim")
 
     def give_examples(self) -> list[Move]:
         """The law's limit for the first parabola and for this one."""

@@ -7,15 +7,24 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import LANDED
+from gd_core.frames import LANDED, Slice, broken_arrow, right_angle
 from gd_core.frames.shapes import Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease
-from gd_core.frames.slices import Slice, broken_arrow, right_angle
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Point, Viewport, Window, point, round_step, window_on
 from gd_video import ContourBoard, SurfaceBoard
-from gd_video.picture import BALL, STEP, Gauge, Move, Reading, layout
-from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below
-from gd_video.picture.side_by_side import side_by_side
+from gd_video.picture import (
+    BALL,
+    LEFT_PLOT,
+    RIGHT_PLOT,
+    STEP,
+    WIDE_PLOT,
+    Gauge,
+    Move,
+    Reading,
+    gauge_below,
+    layout,
+    side_by_side,
+)
 
 
 @dataclass(frozen=True)

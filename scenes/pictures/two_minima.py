@@ -9,8 +9,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import Feature, features, nearest
-from gd_core.frames import Runner
-from gd_core.frames.ground import graph
+from gd_core.frames import Runner, graph
 from gd_core.frames.shapes import (
     MARKERS,
     Area,

@@ -25,9 +25,9 @@ from gd_video.picture import (
     Reading,
     band,
     layout,
+    side_by_side,
     upright,
 )
-from gd_video.picture.side_by_side import side_by_side
 
 WHOLE_PAGE, LEFT_HALF = layout.PLOT._replace(right=1770), layout.PLOT._replace(right=1040)
 CHART, COST, PANEL_LEFT = Box(1240, 450, 1830, 840), Box(1040, 430, 1830, 840), 1180

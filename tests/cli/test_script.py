@@ -38,7 +38,7 @@ def test_text_names_each_take_and_has_a_sentence_to_a_line(gd, talk):
     )
 
 
-@pytest.mark.parametrize(("lang", "words"), [("en", "slope is"), ("zh-TW", "切線"), ("zh-CN", "切线")])
+@pytest.mark.parametrize(("lang", "words"), [("en", "tangent"), ("zh-TW", "切線"), ("zh-CN", "切线")])
 def test_a_generated_clips_script_has_its_values_in_its_language(gd, lang, words):
     outcome = gd(f'script --f "x^2" --start -3 --lr 0.25 --lang {lang} --format json')
     scripts = {beat["key"]: beat["script"] for beat in json.loads(outcome.out)["beats"]}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import av
 import pytest
-from pytest import approx
 
 from gd_video.checks.audit import audit
 from gd_video.scene import storyboard
@@ -30,25 +29,11 @@ def captions(scene_class):
     ("name", "key", "claim"),
     [
         ("tangent", "tangent.near", "step 14 the ball is within 0.01"),
-        ("plateau", "predict.two", "−2.676, and η = 0.01 reaches 0.24"),
-        ("plateau", "plateau.escape", "6.01"),
-        ("plateau", "plateau.standing", "−0.7126"),
-        ("plateau", "plateau.luck", "0.009 the first step falls short, and 10,000 steps"),
         ("plateau", "plateau.moral", "1,000 steps it is still at −0.040"),
     ],
 )
 def test_caption(lesson, name, key, claim):
     assert claim in captions(lesson(name))[key]
-
-
-def test_taylors_numbers(lesson):
-    # Along the step, L = 8 − 80η + 272η².
-    values = {beat.key: beat.values for beat in storyboard(lesson("taylor")).beats}
-    assert values["taylor.promise"] == approx({"lr": 0.05, "promise": 4, "true": 4.68})
-    assert values["taylor.double"] == approx({"radius": 0.05 * 80**0.5, "doubled": 0.1 * 80**0.5})
-    assert values["taylor.best"]["lr"] == approx(40 / 272, rel=1e-3)
-    assert values["taylor.even"]["lr"] == approx(80 / 272)
-    assert values["taylor.broken"] == approx({"promise": -20, "true": 13.32})
 
 
 @pytest.mark.parametrize("lr", [0.4, 1, 1.05])

@@ -88,13 +88,13 @@ def test_a_wrong_sign_in_taylors_formula_fails(lesson):
 
 def test_swapped_words_in_a_caption_fail(tmp_path):
     files = lesson_copy("saddle", tmp_path / "mine.py")
-    swap = {"lowest": "highest", "highest": "lowest"}
+    swap = {"bottom": "top", "top": "bottom"}
     for path, text in files.items():
         path.parent.mkdir(exist_ok=True)
-        swapped = re.sub("lowest|highest", lambda word: swap[word[0]], text)
+        swapped = re.sub(r"\b(bottom|top)\b(?= of)", lambda word: swap[word[0]], text)
         path.write_text(swapped if path.suffix == ".toml" else text, "utf-8")
     faults = faults_of(load_scene(tmp_path / "mine.py"), "saddle")
-    assert re.search('wording of saddle.shape was "No: it is lowest.* is now "No: it is highest', faults)
+    assert re.search('wording of saddle.valley was ".* the bottom of.* is now ".* the top of', faults)
 
 
 def test_a_wrong_radius_fails(lesson, monkeypatch):

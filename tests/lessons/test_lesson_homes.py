@@ -93,10 +93,12 @@ def test_a_copys_story_picture_and_words_can_all_be_edited():
     edit("mine_picture.py", "return lr * self.steepness", "return 2 * lr * self.steepness")
     edit("words/mine.toml", "Double η, and the radius doubles", "Twice as far")
     edit("words/mine.toml", "Seen from above", "From the air")
-    said = {beat.key: beat.caption for beat in played("mine.py").beats}
+    said = {beat.key: beat for beat in played("mine.py").beats}
+    double = said["taylor.double"]
     # 2 · 0.04 · √80, and twice that.
-    assert said["taylor.double"] == "Twice as far: from 0.716 to 1.43."
-    assert said["relief.flatten"].startswith("From the air")
+    assert (double.values["radius"], double.values["doubled"]) == pytest.approx((0.7155, 1.431), rel=1e-3)
+    assert double.caption.startswith("Twice as far")
+    assert said["relief.flatten"].caption.startswith("From the air")
     # The Chinese was left alone, and so is the course.
     assert "半徑" in next(
         beat.caption for beat in played("mine.py", lang="zh-TW").beats if beat.key == "taylor.double"

@@ -8,7 +8,7 @@ from pytest import approx
 from gd_core.frames.text import Maths, Numeral, Term
 from gd_video.look import Look, using
 from gd_video.picture import extent
-from gd_video.picture.side_by_side import side_by_side
+from gd_video.picture.text_row import side_by_side
 from gd_video.scene import storyboard
 from gd_video.sources.scene_file import course, load_scene
 

@@ -85,7 +85,7 @@ def test_the_red_circle_is_round_and_the_step_ends_on_its_rim(lesson):
         radius = board.dials["lr"] * 80**0.5 * scale
         assert_allclose(np.hypot(*(circles[0] - centre).T), radius, rtol=1e-3)
         assert np.hypot(*(middle(probes[0]) - centre)) == pytest.approx(radius)
-        if beat not in ("taylor.probe", "taylor.opposite"):
+        if beat not in ("taylor.circle", "taylor.zoom", "taylor.shadow", "taylor.opposite"):
             lr = board.dials["lr"]
             assert_allclose(board.view.to_data(middle(probes[0])), (-2 + 4 * lr, 1 - 8 * lr), atol=1e-9)
             beats.add(beat)

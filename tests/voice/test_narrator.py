@@ -83,14 +83,12 @@ def test_sentences_never_overlap_and_no_cut_falls_inside_one(options, in_tones):
 
 def test_a_sentence_starts_with_its_move_and_an_answer_waits_for_the_picture(in_tones):
     source, beats = narrated(PARABOLA)
-    _, stride, question = beats["predict.ask"].speech
+    _, question = beats["predict.ask"].speech
     answer, repeat = beats["landing.down"].speech[0], beats["run.on"].speech[-1]
-    assert stride.text.startswith("The arrow shows") and repeat.text.startswith("Now we repeat")
-    times = [stride.start - 0.01, stride.start + 0.3, question.end + 2, answer.start, repeat.start - 0.01]
-    before, drawing, thinking, answered, waiting, running = at_times(
-        source, [*times, repeat.start + 1], step_of
-    )
-    assert before == 0 < drawing < thinking < 0.3
+    assert repeat.text.startswith("Now we repeat")
+    times = [question.end + 2, answer.start, repeat.start - 0.01, repeat.start + 1]
+    thinking, answered, waiting, running = at_times(source, times, step_of)
+    assert thinking == 0
     assert answered == 1
     assert waiting == 3 < running
 

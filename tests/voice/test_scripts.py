@@ -87,6 +87,11 @@ def test_numbers_are_rounded_for_the_ear_but_never_made_alike(first, second, hea
     assert sentence.text == heard
 
 
+def test_a_number_is_not_rounded_twice():
+    (sentence,) = script_from("{a:.2f} {b:2}", {"a": 0.48504, "b": 0.48504}, catalogue())
+    assert sentence.text == "0.49 0.49"
+
+
 @pytest.mark.parametrize(
     "sentences",
     [

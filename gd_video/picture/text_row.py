@@ -1,9 +1,10 @@
 """Words, maths and live numbers on one baseline, so that a number can change without the rest being reset."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gd_core.frames.shapes import LABEL, Text
-from gd_core.frames.text import Content
+from gd_core.frames.text import Content, Numeral
 from gd_core.geometry import Point
 from gd_video.picture.paint_text import setting_of
 
@@ -18,3 +19,9 @@ def side_by_side(
     left = -align * (sum(widths) - _SPACE * size)
     for index, part in enumerate(parts):
         yield Text(f"part{index}", part, at, size, offset=(left + sum(widths[:index]), 0), colour=colour)
+
+
+def gauge(name: str, label: Content, number: Numeral, at: Point, colour: str = "ink") -> Iterator[Text]:
+    """A label on the page, followed by a number that may change at every frame."""
+    words, value = side_by_side((label, number), at, colour=colour)
+    yield from (replace(words, name=name), replace(value, name=f"{name} is"))
