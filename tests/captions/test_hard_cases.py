@@ -86,6 +86,12 @@ def test_a_global_minimum_is_not_called_local(f):
     assert "minimum.local" not in [beat.key for beat in played(f=f).beats]
 
 
+@pytest.mark.parametrize("options", [run_of("x^3", 0, 0.1, 20), run_of("x^3", 1, 0.1, 300)])
+def test_a_stationary_inflection_point_is_not_called_a_saddle_point(options):
+    said = " ".join(beat.caption + beat.script_text for beat in played(**options).beats)
+    assert re.search("stationary|plateau", said) and "saddle" not in said
+
+
 def test_a_lower_point_is_brought_into_view():
     scene = played(**run_of("x sin(x)", 4, 0.1, 30))
     (x,) = scene.beats[-1].values["lower"][:1]
