@@ -1,5 +1,6 @@
-"""Descent in a quadratic valley that lies along x, with its minimum at the origin."""
+"""Descent in a quadratic valley with its minimum at the origin."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from gd_core.data import LeastSquares
 from gd_core.descent import descend
 from gd_core.facts.runs import first_step_staying
+from gd_core.geometry import Array
 from gd_core.trace import Trace
 
 _FEWEST_STEPS, _MOST_STEPS = 64, 4096
@@ -17,14 +19,15 @@ _FEWEST_STEPS, _MOST_STEPS = 64, 4096
 
 @dataclass(frozen=True)
 class Valley:
-    """Its curvatures along x and across, along y."""
+    """Its curvatures along it and across it. It lies along x, unless it is turned by `angle` degrees."""
 
     along: float
     across: float
+    angle: float = 0
 
     @classmethod
     def of(cls, run: Trace) -> Self | None:
-        """The valley that a run at a fixed rate descends, if its function is one."""
+        """The valley that a run at a fixed rate descends, if its function is one that lies along x."""
         f = run.objective
         if f.dimension != 2 or run.decay:
             return None
@@ -35,17 +38,26 @@ class Valley:
 
     @cached_property
     def loss(self) -> LeastSquares:
-        halves = self.along / 2, self.across / 2
-        return LeastSquares(
-            0, 0, 0, 0, 0, *halves, variables=("x", "y"), text="{}x^2 + {}y^2".format(*halves)
-        )
+        axes = self.turned(np.eye(2))
+        (xx, xy), (_, yy) = (axes.T @ np.diag([self.along, self.across]) @ axes / 2).tolist()
+        text = f"{xx}x^2 {2 * xy:+}x*y + {yy}y^2" if xy else f"{xx}x^2 + {yy}y^2"
+        return LeastSquares(0, 0, 0, xy / xx, 0, xx, yy - xy**2 / xx, variables=("x", "y"), text=text)
 
-    def run_to_within(self, near: float, start: ArrayLike, lr: float, beta: float = 0) -> Trace:
-        """Descent, with momentum β, up to the step from which it stays this near the minimum.
+    def turned(self, points: ArrayLike) -> Array:
+        """Where points of the valley that lies along x are carried by the turn."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        turned: Array = np.asarray(points, float) @ np.array([(cos, sin), (-sin, cos)])
+        return turned
+
+    def run_to_within(
+        self, near: float, start: ArrayLike, lr: float, beta: float = 0, optimizer: str = "momentum"
+    ) -> Trace:
+        """Descent, with momentum β or another optimiser, up to the step from which it stays this near.
 
         It gives up on a run that does not settle: see `has_settled`.
         """
-        run = descend(self.loss, start, lr, _FEWEST_STEPS, optimizer="momentum", beta=beta)
+        kept = beta if optimizer == "momentum" else None
+        run = descend(self.loss, start, lr, _FEWEST_STEPS, optimizer=optimizer, beta=kept)
         while True:
             step = first_step_staying(np.hypot(*run.points.T) <= near)
             # A swinging run may be only passing by, so it has to stay for as long again.

@@ -1,130 +1,121 @@
-from dataclasses import replace
-
-from gd_core.turned_valley import NEAR, Method, Valley, run_in
-from gd_scenes.pictures.adagrad import BESIDE_CHART, BESIDE_SQUARES, OWN, PILED, Contest, SquaresBoard
+from gd_core.frames.text import Maths
+from gd_core.valleys import Valley
+from gd_scenes.pictures.adagrad import EQUAL, NEAR, OWN, PILED, Contest, SquaresBoard
 from gd_video import LectureScene
-from gd_video.picture import BASED, RAISED, fast_forward, layout, steadily
+from gd_video.picture import RAISED, steadily
 from gd_video.stories import require
 
-RATE = f"display({OWN}(eta) / slope(sqrt(s)))"
-RULE = f"slope(s) <- slope(s) + slope(g^2), quad x <- x - {RATE} thin slope(g)"
-DECAYING = f"({OWN}(eta) slash sqrt(t + 1))"
-OVER_TYPICAL = f"display({DECAYING} / slope(sqrt(s slash (t + 1))))"
-ROOTS_APART = f"display({DECAYING} / (slope(sqrt(s)) slash sqrt(t + 1)))"
+BY_SIZE = "x <- x - eta thin slope(g) slash slope(abs(g))"
+BY_ROOT = f"x <- x - {OWN}(eta) thin slope(g) slash slope(sqrt(s))"
+SUMMED = "slope(s) <- slope(s) + slope(g^2)"
+RULE = f"{SUMMED}, quad x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
+DECAYING = f"display({OWN}(eta / sqrt(s))) = display({OWN}(eta / sqrt(n)) dot 1 / slope(abs(g)))"
 
 
 class Adagrad(LectureScene):
     """Each parameter gets its own learning rate, which helps if the valley lies along the axes."""
 
     def construct(self) -> None:
-        valley = Valley(steepness=100, start=(-10, 3))
-        contest = Contest(valley, Method("adagrad", lr=2), Method("gd", lr=0.009), angle=45)
-        milder = replace(valley, steepness=valley.steepness / 10)
-        shown, runs = run_in(milder, contest.own), [run_in(valley, m) for m in (contest.own, contest.plain)]
-        y_is_steeper = milder.steepness > 1 and abs(shown.gradients[0, 1]) > abs(shown.gradients[0, 0])
-        require(self, y_is_steeper and contest.turning_undoes_the_win, *(run.continued(40) for run in runs))
-        self.add(board := SquaresBoard(contest, shown))
-        board.settle([board.show_counter(contest.plain)])
+        contest = Contest(Valley(along=0.2, across=5), start=(-10, 2), lr=3, plain_lr=0.38, angle=45)
+        runs = (run.continued(40) for run in (contest.own(contest.valley), contest.plain(contest.valley)))
+        require(self, contest.goes_as_told, *runs)
+        self.add(board := SquaresBoard(contest))
         self.title("adagrad.title")
+        self.cancel_the_steepness(board, contest)
+        self.remember_the_gradients(board, contest)
+        self.race(board, contest)
 
-        with self.beat("adagrad.crawl", limit=valley.largest_rate):
+    def cancel_the_steepness(self, board: SquaresBoard, contest: Contest) -> None:
+        across = contest.valley.across
+        with self.beat("adagrad.crawl"):
             self.play(board.show_directions())
             self.cue()
-            self.play(board.to(2.4, step=steadily(0, 4)))
+            self.play(board.step_to(16, 4.4, speeding=1.5))
             self.cue()
-            self.play(fast_forward(board, 40, 3, "step"))
-        with self.beat("adagrad.own_rates"):
             self.play(board.to(1.2, wanted=1.0))
-            self.cue()
-            self.play(board.fade_out(*board.plain, "counter"))
+        with self.beat("adagrad.sizes"):
+            self.play(board.clear_notes("plot.plain", "plain_name"))
             board.turn(step=0.0)
-            self.play(board.fade_in(*board.own), board.show_counter(contest.own))
-            self.play(board.to(2.2, steepness=milder.steepness), board.fade_out("definition"))
-            self.play(board.state(shown))
-        self.pile_up_squares(board)
-        self.derive(board)
-        self.race(board, contest)
-        self.turn_the_valley(board, contest)
-
-    def pile_up_squares(self, board: SquaresBoard) -> None:
-        gentle, steep = abs(board.shown.gradients[0])
-        with self.beat("adagrad.square", gentle=gentle, steep=steep):
-            self.play(board.clear_notes(), board.map.place(BESIDE_SQUARES, lift=1.6))
-            self.play(board.show_gradient(), board.show_rows())
-            self.play(board.to(1.4, count=steadily(0, BASED)))
+            self.play(board.frame_valley(top=0.7))
+            self.play(board.fade_in("plot.trial"), *board.show_gradient())
             self.cue()
-            self.play(board.to(1.4, count=steadily(BASED, RAISED)))
-        with self.beat("adagrad.first", x="x", y="y", times=steep / gentle):
-            self.play(board.show_totals(), board.to(2, count=steadily(RAISED, 1)))
+            self.play(board.to(1.8, across=0.4 * across))
             self.cue()
-            self.play(board.show_rate(0))
-            self.play(board.show_rate(1))
-        with self.beat("adagrad.even"):
-            for axis in (0, 1):
-                self.play(board.formulas.write(f"first{axis}", board.first_step(axis)))
-            self.play(board.hop(2.4))
+            self.play(board.to(1.8, across=across))
+        with self.beat("adagrad.divide", lr=contest.lr):
+            self.play(board.fade_out("plot.note_gradient"), board.state_rule(BY_SIZE), board.frame_valley())
+            self.play(board.show_lengths(), board.fade_in("trial_name"))
+            self.cue()
+            self.play(board.step_to(1, 2))
             self.play(board.show_legs())
-        with self.beat("adagrad.slows", x="x", first=board.rate(0, 1), last=board.rate(0, 3)):
-            self.play(board.clear_notes("panel.first"), board.take_step(3))
+        with self.beat("adagrad.restless"):
+            self.play(board.clear_notes(), board.step_to(3, 2))
             self.cue()
-            self.play(board.take_step(2.8))
-        with self.beat("adagrad.rule"):
-            self.play(board.formulas.write("rule", RULE), board.take_step(2.4))
-            self.cue()
-            self.play(board.take_step(2.4))
+            self.play(board.step_to(9, 3.4))
 
-    def derive(self, board: SquaresBoard) -> None:
-        with self.beat("adagrad.idea"):
-            self.play(board.formulas.clear("rule"), board.to(1.6, count=steadily(PILED - 1, PILED)))
+    def remember_the_gradients(self, board: SquaresBoard, contest: Contest) -> None:
+        across, x = contest.valley.across, board.piles(board.read())[0]
+        with self.beat("adagrad.memory"):
+            self.play(board.fade_out("bars", "plot.trial", "trial_name", "rule"))
+            board.turn(step=0.0)
+            self.play(board.fade_in("plot.own"), board.show_rows())
+            self.play(board.to(1.2, count=steadily(0, RAISED)))
             self.cue()
-            self.play(board.to(2, level=1.0))
+            self.play(board.show_totals(SUMMED), board.to(1.6, count=steadily(RAISED, 1)))
             self.cue()
-            self.play(board.formulas.write("rate", OVER_TYPICAL), board.name_parts())
-        with self.beat("adagrad.cancel"):
-            self.play(board.fade_out("squares.parts"), board.formulas.write("rate", ROOTS_APART, seconds=1.6))
+            self.play(board.state_rule(BY_ROOT), board.fade_in("own_name"), board.show_arithmetic())
+            self.play(board.step_to(1, 2.2))
+        with self.beat("adagrad.settles"):
+            self.play(board.pile_and_hop(2.8))
             self.cue()
-            self.play(board.formulas.write("rate", f"{ROOTS_APART} = {RATE}"), board.to(1.4, level=0.0))
-            self.play(board.hop(1.2))
+            for _ in range(2, PILED):
+                self.play(board.pile_and_hop(2.2))
+        with self.beat("adagrad.slows", x="x", first=contest.lr / x.root(1), last=contest.lr / x.root(PILED)):
+            self.play(board.fade_out("rule", "squares.arithmetic"))
+            self.play(board.box_rule(RULE), board.show_rates())
+            self.cue()
+            self.play(board.step_to(contest.own(contest.valley).steps, 3.4))
+        with self.beat("adagrad.steady"):
+            self.play(board.fade_out("squares", "plot", "own_name", "definition"))
+            self.play(*board.show_equal_squares())
+            self.play(board.to(2, equal=4.0))
+            self.cue()
+            self.play(board.to(2, equal=float(EQUAL)))
+            self.play(board.show_decay(Maths(DECAYING)))
+        with self.beat("adagrad.steeper"):
+            self.play(board.fade_out("steady", "rates"))
+            self.play(board.fade_in("squares", "plot", "own_name", "definition"))
+            self.play(board.to(2.4, across=0.3 * across))
+            self.cue()
+            self.play(board.to(2.4, across=across))
 
     def race(self, board: SquaresBoard, contest: Contest) -> None:
-        with self.beat("adagrad.steeper"):
-            self.play(board.fade_out("squares", "definition"), board.formulas.clear("rate"))
-            self.play(board.map.place(layout.PLOT))
-            self.play(board.show_product())
-            self.cue()
-            self.play(board.to(3.2, steepness=contest.valley.steepness))
-            self.play(board.state(run_in(contest.valley, contest.own)))
-        counts = contest.counts(0)
-        with self.beat("adagrad.race", near=NEAR, **counts):
-            self.play(board.fade_out("product", "counter", *board.own))
+        own, turned = (contest.own(valley).steps for valley in (contest.valley, contest.turned))
+        plain = contest.plain(contest.valley).steps
+        with self.beat("adagrad.race", near=NEAR, own=own, plain=plain):
+            self.play(board.fade_out("squares", "plot.own"))
             board.turn(step=0.0)
-            self.play(board.fade_in(*board.own, *board.plain), board.show_score(0))
-            self.play(fast_forward(board, int(counts["own"]), 2.4, "step", "score0"))
+            self.play(board.fade_in("plot.own"), *board.show_rival())
+            self.play(board.step_to(own, 2.2))
             self.cue()
-            self.play(fast_forward(board, int(counts["plain"]), 2.6, "step", "score0"))
-
-    def turn_the_valley(self, board: SquaresBoard, contest: Contest) -> None:
-        angle, counts = contest.angle, contest.counts(contest.angle)
-        with self.beat("adagrad.turn", angle=angle):
-            self.play(board.fade_out(*board.own, *board.plain, "definition"))
+            self.play(board.step_to(plain, 2.6))
+        with self.beat("adagrad.turn", angle=contest.angle):
+            self.play(board.fade_out("plot.own", "rival.plain", "definition", "plot.target_name"))
             board.turn(step=0.0)
-            self.play(board.fade_in(*board.own, *board.plain), board.map.place(layout.PLOT, angle))
-            self.play(board.state_angle(), board.to(2.6, angle=angle))
-        with self.answer("adagrad.turned", **counts):
-            self.play(board.show_score(angle))
-            self.play(fast_forward(board, int(counts["own"]), 5, "step", "score1"))
+            self.play(
+                board.fade_in("plot.own", "rival.plain"), board.frame_valley(bottom=-1), board.state_angle()
+            )
+            self.play(board.to(2.6, angle=contest.angle))
+        with self.answer("adagrad.turned", own=turned, plain=plain):
+            self.play(board.step_to(turned, 5, speeding=1.6))
         with self.beat("adagrad.alike"):
-            self.play(board.fade_out("score0", "score1", *board.plain, *board.own))
-            board.turn(step=float(PILED))
-            self.play(board.show_both_totals(), board.fade_in(*board.own), board.show_counter(contest.own))
-            self.play(board.to(1.6, angle=0.0))
+            self.play(board.fade_out("rival", "rival_name"), board.show_both_totals())
+            self.play(board.to(2, angle=0.0))
             self.cue()
-            self.play(board.to(3, angle=angle))
-        aligned, turned = contest.tuned_own[[0, -1], 1].astype(int)
-        with self.beat("adagrad.tuned", aligned=aligned, turned=turned, plain=contest.tuned_plain):
-            self.play(board.fade_out("totals", "counter", *board.own))
-            self.play(board.map.place(BESIDE_CHART, angle), board.to(1.2, angle=0.0))
-            self.play(board.show_tuned())
+            self.play(board.to(2.8, angle=contest.angle))
+        with self.beat("adagrad.closing"):
+            self.play(board.fade_out("totals"))
+            self.play(board.fade_in("rival", "rival_name"))
             self.cue()
-            self.play(board.to(4, angle=steadily(0, angle), traced=steadily(0, angle)))
-        self.say("adagrad.closing")
+            self.play(board.to(3, angle=0.0))
+            self.play(board.frame_valley())

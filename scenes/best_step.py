@@ -1,94 +1,94 @@
-from gd_core import descend
-from gd_core.frames.text import Phrase
-from gd_scenes.pictures.best_step import SAMPLES, SectionsBoard, contrast_of, ratio_along
+from gd_core.frames.text import Maths, Phrase
+from gd_core.valleys import Valley
+from gd_scenes.pictures.best_step import OWN, STEPS, Contrast, SlicesBoard
 from gd_video import LectureScene
-from gd_video.picture import optimizer_name, steadily
+from gd_video.picture import steadily
 from gd_video.stories import require
 
-PRODUCT = "slope(abs(f')) = rim(f'') dot ball(d)"
-BEST = "display(slope(abs(f')) / rim(f''))"
-ADAGRAD = "eta thin display(slope(abs(g)) / slope(sqrt(s)))"
+PRODUCT = "slope(abs(f')) = rim(f'') dot d"
+BEST = "slope(abs(f')) slash rim(f'')"
+PLAIN = "ball(eta) thin slope(abs(f'))"
+ADAGRAD = f"{OWN.colour}(eta) thin slope(abs(f')) slash slope(sqrt(s))"
+ROOT = "slope(sqrt(s)) = sqrt((rim(f'') d_1)^2 + (rim(f'') d_2)^2 + (rim(f'') d_3)^2)"
+FACTORED = "slope(sqrt(s)) = rim(f'') dot sqrt(d_1^2 + d_2^2 + d_3^2)"
 
 
 class BestStep(LectureScene):
     """The best step is the slope over the curvature, which Adagrad's root only roughly imitates."""
 
     def construct(self) -> None:
-        run = descend("0.25(x - 5)^2 + 4(y - 2)^2", start=(1, 1), lr=0.5, steps=12, optimizer="adagrad")
-        sections = require(self, contrast_of(run), run)
-        self.add(board := SectionsBoard(sections, run))
+        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=1)
+        require(self, contrast.holds, contrast.adagrad())
+        self.add(board := SlicesBoard(contrast))
         self.title("best_step.title")
-        self.compare_slopes(board)
-        self.find_the_best_step(board)
-        self.test_adagrad(board)
+        self.find_the_best_step(board, contrast)
+        self.compare_steps(board, contrast)
+        self.test_the_root(board, contrast)
 
-    def compare_slopes(self, board: SectionsBoard) -> None:
-        gentle, steep = board.sections
+    def find_the_best_step(self, board: SlicesBoard, contrast: Contrast) -> None:
+        (gentle, steep), (far, near) = contrast.slopes, contrast.start
         with self.beat("best_step.further"):
-            self.play(board.to(2, away=0.5))
+            self.play(board.to(2, away=0.5), board.show_puzzle())
             self.cue()
+            self.play(board.show_distance(0))
             self.cue()
             self.play(board.to(2.6, away=1.0))
-        with self.beat("best_step.question", gentle=gentle.slope, steep=steep.slope):
-            self.play(board.fade_in("loss0.ball"), board.resize(862))
-            self.play(board.fade_in("loss1", seconds=0.8))
-        with self.answer("best_step.nearer", gentle=gentle.distance, steep=steep.distance):
-            self.play(board.to(2.6, drawn=1.0))
-            self.play(board.fade_in("loss1.distance", "loss1.reading"), board.state_function())
-
-    def find_the_best_step(self, board: SectionsBoard) -> None:
-        gentle, steep = board.sections
-        with self.beat("best_step.curvatures", gentle=gentle.curvature, steep=steep.curvature):
-            self.play(board.resize(440), board.fade_out(*board.both("loss{}.ball")), board.to(1.2, away=0.0))
-            self.play(board.fade_in(*board.both("slope{}")))
-            self.play(board.to(3.6, away=1.0))
+        with self.beat("best_step.question", gentle=gentle, steep=steep):
+            self.play(board.fade_out("puzzle"))
+            self.play(board.make_room())
+            self.play(board.fade_in("slice1", seconds=0.8))
+        with self.answer("best_step.nearer", gentle=far, steep=near):
+            self.play(board.fade_out("slice1.unseen"))
+            self.play(board.to(2.4, drawn=1.0), board.fade_in("slice1.axes", "definition"))
+            self.play(board.show_distance(1))
+        with self.beat("best_step.curvatures", gentle=contrast.valley.along, steep=contrast.valley.across):
+            for move in board.stack():
+                self.play(move)
+            self.play(board.fade_in("slopes"))
+            self.play(board.to(3.2, away=1.0))
             self.cue()
-            self.play(*board.show_curvatures(), board.fade_in(*board.both("loss{}.ball")))
-        with self.beat("best_step.sweep"):
-            self.play(board.fade_out("definition"), board.to(3, curvature=steep.curvature / 4))
-            self.cue()
-            self.play(board.to(3, curvature=gentle.curvature))
-            self.play(board.fade_in("definition"))
+            self.play(*board.show_stairs())
         with self.beat("best_step.derive"):
-            self.play(*board.show_triangles())
-            self.play(*board.write_both("rule", PRODUCT))
-            self.wait(0.8)
-            self.cue()
-            self.play(*board.write_both("rule", PRODUCT + ", quad slope({g}) = rim({c}) dot ball({d})"))
+            self.play(board.to(2.8, climbed=1.0))
+            self.play(board.work_out("slope({g}) = rim({c}) times {d}"), board.state(PRODUCT))
         with self.beat("best_step.lands"):
-            solved = f"ball(d) = {BEST} = display(slope({{g}}) / rim({{c}})) = ball({{d}})"
-            self.play(*board.write_both("rule", solved))
-            self.wait(1.2)
+            self.play(board.fade_out("slopes.working", "slopes.rule"))
+            self.play(board.box_rule(Maths(f"d = {BEST}")), board.work_out("slope({g}) slash rim({c}) = {d}"))
             self.cue()
-            self.play(board.to(2.2, hop=1.0))
+            self.play(board.to(2.6, hop=1.0))
 
-    def test_adagrad(self, board: SectionsBoard) -> None:
-        gentle, steep = board.sections
-        ratio, run = steep.curvature / gentle.curvature, board.run
+    def compare_steps(self, board: SlicesBoard, contrast: Contrast) -> None:
+        with self.beat("best_step.both"):
+            self.play(board.fade_out("slice0", "slice1", "slopes", "result"))
+            self.play(board.fade_in("plot", "table"))
+            self.play(*board.show_step("best", BEST))
+        with self.beat("best_step.plain"):
+            self.play(*board.show_step("plain", PLAIN))
+            self.cue()
+            self.play(board.show_aim())
         with self.beat("best_step.imitate"):
-            self.play(board.fade_out(*board.both("slope{}", "panel.rule{}")))
-            self.play(board.resize(500), board.show_rule(0, Phrase("best_step.best"), BEST))
+            self.play(*board.show_step("adagrad", ADAGRAD))
+
+    def test_the_root(self, board: SlicesBoard, contrast: Contrast) -> None:
+        (far, near), ratio = contrast.start, contrast.valley.across / contrast.valley.along
+        with self.beat("best_step.factor", steps=STEPS):
+            self.play(board.fade_out("plot", "table"))
+            board.hide("plot.plain", "plot.aim")
+            self.play(*board.show_squares())
+            self.play(board.to(3.6, count=steadily(0, STEPS)))
             self.cue()
-            self.play(board.show_rule(1, optimizer_name(run), ADAGRAD))
+            self.play(board.write("root", ROOT))
+            self.wait(2)
             self.cue()
-            self.play(board.link_rules(Phrase("best_step.stand_in")))
-        with self.beat("best_step.sample"):
-            parts = (f"loss{{}}.{part}" for part in ("ball", "probe", "distance", "reading"))
-            self.play(board.fade_out("rules", *board.both(*parts)))
-            self.play(board.show_samples())
-            self.play(board.to(4.4, taken=steadily(0, len(SAMPLES))))
-        with self.beat("best_step.ratio", ratio=ratio):
-            self.play(board.to(3.4, copies=steadily(0, 1)))
-        with self.beat("best_step.path", ratio=ratio_along(run), steps=run.steps):
-            self.play(board.fade_out("roots", *board.both("loss{}.samples")))
-            self.play(*board.show_run())
-            self.play(board.to(5.4, walked=steadily(0, run.steps)))
-        with self.beat("best_step.starts", ratio=ratio):
-            self.play(board.to(3, start=gentle.vertex - steep.distance))
-            self.cue()
-            self.play(board.to(3, start=gentle.start))
+            self.play(board.write("root", FACTORED, seconds=1.4), board.show_factors())
+        with self.beat("best_step.equal", ratio=ratio):
+            self.play(board.show_ratios())
+            self.play(board.to(3.4, start=float(near)))
+        with self.beat("best_step.unequal", ratio=contrast.ratio_of_roots):
+            self.play(board.to(3.6, start=float(far)))
         with self.beat("best_step.heuristic"):
-            self.play(board.fade_out("roots", "rules.link"))
-            self.play(board.fade_in("rules", seconds=0.8))
+            self.play(board.fade_out("slice0", "slice1", "squares"), board.panel.clear("root"))
+            best = Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))
+            self.play(board.fade_in("plot"), board.box_rule(best))
             self.cue()
-            self.play(board.link_rules(Phrase("best_step.rough")))
+            self.play(board.sum_up(ADAGRAD), board.run_on())

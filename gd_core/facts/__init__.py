@@ -13,4 +13,3 @@ from gd_core.facts.runs import (
     trend,
 )
 from gd_core.numbers import rounded_down
-from gd_core.stored_squares import root_of_squares, weights_of

@@ -17,7 +17,6 @@ from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
 from gd_video.picture.run_board import RunBoard
-from gd_video.picture.squares import BASED, RAISED, Pile, compare_totals, piled
+from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
 from gd_video.picture.stepping import take_steps
 from gd_video.picture.text_row import gauge, side_by_side
-from gd_video.picture.valley_map import ValleyMap, fast_forward

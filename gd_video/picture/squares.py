@@ -1,20 +1,19 @@
-"""A parameter's gradients as squares, and their total as one square whose side divides the rate."""
+"""A parameter's gradients as squares, and their total s as one square whose side is √s."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text, between, ease
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.text import Maths, Numeral
 from gd_core.geometry import Array, Box, Point
-from gd_core.stored_squares import root_of_squares, weights_of
-from gd_video.picture import layout
+from gd_video.picture.text_row import gauge
 
-#: The shares of a count by which a new square has its base, and its full height.
-BASED, RAISED = 0.3, 0.55
-_GAP, _NARROWEST, _TINT = 12, 62, 0.4
+#: The share of a count by which a new square has its full height.
+RAISED = 0.4
+_GAP, _NARROWEST = 12, 62
 
 
 def piled(count: float) -> int:
@@ -22,20 +21,13 @@ def piled(count: float) -> int:
     return math.floor(count + 0.1)
 
 
-def square(
-    corner: Point, side: float, strength: float = 1, opacity: float = 1, raised: float = 1
-) -> Iterator[Shape]:
-    """A square that stands on its bottom left corner, on the page."""
-    left, bottom = corner
-    outline = Box(left, bottom - side * raised, left + side, bottom).outline()
-    yield Area("square", outline, colour="slope", opacity=_TINT * strength * opacity)
-    yield Line("edge", outline, 2.5, faint=True, colour="slope", opacity=strength * opacity)
-
-
-def total_square(corner: Point, side: float) -> Iterator[Shape]:
-    """A square with its base picked out, since that is the root."""
-    yield from square(corner, side)
-    yield Line("side", (corner, (corner[0] + side, corner[1])), 9, colour="slope")
+def tiled_square(corner: Point, tile: float, count: float) -> Iterator[Shape]:
+    """The total of so many equal squares, ruled so that they can be counted."""
+    (left, bottom), side = corner, tile * math.sqrt(count)
+    yield from _total_square(corner, side)
+    for offset in np.arange(tile, side - 1, tile).tolist():
+        yield Line("rule", ((left + offset, bottom), (left + offset, bottom - side)), 2, colour="slope")
+        yield Line("rule", ((left, bottom - offset), (left + side, bottom - offset)), 2, colour="slope")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,68 +37,55 @@ class Pile:
     A fractional count is a square on its way: it rises from its base, and then a copy joins the total.
     """
 
+    name: str
     gradients: Array
     corner: Point
     total_left: float
     #: Pixels to a unit of gradient.
     scale: float
-    beta: float | None = None
-    #: How many of the latest squares the row has room for.
-    room: int = 8
 
     def root(self, count: int) -> float:
-        return float(root_of_squares(self.gradients[:count], self.beta))
+        return float(np.linalg.norm(self.gradients[:count]))
 
-    def levelled(self, count: int, share: float) -> "Pile":
-        """This share of the way to equal squares, with the same total area throughout."""
-        areas = np.square(self.gradients[:count])
-        return replace(self, gradients=np.sqrt(areas + share * (areas.mean() - areas)))
-
-    def base(self, index: int, first: int = 0) -> tuple[Point, Point]:
-        """The ends of a square's base, in a row that starts with square `first`."""
-        sides = self.scale * np.abs(self.gradients[first : index + 1])
-        slots, (left, y) = sides.clip(min=_NARROWEST), self.corner
-        middle = left + float((slots[:-1] + _GAP).sum() + slots[-1] / 2)
-        return (middle - sides[-1] / 2, y), (middle + sides[-1] / 2, y)
-
-    def row(self, count: float, *, weighted: bool = False) -> Iterator[Shape]:
-        """Under each square is its side or, if `weighted`, how much it counts in the total."""
-        begun, first = math.ceil(count), max(math.ceil(count) - self.room, 0)
-        weights = weights_of(piled(count), self.beta)
-        for index in range(first, begun):
-            start, end = self.base(index, first)
-            strength = (self.beta or 1) ** max(count - 1 - index, 0)
-            if raised := ease(count - index, BASED, RAISED):
-                yield from square(start, end[0] - start[0], strength, raised=raised)
-            if (index < len(weights)) if weighted else (count - index >= BASED - 1e-9):
-                size = abs(float(self.gradients[index]))
-                label = Numeral(float(weights[index]) if weighted else size, 2)
-                under = between(start, end, 0.5)
-                yield Text(f"under{index}", label, under, SMALL, 0.5, offset=(0, 42), colour="slope")
-        if first:
-            yield Text("earlier", Maths("dots.c"), self.corner, align=1, offset=(-14, -8), colour="slope")
+    def row(self, count: float) -> Iterator[Shape]:
+        """The parameter's name, and its squares with the length of each one's side."""
+        yield Text(self.name, Maths(self.name), self.corner, 46, 1, offset=(-24, 0))
+        for index in range(math.ceil(count)):
+            (left, y), side = self._base(index)
+            size, at = Numeral(abs(float(self.gradients[index])), 2), (left + side / 2, y + 42)
+            yield from _square((left, y), side, raised=ease(count - index, 0, RAISED))
+            yield Text(f"{self.name} side{index}", size, at, SMALL, 0.5, colour="slope")
 
     def total(self, count: float) -> Iterator[Shape]:
         whole, share = int(count), count % 1
         corner, root = (self.total_left, self.corner[1]), self.root(whole)
         if share > RAISED:
-            start, end = self.base(whole, max(whole + 1 - self.room, 0))
-            at, left = between(start, corner, ease(share, RAISED, 0.9)), 1 - ease(share, 0.85, 1)
-            yield from square(at, end[0] - start[0], opacity=left)
-            root += (self.root(whole + 1) - root) * ease(share, 0.8, 1)
+            start, side = self._base(whole)
+            yield from _square(between(start, corner, ease(share, RAISED, 0.9)), side, 1 - ease(share, 0.85))
+            root += (self.root(whole + 1) - root) * ease(share, 0.8)
         if root:
-            yield from total_square(corner, self.scale * root)
+            yield from _total_square(corner, self.scale * root)
+        if shown := self.root(piled(count)):
+            above = corner[0], corner[1] - self.scale * root - 14
+            yield from gauge(f"{self.name} area", Maths("s ="), Numeral(shown**2, 3), above, "slope")
+            under = corner[0], corner[1] + 50
+            yield from gauge(f"{self.name} root", Maths("sqrt(s) ="), Numeral(shown, 3), under, "slope")
+
+    def _base(self, index: int) -> tuple[Point, float]:
+        """A square's bottom left corner, and its side."""
+        sides = self.scale * np.abs(self.gradients[: index + 1])
+        slots, (left, y) = sides.clip(min=_NARROWEST), self.corner
+        return (left + float((slots[:-1] + _GAP).sum() + (slots[-1] - sides[-1]) / 2), y), float(sides[-1])
 
 
-def compare_totals(
-    roots: Array, scale: float, left: float, heading: Phrase, total: str = "s"
-) -> Iterator[Shape]:
-    """The totals of x and y at one scale, one above the other, each with its side's length."""
-    yield Text("heading", heading, (left, 200), 36, fit=layout.RIGHT - left, colour="slope")
-    for symbol, root, baseline in zip("xy", roots.tolist(), (500, 850), strict=True):
-        corner = left + 60, baseline
-        yield Text(symbol, Maths(symbol), (left, baseline), 46)
-        yield from total_square(corner, scale * root)
-        at = corner[0] + scale * root + 24, baseline
-        yield Text(f"root {symbol}", Maths(f"sqrt({total}) thin approx"), at, colour="slope")
-        yield Text(f"side {symbol}", Numeral(round(root)), at, offset=(112, 0), colour="slope")
+def _square(corner: Point, side: float, opacity: float = 1, raised: float = 1) -> Iterator[Shape]:
+    left, bottom = corner
+    outline = Box(left, bottom - side * raised, left + side, bottom).outline()
+    yield Area("square", outline, colour="slope", opacity=0.4 * opacity)
+    yield Line("edge", outline, 2.5, faint=True, colour="slope", opacity=opacity)
+
+
+def _total_square(corner: Point, side: float) -> Iterator[Shape]:
+    """Its base is picked out, since that is the root."""
+    yield from _square(corner, side)
+    yield Line("side", (corner, (corner[0] + side, corner[1])), 9, colour="slope")

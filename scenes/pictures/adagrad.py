@@ -1,43 +1,48 @@
-"""A valley beside the squares of its gradients, and the races that are run in it."""
+"""A valley beside the squares of its gradients, and a race in it as it turns."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
-from gd_core import Trace
-from gd_core.facts import root_of_squares
-from gd_core.frames import STYLES
-from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core import Trace, descend
+from gd_core.frames import STYLES, Runner, Style, landed
+from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
-from gd_core.turned_valley import Method, Valley, fewest_steps, run_in, steps_to_arrive
+from gd_core.geometry import Box, Point, Window, point
+from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
 from gd_video.picture import (
-    BASED,
+    BACK,
+    BALL,
     NOTES,
-    RAISED,
     STEP,
     Move,
-    Notation,
-    Panel,
     Pile,
     Reading,
-    ValleyMap,
-    compare_totals,
+    box_result,
+    gauge,
+    grow,
     layout,
     piled,
-    steadily,
+    reframe,
+    rings,
+    side_by_side,
+    take_steps,
+    tiled_square,
 )
 
 OWN = STYLES["adagrad"].colour
-WIDE, BESIDE_SQUARES = layout.PLOT._replace(right=1790), Box(150, 182, 760, 862)
-BESIDE_CHART = layout.PLOT._replace(right=900)
-#: The steps whose squares are piled up one by one.
-PILED = 6
-_ROW_LEFT, _TOTAL_LEFT, _BASELINES = 890, 1570, (345, 680)
+#: The distance within which a run has arrived, and the steps whose squares are drawn.
+NEAR, PILED = 0.5, 4
+#: How many equal squares stand for a gradient that keeps its size.
+EQUAL = 9
+_WIDE, _MAP, _RIVAL = layout.PLOT._replace(right=1790), Box(150, 182, 860, 710), Box(1080, 182, 1790, 710)
+_RULE = Box(150, 790, 860, 910)
+_LEFT, _TOTAL_LEFT, _BASELINES, _TALLEST = 1010, 1580, (335, 780), 250
+
+_run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
 
 
 @dataclass(frozen=True)
@@ -45,266 +50,270 @@ class Contest:
     """Adagrad against plain descent in a valley, and in the same valley turned by `angle`."""
 
     valley: Valley
-    own: Method
-    plain: Method
+    start: Point
+    lr: float
+    plain_lr: float
     angle: float
 
-    def counts(self, angle: float) -> dict[str, float]:
-        valley = replace(self.valley, angle=angle)
-        return {"own": steps_to_arrive(valley, self.own), "plain": steps_to_arrive(valley, self.plain)}
+    @property
+    def turned(self) -> Valley:
+        return replace(self.valley, angle=self.angle)
 
-    def roots(self, angle: float) -> Array:
-        return root_of_squares(run_in(replace(self.valley, angle=angle), self.own).gradients[:PILED])
+    def own(self, valley: Valley, lr: float | None = None) -> Trace:
+        return _run_to_within(valley, NEAR, point(valley.turned(self.start)), lr or self.lr, 0, "adagrad")
 
-    @cached_property
-    def tuned_own(self) -> Array:
-        """Rows of an angle, and Adagrad's fewest steps there."""
-        rates = abs(self.valley.start[0]) * np.geomspace(0.1, 1.6, 17)
-        valleys = (replace(self.valley, angle=angle) for angle in np.linspace(0, self.angle, 10).tolist())
-        return np.array([(valley.angle, fewest_steps(valley, "adagrad", rates)) for valley in valleys])
+    def plain(self, valley: Valley, lr: float | None = None) -> Trace:
+        return _run_to_within(valley, NEAR, point(valley.turned(self.start)), lr or self.plain_lr, 0, "gd")
 
-    @cached_property
-    def tuned_plain(self) -> float:
-        """It is the same at every angle, since plain descent's path turns with the valley."""
-        return fewest_steps(self.valley, "gd", self.valley.largest_rate * np.linspace(0.915, 0.995, 17))
+    def by_size(self) -> Trace:
+        """Steps of η·g/|g|, which are RMSProp's when it keeps nothing."""
+        return descend(self.valley.loss, self.start, self.lr, 12, optimizer="rmsprop", beta=0)
+
+    def roots(self, valley: Valley) -> list[float]:
+        return [float(np.linalg.norm(g)) for g in self.own(valley).continued(PILED).gradients[:PILED].T]
 
     @property
-    def turning_undoes_the_win(self) -> bool:
-        """Whether plain descent zigzags, loses, and wins once the totals are alike, tuned or not."""
-        before, after, (x, y) = self.counts(0), self.counts(self.angle), self.roots(self.angle)
+    def goes_as_told(self) -> bool:
+        """Whether Adagrad beats tuned plain descent, and loses at any rate once its totals are alike."""
+        own, turned, plain = self.own(self.valley), self.own(self.turned), self.plain(self.valley)
+        (gentle, steep), (x, y) = self.roots(self.valley), self.roots(self.turned)
+        fewest = min(self.own(self.turned, self.lr * times).steps for times in (0.5, 0.7, 1.4, 2, 4))
+        restless = self.by_size().points[3:]
         return bool(
-            all(self.valley.start)
-            and self.plain.lr > self.valley.largest_rate / 2
-            and PILED < before["own"] < before["plain"] == after["plain"] < after["own"] < math.inf
+            all(map(has_settled, (own, turned, plain)))
+            and self.start[0] < 0 < self.start[1]
+            and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
+            and PILED < own.steps < plain.steps < turned.steps <= fewest + 2
+            and steep > 3 * gentle
             and 0.8 < x / y < 1.25
-            and self.tuned_own[0, 1] < self.tuned_plain < self.tuned_own[-1, 1] < math.inf
+            and (restless[1:] * restless[:-1] < 0).all()
         )
 
 
 class SquaresBoard(Board):
-    """The dial `count` piles up the squares of the run `shown`, and `level` evens them out."""
+    """The valley follows the dials `across` and `angle`, the runs `step`, and the squares `count`."""
 
-    def __init__(self, contest: Contest, shown: Trace) -> None:
+    def __init__(self, contest: Contest) -> None:
         super().__init__()
-        self.contest, self.shown, self.runs = contest, shown, (shown,)
-        self.map = ValleyMap(self, contest.valley, WIDE)
-        self.plain, self.own = self.map.put_run(contest.plain), self.map.put_run(contest.own)
-        self.formulas = Panel(self, 10.2, _ROW_LEFT)
-        self.add_dials(count=0.0, level=0.0, arrows=0.0, wanted=0.0, traced=0.0)
-        gradients = shown.gradients[:PILED]
-        scale = 232 / float(root_of_squares(gradients).max())
-        self.piles = [
-            Pile(g, (_ROW_LEFT, y), _TOTAL_LEFT, scale) for g, y in zip(gradients.T, _BASELINES, strict=True)
-        ]
-        self.settle([self.fade_in(*self.plain), self.state(run_in(contest.valley, contest.plain))])
+        self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
+        self._scale = _TALLEST / max(contest.roots(contest.valley))
+        self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0, equal=1.0)
+        self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
+        self.derive("reached", lambda d: landed(d.step))
+        self.add_plot("plot", _WIDE, self._window(-0.3, 0.3).with_equal_scales(_WIDE))
+        self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
+        for plot in ("plot", "rival"):
+            self.put(f"{plot}.ground", lambda d: rings(d.valley.loss, d.view, 1.3), depth=BACK)
+            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+            self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
+            self.put(f"{plot}.target", Circle("ring", (0, 0), NEAR, 3), depth=NOTES, hidden=True)
+            self._put_run(plot, "plain", STYLES["gd"], lambda d: contest.plain(d.valley))
+        self._put_run("plot", "trial", Style("ink", "square"), lambda _: self.by_size)
+        self._put_run("plot", "own", STYLES["adagrad"], lambda d: contest.own(d.valley))
+        self.put("definition", _definition)
+        self.settle([self.fade_in("plot.plain", "rival.plain", "plain_name")])
 
-    def state(self, run: Trace) -> Move:
-        """Write the run's function in the heading."""
-        at, definition = (layout.RIGHT, layout.TITLE_BASELINE), Notation(run.objective).definition
-        return self.reveal("definition", Text("definition", definition, at, FORMULA, 1, colour="muted"))
+    def step_to(self, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, speeding=speeding, box=_RIVAL)
+
+    def pile_and_hop(self, seconds: float) -> Move:
+        now = self.dials["count"]
+        return self.to(seconds, count=lambda p: now + ramp(p, 0, 0.6), step=lambda p: now + ramp(p, 0.6, 1))
+
+    def frame_valley(self, bottom: float = -0.32, top: float = 0.32) -> Move:
+        return reframe(self, _MAP, self._window(bottom, top))
+
+    def state_rule(self, rule: str) -> Move:
+        return self.reveal("rule", Text("rule", Maths(rule), _RULE.centre, 60, 0.5, middle=True))
 
     def state_angle(self) -> Move:
         def angle(d: Reading) -> Iterator[Shape]:
-            at = layout.RIGHT - 66, layout.TITLE_BASELINE
-            yield Text("turned", Phrase("adagrad.turned_by"), at, FORMULA, 1, offset=(-12, 0), colour="muted")
-            yield Text("angle", Numeral(round(d.angle)), at, FORMULA, 1, offset=(44, 0), colour="muted")
-            yield Text("degrees", Maths("degree"), at, FORMULA, offset=(46, 0), colour="muted")
+            at = layout.RIGHT - 16, layout.TITLE_BASELINE
+            yield from side_by_side((Phrase("adagrad.turned_by"), Numeral(round(d.angle))), at, 1)
+            yield Text("degrees", Maths("degree"), at)
 
-        return self.reveal("definition", angle)
-
-    def show_counter(self, method: Method) -> Move:
-        """Name the run above the map, with its step."""
-
-        def counter(d: Reading) -> Iterator[Shape]:
-            right, y = d.plot_box.right, d.plot_box.top - 20
-            yield from _key(method, (d.plot_box.left + 30, y))
-            yield Text("label", Phrase("readout.step"), (right - 52, y), 36, 1, colour="muted")
-            yield Text("step", Numeral(d.reached), (right, y), 36, 1, colour="muted")
-
-        return self.reveal("counter", counter)
+        return self.reveal("angle", angle)
 
     def show_directions(self) -> Move:
-        def directions(d: Reading) -> Iterator[Shape]:
-            reach = 0.3 * abs(self.contest.valley.start[0])
-            for name, tip, offset in (("steep", (0, reach), (0, -22)), ("gentle", (reach, 0), (-70, 66))):
-                yield Arrow(name, (0, 0), between((0, 0), tip, d.arrows), 5)
+        def directions(d: Reading, share: float) -> Iterator[Shape]:
+            reach = 0.22 * abs(self.contest.start[0])
+            for name, tip, offset in (("steep", (0, reach), (0, -22)), ("gentle", (reach, 0), (-80, 66))):
+                yield Arrow(name, (0, 0), between((0, 0), tip, share), 5)
                 label = Phrase(f"adagrad.{name}_rate" if d.wanted > 0.5 else f"adagrad.{name}")
-                shown = ramp(d.arrows, 0.6, 1) * abs(2 * d.wanted - 1)
+                shown = ramp(share, 0.6, 1) * abs(2 * d.wanted - 1)
                 yield Text(name, label, tip, align=0.5, offset=offset, halo=True, opacity=shown)
 
-        self.put("plot.note_directions", directions, depth=NOTES)
-        return self.to(1.4, arrows=1.0)
+        return grow(self, "plot.note_directions", directions, 1.4)
 
-    def show_gradient(self) -> Move:
-        """The gradient's two parts, each as long as the side of its square."""
+    def show_gradient(self) -> list[Move]:
+        """The gradient's two parts, as arrows at the ball and as bars."""
 
-        def arrows(d: Reading) -> Iterator[Shape]:
-            step = int(d.step)
-            for axis in (0, 1) if not d.step or 0 < d.count - step < RAISED else ():
-                start, end = self._arrow(d, step, axis)
-                yield Arrow("gradient", start, between(start, end, d.arrows), colour="slope")
-                if not step and d.arrows == 1:
-                    label, offset = Maths(f"g_{'xy'[axis]}"), (18, 24) if axis else (-10, 50)
-                    yield Text(f"g{axis}", label, end, offset=offset, colour="slope")
+        def arrows(d: Reading, share: float) -> Iterator[Shape]:
+            start = self.contest.start
+            parts = np.diag(d.valley.loss.gradient(*start)) * self._scale / d.view.scale[0]
+            for part in parts:
+                yield Arrow("part", start, point(start + share * part), colour="slope")
+            label, at = Phrase("adagrad.arrows"), point(start + parts[1])
+            yield Text("name", label, at, 34, offset=(24, 24), halo=True, colour="slope", opacity=share)
 
-        def flying(d: Reading) -> Iterator[Shape]:
-            step, share = int(d.count), d.count % 1
-            for axis, pile in enumerate(self.piles if 0 < share < BASED + 0.1 else ()):
-                ends = zip(self._arrow(d, step, axis), pile.base(step), strict=True)
-                yield Line(
-                    "side", tuple(between(*end, ease(share, 0, BASED)) for end in ends), colour="slope"
+        def bars(d: Reading, share: float) -> Iterator[Shape]:
+            sizes = np.abs(d.valley.loss.gradient(*self.by_size.points[d.reached])).round(6).tolist()
+            for symbol, size, y in zip("xy", sizes, (230, 590), strict=True):
+                yield Text(symbol, Phrase("adagrad.along", variable=symbol), (_LEFT, y), 44)
+                yield from _bar(
+                    f"{symbol} g", "adagrad.size", size, 3.6 * self._scale * share, y + 62, "slope"
                 )
 
-        self.turn(arrows=0.0)
-        self.put("squares.gradient", arrows)
-        self.put("squares.flying", flying)
-        return self.to(1.2, arrows=1.0)
+        return [grow(self, "plot.note_gradient", arrows, 1.4), grow(self, "bars.gradient", bars, 1.4)]
 
-    def show_rows(self) -> Move:
-        def rows(d: Reading) -> Iterator[Shape]:
-            heading = Phrase("adagrad.levelled" if d.level > 0.5 else "adagrad.squares")
-            yield Text("heading", heading, (_ROW_LEFT, 190), 36, colour="slope")
-            for symbol, pile in zip("xy", self.piles, strict=True):
-                yield Text(symbol, Maths(symbol), pile.corner, 46, 1, offset=(-24, 0))
-                row = (pile.levelled(int(d.count), d.level) if d.level else pile).row(d.count)
-                yield from (replace(shape, name=f"{symbol} {shape.name}") for shape in row)
+    def show_lengths(self) -> Move:
+        def lengths(_: Reading, share: float) -> Iterator[Shape]:
+            for symbol, y in zip("xy", (412, 772), strict=True):
+                yield from _bar(symbol, "adagrad.length", self.contest.lr, 50 * share, y, "ink")
 
-        return self.reveal("squares.rows", rows)
-
-    def show_totals(self) -> Move:
-        def totals(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.total"), (_TOTAL_LEFT, 190), 36, colour="slope")
-            for pile in self.piles:
-                yield from pile.total(d.count)
-
-        return self.reveal("squares.totals", totals)
-
-    def rate(self, axis: int, count: int) -> float:
-        return self.shown.lr / self.piles[axis].root(count)
-
-    def show_rate(self, axis: int) -> Move:
-        def rate(d: Reading) -> Iterator[Shape]:
-            count = piled(d.count)
-            root, rate = self.piles[axis].root(count), self.rate(axis, count)
-            line = Maths(f"eta slash slope({{root:3}}) {_equals(rate)} {{rate:2}}", root=root, rate=rate)
-            yield Text("rate", line, (_TOTAL_LEFT, _BASELINES[axis] + 56), colour=OWN)
-
-        return self.reveal(f"squares.rate{axis}", rate, seconds=0.8)
+        return grow(self, "bars.lengths", lengths, 1.2)
 
     def show_legs(self) -> Move:
         """The first step as its two sides, each with its length."""
-        start, end = map(point, self.shown.points[:2])
+        start, end = map(point, self.by_size.points[:2])
         corner = end[0], start[1]
         shapes: list[Shape] = [Line("legs", (start, corner, end), 4, dashed=True)]
         for name, ends, offset in (("along", (start, corner), (0, -28)), ("across", (corner, end), (34, 0))):
             at = between(*ends, 0.5)
-            shapes.append(Text(name, Maths("eta"), at, align=0.5, offset=offset, halo=True, colour=OWN))
-        return self.reveal("plot.note_legs", shapes, depth=STEP - 1)
+            shapes.append(Text(name, Maths("eta"), at, align=0.5, offset=offset, halo=True))
+        return self.reveal("plot.note_legs", shapes, depth=STEP)
 
-    def first_step(self, axis: int) -> Maths:
-        rate, g = self.rate(axis, 1), abs(self.shown.gradients[0, axis])
-        line = f"{'xy'[axis]} : {OWN}({{rate:2}}) dot slope({{g}}) {_equals(rate)} {{lr}}"
-        return Maths(line, rate=rate, g=g, lr=self.shown.lr)
+    def piles(self, d: Reading) -> list[Pile]:
+        gradients = self.contest.own(d.valley).gradients[:PILED].T
+        rows = zip("xy", gradients, _BASELINES, strict=True)
+        return [Pile(symbol, g, (_LEFT, y), _TOTAL_LEFT, self._scale) for symbol, g, y in rows]
 
-    def take_step(self, seconds: float) -> Move:
-        """Pile up one more pair of squares, and then hop."""
-        now = self.dials["count"]
-        return self.to(seconds, count=lambda p: now + ramp(p, 0, 0.65), step=lambda p: now + ramp(p, 0.65, 1))
+    def show_rows(self) -> Move:
+        def rows(d: Reading) -> Iterator[Shape]:
+            yield Text("heading", Phrase("adagrad.squares"), (_LEFT, 178), 36, colour="slope")
+            for pile in self.piles(d):
+                yield from pile.row(d.count)
 
-    def hop(self, seconds: float) -> Move:
-        return self.to(seconds, step=steadily(self.dials["step"], self.dials["step"] + 1))
+        return self.reveal("squares.rows", rows)
 
-    def name_parts(self) -> Move:
-        """Say what stands above and below in the fraction."""
-        lines = ("decaying", 826, OWN), ("typical", 888, "slope")
-        shapes = [Text(key, Phrase(f"adagrad.{key}"), (1190, y), 36, colour=c) for key, y, c in lines]
-        return self.reveal("squares.parts", shapes)
+    def show_totals(self, rule: str) -> Move:
+        def totals(d: Reading) -> Iterator[Shape]:
+            yield Text("rule", Maths(rule), (_TOTAL_LEFT, 178), FORMULA, colour="slope")
+            for pile in self.piles(d):
+                yield from pile.total(d.count)
 
-    def show_product(self) -> Move:
-        """The first step along y as its gradient times its rate, while the valley changes."""
+        return self.reveal("squares.totals", totals)
 
-        def product(d: Reading) -> Iterator[Shape]:
-            g, lr = abs(float(run_in(d.valley, self.contest.own).gradients[0, 1])), self.shown.lr
-            left, right = layout.PANEL.left, layout.RIGHT
-            yield Text("heading", Phrase("adagrad.along_y"), (left, 230), colour="muted")
-            steepest = abs(2 * self.contest.valley.steepness * self.contest.valley.start[1])
-            gentlest = abs(float(self.shown.gradients[0, 1]))
-            rows = ("gradient", g, g / steepest, "slope"), ("rate", lr / g, gentlest / g, OWN)
-            for y, (key, value, share, colour) in zip((340, 520), rows, strict=True):
-                yield Text(key, Phrase(f"adagrad.{key}"), (left, y), colour=colour)
-                yield Text(f"{key} value", Numeral(value, 3), (right, y), FORMULA, 1, colour=colour)
-                bar = Box(left, y + 26, left + share * (right - left), y + 70)
-                yield Area(key, bar.outline(), colour=colour, opacity=0.7)
-            yield Line("rule", ((left, 660), (right, 660)), 3, colour="muted")
-            yield Text("product", Phrase("adagrad.product"), (left, 730))
-            yield Text("length", Numeral(lr), (right, 730), FORMULA, 1)
+    def show_arithmetic(self) -> Move:
+        """The latest step's length, as η times its gradient over the root."""
 
-        return self.reveal("product", product)
+        def parts(pile: Pile, count: int) -> list[Maths | Phrase | Numeral]:
+            lr, g, root = self.contest.lr, abs(float(pile.gradients[count - 1])), pile.root(count)
+            product = Maths("{lr} times slope({g:2} slash {root:3}) =", lr=lr, g=g, root=root)
+            return [Phrase("adagrad.length"), product, Numeral(lr * g / root, 2)]
 
-    def show_score(self, angle: float) -> Move:
-        """A bar of steps for each run. Those of the turned valley go under the others, at the same scale."""
-        contest, left, top = self.contest, layout.PANEL.left, 570 if angle else 200
-        counts, scale = contest.counts(angle), 480 / contest.counts(contest.angle)["own"]
-        name = f"score{bool(angle):d}"
-        self.add_dials(**{name: 0.0})
+        return self.reveal("squares.arithmetic", partial(self._lines, parts))
 
-        def score(d: Reading) -> Iterator[Shape]:
-            yield Text(
-                "heading", Phrase("adagrad.score_turned" if angle else "adagrad.score"), (left, top), 36
-            )
-            for y, key, method in ((top + 66, "own", contest.own), (top + 196, "plain", contest.plain)):
-                steps, colour = int(min(d[name], counts[key])), STYLES[method.optimizer].colour
-                bar = Box(left, y + 20, left + scale * steps, y + 62)
-                yield from _key(method, (left, y))
-                yield Area(key, bar.outline(), colour=colour, opacity=0.7)
-                yield Text(f"{key} steps", Numeral(steps), (bar.right + 14, y + 55), colour=colour)
+    def show_rates(self) -> Move:
+        def parts(pile: Pile, count: int) -> list[Maths | Phrase | Numeral]:
+            rate = Numeral(self.contest.lr / pile.root(count), 2)
+            return [Phrase("adagrad.rate_at", step=count), Maths("eta slash sqrt(s) ="), rate]
 
-        return self.reveal(name, score)
+        return self.reveal("squares.rates", partial(self._lines, parts))
+
+    def box_rule(self, rule: str) -> Move:
+        return box_result(self, "result", Maths(rule), _RULE)
+
+    def show_equal_squares(self) -> list[Move]:
+        """The total of gradients that keep their size, beside a chart of the rate that it gives."""
+
+        def squares(d: Reading) -> Iterator[Shape]:
+            yield Text("suppose", Phrase("adagrad.suppose"), (_LEFT, 200), colour="slope")
+            yield from tiled_square((_LEFT, 700), 140, d.equal)
+            count = round(d.equal)
+            yield from gauge("count", Phrase("adagrad.count"), Numeral(count), (_LEFT, 850), "slope")
+            root = Maths("sqrt(s) = sqrt({count}) thin abs(g)", count=count)
+            yield Text("root", root, (_LEFT, 760), FORMULA, colour="slope")
+
+        def rates(d: Reading) -> Iterator[Shape]:
+            counts = np.linspace(1, d.equal)
+            yield Line("rates", np.column_stack([counts, counts**-0.5]), colour=OWN)
+            yield Dot("latest", (d.equal, d.equal**-0.5), 24, "square", colour=OWN)
+
+        axes = Axes("axes", Maths("n"), Phrase("adagrad.share"), counts=True)
+        self.add_plot("rates", _MAP, Window(0, EQUAL + 1, 0, 1.1), axes, hidden=True)
+        self.put("rates.curve", rates)
+        return [self.reveal("steady.squares", squares), self.fade_in("rates")]
+
+    def show_decay(self, rate: Maths) -> Move:
+        name = Text("name", Phrase("adagrad.decaying"), (1660, 400), align=0.5, fit=370, colour=OWN)
+        return self.reveal("steady.rate", (name, Text("rate", rate, (1660, 520), 48, 0.5)), seconds=0.8)
+
+    def show_rival(self) -> list[Move]:
+        """Plain descent on a map of its own, and on both maps the ring within which a run has arrived."""
+        rule = Maths("x <- x - ball(eta) thin slope(g)")
+        self.put("rival_name.rule", Text("rule", rule, (_RIVAL.centre[0], 865), 52, 0.5))
+        self.put("rival_name.plain", partial(self._name, "rival", "plain", STYLES["gd"]))
+        self.hide("rival_name")
+        name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.8, offset=(0, -56), halo=True)
+        shown = self.fade_in("rival", "rival_name", "plot.target", "rival.target")
+        return [shown, self.reveal("plot.target_name", name, depth=NOTES)]
 
     def show_both_totals(self) -> Move:
         def totals(d: Reading) -> Iterator[Shape]:
-            scale, heading = 300 / self.contest.roots(0).max(), Phrase("adagrad.totals", steps=PILED)
-            return compare_totals(self.contest.roots(d.angle), scale, layout.PANEL.left, heading)
+            yield Text("heading", Phrase("adagrad.totals", steps=PILED), (_RIVAL.left, 220), colour="slope")
+            for symbol, root, left in zip("xy", self.contest.roots(d.valley), (1080, 1490), strict=True):
+                yield from tiled_square((left, 620), 1.25 * self._scale * root, 1)
+                yield from gauge(f"{symbol} root", Maths("sqrt(s) ="), Numeral(root, 3), (left, 670), "slope")
+                label, rate = Phrase("adagrad.own_rate", variable=symbol), Numeral(self.contest.lr / root, 2)
+                yield from gauge(f"{symbol} rate", label, rate, (left, 750), OWN)
 
         return self.reveal("totals", totals)
 
-    def show_tuned(self) -> Move:
-        """The fewest steps of each against the valley's angle, traced as it turns."""
-        contest = self.contest
-        window = Window(0, 1.13 * contest.angle, 0, 1.2 * float(contest.tuned_own[:, 1].max()))
-        axes = Axes("axes", Phrase("adagrad.angle"), Phrase("adagrad.fewest"))
-        self.add_plot("tuned", Box(1090, 204, 1830, 862), window, axes, hidden=True)
-        level = np.array([(angle, contest.tuned_plain) for angle in contest.tuned_own[:, 0]])
-        self.put("tuned.plain", partial(_series, level, "gd"))
-        self.put("tuned.own", partial(_series, contest.tuned_own, "adagrad"))
-        return self.fade_in("tuned")
+    def _window(self, bottom: float, top: float) -> Window:
+        """Its edges are in units of the start's distance along x."""
+        far = abs(self.contest.start[0])
+        return Window(-1.16 * far, 0.32 * far, bottom * far, top * far)
 
-    def _arrow(self, d: Reading, step: int, axis: int) -> tuple[Point, Point]:
-        start = Viewport(d.plot_box, d.plot).to_page(self.shown.points[step])
-        reach = np.eye(2)[axis] * self.shown.gradients[step] * (1, -1) * self.piles[axis].scale
-        return point(start), point(start + reach)
+    def _put_run(self, plot: str, name: str, style: Style, run_at: Callable[[Reading], Trace]) -> None:
+        """Add a hidden run with its count of steps, and the layer NAME_name above its map."""
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            runner, corner = Runner(run_at(d), scale=0.8, style=style), (d.plot.right, d.plot.bottom)
+            step = min(d.reached, runner.run.steps)
+            yield from runner.trail(step, d.view)
+            yield from runner.stride(d.step)
+            yield from runner.ball(d.step, d.view)
+            arrived = d["fade:plot.target"] and step == runner.run.steps
+            label = Phrase("adagrad.arrived" if arrived else "readout.step")
+            for text in side_by_side((label, Numeral(step)), corner, 1, colour=style.colour):
+                yield replace(text, offset=(text.offset[0] - 20, -22), halo=True)
+
+        self.put(f"{plot}.{name}", draw, depth=BALL, hidden=True)
+        self.put(f"{name}_name", partial(self._name, "plot", name, style), hidden=True)
+
+    def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
+        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else self.contest.lr
+        yield Text(
+            "name", Phrase(f"adagrad.key_{name}", lr=lr), (box.left, box.top - 20), 36, colour=style.colour
+        )
+
+    def _lines(
+        self, parts: Callable[[Pile, int], list[Maths | Phrase | Numeral]], d: Reading
+    ) -> Iterator[Shape]:
+        """A line under each parameter's squares."""
+        for pile in self.piles(d):
+            line = side_by_side(parts(pile, piled(d.count)), (_LEFT, pile.corner[1] + 116), colour=OWN)
+            yield from (replace(text, name=f"{pile.name} {text.name}") for text in line)
 
 
-def _equals(rate: float) -> str:
-    return "=" if math.isclose(rate, float(f"{rate:.2g}")) else "approx"
+def _bar(name: str, key: str, value: float, scale: float, y: float, colour: str) -> Iterator[Shape]:
+    yield from gauge(name, Phrase(key), Numeral(value, 2), (_LEFT, y), colour)
+    yield Area(name, Box(_LEFT, y + 18, _LEFT + scale * value, y + 54).outline(), colour=colour, opacity=0.7)
 
 
-def _key(method: Method, at: Point) -> Iterator[Shape]:
-    name, (colour, marker) = method.optimizer, STYLES[method.optimizer]
-    yield Dot(name, (at[0] + 14, at[1] - 12), 24, marker, colour=colour)
-    yield Text(name, Phrase(f"adagrad.key_{name}", lr=method.lr), at, 36, offset=(42, 0), colour=colour)
-
-
-def _series(points: Array, optimizer: str, d: Reading) -> Iterator[Shape]:
-    colour, marker = STYLES[optimizer]
-    measured = points[points[:, 0] <= d.traced + 1e-9]
-    tip = d.traced, float(np.interp(d.traced, *points.T))
-    yield Line("series", np.vstack([measured, tip]), 5, colour=colour)
-    yield from (Dot("measured", point(at), 15, marker, colour=colour) for at in measured)
-    name, at = Phrase(f"adagrad.name_{optimizer}"), point(points[0 if optimizer == "gd" else 2])
-    if optimizer == "gd" or len(measured) > 2:
-        yield Text("name", name, at, 36, offset=(24, 44), colour=colour)
-    first, latest = point(measured[0]), point(measured[-1])
-    yield Text("first", Numeral(round(first[1])), first, 36, offset=(8, -32), colour=colour)
-    if len(measured) == len(points) and latest[1] != first[1]:
-        yield Text("latest", Numeral(round(latest[1])), latest, 36, 0.6, offset=(0, -26), colour=colour)
+def _definition(d: Reading) -> Iterator[Shape]:
+    start = Maths("f(x, y) = {half} x^2 +", half=d.valley.along / 2)
+    parts = start, Numeral(d.across / 2, 2), Maths("y^2")
+    *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="muted")
+    yield from (*others, replace(last, offset=(last.offset[0] - 10, 0)))

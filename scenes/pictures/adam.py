@@ -1,41 +1,39 @@
-"""Adaptive optimisers on a steady slope and at its foot, with what each remembers of its gradients."""
+"""Adaptive optimisers on a steady slope, with and without noise, beside what each remembers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import takewhile
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import accumulate
 
 import numpy as np
 
-from gd_core import Trace
-from gd_core.facts import root_of_squares, step_lengths, weights_of
-from gd_core.frames import STYLES, Runner, Style, landed
-from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, ease, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Window, joined, point, sample_graph
-from gd_core.optimizers import Adam
-from gd_core.turned_valley import Method, Valley, run_in
+from gd_core import Trace, descend
+from gd_core.facts import step_lengths
+from gd_core.frames import STYLES, Runner, Style, graph, landed
+from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Window, point
+from gd_core.optimizers import Adagrad, Adam, RMSProp
 from gd_video import Board
 from gd_video.picture import (
     BALL,
-    TRAIL,
     Move,
-    Panel,
-    Pile,
     Reading,
-    ValleyMap,
-    compare_totals,
-    extent,
-    layout,
-    optimizer_name,
-    piled,
+    box_result,
+    gauge,
+    grow,
+    side_by_side,
+    take_steps,
+    tiled_square,
 )
 
-#: How many steps are taken one by one, and how many in the valley.
-SLOW, IN_VALLEY = 5, 30
-LEFT_BOX, RIGHT_BOX = Box(186, 182, 900, 510), Box(1080, 182, 1830, 510)
+#: How many steps are taken one by one on the slope, before bias correction, and with noise.
+SLOW, EARLY, NOISY = 9, 10, 60
+_LONG = 4000
+_LEFT, _WIDE, _SQUARE = Box(186, 182, 960, 862), Box(186, 182, 1790, 862), Box(1190, 290, 1710, 810)
+_TANKS = Box(1090, 350, 1410, 790), Box(1500, 350, 1820, 790)
 _STYLES = STYLES | {"uncorrected": Style("muted", "diamond")}
-_BASELINE, _TOTAL_LEFT, _TALLEST = 840, 1300, 224
 
 
 @dataclass(frozen=True)
@@ -45,250 +43,341 @@ class Uncorrected(Adam):
     equations = (*Adam.equations[:3], "u ← m/(√(s) + ε)", Adam.equations[4])
 
 
-def lengths(run: Trace) -> Array:
-    """Each step's length, in units of η."""
-    return step_lengths(run) / run.lr
+def averages(values: Array, beta: float) -> Array:
+    """The fading average after each value, starting from 0."""
+    return np.array([*accumulate(values.tolist(), lambda a, new: beta * a + (1 - beta) * new, initial=0.0)])
 
 
-def averages(gradients: Array, beta: float) -> Array:
-    """The fading average of the gradients, from 0 before the first step."""
-    return np.array([weights_of(n, beta) @ gradients[:n] for n in range(len(gradients) + 1)])
+@dataclass(frozen=True)
+class Slope:
+    """The loss f(x) = x. RMSProp's β₂ is `fading`, and Adam's two are `first` and `second`."""
 
+    lr: float
+    last: int
+    fading: float
+    first: float
+    second: float
+    #: The standard deviation of a noisy gradient, whose mean is 1.
+    noise: float
+    seed: int
 
-def bounces(run: Trace) -> bool:
-    """Whether its last steps go to and fro, each about η long."""
-    steps = np.diff(run.points[-11:, 0]) / run.lr
-    return bool((steps[1:] * steps[:-1] < 0).all() and (abs(steps) > 0.8).all())
+    @cached_property
+    def guesses(self) -> Array:
+        return 1 + self.noise * np.random.default_rng(self.seed).standard_normal(_LONG)
 
+    @cached_property
+    def steady(self) -> dict[str, Trace]:
+        return self._runs(self.last)
 
-def roots_in(valley: Valley, method: Method) -> Array:
-    """Adam's corrected root for each parameter."""
-    run = run_in(valley, method)
-    beta = run.settings["beta2"]
-    roots: Array = root_of_squares(run.gradients[:IN_VALLEY], beta) / np.sqrt(1 - beta**IN_VALLEY)
-    return roots
+    @cached_property
+    def noisy(self) -> dict[str, Trace]:
+        return self._runs(NOISY, lambda step, _: [self.guesses[step % _LONG]])
+
+    def lengths(self, name: str) -> Array:
+        """Each step's length without noise, in units of η."""
+        return step_lengths(self.steady[name]) / self.lr
+
+    @property
+    def wrong_signs(self) -> tuple[int, int]:
+        """How many of the noisy gradients point the wrong way, and how many of their averages."""
+        guesses = self.guesses[:NOISY]
+        return int((guesses < 0).sum()), int((averages(guesses, self.first) < 0).sum())
+
+    @property
+    def goes_as_told(self) -> bool:
+        """Whether RMSProp settles, m mends most wrong signs, and a slow s makes the early steps grow."""
+        (raw, averaged), early = self.wrong_signs, self.lengths("uncorrected")[:EARLY]
+        return bool(
+            self.last > 2 * EARLY
+            and abs(self.lengths("rmsprop")[-1] - 1) < 0.005
+            and raw > max(4 * averaged, NOISY / 6)
+            and self.second > self.fading > 0.5
+            and 1 < early[0] < early[-1]
+        )
+
+    def _runs(self, steps: int, batches: Callable[..., list[float]] | None = None) -> dict[str, Trace]:
+        rules = {
+            "adagrad": Adagrad(),
+            "rmsprop": RMSProp(beta=self.fading),
+            "uncorrected": Uncorrected(beta=self.first, beta2=self.second),
+            "adam": Adam(beta=self.first, beta2=self.second),
+        }
+        run = partial(descend, "x", 1.2 * self.last * self.lr, self.lr, steps, batches=batches)
+        return {name: run(optimizer=rule) for name, rule in rules.items()}
 
 
 class MemoryBoard(Board):
-    """A run's step on the slope is the dial of its name. At the foot it is `foot_step`."""
+    """The dial `count` is the number of gradients met on the steady slope."""
 
-    def __init__(self, steady: dict[str, Trace], valley: Valley) -> None:
+    def __init__(self, slope: Slope) -> None:
         super().__init__()
-        self.steady, self.runs = steady, (steady["adam"],)
-        self.formulas = Panel(self, 7.5, 720)
-        self.below_foot, self.summary = Panel(self, 10.3, layout.PLOT.left), Panel(self, 0, 1220)
-        self.add_dials(count=1.0, side=_TALLEST / SLOW**0.5, corrected=0.0, foot_step=0.0, averaged=0.0)
-        self.add_dials(**dict.fromkeys(steady, 0.0) | {"adagrad": 1.0})
-        on_slope, on_chart = self._windows("adagrad", SLOW)
-        self.add_plot("slope", LEFT_BOX, on_slope, Axes("axes", Maths("x"), Phrase("adam.slope"), grid=False))
+        self.slope, self.runs = slope, (slope.steady["adam"],)
+        self.add_dials(count=1.0, tile=_SQUARE.width / SLOW**0.5, corrected=0.0, drawn=0.0, averaged=0.0)
+        run = slope.steady["adagrad"]
+        runner, (high, low) = Runner(run, style=STYLES["adagrad"]), run.points[[0, SLOW], 0].tolist()
+        ends = low - 0.12 * (high - low), high + 0.12 * (high - low)
+        self.add_plot("slope", _LEFT, Window(*ends, *ends), Axes("axes", Maths("x"), Phrase("adam.slope")))
+        self.put("slope.curve", lambda d: graph(run.objective, d.slope))
+
+        def walk(d: Reading) -> Iterator[Shape]:
+            yield from (*runner.trail(landed(d.count), d.view), *runner.stride(d.count))
+            yield from runner.ball(d.count, d.view)
+            yield self._name("adagrad", 0, d)
+
+        def total(d: Reading) -> Iterator[Shape]:
+            count, corner = math.floor(d.count), (_SQUARE.left, _SQUARE.bottom)
+            yield from tiled_square(corner, d.tile, count + ease(d.count % 1, 0, 0.4))
+            yield Text("each", Phrase("adam.tiles"), (_SQUARE.left, 268), 36, colour="slope")
+            yield from _multiple("sqrt(s)", landed(d.count) ** 0.5, "abs(g)", _SQUARE.left, 870)
+
+        self.put("slope.walk", walk, depth=BALL)
+        self.put("memory.held", total)
         axes = Axes("axes", Phrase("readout.step"), Phrase("adam.lengths"), counts=True)
-        self.add_plot("lengths", RIGHT_BOX, on_chart, axes)
-        self.put("slope.curve", partial(_curve, steady["adam"]))
-        for name, run in steady.items():
-            self.put(f"slope.{name}", partial(_walk, run, name, name), depth=BALL, hidden=True)
-            self.put(f"lengths.{name}", partial(self._series, name), hidden=True)
-        self.map = ValleyMap(self, valley, layout.PLOT._replace(right=1120), hidden=True)
-        self.settle([self.bring("adagrad"), *self.show_memory("adagrad")])
+        self.add_plot("lengths", _LEFT, self._window("adagrad", slope.last), axes, hidden=True)
+        self.put("lengths.eta", lambda d: _level(d.lengths, 1, Phrase("adam.eta")))
 
-    def bring(self, *names: str, opacity: float = 1) -> Move:
-        return self.fade_in(*(f"{plot}.{n}" for plot in ("slope", "lengths") for n in names), opacity=opacity)
+    def count_to(self, last: int, seconds: float) -> Move:
+        return take_steps(self, last, seconds, "count", box=_LEFT)
 
-    def frame_steps(self, name: str, steps: int) -> Move:
-        """Fit the slope and the chart to so many steps of a run."""
-        on_slope, on_chart = self._windows(name, steps)
-        return self.to(1.0, slope=on_slope, lengths=on_chart)
+    def state(self, rule: str) -> Move:
+        return self.reveal("rule", Text("rule", Maths(rule), (1455, 200), 50, 0.5, fit=770))
 
-    def enlarge_chart(self) -> None:
-        run = self.steady["rmsprop"]
-        top = 1.06 * float(lengths(run).max())
-        window = Window(0, 1.04 * run.steps, -0.1 * top, top)
-        self.turn(lengths=window, lengths_box=layout.PLOT._replace(right=RIGHT_BOX.right))
+    def make_room(self) -> Move:
+        """Shrink the tiles until a total of all the steps' squares will fit."""
+        return self.to(1.0, tile=_SQUARE.width / self.slope.last**0.5)
 
-    def take_steps(self, name: str, last: int, seconds: float) -> Move:
-        """At each step a square joins the total, and then the ball hops."""
-        first = self.dials[name]
+    def show_lengths(self, name: str) -> list[Move]:
+        return [self.reveal(f"lengths.{name}", partial(self._series, name, None)), self.fade_in("lengths")]
 
-        def part(start: float, end: float, progress: float) -> float:
-            whole, share = divmod(first + (last - first) * progress, 1)
-            return float(whole + ramp(share, start, end))
+    def frame_lengths(self, steps: int) -> Move:
+        return self.to(1.0, lengths=self._window("uncorrected", steps))
 
-        return self.to(seconds, count=partial(part, 0, 0.7), **{name: partial(part, 0.5, 1)})
-
-    def make_room_for(self, squares: int) -> Move:
-        """Draw the squares at the size at which a sum of so many fits."""
-        return self.to(1.0, side=_TALLEST / squares**0.5)
-
-    def show_memory(self, name: str) -> list[Move]:
-        """A run's squares with their weights, and their total."""
-        run, left = self.steady[name], layout.PLOT.left
-
-        def squares(d: Reading) -> Iterator[Shape]:
-            units = np.abs(run.gradients[:, 0] / run.gradients[0, 0])
-            pile = Pile(units, (330, _BASELINE), _TOTAL_LEFT, d.side, run.settings.get("beta"))
-            yield from pile.row(d.count, weighted=True)
-            yield from pile.total(d.count)
-            right, root = _TOTAL_LEFT + _TALLEST + 30, Numeral(pile.root(piled(d.count)), decimals=1)
-            yield Text("each", Maths("g^2"), (left - 40, _BASELINE - 8), colour="slope")
-            yield Text("weight", Phrase("adam.weight"), (left - 40, _BASELINE + 42), 34, colour="slope")
-            yield Text("total", Phrase("adam.total"), (_TOTAL_LEFT, _BASELINE + 48), 36, colour="slope")
-            yield Text("root", Maths("sqrt(s) thin approx"), (right, _BASELINE), colour="slope")
-            yield Text("times", root, (right + 190, _BASELINE), align=1, colour="slope")
-            yield Text("g", Maths("abs(g)"), (right + 198, _BASELINE), colour="slope")
-            if d.side < _TALLEST / SLOW:
-                yield Text("smaller", Phrase("adam.smaller"), (330, _BASELINE - 70), 34, colour="muted")
-
-        label = Term("adam.rmsprop") if name == "rmsprop" else optimizer_name(run)
-        return [self.reveal("memory", squares), self.head(label, _STYLES[name].colour)]
-
-    def head(self, label: Phrase, colour: str) -> Move:
-        """Name what the lower half of the page shows."""
-        at = layout.PLOT.left - 40, layout.row(7.5)
-        return self.reveal("head", Text("head", label, at, 44, colour=colour))
-
-    def show_foot(self, run: Trace) -> list[Move]:
-        """A run at the foot of the slope, beside a bar for each of its gradients."""
-        name, steps = run.optimizer.name, run.steps
-
-        def bars(d: Reading) -> Iterator[Shape]:
-            met = run.gradients[: landed(d.foot_step), 0].tolist()
-            outlines = [Window(n - 0.35, n + 0.35, 0, g).outline() for n, g in enumerate(met, 1)]
-            yield Line("zero", ((0, 0), (steps + 1, 0)), 2, colour="muted")
-            if outlines:
-                yield Area("bars", joined(outlines), colour="slope", opacity=0.45)
-
-        def ball(d: Reading) -> Iterator[Shape]:
-            at = d.view.window.centre[0], d.view.window.top
-            label = optimizer_name(run)
-            yield Text("name", label, at, align=0.5, offset=(0, 44), colour=_STYLES[name].colour)
-            yield from _walk(run, name, "foot_step", d)
-
-        if not self.has("foot"):
-            axes = Axes("axes", Maths("x"), Phrase("adam.foot"), grid=False)
-            self.add_plot("foot", LEFT_BOX._replace(bottom=862), self.near_foot(run, 10), axes, hidden=True)
-            axes = Axes("axes", Phrase("readout.step"), Phrase("adam.gradients"), grid=False, counts=True)
-            window = Window(0, steps + 1, -1.35, 1.35)
-            self.add_plot("gradients", RIGHT_BOX._replace(bottom=862), window, axes, hidden=True)
-            self.put("foot.curve", partial(_curve, run))
-        self.turn(foot_step=0.0, averaged=0.0)
-        moves = self.reveal("foot.run", ball, depth=BALL), self.reveal("gradients.bars", bars)
-        return [*moves, self.fade_in("foot", "gradients")]
-
-    def lift_foot(self) -> Move:
-        """Make room for formulas under the foot and its bars."""
-        return self.to(
-            0.8, foot_box=LEFT_BOX._replace(bottom=690), gradients_box=RIGHT_BOX._replace(bottom=690)
-        )
-
-    def show_correction(self, rule: str) -> list[Move]:
-        after = Text("after", Phrase("adam.after"), (1310, layout.row(7.5)), 36, colour="muted")
-        term = self.head(Term("adam.bias_correction"), "ink")
-        return [term, self.formulas.write("hats", rule), self.reveal("after", after)]
-
-    def near_foot(self, run: Trace, reach: float) -> Window:
-        """The window that reaches this far to either side of where the run ends."""
-        middle = float(run.points[-2:, 0].mean())
-        lowest = run.objective.value(middle)
-        return Window(
-            middle - 1.08 * reach, middle + 1.08 * reach, lowest - 0.15 * reach, lowest + 1.2 * reach
-        )
-
-    def show_average(self, run: Trace, dial: str) -> Move:
-        """Trace the average of a run's gradients as far as this dial."""
-        means = averages(run.gradients[:-1, 0], self.steady["adam"].settings["beta"])
+    def start_again(self) -> list[Move]:
+        """RMSProp from its first step. Adagrad's curve stays on the chart."""
 
         def average(d: Reading) -> Iterator[Shape]:
-            steps = np.append(np.arange(d[dial]), d[dial])
-            points = np.column_stack([steps, np.interp(steps, np.arange(len(means)), means)])
-            yield Line("average", points)
-            yield Dot("latest", point(points[-1]), 18)
-            yield Line("key", ((2, 1.22), (5, 1.22)))
-            yield Text("name", Phrase("adam.mean"), (6, 1.22), 36, middle=True)
+            beta = self.slope.fading
+            yield from _tank(_SQUARE, beta, d.count, 0)
+            yield Text("full", Phrase("adam.full"), (_SQUARE.left, 268), 36, colour="slope")
+            yield from _multiple("s", 1 - beta ** landed(d.count), "g^2", _SQUARE.left, 870)
 
-        return self.reveal("gradients.average", average, depth=TRAIL)
+        self.put("lengths.adagrad", partial(self._series, "adagrad", self.slope.last))
+        self.turn(count=0.0)
+        self.put("memory.held", average)
+        window = self._window("rmsprop", self.slope.last)
+        return [*self.show_lengths("rmsprop"), self.fade_in("memory"), self.to(1.0, lengths=window)]
 
-    def show_shortfall(self) -> Move:
-        """Adam's two averages as bars, against the gradient that both should equal."""
-        settings, left, length = self.steady["adam"].settings, 330, 1080
+    def show_noise(self) -> Move:
+        guesses = self.slope.guesses[:NOISY]
 
         def bars(d: Reading) -> Iterator[Shape]:
-            whole, share = divmod(d.count, 1)
-            m, s = ("hat(m)", "hat(s)") if d.corrected > 0.5 else ("m", "s")
-            rows = (f"abs({m})", settings["beta"], 1, 796), (f"sqrt({s})", settings["beta2"], 0.5, 880)
-            for symbol, beta, power, y in rows:
-                before, after = ((1 - beta**n) ** power for n in (whole, whole + 1))
-                size = before + (after - before) * ease(share)
-                size += (1 - size) * d.corrected
-                bar = Box(left, y - 44, left + length * size, y + 12)
-                yield Text(symbol, Maths(symbol), (left - 24, y), 46, 1, colour="slope")
-                yield Area("bar", bar.outline(), colour="slope", opacity=0.6)
-                if d.corrected in (0, 1):
-                    value = Numeral(1 if d.corrected else (1 - beta ** piled(d.count)) ** power, 2)
-                    text = Text(f"{symbol} value", value, (bar.right + 16, y), colour="slope")
-                    yield text
-                    yield Text(f"{symbol} g", Maths("abs(g)"), (extent(text).right + 8, y), colour="slope")
-            yield Line("true", ((left + length, 738), (left + length, 908)), 4, dashed=True)
-            yield Text("true", Phrase("adam.true"), (left + length + 110, 838), 36)
+            met = guesses[: int(d.drawn)]
+            for n, g in enumerate(met.tolist(), 1):
+                bar = Window(n - 0.35, n + 0.35, 0, g).outline()
+                yield Area("bar", bar, colour="slope" if g > 0 else "muted", opacity=0.45 if g > 0 else 0.8)
+            yield Line("zero", ((0, 0), (NOISY + 1, 0)), 2, colour="muted")
+            yield from _level(d.noise, 1, Phrase("adam.true"), "slope")
+            at = point(d.view.to_data((_WIDE.left + 30, 726)))
+            yield from gauge("wrong", Phrase("adam.wrong_g"), Numeral(int((met < 0).sum())), at, "muted")
 
-        return self.reveal("memory", bars)
-
-    def show_totals(self, method: Method) -> list[Move]:
-        """Adam's run in the valley, beside its two totals."""
-        scale = 300 / roots_in(self.read().valley, method).max()
-
-        def totals(d: Reading) -> Iterator[Shape]:
-            heading = Phrase("adam.totals", steps=IN_VALLEY)
-            return compare_totals(roots_in(d.valley, method), scale, layout.PANEL.left, heading, "hat(s)")
-
-        def name(d: Reading) -> Iterator[Shape]:
-            label, right = Phrase("adam.in_valley", lr=method.lr), d.plot_box.right
-            yield Text("name", label, (230, 162), 36, colour=_STYLES["adam"].colour)
-            yield Text("label", Phrase("readout.step"), (right - 70, 162), 36, 1, colour="muted")
-            yield Text("step", Numeral(d.reached), (right, 162), 36, 1, colour="muted")
-
-        self.put("totals", totals, hidden=True)
-        return [self.fade_in("plot", *self.map.put_run(method)), self.reveal("valley_name", name)]
-
-    def show_counts(self, aligned: float, turned: float) -> list[Move]:
-        lines = {
-            "aligned": Phrase("adam.aligned", steps=aligned),
-            "turned": Phrase("adam.turned", steps=turned),
-        }
-        return [self.summary.write(name, line, paragraph=name == "aligned") for name, line in lines.items()]
-
-    def _windows(self, name: str, steps: int) -> tuple[Window, Window]:
-        run = self.steady[name]
-        start, end = run.points[[0, steps], 0].tolist()
-        high, low = run.losses[[0, steps]].tolist()
-        wide, tall, top = 0.12 * (end - start), 0.2 * (high - low), 1.8 * float(lengths(run)[:steps].max())
-        on_slope = Window(start - wide / 2, end + wide, low - tall, high + tall)
-        return on_slope, Window(0, 1.1 * steps, -0.2 * top, top)
-
-    def _series(self, name: str, d: Reading) -> Iterator[Shape]:
-        """A run's step lengths so far, and its name with the latest of them."""
-        (colour, marker), taken = _STYLES[name], lengths(self.steady[name])[: landed(d[name])]
-        above = sum(d[f"fade:lengths.{other}"] for other in takewhile(name.__ne__, self.steady))
-        corner, y = (d.lengths.right, d.lengths.top), 34 + 46 * above
-        label = Phrase(f"adam.name_{name}", **self.steady[name].settings)
-        text = Text("name", label, corner, 36, 1, offset=(-110, y), halo=True, colour=colour)
-        covered = extent(text, d.view)
-        yield text
-        yield Dot(
-            "key", point(d.view.to_data((covered.left - 26, covered.centre[1]))), 20, marker, colour=colour
+        low, high = float(guesses.min()), float(guesses.max())
+        window = Window(0, 1.17 * NOISY, low - 0.17 * (high - low), 1.05 * high)
+        axes = Axes(
+            "axes",
+            Phrase("readout.step"),
+            Phrase("adam.gradients", noise=self.slope.noise),
+            grid=False,
+            counts=True,
         )
-        if len(taken):
-            points = np.column_stack([np.arange(len(taken)) + 1, taken])
-            yield Line("series", points, 4.5, colour=colour)
-            yield Dots("steps", points if d.lengths.width < 20 else points[-1:], 18, marker, colour=colour)
-            latest = Numeral(float(taken[-1]), decimals=2)
-            yield Text("latest", latest, corner, 36, 1, offset=(-14, y), halo=True, colour=colour)
+        self.add_plot("noise", _WIDE._replace(bottom=750), window, axes, hidden=True)
+        self.put("noise.bars", bars)
+        return self.fade_in("noise")
+
+    def show_average(self) -> Move:
+        means, colour = averages(self.slope.guesses[:NOISY], self.slope.first), STYLES["adam"].colour
+
+        def average(d: Reading) -> Iterator[Shape]:
+            so_far = means[: int(d.averaged) + 1]
+            points, at = _by_step(so_far, 0), point(d.view.to_data((960, 726)))
+            yield Line("average", points, 8, colour=colour)
+            yield Dot("latest", point(points[-1]), 20, colour=colour)
+            yield Text("m", Maths("m"), point(points[-1]), 48, offset=(18, -20), halo=True, colour=colour)
+            label = Phrase("adam.wrong_m", beta=self.slope.first)
+            yield from gauge("wrong m", label, Numeral(int((so_far < 0).sum())), at, colour)
+
+        return self.reveal("noise.average", average, depth=BALL)
+
+    def footnote(self, name: str, line: Maths, column: int) -> Move:
+        at = (_WIDE.left, _WIDE.right)[column], 880
+        return self.reveal(f"notes.{name}", Text(name, line, at, 46, column, fit=1000), seconds=0.8)
+
+    def show_roots(self) -> Move:
+        typical = math.hypot(1, self.slope.noise)
+        window = Window(0, 1.2 * _LONG, 0, 2 * typical)
+        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.roots"), grid=False, counts=True)
+        self.add_plot("roots", _WIDE, window, axes, hidden=True)
+        self.put("roots.typical", _level(window, typical, Phrase("adam.typical")), depth=BALL)
+        return self.fade_in("roots")
+
+    def trace_root(self, beta: float) -> Move:
+        """The root of the noisy gradients' average square, over a long run."""
+        points = _by_step(np.sqrt(averages(self.slope.guesses**2, beta)), 0)[::4]
+        is_long = beta == self.slope.second
+        name, key = ("adam", "long") if is_long else ("rmsprop", "short")
+
+        def root(d: Reading, share: float) -> Iterator[Shape]:
+            colour, at = STYLES[name].colour, (0.1 * _LONG, (0.16 if is_long else 0.92) * d.roots.top)
+            yield Line("root", points[: round(share * len(points))], 9 if is_long else 2.5, colour=colour)
+            yield Text(key, Phrase(f"adam.{key}", beta=beta), at, colour=colour)
+
+        return grow(self, f"roots.{key}", root, 3)
+
+    def show_both_averages(self) -> list[Move]:
+        """Adam's m and s on the steady slope, beside a chart for its steps."""
+
+        def tanks(d: Reading) -> Iterator[Shape]:
+            first, second = self.slope.first, self.slope.second
+            m, s = ("hat(m)", "hat(s)") if d.corrected > 0.5 else ("m", "s")
+            for box, beta, key in zip(_TANKS, (first, second), ("full_m", "full_s"), strict=True):
+                yield from _tank(box, beta, d.count, d.corrected)
+                yield Text(key, Phrase(f"adam.{key}", beta=beta), (box.left, 330), 34, fit=box.width + 20)
+            if d.corrected in (0, 1):
+                filled = [1 if d.corrected else 1 - beta ** landed(d.count) for beta in (first, second)]
+                yield from _multiple(m, filled[0], "g", _TANKS[0].left, 846)
+                yield from _multiple(s, filled[1], "g^2", _TANKS[1].left, 846)
+                yield from _multiple(f"sqrt({s})", filled[1] ** 0.5, "abs(g)", _TANKS[1].left, 906, 3)
+
+        self.hide("lengths.adagrad", "lengths.rmsprop")
+        self.turn(count=0.0, lengths=self._window("uncorrected", EARLY))
+        self.put("memory.held", tanks)
+        self.put("memory.key", Text("key", Phrase("adam.outlines"), (1455, 268), 36, 0.5, colour="slope"))
+        for name in ("uncorrected", "adam"):
+            self.put(f"lengths.{name}", partial(self._series, name, None), hidden=True)
+        return [self.fade_in("lengths", "memory")]
+
+    def measure_first_step(self) -> Move:
+        m, root = 1 - self.slope.first, math.sqrt(1 - self.slope.second)
+        ratio = Maths("{m:2} slash {root:3} approx {length:3}", m=m, root=root, length=m / root)
+
+        def first(_: Reading, share: float) -> Iterator[Shape]:
+            tip = 1, share * m / root
+            yield Line("rise", ((1, 0), tip), 8, colour="muted")
+            yield Text("ratio", ratio, tip, 48, offset=(30, 0), opacity=ease(share, 0.7))
+
+        return grow(self, "lengths.first", first, 2)
+
+    def name_shares(self) -> Move:
+        """The two parts of m: what the gradients have filled, and what is still the starting 0."""
+        box, empty = _TANKS[0], self.slope.first**EARLY
+        x, edge = box.centre[0], box.top + empty * box.height
+        shapes = [
+            Text("zero", Phrase("adam.still_zero"), (x, (box.top + edge) / 2 - 14), 34, 0.5),
+            Text("empty", Maths("beta_1^n"), (x, (box.top + edge) / 2 + 40), 46, 0.5),
+            Text("filled", Maths("1 - beta_1^n"), (x, box.bottom - 50), 46, 0.5, halo=True),
+            Text("n", Phrase("adam.after", steps=EARLY), (1455, 268), 36, 0.5, colour="muted"),
+        ]
+        return self.reveal("memory.shares", shapes, depth=BALL, seconds=1.2)
+
+    def name_correction(self, term: Term) -> Move:
+        return self.reveal("memory.term", Text("term", term, (1455, 268), 42, 0.5))
+
+    def show_progress(self) -> Move:
+        top = max(self._progress(name).max() for name in ("rmsprop", "adam"))
+        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.progress"), counts=True)
+        self.add_plot("progress", _WIDE, Window(0, 1.03 * NOISY, -0.1 * top, 1.08 * top), axes, hidden=True)
+        return self.fade_in("progress")
+
+    def trace_progress(self, name: str) -> Move:
+        points, (colour, marker) = _by_step(self._progress(name), 0), STYLES[name]
+
+        def progress(d: Reading, share: float) -> Iterator[Shape]:
+            so_far = points[: 1 + round(share * NOISY)]
+            yield Line("run", so_far, 5, colour=colour)
+            yield Dot("latest", point(so_far[-1]), 28, marker, colour=colour)
+            yield self._name(name, ("adagrad", "rmsprop", "adam").index(name), d)
+
+        return grow(self, f"progress.{name}", progress, 2.2)
+
+    def list_part(self, row: int, label: Phrase, rule: str) -> Move:
+        y = 250 + 150 * row
+        name = Text(f"name{row}", label, (_WIDE.left, y), 44, fit=700)
+        return self.reveal(
+            f"part{row}", (name, Text("rule", Maths(rule), (940, y), 54, fit=890)), seconds=1.2
+        )
+
+    def box_rule(self, rule: str) -> Move:
+        return box_result(self, "result", Maths(rule), Box(560, 640, 1360, 800), STYLES["adam"].colour)
+
+    def warn(self, words: Phrase) -> Move:
+        return self.reveal("warning", Text("warning", words, (960, 875), align=0.5, colour="muted"))
+
+    def _progress(self, name: str) -> Array:
+        places = self.slope.noisy[name].points[:, 0]
+        gone: Array = places[0] - places
+        return gone
+
+    def _window(self, name: str, steps: int) -> Window:
+        top = float(self.slope.lengths(name)[:steps].max())
+        return Window(0, 1.22 * steps, -0.17 * top, 1.4 * top)
+
+    def _name(self, name: str, line: int, d: Reading) -> Text:
+        """A run with its settings, at the top of the plot."""
+        slope, at = self.slope, (d.view.window.left, d.view.window.top)
+        label = (Term if name == "rmsprop" else Phrase)(
+            f"adam.name_{name}", lr=slope.lr, fading=slope.fading, first=slope.first, second=slope.second
+        )
+        return Text(name, label, at, 36, offset=(50, 40 + 50 * line), halo=True, colour=_STYLES[name].colour)
+
+    def _series(self, name: str, steps: int | None, d: Reading) -> Iterator[Shape]:
+        """A run's step lengths so far. Adam's sink from the uncorrected ones as it is `corrected`."""
+        (colour, marker), lengths = _STYLES[name], self.slope.lengths(name)
+        if name == "adam":
+            lengths = lengths + (1 - d.corrected) * (self.slope.lengths("uncorrected") - lengths)
+        yield self._name(name, name in ("rmsprop", "adam"), d)
+        if len(points := _by_step(lengths[: steps or landed(d.count)], 1)):
+            yield Line("series", points, 5, colour=colour)
+            yield Dots("steps", points if d.lengths.width < 20 else points[-1:], 20, marker, colour=colour)
+        if len(points) > 1 and (name != "adam" or d.corrected == 1):
+            latest = Numeral(float(points[-1, 1]), decimals=2)
+            yield Text(f"{name} latest", latest, point(points[-1]), offset=(14, -16), colour=colour)
 
 
-def _curve(run: Trace, d: Reading) -> Iterator[Shape]:
-    yield Line("curve", sample_graph(run.objective.values, d.view.window), colour="curve")
+def _by_step(values: Array, first: int) -> Array:
+    return np.column_stack([first + np.arange(len(values)), values])
 
 
-def _walk(run: Trace, name: str, dial: str, d: Reading) -> Iterator[Shape]:
-    runner = Runner(run, style=_STYLES[name])
-    yield from runner.trail(landed(d[dial]), d.view)
-    yield from runner.stride(d[dial])
-    yield from runner.ball(d[dial], d.view)
+def _level(window: Window, y: float, label: Phrase, colour: str = "ink") -> list[Shape]:
+    """A dashed line across a chart, named under its right end."""
+    line = Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour=colour)
+    return [line, Text("level", label, (window.right, y), 36, 1, offset=(-8, 46), colour=colour)]
+
+
+def _multiple(symbol: str, times: float, unit: str, x: float, y: float, digits: int = 2) -> Iterator[Shape]:
+    parts: tuple[Content, ...] = Maths(f"{symbol} ="), Numeral(times, digits), Maths(unit)
+    for text in side_by_side(parts, (x, y), colour="slope", size=44):
+        yield replace(text, name=f"{symbol} {text.name}")
+
+
+def _tank(box: Box, beta: float, count: float, stretched: float) -> Iterator[Shape]:
+    """An average of equal values as layers of their shares, the newest on top, in an outline of the whole.
+
+    At each count the old layers shrink by β, and then a new one arrives.
+    """
+    whole, part = int(count), count % 1
+    old = (1 - beta) * beta ** np.arange(whole - 1.0, -1, -1) * beta ** ease(part, 0, 0.4)
+    shares = np.append(old, (1 - beta) * ease(part, 0.4, 0.75))
+    if stretched:
+        shares *= 1 + stretched * (1 / shares.sum() - 1)
+    tops = box.bottom - box.height * shares.cumsum()
+    yield Area("filled", box._replace(top=float(tops[-1])).outline(), colour="slope", opacity=0.4)
+    for index, (share, top) in enumerate(zip(shares.tolist(), tops.tolist(), strict=True)):
+        height = share * box.height
+        if height > 0.5:
+            yield Line("layer", ((box.left, top), (box.right, top)), min(height / 5, 2), colour="slope")
+        age = landed(count) - 1 - index
+        if age >= 0 and not stretched and (rested := (1 - beta) * beta**age) * box.height > 35:
+            label = Phrase("adam.share" if age else "adam.newest", share=rested)
+            yield Text(
+                f"share {box.left} {index}", label, (box.centre[0], top + height / 2), 32, 0.5, middle=True
+            )
+    yield Line("whole", box.outline(), 3, dashed=True, colour="slope")

@@ -1,312 +1,338 @@
-"""A loss along each of its two parameters, side by side at one scale, over its slopes or Adagrad's roots."""
+"""A loss's two slices, beside their slopes or Adagrad's squares, and three rules' steps on its map."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts import root_of_squares
-from gd_core.frames import STYLES
-from gd_core.frames.shapes import (
-    Area,
-    Arrow,
-    Axes,
-    Ball,
-    Dot,
-    Dots,
-    Line,
-    Shape,
-    Tangent,
-    Text,
-    between,
-    ease,
-)
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames import STYLES, Runner, landed
+from gd_core.frames.shapes import FORMULA, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point
+from gd_core.valleys import Valley
 from gd_video import Board
-from gd_video.picture import BALL, NOTES, STEP, Move, Notation, Panel, Reading, extent, layout
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    Move,
+    Panel,
+    Pile,
+    Reading,
+    box_result,
+    gauge,
+    grow,
+    layout,
+    rings,
+    side_by_side,
+)
 
 OWN = STYLES["adagrad"]
-#: Where slopes are sampled, as shares of the shorter distance to a minimum.
-SAMPLES = np.array([1, 0.75, 0.5, 0.25])
+#: How many of Adagrad's slopes are squared.
+STEPS = 3
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
-_BAR_LEFT, _BAR_LENGTH = 430, 1250
+_STACKED = Box(186, 182, 760, 450), Box(186, 594, 760, 862)
+_CHART, _MAP, _RESULT = Box(960, 182, 1810, 862), Box(150, 182, 1000, 862), Box(1130, 190, 1810, 330)
+_ROWS = {"best": (330, "ink"), "plain": (540, "ball"), "adagrad": (750, OWN.colour)}
+_TOTAL_LEFT, _BASELINES = 1400, (410, 760)
 
 
 @dataclass(frozen=True)
-class Section:
-    """The parabola along one parameter, which falls to the right of `start`. `slope` is a size."""
+class Contrast:
+    """A start from which the parameter with the steeper slope has the shorter way to go."""
 
-    start: float
-    slope: float
-    curvature: float
-
-    @property
-    def distance(self) -> float:
-        return self.slope / self.curvature
+    valley: Valley
+    start: Point
+    plain_lr: float
+    lr: float
 
     @property
-    def vertex(self) -> float:
-        return self.start + self.distance
+    def curvatures(self) -> Point:
+        return self.valley.along, self.valley.across
 
-    def height(self, x: Array | float) -> Array:
-        return self.curvature / 2 * np.square(x - self.vertex)
+    @property
+    def slopes(self) -> Point:
+        return point(self.valley.loss.gradient(*self.start))
 
-    def on_curve(self, x: float) -> Point:
-        return x, float(self.height(x))
-
-
-def contrast_of(run: Trace) -> tuple[Section, Section] | None:
-    """A bowl's sections, if the steeper start is the nearer and Adagrad understates its curvature."""
-    f, start, slopes = run.objective, run.points[0].tolist(), (-run.gradients[0]).tolist()
-    here, elsewhere = f.hessian(*start), f.hessian(*(0.37 * x + 1.3 for x in start))
-    curvatures = np.diag(here).tolist()
-    steady = np.allclose(here, np.diag(curvatures)) and np.allclose(here, elsewhere)
-    if not (f.dimension == 2 and steady and min(*slopes, *curvatures) > 0):
-        return None
-    gentle, steep = map(Section, start, slopes, curvatures)
-    understated = ratio_along(run) < steep.curvature / gentle.curvature / 2
-    holds = gentle.slope < steep.slope and gentle.distance > steep.distance and understated
-    return (gentle, steep) if holds and run.optimizer.name == "adagrad" else None
-
-
-def ratio_along(run: Trace) -> float:
-    """How many times as large y's root is as x's, after the run's last step."""
-    x, y = root_of_squares(run.gradients[:-1]).tolist()
-    return float(y / x)
-
-
-@lru_cache(maxsize=2)
-def _started_at(run: Trace, x: float) -> Trace:
-    return descend(run.objective, (x, run.points[0, 1]), run.lr, run.steps, optimizer=run.optimizer)
-
-
-class SectionsBoard(Board):
-    """Parameter i has the plots loss{i} and slope{i}. Probes are the share `away` of the way out."""
-
-    def __init__(self, sections: tuple[Section, Section], run: Trace) -> None:
-        super().__init__()
-        self.sections, self.run, self.runs = sections, run, (run,)
-        self.columns = [Panel(self, 6.6, box.left + 260) for box in _COLUMNS]
-        gentle, steep = sections
-        self.add_dials(away=0.25, drawn=0.0, hop=0.0, curvature=gentle.curvature)
-        self.add_dials(taken=0.0, copies=0.0, walked=0.0, start=gentle.start)
-        self.derive("section0", lambda d: replace(gentle, curvature=d.curvature))
-        self.derive("section1", lambda _: steep)
-        tallest = max(float(section.height(section.start)) for section in sections)
-        for i, (section, box) in enumerate(zip(sections, _COLUMNS, strict=True)):
-            symbol, name = Maths(run.objective.symbols[i]), run.objective.variables[i]
-            across = section.start - gentle.distance / 4, section.start + 1.5 * gentle.distance
-            axes = Axes("axes", symbol, Phrase("best_step.along", variable=name), grid=False)
-            window = Window(*across, -0.3 * tallest, 1.5 * tallest)
-            self.add_plot(f"loss{i}", box if i else box._replace(right=1810), window, axes, hidden=bool(i))
-            axes = Axes("axes", symbol, Phrase("best_step.slope"), grid=False)
-            self.add_plot(
-                f"slope{i}", box._replace(top=560), Window(*across, 0, 1.1 * steep.slope), axes, hidden=True
-            )
-            self.put(f"loss{i}.curve", partial(_curve, i))
-            self.put(f"loss{i}.probe", partial(_probe, i), depth=STEP)
-            self.put(f"loss{i}.distance", partial(_distance, i), hidden=bool(i))
-            self.put(f"loss{i}.reading", partial(_distance_reading, i), hidden=bool(i))
-            self.put(f"loss{i}.ball", partial(_ball, i), depth=BALL, hidden=not i)
-            self.put(f"slope{i}.line", partial(_slope_line, i))
-
-    def both(self, *parts: str) -> list[str]:
-        """The names of both columns' layers, from ones such as loss{}.ball."""
-        return [part.format(i) for part in parts for i in (0, 1)]
-
-    def resize(self, bottom: float) -> Move:
-        return self.to(1.2, **{f"loss{i}_box": box._replace(bottom=bottom) for i, box in enumerate(_COLUMNS)})
-
-    def state_function(self) -> Move:
-        at, definition = (layout.RIGHT, layout.TITLE_BASELINE), Notation(self.run.objective).definition
-        return self.reveal("definition", Text("definition", definition, at, 42, 1, colour="muted"))
-
-    def show_curvatures(self) -> list[Move]:
-        return [self.reveal(f"slope{i}.curvature", partial(_curvature, i), depth=NOTES) for i in (0, 1)]
-
-    def show_triangles(self) -> list[Move]:
-        return [self.reveal(f"slope{i}.triangle", partial(_triangle, i), seconds=0.8) for i in (0, 1)]
-
-    def write_both(self, name: str, line: str) -> list[Move]:
-        """Write a line in each column. One with placeholders takes that column's {g}, {c} and {d}."""
-        lines = (Maths(line, g=s.slope, c=s.curvature, d=s.distance) for s in self.sections)
-        return [
-            column.write(f"{name}{i}", each, seconds=1.4)
-            for i, (column, each) in enumerate(zip(self.columns, lines, strict=True))
-        ]
-
-    def show_rule(self, column: int, name: Phrase, rule: str) -> Move:
-        x, colour = _COLUMNS[column].centre[0], OWN.colour if column else "ball"
-        shapes = (
-            Text("name", name, (x, 630), 44, 0.5, colour=colour),
-            Text("rule", Maths(rule), (x, 770), 68, 0.5),
+    def adagrad(self, x: float | None = None) -> Trace:
+        """Adagrad's run, perhaps with x starting elsewhere."""
+        return descend(
+            self.valley.loss, (x or self.start[0], self.start[1]), self.lr, 40, optimizer="adagrad"
         )
-        return self.reveal(f"rules.rule{column}", shapes, seconds=0.8)
 
-    def link_rules(self, label: Phrase) -> Move:
-        """An arrow from Adagrad's denominator to the curvature."""
+    @property
+    def first_steps(self) -> dict[str, Array]:
+        """How far each rule moves x and y."""
+        return {
+            "best": np.divide(self.slopes, self.curvatures),
+            "plain": np.multiply(self.slopes, self.plain_lr),
+            "adagrad": self.start - self.adagrad().points[1],
+        }
 
-        def link(d: Reading) -> Iterator[Shape]:
-            start, end = (1390, 810), (640, 810)
-            yield Arrow("link", start, between(start, end, d.linked), colour="muted")
-            yield Text("link", label, (1015, 785), 44, 0.5, opacity=ease(d.linked, 0.5))
+    @property
+    def ratio_of_roots(self) -> float:
+        x, y = np.linalg.norm(self.adagrad().gradients[:STEPS], axis=0)
+        return float(y / x)
 
-        self.add_dials(linked=0.0)
-        self.put("rules.link", link)
-        return self.to(1.6, linked=1.0)
-
-    def sampled_roots(self, count: int) -> Array:
-        offsets = self.sections[1].distance * SAMPLES[:count]
-        return root_of_squares(np.outer(offsets, [section.curvature for section in self.sections]))
-
-    def show_samples(self) -> Move:
-        def samples(section: Section, d: Reading) -> Iterator[Shape]:
-            for index, offset in enumerate((self.sections[1].distance * SAMPLES).tolist()):
-                at, shown = section.on_curve(section.vertex - offset), ease(d.taken - index, 0, 0.6)
-                yield Tangent("tangent", at, -section.curvature * offset, 90 * shown, opacity=shown)
-                yield Dot("sample", at, 20, colour="slope", opacity=shown)
-                corner, slope = (
-                    (d.view.window.right, d.view.window.top),
-                    Numeral(section.curvature * offset, 3),
-                )
-                place = 104 * (index - len(SAMPLES)) + 70, 94
-                yield Text(
-                    f"slope{index}", slope, corner, 36, 0.5, offset=place, colour="slope", opacity=shown
-                )
-            yield Text("name", Phrase("best_step.slope"), corner, align=1, offset=(-70, 40), colour="slope")
-
-        def roots(d: Reading) -> Array:
-            before, after = (self.sampled_roots(count(d.taken)) for count in (math.floor, math.ceil))
-            return before + (after - before) * ease(d.taken % 1)
-
-        for i, section in enumerate(self.sections):
-            self.put(f"loss{i}.samples", partial(samples, section), depth=STEP)
-        return self.reveal("roots", lambda d: self._bars(roots(d), "best_step.sampled", d))
-
-    def show_run(self) -> list[Move]:
-        def path(i: int, d: Reading) -> Iterator[Shape]:
-            places = _started_at(self.run, d.start).points[:, i]
-            places, whole = np.column_stack([places, self.sections[i].height(places)]), int(d.walked)
-            yield Dots("visited", places[: whole + 1], 15, OWN.marker, colour=OWN.colour, opacity=0.75)
-            at = _hopping(point(places[whole]), point(places[math.ceil(d.walked)]), d.walked % 1, d)
-            yield Ball("ball", at, marker=OWN.marker, colour=OWN.colour)
-
-        def bars(d: Reading) -> Iterator[Shape]:
-            gradients = _started_at(self.run, d.start).gradients[: math.ceil(d.walked)]
-            return self._bars(root_of_squares(gradients), "best_step.met", d)
-
-        paths = [self.reveal(f"loss{i}.path", partial(path, i), depth=BALL) for i in (0, 1)]
-        return [*paths, self.reveal("roots", bars)]
-
-    def _bars(self, roots: Array, heading: str, d: Reading) -> Iterator[Shape]:
-        """Both roots at one scale. Lines cut y's bar into copies of x's, as far as the dial `copies` says."""
-        longest = max(self.sampled_roots(len(SAMPLES))[1], root_of_squares(self.run.gradients)[1])
-        unit, length = (roots * _BAR_LENGTH / longest).tolist()
-        label = Phrase(heading, lr=self.run.lr)
-        yield Text("heading", label, (layout.PLOT.left, 612), 38, colour="muted")
-        for name, root, size, y in zip(
-            self.run.objective.variables, roots, (unit, length), (690, 775), strict=True
-        ):
-            yield Text(name, Phrase("best_step.root", variable=name), (layout.PLOT.left, y), colour="slope")
-            bar = Box(_BAR_LEFT, y - 42, _BAR_LEFT + size, y + 14)
-            yield Area("bar", bar.outline(), colour="slope", opacity=0.6)
-            yield Text(f"{name} root", Numeral(root, 2), (bar.right + 16, y), colour="slope")
-        if not (unit and d.copies):
-            return
-        ratio, (gentle, steep) = length / unit * d.copies, self.sections
-        for x in _BAR_LEFT + unit * np.arange(1, ratio + 1e-6):
-            yield Line("cut", ((x, 733), (x, 789)), 5, colour="paper")
-        yield Text("roots", Phrase("best_step.roots"), (720, 880), 44, 1, colour="slope")
-        times = Numeral(ratio, decimals=1) if d.copies == 1 else Numeral(int(ratio))
-        yield Text("ratio", times, (740, 880), 54, colour="slope")
-        yield Text("curvatures", Phrase("best_step.of_curvatures"), (1500, 880), 44, 1, colour="rim")
-        yield Text("true ratio", Numeral(steep.curvature / gentle.curvature), (1520, 880), 54, colour="rim")
+    @property
+    def holds(self) -> bool:
+        """Whether it is such a start, plain descent overshoots only y, and Adagrad's root understates."""
+        (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
+        understated = 1 < self.ratio_of_roots < self.valley.across / self.valley.along / 2
+        return bool(0 < self.lr < near < y and x < far and 0 < gentle < steep and understated)
 
 
-def _probed(i: int, d: Reading) -> tuple[Section, float]:
-    """A section, and how far its probe is from the minimum."""
-    section: Section = d[f"section{i}"]
-    return section, section.distance * d.away
+class SlicesBoard(Board):
+    """Parameter i has the plot slice{i}, where its ball is the share `away` of the way to the start."""
 
+    def __init__(self, contrast: Contrast) -> None:
+        super().__init__()
+        self.contrast, self.runs = contrast, (contrast.adagrad(),)
+        self.panel = Panel(self, 0, 920)
+        f, (far, near) = contrast.valley.loss, contrast.start
+        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, count=0.0, start=float(far))
+        self.derive("run", lambda d: contrast.adagrad(d.start))
+        top = f.value(far, near)
+        depth = top - min(f.value(0, near), f.value(far, 0))
+        window = Window(-1.5 * near, 1.25 * far, top - 1.45 * depth, top + 0.4 * depth)
+        for i, symbol in enumerate("xy"):
+            box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
+            axes = Axes("axes", Maths(symbol), Phrase("best_step.slice", variable=symbol), grid=False)
+            self.add_plot(f"slice{i}", box, window, axes, hidden=bool(i))
+            self.put(f"slice{i}.curve", partial(self._curve, i))
+            self.put(f"slice{i}.ball", partial(self._ball, i), depth=BALL)
+        # Its ticks would give the second slice's minimum away.
+        self.hide("slice1.axes")
+        unseen = Text(
+            "name", Phrase("best_step.hidden"), (near, top), 40, 0.5, offset=(0, 260), colour="muted"
+        )
+        self.put("slice1.unseen", unseen)
+        up = Maths("{name} thin thin abs(f')", name=Phrase("best_step.slope_axis"))
+        axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
+        self.add_plot("slopes", _CHART, Window(0, 1.17 * far, 0, 1.5 * contrast.slopes[1]), axes, hidden=True)
+        self.put("slopes.lines", self._slope_lines)
+        self._put_map()
+        at = layout.RIGHT, layout.TITLE_BASELINE
+        a, b = np.divide(contrast.curvatures, 2).tolist()
+        self.put(
+            "definition",
+            Text("f", Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), at, FORMULA, 1, colour="muted"),
+            hidden=True,
+        )
 
-def _reading(key: str, value: float, line: int, colour: str, d: Reading) -> Iterator[Shape]:
-    at, y = (d.view.window.right, d.view.window.top), 40 + 54 * line
-    yield Text(key, Phrase(f"best_step.{key}"), at, align=1, offset=(-104, y), halo=True, colour=colour)
-    yield Text(f"{key} value", Numeral(round(value, 1)), at, offset=(-84, y), halo=True, colour=colour)
+    def make_room(self) -> Move:
+        return self.to(1.2, slice0_box=_COLUMNS[0])
 
+    def stack(self) -> Iterator[Move]:
+        """Two moves, so that the slices do not cross on their way."""
+        lower = _STACKED[1]._replace(left=_COLUMNS[1].left, right=_COLUMNS[1].right)
+        yield self.to(0.8, slice0_box=_STACKED[0], slice1_box=lower)
+        yield self.to(0.8, slice1_box=_STACKED[1], away=0.0)
 
-def _curve(i: int, d: Reading) -> Iterator[Shape]:
-    """The second curve is only a stub round its ball until it is `drawn`."""
-    section, window = d[f"section{i}"], d.view.window
-    reach = window.width * (0.02 + 0.35 * d.drawn if i else 1)
-    # It stops a little above its start's mirror image, short of the readings.
-    right = min(section.start + reach, section.vertex + 1.15 * section.distance)
-    x = np.linspace(max(section.start - reach, window.left), right, 200)
-    yield Line("curve", np.column_stack([x, section.height(x)]), colour="curve")
+    def show_puzzle(self) -> Move:
+        lines = ("plain", 250, "ball"), ("adagrad", 320, OWN.colour)
+        texts = [Text(key, Phrase(f"best_step.{key}_says"), (560, y), 44, colour=c) for key, y, c in lines]
+        return self.reveal("puzzle", texts, seconds=0.8)
 
+    def show_distance(self, i: int) -> Move:
+        def distance(d: Reading, share: float) -> Iterator[Shape]:
+            x, window = self.contrast.start[i] * d.away, d.view.window
+            foot = x, window.bottom + 0.09 * window.height
+            yield Line("drop", (self._on_slice(i, x), foot), 3, dashed=True, colour="muted")
+            yield Arrow("distance", foot, ((1 - share) * x, foot[1]))
+            yield from self._reading(i, 1, "distance", x, "ink", d)
 
-def _probe(i: int, d: Reading) -> Iterator[Shape]:
-    section, offset = _probed(i, d)
-    at = section.on_curve(section.vertex - offset)
-    yield Tangent("tangent", at, -section.curvature * offset, 220)
-    yield Dot("probe", at, 22, colour="slope")
-    yield from _reading("slope", section.curvature * offset, 0, "slope", d)
+        return grow(self, f"slice{i}.distance", distance, 1.2)
 
+    def show_stairs(self) -> list[Move]:
+        """A stair for each unit of distance, which rises by the curvature. The top one comes first."""
 
-def _distance(i: int, d: Reading) -> Iterator[Shape]:
-    section, offset = _probed(i, d)
-    x, y = section.vertex - offset, d.view.window.bottom / 2
-    yield Line("drop", (section.on_curve(x), (x, y)), 3, dashed=True, colour="muted")
-    yield Arrow("distance", (x, y), (section.vertex, y), colour="ball")
+        def stairs(i: int, d: Reading, share: float) -> Iterator[Shape]:
+            distance, curvature = self.contrast.start[i], self.contrast.curvatures[i]
+            for index in range(math.ceil(distance)):
+                right, left = distance - index, max(distance - index - 1, 0)
+                corners = np.array([(left, left), (right, left), (right, right)]) * (1, curvature)
+                shown = ramp(d.climbed * (distance - 1) - index + 1, 0, 1) if index else share
+                yield Line("tread", corners[:2], 3, opacity=shown)
+                yield Line("riser", corners[1:], 7, colour="rim", opacity=shown)
+            label = Maths("{name} thin thin f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
+            at = distance, curvature * (distance - 0.5)
+            offset = (20, 14) if i else (-200, 96)
+            yield Text(f"curvature{i}", label, at, offset=offset, colour="rim", opacity=share)
 
+        return [grow(self, f"slopes.stairs{i}", partial(stairs, i), 1.2) for i in (0, 1)]
 
-def _distance_reading(i: int, d: Reading) -> Iterator[Shape]:
-    return _reading("distance", _probed(i, d)[1], 1, "ball", d)
+    def work_out(self, line: str) -> Move:
+        """Write a line at the tip of each slope's graph, with its {g}, {c} and {d}."""
+        rows = zip(self.contrast.slopes, self.contrast.curvatures, self.contrast.start, strict=True)
+        texts = [
+            Text(
+                f"working{i}", Maths(line, g=g, c=c, d=d), (d, g), 46, offset=(80, -14) if i else (-120, -84)
+            )
+            for i, (g, c, d) in enumerate(rows)
+        ]
+        return self.reveal("slopes.working", texts, seconds=0.8)
 
+    def state(self, rule: str) -> Move:
+        at = point(self.read("slopes").view.to_data(_RESULT.centre))
+        return self.reveal("slopes.rule", Text("rule", Maths(rule), at, 68, 0.5, middle=True), seconds=0.8)
 
-def _hopping(start: Point, end: Point, share: float, d: Reading) -> Point:
-    flown = ease(share)
-    x, y = between(start, end, flown)
-    return x, y + 4 * flown * (1 - flown) * min(abs(end[0] - start[0]) * d.view.scale[0], 60) / d.view.scale[
-        1
-    ]
+    def box_rule(self, rule: Maths) -> Move:
+        return box_result(self, "result", rule, _RESULT)
 
+    def show_step(self, name: str, rule: str) -> list[Move]:
+        """A rule's first step: on the map as an arrow after its two legs, and as a row of the table."""
+        start, lengths, (y, colour) = self.contrast.start, self.contrast.first_steps[name], _ROWS[name]
+        end = point(start - lengths)
+        corner, lr = (end[0], start[1]), self.contrast.plain_lr if name == "plain" else self.contrast.lr
 
-def _ball(i: int, d: Reading) -> Iterator[Shape]:
-    section = d[f"section{i}"]
-    yield Ball(
-        "ball", _hopping(section.on_curve(section.start), (section.vertex, 0), d.hop, d), colour="ball"
-    )
+        def step(_: Reading, share: float) -> Iterator[Shape]:
+            along, down = between(start, corner, ramp(share, 0, 0.3)), ramp(share, 0.3, 0.6)
+            legs = start, along, between(along, end, down)
+            yield Line(
+                "legs", legs, 3, dashed=True, colour=colour, opacity=1 if name == "best" else 1 - share**8
+            )
+            yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 8, colour=colour)
 
+        def row(_: Reading, share: float) -> Iterator[Shape]:
+            label = Phrase("best_step.best" if name == "best" else f"best_step.{name}_name", lr=lr)
+            yield Text(name, label, (1100, y), 38, colour=colour)
+            yield Text(f"{name} rule", Maths(rule), (1100, y + 76), 54)
+            for i, (length, x) in enumerate(zip(lengths.round(6).tolist(), (1590, 1770), strict=True)):
+                shown = ramp(share, 0.3 * i, 0.3 * i + 0.3)
+                yield Text(f"{name}{i}", Numeral(length), (x, y + 76), 54, 0.5, colour=colour, opacity=shown)
 
-def _slope_line(i: int, d: Reading) -> Iterator[Shape]:
-    """The slope's size from the minimum out to the probe."""
-    section, offset = _probed(i, d)
-    tip = section.vertex - offset, section.curvature * offset
-    yield Line("line", ((section.vertex, 0), tip), colour="slope")
-    yield Dot("probe", tip, 22, colour="slope")
+        return [grow(self, f"plot.{name}", step, 3.6), grow(self, f"table.{name}", row, 3.6)]
 
+    def show_aim(self) -> Move:
+        """The line on which plain descent's first step ends, whatever its rate."""
+        start, step = self.contrast.start, self.contrast.first_steps["plain"]
 
-def _curvature(i: int, d: Reading) -> Iterator[Shape]:
-    section = d[f"section{i}"]
-    share = 0.2 if i else 0.45
-    at = section.vertex - share * section.distance, share * section.slope
-    name = Text("name", Phrase("best_step.curvature_is"), at, offset=(24, -22), colour="rim")
-    after = extent(name, d.view).width + 36
-    yield name
-    yield Text("symbol", Maths("f'' ="), at, offset=(after, -22), colour="rim")
-    yield Text("value", Numeral(round(section.curvature, 1)), at, offset=(after + 100, -22), colour="rim")
+        def aim(_: Reading, share: float) -> Iterator[Shape]:
+            tip = point(start - (1 + 0.45 * share) * step)
+            yield Line("aim", (start, tip), 4, dashed=True, colour="ball")
+            label = Phrase("best_step.any_rate")
+            yield Text("any", label, tip, 38, 1, offset=(-24, 0), halo=True, colour="ball", opacity=share)
 
+        return grow(self, "plot.aim", aim, 1.8)
 
-def _triangle(i: int, d: Reading) -> Iterator[Shape]:
-    section = d[f"section{i}"]
-    top, corner, end = (section.start, section.slope), (section.start, 0), (section.vertex, 0)
-    yield Area("triangle", np.array([top, corner, end, top]), colour="slope", opacity=0.15)
-    yield Line("height", (top, corner), 4, dashed=True, colour="slope")
-    yield Line("base", (corner, end), 9, colour="ball")
-    yield Text("slope", Maths("abs(f')"), between(top, corner, 0.5), align=1, offset=(-14, 8), colour="slope")
-    yield Text("distance", Maths("d"), between(corner, end, 0.25), 36, 0.5, offset=(0, -12), colour="ball")
+    def show_squares(self) -> list[Move]:
+        """Adagrad's first places on each slice, beside the squares of the slopes there."""
+
+        def places(i: int, d: Reading) -> Iterator[Shape]:
+            for index, x in enumerate(d.run.points[: math.ceil(d.count), i].tolist()):
+                at = self._on_slice(i, x)
+                y = d.view.window.bottom + (0.05 + 0.06 * index) * d.view.window.height
+                yield Line("drop", (at, (x, y)), 2, dashed=True, colour="muted")
+                yield Line("distance", ((x, y), (0, y)), 5)
+                yield Dot("place", at, 20, OWN.marker, colour=OWN.colour)
+            box, key = d.view.box, "distances_met" if i else "places"
+            at = point(
+                d.view.to_data((box.right - 275, box.bottom - 16) if i else (box.left + 20, box.top + 36))
+            )
+            label = Phrase(f"best_step.{key}", lr=self.contrast.lr)
+            yield Text("name", label, at, 34, colour="ink" if i else OWN.colour)
+
+        def squares(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("best_step.squares"), (920, 540), 36, colour="slope")
+            for pile in self._piles(d):
+                yield from (*pile.row(d.count), *pile.total(d.count))
+
+        for i in (0, 1):
+            self.hide(f"slice{i}.ball", f"slice{i}.distance")
+            self.put(f"slice{i}.places", partial(places, i), depth=BALL)
+        return [self.fade_in("slice0", "slice1"), self.reveal("squares.piles", squares)]
+
+    def show_factors(self) -> Move:
+        def factors(d: Reading) -> Iterator[Shape]:
+            for pile, curvature in zip(self._piles(d), self.contrast.curvatures, strict=True):
+                parts = Maths("= rim({c}) times", c=curvature), Numeral(pile.root(STEPS) / curvature, 3)
+                line = side_by_side(parts, (_TOTAL_LEFT + 192, pile.corner[1] + 50))
+                yield from (replace(text, name=f"{pile.name} {text.name}") for text in line)
+
+        return self.reveal("squares.factors", factors, seconds=1.4)
+
+    def show_ratios(self) -> Move:
+        def ratios(d: Reading) -> Iterator[Shape]:
+            (x, y), (gentle, steep) = (pile.root(STEPS) for pile in self._piles(d)), self.contrast.curvatures
+            yield from gauge(
+                "true", Phrase("best_step.of_curvatures"), Numeral(steep / gentle), (920, 900), "rim"
+            )
+            yield from gauge(
+                "roots", Phrase("best_step.roots"), Numeral(round(y / x, 1)), (1440, 900), "slope"
+            )
+
+        return self.reveal("squares.ratios", ratios)
+
+    def sum_up(self, rule: str) -> Move:
+        x, name = _RESULT.centre[0], Phrase("best_step.adagrad_step")
+        shapes = (
+            Text("when", Phrase("best_step.exact"), (x, 385), 36, 0.5, fit=_RESULT.width, colour="muted"),
+            Text("rule", Maths(f"{{name}} = {rule}", name=name), (x, 560), 56, 0.5, fit=_RESULT.width),
+            Text("term", Term("best_step.term"), (x, 680), 48, 0.5),
+            Text("meaning", Phrase("best_step.rough"), (x, 745), align=0.5, fit=_RESULT.width),
+        )
+        return self.reveal("summary", shapes, seconds=0.8)
+
+    def run_on(self) -> Move:
+        runner = Runner(self.runs[0], scale=0.7, style=OWN)
+
+        def path(d: Reading, share: float) -> Iterator[Shape]:
+            step = 1 + (runner.run.steps - 1) * share
+            yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
+
+        return grow(self, "plot.path", path, 4.4)
+
+    def _put_map(self) -> None:
+        f, start = self.contrast.valley.loss, self.contrast.start
+        window = Window(-0.25 * start[0], 1.2 * start[0], -start[1], 1.3 * start[1]).with_equal_scales(_MAP)
+        self.add_plot("plot", _MAP, window, hidden=True)
+        self.put("plot.ground", lambda d: rings(f, d.view, f.value(*start) / 25), depth=BACK)
+        self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put("plot.ends", (Dot("minimum", (0, 0), 28, "plus"), Ball("start", start, 28)), depth=NOTES)
+        heads = [Text("first", Phrase("best_step.first_step"), (1100, 220), 38, colour="muted")]
+        for symbol, x in zip("xy", (1590, 1770), strict=True):
+            heads.append(Text(symbol, Phrase("best_step.on", variable=symbol), (x, 220), 38, 0.5))
+        self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
+        self.hide("table")
+
+    def _piles(self, d: Reading) -> list[Pile]:
+        scale = 200 / float(np.linalg.norm(d.run.gradients[:STEPS, 1]))
+        rows = zip("xy", d.run.gradients[:STEPS].T, _BASELINES, strict=True)
+        return [Pile(symbol, g, (960, y), _TOTAL_LEFT, scale) for symbol, g, y in rows]
+
+    def _on_slice(self, i: int, x: float) -> Point:
+        far, near = self.contrast.start
+        return x, self.contrast.valley.loss.value(*((far, x) if i else (x, near)))
+
+    def _curve(self, i: int, d: Reading) -> Iterator[Shape]:
+        """The second slice is only a stub round its ball until it is `drawn`."""
+        start, window = self.contrast.start[i], d.view.window
+        reach = start * (0.1 + 2.4 * d.drawn) if i else window.width
+        places = np.linspace(max(start - reach, window.left), start + reach, 200).tolist()
+        yield Line("curve", np.array([self._on_slice(i, x) for x in places]), colour="curve")
+
+    def _ball(self, i: int, d: Reading) -> Iterator[Shape]:
+        """A hollow ball stays behind with the tangent as the real one hops."""
+        at = self._on_slice(i, self.contrast.start[i] * d.away)
+        slope, (x, y) = self.contrast.slopes[i] * d.away, between(at, self._on_slice(i, 0), d.hop)
+        yield Tangent("tangent", at, slope, 0.4 * d.view.box.height)
+        yield Dot("start", at, 28, hollow=True)
+        yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
+        yield from self._reading(i, 0, "slope", slope, "slope", d)
+
+    def _reading(self, i: int, line: int, key: str, value: float, colour: str, d: Reading) -> Iterator[Shape]:
+        """A number in the top corner that slice i leaves free."""
+        box = d.view.box
+        at = point(d.view.to_data((box.right - 225 if i else box.left + 30, box.top + 44 + 52 * line)))
+        return gauge(key, Phrase(f"best_step.{key}"), Numeral(round(value, 1)), at, colour)
+
+    def _slope_lines(self, d: Reading) -> Iterator[Shape]:
+        for symbol, *end in zip("xy", self.contrast.start, self.contrast.slopes, strict=True):
+            tip = between((0, 0), point(end), d.away)
+            yield Line("line", ((0, 0), tip), colour="slope")
+            yield Dot("tip", tip, 22, colour="slope")
+            yield Text(symbol, Maths(symbol), tip, 46, offset=(14, -20), opacity=ramp(d.away, 0.2, 0.3))

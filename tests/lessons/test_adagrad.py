@@ -2,19 +2,22 @@
 
 import numpy as np
 import pytest
+from beat_ends import tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-from gd_core.turned_valley import Valley
-from gd_video.picture.squares import Pile
+from gd_core import objective
+from gd_core.valleys import Valley
 from gd_video.scene import storyboard
 
+RATES, PLAIN_RATES = np.geomspace(0.5, 100, 200), np.linspace(0.3, 0.4, 200)
 
-def paths(rates, angle=0, *, plain=False, steepness=100, start=(-10, 3), steps=700):
+
+def paths(rates, angle=0, *, plain=False, across=5, start=(-10, 2), steps=300):
     """Places and gradients, by step and then by rate."""
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     turn = np.array([[cos, -sin], [sin, cos]])
-    hessian, rates = turn @ np.diag([2, 2 * steepness]) @ turn.T, np.reshape(rates, (-1, 1))
+    hessian, rates = turn @ np.diag([0.2, across]) @ turn.T, np.reshape(rates, (-1, 1))
     places, s = [np.tile(turn @ start, (len(rates), 1))], 0
     for _ in range(steps):
         g = places[-1] @ hessian
@@ -23,63 +26,54 @@ def paths(rates, angle=0, *, plain=False, steepness=100, start=(-10, 3), steps=7
     return np.array(places), np.array(places) @ hessian
 
 
-def fewest(*arguments, **options):
-    far = np.linalg.norm(paths(*arguments, **options)[0], axis=2) > 0.1
+def fewest(*arguments, near=0.5, **options):
+    far = np.linalg.norm(paths(*arguments, **options)[0], axis=2) > near
     return (len(far) - far[::-1].argmax(axis=0)).min()
 
 
-def test_the_numbers_that_are_said(lesson):
-    said = {beat.key.removeprefix("adagrad."): beat.values for beat in storyboard(lesson("adagrad")).beats}
-    assert said["crawl"]["limit"] == 2 / 200
-    assert (said["square"], said["first"]["times"]) == ({"gentle": 20, "steep": 60}, 3)
-    slopes = paths(2, steepness=10, steps=2)[1][:, 0, 0]
-    assert (said["slows"]["first"], said["slows"]["last"]) == approx((0.1, 2 / np.linalg.norm(slopes)))
-    assert said["race"] == {"near": 0.1, "own": fewest(2), "plain": fewest(0.009, plain=True)}
-    assert said["turned"] == {"own": fewest(2, 45), "plain": fewest(0.009, 45, plain=True)}
-    assert said["turned"] == {"own": 501, "plain": 254}
-    # A far finer search finds hardly any better rate for either side.
-    own, plain = np.geomspace(0.5, 50, 300), np.linspace(0.008, 0.01, 300)
-    best = {"aligned": fewest(own), "turned": fewest(own, 45), "plain": fewest(plain, 45, plain=True)}
-    assert said["tuned"] == approx(best, abs=2)
+def test_the_numbers_that_are_said_and_drawn(lesson):
+    scene = storyboard(lesson("adagrad"))
+    said, board = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1]
+    assert said["race"] == {"near": 0.5, "own": fewest(3), "plain": fewest(PLAIN_RATES, plain=True)}
+    assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
+    assert said["turned"]["own"] <= fewest(RATES, 45) + 1
+    for valley in (board.contest.valley, board.contest.turned):
+        slopes = paths(3, valley.angle, steps=3)[1][:, 0]
+        assert board.contest.roots(valley) == approx(np.linalg.norm(slopes, axis=0))
+    assert board.by_size.points[3:7] == approx(np.array([(-1, -1), (2, 2)] * 2), abs=1e-5)
+    gentler = board.contest.own(Valley(0.2, 1.5)).points
+    assert gentler == approx(paths(3, steps=len(gentler) - 1)[0][:, 0], abs=1e-8)
 
 
-@pytest.mark.parametrize(("steepness", "start"), [(100, (-8, 4)), (50, (-10, 1)), (25, (-10, 2))])
-def test_tuned_it_wins_along_the_axes_and_loses_on_the_diagonal_in_other_valleys(steepness, start):
-    valley, own = {"steepness": steepness, "start": start}, np.geomspace(0.5, 50, 60)
-    plain = fewest(np.linspace(0.8, 1, 60) / steepness, plain=True, **valley)
-    assert fewest(own, **valley) < plain / 5
-    assert fewest(own, 45, **valley) > plain
+@pytest.mark.parametrize("start", [(-10, 1), (-10, 3), (-8, 4), (-5, 5), (-3, 6)])
+@pytest.mark.parametrize("near", [0.5, 0.1])
+def test_it_wins_along_the_axes_and_loses_on_the_diagonal_at_any_rate_from_other_starts(start, near):
+    plain = fewest(PLAIN_RATES, plain=True, start=start, near=near)
+    assert fewest(3, start=start, near=near) < plain / 2
+    assert fewest(RATES, 45, start=start, near=near) > plain
 
 
-def test_the_path_ignores_the_steepness_and_the_first_step_is_eta_both_ways(lesson):
-    shown = storyboard(lesson("adagrad")).runs[0].points[:41]
-    assert shown == approx(paths(2, steps=40)[0][:, 0], abs=1e-8)
-    assert shown[1] - shown[0] == approx([2, -2])
-
-
-def test_a_turned_valleys_contour_has_one_loss():
-    valley = Valley(100, (-10, 3), 30)
-    x, y = valley.contour(9).T
+def test_a_turned_valley_has_the_loss_that_its_text_says():
+    f, (x, y) = Valley(2, 200, 30).loss, (1.3, -0.4)
     along, across = x * 3**0.5 / 2 + y / 2, y * 3**0.5 / 2 - x / 2
-    assert along**2 + 100 * across**2 == approx(9)
+    assert (f.value(x, y), objective(f.text).value(x, y)) == approx((along**2 + 100 * across**2,) * 2)
 
 
-def test_levelling_the_squares_keeps_their_area_and_ends_at_the_root_mean_square():
-    pile = Pile(np.array([1.0, -7, 100]), (0, 0), 0, 1)
-    assert pile.levelled(2, 0.4).root(2) == approx(50**0.5)
-    assert pile.levelled(2, 1).gradients == approx([5, 5])
-
-
-@pytest.mark.parametrize("edit", [("angle=45", "angle=5"), ("lr=0.009", "lr=0.02")])
+@pytest.mark.parametrize("edit", [("angle=45", "angle=5"), ("lr=0.38", "lr=0.2"), ("lr=3", "lr=1.5")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
-    assert not any(beat.key.startswith("adagrad.") for beat in storyboard(lesson("adagrad", edit)).beats)
+    assert not tells_its_story(lesson("adagrad", edit), "adagrad")
 
 
 def meanings(board, layer, text, t):
-    places, slopes = (rows[:, 0, 0] for rows in paths(2, steepness=10, steps=t + 1))
-    before, after = (np.sum(slopes[:n] ** 2) for n in (t, t + 1))
-    s = before if text.startswith("slope(s) <-") else after
-    return {"x": places[t], "g": slopes[t], "s": s, "eta": 2, "t": t}, {"x": places[t + 1], "s": after}
+    """The third step along x or, where g is supposed to keep its size, so many gradients of 2."""
+    if layer.startswith("steady"):
+        count = round(board.dials["equal"])
+        return {"g": 2, "s": 4 * count, "n": count, "eta": 3}, {}
+    places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
+    before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
+    known = {"x": places[2], "g": slopes[2], "s": before if "(s) <-" in text else after, "eta": 3}
+    moved = {"rule": 3 if board.dials["count"] == 0 else None, "rival_name.rule": -3 * slopes[2]}.get(layer)
+    return known, {"x": places[2] + moved if moved else places[3], "s": after}
 
 
 def test_every_equation_is_true(lesson):
@@ -87,4 +81,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("adagrad", ('slash sqrt(t + 1))"', 'slash sqrt(t + 2))"')), meanings)
+    assert false_statements(lesson("adagrad", ("(eta / sqrt(n))", "(eta / n)")), meanings)

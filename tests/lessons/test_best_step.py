@@ -2,17 +2,18 @@
 
 import numpy as np
 import pytest
+from beat_ends import tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-from gd_core import descend
-from gd_scenes.pictures.best_step import ratio_along
+from gd_core.valleys import Valley
+from gd_scenes.pictures.best_step import Contrast
 from gd_video.scene import storyboard
 
-CURVATURES = np.array([0.5, 8])
+CURVATURES = np.array([0.5, 4])
 
 
-def ratio(distances=(4, 1), lr=0.5, steps=12):
+def ratio(distances=(6, 2), lr=1, steps=3):
     offsets, s = np.array(distances, float), 0
     for _ in range(steps):
         g = CURVATURES * offsets
@@ -24,31 +25,34 @@ def ratio(distances=(4, 1), lr=0.5, steps=12):
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = storyboard(lesson("best_step"))
     said = {beat.key.removeprefix("best_step."): beat.values for beat in scene.beats}
-    assert said["question"] == {"gentle": 2, "steep": 8}
-    assert said["nearer"] == {"gentle": 5 - 1, "steep": 2 - 1}
-    assert said["curvatures"] == {"gentle": 0.5, "steep": 8}
-    assert said["ratio"] == said["starts"] == {"ratio": 16}
-    assert said["path"] == approx({"ratio": ratio(), "steps": 12})
-    assert scene.boards[-1].sampled_roots(4) == approx(CURVATURES * np.linalg.norm([1, 0.75, 0.5, 0.25]))
+    assert said["question"] == {"gentle": 3, "steep": 8}
+    assert said["nearer"] == {"gentle": 6, "steep": 2}
+    assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
+    assert (said["equal"]["ratio"], said["unequal"]["ratio"]) == approx((ratio((2, 2)), ratio()))
+    steps = scene.boards[-1].contrast.first_steps
+    assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 1, 1])
 
 
-@pytest.mark.parametrize("lr", [0.1, 0.5, 1])
-@pytest.mark.parametrize("steps", [3, 12, 100])
-def test_the_ratio_is_that_of_the_curvatures_only_from_equal_distances(lr, steps):
-    runs = (descend("0.25x^2 + 4y^2", (x, 1), lr, steps, optimizer="adagrad") for x in (1, 2, 4))
-    equal, further, furthest = map(ratio_along, runs)
-    assert equal == approx(16)
-    assert furthest == approx(ratio(lr=lr, steps=steps))
-    assert furthest < 4 and furthest < further < 8
+@pytest.mark.parametrize("lr", [0.1, 0.5, 1, 2])
+def test_the_ratio_is_that_of_the_curvatures_only_from_equal_distances(lr):
+    equal, further, furthest = (Contrast(Valley(0.5, 4), (x, 2), 0.4, lr).ratio_of_roots for x in (2, 4, 6))
+    assert equal == approx(8)
+    assert furthest == approx(ratio(lr=lr))
+    assert furthest < further < 4
+    assert 1 < ratio(lr=lr, steps=100) < 3
 
 
-@pytest.mark.parametrize("edit", [("(1, 1)", "(4.5, 1)"), ("(y - 2)^2", "(y - 2)^4"), ("lr=0.5", "lr=6")])
+@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=1)", "lr=6)")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
-    assert not any(beat.key.startswith("best_step.") for beat in storyboard(lesson("best_step", edit)).beats)
+    assert not tells_its_story(lesson("best_step", edit), "best_step")
 
 
 def meanings(board, layer, text, t):
-    return ({"f'": -8, "f''": 8, "d": 1} if layer.endswith("1") else {"f'": -2, "f''": 0.5, "d": 4}), {}
+    """Along y. The words on the left of the closing lines stand for the steps that they name."""
+    if layer.startswith("slopes.stairs"):
+        return {"{name}": 1, "f''": CURVATURES[int(layer[-1])]}, {}
+    known = {"f'": 8, "f''": 4, "d": 2, "d_1": 2, "d_2": 1, "d_3": 0.5, "s": 8**2 + 4**2 + 2**2, "eta": 1}
+    return known | {"{name}": 2 if layer == "result" else 8 / 84**0.5, "times": 1}, {}
 
 
 def test_every_equation_is_true(lesson):
@@ -56,5 +60,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    upside_down = "slope(abs(f')) / rim(f'')", "rim(f'') / slope(abs(f'))"
-    assert false_statements(lesson("best_step", upside_down), meanings)
+    assert false_statements(lesson("best_step", ("rim(f'') dot sqrt(", "sqrt(rim(f'')) dot sqrt(")), meanings)
