@@ -73,6 +73,11 @@ class CurveBoard(RunBoard):
             "plot.axes", Axes("axes", Maths(self.notation.position), Maths(self.notation.loss)), depth=BACK
         )
 
+    def put_loss_axes(self) -> None:
+        """Axes that say in words that the function is the loss."""
+        up = Maths(f"{{loss}} med {self.notation.loss}", loss=Phrase("readout.loss"))
+        self.put("plot.axes", Axes("axes", Maths(self.notation.position), up), depth=BACK)
+
     def slope_note(self, index: int) -> tuple[Phrase, Point]:
         run = self.runs[index]
         return Phrase("label.slope", slope=run.gradients[min(self.step, run.steps), 0]), self.runner(

@@ -1,210 +1,319 @@
-"""A curve that is known only near its ball, the cost of knowing more, and a table of the steps."""
+"""The cost of a search, a close-up of the slope, steps of fixed length, and a table of the steps."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from gd_core import Trace
-from gd_core.facts import Parabola
-from gd_core.frames import TANGENT_LENGTH
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Tangent, Text, ramp
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term, Verbatim
-from gd_core.geometry import Box, Window, sample_graph
+from gd_core import Optimizer, Trace, descend
+from gd_core.frames import AIMED, Runner, Style, graph, landed
+from gd_core.frames.shapes import FORMULA, Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
-from gd_video.picture import BACK, STEP, Gauge, Move, Reading, band, grow, layout
+from gd_video.picture import STEP, Move, Reading, box_result, gauge, ghost, grow, layout, side_by_side, sums
 
-#: How many values of each parameter a search would try.
-TRIED = 10
-_MILLION = 1_000_000
+#: How many values of each parameter a search would try, and how many steps are worked out in full.
+TRIED, WORKED = 10, 3
+_COUNTS = 1, 2, 3, 1_000_000
+_LEFT, _RIGHT = layout.PANEL.left, layout.PANEL.right
 # The lattice of values on the page: its first corner, and a stride along each of its three edges.
 _CORNER, _EDGES = (1330, 545), np.array([(33, 0), (16, -11), (0, -30)])
-_PITCH, _MOST_ROWS = 50, 10
-_UNDER_NAME, _UNDER_ARITHMETIC = 2.4, 4
-_COUNT_RIGHT = layout.PANEL.left + 66
-_COLUMN = (layout.PANEL.right - _COUNT_RIGHT) / 3
+_RULE = Box(_LEFT, 165, _RIGHT, 280)
+_TABLE_TOP, _PITCH = 580, 50
+_RIVAL = Style("run1", "diamond")
+# A close-up is this many nudges wide.
+_NUDGES_ACROSS = 2.4
+
+
+class FixedSteps(Optimizer):
+    """It uses only the sign of the slope."""
+
+    def step(self, slope: float, state: float, lr: float) -> tuple[float, float]:
+        return -lr * float(np.sign(slope)), state
 
 
 class FirstStepsBoard(CurveBoard):
-    """The dial `reach` is how far beyond the ball the curve is known, and `counted` is the rows of cost."""
+    """`counted` is the rows of cost, `seen` the curve's opacity, and `rival` a second run's step."""
 
-    def __init__(self, run: Trace, parabola: Parabola) -> None:
-        self.start, vertex = float(run.points[0, 0]), parabola.vertex
-        self.distance = vertex - self.start
-        self.first_nudge = self.distance / 3
+    def __init__(self, run: Trace, vertex: float) -> None:
+        self.start = float(run.points[0, 0]), float(run.losses[0])
         self.bottom = vertex, run.objective.value(vertex)
-        low, depth = self.bottom[1], float(run.losses[0]) - self.bottom[1]
-        sides = vertex - 1.5 * self.distance, vertex + 1.5 * self.distance
-        super().__init__(run, window=(*sides, low - 0.15 * depth, low + 1.7 * depth), readouts=False)
-        self.whole = self.view.window
-        self.near_side = Window(
-            vertex - 1.3 * self.distance, vertex + 0.65 * self.distance, low - 0.12 * depth, low + 1.3 * depth
-        )
+        self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
+        self.first_nudge = self.distance / 3
+        self.fixed = descend(run.objective, self.start[0], 0.4 * self.distance, 7, optimizer=FixedSteps())
+        self.whole, self.near_side = self._window(1.5, 1.5, 1.7), self._window(1.35, 0.65, 1.2)
+        super().__init__(run, readouts=False)
+        self.turn(plot=self.whole)
 
     def compose(self) -> None:
-        self.add_dials(reach=2.6 * self.distance, counted=0.0, nudge=self.first_nudge / 100, rate=0.0)
-        self.add_dials(table_row=_UNDER_ARITHMETIC)
-        self.put("plot.ground", self._known_curve)
-        self.put("plot.fog", self._fog, depth=BACK + 1)
-        self.put("plot.note_tried", self._tried, depth=1)
-        self.put("cost", _cost)
-        across = Phrase("first_steps.parameter_axis", name=Verbatim(self.objective.variables[0]))
-        self.put("plot.axes", Axes("axes", across, Phrase("readout.loss")), depth=BACK)
+        self.add_dials(counted=0.0, seen=1.0, rate=0.0, rival=0.0)
+        self.put("plot.ground", lambda d: (replace(s, opacity=d.seen) for s in graph(self.objective, d.plot)))
+        self.put_loss_axes()
         self.put_runs()
-        self.hide("plot.ball0", "plot.trail0")
-        self.turn(plot_box=self.box._replace(right=layout.RIGHT - 20))
+        self.put("plot.note_tried", self._tried, depth=1)
+        self.put("plot.lengths", lambda d: _lengths(self.runner(), d.step, WORKED), depth=STEP - 1)
+        self.put("cost", _cost)
+        self.put("table", self._table)
+        self.hide("plot.ball0", "plot.trail0", "table")
 
-    def try_values(self) -> Move:
-        return self.to(3.0, counted=1.0)
-
-    def show_guess(self) -> list[Move]:
-        x, loss = self.runner().place(0)
-        gauges = (
-            Gauge(Phrase("first_steps.guess_gauge"), lambda _: Numeral(x), "ball"),
-            Gauge(Phrase("first_steps.loss_gauge"), lambda _: Numeral(loss), "curve"),
-        )
-        return [self.fade_in("plot.ball0", "plot.trail0"), self.panel.show_gauges("guess", *gauges)]
-
-    def hide_curve(self) -> Move:
-        return self.to(2.6, reach=self.first_nudge)
-
-    def turn_to_near_side(self) -> Move:
-        self.keep_window(self.near_side)
-        return self.to(1.4, plot=self.near_side, reach=self.first_nudge / 2)
-
-    def show_curve(self) -> Move:
-        return self.to(3.0, reach=2.6 * self.distance, plot=self.whole)
+    def slope_at(self, x: float) -> float:
+        return self.objective.gradient(x)[0]
 
     def rise(self, nudge: float) -> float:
-        return self.objective.value(self.start + nudge) - self.objective.value(self.start)
+        return self.objective.value(self.start[0] + nudge) - self.start[1]
 
     def ratio(self, nudge: float) -> float:
         return self.rise(nudge) / nudge
 
-    def show_nudge(self) -> list[Move]:
-        x, y = self.runner().place(0)
+    def fill_page(self) -> Move:
+        return self.to(1.0, plot_box=self.box._replace(right=layout.RIGHT - 50))
 
-        def legs(d: Reading) -> Iterator[Shape]:
-            corner, end = (x + d.nudge, y), (x + d.nudge, y + self.rise(d.nudge))
-            yield Line("nudge", ((x, y), corner), 5)
-            yield Line("rise", (corner, end), 5, dashed=True, colour="curve")
-            yield Dot("nudged", end, 20, colour="curve")
+    def head_valley(self, row: float, content: Content, colour: str = "ink") -> Move:
+        """Write a line in the room at the top of the valley."""
+        at, offset = (self.view.window.centre[0], self.view.window.top), (0, 70 + 64 * row)
+        text = Text("line", content, at, 46, 0.5, offset=offset, halo=True, colour=colour)
+        return self.reveal(f"plot.note_line{row}", text, seconds=0.6)
 
-        gauges = (
-            Gauge(Phrase("first_steps.nudge_gauge"), lambda d: Numeral(d.nudge, 3)),
-            Gauge(Phrase("first_steps.rise_gauge"), lambda d: Numeral(self.rise(d.nudge), 3), "curve"),
-            Gauge(Phrase("first_steps.ratio_gauge"), lambda d: Numeral(self.ratio(d.nudge), 3), "slope"),
-        )
-        return [
-            self.reveal("plot.note_legs", legs, depth=STEP),
-            self.panel.show_gauges("nudge", *gauges, paragraph=True),
-        ]
+    def read_the_loss(self) -> Move:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            foot = self.start[0], d.plot.bottom
+            end = between(self.start, (d.plot.left, self.start[1]), ramp(share, 0.6, 1))
+            corner = between(foot, self.start, ramp(share, 0, 0.6))
+            yield Line("level", (foot, corner, end)[: 2 + (share > 0.6)], 4, dashed=True, colour="ball")
+            label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
+            yield Text("guess", label, self.start, 44, offset=(40, 0), colour="ball", opacity=share)
+
+        return grow(self, "plot.note_start", draw, 1.4)
+
+    def dim_curve(self) -> list[Move]:
+        return [self.head_valley(0.5, Phrase("first_steps.unseen"), "curve"), self.to(1.4, seen=0.45)]
+
+    def close_up(self, nudge: float) -> Window:
+        """The window in which this nudge's triangle has the same size as any other's."""
+        (x, y), fall = self.start, self.slope_at(self.start[0]) * nudge
+        return Window(x - 0.4 * nudge, x + (_NUDGES_ACROSS - 0.4) * nudge, y + 1.3 * fall, y - 0.4 * fall)
+
+    def draw_nudge(self) -> Move:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            (x, y), nudge = self.start, d.plot.width / _NUDGES_ACROSS
+            corner, end = (x + nudge, y), (x + nudge, y + self.rise(nudge))
+            across, down = ramp(share, 0, 0.5), ramp(share, 0.5, 1)
+            yield Arrow("nudge", self.start, between(self.start, corner, across), 5)
+            yield Arrow("rise", corner, between(corner, end, down), 5, 12, colour="curve")
+            yield Dot("nudged", end, 24, colour="curve", opacity=ramp(down, 0.8, 1))
+            parts = Phrase("first_steps.nudge_label"), Numeral(nudge, 2)
+            for part in side_by_side(parts, between(self.start, corner, 0.5), 0.5):
+                yield replace(part, offset=(part.offset[0], -26), opacity=across)
+            for line, content in enumerate((Phrase("first_steps.rise_label"), Numeral(self.rise(nudge), 3))):
+                at, offset = between(corner, end, 0.4), (24, 52 * line)
+                yield Text(f"rise{line}", content, at, offset=offset, colour="curve", opacity=down)
+
+        return grow(self, "plot.note_legs", draw, 2.2)
 
     def draw_secant(self) -> Move:
-        def secant(d: Reading, share: float) -> Iterator[Shape]:
-            # It reaches the nudged point, and has the tangent's length by the time that it is the tangent.
-            length = TANGENT_LENGTH * (1 + 0.6 * d.nudge / self.first_nudge)
-            yield Tangent("secant", self.runner().place(0), self.ratio(d.nudge), share * length)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            yield Tangent("secant", self.start, self.ratio(d.plot.width / _NUDGES_ACROSS), 1500 * share, 5)
 
-        return grow(self, "plot.note_secant", secant, 1.2, STEP - 1)
+        return grow(self, "plot.note_secant", draw, 1.2, STEP - 1)
 
-    def shrink_nudge(self) -> Move:
-        return self.to(3.6, nudge=self.first_nudge / 100)
+    def show_ratio(self) -> Move:
+        """Define the slope, over a table that gains a row for each tenfold shrinking of the nudge."""
+        words = {name: Phrase(f"first_steps.{name}_label") for name in ("slope", "rise", "nudge")}
+        formula = Maths("slope({slope}) = display(frac(curve({rise}), {nudge}))", **words)
+        self.put("ratios.formula", Text("formula", formula, (_LEFT, 270), 50, fit=_RIGHT - _LEFT))
+        self.put("ratios.heads", _ratio_row(0, words["nudge"], words["slope"]))
 
-    def show_rate(self) -> list[Move]:
-        """Show the first step at whatever learning rate the dial `rate` gives."""
-        (x, y), slope = self.runner().place(0), float(self.run.gradients[0, 0])
-        gauges = (
-            Gauge(Term("first_steps.rate_term"), lambda d: Numeral(d.rate, 2)),
-            Gauge(Phrase("first_steps.step_gauge"), lambda d: Numeral(-d.rate * slope, 2), "ball"),
+        def rows(d: Reading) -> Iterator[Shape]:
+            shrunk = np.log10(self.first_nudge * _NUDGES_ACROSS / d.plot.width)
+            for row, nudge in enumerate(self.first_nudge / 10 ** np.arange(3)):
+                shown = d["fade:ratios.limit"] > 0 or shrunk > row - 0.01
+                yield from _ratio_row(row + 1, Numeral(nudge, 2), Numeral(self.ratio(nudge), 3)) * bool(shown)
+
+        limit = Maths("f'({x}) = {limit}", x=self.start[0], limit=self.slope_at(self.start[0]))
+        self.put("ratios.limit", _ratio_row(4.4, Maths("-> 0"), limit), hidden=True)
+        self.put("ratios.rows", rows)
+        self.hide("ratios")
+        return self.fade_in("ratios")
+
+    def show_limit(self) -> Move:
+        return self.fade_in("ratios.limit")
+
+    def slide_ghost(self, to: float) -> Move:
+        """Slide a hollow ball and its tangent along the curve."""
+
+        def draw(_: Reading, share: float) -> Iterable[Shape]:
+            x = self.start[0] + share * (to - self.start[0])
+            return ghost(self.on_plot([x]), self.slope_at(x))
+
+        return grow(self, "plot.note_ghost", draw, 2.0)
+
+    def point_downhill(self, x: float) -> Move:
+        at, slope = self.on_plot([x]), self.slope_at(x)
+        way, inwards = "left" if slope > 0 else "right", -np.sign(slope)
+        labels = (Phrase("label.slope", slope=slope), "slope"), (Phrase(f"first_steps.go_{way}"), "ball")
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("way", at, (x + inwards * share * self.distance / 2, at[1]), colour="ball")
+            for line, (label, colour) in enumerate(labels):
+                offset = 30 * inwards, 56 * line - 96
+                yield Text(colour, label, at, 44, slope > 0, offset=offset, colour=colour, opacity=share)
+
+        return grow(self, f"plot.note_{way}", draw, 1.6, STEP - 1)
+
+    def show_fixed_steps(self) -> Move:
+        runner = Runner(self.fixed, style=_RIVAL)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield from _lengths(runner, d.rival, 2)
+            label, opacity = Phrase("first_steps.stuck"), ramp(d.rival, 3.5, 4)
+            yield Text(
+                "stuck", label, self.bottom, 44, 0.5, offset=(0, 56), colour=runner.colour, opacity=opacity
+            )
+            if d.rival > 3:
+                for ends in ((2, 3), (3, 2)):
+                    yield Arrow(f"to{ends[1]}", *map(runner.place, ends), gap=12, colour=runner.colour)
+
+        return self._show_rival(runner, draw)
+
+    def show_other_start(self) -> Move:
+        run = descend(self.objective, self.bottom[0] + 1.2 * self.distance, self.run.lr, self.last)
+        label, at = Phrase("first_steps.other_start"), self.on_plot(run.points[0].tolist())
+        name = Text("name", label, at, align=1, offset=(-30, -24), colour=_RIVAL.colour)
+        return self._show_rival(Runner(run, style=_RIVAL), lambda _: [name])
+
+    def survey_slopes(self) -> Move:
+        """Show the slope at a few places, and the step that the dial `rate` would make of each."""
+        xs = self.bottom[0] + self.distance * np.arange(-3, 2) / 3
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            for index, x in enumerate(xs.tolist()):
+                at, slope, drawn = (
+                    self.on_plot([x]),
+                    self.slope_at(x),
+                    ramp(share * len(xs), index, index + 1),
+                )
+                yield Tangent(f"tangent{index}", at, slope, 150 * drawn, opacity=drawn)
+                yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), colour="ball")
+                length, middle = Numeral(abs(d.rate * slope), 2), (x - d.rate * slope / 2, at[1])
+                if d.rate and slope:
+                    offset = -14 * np.sign(slope), -28
+                    yield Text(f"length{index}", length, middle, align=0.5, offset=offset, colour="ball")
+                yield Dot(f"place{index}", at, 16, colour="ball", opacity=drawn)
+                label, side = Phrase("label.slope", slope=slope), np.sign(slope)
+                offset, align = (20 * side, 40 if side else 52), (1 - side) / 2
+                yield Text(
+                    f"slope{index}", label, at, 36, align, offset=offset, colour="slope", opacity=drawn
+                )
+
+        return grow(self, "plot.note_survey", draw, 3.0)
+
+    def show_rule(self) -> list[Move]:
+        self.panel.headers["rule"] = 2.15
+        frame = box_result(self, "rule", sums(self.run, 0, self.notation)[0].rule, _RULE)
+        return [frame, self.write("gloss", Phrase("first_steps.gloss"), colour="muted")]
+
+    def show_rate(self) -> Move:
+        def draw(d: Reading, top: float) -> Iterable[Shape]:
+            return gauge("rate", Term("first_steps.rate_term"), Numeral(d.rate, 2), (_LEFT, top))
+
+        return self.panel.show("rate", draw, paragraph=True)
+
+    def name_method(self) -> Move:
+        at = self.bottom[0] - 0.1 * self.distance, self.start[1] + 0.1 * self.drop
+        return self.reveal(
+            "plot.note_method", Text("name", Term("first_steps.method"), at, 46, 0.5, halo=True)
         )
 
-        def stride(d: Reading) -> Iterator[Shape]:
-            yield Arrow("stride", (x, y), (x - d.rate * slope, y), colour="ball")
+    def count_slopes(self) -> Move:
+        """The answer to the table of tries, in its place."""
 
-        return [
-            self.reveal("plot.note_rate", stride, depth=STEP),
-            self.panel.show_gauges("rate", *gauges, paragraph=True),
-        ]
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            return _counts("first_steps.slopes", map(Numeral, _COUNTS), 500, share * len(_COUNTS), "slope")
 
-    def show_table(self) -> Move:
-        return self.reveal("table", self._table)
+        return grow(self, "slopes", draw, 2.0)
 
-    def raise_table(self) -> Move:
-        """Give the table the room that the arithmetic had."""
-        return self.to(0.6, table_row=_UNDER_NAME)
+    def _show_rival(self, runner: Runner, labels: Callable[[Reading], Iterable[Shape]]) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield from (*runner.trail(landed(d.rival), d.view), *runner.stride(d.rival), *labels(d))
+            yield from runner.ball(d.rival, d.view)
 
-    def _known(self, d: Reading) -> tuple[float, float]:
-        xs = d.runs[0].points[:, 0]
-        furthest = float(np.interp(d.step, np.arange(len(xs)), xs))
-        return max(self.start - d.reach, d.plot.left), min(furthest + d.reach, d.plot.right)
+        self.turn(rival=0.0)
+        return self.reveal("plot.note_rival", draw, depth=STEP)
 
-    def _known_curve(self, d: Reading) -> Iterator[Shape]:
-        left, right = self._known(d)
-        known = replace(d.plot, left=left, right=right)
-        yield Line("curve", sample_graph(self.objective.values, known), colour="curve")
-
-    def _fog(self, d: Reading) -> Iterator[Shape]:
-        left, right = self._known(d)
-        yield replace(band(d.plot, d.plot.left, left, "muted", 0.14), name="behind")
-        yield replace(band(d.plot, right, d.plot.right, "muted", 0.14), name="ahead")
-        room = ramp((d.plot.right - right) / d.plot.width, 0.17, 0.22)
-        words, corner = Phrase("first_steps.unknown"), (d.plot.right, d.plot.top)
-        yield Text("unknown", words, corner, 38, 1, offset=(-18, 48), colour="muted", opacity=room)
+    def _window(self, left: float, right: float, up: float) -> Window:
+        """Measured from the minimum, in units of the start's distance and height."""
+        x, y = self.bottom
+        return Window(
+            x - left * self.distance, x + right * self.distance, y - 0.15 * self.drop, y + up * self.drop
+        )
 
     def _tried(self, d: Reading) -> Iterator[Shape]:
-        xs = self.bottom[0] + self.distance * np.linspace(-1.25, 0.9, TRIED)
+        xs = self.bottom[0] + self.distance * np.linspace(-1.25, 1.1, TRIED)
         for index, x in enumerate(xs.tolist()):
             if share := ramp(d.counted * TRIED, index, index + 1):
-                top = x, d.plot.bottom + share * (self.objective.value(x) - d.plot.bottom)
-                yield Line(f"stem{index}", ((x, d.plot.bottom), top), 3, colour="curve", opacity=0.5)
+                foot = x, d.plot.bottom
+                top = between(foot, self.on_plot([x]), share)
+                yield Line(f"stem{index}", (foot, top), 3, colour="curve", opacity=0.5)
                 yield Dot(f"value{index}", top, 20, colour="curve")
-        best = min(xs.tolist(), key=self.objective.value)
-        at, opacity = (best, self.objective.value(best)), ramp(d.counted, 0.9, 1)
-        yield Dot("best", at, 30, colour="ink", opacity=opacity)
-        yield Text("name", Phrase("first_steps.best"), at, align=0.5, offset=(10, -44), opacity=opacity)
 
     def _table(self, d: Reading) -> Iterator[Shape]:
-        """A row for each step so far. When it is full, it keeps every second or third step."""
-        run, write = d.runs[0], self.notation
+        """A row for each step that was worked out, and one for the latest."""
+        run, steps = self.run, [*range(min(d.reached, WORKED + 1)), d.reached]
+        baselines = [_TABLE_TOP + 8 + _PITCH * (min(step, WORKED + 2) + 1) for step in steps]
+        if d.reached > WORKED + 1:
+            yield Text("more", Maths("dots.v"), (_LEFT + 50, baselines[-1] - _PITCH), 32, colour="muted")
+        latest = Box(_LEFT - 10, baselines[-1] - 38, _RIGHT + 10, baselines[-1] + 12)
+        yield Area("latest", latest.outline(), colour="ball", tint=0.1)
+        yield Line("rule", ((_LEFT, _TABLE_TOP + 16), (_RIGHT, _TABLE_TOP + 16)), 2, colour="muted")
         columns = (
-            (write.position, "ball", run.points[:, 0]),
-            (write.slope, "slope", run.gradients[:, 0]),
-            (write.loss, "curve", run.losses),
+            (Phrase("readout.step"), "muted", np.arange(run.steps + 1)),
+            (Maths(self.notation.position), "ball", run.points[:, 0]),
+            (Phrase("first_steps.slope_label"), "slope", run.gradients[:, 0]),
+            (Phrase("readout.loss"), "curve", run.losses),
         )
-        top, left, right = layout.row(d.table_row), layout.PANEL.left, layout.PANEL.right
-        steps = [*range(0, d.reached, math.ceil(d.reached / _MOST_ROWS) or 1), d.reached]
-        latest = top + 8 + _PITCH * len(steps)
-        highlight = Box(left - 10, latest - 38, right + 10, latest + 12)
-        yield Area("latest", highlight.outline(), colour="ball", tint=0.1)
-        yield Line("rule", ((left, top + 16), (right, top + 16)), 2, colour="muted")
-        yield Text("step", Phrase("readout.step"), (left, top), colour="muted")
-        for line, step in enumerate(steps, 1):
-            at = _COUNT_RIGHT, top + 8 + _PITCH * line
-            yield Text(f"step{step}", Numeral(step), at, align=1, fit=66, colour="muted")
-        for place, (label, colour, values) in enumerate(columns, 1):
-            edge = _COUNT_RIGHT + _COLUMN * place
-            yield Text(label, Maths(label), (edge, top), align=1, colour=colour)
-            for line, step in enumerate(steps, 1):
-                number, at = Numeral(float(values[step]), decimals=3), (edge, top + 8 + _PITCH * line)
-                yield Text(f"{label} {step}", number, at, align=1, fit=_COLUMN - 10, colour=colour)
+        for edge, (label, colour, values) in zip(np.linspace(_LEFT + 70, _RIGHT, 4), columns, strict=True):
+            yield Text(colour, label, (edge, _TABLE_TOP), align=1, colour=colour)
+            for step, y in zip(steps, baselines, strict=True):
+                number = Numeral(values[step].item(), decimals=3)
+                yield Text(f"{colour} {step}", number, (edge, y), align=1, fit=160, colour=colour)
+
+
+def _lengths(runner: Runner, step: float, most: int) -> Iterator[Shape]:
+    """The first strides stay once they have been drawn, each with its length."""
+    for index in range(min(most, int(step + 1 - AIMED))):
+        start, end, colour = runner.place(index), runner.stride_end(index), runner.colour
+        yield Arrow(f"stride{index}", start, end, colour=colour)
+        length = Numeral(end[0] - start[0], 2)
+        yield Text(f"length{index}", length, end, FORMULA, middle=True, offset=(18, 0), colour=colour)
+
+
+def _ratio_row(row: float, nudge: Content, slope: Content) -> list[Shape]:
+    y = 460 + 70 * row
+    return [
+        Text(f"nudge{row}", nudge, (_LEFT + 30, y), 46),
+        Text(f"slope{row}", slope, (_RIGHT - 30, y), 46, 1, colour="slope"),
+    ]
 
 
 def _cost(d: Reading) -> Iterator[Shape]:
     """The values that a search must try, as a row that spreads into a sheet and a block, and their count."""
-    if not d.counted:
-        return
     spread = np.array([ramp(d.counted, edge, edge + 1) for edge in range(3)])
     sizes = [int(spread[0] * TRIED), *(TRIED if share else 1 for share in spread[1:])]
     lattice = np.indices(sizes).reshape(3, -1).T * (1, *spread[1:])
     yield Dots("lattice", _CORNER + lattice @ _EDGES, 16 - 5 * spread[1] - 4 * spread[2], colour="curve")
-    rows: list[tuple[Content, Content]] = [
-        (Phrase("first_steps.parameters"), Phrase("first_steps.values")),
-        *((Numeral(count), Numeral(TRIED**count)) for count in (1, 2, 3)),
-        (Numeral(_MILLION), Maths("{tried}^({count})", tried=TRIED, count=_MILLION)),
+    most = Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1])
+    tries: list[Content] = [*(Numeral(TRIED**count) for count in _COUNTS[:-1]), most]
+    yield from _counts("first_steps.tries", tries, 630, d.counted, "curve")
+
+
+def _counts(title: str, costs: Iterable[Content], top: float, rows: float, colour: str) -> Iterator[Shape]:
+    """The first rows of a table of what each number of parameters costs."""
+    lines = [
+        (Phrase("first_steps.parameters"), Phrase(title)),
+        *zip(map(Numeral, _COUNTS), costs, strict=True),
     ]
-    for row, (parameters, values) in enumerate(rows):
-        y, opacity = 630 + 58 * row, ramp(d.counted, row - 0.4, row) if row else ramp(d.counted, 0, 0.2)
-        yield Text(f"parameters{row}", parameters, (layout.PANEL.left + 30, y), opacity=opacity)
-        yield Text(f"values{row}", values, (layout.PANEL.right, y), align=1, colour="curve", opacity=opacity)
+    for row, (parameters, cost) in enumerate(lines):
+        y, opacity = top + 58 * row, ramp(rows, row - 0.4, row)
+        yield Text(f"parameters{row}", parameters, (_LEFT + 30, y), opacity=opacity)
+        yield Text(f"cost{row}", cost, (_RIGHT - 30, y), align=1, colour=colour, opacity=opacity)
