@@ -1,106 +1,125 @@
 from gd_core import descend
-from gd_core.facts import Parabola, parabola_of
-from gd_core.frames.text import Term
-from gd_scenes.pictures.oscillation import SwingBoard, swings_for_ever
+from gd_core.facts import parabola_of
+from gd_core.frames.text import Phrase, Term
+from gd_scenes.pictures.oscillation import ChartBoard, GraphBoard, is_trapped
 from gd_video import LectureScene
-from gd_video.stories import (
-    factor_values,
-    find_slope,
-    hand_over,
-    require,
-    retrace,
-    run_on,
-    show_mirror,
-    work_out,
-)
+from gd_video.picture import rate_of, take_steps
+from gd_video.stories import cut_to, require
 
 TITLE = "oscillation.title"
-# How far the rate is turned to either side of the knife edge, as a share of itself.
-NUDGE = 0.02
 
 
 class Oscillation(LectureScene):
-    """A flat loss chart is no proof of convergence: the ball may be hopping between mirror images."""
+    """A flat loss is no proof of convergence: steps of twice the distance can trap the ball."""
 
     def construct(self) -> None:
-        run = descend("x^2", start=-3, lr=1, steps=10)
-        parabola = require(self, parabola_of(run), run)
-        require(self, parabola.factor == -1 and run.steps >= 8 and run.gradients[0].any(), run)
-        board = SwingBoard(run, calm_rate=run.lr / 4, highest_rate=(1 + NUDGE) * run.lr)
-        board.open_on_chart()
-        self.add(board)
-        self.title(TITLE)
+        mirrored = descend("x^2", start=-3, lr=1, steps=10)
+        parabola = require(self, parabola_of(mirrored), mirrored)
+        require(self, parabola.factor == -1 and mirrored.steps > 3 and mirrored.points[0, 0] < 0, mirrored)
+        run = descend("sqrt(1 + x^2)", start=-7, lr=3, steps=10)
+        require(self, parabola.vertex == 0 and is_trapped(run), run)
 
-        with self.beat("oscillation.question", calm=board.calm.lr, lr=run.lr, loss=run.losses[0]):
+        opening, straight = ChartBoard(run), GraphBoard(mirrored, reach=-1.4 * mirrored.points[0, 0])
+        bent, closing = GraphBoard(run, reach=0.8 * run.lr), ChartBoard(run)
+        self.add(opening)
+        self.title(TITLE, rate_of(run))
+        self.doubt_the_chart(opening)
+        self.try_a_parabola(opening, straight)
+        self.find_the_trap(straight, bent)
+        self.check_the_slope(bent, closing)
+
+    def doubt_the_chart(self, board: ChartBoard) -> None:
+        board.open_on_chart()
+        with self.beat("oscillation.question", loss=board.run.losses[-1]):
             self.cue()
             self.play(board.shade_ending())
-            self.wait(1.4)
-        self.watch_the_ball(board, parabola)
-        self.walk_the_edge(board, parabola)
-        self.change_the_curve(board)
-
-    def watch_the_ball(self, board: SwingBoard, parabola: Parabola) -> None:
-        run = board.run
-        start, across = run.points[:2, 0]
-        with self.beat("oscillation.look", start=start, slope=run.gradients[0, 0]):
-            self.play(board.fade_out("losses.ending", *board.calm_layers))
-            self.play(board.shrink_chart())
-            self.play(board.fade_in("plot"), *board.arithmetic.show_rule())
+        with self.beat("oscillation.watch"):
+            self.play(board.fade_out("losses.ending"))
+            self.play(board.make_room_for_curve())
+            self.title(TITLE)
+            self.play(board.fade_in("plot"))
             self.cue()
-            find_slope(self, board)
-            self.play(board.label_slope())
-        distance = abs(start - parabola.vertex)
-        with self.beat("oscillation.twice", length=2 * distance, distance=distance, across=across):
-            work_out(self, board)
-            self.play(board.measure_halves(parabola.vertex))
-            self.cue()
-            self.play(board.aim(0.4), board.fade_out(*board.showing("plot.note_s")))
-            self.play(board.hop(1.2))
-        show_mirror(self, board)
-        with self.beat("oscillation.undo", start=start):
-            self.play(board.clear_notes(), board.arithmetic.clear())
-            self.play(*board.arithmetic.show_rule())
-            work_out(self, board)
-            self.play(board.aim(0.4), board.clear_notes())
-            self.play(board.hop(1.2))
-        with self.beat("oscillation.for_ever", start=start, across=across):
-            self.play(board.arithmetic.clear(), board.fade_out("plot.mirror"))
-            self.play(board.share_page())
+            self.play(take_steps(board, 4, 4.4))
+            self.play(board.widen(board.bottom_window), board.fade_in("plot.lowest", "losses.lowest"))
+        with self.beat("oscillation.never"):
+            self.play(take_steps(board, board.last, 4.2))
             self.play(board.name_swing(Term("oscillation.term")))
-            run_on(self, board, seconds=4.4)
-        with self.beat("oscillation.slopes", slope=abs(run.gradients[0, 0])):
-            self.play(board.make_way_for_slopes())
-            self.play(board.fade_in("slopes"))
-            retrace(self, board, seconds=3.6)
 
-    def walk_the_edge(self, board: SwingBoard, parabola: Parabola) -> None:
-        lr, values = board.run.lr, factor_values(board, parabola)
-        below, above = (1 - NUDGE) * lr, (1 + NUDGE) * lr
-        with self.beat("oscillation.below", rate=below, new=1 - parabola.curvature * below, **values):
-            self.play(board.fade_out("plot.swing"))
-            self.play(board.show_factor(parabola.curvature))
+    def try_a_parabola(self, old: ChartBoard, board: GraphBoard) -> None:
+        lr, start, slope = board.run.lr, board.run.points[0, 0], board.run.gradients[0, 0]
+        with self.beat("oscillation.twice", lr=lr, distance=-start, slope=slope, length=-lr * slope):
+            cut_to(self, old, board, TITLE, board.notation.definition)
+            self.play(board.to(1.6, ruled=1.0))
             self.cue()
-            self.play(board.turn_rate(below, 3.0))
-        with self.beat("oscillation.above", rate=above, new=1 - parabola.curvature * above, **values):
-            self.play(board.turn_rate(above, 3.6))
+            self.play(board.label_slope())
+            self.play(board.show_stride(1.4), board.name_step())
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(0.2, named=0.0))
+            self.play(board.hop(1.4))
+            self.play(board.label_mirror())
+            self.play(board.hop(2.0))
+            self.play(board.to(0.4, named=1.0))
+        with self.beat("oscillation.graph"):
+            self.play(board.clear_notes("plot.trail0"), board.to(0.4, named=0.0))
+            board.turn(step=0.0)
+            self.play(board.make_room_for_graph())
+            self.play(board.fade_in("graph"), board.aim())
+            self.play(board.move_start(0.1, 0.8))
+            self.play(board.move_start(0.85, 2.6, tracing=True))
+            self.cue()
+            self.play(board.draw_twice())
+        with self.beat("oscillation.edge"):
+            self.play(board.move_start(0.65, 0.6))
+            self.play(board.to(1.6, rate=0.8 * lr), board.fade_in("graph.nearer"))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(2.2, rate=1.2 * lr), board.fade_in("graph.further"))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(1.4, rate=lr))
 
-    def change_the_curve(self, old: SwingBoard) -> None:
-        run, higher = descend("sqrt(1 + x^2)", start=-7, lr=3, steps=12), 4
-        board = SwingBoard(run, calm_rate=1.5, highest_rate=higher)
-        if not swings_for_ever(board):
-            return
-        board.settle([board.share_page(), board.make_way_for_slopes()])
-        board.settle([board.fade_in("slopes"), board.draw_tangent()])
-        board.hide(*board.calm_layers)
-        with self.beat("oscillation.other", lr=run.lr):
-            hand_over(self, old, board, TITLE)
+    def find_the_trap(self, old: GraphBoard, board: GraphBoard) -> None:
+        board.start_with_graph()
+        with self.beat("oscillation.bends"):
+            cut_to(self, old, board, TITLE, board.notation.definition)
+            self.play(board.move_start(1, 4.0, tracing=True))
             self.cue()
-            run_on(self, board, seconds=4)
-        with self.beat("oscillation.range", lr=run.lr, higher=higher):
-            self.play(board.look_at_swings())
+            self.play(board.mark_crossing())
+        with self.beat("oscillation.trap"):
+            self.play(board.move_start(0.7, 1.2))
+            self.play(board.push())
             self.cue()
-            self.play(board.turn_rate(higher, 3.4))
-        with self.beat("oscillation.moral", calm=board.calm.lr):
-            self.play(board.fade_in(*board.calm_layers))
-            retrace(self, board, seconds=4)
-            self.wait(1)
+            self.play(board.move_start(0.16, 2.2))
+            self.play(board.push())
+        with self.beat("oscillation.crossing"):
+            self.play(take_steps(board, 6, 4.8))
+            self.play(board.aim())
+        with self.beat("oscillation.range", limit=board.limit):
+            self.play(board.fade_out(*board.showing("graph.push", "graph.crossing")))
+            self.play(board.follow_crossing(4 / 3 * board.run.lr, 2.2))
+            self.wait(0.6)
+            self.cue()
+            self.play(board.follow_crossing(board.limit, 3.6))
+
+    def check_the_slope(self, old: GraphBoard, board: ChartBoard) -> None:
+        board.start_with_slopes()
+        with self.beat("oscillation.slopes"):
+            cut_to(self, old, board, TITLE)
+            self.cue()
+            self.play(take_steps(board, board.last, 4.0))
+        with self.beat("oscillation.tilted"):
+            self.title(TITLE, Phrase("oscillation.lopsided"), rate_of(board.run))
+            self.play(board.to(3.0, tilt=0.15))
+        with self.beat("oscillation.cure", calm=board.calm.lr, step=board.last):
+            self.play(board.to(1.0, tilt=0.0))
+            self.title(TITLE, board.notation.definition)
+            self.play(*board.lower_the_rate())
+            self.play(board.hop(1.4))
+            self.cue()
+            self.play(take_steps(board, board.last, 3.6))
+        with self.beat("oscillation.moral"):
+            self.play(board.fade_out("plot"))
+            for move in board.spread_charts():
+                self.play(move)
+            self.play(board.frame_moral(Phrase("oscillation.result")))

@@ -1,6 +1,6 @@
 """What curves and contours share: a plot with runs that step, and their readouts, arithmetic and chart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -213,6 +213,11 @@ class RunBoard(Board):
             yield [self.clear_notes(), self.widen(self.frame_with(at), 1.6)]
         if self.view.window.holds(np.array(at)):
             yield name_place(self, "pointed", label, self.spot(at))
+
+    def derive_run(self, run: Callable[[Reading], Trace]) -> None:
+        """Draw a run that follows the dials, such as one at a rate that is being turned."""
+        self.derive("runs", lambda d: (run(d),))
+        del self.dials["runs"]
 
     def continue_first(self, steps: int) -> None:
         """Let the first run go on alone, past the step at which it was to stop. Fade the others out first."""
