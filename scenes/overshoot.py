@@ -1,90 +1,122 @@
-from gd_core import descend
-from gd_core.frames.text import Term
-from gd_scenes.pictures.overshoot import OvershootBoard
-from gd_video import LectureScene
-from gd_video.stories import (
-    explain_factor,
-    explain_step,
-    give_growth,
-    introduce,
-    more_steps,
-    retrace,
-    run_on,
-    run_to_end,
-    title_for,
-)
+from gd_core import Trace, descend
+from gd_core.facts import parabola_of
+from gd_core.frames import AIMED
+from gd_core.frames.text import Phrase, Term
+from gd_scenes.pictures.overshoot import OvershootBoard, explodes
+from gd_video import CurveBoard, LectureScene, stories
+from gd_video.picture import steadily, take_steps
 
 
 class Overshoot(LectureScene):
-    """The right direction, but too far: every step lands higher than the last, and the run diverges."""
+    """A step of over twice the distance lands higher, the next is longer still, and the run diverges."""
 
     def construct(self) -> None:
         run = descend("x^2", start=-10, lr=1.15, steps=10)
-        board = OvershootBoard(run)
+        parabola = parabola_of(run)
+        if not (parabola and explodes(run, parabola)):
+            self.tell_any_run(run)
+            return
+        board = OvershootBoard(run, parabola)
         self.add(board)
-        self.title(title_for(run))
+        self.title("title.overshoot", board.notation.definition)
 
-        introduce(self, board, "opening.rate")
-        explain_step(self, board)
-        if board.diverges:
-            self.blame_the_length(board)
-            self.diverge(board)
-            self.read_the_chart(board)
-        else:
-            # These stories choose their words from the run, so they are true of any numbers.
-            more_steps(self, board, 2)
-            run_to_end(self, board, seconds=5)
-            give_growth(self, board)
-            explain_factor(self, board)
+        self.lengthen_the_step(board)
+        self.go_round_the_circle(board)
+        self.read_the_chart(board)
 
-    def blame_the_length(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.short", **board.trial(board.short_step)):
-            self.play(board.clear_notes("readouts", "panel."), board.to(0.8, step=0.0))
-            self.play(*board.show_trial(), board.widen(board.start_window))
+    def tell_any_run(self, run: Trace) -> None:
+        """These stories choose their words from the run, so they are true of any numbers."""
+        board = CurveBoard(run)
+        self.add(board)
+        self.title(stories.title_for(run))
+        stories.introduce(self, board, "opening.rate")
+        stories.explain_step(self, board)
+        stories.more_steps(self, board, 2)
+        stories.run_to_end(self, board, seconds=5)
+        stories.give_growth(self, board)
+        stories.explain_factor(self, board)
+
+    def lengthen_the_step(self, board: OvershootBoard) -> None:
+        with self.beat("overshoot.puzzle"):
+            self.play(board.draw_tangent())
+            self.play(board.point_downhill())
             self.cue()
-            self.play(board.to(2.0, length=board.short_step))
-        with self.beat("overshoot.long", **board.trial(board.whole_step)):
-            self.play(board.widen(board.promise_window))
-            self.play(board.to(3.6, length=board.whole_step))
-            self.play(*board.label_trial())
+            self.play(board.to(2.4, charted=steadily(0, board.last)))
+        with self.beat("overshoot.twice", limit=board.limit, **board.numbers(0)):
+            self.play(board.fade_out("chart"), board.clear_notes())
+            self.play(board.to(1.0, plot_box=board.wide_box))
+            self.play(board.to(1.2, ruled=1.0), board.fade_in("plot.length", "plot.rate"))
+            board.turn(step=AIMED)
+            self.play(board.to(2.6, rate=0.8 * board.limit))
+            self.cue()
+            self.play(board.to(1.6, rate=board.limit))
+        with self.beat("overshoot.higher", lr=board.run.lr, **board.numbers(0)):
+            self.play(board.to(2.0, rate=board.run.lr))
             self.wait(1)
-
-    def diverge(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.circle"):
-            self.play(board.clear_notes("panel."))
-            self.play(board.look_at(board.window_to(4)), board.hop(1.2))
-            self.play(board.show_circle())
-            for _ in range(3):
-                self.cue()
-                self.play(board.hop(2.2))
-        with self.beat("overshoot.diverges", last=board.last, loss=board.run.losses[-1]):
-            self.play(board.look_at(board.window_to(board.last)))
-            run_on(self, board, seconds=4)
             self.cue()
-            self.play(board.note("term", Term("overshoot.term"), board.runner().place(board.last), size=44))
-            self.wait(0.8)
+            self.play(board.fade_out("plot.ruler", "plot.length"))
+            self.play(board.hop(1.4))
+            self.play(board.fade_in("plot.ruler"), board.label_loss(0), board.label_loss(1))
+            self.wait(1)
+            self.cue()
+            self.play(board.fade_out("plot.ruler"))
+            self.play(board.point_downhill())
+
+    def go_round_the_circle(self, board: OvershootBoard) -> None:
+        with self.beat("overshoot.steeper", earlier=board.numbers(0)["slope"], **board.numbers(1)):
+            self.play(board.clear_notes("plot.trail0"))
+            self.play(board.to(1.2, plot_box=board.box, plot=board.window_to(2)))
+            self.play(board.to(1.2, nodes=2), board.compare_slopes())
+            self.wait(1)
+            self.cue()
+            self.play(board.clear_notes())
+            self.play(board.to(1.4, nodes=3), board.show_stride(1.4), board.fade_in("plot.length"))
+            self.cue()
+            self.play(board.to(1.4, nodes=4), board.aim(1.4), board.fade_in("plot.ruler"))
+        with self.beat("overshoot.circle"):
+            self.play(board.fade_out("plot.ruler", "plot.length"))
+            self.play(board.to(1.2, nodes=5, plot=board.window_to(3)))
+            self.play(board.hop(1.6))
+            self.play(board.aim(1.6), board.fade_in("plot.ruler", "plot.length"))
+        with self.beat("overshoot.factor", **board.factors):
+            self.play(board.to(2.4, general=1.0))
+            self.wait(1.4)
+            self.cue()
+            self.play(board.fade_out("plot.ruler", "plot.length"), board.show_factor())
+            self.play(board.hop(1.6), board.fade_in("plot.trail0"))
+        with self.beat("overshoot.diverges", last=board.last, loss=board.run.losses[-1]):
+            self.play(board.widen(board.window_to(board.last), 1.6))
+            self.play(take_steps(board, board.last, 3.0))
+            self.play(board.label_loss(board.last))
+            self.cue()
+            self.play(board.name_run(Term("overshoot.term")))
 
     def read_the_chart(self, board: OvershootBoard) -> None:
         first, second, *_, before, last = board.run.losses
         with self.beat("overshoot.linear", early=second - first, late=last - before):
-            self.play(board.clear_notes("circle"))
-            self.play(board.to(0.8, plot_box=board.narrow_box))
-            self.play(board.show_losses())
-            retrace(self, board)
+            self.play(board.fade_out("plot", "circle"), board.clear_notes())
+            board.turn(chart_box=board.wide_box, charted=0)
+            self.play(board.fade_in("chart"), board.to(2.6, charted=board.last))
             self.cue()
             self.play(board.label_rises())
-            self.wait(1)
         with self.beat("overshoot.log"):
             self.play(board.fade_out("chart.rises"))
             self.play(board.to(3.6, log=1.0))
             self.cue()
             self.play(board.mark_decades())
-        with self.beat("overshoot.straight", ratio=second / first):
+        with self.beat("overshoot.straight", **board.factors):
+            self.play(board.fade_out("chart.decades"))
             self.play(board.climb_stairs())
-        explain_factor(self, board)
-        with self.beat("overshoot.moral", lower=board.cure.lr):
-            self.play(board.fade_out("chart.stairs", "chart.decades"), board.panel.clear())
             self.cue()
-            self.play(board.make_room_below())
-            self.play(board.draw_cure())
-            self.wait(1)
+            self.play(board.name_line(Phrase("overshoot.exponential")))
+        with self.beat("overshoot.cure", limit=board.limit, lower=board.cure):
+            self.play(board.fade_out("chart.stairs", "chart.name"))
+            self.play(board.make_room_for_cure())
+            self.play(*board.start_again())
+            self.play(board.to(2.0, trial=board.limit))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(2.6, trial=board.cure))
+        with self.beat("overshoot.moral"):
+            self.play(board.make_room_for_moral())
+            self.play(board.frame_moral(Phrase("overshoot.result")))
