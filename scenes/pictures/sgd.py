@@ -9,12 +9,13 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset
+from gd_core.data.example_gradients import example_gradients
 from gd_core.frames import (
     STYLES,
     Runner,
+    Style,
     cloud,
     cloud_radius,
-    contours,
     data_window,
     landed,
     line_across,
@@ -22,17 +23,30 @@ from gd_core.frames import (
     rows_of,
     sticks,
 )
-from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Move, Panel, Reading, layout, steadily
+from gd_video.picture import (
+    BALL,
+    NOTES,
+    STEP,
+    TRAIL,
+    Move,
+    Panel,
+    Reading,
+    gauge,
+    grow,
+    layout,
+    steadily,
+)
+from gd_video.picture.noisy_maps import NoisyMaps, lane_box
 
-_RATES = [hundredths / 100 for hundredths in range(1, 61)]
-_DATA, _MAP, _BAR = Box(150, 190, 760, 550), Box(920, 190, 1800, 870), Box(layout.LEFT, 672, 760, 694)
-_TWINS = Box(150, 190, 890, 870), Box(1060, 190, 1800, 870)
-_COLUMNS = 470, 610, 760
-_STYLES = {"full": STYLES["gd"], "single": STYLES["sgd"]}
+_DATA, _MAP, _BAR = Box(150, 190, 760, 540), Box(920, 190, 1800, 870), Box(layout.LEFT, 650, 760, 670)
+_STYLES, _MINI = {"full": STYLES["gd"], "single": STYLES["sgd"]}, Style("ink", "square")
+_OWN = STYLES["sgd"].colour
+# Gradients are drawn this many times too short.
+_SHRUNK = 5
 
 
 @dataclass(frozen=True)
@@ -51,116 +65,108 @@ class Study:
     def rows(self) -> int:
         return len(self.few)
 
+    @property
+    def budget(self) -> int:
+        """How many of the many examples are read in the last race."""
+        return 40 * self.mini_batch
+
     def batches(self, size: int) -> Batches:
         return Batches(self.few, size, self.seed)
 
-    def run(self, size: int, lr: float, steps: int, data: Dataset | None = None) -> Trace:
-        data = data or self.few
-        return descend(data.least_squares, self.start, lr, steps, batches=Batches(data, size, self.seed))
-
-    def epoch(self, size: int, lr: float) -> Trace:
-        return self.run(size, lr, math.ceil(self.rows / size))
+    def run(self, data: Dataset, size: int, reading: int) -> Trace:
+        batches = Batches(data, size, self.seed)
+        return descend(data.least_squares, self.start, self.lr, reading // size, batches=batches)
 
     @cached_property
     def single(self) -> Trace:
-        return self.run(1, self.lr, self.epochs * self.rows)
+        return self.run(self.few, 1, self.epochs * self.rows)
 
-    @cached_property
-    def mini(self) -> Trace:
-        return self.run(self.mini_batch, self.lr, self.epochs * self.rows)
-
-    @cached_property
-    def best_rates(self) -> Point:
-        """For the full batch and for single examples, the rate that ends one epoch lowest."""
-        return point([min(_RATES, key=lambda lr: self.epoch(size, lr).losses[-1]) for size in (self.rows, 1)])
-
-    @cached_property
-    def on_many(self) -> tuple[Trace, Trace]:
-        """The full batch before its first step, and single examples after as many steps as `few` has rows."""
-        full_rate, single_rate = self.best_rates
-        return self.run(len(self.many), full_rate, 0, self.many), self.run(
-            1, single_rate, self.rows, self.many
-        )
-
-    def losses_after_an_epoch(self, full_rate: float, single_rate: float) -> Point:
-        return point([self.epoch(self.rows, full_rate).losses[-1], self.epoch(1, single_rate).losses[-1]])
-
-    def radius(self, run: Trace) -> float:
-        return cloud_radius(run.points[run.steps // 4 :], self.few.least_squares.centre)
-
-    def gradients_at(self, place: Point) -> Array:
-        """A row for each example: the gradient of its squared error."""
-        x, (b, w) = self.few.x, place
-        by_b = 2 * (w * x + b - self.few.y)
-        return np.column_stack([by_b, by_b * x])
+    def race(self, data: Dataset) -> tuple[Trace, Trace]:
+        """Plain descent's first step at its best rate, and SGD for as many steps as `few` has rows."""
+        steps = (descend(data.least_squares, self.start, hundredths / 100, 1) for hundredths in range(1, 61))
+        return min(steps, key=lambda run: run.losses[-1]), self.run(data, 1, self.rows)
 
     @property
     def bears_out_the_story(self) -> bool:
-        """SGD leads until both are tuned, gets close on many examples, and ends in the larger cloud."""
-        close = 0.15 * self.single.losses[0]
-        slow, quick = self.losses_after_an_epoch(self.lr, self.lr)
-        tuned, tuned_quick = self.losses_after_an_epoch(*self.best_rates)
-        journey = math.dist(self.start, self.few.least_squares.centre)
+        """Each run of the races gets close, SGD ends in a cloud, and mini-batches end in a smaller one."""
+        best, goal = self.few.least_squares.centre, self.many.least_squares.centre
+        journey, radius = math.dist(self.start, best), cloud_radius(self.single.points[self.rows :], best)
+        rough, calm = (self.run(self.many, size, self.budget).points for size in (1, self.mini_batch))
+        ends = [run.losses[-1] for run in (*self.race(self.few), self.race(self.many)[1])]
         return bool(
-            max(quick, tuned, self.on_many[1].losses[-1]) < close < slow / 2
-            and tuned_quick < tuned
-            and len(self.many) >= 10 * self.rows
-            and journey / 100 < self.radius(self.single) < journey / 5
-            and self.radius(self.mini) < 0.7 * self.radius(self.single)
+            max(ends) < 0.15 * self.single.losses[0]
+            and self.rows < self.budget < len(self.many)
+            and journey / 100 < radius < journey / 5
+            and cloud_radius(calm[-8:], goal) < cloud_radius(rough[len(rough) // 2 :], goal)
         )
 
 
-class SgdBoard(Board):
+class SgdBoard(NoisyMaps, Board):
     """The dials `full` and `single` are runs, and `step_full` and `step_single` are how far they have come.
 
-    `lit` holds the examples in use, whose errors are measured from `leader`'s line. Gradients are drawn
-    from `foot`, at `scale` times their length.
+    `lit` holds the examples in use, whose errors are measured from `leader`'s line. An arrow from `foot` is
+    an example's gradient times `scale`, so with a negative scale it is a step.
     """
 
     def __init__(self, study: Study) -> None:
-        super().__init__()
+        super().__init__(study.few)
         self.study, self.best = study, study.few.least_squares.centre
-        self.runs = study.epoch(study.rows, study.lr), study.single
+        self.runs = study.race(study.few)[0], study.single
         self.panel = Panel(self, first_row=9.6, left=layout.LEFT)
-        self.add_dials(examples=study.few, read_so_far=0, lit=(), leader="full", foot=study.start, scale=0.2)
-        self.add_dials(drawn=0.0, averaged=(), merged=0.0)
-        self.arrows_window = window_on(np.vstack([self._tips(self.read()), self.best]), 1.12, _MAP)
+        self.add_dials(read_so_far=0, lit=(), leader="full")
+        self.add_dials(foot=study.start, scale=1 / _SHRUNK, drawn=0.0, averaged=(), merged=0.0, chained=0.0)
+        # The outermost two come first, since they disagree most.
+        self._order = [study.rows - 1, *range(study.rows - 1)]
         self.path_window = window_on(
             np.vstack([study.single.points, np.subtract(study.start, 0.4)]), 1.3, _MAP
         )
-        # The outermost two come first, since they disagree most.
-        self._order = [study.rows - 1, *range(study.rows - 1)]
 
-        axes = Axes("axes", Maths("x"), Maths("y"))
-        self.add_plot("data", _DATA, data_window(study.many, [study.start]), axes)
+        self.add_plot(
+            "data", _DATA, data_window(study.many, [study.start]), Axes("axes", Maths("x"), Maths("y"))
+        )
         self.put("data.rows", lambda d: [row_dots(d.examples)], depth=TRAIL)
         self.put("data.lit", self._lit, depth=BALL)
-        self._put_map("plot", _MAP, self.arrows_window)
-        self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, -40))])
+        tips = study.start + self._vectors(self.read())
+        # There is room on the left for the full gradient's name.
+        self.put_map("plot", _MAP, window_on(np.vstack([tips, tips - (1.7, 0), self.best]), 1.2, _MAP))
+        self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, -50))])
         self.put("plot.arrows", self._arrows, depth=TRAIL)
         self.put("plot.mean", self._mean, depth=STEP)
-        self.put("bar.count", self._bar)
-        self.put("table.heads", self._cells(782, Maths("eta"), Phrase("sgd.steps"), Phrase("readout.loss")))
+        self.put("bar.count", lambda d: _bar(_BAR, d.read_so_far, len(d.examples)))
+        self.put("table.heads", self._table, hidden=True)
         for name, run in zip(_STYLES, self.runs, strict=True):
             self._put_run(name, run)
-        self.hide("table", *self._layers_of("single"))
+        self.hide(*self.layers_of("single"))
+
+    @staticmethod
+    def layers_of(name: str) -> list[str]:
+        return [f"plot.trail_{name}", f"plot.ball_{name}", f"data.line_{name}"]
 
     def read_all(self, seconds: float) -> Move:
-        """Light the examples one by one."""
-
         def count(progress: float) -> int:
             return math.ceil(progress * self.study.rows)
 
         return self.to(seconds, read_so_far=count, lit=lambda progress: tuple(range(count(progress))))
 
+    def state_scale(self) -> Move:
+        words = Phrase("sgd.scale", times=_SHRUNK)
+        return self.reveal("scale", Text("scale", words, (_MAP.right, _MAP.top - 20), 34, 1, colour="slope"))
+
     def draw_arrows(self, count: int, seconds: float) -> Move:
-        """Grow examples' gradients in turn, each with its example lit, until there are so many."""
+        """Grow examples' arrows in turn, each with its example lit, until there are so many."""
         drawn = steadily(self.dials["drawn"], count)
 
         def begun(progress: float) -> int:
             return max(math.ceil(drawn(progress)), 1)
 
-        return self.to(seconds, drawn=drawn, read_so_far=begun, lit=lambda t: (self._order[begun(t) - 1],))
+        def lit(progress: float) -> tuple[int, ...]:
+            return (
+                tuple(self._order)
+                if drawn(progress) == len(self._order)
+                else (self._order[begun(progress) - 1],)
+            )
+
+        return self.to(seconds, drawn=drawn, read_so_far=begun, lit=lit)
 
     def average(self, rows: Iterable[int], seconds: float) -> Move:
         """Swing copies of these examples' arrows into their mean."""
@@ -168,57 +174,55 @@ class SgdBoard(Board):
         self.turn(averaged=chosen, lit=chosen, merged=0.0)
         return self.to(seconds, merged=partial(ease, start=0.15))
 
-    def average_mini_batch(self, step: int, seconds: float) -> Move:
-        batches = self.study.batches(self.study.mini_batch)
-        self.turn(read_so_far=batches.examples_seen(step + 1))
-        return self.average(batches.rows(step).tolist(), seconds)
+    def name_full_gradient(self) -> Move:
+        x, y = point(self.study.start + self._vectors(self.read()).mean(axis=0))
+        words = Text("name", Phrase("sgd.full_gradient"), (x, y), 36, 1, True, (-84, 0), 210, halo=True)
+        return self.reveal(
+            "plot.note_full", (Line("leader", ((x - 0.08, y), (x - 0.65, y)), 3), words), depth=NOTES
+        )
 
     def pick_at_random(self, count: int, seconds: float) -> Move:
         batches = self.study.batches(1)
-        return self.to(seconds, lit=lambda progress: tuple(batches.rows(int(progress * (count - 1)))))
+        self.turn(read_so_far=1)
+        return self.to(
+            seconds, lit=lambda progress: tuple(batches.rows(count - round(progress * (count - 1))))
+        )
 
-    def name_full_gradient(self) -> Move:
-        tip = point(self._tips(self.read()).mean(axis=0))
-        words = Text("name", Phrase("sgd.full_gradient"), tip, 36, 1, True, (-26, 0), 230, halo=True)
-        return self.reveal("plot.full_gradient", words, depth=NOTES)
+    def show_misses(self, seconds: float) -> list[Move]:
+        """Join the tip of the full gradient to the tip of each guess at it."""
+        tips = self.study.start + self._vectors(self.read())
+        middle = tips.mean(axis=0)
+
+        def misses(_: Reading, share: float) -> Iterator[Shape]:
+            top = point(tips[tips[:, 1].argmax()])
+            yield Text("name", Phrase("sgd.misses"), top, 36, 1, offset=(-28, 50), colour="muted", halo=True)
+            yield Dots("tips", tips, 16, colour="slope")
+            for tip in middle + share * (tips - middle):
+                yield Line("miss", np.array([middle, tip]), 2.5, faint=True, colour="muted")
+
+        self.turn(lit=tuple(self._order), read_so_far=len(tips))
+        return [self.fade_out("plot.arrows"), grow(self, "plot.note_misses", misses, seconds, TRAIL)]
 
     def put_arrows_away(self) -> Move:
-        return self.fade_out(*self.showing("plot.arrows", "plot.mean", "plot.full_", "plot.note_", "term"))
+        return self.clear_notes("plot.arrows", "plot.mean")
 
-    def enter(self, name: str) -> Move:
-        self.turn(leader=name, lit=(), read_so_far=0)
-        self.hide("plot.slope_full")
-        return self.fade_in("table", f"plot.slope_{name}", *self._layers_of(name))
+    def start_sgd(self) -> list[Move]:
+        run = self.study.single
 
-    def dim_full(self, opacity: float) -> Move:
-        return self.fade_in("plot.trail_full", "plot.ball_full", "data.line_full", opacity=opacity)
+        def gradient(d: Reading) -> Iterator[Shape]:
+            """The one behind the latest step."""
+            if d.step_single:
+                at, slope = (rows[math.ceil(d.step_single) - 1] for rows in (run.points, run.gradients))
+                yield from _named(Arrow("g", point(at), point(at + slope / _SHRUNK), colour="slope"), "g_i")
 
-    def name_sgd(self) -> Move:
-        at, colour = (_MAP.centre[0], _MAP.top + 70), _STYLES["single"].colour
-        return self.reveal("term", Text("term", Term("sgd.term"), at, align=0.5, halo=True, colour=colour))
+        def count(d: Reading) -> Iterator[Shape]:
+            reached = landed(d.step_single)
+            yield Text("rate", Maths("eta = {lr}", lr=run.lr), (layout.LEFT, 866), colour=_OWN)
+            yield from gauge("steps", Phrase("readout.step"), Numeral(reached), (330, 866), _OWN)
 
-    def name_mini_batch(self) -> list[Move]:
-        term = Term("sgd.mini_batch", size=self.study.mini_batch)
-        label = Text("term", term, (_DATA.left + 30, _DATA.top + 36), halo=True, colour="slope")
-        key = Arrow("key", (layout.LEFT, 817), (layout.LEFT + 110, 817), 9.5, colour="slope")
-        words = Text("words", Phrase("sgd.mini_mean"), (layout.LEFT + 130, 830), colour="slope")
-        return [self.reveal("term", label), self.reveal("term_key", (key, words))]
-
-    def name_epoch(self) -> Move:
-        y, (middle, _) = _BAR.bottom + 32, _BAR.centre
-        self.add_dials(spanned=0.0)
-
-        def span(d: Reading) -> Iterator[Shape]:
-            yield Text("term", Term("sgd.epoch"), (middle, y), 38, 0.5, middle=True)
-            for side in (-1, 1):
-                reach = steadily(170, _BAR.width / 2)(d.spanned)
-                yield Arrow("span", (middle + side * 170, y), (middle + side * reach, y), 4)
-
-        self.put("bar.epoch", span, hidden=True)
-        return self.to(1.0, spanned=1.0, **{"fade:bar.epoch": 1.0})
-
-    def step_full(self) -> Move:
-        return self.to(1.4, step_full=steadily(0, 1))
+        self.turn(leader="single", lit=(), read_so_far=0)
+        self.put("plot.gradient", gradient, depth=STEP)
+        return [self.fade_in(*self.layers_of("single")), self.reveal("count", count)]
 
     def step_single(self, last: int, seconds: float, *, reading_all: bool = False) -> Move:
         """Step on, with the example behind each step lit, or with all that have been read."""
@@ -233,191 +237,247 @@ class SgdBoard(Board):
 
         return self.to(seconds, step_single=step, read_so_far=read, lit=lit)
 
-    def back_to_start(self) -> None:
-        self.turn(step_full=0.0, step_single=0.0, read_so_far=0, lit=())
+    def name_sgd(self) -> Move:
+        at = _MAP.centre[0], _MAP.bottom - 110
+        return self.reveal("term", Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN))
 
-    def tune(self, name: str, size: int, best: float, seconds: float) -> Move:
-        """Sweep a run's rate, and show where one epoch leaves it."""
-        rate = steadily(self.study.lr, best)
-        self.turn(lit=())
-        return self.to(seconds, **{name: lambda progress: self.study.epoch(size, round(rate(progress), 2))})
+    def name_epoch(self) -> Move:
+        y, (middle, _) = _BAR.bottom + 34, _BAR.centre
 
-    def take_many_examples(self) -> None:
-        full, single = self.study.on_many
-        self.back_to_start()
-        self.turn(examples=self.study.many, full=full, single=single)
+        def span(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("term", Term("sgd.epoch"), (middle, y), 38, 0.5, middle=True, opacity=share)
+            for side in (-1, 1):
+                reach = steadily(180, _BAR.width / 2)(share)
+                yield Arrow("span", (middle + side * 180, y), (middle + side * reach, y), 4)
 
-    def return_to_the_arrows(self) -> None:
-        """Go back to the few examples and their gradients at the start, with the full gradient dashed."""
-        study = self.study
-        self.back_to_start()
-        self.turn(examples=study.few, full=self.runs[0], single=study.single, leader="full")
-        self.turn(plot=self.arrows_window, merged=0.0)
-        self.hide(*self._layers_of("single"))
-        tip = point(self._tips(self.read()).mean(axis=0))
-        self.put("plot.full_tip", Line("full", (study.start, tip), 5, dashed=True), depth=STEP + 1)
-        self.settle([self.fade_in("plot.arrows", "plot.mean", "plot.full_gradient")])
-
-    def follow_single(self) -> list[Move]:
-        self.hide("table.full")
-        taller = _DATA._replace(bottom=_BAR.bottom - 20)
-        glide = self.to(1.2, plot=self.path_window, data_box=taller)
-        return [glide, self.fade_out("data.line_full"), self.enter("single")]
+        return grow(self, "bar.epoch", span, 1.0)
 
     def close_in(self) -> list[Move]:
         """Go close to the minimum, where dots take the place of the trail."""
-        side = 6 * self.study.radius(self.study.single)
-        window = Window.centred(self.best, side, side).with_equal_scales(_MAP)
-        self.turn(lit=())
-        leaving = self.fade_out("plot.trail_single", "plot.ball_single", "plot.slope_single")
-        return [
-            self.to(1.4, plot=window),
-            leaving,
-            self._show_cloud("plot", self.study.single, "step_single"),
-        ]
+        rows, points = self.study.rows, self.study.single.points
 
-    def wander(self, dial: str, seconds: float) -> Move:
-        step = steadily(self.dials[dial], self.study.single.steps)
-        return self.to(seconds, **{dial: lambda progress: float(round(step(progress)))})
-
-    def ring(self, plot: str, run: Trace) -> Move:
-        """A circle of the cloud's radius, with a line out to its label."""
-        radius, (b, w) = self.study.radius(run), self.best
-        at = b, w - 0.43 * self.dials[plot].height
-        shapes = (
-            Circle("ring", self.best, radius, 4),
-            Line("leader", ((b, w - radius), at), 3),
-            Text("radius", Phrase("sgd.radius", radius=radius), at, 38, 0.5, middle=True, halo=True),
-        )
-        return self.reveal(f"{plot}.ring", shapes, depth=NOTES)
-
-    def stand_at_the_minimum(self) -> list[Move]:
-        """Trade the run for the best line, and make ready to draw the gradients there."""
-        self.turn(foot=self.best, scale=0.1, drawn=0.0, averaged=(), leader=None)
-        line = Line("best", line_across(self.best, self.dials["data"]), 5, dashed=True)
-        return [
-            self.fade_out("plot.ring", "plot.cloud", "data.line_single", "table"),
-            self.reveal("data.best", line, depth=STEP),
-            self.fade_in("plot.arrows", "plot.mean"),
-            self.write("mean", Maths("slope(nabla L) = 1/{n} sum_i slope(g_i) = (0, 0)", n=self.study.rows)),
-        ]
-
-    def open_twin(self) -> list[Move]:
-        """The cloud of single examples again, and beside it a map at the same scale for mini-batches."""
-        left, right = _TWINS
-        height = self.dials["plot"].height
-        window = Window.centred(self.best, height * right.width / right.height, height)
-        self._put_map("twin", left, window)
-        self.hide("twin")
-        self.add_dials(step_mini=0.0)
-        names = [
-            Text(key, Phrase(key, size=self.study.mini_batch), (box.centre[0], box.top - 22), align=0.5)
-            for key, box in (("sgd.mini_cloud", left), ("sgd.single_cloud", right))
-        ]
-        return [
-            self.to(0.8, plot_box=right, plot=window),
-            self.fade_in("plot.cloud", "plot.ring", "twin", seconds=0.8),
-            self.reveal("names", names),
-            self._show_cloud("twin", self.study.mini, "step_mini"),
-        ]
-
-    def _put_map(self, plot: str, box: Box, window: Window) -> None:
-        def minimum(d: Reading) -> Iterator[Shape]:
-            yield Dot("minimum", d.examples.least_squares.centre, 28, "plus")
-
-        self.add_plot(plot, box, window)
-        self.put(f"{plot}.ground", lambda d: contours(d.examples.least_squares, d[plot]), depth=BACK)
-        self.put(f"{plot}.axes", Axes("axes", Maths("b"), Maths("w"), grid=False), depth=BACK)
-        self.put(f"{plot}.minimum", minimum, depth=STEP)
-
-    def _show_cloud(self, plot: str, run: Trace, dial: str) -> Move:
         def dots(d: Reading) -> Iterator[Shape]:
-            reached = int(d[dial])
-            return cloud(run.points[min(run.steps // 4, reached) : reached + 1], _STYLES["single"])
+            return cloud(points[rows : int(d.step_single) + 1], _STYLES["single"])
 
-        return self.reveal(f"{plot}.cloud", dots, depth=TRAIL)
+        self.turn(lit=())
+        return [
+            self.to(
+                1.4,
+                plot=self._round_the_minimum(np.abs(points[rows:] - self.best).max()),
+                data_box=_DATA._replace(bottom=650),
+            ),
+            self.fade_out("plot.trail_single", "plot.ball_single", "bar", "bar.epoch"),
+            self.reveal("plot.cloud", dots, depth=TRAIL),
+        ]
 
-    def _layers_of(self, name: str) -> list[str]:
-        return [f"plot.trail_{name}", f"plot.ball_{name}", f"data.line_{name}", f"table.{name}"]
+    def wander(self, last: int, seconds: float) -> Move:
+        step = steadily(self.dials["step_single"], last)
+        return self.to(seconds, step_single=lambda progress: float(round(step(progress))))
+
+    def name_cloud(self) -> Move:
+        words = Phrase("sgd.cloud")
+        return self.reveal("term", Text("cloud", words, (_MAP.right, _MAP.top - 20), align=1, colour=_OWN))
+
+    def stand_at_the_minimum(self) -> Move:
+        """Make the arrows steps from there, and the run a single step on the example that kicks hardest."""
+        study = self.study
+        gradients = example_gradients(study.few, self.best)
+        self._order = np.argsort(-np.hypot(*gradients.T)).tolist()
+        kick = descend(
+            study.few.least_squares,
+            self.best,
+            study.lr,
+            1,
+            batches=lambda *_: point(gradients[self._order[0]]),
+        )
+        self.turn(single=kick, step_single=0.0, foot=self.best, scale=-study.lr, drawn=0.0, averaged=())
+        self._kick_window = self._round_the_minimum(np.abs(self._vectors(self.read())).max())
+        self.put("data.best", Line("best", line_across(self.best, self.dials["data"]), 3, True), hidden=True)
+        shown = "data.best", "plot.arrows", "plot.mean", "plot.ball_single", "data.line_single"
+        return self.to(1.0, plot=self._kick_window, **{f"fade:{layer}": 1.0 for layer in shown})
+
+    def chain(self, seconds: float) -> Move:
+        window = window_on(self.best + self._tails(self.read()), 1.2, _MAP)
+        return self.to(
+            seconds, chained=steadily(0, 1), plot=lambda t: self._kick_window.towards(window, ease(t, 0, 0.4))
+        )
+
+    def unchain(self, seconds: float) -> Move:
+        return self.to(seconds, chained=0.0, plot=self._kick_window, **{"fade:plot.ball_single": 0.0})
+
+    def name_mini_batch(self) -> Move:
+        names = (Phrase("sgd.one"), _OWN), (Term("sgd.mini_batch", size=self.study.mini_batch), _MINI.colour)
+        key: list[Shape] = []
+        for y, (words, colour) in zip((780, 850), names, strict=True):
+            key.append(Arrow("key", (layout.LEFT, y), (layout.LEFT + 80, y), 6, colour=colour))
+            key.append(Text(words.text, words, (layout.LEFT + 104, y), middle=True, fit=640, colour=colour))
+        return self.reveal("term", key)
+
+    def average_mini_batch(self, seconds: float) -> Move:
+        """Of the mini-batches that kick harder than most, average the one whose parts show best."""
+        means, kicks = np.hypot(*self._mini_kicks.T), np.hypot(*self._vectors(self.read()).T)
+        batches = map(
+            self.study.batches(self.study.mini_batch).rows, np.flatnonzero(means > np.median(means)).tolist()
+        )
+        return self.average(max(batches, key=lambda rows: kicks[rows].min()).tolist(), seconds)
+
+    def scatter_mini_batches(self, seconds: float) -> Move:
+        ends = self.best + self._mini_kicks
+        return grow(
+            self,
+            "plot.note_ends",
+            lambda _, share: [Dots("ends", ends[: math.ceil(share * len(ends))], 10)],
+            seconds,
+        )
+
+    def line_up(self, data: Dataset) -> Move:
+        full, single = self.study.race(data)
+        self.hide("plot.arrows", "plot.mean", "plot.note_ends", "data.best")
+        self.turn(
+            examples=data, full=full, single=single, step_full=0.0, step_single=0.0, read_so_far=0, lit=()
+        )
+        self.turn(plot=self.path_window, data_box=_DATA)
+        self.hide("table")
+        self.settle([self.fade_in("table.heads", *self.layers_of("full"), *self.layers_of("single"))])
+        return self.fade_in("data", "plot", "bar", "table", seconds=0.8)
+
+    def open_lanes(self) -> Move:
+        """A map for each size of batch. They all read the many examples at one speed."""
+        study, total = self.study, len(self.study.many)
+        single, mini = (study.run(study.many, size, study.budget) for size in (1, study.mini_batch))
+        window = window_on(single.points, 1.25, lane_box(0, 590))
+        self._put_lane(0, window, single, 1, _STYLES["single"])
+        self._put_lane(1, window, mini, study.mini_batch, _MINI)
+        self._put_lane(2, window, self.dials["full"], total, _STYLES["full"])
+        self.put("lanes.bar", lambda d: _bar(Box(layout.LEFT, 735, layout.RIGHT, 755), d.read_so_far, total))
+        self.turn(read_so_far=0)
+        self.hide(*(groups := ("lane0", "lane1", "lane2", "lanes")))
+        return self.fade_in(*groups)
+
+    def read_in_lanes(self, seconds: float) -> Move:
+        return self.to(seconds, read_so_far=lambda progress: round(self.study.budget * progress**1.5))
+
+    @cached_property
+    def _mini_kicks(self) -> Array:
+        batches, kicks = self.study.batches(self.study.mini_batch), self._vectors(self.read())
+        return np.array([kicks[batches.rows(step)].mean(axis=0) for step in range(60)])
+
+    def _round_the_minimum(self, reach: float) -> Window:
+        return Window.centred(self.best, 2.3 * reach, 2.3 * reach).with_equal_scales(_MAP)
+
+    def _put_lane(self, index: int, window: Window, run: Trace, size: int, style: Style) -> None:
+        box, colour = lane_box(index, 590), style.colour
+        name = Phrase("sgd.batch_of" if run.batches else "sgd.all", size=size)
+
+        def words(d: Reading) -> Iterator[Shape]:
+            steps = Numeral(d.read_so_far // size)
+            yield Text("name", name, (box.centre[0], box.top - 24), 42, 0.5, fit=box.width, colour=colour)
+            yield Text("rate", Maths("eta = {lr}", lr=run.lr), (box.left + 90, 640), colour=colour)
+            yield from gauge("steps", Phrase("readout.step"), steps, (box.left + 310, 640), colour)
+
+        def path(d: Reading) -> Iterator[Shape]:
+            return cloud(run.points[: d.read_so_far // size + 1], style, opening=self.study.rows)
+
+        self.put_map(f"lane{index}", box, window, axes=False)
+        self.put(f"lane{index}.run", path, depth=BALL)
+        self.put(f"lanes.words{index}", words)
 
     def _put_run(self, name: str, run: Trace) -> None:
         style, step = _STYLES[name], f"step_{name}"
         self.add_dials(**{name: run, step: 0.0})
 
-        def runner(d: Reading) -> Runner:
-            return Runner(d[name], style=style)
-
-        def slope(d: Reading) -> Iterator[Shape]:
-            """The gradient behind the latest step."""
-            return runner(d).slope(math.ceil(d[step]) - 1, d.view) if d[step] else iter(())
-
         def ball(d: Reading) -> Iterator[Shape]:
-            yield from runner(d).stride(d[step])
-            yield from runner(d).ball(d[step], d.view)
+            # In a race the two balls share a start, so they are nested.
+            among = (d.single, d.full) if d["fade:table.heads"] else ()
+            runner = Runner(d[name], int(name == "full"), among=among, style=style)
+            yield from runner.stride(d[step])
+            yield from runner.ball(d[step], d.view)
 
         def line(d: Reading) -> Iterator[Shape]:
-            yield Line("line", line_across(self._place(name, d), d.data), colour=style.colour)
+            yield Line("line", line_across(_place(name, d), d.data), colour=style.colour)
 
-        def row(d: Reading) -> Iterator[Shape]:
-            reached, y = landed(d[step]), 838 + 56 * (name == "single") * d["fade:table.full"]
-            yield Dot("key", (layout.LEFT + 14, y - 13), 24, style.marker, colour=style.colour)
-            yield Text("name", Phrase(f"sgd.{name}_label"), (layout.LEFT + 46, y), colour=style.colour)
-            numbers = (
-                Numeral(d[name].lr),
-                Numeral(reached),
-                Numeral(float(d[name].losses[reached]), decimals=2),
-            )
-            yield from self._cells(y, *numbers, colour=style.colour)
-
-        self.put(f"plot.trail_{name}", lambda d: runner(d).trail(landed(d[step]), d.view), depth=TRAIL)
-        self.put(f"plot.ball_{name}", ball, depth=BALL)
-        self.put(f"plot.slope_{name}", slope, depth=STEP, hidden=True)
-        self.put(f"data.line_{name}", line, depth=STEP)
-        self.put(f"table.{name}", row)
-
-    def _place(self, name: str | None, d: Reading) -> Point:
-        """Wherever a run's ball is, or with no run the minimum."""
-        if name is None:
-            return self.best
-        balls = Runner(d[name]).ball(d[f"step_{name}"], d.view)
-        return next(ball.at for ball in balls if isinstance(ball, Dot))
-
-    def _cells(self, y: float, *contents: Content, colour: str = "muted") -> Iterator[Shape]:
-        for x, content in zip(_COLUMNS, contents, strict=True):
-            yield Text(f"cell{x}", content, (x, y), align=1, colour=colour)
-
-    def _bar(self, d: Reading) -> Iterator[Shape]:
-        total, y = len(d.examples), _BAR.top - 18
-        filled = _BAR._replace(right=_BAR.left + _BAR.width * d.read_so_far / total)
-        yield Area("all", _BAR.outline(), colour="grid")
-        yield Area("read", filled.outline(), colour="slope")
-        yield Text("label", Phrase("sgd.seen"), (_BAR.left, y), colour="muted")
-        yield Text(
-            "count", Phrase("readout.count", step=d.read_so_far, total=total), (_BAR.right, y), align=1
+        self.put(
+            f"plot.trail_{name}",
+            lambda d: Runner(d[name], style=style).trail(landed(d[step]), d.view),
+            depth=TRAIL,
         )
+        self.put(f"plot.ball_{name}", ball, depth=BALL)
+        self.put(f"data.line_{name}", line, depth=STEP)
+
+    def _table(self, d: Reading) -> Iterator[Shape]:
+        yield from _cells("head", 728, "muted", Maths("eta"), Phrase("sgd.steps"), Phrase("readout.loss"))
+        for y, name, words in (782, "full", "optimizer.gd"), (836, "single", "sgd.single_label"):
+            run, reached, (colour, marker) = d[name], landed(d[f"step_{name}"]), _STYLES[name]
+            yield Dot("key", (layout.LEFT + 14, y - 13), 24, marker, colour=colour)
+            yield Text(name, Phrase(words), (layout.LEFT + 42, y), fit=250, colour=colour)
+            loss = Numeral(float(run.losses[reached]), decimals=2)
+            yield from _cells(name, y, colour, Numeral(run.lr), Numeral(reached), loss)
+        yield Text("least", Phrase("sgd.least"), (layout.LEFT + 42, 890), colour="muted")
+        yield from _cells("least", 890, "muted", Numeral(d.examples.least_squares.loss, decimals=2))
 
     def _lit(self, d: Reading) -> Iterator[Shape]:
         if d.lit:
             rows = rows_of(d.examples)[list(d.lit)]
-            yield Line("errors", sticks(rows, self._place(d.leader, d)), 4, colour="curve")
-            yield Dots("lit", rows, 26, colour="slope")
+            yield Line("errors", sticks(rows, _place(d.leader, d)), 4, colour="curve")
+            yield Dots("lit", rows, 26 if len(rows) == 1 else 20, colour="slope")
 
-    def _tips(self, d: Reading) -> Array:
-        tips: Array = d.foot + d.scale * self.study.gradients_at(d.foot)
-        return tips
+    def _vectors(self, d: Reading) -> Array:
+        vectors: Array = d.scale * example_gradients(self.study.few, d.foot)
+        return vectors
+
+    def _tails(self, d: Reading) -> Array:
+        """Where each arrow begins in the chain. In order of direction, they do not cross."""
+        vectors = self._vectors(d)
+        order = np.argsort(np.arctan2(*vectors.T))
+        tails: Array = (vectors[order].cumsum(axis=0) - vectors[order])[order.argsort()]
+        return tails
 
     def _arrows(self, d: Reading) -> Iterator[Shape]:
-        for index, (row, tip) in enumerate(zip(self._order, self._tips(d)[self._order], strict=True)):
-            end = point(d.foot + ramp(d.drawn, index, index + 1) * (tip - d.foot))
-            alone = d.lit == (row,)
-            opacity = 1 if alone else 0.65 if row in d.lit or not d.averaged else 0.25
-            yield Arrow("gradient", d.foot, end, 6 if alone else 3.5, colour="slope", opacity=opacity)
-            # A label has room only at a steep arrow's tip, while the others are few or faint.
-            if alone and (index < 2 or d.averaged) and abs(end[1] - d.foot[1]) > 1:
-                yield Text("name", Maths("g_i"), end, 44, 1, middle=True, offset=(-18, 0), colour="slope")
+        colour, name = ("slope", "g_i") if d.scale > 0 else (_OWN, "-eta g_i")
+        vectors, tails = self._vectors(d), d.foot + ease(d.chained, 0.2) * self._tails(d)
+        for index, row in enumerate(self._order):
+            tip, alone = tails[row] + ramp(d.drawn, index, index + 1) * vectors[row], d.lit == (row,)
+            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.3
+            width = 6 if alone or d.scale < 0 else 3.5
+            arrow = Arrow(
+                f"own{row}",
+                point(tails[row]),
+                point(tip),
+                width,
+                20 * (alone and d.step_single == 1),
+                colour=colour,
+                opacity=opacity,
+            )
+            # A label has room only while the others are few, or when they are faint and this one is steep.
+            has_room = d.drawn <= 2 or (d.averaged and abs(vectors[row, 1]) > 1.2)
+            yield from _named(arrow, name) if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
         if d.averaged and d.merged:
-            tips = self._tips(d)[list(d.averaged)]
-            for tip in tips + d.merged * (tips.mean(axis=0) - tips):
-                yield Arrow("mean", d.foot, point(tip), 3.5 + 6 * d.merged**4, colour="slope")
+            vectors, colour = self._vectors(d)[list(d.averaged)], "slope" if d.scale > 0 else _MINI.colour
+            for tip in d.foot + vectors + d.merged * (vectors.mean(axis=0) - vectors):
+                yield Arrow("mean", d.foot, point(tip), 3.5 + 6 * d.merged**4, colour=colour)
+
+
+def _place(name: str, d: Reading) -> Point:
+    """Wherever a run's ball is, even in the middle of a hop."""
+    return next(ball.at for ball in Runner(d[name]).ball(d[f"step_{name}"], d.view) if isinstance(ball, Dot))
+
+
+def _named(arrow: Arrow, name: str) -> Iterator[Shape]:
+    """An arrow with a label beyond its tip, on the side that it leans to."""
+    side = math.copysign(1, arrow.end[0] - arrow.start[0])
+    yield arrow
+    yield Text("name", Maths(name), arrow.end, 44, (1 - side) / 2, True, (30 * side, 0), colour=arrow.colour)
+
+
+def _cells(row: str, y: float, colour: str, *contents: Content) -> Iterator[Shape]:
+    for x, content in zip((490, 620, 760)[-len(contents) :], contents, strict=True):
+        yield Text(f"{row}{x}", content, (x, y), align=1, colour=colour)
+
+
+def _bar(box: Box, count: int, total: int) -> Iterator[Shape]:
+    yield Area("all", box.outline(), colour="grid")
+    yield Area("read", box._replace(right=box.left + box.width * count / total).outline(), colour="slope")
+    yield from gauge("count", Phrase("sgd.seen"), Numeral(count), (box.left, box.top - 18), "slope")
+    yield Text("total", Phrase("sgd.total", total=total), (box.right, box.top - 18), align=1, colour="muted")
