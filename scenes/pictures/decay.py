@@ -1,51 +1,69 @@
-"""SGD's cloud of noise under fixed and shrinking rates, and a shrinking rate on a parabola."""
+"""A shrinking rate on a parabola, and then SGD's cloud of noise under fixed and shrinking rates."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.data import Batches
-from gd_core.frames import STYLES, Runner, Style, cloud, contours, graph, landed
-from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text, between, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, point, window_on
+from gd_core.data import Batches, Dataset
+from gd_core.data.example_gradients import example_gradients
+from gd_core.facts import first_step_staying
+from gd_core.frames import STYLES, Runner, Style, cloud, cloud_radius, distance_chart, graph, landed
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Circle, Line, Shape, Text, between, ease
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_core.schedules import CONSTANT, INVERSE_SQRT, Schedule
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, TRAIL, Move, Reading, steadily
+from gd_video.picture import BALL, NOTES, STEP, TRAIL, Move, Reading, gauge, grow, layout, steadily
+from gd_video.picture.noisy_maps import NoisyMaps, lane_box
 
-_LEFT, _RIGHT = Box(170, 190, 900, 840), Box(1080, 190, 1830, 840)
-# A close-up shows this many of the latest steps.
-_RECENT = 100
-_SCHEDULE = Maths("eta_t = eta slash sqrt(t + 1)")
-
-
-def _first_within(run: Trace, goal: Array, near: float) -> int:
-    """The first step that lands this close, or 0 if none does."""
-    return int((np.linalg.norm(run.points - goal, axis=1) <= near).argmax())
+_LEFT, _RIGHT, _WIDE = Box(150, 240, 880, 870), Box(1070, 240, 1800, 870), Box(170, 190, 1820, 830)
+_READOUT, _OWN = 190, STYLES["sgd"].colour
+_LARGE, _SMALL = Style("ink", "square"), Style("muted", "diamond")
+_STYLES = {"large": _LARGE, "small": _SMALL, "decaying": STYLES["sgd"], "hasty": Style("ink", "wedge")}
+# Rates are laid end to end from this edge, each run's with its top at this height.
+_ROWS_LEFT, _ROWS = 1000, {"small": 300, "decaying": 490, "hasty": 680}
+# A close-up shows this many of the latest steps, and the chart of the schedule this many of the first.
+_RECENT = 80
+LATEST_STEPS = Phrase("decay.latest", steps=_RECENT)
 
 
 @dataclass(frozen=True)
 class Study:
-    """SGD on one order of the examples, at two fixed rates and on two schedules."""
+    """SGD on one shuffle of the examples, at two fixed rates and on two schedules."""
 
-    batches: Batches
+    data: Dataset
     start: Point
     large_rate: float
     small_rate: float
     steps: int
-    near: float = 0.5
+    near: float
+    seed: int = 0
+
+    def typical(self, shuffles: int) -> Self:
+        """The shuffle nearest to the median, in its first step's length and in the steps that it needs."""
+        studies = [replace(self, seed=seed) for seed in range(shuffles)]
+        facts = np.log1p(
+            [(math.dist(*s.decaying.points[:2]), s.arrival(s.small), s.arrival(s.decaying)) for s in studies]
+        )
+        return studies[int(np.abs(facts - np.median(facts, axis=0)).sum(axis=1).argmin())]
 
     @property
     def best(self) -> Point:
-        return self.batches.dataset.least_squares.centre
+        return self.data.least_squares.centre
+
+    @cached_property
+    def batches(self) -> Batches:
+        return Batches(self.data, 1, self.seed)
 
     def run(self, lr: float, schedule: Schedule = CONSTANT) -> Trace:
-        loss = self.batches.dataset.least_squares
-        return descend(loss, self.start, lr, self.steps, decay=schedule, batches=self.batches)
+        return descend(
+            self.data.least_squares, self.start, lr, self.steps, decay=schedule, batches=self.batches
+        )
 
     @cached_property
     def large(self) -> Trace:
@@ -64,254 +82,334 @@ class Study:
         return self.run(self.large_rate, Schedule("η/(t+1)^2"))
 
     def arrival(self, run: Trace) -> int:
-        return _first_within(run, np.array(self.best), self.near)
+        """The step from which it stays near, or 0 if it does not stay for at least half of the run."""
+        step = first_step_staying(np.hypot(*(run.points - self.best).T) <= self.near) or 0
+        return step if 2 * step <= self.steps else 0
 
-    def radius(self, run: Trace) -> float:
-        return float(self.distances(run)[-1])
-
-    def distances(self, run: Trace) -> Array:
-        """At each step, the root mean square distance from the minimum over the latest tenth of the steps."""
-        sums = np.append(0, np.square(run.points - self.best).sum(axis=1).cumsum())
-        steps = np.arange(run.steps + 1)
-        firsts = steps - steps // 10
-        typical: Array = np.sqrt((sums[steps + 1] - sums[firsts]) / (steps + 1 - firsts))
-        return typical
+    @property
+    def total_needed(self) -> float:
+        return float(np.mean([_totals(run)[self.arrival(run)] for run in (self.small, self.decaying)]))
 
     @property
     def bears_out_the_story(self) -> bool:
-        """The schedule is much faster than the small rate and about as calm, and the hasty one stalls."""
-        large, small, decaying = runs = self.large, self.small, self.decaying
+        """The schedule is faster and calmer than the small rate, on a like total. The others never arrive."""
+        if self.large.stopped_early or not 0 < 1.5 * self.arrival(self.decaying) < self.arrival(self.small):
+            return False
+        calm, calmer = (cloud_radius(run.points[-_RECENT:], self.best) for run in (self.small, self.decaying))
         return (
-            not any(run.stopped_early for run in runs)
-            and all(0 < 4 * self.arrival(run) < self.arrival(small) for run in (large, decaying))
-            and self.radius(decaying) < 2 * self.radius(small) < self.radius(large) / 3 < self.near
-            and not self.arrival(self.hasty)
+            calmer < calm
+            and math.isclose(_totals(self.small)[self.arrival(self.small)], self.total_needed, rel_tol=0.1)
+            and not (self.arrival(self.large) or self.arrival(self.hasty))
         )
 
 
-class NoiseBoard(Board):
-    """The dial `run` is on the map as far as `step`, with its latest `memory` steps."""
+def _totals(run: Trace) -> Array:
+    """For each iterate, the sum of the rates that led to it."""
+    return np.cumsum([0, *map(run.rate, range(run.steps))])
+
+
+class NoiseBoard(NoisyMaps, Board):
+    """The dial `run` is on a map of the whole trip and on a close-up, as far as `step`."""
 
     def __init__(self, study: Study) -> None:
-        super().__init__()
-        self.study, self.runs = study, (study.large, study.small, study.decaying)
-        self.add_dials(run=study.large, step=0.0, memory=float(study.steps), traced=0.0)
-        self._put_map("plot", _LEFT)
-        self.put("plot.axes", Axes("axes", Maths("b"), Maths("w"), grid=False), depth=BACK)
-        self.put("plot.run", lambda d: self._path(d.run, d), depth=TRAIL)
-        self.put("readout", self._readout)
-        self._wide = self.dials["plot"]
-
-        heights = np.log10([study.distances(run) for run in self.runs])
-        window = Window(-0.03 * study.steps, 1.03 * study.steps, heights.min() - 0.45, heights.max() + 0.35)
-        axes = Axes("axes", up=Phrase("decay.distance"), log=True, counts=True)
-        self.add_plot("chart", _RIGHT, window, axes)
-        self.put("chart.live", lambda d: self._curve(d.run, int(d.step)), depth=STEP)
-        self.put("across", _step_name(_RIGHT))
+        super().__init__(study.data)
+        self.study, self.runs = study, (study.large, study.small, study.decaying, study.hasty)
+        self._named = dict(zip(_STYLES, self.runs, strict=True))
+        self.add_dials(run=study.large, step=0.0, rate=study.large_rate, total=0.0)
+        reach = study.start - study.large_rate * example_gradients(study.data, study.start)
+        self._put_ringed_map("plot", _LEFT, window_on(np.vstack([study.large.points, reach]), 1.2, _LEFT))
+        self._put_ringed_map("close", _RIGHT, self._close_up(4.6, _RIGHT))
+        self.put("plot.frame", lambda d: [Line("frame", d.close.outline(), 2.5, faint=True, colour="muted")])
+        self.put("plot.run", lambda d: self._path(d.run, d.step), depth=TRAIL)
+        self.put("close.run", lambda d: self._path(d.run, d.step, _RECENT), depth=TRAIL)
+        self.put("close.ring_name", self._ring_name, depth=NOTES)
+        self.put("readout.rate", self._rate)
+        self.put(
+            "readout.step",
+            lambda d: gauge("step", Phrase("readout.step"), Numeral(int(d.step)), (700, _READOUT)),
+        )
+        self.put("readout.close", _close_up_title)
+        self.hide("plot", "close", "readout")
 
     def run_to(self, last: int, seconds: float) -> Move:
         """Step on. The steps speed up by a steady factor, since the first ones go furthest."""
         first = self.dials["step"]
-        return self.to(seconds, step=lambda t: (first + 5) ** (1 - t) * (last + 5) ** t - 5)
+        return self.to(seconds, step=lambda t: round((first + 5) ** (1 - t) * (last + 5) ** t - 5, 6))
 
-    def close_in(self, radii: float) -> Move:
-        """Show a square round the minimum, so many times as wide as the large rate's cloud radius."""
-        side = radii * self.study.radius(self.study.large)
-        window = Window.centred(self.study.best, side, side).with_equal_scales(_LEFT)
-        return self.to(1.4, plot=window, memory=float(_RECENT))
+    def give_result(self) -> Move:
+        run = self.dials["run"]
+        return self.reveal("result", _on_top(self._result(run), _LEFT, self._style(run).colour))
+
+    def spread_steps(self, plot: str, foot: Point, words: Phrase) -> Move:
+        """From one place, the step that each example would give at the dial `rate`, and their mean."""
+        gradients = example_gradients(self.study.data, foot)
+
+        def fan(d: Reading, share: float) -> Iterator[Shape]:
+            for gradient in gradients[: math.ceil(share * len(gradients))]:
+                # The first rate's steps stay faintly, for comparison.
+                for rate, opacity in (self.study.large_rate, 0.15), (d.rate, 0.65):
+                    yield Arrow(
+                        "step", foot, point(foot - rate * gradient), 4, colour="muted", opacity=opacity
+                    )
+            yield Arrow("mean", foot, point(foot - d.rate * gradients.mean(axis=0)), 9, opacity=share**8)
+
+        self.put(f"fans.{plot}", _on_top(words, self.dials[f"{plot}_box"], "ink"), hidden=True)
+        drawn = grow(self, f"{plot}.fan", fan, 2.6)
+        return self.to(drawn.run_time, **drawn.targets, **{f"fade:fans.{plot}": partial(ease, start=0.7)})
 
     def sweep_rate(self, last: float, seconds: float) -> Move:
-        """Run again at each rate on the way to another."""
-        rate = steadily(math.log(self.dials["run"].lr), math.log(last))
-        return self.to(seconds, run=lambda t: self.study.run(float(f"{math.exp(rate(t)):.2g}")))
+        rate = steadily(self.dials["rate"], last)
+        return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
 
     def start_again(self, run: Trace) -> Move:
-        self.turn(run=run, step=0.0, memory=float(run.steps))
-        shown = {f"fade:{name}": 1.0 for name in ("plot", "readout", "chart.live")}
-        return self.to(1.0, plot=self._wide, **shown)
+        self.turn(run=run, step=0.0, rate=run.lr)
+        shown = "plot", "close", "readout", "plot.run", "close.run", "readout.step"
+        return self.to(1.0, close=self._close_up(1.7, _RIGHT), **{f"fade:{name}": 1.0 for name in shown})
 
-    def keep_curve(self, name: str) -> Move:
-        """Leave the run's curve on the chart, with its name."""
-        run = self.dials["run"]
-        self.put(f"chart.{name}", self._curve(run, run.steps), depth=TRAIL)
-        share, lift = {"large": (0.7, -50), "small": (0.45, 0), "decaying": (0.2, 60), "hasty": (0.6, -40)}[
-            name
-        ]
-        step = int(share * run.steps)
-        at, words = (
-            (step, math.log10(self.study.distances(run)[step])),
-            Phrase(f"decay.{name}_name", lr=run.lr),
-        )
-        nudge = 0 if lift else 170, lift
-        return self.note(name, words, at, colour=self._style(run).colour, size=36, plot="chart", nudge=nudge)
-
-    def show_rates(self) -> Move:
-        """Chart the schedule between the two fixed rates, as far as the dial `traced`."""
-        study = self.study
-        window = Window(
-            -0.03 * study.steps, 1.03 * study.steps, -0.12 * study.large_rate, 1.15 * study.large_rate
-        )
+    def show_fixed_rates(self) -> Move:
+        window = Window(-1, _RECENT, 0, 1.15 * self.study.large_rate)
         self.add_plot(
-            "rates", _LEFT, window, Axes("axes", up=Phrase("decay.rate_axis"), counts=True), hidden=True
+            "rates", _WIDE, window, Axes("axes", up=Phrase("decay.rate_axis"), counts=True), hidden=True
         )
-        for name, run, side in (("large", study.large, -18), ("small", study.small, 44)):
-            ends, words = ((0, run.lr), (run.steps, run.lr)), Phrase(f"decay.{name}_name", lr=run.lr)
-            label = Text("name", words, ends[1], 36, 1, offset=(0, side), colour="muted", halo=True)
-            self.put(f"rates.{name}", (Line("level", ends, 4, dashed=True, colour="muted"), label))
-        rates = np.array([(t, study.decaying.rate(t)) for t in range(study.steps + 1)])
+        for name in ("large", "small"):
+            lr, colour = self._named[name].lr, _STYLES[name].colour
+            ends, words = ((-1, lr), (_RECENT, lr)), Phrase(f"decay.{name}_level", lr=lr)
+            label = Text("name", words, ends[1], align=1, offset=(0, -22), colour=colour, halo=True)
+            self.put(
+                f"rates.{name}", (Line("level", ends, 4, dashed=True, colour=colour), label), depth=NOTES
+            )
+        across = Text(
+            "t", Phrase("decay.step_axis"), (_WIDE.centre[0], _WIDE.bottom + 88), 34, 0.5, colour="muted"
+        )
+        self.put("across", across, hidden=True)
+        return self.fade_in("rates", "across")
 
-        def schedule(d: Reading) -> Iterator[Shape]:
-            # The rate falls fastest at first, so the pen starts slowly.
-            drawn, (colour, marker) = rates[: int(d.traced**3 / study.steps**2) + 1], STYLES["sgd"]
-            yield Line("schedule", drawn, colour=colour)
-            yield Dot("latest", point(drawn[-1]), 24, marker, colour=colour)
+    def draw_schedule(self, seconds: float) -> Move:
+        bars = [Window(t - 0.4, t + 0.4, 0, self.study.decaying.rate(t)).outline() for t in range(_RECENT)]
 
-        self.put("rates.schedule", schedule, depth=STEP)
-        self.put("left_across", _step_name(_LEFT), hidden=True)
-        return self.fade_in("rates", "left_across")
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Area("bars", joined(bars[: math.ceil(share * _RECENT)]), colour=_OWN)
+
+        return grow(self, "rates.schedule", draw, seconds)
 
     def name_schedule(self) -> Move:
-        return self.reveal("rates.term", self._beside_schedule(Term("decay.term"), 0.5))
+        return self.reveal("rates.term", self._beside_schedule(Term("decay.term"), 0.72))
 
     def write_schedule(self) -> Move:
-        return self.reveal("rates.formula", self._beside_schedule(_SCHEDULE, 0.34))
+        return self.reveal(
+            "rates.formula", self._beside_schedule(Maths("eta_t = eta slash sqrt(t + 1)"), 0.5)
+        )
+
+    def open_rows(self) -> Move:
+        """The two runs that arrive, each as far as its rates add up to the dial `total`."""
+        for name in ("small", "decaying"):
+            totals = _totals(self._named[name])[: self.study.arrival(self._named[name]) + 1]
+            self._put_row(name, partial(_step_at, totals))
+        axis: list[Shape] = [Line("axis", ((_ROWS_LEFT, 800), (layout.RIGHT, 800)), 2, colour="muted")]
+        for total in np.arange(0, 1.3 * self.study.total_needed, 0.5).tolist():
+            axis.append(
+                Text(f"tick{total}", Numeral(total), (self._x(total), 842), SMALL, 0.5, colour="muted")
+            )
+        self.put("rows.axis", [*axis, Text("name", Phrase("decay.total_axis"), (1420, 896), 38, 0.5)])
+        self.hide("rows")
+        return self.fade_in("rows", "plot.small", "plot.decaying")
+
+    def lay_rates(self, share: float, seconds: float) -> Move:
+        """Go on to this share of the total that is needed. Each run stops when it has arrived."""
+        return self.to(seconds, total=steadily(self.dials["total"], share * self.study.total_needed))
+
+    def mark_enough(self) -> Move:
+        x, words = self._x(self.study.total_needed), Phrase("decay.enough")
+        line = Line("enough", ((x, 215), (x, 800)), 4, dashed=True)
+        return self.reveal("rows.enough", (line, Text("name", words, (x, _READOUT), align=0.5, fit=420)))
+
+    def open_hasty_row(self) -> list[Move]:
+        self.turn(step=0.0)
+        self._put_row("hasty", lambda d: d.step)
+        self.hide("rows.hasty")
+        return [self.fade_out("plot.small", "plot.decaying"), self.fade_in("rows.hasty", "plot.hasty")]
+
+    def mark_limit(self) -> Move:
+        total = _totals(self.study.hasty)[-1]
+        at = self._x(total) + 24, _ROWS["hasty"] + 44
+        return self.reveal("rows.limit", Text("limit", Phrase("decay.levels_off", total=total), at, fit=460))
+
+    def extend_schedule(self, seconds: float) -> Move:
+        total, y = _totals(self.study.decaying)[self.study.arrival(self.study.decaying)], _ROWS["decaying"]
+
+        def onward(_: Reading, share: float) -> Iterator[Shape]:
+            start, end = self._x(total), steadily(self._x(total), layout.RIGHT)(share)
+            yield Arrow("onward", (start + 8, y + 30), (end, y + 30), 12, colour=_OWN)
+            words = Phrase("decay.no_limit")
+            yield Text("name", words, (layout.RIGHT, y - 22), 38, 1, fit=190, colour=_OWN, opacity=share)
+
+        return grow(self, "rows.onward", onward, seconds)
 
     def line_up(self) -> Move:
-        """A map for each of the three runs, all at one scale."""
+        """A close-up for each of the three main runs, all at one scale."""
         self.turn(step=0.0)
-        for index, (name, run) in enumerate(zip(("large", "small", "decaying"), self.runs, strict=True)):
-            box, lane = Box(77 + 602 * index, 215, 639 + 602 * index, 770), f"lane{index}"
-            self._put_map(lane, box)
-            self.put(f"{lane}.run", partial(self._path, run), depth=TRAIL)
-            write = partial(Text, align=0.5, fit=box.width, colour=self._style(run).colour)
-            x, words = box.centre[0], Phrase(f"decay.{name}_name", lr=run.lr)
-            self.put(f"names.{name}", write("name", words, (x, box.top - 32), 44))
-            arrival = Phrase("decay.arrival", near=self.study.near, steps=self.study.arrival(run))
-            radius = Phrase("decay.radius", radius=self.study.radius(run))
-            self.put(
-                f"scores.{name}", [write("arrival", arrival, (x, 828)), write("radius", radius, (x, 886))]
-            )
-        groups = "lane0", "lane1", "lane2", "names"
-        self.hide(*groups, "scores")
+        for index, (name, run) in enumerate(list(self._named.items())[:3]):
+            box, lane = lane_box(index, 690), f"lane{index}"
+            self._put_ringed_map(lane, box, self._close_up(1.9, box), axes=False)
+            self.put(f"{lane}.run", partial(self._latest, run), depth=TRAIL)
+            write = partial(Text, size=44, align=0.5, fit=box.width, colour=_STYLES[name].colour)
+            self.put(f"names.{name}", write("name", self._name(name), (box.centre[0], box.top - 28)))
+            self.put(f"scores.{name}", write("result", self._result(run), (box.centre[0], box.bottom + 58)))
+        self.hide(*(groups := ("lane0", "lane1", "lane2", "names")), "scores")
         return self.fade_in(*groups)
 
-    def _beside_schedule(self, content: Maths | Term, height: float) -> Text:
-        at = 0.13 * self.study.steps, height * self.study.large_rate
-        return Text("words", content, at, 48, halo=True, colour=STYLES["sgd"].colour)
+    def _put_ringed_map(self, plot: str, box: Box, window: Window, *, axes: bool = True) -> None:
+        self.put_map(plot, box, window, axes=axes)
+        self.put(f"{plot}.ring", Circle("ring", self.study.best, self.study.near, 4), depth=STEP)
 
-    def _put_map(self, plot: str, box: Box) -> None:
-        run = self.study.large
-        self.add_plot(plot, box, window_on(run.points, 1.15, box))
-        self.put(f"{plot}.ground", lambda d: contours(run.objective, d[plot]), depth=BACK)
-        self.put(f"{plot}.minimum", Dot("minimum", self.study.best, 28, "plus"), depth=STEP)
+    def _put_row(self, name: str, step_of: Callable[[Reading], float]) -> None:
+        """A run on the map, and a brick for each of its rates."""
+        run, top, colour = self._named[name], _ROWS[name], _STYLES[name].colour
+        edges = [self._x(total) for total in _totals(run)]
+
+        def row(d: Reading) -> Iterator[Shape]:
+            reached = int(step_of(d))
+            joints = [np.array([(x, top), (x, top + 60)]) for x in edges[1:reached]]
+            yield Text("name", self._name(name), (_ROWS_LEFT, top - 22), fit=410, colour=colour)
+            yield Area("rates", Box(edges[0], top, edges[reached], top + 60).outline(), colour=colour)
+            # Joints that crowd together would wipe the bricks out.
+            if wide := [joint for joint, width in zip(joints, np.diff(edges), strict=False) if width > 6]:
+                yield Line("joints", joined(wide), 2, colour="paper")
+            yield from gauge("steps", Phrase("readout.step"), Numeral(reached), (1440, top - 22), colour)
+
+        self.put(f"rows.{name}", row)
+        self.put(f"plot.{name}", lambda d: self._path(run, step_of(d)), depth=TRAIL, hidden=True)
+
+    def _x(self, total: float) -> float:
+        return _ROWS_LEFT + 620 * total / self.study.total_needed
+
+    def _close_up(self, radii: float, box: Box) -> Window:
+        side = 2 * radii * self.study.near
+        return Window.centred(self.study.best, side, side).with_equal_scales(box)
+
+    def _beside_schedule(self, content: Content, height: float) -> Text:
+        return Text("words", content, (10, height * self.study.large_rate), 68, halo=True, colour=_OWN)
+
+    def _name(self, name: str) -> Phrase:
+        run = self._named[name]
+        return Phrase(f"decay.{name}_name" if run.decay else "decay.fixed", lr=run.lr)
+
+    def _result(self, run: Trace) -> Phrase:
+        steps = self.study.arrival(run)
+        return Phrase("decay.arrives", steps=steps) if steps else Phrase("decay.never")
 
     def _style(self, run: Trace) -> Style:
-        if run.schedule == INVERSE_SQRT:
-            return STYLES["sgd"]
-        return Style(
-            "muted", "wedge" if run.decay else "square" if run.lr == self.study.large_rate else "diamond"
-        )
+        return list(_STYLES.values())[self.runs.index(run)]
 
-    def _path(self, run: Trace, d: Reading) -> Iterator[Shape]:
-        style, last = self._style(run), int(d.step)
-        first = max(last - int(d.memory), 0)
-        yield Line("opening", run.points[first : min(last, 12) + 1], 3, colour=style.colour, opacity=0.8)
+    def _latest(self, run: Trace, d: Reading) -> Iterator[Shape]:
+        return self._path(run, d.step, _RECENT)
+
+    def _path(self, run: Trace, step: float, recent: int | None = None) -> Iterator[Shape]:
+        last = int(step)
+        first = max(last - recent + 1, 0) if recent else 0
         ball = between(
-            point(run.points[last]), point(run.points[min(last + 1, run.steps)]), ease(d.step % 1, 0.3)
+            point(run.points[last]), point(run.points[min(last + 1, run.steps)]), ease(step % 1, 0.3)
         )
-        yield from cloud(np.vstack([run.points[first : last + 1], ball]), style)
+        return cloud(np.vstack([run.points[first : last + 1], ball]), self._style(run), 0 if recent else 30)
 
-    def _curve(self, run: Trace, last: int) -> Iterator[Shape]:
-        colour, marker = self._style(run)
-        points = np.column_stack([np.arange(last + 1), np.log10(self.study.distances(run)[: last + 1])])
-        yield Line("curve", points, 4 if colour == "muted" else 6, colour=colour)
-        yield Dot("latest", point(points[-1]), 22, marker, colour=colour)
+    def _ring_name(self, d: Reading) -> Iterator[Shape]:
+        (b, w), near = self.study.best, self.study.near
+        at = b, d.close.bottom + 0.07 * d.close.height
+        yield Line("leader", ((b, w - near), at), 2.5)
+        yield Text("name", Phrase("decay.ring", near=near), at, 36, 0.5, True, fit=680, halo=True)
 
-    def _readout(self, d: Reading) -> Iterator[Shape]:
-        step = int(d.step)
-        return _readout(step, Maths("eta_t" if d.run.decay else "eta"), Numeral(d.run.rate(step), 2))
+    def _rate(self, d: Reading) -> Iterator[Shape]:
+        label = Phrase("decay.scheduled_rate" if d.run.decay else "decay.fixed_rate")
+        rate = float(f"{d.run.rate(int(d.step)):.2g}") if d.run.decay else d.rate
+        return gauge("rate", label, Numeral(rate), (_LEFT.left, _READOUT), self._style(d.run).colour)
 
 
-def _step_name(box: Box) -> Text:
+def _close_up_title(d: Reading) -> Iterator[Shape]:
+    words = LATEST_STEPS if d["fade:close.run"] else Phrase("decay.close_up")
+    yield Text("title", words, (_RIGHT.left, _READOUT), fit=_RIGHT.width)
+
+
+def _step_at(totals: Array, d: Reading) -> float:
+    return float(np.interp(d.total, totals, np.arange(len(totals))))
+
+
+def _on_top(words: Phrase, box: Box, colour: str) -> Text:
     return Text(
-        "across", Phrase("decay.step_axis"), (box.centre[0], box.bottom + 88), 34, 0.5, colour="muted"
+        "words", words, (box.right - 30, box.top + 60), 42, 1, fit=box.width - 60, halo=True, colour=colour
     )
-
-
-def _readout(step: int, label: Maths, value: Numeral) -> Iterator[Shape]:
-    """The step, and one more number, above the left plot."""
-    y = _LEFT.top - 20
-    yield Text("step", Phrase("readout.step"), (390, y), align=1, colour="muted")
-    yield Text("steps", Numeral(step), (410, y))
-    yield Text("label", label, (650, y), align=1, colour="muted")
-    yield Text("value", value, (670, y))
 
 
 @dataclass(frozen=True)
 class Rescue:
-    """A run that diverges on a parabola, the same with the schedule, and one at a good fixed rate."""
+    """A run that diverges on a parabola, the same with a shrinking rate, and one at a good fixed rate."""
 
     runaway: Trace
     good_rate: float
     near: float
 
     @cached_property
-    def decaying(self) -> Trace:
-        run = self.runaway
-        return descend(run.objective, run.points[0], run.lr, run.steps, decay=True)
-
-    @cached_property
-    def good(self) -> Trace:
-        run = self.runaway
-        return descend(run.objective, run.points[0], self.good_rate, run.steps)
+    def runs(self) -> dict[str, Trace]:
+        run = partial(descend, self.runaway.objective, self.runaway.points[0], steps=self.runaway.steps)
+        return {
+            "runaway": self.runaway,
+            "shrinking": run(self.runaway.lr, decay=True),
+            "good": run(self.good_rate),
+        }
 
     @property
     def bound(self) -> float:
         return 2 / float(self.runaway.objective.hessian(0).item())
 
-    def arrival(self, run: Trace) -> int:
-        return _first_within(run, np.zeros(1), self.near)
+    def arrival(self, name: str) -> int:
+        return first_step_staying(np.abs(self.runs[name].points[:, 0]) <= self.near) or 0
 
     @property
     def bears_out_the_story(self) -> bool:
-        """Only the schedule's first rate is over the limit, and the good fixed rate arrives before it."""
-        over_at_first = self.decaying.rate(1) < self.bound < self.runaway.lr
-        return over_at_first and 0 < self.arrival(self.good) < self.arrival(self.decaying)
+        return self.bound < self.runaway.lr and 0 < self.arrival("good") < self.arrival("shrinking")
 
 
 class RescueBoard(Board):
-    """Three runs in turn on the curve, beside their rates. Each run's name is the dial of its step."""
+    """Three runs in turn on the curve, beside a chart of their distances. Each name is the dial of a step."""
 
     def __init__(self, rescue: Rescue) -> None:
         super().__init__()
-        self.rescue = rescue
-        self._shown = {
-            "runaway": Runner(rescue.runaway.continued(2), style=Style("muted", "square")),
-            "decaying": Runner(rescue.decaying.continued(rescue.arrival(rescue.decaying))),
-            "good": Runner(
-                rescue.good.continued(rescue.arrival(rescue.good)), style=Style("muted", "diamond")
-            ),
+        self.rescue, styles = rescue, (_LARGE, STYLES["gd"], _SMALL)
+        self.runs = tuple(run.continued(rescue.arrival(name) or 3) for name, run in rescue.runs.items())
+        self._runners = {
+            name: Runner(run, index, style=styles[index])
+            for index, (name, run) in enumerate(zip(rescue.runs, self.runs, strict=True))
         }
-        self.runs = tuple(runner.run for runner in self._shown.values())
-        self.add_dials(**dict.fromkeys(self._shown, 0.0))
+        self.add_dials(**dict.fromkeys(rescue.runs, 0.0))
         reach, top = 1.2 * np.abs(self.runs[0].points).max(), 1.25 * self.runs[0].losses.max()
         window = Window(-reach, reach, -0.08 * top, top)
-        self.add_plot("plot", _LEFT, window, Axes("axes", Maths("x"), Maths("f(x)")), hidden=True)
+        self.add_plot("plot", _LEFT, window, Axes("axes", Maths("x"), Phrase("decay.loss_axis")))
         self.put("plot.ground", graph(rescue.runaway.objective, window))
-
-        window = Window(-0.3, self.runs[1].steps + 0.3, 0, 1.2 * rescue.runaway.lr)
-        self.add_plot(
-            "rates", _RIGHT, window, Axes("axes", up=Phrase("decay.rate_axis"), counts=True), hidden=True
+        limit = Text(
+            "limit",
+            Phrase("decay.limit", bound=rescue.bound),
+            (0, 0.9 * top),
+            36,
+            0.5,
+            halo=True,
+            colour="rim",
         )
-        ends = (window.left, rescue.bound), (window.right, rescue.bound)
-        words = Text("name", Phrase("decay.limit"), ends[1], 36, 1, offset=(-8, 44), colour="rim", halo=True)
-        self.put("rates.limit", (Line("limit", ends, 4, dashed=True, colour="rim"), words))
-        self.put("across", _step_name(_RIGHT), hidden=True)
+        self.put("plot.limit", limit)
+
+        self._chart, level = distance_chart(self.runs, (0,)), math.log10(rescue.near)
+        window = replace(self._chart.window(), right=self.runs[1].steps + 1.3)
+        axes = Axes("axes", Phrase("readout.step"), Phrase("decay.distance"), log=True, counts=True)
+        self.add_plot("chart", _RIGHT, window, axes)
+        words = Text("name", Phrase("decay.ring", near=rescue.near), (0, level), 34, offset=(0, 44), fit=440)
+        self.put("chart.near", (Line("near", ((window.left, level), (window.right, level)), 3, True), words))
+        self.settle([self.enter("runaway")])
+
+    @property
+    def view(self) -> Viewport:
+        return self.read("plot").view
 
     def enter(self, name: str) -> Move:
-        """Put this run on the curve in place of the last, and chart its rates as it takes its steps."""
-        runner = self._shown[name]
-        rates = np.array([(t, runner.run.rate(t)) for t in range(runner.run.steps + 1)])
+        """Put this run on the curve in place of the last."""
+        runner = self._runners[name]
 
         def step(d: Reading) -> Iterator[Shape]:
             yield from runner.slope(d[name], d.view)
@@ -319,28 +417,36 @@ class RescueBoard(Board):
             yield from runner.stride(d[name])
             yield from runner.ball(d[name], d.view)
 
-        def chart(d: Reading) -> Iterator[Shape]:
-            so_far = rates[: landed(d[name]) + 1]
-            yield Line("rates", so_far, 5, colour=runner.colour)
-            yield Dots("steps", so_far, 20, runner.marker, colour=runner.colour)
+        def rate(d: Reading) -> Iterator[Shape]:
+            label = Phrase("decay.shrinking_rate" if runner.run.decay else "decay.fixed_rate")
+            return gauge(
+                "rate", label, Numeral(round(runner.run.rate(int(d[name])), 2)), (420, 220), runner.colour
+            )
 
-        def readout(d: Reading) -> Iterator[Shape]:
-            reached = landed(d[name])
-            return _readout(reached, Maths("x"), Numeral(float(runner.run.points[reached, 0]), 3))
+        def chart(d: Reading) -> Iterator[Shape]:
+            return self._chart.shapes(runner.index, landed(d[name]), d.chart, runner.style)
 
         self.put("plot.run", step, depth=BALL, hidden=True)
-        self.put(f"rates.{name}", chart, depth=STEP, hidden=True)
-        self.put("readout", readout, hidden=True)
-        return self.fade_in("plot", "rates", "across", "readout", "plot.run", f"rates.{name}")
+        self.put(f"chart.{name}", chart, depth=STEP, hidden=True)
+        self.put("readout", rate, hidden=True)
+        return self.fade_in("readout", "plot.run", f"chart.{name}")
 
-    def run_to(self, name: str, seconds: float, last: int | None = None) -> Move:
-        return self.to(seconds, **{name: steadily(self.dials[name], last or self._shown[name].run.steps)})
+    def run_to_end(self, name: str, seconds: float) -> Move:
+        return self.to(seconds, **{name: steadily(0, self._runners[name].run.steps)})
 
     def sum_up(self, name: str) -> Move:
-        runner = self._shown[name]
-        run, (step, lift) = runner.run, {"runaway": (0, -32), "decaying": (2, -30), "good": (0, 60)}[name]
-        words = Phrase(f"decay.{name}_result", lr=run.lr, steps=run.steps)
-        text = Text(
-            "result", words, (step, run.rate(step)), 38, offset=(0, lift), colour=runner.colour, halo=True
+        """Name a run's curve, and say how it ends."""
+        run, colour = self._runners[name].run, self._runners[name].colour
+        x, y = {"runaway": (1440, 280), "shrinking": (1500, 410), "good": (1090, 600)}[name]
+        title = Phrase("decay.shrinking" if run.decay else "decay.fixed", lr=run.lr)
+        result = (
+            Phrase("decay.arrives", steps=run.steps)
+            if self.rescue.arrival(name)
+            else Phrase("decay.diverges")
         )
-        return self.reveal(f"rates.{name}_result", text, depth=NOTES)
+        at, write = (
+            point(self.read("chart").view.to_data((x, y))),
+            partial(Text, size=36, fit=300, colour=colour),
+        )
+        lines = write("name", title, at), write("result", result, at, offset=(0, 42))
+        return self.reveal(f"chart.{name}_result", lines, depth=NOTES)

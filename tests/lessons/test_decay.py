@@ -2,96 +2,90 @@ from functools import cache
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 
 from gd_core.data import Batches, noisy_line
-from gd_scenes.pictures.decay import Study
-from gd_video.look import Look, using
-from gd_video.scene import storyboard
-from gd_video.sources.scene_file import course, load_scene
 
 DATA = noisy_line(20, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1)
 BEST = np.polyfit(DATA.x, DATA.y, 1)[::-1]
+ORDERS = np.array([[b.rows(t)[0] for t in range(400)] for b in (Batches(DATA, 1, s) for s in range(100))])
+
+
+def rates(lr, power):
+    return lr / np.arange(1, 401) ** power
 
 
 @cache
-def distances(lr, power=0, seed=4):
-    """How far SGD is from the best line at each step, with the rate divided by (t + 1) to this power."""
-    places, batches = [(0.0, 1.0)], Batches(DATA, 1, seed)
-    for t in range(800):
-        (row,), (b, w) = batches.rows(t), places[-1]
-        move = lr / (t + 1) ** power * 2 * (b + w * DATA.x[row] - DATA.y[row])
-        places.append((b - move, w - move * DATA.x[row]))
-    return np.linalg.norm(places - BEST, axis=1)
+def places(lr, power=0, start=(0, 1)):
+    """SGD in each shuffle, with the rate divided by (t + 1) to this power: by step, shuffle and parameter."""
+    path = [np.tile(start, (len(ORDERS), 1))]
+    for rate, x, y in zip(rates(lr, power), DATA.x[ORDERS.T], DATA.y[ORDERS.T], strict=True):
+        move = rate * 2 * (path[-1][:, 0] + path[-1][:, 1] * x - y)
+        path.append(path[-1] - np.column_stack([move, move * x]))
+    return np.array(path)
 
 
-def arrival(away):
-    return np.flatnonzero(away <= 0.5)[0]
+def away(*run):
+    return np.linalg.norm(places(*run) - BEST, axis=2)
 
 
-def radius(away):
-    return np.sqrt(np.mean(away[720:] ** 2))
+def arrivals(*run):
+    return 401 - (away(*run)[::-1] > 0.2).argmax(axis=0)
 
 
-@pytest.fixture(scope="module")
-def scene():
-    with using(Look()):
-        return storyboard(load_scene(course()["decay"]))
+def radii(*run):
+    return np.sqrt(np.mean(away(*run)[-80:] ** 2, axis=0))
 
 
-def said(scene, key):
-    return next(beat.values for beat in scene.beats if beat.key == f"decay.{key}")
-
-
-def test_the_steps_to_arrive_and_the_last_rate(scene):
-    assert said(scene, "small")["slow"] == arrival(distances(0.005))
-    assert said(scene, "small")["quick"] == arrival(distances(0.15))
-    assert said(scene, "fast")["steps"] == arrival(distances(0.15, 0.5))
-    assert said(scene, "calm")["rate"] == pytest.approx(0.15 / 801**0.5)
-
-
-def test_the_last_frame_gives_each_clouds_radius(scene):
-    board = next(board for board in scene.boards if board.has("scores"))
-    for name, run in ("large", (0.15,)), ("small", (0.005,)), ("decaying", (0.15, 0.5)):
-        shown = dict(board.shapes_of(f"scores.{name}")[1].content.values)
-        assert shown["radius"] == pytest.approx(radius(distances(*run)))
-
-
-def test_the_rescue_takes_a_step_more_than_a_good_fixed_rate(scene):
-    decaying = 10 * np.abs(np.cumprod(1 - 2 * 1.15 / np.sqrt(np.arange(1, 11))))
-    assert decaying[5] < 0.01 < decaying[4]
+def test_the_rescue_takes_a_step_more_than_a_good_fixed_rate():
+    shrinking = 10 * np.abs(np.cumprod(1 - 2 * 1.15 / np.sqrt(np.arange(1, 11))))
+    assert shrinking[5] < 0.01 < shrinking[4]
     assert 10 * 0.2**5 < 0.01 < 10 * 0.2**4
-    assert said(scene, "runaway")["bound"] == 1
-    assert said(scene, "near") == {"step": 6, "distance": 0.01, "fixed": pytest.approx(-10 * 1.3**6)}
-    assert said(scene, "good") == {"lr": 0.4, "steps": 5, "decayed": 6}
+    shapes = beat_ends("decay")["good"].shapes
+    for name, steps in ("shrinking", 6), ("good", 5):
+        assert dict(shapes[f"chart.{name}_result/result"].content.values) == {"steps": steps}
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_no_fixed_rate_is_both_as_fast_and_as_calm_as_the_schedule(seed):
-    fixed = [distances(lr, seed=seed) for lr in (0.005, 0.01, 0.02, 0.04, 0.08, 0.15)]
-    assert all(np.diff([radius(away) for away in fixed]) > 0)
-    decaying = distances(0.15, 0.5, seed)
-    assert all(arrival(a) > 2 * arrival(decaying) or radius(a) > 2 * radius(decaying) for a in fixed)
+def test_the_counts_are_those_of_one_shuffle_and_are_typical():
+    ends = beat_ends("decay")
+    last = ends["moral"].shapes["lane2.run/ball"].at
+    shuffle = np.linalg.norm(places(0.15, 0.5)[-1] - last, axis=1).argmin()
+    for steps, run in (ends["small"].values["slow"], (0.02,)), (ends["fast"].values["steps"], (0.15, 0.5)):
+        assert steps == arrivals(*run)[shuffle]
+        assert steps == pytest.approx(np.median(arrivals(*run)), rel=0.15)
 
 
-@pytest.mark.parametrize(("large", "small"), [(0.12, 0.004), (0.15, 0.005), (0.17, 0.006)])
-def test_the_story_holds_for_other_shuffles_and_rates(large, small):
-    assert all(
-        Study(Batches(DATA, 1, seed), (0, 1), large, small, 800).bears_out_the_story for seed in range(6)
-    )
+def test_a_large_rate_gets_near_quickly_but_never_stays():
+    assert np.median((away(0.15) < 0.5).argmax(axis=0)) < 8
+    assert arrivals(0.15).min() > 380
 
 
-def test_dividing_by_the_square_stalls_short_of_the_minimum():
-    away = distances(0.15, 2)
-    assert away.min() > 1
-    assert np.ptp(away[400:]) < 0.01
+@pytest.mark.parametrize("start", [(0, 1), (5, 3), (3, -1)])
+@pytest.mark.parametrize("first_rate", [0.15, 0.2])
+def test_no_fixed_rate_arrives_as_soon_as_the_schedule_or_nearly_so_and_as_calm(start, first_rate):
+    steps, radius = (np.median(measure(first_rate, 0.5, start)) for measure in (arrivals, radii))
+    for lr in (0.005, 0.01, 0.015, 0.02, 0.023, 0.026, 0.03, 0.05):
+        slower = np.median(arrivals(lr, 0, start)) / steps
+        assert slower > 1.3
+        assert slower > 3 or np.median(radii(lr, 0, start)) > radius
 
 
-@pytest.mark.parametrize("edit", [("small_rate=0.005", "small_rate=0.1"), ("good_rate=0.4", "good_rate=0.1")])
+@pytest.mark.parametrize("run", [(0.01, 0), (0.02, 0), (0.1, 0.5), (0.15, 0.5)])
+def test_runs_arrive_at_about_the_same_total_of_rates(run):
+    total = rates(*run)[: int(np.median(arrivals(*run)))].sum()
+    assert total == pytest.approx(beat_ends("decay")["total"].values["total"], rel=0.12)
+
+
+def test_dividing_by_the_square_levels_off_and_stalls_in_every_shuffle():
+    limit = dict(beat_ends("decay")["hasty"].shapes["rows.limit/limit"].content.values)["total"]
+    assert limit == pytest.approx(0.15 * np.pi**2 / 6, rel=0.01)
+    assert away(0.15, 2).min() > 1
+
+
+@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.4", "good_rate=0.1")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
-    beats = storyboard(lesson("decay", edit)).beats
-    assert beats
-    assert not any(beat.key.startswith("decay.") for beat in beats)
+    assert not tells_its_story(lesson("decay", edit), "decay")
 
 
 def meanings(board, layer, text, t):
@@ -102,4 +96,4 @@ def meanings(board, layer, text, t):
 
 def test_the_schedules_formula_is_the_one_that_the_run_uses(lesson):
     assert false_statements(lesson("decay"), meanings) == []
-    assert false_statements(lesson("decay", ("sqrt(t + 1)", "sqrt(t)")), meanings)
+    assert false_statements(lesson("decay", ("eta slash sqrt(t + 1)", "eta slash sqrt(t)")), meanings)
