@@ -1,106 +1,106 @@
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 
-from gd_video.look import Look, using
-from gd_video.scene import storyboard
-from gd_video.sources.scene_file import course, load_scene
+from gd_core import descend
+from gd_core.swarm import Method, sunflower
+from gd_core.swarm_race import METHODS, RATES, tuned, turned, valley
 
-NAMES = ["gd", "momentum", "adagrad", "rmsprop", "adam"]
-RATES = np.array([float(f"{rate:.2g}") for rate in np.logspace(-3, 0.5, 36)])
-
-
-def curved(x, y):
-    wall = y - x**2
-    return (1 - x) ** 2 + 5 * wall**2, np.array([2 * (x - 1) - 20 * x * wall, 10 * wall])
+FORMULAS = {0: "x^2 + 100y^2", 45: "(x + y)^2/2 + 50(y - x)^2"}
 
 
-def aligned(x, y):
-    return x**2 + 100 * y**2, np.array([2 * x, 200 * y])
+def by_descend(formula, start, method, lr):
+    beta = {"momentum": method.beta, "adam": method.beta, "rmsprop": method.beta2}.get(method.name)
+    return descend(formula, start, lr, 400, optimizer=method.name, beta=beta)
 
 
-@np.errstate(all="ignore")
-def losses(f, start, name, rates, steps):
-    """A row for each step and a column for each rate, by the textbook's rules."""
-    place, rows = np.outer(start, np.ones_like(rates)), []
-    v = s = 0
-    for t in range(1, steps + 2):
-        loss, g = f(*place)
-        rows.append(loss)
-        v = 0.9 * v + g
-        kept = {"rmsprop": 0.99, "adam": 0.999}.get(name)
-        s = kept * s + (1 - kept) * g**2 if kept else s + g**2
-        if name == "adam":
-            direction = 0.1 * v / (1 - 0.9**t) / (np.sqrt(s / (1 - kept**t)) + 1e-8)
-        else:
-            direction = {"gd": g, "momentum": v}.get(name, g / (np.sqrt(s) + 1e-8))
-        place = place - rates * direction
-    return np.nan_to_num(rows, nan=np.inf, posinf=np.inf)
+def arrival(run):
+    return np.flatnonzero(np.hypot(*run.points.T) > 0.1)[-1] + 1
 
 
-@np.errstate(all="ignore")
-def tuned(f, start, steps, rates=RATES):
-    return {name: losses(f, start, name, rates, steps)[-10:].mean(axis=0).min() for name in NAMES}
+def counts(beat):
+    shapes = beat_ends("optimizers")[beat].shapes
+    return {name: getattr(shapes.get(f"scores.{name}/{name}"), "content", None) for name in METHODS}
 
 
-def ranked(scores):
-    return sorted(scores, key=scores.get)
+@pytest.mark.parametrize("name", METHODS)
+def test_the_swarm_takes_the_steps_that_descend_takes(name):
+    race = tuned(100, 45, 30)[0]
+    run = by_descend(FORMULAS[45], race.starts[3], *race.entries[name])
+    assert race.paths[name][:20, 3] == pytest.approx(run.points[:20], abs=1e-5)
 
 
-@pytest.fixture(scope="module")
-def scene():
-    with using(Look()):
-        return storyboard(load_scene(course()["optimizers"]))
+@pytest.mark.parametrize(("beat", "angle"), [("scaled", 0), ("upset", 45)])
+def test_each_count_is_that_of_the_slowest_start(beat, angle):
+    race = tuned(100, angle, 30)[0]
+    for name, entry in race.entries.items():
+        slowest = max(arrival(by_descend(FORMULAS[angle], start, *entry)) for start in race.starts)
+        # RMSProp's bouncing magnifies rounding errors.
+        assert counts(beat)[name].value == pytest.approx(slowest, abs=3 * (name == "rmsprop"))
 
 
 @pytest.mark.parametrize(
-    ("column", "race", "winners"),
-    [
-        (0, (curved, (-1.2, 1.8), 25), {"gd"}),
-        (1, (curved, (-1.2, 1.8), 100), {"momentum", "adam"}),
-        (2, (aligned, (-2.2, 1.4), 100), {"adagrad", "rmsprop"}),
-    ],
+    ("start", "lr", "winner"),
+    [(sunflower(30, 2)[0], 1, "adagrad"), (sunflower(30, 2)[0], 0.008, "momentum"), ((0, 1.6), 0.008, "gd")],
 )
-def test_the_table_gives_each_tuned_score_and_boxes_the_winners(scene, column, race, winners):
-    board = next(board for board in scene.boards if board.has("table"))
-    shapes = board.shapes_of(f"table.scores{column}")
-    cells = {shape.name: shape for shape in shapes}
-    for name, score in tuned(*race).items():
-        if score < 1e-20:
-            assert dict(cells[name].content.values) == {"power": -20}
-        else:
-            assert cells[name].content.value == pytest.approx(score, rel=1e-4)
-    boxed = {shape.points[:4, 1].mean() for shape in shapes if shape.name == "winner"}
-    assert boxed == {cells[name].at[1] for name in winners}
+def test_the_unfair_races_have_three_winners(start, lr, winner):
+    runs = {name: by_descend(FORMULAS[0], start, methods[-1], lr) for name, methods in METHODS.items()}
+    finished = {name: arrival(run) for name, run in runs.items() if not run.stopped_early}
+    assert min(finished, key=finished.get) == winner
 
 
-def test_each_shared_rate_has_the_winner_that_is_named(scene):
-    captions = {beat.key: beat.caption for beat in scene.beats}
-    for key, lr in ("shared", 0.01), ("unfair", 0.1):
-        winner = ranked(tuned(curved, (-1.2, 1.8), 100, np.array([lr])))[0]
-        assert f"{winner} wins" in captions[f"optimizers.{key}"].lower()
+def test_the_unfair_winners_are_named():
+    values = beat_ends("optimizers")["unfair"].values
+    assert (values["first"].text, values["second"].text) == ("optimizer.adagrad", "optimizer.momentum")
 
 
-def test_the_strip_shows_a_lead_that_changes(scene):
-    board = next(board for board in scene.boards if board.has("table"))
-    curves = [losses(curved, (-1.2, 1.8), run.optimizer.name, np.array([run.lr]), 100) for run in board.runs]
-    leaders = [NAMES[index] for index in np.hstack(curves)[1:].argmin(axis=1)]
-    colours = {"gd": "ball", "momentum": "run1", "adam": "run2"}
-    assert [cell.colour for cell in board.shapes_of("chart.lead")] == [colours[name] for name in leaders]
-    assert (set(leaders), leaders[24]) == (set(colours), "gd")
+def test_adagrads_rates_differ_only_along_the_axes():
+    def rates(beat):
+        shapes = beat_ends("optimizers")[beat].shapes
+        return [dict(shapes[f"plot.axis_names/rate of {axis}"].content.values)["rate"] for axis in "xy"]
+
+    race = tuned(100, 0, 30)[0]
+    method, lr = race.entries["adagrad"]
+    gradients = by_descend(FORMULAS[0], race.starts[0], method, lr).gradients[: int(race.steps["adagrad"])]
+    (x, y), turned_rates = rates("scaled"), rates("upset")
+    assert (x, y) == pytest.approx(lr / np.sqrt((gradients**2).sum(axis=0)))
+    assert max(y, *turned_rates) < x / 10
 
 
-@pytest.mark.parametrize("start", [(-1.2, 1.8), (-1.1, 1.7), (-1.3, 1.9)])
-@pytest.mark.parametrize(("short", "long"), [(18, 90), (25, 100), (22, 120)])
-def test_the_winners_survive_a_finer_grid_another_start_and_another_length(start, short, long):
-    fine = np.logspace(-3, 0.5, 211)
-    assert ranked(tuned(curved, start, short, fine))[0] == "gd"
-    order = ranked(tuned(curved, start, long, fine))
-    assert (set(order[:2]), order[2]) == ({"momentum", "adam"}, "gd")
-    assert set(ranked(tuned(aligned, np.add(start, (-1, -0.4)), long, fine))[:2]) == {"adagrad", "rmsprop"}
+@pytest.mark.parametrize(
+    ("seed", "steepness", "slant", "betas", "measure", "end"),
+    [(0, 100, 45, (0.6, 0.75, 0.85), np.max, 500), (1, 70, 30, (0.7, 0.9), np.median, 300)],
+)
+def test_the_morals_survive_other_starts_valleys_and_settings(seed, steepness, slant, betas, measure, end):
+    starts = np.random.default_rng(seed).uniform(-1.6, 1.6, (12, 2))
+    choices = METHODS | {
+        "momentum": [Method("momentum", beta) for beta in betas],
+        "adam": [Method("adam", beta, 0.999) for beta in betas],
+    }
+
+    def ranking(angle):
+        race = valley(steepness, angle).hessian(), turned(starts, angle), 1.07 * RATES, end, 0.1
+        steps = {
+            n: min(measure(m.arrivals(*race), axis=1).min() for m in each) for n, each in choices.items()
+        }
+        return sorted(steps, key=steps.get)
+
+    before, after = ranking(0), ranking(slant)
+    assert (before[0], set(before[1:3]), before[-1]) == ("adagrad", {"momentum", "adam"}, "gd")
+    assert after[:2] == ["momentum", "adam"]
 
 
-@pytest.mark.parametrize("edit", [("sprint=25", "sprint=90"), ("x^2 + 100y^2", "(x + y)^2 + 100(x - y)^2")])
+def test_the_closing_line_ends_on_the_best_fit_by_the_rule_on_show():
+    end = beat_ends("optimizers")["closing"]
+    x, y = end.shapes["data.line/rows"].points.T
+    path = [0.2]
+    for _ in range(8):
+        path.append(path[-1] - 0.18 / np.mean(x * x) * 2 * np.mean((path[-1] * x - y) * x))
+    assert end.shapes["plot.ball/ball"].at == pytest.approx((path[-1], np.mean((path[-1] * x - y) ** 2)))
+    assert path[-1] == pytest.approx(x @ y / (x @ x), rel=0.03)
+    assert end.shapes["rule/result"].content.text == "ball(w) <- ball(w) - eta slope(g)"
+
+
+@pytest.mark.parametrize("edit", [("angle=45", "angle=0"), ("(0, 1.6)", "(2, 1)")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
-    beats = storyboard(lesson("optimizers", edit)).beats
-    assert beats
-    assert not any(beat.key.startswith("optimizers.") for beat in beats)
+    assert not tells_its_story(lesson("optimizers", edit), "optimizers")

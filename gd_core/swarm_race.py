@@ -1,0 +1,96 @@
+"""A fair race down a quadratic valley: each optimiser is tuned, and runs until all starts have arrived."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from gd_core.data import LeastSquares
+from gd_core.geometry import Array
+from gd_core.swarm import Method, sunflower
+
+BETAS = 0.5, 0.7, 0.8, 0.9
+#: The settings that each optimiser may choose from. The last is the usual one.
+METHODS = {
+    "gd": [Method("gd")],
+    "momentum": [Method("momentum", beta) for beta in BETAS],
+    "adagrad": [Method("adagrad")],
+    "rmsprop": [Method("rmsprop", beta2=0.9)],
+    "adam": [Method("adam", beta, 0.999) for beta in BETAS],
+}
+RATES = np.array([float(f"{rate:.2g}") for rate in np.logspace(-3, 1, 65)])
+#: A run has arrived if it comes this near by the deadline, and stays until the end.
+NEAR, DEADLINE, END = 0.1, 300, 400
+
+
+def turned(points: Array, degrees: float) -> Array:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    result: Array = points @ np.array([(cos, sin), (-sin, cos)])
+    return result
+
+
+def valley(steepness: float, degrees: float) -> LeastSquares:
+    """x² + steepness · y², turned about its minimum."""
+    axes = turned(np.eye(2), degrees)
+    (xx, xy), (_, yy) = axes.T @ np.diag([1, steepness]) @ axes
+    return LeastSquares(0, 0, 0, xy / xx, 0, xx, yy - xy**2 / xx, variables=("x", "y"), text="valley")
+
+
+def _last_arrivals(hessian: Array, starts: Array, method: Method, rates: Array) -> Array:
+    """For each rate, the steps until every start has arrived."""
+    steps = method.arrivals(hessian, starts, rates, END, NEAR).max(axis=1)
+    return np.where(steps <= DEADLINE, steps, np.inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """Each optimiser, with its settings and its rate, from all of the starts."""
+
+    hessian: Array
+    starts: Array
+    entries: dict[str, tuple[Method, float]]
+
+    @cached_property
+    def paths(self) -> dict[str, Array]:
+        """Each is indexed by step, start and coordinate."""
+        return {
+            name: np.array([x[0].T for x in method.places(self.hessian, self.starts, lr, DEADLINE)])
+            for name, (method, lr) in self.entries.items()
+        }
+
+    @cached_property
+    def steps(self) -> dict[str, float]:
+        return {
+            name: float(_last_arrivals(self.hessian, self.starts, method, np.array([lr]))[0])
+            for name, (method, lr) in self.entries.items()
+        }
+
+    @property
+    def ranking(self) -> list[str]:
+        return sorted(self.steps, key=self.steps.__getitem__)
+
+    @property
+    def winner(self) -> str:
+        return self.ranking[0]
+
+    def adagrads_rates(self) -> Array:
+        """Each parameter's own rate in the last step from the first start."""
+        gradients = self.paths["adagrad"][: int(self.steps["adagrad"]), 0] @ self.hessian
+        rates: Array = self.entries["adagrad"][1] / np.linalg.norm(gradients, axis=0)
+        return rates
+
+    def diverges(self, name: str) -> bool:
+        return bool(np.abs(self.paths[name][-1]).max() > 1e6)
+
+
+@cache
+def tuned(steepness: float, degrees: float, count: int) -> tuple[Race, dict[str, Array]]:
+    """The race of the best settings, and for each optimiser its fewest steps at each rate."""
+    hessian, starts = valley(steepness, degrees).hessian(), turned(sunflower(count, 2), degrees)
+    entries, fewest = {}, {}
+    for name, methods in METHODS.items():
+        steps = np.array([_last_arrivals(hessian, starts, method, RATES) for method in methods])
+        row, column = divmod(int(steps.argmin()), len(RATES))
+        entries[name], fewest[name] = (methods[row], float(RATES[column])), steps.min(axis=0)
+    return Race(hessian, starts, entries), fewest
