@@ -1,112 +1,133 @@
+import math
+
 from gd_core import descend
-from gd_core.frames.text import Maths
+from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley, best_rate
-from gd_scenes.pictures.condition import PERCENT, SHOWN, NarrowBoard
+from gd_scenes.pictures.condition import PERCENT, SHOWN, NarrowBoard, tuned
 from gd_video import LectureScene
-from gd_video.stories import require, run_on
+from gd_video.picture import steadily, take_steps
+from gd_video.picture.bowl import about, rewind
+from gd_video.stories import require
+
+# Seconds in which to read something that has just been written.
+_READING = 1.4
 
 
 class Condition(LectureScene):
     """In a narrow valley the steep direction caps the learning rate, so the gentle one crawls."""
 
     def construct(self) -> None:
-        run = descend("(x^2 + 10y^2)/2", start=(-10, 3), lr=0.18, steps=9)
+        # The story finds its own rates. This one is for the generated clip, should the story not fit.
+        run = descend("(x^2 + 10y^2)/2", start=(-10, 3), lr=0.18, steps=23)
         valley = require(self, Valley.of(run), run)
         x, y = abs(run.points[0])
-        narrow = valley.along == 1 and 8 <= valley.across <= 30 and 2 * y < x < 5 * y
-        zigzags = run.is_plain and run.steps >= SHOWN and 1.5 < run.lr * valley.across < 2
-        require(self, narrow and zigzags, run)
+        require(self, valley.along == 1 and 8 <= valley.across <= 20 and 2 * y < x < 5 * y, run)
         self.add(board := NarrowBoard(run, valley))
-        self.state(valley.across)
+        self.title("condition.title")
 
         self.split_in_two(board)
         self.tune_the_rate(board)
-        self.reshape_the_valley(board)
-
-    def state(self, across: float | Maths) -> None:
-        self.title("condition.title", Maths("f(x, y) = 1/2 (x^2 + {c} y^2)", c=across))
+        self.find_the_ratio(board)
 
     def split_in_two(self, board: NarrowBoard) -> None:
-        valley, lr = board.valley, board.run.lr
-        board.settle([board.name_minimum()])
-        with self.beat("condition.valley"):
+        valley, steps = board.valley, tuned(board.valley, board.start).steps
+        board.settle([board.note("minimum", Phrase("label.minimum"), (0, 0), nudge=(110, 0))])
+        with self.beat("condition.round"):
+            self.play(board.draw_beeline())
             self.cue()
+            self.play(take_steps(board, 1, 2))
+        with self.beat("condition.valley", percent=PERCENT, steps=steps):
+            self.play(rewind(board, 1))
+            self.play(board.to(2.4, across=valley.across))
             self.cue()
-            self.play(board.to(2.6, beeline=1.0))
-        with self.beat("condition.zigzag"):
-            self.play(board.draw_tangent(), board.fade_out("plot.directions"))
-            self.play(board.hop(1.4))
+            self.play(take_steps(board, 1, 1.4))
             self.cue()
-            run_on(self, board, seconds=3.4)
-        with self.beat("condition.across", curvature=valley.across):
-            self.play(
-                board.clear_notes("plot.beeline"), board.to(1.2, step=0.0, slope=0.0), board.move_aside()
-            )
-            self.play(board.fade_in("across", "across_words", "plot.across"), board.to(2.6, across_cut=1.0))
-        with self.beat("condition.along", curvature=valley.along):
-            self.play(board.fade_in("along", "along_words", "plot.along"), board.to(3.0, along_cut=1.0))
+            self.play(take_steps(board, steps, 3.4, speeding=1.8), board.fade_out("plot.note_beeline"))
+            self.play(board.mark_steps(), board.fade_in("plot.arrived"))
+        with self.beat("condition.slices", steep=valley.across, gentle=valley.along):
+            self.play(board.clear_notes("plot.arrived"), rewind(board, steps))
+            self.play(board.move_aside())
+            for name in "steep", "gentle":
+                drawn = board.to(2, **{f"{name}_drawn": 1.0})
+                self.play(board.show_slices(name), board.fade_in(f"plot.{name}"), drawn)
+                self.cue()
         with self.beat("condition.shared"):
-            balls = [f"{name}.{part}" for name in ("along", "across") for part in ("ball", "trail")]
-            self.play(board.fade_in(*balls, "plot.shadows"), board.draw_tangent(), *board.write_slopes())
-            for _ in range(2):
-                self.cue()
-                self.play(board.hop(2.2))
-        with self.beat("condition.factor", gentle=1 - lr * valley.along, steep=1 - lr * valley.across):
-            self.play(board.fade_in("along_words.factor", "across_words.factor"))
-            while board.step < SHOWN:
-                self.play(board.hop(1.4))
-                self.cue()
+            self.play(board.fade_in("steep.run", "gentle.run", "plot.shadows"), board.to(0.6, slope=1.0))
+            self.play(take_steps(board, 2, 4))
 
     def tune_the_rate(self, board: NarrowBoard) -> None:
-        across, lr, limit = board.valley.across, board.run.lr, board.valley.loss.largest_rate
-        over, low, high, best = 1.05 * limit, limit / 4, 0.98 * limit, best_rate(board.valley.loss)
-        with self.beat("condition.question"):
-            guides = "plot.shadows", "plot.along", "plot.across", "along_words.slope", "across_words.slope"
-            self.play(board.to(0.6, slope=0.0), board.fade_out(*guides))
-            self.play(board.show_rest(2.0))
-        with self.answer("condition.cap", curvature=across, limit=limit, lr=over):
-            self.play(board.fade_out("plot.rest", "along.rest"), board.sweep(board.opening_at, lr, over, 3.4))
+        steep, cap, best = board.valley.across, board.valley.loss.largest_rate, best_rate(board.valley.loss)
+        over, steps = 1.05 * cap, tuned(board.valley, board.start).steps
+        with self.beat("condition.factor", steep=steep):
+            self.play(board.fade_out("plot"))
+            for move in board.place_slices(apart=True):
+                self.play(move)
+            for step, name in enumerate(("steep", "gentle"), 3):
+                self.play(board.write_update(name), board.fade_in(f"{name}_words.factor"))
+                self.play(take_steps(board, step, 1.8))
+                self.cue()
+        with self.beat("condition.perfect", lr=1 / steep, kept=100 - 100 / steep):
+            self.play(rewind(board, SHOWN))
+            board.turn(lr=best)
+            self.play(board.to(1, lr=1 / steep))
+            self.play(take_steps(board, 1, 1.6))
+            self.cue()
+            self.play(take_steps(board, SHOWN, 3))
+        with self.answer("condition.cap", curvature=steep, limit=cap, lr=over):
+            self.play(board.to(0.4, slope=0.0), board.to(3.6, lr=over))
             self.play(board.mark_limit())
-        with self.beat("condition.lower", percent=100 * limit):
-            self.play(board.sweep(board.opening_at, over, 0.95 * limit, 1.2))
-            self.play(board.mark_gain(100 * limit))
+        with self.beat(
+            "condition.tie", lr=best, kept=round(100 - 100 * best), steps=steps, left=100 - PERCENT
+        ):
+            self.play(board.fade_out("updates"))
+            for move in board.place_slices(apart=False):
+                self.play(move, board.to(0.7, lr=cap / 20))
+            self.play(board.fade_in("factors"), board.to(3.6, lr=over, traced=over))
             self.cue()
-            self.play(board.sweep(board.opening_at, 0.95 * limit, low, 3.6))
-        steps = board.arriving(best).steps
-        with self.beat("condition.best", percent=PERCENT, lr=best, steps=steps):
-            self.play(board.show_sections(0), board.replay(board.arriving(low), 1.2, SHOWN))
-            self.play(board.chart_rates(low, high))
-            self.play(board.sweep(board.arriving, low, high, 4.4), board.to(4.4, rates_traced=1.0))
+            self.play(board.fade_in("factors.slower"), board.to(1.4, lr=0.8 * best))
             self.cue()
-            self.play(board.fade_in("rates.sides"))
+            self.play(board.to(1.2, lr=best))
+            self.play(board.mark_tie(best, 1 - best))
+            self.wait(_READING)
             self.cue()
-            self.play(board.sweep(board.arriving, high, best, 1.4))
-            self.play(board.mark_count("rates", (best, steps), (-20, 52), 1))
+            board.turn(lr=None)
+            self.play(take_steps(board, steps, 2), board.write_power(1 - best, steps))
 
-    def reshape_the_valley(self, board: NarrowBoard) -> None:
-        ratio = board.valley.loss.condition_number
-        larger = 10 * ratio
-        here, round_bowl, narrower = (board.tuned(each) for each in (ratio, 1, larger))
-        with self.beat("condition.ratio", ratio=ratio, steep=board.valley.across, gentle=board.valley.along):
-            self.play(board.fade_out("rates"))
-            self.play(board.show_sections(), board.name_ratio(), board.replay(here, 3.4))
-        with self.beat("condition.round"):
-            self.play(board.fade_out("across_words.limit", "along_words.gain"))
-            self.state(Maths("kappa"))
-            self.play(board.sweep(board.tuned, ratio, 1, 4))
-        with self.beat("condition.narrower", ratio=larger, lr=narrower.lr, steps=narrower.steps):
-            self.play(board.sweep(lambda power: board.tuned(larger**power), 0, 1, 5))
-        counts = {"ratio": ratio, "steps": here.steps, "larger": larger, "more": narrower.steps}
-        with self.beat("condition.growth", **counts):
-            self.play(board.show_sections(0))
-            self.play(board.chart_ratios(larger))
-            self.play(board.mark_count("ratios", (larger, narrower.steps), (-26, 0), 1))
-            self.play(board.sweep(board.tuned, larger, 1, 3.4), board.to(3.4, ratios_traced=1.0))
-            self.play(board.mark_count("ratios", (1, round_bowl.steps), (36, 6)))
-            self.play(board.sweep(board.tuned, 1, ratio, 1))
-            self.play(board.mark_count("ratios", (ratio, here.steps), (30, 18)))
+    def find_the_ratio(self, board: NarrowBoard) -> None:
+        valley = board.valley
+        steeper, both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
+        steps, more = (tuned(each, board.start).steps for each in (both, steeper))
+        with self.beat("condition.steeper", steep=steeper.across, steps=about(more)):
+            self.play(board.fade_out("factors"), board.show_slices("steep", "gentle", opacity=0))
+            board.hide("plot.steep", "plot.gentle", "plot.shadows")
+            board.turn(step=math.inf)
+            rows = board.add_row(1, Valley(1, 1)), board.add_row(2, valley)
+            self.play(board.fade_in("plot"), board.start_table(), *rows)
+            self.play(board.to(3.8, across=steeper.across))
+            self.play(board.add_row(3, steeper))
+            self.wait(_READING)
+        with self.answer("condition.both", steep=both.across, gentle=both.along, steps=steps):
+            self.play(board.to(3.6, along=both.along))
+            self.play(board.add_row(4, both))
+        with self.beat("condition.ratio"):
+            self.play(*board.name_ratio(), rewind(board, steps))
+            for row in range(1, 5):
+                self.play(board.fade_in(f"table.ratio{row}"))
+            self.cue()
+            self.play(board.shade_rows(2, 4), take_steps(board, steps, 2.4, speeding=1.6))
+        with self.beat("condition.bound"):
+            self.play(board.fade_out("plot", "table", "count", "eta"))
+            board.hide("table.shaded", *(f"factors.{part}" for part in ("now", "slower", "tie", "power")))
+            board.turn(step=math.inf)
+            self.play(board.fade_in("factors"), board.to(1.6, traced=steadily(0, 2.1 / both.across)))
+            self.play(board.fade_in("factors.gain"), board.write_bound(0))
+            self.wait(_READING)
+            self.cue()
+            self.play(board.write_bound(1))
+            self.wait(_READING)
+            self.cue()
+            self.play(board.to(3.6, along=steeper.along))
         with self.beat("condition.moral"):
-            self.state(board.valley.across)
-            self.play(board.fade_out("ratios"))
-            marks = board.fade_in("across_words.limit", "along_words.gain")
-            self.play(board.show_sections(), marks, board.replay(here, 4))
+            self.play(board.fade_out("factors", "bound"))
+            self.play(board.fade_in("plot", "table", "count", "eta"))
+            self.play(board.to(3.2, across=valley.across))

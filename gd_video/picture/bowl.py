@@ -1,18 +1,22 @@
 """Parts for pictures of a quadratic bowl whose shape, or whose descent, is swept."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from gd_core import Trace
 from gd_core.data import LeastSquares
-from gd_core.frames import Style, shade
-from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, ease, ramp
+from gd_core.frames import STYLES, Runner, Style, landed, path_of, shade
+from gd_core.frames.shapes import Area, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
+from gd_core.frames.text import Content, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window
+from gd_video.picture import layout
 from gd_video.picture.dials import Reading
-from gd_video.picture.layers import Layers
+from gd_video.picture.layers import BACK, BALL, NOTES, Layers
 from gd_video.picture.moves import Move
+from gd_video.picture.paint_text import extent
 
 _MOST_RINGS = 48
 _EVEN = np.linspace(0, 2 * np.pi, 181)
@@ -33,6 +37,67 @@ def rings(bowl: LeastSquares, view: Viewport, rise: float) -> Iterator[Shape]:
         ring, shown = bowl.centre + count * first, 1 - ramp(count, 0.7 * _MOST_RINGS, _MOST_RINGS)
         yield Area("band", ring, colour="curve", tint=shown * shade(0.85**count))
         yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.6 * distinct * shown)
+
+
+def even_rise(bowl: LeastSquares, spacing: float) -> float:
+    """The rise at which the first ring has the area of a circle of this radius, however narrow it is."""
+    return spacing**2 * math.sqrt(math.prod(bowl.curvatures)) / 2
+
+
+def put_bowl(board: Layers, box: Box, window: Window, axes: Axes, rise: Callable[[Reading], float]) -> None:
+    """Add the main plot, with the contours of the dial `bowl`."""
+    board.add_plot("plot", box, window.with_equal_scales(box))
+    board.put("plot.ground", lambda d: rings(d.bowl, d.view, rise(d)), depth=BACK)
+    board.put("plot.axes", axes, depth=BACK)
+
+
+def put_goal(board: Layers, near: Callable[[Reading], float], words: Phrase) -> None:
+    """Ring the minimum at the distance that counts as arrival. The layer plot.arrived, hidden, says so."""
+
+    def label(d: Reading) -> Iterator[Shape]:
+        (x, y), (across, up) = d.bowl.centre, d.view.scale
+        at = min(x + 200 / across, d.plot.right - 30 / across), d.plot.bottom + 30 / up
+        text = Text("words", words, at, 36, 1, fit=d.plot_box.width - 60)
+        plate = d.view.to_data(extent(text, d.view).grown(12).outline())
+        yield Line("leader", ((x, y - near(d)), (x, plate[:, 1].max())), 2.5)
+        yield from (Area("plate", plate, colour="paper"), text)
+
+    board.put("plot.goal", lambda d: [Circle("goal", d.bowl.centre, near(d), 3.5)], depth=BALL + 1)
+    board.put("plot.arrived", label, depth=NOTES, hidden=True)
+
+
+def descent(run: Trace, step: float, d: Reading, style: Style = STYLES["gd"]) -> Iterator[Shape]:
+    """A run on the dial `bowl` up to a fractional step, in a line that thins as the steps crowd."""
+    step, runner = min(step, run.steps), Runner(run, style=style)
+    places = path_of(run, np.arange(landed(step) + 1))
+    width, size = (float(np.interp(run.steps, (30, 200), sizes)) for sizes in ((4, 2), (13, 5)))
+    yield Line("path", places, width, colour=style.colour, opacity=0.8)
+    yield Dots("visited", places, size, style.marker, colour=style.colour)
+    yield from runner.stride(step)
+    (ball,) = runner.ball(step, d.view)
+    assert isinstance(ball, Dot)
+    # It shrinks as it arrives, or it would hide the goal.
+    away = math.dist(*d.view.to_page((ball.at, d.bowl.centre)))
+    yield replace(ball, size=float(np.interp(away, (10, 70), (20, ball.size))))
+
+
+def rewind(board: Layers, last: int) -> Move:
+    """Take back the steps up to `last`, quickly."""
+    return board.to(0.6, step=lambda progress: float(round(last * (1 - progress))))
+
+
+def in_heading(parts: Sequence[Content]) -> Iterator[Shape]:
+    """A formula beside the title, in parts, so that its numbers can follow a sweep."""
+    right = float(layout.RIGHT)
+    for index, part in reversed(list(enumerate(parts))):
+        text = Text(f"part{index}", part, (right, layout.TITLE_BASELINE), 42, 1, colour="muted")
+        right = extent(text).left - 8
+        yield text
+
+
+def about(count: float) -> int:
+    """A count to two digits, and in whole tens."""
+    return round(round(float(f"{count:.2g}")), -1)
 
 
 def reframe(board: Layers, box: Box, window: Window, seconds: float = 1.2) -> Move:

@@ -1,252 +1,277 @@
-"""A valley's contours beside its two cross-sections, with a learning rate and a shape that can be swept."""
+"""A valley's contours, its two slices and their factors, as the learning rate and the curvatures change."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, Runner, path_of
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames import Runner, landed, path_of
+from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, between
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Point, Window, point
+from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley, best_rate
-from gd_video import ContourBoard
-from gd_video.picture import (
-    BACK,
-    BALL,
-    NOTES,
-    STEP,
-    TRAIL,
-    Move,
-    Reading,
-    extent,
-    gauge,
-    put_tally,
-    reframe,
-    rings,
-)
+from gd_video import Board
+from gd_video.picture import BALL, NOTES, TRAIL, Move, Reading, box_result, gauge, grow, layout, reframe
+from gd_video.picture.bowl import about, descent, even_rise, in_heading, put_bowl, put_goal
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
 #: How many steps are compared while the rate changes.
-SHOWN = 5
+SHOWN = 4
 
-_WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 950, 862), Box(1130, 200, 1790, 862)
-_SECTIONS = {"along": Box(1130, 612, 1790, 862), "across": Box(1130, 200, 1790, 450)}
-_BESIDE_STEEP, _ABOVE_GENTLE = (1710, 350), (1460, 690)
-_ORIGIN = 0.0, 0.0
+_WIDE, _ASIDE = Box(150, 200, 1790, 862), Box(150, 200, 960, 862)
+_STACKED = {"gentle": Box(1130, 612, 1790, 862), "steep": Box(1130, 200, 1790, 450)}
+_APART = {"gentle": Box(1076, 200, 1790, 750), "steep": Box(186, 200, 900, 750)}
+_CURVATURES = {"gentle": "along", "steep": "across"}
+_RESULT = Box(1090, 670, layout.RIGHT, 890)
+_COLUMNS = 1170, 1360, 1540, 1740
+_STEEP, _GENTLE = Phrase("condition.steep"), Phrase("condition.gentle")
+# The same object for the same dials, so that the layers that read it are not redrawn.
+_valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
 
 
-class NarrowBoard(ContourBoard):
-    """It shows its own run at the dial `step`, or else the whole of the run in the dial `trial`."""
+@lru_cache(maxsize=8)
+def tuned(valley: Valley, start: Point) -> Trace:
+    """The run at the best rate, up to its arrival."""
+    return valley.run_to_within(_near(start), start, best_rate(valley.loss))
+
+
+class NarrowBoard(Board):
+    """The dials `along` and `across` are the curvatures, and `lr` is the rate, or None for the best one."""
 
     def __init__(self, run: Trace, valley: Valley) -> None:
-        self.valley, self.start = valley, point(run.points[0])
-        self.reach = abs(self.start[0])
-        super().__init__(run, box=_WIDE, readouts=False)
+        super().__init__()
+        self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
+        self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
+        self.derive("valley", lambda d: _valley(d.along, d.across))
+        self.derive("bowl", lambda d: d.valley.loss)
+        self.derive("shown", self._shown)
+        self.derive("moment", lambda d: min(d.step, d.shown.steps))
+        self.derive("reached", lambda d: landed(d.moment))
 
-    def frame_runs(self, _: object) -> Window:
         x, y = self.start
-        return Window.centred((0.45 * x, 0), 1.4 * abs(x), 2.7 * abs(y)).with_equal_scales(self.box)
+        window = Window.centred((0.45 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
+        axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
+        put_bowl(self, _WIDE, window, axes, lambda d: even_rise(d.bowl, abs(x) / 7))
+        put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=100 - PERCENT))
+        self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
+        self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
+        self.put("function", _function)
+        self.put("eta", lambda d: gauge("rate", Maths("eta ="), Numeral(d.shown.lr, 3), (660, 98)))
+        self.put("count", lambda d: gauge("n", Phrase("readout.step"), Numeral(d.reached), (950, 98)))
+        for axis, name in enumerate(_STACKED):
+            self._put_slice(axis, name)
+        self._put_factors()
 
-    def compose(self) -> None:
-        self.add_dials(trial=None, beeline=0.0, along_cut=0.0, across_cut=0.0, rest=0.0)
-        self.derive("shown", lambda d: d.trial or self.run)
-        self.derive("moment", lambda d: d.trial.steps if d.trial else d.step)
-        self.derive("taken", lambda d: d.trial.steps if d.trial else d.reached)
-        self.derive("valley", lambda d: Valley(*np.diag(d.shown.objective.hessian(0, 0)).tolist()))
-        rise = self.valley.loss.value(self.reach / 5, 0)
-        self.put("plot.ground", lambda d: rings(d.valley.loss, d.view, rise), depth=BACK)
-        self.put_axes()
-        self.put("plot.minimum", Dot("minimum", _ORIGIN, 28, "plus"), depth=STEP)
-        self.put("plot.directions", self._directions())
-        self.put("plot.shadows", self._shadows, depth=TRAIL - 2, hidden=True)
-        self.put("plot.beeline", self._beeline)
-        self.put("plot.trail", lambda d: _trail(d.shown, d.taken), depth=TRAIL)
-        self._put_ball("plot", lambda d: Runner(d.shown))
-        self.put("eta", lambda d: gauge("rate", Maths("eta ="), Numeral(d.shown.lr, 3), (260, 178)))
-        self.put("count", lambda d: gauge("count", Phrase("readout.step"), Numeral(d.taken), (560, 178)))
-        for axis, name in enumerate(_SECTIONS):
-            self._put_section(axis, name)
+    @property
+    def view(self) -> Viewport:
+        return self.read("plot").view
 
-    def tuned(self, ratio: float) -> Trace:
-        """The run at the best rate, in the valley that has this condition number."""
-        valley = Valley(self.valley.along, ratio * self.valley.along)
-        return self.arriving(best_rate(valley.loss), valley)
+    def draw_beeline(self) -> Move:
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("beeline", (self.start, between(self.start, (0, 0), share)), 3, dashed=True)
+            at, words = between(self.start, (0, 0), 0.4), Phrase("condition.direct")
+            yield Text("words", words, at, 38, offset=(10, -26), halo=True, opacity=share)
 
-    def arriving(self, lr: float, valley: Valley | None = None) -> Trace:
-        near = (1 - PERCENT / 100) * float(np.hypot(*self.start))
-        return (valley or self.valley).run_to_within(near, self.start, lr)
+        return grow(self, "plot.note_beeline", line, 1.4, TRAIL)
 
-    def opening_at(self, lr: float) -> Trace:
-        return descend(self.objective, self.start, lr, SHOWN)
-
-    def sweep(self, trial: Callable[[float], Trace], start: float, end: float, seconds: float) -> Move:
-        return self.to(seconds, trial=lambda progress: trial(start + (end - start) * ease(progress)))
-
-    def replay(self, run: Trace, seconds: float, first: int = 0) -> Move:
-        return self.to(seconds, trial=lambda p: run.continued(round(first + (run.steps - first) * p**1.6)))
-
-    def name_minimum(self) -> Move:
-        return self.note("minimum", Phrase("label.minimum"), _ORIGIN, nudge=(110, 0))
+    def mark_steps(self) -> Move:
+        words = Phrase("condition.steps", steps=self.read().shown.steps)
+        label = Text("steps", words, (0, 0), 52, 0.5, offset=(0, -70), colour="ball", halo=True)
+        return self.reveal("plot.note_steps", label, depth=NOTES)
 
     def move_aside(self) -> Move:
-        return reframe(self, _ASIDE, Window.centred((0.45 * self.start[0], 0), 1.4 * self.reach, 0))
+        x, _ = self.start
+        return reframe(self, _ASIDE, Window.centred((0.42 * x, 0), 1.4 * abs(x), 0))
 
-    def show_sections(self, opacity: float = 1.0) -> Move:
-        return self.fade_in(*_SECTIONS, *(f"{name}_words" for name in _SECTIONS), opacity=opacity)
+    def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
+        return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
 
-    def show_rest(self, seconds: float) -> Move:
-        """Grow an arrow over the distance that x has yet to go, on the contours and on its cross-section."""
+    def place_slices(self, *, apart: bool) -> Iterator[Move]:
+        """In two moves, so that they do not pass through each other."""
+        half_way = _STACKED | {"steep": _APART["steep"]._replace(bottom=_STACKED["steep"].bottom)}
+        for boxes in half_way, _APART if apart else _STACKED:
+            yield self.to(0.7, **{f"{name}_box": box for name, box in boxes.items()})
 
-        def arrow(at: Point, d: Reading) -> Iterator[Shape]:
-            yield Arrow("rest", at, between(at, (0, at[1]), d.rest))
-
-        x, y = self.runner().place(SHOWN)
-        self.put("plot.rest", partial(arrow, (x, y)), depth=STEP)
-        self.put("along.rest", partial(arrow, (x, 0.4 * float(self.run.losses[0]))), depth=NOTES)
-        return self.to(seconds, rest=1.0)
-
-    def write_slopes(self) -> Iterator[Move]:
-        steep = Maths("display((partial f)/(partial y)) = {c} y", c=self.valley.across)
-        gentle = Maths("display((partial f)/(partial x)) = x")
-        for name, slope, at in ("across", steep, _BESIDE_STEEP), ("along", gentle, _ABOVE_GENTLE):
-            yield self.reveal(f"{name}_words.slope", Text("slope", slope, at, align=0.5, colour="slope"))
+    def write_update(self, name: str) -> Move:
+        rules = {
+            "steep": Maths("y <- y - eta dot slope({c} y) = (1 - rim({c}) eta) y", c=self.valley.across),
+            "gentle": Maths("x <- x - eta dot slope(x) = (1 - eta) x"),
+        }
+        text = Text("rule", rules[name], (_APART[name].centre[0], 880), 50, 0.5)
+        return self.reveal(f"updates.{name}", text)
 
     def mark_limit(self) -> Move:
-        law = Maths("eta < 2 slash {c}", c=self.valley.across)
-        limit = Text("limit", law, _BESIDE_STEEP, 44, 0.5, offset=(0, 40), colour="rim")
-        needs = Text(
-            "needs", Phrase("condition.needs"), _BESIDE_STEEP, align=0.5, offset=(0, -14), colour="rim"
-        )
-        return self.reveal("across_words.limit", (needs, limit))
+        lines = (Phrase("condition.needs"), 510), (Maths("eta < display(2/{c})", c=self.valley.across), 610)
+        texts = (Text(f"line{y}", content, (800, y), 48, 0.5, colour="rim") for content, y in lines)
+        return self.reveal("updates.limit", texts)
 
-    def mark_gain(self, percent: float) -> Move:
-        words = Text("gain", Phrase("condition.gain", percent=percent), _ABOVE_GENTLE, align=0.5)
-        return self.reveal("along_words.gain", words)
+    def mark_tie(self, lr: float, kept: float) -> Move:
+        words = Phrase("condition.tie_label", kept=round(100 * kept))
+        leader = Line("leader", ((lr, kept), (lr, 1.05)), 2.5, colour="ball")
+        return self.reveal("factors.tie", (leader, Text("tie", words, (lr, 1.07), align=0.95, colour="ball")))
 
-    def chart_rates(self, low: float, high: float) -> Move:
-        counts = np.array([(lr, self.arriving(lr).steps) for lr in np.linspace(low, high, 120).tolist()])
-        axes = Axes("axes", Maths("eta"), Phrase("condition.needed", percent=PERCENT))
-        put_tally(self, "rates", _CHART, axes, counts, lambda d: (d.shown.lr, d.taken), STYLES["gd"])
-        limit, top = self.valley.loss.largest_rate, self.dials["rates"].top
-        law = Maths("2 slash {c}", c=self.valley.across)
-        self.put("rates.wall", Line("wall", ((limit, 0), (limit, top)), 4, dashed=True, colour="rim"))
-        self.put("rates.law", Text("law", law, (limit, 0), align=1, offset=(-14, -14), colour="rim"))
-        slow = Text("slow", Phrase("condition.slow"), point(counts[22]), offset=(26, 0))
-        bouncy = Text("bouncy", Phrase("condition.bouncy"), point(counts[-1]), align=1, offset=(-30, 10))
-        self.put("rates.sides", (slow, bouncy), hidden=True)
-        return self.fade_in("rates")
+    def write_power(self, kept: float, steps: int) -> Move:
+        power = Maths("{kept:.2f}^{steps} approx {left} %", kept=kept, steps=steps, left=100 - PERCENT)
+        return self.reveal("factors.power", Text("power", power, (1 / self.valley.across, 0.6), 48, 0.5))
 
-    def chart_ratios(self, high: float) -> Move:
-        counts = np.array([(ratio, self.tuned(ratio).steps) for ratio in np.linspace(high, 1, 60).tolist()])
-        axes = Axes("axes", Maths("kappa"), Phrase("condition.needed_at_best"))
-        put_tally(self, "ratios", _CHART, axes, counts, lambda d: (_ratio(d), d.taken), STYLES["gd"])
-        return self.fade_in("ratios")
+    def start_table(self) -> Move:
+        heads = [_cell(0, 0, _STEEP, "rim"), _cell(0, 1, _GENTLE, "rim")]
+        heads += [_cell(0, 3, Phrase("condition.steps_head"), "ball")]
+        over = [("curvature", sum(_COLUMNS[:2]) / 2, "rim"), ("best", _COLUMNS[3], "ball")]
+        heads += [Text(key, Phrase(f"condition.{key}"), (x, 190), align=0.5, colour=c) for key, x, c in over]
+        rule = Line("rule", ((_RESULT.left, 262), (_RESULT.right, 262)), 2, colour="muted")
+        return self.reveal("table.heads", (*heads, rule))
 
-    def mark_count(self, chart: str, at: Point, offset: Point, align: float = 0) -> Move:
-        number = Text("steps", Numeral(round(at[1])), at, align=align, offset=offset, colour="ball")
-        return self.reveal(f"{chart}.count{round(at[1])}", (Dot("count", at, 18, colour="ball"), number))
+    def add_row(self, row: int, valley: Valley) -> Move:
+        steps = tuned(valley, self.start).steps
+        count = Numeral(steps) if steps < 100 else Phrase("condition.about", steps=about(steps))
+        cells = _cell(row, 0, Numeral(valley.across)), _cell(row, 1, Numeral(valley.along))
+        self.put(f"table.ratio{row}", _cell(row, 2, Numeral(valley.across / valley.along)), hidden=True)
+        return self.reveal(f"table.row{row}", (*cells, _cell(row, 3, count, "ball")))
 
-    def name_ratio(self) -> Move:
-        """Write the term over the contours, with the two curvatures of the moment divided."""
-        term = Text("term", Term("condition.term"), (_ASIDE.left + 24, _ASIDE.bottom - 26))
-        plate = Area("plate", _ASIDE._replace(top=_ASIDE.bottom - 76).outline(), colour="paper", opacity=0.85)
+    def shade_rows(self, *rows: int) -> Move:
+        boxes = (Box.centred((_RESULT.centre[0], _cell(row, 0, _STEEP).at[1] - 14), 750, 64) for row in rows)
+        bands = (Area("band", box.outline(), colour="muted", opacity=0.16) for box in boxes)
+        return self.reveal("table.shaded", bands, depth=-1)
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield from (plate, last := term)
-            parts: tuple[tuple[Content, str], ...] = (
-                (Maths("kappa ="), "ink"),
-                (Numeral(d.valley.across, 3), "rim"),
-                (Maths("slash"), "ink"),
-                (Numeral(d.valley.along, 3), "rim"),
+    def name_ratio(self) -> Iterator[Move]:
+        largest, smallest = Phrase("condition.largest"), Phrase("condition.smallest")
+        ratio = Maths("kappa = display(rim({largest})/rim({smallest}))", largest=largest, smallest=smallest)
+        at = _RESULT.centre[0], _RESULT.top - 24
+        yield self.reveal("term", Text("term", Term("condition.term"), at, 46, 0.5))
+        yield self.reveal("table.kappa", _cell(0, 2, Maths("kappa")))
+        yield box_result(self, "result", ratio, _RESULT)
+
+    def write_bound(self, line: int) -> Move:
+        """One line of the reason that x gains less than 2/κ a step."""
+        formula, y = (
+            ("{gain} = eta times rim({gentle})", 230),
+            ("{gain} < display(2/rim({steep})) times rim({gentle}) = display(2/kappa)", 420),
+        )[line]
+        gentle = _GENTLE if line else Phrase("condition.gentle_curvature")
+        content = Maths(formula, gain=Phrase("condition.gain"), gentle=gentle, steep=_STEEP)
+        return self.reveal(f"bound.line{line}", Text("line", content, (_RESULT.left, y), 50, fit=750))
+
+    def _shown(self, d: Reading) -> Trace:
+        return tuned(d.valley, self.start) if d.lr is None else _opening(d.bowl, self.start, d.lr, SHOWN)
+
+    def _put_slice(self, axis: int, name: str) -> None:
+        """The loss on one axis, traced as the dial NAME_drawn draws that axis on the contours."""
+        reach, top = 1.15 * abs(self.start[0]), 1.15 * self.valley.loss.value(*self.start)
+        axes = Axes("axes", Maths("xy"[axis]), Phrase("readout.loss"), grid=False)
+        self.add_plot(name, _STACKED[name], Window(-reach, reach, -0.1 * top, top), axes, hidden=True)
+        self.add_dials(**{f"{name}_drawn": 0.0})
+
+        def drawn_to(d: Reading) -> float:
+            return float(d[f"{name}_drawn"] * min(reach, np.sqrt(2 * top / d[_CURVATURES[name]])))
+
+        def curve(d: Reading) -> Iterator[Shape]:
+            places = np.linspace(-1, 1, 121) * drawn_to(d)
+            yield Line(
+                "curve", np.column_stack([places, d[_CURVATURES[name]] * places**2 / 2]), colour="curve"
             )
-            for index, (content, colour) in enumerate(parts):
-                at = extent(last).right + (12 if index else 36), term.at[1]
-                yield (last := Text(f"part{index}", content, at, colour=colour))
 
-        return self.reveal("ratio", draw)
+        def on_map(d: Reading) -> Iterator[Shape]:
+            end = np.eye(2)[axis] * drawn_to(d)
+            yield Line("slice", np.array([-end, end]), colour="curve")
 
-    def _directions(self) -> Iterator[Shape]:
-        """Two arrows from the minimum, which climb to the same contour."""
-        far = 0.8 * self.start[0]
-        ends = {"gentle": (far, 0.0), "steep": (0.0, abs(far) / self.valley.loss.elongation)}
-        for name, end in ends.items():
-            yield Arrow(name, between(_ORIGIN, end, 0.4 / max(map(abs, end))), end, 4, colour="muted")
-            yield Text(name, Phrase(f"condition.{name}"), end, offset=(30, 56), halo=True)
-
-    def _shadows(self, d: Reading) -> Iterator[Shape]:
-        """The ball's place on each cut, which is where it is on that cross-section."""
-        ball = next(self.runner().ball(d.step, d.view))
-        assert isinstance(ball, Dot)
-        x, y = ball.at
-        yield Line("drops", ((x, 0), (x, y), (0, y)), 3, dashed=True, colour="muted")
-        yield from (Dot("shadow", at, 22, hollow=True, colour="ball") for at in ((x, 0), (0, y)))
-
-    def _beeline(self, d: Reading) -> Iterator[Shape]:
-        yield Line("beeline", (self.start, between(self.start, _ORIGIN, d.beeline)), 4, dashed=True)
-
-    def _put_ball(self, plot: str, runner: Callable[[Reading], Runner]) -> None:
-        def slope(d: Reading) -> Iterator[Shape]:
-            return runner(d).slope(d.moment, d.view, d.slope) if d.slope else iter(())
-
-        self.put(f"{plot}.slope", slope, depth=TRAIL - 1)
-        self.put(f"{plot}.stride", lambda d: runner(d).stride(d.moment), depth=STEP)
-        self.put(f"{plot}.ball", lambda d: runner(d).ball(d.moment, d.view), depth=BALL)
-
-    def _put_section(self, axis: int, name: str) -> None:
-        """The loss on one axis, traced as the dial NAME_cut draws that axis on the contours."""
-        box, reach = _SECTIONS[name], 1.15 * self.reach
-        top = 1.3 * float(self.run.losses[0])
-        axes = Axes("axes", Maths("xy"[axis]), Maths("f"), grid=False)
-        self.add_plot(name, box, Window(-reach, reach, -0.1 * top, top), axes, hidden=True)
-
-        def traced_to(d: Reading) -> float:
-            return float(d[f"{name}_cut"] * min(reach, np.sqrt(2 * top / getattr(d.valley, name))))
-
-        def drawn(d: Reading) -> Iterator[Shape]:
-            places = np.linspace(-1, 1, 121) * traced_to(d)
-            heights = getattr(d.valley, name) * places**2 / 2
-            yield Line("curve", np.column_stack([places, heights]), colour="curve")
-
-        def cut(d: Reading) -> Iterator[Shape]:
-            end = np.eye(2)[axis] * traced_to(d)
-            yield Line("cut", np.array([-end, end]), colour="curve")
-
-        def runner(d: Reading) -> Runner:
-            return Runner(_section(d.shown, axis), scale=0.8)
+        def run(d: Reading) -> Iterator[Shape]:
+            runner = Runner(_part(d.shown, axis), scale=0.85)
+            places = path_of(runner.run, np.arange(d.reached + 1))
+            yield from runner.slope(d.moment, d.view, d.slope) if d.slope else ()
+            yield Line("path", places, 3, colour="ball", opacity=0.7)
+            yield Dots("visited", places, 15, colour="ball")
+            yield from (*runner.stride(d.moment), *runner.ball(d.moment, d.view))
 
         def curvature(d: Reading) -> Iterator[Shape]:
-            number, at = Numeral(getattr(d.valley, name), 3), (box.left, box.top - 22)
-            return gauge("curvature", Phrase(f"condition.{name}_label"), number, at, "rim")
+            box, words = d[f"{name}_box"], Phrase(f"condition.{name}_label")
+            return gauge(
+                "curvature", words, Numeral(d[_CURVATURES[name]]), (box.left + 30, box.top - 20), "rim"
+            )
 
         def factor(d: Reading) -> Iterator[Shape]:
-            number = Numeral(1 - d.shown.lr * getattr(d.valley, name), decimals=2)
-            return gauge("factor", Phrase("condition.factor_label"), number, (box.right - 180, box.top - 22))
+            box, number = d[f"{name}_box"], Numeral(1 - d.shown.lr * d[_CURVATURES[name]], decimals=2)
+            return gauge("factor", Phrase("condition.factor_label"), number, (box.right - 180, box.top - 20))
 
-        self.put(f"plot.{name}", cut, hidden=True)
-        self.put(f"{name}.curve", drawn, depth=TRAIL - 2)
-        self.put(f"{name}.trail", lambda d: _trail(_section(d.shown, axis), d.taken), depth=TRAIL)
-        self._put_ball(name, runner)
+        self.put(f"plot.{name}", on_map, hidden=True)
+        self.put(f"{name}.curve", curve)
+        self.put(f"{name}.run", run, depth=BALL, hidden=True)
         self.put(f"{name}_words.curvature", curvature)
         self.put(f"{name}_words.factor", factor, hidden=True)
-        self.hide(f"{name}_words", f"{name}.trail", f"{name}.ball")
+        self.hide(f"{name}_words")
+
+    def _put_factors(self) -> None:
+        """The size of each factor against the rate, drawn as far as the rate in the dial `traced`."""
+        axes = Axes("axes", Maths("eta"), Phrase("condition.sizes"), grid=False)
+        self.add_plot("factors", _ASIDE, lambda d: Window(0, 2.3 / d.across, 0, 1.3), axes, hidden=True)
+        self.put("factors.lines", _factor_lines, depth=1)
+        self.put("factors.now", _factors_now, depth=2)
+        self.put("factors.slower", _slower, hidden=True)
+        self.put("factors.gain", _gain, hidden=True)
 
 
-def _trail(run: Trace, taken: int) -> Iterator[Shape]:
-    """Every step, in a line that thins as the steps crowd."""
-    places = path_of(run, np.arange(taken + 1))
-    yield Line("path", places, float(np.interp(run.steps, (30, 200), (4, 2))), colour="ball", opacity=0.8)
-    yield Dots("visited", places, float(np.interp(run.steps, (30, 200), (13, 5))), colour="ball")
-
-
-def _ratio(d: Reading) -> float:
-    return float(d.valley.across / d.valley.along)
+def _near(start: Point) -> float:
+    return (1 - PERCENT / 100) * float(np.hypot(*start))
 
 
 @lru_cache(maxsize=4)
-def _section(run: Trace, axis: int) -> Trace:
+def _part(run: Trace, axis: int) -> Trace:
     """One parameter's part of a run, as a descent of its own parabola."""
     curvature = float(run.objective.hessian(0, 0)[axis, axis])
     return descend(f"{curvature / 2}x^2", run.points[0, axis], run.lr, run.steps)
+
+
+def _function(d: Reading) -> Iterator[Shape]:
+    gentle = [] if d.along == 1 else [Numeral(d.along, 3)]
+    steep = [] if d.across == 1 else [Numeral(d.across, 3)]
+    name = Maths(r"{loss} med f(x, y) = 1/2 \(", loss=Phrase("readout.loss"))
+    return in_heading([name, *gentle, Maths("x^2 + zws"), *steep, Maths(r"y^2 \)")])
+
+
+def _shadows(d: Reading) -> Iterator[Shape]:
+    """The ball's place on each slice."""
+    (ball,) = Runner(d.shown).ball(d.moment, d.view)
+    assert isinstance(ball, Dot)
+    x, y = ball.at
+    yield Line("drops", ((x, 0), (x, y), (0, y)), 3, dashed=True, colour="muted")
+    yield from (Dot("shadow", at, 22, hollow=True, colour="ball") for at in ((x, 0), (0, y)))
+
+
+def _cell(row: int, column: int, content: Content, colour: str = "ink") -> Text:
+    at = _COLUMNS[column], 240 + 76 * row
+    return Text(f"cell{column}", content, at, 44 if row else 40, 0.5, colour=colour)
+
+
+def _factor_lines(d: Reading) -> Iterator[Shape]:
+    cap, rates = 2 / d.across, np.array([0, min(1 / d.across, d.traced), d.traced])
+    yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
+    yield Line("cap", ((cap, 0), (cap, 1.3)), 4, dashed=True, colour="rim")
+    yield Text("law", Phrase("condition.cap_label"), (cap, 1.22), align=1, offset=(-14, 0), colour="rim")
+    for name, share, colour in ("gentle", 0.62, "ink"), ("steep", 0.38, "muted"):
+        yield Line(name, np.column_stack([rates, abs(1 - rates * d[_CURVATURES[name]])]), 5, colour=colour)
+        at, words = (share * cap, 1 - share * cap * d[_CURVATURES[name]]), Phrase(f"condition.{name}_line")
+        yield Text(f"{name} name", words, at, align=1, offset=(-16, 44), colour=colour)
+
+
+def _factors_now(d: Reading) -> Iterator[Shape]:
+    ends = [(d.shown.lr, abs(1 - d.shown.lr * d[_CURVATURES[name]])) for name in _STACKED]
+    yield Line("rate", ((d.shown.lr, 0), *ends), 2.5, colour="ball")
+    yield Dots("factors", np.array(ends), 24, colour="ball")
+
+
+def _slower(d: Reading) -> Iterator[Shape]:
+    tie, cap = best_rate(d.bowl), 2 / d.across
+    corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
+    yield Line("slower", corners, 20, colour="ball", opacity=0.4)
+
+
+def _gain(d: Reading) -> Iterator[Shape]:
+    """What x gains in a step is the gap between its factor and 1, which is widest at the cap."""
+    cap = 2 / d.across
+    wedge = np.array([(0, 1), (cap, 1), (cap, 1 - cap * d.along), (0, 1)])
+    yield Area("wedge", wedge, colour="ball", opacity=0.45)
+    yield from gauge("ratio", Maths("kappa ="), Numeral(d.across / d.along, 3), (cap / 20, 1.18))
+    most = Numeral(cap * d.along, decimals=2)
+    yield from gauge("gain", Phrase("condition.most_gain"), most, (cap / 20, 1.05), "ball")

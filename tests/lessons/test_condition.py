@@ -2,61 +2,61 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 
 from gd_core import descend
 from gd_core.geometry import Viewport, Window
-from gd_core.valleys import Valley, best_rate, has_settled
-from gd_video.picture.bowl import rings
+from gd_core.valleys import Valley, has_settled
+from gd_video.picture.bowl import about, rings
 from gd_video.picture.layout import PLOT
 from gd_video.scene import storyboard
 
 
-def steps_needed(ratio, lr, start=(-10, 3), angle=0.0):
-    """To cover 99% of the distance, in a valley that is turned by this angle."""
-    turned = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) @ start
-    path = turned * (1 - lr * np.array([1, ratio])) ** np.arange(1000)[:, None]
+def steps_needed(gentle, steep, lr, start=(-10, 3)):
+    """To stay within 1% of the starting distance."""
+    path = start * (1 - lr * np.array([gentle, steep])) ** np.arange(1000)[:, None]
     return 1 + np.flatnonzero(np.hypot(*path.T) > 0.01 * np.hypot(*start))[-1]
 
 
-def claims(scene_class):
-    return {beat.key.removeprefix("condition."): beat.values for beat in storyboard(scene_class).beats}
+def test_each_number_is_the_closed_forms():
+    said = {key: end.values for key, end in beat_ends("condition").items()}
+    assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
+    assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90})
+    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.21})
+    assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 82))
+    assert round(100 * 0.82**23) == said["tie"]["left"]
+    assert said["steeper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
+    assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
 
 
-@pytest.mark.parametrize(("ratio", "lr", "counts"), [(10, 0.18, (23, 231)), (16, 0.11, (37, 369))])
-def test_each_number_is_the_closed_forms(lesson, ratio, lr, counts):
-    said = claims(lesson("condition", ("10y^2", f"{ratio}y^2"), ("lr=0.18", f"lr={lr}")))
-    assert (said["across"]["curvature"], said["along"]["curvature"]) == (ratio, 1)
-    assert said["factor"] == pytest.approx({"gentle": 1 - lr, "steep": 1 - ratio * lr})
-    assert said["cap"]["limit"] == pytest.approx(2 / ratio)
-    assert 1 - ratio * said["cap"]["lr"] < -1
-    assert said["lower"]["percent"] == pytest.approx(200 / ratio)
-    assert said["ratio"]["ratio"] == pytest.approx(ratio)
-    for key, each, count in zip(("best", "narrower"), (ratio, 10 * ratio), counts, strict=True):
-        assert said[key]["lr"] == pytest.approx(2 / (1 + each))
-        assert said[key]["steps"] == steps_needed(each, 2 / (1 + each)) == count
-    assert (said["growth"]["steps"], said["growth"]["more"]) == counts
+def test_the_pictures_show_what_is_said():
+    ends = beat_ends("condition")
+    assert ends["round"].shapes["plot.run/ball"].at == pytest.approx((0, 0))
+    assert ends["perfect"].shapes["steep.run/path"].points[1] == pytest.approx((0, 0))
+    assert (np.diff(ends["cap"].shapes["steep.run/path"].points[:, 1]) > 0).all()
+    first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
+    assert scaled == pytest.approx(first)
+    assert ends["bound"].shapes["factors.gain/gain is"].content.value == pytest.approx(2 / 100)
 
 
-@pytest.mark.parametrize("angle", [0, 0.3, 0.8])
-@pytest.mark.parametrize(("ratio", "count"), [(1, 1), (10, 23), (100, 231)])
-def test_no_other_rate_or_angle_does_much_better(ratio, count, angle):
-    valley = Valley(1, ratio)
-    assert valley.run_to_within(0.01 * np.hypot(10, 3), (-10, 3), best_rate(valley.loss)).steps == count
-    fewest = min(steps_needed(ratio, lr, angle=angle) for lr in np.linspace(0.5, 1, 201) * 2 / ratio)
-    assert fewest >= (0.99 if angle == 0 else 0.8) * count
+@pytest.mark.parametrize("start", [(-10, 3), (-10, 9), (4, -3), (-6, 6)])
+@pytest.mark.parametrize(("ratio", "count"), [(10, 23), (100, 230)])
+def test_no_other_rate_or_start_does_much_better(ratio, count, start):
+    """Another start stands for a turned valley too."""
+    fewest = min(steps_needed(1, ratio, lr, start) for lr in np.linspace(0.5, 1, 201) * 2 / ratio)
+    assert fewest == pytest.approx(count, rel=0.01 if start == (-10, 3) else 0.1)
 
 
-@pytest.mark.parametrize("edit", [("lr=0.18", "lr=0.05"), ("10y^2", "10y^2 + x y")])
-def test_a_run_that_does_not_fit_the_story_gets_the_generated_clip(lesson, edit):
-    assert not {"zigzag", "moral"} & set(claims(lesson("condition", edit)))
+def test_another_valley_gets_its_own_numbers_or_the_generated_clip(lesson):
+    said = {beat.key: beat.values for beat in storyboard(lesson("condition", ("10y^2", "16y^2"))).beats}
+    assert said["condition.both"]["steps"] == steps_needed(10, 160, 2 / 170) == 37
+    assert not tells_its_story(lesson("condition", ("10y^2", "10y^2 + x y")), "condition")
 
 
 def test_a_run_at_the_limit_never_settles():
-    assert [has_settled(Valley(1, 10).run_to_within(0.1, (-10, 3), lr)) for lr in (0.19, 0.2)] == [
-        True,
-        False,
-    ]
+    settled = [has_settled(Valley(1, 10).run_to_within(0.1, (-10, 3), lr)) for lr in (0.19, 0.2)]
+    assert settled == [True, False]
     assert Valley.of(descend("x^2 + 5y^2 + y^4", (1, 1), 0.01, 1)) is None
 
 
@@ -69,10 +69,17 @@ def test_rings_are_level_and_evenly_spaced():
 
 
 def meanings(board, layer, text, t):
-    slopes = {"(partial f)/(partial x)": 3, "(partial f)/(partial y)": 70}
-    return {"x": 3, "y": 7, **slopes}, {}
+    if layer == "function":
+        return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
+    if layer == "factors.power":
+        return {"{left} %": (9 / 11) ** 23}, {}
+    words = {"{largest}": 10, "{steep}": 10, "{smallest}": 1, "{gentle}": 1, "{gain}": 0.05, "times": 1}
+    known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, **words}
+    if layer == "bound.line1":
+        known["{gain} <"] = 1
+    return known, {"x": 3 - 0.05 * 3, "y": 7 - 0.05 * 70}
 
 
-def test_the_partial_derivatives_are_true(lesson):
+def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("condition"), meanings) == []
-    assert false_statements(lesson("condition", ("x)) = x", "x)) = 2 x")), meanings)
+    assert false_statements(lesson("condition", ("(1 - eta) x", "(1 + eta) x")), meanings)
