@@ -1,123 +1,142 @@
-from gd_core.frames.text import Maths, Phrase
+import numpy as np
+
+from gd_core.frames.text import Maths
+from gd_core.geometry import Box
 from gd_scenes.pictures.feature_scaling import (
-    NEAR_ENOUGH,
-    STRIPS_ALONE,
-    STRIPS_ASIDE,
-    DataBoard,
+    MAP,
+    PERCENT,
+    BarBoard,
     LossBoard,
-    descend_until_near,
-    has_arrived,
-    independent_features,
-    rounded,
+    Plants,
+    changed,
+    name_rule,
+    steps_needed,
+    tuned,
 )
 from gd_video import LectureScene
-from gd_video.picture import steadily
-from gd_video.stories import require, run_on
+from gd_video.picture import take_steps
+from gd_video.picture.bowl import about, rewind
+from gd_video.stories import require
 
-MODEL = Maths("hat(y) = w_1 x_1 + w_2 x_2 + b")
-NUDGE, CORRELATION = 0.05, 0.9
+MODEL = "hat(y) = w_1 x_1 + w_2 x_2"
+CORRELATION = 0.9
+# Seconds in which to read something that has just been written.
+_READING = 1.4
 
 
 class FeatureScaling(LectureScene):
     """Features on different scales make a narrow valley. Standardising them makes it rounder."""
 
     def construct(self) -> None:
-        raw = independent_features(40, means=(3, 180), deviations=(1, 100), weights=(5, 0.02), seed=1)
-        scaled, start = raw.standardised(), raw.fair_start(-4)
-        slow = descend_until_near(raw.loss, start)
-        quick = descend_until_near(scaled.loss, start * raw.deviations)
-        unlike = raw.deviations[1] > 20 * raw.deviations[0] and raw.means.min() > 0
-        arrive = has_arrived(slow, raw.loss) and has_arrived(quick, scaled.loss)
-        require(self, unlike and arrive and slow.steps > 1000 and scaled.loss.elongation < 1.3, slow)
+        water, sun = (3.9, 2.4, 4.3, 1.9, 1.8, 3.7), (13, 1, 9, 15, 7, 3)
+        plants = Plants(np.column_stack([water, sun]), np.array((39.4, 20.8, 38.6, 29.0, 22.0, 30.2)))
+        require(self, plants.fit_the_story, tuned(plants.loss))
+        bars, board = BarBoard(plants), LossBoard(plants)
+        self.add(board, bars)
+        self.title("feature_scaling.title")
 
-        data, before, after = DataBoard(raw, NUDGE), LossBoard(slow, raw, start), LossBoard(quick, raw, start)
-        self.add(before, after, data)
-        self.title("feature_scaling.title", MODEL)
+        with self.beat("feature_scaling.hook"):
+            self.play(take_steps(board, board.runs[0].steps // 3, 4, speeding=1.5))
+        self.square_the_errors(bars, board)
+        self.descend_unscaled(bars, board)
+        self.standardise(bars, board)
 
-        self.meet_the_features(data)
-        self.descend_unscaled(data, before)
-        self.standardise(data, before, after)
-        self.compare(data, before, after)
-
-    def meet_the_features(self, data: DataBoard) -> None:
+    def square_the_errors(self, bars: BarBoard, board: LossBoard) -> None:
+        water, sun = bars.plants.deviations
+        ratio = sun / water
         with self.beat("feature_scaling.features"):
+            self.play(board.fade_out("plot", "names.w1"))
+            self.title("feature_scaling.title", Maths(f"{MODEL} + b"))
+            self.play(bars.fade_in("data"), bars.to(2.6, grown=1.0))
             self.cue()
-            self.play(data.to(3.6, plant=steadily(0, 9)))
-        water, sun = data.raw.deviations
-        with self.beat("feature_scaling.question", ratio=rounded(sun / water)):
-            self.play(data.fade_out("plant"), data.to(3.4, spread=1.0))
-        with self.beat("feature_scaling.nudge", nudge=NUDGE):
-            self.play(data.fade_out("strips", "term"))
-            self.play(data.fade_in("nudged0", "nudged1", "numbers0", "numbers1"))
+            self.play(bars.fade_in("data.term"))
+        with self.beat("feature_scaling.subtract"):
+            self.play(bars.fade_out("data.term"), bars.fade_in("data.means"))
+            self.play(bars.to(3.4, centred=1.0))
             self.cue()
-            self.play(data.to(1.8, w0=NUDGE))
+            self.title("feature_scaling.title", Maths(MODEL))
+        with self.beat("feature_scaling.question", ratio=ratio, water=water, sun=sun):
+            self.play(bars.fade_out("data.means"))
+            self.play(bars.fade_in("data.bands", "data.deviation"), bars.to(3, banded=1.0))
+        with self.beat("feature_scaling.nudge", ratio=ratio):
+            self.play(bars.fade_out("data.bands", "data.deviation", "data.growth", "data.numbers"))
+            self.play(bars.fade_in("data.errors", "data.errors_head"), bars.fade_in("data.bars", opacity=0.3))
             self.cue()
-            self.play(data.to(2.8, w1=NUDGE))
+            self.play(bars.to(3.2, nudge=1.0))
+        with self.beat("feature_scaling.squares", ratio=ratio, square=ratio**2):
+            self.play(bars.to(2.8, squared=1.0))
+            self.cue()
+            self.play(bars.fade_in("data.losses", "data.mean_square_head", seconds=0.8))
+            self.wait(_READING)
 
-    def descend_unscaled(self, data: DataBoard, board: LossBoard) -> None:
-        loss = board.raw.loss
-        with self.beat("feature_scaling.shape", ratio=rounded(loss.elongation)):
-            self.play(data.fade_out("nudged0", "nudged1", "numbers0", "numbers1"))
-            data.turn(strips=STRIPS_ASIDE)
-            board.turn(plot=board.window(0, 0))
-            self.title("feature_scaling.title", MODEL, Phrase("feature_scaling.held"))
-            self.play(board.fade_in("plot", "stretch"), data.fade_in("strips"), board.show_curvatures())
-            self.play(board.label("streak", (60, -70)))
-            self.wait(1.4)
+    def descend_unscaled(self, bars: BarBoard, board: LossBoard) -> None:
+        hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
+        (gentle, steep), steps, more = hours.curvatures, steps_needed(hours), steps_needed(minutes)
         with self.beat(
-            "feature_scaling.ratio", times=board.magnification, ratio=rounded(loss.condition_number)
+            "feature_scaling.curvatures", gentle=gentle, steep=steep, ratio=hours.condition_number
         ):
-            self.play(board.clear_notes(), board.glide(lambda share: board.window(0, share), 3.4))
+            self.play(bars.fade_out("data"))
+            self.play(*board.trace_parabolas(), board.fade_in("facts.table"))
             self.cue()
-            self.play(board.show_ratio())
-        with self.beat("feature_scaling.cap", bound=loss.largest_rate, across=rounded(loss.curvatures[1])):
-            self.play(board.show_cap())
             self.cue()
-            self.play(board.fade_in("progress"), board.write("rate", Phrase("feature_scaling.under")))
-            run_on(self, board, 5, seconds=3.6)
-        with self.beat("feature_scaling.count", percent=round(100 * NEAR_ENOUGH), steps=board.last):
-            run_on(self, board, seconds=6)
-            self.play(board.label("wedge", (110, -84)))
+            self.play(board.fade_in("facts.ratio"))
+            self.wait(_READING)
+        said = {"across": steep, "bound": hours.largest_rate, "steps": about(steps), "percent": PERCENT}
+        with self.beat("feature_scaling.cap", **said):
+            self.play(board.fade_out("slices", "names.nudge"))
+            board.turn(plot_box=MAP, plot=board.window(board.plants), step=0.0)
+            self.play(board.fade_in("plot", "names.w1", "facts.cap"))
+            self.wait(_READING)
+            self.cue()
+            self.play(board.fade_in("names.progress"), take_steps(board, steps, 4, speeding=1.8))
+            self.play(board.fade_in("plot.arrived"), board.mark_steps())
+            self.wait(_READING)
+        with self.beat("feature_scaling.minutes", steps=about(more)):
+            self.play(board.fade_out("plot.arrived", "facts.steps"), rewind(board, steps))
+            self.play(board.to(3.4, minutes=1.0))
+            self.play(board.mark_streak())
+            self.wait(_READING)
+            self.cue()
+            self.cue()
+            self.play(take_steps(board, more, 3.6, speeding=2, box=MAP._replace(top=MAP.top + 70)))
+            self.play(board.mark_steps())
+            self.wait(_READING)
 
-    def standardise(self, data: DataBoard, before: LossBoard, after: LossBoard) -> None:
-        raw = data.raw
-        with self.beat("feature_scaling.centre"):
-            rewind = before.to(1.2, step=lambda p: float(round(before.last * (1 - p) ** 3)))
-            make_room = data.to(1.2, ruler=data.scale_for(raw, raw.standardised(1, 0)))
-            self.play(before.clear_notes("panel.rate"), rewind, make_room)
-            before.hide("plot", "stretch", "progress", "panel")
-            after.settle([after.fade_in("plot", "stretch", "progress")])
-            after.settle([after.show_curvatures(), after.show_ratio(), after.show_cap()])
+    def standardise(self, bars: BarBoard, board: LossBoard) -> None:
+        scaled, slow = changed(board.plants, scaled=1), steps_needed(board.plants.loss)
+        with self.beat("feature_scaling.divide"):
+            self.play(board.fade_out("plot", "names", "facts"))
+            bars.hide("data.errors", "data.errors_head", "data.losses", "data.mean_square_head")
+            bars.settle([bars.to(squared=0.0), bars.fade_in("data.bars", "data.numbers", "data.bands")])
+            self.play(bars.fade_in("data"))
+            self.play(bars.to(2.6, scaled=1.0))
+            self.play(bars.to(1.4, closer=1.0))
             self.cue()
-            self.play(after.to(3, centred=1.0), data.to(3, centred=1.0))
-        with self.beat("feature_scaling.divide", loss=after.run.losses[0]):
-            follow = after.glide(lambda share: after.window(share, 1 - share), 5)
-            self.play(after.to(5, scaled=1.0), data.to(5, scaled=1.0), follow)
-        with self.beat("feature_scaling.standard"):
-            self.play(after.fade_out("plot", "progress", "panel"))
-            self.play(data.to(1, strips=STRIPS_ALONE), data.name_standardisation())
-            self.play(data.to(3, ruler=data.scale_for(raw.standardised())))
-
-    def compare(self, data: DataBoard, before: LossBoard, after: LossBoard) -> None:
-        scaled, lr = data.raw.standardised(), rounded(after.run.lr)
-        with self.beat("feature_scaling.round", ratio=scaled.loss.condition_number, lr=lr, steps=after.last):
-            self.play(data.fade_out("term"), data.to(1, strips=STRIPS_ASIDE))
-            self.play(after.fade_in("plot", "progress", "panel"), after.draw_tangent())
+            self.play(*name_rule(bars, Box(700, 160, 1460, 290), (380, 240)))
+            self.wait(_READING)
+        with self.beat("feature_scaling.round"):
+            self.play(bars.fade_out("data", "rule"))
+            board.hide("facts.steps", "plot.note_streak")
+            board.turn(step=0.0)
+            self.play(board.fade_in("plot", "names", "facts"))
+            self.play(board.to(4, minutes=0.0, scaled=1.0, plot=board.window(scaled)))
             self.cue()
+            self.play(board.mark_growth())
+            self.play(take_steps(board, 1, 1.8))
+        run = "plot.run", "plot.level", "names.progress"
+        with self.beat("feature_scaling.oval"):
+            self.play(board.clear_notes(*run, "facts."))
+            self.play(*board.show_correlation(), board.to(1, plot=board.window(scaled, share=1)))
             self.cue()
-            self.play(after.write("rate", Phrase("feature_scaling.best", lr=lr)))
-            while after.step < after.last:
-                self.play(after.hop())
-        related = rounded(scaled.correlated(CORRELATION).loss.condition_number)
-        with self.beat("feature_scaling.oval", correlation=CORRELATION, ratio=related):
-            run = after.layers_of(0)
-            self.play(data.fade_out("strips"), after.fade_out("progress", "panel.cap", "panel.rate", *run))
-            self.play(data.fade_in("scatter"), after.show_correlation())
+            self.play(board.to(3, correlation=CORRELATION))
+            self.play(board.mark_trade())
+            self.wait(_READING)
+        with self.beat("feature_scaling.closing", quick=steps_needed(scaled.loss), slow=slow):
+            self.play(board.clear_notes("facts.related", "scatter"))
+            self.play(board.to(1.4, correlation=0.0, step=0.0, plot=board.window(scaled)))
+            self.play(board.fade_in(*run))
+            for row in board.show_summary():
+                self.play(row)
             self.cue()
-            self.play(after.to(3.6, correlation=CORRELATION), data.to(3.6, correlation=CORRELATION))
-        with self.beat("feature_scaling.closing", quick=after.last, slow=before.last):
-            right = after.to_compare(1, Phrase("feature_scaling.after", steps=after.last), scaled)
-            before.settle(before.to_compare(0, Phrase("feature_scaling.before", steps=before.last), data.raw))
-            self.play(data.fade_out("scatter"), after.to(0.8, correlation=data.raw.correlation), *right)
-            self.play(before.fade_in("plot", "stretch", "heading"), after.fade_in("heading", *run))
-            self.play(before.to(3, step=lambda p: float(round(before.last * p**2))))
+            self.play(*name_rule(board, Box(1150, 690, 1843, 830), (1496, 660)), take_steps(board, 1, 2))
+            self.wait(_READING)

@@ -1,351 +1,367 @@
-"""Two features, and their loss, whose contours change shape as the features are standardised."""
+"""Two features as bars whose squares are the loss, and that loss's contours as the units change."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple, dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
-from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import (
-    Array,
-    Box,
-    Glide,
-    Point,
-    Viewport,
-    Window,
-    joined,
-    linear_ticks,
-    point,
-    round_step,
-)
+from gd_core.frames import landed, round_contour
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_core.valleys import best_rate
-from gd_video import Board, ContourBoard
-from gd_video.picture import BACK, BALL, NOTES, TRAIL, Gauge, Move, Reading, extent, gauge, layout, rings
+from gd_video import Board
+from gd_video.picture import BALL, NOTES, Move, Reading, box_result, gauge, grow, layout, side_by_side
+from gd_video.picture.bowl import about, descent, put_bowl, put_goal
 
-# A run has arrived when its loss is within this share of the least.
-NEAR_ENOUGH = 0.01
-_MOST_STEPS = 1_000_000
+#: A run has arrived once it has covered this much of the distance to the minimum.
+PERCENT = 99
+START = 0.0, 0.0
+MAP = Box(150, 200, 1080, 830)
+
+_WIDE = MAP._replace(right=1790)
+_LEFT, _COLUMNS = 1190, (1530, 1750)
+_MOST_DRAWN = 200
+# The bars: each plant's place, each row's zero, and where its mean goes for a closer look.
+_PLANTS, _ZEROS, _CLOSER = np.linspace(480, 1380, 6).tolist(), (420, 880), (470, 750)
+_ROW_ENDS = 400, 1460
+_NAMES = Phrase("feature_scaling.x1"), Phrase("feature_scaling.x2")
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
-    """`x` has a column for each of the two features."""
+class Plants:
+    """`x` has a column for water and one for sun, and `y` is the growth."""
 
     x: Array
     y: Array
 
-    @property
-    def means(self) -> Array:
-        means: Array = self.x.mean(axis=0)
-        return means
+    @cached_property
+    def centred(self) -> Array:
+        centred: Array = self.x - self.x.mean(axis=0)
+        return centred
 
-    @property
+    @cached_property
     def deviations(self) -> Array:
         deviations: Array = self.x.std(axis=0)
         return deviations
 
     @cached_property
     def loss(self) -> LeastSquares:
-        """The mean squared error in (w₁, w₂), with b held at its best value."""
-        best = np.linalg.lstsq(self.x - self.means, self.y - self.y.mean())[0]
-        b, text = self.y.mean() - self.means @ best, "mean((b + w_1 x_1 + w_2 x_2 − y)^2)"
-        first, second = self.x.T
-        return LeastSquares.of(first, second, self.y - b, variables=("w_1", "w_2"), name="L", text=text)
-
-    def fair_start(self, off: float) -> Array:
-        """Weights with w₁ this far from its best, whose errors average 0.
-
-        Only from such weights can a standardised model, with its own best b, make the same predictions.
-        """
-        start: Array = self.loss.centre + off * np.array([1, -self.means[0] / self.means[1]])
-        return start
-
-    def standardised(self, centred: float = 1, scaled: float = 1) -> "Features":
-        """With shares below 1, part of the way there."""
-        return replace(self, x=(self.x - centred * self.means) / self.deviations**scaled)
+        """The mean squared error in (w₁, w₂). With every row measured from its mean, the best bias is 0."""
+        first, second = self.centred.T
+        names = {"variables": ("w_1", "w_2"), "name": "L", "text": "mean((w_1 x_1 + w_2 x_2 − y)^2)"}
+        return LeastSquares.of(first, second, self.y - self.y.mean(), **names)
 
     @property
-    def correlation(self) -> float:
-        return float(self.standardised().x.prod(axis=1).mean())
-
-    def correlated(self, correlation: float) -> "Features":
-        """Mix some of the first standardised feature into the second. The best fit and its errors stay."""
-        first, second = self.x.T
-        own = second - self.correlation * first
-        x = np.column_stack([first, correlation * first + math.sqrt(1 - correlation**2) * own / own.std()])
-        return Features(x, self.y + (x - self.x) @ self.loss.centre)
+    def fit_the_story(self) -> bool:
+        """Whether the features are unrelated, predict the growth exactly, and can be drawn as bars."""
+        water, sun = self.x.max(axis=0)
+        exact = max(self.loss.loss, abs(self.centred.prod(axis=1).mean())) < 1e-9
+        drawable = len(self.x) == len(_PLANTS) and self.x.min() > 0 and water < sun / 3
+        unlike = 3 < self.loss.elongation < 8 and math.isclose(self.deviations[0], 1)
+        return bool(exact and drawable and unlike and 0 < 3 * self.loss.w < self.loss.b)
 
 
-def independent_features(
-    rows: int, *, means: Point, deviations: Point, weights: Point, noise: float = 0.5, seed: int = 0
-) -> Features:
-    """Two features drawn independently, then given exactly these means and standard deviations."""
-    generator = np.random.default_rng(seed)
-    drawn = Features(generator.uniform(size=(rows, 2)), np.zeros(rows)).standardised()
-    x = drawn.x * deviations + means
-    return Features(x, 1 + x @ weights + generator.normal(0, noise, rows))
+@lru_cache(maxsize=4)
+def changed(plants: Plants, minutes: float = 0, scaled: float = 0, correlation: float = 0) -> Plants:
+    """With the sun in minutes, or standardised, or a share of the way. Water may be mixed into the sun."""
+    now = Plants(plants.x * (1, 60**minutes) / plants.deviations**scaled, plants.y)
+    x = now.x @ np.array([(1, correlation), (0, math.sqrt(1 - correlation**2))])
+    return Plants(x, x @ now.loss.centre) if correlation else now
 
 
-def descend_until_near(bowl: LeastSquares, start: ArrayLike) -> Trace:
-    """Plain descent at its best rate, up to the step that is near enough."""
-    run = descend(bowl, start, best_rate(bowl), 100)
-    while not (near := np.flatnonzero(_is_near(run.losses, bowl))).size:
-        if run.stopped_early or run.steps == _MOST_STEPS:
-            return run
-        run = run.continued(min(math.ceil(1.3 * run.steps), _MOST_STEPS))
-    return run.continued(int(near[0]))
+def steps_needed(bowl: LeastSquares) -> int:
+    """At the best rate, each step keeps the same share of the distance in both directions."""
+    kept = (bowl.condition_number - 1) / (bowl.condition_number + 1)
+    return math.ceil(math.log(1 - PERCENT / 100) / math.log(max(kept, 1e-9)))
 
 
-def has_arrived(run: Trace, bowl: LeastSquares) -> bool:
-    return bool(_is_near(run.losses[-1:], bowl).all())
+@lru_cache(maxsize=2)
+def tuned(bowl: LeastSquares) -> Trace:
+    """The run at the best rate, or the opening of a very long one."""
+    return descend(bowl, START, best_rate(bowl), min(steps_needed(bowl), _MOST_DRAWN))
 
 
-def _is_near(losses: Array, bowl: LeastSquares) -> NDArray[np.bool_]:
-    return losses <= (1 + NEAR_ENOUGH) * bowl.loss
+def count(steps: int) -> Content:
+    return Numeral(steps) if steps < 10 else Phrase("feature_scaling.about", steps=about(steps))
 
 
-def rounded(value: float) -> float:
-    return float(f"{value:.3g}")
+def name_rule(board: Board, box: Box, at: tuple[float, float]) -> Iterator[Move]:
+    mean, std = Phrase("feature_scaling.mean"), Phrase("feature_scaling.spread")
+    yield board.reveal("rule.term", Text("term", Term("feature_scaling.standardisation"), at, 46, 0.5))
+    yield box_result(board, "rule.box", Maths("x <- (x - {mean}) med slash {std}", mean=mean, std=std), box)
 
 
-_MAP = Box(186, 200, 1106, 862)
-_COMPARED = Box(186, 320, 906, 838), Box(1076, 320, 1796, 838)
-# The two strips lie along a box's top and bottom.
-STRIPS_ALONE, STRIPS_ASIDE = Box(200, 480, 1720, 780), Box(layout.PANEL.left, 660, layout.RIGHT, 840)
-# Ellipses much thinner than this pass for stripes.
-_DRAWN_ELONGATION = 8
-# So many steps of a zigzag are drawn one by one. The rest would merge.
-_LEGIBLE_STEPS = 60
+class BarBoard(Board):
+    """A bar for each feature of each plant. Nudging a weight makes errors of the same lengths."""
 
-
-def _follow_features(board: Board | ContourBoard, raw: Features) -> None:
-    """Derive the dial `features` from the dials `centred`, `scaled` and `correlation`."""
-
-    # The same object for the same dials, so that the layers that read it are not redrawn.
-    @lru_cache(maxsize=1)
-    def features(centred: float, scaled: float, correlation: float) -> Features:
-        now = raw.standardised(centred, scaled)
-        return now if math.isclose(correlation, raw.correlation) else now.correlated(correlation)
-
-    board.add_dials(centred=0.0, scaled=0.0, correlation=raw.correlation)
-    board.derive("features", lambda d: features(d.centred, d.scaled, d.correlation))
-
-
-class LossBoard(ContourBoard):
-    """A run on the contours. `start` is in raw units: as they change, the ball keeps its predictions."""
-
-    def __init__(self, run: Trace, raw: Features, start: Array) -> None:
-        self.raw, self.start = raw, start
-        self.magnification = round_step(max(raw.loss.elongation / _DRAWN_ELONGATION, 1))
-        super().__init__(run, window=astuple(self.window(0, 1))[:4], box=_MAP, readouts=False)
-
-    def compose(self) -> None:
-        _follow_features(self, self.raw)
-        rise = (self.run.losses[0] - self.raw.loss.loss) / 16
-        self.put("plot.ground", lambda d: rings(d.features.loss, d.view, rise), depth=BACK)
-        self.put("plot.axes", Axes("axes", Maths("w_1"), Maths("w_2"), grid=False), depth=BACK + 1)
-        self.put_run("plot", 0, ball=self._ball)
-        self.put("plot.trail0", self._trail, depth=TRAIL)
-        self.put("plot.minimum", lambda d: [Dot("minimum", d.features.loss.centre, 28, "plus")], depth=TRAIL)
-        self.put("stretch", self._stretch, hidden=True)
-        self.put("progress", self._progress, hidden=True)
-        self.hide("plot")
-
-    def window(self, scaled: float, stretched: float) -> Window:
-        """Round the start and the minimum. Its scales are equal when `stretched` is 0."""
-        ends = np.array([self.start, self.raw.loss.centre]) * self.raw.deviations**scaled
-        aspect = _MAP.height / _MAP.width / self.magnification**stretched
-        across, up = np.ptp(ends, axis=0).tolist()
-        width = 1.9 * max(across, up / aspect)
-        return Window.centred(point(0.35 * ends[0] + 0.65 * ends[1]), width, width * aspect)
-
-    def glide(self, window: Callable[[float], Window], seconds: float) -> Move:
-        """Pass through the windows from `window(0)` to `window(1)`, and keep the last."""
-        first, last = window(0), window(1)
-        self.keep_window(last)
-
-        def on_the_way(progress: float) -> Window:
-            share = ease(progress)
-            return replace(window(share), glide=Glide(first, last, share) if 0 < share < 1 else None)
-
-        return self.to(seconds, plot=on_the_way)
-
-    def show_curvatures(self) -> Move:
-        def curvature(name: str, index: int) -> Gauge:
-            label = Phrase(f"feature_scaling.{name}")
-            return Gauge(label, lambda d: Numeral(rounded(d.features.loss.curvatures[index]), 3), "rim")
-
-        return self.panel.show_gauges("curvatures", curvature("across", 1), curvature("along", 0))
-
-    def show_ratio(self) -> Move:
-        label = Phrase("feature_scaling.kappa")
-        ratio = Gauge(label, lambda d: Numeral(rounded(d.features.loss.condition_number), 3))
-        return self.panel.show_gauges("ratio", ratio)
-
-    def show_cap(self) -> Move:
-        cap = Gauge(Phrase("feature_scaling.law"), lambda d: Numeral(d.features.loss.largest_rate, 3))
-        return self.panel.show_gauges("cap", cap)
-
-    def label(self, name: str, nudge: Point) -> Move:
-        """Name what lies between the start and the minimum."""
-        at = between(point(self.start), self.raw.loss.centre, 0.4)
-        words = Text(name, Phrase(f"feature_scaling.{name}"), at, 38, 0.5, offset=nudge, halo=True)
-        return self.reveal(f"plot.note_{name}", words, depth=NOTES)
-
-    def show_correlation(self) -> Move:
-        value = Gauge(Phrase("feature_scaling.correlation"), lambda d: Numeral(d.correlation, decimals=2))
-        return self.panel.show_gauges("correlation", value, paragraph=True)
-
-    def to_compare(self, side: int, heading: Phrase, features: Features) -> list[Move]:
-        """Take one half of the page, under a heading."""
-        box, ratio = _COMPARED[side], rounded(features.loss.condition_number)
-        at = box.centre[0], box.top - 100
-        lines = (
-            Text("heading", heading, at, 46, 0.5, colour="ball"),
-            Text("ratio", Phrase("feature_scaling.with_ratio", ratio=ratio), at, align=0.5, offset=(0, 58)),
-        )
-        self.put("heading", lines, hidden=True)
-        return [self.fade_out("progress", *self.showing("panel.")), self.to(0.8, plot_box=box, slope=0.0)]
-
-    def _ball(self, d: Reading) -> Iterable[Shape]:
-        start = point(self.start * self.raw.deviations**d.scaled)
-        return self.runner().ball(d.step, d.view) if d.step else [Ball("ball", start, colour="ball")]
-
-    def _trail(self, d: Reading) -> Iterator[Shape]:
-        """A long zigzag is drawn as the wedge that its steps fill."""
-        points = self.run.points[: d.reached + 1]
-        yield Line("path", points[:_LEGIBLE_STEPS], 4, colour="ball", opacity=0.8 if d.reached else 0)
-        if d.reached >= _LEGIBLE_STEPS:
-            even = 2 * np.linspace(0, (len(points) - 2) // 2, 80).astype(int)
-            yield Area(
-                "zigzag",
-                np.vstack([points[even], points[even + 1][::-1], points[:1]]),
-                colour="ball",
-                opacity=0.6,
-            )
-        elif d.reached:
-            yield Dots("visited", points, 13, colour="ball")
-
-    def _stretch(self, d: Reading) -> Iterator[Shape]:
-        box, (across, up) = d.plot_box, Viewport(d.plot_box, d.plot).scale
-        if up / across > 1.05:
-            label, times = Phrase("feature_scaling.stretch"), Numeral(up / across, 2)
-            texts = list(gauge("stretch", label, times, (box.left + 24, box.bottom - 24), "muted"))
-            plate = extent(texts[0])._replace(right=extent(texts[1]).right).grown(10)
-            yield from (Area("plate", plate.outline(), colour="paper", opacity=0.9), *texts)
-
-    def _progress(self, d: Reading) -> Iterator[Shape]:
-        loss = self.run.losses[d.reached]
-        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (260, 178))
-        yield from gauge("loss", Phrase("readout.loss"), Numeral(loss, 3), (560, 178), "curve")
-
-
-class DataBoard(Board):
-    """The features as strips of dots, the predictions when a weight is nudged, and the features' scatter."""
-
-    def __init__(self, raw: Features, nudge: float) -> None:
+    def __init__(self, plants: Plants) -> None:
         super().__init__()
-        self.raw = raw
-        _follow_features(self, raw)
-        self.add_dials(strips=STRIPS_ALONE, ruler=self.scale_for(raw), spread=0.0, plant=0.0, w0=0.0, w1=0.0)
-        self.put("strips", self._strips)
-        self.put("term", Text("term", Term("feature_scaling.term"), (STRIPS_ALONE.left, 240), 46))
-        self.put("plant", self._plant, depth=BALL)
-        for index, box in enumerate(_COMPARED):
-            self._put_predictions(index, box._replace(top=260, bottom=862), nudge)
-        axes = Axes("axes", Maths("x_1"), Maths("x_2"), grid=False)
-        self.add_plot("scatter", Box(1400, 530, 1732, 862), Window(-2.4, 2.4, -2.4, 2.4), axes, hidden=True)
-        self.put("scatter.plants", lambda d: [Dots("plants", d.features.x, 13, opacity=0.75)])
+        self.plants, self._unit = plants, 390 / float(plants.x.max())
+        self.add_dials(**dict.fromkeys(("grown", "centred", "banded", "nudge", "squared"), 0.0))
+        self.add_dials(scaled=0.0, closer=0.0)
+        for draw in (
+            self._bands,
+            self._rows,
+            self._bars,
+            self._errors,
+            self._numbers,
+            self._means,
+            self._losses,
+        ):
+            self.put(f"data.{draw.__name__[1:]}", partial(_both_rows, draw))
+        self.put("data.growth", self._growth)
+        bracket = Line("bracket", ((1480, 290), (1500, 290), (1500, 880), (1480, 880)), 3)
+        self.put("data.term", (bracket, Text("term", Term("feature_scaling.term"), (1530, 600), 46, fit=310)))
+        deviation = Text("term", Term("feature_scaling.deviation"), (layout.RIGHT, 490), align=1, fit=480)
+        self.put("data.deviation", deviation)
+        for name, x in ("errors", 930), ("mean_square", 1680):
+            words = Text(name, Phrase(f"feature_scaling.{name}"), (x, 220), 44, 0.5, colour="curve")
+            self.put(f"data.{name}_head", words, hidden=True)
+        self.hide("data", *(f"data.{name}" for name in ("bands", "errors", "means", "losses")))
+        self.hide("data.term", "data.deviation")
 
-    @staticmethod
-    def scale_for(*stages: Features) -> Window:
-        """The strips' scale that holds all of these."""
-        values = np.concatenate([each.x.ravel() for each in stages])
-        margin = 0.05 * float(np.ptp(values))
-        return Window(float(values.min()) - margin, float(values.max()) + margin, 0, 1)
+    def _scale(self, d: Reading, row: int) -> tuple[float, float]:
+        """The height of a row's mean on the page, and the pixels to one of its units."""
+        mean = _ZEROS[row] - self._unit * float(self.plants.x[:, row].mean())
+        return mean + d.closer * (_CLOSER[row] - mean), self._unit * (1 + 1.4 * d.closer)
 
-    def name_standardisation(self) -> Move:
-        left = STRIPS_ALONE.left
-        term = Text("term", Term("feature_scaling.standardisation"), (left, 240), 46)
-        rule = Text("rule", Phrase("feature_scaling.scaled"), (extent(term).right + 60, 240), 46)
-        return self.reveal("term", (term, rule))
+    def _values(self, d: Reading, row: int) -> tuple[float, list[float]]:
+        """The height of a row's zero, and its numbers."""
+        (line, unit), mean = self._scale(d, row), (1 - d.centred) * float(self.plants.x[:, row].mean())
+        values = (self.plants.centred[:, row] + mean) / self.plants.deviations[row] ** d.scaled
+        return line + mean * unit, (d.grown * values).tolist()
 
-    def _put_predictions(self, index: int, box: Box, most: float) -> None:
-        """Predicted against true growth, with one weight raised from its best by the dial w{index}."""
-        raw, name = self.raw, f"nudged{index}"
-        best = raw.y.mean() + (raw.x - raw.means) @ raw.loss.centre
-        window = Window(0.8 * raw.y.min(), 1.08 * raw.y.max(), 0, 1.06 * (best + most * raw.x[:, 1]).max())
-        axes = Axes("axes", Phrase("feature_scaling.actual"), Phrase("feature_scaling.predicted"), grid=False)
-        self.add_plot(name, box, window, axes, hidden=True)
+    def _rows(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, _), (zero, _) = self._scale(d, row), self._values(d, row)
+        unit = Phrase("feature_scaling.hours" if row else "feature_scaling.unit1")
+        yield Line("zero", tuple((x, zero) for x in _ROW_ENDS), 2, colour="muted")
+        yield Text(f"name{row}", _NAMES[row], (layout.LEFT, line - 12), 46)
+        yield Text(f"unit{row}", unit, (layout.LEFT, line + 36), colour="muted", opacity=1 - d.scaled)
 
-        def plants(d: Reading) -> Iterator[Shape]:
-            predicted = np.column_stack([raw.y, best + d[f"w{index}"] * raw.x[:, index]])
-            errors = joined(np.array([(y, y), (y, guess)]) for y, guess in predicted)
-            yield Line("perfect", ((0, 0), (window.right, window.right)), 3, dashed=True, colour="muted")
-            yield Line("errors", errors, 3, colour="curve")
-            yield Dots("plants", predicted, 14)
+    def _bars(self, d: Reading, row: int) -> Iterator[Shape]:
+        (_, unit), (zero, values) = self._scale(d, row), self._values(d, row)
+        for x, value in zip(_PLANTS, values, strict=True):
+            bar = Box(x - 20, zero, x + 20, zero - value * unit)
+            yield Area("bar", bar.outline(), colour="muted", opacity=0.75 * (1 - d.squared))
 
-        def numbers(d: Reading) -> Iterator[Shape]:
-            nudge, label = d[f"w{index}"], Phrase(f"feature_scaling.raised{index + 1}")
-            loss = raw.loss.value(*raw.loss.centre + nudge * np.eye(2)[index])
-            yield from gauge("nudge", label, Numeral(nudge, decimals=2), (box.left - 60, 180))
-            yield from gauge(
-                "loss", Phrase("readout.loss"), Numeral(loss, 3), (box.right - 190, 180), "curve"
+    def _numbers(self, d: Reading, row: int) -> Iterator[Shape]:
+        (_, unit), (zero, values) = self._scale(d, row), self._values(d, row)
+        return (_at_tip(value, x, zero, unit, "ink") for x, value in zip(_PLANTS, values, strict=True))
+
+    def _growth(self, d: Reading) -> Iterator[Shape]:
+        yield Text("name", Phrase("feature_scaling.growth"), (layout.LEFT, 230), 46, fit=330)
+        values = self.plants.y - d.centred * self.plants.y.mean()
+        for index, (x, value) in enumerate(zip(_PLANTS, values.tolist(), strict=True), 1):
+            plant = Phrase("feature_scaling.plant", index=index)
+            yield Text(f"plant{index}", plant, (x, 176), 34, 0.5, colour="muted")
+            yield Text(f"value{index}", Numeral(value, decimals=1), (x, 230), 38, 0.5)
+
+    def _means(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, _), mean = self._scale(d, row), (1 - d.centred) * float(self.plants.x[:, row].mean())
+        yield Line("mean", tuple((x, line) for x in _ROW_ENDS), 3, dashed=True)
+        yield from gauge(f"mean{row}", Phrase("feature_scaling.mean"), Numeral(mean, 2), (1490, line + 12))
+        was = Phrase("feature_scaling.was", mean=float(self.plants.x[:, row].mean()))
+        yield Text(f"was{row}", was, (1680, line + 12), colour="muted", opacity=d.centred)
+
+    def _bands(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, unit), std = self._scale(d, row), float(self.plants.deviations[row] ** (1 - d.scaled))
+        reach = d.banded * std * unit
+        band = Box(_ROW_ENDS[0], line - reach, _ROW_ENDS[1], line + reach)
+        yield Area("band", band.outline(), colour="muted", opacity=0.14)
+        yield Arrow("reach", (band.right - 10, line), (band.right - 10, band.top), 4)
+        label, at = Phrase("feature_scaling.spread"), (1490, line - reach / 2 + 14)
+        yield from gauge(f"std{row}", label, Numeral(std, 2), at)
+
+    def _errors(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, unit), label = self._scale(d, row), Phrase(f"feature_scaling.nudged{row + 1}")
+        yield from gauge(f"nudge{row}", label, Numeral(d.nudge, 2), (layout.LEFT, line + 90), "curve")
+        for x, error in zip(_PLANTS, (d.nudge * self.plants.centred[:, row]).tolist(), strict=True):
+            half = 20 + d.squared * (abs(error) * unit / 2 - 20)
+            outline = Box(x - half, line, x + half, line - error * unit).outline()
+            yield _at_tip(error, x, line, unit, "curve")
+            yield Area("error", outline, colour="curve", tint=1 - 0.7 * d.squared)
+            yield Line("edge", outline, 3, colour="curve")
+
+    def _losses(self, d: Reading, row: int) -> Iterator[Shape]:
+        """The mean of a row's squares, ruled in squares of the first row's."""
+        (line, unit), std = self._scale(d, row), float(self.plants.deviations[row])
+        box = Box.centred((1680, line), std * unit, std * unit)
+        yield Area("mean", box.outline(), colour="curve", tint=0.3)
+        yield Line("edge", box.outline(), 3, colour="curve")
+        for inset in np.arange(unit, box.width - 1, unit).tolist():
+            yield Line(
+                "rule", ((box.left + inset, box.top), (box.left + inset, box.bottom)), 2, colour="curve"
             )
+            yield Line("rule", ((box.left, box.top + inset), (box.right, box.top + inset)), 2, colour="curve")
+        loss = Phrase("label.loss", loss=std**2)
+        yield Text(f"loss{row}", loss, (1680, box.bottom + 54), 48, 0.5, colour="curve")
 
-        self.put(f"{name}.plants", plants)
-        self.put(f"numbers{index}", numbers, hidden=True)
 
-    def _places(self, d: Reading, index: int) -> Array:
-        """Where one feature's dots are. They are shaken up and down, so that fewer hide each other."""
-        box, column = d.strips, d.features.x[:, index]
-        across = Viewport(box, d.ruler).to_page(np.column_stack([column, column]))[:, 0]
-        return np.column_stack(
-            [across, (box.top, box.bottom)[index] + 16 * np.sin(2.4 * np.arange(len(column)))]
+class LossBoard(Board):
+    """The loss over both weights, always at true scale. Its dials are the arguments of `changed`."""
+
+    def __init__(self, plants: Plants) -> None:
+        super().__init__()
+        self.plants, self.runs = plants, (tuned(plants.loss),)
+        self.add_dials(minutes=0.0, scaled=0.0, correlation=0.0, step=0.0)
+        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled, d.correlation))
+        self.derive("reached", lambda d: landed(d.step))
+        self.derive("bowl", lambda d: d.plants.loss)
+        axes = Axes("axes", None, Phrase("feature_scaling.w2"), grid=False)
+        # The levels stay, so a change of units only squeezes the same contours.
+        put_bowl(self, _WIDE, self.window(plants, _WIDE), axes, lambda _: plants.loss.value(*START) / 36)
+        words = Phrase("feature_scaling.arrived", percent=100 - PERCENT)
+        put_goal(self, lambda d: (1 - PERCENT / 100) * math.dist(START, d.bowl.centre), words)
+        self.put("plot.level", _first_level)
+        self.put("plot.run", _run, depth=BALL)
+        self.put("names.w1", lambda d: [_name_axis("w1", d.plot_box)])
+        self.put("names.progress", _progress, hidden=True)
+        for name, draw in ("table", _table), ("ratio", _ratio), ("cap", _cap):
+            self.put(f"facts.{name}", draw, hidden=True)
+        axes = Axes("axes", *_NAMES, grid=False)
+        self.add_plot("scatter", Box(1330, 290, 1730, 690), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
+        self.put("scatter.plants", lambda d: [Dots("plants", d.plants.centred, 24)])
+
+    @property
+    def view(self) -> Viewport:
+        return self.read("plot").view
+
+    def window(self, plants: Plants, box: Box = MAP, share: float = 0.55) -> Window:
+        """Centred this share of the way to the minimum, from the near end of the first valley."""
+        (x, y), floor = plants.loss.centre, self.plants.loss.w
+        return Window.centred(between((0, floor), (x, y), share), 1.55 * x, 3 * floor).with_equal_scales(box)
+
+    def trace_parabolas(self) -> Iterator[Move]:
+        """The loss against the nudge to each weight."""
+        squares = (self.plants.deviations**2).tolist()
+        axes = Axes("axes", None, Phrase("readout.loss"), grid=False)
+        self.add_plot(
+            "slices", MAP, Window(-2.2, 2.2, -0.06 * squares[1], 1.4 * squares[1]), axes, hidden=True
         )
 
-    def _plant(self, d: Reading) -> Iterator[Shape]:
-        row, box = int(d.plant), d.strips
-        yield from gauge("row", Phrase("feature_scaling.plant"), Numeral(row + 1), (1000, 240))
-        for index, value in enumerate(self.raw.x[row].tolist()):
-            yield Dot("picked", point(self._places(d, index)[row]), 28, hollow=True)
-            at = box.right - 520 + 260 * index, 240
-            yield from gauge(f"x{index}", Maths(f"x_{index + 1} ="), Numeral(value, 3), at)
+        def curves(_: Reading, share: float) -> Iterator[Shape]:
+            for row, square in enumerate(squares):
+                nudges = 1 + share * np.linspace(-3.2, 1.2, 121)
+                yield Line("curve", np.column_stack([nudges, square * nudges**2]), colour="curve")
+                yield Dot("seen", (1, square), 24, colour="curve")
+                words = Phrase(f"feature_scaling.curve{row + 1}", square=square)
+                at, align = ((1.4, 0.24 * squares[1]), 0.5) if row == 0 else ((0.88, square), 1)
+                yield Text(f"name{row}", words, at, 38, align, colour="curve")
 
-    def _strips(self, d: Reading) -> Iterator[Shape]:
-        box: Box = d.strips
+        yield from (self.fade_in("slices"), self.reveal("names.nudge", _name_axis("nudge_axis", MAP)))
+        yield grow(self, "slices.curves", curves, 3)
 
-        def page(value: float) -> float:
-            return float(Viewport(box, d.ruler).to_page((value, 0))[0])
+    def mark_steps(self) -> Move:
+        words = Phrase("feature_scaling.steps", steps=about(steps_needed(self.read().bowl)))
+        return self.reveal("facts.steps", Text("steps", words, (_LEFT, 780), 54, colour="ball", fit=650))
 
-        ticks = linear_ticks(d.ruler.left, d.ruler.right, box.width, upright=False).labels
-        for value, label in ticks:
-            yield Text(
-                f"tick {label}",
-                Numeral(value),
-                (page(value), box.bottom + 62),
-                SMALL,
-                0.5,
-                colour="muted",
-            )
-        for index, y in enumerate((box.top, box.bottom)):
-            mean, deviation = float(d.features.means[index]), float(d.features.deviations[index])
-            left, right = page(mean - d.spread * deviation), page(mean + d.spread * deviation)
-            marks = [np.array([(x, y - 10), (x, y + 10)]) for x in (page(value) for value, _ in ticks)]
-            yield Area("spread", Box(left, y - 28, right, y + 28).outline(), colour="muted", opacity=0.22)
-            yield Line("axis", joined([np.array([(box.left, y), (box.right, y)]), *marks]), 2, colour="muted")
-            yield Dots("values", self._places(d, index), 8 + box.width / 200, opacity=0.75)
-            title = Text(f"x{index}", Phrase(f"feature_scaling.x{index + 1}"), (box.left, y - 92))
-            unit, at = Phrase(f"feature_scaling.unit{index + 1}"), (extent(title).right + 14, y - 92)
-            yield title
-            yield Text(f"unit{index}", unit, at, colour="muted", opacity=1 - ease(d.scaled, 0, 0.2))
-            for name, value, indent in ("mean", mean, 0), ("spread", deviation, 260):
-                words, number = Phrase(f"feature_scaling.{name}"), Numeral(round(value, 1) + 0.0)
-                texts = gauge(f"{name}{index}", words, number, (box.left + indent, y - 46), "muted")
-                yield from (replace(text, opacity=d.spread) for text in texts)
+    def mark_streak(self) -> Move:
+        at, words = (self.plants.loss.b / 2, 0), Phrase("feature_scaling.streak")
+        return self.reveal("plot.note_streak", Text("words", words, at, align=0.5, offset=(0, -60)))
+
+    def mark_growth(self) -> Move:
+        """Where the best weights were, with the sun in hours."""
+        was, words = self.plants.loss.centre, Phrase("feature_scaling.best_before")
+        arrow = Arrow("grown", was, self.read().bowl.centre, 4, 16, colour="muted")
+        label = Text("words", words, was, 38, 0.5, offset=(0, 52), halo=True)
+        return self.reveal("plot.note_grown", (arrow, Dot("was", was, 16, hollow=True), label))
+
+    def mark_trade(self) -> Move:
+        centre = self.read().bowl.centre
+        ends = [point(np.add(centre, (way, -way))) for way in (-2.2, 2.2)]
+        words = Text("words", Phrase("feature_scaling.trade"), ends[0], 38, offset=(-60, -24), halo=True)
+        arrows = (Arrow("way", centre, end, 5) for end in ends)
+        return self.reveal("plot.note_trade", (*arrows, words), depth=NOTES)
+
+    def show_correlation(self) -> Iterator[Move]:
+        def draw(d: Reading) -> Iterator[Shape]:
+            label, value = Phrase("feature_scaling.correlation"), Numeral(d.correlation, decimals=2)
+            yield from gauge("correlation", label, value, (1400, 200))
+            yield from _ratio(d, 810)
+
+        yield from (self.fade_in("scatter"), self.reveal("facts.related", draw))
+
+    def show_summary(self) -> Iterator[Move]:
+        """What the same plants cost in each unit."""
+        stages = {"in_minutes": {"minutes": 1}, "in_hours": {}, "standardised": {"scaled": 1}}
+        rows: list[tuple[Content, ...]] = [
+            (Maths('""'), Maths("kappa"), Phrase("feature_scaling.steps_head"))
+        ]
+        for key, change in stages.items():
+            bowl = changed(self.plants, **change).loss
+            ratio = Numeral(round(bowl.condition_number))
+            rows.append((Phrase(f"feature_scaling.{key}"), ratio, count(steps_needed(bowl))))
+        for index, (name, ratio_cell, steps) in enumerate(rows):
+            y = 250 + 84 * index
+            cells = Text("name", name, (1150, y), fit=260), Text("ratio", ratio_cell, (1490, y), align=0.5)
+            last = Text("steps", steps, (layout.RIGHT, y), align=1, fit=260, colour="ball")
+            yield self.reveal(f"summary.row{index}", (*cells, last))
+
+
+def _both_rows(draw: Callable[[Reading, int], Iterator[Shape]], d: Reading) -> Iterator[Shape]:
+    yield from (*draw(d, 0), *draw(d, 1))
+
+
+def _at_tip(value: float, x: float, zero: float, unit: float, colour: str) -> Text:
+    at = x, zero - value * unit + (-12 if value >= 0 else 38)
+    return Text(f"value {x} {zero}", Numeral(round(value, 1) + 0.0), at, 38, 0.5, colour=colour)
+
+
+def _name_axis(key: str, box: Box) -> Text:
+    return Text("name", Phrase(f"feature_scaling.{key}"), (box.centre[0], 918), 36, 0.5, colour="muted")
+
+
+def _first_level(d: Reading) -> Iterator[Shape]:
+    """The start's contour, which still shows when the others are too close to draw."""
+    ring = round_contour(d.bowl.hessian(), d.bowl.centre, START, np.linspace(0, 1, 181))
+    yield Line("level", ring, 4, colour="curve")
+
+
+def _run(d: Reading) -> Iterator[Shape]:
+    if d.step <= _MOST_DRAWN:
+        yield from descent(tuned(d.bowl), d.step, d)
+        return
+    # By now the zigzag is finer than a line, and the factors give the ball's place at once.
+    factors = 1 - best_rate(d.bowl) * np.diag(d.bowl.hessian())
+    at = point(d.bowl.centre * (1 - factors ** round(d.step)))
+    yield from (Line("path", (START, at), 6, colour="ball"), Ball("ball", at, 26, colour="ball"))
+
+
+def _progress(d: Reading) -> Iterator[Shape]:
+    yield from gauge("rate", Phrase("feature_scaling.best_rate"), Numeral(best_rate(d.bowl), 3), (440, 178))
+    yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (860, 178))
+
+
+def _table(d: Reading) -> Iterator[Shape]:
+    yield Text("std", Phrase("feature_scaling.spread"), (_LEFT, 360), 44)
+    yield Text("curvature", Phrase("feature_scaling.curvature"), (_LEFT, 435), 44, colour="rim")
+    yield Line("rule", ((_LEFT, 302), (layout.RIGHT, 302)), 2, colour="muted")
+    # Between two units, a feature has neither.
+    units = {"unit1": (0, not d.scaled), "hours": (1, not d.scaled and not d.minutes)}
+    for key, (row, holds) in {**units, "unit2": (1, not d.scaled and d.minutes == 1)}.items():
+        words = Phrase(f"feature_scaling.{key}")
+        yield Text(key, words, (_COLUMNS[row], 280), align=0.5, colour="muted", opacity=float(holds))
+    for row, (x, std) in enumerate(zip(_COLUMNS, d.plants.deviations.tolist(), strict=True)):
+        yield Text(f"name{row}", _NAMES[row], (x, 230), align=0.5)
+        yield Text(f"std{row}", _short(std), (x, 360), 44, 0.5)
+        yield Text(f"curvature{row}", _short(2 * std**2), (x, 435), 44, 0.5, colour="rim")
+
+
+def _ratio(d: Reading, y: float = 550) -> Iterator[Shape]:
+    parts = Phrase("feature_scaling.kappa"), _short(d.bowl.condition_number)
+    return side_by_side(parts, (_LEFT, y), size=46)
+
+
+def _cap(d: Reading) -> Iterator[Shape]:
+    steep, cap = _short(d.bowl.curvatures[1]), Numeral(d.bowl.largest_rate, 3)
+    equals = Maths("=" if math.isclose(float(f"{cap.value:.2g}"), cap.value) else "approx")
+    return side_by_side((Maths("eta < 2 med slash"), steep, equals, cap), (_LEFT, 660), size=46, colour="rim")
+
+
+def _short(value: float) -> Numeral:
+    return Numeral(float(f"{value:.3g}"), 3)

@@ -2,73 +2,86 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
+from displayed_maths import false_statements
 
-from gd_scenes.pictures.feature_scaling import independent_features
-from gd_video.scene import storyboard
+from gd_scenes.pictures.feature_scaling import BarBoard, Plants
 
-RAW = independent_features(40, means=(3, 180), deviations=(1, 100), weights=(5, 0.02), seed=1)
-STANDARD = (RAW.x - RAW.x.mean(axis=0)) / RAW.x.std(axis=0)
-
-
-def played(scene_class):
-    scene = storyboard(scene_class)
-    return scene, {beat.key.removeprefix("feature_scaling."): beat.values for beat in scene.beats}
-
-
-def with_ones(x):
-    return np.column_stack([np.ones(len(x)), x])
+RAW = np.column_stack([(3.9, 2.4, 4.3, 1.9, 1.8, 3.7), (13, 1, 9, 15, 7, 3)])
+GROWTH = np.array((39.4, 20.8, 38.6, 29.0, 22.0, 30.2))
+HOURS, Y = RAW - RAW.mean(axis=0), GROWTH - GROWTH.mean()
+MINUTES, STANDARD = HOURS * (1, 60), HOURS / HOURS.std(axis=0)
 
 
 def curvatures(x):
     return np.linalg.eigvalsh(2 * x.T @ x / len(x))
 
 
-def loss_after(x, start, lr, steps):
-    """As a multiple of the least loss."""
-    b, *best = np.linalg.lstsq(with_ones(x), RAW.y)[0]
-    end = best + np.linalg.matrix_power(np.eye(2) - 2 * lr * x.T @ x / len(x), steps) @ (start - best)
-    return np.mean((b + x @ end - RAW.y) ** 2) / np.mean((b + x @ best - RAW.y) ** 2)
+def share_left(x, steps, lr=None, start=(0, 0)):
+    """Of the distance to the best weights, by default at the best rate."""
+    lr, away = lr or 2 / curvatures(x).sum(), start - np.linalg.lstsq(x, Y)[0]
+    step = np.eye(2) - 2 * lr * x.T @ x / len(x)
+    return np.linalg.norm(np.linalg.matrix_power(step, steps) @ away) / np.linalg.norm(away)
 
 
-def test_each_claim_is_the_datas(lesson):
-    scene, said = played(lesson("feature_scaling"))
-    along, across = curvatures(RAW.x)
-    assert RAW.x.min() > 0  # Litres and minutes.
-    assert said["question"]["ratio"] == 100
-    assert said["shape"]["ratio"] == pytest.approx((across / along) ** 0.5, rel=5e-3)
-    assert said["ratio"]["ratio"] == pytest.approx(across / along, rel=5e-3)
-    assert said["cap"] == pytest.approx({"across": across, "bound": 2 / across}, rel=5e-3)
-    assert said["round"]["ratio"] == pytest.approx(np.linalg.cond(STANDARD) ** 2)
-    assert said["oval"]["ratio"] == pytest.approx((1 + 0.9) / (1 - 0.9))
-
-    predictions = []
-    for name, x, run in zip(("slow", "quick"), (RAW.x, STANDARD), scene.runs, strict=True):
-        steps, start = said["closing"][name], run.points[0]
-        assert run.lr == pytest.approx(2 / curvatures(x).sum())
-        assert loss_after(x, start, run.lr, steps) <= 1.01 < loss_after(x, start, run.lr, steps - 1)
-        predictions.append(np.linalg.lstsq(with_ones(x), RAW.y)[0][0] + x @ start)
-    assert predictions[0] == pytest.approx(predictions[1])
-    assert said["divide"]["loss"] == pytest.approx(np.mean((predictions[0] - RAW.y) ** 2))
+def number(key, shape):
+    return beat_ends("feature_scaling")[key].shapes[shape].content.value
 
 
-def test_no_other_rate_rescues_the_raw_features():
-    rates = (1 - np.geomspace(1e-6, 0.9, 200)) * 2 / curvatures(RAW.x)[1]
-    assert min(loss_after(RAW.x, RAW.fair_start(-4), lr, 36_500) for lr in rates) > 1.01
+def test_each_claim_is_the_datas():
+    said = {key: end.values for key, end in beat_ends("feature_scaling").items()}
+    assert said["question"] == pytest.approx({"water": RAW[:, 0].std(), "sun": RAW[:, 1].std(), "ratio": 5})
+    gentle, steep = curvatures(HOURS)
+    assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep, "ratio": 25})
+    assert said["cap"] == pytest.approx({"across": 50, "bound": 2 / steep, "steps": 60, "percent": 99})
+    assert number("minutes", "facts.table/curvature1") == pytest.approx(curvatures(MINUTES)[1])
+    assert number("minutes", "facts.cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
+    assert number("oval", "facts.related/part1") == pytest.approx((1 + 0.9) / (1 - 0.9))
+    assert said["minutes"]["steps"] == 210_000
+
+
+@pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("minutes", MINUTES), ("round", STANDARD)])
+def test_each_run_stops_as_it_arrives_from_any_start(key, x):
+    steps, best = number(key, "names.progress/step is"), np.linalg.lstsq(x, Y)[0]
+    for start in (0, 0), (9, -3), (-1, 0.5):
+        assert share_left(x, steps, start=start) <= 0.01 < share_left(x, steps - 1, start=start)
+    ball = beat_ends("feature_scaling")[key].shapes["plot.run/ball"].at
+    assert np.linalg.norm(ball - best) <= 0.01 * np.linalg.norm(best)
+
+
+@pytest.mark.parametrize(("x", "steps"), [(HOURS, 55), (MINUTES, 205_000)])
+def test_no_other_rate_beats_the_rounded_counts(x, steps):
+    rates = (1 - np.geomspace(1e-7, 0.9, 200)) * 2 / curvatures(x)[1]
+    assert min(share_left(x, steps, lr) for lr in rates) > 0.01
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_the_squares_are_the_errors_of_a_nudged_weight(row):
+    *best, bias = np.linalg.lstsq(np.column_stack([HOURS, np.ones(6)]), Y)[0]
+    errors = HOURS @ (best + np.eye(2)[row]) - Y
+    assert bias == pytest.approx(0, abs=1e-9)
+    assert errors == pytest.approx(HOURS[:, row])
+    shapes = BarBoard(Plants(RAW, GROWTH)).shapes_of("data.losses")
+    label = next(shape.content for shape in shapes if shape.name == f"loss{row}")
+    assert dict(label.values)["loss"] == pytest.approx(np.mean(errors**2))
 
 
 def test_the_moral_holds_if_the_bias_is_trained_too():
-    assert np.linalg.cond(with_ones(RAW.x)) > RAW.loss.elongation
-    assert np.linalg.cond(with_ones(STANDARD)) == pytest.approx(RAW.standardised().loss.elongation)
+    raw, standard = (np.linalg.cond(np.column_stack([x, np.ones(6)])) ** 2 for x in (RAW, STANDARD))
+    assert raw > 25
+    assert standard == pytest.approx(1)
 
 
-def test_correlated_features_are_still_standardised_and_keep_their_best_fit():
-    related = RAW.standardised().correlated(0.9)
-    assert related.x.T @ related.x / 40 == pytest.approx(np.array([[1, 0.9], [0.9, 1]]))
-    assert related.loss.centre == pytest.approx(np.linalg.lstsq(with_ones(STANDARD), RAW.y)[0][1:])
+def meanings(board, layer, text, t):
+    sun = RAW[:, 1]
+    return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
 
 
-def test_features_on_one_scale_get_the_generated_clip(lesson):
-    _, said = played(
-        lesson("feature_scaling", ("(3, 180), deviations=(1, 100)", "(3, 3), deviations=(1, 1)"))
-    )
-    assert not {"question", "closing"} & set(said)
+def test_the_rule_is_the_one_that_standardises(lesson):
+    assert false_statements(lesson("feature_scaling"), meanings) == []
+    assert false_statements(lesson("feature_scaling", ("(x - {mean})", "(x + {mean})")), meanings)
+
+
+@pytest.mark.parametrize("edit", [("39.4", "35"), ("(13, 1,", "(1, 13,")])
+def test_plants_that_do_not_fit_the_story_get_the_generated_clip(lesson, edit):
+    assert not tells_its_story(lesson("feature_scaling", edit), "feature_scaling")
