@@ -1,58 +1,44 @@
-"""Momentum and plain descent in a valley: steps split into parts, arrows head to tail, and a sweep of β."""
+"""Momentum and plain descent in a valley: arrows head to tail, what the velocity builds up to, and β."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, distance_chart, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
-from gd_video import ContourBoard
-from gd_video.picture import (
-    BACK,
-    BALL,
-    NOTES,
-    STEP,
-    Move,
-    Reading,
-    gauge,
-    layout,
+from gd_video import Board
+from gd_video.picture import NOTES, STEP, Move, Reading, box_result, gauge, grow, layout, side_by_side
+from gd_video.picture.bowl import (
+    descent,
+    even_rise,
+    in_heading,
+    put_bowl,
+    put_goal,
     put_tally,
     reframe,
-    rings,
-    steadily,
 )
 
 #: A run has arrived once it stays this near the minimum.
 NEAR = 0.1
-#: How many steps are split into their parts.
-SPLIT = 8
-#: The β that is too large.
-EAGER = 0.9
+#: How many steps are split into their parts, and for how many the swings are charted.
+SPLIT, SWUNG = 6, 40
+#: The β that is too large, until the valley has this many times the condition number.
+EAGER, NARROWER = 0.9, 25
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
 CARRIED, FRESH, VELOCITY = "ink", STYLES["gd"].colour, STYLES["momentum"].colour
+RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
+MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
-_WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1090, 862), Box(1290, 200, 1790, 862)
-_BARS = {"along": Box(1270, 612, 1690, 862), "across": Box(1270, 200, 1690, 450)}
-_ORIGIN = 0.0, 0.0
-
-
-class Pushes(NamedTuple):
-    """A momentum step is the sum of these: β times the last step, and −ηg."""
-
-    carried: Array
-    fresh: Array
-
-    @classmethod
-    def at(cls, run: Trace, step: int) -> Self:
-        fresh = -run.lr * run.gradients[step]
-        return cls(run.points[step + 1] - run.points[step] - fresh, fresh)
+_WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
+_LEFT = 1190
+_BETAS = np.linspace(0, 0.96, 49).tolist()
 
 
 class Race(NamedTuple):
@@ -68,261 +54,335 @@ class Race(NamedTuple):
         """The race that this run of momentum is part of, if all that the lesson says of it is true."""
         if (valley := Valley.of(run)) is None or run.optimizer.name != "momentum":
             return None
-        arriving = partial(valley.run_to_within, NEAR, run.points[0])
-        heavy, plain, eager = (arriving(run.lr, beta) for beta in (run.settings["beta"], 0, EAGER))
+        beta, arriving = run.settings["beta"], partial(valley.run_to_within, NEAR, run.points[0])
+        heavy, plain, eager = (arriving(run.lr, each) for each in (beta, 0, EAGER))
         tuned = plain.steps <= arriving(best_rate(valley.loss)).steps
-        if not (tuned and has_settled(eager) and SPLIT <= heavy.steps < plain.steps < eager.steps):
+        if not (tuned and has_settled(eager) and SPLIT <= heavy.steps < plain.steps < min(eager.steps, 60)):
             return None
-        quick, slow = (np.diff(each.points[: SPLIT + 1], axis=0) for each in (heavy, plain))
-        zigzags = (slow[1:] * slow[:-1] * (1, -1) > 0).all() and abs(slow[0, 1]) > 2 * slow[0, 0] > 0
-        straighter = ((abs(quick) - abs(slow))[1:] * (1, -1) > 0).all()
-        kept, fresh = Pushes.at(eager, step_past(eager))
-        overshoots = kept[0] > -fresh[0] > 0
-        if not (zigzags and straighter and overshoots and abs(slow[:, 1].sum()) < slow[:, 0].sum() / 2):
+        slow = np.diff(plain.points[: SPLIT + 1], axis=0)
+        zigzags = (slow[1:] * slow[:-1] * (1, -1) > 0).all() and -slow[0, 1] > 2 * slow[0, 0] > 0
+        if not (zigzags and 0.3 <= beta <= 0.55 and valley.along == 2 and eager.steps >= SWUNG):
             return None
-        unhelped = descend(run.objective, run.points[0], run.lr, plain.steps)
-        return cls(valley, run.continued(heavy.steps), unhelped, eager)
+        return cls(
+            valley,
+            run.continued(heavy.steps),
+            descend(run.objective, run.points[0], run.lr, plain.steps),
+            eager,
+        )
 
-    def with_beta(self, beta: float) -> Trace:
-        return self.valley.run_to_within(NEAR, self.heavy.points[0], self.heavy.lr, beta)
+    def trial(self, beta: float, narrower: float = 1) -> Trace:
+        """With another β, or in a narrower valley at a rate that is lowered to match."""
+        return _narrowed(self.valley, narrower).run_to_within(
+            NEAR, self.heavy.points[0], self.heavy.lr / narrower, beta
+        )
+
+    def counts(self, narrower: float = 1) -> Array:
+        """A row (β, log₁₀ of the steps needed) for each β."""
+        return np.array([(beta, np.log10(self.trial(beta, narrower).steps)) for beta in _BETAS])
 
 
-def step_past(run: Trace) -> int:
-    """The second step at which a run is beyond the minimum, along the valley."""
-    return int((run.points[:, 0] > 0).argmax()) + 1
+@lru_cache(maxsize=1)
+def _narrowed(valley: Valley, times: float) -> Valley:
+    return Valley(valley.along, times * valley.across)
 
 
-class MomentumBoard(ContourBoard):
-    """The two runs follow the dial `step`. In place of momentum's, it can show a `trial` up to `tried`."""
+def corners(run: Trace, step: int) -> Array:
+    """Where a step starts, where the kept velocity ends, and where the plain step leads from there."""
+    start, end = run.points[step : step + 2]
+    return np.array([start, end + run.lr * run.gradients[step], end])
+
+
+class MomentumBoard(Board):
+    """Both runs follow the dial `step`. If it is infinite, the whole of momentum's is on show."""
 
     def __init__(self, race: Race) -> None:
-        self.race = race
-        super().__init__([race.heavy, race.plain], box=_WIDE, readouts=False)
+        super().__init__()
+        self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
+        trial = lru_cache(maxsize=1)(race.trial)
+        self.add_dials(step=0.0, beta=self.beta, narrower=1.0)
+        self.derive("heavy", lambda d: trial(d.beta, d.narrower))
+        self.derive("reached", lambda d: landed(d.step) if d.step < np.inf else d.heavy.steps)
+        self.derive("bowl", lambda d: _narrowed(race.valley, d.narrower).loss)
+        axes, spacing = Axes("axes", Maths("x"), Maths("y"), grid=False), abs(race.plain.points[0, 0]) / 8
+        window = window_on(race.plain.points, 1.4, _WIDE)
+        put_bowl(self, _WIDE, window, axes, lambda d: even_rise(d.bowl, spacing * d.narrower**0.2))
+        put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
+        self.put("plot.plain", self._plain, depth=STEP - 2)
+        self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
+        self.put("names.function", _heading)
+        self.put("names.plain", _name("gd", 170))
+        self.put("names.heavy", _name("momentum", 510))
+        self.put("names.beta", _beta)
+        self.put("names.count", _count)
+        self.hide("plot.heavy", "names.heavy", "names.beta")
 
-    def frame_runs(self, _: object) -> Window:
-        return window_on(self.race.plain.points, 1.4, self.box)
-
-    def compose(self) -> None:
-        self.add_dials(trial=None, tried=0.0, pushes=0.0, paired=0.0, ages=0.0)
-        self.derive("shown", lambda d: d.trial or self.run)
-        bowl = self.race.valley.loss
-        rise = bowl.value(self.run.points[0, 0] / 4, 0)
-        self.put("plot.ground", lambda d: rings(bowl, d.view, rise), depth=BACK)
-        self.put("plot.minimum", Dot("minimum", _ORIGIN, 28, "plus"), depth=STEP)
-        self.put_axes()
-        self.put_runs()
-        self.put("plot.trial", self._trial, depth=BALL)
-        self.put("names.plain", self._name(1, Phrase("optimizer.gd"), 180))
-        self.put("names.heavy", self._name_heavy, hidden=True)
-        self.put("count", self._count)
-        for axis, name in enumerate(_BARS):
-            self._put_bars(axis, name)
-        axes = Axes("axes", Maths("k"), Phrase("momentum.memory"), grid=False, counts=True)
-        self.add_plot("memory", _CHART._replace(top=730), Window(-0.6, SPLIT + 0.6, 0, 1), axes, hidden=True)
-        self.put("memory.shares", _memory)
-        self.hide(*self.layers_of(0))
+    @property
+    def view(self) -> Viewport:
+        return self.read("plot").view
 
     def frame_aside(self, *others: Array) -> Move:
         """Make room on the right, in a window that holds plain descent's run and these points."""
-        window = window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE)
-        self.keep_window(window)
-        return reframe(self, _ASIDE, window)
+        return reframe(self, _ASIDE, window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE))
 
-    def rewind(self, seconds: float = 0.8) -> Move:
-        last = self.step
-        return self.to(seconds, step=lambda progress: float(round(last * (1 - progress))))
+    def line(self, name: str, y: float, *parts: Content, size: float = 46) -> Move:
+        return self.reveal(f"panel.{name}", side_by_side(parts, (_LEFT, y), size=size))
 
-    def show_bars(self, *names: str, opacity: float = 1.0) -> Move:
-        return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
+    def name_optimiser(self) -> Move:
+        return self.reveal("names.term", Text("term", Term("momentum.optimiser"), (520, 178)))
 
-    def pair_bars(self) -> None:
-        """Give momentum's steps bars too, and the small steps along the valley a scale of their own."""
-        longest = float(np.diff(self.run.points[:, 0]).max())
-        self.turn(paired=1.0, along=replace(self.dials["along"], bottom=0, top=1.1 * longest))
-        self.hide("along_words.sum", "across_words.sum")
-        for name, box in _BARS.items():
-            self.turn(**{f"{name}_box": box._replace(right=_CHART.right)})
-            self.put(f"{name}_words.title", _bar_title(name, Phrase(f"momentum.steps_{name}")))
+    def arrow(
+        self, name: str, ends: Array, colour: str, maths: Maths, seconds: float, side: int = -1
+    ) -> Move:
+        """Draw an arrow between two points. Its name is left of its middle (−1), or right of its tip (1)."""
+        start, end = map(point, ends)
 
-    def draw_sum(self) -> Move:
-        start, end = self.runner(1).place(0), self.runner(1).place(SPLIT)
-        label = Text("label", Phrase("momentum.total"), between(start, end, 0.7), offset=(0, -40), halo=True)
-        return self.reveal("plot.note_sum", (Arrow("sum", start, end, 7, 20), label), depth=NOTES)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow(
+                "arrow", start, between(start, end, share), 7, 20 * (colour == VELOCITY), colour=colour
+            )
+            yield _label(
+                maths, end if side > 0 else between(start, end, 0.5), side, colour, ramp(share, 0.6, 1)
+            )
 
-    def corners(self, run: Trace, step: int) -> Array:
-        """Where a step starts, where its two arrows meet, and where it ends."""
-        return np.array(
-            [run.points[step], run.points[step] + Pushes.at(run, step).carried, run.points[step + 1]]
+        return grow(self, f"plot.note_{name}", draw, seconds)
+
+    def add_plain_step(self, places: Array) -> Move:
+        """It grows at the ball, where the gradient is read, and then slides to the kept velocity's tip."""
+        start, bend, end = map(point, places)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            tail = between(start, bend, ease(share, 0.55, 1))
+            tip = point(tail + np.subtract(end, bend) * ramp(share, 0, 0.4))
+            yield Arrow("arrow", tail, tip, 7, colour=FRESH)
+            yield _label(Maths("-eta g"), between(tail, tip, 0.4), 1, FRESH, ramp(share, 0, 0.3))
+
+        return grow(self, "plot.note_fresh", draw, 2.6)
+
+    def show_part(self, axis: int) -> Move:
+        """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
+        points, name = self.race.plain.points[: SPLIT + 1], ("along", "across")[axis]
+        colour, words = (FRESH, "muted")[axis], Phrase(f"momentum.{name}_part")
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for index, (before, after) in enumerate(pairwise(points)):
+                turn = before[0], after[1]
+                start, end = (point(before), turn) if axis else (turn, point(after))
+                tip = between(start, end, ramp(share * SPLIT, index, index + 1))
+                yield Arrow("part", start, tip, 7 - 2 * axis, colour=colour)
+            at = points[-1, 0] + 0.5, points[1 - axis, 1]
+            yield Text("words", words, at, 44, colour=colour, halo=True, opacity=ramp(share, 0.7, 1))
+
+        return grow(self, f"plot.note_{name}", draw, 2.8)
+
+    def add_up(self, places: Array, axis: int) -> Move:
+        """One part of the second step, as arrows on a line: the kept velocity, the plain step, their sum."""
+        _, kept, total = (places[:, axis] - places[0, axis]).tolist()
+        top, unit = 550 + 184 * axis, 430 / float(np.ptp(places[:, 1]))
+        zero = 1320 + unit * float(places[0, 1] - places[1, 1])
+        arrows = (0, kept, CARRIED), (kept, total, FRESH), (0, total, VELOCITY)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("name", Phrase(("momentum.along_row", "momentum.across_row")[axis]), (_LEFT, top - 14))
+            yield Line("rule", ((_LEFT, top - 56), (layout.RIGHT, top - 56)), 2, colour="muted")
+            yield Line("zero", ((zero, top - 24), (zero, top + 104)), 2, colour="muted")
+            for row, (start, end, colour) in enumerate(arrows):
+                y, drawn = top + 40 * row, ramp(3 * share, row, row + 1)
+                tail, tip = (zero + unit * start, y), (zero + unit * end, y)
+                yield Arrow("part", tail, between(tail, tip, drawn), 7, colour=colour)
+                at = max(tail[0], tip[0]) + 12, y + 11
+                yield Text(
+                    f"size{row}", Numeral(end - start, decimals=2), at, 34, colour=colour, opacity=drawn
+                )
+
+        return grow(self, f"panel.sum{axis}", draw, 2)
+
+    def build_up(self, name: str, sign: int) -> Iterator[Move]:
+        """Chart the velocity under a plain step of 1 that is multiplied by `sign` at each step."""
+        box = Box(186, 300, 900, 862) if sign > 0 else Box(1076, 300, 1790, 862)
+        axes = Axes("axes", Phrase("readout.step"), grid=False, counts=True)
+        self.add_plot(name, box, Window(0.4, SPLIT + 0.6, -1.3, 2.9), axes, hidden=True)
+        title = Text("title", Phrase(f"momentum.{name}_axis"), (box.left - 40, box.top - 20), fit=750)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("zero", ((0, 0), (SPLIT + 1, 0)), 2, colour="muted")
+            velocity = 0.0
+            for t in range(1, SPLIT + 1):
+                kept, part = self.beta * velocity, ramp(share * SPLIT, t - 1, t)
+                velocity, fresh = kept + sign ** (t - 1), sign ** (t - 1) * ramp(part, 0.3, 0.8)
+                yield Arrow("kept", (t - 0.28, 0), (t - 0.28, kept * ramp(part, 0, 0.3)), 6, colour=CARRIED)
+                yield Arrow("fresh", (t - 0.08, kept), (t - 0.08, kept + fresh), 6, colour=FRESH)
+                bar = Window(t + 0.08, t + 0.32, 0, velocity).outline()
+                yield Area("velocity", bar, colour=VELOCITY, opacity=ramp(part, 0.7, 1))
+
+        yield from (self.fade_in(name), self.reveal(f"panel.{name}", title))
+        yield grow(self, f"{name}.steps", draw, 4.2)
+
+    def descend_ramps(self) -> Move:
+        """Both optimisers on a steady slope, in time with `build_up`."""
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for name, beta, top in ("gd", 0, 340), ("momentum", self.beta, 620):
+                (colour, marker), foot = STYLES[name], (1800, top + 200)
+                gone = np.cumsum((1 - beta ** np.arange(int(share * SPLIT + 0.1) + 1)) / (1 - beta))
+                places = np.array([between((1080, top), foot, far / (2 * SPLIT)) for far in gone.tolist()])
+                yield Line("slope", ((1080, top), foot), colour="curve")
+                yield Dots("visited", places, 18, marker, colour=colour)
+                yield Dot("ball", point(places[-1]), 38, marker, colour=colour)
+                yield Text(name, Phrase(f"optimizer.{name}"), (1080, top + 150), colour=colour)
+
+        return grow(self, "panel.ramps", draw, 4.2)
+
+    def mark_limit(self, name: str, sign: int) -> Move:
+        limit = 1 / (1 - sign * self.beta)
+        words = (
+            Phrase("momentum.settles", limit=limit)
+            if sign < 0
+            else Maths("v = 1 slash (1 - beta) = {limit:3}", limit=limit)
         )
+        shapes: list[Shape] = [Text("limit", words, (3.5, max(limit, 1) + 0.25), 46, 0.5, colour=VELOCITY)]
+        for level in {limit, sign * limit}:
+            shapes.append(Line("level", ((0, level), (SPLIT + 1, level)), 3, dashed=True, colour=VELOCITY))
+        if sign > 0:
+            shapes.append(Text("why", Phrase("momentum.balance"), (3.5, -0.42), 38, 0.5, fit=680))
+            shapes.append(Text("balance", Maths("(1 - beta) v = 1"), (3.5, -0.88), 46, 0.5))
+        return self.reveal(f"{name}.limit", shapes)
 
-    def draw_pushes(self, run: Trace, step: int) -> None:
-        """Lay out a step's two arrows, which the dial `pushes` draws as it goes from 0 to 2."""
-        start, bend, end = map(point, self.corners(run, step))
-
-        def arrows(d: Reading) -> Iterator[Shape]:
-            yield Arrow("carried", start, between(start, bend, ramp(d.pushes, 0, 1)), 7, colour=CARRIED)
-            # It grows at the ball, where the gradient is read, and then slides to the other's tip.
-            tail = between(start, bend, ease(d.pushes, 1.55, 2))
-            tip = point(tail + np.subtract(end, bend) * ramp(d.pushes, 1, 1.4))
-            yield Arrow("fresh", tail, tip, 7, colour=FRESH)
-
-        self.turn(pushes=0.0)
-        self.put("plot.pushes", arrows, depth=STEP - 1)
-
-    def push(self, part: int, seconds: float) -> Move:
-        return self.to(seconds, pushes=steadily(part, part + 1))
-
-    def label(self, name: str, maths: str, ends: Array, colour: str, side: int) -> Move:
-        """Name the arrow between two points, on its left (−1) or right (1)."""
-        at = point(ends.mean(axis=0))
-        text = Text(
-            name, Maths(maths), at, 44, (1 - side) / 2, True, (34 * side, 0), colour=colour, halo=True
-        )
-        return self.reveal(f"plot.note_{name}", text, depth=NOTES)
-
-    def draw_velocity(self) -> Move:
-        start, end = map(point, self.run.points[:2])
-        return self.reveal(
-            "plot.note_velocity_arrow", Arrow("v", start, end, 7, 26, colour=VELOCITY), depth=STEP
-        )
-
-    def show_betas_below(self) -> Move:
-        self.turn(betas_box=_CHART._replace(top=400))
-        return self.fade_in("betas")
-
-    def tabulate(self, run: Trace, step: int) -> Move:
-        """A step's two parts and their sum, with a row for along the valley and a row for across it."""
-        carried, fresh = Pushes.at(run, step)
-        columns = ("beta v", carried, CARRIED), ("-eta g", fresh, FRESH), ("v", carried + fresh, VELOCITY)
-
-        def table(d: Reading, top: float) -> Iterator[Shape]:
-            for row, name in enumerate(_BARS, 1):
-                yield self.panel.line(name, Phrase(f"momentum.{name}_row"), top + row * layout.LINE)
-            for index, (symbol, values, colour) in enumerate(columns):
-                x = layout.RIGHT - 150 * (2 - index)
-                head = Phrase("momentum.new") if symbol == "v" else Maths(symbol)
-                for row, content in enumerate([head, *(Numeral(value, decimals=2) for value in values)]):
-                    yield Text(
-                        f"{symbol}{row}", content, (x, top + row * layout.LINE), align=1, colour=colour
-                    )
-
-        return self.panel.show("table", table, 3, paragraph=True)
-
-    def mark_arrival(self, index: int) -> Move:
-        run = self.runs[index]
-        at, words = (run.steps, float(np.log10(NEAR))), Phrase("momentum.steps", steps=run.steps)
-        label = Text(
-            "steps", words, at, align=(0.4, 0.8)[index], offset=(0, 76), colour=self.styles[index].colour
-        )
-        return self.reveal(f"chart.arrival{index}", label)
+    def show_rule_above(self) -> Move:
+        parts = RULE, Maths("quad beta = {beta}", beta=self.beta)
+        return self.reveal("panel.above", side_by_side(parts, (960, 180), 0.5, size=54))
 
     def chart_distances(self) -> Move:
-        title = Phrase("momentum.chart")
-        move = self.show_chart(distance_chart(self.runs, _ORIGIN), title, box=_CHART)
-        self.turn(chart=replace(self.dials["chart"], bottom=float(np.log10(NEAR)) - 0.6))
-        self.put("chart.axes", Axes("axes", Maths("t"), title, log=True, counts=True), depth=BACK)
-        self.chart.mark_level(NEAR, Phrase("momentum.arrived"))
-        return move
+        chart, level = distance_chart(self.runs, (0, 0)), float(np.log10(NEAR))
+        window = Window(
+            -1, 1.12 * self.race.plain.steps, level - 0.7, float(np.log10(chart.series[0][0])) + 0.15
+        )
+        axes = Axes("axes", Phrase("readout.step"), Phrase("momentum.chart"), log=True, counts=True)
+        self.add_plot("chart", _CHART, window, axes, hidden=True)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Line("near", ((window.left, level), (window.right, level)), 3, dashed=True)
+            for index, name in enumerate(("momentum", "gd")):
+                yield from chart.shapes(index, d.reached, window, STYLES[name])
+
+        self.put("chart.series", draw)
+        return self.fade_in("chart", "plot.arrived")
+
+    def mark_arrival(self, index: int) -> Move:
+        steps, colour = self.runs[index].steps, (VELOCITY, FRESH)[index]
+        at, words = (steps, float(np.log10(NEAR)) - 0.36), Phrase("momentum.steps", steps=steps)
+        return self.reveal(
+            f"chart.arrival{index}", Text("steps", words, at, 44, (0.5, 0.7)[index], colour=colour)
+        )
 
     def chart_betas(self) -> Move:
-        counts = np.array([(b, self.race.with_beta(b).steps) for b in np.linspace(0, EAGER, 46).tolist()])
-        axes, level = Axes("axes", Maths("beta"), Phrase("momentum.needed")), self.race.plain.steps
-
         def now(d: Reading) -> Point:
-            return d.shown.settings["beta"], d.shown.steps
+            return d.beta, float(np.log10(d.heavy.steps))
 
-        put_tally(self, "betas", _CHART, axes, counts, now, self.styles[0])
-        words = Phrase("momentum.plain_needs", steps=level)
-        self.put(
-            "betas.level", Line("level", ((0, level), (1, level)), 4, dashed=True, colour=FRESH), depth=-1
-        )
-        self.put("betas.plain", Text("plain", words, (0, level), offset=(10, -24), colour=FRESH))
+        axes, plain = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True), self.race.plain.steps
+        put_tally(self, "betas", _CHART, axes, self.race.counts(), now, STYLES["momentum"])
+        self.turn(betas=Window(-0.03, 1.06, 0.9, 2.1))
+        level, words = float(np.log10(plain)), Phrase("momentum.plain_needs", steps=plain)
+        line = Line("level", ((0, level), (1, level)), 4, dashed=True, colour=FRESH)
+        self.put("betas.plain", (line, Text("plain", words, (0, level), offset=(10, -22), colour=FRESH)))
         return self.fade_in("betas")
 
-    def sweep(self, start: float, end: float, seconds: float) -> Move:
+    def sweep(self, beta: float, seconds: float) -> Move:
         """Show the whole run for each β in turn, and trace the chart as far as it."""
+        return self.to(seconds, beta=beta, betas_traced=beta / _BETAS[-1])
 
-        def trial(progress: float) -> Trace:
-            return self.race.with_beta(start + (end - start) * ease(progress))
+    def mark_count(self, name: str, offset: Point) -> Move:
+        d = self.read()
+        at, words = (d.beta, float(np.log10(d.heavy.steps))), Phrase("momentum.steps", steps=d.heavy.steps)
+        label = Text("steps", words, at, align=1, offset=offset, colour=VELOCITY)
+        return self.reveal(f"betas.{name}", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
 
-        return self.to(seconds, trial=trial, tried=lambda p: trial(p).steps, betas_traced=end / EAGER)
+    def chart_swings(self, axis: int) -> Iterator[Move]:
+        """One parameter at each step, with the β that is too large and with the first one."""
+        name, box = ("along", "across")[axis], _CHART._replace(top=200 + 412 * axis, bottom=450 + 412 * axis)
+        reach = 1.15 * float(abs(self.race.eager.points[:, axis]).max())
+        axes = Axes("axes", Phrase("readout.step"), Phrase(f"momentum.{name}_axis"), grid=False, counts=True)
+        self.add_plot(name, box, Window(-1, SWUNG + 1, -reach, reach), axes, hidden=True)
+        runs = (self.race.heavy.continued(SWUNG), "muted"), (self.race.eager, VELOCITY)
 
-    def mark_beta(self, offset: Point) -> Move:
-        run = self.dials["trial"]
-        at = run.settings["beta"], run.steps
-        number = Text("steps", Numeral(run.steps), at, align=1, offset=offset, colour=VELOCITY)
-        return self.reveal(f"betas.count{run.steps}", (Dot("at", at, 18, "diamond", colour=VELOCITY), number))
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            steps = np.arange(round(share * SWUNG) + 1)
+            for index, (run, colour) in enumerate(runs):
+                yield Line(
+                    "swing", np.column_stack([steps, run.points[steps, axis]]), 3 + index, colour=colour
+                )
+                words = Maths("beta = {beta}", beta=run.settings["beta"])
+                yield Text(f"beta{index}", words, (18 + 13 * index, 0.82 * reach), 36, colour=colour)
 
-    def _trial(self, d: Reading) -> Iterator[Shape]:
-        if d.trial:
-            runner = replace(self.runner(), run=d.trial)
-            yield from runner.trail(landed(d.tried), d.view)
-            yield from runner.stride(d.tried)
-            yield from runner.ball(d.tried, d.view)
+        yield from (self.fade_in(name), grow(self, f"{name}.swings", draw, 3))
+        yield self.to(3, step=lambda progress: float(round(ease(progress) * SWUNG)))
 
-    def _name(self, index: int, words: Phrase, left: float) -> Iterator[Shape]:
-        colour, marker = self.styles[index]
-        yield Dot("key", (left, 165), 22, marker, colour=colour)
-        yield Text("name", words, (left + 24, 178), colour=colour)
+    def chart_narrower(self) -> Iterator[Move]:
+        """Add the narrower valley's curve to the first one's."""
+        old, new = self.race.counts(), self.race.counts(NARROWER)
+        ratio = self.race.valley.loss.condition_number
 
-    def _name_heavy(self, d: Reading) -> Iterator[Shape]:
-        yield from self._name(0, Phrase("optimizer.momentum"), 520)
-        yield from gauge(
-            "beta", Maths("beta ="), Numeral(d.shown.settings["beta"], decimals=2), (756, 178), VELOCITY
+        def curve(counts: Array, kappa: float, colour: str) -> Callable[[Reading, float], Iterator[Shape]]:
+            def draw(_: Reading, share: float) -> Iterator[Shape]:
+                yield Line("counts", counts[: 1 + round(share * (len(counts) - 1))], colour=colour)
+                words = Phrase("momentum.kappa", kappa=kappa)
+                yield Text("name", words, point(counts[0]), offset=(10, -22), colour=colour)
+                best = point(counts[counts[:, 1].argmin()])
+                yield Dot("best", best, 22, "diamond", colour=colour, opacity=ramp(share, 0.9, 1))
+                words = Phrase("momentum.best_near", beta=round(best[0], 1))
+                align, offset = (1, (-24, 0)) if kappa > ratio else (0.5, (0, 52))
+                yield Text(
+                    "words", words, best, 38, align, offset=offset, colour=colour, opacity=ramp(share, 0.9, 1)
+                )
+
+            return draw
+
+        self.hide("betas.plain", "betas.counts", "betas.now", "betas.heavy", "betas.eager")
+        self.turn(betas=Window(-0.03, 1.06, 0.8, float(new[0, 1]) + 0.3))
+        self.put("betas.old", lambda d: curve(old, ratio, "muted")(d, 1))
+        yield self.fade_in("betas")
+        yield grow(self, "betas.new", curve(new, NARROWER * ratio, VELOCITY), 2.6)
+
+    def mark_build_up(self) -> Move:
+        most = Maths("1 slash (1 - beta) = {most:3}", most=round(1 / (1 - EAGER), 6))
+        at = 0.4 * self.race.plain.points[0, 0], self.race.plain.points[0, 1]
+        return self.reveal(
+            "plot.note_most", Text("most", most, at, 48, colour=VELOCITY, halo=True), depth=NOTES
         )
 
-    def _count(self, d: Reading) -> Iterator[Shape]:
-        step = Numeral(landed(d.tried) if d.trial else d.reached)
-        return gauge("step", Phrase("momentum.step"), step, (d.plot_box.right - 130, 178))
+    def sum_up(self) -> Iterator[Move]:
+        yield box_result(self, "panel.result", RULE, Box(_LEFT, 240, layout.RIGHT, 400))
+        yield self.reveal("panel.move", Text("move", MOVE, ((_LEFT + layout.RIGHT) / 2, 480), 50, 0.5))
 
-    def _put_bars(self, axis: int, name: str) -> None:
-        """One part of each step, as a bar and as an arrow. The dial NAME_split counts them."""
-        box, plain = _BARS[name], self.race.plain
-        steps = [np.diff(run.points[: SPLIT + 1], axis=0) for run in self.runs]
-        reach = 1.1 * float(abs(steps[1]).max())
-        axes = Axes("axes", Maths("t"), grid=False, counts=True)
-        self.add_plot(name, box, Window(0.3, SPLIT + 0.7, -reach, reach), axes, hidden=True)
-        self.add_dials(**{f"{name}_split": 0.0})
-
-        def parts(d: Reading, index: int) -> Array:
-            done = d.reached if d.paired else d[f"{name}_split"]
-            grown: Array = steps[index][:, axis] * (done - np.arange(SPLIT)).clip(0, 1)
-            return grown
-
-        def bars(d: Reading) -> Iterator[Shape]:
-            yield Line("zero", ((0, 0), (SPLIT + 1, 0)), 2, colour="muted")
-            for index, left, right in [(1, -0.4, 0), (0, 0, 0.4)] if d.paired else [(1, -0.3, 0.3)]:
-                for t, part in enumerate(parts(d, index).tolist(), 1):
-                    yield Area(
-                        "bar",
-                        Window(t + left, t + right, 0, part).outline(),
-                        colour=self.styles[index].colour,
-                    )
-
-        def arrows(d: Reading) -> Iterator[Shape]:
-            for at, part in zip(plain.points, parts(d, 1), strict=False):
-                yield Arrow("part", point(at), point(at + part * np.eye(2)[axis]), colour=FRESH)
-
-        def total(d: Reading) -> Iterator[Shape]:
-            value, x = float(parts(d, 1).sum()), box.right + 104
-            zero, end = Viewport(box, d[name]).to_page([(0, 0), (0, value)])[:, 1].tolist()
-            yield Area("bar", Box(x - 22, zero, x + 22, end).outline())
-            yield Text("name", Phrase("momentum.total"), (x, box.top - 22), align=0.5)
-            yield Text("value", Numeral(value, decimals=1), (x, zero + (44 if value > 0 else -16)), align=0.5)
-
-        self.put(f"{name}.bars", bars)
-        self.put(f"plot.{name}", arrows, depth=STEP)
-        self.put(f"{name}_words.title", _bar_title(name, Phrase(f"momentum.part_{name}")))
-        self.put(f"{name}_words.sum", total)
-        self.hide(f"{name}_words")
+    def _plain(self, d: Reading) -> Iterator[Shape]:
+        """Beside the whole of momentum's run, it takes as many steps."""
+        run = (
+            self.race.plain
+            if d.step < np.inf
+            else descend(d.bowl, d.heavy.points[0], d.heavy.lr, d.heavy.steps)
+        )
+        return descent(run, d.step, d)
 
 
-def _memory(d: Reading) -> Iterator[Shape]:
-    """How much of a plain step is left in the velocity, k steps later. The dial `ages` counts the bars."""
-    for k in range(SPLIT + 1):
-        share = d.shown.settings["beta"] ** k * ramp(d.ages, k, k + 1)
-        yield Area("share", Window(k - 0.3, k + 0.3, 0, share).outline(), colour=VELOCITY)
+def _label(maths: Maths, at: Point, side: int, colour: str, opacity: float) -> Text:
+    align, offset = (1 - side) / 2, (30 * side, 12)
+    return Text("name", maths, at, 46, align, offset=offset, colour=colour, halo=True, opacity=opacity)
 
 
-def _bar_title(name: str, words: Phrase) -> Text:
-    return Text("title", words, (_BARS[name].left - 40, _BARS[name].top - 22))
+def _heading(d: Reading) -> Iterator[Shape]:
+    name = Maths("{loss} med f(x, y) = x^2 + zws", loss=Phrase("readout.loss"))
+    steep = Numeral(d.bowl.curvatures[1] / 2, 3)
+    return in_heading([name, steep, Maths("y^2 wide eta = zws"), Numeral(d.heavy.lr, 3)])
+
+
+def _name(optimizer: str, left: float) -> Iterator[Shape]:
+    colour, marker = STYLES[optimizer]
+    yield Dot("key", (left, 165), 22, marker, colour=colour)
+    yield Text("name", Phrase(f"optimizer.{optimizer}"), (left + 24, 178), colour=colour)
+
+
+def _beta(d: Reading) -> Iterator[Shape]:
+    return gauge("beta", Maths("beta ="), Numeral(d.beta, decimals=2), (744, 178), VELOCITY)
+
+
+def _count(d: Reading) -> Iterator[Shape]:
+    return gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.right - 120, 178))

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends
 from displayed_maths import false_statements
 
 from gd_core import descend
-from gd_scenes.pictures.momentum import Pushes, Race, step_past
+from gd_scenes.pictures.momentum import Race
 from gd_video.scene import storyboard
 
 
@@ -28,13 +29,9 @@ def race(f="x^2 + 20y^2", lr=0.047, beta=0.5):
     return Race.of(descend(f, (-10, 3), lr, 50, optimizer="momentum", beta=beta))
 
 
-def test_the_counts_are_the_recurrences(lesson):
-    said = {beat.key: beat.values for beat in storyboard(lesson("momentum")).beats}
-    counts = (
-        said["momentum.race"]["plain"],
-        said["momentum.race"]["steps"],
-        said["momentum.too_much"]["steps"],
-    )
+def test_the_counts_are_the_recurrences():
+    won, lost = (beat_ends("momentum")[key].values for key in ("race", "too_much"))
+    counts = won["plain"], won["steps"], lost["steps"]
     assert counts == tuple(steps_needed(0.047, [0, 0.5, 0.9])) == (47, 16, 83)
 
 
@@ -50,22 +47,40 @@ def test_momentum_wins_at_nearby_settings(start):
     assert steps_needed([[0.04], [0.047], [0.055]], [0.4, 0.5, 0.6], start).max() < 0.7 * tuned
 
 
-def test_a_narrower_valley_wants_a_higher_beta():
-    betas = np.linspace(0, 0.95, 20)
-    best = [betas[steps_needed(1.88 / across, betas, across=across).argmin()] for across in (10, 40, 400)]
-    assert best[0] < best[1] < best[2] > 0.75
+@pytest.mark.parametrize(("across", "shape"), [(40, "old"), (1000, "new")])
+def test_the_best_beta_is_where_the_chart_marks_it(across, shape):
+    betas = np.linspace(0, 0.96, 49)
+    counts = steps_needed(1.88 / across, betas, across=across, steps=1300)
+    marked = beat_ends("momentum")["narrower"].shapes[f"betas.{shape}/best"].at
+    assert marked == pytest.approx((betas[counts.argmin()], np.log10(counts.min())))
 
 
-@pytest.mark.parametrize(("name", "beta", "step"), [("heavy", 0.5, 1), ("heavy", 0.5, 3), ("eager", 0.9, 7)])
-def test_the_arrows_are_the_kept_velocity_and_a_plain_step(name, beta, step):
-    points, (carried, fresh) = path(0.047, beta), Pushes.at(getattr(race(), name), step)
-    assert carried == pytest.approx(beta * (points[step] - points[step - 1]))
-    assert fresh == pytest.approx(-0.047 * points[step] * (2, 40))
+def test_a_narrower_valley_wants_a_higher_beta_if_the_rate_is_tuned_too():
+    betas, shares = np.linspace(0, 0.95, 20), np.linspace(0.5, 0.98, 13)[:, None]
+    counts = (steps_needed(shares * 2 * (1 + betas) / c, betas, across=c) for c in (10, 40, 1000))
+    best = [betas[each.min(axis=0).argmin()] for each in counts]
+    assert best[0] < best[1] < best[2] > 0.8
 
 
-def test_the_large_beta_is_shown_past_the_minimum_and_still_leaving():
-    step, along = step_past(race().eager), path(0.047, 0.9)[:, 0]
-    assert 0 < along[step] < along[step + 1]
+def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
+    (before, at, after), shapes = path(0.047, 0.5)[:3], beat_ends("momentum")["cancel"].shapes
+    parts = np.array([0.5 * (at - before), -0.047 * at * (2, 40), after - at])
+    shown = [[shapes[f"panel.sum{axis}/size{row}"].content.value for axis in (0, 1)] for row in range(3)]
+    assert shown == pytest.approx(parts)
+    assert shapes["plot.note_carried/arrow"].end == pytest.approx(at + parts[0])
+
+
+@pytest.mark.parametrize(("key", "sign"), [("steady", 1), ("reversing", -1)])
+def test_the_velocity_settles_where_it_is_said_to(key, sign):
+    velocity = 0
+    for t in range(41):
+        velocity = 0.5 * velocity + sign**t
+    assert beat_ends("momentum")[key].values["limit"] == pytest.approx(velocity, abs=0.005)
+
+
+def test_the_large_beta_swings_for_longer_in_both_directions():
+    tuned, eager = (abs(path(0.047, beta)[10:20]).max(axis=0) for beta in (0.5, 0.9))
+    assert (eager > 3 * tuned).all()
 
 
 @pytest.mark.parametrize("change", [{"lr": 0.03}, {"lr": 0.06}, {"beta": 0.97}, {"f": "x^2 + 20y^2 + x y"}])
@@ -79,6 +94,10 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 
 
 def meanings(board, layer, text, t):
+    if layer == "names.function":
+        return dict.fromkeys(text.split(" = "), 0), {}
+    if layer in ("steady.limit", "plot.note_most") or text.startswith(("beta =", "quad beta =")):
+        return {"v": 2, "beta": 0.9 if layer == "plot.note_most" else 0.5, "{beta}": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
