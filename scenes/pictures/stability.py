@@ -1,296 +1,342 @@
-"""A run that is redrawn as its learning rate or its parabola changes, over a ruler of rates."""
+"""A run that is redrawn as its rate or its curve changes, beside a plot of the slope or a ruler of rates."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import graph
-from gd_core.frames.shapes import SMALL, Area, Axes, Dot, Dots, Line, Shape, Tangent, Text, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
+from gd_core.facts import change
+from gd_core.frames import Runner, graph
+from gd_core.frames.hops import bold_hops
+from gd_core.frames.shapes import SMALL, Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, NOTES, STEP, Gauge, Move, Panel, Reading, box_result, layout
+from gd_video.picture import (
+    BACK,
+    BALL,
+    STEP,
+    TRAIL,
+    Move,
+    Reading,
+    box_result,
+    layout,
+    side_by_side,
+    steadily,
+)
 
-_PLOT = layout.PLOT._replace(bottom=700)
-_CLOSE = _PLOT._replace(right=960)
-_SIDE = layout.CHART._replace(top=450, right=1790, bottom=700)
-_RULER = Box(_PLOT.left, 822, layout.RIGHT, 870)
-_LAW = Box(1060, 500, layout.RIGHT, 700)
+_WIDE, _PLOT = layout.PLOT._replace(right=1340), layout.PLOT._replace(right=830)
+_SLOPES = Box(1030, 340, 1790, _PLOT.bottom)
+_RULER = Box(1650, 200, layout.RIGHT, _PLOT.bottom)
+_LAW = Box(930, 560, 1440, 760)
 # Each zone's rates, as shares of the limit, and its shade.
-_ZONES = {"smooth": (0, 0.5, 0.1), "zigzag": (0.5, 1, 0.22), "diverges": (1, math.inf, 0.4)}
+_ZONES = {"smooth": (0, 0.5, 0.06), "zigzag": (0.5, 1, 0.17), "diverges": (1, math.inf, 0.32)}
+# Each line of the argument, and its baseline.
 _ARGUMENT = {
-    "slope": "slope(abs({slope})) = rim({curvature}) dot {distance}",
-    "step": "ball({step}) = eta dot rim({curvature}) dot {distance}",
-    "short": "ball({step}) < 2 dot {distance}",
-    "bound": "eta dot rim({curvature}) dot {distance} < 2 dot {distance}",
+    "slope": ("slope(abs({slope})) = rim({curvature}) dot {distance}", 215),
+    "step": ("ball({step}) = eta dot rim({curvature}) dot {distance}", 290),
+    "short": ("ball({step}) < 2 dot {distance}", 385),
+    "bound": ("eta dot rim({curvature}) dot {distance} < 2 dot {distance}", 460),
+    "cancelled": ("eta dot rim({curvature}) < 2", 460),
+    "rule": ("ball(x) <- ball(x) - eta dot rim({curvature}) dot ball(x)", 240),
+    "factor": ("{factor} = 1 - eta dot rim({curvature})", 340),
+    "first": ("{factor} = 1 - rim({wide}) eta", 440),
 }
 
 
-def _in_words(template: str) -> Maths:
+def _word(name: str) -> Phrase:
+    return Phrase(f"stability.word_{name}")
+
+
+def _in_words(template: str, **values: float) -> Maths:
     """A formula whose quantities are written as words of the clip's language."""
-    names = "slope", "curvature", "distance", "step"
-    return Maths(template, **{name: Phrase(f"stability.word_{name}") for name in names})
+    names = "slope", "curvature", "distance", "step", "factor", "loss"
+    return Maths(template, **{name: _word(name) for name in names if f"{{{name}}}" in template}, **values)
 
 
 class LimitBoard(CurveBoard):
-    """The dials `lr`, `curvature` and `skew` choose the run, so that every frame shows a true one."""
+    """The dials `lr`, `start`, `curvature` and `lumpy` choose the run, so every frame shows a true one."""
 
-    def __init__(self, run: Trace, curvature: float) -> None:
-        reach, height = 1.8 * abs(float(run.points[0, 0])), float(run.losses[0])
-        super().__init__(run, window=(-reach, reach, -0.25 * height, 2.9 * height), box=_PLOT, readouts=False)
-        self.first_limit = 2 / curvature
-        self._argument = Panel(self, left=_LAW.left)
-        self.add_dials(lr=run.lr, curvature=curvature, skew=0.0, slope=1.0, probe=0.0, measured=0.0)
+    def __init__(self, run: Trace, wide: float, narrow: float) -> None:
+        start, top = float(run.points[0, 0]), 1.85 * narrow / wide * float(run.losses[0])
+        super().__init__(run, window=(-1.9 * start, 1.9 * start, -0.08 * top, top), box=_WIDE, readouts=False)
+        self._wide, self._narrow = wide, narrow
+        self.add_dials(lr=run.lr, start=start, curvature=wide, lumpy=0.0, slope=1.0)
+        self.add_dials(tried=run.lr, span=2.44 / wide, ruler_top=_RULER.top)
+        self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, near=0.0, far=0.0)
         # The ball's layers read the dial `runs`, which here follows the others.
         del self.dials["runs"]
         run_at = lru_cache(maxsize=4)(self._run_at)
-        self.derive("runs", lambda d: (run_at(d.lr, d.curvature, d.skew),))
-        self.put("plot.ground", lambda d: graph(run_at(0, d.curvature, d.skew).objective, d.plot))
-        self.put("plot.first", self._first_parabola, depth=BACK + 1, hidden=True)
+        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.lumpy),))
+        self.derive("f", lambda d: run_at(0, start, d.curvature, d.lumpy).objective)
+        self.put("plot.ground", lambda d: graph(d.f, d.plot))
         self.put_run("plot", 0)
-        self.put("plot.start", self._start, depth=STEP)
-        self.put("ruler.zones", self._zones)
-        self.put("ruler.rate", self._rate)
-        self._put_positions()
-        self.settle([self.write("rule", "ball(x) <- ball(x) - eta dot slope(f'(x))"), self._show_rate()])
+        self.put("plot.trail0", _trail, depth=TRAIL)
+        self.put("plot.distance", _distances, depth=TRAIL)
+        self.put("definition", _definition)
+        self.put("ruler.zones", _zones)
+        self.put("ruler.rate", _rate)
+
+        window = Window(-0.4 * start, 1.3 * start, -0.25 * narrow * start, 1.15 * narrow * start)
+        axes = Axes("axes", Maths("x"), _in_words("{slope} thick f'(x)"))
+        self.add_plot("slopes", _SLOPES, window, axes, hidden=True)
+        self.put("slopes.line", _slope_line)
+        self.put("slopes.stairs", _stairs, depth=STEP)
+        self.put("plot.first", self._first_parabola, depth=BACK + 1, hidden=True)
+        self.put("plot.probe", _probe, depth=BALL, hidden=True)
+        for name, draw in _LATER.items():
+            self.put(name, draw, depth=STEP, hidden=True)
 
     def compose(self) -> None:
-        self.put_axes()
-
-    @property
-    def limit(self) -> float:
-        return float(2 / self.dials["curvature"])
-
-    @property
-    def definition(self) -> Maths:
-        return Maths("f(x) = {a} x^2", a=self.dials["curvature"] / 2)
+        self.put("plot.axes", Axes("axes", Maths("x"), _in_words("{loss} thick f(x)")), depth=BACK)
 
     def show_run(self, opacity: float) -> Move:
-        return self.fade_in("plot.start", *self.layers_of(0), opacity=opacity)
+        return self.fade_in(*self.layers_of(0), opacity=opacity)
 
-    def write_slope(self) -> Move:
-        rule = Maths("ball(x) <- ball(x) - eta dot slope({c} x)", c=self.dials["curvature"])
-        return self.write("rule", rule, seconds=1.4)
+    def make_way(self) -> Move:
+        reach = 1.45 * self.dials["start"]
+        return self.to(1.0, plot_box=_PLOT, plot=replace(self.view.window, left=-reach, right=reach))
 
-    def write_factor(self) -> Move:
-        rule = Maths("ball(x) <- (1 - {c} eta) dot ball(x)", c=self.dials["curvature"])
-        return self.write("rule", rule, seconds=1.6)
-
-    def show_factor(self) -> Move:
-        label = Phrase("stability.factor_name", c=self.dials["curvature"])
-        factor = Gauge(label, lambda d: Numeral(1 - d.curvature * d.lr, decimals=2))
-        return self.panel.show_gauges("factor", factor)
-
-    def show_slopes(self) -> list[Move]:
-        """A tangent that slides along the curve, and a chart of its slope."""
-        start, c = float(self.run.points[0, 0]), self.dials["curvature"]
-        reach = 1.1 * abs(start)
-        window = Window(-reach, reach, -c * reach, max(5.5, reach) * c)
-        axes = Axes("axes", Maths("x"), _in_words("{slope} thick f'(x)"))
-        self.add_plot("slopes", _SIDE._replace(top=290), window, axes, hidden=True)
-        self.add_dials(probe=start, traced=start)
-
-        def line(d: Reading) -> Iterator[Shape]:
-            yield Line("slope", tuple((x, d.curvature * x) for x in (start, d.traced)), colour="slope")
-
-        def dot(d: Reading) -> Iterator[Shape]:
-            yield Dot("probe", (d.probe, d.curvature * d.probe), 22, colour="slope")
-
-        self.put("slopes.line", line)
-        self.put("slopes.rise", _rise, depth=STEP)
-        self.put("slopes.probe", dot, depth=BALL)
-        return [self.fade_in("slopes"), self.reveal("plot.probe", _probe, depth=BALL)]
-
-    def slide_across(self, seconds: float) -> Move:
-        end = -float(self.run.points[0, 0])
-        return self.to(seconds, probe=end, traced=end)
-
-    def name_curvature(self) -> Move:
-        def line(d: Reading, y: float) -> Iterator[Shape]:
-            right, value = layout.RIGHT, Numeral(d.curvature, decimals=1)
-            yield Text("term", Term("stability.term"), (layout.PANEL.left, y), 42, fit=350, colour="rim")
-            yield Text("symbol", Maths("f'' ="), (right - 94, y), 42, 1, colour="rim")
-            yield Text("value", value, (right - 80, y), 42, colour="rim")
-
-        return self.panel.show("curvature", line)
-
-    def close_in(self) -> Move:
-        run = self.read().runs[0]
-        reach, height = 2.1 * abs(run.points[0, 0]), run.losses[0]
-        return self.to(1.4, plot=Window(-reach, reach, -0.25 * height, 2.4 * height), plot_box=_CLOSE)
-
-    def measure_distance(self) -> Move:
-        """From the ball to the minimum."""
-        return self._measure("near", 1)
-
-    def measure_beyond(self) -> Move:
-        """As far again, to the point opposite the ball."""
-        return self._measure("far", -1)
-
-    def name_step(self) -> Move:
-        at = 0, self.run.losses[0]
-        name = Text("step", Phrase("stability.word_step"), at, 38, 0.5, offset=(0, -22), colour="ball")
-        return self.reveal("plot.note_step", name)
+    def show_ruler(self, span: float, *, short: bool = False) -> Move:
+        """Show the rates up to `span`. A short ruler leaves room above it for the argument."""
+        size = {"span": span, "ruler_top": _LAW.top if short else _RULER.top}
+        if self.showing("ruler."):
+            return self.to(1.2, **size)
+        self.turn(**size)
+        return self.fade_in("ruler")
 
     def argue(self, line: str) -> Move:
-        return self._argument.write(line, _in_words(_ARGUMENT[line]), paragraph=line == "short")
+        return self.reveal(f"argument.{line}", self._line(line), seconds=0.8)
 
-    def forget_argument(self) -> Move:
-        return self._argument.clear(*_ARGUMENT)
+    def rewrite(self, old: str, new: str) -> Move:
+        was, text = self._line(old), replace(self._line(new), name=old)
+        self.add_dials(rewritten=0.0)
+        self.put(f"argument.{old}", lambda d: [replace(text, was=was, progress=d.rewritten)])
+        return self.to(1.6, rewritten=steadily(0, 1))
 
-    def cancel_distance(self) -> Move:
-        return self._argument.write("bound", _in_words("eta dot rim({curvature}) < 2"), seconds=1.6)
+    def state_law(self, box: Box = _LAW) -> Move:
+        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), box, "rim")
 
-    def state_law(self) -> Move:
-        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), _LAW, "rim")
+    def restate_law(self) -> list[Move]:
+        """The law in the middle of the page, over words that say where it holds."""
+        box = _LAW._replace(top=340, bottom=540)
+        words = (
+            Text(key, Phrase(f"stability.{key}"), (box.centre[0], y), 44, 0.5, fit=box.width, wrap=True)
+            for key, y in (("exact_on", 620), ("guide_near", 730))
+        )
+        return [self.state_law(box), self.reveal("holds", words)]
 
-    def give_examples(self) -> list[Move]:
-        """The law's limit for the first parabola and for this one."""
-        moves = []
-        for row, (name, c) in enumerate(
-            ((self.notation.definition, 2 / self.first_limit), (self.definition, self.dials["curvature"]))
-        ):
-            y, limit = _above_law(row), Maths("2 slash rim({c}) = {limit}", c=c, limit=2 / c)
-            shapes = (
-                Text("name", name, (_LAW.left, y), 44, colour="curve"),
-                Text("word", Phrase("stability.limit_name"), (_LAW.left + 310, y), 44),
-                Text("limit", limit, (_LAW.left + 430, y), 44),
-            )
-            moves.append(self.reveal(f"examples.row{row}", shapes))
-        return moves
+    def show_all_slopes(self) -> Move:
+        reach = self.view.window.right
+        window = Window(-reach, reach, -self._wide * reach, self._wide * reach)
+        self.hide("slopes.stairs")
+        self.turn(slopes=window, slopes_box=_SLOPES._replace(top=_PLOT.top), probe=2 * reach)
+        return self.fade_in("slopes")
 
-    def fit_parabola(self) -> list[Move]:
-        """Grow, from the minimum, the parabola that has the curvature of the curve there."""
-        self.add_dials(fitted=0.0)
+    def make_lumpy(self) -> list[Move]:
+        window = self.view.window
+        lower = replace(window, bottom=0.3 * window.bottom, top=0.3 * window.top)
+        return [self.to(2.2, lumpy=1.0, curvature=self._narrow), self.to(2.2, plot=lower)]
 
-        def parabola(d: Reading) -> Iterator[Shape]:
-            xs = np.linspace(-1, 1, 61) * d.fitted * d.plot.right * 0.8
-            yield Line("fit", np.column_stack([xs, d.curvature / 2 * xs**2]), 5, dashed=True, colour="rim")
+    def name_lumpy(self) -> Move:
+        formula = Maths("f(x) = {a} x^2 + {b} sin^2 x", a=0.1 * self._narrow, b=0.4 * self._narrow)
+        return self.reveal("definition", Text("f", formula, (720, layout.TITLE_BASELINE), 42, colour="curve"))
 
-        self.put("plot.fit", parabola, depth=1)
-        at = 0, 0.8 * self.dials["plot"].top
-        name = Text("name", Phrase("stability.fit"), at, 36, 0.5, fit=430, wrap=True, colour="rim")
-        return [self.to(2.4, fitted=1.0), self.reveal("plot.note_fit", name)]
+    def close_in(self, reach: float = 0.3) -> list[Move]:
+        """Magnify the minimum in both plots."""
+        top, steepest = self._narrow / 2 * reach**2, self._narrow * reach
+        return [
+            self.to(3.4, plot=Window(-reach, reach, -0.08 * top, top)),
+            self.to(3.4, slopes=Window(-reach, reach, -steepest, steepest)),
+        ]
 
-    def qualify(self, name: str, row: int) -> Move:
-        """Say above the law where it holds."""
-        at = _LAW.centre[0], _above_law(row)
-        return self.reveal(name, Text(name, Phrase(f"stability.{name}"), at, 44, 0.5))
+    def _line(self, name: str) -> Text:
+        template, y = _ARGUMENT[name]
+        maths = _in_words(template, wide=self._wide)
+        return Text(name, maths, (_LAW.left, y), 50, fit=layout.RIGHT - _LAW.left)
 
-    def _run_at(self, lr: float, curvature: float, skew: float) -> Trace:
-        """It starts at the first run's height. Skew makes the curve lopsided, but not its minimum."""
-        start = float(self.run.points[0, 0]) * math.sqrt(2 / self.first_limit / curvature)
-        k = -0.7 * skew / start
-        shape = f"(exp({k:.12f} * x) - 1 - ({k:.12f}) * x) / {k * k:.16f}" if skew > 0.01 else "x^2 / 2"
-        return descend(f"{curvature:.12f} * {shape}", start, lr, self.last)
+    def _run_at(self, lr: float, start: float, curvature: float, lumpy: float) -> Trace:
+        """The lumps leave the curvature at the minimum as it is, and make no second valley."""
+        shape = f"{0.5 - 0.4 * lumpy:.12f} * x^2 + {0.4 * lumpy:.12f} * sin(x)^2"
+        return descend(f"{curvature:.12f} * ({shape})", start, lr, self.last)
 
     def _first_parabola(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(d.plot.left, d.plot.right, 81)
-        yield Line("curve", np.column_stack([xs, self.objective.values(xs)]), 4, colour="curve", opacity=0.3)
-        at = 0.62 * d.plot.right, self.objective.value(0.62 * d.plot.right)
-        yield Text("name", self.notation.definition, at, 34, offset=(14, 30), colour="curve")
+        yield from (replace(line, opacity=0.3) for line in graph(self.objective, d.plot))
+        at = self.on_plot([0.72 * d.plot.right])
+        yield Text("name", self.notation.definition, at, 34, offset=(4, 40), colour="curve")
 
-    def _start(self, d: Reading) -> Iterator[Shape]:
-        """Mark the start of a finished run, and say so if its ball has left the plot."""
-        run = d.runs[0]
-        if d.reached:
-            at = float(run.points[0, 0]), float(run.losses[0])
-            yield Dot("start", at, 26, hollow=True, colour="ball")
-            offset = math.copysign(26, at[0]), 26
-            yield Text("name", Phrase("stability.start"), at, 34, at[0] < 0, offset=offset, colour="ball")
-        if run.losses[min(d.reached, run.steps)] > d.plot.top:
-            at = 0, d.plot.top
-            yield Text("gone", Phrase("stability.gone"), at, 34, 0.5, offset=(0, -16), colour="ball")
 
-    def _show_rate(self) -> Move:
-        gauge = Gauge(Phrase("stability.rate"), lambda d: Numeral(d.lr, decimals=2))
-        return self.panel.show_gauges("rate", gauge)
-
-    def _put_positions(self) -> None:
-        """Chart x at each step, where the factor's sign and size can be seen."""
-        reach = self.view.window.right
-        axes = Axes("axes", up=Phrase("stability.positions"), counts=True)
-        self.add_plot("side", _SIDE, Window(-0.3, self.last + 0.3, -reach, reach), axes)
-
-        def stems(d: Reading) -> Iterator[Shape]:
-            points = np.array(list(enumerate(d.runs[0].points[: d.reached + 1, 0])))
-            yield Line("zero", ((d.side.left, 0), (d.side.right, 0)), 2, colour="muted")
-            yield from (Line("stem", ((t, 0), (t, x)), 5, colour="ball") for t, x in points.tolist())
-            yield Dots("positions", points, 18, colour="ball")
-
-        self.put("side.stems", stems)
-
-    def _along(self, lr: float) -> float:
-        return _RULER.left + _RULER.width * min(lr / (1.2 * self.first_limit), 1)
-
-    def _zones(self, d: Reading) -> Iterator[Shape]:
-        """Until the curvature is measured, only the rates that have been tried are named."""
-        limit, below = 2 / d.curvature, _RULER.bottom + 40
-        known = math.inf if d.measured or d.lr > limit else d.lr
-        yield Line("frame", _RULER.outline(), 2, colour="muted")
-        yield Text("axis", Maths("eta"), (_RULER.left - 20, _RULER.centre[1]), 42, 1, middle=True)
-        for name, (low, high, shade) in _ZONES.items():
-            if low * limit > known:
-                break
-            left, right = self._along(low * limit), self._along(high * limit)
-            zone = _RULER._replace(left=left, right=min(right, self._along(known)))
-            yield Area(name, zone.outline(), colour="muted", opacity=shade)
-            at, shown = ((left + right) / 2, _RULER.centre[1]), ease(zone.width / (right - left), 0.5, 0.65)
-            # Only on a parabola must a ball that cannot settle fly off.
-            label = Phrase("stability.unsettled" if d.skew and low == 1 else f"stability.zone_{name}")
-            yield Text(name, label, at, 34, 0.5, middle=True, opacity=shown)
-            if low == 0 or (low < 1 and not d.measured):
-                tick = Numeral(low * limit, decimals=2 if low else 0)
-                yield Text(f"{name}_from", tick, (left, below), SMALL, 0.5, colour="muted")
-        if known >= limit:
-            x = self._along(limit)
-            yield Line("limit", ((x, _RULER.top), (x, _RULER.bottom + 10)), 7, colour="rim")
-            yield Text("name", Phrase("stability.limit_name"), (x - 10, below + 4), 36, 1, colour="rim")
-            yield Text("value", Numeral(limit, decimals=2), (x + 10, below + 4), 36, colour="rim")
-
-    def _rate(self, d: Reading) -> Iterator[Shape]:
-        x, y = self._along(d.lr), _RULER.top
-        yield Dot("marker", (x, y - 14), 24, "wedge", colour="ball")
-        yield Text("name", Maths("eta ="), (x - 12, y - 36), 36, 1, colour="ball")
-        yield Text("value", Numeral(d.lr, decimals=2), (x, y - 36), 36, colour="ball")
-
-    def _measure(self, name: str, side: int) -> Move:
-        run = self.read().runs[0]
-        x, height = side * float(run.points[0, 0]), float(run.losses[0])
-        y, tick = 1.55 * height, 0.05 * height
-        bracket = (x, y - tick), (x, y), (0, y), (0, y - tick)
-        label = Phrase("stability.word_distance")
-        shapes = (
-            Line("bracket", bracket, 4),
-            Line("drop", ((x, height), (x, y)), 2, dashed=True, colour="muted"),
-            Line("middle", ((0, 0), (0, height)), 2, dashed=True, colour="muted"),
-            Text("name", label, (x / 2, y), 38, 0.5, offset=(0, -16)),
+def _trail(d: Reading) -> Iterator[Shape]:
+    """The hops so far, with the start named. It says so if the ball has left the plot."""
+    runner = Runner(d.runs[0])
+    yield from bold_hops(runner, d.reached, d.view)
+    if d.reached:
+        yield Text(
+            "start", Phrase("stability.start"), runner.place(0), 36, offset=(20, 34), colour="ball", halo=True
         )
-        return self.reveal(f"plot.note_{name}", shapes, depth=NOTES)
+        count = Phrase("readout.step"), Numeral(d.reached)
+        at = d.plot.right, d.plot.bottom
+        yield from (
+            replace(part, offset=(part.offset[0] - 10, -14))
+            for part in side_by_side(count, at, 1, colour="muted", size=34)
+        )
+    if runner.place(d.reached)[1] > d.plot.top:
+        yield Text("gone", Phrase("stability.gone"), (0, d.plot.top), 36, 0.5, offset=(0, -16), colour="ball")
 
 
-def _above_law(row: int) -> float:
-    return _LAW.top - 170 + 84 * row
+def _definition(d: Reading) -> Iterator[Shape]:
+    times = [] if d.curvature == 2 else [Numeral(d.curvature / 2, decimals=1)]
+    parts: list[Content] = [Maths("f(x) ="), *times, Maths("x^2")]
+    return side_by_side(parts, (1180, layout.TITLE_BASELINE), colour="curve", size=42)
+
+
+def _curvature(d: Reading) -> Iterator[Shape]:
+    parts = (
+        Phrase("stability.at_minimum") if d.lumpy else _word("curvature"),
+        Numeral(d.curvature, decimals=1),
+    )
+    return side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="rim", size=42)
+
+
+def _term(d: Reading) -> Iterator[Shape]:
+    parts = Term("stability.term"), Maths("f'' ="), Numeral(d.curvature, decimals=1)
+    return side_by_side(parts, (_SLOPES.centre[0], 230), 0.5, colour="rim", size=54)
+
+
+def _worked(d: Reading) -> Iterator[Shape]:
+    curvature, limit = Numeral(d.curvature, decimals=1), Numeral(2 / d.curvature, decimals=2)
+    parts = Phrase("stability.limit_name"), Maths("= 2 div"), curvature, Maths("="), limit
+    return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 80), 0.5, colour="rim", size=46)
+
+
+def _height_of(d: Reading, lr: float) -> float:
+    return float(_RULER.bottom - (_RULER.bottom - d.ruler_top) * min(lr / d.span, 1))
+
+
+def _zones(d: Reading) -> Iterator[Shape]:
+    """Only the rates that have been tried are named."""
+    limit, middle = 2 / d.curvature, _RULER.centre[0]
+    yield Line("frame", _RULER._replace(top=d.ruler_top).outline(), 2, colour="muted")
+    yield Text("axis", Phrase("stability.rate"), (_RULER.right, d.ruler_top - 18), 34, 1, colour="muted")
+    yield Text("zero", Numeral(0), (_RULER.left - 14, _RULER.bottom + 10), SMALL, 1, colour="muted")
+    for name, (low, high, shade) in _ZONES.items():
+        bottom, top, reached = (_height_of(d, lr) for lr in (low * limit, high * limit, d.tried))
+        if reached < bottom:
+            zone = _RULER._replace(top=max(top, reached), bottom=bottom)
+            yield Area(name, zone.outline(), colour="muted", opacity=shade)
+            # Only on a parabola must a ball that cannot settle fly off.
+            label = Phrase("stability.unsettled" if d.lumpy and low == 1 else f"stability.zone_{name}")
+            at, shown = (middle, zone.centre[1]), ease(zone.height, 70, 90)
+            yield Text(name, label, at, 34, 0.5, middle=True, fit=_RULER.width - 8, opacity=shown)
+    if limit <= d.tried and limit < 0.9 * d.span:
+        y, parts = _height_of(d, limit), (Phrase("stability.limit_name"), Numeral(limit, decimals=2))
+        yield Line("limit", ((_RULER.left - 4, y), (_RULER.right + 12, y)), 7, colour="rim")
+        yield Area("plate", Box.centred((middle, y), _RULER.width - 20, 40).outline(), colour="paper")
+        yield from side_by_side(parts, (middle, y + 11), 0.5, colour="rim", size=36)
+
+
+def _rate(d: Reading) -> Iterator[Shape]:
+    x, y = _RULER.left, _height_of(d, d.lr)
+    yield Dot("marker", (x - 17, y), 24, "play", colour="ball")
+    yield from side_by_side((Maths("eta ="), Numeral(d.lr, decimals=2)), (x - 36, y + 12), 1, colour="ball")
 
 
 def _probe(d: Reading) -> Iterator[Shape]:
-    at, slope = (d.probe, d.curvature / 2 * d.probe**2), d.curvature * d.probe
-    yield Tangent("tangent", at, slope)
-    yield Dot("probe", at, 22, colour="slope")
-    label = Phrase("stability.word_slope")
-    yield Text("name", label, at, 38, 1, offset=(-30, -96), colour="slope", halo=True)
-    yield Text("value", Numeral(slope, decimals=1), at, 38, offset=(-16, -96), colour="slope", halo=True)
+    at = d.probe, d.f.value(d.probe)
+    yield Tangent("tangent", at, d.curvature * d.probe)
+    yield Dot("probe", at, 24, colour="slope")
 
 
-def _rise(d: Reading) -> Iterator[Shape]:
-    """How much the slope grows while x grows by 1."""
-    x, rise, shown = d.measured, d.measured * d.curvature, ease(d.measured, 0.7, 1)
-    if x:
-        yield Line("across", ((0, 0), (x, 0)), 4)
-        yield Line("up", ((x, 0), (x, rise)), 7, colour="rim")
-        yield Text("one", Numeral(1), (x / 2, 0), 34, 0.5, offset=(0, 36), opacity=shown)
-        value = Numeral(d.curvature, decimals=1)
-        yield Text("rise", value, (x, rise / 2), 36, offset=(14, 20), colour="rim", opacity=shown)
+def _slope_line(d: Reading) -> Iterator[Shape]:
+    """The slope at each x, as far as the tangent has slid."""
+    points = np.array([(x, d.f.gradient(x)[0]) for x in np.linspace(d.slopes.left, d.probe, 161).tolist()])
+    at = d.probe, float(points[-1, 1])
+    yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 2, colour="muted")
+    yield Line("slope", points, colour="slope")
+    yield Dot("probe", at, 24, colour="slope")
+    for part in side_by_side((_word("slope"), Numeral(at[1], decimals=1)), at, 1, colour="slope"):
+        yield replace(part, offset=(part.offset[0] - 10, -26), opacity=ramp(d.probe, 0.3, 0.8))
+
+
+def _stairs(d: Reading) -> Iterator[Shape]:
+    """How much the slope grows for each 1 of x. With the dial `stacked` they join into one triangle."""
+    c = d.curvature
+    for unit in range(math.ceil(d.stairs)):
+        share = min(d.stairs - unit, 1)
+        x, y, shown = unit + 1 + d.stacked * (d.start - unit - 1), unit * c, ease(share, 0.6, 1)
+        tread, gap = y * (1 - d.stacked), 0.06 * c * d.stacked
+        yield Line("across", ((unit + gap / c, tread), (unit + ramp(share, 0, 0.5), tread)), 5)
+        if risen := ramp(share, 0.5, 1):
+            yield Line("up", ((x, y + gap), (x, y + gap + (c - gap) * risen)), 7, colour="rim")
+        named = ease(d.stacked, 0.9, 1) if unit else shown
+        yield Text(f"one{unit}", Numeral(1), (unit + 0.5, tread), 34, 0.5, offset=(0, 36), opacity=named)
+        rise = Numeral(c, decimals=1)
+        yield Text(f"rise{unit}", rise, (x, y + c / 2), 38, offset=(14, 16), colour="rim", opacity=shown)
+    yield Text("distance", _word("distance"), (d.start / 2, 0), 40, 0.5, offset=(0, 78), opacity=d.stacked)
+
+
+def _distances(d: Reading) -> Iterator[Shape]:
+    """From the ball to the minimum, and then as far again."""
+    height, pixel = d.f.value(d.start), 1 / d.view.scale[1]
+    y, foot = height + 50 * pixel, height + 26 * pixel
+    if d.near:
+        yield Line("middle", ((0, 0), (0, foot)), 2, dashed=True, faint=True, colour="muted", opacity=d.near)
+    for name, start, share in (("near", d.start, d.near), ("far", 0, d.far)):
+        if share:
+            end = start - share * d.start
+            yield Line(name, ((start, foot), (start, y), (end, y), (end, foot)), 4)
+            at, shown = (start - d.start / 2, y), ease(share, 0.6, 1)
+            yield Text(f"{name}_name", _word("distance"), at, 38, 0.5, offset=(0, -14), opacity=shown)
+
+
+def _length(d: Reading) -> Iterator[Shape]:
+    at = d.start / 6, d.f.value(d.start)
+    yield Text("name", _word("step"), at, 38, 0.5, offset=(0, 46), colour="ball", halo=True)
+
+
+def _landing(d: Reading) -> Iterator[Shape]:
+    before, after = d.runs[0].losses[:2].round(9).tolist()
+    label = Phrase(f"stability.lands_{change(before, after)}")
+    yield Text("name", label, (0, d.plot.top), 44, 0.5, offset=(0, 70), colour="ball")
+
+
+def _fitted_parabola(d: Reading) -> Iterator[Shape]:
+    xs = np.linspace(d.plot.left, d.plot.right, 121)
+    yield Line("fit", np.column_stack([xs, d.curvature / 2 * xs**2]), 5, dashed=True, colour="rim")
+
+
+def _fitted_line(d: Reading) -> Iterator[Shape]:
+    ends = tuple((x, d.curvature * x) for x in (d.slopes.left, d.slopes.right))
+    yield Line("fit", ends, 5, dashed=True, colour="rim")
+
+
+def _parabola_name(d: Reading) -> Iterator[Shape]:
+    x = 0.8 * d.plot.right
+    yield Text("name", Phrase("stability.fit"), (x, d.f.value(x)), 40, 1, offset=(-30, 0), colour="rim")
+
+
+def _line_name(d: Reading) -> Iterator[Shape]:
+    at = 0.7 * d.slopes.top / d.curvature, 0.7 * d.slopes.top
+    yield Text("name", Phrase("stability.straight"), at, 40, 1, offset=(-30, -10), colour="rim")
+
+
+def _close_up(_: Reading) -> Iterator[Shape]:
+    yield Text("name", Phrase("stability.close_up"), (_PLOT.centre[0], _PLOT.top + 50), 40, 0.5, bold=True)
+
+
+# Layers that wait, hidden, for their beat.
+_LATER = {
+    "term": _term,
+    "curvature": _curvature,
+    "worked": _worked,
+    "close_up": _close_up,
+    "plot.length": _length,
+    "plot.landing": _landing,
+    "plot.fit": _fitted_parabola,
+    "plot.fit_name": _parabola_name,
+    "slopes.fit": _fitted_line,
+    "slopes.fit_name": _line_name,
+}

@@ -1,92 +1,92 @@
 """What the lesson on the largest learning rate claims, held to closed forms."""
 
-import math
-
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 from typst_reader import value_of
 
-from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 
 
-def at_each_rest(scene_class):
-    """For each beat: its values, and the board's dials, run and layers as it ends."""
-    seen = {}
-
-    def visit(moment):
-        beat, board = moment.scene.beats[-1], moment.scene.boards[-1]
-        seen[beat.key.removeprefix("stability.")] = (
-            beat.values,
-            dict(board.dials),
-            board.read().runs[0],
-            {name: shapes for name, (_, shapes) in board.frame.items()},
-        )
-
-    step_through(scene_class, visit, at=[beat.still for beat in storyboard(scene_class).beats])
-    return seen
+def lumpy_path(x, lr, steps):
+    path = [x]
+    for _ in range(steps):
+        path.append(path[-1] - lr * (path[-1] + 2 * np.sin(2 * path[-1])))
+    return np.array(path)
 
 
-def test_each_beat_shows_the_run_that_it_speaks_of(lesson):
-    seen = at_each_rest(lesson("stability"))
-    factors = {
-        "factor": 0.8,
-        "gentle": 0,
-        "zigzag": -0.8,
-        "limit": -1.1,
-        "safe": 0.5,
-        "breaks": -1.5,
-        "both": -0.6,
-    }
-    for key, factor in factors.items():
-        _, dials, run, _ = seen[key]
-        assert 1 - dials["lr"] * dials["curvature"] == approx(factor)
-        assert run.points[:, 0] == approx(run.points[0, 0] * factor ** np.arange(6))
-        assert run.losses[0] == approx(4)
-    assert (seen["gentle"][0], seen["limit"][0]) == ({"lr": 0.5}, {"limit": 1})
-    assert seen["breaks"][0] == {"edge": 8, "c": 10}
-    assert seen["both"][0] == approx({"first": 1, "wide": 2, "c": 10, "limit": 0.2})
-    # The rate and the window stay as they are while the parabola narrows.
-    assert len({(seen[key][1]["lr"], seen[key][1]["plot"]) for key in ("safe", "narrower", "breaks")}) == 1
-
-    left, right = seen["law"][3]["law"][1].content.text.removeprefix("display(")[:-1].split(" < ")
-    assert (left, value_of(right, {}, {'"curvature"': 10})) == ("eta", approx(0.2))
-
-    _, dials, run, _ = seen["guide"]
-    f, h = run.objective.value, 1e-4
-    assert (f(h) - 2 * f(0) + f(-h)) / h**2 == approx(10, rel=1e-4)
-    assert f(1) > 1.3 * f(-1)
-    assert dials["lr"] < 0.2
-    assert run.continued(100).points[-1, 0] == approx(0, abs=1e-9)
+def shown(beat, name):
+    return beat_ends("stability")[beat].shapes[name]
 
 
-@pytest.mark.parametrize("share", [0.5, 0.85, 0.98, 1.02, 1.15])
-@pytest.mark.parametrize("start", [-0.9, -0.01, 0.3])
-def test_the_lopsided_curve_is_settled_in_only_below_the_limit(share, start):
-    k, x = 0.7 / math.sqrt(0.8), start
-    for _ in range(1000):
-        x -= share * 0.2 * 10 * math.expm1(k * x) / k
-    assert (abs(x) < 1e-6) == (share < 1)
+@pytest.mark.parametrize(
+    ("beat", "start", "lr", "curvature"),
+    [("question", 3, 1.05, 2), ("safe", 3, 0.45, 3.8), ("breaks", 3, 0.45, 5), ("law", 2.4, 0.3, 5)],
+)
+def test_the_ball_and_the_ruler_agree(beat, start, lr, curvature):
+    assert shown(beat, "plot.ball0/ball").at[0] == approx(start * (1 - lr * curvature) ** 5)
+    assert shown(beat, "ruler.rate/part1").content.value == approx(lr)
+    assert shown(beat, "ruler.zones/part1").content.value == approx(2 / curvature)
+
+
+def test_the_numbers_that_are_said():
+    said = {key: end.values for key, end in beat_ends("stability").items()}
+    assert said["question"] == {"steps": 5, "lr": 0.1, "half": 0.5, "limit": 1}
+    assert said["breaks"] == said["law"] == {"limit": 0.4}
+    assert said["curvature"] == {"wide": 2, "c": 5}
+    assert said["stack"] == {"distance": 3, "c": 5, "slope": 15}
+    assert said["factor"] == {"c": 2, "limit": 1}
+
+
+def test_the_rises_stack_up_to_the_slope():
+    assert shown("stack", "slopes.stairs/up").points[-1] == approx((3, 15))
+    assert shown("stack", "slopes.line/probe").at == approx((3, 15))
+
+
+def test_only_the_step_under_twice_the_distance_lands_lower():
+    over, under = (shown(beat, "plot.stride0/stride") for beat in ("stride", "across"))
+    assert (3 - over.end[0], 3 - under.end[0]) == approx((0.45 * 15, 0.3 * 15))
+    assert shown("across", "plot.landing/name").content.text == "stability.lands_down"
+
+
+def test_the_boxed_law_gives_the_limit():
+    left, right = shown("law", "law/result").content.text.removeprefix("display(")[:-1].split(" < ")
+    assert (left, value_of(right, {}, {"{curvature}": 5})) == ("eta", approx(0.4))
+
+
+def test_the_lumpy_curve_is_the_one_that_is_named():
+    xs, heights = shown("guide", "plot.ground/curve").points.T
+    named = dict(shown("guide", "definition/f").content.values)
+    assert named == {"a": 0.5, "b": 2}
+    assert heights == approx(0.5 * xs**2 + 2 * np.sin(xs) ** 2)
+    assert shown("guide", "plot.ball0/ball").at[0] == approx(lumpy_path(1.6, 0.3, 5)[-1])
+
+
+@pytest.mark.parametrize("lr", [0.1, 0.3, 0.39, 0.41, 0.45, 0.6])
+def test_the_lumpy_curve_is_settled_in_only_below_the_limit(lr):
+    ends = lumpy_path(np.array([-4, -0.01, 0.09, 1.6, 3]), lr, 1000)[-1]
+    assert ((abs(ends) < 1e-6) == (lr < 0.4)).all()
 
 
 def test_the_numbers_follow_another_parabola(lesson):
     said = {beat.key: beat.values for beat in storyboard(lesson("stability", ('"x^2"', '"2x^2"'))).beats}
-    assert said["stability.both"] == approx({"first": 0.5, "wide": 4, "c": 20, "limit": 0.1})
+    assert said["stability.stack"] == approx({"distance": 3, "c": 10, "slope": 30})
+    assert said["stability.factor"] == approx({"c": 4, "limit": 0.5})
 
 
-def test_a_curve_that_is_no_parabola_gets_no_law(lesson):
-    scene = storyboard(lesson("stability", ('"x^2"', '"sqrt(1 + x^2)"')))
-    assert not [beat for beat in scene.beats if beat.key.startswith("stability")]
+@pytest.mark.parametrize("edit", [('"x^2"', '"sqrt(1 + x^2)"'), ("NARROWING = 2.5", "NARROWING = 1.5")])
+def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
+    assert not tells_its_story(lesson("stability", edit), "stability")
 
 
 def meanings(board, layer, text, t):
     lr, c = board.dials["lr"], board.dials["curvature"]
     x, after = board.read().runs[0].points[:2, 0]
-    words = {'"slope"': c * x, '"curvature"': c, '"distance"': abs(x), '"step"': abs(after - x)}
-    loss = x * x if layer in ("plot.first", "examples.row0") else c / 2 * x * x
-    return {"x": x, "eta": lr, "f'(x)": c * x, "f(x)": loss} | words, {"x": after}
+    words = {"slope": c * x, "curvature": c, "distance": abs(x), "step": abs(after - x), "factor": after / x}
+    symbols = {"x": x, "eta": lr, "f(x)": x * x}
+    return symbols | {f"{{{word}}}": value for word, value in words.items()}, {"x": after}
 
 
 def test_every_equation_is_true(lesson):
@@ -94,4 +94,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_factor_is_caught(lesson):
-    assert false_statements(lesson("stability", ("(1 - {c} eta)", "(1 + {c} eta)")), meanings)
+    assert false_statements(lesson("stability", ("= 1 - eta dot", "= 1 + eta dot")), meanings)
