@@ -1,68 +1,83 @@
-"""What the lesson on reading the loss chart claims, held to closed forms and to a descent of its own."""
+"""What the lesson on choosing a rate claims, held to closed forms and to a descent of its own."""
 
 import math
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from pytest import approx
 
-from gd_video.scene import storyboard
-
-RATES = np.array([0.03, 0.1, 0.3, 1, 3, 10])
+TRIALS = np.array([0.01, 0.03, 0.1, 0.3, 1, 3, 10])
+LIMIT = 2 / (1 / 4 + 1)
 
 
 def loss(x):
-    return 0.1 * x**2 + np.sqrt(1 + x**2)
+    return x**2 / 8 + np.sqrt(1 + x**2)
 
 
-def path(lr, steps, start=-5.0):
-    xs = [start + 0 * lr]
+def slope(x):
+    return x / 4 + x / np.sqrt(1 + x**2)
+
+
+def path(lr, steps, start=-5.0, narrowing=1):
+    """Descent on the curve loss(narrowing · x), with its places given on the first curve."""
+    xs = [start / narrowing + 0 * lr]
     for _ in range(steps):
-        xs.append(xs[-1] - lr * (0.2 * xs[-1] + xs[-1] / np.sqrt(1 + xs[-1] ** 2)))
-    return np.array(xs)
+        xs.append(xs[-1] - lr * narrowing * slope(narrowing * xs[-1]))
+    return narrowing * np.array(xs)
 
 
-def test_each_number_that_is_said_or_drawn(lesson):
-    scene = storyboard(lesson("learning_rates"))
-    said = {beat.key.removeprefix("learning_rates."): beat.values for beat in scene.beats}
-    assert said["small"]["end"] == approx(path(0.05, 30)[-1])
-    assert said["right"]["near"] == np.argmax(np.abs(path(0.8, 30)) <= 0.01)
-    assert said["law"] == approx({"lr": 0.8, "c": 1.2, "limit": 2 / 1.2})
-    # A bounce from x to −x needs 4f′(x) = 2x, so √(1 + x²) = 10/3.
-    bounce = math.sqrt(91) / 3
-    assert said["large"] == approx({"lr": 4, "loss": loss(bounce), "other": bounce, "end": -bounce})
-    assert said["huge"]["loss"] == approx(loss(path(10.5, 4)[-1]))
-    assert said["pick"] == approx({"lr": 1, "limit": 2 / 1.2})
-
-    board = scene.boards[-1]
-    assert board.shapes_of("chart.cut2")[1].points[:, 1] == approx(loss(path(1, 12, -bounce)))
-    assert board.shapes_of("chart.cut1")[1].points[:, 1] == approx(1)
-    for x in (0, bounce, 30):
-        board.turn(probe=x)
-        curvature, limit = (
-            board.shapes_of(f"plot.{name}")[1].content.value for name in ("curvature", "limit")
-        )
-        assert (curvature, limit) == approx((0.2 + (1 + x * x) ** -1.5, 2 / curvature))
+def shown(beat, name):
+    return beat_ends("learning_rates")[beat].shapes[name]
 
 
-@pytest.mark.parametrize("start", [-3.0, -5.0, 8.0])
-@pytest.mark.parametrize("steps", [6, 8, 15])
-@pytest.mark.parametrize("shift", [0.7, 1, 1.4])
-def test_the_recipe_finds_a_safe_quick_rate_from_other_trials(start, steps, shift):
-    losses = loss(path(shift * RATES, steps, start))
-    steady = (np.diff(losses, axis=0) <= 1e-12).all(axis=0)
-    best = (shift * RATES)[steady][losses[-1, steady].argmin()]
-    assert 0.2 < best < 2 / 1.2
+def test_the_numbers_that_are_said():
+    said = {key: end.values for key, end in beat_ends("learning_rates").items()}
+    assert said["small"] == approx({"lr": 0.1, "steps": 10, "end": path(0.1, 10)[-1]})
+    assert said["huge"]["loss"] == approx(loss(path(10, 3)[-1]))
+    assert said["sweep"] == approx({"limit": LIMIT})
+    assert said["recipe"]["lr"] == TRIALS[loss(path(TRIALS, 10)[-1]).argmin()] < LIMIT
+    assert said["hasty"]["lr"] == TRIALS[loss(path(TRIALS, 1)[-1]).argmin()] > LIMIT
 
 
-@pytest.mark.parametrize("lr", [2, 3, 4, 6, 8])
-def test_a_cut_lowers_the_flat_loss_of_any_bouncing_run(lr):
-    before = path(lr, 200)
-    assert loss(before[-1]) == approx(loss(before[-2]))
-    assert loss(path(lr / 4, 12, before[-1])[-1]) < 0.9 * loss(before[-1])
+def test_the_slopes_tell_the_flat_charts_apart():
+    for index, lr in ((1, 1), (2, 3)):
+        assert shown("flat", f"slopes.line{index}/values").points[:, 1] == approx(slope(path(lr, 10)))
+    # A hop from −x to x needs 3f′(x) = 2x, so √(1 + x²) = 2.4.
+    assert shown("peek", "plot.run2/ball").at[0] == approx(-math.sqrt(2.4**2 - 1), abs=1e-3)
 
 
-@pytest.mark.parametrize("edit", [("4, 10.5", "4, 1"), ("0.8, 4,", "0.8, 8,"), ("0.3, 1, 3", "0.3, 2, 3")])
+@pytest.mark.parametrize(
+    ("beat", "steps", "squeeze"), [("band", 10, 1), ("patience", 60, 1), ("slide", 10, 20)]
+)
+def test_the_u_is_the_last_loss_of_each_rate(beat, steps, squeeze):
+    logs, scores = shown(beat, "scores.curve/scores").points.T
+    low = scores < 12
+    assert scores[low] == approx(loss(path(np.exp(logs[low]), steps, narrowing=squeeze**0.5)[-1]))
+
+
+def test_the_band_is_as_wide_as_is_said_and_slides_with_the_curvature():
+    rates = np.geomspace(0.1, 2, 3000)
+    good = rates[loss(path(rates, 10)[-1]) <= 1.02]
+    for beat, squeeze in (("band", 1), ("slide", 20)):
+        edges = np.exp(np.unique(shown(beat, "scores.band/band").points[:, 0]))
+        assert squeeze * edges == approx(good[[0, -1]], rel=0.025)
+    assert beat_ends("learning_rates")["band"].values["span"] == math.floor(good[-1] / good[0])
+
+
+@pytest.mark.parametrize(("start", "steps"), [(-5, 10), (-5, 20), (-1, 10), (-3, 10), (8, 20), (-20, 20)])
+def test_the_recipe_finds_a_safe_good_rate_wherever_its_trials_fall(start, steps):
+    rates = np.geomspace(0.55, 1.85, 200)[:, None] * TRIALS
+    ends = loss(path(rates, steps, start)[-1])
+    assert (rates[range(200), ends.argmin(axis=1)] < LIMIT).all()
+    assert ends.min(axis=1).max() < 1.02
+
+
+def test_more_steps_rescue_only_the_rates_under_the_limit():
+    rates = np.array([0.03, 0.1, 1.5, 1.7, 2, 3, 6])
+    assert ((loss(path(rates, 2000)[-1]) < 1.001) == (rates < LIMIT)).all()
+
+
+@pytest.mark.parametrize("edit", [("(0.1, 1, 3, 10)", "(0.1, 1, 1.5, 10)"), ("0.1, 0.3, 1, 3", "0.1, 1, 3")])
 def test_rates_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
-    scene = storyboard(lesson("learning_rates", edit))
-    assert not [beat for beat in scene.beats if beat.key.startswith("learning_rates")]
+    assert not tells_its_story(lesson("learning_rates", edit), "learning_rates")
