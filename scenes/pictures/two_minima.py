@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
-from typing import Self
+from dataclasses import astuple, replace
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts import Feature, features, nearest
-from gd_core.frames import Runner, graph
+from gd_core.facts.basins import Valleys
+from gd_core.frames import Runner, Style, graph, landed
+from gd_core.frames.hops import bold_hops
 from gd_core.frames.shapes import (
-    MARKERS,
     Area,
     Arrow,
     Axes,
@@ -21,106 +20,52 @@ from gd_core.frames.shapes import (
     Shape,
     Tangent,
     Text,
-    run_colour,
+    between,
+    ease,
+    ramp,
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Point, Window
+from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, STEP, Move, Reading, band, layout, upright
+from gd_video.picture import (
+    BACK,
+    BALL,
+    STEP,
+    Move,
+    Notation,
+    Reading,
+    band,
+    box_result,
+    grow,
+    layout,
+    rate_of,
+    side_by_side,
+    steadily,
+    take_steps,
+    upright,
+)
 
-_BALLS = 15
+#: The values of the dial `shape` at which the curve is each of the three functions.
+LEVEL, TILTED, BOWL = range(3)
+_BALLS = 14
 _WIDE = layout.PLOT._replace(right=1790)
-_LEFT, _RIGHT = _WIDE._replace(right=920), _WIDE._replace(left=1056)
+_LEFT, _RIGHT = Box(_WIDE.left, _WIDE.top, 920, 700), Box(1056, _WIDE.top, _WIDE.right, 700)
+_RESULT = Box(300, 790, 1676, 910)
+_RISKS = Box(1360, 290, layout.RIGHT, _WIDE.bottom)
+_AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
+_GREY = Style("muted", "circle")
 
 
-@dataclass(frozen=True)
-class Row:
-    """Runs of plain descent that differ only in their starts."""
-
-    runners: tuple[Runner, ...]
-
-    @classmethod
-    def like(cls, run: Trace, starts: Sequence[float]) -> Self:
-        return cls(tuple(Runner(descend(run.objective, start, run.lr, run.steps)) for start in starts))
-
-    @property
-    def meets(self) -> bool:
-        """Whether all the balls end in one place."""
-        return bool(np.ptp([runner.run.points[-1, 0] for runner in self.runners]) < 0.01)
-
-    def beyond(self, x: float) -> Self:
-        """A few of the runs that start to the right of x."""
-        return type(self)(tuple(runner for runner in self.runners if runner.place(0)[0] > x)[::-3])
-
-    def shapes(self, step: int, valleys: "Valleys | None" = None, plain: str = "muted") -> Iterator[Shape]:
-        """The starts and the balls. With `valleys`, each has the colour of the valley in which it ends."""
-        balls = []
-        for runner in self.runners:
-            end = valleys.reached_by(runner.run) if valleys else None
-            colour, marker = (plain, "circle") if end is None else (run_colour(end), MARKERS[end])
-            yield Dot("start", runner.place(0), 22, marker, hollow=True, colour=colour)
-            balls.append(Ball("ball", runner.place(step), 36, marker, colour=colour))
-        yield from balls
+def fall_short_escape_and_bounce(valleys: Valleys, runs: Sequence[Trace]) -> bool:
+    """Whether three runs from the right have these fates, the last being over both minima's limits."""
+    gentlest = min(runs[0].objective.hessian(valley.x)[0, 0] for valley in valleys.minima)
+    fates = [(valleys.side_of(run.points[1, 0]), valleys.reached_by(run)) for run in runs]
+    return fates == [(1, 1), (0, 0), (0, None)] and runs[-1].lr * gentlest > 2
 
 
-@dataclass(frozen=True)
-class Valleys:
-    """Two minima, and the hilltop that parts them."""
-
-    left: Feature
-    hill: Feature
-    right: Feature
-
-    @classmethod
-    def found_by(cls, pair: Sequence[Trace]) -> Self | None:
-        """Only if the first run ends in the left valley and the second in the right."""
-        first, second = pair
-        places = features(first.objective, first.points[0, 0], second.points[0, 0])
-        if [place.kind for place in places] != ["minimum", "maximum", "minimum"]:
-            return None
-        valleys = cls(*places)
-        return valleys if [valleys.reached_by(run) for run in pair] == [0, 1] else None
-
-    @property
-    def minima(self) -> tuple[Feature, Feature]:
-        return self.left, self.right
-
-    @property
-    def width(self) -> float:
-        return self.right.x - self.left.x
-
-    def side_of(self, x: float) -> int:
-        return int(x > self.hill.x)
-
-    def reached_by(self, run: Trace) -> int | None:
-        """0 or 1 for the minimum that the run ends at, if it ends at either."""
-        end = float(run.points[-1, 0])
-        return self.side_of(end) if nearest(list(self.minima), end, self.width / 100) else None
-
-    def crossed_and_left_by(self, run: Trace) -> bool:
-        """Whether a run's first step clears the hill, and yet it ends on the side where it began."""
-        first, second = (self.side_of(x) for x in run.points[[0, min(run.steps, 1)], 0].tolist())
-        return second != first == self.reached_by(run)
-
-    def part(self, row: Row) -> bool:
-        """Whether every ball ends on the side of the hill on which it began."""
-        return all(self.reached_by(runner.run) == self.side_of(runner.place(0)[0]) for runner in row.runners)
-
-
-def close_up(valleys: Valleys) -> Window:
-    """Both valleys, with walls higher than the hill and room for labels under them."""
-    floor = min(valley.height for valley in valleys.minima)
-    depth, margin = valleys.hill.height - floor, 0.35 * valleys.width
-    return Window(
-        valleys.left.x - margin, valleys.right.x + margin, floor - 0.42 * depth, floor + 2.1 * depth
-    )
-
-
-def starts_in(window: Window, run: Trace) -> list[float]:
-    """Even starts along the part of the run's curve that is well inside the window."""
-    xs = np.linspace(window.left, window.right, 201)
-    inside = xs[run.objective.values(xs) < window.top - 0.12 * window.height]
-    return [float(x) for x in np.linspace(inside[0], inside[-1], _BALLS)]
+def meets(row: Sequence[Trace]) -> bool:
+    """Whether all the balls end in one place."""
+    return bool(np.ptp([run.points[-1, 0] for run in row]) < 0.01)
 
 
 def is_convex(run: Trace, window: Window) -> bool:
@@ -128,172 +73,295 @@ def is_convex(run: Trace, window: Window) -> bool:
     return bool((np.diff(run.objective.values(xs), 2) > 0).all())
 
 
-def _under(name: str, label: Phrase, at: Point, colour: str = "ink") -> Text:
-    return Text(name, label, at, 40, 0.5, offset=(0, 74), colour=colour)
+def _under(name: str, label: Phrase, at: Point, colour: str = "ink", row: int = 0) -> Text:
+    return Text(name, label, at, 40, 0.5, offset=(0, 70 + 48 * row), fit=590, colour=colour)
+
+
+def _top(name: str, label: Phrase | Maths, window: Window, row: int = 0, size: float = 42) -> Text:
+    return Text(name, label, (window.centre[0], window.top), size, 0.5, offset=(0, 50 + 54 * row))
+
+
+def _balls(runs: Sequence[Trace], steps: Sequence[float], styles: Sequence[Style]) -> list[Shape]:
+    """Each run's start, and over them each run's ball."""
+    starts, balls = [], []
+    for run, step, (colour, marker) in zip(runs, steps, styles, strict=False):
+        starts.append(Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour))
+        balls.append(Ball("ball", Runner(run).place(landed(step)), 36, marker, colour=colour))
+    return [*starts, *balls]
 
 
 class ValleyBoard(CurveBoard):
-    """A curve across the whole page, with only a count of steps beside it."""
+    """The dial `shape` bends the curve from equal valleys, through tilted ones, into a bowl."""
 
-    def __init__(self, runs: Sequence[Trace], window: Window | None = None) -> None:
-        super().__init__(runs, window=astuple(window)[:4] if window else None, box=_WIDE, readouts=False)
+    def __init__(
+        self, level: Sequence[Trace], tilted: Sequence[Trace], bowl: Trace, valleys: Valleys
+    ) -> None:
+        low, high = (float(run.points[0, 0]) for run in tilted)
+        floor, top = valleys.left.height, 1.12 * max(float(run.losses[0]) for run in tilted)
+        window = Window(1.1 * low, 1.1 * high, floor - 0.26 * (top - floor), top)
+        super().__init__(level, window=astuple(window)[:4], box=_WIDE, readouts=False)
+        self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
+        #: The chance that a random start between the pair's is on the wrong side of the hill.
+        self.risk = (high - valleys.hill.x) / (high - low)
+        self.rows = {shape: self._from(np.linspace(low, high, _BALLS), shape) for shape in (TILTED, BOWL)}
+        self._restarts = self._from(np.random.default_rng(66).uniform(low, high, 5), TILTED)
+        self.add_dials(shape=float(LEVEL), restarted=0.0, traced=0.0, beside=0.0)
+        self.add_dials(chord_from=valleys.right.x, chord_to=valleys.right.x)
+        self.put("plot.ground", self._curve)
+        self.put("plot.pair", self._pair, depth=BALL)
         self.put("count", _count)
         self.put("key", _key(), hidden=True)
 
     def compose(self) -> None:
-        self.put_ground("plot")
-        self.put_axes()
-        self.put_runs()
+        self.put("plot.axes", _AXES, depth=BACK)
 
-    def name_losses(self, valleys: Valleys) -> list[Move]:
-        return [
-            self.reveal(
-                f"plot.note_loss{side}",
-                _under("loss", Phrase("two_minima.loss", loss=valley.height), valley.at, run_colour(side)),
-            )
-            for side, valley in enumerate(valleys.minima)
-        ]
+    def definition(self, shape: int) -> Maths | Phrase:
+        return Notation.of([self._curves[shape]], self.view.window).definition
 
-    def add_probe(self, valley: Feature) -> Move:
-        """A hollow ball beside the real one, with the way in which descent would send it."""
+    def name_losses(self, valleys: Valleys) -> Move:
+        labels = (
+            _under(f"loss{side}", Phrase("two_minima.loss", loss=valley.height), valley.at, style.colour)
+            for side, (valley, style) in enumerate(zip(valleys.minima, self.styles, strict=True))
+        )
+        return self.reveal("plot.losses", labels)
 
-        def probe(d: Reading) -> Iterator[Shape]:
-            at, slope = self.on_plot([d.probe]), self.objective.gradient(d.probe)[0]
-            yield Tangent("tangent", at, slope, 260)
-            yield Arrow("step", at, (at[0] - 0.8 * (at[0] - valley.x), at[1]), colour=run_colour(1))
-            yield Dot("probe", at, 30, MARKERS[1], hollow=True, colour=run_colour(1))
+    def nudge(self, seconds: float) -> Move:
+        """Slide a hollow ball up each side of the higher valley, with the way that descent would send it."""
+        f, valley, (colour, marker) = self._curves[TILTED].objective, self._valleys.right, self.styles[1]
 
-        self.add_dials(probe=valley.x)
-        return self.reveal("plot.probe", probe, depth=STEP)
+        def probes(_: Reading, share: float) -> Iterator[Shape]:
+            for side, begins in ((1, 0), (-1, 0.5)):
+                if reach := 0.17 * self._valleys.width * ramp(share, begins, begins + 0.5):
+                    x = valley.x + side * reach
+                    at = x, f.value(x)
+                    yield Arrow("back", at, (x - 0.7 * side * reach, at[1]), colour=colour)
+                    yield Dot("probe", at, 28, marker, hollow=True, colour=colour)
+            label = Phrase("two_minima.downhill")
+            yield Text("name", label, valley.at, 38, 0.5, offset=(-20, -170), colour=colour, opacity=share)
 
-    def probe_round(self, valleys: Valleys) -> Move:
-        """Nudge it up one side of the higher valley, and then up the other."""
-        x, reach = valleys.right.x, 0.17 * valleys.width
-        return self.to(4, probe=lambda progress: x + reach * math.sin(1.5 * math.pi * progress))
+        return grow(self, "plot.nudge", probes, seconds, BALL + 1)
 
-    def name_minima(self, valleys: Valleys) -> list[Move]:
-        return [
-            self.reveal(f"plot.term{side}", _under("term", Term("two_minima.term_local"), valley.at))
-            for side, valley in enumerate(valleys.minima)
-        ]
+    def name_minima(self) -> Move:
+        term = Term("two_minima.term_local")
+        return self.reveal("plot.terms", (_under(f"at {v.x}", term, v.at) for v in self._valleys.minima))
 
-    def add_level(self, loss: float) -> Move:
-        """A line at the height of the dial `level`, with the part of the curve that is lower shaded."""
+    def name_global(self) -> Move:
+        label = _under("term", Term("two_minima.term_global"), self._valleys.left.at, row=1)
+        return self.reveal("plot.term_global", label)
 
-        def level(d: Reading) -> Iterator[Shape]:
-            xs = np.linspace(d.plot.left, d.plot.right, 301)
-            lower = np.column_stack([xs, np.minimum(self.objective.values(xs), d.level)])
+    def lower_level(self, seconds: float) -> Move:
+        """Lower a line from one minimum to the other, with the part of the curve that is lower shaded."""
+        left, hill, right = self._valleys.left, self._valleys.hill, self._valleys.right
+
+        def level(d: Reading, share: float) -> Iterator[Shape]:
+            xs, y = np.linspace(d.plot.left, d.plot.right, 301), between(right.at, left.at, share)[1]
+            lower = np.column_stack([xs, np.minimum(self._heights(TILTED, xs), y)])
             yield Area("lower", np.vstack([lower, lower[:1]]), colour="curve", opacity=0.2)
-            yield Line("level", ((xs[0], d.level), (xs[-1], d.level)), 3, dashed=True, colour="muted")
+            yield Line("level", ((xs[0], y), (xs[-1], y)), 3, dashed=True, colour="muted")
+            label, shown = Phrase("two_minima.nothing_lower"), ease(share, 0.9, 1)
+            yield Text("name", label, (hill.x, y), 38, 0.5, offset=(0, -16), colour="muted", opacity=shown)
 
-        self.add_dials(level=loss)
-        return self.reveal("plot.level", level, depth=BACK + 1)
+        return grow(self, "plot.level", level, seconds, BACK + 1)
 
-    def name_global(self, valleys: Valleys) -> Move:
-        at, label = (valleys.hill.x, valleys.left.height), Phrase("two_minima.nothing_lower")
-        self.put("plot.floor", Text("name", label, at, 36, 0.5, offset=(0, -16), colour="muted"), hidden=True)
-        self.put("plot.term0", _under("term", Term("two_minima.term_global"), valleys.left.at), hidden=True)
-        return self.fade_in("plot.term0", "plot.floor")
+    def show_row(self, shape: int) -> Move:
+        styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
+        return self.reveal(
+            "plot.row", lambda d: _balls(self.rows[shape], [d.step] * _BALLS, styles), depth=BALL
+        )
 
-    def show_row(self, row: Row, valleys: Valleys | None = None, colour: str = "muted") -> list[Move]:
-        balls = self.reveal("plot.row", lambda d: row.shapes(d.reached, valleys, colour), depth=BALL)
-        return [balls, self.fade_in("count", "key")]
+    def colour_row(self) -> Move:
+        return self.reveal(
+            "plot.coloured", self._coloured(self.rows[TILTED], [self.last] * _BALLS), depth=BALL
+        )
 
-    def colour_row(self, row: Row, valleys: Valleys) -> list[Move]:
-        """Give each start the colour of the valley that its ball found, and count the balls in each."""
-        ends = [valleys.reached_by(runner.run) for runner in row.runners]
-        counts = [
-            Text(
-                f"count{side}",
-                Phrase("two_minima.balls", count=ends.count(side)),
-                valley.at,
-                40,
-                0.5,
-                offset=(0, -104),
-                colour=run_colour(side),
-            )
-            for side, valley in enumerate(valleys.minima)
-        ]
-        coloured = self.reveal("plot.coloured", [*row.shapes(self.last, valleys), *counts], depth=BALL + 1)
-        return [self.fade_out("plot.row"), coloured]
-
-    def spread_basins(self, valleys: Valleys) -> Move:
+    def spread_basins(self, seconds: float) -> Move:
         """Shade the starts of each valley, outwards from the hilltop."""
-        hill = valleys.hill.x
+        hill = self._valleys.hill.x
 
-        def basins(d: Reading) -> Iterator[Shape]:
+        def basins(d: Reading, share: float) -> Iterator[Shape]:
             yield upright(d.plot, hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
-                colour, label = run_colour(side), Phrase(f"two_minima.basin{side}")
-                yield band(d.plot, hill, hill + d.spread * (edge - hill), colour)
-                at, offset = (hill, d.plot.top), (60 * side - 30, 56)
-                yield Text(
-                    f"name{side}", label, at, 38, 1 - side, offset=offset, colour=colour, opacity=d.spread
+                colour, label = self.styles[side].colour, Phrase(f"two_minima.basin{side}")
+                yield band(d.plot, hill, hill + share * (edge - hill), colour)
+                name = Text(
+                    f"name{side}", label, (hill, d.plot.top), 38, 1 - side, offset=(40 * side - 20, 56)
                 )
+                yield replace(name, colour=colour, opacity=share)
 
-        self.add_dials(spread=0.0)
-        self.put("plot.basins", basins, depth=BACK + 1)
-        return self.to(3, spread=1.0)
+        return grow(self, "plot.basins", basins, seconds, BACK + 1)
 
-    def ring_best(self, valley: Feature) -> Move:
+    def add_leap(self, index: int, run: Trace) -> Move:
+        """One of three plots side by side, each with a run at a larger rate."""
+        name, window, runner = f"leap{index}", self.view.window, Runner(run, style=self.styles[1])
+        box = Box(150 + 575 * index, _WIDE.top, 650 + 575 * index, _WIDE.bottom)
+
+        def ball(d: Reading) -> Iterator[Shape]:
+            step = d[f"leapt{index}"]
+            yield from runner.slope(step, d.view, 0.5 * min(run.steps - step, 1))
+            yield from bold_hops(runner, landed(step), d.view)
+            yield from runner.stride(step)
+            yield from runner.ball(step, d.view)
+
+        self.add_dials(**{f"leapt{index}": 0.0})
+        taller = replace(window, bottom=0, top=1.1 * window.top)
+        self.add_plot(name, box, taller, replace(_AXES, across=None) if index < 2 else _AXES, hidden=True)
+        self.put(f"{name}.curve", graph(run.objective, taller))
+        self.put(f"{name}.rate", _top("rate", rate_of(run), taller, size=46))
+        self.put(f"{name}.run", ball, depth=BALL)
+        return self.fade_in(name)
+
+    def leap(self, index: int, run: Trace) -> Move:
+        return take_steps(self, run.steps, 2.6, f"leapt{index}", speeding=2.5)
+
+    def name_fate(self, index: int) -> Move:
+        label = Phrase(f"two_minima.fate_{('short', 'lucky', 'large')[index]}")
+        fate = _top("fate", label, self.dials[f"leap{index}"], 1, 46)
+        return self.reveal(f"leap{index}.fate", replace(fate, bold=True, colour=self.styles[1].colour))
+
+    def make_way_for_risks(self) -> Move:
+        def balls(d: Reading) -> list[Shape]:
+            steps = [
+                self.last * ramp(d.restarted - index, 0.2, 1) ** 2 for index in range(math.ceil(d.restarted))
+            ]
+            return self._coloured(self._restarts, steps)
+
+        self.hide("plot.coloured")
+        self.turn(plot_box=_WIDE._replace(right=1230))
+        self.put("plot.restarts", balls, depth=BALL)
+        self.put("risks", self._risks, hidden=True)
+        return self.fade_in("plot", "risks", "key")
+
+    def restart_up_to(self, count: int, seconds: float) -> Move:
+        return self.to(seconds, restarted=steadily(self.dials["restarted"], count))
+
+    def take_the_page(self) -> Move:
+        return self.to(1.0, plot_box=_WIDE)
+
+    def name_trap(self) -> Move:
+        at, (colour, marker) = self._valleys.right.at, self.styles[1]
         shapes = (
-            Dot("ring", valley.at, 66, hollow=True),
-            Text("name", Phrase("two_minima.best"), valley.at, 38, 0.5, offset=(0, -54)),
+            Ball("ball", at, marker=marker, colour=colour),
+            replace(_under("name", Phrase("two_minima.name_trap"), at, colour), align=0.25),
         )
-        return self.reveal("plot.best", shapes, depth=STEP)
+        return self.reveal("plot.trap", shapes, depth=BALL)
 
-    def add_chord(self, left: float, right: float) -> Move:
-        self.add_dials(chord_from=left, chord_to=right)
-        return self.reveal("plot.chord", self._chord, depth=STEP)
+    def draw_chord(self, seconds: float) -> Move:
+        self.put("plot.chord", self._chord, depth=STEP)
+        return self.to(seconds, chord_to=self._valleys.left.x)
 
     def name_convex(self) -> Move:
-        at = self.view.window.centre[0], self.view.window.top
+        term = Term("two_minima.term_convex")
         return self.reveal(
-            "plot.convex",
-            Text("term", Term("two_minima.term_convex"), at, 48, 0.5, offset=(0, 60), colour="curve"),
+            "plot.convex", lambda d: [replace(_top("term", term, d.plot, size=50), colour="curve")]
         )
 
-    def make_way(self) -> Move:
-        return self.to(1.2, plot_box=_RIGHT)
+    def make_way_for_result(self) -> Move:
+        window = self.view.window
+        return self.to(
+            1.0, plot_box=_LEFT._replace(right=_WIDE.right), plot=replace(window, top=1.2 * window.top)
+        )
 
-    def show_beside(self, row: Row, valleys: Valleys) -> list[Move]:
+    def make_way_for_other(self) -> Move:
+        return self.to(1.0, plot_box=_LEFT)
+
+    def state_result(self) -> Move:
+        return box_result(self, "result", Phrase("two_minima.result"), _RESULT)
+
+    def give_example(self, plot: str, example: str) -> Move:
+        label = _top("example", Phrase(f"two_minima.like_{example}"), self.view.window, 1, 36)
+        return self.reveal(f"{plot}.example", label)
+
+    def show_beside(self) -> Move:
         """Bring back the curve with two valleys, as the plot "other"."""
-        window, axes = self.view.window, Axes("axes", Maths("x"), Maths("f(x)"))
-        at, label = (window.centre[0], window.top), Phrase("two_minima.not_convex")
-        self.add_plot("other", _LEFT, window, axes, hidden=True)
-        self.put("other.curve", graph(row.runners[0].run.objective, window))
-        self.put("other.name", Text("name", label, at, 48, 0.5, offset=(0, 60), bold=True, colour="curve"))
-        self.put("other.row", lambda d: row.shapes(d.reached, valleys), depth=BALL)
-        return [self.fade_in("other")]
+        window, row = self.view.window, self.rows[TILTED]
+        name = _top("name", Phrase("two_minima.not_convex"), window, size=50)
+        self.add_plot("other", _RIGHT, window, _AXES, hidden=True)
+        self.put("other.curve", graph(row[0].objective, window))
+        self.put("other.name", replace(name, bold=True, colour="curve"))
+        self.put("other.row", lambda d: self._coloured(row, [d.beside] * _BALLS), depth=BALL)
+        return self.fade_in("other")
 
-    def name_ends(self, row: Row, valleys: Valleys) -> Move:
+    def name_bottom(self) -> Move:
+        run = self.rows[BOWL][0]
+        return self.reveal(
+            "plot.end", _under("global", Phrase("two_minima.found"), Runner(run).place(run.steps))
+        )
+
+    def name_ends(self) -> Move:
         found, trapped = Phrase("two_minima.found"), Phrase("two_minima.trapped")
-        self.put("other.found", _under("global", found, valleys.left.at), hidden=True)
-        self.put("other.trapped", _under("local", trapped, valleys.right.at), hidden=True)
-        self.put("plot.found", _under("global", found, row.runners[0].place(self.last)), hidden=True)
-        return self.fade_in("other.found", "other.trapped", "plot.found")
+        left, right = self._valleys.minima
+        return self.reveal(
+            "other.ends", (_under("global", found, left.at), _under("local", trapped, right.at))
+        )
+
+    def _from(self, starts: Array, shape: int) -> list[Trace]:
+        run = self._curves[shape]
+        return [descend(run.objective, start, run.lr, run.steps) for start in starts.tolist()]
+
+    def _coloured(self, runs: Sequence[Trace], steps: Sequence[float]) -> list[Shape]:
+        """Each ball has the style of the valley on whose side it starts."""
+        return _balls(runs, steps, [self.styles[self._valleys.side_of(run.points[0, 0])] for run in runs])
+
+    def _heights(self, shape: float, xs: Array) -> Array:
+        first = min(int(shape), TILTED)
+        old, new = (run.objective.values(xs) for run in self._curves[first : first + 2])
+        return old + (shape - first) * (new - old)
+
+    def _curve(self, d: Reading) -> Iterator[Shape]:
+        yield Line("curve", sample_graph(lambda xs: self._heights(d.shape, xs), d.plot), colour="curve")
+
+    def _pair(self, d: Reading) -> Iterator[Shape]:
+        """The two balls. While the curve tilts, they ride on it at their starts."""
+        for before, after, style in zip(*self._pairs, self.styles, strict=True):
+            runner = Runner(after if d.shape else before, style=style)
+            if LEVEL < d.shape < TILTED:
+                at = between(Runner(before).place(0), runner.place(0), d.shape)
+                slope = np.interp(d.shape, (LEVEL, TILTED), (before.gradients[0, 0], after.gradients[0, 0]))
+                yield Tangent("tangent", at, float(slope), 266)
+                yield Ball("ball", at, marker=style.marker, colour=style.colour)
+            else:
+                yield from runner.slope(d.step, d.view, 0.7 * d.slope) if d.slope else ()
+                yield from runner.trail(d.reached, d.view)
+                yield from runner.ball(d.step, d.view)
+
+    def _risks(self, d: Reading) -> Iterator[Shape]:
+        """A bar for each number of starts."""
+        left, top, right, bottom = _RISKS
+        colour, pitch = self.styles[1].colour, _RISKS.width / len(self._restarts)
+        yield Text("title", Phrase("two_minima.risk"), (_RISKS.centre[0], 220), 42, 0.5, fit=_RISKS.width)
+        yield Line("axis", ((left, bottom), (right, bottom)), 2, colour="muted")
+        yield Text(
+            "across", Phrase("two_minima.starts"), (_RISKS.centre[0], bottom + 84), 34, 0.5, colour="muted"
+        )
+        for index in range(math.ceil(d.restarted)):
+            x, share = left + (index + 0.5) * pitch, ease(d.restarted - index)
+            y = bottom - share * (bottom - top - 30) * self.risk**index
+            label = Phrase("two_minima.per_cent", share=100 * self.risk ** (index + 1))
+            yield Area("bar", Box(x - 32, y, x + 32, bottom).outline(), colour=colour, opacity=0.6)
+            yield Text(f"risk{index}", label, (x, y - 16), 38, 0.5, colour=colour, opacity=share)
+            yield Text(f"count{index}", Numeral(index + 1), (x, bottom + 42), 34, 0.5, colour="muted")
 
     def _chord(self, d: Reading) -> Iterator[Shape]:
-        """Wherever the curve rises above it, the gap is shaded."""
+        """From its first end, as far as the dial `traced`, the gap is shaded where the curve is higher."""
         xs = np.linspace(d.chord_from, d.chord_to, 121)
-        heights = self.objective.values(xs)
+        heights = self._heights(d.shape, xs)
         chord = np.column_stack([xs, np.linspace(heights[0], heights[-1], len(xs))])
-        above = np.column_stack([xs, np.maximum(heights, chord[:, 1])])
-        cuts = bool((heights > chord[:, 1] + 1e-9).any())
-        yield Area("gap", np.vstack([above, chord[::-1]]), colour="muted", opacity=0.3)
+        above, last = np.column_stack([xs, np.maximum(heights, chord[:, 1])]), round(120 * d.traced)
+        yield Area("gap", np.vstack([above[: last + 1], chord[last::-1]]), colour="muted", opacity=0.3)
         yield Line("chord", chord[[0, -1]], 6)
-        yield from (Dot("end", (x, y), 24) for x, y in chord[[0, -1]].tolist())
-        label = Phrase("two_minima.chord_below" if cuts else "two_minima.chord_above")
-        yield Text("name", label, (d.plot.centre[0], d.plot.top), 42, 0.5, offset=(0, 130), halo=True)
+        yield from (Dot("end", point(end), 24) for end in chord[[0, -1]])
+        cuts = bool((heights > chord[:, 1] + 1e-9).any())
+        name = Text("name", Phrase("two_minima.name_chord"), point(chord[60]), 40, 0.5)
+        yield replace(name, offset=(0, 50 if cuts else -26), opacity=ease(abs(xs[-1] - xs[0]), 1, 2))
+        verdict = _top("verdict", Phrase("two_minima.above" if cuts else "two_minima.under"), d.plot, 2)
+        yield replace(verdict, opacity=ease(d.traced, 0.3, 0.6))
 
 
 def _key() -> Iterator[Shape]:
-    x, y = _WIDE.left + 170, _WIDE.top - 20
+    x, y = _WIDE.left + 200, _WIDE.top - 20
     yield Dot("start", (x, y - 11), 22, hollow=True, colour="muted")
     yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38, colour="muted")
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    x, y = _WIDE.centre[0] - 260, _WIDE.top - 20
-    yield Text("name", Phrase("readout.step"), (x - 8, y), 38, 1, colour="muted")
-    yield Text("value", Numeral(d.reached), (x + 8, y), 38)
+    return side_by_side((Phrase("readout.step"), Numeral(d.reached)), (900, _WIDE.top - 20), colour="muted")

@@ -2,16 +2,15 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from numpy.polynomial import Polynomial
 from pytest import approx
 
-from gd_video.scene import storyboard
-
-LEVEL = Polynomial.fromroots([-2, -1, 1, 2])
+LEVEL = Polynomial([9, 0, -5, 0, 1])
 TILTED = LEVEL + Polynomial([0, 1])
-BOWL = Polynomial([-3, 1, 0.5, 0, 0.2])
+BOWL = Polynomial([2, 1, 1.2, 0, 0.1])
 LEFT, HILL, RIGHT = np.sort(TILTED.deriv().roots())
-STARTS = np.linspace(-2.5, 2.4, 40)
+STARTS = np.linspace(-2.4, 2.4, 2000)
 
 
 def end_of(f, x, lr, steps):
@@ -21,46 +20,53 @@ def end_of(f, x, lr, steps):
     return x
 
 
-def ends_in(board, layer):
-    return np.array([shape.at[0] for shape in board.shapes_of(layer) if shape.name == "ball"])
+def shown(beat, name):
+    return beat_ends("two_minima")[beat].shapes[name]
 
 
-def test_each_number_that_is_said_or_drawn(lesson):
-    scene = storyboard(lesson("two_minima"))
-    said = {beat.key.removeprefix("two_minima."): beat.values for beat in scene.beats}
-    assert said["level"] == approx({"low": -2.25, "high": -2.25})
-    path = np.array([end_of(LEVEL, -3.0, said["bold"]["lr"], steps) for steps in range(6)])
-    assert np.sign(path).tolist() == [-1, 1, -1, -1, -1, -1]
-    assert said["back"]["step"] == np.argmax(np.abs(path + 2.5**0.5) < 0.01)
-    assert said["unequal"] == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
-    assert said["basins"]["hill"] == approx(HILL, abs=1e-6)
-
-    convex, tilted = scene.boards[-1], list(scene._runs)[2]
-    assert ends_in(tilted, "plot.row") == approx([RIGHT] * said["restarts"]["count"])
-    assert ends_in(convex, "other.row") == approx([LEFT] * 8 + [RIGHT] * 7)
-    counts = [dict(shape.content.values)["count"] for shape in tilted.shapes_of("plot.coloured")[-2:]]
-    assert counts == [8, 7]
-    assert BOWL.deriv()(ends_in(convex, "plot.row")) == approx(np.zeros(said["row"]["count"]), abs=0.01)
-
-    def chord_says(board, left, right):
-        board.turn(chord_from=left, chord_to=right)
-        return board.shapes_of("plot.chord")[-1].content.text.removeprefix("two_minima.chord_")
-
-    assert (chord_says(tilted, -2.2, -1.2), chord_says(tilted, LEFT, RIGHT)) == ("above", "below")
-    assert {chord_says(convex, a, b) for a in STARTS[:20:4] for b in STARTS[20::4]} == {"above"}
+def value(beat, name):
+    return dict(shown(beat, name).content.values).popitem()[1]
 
 
-@pytest.mark.parametrize("lr", [0.002, 0.005, 0.02])
+def test_the_losses_and_the_hilltop():
+    assert [value("question", f"plot.losses/loss{side}") for side in (0, 1)] == approx([2.75, 2.75])
+    assert beat_ends("two_minima")["unequal"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
+    assert shown("basins", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
+
+
+def test_the_three_leaps_are_true_runs_and_their_fates_hold_at_nearby_rates():
+    rates = beat_ends("two_minima")["leap"].values
+    for index, lr in enumerate(rates.values()):
+        assert shown("leap", f"leap{index}.run/ball").at[0] == approx(end_of(TILTED, 2.4, lr, 12))
+    near = np.array([0.93, 1, 1.07])
+    assert end_of(TILTED, 2.4, near * rates["short"], 500) == approx(RIGHT)
+    assert end_of(TILTED, 2.4, near * rates["lucky"], 500) == approx(LEFT)
+    assert abs(TILTED.deriv()(end_of(TILTED, 2.4, near * rates["large"], 500))).min() > 0.01
+
+
+def test_the_bars_give_the_chance_that_every_start_misses():
+    misses = np.mean(end_of(TILTED, STARTS, 0.01, 500) > HILL)
+    bars = [value("restarts", f"risks/risk{index}") for index in range(5)]
+    assert bars == approx(100 * misses ** np.arange(1, 6), rel=0.01)
+
+
+def test_the_curve_rises_above_the_chord_only_while_it_has_a_trap():
+    for beat, f, verdict in (("chord", TILTED, "above"), ("convex", BOWL, "under")):
+        (a, f_a), (b, f_b) = shown(beat, "plot.chord/chord").points
+        assert (f_a, f_b) == approx((f(a), f(b)))
+        assert (f((a + b) / 2) > (f_a + f_b) / 2) == (verdict == "above")
+        assert shown(beat, "plot.chord/verdict").content.text == f"two_minima.{verdict}"
+    assert BOWL.deriv()(shown("guarantee", "plot.row/ball").at[0]) == approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("lr", [0.003, 0.01, 0.03])
 def test_at_small_rates_the_start_matters_only_on_the_curve_that_is_not_convex(lr):
-    assert end_of(TILTED, STARTS, lr, 5000) == approx(np.where(STARTS < HILL, LEFT, RIGHT))
-    assert np.ptp(end_of(BOWL, STARTS, lr, 5000)) < 1e-4
+    assert end_of(TILTED, STARTS, lr, 3000) == approx(np.where(STARTS < HILL, LEFT, RIGHT))
+    assert np.ptp(end_of(BOWL, STARTS, lr, 3000)) < 1e-4
 
 
-def test_the_moral_needs_its_small_rate():
-    assert (np.sign(end_of(TILTED, STARTS, 0.085, 200) - HILL) != np.sign(STARTS - HILL)).any()
-
-
-@pytest.mark.parametrize("edit", [("lr=0.075", "lr=0.01"), ('" + x"', '" - x"'), ("+ 0.5x^2", "- 0.5x^2")])
+@pytest.mark.parametrize(
+    "edit", [("0.04, 0.08", "0.04, 0.06"), ("+ x + 9", "- x + 9"), ("+ 1.2x^2", "- 1.2x^2")]
+)
 def test_numbers_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
-    scene = storyboard(lesson("two_minima", edit))
-    assert not [beat for beat in scene.beats if beat.key.startswith("two_minima")]
+    assert not tells_its_story(lesson("two_minima", edit), "two_minima")
