@@ -2,75 +2,63 @@
 
 import numpy as np
 import pytest
-from displayed_maths import false_statements
+from beat_ends import beat_ends
 from pytest import approx
 
 from gd_core import descend
 from gd_scenes.pictures.plateau import Crossing
-from gd_scenes.plateau import Plateau
-from gd_video.look import Look, using
-from gd_video.render.api import step_through
 
 
 def slope(x):
     return 4 * x**3 - 24 * x**2
 
 
-def path(lr, steps):
-    xs = [-3.0]
+def path(lr, steps, start=-3.0, slope=slope):
+    xs = [start]
     for _ in range(steps):
         xs.append(xs[-1] - lr * slope(xs[-1]))
     return np.array(xs)
 
 
-@pytest.fixture(scope="module")
-def seen():
-    """Each beat's values, and the last contents of the table."""
-    cells = {}
-
-    def visit(moment):
-        for board in moment.scene.boards:
-            cells.update({cell.name: cell.content for cell in board.frame.get("panel.table", (0, ()))[1]})
-
-    with using(Look()):
-        scene = step_through(Plateau, visit, fps=0.5)
-    return {beat.key.removeprefix("plateau."): beat.values for beat in scene.beats}, cells
+def tilted(x):
+    return slope(x) - 1
 
 
-def test_the_numbers_that_are_said(seen):
-    said, slow = seen[0], path(0.001, 1000)
-    first, second, third = (np.argmax(slow >= -distance) for distance in (0.4, 0.2, 0.1))
+def test_the_numbers_that_are_said():
+    said, slow = {key: end.values for key, end in beat_ends("plateau").items()}, path(0.001, 10_000)
+    assert said["stops"] == {"step": np.argmax(abs(slope(slow)) < 0.02)} == {"step": 1399}
     assert said["stationary"] == {"minimum": 6}
-    assert said["share"] == {"first": second - first, "second": third - second}
-    assert said["moral"] == approx({"steps": 1000, "x": slow[-1]})
-    assert said["jump"] == approx({"flat": 0, "lr": 0.01, "x": -3 + 0.01 * 324})
-    assert said["escape"]["step"] == np.argmax(abs(path(0.01, 35) - 6) < 0.06) == 24
-    assert said["luck"] == {"less": 0.009, "flat": 0, "steps": 1000}
-    assert said["narrow"] == approx({"least": 3 / 324, "most": 2 / 144, "lr": 0.016})
+    assert said["moral"] == approx({"steps": 10_000, "x": slow[-1]})
+    assert said["nearer"] == {"start": -2}
+    crossing = np.argmax(abs(tilted(path(0.001, 1000, slope=tilted))) < 0.02)
+    assert said["tilted"] == {"steps": round(crossing, -2)}
 
 
-def test_the_table_quarters_the_slope_and_halves_the_share(seen):
-    cells, distances = seen[1], np.array([0.4, 0.2, 0.1])
-    slopes = np.array([cells[f"cell1{row}"].value for row in (1, 2, 3)])
-    shares = [dict(cells[f"cell2{row}"].values)["share"] for row in (1, 2, 3)]
-    assert slopes == approx(slope(-distances))
-    assert slopes[:-1] / slopes[1:] == approx(4, rel=0.04)
-    assert shares == approx(0.1 * (4 * distances**2 + 24 * distances))
+def test_the_other_loss_mirrors_the_left_side_and_gives_the_same_run():
+    xs, heights = beat_ends("plateau")["twin"].shapes["plot.note_twin/twin"].points.T
+    assert heights == approx(xs**4 + 8 * xs**3)
+    assert path(0.001, 2000, slope=lambda x: 4 * x**3 + 24 * x * abs(x)) == approx(path(0.001, 2000))
 
 
-@pytest.mark.parametrize("lr", [0.0005, 0.001, 0.005, 0.009, 0.00925])
-def test_no_rate_below_the_range_gets_across(lr):
-    assert path(lr, 20_000).max() < 0
+def test_the_chart_of_lengths_and_the_starts_that_jump():
+    shapes = beat_ends("plateau")["nearer"].shapes
+    xs, lengths = shapes["lengths.lines/steps"].points.T
+    assert lengths == approx(-0.01 * slope(xs))
+    # 0.01 (4x² − 24x) = 1 where a step is exactly as long as the distance.
+    assert shapes["lengths.jumps/band"].points[:, 0].max() == approx(3 - 34**0.5, abs=0.011)
 
 
-@pytest.mark.parametrize("lr", [0.0093, 0.01, 0.012, 0.0138])
-def test_rates_within_it_settle_at_the_minimum(lr):
-    assert path(lr, 5000)[-1] == approx(6)
+def test_both_runs_pass_the_test_at_the_end():
+    shapes = beat_ends("plateau")["closing"].shapes
+    xs = np.array([shapes[f"plot.ball{index}/ball"].at[0] for index in (0, 1)])
+    assert abs(slope(xs)).max() < 0.02
+    assert xs == approx((0, 6), abs=0.03)
 
 
-@pytest.mark.parametrize("lr", [0.014, 0.016, 0.018])
-def test_rates_above_it_never_settle(lr):
-    assert np.ptp(path(lr, 5000)[-10:]) > 0.1
+@pytest.mark.parametrize(("lr", "start"), [(0.0005, -3), (0.005, -3), (0.009, -3), (0.01, -2.8), (0.01, -1)])
+def test_a_first_step_that_falls_short_never_crosses_unless_the_plateau_is_tilted(lr, start):
+    assert path(lr, 20_000, start).max() < 0
+    assert path(lr, 3000, start, tilted)[-1] == approx(6, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -84,13 +72,4 @@ def test_rates_above_it_never_settle(lr):
     ],
 )
 def test_numbers_that_tell_another_story_are_refused(f, small, large):
-    assert Crossing.of(*(descend(f, start=-3, lr=lr, steps=35) for lr in (small, large))) is None
-
-
-def near_zero(board, layer, text, t):
-    return {"x": -1e-4, "f'(x)": slope(-1e-4)}, {}
-
-
-def test_the_square_law_is_true_and_a_wrong_one_is_caught(lesson):
-    assert false_statements(lesson("plateau"), near_zero) == []
-    assert false_statements(lesson("plateau", ("{factor}x^2", "{factor}x")), near_zero)
+    assert Crossing.of(*(descend(f, start=-3, lr=lr, steps=40) for lr in (small, large))) is None
