@@ -44,11 +44,12 @@ class SurfaceBoard(ContourBoard):
         runs: Trace | Sequence[Trace],
         window: Sequence[float] | None = None,
         *,
+        box: Box = layout.PLOT,
         readouts: bool = True,
         level_labels: bool = True,
     ) -> None:
         self._has_level_labels = level_labels
-        super().__init__(runs, window=window, readouts=readouts)
+        super().__init__(runs, window=window, box=box, readouts=readouts)
 
     def compose(self) -> None:
         self.put_axes()
