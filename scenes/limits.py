@@ -1,114 +1,119 @@
 from gd_core import descend
-from gd_scenes.pictures.limits import GLOBAL, LOCAL, PLATEAU, SADDLE, LimitsBoard, Stalls
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.limits import CASES, LOCAL, OSCILLATION, PLATEAU, SADDLE, LimitsBoard, Stalls
 from gd_video import LectureScene
-from gd_video.picture import take_steps
 from gd_video.stories import require
 
 
 class Limits(LectureScene):
-    """A flat loss may mean a plateau, a saddle point, a local minimum or the global one."""
+    """A flat loss may mean an oscillation, a plateau, a saddle point or a local minimum."""
 
     def construct(self) -> None:
-        slow = descend("x^4 - 60x^3 - x + 1", start=-20, lr=0.0001, steps=1000)
-        balanced = descend("x^2 + (y^2 - 1)^2", start=(-2, 0), lr=0.1, steps=60)
-        wells = [descend("x^4 - 2x^2 - 0.5x + 2", start=start, lr=0.03, steps=60) for start in (-1.6, 1.75)]
-        stalls = require(self, Stalls.of(slow, balanced, *wells), slow)
+        swinging = descend("10 sqrt(1 + x^2) - 10", start=-1.1, lr=0.22, steps=30)
+        slow = descend("x^4 - 60x^3 - x + 1", start=-0.39, lr=0.0001, steps=1000)
+        balanced = descend("x^2 + (y^2 - 1)^2", start=(-2, 0), lr=0.1, steps=30)
+        high = descend("x^4 - 2x^2 - 0.5x + 1.52", start=-1.7, lr=0.03, steps=30)
+        stalls = require(self, Stalls.of(swinging, slow, balanced, high), slow)
         self.add(board := LimitsBoard(stalls))
         self.title("limits.title")
 
         with self.beat("limits.flat"):
-            self.play(*board.finish_charts(3.4))
-            self.wait(1)
-        self.wait_on_plateau(board, stalls)
-        self.nudge_off_saddle(board)
-        self.compare_minima(board, stalls)
+            self.play(*board.finish_charts(3))
+            self.wait(0.8)
+        with self.beat("limits.gradients"):
+            self.play(board.clear())
+            self.play(*board.open_sizes())
+            self.play(*board.finish_charts(2.6))
+            self.cue()
+            self.play(*board.describe("levels_off", OSCILLATION, PLATEAU))
+            self.cue()
+            self.play(*board.describe("keeps_shrinking", SADDLE, LOCAL))
+            self.wait(0.8)
+        self.read_slopes(board, stalls)
+        self.nudge_and_restart(board)
         self.sum_up(board)
 
-    def open_case(self, board: LimitsBoard, case: int) -> None:
-        """Show the landscape beside a run's chart, and play the run again."""
-        self.play(board.clear(keep=f"chart{case}"))
-        self.play(board.bring_chart(case))
-        self.play(*board.show_land(case))
-        self.play(board.run_leg(case, 0, 3, speeding=5 if case == PLATEAU else 2.6))
+    def ask_about(self, board: LimitsBoard, case: int) -> None:
+        """Chart a run's slope, beside a card that hides its curve."""
+        self.play(board.clear())
+        self.play(*board.open_slope(case))
+        self.play(board.run_leg(case, "run", 3, speeding=1))
+        self.wait(1.2)
 
-    def nudge(self, board: LimitsBoard, case: int, leg: int, seconds: float = 1.8) -> None:
+    def uncover(self, board: LimitsBoard, case: int, seconds: float) -> None:
+        self.play(board.fade_out("card", f"slope{case}"))
+        self.play(*board.open_case(case))
+        self.play(board.run_leg(case, "run", seconds))
+        self.play(board.name_stop(case))
+        self.wait(0.6)
+
+    def nudge(self, board: LimitsBoard, case: int, leg: str, seconds: float = 1.4) -> None:
         self.play(board.nudge(case, leg))
         self.play(board.run_leg(case, leg, seconds))
 
-    def cross_plateau(self, board: LimitsBoard, seconds: float) -> None:
-        """Hurry through the crawl in so many seconds, and slow down for the fall."""
-        last = board.legs[PLATEAU][1].steps
-        board.turn(leg0=1, step0=0.0)
-        self.play(take_steps(board, max(last - 30, 0), seconds, "step0", speeding=0.7))
-        self.play(take_steps(board, last, 1.8, "step0"))
+    def read_slopes(self, board: LimitsBoard, stalls: Stalls) -> None:
+        with self.beat("limits.flips"):
+            self.ask_about(board, OSCILLATION)
+        with self.beat("limits.oscillates"):
+            self.uncover(board, OSCILLATION, 2.6)
+            self.cue()
+            self.play(board.fade_out("land0.name"), board.fit_chart(OSCILLATION, "cure"))
+            self.play(board.run_leg(OSCILLATION, "cure", 1.8))
+        with self.beat("limits.steady", slope=stalls.legs[PLATEAU]["run"].gradients[-1, 0]):
+            self.ask_about(board, PLATEAU)
+        with self.beat("limits.crawls", steps=round(stalls.legs[PLATEAU]["cure"].steps, -3)):
+            self.uncover(board, PLATEAU, 1.8)
+            self.cue()
+            self.play(board.fit_chart(PLATEAU, "cure"))
+            self.play(board.run_leg(PLATEAU, "cure", 2.2, speeding=0.7))
+        with self.beat("limits.capped", most=stalls.largest_rate):
+            self.play(board.fade_out("land1.name", "loss1"))
+            self.play(board.show_valley())
+            self.play(board.name_valley(), board.run_leg(PLATEAU, "rest", 2.4, speeding=1))
+            self.cue()
+            self.play(board.write_cap())
+            self.wait(1)
 
-    def wait_on_plateau(self, board: LimitsBoard, stalls: Stalls) -> None:
-        slow, whole = stalls.legs[PLATEAU][0], board.dials[f"land{PLATEAU}"]
-        with self.beat("limits.stuck", steps=slow.steps, x=slow.points[-1, 0]):
-            self.open_case(board, PLATEAU)
+    def nudge_and_restart(self, board: LimitsBoard) -> None:
+        with self.beat("limits.nudged"):
+            self.play(board.clear())
+            self.play(*board.pair_up("loss"))
             self.cue()
-            self.play(board.name_stop(PLATEAU), board.name_minimum(PLATEAU))
-            self.wait(0.8)
-        with self.beat("limits.tilted", slope=slow.gradients[-1, 0]):
-            self.play(board.fade_out("land0.name", "land0.minimum"))
-            self.play(board.to(3, land0=board.close_up()))
-            self.play(board.tag_close_up())
-            self.wait(0.8)
-        with self.beat("limits.patience", step=stalls.arrival, x=stalls.far_minimum):
-            self.play(board.fade_out("stretched"), board.to(1.6, land0=whole), board.fit_chart(PLATEAU))
-            self.play(board.fade_in("land0.name", "land0.minimum"))
-            self.cross_plateau(board, 2.4)
-
-    def nudge_off_saddle(self, board: LimitsBoard) -> None:
-        with self.beat("limits.level"):
-            self.open_case(board, SADDLE)
+            self.play(board.fit_chart(SADDLE, "nudge"), board.fit_chart(LOCAL, "nudge"))
+            self.nudge(board, SADDLE, "nudge")
             self.cue()
-            self.play(board.fit_chart(SADDLE))
-            self.nudge(board, SADDLE, 1)
-        with self.beat("limits.sideways"):
-            self.nudge(board, SADDLE, 2, seconds=3)
+            for leg in ("back", "nudge"):
+                self.nudge(board, LOCAL, leg, 1)
+        with self.beat("limits.kinds"):
+            self.play(board.clear())
+            self.play(*board.pair_up("land"))
+            self.play(board.name_stop(SADDLE))
+            self.nudge(board, SADDLE, "nudge")
             self.cue()
-            self.play(board.name_stop(SADDLE), board.name_minimum(SADDLE))
-
-    def compare_minima(self, board: LimitsBoard, stalls: Stalls) -> None:
-        with self.beat("limits.returns"):
-            self.open_case(board, LOCAL)
-            self.cue()
-            self.play(board.fit_chart(LOCAL))
-            for leg in (1, 2):
-                self.nudge(board, LOCAL, leg)
-        with self.beat("limits.local"):
-            self.play(board.clear_nudges(), board.to(2.6, land2=board.dials[f"land{GLOBAL}"]))
             self.play(board.name_stop(LOCAL))
-            self.wait(0.8)
-        with self.beat("limits.global"):
-            self.open_case(board, GLOBAL)
-            self.play(board.name_stop(GLOBAL), board.name_stop(LOCAL, on=GLOBAL))
-        high, low = (round(stalls.legs[case][0].losses[-1], 2) for case in (LOCAL, GLOBAL))
-        with self.beat("limits.alike", high=high, low=low):
-            self.play(board.fit_chart(GLOBAL))
-            for leg in (1, 2):
-                self.nudge(board, GLOBAL, leg)
+            for leg in ("back", "nudge"):
+                self.nudge(board, LOCAL, leg, 1)
+        with self.beat("limits.restart"):
+            self.play(board.fade_out("land2", "land3.nudge", "land3.ball"))
+            self.play(*board.make_room_to_restart())
+            self.play(board.fade_in("land3.ball"), board.run_leg(LOCAL, "cure", 2.2))
             self.cue()
-            self.play(board.clear_nudges(), board.panel.clear())
-            self.play(*board.compare_levels())
+            self.play(board.name_global())
+            self.wait(0.8)
 
     def sum_up(self, board: LimitsBoard) -> None:
         with self.beat("limits.tests"):
             self.play(board.clear())
-            self.play(*board.line_up(), board.back_to_stops())
+            self.play(*board.line_up())
             self.play(board.fill_row("gradient"))
+            self.wait(1.6)
             self.cue()
-            nudged = SADDLE, LOCAL, GLOBAL
-            self.play(*(board.nudge(case, 2) for case in nudged))
-            self.play(*(board.run_leg(case, 2, 2.2) for case in nudged), board.fill_row("nudged"))
+            self.play(*(board.nudge(case, "nudge") for case in CASES), board.explain_rings())
+            self.play(*(board.run_leg(case, "nudge", 2) for case in CASES), board.fill_row("nudge"))
+            self.wait(1)
         with self.beat("limits.needs"):
-            self.play(board.fill_row("needs"))
-            self.cross_plateau(board, 0.6)
+            self.play(board.fade_out(*(f"land{case}.nudge" for case in CASES)))
+            self.play(*(board.run_leg(case, "cure", 3) for case in CASES), board.fill_row("cure"))
             self.cue()
-            self.play(board.start_anew(), board.fade_out("land2.ball", "land2.nudge2"))
-        with self.beat("limits.onward"):
-            self.play(board.clear_nudges(), board.fade_out("land2.anew", *board.balls))
-            self.play(board.back_to_stops())
-            self.cue()
-            self.play(board.fill_row("next"))
+            self.play(board.state(Phrase("limits.result")))
+            self.wait(1.6)
