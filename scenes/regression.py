@@ -1,41 +1,43 @@
+import numpy as np
+
 from gd_core import descend
-from gd_core.data import Fit, mean_squared_error, noisy_line
+from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
 from gd_core.frames.text import Maths
 from gd_scenes.pictures.regression import RegressionBoard, needs_bias
 from gd_video import LectureScene
-from gd_video.picture import RIGHT_PLOT, WIDE_PLOT, write_below
+from gd_video.picture import RIGHT_PLOT, write_below
 from gd_video.stories import require, run_on
 
 THROUGH_ORIGIN = "hat(y) = w x"
 MODEL = "hat(y) = w x + b"
-ERROR = "(hat(y)_i - y_i)"
-LOSS = f"curve(L) = display(1/n sum_i) {ERROR}^2"
-BY_B = f"slope(display((partial L) / (partial b))) = display(1/n sum_i) 2 {ERROR}"
-BY_W = f"slope(display((partial L) / (partial w))) = display(1/n sum_i) 2 {ERROR} thin x_i"
+BY_B = "ball(b) <- ball(b) - eta thin slope(partial L slash partial b)"
+BY_W = "ball(w) <- ball(w) - eta thin slope(partial L slash partial w)"
 GRADIENT = "slope(nabla L) = display(((partial L) / (partial b), (partial L) / (partial w)))"
-RESULT = " = slope({g:3})"
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
-# Seconds in which to read a formula that ends a beat.
-READING = 1.6
+# Seconds in which to read what has just been written.
+READING = 1.0
 
 
 class Regression(LectureScene):
-    """Two parameters: the loss becomes a map of contours, and its two slopes become the gradient."""
+    """Two parameters: the loss becomes a bowl, and the slopes of its two slices become the gradient."""
 
     def construct(self) -> None:
-        data = noisy_line(6, b=3, w=2, noise=0.8, span=(-2.1, 2.7), seed=5)
-        run = descend(mean_squared_error(data), start=(1.5, 1), lr=0.15, steps=15)
-        starts_too_low = run.points[0, 0] > 0 and (run.gradients[0] < 0).all()
+        data = Dataset(np.array([-2.0, -1, 1, 2, 3]), np.array([0.0, 3, 7, 8, 11]))
+        run = descend(mean_squared_error(data), start=(3, 1), lr=0.1, steps=30)
+        by_b, by_w = run.gradients[0]
+        starts_too_low = run.points[0, 0] > 0 and by_w < by_b < 0
         descends = trend(run.losses[:2]) == "down" and has_fitted(run, data.least_squares)
-        require(self, needs_bias(data) and starts_too_low and descends, run, data=Fit(data))
+        suits = needs_bias(data) and data.x.min() < 0 and starts_too_low and descends
+        require(self, suits, run, data=Fit(data))
         board = RegressionBoard(run, data)
         self.add(board)
 
         self.add_the_bias(board)
-        self.draw_the_map(board)
-        self.slice_the_loss(board)
+        self.draw_the_bowl(board)
+        self.slice_the_bowl(board)
         self.read_the_errors(board)
+        self.step(board)
         self.train(board)
 
     def add_the_bias(self, board: RegressionBoard) -> None:
@@ -43,102 +45,118 @@ class Regression(LectureScene):
         board.settle([write_below(board, "left", THROUGH_ORIGIN), board.show_gauge("w"), board.name_weight()])
         with self.beat("regression.origin"):
             self.cue()
-            self.play(board.to(1.8, by_w=1.6))
+            self.play(board.to(1.6, by_w=1.0))
             self.cue()
-            self.play(board.to(1.8, by_w=0.0))
+            self.play(board.to(2.0, by_w=2.0))
         with self.beat("regression.bias"):
             self.title("regression.title", Maths(MODEL))
-            self.play(write_below(board, "left", MODEL), board.show_gauge("b"), board.name_bias())
-            self.play(board.to(2.2, by_b=0.0))
+            self.play(write_below(board, "left", MODEL), board.show_gauge("b"), board.to(1.0, by_w=0.0))
+            self.play(board.to(2.2, by_b=0.0), board.name_bias())
         with self.beat("regression.mean", loss=board.run.losses[0]):
-            self.play(board.fade_out("data.weight", "data.bias"), board.to(1.0, data=board.close_window))
-            self.play(board.fade_in("data.error"), write_below(board, "left", ERROR))
-            self.play(board.to(1.6, squares=1.0), write_below(board, "left", ERROR + "^2"))
+            self.play(board.fade_out("data.weight", "data.bias", "panel.left"), board.close_in_on_rows())
+            self.play(board.to(1.8, squares=1.0), board.fade_in("data.error"))
             self.cue()
-            self.play(write_below(board, "left", LOSS), board.show_gauge("L"))
-            self.wait(READING)
+            self.play(board.fade_in("data.areas"), write_below(board, "left", board.mean_area()))
+            self.play(board.show_gauge("L"))
 
-    def draw_the_map(self, board: RegressionBoard) -> None:
+    def draw_the_bowl(self, board: RegressionBoard) -> None:
         with self.beat("regression.plane"):
-            self.play(board.fade_out("data.error"), board.make_way(board.roomy_window))
+            self.play(board.fade_out("data.error", "data.areas", "panel.left"))
+            self.play(board.make_way())
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.to(1.4, by_b=1.5))
-            self.cue()
-            self.play(board.to(1.4, by_w=2.0))
+            self.play(board.to(1.3, by_b=3.5))
+            self.play(board.to(1.3, by_w=2.5))
         with self.beat("regression.contour", loss=board.run.losses[0]):
             self.play(board.to(0.8, by_b=0.0, by_w=0.0), board.fade_out("plot.guides"))
-            self.play(board.to(2.2, lap=0.4))
+            self.play(board.to(2.4, lap=0.5))
             self.cue()
-            self.play(board.to(2.6, lap=1.0))
-            self.cue()
+            self.play(board.to(2.4, lap=1.0))
             self.play(board.name_contour())
-        with self.beat("regression.map"):
+        with self.beat("regression.bowl"):
             self.play(board.fade_out("data.alike", "plot.alike"), board.clear_notes())
-            self.play(board.to(1.6, inwards=0.65))
+            self.play(board.fade_in("plot.ground", "plot.levels", "plot.minimum", "key"))
+            self.play(board.to(1.6, inwards=board.inner))
+            self.wait(READING)
             self.cue()
-            self.play(board.fade_in("plot.ground", "plot.levels", "plot.minimum"), board.to(1.6, inwards=0.0))
+            board.settle([board.fade_in("bowl")])
+            self.play(board.fade_out("plot"))
+            self.play(board.to(2.4, raised=1.0))
+            self.play(board.to(1.0, inwards=1.0))
+            self.cue()
+            self.play(board.to(1.2, inwards=0.0))
 
-    def slice_the_loss(self, board: RegressionBoard) -> None:
-        gradient = board.run.gradients[0]
-        with self.beat("regression.slice"):
-            self.play(board.fade_out("data", "panel.left", "plot.ring"))
+    def slice_the_bowl(self, board: RegressionBoard) -> None:
+        by_b, by_w = board.run.gradients[0]
+        with self.beat("regression.partial", slope=by_b):
+            self.play(board.fade_out("data", "key"))
             self.play(*board.open_slice(0))
-            self.cue()
             self.play(board.trace_slice(0))
-        with self.beat("regression.partial", slope=gradient[0]):
-            self.play(board.slide_tangent(0, 3.2))
+            self.cue()
+            self.play(board.slide_tangent(0))
             self.play(board.measure_slope(0))
             self.wait(READING)
-        with self.beat("regression.other_slice", slope=gradient[1]):
-            self.play(board.fade_out("slice0", "plot.cut0"))
+        with self.beat("regression.other_slice", slope=by_w):
+            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0"), board.face_weight())
             self.play(*board.open_slice(1))
             self.play(board.trace_slice(1))
             self.cue()
-            self.play(board.slide_tangent(1, 1.6))
+            self.play(board.slide_tangent(1))
             self.play(board.measure_slope(1))
-        with self.beat("regression.gradient"):
-            self.play(board.fade_out("plot.cut1", "plot.levels"), *board.stack_slices())
-            self.play(board.fade_in("slice0"), board.to(2.4, parts=1.0))
-            self.cue()
-            formula = write_below(board, "left", Maths(GRADIENT + RESULT, g=gradient))
-            self.play(board.to(1.8, arrow=1.0), formula)
-            self.cue()
-            self.play(board.fade_in("plot.ring", "plot.angle"))
-            self.wait(READING)
 
     def read_the_errors(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
-        with self.beat("regression.strips", slope=by_b):
-            self.play(board.fade_out("slice0", "slice1", "plot"), board.panel.clear())
-            board.turn(data_box=WIDE_PLOT, data=board.close_window)
-            self.play(board.fade_in("data", "data.strips", "data.error"))
+        with self.beat("regression.lifted", slope=by_b):
+            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
+            self.play(board.stand_over_table())
+            self.play(board.fill_row(0))
             self.cue()
-            self.play(board.to(3.0, by_b=0.35), board.fade_in("data.first"))
+            self.play(board.nudge(0))
+            self.play(board.fade_in("data.law"), board.fill_row(1))
             self.cue()
-            self.play(write_below(board, "left", Maths(BY_B + RESULT, g=by_b)))
+            self.play(board.average(0))
             self.wait(READING)
-        with self.beat("regression.by_w"):
-            self.play(board.to(0.8, by_b=0.0))
-            self.play(board.to(3.0, by_w=0.25))
+        with self.beat("regression.by_w", slope=by_w):
+            self.play(board.fade_out("data.nudge0"))
+            self.play(board.nudge(1))
             self.cue()
-            self.play(write_below(board, "right", Maths(BY_W + RESULT, g=by_w), RIGHT_PLOT.left))
+            self.play(board.fill_row(2))
+            self.play(board.average(1))
+            self.wait(READING)
+
+    def step(self, board: RegressionBoard) -> None:
+        run = board.run
+        lift, tilt = run.points[1] - run.points[0]
+        with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
+            self.play(board.fade_out("data", "table"))
+            self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
+            self.play(*board.pair_slices())
+            rules = write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left)
+            self.play(*rules)
+            self.cue()
+            self.play(board.stride(0))
+            self.play(board.stride(1))
+        with self.beat("regression.gradient"):
+            self.play(board.fade_out("slice0", "slice1"), board.panel.clear())
+            self.play(board.enlarge_map())
+            self.play(board.draw_step())
+            self.cue()
+            self.play(board.draw_gradient(), board.write("gradient", GRADIENT))
+            self.play(board.write("slopes", Maths('"" = slope({g})', g=run.gradients[0]), indent=70))
+            self.cue()
+            self.play(board.state_rule(RULE))
             self.wait(READING)
 
     def train(self, board: RegressionBoard) -> None:
         run = board.run
-        with self.beat("regression.predict", lr=run.lr):
-            self.play(board.to(0.6, by_w=0.0), board.panel.clear())
-            board.hide("plot.parts", "plot.angle")
-            self.play(board.fade_out("data.strips", "data.error"), board.make_way(board.usual_window))
-            shown = board.fade_in("plot", "plot.trail0", "panel.b", "panel.w", "panel.L")
-            self.play(shown, write_below(board, "left", RULE))
+        with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
+            self.play(
+                board.fade_out("plot.gradient", "plot.step", "plot.levels", "rule"), board.panel.clear()
+            )
+            self.play(*board.shrink_map())
+            self.play(board.bring_back_rows())
+            self.play(board.hop(2.4))
+        with self.beat("regression.closing"):
+            run_on(self, board, seconds=4.5)
             self.cue()
-            self.play(board.reverse_gradient())
-            self.play(board.name_step())
-        with self.answer("regression.down", before=run.losses[0], after=run.losses[1]):
-            self.play(board.fade_out("plot.gradient", "plot.ring"), board.clear_notes())
-            self.play(board.widen(board.stages[0].window), board.fade_in("plot.levels", seconds=1.2))
-            self.play(board.hop(2.0), board.fade_out("plot.reversed", seconds=1.6))
-        with self.beat("regression.closing", steps=run.steps):
-            run_on(self, board, seconds=5)
+            self.play(board.restate_rule(RULE))

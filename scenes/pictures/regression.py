@@ -1,4 +1,4 @@
-"""A line over its squared errors, beside the map of its loss and the slices through that map."""
+"""A line over its squared errors, beside its loss as a map, as a bowl and as two slices."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,10 +8,13 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import Dataset, Fit
-from gd_core.frames import Slice, data_window, line_across, right_angle, round_contour, rows_of, sticks
+from gd_core.frames import Slice, data_window, line_across, round_contour, rows_of, sticks
+from gd_core.frames.even_contours import EvenContours
+from gd_core.frames.raised_bowl import RaisedBowl
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Point, Viewport, Window, joined, point, window_on
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_video import FitBoard
 from gd_video.picture import (
     BACK,
@@ -19,19 +22,26 @@ from gd_video.picture import (
     LEFT_PLOT,
     NOTES,
     RIGHT_PLOT,
-    STEP,
     TRAIL,
     WIDE_PLOT,
     Gauge,
     Move,
     Places,
     Reading,
+    box_result,
     gauge_below,
+    grow,
+    layout,
+    reframe,
 )
 
 # The shares of a lap round the contour at which a line is left behind.
-_ALIKE = 0.2, 0.4, 0.6, 0.8
+_ALIKE = 0.25, 0.5, 0.75
 _MOVES = "by_b", "by_w"
+_OVER_TABLE = Box(330, 182, 1470, 640)
+_TABLE_ROWS = 752, 820, 888
+# The gradient is drawn this many times as long as the step.
+_LONGER = 1.4
 
 
 def needs_bias(data: Dataset) -> bool:
@@ -57,41 +67,49 @@ class RegressionBoard(FitBoard):
     """
 
     def __init__(self, run: Trace, dataset: Dataset) -> None:
-        self.start, self.gradient = point(run.points[0]), point(run.gradients[0])
-        self.tip = point(run.points[0] + run.gradients[0])
-        self._round = partial(round_contour, dataset.least_squares.hessian(), dataset.least_squares.centre)
-        self.ring = self._round(self.start, np.linspace(0, 1, 97))
-        self.slices = [Slice(run.objective, self.start, axis) for axis in range(2)]
-        distance = float(np.hypot(*(run.points[0] - dataset.least_squares.centre)))
-        self._ends = -0.5 * distance, 1.7 * distance
+        best, loss = dataset.least_squares, float(run.losses[0])
+        self.start, self.landing = point(run.points[0]), point(run.points[1])
+        self.first_errors = self.start[0] + self.start[1] * dataset.x - dataset.y
+        self._round = partial(round_contour, best.hessian(), best.centre)
+        self._ring = self._round(self.start, np.linspace(0, 1, 97))
+        self._contours = EvenContours(best, 0, loss / 3, 12)
+        self._slices = [Slice(run.objective, self.start, axis) for axis in range(2)]
+        self._rim = self._contours.levels[4]
+        #: How far inwards the lowest contour lies.
+        self.inner = 1 - float(np.sqrt(max(loss / 3 - best.loss, 0) / (loss - best.loss)))
         super().__init__(run, Fit(dataset), places=Places(WIDE_PLOT, RIGHT_PLOT))
-        self.close_window = data_window(dataset, [self.start])
-        self.usual_window = data_window(dataset, [self.best.centre, (0, self.best.w + 0.5)])
-        roomy = data_window(dataset, [point(line) for line in self.ring])
-        self.roomy_window = replace(roomy, left=roomy.left - 0.12 * roomy.width)
-        self.turn(data=self.usual_window, by_b=-self.start[0], errors=1.0)
-        self.hide("plot", "plot.ground", "plot.levels", "plot.minimum", "plot.trail0", "x_name")
+        self.panel.headers.clear()
+        self._on_rows = self._data_window([self.start])
+        self.turn(data=self._data_window([(0, self.start[1] + 1.5)]), by_b=-self.start[0], errors=1.0)
+        self.hide("plot", "plot.ground", "plot.levels", "plot.minimum", "plot.trail0", "x_name", "bowl")
 
     def compose(self) -> None:
-        self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, parts=0.0, arrow=0.0)
+        self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, raised=0.0, azimuth=0.35)
         self.put_data()
-        self.put("data.axes", Axes("axes", Maths("x"), Maths("y")), depth=BACK)
+        self.put(
+            "data.axes", Axes("axes", Phrase("regression.x"), Phrase("regression.y"), grid=False), depth=BACK
+        )
         self.put("data.squares", self._squares, depth=TRAIL - 2)
-        self.put("data.strips", self._strips, depth=TRAIL - 1, hidden=True)
-        self.put("data.first", self._first_line, hidden=True)
+        self.put("data.areas", self._areas, depth=NOTES, hidden=True)
         self.put("data.error", self._error_name, depth=NOTES, hidden=True)
+        self.put("data.law", _law, depth=NOTES, hidden=True)
         self.put("data.alike", self._alike_lines)
-        self.put_ground("plot")
+        self.put("plot.ground", lambda d: self._contours.shapes(d.plot), depth=BACK)
+        self.put("plot.levels", self._levels, depth=3)
         self.put_axes()
         self.put("plot.minimum", self.minimum_marks())
-        self.put_level_labels()
         self.put_run("plot", 0, ball=lambda d: [Ball("ball", d.line0, colour="ball")])
         self.put("plot.guides", _guides)
-        self.put("plot.ring", self._ring, depth=1)
+        self.put("plot.ring", self._traced_ring, depth=1)
         self.put("plot.alike", self._alike_dots, depth=TRAIL)
-        self.put("plot.parts", self._parts, depth=STEP)
-        self.put("plot.gradient", self._gradient, depth=STEP)
-        self.put("plot.angle", lambda d: right_angle(self.start, self.gradient, d.view), depth=2, hidden=True)
+        at = RIGHT_PLOT.right, RIGHT_PLOT.top - 20
+        self.put("key", Text("key", Phrase("regression.key"), at, 36, 1, colour="level"), hidden=True)
+        self.derive("relief", self._bowl)
+        self.put("bowl.frame", lambda d: d.relief.frame(Phrase("regression.loss")), depth=BACK)
+        self.put("bowl.sheet", lambda d: d.relief.sheet())
+        self.put(
+            "bowl.ball", lambda d: [Ball("ball", point(d.relief.at(d.line0)), colour="ball")], depth=BALL
+        )
 
     def line_at(self, index: int, d: Reading) -> Point:
         line = point(np.add(super().line_at(index, d), (d.by_b, d.by_w)))
@@ -100,12 +118,7 @@ class RegressionBoard(FitBoard):
         return between(line, self.best.centre, d.inwards)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
-        return window_on(self.ring, 1.3, self.box)
-
-    def kept_clear(self, view: Viewport) -> Array:
-        """Keep labels off the slices too."""
-        cuts = [cut.place(move) for cut in self.slices for move in np.linspace(-2, 6, 50)]
-        return np.vstack([super().kept_clear(view), cuts])
+        return window_on(self._ring, 1.16, self.box)
 
     def show_gauge(self, symbol: str) -> Move:
         """The line's b, w or L, wherever it has been moved."""
@@ -133,23 +146,36 @@ class RegressionBoard(FitBoard):
     def name_bias(self) -> Move:
         def shapes(d: Reading) -> Iterator[Shape]:
             yield Arrow("lift", (0, 0), (0, d.line0[0]), 5, colour="ball")
-            yield Text("name", Term("regression.bias_name"), (0, 0), offset=(0, 50), align=0.5, colour="ball")
+            yield Text("name", Term("regression.bias_name"), (0, 0), offset=(40, 50), align=1, colour="ball")
 
         return self.reveal("data.bias", shapes, depth=NOTES)
 
-    def make_way(self, window: Window) -> Move:
+    def close_in_on_rows(self) -> Move:
+        return self.to(1.0, data=self._on_rows)
+
+    def mean_area(self) -> Maths:
+        areas = {f"area{index}": error**2 for index, error in enumerate(self.first_errors)}
+        total = " + ".join(f"{{{name}:3}}" for name in areas)
+        return Maths(
+            f"curve(L) = ({total}) slash {len(areas)} = {{loss:3}}", loss=self.run.losses[0], **areas
+        )
+
+    def make_way(self) -> Move:
         """Narrow the data, to give the map its place."""
-        return self.to(1.0, data_box=LEFT_PLOT, data=window)
+        return self.to(1.0, data_box=LEFT_PLOT, data=self._data_window(list(map(point, self._ring)), 0.14))
 
     def name_contour(self) -> Move:
-        top = point(self.ring[self.ring.sum(axis=1).argmax()])
-        return self.note("contour", Term("regression.contour_name"), top, colour="curve", nudge=(60, -30))
+        top = point(self._ring[self._ring.sum(axis=1).argmax()])
+        return self.note("contour", Term("regression.contour_name"), top, colour="curve", nudge=(-20, -70))
+
+    def face_weight(self) -> Move:
+        return self.to(1.2, azimuth=1.05)
 
     def open_slice(self, axis: int) -> list[Move]:
-        """Cut the map, show an empty plot for the slice, and take the ball to its first end."""
-        cut, name, (first, last) = self.slices[axis], f"slice{axis}", self._ends
-        highest = max(each.points(first, last)[:, 1].max() for each in self.slices)
-        window = Window(cut.at(first)[0] - 0.15, cut.at(last)[0] + 0.15, 0, 1.1 * highest)
+        """Cut the bowl, show an empty plot for the slice, and take the ball to its first end."""
+        cut, name, (first, last) = self._slices[axis], f"slice{axis}", self._ends(axis)
+        width = 1.1 * max(np.ptp(self._ends(each)) for each in range(2))
+        window = Window.centred((cut.at((first + last) / 2)[0], 0.55 * self._rim), width, 1.1 * self._rim)
         title = Phrase(f"regression.held_{'wb'[axis]}", value=self.start[1 - axis])
         self.add_plot(name, LEFT_PLOT, window, Axes("axes", Maths("bw"[axis]), title), hidden=True)
         self.add_dials(**{f"traced{axis}": first})
@@ -157,60 +183,175 @@ class RegressionBoard(FitBoard):
         def curve(d: Reading) -> Iterator[Shape]:
             yield Line("curve", cut.points(first, d[f"traced{axis}"]), colour="curve")
 
+        def on_bowl(d: Reading) -> Iterator[Shape]:
+            places = np.linspace(cut.place(first), cut.place(d[f"traced{axis}"]), 61)
+            yield Line("curve", d.relief.at(places), 7, colour="curve")
+
         self.put(f"{name}.curve", curve)
+        self.put(f"bowl.curve{axis}", on_bowl, depth=2)
         self.put(f"{name}.ball", lambda d: [Ball("ball", cut.at(d[_MOVES[axis]]), colour="ball")], depth=BALL)
-        line = self.reveal(f"plot.cut{axis}", lambda d: [cut.cut(d.plot)])
-        return [self.fade_in(name), line, self.to(0.8, **{_MOVES[axis]: first})]
+        plane = self.reveal(f"bowl.cut{axis}", lambda d: d.relief.cut(cut), depth=1)
+        return [self.fade_in(name), plane, self.to(0.6, **{_MOVES[axis]: first})]
 
     def trace_slice(self, axis: int) -> Move:
-        return self.to(2.4, **dict.fromkeys((_MOVES[axis], f"traced{axis}"), self._ends[1]))
+        return self.to(2.2, **dict.fromkeys((_MOVES[axis], f"traced{axis}"), self._ends(axis)[1]))
 
-    def slide_tangent(self, axis: int, seconds: float) -> Move:
+    def slide_tangent(self, axis: int) -> Move:
         """Bring the ball back along its slice, with its tangent."""
-        cut, dial = self.slices[axis], _MOVES[axis]
-
-        def tangent(d: Reading) -> Iterator[Shape]:
-            yield Tangent("tangent", cut.at(d[dial]), cut.slope(d[dial]), 330 + 0.42 * d.view.box.height)
-
-        self.put(f"slice{axis}.tangent", tangent, depth=TRAIL)
-        return self.to(seconds, **{dial: 0.0})
+        cut, dial = self._slices[axis], _MOVES[axis]
+        self.put(f"slice{axis}.tangent", lambda d: [Tangent("tangent", cut.at(d[dial]), cut.slope(d[dial]))])
+        return self.to(2.0, **{dial: 0.0})
 
     def measure_slope(self, axis: int) -> Move:
-        """The tangent's fall over one unit, with its value and, the first time, its name."""
-        cut = self.slices[axis]
-        here, there = cut.at(0), cut.on_tangent(1)
-        corner = there[0], here[1]
-        value = Maths(f"partial L slash partial {'bw'[axis]} = {{slope:3}}", slope=cut.slope())
-        label = partial(Text, at=corner, colour="slope", halo=True)
-        shapes = [
-            Line("run", (here, corner), 3, dashed=True, colour="slope"),
-            Arrow("fall", corner, there, 5, colour="slope"),
-            Text("one", Numeral(1), between(here, corner, 0.5), 34, 0.5, offset=(0, -12), colour="slope"),
-            label("value", value, offset=(-56, -38)),
-        ]
-        if axis == 0:
-            shapes.append(label("name", Term("regression.partial_name"), offset=(-56, -92)))
-        return self.reveal(f"slice{axis}.measure", shapes, depth=STEP, seconds=0.6)
+        """The tangent's slope and, the first time, its name."""
+        label = partial(Text, at=self._slices[axis].at(0), colour="slope", halo=True)
+        name = label("name", Term("regression.partial_name"), offset=(20, -170))
+        value = label("value", self._slope(axis), offset=(20, -116))
+        return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
-    def stack_slices(self) -> list[Move]:
-        """Make room for both slices, and on the map for the gradient at its true length."""
-        self.turn(slice0_box=LEFT_PLOT._replace(bottom=LEFT_PLOT.top + 236))
-        window = window_on(np.array([self.start, self.tip, self.best.centre]), 1.24, self.box)
-        return [self.to(1.2, slice1_box=LEFT_PLOT._replace(top=LEFT_PLOT.bottom - 236)), self.widen(window)]
+    def stand_over_table(self) -> Move:
+        self.turn(data_box=_OVER_TABLE, data=self._on_rows)
+        return self.fade_in("data")
 
-    def reverse_gradient(self) -> Move:
-        """Multiply a copy of the gradient by −η."""
+    def fill_row(self, row: int) -> Move:
+        """A number under each point: its error, twice that, or twice that times its x."""
+        xs, y = self.dataset.x, _TABLE_ROWS[row]
+        numbers, colour = self.first_errors * (1, 2, 2 * xs)[row], "slope" if row else "curve"
+        columns = self.read("data").view.to_page(rows_of(self.dataset))[:, 0].tolist()
 
-        def arrow(d: Reading) -> Iterator[Shape]:
-            yield Arrow("step", self.start, between(self.start, self.tip, d.factor), 7, colour="ball")
+        def cells(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("name", Phrase(f"regression.row{row}"), (layout.LEFT, y), colour=colour)
+            for index, (x, number) in enumerate(zip(columns, numbers, strict=True)):
+                shown, cell = ramp(share * len(xs), index, index + 1), Maths("{n:+3}", n=number)
+                yield Text(f"cell{index}", cell, (x, y), align=0.5, colour=colour, opacity=shown)
 
-        self.add_dials(factor=1.0)
-        self.put("plot.reversed", arrow, depth=STEP + 1)
-        return self.to(2.2, factor=-self.run.lr)
+        return grow(self, f"table.row{row}", cells, 1.6)
 
-    def name_step(self) -> Move:
-        at = between(self.start, self.tip, -self.run.lr)
-        return self.note("step", Maths("-eta nabla L"), at, colour="ball", size=42, nudge=(-70, -10))
+    def nudge(self, axis: int) -> Move:
+        """Add 1 to b or to w, and show how far that moves the line at each point."""
+
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            b, w = self.start
+            moved = self._slices[axis].place(share)
+            yield Line("moved", line_across(moved, d.data), 3, dashed=True, colour="ball")
+            for index, x in enumerate(self.dataset.x.tolist()):
+                start, end = (x, b + w * x), (x, moved[0] + moved[1] * x)
+                rise, low = Maths("{rise:+3}", rise=x**axis), min(start, end)
+                yield Arrow("rise", start, end, 6, colour="ball")
+                yield Text(f"rise{index}", rise, low, 36, offset=(18, 32), colour="ball", opacity=share)
+            name, corner = Phrase(f"regression.nudge_{'bw'[axis]}"), (d.data.left, d.data.top)
+            yield Text("name", name, corner, offset=(24, 50), colour="ball", opacity=share)
+
+        return grow(self, f"data.nudge{axis}", shapes, 1.8, TRAIL + 0.5)
+
+    def average(self, axis: int) -> Move:
+        x, y = _OVER_TABLE.right + 50, _TABLE_ROWS[axis + 1]
+        heading = Text("heading", Phrase("regression.average"), (x, _TABLE_ROWS[0]), colour="muted")
+        rule = Line("rule", ((x - 30, _TABLE_ROWS[0] - 40), (x - 30, y + 16)), 2, colour="muted")
+        mean = Text("mean", self._slope(axis), (x, y), 44, fit=layout.RIGHT - x, colour="slope")
+        return self.reveal(f"table.mean{axis}", [heading, rule, mean][axis:], seconds=0.6)
+
+    def pair_slices(self) -> list[Move]:
+        """Both slices, closing in on the ball at one scale."""
+        reach = abs(self.landing[1] - self.start[1])
+        self.turn(slice1_box=RIGHT_PLOT)
+        windows = {
+            f"slice{axis}": replace(self.dials[f"slice{axis}"], left=at - 0.8 * reach, right=at + 2.6 * reach)
+            for axis, at in enumerate(self.start)
+        }
+        return [self.fade_in(*windows), self.to(1.4, **windows)]
+
+    def stride(self, axis: int) -> Move:
+        here, move = self._slices[axis].at(0), self.landing[axis] - self.start[axis]
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            tip, size = (here[0] + share * move, here[1]), Maths("{move:+3}", move=move)
+            yield Arrow("stride", here, tip, 7, colour="ball")
+            yield Text("size", size, tip, middle=True, offset=(14, 0), colour="ball", opacity=share)
+
+        return grow(self, f"slice{axis}.stride", shapes, 1.2)
+
+    def enlarge_map(self) -> Move:
+        marks = np.array([between(self.start, self.landing, -_LONGER), self.landing, self.best.centre])
+        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.16, layout.PLOT))
+        self.hide("plot.ring")
+        name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.5, offset=(0, 62))
+        self.put("plot.best", name, depth=NOTES)
+        return self.fade_in("plot")
+
+    def draw_step(self) -> Move:
+        sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
+        return self._join("step", self.landing, sizes, "ball", [Phrase("regression.step")])
+
+    def draw_gradient(self) -> Move:
+        tip, sizes = between(self.start, self.landing, -_LONGER), map(Numeral, self.run.gradients[0].tolist())
+        names = Term("regression.gradient_name"), Phrase("regression.not_to_scale")
+        return self._join("gradient", tip, list(sizes), "slope", names)
+
+    def state_rule(self, rule: str) -> Move:
+        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 480, layout.RIGHT, 620))
+
+    def restate_rule(self, rule: str) -> Move:
+        return box_result(self, "rule", Maths(rule), Box(LEFT_PLOT.left, 842, LEFT_PLOT.right, 942))
+
+    def shrink_map(self) -> list[Move]:
+        """Close in on the run, with more contours."""
+        beyond = between(self.start, self.best.centre, 1.4)
+        window = window_on(np.vstack([self.run.points, beyond]), 1.3, self.box)
+        fine = EvenContours(self.best, 0, self._contours.step / 3, 16)
+        self.keep_window(window)
+        self.put("plot.fine", lambda d: fine.shapes(d.plot), depth=BACK + 1, hidden=True)
+        self.put(
+            "plot.levels",
+            lambda d: fine.labels(d.view, self.best.centre, point(np.add(self.best.centre, (1, -3)))),
+            hidden=True,
+        )
+        return [reframe(self, self.box, window), self.fade_in("plot.fine", seconds=1.2)]
+
+    def bring_back_rows(self) -> Move:
+        self.turn(data_box=LEFT_PLOT)
+        self.hide("data.law", "data.nudge1", "plot.ground")
+        return self.fade_in("data", "plot.trail0", "plot.levels", "panel.b", "panel.w", "panel.L")
+
+    def _join(
+        self, layer: str, tip: Point, sizes: Sequence[Maths | Numeral], colour: str, names: Sequence[Phrase]
+    ) -> Move:
+        """A part along each axis, and then the one arrow that they make, named on its open side."""
+        rises = tip[1] > self.start[1]
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            yield from head_to_tail(self.start, tip, sizes, colour, ramp(share, 0, 0.65))
+            whole, at = ramp(share, 0.65, 1), between(self.start, tip, 0.65)
+            yield Arrow("whole", self.start, between(self.start, tip, whole), 9, colour=colour)
+            for line, name in enumerate(names):
+                text = Text(f"name{line}", name, at, 40 - 8 * line, rises, halo=True, colour=colour)
+                yield replace(text, offset=(-34 if rises else 40, 10 + 54 * line), opacity=whole)
+
+        return grow(self, f"plot.{layer}", shapes, 2.4)
+
+    def _data_window(self, lines: Sequence[Point], room: float = 0.02) -> Window:
+        """With room on the left for the first square."""
+        window = data_window(self.dataset, lines)
+        return replace(window, left=window.left - room * window.width, bottom=window.bottom - 1.6)
+
+    def _ends(self, axis: int) -> Point:
+        """The two moves along a slice that reach the bowl's rim."""
+        terms = (
+            self.best.hessian()[axis, axis] / 2,
+            self._slices[axis].slope(),
+            self.run.losses[0] - self._rim,
+        )
+        return point(np.sort(np.roots(terms)))
+
+    def _slope(self, axis: int) -> Maths:
+        return Maths(f"partial L slash partial {'bw'[axis]} = {{slope:3}}", slope=self._slices[axis].slope())
+
+    def _bowl(self, d: Reading) -> RaisedBowl:
+        view = Viewport(d.plot_box, d.plot)
+        return RaisedBowl(self._contours, self.best.centre, self._rim, view, d.raised, d.azimuth)
+
+    def _levels(self, d: Reading) -> Iterator[Shape]:
+        return self._contours.labels(d.view, self.best.centre, point(np.add(self.best.centre, (-9, 0))))
 
     def _squares(self, d: Reading) -> Iterator[Shape]:
         if d.squares:
@@ -218,30 +359,20 @@ class RegressionBoard(FitBoard):
             yield from (Area("square", outline, colour="curve", opacity=0.16) for outline in outlines)
             yield Line("edges", joined(outlines), 2, faint=True, colour="curve", opacity=0.7)
 
-    def _strips(self, d: Reading) -> Iterator[Shape]:
-        """What each square has lost or gained since the first line."""
-        old, new = (squares(rows_of(self.dataset), line, d.view) for line in (self.start, d.line0))
-        for before, after in zip(old, new, strict=True):
-            yield Area("strips", joined([before, after[::-1]]), colour="slope", opacity=0.6)
-        key = d.data.left, d.data.top
-        yield Dot("key", point(d.view.to_data(d.view.to_page(key) + 50)), 28, "square", colour="slope")
-        yield Text("name", Phrase("regression.change"), key, middle=True, offset=(80, 50), colour="slope")
-
-    def _first_line(self, d: Reading) -> Iterator[Shape]:
-        yield Line("first", line_across(self.start, d.data), 3, dashed=True, colour="ball")
-        x = float(np.quantile(self.dataset.x, 0.85))
-        at = x, self.start[0] + self.start[1] * x
-        yield Text("name", Phrase("regression.first"), at, 36, 0.3, offset=(0, 56), colour="ball")
+    def _areas(self, d: Reading) -> Iterator[Shape]:
+        for index, outline in enumerate(squares(rows_of(self.dataset), self.start, d.view)):
+            area, box = Numeral(float(self.first_errors[index] ** 2), 3), Box.around(outline)
+            is_small = box.height * d.view.scale[1] < 60
+            offset = 0, -48 * is_small
+            yield Text(f"area{index}", area, box.centre, 36, 0.5, True, offset, colour="level")
 
     def _error_name(self, d: Reading) -> Iterator[Shape]:
         at = point(sticks(rows_of(self.dataset)[-1:], d.line0)[:2].mean(axis=0))
         yield Text("name", Phrase("regression.error"), at, 38, offset=(14, 0), colour="curve")
 
-    def _ring(self, d: Reading) -> Iterator[Shape]:
-        through = between(self.start, self.best.centre, d.inwards)
-        if d.inwards:
-            yield Line("first", self.ring, 2.5, colour="curve")
+    def _traced_ring(self, d: Reading) -> Iterator[Shape]:
         if d.lap:
+            through = between(self.start, self.best.centre, d.inwards)
             yield Line("ring", self._round(through, np.linspace(0, d.lap, 97)), colour="curve")
 
     def _alike(self, d: Reading) -> Array:
@@ -254,20 +385,9 @@ class RegressionBoard(FitBoard):
     def _alike_dots(self, d: Reading) -> Iterator[Shape]:
         return (Dot("line", point(line), 24, hollow=True, colour="ball") for line in self._alike(d))
 
-    def _parts(self, d: Reading) -> Iterator[Shape]:
-        """The two partial derivatives, head to tail."""
-        corner = self.tip[0], self.start[1]
-        legs = ((self.start, corner), (0, -24), 0.5), ((corner, self.tip), (16, -40), 0)
-        for axis, (ends, offset, align) in enumerate(legs):
-            if grown := ramp(2 * d.parts, axis, axis + 1):
-                yield Arrow("part", ends[0], between(*ends, grown), 4.5, colour="slope")
-                size = Text(f"size{axis}", Numeral(self.gradient[axis], 3), between(*ends, 0.5), align=align)
-                yield replace(size, offset=offset, halo=True, colour="slope", opacity=grown)
 
-    def _gradient(self, d: Reading) -> Iterator[Shape]:
-        yield Arrow("gradient", self.start, between(self.start, self.tip, d.arrow), 9, colour="slope")
-        name, at = Term("regression.gradient_name"), between(self.start, self.tip, 0.62)
-        yield Text("name", name, at, offset=(36, 30), halo=True, colour="slope", opacity=d.arrow)
+def _law(d: Reading) -> Iterator[Shape]:
+    yield Text("law", Phrase("regression.law"), (d.data.left, d.data.top), offset=(24, 110), colour="slope")
 
 
 def _guides(d: Reading) -> Iterator[Shape]:

@@ -6,12 +6,11 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-from gd_core.data import noisy_line
+from gd_core.data import Dataset
 from gd_core.geometry import Box, Viewport, Window
 from gd_scenes.pictures.regression import needs_bias, squares
 
-DATA = noisy_line(6, b=3, w=2, noise=0.8, span=(-2.1, 2.7), seed=5)
-X, Y, START = DATA.x, DATA.y, np.array([1.5, 1])
+X, Y, START = np.array([-2.0, -1, 1, 2, 3]), np.array([0.0, 3, 7, 8, 11]), np.array([3, 1])
 
 
 def loss(b, w):
@@ -31,15 +30,16 @@ def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("regression").items()}
     by_b, by_w = gradient(*START)
     assert said["mean"]["loss"] == said["contour"]["loss"] == approx(loss(*START))
-    assert said["partial"]["slope"] == said["strips"]["slope"] == approx(by_b)
-    assert said["other_slice"]["slope"] == approx(by_w)
-    assert said["down"]["after"] == approx(loss(*START - 0.15 * gradient(*START)))
+    assert said["partial"]["slope"] == said["lifted"]["slope"] == approx(by_b)
+    assert said["other_slice"]["slope"] == said["by_w"]["slope"] == approx(by_w)
+    assert said["steps"] == approx({"lr": 0.1, "lift": -0.1 * by_b, "tilt": -0.1 * by_w})
+    assert said["fell"]["after"] == approx(loss(*START - 0.1 * gradient(*START)))
 
 
 def test_no_line_through_the_origin_fits():
     assert min(loss(0, w) for w in np.linspace(-10, 10, 401)) > 10 * loss(*np.polyfit(X, Y, 1)[::-1])
-    assert needs_bias(DATA)
-    assert not needs_bias(noisy_line(6, b=0, w=2, noise=0.8, span=(-2.1, 2.7), seed=5))
+    assert needs_bias(Dataset(X, Y))
+    assert not needs_bias(Dataset(X, Y - 4.5))
 
 
 def test_every_line_on_the_ring_has_the_same_loss():
@@ -52,21 +52,34 @@ def test_every_line_on_the_ring_has_the_same_loss():
 def test_a_slice_holds_the_other_parameter_still(axis, beat):
     frame = shapes(beat)
     values, losses = frame[f"slice{axis}.curve/curve"].points.T
-    assert losses == approx([loss(1.5, value) if axis else loss(value, 1) for value in values])
+    assert losses == approx([loss(3, value) if axis else loss(value, 1) for value in values])
     assert frame[f"slice{axis}.tangent/tangent"].slope == approx(gradient(*START)[axis])
 
 
-def test_the_gradient_and_the_step_are_drawn_to_one_scale():
-    frame = shapes("predict")
-    assert frame["plot.gradient/gradient"].end - START == approx(gradient(*START))
-    assert frame["plot.reversed/step"].end - START == approx(-0.15 * gradient(*START))
+def test_the_bowl_is_as_high_as_the_loss():
+    frame = shapes("bowl")
+    floor = np.mean(frame["bowl.frame/floor"].points[:4], axis=0)
+    rim = frame["bowl.sheet/contour"].points[:-1].mean(axis=0)
+    (x, y), (left, near), (right, front) = frame["bowl.ball/ball"].at, *frame["bowl.frame/floor"].points[:2]
+    assert rim[0] == approx(floor[0])
+    # The rim is the contour at 15. The ball, at 9, stands over a place in the floor's near half.
+    foot = y + (floor[1] - rim[1]) * 9 / 15
+    assert 0 < near + (front - near) * (x - left) / (right - left) - foot < front - floor[1]
 
 
-def test_the_right_angle_lies_along_the_contour():
-    square = shapes("gradient")["plot.angle/square"]
-    up, _, along = square.points - START
-    assert up / np.hypot(*up) == approx(gradient(*START) / np.hypot(*gradient(*START)))
-    assert loss(*START + 1e-4 * along) == approx(loss(*START), abs=1e-7)
+@pytest.mark.parametrize(("axis", "beat"), [(0, "lifted"), (1, "by_w")])
+def test_the_mean_of_a_row_is_the_slope_of_a_slice(axis, beat):
+    cells = [dict(shapes(beat)[f"table.row{axis + 1}/cell{i}"].content.values)["n"] for i in range(5)]
+    assert np.mean(cells) == approx(gradient(*START)[axis])
+    rise = shapes(beat)[f"data.nudge{axis}/rise"]
+    assert rise.end[1] - rise.start[1] == approx(X[-1] if axis else 1)
+
+
+def test_the_step_is_true_to_scale_and_the_longer_gradient_points_the_other_way():
+    frame = shapes("gradient")
+    assert frame["plot.step/whole"].end - START == approx(-0.1 * gradient(*START))
+    across, up = (frame["plot.gradient/whole"].end - START) / gradient(*START)
+    assert 0.1 < across == approx(up)
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
@@ -81,15 +94,15 @@ def test_it_ends_on_the_best_line():
     assert shapes("closing")["plot.ball0/ball"].at == approx(np.polyfit(X, Y, 1)[::-1], abs=0.02)
 
 
-@pytest.mark.parametrize("edit", [("lr=0.15", "lr=0.7"), ("start=(1.5, 1)", "start=(4.5, 1)")])
+@pytest.mark.parametrize("edit", [("lr=0.1", "lr=0.7"), ("start=(3, 1)", "start=(6, 1)")])
 def test_other_numbers_get_no_false_story(lesson, edit):
     assert not tells_its_story(lesson("regression", edit), "regression")
 
 
 def meanings(board, layer, text, t):
     (b, w), slopes = START, gradient(*START)
-    known = {"b": b, "w": w, "x": 2, "x_i": X, "y_i": Y, "n": len(X), "L": loss(b, w), "eta": 0.15}
-    known |= {"hat(y)": 2 * w + b * ("+ b" in text), "hat(y)_i": w * X + b, "nabla L": slopes}
+    known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1}
+    known |= {"hat(y)": 2 * w + b * ("+ b" in text), "nabla L": slopes}
     for symbol, slope in zip("bw", slopes, strict=True):
         known |= {f"(partial L) / (partial {symbol})": slope, f"partial L slash partial {symbol}": slope}
     return known, dict(zip("bw", board.run.points[1], strict=True))
@@ -99,7 +112,7 @@ def test_every_formula_is_true(lesson):
     assert false_statements(lesson("regression"), meanings) == []
 
 
-def test_a_derivative_without_its_mean_is_caught(lesson):
-    scene = lesson("regression", ("display(1/n sum_i) 2 {ERROR} thin", "display(sum_i) 2 {ERROR} thin"))
+def test_a_rule_with_the_wrong_slope_is_caught(lesson):
+    scene = lesson("regression", ("slash partial w", "slash partial b"))
     [(text, _)] = false_statements(scene, meanings)
-    assert "partial w" in text
+    assert text.startswith("ball(w)")
