@@ -1,131 +1,131 @@
-import numpy as np
-
 from gd_core import descend
 from gd_core.facts import trend
-from gd_core.frames.text import Term
-from gd_scenes.pictures.taylor import Expansion, TaylorBoard, TaylorSurface
+from gd_core.frames.text import Maths, Phrase, Term
+from gd_scenes.pictures.taylor import Expansion, TaylorBoard
 from gd_video import LectureScene
-from gd_video.picture import write_below
-from gd_video.stories import flatten_onto, require, run_on
+from gd_video.picture import LEFT_PLOT, layout, write_below
+from gd_video.stories import require, run_on
 
 TANGENT = "curve(L) approx s + slope(u) thin ball(Delta theta_1)"
-SERIES = "curve(L) = s + slope(u) thin ball(Delta theta_1) + rim(1/2 L'' thin (Delta theta_1)^2) + dots.c"
-LINEAR = TANGENT + " + slope(v) thin ball(Delta theta_2)"
-DOT = "curve(L) approx s + slope((u, v)) dot ball((Delta theta_1, Delta theta_2))"
-RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope((u, v))"
+CHANGE = "slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
+PLANE = TANGENT + " + slope(v) thin ball(Delta theta_2)"
+GRADIENT = "slope(nabla L) = slope((u, v)) = slope({g})"
+CANCELS = '"" = slope({u}) dot ball({across}) + slope({v}) dot ball({up}) = 0'
+DOT = '"" = slope(nabla L) dot ball((Delta theta_1, Delta theta_2))'
+RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope(nabla L)"
+# Seconds in which to read a formula that ends a beat.
+READING = 1.0
 
 
 class Taylor(LectureScene):
-    """Why the step goes against the gradient, and why only a small one can be trusted."""
+    """Why the best small step goes against the gradient, and why a long one need not."""
 
     def construct(self) -> None:
         run = descend("L = θ₁² + 4θ₂²", start=(-2, 1), lr=0.05, steps=20)
         taylor = Expansion(run)
-        shrinking = trend(np.hypot(*run.gradients.T)) == "down"
-        require(self, taylor.is_bowl() and 2 * run.lr < taylor.best_rate and shrinking, run)
+        u, v = taylor.gradient
+        settles = trend(run.losses) == "down" and run.losses[-1] < run.losses[0] / 20
+        require(self, taylor.is_bowl() and u < 0 < v and settles and taylor.swings_away(), run)
         board = TaylorBoard(run)
+        self.add(board)
+        self.title("taylor.title", board.notation.definition)
 
         self.ask(board)
-        self.predict_along_slices(board)
+        self.predict_on_the_plane(board)
         self.search_the_circle(board)
         self.grow_the_circle(board)
         with self.beat("taylor.moral"):
-            self.play(board.fade_out("promise", "radius", "plot.probe", "plot.levels"), board.panel.clear())
-            self.play(board.close_on_steps())
-            self.play(*board.name_arrows(), write_below(board, "left", RULE), board.show_rate())
+            self.play(board.fade_out("rim", "plot.probe", "plot.lowest", "plot.levels", "key"))
+            self.play(board.to(0.8, lr=run.lr))
+            self.play(*board.close_on_steps())
+            self.play(board.circle_every_step(), board.show_rate())
+            self.play(board.state_rule(RULE), board.state_condition())
+            run_on(self, board, seconds=5)
             self.cue()
-            board.circle_every_step()
-            run_on(self, board, seconds=4.5)
+            self.play(board.aim_at_minimum())
 
     def ask(self, board: TaylorBoard) -> None:
-        surface = TaylorSurface(board)
-        self.add(surface)
-        self.title("taylor.title", board.notation.definition)
+        board.settle(board.show_trial())
         with self.beat("taylor.question", at=board.taylor.centre, s=board.taylor.loss):
+            self.play(board.to(1.6, turn=0.25))
             self.cue()
-            self.play(surface.to(4.4, turn=0.875))
-        with self.beat("relief.flatten"):
-            self.play(surface.panel.clear(), surface.fade_out("plot.ring"))
-            flatten_onto(self, surface, board)
-            self.play(board.spread())
+            self.play(board.to(2.4, turn=1.0))
+            self.cue()
+            self.play(board.to(1.6, turn=1.5), board.point_uphill())
+        with self.beat("taylor.zoom"):
+            self.play(board.fade_out("plot.probe", "plot.tried", "plot.uphill"), board.panel.clear())
+            self.play(board.to(1.4, lr=board.tiny))
+            self.play(board.close_in())
 
-    def predict_along_slices(self, board: TaylorBoard) -> None:
+    def predict_on_the_plane(self, board: TaylorBoard) -> None:
         taylor = board.taylor
-        (u, v), move = taylor.gradient, taylor.to_bottom(0)
+        (u, v), end = taylor.gradient, board.example
         with self.beat("taylor.slope", s=taylor.loss, u=u):
-            self.play(board.make_way(), board.fade_out("plot.levels"))
-            self.play(*board.trace_slice(0))
+            self.play(board.frame_circle(LEFT_PLOT))
+            self.play(board.show_plane())
             self.cue()
-            self.play(board.draw_slope(0))
-        with self.beat("taylor.tangent"):
-            self.play(board.to(2.6, move0=move), *board.show_losses())
+            self.play(board.to(2.4, legs=1.0))
+            self.play(write_below(board, "left", TANGENT))
+            self.wait(READING)
+        with self.beat("taylor.both", v=v, predicted=taylor.predicted(end), true=taylor.value(end)):
+            self.play(board.to(2.0, legs=2.0), board.panel.clear())
             self.cue()
-            name = write_below(board, "name", Term("taylor.name"), 510)
-            self.play(write_below(board, "left", TANGENT), name)
-            self.wait(1.2)
-        with self.beat("taylor.miss", far=taylor.miss(0, move), near=taylor.miss(0, move / 2)):
-            self.play(board.panel.clear("name"), board.show_miss("slice0"))
+            self.play(board.to(2.2, slid=1.0))
             self.cue()
-            self.play(write_below(board, "left", SERIES))
-            self.wait(1.0)
-            self.cue()
-            self.play(board.to(2.4, move0=move / 2), board.keep_miss("slice0"))
-        with self.beat("taylor.both", v=v):
-            self.play(board.fade_out("slice0", "plot.cut0", "panel.true", "panel.predicted"))
-            self.play(*board.trace_slice(1), write_below(board, "left", TANGENT))
-            self.play(board.draw_slope(1))
-            self.cue()
-            self.play(board.to(1.6, move1=taylor.to_bottom(1) / 2), write_below(board, "left", LINEAR))
-            self.wait(1.0)
+            name = write_below(board, "name", Term("taylor.name"), 660)
+            self.play(write_below(board, "left", PLANE), name)
+            self.play(*board.show_losses())
+            self.wait(READING)
 
     def search_the_circle(self, board: TaylorBoard) -> None:
-        lr = board.run.lr
-        with self.beat("taylor.circle"):
-            self.play(board.fade_out("plot.moves", "slice1.move"), board.widen(board.near))
-            self.play(board.draw_circle(2 * lr), board.show_gradient(), board.fade_in("plot.levels"))
+        taylor = board.taylor
+        (u, v), tiny = taylor.gradient, board.tiny
+        with self.beat("taylor.level"):
+            self.play(board.fade_out("plane", "plot.moves"), board.panel.clear())
+            self.play(board.frame_circle(layout.PLOT))
+            self.play(board.draw_gradient(), board.write("gradient", Maths(GRADIENT, g=taylor.gradient)))
             self.cue()
-            self.play(board.fade_out("slice1", "plot.cut1"))
-            self.play(*board.show_rim_chart(), *board.show_losses())
-            self.play(board.to(4.0, turn=1.08))
-        with self.beat("taylor.zoom"):
-            self.play(board.zoom_in())
+            self.play(board.turn_a_quarter())
+            self.cue()
+            self.play(board.write("heading", Phrase("taylor.change"), paragraph=True, colour="rim"))
+            self.play(board.write("change", CHANGE))
+            self.play(board.write("sum", Maths(CANCELS, u=u, v=v, across=tiny * v, up=-tiny * u)))
+            self.play(board.name_contour())
+            self.wait(READING)
         with self.beat("taylor.shadow"):
-            self.play(write_below(board, "left", DOT), board.to(1.6, turn=1.14), board.show_shadow())
+            self.play(board.fade_out("plot.parts", "plot.quarter"), board.panel.clear("sum"))
+            self.play(*board.show_shadow())
+            self.play(board.to(2.0, turn=0.68))
             self.cue()
-            self.play(board.to(1.6, turn=1.25))
-            self.cue()
-            self.play(board.to(1.4, turn=1.37))
+            self.play(board.write("sum", DOT), board.write("dot", Term("taylor.dot"), indent=44))
+            self.play(board.show_change())
+            self.play(board.to(2.0, turn=0.6))
+            self.wait(READING)
         with self.beat("taylor.opposite"):
+            self.play(board.to(1.4, turn=0.42))
             self.play(board.settle_probe())
-            self.cue()
-            self.play(board.fade_out("plot.shadow"), board.mark_right_angle())
-            self.wait(1.0)
+            self.wait(READING)
         with self.beat("taylor.rule"):
-            self.play(write_below(board, "left", RULE), board.fade_out("plot.angle"))
-            self.play(board.show_rate())
+            self.play(board.fade_out("plot.shadow"), board.panel.clear())
+            self.play(board.state_rule(RULE), board.show_rate())
             self.cue()
-            self.play(board.set_rate(lr, 2.6))
+            self.play(board.show_radius())
+            self.play(board.to(2.6, lr=tiny / 2))
+            self.wait(READING)
 
     def grow_the_circle(self, board: TaylorBoard) -> None:
-        """Raise η beside the predicted and true losses, until the step makes things worse."""
-        taylor, lr = board.taylor, board.run.lr
-        best, too_far = taylor.best_rate, float(f"{2.4 * taylor.best_rate:.2g}")
-        with self.beat("taylor.promise", lr=lr, promise=taylor.promised_loss(lr), true=taylor.true_loss(lr)):
-            self.play(board.fade_out("rim", "plot.gradient"), board.to(0.6, lr=lr / 50))
-            self.play(board.show_promise(), board.to(2.6, lr=lr))
+        """Test the prediction against the true loss, on a small circle and then on larger ones."""
+        taylor = board.taylor
+        with self.beat("taylor.check"):
+            self.play(board.fade_out("rule", "rate", "radius", "plot.contour"))
+            self.play(board.frame_circle(LEFT_PLOT), board.to(1.2, lr=board.tiny))
+            self.play(*board.show_rim_chart())
+            self.play(board.to(3.0, traced=1.0))
             self.cue()
-            self.play(board.show_miss("promise"))
-        misses = {"miss": taylor.shortfall(lr), "larger": taylor.shortfall(2 * lr)}
-        with self.beat("taylor.double", radius=taylor.radius(lr), doubled=taylor.radius(2 * lr), **misses):
-            self.play(board.set_rate(2 * lr, 2.8), board.keep_miss("promise"))
-            self.wait(1.0)
-        losses = {"promise": taylor.promised_loss(too_far), "true": taylor.true_loss(too_far)}
-        with self.beat("taylor.broken", best=best, even=2 * best, lr=too_far, **losses):
-            self.play(board.fade_out("promise.miss", "promise.first_miss"))
-            self.play(board.make_room_for(too_far))
-            self.play(board.to(1.0, lr=best))
-            self.cue()
-            self.play(board.to(2.0, lr=2 * best))
-            self.cue()
-            self.play(board.to(1.4, lr=too_far))
-            self.wait(1.0)
+            self.play(board.mark_lowest())
+        with self.beat("taylor.larger"):
+            self.play(board.fade_out("plot.gradient"))
+            self.play(board.make_room_for(taylor.reaching_rate))
+            self.play(board.to(1.0, lr=board.run.lr))
+        with self.answer("taylor.away", angle=round(taylor.degrees_off(taylor.reaching_rate))):
+            self.play(board.to(4.0, lr=taylor.reaching_rate))

@@ -1,30 +1,40 @@
-"""Contours with the red circle of Taylor's approximation, and charts of it against the true loss."""
+"""Contours with the red circle of Taylor's approximation, the plane that it describes, and its test."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import LANDED, Slice, broken_arrow, right_angle
-from gd_core.frames.shapes import Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease
+from gd_core.frames import LANDED, broken_arrow, right_angle
+from gd_core.frames.even_contours import EvenContours
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Point, Viewport, Window, point, round_step, window_on
-from gd_video import ContourBoard, SurfaceBoard
+from gd_core.geometry import Array, Box, Point, Window, point, window_on
+from gd_video import ContourBoard
 from gd_video.picture import (
+    BACK,
     BALL,
-    LEFT_PLOT,
     RIGHT_PLOT,
     STEP,
     WIDE_PLOT,
     Gauge,
     Move,
     Reading,
+    box_result,
+    gauge,
     gauge_below,
+    grow,
     layout,
-    side_by_side,
+    reframe,
 )
+
+_MIDDLE = Box(460, 182, 1460, 862)
+# The plane on the page: its highest corner, the level moves along θ₁ and θ₂, and its whole fall.
+_CORNER, _LEVEL_MOVES, _FALL = np.array((1380, 235)), np.array([(270, 55), (-220, 95)]), 320
 
 
 @dataclass(frozen=True)
@@ -51,392 +61,377 @@ class Expansion:
         return math.hypot(*self.gradient)
 
     @property
-    def hessian(self) -> Array:
-        return self.run.objective.hessian(*self.centre)
+    def bottom(self) -> Point:
+        return point(self.centre - np.linalg.solve(self.run.objective.hessian(*self.centre), self.gradient))
 
     @property
-    def best_rate(self) -> float:
-        """The rate whose step ends lowest. In a bowl, twice this gains nothing."""
-        return self.steepness**2 / float(self.gradient @ self.hessian @ self.gradient)
+    def reaching_rate(self) -> float:
+        """The rate whose circle passes through the bowl's bottom."""
+        return math.dist(self.centre, self.bottom) / self.steepness
 
     def is_bowl(self) -> bool:
-        """Whether every slice is a parabola that opens upwards, and both slopes are there to be seen."""
-        elsewhere = (self.run.objective.hessian(*self.on_rim(self.run.lr, turn)) for turn in (0.1, 0.4, 0.7))
-        is_quadratic = all(np.allclose(other, self.hessian) for other in elsewhere)
-        return is_quadratic and all(self.gradient) and bool(np.linalg.eigvalsh(self.hessian).min() > 0)
+        here, *others = (self.run.objective.hessian(*at) for at in self.rim(self.run.lr)[::25])
+        return bool(np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
 
-    def slice(self, axis: int) -> Slice:
-        return Slice(self.run.objective, self.centre, axis)
-
-    def to_bottom(self, axis: int) -> float:
-        """The move to a slice's lowest point."""
-        return -self.gradient[axis] / float(self.hessian[axis, axis])
-
-    def miss(self, axis: int, move: float) -> float:
-        return self.slice(axis).at(move)[1] - self.slice(axis).on_tangent(move)[1]
+    def swings_away(self) -> bool:
+        """Whether the true lowest point is against the gradient on a small circle, and not on a large one."""
+        return self.degrees_off(self.run.lr / 5) < 3 and self.degrees_off(self.reaching_rate) > 15
 
     def radius(self, lr: float) -> float:
         return lr * self.steepness
 
-    def on_rim(self, lr: float, turn: float) -> Point:
-        """The point of the circle that is `turn` turns from the gradient's direction."""
-        angle = math.atan2(self.gradient[1], self.gradient[0]) + 2 * math.pi * turn
-        return point(self.centre + self.radius(lr) * np.array((math.cos(angle), math.sin(angle))))
+    def rim(self, lr: float, turns: Array | None = None) -> Array:
+        """Points of the circle, so many turns from the gradient's direction. By default, a whole lap."""
+        turns = np.linspace(0, 1, 73) if turns is None else turns
+        angles = math.atan2(self.gradient[1], self.gradient[0]) + 2 * np.pi * turns
+        points: Array = self.centre + self.radius(lr) * np.column_stack([np.cos(angles), np.sin(angles)])
+        return points
 
-    def rim(self, lr: float, turns: float = 1.0) -> Array:
-        return np.array([self.on_rim(lr, turn) for turn in np.linspace(0, turns, 61).tolist()])
+    def on_rim(self, lr: float, turn: float) -> Point:
+        return point(self.rim(lr, np.array([turn]))[0])
+
+    def lowest_turn(self, lr: float) -> float:
+        """Where on the circle the true loss is lowest."""
+        turns = np.linspace(0, 1, 3601)
+        return float(turns[self.run.objective.values(*self.rim(lr, turns).T).argmin()])
+
+    def degrees_off(self, lr: float) -> float:
+        return 360 * abs(self.lowest_turn(lr) - 0.5)
+
+    def value(self, at: Point) -> float:
+        return self.run.objective.value(*at)
 
     def predicted(self, at: Point) -> float:
         return self.loss + float(np.dot(self.gradient, np.subtract(at, self.centre)))
 
-    def landing(self, lr: float) -> Point:
-        return point(self.centre - lr * np.array(self.gradient))
-
-    def promised_loss(self, lr: float) -> float:
-        return self.predicted(self.landing(lr))
-
-    def true_loss(self, lr: float) -> float:
-        return self.run.objective.value(*self.landing(lr))
-
-    def shortfall(self, lr: float) -> float:
-        return self.true_loss(lr) - self.promised_loss(lr)
-
     def circle(self, lr: float, lit: float = 1.0) -> Circle:
         """A circle that is no longer `lit` stays as a faint ring."""
-        return Circle(
-            "circle", self.centre, self.radius(lr), 3 + 3 * lit, colour="rim", opacity=0.4 + 0.6 * lit
-        )
-
-
-def _probe(start: Point, end: Point) -> Iterator[Shape]:
-    yield Arrow("reach", start, end, gap=13, colour="ball")
-    yield Dot("probe", end, 28, hollow=True, colour="ball")
-
-
-def _both_losses(across: Array, true: Array, predicted: Array) -> Iterator[Shape]:
-    yield Line("true", np.column_stack([across, true]), colour="curve")
-    yield Line("predicted", np.column_stack([across, predicted]), 4.5, dashed=True, colour="rim")
-
-
-def _both_dots(across: float, true: float, predicted: float) -> Iterator[Shape]:
-    yield Dot("true_dot", (across, true), 24, colour="curve")
-    yield Dot("predicted_dot", (across, predicted), 22, "diamond", colour="rim")
+        radius = self.radius(lr)
+        return Circle("circle", self.centre, radius, 3 + 3 * lit, colour="rim", opacity=0.4 + 0.6 * lit)
 
 
 class TaylorBoard(ContourBoard):
-    """The dials `move0` and `move1` move along the axes. Once `lr` sets a circle, `turn` goes round it."""
+    """The dial `lr` sets the circle's radius, and `turn` takes a trial move round it."""
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
-        self._tiny_rate = round_step(taylor.best_rate / 20)
-        self._bottom = point(taylor.centre - np.linalg.solve(taylor.hessian, taylor.gradient))
-        #: The window for circles of about the run's own size.
-        self.near = self._around(2 * run.lr)
-        super().__init__(run, box=LEFT_PLOT, readouts=False)
-        whole = window_on(np.vstack([taylor.rim(2 * run.lr), self._bottom]), 1.45, layout.PLOT)
-        self.turn(plot=whole, plot_box=layout.PLOT)
-        self.add_dials(lr=0.0, turn=0.0, move0=0.0, move1=0.0)
-        self.derive("target", self._target)
-        self.put("plot.moves", self._moves, depth=STEP)
+        #: The rate of the circle that is seen close up, and where a move inside that circle ends.
+        self.tiny = run.lr / 5
+        self.example = point(taylor.centre + self.tiny * np.array((7, -5)))
+        fine, least = taylor.radius(self.tiny) * taylor.steepness / 2, taylor.value(taylor.bottom)
+        self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 2, 12)
+        self._fine = EvenContours(run.objective, taylor.loss - 6 * fine, fine, 12)
+        super().__init__(run, box=WIDE_PLOT, readouts=False)
+        whole = np.vstack([taylor.rim(2 * run.lr), between(taylor.centre, taylor.bottom, 2.3)])
+        self.turn(plot=window_on(whole, 1.12, WIDE_PLOT))
 
-    def frame_runs(self, runs: Sequence[Trace]) -> Window:
-        return window_on(np.vstack([self.taylor.rim(2 * runs[0].lr), self._bottom]), 1.25, self.box)
+    def compose(self) -> None:
+        taylor = self.taylor
+        self.add_dials(lr=2 * self.run.lr, turn=0.0, legs=0.0, slid=0.0, traced=0.0)
+        self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
+        self.put("plot.ground", self._ground, depth=BACK)
+        self.put("plot.levels", self._levels, depth=0.5)
+        self.put_axes()
+        self.put_runs()
+        self.put("plot.minimum", Dot("minimum", taylor.bottom, 28, "plus"), depth=BALL - 1)
+        self.put("plot.circle", lambda d: [taylor.circle(d.lr)], depth=1)
+        self.put("plot.probe", self._probe, depth=STEP)
 
-    def kept_clear(self, view: Viewport) -> Array:
-        """Keep labels off the largest circle that a window shows, and off the gradient's name."""
-        window = view.window
-        radius = max(window.height / 2.9, min(window.height / 2.2, window.height - self.near.height))
-        rims = [self.taylor.rim(share * radius / self.taylor.steepness) for share in (0.2, 0.6, 1)]
-        name = np.linspace((window.left + 0.25 * window.width, window.top), (window.right, window.top), 20)
-        return np.vstack([*rims, name - (0, window.height / 15)])
+    def show_trial(self) -> list[Move]:
+        """The directions tried so far, and the loss before and after the present one."""
 
-    def spread(self) -> Move:
-        """Across the whole page, to show the contours whole."""
-        ends = np.add(self._bottom, np.outer((-1.7, 1.7), np.subtract(self.taylor.centre, self._bottom)))
-        return self.to(1.2, plot_box=WIDE_PLOT, plot=window_on(ends, 1, WIDE_PLOT))
+        def tried(d: Reading) -> Iterator[Shape]:
+            for end in self.taylor.rim(d.lr, np.arange(0.125, min(d.turn, 1), 0.125)):
+                yield Arrow("tried", self.taylor.centre, point(end), 4, colour="ball", opacity=0.5)
 
-    def make_way(self) -> Move:
-        return self.to(1.0, plot_box=self.box, plot=self.stages[0].window)
+        self.put("plot.tried", tried, depth=STEP - 1)
+        before = Gauge(Phrase("taylor.before"), lambda _: Numeral(self.taylor.loss, decimals=2), "curve")
+        after = Gauge(Phrase("taylor.probed"), lambda d: Numeral(self.taylor.value(d.target), decimals=2))
+        return [gauge_below(self, "before", before, 460), gauge_below(self, "after", after, 1060)]
 
-    def trace_slice(self, axis: int) -> list[Move]:
-        """Cut the map along an axis, and draw the loss along that cut."""
-        taylor, name = self.taylor, f"slice{axis}"
-        cut, reach = taylor.slice(axis), 0.95 * abs(taylor.to_bottom(0))
-        first, last = (0.3 * taylor.to_bottom(axis) + side * reach for side in (-1, 1))
-        lowest = cut.on_tangent(taylor.to_bottom(axis))[1]
-        drop = taylor.loss - lowest
-        window = Window(
-            cut.at(first)[0], cut.at(last + 0.2 * reach)[0], lowest - 0.3 * drop, taylor.loss + drop
-        )
-        axes = Axes("axes", Maths(f"theta_{axis + 1}"), Phrase("taylor.slice"))
-        self.add_plot(name, RIGHT_PLOT, window, axes, hidden=True)
-        self.add_dials(traced=0.0, grown=0.0)
-
-        def curve(d: Reading) -> Iterator[Shape]:
-            yield Line("slice", cut.points(first, first + 2.2 * reach * d.traced), colour="curve")
-            yield Ball("ball", cut.at(0), colour="ball")
-            side = cut.slope() > 0
-            height = Maths("s = {s}", s=taylor.loss)
-            yield Text("s", height, cut.at(0), align=side, offset=(-34 if side else 34, -14), halo=True)
-
-        self.put(f"{name}.curve", curve, depth=BALL)
-        self.put(f"{name}.move", lambda d: self._along_tangent(cut, d[f"move{axis}"]), depth=BALL - 1)
-        line = self.reveal(f"plot.cut{axis}", lambda d: [cut.cut(d.plot)])
-        return [self.fade_in(name), line, self.to(1.6, traced=1.0)]
-
-    def draw_slope(self, axis: int) -> Move:
-        cut, reach = self.taylor.slice(axis), 1.4 * abs(self.taylor.to_bottom(axis))
-        name = Maths(
-            f"{'uv'[axis]} = partial L slash partial theta_{axis + 1} = {{slope}}", slope=cut.slope()
+    def point_uphill(self) -> Move:
+        start, tip = self.taylor.centre, self.taylor.on_rim(self.dials["lr"], 0)
+        name = Text("name", Phrase("taylor.uphill"), tip, 36, 1, offset=(-40, 6), halo=True, colour="slope")
+        return self.reveal(
+            "plot.uphill", (Arrow("arrow", start, tip, 8, colour="slope"), name), depth=STEP + 1
         )
 
-        def tangent(d: Reading) -> Iterator[Shape]:
-            ends = cut.on_tangent(-reach * d.grown), cut.on_tangent(reach * d.grown)
-            yield Line("tangent", ends, colour="slope")
-            at = d.view.window.left + (0.95, 0.56)[axis] * d.view.window.width, d.view.window.top
-            yield Text("name", name, at, 42, 1, offset=(0, 56), halo=True, colour="slope", opacity=d.grown)
+    def close_in(self) -> Move:
+        return self.frame_circle(_MIDDLE, 3.2)
 
-        self.put(f"slice{axis}.tangent", tangent)
-        return self.to(1.6, grown=1.0)
+    def frame_circle(self, box: Box, seconds: float = 1.2) -> Move:
+        side = 2.6 * self.taylor.radius(self.tiny)
+        return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
-    def show_miss(self, plot: str) -> Move:
-        """The gap between the two losses, on the first slice or on the chart against η."""
-        return self.reveal(f"{plot}.miss", lambda d: self._miss(plot, d), depth=-1)
+    def show_plane(self) -> Move:
+        """A patch of the map, and the same patch in relief. The dial `legs` counts the moves made on it."""
+        start, end = self.taylor.centre, self.example
+        names = Maths("Delta theta_1"), Maths("Delta theta_2")
 
-    def keep_miss(self, plot: str) -> Move:
-        """Leave the present gap behind for comparison, once the next move has drawn clear of it."""
-        self.put(f"{plot}.first_miss", self._miss(plot, self.read()), depth=-1, hidden=True)
-        return self.to(2.4, **{f"fade:{plot}.first_miss": lambda p: ease(p, 0.5, 0.8)})
+        def moves(d: Reading) -> Iterator[Shape]:
+            patch = Window(start[0], end[0], end[1], start[1]).outline()
+            yield Area("patch", patch, colour="curve", opacity=0.3)
+            yield from head_to_tail(start, end, names, "ball", min(d.legs, 1) / 2)
+            top, share = between(start, (end[0], start[1]), d.slid), ramp(d.legs, 1, 2)
+            foot = top[0], end[1]
+            yield Arrow("second", top, between(top, foot, share), 4.5, colour="ball")
+            name = Text("name", names[1], between(top, foot, 0.6), 38, 1, True, (-24, 0), halo=True)
+            yield replace(name, colour="ball", opacity=share)
+
+        self.put("plot.moves", moves, depth=STEP, hidden=True)
+        self.put("plane.relief", self._plane, hidden=True)
+        return self.fade_in("plot.moves", "plane.relief", seconds=0.8)
 
     def show_losses(self) -> list[Move]:
-        """The true and predicted losses wherever the move now leads."""
-        true = Gauge(
-            Phrase("taylor.true"), lambda d: Numeral(self.objective.value(*d.target), decimals=2), "curve"
+        taylor, end = self.taylor, self.example
+        predicted = Gauge(Phrase("taylor.predicted"), lambda _: Numeral(taylor.predicted(end), 3), "rim")
+        true = Gauge(Phrase("taylor.true"), lambda _: Numeral(taylor.value(end), 3), "curve")
+        return [gauge_below(self, "predicted", predicted, 1180), gauge_below(self, "true", true, 1570)]
+
+    def draw_gradient(self) -> Move:
+        """The gradient and its two parts, scaled down to the circle."""
+        start, tip = self.taylor.centre, self.taylor.on_rim(self.tiny, 0)
+        name = Phrase("taylor.scaled", times=round(1 / self.tiny))
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            yield from head_to_tail(start, tip, list(map(Numeral, self.taylor.gradient)), "slope", share)
+            yield from self._arrow_in_box(0, "slope", share)
+            yield Text("name", name, tip, 36, 0.3, offset=(0, -58), halo=True, colour="slope", opacity=share)
+
+        return grow(self, "plot.parts", shapes, 1.8)
+
+    def turn_a_quarter(self) -> Move:
+        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
+        sizes = [Numeral(size, 3) for size in np.subtract(end, start).tolist()]
+
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "ball", 1)
+            yield from head_to_tail(start, end, sizes, "ball", ramp(share, 0.7, 1))
+            if share > 0.7:
+                yield from right_angle(start, point(np.subtract(end, start)), d.view)
+
+        return grow(self, "plot.quarter", shapes, 3.0)
+
+    def name_contour(self) -> Move:
+        ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
+        at = self.taylor.on_rim(1.3 * self.tiny, 0.25)
+        name = Text(
+            "name", Phrase("taylor.contour"), at, 36, 0.5, offset=(-10, -26), halo=True, colour="level"
         )
-        predicted = Gauge(
-            Phrase("taylor.predicted"), lambda d: Numeral(self.taylor.predicted(d.target), decimals=2), "rim"
-        )
-        return [gauge_below(self, "true", true, 1076), gauge_below(self, "predicted", predicted, 1430)]
+        return self.reveal("plot.contour", (Line("contour", ends, 5, colour="curve"), name), depth=2)
 
-    def draw_circle(self, lr: float) -> Move:
-        def radius(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("taylor.radius"), Numeral(self.taylor.radius(d.lr), 3)
-            return side_by_side(parts, (self.box.right - 230, self.box.top - 20), colour="rim", size=36)
-
-        self.put("plot.circle", lambda d: [self.taylor.circle(d.lr)], depth=1)
-        self.put("radius", radius)
-        return self.to(1.0, lr=lr)
-
-    def show_gradient(self) -> Move:
-        return self.reveal("plot.gradient", self._gradient, depth=STEP - 2)
-
-    def show_rim_chart(self) -> list[Move]:
-        """A probe on the circle, and both losses against its angle from the gradient."""
-
-        def waves(d: Reading) -> Iterator[Shape]:
-            turns = min(d.turn, 1)
-            rim = self.taylor.rim(d.lr, turns)
-            predicted = np.array([self.taylor.predicted(at) for at in rim])
-            yield from _both_losses(
-                np.linspace(0, 360 * turns, len(rim)), self.objective.values(*rim.T), predicted
-            )
-            angle = 360 * (d.turn - (d.turn > 1))
-            yield from _both_dots(angle, self.objective.value(*d.target), self.taylor.predicted(d.target))
-
-        axes = Axes("axes", Phrase("taylor.angle"), Phrase("taylor.on_circle"), grid=False, degrees=True)
-        self.add_plot("rim", RIGHT_PLOT, self._rim_window(self.dials["lr"]), axes, hidden=True)
-        self.put("rim.waves", waves)
-        probe = self.reveal("plot.probe", lambda d: _probe(self.taylor.centre, d.target), depth=STEP)
-        return [self.fade_in("rim"), probe]
-
-    def zoom_in(self) -> Move:
-        """Shrink the circle, and only then close in until it fills the plot again."""
-        lr, start, rim = self._tiny_rate, self.dials["lr"], self.dials["rim"]
-        return self.to(
-            4.4,
-            lr=lambda p: start * (lr / start) ** ease(p, 0, 0.4),
-            plot=lambda p: self.near.towards(self._around(lr), ease(p, 0.4, 1)),
-            rim=lambda p: rim.towards(self._rim_window(lr), ease(p, 0.4, 1)),
-        )
-
-    def show_shadow(self) -> Move:
-        """The part of the move that lies along the gradient."""
+    def show_shadow(self) -> list[Move]:
+        """The gradient's line, and the move as one part on that line and one along the contour."""
         taylor = self.taylor
+        start, far = taylor.centre, taylor.on_rim(1.4 * self.tiny, 0)
+
+        def gradient(d: Reading) -> Iterator[Shape]:
+            yield Line("axis", (start, between(start, far, -1)), 3, dashed=True, colour="slope")
+            yield from broken_arrow(start, far, d.view)
+            for line, key in enumerate(("gradient", "cut_short")):
+                name = Text(f"{key} name", Phrase(f"taylor.{key}"), far, 34, 1, halo=True, colour="slope")
+                yield replace(name, offset=(-30, 34 + 46 * line))
 
         def shadow(d: Reading) -> Iterator[Shape]:
             share = math.cos(2 * math.pi * d.turn)
-            foot = between(taylor.centre, taylor.on_rim(d.lr, 0), share)
-            yield Line("axis", (taylor.centre, taylor.on_rim(d.lr, 0.5)), 3, dashed=True, colour="slope")
-            yield Line("drop", (d.target, foot), 3, dashed=True)
-            yield Line("shadow", (taylor.centre, foot), 15)
-            name, at = Phrase("taylor.shadow_name"), between(taylor.centre, foot, 0.35)
-            yield Text("name", name, at, 36, offset=(26, -6), halo=True, opacity=ease(abs(share), 0.1, 0.3))
+            foot = between(start, taylor.on_rim(d.lr, 0), share)
+            yield Line("along", (d.target, foot), 4, dashed=True)
+            yield Line("shadow", (start, foot), 22, opacity=0.45)
+            name, at = Phrase("taylor.shadow_name"), between(start, foot, 0.6)
+            yield Text("name", name, at, 38, 1, offset=(-30, 24), halo=True, opacity=ease(-share, 0.1, 0.3))
 
-        return self.reveal("plot.shadow", shadow, depth=STEP - 1)
+        self.turn(turn=0.75)
+        shown = self.reveal("plot.gradient", gradient, depth=STEP - 2), self.fade_in("plot.probe")
+        return [*shown, self.reveal("plot.shadow", shadow, depth=STEP - 1)]
+
+    def show_change(self) -> Move:
+        def change(d: Reading, top: float) -> Iterator[Shape]:
+            number = Numeral(self.taylor.predicted(d.target) - self.taylor.loss, decimals=2)
+            return gauge("change", Maths("="), number, (layout.PANEL.left, top), "rim")
+
+        return self.panel.show("number", change)
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
-        return self.to(2.0, turn=1.5)
+        return self.to(1.6, turn=0.5)
 
-    def mark_right_angle(self) -> Move:
-        taylor, lr = self.taylor, self.dials["lr"]
-        contour = Line("contour", (taylor.on_rim(lr, 0.25), taylor.on_rim(lr, 0.75)), colour="curve")
-        square = right_angle(taylor.centre, point(np.negative(taylor.gradient)), self.view)
-        name = Text("name", Phrase("taylor.contour"), taylor.on_rim(0.55 * lr, 0.17), 36, 0.5, colour="level")
-        return self.reveal("plot.angle", [contour, *square, name], depth=4)
+    def state_rule(self, rule: str) -> Move:
+        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 360, layout.RIGHT, 500))
+
+    def state_condition(self) -> Move:
+        at, words = (layout.PANEL.centre[0], 320), Phrase("taylor.condition")
+        return self.reveal("condition", Text("words", words, at, 44, 0.5, fit=layout.PANEL.width))
 
     def show_rate(self) -> Move:
-        return gauge_below(self, "rate", Gauge(Maths("eta ="), lambda d: Numeral(d.lr, decimals=3)), 715)
+        at = layout.PANEL.left, 600
+        return self.reveal("rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 2), at))
 
-    def set_rate(self, lr: float, seconds: float) -> Move:
-        """Resize the circle. The windows keep ahead of it."""
-        start, plot, rim = self.dials["lr"], self.dials["plot"], self.dials["rim"]
-        return self.to(
-            seconds,
-            lr=lambda p: start * (lr / start) ** ease(p) if p < 1 else lr,
-            plot=lambda p: plot.towards(self.near, ease(p)),
-            rim=lambda p: rim.towards(self._rim_window(lr), ease(p)),
-        )
+    def show_radius(self) -> Move:
+        at, words = (layout.PANEL.left, 670), Phrase("taylor.radius")
+        return self.reveal("radius", Text("words", words, at, fit=layout.PANEL.width, colour="rim"))
 
-    def show_promise(self) -> Move:
-        """Both losses after one step, against η as far as it has been raised."""
-        taylor, lr = self.taylor, self.run.lr
+    def show_rim_chart(self) -> list[Move]:
+        """Both losses against the angle from the gradient, as far round as the dial `traced`."""
+        taylor = self.taylor
 
-        def curves(d: Reading) -> Iterator[Shape]:
-            rates = np.linspace(0, d.lr, 50)
-            true, predicted = np.array([(taylor.true_loss(r), taylor.promised_loss(r)) for r in rates]).T
-            level = (0, taylor.loss), (d.promise.right, taylor.loss)
-            yield Line("start", level, 2.5, dashed=True, colour="muted")
-            at = between(*level, 0.45)
-            yield Text("before", Phrase("taylor.before"), at, 34, 0.5, offset=(0, -14), colour="muted")
-            yield from _both_losses(rates, true, predicted)
-            yield from _both_dots(rates[-1], true[-1], predicted[-1])
+        def waves(d: Reading) -> Iterator[Shape]:
+            turns = np.linspace(0, d.traced, 73)
+            rim = taylor.rim(d.lr, turns)
+            true, predicted = self.objective.values(*rim.T), list(map(taylor.predicted, rim))
+            yield Line("true", np.column_stack([360 * turns, true]), colour="curve")
+            yield Line("predicted", np.column_stack([360 * turns, predicted]), 4.5, dashed=True, colour="rim")
+            for line, (name, colour) in enumerate((("true", "curve"), ("predicted", "rim"))):
+                words, at = Phrase(f"taylor.{name}"), (180, d.rim.top)
+                yield Text(f"{name} name", words, at, align=0.5, offset=(0, 60 + 54 * line), colour=colour)
 
-        window = self._promise_window(2 * lr)
-        self.add_plot(
-            "promise", RIGHT_PLOT, window, Axes("axes", Maths("eta"), Phrase("taylor.after")), hidden=True
-        )
-        self.put("promise.curves", curves)
-        return self.fade_in("promise")
+        def tracer(d: Reading) -> Iterator[Shape]:
+            if 0 < d.traced < 1:
+                yield Dot("tracer", taylor.on_rim(d.lr, d.traced), 24, colour="curve")
+
+        axes = Axes("axes", up=Phrase("taylor.on_circle"), grid=False, degrees=True)
+        self.add_plot("rim", RIGHT_PLOT, self._rim_window(self.tiny), axes, hidden=True)
+        self.put("rim.waves", waves)
+        self.put("plot.tracer", tracer, depth=STEP)
+        name = Text("angle", Phrase("taylor.angle"), (RIGHT_PLOT.centre[0], 866), 36, 0.5, colour="muted")
+        return [self.fade_in("rim"), self.reveal("key.angle", name)]
+
+    def mark_lowest(self) -> Move:
+        """The circle's true lowest point, on the map and on the chart."""
+        taylor = self.taylor
+
+        def on_map(d: Reading) -> Iterator[Shape]:
+            at = taylor.on_rim(d.lr, d.lowest)
+            yield Line("line", (taylor.centre, at), 4, dashed=True, colour="level")
+            yield Dot("lowest", at, 20, "diamond", colour="level")
+
+        def on_chart(d: Reading) -> Iterator[Shape]:
+            yield Dot("step", (180, taylor.value(d.target)), 28, hollow=True, colour="ball")
+            at = 360 * d.lowest, taylor.value(taylor.on_rim(d.lr, d.lowest))
+            yield Dot("lowest", at, 20, "diamond", colour="level")
+
+        def key(d: Reading) -> Iterator[Shape]:
+            lowest = Phrase("taylor.lowest", angle=round(360 * abs(d.lowest - 0.5)))
+            yield Dot("step", (200, 856), 28, hollow=True, colour="ball")
+            yield Text("step name", Phrase("taylor.against"), (232, 868), colour="ball")
+            yield Dot("lowest", (200, 910), 20, "diamond", colour="level")
+            yield Text("lowest name", lowest, (232, 922), colour="level")
+
+        self.derive("lowest", lambda d: taylor.lowest_turn(d.lr))
+        layers = {"plot.lowest": on_map, "rim.lowest": on_chart, "key.lowest": key}
+        for name, draw in layers.items():
+            self.put(name, draw, depth=BALL + 1, hidden=True)
+        return self.fade_in(*layers, seconds=0.8)
 
     def make_room_for(self, lr: float) -> Move:
-        return self.to(1.2, plot=self._around(lr, 2.2), promise=self._promise_window(lr))
+        side = 2.2 * self.taylor.radius(lr)
+        window = Window.centred(self.taylor.centre, side, side).with_equal_scales(self.dials["plot_box"])
+        return self.to(2.6, plot=window, rim=self._rim_window(lr))
 
-    def close_on_steps(self) -> Move:
-        """Back to the run's own rate, in a wide window on its steps."""
-        lr = self.run.lr
-        window = window_on(np.vstack([self.taylor.rim(2 * lr), self._bottom]), 1.3, WIDE_PLOT)
+    def close_on_steps(self) -> list[Move]:
+        """A window on the run, with more contours."""
+        taylor, self.box = self.taylor, layout.PLOT
+        window = window_on(np.vstack([taylor.rim(self.run.lr), taylor.bottom]), 1.3, self.box)
+        finer, (x, y) = replace(self._coarse, step=self._coarse.step / 4, count=16), taylor.bottom
         self.keep_window(window)
-        return self.to(1.6, lr=lr, plot=window, plot_box=WIDE_PLOT)
+        self.put("plot.numbers", lambda d: finer.labels(d.view, (x, y), (x, y + 3)), hidden=True)
+        more = self.reveal("plot.finer", lambda d: finer.shapes(d.plot), depth=BACK + 1, seconds=1.2)
+        return [reframe(self, self.box, window), more]
 
-    def name_arrows(self) -> list[Move]:
-        start, end = self.runner().place(0), self.runner().place(1)
-        name = Text("name", Phrase("taylor.step"), between(start, end, 0.6), 38, 1, halo=True, colour="ball")
-        step = Arrow("step", start, end, 8, colour="ball"), replace(name, offset=(-28, 16))
-        lowest = self.note("minimum", Phrase("taylor.minimum"), self._bottom, nudge=(80, 0))
-        return [self.fade_in("plot.gradient"), self.reveal("plot.step", step, depth=STEP), lowest]
+    def aim_at_minimum(self) -> Move:
+        start, bottom = self.taylor.centre, self.taylor.bottom
 
-    def circle_every_step(self) -> None:
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("direct", (start, between(start, bottom, share)), 4, dashed=True, colour="level")
+
+        return grow(self, "plot.direct", line, 1.6, depth=2)
+
+    def circle_every_step(self) -> Move:
         """From here on the circle goes with the ball, and the first few stay faintly."""
         run = self.run
 
         def circles(d: Reading) -> Iterator[Shape]:
             whole, share = self.runner().split(d.step)
             renewed = ease(share, LANDED, 1)
-            for step in (*range(min(whole, 8)), whole):
+            for step in (*range(min(whole, 4)), whole):
                 yield Expansion(run, step).circle(run.lr, 0 if step < whole else 1 - renewed)
             if renewed:
                 yield Expansion(run, whole + 1).circle(run.lr * renewed)
 
         self.put("plot.circle", circles, depth=1)
+        name = Text("name", Phrase("taylor.minimum"), self.taylor.bottom, 36, 0.5, offset=(0, 66))
+        self.put("plot.name", name, hidden=True)
+        self.hide("plot.ground")
+        return self.fade_in("plot.name", "plot.numbers")
 
-    def _target(self, d: Reading) -> Point:
-        return (
-            self.taylor.on_rim(d.lr, d.turn)
-            if d.lr
-            else point(np.add(self.taylor.centre, (d.move0, d.move1)))
-        )
+    def _closeness(self, window: Window) -> float:
+        """From 0 to 1, as the close-up's contours take over from the whole bowl's."""
+        return 1 - ease(window.height / self.taylor.radius(self.tiny), 3, 7)
 
-    def _moves(self, d: Reading) -> Iterator[Shape]:
-        """The move along each axis, head to tail."""
-        corner = self.taylor.slice(0).place(d.move0)
-        legs = (self.taylor.centre, corner), (corner, (corner[0], corner[1] + d.move1))
-        for axis, (ends, offset) in enumerate(zip(legs, ((0, -26), (64, 6)), strict=True)):
-            shown = ease(abs(d[f"move{axis}"] / self.taylor.to_bottom(axis)), 0.2, 0.4)
-            yield Arrow("move", *ends, 8, colour="ball")
-            name, at = Maths(f"Delta theta_{axis + 1}"), between(*ends, 0.55)
-            yield Text(
-                f"name{axis}", name, at, align=0.5, offset=offset, halo=True, colour="ball", opacity=shown
-            )
+    def _ground(self, d: Reading) -> Iterator[Shape]:
+        close = self._closeness(d.plot)
+        if close < 1:
+            yield from self._coarse.shapes(d.plot)
+        if close:
+            yield from self._fine.shapes(d.plot, close)
 
-    def _along_tangent(self, cut: Slice, move: float) -> Iterator[Shape]:
-        """A move, and the change in loss that the tangent predicts for it."""
-        if not move:
-            return
-        here, there = cut.at(0), cut.on_tangent(move)
-        corner, delta = (here[0], there[1]), f"Delta theta_{cut.axis + 1}"
-        shown = ease(abs(move / self.taylor.to_bottom(cut.axis)), 0.3, 0.45)
-        yield Arrow("fall", here, corner, 5, colour="slope")
-        yield Arrow("move", corner, there, 6, 12, colour="ball")
-        fall, side = Maths(f"{'uv'[cut.axis]} thin {delta}"), math.copysign(16, -move)
-        at = between(here, corner, 0.7)
-        yield Text("fall_name", fall, at, align=move > 0, offset=(side, 8), colour="slope", opacity=shown)
-        at = between(corner, there, 0.4)
-        yield Text("move_name", Maths(delta), at, align=0.5, offset=(0, 48), colour="ball", opacity=shown)
-        yield from _both_dots(there[0], cut.at(move)[1], there[1])
+    def _levels(self, d: Reading) -> Iterator[Shape]:
+        window, (x, y) = d.plot, self.taylor.bottom
+        if window.glide:
+            return iter(())
+        if self._closeness(window):
+            x = window.right - 0.05 * window.width
+            return self._fine.labels(d.view, (x, window.bottom), (x, window.top))
+        return self._coarse.labels(d.view, (x, y), (x + 9, y) if window.right > x + 2 else (x, y + 3))
 
-    def _miss(self, plot: str, d: Reading) -> Iterator[Shape]:
-        across = d.lr if plot == "promise" else d.target[0]
-        true, predicted = self.objective.value(*d.target), self.taylor.predicted(d.target)
-        yield Line("miss", ((across, true), (across, predicted)), 8, colour="rim")
-        size = Numeral(true - predicted, decimals=2)
-        for name, content, rise in (("name", Phrase("taylor.miss_name"), 72), ("size", size, 30)):
-            yield Text(name, content, (across, true), 38, 0.5, offset=(22, -rise), colour="rim")
+    def _probe(self, d: Reading) -> Iterator[Shape]:
+        yield Arrow("reach", self.taylor.centre, d.target, 7, 13, colour="ball")
+        yield Dot("probe", d.target, 28, hollow=True, colour="ball")
 
-    def _gradient(self, d: Reading) -> Iterator[Shape]:
-        """It is many times as long as a step, so it goes to the plot's edge and is cut short."""
-        start, v = self.taylor.centre, self.taylor.gradient[1]
-        end = self.taylor.landing(0.98 * (start[1] - (d.plot.top if v > 0 else d.plot.bottom)) / v)
-        yield from broken_arrow(start, end, d.view)
-        name = Phrase("taylor.gradient_name")
-        yield Text("name", name, between(start, end, 0.86), 36, offset=(44, 2), halo=True, colour="slope")
+    def _arrow_in_box(self, turn: float, colour: str, opacity: float) -> Iterator[Shape]:
+        """The scaled gradient as the diagonal of its two parts, turned about the ball."""
+        start, (u, v) = self.taylor.centre, self.taylor.gradient
+        turned = self.tiny * np.array((0, u, u + v * 1j, v * 1j, 0)) * np.exp(2j * np.pi * turn)
+        corners = start + np.column_stack([turned.real, turned.imag])
+        yield Area("box", corners, colour=colour, opacity=0.2 * opacity)
+        yield Arrow("whole", start, point(corners[2]), 8, colour=colour, opacity=opacity)
 
-    def _around(self, lr: float, radii: float = 2.9) -> Window:
-        side = radii * self.taylor.radius(lr)
-        return Window.centred(self.taylor.centre, side, side).with_equal_scales(LEFT_PLOT)
+    def _plane(self, d: Reading) -> Iterator[Shape]:
+        """Each move is level, and then falls to the plane. The second slides along to follow the first."""
+        moves = np.subtract(self.example, self.taylor.centre)
+        changes = moves * self.taylor.gradient
+        falls = np.outer(changes / changes.sum(), (0, _FALL))
+        one, two = _LEVEL_MOVES + falls
+        corners = _CORNER + np.array([(0, 0), one, one + two, two, (0, 0)])
+        first, second = _LEVEL_MOVES
+        floor = _CORNER + np.array([first, first + second, second]) + (0, _FALL + 50)
+        for side, tint in enumerate((0.2, 0.1)):
+            wall = np.array([*corners[side + 1 : side + 3], floor[side + 1], floor[side], corners[side + 1]])
+            yield Area("side", wall, colour="muted", tint=tint)
+        yield Area("plane", corners, colour="curve", tint=0.3)
+        yield Line("edge", corners, 3, faint=True, colour="rim")
+        yield Text("name", Phrase("taylor.relief"), (1400, 805), 34, 0.5, colour="muted")
+        for axis, start in enumerate((_CORNER, _CORNER + d.slid * one)):
+            if share := ramp(d.legs, axis, axis + 1):
+                yield from self._descent(axis, start, falls[axis], share)
+        yield Ball("ball", point(_CORNER), colour="ball")
+        yield Text("s", Maths("s = {s}", s=self.taylor.loss), point(_CORNER), align=0.7, offset=(0, -38))
+
+    def _descent(self, axis: int, start: Array, fall: Array, share: float) -> Iterator[Shape]:
+        """One move on the plane and the change that it makes, labelled on the outer side."""
+        here, there, end = map(point, np.cumsum([start, _LEVEL_MOVES[axis], fall], axis=0))
+        yield Area("wall", np.array([here, there, end, here]), colour="slope", opacity=0.18 * share)
+        yield Arrow("move", here, between(here, there, ramp(share, 0, 0.5)), 7, colour="ball")
+        yield Arrow("fall", there, between(there, end, ramp(share, 0.5, 1)), 7, colour="slope")
+        size, slope = self.example[axis] - self.taylor.centre[axis], self.taylor.gradient[axis]
+        letter, move, side = "uv"[axis], f"Delta theta_{axis + 1}", 1 - 2 * axis
+        label = partial(Text, size=38, align=axis, halo=True, colour="slope", opacity=share)
+        moved, at = Maths(f"{move} = {{size}}", size=size), between(here, there, 0.45)
+        yield label(f"move{axis}", moved, at, offset=(0, -32), colour="ball")
+        yield label(f"product{axis}", Maths(f"{letter} thin {move}"), there, offset=(24 * side, 56))
+        yield label(f"change{axis}", Numeral(slope * size, decimals=2), there, offset=(24 * side, 108))
+        yield label(letter, Maths(f"{letter} = {{slope}}", slope=slope), (1690, 660 + 54 * axis), align=0)
 
     def _rim_window(self, lr: float) -> Window:
-        swing = 1.45 * (self.taylor.loss - self.taylor.promised_loss(lr))
-        return Window(-12, 372, self.taylor.loss - swing, self.taylor.loss + swing)
-
-    def _promise_window(self, lr: float) -> Window:
-        low, high = self.taylor.promised_loss(lr), max(self.taylor.true_loss(lr), self.taylor.loss)
-        return Window(0, 1.1 * lr, low - 0.1 * (high - low), high + 0.14 * (high - low))
-
-
-class TaylorSurface(SurfaceBoard):
-    """A board's loss in relief, with a probe that the dial `turn` takes round the ball."""
-
-    def __init__(self, board: TaylorBoard) -> None:
-        super().__init__(board.runs, astuple(board.view.window)[:4], readouts=False, level_labels=False)
-        taylor, lr = board.taylor, 2 * board.run.lr
-        self.add_dials(turn=0.0)
-
-        def ring(d: Reading) -> Iterator[Shape]:
-            places = d.sight.land.plan.to_page(taylor.rim(lr))
-            yield Line("ring", d.sight.at(places, d.sight.land.ground(places)), colour="rim")
-            ball = self.spot(taylor.centre, d)
-            for tried in np.arange(0, d.turn, 0.125).tolist():
-                yield Arrow(
-                    "tried", ball, self.spot(taylor.on_rim(lr, tried), d), 4, colour="ball", opacity=0.5
-                )
-            yield from _probe(ball, self.spot(taylor.on_rim(lr, d.turn), d))
-
-        def probed(d: Reading) -> Numeral:
-            return Numeral(self.objective.value(*taylor.on_rim(lr, d.turn)), decimals=2)
-
-        self.put("plot.ring", ring, depth=STEP)
-        here = Gauge(Phrase("taylor.before"), lambda _: Numeral(taylor.loss, decimals=2), "curve")
-        after = Gauge(Phrase("taylor.probed"), probed, "curve")
-        place = self.write("place", Maths("ball((theta_1, theta_2)) = {at}", at=taylor.centre), 4)
-        self.settle([place, self.panel.show_gauges("losses", here, after, paragraph=True)])
+        low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))
+        high = float(self.objective.values(*self.taylor.rim(lr).T).max())
+        return Window(-12, 372, low - 0.1 * (high - low), high + 0.1 * (high - low))

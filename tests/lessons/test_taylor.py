@@ -1,4 +1,4 @@
-"""What the taylor lesson shows and says. On θ₁² + 4θ₂² from (−2, 1), a step leads to 8 − 80η + 272η²."""
+"""What the taylor lesson shows and says. On θ₁² + 4θ₂² at (−2, 1), the gradient is (−4, 8)."""
 
 import numpy as np
 import pytest
@@ -21,41 +21,52 @@ def end(beat):
     ("beat", "values"),
     [
         ("slope", {"s": 8, "u": -4}),
-        ("miss", {"far": 4, "near": 1}),
-        ("both", {"v": 8}),
-        ("promise", {"lr": 0.05, "promise": 4, "true": 4.68}),
-        ("double", {"radius": 0.05 * 80**0.5, "doubled": 0.1 * 80**0.5, "miss": 0.68, "larger": 2.72}),
-        ("broken", {"best": 40 / 272, "even": 80 / 272, "lr": 0.35, "promise": -20, "true": 13.32}),
+        ("both", {"v": 8, "predicted": 7.32, "true": loss(-1.93, 0.95)}),
+        ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
 )
 def test_the_numbers_that_are_said(beat, values):
     assert end(beat).values == approx(values)
 
 
-def test_the_misses_that_are_drawn():
-    shapes = end("miss").shapes
-    assert np.array(shapes["slice0.first_miss/miss"].points) == approx(np.array([(0, 4), (0, 0)]))
-    assert np.array(shapes["slice0.miss/miss"].points) == approx(np.array([(-1, 5), (-1, 4)]))
+def test_the_contours_are_at_equal_steps_of_loss():
+    for beat, step in (("question", 4), ("zoom", 0.4)):
+        labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
+        assert len(labels) > 3
+        assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
+        assert np.diff([label.content.value for label in labels]) == approx(step)
 
 
-@pytest.mark.parametrize(("beat", "least", "most"), [("circle", 0.3, 0.5), ("zoom", 0, 0.05)])
-def test_the_prediction_is_rough_on_the_large_circle_and_close_on_the_small_one(beat, least, most):
+def test_the_two_falls_end_on_the_planes_lowest_corner():
+    shapes = end("both").shapes
+    assert [shapes[f"plane.relief/change{axis}"].content.value for axis in "01"] == approx([-0.28, -0.4])
+    assert shapes["plane.relief/fall"].end == approx(shapes["plane.relief/plane"].points[2])
+
+
+def test_a_quarter_turn_of_the_gradient_runs_along_the_contour():
+    shapes = end("level").shapes
+    assert shapes["plot.parts/whole"].end - START == approx(GRADIENT / 100)
+    assert shapes["plot.quarter/whole"].end - START == approx((0.08, 0.04))
+
+
+@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.05, 180), ("away", 1, 217)])
+def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
     shapes = end(beat).shapes
     (degrees, true), (_, predicted) = (shapes[f"rim.waves/{name}"].points.T for name in ("true", "predicted"))
     radius, angles = shapes["plot.circle/circle"].radius, np.radians(degrees)
     moves = radius * np.exp(1j * (angles + np.arctan2(8, -4)))
     assert true == approx(loss(-2 + moves.real, 1 + moves.imag))
     assert predicted == approx(8 + radius * 80**0.5 * np.cos(angles))
-    assert least < (true - predicted).max() / (radius * 80**0.5) < most
+    assert (true - predicted).max() / (radius * 80**0.5) == approx(miss, rel=0.25)
+    assert shapes["rim.lowest/lowest"].at[0] == approx(lowest, abs=2)
 
 
-def test_the_best_direction_is_against_the_gradient_only_on_a_small_circle():
-    def lowest(beat):
-        degrees, true = end(beat).shapes["rim.waves/true"].points.T
-        return degrees[true.argmin()]
-
-    assert lowest("zoom") == approx(180)
-    assert lowest("circle") > 190
+@pytest.mark.parametrize("start", [(-2, 1), (-3, 0.5), (1, 1), (2, -1.5)])
+def test_from_other_starts_too_the_best_direction_nears_the_gradients_as_the_circle_shrinks(start):
+    ways, downhill = np.exp(1j * np.linspace(-np.pi, np.pi, 7201)), -complex(2 * start[0], 8 * start[1])
+    ends = complex(*start) + np.outer((0.01, 0.1, 1), ways)
+    off = np.degrees(np.abs(np.angle(ways[loss(ends.real, ends.imag).argmin(axis=1)] / downhill)))
+    assert off[0] < 0.3 < off[1] < 3 < off[2]
 
 
 def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
@@ -65,7 +76,7 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
 
 
 @pytest.mark.parametrize(
-    ("beat", "lr"), [("opposite", 0.01), ("rule", 0.05), ("double", 0.1), ("broken", 0.35)]
+    ("beat", "lr"), [("opposite", 0.01), ("rule", 0.005), ("larger", 0.05), ("away", 0.25)]
 )
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
@@ -74,38 +85,37 @@ def test_the_step_ends_on_a_round_circle(beat, lr):
     assert view.scale[0] == approx(view.scale[1])
 
 
-@pytest.mark.parametrize(
-    ("beat", "step"),
-    [("opposite", "plot.probe/reach"), ("rule", "plot.probe/reach"), ("moral", "plot.step/step")],
-)
-def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_cut(beat, step):
-    shapes = end(beat).shapes
-    drawn, stride = shapes["plot.gradient/gradient"].end - START, shapes[step].end - START
+def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_cut():
+    shapes = end("opposite").shapes
+    drawn, stride = shapes["plot.gradient/gradient"].end - START, shapes["plot.probe/reach"].end - START
     assert drawn / np.hypot(*drawn) == approx(GRADIENT / 80**0.5)
-    assert np.hypot(*drawn) > 1.5 * np.hypot(*stride)
+    assert np.hypot(*drawn) > 1.3 * np.hypot(*stride)
     assert "plot.gradient/break" in shapes
 
 
 @pytest.mark.parametrize(
-    "edit", [("lr=0.05", "lr=0.2"), ("4θ₂²", "4θ₂⁴"), ("start=(-2, 1)", "start=(-2, 0)")]
+    "edit", [("lr=0.05", "lr=0.3"), ("4θ₂²", "4θ₂⁴"), ("start=(-2, 1)", "start=(-2, 0)")]
 )
 def test_other_numbers_get_no_false_story(lesson, edit):
-    assert not tells_its_story(lesson("taylor", edit, ("steps=20", "steps=2")), "taylor")
+    assert not tells_its_story(lesson("taylor", edit), "taylor")
 
 
 def meanings(board, layer, text, t):
-    # The series is exact for any move, and the approximations for a tiny one.
-    one = 0.3 if "L''" in text else 1e-3
-    move = -0.05 * GRADIENT if "eta thin" in text else np.array([one, 0.7 * one * ("theta_2" in text)])
-    known = {"s": 8, "u": -4, "v": 8, "L''": 2, "dots.c": 0, "eta": 0.05, "theta_1": -2, "theta_2": 1}
-    known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
-    return known | {"Delta theta_1": move[0], "Delta theta_2": move[1], "L": loss(*START + move)}, {}
+    if layer == "left":
+        # The approximations hold for a tiny move.
+        move = np.array([1e-3, 7e-4 * ("theta_2" in text)])
+    else:
+        move = -0.05 * GRADIENT if "eta thin" in text else np.array((0.08, 0.04))
+    if layer == "plane.relief":
+        move = np.array((0.07, -0.05))
+    known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move)}
+    return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
 
 
 def test_every_formula_is_true(lesson):
     assert false_statements(lesson("taylor"), meanings) == []
 
 
-def test_a_series_without_its_half_is_caught(lesson):
-    [(text, _)] = false_statements(lesson("taylor", ("1/2 L''", "L''")), meanings)
-    assert "L''" in text
+def test_a_step_along_the_gradient_is_caught(lesson):
+    [(text, _)] = false_statements(lesson("taylor", ("= -eta", "= eta")), meanings)
+    assert "eta thin" in text
