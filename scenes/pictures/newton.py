@@ -1,36 +1,55 @@
-"""The parabola that Newton's method fits to a curve, its race with plain descent, and its bowl."""
+"""The parabola that Newton's method fits to a curve, and the bowl that it fits to a valley."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product, takewhile
+from itertools import product
 from typing import Self
 
 import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, Runner, distance_chart, round_contour
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between
+from gd_core.frames import STYLES, Runner, Slice, landed, round_contour
+from gd_core.frames.shapes import (
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Circle,
+    Dot,
+    Line,
+    Shape,
+    Tangent,
+    Text,
+    between,
+    ramp,
+)
+from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard, CurveBoard
 from gd_video.picture import (
+    BACK,
     BALL,
+    LEFT_PLOT,
+    RIGHT_PLOT,
     STEP,
     STEP_GAUGE,
     TRAIL,
-    Gauge,
     Move,
     Reading,
+    box_result,
     extent,
+    gauge,
     layout,
+    reframe,
     side_by_side,
     steadily,
 )
 
 NEWTON = STYLES["newton"]
-_PATIENCE = 100
+_PATIENCE, _DECIMALS = 100, 10
 
 
 @dataclass(frozen=True)
@@ -65,63 +84,42 @@ class Quadratic:
 
 def closes_in_fast(run: Trace) -> bool:
     """Whether whole Newton steps go down to a minimum where the curvature is less, ever more quickly."""
-    if not (run.optimizer.uses_hessian and run.lr == 1 and 3 <= run.steps <= 5 and run.outcome.limit):
+    if not (run.optimizer.uses_hessian and run.lr == 1 and 4 <= run.steps <= 5 and run.outcome.limit):
         return False
     gaps = np.abs(run.points[:, 0] - run.outcome.limit)
     first, last = Quadratic.at(run, 0), Quadratic.at(run, run.steps)
     return 0 < last.curvature < first.curvature and bool(0 < gaps[-1] < min(gaps[-2] ** 1.7, 0.001))
 
 
-class Race:
-    """Newton's method against plain descent's best rate, to within `near` of the goal."""
+def tuned_rival(newton: Trace, near: float) -> Trace:
+    """Plain descent at the thousandth that stays soonest within `near` of where Newton's step ends."""
+    limit = 2 / np.linalg.eigvalsh(newton.objective.hessian(*newton.points[0])).max()
+    rates = range(math.ceil(800 * limit), math.ceil(1000 * limit))
 
-    def __init__(self, newton: Trace, near: float) -> None:
-        self.newton, self.near = newton, near
-        self.goal, start = newton.outcome.limit or tuple(newton.points[-1]), newton.points[0]
-        # Every hundredth, up to the first rate that leads away from the goal.
-        runs = (descend(newton.objective, start, rate / 100, _PATIENCE) for rate in range(1, 40))
-        self.rivals = list(
-            takewhile(lambda r: math.dist(r.points[-1], self.goal) < math.dist(start, self.goal), runs)
-        )
-        self.quick = self.steps_of(newton)
-        self.slow = min(map(self.steps_of, self.rivals), default=0)
+    def steps_of(run: Trace) -> int:
+        return first_step_staying(np.linalg.norm(run.points - newton.points[1], axis=1) <= near) or _PATIENCE
 
-    @property
-    def is_won(self) -> bool:
-        return self.quick < self.slow < _PATIENCE
-
-    @property
-    def best(self) -> Trace:
-        return min(self.rivals, key=self.steps_of).continued(self.slow)
-
-    def steps_of(self, run: Trace) -> int:
-        """The steps that a run takes to arrive, or else all that any run is allowed."""
-        return first_step_staying(np.linalg.norm(run.points - self.goal, axis=1) <= self.near) or _PATIENCE
+    best = min(
+        (descend(newton.objective, newton.points[0], r / 1000, _PATIENCE) for r in rates), key=steps_of
+    )
+    return best.continued(steps_of(best))
 
 
 class NewtonBoard(CurveBoard):
-    """A curve with the parabola that touches it at the dial `touch`, and bends as far as the dial `curved`.
+    """A curve with the parabola that touches it at the dial `touch`, bent as far as the dial `curved`."""
 
-    With `beside`, the parabola starts at that place, whole, and the ball is yet to come.
-    """
-
-    def __init__(self, run: Trace, beside: float | None = None) -> None:
+    def __init__(self, run: Trace) -> None:
         start, self.goal = float(run.points[0, 0]), (run.outcome.limit or run.points[-1])[0]
-        reach = (start if beside is None else beside) - self.goal
-        ends = np.array((-0.65, 1.3) if beside is None else (-0.6, 1.55))
-        window = sorted(self.goal + reach * ends)
-        if beside is None:
-            window += list(run.losses[-1] + (run.losses[0] - run.losses[-1]) * np.array((-0.14, 1.45)))
+        window = sorted(self.goal + (start - self.goal) * np.array((-0.65, 1.3)))
+        window += list(run.losses[-1] + (run.losses[0] - run.losses[-1]) * np.array((-0.14, 1.45)))
         super().__init__(run, window=window, readouts=False, styles=[NEWTON])
-        self.add_dials(touch=start, curved=0.0, level=0.0)
+        self.add_dials(touch=start, curved=0.0, level=0.0, again=0.0)
         self.derive("fit", lambda d: Quadratic.of(self.objective, d.touch))
+        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("newton.loss")), depth=BACK)
         self.put("plot.parabola", self._parabola, depth=TRAIL - 2, hidden=True)
         self.put("key", _key("newton.fitted"), hidden=True)
         self.put("plot.tangent", self._tangent, depth=TRAIL - 1)
         self.put("plot.vertex", self._vertex, depth=STEP - 1, hidden=True)
-        if beside is not None:
-            self.turn(touch=beside, curved=1.0)
-            self.hide("plot.ball0", "plot.trail0")
 
     def show_trial(self) -> list[Move]:
         """Where plain descent would land at the dial `rate`."""
@@ -134,18 +132,22 @@ class NewtonBoard(CurveBoard):
             yield Dot("landing", landing, 34, hollow=True, colour="ball")
 
         self.add_dials(rate=0.2 / self.read().fit.curvature)
-        rate = Gauge(Phrase("newton.rate"), lambda d: Numeral(d.rate, decimals=3), "ball")
-        return [
-            self.reveal("plot.trial", trial, depth=STEP),
-            self.panel.show_gauges("rate", rate, paragraph=True),
-        ]
+        rule = self.write("plain", "ball(x) <- ball(x) - eta thin slope(g)")
+        rate = self._gauge("rate", Phrase("newton.rate"), lambda d: Numeral(d.rate, decimals=3), "ball")
+        return [self.reveal("plot.trial", trial, depth=STEP), rule, rate]
 
-    def slide_to(self, step: int, seconds: float) -> Move:
-        return self.to(seconds, touch=float(self.run.points[step, 0]))
+    def slide_to(self, x: float, seconds: float) -> Move:
+        return self.to(seconds, touch=float(x))
 
-    def show_curvature(self) -> Move:
-        gauge = Gauge(Phrase("newton.curvature"), lambda d: Numeral(d.fit.curvature, decimals=1), "rim")
-        return self.panel.show_gauges("curvature", gauge, paragraph=True)
+    def show_derivative(self, index: int) -> Move:
+        """The slope, or the curvature, where the parabola touches."""
+        name, symbol, colour = (("slope", "g", "slope"), ("curvature", "f''", "rim"))[index]
+        label = Maths(f"{{name}} space {symbol} =", name=Phrase(f"newton.{name}"))
+
+        def value(d: Reading) -> Numeral:
+            return Numeral((d.fit.slope, d.fit.curvature)[index], decimals=2)
+
+        return self._gauge(f"derivative{index}", label, value, colour)
 
     def name_stride(self) -> Move:
         middle = between(self.runner().place(0), self.runner().stride_end(0), 0.5)
@@ -156,21 +158,56 @@ class NewtonBoard(CurveBoard):
         return self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
 
     def show_iterates(self) -> Move:
+        """Each iterate, with its correct digits shaded and counted."""
+
         def table(d: Reading, top: float) -> Iterator[Shape]:
+            yield Text("heading", Phrase("newton.digits"), (layout.RIGHT, top), 36, 1)
             for step, x in enumerate(self.run.points[: d.reached + 1, 0].tolist()):
-                y = top + step * layout.LINE
+                y, right = top + (step + 1) * layout.LINE, math.floor(-math.log10(abs(x - self.goal)))
+                if right >= 0:
+                    shared = self.panel.line("shared", Numeral(self.goal, decimals=right), y, 90)
+                    yield Area("correct", extent(shared).grown(5).outline(), colour="muted", opacity=0.25)
+                    yield Text(f"count{step}", Numeral(right + 1), (layout.RIGHT, y), 42, 1)
                 yield self.panel.line(f"name{step}", Maths(f"x_{step}"), y, colour="muted")
-                yield self.panel.line(f"x{step}", Numeral(x, decimals=5), y, 110, NEWTON.colour)
+                yield self.panel.line(f"x{step}", Numeral(x, decimals=_DECIMALS), y, 90, NEWTON.colour)
 
-        return self.panel.show("iterates", table, self.run.steps + 1, paragraph=True)
+        return self.panel.show("iterates", table, self.run.steps + 2, paragraph=True)
 
-    def name_ends(self) -> list[Move]:
-        start, top = self.runner().place(0), self.runner().place(self.last)
-        return [
-            self.fade_out("plot.vertex"),
-            self.note("start", Phrase("newton.start"), start, colour=NEWTON.colour, nudge=(60, -10)),
-            self.note("top", Phrase("newton.maximum"), top, nudge=(0, -60)),
-        ]
+    def frame_run(self, run: Trace) -> Move:
+        """A window on the minimum, another run, and its first parabola's vertex."""
+        marks = [(self.goal, self.run.losses[-1]), Quadratic.at(run, 0).vertex]
+        box = Box.around(np.vstack([marks, np.column_stack([run.points, run.losses])]))
+        return self.widen(Window.centred(box.centre, 1.6 * box.width, 1.45 * box.height))
+
+    def start_again(self, run: Trace) -> Move:
+        """Another run of the same rule, whose step is the dial `again`."""
+        runner, start = Runner(run, style=NEWTON), Phrase("newton.start")
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            yield from runner.trail(landed(d.again), d.view)
+            yield from runner.stride(d.again)
+            yield from runner.ball(d.again, d.view)
+            yield Text(
+                "start", start, runner.place(0), 38, 1, offset=(-22, 52), halo=True, colour=NEWTON.colour
+            )
+
+        self.turn(again=0.0)
+        return self.reveal("plot.again", shapes, depth=BALL)
+
+    def hop_again(self, step: int, seconds: float) -> Move:
+        return self.to(seconds, again=steadily(step - 1, step))
+
+    def name_top(self, run: Trace) -> list[Move]:
+        top = self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
+        return [self.fade_out("plot.vertex"), top]
+
+    def _gauge(
+        self, name: str, label: Maths | Phrase, value: Callable[[Reading], Numeral], colour: str
+    ) -> Move:
+        def line(d: Reading, top: float) -> Iterator[Shape]:
+            return gauge(name, label, value(d), (layout.PANEL.left, top), colour)
+
+        return self.panel.show(name, line, paragraph=colour != "rim")
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
         yield Line(
@@ -190,112 +227,49 @@ class NewtonBoard(CurveBoard):
         yield Dot("vertex", d.fit.vertex, 22, colour="rim")
 
 
-class RaceBoard(CurveBoard):
-    """The curve, beside a large chart of the distance to go. The dial `tried` counts the rivals drawn."""
-
-    def __init__(self, race: Race) -> None:
-        self.race, start, (goal,) = race, float(race.newton.points[0, 0]), race.goal
-        window = sorted(goal + (start - goal) * np.array((-1.1, 1.15)))
-        super().__init__([race.newton, race.best], window=window, box=Box(186, 182, 700, 862), readouts=False)
-        self.hide(*self.layers_of(0))
-        self.add_dials(tried=0.0, trying=0.0)
-        level, last = math.log10(race.near), 2 * race.slow + 1
-        axes = Axes("axes", Phrase("readout.step"), Phrase("newton.chart"), log=True, counts=True)
-        self.add_plot("gaps", Box(890, 182, 1820, 862), Window(-0.3, last, level - 2.3, level + 4.3), axes)
-        near = Text("name", Phrase("newton.near", distance=race.near), (0, level), 34, offset=(-6, 38))
-        self.put("gaps.near", (Line("near", ((-1, level), (last, level)), 3, dashed=True), near), depth=2)
-        self._fan = distance_chart(race.rivals, race.goal)
-        self.put("gaps.fan", self._tried)
-        self.put("gaps.trying", self._trying, depth=1)
-        self.put("plot.trying", lambda d: self._rival(d).trail(last * bool(d.tried), d.view), depth=TRAIL)
-
-    def try_rates(self) -> Move:
-        each = steadily(0, len(self.race.rivals))
-        return self.to(4.0, tried=each, trying=each)
-
-    def pick_best(self) -> Move:
-        return self.to(1.0, trying=[run.lr for run in self.race.rivals].index(self.race.best.lr) + 0.5)
-
-    def line_up(self) -> list[Move]:
-        """Put Newton's method on the start, beside the best of the rates."""
-        chart = distance_chart(self.runs, self.race.goal)
-
-        def series(d: Reading) -> Iterator[Shape]:
-            for index, style in enumerate(self.styles):
-                yield from chart.shapes(index, d.reached, d.gaps, style)
-
-        shown = [self.fade_in(*self.layers_of(0)), self.reveal("gaps.series", series, depth=3)]
-        return [*shown, self.fade_out("gaps.trying", "plot.trying"), self.to(0.4, slope=1.0)]
-
-    def name_runs(self) -> Move:
-        race, (newton, plain) = self.race, distance_chart(self.runs, self.race.goal).series
-        quick = Phrase("newton.quick", steps=race.quick), (race.quick, math.log10(newton[race.quick]))
-        slow = Phrase("newton.slow", steps=race.slow, lr=race.best.lr), (race.slow, math.log10(plain[-1]))
-        names = [
-            Text(colour, name, at, 38, align, offset=(0, 58), halo=True, colour=colour)
-            for (name, at), (colour, _), align in zip((quick, slow), self.styles, (0.5, 0.2), strict=True)
-        ]
-        return self.reveal("gaps.names", names, depth=4)
-
-    def _rival(self, d: Reading) -> Runner:
-        return Runner(self.race.rivals[max(math.ceil(d.trying) - 1, 0)])
-
-    def _distances(self, index: int) -> Array:
-        """A rival's line, down to the distance that counts as arriving."""
-        gaps = self._fan.series[index][: self.race.steps_of(self.race.rivals[index]) + 1]
-        line, level = np.column_stack([np.arange(len(gaps)), np.log10(gaps)]), math.log10(self.race.near)
-        if line[-1, 1] < level:
-            line[-1] = np.interp(level, line[:-3:-1, 1], line[:-3:-1, 0]), level
-        return line
-
-    def _tried(self, d: Reading) -> Iterator[Shape]:
-        for index in range(math.ceil(d.tried)):
-            yield Line("rival", self._distances(index), 2.5, faint=True, colour="ball", opacity=0.3)
-
-    def _trying(self, d: Reading) -> Iterator[Shape]:
-        if d.tried:
-            yield Line("rival", self._distances(math.ceil(d.trying) - 1), 5, colour="ball")
-        name, corner = Phrase("newton.trying", lr=self._rival(d).run.lr), (d.gaps.right, d.gaps.top)
-        yield Text("name", name, corner, 38, 1, offset=(-10, 44), halo=True, colour="ball")
-
-
 class ValleyBoard(ContourBoard):
     """Plain descent in a turned valley, and the bowl that Newton's method fits at its start.
 
-    The dial `mixed` is the share of the mixed derivatives that the bowl has, and `jump` is Newton's step.
+    The dial `mixed` is the share of the mixed derivative that the bowl has. `legs` counts the moves that
+    each parameter would make alone, and `jump` is Newton's step.
     """
 
-    #: How much of the way to the bottom counts as arriving.
-    SHARE = 0.99
-
-    def __init__(self, newton: Trace) -> None:
+    def __init__(self, newton: Trace, near: float) -> None:
         self.start, self.hessian = point(newton.points[0]), newton.objective.hessian(*newton.points[0])
-        self.race = Race(newton, (1 - self.SHARE) * math.dist(*newton.points))
-        self._newton = Runner(newton, style=NEWTON)
+        self.move, self._slopes = point(newton.points[1] - newton.points[0]), newton.gradients[0]
+        self._newton, self._alone = Runner(newton, style=NEWTON), self.bowl(0)[0]
         window = window_on(np.vstack([self.bowl(0)[1], self.bowl(1)[1]]), 1.06, layout.PLOT)
         edges = window.left, window.right, window.bottom, window.top
-        super().__init__(self.race.best, window=edges, readouts=False)
-        self.add_dials(fitted=0.0, mixed=0.0, complete=0.0, jump=0.0, size=2.0)
+        super().__init__(tuned_rival(newton, near), window=edges, readouts=False)
+        self.add_dials(fitted=0.0, mixed=0.0, legs=0.0, jump=0.0, size=2.0)
         self.hide("plot.levels")
+        goal, within = self._newton.place(1), Phrase("newton.near", distance=near)
+        label = Text("name", within, goal, 34, middle=True, offset=(46, -30), halo=True)
+        self.put("plot.near", (Circle("near", goal, near, 3), label), depth=2)
+        self.put("plot.ball0", lambda d: replace(self.runner(), scale=0.6).ball(d.step, d.view), depth=BALL)
         name = Phrase("newton.trying", lr=self.run.lr)
-        self.settle([self.write("name", name, 4, colour="ball"), self.panel.show_gauges("step", STEP_GAUGE)])
+        count = self.panel.show("step", self._count)
+        self.settle([count, self.write("name", name, before="step", colour="ball")])
 
     @staticmethod
-    def suits(newton: Trace) -> bool:
-        """Whether one step ends at the bottom of a bowl that is narrow, and turned from the axes."""
+    def suits(newton: Trace, near: float) -> bool:
+        """Whether one step ends at the bottom of a narrow, turned bowl, which takes plain descent many."""
         hessian = newton.objective.hessian(*newton.points[0])
         if newton.steps != 1 or not np.allclose(newton.gradients[1], 0) or hessian[0, 0] <= 0:
             return False
-        return bool(0.5 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1)
+        is_turned = 0.5 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
+        return bool(
+            is_turned and newton.gradients[0].all() and 5 < tuned_rival(newton, near).steps < _PATIENCE
+        )
 
     def bowl(self, mixed: float, laps: float = 1.0) -> tuple[Point, Array]:
         """The fitted bowl's lowest point, and its contour through the start."""
-        matrix = self._matrix(mixed)
-        bottom = point(self.start - np.linalg.solve(matrix, self._newton.run.gradients[0]))
+        matrix = np.where(np.eye(2), self.hessian, mixed * self.hessian)
+        bottom = point(self.start - np.linalg.solve(matrix, self._slopes))
         return bottom, round_contour(matrix, bottom, self.start, np.linspace(0, laps, 121))
 
     def line_up(self) -> list[Move]:
-        """Dim plain descent's path, and put Newton's ball on the start."""
+        """Put plain descent away, and Newton's ball on the start."""
 
         def bowl(d: Reading) -> Iterator[Shape]:
             bottom, contour = self.bowl(d.mixed, d.fitted)
@@ -306,39 +280,96 @@ class ValleyBoard(ContourBoard):
             if d.jump:
                 tip = between(self.start, self._newton.place(1), min(d.jump / 0.3, 1))
                 yield Arrow("step", self.start, tip, 8, 22, colour=NEWTON.colour)
-            yield from self._newton.ball(d.jump, d.view)
+                yield from self._newton.ball(d.jump, d.view)
+            else:
+                yield Dot("start", self.start, 16, colour=NEWTON.colour)
+                yield Ball("ball", self._alone_at(d.legs), marker=NEWTON.marker, colour=NEWTON.colour)
+
+        def legs(d: Reading) -> Iterator[Shape]:
+            sizes = [Maths("{size:+}", size=size) for size in np.subtract(self._alone, self.start)]
+            return head_to_tail(self.start, self._alone, sizes, NEWTON.colour, d.legs / 2)
 
         self.put("plot.bowl", bowl, depth=STEP)
-        ball = self.reveal("plot.newton", newton, depth=BALL + 1)
-        key = self.reveal("key", _key("newton.bowl"))
-        return [ball, key, self.fade_out("plot.ball0"), self.fade_in("plot.trail0", opacity=0.3)]
+        self.put("plot.legs", legs, depth=STEP + 1)
+        ball, key = (
+            self.reveal("plot.newton", newton, depth=BALL + 1),
+            self.reveal("key", _key("newton.bowl")),
+        )
+        return [ball, key, self.fade_out("plot.ball0", "plot.trail0", "plot.near")]
 
-    def name_bottom(self) -> Move:
-        bottom = self.bowl(0)[0]
-        beside = point(self.view.to_data(self.view.to_page(bottom) + np.array((160, 30))))
-        name = Text("name", Phrase("newton.bottom"), beside, 38, middle=True, halo=True, colour="rim")
-        pointer = Arrow("pointer", beside, bottom, 3, 14, colour="rim")
-        return self.reveal("plot.note_bottom", (pointer, replace(name, offset=(14, 0))), depth=STEP)
+    def write_slopes(self, *, mixed: bool, level: bool = False) -> Iterator[Move]:
+        """Each slope after a move, as the fitted bowl has it."""
+        for row, name in enumerate("xy"):
+            numbers = dict(zip("xy", np.abs(self.hessian[row]), strict=True))
+            signs = dict(zip("xy", np.where(self.hessian[row] < 0, "-", "+"), strict=True))
+            terms = [f'rim("" {signs[by]} {{{by}}}) thin Delta {by}' for by in ("xy" if mixed else name)]
+            text = " ".join(["slope({g})", *terms, "= 0" * level]).strip()
+            if not self.stays(f"panel.heading{row}"):
+                yield self.write(f"heading{row}", Phrase(f"newton.after_{name}"), colour="muted")
+            yield self.write(f"slope{row}", Maths(text, g=self._slopes[row], **numbers), indent=30)
+
+    def name_terms(self) -> Move:
+        words = {name: Phrase(f"newton.{name}") for name in ("slope", "curvature", "move")}
+        return self.write(
+            "terms", Maths("slope({slope}) + rim({curvature}) times {move}", **words), paragraph=True
+        )
+
+    def make_way(self) -> Move:
+        marks = np.array([self.start, self._alone, self._newton.place(1)])
+        return reframe(self, LEFT_PLOT, window_on(marks, 1.45, LEFT_PLOT))
+
+    def fill_page(self) -> Move:
+        return reframe(self, layout.PLOT, self.stages[0].window)
+
+    def show_slice(self) -> list[Move]:
+        """The slice along x, wherever the two moves have led."""
+        reach = abs(self._alone[0] - self.start[0])
+        first, height = Slice(self.objective, self._alone_at(1), 0), float(self.run.losses[0])
+        window = Window(
+            self._alone[0] - 1.3 * reach, self._alone[0] + 1.3 * reach, -0.1 * height, 1.5 * height
+        )
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            cut = Slice(self.objective, self._alone_at(d.legs), 0)
+            yield Line(
+                "first", first.points(-1.4 * reach, 2.4 * reach), 3, faint=True, colour="curve", opacity=0.4
+            )
+            yield Line("curve", cut.points(-1.4 * reach, 2.4 * reach), colour="curve")
+            yield Tangent("tangent", cut.at(0), cut.slope())
+            yield Ball("ball", cut.at(0), marker=NEWTON.marker, colour=NEWTON.colour)
+
+        def slope(d: Reading) -> Iterator[Shape]:
+            value = Numeral(self.objective.gradient(*self._alone_at(d.legs))[0], decimals=1)
+            return gauge("slope", Phrase("newton.along_x"), value, (RIGHT_PLOT.left + 170, 880), "slope")
+
+        def cut(d: Reading) -> Iterator[Shape]:
+            yield Slice(self.objective, self._alone_at(d.legs), 0).cut(d.plot)
+
+        self.add_plot(
+            "slice", RIGHT_PLOT, window, Axes("axes", Maths("x"), Phrase("newton.slice")), hidden=True
+        )
+        self.put("slice.curve", shapes)
+        return [self.fade_in("slice"), self.reveal("plot.cut", cut), self.reveal("panel.along", slope)]
+
+    def name_mixed(self, formula: str) -> list[Move]:
+        slope, move = self.objective.gradient(*self._alone)[0], self._alone[1] - self.start[1]
+        parts = Term("newton.mixed_name"), Maths(formula, slope=slope, move=move, mixed=self.hessian[0, 1])
+        return [self.reveal("panel.mixed", side_by_side(parts, (LEFT_PLOT.left, 880)))]
 
     def show_matrix(self) -> Move:
-        """The second derivatives. The mixed ones show with the dial `complete`."""
-
-        def cells(d: Reading) -> Iterator[Shape]:
+        def cells() -> Iterator[Shape]:
+            yield Text("name", Term("newton.hessian_name"), (1573, 556), align=0.5, colour="rim")
+            yield Text("H", Maths("H ="), (1346, 656), 42, colour="rim")
             for row, column in product(range(2), repeat=2):
-                below = f"partial {'xy'[row]}" + ("^2" if row == column else f" partial {'xy'[column]}")
-                x, y, shown = 1470 + 230 * column, 320 + 150 * row, 1 if row == column else d.complete
-                value = Numeral(float(self._matrix(d.mixed)[row, column]), decimals=1)
-                name = Maths(f"partial^2 f slash {below}")
-                yield Text(f"name{row}{column}", name, (x, y), 40, 0.5, colour="muted", opacity=shown)
-                yield Text(f"value{row}{column}", value, (x, y + 58), 48, 0.5, colour="rim", opacity=shown)
-            for x, lip in ((1350, 16), (1830, -16)):
-                yield Line("bracket", ((x + lip, 270), (x, 270), (x, 556), (x + lip, 556)), 3)
+                value, at = Numeral(float(self.hessian[row, column])), (1546 + 110 * column, 626 + 62 * row)
+                yield Text(f"value{row}{column}", value, at, 46, 1, colour="rim")
+            for x, lip in ((1460, 14), (1686, -14)):
+                yield Line("bracket", ((x + lip, 578), (x, 578), (x, 710), (x + lip, 710)), 3)
 
-        return self.reveal("matrix.cells", cells)
+        return self.reveal("matrix", cells())
 
-    def name_matrix(self) -> Move:
-        name = Text("name", Term("newton.hessian_name"), (1590, 232), 46, 0.5, colour="rim")
-        return self.reveal("matrix.name", (name, Text("H", Maths("H ="), (1246, 428), 42, colour="rim")))
+    def state_rule(self, rule: str) -> Move:
+        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 736, layout.RIGHT, 862))
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -348,10 +379,10 @@ class ValleyBoard(ContourBoard):
 
         def cost(d: Reading) -> Iterator[Shape]:
             n = round(d.size)
-            yield from side_by_side((Phrase("newton.parameters"), Numeral(n)), (130, 560), size=46)
+            yield from side_by_side((Phrase("newton.parameters"), Numeral(n)), (90, 560), size=46)
             for name, colour, middle, columns in (
-                ("slopes", "slope", 760, 1),
-                ("curvatures", "rim", 1320, n),
+                ("slopes", "slope", 820, 1),
+                ("curvatures", "rim", 1400, n),
             ):
                 yield Area(name, _cells(columns, n, (middle, 540)), colour=colour, opacity=0.7)
                 yield Text(f"{name}_name", Phrase(f"newton.{name}"), (middle, 215), 46, 0.5, colour=colour)
@@ -363,19 +394,20 @@ class ValleyBoard(ContourBoard):
         start = self.dials["size"]
         return self.to(seconds, size=lambda p: start * (size / start) ** p)
 
-    def replay(self) -> list[Move]:
-        return [self.fade_in("plot", "plot.trail0"), self.leap(2.4)]
+    def sum_up(self) -> Iterator[list[Move]]:
+        """The two counts of steps, and then the price of the smaller."""
+        quick = self.write("quick", Phrase("newton.one_step"), colour=NEWTON.colour)
+        slow = self.write("slow", Phrase("newton.many_steps", steps=self.last), colour="ball")
+        yield [quick, slow, self.fade_in("plot.near")]
+        price = self.write("price", Phrase("newton.price"), paragraph=True)
+        yield [price, *(self.write(name, Phrase(f"newton.{name}"), indent=30) for name in ("unsafe", "dear"))]
 
-    def sum_up(self) -> Iterator[Move]:
-        """The two counts of steps, and the price of the smaller."""
-        yield self.write("quick", Phrase("newton.one_step"), 2, colour=NEWTON.colour)
-        yield self.write("slow", Phrase("newton.many_steps", steps=self.last), colour="ball")
-        yield self.write("price", Phrase("newton.price"), paragraph=True)
-        for name in ("dear", "unsafe"):
-            yield self.write(name, Phrase(f"newton.{name}"), indent=30, colour="muted")
+    def _alone_at(self, legs: float) -> Point:
+        shares = ramp(legs, 0, 1), ramp(legs, 1, 2)
+        return point(self.start + np.subtract(self._alone, self.start) * shares)
 
-    def _matrix(self, mixed: float) -> Array:
-        return np.where(np.eye(2), self.hessian, mixed * self.hessian)
+    def _count(self, d: Reading, top: float) -> Iterator[Shape]:
+        return gauge("step", STEP_GAUGE.label, STEP_GAUGE.value(d), (layout.PANEL.left, top), "ball")
 
 
 def _cells(columns: int, rows: int, centre: Point) -> Array:

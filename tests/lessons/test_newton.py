@@ -6,25 +6,16 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-HESSIAN, START = np.array([[10, -9], [-9, 10]]), np.array([-3, -2])
+HESSIAN, START = np.array([[2, -3], [-3, 6]]), np.array([-7, -2])
 
 
 def end(beat):
     return beat_ends("newton")[beat]
 
 
-def steps_on_the_curve(rates, start=3.0, near=0.001):
-    """Plain descent's steps to the minimum at each rate, or 100."""
-    x, steps = np.full(len(rates), start), np.zeros(len(rates))
-    for _ in range(100):
-        steps += np.abs(x - 1) > near
-        x = (x - rates * (3 * x * x - 3)).clip(-9, 9)
-    return steps
-
-
 def steps_in_the_valley(rate, start=START):
     gaps = [np.linalg.matrix_power(np.eye(2) - rate * HESSIAN, t) @ start for t in range(100)]
-    return int((np.linalg.norm(gaps, axis=1) > 0.01 * np.hypot(*start)).sum())
+    return int((np.linalg.norm(gaps, axis=1) > 0.5).sum())
 
 
 def test_the_parabola_and_its_jump():
@@ -36,67 +27,74 @@ def test_the_parabola_and_its_jump():
 
 
 def test_the_correct_digits_roughly_double():
-    shown = np.array([end("again").shapes[f"panel.iterates/x{step}"].content.value for step in range(5)])
+    shown = np.array([end("again").shapes[f"panel.iterates/x{step}"].content.value for step in range(6)])
     assert shown[1:] == approx((shown[:-1] + 1 / shown[:-1]) / 2)
-    digits = -np.log10(shown[2:] - 1)
-    assert digits[1:] / digits[:-1] == approx([2, 2], abs=0.5)
+    assert [end("again").shapes[f"panel.iterates/count{step}"].content.value for step in (3, 4, 5)] == [
+        3,
+        5,
+        10,
+    ]
 
 
-def test_plain_descent_races_at_the_best_of_every_hundredth():
-    steps = steps_on_the_curve(np.arange(1, 40) / 100)
-    assert end("race").values == {"quick": 4, "slow": steps.min(), "distance": 0.001}
-    assert (steps[end("rival").values["count"] :] == 100).all()
+@pytest.mark.parametrize("x", [0.7, 1.5, 2.5, 4])
+def test_from_other_starts_too_the_gap_is_about_squared(x):
+    gaps = [abs((x := (x + 1 / x) / 2) - 1) for _ in range(4)]
+    assert gaps[-1] == approx(gaps[-2] ** 2 / 2, rel=0.1)
 
 
-@pytest.mark.parametrize("start", [2.5, 3.0, 3.5])
-def test_only_a_rate_that_lands_on_the_minimum_by_luck_beats_newton(start):
-    x, newton = start, 0
-    while x - 1 > 0.001:
-        x, newton = (x + 1 / x) / 2, newton + 1
-    rates = np.arange(1, 4000) / 10_000
-    winners = rates[steps_on_the_curve(rates, start) < newton]
-    assert 0 < len(winners) < 20
-    assert start - winners * (3 * start**2 - 3) == approx(1, abs=0.02)
+def test_a_small_curvature_throws_the_ball_uphill():
+    assert end("flat").values == approx({"x": 0.2, "curvature": 1.2})
+    assert end("flat").shapes["plot.again/ball"].at == approx((2.6, 2.6**3 - 7.8))
 
 
 def test_negative_curvature_leads_to_the_maximum():
     assert end("cap").values == {"x": -0.5, "curvature": -3}
-    assert end("uphill").shapes["plot.ball0/ball"].at == approx((-1, 2), abs=1e-3)
+    assert end("uphill").shapes["plot.again/ball"].at == approx((-1, 2), abs=1e-3)
 
 
-def test_no_rate_does_much_better_in_the_valley():
-    said = end("valley").values["steps"]
-    assert said == steps_in_the_valley(0.1)
-    assert min(steps_in_the_valley(rate) for rate in np.linspace(0.08, 0.105, 51)) >= said - 1
-    assert min(steps_in_the_valley(rate, np.array([-3, 0])) for rate in np.linspace(0.08, 0.105, 26)) > 35
+def test_no_rate_does_better_in_the_valley():
+    rates = np.linspace(0.01, 0.27, 131)
+    assert end("valley").values["steps"] == min(map(steps_in_the_valley, rates))
+    assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates[90:]) > 15
 
 
-def test_only_the_whole_hessian_finds_the_bottom():
-    assert end("diagonal").shapes["plot.bowl/bottom"].at == approx(START - HESSIAN @ START / 10)
+def test_each_curvature_alone_misses_because_of_the_mixed_derivative():
+    alone = START - HESSIAN @ START / HESSIAN.diagonal()
+    assert end("diagonal").shapes["plot.bowl/bottom"].at == approx(alone)
+    assert end("mixed").shapes["slice.curve/tangent"].slope == approx(-3 * (alone - START)[1])
+    assert end("mixed").values == {"mixed": -3}
+
+
+def test_the_whole_hessian_finds_the_bottom():
     shapes = end("hessian").shapes
-    assert [[shapes[f"matrix.cells/value{i}{j}"].content.value for j in "01"] for i in "01"] == approx(
-        HESSIAN
-    )
+    assert [[shapes[f"matrix/value{i}{j}"].content.value for j in "01"] for i in "01"] == approx(HESSIAN)
     x, y = shapes["plot.bowl/contour"].points.T
-    assert 5 * x * x - 9 * x * y + 5 * y * y == approx(11)
+    assert x * x - 3 * x * y + 3 * y * y == approx(19)
+    assert end("leap").values == approx({"dx": 7, "dy": 2})
     assert end("leap").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
 def test_the_cost_is_the_square():
-    assert end("cost").shapes["cost/curvatures_count"].content.value == end("cost").values["square"] == 10**6
+    assert end("cost").shapes["cost/curvatures_count"].content.value == end("cost").values["square"] == 10**12
 
 
 @pytest.mark.parametrize(
-    "edit", [("start=3,", "start=-3,"), ("start=-0.5", "start=0.5"), ("- 9x y", "- 0.1x y")]
+    "edit",
+    [
+        ("start=3,", "start=-3,"),
+        ("start=-0.5", "start=0.5"),
+        ("start=0.2", "start=0.8"),
+        ("- 3x y", "- 0.1x y"),
+    ],
 )
 def test_other_numbers_get_no_false_story(lesson, edit):
     assert not tells_its_story(lesson("newton", edit), "newton")
 
 
 def meanings(board, layer, text, t):
-    if "H^" in text:
+    if board.objective.dimension == 2:
         step = np.linalg.solve(HESSIAN, HESSIAN @ START)
-        return {"x": -3, "y": -2, "rim(H^(-1)) thin slope(nabla f)": step}, {"x": 0, "y": 0}
+        return {"Delta x": 7, "Delta y": 2, "rim(H^(-1)) thin slope(g)": step}, {}
     x = board.run.points[t, 0]
     landing = x - 0.1 * (3 * x * x - 3) if "eta thin" in text else (x + 1 / x) / 2
     # In the series, the move is any small one.
@@ -106,8 +104,8 @@ def meanings(board, layer, text, t):
         "Delta x": move,
         "eta": 0.1,
         "f(x)": x**3 - 3 * x,
-        "f'(x)": 3 * x * x - 3,
-        "f''(x)": 6 * x,
+        "g": 3 * x * x - 3,
+        "f''": 6 * x,
     }
     return known | {"f(x + Delta x)": (x + move) ** 3 - 3 * (x + move)}, {"x": landing}
 
