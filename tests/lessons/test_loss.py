@@ -2,83 +2,61 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
 from gd_core.frames.text import Maths, Numeral, Term
-from gd_video.look import Look, using
-from gd_video.picture import extent
-from gd_video.picture.text_row import side_by_side
-from gd_video.scene import storyboard
-from gd_video.sources.scene_file import course, load_scene
+from gd_video.picture import extent, side_by_side
 
-X, Y = np.array([2, 3, 4, 5, 6]), np.array([4, 8, 14, 13, 21])
+X, Y = np.array([2, 4, 6, 8]), np.array([4, 14, 14, 28])
 (BEST,), (LEAST_SUM,), *_ = np.linalg.lstsq(X[:, None], Y)
 
 
-@pytest.fixture(scope="module")
-def scene():
-    with using(Look()):
-        return storyboard(load_scene(course()["loss"]))
+def numbers(beat, layer):
+    shapes = beat_ends("loss")[beat].shapes
+    contents = (getattr(shape, "content", None) for name, shape in shapes.items() if name.startswith(layer))
+    return [content.value for content in contents if isinstance(content, Numeral)]
 
 
-@pytest.fixture
-def board(scene):
-    return scene.boards[-1]
+def test_a_good_line_and_a_flat_one_both_have_errors_that_add_up_to_zero():
+    assert numbers("add", "errors.bars") == approx(3 * X - Y)
+    assert numbers("cancel", "errors.bars") == approx(Y.mean() - Y)
+    assert numbers("add", "errors.sum") == numbers("cancel", "errors.sum") == [0]
 
 
-def numbers(board, layer):
-    return [shape.content.value for shape in board.shapes_of(layer) if isinstance(shape.content, Numeral)]
+def test_the_loss_tells_those_lines_apart():
+    ends = beat_ends("loss")
+    assert ends["score"].values == approx({"good": np.mean((3 * X - Y) ** 2), "poor": Y.var()})
+    assert numbers("score", "score") == approx([Y.var()])
+    assert ends["mean"].values["mean"] == ends["score"].values["good"]
 
 
-def test_the_numbers_that_are_said(scene):
-    said = {beat.key.removeprefix("loss."): beat.values for beat in scene.beats}
-    errors = said["cancel"]["w"] * X - Y
-    assert errors.sum() == approx(0)
-    assert errors.all()
-    assert said["mean"]["mean"] == approx(np.mean((said["model"]["w"] * X - Y) ** 2))
-    assert said["training"] == approx({"w": BEST, "least": LEAST_SUM / 5})
-    assert said["answer"]["time"] == approx(7 * BEST)
+def test_the_mean_square_has_the_mean_area():
+    shapes = beat_ends("loss")["mean"].shapes
+    largest, mean = (np.ptp(shapes[f"{layer}/square"].points, axis=0) for layer in ("areas.squares", "mean"))
+    assert mean.prod() / largest.prod() == approx(np.mean((3 * X - Y) ** 2) / (3 * X - Y)[-1] ** 2)
 
 
-def test_each_step_fits_better_until_w_settles(board):
-    w, losses = 2.0, []
-    for reached in board.run.points[:, 0]:
-        assert reached == approx(w)
-        losses.append(np.mean((w * X - Y) ** 2))
-        w -= 0.0125 * np.mean(2 * (w * X - Y) * X)
-    assert (np.diff(losses) < 0).all()
-    assert reached == approx(BEST, abs=0.005)
-
-
-@pytest.mark.parametrize("w", [2.25, 3.0, 4.0])
-def test_the_table_squares_and_ball_follow_w(board, w):
-    board.turn(step=0.0, knob=w)
-    errors, view = w * X - Y, board.read("data").view
-    assert numbers(board, "table.predictions") == approx(w * X)
-    assert numbers(board, "table.errors") == approx(errors)
-    assert numbers(board, "table.areas") == approx(errors**2)
-    sides = [np.ptp(view.to_page(shape.points), axis=0) for shape in board.shapes_of("data.squares")[::2]]
-    assert sides == approx(np.outer(abs(errors), (1, 1)) * view.scale[1])
-    mean = board.shapes_of("table.mean")[0]
-    assert np.ptp(mean.points, axis=0).prod() == approx(np.prod(sides, axis=1).mean())
-    assert board.shapes_of("plot.ball")[0].at == approx((w, np.mean(errors**2)))
-
-
-def test_in_mid_hop_the_readout_is_a_value_that_the_run_has(board):
-    board.turn(step=0.6)
-    assert numbers(board, "across") == [2]
+def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
+    ends = beat_ends("loss")
+    ws, losses = ends["curve"].shapes["plot.curve/curve"].points.T
+    assert (ws[0], ws[-1]) == (2, 4)
+    assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
+    assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
+    assert ends["answer"].values == approx({"distance": 7, "w": BEST, "time": 7 * BEST})
+    assert numbers("answer", "data.answer") == approx([7 * BEST])
 
 
 @pytest.mark.parametrize(
-    "edit", [("(4, 8, 14, 13, 21)", "(6, 9, 12, 15, 18)"), ("lr=0.0125", "lr=0.06"), ("2.0, 4.0", "3.5, 4.0")]
+    "edit", [("(4, 14, 14, 28)", "(6, 12, 18, 24)"), ("lr=0.008", "lr=0.06"), ("2.0, 4.0", "3.5, 4.0")]
 )
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
-    assert not any(beat.key.startswith("loss.") for beat in storyboard(lesson("loss", edit)).beats)
+    assert not tells_its_story(lesson("loss", edit), "loss")
 
 
 def meanings(board, layer, text, t):
-    return {"x": 7, "w": BEST, "hat(y)": 7 * BEST}, {}
+    return {"w": BEST}, {}
 
 
 def test_the_formulas_are_true(lesson):
