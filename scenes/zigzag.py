@@ -4,10 +4,11 @@ from gd_core.frames.text import Maths, Phrase, Term
 from gd_scenes.pictures.zigzag import ZigzagBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
-from gd_video.stories import require, run_on
+from gd_video.stories import require
 
-NEAR = 0.01
-SLOW_STEPS = 10
+NEAR = 0.5
+# The other parabola, as a multiple of the first.
+WIDER = 0.625
 
 
 class Zigzag(LectureScene):
@@ -18,7 +19,7 @@ class Zigzag(LectureScene):
         parabola = require(self, parabola_of(run), run)
         arrival = first_step_within(run, NEAR) or 0
         from_the_left = run.points[0, 0] < 0 == parabola.vertex == run.objective.value(0)
-        require(self, from_the_left and -1 < parabola.factor <= -0.7 and arrival > SLOW_STEPS, run)
+        require(self, from_the_left and -1 < parabola.factor <= -0.7 and arrival > 5, run)
         # This rate's factor has the same size, and the other sign.
         rival = descend(run.objective, run.points[0], round(parabola.largest_rate - run.lr, 10), arrival)
         board = ZigzagBoard(run.continued(arrival), rival, parabola, NEAR)
@@ -31,113 +32,115 @@ class Zigzag(LectureScene):
         self.try_every_rate(board, parabola)
 
     def cross_the_minimum(self, board: ZigzagBoard) -> None:
-        before, after = board.run.points[:2, 0].tolist()
-        with self.beat("zigzag.tempt", lr=board.run.lr, length=after - before):
-            self.cue()
+        start, first, second = board.run.points[:3, 0].tolist()
+        with self.beat("zigzag.tempt", lr=board.run.lr, length=first - start):
             self.play(board.label_slope())
             self.cue()
             self.play(board.to(3.6, rate=board.run.lr))
-        with self.beat("zigzag.question", distance=-before):
+        with self.beat("zigzag.question", distance=-start):
             self.play(board.fade_in("plot.minimum", "plot.named"))
-            self.play(*board.measure(0, before, 0, Maths("{distance}", distance=-before)))
-            self.cue()
-            self.play(*board.measure(1, 0, after, Phrase("zigzag.beyond")))
-        with self.answer("zigzag.nearer", before=-before, after=after):
+            self.play(board.measure(1, start, 0, Phrase("zigzag.away", distance=-start)))
+        with self.beat("zigzag.twice", twice=-2 * start, length=first - start):
             self.title("zigzag.heading", board.notation.definition, rate_of(board.run))
-            self.play(board.clear_notes("plot.trial"), board.show_stride(0.4))
-            self.play(board.hop(1.6))
-            for end in (before, after):
-                self.play(*board.measure(0, 0, end, Maths("{distance}", distance=abs(end))))
-        with self.beat("zigzag.flips"):
-            self.play(board.clear_notes())
-            self.play(board.label_slope())
-            self.play(board.show_stride(1.2))
-            self.wait(0.8)
+            self.play(board.fade_out("plot.dial", "plot.note_slope0"), board.double(start))
+            self.play(board.mirror(start))
             self.cue()
-            self.play(board.clear_notes(), board.hop(1.8))
-            self.play(board.label_slope())
+            self.play(board.show_stride(0.2))
+            self.play(board.hop(1.8))
+        with self.beat("zigzag.flips"):
+            self.play(board.clear_notes("plot.trial"))
+            self.play(board.label_slope(), board.double(first))
+            self.play(board.mirror(first), board.measure_step(first, second))
+            self.cue()
+            self.play(board.clear_notes(), board.show_stride(0.4))
+            self.play(board.step_to(5, 2.8))
+            self.play(board.name_the_zigzag())
+            self.wait(0.8)
 
     def find_the_factor(self, board: ZigzagBoard, parabola: Parabola) -> None:
         values = {"c": parabola.curvature, "lr": parabola.lr, "factor": parabola.factor}
-        write = board.working.write
-        x, after = board.run.points[board.step : board.step + 2, 0].tolist()
+        x, after = board.run.points[:2, 0].tolist()
         with self.beat("zigzag.derive", **values):
-            self.play(board.clear_notes(), board.make_way())
-            rule = write("rule", "ball(x) <- ball(x) - eta slope(f'(x))")
-            self.play(rule, *board.measure(0, 0, x, Maths("x")))
+            self.rewind(board, 0)
+            self.play(board.make_way(1040))
+            rule = board.state(0, Maths("ball(x) <- ball(x) - eta slope(f'(x))"))
+            self.play(rule, board.measure(0, 0, x, Maths("x")))
             self.cue()
-            slope = write("slope", Maths('"" = ball(x) - eta dot slope({c} x)', **values), indent=28)
-            self.play(slope, *board.measure(1, x, after, Maths("-eta dot {c} x", **values), "ball"))
+            step = Maths("-eta dot {c} x", **values)
+            slope = board.state(1, Maths('"" = ball(x) - eta dot slope({c} x)', **values), indent=48)
+            self.play(slope, board.measure(1, x, after, step, "ball", leading=True))
             self.cue()
-            product = write("product", Maths('"" = (1 - {c} eta) thin ball(x)', **values), indent=28)
-            self.play(product, *board.measure(2, 0, after, Maths("(1 - {c} eta) thin x", **values)))
-            self.play(write("name", Term("zigzag.name"), paragraph=True))
-            self.play(write("factor", Maths("1 - {c} eta", **values)))
-            self.wait(1)
+            product = board.state(2, Maths('"" = (1 - {c} eta) thin ball(x)', **values), indent=48)
+            self.play(product, board.measure(2, 0, after, Maths("(1 - {c} eta) thin x", **values)))
+            self.play(board.state(3.5, Term("zigzag.name", **values)))
         with self.beat("zigzag.factor", size=-parabola.factor, **values):
-            worked = write("factor", Maths("1 - {c} eta = 1 - {c} dot {lr} = {factor}", **values))
+            worked = board.state(4.5, Maths("1 - {c} dot {lr} = {factor}", **values))
             self.play(worked, board.fade_out(*board.showing("plot.note_lane1", "plot.note_lane2")))
+            self.play(board.measure(1, 0, -x, Maths("-x"), tip_from=x))
             self.cue()
-            self.play(*board.measure(1, 0, -x, Maths("-x"), tip_from=x))
-            self.cue()
-            self.play(*board.measure(2, 0, after, Maths("{factor} thin x", **values), tip_from=-x))
+            self.play(board.measure(2, 0, after, Maths("{factor} thin x", **values), tip_from=-x))
             self.play(board.hop(1.4))
-        with self.beat("zigzag.closing_in", percent=round(100 * (1 + parabola.factor))):
+        percent = round(100 * (1 + parabola.factor))
+        with self.beat("zigzag.near", percent=percent, step=board.last, distance=NEAR):
             self.play(board.clear_notes("panel.", "plot.named"))
-            self.play(board.fade_in("plot.reach"), *board.show_progress(SLOW_STEPS))
+            self.play(*board.show_progress())
+            self.play(board.step_to(5, 2.8))
             self.cue()
-            self.play(board.step_to(SLOW_STEPS, 4.6))
-        with self.beat("zigzag.near", step=board.last, distance=NEAR):
-            self.play(board.chart.refit(seconds=1.0))
-            run_on(self, board, seconds=3.6)
+            self.play(board.step_to(board.last, 4.0))
 
     def race_a_small_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = board.runs
-        rates = {"large": large.lr, "small": small.lr}
+        rates, x = {"large": large.lr, "small": small.lr}, float(large.points[0, 0])
         with self.beat("zigzag.rival", **rates):
             self.title("zigzag.heading", board.notation.definition)
-            self.play(board.fade_out("plot.reach", *board.layers_of(0)), board.chart.refit(SLOW_STEPS, 0.8))
-            board.turn(step=0.0)
-            self.play(board.fade_in(*board.layers_of(0), *board.layers_of(1)), board.show_distances(2))
-            for index, run in enumerate(board.runs):
-                start, end = run.points[:2, 0].tolist()
-                label = Phrase("zigzag.first", lr=run.lr, length=end - start)
-                self.play(*board.measure(index, start, end, label, board.runner(index).colour, leading=True))
-        with self.beat("zigzag.level"):
-            self.play(board.clear_notes(), board.fade_in("plot.reach"))
-            self.play(board.hop(1.8))
-            self.wait(1)
-            self.cue()
-            self.play(board.step_to(3, 3.0))
-        with self.beat("zigzag.twins", **rates, size=-parabola.factor, factor=parabola.factor):
-            self.play(board.fade_out("plot.reach"), board.panel.clear("distances"))
-            x = float(large.points[board.step - 1, 0])
-            self.play(*board.measure(0, 0, x, Maths("x")))
-            for index in (1, 0):
-                self.play(*board.show_factor(index, x))
-                self.cue()
-            self.wait(1)
-        with self.beat("zigzag.tie", step=board.last, distance=NEAR):
-            self.play(board.clear_notes("panel."), board.chart.refit(seconds=1.0))
+            self.rewind(board, 0, 1)
             self.play(board.show_distances(2))
-            run_on(self, board, seconds=3.2)
+            for index, run in enumerate(board.runs):
+                end = float(run.points[1, 0])
+                label = Phrase("zigzag.first", lr=run.lr, length=end - x)
+                self.play(board.measure(index, x, end, label, board.runner(index).colour, leading=True))
+        with self.answer("zigzag.tie", step=board.last):
+            self.play(board.clear_notes(), board.step_to(3, 3.0))
+            self.play(board.step_to(board.last, 3.6))
+        with self.beat("zigzag.twins", **rates, size=-parabola.factor, factor=parabola.factor):
+            self.play(board.fade_out("chart", "steps", "panel.distances", "plot.arrived"))
+            self.rewind(board, 0, 1)
+            self.play(*board.show_factor(1))
+            self.cue()
+            self.play(*board.show_factor(0))
+            self.cue()
+            self.play(board.hop(1.8))
 
     def try_every_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = (run.lr for run in board.runs)
-        best, mild = 0.5 * parabola.largest_rate, 0.6 * parabola.largest_rate
+        best, mild = 0.5 * parabola.largest_rate, 0.7 * parabola.largest_rate
         with self.beat("zigzag.middle", lr=best):
-            self.play(
-                board.fade_out("chart", "steps", *board.layers_of(0), *board.layers_of(1)),
-                board.panel.clear(),
-            )
+            self.play(board.clear_notes("panel.", *board.layers_of(0), *board.layers_of(1), "plot.minimum"))
             board.turn(rate=small)
-            self.play(board.make_more_way())
-            self.play(*board.show_cost())
+            self.play(board.make_way(800))
+            self.play(board.show_every_rate())
             self.cue()
-            self.play(board.to(4.2, rate=best))
-            self.wait(1)
-        with self.beat("zigzag.moral", lr=best, mild=mild, few=board.steps_needed(mild)):
-            self.play(board.fade_in("cost.sides"), board.to(2.0, rate=mild))
-            self.wait(0.8)
+            self.play(board.to(4.2, rate=best, swept=best))
+        with self.beat("zigzag.sides", lr=best, mild=mild, few=board.steps_needed(mild)):
+            self.play(board.fade_in("size.sides"), board.to(2.2, rate=mild, swept=mild))
             self.cue()
-            self.play(board.to(4.0, rate=large))
+            self.play(board.to(3.2, rate=large, swept=large))
+        with self.answer("zigzag.wider", lr=best / WIDER):
+            self.title("zigzag.heading", Phrase("zigzag.changing"))
+            self.play(
+                board.fade_out("cost.racers", "size.racers"), board.to(3.6, width=WIDER, rate=best / WIDER)
+            )
+            self.title("zigzag.heading", Maths("f(x) = {a} thin x^2", a=WIDER * parabola.curvature / 2))
+        with self.beat("zigzag.moral"):
+            self.title("zigzag.heading", Phrase("zigzag.changing"))
+            self.play(board.fade_out("plot.arrived"))
+            self.play(board.to(2.4, width=1.0, rate=large), board.make_way(800, top=390, seconds=2.4))
+            self.title("zigzag.heading", board.notation.definition)
+            self.play(board.fade_in("cost.racers", "size.racers", "size.limit"), board.state_the_moral())
+            self.wait(1.5)
+
+    def rewind(self, board: ZigzagBoard, *runs: int) -> None:
+        layers = [name for index in runs for name in board.layers_of(index)]
+        self.play(board.clear_notes(*layers))
+        board.turn(step=0.0)
+        self.play(board.fade_in(*layers))

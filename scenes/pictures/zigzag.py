@@ -8,9 +8,9 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.facts import Parabola
-from gd_core.frames import AIMED, LANDED, Chart
-from gd_core.frames.shapes import Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, ease
-from gd_core.frames.text import Content, Maths, Numeral, Phrase
+from gd_core.frames import Chart
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
@@ -18,53 +18,60 @@ from gd_video.picture import (
     BALL,
     NOTES,
     STEP,
-    STEP_GAUGE,
-    Gauge,
     Move,
-    Panel,
     Reading,
-    band,
+    box_result,
+    gauge,
+    grow,
     layout,
     side_by_side,
     upright,
 )
 
-WHOLE_PAGE, LEFT_HALF = layout.PLOT._replace(right=1770), layout.PLOT._replace(right=1040)
-CHART, COST, PANEL_LEFT = Box(1240, 450, 1830, 840), Box(1040, 430, 1830, 840), 1180
+CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 470), Box(1010, 590, 1830, 840)
+PANEL_LEFT = 1170
 #: The heights at which lengths are measured, as multiples of the first loss.
 LANES = 1.46, 1.28, 1.1
 
 
 class ZigzagBoard(CurveBoard):
-    """Both runs come from the left to a minimum at the origin. The dial `rate` tries other rates."""
+    """Both runs come from the left to a minimum at the origin.
+
+    The dial `rate` tries other rates, `swept` is the largest tried, and `width` multiplies the loss.
+    """
 
     def __init__(self, run: Trace, rival: Trace, parabola: Parabola, near: float) -> None:
         self.parabola, self.near = parabola, near
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
-        super().__init__([run, rival], window=(1.3 * x, -1.3 * x, -0.17 * f, 1.62 * f), readouts=False)
-        self.box, self.panel = LEFT_HALF, Panel(self, left=PANEL_LEFT)
-        self.add_dials(rate=rival.lr, slope=1.0, plot_box=WHOLE_PAGE)
-        self.derive("shown_rate", lambda d: float(f"{d.rate:.3g}"))
-        self.working = Panel(self, first_row=2.5, left=PANEL_LEFT + 60)
-        line = Line("minimum", ((0, 0), (0, 1.62 * f)), 3, dashed=True, colour="muted")
-        name = Text("name", Phrase("label.minimum"), (0, 0), 36, 0.5, offset=(0, 48), colour="muted")
+        super().__init__([run, rival], window=(1.3 * x, -1.3 * x, -0.2 * f, 1.62 * f), readouts=False)
+        self.add_dials(rate=rival.lr, swept=rival.lr, width=1.0, slope=1.0)
+        self.settle([self.make_way(1770)])
+        self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
+        line = Line("minimum", ((0, 0), (0, 0.75 * f)), 3, dashed=True, colour="muted")
+        name = Text("name", Phrase("label.minimum"), (0, 0), 36, 0.5, offset=(0, 52), colour="muted")
         self.put("plot.minimum", line, depth=BACK + 2, hidden=True)
         self.put("plot.named", name, hidden=True)
         self.put("plot.trial", self._trial, depth=STEP)
-        self.put("plot.reach", self._reach, depth=BACK + 3, hidden=True)
+        self.put("plot.dial", self._dial)
+
+    def put_axes(self) -> None:
+        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("zigzag.axis")), depth=BACK)
 
     def put_runs(self) -> None:
         """The rival is smaller and on top, since at every other step both balls are in one place."""
-        rival = replace(self.runner(1), scale=0.6)
+        rival = replace(self.runner(1), scale=0.55)
         self.put_run("plot", 0)
         self.put_run("plot", 1, ball=lambda d: rival.ball(d.step, d.view))
         self.hide(*self.layers_of(1))
 
-    def make_way(self) -> Move:
-        return self.to(1.2, plot_box=LEFT_HALF)
+    def make_way(self, right: float, top: float = layout.PLOT.top, seconds: float = 1.0) -> Move:
+        return self.to(seconds, plot_box=layout.PLOT._replace(right=right, top=top))
 
-    def make_more_way(self) -> Move:
-        return self.to(0.8, plot_box=LEFT_HALF._replace(right=860))
+    def state(self, row: float, content: Content, indent: float = 0, colour: str = "ink") -> Move:
+        """Write a large line beside the plot."""
+        at = PANEL_LEFT + indent, 270 + 105 * row
+        line = Text("line", content, at, 60, fit=layout.RIGHT - at[0], colour=colour)
+        return self.reveal(f"panel.{colour}{10 * row:.0f}", line, seconds=0.6)
 
     def measure(
         self,
@@ -76,127 +83,189 @@ class ZigzagBoard(CurveBoard):
         *,
         tip_from: float | None = None,
         leading: bool = False,
-    ) -> list[Move]:
+    ) -> Move:
         """An arrow above the run, whose tip slides to its end. A `leading` label starts with the arrow."""
-        name = f"lane{lane}_{'left' if end < 0 else 'right'}"
-        y, tip = LANES[lane] * self.start[1], f"tip_{name}"
+        y = LANES[lane] * self.start[1]
 
-        def arrow(d: Reading) -> Iterator[Shape]:
-            x = np.interp(d[tip], (0, 1), (start if tip_from is None else tip_from, end))
-            shown = ease(d[tip], 0.6)
-            for place in filter(None, (start, end)):
+        def arrow(_: Reading, share: float) -> Iterator[Shape]:
+            tip = between((start if tip_from is None else tip_from, y), (end, y), share)
+            shown = ease(share, 0.6)
+            for place in (start, end):
                 ends = (place, y), (place, self.objective.value(place))
                 yield Line("drop", ends, 2, dashed=True, faint=True, colour=colour, opacity=0.5 * shown)
-            yield Arrow("length", (start, y), (float(x), y), 5, colour=colour)
+            yield Arrow("length", (start, y), tip, 5, colour=colour)
             at, align = ((start, y), 0) if leading else (((start + end) / 2, y), 0.5)
             yield Text(
-                "label", label, at, align=align, offset=(0, -20), halo=True, colour=colour, opacity=shown
+                "label", label, at, 40, align, offset=(0, -20), halo=True, colour=colour, opacity=shown
             )
 
-        self.add_dials(**{tip: 0.0})
-        return [self.reveal(f"plot.note_{name}", arrow, depth=NOTES), self.to(1.5, **{tip: 1.0})]
+        return grow(self, f"plot.note_lane{lane}", arrow, 1.5, NOTES)
 
-    def show_progress(self, last: int) -> list[Move]:
-        """The step and the distance, over a chart of x that reaches to step `last`."""
-        title = Phrase("zigzag.chart", x=self.objective.variables[0])
-        chart = self.show_chart(Chart(tuple(run.points[:, 0] for run in self.runs)), title, last, CHART)
+    def double(self, x: float) -> Move:
+        return self.measure(0, x, -x, Phrase("zigzag.double", twice=2 * abs(x)))
+
+    def mirror(self, x: float) -> Move:
+        """The point across the valley that is as high as x."""
+        f = self.objective.value(x)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("level", ((x, f), between((x, f), (-x, f), share)), 3, dashed=True, colour="muted")
+            shown, side = ease(share, 0.8), math.copysign(1, -x)
+            yield Dot("mirror", (-x, f), 22, opacity=shown)
+            words, align = Phrase("zigzag.as_high"), (1 - side) / 2
+            yield Text("name", words, (-x, f), 36, align, offset=(14 * side, 52), fit=190, opacity=shown)
+
+        return grow(self, "plot.note_mirror", draw, 1.2, STEP - 1)
+
+    def measure_step(self, start: float, end: float) -> Move:
+        return grow(
+            self, "plot.note_step", lambda _, share: self._stride(start, end, share, abs(end - start)), 1.2
+        )
+
+    def name_the_zigzag(self) -> Move:
+        name = Text("name", Term("zigzag.term"), (0, 1.15 * self.start[1]), 52, 0.5, colour="ball")
+        return self.reveal("plot.note_term", name)
+
+    def show_progress(self) -> list[Move]:
+        """A chart of x, and in it and in the plot the places at which a run has arrived."""
+        title, near = Phrase("zigzag.chart", x=self.objective.variables[0]), self.near
+        chart = self.show_chart(Chart(tuple(run.points[:, 0] for run in self.runs)), title, box=CHART)
         self.hide("chart.series1")
-        return [chart, self.reveal("steps", _axis_name("readout.step", CHART)), self.show_distances(1)]
+        level = Window(-self.last, 2 * self.last, -near, near).outline()
+        self.put("chart.arrived", Area("band", level, colour="muted", opacity=0.3), depth=BACK + 1)
+        strip = Window(-near, near, -0.07 * self.start[1], 0.75 * self.start[1]).outline()
+        words = Text("name", Phrase("zigzag.arrived", distance=near), (0, 0), 36, 0.5, offset=(0, 60))
+        band = self.reveal("plot.arrived", (Area("band", strip, colour="muted", opacity=0.3), words))
+        return [chart, band, self.reveal("steps", _axis_name("readout.step", CHART)), self.show_distances(1)]
 
     def show_distances(self, count: int) -> Move:
         """How far each of so many runs is from the minimum."""
 
-        def gauge(index: int) -> Gauge:
-            run = self.runs[index]
-            label, colour = Phrase("zigzag.distance", lr=run.lr), self.runner(index).colour
-            return Gauge(label, lambda d: Numeral(abs(run.points[d.reached, 0]), 3), colour)
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (PANEL_LEFT, 200))
+            for index, run in enumerate(self.runs[:count]):
+                label, distance = Phrase("zigzag.distance", lr=run.lr), abs(run.points[d.reached, 0])
+                at, colour = (PANEL_LEFT, 262 + 62 * index), self.runner(index).colour
+                yield from gauge(f"run{index}", label, Numeral(distance, 2), at, colour)
 
-        return self.panel.show_gauges("distances", STEP_GAUGE, *map(gauge, range(count)))
+        return self.reveal("panel.distances", draw)
 
-    def show_factor(self, index: int, x: float) -> list[Move]:
-        """A run's factor, and what it does to x."""
-        lr, colour = self.runs[index].lr, self.runner(index).colour
-        values = {"c": self.parabola.curvature, "lr": lr, "factor": self.factor_at(lr)}
-        worked = Maths("1 - {c} eta = 1 - {c} dot {lr} = {factor:+}", **values)
-        label = Maths("{factor:+} thin x", **values)
-        arrow = self.measure(2 - index, 0, values["factor"] * x, label, colour, tip_from=x)
-        return [self.write(f"factor{index}", worked, colour=colour, paragraph=True), *arrow]
+    def show_factor(self, index: int) -> list[Move]:
+        """A run's factor, and what it does to the start."""
+        run, colour, row = self.runs[index], self.runner(index).colour, 2.7 * (1 - index)
+        x, after = run.points[:2, 0].tolist()
+        values = {"c": self.parabola.curvature, "lr": run.lr, "factor": self.factor_at(run.lr)}
+        product = Maths("{factor:()} dot {x:()} = {after:+}", x=x, after=after, **values)
+        return [
+            self.state(row + 0.3, Maths("1 - {c} dot {lr} = {factor:+}", **values), colour=colour),
+            self.state(row + 1.3, product, colour=colour),
+            self.measure(1 + index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
+        ]
 
-    def factor_at(self, lr: float) -> float:
-        return replace(self.parabola, lr=lr).factor
+    def factor_at(self, lr: float, width: float = 1) -> float:
+        return replace(self.parabola, lr=lr * width).factor
 
-    def steps_needed(self, lr: float) -> int:
-        size = abs(self.factor_at(lr))
+    def steps_needed(self, lr: float, width: float = 1) -> int:
+        size = abs(self.factor_at(lr, width))
         return math.ceil(math.log(self.near / -self.start[0], size)) if size else 1
 
-    def show_cost(self) -> list[Move]:
-        """The whole run at the dial's rate, beside a graph of how many steps each rate needs."""
-        limit, rates = self.parabola.largest_rate, np.linspace(self.runs[1].lr, self.run.lr, 91)
-        costs = np.array([(lr, self.steps_needed(lr)) for lr in rates])
+    def show_every_rate(self) -> Move:
+        """The whole run at the dial's rate, beside each rate's count of steps and its factor's size."""
+        limit, last = self.parabola.largest_rate, self.last
+        cost = Axes("axes", up=Phrase("zigzag.cost", distance=self.near))
+        size = Axes("axes", up=Phrase("zigzag.size"))
+        self.add_plot("cost", COST, Window(0, limit, -0.1 * last, 1.15 * last), cost, hidden=True)
+        self.add_plot("size", SIZE, Window(0, limit, -0.1, 1.2), size, hidden=True)
+        self._put_graph("cost")
+        self._put_graph("size")
+        top = Line("limit", ((0, 1), (limit, 1)), 3, dashed=True)
+        self.put("size.limit", top, hidden=True)
+        self.put("size.sides", self._sides, depth=BACK + 1, hidden=True)
+        self.put("cost.best", self._counts)
+        self.put("plot.ground", self._curve)
+        self.put("plot.path", self._path, depth=STEP, hidden=True)
+        self.put("rates", _axis_name("zigzag.rate", SIZE), hidden=True)
+        return self.fade_in("cost", "size", "plot.path", "plot.arrived", "rates", seconds=0.8)
 
-        def path(d: Reading) -> Iterator[Shape]:
-            xs = self.start[0] * self.factor_at(d.rate) ** np.arange(self.steps_needed(d.rate) + 1)
-            places = np.column_stack([xs, self.objective.values(xs)])
-            yield Line("hops", places, 3.5, colour="ball", opacity=0.7)
-            yield Dots("visited", places, colour="ball")
-            yield Ball("ball", (places[-1, 0], places[-1, 1]), colour="ball")
+    def state_the_moral(self) -> Move:
+        return box_result(self, "moral", Phrase("zigzag.result"), Box(layout.LEFT, 165, 890, 290))
+
+    def _put_graph(self, plot: str) -> None:
+        def place(lr: float, width: float = 1) -> tuple[float, float]:
+            return lr, self.steps_needed(lr, width) if plot == "cost" else abs(self.factor_at(lr, width))
 
         def graph(d: Reading) -> Iterator[Shape]:
-            now = d.shown_rate, self.steps_needed(d.shown_rate)
-            yield Line("cost", np.vstack([costs[rates < d.shown_rate], now]), 5)
-            yield Dot("now", now, 24, colour="ball")
+            rates = np.linspace(self.runs[1].lr, self.run.lr, 91)
+            yield Line(
+                "graph", np.array([place(lr, d.width) for lr in (*rates[rates < d.swept], d.swept)]), 5
+            )
+            yield Dot("now", place(d.rate, d.width), 34, hollow=True)
 
-        ends = (
-            Dot("run", (run.lr, self.last), 24, style.marker, colour=style.colour)
-            for run, style in zip(self.runs, self.styles, strict=True)
+        def racers() -> Iterator[Shape]:
+            for side, run, (colour, marker) in zip((1, 0), self.runs, self.styles, strict=True):
+                at, offset = place(run.lr), (30 - 60 * side, 0 if plot == "cost" else -4)
+                yield Dot("run", at, 24, marker, colour=colour)
+                if plot == "cost":
+                    yield Text(colour, Numeral(at[1]), at, 38, side, True, offset, colour=colour)
+
+        self.put(f"{plot}.graph", graph)
+        self.put(f"{plot}.racers", racers(), depth=BALL)
+
+    def _sides(self, d: Reading) -> Iterator[Shape]:
+        best = self.parabola.largest_rate / 2 / d.width
+        yield upright(d.size, best)
+        for name, side in (("one_side", 1), ("crossing", 0)):
+            words, offset = Phrase(f"zigzag.{name}"), (20 - 40 * side, 0)
+            yield Text(name, words, (best, 0.72), 36, side, offset=offset, colour="muted")
+
+    def _counts(self, d: Reading) -> Iterator[Shape]:
+        best = self.parabola.largest_rate / 2 / d.width
+        if d.swept >= best:
+            yield Text("best", Phrase("zigzag.one_step"), (best, 1), 38, 0.5, offset=(0, -50))
+        count = self.steps_needed(d.rate, d.width)
+        if abs(d.rate / best - 1) > 0.3 and count < self.last / 3:
+            yield Text("count", Numeral(count), (d.rate, count), 38, 0.5, offset=(0, -34), halo=True)
+
+    def _curve(self, d: Reading) -> Iterator[Shape]:
+        xs = np.linspace(d.plot.left, d.plot.right, 120)
+        yield Line("curve", np.column_stack([xs, d.width * self.objective.values(xs)]), colour="curve")
+
+    def _path(self, d: Reading) -> Iterator[Shape]:
+        """It takes a racer's colour at that racer's rate."""
+        xs = self.start[0] * self.factor_at(d.rate, d.width) ** np.arange(
+            self.steps_needed(d.rate, d.width) + 1
         )
-        window = Window(0, limit, -0.06 * self.last, 1.1 * self.last)
-        sides = (
-            Text(name, Phrase(f"zigzag.{name}"), (share * limit, 0.7 * self.last), 36, 0.5, colour="muted")
-            for name, share in (("one_side", 0.3), ("crossing", 0.7))
-        )
-        axes = Axes("axes", up=Phrase("zigzag.cost", distance=self.near))
-        self.add_plot("cost", COST, window, axes, hidden=True)
-        self.put("cost.graph", graph)
-        self.put("cost.ends", ends, depth=BALL)
-        self.put("cost.sides", (upright(window, limit / 2), *sides), depth=BACK + 1, hidden=True)
-        gauges = (
-            Gauge(Phrase("zigzag.rate"), lambda d: Numeral(d.shown_rate, 3), "ball"),
-            Gauge(
-                Phrase("zigzag.factor_gauge", c=self.parabola.curvature),
-                lambda d: Numeral(self.factor_at(d.shown_rate), 3),
-            ),
-            Gauge(Phrase("zigzag.needed"), lambda d: Numeral(self.steps_needed(d.shown_rate))),
-        )
-        return [
-            self.fade_in("cost"),
-            self.reveal("rates", _axis_name("zigzag.rate", COST)),
-            self.reveal("plot.path", path, depth=STEP),
-            self.panel.show_gauges("cost", *gauges),
+        places = np.column_stack([xs, d.width * self.objective.values(xs)])
+        racing = (style for run, style in zip(self.runs, self.styles, strict=True) if run.lr == d.rate)
+        colour, marker = next(racing, ("ink", "circle"))
+        yield Line("hops", places, 3.5, colour=colour, opacity=0.7)
+        yield Dots("visited", places, marker=marker, colour=colour)
+        yield Ball("ball", (places[-1, 0], places[-1, 1]), 28, marker, colour=colour)
+        factor = Numeral(round(self.factor_at(d.shown_rate, d.width), 2))
+        rows: list[list[Content]] = [
+            [Maths("eta ="), Numeral(d.shown_rate)],
+            [Phrase("zigzag.factor_is"), factor],
         ]
+        for row, parts in enumerate(rows):
+            at = 0, d.plot.top - (50 + 56 * row) / d.view.scale[1]
+            for text in side_by_side(parts, at, 0.5, colour=colour, size=44):
+                yield replace(text, name=f"{row}{text.name}")
+
+    def _stride(self, start: float, end: float, share: float, length: float) -> Iterator[Shape]:
+        f = self.objective.value(start)
+        yield Arrow("stride", (start, f), between((start, f), (end, f), share), colour="ball")
+        at = (0.75 if start < 0 else -0.1) * self.start[0], f - 0.18 * self.start[1]
+        for text in side_by_side((Phrase("zigzag.length"), Numeral(length, 3)), at, colour="ball"):
+            yield replace(text, opacity=ease(share, 0.6))
 
     def _trial(self, d: Reading) -> Iterator[Shape]:
         """The first step at the dial's rate."""
-        (x, f), slope = self.start, -float(self.run.gradients[0, 0])
-        yield Arrow("stride", self.start, (x + d.rate * slope, f), colour="ball")
-        rate = Phrase("zigzag.rate"), Maths("="), Numeral(d.shown_rate, 3)
-        length = Phrase("zigzag.length"), Numeral(d.shown_rate * slope, 3)
-        for name, parts, height in (("rate", rate, 1.06), ("length", length, 0.86)):
-            for text in side_by_side(parts, (0.78 * x, height * f), colour="ball"):
-                yield replace(text, name=name + text.name)
+        x, slope = self.start[0], -float(self.run.gradients[0, 0])
+        return self._stride(x, x + d.rate * slope, 1, d.shown_rate * slope)
 
-    def _reach(self, d: Reading) -> Iterator[Shape]:
-        """A band as far from the minimum as the ball is, on both sides."""
-        whole, share = self.runner().split(d.step)
-        distances = np.abs(self.run.points[:, 0])
-        reach = float(np.interp(whole + ease(share, AIMED, LANDED), np.arange(len(distances)), distances))
-        yield band(d.plot, -reach, reach, "ball", 0.1)
-        y = LANES[0] * self.start[1]
-        distance, has_room = Numeral(distances[d.reached], 3), ease(reach * d.view.scale[0], 80, 100)
-        for side in (-1, 1):
-            yield Arrow("reach", (0, y), (side * reach, y), 4, opacity=has_room)
-            at = side * reach / 2, y
-            yield Text(f"distance{side}", distance, at, 36, 0.5, offset=(0, -20), opacity=has_room)
+    def _dial(self, d: Reading) -> Iterator[Shape]:
+        (x, f), parts = self.start, (Phrase("zigzag.rate"), Maths("="), Numeral(d.shown_rate, 3))
+        return side_by_side(parts, (0.75 * x, 1.06 * f), colour="ball")
 
 
 def _axis_name(key: str, box: Box) -> Text:

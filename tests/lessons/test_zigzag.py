@@ -2,66 +2,62 @@
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements, on_a_curve
 from pytest import approx
 
-from gd_video.look import Look, using
 from gd_video.scene import storyboard
-from gd_video.sources.scene_file import course, load_scene
 
 
-def steps_needed(lr, x=-10.0, curvature=2, near=0.01):
+def steps_needed(lr, x=-10.0, curvature=2, near=0.5):
     steps = 0
-    # At η = 0.45 the third step lands exactly on the limit, but for rounding.
-    while abs(x) > near * (1 + 1e-9):
+    while abs(x) > near:
         x, steps = x - lr * curvature * x, steps + 1
     return steps
 
 
-@pytest.fixture(scope="module")
-def scene():
-    with using(Look()):
-        return storyboard(load_scene(course()["zigzag"]))
-
-
-def values_of(scene):
-    return {beat.key.removeprefix("zigzag."): beat.values for beat in scene.beats}
-
-
-def test_the_numbers_that_are_said(scene):
-    said = values_of(scene)
-    assert said["tempt"]["length"] == approx(0.95 * 20)
-    assert said["nearer"] == approx({"before": 10, "after": 9})
+def test_the_numbers_that_are_said():
+    said = {key: end.values for key, end in beat_ends("zigzag").items()}
+    assert said["twice"] == approx({"twice": 20, "length": 0.95 * 20})
     assert said["twins"] == approx({"large": 0.95, "small": 0.05, "size": 0.9, "factor": -0.9})
-    assert said["closing_in"]["percent"] == 10
-    assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 66
-    assert steps_needed(said["middle"]["lr"]) == 1
-    assert said["moral"]["few"] == steps_needed(said["moral"]["mild"])
+    assert said["near"]["percent"] == 10
+    assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 29
+    assert said["sides"]["few"] == steps_needed(said["sides"]["mild"])
+    assert (2 * said["middle"]["lr"], 1.25 * said["wider"]["lr"]) == approx((1, 1))
 
 
-def test_the_balls_are_always_equally_far_and_only_one_crosses(scene):
-    large, small = (run.points[:, 0] for run in scene.runs)
+def test_the_balls_are_always_equally_far_and_only_one_crosses():
+    shapes = beat_ends("zigzag")["tie"].shapes
+    large, small = (shapes[f"chart.series{index}/series"].points[:, 1] for index in (0, 1))
     assert abs(large) == approx(-small)
     assert (large[1:] * large[:-1] < 0).all()
 
 
-def test_the_graph_counts_real_steps(scene):
-    rates, counts = scene.boards[-1].shapes_of("cost.graph")[0].points.T
+@pytest.mark.parametrize(("key", "curvature"), [("moral", 2), ("wider", 1.25)])
+def test_the_graphs_show_real_steps_and_factors(key, curvature):
+    shapes = beat_ends("zigzag")[key].shapes
+    rates, counts = shapes["cost.graph/graph"].points.T
     assert (rates[0], rates[-1]) == approx((0.05, 0.95))
-    assert counts.tolist() == [steps_needed(lr) for lr in rates]
+    # At 0.76 and 0.84, the wider parabola's first step lands on the band's very edge.
+    for count, lr in zip(counts, rates, strict=True):
+        assert count in {steps_needed(lr, -10, curvature, near) for near in (0.5 - 1e-9, 0.5 + 1e-9)}
+    assert shapes["size.graph/graph"].points[:, 1] == approx(abs(1 - curvature * rates))
 
 
 @pytest.mark.parametrize(("start", "near"), [(-10, 0.01), (-3, 0.1), (7, 1e-6)])
-def test_the_moral_holds_from_other_starts_and_to_other_targets(scene, start, near):
-    best = values_of(scene)["middle"]["lr"]
-    rising = np.diff([steps_needed(lr, start, near=near) for lr in np.linspace(best, 0.99, 12)])
+def test_the_tie_and_the_moral_hold_from_other_starts_and_to_other_targets(start, near):
+    said = beat_ends("zigzag")["rival"].values
+    assert steps_needed(said["large"], start, near=near) == steps_needed(said["small"], start, near=near)
+    rising = np.diff([steps_needed(lr, start, near=near) for lr in np.linspace(0.5, said["large"], 12)])
     assert (rising >= 0).all()
     assert rising[-1] > 0
 
 
 def test_other_numbers_give_other_claims(lesson):
     edit = '"x^2", start=-10, lr=0.95', '"2x^2", start=-5, lr=0.45'
-    said = values_of(storyboard(lesson("zigzag", edit)))
+    said = {
+        beat.key.removeprefix("zigzag."): beat.values for beat in storyboard(lesson("zigzag", edit)).beats
+    }
     assert said["twins"] == approx({"large": 0.45, "small": 0.05, "size": 0.8, "factor": -0.8})
     assert said["tie"]["step"] == steps_needed(0.45, -5, 4) == steps_needed(0.05, -5, 4)
     assert said["middle"]["lr"] == 0.25
@@ -69,12 +65,12 @@ def test_other_numbers_give_other_claims(lesson):
 
 @pytest.mark.parametrize("edit", [("lr=0.95", "lr=0.4"), ("lr=0.95", "lr=1"), ('"x^2"', '"(x - 1)^2"')])
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
-    assert not any(beat.key.startswith("zigzag.") for beat in storyboard(lesson("zigzag", edit)).beats)
+    assert not tells_its_story(lesson("zigzag", edit), "zigzag")
 
 
 def meanings(board, layer, text, t):
     known, afterwards = on_a_curve(board, layer, text, t)
-    return known | {"eta": 0.05 if layer == "factor1" else 0.95}, afterwards
+    return known | {"f(x)": 0.625 * known["x"] ** 2}, afterwards
 
 
 def test_the_formulas_are_true(lesson):
