@@ -5,8 +5,7 @@ from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley, best_rate
 from gd_scenes.pictures.condition import PERCENT, SHOWN, NarrowBoard, tuned
 from gd_video import LectureScene
-from gd_video.picture import steadily, take_steps
-from gd_video.picture.bowl import about, rewind
+from gd_video.picture import about, rewind, steadily, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.

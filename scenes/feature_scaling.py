@@ -14,8 +14,7 @@ from gd_scenes.pictures.feature_scaling import (
     tuned,
 )
 from gd_video import LectureScene
-from gd_video.picture import take_steps
-from gd_video.picture.bowl import about, rewind
+from gd_video.picture import about, rewind, take_steps
 from gd_video.stories import require
 
 MODEL = "hat(y) = w_1 x_1 + w_2 x_2"

@@ -17,8 +17,7 @@ from gd_scenes.pictures.momentum import (
     corners,
 )
 from gd_video import LectureScene
-from gd_video.picture import take_steps
-from gd_video.picture.bowl import rewind
+from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.

@@ -1,6 +1,5 @@
 from gd_core import Trace, descend
-from gd_core.facts import change
-from gd_core.facts.basins import Valleys
+from gd_core.facts import Valleys, change
 from gd_core.frames.text import Phrase
 from gd_scenes.pictures.two_minima import (
     BOWL,

@@ -15,7 +15,7 @@ class Style(NamedTuple):
 _IN_TURN = tuple(Style(run_colour(index), marker) for index, marker in enumerate(MARKERS))
 #: By the optimiser's name. "sgd" is plain descent on batches.
 STYLES = dict(
-    zip(("gd", "momentum", "adam", "adagrad", "rmsprop", "nesterov", "newton", "sgd"), _IN_TURN, strict=True)
+    zip(("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "newton", "sgd"), _IN_TURN, strict=True)
 )
 
 

@@ -111,7 +111,9 @@ def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
         if moment in now.samples:
             for difference in _differences("", expected, now.samples[moment]):
                 first_seen.setdefault(difference, moment)
-    faults += [f"beat {moment}: {fault}" for fault, moment in first_seen.items()]
+    # A change to the stated problem is likely the cause of the others, so it comes first.
+    in_order = sorted(first_seen, key=lambda fault: not fault.startswith("Page/problem"))
+    faults += [f"beat {first_seen[fault]}: {fault}" for fault in in_order]
     if len(faults) > _MOST_REPORTED:
         faults[_MOST_REPORTED:] = [
             f"and {len(faults) - _MOST_REPORTED} more differences in the computed frames"

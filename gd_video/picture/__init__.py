@@ -4,18 +4,32 @@ These are the names that a lesson's own picture is built from. The boards themse
 """
 
 from gd_video.picture.arithmetic import equals, one_line, sums
-from gd_video.picture.bowl import put_tally, reframe, rings
+from gd_video.picture.bowl import (
+    about,
+    descent,
+    even_rise,
+    in_heading,
+    put_bowl,
+    put_goal,
+    put_tally,
+    reframe,
+    rewind,
+    rings,
+)
 from gd_video.picture.dials import Reading
 from gd_video.picture.fit import Places
 from gd_video.picture.gestures import grow
+from gd_video.picture.growth_chart import GrowthChart
 from gd_video.picture.guides import band, below_curve, box_result, ghost, name_place, upright
 from gd_video.picture.inset import magnify, power_for, put_away
 from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
 from gd_video.picture.moves import Move, steadily
+from gd_video.picture.noisy_maps import NoisyMaps, lane_box
 from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
+from gd_video.picture.ruler import live_rate, ruler, step_length
 from gd_video.picture.run_board import RunBoard
 from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
 from gd_video.picture.stepping import take_steps

@@ -12,8 +12,24 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley, best_rate
 from gd_video import Board
-from gd_video.picture import BALL, NOTES, TRAIL, Move, Reading, box_result, gauge, grow, layout, reframe
-from gd_video.picture.bowl import about, descent, even_rise, in_heading, put_bowl, put_goal
+from gd_video.picture import (
+    BALL,
+    NOTES,
+    TRAIL,
+    Move,
+    Reading,
+    about,
+    box_result,
+    descent,
+    even_rise,
+    gauge,
+    grow,
+    in_heading,
+    layout,
+    put_bowl,
+    put_goal,
+    reframe,
+)
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.data import Batches, Dataset
-from gd_core.data.example_gradients import example_gradients
+from gd_core.data import Batches, Dataset, example_gradients
 from gd_core.facts import first_step_staying
 from gd_core.frames import STYLES, Runner, Style, cloud, cloud_radius, distance_chart, graph, landed
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Circle, Line, Shape, Text, between, ease
@@ -18,8 +17,20 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_core.schedules import CONSTANT, INVERSE_SQRT, Schedule
 from gd_video import Board
-from gd_video.picture import BALL, NOTES, STEP, TRAIL, Move, Reading, gauge, grow, layout, steadily
-from gd_video.picture.noisy_maps import NoisyMaps, lane_box
+from gd_video.picture import (
+    BALL,
+    NOTES,
+    STEP,
+    TRAIL,
+    Move,
+    NoisyMaps,
+    Reading,
+    gauge,
+    grow,
+    lane_box,
+    layout,
+    steadily,
+)
 
 _LEFT, _RIGHT, _WIDE = Box(150, 240, 880, 870), Box(1070, 240, 1800, 870), Box(170, 190, 1820, 830)
 _READOUT, _OWN = 190, STYLES["sgd"].colour

@@ -15,8 +15,21 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_core.valleys import best_rate
 from gd_video import Board
-from gd_video.picture import BALL, NOTES, Move, Reading, box_result, gauge, grow, layout, side_by_side
-from gd_video.picture.bowl import about, descent, put_bowl, put_goal
+from gd_video.picture import (
+    BALL,
+    NOTES,
+    Move,
+    Reading,
+    about,
+    box_result,
+    descent,
+    gauge,
+    grow,
+    layout,
+    put_bowl,
+    put_goal,
+    side_by_side,
+)
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99

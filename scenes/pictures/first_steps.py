@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -105,7 +106,8 @@ class FirstStepsBoard(CurveBoard):
             parts = Phrase("first_steps.nudge_label"), Numeral(nudge, 2)
             for part in side_by_side(parts, between(self.start, corner, 0.5), 0.5):
                 yield replace(part, offset=(part.offset[0], -26), opacity=across)
-            for line, content in enumerate((Phrase("first_steps.rise_label"), Numeral(self.rise(nudge), 3))):
+            lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(nudge), 3)]
+            for line, content in enumerate(lines):
                 at, offset = between(corner, end, 0.4), (24, 52 * line)
                 yield Text(f"rise{line}", content, at, offset=offset, colour="curve", opacity=down)
 
@@ -171,8 +173,10 @@ class FirstStepsBoard(CurveBoard):
                 "stuck", label, self.bottom, 44, 0.5, offset=(0, 56), colour=runner.colour, opacity=opacity
             )
             if d.rival > 3:
-                for ends in ((2, 3), (3, 2)):
-                    yield Arrow(f"to{ends[1]}", *map(runner.place, ends), gap=12, colour=runner.colour)
+                for start, end in ((2, 3), (3, 2)):
+                    yield Arrow(
+                        f"to{end}", runner.place(start), runner.place(end), gap=12, colour=runner.colour
+                    )
 
         return self._show_rival(runner, draw)
 
@@ -266,7 +270,7 @@ class FirstStepsBoard(CurveBoard):
         latest = Box(_LEFT - 10, baselines[-1] - 38, _RIGHT + 10, baselines[-1] + 12)
         yield Area("latest", latest.outline(), colour="ball", tint=0.1)
         yield Line("rule", ((_LEFT, _TABLE_TOP + 16), (_RIGHT, _TABLE_TOP + 16)), 2, colour="muted")
-        columns = (
+        columns: tuple[tuple[Content, str, Any], ...] = (
             (Phrase("readout.step"), "muted", np.arange(run.steps + 1)),
             (Maths(self.notation.position), "ball", run.points[:, 0]),
             (Phrase("first_steps.slope_label"), "slope", run.gradients[:, 0]),
@@ -309,7 +313,7 @@ def _cost(d: Reading) -> Iterator[Shape]:
 
 def _counts(title: str, costs: Iterable[Content], top: float, rows: float, colour: str) -> Iterator[Shape]:
     """The first rows of a table of what each number of parameters costs."""
-    lines = [
+    lines: list[tuple[Content, Content]] = [
         (Phrase("first_steps.parameters"), Phrase(title)),
         *zip(map(Numeral, _COUNTS), costs, strict=True),
     ]

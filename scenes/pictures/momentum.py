@@ -14,15 +14,23 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
-from gd_video.picture import NOTES, STEP, Move, Reading, box_result, gauge, grow, layout, side_by_side
-from gd_video.picture.bowl import (
+from gd_video.picture import (
+    NOTES,
+    STEP,
+    Move,
+    Reading,
+    box_result,
     descent,
     even_rise,
+    gauge,
+    grow,
     in_heading,
+    layout,
     put_bowl,
     put_goal,
     put_tally,
     reframe,
+    side_by_side,
 )
 
 #: A run has arrived once it stays this near the minimum.

@@ -10,7 +10,7 @@ import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, Runner, Slice, landed, round_contour
+from gd_core.frames import STYLES, Runner, Slice, head_to_tail, landed, round_contour
 from gd_core.frames.shapes import (
     Area,
     Arrow,
@@ -25,7 +25,6 @@ from gd_core.frames.shapes import (
     between,
     ramp,
 )
-from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard, CurveBoard

@@ -8,11 +8,18 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import Dataset, Fit
-from gd_core.frames import Slice, data_window, line_across, round_contour, rows_of, sticks
-from gd_core.frames.even_contours import EvenContours
-from gd_core.frames.raised_bowl import RaisedBowl
+from gd_core.frames import (
+    EvenContours,
+    RaisedBowl,
+    Slice,
+    data_window,
+    head_to_tail,
+    line_across,
+    round_contour,
+    rows_of,
+    sticks,
+)
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
-from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_video import FitBoard

@@ -9,13 +9,10 @@ from typing import Self
 import numpy as np
 
 from gd_core import Trace, descend, objective
-from gd_core.frames import AIMED, LANDED, Runner, SurfaceRunner, shade
+from gd_core.frames import AIMED, LANDED, Runner, Sight, SurfaceRunner, shade
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, ease, ramp
-from gd_core.frames.surface import Sight
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Viewport, Window, point
-from gd_core.geometry.contours import ContourGrid
-from gd_core.geometry.relief import Camera
+from gd_core.geometry import Array, Box, Camera, ContourGrid, Viewport, Window, point
 from gd_video import SurfaceBoard
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, box_result, gauge, take_steps
 

@@ -8,8 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.data import Batches, Dataset
-from gd_core.data.example_gradients import example_gradients
+from gd_core.data import Batches, Dataset, example_gradients
 from gd_core.frames import (
     STYLES,
     Runner,
@@ -33,14 +32,15 @@ from gd_video.picture import (
     STEP,
     TRAIL,
     Move,
+    NoisyMaps,
     Panel,
     Reading,
     gauge,
     grow,
+    lane_box,
     layout,
     steadily,
 )
-from gd_video.picture.noisy_maps import NoisyMaps, lane_box
 
 _DATA, _MAP, _BAR = Box(150, 190, 760, 540), Box(920, 190, 1800, 870), Box(layout.LEFT, 650, 760, 670)
 _STYLES, _MINI = {"full": STYLES["gd"], "single": STYLES["sgd"]}, Style("ink", "square")

@@ -9,8 +9,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import change
-from gd_core.frames import Runner, graph
-from gd_core.frames.hops import bold_hops
+from gd_core.frames import Runner, bold_hops, graph
 from gd_core.frames.shapes import SMALL, Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window

@@ -8,10 +8,8 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import LANDED, broken_arrow, right_angle
-from gd_core.frames.even_contours import EvenContours
+from gd_core.frames import LANDED, EvenContours, broken_arrow, head_to_tail, right_angle
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.slices import head_to_tail
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_video import ContourBoard

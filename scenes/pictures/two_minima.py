@@ -7,9 +7,8 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts.basins import Valleys
-from gd_core.frames import Runner, Style, graph, landed
-from gd_core.frames.hops import bold_hops
+from gd_core.facts import Valleys
+from gd_core.frames import Runner, Style, bold_hops, graph, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -12,7 +13,7 @@ from gd_video.look import using
 from gd_video.render.api import step_through
 from gd_video.sources.scene_file import course
 from gd_video.sources.source import print_remarks, resolve
-from gd_video.text.words import LANGUAGES, LOCALES, Catalogue, catalogue
+from gd_video.text.words import LANGUAGES, LOCALES, Catalogue, catalogue, words_beside
 from gd_video.toml_files import flattened
 
 
@@ -28,9 +29,9 @@ def words(tmp_path):
 
 def test_a_reworded_caption_reaches_the_clip(words, monkeypatch):
     monkeypatch.setenv("GD_WORDS", str(words('slope.negative = "Hang: {slope:.1f} {1, 2}"')))
-    [source] = resolve(["overshoot"], {"lang": "zh_tw"})
+    [source] = resolve([], {"f": "x^2", "start": -10, "lr": 1.15, "lang": "zh_tw"})
     scene = source.storyboard()
-    assert (scene.heading, scene.beats[1].caption) == ("衝過頭", "Hang: −20.0 {1, 2}")
+    assert (scene.heading, scene.beats[1].caption) == ("梯度下降", "Hang: −20.0 {1, 2}")
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,8 @@ def test_each_line_of_a_released_words_file_applies_or_is_named_as_retired(relea
     own, now = catalogue("en", stored_file(release)), catalogue().entries
     written = flattened(tomllib.loads(stored_file(release).read_text("utf-8")))
     del written["lang"]
-    assert own.retired == tuple(key for key in written if key not in now)
+    renamed = re.findall(r'formerly = "(.+)"', "".join(map(words_beside, course().values())))
+    assert own.retired == tuple(key for key in written if key not in now and key not in renamed)
     assert own.entries.keys() == now.keys()
     assert [key for key in written if key in now and own.entries[key] != written[key]] == []
     [source] = resolve([], {"f": "x^2", "start": 1, "lr": 1, "steps": 1, "words": stored_file(release)})

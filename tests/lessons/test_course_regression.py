@@ -55,7 +55,7 @@ def test_every_scene_file_is_in_the_course():
 def test_a_slightly_larger_rate_is_named_with_both_values(lesson):
     faults = check("overshoot", lesson("overshoot", ("lr=1.15", "lr=1.16")), BASELINES)
     assert any(
-        fault.startswith("overshoot: beat opening.rate at 37%: ") and "lr was 1.15, is now 1.16" in fault
+        fault.startswith("overshoot: beat overshoot.puzzle at ") and "lr was 1.15, is now 1.16" in fault
         for fault in faults
     )
 
@@ -114,9 +114,9 @@ def test_a_longer_hold_changes_one_length_and_nothing_else(lesson, monkeypatch):
     from gd_video import scene
 
     reading = scene._reading_time
-    monkeypatch.setattr(scene, "_reading_time", lambda text: reading(text) + 2 * text.startswith("Higher"))
+    monkeypatch.setattr(scene, "_reading_time", lambda text: reading(text) + 6 * ("lower η" in text))
     [fault] = faults_of(lesson("overshoot"), "overshoot").splitlines()
-    assert fault.startswith("length of beat landing.up was")
+    assert fault.startswith("length of beat overshoot.moral was")
 
 
 def test_only_update_changes_a_baseline(lesson, tmp_path):

@@ -91,19 +91,16 @@ def test_a_copys_story_picture_and_words_can_all_be_edited():
     assert new("mine", "--like", "taylor") == 0
     edit("mine.py", "lr=0.05", "lr=0.04")
     edit("mine_picture.py", "return lr * self.steepness", "return 2 * lr * self.steepness")
-    edit("words/mine.toml", "Double η, and the radius doubles", "Twice as far")
-    edit("words/mine.toml", "Seen from above", "From the air")
+    edit("words/mine.toml", "That is gradient descent", "Here is the rule")
     said = {beat.key: beat for beat in played("mine.py").beats}
-    double = said["taylor.double"]
-    # 2 · 0.04 · √80, and twice that.
-    assert (double.values["radius"], double.values["doubled"]) == pytest.approx((0.7155, 1.431), rel=1e-3)
-    assert double.caption.startswith("Twice as far")
-    assert said["relief.flatten"].caption.startswith("From the air")
+    # The doubled circle goes past the minimum, which lies 37° off the step.
+    assert said["taylor.away"].values["angle"] > 40
+    assert said["taylor.rule"].caption.startswith("Here is the rule")
     # The Chinese was left alone, and so is the course.
     assert "半徑" in next(
-        beat.caption for beat in played("mine.py", lang="zh-TW").beats if beat.key == "taylor.double"
+        beat.caption for beat in played("mine.py", lang="zh-TW").beats if beat.key == "taylor.rule"
     )
-    assert "Twice" not in " ".join(beat.caption for beat in played("taylor").beats)
+    assert "Here is the rule" not in " ".join(beat.caption for beat in played("taylor").beats)
 
 
 def test_manim_renders_a_copy_with_its_own_words_from_another_folder():
