@@ -2,7 +2,7 @@ from gd_core import Trace, descend
 from gd_core.facts import change
 from gd_core.frames import STYLES
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.newton import NewtonBoard, Quadratic, ValleyBoard, closes_in_fast
+from gd_scenes.pictures.newton import NewtonBoard, Quadratic, ValleyBoard, closes_in_fast, ends_on_saddle
 from gd_video import LectureScene
 from gd_video.stories import cut_to, require, run_on
 
@@ -17,6 +17,7 @@ RATIO = "display(frac(slope(g), rim(f'')))"
 RULE = f"{OWN}(x) <- {OWN}(x) - {RATIO}"
 SUM = f"{OWN}({{x}}) - display(frac(slope({{g}}), rim({{h}}))) approx {OWN}({{next:3}})"
 MIXED = "slope({slope}) slash {move:()} = rim({mixed})"
+ALONE = f"- display(frac(slope({{g}}), rim({{h}}))) = {OWN}({{move}})"
 LEAP = f"{OWN}((Delta x, Delta y)) = - rim(H^(-1)) thin slope(g)"
 # Seconds in which to read what has just been written.
 READING = 1.0
@@ -27,12 +28,14 @@ class Newton(LectureScene):
 
     def construct(self) -> None:
         run = descend("x^3 - 3x", start=3, lr=1, steps=5, optimizer="newton")
-        thrown = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
+        thrown = descend(run.objective, start=0.2, lr=1, steps=4, optimizer="newton")
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
+        trapped = descend("x^2 - y^2", start=(-1.2, -1.5), lr=1, steps=1, optimizer="newton")
         leap = descend("x^2 - 3x y + 3y^2", start=(-7, -2), lr=1, steps=1, optimizer="newton")
         both_rise = all(other.lr == 1 and change(*other.losses[:2]) == "up" for other in (thrown, astray))
         curves = Quadratic.at(thrown, 0).curvature > 0 > Quadratic.at(astray, 0).curvature
-        fails = both_rise and curves and astray.outcome.is_maximum
+        recovers = abs(thrown.points[-1, 0] - run.points[-1, 0]) < 0.01
+        fails = both_rise and curves and recovers and astray.outcome.is_maximum and ends_on_saddle(trapped)
         require(self, closes_in_fast(run) and fails and ValleyBoard.suits(leap, NEAR), run)
 
         board, valley = NewtonBoard(run), ValleyBoard(leap, NEAR)
@@ -40,6 +43,12 @@ class Newton(LectureScene):
         self.title("newton.title", board.notation.definition)
         self.derive(board)
         self.go_astray(board, thrown, astray)
+        with self.beat("newton.saddle"):
+            self.play(
+                board.panel.clear("derivative0", "derivative1"), board.fade_in("plot", "key", opacity=0.4)
+            )
+            self.play(board.show_saddle(trapped))
+            self.play(board.to(1.8, trapped=1.0))
         self.turn_the_valley(board, valley)
         self.solve_for_both(valley)
         self.count_the_cost(valley)
@@ -48,16 +57,16 @@ class Newton(LectureScene):
         run, fit = board.run, Quadratic.at(board.run, 0)
         board.settle(board.show_trial())
         with self.beat("newton.question"):
-            self.play(board.to(2.6, rate=2.2 / fit.curvature))
+            self.play(board.to(2.0, rate=2.2 / fit.curvature))
             self.cue()
-            self.play(board.to(1.6, rate=0.5 / fit.curvature))
+            self.play(board.to(1.4, rate=0.5 / fit.curvature))
         with self.beat("newton.parabola"):
             self.play(board.panel.clear(), board.fade_out("plot.trial"))
             self.play(board.write("line", LINEAR), board.fade_in("plot.parabola"), board.show_derivative(0))
             self.cue()
             self.play(board.show_derivative(1))
             self.play(board.write("square", SQUARE, indent=226, before="derivative0"))
-            self.play(board.to(2.4, curved=1.0), board.fade_in("key"))
+            self.play(board.to(2.2, curved=1.0), board.fade_in("key"))
         with self.beat("newton.lowest"):
             self.play(board.write("heading", Phrase("newton.its_slope"), paragraph=True, colour="rim"))
             self.play(board.write("level", SLOPE), board.to(1.6, level=0.5))
@@ -80,6 +89,7 @@ class Newton(LectureScene):
             self.play(board.look_at(board.close_up()), board.show_iterates())
             self.play(board.hop(1.4))
             self.cue()
+            self.play(board.name_minimum())
             for step in range(2, run.steps):
                 self.play(board.slide_to(run.points[step, 0], 0.5))
                 self.play(board.hop(2.0 / step))
@@ -89,42 +99,48 @@ class Newton(LectureScene):
         """Try the same rule where the parabola is nearly flat, and where it opens downwards."""
         flat, cap = Quadratic.at(thrown, 0), Quadratic.at(astray, 0)
         with self.beat("newton.flat", x=flat.x, curvature=flat.curvature):
-            self.play(board.panel.clear("iterates"), board.fade_out("plot.ball0", "plot.trail0"))
+            self.play(board.panel.clear("iterates"), board.clear_notes("plot.ball0", "plot.trail0"))
             self.play(board.frame_run(thrown), board.show_derivative(0), board.show_derivative(1))
-            self.play(board.slide_to(flat.x, 2.0))
+            self.play(board.slide_to(flat.x, 1.6))
             self.play(board.start_again(thrown))
             self.cue()
-            self.play(board.hop_again(1, 2.2))
+            self.play(board.hop_again(1, 1.8))
+            self.cue()
+            for step in range(1, thrown.steps):
+                self.play(board.slide_to(thrown.points[step, 0], 0.4))
+                self.play(board.hop_again(step + 1, 0.8 / step))
         with self.beat("newton.cap", x=cap.x, curvature=cap.curvature):
             self.play(board.fade_out("plot.again", "plot.vertex"))
             self.play(board.frame_run(astray))
-            self.play(board.slide_to(cap.x, 2.2))
+            self.play(board.slide_to(cap.x, 1.6))
             self.play(board.start_again(astray))
         with self.answer("newton.uphill"):
             self.play(board.fade_in("plot.vertex"))
             for step in range(1, astray.steps + 1):
-                self.play(board.hop_again(step, 2.0 / step))
-                self.play(board.slide_to(astray.points[step, 0], 0.5))
+                self.play(board.hop_again(step, 1.4 / step))
+                self.play(board.slide_to(astray.points[step, 0], 0.3))
             self.play(*board.name_top(astray))
 
     def turn_the_valley(self, old: NewtonBoard, board: ValleyBoard) -> None:
         with self.beat("newton.valley", steps=board.last, near=NEAR):
             cut_to(self, old, board, "newton.title", board.notation.definition)
             self.cue()
-            run_on(self, board, seconds=3.6)
-        with self.beat("newton.diagonal"):
+            run_on(self, board, seconds=3.0)
+        with self.beat("newton.alone"):
             self.play(board.panel.clear(), *board.line_up())
-            self.play(*board.write_slopes(mixed=False), board.name_terms())
-            self.play(board.to(2.0, fitted=1.0))
+            for axis in range(2):
+                self.play(*board.work_alone(axis, ALONE))
+                self.play(board.to(1.0, drawn=axis + 1.0))
             self.cue()
-            self.play(board.to(1.8, legs=2.0))
+            self.play(board.to(1.0, chained=1.0))
+            self.play(board.to(1.6, legs=2.0))
         with self.beat("newton.mixed", mixed=board.hessian[0, 1]):
-            self.play(board.panel.clear(), board.fade_out("plot.bowl", "key"), board.to(0.6, legs=0.0))
+            self.play(board.panel.clear(), board.to(0.6, legs=0.0))
             self.play(board.make_way())
             self.play(*board.show_slice())
-            self.play(board.to(1.8, legs=1.0))
+            self.play(board.to(1.6, legs=1.0))
             self.cue()
-            self.play(board.to(2.4, legs=2.0))
+            self.play(board.to(2.2, legs=2.0))
             self.cue()
             self.play(*board.name_mixed(MIXED))
             self.wait(READING)
@@ -134,35 +150,42 @@ class Newton(LectureScene):
         with self.beat("newton.hessian"):
             self.play(board.fade_out("slice", "plot.cut", "plot.legs"), board.panel.clear())
             self.play(board.fill_page(), board.to(1.2, legs=0.0))
-            self.play(*board.write_slopes(mixed=False), board.fade_in("plot.bowl", "key"))
-            self.play(*board.write_slopes(mixed=True), board.to(3.2, mixed=1.0))
+            self.play(*board.show_table())
+            self.play(board.to(1.8, units=1.0))
+            self.play(board.to(1.8, units=2.0))
             self.cue()
-            self.play(board.show_matrix())
+            self.play(board.name_table())
             self.wait(READING)
-        with self.beat("newton.leap", dx=dx, dy=dy):
-            self.play(*board.write_slopes(mixed=True, level=True))
-            self.play(
-                board.write("move", Maths("Delta x = {dx}, quad Delta y = {dy}", dx=dx, dy=dy), colour=OWN)
-            )
+        with self.beat("newton.lines"):
+            self.play(board.fade_out("plot.units"))
+            for axis in range(2):
+                self.play(*board.write_slope(axis))
+                self.play(board.draw_zeros(axis))
+                self.cue()
             self.wait(READING)
+        with self.beat("newton.cross", dx=dx, dy=dy):
+            self.play(board.fade_in("table", opacity=0.3), board.show_solution())
             self.cue()
-            self.play(board.state_rule(LEAP))
+            self.play(board.leap(2.2))
+        with self.beat("newton.inverse"):
+            self.play(board.fade_out("table"), board.panel.clear())
+            self.play(board.recall_rule(f"{OWN}(Delta x) = - {RATIO}"))
             self.wait(READING)
-            self.cue()
-            self.play(board.leap(2.6))
+            self.play(*board.state_rule(LEAP))
+            self.wait(READING)
 
     def count_the_cost(self, board: ValleyBoard) -> None:
         with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):
-            self.play(board.panel.clear(), board.fade_out("matrix", "plot", "key", "rule"))
+            self.play(board.fade_out("plot", "compared", "rule"))
             self.title("newton.title", Phrase("newton.any_loss"))
             self.play(board.show_cost())
-            self.play(board.grow_cost(12, 2.4))
+            self.play(board.grow_cost(12, 2.0))
             self.cue()
             self.play(board.grow_cost(PARAMETERS, 2.0))
         with self.beat("newton.moral"):
-            self.play(board.fade_out("cost", "plot.bowl"))
+            self.play(board.fade_out("cost", "plot.zeros0", "plot.zeros1", "plot.solution"))
             self.title("newton.title", board.notation.definition)
-            self.play(board.fade_in("plot", "plot.trail0", "rule"), board.leap(2.4))
+            self.play(board.fade_in("plot", "plot.trail0", "rule"), board.leap(2.0))
             for lines in board.sum_up():
                 self.play(*lines)
                 self.cue()

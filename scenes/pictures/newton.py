@@ -1,4 +1,4 @@
-"""The parabola that Newton's method fits to a curve, and the bowl that it fits to a valley."""
+"""The parabola that Newton's method fits to a curve, and the two slopes that it levels in a valley."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, Runner, Slice, head_to_tail, landed, round_contour
+from gd_core.frames import STYLES, EvenContours, Runner, Slice, head_to_tail, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,
@@ -41,6 +41,7 @@ from gd_video.picture import (
     box_result,
     extent,
     gauge,
+    grow,
     layout,
     reframe,
     side_by_side,
@@ -49,6 +50,9 @@ from gd_video.picture import (
 
 NEWTON = STYLES["newton"]
 _PATIENCE, _DECIMALS = 100, 10
+_INSET = Box(1310, 400, 1800, 862)
+# The Hessian on the page: the right of each column, and the baseline of each row.
+_COLUMNS, _ROWS = (1650, 1790), (350, 424)
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,11 @@ def closes_in_fast(run: Trace) -> bool:
     return 0 < last.curvature < first.curvature and bool(0 < gaps[-1] < min(gaps[-2] ** 1.7, 0.001))
 
 
+def ends_on_saddle(run: Trace) -> bool:
+    is_saddle = np.linalg.det(run.objective.hessian(*run.points[-1])) < 0
+    return bool(is_saddle and run.steps == 1 and np.allclose(run.gradients[-1], 0))
+
+
 def tuned_rival(newton: Trace, near: float) -> Trace:
     """Plain descent at the thousandth that stays soonest within `near` of where Newton's step ends."""
     limit = 2 / np.linalg.eigvalsh(newton.objective.hessian(*newton.points[0])).max()
@@ -116,7 +125,7 @@ class NewtonBoard(CurveBoard):
         self.derive("fit", lambda d: Quadratic.of(self.objective, d.touch))
         self.put("plot.axes", Axes("axes", Maths("x"), Phrase("newton.loss")), depth=BACK)
         self.put("plot.parabola", self._parabola, depth=TRAIL - 2, hidden=True)
-        self.put("key", _key("newton.fitted"), hidden=True)
+        self.put("key", _key(), hidden=True)
         self.put("plot.tangent", self._tangent, depth=TRAIL - 1)
         self.put("plot.vertex", self._vertex, depth=STEP - 1, hidden=True)
 
@@ -151,6 +160,11 @@ class NewtonBoard(CurveBoard):
     def name_stride(self) -> Move:
         middle = between(self.runner().place(0), self.runner().stride_end(0), 0.5)
         return self.note("stride", Maths("Delta x"), middle, colour=NEWTON.colour, size=42, nudge=(0, -30))
+
+    def name_minimum(self) -> Move:
+        at = self.goal, float(self.run.losses[-1])
+        name = Text("name", Phrase("newton.minimum"), at, 38, 1, offset=(-14, -130), halo=True)
+        return self.reveal("plot.note_minimum", name, depth=BALL)
 
     def close_up(self) -> Window:
         reach = abs(float(self.run.points[1, 0]) - self.goal)
@@ -200,6 +214,25 @@ class NewtonBoard(CurveBoard):
         top = self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
         return [self.fade_out("plot.vertex"), top]
 
+    def show_saddle(self, run: Trace) -> Move:
+        """A small map of another loss, on which the dial `trapped` takes Newton's step."""
+        start, saddle = map(point, run.points)
+        window = window_on(np.array([start, between(start, saddle, 2)]), 1.3, _INSET)
+
+        def step(d: Reading) -> Iterator[Shape]:
+            yield Arrow("step", start, between(start, saddle, d.trapped), 6, 22, colour=NEWTON.colour)
+            yield Ball("ball", between(start, saddle, d.trapped), marker=NEWTON.marker, colour=NEWTON.colour)
+            yield Text("name", Phrase("newton.saddle_name"), saddle, 38, 0.5, offset=(0, -56), halo=True)
+
+        self.add_dials(trapped=0.0)
+        axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
+        self.add_plot("saddle", _INSET, window, axes, hidden=True)
+        self.put("saddle.ground", EvenContours(run.objective, -4.5, 1, 8).shapes(window), depth=BACK - 1)
+        self.put("saddle.step", step)
+        name = Maths("{name} space x^2 - y^2", name=Phrase("newton.another"))
+        self.put("saddle.name", Text("loss", name, (window.right, window.top), 36, 1, offset=(0, -20)))
+        return self.fade_in("saddle")
+
     def _gauge(
         self, name: str, label: Maths | Phrase, value: Callable[[Reading], Numeral], colour: str
     ) -> Move:
@@ -209,9 +242,10 @@ class NewtonBoard(CurveBoard):
         return self.panel.show(name, line, paragraph=colour != "rim")
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
-        yield Line(
-            "parabola", d.fit.points(np.linspace(d.plot.left, d.plot.right, 121), d.curved), 5, colour="rim"
-        )
+        """It is the tangent's green until it bends."""
+        points = d.fit.points(np.linspace(d.plot.left, d.plot.right, 121), d.curved)
+        yield Line("tangent", points, 5, colour="slope", opacity=1 - ramp(d.curved, 0, 0.3))
+        yield Line("parabola", points, 5, colour="rim", opacity=ramp(d.curved, 0, 0.3))
 
     def _tangent(self, d: Reading) -> Iterator[Shape]:
         """With the dial `level` it slides down the parabola, until its slope is 0."""
@@ -227,23 +261,27 @@ class NewtonBoard(CurveBoard):
 
 
 class ValleyBoard(ContourBoard):
-    """Plain descent in a turned valley, and the bowl that Newton's method fits at its start.
+    """Plain descent in a turned valley, and Newton's step from the same start.
 
-    The dial `mixed` is the share of the mixed derivative that the bowl has. `legs` counts the moves that
-    each parameter would make alone, and `jump` is Newton's step.
+    The moves that each parameter would make alone are `drawn`, then `chained`, and `legs` counts those that
+    have been made. `units` counts the Hessian's columns, and `jump` is Newton's step.
     """
 
     def __init__(self, newton: Trace, near: float) -> None:
         self.start, self.hessian = point(newton.points[0]), newton.objective.hessian(*newton.points[0])
         self.move, self._slopes = point(newton.points[1] - newton.points[0]), newton.gradients[0]
-        self._newton, self._alone = Runner(newton, style=NEWTON), self.bowl(0)[0]
-        window = window_on(np.vstack([self.bowl(0)[1], self.bowl(1)[1]]), 1.06, layout.PLOT)
+        self._newton = Runner(newton, style=NEWTON)
+        self._alone = point(self.start - self._slopes / self.hessian.diagonal())
+        corner = self.start[0], 2 * self._alone[1] - self.start[1]
+        window = window_on(np.array([corner, between(corner, self._newton.place(1), 1.6)]), 1.25, layout.PLOT)
         edges = window.left, window.right, window.bottom, window.top
         super().__init__(tuned_rival(newton, near), window=edges, readouts=False)
-        self.add_dials(fitted=0.0, mixed=0.0, legs=0.0, jump=0.0, size=2.0)
-        self.hide("plot.levels")
+        self.add_dials(drawn=0.0, chained=0.0, legs=0.0, units=0.0, jump=0.0, size=2.0)
+        contours, (x, y) = EvenContours(newton.objective, newton.losses[1], 10, 14), self._newton.place(1)
+        self.put("plot.ground", lambda d: contours.shapes(d.plot), depth=BACK - 1)
+        self.put("plot.levels", lambda d: contours.labels(d.view, (x, y), (x - 6, y + 1)), depth=3)
         goal, within = self._newton.place(1), Phrase("newton.near", distance=near)
-        label = Text("name", within, goal, 34, middle=True, offset=(46, -30), halo=True)
+        label = Text("name", within, goal, 36, middle=True, offset=(46, -30), halo=True)
         self.put("plot.near", (Circle("near", goal, near, 3), label), depth=2)
         self.put("plot.ball0", lambda d: replace(self.runner(), scale=0.6).ball(d.step, d.view), depth=BALL)
         name = Phrase("newton.trying", lr=self.run.lr)
@@ -261,19 +299,8 @@ class ValleyBoard(ContourBoard):
             is_turned and newton.gradients[0].all() and 5 < tuned_rival(newton, near).steps < _PATIENCE
         )
 
-    def bowl(self, mixed: float, laps: float = 1.0) -> tuple[Point, Array]:
-        """The fitted bowl's lowest point, and its contour through the start."""
-        matrix = np.where(np.eye(2), self.hessian, mixed * self.hessian)
-        bottom = point(self.start - np.linalg.solve(matrix, self._slopes))
-        return bottom, round_contour(matrix, bottom, self.start, np.linspace(0, laps, 121))
-
     def line_up(self) -> list[Move]:
         """Put plain descent away, and Newton's ball on the start."""
-
-        def bowl(d: Reading) -> Iterator[Shape]:
-            bottom, contour = self.bowl(d.mixed, d.fitted)
-            yield Line("contour", contour, colour="rim")
-            yield Dot("bottom", bottom, 22, colour="rim", opacity=d.fitted)
 
         def newton(d: Reading) -> Iterator[Shape]:
             if d.jump:
@@ -285,33 +312,26 @@ class ValleyBoard(ContourBoard):
                 yield Ball("ball", self._alone_at(d.legs), marker=NEWTON.marker, colour=NEWTON.colour)
 
         def legs(d: Reading) -> Iterator[Shape]:
-            sizes = [Maths("{size:+}", size=size) for size in np.subtract(self._alone, self.start)]
-            return head_to_tail(self.start, self._alone, sizes, NEWTON.colour, d.legs / 2)
+            across, up = np.subtract(self._alone, self.start).tolist()
+            sizes = [Maths("{size:+}", size=size) for size in (across, up)]
+            yield from head_to_tail(self.start, self._alone, sizes, NEWTON.colour, min(d.drawn, 1) / 2)
+            top, share = self._alone_at(d.chained), ramp(d.drawn, 1, 2)
+            foot = top[0], top[1] + share * up
+            yield Arrow("second", top, foot, 4.5, 20 * ramp(d.legs, 1.8, 2), colour=NEWTON.colour)
+            size = Text("size", sizes[1], between(top, foot, 0.55), 38, 0, True, (30, 0), halo=True)
+            yield replace(size, colour=NEWTON.colour, opacity=share)
 
-        self.put("plot.bowl", bowl, depth=STEP)
         self.put("plot.legs", legs, depth=STEP + 1)
-        ball, key = (
-            self.reveal("plot.newton", newton, depth=BALL + 1),
-            self.reveal("key", _key("newton.bowl")),
-        )
-        return [ball, key, self.fade_out("plot.ball0", "plot.trail0", "plot.near")]
+        gradient = self.write("gradient", Maths("slope(g) = slope({g})", g=self._slopes))
+        ball = self.reveal("plot.newton", newton, depth=BALL + 1)
+        return [ball, gradient, self.fade_out("plot.ball0", "plot.trail0", "plot.near")]
 
-    def write_slopes(self, *, mixed: bool, level: bool = False) -> Iterator[Move]:
-        """Each slope after a move, as the fitted bowl has it."""
-        for row, name in enumerate("xy"):
-            numbers = dict(zip("xy", np.abs(self.hessian[row]), strict=True))
-            signs = dict(zip("xy", np.where(self.hessian[row] < 0, "-", "+"), strict=True))
-            terms = [f'rim("" {signs[by]} {{{by}}}) thin Delta {by}' for by in ("xy" if mixed else name)]
-            text = " ".join(["slope({g})", *terms, "= 0" * level]).strip()
-            if not self.stays(f"panel.heading{row}"):
-                yield self.write(f"heading{row}", Phrase(f"newton.after_{name}"), colour="muted")
-            yield self.write(f"slope{row}", Maths(text, g=self._slopes[row], **numbers), indent=30)
-
-    def name_terms(self) -> Move:
-        words = {name: Phrase(f"newton.{name}") for name in ("slope", "curvature", "move")}
-        return self.write(
-            "terms", Maths("slope({slope}) + rim({curvature}) times {move}", **words), paragraph=True
-        )
+    def work_alone(self, axis: int, division: str) -> list[Move]:
+        """One parameter's move, from its own slope and curvature at the start."""
+        name, g, h = "xy"[axis], self._slopes[axis], self.hessian[axis, axis]
+        heading = self.write(f"alone{axis}", Phrase(f"newton.alone_{name}", g=g, h=h), paragraph=True)
+        move = Maths(f"Delta {name} = {division}", g=g, h=h, move=-g / h)
+        return [heading, self.write(f"move{axis}", move, indent=30)]
 
     def make_way(self) -> Move:
         marks = np.array([self.start, self._alone, self._newton.place(1)])
@@ -355,20 +375,88 @@ class ValleyBoard(ContourBoard):
         parts = Term("newton.mixed_name"), Maths(formula, slope=slope, move=move, mixed=self.hessian[0, 1])
         return [self.reveal("panel.mixed", side_by_side(parts, (LEFT_PLOT.left, 880)))]
 
-    def show_matrix(self) -> Move:
-        def cells() -> Iterator[Shape]:
-            yield Text("name", Term("newton.hessian_name"), (1573, 556), align=0.5, colour="rim")
-            yield Text("H", Maths("H ="), (1346, 656), 42, colour="rim")
+    def show_table(self) -> list[Move]:
+        """A unit move along each axis, and how much it changes each slope."""
+
+        def moves(d: Reading) -> Iterator[Shape]:
+            for axis, way in enumerate(np.eye(2)):
+                if share := ramp(d.units, axis, axis + 1):
+                    tip = point(self.start + share * way)
+                    yield Arrow("unit", self.start, tip, 6, colour=NEWTON.colour)
+                    size = Text(f"size{axis}", Maths("+1"), tip, 38, axis / 2, True, halo=True, opacity=share)
+                    yield replace(size, offset=(0, -36) if axis else (20, 0), colour=NEWTON.colour)
+
+        def cells(d: Reading) -> Iterator[Shape]:
+            left = layout.PANEL.left
+            yield Text("title", Phrase("newton.per_unit"), (left, layout.row(0)), fit=layout.PANEL.width)
+            for index, name in enumerate("xy"):
+                at = _COLUMNS[index], _ROWS[0] - 74
+                yield Text(f"of {name}", Phrase(f"newton.in_{name}"), at, align=1, colour=NEWTON.colour)
+                yield Text(name, Phrase(f"newton.slope_{name}"), (left, _ROWS[index]), colour="slope")
             for row, column in product(range(2), repeat=2):
-                value, at = Numeral(float(self.hessian[row, column])), (1546 + 110 * column, 626 + 62 * row)
-                yield Text(f"value{row}{column}", value, at, 46, 1, colour="rim")
-            for x, lip in ((1460, 14), (1686, -14)):
-                yield Line("bracket", ((x + lip, 578), (x, 578), (x, 710), (x + lip, 710)), 3)
+                if share := ramp(d.units, column, column + 1):
+                    value = Numeral(round(share * float(self.hessian[row, column]), 1))
+                    yield Text(
+                        f"value{row}{column}", value, (_COLUMNS[column], _ROWS[row]), 54, 1, colour="rim"
+                    )
 
-        return self.reveal("matrix", cells())
+        return [self.reveal("plot.units", moves, depth=STEP), self.reveal("table.cells", cells)]
 
-    def state_rule(self, rule: str) -> Move:
-        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 736, layout.RIGHT, 862))
+    def name_table(self) -> Move:
+        left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 54, _COLUMNS[1] + 36, _ROWS[1] + 22
+        brackets = (
+            Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 3)
+            for x, lip in ((left, 14), (right, -14))
+        )
+        name = Text("name", Term("newton.hessian_name"), (right, bottom + 54), 42, 1, colour="rim")
+        return self.reveal("table.name", (name, *brackets))
+
+    def write_slope(self, axis: int) -> list[Move]:
+        """That one slope after a move, as the gradient and the Hessian predict it, is 0."""
+        row, at = self.hessian[axis], 6.4 + 2.5 * axis
+        terms = [
+            f'rim("" {"-" if h < 0 else "+"} {{{by}}}) thin Delta {by}'
+            for by, h in zip("xy", row, strict=True)
+        ]
+        equation = Maths(
+            f"slope({{g}}) {' '.join(terms)} = 0", g=self._slopes[axis], x=abs(row[0]), y=abs(row[1])
+        )
+        heading = self.write(f"heading{axis}", Phrase(f"newton.after_{'xy'[axis]}"), at)
+        return [heading, self.write(f"slope{axis}", equation, at + 1, indent=30)]
+
+    def draw_zeros(self, axis: int) -> Move:
+        """The line on which one slope is 0."""
+        goal, (a, b) = self._newton.place(1), self.hessian[axis]
+        ahead = point(np.subtract(goal, self.move[0] * np.array((-1, a / b))))
+        name = Text("name", Phrase(f"newton.zero_{'xy'[axis]}"), between(goal, ahead, (0.62, 0.17)[axis]), 38)
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            ends = between(goal, ahead, -1.4), between(goal, ahead, 2.4 * share - 1.4)
+            yield Line("zeros", ends, 6, dashed=bool(axis), colour="slope")
+            offset = (10, 62) if axis else (-30, -16)
+            yield replace(name, align=1 - axis, offset=offset, halo=True, colour="slope", opacity=share)
+
+        return grow(self, f"plot.zeros{axis}", shapes, 2.0, TRAIL)
+
+    def show_solution(self) -> Move:
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            sizes = [Maths("{size:+}", size=size) for size in self.move]
+            return head_to_tail(self.start, self._newton.place(1), sizes, NEWTON.colour, share)
+
+        return grow(self, "plot.solution", shapes, 2.0)
+
+    def recall_rule(self, rule: str) -> Move:
+        middle = layout.PANEL.centre[0]
+        name = Text("name", Phrase("newton.one"), (middle, 240), align=0.5)
+        return self.reveal("compared.one", (name, Text("rule", Maths(rule), (middle, 350), 56, 0.5)))
+
+    def state_rule(self, rule: str) -> list[Move]:
+        box, middle = Box(layout.PANEL.left - 10, 590, layout.RIGHT, 720), layout.PANEL.centre[0]
+        words = (
+            Text(key, Phrase(f"newton.{key}"), (middle, y), align=0.5, fit=layout.PANEL.width)
+            for key, y in (("several", box.top - 30), ("solves", box.bottom + 60))
+        )
+        return [box_result(self, "rule", Maths(rule), box), self.reveal("compared.several", words)]
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -419,9 +507,11 @@ def _cells(columns: int, rows: int, centre: Point) -> Array:
     return joined(first + pitch * np.array(place) for place in product(range(columns), range(rows)))
 
 
-def _key(name: str) -> Iterator[Shape]:
+def _key() -> Iterator[Shape]:
     """What the red line is, above the plot."""
-    text = Text("name", Phrase(name), (layout.PLOT.right, layout.PLOT.top - 20), 36, 1, colour="rim")
+    text = Text(
+        "name", Phrase("newton.fitted"), (layout.PLOT.right, layout.PLOT.top - 20), 36, 1, colour="rim"
+    )
     x, y = extent(text).left - 16, text.at[1] - 10
     yield text
     yield Line("sample", ((x - 50, y), (x, y)), 5, colour="rim")

@@ -42,9 +42,13 @@ def test_from_other_starts_too_the_gap_is_about_squared(x):
     assert gaps[-1] == approx(gaps[-2] ** 2 / 2, rel=0.1)
 
 
-def test_a_small_curvature_throws_the_ball_uphill():
+def test_a_small_curvature_throws_the_ball_uphill_and_it_comes_back():
     assert end("flat").values == approx({"x": 0.2, "curvature": 1.2})
-    assert end("flat").shapes["plot.again/ball"].at == approx((2.6, 2.6**3 - 7.8))
+    assert end("flat").shapes["plot.again/ball"].at == approx((1, -2), abs=0.01)
+
+
+def test_a_saddle_attracts_it():
+    assert end("saddle").shapes["saddle.step/ball"].at == approx((0, 0))
 
 
 def test_negative_curvature_leads_to_the_maximum():
@@ -60,18 +64,19 @@ def test_no_rate_does_better_in_the_valley():
 
 def test_each_curvature_alone_misses_because_of_the_mixed_derivative():
     alone = START - HESSIAN @ START / HESSIAN.diagonal()
-    assert end("diagonal").shapes["plot.bowl/bottom"].at == approx(alone)
+    assert end("alone").shapes["plot.newton/ball"].at == approx(alone)
     assert end("mixed").shapes["slice.curve/tangent"].slope == approx(-3 * (alone - START)[1])
     assert end("mixed").values == {"mixed": -3}
 
 
 def test_the_whole_hessian_finds_the_bottom():
     shapes = end("hessian").shapes
-    assert [[shapes[f"matrix/value{i}{j}"].content.value for j in "01"] for i in "01"] == approx(HESSIAN)
-    x, y = shapes["plot.bowl/contour"].points.T
-    assert x * x - 3 * x * y + 3 * y * y == approx(19)
-    assert end("leap").values == approx({"dx": 7, "dy": 2})
-    assert end("leap").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
+    assert [[shapes[f"table.cells/value{i}{j}"].content.value for j in "01"] for i in "01"] == approx(HESSIAN)
+    for axis, row in enumerate(HESSIAN):
+        ends = np.array(end("lines").shapes[f"plot.zeros{axis}/zeros"].points)
+        assert ends @ row == approx((0, 0), abs=1e-9)
+    assert end("cross").values == approx({"dx": 7, "dy": 2})
+    assert end("cross").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
 def test_the_cost_is_the_square():
@@ -84,6 +89,7 @@ def test_the_cost_is_the_square():
         ("start=3,", "start=-3,"),
         ("start=-0.5", "start=0.5"),
         ("start=0.2", "start=0.8"),
+        ("x^2 - y^2", "x^2 + y^2"),
         ("- 3x y", "- 0.1x y"),
     ],
 )
@@ -94,7 +100,11 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 def meanings(board, layer, text, t):
     if board.objective.dimension == 2:
         step = np.linalg.solve(HESSIAN, HESSIAN @ START)
-        return {"Delta x": 7, "Delta y": 2, "rim(H^(-1)) thin slope(g)": step}, {}
+        slopes = HESSIAN @ START
+        if layer == "compared.one":
+            return {"Delta x": 5 / 3 - 3, "g": 24, "f''": 18}, {}
+        dx, dy = -slopes / HESSIAN.diagonal() if layer.startswith("move") else -step
+        return {"Delta x": dx, "Delta y": dy, "g": slopes, "rim(H^(-1)) thin slope(g)": step}, {}
     x = board.run.points[t, 0]
     landing = x - 0.1 * (3 * x * x - 3) if "eta thin" in text else (x + 1 / x) / 2
     # In the series, the move is any small one.
