@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core import Trace
 from gd_core.frames import LANDED, EvenContours, broken_arrow, head_to_tail, right_angle
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window, point, window_on
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_video import ContourBoard
 from gd_video.picture import (
     BACK,
@@ -28,11 +28,13 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
+    side_by_side,
 )
 
 _MIDDLE = Box(460, 182, 1460, 862)
-# The plane on the page: its highest corner, the level moves along θ₁ and θ₂, and its whole fall.
-_CORNER, _LEVEL_MOVES, _FALL = np.array((1380, 235)), np.array([(270, 55), (-220, 95)]), 320
+# The raised circle on the page: its floor's centre, a radius along θ₁ and along θ₂, and how high it stands.
+_FLOOR, _RADII = np.array((660, 765)), np.array([(330, 0), (150, -95)])
+_LIFT, _TILT = 345, 150
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,10 @@ class Expansion:
         return math.dist(self.centre, self.bottom) / self.steepness
 
     def is_bowl(self) -> bool:
+        """Whether the loss is a quadratic bowl, in which each slope is a multiple of its own parameter."""
         here, *others = (self.run.objective.hessian(*at) for at in self.rim(self.run.lr)[::25])
-        return bool(np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
+        is_plain = np.allclose(here.diagonal() * self.centre, self.gradient)
+        return bool(is_plain and np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
 
     def swings_away(self) -> bool:
         """Whether the true lowest point is against the gradient on a small circle, and not on a large one."""
@@ -125,10 +129,11 @@ class TaylorBoard(ContourBoard):
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=2 * self.run.lr, turn=0.0, legs=0.0, slid=0.0, traced=0.0)
+        self.add_dials(lr=2 * self.run.lr, turn=0.0, raised=0.0, legs=0.0, traced=0.0)
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
         self.put("plot.levels", self._levels, depth=0.5)
+        self.put("spacing", lambda d: _spacing(self._fine if self._closeness(d.plot) else self._coarse, d))
         self.put_axes()
         self.put_runs()
         self.put("plot.minimum", Dot("minimum", taylor.bottom, 28, "plus"), depth=BALL - 1)
@@ -162,29 +167,37 @@ class TaylorBoard(ContourBoard):
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
     def show_plane(self) -> Move:
-        """A patch of the map, and the same patch in relief. The dial `legs` counts the moves made on it."""
-        start, end = self.taylor.centre, self.example
-        names = Maths("Delta theta_1"), Maths("Delta theta_2")
+        """The circle, which the dial `raised` lifts off the map. `legs` counts the moves made on it."""
+        self.put("plane.floor", self._floor, hidden=True)
+        self.put("plane.disc", self._disc, hidden=True)
+        self.put("plane.moves", self._moves, hidden=True)
+        return self.fade_in("plane.floor", "plane.disc", "plane.moves", seconds=0.2)
 
-        def moves(d: Reading) -> Iterator[Shape]:
-            patch = Window(start[0], end[0], end[1], start[1]).outline()
-            yield Area("patch", patch, colour="curve", opacity=0.3)
-            yield from head_to_tail(start, end, names, "ball", min(d.legs, 1) / 2)
-            top, share = between(start, (end[0], start[1]), d.slid), ramp(d.legs, 1, 2)
-            foot = top[0], end[1]
-            yield Arrow("second", top, between(top, foot, share), 4.5, colour="ball")
-            name = Text("name", names[1], between(top, foot, 0.6), 38, 1, True, (-24, 0), halo=True)
-            yield replace(name, colour="ball", opacity=share)
+    def write_slope(self, axis: int) -> Move:
+        name, curvature = f"theta_{axis + 1}", self.objective.hessian(*self.taylor.centre)[axis, axis]
+        text = f"slope({'uv'[axis]}) = display((partial L) / (partial {name})) = {{a}} {name} = slope({{g}})"
+        return self.write(
+            f"slope{axis}", Maths(text, a=curvature, g=self.taylor.gradient[axis]), paragraph=True
+        )
 
-        self.put("plot.moves", moves, depth=STEP, hidden=True)
-        self.put("plane.relief", self._plane, hidden=True)
-        return self.fade_in("plot.moves", "plane.relief", seconds=0.8)
+    def write_change(self, axis: int) -> Move:
+        g, move = self.taylor.gradient[axis], self.example[axis] - self.taylor.centre[axis]
+        term = f"slope({'uv'[axis]}) thin ball(Delta theta_{axis + 1})"
+        text = term + " = slope({g}) times ball({move:()}) = {change}"
+        return self.write(f"change{axis}", Maths(text, g=g, move=move, change=g * move))
 
     def show_losses(self) -> list[Move]:
         taylor, end = self.taylor, self.example
-        predicted = Gauge(Phrase("taylor.predicted"), lambda _: Numeral(taylor.predicted(end), 3), "rim")
-        true = Gauge(Phrase("taylor.true"), lambda _: Numeral(taylor.value(end), 3), "curve")
-        return [gauge_below(self, "predicted", predicted, 1180), gauge_below(self, "true", true, 1570)]
+        one, two = np.subtract(taylor.centre, end) * taylor.gradient
+        total = Maths(
+            "{s} - {one} - {two} = rim({sum})", s=taylor.loss, one=one, two=two, sum=taylor.predicted(end)
+        )
+        return [
+            self.write("predicted", Phrase("taylor.predicted"), paragraph=True, colour="rim"),
+            self.write("total", total, indent=30),
+            self.write("true", Phrase("taylor.true"), paragraph=True, colour="curve"),
+            self.write("value", Numeral(taylor.value(end), 3), indent=30, colour="curve"),
+        ]
 
     def draw_gradient(self) -> Move:
         """The gradient and its two parts, scaled down to the circle."""
@@ -199,16 +212,23 @@ class TaylorBoard(ContourBoard):
         return grow(self, "plot.parts", shapes, 1.8)
 
     def turn_a_quarter(self) -> Move:
-        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
-        sizes = [Numeral(size, 3) for size in np.subtract(end, start).tolist()]
+        """A copy of the scaled gradient turns, and its parts are named at the same scale."""
+        u, v = self.taylor.gradient
 
         def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "ball", 1)
-            yield from head_to_tail(start, end, sizes, "ball", ramp(share, 0.7, 1))
-            if share > 0.7:
-                yield from right_angle(start, point(np.subtract(end, start)), d.view)
+            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "slope", 1)
+            yield from self._parts_across(d, (v, -u), "slope", ramp(share, 0.7, 1))
 
         return grow(self, "plot.quarter", shapes, 3.0)
+
+    def move_across(self) -> Move:
+        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
+
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("whole", start, between(start, end, share), 8, colour="ball")
+            yield from self._parts_across(d, point(np.subtract(end, start)), "ball", share)
+
+        return grow(self, "plot.across", shapes, 1.8)
 
     def name_contour(self) -> Move:
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
@@ -216,19 +236,30 @@ class TaylorBoard(ContourBoard):
         name = Text(
             "name", Phrase("taylor.contour"), at, 36, 0.5, offset=(-10, -26), halo=True, colour="level"
         )
-        return self.reveal("plot.contour", (Line("contour", ends, 5, colour="curve"), name), depth=2)
 
-    def show_shadow(self) -> list[Move]:
-        """The gradient's line, and the move as one part on that line and one along the contour."""
-        taylor = self.taylor
-        start, far = taylor.centre, taylor.on_rim(1.4 * self.tiny, 0)
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            first, last = map(point, ends)
+            yield Line("contour", (last, between(last, first, share)), 5, colour="curve")
+            yield replace(name, opacity=share)
+
+        return grow(self, "plot.contour", shapes, 1.2, depth=2)
+
+    def show_gradient(self) -> Move:
+        """The gradient, cut short, on its line."""
+        start, far = self.taylor.centre, self.taylor.on_rim(1.4 * self.tiny, 0)
 
         def gradient(d: Reading) -> Iterator[Shape]:
-            yield Line("axis", (start, between(start, far, -1)), 3, dashed=True, colour="slope")
+            yield Line("axis", (start, between(start, far, -1)), 3, colour="slope", opacity=0.5)
             yield from broken_arrow(start, far, d.view)
             for line, key in enumerate(("gradient", "cut_short")):
-                name = Text(f"{key} name", Phrase(f"taylor.{key}"), far, 34, 1, halo=True, colour="slope")
+                name = Text(f"{key} name", Phrase(f"taylor.{key}"), far, 36, 1, halo=True, colour="slope")
                 yield replace(name, offset=(-30, 34 + 46 * line))
+
+        return self.reveal("plot.gradient", gradient, depth=STEP - 2)
+
+    def show_shadow(self) -> list[Move]:
+        """The move as one part on the gradient's line and one along the contour."""
+        taylor, start = self.taylor, self.taylor.centre
 
         def shadow(d: Reading) -> Iterator[Shape]:
             share = math.cos(2 * math.pi * d.turn)
@@ -239,13 +270,18 @@ class TaylorBoard(ContourBoard):
             yield Text("name", name, at, 38, 1, offset=(-30, 24), halo=True, opacity=ease(-share, 0.1, 0.3))
 
         self.turn(turn=0.75)
-        shown = self.reveal("plot.gradient", gradient, depth=STEP - 2), self.fade_in("plot.probe")
-        return [*shown, self.reveal("plot.shadow", shadow, depth=STEP - 1)]
+        return [self.fade_in("plot.probe"), self.reveal("plot.shadow", shadow, depth=STEP - 1)]
 
     def show_change(self) -> Move:
         def change(d: Reading, top: float) -> Iterator[Shape]:
-            number = Numeral(self.taylor.predicted(d.target) - self.taylor.loss, decimals=2)
-            return gauge("change", Maths("="), number, (layout.PANEL.left, top), "rim")
+            length, left = self.taylor.steepness, layout.PANEL.left
+            number = self.taylor.predicted(d.target) - self.taylor.loss
+            parts = Maths("="), Numeral(-length, 3), Maths("times"), Numeral(-number / length, decimals=4)
+            yield from side_by_side(parts, (left, top), size=42)
+            for part in side_by_side(
+                (Maths("approx"), Numeral(number, decimals=2)), (left, top + 90), size=64
+            ):
+                yield replace(part, name=f"result {part.name}", colour="rim")
 
         return self.panel.show("number", change)
 
@@ -269,18 +305,23 @@ class TaylorBoard(ContourBoard):
         return self.reveal("radius", Text("words", words, at, fit=layout.PANEL.width, colour="rim"))
 
     def show_rim_chart(self) -> list[Move]:
-        """Both losses against the angle from the gradient, as far round as the dial `traced`."""
+        """The prediction against the angle from the gradient, and the truth as far round as `traced`."""
         taylor = self.taylor
 
-        def waves(d: Reading) -> Iterator[Shape]:
+        def predicted(d: Reading) -> Iterator[Shape]:
+            points = np.column_stack([np.linspace(0, 360, 73), list(map(taylor.predicted, taylor.rim(d.lr)))])
+            yield Line("wave", points, 4.5, dashed=True, colour="rim")
+            yield Text(
+                "name", Phrase("taylor.predicted"), (180, d.rim.top), 40, 0.5, offset=(0, 60), colour="rim"
+            )
+
+        def true(d: Reading) -> Iterator[Shape]:
             turns = np.linspace(0, d.traced, 73)
-            rim = taylor.rim(d.lr, turns)
-            true, predicted = self.objective.values(*rim.T), list(map(taylor.predicted, rim))
-            yield Line("true", np.column_stack([360 * turns, true]), colour="curve")
-            yield Line("predicted", np.column_stack([360 * turns, predicted]), 4.5, dashed=True, colour="rim")
-            for line, (name, colour) in enumerate((("true", "curve"), ("predicted", "rim"))):
-                words, at = Phrase(f"taylor.{name}"), (180, d.rim.top)
-                yield Text(f"{name} name", words, at, align=0.5, offset=(0, 60 + 54 * line), colour=colour)
+            points = np.column_stack([360 * turns, self.objective.values(*taylor.rim(d.lr, turns).T)])
+            yield Line("wave", points, colour="curve")
+            yield Text(
+                "name", Phrase("taylor.true"), (180, d.rim.top), 40, 0.5, offset=(0, 114), colour="curve"
+            )
 
         def tracer(d: Reading) -> Iterator[Shape]:
             if 0 < d.traced < 1:
@@ -288,9 +329,10 @@ class TaylorBoard(ContourBoard):
 
         axes = Axes("axes", up=Phrase("taylor.on_circle"), grid=False, degrees=True)
         self.add_plot("rim", RIGHT_PLOT, self._rim_window(self.tiny), axes, hidden=True)
-        self.put("rim.waves", waves)
+        self.put("rim.true", true)
+        self.put("rim.predicted", predicted)
         self.put("plot.tracer", tracer, depth=STEP)
-        name = Text("angle", Phrase("taylor.angle"), (RIGHT_PLOT.centre[0], 866), 36, 0.5, colour="muted")
+        name = Text("angle", Phrase("taylor.angle"), (RIGHT_PLOT.centre[0], 866), 36, 0.5)
         return [self.fade_in("rim"), self.reveal("key.angle", name)]
 
     def mark_lowest(self) -> Move:
@@ -333,13 +375,19 @@ class TaylorBoard(ContourBoard):
         self.keep_window(window)
         self.put("plot.numbers", lambda d: finer.labels(d.view, (x, y), (x, y + 3)), hidden=True)
         more = self.reveal("plot.finer", lambda d: finer.shapes(d.plot), depth=BACK + 1, seconds=1.2)
-        return [reframe(self, self.box, window), more]
+        return [reframe(self, self.box, window), more, self.reveal("spacing", lambda d: _spacing(finer, d))]
 
     def aim_at_minimum(self) -> Move:
         start, bottom = self.taylor.centre, self.taylor.bottom
 
         def line(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("direct", (start, between(start, bottom, share)), 4, dashed=True, colour="level")
+            for name, at, align, offset, colour in (
+                ("shortest", between(start, bottom, 0.5), 0, (20, -22), "level"),
+                ("steepest", point(self.run.points[7]), 1, (-10, 72), "ball"),
+            ):
+                words = Text(name, Phrase(f"taylor.{name}"), at, 38, align, offset=offset, halo=True)
+                yield replace(words, colour=colour, opacity=share)
 
         return grow(self, "plot.direct", line, 1.6, depth=2)
 
@@ -379,7 +427,7 @@ class TaylorBoard(ContourBoard):
         if self._closeness(window):
             x = window.right - 0.05 * window.width
             return self._fine.labels(d.view, (x, window.bottom), (x, window.top))
-        return self._coarse.labels(d.view, (x, y), (x + 9, y) if window.right > x + 2 else (x, y + 3))
+        return self._coarse.labels(d.view, (x, y), (x + 9, y) if window.right > x + 2 else (x - 3.7, y))
 
     def _probe(self, d: Reading) -> Iterator[Shape]:
         yield Arrow("reach", self.taylor.centre, d.target, 7, 13, colour="ball")
@@ -393,43 +441,83 @@ class TaylorBoard(ContourBoard):
         yield Area("box", corners, colour=colour, opacity=0.2 * opacity)
         yield Arrow("whole", start, point(corners[2]), 8, colour=colour, opacity=opacity)
 
-    def _plane(self, d: Reading) -> Iterator[Shape]:
-        """Each move is level, and then falls to the plane. The second slides along to follow the first."""
-        moves = np.subtract(self.example, self.taylor.centre)
-        changes = moves * self.taylor.gradient
-        falls = np.outer(changes / changes.sum(), (0, _FALL))
-        one, two = _LEVEL_MOVES + falls
-        corners = _CORNER + np.array([(0, 0), one, one + two, two, (0, 0)])
-        first, second = _LEVEL_MOVES
-        floor = _CORNER + np.array([first, first + second, second]) + (0, _FALL + 50)
-        for side, tint in enumerate((0.2, 0.1)):
-            wall = np.array([*corners[side + 1 : side + 3], floor[side + 1], floor[side], corners[side + 1]])
-            yield Area("side", wall, colour="muted", tint=tint)
-        yield Area("plane", corners, colour="curve", tint=0.3)
-        yield Line("edge", corners, 3, faint=True, colour="rim")
-        yield Text("name", Phrase("taylor.relief"), (1400, 805), 34, 0.5, colour="muted")
-        for axis, start in enumerate((_CORNER, _CORNER + d.slid * one)):
-            if share := ramp(d.legs, axis, axis + 1):
-                yield from self._descent(axis, start, falls[axis], share)
-        yield Ball("ball", point(_CORNER), colour="ball")
-        yield Text("s", Maths("s = {s}", s=self.taylor.loss), point(_CORNER), align=0.7, offset=(0, -38))
+    def _parts_across(self, d: Reading, sizes: Point, colour: str, share: float) -> Iterator[Shape]:
+        """The two parts of the radius that lies at right angles to the gradient."""
+        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
+        for shape in head_to_tail(start, end, [Numeral(size, 3) for size in sizes], colour, share):
+            # The upright part's label must clear the circle.
+            yield (
+                replace(shape, offset=(46, 0)) if isinstance(shape, Text) and shape.name == "size1" else shape
+            )
+        if share:
+            yield from right_angle(start, point(np.subtract(end, start)), d.view)
 
-    def _descent(self, axis: int, start: Array, fall: Array, share: float) -> Iterator[Shape]:
-        """One move on the plane and the change that it makes, labelled on the outer side."""
-        here, there, end = map(point, np.cumsum([start, _LEVEL_MOVES[axis], fall], axis=0))
-        yield Area("wall", np.array([here, there, end, here]), colour="slope", opacity=0.18 * share)
-        yield Arrow("move", here, between(here, there, ramp(share, 0, 0.5)), 7, colour="ball")
-        yield Arrow("fall", there, between(there, end, ramp(share, 0.5, 1)), 7, colour="slope")
-        size, slope = self.example[axis] - self.taylor.centre[axis], self.taylor.gradient[axis]
-        letter, move, side = "uv"[axis], f"Delta theta_{axis + 1}", 1 - 2 * axis
-        label = partial(Text, size=38, align=axis, halo=True, colour="slope", opacity=share)
-        moved, at = Maths(f"{move} = {{size}}", size=size), between(here, there, 0.45)
-        yield label(f"move{axis}", moved, at, offset=(0, -32), colour="ball")
-        yield label(f"product{axis}", Maths(f"{letter} thin {move}"), there, offset=(24 * side, 56))
-        yield label(f"change{axis}", Numeral(slope * size, decimals=2), there, offset=(24 * side, 108))
-        yield label(letter, Maths(f"{letter} = {{slope}}", slope=slope), (1690, 660 + 54 * axis), align=0)
+    def _raise(self, places: ArrayLike, d: Reading, *, on_floor: bool = False) -> Array:
+        """Where places of the map are on the page: on the plane, or on the floor beneath it."""
+        taylor = self.taylor
+        moves = np.subtract(places, taylor.centre) / taylor.radius(self.tiny)
+        heights = (_LIFT + _TILT * moves @ taylor.gradient / taylor.steepness) * (not on_floor)
+        raised = _FLOOR + moves @ _RADII - np.multiply.outer(heights, (0, 1))
+        page: Array = (1 - d.raised) * Viewport(d.plot_box, d.plot).to_page(places) + d.raised * raised
+        return page
+
+    def _floor(self, d: Reading) -> Iterator[Shape]:
+        shown, rim = ease(d.raised, 0.6, 1), self.taylor.rim(self.tiny)
+        corners = self._raise(Box.around(rim).grown(self.tiny / 2).outline(), d, on_floor=True)
+        yield Area("floor", corners, colour="muted", opacity=0.1 * shown)
+        yield Line(
+            "circle", self._raise(rim, d, on_floor=True), 3, faint=True, colour="rim", opacity=shown / 2
+        )
+        origin, across, _, back = map(point, corners[:4])
+        for name, content, tip, offset in (
+            ("across", Maths("theta_1"), across, (34, 28)),
+            ("back", Maths("theta_2"), back, (-90, 8)),
+            ("up", Phrase("taylor.loss"), (origin[0], 220), (0, -18)),
+        ):
+            yield Arrow(name, origin, tip, 3, colour="muted", opacity=shown)
+            yield Text(f"{name} name", content, tip, align=0.5, offset=offset, opacity=shown)
+
+    def _disc(self, d: Reading) -> Iterator[Shape]:
+        """The circle on the plane, shaded between the plane's contours."""
+        taylor, shown = self.taylor, ease(d.raised, 0.6, 1)
+        for steps in (2, 1, 0, -1):
+            level, turn = taylor.loss + steps * self._fine.step, math.acos(steps / 2) / math.tau
+            arc = self._raise(taylor.rim(self.tiny, np.linspace(turn, 1 - turn, 49)), d)
+            yield Area("band", np.vstack([arc, arc[:1]]), colour="curve", tint=self._fine.tint(level))
+            if turn:
+                yield Line("contour", arc[[0, -1]], 2.5, faint=True, colour="curve", opacity=0.7)
+                loss = Text(f"level{steps}", Numeral(level, 3), point(arc[0]), 36, 1, True, (-26, 0))
+                yield replace(loss, colour="level", opacity=shown)
+        yield Line("rim", self._raise(taylor.rim(self.tiny), d), colour="rim")
+
+    def _moves(self, d: Reading) -> Iterator[Shape]:
+        """Each move on the floor, and the change that it makes on the plane above."""
+        start, end, shown = self.taylor.centre, self.example, ease(d.raised, 0.6, 1)
+        stops = start, (end[0], start[1]), end
+        above, below = ([point(at) for at in self._raise(stops, d, on_floor=low)] for low in (False, True))
+        yield Line("post", (below[0], above[0]), 2.5, dashed=True, faint=True, opacity=shown)
+        for axis, change in enumerate((np.subtract(end, start) * self.taylor.gradient).tolist()):
+            if share := ramp(d.legs, axis, axis + 1):
+                top, foot = (between(ends[axis], ends[axis + 1], share) for ends in (above, below))
+                yield Line("post", (foot, top), 2.5, dashed=True, faint=True)
+                yield Arrow(f"move{axis}", below[axis], foot, 7, colour="ball")
+                yield Arrow(f"fall{axis}", above[axis], top, 7, colour="slope")
+                name = Text(
+                    f"name{axis}", Maths(f"Delta theta_{axis + 1}"), foot, colour="ball", opacity=share
+                )
+                yield replace(name, offset=(76, 14) if axis else (-210, -30), halo=True)
+                size = Text(f"change{axis}", Numeral(change, decimals=2), top, align=1, halo=True)
+                yield replace(size, offset=(-26, -14) if axis else (-90, 36), colour="slope", opacity=share)
+        yield Ball("ball", above[0], colour="ball")
+        now = Phrase("taylor.now", s=self.taylor.loss)
+        yield Text("now", now, above[0], align=0.4, offset=(0, -48), halo=True, opacity=shown)
 
     def _rim_window(self, lr: float) -> Window:
         low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))
         high = float(self.objective.values(*self.taylor.rim(lr).T).max())
         return Window(-12, 372, low - 0.1 * (high - low), high + 0.1 * (high - low))
+
+
+def _spacing(contours: EvenContours, d: Reading) -> Iterator[Shape]:
+    at = d.plot_box.left + 60, d.plot_box.top - 18
+    yield Text("spacing", Phrase("taylor.spacing", step=contours.step), at, 36, colour="level")

@@ -20,8 +20,11 @@ def end(beat):
 @pytest.mark.parametrize(
     ("beat", "values"),
     [
-        ("slope", {"s": 8, "u": -4}),
-        ("both", {"v": 8, "predicted": 7.32, "true": loss(-1.93, 0.95)}),
+        ("plane", {"s": 8}),
+        ("slope", {"u": -4}),
+        ("both", {"v": 8}),
+        ("shadow", {"length": 80**0.5}),
+        ("add", {"predicted": 7.32, "true": loss(-1.93, 0.95)}),
         ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
 )
@@ -37,22 +40,27 @@ def test_the_contours_are_at_equal_steps_of_loss():
         assert np.diff([label.content.value for label in labels]) == approx(step)
 
 
-def test_the_two_falls_end_on_the_planes_lowest_corner():
+def test_each_fall_is_as_deep_as_its_change():
     shapes = end("both").shapes
-    assert [shapes[f"plane.relief/change{axis}"].content.value for axis in "01"] == approx([-0.28, -0.4])
-    assert shapes["plane.relief/fall"].end == approx(shapes["plane.relief/plane"].points[2])
+    assert [shapes[f"plane.moves/change{axis}"].content.value for axis in "01"] == approx([-0.28, -0.4])
+    falls, moves = ([shapes[f"plane.moves/{name}{axis}"] for axis in "01"] for name in ("fall", "move"))
+    depths = [(f.end[1] - f.start[1]) - (m.end[1] - m.start[1]) for f, m in zip(falls, moves, strict=True)]
+    assert depths[0] > 0
+    assert depths[0] / depths[1] == approx(0.28 / 0.4)
 
 
 def test_a_quarter_turn_of_the_gradient_runs_along_the_contour():
-    shapes = end("level").shapes
+    shapes = end("quarter").shapes
     assert shapes["plot.parts/whole"].end - START == approx(GRADIENT / 100)
     assert shapes["plot.quarter/whole"].end - START == approx((0.08, 0.04))
+    assert [shapes[f"plot.quarter/size{axis}"].content.value for axis in "01"] == approx([8, 4])
+    assert end("level").shapes["plot.across/whole"].end - START == approx((0.08, 0.04))
 
 
 @pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.05, 180), ("away", 1, 217)])
 def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
     shapes = end(beat).shapes
-    (degrees, true), (_, predicted) = (shapes[f"rim.waves/{name}"].points.T for name in ("true", "predicted"))
+    (degrees, true), (_, predicted) = (shapes[f"rim.{name}/wave"].points.T for name in ("true", "predicted"))
     radius, angles = shapes["plot.circle/circle"].radius, np.radians(degrees)
     moves = radius * np.exp(1j * (angles + np.arctan2(8, -4)))
     assert true == approx(loss(-2 + moves.real, 1 + moves.imag))
@@ -73,10 +81,11 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
+    assert shapes["panel.number/part3"].content.value == approx(length)
 
 
 @pytest.mark.parametrize(
-    ("beat", "lr"), [("opposite", 0.01), ("rule", 0.005), ("larger", 0.05), ("away", 0.25)]
+    ("beat", "lr"), [("opposite", 0.01), ("rule", 0.005), ("larger", 0.25), ("away", 0.25)]
 )
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
@@ -101,14 +110,16 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    if layer == "left":
+    if layer == "plane":
         # The approximations hold for a tiny move.
-        move = np.array([1e-3, 7e-4 * ("theta_2" in text)])
+        move = np.array([1e-3, 7e-4])
     else:
         move = -0.05 * GRADIENT if "eta thin" in text else np.array((0.08, 0.04))
-    if layer == "plane.relief":
+    if layer in ("change0", "change1"):
         move = np.array((0.07, -0.05))
     known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move)}
+    known |= {"times": 1, "theta_1": -2, "theta_2": 1}
+    known |= {"(partial L) / (partial theta_1)": -4, "(partial L) / (partial theta_2)": 8}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
 
 
