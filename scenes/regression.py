@@ -28,7 +28,8 @@ class Regression(LectureScene):
         by_b, by_w = run.gradients[0]
         starts_too_low = run.points[0, 0] > 0 and by_w < by_b < 0
         descends = trend(run.losses[:2]) == "down" and has_fitted(run, data.least_squares)
-        suits = needs_bias(data) and data.x.min() < 0 and starts_too_low and descends
+        last_is_low = data.x[-1] > 1 and run.points[0] @ (1, data.x[-1]) < data.y[-1] - 3
+        suits = needs_bias(data) and data.x.min() < 0 and last_is_low and starts_too_low and descends
         require(self, suits, run, data=Fit(data))
         board = RegressionBoard(run, data)
         self.add(board)
@@ -89,7 +90,7 @@ class Regression(LectureScene):
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
         with self.beat("regression.partial", slope=by_b):
-            self.play(board.fade_out("data", "key"))
+            self.play(board.fade_out("data", "key", "bowl.ring"))
             self.play(*board.open_slice(0))
             self.play(board.trace_slice(0))
             self.cue()
@@ -106,21 +107,31 @@ class Regression(LectureScene):
 
     def read_the_errors(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
-        with self.beat("regression.lifted", slope=by_b):
+        error, x = board.first_errors[-1], board.dataset.x[-1]
+        with self.beat("regression.strips", error=error, side=-error):
             self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
-            self.play(board.stand_over_table())
-            self.play(board.fill_row(0))
+            self.play(*board.stand_over_table())
+            self.play(board.fill_row(0), board.enlarge_square())
             self.cue()
             self.play(board.nudge(0))
-            self.play(board.fade_in("data.law"), board.fill_row(1))
+            self.cue()
+            self.play(board.state_change(0))
+            self.wait(READING)
+        with self.beat("regression.lifted", slope=by_b):
+            self.play(board.fade_in("data.squares"), board.fill_row(1))
             self.cue()
             self.play(board.average(0))
             self.wait(READING)
-        with self.beat("regression.by_w", slope=by_w):
-            self.play(board.fade_out("data.nudge0"))
+        with self.beat("regression.wider", x=x):
+            self.play(board.fade_out("square.change"), board.fade_in("table", "data.squares", opacity=0.3))
+            self.play(board.to(0.8, nudged=0.0))
             self.play(board.nudge(1))
             self.cue()
-            self.play(board.fill_row(2))
+            self.play(board.state_change(1))
+            self.wait(READING)
+        with self.beat("regression.by_w", slope=by_w):
+            self.play(board.fade_in("table", "data.squares"), board.fill_row(2))
+            self.cue()
             self.play(board.average(1))
             self.wait(READING)
 
@@ -128,7 +139,7 @@ class Regression(LectureScene):
         run = board.run
         lift, tilt = run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("data", "table"))
+            self.play(board.fade_out("data", "table", "square"))
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
             self.play(*board.pair_slices())
             rules = write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left)
@@ -151,9 +162,10 @@ class Regression(LectureScene):
         run = board.run
         with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
             self.play(
-                board.fade_out("plot.gradient", "plot.step", "plot.levels", "rule"), board.panel.clear()
+                board.fade_out("plot.gradient", "plot.step", "plot.levels", "rule", "key"),
+                board.panel.clear(),
             )
-            self.play(*board.shrink_map())
+            self.play(board.shrink_map())
             self.play(board.bring_back_rows())
             self.play(board.hop(2.4))
         with self.beat("regression.closing"):

@@ -40,12 +40,15 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
+    side_by_side,
 )
 
 # The shares of a lap round the contour at which a line is left behind.
 _ALIKE = 0.25, 0.5, 0.75
 _MOVES = "by_b", "by_w"
-_OVER_TABLE = Box(330, 182, 1470, 640)
+_OVER_TABLE = Box(330, 182, 1220, 640)
+_SQUARE = Box(1310, 215, 1670, 575)
+_NUDGE = 0.3
 _TABLE_ROWS = 752, 820, 888
 # The gradient is drawn this many times as long as the step.
 _LONGER = 1.4
@@ -92,6 +95,7 @@ class RegressionBoard(FitBoard):
 
     def compose(self) -> None:
         self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, raised=0.0, azimuth=0.35)
+        self.add_dials(nudged=0.0)
         self.put_data()
         self.put(
             "data.axes", Axes("axes", Phrase("regression.x"), Phrase("regression.y"), grid=False), depth=BACK
@@ -99,24 +103,21 @@ class RegressionBoard(FitBoard):
         self.put("data.squares", self._squares, depth=TRAIL - 2)
         self.put("data.areas", self._areas, depth=NOTES, hidden=True)
         self.put("data.error", self._error_name, depth=NOTES, hidden=True)
-        self.put("data.law", _law, depth=NOTES, hidden=True)
         self.put("data.alike", self._alike_lines)
         self.put("plot.ground", lambda d: self._contours.shapes(d.plot), depth=BACK)
-        self.put("plot.levels", self._levels, depth=3)
+        self._label_levels(self.best.centre, (-9, 0))
         self.put_axes()
         self.put("plot.minimum", self.minimum_marks())
         self.put_run("plot", 0, ball=lambda d: [Ball("ball", d.line0, colour="ball")])
         self.put("plot.guides", _guides)
         self.put("plot.ring", self._traced_ring, depth=1)
         self.put("plot.alike", self._alike_dots, depth=TRAIL)
-        at = RIGHT_PLOT.right, RIGHT_PLOT.top - 20
-        self.put("key", Text("key", Phrase("regression.key"), at, 36, 1, colour="level"), hidden=True)
+        self.put("key", _key, hidden=True)
         self.derive("relief", self._bowl)
         self.put("bowl.frame", lambda d: d.relief.frame(Phrase("regression.loss")), depth=BACK)
         self.put("bowl.sheet", lambda d: d.relief.sheet())
-        self.put(
-            "bowl.ball", lambda d: [Ball("ball", point(d.relief.at(d.line0)), colour="ball")], depth=BALL
-        )
+        self.put("bowl.ring", self._raised_ring, depth=1)
+        self.put("bowl.ball", _raised_ball, depth=BALL)
 
     def line_at(self, index: int, d: Reading) -> Point:
         line = point(np.add(super().line_at(index, d), (d.by_b, d.by_w)))
@@ -139,7 +140,7 @@ class RegressionBoard(FitBoard):
         return gauge_below(self, symbol, gauge, RIGHT_PLOT.left + 260 * index)
 
     def name_weight(self) -> Move:
-        """The origin, and the line's rise over one unit of x."""
+        """The origin, the line's name, and its rise over one unit of x."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
             b, w = d.line0
@@ -147,6 +148,8 @@ class RegressionBoard(FitBoard):
             yield Line("run", ((0, b), (1, b)), 3, dashed=True, colour="ball")
             yield Arrow("rise", (1, b), (1, b + w), 5, colour="ball")
             yield Text("name", Term("regression.weight"), (1, b), offset=(0, 44), align=0.5, colour="ball")
+            name, x = Maths("{name} space hat(y)", name=Phrase("regression.prediction")), d.data.right - 0.9
+            yield Text("line", name, (x, b + w * x), align=0.5, offset=(20, 84), colour="ball")
 
         return self.reveal("data.weight", shapes, depth=NOTES)
 
@@ -213,12 +216,36 @@ class RegressionBoard(FitBoard):
         """The tangent's slope and, the first time, its name."""
         label = partial(Text, at=self._slices[axis].at(0), colour="slope", halo=True)
         name = label("name", Term("regression.partial_name"), offset=(20, -170))
-        value = label("value", self._slope(axis), offset=(20, -116))
+        value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
-    def stand_over_table(self) -> Move:
+    def stand_over_table(self) -> list[Move]:
+        """The errors as arrows from each point to the line, with the last square picked out."""
         self.turn(data_box=_OVER_TABLE, data=self._on_rows)
-        return self.fade_in("data")
+        rows = rows_of(self.dataset)
+        ends = sticks(rows, self.start).reshape(-1, 3, 2)
+        arrows = (Arrow("error", point(row), point(tip), 5, colour="curve") for row, tip, _ in ends)
+        last = Area(
+            "last", squares(rows, self.start, self.read("data").view)[-1], colour="curve", opacity=0.16
+        )
+        self.put("data.signed", (last, *arrows), depth=TRAIL)
+        self.hide("data.errors")
+        return [self.fade_in("data"), self.fade_in("data.squares", opacity=0.3)]
+
+    def enlarge_square(self) -> Move:
+        """The last square, with its point at the top right corner."""
+        left, top, right, bottom = _SQUARE
+        error = Maths("{error}", error=self.first_errors[-1])
+        shapes = (
+            Area("square", _SQUARE.outline(), colour="curve", opacity=0.16),
+            Line("edge", _SQUARE.outline(), 2, faint=True, colour="curve"),
+            Arrow("error", (right, top), (right, bottom), 6, colour="curve"),
+            Dot("row", (right, top), 24, colour="muted"),
+            Text("title", Phrase("regression.enlarged"), (left, top - 30), 36),
+            Text("name", Phrase("regression.error"), (right + 24, top + 130), colour="curve"),
+            Text("value", error, (right + 24, top + 184), 44, colour="curve"),
+        )
+        return self.reveal("square.whole", shapes, depth=1, seconds=0.8)
 
     def fill_row(self, row: int) -> Move:
         """A number under each point: its error, twice that, or twice that times its x."""
@@ -232,31 +259,45 @@ class RegressionBoard(FitBoard):
                 shown, cell = ramp(share * len(xs), index, index + 1), Maths("{n:+3}", n=number)
                 yield Text(f"cell{index}", cell, (x, y), align=0.5, colour=colour, opacity=shown)
 
-        return grow(self, f"table.row{row}", cells, 1.6)
+        return grow(self, f"table.row{row}", cells, 2.6 if row else 1.6)
 
     def nudge(self, axis: int) -> Move:
-        """Add 1 to b or to w, and show how far that moves the line at each point."""
+        """Add h to b or to w: the line moves at each point, and the enlarged square loses two strips."""
+        xs, (left, top, right, bottom) = self.dataset.x.tolist(), _SQUARE
+        rises = [Maths({1: "h", -1: "-h"}.get(x**axis, "- " * (x < 0) + "{x} h"), x=abs(x)) for x in xs]
 
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            b, w = self.start
-            moved = self._slices[axis].place(share)
-            yield Line("moved", line_across(moved, d.data), 3, dashed=True, colour="ball")
-            for index, x in enumerate(self.dataset.x.tolist()):
-                start, end = (x, b + w * x), (x, moved[0] + moved[1] * x)
-                rise, low = Maths("{rise:+3}", rise=x**axis), min(start, end)
-                yield Arrow("rise", start, end, 6, colour="ball")
-                yield Text(f"rise{index}", rise, low, 36, offset=(18, 32), colour="ball", opacity=share)
+        def line(d: Reading) -> Iterator[Shape]:
+            b, w = moved = self._slices[axis].place(_NUDGE * d.nudged)
+            yield Line("moved", line_across(moved, d.data), 3, dashed=True, colour="ball", opacity=d.nudged)
+            for index, x in enumerate(xs):
+                low = x, min(b + w * x, self.start[0] + self.start[1] * x)
+                yield Text(
+                    f"rise{index}", rises[index], low, 38, offset=(20, 38), colour="ball", opacity=d.nudged
+                )
             name, corner = Phrase(f"regression.nudge_{'bw'[axis]}"), (d.data.left, d.data.top)
-            yield Text("name", name, corner, offset=(24, 50), colour="ball", opacity=share)
+            yield Text("name", name, corner, offset=(24, 50), colour="ball", opacity=d.nudged)
 
-        return grow(self, f"data.nudge{axis}", shapes, 1.8, TRAIL + 0.5)
+        def strips(d: Reading) -> Iterator[Shape]:
+            width = _SQUARE.width * d.nudged * _NUDGE * xs[-1] ** axis / -self.first_errors[-1]
+            for strip in (Box(left, top, left + width, bottom), Box(left, bottom - width, right, bottom)):
+                yield Area("strip", strip.outline(), colour="ball", opacity=0.45)
+            size = partial(Text, content=rises[-1], size=44, middle=True, colour="ball", opacity=d.nudged)
+            yield size("high", at=(right + 24, bottom - width / 2))
+            yield size("wide", at=(left + width / 2, bottom + 32), align=0.5)
+
+        self.put("data.nudge", line, depth=TRAIL + 0.5)
+        self.put("square.strips", strips)
+        return self.to(2.8, nudged=1.0)
+
+    def state_change(self, axis: int) -> Move:
+        at = _SQUARE.left - 30, _SQUARE.bottom + 140
+        words = Text("change", Phrase(f"regression.change_{'bw'[axis]}"), at, 46, fit=layout.RIGHT - at[0])
+        return self.reveal("square.change", words, seconds=0.6)
 
     def average(self, axis: int) -> Move:
-        x, y = _OVER_TABLE.right + 50, _TABLE_ROWS[axis + 1]
-        heading = Text("heading", Phrase("regression.average"), (x, _TABLE_ROWS[0]), colour="muted")
-        rule = Line("rule", ((x - 30, _TABLE_ROWS[0] - 40), (x - 30, y + 16)), 2, colour="muted")
-        mean = Text("mean", self._slope(axis), (x, y), 44, fit=layout.RIGHT - x, colour="slope")
-        return self.reveal(f"table.mean{axis}", [heading, rule, mean][axis:], seconds=0.6)
+        parts = Phrase("regression.average"), self._slope(axis)
+        mean = side_by_side(parts, (_SQUARE.left - 30, _TABLE_ROWS[axis + 1]), colour="slope", size=46)
+        return self.reveal(f"table.mean{axis}", mean, seconds=0.6)
 
     def pair_slices(self) -> list[Move]:
         """Both slices, closing in on the ball at one scale."""
@@ -284,7 +325,8 @@ class RegressionBoard(FitBoard):
         self.hide("plot.ring")
         name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.5, offset=(0, 62))
         self.put("plot.best", name, depth=NOTES)
-        return self.fade_in("plot")
+        self._label_levels(point(np.add(self.start, (0.2, 1.2))), (-1.75, -1.4))
+        return self.fade_in("plot", "key")
 
     def draw_step(self) -> Move:
         sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
@@ -292,7 +334,11 @@ class RegressionBoard(FitBoard):
 
     def draw_gradient(self) -> Move:
         tip, sizes = between(self.start, self.landing, -_LONGER), map(Numeral, self.run.gradients[0].tolist())
-        names = Term("regression.gradient_name"), Phrase("regression.not_to_scale")
+        names = (
+            Term("regression.gradient_name"),
+            Phrase("regression.uphill"),
+            Phrase("regression.not_to_scale"),
+        )
         return self._join("gradient", tip, list(sizes), "slope", names)
 
     def state_rule(self, rule: str) -> Move:
@@ -301,24 +347,17 @@ class RegressionBoard(FitBoard):
     def restate_rule(self, rule: str) -> Move:
         return box_result(self, "rule", Maths(rule), Box(LEFT_PLOT.left, 842, LEFT_PLOT.right, 942))
 
-    def shrink_map(self) -> list[Move]:
-        """Close in on the run, with more contours."""
+    def shrink_map(self) -> Move:
         beyond = between(self.start, self.best.centre, 1.4)
         window = window_on(np.vstack([self.run.points, beyond]), 1.3, self.box)
-        fine = EvenContours(self.best, 0, self._contours.step / 3, 16)
         self.keep_window(window)
-        self.put("plot.fine", lambda d: fine.shapes(d.plot), depth=BACK + 1, hidden=True)
-        self.put(
-            "plot.levels",
-            lambda d: fine.labels(d.view, self.best.centre, point(np.add(self.best.centre, (1, -3)))),
-            hidden=True,
-        )
-        return [reframe(self, self.box, window), self.fade_in("plot.fine", seconds=1.2)]
+        return reframe(self, self.box, window)
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=LEFT_PLOT)
-        self.hide("data.law", "data.nudge1", "plot.ground")
-        return self.fade_in("data", "plot.trail0", "plot.levels", "panel.b", "panel.w", "panel.L")
+        self.hide("data.signed", "data.nudge")
+        self._label_levels(self.best.centre, (-0.5, -3))
+        return self.fade_in("data", "data.errors", "plot.trail0", "panel.b", "panel.w", "panel.L")
 
     def _join(
         self, layer: str, tip: Point, sizes: Sequence[Maths | Numeral], colour: str, names: Sequence[Phrase]
@@ -328,10 +367,10 @@ class RegressionBoard(FitBoard):
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             yield from head_to_tail(self.start, tip, sizes, colour, ramp(share, 0, 0.65))
-            whole, at = ramp(share, 0.65, 1), between(self.start, tip, 0.65)
+            whole, at = ramp(share, 0.65, 1), between(self.start, tip, 0.65 if rises else 0.55)
             yield Arrow("whole", self.start, between(self.start, tip, whole), 9, colour=colour)
             for line, name in enumerate(names):
-                text = Text(f"name{line}", name, at, 40 - 8 * line, rises, halo=True, colour=colour)
+                text = Text(f"name{line}", name, at, 36 if line else 40, rises, halo=True, colour=colour)
                 yield replace(text, offset=(-34 if rises else 40, 10 + 54 * line), opacity=whole)
 
         return grow(self, f"plot.{layer}", shapes, 2.4)
@@ -357,8 +396,19 @@ class RegressionBoard(FitBoard):
         view = Viewport(d.plot_box, d.plot)
         return RaisedBowl(self._contours, self.best.centre, self._rim, view, d.raised, d.azimuth)
 
-    def _levels(self, d: Reading) -> Iterator[Shape]:
-        return self._contours.labels(d.view, self.best.centre, point(np.add(self.best.centre, (-9, 0))))
+    def _label_levels(self, start: Point, way: Point) -> None:
+        """Label the contours along a line that runs uphill. The first says what the numbers are."""
+
+        def labels(d: Reading) -> Iterator[Shape]:
+            for index, label in enumerate(self._contours.labels(d.view, start, point(np.add(start, way)))):
+                if isinstance(label, Text) and isinstance(label.content, Numeral) and way[1] and not index:
+                    label = replace(label, content=Phrase("regression.level", loss=label.content.value))
+                yield label
+
+        self.put("plot.levels", labels, depth=3)
+
+    def _raised_ring(self, d: Reading) -> Iterator[Shape]:
+        yield Line("ring", d.relief.at(self._round(d.line0, np.linspace(0, 1, 97))), colour="curve")
 
     def _squares(self, d: Reading) -> Iterator[Shape]:
         if d.squares:
@@ -393,8 +443,18 @@ class RegressionBoard(FitBoard):
         return (Dot("line", point(line), 24, hollow=True, colour="ball") for line in self._alike(d))
 
 
-def _law(d: Reading) -> Iterator[Shape]:
-    yield Text("law", Phrase("regression.law"), (d.data.left, d.data.top), offset=(24, 110), colour="slope")
+def _key(d: Reading) -> Iterator[Shape]:
+    yield Text(
+        "key", Phrase("regression.key"), (d.plot_box.right, d.plot_box.top - 20), 36, 1, colour="level"
+    )
+
+
+def _raised_ball(d: Reading) -> Iterator[Shape]:
+    """The ball on the bowl, over its place on the floor."""
+    at, foot = point(d.relief.at(d.line0)), point(d.relief.at(d.line0, 0))
+    yield Line("post", (foot, at), 3, dashed=True, colour="ball")
+    yield Dot("foot", foot, 16, colour="ball")
+    yield Ball("ball", at, colour="ball")
 
 
 def _guides(d: Reading) -> Iterator[Shape]:

@@ -71,8 +71,15 @@ def test_the_bowl_is_as_high_as_the_loss():
 def test_the_mean_of_a_row_is_the_slope_of_a_slice(axis, beat):
     cells = [dict(shapes(beat)[f"table.row{axis + 1}/cell{i}"].content.values)["n"] for i in range(5)]
     assert np.mean(cells) == approx(gradient(*START)[axis])
-    rise = shapes(beat)[f"data.nudge{axis}/rise"]
-    assert rise.end[1] - rise.start[1] == approx(X[-1] if axis else 1)
+
+
+@pytest.mark.parametrize(("axis", "beat"), [(0, "strips"), (1, "wider")])
+def test_the_strips_are_what_the_last_square_loses(axis, beat):
+    frame = shapes(beat)
+    w, b = np.polyfit(*frame["data.nudge/moved"].points.T, 1)
+    assert (b, w)[1 - axis] == approx(START[1 - axis])
+    length, width = np.ptp(frame["square.strips/strip"].points, axis=0)
+    assert 1 - width / length == approx((w * X[-1] + b - Y[-1]) / -5)
 
 
 def test_the_step_is_true_to_scale_and_the_longer_gradient_points_the_other_way():
