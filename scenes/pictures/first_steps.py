@@ -1,4 +1,4 @@
-"""The cost of a search, a close-up of the slope, steps of fixed length, and a table of the steps."""
+"""The bike rides, the cost of a search, a close-up of the slope, fixed steps, and a table of steps."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -7,20 +7,53 @@ from typing import Any
 import numpy as np
 
 from gd_core import Optimizer, Trace, descend
-from gd_core.frames import AIMED, Runner, Style, graph, landed
-from gd_core.frames.shapes import FORMULA, Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames import AIMED, Runner, Style, landed
+from gd_core.frames.shapes import (
+    FORMULA,
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Dot,
+    Dots,
+    Line,
+    Shape,
+    Tangent,
+    Text,
+    between,
+    ramp,
+)
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Window
+from gd_core.geometry import Array, Box, Point, Window, sample_graph
 from gd_video import CurveBoard
-from gd_video.picture import STEP, Move, Reading, box_result, gauge, ghost, grow, layout, side_by_side, sums
+from gd_video.picture import (
+    BACK,
+    STEP,
+    Move,
+    Reading,
+    box_result,
+    gauge,
+    ghost,
+    grow,
+    layout,
+    side_by_side,
+    sums,
+)
 
 #: How many values of each parameter a search would try, and how many steps are worked out in full.
 TRIED, WORKED = 10, 3
+#: The distances and times of the rides in the lesson on the loss.
+DISTANCES, TIMES = np.array([(2, 4, 6, 8), (4, 14, 14, 28)])
 _COUNTS = 1, 2, 3, 1_000_000
+_TRIES: list[Content] = [
+    *(Numeral(TRIED**count) for count in _COUNTS[:-1]),
+    Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]),
+]
 _LEFT, _RIGHT = layout.PANEL.left, layout.PANEL.right
 # The lattice of values on the page: its first corner, and a stride along each of its three edges.
 _CORNER, _EDGES = (1330, 545), np.array([(33, 0), (16, -11), (0, -30)])
 _RULE = Box(_LEFT, 165, _RIGHT, 280)
+_RULE_IN_VALLEY = Box.centred((990, 290), 620, 130)
 _TABLE_TOP, _PITCH = 580, 50
 _RIVAL = Style("run1", "diamond")
 # A close-up is this many nudges wide.
@@ -35,28 +68,44 @@ class FixedSteps(Optimizer):
 
 
 class FirstStepsBoard(CurveBoard):
-    """`counted` is the rows of cost, `seen` the curve's opacity, and `rival` a second run's step."""
+    """`counted` is the rows of cost, `seen` the curve's opacity, and `rival` a second run's step.
+
+    `knob` turns the rides' parameter to either side of its best, and `extra` adds a term to the loss.
+    """
 
     def __init__(self, run: Trace, vertex: float) -> None:
         self.start = float(run.points[0, 0]), float(run.losses[0])
         self.bottom = vertex, run.objective.value(vertex)
         self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
         self.first_nudge = self.distance / 3
-        self.fixed = descend(run.objective, self.start[0], 0.4 * self.distance, 7, optimizer=FixedSteps())
-        self.whole, self.near_side = self._window(1.5, 1.5, 1.7), self._window(1.35, 0.65, 1.2)
+        f, x = run.objective, self.start[0]
+        self.fixed = [
+            descend(f, x, self.distance / parts, steps, optimizer=FixedSteps())
+            for parts, steps in ((2.5, 7), (37.5, 38))
+        ]
+        self.awkward = descend(f"{f.text} + exp({f.variables[0]} - ({vertex}))", x, run.lr, 200)
+        self.whole = _window(self.bottom, self.distance, self.drop)
+        self.near_side = _window(self.bottom, self.distance, self.drop, (1.35, 0.65, 1.2))
         super().__init__(run, readouts=False)
         self.turn(plot=self.whole)
 
     def compose(self) -> None:
-        self.add_dials(counted=0.0, seen=1.0, rate=0.0, rival=0.0)
-        self.put("plot.ground", lambda d: (replace(s, opacity=d.seen) for s in graph(self.objective, d.plot)))
-        self.put_loss_axes()
+        self.add_dials(knob=-1.0, counted=0.0, seen=1.0, extra=0.0, rate=0.0, rival=0.0)
+        self.put("plot.ground", self._ground)
+        self.put("plot.axes", _named_axes(self.notation.position, self.notation.loss), depth=BACK)
         self.put_runs()
         self.put("plot.note_tried", self._tried, depth=1)
         self.put("plot.lengths", lambda d: _lengths(self.runner(), d.step, WORKED), depth=STEP - 1)
         self.put("cost", _cost)
         self.put("table", self._table)
-        self.hide("plot.ball0", "plot.trail0", "table")
+        self._put_rides()
+        self.hide("plot", "plot.ball0", "plot.trail0", "table")
+
+    @property
+    def awkward_slope(self) -> Maths:
+        x, value = self.start[0], self.awkward.gradients[0, 0]
+        text = "f'({x}) = {plain} + e^({power}) approx {value:3}"
+        return Maths(text, x=x, plain=self.slope_at(x), power=-self.distance, value=value)
 
     def slope_at(self, x: float) -> float:
         return self.objective.gradient(x)[0]
@@ -76,6 +125,18 @@ class FirstStepsBoard(CurveBoard):
         text = Text("line", content, at, 46, 0.5, offset=offset, halo=True, colour=colour)
         return self.reveal(f"plot.note_line{row}", text, seconds=0.6)
 
+    def show_new_names(self) -> Move:
+        rows = (
+            ("first_steps.parameter", f"w -> {self.notation.position}", "ball"),
+            ("readout.loss", f"L(w) -> {self.notation.loss}", "curve"),
+        )
+        shapes: list[Shape] = []
+        for row, (key, change, colour) in enumerate(rows):
+            x, y = (_LEFT + _RIGHT) / 2, 330 + 260 * row
+            shapes.append(Text(key, Phrase(key), (x, y), 48, 0.5))
+            shapes.append(Text(colour, Maths(change), (x, y + 90), 72, 0.5, colour=colour))
+        return self.reveal("names", shapes)
+
     def read_the_loss(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             foot = self.start[0], d.plot.bottom
@@ -93,7 +154,7 @@ class FirstStepsBoard(CurveBoard):
     def close_up(self, nudge: float) -> Window:
         """The window in which this nudge's triangle has the same size as any other's."""
         (x, y), fall = self.start, self.slope_at(self.start[0]) * nudge
-        return Window(x - 0.4 * nudge, x + (_NUDGES_ACROSS - 0.4) * nudge, y + 1.3 * fall, y - 0.4 * fall)
+        return Window(x - 0.4 * nudge, x + (_NUDGES_ACROSS - 0.4) * nudge, y + 1.12 * fall, y - 0.4 * fall)
 
     def draw_nudge(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
@@ -111,13 +172,13 @@ class FirstStepsBoard(CurveBoard):
                 at, offset = between(corner, end, 0.4), (24, 52 * line)
                 yield Text(f"rise{line}", content, at, offset=offset, colour="curve", opacity=down)
 
-        return grow(self, "plot.note_legs", draw, 2.2)
+        return grow(self, "plot.note_legs", draw, 1.4)
 
     def draw_secant(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             yield Tangent("secant", self.start, self.ratio(d.plot.width / _NUDGES_ACROSS), 1500 * share, 5)
 
-        return grow(self, "plot.note_secant", draw, 1.2, STEP - 1)
+        return grow(self, "plot.note_secant", draw, 1.0, STEP - 1)
 
     def show_ratio(self) -> Move:
         """Define the slope, over a table that gains a row for each tenfold shrinking of the nudge."""
@@ -150,6 +211,11 @@ class FirstStepsBoard(CurveBoard):
 
         return grow(self, "plot.note_ghost", draw, 2.0)
 
+    def ask_for_minimum(self) -> Move:
+        at, label = Runner(self.awkward).place(self.awkward.steps), Phrase("first_steps.where")
+        name = Text("name", label, at, 44, 0.5, offset=(0, 68))
+        return self.reveal("plot.note_where", (*ghost(at, 0), name), depth=STEP)
+
     def point_downhill(self, x: float) -> Move:
         at, slope = self.on_plot([x]), self.slope_at(x)
         way, inwards = "left" if slope > 0 else "right", -np.sign(slope)
@@ -161,12 +227,13 @@ class FirstStepsBoard(CurveBoard):
                 offset = 30 * inwards, 56 * line - 96
                 yield Text(colour, label, at, 44, slope > 0, offset=offset, colour=colour, opacity=share)
 
-        return grow(self, f"plot.note_{way}", draw, 1.6, STEP - 1)
+        return grow(self, f"plot.note_{way}", draw, 1.2, STEP - 1)
 
-    def show_fixed_steps(self) -> Move:
-        runner = Runner(self.fixed, style=_RIVAL)
+    def show_long_steps(self) -> Move:
+        runner = Runner(self.fixed[0])
 
         def draw(d: Reading) -> Iterator[Shape]:
+            yield from _tally(runner.run, d)
             yield from _lengths(runner, d.rival, 2)
             label, opacity = Phrase("first_steps.stuck"), ramp(d.rival, 3.5, 4)
             yield Text(
@@ -179,6 +246,9 @@ class FirstStepsBoard(CurveBoard):
                     )
 
         return self._show_rival(runner, draw)
+
+    def show_short_steps(self) -> Move:
+        return self._show_rival(Runner(self.fixed[1]), lambda d: _tally(self.fixed[1], d))
 
     def show_other_start(self) -> Move:
         run = descend(self.objective, self.bottom[0] + 1.2 * self.distance, self.run.lr, self.last)
@@ -210,12 +280,14 @@ class FirstStepsBoard(CurveBoard):
                     f"slope{index}", label, at, 36, align, offset=offset, colour="slope", opacity=drawn
                 )
 
-        return grow(self, "plot.note_survey", draw, 3.0)
+        return grow(self, "plot.note_survey", draw, 2.6)
 
     def show_rule(self) -> list[Move]:
         self.panel.headers["rule"] = 2.15
-        frame = box_result(self, "rule", sums(self.run, 0, self.notation)[0].rule, _RULE)
-        return [frame, self.write("gloss", Phrase("first_steps.gloss"), colour="muted")]
+        return [self.frame_rule(_RULE), self.write("gloss", Phrase("first_steps.gloss"))]
+
+    def frame_rule(self, box: Box = _RULE_IN_VALLEY) -> Move:
+        return box_result(self, "rule", sums(self.run, 0, self.notation)[0].rule, box)
 
     def show_rate(self) -> Move:
         def draw(d: Reading, top: float) -> Iterable[Shape]:
@@ -225,17 +297,48 @@ class FirstStepsBoard(CurveBoard):
 
     def name_method(self) -> Move:
         at = self.bottom[0] - 0.1 * self.distance, self.start[1] + 0.1 * self.drop
-        return self.reveal(
-            "plot.note_method", Text("name", Term("first_steps.method"), at, 46, 0.5, halo=True)
-        )
+        name = Text("name", Term("first_steps.method"), at, 48, 0.5, halo=True)
+        meaning = Text("meaning", Phrase("first_steps.meaning"), at, 40, 0.5, offset=(0, 56), halo=True)
+        return self.reveal("plot.note_method", (name, meaning))
 
     def count_slopes(self) -> Move:
-        """The answer to the table of tries, in its place."""
+        """The table of tries again, and its answer beside it."""
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            return _counts("first_steps.slopes", map(Numeral, _COUNTS), 500, share * len(_COUNTS), "slope")
+            counts, rows = [*map(Numeral, _COUNTS)], len(_COUNTS)
+            yield from _column("first_steps.parameters", counts, (560, 290), 60, 8 * share * rows, "ink")
+            yield from _column("first_steps.tries", _TRIES, (1060, 290), 60, 8 * share * rows, "curve")
+            yield from _column("first_steps.slopes", counts, (1640, 290), 60, share * rows, "slope")
 
-        return grow(self, "slopes", draw, 2.0)
+        return grow(self, "slopes", draw, 3.0)
+
+    def _put_rides(self) -> None:
+        """The rides beside their loss, which is framed so that it lies exactly on this lesson's curve."""
+
+        def losses(ws: Array) -> Array:
+            return np.asarray(((np.outer(ws, DISTANCES) - TIMES) ** 2).mean(axis=1))
+
+        best, reach = float(DISTANCES @ TIMES / (DISTANCES @ DISTANCES)), 0.8
+        lowest, high = losses(np.array([best, best + reach])).tolist()
+        window = _window((best, lowest), reach, high - lowest)
+        self.derive("w", lambda d: best + reach * d.knob)
+        self.add_plot("model", self.box, window, _named_axes("w", "L(w)"))
+        self.put("model.curve", Line("curve", sample_graph(losses, window), colour="curve"))
+        self.put("model.ball", lambda d: [Ball("ball", (d.w, losses(d.w).item()), colour="ball")], depth=STEP)
+
+        far = 1.12 * DISTANCES.max()
+        axes = Axes("axes", Phrase("first_steps.distance"), Phrase("first_steps.time"))
+        self.add_plot("rides", Box(1340, 330, 1830, 862), Window(0, far, 0, far * (best + reach)), axes)
+        self.put("rides.line", lambda d: [Line("line", ((0, 0), (far, d.w * far)), colour="ball")])
+        self.put("rides.rows", Dots("rows", np.column_stack([DISTANCES, TIMES]), 22), depth=1)
+        self.put("formula", Text("model", Phrase("first_steps.formula"), (1560, 220), 48, 0.5, colour="ball"))
+
+    def _ground(self, d: Reading) -> Iterator[Shape]:
+        def heights(xs: Array) -> Array:
+            plain = self.objective.values(xs)
+            return np.asarray(plain + d.extra * (self.awkward.objective.values(xs) - plain))
+
+        yield Line("curve", sample_graph(heights, d.plot), colour="curve", opacity=d.seen)
 
     def _show_rival(self, runner: Runner, labels: Callable[[Reading], Iterable[Shape]]) -> Move:
         def draw(d: Reading) -> Iterator[Shape]:
@@ -245,15 +348,8 @@ class FirstStepsBoard(CurveBoard):
         self.turn(rival=0.0)
         return self.reveal("plot.note_rival", draw, depth=STEP)
 
-    def _window(self, left: float, right: float, up: float) -> Window:
-        """Measured from the minimum, in units of the start's distance and height."""
-        x, y = self.bottom
-        return Window(
-            x - left * self.distance, x + right * self.distance, y - 0.15 * self.drop, y + up * self.drop
-        )
-
     def _tried(self, d: Reading) -> Iterator[Shape]:
-        xs = self.bottom[0] + self.distance * np.linspace(-1.25, 1.1, TRIED)
+        xs = self.bottom[0] + self.distance * np.linspace(-1.25, 0.85, TRIED)
         for index, x in enumerate(xs.tolist()):
             if share := ramp(d.counted * TRIED, index, index + 1):
                 foot = x, d.plot.bottom
@@ -283,6 +379,27 @@ class FirstStepsBoard(CurveBoard):
                 yield Text(f"{colour} {step}", number, (edge, y), align=1, fit=160, colour=colour)
 
 
+def _window(
+    bottom: Point, distance: float, drop: float, reach: tuple[float, float, float] = (1.5, 1.5, 1.7)
+) -> Window:
+    """It reaches left, right and up from the minimum, in units of the start's distance and height."""
+    (x, y), (left, right, up) = bottom, reach
+    return Window(x - left * distance, x + right * distance, y - 0.15 * drop, y + up * drop)
+
+
+def _named_axes(parameter: str, loss: str) -> Axes:
+    across = Maths(f"{{name}} med {parameter}", name=Phrase("first_steps.parameter"))
+    return Axes("axes", across, Maths(f"{{name}} med {loss}", name=Phrase("readout.loss")))
+
+
+def _tally(run: Trace, d: Reading) -> Iterator[Shape]:
+    """The fixed length of a run's steps, and how many it has taken."""
+    lines = ("label.step_length", Numeral(run.lr)), ("first_steps.taken", Numeral(landed(d.rival)))
+    for line, (key, number) in enumerate(lines):
+        for part in side_by_side((Phrase(key), number), (d.plot.centre[0], d.plot.top), size=52):
+            yield replace(part, name=f"{key} {part.name}", offset=(part.offset[0] + 120, 90 + 72 * line))
+
+
 def _lengths(runner: Runner, step: float, most: int) -> Iterator[Shape]:
     """The first strides stay once they have been drawn, each with its length."""
     for index in range(min(most, int(step + 1 - AIMED))):
@@ -306,18 +423,15 @@ def _cost(d: Reading) -> Iterator[Shape]:
     sizes = [int(spread[0] * TRIED), *(TRIED if share else 1 for share in spread[1:])]
     lattice = np.indices(sizes).reshape(3, -1).T * (1, *spread[1:])
     yield Dots("lattice", _CORNER + lattice @ _EDGES, 16 - 5 * spread[1] - 4 * spread[2], colour="curve")
-    most = Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1])
-    tries: list[Content] = [*(Numeral(TRIED**count) for count in _COUNTS[:-1]), most]
-    yield from _counts("first_steps.tries", tries, 630, d.counted, "curve")
+    counts = [*map(Numeral, _COUNTS)]
+    yield from _column("first_steps.parameters", counts, (_LEFT + 230, 630), 40, d.counted, "ink")
+    yield from _column("first_steps.tries", _TRIES, (_RIGHT - 30, 630), 40, d.counted, "curve")
 
 
-def _counts(title: str, costs: Iterable[Content], top: float, rows: float, colour: str) -> Iterator[Shape]:
-    """The first rows of a table of what each number of parameters costs."""
-    lines: list[tuple[Content, Content]] = [
-        (Phrase("first_steps.parameters"), Phrase(title)),
-        *zip(map(Numeral, _COUNTS), costs, strict=True),
-    ]
-    for row, (parameters, cost) in enumerate(lines):
-        y, opacity = top + 58 * row, ramp(rows, row - 0.4, row)
-        yield Text(f"parameters{row}", parameters, (_LEFT + 30, y), opacity=opacity)
-        yield Text(f"cost{row}", cost, (_RIGHT - 30, y), align=1, colour=colour, opacity=opacity)
+def _column(
+    title: str, cells: Iterable[Content], corner: Point, size: float, rows: float, colour: str
+) -> Iterator[Shape]:
+    """The first rows of a table's column, whose title ends at `corner`."""
+    for row, cell in enumerate([Phrase(title), *cells]):
+        at, opacity = (corner[0], corner[1] + (3 * size - 62) * row), ramp(rows, row - 0.4, row)
+        yield Text(f"{title} {row}", cell, at, size, 1, colour=colour, opacity=opacity * bool(rows))
