@@ -17,12 +17,13 @@ from gd_video.picture.layers import BACK, Layers
 class GrowthChart:
     """It is the board's plot "chart", whose heights run from 0 to 1 on either scale.
 
-    The dial `log` turns its axis into a log scale, which starts at the dial `floor`.
+    The dial `log` turns its axis into a log scale.
     """
 
     def __init__(self, board: Layers, losses: Array, box: Box) -> None:
         self._losses, self._box, last = losses, box, len(losses) - 1
-        board.add_dials(log=0.0, floor=float(losses[0]) / 1.6)
+        self._floor = float(losses[0]) / 1.6
+        board.add_dials(log=0.0)
         board.add_plot("chart", box, Window(-0.04 * last, 1.04 * last, 0, 1))
         board.put("chart.steps", self._step_axis, depth=BACK)
         board.put("chart.scale", self._loss_axis, depth=BACK)
@@ -36,12 +37,13 @@ class GrowthChart:
     def heights(self, d: Reading, losses: ArrayLike) -> Array:
         values = np.maximum(losses, 1e-300)
         linear = 0.04 + 0.9 * values / self._losses[-1]
-        logged = np.log(values / d.floor) / math.log(self._ceiling / d.floor)
+        logged = np.log(values / self._floor) / math.log(self._ceiling / self._floor)
         heights: Array = linear + d.log * (logged - linear)
         return heights
 
-    def decades(self, d: Reading) -> Array:
-        return 10.0 ** np.arange(math.ceil(math.log10(d.floor)), math.log10(self._ceiling))
+    @property
+    def decades(self) -> Array:
+        return 10.0 ** np.arange(math.ceil(math.log10(self._floor)), math.log10(self._ceiling))
 
     def series(self, d: Reading, losses: Array, style: Style) -> Iterator[Shape]:
         points = np.column_stack([np.arange(len(losses)), self.heights(d, losses)])
@@ -57,7 +59,7 @@ class GrowthChart:
     def _step_axis(self, d: Reading) -> Iterator[Shape]:
         left, right = d.chart.left, d.chart.right
         yield Line("border", ((left, 1), (left, 0), (right, 0)), 2, colour="muted")
-        yield Text("name", Phrase("readout.step"), (right, 0), 34, offset=(10, 2), colour="muted")
+        yield Text("name", Phrase("readout.step"), (right, 0), 34, offset=(10, 2))
         for step in range(0, len(self._losses), 2):
             yield Text(f"step{step}", Numeral(step), (step, 0), SMALL, 0.5, offset=(0, 42), colour="muted")
 
@@ -66,13 +68,13 @@ class GrowthChart:
         left, right = d.chart.left, d.chart.right
         ordinary, logged = 1 - ramp(d.log, 0, 0.3), ramp(d.log, 0.3, 0.55)
         ticks = linear_ticks(0, 1.06 * self._losses[-1], self._box.height, upright=True).labels
-        decades = self.decades(d)
+        decades = self.decades
         for loss in np.outer([decades[0] / 10, *decades], np.arange(2, 10)).ravel().tolist():
             y = float(self.heights(d, loss))
             yield Line(f"minor {loss:g}", ((left, y), (right, y)), 2, colour="grid", opacity=1 - ordinary)
         for kind, losses, opacity in (("even", [v for v, _ in ticks], ordinary), ("ten", decades, logged)):
             for loss in losses:
-                y, name = float(self.heights(d, loss or d.floor / 100)), f"{kind} {loss:g}"
+                y, name = float(self.heights(d, loss or self._floor / 100)), f"{kind} {loss:g}"
                 yield Line(f"line {name}", ((left, y), (right, y)), 2, colour="muted", opacity=opacity / 2)
                 yield Text(
                     name, Numeral(loss), (left, y), SMALL, 1, True, (-14, 0), colour="muted", opacity=opacity
