@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_core.facts import parabola_of
+from gd_core.facts import Parabola, parabola_of
 from gd_core.frames.text import Phrase, Term
 from gd_scenes.pictures.oscillation import ChartBoard, GraphBoard, is_trapped
 from gd_video import LectureScene
@@ -24,7 +24,7 @@ class Oscillation(LectureScene):
         self.add(opening)
         self.title(TITLE, rate_of(run))
         self.doubt_the_chart(opening)
-        self.try_a_parabola(opening, straight)
+        self.try_a_parabola(opening, straight, parabola)
         self.find_the_trap(straight, bent)
         self.check_the_slope(bent, closing)
 
@@ -45,7 +45,7 @@ class Oscillation(LectureScene):
             self.play(take_steps(board, board.last, 4.2))
             self.play(board.name_swing(Term("oscillation.term")))
 
-    def try_a_parabola(self, old: ChartBoard, board: GraphBoard) -> None:
+    def try_a_parabola(self, old: ChartBoard, board: GraphBoard, parabola: Parabola) -> None:
         lr, start, slope = board.run.lr, board.run.points[0, 0], board.run.gradients[0, 0]
         with self.beat("oscillation.twice", lr=lr, distance=-start, slope=slope, length=-lr * slope):
             cut_to(self, old, board, TITLE, board.notation.definition)
@@ -60,6 +60,9 @@ class Oscillation(LectureScene):
             self.play(board.label_mirror())
             self.play(board.hop(2.0))
             self.play(board.to(0.4, named=1.0))
+            self.cue()
+            self.play(board.name_factor(parabola))
+            self.wait(1.0)
         with self.beat("oscillation.graph"):
             self.play(board.clear_notes("plot.trail0"), board.to(0.4, named=0.0))
             board.turn(step=0.0)
@@ -78,41 +81,53 @@ class Oscillation(LectureScene):
             self.wait(0.8)
             self.cue()
             self.play(board.to(1.4, rate=lr))
+            self.wait(0.8)
 
     def find_the_trap(self, old: GraphBoard, board: GraphBoard) -> None:
-        board.start_with_graph()
-        with self.beat("oscillation.bends"):
+        board.start_from_afar()
+        with self.beat("oscillation.straight"):
             cut_to(self, old, board, TITLE, board.notation.definition)
-            self.play(board.move_start(1, 4.0, tracing=True))
-            self.cue()
+            self.play(board.compare_sides())
+            self.wait(1.0)
+        with self.beat("oscillation.bends"):
+            self.play(board.clear_notes())
+            for moves in board.return_to_graph():
+                self.play(*moves)
+            self.play(board.move_start(1, 3.2, tracing=True))
             self.play(board.mark_crossing())
         with self.beat("oscillation.trap"):
-            self.play(board.move_start(0.7, 1.2))
-            self.play(board.push())
+            self.play(board.move_start(0.7, 1.2), board.make_room_for_distances())
+            self.play(board.follow_distance("far"))
+            self.wait(1.0)
             self.cue()
-            self.play(board.move_start(0.16, 2.2))
-            self.play(board.push())
+            self.play(board.move_start(0.16, 2.0))
+            self.play(board.follow_distance("near"))
         with self.beat("oscillation.crossing"):
             self.play(take_steps(board, 6, 4.8))
             self.play(board.aim())
         with self.beat("oscillation.range", limit=board.limit):
-            self.play(board.fade_out(*board.showing("graph.push", "graph.crossing")))
+            self.play(board.fade_out("distances", "graph.crossing"))
+            self.play(board.restore_graph())
             self.play(board.follow_crossing(4 / 3 * board.run.lr, 2.2))
             self.wait(0.6)
             self.cue()
             self.play(board.follow_crossing(board.limit, 3.6))
 
     def check_the_slope(self, old: GraphBoard, board: ChartBoard) -> None:
-        board.start_with_slopes()
-        with self.beat("oscillation.slopes"):
+        board.start_with_others()
+        with self.beat("oscillation.starts"):
             cut_to(self, old, board, TITLE)
+            self.play(take_steps(board, board.last, 4.2, "others"))
+            self.cue()
+            self.play(board.name_dip())
+            self.wait(1.0)
+        with self.beat("oscillation.slopes"):
+            self.play(board.fade_out("plot.others", "losses.others", "losses.dip"))
+            for moves in board.make_room_for_slopes():
+                self.play(*moves)
             self.cue()
             self.play(take_steps(board, board.last, 4.0))
-        with self.beat("oscillation.tilted"):
-            self.title(TITLE, Phrase("oscillation.lopsided"), rate_of(board.run))
-            self.play(board.to(3.0, tilt=0.15))
         with self.beat("oscillation.cure", calm=board.calm.lr, step=board.last):
-            self.play(board.to(1.0, tilt=0.0))
             self.title(TITLE, board.notation.definition)
             self.play(*board.lower_the_rate())
             self.play(board.hop(1.4))
