@@ -1,20 +1,20 @@
-"""A loss chart, and beside it the hidden curve, the slopes, or the last loss of every rate."""
+"""A loss chart, and beside it the hidden curve or the last loss of every rate."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from gd_core import Trace, Verdict
 from gd_core.facts import first_step_within, trend
-from gd_core.frames import Style, landed, styles_of
+from gd_core.frames import Style, graph, landed, styles_of
 from gd_core.frames.shapes import SMALL as TICK
 from gd_core.frames.shapes import Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Viewport, Window, linear_ticks, point, sample_graph
+from gd_core.geometry import Array, Box, Viewport, Window, linear_ticks
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -22,7 +22,6 @@ from gd_video.picture import (
     NOTES,
     Move,
     Reading,
-    band,
     grow,
     layout,
     side_by_side,
@@ -31,19 +30,16 @@ from gd_video.picture import (
 )
 
 SMALL, RIGHT, LARGE, HUGE = range(4)
-#: A rate is good if it ends within this share of the lowest loss.
-WITHIN = 0.02
 _CASES = "small", "right", "large", "huge"
-_LEFT, _RIGHT = Box(160, 190, 850, 820), Box(1000, 190, 1800, 820)
+_LEFT, _RIGHT = Box(160, 240, 850, 830), Box(1000, 240, 1800, 830)
 _WHOLE = _LEFT._replace(left=300, right=1680)
-_RULE = Box(layout.LEFT, 230, 870, 470)
-_ADVICE = "end", "climbs", "flips"
-_GREY = Style("muted", "circle")
+_RULE = Box(layout.LEFT, 400, 870, 660)
+_GREY, _TRIAL = Style("muted", "square"), Style("ink", "square")
 
 
 @dataclass(frozen=True)
 class Scores:
-    """How each rate does on the curve of a run that converges, from that run's start, in a few steps."""
+    """How each rate does on the curve of a run that converges, in a few steps."""
 
     run: Trace
     steps: int
@@ -58,14 +54,15 @@ class Scores:
             return None
         scores, lowest, top = cls(right, steps), right.losses[-1], right.losses[0]
         creeps = trend(small.points[: steps + 1, 0]) and small.losses[steps] > 2 * lowest
-        rescued = small.losses[-1] < (1 + WITHIN) * lowest
+        rescued = small.losses[-1] < 1.01 * lowest
         flat = np.allclose(large.losses[steps - 1 :], large.losses[-1], rtol=0.01)
         oscillates = flat and large.outcome.period == 2 and 1.5 * lowest < large.losses[-1] < top
+        overtaken = large.losses[2] > max(large.losses[1], right.losses[2])
         diverges = (
             huge.verdict == Verdict.DIVERGING and trend(huge.losses) == "up" and huge.losses[1] > 2 * top
         )
         centred = abs(right.points[-1, 0]) < 1e-6 and 0 < scores.curvature < 2 / right.lr
-        return scores if creeps and rescued and oscillates and diverges and centred else None
+        return scores if creeps and rescued and oscillates and overtaken and diverges and centred else None
 
     @property
     def curvature(self) -> float:
@@ -75,37 +72,31 @@ class Scores:
     def limit(self) -> float:
         return 2 / self.curvature
 
-    @cached_property
-    def rates(self) -> Array:
-        return self.limit * np.geomspace(0.003, 8, 400)
-
-    @cached_property
-    def table(self) -> Array:
-        """For each of `rates`, the loss at each step of a run as long as ours."""
-        return np.array([self.losses(lr, self.run.steps) for lr in self.rates.tolist()])
-
-    @cached_property
-    def band(self) -> tuple[float, float]:
-        """The least and the greatest of the good rates."""
-        good = self.rates[self.table[:, self.steps] <= (1 + WITHIN) * self.run.losses[-1]]
-        return float(good[0]), float(good[-1])
-
-    def losses(self, lr: float, steps: int) -> Array:
-        """A bare descent, since hundreds are needed and none of them needs a verdict."""
-        xs = [float(self.run.points[0, 0])]
+    def losses(self, lr: float | Array, steps: int, start: float) -> Array:
+        """The loss at each step. It is a bare descent, since a frame needs hundreds of rates at once."""
+        f, xs, h = self.run.objective.values, [np.full(np.size(lr), float(start))], 1e-5
         for _ in range(steps):
-            xs.append(min(max(xs[-1] - lr * self.run.objective.gradient(xs[-1])[0], -1e3), 1e3))
-        return self.run.objective.values(np.array(xs))
+            xs.append((xs[-1] - lr * (f(xs[-1] + h) - f(xs[-1] - h)) / (2 * h)).clip(-1e4, 1e4))
+        return np.array([f(x) for x in xs]).reshape(steps + 1, *np.shape(lr))
 
-    def best_of(self, trials: Sequence[float], steps: int, squeeze: float = 1) -> float:
-        """Squeezing the curve to k times its curvature does what multiplying each rate by k does."""
-        return min(trials, key=lambda lr: self.losses(squeeze * lr, steps)[-1])
+    def ranked(self, trials: Sequence[float], steps: int, start: float) -> list[float]:
+        """The best comes first."""
+        return [trials[index] for index in self.losses(np.array(trials), steps, start)[-1].argsort()]
 
-    def cannot_slip_between(self, trials: Sequence[float], squeeze: float) -> bool:
-        """Whether the trials are about 3× apart, and the band holds one however far it slides."""
-        (low, high), gaps = self.band, np.exp(np.diff(np.log(trials)))
-        covered = trials[0] < low / squeeze and high < trials[-1]
-        return covered and high < self.limit and bool(((gaps > 2.5) & (gaps < min(high / low, 3.5))).all())
+    def reaches_bottom(self, lr: float, start: float) -> bool:
+        return lr < self.limit and bool(self.losses(lr, self.steps, start)[-1] < 1.01 * self.run.losses[-1])
+
+    def picks(self, lr: float, trials: Sequence[float], start: float) -> bool:
+        """Whether the trials are about 3× apart, and this rate is the best of them."""
+        spaced = np.allclose(np.divide(trials[1:], trials[:-1]), 3, atol=0.5)
+        return spaced and self.ranked(trials, self.steps, start)[0] == lr
+
+    def needs_finer(self, trials: Sequence[float], finer: Sequence[float], start: float) -> bool:
+        """Whether the trials miss the bottom, and a finer one between the best two reaches it."""
+        best = self.ranked(trials, self.steps, start)[:2]
+        missed = self.losses(best[0], self.steps, start)[-1] > 1.5 * self.run.losses[-1]
+        inside = all(min(best) < lr < max(best) for lr in finer)
+        return missed and inside and self.reaches_bottom(self.ranked(finer, self.steps, start)[0], start)
 
 
 def _line(values: Array, steps: float, style: Style) -> Iterator[Shape]:
@@ -116,39 +107,51 @@ def _line(values: Array, steps: float, style: Style) -> Iterator[Shape]:
     yield Dots("values", points, 14 - steps / 10, style.marker, colour=style.colour)
 
 
-def _ratio(key: str, low: float, high: float, y: float, colour: str) -> Iterator[Shape]:
-    """An arrow between two rates, which says how many times the one is the other."""
-    middle, label = (math.log(low * high) / 2, y), Phrase(f"learning_rates.{key}", span=round(high / low, 1))
-    yield from (Arrow("span", middle, (math.log(lr), y), 4, colour=colour) for lr in (low, high))
-    yield Text("name", label, middle, 40, 0.5, offset=(0, -20), colour=colour)
+def _from(start: float) -> Phrase:
+    return Phrase("learning_rates.from_start", start=start)
+
+
+def _start_name(d: Reading) -> Iterator[Shape]:
+    yield Text("name", _from(d.start), (d.scores.right, 0), 40, 1, offset=(-10, -24))
+
+
+def _off_chart(d: Reading, colour: str, opacity: float = 1) -> Text:
+    label, at = Phrase("learning_rates.off_chart"), (d.scores.right, d.scores.top)
+    return Text("off", label, at, 36, 1, offset=(0, -20), colour=colour, opacity=opacity)
+
+
+def _ratio(low: float, high: float, y: float) -> Iterator[Shape]:
+    """An arrow from one rate to another, which says how many times as large that is."""
+    yield Arrow("times", (math.log(low), y), (math.log(high), y), 5)
+    parts, middle = (Maths("times"), Numeral(high / low, 2)), (math.log(low * high) / 2, y)
+    yield from (
+        replace(part, offset=(part.offset[0], -22)) for part in side_by_side(parts, middle, 0.5, size=48)
+    )
 
 
 class ChartBoard(CurveBoard):
-    """Run i follows the dial `step{i}`. The dials `swept` and `squeeze` hold logarithms."""
+    """Run i follows the dial `step{i}`. The dial `swept` holds the logarithm of a rate."""
 
-    def __init__(self, runs: Sequence[Trace], scores: Scores, trials: Sequence[float]) -> None:
+    def __init__(
+        self, runs: Sequence[Trace], scores: Scores, trials: Sequence[float], finer: Sequence[float]
+    ) -> None:
         reach, top = 1.2 * abs(float(runs[0].points[0, 0])), 1.3 * float(runs[0].losses[0])
         main, second, *others = styles_of(runs)
         window, styles = (-reach, reach, 0, top), (second, main, *others)
         super().__init__(runs, window=window, box=_WHOLE, readouts=False, styles=styles)
-        self._scores, self._trials, self._home = scores, trials, self.view.window
+        self._scores, self._trials, self._home = scores, (*trials, *finer), self.view.window
+        self._coarse, self._start = len(trials), float(runs[0].points[0, 0])
         rates = Window(math.log(0.6 * trials[0]), math.log(1.7 * trials[-1]), 0, top)
-        self.add_dials(carried=0.0, swept=math.log(trials[0]), shaded=0.0, tried=0.0, squeeze=0.0, linked=0)
-        self.derive("allowed", lambda d: round(d.chart.right / 1.03))
+        self.add_dials(carried=0.0, swept=math.log(trials[0]), tried=0.0, linked=0)
+        self.add_dials(start=self._start, length=float(scores.steps))
+        self.derive("allowed", lambda d: round(d.length))
         steps = Axes("axes", Phrase("readout.step"), Phrase("chart.loss"), counts=True)
         self.add_plot("chart", _LEFT, self._steps_to(scores.steps), steps, hidden=True)
-        steepest = 1.25 * abs(float(runs[0].gradients[0, 0]))
-        slopes = replace(self._steps_to(scores.steps), bottom=-steepest, top=steepest)
-        self.add_plot(
-            "slopes", _RIGHT, slopes, replace(steps, up=Phrase("learning_rates.slopes")), hidden=True
-        )
-        self.put("slopes.zero", Line("zero", ((slopes.left, 0), (slopes.right, 0)), 2, colour="muted"))
         self.add_plot("scores", _RIGHT, rates, hidden=True)
         self.put("scores.axes", self._rate_axes, depth=BACK)
-        self.put("scores.band", self._band, depth=BACK + 1)
         self.put("scores.runs", self._four_scores, depth=BALL)
         self.put("scores.trials", self._trial_scores, depth=BALL)
-        self.put("plot.ground", self._curve)
+        self.put("plot.ground", lambda d: graph(self.objective, d.plot))
         self.put("plot.start", Ball("start", self.runner().place(0), colour="muted"), depth=BALL - 1)
         self.put("title", ())
         for index in range(len(runs)):
@@ -156,9 +159,9 @@ class ChartBoard(CurveBoard):
             self.put(f"chart.line{index}", partial(self._record, index), depth=1)
             self.put(f"chart.name{index}", partial(self._name, index), depth=NOTES, hidden=True)
             self.put(f"plot.run{index}", partial(self._ball, index), depth=BALL, hidden=True)
-        later = {"scores.curve": self._all_scores, "scores.limit": self._limit, "scores.span": self._span}
+        later = {"scores.curve": self._all_scores, "scores.limit": self._limit, "scores.best": self._best}
         later |= {"scores.sweep": self._swept_score, "chart.sweep": self._swept_line, "link": self._link}
-        for name, draw in later.items():
+        for name, draw in (later | {"scores.start": _start_name}).items():
             self.put(name, draw, depth=2, hidden=True)
 
     def compose(self) -> None:
@@ -219,31 +222,32 @@ class ChartBoard(CurveBoard):
     def restore_scale(self) -> Move:
         return self.to(1.2, plot=self._home, chart=self._steps_to(self._scores.steps))
 
-    def trace_slope(self, index: int) -> Move:
-        slopes, style, last = self.runs[index].gradients[:, 0], self.styles[index], self._scores.steps
-        at = (last - 1, max(slopes[last - 1 : last + 1])) if index == LARGE else (1.5, slopes[0])
-        name = Text("name", self.readouts.names[index], at, 40, 0.5, offset=(0, -22), colour=style.colour)
-
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            yield from _line(slopes, share * last, style)
-            yield replace(name, opacity=share)
-
-        return grow(self, f"slopes.line{index}", line, 2.2, depth=-index)
-
     def sweep_to(self, lr: float, seconds: float) -> Move:
         return self.to(seconds, swept=math.log(lr))
 
     def allow(self, steps: int, seconds: float) -> Move:
         """Let every run take this many steps."""
-        return self.to(seconds, chart=self._steps_to(steps))
+        return self.to(seconds, length=float(steps), chart=self._steps_to(max(steps, self._scores.steps)))
 
-    def define_band(self) -> Move:
-        label, at = Phrase("learning_rates.within", within=100 * WITHIN), (_WHOLE.right, _WHOLE.top - 20)
-        return self.reveal("within", Text("name", label, at, 38, 1, colour="ball"))
+    def leave_trace(self) -> Move:
+        return self.reveal("scores.trace", self._trace, depth=1)
+
+    def slide_along(self, low: float, high: float, seconds: float) -> Move:
+        """Slide a point along the U from one rate to another."""
+
+        def points(d: Reading, share: float) -> Iterator[Shape]:
+            reached = low * (high / low) ** share
+            for name, lr, shown in (("low", low, 1), ("high", reached, ease(share, 0.4, 0.6))):
+                at = self._point(d, lr)
+                yield from self._score(d, *at, _TRIAL)
+                yield Text(name, Numeral(lr, 2), at, 44, 0.5, offset=(0, -34), opacity=shown)
+            yield from _ratio(low, reached, 0.3 * d.scores.top) if share > 0.3 else ()
+
+        return grow(self, "scores.slide", points, seconds)
 
     def measure_gap(self) -> Move:
         low, high = self._trials[:2]
-        return self.reveal("scores.gap", _ratio("gap", low, high, 0.33 * self._home.top, "muted"))
+        return self.reveal("scores.gap", _ratio(low, high, 0.4 * self._home.top))
 
     def try_up_to(self, count: int, seconds: float) -> Move:
         return self.to(seconds, tried=steadily(self.dials["tried"], count))
@@ -251,35 +255,32 @@ class ChartBoard(CurveBoard):
     def bring_curve_back(self) -> list[Move]:
         self.hide(*(f"plot.run{index}" for index in range(len(self.runs))))
         self.turn(plot_box=_LEFT)
-        self.put("plot.start", self._squeezed_start, depth=BALL)
-        return [self.fade_in("plot", "scores.limit")]
+        self.put("plot.start", self._moving_start, depth=BALL)
+        return [self.fade_in("plot", "scores.curve")]
+
+    def close_in(self, lr: float) -> Move:
+        """Magnify the bottom of the U, around this rate."""
+        return self.to(1.4, scores=Window(math.log(lr / 7), math.log(8 * lr), 0, 0.6 * self._home.top))
+
+    def make_room_for_start(self, start: float) -> Move:
+        reach = 1.2 * abs(start)
+        return self.to(1.2, plot=Window(-reach, reach, 0, 1.3 * self.objective.value(start)))
 
     def state_rule(self) -> Move:
         x, y = _RULE.centre
         lines = (
-            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 56, 0.5, fit=_RULE.width - 50)
-            for key, down in (("try", -26), ("keep", 60))
+            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 58, 0.5, fit=_RULE.width - 50)
+            for key, down in (("try", -26), ("refine", 62))
         )
         return self.reveal("rule", (Line("frame", _RULE.outline(), 4), *lines))
 
-    def advise(self, case: str) -> Move:
-        at = _RULE.left + 20, _RULE.bottom + 110 + 90 * _ADVICE.index(case)
-        return self.reveal(
-            case, Text(case, Phrase(f"learning_rates.if_{case}"), at, 44, fit=_RULE.width - 20)
-        )
-
     def _steps_to(self, last: int) -> Window:
-        return Window(-0.03 * last, 1.03 * last, 0, self._home.top)
+        return Window(-0.06 * last, 1.03 * last, 0, self._home.top)
 
-    def _curve(self, d: Reading) -> Iterator[Shape]:
-        narrowing = math.exp(d.squeeze / 2)
-        yield Line(
-            "curve", sample_graph(lambda xs: self.objective.values(narrowing * xs), d.plot), colour="curve"
-        )
-
-    def _squeezed_start(self, d: Reading) -> Iterator[Shape]:
-        x, loss = self.runner().place(0)
-        yield Ball("start", (x / math.exp(d.squeeze / 2), loss), colour="muted")
+    def _moving_start(self, d: Reading) -> Iterator[Shape]:
+        yield Ball("start", (d.start, self.objective.value(d.start)), colour="ball")
+        parts = Phrase("learning_rates.start"), Numeral(round(d.start))
+        yield from side_by_side(parts, (0, 0.85 * d.plot.top), 0.5, colour="ball", size=52)
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         runner, step = self.runner(index), d[f"step{index}"]
@@ -299,17 +300,16 @@ class ChartBoard(CurveBoard):
     def _record(self, index: int, d: Reading) -> Iterator[Shape]:
         if steps := d[f"step{index}"]:
             yield from _line(
-                self.runs[index].losses, steps + d.allowed - self._scores.steps, self.styles[index]
+                self.runs[index].losses, steps + d.length - self._scores.steps, self.styles[index]
             )
 
     def _name(self, index: int, d: Reading) -> Iterator[Shape]:
-        step = 0.85 * d.allowed if index != SMALL else 0.5 * self._scores.steps
-        at, offset = (step, self.runs[index].losses[round(step)]), (0, -30)
+        step = max(round(0.75 * d.allowed), 1) if index != SMALL else self._scores.steps // 2
+        at, offset, label = (step, self.runs[index].losses[step]), (24, -20), self.readouts.names[index]
         if index == HUGE:
             at, offset = (0, d.chart.top), (30, 50)
-        yield Text(
-            "name", self.readouts.names[index], at, 40, offset=offset, colour=self.styles[index].colour
-        )
+            label = Phrase("learning_rates.judged", name=label, case=Phrase("learning_rates.off_chart"))
+        yield Text("name", label, at, 40, offset=offset, colour=self.styles[index].colour)
 
     def _rate_axes(self, d: Reading) -> Iterator[Shape]:
         left, right, top = d.scores.left, d.scores.right, d.scores.top
@@ -318,16 +318,22 @@ class ChartBoard(CurveBoard):
             yield Text(
                 f"up {value}", Numeral(value), (left, value), TICK, 1, offset=(-14, 10), colour="muted"
             )
-        for lr in self._trials:
-            at = math.log(lr), 0
+        for lr in self._trials[: max(self._coarse, round(d.tried))]:
+            if (at := (math.log(lr), 0))[0] < left:
+                continue
             yield replace(upright(d.scores, at[0], "grid"), width=2, dashed=False, faint=True)
             yield Text(f"rate {lr}", Numeral(lr), at, TICK, 0.5, offset=(0, 42), colour="muted")
         yield Line("border", ((left, top), (left, 0), (right, 0)), 2, colour="muted")
         name, at = Phrase("learning_rates.rates"), (d.scores.centre[0], 0)
-        yield Text("across", name, at, 34, 0.5, offset=(0, 88), colour="muted")
+        yield Text("across", name, at, 36, 0.5, offset=(0, 88))
         parts = Phrase("learning_rates.last_loss"), Numeral(d.allowed)
-        for part in side_by_side(parts, (left, top), colour="muted", size=34):
+        for part in side_by_side(parts, (left, top), size=34):
             yield replace(part, offset=(part.offset[0] - 60, -20))
+        title = Phrase("learning_rates.scores")
+        yield Text("title", title, (d.scores.centre[0], top), 44, 0.5, offset=(0, -56), bold=True)
+
+    def _point(self, d: Reading, lr: float) -> tuple[float, float]:
+        return math.log(lr), float(self._scores.losses(lr, d.allowed, d.start)[-1])
 
     def _score(self, d: Reading, x: float, loss: float, style: Style, opacity: float = 1) -> Iterator[Shape]:
         """A rate's point, or an arrow if it is off the top."""
@@ -346,58 +352,57 @@ class ChartBoard(CurveBoard):
                 at = between(start, end, share)
                 yield Line("link", (start, at), 2.5, dashed=True, faint=True, colour=style.colour)
                 yield from self._score(d, *at, style)
-        label, at = Phrase("learning_rates.off_chart"), (d.scores.right, d.scores.top)
-        yield Text("off", label, at, 34, 1, offset=(0, -20), colour=style.colour, opacity=share)
+        yield _off_chart(d, style.colour, share)
+
+    def _u(self, last: float, steps: int, start: float) -> Line:
+        """The score of each rate up to the logarithm `last`."""
+        logs = np.linspace(math.log(0.6 * self._trials[0]), last, 500)
+        scores = self._scores.losses(np.exp(logs), steps, start)[-1]
+        return Line("scores", np.column_stack([logs, scores]), 5, colour="muted")
 
     def _all_scores(self, d: Reading) -> Iterator[Shape]:
-        """The U, over a trace of where it lay with the steps of a trial."""
-        for name, steps, opacity in (("trace", self._scores.steps, 0.25), ("scores", d.allowed, 1)):
-            points = np.column_stack([np.log(self._scores.rates) - d.squeeze, self._scores.table[:, steps]])
-            yield Line(name, points[points[:, 0] <= d.swept], 5, colour="muted", opacity=opacity)
-        label, shown = Phrase("learning_rates.trace", steps=self._scores.steps), ease(d.allowed, 20, 40)
-        yield Text(
-            "name",
-            label,
-            (d.scores.left, self.run.losses[0]),
-            34,
-            offset=(30, -10),
-            colour="muted",
-            opacity=shown,
-        )
+        yield self._u(d.swept, d.allowed, d.start)
+
+    def _trace(self, d: Reading) -> Iterator[Shape]:
+        """Where the U lay before the steps or the start were changed."""
+        steps, moved = self._scores.steps, d.start != self._start
+        yield replace(self._u(d.swept, steps, self._start), width=3, dashed=True, opacity=0.7)
+        if moved:
+            lowest, lucky = self.objective.value(0), Phrase("learning_rates.lucky")
+            yield Text("name", _from(self._start), (d.scores.left, lowest), 36, offset=(50, 48))
+            at, shown = (math.log(self._scores.limit), lowest), ease(d.start / self._start, 8, 16)
+            yield Text("lucky", lucky, at, 36, offset=(20, 48), opacity=shown)
+        else:
+            label, at = Phrase("learning_rates.trace", steps=steps), (d.scores.left, self.run.losses[0])
+            yield Text("name", label, at, 36, offset=(20, -6), opacity=ease(d.length, 20, 40))
 
     def _swept_line(self, d: Reading) -> Iterator[Shape]:
         lr = math.exp(d.swept)
-        yield from _line(self._scores.losses(lr, d.allowed), d.allowed, _GREY)
+        yield from _line(self._scores.losses(lr, d.allowed, d.start), d.allowed, _GREY)
         at = d.chart.centre[0], 0.93 * d.chart.top
-        yield from side_by_side((Maths("eta ="), Numeral(lr, 2)), at, colour="muted", size=44)
+        yield from side_by_side((Maths("eta ="), Numeral(lr, 2)), at, size=48)
 
     def _swept_score(self, d: Reading) -> Iterator[Shape]:
-        return self._score(d, d.swept, self._scores.losses(math.exp(d.swept), d.allowed)[-1], _GREY)
+        return self._score(d, *self._point(d, math.exp(d.swept)), _GREY)
 
     def _limit(self, d: Reading) -> Iterator[Shape]:
-        limit = self._scores.limit / math.exp(d.squeeze)
-        foot, top = ((math.log(limit), y) for y in (self.objective.value(0), 0.74 * d.scores.top))
+        limit = self._scores.limit
+        foot, top = ((math.log(limit), y) for y in (self.objective.value(0), 0.84 * d.scores.top))
         yield Line("limit", (foot, top), 4, dashed=True, colour="rim")
-        for part in side_by_side((Phrase("learning_rates.limit"), Numeral(limit, 2)), top, 0.8, colour="rim"):
-            yield replace(part, offset=(part.offset[0], -16))
-
-    def _band(self, d: Reading) -> Iterator[Shape]:
-        low, high = np.log(self._scores.band) - d.squeeze
-        yield band(d.scores, low, low + d.shaded * (high - low), "ball", 0.14 * d.shaded)
-        label, at = Phrase("learning_rates.good"), ((low + high) / 2, d.scores.top)
-        yield Text("name", label, at, 36, 0.5, offset=(0, 40), colour="ball", opacity=d.shaded)
-
-    def _span(self, d: Reading) -> Iterator[Shape]:
-        low, high = np.divide(self._scores.band, math.exp(d.squeeze)).tolist()
-        return _ratio("times", low, high, 0.5 * d.scores.top, "ball")
+        yield Text(
+            "name", Phrase("learning_rates.limit", limit=limit), top, 40, 0.85, offset=(0, -16), colour="rim"
+        )
 
     def _trial_scores(self, d: Reading) -> Iterator[Shape]:
-        """The trials so far, with the best of them named."""
-        scores, squeeze = self._scores, math.exp(d.squeeze)
-        tried = self._trials[: round(d.tried)]
-        best = scores.best_of(tried, d.allowed, squeeze) if tried else None
-        for lr in tried:
-            at = point((math.log(lr), scores.losses(squeeze * lr, d.allowed)[-1]))
-            yield from self._score(d, *at, self.styles[RIGHT] if lr == best else _GREY)
-            if lr == best:
-                yield Text("best", Phrase("learning_rates.best"), at, 38, 0.5, offset=(0, 48), colour="ball")
+        for lr in self._trials[: round(d.tried)]:
+            if math.log(lr) > d.scores.left:
+                yield from self._score(d, *self._point(d, lr), _TRIAL)
+        if round(d.tried) >= self._coarse:
+            yield _off_chart(d, _TRIAL.colour)
+
+    def _best(self, d: Reading) -> Iterator[Shape]:
+        """A ring round the best trial so far. Where the U is narrow, its name goes outside."""
+        at = self._point(d, self._scores.ranked(self._trials[: round(d.tried)], d.allowed, d.start)[0])
+        align, offset = (0.5, (0, -44)) if d.start == self._start else (1, (-20, 62))
+        yield Dot("ring", at, 56, hollow=True)
+        yield Text("best", Phrase("learning_rates.best"), at, 44, align, offset=offset, bold=True)
