@@ -1,6 +1,6 @@
 """What captions may claim, each worked out from the runs themselves."""
 
-from gd_core.facts.basins import Valleys
+from gd_core.facts.basins import Basins
 from gd_core.facts.fitting import has_fitted
 from gd_core.facts.landscape import Feature, features, nearest, stretch_around
 from gd_core.facts.runs import (

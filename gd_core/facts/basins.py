@@ -9,7 +9,7 @@ from gd_core.trace import Trace
 
 
 @dataclass(frozen=True)
-class Valleys:
+class Basins:
     """Two minima, and the hilltop that parts them."""
 
     left: Feature
@@ -23,8 +23,8 @@ class Valleys:
         places = features(first.objective, first.points[0, 0], second.points[0, 0])
         if [place.kind for place in places] != ["minimum", "maximum", "minimum"]:
             return None
-        valleys = cls(*places)
-        return valleys if [valleys.reached_by(run) for run in pair] == [0, 1] else None
+        basins = cls(*places)
+        return basins if [basins.reached_by(run) for run in pair] == [0, 1] else None
 
     @property
     def minima(self) -> tuple[Feature, Feature]:
@@ -41,6 +41,11 @@ class Valleys:
         """0 or 1 for the minimum that the run ends at, if it ends at either."""
         end = float(run.points[-1, 0])
         return self.side_of(end) if nearest(list(self.minima), end, self.width / 100) else None
+
+    def jumped_by(self, run: Trace) -> bool:
+        """Whether the run's first step crosses the hill, and it ends at the minimum on that side."""
+        start, landing = (self.side_of(x) for x in run.points[:2, 0])
+        return start != landing == self.reached_by(run)
 
     def part(self, row: Sequence[Trace]) -> bool:
         """Whether every ball ends on the side of the hill on which it began."""

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
+from functools import partial
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts import Valleys
+from gd_core.facts import Basins
 from gd_core.frames import Runner, Style, bold_hops, graph, landed
 from gd_core.frames.shapes import (
     Area,
@@ -15,6 +16,7 @@ from gd_core.frames.shapes import (
     Axes,
     Ball,
     Dot,
+    Dots,
     Line,
     Shape,
     Tangent,
@@ -25,6 +27,7 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
+from gd_core.pacing import path_of
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -37,29 +40,21 @@ from gd_video.picture import (
     box_result,
     grow,
     layout,
-    rate_of,
     side_by_side,
     steadily,
     take_steps,
     upright,
 )
 
-#: The values of the dial `shape` at which the curve is each of the three functions.
-LEVEL, TILTED, BOWL = range(3)
+#: The values of the dial `shape` at which the curve is each of the four functions.
+LEVEL, TILTED, BOWL, PARABOLA = range(4)
 _BALLS = 14
 _WIDE = layout.PLOT._replace(right=1790)
-_LEFT, _RIGHT = Box(_WIDE.left, _WIDE.top, 920, 700), Box(1056, _WIDE.top, _WIDE.right, 700)
+_LEFT, _RIGHT = _WIDE._replace(right=920), _WIDE._replace(left=1056)
 _RESULT = Box(300, 790, 1676, 910)
 _RISKS = Box(1360, 290, layout.RIGHT, _WIDE.bottom)
 _AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
 _GREY = Style("muted", "circle")
-
-
-def fall_short_escape_and_bounce(valleys: Valleys, runs: Sequence[Trace]) -> bool:
-    """Whether three runs from the right have these fates, the last being over both minima's limits."""
-    gentlest = min(runs[0].objective.hessian(valley.x)[0, 0] for valley in valleys.minima)
-    fates = [(valleys.side_of(run.points[1, 0]), valleys.reached_by(run)) for run in runs]
-    return fates == [(1, 1), (0, 0), (0, None)] and runs[-1].lr * gentlest > 2
 
 
 def meets(row: Sequence[Trace]) -> bool:
@@ -80,31 +75,36 @@ def _top(name: str, label: Phrase | Maths, window: Window, row: int = 0, size: f
     return Text(name, label, (window.centre[0], window.top), size, 0.5, offset=(0, 50 + 54 * row))
 
 
-def _balls(runs: Sequence[Trace], steps: Sequence[float], styles: Sequence[Style]) -> list[Shape]:
-    """Each run's start, and over them each run's ball."""
+def _balls(
+    runs: Sequence[Trace], steps: Sequence[float], styles: Sequence[Style], *, marked: bool = True
+) -> list[Shape]:
+    """Each run's ball, and under them each run's start, if that is `marked`."""
     starts, balls = [], []
     for run, step, (colour, marker) in zip(runs, steps, styles, strict=False):
-        starts.append(Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour))
-        balls.append(Ball("ball", Runner(run).place(landed(step)), 36, marker, colour=colour))
-    return [*starts, *balls]
+        starts.append(Dot("start", Runner(run).place(0), 20, marker, colour=colour))
+        balls.append(Ball("ball", Runner(run).place(landed(step)), 40, marker, colour=colour))
+    return [*(starts if marked else ()), *balls]
 
 
 class ValleyBoard(CurveBoard):
-    """The dial `shape` bends the curve from equal valleys, through tilted ones, into a bowl."""
+    """The dial `shape` bends the curve from equal valleys, through tilted ones, into two bowls."""
 
     def __init__(
-        self, level: Sequence[Trace], tilted: Sequence[Trace], bowl: Trace, valleys: Valleys
+        self, level: Sequence[Trace], tilted: Sequence[Trace], bowls: Sequence[Trace], valleys: Basins
     ) -> None:
         low, high = (float(run.points[0, 0]) for run in tilted)
         floor, top = valleys.left.height, 1.12 * max(float(run.losses[0]) for run in tilted)
         window = Window(1.1 * low, 1.1 * high, floor - 0.26 * (top - floor), top)
         super().__init__(level, window=astuple(window)[:4], box=_WIDE, readouts=False)
-        self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
+        self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], *bowls), valleys
+        self._drop = valleys.right.height - valleys.left.height
         #: The chance that a random start between the pair's is on the wrong side of the hill.
         self.risk = (high - valleys.hill.x) / (high - low)
-        self.rows = {shape: self._from(np.linspace(low, high, _BALLS), shape) for shape in (TILTED, BOWL)}
+        self.rows = {
+            shape: self._from(np.linspace(low, high, _BALLS), shape) for shape in (TILTED, BOWL, PARABOLA)
+        }
         self._restarts = self._from(np.random.default_rng(66).uniform(low, high, 5), TILTED)
-        self.add_dials(shape=float(LEVEL), restarted=0.0, traced=0.0, beside=0.0)
+        self.add_dials(shape=float(LEVEL), restarted=0.0, traced=0.0)
         self.add_dials(chord_from=valleys.right.x, chord_to=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
@@ -117,7 +117,7 @@ class ValleyBoard(CurveBoard):
     def definition(self, shape: int) -> Maths | Phrase:
         return Notation.of([self._curves[shape]], self.view.window).definition
 
-    def name_losses(self, valleys: Valleys) -> Move:
+    def name_losses(self, valleys: Basins) -> Move:
         labels = (
             _under(f"loss{side}", Phrase("two_minima.loss", loss=valley.height), valley.at, style.colour)
             for side, (valley, style) in enumerate(zip(valleys.minima, self.styles, strict=True))
@@ -158,7 +158,7 @@ class ValleyBoard(CurveBoard):
             yield Area("lower", np.vstack([lower, lower[:1]]), colour="curve", opacity=0.2)
             yield Line("level", ((xs[0], y), (xs[-1], y)), 3, dashed=True, colour="muted")
             label, shown = Phrase("two_minima.nothing_lower"), ease(share, 0.9, 1)
-            yield Text("name", label, (hill.x, y), 38, 0.5, offset=(0, -16), colour="muted", opacity=shown)
+            yield Text("name", label, (hill.x, y), 38, 0.5, offset=(0, -16), opacity=shown)
 
         return grow(self, "plot.level", level, seconds, BACK + 1)
 
@@ -189,33 +189,29 @@ class ValleyBoard(CurveBoard):
 
         return grow(self, "plot.basins", basins, seconds, BACK + 1)
 
-    def add_leap(self, index: int, run: Trace) -> Move:
-        """One of three plots side by side, each with a run at a larger rate."""
-        name, window, runner = f"leap{index}", self.view.window, Runner(run, style=self.styles[1])
-        box = Box(150 + 575 * index, _WIDE.top, 650 + 575 * index, _WIDE.bottom)
+    def add_leap(self, side: int, run: Trace) -> Move:
+        """A ball at its start, for a run at a larger rate."""
+        runner = Runner(run, style=self.styles[side])
 
         def ball(d: Reading) -> Iterator[Shape]:
-            step = d[f"leapt{index}"]
+            step = d[f"leapt{side}"]
             yield from runner.slope(step, d.view, 0.5 * min(run.steps - step, 1))
-            yield from bold_hops(runner, landed(step), d.view)
+            yield from bold_hops(runner, min(landed(step), 1), d.view)
+            yield Dots(
+                "visited", path_of(run, np.arange(landed(step) + 1)), 16, runner.marker, colour=runner.colour
+            )
             yield from runner.stride(step)
             yield from runner.ball(step, d.view)
 
-        self.add_dials(**{f"leapt{index}": 0.0})
-        taller = replace(window, bottom=0, top=1.1 * window.top)
-        self.add_plot(name, box, taller, replace(_AXES, across=None) if index < 2 else _AXES, hidden=True)
-        self.put(f"{name}.curve", graph(run.objective, taller))
-        self.put(f"{name}.rate", _top("rate", rate_of(run), taller, size=46))
-        self.put(f"{name}.run", ball, depth=BALL)
-        return self.fade_in(name)
+        self.add_dials(**{f"leapt{side}": 0.0})
+        return self.reveal(f"plot.leap{side}", ball, depth=BALL)
 
-    def leap(self, index: int, run: Trace) -> Move:
-        return take_steps(self, run.steps, 2.6, f"leapt{index}", speeding=2.5)
+    def leap(self, side: int, run: Trace) -> Move:
+        return take_steps(self, run.steps, 3.2, f"leapt{side}", speeding=3)
 
-    def name_fate(self, index: int) -> Move:
-        label = Phrase(f"two_minima.fate_{('short', 'lucky', 'large')[index]}")
-        fate = _top("fate", label, self.dials[f"leap{index}"], 1, 46)
-        return self.reveal(f"leap{index}.fate", replace(fate, bold=True, colour=self.styles[1].colour))
+    def name_jump(self, side: int) -> Move:
+        label, valley = Phrase(f"two_minima.jump{side}"), self._valleys.minima[1 - side]
+        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[side].colour))
 
     def make_way_for_risks(self) -> Move:
         def balls(d: Reading) -> list[Shape]:
@@ -224,11 +220,9 @@ class ValleyBoard(CurveBoard):
             ]
             return self._coloured(self._restarts, steps)
 
-        self.hide("plot.coloured")
-        self.turn(plot_box=_WIDE._replace(right=1230))
         self.put("plot.restarts", balls, depth=BALL)
         self.put("risks", self._risks, hidden=True)
-        return self.fade_in("plot", "risks", "key")
+        return self.to(1.0, plot_box=_WIDE._replace(right=1230))
 
     def restart_up_to(self, count: int, seconds: float) -> Move:
         return self.to(seconds, restarted=steadily(self.dials["restarted"], count))
@@ -236,17 +230,41 @@ class ValleyBoard(CurveBoard):
     def take_the_page(self) -> Move:
         return self.to(1.0, plot_box=_WIDE)
 
-    def name_trap(self) -> Move:
+    def name_worse(self) -> Move:
         at, (colour, marker) = self._valleys.right.at, self.styles[1]
         shapes = (
             Ball("ball", at, marker=marker, colour=colour),
-            replace(_under("name", Phrase("two_minima.name_trap"), at, colour), align=0.25),
+            replace(_under("name", Phrase("two_minima.name_worse"), at, colour), align=0.25),
         )
-        return self.reveal("plot.trap", shapes, depth=BALL)
+        return self.reveal("plot.worse", shapes, depth=BALL)
 
     def draw_chord(self, seconds: float) -> Move:
         self.put("plot.chord", self._chord, depth=STEP)
         return self.to(seconds, chord_to=self._valleys.left.x)
+
+    def close_in(self, seconds: float) -> Move:
+        """Magnify the higher minimum, on the side that the chord leaves by."""
+        (x, y), wide, high = self._valleys.right.at, self._valleys.width, self._drop
+        return self.to(seconds, plot=Window(x - 0.18 * wide, x + 0.1 * wide, y - 0.3 * high, y + 0.5 * high))
+
+    def mark_level(self) -> Move:
+        window, (x, y) = self.view.window, self._valleys.right.at
+        level = Line("level", ((window.left, y), (x, y)), 3, dashed=True, colour="muted")
+        return self.reveal("plot.close_level", (level, _top("name", Phrase("two_minima.close_up"), window)))
+
+    def compare_with_level(self, key: str, seconds: float) -> Move:
+        """Slide an arrow away from the higher minimum, from its level to the chord or to the curve."""
+        (start, level), on_curve = self._valleys.right.at, key == "curve_rises"
+        colour, label = "curve" if on_curve else "ink", Phrase(f"two_minima.{key}")
+
+        def arrow(_: Reading, share: float) -> Iterator[Shape]:
+            x = start - 0.11 * share * self._valleys.width
+            y = self._curves[TILTED].objective.value(x) if on_curve else level - 0.11 * share * self._drop
+            yield Arrow("gap", (x, level), (x, y), colour=colour)
+            name = Text("name", label, (x, (level + y) / 2), 46, 1, middle=True, offset=(-28, 0))
+            yield replace(name, colour=colour, opacity=ease(share, 0.8, 1))
+
+        return grow(self, f"plot.close_{key}", arrow, seconds)
 
     def name_convex(self) -> Move:
         term = Term("two_minima.term_convex")
@@ -256,9 +274,7 @@ class ValleyBoard(CurveBoard):
 
     def make_way_for_result(self) -> Move:
         window = self.view.window
-        return self.to(
-            1.0, plot_box=_LEFT._replace(right=_WIDE.right), plot=replace(window, top=1.2 * window.top)
-        )
+        return self.to(1.0, plot_box=_WIDE._replace(bottom=700), plot=replace(window, top=1.2 * window.top))
 
     def make_way_for_other(self) -> Move:
         return self.to(1.0, plot_box=_LEFT)
@@ -266,22 +282,62 @@ class ValleyBoard(CurveBoard):
     def state_result(self) -> Move:
         return box_result(self, "result", Phrase("two_minima.result"), _RESULT)
 
-    def give_example(self, plot: str, example: str) -> Move:
-        label = _top("example", Phrase(f"two_minima.like_{example}"), self.view.window, 1, 36)
-        return self.reveal(f"{plot}.example", label)
+    def slide_tangent(self, seconds: float) -> Move:
+        f, (first, last) = self._curves[BOWL].objective, (self.rows[BOWL][i].points[0, 0] for i in (1, -2))
+
+        def tangents(d: Reading, share: float) -> Iterator[Shape]:
+            """The tangent leaves copies where it has been, each with its slope."""
+            for index, stop in enumerate(np.linspace(0, 1, 5).tolist()):
+                if share > stop - 0.25:
+                    x = float(first + min(share, stop) * (last - first))
+                    at, slope = (x, f.value(x)), float(f.gradient(x)[0])
+                    yield Tangent("tangent", at, slope, 220)
+                    yield Dot("probe", at, 22, colour="slope")
+                    value, shown = Numeral(slope, decimals=1), ease(share, stop - 0.12, stop - 0.05)
+                    yield Text(
+                        f"slope{index}", value, at, 44, 0.5, offset=(0, 90), colour="slope", opacity=shown
+                    )
+            yield replace(_top("name", Phrase("two_minima.slope"), d.plot, 2, 46), colour="slope")
+
+        return grow(self, "plot.tangent", tangents, seconds)
+
+    def name_parabola(self) -> Move:
+        return self.reveal(
+            "plot.example", _top("example", Phrase("two_minima.like_line"), self.view.window, 1)
+        )
 
     def show_beside(self) -> Move:
         """Bring back the curve with two valleys, as the plot "other"."""
-        window, row = self.view.window, self.rows[TILTED]
+        window = self.view.window
         name = _top("name", Phrase("two_minima.not_convex"), window, size=50)
         self.add_plot("other", _RIGHT, window, _AXES, hidden=True)
-        self.put("other.curve", graph(row[0].objective, window))
+        self.put("other.curve", graph(self._curves[TILTED].objective, window))
         self.put("other.name", replace(name, bold=True, colour="curve"))
-        self.put("other.row", lambda d: self._coloured(row, [d.beside] * _BALLS), depth=BALL)
         return self.fade_in("other")
 
-    def name_bottom(self) -> Move:
-        run = self.rows[BOWL][0]
+    def mark_hill(self, seconds: float) -> Move:
+        """Trace the stretch on which the curvature is negative."""
+        xs = np.linspace(self._valleys.left.x, self._valleys.right.x, 200)
+        heights, label = self._heights(TILTED, xs), Phrase("two_minima.negative")
+        stretch = np.column_stack([xs, heights])[1:-1][np.diff(heights, 2) < 0]
+
+        def hill(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("stretch", stretch[: 2 + round(share * len(stretch))], 9, colour="rim")
+            yield Text(
+                "name", label, self._valleys.hill.at, 40, 0.5, offset=(0, -44), colour="rim", opacity=share
+            )
+
+        return grow(self, "other.hill", hill, seconds)
+
+    def show_both_rows(self) -> list[Move]:
+        def balls(shape: int, d: Reading) -> list[Shape]:
+            return _balls(self.rows[shape], [d.step] * _BALLS, [self.styles[0]] * _BALLS, marked=False)
+
+        plots = ("plot", PARABOLA), ("other", TILTED)
+        return [self.reveal(f"{plot}.row", partial(balls, shape), depth=BALL) for plot, shape in plots]
+
+    def name_bottom(self, shape: int) -> Move:
+        run = self.rows[shape][0]
         return self.reveal(
             "plot.end", _under("global", Phrase("two_minima.found"), Runner(run).place(run.steps))
         )
@@ -302,7 +358,7 @@ class ValleyBoard(CurveBoard):
         return _balls(runs, steps, [self.styles[self._valleys.side_of(run.points[0, 0])] for run in runs])
 
     def _heights(self, shape: float, xs: Array) -> Array:
-        first = min(int(shape), TILTED)
+        first = min(int(shape), BOWL)
         old, new = (run.objective.values(xs) for run in self._curves[first : first + 2])
         return old + (shape - first) * (new - old)
 
@@ -329,9 +385,7 @@ class ValleyBoard(CurveBoard):
         colour, pitch = self.styles[1].colour, _RISKS.width / len(self._restarts)
         yield Text("title", Phrase("two_minima.risk"), (_RISKS.centre[0], 220), 42, 0.5, fit=_RISKS.width)
         yield Line("axis", ((left, bottom), (right, bottom)), 2, colour="muted")
-        yield Text(
-            "across", Phrase("two_minima.starts"), (_RISKS.centre[0], bottom + 84), 34, 0.5, colour="muted"
-        )
+        yield Text("across", Phrase("two_minima.starts"), (_RISKS.centre[0], bottom + 84), 36, 0.5)
         for index in range(math.ceil(d.restarted)):
             x, share = left + (index + 0.5) * pitch, ease(d.restarted - index)
             y = bottom - share * (bottom - top - 30) * self.risk**index
@@ -351,15 +405,16 @@ class ValleyBoard(CurveBoard):
         yield from (Dot("end", point(end), 24) for end in chord[[0, -1]])
         cuts = bool((heights > chord[:, 1] + 1e-9).any())
         name = Text("name", Phrase("two_minima.name_chord"), point(chord[60]), 40, 0.5)
-        yield replace(name, offset=(0, 50 if cuts else -26), opacity=ease(abs(xs[-1] - xs[0]), 1, 2))
+        shown = ease(min(abs(xs[-1] - xs[0]), d.plot.width / 2), 1, 2)
+        yield replace(name, offset=(0, 50 if cuts else -26), opacity=shown)
         verdict = _top("verdict", Phrase("two_minima.above" if cuts else "two_minima.under"), d.plot, 2)
         yield replace(verdict, opacity=ease(d.traced, 0.3, 0.6))
 
 
 def _key() -> Iterator[Shape]:
     x, y = _WIDE.left + 200, _WIDE.top - 20
-    yield Dot("start", (x, y - 11), 22, hollow=True, colour="muted")
-    yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38, colour="muted")
+    yield Dot("start", (x, y - 11), 20, colour="muted")
+    yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38)
 
 
 def _count(d: Reading) -> Iterator[Shape]:

@@ -3,9 +3,8 @@ import math
 import pytest
 
 from gd_core import descend, objective
-from gd_core.facts.landscape import features
+from gd_core.facts import Basins, features
 from gd_scenes.pictures.newton import Quadratic
-from gd_scenes.pictures.two_minima import Valleys
 
 
 @pytest.mark.parametrize(
@@ -29,9 +28,9 @@ def test_features(formula, span, expected):
     assert found == [(kind, pytest.approx(x, abs=1e-5)) for kind, x in expected]
 
 
-def test_valleys_need_a_run_in_each():
+def test_basins_need_a_run_in_each():
     def found(lr, steps):
-        return Valleys.found_by([descend("x^4 - 5x^2 + 4", start, lr, steps) for start in (-3, 3)])
+        return Basins.found_by([descend("x^4 - 5x^2 + 4", start, lr, steps) for start in (-3, 3)])
 
     assert found(0.001, 1000).hill.at == (0, 4)
     assert found(0.001, 10) is None

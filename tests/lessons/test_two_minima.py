@@ -34,14 +34,24 @@ def test_the_losses_and_the_hilltop():
     assert shown("basins", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
 
-def test_the_three_leaps_are_true_runs_and_their_fates_hold_at_nearby_rates():
-    rates = beat_ends("two_minima")["leap"].values
-    for index, lr in enumerate(rates.values()):
-        assert shown("leap", f"leap{index}.run/ball").at[0] == approx(end_of(TILTED, 2.4, lr, 12))
-    near = np.array([0.93, 1, 1.07])
-    assert end_of(TILTED, 2.4, near * rates["short"], 500) == approx(RIGHT)
-    assert end_of(TILTED, 2.4, near * rates["lucky"], 500) == approx(LEFT)
-    assert abs(TILTED.deriv()(end_of(TILTED, 2.4, near * rates["large"], 500))).min() > 0.01
+def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
+    lr = beat_ends("two_minima")["leap"].values["lr"]
+    for side, (start, end) in enumerate(((-2.4, RIGHT), (2.4, LEFT))):
+        assert shown("leap", f"plot.leap{side}/ball").at[0] == approx(end_of(TILTED, start, lr, 20))
+        assert end_of(TILTED, start, lr * np.array([0.94, 1, 1.01]), 2000) == approx(end)
+
+
+def test_the_arrows_end_on_the_chord_and_on_the_curve():
+    x, y = shown("close", "plot.close_chord_falls/gap").end
+    assert y == approx(np.interp(x, (LEFT, RIGHT), TILTED(np.array([LEFT, RIGHT]))), abs=1e-5)
+    assert shown("close", "plot.close_curve_rises/gap").end == approx((x, TILTED(x)))
+    assert y < TILTED(RIGHT) < TILTED(x)
+
+
+def test_only_the_hill_has_negative_curvature():
+    assert BOWL.deriv(2)(STARTS).min() > 0
+    ends = shown("warning", "other.hill/stretch").points[[0, -1], 0]
+    assert ends == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
 
 
 def test_the_bars_give_the_chance_that_every_start_misses():
@@ -50,8 +60,8 @@ def test_the_bars_give_the_chance_that_every_start_misses():
     assert bars == approx(100 * misses ** np.arange(1, 6), rel=0.01)
 
 
-def test_the_curve_rises_above_the_chord_only_while_it_has_a_trap():
-    for beat, f, verdict in (("chord", TILTED, "above"), ("convex", BOWL, "under")):
+def test_the_curve_rises_above_the_chord_only_while_it_has_a_worse_valley():
+    for beat, f, verdict in (("forced", TILTED, "above"), ("convex", BOWL, "under")):
         (a, f_a), (b, f_b) = shown(beat, "plot.chord/chord").points
         assert (f_a, f_b) == approx((f(a), f(b)))
         assert (f((a + b) / 2) > (f_a + f_b) / 2) == (verdict == "above")
@@ -65,8 +75,6 @@ def test_at_small_rates_the_start_matters_only_on_the_curve_that_is_not_convex(l
     assert np.ptp(end_of(BOWL, STARTS, lr, 3000)) < 1e-4
 
 
-@pytest.mark.parametrize(
-    "edit", [("0.04, 0.08", "0.04, 0.06"), ("+ x + 9", "- x + 9"), ("+ 1.2x^2", "- 1.2x^2")]
-)
+@pytest.mark.parametrize("edit", [("0.09", "0.08"), ("+ x + 9", "- x + 9"), ("+ 1.2x^2", "- 1.2x^2")])
 def test_numbers_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("two_minima", edit), "two_minima")
