@@ -1,8 +1,9 @@
-from gd_core import descend
+from gd_core import Trace, descend
 from gd_core.facts import parabola_of
 from gd_core.frames import AIMED
 from gd_scenes.pictures.stability import LimitBoard
 from gd_video import LectureScene
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 # How many times as curved the narrow parabola is. Then two rates, as shares of its limit.
@@ -20,7 +21,9 @@ class Stability(LectureScene):
         require(self, centred and 0 < parabola.factor < 1 and run.points[0, 0] in (2, 3, 4), run)
         require(self, run.steps > 2 and UNDER < 1 < OVER < NARROWING / 2, run)
         wide, narrow = parabola.curvature, NARROWING * parabola.curvature
-        board = LimitBoard(run, wide, narrow)
+        other = descend("sqrt(1 + x^2)", start=0.1, lr=3, steps=2 * run.steps)
+        require(self, other.continued(60).outcome.period == 2 and other.objective.gradient(0)[0] == 0, other)
+        board = LimitBoard(run, wide, narrow, other)
         # The board writes the function itself, since it keeps changing.
         self.title("stability.title")
         self.add(board)
@@ -28,7 +31,8 @@ class Stability(LectureScene):
         self.find_two_limits(board, wide, narrow)
         self.measure_the_slope(board, wide, narrow)
         self.find_the_law(board, wide, narrow)
-        self.leave_the_parabola(board, narrow)
+        self.find_the_factor(board, wide, float(run.points[0, 0]))
+        self.leave_the_parabola(board, other)
 
     def find_two_limits(self, board: LimitBoard, wide: float, narrow: float) -> None:
         limit, lr = 2 / wide, OVER * 2 / narrow
@@ -44,7 +48,7 @@ class Stability(LectureScene):
         with self.beat("stability.safe", lr=lr):
             self.play(board.to(2, lr=lr))
             self.cue()
-            self.play(board.to(3, curvature=0.76 * narrow), board.fade_in("plot.first"))
+            self.play(board.to(3, curvature=0.6 * narrow), board.fade_in("plot.first"))
         with self.answer("stability.breaks", limit=2 / narrow):
             self.play(board.to(3, curvature=narrow))
 
@@ -69,6 +73,7 @@ class Stability(LectureScene):
             self.cue()
             self.play(board.fade_out("term"), board.fade_in("curvature"))
             self.play(board.argue("slope"))
+            self.wait(1.2)
 
     def find_the_law(self, board: LimitBoard, wide: float, narrow: float) -> None:
         limit, start = 2 / narrow, board.dials["start"]
@@ -77,59 +82,77 @@ class Stability(LectureScene):
             self.play(
                 board.fade_out("slopes", "plot.probe"), board.show_run(1), board.to(1.0, curvature=wide)
             )
-            self.play(board.show_ruler(1.6 * limit, short=True), board.argue("step"))
+            self.play(board.fade_in("ruler"), board.argue("step"))
             self.play(board.show_stride(1.2), board.fade_in("plot.length"))
             self.cue()
             self.play(board.to(2.6, curvature=narrow))
         with self.beat("stability.across"):
-            self.play(board.to(1.2, far=1.0))
+            self.play(board.to(1.2, far=1.0), board.fade_out("argument.slope"))
             self.play(board.step_to(AIMED, 0.6), board.fade_in("plot.landing"))
             self.cue()
             self.play(board.to(1.6, lr=limit))
             self.wait(0.6)
             self.cue()
-            self.play(board.to(1.8, lr=UNDER * limit), board.argue("short"))
+            self.play(board.to(1.8, lr=UNDER * limit), board.argue("short"), board.name_condition())
+            self.wait(1.2)
         with self.beat("stability.cancel"):
-            self.play(board.argue("bound"), board.fade_out("plot.landing"))
+            self.play(board.argue("bound"), board.fade_out("plot.landing", "ruler"))
             self.wait(0.8)
             self.cue()
-            self.play(board.to(1.6, start=1.15 * start), board.rewrite("bound", "cancelled"))
-            self.play(board.to(2, start=0.8 * start))
+            self.play(board.to(1.6, start=0.85 * start), board.rewrite("bound", "cancelled"))
+            self.play(board.to(2, start=1.15 * start))
+            self.wait(1.2)
         with self.beat("stability.law", limit=limit):
-            self.play(board.state_law(), board.fade_out("plot.length", "plot.distance"))
+            self.play(board.fade_out(*board.showing("argument."), "plot.length", "plot.distance"))
+            self.play(board.state_law(), board.fade_in("ruler"))
             self.play(board.step_to(board.last, 3.2))
             self.cue()
             self.play(board.fade_in("worked"), board.to(0.4, slope=0.0))
-        with self.beat("stability.factor", c=wide, limit=2 / wide):
-            self.play(board.fade_out(*board.showing("argument.")))
-            self.play(board.argue("rule"), board.to(1.2, start=start), board.show_ruler(2.44 / wide))
-            self.play(board.argue("factor"))
-            self.cue()
-            self.play(board.to(2.8, curvature=wide))
-            self.play(board.argue("first"))
+            self.wait(1.2)
 
-    def leave_the_parabola(self, board: LimitBoard, narrow: float) -> None:
-        with self.beat("stability.any_curve", c=narrow):
-            self.play(
-                board.fade_out("argument", "law", "worked", "ruler", "definition", "curvature"),
-                board.show_run(0),
-            )
-            self.play(board.show_all_slopes())
-            self.play(*board.make_lumpy())
-            self.play(board.name_lumpy())
-            whole = board.view.window
+    def find_the_factor(self, board: LimitBoard, wide: float, start: float) -> None:
+        with self.beat("stability.factor", c=wide):
+            self.play(board.fade_out("law", "worked"))
+            self.play(board.to(2, start=start, curvature=wide, lr=0.4 / wide), board.argue("rule"))
             self.cue()
-            self.play(board.fade_in("slopes.fit", "slopes.fit_name", "plot.fit"))
-            self.play(*board.close_in(), board.fade_in("close_up"))
+            self.play(board.argue("factor"))
+            self.play(board.argue("first"), board.fade_out("ruler.name"))
+            self.play(board.fade_in("ruler.factors"))
+            self.wait(1.2)
+        with self.beat("stability.landmarks"):
+            self.play(board.to(2, lr=1 / wide), board.fade_out("argument.rule", "argument.first"))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(2.4, lr=2 / wide))
+
+    def leave_the_parabola(self, board: LimitBoard, other: Trace) -> None:
+        curvature = float(other.objective.hessian(0.0)[0, 0])
+        limit = 2 / curvature
+        with self.beat("stability.any_curve", c=curvature):
+            self.play(
+                board.fade_out("argument", "ruler", "definition", "curvature", "plot"), board.show_run(0)
+            )
+            self.play(board.change_curve(curvature))
+            self.play(board.to(2.6, probe=0.9 * board.view.window.right))
+            self.cue()
+            self.play(
+                board.fade_in("slopes.fit", "slopes.fit_name", "plot.fit"), board.fade_out("plot.probe")
+            )
+            self.play(*board.show_within(0.8, 2.6), board.fade_in("close_up"))
             self.cue()
             self.play(board.fade_in("plot.fit_name", "curvature"))
-        with self.beat("stability.guide"):
+            self.wait(1.2)
+        with self.beat("stability.thrown", limit=limit):
             self.play(board.fade_out("slopes", "plot.fit_name"))
-            board.turn(step=0.0, slope=1.0, lr=OVER * 2 / narrow, start=0.3 * board.view.window.right)
-            self.play(board.show_run(1), board.show_ruler(3 / narrow), *board.restate_law())
-            self.play(board.step_to(board.last, 3))
+            self.play(board.show_run(1), board.fade_in("ruler", "law", "worked"))
+            self.play(board.to(2.4, step=steadily(0, 3)))
+            self.cue()
+            self.play(*board.show_within(1.6, 1.2), board.fade_out("close_up"))
+            self.play(board.to(3, step=steadily(3, other.steps)), board.fade_in("plot.fit_name"))
             self.play(board.to(0.4, slope=0.0))
-            self.cue()
-            self.play(board.to(2, lr=UNDER * 2 / narrow))
-            self.cue()
-            self.play(board.to(2.6, plot=whole, start=1.6), board.fade_out("close_up"))
+        with self.beat("stability.guide", lr=UNDER * limit):
+            self.play(board.fade_out("plot.fit", "plot.fit_name"), board.show_run(0))
+            board.turn(step=0.0, slope=1.0, start=0.7)
+            self.play(board.to(1.6, lr=UNDER * limit), board.show_run(1))
+            self.play(board.to(3.4, step=steadily(0, board.last)))
+            self.play(board.to(0.4, slope=0.0))

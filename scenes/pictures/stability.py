@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import change
 from gd_core.frames import Runner, bold_hops, graph
-from gd_core.frames.shapes import SMALL, Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
@@ -20,6 +20,7 @@ from gd_video.picture import (
     STEP,
     TRAIL,
     Move,
+    Notation,
     Reading,
     box_result,
     layout,
@@ -27,19 +28,25 @@ from gd_video.picture import (
     steadily,
 )
 
-_WIDE, _PLOT = layout.PLOT._replace(right=1340), layout.PLOT._replace(right=830)
+_PLOT = layout.PLOT._replace(right=860)
 _SLOPES = Box(1030, 340, 1790, _PLOT.bottom)
-_RULER = Box(1650, 200, layout.RIGHT, _PLOT.bottom)
-_LAW = Box(930, 560, 1440, 760)
-# Each zone's rates, as shares of the limit, and its shade.
-_ZONES = {"smooth": (0, 0.5, 0.06), "zigzag": (0.5, 1, 0.17), "diverges": (1, math.inf, 0.32)}
+_RULER = Box(990, 680, 1830, 760)
+_LAW = Box(1130, 220, 1690, 430)
+_ARGUMENT_LEFT = 970
+_HEADING = 880, layout.TITLE_BASELINE
+# Each zone's rates, as shares of the largest safe rate, and its colour and shade.
+_ZONES = {
+    "smooth": (0, 0.5, "muted", 0.05),
+    "zigzag": (0.5, 1, "muted", 0.22),
+    "diverges": (1, math.inf, "rim", 0.16),
+}
 # Each line of the argument, and its baseline.
 _ARGUMENT = {
     "slope": ("slope(abs({slope})) = rim({curvature}) dot {distance}", 215),
-    "step": ("ball({step}) = eta dot rim({curvature}) dot {distance}", 290),
-    "short": ("ball({step}) < 2 dot {distance}", 385),
-    "bound": ("eta dot rim({curvature}) dot {distance} < 2 dot {distance}", 460),
-    "cancelled": ("eta dot rim({curvature}) < 2", 460),
+    "step": ("ball({step}) = eta dot rim({curvature}) dot {distance}", 285),
+    "short": ("ball({step}) < 2 dot {distance}", 460),
+    "bound": ("eta dot rim({curvature}) dot {distance} < 2 dot {distance}", 535),
+    "cancelled": ("eta dot rim({curvature}) < 2", 535),
     "rule": ("ball(x) <- ball(x) - eta dot rim({curvature}) dot ball(x)", 240),
     "factor": ("{factor} = 1 - eta dot rim({curvature})", 340),
     "first": ("{factor} = 1 - rim({wide}) eta", 440),
@@ -57,26 +64,29 @@ def _in_words(template: str, **values: float) -> Maths:
 
 
 class LimitBoard(CurveBoard):
-    """The dials `lr`, `start`, `curvature` and `lumpy` choose the run, so every frame shows a true one."""
+    """The dials `lr`, `start`, `curvature` and `other` choose the run, so every frame shows a true one."""
 
-    def __init__(self, run: Trace, wide: float, narrow: float) -> None:
+    def __init__(self, run: Trace, wide: float, narrow: float, other: Trace) -> None:
         start, top = float(run.points[0, 0]), 1.85 * narrow / wide * float(run.losses[0])
-        super().__init__(run, window=(-1.9 * start, 1.9 * start, -0.08 * top, top), box=_WIDE, readouts=False)
-        self._wide, self._narrow = wide, narrow
-        self.add_dials(lr=run.lr, start=start, curvature=wide, lumpy=0.0, slope=1.0)
-        self.add_dials(tried=run.lr, span=2.44 / wide, ruler_top=_RULER.top)
+        super().__init__(
+            run, window=(-1.75 * start, 1.75 * start, -0.08 * top, top), box=_PLOT, readouts=False
+        )
+        self._wide, self._other = wide, other
+        self.add_dials(lr=run.lr, start=start, curvature=wide, other=False, slope=1.0)
+        self.add_dials(tried=run.lr, span=2.44 / wide, raised=0.0)
         self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, near=0.0, far=0.0)
         # The ball's layers read the dial `runs`, which here follows the others.
         del self.dials["runs"]
         run_at = lru_cache(maxsize=4)(self._run_at)
-        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.lumpy),))
-        self.derive("f", lambda d: run_at(0, start, d.curvature, d.lumpy).objective)
+        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.other),))
+        self.derive("f", lambda d: run_at(0, start, d.curvature, d.other).objective)
         self.put("plot.ground", lambda d: graph(d.f, d.plot))
         self.put_run("plot", 0)
         self.put("plot.trail0", _trail, depth=TRAIL)
         self.put("plot.distance", _distances, depth=TRAIL)
         self.put("definition", _definition)
         self.put("ruler.zones", _zones)
+        self.put("ruler.name", _limit_name)
         self.put("ruler.rate", _rate)
 
         window = Window(-0.4 * start, 1.3 * start, -0.25 * narrow * start, 1.15 * narrow * start)
@@ -97,18 +107,16 @@ class LimitBoard(CurveBoard):
 
     def make_way(self) -> Move:
         reach = 1.45 * self.dials["start"]
-        return self.to(1.0, plot_box=_PLOT, plot=replace(self.view.window, left=-reach, right=reach))
-
-    def show_ruler(self, span: float, *, short: bool = False) -> Move:
-        """Show the rates up to `span`. A short ruler leaves room above it for the argument."""
-        size = {"span": span, "ruler_top": _LAW.top if short else _RULER.top}
-        if self.showing("ruler."):
-            return self.to(1.2, **size)
-        self.turn(**size)
-        return self.fade_in("ruler")
+        return self.to(1.0, raised=1.0, plot=replace(self.view.window, left=-reach, right=reach))
 
     def argue(self, line: str) -> Move:
         return self.reveal(f"argument.{line}", self._line(line), seconds=0.8)
+
+    def name_condition(self) -> Move:
+        return self.reveal(
+            "argument.condition",
+            Text("name", Phrase("stability.condition"), (_ARGUMENT_LEFT, 390), 44, bold=True),
+        )
 
     def rewrite(self, old: str, new: str) -> Move:
         was, text = self._line(old), replace(self._line(new), name=old)
@@ -116,56 +124,47 @@ class LimitBoard(CurveBoard):
         self.put(f"argument.{old}", lambda d: [replace(text, was=was, progress=d.rewritten)])
         return self.to(1.6, rewritten=steadily(0, 1))
 
-    def state_law(self, box: Box = _LAW) -> Move:
-        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), box, "rim")
+    def state_law(self) -> Move:
+        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), _LAW, "rim")
 
-    def restate_law(self) -> list[Move]:
-        """The law in the middle of the page, over words that say where it holds."""
-        box = _LAW._replace(top=340, bottom=540)
-        words = (
-            Text(key, Phrase(f"stability.{key}"), (box.centre[0], y), 44, 0.5, fit=box.width, wrap=True)
-            for key, y in (("exact_on", 620), ("guide_near", 730))
+    def change_curve(self, curvature: float) -> Move:
+        """Put the other run at its start, with a tangent ready to slide along its curve."""
+        other, reach = self._other, self.view.window.right
+        self.hide("slopes.stairs", "ruler.factors")
+        self.settle([*self.show_within(reach, 1), self.fade_in("ruler.name")])
+        self.turn(other=True, curvature=curvature, lr=other.lr, start=float(other.points[0, 0]), step=0.0)
+        self.turn(slope=1.0, span=1.2 * other.lr, tried=math.inf)
+        self.turn(slopes_box=_SLOPES._replace(top=_PLOT.top), probe=-reach)
+        self.put(
+            "definition",
+            Text("f", Notation.of([other], self.view.window).definition, _HEADING, 42),
+            hidden=True,
         )
-        return [self.state_law(box), self.reveal("holds", words)]
+        return self.fade_in("plot", "plot.probe", "slopes", "definition")
 
-    def show_all_slopes(self) -> Move:
-        reach = self.view.window.right
-        window = Window(-reach, reach, -self._wide * reach, self._wide * reach)
-        self.hide("slopes.stairs")
-        self.turn(slopes=window, slopes_box=_SLOPES._replace(top=_PLOT.top), probe=2 * reach)
-        return self.fade_in("slopes")
-
-    def make_lumpy(self) -> list[Move]:
-        window = self.view.window
-        lower = replace(window, bottom=0.3 * window.bottom, top=0.3 * window.top)
-        return [self.to(2.2, lumpy=1.0, curvature=self._narrow), self.to(2.2, plot=lower)]
-
-    def name_lumpy(self) -> Move:
-        formula = Maths("f(x) = {a} x^2 + {b} sin^2 x", a=0.1 * self._narrow, b=0.4 * self._narrow)
-        return self.reveal("definition", Text("f", formula, (720, layout.TITLE_BASELINE), 42, colour="curve"))
-
-    def close_in(self, reach: float = 0.3) -> list[Move]:
-        """Magnify the minimum in both plots."""
-        top, steepest = self._narrow / 2 * reach**2, self._narrow * reach
+    def show_within(self, reach: float, seconds: float) -> list[Move]:
+        """Fit both plots to the other curve, this far to each side of its minimum."""
+        f = self._other.objective
+        floor, rise, steepest = f.value(0), f.value(reach) - f.value(0), 1.35 * f.gradient(reach)[0]
         return [
-            self.to(3.4, plot=Window(-reach, reach, -0.08 * top, top)),
-            self.to(3.4, slopes=Window(-reach, reach, -steepest, steepest)),
+            self.to(seconds, plot=Window(-reach, reach, floor - 0.15 * rise, floor + 1.25 * rise)),
+            self.to(seconds, slopes=Window(-reach, reach, -steepest, steepest)),
         ]
 
     def _line(self, name: str) -> Text:
         template, y = _ARGUMENT[name]
         maths = _in_words(template, wide=self._wide)
-        return Text(name, maths, (_LAW.left, y), 50, fit=layout.RIGHT - _LAW.left)
+        return Text(name, maths, (_ARGUMENT_LEFT, y), 50, fit=layout.RIGHT - _ARGUMENT_LEFT)
 
-    def _run_at(self, lr: float, start: float, curvature: float, lumpy: float) -> Trace:
-        """The lumps leave the curvature at the minimum as it is, and make no second valley."""
-        shape = f"{0.5 - 0.4 * lumpy:.12f} * x^2 + {0.4 * lumpy:.12f} * sin(x)^2"
-        return descend(f"{curvature:.12f} * ({shape})", start, lr, self.last)
+    def _run_at(self, lr: float, start: float, curvature: float, other: bool) -> Trace:
+        if other:
+            return descend(self._other.objective, start, lr, self._other.steps)
+        return descend(f"{curvature / 2:.12f} * x^2", start, lr, self.last)
 
     def _first_parabola(self, d: Reading) -> Iterator[Shape]:
         yield from (replace(line, opacity=0.3) for line in graph(self.objective, d.plot))
-        at = self.on_plot([0.72 * d.plot.right])
-        yield Text("name", self.notation.definition, at, 34, offset=(4, 40), colour="curve")
+        at = self.on_plot([0.75 * d.plot.left])
+        yield Text("name", Phrase("stability.before"), at, 36, 0.5, offset=(-10, 130), colour="curve")
 
 
 def _trail(d: Reading) -> Iterator[Shape]:
@@ -179,8 +178,7 @@ def _trail(d: Reading) -> Iterator[Shape]:
         count = Phrase("readout.step"), Numeral(d.reached)
         at = d.plot.right, d.plot.bottom
         yield from (
-            replace(part, offset=(part.offset[0] - 10, -14))
-            for part in side_by_side(count, at, 1, colour="muted", size=34)
+            replace(part, offset=(part.offset[0] - 10, -14)) for part in side_by_side(count, at, 1, size=36)
         )
     if runner.place(d.reached)[1] > d.plot.top:
         yield Text("gone", Phrase("stability.gone"), (0, d.plot.top), 36, 0.5, offset=(0, -16), colour="ball")
@@ -189,12 +187,12 @@ def _trail(d: Reading) -> Iterator[Shape]:
 def _definition(d: Reading) -> Iterator[Shape]:
     times = [] if d.curvature == 2 else [Numeral(d.curvature / 2, decimals=1)]
     parts: list[Content] = [Maths("f(x) ="), *times, Maths("x^2")]
-    return side_by_side(parts, (1180, layout.TITLE_BASELINE), colour="curve", size=42)
+    return side_by_side(parts, between((1200, 400), _HEADING, d.raised), size=76 - 34 * d.raised)
 
 
 def _curvature(d: Reading) -> Iterator[Shape]:
     parts = (
-        Phrase("stability.at_minimum") if d.lumpy else _word("curvature"),
+        Phrase("stability.at_minimum") if d.other else _word("curvature"),
         Numeral(d.curvature, decimals=1),
     )
     return side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="rim", size=42)
@@ -211,53 +209,70 @@ def _worked(d: Reading) -> Iterator[Shape]:
     return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 80), 0.5, colour="rim", size=46)
 
 
-def _height_of(d: Reading, lr: float) -> float:
-    return float(_RULER.bottom - (_RULER.bottom - d.ruler_top) * min(lr / d.span, 1))
+def _place_of(d: Reading, lr: float) -> float:
+    return float(_RULER.left + _RULER.width * min(lr / d.span, 1))
 
 
 def _zones(d: Reading) -> Iterator[Shape]:
-    """Only the rates that have been tried are named."""
-    limit, middle = 2 / d.curvature, _RULER.centre[0]
-    yield Line("frame", _RULER._replace(top=d.ruler_top).outline(), 2, colour="muted")
-    yield Text("axis", Phrase("stability.rate"), (_RULER.right, d.ruler_top - 18), 34, 1, colour="muted")
-    yield Text("zero", Numeral(0), (_RULER.left - 14, _RULER.bottom + 10), SMALL, 1, colour="muted")
-    for name, (low, high, shade) in _ZONES.items():
-        bottom, top, reached = (_height_of(d, lr) for lr in (low * limit, high * limit, d.tried))
-        if reached < bottom:
-            zone = _RULER._replace(top=max(top, reached), bottom=bottom)
-            yield Area(name, zone.outline(), colour="muted", opacity=shade)
-            # Only on a parabola must a ball that cannot settle fly off.
-            label = Phrase("stability.unsettled" if d.lumpy and low == 1 else f"stability.zone_{name}")
-            at, shown = (middle, zone.centre[1]), ease(zone.height, 70, 90)
-            yield Text(name, label, at, 34, 0.5, middle=True, fit=_RULER.width - 8, opacity=shown)
-    if limit <= d.tried and limit < 0.9 * d.span:
-        y, parts = _height_of(d, limit), (Phrase("stability.limit_name"), Numeral(limit, decimals=2))
-        yield Line("limit", ((_RULER.left - 4, y), (_RULER.right + 12, y)), 7, colour="rim")
-        yield Area("plate", Box.centred((middle, y), _RULER.width - 20, 40).outline(), colour="paper")
-        yield from side_by_side(parts, (middle, y + 11), 0.5, colour="rim", size=36)
+    """Only the rates that have been tried are named. Each zone has a tick where it begins."""
+    limit = 2 / d.curvature
+    yield Line("frame", _RULER.outline(), 2, colour="muted")
+    for name, (low, high, colour, shade) in _ZONES.items():
+        left, right = _place_of(d, low * limit), _place_of(d, min(high * limit, d.tried))
+        if left <= right:
+            zone, unsafe = _RULER._replace(left=left, right=right), low == 1
+            yield Area(name, zone.outline(), colour=colour, opacity=shade)
+            # Only on the parabola does a ball that cannot settle fly off.
+            label = Phrase(f"stability.zone_{'oscillates' if d.other and unsafe else name}")
+            shown = ease(zone.width, 105, 130)
+            yield Text(
+                name, label, zone.centre, 36, 0.5, middle=True, fit=max(zone.width - 14, 130), opacity=shown
+            )
+            ink, value = "rim" if unsafe else "ink", Numeral(low * limit, decimals=2 if low else 0)
+            yield Line("tick", ((left, zone.top), (left, zone.bottom + 14)), 7 if unsafe else 3, colour=ink)
+            yield Text(f"{name}_from", value, (left, zone.bottom + 58), 48 if unsafe else 36, 0.5, colour=ink)
+
+
+def _under_ruler(d: Reading, lr: float) -> tuple[float, float]:
+    return _place_of(d, lr), _RULER.bottom + 110
+
+
+def _limit_name(d: Reading) -> Iterator[Shape]:
+    if (limit := 2 / d.curvature) <= d.tried:
+        yield Text("name", Phrase("stability.limit_name"), _under_ruler(d, limit), 40, 0.5, colour="rim")
+
+
+def _factors(d: Reading) -> Iterator[Shape]:
+    for factor in (1, 0, -1):
+        at = _under_ruler(d, (1 - factor) / d.curvature)
+        for part in side_by_side((_word("factor"), Numeral(factor)), at, 0.5 - 0.3 * (factor == 1), size=44):
+            yield replace(part, name=f"{part.name} of {factor}")
 
 
 def _rate(d: Reading) -> Iterator[Shape]:
-    x, y = _RULER.left, _height_of(d, d.lr)
-    yield Dot("marker", (x - 17, y), 24, "play", colour="ball")
-    yield from side_by_side((Maths("eta ="), Numeral(d.lr, decimals=2)), (x - 36, y + 12), 1, colour="ball")
+    x, y = _place_of(d, d.lr), _RULER.top
+    yield Arrow("marker", (x, y - 40), (x, y - 2), 7, colour="ball")
+    parts = Maths("eta ="), Numeral(d.lr, decimals=2)
+    yield from side_by_side(parts, (x, y - 54), 0.5, colour="ball", size=46)
 
 
 def _probe(d: Reading) -> Iterator[Shape]:
     at = d.probe, d.f.value(d.probe)
-    yield Tangent("tangent", at, d.curvature * d.probe)
+    yield Tangent("tangent", at, d.f.gradient(d.probe)[0])
     yield Dot("probe", at, 24, colour="slope")
 
 
 def _slope_line(d: Reading) -> Iterator[Shape]:
     """The slope at each x, as far as the tangent has slid."""
-    points = np.array([(x, d.f.gradient(x)[0]) for x in np.linspace(d.slopes.left, d.probe, 161).tolist()])
+    xs = np.linspace(d.slopes.left, min(d.probe, d.slopes.right), 161)
+    points = np.array([(x, d.f.gradient(x)[0]) for x in xs.tolist()])
     at = d.probe, float(points[-1, 1])
     yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 2, colour="muted")
     yield Line("slope", points, colour="slope")
-    yield Dot("probe", at, 24, colour="slope")
-    for part in side_by_side((_word("slope"), Numeral(at[1], decimals=1)), at, 1, colour="slope"):
-        yield replace(part, offset=(part.offset[0] - 10, -26), opacity=ramp(d.probe, 0.3, 0.8))
+    if not d.other:
+        yield Dot("probe", at, 24, colour="slope")
+        for part in side_by_side((_word("slope"), Numeral(at[1], decimals=1)), at, 1, colour="slope"):
+            yield replace(part, offset=(part.offset[0] - 10, -26), opacity=ramp(d.probe, 0.3, 0.8))
 
 
 def _stairs(d: Reading) -> Iterator[Shape]:
@@ -292,7 +307,7 @@ def _distances(d: Reading) -> Iterator[Shape]:
 
 
 def _length(d: Reading) -> Iterator[Shape]:
-    at = d.start / 6, d.f.value(d.start)
+    at = 0, d.f.value(d.start)
     yield Text("name", _word("step"), at, 38, 0.5, offset=(0, 46), colour="ball", halo=True)
 
 
@@ -304,7 +319,9 @@ def _landing(d: Reading) -> Iterator[Shape]:
 
 def _fitted_parabola(d: Reading) -> Iterator[Shape]:
     xs = np.linspace(d.plot.left, d.plot.right, 121)
-    yield Line("fit", np.column_stack([xs, d.curvature / 2 * xs**2]), 5, dashed=True, colour="rim")
+    yield Line(
+        "fit", np.column_stack([xs, d.f.value(0) + d.curvature / 2 * xs**2]), 5, dashed=True, colour="rim"
+    )
 
 
 def _fitted_line(d: Reading) -> Iterator[Shape]:
@@ -313,8 +330,9 @@ def _fitted_line(d: Reading) -> Iterator[Shape]:
 
 
 def _parabola_name(d: Reading) -> Iterator[Shape]:
-    x = 0.8 * d.plot.right
-    yield Text("name", Phrase("stability.fit"), (x, d.f.value(x)), 40, 1, offset=(-30, 0), colour="rim")
+    y = d.plot.top - 0.2 * d.plot.height
+    x = math.sqrt(2 * (y - d.f.value(0)) / d.curvature)
+    yield Text("name", Phrase("stability.fit"), (x, y), 40, 1, offset=(-30, 0), colour="rim")
 
 
 def _line_name(d: Reading) -> Iterator[Shape]:
@@ -332,6 +350,7 @@ _LATER = {
     "curvature": _curvature,
     "worked": _worked,
     "close_up": _close_up,
+    "ruler.factors": _factors,
     "plot.length": _length,
     "plot.landing": _landing,
     "plot.fit": _fitted_parabola,

@@ -10,10 +10,10 @@ from typst_reader import value_of
 from gd_video.scene import storyboard
 
 
-def lumpy_path(x, lr, steps):
+def other_path(x, lr, steps):
     path = [x]
     for _ in range(steps):
-        path.append(path[-1] - lr * (path[-1] + 2 * np.sin(2 * path[-1])))
+        path.append(path[-1] - lr * path[-1] / np.hypot(1, path[-1]))
     return np.array(path)
 
 
@@ -23,12 +23,18 @@ def shown(beat, name):
 
 @pytest.mark.parametrize(
     ("beat", "start", "lr", "curvature"),
-    [("question", 3, 1.05, 2), ("safe", 3, 0.45, 3.8), ("breaks", 3, 0.45, 5), ("law", 2.4, 0.3, 5)],
+    [
+        ("question", 3, 1.05, 2),
+        ("safe", 3, 0.45, 3),
+        ("breaks", 3, 0.45, 5),
+        ("law", 3.45, 0.3, 5),
+        ("landmarks", 3, 1, 2),
+    ],
 )
 def test_the_ball_and_the_ruler_agree(beat, start, lr, curvature):
     assert shown(beat, "plot.ball0/ball").at[0] == approx(start * (1 - lr * curvature) ** 5)
     assert shown(beat, "ruler.rate/part1").content.value == approx(lr)
-    assert shown(beat, "ruler.zones/part1").content.value == approx(2 / curvature)
+    assert shown(beat, "ruler.zones/diverges_from").content.value == approx(2 / curvature)
 
 
 def test_the_numbers_that_are_said():
@@ -37,7 +43,8 @@ def test_the_numbers_that_are_said():
     assert said["breaks"] == said["law"] == {"limit": 0.4}
     assert said["curvature"] == {"wide": 2, "c": 5}
     assert said["stack"] == {"distance": 3, "c": 5, "slope": 15}
-    assert said["factor"] == {"c": 2, "limit": 1}
+    assert said["factor"] == {"c": 2}
+    assert (said["any_curve"], said["thrown"]) == ({"c": 1}, {"limit": 2})
 
 
 def test_the_rises_stack_up_to_the_slope():
@@ -56,27 +63,32 @@ def test_the_boxed_law_gives_the_limit():
     assert (left, value_of(right, {}, {"{curvature}": 5})) == ("eta", approx(0.4))
 
 
-def test_the_lumpy_curve_is_the_one_that_is_named():
-    xs, heights = shown("guide", "plot.ground/curve").points.T
-    named = dict(shown("guide", "definition/f").content.values)
-    assert named == {"a": 0.5, "b": 2}
-    assert heights == approx(0.5 * xs**2 + 2 * np.sin(xs) ** 2)
-    assert shown("guide", "plot.ball0/ball").at[0] == approx(lumpy_path(1.6, 0.3, 5)[-1])
+def test_each_factor_stands_under_its_rate():
+    for factor, zone in ((1, "smooth"), (0, "zigzag"), (-1, "diverges")):
+        tick = shown("landmarks", f"ruler.zones/{zone}_from")
+        assert 1 - 2 * tick.content.value == factor
+        assert shown("landmarks", f"ruler.factors/part1 of {factor}").at[0] == approx(tick.at[0])
 
 
-@pytest.mark.parametrize("lr", [0.1, 0.3, 0.39, 0.41, 0.45, 0.6])
-def test_the_lumpy_curve_is_settled_in_only_below_the_limit(lr):
-    ends = lumpy_path(np.array([-4, -0.01, 0.09, 1.6, 3]), lr, 1000)[-1]
-    assert ((abs(ends) < 1e-6) == (lr < 0.4)).all()
+def test_the_other_curve_oscillates_and_then_settles():
+    # A hop from x to −x needs 3f′(x) = 2x, so √(1 + x²) = 1.5.
+    assert shown("thrown", "plot.ball0/ball").at == approx((1.25**0.5, 1.5), abs=1e-3)
+    assert shown("guide", "plot.ball0/ball").at[0] == approx(other_path(0.7, 1.5, 5)[-1])
+
+
+@pytest.mark.parametrize("lr", [0.5, 1.5, 1.95, 2.05, 3, 10])
+def test_the_other_curve_oscillates_only_above_the_largest_safe_rate(lr):
+    losses = np.hypot(1, other_path(np.array([-4, -0.01, 0.1, 1.3, 3]), lr, 1000)[-1])
+    assert losses == approx(max(1, lr / 2), rel=1e-3)
 
 
 def test_the_numbers_follow_another_parabola(lesson):
     said = {beat.key: beat.values for beat in storyboard(lesson("stability", ('"x^2"', '"2x^2"'))).beats}
     assert said["stability.stack"] == approx({"distance": 3, "c": 10, "slope": 30})
-    assert said["stability.factor"] == approx({"c": 4, "limit": 0.5})
+    assert said["stability.factor"] == approx({"c": 4})
 
 
-@pytest.mark.parametrize("edit", [('"x^2"', '"sqrt(1 + x^2)"'), ("NARROWING = 2.5", "NARROWING = 1.5")])
+@pytest.mark.parametrize("edit", [('"x^2"', '"x^4"'), ("NARROWING = 2.5", "NARROWING = 1.5")])
 def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
     assert not tells_its_story(lesson("stability", edit), "stability")
 
