@@ -1,11 +1,13 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
-from gd_scenes.pictures.tangent import TangentBoard
+from gd_scenes.pictures.tangent import RESULT, TangentBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
 from gd_video.stories import require
 
 TOLERANCE = 0.02
+# How many times the gap of x² the narrower valley has.
+NARROWER = 3.0
 
 
 class Tangent(LectureScene):
@@ -25,6 +27,7 @@ class Tangent(LectureScene):
         self.predict(board)
         self.explain_the_gap(board)
         self.look_further(board)
+        self.predict_descent(board)
         self.run_and_stop(board)
 
     def predict(self, board: TangentBoard) -> None:
@@ -34,21 +37,26 @@ class Tangent(LectureScene):
             self.play(board.to(1.2, slope=1.0))
             self.play(board.label_slope())
             self.play(board.fade_in("plot.ground", opacity=0.25, seconds=1.2), board.ask_ahead())
-        with self.beat("tangent.line", **line, **short):
+        with self.beat("tangent.line"):
             self.play(board.clear_notes(), board.fade_in("plot.ground"))
             self.play(board.look("touching", 2.6))
             self.play(board.fade_in("plot.line", "plot.named"))
             self.cue()
-            self.play(board.look("close", 1.0))
-            self.play(board.fade_in("plot.trial", "plot.predicted"), board.to(2.0, ahead=board.short))
-            self.play(board.state("rule", "y = curve({f}) - slope({steep}) thin ball(Delta x)"))
-        with self.beat("tangent.equation", **line):
-            self.play(board.state("moved", '"" = curve({f}) - slope({steep}) thin ball((x + {far}))'))
+            self.play(board.look("both", 1.2))
+            self.play(board.say("y", 270), board.state("school", 370, "y = slope(a) thin x + b"))
+            self.play(board.state("a", 500, "slope(a) = slope({s})"), board.say("b", 580))
+            self.wait(0.8)
+        back = board.forecast(-board.short)
+        with self.beat("tangent.delta", back=back["length"], risen=back["predicted"], **short):
+            self.play(board.fade_out("panel.a", "panel.b", "plot.named"))
+            self.play(board.state("words", 480, '"" = curve({now}) + slope({s}) times ball(Delta x)'))
+            numbers = board.state("numbers", 590, '"" = curve({f}) + slope({a:()}) times ball(Delta x)')
+            self.play(numbers, board.fade_in("plot.trial"), board.to(1.0, ahead=board.short))
             self.cue()
-            self.play(board.state("expanded", '"" = slope({a}) thin x - {depth}'))
-            self.play(board.state("school", '"" = slope(a) thin x + b'))
-            self.play(board.to(1.4, ahead=board.short / 2))
-            self.play(board.to(1.4, ahead=board.short))
+            self.play(board.fade_in("plot.predicted"), board.to(2.0, ahead=-board.short))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(2.6, ahead=board.short))
 
     def explain_the_gap(self, board: TangentBoard) -> None:
         short, double, far = (board.forecast(times * board.short) for times in (1, 2, 4))
@@ -59,7 +67,7 @@ class Tangent(LectureScene):
             "third": far["gap"],
         }
         with self.beat("tangent.gaps", **short, **gaps):
-            self.play(board.fade_out("panel", "plot.named"))
+            self.play(board.clear_notes("panel."), board.look("close", 1.0))
             self.play(board.fade_in("plot.true"), board.tabulate(0))
             self.wait(0.8)
             self.cue()
@@ -68,17 +76,22 @@ class Tangent(LectureScene):
                 self.play(board.to(1.4, ahead=trial["length"]))
                 self.play(board.tabulate(row))
                 self.cue()
-        with self.beat("tangent.square", **board.line, **far):
+        with self.beat("tangent.square", **board.line, **far, strip=far["fall"] / 2):
             self.play(board.fade_out("table", "plot.true", "plot.predicted"), board.to(1.2, ahead=0.0))
             self.play(board.fade_in("square"))
             self.wait(0.8)
             self.cue()
-            self.play(board.to(2.6, ahead=far["length"]))
-            self.play(board.fade_in("plot.true", "plot.predicted", "square.strips"))
-        with self.beat("tangent.corner", **far):
-            self.play(board.to(1.6, corner=1.0))
+            self.play(board.to(2.4, ahead=far["length"]))
             self.cue()
-            self.play(board.expand_the_square())
+            self.play(board.to(1.8, apart=1.0))
+            self.play(board.fade_in("plot.fall", "square.sums"))
+            self.wait(0.6)
+        with self.beat("tangent.corner", **far):
+            self.play(board.to(1.4, corner=1.0))
+            self.cue()
+            self.play(board.to(2.2, apart=0.0))
+            self.play(board.fade_in("plot.true"), board.state("gap", 280, "{gap} = (Delta x)^2", 1250))
+            self.wait(1)
         with self.beat("tangent.shrink"):
             self.play(board.to(2.4, ahead=double["length"]))
             self.cue()
@@ -87,43 +100,64 @@ class Tangent(LectureScene):
     def look_further(self, board: TangentBoard) -> None:
         long = board.forecast(8 * board.short)
         with self.beat("tangent.long", **long):
-            self.play(board.fade_out("square", "panel.square", "plot.true", "plot.predicted"))
+            self.play(board.fade_out("square", "panel.gap", "plot.true", "plot.fall"))
             self.play(board.fade_in("table"), board.look("far", 1.2))
             self.play(board.to(1.8, ahead=long["length"]))
             self.play(board.fade_in("plot.true", "plot.predicted"), board.tabulate(3))
             self.wait(1)
-        with self.beat("tangent.other", risen=board.narrower(long["length"])):
+        with self.beat("tangent.other", risen=board.narrower(long["length"], NARROWER)):
             self.play(board.fade_out("plot.predicted", "plot.true", "table"), board.look("across", 1.2))
-            self.play(board.narrow_the_valley(2.6))
+            self.play(board.fade_in("plot.narrower"), board.to(2.6, narrow=NARROWER))
             self.cue()
             self.play(board.fade_in("plot.landings", seconds=0.8))
+        with self.beat("tangent.depends", length=board.stride):
+            self.play(board.to(2.2, ahead=board.stride))
+            self.wait(1)
+            self.cue()
+            # From 1 / η times the gap on, the first step lands no lower.
+            self.play(board.to(2.6, narrow=1.2 / board.run.lr))
+
+    def predict_descent(self, board: TangentBoard) -> None:
+        first = board.forecast(board.stride)
+        with self.beat("tangent.rule", **first):
+            self.play(board.fade_out("plot.narrower", "plot.landings"), board.to(0.6, ahead=0.0))
+            self.play(board.look("near", 1.2))
+            self.title("tangent.heading", board.notation.definition, rate_of(board.run))
+            self.play(board.state("step", 260, "ball(Delta x) = -eta times slope({s})"))
+            worked = board.state("worked", 350, '"" = -{lr} times slope({a:()}) = ball({stride})', 1218)
+            self.cue()
+            self.play(worked, board.to(1.8, ahead=board.stride))
+        with self.beat("tangent.payoff", **first):
+            product = board.state("product", 530, "slope({s}) times ball(Delta x)")
+            self.play(board.fade_out("panel.worked"), board.say("loss_change", 430), product)
+            self.play(board.fade_in("plot.fall", seconds=0.8))
+            self.cue()
+            self.play(board.state("put", 640, '"" = slope({s}) times ball((-eta times {s}))'))
+            self.wait(0.8)
+            self.play(board.state("squared", 750, '"" = -eta times slope({s})^2'))
+            self.wait(1.2)
+        with self.beat("tangent.sides"):
+            gone = "panel.", "plot.trial", "plot.fall", "plot.line", *board.layers_of(0)
+            self.play(board.clear_notes(*gone), board.fade_in("plot.roaming"), board.look("valley", 1.2))
+            self.play(board.state("result", 280, RESULT), board.fade_in("readings"))
+            self.play(board.to(3.6, place=-board.start[0]))
+            self.wait(0.8)
 
     def run_and_stop(self, board: TangentBoard) -> None:
-        run, definition = board.run, board.notation.definition
-        stride = float(run.points[1, 0] - run.points[0, 0])
-        with self.beat("tangent.follow", length=stride):
-            self.play(board.to(2.2, ahead=stride))
-            self.title("tangent.heading", definition, rate_of(run))
-            self.wait(0.8)
-            self.cue()
-            self.play(board.fade_out("plot.narrower", "plot.landings", "plot.trial"), board.look("run", 1.2))
-            self.play(board.fade_in("plot.stairs", "slopes"), board.step_to(3, 3.4))
         with self.beat("tangent.near", tolerance=TOLERANCE, step=board.last, distance=TOLERANCE / 2):
-            self.play(board.step_to(board.last - 1, 2.8))
+            self.play(board.fade_out("plot.roaming"), board.look("run", 1.0))
+            board.turn(place=board.start[0])
+            self.play(board.fade_in("plot.falls", *board.layers_of(0)))
+            self.play(board.step_to(3, 3.0))
             self.cue()
-            self.play(board.show_tolerance(TOLERANCE))
-            self.cue()
-            self.play(board.hop(1.0))
+            self.play(board.step_to(board.last, 2.6), board.show_tolerance(TOLERANCE))
             self.play(board.name_the_end())
-        with self.beat("tangent.clue"):
-            self.play(board.fade_out("slopes", "plot.stairs"))
-            self.play(board.show_shelf())
-            self.cue()
-            self.play(board.to(3.0, beyond=1.0))
+            self.wait(0.6)
         with self.beat("tangent.summary"):
-            self.play(board.clear_notes("shelf"))
+            self.play(board.clear_notes("panel.", "readings"))
             board.turn(step=0.0)
-            self.play(board.look("last", 1.4), board.fade_in("plot.stairs"))
-            self.play(board.state_the_moral())
+            self.play(board.look("last", 1.4))
+            self.play(board.state_the_moral(), board.fade_in("plot.fall"))
             self.cue()
-            self.play(board.step_to(3, 3.6))
+            self.play(board.hop(2.0), board.to(1.0, slope=0.0))
+            self.play(board.fade_in("plot.true", seconds=0.8))

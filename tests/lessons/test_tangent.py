@@ -27,27 +27,39 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
     assert (rest / corner, strip / corner) == approx(((10 - length) ** 2 / length**2, 10 / length))
 
 
-def test_the_narrower_valley_has_the_same_tangent_and_only_the_long_step_climbs_it():
-    other = beat_ends("tangent")["other"]
-    valley = np.polynomial.Polynomial.fit(*other.shapes["plot.narrower/valley"].points.T, 2)
+def test_a_step_to_the_left_predicts_a_rise():
+    said = beat_ends("tangent")["delta"].values
+    assert (said["back"], said["risen"]) == approx((-1, 120))
+
+
+def test_each_whole_strip_is_half_of_the_predicted_fall():
+    square = beat_ends("tangent")["square"]
+    assert square.values["strip"] == square.shapes["square.cut/strip0"].content.value == 10 * 4
+
+
+@pytest.mark.parametrize(("key", "lower", "higher", "risen"), [("other", 4, 8, 132), ("depends", 1, 4, 116)])
+def test_a_narrower_valley_has_the_same_tangent_and_needs_a_shorter_step(key, lower, higher, risen):
+    shapes = beat_ends("tangent")[key].shapes
+    valley = np.polynomial.Polynomial.fit(*shapes["plot.narrower/valley"].points.T, 2)
     assert (valley(-10), valley.deriv()(-10)) == approx((100, -20))
-    assert other.values["risen"] == approx(valley(-2))
-    # 6 is the longest first step that the story accepts.
-    assert max(valley(-10 + beat_ends("tangent")["follow"].values["length"]), valley(-4)) < 100 < valley(-2)
+    assert shapes["plot.landings/inkpart1"].content.value == approx(valley(higher - 10)) == risen
+    assert valley(lower - 10) < 100
+
+
+def readings(key):
+    shapes = beat_ends("tangent")[key].shapes
+    return [shapes[f"readings/{name}"].content.value for name in ("slope_word", "length", "change")]
+
+
+def test_from_the_other_side_the_step_turns_round_and_the_predicted_fall_is_the_same():
+    assert readings("sides") == approx([20, -4, -80])
+    assert beat_ends("tangent")["sides"].shapes["plot.roaming/end"].at == approx((6, 20))
 
 
 def test_the_run_stops_at_the_first_slope_below_the_tolerance():
-    near, stop = beat_ends("tangent")["near"], math.ceil(math.log(0.02 / 20, 0.6))
-    assert near.values["step"] == stop
-    sizes = [near.shapes[f"slopes.rows/size{row}"].content.value for row in (4, 5)]
-    assert sizes == approx([20 * 0.6 ** (stop - 1), 20 * 0.6**stop])
-
-
-def test_the_other_loss_has_that_slope_far_above_its_lowest_point():
-    shapes = beat_ends("tangent")["clue"].shapes
-    loss = np.polynomial.Polynomial.fit(*shapes["shelf.curve/curve"].points.T, 4)
-    assert loss.deriv()(0) == approx(-20 * 0.6**14) == shapes["shelf.curve/tangent"].slope
-    assert 0 < loss(8) < loss(0) / 2
+    stop = math.ceil(math.log(0.02 / 20, 0.6))
+    assert beat_ends("tangent")["near"].values["step"] == stop
+    assert readings("near") == approx([-20 * 0.6**stop, 4 * 0.6**stop, -80 * 0.36**stop])
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -63,13 +75,14 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """A line must give the tangent's height at any x, such as 3."""
-    return {"x": 3, "Delta x": 13, "y": 100 - 20 * 13, "a": -20, "b": -100, "f(x)": 9}, {}
+    """At the first step, from −10 to −6. The reader multiplies neighbours, so a times sign counts as 1."""
+    line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "Delta x": 4, "eta": 0.2, "times": 1}
+    return line | {"{s}": -20, "{now}": 100, "{change}": -80, "{gap}": 16}, {}
 
 
 def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("tangent"), meanings) == []
 
 
-def test_a_wrong_intercept_is_caught(lesson):
-    assert false_statements(lesson("tangent", ("x - {depth}", "x + {depth}")), meanings)
+def test_a_lost_minus_sign_is_caught(lesson):
+    assert false_statements(lesson("tangent", ('"" = -eta times', '"" = eta times')), meanings)
