@@ -1,14 +1,14 @@
 """Bike rides and a line through them, beside its errors, their squares, and then the loss curve."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gd_core import Trace
 from gd_core.frames import AIMED, LANDED, Runner, landed
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, linear_ticks, point
 from gd_video import Board
 from gd_video.picture import (
@@ -21,14 +21,18 @@ from gd_video.picture import (
     Reading,
     box_result,
     equals,
+    extent,
     grow,
     side_by_side,
 )
 
 DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
 MIDDLE, AXIS_NAME = PLOT.centre[0], DATA.bottom + 100
-#: Pixels to a minute, in the squares that stand beside the plot.
+#: Pixels to a minute, in the errors and squares that stand beside the plot.
 ENLARGED = 36
+SYMBOLS = "hat(y) = w x"
+#: The colour of the flat line, which is another model.
+FLAT = "run1"
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Rides:
 
     def predictions(self, w: float, distances: Array, tipped: float = 0) -> Array:
         """A line that is `tipped` all the way is flat, at the mean time."""
-        return (1 - tipped) * w * distances + tipped * float(np.mean(self.times))
+        return (1 - tipped) * w * distances + tipped * self.mean_time
 
     def errors(self, w: float, tipped: float = 0) -> Array:
         errors: Array = self.predictions(w, np.array(self.distances), tipped) - np.array(self.times)
@@ -48,6 +52,10 @@ class Rides:
 
     def loss(self, w: float, tipped: float = 0) -> float:
         return float(np.mean(self.errors(w, tipped) ** 2))
+
+    @property
+    def mean_time(self) -> float:
+        return float(np.mean(self.times))
 
     @property
     def formula(self) -> str:
@@ -72,7 +80,7 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left + 20, PLOT.right - 110, len(self.rows)).tolist()
-        growing = "drawn answered shelved measured tipped squared ruled alone slope step"
+        growing = "drawn answered named measured tipped squared ruled alone riding slope step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
@@ -101,35 +109,69 @@ class LossBoard(Board):
             tip = self.new_distance, 0.85 * d.data.top * share
             yield Line("asked", ((self.new_distance, 0), tip), 4, dashed=True)
             yield Text("mark", Maths("?"), tip, 72, 0.5, offset=(0, -18))
-            yield self._new_distance_label()
+            yield self._new_distance_label(d)
 
         return grow(self, "data.asked", draw, seconds)
 
     def make_way(self) -> Move:
         return self.to(1.2, data_box=DATA)
 
-    def line_up_errors(self, seconds: float) -> Move:
-        """Copy each error to one baseline, from which it points up or down."""
-        level = 490
+    def write_in_symbols(self, seconds: float) -> Move:
+        """Lead from the model's words to its symbols, which the plot's labels then use too."""
+        formula = Text("symbols", Maths(SYMBOLS), (1450, 530), 80, 0.5, colour="ball")
+        words, symbols = extent(self._in_words()), extent(formula)
+        leaders = (words.left + 170, symbols.left + 4), (words.right - 90, symbols.right - 8)
 
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            shown, errors = ease(share, 0.7), self.rides.errors(d.w, d.tipped).tolist()
-            yield Text("name", Phrase("loss.error"), (MIDDLE - 40, 205), 44, 0.5, opacity=shown)
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield replace(formula, opacity=ease(d.named, 0.3, 0.8))
+            for word, symbol in leaders if d.named else ():
+                start = word, words.bottom + 14
+                yield Arrow("leader", start, between(start, (symbol, symbols.top - 14), d.named), 4)
+
+        self.put("words.symbols", draw)
+        return self.to(seconds, named=1.0)
+
+    def line_up_errors(self, seconds: float) -> Move:
+        """Copy each error, enlarged, to one baseline, from which it points up or down."""
+        level, errors = 520, self.rides.errors(self.rides.balanced).tolist()
+        time = self.rides.times[0]
+        values = {"predicted": time + errors[0], "time": time, "error": errors[0]}
+        worked = Maths(f"{{predicted}} - {{time}} {equals(list(values.values()))} {{error}}", **values)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            shown, scale = ease(share, 0.7), self.data.scale[1] * (1 - share) + ENLARGED * share
+            yield Text("name", Phrase("loss.error"), (MIDDLE - 40, 225), 48, 0.5, opacity=shown)
             yield Line("zero", ((PLOT.left - 60, level), (PLOT.right, level)), 2, opacity=shown)
             for column, ride, error in zip(self.columns, self.data.to_page(self.rows), errors, strict=True):
                 x, y = between(point(ride), (column, level), share)
-                tip = x, y - error * self.data.scale[1]
-                yield Arrow("error", (x, y), tip, colour="curve")
-                yield Dot("ride", (x, y), 22 - 8 * share)
-                at, number = (x, tip[1] - 38 * np.sign(error)), Numeral(round(error, 1))
+                tip = x, y - error * scale
+                yield Arrow("error", (x, y), tip, 8, colour="curve")
+                yield Dot("ride", (x, y), 18)
+                at, said = (x, tip[1] - 38 * np.sign(error)), Numeral(round(error, 1))
+                number = worked if column == self.columns[0] else said
                 yield Text(f"value{column}", number, at, 48, 0.5, middle=True, colour="curve", opacity=shown)
 
-        def total(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("loss.sum"), Numeral(round(float(self.rides.errors(d.w, d.tipped).sum()), 1) + 0)
-            return side_by_side(parts, (MIDDLE - 40, 860), 0.5, colour="curve", size=60)
-
-        self.put("errors.sum", total, hidden=True)
         return grow(self, "errors.bars", draw, seconds)
+
+    def add_up(self, name: str, tipped: float) -> Move:
+        """Write the sum of our line's errors, or above it the flat line's."""
+        errors = self.rides.errors(self.rides.balanced, tipped).round(9).tolist()
+        terms = {f"e{index}": error for index, error in enumerate(errors)}
+        added = " + ".join(f"{{{term}:()}}" for term in terms)
+        x, y, colour = MIDDLE - 40, 800 - 400 * tipped, FLAT if tipped else "ball"
+        total = Maths(f"{added} {equals(errors)} 0", **terms)
+        label = Text("name", Phrase(f"loss.{name}_sum"), (x, y), 44, 0.5, colour=colour)
+        line = Text("sum", total, (x, y + 80), 60, 0.5, fit=800, colour="curve")
+        return self.reveal(f"sums.{name}", (label, line), seconds=1.0)
+
+    def number_the_errors(self) -> Move:
+        """Label the flat line's errors, each on the side of the line that is away from its ride."""
+        level, errors = self.rides.mean_time, self.rides.errors(self.rides.balanced, tipped=1).tolist()
+        numbers = (
+            Text(f"at{x}", Numeral(e), (x, level), 44, 0.5, True, (0, -36 * np.sign(e)), colour="curve")
+            for x, e in zip(self.rides.distances, errors, strict=True)
+        )
+        return self.reveal("data.numbers", numbers)
 
     def line_up_squares(self, seconds: float) -> Move:
         """Copy the squares, enlarged. The dial `ruled` divides them into unit squares."""
@@ -149,17 +191,26 @@ class LossBoard(Board):
         return grow(self, "areas.squares", draw, seconds)
 
     def average(self, seconds: float) -> Move:
-        """Merge the squares into one of their mean area. The dial `alone` gives it the middle."""
+        """Merge the squares into one of their mean area. The dial `alone` gives it the middle.
+
+        With the dial `riding` it goes back to the data's scale, and rides inside the curve beside the ball.
+        """
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            side = ENLARGED * self.rides.loss(d.w, d.tipped) ** 0.5
-            mean = Box.centred(between((PLOT.left + 20, 670), (MIDDLE - 40, 600), d.alone), side, side)
+            loss = self.rides.loss(d.w, d.tipped)
+            side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
+            inward = np.array([-self.run.objective.gradient(d.w)[0], -1]) * self.curve.scale[::-1]
+            beside = self.curve.to_page((d.w, loss)) + (0.7 * side + 26) * inward / np.hypot(*inward)
+            centre = between((PLOT.left + 20, 670), (MIDDLE - 40, 600), d.alone)
+            mean = Box.centred(between(centre, point(beside), d.riding), side, side)
+            area = Numeral(round(self.rides.loss(d.shown, d.tipped)))
+            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=d.alone)
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
         def score(d: Reading) -> Iterator[Shape]:
             yield from self._loss_readout(d, (MIDDLE - 40, 290), 0.5, 68)
-            yield Text("name", Phrase("loss.mean_note"), (MIDDLE - 40, 365), 40, 0.5, colour="muted")
+            yield Text("name", Phrase("loss.mean_note"), (MIDDLE - 40, 365), 44, 0.5)
 
         self.put("score", score, hidden=True)
         return grow(self, "mean", draw, seconds)
@@ -201,15 +252,15 @@ class LossBoard(Board):
         def line(d: Reading) -> Iterator[Shape]:
             if d.drawn:
                 xs = np.array([0, d.drawn * d.data.right])
-                yield Line(
-                    "line", np.column_stack([xs, self.rides.predictions(d.w, xs, d.tipped)]), colour="ball"
-                )
+                points, flat = np.column_stack([xs, self.rides.predictions(d.w, xs, d.tipped)]), _flat(d)
+                yield Line("line", points, colour="ball", opacity=1 - flat)
+                yield Line("flat", points, colour=FLAT, opacity=flat)
 
         def errors(d: Reading) -> Iterator[Shape]:
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Arrow("error", (x, y), tip, colour="curve", opacity=1 - d.squared)
+                    yield Line("error", ((x, y), tip), 8, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for box in self._squares(d) if d.squared else ():
@@ -217,40 +268,56 @@ class LossBoard(Board):
 
         def across(d: Reading) -> Iterator[Shape]:
             at = d.data_box.centre[0], AXIS_NAME
-            yield Text("across", Phrase("loss.distance_axis"), at, 34, 0.5, colour="muted")
+            yield Text(
+                "across", Phrase("loss.x_axis" if d.named > 0.5 else "loss.distance_axis"), at, 36, 0.5
+            )
 
         names = (
             Text(f"ride{x}", Phrase("loss.ride", distance=x, time=y), (x, y), 38, 0.5, offset=(0, -30))
             for x, y in self.rows.tolist()
         )
+        first, right = float(self.run.points[0, 0]), self.data.window.right
+        untrained = (
+            Line("line", ((0, 0), (right, first * right)), 4, dashed=True, colour="ball", opacity=0.7),
+            Text("name", Phrase("loss.untrained"), (right, 0.48 * first * right), 38, 1, colour="ball"),
+        )
+        self.put("data.untrained", untrained, depth=BACK + 1, hidden=True)
         self.put("data.squares", squares, depth=BACK + 1)
         self.put("data.errors", errors)
         self.put("data.line", line)
-        self.put("data.rows", Dots("rows", self.rows, 22), depth=BALL)
+        self.put("data.rows", Dots("rows", self.rows, 18), depth=BALL)
         self.put("data.names", names)
         self.put("data.answer", self._answer, depth=STEP)
         self.put("distance", across)
 
-    def _put_model(self) -> None:
-        """It is written large beside the plot, until the dial `shelved` makes it the line's legend."""
+    def _in_words(self) -> Text:
+        return Text("formula", Phrase("loss.formula"), (PLOT.left - 30, 350), 54, colour="ball")
 
-        def model(d: Reading) -> Iterator[Shape]:
-            x, y = between((PLOT.left - 30, 310), (DATA.left + 24, d.data_box.top + 42), d.shelved)
-            size = 54 - 18 * d.shelved
-            yield Text("name", Term("loss.model_label"), (x, y), size, colour="ball")
-            yield Text("formula", Phrase("loss.formula"), (x, y + 1.35 * size), size, colour="ball")
+    def _put_model(self) -> None:
+        """It is written in words beside the plot, and later in symbols as the line's legend."""
+
+        def legend(d: Reading) -> Iterator[Shape]:
+            at = DATA.left + 24, d.data_box.top + 46
+            if _flat(d) > 0.5:
+                words = Phrase("loss.flat", time=self.rides.mean_time)
+                yield Text("flat", words, at, 44, colour=FLAT, opacity=2 * _flat(d) - 1)
+            for text in side_by_side((Term("loss.model_label"), Maths(SYMBOLS)), at, colour="ball", size=44):
+                yield replace(text, opacity=1 - 2 * _flat(d))
 
         def product(d: Reading) -> Iterator[Shape]:
             w, time = (Numeral(round(d.shown * times, 1)) for times in (1, self.new_distance))
             parts = w, Phrase("loss.times", distance=self.new_distance), time, Phrase("loss.minutes")
-            return side_by_side(parts, (PLOT.left - 30, 550), size=54)
+            return side_by_side(parts, (PLOT.left - 30, 680), size=54)
 
-        self.put("model", model, hidden=True)
+        name = Text("name", Term("loss.model_label"), (PLOT.left - 30, 275), 54, colour="ball")
+        self.put("words.model", (name, self._in_words()))
+        self.hide("words")
+        self.put("model", legend, hidden=True)
         self.put("product", product, hidden=True)
 
-    def _new_distance_label(self) -> Text:
-        label = Phrase("loss.kilometres", distance=self.new_distance)
-        return Text("distance", label, (self.new_distance, 0), 38, offset=(14, -16))
+    def _new_distance_label(self, d: Reading) -> Text:
+        label = Phrase("loss.x_is" if d.named > 0.5 else "loss.kilometres", distance=self.new_distance)
+        return Text("distance", label, (self.new_distance, 0), 38, 1, offset=(-14, -16))
 
     def _answer(self, d: Reading) -> Iterator[Shape]:
         """From the new distance up to the line, and across to its time."""
@@ -258,10 +325,11 @@ class LossBoard(Board):
         up, across = ease(d.answered, 0, 0.45), ease(d.answered, 0.45, 0.9)
         if up:
             yield Line("answer", ((x, 0), (x, up * y), ((1 - across) * x, up * y)), 3, dashed=True)
-            yield self._new_distance_label()
+            yield self._new_distance_label(d)
             yield Dot("prediction", (x, up * y), 26, hollow=True, colour="ball")
         if across == 1:
-            parts = Numeral(round(d.shown * x, 1)), Phrase("loss.minutes")
+            name = [Maths("hat(y) =")] if d.named > 0.5 else []
+            parts: list[Content] = [*name, Numeral(round(d.shown * x, 1)), Phrase("loss.minutes")]
             yield from side_by_side(parts, (0.3, y + 16 / d.view.scale[1]))
 
     def _squares(self, d: Reading) -> Iterator[Box]:
@@ -324,6 +392,11 @@ class LossBoard(Board):
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
         self.put("plot.ball", ball, depth=BALL)
         self.put("up", lambda d: self._loss_readout(d, (PLOT.left - 60, d.plot_box.top - 24)), hidden=True)
+
+
+def _flat(d: Reading) -> float:
+    """How far the line has become the other model, which it is as soon as it leaves the origin."""
+    return ease(d.tipped, 0, 0.2)
 
 
 def _square(outline: Array, opacity: float = 1) -> Iterator[Shape]:

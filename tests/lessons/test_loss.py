@@ -20,9 +20,11 @@ def numbers(beat, layer):
 
 
 def test_a_good_line_and_a_flat_one_both_have_errors_that_add_up_to_zero():
-    assert numbers("add", "errors.bars") == approx(3 * X - Y)
-    assert numbers("cancel", "errors.bars") == approx(Y.mean() - Y)
-    assert numbers("add", "errors.sum") == numbers("cancel", "errors.sum") == [0]
+    shapes = beat_ends("loss")["cancel"].shapes
+    for name, errors in (("ours", 3 * X - Y), ("flat", Y.mean() - Y)):
+        assert [term for _, term in shapes[f"sums.{name}/sum"].content.values] == approx(errors)
+    assert numbers("add", "errors.bars") == approx((3 * X - Y)[1:])
+    assert numbers("cancel", "data.numbers") == approx(Y.mean() - Y)
 
 
 def test_the_loss_tells_those_lines_apart():
@@ -44,6 +46,10 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
+    assert ends["descent"].values == approx(
+        {"w": BEST, "guess": 3, "before": losses[0], "after": LEAST_SUM / 4}
+    )
+    assert numbers("curve", "mean") == approx([losses[0]])
     assert ends["answer"].values == approx({"distance": 7, "w": BEST, "time": 7 * BEST})
     assert numbers("answer", "data.answer") == approx([7 * BEST])
 
@@ -56,7 +62,7 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    return {"w": BEST}, {}
+    return {"w": BEST, "x": 7, "hat(y)": 21.7}, {}
 
 
 def test_the_formulas_are_true(lesson):
