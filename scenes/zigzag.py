@@ -94,7 +94,7 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.rival", **rates):
             self.title("zigzag.heading", board.notation.definition)
             self.rewind(board, 0, 1)
-            self.play(board.show_distances(2))
+            self.play(board.show_distances(2), board.to(0.4, slope=0.0))
             for index, run in enumerate(board.runs):
                 end = float(run.points[1, 0])
                 label = Phrase("zigzag.first", lr=run.lr, length=end - x)
@@ -102,9 +102,15 @@ class Zigzag(LectureScene):
         with self.answer("zigzag.tie", step=board.last):
             self.play(board.clear_notes(), board.step_to(3, 3.0))
             self.play(board.step_to(board.last, 3.6))
+        with self.beat("zigzag.fold"):
+            self.play(board.fade_out("plot"))
+            self.play(board.enlarge_the_chart())
+            self.play(board.fold(2.8))
+            self.wait(0.6)
         with self.beat("zigzag.twins", **rates, size=-parabola.factor, factor=parabola.factor):
             self.play(board.fade_out("chart", "steps", "panel.distances", "plot.arrived"))
-            self.rewind(board, 0, 1)
+            board.turn(step=0.0)
+            self.play(board.fade_in("plot"))
             self.play(*board.show_factor(1))
             self.cue()
             self.play(*board.show_factor(0))
@@ -125,19 +131,25 @@ class Zigzag(LectureScene):
             self.play(board.fade_in("size.sides"), board.to(2.2, rate=mild, swept=mild))
             self.cue()
             self.play(board.to(3.2, rate=large, swept=large))
-        with self.answer("zigzag.wider", lr=best / WIDER):
+        wider = {"c": WIDER * parabola.curvature, "lr": best / WIDER}
+        with self.beat("zigzag.wider", **wider):
             self.title("zigzag.heading", Phrase("zigzag.changing"))
-            self.play(
-                board.fade_out("cost.racers", "size.racers"), board.to(3.6, width=WIDER, rate=best / WIDER)
-            )
-            self.title("zigzag.heading", Maths("f(x) = {a} thin x^2", a=WIDER * parabola.curvature / 2))
+            self.play(board.fade_out("cost", "size.racers"), board.to(2.6, width=WIDER))
+            self.title("zigzag.heading", Maths("f(x) = {a} thin x^2", a=wider["c"] / 2))
+            self.play(board.state(0, Phrase("zigzag.new_slope", **wider), colour="slope"))
+            self.play(board.state(1, Term("zigzag.name", **wider)))
+            self.cue()
+            self.play(board.to(1.8, rate=wider["lr"]))
+            self.play(board.state(2, Maths("1 - {c} dot {lr} = 0", **wider)))
+            self.wait(0.6)
         with self.beat("zigzag.moral"):
-            self.title("zigzag.heading", Phrase("zigzag.changing"))
-            self.play(board.fade_out("plot.arrived"))
-            self.play(board.to(2.4, width=1.0, rate=large), board.make_way(800, top=390, seconds=2.4))
+            self.play(board.fade_out("plot", "panel", "size", "rates"))
+            board.turn(width=1.0, rate=small)
             self.title("zigzag.heading", board.notation.definition)
-            self.play(board.fade_in("cost.racers", "size.racers", "size.limit"), board.state_the_moral())
-            self.wait(1.5)
+            self.play(board.pair_the_graphs(), board.state_the_moral())
+            self.play(board.to(2.6, rate=best))
+            self.cue()
+            self.play(board.to(2.6, rate=large))
 
     def rewind(self, board: ZigzagBoard, *runs: int) -> None:
         layers = [name for index in runs for name in board.layers_of(index)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from gd_video.picture import (
     upright,
 )
 
-CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 470), Box(1010, 590, 1830, 840)
+CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 540), Box(1010, 660, 1830, 840)
 PANEL_LEFT = 1170
 #: The heights at which lengths are measured, as multiples of the first loss.
 LANES = 1.46, 1.28, 1.1
@@ -44,11 +45,11 @@ class ZigzagBoard(CurveBoard):
         self.parabola, self.near = parabola, near
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.3 * x, -1.3 * x, -0.2 * f, 1.62 * f), readouts=False)
-        self.add_dials(rate=rival.lr, swept=rival.lr, width=1.0, slope=1.0)
+        self.add_dials(rate=rival.lr, swept=rival.lr, width=1.0, slope=1.0, folded=0.0)
         self.settle([self.make_way(1770)])
         self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
         line = Line("minimum", ((0, 0), (0, 0.75 * f)), 3, dashed=True, colour="muted")
-        name = Text("name", Phrase("label.minimum"), (0, 0), 36, 0.5, offset=(0, 52), colour="muted")
+        name = Text("name", Phrase("label.minimum"), (0, 0), 36, 0.5, offset=(0, 52))
         self.put("plot.minimum", line, depth=BACK + 2, hidden=True)
         self.put("plot.named", name, hidden=True)
         self.put("plot.trial", self._trial, depth=STEP)
@@ -64,8 +65,8 @@ class ZigzagBoard(CurveBoard):
         self.put_run("plot", 1, ball=lambda d: rival.ball(d.step, d.view))
         self.hide(*self.layers_of(1))
 
-    def make_way(self, right: float, top: float = layout.PLOT.top, seconds: float = 1.0) -> Move:
-        return self.to(seconds, plot_box=layout.PLOT._replace(right=right, top=top))
+    def make_way(self, right: float) -> Move:
+        return self.to(1.0, plot_box=layout.PLOT._replace(right=right))
 
     def state(self, row: float, content: Content, indent: float = 0, colour: str = "ink") -> Move:
         """Write a large line beside the plot."""
@@ -84,7 +85,7 @@ class ZigzagBoard(CurveBoard):
         tip_from: float | None = None,
         leading: bool = False,
     ) -> Move:
-        """An arrow above the run, whose tip slides to its end. A `leading` label starts with the arrow."""
+        """An arrow above the run, whose tip slides to its end. A `leading` label is near its start."""
         y = LANES[lane] * self.start[1]
 
         def arrow(_: Reading, share: float) -> Iterator[Shape]:
@@ -95,9 +96,8 @@ class ZigzagBoard(CurveBoard):
                 yield Line("drop", ends, 2, dashed=True, faint=True, colour=colour, opacity=0.5 * shown)
             yield Arrow("length", (start, y), tip, 5, colour=colour)
             at, align = ((start, y), 0) if leading else (((start + end) / 2, y), 0.5)
-            yield Text(
-                "label", label, at, 40, align, offset=(0, -20), halo=True, colour=colour, opacity=shown
-            )
+            offset = 50 * leading, -20
+            yield Text("label", label, at, 40, align, offset=offset, halo=True, colour=colour, opacity=shown)
 
         return grow(self, f"plot.note_lane{lane}", arrow, 1.5, NOTES)
 
@@ -130,19 +130,45 @@ class ZigzagBoard(CurveBoard):
         """A chart of x, and in it and in the plot the places at which a run has arrived."""
         title, near = Phrase("zigzag.chart", x=self.objective.variables[0]), self.near
         chart = self.show_chart(Chart(tuple(run.points[:, 0] for run in self.runs)), title, box=CHART)
-        self.hide("chart.series1")
+
+        def axes(d: Reading) -> Iterator[Shape]:
+            yield Axes(
+                "axes", up=Phrase("zigzag.folded") if d.folded > 0.5 else title, grid=False, counts=True
+            )
+
+        self.put("chart.axes", axes, depth=BACK)
+        for index in (0, 1):
+            self.put(f"chart.series{index}", partial(self._series, index), depth=index, hidden=bool(index))
         level = Window(-self.last, 2 * self.last, -near, near).outline()
         self.put("chart.arrived", Area("band", level, colour="muted", opacity=0.3), depth=BACK + 1)
         strip = Window(-near, near, -0.07 * self.start[1], 0.75 * self.start[1]).outline()
         words = Text("name", Phrase("zigzag.arrived", distance=near), (0, 0), 36, 0.5, offset=(0, 60))
         band = self.reveal("plot.arrived", (Area("band", strip, colour="muted", opacity=0.3), words))
-        return [chart, band, self.reveal("steps", _axis_name("readout.step", CHART)), self.show_distances(1)]
+        steps = self.reveal("steps", lambda d: [_axis_name("readout.step", d.chart_box)])
+        return [chart, band, steps, self.show_distances(1)]
+
+    def enlarge_the_chart(self) -> Move:
+        return self.to(1.2, chart_box=CHART._replace(left=layout.PLOT.left, top=layout.PLOT.top))
+
+    def fold(self, seconds: float) -> Move:
+        """Turn the chart's lower half up about 0, so that it shows distances."""
+        far = -self.start[0]
+        return self.to(seconds, folded=1.0, chart=replace(self.dials["chart"], bottom=0, top=1.08 * far))
+
+    def _series(self, index: int, d: Reading) -> Iterator[Shape]:
+        xs, (colour, marker) = self.runs[index].points[: d.reached + 1, 0], self.styles[index]
+        points = np.column_stack([np.arange(len(xs)), xs + d.folded * (abs(xs) - xs)])
+        yield Line("series", points, 4.5, colour=colour)
+        size = (13, 9)[index] + (23, 7)[index] * d.folded
+        yield Dots("values", points, size, marker, colour=colour)
 
     def show_distances(self, count: int) -> Move:
         """How far each of so many runs is from the minimum."""
 
         def draw(d: Reading) -> Iterator[Shape]:
             yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (PANEL_LEFT, 200))
+            if count > 1:
+                yield Text("untuned", Phrase("zigzag.untuned"), (layout.RIGHT, 200), 36, 1)
             for index, run in enumerate(self.runs[:count]):
                 label, distance = Phrase("zigzag.distance", lr=run.lr), abs(run.points[d.reached, 0])
                 at, colour = (PANEL_LEFT, 262 + 62 * index), self.runner(index).colour
@@ -174,21 +200,26 @@ class ZigzagBoard(CurveBoard):
         limit, last = self.parabola.largest_rate, self.last
         cost = Axes("axes", up=Phrase("zigzag.cost", distance=self.near))
         size = Axes("axes", up=Phrase("zigzag.size"))
-        self.add_plot("cost", COST, Window(0, limit, -0.1 * last, 1.15 * last), cost, hidden=True)
-        self.add_plot("size", SIZE, Window(0, limit, -0.1, 1.2), size, hidden=True)
+        self.add_plot("cost", COST, Window(0, limit, -0.06 * last, 1.1 * last), cost, hidden=True)
+        self.add_plot("size", SIZE, Window(0, limit, -0.12, 1.05), size, hidden=True)
         self._put_graph("cost")
         self._put_graph("size")
-        top = Line("limit", ((0, 1), (limit, 1)), 3, dashed=True)
-        self.put("size.limit", top, hidden=True)
         self.put("size.sides", self._sides, depth=BACK + 1, hidden=True)
         self.put("cost.best", self._counts)
         self.put("plot.ground", self._curve)
         self.put("plot.path", self._path, depth=STEP, hidden=True)
-        self.put("rates", _axis_name("zigzag.rate", SIZE), hidden=True)
+        self.put("rates", lambda d: [_axis_name("zigzag.rate", d.size_box)], hidden=True)
         return self.fade_in("cost", "size", "plot.path", "plot.arrived", "rates", seconds=0.8)
 
+    def pair_the_graphs(self) -> Move:
+        """Show the two graphs side by side, under the place of the moral."""
+        left, right = Box(layout.PLOT.left, 360, 930, 840), Box(1086, 360, 1830, 840)
+        self.turn(size_box=left, cost_box=right)
+        self.put("cost_rates", _axis_name("zigzag.rate", right), hidden=True)
+        return self.fade_in("cost", "size", "size.racers", "rates", "cost_rates", seconds=0.8)
+
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("zigzag.result"), Box(layout.LEFT, 165, 890, 290))
+        return box_result(self, "moral", Phrase("zigzag.result"), Box(186, 145, 1734, 260))
 
     def _put_graph(self, plot: str) -> None:
         def place(lr: float, width: float = 1) -> tuple[float, float]:
@@ -216,12 +247,14 @@ class ZigzagBoard(CurveBoard):
         yield upright(d.size, best)
         for name, side in (("one_side", 1), ("crossing", 0)):
             words, offset = Phrase(f"zigzag.{name}"), (20 - 40 * side, 0)
-            yield Text(name, words, (best, 0.72), 36, side, offset=offset, colour="muted")
+            yield Text(name, words, (best, 0.72), 36, side, offset=offset)
 
     def _counts(self, d: Reading) -> Iterator[Shape]:
         best = self.parabola.largest_rate / 2 / d.width
         if d.swept >= best:
-            yield Text("best", Phrase("zigzag.one_step"), (best, 1), 38, 0.5, offset=(0, -50))
+            above = best, 0.4 * self.last
+            yield Text("best", Phrase("zigzag.one_step"), above, 40, 0.5, offset=(0, -18))
+            yield Arrow("leader", above, (best, 1), 3, 22)
         count = self.steps_needed(d.rate, d.width)
         if abs(d.rate / best - 1) > 0.3 and count < self.last / 3:
             yield Text("count", Numeral(count), (d.rate, count), 38, 0.5, offset=(0, -34), halo=True)
@@ -269,4 +302,4 @@ class ZigzagBoard(CurveBoard):
 
 
 def _axis_name(key: str, box: Box) -> Text:
-    return Text("name", Phrase(key), (box.centre[0], box.bottom + 86), 34, 0.5, colour="muted")
+    return Text("name", Phrase(key), (box.centre[0], box.bottom + 86), 36, 0.5)

@@ -31,17 +31,21 @@ def test_the_balls_are_always_equally_far_and_only_one_crosses():
     large, small = (shapes[f"chart.series{index}/series"].points[:, 1] for index in (0, 1))
     assert abs(large) == approx(-small)
     assert (large[1:] * large[:-1] < 0).all()
+    for index in (0, 1):
+        folded = beat_ends("zigzag")["fold"].shapes[f"chart.series{index}/series"].points[:, 1]
+        assert folded == approx(10 * 0.9 ** np.arange(30))
+
+
+def test_the_graph_shows_real_counts_of_steps():
+    rates, counts = beat_ends("zigzag")["moral"].shapes["cost.graph/graph"].points.T
+    assert (rates[0], rates[-1]) == approx((0.05, 0.95))
+    assert counts.tolist() == [steps_needed(lr) for lr in rates]
 
 
 @pytest.mark.parametrize(("key", "curvature"), [("moral", 2), ("wider", 1.25)])
-def test_the_graphs_show_real_steps_and_factors(key, curvature):
-    shapes = beat_ends("zigzag")[key].shapes
-    rates, counts = shapes["cost.graph/graph"].points.T
-    assert (rates[0], rates[-1]) == approx((0.05, 0.95))
-    # At 0.76 and 0.84, the wider parabola's first step lands on the band's very edge.
-    for count, lr in zip(counts, rates, strict=True):
-        assert count in {steps_needed(lr, -10, curvature, near) for near in (0.5 - 1e-9, 0.5 + 1e-9)}
-    assert shapes["size.graph/graph"].points[:, 1] == approx(abs(1 - curvature * rates))
+def test_the_graph_shows_each_parabolas_own_factor(key, curvature):
+    rates, sizes = beat_ends("zigzag")[key].shapes["size.graph/graph"].points.T
+    assert sizes == approx(abs(1 - curvature * rates))
 
 
 @pytest.mark.parametrize(("start", "near"), [(-10, 0.01), (-3, 0.1), (7, 1e-6)])
