@@ -13,7 +13,7 @@ _EPSILON = 1e-8
 
 @dataclass(frozen=True)
 class Method:
-    """gd, momentum, adagrad, rmsprop or adam. `beta` fades its gradients, and `beta2` their squares."""
+    """gd, momentum, adagrad or adam. `beta` fades its gradients, and `beta2` their squares."""
 
     name: str
     beta: float = 0

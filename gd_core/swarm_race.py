@@ -10,16 +10,16 @@ from gd_core.data import LeastSquares
 from gd_core.geometry import Array
 from gd_core.swarm import Method, sunflower
 
-BETAS = 0.5, 0.7, 0.8, 0.9
-#: The settings that each optimiser may choose from. The last is the usual one.
+BETAS, BETA2S = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9), (0.9, 0.99, 0.999)
+#: The settings that each optimiser may choose from. The last is the one for a race that is not tuned.
 METHODS = {
     "gd": [Method("gd")],
     "momentum": [Method("momentum", beta) for beta in BETAS],
     "adagrad": [Method("adagrad")],
-    "rmsprop": [Method("rmsprop", beta2=0.9)],
-    "adam": [Method("adam", beta, 0.999) for beta in BETAS],
+    "adam": [Method("adam", beta, beta2) for beta in BETAS for beta2 in BETA2S],
 }
-RATES = np.array([float(f"{rate:.2g}") for rate in np.logspace(-3, 1, 65)])
+# Plain descent does best just under its largest safe rate, which is often a round number.
+RATES = np.unique([float(f"{0.98 * rate:.2g}") for rate in np.logspace(-3, 1, 161)])
 #: A run has arrived if it comes this near by the deadline, and stays until the end.
 NEAR, DEADLINE, END = 0.1, 300, 400
 
@@ -37,7 +37,7 @@ def valley(steepness: float, degrees: float) -> LeastSquares:
     return LeastSquares(0, 0, 0, xy / xx, 0, xx, yy - xy**2 / xx, variables=("x", "y"), text="valley")
 
 
-def _last_arrivals(hessian: Array, starts: Array, method: Method, rates: Array) -> Array:
+def last_arrivals(hessian: Array, starts: Array, method: Method, rates: Array) -> Array:
     """For each rate, the steps until every start has arrived."""
     steps = method.arrivals(hessian, starts, rates, END, NEAR).max(axis=1)
     return np.where(steps <= DEADLINE, steps, np.inf)
@@ -62,7 +62,7 @@ class Race:
     @cached_property
     def steps(self) -> dict[str, float]:
         return {
-            name: float(_last_arrivals(self.hessian, self.starts, method, np.array([lr]))[0])
+            name: float(last_arrivals(self.hessian, self.starts, method, np.array([lr]))[0])
             for name, (method, lr) in self.entries.items()
         }
 
@@ -80,17 +80,31 @@ class Race:
         rates: Array = self.entries["adagrad"][1] / np.linalg.norm(gradients, axis=0)
         return rates
 
+    def mean_losses(self, name: str) -> Array:
+        """At each step, over the starts."""
+        path = self.paths[name]
+        losses: Array = (path @ self.hessian * path).sum(axis=2).mean(axis=1) / 2
+        return losses
+
+    def leader(self, step: int) -> str:
+        return min(self.entries, key=lambda name: self.mean_losses(name)[step])
+
     def diverges(self, name: str) -> bool:
         return bool(np.abs(self.paths[name][-1]).max() > 1e6)
 
 
 @cache
-def tuned(steepness: float, degrees: float, count: int) -> tuple[Race, dict[str, Array]]:
-    """The race of the best settings, and for each optimiser its fewest steps at each rate."""
+def tuned(steepness: float, degrees: float, count: int) -> Race:
+    """The race in which each optimiser has its best settings."""
     hessian, starts = valley(steepness, degrees).hessian(), turned(sunflower(count, 2), degrees)
-    entries, fewest = {}, {}
-    for name, methods in METHODS.items():
-        steps = np.array([_last_arrivals(hessian, starts, method, RATES) for method in methods])
-        row, column = divmod(int(steps.argmin()), len(RATES))
-        entries[name], fewest[name] = (methods[row], float(RATES[column])), steps.min(axis=0)
-    return Race(hessian, starts, entries), fewest
+    return Race(hessian, starts, {name: _best(hessian, starts, each) for name, each in METHODS.items()})
+
+
+def _best(hessian: Array, starts: Array, methods: list[Method]) -> tuple[Method, float]:
+    best, fewest = (methods[-1], float(RATES[0])), DEADLINE + 1
+    for method in reversed(methods):
+        # Only the rates that are inside in time to beat the best so far need to be followed to the end.
+        inside = np.isfinite(method.arrivals(hessian, starts, RATES, fewest - 1, NEAR)).all(axis=1)
+        if inside.any() and (steps := last_arrivals(hessian, starts, method, RATES[inside])).min() < fewest:
+            best, fewest = (method, float(RATES[inside][steps.argmin()])), int(steps.min())
+    return best

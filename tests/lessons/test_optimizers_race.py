@@ -1,17 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
 
 from gd_core import descend
+from gd_core.optimizers.adaptive import Adam
 from gd_core.swarm import Method, sunflower
-from gd_core.swarm_race import METHODS, RATES, tuned, turned, valley
+from gd_core.swarm_race import METHODS, RATES, last_arrivals, tuned, turned, valley
 
 FORMULAS = {0: "x^2 + 100y^2", 45: "(x + y)^2/2 + 50(y - x)^2"}
 
 
-def by_descend(formula, start, method, lr):
-    beta = {"momentum": method.beta, "adam": method.beta, "rmsprop": method.beta2}.get(method.name)
-    return descend(formula, start, lr, 400, optimizer=method.name, beta=beta)
+def by_descend(formula, start, method, lr, steps=400):
+    if method.name == "adam":
+        return descend(formula, start, lr, steps, optimizer=Adam(method.beta, method.beta2))
+    return descend(formula, start, lr, steps, optimizer=method.name, beta=method.beta or None)
 
 
 def arrival(run):
@@ -25,18 +29,17 @@ def counts(beat):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_the_swarm_takes_the_steps_that_descend_takes(name):
-    race = tuned(100, 45, 30)[0]
+    race = tuned(100, 45, 30)
     run = by_descend(FORMULAS[45], race.starts[3], *race.entries[name])
     assert race.paths[name][:20, 3] == pytest.approx(run.points[:20], abs=1e-5)
 
 
-@pytest.mark.parametrize(("beat", "angle"), [("scaled", 0), ("upset", 45)])
+@pytest.mark.parametrize(("beat", "angle"), [("scaled", 0), ("fallback", 45)])
 def test_each_count_is_that_of_the_slowest_start(beat, angle):
-    race = tuned(100, angle, 30)[0]
+    race = tuned(100, angle, 30)
     for name, entry in race.entries.items():
         slowest = max(arrival(by_descend(FORMULAS[angle], start, *entry)) for start in race.starts)
-        # RMSProp's bouncing magnifies rounding errors.
-        assert counts(beat)[name].value == pytest.approx(slowest, abs=3 * (name == "rmsprop"))
+        assert counts(beat)[name].value == slowest
 
 
 @pytest.mark.parametrize(
@@ -55,16 +58,37 @@ def test_the_unfair_winners_are_named():
 
 
 def test_adagrads_rates_differ_only_along_the_axes():
-    def rates(beat):
-        shapes = beat_ends("optimizers")[beat].shapes
-        return [dict(shapes[f"plot.axis_names/rate of {axis}"].content.values)["rate"] for axis in "xy"]
-
-    race = tuned(100, 0, 30)[0]
+    race = tuned(100, 0, 30)
     method, lr = race.entries["adagrad"]
     gradients = by_descend(FORMULAS[0], race.starts[0], method, lr).gradients[: int(race.steps["adagrad"])]
-    (x, y), turned_rates = rates("scaled"), rates("upset")
+    x, y = race.adagrads_rates()
     assert (x, y) == pytest.approx(lr / np.sqrt((gradients**2).sum(axis=0)))
-    assert max(y, *turned_rates) < x / 10
+    shapes = beat_ends("optimizers")["upset"].shapes
+    slanted = [dict(shapes[f"plot.axis_names/rate of {axis}"].content.values)["rate"] for axis in "xy"]
+    assert max(y, *slanted) < x / 10
+
+
+@pytest.mark.parametrize("angle", [0, 45])
+def test_no_other_beta2_does_better_for_adam(angle):
+    race = tuned(100, angle, 30)
+    for beta2 in (0.9, 0.99, 0.999):
+        method = replace(race.entries["adam"][0], beta2=beta2)
+        assert last_arrivals(race.hessian, race.starts, method, RATES[80:130]).min() >= race.steps["adam"]
+
+
+def test_the_lead_passes_from_adagrad_to_momentum():
+    race, losses = tuned(100, 45, 30), {}
+    for name, entry in race.entries.items():
+        losses[name] = np.mean([by_descend(FORMULAS[45], s, *entry, 30).losses for s in race.starts], axis=0)
+        drawn = beat_ends("optimizers")["lead"].shapes[f"losses.curves/{name}"].points[:, 1]
+        assert 10**drawn == pytest.approx(losses[name], rel=1e-4)
+    leaders = [min(losses, key=lambda name: losses[name][step]) for step in (6, 8, 10, 22, 26, 30)]
+    assert leaders == 3 * ["adagrad"] + 3 * ["momentum"]
+
+
+def test_adam_leaves_the_ring_long_after_the_race():
+    race = tuned(100, 45, 30)
+    assert arrival(by_descend(FORMULAS[45], race.starts[0], *race.entries["adam"], 2000)) > 400
 
 
 @pytest.mark.parametrize(
@@ -75,11 +99,11 @@ def test_the_morals_survive_other_starts_valleys_and_settings(seed, steepness, s
     starts = np.random.default_rng(seed).uniform(-1.6, 1.6, (12, 2))
     choices = METHODS | {
         "momentum": [Method("momentum", beta) for beta in betas],
-        "adam": [Method("adam", beta, 0.999) for beta in betas],
+        "adam": [Method("adam", beta, beta2) for beta in betas for beta2 in (0.9, 0.999)],
     }
 
     def ranking(angle):
-        race = valley(steepness, angle).hessian(), turned(starts, angle), 1.07 * RATES, end, 0.1
+        race = valley(steepness, angle).hessian(), turned(starts, angle), 1.07 * RATES[::3], end, 0.1
         steps = {
             n: min(measure(m.arrivals(*race), axis=1).min() for m in each) for n, each in choices.items()
         }
@@ -93,11 +117,11 @@ def test_the_morals_survive_other_starts_valleys_and_settings(seed, steepness, s
 def test_the_closing_line_ends_on_the_best_fit_by_the_rule_on_show():
     end = beat_ends("optimizers")["closing"]
     x, y = end.shapes["data.line/rows"].points.T
-    path = [0.2]
-    for _ in range(8):
-        path.append(path[-1] - 0.18 / np.mean(x * x) * 2 * np.mean((path[-1] * x - y) * x))
+    path = [1]
+    for _ in range(10):
+        path.append(path[-1] - 0.008 * 2 * np.mean((path[-1] * x - y) * x))
     assert end.shapes["plot.ball/ball"].at == pytest.approx((path[-1], np.mean((path[-1] * x - y) ** 2)))
-    assert path[-1] == pytest.approx(x @ y / (x @ x), rel=0.03)
+    assert round(end.values["time"], 1) == round(7 * x @ y / (x @ x), 1) == 21.7
     assert end.shapes["rule/result"].content.text == "ball(w) <- ball(w) - eta slope(g)"
 
 
