@@ -21,26 +21,27 @@ class StochasticDescent(LectureScene):
         self.compare(board, study)
 
     def split_the_gradient(self, board: SgdBoard, rows: int) -> None:
-        board.settle([board.write("mean", Maths("curve(L) = 1/{n} sum_i (hat(y)_i - y_i)^2", n=rows))])
+        board.settle([board.write("mean", Phrase("sgd.loss_is"))])
         with self.beat("sgd.question", rows=rows):
             self.cue()
             self.cue()
             self.play(board.read_all(3.4))
         with self.beat("sgd.own", rows=rows):
-            self.play(board.write("own", "slope(g_i) = nabla (hat(y)_i - y_i)^2"), board.state_scale())
-            self.play(board.draw_arrows(1, 1.2))
-            self.cue()
-            self.play(board.draw_arrows(2, 1.2))
-            self.cue()
+            self.play(board.write("own", Phrase("sgd.own_is"), colour="slope"), board.state_scale())
+            for count in (1, 2):
+                self.play(board.draw_arrows(count, 1.2), board.work_out_arrow(count))
+                self.wait(1.2)
+                self.cue()
+            self.play(board.fade_out("panel.numbers"))
             self.play(board.draw_arrows(rows, 3.2))
         with self.beat("sgd.average"):
-            self.play(board.write("mean", Maths("slope(g) = 1/{n} sum_i slope(g_i)", n=rows)))
+            self.play(board.write("full", Phrase("sgd.full_is", rows=rows), colour="slope"))
             self.play(board.average(range(rows), 2.4))
             self.play(board.name_full_gradient())
         with self.beat("sgd.guess"):
             self.play(board.pick_at_random(6, 2.4))
             self.cue()
-            self.play(*board.show_misses(2.4))
+            self.play(*board.show_guesses(2.4))
 
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
@@ -74,14 +75,15 @@ class StochasticDescent(LectureScene):
             self.play(board.draw_arrows(study.rows, 2.6))
         with self.beat("sgd.chain", rows=study.rows):
             self.play(board.chain(3.4))
-            self.play(board.write("mean", Maths("slope(g) = 1/{n} sum_i slope(g_i) = (0, 0)", n=study.rows)))
+            self.play(board.name_chain())
+            self.wait(1.2)
         with self.beat(
             "sgd.mini", size=study.mini_batch, steps=study.batches(study.mini_batch).steps_per_epoch
         ):
-            self.play(board.panel.clear(), board.unchain(1.2))
+            self.play(board.panel.clear(), board.clear_notes(), board.unchain(1.2))
             self.play(board.name_mini_batch(), board.average_mini_batch(2))
             self.cue()
-            self.play(board.scatter_mini_batches(3))
+            self.play(board.fade_out("plot.mean"), board.scatter_mini_batches(3))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
         rows, (full, single) = study.rows, study.race(study.few)
@@ -99,10 +101,19 @@ class StochasticDescent(LectureScene):
             self.cue()
             self.play(board.step_single(rows, 4, reading_all=True))
             self.wait(1.2)
-        with self.beat("sgd.closing"):
+        with self.beat("sgd.closing", soon=study.head_start):
             self.play(board.fade_out("data", "plot", "bar", "table"))
             self.play(board.open_lanes())
-            self.play(board.read_in_lanes(4.5))
+            self.play(board.read_in_lanes(len(study.many) - 1, 5))
             self.cue()
+            self.play(board.read_in_lanes(len(study.many), 0.4))
+            self.play(board.state_head_start())
+            self.wait(1.6)
+        with self.beat("sgd.parallel", size=study.mini_batch):
+            self.play(board.fade_out("reading"))
+            self.cue()
+            self.play(board.show_slots(3.6))
+            self.wait(1.2)
+        with self.beat("sgd.verdict"):
+            self.play(board.fade_out("slots"))
             self.play(board.state_moral(Phrase("sgd.moral")))
-            self.wait(2)

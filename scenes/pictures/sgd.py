@@ -45,6 +45,7 @@ from gd_video.picture import (
 _DATA, _MAP, _BAR = Box(150, 190, 760, 540), Box(920, 190, 1800, 870), Box(layout.LEFT, 650, 760, 670)
 _STYLES, _MINI = {"full": STYLES["gd"], "single": STYLES["sgd"]}, Style("ink", "square")
 _OWN = STYLES["sgd"].colour
+_GROUND = "plot.ground", "plot.axes", "plot.minimum"
 # Gradients are drawn this many times too short.
 _SHRUNK = 5
 
@@ -65,11 +66,6 @@ class Study:
     def rows(self) -> int:
         return len(self.few)
 
-    @property
-    def budget(self) -> int:
-        """How many of the many examples are read in the last race."""
-        return 40 * self.mini_batch
-
     def batches(self, size: int) -> Batches:
         return Batches(self.few, size, self.seed)
 
@@ -81,6 +77,16 @@ class Study:
     def single(self) -> Trace:
         return self.run(self.few, 1, self.epochs * self.rows)
 
+    @cached_property
+    def lanes(self) -> list[Trace]:
+        """An epoch of the many examples, one at a time and in mini-batches."""
+        return [self.run(self.many, size, len(self.many)) for size in (1, self.mini_batch)]
+
+    @property
+    def head_start(self) -> int:
+        """How many examples SGD reads before its loss is below that of plain descent's first step."""
+        return int(np.argmax(self.lanes[0].losses < self.race(self.many)[0].losses[-1]))
+
     def race(self, data: Dataset) -> tuple[Trace, Trace]:
         """Plain descent's first step at its best rate, and SGD for as many steps as `few` has rows."""
         steps = (descend(data.least_squares, self.start, hundredths / 100, 1) for hundredths in range(1, 61))
@@ -91,13 +97,14 @@ class Study:
         """Each run of the races gets close, SGD ends in a cloud, and mini-batches end in a smaller one."""
         best, goal = self.few.least_squares.centre, self.many.least_squares.centre
         journey, radius = math.dist(self.start, best), cloud_radius(self.single.points[self.rows :], best)
-        rough, calm = (self.run(self.many, size, self.budget).points for size in (1, self.mini_batch))
+        rough, calm = self.lanes
         ends = [run.losses[-1] for run in (*self.race(self.few), self.race(self.many)[1])]
         return bool(
             max(ends) < 0.15 * self.single.losses[0]
-            and self.rows < self.budget < len(self.many)
+            and max(rough.losses[-1], calm.losses[-1]) < self.race(self.many)[0].losses[-1]
             and journey / 100 < radius < journey / 5
-            and cloud_radius(calm[-8:], goal) < cloud_radius(rough[len(rough) // 2 :], goal)
+            and cloud_radius(calm.points[calm.steps // 2 :], goal)
+            < cloud_radius(rough.points[rough.steps // 2 :], goal)
         )
 
 
@@ -168,6 +175,12 @@ class SgdBoard(NoisyMaps, Board):
 
         return self.to(seconds, drawn=drawn, read_so_far=begun, lit=lit)
 
+    def work_out_arrow(self, count: int) -> Move:
+        """Put the numbers of the example behind this arrow into the formula."""
+        (x, y), (b, w) = rows_of(self.study.few)[self._order[count - 1]].tolist(), self.study.start
+        words = Phrase("sgd.own_numbers", error=w * x + b - y, x=x)
+        return self.write("numbers", words, indent=42, colour="slope")
+
     def average(self, rows: Iterable[int], seconds: float) -> Move:
         """Swing copies of these examples' arrows into their mean."""
         chosen = tuple(rows)
@@ -188,20 +201,19 @@ class SgdBoard(NoisyMaps, Board):
             seconds, lit=lambda progress: tuple(batches.rows(count - round(progress * (count - 1))))
         )
 
-    def show_misses(self, seconds: float) -> list[Move]:
-        """Join the tip of the full gradient to the tip of each guess at it."""
+    def show_guesses(self, seconds: float) -> list[Move]:
+        """Leave a dot at the tip of each guess, and mark the full gradient's tip at their centre."""
         tips = self.study.start + self._vectors(self.read())
-        middle = tips.mean(axis=0)
+        top, words = point(tips[tips[:, 1].argmax()]), Phrase("sgd.guesses", rows=len(tips))
 
-        def misses(_: Reading, share: float) -> Iterator[Shape]:
-            top = point(tips[tips[:, 1].argmax()])
-            yield Text("name", Phrase("sgd.misses"), top, 36, 1, offset=(-28, 50), colour="muted", halo=True)
-            yield Dots("tips", tips, 16, colour="slope")
-            for tip in middle + share * (tips - middle):
-                yield Line("miss", np.array([middle, tip]), 2.5, faint=True, colour="muted")
+        def guesses(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("name", words, top, 36, 1, True, (-28, 16), colour="slope", halo=True)
+            yield Dots("tips", tips[: math.ceil(share * len(tips))], 18, colour="slope")
+            yield Dot("centre", point(tips.mean(axis=0)), 24, opacity=share**8)
 
         self.turn(lit=tuple(self._order), read_so_far=len(tips))
-        return [self.fade_out("plot.arrows"), grow(self, "plot.note_misses", misses, seconds, TRAIL)]
+        faint = self.fade_in("plot.arrows", opacity=0.25)
+        return [faint, grow(self, "plot.note_guesses", guesses, seconds, BALL)]
 
     def put_arrows_away(self) -> Move:
         return self.clear_notes("plot.arrows", "plot.mean")
@@ -298,12 +310,26 @@ class SgdBoard(NoisyMaps, Board):
 
     def chain(self, seconds: float) -> Move:
         window = window_on(self.best + self._tails(self.read()), 1.2, _MAP)
+        # On the map it would look like a path, so the map goes.
+        gone = {f"fade:{layer}": lambda t: 1 - ease(t, 0, 0.2) for layer in (*_GROUND, "plot.ball_single")}
         return self.to(
-            seconds, chained=steadily(0, 1), plot=lambda t: self._kick_window.towards(window, ease(t, 0, 0.4))
+            seconds,
+            chained=steadily(0, 1),
+            plot=lambda t: self._kick_window.towards(window, ease(t, 0, 0.4)),
+            **gone,
         )
 
+    def name_chain(self) -> Move:
+        write = partial(Text, at=self.dials["plot"].centre, align=0.5, fit=430)
+        lines = (
+            write("sum", Phrase("sgd.sum"), size=50),
+            write("where", Phrase("sgd.measured"), size=36, offset=(0, 54)),
+        )
+        return self.reveal("plot.note_chain", lines)
+
     def unchain(self, seconds: float) -> Move:
-        return self.to(seconds, chained=0.0, plot=self._kick_window, **{"fade:plot.ball_single": 0.0})
+        back = {f"fade:{layer}": partial(ease, start=0.6) for layer in _GROUND}
+        return self.to(seconds, chained=0.0, plot=self._kick_window, **back)
 
     def name_mini_batch(self) -> Move:
         names = (Phrase("sgd.one"), _OWN), (Term("sgd.mini_batch", size=self.study.mini_batch), _MINI.colour)
@@ -323,6 +349,7 @@ class SgdBoard(NoisyMaps, Board):
 
     def scatter_mini_batches(self, seconds: float) -> Move:
         ends = self.best + self._mini_kicks
+        self.turn(lit=())
         return grow(
             self,
             "plot.note_ends",
@@ -344,18 +371,44 @@ class SgdBoard(NoisyMaps, Board):
     def open_lanes(self) -> Move:
         """A map for each size of batch. They all read the many examples at one speed."""
         study, total = self.study, len(self.study.many)
-        single, mini = (study.run(study.many, size, study.budget) for size in (1, study.mini_batch))
+        single, mini = study.lanes
         window = window_on(single.points, 1.25, lane_box(0, 590))
         self._put_lane(0, window, single, 1, _STYLES["single"])
         self._put_lane(1, window, mini, study.mini_batch, _MINI)
         self._put_lane(2, window, self.dials["full"], total, _STYLES["full"])
-        self.put("lanes.bar", lambda d: _bar(Box(layout.LEFT, 735, layout.RIGHT, 755), d.read_so_far, total))
+        self.put(
+            "reading.bar", lambda d: _bar(Box(layout.LEFT, 870, layout.RIGHT, 890), d.read_so_far, total)
+        )
+        least = Phrase("sgd.least_is", loss=study.many.least_squares.loss)
+        self.put("reading.least", Text("least", least, (960, 852), align=0.5))
         self.turn(read_so_far=0)
-        self.hide(*(groups := ("lane0", "lane1", "lane2", "lanes")))
+        self.hide(*(groups := ("lane0", "lane1", "lane2", "lanes", "reading")))
         return self.fade_in(*groups)
 
-    def read_in_lanes(self, seconds: float) -> Move:
-        return self.to(seconds, read_so_far=lambda progress: round(self.study.budget * progress**1.5))
+    def read_in_lanes(self, last: int, seconds: float) -> Move:
+        first = self.dials["read_so_far"]
+        return self.to(seconds, read_so_far=lambda progress: first + round((last - first) * progress**2.5))
+
+    def state_head_start(self) -> Move:
+        words, at = Phrase("sgd.head_start", soon=self.study.head_start), (lane_box(2, 590).centre[0], 776)
+        return self.reveal("reading.head_start", Text("words", words, at, 36, 0.5, fit=560, colour=_OWN))
+
+    def show_slots(self, seconds: float) -> Move:
+        """Under the first two maps, examples pass through a computer that has room for one mini-batch."""
+        room, rounds = self.study.mini_batch, 4
+
+        def slots(_: Reading, share: float) -> Iterator[Shape]:
+            for lane, size in enumerate((1, room)):
+                middle = lane_box(lane, 590).centre[0]
+                for slot in range(room):
+                    x = middle + min(76, 500 / room) * (slot - (room - 1) / 2)
+                    yield Line("slot", Box.centred((x, 810), 60, 60).outline(), 3)
+                    if slot < size:
+                        filled = ease(rounds * share % 1 or 1, 0, 0.6)
+                        yield Dot("example", (x, 810), 36 * filled, colour="slope", opacity=filled)
+                yield Text(f"name{lane}", Phrase("sgd.at_once", size=size), (middle, 892), 38, 0.5, fit=540)
+
+        return grow(self, "slots", slots, seconds)
 
     @cached_property
     def _mini_kicks(self) -> Array:
@@ -368,12 +421,16 @@ class SgdBoard(NoisyMaps, Board):
     def _put_lane(self, index: int, window: Window, run: Trace, size: int, style: Style) -> None:
         box, colour = lane_box(index, 590), style.colour
         name = Phrase("sgd.batch_of" if run.batches else "sgd.all", size=size)
+        rate = Phrase("sgd.untuned" if run.batches else "sgd.tuned", lr=run.lr)
 
         def words(d: Reading) -> Iterator[Shape]:
             steps = Numeral(d.read_so_far // size)
             yield Text("name", name, (box.centre[0], box.top - 24), 42, 0.5, fit=box.width, colour=colour)
-            yield Text("rate", Maths("eta = {lr}", lr=run.lr), (box.left + 90, 640), colour=colour)
-            yield from gauge("steps", Phrase("readout.step"), steps, (box.left + 310, 640), colour)
+            yield Text("rate", rate, (box.left + 10, 640), 36, fit=330, colour=colour)
+            yield from gauge("steps", Phrase("readout.step"), steps, (box.left + 365, 640), colour)
+            loss = Numeral(float(run.losses[d.read_so_far // size]), decimals=2)
+            yield Text("loss", Phrase("readout.loss"), (box.centre[0] - 30, 725), 46, 1, colour=colour)
+            yield Text("loss is", loss, (box.centre[0] - 10, 725), 64, colour=colour)
 
         def path(d: Reading) -> Iterator[Shape]:
             return cloud(run.points[: d.read_so_far // size + 1], style, opening=self.study.rows)
@@ -405,15 +462,16 @@ class SgdBoard(NoisyMaps, Board):
         self.put(f"data.line_{name}", line, depth=STEP)
 
     def _table(self, d: Reading) -> Iterator[Shape]:
-        yield from _cells("head", 728, "muted", Maths("eta"), Phrase("sgd.steps"), Phrase("readout.loss"))
+        yield from _cells("head", 728, "ink", Maths("eta"), Phrase("sgd.steps"), Phrase("readout.loss"))
         for y, name, words in (782, "full", "optimizer.gd"), (836, "single", "sgd.single_label"):
             run, reached, (colour, marker) = d[name], landed(d[f"step_{name}"]), _STYLES[name]
             yield Dot("key", (layout.LEFT + 14, y - 13), 24, marker, colour=colour)
             yield Text(name, Phrase(words), (layout.LEFT + 42, y), fit=250, colour=colour)
             loss = Numeral(float(run.losses[reached]), decimals=2)
             yield from _cells(name, y, colour, Numeral(run.lr), Numeral(reached), loss)
-        yield Text("least", Phrase("sgd.least"), (layout.LEFT + 42, 890), colour="muted")
-        yield from _cells("least", 890, "muted", Numeral(d.examples.least_squares.loss, decimals=2))
+        yield Text("tuning", Phrase("sgd.tuning"), (_MAP.right, _MAP.top - 20), 36, 1)
+        yield Text("least", Phrase("sgd.least"), (layout.LEFT + 42, 890))
+        yield from _cells("least", 890, "ink", Numeral(d.examples.least_squares.loss, decimals=2))
 
     def _lit(self, d: Reading) -> Iterator[Shape]:
         if d.lit:
@@ -480,4 +538,4 @@ def _bar(box: Box, count: int, total: int) -> Iterator[Shape]:
     yield Area("all", box.outline(), colour="grid")
     yield Area("read", box._replace(right=box.left + box.width * count / total).outline(), colour="slope")
     yield from gauge("count", Phrase("sgd.seen"), Numeral(count), (box.left, box.top - 18), "slope")
-    yield Text("total", Phrase("sgd.total", total=total), (box.right, box.top - 18), align=1, colour="muted")
+    yield Text("total", Phrase("sgd.total", total=total), (box.right, box.top - 18), align=1)

@@ -4,7 +4,7 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 
 from gd_core.data import Batches, noisy_line
-from gd_scenes.pictures.sgd import Study
+from gd_scenes.pictures.sgd import SgdBoard, Study
 
 FEW, MANY = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
 START, BEST = np.array([0.0, 1.0]), np.polyfit(FEW.x, FEW.y, 1)[::-1]
@@ -80,8 +80,24 @@ def test_the_losses_after_an_epoch():
 
 @pytest.mark.parametrize(("lane", "size"), [(0, 1), (1, 5), (2, 1000)])
 def test_the_last_three_runs_have_read_the_same_examples(lane, size):
-    expected = path(size, 0.06, 200 // size, data=MANY)
+    expected = path(size, 0.42 if size == 1000 else 0.06, 1000 // size, data=MANY)
     assert shown("closing", f"lane{lane}.run/visited").points == pytest.approx(expected)
+    printed = shown("closing", f"lanes.words{lane}/loss is").content.value
+    assert printed == pytest.approx(loss(expected[-1], MANY))
+
+
+def test_sgd_passes_plain_descents_first_step_within_a_few_examples():
+    bar = loss(path(1000, 0.42, 1, data=MANY)[-1], MANY)
+    soon = [np.argmax([loss(p, MANY) < bar for p in path(1, 0.06, 40, s, MANY)]) for s in range(9)]
+    assert beat_ends("sgd")["closing"].values["soon"] == soon[4] == pytest.approx(np.median(soon), abs=3)
+
+
+def test_the_numbers_of_an_arrow_multiply_out_to_it():
+    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.06, 16, 5, 4))
+    for count, row in (1, 19), (2, 0):
+        board.settle([board.work_out_arrow(count)])
+        values = dict(board.shapes_of("panel.numbers")[0].content.values)
+        assert 2 * values["error"] * np.array([1, values["x"]]) == pytest.approx(gradients(START)[row])
 
 
 @pytest.mark.parametrize("lr", [0.05, 0.06, 0.08])
@@ -99,12 +115,7 @@ def meanings(board, layer, text, t):
         before, after = path(1, 0.06, t + 1)[-2:]
         (own,) = gradients(before)[Batches(FEW, 1, 4).rows(t)]
         return {"b": before[0], "w": before[1], "eta": 0.06, "g_i": own}, {"b": after[0], "w": after[1]}
-    place = np.array(board.dials["foot"])
-    full = np.array([(loss(place + nudge) - loss(place - nudge)) / 2 for nudge in np.eye(2)])
-    own = gradients(place)
-    known = {"L": loss(place), "g": full, "hat(y)_i": errors(place) + FEW.y, "y_i": FEW.y}
-    sums = {"sum_i slope(g_i)": own.sum(axis=0), "nabla (hat(y)_i - y_i)^2": own, "g_i": own}
-    return known | sums | {"eta": 0.42 if layer == "lanes.words2" else 0.06}, {}
+    return {"eta": 0.06}, {}
 
 
 def test_the_formulas_are_true(lesson):
