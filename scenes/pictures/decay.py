@@ -11,7 +11,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset, example_gradients
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, Runner, Style, cloud, cloud_radius, distance_chart, graph, landed
+from gd_core.frames import STYLES, Runner, Style, cloud, cloud_radius, graph, landed
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Circle, Line, Shape, Text, between, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
@@ -34,13 +34,14 @@ from gd_video.picture import (
 
 _LEFT, _RIGHT, _WIDE = Box(150, 240, 880, 870), Box(1070, 240, 1800, 870), Box(170, 190, 1820, 830)
 _READOUT, _OWN = 190, STYLES["sgd"].colour
-_LARGE, _SMALL = Style("ink", "square"), Style("muted", "diamond")
+_LARGE, _SMALL = Style("ink", "square"), Style("ink", "diamond")
 _STYLES = {"large": _LARGE, "small": _SMALL, "decaying": STYLES["sgd"], "hasty": Style("ink", "wedge")}
-# Rates are laid end to end from this edge, each run's with its top at this height.
-_ROWS_LEFT, _ROWS = 1000, {"small": 300, "decaying": 490, "hasty": 680}
+# Rates are laid end to end between these edges, each run's with its top at this height.
+_ROWS_LEFT, _ROWS_RIGHT = 1000, 1770
+_ROWS = {"small": 290, "decaying": 455, "large": 620, "hasty": 620}
 # A close-up shows this many of the latest steps, and the chart of the schedule this many of the first.
-_RECENT = 80
-LATEST_STEPS = Phrase("decay.latest", steps=_RECENT)
+_RECENT, _CHARTED = 80, 100
+LINED_UP = Phrase("decay.lined_up", steps=_RECENT)
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ class Study:
         return step if 2 * step <= self.steps else 0
 
     @property
+    def tighter(self) -> Self:
+        return replace(self, near=self.near / 2)
+
+    @property
+    def hasty_total(self) -> float:
+        return float(_totals(self.hasty)[-1])
+
+    @property
     def total_needed(self) -> float:
         return float(np.mean([_totals(run)[self.arrival(run)] for run in (self.small, self.decaying)]))
 
@@ -110,6 +119,7 @@ class Study:
         return (
             calmer < calm
             and math.isclose(_totals(self.small)[self.arrival(self.small)], self.total_needed, rel_tol=0.1)
+            and self.tighter.arrival(self.small) == 0 < self.tighter.arrival(self.decaying)
             and not (self.arrival(self.large) or self.arrival(self.hasty))
         )
 
@@ -127,9 +137,10 @@ class NoiseBoard(NoisyMaps, Board):
         self.study, self.runs = study, (study.large, study.small, study.decaying, study.hasty)
         self._named = dict(zip(_STYLES, self.runs, strict=True))
         self.add_dials(run=study.large, step=0.0, rate=study.large_rate, total=0.0)
+        self.add_dials(near=study.near, counted=0.0)
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
         self._put_ringed_map("plot", _LEFT, window_on(np.vstack([study.large.points, reach]), 1.2, _LEFT))
-        self._put_ringed_map("close", _RIGHT, self._close_up(4.6, _RIGHT))
+        self._put_ringed_map("close", _RIGHT, self._close_up(2))
         self.put("plot.frame", lambda d: [Line("frame", d.close.outline(), 2.5, faint=True, colour="muted")])
         self.put("plot.run", lambda d: self._path(d.run, d.step), depth=TRAIL)
         self.put("close.run", lambda d: self._path(d.run, d.step, _RECENT), depth=TRAIL)
@@ -149,7 +160,7 @@ class NoiseBoard(NoisyMaps, Board):
 
     def give_result(self) -> Move:
         run = self.dials["run"]
-        return self.reveal("result", _on_top(self._result(run), _LEFT, self._style(run).colour))
+        return self.reveal("result", _on_top(_result(self.study, run), _LEFT, self._style(run).colour))
 
     def spread_steps(self, plot: str, foot: Point, words: Phrase) -> Move:
         """From one place, the step that each example would give at the dial `rate`, and their mean."""
@@ -168,38 +179,46 @@ class NoiseBoard(NoisyMaps, Board):
         drawn = grow(self, f"{plot}.fan", fan, 2.6)
         return self.to(drawn.run_time, **drawn.targets, **{f"fade:fans.{plot}": partial(ease, start=0.7)})
 
+    def magnify(self, times: float) -> Move:
+        return self.to(0.8, close=self._close_up(times))
+
     def sweep_rate(self, last: float, seconds: float) -> Move:
         rate = steadily(self.dials["rate"], last)
         return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
 
     def start_again(self, run: Trace) -> Move:
         self.turn(run=run, step=0.0, rate=run.lr)
-        shown = "plot", "close", "readout", "plot.run", "close.run", "readout.step"
-        return self.to(1.0, close=self._close_up(1.7, _RIGHT), **{f"fade:{name}": 1.0 for name in shown})
+        shown = (
+            "plot",
+            "close",
+            "readout",
+            "plot.run",
+            "close.run",
+            "readout.step",
+            "close.ring",
+            "close.ring_name",
+        )
+        return self.to(1.0, close=self._close_up(7), **{f"fade:{name}": 1.0 for name in shown})
 
     def show_fixed_rates(self) -> Move:
-        window = Window(-1, _RECENT, 0, 1.15 * self.study.large_rate)
+        window = Window(-1, _CHARTED, 0, 1.15 * self.study.large_rate)
         self.add_plot(
             "rates", _WIDE, window, Axes("axes", up=Phrase("decay.rate_axis"), counts=True), hidden=True
         )
         for name in ("large", "small"):
             lr, colour = self._named[name].lr, _STYLES[name].colour
-            ends, words = ((-1, lr), (_RECENT, lr)), Phrase(f"decay.{name}_level", lr=lr)
+            ends, words = ((-1, lr), (_CHARTED, lr)), Phrase(f"decay.{name}_level", lr=lr)
             label = Text("name", words, ends[1], align=1, offset=(0, -22), colour=colour, halo=True)
             self.put(
                 f"rates.{name}", (Line("level", ends, 4, dashed=True, colour=colour), label), depth=NOTES
             )
-        across = Text(
-            "t", Phrase("decay.step_axis"), (_WIDE.centre[0], _WIDE.bottom + 88), 34, 0.5, colour="muted"
-        )
+        across = Text("t", Phrase("decay.step_axis"), (_WIDE.centre[0], _WIDE.bottom + 88), 36, 0.5)
         self.put("across", across, hidden=True)
         return self.fade_in("rates", "across")
 
     def draw_schedule(self, seconds: float) -> Move:
-        bars = [Window(t - 0.4, t + 0.4, 0, self.study.decaying.rate(t)).outline() for t in range(_RECENT)]
-
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Area("bars", joined(bars[: math.ceil(share * _RECENT)]), colour=_OWN)
+            yield Area("bars", self._bars(math.ceil(share * _CHARTED)), colour=_OWN)
 
         return grow(self, "rates.schedule", draw, seconds)
 
@@ -234,55 +253,84 @@ class NoiseBoard(NoisyMaps, Board):
         line = Line("enough", ((x, 215), (x, 800)), 4, dashed=True)
         return self.reveal("rows.enough", (line, Text("name", words, (x, _READOUT), align=0.5, fit=420)))
 
-    def open_hasty_row(self) -> list[Move]:
+    def open_last_row(self, name: str) -> Move:
         self.turn(step=0.0)
-        self._put_row("hasty", lambda d: d.step)
-        self.hide("rows.hasty")
-        return [self.fade_out("plot.small", "plot.decaying"), self.fade_in("rows.hasty", "plot.hasty")]
+        self._put_row(name, lambda d: d.step)
+        self.hide(f"rows.{name}")
+        return self.fade_in(f"rows.{name}", f"plot.{name}")
 
-    def mark_limit(self) -> Move:
-        total = _totals(self.study.hasty)[-1]
-        at = self._x(total) + 24, _ROWS["hasty"] + 44
-        return self.reveal("rows.limit", Text("limit", Phrase("decay.levels_off", total=total), at, fit=460))
+    def mark_last_row(self, words: Phrase) -> Move:
+        return self.reveal("rows.verdict", Text("words", words, (_ROWS_LEFT, _ROWS["hasty"] + 112), fit=590))
 
-    def extend_schedule(self, seconds: float) -> Move:
-        total, y = _totals(self.study.decaying)[self.study.arrival(self.study.decaying)], _ROWS["decaying"]
+    def return_to_schedule(self) -> Move:
+        """The chart of the rates, on which the first `counted` are cut down to the height of the last."""
 
-        def onward(_: Reading, share: float) -> Iterator[Shape]:
-            start, end = self._x(total), steadily(self._x(total), layout.RIGHT)(share)
-            yield Arrow("onward", (start + 8, y + 30), (end, y + 30), 12, colour=_OWN)
-            words = Phrase("decay.no_limit")
-            yield Text("name", words, (layout.RIGHT, y - 22), 38, 1, fit=190, colour=_OWN, opacity=share)
+        def block(d: Reading) -> Iterator[Shape]:
+            if count := round(d.counted):
+                least = self.study.decaying.rate(count - 1)
+                yield Area("bars", self._bars(count, least), colour=_OWN)
+                yield Line("block", Window(-0.5, count - 0.5, 0, least).outline(), 4)
 
-        return grow(self, "rows.onward", onward, seconds)
+        self.hide("rates.large", "rates.small", "rates.term", "rates.formula")
+        self.settle([self.fade_in("rates.schedule", opacity=0.3)])
+        self.put("rates.block", block, depth=BALL)
+        return self.fade_in("rates", "across")
+
+    def count_rates(self, last: int, seconds: float) -> Move:
+        return self.to(seconds, counted=steadily(self.dials["counted"], last))
+
+    def state_bound(self, line: int, words: Phrase) -> Move:
+        at = 16, (1 - 0.19 * line) * self.study.large_rate
+        return self.reveal(f"rates.bound{line}", Text("words", words, at, 56, halo=True))
+
+    def read_bound(self) -> Move:
+        def numbers(d: Reading) -> Iterator[Shape]:
+            count, lr = round(d.counted), self.study.large_rate
+            write = partial(Text, at=(16, 0.58 * lr), size=64, colour=_OWN)
+            yield write("t", Maths("t ="))
+            yield write("t is", Numeral(count), offset=(104, 0))
+            yield write("total", Phrase("decay.at_least"), align=1, offset=(570, 0))
+            yield write("total is", Numeral(lr * math.sqrt(count), decimals=2), offset=(592, 0))
+
+        return self.reveal("rates.numbers", numbers)
 
     def line_up(self) -> Move:
         """A close-up for each of the three main runs, all at one scale."""
         self.turn(step=0.0)
         for index, (name, run) in enumerate(list(self._named.items())[:3]):
-            box, lane = lane_box(index, 690), f"lane{index}"
-            self._put_ringed_map(lane, box, self._close_up(1.9, box), axes=False)
+            box, lane, side = lane_box(index, 690), f"lane{index}", 3.4 * self.study.near
+            window = Window.centred(self.study.best, side, side).with_equal_scales(box)
+            self._put_ringed_map(lane, box, window, axes=False)
             self.put(f"{lane}.run", partial(self._latest, run), depth=TRAIL)
-            write = partial(Text, size=44, align=0.5, fit=box.width, colour=_STYLES[name].colour)
-            self.put(f"names.{name}", write("name", self._name(name), (box.centre[0], box.top - 28)))
-            self.put(f"scores.{name}", write("result", self._result(run), (box.centre[0], box.bottom + 58)))
-        self.hide(*(groups := ("lane0", "lane1", "lane2", "names")), "scores")
+            self.put(f"names.{name}", _in_lane(index, self._name(name), box.top - 28))
+        self.hide(*(groups := ("lane0", "lane1", "lane2", "names")))
         return self.fade_in(*groups)
+
+    def score(self, study: Study) -> Move:
+        """Under each close-up, when its run arrives in this study's ring."""
+        results = [_in_lane(index, _result(study, run), 748) for index, run in enumerate(self.runs[:3])]
+        return self.reveal("scores", results)
+
+    def _bars(self, count: int, cap: float = math.inf) -> Array:
+        rate = self.study.decaying.rate
+        return joined([Window(t - 0.4, t + 0.4, 0, min(rate(t), cap)).outline() for t in range(count)])
 
     def _put_ringed_map(self, plot: str, box: Box, window: Window, *, axes: bool = True) -> None:
         self.put_map(plot, box, window, axes=axes)
-        self.put(f"{plot}.ring", Circle("ring", self.study.best, self.study.near, 4), depth=STEP)
+        self.put(f"{plot}.ring", lambda d: [Circle("ring", self.study.best, d.near, 4)], depth=STEP)
 
     def _put_row(self, name: str, step_of: Callable[[Reading], float]) -> None:
         """A run on the map, and a brick for each of its rates."""
         run, top, colour = self._named[name], _ROWS[name], _STYLES[name].colour
-        edges = [self._x(total) for total in _totals(run)]
+        edges = [min(self._x(total), _ROWS_RIGHT) for total in _totals(run)]
 
         def row(d: Reading) -> Iterator[Shape]:
             reached = int(step_of(d))
             joints = [np.array([(x, top), (x, top + 60)]) for x in edges[1:reached]]
             yield Text("name", self._name(name), (_ROWS_LEFT, top - 22), fit=410, colour=colour)
             yield Area("rates", Box(edges[0], top, edges[reached], top + 60).outline(), colour=colour)
+            if edges[reached] == _ROWS_RIGHT:
+                yield Arrow("more", (_ROWS_RIGHT + 10, top + 30), (layout.RIGHT, top + 30), 8, colour=colour)
             # Joints that crowd together would wipe the bricks out.
             if wide := [joint for joint, width in zip(joints, np.diff(edges), strict=False) if width > 6]:
                 yield Line("joints", joined(wide), 2, colour="paper")
@@ -294,9 +342,9 @@ class NoiseBoard(NoisyMaps, Board):
     def _x(self, total: float) -> float:
         return _ROWS_LEFT + 620 * total / self.study.total_needed
 
-    def _close_up(self, radii: float, box: Box) -> Window:
-        side = 2 * radii * self.study.near
-        return Window.centred(self.study.best, side, side).with_equal_scales(box)
+    def _close_up(self, times: float) -> Window:
+        whole = self.dials["plot"]
+        return Window.centred(self.study.best, whole.width / times, whole.height / times)
 
     def _beside_schedule(self, content: Content, height: float) -> Text:
         return Text("words", content, (10, height * self.study.large_rate), 68, halo=True, colour=_OWN)
@@ -304,10 +352,6 @@ class NoiseBoard(NoisyMaps, Board):
     def _name(self, name: str) -> Phrase:
         run = self._named[name]
         return Phrase(f"decay.{name}_name" if run.decay else "decay.fixed", lr=run.lr)
-
-    def _result(self, run: Trace) -> Phrase:
-        steps = self.study.arrival(run)
-        return Phrase("decay.arrives", steps=steps) if steps else Phrase("decay.never")
 
     def _style(self, run: Trace) -> Style:
         return list(_STYLES.values())[self.runs.index(run)]
@@ -336,8 +380,19 @@ class NoiseBoard(NoisyMaps, Board):
 
 
 def _close_up_title(d: Reading) -> Iterator[Shape]:
-    words = LATEST_STEPS if d["fade:close.run"] else Phrase("decay.close_up")
+    key = "decay.latest" if d["fade:close.run"] else "decay.close_up"
+    words = Phrase(key, times=round(d.plot.width / d.close.width), steps=_RECENT)
     yield Text("title", words, (_RIGHT.left, _READOUT), fit=_RIGHT.width)
+
+
+def _result(study: Study, run: Trace) -> Phrase:
+    steps = study.arrival(run)
+    return Phrase("decay.arrives", steps=steps) if steps else Phrase("decay.never")
+
+
+def _in_lane(index: int, words: Phrase, y: float) -> Text:
+    box, colour = lane_box(index, y), list(_STYLES.values())[index].colour
+    return Text(f"lane{index}", words, (box.centre[0], y), 44, 0.5, fit=box.width, colour=colour)
 
 
 def _step_at(totals: Array, d: Reading) -> float:
@@ -380,11 +435,11 @@ class Rescue:
 
 
 class RescueBoard(Board):
-    """Three runs in turn on the curve, beside a chart of their distances. Each name is the dial of a step."""
+    """Three runs in turn on the curve, beside a list of how they end. Each name is the dial of a step."""
 
     def __init__(self, rescue: Rescue) -> None:
         super().__init__()
-        self.rescue, styles = rescue, (_LARGE, STYLES["gd"], _SMALL)
+        self.rescue, styles = rescue, (STYLES["gd"], Style(_OWN, "circle"), STYLES["gd"])
         self.runs = tuple(run.continued(rescue.arrival(name) or 3) for name, run in rescue.runs.items())
         self._runners = {
             name: Runner(run, index, style=styles[index])
@@ -393,7 +448,9 @@ class RescueBoard(Board):
         self.add_dials(**dict.fromkeys(rescue.runs, 0.0))
         reach, top = 1.2 * np.abs(self.runs[0].points).max(), 1.25 * self.runs[0].losses.max()
         window = Window(-reach, reach, -0.08 * top, top)
-        self.add_plot("plot", _LEFT, window, Axes("axes", Maths("x"), Phrase("decay.loss_axis")))
+        self.add_plot(
+            "plot", _LEFT._replace(right=1120), window, Axes("axes", Maths("x"), Phrase("decay.loss_axis"))
+        )
         self.put("plot.ground", graph(rescue.runaway.objective, window))
         limit = Text(
             "limit",
@@ -405,13 +462,9 @@ class RescueBoard(Board):
             colour="rim",
         )
         self.put("plot.limit", limit)
-
-        self._chart, level = distance_chart(self.runs, (0,)), math.log10(rescue.near)
-        window = replace(self._chart.window(), right=self.runs[1].steps + 1.3)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("decay.distance"), log=True, counts=True)
-        self.add_plot("chart", _RIGHT, window, axes)
-        words = Text("name", Phrase("decay.ring", near=rescue.near), (0, level), 34, offset=(0, 44), fit=440)
-        self.put("chart.near", (Line("near", ((window.left, level), (window.right, level)), 3, True), words))
+        self.put(
+            "results.ring", Text("ring", Phrase("decay.ring", near=rescue.near), (1270, 220), 36, fit=570)
+        )
         self.settle([self.enter("runaway")])
 
     @property
@@ -431,33 +484,22 @@ class RescueBoard(Board):
         def rate(d: Reading) -> Iterator[Shape]:
             label = Phrase("decay.shrinking_rate" if runner.run.decay else "decay.fixed_rate")
             return gauge(
-                "rate", label, Numeral(round(runner.run.rate(int(d[name])), 2)), (420, 220), runner.colour
+                "rate", label, Numeral(round(runner.run.rate(int(d[name])), 2)), (500, 220), runner.colour
             )
 
-        def chart(d: Reading) -> Iterator[Shape]:
-            return self._chart.shapes(runner.index, landed(d[name]), d.chart, runner.style)
-
         self.put("plot.run", step, depth=BALL, hidden=True)
-        self.put(f"chart.{name}", chart, depth=STEP, hidden=True)
         self.put("readout", rate, hidden=True)
-        return self.fade_in("readout", "plot.run", f"chart.{name}")
+        return self.fade_in("readout", "plot.run")
 
     def run_to_end(self, name: str, seconds: float) -> Move:
         return self.to(seconds, **{name: steadily(0, self._runners[name].run.steps)})
 
     def sum_up(self, name: str) -> Move:
-        """Name a run's curve, and say how it ends."""
+        """Add a run to the list."""
         run, colour = self._runners[name].run, self._runners[name].colour
-        x, y = {"runaway": (1440, 280), "shrinking": (1500, 410), "good": (1090, 600)}[name]
         title = Phrase("decay.shrinking" if run.decay else "decay.fixed", lr=run.lr)
-        result = (
-            Phrase("decay.arrives", steps=run.steps)
-            if self.rescue.arrival(name)
-            else Phrase("decay.diverges")
-        )
-        at, write = (
-            point(self.read("chart").view.to_data((x, y))),
-            partial(Text, size=36, fit=300, colour=colour),
-        )
-        lines = write("name", title, at), write("result", result, at, offset=(0, 42))
-        return self.reveal(f"chart.{name}_result", lines, depth=NOTES)
+        ending = "diverges" if not self.rescue.arrival(name) else "arrives" if run.steps > 1 else "one_step"
+        write = partial(Text, at=(1270, 320 + 205 * self._runners[name].index), fit=570, colour=colour)
+        result = Phrase(f"decay.{ending}", steps=run.steps)
+        lines = write("name", title, size=46), write("result", result, size=58, offset=(0, 70))
+        return self.reveal(f"results.{name}", lines)

@@ -38,13 +38,12 @@ def radii(*run):
     return np.sqrt(np.mean(away(*run)[-80:] ** 2, axis=0))
 
 
-def test_the_rescue_takes_a_step_more_than_a_good_fixed_rate():
+def test_the_rescue_takes_longer_than_a_good_fixed_rate():
     shrinking = 10 * np.abs(np.cumprod(1 - 2 * 1.15 / np.sqrt(np.arange(1, 11))))
     assert shrinking[5] < 0.01 < shrinking[4]
-    assert 10 * 0.2**5 < 0.01 < 10 * 0.2**4
     shapes = beat_ends("decay")["good"].shapes
-    for name, steps in ("shrinking", 6), ("good", 5):
-        assert dict(shapes[f"chart.{name}_result/result"].content.values) == {"steps": steps}
+    for name, steps in ("shrinking", 6), ("good", 1):
+        assert dict(shapes[f"results.{name}/result"].content.values) == {"steps": steps}
 
 
 def test_the_counts_are_those_of_one_shuffle_and_are_typical():
@@ -78,12 +77,24 @@ def test_runs_arrive_at_about_the_same_total_of_rates(run):
 
 
 def test_dividing_by_the_square_levels_off_and_stalls_in_every_shuffle():
-    limit = dict(beat_ends("decay")["hasty"].shapes["rows.limit/limit"].content.values)["total"]
+    limit = dict(beat_ends("decay")["hasty"].shapes["rows.verdict/words"].content.values)["total"]
     assert limit == pytest.approx(0.15 * np.pi**2 / 6, rel=0.01)
     assert away(0.15, 2).min() > 1
 
 
-@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.4", "good_rate=0.1")])
+@pytest.mark.parametrize(("beat", "count"), [("least", 25), ("endless", 100)])
+def test_the_block_lies_under_the_rates(beat, count):
+    width, height = np.ptp(beat_ends("decay")[beat].shapes["rates.block/block"].points, axis=0)
+    assert (width, height) == pytest.approx((count, rates(0.15, 0.5)[:count].min()))
+    assert width * height == pytest.approx(0.15 * count**0.5)
+
+
+def test_in_most_shuffles_only_the_schedule_stays_in_a_ring_half_as_wide():
+    fixed, decaying = (np.mean(away(*run)[200:].max(axis=0) <= 0.1) for run in ((0.02,), (0.15, 0.5)))
+    assert fixed < 0.1 < 0.8 < decaying
+
+
+@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.5", "good_rate=0.1")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("decay", edit), "decay")
 
