@@ -6,114 +6,111 @@ from gd_video.stories import require
 
 
 class Limits(LectureScene):
-    """A flat loss may mean an oscillation, a plateau, a saddle point or a local minimum."""
+    """A flat loss has many possible causes, so change one thing and see whether the loss moves."""
 
     def construct(self) -> None:
-        swinging = descend("10 sqrt(1 + x^2) - 10", start=-1.1, lr=0.22, steps=30)
-        slow = descend("x^4 - 60x^3 - x + 1", start=-0.39, lr=0.0001, steps=1000)
-        balanced = descend("x^2 + (y^2 - 1)^2", start=(-2, 0), lr=0.1, steps=30)
-        high = descend("x^4 - 2x^2 - 0.5x + 1.52", start=-1.7, lr=0.03, steps=30)
-        stalls = require(self, Stalls.of(swinging, slow, balanced, high), slow)
+        swinging = descend("100 sqrt(1 + x^2) - 100", start=-0.245, lr=0.0202, steps=500)
+        slow = descend("x^4 - 60x^3 - x + 1", start=-0.3, lr=0.0002, steps=500)
+        narrow = descend("(x^2 - 1)^2 + 2000y^2", start=(0.05, 0.031), lr=0.00049, steps=500)
+        high = descend("x^4 - 2x^2 - 0.3x + 1.7", start=-1.53, lr=0.002, steps=500)
+        stalls = require(self, Stalls.of(swinging, slow, narrow, high, new_starts=(-1.4, 1.6)), slow)
         self.add(board := LimitsBoard(stalls))
         self.title("limits.title")
 
         with self.beat("limits.flat"):
-            self.play(*board.finish_charts(3))
-            self.wait(0.8)
-        with self.beat("limits.gradients"):
-            self.play(board.clear())
-            self.play(*board.open_sizes())
-            self.play(*board.finish_charts(2.6))
+            self.play(*board.run_on(CASES, 3.4, stalls.steps))
+            self.wait(0.6)
+        with self.beat("limits.alike"):
+            self.play(*board.draw_level())
             self.cue()
-            self.play(*board.describe("levels_off", OSCILLATION, PLATEAU))
-            self.cue()
-            self.play(*board.describe("keeps_shrinking", SADDLE, LOCAL))
-            self.wait(0.8)
-        self.read_slopes(board, stalls)
-        self.nudge_and_restart(board)
-        self.sum_up(board)
-
-    def ask_about(self, board: LimitsBoard, case: int) -> None:
-        """Chart a run's slope, beside a card that hides its curve."""
-        self.play(board.clear())
-        self.play(*board.open_slope(case))
-        self.play(board.run_leg(case, "run", 3, speeding=1))
-        self.wait(1.2)
-
-    def uncover(self, board: LimitsBoard, case: int, seconds: float) -> None:
-        self.play(board.fade_out("card", f"slope{case}"))
-        self.play(*board.open_case(case))
-        self.play(board.run_leg(case, "run", seconds))
-        self.play(board.name_stop(case))
-        self.wait(0.6)
-
-    def nudge(self, board: LimitsBoard, case: int, leg: str, seconds: float = 1.4) -> None:
-        self.play(board.nudge(case, leg))
-        self.play(board.run_leg(case, leg, seconds))
-
-    def read_slopes(self, board: LimitsBoard, stalls: Stalls) -> None:
-        with self.beat("limits.flips"):
-            self.ask_about(board, OSCILLATION)
-        with self.beat("limits.oscillates"):
-            self.uncover(board, OSCILLATION, 2.6)
-            self.cue()
-            self.play(board.fade_out("land0.name"), board.fit_chart(OSCILLATION, "cure"))
-            self.play(board.run_leg(OSCILLATION, "cure", 1.8))
-        with self.beat("limits.steady", slope=stalls.legs[PLATEAU]["run"].gradients[-1, 0]):
-            self.ask_about(board, PLATEAU)
-        with self.beat("limits.crawls", steps=round(stalls.legs[PLATEAU]["cure"].steps, -3)):
-            self.uncover(board, PLATEAU, 1.8)
-            self.cue()
-            self.play(board.fit_chart(PLATEAU, "cure"))
-            self.play(board.run_leg(PLATEAU, "cure", 2.2, speeding=0.7))
-        with self.beat("limits.capped", most=stalls.largest_rate):
-            self.play(board.fade_out("land1.name", "loss1"))
-            self.play(board.show_valley())
-            self.play(board.name_valley(), board.run_leg(PLATEAU, "rest", 2.4, speeding=1))
-            self.cue()
-            self.play(board.write_cap())
-            self.wait(1)
-
-    def nudge_and_restart(self, board: LimitsBoard) -> None:
-        with self.beat("limits.nudged"):
-            self.play(board.clear())
-            self.play(*board.pair_up("loss"))
-            self.cue()
-            self.play(board.fit_chart(SADDLE, "nudge"), board.fit_chart(LOCAL, "nudge"))
-            self.nudge(board, SADDLE, "nudge")
-            self.cue()
-            for leg in ("back", "nudge"):
-                self.nudge(board, LOCAL, leg, 1)
-        with self.beat("limits.kinds"):
-            self.play(board.clear())
-            self.play(*board.pair_up("land"))
-            self.play(board.name_stop(SADDLE))
-            self.nudge(board, SADDLE, "nudge")
-            self.cue()
-            self.play(board.name_stop(LOCAL))
-            for leg in ("back", "nudge"):
-                self.nudge(board, LOCAL, leg, 1)
-        with self.beat("limits.restart"):
-            self.play(board.fade_out("land2", "land3.nudge", "land3.ball"))
-            self.play(*board.make_room_to_restart())
-            self.play(board.fade_in("land3.ball"), board.run_leg(LOCAL, "cure", 2.2))
-            self.cue()
-            self.play(board.name_global())
-            self.wait(0.8)
-
-    def sum_up(self, board: LimitsBoard) -> None:
-        with self.beat("limits.tests"):
-            self.play(board.clear())
-            self.play(*board.line_up())
-            self.play(board.fill_row("gradient"))
-            self.wait(1.6)
-            self.cue()
-            self.play(*(board.nudge(case, "nudge") for case in CASES), board.explain_rings())
-            self.play(*(board.run_leg(case, "nudge", 2) for case in CASES), board.fill_row("nudge"))
-            self.wait(1)
+            self.play(*board.ask_causes())
+        self.halve_the_rate(board, stalls)
+        self.run_for_longer(board, stalls)
+        self.start_again(board, stalls)
         with self.beat("limits.needs"):
-            self.play(board.fade_out(*(f"land{case}.nudge" for case in CASES)))
-            self.play(*(board.run_leg(case, "cure", 3) for case in CASES), board.fill_row("cure"))
+            self.return_to_charts(board, LOCAL, ())
+            self.play(*board.run_on(CASES, 3))
             self.cue()
+            self.play(board.make_room())
             self.play(board.state(Phrase("limits.result")))
-            self.wait(1.6)
+            self.wait(1.4)
+
+    def single_out(self, board: LimitsBoard, case: int) -> None:
+        self.play(board.fade_out(*(plot for plot in board.windows if plot != f"loss{case}")))
+        self.play(board.enlarge(case))
+
+    def return_to_charts(self, board: LimitsBoard, case: int, solved: tuple[int, ...]) -> None:
+        """Line the charts up again. Those that are solved are dim, and the rest go back to their stall."""
+        self.play(board.fade_out(f"land{case}"))
+        self.play(board.put_back(case), board.rewind(*(other for other in CASES if other not in solved)))
+        self.play(*board.show_charts(solved))
+
+    def halve_the_rate(self, board: LimitsBoard, stalls: Stalls) -> None:
+        with self.beat("limits.halve"):
+            self.play(*board.begin("halved", CASES))
+            self.cue()
+            self.play(*board.run_on(CASES, 3))
+            self.wait(0.8)
+        with self.beat("limits.oscillates"):
+            self.single_out(board, OSCILLATION)
+            self.play(board.uncover(OSCILLATION), board.rewind(OSCILLATION, step=stalls.steps - 4))
+            self.play(*board.run_on([OSCILLATION], 3.2, stalls.steps), board.name_cause(OSCILLATION))
+        with self.beat("limits.settles"):
+            self.play(*board.run_on([OSCILLATION], 1.8, stalls.steps + 1))
+            self.play(*board.run_on([OSCILLATION], 1.4))
+
+    def run_for_longer(self, board: LimitsBoard, stalls: Stalls) -> None:
+        rest = PLATEAU, SADDLE, LOCAL
+        with self.beat("limits.longer"):
+            self.return_to_charts(board, OSCILLATION, (OSCILLATION,))
+            self.play(*board.begin("more_steps", rest))
+            self.cue()
+            self.play(*board.run_on(rest, 3.6))
+            self.wait(0.8)
+        with self.beat("limits.crawls", slope=stalls.slope, length=-stalls.slope * stalls.runs[PLATEAU].lr):
+            self.single_out(board, PLATEAU)
+            self.play(board.uncover(PLATEAU), board.rewind(PLATEAU, step=0))
+            self.play(*board.run_on([PLATEAU], 2.4, stalls.steps), board.name_cause(PLATEAU))
+            self.play(board.name_slope())
+            self.wait(0.8)
+        with self.beat("limits.crosses"):
+            self.play(*board.run_on([PLATEAU], 3.4))
+        with self.beat("limits.beside"):
+            self.play(board.fade_out("land1", "loss1"))
+            board.settle([board.put_back(PLATEAU), board.enlarge(SADDLE), board.rewind(SADDLE, step=0)])
+            self.play(board.uncover(SADDLE), board.fade_in("loss2"))
+            self.play(*board.run_on([SADDLE], 2.2, 5), board.name_zigzag())
+            self.cue()
+            self.play(*board.run_on([SADDLE], 2, stalls.steps, speeding=3))
+            self.play(board.name_cause(SADDLE), board.name_saddle())
+        with self.beat("limits.creeps"):
+            self.play(board.name_largest_rate())
+            self.wait(0.8)
+            self.cue()
+            self.play(*board.run_on([SADDLE], 3.4))
+
+    def start_again(self, board: LimitsBoard, stalls: Stalls) -> None:
+        with self.beat("limits.restart"):
+            self.play(board.fade_out("land2", "loss2"))
+            board.settle([board.put_back(SADDLE), board.enlarge(LOCAL, wide=True), board.rewind(LOCAL)])
+            self.play(board.fade_in("loss3"))
+            self.play(*board.begin("new_starts", [LOCAL]))
+            for starts in (2, 3):
+                self.cue()
+                self.play(*board.run_on([LOCAL], 1.6, starts * stalls.steps))
+                self.wait(0.6)
+        with self.beat("limits.valleys"):
+            self.play(board.enlarge(LOCAL), board.rewind(LOCAL, step=0))
+            self.play(board.uncover(LOCAL))
+            self.play(*board.run_on([LOCAL], 1.6, stalls.steps, speeding=2), board.name_cause(LOCAL))
+            self.play(board.name_minimum("minimum", 0))
+            self.wait(0.6)
+            self.cue()
+            for starts in (2, 3):
+                self.play(*board.run_on([LOCAL], 1.6, starts * stalls.steps, speeding=2))
+        with self.beat("limits.again"):
+            self.play(board.name_minimum("global", -1))
+            self.cue()
+            self.play(board.mark_flats())
+            self.wait(1)
+        board.hide("loss3.flats")

@@ -1,6 +1,6 @@
-"""Four runs whose losses go flat, the landscape under each, and a table that tells them apart."""
+"""Four runs whose losses go flat, three experiments on them, and the landscape under each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -9,359 +9,276 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import features
-from gd_core.frames import Chart, Runner, contours, graph, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Text, between, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window, point
+from gd_core.frames import Runner, graph, landed, shade
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text
+from gd_core.frames.text import Maths, Phrase
+from gd_core.geometry import Array, Box, ContourGrid, Window, point
 from gd_video import Board
-from gd_video.picture import (
-    BACK,
-    BALL,
-    NOTES,
-    Move,
-    Notation,
-    Reading,
-    box_result,
-    grow,
-    layout,
-    take_steps,
-    upright,
-)
+from gd_video.picture import BACK, BALL, NOTES, Move, Notation, Reading, box_result, grow, layout, take_steps
 
 CASES = OSCILLATION, PLATEAU, SADDLE, LOCAL = range(4)
-_KINDS = "oscillation", "plateau", "saddle", "minimum"
-_NUDGE = 0.3
-_LEFT, _RIGHT = Box(186, 215, 880, 850), Box(1076, 215, 1790, 850)
-# The legs that each chart of the loss goes through, with the word that marks each after the first.
-_CHARTED = (
-    {"run": "", "cure": "halved"},
-    {"run": "", "cure": "more_steps"},
-    {"run": "", "nudge": "nudge"},
-    {"run": "", "back": "nudge", "nudge": "nudge", "cure": "new_start"},
-)
-# The table: the middle of each case's column, and each row's height on the page with its entries.
-_COLUMNS = 488, 878, 1268, 1658
-_ROWS = {
-    "gradient": (520, ("flipping", "one_way", "fading", "fading")),
-    "nudge": (620, ("same_loss", "can_fall", "can_fall", "same_loss")),
-    "cure": (720, ("lower_rate", "steps_or_nudge", "a_nudge", "new_start")),
-}
-_label = partial(Text, size=38, align=0.5, middle=True, halo=True)
+_CAUSES = "oscillation", "plateau", "saddle", "minimum"
+# The loss at which all four runs stall, and the one at which a run leaves its chart.
+_FLAT, _GONE = 1, -0.5
+_COLUMNS = [Box(135 + 445 * case, 330, 495 + 445 * case, 860) for case in CASES]
+_LEFT, _LAND = Box(135, 330, 740, 860), Box(930, 215, 1790, 860)
+_label = partial(Text, size=42, align=0.5, middle=True, halo=True)
 
 
-def _after(run: Trace, nudge: float | Point = 0, steps: int = 20, lr: float | None = None) -> Trace:
-    return descend(run.objective, (run.points[-1] + nudge).tolist(), lr or run.lr, steps)
-
-
-def _until_below(loss: float, run: Trace) -> Trace:
-    return run.continued(int(np.argmax(run.losses < loss)))
-
-
-def _sizes(run: Trace) -> Array:
-    sizes: Array = np.linalg.norm(run.gradients, axis=1)
-    return sizes
+def _after(run: Trace, steps: int, lr: float) -> Trace:
+    """More steps from where a run ended, until its loss leaves the chart."""
+    more = descend(run.objective, run.points[-1].tolist(), lr, steps)
+    return more.continued(int(np.argmax(more.losses < _GONE)) or steps)
 
 
 @dataclass(frozen=True)
 class Stalls:
-    """For each case its legs by name: the "run", what follows a "nudge", and what follows its "cure"."""
+    """The four runs, and for each experiment the runs that follow in each case."""
 
-    legs: tuple[dict[str, Trace], ...]
+    runs: tuple[Trace, ...]
+    experiments: dict[str, dict[int, list[Trace]]]
 
     @classmethod
-    def of(cls, swinging: Trace, slow: Trace, balanced: Trace, high: Trace) -> Self | None:
-        runs = swinging, slow, balanced, high
-        flat = all(np.allclose(run.losses[2 * run.steps // 3 :], 1, atol=0.05) for run in runs)
-        last, earlier = np.array([_sizes(run)[[-1, 3 * run.steps // 4]] for run in runs]).T
-        if not (flat and (last > 0.8 * earlier)[:2].all() and (last < 0.3 * earlier)[2:].all()):
+    def of(cls, *runs: Trace, new_starts: tuple[float, float]) -> Self | None:
+        swinging, slow, narrow, high = runs
+        steps = swinging.steps
+        if not all(r.steps == steps and np.allclose(r.losses[-steps // 3 :], _FLAT, atol=0.05) for r in runs):
             return None
-        onward = _until_below(-2, _after(slow, steps=2 * slow.steps))
-        escape, crossing = _after(balanced, (_NUDGE, _NUDGE)), _after(slow, _NUDGE, slow.steps)
-        restart = descend(high.objective, -high.points[0, 0], high.lr, high.steps)
-        legs = (
-            {
-                "run": swinging,
-                "nudge": _after(swinging, _NUDGE),
-                "cure": _after(swinging, 0, 10, swinging.lr / 2),
-            },
-            {
-                "run": slow,
-                "nudge": _until_below(-2, crossing),
-                "cure": onward,
-                "rest": _after(onward, 0, 300),
-            },
-            {"run": balanced, "nudge": escape, "cure": escape},
-            {"run": high, "back": _after(high, -_NUDGE), "nudge": _after(high, _NUDGE), "cure": restart},
-        )
-        turns = [np.sign(run.gradients[1:, 0] * run.gradients[:-1, 0]) for run in runs[:2]]
+        experiments = {
+            "halved": {case: [_after(runs[case], steps // 2, runs[case].lr / 2)] for case in CASES},
+            "more_steps": {case: [_after(runs[case], 3 * steps, runs[case].lr)] for case in CASES[1:]},
+            "new_starts": {LOCAL: [descend(high.objective, x, high.lr, steps) for x in new_starts]},
+        }
+        ends = [leg.losses[-1] for tried in experiments.values() for legs in tried.values() for leg in legs]
+        seen = ["falls" if end < _FLAT / 2 else "stays" if abs(end - _FLAT) < 0.1 else "" for end in ends]
+        told = ["falls", "stays", "stays", "stays", "falls", "falls", "stays", "stays", "falls"]
+        crosses = all((run.points[1:, -1] * run.points[:-1, -1])[:50].max() < 0 for run in (swinging, narrow))
         kinds = [place.kind for place in features(slow.objective, -20, 60)]
-        returns = legs[OSCILLATION]["nudge"], legs[LOCAL]["back"], legs[LOCAL]["nudge"]
-        clues = (turns[0] < 0).all() and (turns[1] > 0).all() and kinds == ["plateau", "minimum"]
-        cured = all(case["cure"].losses[-1] < 0.1 for case in legs)
-        return cls(legs) if clues and cured and all(abs(r.losses[-1] - 1) < 0.05 for r in returns) else None
+        found = cls(runs, experiments)
+        capped = narrow.lr > 0.9 * found.largest_rate
+        return found if seen == told and crosses and capped and kinds == ["plateau", "minimum"] else None
+
+    @property
+    def steps(self) -> int:
+        return self.runs[0].steps
+
+    @property
+    def slope(self) -> float:
+        """The slope where the run on the plateau stalls."""
+        return round(float(self.runs[PLATEAU].gradients[-1, 0]), 1)
 
     @property
     def largest_rate(self) -> float:
-        """The limit on the rate in the valley beyond the plateau."""
-        rest = self.legs[PLATEAU]["rest"]
-        return 2 / float(rest.objective.hessian(rest.points[-1, 0])[0, 0])
+        """The largest safe rate in the narrow valley."""
+        return 2 / float(self.runs[SADDLE].objective.hessian(0, 0)[1, 1])
 
 
 class LimitsBoard(Board):
-    """Case i has plots loss{i}, size{i}, slope{i} and land{i}, and dials leg{i}, step{i} and nudged{i}."""
+    """Case i has the plots loss{i} and land{i}. Dial step{i} counts on through the experiment tried{i}."""
 
     def __init__(self, stalls: Stalls) -> None:
         super().__init__()
-        self.stalls, self.legs = stalls, stalls.legs
-        self.runs = tuple(legs["run"] for legs in self.legs)
-        self._stops = [Runner(run).place(run.steps) for run in self.runs]
-        top = 1.15 * max(float(run.losses[0]) for run in self.runs)
-        swing, flat, ridge, well = (1.2 * abs(float(run.points[0, 0])) for run in self.runs)
-        self._wells = Window(-well, well, -0.25 * top, top)
-        self._plateau = Window(-flat, flat, -0.7 * top, top)
+        self.stalls, self.runs = stalls, stalls.runs
+        self.top = max(float(run.losses[0]) for run in self.runs)
+        swing, flat, _, well = (1.2 * abs(float(run.points[0, 0])) for run in self.runs)
         lands = (
-            Window(-swing, swing, -0.25 * top, top),
-            self._plateau,
-            Window(-ridge, ridge, 0, 0).with_equal_scales(_LEFT),
-            replace(self._wells, right=-0.1 * well),
+            self._heights(-swing, swing),
+            self._heights(-flat, flat),
+            Window(-0.7, 1.45, -0.07, 0.07),
+            self._heights(-well, well),
         )
-        self.add_dials(size=1.0)
-        for case, run in enumerate(self.runs):
-            self.add_dials(**{f"leg{case}": "run", f"step{case}": run.steps / 2, f"nudged{case}": 1.0})
+        for case in CASES:
+            self.add_dials(**{f"tried{case}": "", f"step{case}": 0.15 * stalls.steps})
+            self._add_chart(case)
             self._add_land(case, lands[case])
-            self._add_charts(case, top)
 
-    def _now(self, case: int, d: Reading) -> tuple[Runner, float]:
-        return Runner(self.legs[case][d[f"leg{case}"]], scale=d.size), d[f"step{case}"]
+    def _heights(self, left: float, right: float) -> Window:
+        return Window(left, right, 1.3 * _GONE, 1.24 * self.top)
+
+    def _through(self, step: float) -> Window:
+        return self._heights(-0.04 * step, 1.06 * step)
+
+    def _legs(self, case: int, tried: str) -> list[Trace]:
+        return [self.runs[case], *(self.stalls.experiments[tried][case] if tried else ())]
+
+    def _so_far(self, case: int, d: Reading) -> Iterator[tuple[Runner, float]]:
+        """Each leg that has begun, with its own count of steps."""
+        step = d[f"step{case}"]
+        for leg in self._legs(case, d[f"tried{case}"]):
+            yield Runner(leg), min(step, leg.steps)
+            if (step := step - leg.steps) <= 0:
+                return
+
+    def _over_chart(self, case: int, words: Phrase, rise: float, d: Reading) -> Iterator[Text]:
+        window = d[f"loss{case}"]
+        yield Text("words", words, (window.centre[0], window.top), 46, 0.5, offset=(0, -rise))
+
+    def _add_chart(self, case: int) -> None:
+        def series(d: Reading) -> Iterator[Shape]:
+            parts: list[Array] = []
+            for runner, step in self._so_far(case, d):
+                losses, first = runner.run.losses[: landed(step) + 1], parts[-1][-1, 0] if parts else 0
+                parts.append(np.column_stack([first + np.arange(len(losses)), losses]))
+            points = np.vstack(parts)
+            yield Line("series", points, 6, colour="ball")
+            if points[-1, 1] < _GONE:
+                yield Arrow("gone", point(points[-25]), point(points[-1]), 7, colour="ball")
+            else:
+                yield Dot("latest", point(points[-1]), 22, colour="ball")
+
+        axes = Axes("axes", Phrase("readout.step"), Phrase("readout.loss"), grid=False, counts=True)
+        self.add_plot(f"loss{case}", _COLUMNS[case], self._through(self.stalls.steps), axes)
+        self.put(f"loss{case}.series", series)
+        self.put(
+            f"loss{case}.run", partial(self._over_chart, case, Phrase("limits.run", number=case + 1), 140)
+        )
 
     def _add_land(self, case: int, window: Window) -> None:
-        plot, run, stop = f"land{case}", self.runs[case], self._stops[case]
-        f = run.objective
-        up = Maths("y") if case == SADDLE else Phrase("readout.loss")
-        self.add_plot(plot, _RIGHT, window, Axes("axes", Maths("x"), up, grid=False), hidden=True)
-        if case == SADDLE:
-            self.put(f"{plot}.ground", contours(f, window, float(run.losses[-1])), depth=BACK - 1)
-        else:
-            self.put(f"{plot}.ground", lambda d: graph(f, d[plot]))
-
-        def settings(d: Reading) -> Iterator[Shape]:
-            words, at = Phrase("name.rate", lr=self._now(case, d)[0].run.lr), (d[plot].centre[0], d[plot].top)
-            yield _label("rate", words, at, offset=(0, 40), colour="ball")
-            yield Text(
-                "formula", Notation(f).definition, (d[plot].right, d[plot].top), 38, 1, offset=(0, -22)
-            )
+        plot, run, corner = f"land{case}", self.runs[case], (window.right, window.top)
+        up = Phrase("limits.stretched" if case == SADDLE else "limits.loss_axis")
+        self.add_plot(plot, _LAND, window, Axes("axes", Maths("x"), up, grid=False), hidden=True)
+        ground = self._contours(window) if case == SADDLE else graph(run.objective, window)
+        formula = Text("formula", Notation(run.objective).definition, corner, 40, 1, offset=(0, -22))
+        self.put(f"{plot}.ground", [*ground, formula], depth=BACK - 1)
 
         def ball(d: Reading) -> Iterator[Shape]:
-            (runner, step), nudged = self._now(case, d), d[f"nudged{case}"]
-            if runner.run is not run:
-                yield Dot("stop", stop, 26 * d.size, hollow=True)
-            if nudged < 1:
-                x, y = between(stop, runner.place(0), nudged)
-                yield Ball("ball", (x, f.value(x) if runner.on_curve else y), 38 * d.size, colour="ball")
-                return
-            if d.size == 1:
-                if case == SADDLE:
-                    yield from Runner(run).trail(run.steps, d.view)
-                yield from runner.trail(landed(step), d.view)
+            legs = list(self._so_far(case, d))
+            (runner, step), stall = legs[-1], Runner(run).place(run.steps)
+            rate = Phrase("name.rate", lr=runner.run.lr)
+            yield _label("rate", rate, (window.centre[0], window.top), offset=(0, 50), colour="ball")
+            if case == OSCILLATION:
+                last = landed(step) if len(legs) == 1 else min(landed(step), 1)
+                if last:
+                    yield Arrow("hop", runner.place(last - 1), runner.place(last), 5, 24, colour="ball")
+                yield Dot("before", runner.place(max(last - 1, 0)), 26, hollow=True, colour="ball")
+            else:
+                for leg, taken in legs:
+                    heights = np.column_stack([leg.run.points, leg.run.losses])
+                    width, opacity = (20, 0.3) if leg.on_curve else (5, 1)
+                    yield Line("path", heights[: int(taken) + 1, :2], width, colour="ball", opacity=opacity)
+                if len(legs) > 1:
+                    yield Dot("stall", stall, 26, hollow=True, colour="ball")
             if runner.on_curve:
                 yield from runner.slope(step, d.view, 0.6)
             yield from runner.ball(step, d.view)
 
-        self.put(f"{plot}.settings", settings)
         self.put(f"{plot}.ball", ball, depth=BALL)
 
-    def _charted(self, case: int, last: str) -> dict[str, Array]:
-        """The points of the chart of the loss for each leg, as far as the leg `last`."""
-        points, start = {}, 0
-        for leg in _CHARTED[case]:
-            losses = self.legs[case][leg].losses
-            points[leg] = np.column_stack([start + np.arange(len(losses)), losses])
-            start += len(losses) - 1
-            if leg == last:
-                break
-        return points
+    def _contours(self, window: Window) -> Iterator[Shape]:
+        """Equal steps of loss, which crowd together on the walls of the valley."""
+        grid, levels = ContourGrid(self.runs[SADDLE].objective, window), np.arange(0.5, 11, 0.5).tolist()
+        for index, ring in enumerate(grid.bands(levels)):
+            yield Area("band", ring, colour="curve", tint=shade((1 - index / len(levels)) ** 3))
+        for contour in grid.lines(levels):
+            yield Line("contour", contour, 2, faint=True, colour="curve", opacity=0.45)
 
-    def _add_charts(self, case: int, top: float) -> None:
-        run, left, high = self.runs[case], 200 + 900 * (case % 2), 205 + 395 * (case // 2)
-        box, slopes = Box(left, high, left + 720, high + 280), run.gradients[:, 0]
-        steps = Window(-0.03 * run.steps, 1.05 * run.steps, -0.3 * top, top)
-
-        def add(kind: str, box: Box, window: Window) -> None:
-            title = Phrase(f"limits.{kind}_axis", number=case + 1)
-            axes = Axes("axes", Phrase("readout.step"), title, log=kind == "size", counts=True)
-            self.add_plot(f"{kind}{case}", box, window, axes, hidden=kind != "loss")
-
-        def losses(d: Reading) -> Iterator[Shape]:
-            legs, window = self._charted(case, d[f"leg{case}"]), d[f"loss{case}"]
-            *earlier, now = legs.values()
-            points = np.vstack([*earlier, now[: (landed(d[f"step{case}"]) + 1) * (d[f"nudged{case}"] == 1)]])
-            for leg, later in list(legs.items())[1:]:
-                words, at = Phrase(f"limits.{_CHARTED[case][leg]}"), (later[0, 0], window.top)
-                yield upright(window, at[0])
-                yield _label(leg, words, at, size=34, offset=(0, 30 + 50 * (case == LOCAL and leg == "cure")))
-            yield Line("series", points, 5, colour="ball")
-            yield Dot("latest", point(points[-1]), 19, colour="ball")
-
-        def series(kind: str, chart: Chart, d: Reading) -> Iterator[Shape]:
-            reached, window = landed(d[f"step{case}"]), d[f"{kind}{case}"]
-            yield from chart.shapes(0, reached, window, Runner(run).style._replace(colour="slope"))
-            if not chart.log:
-                yield Line("zero", ((window.left, 0), (window.right, 0)), 3)
-                at = window.right, window.top
-                yield Text("name", Phrase("limits.slope_now"), at, 40, 1, offset=(-150, 50), colour="slope")
-                value = Numeral(slopes[reached], decimals=2)
-                yield Text("value", value, at, 40, offset=(-136, 50), colour="slope")
-
-        steepest = 1.1 * float(np.abs(slopes).max())
-        add("loss", box, steps)
-        add("size", box, replace(steps, bottom=-3.95, top=2.1))
-        add("slope", _LEFT, replace(steps, bottom=-steepest, top=steepest * (0.3 if slopes.max() < 0 else 1)))
-        self.put(f"loss{case}.series", losses)
-        self.put(f"size{case}.series", partial(series, "size", Chart((_sizes(run),), log=True)))
-        self.put(f"slope{case}.series", partial(series, "slope", Chart((slopes,))))
-
-    def _set_leg(self, case: int, leg: str, step: float = 0.0) -> None:
-        self.turn(**{f"leg{case}": leg, f"step{case}": step})
-
-    def finish_charts(self, seconds: float) -> Iterator[Move]:
-        for case, run in enumerate(self.runs):
-            yield self.to(seconds, **{f"step{case}": float(run.steps)})
-
-    def run_leg(self, case: int, leg: str, seconds: float, speeding: float = 2) -> Move:
-        self._set_leg(case, leg)
+    def run_on(
+        self, cases: Sequence[int], seconds: float, step: int | None = None, speeding: float = 1
+    ) -> Iterator[Move]:
+        """Go on at one pace to this step, or else to the end of the experiment."""
+        ends = [sum(leg.steps for leg in self._legs(case, self.dials[f"tried{case}"])) for case in cases]
         # The sign for a fast-forward goes beside the title, since the plots' own titles are long.
-        steps, above = self.legs[case][leg].steps, _RIGHT._replace(top=layout.TITLE_BASELINE + 20)
-        return take_steps(self, steps, seconds, f"step{case}", speeding, above)
-
-    def clear(self) -> Move:
-        return self.fade_out(*self.windows, *self.showing("valley"))
-
-    def open_sizes(self) -> Iterator[Move]:
-        for case in CASES:
-            self._set_leg(case, "run")
-            yield self.fade_in(f"size{case}")
-
-    def describe(self, key: str, *cases: int) -> Iterator[Move]:
+        above = _LAND._replace(top=layout.TITLE_BASELINE + 20)
         for case in cases:
-            at = 0.72 * self.runs[case].steps, -1.2 if case < SADDLE else 0.8
-            yield self.reveal(f"size{case}.trend", _label("trend", Phrase(f"limits.{key}"), at, size=42))
+            yield take_steps(self, step or max(ends), seconds, f"step{case}", speeding, above)
 
-    def open_slope(self, case: int) -> list[Move]:
-        self._set_leg(case, "run")
-        card = (
-            Area("card", _RIGHT.outline(), colour="curve", opacity=0.1),
-            Text("mark", Phrase("?"), _RIGHT.centre, 200, 0.5, middle=True, colour="curve"),
-            Text("words", Phrase("limits.hidden"), (_RIGHT.centre[0], 740), 40, 0.5, colour="curve"),
-        )
-        return [self.fade_in(f"slope{case}"), self.reveal("card", card)]
+    def rewind(self, *cases: int, step: int | None = None) -> Move:
+        to = float(self.stalls.steps if step is None else step)
+        return self.to(0.4, **{f"step{case}": lambda _: to for case in cases})
 
-    def open_case(self, case: int) -> list[Move]:
-        self._set_leg(case, "run")
-        self.turn(**{f"loss{case}_box": _LEFT})
-        return [self.fade_in(f"loss{case}", f"land{case}")]
+    def draw_level(self) -> Iterator[Move]:
+        def level(case: int, d: Reading, share: float) -> Iterator[Shape]:
+            window, drawn = d[f"loss{case}"], min(len(CASES) * share - case, 1)
+            if drawn > 0:
+                ends = (window.left, _FLAT), (window.left + drawn * window.width, _FLAT)
+                yield Line("level", ends, 3, dashed=True)
 
-    def pair_up(self, kind: str) -> Iterator[Move]:
-        """Set the last two cases side by side, as they were when their runs stopped."""
-        for case, box in ((SADDLE, _LEFT), (LOCAL, _RIGHT)):
-            self._set_leg(case, "run", self.runs[case].steps)
-            self.turn(**{f"{kind}{case}_box": box})
-            self.hide(*(name for name in [f"land{case}.nudge"] if self.has(name)))
-            yield self.fade_in(f"{kind}{case}")
+        for case in CASES:
+            yield grow(self, f"loss{case}.level", partial(level, case), 2.8, depth=-1)
 
-    def fit_chart(self, case: int, last: str) -> Move:
-        """Make room for the legs up to `last`, and enlarge the flat part if a nudge must be seen on it."""
-        end, loss = self._charted(case, last)[last][-1]
-        window = replace(self.dials[f"loss{case}"], left=-0.03 * end, right=1.05 * end)
-        heights = (min(-0.6, 1.5 * loss), self._wells.top) if last == "cure" else (-0.25, 2.2)
-        return self.to(0.8, **{f"loss{case}": replace(window, bottom=heights[0], top=heights[1])})
+    def _write_cause(self, case: int, words: Phrase, colour: str) -> Move:
+        def cause(d: Reading) -> Iterator[Shape]:
+            return (replace(text, bold=True, colour=colour) for text in self._over_chart(case, words, 80, d))
 
-    def nudge(self, case: int, leg: str) -> Move:
-        """Push the ball from where it stopped to the start of a leg, beside an arrow that stays."""
-        stop, (x, y) = self._stops[case], Runner(self.legs[case][leg]).place(0)
-        end, aside = ((x, y), (-24, -24)) if case == SADDLE else ((x, stop[1]), (0, -84))
+        return self.reveal(f"loss{case}.cause", cause)
 
-        def arrow(d: Reading) -> Iterator[Shape]:
-            tail, tip = map(point, d.view.to_data(d.view.to_page((stop, end)) + np.multiply(aside, d.size)))
-            yield Arrow("nudge", tail, between(tail, tip, d[f"nudged{case}"]), 6 * d.size)
-            if d.size == 1:
-                shift = (-64, -34) if case == SADDLE else (20, -44)
-                yield _label("name", Phrase("limits.nudge"), tail, offset=shift)
+    def ask_causes(self) -> Iterator[Move]:
+        return (self._write_cause(case, Phrase("limits.unknown"), "ink") for case in CASES)
 
-        self._set_leg(case, leg)
-        self.turn(**{f"nudged{case}": 0.0})
-        self.put(f"land{case}.nudge", arrow, depth=NOTES)
-        return self.to(0.6, **{f"nudged{case}": 1.0})
+    def name_cause(self, case: int) -> Move:
+        return self._write_cause(case, Phrase(f"limits.label_{_CAUSES[case]}"), "curve")
 
-    def name_stop(self, case: int) -> Move:
-        at = (0, 0) if case == OSCILLATION else self._stops[case]
-        name = _label("name", Phrase(f"limits.label_{_KINDS[case]}"), at, offset=(0, 62), bold=True)
-        return self.reveal(f"land{case}.name", name, depth=NOTES)
+    def begin(self, experiment: str, cases: Sequence[int]) -> Iterator[Move]:
+        """Lengthen these charts for an experiment, and mark where each of its legs begins."""
+        tried = self.stalls.experiments[experiment]
+        last = self.stalls.steps + max(sum(leg.steps for leg in legs) for legs in tried.values())
+        for case in cases:
+            self.turn(**{f"tried{case}": experiment})
+            starts = np.cumsum([leg.steps for leg in self._legs(case, experiment)[:-1]])
+            marks = [Line("mark", ((x, 0), (x, self.top)), 3, colour="muted") for x in starts]
+            at = starts.mean(), 1.12 * self.top
+            name = _label("name", Phrase(f"limits.{experiment}"), at, align=at[0] / last, halo=False)
+            yield self.reveal(f"loss{case}.experiment", [*marks, name], depth=-1)
+            yield self.to(1, **{f"loss{case}": self._through(last)})
 
-    def show_valley(self) -> Move:
-        rest = self.legs[PLATEAU]["rest"]
-        x, y = Runner(rest).place(rest.steps)
-        whole = Window(-0.55 * x, 1.45 * x, 1.3 * y, -0.6 * y)
-        return self.to(2, land1=whole, land1_box=_LEFT._replace(right=1090))
+    def enlarge(self, case: int, *, wide: bool = False) -> Move:
+        return self.to(0.8, **{f"loss{case}_box": _LEFT._replace(right=_LAND.right) if wide else _LEFT})
 
-    def name_valley(self) -> Move:
-        rest, most = self.legs[PLATEAU]["rest"], self.stalls.largest_rate
-        plateau = _label("plateau", Phrase("limits.label_plateau"), (0, 0), offset=(0, 56), bold=True)
-        valley = _label("valley", Phrase("limits.sharp"), Runner(rest).place(rest.steps), offset=(0, 52))
-        curvature = Phrase("limits.curvature", c=round(2 / most, -2))
+    def put_back(self, case: int) -> Move:
+        return self.to(0.8, **{f"loss{case}_box": _COLUMNS[case]})
+
+    def show_charts(self, dim: Sequence[int]) -> Iterator[Move]:
+        return (self.fade_in(f"loss{case}", opacity=0.3 if case in dim else 1) for case in CASES)
+
+    def uncover(self, case: int) -> Move:
+        return self.fade_in(f"land{case}")
+
+    def name_slope(self) -> Move:
+        run, slope = self.runs[PLATEAU], self.stalls.slope
+        at, length = Runner(run).place(run.steps), Phrase("limits.length", length=-slope * run.lr)
         lines = (
-            Text("scale", Phrase("limits.new_scale"), (1190, 380), 38, colour="muted"),
-            Text("curvature", curvature, (1190, 520), 46, colour="rim"),
+            _label("slope", Phrase("label.slope", slope=slope), at, offset=(120, -150), colour="slope"),
+            _label("length", length, at, offset=(120, -92), colour="ball"),
         )
-        self.put("land1.places", (plateau, valley), depth=NOTES, hidden=True)
-        self.put("valley.facts", lines, hidden=True)
-        return self.fade_in("land1.places", "valley.facts")
+        return self.reveal("land1.slope", lines, depth=NOTES)
 
-    def write_cap(self) -> Move:
-        words = Phrase("limits.cap", most=self.stalls.largest_rate)
-        return self.reveal("valley.cap", Text("cap", words, (1190, 610), 46))
+    def name_zigzag(self) -> Move:
+        name = _label("name", Phrase("limits.zigzags"), point(self.runs[SADDLE].points[0]), align=0)
+        return self.reveal("land2.zigzag", replace(name, offset=(34, 0), colour="ball"), depth=NOTES)
 
-    def make_room_to_restart(self) -> list[Move]:
-        self._set_leg(LOCAL, "cure")
-        self.turn(loss3_box=_LEFT)
-        return [self.fade_in("loss3"), self.fit_chart(LOCAL, "cure"), self.to(1.4, land3=self._wells)]
+    def name_saddle(self) -> Move:
+        tail = -0.3, -0.028
+        name = _label("name", Phrase("limits.label_saddle"), tail, offset=(0, 30))
+        marks = Dot("point", (0, 0), 16), Arrow("arrow", tail, (0, 0), 4, 14), name
+        return self.reveal("land2.saddle", marks, depth=NOTES)
 
-    def name_global(self) -> Move:
-        cure = self.legs[LOCAL]["cure"]
-        at, words = Runner(cure).place(cure.steps), Phrase("limits.label_global")
-        return self.reveal("land3.global", _label("name", words, at, offset=(0, 62), bold=True), depth=NOTES)
+    def name_largest_rate(self) -> Move:
+        window, words = self.dials["land2"], Phrase("limits.largest", most=self.stalls.largest_rate)
+        at = window.centre[0], window.bottom
+        return self.reveal("land2.cap", _label("cap", words, at, offset=(0, -50)), depth=NOTES)
 
-    def line_up(self) -> Iterator[Move]:
-        """Set the four landscapes side by side, with each ball where its run stopped."""
-        self.turn(**{f"fade:land{case}": 1.0 for case in CASES})
-        self.hide(*(layer for layer in self.showing("land") if not layer.endswith((".ground", ".ball"))))
-        self.hide(*(f"land{case}" for case in CASES))
-        self.turn(size=0.75, land1=self._plateau)
-        for case, x in enumerate(_COLUMNS):
-            box = Box.centred((x, 336), 256 if case == SADDLE else 350, 234)
-            self._set_leg(case, "run", self.runs[case].steps)
-            self.turn(**{f"land{case}_box": box})
-            name = Text("name", Phrase(f"limits.label_{_KINDS[case]}"), (x, 192), 42, 0.5, bold=True)
-            yield self.reveal(f"head{case}", [name, Line("frame", box.outline(), 2, colour="grid")])
-            yield self.fade_in(f"land{case}")
+    def name_minimum(self, kind: str, leg: int) -> Move:
+        """Name the place where this leg of the last case ends."""
+        run = self._legs(LOCAL, "new_starts")[leg]
+        name = _label("name", Phrase(f"limits.label_{kind}"), Runner(run).place(run.steps), offset=(0, 66))
+        return self.reveal(f"land3.{kind}", name, depth=NOTES)
 
-    def explain_rings(self) -> Move:
-        words = Text(
-            "words", Phrase("limits.stalled"), (layout.LEFT + 34, 336), 34, middle=True, colour="muted"
-        )
-        return self.reveal("legend", (Dot("ring", (layout.LEFT + 10, 336), 20, hollow=True), words))
+    def mark_flats(self) -> Move:
+        """Highlight the flat end of each leg of the last chart, in turn."""
+        legs, steps = self._legs(LOCAL, "new_starts"), self.stalls.steps
 
-    def fill_row(self, row: str) -> Move:
-        y, entries = _ROWS[row]
-        cell = partial(Text, size=38, middle=True, wrap=True, bold=row == "cure")
+        def flats(_: Reading, share: float) -> Iterator[Shape]:
+            for index, leg in enumerate(legs):
+                if (drawn := min(len(legs) * share - index, 1)) > 0:
+                    ends = tuple(
+                        ((index + part) * steps, leg.losses[-1]) for part in (0.4, 0.4 + 0.56 * drawn)
+                    )
+                    yield Line("flat", ends, 34, colour="ball", opacity=0.25)
 
-        def cells(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("rule", ((layout.LEFT, y - 50), (layout.RIGHT, y - 50)), 2, colour="grid")
-            yield cell("name", Phrase(f"limits.row_{row}"), (layout.LEFT, y), fit=230, colour="muted")
-            for case, (x, entry) in enumerate(zip(_COLUMNS, entries, strict=True)):
-                words, shown = Phrase(f"limits.{entry}"), ramp(4 * share, case, case + 1)
-                yield cell(f"cell{case}", words, (x, y), align=0.5, fit=384, opacity=shown)
+        return grow(self, "loss3.flats", flats, 2.6, depth=-2)
 
-        return grow(self, f"table.{row}", cells, 2)
+    def make_room(self) -> Move:
+        return self.to(0.8, **{f"loss{case}_box": _COLUMNS[case]._replace(bottom=730) for case in CASES})
 
     def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(313, 795, layout.RIGHT, 915))
+        return box_result(self, "result", result, Box(310, 815, 1610, 930))
