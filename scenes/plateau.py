@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import FAST, SLOW, TILTED, TOLERANCE, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import BACKWARDS, FAST, ONWARDS, SLOW, TOLERANCE, Crossing, PlateauBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -19,17 +19,11 @@ class Plateau(LectureScene):
         self.name_the_points(board, crossing)
         self.wait_it_out(board, crossing)
         self.jump(board, crossing)
-        self.tilt(board, crossing)
+        self.nudge(board, crossing)
         with self.beat("plateau.closing"):
-            self.play(board.clear_notes("count"), board.fade_out("slopes", *board.layers_of(TILTED)))
-            board.turn(tilt=0.0)
-            self.title("title.plateau")
-            self.play(*board.restart(SLOW, FAST), board.name_plateau(), board.name_minimum())
-            self.play(board.run_to(crossing.stop, 3.6, speeding=4))
-            self.play(board.compare_ends())
-            self.cue()
+            self.play(board.fade_out("count"), board.name_plateau())
             self.play(board.state(Phrase("plateau.result")))
-            self.wait(1.4)
+            self.wait(1)
 
     def fool_the_rule(self, board: PlateauBoard, crossing: Crossing) -> None:
         with self.beat("plateau.rule", tolerance=TOLERANCE):
@@ -64,48 +58,59 @@ class Plateau(LectureScene):
             self.wait(0.6)
         with self.beat("plateau.inflection"):
             self.play(board.clear_notes("slopes.note_"))
-            self.play(board.close_in(-0.7 * board.start))
-            board.turn(probe=0.55 * board.start)
-            self.play(board.fade_in("plot.probe", "slopes.probe"), *board.name_bend(-1))
-            self.play(board.to(1.4, probe=0.0))
-            self.cue()
-            self.play(board.to(1.4, probe=-0.55 * board.start), *board.name_bend(1))
+            self.play(board.close_in(-0.42 * board.start))
+            board.turn(probe=0.3 * board.start)
+            self.play(board.fade_in("plot.probe", "slopes.probe"))
+            self.play(board.to(1.4, probe=0.0), board.name_curvature(-1))
+            self.play(board.to(1.4, probe=-0.3 * board.start), board.name_curvature(1))
             self.cue()
             self.play(*board.name_inflection())
             self.wait(0.6)
+        with self.beat("plateau.fades"):
+            board.turn(probe=board.start / 3)
+            self.play(board.clear_notes("slopes.note_bend"), board.fade_in("plot.probe", "slopes.probe"))
+            self.play(*board.read_slope(0))
+            self.cue()
+            for row in (1, 2):
+                self.play(board.to(1.6, probe=board.dials["probe"] / 2))
+                self.play(*board.read_slope(row))
+            self.wait(1)
 
     def wait_it_out(self, board: PlateauBoard, crossing: Crossing) -> None:
         slow = crossing.slow
         with self.beat("plateau.later", name=Phrase("name.rate", lr=slow.lr)):
-            self.play(board.clear_notes("slopes.note_"), board.fade_out("slopes"))
-            self.play(board.magnify(1))
+            self.play(board.clear_notes("slopes.note_", "plot.probe"), board.fade_out("slopes"))
+            self.play(board.widen(board.approach))
             self.play(*board.restart(SLOW), board.fade_in("plot.zero", "lengths"))
             self.play(board.draw_distance())
-        with self.beat("plateau.moral", steps=slow.steps, x=slow.points[-1, 0]):
+        with self.beat("plateau.shares"):
             self.play(board.draw_step_length())
+            self.play(board.name_share())
             self.wait(0.8)
-            for step in (80, slow.steps):
-                self.cue()
-                self.play(board.run_to(step, 1.6, speeding=2), board.clear_notes())
-                self.play(board.magnify(board.start / slow.points[step, 0]))
-                self.play(board.name_share())
-                self.wait(0.6)
+            self.cue()
+            self.play(board.fade_out("lengths.share"), board.run_to(10, 2.6))
+            self.play(board.name_share())
+            self.wait(0.6)
+        with self.beat("plateau.moral", steps=slow.steps, x=slow.points[-1, 0]):
+            self.play(board.fade_out("lengths.share"), board.run_to(slow.steps, 3.2, speeding=4))
+            self.play(board.name_share(), board.name_place())
+            self.wait(1)
 
     def jump(self, board: PlateauBoard, crossing: Crossing) -> None:
         fast, near = crossing.fast, crossing.near
         with self.beat("plateau.jump", flat=0, lr=fast.lr):
-            self.play(board.clear_notes("plot.gap", "count", *board.layers_of(SLOW)), board.magnify(1))
-            self.play(*board.restart(SLOW), board.fade_in("plot.gap"))
+            self.play(board.clear_notes("lengths.share", *board.layers_of(SLOW)))
+            self.play(*board.restart(SLOW))
             self.play(board.raise_rate())
             self.wait(0.8)
             self.cue()
-            self.play(board.fade_out("plot.gap"), board.hop(1.8))
-            self.cue()
-            self.play(board.widen(board.whole), board.fade_out("lengths"))
-            self.play(board.run_to(fast.steps, 2.6), board.name_minimum(), *board.chart_fast_run())
+            self.play(board.fade_out("plot.gap"), board.hop(1.6))
+            self.play(board.fade_out("lengths"))
+            self.play(board.spread(board.whole))
+            self.play(board.run_to(fast.steps, 2.4), board.name_minimum())
         with self.beat("plateau.nearer", start=near.points[0, 0]):
-            self.play(board.clear_notes("count"), board.fade_out("sizes", *board.layers_of(FAST)))
-            self.play(board.magnify(1))
+            self.play(board.clear_notes("count", *board.layers_of(FAST)))
+            self.play(board.return_to_approach())
             self.play(*board.restart(FAST), board.fade_in("plot.gap", "lengths"), board.shade_jumps())
             self.wait(0.8)
             self.cue()
@@ -113,22 +118,20 @@ class Plateau(LectureScene):
             self.wait(0.8)
             self.cue()
             self.play(board.fade_out("plot.gap"), board.hop(1.2))
-            self.play(board.run_to(10, 1.6))
+            self.play(board.run_to(10, 1.4))
 
-    def tilt(self, board: PlateauBoard, crossing: Crossing) -> None:
-        tilted, reach = crossing.tilted, -board.start / 6
-        with self.beat("plateau.tilted", steps=round(tilted.steps, -2)):
-            self.play(board.fade_out("lengths", "count", "plot.zero", *board.layers_of(FAST)))
-            self.play(board.close_in(reach))
-            self.play(board.fade_in("slopes"), board.tag_close_up())
-            self.title("title.plateau", board.tilted_definition)
-            self.play(board.to(1.6, tilt=1.0))
-            self.play(board.name_least_slope())
-            self.wait(0.8)
+    def nudge(self, board: PlateauBoard, crossing: Crossing) -> None:
+        """Push the ball that the rule stopped to each side in turn, and let it run on."""
+        backwards, onwards = crossing.nudged
+        with self.beat("plateau.nudged"):
+            self.play(board.fade_out("lengths", "count", *board.layers_of(FAST)))
+            self.play(board.spread(board.about_zero))
+            self.play(*board.restart(SLOW, crossing.stop))
             self.cue()
-            self.play(*board.restart(TILTED, step=crossing.passes(-0.9 * reach)))
-            self.play(board.run_to(crossing.passes(0.7 * reach), 2.6))
+            self.play(*board.nudge(BACKWARDS, SLOW))
+            self.play(board.run_to(backwards.steps, 2.2, speeding=3))
+        with self.beat("plateau.onwards"):
+            self.play(*board.nudge(ONWARDS, BACKWARDS))
             self.cue()
-            self.play(board.clear_notes())
-            self.play(board.widen_both())
-            self.play(board.run_to(tilted.steps, 1.6), board.name_minimum())
+            self.play(board.spread(board.whole), board.fade_out("plot.zero"))
+            self.play(board.run_to(onwards.steps, 3), board.name_minimum())

@@ -11,17 +11,16 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import features
 from gd_core.frames import Chart, Runner, styles_of
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
+from gd_core.geometry import Array, Box, Point, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
-    BALL,
     NOTES,
     STEP,
+    TRAIL,
     Move,
-    Notation,
     Reading,
     band,
     box_result,
@@ -31,9 +30,12 @@ from gd_video.picture import (
     upright,
 )
 
-SLOW, FAST, TILTED = range(3)
+SLOW, FAST, BACKWARDS, ONWARDS = range(4)
 TOLERANCE = 0.02
 _LONG_WAIT = 10_000
+_NUDGE = 0.8
+# Later steps are too short for their dots to be told apart.
+_DOTTED = 12
 _CURVE, _SIDE = Box(186, 200, 1000, 850), Box(1160, 200, 1790, 850)
 _label = partial(Text, size=38, align=0.5, middle=True, halo=True)
 
@@ -61,7 +63,10 @@ class Crossing:
             return None
         found = cls(slow.continued(_LONG_WAIT), _stopped(fast), round(places[1].x, 6))
         stall = max(found.slow.points.max(), found.near.points.max()) < 0
-        return found if stall and found.stop > 100 and found.tilted.points[-1, 0] > found.minimum else None
+        if not (stall and found.stop > 100):
+            return None
+        ends = [run.points[-1, 0] for run in found.nudged]
+        return found if np.allclose(ends, (0, found.minimum), atol=0.1) else None
 
     @cached_property
     def stop(self) -> int:
@@ -74,14 +79,10 @@ class Crossing:
         return descend(self.fast.objective, 2 * self.fast.points[0, 0] / 3, self.fast.lr, 150)
 
     @cached_property
-    def tilted(self) -> Trace:
-        """The smaller rate on a curve with a slope of −1 added, until the rule stops it."""
-        slow = self.slow
-        return _stopped(descend(f"{slow.objective.text} - x", slow.points[0, 0], slow.lr, 2 * self.stop))
-
-    def passes(self, x: float) -> int:
-        """The step at which the run on the tilted curve passes x."""
-        return int(np.argmax(self.tilted.points[:, 0] > x))
+    def nudged(self) -> list[Trace]:
+        """The smaller rate, from each side of where the rule stopped it, until the rule stops it again."""
+        slow, x = self.slow, self.slow.points[self.stop, 0]
+        return [_stopped(descend(slow.objective, x + way, slow.lr, self.stop)) for way in (-_NUDGE, _NUDGE)]
 
 
 class PlateauBoard(CurveBoard):
@@ -95,20 +96,24 @@ class PlateauBoard(CurveBoard):
         self.start, top = crossing.fast.points[0, 0].item(), crossing.fast.losses[0].item()
         self.low = x, y = crossing.minimum, crossing.fast.objective.value(crossing.minimum)
         self.whole = Window(1.25 * self.start, 1.42 * x, 1.3 * y, 1.3 * top)
-        runs = crossing.slow, crossing.fast, crossing.tilted
+        self.approach = Window(1.12 * self.start, -0.25 * self.start, -0.2 * top, 1.42 * top)
+        self.about_zero = Window(0.8 * self.start, -0.8 * self.start, -0.3 * top, 0.4 * top)
+        runs = crossing.slow, crossing.fast, *crossing.nudged
         first = 1.1 * self.start, -0.1 * self.start, -0.12 * top, 1.15 * top
         orange, purple = styles_of(runs[:2])
-        super().__init__(runs, window=first, box=_CURVE, readouts=False, styles=(orange, purple, orange))
-        self.tilted_definition = Notation(crossing.tilted.objective).definition
+        styles = orange, purple, orange, orange
+        super().__init__(runs, window=first, box=_CURVE, readouts=False, styles=styles)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, tilt=0.0, probe=self.start, traced=self.start, slope=1.0)
-        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("plateau.loss_axis")), depth=BACK)
-        self.put("plot.ground", self._curve)
+        self.add_dials(shown=SLOW, probe=self.start, traced=self.start, slope=1.0)
+        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("plateau.loss_axis"), grid=False), depth=BACK)
+        self.put_ground("plot")
         self.put("plot.zero", lambda d: [upright(d.plot, 0)], depth=BACK + 2, hidden=True)
-        for index in (TILTED, FAST, SLOW):
+        for index in (ONWARDS, BACKWARDS, FAST, SLOW):
             self.put_run("plot", index, ball=partial(self._ball, index))
-        self.hide(*self.layers_of(FAST), *self.layers_of(TILTED))
+            if index != FAST:
+                self.put(f"plot.trail{index}", partial(self._trail, index), depth=TRAIL)
+        self.hide(*(name for index in (FAST, BACKWARDS, ONWARDS) for name in self.layers_of(index)))
         self.put("count", self._count)
         self._add_sizes()
         self._add_slopes()
@@ -117,9 +122,12 @@ class PlateauBoard(CurveBoard):
     def _slope(self, x: float) -> float:
         return self.objective.gradient(x)[0]
 
-    def _curve(self, d: Reading) -> Iterator[Shape]:
-        points = sample_graph(lambda xs: self.objective.values(xs) - d.tilt * xs, d.plot)
-        yield Line("curve", points, colour="curve")
+    def _trail(self, index: int, d: Reading) -> Iterator[Shape]:
+        run, dotted = d.runs[index], _DOTTED if index == SLOW else 0
+        yield from Runner(run).trail(min(d.reached, dotted), d.view)
+        if d.reached > dotted:
+            xs = np.linspace(run.points[dotted, 0], Runner(run).place(d.reached)[0], 80)
+            yield Line("path", self._graph(xs), 16, colour="ball", opacity=0.3)
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         return Runner(d.runs[index], style=self.styles[index]).ball(d.step, d.view)
@@ -129,10 +137,16 @@ class PlateauBoard(CurveBoard):
         yield from gauge("rate", Maths("eta ="), Numeral(run.lr, 2), (480, 176), colour)
         yield from gauge("step", Phrase("readout.step"), Numeral(min(d.reached, run.steps)), (760, 176))
 
-    def restart(self, *shown: int, step: int = 0) -> list[Move]:
-        self.turn(step=float(step), runs=self.runs, shown=shown[0])
-        layers = [name for index in shown for name in self.layers_of(index)]
-        return [self.fade_in(*layers), self.fade_in("count", opacity=float(len(shown) == 1))]
+    def restart(self, index: int, step: int = 0) -> list[Move]:
+        self.turn(step=float(step), runs=self.runs, shown=index)
+        return [self.fade_in(*self.layers_of(index), "count")]
+
+    def spread(self, window: Window) -> Move:
+        """Give the curve the whole page."""
+        return self.to(1.2, plot=window, plot_box=_CURVE._replace(right=_SIDE.right))
+
+    def return_to_approach(self) -> Move:
+        return self.to(1.2, plot=self.approach, plot_box=_CURVE)
 
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, step, seconds, speeding=speeding, box=_SIDE)
@@ -145,14 +159,14 @@ class PlateauBoard(CurveBoard):
         """Shade the stretch that has less than a tenth of the first slope."""
         xs = np.linspace(self.start, self.low[0] / 2, 400).tolist()
         flat = [x for x in xs if abs(self._slope(x)) < abs(self._slope(self.start)) / 10]
-        strip = Window(flat[0], flat[-1], -self.whole.height / 20, self.whole.height / 20)
-        words = _label("name", Term("plateau.flat"), (0, 0), offset=(0, 72))
-        shade = Area("shade", strip.outline(), colour="curve", opacity=0.18)
-        return self.reveal("plot.note_flat", [shade, words], depth=BACK + 1)
+        y = -self.whole.height / 16
+        brace = Line("brace", ((flat[0], 0.7 * y), (flat[0], y), (flat[-1], y), (flat[-1], 0.7 * y)), 4)
+        words = _label("name", Term("plateau.flat"), (0, y), offset=(0, 36))
+        return self.reveal("plot.note_flat", [brace, words], depth=BACK + 1)
 
     def excuse_negative(self) -> Move:
-        words, at = Phrase("plateau.negative"), (0, 0.85 * self.low[1])
-        note = _label("name", words, at, size=34, fit=300, wrap=True, halo=False, colour="muted")
+        words, at = Phrase("plateau.negative"), (0, 0.8 * self.low[1])
+        note = _label("name", words, at, fit=400, wrap=True, halo=False)
         return self.reveal("plot.note_negative", note)
 
     def trace_felt(self) -> Move:
@@ -178,11 +192,12 @@ class PlateauBoard(CurveBoard):
         return np.column_stack([xs, self.objective.values(xs)])
 
     def _add_sizes(self) -> None:
-        chart = Chart(tuple(np.abs(run.gradients[:, 0]) for run in self.runs), log=True)
-        window = Window(-0.5, 13, math.log10(TOLERANCE) - 1, math.log10(chart.series[SLOW][0]) + 0.5)
+        chart = Chart((np.abs(self.run.gradients[:, 0]),), log=True)
+        window = Window(-0.5, 13, math.log10(TOLERANCE) - 1, math.log10(chart.series[SLOW][0]) + 0.3)
         axes = Axes("axes", Phrase("readout.step"), Phrase("plateau.size_axis"), log=True, counts=True)
         self.add_plot("sizes", _SIDE, window, axes)
-        self.put("sizes.series", lambda d: chart.shapes(d.shown, d.reached, d.sizes, self.styles[d.shown]))
+        green = self.styles[SLOW]._replace(colour="slope")
+        self.put("sizes.series", lambda d: chart.shapes(SLOW, d.reached, d.sizes, green))
 
     def draw_tolerance(self) -> Move:
         y, words = math.log10(TOLERANCE), Phrase("plateau.tolerance", tolerance=TOLERANCE)
@@ -198,35 +213,23 @@ class PlateauBoard(CurveBoard):
     def chart_to(self, step: int) -> Move:
         return self.to(1.8, sizes=replace(self.dials["sizes"], left=-0.04 * step, right=1.1 * step))
 
-    def chart_fast_run(self) -> list[Move]:
-        self.settle([self.chart_to(self.crossing.fast.steps)])
-        return [self.fade_in("sizes")]
-
     def _add_slopes(self) -> None:
         steepest = abs(self._slope(self.start))
-        self._all_slopes = replace(self.whole, bottom=-1.1 * steepest, top=0.8 * steepest)
-        axes = Axes("axes", Maths("x"), Phrase("plateau.slope_axis"))
-        self.add_plot("slopes", _SIDE, self._all_slopes, axes, hidden=True)
-
-        def at(x: float, d: Reading) -> Point:
-            return x, self._slope(x) - d.tilt
+        window = replace(self.whole, bottom=-1.1 * steepest, top=0.8 * steepest)
+        axes = Axes("axes", Maths("x"), Phrase("plateau.slope_axis"), grid=False)
+        self.add_plot("slopes", _SIDE, window, axes, hidden=True)
 
         def graph(d: Reading) -> Iterator[Shape]:
             xs = np.linspace(max(d.slopes.left, self.start), min(d.slopes.right, d.traced), 150).tolist()
             yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 2.5, colour="muted")
-            yield Line("slope", np.array([at(x, d) for x in xs]), colour="slope")
+            yield Line("slope", np.array([(x, self._slope(x)) for x in xs]), colour="slope")
 
         def tangent(d: Reading) -> Iterator[Shape]:
             place = self.on_plot([d.probe])
             yield from (Tangent("tangent", place, self._slope(d.probe), 260), Dot("probe", place, 22))
 
-        def ball(d: Reading) -> Iterator[Shape]:
-            if d.shown == TILTED:
-                yield Dot("ball", at(self.runner(TILTED).place(d.reached)[0], d), 26, colour="ball")
-
         self.put("slopes.graph", graph)
-        self.put("slopes.probe", lambda d: [Dot("probe", at(d.probe, d), 22)])
-        self.put("slopes.ball", ball, depth=BALL)
+        self.put("slopes.probe", lambda d: [Dot("probe", (d.probe, self._slope(d.probe)), 22)])
         self.put("plot.probe", tangent, depth=STEP, hidden=True)
 
     def trace_slope(self, seconds: float) -> Move:
@@ -242,7 +245,7 @@ class PlateauBoard(CurveBoard):
 
     def name_zeros(self) -> Move:
         touches = _label("touches", Phrase("plateau.touches"), (0, 0), offset=(0, -44))
-        crosses = _label("crosses", Phrase("plateau.crosses"), (self.low[0], 0), align=1, offset=(-4, -44))
+        crosses = _label("crosses", Phrase("plateau.crosses"), (self.low[0], 0), align=1, offset=(-14, -44))
         return self.reveal("slopes.note_zeros", (touches, crosses))
 
     def close_in(self, reach: float) -> Move:
@@ -251,14 +254,14 @@ class PlateauBoard(CurveBoard):
         curve = Window(-reach, reach, -1.3 * height, 1.3 * height)
         return self.to(1.2, plot=curve, slopes=Window(-reach, reach, -steepest, 0.3 * steepest))
 
-    def widen_both(self) -> Move:
-        return self.to(1.2, plot=self.whole, slopes=self._all_slopes)
-
-    def name_bend(self, side: int) -> Iterator[Move]:
-        for plot, name, share in (("plot", "curvature", 0.55 * side), ("slopes", "change", 0.85)):
-            window, key = self.dials[plot], f"plateau.{name}_{'before' if side < 0 else 'after'}"
-            at = (0.42 if plot == "plot" else 0.45) * side * window.right, share * window.bottom
-            yield self.reveal(f"{plot}.note_bend{side + 1}", _label("name", Phrase(key), at, colour="rim"))
+    def name_curvature(self, side: int) -> Move:
+        window, when = self.dials["slopes"], "before" if side < 0 else "after"
+        at = 0.5 * side * window.right, 0.55 * window.top
+        lines = [
+            _label(name, Phrase(f"plateau.{name}_{when}"), at, offset=(0, shift), colour=colour)
+            for name, shift, colour in (("change", -24, "slope"), ("curvature", 24, "rim"))
+        ]
+        return self.reveal(f"slopes.note_bend{side + 1}", lines)
 
     def name_inflection(self) -> Iterator[Move]:
         words = _label("name", Term("plateau.inflection_point"), (0, 0), offset=(110, -56))
@@ -266,17 +269,21 @@ class PlateauBoard(CurveBoard):
         yield self.reveal("plot.note_inflection", [Dot("point", (0, 0), 22), words], depth=NOTES)
         yield self.reveal("slopes.note_inflection", Dot("point", (0, 0), 22))
 
-    def name_least_slope(self) -> Move:
-        words = _label("name", Phrase("plateau.never_zero"), (0, 0), offset=(0, -40), colour="slope")
-        gap = Line("gap", ((0, 0), (0, self._slope(0) - 1)), 4)
-        return self.reveal("slopes.note_least", (gap, words))
+    def read_slope(self, row: int) -> Iterator[Move]:
+        """Write down the slope at the probe, and mark its size on the graph of the slope."""
+        x, window = self.dials["probe"], self.view.window
+        at, words = (x, self._slope(x)), Phrase("plateau.reading", distance=-x, slope=self._slope(x))
+        line = Text("row", words, (0.25 * window.left, window.top), 44, offset=(0, 70 + 66 * row))
+        value = _label("value", Numeral(at[1], 2), at, align=0, offset=(8, 42), colour="slope")
+        yield self.reveal(f"plot.note_reading{row}", line)
+        yield self.reveal(f"slopes.note_reading{row}", (Line("size", ((x, 0), at), 8, colour="slope"), value))
 
     def _add_lengths(self) -> None:
         """At each place before 0: the distance to 0, and the length of a step from there."""
         self.add_dials(distance=0.0, length=0.0)
-        self.add_plot(
-            "lengths", _SIDE, self.whole, Axes("axes", Maths("x"), Phrase("plateau.length_axis")), hidden=True
-        )
+        window = Window(*(-self.start * np.array((-1.08, 0.05, -0.06, 1.35))).tolist())
+        axes = Axes("axes", Maths("x"), Phrase("plateau.length_axis"), grid=False)
+        self.add_plot("lengths", _SIDE, window, axes, hidden=True)
         distance, length = Phrase("plateau.distance"), Phrase("plateau.length")
 
         def now(d: Reading) -> tuple[Runner, float, float]:
@@ -310,27 +317,20 @@ class PlateauBoard(CurveBoard):
         self.put("lengths.lines", lines)
         self.put("plot.gap", gap, depth=STEP)
 
-    def magnify(self, power: float) -> Move:
-        """Enlarge the way to 0 in both plots. Across and up grow alike, so that no slope is exaggerated."""
-        edges = np.array((1.12 * self.start, -0.25 * self.start)) / power
-        heights = np.array((-0.2, 1.42)) * self.objective.value(self.start) / power
-        lengths = Window(*(-self.start * np.array((-1.08, 0.05, -0.06, 1.35)) / power).tolist())
-        return self.to(1.2, plot=Window(*point(edges), *point(heights)), lengths=lengths)
-
     def name_share(self) -> Move:
-        window, x = self.view.window, self.run.points[self.step, 0]
-        power = Phrase("plateau.magnified", power=float(f"{self.start / x:.1g}"))
-        share = Phrase("plateau.share_of", share=100 * self.run.lr * self._slope(x) / x)
+        x, window = self.run.points[self.step, 0], self.dials["lengths"]
+        share = Phrase("plateau.percent", share=float(f"{100 * self.run.lr * self._slope(x) / x:.2g}"))
+        at = 0.36 * window.left, window.top
         lines = (
-            _label("power", power, (x / 2, 0.85 * window.top), colour="muted"),
-            _label("share", share, (x / 2, 0.5 * window.top), size=42, fit=480, wrap=True, colour="ball"),
+            _label("name", Phrase("plateau.ratio"), at, offset=(0, 40)),
+            _label("share", share, at, size=76, offset=(0, 116), colour="ball"),
         )
-        return self.reveal("plot.note_share", [replace(line, halo=False) for line in lines])
+        return self.reveal("lengths.share", lines)
 
-    def tag_close_up(self) -> Move:
-        corner = self.view.window.right, self.view.window.top
-        words = Text("note", Phrase("label.close_up"), corner, 34, 1, offset=(-10, 50), colour="muted")
-        return self.reveal("plot.note_close_up", words)
+    def name_place(self) -> Move:
+        at = self.runner().place(self.step)
+        words = _label("name", Phrase("plateau.still", x=at[0]), at, size=44, align=1, offset=(-24, -150))
+        return self.reveal("plot.note_place", words)
 
     def draw_distance(self) -> Move:
         return self.to(1.8, distance=1.0)
@@ -338,24 +338,42 @@ class PlateauBoard(CurveBoard):
     def draw_step_length(self) -> Move:
         return self.to(1.8, length=1.0)
 
-    def _vary_fast_run(self, was: Trace, to: Trace, seconds: float) -> Move:
-        """Change the second run's rate and start smoothly, while its ball is at that start."""
+    def _vary(self, index: int, was: Point, to: Trace, seconds: float) -> Move:
+        """Change a run smoothly from the start and rate that it `was` at, while its ball is at the start."""
 
         def runs(progress: float) -> tuple[Trace, ...]:
-            ends = np.array([(run.points[0, 0], run.lr) for run in (was, to)])
-            start, lr = point(ends[0] + (ends[1] - ends[0]) * ease(progress))
+            start, lr = between(was, (to.points[0, 0], to.lr), ease(progress))
             varied = to if progress == 1 else descend(self.objective, start, lr, 1)
-            return self.runs[SLOW], varied, self.runs[TILTED]
+            return *self.runs[:index], varied, *self.runs[index + 1 :]
 
         return self.to(seconds, runs=runs)
 
+    def _swap(self, old: int, new: int) -> None:
+        self.hide(*self.layers_of(old))
+        self.settle(self.restart(new))
+
     def raise_rate(self) -> Move:
-        self.hide(*self.layers_of(SLOW))
-        self.settle(self.restart(FAST))
-        return self._vary_fast_run(self.crossing.slow, self.crossing.fast, 2.2)
+        self._swap(SLOW, FAST)
+        return self._vary(FAST, (self.start, self.run.lr), self.runs[FAST], 2.2)
 
     def move_start(self, to: Trace) -> Move:
-        return self._vary_fast_run(self.crossing.fast, to, 2)
+        return self._vary(FAST, (self.start, to.lr), to, 2)
+
+    def nudge(self, index: int, old: int) -> list[Move]:
+        """Push the ball from where the rule stopped it to the start of this run, under an arrow."""
+        stop, end = self.run.points[self.crossing.stop, 0], self.runs[index].points[0, 0]
+
+        def arrow(d: Reading, share: float) -> Iterator[Shape]:
+            y = d.plot.height / 11
+            yield Arrow("nudge", (stop, y), (stop + share * (end - stop), y), 6)
+            at = (stop + end) / 2, y
+            yield _label("name", Phrase("plateau.nudge"), at, size=42, offset=(0, -44), opacity=share)
+
+        self._swap(old, index)
+        return [
+            self._vary(index, (stop, self.run.lr), self.runs[index], 1.2),
+            grow(self, "plot.push", arrow, 1.2),
+        ]
 
     def shade_jumps(self) -> Move:
         """The places from which a step at the larger rate is longer than the distance to 0."""
@@ -364,19 +382,5 @@ class PlateauBoard(CurveBoard):
         words = _label("name", Phrase("plateau.jumps"), (edge, 0.93 * window.top), align=0, offset=(20, 0))
         return self.reveal("lengths.jumps", (band(window, window.left, edge, colour, 0.16), words), depth=-1)
 
-    def compare_ends(self) -> Move:
-        """What the test for stopping, and the loss, say of each rate."""
-        cells = []
-        for index, step in ((SLOW, self.crossing.stop), (FAST, self.crossing.fast.steps)):
-            run, (colour, marker), y = self.runs[index], self.styles[index], 270 + 190 * index
-            rate = Phrase("plateau.ends", lr=run.lr, tolerance=TOLERANCE)
-            loss = Phrase("label.loss", loss=round(run.losses[step]))
-            cells += [
-                Dot(f"key{index}", (1130, y - 12), 30, marker, colour=colour),
-                Text(f"rate{index}", rate, (1170, y), 42, colour=colour),
-                Text(f"loss{index}", loss, (1170, y + 64), 42, colour=colour, bold=True),
-            ]
-        return self.reveal("ends", cells)
-
     def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(1090, 660, 1843, 850))
+        return box_result(self, "result", result, Box(230, 660, 1010, 810))

@@ -20,18 +20,12 @@ def path(lr, steps, start=-3.0, slope=slope):
     return np.array(xs)
 
 
-def tilted(x):
-    return slope(x) - 1
-
-
 def test_the_numbers_that_are_said():
     said, slow = {key: end.values for key, end in beat_ends("plateau").items()}, path(0.001, 10_000)
     assert said["stops"] == {"step": np.argmax(abs(slope(slow)) < 0.02)} == {"step": 1399}
     assert said["stationary"] == {"minimum": 6}
     assert said["moral"] == approx({"steps": 10_000, "x": slow[-1]})
     assert said["nearer"] == {"start": -2}
-    crossing = np.argmax(abs(tilted(path(0.001, 1000, slope=tilted))) < 0.02)
-    assert said["tilted"] == {"steps": round(crossing, -2)}
 
 
 def test_the_other_loss_mirrors_the_left_side_and_gives_the_same_run():
@@ -48,17 +42,32 @@ def test_the_chart_of_lengths_and_the_starts_that_jump():
     assert shapes["lengths.jumps/band"].points[:, 0].max() == approx(3 - 34**0.5, abs=0.011)
 
 
-def test_both_runs_pass_the_test_at_the_end():
-    shapes = beat_ends("plateau")["closing"].shapes
-    xs = np.array([shapes[f"plot.ball{index}/ball"].at[0] for index in (0, 1)])
-    assert abs(slope(xs)).max() < 0.02
-    assert xs == approx((0, 6), abs=0.03)
+def test_half_the_distance_leaves_about_a_quarter_of_the_slope():
+    shapes = beat_ends("plateau")["fades"].shapes
+    slopes = np.array([shapes[f"slopes.note_reading{row}/value"].content.value for row in range(3)])
+    assert slopes == approx(slope(np.array((-1, -0.5, -0.25))))
+    assert slopes[1:] / slopes[:-1] == approx(0.25, abs=0.02)
+
+
+def test_each_step_covers_a_smaller_share():
+    shares = 1 - (xs := path(0.001, 10_001))[1:] / xs[:-1]
+    assert (np.diff(shares) < 0).all()
+    for key, step in (("shares", 10), ("moral", 10_000)):
+        shown = beat_ends("plateau")[key].shapes["lengths.share/share"].content
+        assert dict(shown.values)["share"] == approx(100 * shares[step], rel=0.02)
+
+
+def test_where_the_nudged_balls_end():
+    ends = beat_ends("plateau")
+    assert -0.03 < ends["nudged"].shapes["plot.ball2/ball"].at[0] < 0
+    assert ends["onwards"].shapes["plot.ball3/ball"].at[0] == approx(6, abs=0.001)
 
 
 @pytest.mark.parametrize(("lr", "start"), [(0.0005, -3), (0.005, -3), (0.009, -3), (0.01, -2.8), (0.01, -1)])
-def test_a_first_step_that_falls_short_never_crosses_unless_the_plateau_is_tilted(lr, start):
-    assert path(lr, 20_000, start).max() < 0
-    assert path(lr, 3000, start, tilted)[-1] == approx(6, abs=0.01)
+def test_a_first_step_that_falls_short_never_crosses_until_it_is_nudged(lr, start):
+    xs = path(lr, 20_000, start)
+    assert xs.max() < 0
+    assert [path(lr, 3000, xs[-1] + nudge)[-1] for nudge in (0.1, 0.8, 2)] == approx([6] * 3)
 
 
 @pytest.mark.parametrize(
