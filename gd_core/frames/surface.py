@@ -68,11 +68,13 @@ class Landscape(HeightField):
         ]
         return [replace(line, points=divided(segments_of(np.asarray(line.points)), 22)) for line in lines]
 
-    def _tints(self, light: float, rise: float, dark: bool) -> Array:
+    def _tints(self, light: float | None, rise: float, dark: bool) -> Array:
         """The shade of each point of the mesh. The light stays where it is as the camera turns."""
+        depth: Array = ((HIGHEST - self.heights) / (HIGHEST - LOWEST)).clip(0, 1)
+        if light is None:
+            return 0.05 + 0.6 * depth
         facing = 0.78 - 0.62 * rise * self.slopes_towards(light)
         lit = (facing / np.sqrt(1 + rise**2 * (self.slopes**2).sum(axis=0))).clip(0, 1)
-        depth = ((HIGHEST - self.heights) / (HIGHEST - LOWEST)).clip(0, 1)
         tints: Array = 0.07 + 0.22 * depth + 0.55 * (lit if dark else 1 - lit)
         return tints
 
@@ -164,8 +166,11 @@ class Sight:
         if self.flat < 1:
             yield from self._contours(0.6)
 
-    def sheet(self, light: float, *, dark: bool) -> Iterator[Shape]:
-        """The surface, lit from the azimuth `light`. On `dark` paper, more colour is brighter."""
+    def sheet(self, light: float | None, *, dark: bool) -> Iterator[Shape]:
+        """The surface, lit from the azimuth `light`, or with none coloured by its height alone.
+
+        On `dark` paper, more colour is brighter.
+        """
         if self.flat < 1:
             yield from self._tones(light, dark=dark)
             for line in self.land.lines:
@@ -180,12 +185,13 @@ class Sight:
             start, end = end, end + len(piece)
             yield replace(shape, points=seen[start:end], opacity=shape.opacity * opacity)
 
-    def _tones(self, light: float, *, dark: bool) -> Iterator[Shape]:
+    def _tones(self, light: float | None, *, dark: bool) -> Iterator[Shape]:
         """One area a tone. The first covers the sheet, and each runs on under the next, so no seam shows."""
         land = self.land
         tints = land.tints(light, self.camera.rise, dark)
         page, (tints, missing), under = land.sweep(self.camera, np.stack([tints, land.nearly_missing]))
-        tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
+        if light is not None:
+            tints[under] = 0.25 * tints[under] + (0.05 if dark else 0.68)
 
         tones = (_TONE * np.arange(tints.min() // _TONE, tints.max() // _TONE + 1)).tolist()
         spans = [(-1.0, 2.0), *((tone, tone + 2 * _TONE) for tone in tones[1:])]

@@ -38,6 +38,8 @@ class SurfaceBoard(ContourBoard):
 
     #: Whether the camera turns through a long stretch of steps.
     turns_with_steps = True
+    #: Whether the sheet is shaded by a light. If not, a deeper colour is a lower loss, as on a map.
+    lit = True
 
     def __init__(
         self,
@@ -83,7 +85,8 @@ class SurfaceBoard(ContourBoard):
         self.add_dials(swing=0.0, flat=0.0, plot_box=_ROOM)
         dark = current_look().theme.lower() == "dark"
         self.put("plot.floor", lambda d: d.sight.floor(), depth=BACK - 3)
-        self.put("plot.ground", lambda d: d.sight.sheet(middle - 1.1, dark=dark), depth=BACK - 1)
+        light = middle - 1.1 if self.lit else None
+        self.put("plot.ground", lambda d: d.sight.sheet(light, dark=dark), depth=BACK - 1)
         self.put("plot.frame", self._axes, depth=BACK)
 
     def viewpoint(self) -> tuple[float, float]:

@@ -3,25 +3,27 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
-from gd_core import Trace, descend, objective
-from gd_core.frames import AIMED, LANDED, Runner, Sight, SurfaceRunner, shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, ease, ramp
+from gd_core import Objective, Trace, descend, objective
+from gd_core.frames import AIMED, LANDED, Runner, Sight, shade
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Camera, ContourGrid, Viewport, Window, point
+from gd_core.geometry.relief import HIGHEST
 from gd_video import SurfaceBoard
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, box_result, gauge, take_steps
 
-DIRECTIONS = 8
+#: A loss that curves up along both axes, and down along a diagonal.
+ASKEW = objective("x^2 + y^2 - 3x y")
 _MAP, _CHART = Box(186, 182, 866, 862), Box(1060, 200, 1790, 862)
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
 _LARGE = Box(186, 240, 880, 660), Box(1096, 240, 1790, 660)
-# The camera's azimuth and elevation in degrees, and the floor's height on the page: facing x, y or neither.
-_VIEWS = {0: (0, 32, 740), 1: (90, 44, 790), None: (18, 30, 676)}
+# The camera's azimuth and elevation in degrees, its scale, and the floor's height: for x, y or neither.
+_VIEWS = {0: (12, 30, 1, 680), 1: (78, 38, 0.83, 682), None: (18, 30, 1, 676)}
 _label = partial(Text, size=38, align=0.5, middle=True, halo=True)
 
 
@@ -32,6 +34,15 @@ def _curvatures(run: Trace) -> Array:
 def _factors(run: Trace) -> Array:
     factors: Array = (1 - run.lr * _curvatures(run)).round(12)
     return factors
+
+
+def _map(f: Objective, window: Window, levels: list[float]) -> Iterator[Shape]:
+    grid = ContourGrid(f, window)
+    for index, ring in enumerate(grid.bands(levels)):
+        yield Area("band", ring, colour="curve", tint=shade(1 - index / len(levels)))
+    for contour in grid.lines(levels):
+        yield Line("contour", contour, 2, faint=True, colour="curve", opacity=0.5)
+    yield Text("key", Phrase("saddle.key"), (window.left, window.top), 36, offset=(0, -20))
 
 
 @dataclass(frozen=True)
@@ -45,7 +56,7 @@ class Parting:
     @classmethod
     def of(cls, stays: Trace, leaves: Trace, gentle: Trace) -> Self | None:
         runs = stays, leaves, gentle
-        if any(run.objective.variables != ("x", "y") or run.lr != stays.lr for run in runs):
+        if any(run.objective.variables != ("x", "y") for run in runs) or leaves.lr != stays.lr:
             return None
         found, (x, y) = cls(*runs), stays.points[0]
         steady = all(np.allclose(r.points[1:], r.points[:-1] * _factors(r), atol=0) for r in runs)
@@ -54,17 +65,24 @@ class Parting:
             return None
         lingers = np.hypot(*leaves.points[found.nearest]) < abs(x) / 20
         escapes = 0.5 * abs(x) < abs(leaves.points[-1, 1]) < 1.15 * abs(x)
-        stalls = _factors(gentle)[0] == across and 1 < found.gentle_factor**leaves.steps < 2
-        return found if lingers and escapes and stalls and found.gentle_factor**gentle.steps > 40 else None
+        same_valley, growth = _curvatures(gentle)[0] == _curvatures(stays)[0], found.gentle_factor(gentle.lr)
+        tuned = same_valley and 0.75 < gentle.lr / found.capped.lr < 0.95
+        stalls = tuned and 1 < growth**leaves.steps < 3 and growth**gentle.steps > 500
+        return found if lingers and escapes and stalls else None
 
     @property
     def factors(self) -> Array:
         """What a step multiplies x and y by."""
         return _factors(self.stays)
 
-    @property
-    def gentle_factor(self) -> float:
-        return float(_factors(self.gentle)[1])
+    def gentle_factor(self, lr: float) -> float:
+        return round(float(1 - lr * _curvatures(self.gentle)[1]), 12)
+
+    @cached_property
+    def capped(self) -> Trace:
+        """A few steps on the gentler saddle, at the rate at which x oscillates."""
+        gentle = self.gentle
+        return descend(gentle.objective, gentle.points[0].tolist(), 2 / _curvatures(self.stays)[0], 6)
 
     @property
     def offset(self) -> float:
@@ -79,39 +97,42 @@ class Parting:
 class SaddleBoard(SurfaceBoard):
     """One ball on the surface and on the plots "part0" and "part1", and later a crowd on the plot "map".
 
-    The dial `hill` is the curvature along y.
+    The dial `hill` is the curvature along y, and `rate` is the crowd's learning rate.
     """
 
     # A ball that has stopped must be seen to be still.
     turns_with_steps = False
+    lit = False
 
     def __init__(self, parting: Parting) -> None:
         self.parting, self.reach = parting, 1.2 * abs(float(parting.stays.points[0, 0]))
         self.valley, hill = _curvatures(parting.stays).tolist()
         super().__init__(parting.stays, box=_MAP, readouts=False)
-        self.add_dials(probe=1.0, sliced0=0.0, sliced1=0.0, hill=hill, listed=0.0)
+        self.add_dials(probe=1.0, sliced0=0.0, sliced1=0.0, hill=hill, rate=self.run.lr, degrees=0.0)
         self._add_probe()
         for axis in (0, 1):
             self._add_part(axis)
         self._add_crowd()
-        self.put("points", self._stationary_points)
-        self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (700, 160)))
+        self._add_turning_slice()
+        self._add_sizes()
+        self.put("law", Text("law", Phrase("saddle.law"), (960, 900), 44, 0.5), hidden=True)
+        self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 162)))
         self.ball_layers = ["plot.trail0", "plot.ball0", "part0.ball", "part1.ball", "count"]
         self.hide(*self.ball_layers, "plot.shadow0", "plot.stride0", "plot.floor")
 
     def compose(self) -> None:
         self.put_surface()
-        land, (azimuth, elevation, floor) = self._land(self.stages[0].window), _VIEWS[None]
-        self.add_dials(azimuth=azimuth, elevation=elevation, floor=floor)
+        land, (azimuth, elevation, scale, floor) = self._land(self.stages[0].window), _VIEWS[None]
+        self.add_dials(azimuth=azimuth, elevation=elevation, scale=scale, floor=floor)
 
         def sight(d: Reading) -> Sight:
-            camera = Camera(math.radians(d.azimuth), math.radians(d.elevation), 1, (600, d.floor))
+            camera = Camera(math.radians(d.azimuth), math.radians(d.elevation), d.scale, (600, d.floor))
             return Sight(land, camera, Viewport(d.plot_box, d.plot))
 
         def frame(d: Reading) -> Iterator[Shape]:
             for shape in self._axes(d):
                 if isinstance(shape, Text) and shape.name == "name":
-                    yield replace(shape, content=Phrase("saddle.loss_axis"), offset=(-20, 0))
+                    yield replace(shape, content=Phrase("saddle.loss_axis"), offset=(-20, 0), colour="ink")
                 else:
                     yield shape
 
@@ -124,25 +145,26 @@ class SaddleBoard(SurfaceBoard):
         return Window.centred((0, 0), 2 * self.reach, 2 * self.reach)
 
     def face(self, axis: int | None) -> Move:
-        azimuth, elevation, floor = _VIEWS[axis]
-        return self.to(1.6, azimuth=azimuth, elevation=elevation, floor=floor)
+        azimuth, elevation, scale, floor = _VIEWS[axis]
+        return self.to(1.6, azimuth=azimuth, elevation=elevation, scale=scale, floor=floor)
 
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, step, seconds, speeding=speeding, box=_CHART)
 
     def _add_probe(self) -> None:
-        """A point that the dial `probe` brings in to the origin, with its gradient."""
+        """A point that the dial `probe` brings in to the origin, with its tangent along each axis."""
 
         def place(d: Reading) -> Array:
-            return np.array([share * self.reach * d.probe for share in (-0.7, -0.3)])
+            return np.array([share * self.reach * d.probe for share in (-0.55, -0.4)])
 
         def probe(d: Reading) -> Iterator[Shape]:
-            at, spot = point(place(d)), self.spot(point(place(d)), d)
-            tip = point(at + 0.3 * np.array(self.objective.gradient(*at)))
-            lifted = SurfaceRunner(self.runner(), d.sight)
-            yield Arrow("gradient", spot, lifted.uphill(at, tip), 8, colour="slope")
-            yield Dot("probe", spot, 22)
-            yield _label("name", Phrase("saddle.gradient"), spot, offset=(0, 56), colour="slope")
+            land = d.sight.land
+            at = land.plan.to_page(place(d))
+            for way in 110 * np.eye(2):
+                ends = np.array([at - way, at + way])
+                heights = land.ground(ends) - land.ground(ends).mean() + land.ground(at)
+                yield Line("tangent", d.sight.at(ends, heights), 8, colour="slope")
+            yield Dot("probe", self.spot(point(place(d)), d), 22)
 
         def readings(d: Reading) -> Iterator[Shape]:
             yield Text("name", Phrase("saddle.gradient"), (1340, 400), 48, colour="slope")
@@ -153,22 +175,20 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.probe", probe, depth=STEP)
         self.put("gradient", readings)
 
-    def show_level_tangents(self) -> Move:
-        sight = self.read().sight
-        ends = (sight.at(np.array([-way, way]), sight.land.ground(np.zeros(2))) for way in 130 * np.eye(2))
+    def name_stationary_point(self) -> Move:
         name = _label("name", Phrase("saddle.stationary_point"), self.spot((0, 0)), offset=(30, -130))
-        return self.reveal("plot.note_level", [*(Line("level", e, 7, colour="slope") for e in ends), name])
+        return self.reveal("plot.note_level", name)
 
     def _add_part(self, axis: int) -> None:
         """The slice along one axis, on the surface and as a plot of its own."""
         plot, name, edge, curvature = f"part{axis}", "xy"[axis], self.reach, _curvatures(self.run)[axis]
-        ends = curvature / 2 * edge**2 * np.array((-0.2, 1))
+        ends = curvature / 2 * edge**2 * np.array((-0.2 - 0.1 * axis, 1))
         axes = Axes("axes", Maths(name), Phrase("saddle.part", variable=Phrase(name)), grid=False)
         self.add_plot(plot, _SMALL[axis], Window(-edge, edge, ends.min(), ends.max()), axes, hidden=True)
         line = partial(Line, "slice", width=7, dashed=bool(axis), colour="level")
         alone = {
-            run: descend(f"{curvature / 2} x^2", run.points[0, axis], run.lr, run.steps)
-            for run in (self.parting.stays, self.parting.leaves)
+            run: descend(f"{_curvatures(run)[axis] / 2} x^2", run.points[0, axis], run.lr, run.steps)
+            for run in (self.parting.stays, self.parting.leaves, self.parting.capped)
         }
 
         def offsets(d: Reading) -> Array:
@@ -177,6 +197,12 @@ class SaddleBoard(SurfaceBoard):
         def on_surface(d: Reading) -> Iterator[Shape]:
             if d[f"sliced{axis}"]:
                 yield line(d.sight.visible(d.sight.land.plan.to_page(np.outer(offsets(d), np.eye(2)[axis]))))
+
+        def plane(d: Reading) -> Iterator[Shape]:
+            ends = d.sight.land.plan.to_page(np.outer((-edge, edge, edge, -edge, -edge), np.eye(2)[axis]))
+            corners, shown = d.sight.at(ends, np.array((0, 0, 1, 1, 0)) * HIGHEST), d[f"sliced{axis}"]
+            yield Area("plane", corners, colour="muted", opacity=0.13 * shown)
+            yield Line("edge", corners, 2, faint=True, colour="muted", opacity=shown)
 
         def curve(d: Reading) -> Iterator[Shape]:
             if axis and d.hill != curvature:
@@ -193,26 +219,23 @@ class SaddleBoard(SurfaceBoard):
             yield Text("name", Maths(f"{name} ="), corner, 38, 1, offset=(-100, -20), colour="ball")
             yield Text("value", value, corner, 38, offset=(-86, -20), colour="ball")
 
+        self.put(f"plot.plane{axis}", plane, depth=3)
         self.put(f"plot.slice{axis}", on_surface, depth=4)
         self.put(f"{plot}.curve", curve)
         self.put(f"{plot}.ball", ball, depth=BALL)
 
     def slice_along(self, axis: int) -> list[Move]:
-        end = self.spot(point(self.reach * np.eye(2)[axis]))
-        name = Text("name", Maths("xy"[axis]), end, 48, middle=True, offset=(24, 0), colour="level")
-        drawn = self.to(1.6, **{f"sliced{axis}": 1.0})
-        return [drawn, self.fade_in(f"part{axis}"), self.reveal("plot.note_axis", name)]
+        shown = self.fade_in(f"part{axis}", f"plot.slice{axis}", f"plot.plane{axis}")
+        return [self.to(1.6, **{f"sliced{axis}": 1.0}), shown]
+
+    def _curvature(self, axis: int) -> float:
+        return float(self.dials["hill"] if axis else self.valley)
 
     def name_curvature(self, axis: int) -> Move:
-        window, steepest = self.dials[f"part{axis}"], _curvatures(self.run)[1]
-
-        def name(d: Reading) -> Iterator[Shape]:
-            # It follows the hill up as that flattens.
-            at = 0, (0.3 + 0.5 * d.hill / steepest) * window.bottom if axis else 0.8 * window.top
-            yield Text("name", Phrase("saddle.curvature_name"), at, 38, 1, offset=(50, 10), colour="rim")
-            value = Numeral(d.hill if axis else self.valley, 2)
-            yield Text("value", value, at, 38, offset=(62, 10), colour="rim")
-
+        """Name it inside the parabola, or above a hill that is too flat to have an inside."""
+        window, value = self.dials[f"part{axis}"], self._curvature(axis)
+        y = 0.74 * window.bottom if value < -1 else 0.8 * window.top
+        name = _label("name", Phrase("saddle.curvature", c=value), (0, y), halo=False, colour="rim")
         return self.reveal(f"part{axis}.curvature", name)
 
     def name_saddle(self) -> Move:
@@ -221,26 +244,48 @@ class SaddleBoard(SurfaceBoard):
         name = _label("name", Term("saddle.term"), tail, size=44, offset=(30, -34))
         return self.reveal("plot.note_saddle", (Arrow("arrow", tail, at, 4, 22), name), depth=NOTES)
 
-    def _stationary_points(self, d: Reading) -> Iterator[Shape]:
-        """A row for each of four imagined stationary points, with its slice in each direction."""
-        across = np.linspace(-1, 1, 21)
-        for row, downs in enumerate(((), (5,), (0, 3, 4, 7), (1, 2, 6))):
-            y, done = 330 + 165 * row, ramp(d.listed, row, row + 1)
-            for column in range(math.ceil(done * DIRECTIONS)):
-                x, down = 170 + 165 * column, column in downs
-                points = np.column_stack([x + 58 * across, y + (70 * across**2 - 35) * (1 if down else -1)])
-                if down:
-                    yield Area("mark", Box.centred((x, y), 148, 124).outline(), colour="rim", opacity=0.13)
-                yield Line("slice", points, 6, dashed=down, colour="level")
-                yield Dot("point", point(points[10]), 18)
-                if not row:
-                    yield _label(f"way{column}", Numeral(column + 1), (x, 245), colour="muted")
-            kind = Phrase("saddle.is_saddle" if downs else "saddle.is_minimum")
-            yield Text(f"kind{row}", kind, (1470, y), 46, middle=True, opacity=ramp(done, 0.8, 1))
-        yield Text("ways", Phrase("saddle.ways"), (110, 190), 38, colour="muted", opacity=min(d.listed, 1))
+    def _add_turning_slice(self) -> None:
+        """The map of another loss, and its slice at the angle that the dial `degrees` gives."""
+        window, offsets = self.view.window, np.linspace(-self.reach, self.reach, 61)
+        self.add_plot("askew", _MAP, window, Axes("axes", Maths("x"), Maths("y"), grid=False), hidden=True)
+        axes = Axes("axes", Phrase("saddle.along"), Phrase("saddle.slice_axis"), grid=False)
+        self.add_plot("turned", _CHART, replace(window, bottom=-4.5, top=7), axes, hidden=True)
 
-    def list_points(self, rows: int, seconds: float) -> Move:
-        return self.to(seconds, listed=float(rows))
+        def way(d: Reading) -> tuple[Array, float]:
+            unit = np.array((math.cos(math.radians(d.degrees)), math.sin(math.radians(d.degrees))))
+            return unit, float(unit @ ASKEW.hessian(0, 0) @ unit)
+
+        def line(d: Reading) -> Iterator[Shape]:
+            unit, curvature = way(d)
+            yield Line("line", np.outer(offsets, unit), 7, dashed=curvature < 0, colour="level")
+            yield Dot("point", (0, 0), 22)
+
+        def profile(d: Reading) -> Iterator[Shape]:
+            curvature, at = way(d)[1], (0, 5.6)
+            points = np.column_stack([offsets, curvature / 2 * offsets**2])
+            yield Line("slice", points, 7, dashed=curvature < 0, colour="level")
+            yield Dot("point", (0, 0), 22)
+            yield Text("name", Phrase("saddle.curvature_name"), at, 46, 1, offset=(50, 0), colour="rim")
+            yield Text("value", Numeral(curvature, decimals=1), at, 46, offset=(64, 0), colour="rim")
+
+        self.put("askew.ground", _map(ASKEW, window, np.arange(-4.0, 17, 2).tolist()), depth=BACK - 1)
+        self.put("askew.line", line)
+        self.put("turned.slice", profile)
+
+    def _add_sizes(self) -> None:
+        """The sizes of x and y in the run that leaves, which are straight lines on a log scale."""
+        sizes = np.log10(np.abs(self.parting.leaves.points))
+        axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.size_axis"), False, log=True, counts=True)
+        window = Window(-1, len(sizes), sizes.min() - 0.6, sizes.max() + 0.4)
+        self.add_plot("sizes", _CHART._replace(left=_SMALL[0].left - 60), window, axes, hidden=True)
+
+        def lines(d: Reading) -> Iterator[Shape]:
+            for axis, (key, shift) in enumerate((("shrinks", (120, -20)), ("grows", (40, 70)))):
+                points = np.column_stack([np.arange(len(sizes)), sizes[:, axis]])
+                yield Line(f"line{axis}", points[: d.reached + 1], dashed=bool(axis), colour="ball")
+                yield _label(key, Phrase(f"saddle.{key}"), point(points[5]), size=42, offset=shift)
+
+        self.put("sizes.lines", lines)
 
     def restart(self, run: Trace) -> Move:
         """Fade the ball out, and in again at this run's start."""
@@ -267,14 +312,11 @@ class SaddleBoard(SurfaceBoard):
         name = _label("name", words, (0, half * (0.72 * self.reach) ** 2), halo=False, colour="ball")
         return self.reveal(f"part{axis}.steps", [*arrows, name], depth=STEP)
 
-    def write_factor(self, axis: int, *, gentle: bool = False) -> Move:
-        run, name = self.parting.gentle if gentle else self.run, "xy"[axis]
-        values = {"lr": run.lr, "c": _curvatures(run)[axis], "factor": _factors(run)[axis]}
-        rule = Maths(f"{name} <- (1 - {{lr}} dot rim({{c:()}})) {name} = {{factor}} thin {name}", **values)
-        self.put(f"factor{axis}", Text("rule", rule, (_LARGE[axis].centre[0], 800), 52, 0.5), hidden=True)
-        if not axis:
-            self.put("law", Text("law", Phrase("saddle.law"), (960, 900), 44, 0.5), hidden=True)
-        return self.fade_in(f"factor{axis}", *["law"] * (not axis))
+    def write_factor(self, axis: int, lr: float) -> Move:
+        name, curvature = "xy"[axis], self._curvature(axis)
+        values = {"lr": lr, "c": curvature, "factor": round(1 - lr * curvature, 12)}
+        rule = Maths(f"{name} <- (1 - {{lr}} dot rim({{c:()}})) {name} = {{factor:4}} thin {name}", **values)
+        return self.reveal(f"factor{axis}", Text("rule", rule, (_LARGE[axis].centre[0], 800), 52, 0.5))
 
     def _add_crowd(self) -> None:
         """Runs from random starts, in closed form, on the plots "map" and "losses"."""
@@ -286,22 +328,20 @@ class SaddleBoard(SurfaceBoard):
         self.add_plot("losses", _CHART, Window(-1, self.last + 1, -top, 1.2 * top), axes, hidden=True)
 
         def ground(d: Reading) -> Iterator[Shape]:
-            grid = ContourGrid(objective(f"{self.valley / 2} x^2 - {-d.hill / 2} y^2"), window)
-            for index, ring in enumerate(grid.bands(levels)):
-                yield Area("band", ring, colour="curve", tint=shade(1 - index / len(levels)))
-            for contour in grid.lines(levels):
-                yield Line("contour", contour, 2, faint=True, colour="curve", opacity=0.5)
+            return _map(objective(f"{self.valley / 2} x^2 - {-d.hill / 2} y^2"), window, levels)
 
         def paths(d: Reading) -> Array:
-            factors = 1 - self.run.lr * np.array((self.valley, d.hill))
+            factors = 1 - d.rate * np.array((self.valley, d.hill))
             places: Array = starts[:, None] * factors ** np.arange(int(d.step) + 2)[:, None]
             return places
 
         def crowd(d: Reading) -> Iterator[Shape]:
             yield Line("line", ((window.left, 0), (window.right, 0)), 3)
+            # Zigzags are drawn faintly, or they would hide the balls.
+            width, opacity = (2, 0.4) if d.rate * self.valley > 1 else (4, 0.8)
             for path in paths(d):
                 at = point(path[-2] + (path[-1] - path[-2]) * ease(d.step % 1, AIMED, LANDED))
-                yield Line("path", np.vstack([path[:-1], at]), 4, colour="ball", opacity=0.8)
+                yield Line("path", np.vstack([path[:-1], at]), width, colour="ball", opacity=opacity)
                 yield Dot("start", point(path[0]), 16, hollow=True, colour="ball")
                 yield Dot("ball", at, 26, colour="ball")
                 if not window.holds(np.array(at)):
@@ -324,7 +364,7 @@ class SaddleBoard(SurfaceBoard):
         self.put("losses.lines", losses)
 
     def soften(self) -> Move:
-        return self.to(2.6, hill=float(_curvatures(self.parting.gentle)[1]))
+        return self.to(2.2, hill=float(_curvatures(self.parting.gentle)[1]))
 
     def lengthen_chart(self) -> Move:
         last = self.parting.gentle.steps

@@ -13,46 +13,52 @@ from gd_core import descend
 from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
-def parting(f="x^2 - y^2", second=(-2, -0.001), lr=0.1, gentle="x^2 - 0.05y^2"):
+def parting(f="x^2 - y^2", second=(-2, -0.001), lr=0.1, gentle="x^2 - 0.01y^2", tuned=0.9):
     runs = (descend(f, start=start, lr=lr, steps=42) for start in ((-2, 0), second))
-    return Parting.of(*runs, descend(gentle, start=(-2, 0), lr=lr, steps=600))
+    return Parting.of(*runs, descend(gentle, start=(-2, -1), lr=tuned, steps=400))
 
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("saddle").items()}
     nearest = min(range(43), key=lambda t: math.hypot(2 * 0.8**t, 0.001 * 1.2**t))
     assert said["along_y"] == {"gap": 0.001, "step": nearest}
-    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentle")] == [0.8, 1.2, 1.01]
+    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentle")] == [0.8, 1.2, 1.002]
+    assert said["capped"] == {"most": 1, "factor": 1.02}
 
 
 @pytest.mark.parametrize(
-    ("key", "hill", "steps"), [("crowd", 1, 42), ("stalls", 0.05, 42), ("closing", 0.05, 600)]
+    ("key", "hill", "lr", "steps"),
+    [("crowd", 1, 0.1, 42), ("stalls", 0.01, 0.9, 42), ("closing", 0.01, 0.9, 400)],
 )
-def test_the_crowd_follows_descent(key, hill, steps):
+def test_the_crowd_follows_descent(key, hill, lr, steps):
     shapes = beat_ends("saddle")[key].shapes
-    run = descend(f"x^2 - {hill}y^2", start=shapes["map.crowd/start"].at, lr=0.1, steps=steps)
+    run = descend(f"x^2 - {hill}y^2", start=shapes["map.crowd/start"].at, lr=lr, steps=steps)
     assert shapes["losses.lines/series"].points[:, 1] == approx(run.losses)
 
 
-def test_each_slice_is_seen_face_on():
-    board = SaddleBoard(parting())
-    board.hide("plot.frame")
-    for axis, way in enumerate(np.eye(2)):
-        board.settle([board.face(axis)])
-        left, middle, right = (board.spot(tuple(side * way)) for side in (-1, 0, 1))
-        assert left[0] < middle[0] < right[0]
-        assert left[1] == approx(right[1], abs=1e-3)
-        assert (middle[1] > left[1]) == bool(axis)
+def test_the_other_loss_curves_down_along_the_diagonal():
+    shapes = beat_ends("saddle")["diagonal"].shapes
+    xs, ys = shapes["askew.line/line"].points.T
+    assert xs == approx(ys)
+    assert shapes["turned.slice/slice"].points[:, 1] == approx(xs**2 + ys**2 - 3 * xs * ys)
+    assert shapes["turned.slice/value"].content.value == approx(-1)
+
+
+def test_the_surface_is_deeper_in_colour_where_it_is_lower():
+    land = SaddleBoard(parting()).read().sight.land
+    tints = land.tints(None, 1, False).ravel()[land.heights.argsort(axis=None)]
+    assert (np.diff(tints) <= 0).all()
+    assert tints[0] > tints[-1] + 0.5
 
 
 @pytest.mark.parametrize("lr", [0.03, 0.1, 0.4, 0.9])
 def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_longer(lr):
     assert descend("x^2 - y^2", start=(-2, 0), lr=lr, steps=200).points[-1] == approx((0, 0), abs=1e-4)
     gone = [
-        np.argmax(descend(f, start=(-2, 0.3), lr=lr, steps=800).points[:, 1] > 2.4)
-        for f in ("x^2 - y^2", "x^2 - 0.05y^2")
+        np.argmax(descend(f, start=(-2, 0.3), lr=lr, steps=4000).points[:, 1] > 2.4)
+        for f in ("x^2 - y^2", "x^2 - 0.01y^2")
     ]
-    assert gone[1] >= 8 * gone[0] > 0
+    assert gone[1] >= 30 * gone[0] > 0
 
 
 @pytest.mark.parametrize(
@@ -63,6 +69,8 @@ def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_l
         {"second": (-2.1, 0)},
         {"second": (-2, 0.5)},
         {"lr": 0.01},
+        {"tuned": 0.1},
+        {"tuned": 1.05},
         {"gentle": "x^2 - 0.5y^2"},
     ],
 )
@@ -70,10 +78,14 @@ def test_numbers_that_tell_another_story_are_refused(change):
     assert parting(**change) is None
 
 
-@pytest.mark.parametrize(("axis", "gentle", "after"), [(0, False, 0.8), (1, False, 1.2), (1, True, 1.01)])
-def test_the_rules_are_true_and_a_wrong_sign_is_caught(axis, gentle, after):
+@pytest.mark.parametrize(
+    ("axis", "hill", "lr", "after"),
+    [(0, -2, 0.1, 0.8), (1, -2, 0.1, 1.2), (0, -0.02, 1, -1), (1, -0.02, 1, 1.02)],
+)
+def test_the_rules_are_true_and_a_wrong_sign_is_caught(axis, hill, lr, after):
     board, name = SaddleBoard(parting()), "xy"[axis]
-    board.settle([board.write_factor(axis, gentle=gentle)])
+    board.turn(hill=hill)
+    board.settle([board.write_factor(axis, lr)])
     [(text, values)] = ((text, values) for layer, text, values in statements(board) if "factor" in layer)
     assert is_true(text, values, {name: 1.0}, {name: after})
     assert not is_true(text.replace("1 - ", "1 + "), values, {name: 1.0}, {name: after})
