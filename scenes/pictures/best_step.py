@@ -1,4 +1,4 @@
-"""A loss's two slices, beside their slopes or Adagrad's squares, and three rules' steps on its map."""
+"""A loss's two parts with their slopes, and three rules' steps on its map, beside Adagrad's roots."""
 
 import math
 from collections.abc import Iterator
@@ -8,8 +8,21 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, Runner, landed
-from gd_core.frames.shapes import FORMULA, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames import STYLES, EvenContours, Runner, bold_hops, landed
+from gd_core.frames.shapes import (
+    FORMULA,
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Dot,
+    Line,
+    Shape,
+    Tangent,
+    Text,
+    between,
+    ramp,
+)
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley
@@ -20,13 +33,12 @@ from gd_video.picture import (
     NOTES,
     Move,
     Panel,
-    Pile,
     Reading,
     box_result,
     gauge,
     grow,
     layout,
-    rings,
+    reframe,
     side_by_side,
 )
 
@@ -34,10 +46,10 @@ OWN = STYLES["adagrad"]
 #: How many of Adagrad's slopes are squared.
 STEPS = 3
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
-_STACKED = Box(186, 182, 760, 450), Box(186, 594, 760, 862)
-_CHART, _MAP, _RESULT = Box(960, 182, 1810, 862), Box(150, 182, 1000, 862), Box(1130, 190, 1810, 330)
+_MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
 _ROWS = {"best": (330, "ink"), "plain": (540, "ball"), "adagrad": (750, OWN.colour)}
-_TOTAL_LEFT, _BASELINES = 1400, (410, 760)
+# The rectangles' left edge and their bases, and the pixels to a unit of their sides.
+_LEFT, _BASES, _UNIT = 1290, (372, 776), 60
 
 
 @dataclass(frozen=True)
@@ -57,11 +69,10 @@ class Contrast:
     def slopes(self) -> Point:
         return point(self.valley.loss.gradient(*self.start))
 
-    def adagrad(self, x: float | None = None) -> Trace:
-        """Adagrad's run, perhaps with x starting elsewhere."""
-        return descend(
-            self.valley.loss, (x or self.start[0], self.start[1]), self.lr, 40, optimizer="adagrad"
-        )
+    def adagrad(self, y: float | None = None) -> Trace:
+        """Adagrad's run, perhaps with y starting elsewhere."""
+        start = self.start[0], y or self.start[1]
+        return descend(self.valley.loss, start, self.lr, 8, optimizer="adagrad")
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -74,78 +85,69 @@ class Contrast:
 
     @property
     def ratio_of_roots(self) -> float:
-        x, y = np.linalg.norm(self.adagrad().gradients[:STEPS], axis=0)
-        return float(y / x)
+        x, y = _roots(self.adagrad())
+        return y / x
 
     @property
     def holds(self) -> bool:
-        """Whether it is such a start, plain descent overshoots only y, and Adagrad's root understates."""
+        """Whether it is such a start, both rules overshoot only y, and Adagrad's root understates."""
         (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
         understated = 1 < self.ratio_of_roots < self.valley.across / self.valley.along / 2
-        return bool(0 < self.lr < near < y and x < far and 0 < gentle < steep and understated)
+        return bool(0 < near < y and x < far and near < self.lr < far and 0 < gentle < steep and understated)
 
 
-class SlicesBoard(Board):
-    """Parameter i has the plot slice{i}, where its ball is the share `away` of the way to the start."""
+class PartsBoard(Board):
+    """Parameter i has the plots part{i} and slopes{i}. Its ball is the share `away` of the way out."""
 
     def __init__(self, contrast: Contrast) -> None:
         super().__init__()
         self.contrast, self.runs = contrast, (contrast.adagrad(),)
-        self.panel = Panel(self, 0, 920)
-        f, (far, near) = contrast.valley.loss, contrast.start
-        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, count=0.0, start=float(far))
+        self.panel = Panel(self, 0, 1100)
+        far, near = contrast.start
+        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, start=float(near))
         self.derive("run", lambda d: contrast.adagrad(d.start))
-        top = f.value(far, near)
-        depth = top - min(f.value(0, near), f.value(far, 0))
-        window = Window(-1.5 * near, 1.25 * far, top - 1.45 * depth, top + 0.4 * depth)
+        top = max(self._on_part(i, x)[1] for i, x in enumerate(contrast.start))
+        window = Window(-1.5 * near, 1.25 * far, -0.3 * top, 1.4 * top)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
-            axes = Axes("axes", Maths(symbol), Phrase("best_step.slice", variable=symbol), grid=False)
-            self.add_plot(f"slice{i}", box, window, axes, hidden=bool(i))
-            self.put(f"slice{i}.curve", partial(self._curve, i))
-            self.put(f"slice{i}.ball", partial(self._ball, i), depth=BALL)
-        # Its ticks would give the second slice's minimum away.
-        self.hide("slice1.axes")
-        unseen = Text(
-            "name", Phrase("best_step.hidden"), (near, top), 40, 0.5, offset=(0, 260), colour="muted"
-        )
-        self.put("slice1.unseen", unseen)
-        up = Maths("{name} thin thin abs(f')", name=Phrase("best_step.slope_axis"))
-        axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
-        self.add_plot("slopes", _CHART, Window(0, 1.17 * far, 0, 1.5 * contrast.slopes[1]), axes, hidden=True)
-        self.put("slopes.lines", self._slope_lines)
+            axes = Axes("axes", Maths(symbol), Phrase("best_step.part", variable=symbol), grid=False)
+            self.add_plot(f"part{i}", box, window, axes, hidden=bool(i))
+            self.put(f"part{i}.curve", partial(self._curve, i))
+            self.put(f"part{i}.ball", partial(self._ball, i), depth=BALL)
+            # At first it lies straight under its parabola.
+            left = _COLUMNS[i].left - _COLUMNS[i].width * window.left / window.width
+            up = Maths("{name} thick g = f'", name=Phrase("best_step.slope_axis", variable=symbol))
+            axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
+            slopes = Window(0, window.right, 0, 1.2 * contrast.slopes[1])
+            self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=590), slopes, axes, hidden=True)
+            self.put(f"slopes{i}.line", partial(self._slope_line, i))
+        # Its ticks would give the second part's minimum away.
+        self.hide("part1.axes")
+        self.put("part1.unseen", Text("name", Phrase("best_step.hidden"), (near, 0.3 * top), 40, 0.5))
         self._put_map()
-        at = layout.RIGHT, layout.TITLE_BASELINE
         a, b = np.divide(contrast.curvatures, 2).tolist()
-        self.put(
-            "definition",
-            Text("f", Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), at, FORMULA, 1, colour="muted"),
-            hidden=True,
-        )
+        loss, at = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), (layout.RIGHT, layout.TITLE_BASELINE)
+        self.put("definition", Text("f", loss, at, FORMULA, 1), hidden=True)
 
-    def make_room(self) -> Move:
-        return self.to(1.2, slice0_box=_COLUMNS[0])
+    def place_parts(self, bottom: float) -> Move:
+        return self.to(1.2, **{f"part{i}_box": box._replace(bottom=bottom) for i, box in enumerate(_COLUMNS)})
 
-    def stack(self) -> Iterator[Move]:
-        """Two moves, so that the slices do not cross on their way."""
-        lower = _STACKED[1]._replace(left=_COLUMNS[1].left, right=_COLUMNS[1].right)
-        yield self.to(0.8, slice0_box=_STACKED[0], slice1_box=lower)
-        yield self.to(0.8, slice1_box=_STACKED[1], away=0.0)
+    def enlarge_slopes(self) -> Move:
+        return self.to(1, **{f"slopes{i}_box": box._replace(bottom=750) for i, box in enumerate(_COLUMNS)})
 
-    def show_puzzle(self) -> Move:
-        lines = ("plain", 250, "ball"), ("adagrad", 320, OWN.colour)
-        texts = [Text(key, Phrase(f"best_step.{key}_says"), (560, y), 44, colour=c) for key, y, c in lines]
-        return self.reveal("puzzle", texts, seconds=0.8)
+    def show_claim(self, name: str) -> Move:
+        at, words = (500, 250 if name == "plain" else 330), Phrase(f"best_step.{name}_says")
+        return self.reveal(f"claims.{name}", Text(name, words, at, 50, colour=_ROWS[name][1]))
 
     def show_distance(self, i: int) -> Move:
         def distance(d: Reading, share: float) -> Iterator[Shape]:
             x, window = self.contrast.start[i] * d.away, d.view.window
             foot = x, window.bottom + 0.09 * window.height
-            yield Line("drop", (self._on_slice(i, x), foot), 3, dashed=True, colour="muted")
+            yield Line("drop", (self._on_part(i, x), foot), 3, dashed=True, colour="muted")
             yield Arrow("distance", foot, ((1 - share) * x, foot[1]))
             yield from self._reading(i, 1, "distance", x, "ink", d)
 
-        return grow(self, f"slice{i}.distance", distance, 1.2)
+        return grow(self, f"part{i}.distance", distance, 1.2)
 
     def show_stairs(self) -> list[Move]:
         """A stair for each unit of distance, which rises by the curvature. The top one comes first."""
@@ -158,27 +160,25 @@ class SlicesBoard(Board):
                 shown = ramp(d.climbed * (distance - 1) - index + 1, 0, 1) if index else share
                 yield Line("tread", corners[:2], 3, opacity=shown)
                 yield Line("riser", corners[1:], 7, colour="rim", opacity=shown)
-            label = Maths("{name} thin thin f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
             at = distance, curvature * (distance - 0.5)
-            offset = (20, 14) if i else (-200, 96)
-            yield Text(f"curvature{i}", label, at, offset=offset, colour="rim", opacity=share)
+            gain = Maths("{c:+}", c=curvature)
+            yield Text("gain", gain, at, middle=True, offset=(18, 0), colour="rim", opacity=share)
+            label = Maths("{name} thick f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
+            yield Text("curvature", label, self._corner(d, 0), 46, 1, colour="rim", opacity=share)
 
-        return [grow(self, f"slopes.stairs{i}", partial(stairs, i), 1.2) for i in (0, 1)]
+        return [grow(self, f"slopes{i}.stairs", partial(stairs, i), 1.2) for i in (0, 1)]
 
-    def work_out(self, line: str) -> Move:
-        """Write a line at the tip of each slope's graph, with its {g}, {c} and {d}."""
+    def work_out(self, line: str) -> list[Move]:
+        """Write a line on each slope's graph, with its {g}, {c} and {d}."""
         rows = zip(self.contrast.slopes, self.contrast.curvatures, self.contrast.start, strict=True)
-        texts = [
-            Text(
-                f"working{i}", Maths(line, g=g, c=c, d=d), (d, g), 46, offset=(80, -14) if i else (-120, -84)
-            )
+        at = self._corner(self.read("slopes0"), 1)
+        return [
+            self.reveal(f"slopes{i}.working", Text("working", Maths(line, g=g, c=c, d=d), at, 64, 1))
             for i, (g, c, d) in enumerate(rows)
         ]
-        return self.reveal("slopes.working", texts, seconds=0.8)
 
     def state(self, rule: str) -> Move:
-        at = point(self.read("slopes").view.to_data(_RESULT.centre))
-        return self.reveal("slopes.rule", Text("rule", Maths(rule), at, 68, 0.5, middle=True), seconds=0.8)
+        return self.reveal("product", Text("rule", Maths(rule), _RESULT.centre, 68, 0.5, middle=True))
 
     def box_rule(self, rule: Maths) -> Move:
         return box_result(self, "result", rule, _RESULT)
@@ -219,120 +219,139 @@ class SlicesBoard(Board):
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def show_squares(self) -> list[Move]:
-        """Adagrad's first places on each slice, beside the squares of the slopes there."""
-
-        def places(i: int, d: Reading) -> Iterator[Shape]:
-            for index, x in enumerate(d.run.points[: math.ceil(d.count), i].tolist()):
-                at = self._on_slice(i, x)
-                y = d.view.window.bottom + (0.05 + 0.06 * index) * d.view.window.height
-                yield Line("drop", (at, (x, y)), 2, dashed=True, colour="muted")
-                yield Line("distance", ((x, y), (0, y)), 5)
-                yield Dot("place", at, 20, OWN.marker, colour=OWN.colour)
-            box, key = d.view.box, "distances_met" if i else "places"
-            at = point(
-                d.view.to_data((box.right - 275, box.bottom - 16) if i else (box.left + 20, box.top + 36))
-            )
-            label = Phrase(f"best_step.{key}", lr=self.contrast.lr)
-            yield Text("name", label, at, 34, colour="ink" if i else OWN.colour)
-
-        def squares(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("best_step.squares"), (920, 540), 36, colour="slope")
-            for pile in self._piles(d):
-                yield from (*pile.row(d.count), *pile.total(d.count))
-
-        for i in (0, 1):
-            self.hide(f"slice{i}.ball", f"slice{i}.distance")
-            self.put(f"slice{i}.places", partial(places, i), depth=BALL)
-        return [self.fade_in("slice0", "slice1"), self.reveal("squares.piles", squares)]
-
-    def show_factors(self) -> Move:
-        def factors(d: Reading) -> Iterator[Shape]:
-            for pile, curvature in zip(self._piles(d), self.contrast.curvatures, strict=True):
-                parts = Maths("= rim({c}) times", c=curvature), Numeral(pile.root(STEPS) / curvature, 3)
-                line = side_by_side(parts, (_TOTAL_LEFT + 192, pile.corner[1] + 50))
-                yield from (replace(text, name=f"{pile.name} {text.name}") for text in line)
-
-        return self.reveal("squares.factors", factors, seconds=1.4)
-
-    def show_ratios(self) -> Move:
-        def ratios(d: Reading) -> Iterator[Shape]:
-            (x, y), (gentle, steep) = (pile.root(STEPS) for pile in self._piles(d)), self.contrast.curvatures
-            yield from gauge(
-                "true", Phrase("best_step.of_curvatures"), Numeral(steep / gentle), (920, 900), "rim"
-            )
-            yield from gauge(
-                "roots", Phrase("best_step.roots"), Numeral(round(y / x, 1)), (1440, 900), "slope"
-            )
-
-        return self.reveal("squares.ratios", ratios)
-
-    def sum_up(self, rule: str) -> Move:
-        x, name = _RESULT.centre[0], Phrase("best_step.adagrad_step")
-        shapes = (
-            Text("when", Phrase("best_step.exact"), (x, 385), 36, 0.5, fit=_RESULT.width, colour="muted"),
-            Text("rule", Maths(f"{{name}} = {rule}", name=name), (x, 560), 56, 0.5, fit=_RESULT.width),
-            Text("term", Term("best_step.term"), (x, 680), 48, 0.5),
-            Text("meaning", Phrase("best_step.rough"), (x, 745), align=0.5, fit=_RESULT.width),
-        )
-        return self.reveal("summary", shapes, seconds=0.8)
-
     def run_on(self) -> Move:
-        runner = Runner(self.runs[0], scale=0.7, style=OWN)
-
         def path(d: Reading, share: float) -> Iterator[Shape]:
-            step = 1 + (runner.run.steps - 1) * share
-            yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
+            runner, step = Runner(d.run, scale=0.6, style=OWN), d.run.steps * share**2
+            yield from (*runner.trail(landed(step), d.view), *bold_hops(runner, landed(step), d.view))
+            yield from runner.ball(step, d.view)
+            name, at = Phrase("best_step.adagrad_name", lr=self.contrast.lr), (d.plot.left, d.plot.top)
+            yield Text("name", name, at, 38, offset=(0, -20), colour=OWN.colour)
 
-        return grow(self, "plot.path", path, 4.4)
+        return grow(self, "plot.path", path, 4)
+
+    def show_distances(self) -> Move:
+        """How far x has to go at each of Adagrad's first places."""
+
+        def distances(d: Reading, share: float) -> Iterator[Shape]:
+            for index, (x, y) in enumerate(d.run.points[:STEPS].tolist()):
+                shown, name = ramp(STEPS * share, index, index + 1), f"d_{index + 1}"
+                yield Line(name, ((x, y), (x * (1 - shown), y)), 5, opacity=shown)
+                yield Text(name, Maths(name), (0, y), 44, 1, True, (-22, -4), halo=True, opacity=shown)
+
+        return grow(self, "plot.distances", distances, 2.4)
+
+    def show_rectangles(self) -> Move:
+        """Each root as an area, whose height is the curvature."""
+
+        def rectangles(d: Reading, share: float) -> Iterator[Shape]:
+            for symbol, root, c, y in zip("xy", _roots(d.run), self.contrast.curvatures, _BASES, strict=True):
+                box = Box(_LEFT, y - _UNIT * c, _LEFT + share * _UNIT * root / c, y)
+                yield Area("root", box.outline(), colour="slope", opacity=0.4)
+                yield Line("width", ((_LEFT, y), (box.right, y)), 5)
+                yield Line("height", ((_LEFT, y), (_LEFT, box.top)), 8, colour="rim")
+                height, at = Maths("{c}", c=c), (_LEFT - 20, box.centre[1])
+                yield Text(f"{symbol} height", height, at, 44, 1, middle=True, colour="rim")
+                area, at = Phrase("best_step.area", variable=symbol), (_LEFT, box.top - 22)
+                yield from gauge(f"{symbol} area", area, Numeral(root, decimals=1), at, "slope")
+                width = Numeral(root / c, decimals=1)
+                yield from gauge(f"{symbol} width", Phrase("best_step.width"), width, (_LEFT, y + 46))
+                at = _LEFT - 20, box.centre[1] + 56
+                yield Text(f"{symbol} name", Phrase("best_step.curvature_is"), at, 36, 1, colour="rim")
+
+        return grow(self, "roots.rectangles", rectangles, 2)
+
+    def make_room_above(self) -> Move:
+        far, _ = self.contrast.start
+        return reframe(self, _MAP, Window(-0.25 * far, 1.2 * far, -0.3 * far, 1.15 * far))
+
+    def show_ratios(self) -> list[Move]:
+        """How y compares with x, and the straight way that the best step would take."""
+
+        def ratios(d: Reading) -> Iterator[Shape]:
+            (x, y), (gentle, steep) = _roots(d.run), self.contrast.curvatures
+            for key, ratio, left, colour in (
+                ("curvatures", steep / gentle, 1100, "rim"),
+                ("roots", y / x, 1520, "slope"),
+            ):
+                parts = Phrase(f"best_step.of_{key}"), Numeral(round(ratio, 1)), Maths(": 1")
+                for text in side_by_side(parts, (left, 925), colour=colour, size=52):
+                    yield replace(text, name=f"{key} {text.name}")
+
+        def straight(d: Reading) -> Iterator[Shape]:
+            yield Line("straight", (point(d.run.points[0]), (0, 0)), 3, dashed=True)
+
+        return [self.reveal("roots.ratios", ratios), self.reveal("plot.straight", straight)]
+
+    def name_rule(self, term: Term) -> Move:
+        far, _ = self.contrast.start
+        return self.reveal(
+            "plot.term", Text("term", term, (far / 2, 0.8 * far), 48, 0.5, halo=True), depth=NOTES
+        )
+
+    def advise(self, i: int) -> Move:
+        """What parameter i's slope is owed to, and what to do about it."""
+        view, texts = self.read(f"part{i}").view, []
+        for line, key in enumerate(("curved", "hold_back") if i else ("far", "go_further")):
+            at = point(view.to_data((self._margin(i, view.box), view.box.top + 200 + 62 * line)))
+            texts.append(Text(key, Phrase(f"best_step.{key}"), at, 52, bold=bool(line)))
+        return self.reveal(f"part{i}.advice", texts, seconds=0.8)
 
     def _put_map(self) -> None:
         f, start = self.contrast.valley.loss, self.contrast.start
         window = Window(-0.25 * start[0], 1.2 * start[0], -start[1], 1.3 * start[1]).with_equal_scales(_MAP)
+        contours = EvenContours(f, 0, round(f.value(*start) / 3.5), 22)
+
+        def ground(d: Reading) -> Iterator[Shape]:
+            yield from contours.shapes(d.plot, 0.6)
+            yield from contours.labels(d.view, (-0.5 * start[1], 0), (-0.5 * start[1], -1.3 * start[1]))
+
         self.add_plot("plot", _MAP, window, hidden=True)
-        self.put("plot.ground", lambda d: rings(f, d.view, f.value(*start) / 25), depth=BACK)
+        self.put("plot.ground", ground, depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-        self.put("plot.ends", (Dot("minimum", (0, 0), 28, "plus"), Ball("start", start, 28)), depth=NOTES)
-        heads = [Text("first", Phrase("best_step.first_step"), (1100, 220), 38, colour="muted")]
+        self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
+        self.put("plot.start", lambda d: [Ball("start", (start[0], d.start), 28)], depth=NOTES)
+        heads = [Text("first", Phrase("best_step.first_step"), (1100, 220), 38)]
         for symbol, x in zip("xy", (1590, 1770), strict=True):
             heads.append(Text(symbol, Phrase("best_step.on", variable=symbol), (x, 220), 38, 0.5))
         self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
         self.hide("table")
 
-    def _piles(self, d: Reading) -> list[Pile]:
-        scale = 200 / float(np.linalg.norm(d.run.gradients[:STEPS, 1]))
-        rows = zip("xy", d.run.gradients[:STEPS].T, _BASELINES, strict=True)
-        return [Pile(symbol, g, (960, y), _TOTAL_LEFT, scale) for symbol, g, y in rows]
-
-    def _on_slice(self, i: int, x: float) -> Point:
-        far, near = self.contrast.start
-        return x, self.contrast.valley.loss.value(*((far, x) if i else (x, near)))
+    def _on_part(self, i: int, x: float) -> Point:
+        return x, self.contrast.curvatures[i] * x**2 / 2
 
     def _curve(self, i: int, d: Reading) -> Iterator[Shape]:
-        """The second slice is only a stub round its ball until it is `drawn`."""
+        """The second part is only a stub round its ball until it is `drawn`."""
         start, window = self.contrast.start[i], d.view.window
         reach = start * (0.1 + 2.4 * d.drawn) if i else window.width
         places = np.linspace(max(start - reach, window.left), start + reach, 200).tolist()
-        yield Line("curve", np.array([self._on_slice(i, x) for x in places]), colour="curve")
+        yield Line("curve", np.array([self._on_part(i, x) for x in places]), colour="curve")
 
     def _ball(self, i: int, d: Reading) -> Iterator[Shape]:
         """A hollow ball stays behind with the tangent as the real one hops."""
-        at = self._on_slice(i, self.contrast.start[i] * d.away)
-        slope, (x, y) = self.contrast.slopes[i] * d.away, between(at, self._on_slice(i, 0), d.hop)
+        at = self._on_part(i, self.contrast.start[i] * d.away)
+        slope, (x, y) = self.contrast.slopes[i] * d.away, between(at, self._on_part(i, 0), d.hop)
         yield Tangent("tangent", at, slope, 0.4 * d.view.box.height)
         yield Dot("start", at, 28, hollow=True)
         yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
         yield from self._reading(i, 0, "slope", slope, "slope", d)
 
     def _reading(self, i: int, line: int, key: str, value: float, colour: str, d: Reading) -> Iterator[Shape]:
-        """A number in the top corner that slice i leaves free."""
-        box = d.view.box
-        at = point(d.view.to_data((box.right - 225 if i else box.left + 30, box.top + 44 + 52 * line)))
+        at = point(d.view.to_data((self._margin(i, d.view.box), d.view.box.top + 44 + 52 * line)))
         return gauge(key, Phrase(f"best_step.{key}"), Numeral(round(value, 1)), at, colour)
 
-    def _slope_lines(self, d: Reading) -> Iterator[Shape]:
-        for symbol, *end in zip("xy", self.contrast.start, self.contrast.slopes, strict=True):
-            tip = between((0, 0), point(end), d.away)
-            yield Line("line", ((0, 0), tip), colour="slope")
-            yield Dot("tip", tip, 22, colour="slope")
-            yield Text(symbol, Maths(symbol), tip, 46, offset=(14, -20), opacity=ramp(d.away, 0.2, 0.3))
+    def _slope_line(self, i: int, d: Reading) -> Iterator[Shape]:
+        tip = between((0, 0), (self.contrast.start[i], self.contrast.slopes[i]), d.away)
+        yield from (Line("line", ((0, 0), tip), colour="slope"), Dot("tip", tip, 22, colour="slope"))
+
+    @staticmethod
+    def _margin(i: int, box: Box) -> float:
+        """Where words start on the side that parabola i leaves free."""
+        return box.right - 270 if i else box.left + 30
+
+    @staticmethod
+    def _corner(d: Reading, line: int) -> Point:
+        return point(d.view.to_data((d.view.box.right - 10, d.view.box.top + 60 + 90 * line)))
+
+
+def _roots(run: Trace) -> Point:
+    return point(np.linalg.norm(run.gradients[:STEPS], axis=0))

@@ -13,7 +13,7 @@ from gd_video.scene import storyboard
 CURVATURES = np.array([0.5, 4])
 
 
-def ratio(distances=(6, 2), lr=1, steps=3):
+def ratio(distances=(6, 2), lr=3, steps=3):
     offsets, s = np.array(distances, float), 0
     for _ in range(steps):
         g = CURVATURES * offsets
@@ -28,31 +28,34 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["question"] == {"gentle": 3, "steep": 8}
     assert said["nearer"] == {"gentle": 6, "steep": 2}
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
-    assert (said["equal"]["ratio"], said["unequal"]["ratio"]) == approx((ratio((2, 2)), ratio()))
+    assert (said["equal"]["ratio"], said["unequal"]["ratio"]) == approx((ratio((6, 6)), ratio()))
     steps = scene.boards[-1].contrast.first_steps
-    assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 1, 1])
+    assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 3, 3])
 
 
-@pytest.mark.parametrize("lr", [0.1, 0.5, 1, 2])
-def test_the_ratio_is_that_of_the_curvatures_only_from_equal_distances(lr):
-    equal, further, furthest = (Contrast(Valley(0.5, 4), (x, 2), 0.4, lr).ratio_of_roots for x in (2, 4, 6))
-    assert equal == approx(8)
-    assert furthest == approx(ratio(lr=lr))
-    assert furthest < further < 4
-    assert 1 < ratio(lr=lr, steps=100) < 3
+@pytest.mark.parametrize("lr", [0.5, 1, 3, 5])
+def test_only_equal_distances_give_the_ratio_of_the_curvatures_and_a_straight_path(lr):
+    equal, unequal = (Contrast(Valley(0.5, 4), (6, y), 0.4, lr) for y in (6, 2))
+    assert equal.ratio_of_roots == approx(8)
+    x, y = equal.adagrad().points.T
+    assert y == approx(x, abs=1e-8)
+    assert unequal.ratio_of_roots == approx(ratio(lr=lr))
+    assert max(ratio(lr=lr), ratio(lr=lr, steps=100)) < 6
+    x, y = unequal.adagrad().points[1]
+    assert y < x / 3 - 0.3
 
 
-@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=1)", "lr=6)")])
+@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=3)", "lr=6)")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("best_step", edit), "best_step")
 
 
 def meanings(board, layer, text, t):
-    """Along y. The words on the left of the closing lines stand for the steps that they name."""
-    if layer.startswith("slopes.stairs"):
-        return {"{name}": 1, "f''": CURVATURES[int(layer[-1])]}, {}
-    known = {"f'": 8, "f''": 4, "d": 2, "d_1": 2, "d_2": 1, "d_3": 0.5, "s": 8**2 + 4**2 + 2**2, "eta": 1}
-    return known | {"{name}": 2 if layer == "result" else 8 / 84**0.5, "times": 1}, {}
+    """Along y. The words on the left of the closing line stand for the best step."""
+    if layer.endswith("stairs"):
+        return {"{name}": 1, "thick": 1, "f''": CURVATURES[int(layer[6])]}, {}
+    known = {"g": 8, "f''": 4, "d": 2, "d_1": 2, "d_2": 1, "d_3": 0.5, "s": 8**2 + 4**2 + 2**2}
+    return known | {"{name}": 2, "times": 1}, {}
 
 
 def test_every_equation_is_true(lesson):
