@@ -1,4 +1,4 @@
-"""A parameter's gradients as squares, and their total s as one square whose side is √s."""
+"""A parameter's newest gradient as a square, and the total s as one square whose side is √s."""
 
 import math
 from collections.abc import Iterator
@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.frames.shapes import SMALL, Area, Line, Shape, Text, between, ease
+from gd_core.frames.shapes import Area, Line, Shape, ease
 from gd_core.frames.text import Maths, Numeral
 from gd_core.geometry import Array, Box, Point
 from gd_video.picture.text_row import gauge
 
 #: The share of a count by which a new square has its full height.
 RAISED = 0.4
-_GAP, _NARROWEST = 12, 62
 
 
 def piled(count: float) -> int:
@@ -32,56 +31,48 @@ def tiled_square(corner: Point, tile: float, count: float) -> Iterator[Shape]:
 
 @dataclass(frozen=True, eq=False)
 class Pile:
-    """A row of squares that starts at `corner`, and their total at `total_left`.
+    """The total of a parameter's squared gradients, with the newest square in its `corner`.
 
-    A fractional count is a square on its way: it rises from its base, and then a copy joins the total.
+    A fractional count is a square on its way: it rises from its base, and then the total swells by as much.
     """
 
     name: str
     gradients: Array
     corner: Point
-    total_left: float
     #: Pixels to a unit of gradient.
     scale: float
 
     def root(self, count: int) -> float:
         return float(np.linalg.norm(self.gradients[:count]))
 
-    def row(self, count: float) -> Iterator[Shape]:
-        """The parameter's name, and its squares with the length of each one's side."""
-        yield Text(self.name, Maths(self.name), self.corner, 46, 1, offset=(-24, 0))
-        for index in range(math.ceil(count)):
-            (left, y), side = self._base(index)
-            size, at = Numeral(abs(float(self.gradients[index])), 2), (left + side / 2, y + 42)
-            yield from _square((left, y), side, raised=ease(count - index, 0, RAISED))
-            yield Text(f"{self.name} side{index}", size, at, SMALL, 0.5, colour="slope")
+    def newest(self, count: float) -> Iterator[Shape]:
+        """The latest square, which takes the place of the one before, and the length of its side."""
+        index = math.ceil(count) - 1
+        if index < 0:
+            return
+        size, raised = abs(float(self.gradients[index])), ease(count - index, 0, RAISED)
+        if index:
+            yield from _square(self.corner, self.scale * abs(self.gradients[index - 1]), 1 - raised, fill=0.7)
+        yield from _square(self.corner, self.scale * size, 1, raised, 0.7)
+        label, at = Maths(f"abs(g_{self.name}) ="), (self.corner[0], self.corner[1] + 120)
+        yield from gauge(f"{self.name} side", label, Numeral(size, 2), at, "slope")
 
     def total(self, count: float) -> Iterator[Shape]:
-        whole, share = int(count), count % 1
-        corner, root = (self.total_left, self.corner[1]), self.root(whole)
-        if share > RAISED:
-            start, side = self._base(whole)
-            yield from _square(between(start, corner, ease(share, RAISED, 0.9)), side, 1 - ease(share, 0.85))
-            root += (self.root(whole + 1) - root) * ease(share, 0.8)
+        whole, (left, y) = int(count), self.corner
+        root = self.root(whole) + (self.root(whole + 1) - self.root(whole)) * ease(count % 1, RAISED, 0.9)
         if root:
-            yield from _total_square(corner, self.scale * root)
+            yield from _total_square(self.corner, self.scale * root)
         if shown := self.root(piled(count)):
-            above = corner[0], corner[1] - self.scale * root - 14
-            yield from gauge(f"{self.name} area", Maths("s ="), Numeral(shown**2, 3), above, "slope")
-            under = corner[0], corner[1] + 50
-            yield from gauge(f"{self.name} root", Maths("sqrt(s) ="), Numeral(shown, 3), under, "slope")
-
-    def _base(self, index: int) -> tuple[Point, float]:
-        """A square's bottom left corner, and its side."""
-        sides = self.scale * np.abs(self.gradients[: index + 1])
-        slots, (left, y) = sides.clip(min=_NARROWEST), self.corner
-        return (left + float((slots[:-1] + _GAP).sum() + (slots[-1] - sides[-1]) / 2), y), float(sides[-1])
+            label = Maths(f"sqrt(s_{self.name}) =")
+            yield from gauge(f"{self.name} root", label, Numeral(shown, 3), (left, y + 58), "slope")
 
 
-def _square(corner: Point, side: float, opacity: float = 1, raised: float = 1) -> Iterator[Shape]:
+def _square(
+    corner: Point, side: float, opacity: float = 1, raised: float = 1, fill: float = 0.3
+) -> Iterator[Shape]:
     left, bottom = corner
     outline = Box(left, bottom - side * raised, left + side, bottom).outline()
-    yield Area("square", outline, colour="slope", opacity=0.4 * opacity)
+    yield Area("square", outline, colour="slope", opacity=fill * opacity)
     yield Line("edge", outline, 2.5, faint=True, colour="slope", opacity=opacity)
 
 

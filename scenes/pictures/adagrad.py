@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, Runner, Style, landed
-from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ramp
+from gd_core.frames import STYLES, EvenContours, Runner, Style, landed
+from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point, Window, point
+from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
 from gd_video.picture import (
@@ -21,26 +21,23 @@ from gd_video.picture import (
     Move,
     Pile,
     Reading,
-    box_result,
     gauge,
     grow,
     layout,
     piled,
     reframe,
-    rings,
     side_by_side,
     take_steps,
-    tiled_square,
 )
 
 OWN = STYLES["adagrad"].colour
-#: The distance within which a run has arrived, and the steps whose squares are drawn.
+#: The distance within which a run has arrived, and the steps that are taken one by one.
 NEAR, PILED = 0.5, 4
-#: How many equal squares stand for a gradient that keeps its size.
-EQUAL = 9
+#: The least and the greatest η on the chart of Adagrad's steps.
+RATES = 1.0, 10.0
 _WIDE, _MAP, _RIVAL = layout.PLOT._replace(right=1790), Box(150, 182, 860, 710), Box(1080, 182, 1790, 710)
-_RULE = Box(150, 790, 860, 910)
-_LEFT, _TOTAL_LEFT, _BASELINES, _TALLEST = 1010, 1580, (335, 780), 250
+_RULE = Box(150, 778, 860, 938)
+_LEFT, _CORNERS, _TALLEST = 1010, ((1010, 620), (1440, 620)), 350
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
 
@@ -70,20 +67,27 @@ class Contest:
         return descend(self.valley.loss, self.start, self.lr, 12, optimizer="rmsprop", beta=0)
 
     def roots(self, valley: Valley) -> list[float]:
-        return [float(np.linalg.norm(g)) for g in self.own(valley).continued(PILED).gradients[:PILED].T]
+        return [float(np.linalg.norm(g)) for g in self.own(valley).gradients.T]
+
+    def counts(self, valley: Valley) -> Array:
+        """A row for each η, with the steps that Adagrad needs."""
+        return np.array([(lr, self.own(valley, lr).steps) for lr in np.geomspace(*RATES, 21).tolist()])
 
     @property
     def goes_as_told(self) -> bool:
         """Whether Adagrad beats tuned plain descent, and loses at any rate once its totals are alike."""
         own, turned, plain = self.own(self.valley), self.own(self.turned), self.plain(self.valley)
         (gentle, steep), (x, y) = self.roots(self.valley), self.roots(self.turned)
-        fewest = min(self.own(self.turned, self.lr * times).steps for times in (0.5, 0.7, 1.4, 2, 4))
         restless = self.by_size().points[3:]
         return bool(
             all(map(has_settled, (own, turned, plain)))
             and self.start[0] < 0 < self.start[1]
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
-            and PILED < own.steps < plain.steps < turned.steps <= fewest + 2
+            and PILED < own.steps < plain.steps / 2
+            and plain.steps < turned.steps <= self.counts(self.turned)[:, 1].min()
+            and plain.steps < self.own(self.valley, RATES[0]).steps
+            and RATES[0] < self.lr < RATES[1] / 2
+            and self.own(self.valley, 2 * self.lr).steps < own.steps
             and steep > 3 * gentle
             and 0.8 < x / y < 1.25
             and (restless[1:] * restless[:-1] < 0).all()
@@ -97,20 +101,24 @@ class SquaresBoard(Board):
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         self._scale = _TALLEST / max(contest.roots(contest.valley))
-        self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0, equal=1.0)
+        self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0)
+        self.add_dials(lr=contest.lr)
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
+        self.derive("own", lambda d: contest.own(d.valley, round(d.lr, 1)))
         self.derive("reached", lambda d: landed(d.step))
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
         for plot in ("plot", "rival"):
-            self.put(f"{plot}.ground", lambda d: rings(d.valley.loss, d.view, 1.3), depth=BACK)
+            self.put(f"{plot}.ground", lambda d: self._contours(d).shapes(d.plot, 0.6), depth=BACK)
             self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
             self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
             self.put(f"{plot}.target", Circle("ring", (0, 0), NEAR, 3), depth=NOTES, hidden=True)
             self._put_run(plot, "plain", STYLES["gd"], lambda d: contest.plain(d.valley))
         self._put_run("plot", "trial", Style("ink", "square"), lambda _: self.by_size)
-        self._put_run("plot", "own", STYLES["adagrad"], lambda d: contest.own(d.valley))
+        self._put_run("plot", "own", STYLES["adagrad"], lambda d: d.own)
         self.put("definition", _definition)
+        wall = (0, 0), (0, -1.5 * contest.start[1])
+        self.put("plot.note_levels", lambda d: self._contours(d).labels(d.view, *wall))
         self.settle([self.fade_in("plot.plain", "rival.plain", "plain_name")])
 
     def step_to(self, last: int, seconds: float, speeding: float = 1) -> Move:
@@ -124,7 +132,7 @@ class SquaresBoard(Board):
         return reframe(self, _MAP, self._window(bottom, top))
 
     def state_rule(self, rule: str) -> Move:
-        return self.reveal("rule", Text("rule", Maths(rule), _RULE.centre, 60, 0.5, middle=True))
+        return self.reveal("rule", _for_both(rule, _RULE))
 
     def state_angle(self) -> Move:
         def angle(d: Reading) -> Iterator[Shape]:
@@ -150,7 +158,7 @@ class SquaresBoard(Board):
 
         def arrows(d: Reading, share: float) -> Iterator[Shape]:
             start = self.contest.start
-            parts = np.diag(d.valley.loss.gradient(*start)) * self._scale / d.view.scale[0]
+            parts = np.diag(d.valley.loss.gradient(*start)) * 0.7 * self._scale / d.view.scale[0]
             for part in parts:
                 yield Arrow("part", start, point(start + share * part), colour="slope")
             label, at = Phrase("adagrad.arrows"), point(start + parts[1])
@@ -160,16 +168,15 @@ class SquaresBoard(Board):
             sizes = np.abs(d.valley.loss.gradient(*self.by_size.points[d.reached])).round(6).tolist()
             for symbol, size, y in zip("xy", sizes, (230, 590), strict=True):
                 yield Text(symbol, Phrase("adagrad.along", variable=symbol), (_LEFT, y), 44)
-                yield from _bar(
-                    f"{symbol} g", "adagrad.size", size, 3.6 * self._scale * share, y + 62, "slope"
-                )
+                label = Maths(f"{{name}} thick abs(g_{symbol}) =", name=Phrase("adagrad.size"))
+                yield from _bar(f"{symbol} g", label, size, 2.5 * self._scale * share, y + 62, "slope")
 
         return [grow(self, "plot.note_gradient", arrows, 1.4), grow(self, "bars.gradient", bars, 1.4)]
 
     def show_lengths(self) -> Move:
         def lengths(_: Reading, share: float) -> Iterator[Shape]:
             for symbol, y in zip("xy", (412, 772), strict=True):
-                yield from _bar(symbol, "adagrad.length", self.contest.lr, 50 * share, y, "ink")
+                yield from _bar(symbol, Phrase("adagrad.length"), self.contest.lr, 50 * share, y, "ink")
 
         return grow(self, "bars.lengths", lengths, 1.2)
 
@@ -184,91 +191,87 @@ class SquaresBoard(Board):
         return self.reveal("plot.note_legs", shapes, depth=STEP)
 
     def piles(self, d: Reading) -> list[Pile]:
-        gradients = self.contest.own(d.valley).gradients[:PILED].T
-        rows = zip("xy", gradients, _BASELINES, strict=True)
-        return [Pile(symbol, g, (_LEFT, y), _TOTAL_LEFT, self._scale) for symbol, g, y in rows]
+        """They stop growing when the run has arrived."""
+        rows = zip("xy", d.own.gradients[:-1].T, _CORNERS, strict=True)
+        return [Pile(symbol, g, corner, self._scale) for symbol, g, corner in rows]
 
-    def show_rows(self) -> Move:
-        def rows(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.squares"), (_LEFT, 178), 36, colour="slope")
+    def show_newest(self) -> Move:
+        def newest(d: Reading) -> Iterator[Shape]:
+            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 252), 38, colour="slope")
             for pile in self.piles(d):
-                yield from pile.row(d.count)
+                yield from pile.newest(d.count)
 
-        return self.reveal("squares.rows", rows)
+        return self.reveal("squares.newest", newest)
 
-    def show_totals(self, rule: str) -> Move:
+    def show_totals(self) -> Move:
         def totals(d: Reading) -> Iterator[Shape]:
-            yield Text("rule", Maths(rule), (_TOTAL_LEFT, 178), FORMULA, colour="slope")
+            yield Text("heading", Phrase("adagrad.totals"), (_LEFT, 200), 38, colour="slope")
             for pile in self.piles(d):
                 yield from pile.total(d.count)
 
         return self.reveal("squares.totals", totals)
 
-    def show_arithmetic(self) -> Move:
-        """The latest step's length, as η times its gradient over the root."""
+    def show_lengths_by_root(self) -> Move:
+        def length(pile: Pile, count: int) -> float:
+            return self.contest.lr * abs(float(pile.gradients[count - 1])) / pile.root(count)
 
-        def parts(pile: Pile, count: int) -> list[Maths | Phrase | Numeral]:
-            lr, g, root = self.contest.lr, abs(float(pile.gradients[count - 1])), pile.root(count)
-            product = Maths("{lr} times slope({g:2} slash {root:3}) =", lr=lr, g=g, root=root)
-            return [Phrase("adagrad.length"), product, Numeral(lr * g / root, 2)]
-
-        return self.reveal("squares.arithmetic", partial(self._lines, parts))
+        return self.reveal("squares.lengths", partial(self._readings, "step_along", length, 830))
 
     def show_rates(self) -> Move:
-        def parts(pile: Pile, count: int) -> list[Maths | Phrase | Numeral]:
-            rate = Numeral(self.contest.lr / pile.root(count), 2)
-            return [Phrase("adagrad.rate_at", step=count), Maths("eta slash sqrt(s) ="), rate]
+        def rate(pile: Pile, count: int) -> float:
+            return self.contest.lr / pile.root(count)
 
-        return self.reveal("squares.rates", partial(self._lines, parts))
+        return self.reveal("squares.rates", partial(self._readings, "own_rate", rate, 770))
+
+    def show_footnote(self) -> Move:
+        return self.reveal("footnote", Text("note", Phrase("adagrad.epsilon"), (_LEFT, 930), 36, fit=830))
 
     def box_rule(self, rule: str) -> Move:
-        return box_result(self, "result", Maths(rule), _RULE)
+        return self.reveal("result", (Line("frame", _RULE.outline(), 4), *_for_both(rule, _RULE)))
 
-    def show_equal_squares(self) -> list[Move]:
-        """The total of gradients that keep their size, beside a chart of the rate that it gives."""
+    def show_counts(self) -> Move:
+        """Adagrad's steps against η, beside plain descent's at its best rate."""
+        contest, plain = self.contest, self.contest.plain(self.contest.valley).steps
+        counts = contest.counts(contest.valley)
+        window = Window(0, RATES[1], 0, 1.25 * counts[:, 1].max())
+        axes = Axes("axes", Maths("eta"), Phrase("adagrad.counts"), grid=False)
+        self.add_plot("counts", _RIVAL._replace(bottom=862), window, axes, hidden=True)
+        shapes = (
+            Line("plain", ((0, plain), (RATES[1], plain)), 4, dashed=True, colour="ball"),
+            Text("plain", Phrase("adagrad.tuned"), (RATES[1], plain), 38, 1, offset=(0, -18), colour="ball"),
+            Line("own", counts, colour=OWN),
+            Text("own", Phrase("adagrad.aligned"), point(counts[-1]), 38, 1, offset=(0, -44), colour=OWN),
+        )
+        self.put("counts.lines", shapes)
+        self.put(
+            "counts.now", lambda d: [Dot("now", (d.lr, d.own.steps), 28, "square", colour=OWN)], depth=BALL
+        )
+        # Every run that the sweep meets is shown whole.
+        self.turn(step=float(counts[:, 1].max()))
+        return self.fade_in("counts")
 
-        def squares(d: Reading) -> Iterator[Shape]:
-            yield Text("suppose", Phrase("adagrad.suppose"), (_LEFT, 200), colour="slope")
-            yield from tiled_square((_LEFT, 700), 140, d.equal)
-            count = round(d.equal)
-            yield from gauge("count", Phrase("adagrad.count"), Numeral(count), (_LEFT, 850), "slope")
-            root = Maths("sqrt(s) = sqrt({count}) thin abs(g)", count=count)
-            yield Text("root", root, (_LEFT, 760), FORMULA, colour="slope")
+    def trace_turned(self) -> Move:
+        counts = self.contest.counts(self.contest.turned)
 
-        def rates(d: Reading) -> Iterator[Shape]:
-            counts = np.linspace(1, d.equal)
-            yield Line("rates", np.column_stack([counts, counts**-0.5]), colour=OWN)
-            yield Dot("latest", (d.equal, d.equal**-0.5), 24, "square", colour=OWN)
+        def turned(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("turned", counts[: 1 + round(share * (len(counts) - 1))], colour=OWN)
+            name, at = Phrase("adagrad.diagonal"), point(counts[-1])
+            yield Text("name", name, at, 38, 1, offset=(0, -22), colour=OWN, opacity=share)
 
-        axes = Axes("axes", Maths("n"), Phrase("adagrad.share"), counts=True)
-        self.add_plot("rates", _MAP, Window(0, EQUAL + 1, 0, 1.1), axes, hidden=True)
-        self.put("rates.curve", rates)
-        return [self.reveal("steady.squares", squares), self.fade_in("rates")]
+        return grow(self, "counts.turned", turned, 3)
 
-    def show_decay(self, rate: Maths) -> Move:
-        name = Text("name", Phrase("adagrad.decaying"), (1660, 400), align=0.5, fit=370, colour=OWN)
-        return self.reveal("steady.rate", (name, Text("rate", rate, (1660, 520), 48, 0.5)), seconds=0.8)
-
-    def show_rival(self) -> list[Move]:
+    def show_rival(self, rule: str) -> list[Move]:
         """Plain descent on a map of its own, and on both maps the ring within which a run has arrived."""
-        rule = Maths("x <- x - ball(eta) thin slope(g)")
-        self.put("rival_name.rule", Text("rule", rule, (_RIVAL.centre[0], 865), 52, 0.5))
+        self.put("rival_name.rule", _for_both(rule, _RULE._replace(left=_RIVAL.left, right=_RIVAL.right)))
         self.put("rival_name.plain", partial(self._name, "rival", "plain", STYLES["gd"]))
         self.hide("rival_name")
         name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.8, offset=(0, -56), halo=True)
         shown = self.fade_in("rival", "rival_name", "plot.target", "rival.target")
         return [shown, self.reveal("plot.target_name", name, depth=NOTES)]
 
-    def show_both_totals(self) -> Move:
-        def totals(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.totals", steps=PILED), (_RIVAL.left, 220), colour="slope")
-            for symbol, root, left in zip("xy", self.contest.roots(d.valley), (1080, 1490), strict=True):
-                yield from tiled_square((left, 620), 1.25 * self._scale * root, 1)
-                yield from gauge(f"{symbol} root", Maths("sqrt(s) ="), Numeral(root, 3), (left, 670), "slope")
-                label, rate = Phrase("adagrad.own_rate", variable=symbol), Numeral(self.contest.lr / root, 2)
-                yield from gauge(f"{symbol} rate", label, rate, (left, 750), OWN)
-
-        return self.reveal("totals", totals)
+    def _contours(self, d: Reading) -> EvenContours:
+        """They keep their levels as the valley changes."""
+        return EvenContours(d.valley.loss, 0, 0.4 * self.contest.valley.loss.value(*self.contest.start), 32)
 
     def _window(self, bottom: float, top: float) -> Window:
         """Its edges are in units of the start's distance along x."""
@@ -293,27 +296,40 @@ class SquaresBoard(Board):
         self.put(f"{name}_name", partial(self._name, "plot", name, style), hidden=True)
 
     def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
-        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else self.contest.lr
+        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else round(d.lr, 1)
+        if name == "own" and d.angle == self.contest.angle:
+            name = "own_tuned"
         yield Text(
             "name", Phrase(f"adagrad.key_{name}", lr=lr), (box.left, box.top - 20), 36, colour=style.colour
         )
 
-    def _lines(
-        self, parts: Callable[[Pile, int], list[Maths | Phrase | Numeral]], d: Reading
+    def _readings(
+        self, key: str, value: Callable[[Pile, int], float], y: float, d: Reading
     ) -> Iterator[Shape]:
-        """A line under each parameter's squares."""
+        """A large number under each parameter's square."""
         for pile in self.piles(d):
-            line = side_by_side(parts(pile, piled(d.count)), (_LEFT, pile.corner[1] + 116), colour=OWN)
-            yield from (replace(text, name=f"{pile.name} {text.name}") for text in line)
+            name, left = f"{pile.name} {key}", pile.corner[0]
+            yield Text(name, Phrase(f"adagrad.{key}", variable=pile.name), (left, y), colour=OWN)
+            number = Numeral(value(pile, piled(d.count)), decimals=2)
+            yield Text(f"{name} is", number, (left, y + 76), 72, colour=OWN)
 
 
-def _bar(name: str, key: str, value: float, scale: float, y: float, colour: str) -> Iterator[Shape]:
-    yield from gauge(name, Phrase(key), Numeral(value, 2), (_LEFT, y), colour)
-    yield Area(name, Box(_LEFT, y + 18, _LEFT + scale * value, y + 54).outline(), colour=colour, opacity=0.7)
+def _for_both(rule: str, box: Box) -> Iterator[Shape]:
+    """A rule for x, over the same for y."""
+    for symbol, down in (("x", -18), ("y", 50)):
+        at = box.centre[0], box.centre[1] + down
+        yield Text(symbol, Maths(rule.replace("#", symbol)), at, 48, 0.5, fit=box.width - 36)
+
+
+def _bar(
+    name: str, label: Maths | Phrase, value: float, scale: float, y: float, colour: str
+) -> Iterator[Shape]:
+    yield from gauge(name, label, Numeral(value, 2), (_LEFT, y), colour)
+    yield Area(name, Box(_LEFT, y + 26, _LEFT + scale * value, y + 58).outline(), colour=colour, opacity=0.7)
 
 
 def _definition(d: Reading) -> Iterator[Shape]:
     start = Maths("f(x, y) = {half} x^2 +", half=d.valley.along / 2)
     parts = start, Numeral(d.across / 2, 2), Maths("y^2")
-    *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="muted")
+    *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1)
     yield from (*others, replace(last, offset=(last.offset[0] - 10, 0)))

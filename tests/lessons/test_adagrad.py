@@ -36,9 +36,13 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     said, board = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1]
     assert said["race"] == {"near": 0.5, "own": fewest(3), "plain": fewest(PLAIN_RATES, plain=True)}
     assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
-    assert said["turned"]["own"] <= fewest(RATES, 45) + 1
+    assert said["choose"] == {"lr": 1, "slow": fewest(1)}
+    assert fewest(RATES, 45) > said["turned"]["plain"]
+    assert fewest(10) <= fewest(RATES) + 1
     for valley in (board.contest.valley, board.contest.turned):
-        slopes = paths(3, valley.angle, steps=3)[1][:, 0]
+        slopes = paths(3, valley.angle, steps=fewest(3, valley.angle))[1][:, 0]
+        rates, counts = board.contest.counts(valley)[::5].T
+        assert counts.tolist() == [fewest(lr, valley.angle) for lr in rates]
         assert board.contest.roots(valley) == approx(np.linalg.norm(slopes, axis=0))
     assert board.by_size.points[3:7] == approx(np.array([(-1, -1), (2, 2)] * 2), abs=1e-5)
     gentler = board.contest.own(Valley(0.2, 1.5)).points
@@ -65,15 +69,13 @@ def test_changed_numbers_give_no_false_claim(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """The third step along x or, where g is supposed to keep its size, so many gradients of 2."""
-    if layer.startswith("steady"):
-        count = round(board.dials["equal"])
-        return {"g": 2, "s": 4 * count, "n": count, "eta": 3}, {}
-    places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
+    """The third step, along whichever parameter the rule is for."""
+    i, p = (0, "x") if "_x" in text else (1, "y")
+    places, slopes = (rows[:, 0, i] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
-    known = {"x": places[2], "g": slopes[2], "s": before if "(s) <-" in text else after, "eta": 3}
-    moved = {"rule": 3 if board.dials["count"] == 0 else None, "rival_name.rule": -3 * slopes[2]}.get(layer)
-    return known, {"x": places[2] + moved if moved else places[3], "s": after}
+    known = {p: places[2], f"g_{p}": slopes[2], f"s_{p}": before if ") <-" in text else after, "eta": 3}
+    moved = np.sign(slopes[2]) if "abs" in text else slopes[2]
+    return known, {p: places[3] if "sqrt" in text else places[2] - 3 * moved, f"s_{p}": after}
 
 
 def test_every_equation_is_true(lesson):
@@ -81,4 +83,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("adagrad", ("(eta / sqrt(n))", "(eta / n)")), meanings)
+    assert false_statements(lesson("adagrad", ("slope(g_#^2)", "slope(g_#)")), meanings)
