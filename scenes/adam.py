@@ -1,114 +1,126 @@
-from gd_core.frames.text import Maths, Phrase, Term
-from gd_scenes.pictures.adam import EARLY, NOISY, SLOW, MemoryBoard, Slope
+from gd_core.frames.text import Maths, Term
+from gd_core.valleys import Valley
+from gd_scenes.pictures.adam import EARLY, FLIPS, RECENT, SLOW, Averages, MemoryBoard, NoisyValley
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
-SUMMED = "slope(s) <- slope(s) + slope(g^2), quad x <- x - eta thin slope(g) slash slope(sqrt(s))"
+SUMMED = "slope(s) <- slope(s) + slope(g^2)"
 FADING = "slope(s) <- beta_2 thin slope(s) + (1 - beta_2) thin slope(g^2)"
+BY_ROOT = "x <- x - eta thin slope(g) slash slope(sqrt(s))"
 AVERAGED = "m <- beta_1 thin m + (1 - beta_1) thin slope(g)"
-VELOCITY = "m = -v thin (1 - beta_1) slash eta"
 UNCORRECTED = "x <- x - eta thin m slash slope(sqrt(s))"
-CORRECTED = "hat(m) = m slash (1 - beta_1^n), quad slope(hat(s)) = slope(s) slash (1 - beta_2^n)"
+CORRECTED = "hat(m) = m slash (1 - beta_1^t)", "slope(hat(s)) = slope(s) slash (1 - beta_2^t)"
 STEP = "x <- x - eta thin hat(m) slash slope(sqrt(hat(s)))"
 
 
 class Adam(LectureScene):
-    """Let Adagrad's old squares fade, average the gradient too, and correct for starting from zero."""
+    """Two fading averages give a step of about η when the gradients agree, and a short one when not."""
 
     def construct(self) -> None:
-        slope = Slope(lr=1, last=100, fading=0.9, first=0.9, second=0.999, noise=2, seed=11)
-        require(self, slope.goes_as_told, *(slope.steady[name] for name in ("adagrad", "rmsprop", "adam")))
-        self.add(board := MemoryBoard(slope))
-        board.settle([board.state(SUMMED)])
+        slope = Averages(last=100, fading=0.9, first=0.9, second=0.999)
+        valley = NoisyValley(Valley(along=0.2, across=5), slope.adam, start=(-10, 0), lr=0.25, seed=2)
+        require(self, slope.goes_as_told and valley.goes_as_told, valley.run)
+        self.add(board := MemoryBoard(slope, valley))
+        board.settle([board.state(f"{SUMMED}, quad {BY_ROOT}")])
         self.title("adam.title")
         self.let_squares_fade(board, slope)
-        self.average_the_noise(board, slope)
+        self.average_the_gradient(board, slope)
         self.correct_the_bias(board, slope)
-        self.sum_up(board, slope)
+        self.descend_a_valley(board, valley)
 
-    def let_squares_fade(self, board: MemoryBoard, slope: Slope) -> None:
+    def let_squares_fade(self, board: MemoryBoard, slope: Averages) -> None:
         last = slope.last
         with self.beat("adam.shrinks"):
             self.play(board.count_to(4, 2.4))
             self.cue()
-            self.cue()
-            self.play(board.count_to(SLOW, 3))
+            self.play(board.count_to(SLOW, 2.6))
         with self.beat("adam.dies", last=last, length=last**-0.5):
             self.play(board.fade_out("slope"))
             self.play(*board.show_lengths("adagrad"), board.make_room())
-            self.play(board.count_to(last, 4))
+            self.play(board.count_to(last, 3))
+            self.wait(1)
         with self.beat("adam.fade", beta=slope.fading, rest=1 - slope.fading):
             self.play(board.fade_out("memory", "rule"))
             self.play(*board.start_again(), board.state(FADING))
             self.play(board.count_to(1, 1.2))
             self.cue()
-            self.play(board.count_to(4, 3.6))
+            self.play(board.count_to(4, 3.2))
         with self.beat("adam.settles"):
-            self.play(board.count_to(2 * EARLY, 2.6))
+            self.play(board.count_to(2 * EARLY, 2.4))
             self.cue()
-            self.play(board.count_to(last, 2.8))
+            self.play(board.count_to(last, 2.2))
 
-    def average_the_noise(self, board: MemoryBoard, slope: Slope) -> None:
-        raw, averaged = slope.wrong_signs
-        with self.beat("adam.noise", wrong=raw, steps=NOISY):
+    def average_the_gradient(self, board: MemoryBoard, slope: Averages) -> None:
+        first, last, end = slope.last - RECENT, slope.last, slope.last + FLIPS
+        with self.beat("adam.flips"):
             self.play(board.fade_out("lengths", "memory", "rule"))
-            self.play(board.show_noise())
-            self.play(board.to(2, drawn=steadily(0, NOISY / 4)))
+            self.play(*board.show_gradients(), board.state(BY_ROOT, narrow=True))
+            self.play(board.sweep("drawn", last, last + FLIPS // 4, 2.4))
             self.cue()
-            self.play(board.to(3, drawn=steadily(NOISY / 4, NOISY)))
-        with self.beat("adam.average", beta=slope.first, wrong=averaged):
-            self.play(board.show_average(), board.footnote("average", Maths(AVERAGED), 0))
-            self.play(board.to(2, averaged=steadily(0, NOISY / 4)))
+            self.play(board.sweep("drawn", last + FLIPS // 4, end, 2.8))
+            self.wait(1)
+        with self.beat("adam.average", beta=slope.first):
+            self.play(board.fade_out("rule", "meter.step"), board.fade_in("steps", opacity=0.2))
+            self.play(*board.show_average(), board.state(AVERAGED, narrow=True))
+            self.play(board.sweep("averaged", first, last, 1.8))
             self.cue()
-            self.play(board.to(3, averaged=steadily(NOISY / 4, NOISY)))
+            self.play(board.sweep("averaged", last, end, 3.6))
+            self.wait(1.4)
+        with self.beat("adam.agree"):
+            self.play(board.fade_out("rule", "steps", "meter"))
+            self.play(*board.show_adam(), board.state(UNCORRECTED, narrow=True))
+            self.play(board.sweep("stepped", first, last - RECENT // 2, 1.8))
             self.cue()
-            bridge = Maths(f"{{name}} quad {VELOCITY}", name=Phrase("adam.velocity"))
-            self.play(board.footnote("velocity", bridge, 1))
-        with self.beat("adam.memory", short=slope.fading, long=slope.second):
-            self.play(board.fade_out("noise", "notes"))
-            self.play(board.show_roots())
-            self.play(board.trace_root(slope.fading))
-            self.cue()
-            self.play(board.trace_root(slope.second))
+            self.play(board.sweep("stepped", last - RECENT // 2, last, 1.8))
+            self.wait(1)
+        with self.beat("adam.disagree"):
+            self.play(board.sweep("stepped", last, end, 5))
+            self.wait(1)
+        with self.beat("adam.scale"):
+            self.play(board.to(1.2, now=float(last)))
+            self.play(board.to(3, size=0.5))
+            self.wait(1)
 
-    def correct_the_bias(self, board: MemoryBoard, slope: Slope) -> None:
-        raw = slope.lengths("uncorrected")
-        with self.beat("adam.zero", m=1 - slope.first, root=(1 - slope.second) ** 0.5):
-            self.play(board.fade_out("roots"))
-            self.play(*board.show_both_averages(), board.state(UNCORRECTED))
+    def correct_the_bias(self, board: MemoryBoard, slope: Averages) -> None:
+        with self.beat("adam.zero", beta=slope.second, length=slope.uncorrected(1)):
+            self.play(board.fade_out("gradients", "steps", "meter", "rule"))
+            self.play(board.show_filling())
+            self.play(board.to(1.8, count=1.0))
             self.cue()
-            self.play(board.count_to(1, 2))
-        with self.answer("adam.first", length=raw[0]):
-            self.play(board.measure_first_step())
-            self.play(board.fade_in("lengths.uncorrected"))
-        with self.beat("adam.shares", steps=EARLY, length=raw[EARLY - 1]):
-            self.play(board.fade_out("lengths.first", "memory.key"))
-            self.play(board.count_to(EARLY, 4))
-            self.cue()
+            self.play(board.measure_step(UNCORRECTED, STEP))
+            self.wait(1)
+        with self.beat("adam.shares"):
+            self.play(board.to(3.4, count=steadily(1, EARLY)))
             self.play(board.name_shares())
+            self.wait(2.4)
         with self.beat("adam.correction", last=slope.last):
-            self.play(board.fade_out("memory.shares", "rule"))
-            self.play(board.state(CORRECTED), board.name_correction(Term("adam.bias_correction")))
-            self.play(board.to(2.4, corrected=1.0), board.fade_in("lengths.adam"))
+            self.play(board.fade_out("filling.shares", "filling.betas"))
+            self.play(board.name_correction(Term("adam.bias_correction"), CORRECTED))
+            self.play(board.to(2.6, corrected=1.0))
+            self.wait(2)
             self.cue()
-            self.play(board.frame_lengths(slope.last))
-            self.play(board.count_to(slope.last, 2.6))
+            self.play(board.to(2.6, count=steadily(EARLY, slope.last)))
 
-    def sum_up(self, board: MemoryBoard, slope: Slope) -> None:
-        with self.beat("adam.together"):
-            self.play(board.fade_out("lengths", "memory", "rule"))
-            self.play(board.show_progress())
-            for name in ("adagrad", "rmsprop", "adam"):
-                self.play(board.trace_progress(name))
-                if name != "adam":
-                    self.cue()
+    def descend_a_valley(self, board: MemoryBoard, valley: NoisyValley) -> None:
+        with self.beat("adam.valley"):
+            self.play(board.fade_out("filling"))
+            self.play(board.show_valley())
+            self.play(board.step_to(RECENT // 2, 2.4))
+            self.cue()
+            self.play(board.fade_in("along1", opacity=0.3), board.step_to(RECENT, 2.4))
+            self.cue()
+            self.play(board.fade_in("along1"))
+            self.wait(1.4)
+        with self.beat("adam.arrives"):
+            self.play(board.step_to(3 * valley.run.steps // 4, 3.2))
+            self.cue()
+            self.play(board.step_to(valley.run.steps, 2))
         with self.beat("adam.closing"):
-            self.play(board.fade_out("progress"))
-            self.play(board.list_part(0, Phrase("adam.part_average", beta=slope.first), AVERAGED))
-            self.play(board.list_part(1, Phrase("adam.part_size", beta=slope.second), FADING))
-            self.play(board.list_part(2, Phrase("adam.part_correction"), CORRECTED))
+            self.play(board.fade_out("along0", "along1", "readings", "plot.run"))
+            board.turn(step=0.0)
+            self.play(*board.sum_up(Maths(STEP)), board.fade_in("plot.run"))
+            self.play(board.step_to(valley.run.steps, 5.2, speeding=1.5))
             self.cue()
-            self.play(board.box_rule(STEP))
-            self.cue()
-            self.play(board.warn(Phrase("adam.decay")))
+            self.play(board.name_stretches())
+            self.wait(2.4)

@@ -1,7 +1,7 @@
-"""Adaptive optimisers on a steady slope, with and without noise, beside what each remembers."""
+"""The fading averages of steady and of flipping gradients, and Adam's run down a noisy valley."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate
@@ -9,38 +9,37 @@ from itertools import accumulate
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts import step_lengths
-from gd_core.frames import STYLES, Runner, Style, graph, landed
-from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames import STYLES, EvenContours, Runner, graph, landed
+from gd_core.frames.shapes import FORMULA, Area, Axes, Dot, Line, Shape, Text, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Window, point
-from gd_core.optimizers import Adagrad, Adam, RMSProp
+from gd_core.geometry import Array, Box, Point, Window, point
+from gd_core.optimizers import Adam
+from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import (
+    BACK,
     BALL,
+    NOTES,
     Move,
     Reading,
     box_result,
-    gauge,
     grow,
+    layout,
     side_by_side,
+    steadily,
     take_steps,
     tiled_square,
+    upright,
 )
 
-#: How many steps are taken one by one on the slope, before bias correction, and with noise.
-SLOW, EARLY, NOISY = 9, 10, 60
-_LONG = 4000
-_LEFT, _WIDE, _SQUARE = Box(186, 182, 960, 862), Box(186, 182, 1790, 862), Box(1190, 290, 1710, 810)
-_TANKS = Box(1090, 350, 1410, 790), Box(1500, 350, 1820, 790)
-_STYLES = STYLES | {"uncorrected": Style("muted", "diamond")}
-
-
-@dataclass(frozen=True)
-class Uncorrected(Adam):
-    """Adam without its bias correction."""
-
-    equations = (*Adam.equations[:3], "u ← m/(√(s) + ε)", Adam.equations[4])
+#: Counts of steps: taken one by one, before bias correction, charted as the recent past, and flipping.
+SLOW, EARLY, RECENT, FLIPS = 9, 10, 20, 40
+OWN = STYLES["adam"].colour
+_LEFT, _SQUARE, _MAP = Box(186, 182, 960, 862), Box(1190, 290, 1710, 810), Box(186, 182, 1790, 480)
+_STRIPS = Box(186, 620, 900, 800), Box(1076, 620, 1790, 800)
+# The first of three bars, beside the charts and on a page of their own.
+_NARROW, _WIDE, _PITCH = Box(1290, 350, 1820, 410), Box(186, 335, 1790, 415), 215
+_ROWS = ("adam.mean", "ink"), ("adam.typical", "slope")
 
 
 def averages(values: Array, beta: float) -> Array:
@@ -49,98 +48,141 @@ def averages(values: Array, beta: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Slope:
-    """The loss f(x) = x. RMSProp's β₂ is `fading`, and Adam's two are `first` and `second`."""
+class Averages:
+    """Gradients of 1 up to step `last`, which then flip. RMSProp's β₂ is `fading`, and Adam's `second`."""
 
-    lr: float
     last: int
     fading: float
     first: float
     second: float
-    #: The standard deviation of a noisy gradient, whose mean is 1.
-    noise: float
-    seed: int
-
-    @cached_property
-    def guesses(self) -> Array:
-        return 1 + self.noise * np.random.default_rng(self.seed).standard_normal(_LONG)
-
-    @cached_property
-    def steady(self) -> dict[str, Trace]:
-        return self._runs(self.last)
-
-    @cached_property
-    def noisy(self) -> dict[str, Trace]:
-        return self._runs(NOISY, lambda step, _: [self.guesses[step % _LONG]])
-
-    def lengths(self, name: str) -> Array:
-        """Each step's length without noise, in units of η."""
-        return step_lengths(self.steady[name]) / self.lr
 
     @property
-    def wrong_signs(self) -> tuple[int, int]:
-        """How many of the noisy gradients point the wrong way, and how many of their averages."""
-        guesses = self.guesses[:NOISY]
-        return int((guesses < 0).sum()), int((averages(guesses, self.first) < 0).sum())
+    def adam(self) -> Adam:
+        return Adam(beta=self.first, beta2=self.second)
+
+    @cached_property
+    def gradients(self) -> Array:
+        return np.append(np.ones(self.last), -((-1.0) ** np.arange(FLIPS)))
+
+    @cached_property
+    def means(self) -> Array:
+        return averages(self.gradients, self.first)[1:]
+
+    @cached_property
+    def roots(self) -> Array:
+        return np.sqrt(averages(self.gradients**2, self.fading)[1:])
+
+    def steps(self, name: str) -> Array:
+        """Each step in units of η, and Adam's without its correction."""
+        roots = np.sqrt(np.cumsum(self.gradients**2)) if name == "adagrad" else self.roots
+        steps: Array = (self.means if name == "adam" else self.gradients) / roots
+        return steps
+
+    def filled(self, count: float) -> Point:
+        """Adam's m and √s after so many gradients of 1."""
+        return 1 - self.first**count, math.sqrt(1 - self.second**count)
+
+    def uncorrected(self, count: float) -> float:
+        m, root = self.filled(count)
+        return m / root
 
     @property
     def goes_as_told(self) -> bool:
-        """Whether RMSProp settles, m mends most wrong signs, and a slow s makes the early steps grow."""
-        (raw, averaged), early = self.wrong_signs, self.lengths("uncorrected")[:EARLY]
+        """Whether both averages fill, flips cancel in m, and a slow s makes the early steps too long."""
         return bool(
-            self.last > 2 * EARLY
-            and abs(self.lengths("rmsprop")[-1] - 1) < 0.005
-            and raw > max(4 * averaged, NOISY / 6)
+            self.last > 2 * RECENT
+            and min(self.means[self.last - RECENT], self.roots[self.last - RECENT]) > 0.995
+            and abs(self.means[-1]) < 0.2
             and self.second > self.fading > 0.5
-            and 1 < early[0] < early[-1]
+            and 1 < self.uncorrected(1) < self.uncorrected(EARLY) < 7
         )
 
-    def _runs(self, steps: int, batches: Callable[..., list[float]] | None = None) -> dict[str, Trace]:
-        rules = {
-            "adagrad": Adagrad(),
-            "rmsprop": RMSProp(beta=self.fading),
-            "uncorrected": Uncorrected(beta=self.first, beta2=self.second),
-            "adam": Adam(beta=self.first, beta2=self.second),
-        }
-        run = partial(descend, "x", 1.2 * self.last * self.lr, self.lr, steps, batches=batches)
-        return {name: run(optimizer=rule) for name, rule in rules.items()}
+
+@dataclass(frozen=True)
+class NoisyValley:
+    """Each step sees the valley shifted at random by about 1, as a mini-batch shifts a model's loss."""
+
+    valley: Valley
+    adam: Adam
+    start: Point
+    lr: float
+    seed: int
+
+    @cached_property
+    def shifts(self) -> Array:
+        return np.random.default_rng(self.seed).standard_normal((5 * RECENT, 2))
+
+    def gradient(self, step: int, *at: float) -> list[float]:
+        return list(self.valley.loss.gradient(*(at + self.shifts[step % len(self.shifts)])))
+
+    @cached_property
+    def run(self) -> Trace:
+        steps = len(self.shifts)
+        return descend(
+            self.valley.loss, self.start, self.lr, steps, optimizer=self.adam, batches=self.gradient
+        )
+
+    @cached_property
+    def gradients(self) -> Array:
+        return np.array([self.gradient(step, *at) for step, at in enumerate(self.run.points[:-1].tolist())])
+
+    @cached_property
+    def lengths(self) -> Array:
+        """Each step's length along x and along y, in units of η."""
+        lengths: Array = np.abs(np.diff(self.run.points, axis=0)) / self.lr
+        return lengths
+
+    @property
+    def goes_as_told(self) -> bool:
+        """Whether only x takes nearly full steps at first, and both take short ones at the minimum."""
+        (x, y), (early_x, early_y) = self.lengths[RECENT - 1], np.abs(self.gradients[:RECENT]).mean(axis=0)
+        arrived = math.hypot(*self.run.points[-1]) < 1 and self.lengths[-1].max() < 0.4
+        return bool(x > 0.8 and y < 0.4 and early_x < early_y and arrived and self.start[0] < 0)
 
 
 class MemoryBoard(Board):
-    """The dial `count` is the number of gradients met on the steady slope."""
+    """The dial `count` follows the steady slope, `now` the flipping gradients, and `step` the valley."""
 
-    def __init__(self, slope: Slope) -> None:
+    def __init__(self, slope: Averages, valley: NoisyValley) -> None:
         super().__init__()
-        self.slope, self.runs = slope, (slope.steady["adam"],)
-        self.add_dials(count=1.0, tile=_SQUARE.width / SLOW**0.5, corrected=0.0, drawn=0.0, averaged=0.0)
-        run = slope.steady["adagrad"]
-        runner, (high, low) = Runner(run, style=STYLES["adagrad"]), run.points[[0, SLOW], 0].tolist()
-        ends = low - 0.12 * (high - low), high + 0.12 * (high - low)
-        self.add_plot("slope", _LEFT, Window(*ends, *ends), Axes("axes", Maths("x"), Phrase("adam.slope")))
-        self.put("slope.curve", lambda d: graph(run.objective, d.slope))
+        self.slope, self.valley, self.runs = slope, valley, (valley.run,)
+        self.add_dials(count=1.0, tile=_SQUARE.width / SLOW**0.5, size=1.0, corrected=0.0, step=0.0)
+        self.add_dials(**dict.fromkeys(("now", "drawn", "averaged", "stepped"), float(slope.last)))
+        run = descend("x", 6, 1, SLOW, optimizer="adagrad")
+        runner, window = Runner(run, style=STYLES["adagrad"]), Window(0.5, 6.5, 0.5, 6.5)
+        self.add_plot("slope", _LEFT, window, Axes("axes", Maths("x"), Phrase("adam.slope"), grid=False))
+        self.put("slope.curve", graph(run.objective, window))
 
         def walk(d: Reading) -> Iterator[Shape]:
             yield from (*runner.trail(landed(d.count), d.view), *runner.stride(d.count))
             yield from runner.ball(d.count, d.view)
-            yield self._name("adagrad", 0, d)
+            yield Text("name", Phrase("adam.walker", lr=run.lr), (1, 5.5), 44, colour=runner.colour)
 
         def total(d: Reading) -> Iterator[Shape]:
             count, corner = math.floor(d.count), (_SQUARE.left, _SQUARE.bottom)
             yield from tiled_square(corner, d.tile, count + ease(d.count % 1, 0, 0.4))
             yield Text("each", Phrase("adam.tiles"), (_SQUARE.left, 268), 36, colour="slope")
-            yield from _multiple("sqrt(s)", landed(d.count) ** 0.5, "abs(g)", _SQUARE.left, 870)
+            yield from _multiple("sqrt(s)", landed(d.count) ** 0.5, "abs(g)")
 
         self.put("slope.walk", walk, depth=BALL)
         self.put("memory.held", total)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.lengths"), counts=True)
-        self.add_plot("lengths", _LEFT, self._window("adagrad", slope.last), axes, hidden=True)
-        self.put("lengths.eta", lambda d: _level(d.lengths, 1, Phrase("adam.eta")))
+        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.lengths"), grid=False, counts=True)
+        self.add_plot("lengths", _LEFT, self._window("adagrad"), axes, hidden=True)
+        self.put("lengths.eta", Line("eta", ((0, 1), (2 * slope.last, 1)), 3, dashed=True, colour="muted"))
 
     def count_to(self, last: int, seconds: float) -> Move:
         return take_steps(self, last, seconds, "count", box=_LEFT)
 
-    def state(self, rule: str) -> Move:
-        return self.reveal("rule", Text("rule", Maths(rule), (1455, 200), 50, 0.5, fit=770))
+    def step_to(self, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, speeding=speeding, box=_MAP)
+
+    def sweep(self, dial: str, first: int, last: int, seconds: float) -> Move:
+        """Draw something over these steps, and read the averages as it goes."""
+        return self.to(seconds, **dict.fromkeys((dial, "now"), steadily(first, last)))
+
+    def state(self, rule: str, *, narrow: bool = False) -> Move:
+        x, width = (_NARROW.centre[0], _NARROW.width) if narrow else (1455, 770)
+        return self.reveal("rule", Text("rule", Maths(rule), (x, 200), 52, 0.5, fit=width))
 
     def make_room(self) -> Move:
         """Shrink the tiles until a total of all the steps' squares will fit."""
@@ -149,225 +191,268 @@ class MemoryBoard(Board):
     def show_lengths(self, name: str) -> list[Move]:
         return [self.reveal(f"lengths.{name}", partial(self._series, name, None)), self.fade_in("lengths")]
 
-    def frame_lengths(self, steps: int) -> Move:
-        return self.to(1.0, lengths=self._window("uncorrected", steps))
-
     def start_again(self) -> list[Move]:
         """RMSProp from its first step. Adagrad's curve stays on the chart."""
 
         def average(d: Reading) -> Iterator[Shape]:
-            beta = self.slope.fading
-            yield from _tank(_SQUARE, beta, d.count, 0)
+            yield from _tank(self.slope.fading, d.count)
             yield Text("full", Phrase("adam.full"), (_SQUARE.left, 268), 36, colour="slope")
-            yield from _multiple("s", 1 - beta ** landed(d.count), "g^2", _SQUARE.left, 870)
+            yield from _multiple("s", 1 - self.slope.fading ** landed(d.count), "g^2")
 
         self.put("lengths.adagrad", partial(self._series, "adagrad", self.slope.last))
         self.turn(count=0.0)
         self.put("memory.held", average)
-        window = self._window("rmsprop", self.slope.last)
+        window = self._window("rmsprop")
         return [*self.show_lengths("rmsprop"), self.fade_in("memory"), self.to(1.0, lengths=window)]
 
-    def show_noise(self) -> Move:
-        guesses = self.slope.guesses[:NOISY]
+    def show_gradients(self) -> list[Move]:
+        """The gradients with their √s, over RMSProp's steps."""
+        slope = self.slope
+
+        def gradients(d: Reading) -> Iterator[Shape]:
+            yield from _bars(d.size * slope.gradients[: int(d.drawn)], d.view.window, "slope", 0.35)
+            yield from _trace("sqrt(s)", d.size * slope.roots[: int(d.drawn)], 10, "slope")
+
+        def root(d: Reading) -> Iterator[Shape]:
+            yield from _meter(_NARROW, 1, "sqrt(s)", d.size * slope.roots[int(d.now) - 1])
+
+        window = Window(slope.last - RECENT + 0.5, slope.last + FLIPS + 5, -1.3, 1.5)
+        for name, top, bottom in (("gradients", 182, 510), ("steps", 640, 862)):
+            axes = Axes("axes", None, Phrase(f"adam.{name}"), grid=False, counts=True)
+            self.add_plot(name, Box(186, top, 1190, bottom), window, axes, hidden=True)
+        self.put("gradients.bars", gradients)
+        self.put("meter.root", root)
+        self._put_steps("rmsprop", "drawn")
+        self.hide("meter")
+        return [self.fade_in("gradients", "steps", "meter")]
+
+    def show_average(self) -> list[Move]:
+        def average(d: Reading) -> Iterator[Shape]:
+            yield upright(d.view.window, int(d.now))
+            yield from _trace("m", d.size * self.slope.means[: int(d.averaged)], 5, "ink")
+
+        def meter(d: Reading) -> Iterator[Shape]:
+            yield from _meter(_NARROW, 0, "m", d.size * self.slope.means[int(d.now) - 1])
+
+        self.turn(**dict.fromkeys(("averaged", "now"), float(self.slope.last - RECENT)))
+        return [self.reveal("gradients.average", average, depth=BALL), self.reveal("meter.mean", meter)]
+
+    def show_adam(self) -> list[Move]:
+        self.turn(**dict.fromkeys(("stepped", "now"), float(self.slope.last - RECENT)))
+        self._put_steps("adam", "stepped")
+        return [self.fade_in("steps", "meter")]
+
+    def show_filling(self) -> Move:
+        """Adam's m and √s from their start at 0, on the steady slope."""
 
         def bars(d: Reading) -> Iterator[Shape]:
-            met = guesses[: int(d.drawn)]
-            for n, g in enumerate(met.tolist(), 1):
-                bar = Window(n - 0.35, n + 0.35, 0, g).outline()
-                yield Area("bar", bar, colour="slope" if g > 0 else "muted", opacity=0.45 if g > 0 else 0.8)
-            yield Line("zero", ((0, 0), (NOISY + 1, 0)), 2, colour="muted")
-            yield from _level(d.noise, 1, Phrase("adam.true"), "slope")
-            at = point(d.view.to_data((_WIDE.left + 30, 726)))
-            yield from gauge("wrong", Phrase("adam.wrong_g"), Numeral(int((met < 0).sum())), at, "muted")
+            parts = Phrase("adam.after"), Maths("t ="), Numeral(round(d.count))
+            yield from side_by_side(parts, (_WIDE.left, 200))
+            symbols = ("hat(m)", "sqrt(hat(s))") if d.corrected else ("m", "sqrt(s)")
+            filled = np.array([self.slope.filled(count) for count in (d.count, round(d.count))])
+            for row, (length, value) in enumerate((filled + d.corrected * (1 - filled)).T.tolist()):
+                yield from _meter(_WIDE, row, symbols[row], value, length)
+                yield Area("uncorrected", _bar(_WIDE, row, filled[0, row]), colour=_ROWS[row][1], opacity=0.4)
 
-        low, high = float(guesses.min()), float(guesses.max())
-        window = Window(0, 1.17 * NOISY, low - 0.17 * (high - low), 1.05 * high)
-        axes = Axes(
-            "axes",
-            Phrase("readout.step"),
-            Phrase("adam.gradients", noise=self.slope.noise),
-            grid=False,
-            counts=True,
-        )
-        self.add_plot("noise", _WIDE._replace(bottom=750), window, axes, hidden=True)
-        self.put("noise.bars", bars)
-        return self.fade_in("noise")
+        self.turn(count=0.0)
+        self.put("filling.bars", bars)
+        betas = Phrase("adam.first", beta=self.slope.first), Phrase("adam.second", beta=self.slope.second)
+        self.put("filling.betas", _beside_bars(betas))
+        self.hide("filling")
+        return self.fade_in("filling")
 
-    def show_average(self) -> Move:
-        means, colour = averages(self.slope.guesses[:NOISY], self.slope.first), STYLES["adam"].colour
+    def measure_step(self, before: str, after: str) -> Move:
+        def step(d: Reading, share: float) -> Iterator[Shape]:
+            raw = np.array([self.slope.uncorrected(count) for count in (d.count, round(d.count))])
+            length, value = (raw + d.corrected * (1 - raw)).tolist()
+            one = _WIDE._replace(right=_WIDE.left + _WIDE.width / 7)
+            yield from _step_meter(one, value, OWN, share * length)
+            rule = Maths(after if d.corrected else before)
+            yield Text("rule", rule, (_WIDE.right, one.top + 2 * _PITCH - 28), 46, 1)
+            yield Text("one", Maths("eta"), (one.right, one.bottom + 2 * _PITCH + 44), 44, 0.5)
 
-        def average(d: Reading) -> Iterator[Shape]:
-            so_far = means[: int(d.averaged) + 1]
-            points, at = _by_step(so_far, 0), point(d.view.to_data((960, 726)))
-            yield Line("average", points, 8, colour=colour)
-            yield Dot("latest", point(points[-1]), 20, colour=colour)
-            yield Text("m", Maths("m"), point(points[-1]), 48, offset=(18, -20), halo=True, colour=colour)
-            label = Phrase("adam.wrong_m", beta=self.slope.first)
-            yield from gauge("wrong m", label, Numeral(int((so_far < 0).sum())), at, colour)
-
-        return self.reveal("noise.average", average, depth=BALL)
-
-    def footnote(self, name: str, line: Maths, column: int) -> Move:
-        at = (_WIDE.left, _WIDE.right)[column], 880
-        return self.reveal(f"notes.{name}", Text(name, line, at, 46, column, fit=1000), seconds=0.8)
-
-    def show_roots(self) -> Move:
-        typical = math.hypot(1, self.slope.noise)
-        window = Window(0, 1.2 * _LONG, 0, 2 * typical)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.roots"), grid=False, counts=True)
-        self.add_plot("roots", _WIDE, window, axes, hidden=True)
-        self.put("roots.typical", _level(window, typical, Phrase("adam.typical")), depth=BALL)
-        return self.fade_in("roots")
-
-    def trace_root(self, beta: float) -> Move:
-        """The root of the noisy gradients' average square, over a long run."""
-        points = _by_step(np.sqrt(averages(self.slope.guesses**2, beta)), 0)[::4]
-        is_long = beta == self.slope.second
-        name, key = ("adam", "long") if is_long else ("rmsprop", "short")
-
-        def root(d: Reading, share: float) -> Iterator[Shape]:
-            colour, at = STYLES[name].colour, (0.1 * _LONG, (0.16 if is_long else 0.92) * d.roots.top)
-            yield Line("root", points[: round(share * len(points))], 9 if is_long else 2.5, colour=colour)
-            yield Text(key, Phrase(f"adam.{key}", beta=beta), at, colour=colour)
-
-        return grow(self, f"roots.{key}", root, 3)
-
-    def show_both_averages(self) -> list[Move]:
-        """Adam's m and s on the steady slope, beside a chart for its steps."""
-
-        def tanks(d: Reading) -> Iterator[Shape]:
-            first, second = self.slope.first, self.slope.second
-            m, s = ("hat(m)", "hat(s)") if d.corrected > 0.5 else ("m", "s")
-            for box, beta, key in zip(_TANKS, (first, second), ("full_m", "full_s"), strict=True):
-                yield from _tank(box, beta, d.count, d.corrected)
-                yield Text(key, Phrase(f"adam.{key}", beta=beta), (box.left, 330), 34, fit=box.width + 20)
-            if d.corrected in (0, 1):
-                filled = [1 if d.corrected else 1 - beta ** landed(d.count) for beta in (first, second)]
-                yield from _multiple(m, filled[0], "g", _TANKS[0].left, 846)
-                yield from _multiple(s, filled[1], "g^2", _TANKS[1].left, 846)
-                yield from _multiple(f"sqrt({s})", filled[1] ** 0.5, "abs(g)", _TANKS[1].left, 906, 3)
-
-        self.hide("lengths.adagrad", "lengths.rmsprop")
-        self.turn(count=0.0, lengths=self._window("uncorrected", EARLY))
-        self.put("memory.held", tanks)
-        self.put("memory.key", Text("key", Phrase("adam.outlines"), (1455, 268), 36, 0.5, colour="slope"))
-        for name in ("uncorrected", "adam"):
-            self.put(f"lengths.{name}", partial(self._series, name, None), hidden=True)
-        return [self.fade_in("lengths", "memory")]
-
-    def measure_first_step(self) -> Move:
-        m, root = 1 - self.slope.first, math.sqrt(1 - self.slope.second)
-        ratio = Maths("{m:2} slash {root:3} approx {length:3}", m=m, root=root, length=m / root)
-
-        def first(_: Reading, share: float) -> Iterator[Shape]:
-            tip = 1, share * m / root
-            yield Line("rise", ((1, 0), tip), 8, colour="muted")
-            yield Text("ratio", ratio, tip, 48, offset=(30, 0), opacity=ease(share, 0.7))
-
-        return grow(self, "lengths.first", first, 2)
+        return grow(self, "filling.step", step, 1.8)
 
     def name_shares(self) -> Move:
         """The two parts of m: what the gradients have filled, and what is still the starting 0."""
-        box, empty = _TANKS[0], self.slope.first**EARLY
-        x, edge = box.centre[0], box.top + empty * box.height
-        shapes = [
-            Text("zero", Phrase("adam.still_zero"), (x, (box.top + edge) / 2 - 14), 34, 0.5),
-            Text("empty", Maths("beta_1^n"), (x, (box.top + edge) / 2 + 40), 46, 0.5),
-            Text("filled", Maths("1 - beta_1^n"), (x, box.bottom - 50), 46, 0.5, halo=True),
-            Text("n", Phrase("adam.after", steps=EARLY), (1455, 268), 36, 0.5, colour="muted"),
+        edge, y = _WIDE.left + _WIDE.width * self.slope.filled(EARLY)[0], _WIDE.centre[1]
+        parts = ("filled", "1 - beta_1^t", _WIDE.left, "paper"), ("empty", "beta_1^t", _WIDE.right, "ink")
+        shapes = []
+        for key, share, end, colour in parts:
+            words = Maths(f"{{name}} quad {share}", name=Phrase(f"adam.{key}"))
+            shapes.append(Text(key, words, ((edge + end) / 2, y), 46, 0.5, middle=True, colour=colour))
+        return self.reveal("filling.shares", shapes, depth=BALL, seconds=0.8)
+
+    def name_correction(self, term: Term, rules: Sequence[str]) -> Move:
+        name = Text("term", term, (_WIDE.right, 200), 52, 1)
+        return self.reveal("filling.term", (name, *_beside_bars([Maths(rule) for rule in rules])))
+
+    def show_valley(self) -> Move:
+        """The run on a map, over each parameter's latest gradients and step."""
+        valley, (far, _) = self.valley, self.valley.start
+        f, runner = valley.valley.loss, Runner(valley.run, scale=0.8, style=STYLES["adam"])
+        window = Window(1.1 * far, -0.2 * far, -1, 1).with_equal_scales(_MAP)
+        self.add_plot("plot", _MAP, window, hidden=True)
+        contours = EvenContours(f, 0, f.value(far, 0) / 5, 8)
+        levels = contours.labels(self.read("plot").view, (0, -0.85), (window.left, -0.85))
+        self.put("plot.ground", (*contours.shapes(window), *levels), depth=BACK)
+        self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
+        a, b = valley.valley.along / 2, valley.valley.across / 2
+        loss = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b)
+        self.put(
+            "definition", Text("f", loss, (layout.RIGHT, layout.TITLE_BASELINE), FORMULA, 1), hidden=True
+        )
+
+        def run(d: Reading) -> Iterator[Shape]:
+            yield from (*runner.trail(landed(d.step), d.view), *runner.ball(d.step, d.view))
+            name, at = Phrase("adam.runner", lr=valley.lr), (window.left, window.top)
+            yield Text("name", name, at, 36, offset=(0, -20), colour=OWN)
+
+        def readings(d: Reading) -> Iterator[Shape]:
+            for i, box in enumerate(_STRIPS if (step := landed(d.step)) else ()):
+                label, length = Phrase("adam.step_along", variable="xy"[i]), valley.lengths[step - 1, i]
+                yield from _line(f"step{i}", label, length, "eta", (box.left, 920), OWN, 56)
+
+        self.put("plot.run", run, depth=BALL)
+        self.put("readings", readings)
+        for i in (0, 1):
+            self._put_strip(i)
+        return self.fade_in("plot", "definition", "along0", "along1")
+
+    def sum_up(self, rule: Maths) -> list[Move]:
+        lines: list[list[Content]] = [
+            [Maths("hat(m) :"), Phrase("adam.part_average")],
+            [Maths("slope(hat(s)) :"), Phrase("adam.part_size")],
+            [Phrase("adam.part_each")],
         ]
-        return self.reveal("memory.shares", shapes, depth=BALL, seconds=1.2)
+        texts = [
+            replace(text, name=f"{row} {text.name}")
+            for row, line in enumerate(lines)
+            for text in side_by_side(line, (900, 660 + 80 * row), size=44)
+        ]
+        return [box_result(self, "result", rule, Box(186, 620, 820, 830), OWN), self.reveal("parts", texts)]
 
-    def name_correction(self, term: Term) -> Move:
-        return self.reveal("memory.term", Text("term", term, (1455, 268), 42, 0.5))
+    def name_stretches(self) -> Move:
+        places = ("agreeing", 0.75 * self.valley.start[0]), ("disagreeing", 0.05 * self.valley.start[0])
+        texts = [Text(k, Phrase(f"adam.{k}"), (x, 0.86), 42, 0.5, halo=True, colour=OWN) for k, x in places]
+        return self.reveal("plot.stretches", texts, depth=NOTES, seconds=0.8)
 
-    def show_progress(self) -> Move:
-        top = max(self._progress(name).max() for name in ("rmsprop", "adam"))
-        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.progress"), counts=True)
-        self.add_plot("progress", _WIDE, Window(0, 1.03 * NOISY, -0.1 * top, 1.08 * top), axes, hidden=True)
-        return self.fade_in("progress")
+    def _put_strip(self, i: int) -> None:
+        gradients = self.valley.gradients[:, i]
+        top = 1.06 * float(np.abs(gradients[:RECENT]).max())
 
-    def trace_progress(self, name: str) -> Move:
-        points, (colour, marker) = _by_step(self._progress(name), 0), STYLES[name]
+        def window(d: Reading) -> Window:
+            last = max(landed(d.step), RECENT)
+            return Window(last - RECENT + 0.5, last + 0.5, -top, top)
 
-        def progress(d: Reading, share: float) -> Iterator[Shape]:
-            so_far = points[: 1 + round(share * NOISY)]
-            yield Line("run", so_far, 5, colour=colour)
-            yield Dot("latest", point(so_far[-1]), 28, marker, colour=colour)
-            yield self._name(name, ("adagrad", "rmsprop", "adam").index(name), d)
+        axes = Axes("axes", None, Phrase("adam.latest", variable="xy"[i]), grid=False, counts=True)
+        self.add_plot(f"along{i}", _STRIPS[i], window, axes, hidden=True)
+        self.put(f"along{i}.bars", lambda d: _bars(gradients[: landed(d.step)], d.view.window, "slope", 0.7))
 
-        return grow(self, f"progress.{name}", progress, 2.2)
+    def _put_steps(self, name: str, dial: str) -> None:
+        steps, colour = self.slope.steps(name), STYLES[name].colour
 
-    def list_part(self, row: int, label: Phrase, rule: str) -> Move:
-        y = 250 + 150 * row
-        name = Text(f"name{row}", label, (_WIDE.left, y), 44, fit=700)
-        return self.reveal(
-            f"part{row}", (name, Text("rule", Maths(rule), (940, y), 54, fit=890)), seconds=1.2
-        )
+        def bars(d: Reading) -> Iterator[Shape]:
+            yield from _bars(steps[: int(d[dial])], d.view.window, colour, 0.85)
+            at = d.view.window.left, -1
+            yield Text("name", Phrase(f"optimizer.{name}"), at, 44, offset=(24, 0), colour=colour)
 
-    def box_rule(self, rule: str) -> Move:
-        return box_result(self, "result", Maths(rule), Box(560, 640, 1360, 800), STYLES["adam"].colour)
+        self.put("steps.bars", bars)
+        self.put("meter.step", lambda d: _step_meter(_NARROW, abs(steps[int(d.now) - 1]), colour))
 
-    def warn(self, words: Phrase) -> Move:
-        return self.reveal("warning", Text("warning", words, (960, 875), align=0.5, colour="muted"))
-
-    def _progress(self, name: str) -> Array:
-        places = self.slope.noisy[name].points[:, 0]
-        gone: Array = places[0] - places
-        return gone
-
-    def _window(self, name: str, steps: int) -> Window:
-        top = float(self.slope.lengths(name)[:steps].max())
-        return Window(0, 1.22 * steps, -0.17 * top, 1.4 * top)
-
-    def _name(self, name: str, line: int, d: Reading) -> Text:
-        """A run with its settings, at the top of the plot."""
-        slope, at = self.slope, (d.view.window.left, d.view.window.top)
-        label = (Term if name == "rmsprop" else Phrase)(
-            f"adam.name_{name}", lr=slope.lr, fading=slope.fading, first=slope.first, second=slope.second
-        )
-        return Text(name, label, at, 36, offset=(50, 40 + 50 * line), halo=True, colour=_STYLES[name].colour)
+    def _window(self, name: str) -> Window:
+        top = float(self.slope.steps(name)[0])
+        return Window(0, 1.25 * self.slope.last, -0.12 * top, 1.12 * top)
 
     def _series(self, name: str, steps: int | None, d: Reading) -> Iterator[Shape]:
-        """A run's step lengths so far. Adam's sink from the uncorrected ones as it is `corrected`."""
-        (colour, marker), lengths = _STYLES[name], self.slope.lengths(name)
-        if name == "adam":
-            lengths = lengths + (1 - d.corrected) * (self.slope.lengths("uncorrected") - lengths)
-        yield self._name(name, name in ("rmsprop", "adam"), d)
-        if len(points := _by_step(lengths[: steps or landed(d.count)], 1)):
+        """A run's step lengths so far, with its name."""
+        (colour, marker), lengths = STYLES[name], self.slope.steps(name)
+        label = (
+            Term("adam.rmsprop", beta=self.slope.fading) if name == "rmsprop" else Phrase("optimizer.adagrad")
+        )
+        at = 0.5 * self.slope.last, float(lengths[self.slope.last // 4])
+        yield Text(name, label, at, offset=(0, -72), colour=colour)
+        if len(points := _by_step(lengths[: steps or landed(d.count)])):
             yield Line("series", points, 5, colour=colour)
-            yield Dots("steps", points if d.lengths.width < 20 else points[-1:], 20, marker, colour=colour)
-        if len(points) > 1 and (name != "adam" or d.corrected == 1):
+            yield Dot("latest", point(points[-1]), 22, marker, colour=colour)
+        if len(points) > 1:
             latest = Numeral(float(points[-1, 1]), decimals=2)
-            yield Text(f"{name} latest", latest, point(points[-1]), offset=(14, -16), colour=colour)
+            yield Text(f"{name} latest", latest, point(points[-1]), 52, offset=(16, -16), colour=colour)
 
 
-def _by_step(values: Array, first: int) -> Array:
-    return np.column_stack([first + np.arange(len(values)), values])
+def _by_step(values: Array) -> Array:
+    return np.column_stack([1 + np.arange(len(values)), values])
 
 
-def _level(window: Window, y: float, label: Phrase, colour: str = "ink") -> list[Shape]:
-    """A dashed line across a chart, named under its right end."""
-    line = Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour=colour)
-    return [line, Text("level", label, (window.right, y), 36, 1, offset=(-8, 46), colour=colour)]
+def _bars(values: Array, window: Window, colour: str, opacity: float) -> Iterator[Shape]:
+    """A bar for each step in the window."""
+    yield Line("zero", ((window.left, 0), (window.right, 0)), 2, faint=True, colour="muted")
+    for step, value in _by_step(values)[int(window.left) :].tolist():
+        yield Area(
+            "bar", Window(step - 0.35, step + 0.35, 0, value).outline(), colour=colour, opacity=opacity
+        )
 
 
-def _multiple(symbol: str, times: float, unit: str, x: float, y: float, digits: int = 2) -> Iterator[Shape]:
-    parts: tuple[Content, ...] = Maths(f"{symbol} ="), Numeral(times, digits), Maths(unit)
-    for text in side_by_side(parts, (x, y), colour="slope", size=44):
-        yield replace(text, name=f"{symbol} {text.name}")
+def _trace(symbol: str, values: Array, width: float, colour: str) -> Iterator[Shape]:
+    points = _by_step(values)
+    yield Line(symbol, points, width, colour=colour)
+    yield Text(symbol, Maths(symbol), point(points[-1]), 44, offset=(16, -16), colour=colour)
 
 
-def _tank(box: Box, beta: float, count: float, stretched: float) -> Iterator[Shape]:
+def _bar(first: Box, row: int, length: float) -> Array:
+    down = _PITCH * row
+    return Box(first.left, first.top + down, first.left + length * first.width, first.bottom + down).outline()
+
+
+def _filled(first: Box, row: int, length: float, colour: str) -> Iterator[Shape]:
+    """A bar in an outline of length 1."""
+    yield Area("bar", _bar(first, row, abs(length)), colour=colour, opacity=0.5)
+    yield Line("whole", _bar(first, row, 1), 3, dashed=True, colour=colour)
+
+
+def _meter(first: Box, row: int, symbol: str, value: float, length: float | None = None) -> Iterator[Shape]:
+    (key, colour), at = _ROWS[row], (first.left, first.top + _PITCH * row - 24)
+    yield from _filled(first, row, value if length is None else length, colour)
+    number = Numeral(value, decimals=3 if first == _WIDE else 2)
+    for text in side_by_side((Phrase(key), Maths(f"{symbol} ="), number), at, colour=colour, size=42):
+        yield replace(text, name=f"{key} {text.name}")
+
+
+def _step_meter(first: Box, value: float, colour: str, length: float | None = None) -> Iterator[Shape]:
+    yield from _filled(first, 2, value if length is None else length, colour)
+    at = first.left, first.top + 2 * _PITCH - 28
+    yield from _line("step", Phrase("adam.length"), value, "eta", at, colour, 60)
+
+
+def _beside_bars(lines: Sequence[Content]) -> Iterator[Shape]:
+    for row, line in enumerate(lines):
+        yield Text(f"beside{row}", line, (_WIDE.right, _WIDE.top + _PITCH * row - 28), 46, 1)
+
+
+def _line(
+    name: str, label: Content, times: float, unit: str, at: Point, colour: str, size: float
+) -> Iterator[Shape]:
+    """A label, and a multiple of some unit."""
+    *others, last = side_by_side(
+        (label, Numeral(times, decimals=2), Maths(unit)), at, colour=colour, size=size
+    )
+    for text in (*others, replace(last, offset=(last.offset[0] - 0.2 * size, 0))):
+        yield replace(text, name=f"{name} {text.name}")
+
+
+def _multiple(symbol: str, times: float, unit: str) -> Iterator[Shape]:
+    return _line(symbol, Maths(f"{symbol} ="), times, unit, (_SQUARE.left, 876), "slope", 48)
+
+
+def _tank(beta: float, count: float) -> Iterator[Shape]:
     """An average of equal values as layers of their shares, the newest on top, in an outline of the whole.
 
     At each count the old layers shrink by β, and then a new one arrives.
     """
-    whole, part = int(count), count % 1
+    box, whole, part = _SQUARE, int(count), count % 1
     old = (1 - beta) * beta ** np.arange(whole - 1.0, -1, -1) * beta ** ease(part, 0, 0.4)
     shares = np.append(old, (1 - beta) * ease(part, 0.4, 0.75))
-    if stretched:
-        shares *= 1 + stretched * (1 / shares.sum() - 1)
     tops = box.bottom - box.height * shares.cumsum()
     yield Area("filled", box._replace(top=float(tops[-1])).outline(), colour="slope", opacity=0.4)
     for index, (share, top) in enumerate(zip(shares.tolist(), tops.tolist(), strict=True)):
@@ -375,9 +460,7 @@ def _tank(box: Box, beta: float, count: float, stretched: float) -> Iterator[Sha
         if height > 0.5:
             yield Line("layer", ((box.left, top), (box.right, top)), min(height / 5, 2), colour="slope")
         age = landed(count) - 1 - index
-        if age >= 0 and not stretched and (rested := (1 - beta) * beta**age) * box.height > 35:
+        if age >= 0 and (rested := (1 - beta) * beta**age) * box.height > 40:
             label = Phrase("adam.share" if age else "adam.newest", share=rested)
-            yield Text(
-                f"share {box.left} {index}", label, (box.centre[0], top + height / 2), 32, 0.5, middle=True
-            )
+            yield Text(f"share {index}", label, (box.centre[0], top + height / 2), 34, 0.5, middle=True)
     yield Line("whole", box.outline(), 3, dashed=True, colour="slope")

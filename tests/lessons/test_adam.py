@@ -6,64 +6,60 @@ from beat_ends import tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-from gd_scenes.pictures.adam import averages
+from gd_core import descend
 from gd_video.scene import storyboard
 
 
-def noisy(seed, steps=60):
-    return 1 + 2 * np.random.default_rng(seed).standard_normal(steps)
-
-
-def faded(values, beta):
-    return np.convolve(values, (1 - beta) * beta ** np.arange(len(values)))[: len(values)]
-
-
-def steps_downhill(g):
-    n = np.arange(1, len(g) + 1)
-    return {
-        "adagrad": g / np.sqrt(np.cumsum(g**2)),
-        "rmsprop": g / np.sqrt(faded(g**2, 0.9)),
-        "adam": faded(g, 0.9) / (1 - 0.9**n) / np.sqrt(faded(g**2, 0.999) / (1 - 0.999**n)),
-    }
+def in_the_valley(seeds, lr=0.25, start=(-10, 0), steps=100):
+    """Adam's last places, and its steps' lengths in units of η, by step and then by seed."""
+    shifts = np.stack([np.random.default_rng(seed).standard_normal((steps, 2)) for seed in seeds], axis=1)
+    places, m, s, lengths = np.array(start, float), 0, 0, []
+    for t, shift in enumerate(shifts, 1):
+        g = (places + shift) * (0.2, 5)
+        m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g**2
+        step = m / (1 - 0.9**t) / np.sqrt(s / (1 - 0.999**t))
+        places = places - lr * step
+        lengths.append(abs(step))
+    return places, np.array(lengths)
 
 
 def test_the_numbers_that_are_said_and_charted(lesson):
-    scene, n = storyboard(lesson("adam")), np.arange(1, 101)
-    said, slope = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1].slope
-    uncorrected = (1 - 0.9**n) / np.sqrt(1 - 0.999**n)
-    assert slope.lengths("adagrad") == approx(n**-0.5)
-    assert slope.lengths("rmsprop") == approx((1 - said["fade"]["beta"] ** n) ** -0.5)
-    assert slope.lengths("uncorrected") == approx(uncorrected)
-    assert slope.lengths("adam") == approx(1)
+    scene, t = storyboard(lesson("adam")), np.arange(1, 141)
+    said, board = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1]
+    slope, flips = board.slope, np.arange(1, 41)
+    assert slope.steps("adagrad")[:100] == approx(t[:100] ** -0.5)
+    assert abs(slope.steps("rmsprop")) == approx((1 - said["fade"]["beta"] ** t) ** -0.5)
+    assert slope.steps("adam")[80:100] == approx(1, abs=1e-3)
+    assert slope.steps("adam")[100:] == approx((18 * 0.9**flips + (-1.0) ** flips) / 19, abs=1e-3)
     assert said["dies"] == {"last": 100, "length": 0.1}
-    assert said["zero"] == approx({"m": 0.1, "root": 0.001**0.5})
-    assert said["first"]["length"] == approx(10**0.5)
-    assert said["shares"] == approx({"steps": 10, "length": uncorrected[9]})
-    g = noisy(slope.seed)
-    assert (said["noise"]["wrong"], said["average"]["wrong"]) == (sum(g < 0), sum(faded(g, 0.9) < 0))
-    for name, steps in steps_downhill(g).items():
-        assert -np.diff(slope.noisy[name].points[:, 0]) == approx(steps, abs=1e-6)
+    assert said["zero"] == approx({"beta": 0.999, "length": 10**0.5})
+    assert slope.uncorrected(10) == approx((1 - 0.9**10) / (1 - 0.999**10) ** 0.5)
+    assert board.valley.lengths == approx(in_the_valley([2])[1][:, 0], abs=1e-6)
+    # The whole of Adam takes the steps that are charted, whatever the gradients' scale.
+    for size in (1, 0.5):
+        gradients = size * slope.gradients
+        run = descend("x", 0, 1, 140, optimizer=slope.adam, batches=lambda t, _, g=gradients: [g[t % 140]])
+        steps = -np.diff(run.points[:, 0])
+        assert steps[:100] == approx(1)
+        assert steps[80:] == approx(slope.steps("adam")[80:], abs=1e-3)
 
 
-def test_the_noise_that_is_shown_is_typical_and_the_morals_hold_for_other_draws():
-    draws = [steps_downhill(noisy(seed)) for seed in range(200)]
-    uphill = {name: np.array([sum(each[name] < 0) for each in draws]) for name in ("rmsprop", "adam")}
-    for counts in uphill.values():
-        assert abs(counts[11] - np.median(counts)) <= 1
-    assert (uphill["adam"] < uphill["rmsprop"] / 2).mean() > 0.9
-    late = {name: np.mean([each[name][30:].sum() for each in draws]) for name in draws[0]}
-    assert late["adam"] == approx(late["rmsprop"], rel=0.1)
-    assert late["adagrad"] < late["adam"] / 5
+def test_the_run_that_is_shown_is_typical():
+    lengths = in_the_valley(range(100))[1][19]
+    assert lengths[2] == approx(np.median(lengths, axis=0), abs=0.05)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 11])
-def test_a_long_memory_is_steadier_and_slower_to_start(seed):
-    short, long = (np.sqrt(averages(noisy(seed, 4000) ** 2, beta)) for beta in (0.9, 0.999))
-    assert long[3000:].std() < short[3000:].std() / 5
-    assert long[1000] < 0.9 * 5**0.5
+@pytest.mark.parametrize(("lr", "start"), [(0.25, (-10, 0)), (0.1, (-6, 0)), (0.4, (-16, 0.5))])
+def test_only_agreeing_gradients_give_long_steps_for_other_draws_rates_and_starts(lr, start):
+    places, lengths = in_the_valley(range(100), lr, start, steps=200)
+    x, y = lengths[10:20].mean(axis=0).T
+    assert x.min() > 0.8
+    assert np.quantile(y, 0.9) < 0.45
+    assert lengths[-20:].mean(axis=0).max() < 0.5
+    assert np.hypot(*places.T).max() < 1.5
 
 
-@pytest.mark.parametrize("edit", [("fading=0.9", "fading=0.99"), ("noise=2", "noise=0.1"), ("=11", "=7")])
+@pytest.mark.parametrize("edit", [("fading=0.9", "fading=0.99"), ("lr=0.25", "lr=2"), ("=0.999", "=0.9")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("adam", edit), "adam")
 
@@ -75,9 +71,8 @@ def meanings(board, layer, text, t):
         s = [2, 3]
     step = 1 if "hat" in text else m[1] / s[1] ** 0.5 if "m" in text else 3**-0.5
     now = int("<-" not in text or text.startswith("x"))
-    known = {"m": m[now], "s": s[now], "hat(m)": 1, "hat(s)": 1, "g": 1, "x": 5, "eta": 1, "n": 3}
-    known |= {"beta_1": 0.9, "beta_2": 0.999, "v": -(1 + 0.9 + 0.81), "{name}": 1}
-    return known, {"m": m[1], "s": s[1], "x": 5 - step}
+    known = {"m": m[now], "s": s[now], "hat(m)": 1, "hat(s)": 1, "g": 1, "x": 5, "eta": 1, "t": 3}
+    return known | {"beta_1": 0.9, "beta_2": 0.999}, {"m": m[1], "s": s[1], "x": 5 - step}
 
 
 def test_every_equation_is_true(lesson):
@@ -85,4 +80,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("adam", ("(1 - beta_2^n)", "(1 - beta_2)")), meanings)
+    assert false_statements(lesson("adam", ("(1 - beta_2^t)", "(1 - beta_2)")), meanings)
