@@ -8,17 +8,23 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import LeastSquares
-from gd_core.frames import STYLES, Runner, Style, landed, path_of, shade
+from gd_core.frames import STYLES, EvenContours, Runner, Style, landed, path_of, shade
 from gd_core.frames.shapes import Area, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
-from gd_core.frames.text import Content, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_video.picture import layout
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, BALL, NOTES, Layers
 from gd_video.picture.moves import Move
 from gd_video.picture.paint_text import extent
+from gd_video.picture.text_row import side_by_side
 
-_MOST_RINGS = 48
+#: The colours of a bowl's steepest and gentlest directions.
+STEEP, GENTLE = "run1", "curve"
+
+_MOST_RINGS, _SHADED, _LABELLED = 48, 12, 3
+# The lowest band is wide, and whole runs are drawn over it.
+_PALER = 0.7
 _EVEN = np.linspace(0, 2 * np.pi, 181)
 # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
 _TURN = _EVEN + 0.47 * np.sin(2 * _EVEN)
@@ -49,6 +55,65 @@ def put_bowl(board: Layers, box: Box, window: Window, axes: Axes, rise: Callable
     board.add_plot("plot", box, window.with_equal_scales(box))
     board.put("plot.ground", lambda d: rings(d.bowl, d.view, rise(d)), depth=BACK)
     board.put("plot.axes", axes, depth=BACK)
+
+
+def level_rings(bowl: LeastSquares, view: Viewport, rise: float) -> Iterator[Shape]:
+    """A bowl's contours as exact ellipses, `rise` apart in loss, so that they crowd where it is steep."""
+    curvatures, axes = np.linalg.eigh(bowl.hessian())
+    radii, levels = np.sqrt(2 * rise / curvatures), EvenContours(bowl, 0, rise, _SHADED)
+    first = (_CIRCLE * radii) @ axes.T
+    highest = float(bowl.values(*view.window.outline().T).max()) - bowl.loss
+    yield Area("band", view.window.outline(), colour="curve", tint=_PALER * levels.tint(math.inf))
+    for count in range(min(math.ceil(highest / rise), 2 * _MOST_RINGS), 0, -1):
+        ring = bowl.centre + math.sqrt(count) * first
+        if count <= _SHADED:
+            yield Area("band", ring, colour="curve", tint=_PALER * levels.tint(count * rise))
+        # Lines that are only a few pixels apart would blot the plot.
+        distinct = ramp(radii[1] * view.scale[1] / (2 * math.sqrt(count)), 1, 22)
+        yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.6 * distinct)
+
+
+def put_level_bowl(board: Layers, box: Box, window: Window, axes: Axes) -> None:
+    """Add the main plot, with contours of the dial `bowl` that are the dial `rise` apart in loss.
+
+    The layer plot.levels labels the lowest few, in the direction of the dial `bearing`, in degrees.
+    """
+
+    def labels(d: Reading) -> Iterator[Shape]:
+        way = np.array([math.cos(math.radians(d.bearing)), math.sin(math.radians(d.bearing))])
+        reach = math.sqrt((2 * _LABELLED + 1) * d.rise / (way @ d.bowl.hessian() @ way))
+        levels = EvenContours(d.bowl, d.bowl.loss, d.rise, _LABELLED)
+        return levels.labels(d.view, d.bowl.centre, point(d.bowl.centre + reach * way))
+
+    board.add_plot("plot", box, window.with_equal_scales(box))
+    board.put("plot.ground", lambda d: level_rings(d.bowl, d.view, d.rise), depth=BACK)
+    board.put("plot.axes", axes, depth=BACK)
+    board.put("plot.levels", labels)
+
+
+def extreme_slices(key: str, reach: float, side: int, d: Reading, share: float) -> Iterator[Shape]:
+    """Grow lines through the minimum of the dial `bowl`, in its steepest and then its gentlest direction.
+
+    The words `key` give each one's `curvature`. The gentle one's are on the left (−1) or on the right (1).
+    """
+    x, y = d.bowl.valley_direction * np.sign(d.bowl.valley_direction[0])
+    gentle, steep = d.bowl.curvatures
+    slices = ("steep", STEEP, steep, (-y, x)), ("gentle", GENTLE, gentle, (side * x, side * y))
+    for index, (name, colour, curvature, (right, up)) in enumerate(slices):
+        drawn = ramp(2 * share, index, index + 1)
+        ends = d.bowl.centre + drawn * reach * np.outer((-1, 1), (right, up))
+        words, offset = Phrase(key, curvature=round(curvature, 6)), (22 * right, -44 * up)
+        label = Text(name, words, point(ends[1]), 44, (1 - right) / 2, True, offset, halo=True, colour=colour)
+        yield Line("slice", ends, 7, colour=colour, opacity=float(drawn > 0))
+        yield replace(label, opacity=ramp(drawn, 0.7, 1))
+
+
+def worked_ratio(bowl: LeastSquares, at: Point, size: float) -> Iterator[Shape]:
+    """The condition number as one curvature over the other, in numbers that can follow a sweep."""
+    gentle, steep, ratio = (Numeral(float(f"{n:.3g}"), 3) for n in (*bowl.curvatures, bowl.condition_number))
+    parts = side_by_side((Maths("kappa ="), steep, Maths("slash"), gentle, Maths("="), ratio), at, size=size)
+    for part, colour in zip(parts, ("ink", STEEP, "ink", GENTLE, "ink", "ink"), strict=True):
+        yield replace(part, colour=colour)
 
 
 def put_goal(board: Layers, near: Callable[[Reading], float], words: Phrase) -> None:
