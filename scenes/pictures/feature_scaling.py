@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -10,14 +10,13 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
 from gd_core.frames import landed, round_contour
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_core.valleys import best_rate
 from gd_video import Board
 from gd_video.picture import (
     BALL,
-    NOTES,
     Move,
     Reading,
     about,
@@ -26,22 +25,25 @@ from gd_video.picture import (
     gauge,
     grow,
     layout,
-    put_bowl,
     put_goal,
     side_by_side,
 )
+from gd_video.picture.bowl import GENTLE, STEEP, extreme_slices, put_level_bowl, worked_ratio
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
 START = 0.0, 0.0
+#: How many steps are magnified.
+OPENING = 12
 MAP = Box(150, 200, 1080, 830)
 
 _WIDE = MAP._replace(right=1790)
 _LEFT, _COLUMNS = 1190, (1530, 1750)
-_MOST_DRAWN = 200
+_MOST_DRAWN, _RISE = 200, 10
+_INSET = Box(290, 330, 1040, 500)
 # The bars: each plant's place, each row's zero, and where its mean goes for a closer look.
 _PLANTS, _ZEROS, _CLOSER = np.linspace(480, 1380, 6).tolist(), (420, 880), (470, 750)
-_ROW_ENDS = 400, 1460
+_ROW_ENDS, _SQUARES = (400, 1460), 1610
 _NAMES = Phrase("feature_scaling.x1"), Phrase("feature_scaling.x2")
 
 
@@ -115,28 +117,36 @@ class BarBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self._unit = plants, 390 / float(plants.x.max())
-        self.add_dials(**dict.fromkeys(("grown", "centred", "banded", "nudge", "squared"), 0.0))
-        self.add_dials(scaled=0.0, closer=0.0)
-        for draw in (
-            self._bands,
-            self._rows,
-            self._bars,
-            self._errors,
-            self._numbers,
-            self._means,
-            self._losses,
-        ):
-            self.put(f"data.{draw.__name__[1:]}", partial(_both_rows, draw))
+        self.sunniest = int(plants.x[:, 1].argmax())
+        shares = "grown", "centred", "banded", "nudge0", "nudge1", "squared", "sided", "ruled", "scaled"
+        self.add_dials(**dict.fromkeys(shares, 0.0), closer=0.0, plant=0.0)
+        later = self._bands, self._spreads, self._divisors, self._means, self._losses
+        for draw in (*later, self._rows, self._bars, self._errors):
+            self.put(f"data.{draw.__name__[1:]}", partial(_both_rows, draw), hidden=draw in later)
         self.put("data.growth", self._growth)
+        self.put("data.column", _column, hidden=True)
+        self.put("data.prediction", self._prediction, hidden=True)
         bracket = Line("bracket", ((1480, 290), (1500, 290), (1500, 880), (1480, 880)), 3)
         self.put("data.term", (bracket, Text("term", Term("feature_scaling.term"), (1530, 600), 46, fit=310)))
-        deviation = Text("term", Term("feature_scaling.deviation"), (layout.RIGHT, 490), align=1, fit=480)
-        self.put("data.deviation", deviation)
-        for name, x in ("errors", 930), ("mean_square", 1680):
-            words = Text(name, Phrase(f"feature_scaling.{name}"), (x, 220), 44, 0.5, colour="curve")
-            self.put(f"data.{name}_head", words, hidden=True)
-        self.hide("data", *(f"data.{name}" for name in ("bands", "errors", "means", "losses")))
-        self.hide("data.term", "data.deviation")
+        head = Text("head", Phrase("feature_scaling.mean_square"), (_SQUARES, 286), 42, 0.5, colour="curve")
+        self.put("data.mean_square", head, hidden=True)
+        self.hide("data", "data.term")
+
+    def define_deviation(self) -> Move:
+        term = Text("term", Term("feature_scaling.deviation"), (layout.LEFT, 210), 44, fit=560)
+        std, square = Phrase("feature_scaling.spread"), Phrase("feature_scaling.mean_distance")
+        rule = Text("rule", Maths("{std} = sqrt({square})", std=std, square=square), (670, 210), 44)
+        return self.reveal("data.deviation", (term, rule))
+
+    def cancel_units(self) -> Move:
+        """The sunniest plant's division, in hours and in minutes."""
+        value, std = self.plants.centred[self.sunniest, 1], self.plants.deviations[1]
+        sum_ = "display(({a} med {h})/({b} med {h})) = display(({c} med {m})/({d} med {m})) = {result:3}"
+        units = {"h": Phrase("feature_scaling.hour_word"), "m": Phrase("feature_scaling.minute_word")}
+        content = Maths(sum_, a=value, b=std, c=60 * value, d=60 * std, result=value / std, **units)
+        words = Phrase("feature_scaling.sun_of", index=self.sunniest + 1)
+        texts = Text("name", words, (layout.LEFT, 250), 46, fit=400), Text("sum", content, (520, 250), 54)
+        return self.reveal("data.units", texts)
 
     def _scale(self, d: Reading, row: int) -> tuple[float, float]:
         """The height of a row's mean on the page, and the pixels to one of its units."""
@@ -153,33 +163,50 @@ class BarBoard(Board):
         (line, _), (zero, _) = self._scale(d, row), self._values(d, row)
         unit = Phrase("feature_scaling.hours" if row else "feature_scaling.unit1")
         yield Line("zero", tuple((x, zero) for x in _ROW_ENDS), 2, colour="muted")
-        yield Text(f"name{row}", _NAMES[row], (layout.LEFT, line - 12), 46)
-        yield Text(f"unit{row}", unit, (layout.LEFT, line + 36), colour="muted", opacity=1 - d.scaled)
+        shown = 1 - ramp(d[f"nudge{row}"], 0, 0.15)
+        yield Text(f"name{row}", _NAMES[row], (layout.LEFT, line - 12), 46, opacity=shown)
+        yield Text(f"unit{row}", unit, (layout.LEFT, line + 36), opacity=shown * (1 - d.scaled))
 
     def _bars(self, d: Reading, row: int) -> Iterator[Shape]:
         (_, unit), (zero, values) = self._scale(d, row), self._values(d, row)
+        shown = 1 - ramp(d[f"nudge{row}"], 0, 0.15)
         for x, value in zip(_PLANTS, values, strict=True):
             bar = Box(x - 20, zero, x + 20, zero - value * unit)
-            yield Area("bar", bar.outline(), colour="muted", opacity=0.75 * (1 - d.squared))
+            yield Area("bar", bar.outline(), colour="muted", opacity=(0.2 + 0.55 * shown) * (1 - d.squared))
+            yield _at_tip(value, x, zero, unit, "ink", shown)
 
-    def _numbers(self, d: Reading, row: int) -> Iterator[Shape]:
-        (_, unit), (zero, values) = self._scale(d, row), self._values(d, row)
-        return (_at_tip(value, x, zero, unit, "ink") for x, value in zip(_PLANTS, values, strict=True))
+    def _prediction(self, d: Reading) -> Iterator[Shape]:
+        """One plant's prediction, worked out with the best weights and sun's nudge."""
+        plant, times = round(d.plant), Maths("times")
+        (water, sun), (first, second) = self.plants.centred[plant].tolist(), self.plants.loss.centre
+        second, error = second + d.nudge1, d.nudge1 * sun
+        rows: tuple[tuple[Content, ...], ...] = (
+            (Phrase("feature_scaling.predicted"),),
+            (Numeral(first), times, Maths("{x:()}", x=round(water, 6))),
+            (Maths("+"), Numeral(second, decimals=1), times, Maths("{x:()}", x=round(sun, 6))),
+            (Maths("="), Numeral(first * water + second * sun, decimals=1)),
+        )
+        for index, parts in enumerate(rows):
+            texts = side_by_side(parts, (1520, 440 + 70 * index), size=46)
+            yield from (replace(text, name=f"{text.name} of {index}") for text in texts)
+        wrong = Phrase("feature_scaling.error"), Numeral(round(error, 1) + 0.0)
+        yield from side_by_side(wrong, (1520, 770), size=58, colour="curve")
 
     def _growth(self, d: Reading) -> Iterator[Shape]:
         yield Text("name", Phrase("feature_scaling.growth"), (layout.LEFT, 230), 46, fit=330)
+        yield Text("data", Phrase("feature_scaling.data"), (layout.LEFT, 176), 36)
         values = self.plants.y - d.centred * self.plants.y.mean()
         for index, (x, value) in enumerate(zip(_PLANTS, values.tolist(), strict=True), 1):
             plant = Phrase("feature_scaling.plant", index=index)
-            yield Text(f"plant{index}", plant, (x, 176), 34, 0.5, colour="muted")
+            yield Text(f"plant{index}", plant, (x, 176), 36, 0.5)
             yield Text(f"value{index}", Numeral(value, decimals=1), (x, 230), 38, 0.5)
 
     def _means(self, d: Reading, row: int) -> Iterator[Shape]:
-        (line, _), mean = self._scale(d, row), (1 - d.centred) * float(self.plants.x[:, row].mean())
+        (line, _), mean = self._scale(d, row), float(self.plants.x[:, row].mean())
         yield Line("mean", tuple((x, line) for x in _ROW_ENDS), 3, dashed=True)
-        yield from gauge(f"mean{row}", Phrase("feature_scaling.mean"), Numeral(mean, 2), (1490, line + 12))
-        was = Phrase("feature_scaling.was", mean=float(self.plants.x[:, row].mean()))
-        yield Text(f"was{row}", was, (1680, line + 12), colour="muted", opacity=d.centred)
+        yield from _mean(mean, d.centred, line + 12)
+        if row == 0:
+            yield from _mean(float(self.plants.y.mean()), d.centred, 230)
 
     def _bands(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, unit), std = self._scale(d, row), float(self.plants.deviations[row] ** (1 - d.scaled))
@@ -187,32 +214,47 @@ class BarBoard(Board):
         band = Box(_ROW_ENDS[0], line - reach, _ROW_ENDS[1], line + reach)
         yield Area("band", band.outline(), colour="muted", opacity=0.14)
         yield Arrow("reach", (band.right - 10, line), (band.right - 10, band.top), 4)
-        label, at = Phrase("feature_scaling.spread"), (1490, line - reach / 2 + 14)
-        yield from gauge(f"std{row}", label, Numeral(std, 2), at)
+
+    def _spreads(self, d: Reading, row: int) -> Iterator[Shape]:
+        line, _ = self._scale(d, row)
+        yield Text(f"spread{row}", Phrase("feature_scaling.typical"), (1490, line), fit=350)
+
+    def _divisors(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, _), std = self._scale(d, row), float(self.plants.deviations[row])
+        now = Numeral(std ** (1 - d.scaled), 2)
+        yield Text(f"by{row}", Phrase(f"feature_scaling.by{row + 1}", std=std), (1490, line - 20), 50)
+        yield from gauge(f"std{row}", Phrase("feature_scaling.std_now"), now, (1490, line + 40))
 
     def _errors(self, d: Reading, row: int) -> Iterator[Shape]:
-        (line, unit), label = self._scale(d, row), Phrase(f"feature_scaling.nudged{row + 1}")
-        yield from gauge(f"nudge{row}", label, Numeral(d.nudge, 2), (layout.LEFT, line + 90), "curve")
-        for x, error in zip(_PLANTS, (d.nudge * self.plants.centred[:, row]).tolist(), strict=True):
+        (line, unit), nudge = self._scale(d, row), d[f"nudge{row}"]
+        shown = ramp(nudge, 0.15, 0.3)
+        for key, y in (f"nudged{row + 1}", line - 12), ("errors", line + 36):
+            words = Phrase(f"feature_scaling.{key}")
+            yield Text(f"{key} {row}", words, (layout.LEFT, y), 42, fit=310, colour="curve", opacity=shown)
+        for x, error in zip(_PLANTS, (nudge * self.plants.centred[:, row]).tolist(), strict=True):
             half = 20 + d.squared * (abs(error) * unit / 2 - 20)
             outline = Box(x - half, line, x + half, line - error * unit).outline()
-            yield _at_tip(error, x, line, unit, "curve")
-            yield Area("error", outline, colour="curve", tint=1 - 0.7 * d.squared)
-            yield Line("edge", outline, 3, colour="curve")
+            yield _at_tip(error, x, line, unit, "curve", shown)
+            yield Area("error", outline, colour="curve", tint=1 - 0.7 * d.squared, opacity=shown)
+            yield Line("edge", outline, 3, colour="curve", opacity=shown)
 
     def _losses(self, d: Reading, row: int) -> Iterator[Shape]:
-        """The mean of a row's squares, ruled in squares of the first row's."""
+        """The mean of a row's squares. Its side is measured, and it is ruled in units of the first row's."""
         (line, unit), std = self._scale(d, row), float(self.plants.deviations[row])
-        box = Box.centred((1680, line), std * unit, std * unit)
+        left, top, right, bottom = box = Box.centred((_SQUARES, line), std * unit, std * unit)
         yield Area("mean", box.outline(), colour="curve", tint=0.3)
         yield Line("edge", box.outline(), 3, colour="curve")
-        for inset in np.arange(unit, box.width - 1, unit).tolist():
-            yield Line(
-                "rule", ((box.left + inset, box.top), (box.left + inset, box.bottom)), 2, colour="curve"
-            )
-            yield Line("rule", ((box.left, box.top + inset), (box.right, box.top + inset)), 2, colour="curve")
+        for inset in np.arange(unit, box.width - 1, unit).tolist() if d.ruled else ():
+            reach = d.ruled * box.width
+            yield Line("rule", ((left + inset, top), (left + inset, top + reach)), 3, colour="curve")
+            yield Line("rule", ((left, top + inset), (left + reach, top + inset)), 3, colour="curve")
         loss = Phrase("label.loss", loss=std**2)
-        yield Text(f"loss{row}", loss, (1680, box.bottom + 54), 48, 0.5, colour="curve")
+        yield Text(f"loss{row}", loss, (_SQUARES, bottom + 54), 48, 0.5, colour="curve")
+        if d.sided:
+            yield Line("side", ((right + 12, bottom), (right + 12, bottom - d.sided * box.height)), 8)
+            yield from gauge(
+                f"std{row}", Phrase("feature_scaling.spread"), Numeral(std), (right + 30, line + 12)
+            )
 
 
 class LossBoard(Board):
@@ -221,13 +263,15 @@ class LossBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
-        self.add_dials(minutes=0.0, scaled=0.0, correlation=0.0, step=0.0)
+        self.add_dials(minutes=0.0, scaled=0.0, correlation=0.0, step=0.0, rise=_RISE)
+        self.derive("bearing", lambda d: 160 + 20 * d.scaled)
         self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled, d.correlation))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: d.plants.loss)
         axes = Axes("axes", None, Phrase("feature_scaling.w2"), grid=False)
         # The levels stay, so a change of units only squeezes the same contours.
-        put_bowl(self, _WIDE, self.window(plants, _WIDE), axes, lambda _: plants.loss.value(*START) / 36)
+        put_level_bowl(self, _WIDE, self.window(plants, _WIDE), axes)
+        self.put("names.rise", Text("rise", Phrase("feature_scaling.rise", rise=_RISE), (480, 180), 36))
         words = Phrase("feature_scaling.arrived", percent=100 - PERCENT)
         put_goal(self, lambda d: (1 - PERCENT / 100) * math.dist(START, d.bowl.centre), words)
         self.put("plot.level", _first_level)
@@ -237,17 +281,22 @@ class LossBoard(Board):
         for name, draw in ("table", _table), ("ratio", _ratio), ("cap", _cap):
             self.put(f"facts.{name}", draw, hidden=True)
         axes = Axes("axes", *_NAMES, grid=False)
-        self.add_plot("scatter", Box(1330, 290, 1730, 690), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
+        self.add_plot("scatter", Box(1290, 380, 1740, 830), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
         self.put("scatter.plants", lambda d: [Dots("plants", d.plants.centred, 24)])
 
     @property
     def view(self) -> Viewport:
         return self.read("plot").view
 
-    def window(self, plants: Plants, box: Box = MAP, share: float = 0.55) -> Window:
-        """Centred this share of the way to the minimum, from the near end of the first valley."""
+    def window(self, plants: Plants, box: Box = MAP) -> Window:
+        """Centred about half-way to the minimum, from the near end of the first valley."""
         (x, y), floor = plants.loss.centre, self.plants.loss.w
-        return Window.centred(between((0, floor), (x, y), share), 1.55 * x, 3 * floor).with_equal_scales(box)
+        return Window.centred(between((0, floor), (x, y), 0.55), 1.55 * x, 3 * floor).with_equal_scales(box)
+
+    def overview(self, bowl: LeastSquares) -> Window:
+        """It holds the whole of the lowest contour of a diagonal valley."""
+        length = 2 * math.sqrt(2 * _RISE / bowl.curvatures[0])
+        return Window.centred(bowl.centre, length, 0.8 * length).with_equal_scales(MAP)
 
     def trace_parabolas(self) -> Iterator[Move]:
         """The loss against the nudge to each weight."""
@@ -258,46 +307,78 @@ class LossBoard(Board):
         )
 
         def curves(_: Reading, share: float) -> Iterator[Shape]:
-            for row, square in enumerate(squares):
+            for row, (square, colour) in enumerate(zip(squares, (GENTLE, STEEP), strict=True)):
                 nudges = 1 + share * np.linspace(-3.2, 1.2, 121)
-                yield Line("curve", np.column_stack([nudges, square * nudges**2]), colour="curve")
-                yield Dot("seen", (1, square), 24, colour="curve")
+                yield Line("curve", np.column_stack([nudges, square * nudges**2]), colour=colour)
+                yield Dot("seen", (1, square), 24, colour=colour)
                 words = Phrase(f"feature_scaling.curve{row + 1}", square=square)
                 at, align = ((1.4, 0.24 * squares[1]), 0.5) if row == 0 else ((0.88, square), 1)
-                yield Text(f"name{row}", words, at, 38, align, colour="curve")
+                yield Text(f"name{row}", words, at, 38, align, colour=colour)
 
-        yield from (self.fade_in("slices"), self.reveal("names.nudge", _name_axis("nudge_axis", MAP)))
+        yield from (self.fade_in("slices"), self.reveal("nudge", _name_axis("nudge_axis", MAP)))
         yield grow(self, "slices.curves", curves, 3)
+
+    def play_down(self, *facts: str) -> Move:
+        return self.fade_in(*(f"facts.{name}" for name in facts), opacity=0.35)
+
+    def draw_slices(self, reach: float) -> Move:
+        return grow(
+            self, "plot.note_slices", partial(extreme_slices, "feature_scaling.slice", reach, -1), 3.2
+        )
 
     def mark_steps(self) -> Move:
         words = Phrase("feature_scaling.steps", steps=about(steps_needed(self.read().bowl)))
-        return self.reveal("facts.steps", Text("steps", words, (_LEFT, 780), 54, colour="ball", fit=650))
+        steps = Text("steps", words, (_LEFT, 810), 62, colour="ball", fit=650)
+        return self.reveal(
+            "facts.steps", (steps, Text("rate", Phrase("feature_scaling.tuned"), (_LEFT, 866)))
+        )
 
     def mark_streak(self) -> Move:
-        at, words = (self.plants.loss.b / 2, 0), Phrase("feature_scaling.streak")
-        return self.reveal("plot.note_streak", Text("words", words, at, align=0.5, offset=(0, -60)))
+        at, lines = (self.plants.loss.b / 2, 0), (("streak", 70), ("walls", 120))
+        texts = (
+            Text(key, Phrase(f"feature_scaling.{key}"), at, align=0.5, offset=(0, y)) for key, y in lines
+        )
+        return self.reveal("plot.note_streak", texts)
+
+    def magnify(self) -> Move:
+        """The opening steps, stretched to fill a frame."""
+        points, inner = tuned(self.read().bowl).points[: OPENING + 1], _INSET.grown(-24)
+        places = points / points.max(axis=0) * (inner.width, -inner.height) + (inner.left, inner.bottom)
+        start, middle = point(self.view.to_page(START)), _INSET.centre[0]
+        title = Phrase("feature_scaling.magnified", steps=OPENING)
+        gain = Phrase("feature_scaling.gain", gain=float(f"{points[-1, 0]:.2g}"), best=self.plants.loss.b)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Line("frame", _INSET.outline(), 3)
+            yield Line("leader", ((start[0], start[1] - 24), (_INSET.left, _INSET.bottom)), 3)
+            yield Text("title", title, (middle, _INSET.top - 22), align=0.5, fit=_INSET.width)
+            yield Line("path", places[: d.reached + 1], 4, colour="ball")
+            yield Dots("visited", places[: d.reached + 1], 14, colour="ball")
+            if d.reached >= OPENING:
+                yield Text("gain", gain, (middle, _INSET.bottom + 48), align=0.5, colour="ball", fit=700)
+
+        return self.reveal("names.inset", draw)
 
     def mark_growth(self) -> Move:
-        """Where the best weights were, with the sun in hours."""
-        was, words = self.plants.loss.centre, Phrase("feature_scaling.best_before")
-        arrow = Arrow("grown", was, self.read().bowl.centre, 4, 16, colour="muted")
-        label = Text("words", words, was, 38, 0.5, offset=(0, 52), halo=True)
-        return self.reveal("plot.note_grown", (arrow, Dot("was", was, 16, hollow=True), label))
-
-    def mark_trade(self) -> Move:
-        centre = self.read().bowl.centre
-        ends = [point(np.add(centre, (way, -way))) for way in (-2.2, 2.2)]
-        words = Text("words", Phrase("feature_scaling.trade"), ends[0], 38, offset=(-60, -24), halo=True)
-        arrows = (Arrow("way", centre, end, 5) for end in ends)
-        return self.reveal("plot.note_trade", (*arrows, words), depth=NOTES)
+        """How sun's best weight has moved from where it was in hours."""
+        was, now = self.plants.loss.centre, self.read().bowl.centre
+        words = Phrase("feature_scaling.grown", was=was[1], std=self.plants.deviations[1], now=now[1])
+        label = Text("words", words, was, 42, 0.6, offset=(0, 60), halo=True)
+        shapes = Arrow("grown", was, now, 4, 16), Dot("was", was, 14), label
+        return self.reveal("plot.note_grown", shapes)
 
     def show_correlation(self) -> Iterator[Move]:
         def draw(d: Reading) -> Iterator[Shape]:
-            label, value = Phrase("feature_scaling.correlation"), Numeral(d.correlation, decimals=2)
-            yield from gauge("correlation", label, value, (1400, 200))
-            yield from _ratio(d, 810)
+            parts = Phrase("feature_scaling.correlation"), Numeral(d.correlation, decimals=2)
+            yield from side_by_side(parts, (1515, 220), 0.5, size=50)
+            yield Text("scale", Phrase("feature_scaling.correlation_scale"), (1515, 276), align=0.5)
 
         yield from (self.fade_in("scatter"), self.reveal("facts.related", draw))
+
+    def mind_the_bias(self) -> Move:
+        return self.reveal(
+            "bias", Text("bias", Phrase("feature_scaling.bias"), (1496, 866), 38, 0.5, fit=690)
+        )
 
     def show_summary(self) -> Iterator[Move]:
         """What the same plants cost in each unit."""
@@ -320,19 +401,32 @@ def _both_rows(draw: Callable[[Reading, int], Iterator[Shape]], d: Reading) -> I
     yield from (*draw(d, 0), *draw(d, 1))
 
 
-def _at_tip(value: float, x: float, zero: float, unit: float, colour: str) -> Text:
+def _column(d: Reading) -> Iterator[Shape]:
+    x = float(np.interp(d.plant, range(len(_PLANTS)), _PLANTS))
+    yield Line("column", Box(x - 76, 136, x + 76, 910).outline(), 3)
+
+
+def _mean(mean: float, centred: float, y: float) -> Iterator[Shape]:
+    yield from gauge(f"mean {y}", Phrase("feature_scaling.mean"), Numeral((1 - centred) * mean, 2), (1490, y))
+    was = Phrase("feature_scaling.was", mean=mean)
+    yield Text(f"was {y}", was, (1680, y), fit=160, opacity=ramp(centred, 0.9, 1))
+
+
+def _at_tip(value: float, x: float, zero: float, unit: float, colour: str, opacity: float) -> Text:
     at = x, zero - value * unit + (-12 if value >= 0 else 38)
-    return Text(f"value {x} {zero}", Numeral(round(value, 1) + 0.0), at, 38, 0.5, colour=colour)
+    return Text(
+        f"value {x} {zero}", Numeral(round(value, 1) + 0.0), at, 38, 0.5, colour=colour, opacity=opacity
+    )
 
 
 def _name_axis(key: str, box: Box) -> Text:
-    return Text("name", Phrase(f"feature_scaling.{key}"), (box.centre[0], 918), 36, 0.5, colour="muted")
+    return Text("name", Phrase(f"feature_scaling.{key}"), (box.centre[0], 918), 36, 0.5)
 
 
 def _first_level(d: Reading) -> Iterator[Shape]:
-    """The start's contour, which still shows when the others are too close to draw."""
+    """The start's contour, which takes over as the others become too close to draw."""
     ring = round_contour(d.bowl.hessian(), d.bowl.centre, START, np.linspace(0, 1, 181))
-    yield Line("level", ring, 4, colour="curve")
+    yield Line("level", ring, 4, colour="curve", opacity=d.minutes)
 
 
 def _run(d: Reading) -> Iterator[Shape]:
@@ -346,8 +440,8 @@ def _run(d: Reading) -> Iterator[Shape]:
 
 
 def _progress(d: Reading) -> Iterator[Shape]:
-    yield from gauge("rate", Phrase("feature_scaling.best_rate"), Numeral(best_rate(d.bowl), 3), (440, 178))
-    yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (860, 178))
+    yield from gauge("rate", Phrase("feature_scaling.best_rate"), Numeral(best_rate(d.bowl), 3), (580, 98))
+    yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (1010, 98))
 
 
 def _table(d: Reading) -> Iterator[Shape]:
@@ -358,22 +452,22 @@ def _table(d: Reading) -> Iterator[Shape]:
     units = {"unit1": (0, not d.scaled), "hours": (1, not d.scaled and not d.minutes)}
     for key, (row, holds) in {**units, "unit2": (1, not d.scaled and d.minutes == 1)}.items():
         words = Phrase(f"feature_scaling.{key}")
-        yield Text(key, words, (_COLUMNS[row], 280), align=0.5, colour="muted", opacity=float(holds))
+        yield Text(key, words, (_COLUMNS[row], 280), align=0.5, opacity=float(holds))
     for row, (x, std) in enumerate(zip(_COLUMNS, d.plants.deviations.tolist(), strict=True)):
         yield Text(f"name{row}", _NAMES[row], (x, 230), align=0.5)
         yield Text(f"std{row}", _short(std), (x, 360), 44, 0.5)
         yield Text(f"curvature{row}", _short(2 * std**2), (x, 435), 44, 0.5, colour="rim")
 
 
-def _ratio(d: Reading, y: float = 550) -> Iterator[Shape]:
-    parts = Phrase("feature_scaling.kappa"), _short(d.bowl.condition_number)
-    return side_by_side(parts, (_LEFT, y), size=46)
+def _ratio(d: Reading) -> Iterator[Shape]:
+    yield Text("name", Phrase("feature_scaling.kappa"), (_LEFT, 530))
+    yield from worked_ratio(d.bowl, (_LEFT, 592), 50)
 
 
 def _cap(d: Reading) -> Iterator[Shape]:
     steep, cap = _short(d.bowl.curvatures[1]), Numeral(d.bowl.largest_rate, 3)
     equals = Maths("=" if math.isclose(float(f"{cap.value:.2g}"), cap.value) else "approx")
-    return side_by_side((Maths("eta < 2 med slash"), steep, equals, cap), (_LEFT, 660), size=46, colour="rim")
+    return side_by_side((Maths("eta < 2 med slash"), steep, equals, cap), (_LEFT, 696), size=46, colour="rim")
 
 
 def _short(value: float) -> Numeral:

@@ -30,17 +30,31 @@ def number(key, shape):
 
 def test_each_claim_is_the_datas():
     said = {key: end.values for key, end in beat_ends("feature_scaling").items()}
-    assert said["question"] == pytest.approx({"water": RAW[:, 0].std(), "sun": RAW[:, 1].std(), "ratio": 5})
+    assert said["side"]["sun"] == pytest.approx(np.sqrt(np.mean(HOURS[:, 1] ** 2)))
+    assert list(said["fit"].values()) == pytest.approx(np.linalg.lstsq(HOURS, Y)[0])
+    assert said["nudge"]["hours"] == pytest.approx(HOURS[3, 1])
     gentle, steep = curvatures(HOURS)
-    assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep, "ratio": 25})
-    assert said["cap"] == pytest.approx({"across": 50, "bound": 2 / steep, "steps": 60, "percent": 99})
+    assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep})
+    assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
+    assert said["cap"] == pytest.approx({"across": 50, "steps": 60, "percent": 99})
     assert number("minutes", "facts.table/curvature1") == pytest.approx(curvatures(MINUTES)[1])
     assert number("minutes", "facts.cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
-    assert number("oval", "facts.related/part1") == pytest.approx((1 + 0.9) / (1 - 0.9))
-    assert said["minutes"]["steps"] == 210_000
+    assert said["slow"]["steps"] == 210_000
 
 
-@pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("minutes", MINUTES), ("round", STANDARD)])
+def test_the_diagonal_slices_have_the_curvatures_that_they_are_given():
+    x, end = STANDARD @ [(1, 0.9), (0, np.sqrt(0.19))], beat_ends("feature_scaling")["diagonal"]
+    assert np.corrcoef(x.T)[0, 1] == pytest.approx(0.9)
+    assert end.values == pytest.approx({"alone": 2, "ratio": 19})
+    for name in "steep", "gentle":
+        label = end.shapes[f"plot.note_slices/{name}"]
+        way = np.subtract(label.at, (6, 4))
+        curvature = 2 * np.mean((x @ way) ** 2) / (way @ way)
+        assert dict(label.content.values)["curvature"] == pytest.approx(curvature)
+        assert np.isclose(curvatures(x), curvature).any()
+
+
+@pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])
 def test_each_run_stops_as_it_arrives_from_any_start(key, x):
     steps, best = number(key, "names.progress/step is"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
@@ -74,6 +88,8 @@ def test_the_moral_holds_if_the_bias_is_trained_too():
 
 def meanings(board, layer, text, t):
     sun = RAW[:, 1]
+    if layer in ("data.deviation", "data.units"):
+        return {"{std}": sun.std(), "{square}": np.mean(HOURS[:, 1] ** 2), "{h}": 60, "{m}": 1, "med": 1}, {}
     return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
 
 
