@@ -1,11 +1,9 @@
-import math
-
 from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley, best_rate
-from gd_scenes.pictures.condition import PERCENT, SHOWN, NarrowBoard, tuned
+from gd_scenes.pictures.condition import PERCENT, SHOWN, TURN, NarrowBoard, tuned
 from gd_video import LectureScene
-from gd_video.picture import about, rewind, steadily, take_steps
+from gd_video.picture import about, rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
@@ -27,6 +25,7 @@ class Condition(LectureScene):
         self.split_in_two(board)
         self.tune_the_rate(board)
         self.find_the_ratio(board)
+        self.test_the_ratio(board)
 
     def split_in_two(self, board: NarrowBoard) -> None:
         valley, steps = board.valley, tuned(board.valley, board.start).steps
@@ -44,7 +43,7 @@ class Condition(LectureScene):
             self.play(take_steps(board, steps, 3.4, speeding=1.8), board.fade_out("plot.note_beeline"))
             self.play(board.mark_steps(), board.fade_in("plot.arrived"))
         with self.beat("condition.slices", steep=valley.across, gentle=valley.along):
-            self.play(board.clear_notes("plot.arrived"), rewind(board, steps))
+            self.play(board.clear_notes("plot.arrived", "plot.levels"), rewind(board, steps))
             self.play(board.move_aside())
             for name in "steep", "gentle":
                 drawn = board.to(2, **{f"{name}_drawn": 1.0})
@@ -52,13 +51,13 @@ class Condition(LectureScene):
                 self.cue()
         with self.beat("condition.shared"):
             self.play(board.fade_in("steep.run", "gentle.run", "plot.shadows"), board.to(0.6, slope=1.0))
-            self.play(take_steps(board, 2, 4))
+            self.play(take_steps(board, 2, 3.6))
 
     def tune_the_rate(self, board: NarrowBoard) -> None:
         steep, cap, best = board.valley.across, board.valley.loss.largest_rate, best_rate(board.valley.loss)
         over, steps = 1.05 * cap, tuned(board.valley, board.start).steps
         with self.beat("condition.factor", steep=steep):
-            self.play(board.fade_out("plot"))
+            self.play(board.fade_out("plot", "rise"))
             for move in board.place_slices(apart=True):
                 self.play(move)
             for step, name in enumerate(("steep", "gentle"), 3):
@@ -66,22 +65,27 @@ class Condition(LectureScene):
                 self.play(take_steps(board, step, 1.8))
                 self.cue()
         with self.beat("condition.perfect", lr=1 / steep, kept=100 - 100 / steep):
-            self.play(rewind(board, SHOWN))
+            self.play(rewind(board, SHOWN), board.fade_out("updates"))
             board.turn(lr=best)
-            self.play(board.to(1, lr=1 / steep))
+            for move in board.place_slices(apart=False):
+                self.play(move, board.to(0.7, lr=1 / steep))
+            self.play(board.fade_in("plot", "rise"))
             self.play(take_steps(board, 1, 1.6))
             self.cue()
-            self.play(take_steps(board, SHOWN, 3))
+            self.play(take_steps(board, SHOWN, 2.4))
         with self.answer("condition.cap", curvature=steep, limit=cap, lr=over):
-            self.play(board.to(0.4, slope=0.0), board.to(3.6, lr=over))
+            self.play(board.to(0.4, slope=0.0), board.to(3, lr=over))
             self.play(board.mark_limit())
         with self.beat(
             "condition.tie", lr=best, kept=round(100 - 100 * best), steps=steps, left=100 - PERCENT
         ):
-            self.play(board.fade_out("updates"))
-            for move in board.place_slices(apart=False):
-                self.play(move, board.to(0.7, lr=cap / 20))
-            self.play(board.fade_in("factors"), board.to(3.6, lr=over, traced=over))
+            self.play(
+                board.fade_out("limit", "plot", "rise"), board.show_slices("steep", "gentle", opacity=0)
+            )
+            board.hide("plot.steep", "plot.gentle", "plot.shadows")
+            board.settle([board.move_aside(right=True)])
+            board.turn(lr=cap / 20)
+            self.play(board.fade_in("factors", "cap", "plot", "rise"), board.to(3.6, lr=over, traced=over))
             self.cue()
             self.play(board.fade_in("factors.slower"), board.to(1.4, lr=0.8 * best))
             self.cue()
@@ -93,40 +97,52 @@ class Condition(LectureScene):
             self.play(take_steps(board, steps, 2), board.write_power(1 - best, steps))
 
     def find_the_ratio(self, board: NarrowBoard) -> None:
+        steep = board.valley.across
+        with self.beat("condition.covers"):
+            parts = (f"factors.{part}" for part in ("now", "slower", "tie", "power"))
+            self.play(board.fade_out("plot", "rise", "count", "eta", *parts))
+            self.play(board.mark_gap("covered"), board.to(2.8, gap=0.5))
+            self.cue()
+            self.play(board.write_bound(0))
+        with self.beat("condition.bound"):
+            self.play(board.write_bound(1), board.to(2.8, gap=1.0))
+            self.cue()
+            self.play(board.write_bound(2), board.mark_gap("covered_most"))
+            self.wait(_READING)
+        with self.beat("condition.ratio", steep=10 * steep):
+            self.play(board.fade_out("bound"))
+            self.play(*board.name_ratio(), board.mark_gap("two_over"))
+            self.wait(_READING)
+            self.cue()
+            self.play(board.to(4, across=10 * steep))
+
+    def test_the_ratio(self, board: NarrowBoard) -> None:
         valley = board.valley
         steeper, both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
         steps, more = (tuned(each, board.start).steps for each in (both, steeper))
-        with self.beat("condition.steeper", steep=steeper.across, steps=about(more)):
-            self.play(board.fade_out("factors"), board.show_slices("steep", "gentle", opacity=0))
-            board.hide("plot.steep", "plot.gentle", "plot.shadows")
-            board.turn(step=math.inf)
-            rows = board.add_row(1, Valley(1, 1)), board.add_row(2, valley)
-            self.play(board.fade_in("plot"), board.start_table(), *rows)
-            self.play(board.to(3.8, across=steeper.across))
-            self.play(board.add_row(3, steeper))
-            self.wait(_READING)
-        with self.answer("condition.both", steep=both.across, gentle=both.along, steps=steps):
+        with self.beat("condition.steeper", steps=about(more)):
+            self.play(board.fade_out("factors", "cap", "worked.bound", "worked.ratio"))
+            board.settle([board.move_aside()])
+            board.turn(step=0.0, rise=10 * board.dials["rise"])
+            self.play(
+                board.fade_in("plot", "rise", "count", "eta"), board.start_table(), board.add_row(1, valley)
+            )
+            self.play(take_steps(board, more, 3.4, speeding=2))
+            self.play(board.add_row(2, steeper))
+        with self.beat("condition.both", gentle=both.along, steps=steps):
             self.play(board.to(3.6, along=both.along))
-            self.play(board.add_row(4, both))
-        with self.beat("condition.ratio"):
-            self.play(*board.name_ratio(), rewind(board, steps))
-            for row in range(1, 5):
-                self.play(board.fade_in(f"table.ratio{row}"))
-            self.cue()
-            self.play(board.shade_rows(2, 4), take_steps(board, steps, 2.4, speeding=1.6))
-        with self.beat("condition.bound"):
-            self.play(board.fade_out("plot", "table", "count", "eta"))
-            board.hide("table.shaded", *(f"factors.{part}" for part in ("now", "slower", "tie", "power")))
-            board.turn(step=math.inf)
-            self.play(board.fade_in("factors"), board.to(1.6, traced=steadily(0, 2.1 / both.across)))
-            self.play(board.fade_in("factors.gain"), board.write_bound(0))
+            self.play(board.add_row(3, both))
+        with self.beat("condition.turned", alone=(both.along + both.across) / 2):
+            self.play(board.fade_out("function", "table"))
+            self.play(*board.turn_valley(TURN))
+            self.play(board.slice_on_axes())
             self.wait(_READING)
             self.cue()
-            self.play(board.write_bound(1))
-            self.wait(_READING)
-            self.cue()
-            self.play(board.to(3.6, along=steeper.along))
+            self.play(board.clear_notes())
+            self.play(*board.slice_at_extremes())
         with self.beat("condition.moral"):
-            self.play(board.fade_out("factors", "bound"))
-            self.play(board.fade_in("plot", "table", "count", "eta"))
-            self.play(board.to(3.2, across=valley.across))
+            self.play(board.clear_notes("worked"))
+            self.play(*board.turn_valley(0))
+            self.play(board.fade_in("function", "table"), board.to(2.2, along=steeper.along))
+            self.cue()
+            self.play(board.fade_in("table.row3", opacity=0.35))

@@ -1,13 +1,13 @@
 """A valley's contours, its two slices and their factors, as the learning rate and the curvatures change."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import Runner, landed, path_of
-from gd_core.frames.shapes import Area, Axes, Dot, Dots, Line, Shape, Text, between
+from gd_core.frames.shapes import Axes, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley, best_rate
@@ -21,27 +21,37 @@ from gd_video.picture import (
     about,
     box_result,
     descent,
-    even_rise,
     gauge,
     grow,
     in_heading,
     layout,
-    put_bowl,
     put_goal,
     reframe,
+    side_by_side,
 )
+from gd_video.picture.bowl import GENTLE, STEEP, extreme_slices, put_level_bowl, worked_ratio
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
 #: How many steps are compared while the rate changes.
 SHOWN = 4
+#: Degrees. Half-way between the axes, the slices along x and y are alike.
+TURN = -45
 
 _WIDE, _ASIDE = Box(150, 200, 1790, 862), Box(150, 200, 960, 862)
+_RIGHT, _CHART = Box(1130, 200, 1790, 820), _ASIDE._replace(bottom=820)
 _STACKED = {"gentle": Box(1130, 612, 1790, 862), "steep": Box(1130, 200, 1790, 450)}
 _APART = {"gentle": Box(1076, 200, 1790, 750), "steep": Box(186, 200, 900, 750)}
 _CURVATURES = {"gentle": "along", "steep": "across"}
+_COLOURS = {"gentle": GENTLE, "steep": STEEP}
+_RISE = 10
 _RESULT = Box(1090, 670, layout.RIGHT, 890)
-_COLUMNS = 1170, 1360, 1540, 1740
+_COLUMNS = 1140, 1270, 1395, 1545, 1750
+_BOUND = (
+    "{share} = eta times curve({gentle})",
+    "eta < display(2/run1({steep}))",
+    "{share} < 2 times display(curve({gentle})/run1({steep}))",
+)
 _STEEP, _GENTLE = Phrase("condition.steep"), Phrase("condition.gentle")
 # The same object for the same dials, so that the layers that read it are not redrawn.
 _valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
@@ -60,16 +70,18 @@ class NarrowBoard(Board):
         super().__init__()
         self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
         self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
-        self.derive("valley", lambda d: _valley(d.along, d.across))
+        self.add_dials(angle=0.0, gap=0.0, rise=_RISE, bearing=17.0)
+        self.derive("valley", lambda d: _valley(d.along, d.across, d.angle))
         self.derive("bowl", lambda d: d.valley.loss)
         self.derive("shown", self._shown)
         self.derive("moment", lambda d: min(d.step, d.shown.steps))
         self.derive("reached", lambda d: landed(d.moment))
 
         x, y = self.start
-        window = Window.centred((0.45 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
+        window = Window.centred((0.18 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
-        put_bowl(self, _WIDE, window, axes, lambda d: even_rise(d.bowl, abs(x) / 7))
+        put_level_bowl(self, _WIDE, window, axes)
+        self.put("rise", _rise)
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=100 - PERCENT))
         self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
@@ -89,6 +101,8 @@ class NarrowBoard(Board):
             yield Line("beeline", (self.start, between(self.start, (0, 0), share)), 3, dashed=True)
             at, words = between(self.start, (0, 0), 0.4), Phrase("condition.direct")
             yield Text("words", words, at, 38, offset=(10, -26), halo=True, opacity=share)
+            at, words = (-0.45 * self.start[0], -self.start[1]), Phrase("condition.parameters")
+            yield Text("names", words, at, 44, 0.5, halo=True, opacity=share)
 
         return grow(self, "plot.note_beeline", line, 1.4, TRAIL)
 
@@ -97,9 +111,30 @@ class NarrowBoard(Board):
         label = Text("steps", words, (0, 0), 52, 0.5, offset=(0, -70), colour="ball", halo=True)
         return self.reveal("plot.note_steps", label, depth=NOTES)
 
-    def move_aside(self) -> Move:
+    def move_aside(self, *, right: bool = False) -> Move:
         x, _ = self.start
-        return reframe(self, _ASIDE, Window.centred((0.42 * x, 0), 1.4 * abs(x), 0))
+        return reframe(self, _RIGHT if right else _ASIDE, Window.centred((0.42 * x, 0), 1.4 * abs(x), 0))
+
+    def turn_valley(self, angle: float) -> Iterator[Move]:
+        """The start turns with it, and the window makes room for the whole run."""
+        x, _ = self.start
+        width, centre = (1.8, (0.13 * x, -0.3 * x)) if angle else (1.4, (0.42 * x, 0))
+        yield reframe(self, _ASIDE, Window.centred(centre, width * abs(x), 0), 2.2)
+        yield self.to(2.2, angle=float(angle))
+
+    def slice_on_axes(self) -> Move:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            for axis, (name, offset) in enumerate((("x", (10, 60)), ("y", (90, -30)))):
+                end, curvature = 3.4 * share * np.eye(2)[axis], round(d.bowl.hessian()[axis, axis], 6)
+                words = Phrase("condition.slice", curvature=curvature)
+                yield Line("slice", np.array([-end, end]), 7)
+                yield Text(name, words, point(end), 44, 0.5, offset=offset, halo=True, opacity=share)
+
+        return grow(self, "plot.note_axes", draw, 1.4)
+
+    def slice_at_extremes(self) -> Iterator[Move]:
+        yield grow(self, "plot.note_slices", partial(extreme_slices, "condition.slice", 3.2, 1), 2.4)
+        yield self.reveal("worked.ratio", _ratio)
 
     def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
         return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
@@ -112,66 +147,67 @@ class NarrowBoard(Board):
 
     def write_update(self, name: str) -> Move:
         rules = {
-            "steep": Maths("y <- y - eta dot slope({c} y) = (1 - rim({c}) eta) y", c=self.valley.across),
+            "steep": Maths("y <- y - eta dot slope({c} y) = (1 - run1({c}) eta) y", c=self.valley.across),
             "gentle": Maths("x <- x - eta dot slope(x) = (1 - eta) x"),
         }
         text = Text("rule", rules[name], (_APART[name].centre[0], 880), 50, 0.5)
         return self.reveal(f"updates.{name}", text)
 
     def mark_limit(self) -> Move:
-        lines = (Phrase("condition.needs"), 510), (Maths("eta < display(2/{c})", c=self.valley.across), 610)
-        texts = (Text(f"line{y}", content, (800, y), 48, 0.5, colour="rim") for content, y in lines)
-        return self.reveal("updates.limit", texts)
+        rule = Maths("eta < display(2/{c})", c=self.valley.across)
+        return self.reveal("limit", Text("rule", rule, (1730, 350), 54, 0.5, colour="rim"))
 
     def mark_tie(self, lr: float, kept: float) -> Move:
         words = Phrase("condition.tie_label", kept=round(100 * kept))
-        leader = Line("leader", ((lr, kept), (lr, 1.05)), 2.5, colour="ball")
-        return self.reveal("factors.tie", (leader, Text("tie", words, (lr, 1.07), align=0.95, colour="ball")))
+        leader = Line("leader", ((lr, kept), (lr, 1.15)), 2.5, colour="ball")
+        return self.reveal("factors.tie", (leader, Text("tie", words, (lr, 1.18), align=0.85, colour="ball")))
 
     def write_power(self, kept: float, steps: int) -> Move:
         power = Maths("{kept:.2f}^{steps} approx {left} %", kept=kept, steps=steps, left=100 - PERCENT)
         return self.reveal("factors.power", Text("power", power, (1 / self.valley.across, 0.6), 48, 0.5))
 
     def start_table(self) -> Move:
-        heads = [_cell(0, 0, _STEEP, "rim"), _cell(0, 1, _GENTLE, "rim")]
-        heads += [_cell(0, 3, Phrase("condition.steps_head"), "ball")]
-        over = [("curvature", sum(_COLUMNS[:2]) / 2, "rim"), ("best", _COLUMNS[3], "ball")]
-        heads += [Text(key, Phrase(f"condition.{key}"), (x, 190), align=0.5, colour=c) for key, x, c in over]
-        rule = Line("rule", ((_RESULT.left, 262), (_RESULT.right, 262)), 2, colour="muted")
-        return self.reveal("table.heads", (*heads, rule))
+        names = _STEEP, _GENTLE, Maths("kappa"), Phrase("condition.best"), Phrase("condition.steps_head")
+        over = Text("over", Phrase("condition.curvature"), (sum(_COLUMNS[:2]) / 2, 200), align=0.5)
+        rule = Line("rule", ((_RESULT.left, 276), (_RESULT.right, 276)), 2, colour="muted")
+        return self.reveal("table.heads", (*_cells(0, *names), over, rule))
 
     def add_row(self, row: int, valley: Valley) -> Move:
-        steps = tuned(valley, self.start).steps
-        count = Numeral(steps) if steps < 100 else Phrase("condition.about", steps=about(steps))
-        cells = _cell(row, 0, Numeral(valley.across)), _cell(row, 1, Numeral(valley.along))
-        self.put(f"table.ratio{row}", _cell(row, 2, Numeral(valley.across / valley.along)), hidden=True)
-        return self.reveal(f"table.row{row}", (*cells, _cell(row, 3, count, "ball")))
-
-    def shade_rows(self, *rows: int) -> Move:
-        boxes = (Box.centred((_RESULT.centre[0], _cell(row, 0, _STEEP).at[1] - 14), 750, 64) for row in rows)
-        bands = (Area("band", box.outline(), colour="muted", opacity=0.16) for box in boxes)
-        return self.reveal("table.shaded", bands, depth=-1)
+        run, ratio = tuned(valley, self.start), Numeral(valley.across / valley.along)
+        count = Numeral(run.steps) if run.steps < 100 else Phrase("condition.about", steps=about(run.steps))
+        cells = _cells(row, Numeral(valley.across), Numeral(valley.along), ratio, Numeral(run.lr, 3), count)
+        return self.reveal(f"table.row{row}", cells)
 
     def name_ratio(self) -> Iterator[Move]:
-        largest, smallest = Phrase("condition.largest"), Phrase("condition.smallest")
-        ratio = Maths("kappa = display(rim({largest})/rim({smallest}))", largest=largest, smallest=smallest)
+        words = {name: Phrase(f"condition.{name}") for name in ("largest", "smallest")}
+        ratio = Maths("kappa = display(run1({largest})/curve({smallest}))", **words)
         at = _RESULT.centre[0], _RESULT.top - 24
         yield self.reveal("term", Text("term", Term("condition.term"), at, 46, 0.5))
-        yield self.reveal("table.kappa", _cell(0, 2, Maths("kappa")))
         yield box_result(self, "result", ratio, _RESULT)
+        yield self.reveal("worked.bound", _bound(f"{_BOUND[2]} = display(2/kappa)", 290))
+        yield self.reveal("worked.ratio", _ratio)
 
     def write_bound(self, line: int) -> Move:
-        """One line of the reason that x gains less than 2/κ a step."""
-        formula, y = (
-            ("{gain} = eta times rim({gentle})", 230),
-            ("{gain} < display(2/rim({steep})) times rim({gentle}) = display(2/kappa)", 420),
-        )[line]
-        gentle = _GENTLE if line else Phrase("condition.gentle_curvature")
-        content = Maths(formula, gain=Phrase("condition.gain"), gentle=gentle, steep=_STEEP)
-        return self.reveal(f"bound.line{line}", Text("line", content, (_RESULT.left, y), 50, fit=750))
+        """One line of the reason that x covers less than 2/κ of its distance in a step."""
+        return self.reveal(f"bound.line{line}", _bound(_BOUND[line], 290 + 210 * line))
+
+    def mark_gap(self, key: str) -> Move:
+        """Bracket the gap between x's factor and 1, at the share `gap` of the largest safe rate."""
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            lr, (across, _) = d.gap * 2 / d.across, d.view.scale
+            low, parts = 1 - lr * d.along, (Phrase(f"condition.{key}"), Numeral(lr * d.along, decimals=2))
+            yield Line("leader", ((lr, 1), (lr, 1.14)), 2.5, colour="ball")
+            yield Line("gap", ((lr, 1), (lr, low)), 11, colour="ball")
+            for y in 1, low:
+                yield Line("end", ((lr - 18 / across, y), (lr + 18 / across, y)), 5, colour="ball")
+            yield from side_by_side(parts, (lr, 1.18), lr / d.factors.right, colour="ball", size=48)
+
+        return self.reveal("factors.gap", draw, depth=3)
 
     def _shown(self, d: Reading) -> Trace:
-        return tuned(d.valley, self.start) if d.lr is None else _opening(d.bowl, self.start, d.lr, SHOWN)
+        start = point(d.valley.turned(self.start))
+        return tuned(d.valley, start) if d.lr is None else _opening(d.bowl, start, d.lr, SHOWN)
 
     def _put_slice(self, axis: int, name: str) -> None:
         """The loss on one axis, traced as the dial NAME_drawn draws that axis on the contours."""
@@ -186,12 +222,14 @@ class NarrowBoard(Board):
         def curve(d: Reading) -> Iterator[Shape]:
             places = np.linspace(-1, 1, 121) * drawn_to(d)
             yield Line(
-                "curve", np.column_stack([places, d[_CURVATURES[name]] * places**2 / 2]), colour="curve"
+                "curve",
+                np.column_stack([places, d[_CURVATURES[name]] * places**2 / 2]),
+                colour=_COLOURS[name],
             )
 
         def on_map(d: Reading) -> Iterator[Shape]:
             end = np.eye(2)[axis] * drawn_to(d)
-            yield Line("slice", np.array([-end, end]), colour="curve")
+            yield Line("slice", np.array([-end, end]), colour=_COLOURS[name])
 
         def run(d: Reading) -> Iterator[Shape]:
             runner = Runner(_part(d.shown, axis), scale=0.85)
@@ -204,7 +242,11 @@ class NarrowBoard(Board):
         def curvature(d: Reading) -> Iterator[Shape]:
             box, words = d[f"{name}_box"], Phrase(f"condition.{name}_label")
             return gauge(
-                "curvature", words, Numeral(d[_CURVATURES[name]]), (box.left + 30, box.top - 20), "rim"
+                "curvature",
+                words,
+                Numeral(d[_CURVATURES[name]]),
+                (box.left + 30, box.top - 20),
+                _COLOURS[name],
             )
 
         def factor(d: Reading) -> Iterator[Shape]:
@@ -220,12 +262,30 @@ class NarrowBoard(Board):
 
     def _put_factors(self) -> None:
         """The size of each factor against the rate, drawn as far as the rate in the dial `traced`."""
-        axes = Axes("axes", Maths("eta"), Phrase("condition.sizes"), grid=False)
-        self.add_plot("factors", _ASIDE, lambda d: Window(0, 2.3 / d.across, 0, 1.3), axes, hidden=True)
-        self.put("factors.lines", _factor_lines, depth=1)
+        window, axes = Window(0, 2.3 / self.valley.across, 0, 1.3), Axes("axes", Maths("eta"), grid=False)
+        self.add_plot("factors", _CHART, window, axes, hidden=True)
+        self.put("factors.lines", self._factor_lines, depth=1)
         self.put("factors.now", _factors_now, depth=2)
         self.put("factors.slower", _slower, hidden=True)
-        self.put("factors.gain", _gain, hidden=True)
+        self.put("cap", _chart_words, hidden=True)
+
+    def _factor_lines(self, d: Reading) -> Iterator[Shape]:
+        cap, first = 2 / d.across, 2 / self.valley.across
+        yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
+        yield Line("cap", ((cap, 0), (cap, 1)), 4, dashed=True, colour="rim")
+        # The steep line's name goes as that line moves away.
+        names = (
+            ("gentle", 0.62, d.traced, 1),
+            ("steep", 0.38, d.traced * cap / first, ramp(cap / first, 0.9, 1)),
+        )
+        for name, share, last, shown in names:
+            rates, colour = np.array([0, min(cap / 2, last), last]), _COLOURS[name]
+            yield Line(name, np.column_stack([rates, abs(1 - rates * d[_CURVATURES[name]])]), colour=colour)
+            at, words = (
+                (share * first, 1 - share * first * d[_CURVATURES[name]]),
+                Phrase(f"condition.{name}_line"),
+            )
+            yield Text(f"{name} name", words, at, 44, 1, offset=(-16, 60), colour=colour, opacity=shown)
 
 
 def _near(start: Point) -> float:
@@ -255,20 +315,29 @@ def _shadows(d: Reading) -> Iterator[Shape]:
     yield from (Dot("shadow", at, 22, hollow=True, colour="ball") for at in ((x, 0), (0, y)))
 
 
-def _cell(row: int, column: int, content: Content, colour: str = "ink") -> Text:
-    at = _COLUMNS[column], 240 + 76 * row
-    return Text(f"cell{column}", content, at, 44 if row else 40, 0.5, colour=colour)
+def _rise(d: Reading) -> Iterator[Shape]:
+    words = Phrase("condition.rise" if d.rise == _RISE else "condition.rescaled", rise=d.rise)
+    yield Text("rise", words, (d.plot_box.left, d.plot_box.top - 20), 36)
 
 
-def _factor_lines(d: Reading) -> Iterator[Shape]:
-    cap, rates = 2 / d.across, np.array([0, min(1 / d.across, d.traced), d.traced])
-    yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
-    yield Line("cap", ((cap, 0), (cap, 1.3)), 4, dashed=True, colour="rim")
-    yield Text("law", Phrase("condition.cap_label"), (cap, 1.22), align=1, offset=(-14, 0), colour="rim")
-    for name, share, colour in ("gentle", 0.62, "ink"), ("steep", 0.38, "muted"):
-        yield Line(name, np.column_stack([rates, abs(1 - rates * d[_CURVATURES[name]])]), 5, colour=colour)
-        at, words = (share * cap, 1 - share * cap * d[_CURVATURES[name]]), Phrase(f"condition.{name}_line")
-        yield Text(f"{name} name", words, at, align=1, offset=(-16, 44), colour=colour)
+def _cells(row: int, *contents: Content) -> Iterator[Shape]:
+    for x, content, colour in zip(_COLUMNS, contents, (STEEP, GENTLE, "ink", "ink", "ball"), strict=True):
+        yield Text(f"cell{x}", content, (x, 254 + 88 * row), 44 if row else 40, 0.5, colour=colour)
+
+
+def _bound(formula: str, y: float) -> Text:
+    words = {"share": Phrase("condition.share"), "gentle": _GENTLE, "steep": _STEEP}
+    return Text("line", Maths(formula, **words), (_RESULT.left, y), 58, fit=750)
+
+
+def _ratio(d: Reading) -> Iterator[Shape]:
+    return worked_ratio(d.bowl, (_RESULT.left, 500), 62)
+
+
+def _chart_words(d: Reading) -> Iterator[Shape]:
+    x = float(Viewport(_CHART, d.factors).to_page((2 / d.across, 0))[0])
+    yield Text("sizes", Phrase("condition.sizes"), (90, 180), fit=900)
+    yield Text("cap", Phrase("condition.cap_label"), (x, 912), align=0.45, colour="rim")
 
 
 def _factors_now(d: Reading) -> Iterator[Shape]:
@@ -281,13 +350,3 @@ def _slower(d: Reading) -> Iterator[Shape]:
     tie, cap = best_rate(d.bowl), 2 / d.across
     corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
     yield Line("slower", corners, 20, colour="ball", opacity=0.4)
-
-
-def _gain(d: Reading) -> Iterator[Shape]:
-    """What x gains in a step is the gap between its factor and 1, which is widest at the cap."""
-    cap = 2 / d.across
-    wedge = np.array([(0, 1), (cap, 1), (cap, 1 - cap * d.along), (0, 1)])
-    yield Area("wedge", wedge, colour="ball", opacity=0.45)
-    yield from gauge("ratio", Maths("kappa ="), Numeral(d.across / d.along, 3), (cap / 20, 1.18))
-    most = Numeral(cap * d.along, decimals=2)
-    yield from gauge("gain", Phrase("condition.most_gain"), most, (cap / 20, 1.05), "ball")

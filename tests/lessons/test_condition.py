@@ -8,7 +8,7 @@ from displayed_maths import false_statements
 from gd_core import descend
 from gd_core.geometry import Viewport, Window
 from gd_core.valleys import Valley, has_settled
-from gd_video.picture.bowl import about, rings
+from gd_video.picture.bowl import about, level_rings, rings
 from gd_video.picture.layout import PLOT
 from gd_video.scene import storyboard
 
@@ -37,7 +37,16 @@ def test_the_pictures_show_what_is_said():
     assert (np.diff(ends["cap"].shapes["steep.run/path"].points[:, 1]) > 0).all()
     first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
     assert scaled == pytest.approx(first)
-    assert ends["bound"].shapes["factors.gain/gain is"].content.value == pytest.approx(2 / 100)
+    gaps = [ends[key].shapes["factors.gap/gap"].points for key in ("covers", "bound", "ratio")]
+    assert [top[1] - low[1] for top, low in gaps] == pytest.approx([0.1, 2 / 10, 2 / 100])
+
+
+def test_the_turned_valley_looks_round_on_the_axes_but_is_no_quicker():
+    end, hessian = beat_ends("condition")["turned"], np.array([(55, 45), (45, 55)])
+    path = end.shapes["plot.run/path"].points
+    assert np.linalg.eigvalsh(hessian) == pytest.approx((10, 100))
+    assert path[1:] == pytest.approx(path[:-1] - 2 / 110 * path[:-1] @ hessian)
+    assert (end.values["alone"], len(path) - 1) == (55, 23)
 
 
 @pytest.mark.parametrize("start", [(-10, 3), (-10, 9), (4, -3), (-6, 6)])
@@ -68,15 +77,23 @@ def test_rings_are_level_and_evenly_spaced():
         assert (x**2 + 10 * y**2) / 2 == pytest.approx(2 * count**2)
 
 
+def test_level_rings_are_at_equal_steps_of_loss():
+    shapes = level_rings(Valley(1, 10).loss, Viewport(PLOT, Window(-5, 5, -3, 4)), 10)
+    lines = [shape.points for shape in shapes if shape.name == "contour"]
+    assert len(lines) == 10
+    for count, (x, y) in enumerate((line.T for line in reversed(lines)), 1):
+        assert (x**2 + 10 * y**2) / 2 == pytest.approx(10 * count)
+
+
 def meanings(board, layer, text, t):
     if layer == "function":
         return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
     if layer == "factors.power":
         return {"{left} %": (9 / 11) ** 23}, {}
-    words = {"{largest}": 10, "{steep}": 10, "{smallest}": 1, "{gentle}": 1, "{gain}": 0.05, "times": 1}
+    words = {"{largest}": 10, "{steep}": 10, "{smallest}": 1, "{gentle}": 1, "{share}": 0.05, "times": 1}
     known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, **words}
-    if layer == "bound.line1":
-        known["{gain} <"] = 1
+    if layer == "worked.bound":
+        known["{share} <"] = 1
     return known, {"x": 3 - 0.05 * 3, "y": 7 - 0.05 * 70}
 
 
