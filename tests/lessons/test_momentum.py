@@ -70,12 +70,17 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
     assert shapes["plot.note_carried/arrow"].end == pytest.approx(at + parts[0])
 
 
-@pytest.mark.parametrize(("key", "sign"), [("steady", 1), ("reversing", -1)])
-def test_the_velocity_settles_where_it_is_said_to(key, sign):
-    velocity = 0
-    for t in range(41):
-        velocity = 0.5 * velocity + sign**t
-    assert beat_ends("momentum")[key].values["limit"] == pytest.approx(velocity, abs=0.005)
+def test_the_velocity_settles_where_it_is_said_to():
+    assert beat_ends("momentum")["levels_off"].values["limit"] == pytest.approx(sum(0.5 ** np.arange(40)))
+
+
+def test_each_optimiser_is_safe_to_the_end_of_its_bar_and_no_further():
+    end = beat_ends("momentum")["bolder"]
+    assert end.values == pytest.approx({"lr": 0.06, "steps": steps_needed(0.06, 0.5)})
+    for name, beta in ("gd", 0), ("momentum", 0.5):
+        most = end.shapes[f"panel.safe/{name} most"].content.value
+        under, over = np.linalg.norm(path([0.99 * most, 1.01 * most], beta)[-1], axis=-1)
+        assert under < 0.1 < 100 < over
 
 
 def test_the_large_beta_swings_for_longer_in_both_directions():
@@ -96,7 +101,7 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 def meanings(board, layer, text, t):
     if layer == "names.function":
         return dict.fromkeys(text.split(" = "), 0), {}
-    if layer in ("steady.limit", "plot.note_most") or text.startswith(("beta =", "quad beta =")):
+    if layer in ("balance", "limit", "plot.note_most") or text.startswith(("beta =", "quad beta =")):
         return {"v": 2, "beta": 0.9 if layer == "plot.note_most" else 0.5, "{beta}": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
