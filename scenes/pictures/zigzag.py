@@ -185,7 +185,7 @@ class ZigzagBoard(CurveBoard):
         return [
             self.state(row + 0.3, Maths("1 - {c} dot {lr} = {factor:+}", **values), colour=colour),
             self.state(row + 1.3, product, colour=colour),
-            self.measure(1 + index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
+            self.measure(index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
         ]
 
     def factor_at(self, lr: float, width: float = 1) -> float:
