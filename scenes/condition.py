@@ -104,8 +104,10 @@ class Condition(LectureScene):
             self.play(board.mark_gap("covered"), board.to(2.8, gap=0.5))
             self.cue()
             self.play(board.write_bound(0))
+            self.wait(_READING)
         with self.beat("condition.bound"):
             self.play(board.write_bound(1), board.to(2.8, gap=1.0))
+            self.wait(_READING)
             self.cue()
             self.play(board.write_bound(2), board.mark_gap("covered_most"))
             self.wait(_READING)
@@ -115,6 +117,7 @@ class Condition(LectureScene):
             self.wait(_READING)
             self.cue()
             self.play(board.to(4, across=10 * steep))
+            self.wait(_READING)
 
     def test_the_ratio(self, board: NarrowBoard) -> None:
         valley = board.valley
@@ -129,9 +132,11 @@ class Condition(LectureScene):
             )
             self.play(take_steps(board, more, 3.4, speeding=2))
             self.play(board.add_row(2, steeper))
+            self.wait(_READING)
         with self.beat("condition.both", gentle=both.along, steps=steps):
             self.play(board.to(3.6, along=both.along))
             self.play(board.add_row(3, both))
+            self.wait(_READING)
         with self.beat("condition.turned", alone=(both.along + both.across) / 2):
             self.play(board.fade_out("function", "table"))
             self.play(*board.turn_valley(TURN))
@@ -140,9 +145,11 @@ class Condition(LectureScene):
             self.cue()
             self.play(board.clear_notes())
             self.play(*board.slice_at_extremes())
+            self.wait(_READING)
         with self.beat("condition.moral"):
             self.play(board.clear_notes("worked"))
             self.play(*board.turn_valley(0))
             self.play(board.fade_in("function", "table"), board.to(2.2, along=steeper.along))
             self.cue()
             self.play(board.fade_in("table.row3", opacity=0.35))
+            self.wait(_READING)

@@ -63,6 +63,7 @@ class FeatureScaling(LectureScene):
             self.play(bars.fade_in("data.column", "data.prediction"))
             for plant in range(1, bars.sunniest + 1):
                 self.play(bars.to(1, plant=float(plant)))
+            self.wait(_READING)
         with self.beat("feature_scaling.nudge", hours=bars.plants.centred[bars.sunniest, 1]):
             self.play(bars.to(2.8, nudge1=1.0))
             self.wait(_READING)
@@ -72,10 +73,12 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.squares", small=water**2, large=sun**2):
             self.play(bars.to(2.8, squared=1.0))
             self.play(bars.fade_in("data.losses", "data.mean_square", seconds=0.8))
+            self.wait(_READING)
         with self.beat("feature_scaling.side", sun=sun):
             self.play(bars.define_deviation(), bars.to(2.2, sided=1.0))
             self.cue()
             self.play(bars.to(2.4, ruled=1.0))
+            self.wait(_READING)
 
     def descend_unscaled(self, bars: BarBoard, board: LossBoard) -> None:
         hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
@@ -90,6 +93,7 @@ class FeatureScaling(LectureScene):
             board.turn(plot_box=MAP, plot=board.window(board.plants), step=0.0)
             self.play(board.fade_in("plot", "names"), board.draw_slices(1.8))
             self.play(board.fade_in("facts.ratio"))
+            self.wait(_READING)
         with self.beat("feature_scaling.cap", across=steep, steps=about(steps), percent=PERCENT):
             self.play(board.clear_notes(), board.fade_in("facts.cap"), board.play_down("table", "ratio"))
             self.cue()
@@ -100,6 +104,7 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_out("plot.arrived", "facts.steps", *_LEVELS), rewind(board, steps))
             self.play(board.fade_in("facts.table", "facts.ratio"), board.to(3.4, minutes=1.0))
             self.play(board.mark_streak())
+            self.wait(_READING)
         with self.beat("feature_scaling.slow", steps=about(more)):
             self.play(board.play_down("table", "ratio"), board.magnify())
             self.play(board.to(2.2, step=steadily(0, OPENING)))

@@ -85,11 +85,13 @@ class Momentum(LectureScene):
             self.cue()
             self.play(board.fade_out("plot.note_ghost"), board.line("move", 560, MOVE, size=54))
             self.play(board.arrow("sum", second[::2], VELOCITY, Maths("v"), 1), take_steps(board, 2, 1.8))
+            self.wait(_READING)
         with self.beat("momentum.cancel"):
             self.play(board.fade_out(*board.showing("panel.")))
             for axis in range(2):
                 self.play(board.add_up(second, axis))
                 self.cue()
+            self.wait(_READING)
         with self.beat("momentum.steady"):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
             self.play(board.show_rule_above(), *board.build_up(), board.descend_ramps())
@@ -150,6 +152,7 @@ class Momentum(LectureScene):
             board.settle([board.frame_wide()])
             self.play(board.fade_in("plot", "names", "plot.levels", *plain), board.mark_build_up())
             self.play(take_steps(board, race.trial(EAGER, NARROWER).steps, 4.4, speeding=1.4, box=SIGN))
+            self.wait(_READING)
         with self.beat("momentum.moral"):
             self.play(board.fade_out("plot", "names"))
             board.hide("plot.note_most")
