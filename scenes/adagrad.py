@@ -10,6 +10,11 @@ BY_SIZE = "# <- # - eta thin slope(g_#) slash slope(abs(g_#))"
 SUMMED = "slope(s_#) <- slope(s_#) + slope(g_#^2)"
 BY_ROOT = f"{SUMMED}, quad # <- # - {OWN}(eta) thin slope(g_#) slash slope(sqrt(s_#))"
 RULE = f"{SUMMED}, quad # <- # - {OWN}((eta slash sqrt(s_#))) thin slope(g_#)"
+DERIVATION = (
+    "display((eta slash sqrt(n)) / sqrt(slope(s) slash n))",
+    '"" = display((eta slash sqrt(n)) / (sqrt(slope(s)) slash sqrt(n)))',
+    f'"" = display({OWN}(eta) / sqrt(slope(s)))',
+)
 
 
 class Adagrad(LectureScene):
@@ -84,12 +89,18 @@ class Adagrad(LectureScene):
             self.play(board.to(2.4, across=0.3 * across))
             self.cue()
             self.play(board.to(2.4, across=across))
+        with self.beat("adagrad.derivation"):
+            self.play(board.fade_out("squares"))
+            self.play(board.show_derivation(DERIVATION), board.to(1.4, derived=1.0))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(3.6, derived=steadily(1, 3)))
 
     def race(self, board: SquaresBoard, contest: Contest) -> None:
         own, turned = (contest.own(valley).steps for valley in (contest.valley, contest.turned))
         plain = contest.plain(contest.valley).steps
         with self.beat("adagrad.race", near=NEAR, own=own, plain=plain):
-            self.play(board.fade_out("squares", "plot.own"))
+            self.play(board.fade_out("derivation", "plot.own"))
             board.turn(step=0.0)
             self.play(board.fade_in("plot.own"), *board.show_rival(PLAIN))
             self.play(board.step_to(own, 2.2))

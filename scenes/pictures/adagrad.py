@@ -1,8 +1,9 @@
 """A valley beside the squares of its gradients, and a race in it as it turns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -225,6 +226,25 @@ class SquaresBoard(Board):
 
     def show_footnote(self) -> Move:
         return self.reveal("footnote", Text("note", Phrase("adagrad.epsilon"), (_LEFT, 930), 36, fit=830))
+
+    def show_derivation(self, lines: Sequence[str]) -> Move:
+        """Each line grows out of the one above, as the dial `derived` counts them."""
+        texts = [
+            Text(f"line{row}", Maths(line), (_LEFT + 60 * (not row), 290 + 250 * row), 60)
+            for row, line in enumerate(lines)
+        ]
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield texts[0]
+            for key, y in (("decaying", 240), ("typical", 340)):
+                yield Text(
+                    key, Phrase(f"adagrad.{key}"), (_LEFT + 290, y), fit=540, opacity=min(d.derived, 1)
+                )
+            for row, (above, text) in enumerate(pairwise(texts), 1):
+                yield replace(text, was=above, progress=ramp(d.derived, row, row + 0.8))
+
+        self.add_dials(derived=0.0)
+        return self.reveal("derivation", draw)
 
     def box_rule(self, rule: str) -> Move:
         return self.reveal("result", (Line("frame", _RULE.outline(), 4), *_for_both(rule, _RULE)))

@@ -44,12 +44,14 @@ def statements(board):
 
 def false_statements(scene_class, meanings=on_a_curve):
     """The statements that are false, with their numbers. The lesson must make at least one."""
-    found = {}
+    found, fades = {}, {}
 
     def visit(moment):
         # A line is read once it has been written whole, and not while another fades.
         for board in moment.scene.boards if moment.changed else ():
-            if any(0 < fade < 1 for layer, (fade, _) in board.frame.items() if layer.startswith("panel")):
+            before = fades.get(board, {})
+            fades[board] = {layer: fade for layer, (fade, _) in board.frame.items() if 0 < fade < 1}
+            if any(before.get(layer) != fade for layer, fade in fades[board].items() if "panel" in layer):
                 continue
             for layer, text, values in statements(board):
                 key = text, repr(values)

@@ -74,6 +74,7 @@ def meanings(board, layer, text, t):
     places, slopes = (rows[:, 0, i] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
     known = {p: places[2], f"g_{p}": slopes[2], f"s_{p}": before if ") <-" in text else after, "eta": 3}
+    known |= {"s": after, "n": 3}
     moved = np.sign(slopes[2]) if "abs" in text else slopes[2]
     return known, {p: places[3] if "sqrt" in text else places[2] - 3 * moved, f"s_{p}": after}
 
