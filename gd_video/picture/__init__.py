@@ -5,16 +5,21 @@ These are the names that a lesson's own picture is built from. The boards themse
 
 from gd_video.picture.arithmetic import equals, one_line, sums
 from gd_video.picture.bowl import (
+    GENTLE,
+    STEEP,
     about,
     descent,
     even_rise,
+    extreme_slices,
     in_heading,
     put_bowl,
     put_goal,
+    put_level_bowl,
     put_tally,
     reframe,
     rewind,
     rings,
+    worked_ratio,
 )
 from gd_video.picture.dials import Reading
 from gd_video.picture.fit import Places
@@ -29,7 +34,7 @@ from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
-from gd_video.picture.ruler import live_rate, ruler, step_length
+from gd_video.picture.ruler import length_graph, live_rate, over_twice, ruler, step_length, twice_line
 from gd_video.picture.run_board import RunBoard
 from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
 from gd_video.picture.stepping import take_steps

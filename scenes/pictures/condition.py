@@ -14,22 +14,26 @@ from gd_core.valleys import Valley, best_rate
 from gd_video import Board
 from gd_video.picture import (
     BALL,
+    GENTLE,
     NOTES,
+    STEEP,
     TRAIL,
     Move,
     Reading,
     about,
     box_result,
     descent,
+    extreme_slices,
     gauge,
     grow,
     in_heading,
     layout,
     put_goal,
+    put_level_bowl,
     reframe,
     side_by_side,
+    worked_ratio,
 )
-from gd_video.picture.bowl import GENTLE, STEEP, extreme_slices, put_level_bowl, worked_ratio
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99

@@ -17,18 +17,22 @@ from gd_core.valleys import best_rate
 from gd_video import Board
 from gd_video.picture import (
     BALL,
+    GENTLE,
+    STEEP,
     Move,
     Reading,
     about,
     box_result,
     descent,
+    extreme_slices,
     gauge,
     grow,
     layout,
     put_goal,
+    put_level_bowl,
     side_by_side,
+    worked_ratio,
 )
-from gd_video.picture.bowl import GENTLE, STEEP, extreme_slices, put_level_bowl, worked_ratio
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99

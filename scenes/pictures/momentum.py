@@ -26,11 +26,11 @@ from gd_video.picture import (
     in_heading,
     layout,
     put_goal,
+    put_level_bowl,
     put_tally,
     reframe,
     side_by_side,
 )
-from gd_video.picture.bowl import put_level_bowl
 
 #: A run has arrived once it stays this near the minimum.
 NEAR = 0.1

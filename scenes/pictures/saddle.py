@@ -12,8 +12,7 @@ from gd_core import Objective, Trace, descend, objective
 from gd_core.frames import AIMED, LANDED, Runner, Sight, shade
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Camera, ContourGrid, Viewport, Window, point
-from gd_core.geometry.relief import HIGHEST
+from gd_core.geometry import HIGHEST, Array, Box, Camera, ContourGrid, Viewport, Window, point
 from gd_video import SurfaceBoard
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, box_result, gauge, take_steps
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import Basins
-from gd_core.frames import Runner, Style, bold_hops, graph, landed
+from gd_core.frames import Runner, Style, bold_hops, graph, landed, path_of
 from gd_core.frames.shapes import (
     Area,
     Arrow,
@@ -27,7 +27,6 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
-from gd_core.pacing import path_of
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
