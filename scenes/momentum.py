@@ -27,7 +27,7 @@ _READING = 1.4
 
 
 class Momentum(LectureScene):
-    """Keep part of the last step: in a narrow valley the zigzag cancels and the progress adds up."""
+    """Keep part of the last step, so that steps which agree build up along a narrow valley."""
 
     def construct(self) -> None:
         run = descend("x^2 + 20y^2", start=(-10, 3), lr=0.047, steps=50, optimizer="momentum", beta=0.5)

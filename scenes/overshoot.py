@@ -3,8 +3,17 @@ from gd_core.facts import parabola_of
 from gd_core.frames import AIMED
 from gd_core.frames.text import Phrase, Term
 from gd_scenes.pictures.overshoot import FOLLOWED, OvershootBoard, explodes
-from gd_video import CurveBoard, LectureScene, stories
+from gd_video import CurveBoard, LectureScene
 from gd_video.picture import steadily, take_steps
+from gd_video.stories import (
+    explain_factor,
+    explain_step,
+    give_growth,
+    introduce,
+    more_steps,
+    run_to_end,
+    title_for,
+)
 
 TITLE = "title.overshoot"
 
@@ -32,13 +41,13 @@ class Overshoot(LectureScene):
         """These stories choose their words from the run, so they are true of any numbers."""
         board = CurveBoard(run)
         self.add(board)
-        self.title(stories.title_for(run))
-        stories.introduce(self, board, "opening.rate")
-        stories.explain_step(self, board)
-        stories.more_steps(self, board, 2)
-        stories.run_to_end(self, board, seconds=5)
-        stories.give_growth(self, board)
-        stories.explain_factor(self, board)
+        self.title(title_for(run))
+        introduce(self, board, "opening.rate")
+        explain_step(self, board)
+        more_steps(self, board, 2)
+        run_to_end(self, board, seconds=5)
+        give_growth(self, board)
+        explain_factor(self, board)
 
     def lengthen_the_step(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.puzzle"):

@@ -43,10 +43,6 @@ class Batches:
         epoch, batch = divmod(within, self.steps_per_epoch)
         return self._block(block).order[epoch, batch * self.size : (batch + 1) * self.size]
 
-    def examples_seen(self, steps: int) -> int:
-        epochs, batches = divmod(steps, self.steps_per_epoch)
-        return epochs * len(self.dataset) + batches * self.size
-
     def __call__(self, step: int, b: float, w: float) -> tuple[float, float]:
         """The gradient of the mean squared error over this step's rows."""
         block, within = divmod(step, self._steps_in_a_block)

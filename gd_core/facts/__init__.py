@@ -2,7 +2,7 @@
 
 from gd_core.facts.basins import Basins
 from gd_core.facts.fitting import has_fitted
-from gd_core.facts.landscape import Feature, features, nearest, stretch_around
+from gd_core.facts.landscape import features
 from gd_core.facts.runs import (
     Parabola,
     change,
@@ -13,4 +13,3 @@ from gd_core.facts.runs import (
     tidy,
     trend,
 )
-from gd_core.numbers import rounded_down

@@ -62,15 +62,6 @@ def features(f: Objective, left: float, right: float) -> list[Feature]:
     return sorted(found, key=lambda place: place.x)
 
 
-def stretch_around(f: Objective, plateau: Feature, left: float, right: float) -> tuple[float, float]:
-    """The ends of the ground that is at most a few times as steep as the plateau's flattest point."""
-    xs = np.linspace(left, right, _SAMPLES)
-    steep = xs[np.abs([f.gradient(x)[0] for x in xs.tolist()]) > 5 * abs(plateau.slope)]
-    return float(steep[steep < plateau.x].max(initial=left)), float(
-        steep[steep > plateau.x].min(initial=right)
-    )
-
-
 def nearest(places: list[Feature], x: float, within: float) -> Feature | None:
     close = [place for place in places if abs(place.x - x) <= within]
     return min(close, key=lambda place: abs(place.x - x), default=None)

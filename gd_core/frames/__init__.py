@@ -8,8 +8,7 @@ from gd_core.frames.noise import cloud, cloud_radius
 from gd_core.frames.raised_bowl import RaisedBowl
 from gd_core.frames.scatter import data_window, line_across, row_dots, rows_of, sticks
 from gd_core.frames.slices import Slice, broken_arrow, head_to_tail, right_angle, round_contour
-from gd_core.frames.step import AIMED, GRADIENT_LENGTH, LANDED, TANGENT_LENGTH, Runner, gradient_tip, landed
+from gd_core.frames.step import AIMED, LANDED, Runner, gradient_tip, landed
 from gd_core.frames.styles import STYLES, Style, styles_of
 from gd_core.frames.surface import Sight
-from gd_core.frames.surface_run import SurfaceRunner
-from gd_core.pacing import landmark_steps, path_of, plan_pace
+from gd_core.pacing import path_of

@@ -32,10 +32,6 @@ class Slice:
     def slope(self, move: float = 0) -> float:
         return self.objective.gradient(*self.place(move))[self.axis]
 
-    def on_tangent(self, move: float) -> Point:
-        start, loss = self.at(0)
-        return start + move, loss + self.slope() * move
-
     def points(self, first: float, last: float) -> Array:
         """The curve between two moves."""
         return np.array([self.at(move) for move in np.linspace(first, last, 61).tolist()])

@@ -9,16 +9,13 @@ from gd_video.picture.bowl import (
     STEEP,
     about,
     descent,
-    even_rise,
     extreme_slices,
     in_heading,
-    put_bowl,
     put_goal,
     put_level_bowl,
     put_tally,
     reframe,
     rewind,
-    rings,
     worked_ratio,
 )
 from gd_video.picture.dials import Reading

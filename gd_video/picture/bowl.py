@@ -8,7 +8,7 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.data import LeastSquares
-from gd_core.frames import STYLES, EvenContours, Runner, Style, landed, path_of, shade
+from gd_core.frames import STYLES, EvenContours, Runner, Style, landed, path_of
 from gd_core.frames.shapes import Area, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
@@ -29,32 +29,6 @@ _EVEN = np.linspace(0, 2 * np.pi, 181)
 # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
 _TURN = _EVEN + 0.47 * np.sin(2 * _EVEN)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-
-
-def rings(bowl: LeastSquares, view: Viewport, rise: float) -> Iterator[Shape]:
-    """A bowl's contours as exact, evenly spaced ellipses. The first is `rise` above the minimum."""
-    curvatures, axes = np.linalg.eigh(bowl.hessian())
-    radii = np.sqrt(2 * rise / curvatures)
-    first = (_CIRCLE * radii) @ axes.T
-    highest = float(bowl.values(*view.window.outline().T).max()) - bowl.loss
-    # Lines that are only a few pixels apart would blot the plot.
-    distinct = ramp(radii[1] * view.scale[1], 3, 12)
-    for count in range(min(math.ceil(math.sqrt(highest / rise)), _MOST_RINGS), 0, -1):
-        ring, shown = bowl.centre + count * first, 1 - ramp(count, 0.7 * _MOST_RINGS, _MOST_RINGS)
-        yield Area("band", ring, colour="curve", tint=shown * shade(0.85**count))
-        yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.6 * distinct * shown)
-
-
-def even_rise(bowl: LeastSquares, spacing: float) -> float:
-    """The rise at which the first ring has the area of a circle of this radius, however narrow it is."""
-    return spacing**2 * math.sqrt(math.prod(bowl.curvatures)) / 2
-
-
-def put_bowl(board: Layers, box: Box, window: Window, axes: Axes, rise: Callable[[Reading], float]) -> None:
-    """Add the main plot, with the contours of the dial `bowl`."""
-    board.add_plot("plot", box, window.with_equal_scales(box))
-    board.put("plot.ground", lambda d: rings(d.bowl, d.view, rise(d)), depth=BACK)
-    board.put("plot.axes", axes, depth=BACK)
 
 
 def level_rings(bowl: LeastSquares, view: Viewport, rise: float) -> Iterator[Shape]:

@@ -35,10 +35,6 @@ class StepChart:
         # Many runs with long names leave it no room, and their losses matter more.
         return board.fade_in("chart", opacity=float(box.height >= _LEAST_HEIGHT))
 
-    def refit(self, last: int | None = None, seconds: float = 1.4) -> Move:
-        """Glide to the window that holds the steps up to `last`, or all of them."""
-        return self._board.to(seconds, chart=self.data.window(last))
-
     def stretch_to(self, last: int) -> list[Move]:
         """Make the axis of steps end here, if the chart is on show and it does not already."""
         if not self._board.showing("chart"):

@@ -1,21 +1,20 @@
 """Runs on the graph of a function of one variable."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from gd_core import Objective, Trace
+from gd_core import Trace
 from gd_core.facts import tidy
 from gd_core.frames.ground import graph
-from gd_core.frames.shapes import Axes, Line, Shape, Text, between
+from gd_core.frames.shapes import Axes, Line, between
 from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry import Array, Point, Window, sample_graph
+from gd_core.geometry import Point, Window
 from gd_core.geometry.framing import Stage, curve_window, plan_curve_stages
 from gd_core.geometry.surroundings import with_bend
 from gd_core.geometry.window import check_edges
-from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK
 from gd_video.picture.moves import Move
 from gd_video.picture.run_board import RunBoard
@@ -46,27 +45,6 @@ class CurveBoard(RunBoard):
     def put_ground(self, plot: str, levels_from: Window | None = None) -> None:
         objective = self.objective
         self.put(f"{plot}.ground", lambda d: graph(objective, d.view.window))
-
-    def bend_from(self, other: Objective) -> Move:
-        """Draw another function's curve, and give the move that bends it into this board's."""
-
-        def curve(d: Reading) -> Iterable[Shape]:
-            def heights(xs: Array) -> Array:
-                blend: Array = (1 - d.bent) * other.values(xs) + d.bent * self.objective.values(xs)
-                return blend
-
-            if d.bent == 1:
-                return graph(self.objective, d.plot)
-            return [Line("curve", sample_graph(heights, d.plot), 6, colour="curve")]
-
-        self.add_dials(bent=0.0)
-        self.put("plot.ground", curve)
-        return self.to(1.4, bent=1.0)
-
-    def tag_close_up(self) -> Move:
-        """Say that heights are stretched, since a close-up makes gentle ground look steep."""
-        at = self.box.left + 230, self.box.top - 20
-        return self.reveal("stretched", Text("note", Phrase("label.close_up"), at, 34, colour="muted"))
 
     def put_axes(self) -> None:
         self.put(

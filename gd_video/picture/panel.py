@@ -102,15 +102,6 @@ class Panel:
         others = self._place(layer, _Entry(0, rows, paragraph))
         return self._reveal(layer, lambda d: draw(d, layout.row(d[f"row:{layer}"])), others, seconds)
 
-    def show_gauges(self, name: str, *gauges: Gauge, paragraph: bool = False) -> Move:
-        def draw(d: Reading, top: float) -> Iterator[Shape]:
-            for line, (label, value, colour) in enumerate(gauges):
-                y = top + line * layout.LINE
-                yield Text(f"label{line}", label, (self._left, y), fit=380, colour=colour)
-                yield Text(f"value{line}", value(d), (layout.PANEL.right, y), FORMULA, 1, colour=colour)
-
-        return self.show(name, draw, len(gauges), paragraph=paragraph)
-
     def line(self, name: str, content: Content, y: float, indent: float = 0, colour: str = "ink") -> Text:
         """Text in the panel's style, on the baseline `y`."""
         x = self._left + indent

@@ -219,15 +219,6 @@ class RunBoard(Board):
         self.derive("runs", lambda d: (run(d),))
         del self.dials["runs"]
 
-    def continue_first(self, steps: int) -> None:
-        """Let the first run go on alone, past the step at which it was to stop. Fade the others out first."""
-        self.runs = (self.run.continued(steps),)
-        self.keep_window(self.dials["plot"])
-        self.turn(runs=self.runs + self.dials["runs"][1:])
-        self.readouts = Readouts(self.runs, self.notation, self.styles)
-        self.panel.headers["readouts"] = self.readouts.row_below
-        self.put_readouts()
-
     def show_chart(
         self,
         chart: Chart | None = None,

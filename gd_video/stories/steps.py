@@ -2,20 +2,18 @@
 
 import numpy as np
 
-from gd_core.facts import change, parabola_of, step_lengths, trend
-from gd_core.frames.shapes import Arrow, Tangent, between
+from gd_core.facts import change, step_lengths, trend
+from gd_core.frames.shapes import Arrow, between
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Point
-from gd_video.picture import STEP, Reading, RunBoard, below_curve, magnify, optimizer_name, power_for, upright
+from gd_video.picture import STEP, Reading, RunBoard, magnify, optimizer_name, power_for
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.curve import CurveBoard
 from gd_video.picture.gestures import (
-    fold,
     grow,
     grow_partial,
     is_map,
     slide_down_tangent,
-    slide_ghost,
     trace_level,
 )
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
@@ -78,21 +76,6 @@ def slope_caption(board: RunBoard) -> Phrase:
     return Phrase("slope.negative" if gradient[0] < 0 else "slope.positive", slope=gradient[0])
 
 
-def look_across(scene: LectureScene, board: CurveBoard) -> None:
-    """Ask the same question on the other side of the valley, where the answer is the opposite."""
-    (x, _), window = board.runner().place(board.step), board.view.window
-    other = 2 * (board.run.outcome.limit or window.centre)[0] - x
-    at, (slope,) = (other, board.objective.value(other)), board.objective.gradient(other)
-    if not (slope * board.run.gradients[board.step, 0] < 0 and window.holds(np.array(at))):
-        return
-    with scene.beat("slope.across_left" if slope > 0 else "slope.across_right", slope=slope):
-        scene.play(slide_ghost(board, other))
-        scene.cue()
-        label = Phrase("label.slope", slope=slope)
-        scene.play(board.note("ghost_slope", label, at, colour="slope", nudge=below_curve(slope)))
-        point_downhill(scene, board, at, slope)
-
-
 def point_downhill(scene: LectureScene, board: CurveBoard, at: Point, slope: float) -> None:
     """Draw an arrow against this slope, and write in the panel which way that is."""
     way = "left" if slope > 0 else "right"
@@ -103,26 +86,6 @@ def point_downhill(scene: LectureScene, board: CurveBoard, at: Point, slope: flo
 
     scene.play(grow(board, f"plot.note_way_{way}", arrow, 1.2, STEP - 1))
     scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
-
-
-def show_mirror(scene: LectureScene, board: CurveBoard) -> None:
-    """If the first step has landed on the start's mirror image, draw the mirror."""
-    parabola = parabola_of(board.run)
-    if parabola is None or parabola.factor != -1:
-        return
-    window, runner = board.view.window, board.runner()
-    with scene.beat("landing.mirror"):
-        scene.play(board.reveal("plot.mirror", upright(window, parabola.vertex)), board.clear_notes())
-        scene.play(fold(board, parabola.vertex))
-        label, at = Phrase("label.mirror"), (parabola.vertex, window.centre[1])
-        scene.play(board.note("mirror", label, at, colour="muted", nudge=(-60, 0)))
-        scene.cue()
-        scene.play(board.show_level(board.run.losses[0]))
-        scene.cue()
-        for step, slope in enumerate(board.run.gradients[:2, 0]):
-            at, label = runner.place(step), Phrase("label.slope", slope=slope)
-            scene.play(board.reveal(f"plot.note_tangent{step}", Tangent("tangent", at, slope)), run_time=0.2)
-            scene.play(board.note(f"side{step}", label, at, colour="slope", nudge=below_curve(slope)))
 
 
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:

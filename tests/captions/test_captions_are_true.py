@@ -58,6 +58,6 @@ def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
 def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
     kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
     keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum."))}
-    lessons_only = {"opening.rate", "slope.across_left", "slope.across_right", "landing.mirror"}
+    lessons_only = {"opening.rate"}
     keys = {key.removesuffix("_script") for key in keys}
     assert keys - CLAIMS.keys() == lessons_only

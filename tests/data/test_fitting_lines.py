@@ -67,7 +67,6 @@ def test_each_epoch_uses_every_row_once(size):
     for epoch in (0, 1, 500):
         steps = range(epoch * batches.steps_per_epoch, (epoch + 1) * batches.steps_per_epoch)
         assert sorted(np.concatenate([batches.rows(step) for step in steps])) == list(range(23))
-    assert batches.examples_seen(7) == sum(len(batches.rows(step)) for step in range(7))
 
 
 def test_stochastic_descent_steps_on_the_rows_that_it_reports():

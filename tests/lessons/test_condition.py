@@ -8,7 +8,7 @@ from displayed_maths import false_statements
 from gd_core import descend
 from gd_core.geometry import Viewport, Window
 from gd_core.valleys import Valley, has_settled
-from gd_video.picture.bowl import about, level_rings, rings
+from gd_video.picture.bowl import about, level_rings
 from gd_video.picture.layout import PLOT
 from gd_video.scene import storyboard
 
@@ -67,14 +67,6 @@ def test_a_run_at_the_limit_never_settles():
     settled = [has_settled(Valley(1, 10).run_to_within(0.1, (-10, 3), lr)) for lr in (0.19, 0.2)]
     assert settled == [True, False]
     assert Valley.of(descend("x^2 + 5y^2 + y^4", (1, 1), 0.01, 1)) is None
-
-
-def test_rings_are_level_and_evenly_spaced():
-    shapes = rings(Valley(1, 10).loss, Viewport(PLOT, Window(-5, 5, -3, 4)), 2)
-    lines = [shape.points for shape in shapes if shape.name == "contour"]
-    assert len(lines) == 7
-    for count, (x, y) in enumerate((line.T for line in reversed(lines)), 1):
-        assert (x**2 + 10 * y**2) / 2 == pytest.approx(2 * count**2)
 
 
 def test_level_rings_are_at_equal_steps_of_loss():
