@@ -129,7 +129,7 @@ def in_heading(parts: Sequence[Content]) -> Iterator[Shape]:
     """A formula beside the title, in parts, so that its numbers can follow a sweep."""
     right = float(layout.RIGHT)
     for index, part in reversed(list(enumerate(parts))):
-        text = Text(f"part{index}", part, (right, layout.TITLE_BASELINE), 42, 1)
+        text = Text(f"part{index}", part, (right, layout.TITLE_BASELINE), 42, 1, colour="muted")
         right = extent(text).left - 8
         yield text
 

@@ -31,7 +31,7 @@ class Page(Board):
         size = min(max((RIGHT - start) / (sum(widths) or 1), SMALL), FORMULA)
         texts, right = [], float(RIGHT)
         for index, part in reversed(list(enumerate(problem))):
-            text = Text(f"problem{index}", part, (right, TITLE_BASELINE), size, 1)
+            text = Text(f"problem{index}", part, (right, TITLE_BASELINE), size, 1, colour="muted")
             if right - widths[index] * size < start - 1:
                 text = _squeezed(text, right - start - _GAP * size)
             texts.append(text)

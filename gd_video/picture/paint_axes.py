@@ -47,13 +47,15 @@ def _axes(axes: Axes, view: Viewport) -> Iterator[StyledPath]:
 
     unit_left = left
     if axes.up:
-        title = Text(f"{axes.name}.up", axes.up, (left - 60, top - 20), 34, fit=box.width + 60)
+        title = Text(
+            f"{axes.name}.up", axes.up, (left - 60, top - 20), 34, colour="muted", fit=box.width + 60
+        )
         unit_left = extent(title).right + 20
         yield from text_paths(title, PAGE)
     if axes.across:
-        title = Text(f"{axes.name}.across", axes.across, (right + 14, bottom + 2), 38)
+        title = Text(f"{axes.name}.across", axes.across, (right + 14, bottom + 2), 38, colour="muted")
         if extent(title).width > 62:
-            title = Text(title.name, axes.across, (right - 8, bottom - 14), 34, 1, halo=True)
+            title = Text(title.name, axes.across, (right - 8, bottom - 14), 34, 1, colour="muted", halo=True)
         yield from text_paths(title, PAGE)
     for value, text, opacity in _fading(view.window, across):
         if value is _UNIT:
