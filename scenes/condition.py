@@ -113,7 +113,7 @@ class Condition(LectureScene):
             self.wait(_READING)
         with self.beat("condition.ratio", steep=10 * steep):
             self.play(board.fade_out("bound"))
-            self.play(*board.name_ratio(), board.mark_gap("two_over"))
+            self.play(*board.name_ratio())
             self.wait(_READING)
             self.cue()
             self.play(board.to(4, across=10 * steep))

@@ -3,6 +3,7 @@ import numpy as np
 from gd_core.frames.text import Maths
 from gd_core.geometry import Box
 from gd_scenes.pictures.feature_scaling import (
+    CORRELATION,
     MAP,
     OPENING,
     PERCENT,
@@ -19,7 +20,6 @@ from gd_video.picture import about, rewind, steadily, take_steps
 from gd_video.stories import require
 
 MODEL = "hat(y) = w_1 x_1 + w_2 x_2"
-CORRELATION = 0.9
 # Seconds in which to read something that has just been written.
 _READING = 1.4
 _LEVELS = "plot.levels", "names.rise"
@@ -47,12 +47,12 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.features"):
             self.play(board.fade_out("plot", "names"))
             self.title("feature_scaling.title", Maths(f"{MODEL} + b"))
-            self.play(bars.fade_in("data"), bars.to(2.4, grown=1.0))
+            self.play(bars.fade_in("data"), bars.to(3.6, grown=1.0))
             self.cue()
             self.play(bars.fade_in("data.term"))
         with self.beat("feature_scaling.subtract"):
             self.play(bars.fade_out("data.term"), bars.fade_in("data.means"))
-            self.play(bars.to(3.2, centred=1.0))
+            self.play(bars.to(4.6, centred=1.0))
             self.cue()
             self.title("feature_scaling.title", Maths(MODEL))
         with self.beat("feature_scaling.question", ratio=sun / water):
@@ -75,7 +75,7 @@ class FeatureScaling(LectureScene):
             self.play(bars.fade_in("data.losses", "data.mean_square", seconds=0.8))
             self.wait(_READING)
         with self.beat("feature_scaling.side", sun=sun):
-            self.play(bars.define_deviation(), bars.to(2.2, sided=1.0))
+            self.play(bars.define_deviation(), bars.to(3.2, sided=1.0))
             self.cue()
             self.play(bars.to(2.4, ruled=1.0))
             self.wait(_READING)
@@ -91,7 +91,7 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
             self.play(board.fade_out("slices", "nudge"))
             board.turn(plot_box=MAP, plot=board.window(board.plants), step=0.0)
-            self.play(board.fade_in("plot", "names"), board.draw_slices(1.8))
+            self.play(board.fade_in("plot", "names"), board.draw_slices())
             self.play(board.fade_in("facts.ratio"))
             self.wait(_READING)
         with self.beat("feature_scaling.cap", across=steep, steps=about(steps), percent=PERCENT):
@@ -139,24 +139,15 @@ class FeatureScaling(LectureScene):
             self.play(board.mark_growth())
             self.play(take_steps(board, 1, 1.8))
         run, related = ("plot.run", "names.progress"), changed(board.plants, 0, 1, CORRELATION).loss
-        with self.beat("feature_scaling.oval"):
+        with self.beat("feature_scaling.oval", ratio=related.condition_number):
             self.play(board.clear_notes(*run, "facts."))
             self.play(*board.show_correlation(), board.to(1, plot=board.overview(related)))
-            self.play(board.to(3, correlation=CORRELATION))
-        with self.beat(
-            "feature_scaling.diagonal", alone=related.hessian()[0, 0], ratio=related.condition_number
-        ):
-            self.play(board.fade_out("facts.related", "scatter"))
-            self.play(board.fade_in("facts.table"))
-            self.cue()
-            self.play(board.play_down("table"), board.draw_slices(5))
-            self.play(board.fade_in("facts.ratio"))
-            self.wait(_READING)
+            self.play(board.to(4, correlation=CORRELATION))
         with self.beat("feature_scaling.closing", quick=steps_needed(scaled.loss), slow=slow):
-            self.play(board.clear_notes("facts."))
+            self.play(board.clear_notes("facts.", "scatter"))
             self.play(board.to(1.4, correlation=0.0, step=0.0, plot=board.window(scaled)))
             self.play(board.fade_in(*run), *board.show_summary())
             self.play(take_steps(board, 1, 2))
             self.cue()
-            self.play(*name_rule(board, Box(1150, 670, 1843, 810), (1496, 640)), board.mind_the_bias())
+            self.play(*name_rule(board, Box(1150, 660, 1843, 790), (1496, 632)), board.mind_the_bias())
             self.wait(_READING)

@@ -19,7 +19,7 @@ from gd_scenes.pictures.momentum import (
     corners,
 )
 from gd_video import LectureScene
-from gd_video.picture import rewind, take_steps
+from gd_video.picture import about, rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
@@ -146,12 +146,14 @@ class Momentum(LectureScene):
             for move in board.chart_narrower():
                 self.play(*move)
                 self.cue()
-        with self.beat("momentum.tenfold", beta=EAGER):
+        quick, slow = (race.trial(beta, NARROWER).steps for beta in (EAGER, 0))
+        with self.beat("momentum.tenfold", beta=EAGER, steps=quick, plain=about(slow)):
             self.play(board.fade_out("betas"))
             board.turn(step=0.0, narrower=float(NARROWER))
             board.settle([board.frame_wide()])
             self.play(board.fade_in("plot", "names", "plot.levels", *plain), board.mark_build_up())
-            self.play(take_steps(board, race.trial(EAGER, NARROWER).steps, 4.4, speeding=1.4, box=SIGN))
+            self.cue()
+            self.play(take_steps(board, quick, 4.4, speeding=1.4, box=SIGN))
             self.wait(_READING)
         with self.beat("momentum.moral"):
             self.play(board.fade_out("plot", "names"))

@@ -200,12 +200,14 @@ class NarrowBoard(Board):
 
         def draw(d: Reading) -> Iterator[Shape]:
             lr, (across, _) = d.gap * 2 / d.across, d.view.scale
-            low, parts = 1 - lr * d.along, (Phrase(f"condition.{key}"), Numeral(lr * d.along, decimals=2))
+            # A percentage, so that it is not mistaken for the rate.
+            low, share = 1 - lr * d.along, Numeral(100 * lr * d.along, decimals=0)
+            parts = Phrase(f"condition.{key}"), share, Phrase("condition.of_distance")
             yield Line("leader", ((lr, 1), (lr, 1.14)), 2.5, colour="ball")
             yield Line("gap", ((lr, 1), (lr, low)), 11, colour="ball")
             for y in 1, low:
                 yield Line("end", ((lr - 18 / across, y), (lr + 18 / across, y)), 5, colour="ball")
-            yield from side_by_side(parts, (lr, 1.18), lr / d.factors.right, colour="ball", size=48)
+            yield from side_by_side(parts, (lr, 1.18), lr / d.factors.right, colour="ball", size=44)
 
         return self.reveal("factors.gap", draw, depth=3)
 
@@ -341,7 +343,9 @@ def _ratio(d: Reading) -> Iterator[Shape]:
 def _chart_words(d: Reading) -> Iterator[Shape]:
     x = float(Viewport(_CHART, d.factors).to_page((2 / d.across, 0))[0])
     yield Text("sizes", Phrase("condition.sizes"), (90, 180), fit=900)
-    yield Text("cap", Phrase("condition.cap_label"), (x, 912), align=0.45, colour="rim")
+    yield Text(
+        "cap", Phrase("condition.cap_label"), (x, 912), align=2 / d.across / d.factors.right, colour="rim"
+    )
 
 
 def _factors_now(d: Reading) -> Iterator[Shape]:

@@ -39,6 +39,8 @@ PERCENT = 99
 START = 0.0, 0.0
 #: How many steps are magnified.
 OPENING = 12
+#: Of the features that rise together.
+CORRELATION = 0.9
 MAP = Box(150, 200, 1080, 830)
 
 _WIDE = MAP._replace(right=1790)
@@ -325,10 +327,8 @@ class LossBoard(Board):
     def play_down(self, *facts: str) -> Move:
         return self.fade_in(*(f"facts.{name}" for name in facts), opacity=0.35)
 
-    def draw_slices(self, reach: float) -> Move:
-        return grow(
-            self, "plot.note_slices", partial(extreme_slices, "feature_scaling.slice", reach, -1), 3.2
-        )
+    def draw_slices(self) -> Move:
+        return grow(self, "plot.note_slices", partial(extreme_slices, "feature_scaling.slice", 1.8, -1), 3.2)
 
     def mark_steps(self) -> Move:
         words = Phrase("feature_scaling.steps", steps=about(steps_needed(self.read().bowl)))
@@ -380,13 +380,20 @@ class LossBoard(Board):
         yield from (self.fade_in("scatter"), self.reveal("facts.related", draw))
 
     def mind_the_bias(self) -> Move:
-        return self.reveal(
-            "bias", Text("bias", Phrase("feature_scaling.bias"), (1496, 866), 38, 0.5, fit=690)
-        )
+        """What a trained bias costs if the features are divided but not centred, and when it may go."""
+        columns = np.column_stack([self.plants.x / self.plants.deviations, np.ones(len(self.plants.x))])
+        ratio = about(float(np.linalg.cond(columns)) ** 2)
+        lines = (Phrase("feature_scaling.uncentred", ratio=ratio), 844), (Phrase("feature_scaling.bias"), 896)
+        return self.reveal("bias", (Text(f"at{y}", words, (1496, y), 38, 0.5, fit=690) for words, y in lines))
 
     def show_summary(self) -> Iterator[Move]:
-        """What the same plants cost in each unit."""
-        stages = {"in_minutes": {"minutes": 1}, "in_hours": {}, "standardised": {"scaled": 1}}
+        """What the same plants cost in each unit, and what correlated ones would."""
+        stages: dict[str, dict[str, float]] = {
+            "in_minutes": {"minutes": 1},
+            "in_hours": {},
+            "standardised": {"scaled": 1},
+            "if_correlated": {"scaled": 1, "correlation": CORRELATION},
+        }
         rows: list[tuple[Content, ...]] = [
             (Maths('""'), Maths("kappa"), Phrase("feature_scaling.steps_head"))
         ]
@@ -395,7 +402,7 @@ class LossBoard(Board):
             ratio = Numeral(round(bowl.condition_number))
             rows.append((Phrase(f"feature_scaling.{key}"), ratio, count(steps_needed(bowl))))
         for index, (name, ratio_cell, steps) in enumerate(rows):
-            y = 250 + 84 * index
+            y = 230 + 76 * index
             cells = Text("name", name, (1150, y), fit=260), Text("ratio", ratio_cell, (1490, y), align=0.5)
             last = Text("steps", steps, (layout.RIGHT, y), align=1, fit=260, colour="ball")
             yield self.reveal(f"summary.row{index}", (*cells, last))
@@ -450,7 +457,7 @@ def _progress(d: Reading) -> Iterator[Shape]:
 
 def _table(d: Reading) -> Iterator[Shape]:
     yield Text("std", Phrase("feature_scaling.spread"), (_LEFT, 360), 44)
-    yield Text("curvature", Phrase("feature_scaling.curvature"), (_LEFT, 435), 44, colour="rim")
+    yield Text("curvature", Phrase("feature_scaling.curvature"), (_LEFT, 435), 44)
     yield Line("rule", ((_LEFT, 302), (layout.RIGHT, 302)), 2, colour="muted")
     # Between two units, a feature has neither.
     units = {"unit1": (0, not d.scaled), "hours": (1, not d.scaled and not d.minutes)}
@@ -460,7 +467,7 @@ def _table(d: Reading) -> Iterator[Shape]:
     for row, (x, std) in enumerate(zip(_COLUMNS, d.plants.deviations.tolist(), strict=True)):
         yield Text(f"name{row}", _NAMES[row], (x, 230), align=0.5)
         yield Text(f"std{row}", _short(std), (x, 360), 44, 0.5)
-        yield Text(f"curvature{row}", _short(2 * std**2), (x, 435), 44, 0.5, colour="rim")
+        yield Text(f"curvature{row}", _short(2 * std**2), (x, 435), 44, 0.5, colour=(GENTLE, STEEP)[row])
 
 
 def _ratio(d: Reading) -> Iterator[Shape]:

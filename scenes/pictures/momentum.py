@@ -295,10 +295,12 @@ class MomentumBoard(Board):
                 yield Area("bar", Box(_LEFT, y, right, y + 50).outline(), colour=colour, tint=0.5)
                 yield Text(name, Phrase(f"optimizer.{name}"), (_LEFT, y - 20), colour=colour, fit=320)
                 shown = ramp(share, 0.9, 1)
-                at, align = ((right - 44, y + 39), 1) if name == "gd" else ((right + 12, y + 39), 0)
-                yield Text(f"{name} most", Numeral(most), at, align=align, opacity=shown)
+                yield Line("end", ((right, y), (right, y + 66)), 4, colour=colour, opacity=shown)
+                at = right, y + 104
+                yield Text(f"{name} most", Numeral(most), at, align=0.15, colour=colour, opacity=shown)
             x = _LEFT + unit * d.heavy.lr
-            yield Line("rate", ((x, 340), (x, 730)), 4)
+            # The line breaks where it would cross plain descent's limit.
+            yield from (Line("rate", ((x, top), (x, low)), 4) for top, low in ((340, 486), (560, 716)))
             yield from side_by_side((Maths("eta ="), Numeral(d.heavy.lr, 2)), (x, 320), 0.5, size=46)
 
         return grow(self, "panel.safe", draw, 2.2)

@@ -42,16 +42,20 @@ def test_each_claim_is_the_datas():
     assert said["slow"]["steps"] == 210_000
 
 
-def test_the_diagonal_slices_have_the_curvatures_that_they_are_given():
-    x, end = STANDARD @ [(1, 0.9), (0, np.sqrt(0.19))], beat_ends("feature_scaling")["diagonal"]
+def test_correlated_features_keep_a_valley():
+    x, ends = STANDARD @ [(1, 0.9), (0, np.sqrt(0.19))], beat_ends("feature_scaling")
+    gentle, steep = curvatures(x)
     assert np.corrcoef(x.T)[0, 1] == pytest.approx(0.9)
-    assert end.values == pytest.approx({"alone": 2, "ratio": 19})
-    for name in "steep", "gentle":
-        label = end.shapes[f"plot.note_slices/{name}"]
-        way = np.subtract(label.at, (6, 4))
-        curvature = 2 * np.mean((x @ way) ** 2) / (way @ way)
-        assert dict(label.content.values)["curvature"] == pytest.approx(curvature)
-        assert np.isclose(curvatures(x), curvature).any()
+    assert ends["oval"].values["ratio"] == pytest.approx(steep / gentle)
+    assert number("closing", "summary.row4/ratio") == 19
+    assert dict(ends["closing"].shapes["summary.row4/steps"].content.values)["steps"] == 40
+    assert share_left(x, 44) <= 0.01 < share_left(x, 43)
+
+
+def test_dividing_without_centring_leaves_a_valley_with_the_bias():
+    gentle, _, steep = curvatures(np.column_stack([RAW / RAW.std(axis=0), np.ones(6)]))
+    note = beat_ends("feature_scaling")["closing"].shapes["bias/at844"].content
+    assert dict(note.values)["ratio"] == round(steep / gentle, -1) == 180
 
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])

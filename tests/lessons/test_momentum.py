@@ -35,6 +35,13 @@ def test_the_counts_are_the_recurrences():
     assert counts == tuple(steps_needed(0.047, [0, 0.5, 0.9])) == (47, 16, 83)
 
 
+def test_the_narrower_valleys_counts_hold_even_if_plain_descent_is_tuned():
+    said = beat_ends("momentum")["tenfold"].values
+    slow = steps_needed(np.linspace(0.00188, 0.001999, 60), 0, across=1000, steps=1300)
+    assert said["steps"] == steps_needed(0.00188, 0.9, across=1000) == 71
+    assert said["plain"] == round(slow[0], -2) == round(slow.min(), -2)
+
+
 def test_no_rate_is_better_for_plain_descent_or_rescues_the_large_beta():
     assert steps_needed(np.linspace(0.01, 0.0499, 400), 0).min() == 47
     assert steps_needed(np.linspace(0.005, 0.094, 400), 0.9).min() > 47
