@@ -108,10 +108,11 @@ class Loss(LectureScene):
             self.cue()
             self.play(board.fade_out("plot.named"), board.fade_in("data.untrained"))
             self.play(board.to(3.2, step=steadily(0, 2)))
-            self.play(board.to(2.4, step=steadily(2, board.run.steps)))
+            self.play(board.to(2.4, step=steadily(2, board.run.steps)), board.fade_in("imperfect"))
         with self.answer("loss.answer", distance=NEW_DISTANCE, w=RIDES.best, time=RIDES.best * NEW_DISTANCE):
             board.turn(answered=0.0)
-            self.play(board.fade_out("data.squares", "data.untrained"), board.fade_in("data.answer"))
+            gone = "data.squares", "data.untrained", "imperfect"
+            self.play(board.fade_out(*gone), board.fade_in("data.answer"))
             self.play(board.to(2.6, answered=steadily(0, 1)))
         with self.beat("loss.moral"):
             self.play(board.make_room_above(1.2))

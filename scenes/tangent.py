@@ -44,7 +44,8 @@ class Tangent(LectureScene):
             self.cue()
             self.play(board.look("both", 1.2))
             self.play(board.say("y", 270), board.state("school", 370, "y = slope(a) thin x + b"))
-            self.play(board.state("a", 500, "slope(a) = slope({s})"), board.say("b", 580))
+            intercept = board.say("b", 580, b=line["f"] - line["a"] * line["x"])
+            self.play(board.state("a", 500, "slope(a) = slope({s})"), intercept)
             self.wait(0.8)
         back = board.forecast(-board.short)
         with self.beat("tangent.delta", back=back["length"], risen=back["predicted"], **short):
@@ -76,7 +77,8 @@ class Tangent(LectureScene):
                 self.play(board.to(1.4, ahead=trial["length"]))
                 self.play(board.tabulate(row))
                 self.cue()
-        with self.beat("tangent.square", **board.line, **far, strip=far["fall"] / 2):
+        strips = {"strip": far["fall"] / 2, "steep": -board.line["a"]}
+        with self.beat("tangent.square", **board.line, **far, **strips):
             self.play(board.fade_out("table", "plot.true", "plot.predicted"), board.to(1.2, ahead=0.0))
             self.play(board.fade_in("square"))
             self.wait(0.8)
@@ -150,14 +152,15 @@ class Tangent(LectureScene):
             self.play(board.fade_in("plot.falls", *board.layers_of(0)))
             self.play(board.step_to(3, 3.0))
             self.cue()
-            self.play(board.step_to(board.last, 2.6), board.show_tolerance(TOLERANCE))
+            self.play(board.fade_out("plot.falls"), board.show_tolerance(TOLERANCE))
+            self.play(board.step_to(board.last, 2.2))
             self.play(board.name_the_end())
             self.wait(0.6)
         with self.beat("tangent.summary"):
             self.play(board.clear_notes("panel.", "readings"))
             board.turn(step=0.0)
             self.play(board.look("last", 1.4))
-            self.play(board.state_the_moral(), board.fade_in("plot.fall"))
+            self.play(board.state_the_moral(), board.fade_in("plot.fall", "plot.falls"))
             self.cue()
             self.play(board.hop(2.0), board.to(1.0, slope=0.0))
             self.play(board.fade_in("plot.true", seconds=0.8))

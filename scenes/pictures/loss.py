@@ -260,7 +260,7 @@ class LossBoard(Board):
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Line("error", ((x, y), tip), 8, colour="curve", opacity=1 - d.squared)
+                    yield Arrow("error", (x, y), tip, 6, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for box in self._squares(d) if d.squared else ():
@@ -282,6 +282,8 @@ class LossBoard(Board):
             Text("name", Phrase("loss.untrained"), (right, 0.48 * first * right), 38, 1, colour="ball"),
         )
         self.put("data.untrained", untrained, depth=BACK + 1, hidden=True)
+        note = Text("name", Phrase("loss.imperfect"), (DATA.left + 24, DATA.top + 120), 40, colour="curve")
+        self.put("imperfect", note, hidden=True)
         self.put("data.squares", squares, depth=BACK + 1)
         self.put("data.errors", errors)
         self.put("data.line", line)

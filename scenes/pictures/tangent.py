@@ -111,8 +111,9 @@ class TangentBoard(CurveBoard):
         text = Text(name, Maths(maths, **self.values), (left, y), 56, fit=layout.RIGHT - left)
         return self.reveal(f"panel.{name}", text, seconds=0.8)
 
-    def say(self, key: str, y: float) -> Move:
-        text = Text(key, Phrase(f"tangent.{key}"), (PANEL_LEFT, y), 46, fit=layout.RIGHT - PANEL_LEFT)
+    def say(self, key: str, y: float, **values: float) -> Move:
+        words = Phrase(f"tangent.{key}", **values)
+        text = Text(key, words, (PANEL_LEFT, y), 46, fit=layout.RIGHT - PANEL_LEFT)
         return self.reveal(f"panel.{key}", text, seconds=0.8)
 
     def tabulate(self, row: int) -> Move:
@@ -155,7 +156,7 @@ class TangentBoard(CurveBoard):
 
     def _predicted(self, d: Reading) -> Iterator[Shape]:
         at = self.start[0] + d.ahead, self.forecast(d.ahead)["predicted"]
-        words, value = Phrase("tangent.predicted"), self.forecast(d.shown)["predicted"]
+        words, value = Phrase("tangent.predicted_loss"), self.forecast(d.shown)["predicted"]
         offset, align = ((-26, 30), 1) if d.ahead > 0 else ((34, -6), 0)
         yield Line("drop", ((at[0], self.start[1]), at), 3, dashed=True, colour="ball")
         yield Dot("predicted", at, 18, colour="slope")
@@ -173,9 +174,13 @@ class TangentBoard(CurveBoard):
     def _true(self, d: Reading) -> Iterator[Shape]:
         x, found, said = self.start[0] + d.ahead, self.forecast(d.ahead), self.forecast(d.shown)
         true, middle = (x, found["true"]), (x, found["true"] - found["gap"] / 2)
-        yield Line("gap", (true, (x, found["predicted"])), 8)
+        # The gap stands beside the predicted fall, so that it hides none of it.
+        beside = x + 36 / d.view.scale[0]
+        ends = (beside, found["true"]), (beside, found["predicted"])
+        yield Line("bracket", (true, *ends, (x, found["predicted"])), 2)
+        yield Line("gap", ends, 8)
         yield Dot("true", true, 18, colour="curve")
-        yield Line("leader", (middle, (x + 170 / d.view.scale[0], middle[1])), 2)
+        yield Line("leader", ((beside, middle[1]), (x + 170 / d.view.scale[0], middle[1])), 2)
         yield from _label("true", Phrase("tangent.true"), said["true"], true, (22, -40), "curve")
         yield from _label("gap", Phrase("tangent.gap"), said["gap"], middle, (180, 10), "ink")
 
@@ -251,7 +256,8 @@ class TangentBoard(CurveBoard):
                 f"gap{index}", Numeral(said["gap"]), corner.centre, 56, 0.5, True, opacity=seen * d.corner
             )
         yield Line("edge", rest.outline(), 3, colour="curve")
-        yield Arrow("cut", (right, bottom + 24), (x, bottom + 24), colour="ball", opacity=shown)
+        brace = (right, bottom + 12), (right, bottom + 28), (x, bottom + 28), (x, bottom + 12)
+        yield Line("cut", brace, 4, colour="ball", opacity=shown)
         yield Text("cut", Maths("Delta x"), (x - 14, bottom + 42), align=1, colour="ball", opacity=shown)
         yield Line("side", ((left - 22, top), (left - 22, bottom)), 3, colour="muted")
         yield Text("side", Numeral(self.line["far"]), (left - 36, SQUARE.centre[1]), align=1, middle=True)

@@ -29,7 +29,7 @@ from gd_video.picture import (
     upright,
 )
 
-CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 540), Box(1010, 660, 1830, 840)
+CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 455), Box(1010, 575, 1830, 840)
 PANEL_LEFT = 1170
 #: The heights at which lengths are measured, as multiples of the first loss.
 LANES = 1.46, 1.28, 1.1
@@ -70,7 +70,7 @@ class ZigzagBoard(CurveBoard):
 
     def state(self, row: float, content: Content, indent: float = 0, colour: str = "ink") -> Move:
         """Write a large line beside the plot."""
-        at = PANEL_LEFT + indent, 270 + 105 * row
+        at = _row(row, indent)
         line = Text("line", content, at, 60, fit=layout.RIGHT - at[0], colour=colour)
         return self.reveal(f"panel.{colour}{10 * row:.0f}", line, seconds=0.6)
 
@@ -167,8 +167,6 @@ class ZigzagBoard(CurveBoard):
 
         def draw(d: Reading) -> Iterator[Shape]:
             yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (PANEL_LEFT, 200))
-            if count > 1:
-                yield Text("untuned", Phrase("zigzag.untuned"), (layout.RIGHT, 200), 36, 1)
             for index, run in enumerate(self.runs[:count]):
                 label, distance = Phrase("zigzag.distance", lr=run.lr), abs(run.points[d.reached, 0])
                 at, colour = (PANEL_LEFT, 262 + 62 * index), self.runner(index).colour
@@ -182,9 +180,14 @@ class ZigzagBoard(CurveBoard):
         x, after = run.points[:2, 0].tolist()
         values = {"c": self.parabola.curvature, "lr": run.lr, "factor": self.factor_at(run.lr)}
         product = Maths("{factor:()} dot {x:()} = {after:+}", x=x, after=after, **values)
+        names = (
+            Text(key, Phrase(f"zigzag.{key}"), _row(row + down), 40, colour=colour)
+            for key, down in (("factor_is", 0.3), ("new_x", 1.3))
+        )
         return [
-            self.state(row + 0.3, Maths("1 - {c} dot {lr} = {factor:+}", **values), colour=colour),
-            self.state(row + 1.3, product, colour=colour),
+            self.reveal(f"panel.names{index}", names, seconds=0.6),
+            self.state(row + 0.3, Maths("1 - {c} dot {lr} = {factor:+}", **values), 140, colour),
+            self.state(row + 1.3, product, 140, colour),
             self.measure(index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
         ]
 
@@ -214,8 +217,8 @@ class ZigzagBoard(CurveBoard):
     def pair_the_graphs(self) -> Move:
         """Show the two graphs side by side, under the place of the moral."""
         left, right = Box(layout.PLOT.left, 360, 930, 840), Box(1086, 360, 1830, 840)
-        self.turn(size_box=left, cost_box=right)
-        self.put("cost_rates", _axis_name("zigzag.rate", right), hidden=True)
+        self.turn(cost_box=left, size_box=right)
+        self.put("cost_rates", _axis_name("zigzag.rate", left), hidden=True)
         return self.fade_in("cost", "size", "size.racers", "rates", "cost_rates", seconds=0.8)
 
     def state_the_moral(self) -> Move:
@@ -299,6 +302,10 @@ class ZigzagBoard(CurveBoard):
     def _dial(self, d: Reading) -> Iterator[Shape]:
         (x, f), parts = self.start, (Phrase("zigzag.rate"), Maths("="), Numeral(d.shown_rate, 3))
         return side_by_side(parts, (0.75 * x, 1.06 * f), colour="ball")
+
+
+def _row(row: float, indent: float = 0) -> tuple[float, float]:
+    return PANEL_LEFT + indent, 270 + 105 * row
 
 
 def _axis_name(key: str, box: Box) -> Text:
