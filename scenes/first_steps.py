@@ -114,7 +114,7 @@ class FirstSteps(LectureScene):
             self.play(take_steps(board, 2, 1.8, "rival"))
             self.cue()
             self.play(take_steps(board, long.steps, 2.6, "rival"))
-        with self.beat("first_steps.short", length=short.lr, count=short.steps):
+        with self.beat("first_steps.short", length=short.lr, count=short.steps, gap=board.gap):
             self.play(board.clear_notes())
             self.play(board.show_short_steps())
             self.play(take_steps(board, short.steps, 3.6, "rival"))
@@ -158,7 +158,7 @@ class FirstSteps(LectureScene):
             self.play(board.name_method())
             self.wait(1.0)
         limit = board.bottom[0]
-        with self.beat("first_steps.converges", last=run.steps, limit=limit):
+        with self.beat("first_steps.converges", last=run.steps, limit=limit, gap=board.gap, near=board.near):
             self.play(board.panel.clear("sum", "result"))
             self.play(take_steps(board, run.steps, 3.4, speeding=2))
             self.cue()

@@ -28,6 +28,7 @@ from gd_core.geometry import Array, Box, Point, Window, sample_graph
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
+    NOTES,
     STEP,
     Move,
     Reading,
@@ -83,6 +84,9 @@ class FirstStepsBoard(CurveBoard):
             descend(f, x, self.distance / parts, steps, optimizer=FixedSteps())
             for parts, steps in ((2.5, 7), (37.5, 38))
         ]
+        # How close the short steps get, and the step at which the run is first closer than that.
+        self.gap = abs(float(self.fixed[1].points[-1, 0]) - vertex)
+        self.near = int(np.argmax(np.abs(run.points[:, 0] - vertex) < self.gap))
         self.awkward = descend(f"{f.text} + exp({f.variables[0]} - ({vertex}))", x, run.lr, 200)
         self.whole = _window(self.bottom, self.distance, self.drop)
         self.near_side = _window(self.bottom, self.distance, self.drop, (1.35, 0.65, 1.2))
@@ -346,7 +350,7 @@ class FirstStepsBoard(CurveBoard):
             yield from runner.ball(d.rival, d.view)
 
         self.turn(rival=0.0)
-        return self.reveal("plot.note_rival", draw, depth=STEP)
+        return self.reveal("plot.note_rival", draw, depth=NOTES)
 
     def _tried(self, d: Reading) -> Iterator[Shape]:
         xs = self.bottom[0] + self.distance * np.linspace(-1.25, 0.85, TRIED)
