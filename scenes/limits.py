@@ -60,20 +60,21 @@ class Limits(LectureScene):
             self.play(*board.run_on([OSCILLATION], 1.4))
 
     def run_for_longer(self, board: LimitsBoard, stalls: Stalls) -> None:
-        rest = PLATEAU, SADDLE, LOCAL
+        rest, slow = (PLATEAU, SADDLE, LOCAL), stalls.runs[PLATEAU]
         with self.beat("limits.longer"):
             self.return_to_charts(board, OSCILLATION, (OSCILLATION,))
             self.play(*board.begin("more_steps", rest))
             self.cue()
             self.play(*board.run_on(rest, 3.6))
             self.wait(0.8)
-        with self.beat("limits.crawls", slope=stalls.slope, length=-stalls.slope * stalls.runs[PLATEAU].lr):
+        slope, first = stalls.slope, slow.gradients[0, 0]
+        with self.beat("limits.crawls", slope=slope, first=first, length=-slope * slow.lr):
             self.single_out(board, PLATEAU)
             self.play(board.uncover(PLATEAU), board.rewind(PLATEAU, step=0))
             self.play(*board.run_on([PLATEAU], 2.4, stalls.steps), board.name_cause(PLATEAU))
             self.play(board.name_slope())
             self.wait(0.8)
-        with self.beat("limits.crosses"):
+        with self.beat("limits.crosses", most=stalls.rate_beyond_plateau):
             self.play(*board.run_on([PLATEAU], 3.4))
         with self.beat("limits.beside"):
             self.play(board.fade_out("land1", "loss1"))

@@ -1,6 +1,15 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import BACKWARDS, FAST, ONWARDS, SLOW, TOLERANCE, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import (
+    BACKWARDS,
+    FAST,
+    NUDGE,
+    ONWARDS,
+    SLOW,
+    TOLERANCE,
+    Crossing,
+    PlateauBoard,
+)
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -123,7 +132,7 @@ class Plateau(LectureScene):
     def nudge(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Push the ball that the rule stopped to each side in turn, and let it run on."""
         backwards, onwards = crossing.nudged
-        with self.beat("plateau.nudged"):
+        with self.beat("plateau.nudged", size=NUDGE):
             self.play(board.fade_out("lengths", "count", *board.layers_of(FAST)))
             self.play(board.spread(board.about_zero))
             self.play(*board.restart(SLOW, crossing.stop))

@@ -106,7 +106,8 @@ class Saddle(LectureScene):
             self.cue()
             self.play(board.write_factor(1, lr))
             self.wait(0.8)
-        with self.beat("saddle.capped", most=capped.lr, factor=parting.gentle_factor(capped.lr)):
+        factor = parting.gentle_factor(capped.lr)
+        with self.beat("saddle.capped", start=capped.points[0, 1], most=capped.lr, factor=factor):
             self.play(board.fade_out("factor0", "factor1"))
             self.title("saddle.title", definition, rate_of(capped))
             board.turn(runs=(capped,), step=0.0)

@@ -20,6 +20,8 @@ CASES = OSCILLATION, PLATEAU, SADDLE, LOCAL = range(4)
 _CAUSES = "oscillation", "plateau", "saddle", "minimum"
 # The loss at which all four runs stall, and the one at which a run leaves its chart.
 _FLAT, _GONE = 1, -0.5
+# The stretch of the second loss that holds its plateau and its minimum.
+_SEARCHED = -20, 60
 _COLUMNS = [Box(135 + 445 * case, 330, 495 + 445 * case, 860) for case in CASES]
 _LEFT, _LAND = Box(135, 330, 740, 860), Box(930, 215, 1790, 860)
 _label = partial(Text, size=42, align=0.5, middle=True, halo=True)
@@ -53,7 +55,7 @@ class Stalls:
         seen = ["falls" if end < _FLAT / 2 else "stays" if abs(end - _FLAT) < 0.1 else "" for end in ends]
         told = ["falls", "stays", "stays", "stays", "falls", "falls", "stays", "stays", "falls"]
         crosses = all((run.points[1:, -1] * run.points[:-1, -1])[:50].max() < 0 for run in (swinging, narrow))
-        kinds = [place.kind for place in features(slow.objective, -20, 60)]
+        kinds = [place.kind for place in features(slow.objective, *_SEARCHED)]
         found = cls(runs, experiments)
         capped = narrow.lr > 0.9 * found.largest_rate
         return found if seen == told and crosses and capped and kinds == ["plateau", "minimum"] else None
@@ -66,6 +68,12 @@ class Stalls:
     def slope(self) -> float:
         """The slope where the run on the plateau stalls."""
         return round(float(self.runs[PLATEAU].gradients[-1, 0]), 1)
+
+    @property
+    def rate_beyond_plateau(self) -> float:
+        """The largest safe rate at the minimum that lies beyond the plateau."""
+        f = self.runs[PLATEAU].objective
+        return 2 / float(f.hessian(features(f, *_SEARCHED)[-1].x)[0, 0])
 
     @property
     def largest_rate(self) -> float:

@@ -33,7 +33,7 @@ from gd_video.picture import (
 SLOW, FAST, BACKWARDS, ONWARDS = range(4)
 TOLERANCE = 0.02
 _LONG_WAIT = 10_000
-_NUDGE = 0.8
+NUDGE = 0.8
 # Later steps are too short for their dots to be told apart.
 _DOTTED = 12
 _CURVE, _SIDE = Box(186, 200, 1000, 850), Box(1160, 200, 1790, 850)
@@ -82,7 +82,7 @@ class Crossing:
     def nudged(self) -> list[Trace]:
         """The smaller rate, from each side of where the rule stopped it, until the rule stops it again."""
         slow, x = self.slow, self.slow.points[self.stop, 0]
-        return [_stopped(descend(slow.objective, x + way, slow.lr, self.stop)) for way in (-_NUDGE, _NUDGE)]
+        return [_stopped(descend(slow.objective, x + way, slow.lr, self.stop)) for way in (-NUDGE, NUDGE)]
 
 
 class PlateauBoard(CurveBoard):
@@ -135,7 +135,8 @@ class PlateauBoard(CurveBoard):
     def _count(self, d: Reading) -> Iterator[Shape]:
         run, colour = d.runs[d.shown], self.styles[d.shown].colour
         yield from gauge("rate", Maths("eta ="), Numeral(run.lr, 2), (480, 176), colour)
-        yield from gauge("step", Phrase("readout.step"), Numeral(min(d.reached, run.steps)), (760, 176))
+        counted = Phrase("readout.step" if d.shown in (SLOW, FAST) else "plateau.since")
+        yield from gauge("step", counted, Numeral(min(d.reached, run.steps)), (760, 176))
 
     def restart(self, index: int, step: int = 0) -> list[Move]:
         self.turn(step=float(step), runs=self.runs, shown=index)
@@ -366,8 +367,8 @@ class PlateauBoard(CurveBoard):
         def arrow(d: Reading, share: float) -> Iterator[Shape]:
             y = d.plot.height / 11
             yield Arrow("nudge", (stop, y), (stop + share * (end - stop), y), 6)
-            at = (stop + end) / 2, y
-            yield _label("name", Phrase("plateau.nudge"), at, size=42, offset=(0, -44), opacity=share)
+            at, words = ((stop + end) / 2, y), Phrase("plateau.nudge", size=NUDGE)
+            yield _label("name", words, at, size=42, offset=(0, -44), opacity=share)
 
         self._swap(old, index)
         return [

@@ -35,7 +35,9 @@ def stalls(lr=0.0202, f="x^4 - 60x^3 - x + 1", x=0.05, narrow_lr=0.00049, new_st
 def test_the_numbers_that_are_said(lesson):
     said = {beat.key: beat.values for beat in storyboard(lesson("limits")).beats}
     slope = QUARTIC.deriv()(end(QUARTIC.deriv(), -0.3, 0.0002, 500))
-    assert said["limits.crawls"] == approx({"slope": slope, "length": -0.0002 * slope}, rel=0.01)
+    crawl = {"slope": slope, "first": QUARTIC.deriv()(-0.3), "length": -0.0002 * slope}
+    assert said["limits.crawls"] == approx(crawl, rel=0.01)
+    assert said["limits.crosses"] == approx({"most": 2 / QUARTIC.deriv(2)(45)}, rel=0.001)
 
 
 def test_where_each_experiment_ends():

@@ -63,6 +63,16 @@ def test_where_the_nudged_balls_end():
     assert ends["onwards"].shapes["plot.ball3/ball"].at[0] == approx(6, abs=0.001)
 
 
+def test_a_tiny_nudge_still_passes_the_rule():
+    stop = path(0.001, 1399)[-1]
+    assert abs(slope(stop + np.array((0.01, 0.03, 0.05)))).max() < 0.02
+
+
+@pytest.mark.parametrize("tilt", [0.01, 1])
+def test_a_plateau_that_slopes_all_the_way_only_delays(tilt):
+    assert path(0.001, 10_000, slope=lambda x: slope(x) - tilt)[-1] == approx(6, abs=0.01)
+
+
 @pytest.mark.parametrize(("lr", "start"), [(0.0005, -3), (0.005, -3), (0.009, -3), (0.01, -2.8), (0.01, -1)])
 def test_a_first_step_that_falls_short_never_crosses_until_it_is_nudged(lr, start):
     xs = path(lr, 20_000, start)

@@ -23,7 +23,7 @@ def test_the_numbers_that_are_said():
     nearest = min(range(43), key=lambda t: math.hypot(2 * 0.8**t, 0.001 * 1.2**t))
     assert said["along_y"] == {"gap": 0.001, "step": nearest}
     assert [said[key]["factor"] for key in ("inwards", "outwards", "gentle")] == [0.8, 1.2, 1.002]
-    assert said["capped"] == {"most": 1, "factor": 1.02}
+    assert said["capped"] == {"start": -1, "most": 1, "factor": 1.02}
 
 
 @pytest.mark.parametrize(
