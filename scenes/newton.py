@@ -19,6 +19,7 @@ SUM = f"{OWN}({{x}}) - display(frac(slope({{g}}), rim({{h}}))) approx {OWN}({{ne
 MIXED = "slope({slope}) slash {move:()} = rim({mixed})"
 ALONE = f"- display(frac(slope({{g}}), rim({{h}}))) = {OWN}({{move}})"
 LEAP = f"{OWN}((Delta x, Delta y)) = - rim(H^(-1)) thin slope(g)"
+READOUTS = "touch", "slope", "curvature"
 # Seconds in which to read what has just been written.
 READING = 1.0
 
@@ -44,9 +45,7 @@ class Newton(LectureScene):
         self.derive(board)
         self.go_astray(board, thrown, astray)
         with self.beat("newton.saddle"):
-            self.play(
-                board.panel.clear("derivative0", "derivative1"), board.fade_in("plot", "key", opacity=0.4)
-            )
+            self.play(board.panel.clear(*READOUTS), board.fade_in("plot", "key", opacity=0.4))
             self.play(board.show_saddle(trapped))
             self.play(board.to(1.8, trapped=1.0))
         self.turn_the_valley(board, valley)
@@ -62,10 +61,10 @@ class Newton(LectureScene):
             self.play(board.to(1.4, rate=0.5 / fit.curvature))
         with self.beat("newton.parabola"):
             self.play(board.panel.clear(), board.fade_out("plot.trial"))
-            self.play(board.write("line", LINEAR), board.fade_in("plot.parabola"), board.show_derivative(0))
+            self.play(board.write("line", LINEAR), board.fade_in("plot.parabola"), *board.show_slope())
             self.cue()
-            self.play(board.show_derivative(1))
-            self.play(board.write("square", SQUARE, indent=226, before="derivative0"))
+            self.play(board.show_curvature())
+            self.play(board.write("square", SQUARE, indent=226, before="touch"))
             self.play(board.to(2.2, curved=1.0), board.fade_in("key"))
         with self.beat("newton.lowest"):
             self.play(board.write("heading", Phrase("newton.its_slope"), paragraph=True, colour="rim"))
@@ -84,7 +83,7 @@ class Newton(LectureScene):
             self.play(board.write("sum", numbers, paragraph=True, source="rule"))
             self.play(board.hop(2.0), board.clear_notes())
         with self.beat("newton.again", minimum=board.goal):
-            self.play(board.panel.clear("derivative0", "derivative1", "sum"))
+            self.play(board.panel.clear(*READOUTS, "sum"))
             self.play(board.write("rule", RULE), board.slide_to(run.points[1, 0], 1.0))
             self.play(board.look_at(board.close_up()), board.show_iterates())
             self.play(board.hop(1.4))
@@ -100,7 +99,7 @@ class Newton(LectureScene):
         flat, cap = Quadratic.at(thrown, 0), Quadratic.at(astray, 0)
         with self.beat("newton.flat", x=flat.x, curvature=flat.curvature):
             self.play(board.panel.clear("iterates"), board.clear_notes("plot.ball0", "plot.trail0"))
-            self.play(board.frame_run(thrown), board.show_derivative(0), board.show_derivative(1))
+            self.play(board.frame_run(thrown), *board.show_slope(), board.show_curvature())
             self.play(board.slide_to(flat.x, 1.6))
             self.play(board.start_again(thrown))
             self.cue()
@@ -109,6 +108,7 @@ class Newton(LectureScene):
             for step in range(1, thrown.steps):
                 self.play(board.slide_to(thrown.points[step, 0], 0.4))
                 self.play(board.hop_again(step + 1, 0.8 / step))
+            self.play(board.slide_to(thrown.points[-1, 0], 0.2))
         with self.beat("newton.cap", x=cap.x, curvature=cap.curvature):
             self.play(board.fade_out("plot.again", "plot.vertex"))
             self.play(board.frame_run(astray))

@@ -42,7 +42,7 @@ class Regression(LectureScene):
         self.train(board)
 
     def add_the_bias(self, board: RegressionBoard) -> None:
-        self.title("regression.title", Maths(THROUGH_ORIGIN))
+        self.title("regression.title")
         board.settle([write_below(board, "left", THROUGH_ORIGIN), board.show_gauge("w"), board.name_weight()])
         with self.beat("regression.origin"):
             self.cue()
@@ -50,10 +50,10 @@ class Regression(LectureScene):
             self.cue()
             self.play(board.to(2.0, by_w=2.0))
         with self.beat("regression.bias"):
-            self.title("regression.title", Maths(MODEL))
             self.play(write_below(board, "left", MODEL), board.show_gauge("b"), board.to(1.0, by_w=0.0))
             self.play(board.to(2.2, by_b=0.0), board.name_bias())
         with self.beat("regression.mean", loss=board.run.losses[0]):
+            self.title("regression.title", Maths(MODEL))
             self.play(board.fade_out("data.weight", "data.bias", "panel.left"), board.close_in_on_rows())
             self.play(board.to(1.8, squares=1.0), board.fade_in("data.error"))
             self.cue()
@@ -152,7 +152,7 @@ class Regression(LectureScene):
             self.play(board.enlarge_map())
             self.play(board.draw_step())
             self.cue()
-            self.play(board.draw_gradient(), board.write("gradient", GRADIENT))
+            self.play(board.draw_gradient(), board.write("gradient", GRADIENT), board.fade_out("plot.levels"))
             self.play(board.write("slopes", Maths('"" = slope({g})', g=run.gradients[0]), indent=70))
             self.cue()
             self.play(board.state_rule(RULE))
@@ -161,10 +161,7 @@ class Regression(LectureScene):
     def train(self, board: RegressionBoard) -> None:
         run = board.run
         with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
-            self.play(
-                board.fade_out("plot.gradient", "plot.step", "plot.levels", "rule", "key"),
-                board.panel.clear(),
-            )
+            self.play(board.fade_out("plot.gradient", "plot.step", "rule", "key"), board.panel.clear())
             self.play(board.shrink_map())
             self.play(board.bring_back_rows())
             self.play(board.hop(2.4))

@@ -101,7 +101,7 @@ class Taylor(LectureScene):
             self.play(board.name_contour())
             self.wait(READING)
         with self.beat("taylor.shadow", length=taylor.steepness):
-            self.play(board.fade_out("plot.across"), board.panel.clear("change", "sum"))
+            self.play(board.fade_out("plot.across"), board.panel.clear("sum"))
             self.play(*board.show_shadow())
             self.play(board.to(2.0, turn=0.68))
             self.cue()
@@ -134,7 +134,8 @@ class Taylor(LectureScene):
             self.play(board.fade_out("plot.gradient", "plot.lowest", "rim.lowest", "key.lowest", "rim.true"))
             self.play(board.make_room_for(taylor.reaching_rate))
             self.play(board.to(2.4, lr=taylor.reaching_rate))
-        with self.answer("taylor.away", angle=round(taylor.degrees_off(taylor.reaching_rate))):
+        angle, opening = (round(taylor.degrees_off(lr)) for lr in (taylor.reaching_rate, board.opening))
+        with self.answer("taylor.away", angle=angle, opening=opening):
             board.turn(traced=0.0)
             self.play(board.fade_in("rim.true"), board.to(3.0, traced=1.0))
             self.play(board.mark_lowest())

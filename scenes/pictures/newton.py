@@ -147,15 +147,17 @@ class NewtonBoard(CurveBoard):
     def slide_to(self, x: float, seconds: float) -> Move:
         return self.to(seconds, touch=float(x))
 
-    def show_derivative(self, index: int) -> Move:
-        """The slope, or the curvature, where the parabola touches."""
-        name, symbol, colour = (("slope", "g", "slope"), ("curvature", "f''", "rim"))[index]
-        label = Maths(f"{{name}} space {symbol} =", name=Phrase(f"newton.{name}"))
+    def show_slope(self) -> list[Move]:
+        """The slope, under the x at which it is measured, since the ball jumps away from there."""
+        label = Maths("{name} space g =", name=Phrase("newton.slope"))
+        return [
+            self._gauge("touch", Phrase("newton.touch"), lambda d: Numeral(d.touch, decimals=3), "ink"),
+            self._gauge("slope", label, lambda d: Numeral(d.fit.slope, decimals=2), "slope"),
+        ]
 
-        def value(d: Reading) -> Numeral:
-            return Numeral((d.fit.slope, d.fit.curvature)[index], decimals=2)
-
-        return self._gauge(f"derivative{index}", label, value, colour)
+    def show_curvature(self) -> Move:
+        label = Maths("{name} space f'' =", name=Phrase("newton.curvature"))
+        return self._gauge("curvature", label, lambda d: Numeral(d.fit.curvature, decimals=2), "rim")
 
     def name_stride(self) -> Move:
         middle = between(self.runner().place(0), self.runner().stride_end(0), 0.5)
@@ -239,7 +241,7 @@ class NewtonBoard(CurveBoard):
         def line(d: Reading, top: float) -> Iterator[Shape]:
             return gauge(name, label, value(d), (layout.PANEL.left, top), colour)
 
-        return self.panel.show(name, line, paragraph=colour != "rim")
+        return self.panel.show(name, line, paragraph=name in ("rate", "touch"))
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
         """It is the tangent's green until it bends."""
@@ -400,6 +402,7 @@ class ValleyBoard(ContourBoard):
                         f"value{row}{column}", value, (_COLUMNS[column], _ROWS[row]), 54, 1, colour="rim"
                     )
 
+        self.panel.headers["table"] = 6.4
         return [self.reveal("plot.units", moves, depth=STEP), self.reveal("table.cells", cells)]
 
     def name_table(self) -> Move:
@@ -413,7 +416,7 @@ class ValleyBoard(ContourBoard):
 
     def write_slope(self, axis: int) -> list[Move]:
         """That one slope after a move, as the gradient and the Hessian predict it, is 0."""
-        row, at = self.hessian[axis], 6.4 + 2.5 * axis
+        row = self.hessian[axis]
         terms = [
             f'rim("" {"-" if h < 0 else "+"} {{{by}}}) thin Delta {by}'
             for by, h in zip("xy", row, strict=True)
@@ -421,8 +424,8 @@ class ValleyBoard(ContourBoard):
         equation = Maths(
             f"slope({{g}}) {' '.join(terms)} = 0", g=self._slopes[axis], x=abs(row[0]), y=abs(row[1])
         )
-        heading = self.write(f"heading{axis}", Phrase(f"newton.after_{'xy'[axis]}"), at)
-        return [heading, self.write(f"slope{axis}", equation, at + 1, indent=30)]
+        heading = self.write(f"heading{axis}", Phrase(f"newton.after_{'xy'[axis]}"), paragraph=True)
+        return [heading, self.write(f"slope{axis}", equation, indent=30)]
 
     def draw_zeros(self, axis: int) -> Move:
         """The line on which one slope is 0."""
@@ -433,7 +436,7 @@ class ValleyBoard(ContourBoard):
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             ends = between(goal, ahead, -1.4), between(goal, ahead, 2.4 * share - 1.4)
             yield Line("zeros", ends, 6, dashed=bool(axis), colour="slope")
-            offset = (10, 62) if axis else (-30, -16)
+            offset = (20, 50) if axis else (-30, -16)
             yield replace(name, align=1 - axis, offset=offset, halo=True, colour="slope", opacity=share)
 
         return grow(self, f"plot.zeros{axis}", shapes, 2.0, TRAIL)

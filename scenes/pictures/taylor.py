@@ -117,6 +117,8 @@ class TaylorBoard(ContourBoard):
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
+        #: The rate of the first circle.
+        self.opening = 2 * run.lr
         #: The rate of the circle that is seen close up, and where a move inside that circle ends.
         self.tiny = run.lr / 5
         self.example = point(taylor.centre + self.tiny * np.array((7, -5)))
@@ -124,12 +126,12 @@ class TaylorBoard(ContourBoard):
         self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 2, 12)
         self._fine = EvenContours(run.objective, taylor.loss - 6 * fine, fine, 12)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
-        whole = np.vstack([taylor.rim(2 * run.lr), between(taylor.centre, taylor.bottom, 2.3)])
+        whole = np.vstack([taylor.rim(self.opening), between(taylor.centre, taylor.bottom, 2.3)])
         self.turn(plot=window_on(whole, 1.12, WIDE_PLOT))
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=2 * self.run.lr, turn=0.0, raised=0.0, legs=0.0, traced=0.0)
+        self.add_dials(lr=self.opening, turn=0.0, raised=0.0, legs=0.0, traced=0.0)
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
         self.put("plot.levels", self._levels, depth=0.5)
@@ -216,8 +218,8 @@ class TaylorBoard(ContourBoard):
         u, v = self.taylor.gradient
 
         def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "slope", 1)
-            yield from self._parts_across(d, (v, -u), "slope", ramp(share, 0.7, 1))
+            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "ball", 1)
+            yield from self._parts_across(d, (v, -u), "ball", ramp(share, 0.7, 1))
 
         return grow(self, "plot.quarter", shapes, 3.0)
 

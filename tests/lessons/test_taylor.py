@@ -13,6 +13,12 @@ def loss(one, two):
     return one**2 + 4 * two**2
 
 
+def degrees_off(lr):
+    turns = np.linspace(-np.pi, np.pi, 7201)
+    ends = complex(*START) - lr * complex(*GRADIENT) * np.exp(1j * turns)
+    return round(abs(np.degrees(turns[loss(ends.real, ends.imag).argmin()])))
+
+
 def end(beat):
     return beat_ends("taylor")[beat]
 
@@ -25,7 +31,7 @@ def end(beat):
         ("both", {"v": 8}),
         ("shadow", {"length": 80**0.5}),
         ("add", {"predicted": 7.32, "true": loss(-1.93, 0.95)}),
-        ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
+        ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5))), "opening": degrees_off(0.1)}),
     ],
 )
 def test_the_numbers_that_are_said(beat, values):
