@@ -8,8 +8,8 @@ TRIALS = 0.01, 0.03, 0.1, 0.3, 1, 3, 10
 SHORT, FEW = 10, 3
 # Two rates on the bottom of the U.
 ALIKE = 0.5, 1.5
-# A start from which the trials miss the bottom, and the trials that then find it.
-FAR, FINER = -100, (1.5, 2)
+# A start from which the trials miss the bottom, and the steps in which the best of them gets there.
+FAR, LONGER = -100, 15
 
 
 class LearningRates(LectureScene):
@@ -22,8 +22,8 @@ class LearningRates(LectureScene):
         require(self, scores.picks(runs[RIGHT].lr, TRIALS, start), *runs)
         require(self, all(scores.reaches_bottom(lr, start) for lr in ALIKE), *runs)
         require(self, scores.ranked(TRIALS, 1, start)[0] == runs[LARGE].lr, *runs)
-        require(self, scores.needs_finer(TRIALS, FINER, FAR), *runs)
-        board = ChartBoard(runs, scores, TRIALS, FINER)
+        require(self, scores.needs_longer(runs[RIGHT].lr, TRIALS, LONGER, FAR), *runs)
+        board = ChartBoard(runs, scores, TRIALS)
         self.add(board)
         self.title("learning_rates.title")
 
@@ -31,7 +31,7 @@ class LearningRates(LectureScene):
         self.read_each_chart(board)
         self.score_every_rate(board, scores)
         self.try_a_few(board)
-        self.look_closer(board, scores)
+        self.start_far_out(board, start)
 
     def hide_the_curve(self, board: ChartBoard) -> None:
         with self.beat("learning_rates.blind"):
@@ -92,7 +92,7 @@ class LearningRates(LectureScene):
             self.play(board.slide_along(low, high, 2.4))
             self.wait(1.2)
         with self.beat("learning_rates.trials", count=len(TRIALS), first=TRIALS[0], last=TRIALS[-1], lr=good):
-            self.play(board.fade_out("scores.slide"), board.fade_in("scores.curve", opacity=0.25))
+            self.play(board.fade_out("scores.slide"), board.fade_in("scores.curve", opacity=0.5))
             self.play(board.try_up_to(TRIALS.index(good), 2.4), board.measure_gap())
             self.cue()
             self.play(board.try_up_to(len(TRIALS), 2))
@@ -106,27 +106,26 @@ class LearningRates(LectureScene):
             self.cue()
             self.play(board.allow(SHORT, 3))
 
-    def look_closer(self, board: ChartBoard, scores: Scores) -> None:
-        both = *TRIALS, *FINER
+    def start_far_out(self, board: ChartBoard, start: float) -> None:
         with self.beat("learning_rates.far", start=FAR, steps=SHORT):
             self.play(board.fade_out("chart", "scores.best"))
             self.play(*board.bring_curve_back())
-            self.play(board.close_in(FINER[0]))
+            self.play(board.close_in())
             self.cue()
             self.play(board.make_room_for_start(FAR))
             self.play(board.to(3.4, start=float(FAR)), board.leave_trace())
             self.cue()
             self.play(board.fade_in("scores.best"))
             self.wait(1.2)
-        with self.beat("learning_rates.refine", lr=scores.ranked(both, SHORT, FAR)[0]):
-            self.play(board.fade_out("plot", "scores.trace"), board.fade_in("scores.curve", opacity=0.25))
-            self.play(board.place("scores", whole=True), board.fade_in("scores.start"))
-            self.play(board.try_up_to(len(both), 2))
+        with self.beat("learning_rates.longer", lr=board.runs[RIGHT].lr, steps=LONGER):
+            self.play(board.fade_out("plot", "scores.trace"), *board.light(others=0))
+            self.play(board.fade_in("chart", "chart.trial", "scores.start"))
             self.wait(1.2)
-        with self.beat("learning_rates.recipe"):
-            self.play(board.place("scores"), board.fade_out("scores.trials", "scores.best"))
-            board.turn(tried=float(TRIALS.index(board.runs[RIGHT].lr) - 1))
-            self.play(board.state_rule(), board.fade_in("scores.trials"))
-            self.play(board.try_up_to(len(TRIALS), 1.8))
             self.cue()
-            self.play(board.try_up_to(len(both), 1.2), board.fade_in("scores.best"))
+            self.play(board.allow(LONGER, 3))
+        with self.beat("learning_rates.recipe"):
+            self.play(board.fade_out("chart", "scores.start"))
+            self.play(board.state_rule(), board.to(2.4, start=float(start)))
+            self.play(board.fade_in("scores.start"))
+            self.cue()
+            self.play(board.fade_in("scores.limit"))

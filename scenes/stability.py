@@ -1,7 +1,7 @@
 from gd_core import Trace, descend
-from gd_core.facts import parabola_of
+from gd_core.facts import parabola_of, trend
 from gd_core.frames import AIMED
-from gd_scenes.pictures.stability import LimitBoard
+from gd_scenes.pictures.stability import LimitBoard, with_walls
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -9,6 +9,8 @@ from gd_video.stories import require
 # How many times as curved the narrow parabola is. Then two rates, as shares of its limit.
 NARROWING = 2.5
 OVER, UNDER = 1.125, 0.75
+# A curve that is no parabola, a start on its wall, and how much of x⁴ makes that wall too steep.
+CURVE, ON_WALL, WALLS = "sqrt(1 + x^2)", 0.7, 0.3
 
 
 class Stability(LectureScene):
@@ -21,9 +23,12 @@ class Stability(LectureScene):
         require(self, centred and 0 < parabola.factor < 1 and run.points[0, 0] in (2, 3, 4), run)
         require(self, run.steps > 2 and UNDER < 1 < OVER < NARROWING / 2, run)
         wide, narrow = parabola.curvature, NARROWING * parabola.curvature
-        other = descend("sqrt(1 + x^2)", start=0.1, lr=3, steps=2 * run.steps)
+        other = descend(CURVE, start=0.1, lr=3, steps=2 * run.steps)
         require(self, other.continued(60).outcome.period == 2 and other.objective.gradient(0)[0] == 0, other)
-        board = LimitBoard(run, wide, narrow, other)
+        under = UNDER * 2 / float(other.objective.hessian(0.0)[0, 0])
+        steep = descend(with_walls(CURVE, WALLS), ON_WALL, under, steps=3)
+        require(self, trend(steep.losses) == "up" and steep.losses[-1] > 2 * steep.losses[0], steep)
+        board = LimitBoard(run, wide, narrow, other, CURVE)
         # The board writes the function itself, since it keeps changing.
         self.title("stability.title")
         self.add(board)
@@ -33,6 +38,7 @@ class Stability(LectureScene):
         self.find_the_law(board, wide, narrow)
         self.find_the_factor(board, wide, float(run.points[0, 0]))
         self.leave_the_parabola(board, other)
+        self.steepen_the_walls(board, steep)
 
     def find_two_limits(self, board: LimitBoard, wide: float, narrow: float) -> None:
         limit, lr = 2 / wide, OVER * 2 / narrow
@@ -118,12 +124,11 @@ class Stability(LectureScene):
             self.play(board.argue("factor"))
             self.play(board.argue("first"), board.fade_out("ruler.name"))
             self.play(board.fade_in("ruler.factors"))
-            self.wait(1.2)
-        with self.beat("stability.landmarks"):
-            self.play(board.to(2, lr=1 / wide), board.fade_out("argument.rule", "argument.first"))
-            self.wait(0.8)
+            self.wait(0.6)
             self.cue()
-            self.play(board.to(2.4, lr=2 / wide))
+            self.play(board.to(1.4, lr=1 / wide))
+            self.wait(0.5)
+            self.play(board.to(1.6, lr=2 / wide))
 
     def leave_the_parabola(self, board: LimitBoard, other: Trace) -> None:
         curvature = float(other.objective.hessian(0.0)[0, 0])
@@ -152,7 +157,18 @@ class Stability(LectureScene):
             self.play(board.to(0.4, slope=0.0))
         with self.beat("stability.guide", lr=UNDER * limit):
             self.play(board.fade_out("plot.fit", "plot.fit_name"), board.show_run(0))
-            board.turn(step=0.0, slope=1.0, start=0.7)
+            board.turn(step=0.0, slope=1.0, start=ON_WALL)
             self.play(board.to(1.6, lr=UNDER * limit), board.show_run(1))
             self.play(board.to(3.4, step=steadily(0, board.last)))
+            self.play(board.to(0.4, slope=0.0))
+
+    def steepen_the_walls(self, board: LimitBoard, steep: Trace) -> None:
+        with self.beat("stability.walls"):
+            self.play(board.show_run(0), board.fade_out("definition"))
+            board.turn(step=0.0, slope=1.0)
+            self.play(board.to(1.8, walls=WALLS))
+            board.define(steep)
+            self.play(board.show_run(1), board.fade_in("definition"))
+            self.cue()
+            self.play(board.to(2.8, step=steadily(0, steep.steps)))
             self.play(board.to(0.4, slope=0.0))

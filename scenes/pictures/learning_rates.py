@@ -33,7 +33,7 @@ SMALL, RIGHT, LARGE, HUGE = range(4)
 _CASES = "small", "right", "large", "huge"
 _LEFT, _RIGHT = Box(160, 240, 850, 830), Box(1000, 240, 1800, 830)
 _WHOLE = _LEFT._replace(left=300, right=1680)
-_RULE = Box(layout.LEFT, 400, 870, 660)
+_RULE = Box(layout.LEFT, 350, 870, 710)
 _GREY, _TRIAL = Style("muted", "square"), Style("ink", "square")
 
 
@@ -91,12 +91,12 @@ class Scores:
         spaced = np.allclose(np.divide(trials[1:], trials[:-1]), 3, atol=0.5)
         return spaced and self.ranked(trials, self.steps, start)[0] == lr
 
-    def needs_finer(self, trials: Sequence[float], finer: Sequence[float], start: float) -> bool:
-        """Whether the trials miss the bottom, and a finer one between the best two reaches it."""
-        best = self.ranked(trials, self.steps, start)[:2]
-        missed = self.losses(best[0], self.steps, start)[-1] > 1.5 * self.run.losses[-1]
-        inside = all(min(best) < lr < max(best) for lr in finer)
-        return missed and inside and self.reaches_bottom(self.ranked(finer, self.steps, start)[0], start)
+    def needs_longer(self, lr: float, trials: Sequence[float], steps: int, start: float) -> bool:
+        """Whether this rate is the best but misses the bottom, and reaches it in so many steps."""
+        missed = self.losses(lr, self.steps, start)[-1] > 1.5 * self.run.losses[-1]
+        longer = replace(self, steps=steps)
+        best = self.picks(lr, trials, start) and longer.picks(lr, trials, start)
+        return missed and best and longer.reaches_bottom(lr, start)
 
 
 def _line(values: Array, steps: float, style: Style) -> Iterator[Shape]:
@@ -132,15 +132,13 @@ def _ratio(low: float, high: float, y: float) -> Iterator[Shape]:
 class ChartBoard(CurveBoard):
     """Run i follows the dial `step{i}`. The dial `swept` holds the logarithm of a rate."""
 
-    def __init__(
-        self, runs: Sequence[Trace], scores: Scores, trials: Sequence[float], finer: Sequence[float]
-    ) -> None:
+    def __init__(self, runs: Sequence[Trace], scores: Scores, trials: Sequence[float]) -> None:
         reach, top = 1.2 * abs(float(runs[0].points[0, 0])), 1.3 * float(runs[0].losses[0])
         main, second, *others = styles_of(runs)
         window, styles = (-reach, reach, 0, top), (second, main, *others)
         super().__init__(runs, window=window, box=_WHOLE, readouts=False, styles=styles)
-        self._scores, self._trials, self._home = scores, (*trials, *finer), self.view.window
-        self._coarse, self._start = len(trials), float(runs[0].points[0, 0])
+        self._scores, self._trials, self._home = scores, trials, self.view.window
+        self._start = float(runs[0].points[0, 0])
         rates = Window(math.log(0.6 * trials[0]), math.log(1.7 * trials[-1]), 0, top)
         self.add_dials(carried=0.0, swept=math.log(trials[0]), tried=0.0, linked=0)
         self.add_dials(start=self._start, length=float(scores.steps))
@@ -161,7 +159,7 @@ class ChartBoard(CurveBoard):
             self.put(f"plot.run{index}", partial(self._ball, index), depth=BALL, hidden=True)
         later = {"scores.curve": self._all_scores, "scores.limit": self._limit, "scores.best": self._best}
         later |= {"scores.sweep": self._swept_score, "chart.sweep": self._swept_line, "link": self._link}
-        for name, draw in (later | {"scores.start": _start_name}).items():
+        for name, draw in (later | {"scores.start": _start_name, "chart.trial": self._trial_line}).items():
             self.put(name, draw, depth=2, hidden=True)
 
     def compose(self) -> None:
@@ -172,7 +170,7 @@ class ChartBoard(CurveBoard):
     def fit_parabola(self) -> Move:
         """Grow the parabola that has the curvature of the minimum, and give the limit that this sets."""
         scores, lowest = self._scores, self.objective.value(0)
-        label = Phrase("learning_rates.law", limit=scores.limit)
+        label = Phrase("learning_rates.law", c=scores.curvature, limit=scores.limit)
 
         def parabola(d: Reading, share: float) -> Iterator[Shape]:
             xs = np.linspace(-0.22, 0.22, 41) * d.plot.width * share
@@ -258,8 +256,9 @@ class ChartBoard(CurveBoard):
         self.put("plot.start", self._moving_start, depth=BALL)
         return [self.fade_in("plot", "scores.curve")]
 
-    def close_in(self, lr: float) -> Move:
-        """Magnify the bottom of the U, around this rate."""
+    def close_in(self) -> Move:
+        """Magnify the bottom of the U, around the rate limit."""
+        lr = self._scores.limit
         return self.to(1.4, scores=Window(math.log(lr / 7), math.log(8 * lr), 0, 0.6 * self._home.top))
 
     def make_room_for_start(self, start: float) -> Move:
@@ -269,8 +268,8 @@ class ChartBoard(CurveBoard):
     def state_rule(self) -> Move:
         x, y = _RULE.centre
         lines = (
-            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 58, 0.5, fit=_RULE.width - 50)
-            for key, down in (("try", -26), ("refine", 62))
+            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 54, 0.5, fit=_RULE.width - 50)
+            for key, down in (("try", -76), ("longer", 18), ("margin", 112))
         )
         return self.reveal("rule", (Line("frame", _RULE.outline(), 4), *lines))
 
@@ -318,7 +317,7 @@ class ChartBoard(CurveBoard):
             yield Text(
                 f"up {value}", Numeral(value), (left, value), TICK, 1, offset=(-14, 10), colour="muted"
             )
-        for lr in self._trials[: max(self._coarse, round(d.tried))]:
+        for lr in self._trials:
             if (at := (math.log(lr), 0))[0] < left:
                 continue
             yield replace(upright(d.scores, at[0], "grid"), width=2, dashed=False, faint=True)
@@ -382,6 +381,12 @@ class ChartBoard(CurveBoard):
         at = d.chart.centre[0], 0.93 * d.chart.top
         yield from side_by_side((Maths("eta ="), Numeral(lr, 2)), at, size=48)
 
+    def _trial_line(self, d: Reading) -> Iterator[Shape]:
+        """The chart of the good rate, from the present start."""
+        style, at = self.styles[RIGHT], (0, 0.5 * d.chart.top)
+        yield from _line(self._scores.losses(self.runs[RIGHT].lr, d.allowed, d.start), d.allowed, style)
+        yield Text("name", self.readouts.names[RIGHT], at, 48, offset=(90, 0), colour=style.colour)
+
     def _swept_score(self, d: Reading) -> Iterator[Shape]:
         return self._score(d, *self._point(d, math.exp(d.swept)), _GREY)
 
@@ -396,8 +401,13 @@ class ChartBoard(CurveBoard):
     def _trial_scores(self, d: Reading) -> Iterator[Shape]:
         for lr in self._trials[: round(d.tried)]:
             if math.log(lr) > d.scores.left:
-                yield from self._score(d, *self._point(d, lr), _TRIAL)
-        if round(d.tried) >= self._coarse:
+                x, loss = self._point(d, lr)
+                yield from self._score(d, x, loss, _TRIAL)
+                if loss > d.scores.top and lr < self._scores.limit:
+                    yield Text(
+                        f"loss {lr}", Numeral(round(loss)), (x, 0.92 * d.scores.top), 34, 0.5, offset=(0, 36)
+                    )
+        if round(d.tried) >= len(self._trials):
             yield _off_chart(d, _TRIAL.colour)
 
     def _best(self, d: Reading) -> Iterator[Shape]:

@@ -33,8 +33,8 @@ _SLOPES = Box(1030, 340, 1790, _PLOT.bottom)
 _RULER = Box(990, 680, 1830, 760)
 _LAW = Box(1130, 220, 1690, 430)
 _ARGUMENT_LEFT = 970
-_HEADING = 880, layout.TITLE_BASELINE
-# Each zone's rates, as shares of the largest safe rate, and its colour and shade.
+_HEADING = 790, layout.TITLE_BASELINE
+# Each zone's rates, as shares of the rate limit, and its colour and shade.
 _ZONES = {
     "smooth": (0, 0.5, "muted", 0.05),
     "zigzag": (0.5, 1, "muted", 0.22),
@@ -53,6 +53,11 @@ _ARGUMENT = {
 }
 
 
+def with_walls(curve: str, amount: float) -> str:
+    """The curve with steeper walls, and with the same curvature at 0."""
+    return f"{curve} + {amount:.12g} * x^4"
+
+
 def _word(name: str) -> Phrase:
     return Phrase(f"stability.word_{name}")
 
@@ -64,22 +69,22 @@ def _in_words(template: str, **values: float) -> Maths:
 
 
 class LimitBoard(CurveBoard):
-    """The dials `lr`, `start`, `curvature` and `other` choose the run, so every frame shows a true one."""
+    """The dials `lr`, `start`, `curvature`, `other` and `walls` choose the run, so every frame is true."""
 
-    def __init__(self, run: Trace, wide: float, narrow: float, other: Trace) -> None:
+    def __init__(self, run: Trace, wide: float, narrow: float, other: Trace, curve: str) -> None:
         start, top = float(run.points[0, 0]), 1.85 * narrow / wide * float(run.losses[0])
         super().__init__(
             run, window=(-1.75 * start, 1.75 * start, -0.08 * top, top), box=_PLOT, readouts=False
         )
-        self._wide, self._other = wide, other
-        self.add_dials(lr=run.lr, start=start, curvature=wide, other=False, slope=1.0)
+        self._wide, self._other, self._curve = wide, other, curve
+        self.add_dials(lr=run.lr, start=start, curvature=wide, other=False, walls=0.0, slope=1.0)
         self.add_dials(tried=run.lr, span=2.44 / wide, raised=0.0)
         self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, near=0.0, far=0.0)
         # The ball's layers read the dial `runs`, which here follows the others.
         del self.dials["runs"]
         run_at = lru_cache(maxsize=4)(self._run_at)
-        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.other),))
-        self.derive("f", lambda d: run_at(0, start, d.curvature, d.other).objective)
+        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.other, d.walls),))
+        self.derive("f", lambda d: run_at(0, start, d.curvature, d.other, d.walls).objective)
         self.put("plot.ground", lambda d: graph(d.f, d.plot))
         self.put_run("plot", 0)
         self.put("plot.trail0", _trail, depth=TRAIL)
@@ -135,12 +140,13 @@ class LimitBoard(CurveBoard):
         self.turn(other=True, curvature=curvature, lr=other.lr, start=float(other.points[0, 0]), step=0.0)
         self.turn(slope=1.0, span=1.2 * other.lr, tried=math.inf)
         self.turn(slopes_box=_SLOPES._replace(top=_PLOT.top), probe=-reach)
-        self.put(
-            "definition",
-            Text("f", Notation.of([other], self.view.window).definition, _HEADING, 42),
-            hidden=True,
-        )
+        self.define(other)
         return self.fade_in("plot", "plot.probe", "slopes", "definition")
+
+    def define(self, run: Trace) -> None:
+        """Put this run's function in the heading, hidden."""
+        formula = Notation.of([run], self.view.window).definition
+        self.put("definition", Text("f", formula, _HEADING, 42, colour="muted"), hidden=True)
 
     def show_within(self, reach: float, seconds: float) -> list[Move]:
         """Fit both plots to the other curve, this far to each side of its minimum."""
@@ -156,9 +162,9 @@ class LimitBoard(CurveBoard):
         maths = _in_words(template, wide=self._wide)
         return Text(name, maths, (_ARGUMENT_LEFT, y), 50, fit=layout.RIGHT - _ARGUMENT_LEFT)
 
-    def _run_at(self, lr: float, start: float, curvature: float, other: bool) -> Trace:
+    def _run_at(self, lr: float, start: float, curvature: float, other: bool, walls: float) -> Trace:
         if other:
-            return descend(self._other.objective, start, lr, self._other.steps)
+            return descend(with_walls(self._curve, walls), start, lr, self._other.steps)
         return descend(f"{curvature / 2:.12f} * x^2", start, lr, self.last)
 
     def _first_parabola(self, d: Reading) -> Iterator[Shape]:
@@ -187,7 +193,8 @@ def _trail(d: Reading) -> Iterator[Shape]:
 def _definition(d: Reading) -> Iterator[Shape]:
     times = [] if d.curvature == 2 else [Numeral(d.curvature / 2, decimals=1)]
     parts: list[Content] = [Maths("f(x) ="), *times, Maths("x^2")]
-    return side_by_side(parts, between((1200, 400), _HEADING, d.raised), size=76 - 34 * d.raised)
+    at = between((1200, 400), _HEADING, d.raised)
+    return side_by_side(parts, at, colour="muted", size=76 - 34 * d.raised)
 
 
 def _curvature(d: Reading) -> Iterator[Shape]:
@@ -224,7 +231,8 @@ def _zones(d: Reading) -> Iterator[Shape]:
             yield Area(name, zone.outline(), colour=colour, opacity=shade)
             # Only on the parabola does a ball that cannot settle fly off.
             label = Phrase(f"stability.zone_{'oscillates' if d.other and unsafe else name}")
-            shown = ease(zone.width, 105, 130)
+            # Between steep walls the rate alone no longer says what happens.
+            shown = ease(zone.width, 105, 130) * (1 - ease(d.walls, 0, 0.1))
             yield Text(
                 name, label, zone.centre, 36, 0.5, middle=True, fit=max(zone.width - 14, 130), opacity=shown
             )

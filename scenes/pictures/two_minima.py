@@ -330,7 +330,9 @@ class ValleyBoard(CurveBoard):
 
     def show_both_rows(self) -> list[Move]:
         def balls(shape: int, d: Reading) -> list[Shape]:
-            return _balls(self.rows[shape], [d.step] * _BALLS, [self.styles[0]] * _BALLS, marked=False)
+            row = self.rows[shape]
+            sides = [self._valleys.side_of(run.points[0, 0]) if shape == TILTED else 0 for run in row]
+            return _balls(row, [d.step] * _BALLS, [self.styles[side] for side in sides], marked=False)
 
         plots = ("plot", PARABOLA), ("other", TILTED)
         return [self.reveal(f"{plot}.row", partial(balls, shape), depth=BALL) for plot, shape in plots]

@@ -60,13 +60,13 @@ def test_the_bottom_is_flat_between_the_two_rates_that_are_named():
 
 
 @pytest.mark.parametrize("start", [-80, -100, -104, 100])
-def test_from_far_away_only_a_finer_trial_reaches_the_bottom(start):
-    coarse, lr = loss(path(TRIALS, 10, start)[-1]), beat_ends("learning_rates")["refine"].values["lr"]
-    assert coarse.min() > 1.3
-    assert sorted(TRIALS[coarse.argsort()[:2]]) == [1, 3]
-    assert 1 < lr < LIMIT
-    assert loss(path(lr, 10, start)[-1]) < 1.03
-    assert shown("recipe", "scores.best/ring").at[0] == approx(math.log(lr))
+def test_from_far_away_the_best_trial_is_still_falling_and_soon_arrives(start):
+    said, losses = beat_ends("learning_rates")["longer"].values, loss(path(TRIALS, 15, start))
+    best = losses[10].argmin()
+    assert said == {"lr": TRIALS[best], "steps": 15}
+    assert losses[9, best] > losses[10, best] > 1.3
+    assert losses[13:, best] == approx(1, abs=0.001)
+    assert shown("recipe", "scores.best/ring").at == approx((math.log(said["lr"]), 1))
 
 
 @pytest.mark.parametrize(("start", "steps"), [(-5, 10), (-5, 20), (-1, 10), (-3, 10), (8, 20), (-20, 20)])

@@ -28,7 +28,7 @@ def shown(beat, name):
         ("safe", 3, 0.45, 3),
         ("breaks", 3, 0.45, 5),
         ("law", 3.45, 0.3, 5),
-        ("landmarks", 3, 1, 2),
+        ("factor", 3, 1, 2),
     ],
 )
 def test_the_ball_and_the_ruler_agree(beat, start, lr, curvature):
@@ -65,9 +65,9 @@ def test_the_boxed_law_gives_the_limit():
 
 def test_each_factor_stands_under_its_rate():
     for factor, zone in ((1, "smooth"), (0, "zigzag"), (-1, "diverges")):
-        tick = shown("landmarks", f"ruler.zones/{zone}_from")
+        tick = shown("factor", f"ruler.zones/{zone}_from")
         assert 1 - 2 * tick.content.value == factor
-        assert shown("landmarks", f"ruler.factors/part1 of {factor}").at[0] == approx(tick.at[0])
+        assert shown("factor", f"ruler.factors/part1 of {factor}").at[0] == approx(tick.at[0])
 
 
 def test_the_other_curve_oscillates_and_then_settles():
@@ -77,9 +77,19 @@ def test_the_other_curve_oscillates_and_then_settles():
 
 
 @pytest.mark.parametrize("lr", [0.5, 1.5, 1.95, 2.05, 3, 10])
-def test_the_other_curve_oscillates_only_above_the_largest_safe_rate(lr):
+def test_the_other_curve_oscillates_only_above_the_rate_limit(lr):
     losses = np.hypot(1, other_path(np.array([-4, -0.01, 0.1, 1.3, 3]), lr, 1000)[-1])
     assert losses == approx(max(1, lr / 2), rel=1e-3)
+
+
+def test_between_steep_walls_a_rate_below_the_limit_diverges():
+    x = 0.7
+    for _ in range(3):
+        x -= 1.5 * (x / np.hypot(1, x) + 1.2 * x**3)
+    assert shown("walls", "plot.ball0/ball").at[0] == approx(x)
+    # From here on, the x⁴ term alone makes each step longer than twice the distance.
+    assert 1.5 * 1.2 * x**2 > 2
+    assert shown("walls", "ruler.rate/part1").content.value == approx(1.5)
 
 
 def test_the_numbers_follow_another_parabola(lesson):
@@ -88,7 +98,9 @@ def test_the_numbers_follow_another_parabola(lesson):
     assert said["stability.factor"] == approx({"c": 4})
 
 
-@pytest.mark.parametrize("edit", [('"x^2"', '"x^4"'), ("NARROWING = 2.5", "NARROWING = 1.5")])
+@pytest.mark.parametrize(
+    "edit", [('"x^2"', '"x^4"'), ("NARROWING = 2.5", "NARROWING = 1.5"), ("0.7, 0.3", "0.7, 0.1")]
+)
 def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
     assert not tells_its_story(lesson("stability", edit), "stability")
 
