@@ -74,6 +74,14 @@ class Race:
     def winner(self) -> str:
         return self.ranking[0]
 
+    @cached_property
+    def steps_by_rate(self) -> dict[str, Array]:
+        """The steps at each of `RATES`, with the settings that are best at that rate."""
+        return {
+            name: np.min([last_arrivals(self.hessian, self.starts, method, RATES) for method in each], axis=0)
+            for name, each in METHODS.items()
+        }
+
     def adagrads_rates(self) -> Array:
         """Each parameter's own rate in the last step from the first start."""
         gradients = self.paths["adagrad"][: int(self.steps["adagrad"]), 0] @ self.hessian

@@ -52,10 +52,10 @@ class Decay(LectureScene):
             self.play(board.run_to(6, 2.6))
             self.cue()
             self.play(board.run_to(study.steps, 3.6))
-            self.play(board.give_result())
+            self.play(board.give_result(), board.fade_in("close.ring_name"))
         with self.beat("decay.agree"):
             self.play(board.fade_out("plot.run", "close.run", "result", "readout.step"))
-            self.play(board.fade_out("close.ring", "close.ring_name"), board.magnify(3))
+            self.play(board.fade_out("close.ring", "close.ring_name"))
             self.play(board.spread_steps("plot", study.start, Phrase("decay.progress")))
             self.cue()
             self.play(board.spread_steps("close", study.best, Phrase("decay.noise")))
@@ -101,7 +101,7 @@ class Decay(LectureScene):
         with self.beat("decay.both", lr=study.large_rate):
             self.play(board.fade_out("plot.small", "plot.decaying"), board.open_last_row("large"))
             self.play(board.run_to(100, 4))
-            self.play(board.mark_last_row(Phrase("decay.too_noisy")))
+            self.play(board.mark_last_row(Phrase("decay.too_noisy", step=study.large_passes)))
         with self.beat("decay.hasty"):
             self.play(board.fade_out("plot.large", "rows.large", "rows.verdict"))
             self.play(board.open_last_row("hasty"))

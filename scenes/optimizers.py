@@ -1,5 +1,5 @@
 from gd_core.frames.text import Maths, Phrase
-from gd_core.swarm_race import END, RATES
+from gd_core.swarm_race import DEADLINE, END, RATES
 from gd_scenes.pictures.optimizers import EARLY, LATE, RaceBoard, Study, TrainingBoard, name_of
 from gd_video import LectureScene
 from gd_video.stories import require
@@ -24,7 +24,7 @@ class Optimizers(LectureScene):
         self.close_the_course(board)
 
     def make_it_fair(self, board: RaceBoard, study: Study) -> None:
-        with self.beat("optimizers.fastest", end=END):
+        with self.beat("optimizers.fastest", deadline=DEADLINE, end=END):
             self.play(board.describe(3.4))
             self.cue()
             self.cue()
@@ -106,10 +106,9 @@ class Optimizers(LectureScene):
             self.play(board.fade_out("losses", "losses_across"))
             self.title("optimizers.title", Phrase("optimizers.all_tuned", count=study.starts))
             self.play(board.show_results(3.6))
-            self.cue()
-            self.play(board.pick_out("adam"))
+            self.wait(_TO_READ)
         with self.beat("optimizers.scope", end=END):
-            self.play(board.fade_out("picked"), board.close_up_rows())
+            self.play(board.close_up_rows())
             self.play(board.state_condition(0, Phrase("optimizers.exact")))
             self.cue()
             self.play(board.state_condition(1, Phrase("optimizers.short", end=END)))

@@ -110,7 +110,9 @@ class StochasticDescent(LectureScene):
             self.play(board.state_head_start())
             self.wait(1.6)
         with self.beat("sgd.parallel", size=study.mini_batch):
-            self.play(board.fade_out("reading"))
+            self.play(board.fade_out("reading", "lane0.run", "lanes.words0"))
+            self.play(board.calm_single_examples())
+            self.wait(1.2)
             self.cue()
             self.play(board.show_slots(3.6))
             self.wait(1.2)

@@ -111,6 +111,11 @@ class Study:
         return float(np.mean([_totals(run)[self.arrival(run)] for run in (self.small, self.decaying)]))
 
     @property
+    def large_passes(self) -> int:
+        """The step at which the large rate's total passes that."""
+        return math.ceil(self.total_needed / self.large_rate)
+
+    @property
     def bears_out_the_story(self) -> bool:
         """The schedule is faster and calmer than the small rate, on a like total. The others never arrive."""
         if self.large.stopped_early or not 0 < 1.5 * self.arrival(self.decaying) < self.arrival(self.small):
@@ -140,11 +145,13 @@ class NoiseBoard(NoisyMaps, Board):
         self.add_dials(near=study.near, counted=0.0)
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
         self._put_ringed_map("plot", _LEFT, window_on(np.vstack([study.large.points, reach]), 1.2, _LEFT))
-        self._put_ringed_map("close", _RIGHT, self._close_up(2))
+        # The close-up keeps one scale, so that the clouds can be compared.
+        width, height = self.dials["plot"].width / 3, self.dials["plot"].height / 3
+        self._put_ringed_map("close", _RIGHT, Window.centred(study.best, width, height))
         self.put("plot.frame", lambda d: [Line("frame", d.close.outline(), 2.5, faint=True, colour="muted")])
         self.put("plot.run", lambda d: self._path(d.run, d.step), depth=TRAIL)
         self.put("close.run", lambda d: self._path(d.run, d.step, _RECENT), depth=TRAIL)
-        self.put("close.ring_name", self._ring_name, depth=NOTES)
+        self.put("close.ring_name", self._ring_name, depth=NOTES, hidden=True)
         self.put("readout.rate", self._rate)
         self.put(
             "readout.step",
@@ -179,9 +186,6 @@ class NoiseBoard(NoisyMaps, Board):
         drawn = grow(self, f"{plot}.fan", fan, 2.6)
         return self.to(drawn.run_time, **drawn.targets, **{f"fade:fans.{plot}": partial(ease, start=0.7)})
 
-    def magnify(self, times: float) -> Move:
-        return self.to(0.8, close=self._close_up(times))
-
     def sweep_rate(self, last: float, seconds: float) -> Move:
         rate = steadily(self.dials["rate"], last)
         return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
@@ -198,7 +202,7 @@ class NoiseBoard(NoisyMaps, Board):
             "close.ring",
             "close.ring_name",
         )
-        return self.to(1.0, close=self._close_up(7), **{f"fade:{name}": 1.0 for name in shown})
+        return self.fade_in(*shown, seconds=1.0)
 
     def show_fixed_rates(self) -> Move:
         window = Window(-1, _CHARTED, 0, 1.15 * self.study.large_rate)
@@ -249,7 +253,7 @@ class NoiseBoard(NoisyMaps, Board):
         return self.to(seconds, total=steadily(self.dials["total"], share * self.study.total_needed))
 
     def mark_enough(self) -> Move:
-        x, words = self._x(self.study.total_needed), Phrase("decay.enough")
+        x, words = self._x(self.study.total_needed), Phrase("decay.enough", total=self.study.total_needed)
         line = Line("enough", ((x, 215), (x, 800)), 4, dashed=True)
         return self.reveal("rows.enough", (line, Text("name", words, (x, _READOUT), align=0.5, fit=420)))
 
@@ -324,6 +328,9 @@ class NoiseBoard(NoisyMaps, Board):
         run, top, colour = self._named[name], _ROWS[name], _STYLES[name].colour
         edges = [min(self._x(total), _ROWS_RIGHT) for total in _totals(run)]
 
+        # The large rate's count stops at the line, where those of the runs that arrive stop too.
+        last = self.study.large_passes if name == "large" else run.steps
+
         def row(d: Reading) -> Iterator[Shape]:
             reached = int(step_of(d))
             joints = [np.array([(x, top), (x, top + 60)]) for x in edges[1:reached]]
@@ -334,17 +341,15 @@ class NoiseBoard(NoisyMaps, Board):
             # Joints that crowd together would wipe the bricks out.
             if wide := [joint for joint, width in zip(joints, np.diff(edges), strict=False) if width > 6]:
                 yield Line("joints", joined(wide), 2, colour="paper")
-            yield from gauge("steps", Phrase("readout.step"), Numeral(reached), (1440, top - 22), colour)
+            yield from gauge(
+                "steps", Phrase("readout.step"), Numeral(min(reached, last)), (1440, top - 22), colour
+            )
 
         self.put(f"rows.{name}", row)
         self.put(f"plot.{name}", lambda d: self._path(run, step_of(d)), depth=TRAIL, hidden=True)
 
     def _x(self, total: float) -> float:
         return _ROWS_LEFT + 620 * total / self.study.total_needed
-
-    def _close_up(self, times: float) -> Window:
-        whole = self.dials["plot"]
-        return Window.centred(self.study.best, whole.width / times, whole.height / times)
 
     def _beside_schedule(self, content: Content, height: float) -> Text:
         return Text("words", content, (10, height * self.study.large_rate), 68, halo=True, colour=_OWN)

@@ -21,7 +21,6 @@ from gd_core.swarm_race import (
     NEAR,
     RATES,
     Race,
-    last_arrivals,
     tuned,
     turned,
     valley,
@@ -201,10 +200,10 @@ class RaceBoard(Board):
         return self.fade_in("tuning", "tuning_axes")
 
     def try_rates(self, names: Sequence[str], seconds: float) -> Move:
-        """Chart steps against the rate, at the best β, up to the first rate that is too large."""
+        """Chart steps against the rate, each at its best β, up to the first rate that is too large."""
         race, curves = self.study.aligned, {}
         for name in names:
-            steps = last_arrivals(race.hessian, race.starts, race.entries[name][0], RATES)
+            steps = race.steps_by_rate[name]
             arrived = np.flatnonzero(np.isfinite(steps))
             points = np.column_stack([np.log10(RATES), np.minimum(np.log10(steps), _FAILED)])
             curves[name] = points[arrived[0] : arrived[-1] + 2]
@@ -235,7 +234,8 @@ class RaceBoard(Board):
             Phrase("optimizers.tries_beta2", betas=", ".join(map(str, BETA2S))),
         )
         texts = [
-            Text(line.text, line, (0, 2.3), offset=(-30, 58 * row), fit=460) for row, line in enumerate(lines)
+            Text(line.text, line, (0, 2.66), offset=(-30, 58 * row), fit=460)
+            for row, line in enumerate(lines)
         ]
         return self.reveal("tuning.choices", texts)
 
@@ -334,12 +334,6 @@ class RaceBoard(Board):
         drawn = grow(self, "results", table, seconds)
         maps = dict.fromkeys(("fade:valley0", "fade:valley1"), partial(ease, end=0.1))
         return self.to(seconds, **drawn.targets, **maps)
-
-    def pick_out(self, name: str) -> Move:
-        """Shade a row of the results."""
-        row = Box.centred((960, _line(list(METHODS).index(name), self.dials["pitch"])), 1800, 76)
-        band = Area(name, row.outline(), colour=STYLES[name].colour, opacity=0.12)
-        return self.reveal("picked", band, depth=BACK)
 
     def close_up_rows(self) -> Move:
         return self.to(1.2, pitch=78.0)
@@ -454,7 +448,7 @@ def _log_log_axes(view: Viewport) -> Iterator[Shape]:
         yield write(
             f"y{steps}", Numeral(steps), (left - 14, view.to_page((0, math.log10(steps)))[1] + 10), align=1
         )
-    at = point(view.to_page((-1.66, _FAILED)))
+    at = point(view.to_page((-1.58, _FAILED)))
     yield write("failed", Phrase("optimizers.fails"), at, size=36, middle=True, fit=340, colour="ink")
     yield write("up", Phrase("optimizers.tuning_axis"), (left - 60, top - 22), size=36, colour="ink")
     yield write(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -48,6 +48,8 @@ _OWN = STYLES["sgd"].colour
 _GROUND = "plot.ground", "plot.axes", "plot.minimum"
 # Gradients are drawn this many times too short.
 _SHRUNK = 5
+# A noisy run's loss is averaged over this many of its latest steps.
+_RECENT = 100
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,11 @@ class Study:
         """An epoch of the many examples, one at a time and in mini-batches."""
         return [self.run(self.many, size, len(self.many)) for size in (1, self.mini_batch)]
 
+    @cached_property
+    def calmed(self) -> Trace:
+        """An epoch of single examples, at the rate that each example has within a mini-batch."""
+        return replace(self, lr=self.lr / self.mini_batch).run(self.many, 1, len(self.many))
+
     @property
     def head_start(self) -> int:
         """How many examples SGD reads before its loss is below that of plain descent's first step."""
@@ -103,7 +110,7 @@ class Study:
             max(ends) < 0.15 * self.single.losses[0]
             and max(rough.losses[-1], calm.losses[-1]) < self.race(self.many)[0].losses[-1]
             and journey / 100 < radius < journey / 5
-            and cloud_radius(calm.points[calm.steps // 2 :], goal)
+            and max(cloud_radius(run.points[run.steps // 2 :], goal) for run in (calm, self.calmed))
             < cloud_radius(rough.points[rough.steps // 2 :], goal)
         )
 
@@ -393,12 +400,16 @@ class SgdBoard(NoisyMaps, Board):
         words, at = Phrase("sgd.head_start", soon=self.study.head_start), (lane_box(2, 590).centre[0], 776)
         return self.reveal("reading.head_start", Text("words", words, at, 36, 0.5, fit=560, colour=_OWN))
 
+    def calm_single_examples(self) -> Move:
+        self.turn(run0=self.study.calmed)
+        return self.fade_in("lane0.run", "lanes.words0", seconds=1.2)
+
     def show_slots(self, seconds: float) -> Move:
-        """Under the first two maps, examples pass through a computer that has room for one mini-batch."""
+        """Under the maps, examples pass through a computer that has room for one mini-batch."""
         room, rounds = self.study.mini_batch, 4
 
         def slots(_: Reading, share: float) -> Iterator[Shape]:
-            for lane, size in enumerate((1, room)):
+            for lane, size in enumerate((1, room, len(self.study.many))):
                 middle = lane_box(lane, 590).centre[0]
                 for slot in range(room):
                     x = middle + min(76, 500 / room) * (slot - (room - 1) / 2)
@@ -406,7 +417,9 @@ class SgdBoard(NoisyMaps, Board):
                     if slot < size:
                         filled = ease(rounds * share % 1 or 1, 0, 0.6)
                         yield Dot("example", (x, 810), 36 * filled, colour="slope", opacity=filled)
-                yield Text(f"name{lane}", Phrase("sgd.at_once", size=size), (middle, 892), 38, 0.5, fit=540)
+                key = "sgd.at_once" if size <= room else "sgd.rounds"
+                words = Phrase(key, size=size, rounds=math.ceil(size / room))
+                yield Text(f"name{lane}", words, (middle, 892), 38, 0.5, fit=540)
 
         return grow(self, "slots", slots, seconds)
 
@@ -421,22 +434,25 @@ class SgdBoard(NoisyMaps, Board):
     def _put_lane(self, index: int, window: Window, run: Trace, size: int, style: Style) -> None:
         box, colour = lane_box(index, 590), style.colour
         name = Phrase("sgd.batch_of" if run.batches else "sgd.all", size=size)
-        rate = Phrase("sgd.untuned" if run.batches else "sgd.tuned", lr=run.lr)
+        self.add_dials(**{f"run{index}": run})
+        label = Phrase("sgd.recent_loss", steps=_RECENT) if run.batches else Phrase("readout.loss")
+        recent, x = (_RECENT, box.right - 130) if run.batches else (1, box.centre[0] - 10)
 
         def words(d: Reading) -> Iterator[Shape]:
-            steps = Numeral(d.read_so_far // size)
+            shown, steps = d[f"run{index}"], d.read_so_far // size
+            rate = Phrase("sgd.untuned" if run.batches else "sgd.tuned", lr=shown.lr)
             yield Text("name", name, (box.centre[0], box.top - 24), 42, 0.5, fit=box.width, colour=colour)
             yield Text("rate", rate, (box.left + 10, 640), 36, fit=330, colour=colour)
-            yield from gauge("steps", Phrase("readout.step"), steps, (box.left + 365, 640), colour)
-            loss = Numeral(float(run.losses[d.read_so_far // size]), decimals=2)
-            yield Text("loss", Phrase("readout.loss"), (box.centre[0] - 30, 725), 46, 1, colour=colour)
-            yield Text("loss is", loss, (box.centre[0] - 10, 725), 64, colour=colour)
+            yield from gauge("steps", Phrase("readout.step"), Numeral(steps), (box.left + 365, 640), colour)
+            loss = Numeral(float(shown.losses[: steps + 1][-recent:].mean()), decimals=2)
+            yield Text("loss", label, (x - 20, 725), 36, 1, fit=400, colour=colour)
+            yield Text("loss is", loss, (x, 725), 60, colour=colour)
 
         def path(d: Reading) -> Iterator[Shape]:
-            return cloud(run.points[: d.read_so_far // size + 1], style, opening=self.study.rows)
+            return cloud(d[f"run{index}"].points[: d.read_so_far // size + 1], style, opening=self.study.rows)
 
         self.put_map(f"lane{index}", box, window, axes=False)
-        self.put(f"lane{index}.run", path, depth=BALL)
+        self.put(f"lane{index}.run", path, depth=TRAIL)
         self.put(f"lanes.words{index}", words)
 
     def _put_run(self, name: str, run: Trace) -> None:

@@ -76,6 +76,12 @@ def test_runs_arrive_at_about_the_same_total_of_rates(run):
     assert total == pytest.approx(beat_ends("decay")["total"].values["total"], rel=0.12)
 
 
+def test_the_large_rates_row_gives_the_step_at_which_it_passes_the_total():
+    ends = beat_ends("decay")
+    step = dict(ends["both"].shapes["rows.verdict/words"].content.values)["step"]
+    assert 0.15 * (step - 1) < ends["total"].values["total"] <= 0.15 * step
+
+
 def test_dividing_by_the_square_levels_off_and_stalls_in_every_shuffle():
     limit = dict(beat_ends("decay")["hasty"].shapes["rows.verdict/words"].content.values)["total"]
     assert limit == pytest.approx(0.15 * np.pi**2 / 6, rel=0.01)

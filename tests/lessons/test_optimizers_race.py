@@ -86,9 +86,21 @@ def test_the_lead_passes_from_adagrad_to_momentum():
     assert leaders == 3 * ["adagrad"] + 3 * ["momentum"]
 
 
-def test_adam_leaves_the_ring_long_after_the_race():
-    race = tuned(100, 45, 30)
-    assert arrival(by_descend(FORMULAS[45], race.starts[0], *race.entries["adam"], 2000)) > 400
+def test_a_smaller_ring_puts_momentum_ahead_of_adam():
+    race = tuned(100, 0, 30)
+    momentum, adam = (
+        min(m.arrivals(race.hessian, race.starts, rates, 400, 0.01).max(axis=1).min() for m in METHODS[name])
+        for name, rates in (("momentum", RATES[20:55]), ("adam", RATES[60::2]))
+    )
+    assert race.steps["adam"] < race.steps["momentum"] < momentum < adam
+
+
+@pytest.mark.parametrize(("name", "lr"), [("momentum", 0.002), ("momentum", 0.018), ("adam", 0.98)])
+def test_the_tuning_chart_has_the_best_beta_at_each_rate(name, lr):
+    race, index = tuned(100, 0, 30), np.abs(RATES - lr).argmin()
+    usual = last_arrivals(race.hessian, race.starts, METHODS[name][-1], RATES[[index]])
+    assert race.steps_by_rate[name][index] <= usual[0] < 100
+    assert race.steps_by_rate[name].min() == race.steps[name]
 
 
 @pytest.mark.parametrize(

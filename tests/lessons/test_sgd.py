@@ -45,7 +45,7 @@ def arrows(beat):
 def test_the_arrows_are_the_examples_gradients_and_merge_into_that_of_the_loss():
     drawn = np.array([vector(arrow) for arrow in arrows("average")])
     assert drawn == pytest.approx(np.roll(gradients(START), 1, axis=0) / 5)
-    assert (drawn[:, 0] < 0).all()
+    assert (drawn @ drawn.mean(axis=0) > 0).all()
     full = [(loss(START + nudge) - loss(START - nudge)) / 2 for nudge in np.eye(2)]
     assert 5 * vector(shown("average", "plot.mean")) == pytest.approx(full)
 
@@ -83,7 +83,14 @@ def test_the_last_three_runs_have_read_the_same_examples(lane, size):
     expected = path(size, 0.42 if size == 1000 else 0.06, 1000 // size, data=MANY)
     assert shown("closing", f"lane{lane}.run/visited").points == pytest.approx(expected)
     printed = shown("closing", f"lanes.words{lane}/loss is").content.value
-    assert printed == pytest.approx(loss(expected[-1], MANY))
+    recent = expected[-1:] if size == 1000 else expected[-100:]
+    assert printed == pytest.approx(np.mean([loss(place, MANY) for place in recent]))
+
+
+def test_single_examples_at_a_smaller_rate_match_the_mini_batches():
+    assert shown("parallel", "lane0.run/visited").points == pytest.approx(path(1, 0.012, 1000, data=MANY))
+    single, mini = (shown("parallel", f"lanes.words{lane}/loss is").content.value for lane in (0, 1))
+    assert single == pytest.approx(mini, abs=0.02)
 
 
 def test_sgd_passes_plain_descents_first_step_within_a_few_examples():
