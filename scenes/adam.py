@@ -15,7 +15,7 @@ STEP = "x <- x - eta thin hat(m) slash slope(sqrt(hat(s)))"
 
 
 class Adam(LectureScene):
-    """Two fading averages give a step of about η when the gradients agree, and a short one when not."""
+    """Two fading averages give a step of about η on a steady gradient, and less if it flips or shrinks."""
 
     def construct(self) -> None:
         slope = Averages(last=100, fading=0.9, first=0.9, second=0.999)

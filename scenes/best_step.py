@@ -102,12 +102,13 @@ class BestStep(LectureScene):
             self.cue()
             self.play(board.name_rule(Term("best_step.term")))
             self.wait(1)
-        with self.beat("best_step.two_reasons"):
+        with self.beat("best_step.two_reasons", slope=contrast.slopes[1]):
             self.play(board.fade_out("plot", "roots"), board.panel.clear("root"))
             board.turn(hop=0.0)
             best = Maths(f"{{name}} = {BEST}", name=Phrase("best_step.on_a_parabola"))
             self.play(board.fade_in("part0", "part1"), board.box_rule(best))
-            self.play(board.advise(0), board.to(2.4, hop=1.0))
+            self.play(board.match_slopes())
+            self.play(board.advise(0), board.to(1.6, hop=1.0))
             self.cue()
             self.play(board.advise(1))
-            self.wait(2)
+            self.wait(1.2)

@@ -88,7 +88,7 @@ class Contest:
             and plain.steps < turned.steps <= self.counts(self.turned)[:, 1].min()
             and plain.steps < self.own(self.valley, RATES[0]).steps
             and RATES[0] < self.lr < RATES[1] / 2
-            and self.own(self.valley, 2 * self.lr).steps < own.steps
+            and all(self.own(self.valley, times * self.lr).steps < own.steps for times in (2, 10))
             and steep > 3 * gentle
             and 0.8 < x / y < 1.25
             and (restless[1:] * restless[:-1] < 0).all()
@@ -317,8 +317,6 @@ class SquaresBoard(Board):
 
     def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
         box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else round(d.lr, 1)
-        if name == "own" and d.angle == self.contest.angle:
-            name = "own_tuned"
         yield Text(
             "name", Phrase(f"adagrad.key_{name}", lr=lr), (box.left, box.top - 20), 36, colour=style.colour
         )
@@ -351,5 +349,5 @@ def _bar(
 def _definition(d: Reading) -> Iterator[Shape]:
     start = Maths("f(x, y) = {half} x^2 +", half=d.valley.along / 2)
     parts = start, Numeral(d.across / 2, 2), Maths("y^2")
-    *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1)
+    *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="muted")
     yield from (*others, replace(last, offset=(last.offset[0] - 10, 0)))

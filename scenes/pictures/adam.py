@@ -274,13 +274,15 @@ class MemoryBoard(Board):
         return grow(self, "filling.step", step, 1.8)
 
     def name_shares(self) -> Move:
-        """The two parts of m: what the gradients have filled, and what is still the starting 0."""
+        """The two parts of m: what the gradients have filled, and what is still 0. The √s bar is a root."""
         edge, y = _WIDE.left + _WIDE.width * self.slope.filled(EARLY)[0], _WIDE.centre[1]
         parts = ("filled", "1 - beta_1^t", _WIDE.left, "paper"), ("empty", "beta_1^t", _WIDE.right, "ink")
         shapes = []
         for key, share, end, colour in parts:
             words = Maths(f"{{name}} quad {share}", name=Phrase(f"adam.{key}"))
             shapes.append(Text(key, words, ((edge + end) / 2, y), 46, 0.5, middle=True, colour=colour))
+        root = Maths("{name} thick 1 - beta_2^t", name=Phrase("adam.root_of"))
+        shapes.append(Text("root", root, (_WIDE.centre[0], y + _PITCH), 42, 0.5, middle=True, colour="slope"))
         return self.reveal("filling.shares", shapes, depth=BALL, seconds=0.8)
 
     def name_correction(self, term: Term, rules: Sequence[str]) -> Move:
@@ -300,13 +302,12 @@ class MemoryBoard(Board):
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
         a, b = valley.valley.along / 2, valley.valley.across / 2
         loss = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b)
-        self.put(
-            "definition", Text("f", loss, (layout.RIGHT, layout.TITLE_BASELINE), FORMULA, 1), hidden=True
-        )
+        corner = layout.RIGHT, layout.TITLE_BASELINE
+        self.put("definition", Text("f", loss, corner, FORMULA, 1, colour="muted"), hidden=True)
 
         def run(d: Reading) -> Iterator[Shape]:
             yield from (*runner.trail(landed(d.step), d.view), *runner.ball(d.step, d.view))
-            name, at = Phrase("adam.runner", lr=valley.lr), (window.left, window.top)
+            name, at = Phrase("adam.runner", lr=valley.lr, ratio=b / a), (window.left, window.top)
             yield Text("name", name, at, 36, offset=(0, -20), colour=OWN)
 
         def readings(d: Reading) -> Iterator[Shape]:
@@ -340,7 +341,7 @@ class MemoryBoard(Board):
 
     def _put_strip(self, i: int) -> None:
         gradients = self.valley.gradients[:, i]
-        top = 1.06 * float(np.abs(gradients[:RECENT]).max())
+        top = 1.06 * float(np.abs(self.valley.gradients[:RECENT]).max())
 
         def window(d: Reading) -> Window:
             last = max(landed(d.step), RECENT)

@@ -104,10 +104,9 @@ class PartsBoard(Board):
         self.contrast, self.runs = contrast, (contrast.adagrad(),)
         self.panel = Panel(self, 0, 1100)
         far, near = contrast.start
-        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, start=float(near))
+        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), far=float(far))
         self.derive("run", lambda d: contrast.adagrad(d.start))
-        top = max(self._on_part(i, x)[1] for i, x in enumerate(contrast.start))
-        window = Window(-1.5 * near, 1.25 * far, -0.3 * top, 1.4 * top)
+        window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
             axes = Axes("axes", Maths(symbol), Phrase("best_step.part", variable=symbol), grid=False)
@@ -116,18 +115,18 @@ class PartsBoard(Board):
             self.put(f"part{i}.ball", partial(self._ball, i), depth=BALL)
             # At first it lies straight under its parabola.
             left = _COLUMNS[i].left - _COLUMNS[i].width * window.left / window.width
-            up = Maths("{name} thick g = f'", name=Phrase("best_step.slope_axis", variable=symbol))
+            up = Maths("{name} thick g", name=Phrase("best_step.slope_axis", variable=symbol))
             axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
             slopes = Window(0, window.right, 0, 1.2 * contrast.slopes[1])
             self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=590), slopes, axes, hidden=True)
             self.put(f"slopes{i}.line", partial(self._slope_line, i))
         # Its ticks would give the second part's minimum away.
         self.hide("part1.axes")
-        self.put("part1.unseen", Text("name", Phrase("best_step.hidden"), (near, 0.3 * top), 40, 0.5))
+        self.put("part1.unseen", Text("name", Phrase("best_step.hidden"), (near, -window.bottom), 40, 0.5))
         self._put_map()
         a, b = np.divide(contrast.curvatures, 2).tolist()
         loss, at = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), (layout.RIGHT, layout.TITLE_BASELINE)
-        self.put("definition", Text("f", loss, at, FORMULA, 1), hidden=True)
+        self.put("definition", Text("f", loss, at, FORMULA, 1, colour="muted"), hidden=True)
 
     def place_parts(self, bottom: float) -> Move:
         return self.to(1.2, **{f"part{i}_box": box._replace(bottom=bottom) for i, box in enumerate(_COLUMNS)})
@@ -141,7 +140,7 @@ class PartsBoard(Board):
 
     def show_distance(self, i: int) -> Move:
         def distance(d: Reading, share: float) -> Iterator[Shape]:
-            x, window = self.contrast.start[i] * d.away, d.view.window
+            x, window = self._place(i, d), d.view.window
             foot = x, window.bottom + 0.09 * window.height
             yield Line("drop", (self._on_part(i, x), foot), 3, dashed=True, colour="muted")
             yield Arrow("distance", foot, ((1 - share) * x, foot[1]))
@@ -288,6 +287,11 @@ class PartsBoard(Board):
             "plot.term", Text("term", term, (far / 2, 0.8 * far), 48, 0.5, halo=True), depth=NOTES
         )
 
+    def match_slopes(self) -> Move:
+        """Move x out until it is as steep as y. The two parts keep one scale."""
+        far = self.contrast.slopes[1] / self.contrast.valley.along
+        return self.to(2, far=far, part0=self._window(far), part1=self._window(far))
+
     def advise(self, i: int) -> Move:
         """What parameter i's slope is owed to, and what to do about it."""
         view, texts = self.read(f"part{i}").view, []
@@ -316,21 +320,29 @@ class PartsBoard(Board):
         self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
         self.hide("table")
 
+    def _window(self, far: float) -> Window:
+        near = self.contrast.start[1]
+        top = max(self._on_part(0, far)[1], self._on_part(1, near)[1])
+        return Window(-max(1.5 * near, far / 2), 1.25 * far, -0.3 * top, 1.4 * top)
+
+    def _place(self, i: int, d: Reading) -> float:
+        return float((self.contrast.start[1] if i else d.far) * d.away)
+
     def _on_part(self, i: int, x: float) -> Point:
         return x, self.contrast.curvatures[i] * x**2 / 2
 
     def _curve(self, i: int, d: Reading) -> Iterator[Shape]:
         """The second part is only a stub round its ball until it is `drawn`."""
         start, window = self.contrast.start[i], d.view.window
-        reach = start * (0.1 + 2.4 * d.drawn) if i else window.width
+        reach = 0.1 * start + d.drawn * window.width / 2 if i else window.width
         places = np.linspace(max(start - reach, window.left), start + reach, 200).tolist()
         yield Line("curve", np.array([self._on_part(i, x) for x in places]), colour="curve")
 
     def _ball(self, i: int, d: Reading) -> Iterator[Shape]:
         """A hollow ball stays behind with the tangent as the real one hops."""
-        at = self._on_part(i, self.contrast.start[i] * d.away)
-        slope, (x, y) = self.contrast.slopes[i] * d.away, between(at, self._on_part(i, 0), d.hop)
-        yield Tangent("tangent", at, slope, 0.4 * d.view.box.height)
+        at = self._on_part(i, self._place(i, d))
+        slope, (x, y) = self.contrast.curvatures[i] * at[0], between(at, self._on_part(i, 0), d.hop)
+        yield Tangent("tangent", at, slope, 0.28 * d.view.box.height)
         yield Dot("start", at, 28, hollow=True)
         yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
         yield from self._reading(i, 0, "slope", slope, "slope", d)

@@ -38,7 +38,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
     assert said["choose"] == {"lr": 1, "slow": fewest(1)}
     assert fewest(RATES, 45) > said["turned"]["plain"]
-    assert fewest(10) <= fewest(RATES) + 1
+    assert max(fewest(lr, steps=40) for lr in np.geomspace(6, 1000, 20)) <= 6
     for valley in (board.contest.valley, board.contest.turned):
         slopes = paths(3, valley.angle, steps=fewest(3, valley.angle))[1][:, 0]
         rates, counts = board.contest.counts(valley)[::5].T

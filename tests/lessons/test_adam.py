@@ -49,6 +49,12 @@ def test_the_run_that_is_shown_is_typical():
     assert lengths[2] == approx(np.median(lengths, axis=0), abs=0.05)
 
 
+def test_a_shrinking_gradient_shortens_the_steps_before_any_flip():
+    run = descend("0.1*x^2", -10, 0.25, 50, optimizer="adam")
+    assert (run.gradients < 0).all()
+    assert np.diff(run.points[:, 0])[[0, -1]] / 0.25 == approx([1, 0.33], abs=0.01)
+
+
 @pytest.mark.parametrize(("lr", "start"), [(0.25, (-10, 0)), (0.1, (-6, 0)), (0.4, (-16, 0.5))])
 def test_only_agreeing_gradients_give_long_steps_for_other_draws_rates_and_starts(lr, start):
     places, lengths = in_the_valley(range(100), lr, start, steps=200)

@@ -29,6 +29,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["nearer"] == {"gentle": 6, "steep": 2}
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
     assert (said["equal"]["ratio"], said["unequal"]["ratio"]) == approx((ratio((6, 6)), ratio()))
+    assert said["two_reasons"]["slope"] == CURVATURES[0] * scene.boards[-1].dials["far"] == 8
     steps = scene.boards[-1].contrast.first_steps
     assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 3, 3])
 
