@@ -21,7 +21,7 @@ test: setup-dev
 bench: setup-dev
 	$(BIN)/python benchmarks/render.py
 
-gallery: setup
+gallery: voice
 	$(BIN)/python scripts/gallery.py
 
 wheel-check: setup

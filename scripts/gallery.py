@@ -1,9 +1,10 @@
-"""Make renders/gallery/: the README's animation, a poster for each lesson, and the core six for slides."""
+"""Make renders/gallery/: the README's animation, a poster for each lesson, and some lessons whole."""
 
 from pathlib import Path
 
 from PIL import Image
 
+from gd_video import animate
 from gd_video.files import replacing
 from gd_video.look import Look, using
 from gd_video.render.api import render_file, step_through
@@ -11,15 +12,17 @@ from gd_video.scene import storyboard
 from gd_video.sources.scene_file import course, load_scene
 
 GALLERY = Path(__file__).resolve().parents[1] / "renders" / "gallery"
-CORE = ("first_steps", "tangent", "oscillation", "overshoot", "plateau", "taylor")
+# Every clone holds the gallery, so it has room for one lesson from each part.
+MOST_BYTES = 10_000_000
+NARRATED, SILENT = "loss", ("condition", "adagrad")
 # The last frame is the poster, unless an earlier beat shows more of what the lesson is about.
-POSTER_BEATS = {"taylor": "taylor.opposite", "plateau": "plateau.crawl", "saddle": "saddle.parts"}
+POSTER_BEATS: dict[str, str] = {}
 
 
 def save_poster(name: str, path: Path) -> None:
     scene_class = load_scene(course()[name])
-    beats = storyboard(scene_class).beats  # type: ignore[attr-defined]
-    beat = next((beat for beat in beats if beat.key == POSTER_BEATS.get(name)), beats[-1])
+    beats = {beat.key: beat for beat in storyboard(scene_class).beats}  # type: ignore[attr-defined]
+    beat = beats[f"{name}.{POSTER_BEATS[name]}"] if name in POSTER_BEATS else [*beats.values()][-1]
     stills: list[Image.Image] = []
     step_through(scene_class, lambda moment: stills.append(Image.fromarray(moment.picture())), at=[beat.rest])
     poster = stills[0].reduce(2).quantize(256, dither=Image.Dither.NONE)
@@ -28,13 +31,16 @@ def save_poster(name: str, path: Path) -> None:
 
 
 def main() -> None:
+    animate("x^2", start=-10, lr=1.15, steps=10, seconds=36, quality="l", output=GALLERY / "overshoot.gif")
+    animate(NARRATED, narrate=True, output=GALLERY / f"{NARRATED}.mp4")
     with using(Look()):
-        render_file(load_scene(course()["overshoot"]), GALLERY / "overshoot.gif", quality="l")
         for name, file in course().items():
             print(name, flush=True)
             save_poster(name, GALLERY / f"{name}.png")
-            if name in CORE:
+            if name in SILENT:
                 render_file(load_scene(file), GALLERY / f"{name}.mp4", quality="m")
+    if (size := sum(file.stat().st_size for file in GALLERY.iterdir())) > MOST_BYTES:
+        raise SystemExit(f"The gallery is {size / 1e6:.1f} MB. Keep it under {MOST_BYTES / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":

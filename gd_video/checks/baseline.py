@@ -111,8 +111,8 @@ def compare_with_baseline(scene_class: type[Scene], folder: Path) -> list[str]:
         if moment in now.samples:
             for difference in _differences("", expected, now.samples[moment]):
                 first_seen.setdefault(difference, moment)
-    # A change to the stated problem is likely the cause of the others, so it comes first.
-    in_order = sorted(first_seen, key=lambda fault: not fault.startswith("Page/problem"))
+    # A number in a text says more about the cause than a coordinate does, so it comes first.
+    in_order = sorted(first_seen, key=lambda fault: ".content.values." not in fault)
     faults += [f"beat {first_seen[fault]}: {fault}" for fault in in_order]
     if len(faults) > _MOST_REPORTED:
         faults[_MOST_REPORTED:] = [

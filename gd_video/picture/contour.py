@@ -98,6 +98,8 @@ class ContourBoard(RunBoard):
             window, opacity = (
                 (start, 1 - ease(progress, 0, 0.08)) if progress < 0.5 else (end, ease(progress, 0.92, 1))
             )
+            # A steep zoom would crowd them together before they had faded.
+            opacity *= 1 - ease(abs(math.log(d.plot.width / window.width)), 0.1, 0.3)
             if opacity:
                 yield from (
                     replace(label, opacity=opacity) for label in labels_in(Viewport(d.plot_box, window))
