@@ -196,7 +196,7 @@ class NarrowBoard(Board):
         return self.reveal(f"bound.line{line}", _bound(_BOUND[line], 290 + 210 * line))
 
     def mark_gap(self, key: str) -> Move:
-        """Bracket the gap between x's factor and 1, at the share `gap` of the largest safe rate."""
+        """Bracket the gap between x's factor and 1, at the share `gap` of the stability limit."""
 
         def draw(d: Reading) -> Iterator[Shape]:
             lr, (across, _) = d.gap * 2 / d.across, d.view.scale

@@ -257,7 +257,7 @@ class ChartBoard(CurveBoard):
         return [self.fade_in("plot", "scores.curve")]
 
     def close_in(self) -> Move:
-        """Magnify the bottom of the U, around the rate limit."""
+        """Magnify the bottom of the U, around the stability limit."""
         lr = self._scores.limit
         return self.to(1.4, scores=Window(math.log(lr / 7), math.log(8 * lr), 0, 0.6 * self._home.top))
 

@@ -71,13 +71,13 @@ class Stalls:
 
     @property
     def rate_beyond_plateau(self) -> float:
-        """The largest safe rate at the minimum that lies beyond the plateau."""
+        """The stability limit at the minimum that lies beyond the plateau."""
         f = self.runs[PLATEAU].objective
         return 2 / float(f.hessian(features(f, *_SEARCHED)[-1].x)[0, 0])
 
     @property
     def largest_rate(self) -> float:
-        """The largest safe rate in the narrow valley."""
+        """The stability limit in the narrow valley."""
         return 2 / float(self.runs[SADDLE].objective.hessian(0, 0)[1, 1])
 
 

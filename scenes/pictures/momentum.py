@@ -38,7 +38,7 @@ NEAR = 0.1
 SPLIT, SWUNG = 6, 40
 #: The β that is too large, until the valley has this many times the condition number.
 EAGER, NARROWER = 0.9, 25
-#: How many times plain descent's best rate is tried, to pass its largest safe one.
+#: How many times plain descent's best rate is tried, to pass its stability limit.
 BOLDER = 60 / 47
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
 CARRIED, FRESH, VELOCITY = "ink", STYLES["gd"].colour, STYLES["momentum"].colour

@@ -34,7 +34,7 @@ _RULER = Box(990, 680, 1830, 760)
 _LAW = Box(1130, 220, 1690, 430)
 _ARGUMENT_LEFT = 970
 _HEADING = 790, layout.TITLE_BASELINE
-# Each zone's rates, as shares of the rate limit, and its colour and shade.
+# Each zone's rates, as shares of the stability limit, and its colour and shade.
 _ZONES = {
     "smooth": (0, 0.5, "muted", 0.05),
     "zigzag": (0.5, 1, "muted", 0.22),
