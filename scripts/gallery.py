@@ -1,4 +1,4 @@
-"""Make renders/gallery/: the README's animation, a poster for each lesson, and some lessons whole."""
+"""Make renders/gallery/: the README's animation, a poster for each lesson, and one lesson narrated."""
 
 from pathlib import Path
 
@@ -7,16 +7,16 @@ from PIL import Image
 from gd_video import animate
 from gd_video.files import replacing
 from gd_video.look import Look, using
-from gd_video.render.api import render_file, step_through
+from gd_video.render.api import step_through
 from gd_video.scene import storyboard
 from gd_video.sources.scene_file import course, load_scene
 
 GALLERY = Path(__file__).resolve().parents[1] / "renders" / "gallery"
-# Every clone holds the gallery, so it has room for one lesson from each part.
+# Every clone holds the gallery, so it has room for only one whole lesson.
 MOST_BYTES = 10_000_000
-NARRATED, SILENT = "loss", ("condition", "adagrad")
+NARRATED = "loss"
 # The last frame is the poster, unless an earlier beat shows more of what the lesson is about.
-POSTER_BEATS: dict[str, str] = {}
+POSTER_BEATS = {"optimizers": "lead"}
 
 
 def save_poster(name: str, path: Path) -> None:
@@ -34,11 +34,9 @@ def main() -> None:
     animate("x^2", start=-10, lr=1.15, steps=10, seconds=36, quality="l", output=GALLERY / "overshoot.gif")
     animate(NARRATED, narrate=True, output=GALLERY / f"{NARRATED}.mp4")
     with using(Look()):
-        for name, file in course().items():
+        for name in course():
             print(name, flush=True)
             save_poster(name, GALLERY / f"{name}.png")
-            if name in SILENT:
-                render_file(load_scene(file), GALLERY / f"{name}.mp4", quality="m")
     if (size := sum(file.stat().st_size for file in GALLERY.iterdir())) > MOST_BYTES:
         raise SystemExit(f"The gallery is {size / 1e6:.1f} MB. Keep it under {MOST_BYTES / 1e6:.0f} MB.")
 

@@ -86,6 +86,11 @@ def test_the_lead_passes_from_adagrad_to_momentum():
     assert leaders == 3 * ["adagrad"] + 3 * ["momentum"]
 
 
+def test_adam_at_a_fixed_rate_is_thrown_out_later():
+    race = tuned(100, 45, 30)
+    assert arrival(by_descend(FORMULAS[45], race.starts[0], *race.entries["adam"], steps=1500)) > 400
+
+
 def test_a_smaller_ring_puts_momentum_ahead_of_adam():
     race = tuned(100, 0, 30)
     momentum, adam = (
