@@ -1,6 +1,5 @@
 """A fair race down a quadratic valley: each optimiser is tuned, and runs until all starts have arrived."""
 
-import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -9,6 +8,7 @@ import numpy as np
 from gd_core.data import LeastSquares
 from gd_core.geometry import Array
 from gd_core.swarm import Method, sunflower
+from gd_core.valleys import Valley, turned
 
 BETAS, BETA2S = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9), (0.9, 0.99, 0.999)
 #: The settings that each optimiser may choose from. The last is the one for a race that is not tuned.
@@ -18,23 +18,15 @@ METHODS = {
     "adagrad": [Method("adagrad")],
     "adam": [Method("adam", beta, beta2) for beta in BETAS for beta2 in BETA2S],
 }
-# Plain descent does best just under its largest safe rate, which is often a round number.
+# Plain descent does best just under its stability limit, which is often a round number.
 RATES = np.unique([float(f"{0.98 * rate:.2g}") for rate in np.logspace(-3, 1, 161)])
 #: A run has arrived if it comes this near by the deadline, and stays until the end.
 NEAR, DEADLINE, END = 0.1, 300, 400
 
 
-def turned(points: Array, degrees: float) -> Array:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    result: Array = points @ np.array([(cos, sin), (-sin, cos)])
-    return result
-
-
 def valley(steepness: float, degrees: float) -> LeastSquares:
     """x² + steepness · y², turned about its minimum."""
-    axes = turned(np.eye(2), degrees)
-    (xx, xy), (_, yy) = axes.T @ np.diag([1, steepness]) @ axes
-    return LeastSquares(0, 0, 0, xy / xx, 0, xx, yy - xy**2 / xx, variables=("x", "y"), text="valley")
+    return Valley(2, 2 * steepness, degrees).loss
 
 
 def last_arrivals(hessian: Array, starts: Array, method: Method, rates: Array) -> Array:

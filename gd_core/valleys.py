@@ -45,9 +45,7 @@ class Valley:
 
     def turned(self, points: ArrayLike) -> Array:
         """Where points of the valley that lies along x are carried by the turn."""
-        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        turned: Array = np.asarray(points, float) @ np.array([(cos, sin), (-sin, cos)])
-        return turned
+        return turned(points, self.angle)
 
     def run_to_within(
         self, near: float, start: ArrayLike, lr: float, beta: float = 0, optimizer: str = "momentum"
@@ -66,6 +64,13 @@ class Valley:
             if run.stopped_early or run.steps >= _MOST_STEPS:
                 return run
             run = run.continued(2 * run.steps)
+
+
+def turned(points: ArrayLike, degrees: float) -> Array:
+    """Points turned anticlockwise about the origin."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    result: Array = np.asarray(points, float) @ np.array([(cos, sin), (-sin, cos)])
+    return result
 
 
 def has_settled(run: Trace) -> bool:

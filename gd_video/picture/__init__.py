@@ -15,7 +15,6 @@ from gd_video.picture.bowl import (
     put_level_bowl,
     put_tally,
     reframe,
-    rewind,
     worked_ratio,
 )
 from gd_video.picture.dials import Reading
@@ -34,5 +33,5 @@ from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_b
 from gd_video.picture.ruler import length_graph, live_rate, over_twice, ruler, step_length, twice_line
 from gd_video.picture.run_board import RunBoard
 from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
-from gd_video.picture.stepping import take_steps
+from gd_video.picture.stepping import rewind, take_steps
 from gd_video.picture.text_row import gauge, side_by_side

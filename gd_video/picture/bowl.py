@@ -120,11 +120,6 @@ def descent(run: Trace, step: float, d: Reading, style: Style = STYLES["gd"]) ->
     yield replace(ball, size=float(np.interp(away, (10, 70), (20, ball.size))))
 
 
-def rewind(board: Layers, last: int) -> Move:
-    """Take back the steps up to `last`, quickly."""
-    return board.to(0.6, step=lambda progress: float(round(last * (1 - progress))))
-
-
 def in_heading(parts: Sequence[Content]) -> Iterator[Shape]:
     """A formula beside the title, in parts, so that its numbers can follow a sweep."""
     right = float(layout.RIGHT)

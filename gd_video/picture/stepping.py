@@ -31,6 +31,11 @@ def take_steps(
     return board.to(seconds, **{dial: lambda progress: float(round(step(progress)))}, **sign)
 
 
+def rewind(board: Layers, last: int, seconds: float = 0.6) -> Move:
+    """Take back the steps up to `last`, quickly."""
+    return board.to(seconds, step=lambda progress: float(round(last * (1 - progress))))
+
+
 def pace_sign(key: str, box: Box) -> list[Shape]:
     """Words over a plot, which say that these steps are not being taken at their usual pace."""
     words = Text("hurry", Phrase(key), (box.right, box.top - 20), 34, 1, colour="muted")

@@ -10,7 +10,7 @@ from gd_core.geometry import Box, Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_video.picture import RunBoard, layout, magnify, put_away
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
-from gd_video.picture.stepping import pace_sign
+from gd_video.picture.stepping import pace_sign, rewind
 from gd_video.scene import LectureScene
 
 # More steps than this go by too fast for an inset to show them one by one.
@@ -77,8 +77,7 @@ def retrace(
     runs, last, now = runs or board.runs, board.step, board.dials["step"]
     if not any((run.points[: last + 1] != run.points[0]).any() for run in runs):
         return
-    rewind = board.to(0.4, step=lambda progress: float(round(last * (1 - progress))))
-    scene.play(rewind, board.reveal("hurry", pace_sign("label.replay", board.box)))
+    scene.play(rewind(board, last, 0.4), board.reveal("hurry", pace_sign("label.replay", board.box)))
     for _ in range(min(slow, last - 1)):
         scene.play(board.hop(1.8))
     pace = plan_pace(runs, board.step, last, board.view.window, seconds)

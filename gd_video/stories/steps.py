@@ -3,14 +3,11 @@
 import numpy as np
 
 from gd_core.facts import change, step_lengths, trend
-from gd_core.frames.shapes import Arrow, between
 from gd_core.frames.text import Phrase
-from gd_core.geometry import Point
-from gd_video.picture import STEP, Reading, RunBoard, magnify, optimizer_name, power_for
+from gd_video.picture import RunBoard, magnify, optimizer_name, power_for
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.curve import CurveBoard
 from gd_video.picture.gestures import (
-    grow,
     grow_partial,
     is_map,
     slide_down_tangent,
@@ -74,18 +71,6 @@ def slope_caption(board: RunBoard) -> Phrase:
     if len(gradient) == 2:
         return Phrase("slope.batch" if board.run.batches else "slope.gradient")
     return Phrase("slope.negative" if gradient[0] < 0 else "slope.positive", slope=gradient[0])
-
-
-def point_downhill(scene: LectureScene, board: CurveBoard, at: Point, slope: float) -> None:
-    """Draw an arrow against this slope, and write in the panel which way that is."""
-    way = "left" if slope > 0 else "right"
-    end = at[0] - np.sign(slope) * 0.14 * board.view.window.width, at[1]
-
-    def arrow(_: Reading, share: float) -> list[Arrow]:
-        return [Arrow("way", at, between(at, end, share), colour="ball")]
-
-    scene.play(grow(board, f"plot.note_way_{way}", arrow, 1.2, STEP - 1))
-    scene.play(board.write(f"way_{way}", Phrase(f"label.go_{way}")))
 
 
 def work_out(scene: LectureScene, board: RunBoard, speed: float = 1.0) -> None:

@@ -22,9 +22,9 @@ from gd_core.swarm_race import (
     RATES,
     Race,
     tuned,
-    turned,
     valley,
 )
+from gd_core.valleys import turned
 from gd_video import Board
 from gd_video.picture import (
     BACK,

@@ -7,7 +7,8 @@ from beat_ends import beat_ends, tells_its_story
 from gd_core import descend
 from gd_core.optimizers.adaptive import Adam
 from gd_core.swarm import Method, sunflower
-from gd_core.swarm_race import METHODS, RATES, last_arrivals, tuned, turned, valley
+from gd_core.swarm_race import METHODS, RATES, last_arrivals, tuned, valley
+from gd_core.valleys import turned
 
 FORMULAS = {0: "x^2 + 100y^2", 45: "(x + y)^2/2 + 50(y - x)^2"}
 
