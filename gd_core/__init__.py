@@ -4,6 +4,7 @@ from gd_core.descent import descend
 from gd_core.errors import InputError
 from gd_core.objective import Objective, objective
 from gd_core.optimizers import Optimizer, Working
+from gd_core.recording import recorded
 from gd_core.trace import Trace
 from gd_core.verdict import Outcome, Undefined, Verdict
 
@@ -18,4 +19,5 @@ __all__ = [
     "Working",
     "descend",
     "objective",
+    "recorded",
 ]

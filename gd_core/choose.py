@@ -12,6 +12,7 @@ from gd_core.descent import checked_start, descend
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, Point, check_drawable, objective
 from gd_core.optimizers import Optimizer, make_optimizer
+from gd_core.schedules import Schedule
 from gd_core.starts import starts_for
 from gd_core.trace import Trace, checked_steps
 from gd_core.trials import STAY, TRIAL, Trials, round_rates
@@ -51,7 +52,7 @@ def choose(
     *,
     optimizer: str | Optimizer = "gd",
     beta: float | None = None,
-    decay: bool = False,
+    decay: bool | Schedule = False,
 ) -> Choice:
     """Keeps what is given, and fills in the rest."""
     trials = _trials(f, start, optimizer, beta, decay)
@@ -86,7 +87,7 @@ def three_rates(
     *,
     optimizer: str | Optimizer = "gd",
     beta: float | None = None,
-    decay: bool = False,
+    decay: bool | Schedule = False,
 ) -> Rates:
     """A rate that falls steadily but ends well short, a good one, and one that overshoots and ends worse."""
     trials = _trials(f, start, optimizer, beta, decay)
@@ -214,7 +215,11 @@ def _round_up(steps: int) -> int:
 
 
 def _trials(
-    f: str | Objective, start: ArrayLike | None, optimizer: str | Optimizer, beta: float | None, decay: bool
+    f: str | Objective,
+    start: ArrayLike | None,
+    optimizer: str | Optimizer,
+    beta: float | None,
+    decay: bool | Schedule,
 ) -> Trials:
     target, rule = objective(f), make_optimizer(optimizer, beta)
     point = choose_start(target, rule) if start is None else checked_start(target, start)

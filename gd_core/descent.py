@@ -1,10 +1,10 @@
 """Checks what was asked for, and runs it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +12,15 @@ from numpy.typing import ArrayLike
 from gd_core.cycles import OPENING_STEPS, near_return
 from gd_core.errors import InputError
 from gd_core.gradient_check import check_gradient, describe
+from gd_core.line_search import LINE_SEARCHES, LineSearch
+from gd_core.noise import NoisyGradient
 from gd_core.objective import Objective, Point, PythonObjective, objective
-from gd_core.optimizers import Optimizer, make_optimizer
-from gd_core.schedules import CONSTANT, INVERSE_SQRT, Schedule
+from gd_core.optimizers import Optimizer, make_optimizer, with_weight_decay
+from gd_core.schedules import CONSTANT, INVERSE_SQRT, SCHEDULES, Schedule
 from gd_core.simulation import BatchGradient, Simulation
 from gd_core.trace import Trace, checked_steps
+
+Named = TypeVar("Named")
 
 
 def descend(
@@ -27,24 +31,34 @@ def descend(
     *,
     optimizer: str | Optimizer = "gd",
     beta: float | None = None,
+    weight_decay: float | None = None,
     decay: bool | Schedule = False,
+    schedule: str | Schedule | None = None,
+    warmup: int = 0,
+    line_search: str | LineSearch | None = None,
+    noise: float = 0.0,
+    seed: int = 0,
     gradient: Callable[..., Any] | None = None,
     batches: BatchGradient | None = None,
 ) -> Trace:
     """Runs an optimiser on f, a formula or a Python function with its `gradient`.
 
-    `decay` is a Schedule for the rate, or True for INVERSE_SQRT. For stochastic descent, `batches(t, *point)`
-    gives the gradient that step t uses. The verdict also calls it past the last step.
+    `decay=True` is the schedule "sqrt". A line search starts from the rate that the step would have had.
+    For stochastic descent, `batches(t, *point)` gives the gradient that step t uses. The verdict also calls
+    it past the last step.
     """
-    target, rule = objective(f, gradient), make_optimizer(optimizer, beta)
+    target, rule = objective(f, gradient), with_weight_decay(make_optimizer(optimizer, beta), weight_decay)
     steps = checked_steps(steps, target.dimension)
-    if isinstance(lr, bool) or not isinstance(lr, Real) or not 0 <= lr < math.inf:
-        raise InputError(f"The learning rate must be a finite number, 0 or more, not {lr!r}. Try 0.1.")
+    _check_size("The learning rate", lr)
+    _check_size("The noise", noise)
     if batches is not None and not callable(batches):
         raise InputError(f"batches must be a function that gives each step's gradient, not {batches!r}.")
-    schedule, point = _schedule(decay), checked_start(target, start)
-    simulation = Simulation(target, rule, float(lr), schedule, batches, point)
-    if rule.is_memoryless and schedule == CONSTANT and not batches:
+    batches = NoisyGradient(target, float(noise), seed, batches) if noise else batches
+    rates, point = make_schedule(schedule, warmup, decay).lasting(steps), checked_start(target, start)
+    search = line_search or rule.line_search or "none"
+    searcher = search if isinstance(search, LineSearch) else _named("line search", search, LINE_SEARCHES)
+    simulation = Simulation(target, rule, float(lr), rates, batches, point, line_search=searcher)
+    if rule.is_memoryless and rates == CONSTANT and not (batches or searcher):
         opening = [tuple(row) for row in Trace.of(simulation, OPENING_STEPS).points.tolist()]
         if cycle := near_return(opening):
             simulation = replace(simulation, cycle=cycle)
@@ -55,15 +69,32 @@ def descend(
     return trace
 
 
-def _schedule(decay: object) -> Schedule:
-    if isinstance(decay, Schedule):
-        return decay
-    if not (isinstance(decay, bool | np.bool_ | int | None) and decay in (None, 0, 1)):
+def make_schedule(schedule: str | Schedule | None, warmup: int = 0, decay: object = False) -> Schedule:
+    if not (
+        isinstance(decay, Schedule) or (isinstance(decay, np.bool_ | int | None) and decay in (None, 0, 1))
+    ):
         raise InputError(
             f"decay is True or False, not {decay!r}: it makes the rate {INVERSE_SQRT.text('lr')}. "
-            "For another schedule, write an optimiser that counts its steps."
+            f"For another, give a schedule: {', '.join(SCHEDULES)}."
         )
-    return INVERSE_SQRT if decay else CONSTANT
+    if decay and schedule not in (None, "sqrt"):
+        raise InputError("decay is the schedule sqrt. Give it or another schedule, not both.")
+    if isinstance(warmup, bool) or not isinstance(warmup, Integral) or int(warmup) < 0:
+        raise InputError(f"The warm-up must be a whole number of steps, 0 or more, not {warmup!r}.")
+    asked = schedule or (decay if isinstance(decay, Schedule) else INVERSE_SQRT if decay else CONSTANT)
+    found = asked if isinstance(asked, Schedule) else _named("schedule", asked, SCHEDULES)
+    return replace(found, warmup=int(warmup)) if warmup > 1 else found
+
+
+def _named(kind: str, name: object, known: Mapping[str, Named]) -> Named:
+    if (key := str(name).strip().lower()) not in known:
+        raise InputError(f"Unknown {kind} {name!r}. Choose from {', '.join(known)}.")
+    return known[key]
+
+
+def _check_size(name: str, number: object) -> None:
+    if isinstance(number, bool) or not isinstance(number, Real) or not 0 <= float(number) < math.inf:
+        raise InputError(f"{name} must be a finite number, 0 or more, not {number!r}. Try 0.1.")
 
 
 def checked_start(f: Objective, start: ArrayLike) -> Point:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from textwrap import shorten
@@ -59,6 +59,14 @@ class Objective(ABC):
 
     @abstractmethod
     def gradient(self, *coords: float) -> Point: ...
+
+    def value_at(self, vector: Array) -> float:
+        """`value`, with the coordinates in one array."""
+        return self.value(*vector.tolist())
+
+    def validation_losses(self, points: Iterable[Array]) -> Array | None:
+        """The loss of each point on rows that were held out, if there are any."""
+        return None
 
     def hessian(self, *coords: float) -> Array:
         here = np.array(coords, dtype=float)

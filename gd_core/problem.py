@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gd_core.data.batches import Fit
+from gd_core.models import Predictor
 from gd_core.trace import Trace
 
 View = Literal["contour", "surface"]
+ChartKind = Literal["loss", "gap", "gradient"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,12 @@ class Problem:
     #: x from, x to, and perhaps y from, y to.
     window: tuple[float, ...] | None = None
     view: View = "contour"
+    #: The quantity whose chart takes the main place.
+    chart: ChartKind | None = None
+    #: The rows that a straight line is fitted to.
     data: Fit | None = None
+    #: For any other model, what each run predicts.
+    predictors: tuple[Predictor, ...] = ()
     #: The runs are those of a rate that is too small, a good one and one too large, in that order.
     auto_rates: bool = False
     #: Which of "start", "lr" and "steps" were picked for the user. Their values are in the runs.

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from gd_core.line_search import LineSearch
 from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import Optimizer, States, Step, Working
 from gd_core.schedules import CONSTANT, Schedule
@@ -35,6 +36,9 @@ class Record:
     rejected_point: Point | None = None
     #: What takes further steps, if anything can.
     simulation: Simulation | None = None
+    line_search: LineSearch | None = None
+    #: What its maker called a run that was recorded elsewhere.
+    label: str | None = None
 
     @classmethod
     def of(cls, simulation: Simulation, steps: int) -> Self:
@@ -54,6 +58,7 @@ class Record:
             requested_steps=steps,
             rejected_point=None if any(map(math.isnan, rejected or ())) else rejected,
             simulation=simulation,
+            line_search=simulation.line_search,
         )
 
     @property
@@ -66,6 +71,16 @@ class Record:
         return self.steps < self.requested_steps
 
     @property
+    def is_recorded(self) -> bool:
+        """Whether it was made elsewhere, so that its rule is not known."""
+        return self.simulation is None
+
+    @property
+    def noise(self) -> float:
+        """The standard deviation of the noise that was added to each slope."""
+        return getattr(self.batches, "noise", 0.0)
+
+    @property
     def decay(self) -> bool:
         """Whether the rate follows a schedule."""
         return self.schedule != CONSTANT
@@ -73,13 +88,27 @@ class Record:
     @property
     def is_plain(self) -> bool:
         """Whether every step is −η∇f, with one η and the whole gradient."""
-        return self.optimizer.is_plain and not self.decay and not self.batches
+        return self.optimizer.is_plain and not (self.decay or self.batches or self.line_search)
 
     @property
     def settings(self) -> dict[str, float]:
-        """The optimiser's own settings, such as beta, and the size of a batch if that is known."""
-        size = getattr(self.batches, "size", None)
-        return self.optimizer.settings | ({"batch": size} if size else {})
+        """The optimiser's own settings, such as beta, and any batch size, noise and warm-up."""
+        others = {
+            "batch": getattr(self.batches, "size", 0),
+            "noise": self.noise,
+            "warmup": self.schedule.warmup,
+        }
+        return self.optimizer.settings | {name: value for name, value in others.items() if value}
+
+    @property
+    def uses_its_rate(self) -> bool:
+        """Whether `lr` has a part in the run. It has none in an exact line search, or in a recording."""
+        return not self.is_recorded and (not self.line_search or self.line_search.uses_rate)
+
+    @property
+    def has_own_rates(self) -> bool:
+        """Whether `rates` says more than `lr` does."""
+        return self.rates is not None and bool(self.is_recorded or self.decay or self.line_search)
 
     def rate(self, t: int) -> float:
         """η for the step from t to t + 1. Past the last step, it is what the schedule would give."""

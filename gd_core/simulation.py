@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gd_core.line_search import LineSearch
 from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import Optimizer, States, StepFunction
 from gd_core.schedules import Schedule, Update
@@ -18,6 +19,8 @@ from gd_core.schedules import Schedule, Update
 BatchGradient = Callable[..., Sequence[float]]
 
 _BLOCK = 512
+#: With more parameters than this, a run keeps the optimiser's states only for its first and last steps.
+MANY_PARAMETERS = 100
 
 
 class StateHistory:
@@ -45,6 +48,22 @@ class StateHistory:
         return pickle.loads(block) if isinstance(block, bytes) else block
 
 
+class LatestStates(StateHistory):
+    """The states of the first steps and of the latest, where all would take more room than the run itself."""
+
+    def __init__(self, states: list[States]) -> None:
+        super().__init__(states)
+        self._count = len(states)
+
+    def __getitem__(self, t: int) -> States:
+        return self._latest[-1] if t == self._count - 1 else self._latest[t] if t < 2 else ()
+
+    def extend(self, states: list[States]) -> None:
+        self._count += len(states)
+        self._latest += states
+        del self._latest[2:-1]
+
+
 @dataclass(eq=False)
 class Simulation:
     """A run that can go on. It stops for good before a point whose loss or gradient is not finite."""
@@ -57,13 +76,15 @@ class Simulation:
     start: Point
     #: A step that lands on the first of these points, by rounding alone, is taken to land on the second.
     cycle: tuple[Point, Point] | None = None
+    line_search: LineSearch | None = None
 
     def __post_init__(self) -> None:
         f, start = self.objective, self.start
         slopes = self.batches(0, *start) if self.batches else f.gradient(*start)
         self._rows = np.array([[*start, f.value(*start), *slopes, 0]], dtype=float)
         self._steps = 0
-        self.states = StateHistory([(self.optimizer.initial_state,) * f.dimension])
+        history = StateHistory if f.dimension <= MANY_PARAMETERS else LatestStates
+        self.states = history([(self.optimizer.initial_state,) * f.dimension])
         #: The point that it stopped before, which is nan if the step itself was undefined.
         self.stopped_before: Point | None = None
 
@@ -71,10 +92,10 @@ class Simulation:
         """For the start and each step: the point, its loss, its gradient, and the rate that led there."""
         if steps > self._steps and not self.stopped_before:
             self._make_room(steps)
-            update = self.schedule.wrap(self._stepper(), self.lr)
+            update, block = self._update(), _BLOCK if len(self.start) <= MANY_PARAMETERS else 8
             with np.errstate(all="ignore"):
                 while steps > self._steps and not self.stopped_before:
-                    self._take_steps(update, min(steps, self._steps + _BLOCK))
+                    self._take_steps(update, min(steps, self._steps + block))
         rows = self._rows[: min(steps, self._steps) + 1]
         rows.flags.writeable = False
         return rows
@@ -92,6 +113,11 @@ class Simulation:
             rows = np.zeros((steps + steps // 32 + 1, self._rows.shape[1]))
             rows[: self._steps + 1] = self._rows[: self._steps + 1]
             self._rows = rows
+
+    def _update(self) -> Update:
+        if self.line_search:
+            return self.line_search.wrap(self._stepper(), self.objective, self.schedule, self.lr)
+        return self.schedule.wrap(self._stepper(), self.lr)
 
     def _stepper(self) -> StepFunction:
         stepper = self.optimizer.stepper(self.objective)

@@ -41,6 +41,11 @@ class Trace(Record):
     def verdict(self) -> Verdict:
         return self.outcome.verdict
 
+    @cached_property
+    def validation_losses(self) -> Array | None:
+        """The loss at each step on the rows that were held out, if there are any."""
+        return self.objective.validation_losses(self.points)
+
     def continued(self, steps: int) -> Self:
         """The same run with that many steps in all, more or fewer, within the limit on steps."""
         return self.run_to(checked_steps(steps, self.objective.dimension))
@@ -57,13 +62,17 @@ class Trace(Record):
         """The run as strict JSON: a coordinate of the rejected point that overflowed is null."""
         rejected = self.rejected_point and [x if math.isfinite(x) else None for x in self.rejected_point]
         arrays = {name: getattr(self, name) for name in ("points", "losses", "gradients", "rates")}
+        if self.validation_losses is not None:
+            arrays["validation_losses"] = self.validation_losses
         return {
             "formula": self.objective.text,
             "variables": list(self.objective.variables),
-            "optimizer": self.optimizer.name,
-            "lr": self.lr,
+            "optimizer": self.label if self.is_recorded else self.optimizer.name,
+            "lr": None if self.is_recorded else self.lr,
             "settings": self.settings,
             "decay": self.decay,
+            "schedule": self.schedule.text("lr") if self.decay else None,
+            "line_search": self.line_search and self.line_search.name,
             "steps": self.steps,
             "requested_steps": self.requested_steps,
             "verdict": self.verdict.value,
@@ -72,9 +81,8 @@ class Trace(Record):
         }
 
     def __repr__(self) -> str:
-        return (
-            f"<Trace of {self.objective.text}: {self.optimizer.name}, lr {self.lr:g}, {self.steps:,} steps>"
-        )
+        method = self.label or "recorded" if self.is_recorded else f"{self.optimizer.name}, lr {self.lr:g}"
+        return f"<Trace of {self.objective.text}: {method}, {self.steps:,} steps>"
 
     def __str__(self) -> str:
         return as_text(self, self.verdict)

@@ -16,54 +16,61 @@ from gd_core.trials import LONGEST_TRIAL, TRIAL, round_rates
 _ROWS_IN_A_BLOCK = 4096
 
 
-class _Block(NamedTuple):
-    number: int
-    order: NDArray[np.intp]  # a row for each epoch
-    moments: NDArray[np.float64]  # a row for each batch: its means of dx, dy, dx² and dx·dy
-
-
-class Batches:
+class BatchOrder:
     """Each epoch shuffles the rows and deals them out `size` at a time; its last batch may be smaller.
 
-    Step 0 is the one that leaves the start. Pass an instance to `descend` as `batches`.
+    Step 0 is the one that leaves the start.
     """
 
-    def __init__(self, dataset: Dataset, size: int, seed: int = 0) -> None:
-        self.dataset = dataset
-        self.size = min(size, len(dataset))
-        self.seed = seed
-        self.steps_per_epoch = math.ceil(len(dataset) / self.size)
-        self._epochs_in_a_block = math.ceil(_ROWS_IN_A_BLOCK / len(dataset))
+    def __init__(self, count: int, size: int, seed: int = 0) -> None:
+        self.count, self.size, self.seed = count, min(size, count), seed
+        self.steps_per_epoch = math.ceil(count / self.size)
+        self._epochs_in_a_block = math.ceil(_ROWS_IN_A_BLOCK / count)
         self._steps_in_a_block = self._epochs_in_a_block * self.steps_per_epoch
-        self._latest: _Block | None = None
+        self._shuffled: dict[int, NDArray[np.intp]] = {}
 
     def rows(self, step: int) -> NDArray[np.intp]:
-        """The indices, in the dataset, of the rows that this step uses."""
+        """The indices of the rows that this step uses."""
         block, within = divmod(step, self._steps_in_a_block)
         epoch, batch = divmod(within, self.steps_per_epoch)
-        return self._block(block).order[epoch, batch * self.size : (batch + 1) * self.size]
+        return self._order(block)[epoch, batch * self.size : (batch + 1) * self.size]
+
+    def _order(self, block: int) -> NDArray[np.intp]:
+        """A row for each of the block's epochs. Only the latest block is kept."""
+        if block not in self._shuffled:
+            in_order = np.tile(np.arange(self.count), (self._epochs_in_a_block, 1))
+            self._shuffled = {block: np.random.default_rng([self.seed, block]).permuted(in_order, axis=1)}
+        return self._shuffled[block]
+
+
+class Batches(BatchOrder):
+    """A line's gradient on each step's mini-batch. Pass an instance to `descend` as `batches`."""
+
+    def __init__(self, dataset: Dataset, size: int, seed: int = 0) -> None:
+        super().__init__(len(dataset), size, seed)
+        self.dataset = dataset
+        self._summed: dict[int, NDArray[np.float64]] = {}
 
     def __call__(self, step: int, b: float, w: float) -> tuple[float, float]:
         """The gradient of the mean squared error over this step's rows."""
         block, within = divmod(step, self._steps_in_a_block)
-        dx, dy, dx_dx, dx_dy = self._block(block).moments[within].tolist()
+        dx, dy, dx_dx, dx_dy = self._moments(block)[within].tolist()
         best = self.dataset.least_squares
         # A row's error is lift + w·dx − dy, where dx and dy are measured from the means of all rows.
         lift = b + w * best.x_mean - best.y_mean
         by_b = 2 * (lift + w * dx - dy)
         return by_b, best.x_mean * by_b + 2 * (lift * dx + w * dx_dx - dx_dy)
 
-    def _block(self, number: int) -> _Block:
-        if self._latest is None or self._latest.number != number:
-            dataset, best = self.dataset, self.dataset.least_squares
-            in_order = np.tile(np.arange(len(dataset)), (self._epochs_in_a_block, 1))
-            order = np.random.default_rng([self.seed, number]).permuted(in_order, axis=1)
+    def _moments(self, block: int) -> NDArray[np.float64]:
+        """A row for each of the block's batches: its means of dx, dy, dx² and dx·dy."""
+        if block not in self._summed:
+            dataset, best, order = self.dataset, self.dataset.least_squares, self._order(block)
             dx, dy = dataset.x[order] - best.x_mean, dataset.y[order] - best.y_mean
             firsts = np.arange(0, len(dataset), self.size)
             sizes = np.diff(firsts, append=len(dataset))
             means = [np.add.reduceat(term, firsts, axis=1) / sizes for term in (dx, dy, dx * dx, dx * dy)]
-            self._latest = _Block(number, order, np.stack(means, axis=-1).reshape(-1, 4))
-        return self._latest
+            self._summed = {block: np.stack(means, axis=-1).reshape(-1, 4)}
+        return self._summed[block]
 
 
 class Fit(NamedTuple):

@@ -138,7 +138,9 @@ def _flat(terms: Terms) -> list[Term]:
     return [terms] if isinstance(terms, Term) else [term for part in terms for term in _flat(part)]
 
 
-def compile_terms(arguments: tuple[Terms, ...], result: Terms) -> Callable[..., Any]:
+def compile_terms(
+    arguments: tuple[Terms, ...], result: Terms, *, on_arrays: bool = False
+) -> Callable[..., Any]:
     """A Python function with one assignment a term, several times faster than walking the graph.
 
     An argument is a variable, or tuples of them to unpack. The result is a term, or tuples of them.
@@ -170,4 +172,5 @@ def compile_terms(arguments: tuple[Terms, ...], result: Terms) -> Callable[..., 
     signature = ast.arguments([], [ast.arg(name(part)) for part in arguments], None, [], [], None, [])
     module = ast.fix_missing_locations(ast.Module([ast.FunctionDef("formula", signature, body, [])], []))
     (code,) = (item for item in compile(module, "<formula>", "exec").co_consts if isinstance(item, CodeType))
-    return FunctionType(code, {"__builtins__": {}} | {name: op.scalar for name, op in OPERATIONS.items()})
+    operations = {name: op.array if on_arrays else op.scalar for name, op in OPERATIONS.items()}
+    return FunctionType(code, {"__builtins__": {}} | operations)

@@ -1,13 +1,15 @@
 """The optimisers, and how a name or a user's object becomes one."""
 
+import math
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from inspect import isabstract
 from numbers import Real
 from typing import Any
 
 from gd_core.errors import InputError
-from gd_core.optimizers.adaptive import Adagrad, Adam, RMSProp
+from gd_core.optimizers.adaptive import Adadelta, Adagrad, Adam, AdamW, RMSProp
 from gd_core.optimizers.base import Optimizer, Step, Working, numeric_attributes
 from gd_core.optimizers.equations import Rule
 from gd_core.optimizers.gd import GD
@@ -19,7 +21,10 @@ OPTIMIZERS: dict[str, type[Optimizer]] = {
     kind().name: kind
     for module in pkgutil.iter_modules(__path__)
     for kind in vars(import_module(f"{__name__}.{module.name}")).values()
-    if isinstance(kind, type) and issubclass(kind, Optimizer) and kind not in (Optimizer, Rule)
+    if isinstance(kind, type)
+    and issubclass(kind, Optimizer)
+    and kind not in (Optimizer, Rule)
+    and not isabstract(kind)
 }
 
 
@@ -70,3 +75,17 @@ def make_optimizer(optimizer: str | Optimizer, beta: float | None = None) -> Opt
         raise InputError(f"beta must be at least 0 and below 1, not {beta}. Try 0.9.")
     made: Optimizer = kind() if beta is None else kind(beta=float(beta))
     return made
+
+
+def with_weight_decay(optimizer: Optimizer, weight_decay: float | None) -> Optimizer:
+    if weight_decay is None:
+        return optimizer
+    if not isinstance(optimizer, AdamW):
+        raise InputError(f"{optimizer.name} has no weight decay. Use adamw or, on data, an L2 penalty.")
+    if (
+        isinstance(weight_decay, bool)
+        or not isinstance(weight_decay, Real)
+        or not 0 <= weight_decay < math.inf
+    ):
+        raise InputError(f"The weight decay must be a finite number, 0 or more, not {weight_decay!r}.")
+    return replace(optimizer, weight_decay=float(weight_decay))

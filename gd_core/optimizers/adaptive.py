@@ -44,3 +44,20 @@ class Adam(Rule):
 
     def rate_limit(self, curvature: float) -> float:
         return 0  # as for RMSProp
+
+
+@dataclass(frozen=True)
+class AdamW(Adam):
+    """Adam, with each step also shrinking x by a share that the averages never see."""
+
+    weight_decay: float = 0.01
+    equations = (*Adam.equations[:-1], "x ← x − η(u + λx)")
+
+
+@dataclass(frozen=True)
+class Adadelta(Rule):
+    """RMSProp, scaled by the root of r, which is the average of its own squared moves."""
+
+    beta: float = 0.9
+    eps: float = 1e-6
+    equations = ("s ← βs + (1 − β)g²", "u ← (√(r + ε)/√(s + ε))g", "r ← βr + (1 − β)u²", "x ← x − ηu")

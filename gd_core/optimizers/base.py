@@ -16,7 +16,7 @@ StepFunction = Callable[[Point, Point, States, float], tuple[Point, States]]
 Value = float | Point
 
 #: How settings are written.
-SYMBOLS = {"beta": "β", "beta2": "β₂", "eps": "ε"}
+SYMBOLS = {"beta": "β", "beta2": "β₂", "eps": "ε", "weight_decay": "λ"}
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class Optimizer:
     uses_hessian: ClassVar[bool] = False
     #: The rate that the method is meant for, whatever the function.
     natural_rate: ClassVar[float | None] = None
+    #: The name of the line search that it brings, if any.
+    line_search: ClassVar[str | None] = None
     symbols: ClassVar[dict[str, str]] = SYMBOLS
 
     def __init_subclass__(cls) -> None:

@@ -4,9 +4,11 @@ In an equation x is a coordinate, g its slope and η the rate. Any other name is
 an equation. Equations are worked in order, and the last gives x. One that counts the steps in t is not shown.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from gd_core.formula import Formula, parse
 from gd_core.formula.graph import Graph, Term
@@ -15,8 +17,10 @@ from gd_core.formula.printing import Spelling, to_text, to_typst_as_written
 from gd_core.formula.program import compile_terms
 from gd_core.formula.tree import Binary, Bracket, Node, Variable, variables_in
 from gd_core.objective import Objective, Point, objective
-from gd_core.optimizers.base import Optimizer, Step, StepFunction, Value, Working
+from gd_core.optimizers.base import Optimizer, States, Step, StepFunction, Value, Working
 
+# With more parameters than this, a step is quicker on arrays than on floats.
+_MOST_FLOATS = 24
 _COLOURED = {"x": "ball({x})", "g": "slope({g})"}
 
 
@@ -44,9 +48,9 @@ def remembered(equations: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def compiled(
-    equations: tuple[str, ...], settings: tuple[tuple[str, float], ...], dimension: int
-) -> StepFunction:
-    """The step for whole points, as one Python function."""
+    equations: tuple[str, ...], settings: tuple[tuple[str, float], ...], dimension: int, on_arrays: bool
+) -> Callable[..., Any]:
+    """The step for whole points, as one Python function. With `on_arrays`, a coordinate may be an array."""
     graph, names = Graph(), remembered(equations)
     lr, no_state = graph.new_variable(), graph.new_variable()
     before = [{name: graph.new_variable() for name in ("x", "g", *names)} for _ in range(dimension)]
@@ -60,7 +64,7 @@ def compiled(
         return tuple(row if len(row) > 1 else row[0] for row in rows) if wanted else no_state
 
     arguments = each(before, "x"), each(before, "g"), each(before, *names), lr
-    return compile_terms(arguments, (each(after, "x"), each(after, *names)))
+    return compile_terms(arguments, (each(after, "x"), each(after, *names)), on_arrays=on_arrays)
 
 
 def _substituted(term: Term, variables: list[Term]) -> Term:
@@ -88,7 +92,17 @@ class Rule(Optimizer):
         return move, state
 
     def stepper(self, f: Objective) -> StepFunction:
-        return self._compiled(f.dimension) if type(self).step is Rule.step else super().stepper(f)
+        if type(self).step is not Rule.step:
+            return super().stepper(f)
+        if f.dimension <= _MOST_FLOATS:
+            return self._compiled(f.dimension)
+        step = self._compiled(1, on_arrays=True)
+
+        def on_arrays(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, Any]:
+            (moved,), (state,) = step((np.array(point),), (np.array(slopes),), (np.transpose(states),), lr)
+            return tuple(moved.tolist()), np.transpose(state)
+
+        return on_arrays
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         def by_name(states: tuple[Any, ...]) -> dict[str, Point]:
@@ -116,9 +130,9 @@ class Rule(Optimizer):
         names = {symbol: name for name, symbol in (GREEK | cls.symbols).items()}
         return {symbol: names.get(symbol, symbol) for symbol in free}
 
-    def _compiled(self, dimension: int) -> StepFunction:
+    def _compiled(self, dimension: int, *, on_arrays: bool = False) -> Callable[..., Any]:
         settings = [(symbol, getattr(self, name)) for symbol, name in self._setting_names().items()]
-        return compiled(self.equations, tuple(settings), dimension)
+        return compiled(self.equations, tuple(settings), dimension, on_arrays)
 
 
 def worked(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from gd_core.record import Record
+from gd_core.simulation import MANY_PARAMETERS
 from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, never_settling, plateau, within
 from gd_core.verdict.flow import length, rounding_error
 from gd_core.verdict.motion import Tail, has_run_away, lengths, period_of
@@ -17,8 +18,6 @@ from gd_core.verdict.visible import is_visible
 
 # Steps past the last. A batch or a Python function may cost far more than a formula, so they get fewer.
 _LOOKS, _COSTLY_LOOKS, _STOCHASTIC_LOOKS = (96, 512, 3000, 20_000), (96, 512, 3000), (96, 2048)
-# The verdict takes hundreds of Hessians, which cost too much with more parameters than this.
-_MOST_PARAMETERS = 100
 # With this fraction of the way left, there is no doubt where a run has come to rest.
 _ARRIVED = 1e-5
 
@@ -28,7 +27,8 @@ def judge(trace: Record) -> Outcome:
     with np.errstate(all="ignore"):
         if trace.stopped_early:
             return _why_stopped(trace)
-        if trace.simulation is None or trace.objective.dimension > _MOST_PARAMETERS:
+        # The verdict takes hundreds of Hessians, which cost too much with many parameters.
+        if trace.simulation is None or trace.objective.dimension > MANY_PARAMETERS:
             return UNDECIDED
         outcome, ahead = _look_ahead(trace)
         if ahead.steps == trace.steps and ahead.rejected_point is None:

@@ -12,7 +12,9 @@ from typer.core import TyperCommand, TyperOption
 
 from gd_core import InputError
 from gd_core.optimizers import OPTIMIZERS
+from gd_core.schedules import SCHEDULES
 from gd_video.sources import print_remarks, resolve
+from gd_video.sources.options import COMPARED
 
 Quality = StrEnum("Quality", "l m h p k")
 QualityOption = Annotated[
@@ -26,20 +28,34 @@ _PANELS = {
         "start": ("X[,Y]", "Where to start; b,w for data. Repeat to compare. Chosen if left out."),
         "lr": ("RATE|auto", "Learning rate. Repeat to compare; auto compares three. Chosen if left out."),
         "steps": ("N", "How many steps. Chosen if left out."),
-        "optimizer": ("NAME", f"{', '.join(OPTIMIZERS)}. Repeat to compare."),
-        "beta": ("B", "The momentum, or RMSProp's decay. Repeat to compare."),
-        "decay": ("", "Divide the rate by √(t+1)."),
         "title": ("TEXT", "The clip's title."),
         "window": ("X0,X1[,Y0,Y1]", "The part of the plane to show."),
         "view": ("contour|surface", "How to draw two variables."),
+        "chart": ("loss|gap|gradient", "Give the main place to the chart of this against the step."),
+    },
+    "The method (repeat an option to compare)": {
+        "optimizer": ("NAME", f"{', '.join(OPTIMIZERS)}."),
+        "beta": ("B", "The momentum, or the decay of RMSProp or Adadelta."),
+        "weight_decay": ("D", "AdamW's; 0.01 by default."),
+        "schedule": ("NAME", f"How the rate falls: {', '.join(SCHEDULES)}."),
+        "decay": ("", "The schedule sqrt, which divides the rate by √(t+1)."),
+        "warmup": ("N", "Raise the rate evenly over the first N steps."),
+        "line_search": ("exact|backtracking|none", "Let each step search for its own rate."),
+        "noise": ("SIGMA", "Add normal noise to each slope."),
     },
     "Your own data": {
-        "data": ("FILE", "A table (CSV, spaced text or xlsx) to fit y = b + wx to."),
-        "x": ("COLUMN", "The feature. By default the column called x, or the first of two."),
+        "data": ("FILE", "A table (CSV, spaced text or xlsx) to fit a model to."),
+        "x": ("COLUMN", "A feature; repeat for more. By default the column x, or the first of two."),
         "y": ("COLUMN", "The target. By default the column called y, or the second of two."),
-        "standardize": ("", "Scale x to mean 0 and variance 1."),
+        "model": ("linear|logistic|mlp", "Linear or logistic regression, or a small neural network."),
+        "hidden": ("N[,N]", "The units in each of the network's hidden layers. Repeat to compare."),
+        "degree": ("N", "Add the features' powers and products up to this degree. Repeat to compare."),
+        "l2": ("LAMBDA", "Add (λ/2)‖w‖² to the loss. Repeat to compare."),
+        "half": ("", "Halve the mean squared error, as many courses do."),
+        "holdout": ("SHARE", "Keep this share of the rows for validation."),
+        "standardize": ("", "Scale each feature to mean 0 and variance 1."),
         "batch": ("N", "Rows in a mini-batch; 1 is stochastic descent. Repeat to compare."),
-        "seed": ("N", "Decides the order of the mini-batches; 0 by default."),
+        "seed": ("N", "Decides all that is random, such as the batches' order; 0 by default."),
     },
     "The look of any clip": {
         "seconds": ("N", "Fit the clip to this length."),
@@ -54,7 +70,7 @@ _PANELS = {
         "recordings": ("DIR", "Narrate with your own takes. See gd-video script."),
     },
 }
-_REPEATED = ("start", "lr", "optimizer", "beta", "batch")
+_REPEATED = ("x", *COMPARED)
 _SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
 
 
@@ -65,7 +81,7 @@ class Command(TyperCommand):
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
             if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
-                comparable = ", ".join(f"--{key}" for key in _REPEATED)
+                comparable = ", ".join(f"--{key.replace('_', '-')}" for key in COMPARED)
                 raise InputError(
                     f"{option.opts[0]} is given {times} times, but takes one value. "
                     f"Only these repeat, to compare runs: {comparable}."

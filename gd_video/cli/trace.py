@@ -1,15 +1,17 @@
 import csv
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
-from typing import Annotated, Literal
+from itertools import chain, repeat
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import typer
 
 from gd_core import InputError, Trace
 from gd_core.objective import Array
+from gd_core.simulation import MANY_PARAMETERS
 from gd_video.cli.arguments import takes_sources
 from gd_video.sources import Source
 
@@ -34,26 +36,56 @@ def trace(
     if form == "json":
         # An array becomes lists only as it is written, since those take ten times the memory.
         stated = {"runs": [run.to_dict(convert=np.asarray) for run in runs]}
-        print(json.dumps(stated, allow_nan=False, default=np.ndarray.tolist))
+        if any(run.objective.dimension > MANY_PARAMETERS for run in runs):
+            json.dump(stated, sys.stdout, allow_nan=False, default=_by_rows)
+            print()
+        else:
+            print(json.dumps(stated, allow_nan=False, default=np.ndarray.tolist))
     elif form == "csv":
         _write_csv(runs)
     else:
         print(*runs, sep="\n\n")
 
 
+def _by_rows(array: Array) -> list[Any]:
+    return list(array) if array.ndim > 1 else array.tolist()
+
+
 def _write_csv(runs: Sequence[Trace]) -> None:
-    """A variable that only some runs have is empty in the others' rows."""
+    """A column that only some runs have is empty in the others' rows."""
     variables = list(dict.fromkeys(name for run in runs for name in run.objective.variables))
+    extras = [_extra_columns(run) for run in runs]
+    extra_names = list(dict.fromkeys(name for own in extras for name in own))
     writer = csv.writer(sys.stdout, lineterminator="\n")
     gradient_names = (f"gradient_{name}" for name in variables)
-    writer.writerow(["run", "optimizer", "lr", "step", *variables, "loss", *gradient_names, "verdict"])
-    for number, run in enumerate(runs, 1):
-        points, gradients = (_columns(run, values, variables) for values in (run.points, run.gradients))
-        rows = zip(*points, run.losses.tolist(), *gradients, strict=True)
-        label, verdict = (number, run.optimizer.name, run.lr), run.verdict.value
-        writer.writerows((*label, step, *row, verdict) for step, row in enumerate(rows))
+    names = ["run", "optimizer", "lr", "step", *variables, "loss", *gradient_names, "verdict", *extra_names]
+    writer.writerow(map(_as_text, names))
+    for number, (run, own) in enumerate(zip(runs, extras, strict=True), 1):
+        points, gradients = (_rows(run, values, variables) for values in (run.points, run.gradients))
+        method = (_as_text(run.label or ""), "") if run.is_recorded else (run.optimizer.name, run.lr)
+        ends = zip(repeat(run.verdict.value), *(chain(own.get(name, ()), repeat("")) for name in extra_names))
+        rows = enumerate(zip(points, run.losses.tolist(), gradients, ends, strict=False))
+        writer.writerows(
+            (number, *method, t, *point, loss, *slopes, *end) for t, (point, loss, slopes, end) in rows
+        )
 
 
-def _columns(run: Trace, values: Array, variables: Sequence[str]) -> list[list[object]]:
-    own = dict(zip(run.objective.variables, values.T.tolist(), strict=True))
-    return [own.get(name) or [""] * len(values) for name in variables]
+def _extra_columns(run: Trace) -> dict[str, list[float]]:
+    columns = {"rate": run.rates if run.has_own_rates else None, "validation_loss": run.validation_losses}
+    return {name: values.tolist() for name, values in columns.items() if values is not None}
+
+
+def _rows(run: Trace, values: Array | None, variables: list[str]) -> Iterable[list[Any]]:
+    own = run.objective.variables
+    if values is None:
+        return repeat([""] * len(variables))
+    rows = map(np.ndarray.tolist, values)
+    if list(own) == variables:
+        return rows
+    named = (dict(zip(own, row, strict=True)) for row in rows)
+    return ([cells.get(name, "") for name in variables] for cells in named)
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return "'" + cell if cell.startswith(("=", "+", "-", "@")) else cell

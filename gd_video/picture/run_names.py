@@ -11,6 +11,8 @@ from gd_video.picture.notation import as_typed, optimizer_name
 
 def run_names(runs: Sequence[Trace]) -> list[Phrase]:
     """Runs that would share a name are numbered."""
+    if runs[0].is_recorded:
+        return [Verbatim(run.label or str(number)) for number, run in enumerate(runs, 1)]
     parts = [_differences(run, runs) or [Phrase("name.rate", lr=as_typed(run.lr))] for run in runs]
     names = [reduce(lambda first, second: Phrase("name.both", first=first, second=second), p) for p in parts]
     return [

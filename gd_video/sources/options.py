@@ -13,11 +13,27 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from gd_core import InputError, Objective
-from gd_core.problem import View
+from gd_core.problem import ChartKind, View
 from gd_core.trace import checked_steps
 
 MAX_RUNS = 8
+MAX_FEATURES = 100
 MAX_SECONDS = 30 * 60
+RULE_KEYS = ("optimizer", "beta", "weight_decay")
+#: The options that can differ between runs.
+COMPARED = (
+    "start",
+    "lr",
+    *RULE_KEYS,
+    "schedule",
+    "warmup",
+    "line_search",
+    "noise",
+    "batch",
+    "hidden",
+    "degree",
+    "l2",
+)
 #: The options that apply to any source. The others describe a run, which a scene file does for itself.
 LOOK_KEYS = ("seconds", "theme", "lang", "words", "no_captions", "narrate", "voice", "recordings")
 
@@ -57,7 +73,39 @@ def _numbers(value: Any) -> tuple[float, ...]:
 
 
 def _starts(value: Any) -> list[float | tuple[float, ...]]:
+    if isinstance(value, list | tuple | np.ndarray) and len(value) > MAX_RUNS and not np.iterable(value[0]):
+        value = [value]
     return [_numbers(item) if np.iterable(item) else _number(item) for item in _listed(value)]
+
+
+def _size(value: Any) -> float:
+    if (number := _number(value)) < 0:
+        raise ValueError(f"must be 0 or more, not {number:g}")
+    return number
+
+
+def _share(value: Any) -> float:
+    if not 0 <= (number := _number(value)) < 1:
+        raise ValueError(f"must be a share of the rows, below 1, such as 0.25, not {number:g}")
+    return number
+
+
+def _layers(value: Any) -> list[tuple[int, ...]]:
+    """[8, 8] and "8,8" are one network. ["8", "8,8"] and [[8], [8, 8]] are two."""
+    several = isinstance(value, list | tuple) and any(map(np.iterable, value))
+    networks = [
+        _numbers(each if np.iterable(each) else [each]) for each in _listed(value if several else [value])
+    ]
+    if not all(width >= 1 and width.is_integer() for widths in networks for width in widths):
+        raise ValueError("must be the number of units in each hidden layer, as in 8,8")
+    return [tuple(map(int, widths)) for widths in networks]
+
+
+def _columns(value: Any) -> list[Any]:
+    names = list(value) if isinstance(value, list | tuple) else [value]
+    if len(names) > MAX_FEATURES:
+        raise ValueError(f"names {len(names)} features, but the limit is {MAX_FEATURES}. Leave some out")
+    return names
 
 
 def _rates(value: Any) -> Literal["auto"] | list[float]:
@@ -110,6 +158,8 @@ def _path(value: Any) -> Any:
 
 File = Annotated[Path, BeforeValidator(_path)]
 Text = Annotated[str, BeforeValidator(_text)]
+Sizes = Annotated[list[Annotated[float, BeforeValidator(_size)]], BeforeValidator(_listed)]
+Names = Annotated[list[Text], BeforeValidator(_listed)]
 
 
 class Options(BaseModel):
@@ -124,11 +174,22 @@ class Options(BaseModel):
     steps: Annotated[int, _whole(0)] | None = None
     optimizer: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)] = ["gd"]
     beta: Annotated[list[Annotated[float, BeforeValidator(_number)]], BeforeValidator(_listed)] = []
+    weight_decay: Sizes = []
     decay: bool = False
+    schedule: Names = []
+    warmup: Annotated[list[Annotated[int, _whole(0)]], BeforeValidator(_listed)] = []
+    line_search: Names = []
+    noise: Sizes = []
 
     data: File | None = None
-    x: Text | None = None
+    x: Annotated[list[Text], BeforeValidator(_columns)] = []
     y: Text | None = None
+    model: Literal["linear", "logistic", "mlp"] | None = None
+    hidden: Annotated[list[tuple[int, ...]], BeforeValidator(_layers)] = []
+    degree: Annotated[list[Annotated[int, _whole(1)]], BeforeValidator(_listed)] = []
+    l2: Sizes = []
+    half: bool = False
+    holdout: Annotated[float, BeforeValidator(_share)] = 0
     standardize: bool = False
     batch: Annotated[list[Annotated[int, _whole(1)]], BeforeValidator(_listed)] = []
     seed: Annotated[int, _whole(0)] = 0
@@ -138,6 +199,7 @@ class Options(BaseModel):
     scripts: dict[str, Text] = {}
     window: Annotated[tuple[float, ...], BeforeValidator(_window)] | None = None
     view: View = "contour"
+    chart: ChartKind | None = None
 
     seconds: Annotated[float, BeforeValidator(_seconds)] | None = None
     theme: Text | None = None
@@ -156,7 +218,7 @@ class Options(BaseModel):
             raise ValueError("Give --f or --data, not both")
         if self.voice and self.recordings:
             raise ValueError("Give --voice or --recordings, not both")
-        for key in ("x", "y", "standardize", "batch"):
+        for key in ("x", "y", "model", "hidden", "degree", "l2", "half", "holdout", "standardize", "batch"):
             if getattr(self, key) and self.data is None:
                 raise ValueError(f"--{key} applies to a data file. Give --data, or leave it out")
         return self

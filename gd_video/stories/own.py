@@ -14,16 +14,21 @@ from gd_video.picture import RunBoard, optimizer_name
 from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
+from gd_video.stories.convergence import tell_convergence
 from gd_video.stories.fit import tell_fit
+from gd_video.stories.recorded_path import tell_recorded_path
+from gd_video.stories.recording import tell_recording
 from gd_video.stories.running import run_to_end
 from gd_video.stories.steps import explain_step, introduce, more_steps
+from gd_video.stories.training import tell_training
 from gd_video.stories.verdict import give_growth, point_out_lower_ground
 
 Fact = TypeVar("Fact")
 
 
 def scene_for(problem: Problem) -> type[LectureScene]:
-    check_drawable(problem.runs[0].objective)
+    if not (problem.predictors or problem.chart or problem.runs[0].is_recorded):
+        check_drawable(problem.runs[0].objective)
 
     class Own(LectureScene):
         captions, scripts = current_captions(problem), problem.scripts
@@ -46,9 +51,23 @@ def require(scene: LectureScene, fact: Fact | None, *runs: Trace, **options: Any
 
 
 def tell(scene: LectureScene, problem: Problem) -> None:
-    if problem.data and problem.view != "surface":
+    """Play the story that suits the problem."""
+    if problem.runs[0].is_recorded:
+        f = problem.runs[0].objective
+        is_drawable = f.dimension in (1, 2) and getattr(f, "function", True)
+        is_alone = not (problem.predictors or problem.chart)
+        (tell_recorded_path if is_drawable and is_alone else tell_recording)(scene, problem)
+    elif problem.chart:
+        tell_convergence(scene, problem)
+    elif problem.predictors:
+        tell_training(scene, problem)
+    elif problem.data and problem.view != "surface":
         tell_fit(scene, problem)
-        return
+    else:
+        _tell_descent(scene, problem)
+
+
+def _tell_descent(scene: LectureScene, problem: Problem) -> None:
     board = _board(problem)
     scene.add(board)
     scene.title(_title(problem))

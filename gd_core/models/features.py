@@ -1,0 +1,48 @@
+"""What a model sees of a row: its columns, their powers and products, and their scaling."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from gd_core.objective import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Each term is the columns that are multiplied to make it: (0,), (1,), (0, 0), (0, 1) and so on."""
+
+    terms: tuple[tuple[int, ...], ...]
+    #: Each term's mean and standard deviation over the training rows, if it is standardised.
+    scaling: tuple[Array, Array] | None = None
+
+    @staticmethod
+    def count(columns: int, degree: int) -> int:
+        return math.comb(columns + degree, degree) - 1
+
+    @classmethod
+    def of(cls, x: Array, degree: int = 1, *, standardize: bool = False) -> "Features":
+        columns = range(x.shape[1])
+        raw = cls(
+            tuple(term for n in range(degree) for term in combinations_with_replacement(columns, n + 1))
+        )
+        if not standardize:
+            return raw
+        values = raw(x)
+        deviations = values.std(axis=1, keepdims=True)
+        return replace(raw, scaling=(values.mean(axis=1, keepdims=True), np.where(deviations, deviations, 1)))
+
+    @property
+    def degree(self) -> int:
+        return len(self.terms[-1])
+
+    def __call__(self, x: Array) -> Array:
+        """A row for each term and a column for each row of x, the layout in which NumPy is quickest here."""
+        values, place = np.empty((len(self.terms), len(x))), {term: i for i, term in enumerate(self.terms)}
+        for row, term in zip(values, self.terms, strict=True):
+            np.multiply(x[:, term[-1]], values[place[term[:-1]]] if len(term) > 1 else 1, out=row)
+        if self.scaling:
+            values -= self.scaling[0]
+            values /= self.scaling[1]
+        return values

@@ -1,0 +1,71 @@
+"""A neural network with one output, and its backpropagation. With no hidden layer it is a linear model."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gd_core.objective import Array
+
+
+@dataclass(frozen=True)
+class Network:
+    """Hidden units use tanh. The parameters are each layer's biases and then its weights, unit by unit."""
+
+    inputs: int
+    hidden: tuple[int, ...] = ()
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return (self.inputs, *self.hidden, 1)
+
+    @property
+    def size(self) -> int:
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.widths))
+
+    def layers(self, parameters: Array) -> Iterator[tuple[Array, Array]]:
+        """Views of each layer's biases, and of its weights with a row for each unit."""
+        end = 0
+        for inputs, units in pairwise(self.widths):
+            start, end = end, end + (inputs + 1) * units
+            yield parameters[start : start + units], parameters[start + units : end].reshape(units, inputs)
+
+    def weight_mask(self) -> Array:
+        """1 for each weight, and 0 for each bias."""
+        mask = np.zeros(self.size)
+        for _, weights in self.layers(mask):
+            weights[:] = 1
+        return mask
+
+    def start(self, seed: int = 0) -> Array:
+        """Zeros for a linear model. Hidden units must start unlike each other, so theirs are Glorot's."""
+        parameters, generator = np.zeros(self.size), np.random.default_rng(seed)
+        for biases, weights in self.layers(parameters) if self.hidden else ():
+            bound = math.sqrt(6 / sum(weights.shape))
+            biases[:], weights[:] = (
+                generator.uniform(-bound, bound, part.shape) for part in (biases, weights)
+            )
+        return parameters
+
+    def forward(self, parameters: Array, inputs: Array) -> list[Array]:
+        """The inputs and each layer's outputs, with a column for each example."""
+        outputs = [inputs]
+        for depth, (biases, weights) in enumerate(self.layers(parameters)):
+            sums = weights @ outputs[-1]
+            sums += biases[:, None]
+            outputs.append(np.tanh(sums, out=sums) if depth < len(self.hidden) else sums)
+        return outputs
+
+    def backward(self, parameters: Array, outputs: list[Array], slopes: Array) -> Array:
+        """The gradient, from `forward`'s outputs and the loss's derivative by each example's last output."""
+        gradient, slopes = np.empty(self.size), slopes[None]
+        layers = zip(self.layers(parameters), self.layers(gradient), outputs[:-1], strict=True)
+        for (_, weights), (by_biases, by_weights), inputs in reversed(list(layers)):
+            slopes.sum(axis=1, out=by_biases)
+            np.matmul(slopes, inputs.T, out=by_weights)
+            if inputs is not outputs[0]:
+                slopes = weights.T @ slopes
+                slopes *= 1 - inputs * inputs
+        return gradient
