@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gd_core.progress import terminal_bars
 from gd_video.parallel import Watcher
 from gd_video.sources import Source
 
@@ -14,11 +15,7 @@ def progress_bars(sources: Sequence[Source]) -> Iterator[Watcher | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True), transient=True) as bars:
+    with terminal_bars() as bars:
         whole = bars.add_task(f"All {len(sources)}", total=len(sources), visible=len(sources) > 1)
         tasks = [bars.add_task(source.name, total=1, start=False, visible=False) for source in sources]
         fractions = [0.0] * len(sources)
