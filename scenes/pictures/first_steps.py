@@ -1,19 +1,17 @@
-"""The bike rides, the cost of a search, a close-up of the slope, fixed steps, and a table of steps."""
+"""The cost of a search, a close-up of the slope, fixed steps, and a table of steps."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gd_core import Optimizer, Trace, descend
-from gd_core.frames import AIMED, Runner, Style, landed
+from gd_core.frames import AIMED, Runner, landed
 from gd_core.frames.shapes import (
     FORMULA,
     Area,
     Arrow,
-    Axes,
-    Ball,
     Dot,
     Dots,
     Line,
@@ -24,10 +22,9 @@ from gd_core.frames.shapes import (
     ramp,
 )
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, sample_graph
+from gd_core.geometry import Box, Point, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
-    BACK,
     NOTES,
     STEP,
     Move,
@@ -41,22 +38,16 @@ from gd_video.picture import (
     sums,
 )
 
-#: How many values of each parameter a search would try, and how many steps are worked out in full.
-TRIED, WORKED = 10, 3
-#: The distances and times of the rides in the lesson on the loss.
-DISTANCES, TIMES = np.array([(2, 4, 6, 8), (4, 14, 14, 28)])
+#: How many values of each parameter a search would try.
+TRIED = 10
+# How many steps are worked out in full.
+_WORKED = 2
 _COUNTS = 1, 2, 3, 1_000_000
-_TRIES: list[Content] = [
-    *(Numeral(TRIED**count) for count in _COUNTS[:-1]),
-    Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]),
-]
 _LEFT, _RIGHT = layout.PANEL.left, layout.PANEL.right
 # The lattice of values on the page: its first corner, and a stride along each of its three edges.
 _CORNER, _EDGES = (1330, 545), np.array([(33, 0), (16, -11), (0, -30)])
 _RULE = Box(_LEFT, 165, _RIGHT, 280)
-_RULE_IN_VALLEY = Box.centred((990, 290), 620, 130)
-_TABLE_TOP, _PITCH = 580, 50
-_RIVAL = Style("run1", "diamond")
+_RULE_IN_VALLEY = Box.centred((1240, 300), 700, 150)
 # A close-up is this many nudges wide.
 _NUDGES_ACROSS = 2.4
 
@@ -69,9 +60,9 @@ class FixedSteps(Optimizer):
 
 
 class FirstStepsBoard(CurveBoard):
-    """`counted` is the rows of cost, `seen` the curve's opacity, and `rival` a second run's step.
+    """`knob` is a value of x that is being read off, and `counted` the rows of cost.
 
-    `knob` turns the rides' parameter to either side of its best, and `extra` adds a term to the loss.
+    `rival` counts the steps of a fixed length, and `spread` gives the table more room.
     """
 
     def __init__(self, run: Trace, vertex: float) -> None:
@@ -79,37 +70,40 @@ class FirstStepsBoard(CurveBoard):
         self.bottom = vertex, run.objective.value(vertex)
         self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
         self.first_nudge = self.distance / 3
-        f, x = run.objective, self.start[0]
+        # The step at which the short fixed steps first pass the minimum, by half their length.
+        self.crossing = 38
         self.fixed = [
-            descend(f, x, self.distance / parts, steps, optimizer=FixedSteps())
-            for parts, steps in ((2.5, 7), (37.5, 38))
+            descend(run.objective, self.start[0], self.distance / (t - 0.5), t + 4, optimizer=FixedSteps())
+            for t in (3, self.crossing)
         ]
         # How close the short steps get, and the step at which the run is first closer than that.
-        self.gap = abs(float(self.fixed[1].points[-1, 0]) - vertex)
+        self.gap = self.fixed[1].lr / 2
         self.near = int(np.argmax(np.abs(run.points[:, 0] - vertex) < self.gap))
-        self.awkward = descend(f"{f.text} + exp({f.variables[0]} - ({vertex}))", x, run.lr, 200)
-        self.whole = _window(self.bottom, self.distance, self.drop)
-        self.near_side = _window(self.bottom, self.distance, self.drop, (1.35, 0.65, 1.2))
+        self.whole = self._window(1, 1.5, 1.5, 1.7)
+        self.near_side = self._window(1, 1.35, 0.65, 1.2)
+        self.at_minimum = self._window(1.6 * self.gap / self.distance, 1.35, 1, 1.5)
         super().__init__(run, readouts=False)
         self.turn(plot=self.whole)
 
     def compose(self) -> None:
-        self.add_dials(knob=-1.0, counted=0.0, seen=1.0, extra=0.0, rate=0.0, rival=0.0)
-        self.put("plot.ground", self._ground)
-        self.put("plot.axes", _named_axes(self.notation.position, self.notation.loss), depth=BACK)
+        self.add_dials(knob=self.start[0], counted=0.0, rate=0.0, rival=0.0, spread=0.0)
+        self.put_ground("plot")
+        names = (
+            ("first_steps.parameter", Maths(self.notation.position), "ball"),
+            ("readout.loss", self.notation.definition, "curve"),
+        )
+        for row, (key, symbol, colour) in enumerate(names):
+            x, y = (_LEFT + _RIGHT) / 2, 330 + 260 * row
+            self.put(f"names.word{row}", Text("word", Phrase(key), (x, y), 52, 0.5))
+            self.put(f"names.symbol{row}", Text("symbol", symbol, (x, y + 90), 80, 0.5, colour=colour))
+        self.put_loss_axes()
         self.put_runs()
+        self.put("plot.probe", lambda d: _read_off(d, self.on_plot([d.knob])), depth=STEP)
         self.put("plot.note_tried", self._tried, depth=1)
-        self.put("plot.lengths", lambda d: _lengths(self.runner(), d.step, WORKED), depth=STEP - 1)
+        self.put("plot.lengths", lambda d: _lengths(self.runner(), d.step, _WORKED + 1), depth=STEP - 1)
         self.put("cost", _cost)
         self.put("table", self._table)
-        self._put_rides()
-        self.hide("plot", "plot.ball0", "plot.trail0", "table")
-
-    @property
-    def awkward_slope(self) -> Maths:
-        x, value = self.start[0], self.awkward.gradients[0, 0]
-        text = "f'({x}) = {plain} + e^({power}) approx {value:3}"
-        return Maths(text, x=x, plain=self.slope_at(x), power=-self.distance, value=value)
+        self.hide("plot.ball0", "plot.trail0", "table")
 
     def slope_at(self, x: float) -> float:
         return self.objective.gradient(x)[0]
@@ -129,31 +123,15 @@ class FirstStepsBoard(CurveBoard):
         text = Text("line", content, at, 46, 0.5, offset=offset, halo=True, colour=colour)
         return self.reveal(f"plot.note_line{row}", text, seconds=0.6)
 
-    def show_new_names(self) -> Move:
-        rows = (
-            ("first_steps.parameter", f"w -> {self.notation.position}", "ball"),
-            ("readout.loss", f"L(w) -> {self.notation.loss}", "curve"),
-        )
-        shapes: list[Shape] = []
-        for row, (key, change, colour) in enumerate(rows):
-            x, y = (_LEFT + _RIGHT) / 2, 330 + 260 * row
-            shapes.append(Text(key, Phrase(key), (x, y), 48, 0.5))
-            shapes.append(Text(colour, Maths(change), (x, y + 90), 72, 0.5, colour=colour))
-        return self.reveal("names", shapes)
-
     def read_the_loss(self) -> Move:
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            foot = self.start[0], d.plot.bottom
-            end = between(self.start, (d.plot.left, self.start[1]), ramp(share, 0.6, 1))
-            corner = between(foot, self.start, ramp(share, 0, 0.6))
-            yield Line("level", (foot, corner, end)[: 2 + (share > 0.6)], 4, dashed=True, colour="ball")
-            label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
-            yield Text("guess", label, self.start, 44, offset=(40, 0), colour="ball", opacity=share)
-
-        return grow(self, "plot.note_start", draw, 1.4)
+        label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
+        name = Text("guess", label, self.start, 44, offset=(40, 0), colour="ball")
+        return self.reveal("plot.note_start", lambda d: (*_read_off(d, self.start), name), depth=STEP)
 
     def dim_curve(self) -> list[Move]:
-        return [self.head_valley(0.5, Phrase("first_steps.unseen"), "curve"), self.to(1.4, seen=0.45)]
+        """It stays pale from here on, since the method never uses it."""
+        dim = self.fade_in("plot.ground", seconds=1.4, opacity=0.5)
+        return [self.head_valley(0.5, Phrase("first_steps.unseen"), "curve"), dim]
 
     def close_up(self, nudge: float) -> Window:
         """The window in which this nudge's triangle has the same size as any other's."""
@@ -198,13 +176,16 @@ class FirstStepsBoard(CurveBoard):
                 yield from _ratio_row(row + 1, Numeral(nudge, 2), Numeral(self.ratio(nudge), 3)) * bool(shown)
 
         limit = Maths("f'({x}) = {limit}", x=self.start[0], limit=self.slope_at(self.start[0]))
-        self.put("ratios.limit", _ratio_row(4.4, Maths("-> 0"), limit), hidden=True)
+        self.put("ratios.limit", _ratio_row(4, Maths("-> 0"), limit), hidden=True)
         self.put("ratios.rows", rows)
         self.hide("ratios")
         return self.fade_in("ratios")
 
     def show_limit(self) -> Move:
         return self.fade_in("ratios.limit")
+
+    def show_formula(self, derivative: Maths) -> Move:
+        return self.reveal("ratios.anywhere", _ratio_row(5.5, Phrase("first_steps.anywhere"), derivative))
 
     def slide_ghost(self, to: float) -> Move:
         """Slide a hollow ball and its tangent along the curve."""
@@ -213,52 +194,48 @@ class FirstStepsBoard(CurveBoard):
             x = self.start[0] + share * (to - self.start[0])
             return ghost(self.on_plot([x]), self.slope_at(x))
 
-        return grow(self, "plot.note_ghost", draw, 2.0)
-
-    def ask_for_minimum(self) -> Move:
-        at, label = Runner(self.awkward).place(self.awkward.steps), Phrase("first_steps.where")
-        name = Text("name", label, at, 44, 0.5, offset=(0, 68))
-        return self.reveal("plot.note_where", (*ghost(at, 0), name), depth=STEP)
+        return grow(self, "plot.note_ghost", draw, 1.6)
 
     def point_downhill(self, x: float) -> Move:
         at, slope = self.on_plot([x]), self.slope_at(x)
         way, inwards = "left" if slope > 0 else "right", -np.sign(slope)
-        labels = (Phrase("label.slope", slope=slope), "slope"), (Phrase(f"first_steps.go_{way}"), "ball")
+        labels = (Phrase("label.slope", slope=slope), "slope"), (Phrase(f"first_steps.go_{way}"), "ink")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("way", at, (x + inwards * share * self.distance / 2, at[1]), colour="ball")
+            yield Arrow("way", at, (x + inwards * share * self.distance / 2, at[1]))
             for line, (label, colour) in enumerate(labels):
                 offset = 30 * inwards, 56 * line - 96
                 yield Text(colour, label, at, 44, slope > 0, offset=offset, colour=colour, opacity=share)
 
         return grow(self, f"plot.note_{way}", draw, 1.2, STEP - 1)
 
-    def show_long_steps(self) -> Move:
-        runner = Runner(self.fixed[0])
+    def show_fixed_steps(self, run: Trace, labelled: int = 0) -> Move:
+        runner = Runner(run)
 
         def draw(d: Reading) -> Iterator[Shape]:
-            yield from _tally(runner.run, d)
-            yield from _lengths(runner, d.rival, 2)
-            label, opacity = Phrase("first_steps.stuck"), ramp(d.rival, 3.5, 4)
-            yield Text(
-                "stuck", label, self.bottom, 44, 0.5, offset=(0, 56), colour=runner.colour, opacity=opacity
-            )
-            if d.rival > 3:
-                for start, end in ((2, 3), (3, 2)):
-                    yield Arrow(
-                        f"to{end}", runner.place(start), runner.place(end), gap=12, colour=runner.colour
-                    )
+            yield from (*runner.trail(landed(d.rival), d.view), *runner.stride(d.rival), *_tally(run, d))
+            yield from (*_lengths(runner, d.rival, labelled), *runner.ball(d.rival, d.view))
 
-        return self._show_rival(runner, draw)
+        self.turn(rival=0.0)
+        return self.reveal("plot.note_rival", draw, depth=NOTES)
 
-    def show_short_steps(self) -> Move:
-        return self._show_rival(Runner(self.fixed[1]), lambda d: _tally(self.fixed[1], d))
+    def mark_hops(self, run: Trace) -> Move:
+        """Mark the two hops that the ball will repeat, and their ends."""
+        shapes = list(_hops(run, Phrase("first_steps.stuck"), "ball"))
+        for step in (run.steps - 1, run.steps):
+            at, side = Runner(run).place(step), np.sign(run.gradients[step, 0])
+            shapes.append(Text(f"end{step}", Numeral(at[0]), at, 40, side < 0, offset=(20 * side, 56)))
+        return self.reveal("plot.note_hops", shapes)
 
-    def show_other_start(self) -> Move:
-        run = descend(self.objective, self.bottom[0] + 1.2 * self.distance, self.run.lr, self.last)
-        label, at = Phrase("first_steps.other_start"), self.on_plot(run.points[0].tolist())
-        name = Text("name", label, at, align=1, offset=(-30, -24), colour=_RIVAL.colour)
-        return self._show_rival(Runner(run, style=_RIVAL), lambda _: [name])
+    def recall_hops(self) -> Move:
+        """The short fixed steps again, beside the first of the run's steps that is closer."""
+        hops = _hops(self.fixed[1], Phrase("first_steps.fixed_label", length=self.fixed[1].lr), "muted")
+        label, at = Phrase("first_steps.near", step=self.near), self.runner().place(self.near)
+        name = Text("near", label, at, 40, 1, offset=(-10, 70), colour="ball")
+        return self.reveal("plot.note_hops", (*hops, name))
+
+    def start_again(self) -> None:
+        self.settle([self.fill_page(), self.to(plot=self.near_side, step=0.0), self.fade_in("plot.lengths")])
 
     def survey_slopes(self) -> Move:
         """Show the slope at a few places, and the step that the dial `rate` would make of each."""
@@ -284,7 +261,7 @@ class FirstStepsBoard(CurveBoard):
                     f"slope{index}", label, at, 36, align, offset=offset, colour="slope", opacity=drawn
                 )
 
-        return grow(self, "plot.note_survey", draw, 2.6)
+        return grow(self, "plot.note_survey", draw, 2.2)
 
     def show_rule(self) -> list[Move]:
         self.panel.headers["rule"] = 2.15
@@ -305,52 +282,10 @@ class FirstStepsBoard(CurveBoard):
         meaning = Text("meaning", Phrase("first_steps.meaning"), at, 40, 0.5, offset=(0, 56), halo=True)
         return self.reveal("plot.note_method", (name, meaning))
 
-    def count_slopes(self) -> Move:
-        """The table of tries again, and its answer beside it."""
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            counts, rows = [*map(Numeral, _COUNTS)], len(_COUNTS)
-            yield from _column("first_steps.parameters", counts, (560, 290), 60, 8 * share * rows, "ink")
-            yield from _column("first_steps.tries", _TRIES, (1060, 290), 60, 8 * share * rows, "curve")
-            yield from _column("first_steps.slopes", counts, (1640, 290), 60, share * rows, "slope")
-
-        return grow(self, "slopes", draw, 3.0)
-
-    def _put_rides(self) -> None:
-        """The rides beside their loss, which is framed so that it lies exactly on this lesson's curve."""
-
-        def losses(ws: Array) -> Array:
-            return np.asarray(((np.outer(ws, DISTANCES) - TIMES) ** 2).mean(axis=1))
-
-        best, reach = float(DISTANCES @ TIMES / (DISTANCES @ DISTANCES)), 0.8
-        lowest, high = losses(np.array([best, best + reach])).tolist()
-        window = _window((best, lowest), reach, high - lowest)
-        self.derive("w", lambda d: best + reach * d.knob)
-        self.add_plot("model", self.box, window, _named_axes("w", "L(w)"))
-        self.put("model.curve", Line("curve", sample_graph(losses, window), colour="curve"))
-        self.put("model.ball", lambda d: [Ball("ball", (d.w, losses(d.w).item()), colour="ball")], depth=STEP)
-
-        far = 1.12 * DISTANCES.max()
-        axes = Axes("axes", Phrase("first_steps.distance"), Phrase("first_steps.time"))
-        self.add_plot("rides", Box(1340, 330, 1830, 862), Window(0, far, 0, far * (best + reach)), axes)
-        self.put("rides.line", lambda d: [Line("line", ((0, 0), (far, d.w * far)), colour="ball")])
-        self.put("rides.rows", Dots("rows", np.column_stack([DISTANCES, TIMES]), 22), depth=1)
-        self.put("formula", Text("model", Phrase("first_steps.formula"), (1560, 220), 48, 0.5, colour="ball"))
-
-    def _ground(self, d: Reading) -> Iterator[Shape]:
-        def heights(xs: Array) -> Array:
-            plain = self.objective.values(xs)
-            return np.asarray(plain + d.extra * (self.awkward.objective.values(xs) - plain))
-
-        yield Line("curve", sample_graph(heights, d.plot), colour="curve", opacity=d.seen)
-
-    def _show_rival(self, runner: Runner, labels: Callable[[Reading], Iterable[Shape]]) -> Move:
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield from (*runner.trail(landed(d.rival), d.view), *runner.stride(d.rival), *labels(d))
-            yield from runner.ball(d.rival, d.view)
-
-        self.turn(rival=0.0)
-        return self.reveal("plot.note_rival", draw, depth=NOTES)
+    def _window(self, size: float, left: float, right: float, up: float) -> Window:
+        """It reaches left, right and up from the minimum, in units that at `size` 1 are the start's."""
+        (x, y), across, drop = self.bottom, size * self.distance, size**2 * self.drop
+        return Window(x - left * across, x + right * across, y - 0.15 * drop, y + up * drop)
 
     def _tried(self, d: Reading) -> Iterator[Shape]:
         xs = self.bottom[0] + self.distance * np.linspace(-1.25, 0.85, TRIED)
@@ -362,14 +297,15 @@ class FirstStepsBoard(CurveBoard):
                 yield Dot(f"value{index}", top, 20, colour="curve")
 
     def _table(self, d: Reading) -> Iterator[Shape]:
-        """A row for each step that was worked out, and one for the latest."""
-        run, steps = self.run, [*range(min(d.reached, WORKED + 1)), d.reached]
-        baselines = [_TABLE_TOP + 8 + _PITCH * (min(step, WORKED + 2) + 1) for step in steps]
-        if d.reached > WORKED + 1:
-            yield Text("more", Maths("dots.v"), (_LEFT + 50, baselines[-1] - _PITCH), 32, colour="muted")
+        """A row for each step that was worked out, for the first close one, and for the latest."""
+        run, top, pitch = self.run, 580 - 150 * d.spread, 50 + 20 * d.spread
+        steps = [step for step in (*range(_WORKED + 1), self.near) if step < d.reached] + [d.reached]
+        baselines = [top + 8 + pitch * (row + 1 + (step > _WORKED + 1)) for row, step in enumerate(steps)]
+        if d.reached > _WORKED + 1:
+            yield Text("more", Maths("dots.v"), (_LEFT + 50, baselines[_WORKED] + pitch), 32, colour="muted")
         latest = Box(_LEFT - 10, baselines[-1] - 38, _RIGHT + 10, baselines[-1] + 12)
         yield Area("latest", latest.outline(), colour="ball", tint=0.1)
-        yield Line("rule", ((_LEFT, _TABLE_TOP + 16), (_RIGHT, _TABLE_TOP + 16)), 2, colour="muted")
+        yield Line("rule", ((_LEFT, top + 16), (_RIGHT, top + 16)), 2, colour="muted")
         columns: tuple[tuple[Content, str, Any], ...] = (
             (Phrase("readout.step"), "muted", np.arange(run.steps + 1)),
             (Maths(self.notation.position), "ball", run.points[:, 0]),
@@ -377,23 +313,23 @@ class FirstStepsBoard(CurveBoard):
             (Phrase("readout.loss"), "curve", run.losses),
         )
         for edge, (label, colour, values) in zip(np.linspace(_LEFT + 70, _RIGHT, 4), columns, strict=True):
-            yield Text(colour, label, (edge, _TABLE_TOP), align=1, colour=colour)
+            yield Text(colour, label, (edge, top), align=1, colour=colour)
             for step, y in zip(steps, baselines, strict=True):
                 number = Numeral(values[step].item(), decimals=3)
                 yield Text(f"{colour} {step}", number, (edge, y), align=1, fit=160, colour=colour)
 
 
-def _window(
-    bottom: Point, distance: float, drop: float, reach: tuple[float, float, float] = (1.5, 1.5, 1.7)
-) -> Window:
-    """It reaches left, right and up from the minimum, in units of the start's distance and height."""
-    (x, y), (left, right, up) = bottom, reach
-    return Window(x - left * distance, x + right * distance, y - 0.15 * drop, y + up * drop)
+def _read_off(d: Reading, at: Point) -> Iterator[Shape]:
+    yield Line("level", ((at[0], d.plot.bottom), at, (d.plot.left, at[1])), 4, dashed=True, colour="ball")
+    yield Dot("place", at, 30, colour="ball")
 
 
-def _named_axes(parameter: str, loss: str) -> Axes:
-    across = Maths(f"{{name}} med {parameter}", name=Phrase("first_steps.parameter"))
-    return Axes("axes", across, Maths(f"{{name}} med {loss}", name=Phrase("readout.loss")))
+def _hops(run: Trace, label: Phrase, colour: str) -> Iterator[Shape]:
+    """A run's last two places, with an arrow each way and a label above them."""
+    ends = sorted(Runner(run).place(run.steps - back) for back in (0, 1))
+    for side, (start, end) in zip((-1, 1), (ends, ends[::-1]), strict=True):
+        yield Arrow(f"hop{side}", start, end, gap=12, colour=colour)
+    yield Text("name", label, between(ends[0], ends[1], 0.5), 44, 0.5, offset=(0, -44), colour=colour)
 
 
 def _tally(run: Trace, d: Reading) -> Iterator[Shape]:
@@ -427,15 +363,13 @@ def _cost(d: Reading) -> Iterator[Shape]:
     sizes = [int(spread[0] * TRIED), *(TRIED if share else 1 for share in spread[1:])]
     lattice = np.indices(sizes).reshape(3, -1).T * (1, *spread[1:])
     yield Dots("lattice", _CORNER + lattice @ _EDGES, 16 - 5 * spread[1] - 4 * spread[2], colour="curve")
-    counts = [*map(Numeral, _COUNTS)]
-    yield from _column("first_steps.parameters", counts, (_LEFT + 230, 630), 40, d.counted, "ink")
-    yield from _column("first_steps.tries", _TRIES, (_RIGHT - 30, 630), 40, d.counted, "curve")
-
-
-def _column(
-    title: str, cells: Iterable[Content], corner: Point, size: float, rows: float, colour: str
-) -> Iterator[Shape]:
-    """The first rows of a table's column, whose title ends at `corner`."""
-    for row, cell in enumerate([Phrase(title), *cells]):
-        at, opacity = (corner[0], corner[1] + (3 * size - 62) * row), ramp(rows, row - 0.4, row)
-        yield Text(f"{title} {row}", cell, at, size, 1, colour=colour, opacity=opacity * bool(rows))
+    tries: list[Content] = [Numeral(TRIED**count) for count in _COUNTS[:-1]]
+    tries.append(Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]))
+    columns: tuple[tuple[list[Content], float, str], ...] = (
+        ([Phrase("first_steps.parameters"), *map(Numeral, _COUNTS)], _LEFT + 230, "ink"),
+        ([Phrase("first_steps.tries"), *tries], _RIGHT - 30, "curve"),
+    )
+    for cells, edge, colour in columns:
+        for row, cell in enumerate(cells):
+            opacity = ramp(d.counted, row - 0.4, row) * bool(d.counted)
+            yield Text(f"{colour} {row}", cell, (edge, 630 + 58 * row), 40, 1, colour=colour, opacity=opacity)
