@@ -2,7 +2,7 @@ from gd_core import Trace, descend
 from gd_core.facts import parabola_of
 from gd_core.frames import AIMED
 from gd_core.frames.text import Phrase, Term
-from gd_scenes.pictures.overshoot import FOLLOWED, OvershootBoard, explodes
+from gd_scenes.pictures.overshoot import OvershootBoard, explodes
 from gd_video import CurveBoard, LectureScene
 from gd_video.picture import steadily, take_steps
 from gd_video.stories import (
@@ -15,7 +15,7 @@ from gd_video.stories import (
     title_for,
 )
 
-TITLE = "title.overshoot"
+TITLE = "overshoot.title"
 
 
 class Overshoot(LectureScene):
@@ -32,10 +32,9 @@ class Overshoot(LectureScene):
         self.title(TITLE, board.notation.definition)
 
         self.lengthen_the_step(board)
-        self.go_round_the_circle(board)
-        self.compare_with_the_trap(board)
-        self.read_the_chart(board)
+        self.go_round_the_loop(board)
         self.lower_the_rate(board)
+        self.read_the_chart(board)
 
     def tell_any_run(self, run: Trace) -> None:
         """These stories choose their words from the run, so they are true of any numbers."""
@@ -66,19 +65,19 @@ class Overshoot(LectureScene):
         with self.beat("overshoot.higher", lr=board.run.lr, **board.numbers(0)):
             self.play(board.clear_notes())
             self.play(board.to(2.6, rate=board.run.lr))
-            self.wait(1)
-            self.cue()
+        with self.beat("overshoot.repair", **board.numbers(0)):
             self.play(board.fade_out("plot.ruler", "plot.length"))
             self.play(board.hop(1.4))
             board.turn(ruled=0.5)
             self.play(board.fade_in("plot.ruler"), board.label_loss(0), board.label_loss(1))
-            self.wait(1)
+            self.wait(0.6)
             self.cue()
             self.play(board.fade_out("plot.ruler"))
             self.play(board.point_downhill())
 
-    def go_round_the_circle(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.steeper", earlier=board.numbers(0)["slope"], **board.numbers(1)):
+    def go_round_the_loop(self, board: OvershootBoard) -> None:
+        earlier = board.numbers(0)["slope"]
+        with self.beat("overshoot.steeper", earlier=earlier, c=board.parabola.curvature, **board.numbers(1)):
             self.play(board.clear_notes("plot.trail0"))
             board.turn(ruled=1.0)
             self.play(board.to(1.2, plot_box=board.box, plot=board.window_to(2)))
@@ -89,17 +88,18 @@ class Overshoot(LectureScene):
             self.play(board.to(1.4, nodes=3), board.show_stride(1.4), board.fade_in("plot.length"))
             self.cue()
             self.play(board.to(1.4, nodes=4), board.aim(1.4), board.fade_in("plot.ruler"))
-        with self.beat("overshoot.circle"):
+        with self.beat("overshoot.loop"):
             self.play(board.fade_out("plot.ruler", "plot.length"))
             self.play(board.to(1.2, nodes=5, plot=board.window_to(3)))
             self.play(board.hop(1.6))
             self.play(board.aim(1.6), board.fade_in("plot.ruler", "plot.length"))
+        with self.beat("overshoot.general", **board.factors):
+            self.play(board.to(3.0, general=1.0))
         with self.beat("overshoot.factor", **board.factors):
-            self.play(board.to(2.4, general=1.0))
-            self.wait(1.4)
-            self.cue()
             self.play(board.fade_out("plot.ruler", "plot.length"), board.show_factor())
             self.play(board.hop(1.6), board.fade_in("plot.trail0"))
+            self.play(board.widen(board.window_to(5)))
+            self.play(take_steps(board, 5, 1.8))
         with self.beat("overshoot.diverges", last=board.last, loss=board.run.losses[-1]):
             self.play(board.widen(board.window_to(board.last), 1.6))
             self.play(take_steps(board, board.last, 3.0))
@@ -107,45 +107,34 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.name_run(Term("overshoot.term")))
 
-    def compare_with_the_trap(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.trapped"):
-            self.play(board.fade_out("plot", "circle"), board.clear_notes())
-            self.title(TITLE, Phrase("overshoot.compared"))
-            self.play(board.fade_in("trap", "parabola"))
-            self.play(board.to(1.4, trap_drawn=1.0))
-            self.play(board.to(3.0, trap_step=steadily(0, FOLLOWED)))
-        with self.beat("overshoot.untrapped"):
-            self.play(board.to(1.4, parabola_drawn=1.0))
-            self.play(board.to(3.0, parabola_step=steadily(0, FOLLOWED)))
-            self.wait(1)
+    def lower_the_rate(self, board: OvershootBoard) -> None:
+        factors = board.factors_at(board.cure)
+        with self.beat("overshoot.cure", lower=board.cure, **factors):
+            self.play(board.fade_out("plot", "loop"), board.clear_notes())
+            board.turn(step=AIMED, plot=board.window_to(1))
+            self.play(board.fade_in("plot"))
+            self.play(board.to(2.2, rate=board.cure))
+            self.play(board.fade_in("loop", "plot.length", "plot.ruler"))
+            self.wait(1.4)
+        with self.beat("overshoot.shrinks", **factors):
+            self.play(board.fade_out("plot.ruler", "plot.length"))
+            self.play(take_steps(board, 6, 4.0))
 
     def read_the_chart(self, board: OvershootBoard) -> None:
+        with self.beat("overshoot.both"):
+            self.play(board.fade_out("plot", "loop"))
+            board.turn(chart_box=board.wide_box, charted=0.0, compared=True)
+            self.play(board.fade_in("chart"))
+            self.play(board.to(2.8, charted=steadily(0, board.last)))
         with self.beat("overshoot.log"):
-            self.play(board.fade_out("trap", "parabola"))
-            self.title(TITLE, board.notation.definition)
-            board.keep_left()
-            self.play(board.fade_in("plot", "chart"))
-            self.wait(1)
-            self.cue()
             self.play(board.to(3.0, log=1.0))
             self.play(board.mark_decades())
-        with self.beat("overshoot.straight", **board.factors):
+        with self.beat("overshoot.straight", **board.factors, fall=board.factors_at(board.cure)["ratio"]):
             self.play(board.fade_out("chart.decades"))
-            self.play(board.climb_stairs())
-
-    def lower_the_rate(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.cure", lower=board.cure, **board.factors_at(board.cure)):
-            self.play(board.fade_out("chart", "plot"))
-            board.start_again()
-            self.play(board.fade_in("plot"))
-            self.play(board.to(1.8, rate=board.cure))
-            self.play(board.fade_in("circle", "plot.length", "plot.ruler"))
-            self.wait(1.6)
+            self.play(board.climb_stairs(0))
             self.cue()
-            self.play(board.fade_out("plot.ruler", "plot.length"))
-            self.play(take_steps(board, board.last, 3.6))
+            self.play(board.climb_stairs(1))
         with self.beat("overshoot.moral"):
-            self.play(board.fade_out("circle"))
-            self.play(board.make_room_for_moral())
-            self.play(board.show_both(), board.frame_moral(Phrase("overshoot.result")))
-            self.play(board.replay_divergence())
+            self.play(board.fade_out("chart.stairs0", "chart.stairs1"))
+            self.play(board.to(1.2, chart_box=board.wide_box._replace(bottom=700)))
+            self.play(board.give_verdicts(), board.frame_moral(Phrase("overshoot.result")))

@@ -17,12 +17,12 @@ from gd_video.picture.layers import BACK, Layers
 class GrowthChart:
     """It is the board's plot "chart", whose heights run from 0 to 1 on either scale.
 
-    The dial `log` turns its axis into a log scale.
+    The dial `log` turns its axis into a log scale, which reaches down to the loss `lowest`.
     """
 
-    def __init__(self, board: Layers, losses: Array, box: Box) -> None:
+    def __init__(self, board: Layers, losses: Array, box: Box, lowest: float) -> None:
         self._losses, self._box, last = losses, box, len(losses) - 1
-        self._floor = float(losses[0]) / 1.6
+        self._floor = lowest / 1.6
         board.add_dials(log=0.0)
         board.add_plot("chart", box, Window(-0.04 * last, 1.04 * last, 0, 1))
         board.put("chart.steps", self._step_axis, depth=BACK)
@@ -50,8 +50,8 @@ class GrowthChart:
         yield Line("series", points, colour=style.colour)
         yield Dots("values", points, 18, style.marker, colour=style.colour)
 
-    def stair(self, d: Reading, step: int, drawn: float) -> Line:
-        low, high = self.heights(d, self._losses[step : step + 2]).tolist()
+    def stair(self, d: Reading, losses: Array, step: int, drawn: float) -> Line:
+        low, high = self.heights(d, losses[step : step + 2]).tolist()
         corner = step + ramp(drawn, 0, 0.5), low
         end = corner[0], low + ramp(drawn, 0.5, 1) * (high - low)
         return Line(f"stair{step}", ((step, low), corner, end), 4, opacity=float(drawn > 0))
