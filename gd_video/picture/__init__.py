@@ -30,7 +30,7 @@ from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
-from gd_video.picture.ruler import length_graph, live_rate, over_twice, ruler, step_length, twice_line
+from gd_video.picture.ruler import live_rate, ruler, step_length
 from gd_video.picture.run_board import RunBoard
 from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
 from gd_video.picture.stepping import rewind, take_steps
