@@ -1,4 +1,4 @@
-"""A run that is redrawn as its rate or its curve changes, beside a plot of the slope or a ruler of rates."""
+"""A run that is redrawn as its rate or its curve changes, beside a plot of the slope or of the rates."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from gd_core.facts import change
 from gd_core.frames import Runner, bold_hops, graph
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Window
+from gd_core.geometry import Box, Window, point
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -20,9 +20,7 @@ from gd_video.picture import (
     STEP,
     TRAIL,
     Move,
-    Notation,
     Reading,
-    box_result,
     layout,
     side_by_side,
     steadily,
@@ -31,7 +29,8 @@ from gd_video.picture import (
 _PLOT = layout.PLOT._replace(right=860)
 _SLOPES = Box(1030, 340, 1790, _PLOT.bottom)
 _RULER = Box(990, 680, 1830, 760)
-_LAW = Box(1130, 220, 1690, 430)
+_LAW = Box(1030, 145, 1790, 400)
+_MAP = _SLOPES._replace(top=475)
 _ARGUMENT_LEFT = 970
 _HEADING = 790, layout.TITLE_BASELINE
 # Each zone's rates, as shares of the stability limit, and its colour and shade.
@@ -43,48 +42,38 @@ _ZONES = {
 # Each line of the argument, and its baseline.
 _ARGUMENT = {
     "slope": ("slope(abs({slope})) = rim({curvature}) dot {distance}", 215),
-    "step": ("ball({step}) = eta dot rim({curvature}) dot {distance}", 285),
-    "short": ("ball({step}) < 2 dot {distance}", 460),
+    "step": ("{step} = eta dot rim({curvature}) dot {distance}", 285),
+    "short": ("{step} < 2 dot {distance}", 460),
     "bound": ("eta dot rim({curvature}) dot {distance} < 2 dot {distance}", 535),
     "cancelled": ("eta dot rim({curvature}) < 2", 535),
-    "rule": ("ball(x) <- ball(x) - eta dot rim({curvature}) dot ball(x)", 240),
-    "factor": ("{factor} = 1 - eta dot rim({curvature})", 340),
-    "first": ("{factor} = 1 - rim({wide}) eta", 440),
 }
-
-
-def with_walls(curve: str, amount: float) -> str:
-    """The curve with steeper walls, and with the same curvature at 0."""
-    return f"{curve} + {amount:.12g} * x^4"
 
 
 def _word(name: str) -> Phrase:
     return Phrase(f"stability.word_{name}")
 
 
-def _in_words(template: str, **values: float) -> Maths:
+def _in_words(template: str) -> Maths:
     """A formula whose quantities are written as words of the clip's language."""
-    names = "slope", "curvature", "distance", "step", "factor", "loss"
-    return Maths(template, **{name: _word(name) for name in names if f"{{{name}}}" in template}, **values)
+    names = "slope", "curvature", "distance", "step"
+    return Maths(template, **{name: _word(name) for name in names if f"{{{name}}}" in template})
 
 
 class LimitBoard(CurveBoard):
-    """The dials `lr`, `start`, `curvature`, `other` and `walls` choose the run, so every frame is true."""
+    """The dials `lr`, `start` and `curvature` choose the run, so every frame is true."""
 
-    def __init__(self, run: Trace, wide: float, narrow: float, other: Trace, curve: str) -> None:
-        start, top = float(run.points[0, 0]), 1.85 * narrow / wide * float(run.losses[0])
+    def __init__(self, run: Trace, wide: float, narrow: float) -> None:
+        start, top = float(run.points[0, 0]), 2.85 * float(run.losses[0])
         super().__init__(
-            run, window=(-1.75 * start, 1.75 * start, -0.08 * top, top), box=_PLOT, readouts=False
+            run, window=(-1.75 * start, 1.75 * start, -0.06 * top, top), box=_PLOT, readouts=False
         )
-        self._wide, self._other, self._curve = wide, other, curve
-        self.add_dials(lr=run.lr, start=start, curvature=wide, other=False, walls=0.0, slope=1.0)
+        self._narrowing = narrow / wide
+        self.add_dials(lr=run.lr, start=start, curvature=wide, slope=1.0)
         self.add_dials(tried=run.lr, span=2.44 / wide, raised=0.0)
         self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, near=0.0, far=0.0)
-        # The ball's layers read the dial `runs`, which here follows the others.
-        del self.dials["runs"]
         run_at = lru_cache(maxsize=4)(self._run_at)
-        self.derive("runs", lambda d: (run_at(d.lr, d.start, d.curvature, d.other, d.walls),))
-        self.derive("f", lambda d: run_at(0, start, d.curvature, d.other, d.walls).objective)
+        self.derive_run(lambda d: run_at(d.lr, d.start, d.curvature))
+        self.derive("f", lambda d: run_at(0, start, d.curvature).objective)
         self.put("plot.ground", lambda d: graph(d.f, d.plot))
         self.put_run("plot", 0)
         self.put("plot.trail0", _trail, depth=TRAIL)
@@ -99,16 +88,25 @@ class LimitBoard(CurveBoard):
         self.add_plot("slopes", _SLOPES, window, axes, hidden=True)
         self.put("slopes.line", _slope_line)
         self.put("slopes.stairs", _stairs, depth=STEP)
+        axes = Axes("axes", _word("curvature"), Maths("eta"), grid=False)
+        self.add_plot("map", _MAP, Window(0, 1.36 * narrow, 0, 2.3 / wide), axes, hidden=True)
+        self.put("map.limits", _limits)
+        self.put("map.setting", _setting, depth=BALL)
         self.put("plot.first", self._first_parabola, depth=BACK + 1, hidden=True)
         self.put("plot.probe", _probe, depth=BALL, hidden=True)
         for name, draw in _LATER.items():
             self.put(name, draw, depth=STEP, hidden=True)
 
     def compose(self) -> None:
-        self.put("plot.axes", Axes("axes", Maths("x"), _in_words("{loss} thick f(x)")), depth=BACK)
+        self.put_loss_axes()
 
     def show_run(self, opacity: float) -> Move:
         return self.fade_in(*self.layers_of(0), opacity=opacity)
+
+    def raise_the_top(self) -> Move:
+        """Make room for the narrow parabola before it comes, so that its narrowing shows."""
+        top = 1.85 * self._narrowing * float(self.run.losses[0])
+        return self.to(2, plot=replace(self.view.window, bottom=-0.06 * top, top=top))
 
     def make_way(self) -> Move:
         reach = 1.45 * self.dials["start"]
@@ -130,41 +128,19 @@ class LimitBoard(CurveBoard):
         return self.to(1.6, rewritten=steadily(0, 1))
 
     def state_law(self) -> Move:
-        return box_result(self, "law", _in_words("display(eta < 2 / rim({curvature}))"), _LAW, "rim")
-
-    def change_curve(self, curvature: float) -> Move:
-        """Put the other run at its start, with a tangent ready to slide along its curve."""
-        other, reach = self._other, self.view.window.right
-        self.hide("slopes.stairs", "ruler.factors")
-        self.settle([*self.show_within(reach, 1), self.fade_in("ruler.name")])
-        self.turn(other=True, curvature=curvature, lr=other.lr, start=float(other.points[0, 0]), step=0.0)
-        self.turn(slope=1.0, span=1.2 * other.lr, tried=math.inf)
-        self.turn(slopes_box=_SLOPES._replace(top=_PLOT.top), probe=-reach)
-        self.define(other)
-        return self.fade_in("plot", "plot.probe", "slopes", "definition")
-
-    def define(self, run: Trace) -> None:
-        """Put this run's function in the heading, hidden."""
-        formula = Notation.of([run], self.view.window).definition
-        self.put("definition", Text("f", formula, _HEADING, 42, colour="muted"), hidden=True)
-
-    def show_within(self, reach: float, seconds: float) -> list[Move]:
-        """Fit both plots to the other curve, this far to each side of its minimum."""
-        f = self._other.objective
-        floor, rise, steepest = f.value(0), f.value(reach) - f.value(0), 1.35 * f.gradient(reach)[0]
-        return [
-            self.to(seconds, plot=Window(-reach, reach, floor - 0.15 * rise, floor + 1.25 * rise)),
-            self.to(seconds, slopes=Window(-reach, reach, -steepest, steepest)),
-        ]
+        x, law = _LAW.centre[0], _in_words("display(eta < 2 / rim({curvature}))")
+        shapes = (
+            Line("frame", _LAW.outline(), 4, colour="rim"),
+            Text("where", Phrase("stability.where"), (x, _LAW.top + 58), 44, 0.5, fit=_LAW.width - 40),
+            Text("result", law, (x, _LAW.bottom - 94), 60, 0.5, middle=True),
+        )
+        return self.reveal("law", shapes)
 
     def _line(self, name: str) -> Text:
         template, y = _ARGUMENT[name]
-        maths = _in_words(template, wide=self._wide)
-        return Text(name, maths, (_ARGUMENT_LEFT, y), 50, fit=layout.RIGHT - _ARGUMENT_LEFT)
+        return Text(name, _in_words(template), (_ARGUMENT_LEFT, y), 50, fit=layout.RIGHT - _ARGUMENT_LEFT)
 
-    def _run_at(self, lr: float, start: float, curvature: float, other: bool, walls: float) -> Trace:
-        if other:
-            return descend(with_walls(self._curve, walls), start, lr, self._other.steps)
+    def _run_at(self, lr: float, start: float, curvature: float) -> Trace:
         return descend(f"{curvature / 2:.12f} * x^2", start, lr, self.last)
 
     def _first_parabola(self, d: Reading) -> Iterator[Shape]:
@@ -181,13 +157,12 @@ def _trail(d: Reading) -> Iterator[Shape]:
         yield Text(
             "start", Phrase("stability.start"), runner.place(0), 36, offset=(20, 34), colour="ball", halo=True
         )
-        count = Phrase("readout.step"), Numeral(d.reached)
-        at = d.plot.right, d.plot.bottom
-        yield from (
-            replace(part, offset=(part.offset[0] - 10, -14)) for part in side_by_side(count, at, 1, size=36)
-        )
     if runner.place(d.reached)[1] > d.plot.top:
         yield Text("gone", Phrase("stability.gone"), (0, d.plot.top), 36, 0.5, offset=(0, -16), colour="ball")
+    elif d.reached:
+        counted = Phrase("readout.step"), Numeral(d.reached)
+        for part in side_by_side(counted, (d.plot.right, d.plot.top), 1, colour="muted", size=36):
+            yield replace(part, offset=(part.offset[0], -16))
 
 
 def _definition(d: Reading) -> Iterator[Shape]:
@@ -198,10 +173,7 @@ def _definition(d: Reading) -> Iterator[Shape]:
 
 
 def _curvature(d: Reading) -> Iterator[Shape]:
-    parts = (
-        Phrase("stability.at_minimum") if d.other else _word("curvature"),
-        Numeral(d.curvature, decimals=1),
-    )
+    parts = _word("curvature"), Numeral(d.curvature, decimals=1)
     return side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="rim", size=42)
 
 
@@ -213,7 +185,7 @@ def _term(d: Reading) -> Iterator[Shape]:
 def _worked(d: Reading) -> Iterator[Shape]:
     curvature, limit = Numeral(d.curvature, decimals=1), Numeral(2 / d.curvature, decimals=2)
     parts = Phrase("stability.limit_name"), Maths("= 2 div"), curvature, Maths("="), limit
-    return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 80), 0.5, colour="rim", size=46)
+    return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 110), 0.5, colour="rim", size=46)
 
 
 def _place_of(d: Reading, lr: float) -> float:
@@ -229,10 +201,7 @@ def _zones(d: Reading) -> Iterator[Shape]:
         if left <= right:
             zone, unsafe = _RULER._replace(left=left, right=right), low == 1
             yield Area(name, zone.outline(), colour=colour, opacity=shade)
-            # Only on the parabola does a ball that cannot settle fly off.
-            label = Phrase(f"stability.zone_{'oscillates' if d.other and unsafe else name}")
-            # Between steep walls the rate alone no longer says what happens.
-            shown = ease(zone.width, 105, 130) * (1 - ease(d.walls, 0, 0.1))
+            label, shown = Phrase(f"stability.zone_{name}"), ease(zone.width, 105, 130)
             yield Text(
                 name, label, zone.centre, 36, 0.5, middle=True, fit=max(zone.width - 14, 130), opacity=shown
             )
@@ -241,20 +210,10 @@ def _zones(d: Reading) -> Iterator[Shape]:
             yield Text(f"{name}_from", value, (left, zone.bottom + 58), 48 if unsafe else 36, 0.5, colour=ink)
 
 
-def _under_ruler(d: Reading, lr: float) -> tuple[float, float]:
-    return _place_of(d, lr), _RULER.bottom + 110
-
-
 def _limit_name(d: Reading) -> Iterator[Shape]:
     if (limit := 2 / d.curvature) <= d.tried:
-        yield Text("name", Phrase("stability.limit_name"), _under_ruler(d, limit), 40, 0.5, colour="rim")
-
-
-def _factors(d: Reading) -> Iterator[Shape]:
-    for factor in (1, 0, -1):
-        at = _under_ruler(d, (1 - factor) / d.curvature)
-        for part in side_by_side((_word("factor"), Numeral(factor)), at, 0.5 - 0.3 * (factor == 1), size=44):
-            yield replace(part, name=f"{part.name} of {factor}")
+        at = _place_of(d, limit), _RULER.bottom + 110
+        yield Text("name", Phrase("stability.limit_name"), at, 40, 0.5, bold=True, colour="rim")
 
 
 def _rate(d: Reading) -> Iterator[Shape]:
@@ -277,10 +236,9 @@ def _slope_line(d: Reading) -> Iterator[Shape]:
     at = d.probe, float(points[-1, 1])
     yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 2, colour="muted")
     yield Line("slope", points, colour="slope")
-    if not d.other:
-        yield Dot("probe", at, 24, colour="slope")
-        for part in side_by_side((_word("slope"), Numeral(at[1], decimals=1)), at, 1, colour="slope"):
-            yield replace(part, offset=(part.offset[0] - 10, -26), opacity=ramp(d.probe, 0.3, 0.8))
+    yield Dot("probe", at, 24, colour="slope")
+    for part in side_by_side((_word("slope"), Numeral(at[1], decimals=1)), at, 1, colour="slope"):
+        yield replace(part, offset=(part.offset[0] - 10, -26), opacity=ramp(d.probe, 0.3, 0.8))
 
 
 def _stairs(d: Reading) -> Iterator[Shape]:
@@ -325,31 +283,25 @@ def _landing(d: Reading) -> Iterator[Shape]:
     yield Text("name", label, (0, d.plot.top), 44, 0.5, offset=(0, 70), colour="ball")
 
 
-def _fitted_parabola(d: Reading) -> Iterator[Shape]:
-    xs = np.linspace(d.plot.left, d.plot.right, 121)
-    yield Line(
-        "fit", np.column_stack([xs, d.f.value(0) + d.curvature / 2 * xs**2]), 5, dashed=True, colour="rim"
-    )
+def _limits(d: Reading) -> Iterator[Shape]:
+    """The stability limit of every parabola, with the rates that are too large shaded."""
+    right, top = d.map.right, d.map.top
+    curvatures = np.linspace(2 / top, right, 101)
+    limits = np.column_stack([curvatures, 2 / curvatures])
+    yield Area("above", np.vstack([limits, (right, top), limits[0]]), colour="rim", opacity=0.16)
+    yield Line("limit", limits, 6, colour="rim")
+    yield Text("name", Phrase("stability.limit_name"), point(limits[9]), 38, offset=(24, 0), colour="rim")
+    yield Text("diverges", Phrase("stability.zone_diverges"), (0.84 * right, 0.66 * top), 40, 0.5)
+    yield Text("converges", Phrase("stability.zone_converges"), (0.148 * right, 0.1 * top), 40, 0.5)
 
 
-def _fitted_line(d: Reading) -> Iterator[Shape]:
-    ends = tuple((x, d.curvature * x) for x in (d.slopes.left, d.slopes.right))
-    yield Line("fit", ends, 5, dashed=True, colour="rim")
-
-
-def _parabola_name(d: Reading) -> Iterator[Shape]:
-    y = d.plot.top - 0.2 * d.plot.height
-    x = math.sqrt(2 * (y - d.f.value(0)) / d.curvature)
-    yield Text("name", Phrase("stability.fit"), (x, y), 40, 1, offset=(-30, 0), colour="rim")
-
-
-def _line_name(d: Reading) -> Iterator[Shape]:
-    at = 0.7 * d.slopes.top / d.curvature, 0.7 * d.slopes.top
-    yield Text("name", Phrase("stability.straight"), at, 40, 1, offset=(-30, -10), colour="rim")
-
-
-def _close_up(_: Reading) -> Iterator[Shape]:
-    yield Text("name", Phrase("stability.close_up"), (_PLOT.centre[0], _PLOT.top + 50), 40, 0.5, bold=True)
+def _setting(d: Reading) -> Iterator[Shape]:
+    """Where the run on show lies among them."""
+    at = d.curvature, d.lr
+    yield Line("guides", ((0, d.lr), at, (d.curvature, 0)), 3, dashed=True, faint=True, colour="ball")
+    yield Dot("run", at, 26, colour="ball")
+    for part in side_by_side((Maths("eta ="), Numeral(d.lr, decimals=2)), (0, d.lr), colour="ball"):
+        yield replace(part, offset=(part.offset[0] + 20, -18))
 
 
 # Layers that wait, hidden, for their beat.
@@ -357,12 +309,6 @@ _LATER = {
     "term": _term,
     "curvature": _curvature,
     "worked": _worked,
-    "close_up": _close_up,
-    "ruler.factors": _factors,
     "plot.length": _length,
     "plot.landing": _landing,
-    "plot.fit": _fitted_parabola,
-    "plot.fit_name": _parabola_name,
-    "slopes.fit": _fitted_line,
-    "slopes.fit_name": _line_name,
 }
