@@ -1,6 +1,7 @@
 """What the lesson on choosing a rate claims, held to closed forms and to a descent of its own."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -32,44 +33,43 @@ def shown(beat, name):
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("learning_rates").items()}
-    assert said["small"] == approx({"lr": 0.1, "steps": 10, "end": path(0.1, 10)[-1]})
+    assert said["small"] == approx({"lr": 0.1, "steps": 12, "end": path(0.1, 12)[-1]})
     assert said["huge"]["loss"] == approx(loss(path(10, 3)[-1]))
     assert said["sweep"] == approx({"limit": LIMIT})
-    assert said["trials"]["lr"] == TRIALS[loss(path(TRIALS, 10)[-1]).argmin()] < LIMIT
+    assert said["trials"]["lr"] == TRIALS[loss(path(TRIALS, 12)[-1]).argmin()] < LIMIT
     assert said["hasty"]["lr"] == TRIALS[loss(path(TRIALS, 1)[-1]).argmin()] > LIMIT
 
 
 def test_the_flat_chart_that_stays_high_is_an_oscillation():
     # A hop from −x to x needs 3f′(x) = 2x, so √(1 + x²) = 2.4.
-    assert shown("peek", "plot.run2/ball").at[0] == approx(-math.sqrt(2.4**2 - 1), abs=1e-3)
+    assert shown("oscillates", "plot.run5/ball").at[0] == approx(-math.sqrt(2.4**2 - 1), abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("beat", "steps", "start"), [("wide", 10, -5), ("patience", 60, -5), ("far", 10, -100)]
-)
-def test_the_u_is_the_last_loss_of_each_rate(beat, steps, start):
-    logs, scores = shown(beat, "scores.curve/scores").points.T
-    low = scores < 12
-    assert scores[low] == approx(loss(path(np.exp(logs[low]), steps, start)[-1]), rel=1e-4)
+def test_the_u_is_the_last_loss_of_each_rate():
+    logs, scores = shown("wide", "scores.curve/scores").points.T
+    assert scores == approx(loss(path(np.exp(logs), 12)[-1]), rel=1e-4)
 
 
-def test_the_bottom_is_flat_between_the_two_rates_that_are_named():
-    said = beat_ends("learning_rates")["wide"].values
-    assert loss(path(np.linspace(said["low"], said["high"]), 10)[-1]) == approx(1, abs=0.005)
-    assert said["times"] == approx(3)
+def test_the_floor_is_flat_and_wider_than_any_gap():
+    ends = np.exp(shown("wide", "scores.floor/band").points[:, 0])
+    assert loss(path(np.linspace(ends.min(), ends.max()), 12)[-1]) == approx(1, abs=0.05)
+    assert ends.max() / ends.min() > (TRIALS[1:] / TRIALS[:-1]).max()
+    assert shown("wide", "scores.best/ring").at == approx((math.log(0.6), 1))
+    assert shown("recipe", "scores.best/ring").at == approx((0, 1))
 
 
-@pytest.mark.parametrize("start", [-80, -100, -104, 100])
-def test_from_far_away_the_best_trial_is_still_falling_and_soon_arrives(start):
-    said, losses = beat_ends("learning_rates")["longer"].values, loss(path(TRIALS, 15, start))
-    best = losses[10].argmin()
-    assert said == {"lr": TRIALS[best], "steps": 15}
-    assert losses[9, best] > losses[10, best] > 1.3
-    assert losses[13:, best] == approx(1, abs=0.001)
-    assert shown("recipe", "scores.best/ring").at == approx((math.log(said["lr"]), 1))
+@pytest.mark.parametrize("start", [-1, -5, 8, -20, -100, -110, -120, -150, -200, 1000])
+def test_running_until_the_best_two_level_off_finds_the_minimum_from_any_start(start):
+    losses = loss(path(TRIALS, 60, start))
+    for before, now in pairwise(losses):
+        best_two = now.argsort()[:2]
+        if (now[best_two] > 0.97 * before[best_two]).all():
+            break
+    assert TRIALS[best_two[0]] < LIMIT
+    assert now.min() < 1.02
 
 
-@pytest.mark.parametrize(("start", "steps"), [(-5, 10), (-5, 20), (-1, 10), (-3, 10), (8, 20), (-20, 20)])
+@pytest.mark.parametrize(("start", "steps"), [(-5, 12), (-5, 20), (-1, 10), (-3, 10), (8, 20), (-20, 20)])
 def test_the_recipe_finds_a_safe_good_rate_wherever_its_trials_fall(start, steps):
     rates = np.geomspace(0.55, 1.85, 200)[:, None] * TRIALS
     ends = loss(path(rates, steps, start)[-1])
@@ -77,13 +77,13 @@ def test_the_recipe_finds_a_safe_good_rate_wherever_its_trials_fall(start, steps
     assert ends.min(axis=1).max() < 1.02
 
 
-def test_more_steps_rescue_only_the_rates_under_the_limit():
+def test_only_the_rates_under_the_limit_can_settle():
     rates = np.array([0.03, 0.1, 1.5, 1.7, 2, 3, 6])
     assert ((loss(path(rates, 2000)[-1]) < 1.001) == (rates < LIMIT)).all()
 
 
 @pytest.mark.parametrize(
-    "edit", [("(0.1, 1, 3, 10)", "(0.1, 1, 1.5, 10)"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= -100", "= -20")]
+    "edit", [("1, 3, 10", "1, 1.5, 10"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= 12, 3", "= 6, 3")]
 )
 def test_rates_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("learning_rates", edit), "learning_rates")
