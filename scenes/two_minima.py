@@ -1,7 +1,7 @@
 from gd_core import Trace, descend
 from gd_core.facts import Basins, change
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.two_minima import BOWL, PARABOLA, TILTED, ValleyBoard, is_convex, meets
+from gd_scenes.pictures.two_minima import BOWL, LEFT, RIGHT, TILTED, ValleyBoard, is_convex, meets
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -13,30 +13,27 @@ class TwoMinima(LectureScene):
     """With two valleys the start decides which one is found. A convex loss has no worse valley."""
 
     def construct(self) -> None:
-        curve, starts, lr, steps = "x^4 - 5x^2 + 9", (-2.4, 2.4), 0.01, 80
+        curve, starts, lr, steps = "x^4 - 5x^2 + 16", (-2.6, 2.6), 0.01, 80
         level = [descend(curve, start, lr, steps) for start in starts]
-        tilted = [descend("x^4 - 5x^2 + x + 9", start, lr, steps) for start in starts]
-        leaps = [descend(tilted[0].objective, start, 0.09, 20) for start in starts]
-        bowls = [descend(bowl, starts[0], lr, 300) for bowl in ("0.1x^4 + 1.2x^2 + x + 2", "2x^2 + x + 2")]
+        tilted = [descend("x^4 - 5x^2 + 1.5x + 16", start, lr, steps) for start in starts]
+        leaps = [descend(tilted[0].objective, start, 0.07, 20) for start in starts]
+        bowl = descend("0.1x^4 + 1.2x^2 + x + 7", starts[0], lr, 300)
 
         even = require(self, Basins.found_by(level), *level)
         valleys = require(self, Basins.found_by(tilted), *tilted)
         require(self, change(even.left.height, even.right.height) == "same", *level)
         require(self, change(valleys.left.height, valleys.right.height) == "up", *tilted)
         require(self, all(valleys.jumped_by(run) for run in leaps), *leaps)
-        board = ValleyBoard(level, tilted, bowls, valleys)
-        require(self, valleys.part(board.rows[TILTED]) and abs(board.risk - 0.5) < 0.05, *tilted)
-        for shape, bowl in zip((BOWL, PARABOLA), bowls, strict=True):
-            require(self, is_convex(bowl, board.view.window) and meets(board.rows[shape]), bowl)
+        board = ValleyBoard(level, tilted, bowl, valleys)
+        require(self, valleys.part(board.rows[TILTED]), *tilted)
+        require(self, is_convex(bowl, board.view.window) and meets(board.rows[BOWL]), bowl)
         self.add(board)
         self.title(TITLE)
 
         self.get_stuck(board, even, valleys)
         self.try_many_starts(board, valleys)
         self.leap(board, leaps)
-        self.restart(board)
-        self.draw_a_chord(board)
-        self.rule_out_worse_valleys(board, valleys)
+        self.rule_out_worse_valleys(board)
 
     def bend(self, board: ValleyBoard, shape: int, seconds: float) -> None:
         """Change the curve. Meanwhile the heading names no function."""
@@ -63,6 +60,7 @@ class TwoMinima(LectureScene):
             self.play(board.nudge(3.6))
             self.cue()
             self.play(board.name_minima(), board.fade_out("plot.nudge"))
+            self.wait(1.2)
         with self.beat("two_minima.global"):
             self.play(board.lower_level(2.6))
             self.play(board.name_global())
@@ -77,87 +75,53 @@ class TwoMinima(LectureScene):
             self.cue()
             self.play(take_steps(board, board.last, 4, speeding=1.5))
         with self.beat("two_minima.basins", hill=valleys.hill.x):
-            self.play(board.colour_row(), board.fade_out("plot.row"))
+            self.play(board.colour_row(), board.fade_out("plot.row", "key", "count"))
+            self.cue()
             self.play(board.spread_basins(3))
 
     def leap(self, board: ValleyBoard, leaps: list[Trace]) -> None:
         with self.beat("two_minima.leap", lr=leaps[0].lr):
-            self.play(board.fade_out("plot.coloured", "plot.basins", "count", "key"))
+            self.play(board.fade_out("plot.coloured", "plot.basins"))
             self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
             self.play(*(board.add_leap(side, run) for side, run in enumerate(leaps)))
-            self.cue()
             self.play(board.leap(1, leaps[1]))
             self.play(board.name_jump(1))
-            self.cue()
+            self.wait(1.2)
+        with self.beat("two_minima.luck"):
             self.play(board.fade_in("plot.leap1", opacity=0.3))
             self.play(board.leap(0, leaps[0]))
             self.play(board.name_jump(0))
-            self.wait(1.2)
 
-    def restart(self, board: ValleyBoard) -> None:
-        with self.beat("two_minima.restarts"):
+    def rule_out_worse_valleys(self, board: ValleyBoard) -> None:
+        with self.beat("two_minima.slopes"):
             self.play(board.fade_out(*board.showing("plot.leap", "plot.jump")))
             self.title(TITLE, board.definition(TILTED), rate_of(board.run))
-            self.play(board.make_way_for_risks(), board.fade_in("plot.basins"))
-            self.play(board.fade_in("risks", "key"))
-            self.play(board.restart_up_to(1, 1.6))
+            self.play(board.make_way())
+            self.play(board.fade_in("slopes"))
+            self.play(board.trace_slope(4.4))
             self.cue()
-            self.play(board.restart_up_to(3, 2.8))
-            self.cue()
-            self.play(board.restart_up_to(5, 2.4))
-
-    def draw_a_chord(self, board: ValleyBoard) -> None:
-        whole = board.view.window
-        with self.beat("two_minima.chord"):
-            self.play(board.fade_out("risks", "plot.restarts", "plot.basins", "key"))
-            self.play(board.take_the_page(), board.name_worse())
-            self.cue()
-            self.play(board.draw_chord(2.4))
-        with self.beat("two_minima.close"):
-            self.play(board.close_in(1.8))
-            self.play(board.compare_with_level("chord_falls", 1.8), board.mark_level())
-            self.cue()
-            self.play(board.compare_with_level("curve_rises", 1.8))
-            self.wait(0.6)
-        with self.beat("two_minima.forced"):
-            self.play(board.fade_out(*board.showing("plot.close")))
-            self.play(board.to(1.6, plot=whole), board.to(3.6, traced=1.0))
+            self.play(board.fade_in("plot.minima", "slopes.minima"))
             self.wait(1.2)
-
-    def rule_out_worse_valleys(self, board: ValleyBoard, valleys: Basins) -> None:
-        left, right, width = valleys.left.x, valleys.right.x, valleys.width
+        with self.beat("two_minima.falls"):
+            self.play(board.to(3.2, fallen=1.0))
         with self.beat("two_minima.convex"):
-            self.play(board.fade_out("plot.worse"))
-            self.bend(board, BOWL, 2.6)
+            self.bend(board, BOWL, 3.6)
             self.play(board.name_convex())
             self.wait(1.2)
-            self.cue()
-            self.play(board.to(1.6, chord_from=left + 0.4 * width, chord_to=left - 0.25 * width))
-            self.play(board.to(1.8, chord_from=right + 0.22 * width, chord_to=left + 0.1 * width))
         with self.beat("two_minima.guarantee"):
-            self.play(board.fade_out("plot.chord"))
             board.turn(step=0.0)
-            self.play(board.make_way_for_result())
-            self.play(board.show_row(BOWL), board.state_result(), board.fade_in("key", "count"))
+            self.play(board.name_crossing(), board.state_result())
+            self.wait(0.6)
             self.cue()
-            self.play(take_steps(board, board.rows[BOWL][0].steps, 3.4, speeding=2, box=board.box))
-            self.play(board.name_bottom(BOWL))
-        with self.beat("two_minima.curvature"):
-            self.play(board.fade_out("result", "plot.row", "plot.end", "key", "count"))
-            self.play(board.take_the_page(), board.slide_tangent(3.4))
-            self.wait(1.2)
-            self.cue()
-            self.play(board.fade_out("plot.tangent"))
-            self.bend(board, PARABOLA, 1.4)
-            self.play(board.name_parabola())
-            self.wait(1.2)
-        with self.beat("two_minima.warning"):
+            self.play(board.fade_out("plot.minima"), board.show_row(BOWL))
+            self.play(take_steps(board, board.rows[BOWL][0].steps, 3.6, speeding=2, box=LEFT))
+            self.play(board.name_bottom())
+        with self.beat("two_minima.restart"):
             self.title(TITLE, Phrase("two_minima.same_starts", lr=board.run.lr))
-            board.turn(step=0.0)
-            self.play(board.make_way_for_other(), board.fade_out("plot.example"))
+            self.play(board.fade_out("slopes"))
             self.play(board.show_beside())
-            self.play(board.mark_hill(1.2))
+            self.play(take_steps(board, board.last, 3.6, "beside", speeding=1.5, box=RIGHT))
+            self.play(board.name_ends())
             self.cue()
-            self.play(*board.show_both_rows())
-            self.play(take_steps(board, board.rows[PARABOLA][0].steps, 3.4, speeding=2.5, box=board.box))
-            self.play(board.name_ends(), board.name_bottom(PARABOLA))
+            self.play(board.keep_lowest(1.2))
+            self.wait(1.2)

@@ -6,11 +6,11 @@ from beat_ends import beat_ends, tells_its_story
 from numpy.polynomial import Polynomial
 from pytest import approx
 
-LEVEL = Polynomial([9, 0, -5, 0, 1])
-TILTED = LEVEL + Polynomial([0, 1])
-BOWL = Polynomial([2, 1, 1.2, 0, 0.1])
+LEVEL = Polynomial([16, 0, -5, 0, 1])
+TILTED = LEVEL + Polynomial([0, 1.5])
+BOWL = Polynomial([7, 1, 1.2, 0, 0.1])
 LEFT, HILL, RIGHT = np.sort(TILTED.deriv().roots())
-STARTS = np.linspace(-2.4, 2.4, 2000)
+STARTS = np.linspace(-2.6, 2.6, 2000)
 
 
 def end_of(f, x, lr, steps):
@@ -29,44 +29,34 @@ def value(beat, name):
 
 
 def test_the_losses_and_the_hilltop():
-    assert [value("question", f"plot.losses/loss{side}") for side in (0, 1)] == approx([2.75, 2.75])
+    assert [value("question", f"plot.losses/loss{side}") for side in (0, 1)] == approx([9.75, 9.75])
     assert beat_ends("two_minima")["unequal"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
     assert shown("basins", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
 
 def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
     lr = beat_ends("two_minima")["leap"].values["lr"]
-    for side, (start, end) in enumerate(((-2.4, RIGHT), (2.4, LEFT))):
-        assert shown("leap", f"plot.leap{side}/ball").at[0] == approx(end_of(TILTED, start, lr, 20))
-        assert end_of(TILTED, start, lr * np.array([0.94, 1, 1.01]), 2000) == approx(end)
+    for side, (start, end) in enumerate(((-2.6, RIGHT), (2.6, LEFT))):
+        assert shown("luck", f"plot.leap{side}/ball").at[0] == approx(end_of(TILTED, start, lr, 20))
+        assert end_of(TILTED, start, lr * np.array([0.93, 1, 1.2]), 2000) == approx(end)
 
 
-def test_the_arrows_end_on_the_chord_and_on_the_curve():
-    x, y = shown("close", "plot.close_chord_falls/gap").end
-    assert y == approx(np.interp(x, (LEFT, RIGHT), TILTED(np.array([LEFT, RIGHT]))), abs=1e-5)
-    assert shown("close", "plot.close_curve_rises/gap").end == approx((x, TILTED(x)))
-    assert y < TILTED(RIGHT) < TILTED(x)
-
-
-def test_only_the_hill_has_negative_curvature():
+def test_the_slope_falls_only_on_the_curve_with_two_valleys():
+    for beat, f in (("falls", TILTED), ("convex", BOWL)):
+        xs, slopes = shown(beat, "slopes.line/slope").points.T
+        assert slopes == approx(f.deriv()(xs), abs=1e-5)
+    for plot in ("plot", "slopes"):
+        ends = shown("falls", f"{plot}.fall/stretch").points[[0, -1], 0]
+        assert ends == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
+        assert f"{plot}.fall/stretch" not in beat_ends("two_minima")["convex"].shapes
     assert BOWL.deriv(2)(STARTS).min() > 0
-    ends = shown("warning", "other.hill/stretch").points[[0, -1], 0]
-    assert ends == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
 
 
-def test_the_bars_give_the_chance_that_every_start_misses():
-    misses = np.mean(end_of(TILTED, STARTS, 0.01, 500) > HILL)
-    bars = [value("restarts", f"risks/risk{index}") for index in range(5)]
-    assert bars == approx(100 * misses ** np.arange(1, 6), rel=0.01)
-
-
-def test_the_curve_rises_above_the_chord_only_while_it_has_a_worse_valley():
-    for beat, f, verdict in (("forced", TILTED, "above"), ("convex", BOWL, "under")):
-        (a, f_a), (b, f_b) = shown(beat, "plot.chord/chord").points
-        assert (f_a, f_b) == approx((f(a), f(b)))
-        assert (f((a + b) / 2) > (f_a + f_b) / 2) == (verdict == "above")
-        assert shown(beat, "plot.chord/verdict").content.text == f"two_minima.{verdict}"
+def test_the_marked_minima_are_where_the_slope_is_zero():
+    assert shown("slopes", "plot.minima/minimum").at == approx((RIGHT, TILTED(RIGHT)), abs=0.005)
+    assert shown("slopes", "slopes.minima/minimum").at == approx((RIGHT, 0), abs=0.06)
     assert BOWL.deriv()(shown("guarantee", "plot.row/ball").at[0]) == approx(0, abs=0.01)
+    assert shown("restart", "other.kept/ring").at == approx((LEFT, TILTED(LEFT)))
 
 
 @pytest.mark.parametrize("lr", [0.003, 0.01, 0.03])
@@ -75,6 +65,6 @@ def test_at_small_rates_the_start_matters_only_on_the_curve_that_is_not_convex(l
     assert np.ptp(end_of(BOWL, STARTS, lr, 3000)) < 1e-4
 
 
-@pytest.mark.parametrize("edit", [("0.09", "0.08"), ("+ x + 9", "- x + 9"), ("+ 1.2x^2", "- 1.2x^2")])
+@pytest.mark.parametrize("edit", [("0.07", "0.06"), ("+ 1.5x + 16", "- 1.5x + 16"), ("+ 1.2x^2", "- 1.2x^2")])
 def test_numbers_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("two_minima", edit), "two_minima")
