@@ -14,6 +14,9 @@ MODEL = "hat(y) = w x + b"
 BY_B = "ball(b) <- ball(b) - eta thin slope(partial L slash partial b)"
 BY_W = "ball(w) <- ball(w) - eta thin slope(partial L slash partial w)"
 GRADIENT = "slope(nabla L) = display(((partial L) / (partial b), (partial L) / (partial w)))"
+SLOPES = '"" = slope({g})'
+SCALED = "eta thin slope(nabla L) = slope({g})"
+REVERSED = "-eta thin slope(nabla L) = ball({move})"
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
 # Seconds in which to read what has just been written.
 READING = 1.0
@@ -28,24 +31,22 @@ class Regression(LectureScene):
         by_b, by_w = run.gradients[0]
         starts_too_low = run.points[0, 0] > 0 and by_w < by_b < 0
         descends = trend(run.losses[:2]) == "down" and has_fitted(run, data.least_squares)
-        last_is_low = data.x[-1] > 1 and run.points[0] @ (1, data.x[-1]) < data.y[-1] - 3
-        suits = needs_bias(data) and data.x.min() < 0 and last_is_low and starts_too_low and descends
+        suits = needs_bias(data) and starts_too_low and descends
         require(self, suits, run, data=Fit(data))
         board = RegressionBoard(run, data)
+        # Before the board is added, the heading has no formula.
+        self.title("regression.title")
         self.add(board)
 
         self.add_the_bias(board)
         self.draw_the_bowl(board)
         self.slice_the_bowl(board)
-        self.read_the_errors(board)
         self.step(board)
         self.train(board)
 
     def add_the_bias(self, board: RegressionBoard) -> None:
-        self.title("regression.title")
         board.settle([write_below(board, "left", THROUGH_ORIGIN), board.show_gauge("w"), board.name_weight()])
         with self.beat("regression.origin"):
-            self.cue()
             self.play(board.to(1.6, by_w=1.0))
             self.cue()
             self.play(board.to(2.0, by_w=2.0))
@@ -56,7 +57,6 @@ class Regression(LectureScene):
             self.title("regression.title", Maths(MODEL))
             self.play(board.fade_out("data.weight", "data.bias", "panel.left"), board.close_in_on_rows())
             self.play(board.to(1.8, squares=1.0), board.fade_in("data.error"))
-            self.cue()
             self.play(board.fade_in("data.areas"), write_below(board, "left", board.mean_area()))
             self.play(board.show_gauge("L"))
 
@@ -90,7 +90,7 @@ class Regression(LectureScene):
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
         with self.beat("regression.partial", slope=by_b):
-            self.play(board.fade_out("data", "key", "bowl.ring"))
+            self.play(board.fade_out("data", "key", "bowl.ring", "bowl.numbers"))
             self.play(*board.open_slice(0))
             self.play(board.trace_slice(0))
             self.cue()
@@ -101,59 +101,37 @@ class Regression(LectureScene):
             self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0"), board.face_weight())
             self.play(*board.open_slice(1))
             self.play(board.trace_slice(1))
-            self.cue()
             self.play(board.slide_tangent(1))
             self.play(board.measure_slope(1))
 
-    def read_the_errors(self, board: RegressionBoard) -> None:
-        by_b, by_w = board.run.gradients[0]
-        error, x = board.first_errors[-1], board.dataset.x[-1]
-        with self.beat("regression.strips", error=error, side=-error):
-            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
-            self.play(*board.stand_over_table())
-            self.play(board.fill_row(0), board.enlarge_square())
-            self.cue()
-            self.play(board.nudge(0))
-            self.cue()
-            self.play(board.state_change(0))
-            self.wait(READING)
-        with self.beat("regression.lifted", slope=by_b):
-            self.play(board.fade_in("data.squares"), board.fill_row(1))
-            self.cue()
-            self.play(board.average(0))
-            self.wait(READING)
-        with self.beat("regression.wider", x=x):
-            self.play(board.fade_out("square.change"), board.fade_in("table", "data.squares", opacity=0.3))
-            self.play(board.to(0.8, nudged=0.0))
-            self.play(board.nudge(1))
-            self.cue()
-            self.play(board.state_change(1))
-            self.wait(READING)
-        with self.beat("regression.by_w", slope=by_w):
-            self.play(board.fade_in("table", "data.squares"), board.fill_row(2))
-            self.cue()
-            self.play(board.average(1))
-            self.wait(READING)
-
     def step(self, board: RegressionBoard) -> None:
         run = board.run
-        lift, tilt = run.points[1] - run.points[0]
+        slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("data", "table", "square"))
+            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
             self.play(*board.pair_slices())
             rules = write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left)
-            self.play(*rules)
             self.cue()
-            self.play(board.stride(0))
-            self.play(board.stride(1))
+            self.play(*rules)
+            self.play(board.stride(0), board.stride(1))
+            self.wait(READING)
         with self.beat("regression.gradient"):
             self.play(board.fade_out("slice0", "slice1"), board.panel.clear())
             self.play(board.enlarge_map())
-            self.play(board.draw_step())
+            self.play(board.draw_slopes(), board.write("gradient", GRADIENT))
             self.cue()
-            self.play(board.draw_gradient(), board.write("gradient", GRADIENT), board.fade_out("plot.levels"))
-            self.play(board.write("slopes", Maths('"" = slope({g})', g=run.gradients[0]), indent=70))
+            self.play(board.draw_gradient(), board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
+            self.wait(READING)
+        with self.beat("regression.scaled", lr=run.lr):
+            self.play(board.fade_out("plot.slopes"), board.fade_in("plot.gradient", opacity=0.35))
+            scaled = Maths(SCALED, g=run.lr * slopes)
+            self.play(board.shrink_gradient(), board.write("scaled", scaled, paragraph=True))
+        with self.beat("regression.reversed"):
+            self.play(board.fade_out("plot.gradient"))
+            self.play(board.close_in_on_step())
+            step = Maths(REVERSED, move=(lift, tilt))
+            self.play(board.reverse_gradient(), board.write("reversed", step, paragraph=True))
             self.cue()
             self.play(board.state_rule(RULE))
             self.wait(READING)
@@ -161,11 +139,14 @@ class Regression(LectureScene):
     def train(self, board: RegressionBoard) -> None:
         run = board.run
         with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
-            self.play(board.fade_out("plot.gradient", "plot.step", "rule", "key"), board.panel.clear())
+            self.play(board.fade_out("plot.scaled", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map())
-            self.play(board.bring_back_rows())
+            self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True))
             self.play(board.hop(2.4))
         with self.beat("regression.closing"):
-            run_on(self, board, seconds=4.5)
+            self.play(board.point_uphill())
+            self.play(board.hop(1.6))
             self.cue()
-            self.play(board.restate_rule(RULE))
+            self.play(board.hop(1.2))
+            self.play(board.fade_out("plot.uphill", "key"))
+            run_on(self, board, seconds=3.0)

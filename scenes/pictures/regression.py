@@ -40,18 +40,14 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
-    side_by_side,
 )
 
 # The shares of a lap round the contour at which a line is left behind.
 _ALIKE = 0.25, 0.5, 0.75
 _MOVES = "by_b", "by_w"
-_OVER_TABLE = Box(330, 182, 1220, 640)
-_SQUARE = Box(1310, 215, 1670, 575)
-_NUDGE = 0.3
-_TABLE_ROWS = 752, 820, 888
-# The gradient is drawn this many times as long as the step.
-_LONGER = 1.4
+# The length in pixels of an arrow that gives only a direction.
+_POINTER = 130
+_OVER_RULE = LEFT_PLOT._replace(bottom=690)
 
 
 def needs_bias(data: Dataset) -> bool:
@@ -95,7 +91,6 @@ class RegressionBoard(FitBoard):
 
     def compose(self) -> None:
         self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, raised=0.0, azimuth=0.35)
-        self.add_dials(nudged=0.0)
         self.put_data()
         self.put(
             "data.axes", Axes("axes", Phrase("regression.x"), Phrase("regression.y"), grid=False), depth=BACK
@@ -105,16 +100,17 @@ class RegressionBoard(FitBoard):
         self.put("data.error", self._error_name, depth=NOTES, hidden=True)
         self.put("data.alike", self._alike_lines)
         self.put("plot.ground", lambda d: self._contours.shapes(d.plot), depth=BACK)
-        self._label_levels(self.best.centre, (-9, 0))
+        self.put("plot.levels", self._levels, depth=3)
         self.put_axes()
-        self.put("plot.minimum", self.minimum_marks())
-        self.put_run("plot", 0, ball=lambda d: [Ball("ball", d.line0, colour="ball")])
+        self.put("plot.minimum", self.minimum_marks(), depth=BALL + 1)
+        self.put_run("plot", 0, ball=_ball)
         self.put("plot.guides", _guides)
         self.put("plot.ring", self._traced_ring, depth=1)
         self.put("plot.alike", self._alike_dots, depth=TRAIL)
         self.put("key", _key, hidden=True)
         self.derive("relief", self._bowl)
-        self.put("bowl.frame", lambda d: d.relief.frame(Phrase("regression.loss")), depth=BACK)
+        self.put("bowl.frame", partial(_bowl_frame, numbers=False), depth=BACK)
+        self.put("bowl.numbers", partial(_bowl_frame, numbers=True), depth=BACK)
         self.put("bowl.sheet", lambda d: d.relief.sheet())
         self.put("bowl.ring", self._raised_ring, depth=1)
         self.put("bowl.ball", _raised_ball, depth=BALL)
@@ -219,86 +215,6 @@ class RegressionBoard(FitBoard):
         value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
-    def stand_over_table(self) -> list[Move]:
-        """The errors as arrows from each point to the line, with the last square picked out."""
-        self.turn(data_box=_OVER_TABLE, data=self._on_rows)
-        rows = rows_of(self.dataset)
-        ends = sticks(rows, self.start).reshape(-1, 3, 2)
-        arrows = (Arrow("error", point(row), point(tip), 5, colour="curve") for row, tip, _ in ends)
-        last = Area(
-            "last", squares(rows, self.start, self.read("data").view)[-1], colour="curve", opacity=0.16
-        )
-        self.put("data.signed", (last, *arrows), depth=TRAIL)
-        self.hide("data.errors")
-        return [self.fade_in("data"), self.fade_in("data.squares", opacity=0.3)]
-
-    def enlarge_square(self) -> Move:
-        """The last square, with its point at the top right corner."""
-        left, top, right, bottom = _SQUARE
-        error = Maths("{error}", error=self.first_errors[-1])
-        shapes = (
-            Area("square", _SQUARE.outline(), colour="curve", opacity=0.16),
-            Line("edge", _SQUARE.outline(), 2, faint=True, colour="curve"),
-            Arrow("error", (right, top), (right, bottom), 6, colour="curve"),
-            Dot("row", (right, top), 24, colour="muted"),
-            Text("title", Phrase("regression.enlarged"), (left, top - 30), 36),
-            Text("name", Phrase("regression.error"), (right + 24, top + 130), colour="curve"),
-            Text("value", error, (right + 24, top + 184), 44, colour="curve"),
-        )
-        return self.reveal("square.whole", shapes, depth=1, seconds=0.8)
-
-    def fill_row(self, row: int) -> Move:
-        """A number under each point: its error, twice that, or twice that times its x."""
-        xs, y = self.dataset.x, _TABLE_ROWS[row]
-        numbers, colour = self.first_errors * (1, 2, 2 * xs)[row], "slope" if row else "curve"
-        columns = self.read("data").view.to_page(rows_of(self.dataset))[:, 0].tolist()
-
-        def cells(_: Reading, share: float) -> Iterator[Shape]:
-            yield Text("name", Phrase(f"regression.row{row}"), (layout.LEFT, y), colour=colour)
-            for index, (x, number) in enumerate(zip(columns, numbers, strict=True)):
-                shown, cell = ramp(share * len(xs), index, index + 1), Maths("{n:+3}", n=number)
-                yield Text(f"cell{index}", cell, (x, y), align=0.5, colour=colour, opacity=shown)
-
-        return grow(self, f"table.row{row}", cells, 2.6 if row else 1.6)
-
-    def nudge(self, axis: int) -> Move:
-        """Add h to b or to w: the line moves at each point, and the enlarged square loses two strips."""
-        xs, (left, top, right, bottom) = self.dataset.x.tolist(), _SQUARE
-        rises = [Maths({1: "h", -1: "-h"}.get(x**axis, "- " * (x < 0) + "{x} h"), x=abs(x)) for x in xs]
-
-        def line(d: Reading) -> Iterator[Shape]:
-            b, w = moved = self._slices[axis].place(_NUDGE * d.nudged)
-            yield Line("moved", line_across(moved, d.data), 3, dashed=True, colour="ball", opacity=d.nudged)
-            for index, x in enumerate(xs):
-                low = x, min(b + w * x, self.start[0] + self.start[1] * x)
-                yield Text(
-                    f"rise{index}", rises[index], low, 38, offset=(20, 38), colour="ball", opacity=d.nudged
-                )
-            name, corner = Phrase(f"regression.nudge_{'bw'[axis]}"), (d.data.left, d.data.top)
-            yield Text("name", name, corner, offset=(24, 50), colour="ball", opacity=d.nudged)
-
-        def strips(d: Reading) -> Iterator[Shape]:
-            width = _SQUARE.width * d.nudged * _NUDGE * xs[-1] ** axis / -self.first_errors[-1]
-            for strip in (Box(left, top, left + width, bottom), Box(left, bottom - width, right, bottom)):
-                yield Area("strip", strip.outline(), colour="ball", opacity=0.45)
-            size = partial(Text, content=rises[-1], size=44, middle=True, colour="ball", opacity=d.nudged)
-            yield size("high", at=(right + 24, bottom - width / 2))
-            yield size("wide", at=(left + width / 2, bottom + 32), align=0.5)
-
-        self.put("data.nudge", line, depth=TRAIL + 0.5)
-        self.put("square.strips", strips)
-        return self.to(2.8, nudged=1.0)
-
-    def state_change(self, axis: int) -> Move:
-        at = _SQUARE.left - 30, _SQUARE.bottom + 140
-        words = Text("change", Phrase(f"regression.change_{'bw'[axis]}"), at, 46, fit=layout.RIGHT - at[0])
-        return self.reveal("square.change", words, seconds=0.6)
-
-    def average(self, axis: int) -> Move:
-        parts = Phrase("regression.average"), self._slope(axis)
-        mean = side_by_side(parts, (_SQUARE.left - 30, _TABLE_ROWS[axis + 1]), colour="slope", size=46)
-        return self.reveal(f"table.mean{axis}", mean, seconds=0.6)
-
     def pair_slices(self) -> list[Move]:
         """Both slices, closing in on the ball at one scale."""
         reach = abs(self.landing[1] - self.start[1])
@@ -320,32 +236,62 @@ class RegressionBoard(FitBoard):
         return grow(self, f"slice{axis}.stride", shapes, 1.2)
 
     def enlarge_map(self) -> Move:
-        marks = np.array([between(self.start, self.landing, -_LONGER), self.landing, self.best.centre])
-        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.16, layout.PLOT))
-        self.hide("plot.ring")
-        name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.5, offset=(0, 62))
-        self.put("plot.best", name, depth=NOTES)
-        self._label_levels(point(np.add(self.start, (0.2, 1.2))), (-1.75, -1.4))
+        """A map that holds the whole gradient."""
+        marks = np.array([self._along_gradient(1), self.best.centre])
+        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.2, layout.PLOT))
+        self.hide("plot.ring", "plot.levels")
+        self.put_ground("plot")
         return self.fade_in("plot", "key")
 
-    def draw_step(self) -> Move:
-        sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
-        return self._join("step", self.landing, sizes, "ball", [Phrase("regression.step")])
+    def draw_slopes(self) -> Move:
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            sizes = [self._slope(axis) for axis in range(2)]
+            for shape in head_to_tail(self.start, self._along_gradient(1), sizes, "slope", share):
+                yield replace(shape, align=0.75) if isinstance(shape, Text) and not shape.offset[0] else shape
+
+        return grow(self, "plot.slopes", shapes, 2.6)
 
     def draw_gradient(self) -> Move:
-        tip, sizes = between(self.start, self.landing, -_LONGER), map(Numeral, self.run.gradients[0].tolist())
-        names = (
-            Term("regression.gradient_name"),
-            Phrase("regression.uphill"),
-            Phrase("regression.not_to_scale"),
-        )
-        return self._join("gradient", tip, list(sizes), "slope", names)
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("whole", self.start, self._along_gradient(share), 9, colour="slope")
+            name = Text("name", Term("regression.gradient_name"), self._along_gradient(0.55), 44, halo=True)
+            yield replace(name, offset=(40, 14), colour="slope", opacity=share)
 
-    def state_rule(self, rule: str) -> Move:
-        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 480, layout.RIGHT, 620))
+        return grow(self, "plot.gradient", shapes, 1.6)
 
-    def restate_rule(self, rule: str) -> Move:
-        return box_result(self, "rule", Maths(rule), Box(LEFT_PLOT.left, 842, LEFT_PLOT.right, 942))
+    def shrink_gradient(self) -> Move:
+        """A copy of the gradient shrinks to η times its length."""
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            tip = self._along_gradient(self.run.lr**share)
+            yield Arrow("whole", self.start, tip, 9, colour="slope")
+            name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, offset=(44, 14), halo=True)
+            yield replace(name, opacity=ramp(share, 0.7, 1))
+
+        return grow(self, "plot.scaled", shapes, 2.2)
+
+    def close_in_on_step(self) -> Move:
+        marks = np.array([self._along_gradient(self.run.lr), self.landing, self.best.centre])
+        return self.widen(window_on(marks, 1.25, layout.PLOT), 1.6)
+
+    def reverse_gradient(self) -> Move:
+        """The shrunken gradient turns round, and its parts are the two moves."""
+        sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            turned = self.run.lr * complex(*self.run.gradients[0]) * np.exp(-1j * np.pi * ramp(share, 0, 0.6))
+            tip, named = point(np.add(self.start, (turned.real, turned.imag))), ramp(share, 0.6, 1)
+            yield Arrow("whole", self.start, tip, 9, colour="ball")
+            yield from head_to_tail(self.start, self.landing, sizes, "ball", named)
+            name = Text("name", Phrase("regression.step"), between(self.start, tip, 0.6), 44, 1, halo=True)
+            yield replace(name, offset=(-36, 0), colour="ball", opacity=named)
+
+        return grow(self, "plot.step", shapes, 3.0)
+
+    def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
+        beside = Box(layout.PANEL.left - 10, 720, layout.RIGHT, 860)
+        box = Box(LEFT_PLOT.left, 790, LEFT_PLOT.right, 910) if under_rows else beside
+        return box_result(self, "rule", Maths(rule), box)
 
     def shrink_map(self) -> Move:
         beyond = between(self.start, self.best.centre, 1.4)
@@ -354,26 +300,30 @@ class RegressionBoard(FitBoard):
         return reframe(self, self.box, window)
 
     def bring_back_rows(self) -> Move:
-        self.turn(data_box=LEFT_PLOT)
-        self.hide("data.signed", "data.nudge")
-        self._label_levels(self.best.centre, (-0.5, -3))
-        return self.fade_in("data", "data.errors", "plot.trail0", "panel.b", "panel.w", "panel.L")
+        self.turn(data_box=_OVER_RULE, data=self._on_rows)
+        name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.5, offset=(0, 66), halo=True)
+        self.put("plot.best", name, depth=NOTES, hidden=True)
+        return self.fade_in("data", "plot.best", "plot.trail0", "panel.b", "panel.w", "panel.L")
 
-    def _join(
-        self, layer: str, tip: Point, sizes: Sequence[Maths | Numeral], colour: str, names: Sequence[Phrase]
-    ) -> Move:
-        """A part along each axis, and then the one arrow that they make, named on its open side."""
-        rises = tip[1] > self.start[1]
+    def point_uphill(self) -> Move:
+        """The gradient's direction, wherever the ball has landed."""
 
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            yield from head_to_tail(self.start, tip, sizes, colour, ramp(share, 0, 0.65))
-            whole, at = ramp(share, 0.65, 1), between(self.start, tip, 0.65 if rises else 0.55)
-            yield Arrow("whole", self.start, between(self.start, tip, whole), 9, colour=colour)
-            for line, name in enumerate(names):
-                text = Text(f"name{line}", name, at, 36 if line else 40, rises, halo=True, colour=colour)
-                yield replace(text, offset=(-34 if rises else 40, 10 + 54 * line), opacity=whole)
+        def shapes(d: Reading) -> Iterator[Shape]:
+            at, gradient = self.runner().place(d.reached), self.run.gradients[d.reached]
+            tip = point(at + _POINTER / d.view.scale[0] * gradient / np.hypot(*gradient))
+            yield Arrow("way", at, tip, 8, colour="slope")
+            name = Text("name", Phrase("regression.uphill"), at, 36, 0.5, offset=(0, -100), halo=True)
+            yield replace(name, colour="slope")
 
-        return grow(self, f"plot.{layer}", shapes, 2.4)
+        return self.reveal("plot.uphill", shapes, depth=BALL - 1)
+
+    def _along_gradient(self, times: float) -> Point:
+        return point(self.start + times * self.run.gradients[0])
+
+    def _levels(self, d: Reading) -> Iterator[Shape]:
+        """Only every other contour has room for its loss."""
+        step, (b, w) = self._contours.step, self.best.centre
+        return replace(self._contours, low=-step, step=2 * step).labels(d.view, (b, w), (b + 9, w))
 
     def _data_window(self, lines: Sequence[Point], room: float = 0.02) -> Window:
         """With room on the left for the first square."""
@@ -395,17 +345,6 @@ class RegressionBoard(FitBoard):
     def _bowl(self, d: Reading) -> RaisedBowl:
         view = Viewport(d.plot_box, d.plot)
         return RaisedBowl(self._contours, self.best.centre, self._rim, view, d.raised, d.azimuth)
-
-    def _label_levels(self, start: Point, way: Point) -> None:
-        """Label the contours along a line that runs uphill. The first says what the numbers are."""
-
-        def labels(d: Reading) -> Iterator[Shape]:
-            for index, label in enumerate(self._contours.labels(d.view, start, point(np.add(start, way)))):
-                if isinstance(label, Text) and isinstance(label.content, Numeral) and way[1] and not index:
-                    label = replace(label, content=Phrase("regression.level", loss=label.content.value))
-                yield label
-
-        self.put("plot.levels", labels, depth=3)
 
     def _raised_ring(self, d: Reading) -> Iterator[Shape]:
         yield Line("ring", d.relief.at(self._round(d.line0, np.linspace(0, 1, 97))), colour="curve")
@@ -447,6 +386,17 @@ def _key(d: Reading) -> Iterator[Shape]:
     yield Text(
         "key", Phrase("regression.key"), (d.plot_box.right, d.plot_box.top - 20), 36, 1, colour="level"
     )
+
+
+def _bowl_frame(d: Reading, *, numbers: bool) -> Iterator[Shape]:
+    """The bowl's axes, or else its contours' losses, which would be in the way of a slice."""
+    shapes = d.relief.frame(Phrase("regression.loss"))
+    return (shape for shape in shapes if shape.name.startswith("level") == numbers)
+
+
+def _ball(d: Reading) -> Iterator[Shape]:
+    """On a wide map it is smaller, so as not to hide a step."""
+    yield Ball("ball", d.line0, min(38, 0.42 * d.view.scale[0]), colour="ball")
 
 
 def _raised_ball(d: Reading) -> Iterator[Shape]:

@@ -30,8 +30,8 @@ def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("regression").items()}
     by_b, by_w = gradient(*START)
     assert said["mean"]["loss"] == said["contour"]["loss"] == approx(loss(*START))
-    assert said["partial"]["slope"] == said["lifted"]["slope"] == approx(by_b)
-    assert said["other_slice"]["slope"] == said["by_w"]["slope"] == approx(by_w)
+    assert said["partial"]["slope"] == approx(by_b)
+    assert said["other_slice"]["slope"] == approx(by_w)
     assert said["steps"] == approx({"lr": 0.1, "lift": -0.1 * by_b, "tilt": -0.1 * by_w})
     assert said["fell"]["after"] == approx(loss(*START - 0.1 * gradient(*START)))
 
@@ -67,26 +67,16 @@ def test_the_bowl_is_as_high_as_the_loss():
     assert 0 < near + (front - near) * (x - left) / (right - left) - foot < front - floor[1]
 
 
-@pytest.mark.parametrize(("axis", "beat"), [(0, "lifted"), (1, "by_w")])
-def test_the_mean_of_a_row_is_the_slope_of_a_slice(axis, beat):
-    cells = [dict(shapes(beat)[f"table.row{axis + 1}/cell{i}"].content.values)["n"] for i in range(5)]
-    assert np.mean(cells) == approx(gradient(*START)[axis])
-
-
-@pytest.mark.parametrize(("axis", "beat"), [(0, "strips"), (1, "wider")])
-def test_the_strips_are_what_the_last_square_loses(axis, beat):
-    frame = shapes(beat)
-    w, b = np.polyfit(*frame["data.nudge/moved"].points.T, 1)
-    assert (b, w)[1 - axis] == approx(START[1 - axis])
-    length, width = np.ptp(frame["square.strips/strip"].points, axis=0)
-    assert 1 - width / length == approx((w * X[-1] + b - Y[-1]) / -5)
-
-
-def test_the_step_is_true_to_scale_and_the_longer_gradient_points_the_other_way():
-    frame = shapes("gradient")
-    assert frame["plot.step/whole"].end - START == approx(-0.1 * gradient(*START))
-    across, up = (frame["plot.gradient/whole"].end - START) / gradient(*START)
-    assert 0.1 < across == approx(up)
+@pytest.mark.parametrize(
+    ("beat", "layer", "times"),
+    [("gradient", "gradient", 1), ("scaled", "scaled", 0.1), ("reversed", "step", -0.1)],
+)
+def test_each_arrow_is_true_to_scale_and_in_view(beat, layer, times):
+    _, frame, view = beat_ends("regression")[beat]
+    tip = np.array(frame[f"plot.{layer}/whole"].end)
+    assert tip - START == approx(times * gradient(*START))
+    assert view.window.holds(tip)
+    assert (loss(*tip) > loss(*START)) == (times > 0)
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
