@@ -1,17 +1,17 @@
-"""Contours with the red circle of Taylor's approximation, the plane that it describes, and its test."""
+"""Contours with the red circle of Taylor's approximation, the loss along a move inside it, and its test."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gd_core import Trace
 from gd_core.frames import LANDED, EvenContours, broken_arrow, head_to_tail, right_angle
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
+from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_video import ContourBoard
 from gd_video.picture import (
     BACK,
@@ -28,13 +28,11 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
-    side_by_side,
+    write_below,
 )
 
 _MIDDLE = Box(460, 182, 1460, 862)
-# The raised circle on the page: its floor's centre, a radius along θ₁ and along θ₂, and how high it stands.
-_FLOOR, _RADII = np.array((660, 765)), np.array([(330, 0), (150, -95)])
-_LIFT, _TILT = 345, 150
+_MAP, _WALK = Box(186, 182, 1000, 770), Box(1176, 182, 1810, 770)
 
 
 @dataclass(frozen=True)
@@ -70,14 +68,13 @@ class Expansion:
         return math.dist(self.centre, self.bottom) / self.steepness
 
     def is_bowl(self) -> bool:
-        """Whether the loss is a quadratic bowl, in which each slope is a multiple of its own parameter."""
+        """Whether the loss is a quadratic bowl."""
         here, *others = (self.run.objective.hessian(*at) for at in self.rim(self.run.lr)[::25])
-        is_plain = np.allclose(here.diagonal() * self.centre, self.gradient)
-        return bool(is_plain and np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
+        return bool(np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
 
     def swings_away(self) -> bool:
         """Whether the true lowest point is against the gradient on a small circle, and not on a large one."""
-        return self.degrees_off(self.run.lr / 5) < 3 and self.degrees_off(self.reaching_rate) > 15
+        return self.degrees_off(self.run.lr / 4) < 4 and self.degrees_off(self.reaching_rate) > 15
 
     def radius(self, lr: float) -> float:
         return lr * self.steepness
@@ -113,32 +110,34 @@ class Expansion:
 
 
 class TaylorBoard(ContourBoard):
-    """The dial `lr` sets the circle's radius, and `turn` takes a trial move round it."""
+    """The dial `lr` sets the circle's radius, and `turn` takes a trial move round it.
+
+    `legs` counts the parts made of a move across and up, which goes `rise` of the way back to its contour.
+    """
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
-        #: The rate of the first circle.
-        self.opening = 2 * run.lr
-        #: The rate of the circle that is seen close up, and where a move inside that circle ends.
-        self.tiny = run.lr / 5
-        self.example = point(taylor.centre + self.tiny * np.array((7, -5)))
-        fine, least = taylor.radius(self.tiny) * taylor.steepness / 2, taylor.value(taylor.bottom)
+        #: The rate of the circle that is seen close up, and the move to its rim that changes nothing.
+        self.tiny = run.lr / 4
+        self.level = point(np.subtract(taylor.on_rim(self.tiny, -0.25), taylor.centre))
+        fine, least = -taylor.gradient[0] * self.level[0], taylor.value(taylor.bottom)
         self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 2, 12)
         self._fine = EvenContours(run.objective, taylor.loss - 6 * fine, fine, 12)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
-        whole = np.vstack([taylor.rim(self.opening), between(taylor.centre, taylor.bottom, 2.3)])
+        whole = np.vstack([taylor.rim(self.dials["lr"]), between(taylor.centre, taylor.bottom, 2.3)])
         self.turn(plot=window_on(whole, 1.12, WIDE_PLOT))
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=self.opening, turn=0.0, raised=0.0, legs=0.0, traced=0.0)
+        self.add_dials(lr=2 * self.run.lr, turn=0.0, legs=0.0, rise=0.5, traced=0.0)
+        self.derive("move", lambda d: (self.level[0], self.level[1] * d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
         self.put("plot.levels", self._levels, depth=0.5)
         self.put("spacing", lambda d: _spacing(self._fine if self._closeness(d.plot) else self._coarse, d))
         self.put_axes()
         self.put_runs()
-        self.put("plot.minimum", Dot("minimum", taylor.bottom, 28, "plus"), depth=BALL - 1)
+        self.put("plot.minimum", Dot("minimum", taylor.bottom, 28, "plus"), depth=BALL + 0.5)
         self.put("plot.circle", lambda d: [taylor.circle(d.lr)], depth=1)
         self.put("plot.probe", self._probe, depth=STEP)
 
@@ -164,79 +163,86 @@ class TaylorBoard(ContourBoard):
     def close_in(self) -> Move:
         return self.frame_circle(_MIDDLE, 3.2)
 
-    def frame_circle(self, box: Box, seconds: float = 1.2) -> Move:
+    def frame_circle(self, box: Box = _MAP, seconds: float = 1.2) -> Move:
         side = 2.6 * self.taylor.radius(self.tiny)
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
-    def show_plane(self) -> Move:
-        """The circle, which the dial `raised` lifts off the map. `legs` counts the moves made on it."""
-        self.put("plane.floor", self._floor, hidden=True)
-        self.put("plane.disc", self._disc, hidden=True)
-        self.put("plane.moves", self._moves, hidden=True)
-        return self.fade_in("plane.floor", "plane.disc", "plane.moves", seconds=0.2)
+    def show_walk(self) -> Move:
+        """The move on the map, and beside it the loss along the way."""
+        s, fall, length = self.taylor.loss, self._fine.step, sum(self.level)
+        window = Window(-0.08 * length, 1.32 * length, s - 1.65 * fall, s + 1.1 * fall)
+        self.add_plot("walk", _WALK, window, Axes("axes", up=Phrase("taylor.walk"), grid=False), hidden=True)
+        now = Text("name", Phrase("taylor.now", s=s), (0, s), offset=(20, -26))
+        level = Line("level", ((0, s), (window.right, s)), 3, dashed=True, colour="muted")
+        name = Text("name", Phrase("taylor.distance"), (window.right, window.bottom), 34, 1, offset=(0, -14))
+        self.put("walk.name", replace(name, colour="muted"))
+        self.put("walk.now", (level, now, Ball("ball", (0, s), colour="ball")), depth=BALL)
+        self.put("walk.legs", self._walk)
+        self.put("plot.legs", self._legs, depth=STEP)
+        return self.fade_in("walk")
 
     def write_slope(self, axis: int) -> Move:
-        name, curvature = f"theta_{axis + 1}", self.objective.hessian(*self.taylor.centre)[axis, axis]
-        text = f"slope({'uv'[axis]}) = display((partial L) / (partial {name})) = {{a}} {name} = slope({{g}})"
-        return self.write(
-            f"slope{axis}", Maths(text, a=curvature, g=self.taylor.gradient[axis]), paragraph=True
-        )
+        text = f"slope({'uv'[axis]}) = partial L slash partial theta_{axis + 1} = slope({{g}})"
+        return write_below(self, f"slope{axis}", Maths(text, g=self.taylor.gradient[axis]))
 
     def write_change(self, axis: int) -> Move:
-        g, move = self.taylor.gradient[axis], self.example[axis] - self.taylor.centre[axis]
+        g, move = self.taylor.gradient[axis], self.read().move[axis]
         term = f"slope({'uv'[axis]}) thin ball(Delta theta_{axis + 1})"
-        text = term + " = slope({g}) times ball({move:()}) = {change}"
-        return self.write(f"change{axis}", Maths(text, g=g, move=move, change=g * move))
+        text = Maths(term + " = slope({g}) times ball({move}) = {change}", g=g, move=move, change=g * move)
+        return write_below(self, f"change{axis}", text, _WALK.left)
 
-    def show_losses(self) -> list[Move]:
-        taylor, end = self.taylor, self.example
-        one, two = np.subtract(taylor.centre, end) * taylor.gradient
-        total = Maths(
-            "{s} - {one} - {two} = rim({sum})", s=taylor.loss, one=one, two=two, sum=taylor.predicted(end)
-        )
-        return [
-            self.write("predicted", Phrase("taylor.predicted"), paragraph=True, colour="rim"),
-            self.write("total", total, indent=30),
-            self.write("true", Phrase("taylor.true"), paragraph=True, colour="curve"),
-            self.write("value", Numeral(taylor.value(end), 3), indent=30, colour="curve"),
-        ]
+    def write_sum(self) -> Move:
+        s, (one, two) = self.taylor.loss, np.multiply(self.taylor.gradient, self.read().move)
+        text = Maths("{s} - {one} + {two} = rim({sum})", s=s, one=-one, two=two, sum=s + one + two)
+        return write_below(self, "sum", text, _WALK.left + 160)
 
-    def draw_gradient(self) -> Move:
-        """The gradient and its two parts, scaled down to the circle."""
-        start, tip = self.taylor.centre, self.taylor.on_rim(self.tiny, 0)
-        name = Phrase("taylor.scaled", times=round(1 / self.tiny))
+    def show_losses(self) -> Move:
+        """The predicted and the true loss at the end of the move."""
+        taylor = self.taylor
 
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            yield from head_to_tail(start, tip, list(map(Numeral, self.taylor.gradient)), "slope", share)
-            yield from self._arrow_in_box(0, "slope", share)
-            yield Text("name", name, tip, 36, 0.3, offset=(0, -58), halo=True, colour="slope", opacity=share)
+        def losses(d: Reading) -> Iterator[Shape]:
+            end = point(np.add(taylor.centre, d.move))
+            for row, (name, loss, colour) in enumerate(
+                (("predicted", taylor.predicted(end), "rim"), ("true", taylor.value(end), "curve"))
+            ):
+                at = _WALK.left + 30, _WALK.top + 56 + 58 * row
+                yield from gauge(name, Phrase(f"taylor.{name}"), Numeral(loss, decimals=2), at, colour)
 
-        return grow(self, "plot.parts", shapes, 1.8)
+        return self.reveal("panel.losses", losses)
 
     def turn_a_quarter(self) -> Move:
-        """A copy of the scaled gradient turns, and its parts are named at the same scale."""
-        u, v = self.taylor.gradient
+        """A copy of the move's triangle turns, until its sides are in proportion to the gradient's parts."""
+        start, (across, up) = self.taylor.centre, self.level
 
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            yield from self._arrow_in_box(-0.25 * ramp(share, 0, 0.7), "ball", 1)
-            yield from self._parts_across(d, (v, -u), "ball", ramp(share, 0.7, 1))
+        def triangle(turn: float, colour: str) -> Iterator[Shape]:
+            turned = np.array((0, across, across + up * 1j, 0)) * np.exp(2j * np.pi * turn)
+            corners = start + np.column_stack([turned.real, turned.imag])
+            yield Area(f"{colour} triangle", corners, colour=colour, opacity=0.25)
+            yield Line(f"{colour} sides", corners[:3], 4.5, colour=colour)
+            yield Arrow(f"{colour} whole", start, point(corners[2]), 8, colour=colour)
 
-        return grow(self, "plot.quarter", shapes, 3.0)
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            yield from triangle(0, "ball")
+            yield from triangle(0.25 * ramp(share, 0.1, 0.8), "slope")
+            places = ((-up / 2, across), 0.5, (0, -62)), ((0, 0.68 * across), 0, (24, 0))
+            for name, g, (at, align, offset) in zip("uv", self.taylor.gradient, places, strict=True):
+                size = Text(
+                    name, Maths(name + " = {g}", g=g), point(np.add(start, at)), 40, align, True, offset
+                )
+                yield replace(size, halo=True, colour="slope", opacity=ramp(share, 0.8, 1))
 
-    def move_across(self) -> Move:
-        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
+        return grow(self, "plot.quarter", shapes, 3.2, STEP - 1)
 
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("whole", start, between(start, end, share), 8, colour="ball")
-            yield from self._parts_across(d, point(np.subtract(end, start)), "ball", share)
-
-        return grow(self, "plot.across", shapes, 1.8)
+    def mark_right_angle(self) -> Move:
+        return self.reveal(
+            "plot.square", lambda d: right_angle(self.taylor.centre, self.level, d.view), depth=3
+        )
 
     def name_contour(self) -> Move:
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
-        at = self.taylor.on_rim(1.3 * self.tiny, 0.25)
+        at = self.taylor.on_rim(1.3 * self.tiny, 0.24)
         name = Text(
-            "name", Phrase("taylor.contour"), at, 36, 0.5, offset=(-10, -26), halo=True, colour="level"
+            "name", Phrase("taylor.contour"), at, 36, 0.5, offset=(-28, -18), halo=True, colour="level"
         )
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
@@ -274,18 +280,22 @@ class TaylorBoard(ContourBoard):
         self.turn(turn=0.75)
         return [self.fade_in("plot.probe"), self.reveal("plot.shadow", shadow, depth=STEP - 1)]
 
-    def show_change(self) -> Move:
-        def change(d: Reading, top: float) -> Iterator[Shape]:
-            length, left = self.taylor.steepness, layout.PANEL.left
-            number = self.taylor.predicted(d.target) - self.taylor.loss
-            parts = Maths("="), Numeral(-length, 3), Maths("times"), Numeral(-number / length, decimals=4)
-            yield from side_by_side(parts, (left, top), size=42)
-            for part in side_by_side(
-                (Maths("approx"), Numeral(number, decimals=2)), (left, top + 90), size=64
-            ):
-                yield replace(part, name=f"result {part.name}", colour="rim")
+    def show_prediction(self) -> Move:
+        """How far downhill the shadow reaches, and the loss that this predicts."""
 
-        return self.panel.show("number", change)
+        def numbers(d: Reading, top: float) -> Iterator[Shape]:
+            length = -self.taylor.radius(d.lr) * math.cos(2 * math.pi * d.turn)
+            for row, (name, number, colour) in enumerate(
+                (
+                    ("shadow_name", Numeral(length, decimals=3), "ink"),
+                    ("predicted", Numeral(self.taylor.predicted(d.target), decimals=2), "rim"),
+                )
+            ):
+                y = top + 110 + 190 * row
+                yield Text(name, Phrase(f"taylor.{name}"), (layout.PANEL.left, y), 44, colour=colour)
+                yield Text(f"{name} is", number, (layout.PANEL.left, y + 80), 68, colour=colour)
+
+        return self.panel.show("numbers", numbers)
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
@@ -300,7 +310,7 @@ class TaylorBoard(ContourBoard):
 
     def show_rate(self) -> Move:
         at = layout.PANEL.left, 600
-        return self.reveal("rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 2), at))
+        return self.reveal("rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 3), at))
 
     def show_radius(self) -> Move:
         at, words = (layout.PANEL.left, 670), Phrase("taylor.radius")
@@ -379,20 +389,6 @@ class TaylorBoard(ContourBoard):
         more = self.reveal("plot.finer", lambda d: finer.shapes(d.plot), depth=BACK + 1, seconds=1.2)
         return [reframe(self, self.box, window), more, self.reveal("spacing", lambda d: _spacing(finer, d))]
 
-    def aim_at_minimum(self) -> Move:
-        start, bottom = self.taylor.centre, self.taylor.bottom
-
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("direct", (start, between(start, bottom, share)), 4, dashed=True, colour="level")
-            for name, at, align, offset, colour in (
-                ("shortest", between(start, bottom, 0.5), 0, (20, -22), "level"),
-                ("steepest", point(self.run.points[7]), 1, (-10, 72), "ball"),
-            ):
-                words = Text(name, Phrase(f"taylor.{name}"), at, 38, align, offset=offset, halo=True)
-                yield replace(words, colour=colour, opacity=share)
-
-        return grow(self, "plot.direct", line, 1.6, depth=2)
-
     def circle_every_step(self) -> Move:
         """From here on the circle goes with the ball, and the first few stay faintly."""
         run = self.run
@@ -435,84 +431,30 @@ class TaylorBoard(ContourBoard):
         yield Arrow("reach", self.taylor.centre, d.target, 7, 13, colour="ball")
         yield Dot("probe", d.target, 28, hollow=True, colour="ball")
 
-    def _arrow_in_box(self, turn: float, colour: str, opacity: float) -> Iterator[Shape]:
-        """The scaled gradient as the diagonal of its two parts, turned about the ball."""
-        start, (u, v) = self.taylor.centre, self.taylor.gradient
-        turned = self.tiny * np.array((0, u, u + v * 1j, v * 1j, 0)) * np.exp(2j * np.pi * turn)
-        corners = start + np.column_stack([turned.real, turned.imag])
-        yield Area("box", corners, colour=colour, opacity=0.2 * opacity)
-        yield Arrow("whole", start, point(corners[2]), 8, colour=colour, opacity=opacity)
-
-    def _parts_across(self, d: Reading, sizes: Point, colour: str, share: float) -> Iterator[Shape]:
-        """The two parts of the radius that lies at right angles to the gradient."""
-        start, end = self.taylor.centre, self.taylor.on_rim(self.tiny, -0.25)
-        for shape in head_to_tail(start, end, [Numeral(size, 3) for size in sizes], colour, share):
+    def _legs(self, d: Reading) -> Iterator[Shape]:
+        start, sizes = self.taylor.centre, [Numeral(size, 2) for size in d.move]
+        for shape in head_to_tail(start, point(np.add(start, d.move)), sizes, "ball", d.legs / 2):
             # The upright part's label must clear the circle.
-            yield (
-                replace(shape, offset=(46, 0)) if isinstance(shape, Text) and shape.name == "size1" else shape
-            )
-        if share:
-            yield from right_angle(start, point(np.subtract(end, start)), d.view)
+            yield replace(shape, offset=(44, 8)) if isinstance(shape, Text) and shape.offset[0] else shape
 
-    def _raise(self, places: ArrayLike, d: Reading, *, on_floor: bool = False) -> Array:
-        """Where places of the map are on the page: on the plane, or on the floor beneath it."""
-        taylor = self.taylor
-        moves = np.subtract(places, taylor.centre) / taylor.radius(self.tiny)
-        heights = (_LIFT + _TILT * moves @ taylor.gradient / taylor.steepness) * (not on_floor)
-        raised = _FLOOR + moves @ _RADII - np.multiply.outer(heights, (0, 1))
-        page: Array = (1 - d.raised) * Viewport(d.plot_box, d.plot).to_page(places) + d.raised * raised
-        return page
-
-    def _floor(self, d: Reading) -> Iterator[Shape]:
-        shown, rim = ease(d.raised, 0.6, 1), self.taylor.rim(self.tiny)
-        corners = self._raise(Box.around(rim).grown(self.tiny / 2).outline(), d, on_floor=True)
-        yield Area("floor", corners, colour="muted", opacity=0.1 * shown)
-        yield Line(
-            "circle", self._raise(rim, d, on_floor=True), 3, faint=True, colour="rim", opacity=shown / 2
-        )
-        origin, across, _, back = map(point, corners[:4])
-        for name, content, tip, offset in (
-            ("across", Maths("theta_1"), across, (34, 28)),
-            ("back", Maths("theta_2"), back, (-90, 8)),
-            ("up", Phrase("taylor.loss"), (origin[0], 220), (0, -18)),
-        ):
-            yield Arrow(name, origin, tip, 3, colour="muted", opacity=shown)
-            yield Text(f"{name} name", content, tip, align=0.5, offset=offset, opacity=shown)
-
-    def _disc(self, d: Reading) -> Iterator[Shape]:
-        """The circle on the plane, shaded between the plane's contours."""
-        taylor, shown = self.taylor, ease(d.raised, 0.6, 1)
-        for steps in (2, 1, 0, -1):
-            level, turn = taylor.loss + steps * self._fine.step, math.acos(steps / 2) / math.tau
-            arc = self._raise(taylor.rim(self.tiny, np.linspace(turn, 1 - turn, 49)), d)
-            yield Area("band", np.vstack([arc, arc[:1]]), colour="curve", tint=self._fine.tint(level))
-            if turn:
-                yield Line("contour", arc[[0, -1]], 2.5, faint=True, colour="curve", opacity=0.7)
-                loss = Text(f"level{steps}", Numeral(level, 3), point(arc[0]), 36, 1, True, (-26, 0))
-                yield replace(loss, colour="level", opacity=shown)
-        yield Line("rim", self._raise(taylor.rim(self.tiny), d), colour="rim")
-
-    def _moves(self, d: Reading) -> Iterator[Shape]:
-        """Each move on the floor, and the change that it makes on the plane above."""
-        start, end, shown = self.taylor.centre, self.example, ease(d.raised, 0.6, 1)
-        stops = start, (end[0], start[1]), end
-        above, below = ([point(at) for at in self._raise(stops, d, on_floor=low)] for low in (False, True))
-        yield Line("post", (below[0], above[0]), 2.5, dashed=True, faint=True, opacity=shown)
-        for axis, change in enumerate((np.subtract(end, start) * self.taylor.gradient).tolist()):
-            if share := ramp(d.legs, axis, axis + 1):
-                top, foot = (between(ends[axis], ends[axis + 1], share) for ends in (above, below))
-                yield Line("post", (foot, top), 2.5, dashed=True, faint=True)
-                yield Arrow(f"move{axis}", below[axis], foot, 7, colour="ball")
-                yield Arrow(f"fall{axis}", above[axis], top, 7, colour="slope")
-                name = Text(
-                    f"name{axis}", Maths(f"Delta theta_{axis + 1}"), foot, colour="ball", opacity=share
-                )
-                yield replace(name, offset=(76, 14) if axis else (-210, -30), halo=True)
-                size = Text(f"change{axis}", Numeral(change, decimals=2), top, align=1, halo=True)
-                yield replace(size, offset=(-26, -14) if axis else (-90, 36), colour="slope", opacity=share)
-        yield Ball("ball", above[0], colour="ball")
-        now = Phrase("taylor.now", s=self.taylor.loss)
-        yield Text("now", now, above[0], align=0.4, offset=(0, -48), halo=True, opacity=shown)
+    def _walk(self, d: Reading) -> Iterator[Shape]:
+        """Each part of the move as a slope, over the triangle of its run and its rise."""
+        start, floor = (0.0, self.taylor.loss), self.taylor.loss - self._fine.step
+        for axis, (g, move) in enumerate(zip(self.taylor.gradient, d.move, strict=True)):
+            share, end = ramp(d.legs, axis, axis + 1), (start[0] + move, start[1] + g * move)
+            foot, top = (start[0], floor), end if axis else start
+            label = partial(Text, size=38, middle=True, opacity=ramp(share, 0.6, 1))
+            yield Line(f"slope{axis}", (start, between(start, end, share)), 7, colour="slope", opacity=share)
+            yield Arrow(f"run{axis}", foot, (start[0] + share * move, floor), 5, colour="ball", opacity=share)
+            yield Line(f"rise{axis}", (top, (top[0], floor)), 3, dashed=True, opacity=share)
+            run, middle = Maths(f"ball(Delta theta_{axis + 1})"), (start[0] + move / 2, floor)
+            yield label(f"move{axis}", run, middle, align=0.5, offset=(0, 36))
+            change = Numeral(g * move, decimals=1)
+            yield label(f"change{axis}", change, between((top[0], floor), top, 0.4), offset=(16, 0))
+            name = Maths("uv"[axis] + " = {g}", g=g)
+            at, offset = (end, (-20, -34)) if axis else (between(start, end, 0.36), (24, -20))
+            yield label(f"name{axis}", name, at, offset=offset, colour="slope")
+            start = end
 
     def _rim_window(self, lr: float) -> Window:
         low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))

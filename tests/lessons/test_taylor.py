@@ -13,12 +13,6 @@ def loss(one, two):
     return one**2 + 4 * two**2
 
 
-def degrees_off(lr):
-    turns = np.linspace(-np.pi, np.pi, 7201)
-    ends = complex(*START) - lr * complex(*GRADIENT) * np.exp(1j * turns)
-    return round(abs(np.degrees(turns[loss(ends.real, ends.imag).argmin()])))
-
-
 def end(beat):
     return beat_ends("taylor")[beat]
 
@@ -26,12 +20,10 @@ def end(beat):
 @pytest.mark.parametrize(
     ("beat", "values"),
     [
-        ("plane", {"s": 8}),
-        ("slope", {"u": -4}),
+        ("slope", {"u": -4, "move": 0.1, "fall": 0.4}),
         ("both", {"v": 8}),
-        ("shadow", {"length": 80**0.5}),
-        ("add", {"predicted": 7.32, "true": loss(-1.93, 0.95)}),
-        ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5))), "opening": degrees_off(0.1)}),
+        ("quarter", {"times": 2}),
+        ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
 )
 def test_the_numbers_that_are_said(beat, values):
@@ -46,24 +38,24 @@ def test_the_contours_are_at_equal_steps_of_loss():
         assert np.diff([label.content.value for label in labels]) == approx(step)
 
 
-def test_each_fall_is_as_deep_as_its_change():
-    shapes = end("both").shapes
-    assert [shapes[f"plane.moves/change{axis}"].content.value for axis in "01"] == approx([-0.28, -0.4])
-    falls, moves = ([shapes[f"plane.moves/{name}{axis}"] for axis in "01"] for name in ("fall", "move"))
-    depths = [(f.end[1] - f.start[1]) - (m.end[1] - m.start[1]) for f, m in zip(falls, moves, strict=True)]
-    assert depths[0] > 0
-    assert depths[0] / depths[1] == approx(0.28 / 0.4)
+@pytest.mark.parametrize(("beat", "up", "predicted"), [("add", 0.025, 7.8), ("level", 0.05, 8)])
+def test_the_two_changes_add_up_to_nearly_the_true_loss(beat, up, predicted):
+    shapes = end(beat).shapes
+    assert shapes["plot.legs/part1"].end - START == approx((0.1, up))
+    corners = [shapes[f"walk.legs/slope{axis}"].points[1] for axis in "01"]
+    assert np.array(corners) == approx(np.array([(0.1, 7.6), (0.1 + up, predicted)]))
+    assert shapes["panel.losses/predicted is"].content.value == approx(predicted)
+    assert shapes["panel.losses/true is"].content.value == approx(loss(-1.9, 1 + up))
+    assert loss(-1.9, 1 + up) == approx(predicted, abs=0.021)
 
 
-def test_a_quarter_turn_of_the_gradient_runs_along_the_contour():
+def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
     shapes = end("quarter").shapes
-    assert shapes["plot.parts/whole"].end - START == approx(GRADIENT / 100)
-    assert shapes["plot.quarter/whole"].end - START == approx((0.08, 0.04))
-    assert [shapes[f"plot.quarter/size{axis}"].content.value for axis in "01"] == approx([8, 4])
-    assert end("level").shapes["plot.across/whole"].end - START == approx((0.08, 0.04))
+    assert shapes["plot.quarter/ball whole"].end - START == approx((0.1, 0.05))
+    assert shapes["plot.quarter/slope whole"].end - START == approx(GRADIENT / 80)
 
 
-@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.05, 180), ("away", 1, 217)])
+@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.055, 181), ("away", 1, 217)])
 def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
     shapes = end(beat).shapes
     (degrees, true), (_, predicted) = (shapes[f"rim.{name}/wave"].points.T for name in ("true", "predicted"))
@@ -87,12 +79,11 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
-    assert shapes["panel.number/part3"].content.value == approx(length)
+    assert shapes["panel.numbers/shadow_name is"].content.value == approx(length)
+    assert shapes["panel.numbers/predicted is"].content.value == approx(8 - length * 80**0.5)
 
 
-@pytest.mark.parametrize(
-    ("beat", "lr"), [("opposite", 0.01), ("rule", 0.005), ("larger", 0.25), ("away", 0.25)]
-)
+@pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.005), ("away", 0.25)])
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
     assert shapes["plot.probe/probe"].at == approx(START - lr * GRADIENT)
@@ -116,16 +107,12 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    if layer == "plane":
-        # The approximations hold for a tiny move.
-        move = np.array([1e-3, 7e-4])
-    else:
-        move = -0.05 * GRADIENT if "eta thin" in text else np.array((0.08, 0.04))
-    if layer in ("change0", "change1"):
-        move = np.array((0.07, -0.05))
-    known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move)}
-    known |= {"times": 1, "theta_1": -2, "theta_2": 1}
-    known |= {"(partial L) / (partial theta_1)": -4, "(partial L) / (partial theta_2)": 8}
+    # The approximation holds for a tiny move.
+    move = np.array(
+        (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, 0.025)
+    )
+    known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move), "times": 1}
+    known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
 
 
