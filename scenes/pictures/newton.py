@@ -1,7 +1,7 @@
 """The parabola that Newton's method fits to a curve, and the two slopes that it levels in a valley."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Self
@@ -10,12 +10,10 @@ import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, EvenContours, Runner, Slice, head_to_tail, landed
+from gd_core.frames import STYLES, Runner, head_to_tail, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,
-    Axes,
-    Ball,
     Circle,
     Dot,
     Line,
@@ -29,30 +27,25 @@ from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard, CurveBoard
 from gd_video.picture import (
-    BACK,
     BALL,
-    LEFT_PLOT,
-    RIGHT_PLOT,
     STEP,
-    STEP_GAUGE,
     TRAIL,
     Move,
+    Panel,
     Reading,
     box_result,
     extent,
     gauge,
-    grow,
     layout,
-    reframe,
     side_by_side,
     steadily,
 )
 
 NEWTON = STYLES["newton"]
-_PATIENCE, _DECIMALS = 100, 10
-_INSET = Box(1310, 400, 1800, 862)
-# The Hessian on the page: the right of each column, and the baseline of each row.
-_COLUMNS, _ROWS = (1650, 1790), (350, 424)
+_PATIENCE = 100
+_MAP, _CHART, _LEFT = Box(186, 182, 940, 862), Box(1150, 490, 1820, 862), 1040
+# The middle of each of the Hessian's columns, and the baselines of the slopes and of their changes.
+_COLUMNS, _SLOPES, _CHANGES = (1440, 1690), (330, 420), (600, 690)
 
 
 @dataclass(frozen=True)
@@ -94,11 +87,6 @@ def closes_in_fast(run: Trace) -> bool:
     return 0 < last.curvature < first.curvature and bool(0 < gaps[-1] < min(gaps[-2] ** 1.7, 0.001))
 
 
-def ends_on_saddle(run: Trace) -> bool:
-    is_saddle = np.linalg.det(run.objective.hessian(*run.points[-1])) < 0
-    return bool(is_saddle and run.steps == 1 and np.allclose(run.gradients[-1], 0))
-
-
 def tuned_rival(newton: Trace, near: float) -> Trace:
     """Plain descent at the thousandth that stays soonest within `near` of where Newton's step ends."""
     limit = 2 / np.linalg.eigvalsh(newton.objective.hessian(*newton.points[0])).max()
@@ -123,7 +111,9 @@ class NewtonBoard(CurveBoard):
         super().__init__(run, window=window, readouts=False, styles=[NEWTON])
         self.add_dials(touch=start, curved=0.0, level=0.0, again=0.0)
         self.derive("fit", lambda d: Quadratic.of(self.objective, d.touch))
-        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("newton.loss")), depth=BACK)
+        self.put_loss_axes()
+        self.put("plot.trail0", lambda d: _visited(self.runner(), d.reached), depth=TRAIL)
+        self.put("plot.move", self._move_so_far, depth=STEP)
         self.put("plot.parabola", self._parabola, depth=TRAIL - 2, hidden=True)
         self.put("key", _key(), hidden=True)
         self.put("plot.tangent", self._tangent, depth=TRAIL - 1)
@@ -139,29 +129,43 @@ class NewtonBoard(CurveBoard):
             yield Line("aim", (corner, landing), 4, dashed=True, colour="ball")
             yield Dot("landing", landing, 34, hollow=True, colour="ball")
 
+        def rate(d: Reading, top: float) -> Iterator[Shape]:
+            at = layout.PANEL.left, top
+            return gauge("rate", Phrase("newton.rate"), Numeral(d.rate, decimals=3), at, "ball")
+
         self.add_dials(rate=0.2 / self.read().fit.curvature)
-        rule = self.write("plain", "ball(x) <- ball(x) - eta thin slope(g)")
-        rate = self._gauge("rate", Phrase("newton.rate"), lambda d: Numeral(d.rate, decimals=3), "ball")
-        return [self.reveal("plot.trial", trial, depth=STEP), rule, rate]
+        rule = self.write("plain", "ball(x) <- ball(x) - eta thin slope(g)", paragraph=True)
+        return [self.reveal("plot.trial", trial, depth=STEP), rule, self.panel.show("rate", rate)]
 
     def slide_to(self, x: float, seconds: float) -> Move:
         return self.to(seconds, touch=float(x))
 
-    def show_slope(self) -> list[Move]:
+    def write_slope(self) -> list[Move]:
         """The slope, under the x at which it is measured, since the ball jumps away from there."""
-        label = Maths("{name} space g =", name=Phrase("newton.slope"))
-        return [
-            self._gauge("touch", Phrase("newton.touch"), lambda d: Numeral(d.touch, decimals=3), "ink"),
-            self._gauge("slope", label, lambda d: Numeral(d.fit.slope, decimals=2), "slope"),
-        ]
+        fit = self.read().fit
+        slope = self.write("slope", Phrase("newton.slope", g=fit.slope), colour="slope")
+        return [slope, self.write("touch", Phrase("newton.touch", x=fit.x), before="slope")]
 
-    def show_curvature(self) -> Move:
-        label = Maths("{name} space f'' =", name=Phrase("newton.curvature"))
-        return self._gauge("curvature", label, lambda d: Numeral(d.fit.curvature, decimals=2), "rim")
+    def write_curvature(self) -> Move:
+        def line(_: Reading, top: float) -> Iterator[Shape]:
+            return side_by_side(parts, (layout.PANEL.left, top), size=42, colour="rim")
 
-    def name_stride(self) -> Move:
-        middle = between(self.runner().place(0), self.runner().stride_end(0), 0.5)
-        return self.note("stride", Maths("Delta x"), middle, colour=NEWTON.colour, size=42, nudge=(0, -30))
+        parts = Phrase("newton.curvature"), Maths("f'' ="), Numeral(self.read().fit.curvature)
+        return self.panel.show("curvature", line)
+
+    def show_working(self) -> Move:
+        """The parabola's slope at the end of the move so far."""
+
+        def working(d: Reading, top: float) -> Iterator[Shape]:
+            known = Maths("slope({g}) + rim({h}) times", g=d.fit.slope, h=d.fit.curvature)
+            move, slope = d.level * (d.fit.vertex[0] - d.fit.x), d.fit.slope * (1 - d.level)
+            parts = known, Numeral(move, decimals=3), Maths("="), Numeral(slope, decimals=1)
+            return side_by_side(parts, (layout.PANEL.left, top), size=42)
+
+        return self.panel.show("working", working)
+
+    def state_rule(self, rule: str) -> Move:
+        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 660, layout.RIGHT, 862))
 
     def name_minimum(self) -> Move:
         at = self.goal, float(self.run.losses[-1])
@@ -172,26 +176,25 @@ class NewtonBoard(CurveBoard):
         reach = abs(float(self.run.points[1, 0]) - self.goal)
         return self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
 
-    def show_iterates(self) -> Move:
-        """Each iterate, with its correct digits shaded and counted."""
+    def show_distances(self) -> Move:
+        """How far each iterate is from the minimum, to two digits."""
 
         def table(d: Reading, top: float) -> Iterator[Shape]:
-            yield Text("heading", Phrase("newton.digits"), (layout.RIGHT, top), 36, 1)
+            yield self.panel.line("count", Phrase("newton.step"), top, colour="muted")
+            yield self.panel.line("heading", Phrase("newton.distance"), top, 150)
             for step, x in enumerate(self.run.points[: d.reached + 1, 0].tolist()):
-                y, right = top + (step + 1) * layout.LINE, math.floor(-math.log10(abs(x - self.goal)))
-                if right >= 0:
-                    shared = self.panel.line("shared", Numeral(self.goal, decimals=right), y, 90)
-                    yield Area("correct", extent(shared).grown(5).outline(), colour="muted", opacity=0.25)
-                    yield Text(f"count{step}", Numeral(right + 1), (layout.RIGHT, y), 42, 1)
-                yield self.panel.line(f"name{step}", Maths(f"x_{step}"), y, colour="muted")
-                yield self.panel.line(f"x{step}", Numeral(x, decimals=_DECIMALS), y, 90, NEWTON.colour)
+                y, gap = top + (step + 1) * layout.LINE, abs(x - self.goal)
+                number = Numeral(gap, decimals=1 - math.floor(math.log10(gap)))
+                yield self.panel.line(f"step{step}", Numeral(step), y, 30, "muted")
+                yield self.panel.line(f"gap{step}", number, y, 150, NEWTON.colour)
 
-        return self.panel.show("iterates", table, self.run.steps + 2, paragraph=True)
+        return self.panel.show("distances", table, self.run.steps + 2)
 
     def frame_run(self, run: Trace) -> Move:
-        """A window on the minimum, another run, and its first parabola's vertex."""
-        marks = [(self.goal, self.run.losses[-1]), Quadratic.at(run, 0).vertex]
-        box = Box.around(np.vstack([marks, np.column_stack([run.points, run.losses])]))
+        """A window on the minimum and another run."""
+        box = Box.around(
+            np.vstack([(self.goal, self.run.losses[-1]), np.column_stack([run.points, run.losses])])
+        )
         return self.widen(Window.centred(box.centre, 1.6 * box.width, 1.45 * box.height))
 
     def start_again(self, run: Trace) -> Move:
@@ -199,7 +202,7 @@ class NewtonBoard(CurveBoard):
         runner, start = Runner(run, style=NEWTON), Phrase("newton.start")
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            yield from runner.trail(landed(d.again), d.view)
+            yield from _visited(runner, landed(d.again))
             yield from runner.stride(d.again)
             yield from runner.ball(d.again, d.view)
             yield Text(
@@ -214,34 +217,15 @@ class NewtonBoard(CurveBoard):
 
     def name_top(self, run: Trace) -> list[Move]:
         top = self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
-        return [self.fade_out("plot.vertex"), top]
+        return [self.fade_out("plot.vertex", "plot.parabola", "key"), self.fade_in("plot.tangent"), top]
 
-    def show_saddle(self, run: Trace) -> Move:
-        """A small map of another loss, on which the dial `trapped` takes Newton's step."""
-        start, saddle = map(point, run.points)
-        window = window_on(np.array([start, between(start, saddle, 2)]), 1.3, _INSET)
-
-        def step(d: Reading) -> Iterator[Shape]:
-            yield Arrow("step", start, between(start, saddle, d.trapped), 6, 22, colour=NEWTON.colour)
-            yield Ball("ball", between(start, saddle, d.trapped), marker=NEWTON.marker, colour=NEWTON.colour)
-            yield Text("name", Phrase("newton.saddle_name"), saddle, 38, 0.5, offset=(0, -56), halo=True)
-
-        self.add_dials(trapped=0.0)
-        axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
-        self.add_plot("saddle", _INSET, window, axes, hidden=True)
-        self.put("saddle.ground", EvenContours(run.objective, -4.5, 1, 8).shapes(window), depth=BACK - 1)
-        self.put("saddle.step", step)
-        name = Maths("{name} space x^2 - y^2", name=Phrase("newton.another"))
-        self.put("saddle.name", Text("loss", name, (window.right, window.top), 36, 1, offset=(0, -20)))
-        return self.fade_in("saddle")
-
-    def _gauge(
-        self, name: str, label: Maths | Phrase, value: Callable[[Reading], Numeral], colour: str
-    ) -> Move:
-        def line(d: Reading, top: float) -> Iterator[Shape]:
-            return gauge(name, label, value(d), (layout.PANEL.left, top), colour)
-
-        return self.panel.show(name, line, paragraph=name in ("rate", "touch"))
+    def _move_so_far(self, d: Reading) -> Iterator[Shape]:
+        if d.level:
+            start = d.fit.x, d.fit.height
+            end = between(start, (d.fit.vertex[0], d.fit.height), d.level)
+            yield Arrow("move", start, end, 8, colour=NEWTON.colour)
+            name = Text("name", Maths("Delta x"), between(start, end, 0.6), 44, 0.5, offset=(0, -24))
+            yield replace(name, colour=NEWTON.colour, opacity=ramp(d.level, 0.2, 0.5))
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
         """It is the tangent's green until it bends."""
@@ -265,30 +249,26 @@ class NewtonBoard(CurveBoard):
 class ValleyBoard(ContourBoard):
     """Plain descent in a turned valley, and Newton's step from the same start.
 
-    The moves that each parameter would make alone are `drawn`, then `chained`, and `legs` counts those that
-    have been made. `units` counts the Hessian's columns, and `jump` is Newton's step.
+    `units` counts the Hessian's columns, `tried` is the share of Newton's move that has been tried out, and
+    `jump` is its step.
     """
 
     def __init__(self, newton: Trace, near: float) -> None:
-        self.start, self.hessian = point(newton.points[0]), newton.objective.hessian(*newton.points[0])
-        self.move, self._slopes = point(newton.points[1] - newton.points[0]), newton.gradients[0]
-        self._newton = Runner(newton, style=NEWTON)
-        self._alone = point(self.start - self._slopes / self.hessian.diagonal())
-        corner = self.start[0], 2 * self._alone[1] - self.start[1]
-        window = window_on(np.array([corner, between(corner, self._newton.place(1), 1.6)]), 1.25, layout.PLOT)
+        self.hessian, self._slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
+        self.start, self.goal = map(point, newton.points)
+        self._newton, rival = Runner(newton, style=NEWTON), tuned_rival(newton, near)
+        window = window_on(np.vstack([rival.points, between(self.start, self.goal, 1.25)]), 1.2, _MAP)
         edges = window.left, window.right, window.bottom, window.top
-        super().__init__(tuned_rival(newton, near), window=edges, readouts=False)
-        self.add_dials(drawn=0.0, chained=0.0, legs=0.0, units=0.0, jump=0.0, size=2.0)
-        contours, (x, y) = EvenContours(newton.objective, newton.losses[1], 10, 14), self._newton.place(1)
-        self.put("plot.ground", lambda d: contours.shapes(d.plot), depth=BACK - 1)
-        self.put("plot.levels", lambda d: contours.labels(d.view, (x, y), (x - 6, y + 1)), depth=3)
-        goal, within = self._newton.place(1), Phrase("newton.near", distance=near)
-        label = Text("name", within, goal, 36, middle=True, offset=(46, -30), halo=True)
-        self.put("plot.near", (Circle("near", goal, near, 3), label), depth=2)
+        super().__init__(rival, window=edges, box=_MAP, readouts=False)
+        self.panel = Panel(self, left=_LEFT)
+        self.add_dials(units=0.0, tried=0.0, jump=0.0, size=2.0)
+        within = Phrase("newton.near", distance=near)
+        label = Text("name", within, self.goal, 36, 0.6, offset=(0, -62), halo=True)
+        self.put("plot.near", (Circle("near", self.goal, near, 3), label), depth=2)
         self.put("plot.ball0", lambda d: replace(self.runner(), scale=0.6).ball(d.step, d.view), depth=BALL)
-        name = Phrase("newton.trying", lr=self.run.lr)
-        count = self.panel.show("step", self._count)
-        self.settle([count, self.write("name", name, before="step", colour="ball")])
+        self.hide("plot.levels")
+        name = self.write("name", Phrase("newton.trying", lr=rival.lr), colour="ball")
+        self.settle([name, self.panel.show("step", _count), self.show_chart(box=_CHART)])
 
     @staticmethod
     def suits(newton: Trace, near: float) -> bool:
@@ -297,88 +277,22 @@ class ValleyBoard(ContourBoard):
         if newton.steps != 1 or not np.allclose(newton.gradients[1], 0) or hessian[0, 0] <= 0:
             return False
         is_turned = 0.5 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
-        return bool(
-            is_turned and newton.gradients[0].all() and 5 < tuned_rival(newton, near).steps < _PATIENCE
-        )
+        return bool(is_turned and 5 < tuned_rival(newton, near).steps < _PATIENCE)
 
     def line_up(self) -> list[Move]:
         """Put plain descent away, and Newton's ball on the start."""
 
         def newton(d: Reading) -> Iterator[Shape]:
             if d.jump:
-                tip = between(self.start, self._newton.place(1), min(d.jump / 0.3, 1))
+                tip = between(self.start, self.goal, min(d.jump / 0.3, 1))
                 yield Arrow("step", self.start, tip, 8, 22, colour=NEWTON.colour)
-                yield from self._newton.ball(d.jump, d.view)
-            else:
-                yield Dot("start", self.start, 16, colour=NEWTON.colour)
-                yield Ball("ball", self._alone_at(d.legs), marker=NEWTON.marker, colour=NEWTON.colour)
+            yield from self._newton.ball(d.jump, d.view)
 
-        def legs(d: Reading) -> Iterator[Shape]:
-            across, up = np.subtract(self._alone, self.start).tolist()
-            sizes = [Maths("{size:+}", size=size) for size in (across, up)]
-            yield from head_to_tail(self.start, self._alone, sizes, NEWTON.colour, min(d.drawn, 1) / 2)
-            top, share = self._alone_at(d.chained), ramp(d.drawn, 1, 2)
-            foot = top[0], top[1] + share * up
-            yield Arrow("second", top, foot, 4.5, 20 * ramp(d.legs, 1.8, 2), colour=NEWTON.colour)
-            size = Text("size", sizes[1], between(top, foot, 0.55), 38, 0, True, (30, 0), halo=True)
-            yield replace(size, colour=NEWTON.colour, opacity=share)
-
-        self.put("plot.legs", legs, depth=STEP + 1)
-        gradient = self.write("gradient", Maths("slope(g) = slope({g})", g=self._slopes))
         ball = self.reveal("plot.newton", newton, depth=BALL + 1)
-        return [ball, gradient, self.fade_out("plot.ball0", "plot.trail0", "plot.near")]
-
-    def work_alone(self, axis: int, division: str) -> list[Move]:
-        """One parameter's move, from its own slope and curvature at the start."""
-        name, g, h = "xy"[axis], self._slopes[axis], self.hessian[axis, axis]
-        heading = self.write(f"alone{axis}", Phrase(f"newton.alone_{name}", g=g, h=h), paragraph=True)
-        move = Maths(f"Delta {name} = {division}", g=g, h=h, move=-g / h)
-        return [heading, self.write(f"move{axis}", move, indent=30)]
-
-    def make_way(self) -> Move:
-        marks = np.array([self.start, self._alone, self._newton.place(1)])
-        return reframe(self, LEFT_PLOT, window_on(marks, 1.45, LEFT_PLOT))
-
-    def fill_page(self) -> Move:
-        return reframe(self, layout.PLOT, self.stages[0].window)
-
-    def show_slice(self) -> list[Move]:
-        """The slice along x, wherever the two moves have led."""
-        reach = abs(self._alone[0] - self.start[0])
-        first, height = Slice(self.objective, self._alone_at(1), 0), float(self.run.losses[0])
-        window = Window(
-            self._alone[0] - 1.3 * reach, self._alone[0] + 1.3 * reach, -0.1 * height, 1.5 * height
-        )
-
-        def shapes(d: Reading) -> Iterator[Shape]:
-            cut = Slice(self.objective, self._alone_at(d.legs), 0)
-            yield Line(
-                "first", first.points(-1.4 * reach, 2.4 * reach), 3, faint=True, colour="curve", opacity=0.4
-            )
-            yield Line("curve", cut.points(-1.4 * reach, 2.4 * reach), colour="curve")
-            yield Tangent("tangent", cut.at(0), cut.slope())
-            yield Ball("ball", cut.at(0), marker=NEWTON.marker, colour=NEWTON.colour)
-
-        def slope(d: Reading) -> Iterator[Shape]:
-            value = Numeral(self.objective.gradient(*self._alone_at(d.legs))[0], decimals=1)
-            return gauge("slope", Phrase("newton.along_x"), value, (RIGHT_PLOT.left + 170, 880), "slope")
-
-        def cut(d: Reading) -> Iterator[Shape]:
-            yield Slice(self.objective, self._alone_at(d.legs), 0).cut(d.plot)
-
-        self.add_plot(
-            "slice", RIGHT_PLOT, window, Axes("axes", Maths("x"), Phrase("newton.slice")), hidden=True
-        )
-        self.put("slice.curve", shapes)
-        return [self.fade_in("slice"), self.reveal("plot.cut", cut), self.reveal("panel.along", slope)]
-
-    def name_mixed(self, formula: str) -> list[Move]:
-        slope, move = self.objective.gradient(*self._alone)[0], self._alone[1] - self.start[1]
-        parts = Term("newton.mixed_name"), Maths(formula, slope=slope, move=move, mixed=self.hessian[0, 1])
-        return [self.reveal("panel.mixed", side_by_side(parts, (LEFT_PLOT.left, 880)))]
+        return [ball, self.fade_out("plot.ball0", "plot.trail0", "plot.near", "chart")]
 
     def show_table(self) -> list[Move]:
-        """A unit move along each axis, and how much it changes each slope."""
+        """A unit move along each axis, the slopes before and after it, and their changes."""
 
         def moves(d: Reading) -> Iterator[Shape]:
             for axis, way in enumerate(np.eye(2)):
@@ -388,78 +302,81 @@ class ValleyBoard(ContourBoard):
                     size = Text(f"size{axis}", Maths("+1"), tip, 38, axis / 2, True, halo=True, opacity=share)
                     yield replace(size, offset=(0, -36) if axis else (20, 0), colour=NEWTON.colour)
 
-        def cells(d: Reading) -> Iterator[Shape]:
-            left = layout.PANEL.left
-            yield Text("title", Phrase("newton.per_unit"), (left, layout.row(0)), fit=layout.PANEL.width)
-            for index, name in enumerate("xy"):
-                at = _COLUMNS[index], _ROWS[0] - 74
-                yield Text(f"of {name}", Phrase(f"newton.in_{name}"), at, align=1, colour=NEWTON.colour)
-                yield Text(name, Phrase(f"newton.slope_{name}"), (left, _ROWS[index]), colour="slope")
+        def slopes(d: Reading) -> Iterator[Shape]:
             for row, column in product(range(2), repeat=2):
                 if share := ramp(d.units, column, column + 1):
-                    value = Numeral(round(share * float(self.hessian[row, column]), 1))
+                    before, x, y = float(self._slopes[row]), _COLUMNS[column], _SLOPES[row]
+                    after = Numeral(round(before + share * float(self.hessian[row, column]), 1))
                     yield Text(
-                        f"value{row}{column}", value, (_COLUMNS[column], _ROWS[row]), 54, 1, colour="rim"
+                        f"before{row}{column}", Maths("{g} ->", g=before), (x + 12, y), 46, 1, colour="slope"
                     )
+                    yield Text(f"after{row}{column}", after, (x + 32, y), 46, colour="slope")
+                    if not row:
+                        name = Phrase("newton.unit", name="xy"[column])
+                        yield Text(f"name{column}", name, (x, y - 90), align=0.5, colour=NEWTON.colour)
 
-        self.panel.headers["table"] = 6.4
-        return [self.reveal("plot.units", moves, depth=STEP), self.reveal("table.cells", cells)]
+        def changes(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("newton.change"), (_LEFT, sum(_CHANGES) / 2), colour="rim")
+            for row, column in product(range(2), repeat=2):
+                if share := ramp(d.units, column, column + 1):
+                    value, at = (
+                        round(share * float(self.hessian[row, column]), 1),
+                        (_COLUMNS[column], _CHANGES[row]),
+                    )
+                    yield Text(f"value{row}{column}", Numeral(value), at, 60, 0.5, colour="rim")
+
+        names = (
+            Text(name, Phrase("newton.along", name=name), (_LEFT, y), colour="slope")
+            for name, y in zip("xy", _SLOPES, strict=True)
+        )
+        self.put("plot.units", moves, depth=STEP)
+        self.put("table.slopes", slopes)
+        return [self.reveal("table.names", names), self.reveal("table.changes", changes)]
 
     def name_table(self) -> Move:
-        left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 54, _COLUMNS[1] + 36, _ROWS[1] + 22
+        left, top, right, bottom = _COLUMNS[0] - 80, _CHANGES[0] - 66, _COLUMNS[1] + 80, _CHANGES[1] + 30
         brackets = (
-            Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 3)
-            for x, lip in ((left, 14), (right, -14))
+            Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 4)
+            for x, lip in ((left, 16), (right, -16))
         )
-        name = Text("name", Term("newton.hessian_name"), (right, bottom + 54), 42, 1, colour="rim")
+        name = Text("name", Term("newton.hessian_name"), (right, bottom + 70), 48, 1, colour="rim")
         return self.reveal("table.name", (name, *brackets))
 
-    def write_slope(self, axis: int) -> list[Move]:
-        """That one slope after a move, as the gradient and the Hessian predict it, is 0."""
-        row = self.hessian[axis]
-        terms = [
-            f'rim("" {"-" if h < 0 else "+"} {{{by}}}) thin Delta {by}'
-            for by, h in zip("xy", row, strict=True)
-        ]
-        equation = Maths(
-            f"slope({{g}}) {' '.join(terms)} = 0", g=self._slopes[axis], x=abs(row[0]), y=abs(row[1])
-        )
-        heading = self.write(f"heading{axis}", Phrase(f"newton.after_{'xy'[axis]}"), paragraph=True)
-        return [heading, self.write(f"slope{axis}", equation, indent=30)]
+    def show_predictions(self) -> Move:
+        """Both slopes after the move that is being tried, as the gradient and the Hessian predict them."""
 
-    def draw_zeros(self, axis: int) -> Move:
-        """The line on which one slope is 0."""
-        goal, (a, b) = self._newton.place(1), self.hessian[axis]
-        ahead = point(np.subtract(goal, self.move[0] * np.array((-1, a / b))))
-        name = Text("name", Phrase(f"newton.zero_{'xy'[axis]}"), between(goal, ahead, (0.62, 0.17)[axis]), 38)
+        def predictions(d: Reading) -> Iterator[Shape]:
+            move = d.tried * np.subtract(self.goal, self.start)
+            dx, dy = (Numeral(size, decimals=1) for size in move.tolist())
+            heading = Phrase("newton.predicted"), Maths("Delta x ="), dx, Maths("quad Delta y ="), dy
+            yield from side_by_side(heading, (_LEFT, _SLOPES[0] - 90), colour=NEWTON.colour)
+            for name, g, row, y in zip("xy", self._slopes, self.hessian, _SLOPES, strict=True):
+                terms = (
+                    f"{'-' if h < 0 else '+'} rim({{{by}}}) thin Delta {by}"
+                    for by, h in zip("xy", row, strict=True)
+                )
+                formula = Maths(f"slope({{g}}) {' '.join(terms)} =", g=g, x=abs(row[0]), y=abs(row[1]))
+                yield Text(f"formula {name}", formula, (layout.RIGHT - 100, y), 42, 1)
+                slope = Numeral(round(float(g + row @ move), 1) + 0.0)
+                yield Text(f"slope {name}", slope, (layout.RIGHT - 86, y), 42, colour="slope")
 
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            ends = between(goal, ahead, -1.4), between(goal, ahead, 2.4 * share - 1.4)
-            yield Line("zeros", ends, 6, dashed=bool(axis), colour="slope")
-            offset = (20, 50) if axis else (-30, -16)
-            yield replace(name, align=1 - axis, offset=offset, halo=True, colour="slope", opacity=share)
+        def trial(d: Reading) -> Iterator[Shape]:
+            if d.tried:
+                end, move = between(self.start, self.goal, d.tried), np.subtract(self.goal, self.start)
+                names = [
+                    Maths(f"Delta {by} = {{size}}", size=size) for by, size in zip("xy", move, strict=True)
+                ]
+                for shape in head_to_tail(self.start, end, names, NEWTON.colour):
+                    named = replace(shape, opacity=ramp(d.tried, 0.97, 1))
+                    yield named if isinstance(shape, Text) else shape
 
-        return grow(self, f"plot.zeros{axis}", shapes, 2.0, TRAIL)
-
-    def show_solution(self) -> Move:
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            sizes = [Maths("{size:+}", size=size) for size in self.move]
-            return head_to_tail(self.start, self._newton.place(1), sizes, NEWTON.colour, share)
-
-        return grow(self, "plot.solution", shapes, 2.0)
-
-    def recall_rule(self, rule: str) -> Move:
-        middle = layout.PANEL.centre[0]
-        name = Text("name", Phrase("newton.one"), (middle, 240), align=0.5)
-        return self.reveal("compared.one", (name, Text("rule", Maths(rule), (middle, 350), 56, 0.5)))
+        self.put("plot.trial", trial, depth=STEP)
+        return self.reveal("table.predictions", predictions)
 
     def state_rule(self, rule: str) -> list[Move]:
-        box, middle = Box(layout.PANEL.left - 10, 590, layout.RIGHT, 720), layout.PANEL.centre[0]
-        words = (
-            Text(key, Phrase(f"newton.{key}"), (middle, y), align=0.5, fit=layout.PANEL.width)
-            for key, y in (("several", box.top - 30), ("solves", box.bottom + 60))
-        )
-        return [box_result(self, "rule", Maths(rule), box), self.reveal("compared.several", words)]
+        box = Box(_LEFT, 660, layout.RIGHT, 862)
+        name = Text("name", Phrase("newton.solve"), (box.centre[0], box.top - 30), 42, 0.5)
+        return [box_result(self, "rule", Maths(rule), box), self.reveal("solve", name)]
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -484,20 +401,26 @@ class ValleyBoard(ContourBoard):
         start = self.dials["size"]
         return self.to(seconds, size=lambda p: start * (size / start) ** p)
 
-    def sum_up(self) -> Iterator[list[Move]]:
-        """The two counts of steps, and then the price of the smaller."""
+    def write_counts(self) -> list[Move]:
         quick = self.write("quick", Phrase("newton.one_step"), colour=NEWTON.colour)
-        slow = self.write("slow", Phrase("newton.many_steps", steps=self.last), colour="ball")
-        yield [quick, slow, self.fade_in("plot.near")]
+        return [quick, self.write("slow", Phrase("newton.many_steps", steps=self.last), colour="ball")]
+
+    def write_price(self) -> list[Move]:
         price = self.write("price", Phrase("newton.price"), paragraph=True)
-        yield [price, *(self.write(name, Phrase(f"newton.{name}"), indent=30) for name in ("unsafe", "dear"))]
+        return [
+            price,
+            *(self.write(name, Phrase(f"newton.{name}"), indent=30) for name in ("unsafe", "dear")),
+        ]
 
-    def _alone_at(self, legs: float) -> Point:
-        shares = ramp(legs, 0, 1), ramp(legs, 1, 2)
-        return point(self.start + np.subtract(self._alone, self.start) * shares)
 
-    def _count(self, d: Reading, top: float) -> Iterator[Shape]:
-        return gauge("step", STEP_GAUGE.label, STEP_GAUGE.value(d), (layout.PANEL.left, top), "ball")
+def _count(d: Reading, top: float) -> Iterator[Shape]:
+    return side_by_side(
+        (Phrase("newton.steps"), Numeral(d.reached)), (_LEFT, top + 60), size=68, colour="ball"
+    )
+
+
+def _visited(runner: Runner, reached: int) -> Iterator[Shape]:
+    return (Dot("visited", runner.place(t), 24, NEWTON.marker, colour=NEWTON.colour) for t in range(reached))
 
 
 def _cells(columns: int, rows: int, centre: Point) -> Array:

@@ -5,6 +5,7 @@ import pytest
 from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
+from typst_reader import value_of
 
 HESSIAN, START = np.array([[2, -3], [-3, 6]]), np.array([-7, -2])
 
@@ -23,32 +24,27 @@ def test_the_parabola_and_its_jump():
     assert heights == approx(18 + 24 * (xs - 3) + 9 * (xs - 3) ** 2)
     assert end("lowest").shapes["plot.vertex/vertex"].at == approx((5 / 3, 2))
     assert end("lowest").shapes["plot.tangent/tangent"].slope == 0
-    assert end("jump").values == approx({"slope": 24, "curvature": 18, "next": 5 / 3})
+    assert end("jump").shapes["plot.ball0/ball"].at[0] == approx(5 / 3)
 
 
-def test_the_correct_digits_roughly_double():
-    shown = np.array([end("again").shapes[f"panel.iterates/x{step}"].content.value for step in range(6)])
-    assert shown[1:] == approx((shown[:-1] + 1 / shown[:-1]) / 2)
-    assert [end("again").shapes[f"panel.iterates/count{step}"].content.value for step in (3, 4, 5)] == [
-        3,
-        5,
-        10,
-    ]
+def test_one_unit_takes_the_curvature_off_the_slope():
+    values, shapes, _ = end("falls")
+    assert values == {"slope": 24, "after": 6}
+    assert shapes["plot.tangent/tangent"].at == approx((2, 3))
+    assert shapes["plot.tangent/tangent"].slope == approx(6)
+    assert [shapes[f"panel.working/part{index}"].content.value for index in (1, 3)] == approx([-1, 6])
+
+
+def test_the_distance_shrinks_faster_and_faster():
+    gaps = np.array([end("faster").shapes[f"panel.distances/gap{step}"].content.value for step in range(6)])
+    assert gaps[1:] == approx(gaps[:-1] ** 2 / (2 + 2 * gaps[:-1]), rel=1e-4)
+    assert (np.diff(gaps[1:] / gaps[:-1]) < 0).all()
 
 
 @pytest.mark.parametrize("x", [0.7, 1.5, 2.5, 4])
 def test_from_other_starts_too_the_gap_is_about_squared(x):
     gaps = [abs((x := (x + 1 / x) / 2) - 1) for _ in range(4)]
     assert gaps[-1] == approx(gaps[-2] ** 2 / 2, rel=0.1)
-
-
-def test_a_small_curvature_throws_the_ball_uphill_and_it_comes_back():
-    assert end("flat").values == approx({"x": 0.2, "curvature": 1.2})
-    assert end("flat").shapes["plot.again/ball"].at == approx((1, -2), abs=0.01)
-
-
-def test_a_saddle_attracts_it():
-    assert end("saddle").shapes["saddle.step/ball"].at == approx((0, 0))
 
 
 def test_negative_curvature_leads_to_the_maximum():
@@ -62,21 +58,23 @@ def test_no_rate_does_better_in_the_valley():
     assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates[90:]) > 15
 
 
-def test_each_curvature_alone_misses_because_of_the_mixed_derivative():
-    alone = START - HESSIAN @ START / HESSIAN.diagonal()
-    assert end("alone").shapes["plot.newton/ball"].at == approx(alone)
-    assert end("mixed").shapes["slice.curve/tangent"].slope == approx(-3 * (alone - START)[1])
-    assert end("mixed").values == {"mixed": -3}
-
-
-def test_the_whole_hessian_finds_the_bottom():
+def test_the_hessian_is_the_change_in_the_slopes():
     shapes = end("hessian").shapes
-    assert [[shapes[f"table.cells/value{i}{j}"].content.value for j in "01"] for i in "01"] == approx(HESSIAN)
-    for axis, row in enumerate(HESSIAN):
-        ends = np.array(end("lines").shapes[f"plot.zeros{axis}/zeros"].points)
-        assert ends @ row == approx((0, 0), abs=1e-9)
-    assert end("cross").values == approx({"dx": 7, "dy": 2})
-    assert end("cross").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
+    for row, column in np.ndindex(2, 2):
+        x, y = START + np.eye(2)[column]
+        assert shapes[f"table.slopes/after{row}{column}"].content.value == (2 * x - 3 * y, 6 * y - 3 * x)[row]
+        assert shapes[f"table.changes/value{row}{column}"].content.value == HESSIAN[row, column]
+
+
+def test_the_move_that_levels_both_slopes_finds_the_bottom():
+    values, shapes, _ = end("both")
+    assert values == approx({"dx": 7, "dy": 2})
+    for name, row in zip("xy", HESSIAN, strict=True):
+        formula = shapes[f"table.predictions/formula {name}"].content
+        side = value_of(formula.text.removesuffix(" ="), dict(formula.values), {"Delta x": 1, "Delta y": 5})
+        assert side == approx(row @ np.add(START, (1, 5)))
+        assert shapes[f"table.predictions/slope {name}"].content.value == 0
+    assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
 def test_the_cost_is_the_square():
@@ -88,8 +86,6 @@ def test_the_cost_is_the_square():
     [
         ("start=3,", "start=-3,"),
         ("start=-0.5", "start=0.5"),
-        ("start=0.2", "start=0.8"),
-        ("x^2 - y^2", "x^2 + y^2"),
         ("- 3x y", "- 0.1x y"),
     ],
 )
@@ -99,25 +95,11 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 def meanings(board, layer, text, t):
     if board.objective.dimension == 2:
-        step = np.linalg.solve(HESSIAN, HESSIAN @ START)
-        slopes = HESSIAN @ START
-        if layer == "compared.one":
-            return {"Delta x": 5 / 3 - 3, "g": 24, "f''": 18}, {}
-        dx, dy = -slopes / HESSIAN.diagonal() if layer.startswith("move") else -step
-        return {"Delta x": dx, "Delta y": dy, "g": slopes, "rim(H^(-1)) thin slope(g)": step}, {}
+        product = {"rim(H) vec(Delta x, Delta y)": HESSIAN @ (7, 2)}
+        return product | {"Delta x": 7, "Delta y": 2, "g": HESSIAN @ START}, {}
     x = board.run.points[t, 0]
     landing = x - 0.1 * (3 * x * x - 3) if "eta thin" in text else (x + 1 / x) / 2
-    # In the series, the move is any small one.
-    move = landing - x if layer != "line" else 0.01 if "f''" in text else 1e-4
-    known = {
-        "x": x,
-        "Delta x": move,
-        "eta": 0.1,
-        "f(x)": x**3 - 3 * x,
-        "g": 3 * x * x - 3,
-        "f''": 6 * x,
-    }
-    return known | {"f(x + Delta x)": (x + move) ** 3 - 3 * (x + move)}, {"x": landing}
+    return {"x": x, "Delta x": landing - x, "eta": 0.1, "g": 3 * x * x - 3, "f''": 6 * x}, {"x": landing}
 
 
 def test_every_formula_is_true(lesson):
