@@ -29,6 +29,7 @@ from gd_video import ContourBoard, CurveBoard
 from gd_video.picture import (
     BALL,
     STEP,
+    STEP_GAUGE,
     TRAIL,
     Move,
     Panel,
@@ -414,9 +415,7 @@ class ValleyBoard(ContourBoard):
 
 
 def _count(d: Reading, top: float) -> Iterator[Shape]:
-    return side_by_side(
-        (Phrase("newton.steps"), Numeral(d.reached)), (_LEFT, top + 60), size=68, colour="ball"
-    )
+    return side_by_side((STEP_GAUGE.label, STEP_GAUGE.value(d)), (_LEFT, top + 60), size=68, colour="ball")
 
 
 def _visited(runner: Runner, reached: int) -> Iterator[Shape]:
