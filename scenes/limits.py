@@ -1,117 +1,88 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import CASES, LOCAL, OSCILLATION, PLATEAU, SADDLE, LimitsBoard, Stalls
+from gd_scenes.pictures.limits import DOUBLE, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
 
 class Limits(LectureScene):
-    """A flat loss has many possible causes, so change one thing and see whether the loss moves."""
+    """A plateau wants a large learning rate, and the sharply curved valley beyond it forbids one."""
 
     def construct(self) -> None:
-        swinging = descend("100 sqrt(1 + x^2) - 100", start=-0.245, lr=0.0202, steps=500)
-        slow = descend("x^4 - 60x^3 - x + 1", start=-0.3, lr=0.0002, steps=500)
-        narrow = descend("(x^2 - 1)^2 + 2000y^2", start=(0.05, 0.031), lr=0.00049, steps=500)
-        high = descend("x^4 - 2x^2 - 0.3x + 1.7", start=-1.53, lr=0.002, steps=500)
-        stalls = require(self, Stalls.of(swinging, slow, narrow, high, new_starts=(-1.4, 1.6)), slow)
-        self.add(board := LimitsBoard(stalls))
-        self.title("limits.title")
+        run = descend("x^4 - 60x^3 - x + 1", start=-12, lr=0.0001, steps=2700)
+        dilemma = require(self, Dilemma.of(run), run)
+        self.add(board := LimitsBoard(dilemma))
+        self.title("limits.title", board.notation.definition)
 
-        with self.beat("limits.flat"):
-            self.play(*board.run_on(CASES, 3.4, stalls.steps))
+        self.crawl(board, dilemma)
+        self.raise_the_rate(board, dilemma)
+        self.change_the_rate(board, dilemma)
+
+    def crawl(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        slow = dilemma.attempts[SLOW]
+        with self.beat("limits.route"):
+            self.play(board.trace_route())
+            self.cue()
+            self.play(board.name_places())
             self.wait(0.6)
-        with self.beat("limits.alike"):
-            self.play(*board.draw_level())
+        with self.beat("limits.slows", lr=slow.lr):
+            self.play(board.make_room(), board.fade_out("plot.route"))
+            self.play(*board.begin(SLOW), board.fade_in("losses"))
+            self.play(board.run_to(3, 2.4))
             self.cue()
-            self.play(*board.ask_causes())
-        self.halve_the_rate(board, stalls)
-        self.run_for_longer(board, stalls)
-        self.start_again(board, stalls)
-        with self.beat("limits.needs"):
-            self.return_to_charts(board, LOCAL, ())
-            self.play(*board.run_on(CASES, 3))
+            self.play(board.run_to(dilemma.flattest, 2.6, speeding=3))
+        with self.answer("limits.sloping", slope=dilemma.slope, length=-slow.lr * dilemma.slope):
+            self.play(board.fade_out("losses"))
+            self.play(*board.close_up())
+            self.play(board.name_slope())
+        with self.beat("limits.waits", steps=slow.arrival):
+            self.play(board.fade_out("close.slope"))
+            self.play(board.run_to(slow.leaves, 2.2))
+            self.play(board.fade_out("close", "plot.lens"))
+            self.play(board.fade_in("losses"), board.run_to(slow.arrival, 2.6))
             self.cue()
-            self.play(board.make_room())
+            self.play(*board.shade_strip())
+            self.wait(0.6)
+
+    def raise_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        double, triple = dilemma.attempts[DOUBLE], dilemma.attempts[TRIPLE]
+        with self.beat("limits.doubled"):
+            self.play(board.lift_ball())
+            self.play(*board.begin(DOUBLE))
+            self.play(board.run_to(double.leaves, 2.2, speeding=2))
+            self.play(board.run_to(double.arrival, 2))
+        with self.answer("limits.tripled"):
+            self.play(board.lift_ball(), board.fade_out("losses"))
+            self.play(*board.begin(TRIPLE))
+            self.play(board.run_to(triple.leaves, 1.6, speeding=2))
+            self.play(board.run_to(triple.leaves + 16, 3.2))
+            self.play(board.run_to(board.last, 1.6))
+        with self.beat("limits.capped", curvature=dilemma.curvature):
+            self.play(board.lift_ball())
+            self.play(board.fit_parabola())
+            self.cue()
+            self.play(board.write_limit())
+            self.wait(1.4)
+        with self.beat("limits.every", best=dilemma.best):
+            self.play(board.fade_out("bars", "law"))
+            self.play(board.fade_in("sweep"))
+            self.play(board.to(2.8, swept=0.5))
+            self.cue()
+            self.play(board.to(1.2, swept=1.0), board.forbid())
+            self.cue()
+            self.play(board.mark_best())
+            self.wait(0.8)
+
+    def change_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        switched = dilemma.attempts[SWITCHED]
+        with self.beat("limits.switched", steps=switched.arrival):
+            self.play(board.fade_out("sweep", "plot.parabola", "plot.names"))
+            self.play(board.fade_in("bars"), *board.begin(SWITCHED), board.name_rates())
+            self.wait(1)
+            self.cue()
+            self.play(board.run_to(switched.leaves, 2, speeding=2))
+            self.play(board.run_to(switched.arrival, 2))
+        with self.beat("limits.adapt"):
+            self.play(board.lower_plot())
             self.play(board.state(Phrase("limits.result")))
             self.wait(1.4)
-
-    def single_out(self, board: LimitsBoard, case: int) -> None:
-        self.play(board.fade_out(*(plot for plot in board.windows if plot != f"loss{case}")))
-        self.play(board.enlarge(case))
-
-    def return_to_charts(self, board: LimitsBoard, case: int, solved: tuple[int, ...]) -> None:
-        """Line the charts up again. Those that are solved are dim, and the rest go back to their stall."""
-        self.play(board.fade_out(f"land{case}"))
-        self.play(board.put_back(case), board.rewind(*(other for other in CASES if other not in solved)))
-        self.play(*board.show_charts(solved))
-
-    def halve_the_rate(self, board: LimitsBoard, stalls: Stalls) -> None:
-        with self.beat("limits.halve"):
-            self.play(*board.begin("halved", CASES))
-            self.cue()
-            self.play(*board.run_on(CASES, 3))
-            self.wait(0.8)
-        with self.beat("limits.oscillates"):
-            self.single_out(board, OSCILLATION)
-            self.play(board.uncover(OSCILLATION), board.rewind(OSCILLATION, step=stalls.steps - 4))
-            self.play(*board.run_on([OSCILLATION], 3.2, stalls.steps), board.name_cause(OSCILLATION))
-        with self.beat("limits.settles"):
-            self.play(*board.run_on([OSCILLATION], 1.8, stalls.steps + 1))
-            self.play(*board.run_on([OSCILLATION], 1.4))
-
-    def run_for_longer(self, board: LimitsBoard, stalls: Stalls) -> None:
-        rest, slow = (PLATEAU, SADDLE, LOCAL), stalls.runs[PLATEAU]
-        with self.beat("limits.longer"):
-            self.return_to_charts(board, OSCILLATION, (OSCILLATION,))
-            self.play(*board.begin("more_steps", rest))
-            self.cue()
-            self.play(*board.run_on(rest, 3.6))
-            self.wait(0.8)
-        slope, first = stalls.slope, slow.gradients[0, 0]
-        with self.beat("limits.crawls", slope=slope, first=first, length=-slope * slow.lr):
-            self.single_out(board, PLATEAU)
-            self.play(board.uncover(PLATEAU), board.rewind(PLATEAU, step=0))
-            self.play(*board.run_on([PLATEAU], 2.4, stalls.steps), board.name_cause(PLATEAU))
-            self.play(board.name_slope())
-            self.wait(0.8)
-        with self.beat("limits.crosses", most=stalls.rate_beyond_plateau):
-            self.play(*board.run_on([PLATEAU], 3.4))
-        with self.beat("limits.beside"):
-            self.play(board.fade_out("land1", "loss1"))
-            board.settle([board.put_back(PLATEAU), board.enlarge(SADDLE), board.rewind(SADDLE, step=0)])
-            self.play(board.uncover(SADDLE), board.fade_in("loss2"))
-            self.play(*board.run_on([SADDLE], 2.2, 5), board.name_zigzag())
-            self.cue()
-            self.play(*board.run_on([SADDLE], 2, stalls.steps, speeding=3))
-            self.play(board.name_cause(SADDLE), board.name_saddle())
-        with self.beat("limits.creeps"):
-            self.play(board.name_largest_rate())
-            self.wait(0.8)
-            self.cue()
-            self.play(*board.run_on([SADDLE], 3.4))
-
-    def start_again(self, board: LimitsBoard, stalls: Stalls) -> None:
-        with self.beat("limits.restart"):
-            self.play(board.fade_out("land2", "loss2"))
-            board.settle([board.put_back(SADDLE), board.enlarge(LOCAL, wide=True), board.rewind(LOCAL)])
-            self.play(board.fade_in("loss3"))
-            self.play(*board.begin("new_starts", [LOCAL]))
-            for starts in (2, 3):
-                self.cue()
-                self.play(*board.run_on([LOCAL], 1.6, starts * stalls.steps))
-                self.wait(0.6)
-        with self.beat("limits.valleys"):
-            self.play(board.enlarge(LOCAL), board.rewind(LOCAL, step=0))
-            self.play(board.uncover(LOCAL))
-            self.play(*board.run_on([LOCAL], 1.6, stalls.steps, speeding=2), board.name_cause(LOCAL))
-            self.play(board.name_minimum("minimum", 0))
-            self.wait(0.6)
-            self.cue()
-            for starts in (2, 3):
-                self.play(*board.run_on([LOCAL], 1.6, starts * stalls.steps, speeding=2))
-        with self.beat("limits.again"):
-            self.play(board.name_minimum("global", -1))
-            self.cue()
-            self.play(board.mark_flats())
-            self.wait(1)
-        board.hide("loss3.flats")

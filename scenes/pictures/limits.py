@@ -1,292 +1,326 @@
-"""Four runs whose losses go flat, three experiments on them, and the landscape under each."""
+"""A plateau before a sharply curved valley, beside the steps that each learning rate needs to settle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.facts import features
-from gd_core.frames import Runner, graph, landed, shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text
-from gd_core.frames.text import Maths, Phrase
-from gd_core.geometry import Array, Box, ContourGrid, Window, point
-from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, Move, Notation, Reading, box_result, grow, layout, take_steps
+from gd_core.facts import features, first_step_staying
+from gd_core.frames import Runner
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry import Array, Box, Window, point
+from gd_video import CurveBoard
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    TRAIL,
+    Move,
+    Reading,
+    about,
+    band,
+    box_result,
+    grow,
+    side_by_side,
+    take_steps,
+    upright,
+)
 
-CASES = OSCILLATION, PLATEAU, SADDLE, LOCAL = range(4)
-_CAUSES = "oscillation", "plateau", "saddle", "minimum"
-# The loss at which all four runs stall, and the one at which a run leaves its chart.
-_FLAT, _GONE = 1, -0.5
-# The stretch of the second loss that holds its plateau and its minimum.
-_SEARCHED = -20, 60
-_COLUMNS = [Box(135 + 445 * case, 330, 495 + 445 * case, 860) for case in CASES]
-_LEFT, _LAND = Box(135, 330, 740, 860), Box(930, 215, 1790, 860)
+SLOW, DOUBLE, TRIPLE, SWITCHED = range(4)
+# How far the flattest strip reaches to each side of 0, and how near the minimum a settled ball stays.
+_STRIP, _NEAR = 2, 0.1
+_CURVE, _SIDE, _CLOSE = Box(186, 200, 1030, 850), Box(1220, 200, 1790, 850), Box(1220, 420, 1790, 850)
+_OPENING, _CHART = Box(400, 200, 1520, 850), Box(1220, 580, 1790, 850)
+_BARS, _ROW = Box(1242, 240, 1790, 300), 172
 _label = partial(Text, size=42, align=0.5, middle=True, halo=True)
 
 
-def _after(run: Trace, steps: int, lr: float) -> Trace:
-    """More steps from where a run ended, until its loss leaves the chart."""
-    more = descend(run.objective, run.points[-1].tolist(), lr, steps)
-    return more.continued(int(np.argmax(more.losses < _GONE)) or steps)
+@dataclass(frozen=True)
+class Attempt:
+    """Descent from the start of a run, at the rate `strip_lr` in the flattest strip and `lr` elsewhere."""
+
+    run: Trace
+    minimum: float
+    lr: float
+    strip_lr: float
+
+    def rate(self, x: float) -> float:
+        return self.strip_lr if abs(x) < _STRIP else self.lr
+
+    @cached_property
+    def xs(self) -> Array:
+        xs = [x := float(self.run.points[0, 0])]
+        for _ in range(self.run.steps):
+            xs.append(x := x - self.rate(x) * self.run.objective.gradient(x)[0])
+        return np.array(xs)
+
+    @cached_property
+    def arrival(self) -> int:
+        """The step from which it stays near the minimum, or the last if it never settles."""
+        return first_step_staying(np.abs(self.xs - self.minimum) < _NEAR) or self.run.steps
+
+    @property
+    def leaves(self) -> int:
+        """The first step beyond the strip."""
+        return int(np.argmax(self.xs > _STRIP))
+
+    def crawling(self, step: int) -> int:
+        """How many of the steps so far began in the strip."""
+        return int((np.abs(self.xs[:step]) < _STRIP).sum())
 
 
 @dataclass(frozen=True)
-class Stalls:
-    """The four runs, and for each experiment the runs that follow in each case."""
+class Dilemma:
+    """A run over a plateau at 0 to a minimum, tried again at other rates."""
 
-    runs: tuple[Trace, ...]
-    experiments: dict[str, dict[int, list[Trace]]]
+    run: Trace
+    minimum: float
 
     @classmethod
-    def of(cls, *runs: Trace, new_starts: tuple[float, float]) -> Self | None:
-        swinging, slow, narrow, high = runs
-        steps = swinging.steps
-        if not all(r.steps == steps and np.allclose(r.losses[-steps // 3 :], _FLAT, atol=0.05) for r in runs):
+    def of(cls, run: Trace) -> Self | None:
+        start, end = run.points[[0, -1], 0].tolist()
+        places = features(run.objective, start, 1.3 * end) if start < -_STRIP and end > _STRIP else []
+        if [place.kind for place in places] != ["plateau", "minimum"] or places[0].x:
             return None
-        experiments = {
-            "halved": {case: [_after(runs[case], steps // 2, runs[case].lr / 2)] for case in CASES},
-            "more_steps": {case: [_after(runs[case], 3 * steps, runs[case].lr)] for case in CASES[1:]},
-            "new_starts": {LOCAL: [descend(high.objective, x, high.lr, steps) for x in new_starts]},
-        }
-        ends = [leg.losses[-1] for tried in experiments.values() for legs in tried.values() for leg in legs]
-        seen = ["falls" if end < _FLAT / 2 else "stays" if abs(end - _FLAT) < 0.1 else "" for end in ends]
-        told = ["falls", "stays", "stays", "stays", "falls", "falls", "stays", "stays", "falls"]
-        crosses = all((run.points[1:, -1] * run.points[:-1, -1])[:50].max() < 0 for run in (swinging, narrow))
-        kinds = [place.kind for place in features(slow.objective, *_SEARCHED)]
-        found = cls(runs, experiments)
-        capped = narrow.lr > 0.9 * found.largest_rate
-        return found if seen == told and crosses and capped and kinds == ["plateau", "minimum"] else None
+        found = cls(run, places[1].x)
+        slow, double, triple, switched = found.attempts
+        crawls = slow.arrival < run.steps and slow.crawling(slow.arrival) > 0.9 * slow.arrival
+        capped = double.lr < found.limit < triple.lr and triple.leaves < double.leaves
+        held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > _STRIP
+        halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
+        return found if crawls and capped and held and halved and switched.arrival < found.best / 4 else None
+
+    def _attempt(self, lr: float, boost: float = 1) -> Attempt:
+        return Attempt(self.run, self.minimum, lr, boost * lr)
+
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        lr = self.run.lr
+        return [self._attempt(lr), self._attempt(2 * lr), self._attempt(3 * lr), self._attempt(2 * lr, 10)]
 
     @property
-    def steps(self) -> int:
-        return self.runs[0].steps
+    def curvature(self) -> int:
+        return about(float(self.run.objective.hessian(self.minimum)[0, 0]))
+
+    @property
+    def limit(self) -> float:
+        return 2 / self.curvature
+
+    @property
+    def flattest(self) -> int:
+        """The step at which the first run is nearest to 0."""
+        return int(np.abs(self.run.points).argmin())
 
     @property
     def slope(self) -> float:
-        """The slope where the run on the plateau stalls."""
-        return round(float(self.runs[PLATEAU].gradients[-1, 0]), 1)
+        return self.run.objective.gradient(0)[0]
 
-    @property
-    def rate_beyond_plateau(self) -> float:
-        """The stability limit at the minimum that lies beyond the plateau."""
-        f = self.runs[PLATEAU].objective
-        return 2 / float(f.hessian(features(f, *_SEARCHED)[-1].x)[0, 0])
-
-    @property
-    def largest_rate(self) -> float:
-        """The stability limit in the narrow valley."""
-        return 2 / float(self.runs[SADDLE].objective.hessian(0, 0)[1, 1])
-
-
-class LimitsBoard(Board):
-    """Case i has the plots loss{i} and land{i}. Dial step{i} counts on through the experiment tried{i}."""
-
-    def __init__(self, stalls: Stalls) -> None:
-        super().__init__()
-        self.stalls, self.runs = stalls, stalls.runs
-        self.top = max(float(run.losses[0]) for run in self.runs)
-        swing, flat, _, well = (1.2 * abs(float(run.points[0, 0])) for run in self.runs)
-        lands = (
-            self._heights(-swing, swing),
-            self._heights(-flat, flat),
-            Window(-0.7, 1.45, -0.07, 0.07),
-            self._heights(-well, well),
+    @cached_property
+    def sweep(self) -> Array:
+        """Rows of a fixed rate and the steps that it needs. They crowd towards the stability limit."""
+        shares = np.append(
+            np.linspace(0.9 * self.run.lr / self.limit, 0.9, 14), 1 - 0.08 * 0.6 ** np.arange(13)
         )
-        for case in CASES:
-            self.add_dials(**{f"tried{case}": "", f"step{case}": 0.15 * stalls.steps})
-            self._add_chart(case)
-            self._add_land(case, lands[case])
+        return np.array([(lr, self._attempt(lr).arrival) for lr in (self.limit * shares).tolist()])
 
-    def _heights(self, left: float, right: float) -> Window:
-        return Window(left, right, 1.3 * _GONE, 1.24 * self.top)
+    @property
+    def best(self) -> int:
+        """About the fewest steps that a fixed rate needs."""
+        return round(int(self.sweep[:, 1].min()), -2)
 
-    def _through(self, step: float) -> Window:
-        return self._heights(-0.04 * step, 1.06 * step)
 
-    def _legs(self, case: int, tried: str) -> list[Trace]:
-        return [self.runs[case], *(self.stalls.experiments[tried][case] if tried else ())]
+class LimitsBoard(CurveBoard):
+    """The dial `shown` picks the attempt that is under way. Those before it keep their bars."""
 
-    def _so_far(self, case: int, d: Reading) -> Iterator[tuple[Runner, float]]:
-        """Each leg that has begun, with its own count of steps."""
-        step = d[f"step{case}"]
-        for leg in self._legs(case, d[f"tried{case}"]):
-            yield Runner(leg), min(step, leg.steps)
-            if (step := step - leg.steps) <= 0:
-                return
+    def __init__(self, dilemma: Dilemma) -> None:
+        self.dilemma, x = dilemma, dilemma.minimum
+        self.drop = -dilemma.run.objective.value(x)
+        window = 1.7 * dilemma.run.points[0, 0], 1.42 * x, -1.36 * self.drop, 0.55 * self.drop
+        super().__init__(dilemma.run, window=window, box=_OPENING, readouts=False)
 
-    def _over_chart(self, case: int, words: Phrase, rise: float, d: Reading) -> Iterator[Text]:
-        window = d[f"loss{case}"]
-        yield Text("words", words, (window.centre[0], window.top), 46, 0.5, offset=(0, -rise))
-
-    def _add_chart(self, case: int) -> None:
-        def series(d: Reading) -> Iterator[Shape]:
-            parts: list[Array] = []
-            for runner, step in self._so_far(case, d):
-                losses, first = runner.run.losses[: landed(step) + 1], parts[-1][-1, 0] if parts else 0
-                parts.append(np.column_stack([first + np.arange(len(losses)), losses]))
-            points = np.vstack(parts)
-            yield Line("series", points, 6, colour="ball")
-            if points[-1, 1] < _GONE:
-                yield Arrow("gone", point(points[-25]), point(points[-1]), 7, colour="ball")
-            else:
-                yield Dot("latest", point(points[-1]), 22, colour="ball")
-
+    def compose(self) -> None:
+        self.add_dials(shown=SLOW, swept=0.0, shaded=0.0)
+        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("limits.loss_axis"), grid=False), depth=BACK)
+        self.put_ground("plot")
+        self.put("plot.trail", self._trail, depth=TRAIL)
+        self.put("plot.ball", self._ball, depth=BALL)
+        self._add_sweep()
         axes = Axes("axes", Phrase("readout.step"), Phrase("readout.loss"), grid=False, counts=True)
-        self.add_plot(f"loss{case}", _COLUMNS[case], self._through(self.stalls.steps), axes)
-        self.put(f"loss{case}.series", series)
-        self.put(
-            f"loss{case}.run", partial(self._over_chart, case, Phrase("limits.run", number=case + 1), 140)
-        )
+        window = Window(-0.04 * self.last, self.last, -1.5 * self.drop, 0.3 * self.drop)
+        self.add_plot("losses", _CHART, window, axes, hidden=True)
+        self.put("losses.series", self._losses)
 
-    def _add_land(self, case: int, window: Window) -> None:
-        plot, run, corner = f"land{case}", self.runs[case], (window.right, window.top)
-        up = Phrase("limits.stretched" if case == SADDLE else "limits.loss_axis")
-        self.add_plot(plot, _LAND, window, Axes("axes", Maths("x"), up, grid=False), hidden=True)
-        ground = self._contours(window) if case == SADDLE else graph(run.objective, window)
-        formula = Text("formula", Notation(run.objective).definition, corner, 40, 1, offset=(0, -22))
-        self.put(f"{plot}.ground", [*ground, formula], depth=BACK - 1)
+    def _graph(self, xs: Array) -> Array:
+        return np.column_stack([xs, self.objective.values(xs)])
 
-        def ball(d: Reading) -> Iterator[Shape]:
-            legs = list(self._so_far(case, d))
-            (runner, step), stall = legs[-1], Runner(run).place(run.steps)
-            rate = Phrase("name.rate", lr=runner.run.lr)
-            yield _label("rate", rate, (window.centre[0], window.top), offset=(0, 50), colour="ball")
-            if case == OSCILLATION:
-                last = landed(step) if len(legs) == 1 else min(landed(step), 1)
-                if last:
-                    yield Arrow("hop", runner.place(last - 1), runner.place(last), 5, 24, colour="ball")
-                yield Dot("before", runner.place(max(last - 1, 0)), 26, hollow=True, colour="ball")
-            else:
-                for leg, taken in legs:
-                    heights = np.column_stack([leg.run.points, leg.run.losses])
-                    width, opacity = (20, 0.3) if leg.on_curve else (5, 1)
-                    yield Line("path", heights[: int(taken) + 1, :2], width, colour="ball", opacity=opacity)
-                if len(legs) > 1:
-                    yield Dot("stall", stall, 26, hollow=True, colour="ball")
-            if runner.on_curve:
-                yield from runner.slope(step, d.view, 0.6)
-            yield from runner.ball(step, d.view)
+    def _trail(self, d: Reading) -> Iterator[Shape]:
+        xs = self.dilemma.attempts[d.shown].xs[: d.reached + 1]
+        yield Dots("visited", self._graph(np.unique(xs.round(1))), 14, colour="ball", opacity=0.75)
+        if d.shown == TRIPLE and xs[-9:].min() > self.dilemma.minimum / 2:
+            start, end = self._graph(xs[-2:])
+            yield Arrow("hop", point(start), point(end), 5, 24, colour="ball")
 
-        self.put(f"{plot}.ball", ball, depth=BALL)
+    def _ball(self, d: Reading) -> Iterator[Shape]:
+        attempt = self.dilemma.attempts[d.shown]
+        x = float(attempt.xs[int(d.step)])
+        runner = Runner(descend(self.objective, x, attempt.rate(x), 1))
+        yield from runner.slope(d.step % 1, d.view, 0.5)
+        yield from runner.ball(d.step % 1, d.view)
 
-    def _contours(self, window: Window) -> Iterator[Shape]:
-        """Equal steps of loss, which crowd together on the walls of the valley."""
-        grid, levels = ContourGrid(self.runs[SADDLE].objective, window), np.arange(0.5, 11, 0.5).tolist()
-        for index, ring in enumerate(grid.bands(levels)):
-            yield Area("band", ring, colour="curve", tint=shade((1 - index / len(levels)) ** 3))
-        for contour in grid.lines(levels):
-            yield Line("contour", contour, 2, faint=True, colour="curve", opacity=0.45)
+    def _losses(self, d: Reading) -> Iterator[Shape]:
+        for index, attempt in enumerate(self.dilemma.attempts[: d.shown + 1]):
+            steps, opacity = (d.reached, 1) if index == d.shown else (attempt.arrival, 0.4)
+            points = np.column_stack([np.arange(steps + 1), self.objective.values(attempt.xs[: steps + 1])])
+            yield Line("series", points, 5, colour="ball", opacity=opacity)
+            yield Dot("latest", point(points[-1]), 18, colour="ball", opacity=opacity)
 
-    def run_on(
-        self, cases: Sequence[int], seconds: float, step: int | None = None, speeding: float = 1
-    ) -> Iterator[Move]:
-        """Go on at one pace to this step, or else to the end of the experiment."""
-        ends = [sum(leg.steps for leg in self._legs(case, self.dials[f"tried{case}"])) for case in cases]
-        # The sign for a fast-forward goes beside the title, since the plots' own titles are long.
-        above = _LAND._replace(top=layout.TITLE_BASELINE + 20)
-        for case in cases:
-            yield take_steps(self, step or max(ends), seconds, f"step{case}", speeding, above)
+    def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, step, seconds, speeding=speeding, box=_CURVE)
 
-    def rewind(self, *cases: int, step: int | None = None) -> Move:
-        to = float(self.stalls.steps if step is None else step)
-        return self.to(0.4, **{f"step{case}": lambda _: to for case in cases})
+    def trace_route(self) -> Move:
+        start = float(self.run.points[0, 0])
 
-    def draw_level(self) -> Iterator[Move]:
-        def level(case: int, d: Reading, share: float) -> Iterator[Shape]:
-            window, drawn = d[f"loss{case}"], min(len(CASES) * share - case, 1)
-            if drawn > 0:
-                ends = (window.left, _FLAT), (window.left + drawn * window.width, _FLAT)
-                yield Line("level", ends, 3, dashed=True)
+        def route(_: Reading, share: float) -> Iterator[Shape]:
+            xs = np.linspace(start, start + share * (self.dilemma.minimum - start), 100)
+            yield Line("route", self._graph(xs), 30, colour="ball", opacity=0.22)
 
-        for case in CASES:
-            yield grow(self, f"loss{case}.level", partial(level, case), 2.8, depth=-1)
+        return grow(self, "plot.route", route, 3, depth=-1)
 
-    def _write_cause(self, case: int, words: Phrase, colour: str) -> Move:
-        def cause(d: Reading) -> Iterator[Shape]:
-            return (replace(text, bold=True, colour=colour) for text in self._over_chart(case, words, 80, d))
-
-        return self.reveal(f"loss{case}.cause", cause)
-
-    def ask_causes(self) -> Iterator[Move]:
-        return (self._write_cause(case, Phrase("limits.unknown"), "ink") for case in CASES)
-
-    def name_cause(self, case: int) -> Move:
-        return self._write_cause(case, Phrase(f"limits.label_{_CAUSES[case]}"), "curve")
-
-    def begin(self, experiment: str, cases: Sequence[int]) -> Iterator[Move]:
-        """Lengthen these charts for an experiment, and mark where each of its legs begins."""
-        tried = self.stalls.experiments[experiment]
-        last = self.stalls.steps + max(sum(leg.steps for leg in legs) for legs in tried.values())
-        for case in cases:
-            self.turn(**{f"tried{case}": experiment})
-            starts = np.cumsum([leg.steps for leg in self._legs(case, experiment)[:-1]])
-            marks = [Line("mark", ((x, 0), (x, self.top)), 3, colour="muted") for x in starts]
-            at = starts.mean(), 1.12 * self.top
-            name = _label("name", Phrase(f"limits.{experiment}"), at, align=at[0] / last, halo=False)
-            yield self.reveal(f"loss{case}.experiment", [*marks, name], depth=-1)
-            yield self.to(1, **{f"loss{case}": self._through(last)})
-
-    def enlarge(self, case: int, *, wide: bool = False) -> Move:
-        return self.to(0.8, **{f"loss{case}_box": _LEFT._replace(right=_LAND.right) if wide else _LEFT})
-
-    def put_back(self, case: int) -> Move:
-        return self.to(0.8, **{f"loss{case}_box": _COLUMNS[case]})
-
-    def show_charts(self, dim: Sequence[int]) -> Iterator[Move]:
-        return (self.fade_in(f"loss{case}", opacity=0.3 if case in dim else 1) for case in CASES)
-
-    def uncover(self, case: int) -> Move:
-        return self.fade_in(f"land{case}")
-
-    def name_slope(self) -> Move:
-        run, slope = self.runs[PLATEAU], self.stalls.slope
-        at, length = Runner(run).place(run.steps), Phrase("limits.length", length=-slope * run.lr)
-        lines = (
-            _label("slope", Phrase("label.slope", slope=slope), at, offset=(120, -150), colour="slope"),
-            _label("length", length, at, offset=(120, -92), colour="ball"),
-        )
-        return self.reveal("land1.slope", lines, depth=NOTES)
-
-    def name_zigzag(self) -> Move:
-        name = _label("name", Phrase("limits.zigzags"), point(self.runs[SADDLE].points[0]), align=0)
-        return self.reveal("land2.zigzag", replace(name, offset=(34, 0), colour="ball"), depth=NOTES)
-
-    def name_saddle(self) -> Move:
-        tail = -0.3, -0.028
-        name = _label("name", Phrase("limits.label_saddle"), tail, offset=(0, 30))
-        marks = Dot("point", (0, 0), 16), Arrow("arrow", tail, (0, 0), 4, 14), name
-        return self.reveal("land2.saddle", marks, depth=NOTES)
-
-    def name_largest_rate(self) -> Move:
-        window, words = self.dials["land2"], Phrase("limits.largest", most=self.stalls.largest_rate)
-        at = window.centre[0], window.bottom
-        return self.reveal("land2.cap", _label("cap", words, at, offset=(0, -50)), depth=NOTES)
-
-    def name_minimum(self, kind: str, leg: int) -> Move:
-        """Name the place where this leg of the last case ends."""
-        run = self._legs(LOCAL, "new_starts")[leg]
-        name = _label("name", Phrase(f"limits.label_{kind}"), Runner(run).place(run.steps), offset=(0, 66))
-        return self.reveal(f"land3.{kind}", name, depth=NOTES)
-
-    def mark_flats(self) -> Move:
-        """Highlight the flat end of each leg of the last chart, in turn."""
-        legs, steps = self._legs(LOCAL, "new_starts"), self.stalls.steps
-
-        def flats(_: Reading, share: float) -> Iterator[Shape]:
-            for index, leg in enumerate(legs):
-                if (drawn := min(len(legs) * share - index, 1)) > 0:
-                    ends = tuple(
-                        ((index + part) * steps, leg.losses[-1]) for part in (0.4, 0.4 + 0.56 * drawn)
-                    )
-                    yield Line("flat", ends, 34, colour="ball", opacity=0.25)
-
-        return grow(self, "loss3.flats", flats, 2.6, depth=-2)
+    def name_places(self) -> Move:
+        low = self.dilemma.minimum, -self.drop
+        plateau = _label("plateau", Phrase("limits.label_plateau"), (_STRIP, 0), align=0, offset=(34, -60))
+        valley = _label("valley", Phrase("limits.valley"), low, offset=(-20, 54))
+        return self.reveal("plot.names", (plateau, valley), depth=NOTES)
 
     def make_room(self) -> Move:
-        return self.to(0.8, **{f"loss{case}_box": _COLUMNS[case]._replace(bottom=730) for case in CASES})
+        return self.to(1, plot_box=_CURVE)
+
+    def lift_ball(self) -> Move:
+        return self.fade_out("plot.ball", "plot.trail")
+
+    def begin(self, index: int) -> list[Move]:
+        """Put the ball at the start, and give this attempt a bar."""
+        self.turn(shown=index, step=0.0)
+        bar = self.reveal(f"bars.bar{index}", partial(self._bar, index))
+        return [self.fade_in("plot.ball", "plot.trail"), bar]
+
+    def _bar(self, index: int, d: Reading) -> Iterator[Shape]:
+        attempt, top = self.dilemma.attempts[index], _BARS.top + index * _ROW
+        steps = d.reached if d.shown == index else attempt.arrival
+
+        def stretch(first: int, last: int) -> Array:
+            left, right = (_BARS.left + _BARS.width * step / self.last for step in (first, last))
+            return Box(left, top, right, top + _BARS.height).outline()
+
+        name = Phrase("limits.changing") if index == SWITCHED else Phrase("name.rate", lr=attempt.lr)
+        yield Text("rate", name, (_BARS.left, top - 18), 44, colour="ball")
+        count = (Phrase("limits.never"),) if steps == self.last else (Numeral(steps), Phrase("limits.steps"))
+        yield from side_by_side(count, (_BARS.right, top - 18), 1, size=44)
+        yield Area("bar", stretch(0, steps), colour="ball")
+        entry = int(np.argmax(attempt.xs > -_STRIP))
+        inside = stretch(entry, entry + attempt.crawling(steps))
+        yield Area("strip", inside, colour="muted", tint=0.3, opacity=d.shaded)
+        if index == SLOW:
+            words = Phrase("limits.in_strip", steps=attempt.crawling(attempt.arrival))
+            yield _label("inside", words, Box.around(inside).centre, size=40, halo=False, opacity=d.shaded)
+
+    def shade_strip(self) -> Iterator[Move]:
+        yield self.to(1.2, shaded=1.0)
+        strip = band(self.view.window, -_STRIP, _STRIP, "muted", 0.3)
+        yield self.reveal("plot.strip", strip, depth=BACK + 1, seconds=1.2)
+
+    def close_up(self) -> Iterator[Move]:
+        """Magnify the middle of the plateau, in a plot that zooms in from the whole strip."""
+        wide, close = (
+            Window(-x, x, self.objective.value(x), self.objective.value(-x)) for x in (_STRIP, _STRIP / 10)
+        )
+        self.add_plot(
+            "close", _CLOSE, wide, Axes("axes", Maths("x"), Phrase("limits.close"), False), hidden=True
+        )
+        self.put_ground("close")
+        self.put("close.ball", self._ball, depth=BALL)
+        lens = Window.centred((0, 0), 4 * _STRIP, self.drop / 6).outline()
+        yield self.reveal("plot.lens", Line("lens", lens, 3, faint=True, colour="muted"))
+        yield self.fade_in("close")
+        yield self.to(2.6, close=close)
+
+    def name_slope(self) -> Move:
+        slope, at = self.dilemma.slope, self.on_plot([0])
+        length = Phrase("limits.length", length=-slope * self.run.lr)
+        lines = (
+            _label("slope", Phrase("label.slope", slope=slope), at, offset=(90, -140), colour="slope"),
+            _label("length", length, at, offset=(90, -84), colour="ball"),
+        )
+        return self.reveal("close.slope", lines, depth=NOTES)
+
+    def fit_parabola(self) -> Move:
+        x, curvature = self.dilemma.minimum, self.dilemma.curvature
+        words = Phrase("limits.curvature", curvature=curvature)
+
+        def parabola(_: Reading, share: float) -> Iterator[Shape]:
+            offsets = np.linspace(-1, 1, 41) * share * x / 4
+            points = np.column_stack([x + offsets, curvature / 2 * offsets**2 - self.drop])
+            yield Line("parabola", points, 7, dashed=True, colour="rim")
+            at = 0.94 * x, -0.2 * self.drop
+            yield _label("name", words, at, colour="rim", opacity=share)
+
+        return grow(self, "plot.parabola", parabola, 2.4)
+
+    def write_limit(self) -> Move:
+        law = Maths("eta < 2 / rim({c}) approx {limit:3}", c=self.dilemma.curvature, limit=self.dilemma.limit)
+        return self.reveal("law", Text("law", law, (_BARS.centre[0], 800), 60, 0.5), seconds=0.8)
+
+    def _add_sweep(self) -> None:
+        rates, steps = self.dilemma.sweep.T
+        window = Window(0.6 * self.run.lr, 3.3 * self.run.lr, 0, 0.96 * self.last)
+        axes = Axes("axes", Maths("eta"), Phrase("limits.steps_axis"), grid=False)
+        self.add_plot("sweep", _SIDE, window, axes, hidden=True)
+        tried = np.array([(attempt.lr, attempt.arrival) for attempt in self.dilemma.attempts[:TRIPLE]])
+
+        def line(d: Reading) -> Iterator[Shape]:
+            rows = np.linspace(0, d.swept * (len(rates) - 1), 100)
+            points = np.column_stack(
+                [np.interp(rows, np.arange(len(rates)), part) for part in (rates, steps)]
+            )
+            yield Line("steps", points, colour="ball")
+            yield Dots("tried", tried, 22, colour="ball")
+
+        self.put("sweep.line", line)
+
+    def forbid(self) -> Move:
+        window, limit = self.dials["sweep"], self.dilemma.limit
+        at = (limit + window.right) / 2, 0.6 * window.top
+        name = _label("name", Phrase("limits.never"), at, fit=150, wrap=True, halo=False, colour="rim")
+        zone = band(window, limit, window.right, "rim"), upright(window, limit, "rim"), name
+        return self.reveal("sweep.zone", zone, depth=-1)
+
+    def mark_best(self) -> Move:
+        window, best = self.dials["sweep"], point(min(self.dilemma.sweep, key=lambda row: row[1]))
+        name = _label("name", Phrase("limits.best", steps=self.dilemma.best), (window.left, best[1]), align=0)
+
+        def level(_: Reading, share: float) -> Iterator[Shape]:
+            yield Dot("best", best, 22)
+            yield Line("level", (best, (best[0] + share * (window.left - best[0]), best[1])), 3, dashed=True)
+            yield replace(name, offset=(16, 44), opacity=share)
+
+        return grow(self, "sweep.best", level, 1.4)
+
+    def name_rates(self) -> Move:
+        attempt = self.dilemma.attempts[SWITCHED]
+        large = Phrase("limits.large", times=round(attempt.strip_lr / attempt.lr), lr=attempt.lr)
+        small = Phrase("limits.small", lr=attempt.lr)
+        names = (
+            _label("large", large, (_STRIP, 0.3 * self.drop), align=0, offset=(14, 0), colour="ball"),
+            _label("small", small, (0.9 * self.dilemma.minimum, -self.drop), offset=(0, 52), colour="ball"),
+        )
+        return self.reveal("plot.rates", names, depth=NOTES)
+
+    def lower_plot(self) -> Move:
+        return self.to(1, plot_box=_CURVE._replace(top=350))
 
     def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(310, 815, 1610, 930))
+        return box_result(self, "result", result, Box(100, 160, _CURVE.right, 275))

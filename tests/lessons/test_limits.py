@@ -1,72 +1,77 @@
-"""What the lesson on stalls claims, against the roots of each slope and plain loops."""
+"""What the lesson on one fixed rate claims, against plain loops on f′(x) = 4x³ − 180x² − 1."""
 
 import numpy as np
 import pytest
+from beat_ends import beat_ends
 from pytest import approx
 
 from gd_core import descend
-from gd_scenes.pictures.limits import LOCAL, OSCILLATION, PLATEAU, SADDLE, Stalls
-from gd_video.scene import storyboard
+from gd_scenes.pictures.limits import Dilemma
 
-QUARTIC, WELLS = np.poly1d([1, -60, 0, -1, 1]), np.poly1d([1, 0, -2, -0.3, 1.7])
-LEFT, HILL, RIGHT = np.sort(WELLS.deriv().roots)
-
-
-def end(slope, x, lr, steps):
-    for _ in range(steps):
-        x = x - lr * slope(x)
-    return x
+LOSS = np.poly1d([1, -60, 0, -1, 1])
+MINIMUM = LOSS.deriv().roots.real.max()
 
 
-def valley(at):
-    return np.array((4 * at[0] * (at[0] ** 2 - 1), 4000 * at[1]))
+def path(lr, start=-12.0, boost=1):
+    xs = [x := start]
+    for _ in range(4000):
+        xs.append(x := x - lr * (boost if abs(x) < 2 else 1) * (4 * x**3 - 180 * x**2 - 1))
+    return np.array(xs)
 
 
-def stalls(lr=0.0202, f="x^4 - 60x^3 - x + 1", x=0.05, narrow_lr=0.00049, new_starts=(-1.4, 1.6)):
-    return Stalls.of(
-        descend("100 sqrt(1 + x^2) - 100", start=-0.245, lr=lr, steps=500),
-        descend(f, start=-0.3, lr=0.0002, steps=500),
-        descend("(x^2 - 1)^2 + 2000y^2", start=(x, 0.031), lr=narrow_lr, steps=500),
-        descend("x^4 - 2x^2 - 0.3x + 1.7", start=-1.53, lr=0.002, steps=500),
-        new_starts=new_starts,
-    )
+def arrival(xs):
+    return np.flatnonzero(abs(xs - MINIMUM) >= 0.1)[-1] + 1
 
 
-def test_the_numbers_that_are_said(lesson):
-    said = {beat.key: beat.values for beat in storyboard(lesson("limits")).beats}
-    slope = QUARTIC.deriv()(end(QUARTIC.deriv(), -0.3, 0.0002, 500))
-    crawl = {"slope": slope, "first": QUARTIC.deriv()(-0.3), "length": -0.0002 * slope}
-    assert said["limits.crawls"] == approx(crawl, rel=0.01)
-    assert said["limits.crosses"] == approx({"most": 2 / QUARTIC.deriv(2)(45)}, rel=0.001)
+def test_the_numbers_that_are_said():
+    said = {key: end.values for key, end in beat_ends("limits").items()}
+    assert said["sloping"] == {"slope": LOSS.deriv()(0), "length": 0.0001}
+    assert said["waits"] == {"steps": arrival(path(0.0001))}
+    assert said["capped"] == approx({"curvature": LOSS.deriv(2)(MINIMUM)}, rel=1e-4)
+    assert said["switched"] == {"steps": arrival(path(0.0002, boost=10))}
 
 
-def test_where_each_experiment_ends():
-    halved, longer, restarted = stalls().experiments.values()
-    # The cycle is at the x for which 0.0202 · 100 / √(1 + x²) = 2.
-    assert abs(halved[OSCILLATION][0].points[:2, 0]) == approx((0.0201**0.5, 0), abs=1e-4)
-    assert QUARTIC(longer[PLATEAU][0].points[-1, 0]) < 0
-    assert longer[SADDLE][0].points[-1] == approx(end(valley, np.array((0.05, 0.031)), 0.00049, 2000))
-    assert [leg.points[-1, 0] for leg in restarted[LOCAL]] == approx([LEFT, RIGHT], abs=0.01)
+def test_the_bars_count_the_steps():
+    shapes = beat_ends("limits")["adapt"].shapes
+    for row, xs in ((0, path(0.0001)), (1, path(0.0002)), (3, path(0.0002, boost=10))):
+        assert shapes[f"bars.bar{row}/part0"].content.value == arrival(xs)
+        whole, strip = (np.ptp(shapes[f"bars.bar{row}/{part}"].points[:, 0]) for part in ("bar", "strip"))
+        assert strip / whole == approx((abs(xs) < 2).sum() / arrival(xs))
+    assert shapes["bars.bar2/part0"].content.text == "limits.never"
 
 
-@pytest.mark.parametrize("lr", [0.0001, 0.0002, 0.002])
-def test_more_steps_or_a_larger_rate_cross_the_plateau(lr):
-    assert end(QUARTIC.deriv(), 0, lr, round(0.105 / lr)) > 0.25
+def test_the_stability_limit_and_its_parabola():
+    shapes = beat_ends("limits")["capped"].shapes
+    assert dict(shapes["law/law"].content.values) == approx({"c": 8100, "limit": 2 / 8100})
+    xs, heights = shapes["plot.parabola/parabola"].points[17:24].T
+    assert heights == approx(LOSS(xs), rel=0.001)
 
 
-def test_the_walls_cap_the_rate():
-    assert stalls().largest_rate == approx(0.0005)
-    assert abs(end(valley, np.array((0.05, 0.031)), 0.00051, 200)[1]) > 1
+@pytest.mark.parametrize("start", [-14, -12, -8, -3])
+def test_no_fixed_rate_does_much_better_than_is_said_and_two_rates_do(start):
+    best = min(arrival(path(lr, start)) for lr in np.linspace(0.0002, 0.000247, 48).tolist())
+    assert best == approx(beat_ends("limits")["every"].values["best"], rel=0.1)
+    assert all(arrival(path(0.0002, start, boost)) < best / 3 for boost in (5, 10, 20))
 
 
-@pytest.mark.parametrize("start", [-1.8, -0.5, HILL - 0.02, HILL + 0.02, 0.5, 1.8])
-def test_only_starts_beyond_the_hill_find_the_deeper_valley(start):
-    assert end(WELLS.deriv(), start, 0.002, 3000) == approx(RIGHT if start > HILL else LEFT)
+@pytest.mark.parametrize("lr", [0.00025, 0.00027, 0.0003, 0.00033])
+def test_a_rate_above_the_limit_crosses_sooner_and_never_settles(lr):
+    xs = path(lr)
+    assert np.argmax(xs > 2) < np.argmax(path(0.0002) > 2)
+    assert np.ptp(xs[-50:]) > 1
 
 
 @pytest.mark.parametrize(
     "change",
-    [{"lr": 0.01}, {"f": "x^4 - 60x^3 + 1"}, {"x": 0}, {"narrow_lr": 0.0003}, {"new_starts": (-1.4, -0.5)}],
+    [
+        {"lr": 0.00005},
+        {"lr": 0.00015},
+        {"steps": 2000},
+        {"start": 10},
+        {"f": "x^4 - 60x^3 + 1"},
+        {"f": "x^2"},
+    ],
 )
 def test_numbers_that_tell_another_story_are_refused(change):
-    assert stalls(**change) is None
+    given = {"f": "x^4 - 60x^3 - x + 1", "start": -12, "lr": 0.0001, "steps": 2700}
+    assert Dilemma.of(descend(**given | change)) is None
