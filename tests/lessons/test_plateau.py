@@ -22,50 +22,36 @@ def path(lr, steps, start=-3.0, slope=slope):
 
 def test_the_numbers_that_are_said():
     said, slow = {key: end.values for key, end in beat_ends("plateau").items()}, path(0.001, 10_000)
-    assert said["stops"] == {"step": np.argmax(abs(slope(slow)) < 0.02)} == {"step": 1399}
-    assert said["stationary"] == {"minimum": 6}
+    assert said["ground"] == {"flat": 0, "minimum": 6, "step": np.argmax(abs(slope(slow)) < 0.02)}
     assert said["moral"] == approx({"steps": 10_000, "x": slow[-1]})
-    assert said["nearer"] == {"start": -2}
 
 
-def test_the_other_loss_mirrors_the_left_side_and_gives_the_same_run():
-    xs, heights = beat_ends("plateau")["twin"].shapes["plot.note_twin/twin"].points.T
-    assert heights == approx(xs**4 + 8 * xs**3)
+def test_the_true_minimum_mirrors_the_left_side_and_gives_the_same_run():
+    xs, heights = beat_ends("plateau")["twin"].shapes["case2.curve/curve"].points.T
+    assert heights == approx(xs**4 + 8 * abs(xs) ** 3)
     assert path(0.001, 2000, slope=lambda x: 4 * x**3 + 24 * x * abs(x)) == approx(path(0.001, 2000))
 
 
-def test_the_chart_of_lengths_and_the_starts_that_jump():
-    shapes = beat_ends("plateau")["nearer"].shapes
-    xs, lengths = shapes["lengths.lines/steps"].points.T
-    assert lengths == approx(-0.01 * slope(xs))
-    # 0.01 (4x² − 24x) = 1 where a step is exactly as long as the distance.
-    assert shapes["lengths.jumps/band"].points[:, 0].max() == approx(3 - 34**0.5, abs=0.011)
+@pytest.mark.parametrize(("case", "tilt"), [(0, 0), (1, 0.01), (2, 0)])
+def test_the_rule_stops_each_ball_short_of_0(case, tilt):
+    xs = path(0.001, 2000, slope=lambda x: slope(x) - tilt)
+    stop = xs[np.argmax(abs(slope(xs) - tilt) < 0.02)]
+    assert beat_ends("plateau")["closing"].shapes[f"case{case}.ball/ball"].at[0] == approx(stop)
+    assert stop < 0
 
 
-def test_half_the_distance_leaves_about_a_quarter_of_the_slope():
-    shapes = beat_ends("plateau")["fades"].shapes
-    slopes = np.array([shapes[f"slopes.note_reading{row}/value"].content.value for row in range(3)])
-    assert slopes == approx(slope(np.array((-1, -0.5, -0.25))))
-    assert slopes[1:] / slopes[:-1] == approx(0.25, abs=0.02)
+def test_without_the_rule_only_the_tilted_ball_crosses():
+    shapes = beat_ends("plateau")["delayed"].shapes
+    assert shapes["case0.ball/ball"].at[0] < 0 < shapes["case1.ball/ball"].at[0]
 
 
 def test_each_step_covers_a_smaller_share():
     shares = 1 - (xs := path(0.001, 10_001))[1:] / xs[:-1]
     assert (np.diff(shares) < 0).all()
-    for key, step in (("shares", 10), ("moral", 10_000)):
-        shown = beat_ends("plateau")[key].shapes["lengths.share/share"].content
+    shapes = beat_ends("plateau")["moral"].shapes
+    for row, step in enumerate((0, 10, 10_000)):
+        shown = shapes[f"table.row{row}/cell"].content
         assert dict(shown.values)["share"] == approx(100 * shares[step], rel=0.02)
-
-
-def test_where_the_nudged_balls_end():
-    ends = beat_ends("plateau")
-    assert -0.03 < ends["nudged"].shapes["plot.ball2/ball"].at[0] < 0
-    assert ends["onwards"].shapes["plot.ball3/ball"].at[0] == approx(6, abs=0.001)
-
-
-def test_a_tiny_nudge_still_passes_the_rule():
-    stop = path(0.001, 1399)[-1]
-    assert abs(slope(stop + np.array((0.01, 0.03, 0.05)))).max() < 0.02
 
 
 @pytest.mark.parametrize("tilt", [0.01, 1])
@@ -74,10 +60,8 @@ def test_a_plateau_that_slopes_all_the_way_only_delays(tilt):
 
 
 @pytest.mark.parametrize(("lr", "start"), [(0.0005, -3), (0.005, -3), (0.009, -3), (0.01, -2.8), (0.01, -1)])
-def test_a_first_step_that_falls_short_never_crosses_until_it_is_nudged(lr, start):
-    xs = path(lr, 20_000, start)
-    assert xs.max() < 0
-    assert [path(lr, 3000, xs[-1] + nudge)[-1] for nudge in (0.1, 0.8, 2)] == approx([6] * 3)
+def test_a_first_step_that_falls_short_never_crosses(lr, start):
+    assert path(lr, 20_000, start).max() < 0
 
 
 @pytest.mark.parametrize(
