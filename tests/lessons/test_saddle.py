@@ -13,35 +13,24 @@ from gd_core import descend
 from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
-def parting(f="x^2 - y^2", second=(-2, -0.001), lr=0.1, gentle="x^2 - 0.01y^2", tuned=0.9):
+def parting(f="x^2 - y^2", second=(-2, -0.001), lr=0.1, gentle="x^2 - 0.1y^2", gentle_lr=0.1):
     runs = (descend(f, start=start, lr=lr, steps=42) for start in ((-2, 0), second))
-    return Parting.of(*runs, descend(gentle, start=(-2, -1), lr=tuned, steps=400))
+    return Parting.of(*runs, descend(gentle, start=second, lr=gentle_lr, steps=400))
 
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("saddle").items()}
     nearest = min(range(43), key=lambda t: math.hypot(2 * 0.8**t, 0.001 * 1.2**t))
     assert said["along_y"] == {"gap": 0.001, "step": nearest}
-    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentle")] == [0.8, 1.2, 1.002]
-    assert said["capped"] == {"start": -1, "most": 1, "factor": 1.02}
+    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.02]
+    steps, slow = (math.ceil(math.log(2 / 0.001, factor)) for factor in (1.2, 1.02))
+    assert said["race"] == {"steps": steps, "slow": slow, "edge": -2}
 
 
-@pytest.mark.parametrize(
-    ("key", "hill", "lr", "steps"),
-    [("crowd", 1, 0.1, 42), ("stalls", 0.01, 0.9, 42), ("closing", 0.01, 0.9, 400)],
-)
-def test_the_crowd_follows_descent(key, hill, lr, steps):
-    shapes = beat_ends("saddle")[key].shapes
-    run = descend(f"x^2 - {hill}y^2", start=shapes["map.crowd/start"].at, lr=lr, steps=steps)
-    assert shapes["losses.lines/series"].points[:, 1] == approx(run.losses)
-
-
-def test_the_other_loss_curves_down_along_the_diagonal():
-    shapes = beat_ends("saddle")["diagonal"].shapes
-    xs, ys = shapes["askew.line/line"].points.T
-    assert xs == approx(ys)
-    assert shapes["turned.slice/slice"].points[:, 1] == approx(xs**2 + ys**2 - 3 * xs * ys)
-    assert shapes["turned.slice/value"].content.value == approx(-1)
+def test_the_crowd_follows_descent():
+    shapes, t = beat_ends("saddle")["crowd"].shapes, np.arange(43)
+    x, y = shapes["map.crowd/start"].at
+    assert shapes["losses.crowd/series"].points[:, 1] == approx((x * 0.8**t) ** 2 - (y * 1.2**t) ** 2)
 
 
 def test_the_surface_is_deeper_in_colour_where_it_is_lower():
@@ -56,9 +45,9 @@ def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_l
     assert descend("x^2 - y^2", start=(-2, 0), lr=lr, steps=200).points[-1] == approx((0, 0), abs=1e-4)
     gone = [
         np.argmax(descend(f, start=(-2, 0.3), lr=lr, steps=4000).points[:, 1] > 2.4)
-        for f in ("x^2 - y^2", "x^2 - 0.01y^2")
+        for f in ("x^2 - y^2", "x^2 - 0.1y^2")
     ]
-    assert gone[1] >= 30 * gone[0] > 0
+    assert gone[1] >= 4 * gone[0] > 0
 
 
 @pytest.mark.parametrize(
@@ -69,8 +58,8 @@ def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_l
         {"second": (-2.1, 0)},
         {"second": (-2, 0.5)},
         {"lr": 0.01},
-        {"tuned": 0.1},
-        {"tuned": 1.05},
+        {"gentle_lr": 0.2},
+        {"gentle": "x^2 + 0.1y^2"},
         {"gentle": "x^2 - 0.5y^2"},
     ],
 )
@@ -78,14 +67,11 @@ def test_numbers_that_tell_another_story_are_refused(change):
     assert parting(**change) is None
 
 
-@pytest.mark.parametrize(
-    ("axis", "hill", "lr", "after"),
-    [(0, -2, 0.1, 0.8), (1, -2, 0.1, 1.2), (0, -0.02, 1, -1), (1, -0.02, 1, 1.02)],
-)
-def test_the_rules_are_true_and_a_wrong_sign_is_caught(axis, hill, lr, after):
-    board, name = SaddleBoard(parting()), "xy"[axis]
-    board.turn(hill=hill)
-    board.settle([board.write_factor(axis, lr)])
+@pytest.mark.parametrize(("part", "name", "after"), [(0, "x", 0.8), (1, "y", 1.2), (2, "y", 1.02)])
+def test_the_rules_are_true_and_a_wrong_sign_is_caught(part, name, after):
+    board = SaddleBoard(parting())
+    board.settle([board.fade_in(f"part{part}"), board.write_factor(part)])
     [(text, values)] = ((text, values) for layer, text, values in statements(board) if "factor" in layer)
+    text = text.replace("times", "dot")
     assert is_true(text, values, {name: 1.0}, {name: after})
     assert not is_true(text.replace("1 - ", "1 + "), values, {name: 1.0}, {name: after})
