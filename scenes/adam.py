@@ -1,6 +1,5 @@
-from gd_core.frames.text import Maths, Term
-from gd_core.valleys import Valley
-from gd_scenes.pictures.adam import EARLY, FLIPS, RECENT, SLOW, Averages, MemoryBoard, NoisyValley
+from gd_core.frames.text import Term
+from gd_scenes.pictures.adam import EARLY, RECENT, SLOW, Repairs, RepairsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -15,112 +14,97 @@ STEP = "x <- x - eta thin hat(m) slash slope(sqrt(hat(s)))"
 
 
 class Adam(LectureScene):
-    """Two fading averages give a step of about η on a steady gradient, and less if it flips or shrinks."""
+    """Two fading averages give steps of η where the gradient is steady, and short ones where it flips."""
 
     def construct(self) -> None:
-        slope = Averages(last=100, fading=0.9, first=0.9, second=0.999)
-        valley = NoisyValley(Valley(along=0.2, across=5), slope.adam, start=(-10, 0), lr=0.25, seed=2)
-        require(self, slope.goes_as_told and valley.goes_as_told, valley.run)
-        self.add(board := MemoryBoard(slope, valley))
-        board.settle([board.state(f"{SUMMED}, quad {BY_ROOT}")])
+        repairs = Repairs(wall=10, start=1.5, lr=1, last=100, fading=0.9, first=0.9, second=0.999)
+        require(self, repairs.goes_as_told, repairs.runs["adam"])
+        self.add(board := RepairsBoard(repairs, SUMMED, BY_ROOT))
         self.title("adam.title")
-        self.let_squares_fade(board, slope)
-        self.average_the_gradient(board, slope)
-        self.correct_the_bias(board, slope)
-        self.descend_a_valley(board, valley)
+        self.let_squares_fade(board, repairs)
+        self.average_the_gradient(board, repairs)
+        self.correct_the_bias(board, repairs)
+        self.run_adam(board, repairs)
 
-    def let_squares_fade(self, board: MemoryBoard, slope: Averages) -> None:
-        last = slope.last
+    def let_squares_fade(self, board: RepairsBoard, repairs: Repairs) -> None:
+        last = repairs.last
         with self.beat("adam.shrinks"):
-            self.play(board.count_to(4, 2.4))
+            self.play(board.step_to("adagrad", 4, 2.6))
             self.cue()
-            self.play(board.count_to(SLOW, 2.6))
+            self.play(board.step_to("adagrad", SLOW, 2.6))
         with self.beat("adam.dies", last=last, length=last**-0.5):
-            self.play(board.fade_out("slope"))
-            self.play(*board.show_lengths("adagrad"), board.make_room())
-            self.play(board.count_to(last, 3))
-            self.wait(1)
-        with self.beat("adam.fade", beta=slope.fading, rest=1 - slope.fading):
-            self.play(board.fade_out("memory", "rule"))
-            self.play(*board.start_again(), board.state(FADING))
-            self.play(board.count_to(1, 1.2))
+            self.play(board.make_room())
             self.cue()
-            self.play(board.count_to(4, 3.2))
+            self.play(board.step_to("adagrad", last, 4.6))
+        with self.beat("adam.fade", beta=repairs.fading, rest=1 - repairs.fading):
+            self.play(board.fade_out("adagrad", "adagrad_column", "total"))
+            self.play(board.fade_in("rmsprop", "rmsprop_column"), board.show_average_of_squares(FADING))
+            self.play(board.step_to("rmsprop", 1, 1.4))
+            self.cue()
+            self.play(board.step_to("rmsprop", EARLY, 3.2))
         with self.beat("adam.settles"):
-            self.play(board.count_to(2 * EARLY, 2.4))
+            self.play(*board.squeeze())
             self.cue()
-            self.play(board.count_to(last, 2.2))
+            self.play(board.step_to("rmsprop", last, 5, speeding=1.5))
 
-    def average_the_gradient(self, board: MemoryBoard, slope: Averages) -> None:
-        first, last, end = slope.last - RECENT, slope.last, slope.last + FLIPS
+    def average_the_gradient(self, board: RepairsBoard, repairs: Repairs) -> None:
+        recently = steadily(repairs.last - RECENT, repairs.last)
+        with self.beat("adam.climbs"):
+            self.play(board.fade_out("average"))
+            self.play(*board.chart_rate())
         with self.beat("adam.flips"):
-            self.play(board.fade_out("lengths", "memory", "rule"))
-            self.play(*board.show_gradients(), board.state(BY_ROOT, narrow=True))
-            self.play(board.sweep("drawn", last, last + FLIPS // 4, 2.4))
-            self.cue()
-            self.play(board.sweep("drawn", last + FLIPS // 4, end, 2.8))
+            self.play(board.fade_out("rate"))
+            self.play(board.narrow_lane())
+            self.play(board.show_gradients())
+            self.play(board.to(2.4, drawn=recently))
+        with self.beat("adam.squares"):
+            self.play(board.state(BY_ROOT), board.to(3.2, rooted=recently))
+            self.play(board.measure_steps("rmsprop"))
             self.wait(1)
-        with self.beat("adam.average", beta=slope.first):
-            self.play(board.fade_out("rule", "meter.step"), board.fade_in("steps", opacity=0.2))
-            self.play(*board.show_average(), board.state(AVERAGED, narrow=True))
-            self.play(board.sweep("averaged", first, last, 1.8))
-            self.cue()
-            self.play(board.sweep("averaged", last, end, 3.6))
-            self.wait(1.4)
-        with self.beat("adam.agree"):
-            self.play(board.fade_out("rule", "steps", "meter"))
-            self.play(*board.show_adam(), board.state(UNCORRECTED, narrow=True))
-            self.play(board.sweep("stepped", first, last - RECENT // 2, 1.8))
-            self.cue()
-            self.play(board.sweep("stepped", last - RECENT // 2, last, 1.8))
-            self.wait(1)
-        with self.beat("adam.disagree"):
-            self.play(board.sweep("stepped", last, end, 5))
-            self.wait(1)
-        with self.beat("adam.scale"):
-            self.play(board.to(1.2, now=float(last)))
-            self.play(board.to(3, size=0.5))
-            self.wait(1)
+        with self.beat("adam.average"):
+            self.play(board.fade_out("rule", "lengths"))
+            self.play(board.state(f"{AVERAGED}, quad beta_1 = {repairs.first}"))
+            self.play(board.to(4.2, averaged=recently))
+        with self.beat("adam.ratio", short=repairs.cancelled):
+            self.play(board.fade_out("rule"))
+            self.play(board.state(UNCORRECTED))
+            self.play(board.measure_steps("adam"))
+            self.play(board.to(3, replaced=1.0))
 
-    def correct_the_bias(self, board: MemoryBoard, slope: Averages) -> None:
-        with self.beat("adam.zero", beta=slope.second, length=slope.uncorrected(1)):
-            self.play(board.fade_out("gradients", "steps", "meter", "rule"))
+    def correct_the_bias(self, board: RepairsBoard, repairs: Repairs) -> None:
+        m, s = repairs.filled(1)
+        with self.beat("adam.zero", beta=repairs.second, m=m, s=s, length=repairs.uncorrected(1)):
+            self.play(board.fade_out("rmsprop", "rmsprop_column", "along0", "along1", "rule", "lengths"))
             self.play(board.show_filling())
-            self.play(board.to(1.8, count=1.0))
             self.cue()
-            self.play(board.measure_step(UNCORRECTED, STEP))
+            self.play(board.to(2, count=1.0))
+            self.cue()
+            self.play(board.work_out_first_step())
+            self.play(board.measure_early_step(UNCORRECTED, STEP))
             self.wait(1)
         with self.beat("adam.shares"):
-            self.play(board.to(3.4, count=steadily(1, EARLY)))
-            self.play(board.name_shares())
-            self.wait(2.4)
-        with self.beat("adam.correction", last=slope.last):
+            self.play(board.fade_out("filling.working"), board.name_shares())
+            self.play(board.to(4, count=steadily(1, EARLY)))
+            self.wait(0.6)
+        with self.beat("adam.correction"):
             self.play(board.fade_out("filling.shares", "filling.betas"))
             self.play(board.name_correction(Term("adam.bias_correction"), CORRECTED))
             self.play(board.to(2.6, corrected=1.0))
-            self.wait(2)
-            self.cue()
-            self.play(board.to(2.6, count=steadily(EARLY, slope.last)))
-
-    def descend_a_valley(self, board: MemoryBoard, valley: NoisyValley) -> None:
-        with self.beat("adam.valley"):
-            self.play(board.fade_out("filling"))
-            self.play(board.show_valley())
-            self.play(board.step_to(RECENT // 2, 2.4))
-            self.cue()
-            self.play(board.fade_in("along1", opacity=0.3), board.step_to(RECENT, 2.4))
-            self.cue()
-            self.play(board.fade_in("along1"))
             self.wait(1.4)
-        with self.beat("adam.arrives"):
-            self.play(board.step_to(3 * valley.run.steps // 4, 3.2))
+
+    def run_adam(self, board: RepairsBoard, repairs: Repairs) -> None:
+        last = repairs.last
+        with self.beat("adam.run"):
+            self.play(board.fade_out("filling"))
+            self.play(board.show_lanes())
             self.cue()
-            self.play(board.step_to(valley.run.steps, 2))
+            self.play(board.step_to("adam", RECENT, 3))
+        with self.beat("adam.calms", last=last):
+            self.play(board.step_to("adam", last, 4.4))
         with self.beat("adam.closing"):
-            self.play(board.fade_out("along0", "along1", "readings", "plot.run"))
-            board.turn(step=0.0)
-            self.play(*board.sum_up(Maths(STEP)), board.fade_in("plot.run"))
-            self.play(board.step_to(valley.run.steps, 5.2, speeding=1.5))
+            self.play(board.fade_out("adagrad", "adagrad_column", "rmsprop", "rmsprop_column"))
+            self.play(board.raise_adam())
+            self.play(board.sum_up((AVERAGED, FADING), CORRECTED))
             self.cue()
-            self.play(board.name_stretches())
-            self.wait(2.4)
+            self.play(board.box_rule(STEP))
+            self.wait(1.6)

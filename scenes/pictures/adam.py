@@ -1,4 +1,4 @@
-"""The fading averages of steady and of flipping gradients, and Adam's run down a noisy valley."""
+"""Adagrad, RMSProp and Adam on one stretch of a valley, above the totals and averages that they keep."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,459 +9,382 @@ from itertools import accumulate
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, EvenContours, Runner, graph, landed
-from gd_core.frames.shapes import FORMULA, Area, Axes, Dot, Line, Shape, Text, ease
+from gd_core.frames import STYLES, EvenContours, Runner, landed
+from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Line, Shape, Text, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, point
+from gd_core.geometry import Array, Box, Point, Window
 from gd_core.optimizers import Adam
-from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import (
     BACK,
     BALL,
-    NOTES,
     Move,
     Reading,
     box_result,
     grow,
     layout,
     side_by_side,
-    steadily,
     take_steps,
     tiled_square,
-    upright,
 )
 
-#: Counts of steps: taken one by one, before bias correction, charted as the recent past, and flipping.
-SLOW, EARLY, RECENT, FLIPS = 9, 10, 20, 40
+#: Counts of steps: Adagrad's first few, those of an average that is still filling, and the recent past.
+SLOW, EARLY, RECENT = 9, 4, 24
 OWN = STYLES["adam"].colour
-_LEFT, _SQUARE, _MAP = Box(186, 182, 960, 862), Box(1190, 290, 1710, 810), Box(186, 182, 1790, 480)
-_STRIPS = Box(186, 620, 900, 800), Box(1076, 620, 1790, 800)
-# The first of three bars, beside the charts and on a page of their own.
-_NARROW, _WIDE, _PITCH = Box(1290, 350, 1820, 410), Box(186, 335, 1790, 415), 215
-_ROWS = ("adam.mean", "ink"), ("adam.typical", "slope")
+_MAP = Box(186, 182, 1390, 500)
+_LANES = [_MAP._replace(top=top, bottom=top + 190) for top in (182, 436, 690)]
+_SQUARE, _AVERAGE = Box(186, 610, 506, 930), Box(186, 700, 1790, 830)
+_STRIPS = Box(186, 580, 860, 820), Box(1076, 580, 1750, 820)
+# The bars of m, of s and of the step, on a page of their own.
+_BARS = [Box(186, top, 1790, top + 90) for top in (320, 550, 790)]
+# The share of the correction at which the numbers change, since those between would mean nothing.
+_DONE = 0.95
 
 
 def averages(values: Array, beta: float) -> Array:
-    """The fading average after each value, starting from 0."""
-    return np.array([*accumulate(values.tolist(), lambda a, new: beta * a + (1 - beta) * new, initial=0.0)])
+    """The fading average after each row of values, starting from 0."""
+    return np.array([*accumulate(values, lambda a, new: beta * a + (1 - beta) * new, initial=0 * values[0])])[
+        1:
+    ]
 
 
 @dataclass(frozen=True)
-class Averages:
-    """Gradients of 1 up to step `last`, which then flip. RMSProp's β₂ is `fading`, and Adam's `second`."""
+class Repairs:
+    """Runs on wall·y² − x, from y = `start`. RMSProp's β₂ is `fading`, and Adam's is `second`."""
 
+    wall: float
+    start: float
+    lr: float
     last: int
     fading: float
     first: float
     second: float
 
-    @property
-    def adam(self) -> Adam:
-        return Adam(beta=self.first, beta2=self.second)
-
     @cached_property
-    def gradients(self) -> Array:
-        return np.append(np.ones(self.last), -((-1.0) ** np.arange(FLIPS)))
+    def runs(self) -> dict[str, Trace]:
+        run = partial(descend, f"{self.wall}*y^2 - x", (0, self.start), self.lr, self.last)
+        return {
+            "adagrad": run(optimizer="adagrad"),
+            "rmsprop": run(optimizer="rmsprop", beta=self.fading),
+            "adam": run(optimizer=Adam(beta=self.first, beta2=self.second)),
+        }
 
-    @cached_property
-    def means(self) -> Array:
-        return averages(self.gradients, self.first)[1:]
-
-    @cached_property
-    def roots(self) -> Array:
-        return np.sqrt(averages(self.gradients**2, self.fading)[1:])
-
-    def steps(self, name: str) -> Array:
-        """Each step in units of η, and Adam's without its correction."""
-        roots = np.sqrt(np.cumsum(self.gradients**2)) if name == "adagrad" else self.roots
-        steps: Array = (self.means if name == "adam" else self.gradients) / roots
-        return steps
-
-    def filled(self, count: float) -> Point:
-        """Adam's m and √s after so many gradients of 1."""
-        return 1 - self.first**count, math.sqrt(1 - self.second**count)
-
-    def uncorrected(self, count: float) -> float:
-        m, root = self.filled(count)
-        return m / root
-
-    @property
-    def goes_as_told(self) -> bool:
-        """Whether both averages fill, flips cancel in m, and a slow s makes the early steps too long."""
-        return bool(
-            self.last > 2 * RECENT
-            and min(self.means[self.last - RECENT], self.roots[self.last - RECENT]) > 0.995
-            and abs(self.means[-1]) < 0.2
-            and self.second > self.fading > 0.5
-            and 1 < self.uncorrected(1) < self.uncorrected(EARLY) < 7
-        )
-
-
-@dataclass(frozen=True)
-class NoisyValley:
-    """Each step sees the valley shifted at random by about 1, as a mini-batch shifts a model's loss."""
-
-    valley: Valley
-    adam: Adam
-    start: Point
-    lr: float
-    seed: int
-
-    @cached_property
-    def shifts(self) -> Array:
-        return np.random.default_rng(self.seed).standard_normal((5 * RECENT, 2))
-
-    def gradient(self, step: int, *at: float) -> list[float]:
-        return list(self.valley.loss.gradient(*(at + self.shifts[step % len(self.shifts)])))
-
-    @cached_property
-    def run(self) -> Trace:
-        steps = len(self.shifts)
-        return descend(
-            self.valley.loss, self.start, self.lr, steps, optimizer=self.adam, batches=self.gradient
-        )
-
-    @cached_property
-    def gradients(self) -> Array:
-        return np.array([self.gradient(step, *at) for step, at in enumerate(self.run.points[:-1].tolist())])
-
-    @cached_property
-    def lengths(self) -> Array:
+    def lengths(self, name: str) -> Array:
         """Each step's length along x and along y, in units of η."""
-        lengths: Array = np.abs(np.diff(self.run.points, axis=0)) / self.lr
+        lengths: Array = np.abs(np.diff(self.runs[name].points, axis=0)) / self.lr
         return lengths
 
     @property
+    def gradients(self) -> Array:
+        """Those that RMSProp met."""
+        return self.runs["rmsprop"].gradients[:-1]
+
+    @cached_property
+    def means(self) -> Array:
+        return averages(self.gradients, self.first)
+
+    @cached_property
+    def roots(self) -> Array:
+        return np.sqrt(averages(self.gradients**2, self.fading))
+
+    @property
+    def cancelled(self) -> float:
+        """What is left of RMSProp's last step along y, with m in place of g."""
+        return float(abs(self.means[-1, 1]) / self.roots[-1, 1])
+
+    def filled(self, count: float) -> Point:
+        """How full Adam's m and s are after so many equal gradients."""
+        return 1 - self.first**count, 1 - self.second**count
+
+    def uncorrected(self, count: float) -> float:
+        m, s = self.filled(count)
+        return m / math.sqrt(s)
+
+    @property
     def goes_as_told(self) -> bool:
-        """Whether only x takes nearly full steps at first, and both take short ones at the minimum."""
-        (x, y), (early_x, early_y) = self.lengths[RECENT - 1], np.abs(self.gradients[:RECENT]).mean(axis=0)
-        arrived = math.hypot(*self.run.points[-1]) < 1 and self.lengths[-1].max() < 0.4
-        return bool(x > 0.8 and y < 0.4 and early_x < early_y and arrived and self.start[0] < 0)
+        """Whether RMSProp ends in a full zigzag that Adam calms, and a slow s lengthens the early steps."""
+        across = self.gradients[-RECENT:, 1]
+        return bool(
+            (across[1:] * across[:-1] < 0).all()
+            and np.allclose(self.lengths("rmsprop")[-RECENT:], 1, atol=0.1)
+            and max(self.cancelled, *self.lengths("adam")[-RECENT:, 1]) < 0.1
+            and self.second > self.fading
+            and 1 < self.uncorrected(1) < self.uncorrected(EARLY) < 6
+        )
 
 
-class MemoryBoard(Board):
-    """The dial `count` follows the steady slope, `now` the flipping gradients, and `step` the valley."""
+class RepairsBoard(Board):
+    """Each optimiser NAME has the plot NAME, the dial NAME_step, and its numbers in NAME_column."""
 
-    def __init__(self, slope: Averages, valley: NoisyValley) -> None:
+    def __init__(self, repairs: Repairs, *rules: str) -> None:
         super().__init__()
-        self.slope, self.valley, self.runs = slope, valley, (valley.run,)
-        self.add_dials(count=1.0, tile=_SQUARE.width / SLOW**0.5, size=1.0, corrected=0.0, step=0.0)
-        self.add_dials(**dict.fromkeys(("now", "drawn", "averaged", "stepped"), float(slope.last)))
-        run = descend("x", 6, 1, SLOW, optimizer="adagrad")
-        runner, window = Runner(run, style=STYLES["adagrad"]), Window(0.5, 6.5, 0.5, 6.5)
-        self.add_plot("slope", _LEFT, window, Axes("axes", Maths("x"), Phrase("adam.slope"), grid=False))
-        self.put("slope.curve", graph(run.objective, window))
-
-        def walk(d: Reading) -> Iterator[Shape]:
-            yield from (*runner.trail(landed(d.count), d.view), *runner.stride(d.count))
-            yield from runner.ball(d.count, d.view)
-            yield Text("name", Phrase("adam.walker", lr=run.lr), (1, 5.5), 44, colour=runner.colour)
+        self.repairs, self.runs = repairs, tuple(repairs.runs.values())
+        self.add_dials(stretch=self._window("adagrad"), tile=_SQUARE.width / SLOW**0.5)
+        self.add_dials(drawn=0.0, rooted=0.0, averaged=0.0, replaced=0.0, count=0.0, corrected=0.0)
+        for name in repairs.runs:
+            self._put_lane(name)
+        self.hide("rmsprop", "rmsprop_column", "adam", "adam_column")
+        loss, corner = Maths("f(x, y) = {a} y^2 - x", a=repairs.wall), (layout.RIGHT, layout.TITLE_BASELINE)
+        self.put("definition", Text("f", loss, corner, FORMULA, 1, colour="muted"))
 
         def total(d: Reading) -> Iterator[Shape]:
-            count, corner = math.floor(d.count), (_SQUARE.left, _SQUARE.bottom)
-            yield from tiled_square(corner, d.tile, count + ease(d.count % 1, 0, 0.4))
-            yield Text("each", Phrase("adam.tiles"), (_SQUARE.left, 268), 36, colour="slope")
-            yield from _multiple("sqrt(s)", landed(d.count) ** 0.5, "abs(g)")
+            step, left = d.adagrad_step, _SQUARE.right + 70
+            yield from tiled_square(
+                (_SQUARE.left, _SQUARE.bottom), d.tile, int(step) + ease(step % 1, 0, 0.4)
+            )
+            yield Text("each", Phrase("adam.tiles"), (left, 730), 44, colour="slope")
+            root = Maths("sqrt(s) =")
+            yield from _multiple("root", root, math.sqrt(landed(step)), "abs(g)", (left, 840), "slope")
+            for row, rule in enumerate(rules):
+                yield Text(f"rule{row}", Maths(rule), (1370, 730 + 110 * row), 56)
 
-        self.put("slope.walk", walk, depth=BALL)
-        self.put("memory.held", total)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("adam.lengths"), grid=False, counts=True)
-        self.add_plot("lengths", _LEFT, self._window("adagrad"), axes, hidden=True)
-        self.put("lengths.eta", Line("eta", ((0, 1), (2 * slope.last, 1)), 3, dashed=True, colour="muted"))
+        self.put("total", total)
+        far, y = self._window("adagrad").right, 0.75 * repairs.start
+        words = Text("name", Phrase("adam.downhill"), (0.6 * far, y), 38, 1, True, (-20, 0), halo=True)
+        self.put("adagrad.downhill", (words, Arrow("way", words.at, (0.8 * far, y), 5)))
 
-    def count_to(self, last: int, seconds: float) -> Move:
-        return take_steps(self, last, seconds, "count", box=_LEFT)
-
-    def step_to(self, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, speeding=speeding, box=_MAP)
-
-    def sweep(self, dial: str, first: int, last: int, seconds: float) -> Move:
-        """Draw something over these steps, and read the averages as it goes."""
-        return self.to(seconds, **dict.fromkeys((dial, "now"), steadily(first, last)))
-
-    def state(self, rule: str, *, narrow: bool = False) -> Move:
-        x, width = (_NARROW.centre[0], _NARROW.width) if narrow else (1455, 770)
-        return self.reveal("rule", Text("rule", Maths(rule), (x, 200), 52, 0.5, fit=width))
+    def step_to(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, f"{name}_step", speeding, _MAP)
 
     def make_room(self) -> Move:
         """Shrink the tiles until a total of all the steps' squares will fit."""
-        return self.to(1.0, tile=_SQUARE.width / self.slope.last**0.5)
+        return self.to(1.0, tile=_SQUARE.width / self.repairs.last**0.5)
 
-    def show_lengths(self, name: str) -> list[Move]:
-        return [self.reveal(f"lengths.{name}", partial(self._series, name, None)), self.fade_in("lengths")]
-
-    def start_again(self) -> list[Move]:
-        """RMSProp from its first step. Adagrad's curve stays on the chart."""
+    def show_average_of_squares(self, rule: str) -> Move:
+        beta, box = self.repairs.fading, _AVERAGE
 
         def average(d: Reading) -> Iterator[Shape]:
-            yield from _tank(self.slope.fading, d.count)
-            yield Text("full", Phrase("adam.full"), (_SQUARE.left, 268), 36, colour="slope")
-            yield from _multiple("s", 1 - self.slope.fading ** landed(d.count), "g^2")
+            step = d.rmsprop_step
+            yield Text("name", Phrase("adam.full"), (box.left, box.top - 36), 44, colour="slope")
+            yield Text("rule", Maths(rule), (box.right, box.top - 36), 56, 1)
+            yield from _layers(box, beta, step, "slope", labelled=not EARLY < step < self.repairs.last)
+            yield from _multiple("s", Maths("s ="), 1 - beta ** landed(step), "g^2", (box.left, 910), "slope")
+            yield Text("beta", Phrase("adam.fading", beta=beta), (box.right, 910), 44, 1)
 
-        self.put("lengths.adagrad", partial(self._series, "adagrad", self.slope.last))
-        self.turn(count=0.0)
-        self.put("memory.held", average)
-        window = self._window("rmsprop")
-        return [*self.show_lengths("rmsprop"), self.fade_in("memory"), self.to(1.0, lengths=window)]
+        return self.reveal("average", average)
 
-    def show_gradients(self) -> list[Move]:
-        """The gradients with their √s, over RMSProp's steps."""
-        slope = self.slope
+    def squeeze(self) -> list[Move]:
+        """Fit all of RMSProp's run on the map."""
+        note = Text("note", Phrase("adam.squeezed"), (_MAP.right, _MAP.top - 18), 36, 1, colour="muted")
+        self.put("rmsprop_column.note", note, hidden=True)
+        return [self.to(1.6, stretch=self._window("rmsprop")), self.fade_in("rmsprop_column.note")]
 
-        def gradients(d: Reading) -> Iterator[Shape]:
-            yield from _bars(d.size * slope.gradients[: int(d.drawn)], d.view.window, "slope", 0.35)
-            yield from _trace("sqrt(s)", d.size * slope.roots[: int(d.drawn)], 10, "slope")
+    def chart_rate(self) -> list[Move]:
+        """RMSProp's rate for y, against the stability limit of y's curvature."""
+        last, limit = self.repairs.last, 1 / self.repairs.wall
+        rates = np.column_stack([np.arange(last) + 1, self.repairs.lr / self.repairs.roots[:, 1]])
+        axes = Axes("axes", Maths("t"), Phrase("adam.rate"), grid=False, counts=True)
+        window = Window(0, last, 0, 1.1 * float(rates[:, 1].max()))
+        self.add_plot("rate", _AVERAGE._replace(top=630, bottom=880), window, axes, hidden=True)
+        name = Text("name", Phrase("adam.limit"), (last, limit), 40, 1, offset=(0, -30), colour="rim")
+        self.put(
+            "rate.limit", (Line("limit", ((0, limit), (last, limit)), 4, dashed=True, colour="rim"), name)
+        )
 
-        def root(d: Reading) -> Iterator[Shape]:
-            yield from _meter(_NARROW, 1, "sqrt(s)", d.size * slope.roots[int(d.now) - 1])
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("rate", rates[: 1 + round(share**1.5 * last)], colour=STYLES["rmsprop"].colour)
 
-        window = Window(slope.last - RECENT + 0.5, slope.last + FLIPS + 5, -1.3, 1.5)
-        for name, top, bottom in (("gradients", 182, 510), ("steps", 640, 862)):
-            axes = Axes("axes", None, Phrase(f"adam.{name}"), grid=False, counts=True)
-            self.add_plot(name, Box(186, top, 1190, bottom), window, axes, hidden=True)
-        self.put("gradients.bars", gradients)
-        self.put("meter.root", root)
-        self._put_steps("rmsprop", "drawn")
-        self.hide("meter")
-        return [self.fade_in("gradients", "steps", "meter")]
+        return [self.fade_in("rate"), grow(self, "rate.line", line, 4)]
 
-    def show_average(self) -> list[Move]:
-        def average(d: Reading) -> Iterator[Shape]:
-            yield upright(d.view.window, int(d.now))
-            yield from _trace("m", d.size * self.slope.means[: int(d.averaged)], 5, "ink")
+    def narrow_lane(self) -> Move:
+        return self.to(0.8, rmsprop_box=_LANES[0])
 
-        def meter(d: Reading) -> Iterator[Shape]:
-            yield from _meter(_NARROW, 0, "m", d.size * self.slope.means[int(d.now) - 1])
+    def state(self, rule: str) -> Move:
+        return self.reveal("rule", Text("rule", Maths(rule), (960, 492), 56, 0.5))
 
-        self.turn(**dict.fromkeys(("averaged", "now"), float(self.slope.last - RECENT)))
-        return [self.reveal("gradients.average", average, depth=BALL), self.reveal("meter.mean", meter)]
+    def show_gradients(self) -> Move:
+        """RMSProp's latest gradients. The dials `drawn`, `rooted` and `averaged` draw g, √s and m."""
+        repairs, first = self.repairs, self.repairs.last - RECENT
 
-    def show_adam(self) -> list[Move]:
-        self.turn(**dict.fromkeys(("stepped", "now"), float(self.slope.last - RECENT)))
-        self._put_steps("adam", "stepped")
-        return [self.fade_in("steps", "meter")]
+        def strip(i: int, d: Reading) -> Iterator[Shape]:
+            yield Line("zero", ((first, 0), (repairs.last + 1, 0)), 2, faint=True, colour="muted")
+            for step, g in enumerate(repairs.gradients[first : int(d.drawn), i].tolist(), first + 1):
+                height = g + d.replaced * (repairs.means[step - 1, i] - g)
+                yield Area(
+                    "g", Window(step - 0.35, step + 0.35, 0, g).outline(), colour="slope", opacity=0.35
+                )
+                bar = Window(step - 0.35, step + 0.35, 0, height).outline()
+                yield Area("m", bar, colour=OWN, opacity=min(4 * d.replaced, 0.9))
+            for symbol, values, upto, colour in (
+                ("sqrt(s)", repairs.roots, d.rooted, "slope"),
+                ("-sqrt(s)", -repairs.roots, d.rooted * (1 - min(d.averaged, 1)), "slope"),
+                ("m", repairs.means, d.averaged, "ink"),
+            ):
+                if len(
+                    points := np.column_stack([np.arange(repairs.last) + 1, values[:, i]])[first : int(upto)]
+                ):
+                    yield Line(symbol, points, 6, colour=colour)
+                    end = repairs.last + 0.3, float(values[-1, i])
+                    yield Text(symbol, Maths(symbol), end, 44, middle=True, offset=(22, 0), colour=colour)
+
+        for i, symbol in enumerate("xy"):
+            top = 1.3 * float(repairs.roots[-1, i])
+            axes = Axes("axes", Maths("t"), Phrase("adam.latest", variable=symbol), grid=False, counts=True)
+            self.add_plot(
+                f"along{i}", _STRIPS[i], Window(first, repairs.last + 6, -top, top), axes, hidden=True
+            )
+            self.put(f"along{i}.bars", partial(strip, i))
+        return self.fade_in("along0", "along1")
+
+    def measure_steps(self, name: str) -> Move:
+        """Under each parameter's gradients, the step that this optimiser would make of the last."""
+        top = self.repairs.means if name == "adam" else self.repairs.gradients
+        lengths, shapes = np.abs(top[-1] / self.repairs.roots[-1]).tolist(), list[Shape]()
+        for symbol, box, length in zip("xy", _STRIPS, lengths, strict=True):
+            label = Phrase(f"adam.{name}_step", variable=symbol)
+            shapes += _multiple(symbol, label, length, "eta", (box.left, 930), STYLES[name].colour, 46)
+        return self.reveal("lengths", shapes)
 
     def show_filling(self) -> Move:
-        """Adam's m and √s from their start at 0, on the steady slope."""
+        """Adam's m and s along x, from their start at 0."""
+        repairs = self.repairs
 
         def bars(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("adam.after"), Maths("t ="), Numeral(round(d.count))
-            yield from side_by_side(parts, (_WIDE.left, 200))
-            symbols = ("hat(m)", "sqrt(hat(s))") if d.corrected else ("m", "sqrt(s)")
-            filled = np.array([self.slope.filled(count) for count in (d.count, round(d.count))])
-            for row, (length, value) in enumerate((filled + d.corrected * (1 - filled)).T.tolist()):
-                yield from _meter(_WIDE, row, symbols[row], value, length)
-                yield Area("uncorrected", _bar(_WIDE, row, filled[0, row]), colour=_ROWS[row][1], opacity=0.4)
+            count = landed(d.count)
+            yield from side_by_side((Phrase("adam.after"), Maths("t ="), Numeral(count)), (186, 190), size=44)
+            rows = zip("ms", ("g", "g^2"), (repairs.first, repairs.second), ("ink", "slope"), strict=True)
+            for box, (symbol, unit, beta, colour) in zip(_BARS, rows, strict=False):
+                filled = 1 - beta**count
+                length, at = filled + d.corrected * (1 - filled), (box.left, box.top - 26)
+                yield from _layers(box, beta, d.count, colour)
+                yield Area("corrected", _part(box, length), colour=colour, opacity=0.25 * bool(d.corrected))
+                label, value = (f"hat({symbol}) =", 1.0) if d.corrected > _DONE else (f"{symbol} =", filled)
+                yield from _multiple(symbol, Maths(label), value, unit, at, colour, decimals=3)
 
-        self.turn(count=0.0)
         self.put("filling.bars", bars)
-        betas = Phrase("adam.first", beta=self.slope.first), Phrase("adam.second", beta=self.slope.second)
+        betas = Phrase("adam.first", beta=repairs.first), Phrase("adam.second", beta=repairs.second)
         self.put("filling.betas", _beside_bars(betas))
         self.hide("filling")
         return self.fade_in("filling")
 
-    def measure_step(self, before: str, after: str) -> Move:
-        def step(d: Reading, share: float) -> Iterator[Shape]:
-            raw = np.array([self.slope.uncorrected(count) for count in (d.count, round(d.count))])
-            length, value = (raw + d.corrected * (1 - raw)).tolist()
-            one = _WIDE._replace(right=_WIDE.left + _WIDE.width / 7)
-            yield from _step_meter(one, value, OWN, share * length)
-            rule = Maths(after if d.corrected else before)
-            yield Text("rule", rule, (_WIDE.right, one.top + 2 * _PITCH - 28), 46, 1)
-            yield Text("one", Maths("eta"), (one.right, one.bottom + 2 * _PITCH + 44), 44, 0.5)
+    def measure_early_step(self, before: str, after: str) -> Move:
+        one = _BARS[2]._replace(right=_BARS[2].left + _BARS[2].width / 6)
 
-        return grow(self, "filling.step", step, 1.8)
+        def step(d: Reading, share: float) -> Iterator[Shape]:
+            raw, done = self.repairs.uncorrected(d.count), d.corrected > _DONE
+            length = raw + d.corrected * (1 - raw)
+            value = 1.0 if done else self.repairs.uncorrected(landed(d.count))
+            yield Area("step", _part(one, share * length), colour=OWN, opacity=0.6)
+            yield Line("one", one.outline(), 3, dashed=True, colour=OWN)
+            yield Text("one", Maths("eta"), (one.right, one.bottom + 42), 44, 0.5)
+            yield from _multiple("step", Phrase("adam.length"), value, "eta", (one.left, one.top - 26), OWN)
+            yield Text("rule", Maths(after if done else before), (_BARS[2].right, one.top - 26), 52, 1)
+
+        return grow(self, "filling.step", step, 2)
+
+    def work_out_first_step(self) -> Move:
+        (m, s), at = self.repairs.filled(1), (_BARS[2].right, _BARS[2].centre[1])
+        working = Maths("{m} slash slope(sqrt({s})) approx {n:3}", m=m, s=s, n=self.repairs.uncorrected(1))
+        return self.reveal("filling.working", Text("working", working, at, 52, 1, middle=True))
 
     def name_shares(self) -> Move:
-        """The two parts of m: what the gradients have filled, and what is still 0. The √s bar is a root."""
-        edge, y = _WIDE.left + _WIDE.width * self.slope.filled(EARLY)[0], _WIDE.centre[1]
-        parts = ("filled", "1 - beta_1^t", _WIDE.left, "paper"), ("empty", "beta_1^t", _WIDE.right, "ink")
-        shapes = []
-        for key, share, end, colour in parts:
-            words = Maths(f"{{name}} quad {share}", name=Phrase(f"adam.{key}"))
-            shapes.append(Text(key, words, ((edge + end) / 2, y), 46, 0.5, middle=True, colour=colour))
-        root = Maths("{name} thick 1 - beta_2^t", name=Phrase("adam.root_of"))
-        shapes.append(Text("root", root, (_WIDE.centre[0], y + _PITCH), 42, 0.5, middle=True, colour="slope"))
-        return self.reveal("filling.shares", shapes, depth=BALL, seconds=0.8)
+        def shares(d: Reading) -> Iterator[Shape]:
+            for index, (box, filled) in enumerate(zip(_BARS, self.repairs.filled(d.count), strict=False), 1):
+                empty, full = f"beta_{index}^t", f"1 - beta_{index}^t"
+                words = Maths(f"{{name}} quad {empty}", name=Phrase("adam.empty"))
+                at = box.left + box.width * (1 + filled) / 2, box.centre[1]
+                yield Text(empty, words, at, 48, 0.5, middle=True)
+                words = Maths(f"{{name}} quad {full}", name=Phrase("adam.filled"))
+                yield Text(full, words, (box.left + 460, box.top - 26), 48)
+
+        return self.reveal("filling.shares", shares, depth=BALL)
 
     def name_correction(self, term: Term, rules: Sequence[str]) -> Move:
-        name = Text("term", term, (_WIDE.right, 200), 52, 1)
+        name = Text("term", term, (_BARS[0].right, 190), 52, 1)
         return self.reveal("filling.term", (name, *_beside_bars([Maths(rule) for rule in rules])))
 
-    def show_valley(self) -> Move:
-        """The run on a map, over each parameter's latest gradients and step."""
-        valley, (far, _) = self.valley, self.valley.start
-        f, runner = valley.valley.loss, Runner(valley.run, scale=0.8, style=STYLES["adam"])
-        window = Window(1.1 * far, -0.2 * far, -1, 1).with_equal_scales(_MAP)
-        self.add_plot("plot", _MAP, window, hidden=True)
-        contours = EvenContours(f, 0, f.value(far, 0) / 5, 8)
-        levels = contours.labels(self.read("plot").view, (0, -0.85), (window.left, -0.85))
-        self.put("plot.ground", (*contours.shapes(window), *levels), depth=BACK)
-        self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-        self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
-        a, b = valley.valley.along / 2, valley.valley.across / 2
-        loss = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b)
-        corner = layout.RIGHT, layout.TITLE_BASELINE
-        self.put("definition", Text("f", loss, corner, FORMULA, 1, colour="muted"), hidden=True)
+    def show_lanes(self) -> Move:
+        names = self.repairs.runs
+        self.turn(**{f"{name}_box": box for name, box in zip(names, _LANES, strict=True)})
+        return self.fade_in(*names, *(f"{name}_column" for name in names))
 
-        def run(d: Reading) -> Iterator[Shape]:
-            yield from (*runner.trail(landed(d.step), d.view), *runner.ball(d.step, d.view))
-            name, at = Phrase("adam.runner", lr=valley.lr, ratio=b / a), (window.left, window.top)
-            yield Text("name", name, at, 36, offset=(0, -20), colour=OWN)
+    def raise_adam(self) -> Move:
+        return self.to(1.4, adam_box=_MAP._replace(bottom=440))
 
-        def readings(d: Reading) -> Iterator[Shape]:
-            for i, box in enumerate(_STRIPS if (step := landed(d.step)) else ()):
-                label, length = Phrase("adam.step_along", variable="xy"[i]), valley.lengths[step - 1, i]
-                yield from _line(f"step{i}", label, length, "eta", (box.left, 920), OWN, 56)
+    def sum_up(self, rules: Sequence[str], corrections: Sequence[str]) -> Move:
+        def lines(_: Reading, share: float) -> Iterator[Shape]:
+            for row, key in enumerate(("mean", "typical")):
+                parts = Phrase(f"adam.{key}"), Maths(rules[row]), Maths(corrections[row])
+                for column, (part, x) in enumerate(zip(parts, (186, 660, 1390), strict=True)):
+                    shown = ease(6 * share - 3 * row - column)
+                    yield Text(f"{key}{column}", part, (x, 600 + 110 * row), 50, opacity=shown)
 
-        self.put("plot.run", run, depth=BALL)
-        self.put("readings", readings)
-        for i in (0, 1):
-            self._put_strip(i)
-        return self.fade_in("plot", "definition", "along0", "along1")
+        return grow(self, "parts", lines, 3)
 
-    def sum_up(self, rule: Maths) -> list[Move]:
-        lines: list[list[Content]] = [
-            [Maths("hat(m) :"), Phrase("adam.part_average")],
-            [Maths("slope(hat(s)) :"), Phrase("adam.part_size")],
-            [Phrase("adam.part_each")],
-        ]
-        texts = [
-            replace(text, name=f"{row} {text.name}")
-            for row, line in enumerate(lines)
-            for text in side_by_side(line, (900, 660 + 80 * row), size=44)
-        ]
-        return [box_result(self, "result", rule, Box(186, 620, 820, 830), OWN), self.reveal("parts", texts)]
-
-    def name_stretches(self) -> Move:
-        places = ("agreeing", 0.75 * self.valley.start[0]), ("disagreeing", 0.05 * self.valley.start[0])
-        texts = [Text(k, Phrase(f"adam.{k}"), (x, 0.86), 42, 0.5, halo=True, colour=OWN) for k, x in places]
-        return self.reveal("plot.stretches", texts, depth=NOTES, seconds=0.8)
-
-    def _put_strip(self, i: int) -> None:
-        gradients = self.valley.gradients[:, i]
-        top = 1.06 * float(np.abs(self.valley.gradients[:RECENT]).max())
-
-        def window(d: Reading) -> Window:
-            last = max(landed(d.step), RECENT)
-            return Window(last - RECENT + 0.5, last + 0.5, -top, top)
-
-        axes = Axes("axes", None, Phrase("adam.latest", variable="xy"[i]), grid=False, counts=True)
-        self.add_plot(f"along{i}", _STRIPS[i], window, axes, hidden=True)
-        self.put(f"along{i}.bars", lambda d: _bars(gradients[: landed(d.step)], d.view.window, "slope", 0.7))
-
-    def _put_steps(self, name: str, dial: str) -> None:
-        steps, colour = self.slope.steps(name), STYLES[name].colour
-
-        def bars(d: Reading) -> Iterator[Shape]:
-            yield from _bars(steps[: int(d[dial])], d.view.window, colour, 0.85)
-            at = d.view.window.left, -1
-            yield Text("name", Phrase(f"optimizer.{name}"), at, 44, offset=(24, 0), colour=colour)
-
-        self.put("steps.bars", bars)
-        self.put("meter.step", lambda d: _step_meter(_NARROW, abs(steps[int(d.now) - 1]), colour))
+    def box_rule(self, rule: str) -> Move:
+        return box_result(self, "result", Maths(rule), Box(560, 785, 1360, 925), OWN)
 
     def _window(self, name: str) -> Window:
-        top = float(self.slope.steps(name)[0])
-        return Window(0, 1.25 * self.slope.last, -0.12 * top, 1.12 * top)
+        far, side = float(self.repairs.runs[name].points[-1, 0]), 1.36 * self.repairs.start
+        return Window(-0.03 * far, 1.04 * far, -side, side)
 
-    def _series(self, name: str, steps: int | None, d: Reading) -> Iterator[Shape]:
-        """A run's step lengths so far, with its name."""
-        (colour, marker), lengths = STYLES[name], self.slope.steps(name)
-        label = (
-            Term("adam.rmsprop", beta=self.slope.fading) if name == "rmsprop" else Phrase("optimizer.adagrad")
-        )
-        at = 0.5 * self.slope.last, float(lengths[self.slope.last // 4])
-        yield Text(name, label, at, offset=(0, -72), colour=colour)
-        if len(points := _by_step(lengths[: steps or landed(d.count)])):
-            yield Line("series", points, 5, colour=colour)
-            yield Dot("latest", point(points[-1]), 22, marker, colour=colour)
-        if len(points) > 1:
-            latest = Numeral(float(points[-1, 1]), decimals=2)
-            yield Text(f"{name} latest", latest, point(points[-1]), 52, offset=(16, -16), colour=colour)
+    def _put_lane(self, name: str) -> None:
+        run, lengths = self.repairs.runs[name], self.repairs.lengths(name)
+        runner = Runner(run, scale=0.75, style=STYLES[name])
+        contours = EvenContours(run.objective, -1.2 * run.lr * run.steps, run.lr * run.steps / 10, 17)
 
+        def path(d: Reading) -> Iterator[Shape]:
+            step = d[f"{name}_step"]
+            yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
 
-def _by_step(values: Array) -> Array:
-    return np.column_stack([1 + np.arange(len(values)), values])
+        def column(d: Reading) -> Iterator[Shape]:
+            step, left, y = landed(d[f"{name}_step"]), 1480, d[f"{name}_box"].centre[1] - 62
+            label = Term(f"adam.{name}", lr=run.lr)
+            yield Text("name", label, (left, y), 42, colour=runner.colour)
+            yield from side_by_side((Phrase("readout.step"), Maths("t ="), Numeral(step)), (left, y + 50))
+            for i, symbol in enumerate("xy" if step else ""):
+                along, at = Phrase("adam.step_along", variable=symbol), (left, y + 100 + 48 * i)
+                yield from _multiple(symbol, along, lengths[step - 1, i], "eta", at, runner.colour, 40)
 
-
-def _bars(values: Array, window: Window, colour: str, opacity: float) -> Iterator[Shape]:
-    """A bar for each step in the window."""
-    yield Line("zero", ((window.left, 0), (window.right, 0)), 2, faint=True, colour="muted")
-    for step, value in _by_step(values)[int(window.left) :].tolist():
-        yield Area(
-            "bar", Window(step - 0.35, step + 0.35, 0, value).outline(), colour=colour, opacity=opacity
-        )
+        self.add_dials(**{f"{name}_step": 0.0})
+        self.add_plot(name, _MAP, lambda d: d.stretch)
+        self.put(f"{name}.ground", lambda d: contours.shapes(d.stretch, 0.6), depth=BACK)
+        self.put(f"{name}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put(f"{name}.run", path, depth=BALL)
+        self.put(f"{name}_column.numbers", column)
 
 
-def _trace(symbol: str, values: Array, width: float, colour: str) -> Iterator[Shape]:
-    points = _by_step(values)
-    yield Line(symbol, points, width, colour=colour)
-    yield Text(symbol, Maths(symbol), point(points[-1]), 44, offset=(16, -16), colour=colour)
-
-
-def _bar(first: Box, row: int, length: float) -> Array:
-    down = _PITCH * row
-    return Box(first.left, first.top + down, first.left + length * first.width, first.bottom + down).outline()
-
-
-def _filled(first: Box, row: int, length: float, colour: str) -> Iterator[Shape]:
-    """A bar in an outline of length 1."""
-    yield Area("bar", _bar(first, row, abs(length)), colour=colour, opacity=0.5)
-    yield Line("whole", _bar(first, row, 1), 3, dashed=True, colour=colour)
-
-
-def _meter(first: Box, row: int, symbol: str, value: float, length: float | None = None) -> Iterator[Shape]:
-    (key, colour), at = _ROWS[row], (first.left, first.top + _PITCH * row - 24)
-    yield from _filled(first, row, value if length is None else length, colour)
-    number = Numeral(value, decimals=3 if first == _WIDE else 2)
-    for text in side_by_side((Phrase(key), Maths(f"{symbol} ="), number), at, colour=colour, size=42):
-        yield replace(text, name=f"{key} {text.name}")
-
-
-def _step_meter(first: Box, value: float, colour: str, length: float | None = None) -> Iterator[Shape]:
-    yield from _filled(first, 2, value if length is None else length, colour)
-    at = first.left, first.top + 2 * _PITCH - 28
-    yield from _line("step", Phrase("adam.length"), value, "eta", at, colour, 60)
+def _part(box: Box, share: float) -> Array:
+    return box._replace(right=box.left + share * box.width).outline()
 
 
 def _beside_bars(lines: Sequence[Content]) -> Iterator[Shape]:
     for row, line in enumerate(lines):
-        yield Text(f"beside{row}", line, (_WIDE.right, _WIDE.top + _PITCH * row - 28), 46, 1)
+        yield Text(f"beside{row}", line, (_BARS[row].right, _BARS[row].top - 26), 48, 1)
 
 
-def _line(
-    name: str, label: Content, times: float, unit: str, at: Point, colour: str, size: float
+def _multiple(
+    name: str,
+    label: Content,
+    times: float,
+    unit: str,
+    at: Point,
+    colour: str,
+    size: float = 52,
+    decimals: int = 2,
 ) -> Iterator[Shape]:
     """A label, and a multiple of some unit."""
-    *others, last = side_by_side(
-        (label, Numeral(times, decimals=2), Maths(unit)), at, colour=colour, size=size
-    )
+    parts = label, Numeral(times, decimals=decimals), Maths(unit)
+    *others, last = side_by_side(parts, at, colour=colour, size=size)
     for text in (*others, replace(last, offset=(last.offset[0] - 0.2 * size, 0))):
         yield replace(text, name=f"{name} {text.name}")
 
 
-def _multiple(symbol: str, times: float, unit: str) -> Iterator[Shape]:
-    return _line(symbol, Maths(f"{symbol} ="), times, unit, (_SQUARE.left, 876), "slope", 48)
+def _layers(box: Box, beta: float, count: float, colour: str, *, labelled: bool = False) -> Iterator[Shape]:
+    """An average of equal values as a row of their shares, the newest last, in an outline of the whole.
 
-
-def _tank(beta: float, count: float) -> Iterator[Shape]:
-    """An average of equal values as layers of their shares, the newest on top, in an outline of the whole.
-
-    At each count the old layers shrink by β, and then a new one arrives.
+    At each count the old shares shrink by β, and then a new one arrives.
     """
-    box, whole, part = _SQUARE, int(count), count % 1
+    whole, part = int(count), count % 1
     old = (1 - beta) * beta ** np.arange(whole - 1.0, -1, -1) * beta ** ease(part, 0, 0.4)
     shares = np.append(old, (1 - beta) * ease(part, 0.4, 0.75))
-    tops = box.bottom - box.height * shares.cumsum()
-    yield Area("filled", box._replace(top=float(tops[-1])).outline(), colour="slope", opacity=0.4)
-    for index, (share, top) in enumerate(zip(shares.tolist(), tops.tolist(), strict=True)):
-        height = share * box.height
-        if height > 0.5:
-            yield Line("layer", ((box.left, top), (box.right, top)), min(height / 5, 2), colour="slope")
+    edges = box.left + box.width * shares.cumsum()
+    yield Area("filled", _part(box, float(shares.sum())), colour=colour, opacity=0.4)
+    for index, (width, x) in enumerate(zip((box.width * shares).tolist(), edges.tolist(), strict=True)):
+        if width > 0.5:
+            yield Line("layer", ((x, box.top), (x, box.bottom)), min(width / 2, 2), colour=colour)
         age = landed(count) - 1 - index
-        if age >= 0 and (rested := (1 - beta) * beta**age) * box.height > 40:
-            label = Phrase("adam.share" if age else "adam.newest", share=rested)
-            yield Text(f"share {index}", label, (box.centre[0], top + height / 2), 34, 0.5, middle=True)
-    yield Line("whole", box.outline(), 3, dashed=True, colour="slope")
+        if labelled and 0 <= age < EARLY:
+            share = Numeral((1 - beta) * beta**age, 2)
+            yield Text(f"share {age}", share, (x - width / 2, box.centre[1]), 38, 0.5, middle=True)
+    yield Line("whole", box.outline(), 3, dashed=True, colour=colour)

@@ -6,72 +6,67 @@ from beat_ends import tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-from gd_core import descend
 from gd_video.scene import storyboard
 
 
-def in_the_valley(seeds, lr=0.25, start=(-10, 0), steps=100):
-    """Adam's last places, and its steps' lengths in units of η, by step and then by seed."""
-    shifts = np.stack([np.random.default_rng(seed).standard_normal((steps, 2)) for seed in seeds], axis=1)
-    places, m, s, lengths = np.array(start, float), 0, 0, []
-    for t, shift in enumerate(shifts, 1):
-        g = (places + shift) * (0.2, 5)
-        m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g**2
-        step = m / (1 - 0.9**t) / np.sqrt(s / (1 - 0.999**t))
-        places = places - lr * step
-        lengths.append(abs(step))
-    return places, np.array(lengths)
+def run(first, second, *, corrected=False, lr=1, start=1.5):
+    """Places on 10y² − x, and each step's √s. With a `first` of 0 it is RMSProp."""
+    places, roots, m, s = [np.array([0, start])], [], 0, 0
+    for t in range(1, 101):
+        g = np.array([-1, 20 * places[-1][1]])
+        m, s = first * m + (1 - first) * g, second * s + (1 - second) * g**2
+        roots.append(np.sqrt(s / (1 - corrected * second**t)))
+        places.append(places[-1] - lr * m / (1 - corrected * first**t) / roots[-1])
+    return np.array(places), np.array(roots)
 
 
-def test_the_numbers_that_are_said_and_charted(lesson):
-    scene, t = storyboard(lesson("adam")), np.arange(1, 141)
-    said, board = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1]
-    slope, flips = board.slope, np.arange(1, 41)
-    assert slope.steps("adagrad")[:100] == approx(t[:100] ** -0.5)
-    assert abs(slope.steps("rmsprop")) == approx((1 - said["fade"]["beta"] ** t) ** -0.5)
-    assert slope.steps("adam")[80:100] == approx(1, abs=1e-3)
-    assert slope.steps("adam")[100:] == approx((18 * 0.9**flips + (-1.0) ** flips) / 19, abs=1e-3)
+def test_the_numbers_that_are_said_and_drawn(lesson):
+    scene, t = storyboard(lesson("adam")), np.arange(1, 101)
+    said, repairs = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1].repairs
+    assert repairs.lengths("adagrad")[:, 0] == approx(t**-0.5)
+    assert repairs.lengths("rmsprop")[:, 0] == approx((1 - said["fade"]["beta"] ** t) ** -0.5)
+    assert repairs.lengths("adam")[:, 0] == approx(1)
+    assert repairs.runs["rmsprop"].points == approx(run(0, 0.9)[0], abs=1e-4)
+    assert repairs.roots == approx(run(0, 0.9)[1], abs=1e-4)
+    assert repairs.runs["adam"].points == approx(run(0.9, 0.999, corrected=True)[0], abs=1e-4)
+    assert repairs.means[:, 0] == approx(0.9**t - 1)
     assert said["dies"] == {"last": 100, "length": 0.1}
-    assert said["zero"] == approx({"beta": 0.999, "length": 10**0.5})
-    assert slope.uncorrected(10) == approx((1 - 0.9**10) / (1 - 0.999**10) ** 0.5)
-    assert board.valley.lengths == approx(in_the_valley([2])[1][:, 0], abs=1e-6)
-    # The whole of Adam takes the steps that are charted, whatever the gradients' scale.
-    for size in (1, 0.5):
-        gradients = size * slope.gradients
-        run = descend("x", 0, 1, 140, optimizer=slope.adam, batches=lambda t, _, g=gradients: [g[t % 140]])
-        steps = -np.diff(run.points[:, 0])
-        assert steps[:100] == approx(1)
-        assert steps[80:] == approx(slope.steps("adam")[80:], abs=1e-3)
+    assert said["ratio"]["short"] == approx((1 - 0.9) / (1 + 0.9), abs=0.002)
+    assert said["zero"] == approx({"beta": 0.999, "m": 0.1, "s": 0.001, "length": 10**0.5})
+    assert repairs.uncorrected(4) == approx(np.diff(run(0.9, 0.999)[0][:, 0])[3])
 
 
-def test_the_run_that_is_shown_is_typical():
-    lengths = in_the_valley(range(100))[1][19]
-    assert lengths[2] == approx(np.median(lengths, axis=0), abs=0.05)
+def test_the_zigzag_begins_once_the_fading_root_has_raised_the_rate_past_the_stability_limit():
+    places, roots = run(0, 0.9)
+    calmest = np.abs(np.diff(places[:, 1])).argmin()
+    assert (np.diff(roots[calmest - 2 : calmest + 8, 1]) < 0).all()
+    assert 1 / roots[calmest - 3, 1] < 2 / 20 < 1 / roots[calmest + 3, 1]
 
 
-def test_a_shrinking_gradient_shortens_the_steps_before_any_flip():
-    run = descend("0.1*x^2", -10, 0.25, 50, optimizer="adam")
-    assert (run.gradients < 0).all()
-    assert np.diff(run.points[:, 0])[[0, -1]] / 0.25 == approx([1, 0.33], abs=0.01)
+@pytest.mark.parametrize(("lr", "start"), [(1, 1.5), (1, 0.6), (1, 2.2), (0.5, 1.5), (2, 1.5)])
+def test_it_is_the_average_of_g_that_calms_the_zigzag_at_other_rates_starts_and_memories(lr, start):
+    def longest_late_step(*betas, **options):
+        return np.abs(np.diff(run(*betas, lr=lr, start=start, **options)[0][50:, 1])).max() / lr
+
+    for second in (0.9, 0.999):
+        assert longest_late_step(0.9, second, corrected=True) < 0.2
+    assert longest_late_step(0, 0.9) > 0.9
 
 
-@pytest.mark.parametrize(("lr", "start"), [(0.25, (-10, 0)), (0.1, (-6, 0)), (0.4, (-16, 0.5))])
-def test_only_agreeing_gradients_give_long_steps_for_other_draws_rates_and_starts(lr, start):
-    places, lengths = in_the_valley(range(100), lr, start, steps=200)
-    x, y = lengths[10:20].mean(axis=0).T
-    assert x.min() > 0.8
-    assert np.quantile(y, 0.9) < 0.45
-    assert lengths[-20:].mean(axis=0).max() < 0.5
-    assert np.hypot(*places.T).max() < 1.5
+@pytest.mark.parametrize("second", [0.99, 0.999])
+def test_in_the_run_that_is_shown_a_longer_memory_alone_would_not_calm_it(second):
+    assert np.abs(np.diff(run(0, second, corrected=True)[0][50:, 1])).max() > 0.9
 
 
-@pytest.mark.parametrize("edit", [("fading=0.9", "fading=0.99"), ("lr=0.25", "lr=2"), ("=0.999", "=0.9")])
+@pytest.mark.parametrize(
+    "edit", [("fading=0.9", "fading=0.99"), ("first=0.9", "first=0.2"), ("=0.999", "=0.9")]
+)
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("adam", edit), "adam")
 
 
 def meanings(board, layer, text, t):
-    """The third step on the steady slope, where g and η are 1, and x is 5."""
+    """The third step on a steady slope, where g and η are 1, and x is 5."""
     m, s = ([1 - beta**n for n in (2, 3)] for beta in (0.9, 0.999))
     if "beta" not in text and "m" not in text:
         s = [2, 3]
