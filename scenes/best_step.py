@@ -1,15 +1,15 @@
 from gd_core.frames.text import Maths, Phrase, Term
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import OWN, STEPS, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import OWN, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
 PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
+QUOTIENT = "slope({g}) slash rim({c}) = {d}"
 PLAIN = "ball(eta) thin slope(abs(g))"
 ADAGRAD = f"{OWN.colour}(eta) thin slope(abs(g)) slash slope(sqrt(s))"
-ROOT = "slope(sqrt(s)) = sqrt((rim(f'') d_1)^2 + (rim(f'') d_2)^2 + (rim(f'') d_3)^2)"
-FACTORED = "slope(sqrt(s)) = rim(f'') dot sqrt(d_1^2 + d_2^2 + d_3^2)"
+ROOT = "slope(sqrt(s)) = slope(abs(g)) = rim(f'') dot d"
 
 
 class BestStep(LectureScene):
@@ -17,7 +17,7 @@ class BestStep(LectureScene):
 
     def construct(self) -> None:
         contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=3)
-        require(self, contrast.holds, contrast.adagrad())
+        require(self, contrast.holds, contrast.adagrad)
         self.add(board := PartsBoard(contrast))
         self.title("best_step.title")
         self.find_the_best_step(board, contrast)
@@ -26,21 +26,17 @@ class BestStep(LectureScene):
 
     def find_the_best_step(self, board: PartsBoard, contrast: Contrast) -> None:
         (gentle, steep), (far, near) = contrast.slopes, contrast.start
-        with self.beat("best_step.opening"):
-            self.play(board.show_claim("plain"), board.to(2, away=0.9))
-            self.cue()
-            self.play(board.show_claim("adagrad"), board.to(2, away=0.5))
         with self.beat("best_step.further"):
-            self.play(board.fade_out("claims"), board.show_distance(0))
+            self.play(board.show_distance(0, 1.8))
             self.cue()
-            self.play(board.to(2.6, away=1.0))
+            self.play(board.leave_ghost(), board.to(3, away=1.0))
         with self.beat("best_step.question", gentle=gentle, steep=steep):
-            self.play(board.place_parts(862))
+            self.play(board.fade_out("part0.ghost"), board.place_parts(862))
             self.play(board.fade_in("part1", seconds=0.8))
         with self.answer("best_step.nearer", gentle=far, steep=near):
             self.play(board.fade_out("part1.unseen"))
             self.play(board.to(2.4, drawn=1.0), board.fade_in("part1.axes", "definition"))
-            self.play(board.show_distance(1))
+            self.play(board.show_distance(1, 1.2))
         with self.beat("best_step.curvatures", gentle=contrast.valley.along, steep=contrast.valley.across):
             self.play(board.place_parts(450), board.to(1.2, away=0.0))
             self.play(board.fade_in("slopes0", "slopes1"))
@@ -55,9 +51,7 @@ class BestStep(LectureScene):
             self.wait(1)
         with self.beat("best_step.lands"):
             self.play(board.fade_out("slopes0.working", "slopes1.working", "product"))
-            self.play(
-                board.box_rule(Maths(f"d = {BEST}")), *board.work_out("slope({g}) slash rim({c}) = {d}")
-            )
+            self.play(board.box_rule(Maths(f"d = {BEST}")), *board.work_out(QUOTIENT))
             self.wait(2)
             self.cue()
             self.play(board.fade_out("slopes0", "slopes1"))
@@ -75,40 +69,34 @@ class BestStep(LectureScene):
             self.cue()
             self.play(board.show_aim())
         with self.beat("best_step.diagonal"):
-            self.play(board.fade_out("plot.aim"), board.fade_in("plot.plain", "table.plain", opacity=0.25))
+            self.play(board.fade_out("plot.aim"))
             self.play(*board.show_step("adagrad", ADAGRAD))
             self.wait(1.2)
 
     def test_the_root(self, board: PartsBoard, contrast: Contrast) -> None:
-        (far, near), ratio = contrast.start, contrast.valley.across / contrast.valley.along
-        with self.beat("best_step.imitate"):
-            self.play(board.fade_out("plot.plain", "table.plain", "plot.best", "plot.adagrad"))
-            self.play(board.run_on())
-        with self.beat("best_step.factor", steps=STEPS):
-            self.play(board.fade_out("table"))
-            self.play(board.show_distances(), board.write("root", ROOT))
-            self.wait(1)
+        far, ratio = contrast.start[0], contrast.valley.across / contrast.valley.along
+        with self.beat("best_step.mixes", ratio=ratio, roots=contrast.slopes[1] / contrast.slopes[0]):
+            self.play(board.fade_out("plot.plain", "table"))
+            self.play(board.show_divisors("curvatures"))
             self.cue()
-            self.play(board.write("root", FACTORED, seconds=1.4))
-            self.play(board.show_rectangles())
-            self.wait(1)
-        with self.beat("best_step.equal", ratio=ratio):
-            self.play(board.fade_out("plot.distances"), board.make_room_above(), *board.show_ratios())
+            self.play(board.show_divisors("roots", ROOT))
+            self.wait(1.6)
+        with self.beat("best_step.equal"):
+            self.play(board.make_room_above())
             self.play(board.to(3.4, start=float(far)))
-            self.wait(1)
-        with self.beat("best_step.unequal", ratio=contrast.ratio_of_roots):
-            self.play(board.to(3.6, start=float(near)))
-            self.cue()
             self.cue()
             self.play(board.name_rule(Term("best_step.term")))
             self.wait(1)
         with self.beat("best_step.two_reasons", slope=contrast.slopes[1]):
-            self.play(board.fade_out("plot", "roots"), board.panel.clear("root"))
+            self.play(board.fade_out("plot", "divisors"))
             board.turn(hop=0.0)
             best = Maths(f"{{name}} = {BEST}", name=Phrase("best_step.on_a_parabola"))
             self.play(board.fade_in("part0", "part1"), board.box_rule(best))
             self.play(board.match_slopes())
-            self.play(board.advise(0), board.to(1.6, hop=1.0))
+            self.play(*board.beside_parts(0, [Term("best_step.far"), Term("best_step.curved")]))
             self.cue()
-            self.play(board.advise(1))
+            slope = contrast.slopes[1]
+            steps = [Maths(QUOTIENT, g=slope, c=c, d=slope / c) for c in contrast.curvatures]
+            self.play(*board.beside_parts(1, steps))
+            self.play(board.to(2, hop=1.0))
             self.wait(1.2)

@@ -1,14 +1,14 @@
-"""A loss's two parts with their slopes, and three rules' steps on its map, beside Adagrad's roots."""
+"""A loss's two parts with their slopes, and three rules' steps on its map, beside what they divide by."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, EvenContours, Runner, bold_hops, landed
+from gd_core.frames import STYLES, EvenContours
 from gd_core.frames.shapes import (
     FORMULA,
     Area,
@@ -23,7 +23,7 @@ from gd_core.frames.shapes import (
     between,
     ramp,
 )
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley
 from gd_video import Board
@@ -32,7 +32,6 @@ from gd_video.picture import (
     BALL,
     NOTES,
     Move,
-    Panel,
     Reading,
     box_result,
     gauge,
@@ -43,13 +42,9 @@ from gd_video.picture import (
 )
 
 OWN = STYLES["adagrad"]
-#: How many of Adagrad's slopes are squared.
-STEPS = 3
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
 _MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
 _ROWS = {"best": (330, "ink"), "plain": (540, "ball"), "adagrad": (750, OWN.colour)}
-# The rectangles' left edge and their bases, and the pixels to a unit of their sides.
-_LEFT, _BASES, _UNIT = 1290, (372, 776), 60
 
 
 @dataclass(frozen=True)
@@ -69,10 +64,9 @@ class Contrast:
     def slopes(self) -> Point:
         return point(self.valley.loss.gradient(*self.start))
 
-    def adagrad(self, y: float | None = None) -> Trace:
-        """Adagrad's run, perhaps with y starting elsewhere."""
-        start = self.start[0], y or self.start[1]
-        return descend(self.valley.loss, start, self.lr, 8, optimizer="adagrad")
+    @property
+    def adagrad(self) -> Trace:
+        return descend(self.valley.loss, self.start, self.lr, 8, optimizer="adagrad")
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -80,20 +74,14 @@ class Contrast:
         return {
             "best": np.divide(self.slopes, self.curvatures),
             "plain": np.multiply(self.slopes, self.plain_lr),
-            "adagrad": self.start - self.adagrad().points[1],
+            "adagrad": self.start - self.adagrad.points[1],
         }
 
     @property
-    def ratio_of_roots(self) -> float:
-        x, y = _roots(self.adagrad())
-        return y / x
-
-    @property
     def holds(self) -> bool:
-        """Whether it is such a start, both rules overshoot only y, and Adagrad's root understates."""
+        """Whether it is such a start, and both rules overshoot only y."""
         (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
-        understated = 1 < self.ratio_of_roots < self.valley.across / self.valley.along / 2
-        return bool(0 < near < y and x < far and near < self.lr < far and 0 < gentle < steep and understated)
+        return bool(0 < near < y and x < far and near < self.lr < far and 0 < gentle < steep)
 
 
 class PartsBoard(Board):
@@ -101,11 +89,10 @@ class PartsBoard(Board):
 
     def __init__(self, contrast: Contrast) -> None:
         super().__init__()
-        self.contrast, self.runs = contrast, (contrast.adagrad(),)
-        self.panel = Panel(self, 0, 1100)
+        self.contrast, self.runs = contrast, (contrast.adagrad,)
         far, near = contrast.start
-        self.add_dials(away=0.25, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), far=float(far))
-        self.derive("run", lambda d: contrast.adagrad(d.start))
+        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), far=float(far))
+        self.derive("moved", lambda d: replace(contrast, start=(far, d.start)))
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
@@ -134,11 +121,7 @@ class PartsBoard(Board):
     def enlarge_slopes(self) -> Move:
         return self.to(1, **{f"slopes{i}_box": box._replace(bottom=750) for i, box in enumerate(_COLUMNS)})
 
-    def show_claim(self, name: str) -> Move:
-        at, words = (500, 250 if name == "plain" else 330), Phrase(f"best_step.{name}_says")
-        return self.reveal(f"claims.{name}", Text(name, words, at, 50, colour=_ROWS[name][1]))
-
-    def show_distance(self, i: int) -> Move:
+    def show_distance(self, i: int, seconds: float) -> Move:
         def distance(d: Reading, share: float) -> Iterator[Shape]:
             x, window = self._place(i, d), d.view.window
             foot = x, window.bottom + 0.09 * window.height
@@ -146,7 +129,15 @@ class PartsBoard(Board):
             yield Arrow("distance", foot, ((1 - share) * x, foot[1]))
             yield from self._reading(i, 1, "distance", x, "ink", d)
 
-        return grow(self, f"part{i}.distance", distance, 1.2)
+        return grow(self, f"part{i}.distance", distance, seconds)
+
+    def leave_ghost(self) -> Move:
+        """Keep x's present place on show, with its slope and its distance."""
+        at = self._on_part(0, self._place(0, self.read()))
+        slope = self.contrast.curvatures[0] * at[0]
+        words = Phrase("best_step.before", slope=slope, distance=at[0])
+        shapes = Dot("place", at, 28, hollow=True), Text("name", words, at, 40, 1, offset=(-20, -44))
+        return self.reveal("part0.ghost", (Tangent("tangent", at, slope, 190), *shapes))
 
     def show_stairs(self) -> list[Move]:
         """A stair for each unit of distance, which rises by the curvature. The top one comes first."""
@@ -184,12 +175,13 @@ class PartsBoard(Board):
 
     def show_step(self, name: str, rule: str) -> list[Move]:
         """A rule's first step: on the map as an arrow after its two legs, and as a row of the table."""
-        start, lengths, (y, colour) = self.contrast.start, self.contrast.first_steps[name], _ROWS[name]
-        end = point(start - lengths)
-        corner, lr = (end[0], start[1]), self.contrast.plain_lr if name == "plain" else self.contrast.lr
+        lengths, (y, colour) = self.contrast.first_steps[name], _ROWS[name]
+        lr = self.contrast.plain_lr if name == "plain" else self.contrast.lr
 
-        def step(_: Reading, share: float) -> Iterator[Shape]:
-            along, down = between(start, corner, ramp(share, 0, 0.3)), ramp(share, 0.3, 0.6)
+        def step(d: Reading, share: float) -> Iterator[Shape]:
+            start = d.moved.start
+            end = point(start - d.moved.first_steps[name])
+            along, down = between(start, (end[0], start[1]), ramp(share, 0, 0.3)), ramp(share, 0.3, 0.6)
             legs = start, along, between(along, end, down)
             yield Line(
                 "legs", legs, 3, dashed=True, colour=colour, opacity=1 if name == "best" else 1 - share**8
@@ -218,73 +210,43 @@ class PartsBoard(Board):
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def run_on(self) -> Move:
-        def path(d: Reading, share: float) -> Iterator[Shape]:
-            runner, step = Runner(d.run, scale=0.6, style=OWN), d.run.steps * share**2
-            yield from (*runner.trail(landed(step), d.view), *bold_hops(runner, landed(step), d.view))
-            yield from runner.ball(step, d.view)
-            name, at = Phrase("best_step.adagrad_name", lr=self.contrast.lr), (d.plot.left, d.plot.top)
-            yield Text("name", name, at, 38, offset=(0, -20), colour=OWN.colour)
+    def show_divisors(self, kind: str, rule: str = "") -> Move:
+        """What x's and y's slopes are divided by, as bars in units of x's."""
+        top, colour = (530, "slope") if rule else (200, "rim")
 
-        return grow(self, "plot.path", path, 4)
+        def bars(d: Reading, share: float) -> Iterator[Shape]:
+            values = d.moved.slopes if rule else self.contrast.curvatures
+            unit = 340 * self.contrast.valley.along / self.contrast.valley.across
+            heading = Phrase(f"best_step.by_{kind}")
+            yield Text(
+                kind, heading, (1100, top), 42, fit=750, colour=_ROWS["adagrad" if rule else "best"][1]
+            )
+            if rule:
+                yield Text("rule", Maths(rule), (1100, top + 74), 52)
+            for row, (symbol, value) in enumerate(zip("xy", values, strict=True)):
+                y = top + 78 * (row + 1 + bool(rule))
+                bar = Box(1500, y - 42, 1500 + share * unit * value / values[0], y + 10)
+                yield Area("bar", bar.outline(), colour=colour, opacity=0.6)
+                line: list[Content] = [Phrase("best_step.for", variable=symbol), Numeral(round(value, 1))]
+                if rule:
+                    product = Maths("rim({c}) times", c=self.contrast.curvatures[row])
+                    line[1:1] = product, Numeral(round(d.moved.start[row], 1)), Maths("=")
+                for text in side_by_side(line, (1100, y)):
+                    yield replace(text, name=f"{kind} {symbol} {text.name}")
+            parts = Numeral(round(values[1] / values[0], 1)), Phrase("best_step.times")
+            for text in side_by_side(parts, (1500, y + 68), colour=colour, size=46):
+                yield replace(text, name=f"{kind} {text.name}", opacity=ramp(share, 0.8, 1))
 
-    def show_distances(self) -> Move:
-        """How far x has to go at each of Adagrad's first places."""
-
-        def distances(d: Reading, share: float) -> Iterator[Shape]:
-            for index, (x, y) in enumerate(d.run.points[:STEPS].tolist()):
-                shown, name = ramp(STEPS * share, index, index + 1), f"d_{index + 1}"
-                yield Line(name, ((x, y), (x * (1 - shown), y)), 5, opacity=shown)
-                yield Text(name, Maths(name), (0, y), 44, 1, True, (-22, -4), halo=True, opacity=shown)
-
-        return grow(self, "plot.distances", distances, 2.4)
-
-    def show_rectangles(self) -> Move:
-        """Each root as an area, whose height is the curvature."""
-
-        def rectangles(d: Reading, share: float) -> Iterator[Shape]:
-            for symbol, root, c, y in zip("xy", _roots(d.run), self.contrast.curvatures, _BASES, strict=True):
-                box = Box(_LEFT, y - _UNIT * c, _LEFT + share * _UNIT * root / c, y)
-                yield Area("root", box.outline(), colour="slope", opacity=0.4)
-                yield Line("width", ((_LEFT, y), (box.right, y)), 5)
-                yield Line("height", ((_LEFT, y), (_LEFT, box.top)), 8, colour="rim")
-                height, at = Maths("{c}", c=c), (_LEFT - 20, box.centre[1])
-                yield Text(f"{symbol} height", height, at, 44, 1, middle=True, colour="rim")
-                area, at = Phrase("best_step.area", variable=symbol), (_LEFT, box.top - 22)
-                yield from gauge(f"{symbol} area", area, Numeral(root, decimals=1), at, "slope")
-                width = Numeral(root / c, decimals=1)
-                yield from gauge(f"{symbol} width", Phrase("best_step.width"), width, (_LEFT, y + 46))
-                at = _LEFT - 20, box.centre[1] + 56
-                yield Text(f"{symbol} name", Phrase("best_step.curvature_is"), at, 36, 1, colour="rim")
-
-        return grow(self, "roots.rectangles", rectangles, 2)
+        return grow(self, f"divisors.{kind}", bars, 2.2)
 
     def make_room_above(self) -> Move:
         far, _ = self.contrast.start
         return reframe(self, _MAP, Window(-0.25 * far, 1.2 * far, -0.3 * far, 1.15 * far))
 
-    def show_ratios(self) -> list[Move]:
-        """How y compares with x, and the straight way that the best step would take."""
-
-        def ratios(d: Reading) -> Iterator[Shape]:
-            (x, y), (gentle, steep) = _roots(d.run), self.contrast.curvatures
-            for key, ratio, left, colour in (
-                ("curvatures", steep / gentle, 1100, "rim"),
-                ("roots", y / x, 1520, "slope"),
-            ):
-                parts = Phrase(f"best_step.of_{key}"), Numeral(round(ratio, 1)), Maths(": 1")
-                for text in side_by_side(parts, (left, 925), colour=colour, size=52):
-                    yield replace(text, name=f"{key} {text.name}")
-
-        def straight(d: Reading) -> Iterator[Shape]:
-            yield Line("straight", (point(d.run.points[0]), (0, 0)), 3, dashed=True)
-
-        return [self.reveal("roots.ratios", ratios), self.reveal("plot.straight", straight)]
-
     def name_rule(self, term: Term) -> Move:
         far, _ = self.contrast.start
         return self.reveal(
-            "plot.term", Text("term", term, (far / 2, 0.8 * far), 48, 0.5, halo=True), depth=NOTES
+            "plot.term", Text("term", term, (far / 2, -0.18 * far), 48, 0.5, halo=True), depth=NOTES
         )
 
     def match_slopes(self) -> Move:
@@ -292,13 +254,16 @@ class PartsBoard(Board):
         far = self.contrast.slopes[1] / self.contrast.valley.along
         return self.to(2, far=far, part0=self._window(far), part1=self._window(far))
 
-    def advise(self, i: int) -> Move:
-        """What parameter i's slope is owed to, and what to do about it."""
-        view, texts = self.read(f"part{i}").view, []
-        for line, key in enumerate(("curved", "hold_back") if i else ("far", "go_further")):
-            at = point(view.to_data((self._margin(i, view.box), view.box.top + 200 + 62 * line)))
-            texts.append(Text(key, Phrase(f"best_step.{key}"), at, 52, bold=bool(line)))
-        return self.reveal(f"part{i}.advice", texts, seconds=0.8)
+    def beside_parts(self, row: int, lines: Sequence[Content]) -> list[Move]:
+        """A line beside each parabola, under its readings."""
+        moves = []
+        for i, line in enumerate(lines):
+            view = self.read(f"part{i}").view
+            at = point(view.to_data((self._margin(i, view.box), view.box.top + 190 + 76 * row)))
+            moves.append(
+                self.reveal(f"part{i}.line{row}", Text("line", line, at, 44 + 12 * row), seconds=0.8)
+            )
+        return moves
 
     def _put_map(self) -> None:
         f, start = self.contrast.valley.loss, self.contrast.start
@@ -358,12 +323,8 @@ class PartsBoard(Board):
     @staticmethod
     def _margin(i: int, box: Box) -> float:
         """Where words start on the side that parabola i leaves free."""
-        return box.right - 270 if i else box.left + 30
+        return box.right - 300 if i else box.left + 30
 
     @staticmethod
     def _corner(d: Reading, line: int) -> Point:
         return point(d.view.to_data((d.view.box.right - 10, d.view.box.top + 60 + 90 * line)))
-
-
-def _roots(run: Trace) -> Point:
-    return point(np.linalg.norm(run.gradients[:STEPS], axis=0))

@@ -28,7 +28,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["question"] == {"gentle": 3, "steep": 8}
     assert said["nearer"] == {"gentle": 6, "steep": 2}
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
-    assert (said["equal"]["ratio"], said["unequal"]["ratio"]) == approx((ratio((6, 6)), ratio()))
+    assert said["mixes"] == approx({"ratio": ratio((6, 6), steps=1), "roots": ratio(steps=1)})
     assert said["two_reasons"]["slope"] == CURVATURES[0] * scene.boards[-1].dials["far"] == 8
     steps = scene.boards[-1].contrast.first_steps
     assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 3, 3])
@@ -37,12 +37,11 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
 @pytest.mark.parametrize("lr", [0.5, 1, 3, 5])
 def test_only_equal_distances_give_the_ratio_of_the_curvatures_and_a_straight_path(lr):
     equal, unequal = (Contrast(Valley(0.5, 4), (6, y), 0.4, lr) for y in (6, 2))
-    assert equal.ratio_of_roots == approx(8)
-    x, y = equal.adagrad().points.T
+    assert ratio((6, 6), lr) == approx(8)
+    x, y = equal.adagrad.points.T
     assert y == approx(x, abs=1e-8)
-    assert unequal.ratio_of_roots == approx(ratio(lr=lr))
     assert max(ratio(lr=lr), ratio(lr=lr, steps=100)) < 6
-    x, y = unequal.adagrad().points[1]
+    x, y = unequal.adagrad.points[1]
     assert y < x / 3 - 0.3
 
 
@@ -55,7 +54,7 @@ def meanings(board, layer, text, t):
     """Along y. The words on the left of the closing line stand for the best step."""
     if layer.endswith("stairs"):
         return {"{name}": 1, "thick": 1, "f''": CURVATURES[int(layer[6])]}, {}
-    known = {"g": 8, "f''": 4, "d": 2, "d_1": 2, "d_2": 1, "d_3": 0.5, "s": 8**2 + 4**2 + 2**2}
+    known = {"g": 8, "f''": 4, "d": 2, "s": 8**2}
     return known | {"{name}": 2, "times": 1}, {}
 
 
@@ -64,4 +63,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("best_step", ("rim(f'') dot sqrt(", "sqrt(rim(f'')) dot sqrt(")), meanings)
+    assert false_statements(lesson("best_step", ("slope(sqrt(s)) =", "slope(s) =")), meanings)
