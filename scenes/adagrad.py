@@ -1,20 +1,14 @@
 from gd_core.valleys import Valley
-from gd_scenes.pictures.adagrad import NEAR, OWN, PILED, RATES, Contest, SquaresBoard
+from gd_scenes.pictures.adagrad import NEAR, OWN, PILED, TILED, Contest, SquaresBoard
 from gd_video import LectureScene
-from gd_video.picture import RAISED, steadily
+from gd_video.picture import rewind, steadily
 from gd_video.stories import require
 
-# Each rule is shown twice, with x and then y in place of the #.
-PLAIN = "# <- # - ball(eta) thin slope(g_#)"
-BY_SIZE = "# <- # - eta thin slope(g_#) slash slope(abs(g_#))"
-SUMMED = "slope(s_#) <- slope(s_#) + slope(g_#^2)"
-BY_ROOT = f"{SUMMED}, quad # <- # - {OWN}(eta) thin slope(g_#) slash slope(sqrt(s_#))"
-RULE = f"{SUMMED}, quad # <- # - {OWN}((eta slash sqrt(s_#))) thin slope(g_#)"
-DERIVATION = (
-    "display((eta slash sqrt(n)) / sqrt(slope(s) slash n))",
-    '"" = display((eta slash sqrt(n)) / (sqrt(slope(s)) slash sqrt(n)))',
-    f'"" = display({OWN}(eta) / sqrt(slope(s)))',
-)
+BY_SIZE = "x <- x - eta thin slope(g_x) slash slope(abs(g_x))"
+SUMMED = "slope(s_x) <- slope(s_x) + slope(g_x^2)"
+BY_ROOT = f"{SUMMED}, quad x <- x - eta thin slope(g_x) slash slope(sqrt(s_x))"
+RULE = f"{SUMMED}, quad x <- x - {OWN}((eta slash sqrt(s_x))) thin slope(g_x)"
+DERIVATION = f"{OWN}(eta slash sqrt(s)) = (eta slash sqrt(t)) thin slash thin slope(sqrt(s slash t))"
 
 
 class Adagrad(LectureScene):
@@ -26,38 +20,27 @@ class Adagrad(LectureScene):
         require(self, contest.goes_as_told, *runs)
         self.add(board := SquaresBoard(contest))
         self.title("adagrad.title")
-        self.cancel_the_steepness(board, contest)
+        self.cancel_the_size(board, contest)
         self.remember_the_gradients(board, contest)
         self.race(board, contest)
 
-    def cancel_the_steepness(self, board: SquaresBoard, contest: Contest) -> None:
-        across = contest.valley.across
+    def cancel_the_size(self, board: SquaresBoard, contest: Contest) -> None:
         with self.beat("adagrad.crawl"):
-            self.play(board.show_directions())
-            self.cue()
-            self.play(board.step_to(16, 4.4, speeding=1.5))
+            self.play(board.show_directions(), board.step_to(16, 4.4, speeding=1.5))
             self.cue()
             self.play(board.to(1.2, wanted=1.0))
-        with self.beat("adagrad.sizes"):
+        with self.beat("adagrad.divide", lr=contest.lr):
             self.play(board.clear_notes("plot.plain", "plain_name"))
             board.turn(step=0.0)
-            self.play(board.frame_valley(top=0.7))
-            self.play(board.fade_in("plot.trial"), *board.show_gradient())
+            self.play(board.frame_valley())
+            self.play(board.fade_in("plot.trial"), board.show_gradient())
             self.cue()
-            self.play(board.to(1.8, across=0.4 * across))
-            self.cue()
-            self.play(board.to(1.8, across=across))
-        with self.beat("adagrad.divide", lr=contest.lr, far=abs(contest.start[0])):
-            self.play(board.fade_out("plot.note_gradient"), board.state_rule(BY_SIZE), board.frame_valley())
-            self.play(board.show_lengths(), board.fade_in("trial_name"))
-            self.cue()
-            self.play(board.step_to(1, 2))
+            self.play(board.state_rule(BY_SIZE), board.show_lengths(), board.fade_in("trial_name"))
+            self.play(board.step_to(1, 1.6))
             self.play(board.show_legs())
-            self.wait(1)
+            self.wait(0.6)
         with self.beat("adagrad.restless"):
-            self.play(board.clear_notes(), board.step_to(3, 2))
-            self.cue()
-            self.play(board.step_to(9, 3.4))
+            self.play(board.clear_notes(), board.step_to(8, 4.4))
 
     def remember_the_gradients(self, board: SquaresBoard, contest: Contest) -> None:
         across, x = contest.valley.across, board.piles(board.read())[0]
@@ -65,77 +48,64 @@ class Adagrad(LectureScene):
         with self.beat("adagrad.memory"):
             self.play(board.fade_out("bars", "plot.trial", "trial_name", "rule"))
             board.turn(step=0.0)
-            self.play(board.fade_in("plot.own"), board.show_newest())
-            self.play(board.to(1.2, count=steadily(0, RAISED)))
+            self.play(board.fade_in("plot.own", "own_name"), *board.show_squares())
+            self.play(board.pile_and_hop(2.4))
             self.cue()
-            self.play(board.show_totals(), board.state_rule(SUMMED), board.to(1.6, count=steadily(RAISED, 1)))
-            self.cue()
-            self.play(board.fade_out("rule"))
-            self.play(board.state_rule(BY_ROOT), board.fade_in("own_name"), board.show_lengths_by_root())
-            self.play(board.step_to(1, 2.2))
+            self.play(
+                board.fade_in("squares.key"), board.state_rule(SUMMED), board.to(2.4, count=steadily(1, 2))
+            )
         with self.beat("adagrad.settles"):
-            self.play(board.pile_and_hop(2.8))
+            self.play(board.fade_out("rule"))
+            self.play(board.state_rule(BY_ROOT), board.show_lengths_by_root())
+            self.play(board.step_to(2, 1.4))
             self.cue()
             for _ in range(2, PILED):
-                self.play(board.pile_and_hop(2.2))
-        with self.beat("adagrad.slows", x="x", first=contest.lr / x.root(1), last=contest.lr / x.root(last)):
+                self.play(board.pile_and_hop(2))
+        with self.beat("adagrad.slows", x="x", first=contest.lr / x.root(1), last=contest.lr / x.root(PILED)):
             self.play(board.fade_out("rule", "squares.lengths", "squares.newest"))
-            self.play(board.box_rule(RULE), board.show_rates(), board.show_footnote())
-            self.cue()
-            self.play(board.to(3.6, step=steadily(PILED, last), count=steadily(PILED, last)))
-            self.wait(2)
-        with self.beat("adagrad.steeper"):
-            self.play(board.fade_out("footnote"))
-            self.play(board.to(2.4, across=0.3 * across))
-            self.cue()
-            self.play(board.to(2.4, across=across))
+            self.play(board.state_rule(RULE, "adagrad.rule"), board.show_rates())
+            self.wait(1)
         with self.beat("adagrad.derivation"):
-            self.play(board.fade_out("squares"))
-            self.play(board.show_derivation(DERIVATION), board.to(1.4, derived=1.0))
-            self.wait(0.8)
+            self.play(board.fade_out("rule", "squares.totals", "squares.key"), board.show_tiles())
+            self.wait(1)
             self.cue()
-            self.play(board.to(3.6, derived=steadily(1, 3)))
+            self.play(board.state_rule(DERIVATION, "adagrad.rate_is"))
+            self.play(board.to(3.6, step=steadily(PILED, TILED), count=steadily(PILED, TILED)))
+        with self.beat("adagrad.steeper"):
+            self.play(board.fade_out("rule", "squares.tiles"), board.fade_in("squares.totals", "squares.key"))
+            self.play(board.to(1, step=steadily(TILED, last), count=steadily(TILED, last)))
+            self.play(board.state_rule(RULE, "adagrad.rule"), board.to(2.6, across=0.3 * across))
+            self.cue()
+            self.play(board.to(2.6, across=across))
 
     def race(self, board: SquaresBoard, contest: Contest) -> None:
         own, turned = (contest.own(valley).steps for valley in (contest.valley, contest.turned))
         plain = contest.plain(contest.valley).steps
-        with self.beat("adagrad.race", near=NEAR, own=own, plain=plain):
-            self.play(board.fade_out("derivation", "plot.own"))
+        with self.beat("adagrad.race", lr=contest.lr, near=NEAR, own=own, plain=plain):
+            self.play(board.fade_out("squares", "plot.own"), board.frame_race())
             board.turn(step=0.0)
-            self.play(board.fade_in("plot.own"), *board.show_rival(PLAIN))
+            self.play(board.fade_in("plot.own"), *board.show_rival())
             self.play(board.step_to(own, 2.2))
             self.cue()
             self.play(board.step_to(plain, 2.6))
-        with self.beat("adagrad.choose", lr=RATES[0], slow=contest.own(contest.valley, RATES[0]).steps):
-            self.play(board.fade_out("rival", "rival_name", "plot.target_name"))
-            self.play(board.show_counts())
-            self.play(board.to(2.6, lr=RATES[0]))
-            self.wait(1.2)
-            self.cue()
-            self.play(board.to(3.2, lr=2 * contest.lr))
         with self.beat("adagrad.turn", angle=contest.angle):
-            self.play(board.fade_out("plot.own", "counts", "definition"))
-            board.turn(step=0.0, lr=contest.lr)
-            shown = board.fade_in("plot.own", "rival", "rival_name")
-            self.play(shown, board.frame_valley(bottom=-1), board.state_angle())
+            self.play(board.fade_out("definition", "plot.target_name"), rewind(board, plain))
+            self.play(board.frame_race(bottom=-1), board.state_angle())
             self.play(board.to(2.6, angle=contest.angle))
         with self.answer("adagrad.turned", own=turned, plain=plain):
             self.play(board.step_to(turned, 4, speeding=1.6))
-        with self.beat("adagrad.any_rate"):
-            self.play(board.fade_out("rival", "rival_name"))
-            self.play(board.fade_in("counts"))
-            self.play(board.trace_turned())
-            self.wait(1.2)
-        with self.beat("adagrad.alike"):
-            self.play(board.fade_out("counts"))
+        with self.beat("adagrad.alike", rate=contest.plain_lr):
+            self.play(board.fade_out("rival", "rival_name", "rule"))
             board.turn(count=float(turned))
-            self.play(board.fade_in("squares"))
+            self.play(board.fade_in("squares"), board.show_plain_rate())
             self.play(board.to(2, angle=0.0))
             self.cue()
-            self.play(board.to(2.8, angle=contest.angle))
+            self.play(board.to(2.4, angle=contest.angle))
+            self.cue()
+            self.wait(1)
         with self.beat("adagrad.closing"):
             self.play(board.fade_out("squares"))
-            self.play(board.fade_in("rival", "rival_name"))
-            self.cue()
+            self.play(board.fade_in("rival", "rival_name", "rule"))
             self.play(board.to(3, angle=0.0))
-            self.play(board.frame_valley())
+            self.play(board.frame_race(), board.fade_out("angle"))
+            self.play(board.fade_in("definition"))

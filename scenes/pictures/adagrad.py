@@ -1,9 +1,8 @@
 """A valley beside the squares of its gradients, and a race in it as it turns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from gd_core import Trace, descend
 from gd_core.frames import STYLES, EvenContours, Runner, Style, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window, point
+from gd_core.geometry import Box, Point, Window, point
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
 from gd_video.picture import (
@@ -29,16 +28,15 @@ from gd_video.picture import (
     reframe,
     side_by_side,
     take_steps,
+    tiled_square,
 )
 
 OWN = STYLES["adagrad"].colour
-#: The distance within which a run has arrived, and the steps that are taken one by one.
-NEAR, PILED = 0.5, 4
-#: The least and the greatest η on the chart of Adagrad's steps.
-RATES = 1.0, 10.0
-_WIDE, _MAP, _RIVAL = layout.PLOT._replace(right=1790), Box(150, 182, 860, 710), Box(1080, 182, 1790, 710)
-_RULE = Box(150, 778, 860, 938)
-_LEFT, _CORNERS, _TALLEST = 1010, ((1010, 620), (1440, 620)), 350
+#: The distance within which a run has arrived, the steps that are taken one by one, and a later square count.
+NEAR, PILED, TILED = 0.5, 4, 9
+_WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 1040, 780)
+_HALF, _RIVAL = _MAP._replace(right=900), _MAP._replace(left=1060, right=1810)
+_LEFT, _CORNERS, _TALLEST = 1150, ((1150, 570), (1510, 570)), 300
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
 
@@ -70,27 +68,22 @@ class Contest:
     def roots(self, valley: Valley) -> list[float]:
         return [float(np.linalg.norm(g)) for g in self.own(valley).gradients.T]
 
-    def counts(self, valley: Valley) -> Array:
-        """A row for each η, with the steps that Adagrad needs."""
-        return np.array([(lr, self.own(valley, lr).steps) for lr in np.geomspace(*RATES, 21).tolist()])
-
     @property
     def goes_as_told(self) -> bool:
         """Whether Adagrad beats tuned plain descent, and loses at any rate once its totals are alike."""
         own, turned, plain = self.own(self.valley), self.own(self.turned), self.plain(self.valley)
-        (gentle, steep), (x, y) = self.roots(self.valley), self.roots(self.turned)
+        (gentle, sharp), (x, y) = self.roots(self.valley), self.roots(self.turned)
+        tuned = min(self.own(self.turned, times * self.lr).steps for times in (0.5, 0.7, 1.4, 2, 4))
         restless = self.by_size().points[3:]
         return bool(
             all(map(has_settled, (own, turned, plain)))
             and self.start[0] < 0 < self.start[1]
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
-            and PILED < own.steps < plain.steps / 2
-            and plain.steps < turned.steps <= self.counts(self.turned)[:, 1].min()
-            and plain.steps < self.own(self.valley, RATES[0]).steps
-            and RATES[0] < self.lr < RATES[1] / 2
-            and all(self.own(self.valley, times * self.lr).steps < own.steps for times in (2, 10))
-            and steep > 3 * gentle
+            and TILED < own.steps < plain.steps / 2
+            and plain.steps < turned.steps <= tuned
+            and sharp > 3 * gentle
             and 0.8 < x / y < 1.25
+            and self.lr / min(x, y) < self.plain_lr < self.lr / gentle
             and (restless[1:] * restless[:-1] < 0).all()
         )
 
@@ -103,9 +96,8 @@ class SquaresBoard(Board):
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         self._scale = _TALLEST / max(contest.roots(contest.valley))
         self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0)
-        self.add_dials(lr=contest.lr)
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
-        self.derive("own", lambda d: contest.own(d.valley, round(d.lr, 1)))
+        self.derive("own", lambda d: contest.own(d.valley))
         self.derive("reached", lambda d: landed(d.step))
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
@@ -115,7 +107,7 @@ class SquaresBoard(Board):
             self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
             self.put(f"{plot}.target", Circle("ring", (0, 0), NEAR, 3), depth=NOTES, hidden=True)
             self._put_run(plot, "plain", STYLES["gd"], lambda d: contest.plain(d.valley))
-        self._put_run("plot", "trial", Style("ink", "square"), lambda _: self.by_size)
+        self._put_run("plot", "trial", Style("ink", "circle"), lambda _: self.by_size)
         self._put_run("plot", "own", STYLES["adagrad"], lambda d: d.own)
         self.put("definition", _definition)
         wall = (0, 0), (0, -1.5 * contest.start[1])
@@ -129,11 +121,14 @@ class SquaresBoard(Board):
         now = self.dials["count"]
         return self.to(seconds, count=lambda p: now + ramp(p, 0, 0.6), step=lambda p: now + ramp(p, 0.6, 1))
 
-    def frame_valley(self, bottom: float = -0.32, top: float = 0.32) -> Move:
-        return reframe(self, _MAP, self._window(bottom, top))
+    def frame_valley(self) -> Move:
+        return reframe(self, _MAP, self._window(-0.32, 0.32))
 
-    def state_rule(self, rule: str) -> Move:
-        return self.reveal("rule", _for_both(rule, _RULE))
+    def frame_race(self, bottom: float = -0.32) -> Move:
+        return reframe(self, _HALF, self._window(bottom, 0.32))
+
+    def state_rule(self, rule: str, label: str = "adagrad.for_each") -> Move:
+        return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 920), 0.5, size=52))
 
     def state_angle(self) -> Move:
         def angle(d: Reading) -> Iterator[Shape]:
@@ -146,7 +141,7 @@ class SquaresBoard(Board):
     def show_directions(self) -> Move:
         def directions(d: Reading, share: float) -> Iterator[Shape]:
             reach = 0.22 * abs(self.contest.start[0])
-            for name, tip, offset in (("steep", (0, reach), (0, -22)), ("gentle", (reach, 0), (-80, 66))):
+            for name, tip, offset in (("sharp", (0, reach), (0, -22)), ("gentle", (reach, 0), (-80, 66))):
                 yield Arrow(name, (0, 0), between((0, 0), tip, share), 5)
                 label = Phrase(f"adagrad.{name}_rate" if d.wanted > 0.5 else f"adagrad.{name}")
                 shown = ramp(share, 0.6, 1) * abs(2 * d.wanted - 1)
@@ -154,29 +149,21 @@ class SquaresBoard(Board):
 
         return grow(self, "plot.note_directions", directions, 1.4)
 
-    def show_gradient(self) -> list[Move]:
-        """The gradient's two parts, as arrows at the ball and as bars."""
-
-        def arrows(d: Reading, share: float) -> Iterator[Shape]:
-            start = self.contest.start
-            parts = np.diag(d.valley.loss.gradient(*start)) * 0.7 * self._scale / d.view.scale[0]
-            for part in parts:
-                yield Arrow("part", start, point(start + share * part), colour="slope")
-            label, at = Phrase("adagrad.arrows"), point(start + parts[1])
-            yield Text("name", label, at, 34, offset=(24, 24), halo=True, colour="slope", opacity=share)
+    def show_gradient(self) -> Move:
+        """The two parts of the gradient that the latest step used."""
 
         def bars(d: Reading, share: float) -> Iterator[Shape]:
-            sizes = np.abs(d.valley.loss.gradient(*self.by_size.points[d.reached])).round(6).tolist()
-            for symbol, size, y in zip("xy", sizes, (230, 590), strict=True):
-                yield Text(symbol, Phrase("adagrad.along", variable=symbol), (_LEFT, y), 44)
+            sizes = np.abs(self.by_size.gradients[max(d.reached - 1, 0)]).round(6).tolist()
+            for symbol, size, y in zip("xy", sizes, (215, 545), strict=True):
+                yield Text(symbol, Phrase("adagrad.along", variable=symbol), (_LEFT, y), 44, bold=True)
                 label = Maths(f"{{name}} thick abs(g_{symbol}) =", name=Phrase("adagrad.size"))
-                yield from _bar(f"{symbol} g", label, size, 2.5 * self._scale * share, y + 62, "slope")
+                yield from _bar(f"{symbol} g", label, size, 2.5 * self._scale * share, y + 58, "slope")
 
-        return [grow(self, "plot.note_gradient", arrows, 1.4), grow(self, "bars.gradient", bars, 1.4)]
+        return grow(self, "bars.gradient", bars, 1.4)
 
     def show_lengths(self) -> Move:
         def lengths(_: Reading, share: float) -> Iterator[Shape]:
-            for symbol, y in zip("xy", (412, 772), strict=True):
+            for symbol, y in zip("xy", (385, 715), strict=True):
                 yield from _bar(symbol, Phrase("adagrad.length"), self.contest.lr, 50 * share, y, "ink")
 
         return grow(self, "bars.lengths", lengths, 1.2)
@@ -196,93 +183,61 @@ class SquaresBoard(Board):
         rows = zip("xy", d.own.gradients[:-1].T, _CORNERS, strict=True)
         return [Pile(symbol, g, corner, self._scale) for symbol, g, corner in rows]
 
-    def show_newest(self) -> Move:
+    def show_squares(self) -> list[Move]:
+        """Each total, with its newest square. The total's key stays hidden until there is a total to see."""
+
         def newest(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 252), 38, colour="slope")
+            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 244), 38, colour="slope")
             for pile in self.piles(d):
                 yield from pile.newest(d.count)
 
-        return self.reveal("squares.newest", newest)
-
-    def show_totals(self) -> Move:
         def totals(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.totals"), (_LEFT, 200), 38, colour="slope")
-            for pile in self.piles(d):
+            for pile in self.piles(d) if d.count > 1 else ():
                 yield from pile.total(d.count)
 
-        return self.reveal("squares.totals", totals)
+        self.put(
+            "squares.key",
+            Text("key", Phrase("adagrad.totals"), (_LEFT, 196), 38, colour="slope"),
+            hidden=True,
+        )
+        return [self.reveal("squares.totals", totals), self.reveal("squares.newest", newest)]
+
+    def show_tiles(self) -> Move:
+        """Each total shared equally among the steps so far."""
+
+        def tiles(d: Reading) -> Iterator[Shape]:
+            count = piled(d.count)
+            yield Text("heading", Phrase("adagrad.tiles"), (_LEFT, 196), 38, colour="slope")
+            yield Text("side", Phrase("adagrad.typical"), (_LEFT, 244), 38, colour="slope")
+            yield Text("schedule", Phrase("adagrad.schedule"), (_LEFT, 350))
+            schedule = Numeral(self.contest.lr / count**0.5, decimals=2)
+            yield from gauge("decay", Maths("eta slash sqrt(t) ="), schedule, (_LEFT, 404))
+            for pile in self.piles(d):
+                side, (left, y) = pile.root(count) / count**0.5, pile.corner
+                yield from tiled_square(pile.corner, pile.scale * side, count)
+                label = Maths(f"sqrt(s_{pile.name} slash t) =")
+                yield from gauge(f"{pile.name} typical", label, Numeral(side, 3), (left, y + 58), "slope")
+
+        return self.reveal("squares.tiles", tiles)
 
     def show_lengths_by_root(self) -> Move:
         def length(pile: Pile, count: int) -> float:
             return self.contest.lr * abs(float(pile.gradients[count - 1])) / pile.root(count)
 
-        return self.reveal("squares.lengths", partial(self._readings, "step_along", length, 830))
+        return self.reveal("squares.lengths", partial(self._readings, "step_along", length, 752))
 
     def show_rates(self) -> Move:
         def rate(pile: Pile, count: int) -> float:
             return self.contest.lr / pile.root(count)
 
-        return self.reveal("squares.rates", partial(self._readings, "own_rate", rate, 770))
+        return self.reveal("squares.rates", partial(self._readings, "own_rate", rate, 700))
 
-    def show_footnote(self) -> Move:
-        return self.reveal("footnote", Text("note", Phrase("adagrad.epsilon"), (_LEFT, 930), 36, fit=830))
+    def show_plain_rate(self) -> Move:
+        words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
+        return self.reveal("squares.plain", Text("plain", words, (_LEFT, 836), 44, colour="ball"))
 
-    def show_derivation(self, lines: Sequence[str]) -> Move:
-        """Each line grows out of the one above, as the dial `derived` counts them."""
-        texts = [
-            Text(f"line{row}", Maths(line), (_LEFT + 60 * (not row), 290 + 250 * row), 60)
-            for row, line in enumerate(lines)
-        ]
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield texts[0]
-            for key, y in (("decaying", 240), ("typical", 340)):
-                yield Text(
-                    key, Phrase(f"adagrad.{key}"), (_LEFT + 290, y), fit=540, opacity=min(d.derived, 1)
-                )
-            for row, (above, text) in enumerate(pairwise(texts), 1):
-                yield replace(text, was=above, progress=ramp(d.derived, row, row + 0.8))
-
-        self.add_dials(derived=0.0)
-        return self.reveal("derivation", draw)
-
-    def box_rule(self, rule: str) -> Move:
-        return self.reveal("result", (Line("frame", _RULE.outline(), 4), *_for_both(rule, _RULE)))
-
-    def show_counts(self) -> Move:
-        """Adagrad's steps against η, beside plain descent's at its best rate."""
-        contest, plain = self.contest, self.contest.plain(self.contest.valley).steps
-        counts = contest.counts(contest.valley)
-        window = Window(0, RATES[1], 0, 1.25 * counts[:, 1].max())
-        axes = Axes("axes", Maths("eta"), Phrase("adagrad.counts"), grid=False)
-        self.add_plot("counts", _RIVAL._replace(bottom=862), window, axes, hidden=True)
-        shapes = (
-            Line("plain", ((0, plain), (RATES[1], plain)), 4, dashed=True, colour="ball"),
-            Text("plain", Phrase("adagrad.tuned"), (RATES[1], plain), 38, 1, offset=(0, -18), colour="ball"),
-            Line("own", counts, colour=OWN),
-            Text("own", Phrase("adagrad.aligned"), point(counts[-1]), 38, 1, offset=(0, -44), colour=OWN),
-        )
-        self.put("counts.lines", shapes)
-        self.put(
-            "counts.now", lambda d: [Dot("now", (d.lr, d.own.steps), 28, "square", colour=OWN)], depth=BALL
-        )
-        # Every run that the sweep meets is shown whole.
-        self.turn(step=float(counts[:, 1].max()))
-        return self.fade_in("counts")
-
-    def trace_turned(self) -> Move:
-        counts = self.contest.counts(self.contest.turned)
-
-        def turned(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("turned", counts[: 1 + round(share * (len(counts) - 1))], colour=OWN)
-            name, at = Phrase("adagrad.diagonal"), point(counts[-1])
-            yield Text("name", name, at, 38, 1, offset=(0, -22), colour=OWN, opacity=share)
-
-        return grow(self, "counts.turned", turned, 3)
-
-    def show_rival(self, rule: str) -> list[Move]:
+    def show_rival(self) -> list[Move]:
         """Plain descent on a map of its own, and on both maps the ring within which a run has arrived."""
-        self.put("rival_name.rule", _for_both(rule, _RULE._replace(left=_RIVAL.left, right=_RIVAL.right)))
         self.put("rival_name.plain", partial(self._name, "rival", "plain", STYLES["gd"]))
         self.hide("rival_name")
         name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.8, offset=(0, -56), halo=True)
@@ -302,13 +257,15 @@ class SquaresBoard(Board):
         """Add a hidden run with its count of steps, and the layer NAME_name above its map."""
 
         def draw(d: Reading) -> Iterator[Shape]:
-            runner, corner = Runner(run_at(d), scale=0.8, style=style), (d.plot.right, d.plot.bottom)
+            # In a race the ball is small, so that it does not hide the ring.
+            scale, corner = 0.9 - 0.45 * d["fade:plot.target"], (d.plot.right, d.plot.bottom)
+            runner = Runner(run_at(d), scale=scale, style=style)
             step = min(d.reached, runner.run.steps)
             yield from runner.trail(step, d.view)
             yield from runner.stride(d.step)
             yield from runner.ball(d.step, d.view)
             arrived = d["fade:plot.target"] and step == runner.run.steps
-            label = Phrase("adagrad.arrived" if arrived else "readout.step")
+            label = Phrase("adagrad.arrived" if arrived else "adagrad.count")
             for text in side_by_side((label, Numeral(step)), corner, 1, colour=style.colour):
                 yield replace(text, offset=(text.offset[0] - 20, -22), halo=True)
 
@@ -316,7 +273,7 @@ class SquaresBoard(Board):
         self.put(f"{name}_name", partial(self._name, "plot", name, style), hidden=True)
 
     def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
-        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else round(d.lr, 1)
+        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else self.contest.lr
         yield Text(
             "name", Phrase(f"adagrad.key_{name}", lr=lr), (box.left, box.top - 20), 36, colour=style.colour
         )
@@ -329,14 +286,7 @@ class SquaresBoard(Board):
             name, left = f"{pile.name} {key}", pile.corner[0]
             yield Text(name, Phrase(f"adagrad.{key}", variable=pile.name), (left, y), colour=OWN)
             number = Numeral(value(pile, piled(d.count)), decimals=2)
-            yield Text(f"{name} is", number, (left, y + 76), 72, colour=OWN)
-
-
-def _for_both(rule: str, box: Box) -> Iterator[Shape]:
-    """A rule for x, over the same for y."""
-    for symbol, down in (("x", -18), ("y", 50)):
-        at = box.centre[0], box.centre[1] + down
-        yield Text(symbol, Maths(rule.replace("#", symbol)), at, 48, 0.5, fit=box.width - 36)
+            yield Text(f"{name} is", number, (left, y + 70), 68, colour=OWN)
 
 
 def _bar(

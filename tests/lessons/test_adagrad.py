@@ -34,15 +34,12 @@ def fewest(*arguments, near=0.5, **options):
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = storyboard(lesson("adagrad"))
     said, board = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1]
-    assert said["race"] == {"near": 0.5, "own": fewest(3), "plain": fewest(PLAIN_RATES, plain=True)}
+    assert said["race"] == {"lr": 3, "near": 0.5, "own": fewest(3), "plain": fewest(PLAIN_RATES, plain=True)}
     assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
-    assert said["choose"] == {"lr": 1, "slow": fewest(1)}
-    assert fewest(RATES, 45) > said["turned"]["plain"]
-    assert max(fewest(lr, steps=40) for lr in np.geomspace(6, 1000, 20)) <= 6
+    assert fewest(RATES, 45) >= said["turned"]["own"] - 1
+    assert 3 / min(board.contest.roots(board.contest.turned)) < said["alike"]["rate"] == 0.38
     for valley in (board.contest.valley, board.contest.turned):
         slopes = paths(3, valley.angle, steps=fewest(3, valley.angle))[1][:, 0]
-        rates, counts = board.contest.counts(valley)[::5].T
-        assert counts.tolist() == [fewest(lr, valley.angle) for lr in rates]
         assert board.contest.roots(valley) == approx(np.linalg.norm(slopes, axis=0))
     assert board.by_size.points[3:7] == approx(np.array([(-1, -1), (2, 2)] * 2), abs=1e-5)
     gentler = board.contest.own(Valley(0.2, 1.5)).points
@@ -69,14 +66,12 @@ def test_changed_numbers_give_no_false_claim(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """The third step, along whichever parameter the rule is for."""
-    i, p = (0, "x") if "_x" in text else (1, "y")
-    places, slopes = (rows[:, 0, i] for rows in paths(3, steps=3))
+    """The third step, along x."""
+    places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
-    known = {p: places[2], f"g_{p}": slopes[2], f"s_{p}": before if ") <-" in text else after, "eta": 3}
-    known |= {"s": after, "n": 3}
-    moved = np.sign(slopes[2]) if "abs" in text else slopes[2]
-    return known, {p: places[3] if "sqrt" in text else places[2] - 3 * moved, f"s_{p}": after}
+    known = {"x": places[2], "g_x": slopes[2], "s_x": before if ") <-" in text else after, "eta": 3}
+    known |= {"s": after, "t": 3}
+    return known, {"x": places[3] if "sqrt" in text else places[2] - 3 * np.sign(slopes[2]), "s_x": after}
 
 
 def test_every_equation_is_true(lesson):
@@ -84,4 +79,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("adagrad", ("slope(g_#^2)", "slope(g_#)")), meanings)
+    assert false_statements(lesson("adagrad", ("slope(g_x^2)", "slope(g_x)")), meanings)
