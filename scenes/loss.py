@@ -6,7 +6,7 @@ from gd_video.picture import steadily
 from gd_video.stories import require
 
 RIDES = Rides(distances=(2, 4, 6, 8), times=(4, 14, 14, 28))
-NEW_DISTANCE = 7
+LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 7
 SHALLOW, STEEP = 2.0, 4.0
 
 
@@ -36,26 +36,24 @@ class Loss(LectureScene):
         with self.beat("loss.model", w=STEEP, time=STEEP * NEW_DISTANCE):
             self.play(board.fade_out("data.asked", "data.names"), board.make_way())
             self.play(board.fade_in("words"))
-            self.cue()
             self.play(board.to(1.6, drawn=1.0))
             self.cue()
-            self.play(board.to(2.0, answered=steadily(0, 1)))
-            self.play(board.fade_in("product"))
+            self.play(board.work_out_an_example(), board.to(2.0, answered=steadily(0, 1)))
         with self.beat("loss.symbols"):
-            self.play(board.write_in_symbols(2.8))
-            self.wait(0.8)
-        values = {"low": SHALLOW, "time": SHALLOW * NEW_DISTANCE, "w": RIDES.balanced}
-        with self.beat("loss.parameter", **values):
-            self.play(board.fade_in("slider", "across"))
-            self.cue()
+            self.play(board.fade_in("words.symbols"), board.fade_out("data.answer"))
+            board.turn(named=1.0, answered=0.0)
+            self.play(board.fade_in("data.answer"), board.to(2.8, answered=steadily(0, 1)))
+        with self.beat("loss.parameter", w=RIDES.balanced):
+            self.play(board.fade_out("example"), board.fade_in("slider", "across"))
             self.play(board.to(2.6, knob=SHALLOW))
             self.cue()
             self.play(board.to(2.0, knob=RIDES.balanced))
 
     def try_the_sum(self, board: LossBoard) -> None:
-        with self.beat("loss.errors"):
-            self.play(board.fade_out("data.answer", "product"))
+        with self.beat("loss.errors", predicted=RIDES.balanced * LAST_DISTANCE, time=LAST_TIME):
+            self.play(board.fade_out("data.answer"))
             self.play(board.to(2.0, measured=1.0))
+            self.play(board.read_off_last_ride())
             self.cue()
             self.play(board.fade_out("slider", "across", "words"), board.fade_in("model"))
             self.play(board.line_up_errors(1.8))
@@ -63,7 +61,7 @@ class Loss(LectureScene):
         with self.beat("loss.add"):
             self.play(board.add_up("ours", 0))
         with self.answer("loss.cancel", time=RIDES.mean_time):
-            self.play(board.fade_out("errors"))
+            self.play(board.fade_out("errors", "data.times"))
             self.play(board.to(3.2, tipped=1.0))
             self.play(board.add_up("flat", 1), board.number_the_errors())
 
@@ -74,46 +72,51 @@ class Loss(LectureScene):
             self.play(board.to(1.4, tipped=0.0))
             self.play(board.to(1.4, squared=1.0))
             self.play(board.line_up_squares(1.8))
-            self.cue()
-            self.play(board.to(1.2, ruled=1.0))
         with self.beat("loss.mean", mean=RIDES.loss(w)):
             self.play(board.average(2.4))
-            self.cue()
-            self.play(board.name_the_mean())
+            self.play(board.work_out_the_mean("ours", 0))
             self.wait(1)
-        with self.beat("loss.score", good=RIDES.loss(w), poor=RIDES.loss(w, tipped=1)):
-            self.play(board.fade_out("areas"))
-            self.play(board.to(1.0, alone=1.0))
-            self.play(board.fade_in("score"))
+        with self.beat("loss.score", poor=RIDES.loss(w, tipped=1)):
+            self.play(board.name_the_loss("ours", 0))
+            self.wait(0.6)
             self.cue()
-            self.play(board.to(2.8, tipped=1.0))
+            self.play(board.fade_out("areas"), board.to(2.8, tipped=1.0))
+            self.play(board.work_out_the_mean("flat", 1))
+            self.play(board.name_the_loss("flat", 1))
             self.wait(0.6)
 
     def train_it(self, board: LossBoard) -> None:
         with self.beat("loss.curve", high=STEEP):
-            self.play(board.to(1.4, tipped=0.0))
-            self.play(board.fade_out("score"), board.fade_in("slider", "across"))
+            self.play(board.fade_out("score"))
+            self.play(board.to(1.4, tipped=0.0), board.fade_in("slider", "across"))
             self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up"), board.to(1.4, riding=1.0))
             self.cue()
             self.play(board.to(2.2, knob=STEEP, highest=STEEP))
             self.cue()
             self.play(board.to(4.0, knob=SHALLOW))
-        with self.beat("loss.training"):
+        with self.beat("loss.terms", count=len(RIDES.times), distance=LAST_DISTANCE, time=LAST_TIME):
             board.turn(lowest=SHALLOW)
-            self.play(board.fade_out("mean"), board.point_at_lowest(1.8))
-        losses = {"before": RIDES.loss(SHALLOW), "after": RIDES.loss(RIDES.best)}
-        with self.beat("loss.descent", w=RIDES.best, guess=RIDES.balanced, **losses):
-            self.play(board.fade_out("slider"), board.to(0.8, slope=1.0), board.fade_in("plot.named"))
-            self.wait(0.8)
+            self.play(board.fade_out("mean", "slider"), board.make_room_above(1.0))
+            self.play(board.fade_in("data.term", seconds=0.8))
+            self.wait(0.6)
             self.cue()
-            self.play(board.fade_out("plot.named"), board.fade_in("data.untrained"))
-            self.play(board.to(3.2, step=steadily(0, 2)))
-            self.play(board.to(2.4, step=steadily(2, board.run.steps)), board.fade_in("imperfect"))
-        with self.answer("loss.answer", distance=NEW_DISTANCE, w=RIDES.best, time=RIDES.best * NEW_DISTANCE):
+            self.play(board.write_the_loss())
+            self.wait(0.8)
+        with self.beat("loss.training"):
+            self.play(board.fade_out("data.term"), board.point_at_lowest(1.8))
+        with self.beat("loss.descent", w=RIDES.best):
+            self.play(board.to(0.8, slope=1.0), board.fade_in("plot.named"))
+            self.wait(0.8)
+            self.play(board.fade_out("plot.named"), board.to(3.2, step=steadily(0, 2)))
+            self.play(board.fade_in("plot.named"))
+            self.cue()
+            self.play(board.fade_out("plot.named"), board.to(2.4, step=steadily(2, board.run.steps)))
+            self.play(board.fade_in("imperfect", "plot.named"))
+        with self.beat("loss.answer", distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
             board.turn(answered=0.0)
-            gone = "data.squares", "data.untrained", "imperfect"
+            gone = "data.squares", "imperfect", "plot.named", "plot.slope", "plot.hops"
             self.play(board.fade_out(*gone), board.fade_in("data.answer"))
             self.play(board.to(2.6, answered=steadily(0, 1)))
         with self.beat("loss.moral"):
-            self.play(board.make_room_above(1.2))
+            self.play(board.fade_out("terms"))
             self.play(board.state_the_moral())

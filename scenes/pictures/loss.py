@@ -9,25 +9,12 @@ from gd_core import Trace
 from gd_core.frames import AIMED, LANDED, Runner, landed
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, linear_ticks, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
 from gd_video import Board
-from gd_video.picture import (
-    BACK,
-    BALL,
-    NOTES,
-    STEP,
-    TRAIL,
-    Move,
-    Reading,
-    box_result,
-    equals,
-    extent,
-    grow,
-    side_by_side,
-)
+from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, box_result, equals, grow, side_by_side
 
 DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
-MIDDLE, AXIS_NAME = PLOT.centre[0], DATA.bottom + 100
+MIDDLE, WORKING, AXIS_NAME = PLOT.centre[0], 1295, DATA.bottom + 100
 #: Pixels to a minute, in the errors and squares that stand beside the plot.
 ENLARGED = 36
 SYMBOLS = "hat(y) = w x"
@@ -58,9 +45,12 @@ class Rides:
         return float(np.mean(self.times))
 
     @property
+    def terms(self) -> list[str]:
+        return [f"({x} w - {y})^2" for x, y in zip(self.distances, self.times, strict=True)]
+
+    @property
     def formula(self) -> str:
-        squares = (f"({x}w - {y})^2" for x, y in zip(self.distances, self.times, strict=True))
-        return f"({' + '.join(squares)}) / {len(self.times)}"
+        return f"({' + '.join(self.terms)}) / {len(self.times)}"
 
     @property
     def best(self) -> float:
@@ -79,8 +69,8 @@ class LossBoard(Board):
         super().__init__()
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
-        self.columns = np.linspace(PLOT.left + 20, PLOT.right - 110, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared ruled alone riding slope step"
+        self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
+        growing = "drawn answered named measured tipped squared riding slope step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
@@ -116,26 +106,27 @@ class LossBoard(Board):
     def make_way(self) -> Move:
         return self.to(1.2, data_box=DATA)
 
-    def write_in_symbols(self, seconds: float) -> Move:
-        """Lead from the model's words to its symbols, which the plot's labels then use too."""
-        formula = Text("symbols", Maths(SYMBOLS), (1450, 530), 80, 0.5, colour="ball")
-        words, symbols = extent(self._in_words()), extent(formula)
-        leaders = (words.left + 170, symbols.left + 4), (words.right - 90, symbols.right - 8)
+    def work_out_an_example(self) -> Move:
+        w, x = self.dials["knob"], self.new_distance
+        words = Phrase("loss.example", w=w, distance=x, time=w * x)
+        return self.reveal("example", Text("product", words, (PLOT.left - 30, 680), 54))
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield replace(formula, opacity=ease(d.named, 0.3, 0.8))
-            for word, symbol in leaders if d.named else ():
-                start = word, words.bottom + 14
-                yield Arrow("leader", start, between(start, (symbol, symbols.top - 14), d.named), 4)
-
-        self.put("words.symbols", draw)
-        return self.to(seconds, named=1.0)
+    def read_off_last_ride(self) -> Move:
+        """Its true time and its predicted time, each led across to the axis."""
+        x, true = self.rows[-1].tolist()
+        times, shapes = {"true": true, "predicted": self.rides.balanced * x}, list[Shape]()
+        for key, colour in (("true", "ink"), ("predicted", "ball")):
+            at, words = (0, times[key]), Phrase(f"loss.{key}", time=times[key])
+            offset = 24, -14 if times[key] == max(times.values()) else 42
+            shapes.append(Line(key, (at, (x, times[key])), 3, dashed=True, colour=colour))
+            shapes.append(Text(f"{key} is", words, at, offset=offset, colour=colour))
+        return self.reveal("data.times", shapes)
 
     def line_up_errors(self, seconds: float) -> Move:
         """Copy each error, enlarged, to one baseline, from which it points up or down."""
         level, errors = 520, self.rides.errors(self.rides.balanced).tolist()
-        time = self.rides.times[0]
-        values = {"predicted": time + errors[0], "time": time, "error": errors[0]}
+        time = self.rides.times[-1]
+        values = {"predicted": time + errors[-1], "time": time, "error": errors[-1]}
         worked = Maths(f"{{predicted}} - {{time}} {equals(list(values.values()))} {{error}}", **values)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -148,7 +139,7 @@ class LossBoard(Board):
                 yield Arrow("error", (x, y), tip, 8, colour="curve")
                 yield Dot("ride", (x, y), 18)
                 at, said = (x, tip[1] - 38 * np.sign(error)), Numeral(round(error, 1))
-                number = worked if column == self.columns[0] else said
+                number = worked if column == self.columns[-1] else said
                 yield Text(f"value{column}", number, at, 48, 0.5, middle=True, colour="curve", opacity=shown)
 
         return grow(self, "errors.bars", draw, seconds)
@@ -174,7 +165,7 @@ class LossBoard(Board):
         return self.reveal("data.numbers", numbers)
 
     def line_up_squares(self, seconds: float) -> Move:
-        """Copy the squares, enlarged. The dial `ruled` divides them into unit squares."""
+        """Copy the squares, enlarged."""
         errors = self.rides.errors(self.rides.balanced).tolist()
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
@@ -182,8 +173,6 @@ class LossBoard(Board):
             yield Text("name", Phrase("loss.areas"), (MIDDLE - 40, 235), 44, 0.5, opacity=shown)
             for box, copy, error in zip(self._squares(d), self._lined_up(), errors, strict=True):
                 yield from _square(box.towards(copy, share).outline())
-                if d.ruled:
-                    yield _rulings(copy, d.ruled)
                 area = Maths(f"{{e:()}}^2 {equals([error, error**2])} {{area}}", e=error, area=error**2)
                 at = copy.centre[0], 510
                 yield Text(f"area{at[0]}", area, at, 38, 0.5, colour="curve", opacity=shown)
@@ -191,38 +180,47 @@ class LossBoard(Board):
         return grow(self, "areas.squares", draw, seconds)
 
     def average(self, seconds: float) -> Move:
-        """Merge the squares into one of their mean area. The dial `alone` gives it the middle.
+        """Merge the squares into one of their mean area.
 
         With the dial `riding` it goes back to the data's scale, and rides inside the curve beside the ball.
         """
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            loss = self.rides.loss(d.w, d.tipped)
+            loss = self.rides.loss(d.w)
             side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
             inward = np.array([-self.run.objective.gradient(d.w)[0], -1]) * self.curve.scale[::-1]
             beside = self.curve.to_page((d.w, loss)) + (0.7 * side + 26) * inward / np.hypot(*inward)
-            centre = between((PLOT.left + 20, 670), (MIDDLE - 40, 600), d.alone)
-            mean = Box.centred(between(centre, point(beside), d.riding), side, side)
-            area = Numeral(round(self.rides.loss(d.shown, d.tipped)))
-            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=d.alone)
+            mean = Box.centred(between(_mean_at(0), point(beside), d.riding), side, side)
+            area = Numeral(round(self.rides.loss(d.shown)))
+            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=ease(share, 0.8))
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
-        def score(d: Reading) -> Iterator[Shape]:
-            yield from self._loss_readout(d, (MIDDLE - 40, 290), 0.5, 68)
-            yield Text("name", Phrase("loss.mean_note"), (MIDDLE - 40, 365), 44, 0.5)
-
-        self.put("score", score, hidden=True)
         return grow(self, "mean", draw, seconds)
 
-    def name_the_mean(self) -> Move:
-        areas = self.rides.errors(self.rides.balanced) ** 2
+    def work_out_the_mean(self, name: str, tipped: float) -> Move:
+        """Average our line's squares, or above them the flat line's, each beside its mean square."""
+        areas, (x, y) = self.rides.errors(self.rides.balanced, tipped) ** 2, _mean_at(tipped)
         terms = {f"a{index}": area for index, area in enumerate(areas)}
-        added, mean = " + ".join(f"{{{name}}}" for name in terms), areas.mean()
+        added, mean = " + ".join(f"{{{term}}}" for term in terms), float(areas.mean())
         text = f"({added}) slash {len(areas)} {equals([*areas, mean])} curve({{mean}})"
-        name = Text("name", Term("loss.mean_label"), (PLOT.left + 120, 655), 44, fit=630, colour="curve")
-        line = Text("mean", Maths(text, mean=mean, **terms), (PLOT.left + 120, 720), 44, fit=630)
-        return self.reveal("areas.arithmetic", (name, line), seconds=0.8)
+        words, side = Phrase("loss.other") if tipped else Term("loss.mean_label"), ENLARGED * mean**0.5
+        shapes: list[Shape] = [
+            Text("name", words, (WORKING, y - 50), 44, fit=540, colour=FLAT if tipped else "curve"),
+            Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 44, fit=540),
+        ]
+        if tipped:
+            shapes += _square(Box.centred((x, y), side, side).outline())
+            shapes.append(Text("area", Numeral(round(mean)), (x, y), 44, 0.5, True))
+        return self.reveal(f"score.{name}", shapes, seconds=0.8)
+
+    def name_the_loss(self, name: str, tipped: float) -> Move:
+        words = self._loss_readout(self.rides.balanced, (WORKING, _mean_at(tipped)[1] + 95), tipped, 56)
+        return self.reveal(f"score.{name}_loss", words, seconds=0.8)
+
+    def write_the_loss(self) -> Move:
+        formula = Maths(f"L(w) = {self.rides.formula.replace('/', 'slash')}")
+        return self.reveal("terms", Text("loss", formula, (960, 200), 52, 0.5, colour="curve"), seconds=1.2)
 
     def point_at_lowest(self, seconds: float) -> Move:
         lowest = w, least = self.rides.best, self.rides.loss(self.rides.best)
@@ -233,13 +231,13 @@ class LossBoard(Board):
             yield Text("name", words, above, 40, 0.5, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
             yield Arrow("lowest", above, between(above, lowest, share), 4, 30 * share)
 
-        return grow(self, "plot.lowest", draw, seconds, NOTES)
+        return grow(self, "plot.lowest", draw, seconds)
 
     def make_room_above(self, seconds: float) -> Move:
-        return self.to(seconds, data_box=DATA._replace(top=340), plot_box=PLOT._replace(top=340))
+        return self.to(seconds, data_box=DATA._replace(top=310), plot_box=PLOT._replace(top=310))
 
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("loss.result"), Box(300, 140, 1620, 255))
+        return box_result(self, "moral", Phrase("loss.result"), Box(400, 135, 1520, 240))
 
     def _w(self, d: Reading) -> float:
         if not d.step:
@@ -264,26 +262,23 @@ class LossBoard(Board):
 
         def squares(d: Reading) -> Iterator[Shape]:
             for box in self._squares(d) if d.squared else ():
-                yield from _square(self.data.to_data(box.outline()))
+                yield from _square(d.view.to_data(box.outline()))
+                if d.tipped == 1 and box.width > 100:
+                    area, at = round((box.width / d.view.scale[1]) ** 2), point(d.view.to_data(box.centre))
+                    yield Text(f"area{area}", Numeral(area), at, 44, 0.5, True)
 
         def across(d: Reading) -> Iterator[Shape]:
-            at = d.data_box.centre[0], AXIS_NAME
-            yield Text(
-                "across", Phrase("loss.x_axis" if d.named > 0.5 else "loss.distance_axis"), at, 36, 0.5
-            )
+            words = Phrase("loss.x_axis" if d.named else "loss.distance_axis")
+            yield Text("across", words, (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
         names = (
             Text(f"ride{x}", Phrase("loss.ride", distance=x, time=y), (x, y), 38, 0.5, offset=(0, -30))
             for x, y in self.rows.tolist()
         )
-        first, right = float(self.run.points[0, 0]), self.data.window.right
-        untrained = (
-            Line("line", ((0, 0), (right, first * right)), 4, dashed=True, colour="ball", opacity=0.7),
-            Text("name", Phrase("loss.untrained"), (right, 0.48 * first * right), 38, 1, colour="ball"),
-        )
-        self.put("data.untrained", untrained, depth=BACK + 1, hidden=True)
-        note = Text("name", Phrase("loss.imperfect"), (DATA.left + 24, DATA.top + 120), 40, colour="curve")
+        note = Text("name", Phrase("loss.imperfect"), (DATA.left + 24, 420), 40, colour="curve")
         self.put("imperfect", note, hidden=True)
+        term = Text("term", Maths(self.rides.terms[-1]), point(self.rows[-1]), 44, 1, offset=(10, -22))
+        self.put("data.term", replace(term, colour="curve"), hidden=True)
         self.put("data.squares", squares, depth=BACK + 1)
         self.put("data.errors", errors)
         self.put("data.line", line)
@@ -291,9 +286,6 @@ class LossBoard(Board):
         self.put("data.names", names)
         self.put("data.answer", self._answer, depth=STEP)
         self.put("distance", across)
-
-    def _in_words(self) -> Text:
-        return Text("formula", Phrase("loss.formula"), (PLOT.left - 30, 350), 54, colour="ball")
 
     def _put_model(self) -> None:
         """It is written in words beside the plot, and later in symbols as the line's legend."""
@@ -306,19 +298,16 @@ class LossBoard(Board):
             for text in side_by_side((Term("loss.model_label"), Maths(SYMBOLS)), at, colour="ball", size=44):
                 yield replace(text, opacity=1 - 2 * _flat(d))
 
-        def product(d: Reading) -> Iterator[Shape]:
-            w, time = (Numeral(round(d.shown * times, 1)) for times in (1, self.new_distance))
-            parts = w, Phrase("loss.times", distance=self.new_distance), time, Phrase("loss.minutes")
-            return side_by_side(parts, (PLOT.left - 30, 680), size=54)
-
         name = Text("name", Term("loss.model_label"), (PLOT.left - 30, 275), 54, colour="ball")
-        self.put("words.model", (name, self._in_words()))
+        formula = Text("formula", Phrase("loss.formula"), (PLOT.left - 30, 350), 54, colour="ball")
+        symbols = Text("symbols", Maths(SYMBOLS), (1410, 510), 96, 0.5, colour="ball")
+        self.put("words.model", (name, formula))
+        self.put("words.symbols", symbols, hidden=True)
         self.hide("words")
         self.put("model", legend, hidden=True)
-        self.put("product", product, hidden=True)
 
     def _new_distance_label(self, d: Reading) -> Text:
-        label = Phrase("loss.x_is" if d.named > 0.5 else "loss.kilometres", distance=self.new_distance)
+        label = Phrase("loss.x_is" if d.named else "loss.kilometres", distance=self.new_distance)
         return Text("distance", label, (self.new_distance, 0), 38, 1, offset=(-14, -16))
 
     def _answer(self, d: Reading) -> Iterator[Shape]:
@@ -330,23 +319,24 @@ class LossBoard(Board):
             yield self._new_distance_label(d)
             yield Dot("prediction", (x, up * y), 26, hollow=True, colour="ball")
         if across == 1:
-            name = [Maths("hat(y) =")] if d.named > 0.5 else []
+            name = [Maths("hat(y) =")] if d.named else []
             parts: list[Content] = [*name, Numeral(round(d.shown * x, 1)), Phrase("loss.minutes")]
             yield from side_by_side(parts, (0.3, y + 16 / d.view.scale[1]))
 
     def _squares(self, d: Reading) -> Iterator[Box]:
         """True squares on the page, each on the side of its error that is clear of the line."""
-        for (x, y), error in zip(self.data.to_page(self.rows), self.rides.errors(d.w, d.tipped), strict=True):
-            side = error * self.data.scale[1]
+        view = Viewport(d.data_box, d.data)
+        for (x, y), error in zip(view.to_page(self.rows), self.rides.errors(d.w, d.tipped), strict=True):
+            side = error * view.scale[1]
             yield Box.around(np.array([(x, y), (x + d.squared * side, y - side)]))
 
     def _lined_up(self) -> list[Box]:
         sides = ENLARGED * np.abs(self.rides.errors(self.rides.balanced))
         return [Box.centred((x, 370), side, side) for x, side in zip(self.columns, sides, strict=True)]
 
-    def _loss_readout(self, d: Reading, at: Point, align: float = 0, size: float = 40) -> Iterator[Shape]:
-        parts = Term("loss.loss_label"), Maths("L ="), Numeral(self.rides.loss(d.shown, d.tipped), decimals=1)
-        return side_by_side(parts, at, align, colour="curve", size=size)
+    def _loss_readout(self, w: float, at: Point, tipped: float = 0, size: float = 40) -> Iterator[Shape]:
+        parts = Term("loss.loss_label"), Maths("L ="), Numeral(round(self.rides.loss(w, tipped), 1))
+        return side_by_side(parts, at, colour="curve", size=size)
 
     def _put_slider(self) -> None:
         """It lies where the loss curve's axis will be, and turns into it."""
@@ -385,7 +375,18 @@ class LossBoard(Board):
             ends = (d.w, 0), (d.w, self.rides.loss(d.w))
             yield Line("height", ends, 3, dashed=True, colour="ball", opacity=1 - d.slope)
 
-        name = Text("slope", Phrase("loss.slope"), runner.place(0), 38, offset=(44, 30), colour="slope")
+        def name(d: Reading) -> Iterator[Shape]:
+            at, offset = runner.place(d.reached), (140, 80) if 0 < d.reached < 3 else (44, 50)
+            yield Text("slope", Phrase("loss.slope"), at, 38, offset=offset, colour="slope")
+
+        def hops(d: Reading) -> Iterator[Shape]:
+            ws, y = self.run.points[:, 0].tolist(), 20 / d.view.scale[1]
+            for step in range(min(d.reached, 3)):
+                yield Arrow("hop", (ws[step], y), (ws[step + 1], y), 5, colour="ball")
+            if d.reached:
+                yield Text("name", Phrase("loss.hops"), (ws[0], y), 38, offset=(20, -20), colour="ball")
+
+        self.put("plot.hops", hops)
         self.put("plot.curve", curve)
         self.put("plot.height", height)
         self.put("plot.named", name, hidden=True)
@@ -393,7 +394,12 @@ class LossBoard(Board):
         self.put("plot.trail", lambda d: runner.trail(d.reached, d.view) if d.step else (), depth=TRAIL)
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
         self.put("plot.ball", ball, depth=BALL)
-        self.put("up", lambda d: self._loss_readout(d, (PLOT.left - 60, d.plot_box.top - 24)), hidden=True)
+        self.put("up", lambda d: self._loss_readout(d.shown, (PLOT.left - 60, d.plot_box.top - 24)))
+        self.hide("up")
+
+
+def _mean_at(tipped: float) -> Point:
+    return PLOT.left + 20, 720 - 350 * tipped
 
 
 def _flat(d: Reading) -> float:
@@ -404,11 +410,3 @@ def _flat(d: Reading) -> float:
 def _square(outline: Array, opacity: float = 1) -> Iterator[Shape]:
     yield Area("square", outline, colour="curve", opacity=0.2 * opacity)
     yield Line("edge", outline, 2, faint=True, colour="curve", opacity=opacity)
-
-
-def _rulings(box: Box, drawn: float) -> Line:
-    left, top, length = box.left, box.top, drawn * box.width
-    cuts = np.arange(0, box.width - 1, ENLARGED)
-    down = [np.array([(left + cut, top), (left + cut, top + length)]) for cut in cuts]
-    across = [np.array([(left, top + cut), (left + length, top + cut)]) for cut in cuts]
-    return Line("rulings", joined(down + across), 2, colour="curve")

@@ -23,15 +23,19 @@ def test_a_good_line_and_a_flat_one_both_have_errors_that_add_up_to_zero():
     shapes = beat_ends("loss")["cancel"].shapes
     for name, errors in (("ours", 3 * X - Y), ("flat", Y.mean() - Y)):
         assert [term for _, term in shapes[f"sums.{name}/sum"].content.values] == approx(errors)
-    assert numbers("add", "errors.bars") == approx((3 * X - Y)[1:])
+    assert numbers("add", "errors.bars") == approx((3 * X - Y)[:-1])
+    assert beat_ends("loss")["errors"].values == {"predicted": 3 * X[-1], "time": Y[-1]}
     assert numbers("cancel", "data.numbers") == approx(Y.mean() - Y)
 
 
 def test_the_loss_tells_those_lines_apart():
     ends = beat_ends("loss")
-    assert ends["score"].values == approx({"good": np.mean((3 * X - Y) ** 2), "poor": Y.var()})
-    assert numbers("score", "score") == approx([Y.var()])
-    assert ends["mean"].values["mean"] == ends["score"].values["good"]
+    ours = np.mean((3 * X - Y) ** 2)
+    assert (ends["mean"].values["mean"], ends["score"].values["poor"]) == approx((ours, Y.var()))
+    assert numbers("score", "score.ours_loss") + numbers("score", "score.flat_loss") == approx(
+        [ours, Y.var()]
+    )
+    assert numbers("score", "data.squares") == approx((Y.mean() - Y)[[0, -1]] ** 2)
 
 
 def test_the_mean_square_has_the_mean_area():
@@ -46,11 +50,9 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
-    assert ends["descent"].values == approx(
-        {"w": BEST, "guess": 3, "before": losses[0], "after": LEAST_SUM / 4}
-    )
+    assert ends["descent"].values == approx({"w": BEST})
     assert numbers("curve", "mean") == approx([losses[0]])
-    assert ends["answer"].values == approx({"distance": 7, "w": BEST, "time": 7 * BEST})
+    assert ends["answer"].values == approx({"distance": 7, "time": 7 * BEST})
     assert numbers("answer", "data.answer") == approx([7 * BEST])
 
 
@@ -62,7 +64,7 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    return {"w": BEST, "x": 7, "hat(y)": 21.7}, {}
+    return {"w": BEST, "x": 7, "hat(y)": 21.7, "L(w)": LEAST_SUM / 4}, {}
 
 
 def test_the_formulas_are_true(lesson):
