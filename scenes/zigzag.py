@@ -7,8 +7,6 @@ from gd_video.picture import rate_of
 from gd_video.stories import require
 
 NEAR = 0.5
-# The other parabola, as a multiple of the first.
-WIDER = 0.625
 
 
 class Zigzag(LectureScene):
@@ -32,28 +30,27 @@ class Zigzag(LectureScene):
         self.try_every_rate(board, parabola)
 
     def cross_the_minimum(self, board: ZigzagBoard) -> None:
-        start, first, second = board.run.points[:3, 0].tolist()
+        start, first = board.run.points[:2, 0].tolist()
         with self.beat("zigzag.tempt", lr=board.run.lr, length=first - start):
             self.play(board.label_slope())
             self.cue()
-            self.play(board.to(3.6, rate=board.run.lr))
+            self.play(board.to(3.0, rate=board.run.lr))
         with self.beat("zigzag.question", distance=-start):
             self.play(board.fade_in("plot.minimum", "plot.named"))
             self.play(board.measure(1, start, 0, Phrase("zigzag.away", distance=-start)))
+        double = Phrase("zigzag.double", twice=-2 * start)
         with self.beat("zigzag.twice", twice=-2 * start, length=first - start):
             self.title("zigzag.heading", board.notation.definition, rate_of(board.run))
-            self.play(board.fade_out("plot.dial", "plot.note_slope0"), board.double(start))
-            self.play(board.mirror(start))
+            self.play(
+                board.fade_out("plot.dial", "plot.note_slope0"), board.measure(0, start, -start, double)
+            )
+            self.play(board.mirror())
             self.cue()
             self.play(board.show_stride(0.2))
             self.play(board.hop(1.8))
         with self.beat("zigzag.flips"):
             self.play(board.clear_notes("plot.trial"))
-            self.play(board.label_slope(), board.double(first))
-            self.play(board.mirror(first), board.measure_step(first, second))
-            self.cue()
-            self.play(board.clear_notes(), board.show_stride(0.4))
-            self.play(board.step_to(5, 2.8))
+            self.play(board.step_to(5, 4.0))
             self.play(board.name_the_zigzag())
             self.wait(0.8)
 
@@ -83,10 +80,11 @@ class Zigzag(LectureScene):
         percent = round(100 * (1 + parabola.factor))
         with self.beat("zigzag.near", percent=percent, step=board.last, distance=NEAR):
             self.play(board.clear_notes("panel.", "plot.named"))
+            self.play(board.make_way(860))
             self.play(*board.show_progress())
-            self.play(board.step_to(5, 2.8))
+            self.play(board.step_to(5, 2.2))
             self.cue()
-            self.play(board.step_to(board.last, 4.0))
+            self.play(board.step_to(board.last, 3.2))
 
     def race_a_small_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = board.runs
@@ -100,8 +98,8 @@ class Zigzag(LectureScene):
                 label = Phrase("zigzag.first", lr=run.lr, length=end - x)
                 self.play(board.measure(index, x, end, label, board.runner(index).colour, leading=True))
         with self.answer("zigzag.tie", step=board.last):
-            self.play(board.clear_notes(), board.step_to(3, 3.0))
-            self.play(board.step_to(board.last, 3.6))
+            self.play(board.clear_notes(), board.step_to(3, 2.2))
+            self.play(board.step_to(board.last, 2.8))
         with self.beat("zigzag.fold"):
             self.play(board.fade_out("plot"))
             self.play(board.enlarge_the_chart())
@@ -110,46 +108,40 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.twins", **rates, size=-parabola.factor, factor=parabola.factor):
             self.play(board.fade_out("chart", "steps", "panel.distances", "plot.arrived"))
             board.turn(step=0.0)
+            board.settle([board.make_way(1040)])
             self.play(board.fade_in("plot"))
             self.play(*board.show_factor(1))
             self.cue()
             self.play(*board.show_factor(0))
-            self.cue()
             self.play(board.hop(1.8))
 
     def try_every_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = (run.lr for run in board.runs)
-        best, mild = 0.5 * parabola.largest_rate, 0.7 * parabola.largest_rate
-        with self.beat("zigzag.middle", lr=best):
+        limit, best = parabola.largest_rate, parabola.largest_rate / 2
+        with self.beat("zigzag.signed", lr=best):
             self.play(board.clear_notes("panel.", *board.layers_of(0), *board.layers_of(1), "plot.minimum"))
             board.turn(rate=small)
-            self.play(board.make_way(800))
+            self.play(board.make_way(860))
             self.play(board.show_every_rate())
-            self.cue()
-            self.play(board.to(4.2, rate=best, swept=best))
-        with self.beat("zigzag.sides", lr=best, mild=mild, few=board.steps_needed(mild)):
-            self.play(board.fade_in("size.sides"), board.to(2.2, rate=mild, swept=mild))
-            self.cue()
-            self.play(board.to(3.2, rate=large, swept=large))
-        wider = {"c": WIDER * parabola.curvature, "lr": best / WIDER}
-        with self.beat("zigzag.wider", **wider):
-            self.title("zigzag.heading", Phrase("zigzag.changing"))
-            self.play(board.fade_out("cost", "size.racers"), board.to(2.6, width=WIDER))
-            self.title("zigzag.heading", Maths("f(x) = {a} thin x^2", a=wider["c"] / 2))
-            self.play(board.state(0, Phrase("zigzag.new_slope", **wider), colour="slope"))
-            self.play(board.state(1, Term("zigzag.name", **wider)))
-            self.cue()
-            self.play(board.to(1.8, rate=wider["lr"]))
-            self.play(board.state(2, Maths("1 - {c} dot {lr} = 0", **wider)))
+            self.play(board.to(2.8, rate=best))
             self.wait(0.6)
-        with self.beat("zigzag.moral"):
-            self.play(board.fade_out("plot", "panel", "size", "rates"))
-            board.turn(width=1.0, rate=small)
-            self.title("zigzag.heading", board.notation.definition)
-            self.play(board.pair_the_graphs(), board.state_the_moral())
-            self.play(board.to(2.6, rate=best))
             self.cue()
-            self.play(board.to(2.6, rate=large))
+            self.play(board.fade_in("size.sides"), board.to(2.4, rate=0.85 * limit))
+        with self.beat("zigzag.unsigned"):
+            self.play(board.to(2.8, unsigned=1.0))
+        with self.beat("zigzag.middle", step=board.last):
+            self.play(board.fade_out("plot", "size.signed", "size.now"))
+            board.turn(rate=small)
+            self.play(board.make_room_for_the_cost())
+            self.play(board.fade_in("cost", "cost_rates", "size.now"))
+            self.play(board.to(2.2, rate=best, swept=best))
+            self.play(board.to(2.2, rate=large, swept=large))
+        with self.beat("zigzag.never", lr=limit):
+            self.play(board.to(2.0, rate=limit, swept=limit))
+            self.play(board.mark_the_limit())
+        with self.beat("zigzag.moral"):
+            self.play(board.make_room_above())
+            self.play(board.state_the_moral(), board.to(2.6, rate=best))
 
     def rewind(self, board: ZigzagBoard, *runs: int) -> None:
         layers = [name for index in runs for name in board.layers_of(index)]

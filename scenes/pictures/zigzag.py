@@ -1,6 +1,5 @@
 """A parabola on which the ball's distance from the minimum is the thing to watch."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,13 +9,12 @@ import numpy as np
 from gd_core import Trace
 from gd_core.facts import Parabola
 from gd_core.frames import Chart
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
-    BALL,
     NOTES,
     STEP,
     Move,
@@ -29,7 +27,7 @@ from gd_video.picture import (
     upright,
 )
 
-CHART, COST, SIZE = Box(1220, 430, 1830, 840), Box(1010, 182, 1830, 455), Box(1010, 575, 1830, 840)
+CHART, LEFT, RIGHT = Box(1010, 410, 1830, 840), Box(186, 182, 920, 840), Box(1050, 182, 1830, 840)
 PANEL_LEFT = 1170
 #: The heights at which lengths are measured, as multiples of the first loss.
 LANES = 1.46, 1.28, 1.1
@@ -38,14 +36,14 @@ LANES = 1.46, 1.28, 1.1
 class ZigzagBoard(CurveBoard):
     """Both runs come from the left to a minimum at the origin.
 
-    The dial `rate` tries other rates, `swept` is the largest tried, and `width` multiplies the loss.
+    The dial `rate` tries other rates, `swept` is the largest tried, and `unsigned` folds the factor's graph.
     """
 
     def __init__(self, run: Trace, rival: Trace, parabola: Parabola, near: float) -> None:
         self.parabola, self.near = parabola, near
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.3 * x, -1.3 * x, -0.2 * f, 1.62 * f), readouts=False)
-        self.add_dials(rate=rival.lr, swept=rival.lr, width=1.0, slope=1.0, folded=0.0)
+        self.add_dials(rate=rival.lr, swept=rival.lr, unsigned=0.0, slope=1.0, folded=0.0)
         self.settle([self.make_way(1770)])
         self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
         line = Line("minimum", ((0, 0), (0, 0.75 * f)), 3, dashed=True, colour="muted")
@@ -56,7 +54,7 @@ class ZigzagBoard(CurveBoard):
         self.put("plot.dial", self._dial)
 
     def put_axes(self) -> None:
-        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("zigzag.axis")), depth=BACK)
+        self.put_loss_axes()
 
     def put_runs(self) -> None:
         """The rival is smaller and on top, since at every other step both balls are in one place."""
@@ -101,26 +99,17 @@ class ZigzagBoard(CurveBoard):
 
         return grow(self, f"plot.note_lane{lane}", arrow, 1.5, NOTES)
 
-    def double(self, x: float) -> Move:
-        return self.measure(0, x, -x, Phrase("zigzag.double", twice=2 * abs(x)))
-
-    def mirror(self, x: float) -> Move:
-        """The point across the valley that is as high as x."""
-        f = self.objective.value(x)
+    def mirror(self) -> Move:
+        """The point across the valley that is as high as the start."""
+        x, f = self.start
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("level", ((x, f), between((x, f), (-x, f), share)), 3, dashed=True, colour="muted")
-            shown, side = ease(share, 0.8), math.copysign(1, -x)
+            words, shown = Phrase("zigzag.as_high"), ease(share, 0.8)
             yield Dot("mirror", (-x, f), 22, opacity=shown)
-            words, align = Phrase("zigzag.as_high"), (1 - side) / 2
-            yield Text("name", words, (-x, f), 36, align, offset=(14 * side, 52), fit=190, opacity=shown)
+            yield Text("name", words, (-x, f), 36, offset=(14, 52), fit=190, opacity=shown)
 
         return grow(self, "plot.note_mirror", draw, 1.2, STEP - 1)
-
-    def measure_step(self, start: float, end: float) -> Move:
-        return grow(
-            self, "plot.note_step", lambda _, share: self._stride(start, end, share, abs(end - start)), 1.2
-        )
 
     def name_the_zigzag(self) -> Move:
         name = Text("name", Term("zigzag.term"), (0, 1.15 * self.start[1]), 52, 0.5, colour="ball")
@@ -191,113 +180,107 @@ class ZigzagBoard(CurveBoard):
             self.measure(index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
         ]
 
-    def factor_at(self, lr: float, width: float = 1) -> float:
-        return replace(self.parabola, lr=lr * width).factor
+    def factor_at(self, lr: float) -> float:
+        return replace(self.parabola, lr=lr).factor
 
-    def steps_needed(self, lr: float, width: float = 1) -> int:
-        size = abs(self.factor_at(lr, width))
-        return math.ceil(math.log(self.near / -self.start[0], size)) if size else 1
+    def steps_needed(self, lr: float) -> int:
+        """At most twice as many as the racers need, which is off the top of the graph."""
+        share, size = self.near / -self.start[0], abs(self.factor_at(lr))
+        return next((t for t in range(1, 2 * self.last) if size**t <= share), 2 * self.last)
 
     def show_every_rate(self) -> Move:
-        """The whole run at the dial's rate, beside each rate's count of steps and its factor's size."""
+        """The whole run at the dial's rate, beside the graph of the factor. That of the steps waits."""
         limit, last = self.parabola.largest_rate, self.last
         cost = Axes("axes", up=Phrase("zigzag.cost", distance=self.near))
-        size = Axes("axes", up=Phrase("zigzag.size"))
-        self.add_plot("cost", COST, Window(0, limit, -0.06 * last, 1.1 * last), cost, hidden=True)
-        self.add_plot("size", SIZE, Window(0, limit, -0.12, 1.05), size, hidden=True)
-        self._put_graph("cost")
-        self._put_graph("size")
+        signed, size = Phrase("zigzag.signed_axis", c=self.parabola.curvature), Phrase("zigzag.size")
+        self.add_plot("cost", RIGHT, Window(0, 1.04 * limit, -0.05 * last, 1.5 * last), cost, hidden=True)
+        self.add_plot("size", RIGHT, Window(0, 1.04 * limit, -1.1, 1.1), hidden=True)
+        self.put("size.axes", lambda d: [Axes("axes", up=size if d.unsigned > 0.5 else signed)], depth=BACK)
+        self.put("size.signed", Line("line", ((limit / 2, 0), (limit, -1)), 3, dashed=True, colour="muted"))
+        self.put("size.graph", self._factors)
         self.put("size.sides", self._sides, depth=BACK + 1, hidden=True)
-        self.put("cost.best", self._counts)
-        self.put("plot.ground", self._curve)
+        self.put("cost.graph", self._stairs)
+        for plot in ("size", "cost"):
+            self.put(f"{plot}.now", partial(self._marker, plot), depth=-1)
         self.put("plot.path", self._path, depth=STEP, hidden=True)
         self.put("rates", lambda d: [_axis_name("zigzag.rate", d.size_box)], hidden=True)
-        return self.fade_in("cost", "size", "plot.path", "plot.arrived", "rates", seconds=0.8)
+        self.put("cost_rates", _axis_name("zigzag.rate", RIGHT), hidden=True)
+        return self.fade_in("size", "plot.path", "plot.arrived", "rates", seconds=0.8)
 
-    def pair_the_graphs(self) -> Move:
-        """Show the two graphs side by side, under the place of the moral."""
-        left, right = Box(layout.PLOT.left, 360, 930, 840), Box(1086, 360, 1830, 840)
-        self.turn(cost_box=left, size_box=right)
-        self.put("cost_rates", _axis_name("zigzag.rate", left), hidden=True)
-        return self.fade_in("cost", "size", "size.racers", "rates", "cost_rates", seconds=0.8)
+    def make_room_for_the_cost(self) -> Move:
+        return self.to(1.2, size_box=LEFT, size=replace(self.dials["size"], bottom=-0.04))
+
+    def mark_the_limit(self) -> Move:
+        limit = self.parabola.largest_rate
+        name = Text("name", Phrase("zigzag.endless", lr=limit), (0.94 * limit, 1.35 * self.last), align=1)
+        return self.reveal("cost.limit", (upright(self.dials["cost"], limit), name), seconds=0.8)
+
+    def make_room_above(self) -> Move:
+        return self.to(1.0, size_box=LEFT._replace(top=340), cost_box=RIGHT._replace(top=340))
 
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("zigzag.result"), Box(186, 145, 1734, 260))
+        return box_result(self, "moral", Phrase("zigzag.result"), Box(130, 145, 1790, 260))
 
-    def _put_graph(self, plot: str) -> None:
-        def place(lr: float, width: float = 1) -> tuple[float, float]:
-            return lr, self.steps_needed(lr, width) if plot == "cost" else abs(self.factor_at(lr, width))
+    def _height(self, lr: float, d: Reading) -> float:
+        factor = self.factor_at(lr)
+        return float(factor + d.unsigned * (abs(factor) - factor))
 
-        def graph(d: Reading) -> Iterator[Shape]:
-            rates = np.linspace(self.runs[1].lr, self.run.lr, 91)
-            yield Line(
-                "graph", np.array([place(lr, d.width) for lr in (*rates[rates < d.swept], d.swept)]), 5
-            )
-            yield Dot("now", place(d.rate, d.width), 34, hollow=True)
+    def _marker(self, plot: str, d: Reading) -> Iterator[Shape]:
+        height = self.steps_needed(d.rate) if plot == "cost" else self._height(d.rate, d)
+        yield Dot("now", (d.rate, height), 22)
 
-        def racers() -> Iterator[Shape]:
-            for side, run, (colour, marker) in zip((1, 0), self.runs, self.styles, strict=True):
-                at, offset = place(run.lr), (30 - 60 * side, 0 if plot == "cost" else -4)
-                yield Dot("run", at, 24, marker, colour=colour)
-                if plot == "cost":
-                    yield Text(colour, Numeral(at[1]), at, 38, side, True, offset, colour=colour)
+    def _factors(self, d: Reading) -> Iterator[Shape]:
+        limit = self.parabola.largest_rate
+        yield Line("zero", ((0, 0), (d.size.right, 0)), 2, colour="muted")
+        yield Line("graph", np.array([(lr, self._height(lr, d)) for lr in (0, limit / 2, limit)]), 5)
+        for run, (colour, marker) in zip(self.runs, self.styles, strict=True):
+            yield Dot(colour, (run.lr, self._height(run.lr, d)), 36, marker, colour=colour)
 
-        self.put(f"{plot}.graph", graph)
-        self.put(f"{plot}.racers", racers(), depth=BALL)
+    def _stairs(self, d: Reading) -> Iterator[Shape]:
+        """A run arrives in t steps if its factor's size is at most the t-th root of the share to be left."""
+        best, counts = self.parabola.largest_rate / 2, np.arange(1, 2 * self.last)
+        sizes = np.repeat((self.near / -self.start[0]) ** (1 / counts), 2)
+        half = np.column_stack([best * sizes, np.column_stack([counts, counts + 1]).ravel()])
+        points = np.vstack([half[::-1] * (-1, 1), half]) + np.array([best, 0])
+        now = d.swept, self.steps_needed(d.swept)
+        yield Line("graph", np.vstack([points[points[:, 0] < d.swept], now]), 4)
+        for side, run, (colour, marker) in zip((1, 0), self.runs, self.styles, strict=True):
+            at = run.lr, self.steps_needed(run.lr)
+            yield Dot(f"{colour} run", at, 36, marker, colour=colour)
+            yield Text(colour, Numeral(at[1]), at, 40, side, True, (30 - 60 * side, 0), colour=colour)
+        above, shown = (best, 0.55 * self.last), ease(d.swept, 0.9 * best, best)
+        yield Text("best", Phrase("zigzag.best"), above, 38, 0.5, offset=(0, -18), opacity=shown)
+        yield Arrow("leader", above, (best, 1), 3, 22, opacity=shown)
 
     def _sides(self, d: Reading) -> Iterator[Shape]:
-        best = self.parabola.largest_rate / 2 / d.width
+        best = self.parabola.largest_rate / 2
         yield upright(d.size, best)
         for name, side in (("one_side", 1), ("crossing", 0)):
-            words, offset = Phrase(f"zigzag.{name}"), (20 - 40 * side, 0)
-            yield Text(name, words, (best, 0.72), 36, side, offset=offset)
-
-    def _counts(self, d: Reading) -> Iterator[Shape]:
-        best = self.parabola.largest_rate / 2 / d.width
-        if d.swept >= best:
-            above = best, 0.4 * self.last
-            yield Text("best", Phrase("zigzag.one_step"), above, 40, 0.5, offset=(0, -18))
-            yield Arrow("leader", above, (best, 1), 3, 22)
-        count = self.steps_needed(d.rate, d.width)
-        if abs(d.rate / best - 1) > 0.3 and count < self.last / 3:
-            yield Text("count", Numeral(count), (d.rate, count), 38, 0.5, offset=(0, -34), halo=True)
-
-    def _curve(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(d.plot.left, d.plot.right, 120)
-        yield Line("curve", np.column_stack([xs, d.width * self.objective.values(xs)]), colour="curve")
+            yield Text(name, Phrase(f"zigzag.{name}"), (best, 0.98), 38, side, offset=(18 - 36 * side, 0))
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         """It takes a racer's colour at that racer's rate."""
-        xs = self.start[0] * self.factor_at(d.rate, d.width) ** np.arange(
-            self.steps_needed(d.rate, d.width) + 1
-        )
-        places = np.column_stack([xs, d.width * self.objective.values(xs)])
+        xs = self.start[0] * self.factor_at(d.rate) ** np.arange(self.steps_needed(d.rate) + 1)
+        places = np.column_stack([xs, self.objective.values(xs)])
         racing = (style for run, style in zip(self.runs, self.styles, strict=True) if run.lr == d.rate)
         colour, marker = next(racing, ("ink", "circle"))
         yield Line("hops", places, 3.5, colour=colour, opacity=0.7)
         yield Dots("visited", places, marker=marker, colour=colour)
-        yield Ball("ball", (places[-1, 0], places[-1, 1]), 28, marker, colour=colour)
-        factor = Numeral(round(self.factor_at(d.shown_rate, d.width), 2))
         rows: list[list[Content]] = [
             [Maths("eta ="), Numeral(d.shown_rate)],
-            [Phrase("zigzag.factor_is"), factor],
+            [Phrase("zigzag.factor_is"), Numeral(round(self.factor_at(d.shown_rate), 2))],
         ]
         for row, parts in enumerate(rows):
             at = 0, d.plot.top - (50 + 56 * row) / d.view.scale[1]
             for text in side_by_side(parts, at, 0.5, colour=colour, size=44):
                 yield replace(text, name=f"{row}{text.name}")
 
-    def _stride(self, start: float, end: float, share: float, length: float) -> Iterator[Shape]:
-        f = self.objective.value(start)
-        yield Arrow("stride", (start, f), between((start, f), (end, f), share), colour="ball")
-        at = (0.75 if start < 0 else -0.1) * self.start[0], f - 0.18 * self.start[1]
-        for text in side_by_side((Phrase("zigzag.length"), Numeral(length, 3)), at, colour="ball"):
-            yield replace(text, opacity=ease(share, 0.6))
-
     def _trial(self, d: Reading) -> Iterator[Shape]:
         """The first step at the dial's rate."""
-        x, slope = self.start[0], -float(self.run.gradients[0, 0])
-        return self._stride(x, x + d.rate * slope, 1, d.shown_rate * slope)
+        (x, f), slope = self.start, -float(self.run.gradients[0, 0])
+        yield Arrow("stride", (x, f), (x + d.rate * slope, f), colour="ball")
+        parts = Phrase("zigzag.length"), Numeral(d.shown_rate * slope, 3)
+        yield from side_by_side(parts, (0.75 * x, 0.82 * f), colour="ball")
 
     def _dial(self, d: Reading) -> Iterator[Shape]:
         (x, f), parts = self.start, (Phrase("zigzag.rate"), Maths("="), Numeral(d.shown_rate, 3))

@@ -1,9 +1,11 @@
 """What `zigzag` says and draws, against a plain loop."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
-from displayed_maths import false_statements, on_a_curve
+from displayed_maths import false_statements
 from pytest import approx
 
 from gd_video.scene import storyboard
@@ -22,8 +24,8 @@ def test_the_numbers_that_are_said():
     assert said["twins"] == approx({"large": 0.95, "small": 0.05, "size": 0.9, "factor": -0.9})
     assert said["near"]["percent"] == 10
     assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 29
-    assert said["sides"]["few"] == steps_needed(said["sides"]["mild"])
-    assert (2 * said["middle"]["lr"], 1.25 * said["wider"]["lr"]) == approx((1, 1))
+    assert steps_needed(said["signed"]["lr"]) == 1
+    assert (said["middle"]["step"], said["never"]["lr"]) == (29, 1)
 
 
 def test_the_balls_are_always_equally_far_and_only_one_crosses():
@@ -37,15 +39,16 @@ def test_the_balls_are_always_equally_far_and_only_one_crosses():
 
 
 def test_the_graph_shows_real_counts_of_steps():
-    rates, counts = beat_ends("zigzag")["moral"].shapes["cost.graph/graph"].points.T
-    assert (rates[0], rates[-1]) == approx((0.05, 0.95))
-    assert counts.tolist() == [steps_needed(lr) for lr in rates]
+    stairs = beat_ends("zigzag")["moral"].shapes["cost.graph/graph"].points
+    treads = [(a / 2 + b / 2, t) for (a, t), (b, _) in pairwise(stairs) if a < b and t < 45]
+    assert len(treads) == 87
+    assert [t for _, t in treads] == [steps_needed(lr) for lr, _ in treads]
 
 
-@pytest.mark.parametrize(("key", "curvature"), [("moral", 2), ("wider", 1.25)])
-def test_the_graph_shows_each_parabolas_own_factor(key, curvature):
-    rates, sizes = beat_ends("zigzag")[key].shapes["size.graph/graph"].points.T
-    assert sizes == approx(abs(1 - curvature * rates))
+@pytest.mark.parametrize(("key", "heights"), [("signed", [1, 0, -1]), ("unsigned", [1, 0, 1])])
+def test_the_graph_shows_the_factor_and_then_its_size(key, heights):
+    points = beat_ends("zigzag")[key].shapes["size.graph/graph"].points
+    assert approx(np.array([[0, 0.5, 1], heights])) == points.T
 
 
 @pytest.mark.parametrize(("start", "near"), [(-10, 0.01), (-3, 0.1), (7, 1e-6)])
@@ -64,7 +67,7 @@ def test_other_numbers_give_other_claims(lesson):
     }
     assert said["twins"] == approx({"large": 0.45, "small": 0.05, "size": 0.8, "factor": -0.8})
     assert said["tie"]["step"] == steps_needed(0.45, -5, 4) == steps_needed(0.05, -5, 4)
-    assert said["middle"]["lr"] == 0.25
+    assert said["signed"]["lr"] == 0.25
 
 
 @pytest.mark.parametrize("edit", [("lr=0.95", "lr=0.4"), ("lr=0.95", "lr=1"), ('"x^2"', '"(x - 1)^2"')])
@@ -72,14 +75,9 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("zigzag", edit), "zigzag")
 
 
-def meanings(board, layer, text, t):
-    known, afterwards = on_a_curve(board, layer, text, t)
-    return known | {"f(x)": 0.625 * known["x"] ** 2}, afterwards
-
-
 def test_the_formulas_are_true(lesson):
-    assert false_statements(lesson("zigzag"), meanings) == []
+    assert false_statements(lesson("zigzag")) == []
 
 
 def test_a_wrong_factor_is_caught(lesson):
-    assert false_statements(lesson("zigzag", ("= (1 - {c} eta)", "= (1 + {c} eta)")), meanings)
+    assert false_statements(lesson("zigzag", ("= (1 - {c} eta)", "= (1 + {c} eta)")))
