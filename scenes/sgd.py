@@ -1,6 +1,6 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import SgdBoard, Study
+from gd_scenes.pictures.sgd import RACE_EPOCHS, SgdBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -24,98 +24,75 @@ class StochasticDescent(LectureScene):
         board.settle([board.write("mean", Phrase("sgd.loss_is"))])
         with self.beat("sgd.question", rows=rows):
             self.cue()
-            self.cue()
             self.play(board.read_all(3.4))
         with self.beat("sgd.own", rows=rows):
-            self.play(board.write("own", Phrase("sgd.own_is"), colour="slope"), board.state_scale())
-            for count in (1, 2):
-                self.play(board.draw_arrows(count, 1.2), board.work_out_arrow(count))
-                self.wait(1.2)
-                self.cue()
-            self.play(board.fade_out("panel.numbers"))
-            self.play(board.draw_arrows(rows, 3.2))
+            self.play(board.draw_arrows(1, 1.4), board.state_scale())
+            self.play(board.show_parts(1.2), *(board.write_part(name) for name in "bw"))
+            self.wait(1.2)
+            self.cue()
+            self.play(board.fade_out("plot.parts"))
+            self.play(board.draw_arrows(2, 1.4))
+            self.cue()
+            self.play(board.draw_arrows(rows, 3))
         with self.beat("sgd.average"):
+            self.play(board.panel.clear("b", "w"))
             self.play(board.write("full", Phrase("sgd.full_is", rows=rows), colour="slope"))
             self.play(board.average(range(rows), 2.4))
             self.play(board.name_full_gradient())
         with self.beat("sgd.guess"):
-            self.play(board.pick_at_random(6, 2.4))
-            self.cue()
-            self.play(*board.show_guesses(2.4))
+            self.play(board.pick_at_random(6, 3.6))
 
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
-            self.play(board.panel.clear(), board.put_arrows_away(), board.fade_out(*board.layers_of("full")))
+            self.play(board.panel.clear(), board.clear_notes("plot.arrows", "plot.mean", "plot.start"))
             self.play(*board.start_sgd(), board.write("rule", "(b, w) <- (b, w) - eta slope(g_i)"))
             self.play(board.step_single(1, 1.8))
             self.cue()
-            self.play(board.step_single(3, 3))
-            self.cue()
             self.play(board.name_sgd())
+            self.play(board.step_single(3, 3))
         with self.beat("sgd.rough"):
-            self.play(board.fade_out("plot.gradient", "scale", "term"), board.to(1, plot=board.path_window))
+            self.play(board.fade_out("plot.gradient", "scale", "term"), board.frame_the_path())
             self.play(board.step_single(study.rows, 3.6))
             self.cue()
             self.play(board.name_epoch())
-        with self.beat("sgd.settle", epochs=study.epochs):
-            self.play(*board.close_in())
-            self.play(board.wander(study.single.steps // 3, 2.4))
-            self.cue()
-            self.play(board.wander(study.single.steps, 3), board.name_cloud())
 
     def explain_the_noise(self, board: SgdBoard, study: Study) -> None:
+        with self.beat("sgd.settle", epochs=study.epochs):
+            self.play(*board.close_in())
+            self.play(board.wander(3.6))
+            self.play(board.name_cloud())
         with self.beat("sgd.kick"):
-            self.play(board.fade_out("plot.cloud", "data.line_single", "count", "term"))
+            self.play(board.fade_out("plot.cloud", "data.line", "count", "term"))
             self.play(board.stand_at_the_minimum())
+            self.play(board.draw_arrows(1, 1.4))
             self.cue()
-            self.play(board.draw_arrows(1, 1))
-            self.play(board.to(1.4, step_single=1.0))
-            self.cue()
-            self.play(board.to(0.6, step_single=0.0))
             self.play(board.draw_arrows(study.rows, 2.6))
-        with self.beat("sgd.chain", rows=study.rows):
-            self.play(board.chain(3.4))
-            self.play(board.name_chain())
-            self.wait(1.2)
-        with self.beat(
-            "sgd.mini", size=study.mini_batch, steps=study.batches(study.mini_batch).steps_per_epoch
-        ):
-            self.play(board.panel.clear(), board.clear_notes(), board.unchain(1.2))
+        steps = study.batches(study.mini_batch).steps_per_epoch
+        with self.beat("sgd.mini", size=study.mini_batch, steps=steps):
+            self.play(board.panel.clear())
             self.play(board.name_mini_batch(), board.average_mini_batch(2))
             self.cue()
-            self.play(board.fade_out("plot.mean"), board.scatter_mini_batches(3))
+            self.play(board.fade_out("plot.mean"), board.scatter_mini_batches(2.4))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
-        rows, (full, single) = study.rows, study.race(study.few)
-        with self.beat("sgd.ahead", rows=rows, slow=full.losses[-1], quick=single.losses[-1]):
+        rows, many = study.rows, len(study.many)
+        with self.beat("sgd.few", rows=rows):
             self.play(board.fade_out("data", "plot", "term"))
-            self.play(board.line_up(study.few))
+            self.play(board.open_chart("few"))
+            self.play(board.trace("few", "single", RACE_EPOCHS * rows, 2.6))
             self.cue()
-            self.play(board.step_single(rows, 3, reading_all=True))
-            self.cue()
-            self.play(board.to(1.6, step_full=1.0))
-            self.wait(1.6)
-        with self.beat("sgd.large", many=len(study.many), rows=rows):
-            self.play(board.fade_out("data", "plot", "bar", "table"))
-            self.play(board.line_up(study.many))
-            self.cue()
-            self.play(board.step_single(rows, 4, reading_all=True))
+            self.play(board.trace("few", "full", RACE_EPOCHS * rows, 3))
+            self.play(board.mark_overtaking())
             self.wait(1.2)
-        with self.beat("sgd.closing", soon=study.head_start):
-            self.play(board.fade_out("data", "plot", "bar", "table"))
-            self.play(board.open_lanes())
-            self.play(board.read_in_lanes(len(study.many) - 1, 5))
-            self.cue()
-            self.play(board.read_in_lanes(len(study.many), 0.4))
-            self.play(board.state_head_start())
-            self.wait(1.6)
-        with self.beat("sgd.parallel", size=study.mini_batch):
-            self.play(board.fade_out("reading", "lane0.run", "lanes.words0"))
-            self.play(board.calm_single_examples())
-            self.wait(1.2)
-            self.cue()
-            self.play(board.show_slots(3.6))
-            self.wait(1.2)
+        with self.beat("sgd.large", many=many):
+            self.play(board.fade_out("few.note"), board.make_room())
+            self.play(board.open_chart("many"))
+            self.play(*(board.trace("many", name, RACE_EPOCHS * rows, 3) for name in ("single", "full")))
+        with self.beat("sgd.wait", many=many):
+            self.play(*board.widen(4.4))
+        with self.beat("sgd.closing", size=study.mini_batch):
+            self.play(board.fade_in("many.single", opacity=0.35))
+            self.play(board.trace("many", "mini", RACE_EPOCHS * many, 3.6))
         with self.beat("sgd.verdict"):
-            self.play(board.fade_out("slots"))
+            self.play(board.lift_charts())
             self.play(board.state_moral(Phrase("sgd.moral")))

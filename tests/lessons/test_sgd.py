@@ -14,8 +14,8 @@ def errors(place, data=FEW):
     return place[0] + place[1] * data.x - data.y
 
 
-def loss(place, data=FEW):
-    return np.mean(errors(place, data) ** 2)
+def loss(place):
+    return np.mean(errors(place) ** 2)
 
 
 def gradients(place, data=FEW):
@@ -53,15 +53,21 @@ def test_the_arrows_are_the_examples_gradients_and_merge_into_that_of_the_loss()
 def test_the_lit_example_is_the_one_behind_the_latest_step():
     (row,) = Batches(FEW, 1, 4).rows(2)
     assert shown("single", "data.lit/lit").points.tolist() == [[FEW.x[row], FEW.y[row]]]
-    assert shown("single", "plot.ball_single").at == pytest.approx(path(1, 0.06, 3)[-1])
+    assert shown("single", "plot.path/ball").at == pytest.approx(path(1, 0.06, 3)[-1])
 
 
-def test_the_kicks_are_steps_from_the_minimum_and_their_chain_closes():
+def test_the_kicks_are_steps_from_the_minimum():
     kicks = sorted(vector(arrow).tolist() for arrow in arrows("kick"))
     assert np.array(kicks) == pytest.approx(np.array(sorted((-0.06 * gradients(BEST)).tolist())))
-    tails, tips = (np.array(sorted(getattr(a, end) for a in arrows("chain"))) for end in ("start", "end"))
-    assert tails == pytest.approx(tips)
-    assert len(np.unique(tails.round(6), axis=0)) == 20
+
+
+def test_the_first_arrows_parts_are_those_that_are_written():
+    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.06, 16, 5, 4))
+    board.settle([board.show_parts(1)])
+    parts = {shape.name: shape for shape in board.shapes_of("plot.parts")}
+    error = errors(START)[-1]
+    assert 5 * np.diff(parts["b"].points, axis=0)[0] == pytest.approx([2 * error, 0])
+    assert 5 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[-1]])
 
 
 def test_mini_batches_kick_less_than_half_as_far():
@@ -69,42 +75,35 @@ def test_mini_batches_kick_less_than_half_as_far():
     assert np.mean(ends**2) < np.mean((0.06 * gradients(BEST)) ** 2) / 4
 
 
-def test_the_losses_after_an_epoch():
-    values = beat_ends("sgd")["ahead"].values
-    assert values["slow"] == pytest.approx(min(loss(path(20, lr / 100, 1)[-1]) for lr in range(1, 100)))
-    assert values["quick"] == pytest.approx(loss(path(1, 0.06, 20)[-1]))
-    assert shown("ahead", "table.heads/least760").content.value == pytest.approx(loss(BEST))
-    low, high = np.quantile([loss(path(1, 0.06, 20, seed)[-1]) for seed in range(40)], [0.25, 0.75])
-    assert low < values["quick"] < high
+def away(data, *run):
+    return np.linalg.norm(path(*run, data=data) - np.polyfit(data.x, data.y, 1)[::-1], axis=1)
 
 
-@pytest.mark.parametrize(("lane", "size"), [(0, 1), (1, 5), (2, 1000)])
-def test_the_last_three_runs_have_read_the_same_examples(lane, size):
-    expected = path(size, 0.42 if size == 1000 else 0.06, 1000 // size, data=MANY)
-    assert shown("closing", f"lane{lane}.run/visited").points == pytest.approx(expected)
-    printed = shown("closing", f"lanes.words{lane}/loss is").content.value
-    recent = expected[-1:] if size == 1000 else expected[-100:]
-    assert printed == pytest.approx(np.mean([loss(place, MANY) for place in recent]))
+@pytest.mark.parametrize(
+    ("layer", "data", "size"),
+    [
+        ("few.single", FEW, 1),
+        ("few.full", FEW, 20),
+        ("many.single", MANY, 1),
+        ("many.mini", MANY, 5),
+        ("many.full", MANY, 1000),
+    ],
+)
+def test_each_curve_is_the_distance_after_so_many_examples(layer, data, size):
+    lr = 1 / (1 + np.mean(data.x**2)) if size == len(data) else 0.06
+    read, distance = shown("verdict", f"{layer}/curve").points[:: 2 * size].T
+    assert read.tolist() == list(range(0, 3 * len(data) + 1, size))
+    assert distance == pytest.approx(away(data, size, lr, len(read) - 1))
 
 
-def test_single_examples_at_a_smaller_rate_match_the_mini_batches():
-    assert shown("parallel", "lane0.run/visited").points == pytest.approx(path(1, 0.012, 1000, data=MANY))
-    single, mini = (shown("parallel", f"lanes.words{lane}/loss is").content.value for lane in (0, 1))
-    assert single == pytest.approx(mini, abs=0.02)
+@pytest.mark.parametrize("lr", [0.02, 0.04, 0.06, 0.1])
+def test_with_few_examples_plain_descent_overtakes_at_any_rate_of_sgd(lr):
+    assert away(FEW, 20, 0.42, 3)[-1] < np.median([away(FEW, 1, lr, 60, seed)[-1] for seed in range(15)])
 
 
-def test_sgd_passes_plain_descents_first_step_within_a_few_examples():
-    bar = loss(path(1000, 0.42, 1, data=MANY)[-1], MANY)
-    soon = [np.argmax([loss(p, MANY) < bar for p in path(1, 0.06, 40, s, MANY)]) for s in range(9)]
-    assert beat_ends("sgd")["closing"].values["soon"] == soon[4] == pytest.approx(np.median(soon), abs=3)
-
-
-def test_the_numbers_of_an_arrow_multiply_out_to_it():
-    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.06, 16, 5, 4))
-    for count, row in (1, 19), (2, 0):
-        board.settle([board.work_out_arrow(count)])
-        values = dict(board.shapes_of("panel.numbers")[0].content.values)
-        assert 2 * values["error"] * np.array([1, values["x"]]) == pytest.approx(gradients(START)[row])
+@pytest.mark.parametrize("data", [FEW, MANY])
+def test_sgd_is_close_after_twenty_examples_however_many_there_are(data):
+    assert np.median([away(data, 1, 0.06, 20, seed)[-1] for seed in range(15)]) < 0.4
 
 
 @pytest.mark.parametrize("lr", [0.05, 0.06, 0.08])
