@@ -37,12 +37,14 @@ class Method:
                 x = x - lr * (1 - self.beta) / first * v / (np.sqrt(s / second) + _EPSILON)
             yield x
 
-    def arrivals(self, hessian: Array, starts: Array, rates: ArrayLike, steps: int, near: float) -> Array:
-        """For each rate and start, the step from which the run stays near the minimum, or infinity."""
-        arrival = np.zeros((np.size(rates), len(starts)))
-        for step, x in enumerate(self.places(hessian, starts, rates, steps)):
-            arrival[x[:, 0] ** 2 + x[:, 1] ** 2 > near**2] = step + 1
-        return np.where(arrival <= steps, arrival, np.inf)
+    def stays(
+        self, hessian: Array, starts: Array, rates: ArrayLike, steps: int, near: float
+    ) -> Iterator[Array]:
+        """At each step, for each rate: how many iterates in a row have had all starts near the minimum."""
+        count = np.zeros(np.size(rates))
+        for x in self.places(hessian, starts, rates, steps):
+            count = (count + 1) * ((x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) <= near**2)
+            yield count
 
 
 def sunflower(count: int, radius: float) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,18 +11,19 @@ from gd_core.geometry import Array
 from gd_core.swarm import Method, sunflower
 from gd_core.valleys import Valley, turned
 
-BETAS, BETA2S = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9), (0.9, 0.99, 0.999)
+_BETAS, _BETA2S = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9), (0.9, 0.99, 0.999)
 #: The settings that each optimiser may choose from. The last is the one for a race that is not tuned.
 METHODS = {
     "gd": [Method("gd")],
-    "momentum": [Method("momentum", beta) for beta in BETAS],
+    "momentum": [Method("momentum", beta) for beta in _BETAS],
     "adagrad": [Method("adagrad")],
-    "adam": [Method("adam", beta, beta2) for beta in BETAS for beta2 in BETA2S],
+    "adam": [Method("adam", beta, beta2) for beta in _BETAS for beta2 in _BETA2S],
 }
 # Plain descent does best just under its stability limit, which is often a round number.
 RATES = np.unique([float(f"{0.98 * rate:.2g}") for rate in np.logspace(-3, 1, 161)])
-#: A run has arrived if it comes this near by the deadline, and stays until the end.
-NEAR, DEADLINE, END = 0.1, 300, 400
+#: A race ends once all its starts have stayed this near for so many steps. They must be in by the deadline.
+#: The stay is long because Adam at a large rate gets in quickly, and is thrown out again.
+NEAR, STAY, DEADLINE = 0.2, 500, 300
 
 
 def valley(steepness: float, degrees: float) -> LeastSquares:
@@ -31,8 +33,8 @@ def valley(steepness: float, degrees: float) -> LeastSquares:
 
 def last_arrivals(hessian: Array, starts: Array, method: Method, rates: Array) -> Array:
     """For each rate, the steps until every start has arrived."""
-    steps = method.arrivals(hessian, starts, rates, END, NEAR).max(axis=1)
-    return np.where(steps <= DEADLINE, steps, np.inf)
+    done = np.array(list(method.stays(hessian, starts, rates, DEADLINE + STAY, NEAR))) > STAY
+    return np.where(done.any(axis=0), done.argmax(axis=0) - STAY, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,7 @@ class Race:
     hessian: Array
     starts: Array
     entries: dict[str, tuple[Method, float]]
+    stay: ClassVar[int] = STAY
 
     @cached_property
     def paths(self) -> dict[str, Array]:
@@ -66,28 +69,14 @@ class Race:
     def winner(self) -> str:
         return self.ranking[0]
 
-    @cached_property
-    def steps_by_rate(self) -> dict[str, Array]:
-        """The steps at each of `RATES`, with the settings that are best at that rate."""
-        return {
-            name: np.min([last_arrivals(self.hessian, self.starts, method, RATES) for method in each], axis=0)
-            for name, each in METHODS.items()
-        }
-
-    def adagrads_rates(self) -> Array:
-        """Each parameter's own rate in the last step from the first start."""
-        gradients = self.paths["adagrad"][: int(self.steps["adagrad"]), 0] @ self.hessian
-        rates: Array = self.entries["adagrad"][1] / np.linalg.norm(gradients, axis=0)
-        return rates
-
-    def mean_losses(self, name: str) -> Array:
-        """At each step, over the starts."""
-        path = self.paths[name]
-        losses: Array = (path @ self.hessian * path).sum(axis=2).mean(axis=1) / 2
+    def losses(self, name: str) -> Array:
+        """At each step from the first start."""
+        path = self.paths[name][:, 0]
+        losses: Array = (path @ self.hessian * path).sum(axis=1) / 2
         return losses
 
     def leader(self, step: int) -> str:
-        return min(self.entries, key=lambda name: self.mean_losses(name)[step])
+        return min(self.entries, key=lambda name: self.losses(name)[step])
 
     def diverges(self, name: str) -> bool:
         return bool(np.abs(self.paths[name][-1]).max() > 1e6)
@@ -103,8 +92,13 @@ def tuned(steepness: float, degrees: float, count: int) -> Race:
 def _best(hessian: Array, starts: Array, methods: list[Method]) -> tuple[Method, float]:
     best, fewest = (methods[-1], float(RATES[0])), DEADLINE + 1
     for method in reversed(methods):
-        # Only the rates that are inside in time to beat the best so far need to be followed to the end.
-        inside = np.isfinite(method.arrivals(hessian, starts, RATES, fewest - 1, NEAR)).all(axis=1)
-        if inside.any() and (steps := last_arrivals(hessian, starts, method, RATES[inside])).min() < fewest:
-            best, fewest = (method, float(RATES[inside][steps.argmin()])), int(steps.min())
+        # Only the rates that are inside in time to beat the best so far need to be followed further.
+        *_, inside = method.stays(hessian, starts, RATES, fewest - 1, NEAR)
+        rates = RATES[inside > 0]
+        for step, counts in enumerate(method.stays(hessian, starts, rates, fewest - 1 + STAY, NEAR)):
+            if not len(rates) or step - counts.max() >= fewest - 1:
+                break
+            if counts.max() > STAY:
+                best, fewest = (method, float(rates[counts.argmax()])), step - STAY
+                break
     return best
