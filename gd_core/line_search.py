@@ -3,9 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,15 @@ from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import States, StepFunction
 from gd_core.schedules import Schedule, Update
 
-# A rule's direction is read from a step at this rate, beside which the point's own rounding is lost.
-_PROBING_RATE = 2.0**40
-_MOST_HALVINGS = 200
+# A rule's direction is read from a step at this rate: a power of 2 so large that the point drops out exactly.
+_PROBING_RATE = 2.0**400
+_MOST_TRIALS = 200
+
+
+class _Probe(NamedTuple):
+    loss: float
+    slope: float
+    steepness: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,7 @@ class Ray:
     objective: Objective
     start: Array
     direction: Array
+    _probes: dict[float, _Probe] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, f: Objective, stepper: StepFunction, point: Point, slopes: Point, states: States) -> "Ray":
@@ -33,13 +40,35 @@ class Ray:
         return cls(f, np.array(point), np.subtract(far, point) / _PROBING_RATE)
 
     def at(self, rate: float) -> tuple[float, float]:
-        """The loss, and its derivative with respect to the rate."""
-        loss, *gradient = self.objective.evaluator()(*(self.start + rate * self.direction).tolist())
-        return loss, float(self.direction @ gradient)
+        """The loss, and its derivative with respect to the rate. The loss is nan where no run can go on."""
+        return self._probe(rate)[:2]
 
-    @cached_property
+    @property
     def at_start(self) -> tuple[float, float]:
         return self.at(0)
+
+    def moves(self, rate: float) -> bool:
+        """Whether a step at this rate is more than the point's rounding."""
+        return bool((np.abs(rate * self.direction) > np.spacing(np.abs(self.start))).any())
+
+    def improves(self, rate: float) -> bool:
+        """Whether the loss is lower there or, if rounding hides the difference, the ground is flatter."""
+        here, there = self._probe(0), self._probe(rate)
+        return there.loss < here.loss or (there.loss == here.loss and there.steepness < here.steepness)
+
+    def runs_along(self, other: "Ray") -> bool:
+        """Whether the two leave one point in all but the same direction."""
+        ours, theirs = (ray.direction / np.abs(ray.direction).max() for ray in (self, other))
+        return np.array_equal(self.start, other.start) and bool(np.abs(ours - theirs).max() < 0.01)
+
+    def _probe(self, rate: float) -> _Probe:
+        if rate not in self._probes:
+            point = self.start + rate * self.direction if rate else self.start
+            loss, *gradient = self.objective.evaluator()(*point.tolist())
+            steepness = math.hypot(*gradient)
+            loss = math.nan if math.isfinite(loss) and not math.isfinite(steepness) else loss
+            self._probes[rate] = _Probe(loss, float(self.direction @ gradient), steepness)
+        return self._probes[rate]
 
 
 class LineSearch(ABC):
@@ -50,16 +79,6 @@ class LineSearch(ABC):
     @abstractmethod
     def rate(self, ray: Ray, first: float) -> float:
         """The rate to use on a ray that starts downhill. `first` is the one that the run was given."""
-
-    def wrap(self, stepper: StepFunction, f: Objective, schedule: Schedule, lr: float) -> Update:
-        """Where the direction does not lead downhill, as momentum's may not, the rate is 0."""
-
-        def update(t: int, point: Point, slopes: Point, states: States) -> tuple[tuple[Point, States], float]:
-            ray = Ray.of(f, stepper, point, slopes, states)
-            rate = self.rate(ray, schedule.rate(lr, t)) if ray.at_start[1] < 0 else 0.0
-            return stepper(point, slopes, states, rate), rate
-
-        return update
 
 
 @dataclass(frozen=True)
@@ -72,9 +91,11 @@ class Backtracking(LineSearch):
     def trials(self, ray: Ray, first: float) -> Iterator[tuple[float, float]]:
         """Each rate that is tried, with its loss. The last is accepted, and is 0 if none will do."""
         level, slope = ray.at_start
-        for rate in (first / 2**halvings for halvings in range(_MOST_HALVINGS)):
+        for rate in (first / 2**halvings for halvings in range(_MOST_TRIALS)):
+            if not ray.moves(rate):
+                break
             yield rate, (loss := ray.at(rate)[0])
-            if loss <= level + self.c * rate * slope:
+            if loss <= level + self.c * rate * slope and ray.improves(rate):
                 return
         yield 0.0, level
 
@@ -85,32 +106,73 @@ class Backtracking(LineSearch):
 
 @dataclass(frozen=True)
 class Exact(LineSearch):
-    """Goes to the first minimum along the ray, found by doubling a short step until it has passed."""
+    """Doubles a short step until it has passed a minimum along the ray, and goes to that minimum."""
 
     name = "exact"
     uses_rate = False
 
     def rate(self, ray: Ray, first: float) -> float:
-        from scipy.optimize import brentq
+        rate = self._minimum(ray)
+        return rate if ray.moves(rate) and ray.improves(rate) else 0.0
 
-        low, level = 0.0, ray.at_start[0]
+    def _minimum(self, ray: Ray) -> float:
+        def is_no_higher(rate: float) -> bool:
+            level = ray.at(low)[0]
+            return ray.at(rate)[0] <= level + 1e-12 * abs(level)  # a rise that is only rounding is no hill
+
+        low, beyond = 0.0, math.inf
         high = 1e-3 * float((np.abs(ray.start).max() or 1e-3) / np.abs(ray.direction).max())
-        beyond = math.inf
-        while low < high < beyond:
+        for trial in range(_MOST_TRIALS):
+            if not (low < high < beyond and ray.moves(high)):
+                break
             loss, slope = ray.at(high)
             if loss == -math.inf:
                 return high
-            if 0 <= slope < math.inf:
-                return float(
-                    brentq(lambda r: ray.at(r)[1], low, high, xtol=1e-15 * high, rtol=1e-15, disp=False)
-                )
-            # It may have left the domain, or jumped a hill. A rise that is only rounding is no hill.
-            if slope < 0 and loss <= level + 1e-12 * abs(level):
-                low, level = high, loss
+            if slope >= 0 and math.isfinite(loss):
+                high = _level_between(ray, low, high)
+                if is_no_higher(high):
+                    return high
+            if slope < 0 and is_no_higher(high):
+                low = high
             else:
-                beyond = high
-            high = min(2 * high, (low + beyond) / 2)
-        return high if high == math.inf else low
+                beyond = high  # it has left the domain, or jumped a hill
+            # After so many doublings there is most likely no minimum, so it hurries on to overflow.
+            high = min(high * (2 if trial < 80 else 1024), (low + beyond) / 2)
+        return low
+
+
+def _level_between(ray: Ray, low: float, high: float) -> float:
+    """A rate at which the slope turns from down to up, or `high` if there is a gap in the domain."""
+    from scipy.optimize import brentq
+
+    with suppress(ValueError):
+        return float(brentq(lambda r: ray.at(r)[1], low, high, xtol=1e-16 * high, rtol=1e-15, disp=False))
+    return high
+
+
+@dataclass(eq=False)
+class Searcher:
+    """One run's searches. It remembers the last that found nothing, so a run at rest searches no more."""
+
+    search: LineSearch
+    objective: Objective
+    dead_end: Ray | None = None
+
+    def wrap(self, stepper: StepFunction, schedule: Schedule, lr: float) -> Update:
+        def update(t: int, point: Point, slopes: Point, states: States) -> tuple[tuple[Point, States], float]:
+            rate = self._rate(Ray.of(self.objective, stepper, point, slopes, states), schedule.rate(lr, t))
+            return stepper(point, slopes, states, rate), rate
+
+        return update
+
+    def _rate(self, ray: Ray, first: float) -> float:
+        """It is 0 where the direction does not lead downhill, as momentum's may not."""
+        if not ray.direction.any() or (self.dead_end and ray.runs_along(self.dead_end)):
+            return 0.0
+        rate = self.search.rate(ray, first) if ray.at_start[1] < 0 else 0.0
+        if not rate and first and ray.at_start[1] < 0:
+            self.dead_end = ray
+        return rate
 
 
 LINE_SEARCHES: dict[str, LineSearch | None] = {"none": None, "exact": Exact(), "backtracking": Backtracking()}

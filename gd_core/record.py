@@ -8,7 +8,7 @@ from gd_core.line_search import LineSearch
 from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import Optimizer, States, Step, Working
 from gd_core.schedules import CONSTANT, Schedule
-from gd_core.simulation import BatchGradient, Simulation, StateHistory
+from gd_core.simulation import BatchGradient, Simulation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +27,6 @@ class Record:
     gradients: Array | Any = None
     #: `rates[t]` is the rate that the step from t used.
     rates: Array | None = None
-    states: StateHistory | None = None
     optimizer: Optimizer = field(default_factory=Optimizer)
     lr: float = 0.0
     schedule: Schedule = CONSTANT
@@ -50,7 +49,6 @@ class Record:
             losses=rows[:, size],
             gradients=rows[:, size + 1 : -1],
             rates=rows[1:, -1],
-            states=simulation.states,
             optimizer=simulation.optimizer,
             lr=simulation.lr,
             schedule=simulation.schedule,
@@ -118,7 +116,7 @@ class Record:
 
     def state(self, t: int) -> States:
         """Each coordinate's optimiser state after t steps."""
-        return self.states[t] if self.states else ()
+        return self.simulation.state(t) if self.simulation else ()
 
     def workings(self, t: int) -> tuple[Working, ...]:
         """The arithmetic of the step from t. From the last point, it is the step that comes next."""

@@ -3,14 +3,15 @@
 import math
 import pickle
 import struct
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.line_search import LineSearch
+from gd_core.line_search import LineSearch, Searcher
 from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import Optimizer, States, StepFunction
 from gd_core.schedules import Schedule, Update
@@ -19,7 +20,7 @@ from gd_core.schedules import Schedule, Update
 BatchGradient = Callable[..., Sequence[float]]
 
 _BLOCK = 512
-#: With more parameters than this, a run keeps the optimiser's states only for its first and last steps.
+#: With more parameters than this, a run keeps only the optimiser's latest states.
 MANY_PARAMETERS = 100
 
 
@@ -32,7 +33,7 @@ class StateHistory:
     def __getitem__(self, t: int) -> States:
         return self._block(t // _BLOCK)[t % _BLOCK]
 
-    def extend(self, states: list[States]) -> None:
+    def extend(self, states: Iterable[States]) -> None:
         self._latest += states
         while len(self._latest) > _BLOCK:
             self._blocks.append(block := self._latest[:_BLOCK])
@@ -46,22 +47,6 @@ class StateHistory:
     def _block(self, number: int) -> list[States]:
         block = self._latest if number == len(self._blocks) else self._blocks[number]
         return pickle.loads(block) if isinstance(block, bytes) else block
-
-
-class LatestStates(StateHistory):
-    """The states of the first steps and of the latest, where all would take more room than the run itself."""
-
-    def __init__(self, states: list[States]) -> None:
-        super().__init__(states)
-        self._count = len(states)
-
-    def __getitem__(self, t: int) -> States:
-        return self._latest[-1] if t == self._count - 1 else self._latest[t] if t < 2 else ()
-
-    def extend(self, states: list[States]) -> None:
-        self._count += len(states)
-        self._latest += states
-        del self._latest[2:-1]
 
 
 @dataclass(eq=False)
@@ -83,8 +68,11 @@ class Simulation:
         slopes = self.batches(0, *start) if self.batches else f.gradient(*start)
         self._rows = np.array([[*start, f.value(*start), *slopes, 0]], dtype=float)
         self._steps = 0
-        history = StateHistory if f.dimension <= MANY_PARAMETERS else LatestStates
-        self.states = history([(self.optimizer.initial_state,) * f.dimension])
+        self._searcher = self.line_search and Searcher(self.line_search, f)
+        self._states: States = (self.optimizer.initial_state,) * f.dimension
+        is_small = f.dimension <= MANY_PARAMETERS and not self.optimizer.has_large_state
+        self._history = StateHistory([self._states]) if is_small else None
+        self._replayed = 0, self._states
         #: The point that it stopped before, which is nan if the step itself was undefined.
         self.stopped_before: Point | None = None
 
@@ -100,11 +88,30 @@ class Simulation:
         rows.flags.writeable = False
         return rows
 
+    def state(self, step: int) -> States:
+        """The optimiser's states after that many steps. Those that were not kept come from the record."""
+        if self._history:
+            return self._history[step]
+        if step == self._steps + bool(self.stopped_before):
+            return self._states
+        size, stepper = self.objective.dimension, self._stepper()
+        done, states = self._replayed
+        if done > step:
+            done, states = 0, (self.optimizer.initial_state,) * size
+        with np.errstate(all="ignore"):
+            for t in range(done, step):
+                row, rate = tuple(self._rows[t].tolist()), float(self._rows[t + 1, -1])
+                _, states = stepper(row[:size], row[size + 1 : -1], states, rate)
+        self._replayed = step, states
+        return states
+
     def branch(self, step: int, lr: float) -> "Simulation":
         """A run that is this one up to that step, and has another rate from there on."""
         other = copy(self)
         other.lr, other.stopped_before = lr, None
-        other._rows, other._steps, other.states = self._rows[: step + 1], step, self.states.up_to(step)
+        other._rows, other._steps, other._states = self._rows[: step + 1], step, self.state(step)
+        other._history, other._searcher = self._history and self._history.up_to(step), copy(self._searcher)
+        other._replayed = step, other._states
         return other
 
     def _make_room(self, steps: int) -> None:
@@ -115,8 +122,8 @@ class Simulation:
             self._rows = rows
 
     def _update(self) -> Update:
-        if self.line_search:
-            return self.line_search.wrap(self._stepper(), self.objective, self.schedule, self.lr)
+        if self._searcher:
+            return self._searcher.wrap(self._stepper(), self.schedule, self.lr)
         return self.schedule.wrap(self._stepper(), self.lr)
 
     def _stepper(self) -> StepFunction:
@@ -134,8 +141,8 @@ class Simulation:
     def _take_steps(self, update: Update, steps: int) -> None:
         evaluate, batches, isfinite = self.objective.evaluator(), self.batches, math.isfinite
         size, last = self.objective.dimension, tuple(self._rows[self._steps].tolist())
-        point, slopes, states = last[:size], last[size + 1 : -1], self.states[self._steps]
-        numbers, history = list[float](), []
+        point, slopes, states = last[:size], last[size + 1 : -1], self._states
+        numbers, history = list[float](), deque[States](maxlen=None if self._history else 0)
         for t in range(self._steps, steps):
             try:
                 (point, states), rate = update(t, point, slopes, states)
@@ -156,5 +163,6 @@ class Simulation:
         # Packing is the quickest way from a list of floats to an array.
         added = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers)).reshape(-1, len(last))
         self._rows[self._steps + 1 :][: len(added)] = added
-        self.states.extend(history)
-        self._steps += len(added)
+        self._steps, self._states = self._steps + len(added), states
+        if self._history:
+            self._history.extend(history)

@@ -77,6 +77,10 @@ class Optimizer:
     natural_rate: ClassVar[float | None] = None
     #: The name of the line search that it brings, if any.
     line_search: ClassVar[str | None] = None
+    #: Its state is too large to keep for every step, so an earlier one is worked out again when it is wanted.
+    has_large_state: ClassVar[bool] = False
+    #: The most parameters that it can take, if its state grows faster than they do.
+    most_parameters: ClassVar[int | None] = None
     symbols: ClassVar[dict[str, str]] = SYMBOLS
 
     def __init_subclass__(cls) -> None:

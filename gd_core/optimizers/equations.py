@@ -107,7 +107,7 @@ class Rule(Optimizer):
     def workings(self, step: Step) -> tuple[Working, ...]:
         def by_name(states: tuple[Any, ...]) -> dict[str, Point]:
             columns = zip(*states, strict=True) if len(names) > 1 else [states]
-            return dict(zip(names, columns, strict=False))
+            return {name: tuple(map(float, column)) for name, column in zip(names, columns, strict=False)}
 
         names, settings = remembered(self.equations), self._setting_names()
         known: dict[str, Value] = {"x": step.point, "g": step.gradient, "η": step.lr, **by_name(step.before)}

@@ -25,10 +25,12 @@ _ARRIVED = 1e-5
 def judge(trace: Record) -> Outcome:
     """How a run ends. It is undecided if the run cannot be taken further, or only at too great a cost."""
     with np.errstate(all="ignore"):
+        if trace.is_recorded:
+            return UNDECIDED
         if trace.stopped_early:
             return _why_stopped(trace)
         # The verdict takes hundreds of Hessians, which cost too much with many parameters.
-        if trace.simulation is None or trace.objective.dimension > MANY_PARAMETERS:
+        if trace.objective.dimension > MANY_PARAMETERS:
             return UNDECIDED
         outcome, ahead = _look_ahead(trace)
         if ahead.steps == trace.steps and ahead.rejected_point is None:
