@@ -58,8 +58,9 @@ class Batches(BatchOrder):
         best = self.dataset.least_squares
         # A row's error is lift + w·dx − dy, where dx and dy are measured from the means of all rows.
         lift = b + w * best.x_mean - best.y_mean
-        by_b = 2 * (lift + w * dx - dy)
-        return by_b, best.x_mean * by_b + 2 * (lift * dx + w * dx_dx - dx_dy)
+        factor = 1 if self.dataset.half else 2
+        by_b = factor * (lift + w * dx - dy)
+        return by_b, best.x_mean * by_b + factor * (lift * dx + w * dx_dx - dx_dy)
 
     def _moments(self, block: int) -> NDArray[np.float64]:
         """A row for each of the block's batches: its means of dx, dy, dx² and dx·dy."""

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import mode
 
 Cell = float | str
 #: A row's number, as a spreadsheet shows it, and its cells. An empty cell is "".
@@ -60,3 +61,35 @@ def is_word(cell: Cell) -> bool:
 def is_data(cells: Sequence[Cell]) -> bool:
     """Whether a row has numbers enough for a point."""
     return sum(map(is_number, cells)) >= 2
+
+
+def data_test(rows: Sequence[Sequence[Cell]]) -> Callable[[Sequence[Cell]], bool]:
+    """What tells this table's data from its titles: `is_data`, or else one number and a class's name."""
+
+    def places(cells: Sequence[Cell]) -> tuple[int, ...]:
+        found = tuple(index for index, cell in enumerate(cells) if is_number(cell))
+        return found if any(map(is_word, cells)) else ()
+
+    if any(map(is_data, rows)) or len(labelled := list(filter(None, map(places, rows)))) < 2:
+        return is_data
+    usual = mode(labelled)
+    return lambda cells: places(cells) == usual
+
+
+def is_numeric(cells: Sequence[Cell]) -> bool:
+    """Whether a column's cells are numbers, but for some faulty or missing ones."""
+    filled = [cell for cell in cells if cell not in MISSING]
+    return 2 * sum(map(is_number, filled)) >= len(filled) > 0
+
+
+def as_text(cell: Cell) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(cell.replace("\0", "").split())
+
+
+def folded(cell: Cell) -> str:
+    """The same for all spellings that differ only in letter case, width or spacing."""
+    return unicodedata.normalize("NFKC", as_text(cell)).casefold()
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(name[:30] for name in names[:most] if name) + (", …" if len(names) > most else "")

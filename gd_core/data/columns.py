@@ -1,8 +1,8 @@
 """Cells to numbers. A column has one decimal mark, and a cell that could mean two numbers is refused."""
 
+import pickle
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,11 +20,23 @@ def _values(lines: str, decimal: str) -> NDArray[np.float64]:
     return np.array(plain.split("\n"), dtype=float)
 
 
-@dataclass(frozen=True)
 class Column:
-    name: str
-    cells: Sequence[Cell]
-    row_numbers: Sequence[int]
+    """Its cells are pickled a block at a time, which takes a sixth of the memory of so many strings."""
+
+    def __init__(self, name: str, row_numbers: Sequence[int]) -> None:
+        self.name, self.row_numbers = name, row_numbers
+        self._blocks: list[bytes] = []
+
+    def extend(self, cells: Sequence[Cell]) -> None:
+        self._blocks.append(pickle.dumps(cells))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [cell for block in self._blocks for cell in pickle.loads(block)]
+
+    def _pack(self) -> None:
+        for name in ("cells", "_lines"):
+            vars(self).pop(name, None)
 
     def refuse(self, index: int, fault: str) -> InputError:
         shown = str(self.cells[index])[:40]
@@ -57,11 +69,18 @@ class Column:
 
     def readings(self) -> dict[str, NDArray[np.float64]]:
         """The column's numbers, under each decimal mark that fits every cell."""
+        readings = self._readings()
+        if len(readings) == 2 and np.array_equal(*readings.values()):
+            readings = dict.fromkeys(readings, readings["."])
+        self._pack()
+        return readings
+
+    def _readings(self) -> dict[str, NDArray[np.float64]]:
         places = [index for index, cell in enumerate(self.cells) if isinstance(cell, str)]
         stored = np.array([0.0 if isinstance(cell, str) else cell for cell in self.cells])
+        lines = UNIT.sub("", self._lines) if self.unit else self._lines
         if not places:
             return dict.fromkeys(OTHER_LINE, stored)
-        lines = UNIT.sub("", self._lines) if self.unit else self._lines
         readings, misfits = {}, []
         for decimal, other_line in OTHER_LINE.items():
             if misfit := other_line.search(lines):
@@ -80,18 +99,20 @@ class Column:
         )
 
 
-def numbers_in(columns: Sequence[Column], *, has_semicolons: bool) -> list[NDArray[np.float64]]:
-    """A column whose cells fit both decimal marks, as 1,250 does, follows its neighbour."""
+def numbers_in(columns: Sequence[Column], *, has_semicolons: bool) -> NDArray[np.float64]:
+    """A row for each column. One that fits both decimal marks, as 1,250 does, follows its neighbours."""
     readings = [column.readings() for column in columns]
-    proven = [next(iter(reading)) for reading in readings if len(reading) == 1]
-    result = []
-    for column, reading in zip(columns, readings, strict=True):
-        if len(reading) == 2 and not proven:
+    proven = {next(iter(reading)) for reading in readings if len(reading) == 1}
+    result = np.empty((len(columns), len(columns[0].row_numbers)))
+    for column, reading, values in zip(columns, readings, result, strict=True):
+        if len(reading) == 2 and len(proven) != 1:
             _refuse_if_ambiguous(column, reading["."], reading[","], has_semicolons)
-        values = next(reading[mark] for mark in (*proven, ".", ",") if mark in reading)
+        values[:] = next(
+            reading[mark] for mark in (*sorted(proven, reverse=True), ".", ",") if mark in reading
+        )
+        reading.clear()
         if not (np.abs(values) <= 1e50).all():
             raise column.refuse(int(np.abs(values).argmax()), "is too large to square. Use a larger unit.")
-        result.append(values)
     return result
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.least_squares import LeastSquares
+from gd_core.data.samples import Samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,14 @@ class Dataset:
     rows_left_out: int = 0
     scaling: tuple[float, float] | None = None
     origin: str = ""
+    #: Whether the loss is half the mean squared error.
+    half: bool = False
+
+    @classmethod
+    def of(cls, samples: Samples, *, half: bool = False) -> "Dataset":
+        """From samples that have one feature."""
+        (x,), (name,) = samples.x.T, samples.x_names
+        return cls(x, samples.y, name, samples.y_name, samples.rows_left_out, None, samples.origin, half)
 
     def __len__(self) -> int:
         return len(self.x)
@@ -31,7 +40,10 @@ class Dataset:
     def least_squares(self) -> LeastSquares:
         """The mean squared error of the line y = b + wx, which knows the best line."""
         text, typst = "mean((b + w x − y)^2)", "1/n sum_i (b + w x_i - y_i)^2"
-        return LeastSquares.of(1, self.x, self.y, variables=("b", "w"), name="L", text=text, typst=typst)
+        whole = LeastSquares.of(1, self.x, self.y, variables=("b", "w"), name="L", text=text, typst=typst)
+        if not self.half:
+            return whole
+        return replace(whole.halved(), text=f"{text}/2", typst=typst.replace("1/n", "1/(2n)"))
 
     def standardized(self) -> "Dataset":
         """The same rows, with x shifted to mean 0 and scaled to variance 1."""

@@ -1,7 +1,7 @@
 """The mean squared error of a linear model, at a cost that does not depend on the number of rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +42,10 @@ class LeastSquares(Objective):
         w = float(np.mean(dx * dy)) / x_variance
         b, loss = y_mean - w * x_mean, float(np.mean((dy - w * dx) ** 2))
         return cls(b, w, loss, x_mean, y_mean, z_square, x_variance, **names)
+
+    def halved(self) -> Self:
+        """Half this error, which is that of z, x and y each divided by √2."""
+        return replace(self, loss=self.loss / 2, z_square=self.z_square / 2, x_variance=self.x_variance / 2)
 
     def _error(self, b: Any, w: Any) -> Any:
         lift, tilt = b + w * self.x_mean - self.y_mean, w - self.w

@@ -1,11 +1,11 @@
 """Lines of a table whose cells are set apart by spaces, whether or not they line up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from statistics import mode
 
-from gd_core.data.cells import MISSING, SIGN_AFTER, is_data, is_number, is_word
+from gd_core.data.cells import MISSING, SIGN_AFTER, data_test, is_data, is_number, is_word
 from gd_core.text_width import text_width
 
 Span = tuple[int, int]
@@ -30,9 +30,10 @@ class SpacedLayout:
     """
 
     def __init__(self, lines: Sequence[str]) -> None:
-        first = next((i for i, line in enumerate(lines) if _starts_data(line)), len(lines))
+        holds_data = data_test([tokens(line) for line in lines])
+        first = next((i for i, line in enumerate(lines) if _starts_data(line, holds_data)), len(lines))
         self.header = max((n for n, line in enumerate(lines[:first], 1) if _may_be_header(line)), default=0)
-        data = [line for line in lines[first:] if is_data(tokens(line))]
+        data = [line for line in lines[first:] if holds_data(tokens(line))]
         rows = [tokens(line) for line in data]
         named = [_named(row) for row in rows]
         heading = lines[self.header - 1] if self.header else ""
@@ -76,11 +77,11 @@ def _phrases(line: str) -> list[str]:
     return [" ".join(tokens(phrase)) for phrase in _WIDE_GAP.split(line.strip())]
 
 
-def _starts_data(line: str) -> bool:
+def _starts_data(line: str, holds_data: Callable[[Sequence[str]], bool]) -> bool:
     """A header such as "Sales 2020   Sales 2021" has numbers, but none that stands alone."""
     phrases = _phrases(line)
     is_header = len(phrases) > 1 and all(is_word(phrase) and phrase[0].isalpha() for phrase in phrases)
-    return is_data(tokens(line)) and not is_header
+    return holds_data(tokens(line)) and not is_header
 
 
 def _may_be_header(line: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from gd_core.data.cells import Cell, Row, is_data, is_number, is_word
+from gd_core.data.cells import Cell, Row, data_test, is_data, is_number, is_word
 from gd_core.data.spaced import SpacedLayout, tokens
 from gd_core.errors import InputError
 
@@ -29,6 +29,8 @@ def separator_in(sample: Sequence[str]) -> str:
     spaced = [tokens(line) for line in lines]
     if delimiter == "\t" and _is_padded_with_tabs(delimited):
         return SPACES
+    if not any(map(is_data, delimited + spaced)):  # one feature, and classes
+        return SPACES if _labelled(spaced) > _labelled(delimited) else delimiter
     return SPACES if _clarity(spaced) > _clarity(delimited) else delimiter
 
 
@@ -47,6 +49,10 @@ def text_rows(sample: Sequence[str], rest: Iterable[str], separator: str) -> Ite
 def _clarity(rows: Sequence[Sequence[str]]) -> int:
     """A point for each row of data, and another if it holds no words."""
     return sum(1 + (not any(map(is_word, cells))) for cells in rows if is_data(cells))
+
+
+def _labelled(rows: Sequence[Sequence[str]]) -> int:
+    return sum(map(data_test(rows), rows))
 
 
 def _is_padded_with_tabs(rows: Sequence[Sequence[str]]) -> bool:

@@ -9,6 +9,12 @@ import numpy as np
 from gd_core.objective import Array
 
 
+def standard_scaling(rows: Array) -> tuple[Array, Array]:
+    """Each row's mean and standard deviation, as columns. A row that is constant is not scaled."""
+    deviations = np.array([(row.std() if np.ptp(row) else 0) or 1 for row in rows], dtype=float)
+    return rows.mean(axis=1, keepdims=True), deviations[:, None]
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """Each term is the columns that are multiplied to make it: (0,), (1,), (0, 0), (0, 1) and so on."""
@@ -27,11 +33,7 @@ class Features:
         raw = cls(
             tuple(term for n in range(degree) for term in combinations_with_replacement(columns, n + 1))
         )
-        if not standardize:
-            return raw
-        values = raw(x)
-        deviations = values.std(axis=1, keepdims=True)
-        return replace(raw, scaling=(values.mean(axis=1, keepdims=True), np.where(deviations, deviations, 1)))
+        return replace(raw, scaling=standard_scaling(raw(x))) if standardize else raw
 
     @property
     def degree(self) -> int:

@@ -1,7 +1,7 @@
 """A model's loss on its training rows, as a function of its parameters."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,15 +9,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from gd_core.data.batches import BatchOrder
 from gd_core.data.samples import Samples
-from gd_core.errors import InputError
-from gd_core.formula.names import plain_name
-from gd_core.models.features import Features
+from gd_core.models.features import Features, standard_scaling
 from gd_core.models.network import Network
+from gd_core.models.optimum import (
+    Optimum,
+    is_affordable,
+    linear_optimum,
+    logistic_optimum,
+    reduced_system,
+    weighted_products,
+)
 from gd_core.models.predictor import Predictor
 from gd_core.objective import Array, Objective, Point
-from gd_core.trace import MAX_NUMBERS
-
-MAX_PARAMETERS = 10_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,6 +39,23 @@ class ModelLoss(Objective):
     @property
     def predictor(self) -> Predictor:
         return Predictor(self.training, self.predict, self.validation)
+
+    @property
+    def separable(self) -> bool:
+        """Whether this is logistic regression that has no minimum, since its features separate the classes.
+
+        Some rows may lie on the boundary itself. With L2 there is always a minimum, so this is false.
+        """
+        return bool(self.training.classes and not self.l2 and self._optimum.separable)
+
+    @property
+    def least_loss(self) -> float | None:
+        """The loss at the minimum. None for a network, for separable classes, or for a very large model."""
+        return self._optimum.loss
+
+    @property
+    def known_minimum(self) -> Point | None:
+        return self._optimum.point
 
     def predict(self, parameters: Array, x: Array) -> Array:
         """y for each row of x or, with classes, the probability of class 1."""
@@ -78,13 +98,44 @@ class ModelLoss(Objective):
         return evaluated
 
     def hessian(self, *coords: float) -> Array:
-        if self.network.hidden:
-            return super().hessian(*coords)
-        design = np.vstack([np.ones(len(self.training)), self._inputs])
-        scores = np.array(coords) @ design
-        curvatures = np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores))
-        hessian: Array = (design * curvatures) @ design.T / len(scores) + np.diag(self._penalties)
-        return hessian
+        parameters = np.array(coords, dtype=float)
+        with np.errstate(all="ignore"):
+            if self.network.hidden:
+                rows = np.array(list(map(self.hessian_times(parameters), np.eye(self.dimension))))
+                return (rows + rows.T) / 2
+            bends = self._bends(self.network.forward(parameters, self._inputs))
+            hessian = np.diag(self._penalties)
+            hessian[1:, 1:] += weighted_products(self._inputs, bends)
+            hessian[0] = hessian[:, 0] = np.append(bends.sum(), self._inputs @ bends)
+            return hessian
+
+    def hessian_times(self, parameters: Array) -> Callable[[Array], Array]:
+        """The function that multiplies a direction by the Hessian, for the cost of about two gradients."""
+        outputs = self.network.forward(parameters, self._inputs)
+        slopes, bends = self._errors(outputs, self.training.y)[1], self._bends(outputs)
+        return lambda direction: (
+            self.network.gradient_change(parameters, direction, outputs, slopes, bends)
+            + self._penalties * direction
+        )
+
+    @cached_property
+    def _optimum(self) -> Optimum:
+        if self.network.hidden or not is_affordable(len(self.training), self.dimension):
+            return Optimum()
+        found = self._solve()
+        if found.point or self.features.degree == 1:
+            return found
+        if self.l2 or self.features.degree > 20:
+            return Optimum()
+        # Powers of a column far from 0, such as years, are dependent to within rounding. Those of the centred
+        # column make the same curves and, up to about this degree, are not.
+        mean, deviation = standard_scaling(self.training.x.T)
+        centred = replace(self.training, x=(self.training.x - mean.T) / deviation.T)
+        twin = replace(self, training=centred, features=Features(self.features.terms))
+        return twin._solve()._replace(point=None)
+
+    def _solve(self) -> Optimum:
+        return logistic_optimum(self._inputs, self.training.y, self._penalties)
 
     @cached_property
     def _inputs(self) -> Array:
@@ -110,6 +161,13 @@ class ModelLoss(Objective):
         errors, weight = scores - y, (0.5 if self.half else 1) / len(y)
         return weight * float(errors @ errors), 2 * weight * self.output_scaling[1] * errors
 
+    def _bends(self, outputs: list[Array]) -> Array:
+        """The mean loss's second derivative by each row's output."""
+        scores = self._scores(outputs)
+        if self.training.classes:
+            return np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores)) / len(scores)
+        return np.full(len(scores), (1 if self.half else 2) * self.output_scaling[1] ** 2 / len(scores))
+
     def _penalised(self, parameters: Array, loss: float, gradient: Array) -> tuple[float, Array]:
         if not self.l2:
             return loss, gradient
@@ -125,19 +183,10 @@ class LinearLoss(ModelLoss):
 
     @cached_property
     def _system(self) -> tuple[Array, Array]:
-        rows = np.vstack([np.ones(len(self.training)), self._inputs, self.training.y]).T
-        reduced = np.linalg.qr(rows, mode="r") * np.sqrt((0.5 if self.half else 1) / len(rows))
-        if self.l2:
-            reduced = np.vstack([reduced, np.diag(np.sqrt(np.append(self._penalties, 0) / 2))[1:-1]])
-        return reduced[:, :-1], reduced[:, -1]
+        return reduced_system(self._inputs, self.training.y, self._penalties, 0.5 if self.half else 1)
 
-    @cached_property
-    def known_minimum(self) -> Point | None:
-        matrix, target = self._system
-        # Columns are scaled first, so that features in very different units do not look dependent.
-        sizes = np.linalg.norm(matrix, axis=0).clip(min=1e-300)
-        best, _, rank, _ = np.linalg.lstsq(matrix / sizes, target, rcond=1e-12)
-        return tuple((best / sizes).tolist()) if rank == self.dimension else None
+    def _solve(self) -> Optimum:
+        return linear_optimum(*self._system)
 
     def evaluate(self, parameters: Array, rows: NDArray[np.intp] | None = None) -> tuple[float, Array]:
         if rows is not None:
@@ -170,46 +219,3 @@ class ModelBatches(BatchOrder):
     def __call__(self, step: int, *point: float) -> list[float]:
         slopes: list[float] = self.loss.evaluate(np.array(point), self.rows(step))[1].tolist()
         return slopes
-
-
-def model_loss(
-    training: Samples,
-    validation: Samples | None = None,
-    *,
-    hidden: Sequence[int] = (),
-    degree: int = 1,
-    standardize: bool = False,
-    l2: float = 0.0,
-    half: bool = False,
-) -> ModelLoss:
-    """The loss of a linear model, of logistic regression if the rows have classes, or of a network.
-
-    A network's tanh units work only near 0, so its features and a numeric target are always standardised.
-    """
-    network = Network(Features.count(training.x.shape[1], degree), tuple(hidden))
-    if network.size > MAX_PARAMETERS:
-        raise InputError(
-            f"This model has {network.size:,} parameters, but the limit is {MAX_PARAMETERS:,}. "
-            "Use fewer hidden units, or a lower degree."
-        )
-    if len(training) * sum(network.widths[:-1]) > MAX_NUMBERS:
-        raise InputError(
-            f"On {len(training):,} rows this model would hold more than {MAX_NUMBERS:,} numbers, "
-            "which is the limit. Use a sample of the rows, or a smaller model."
-        )
-    y, scales_y = training.y, bool(hidden) and not training.classes
-    weights = ["w"] if network.inputs == 1 else [f"w{i + 1}" for i in range(network.inputs)]
-    names = [f"θ{i + 1}" for i in range(network.size)] if hidden else ["b", *weights]
-    error = "cross-entropy" if training.classes else f"{'half the ' * half}mean squared error"
-    return (ModelLoss if hidden or training.classes else LinearLoss)(
-        variables=tuple(map(plain_name, names)),
-        name="L",
-        text=error + f" + ({l2:.15g}/2)‖w‖²" * bool(l2),
-        training=training,
-        validation=validation,
-        features=Features.of(training.x, degree, standardize=standardize or bool(hidden)),
-        network=network,
-        l2=l2,
-        half=half,
-        output_scaling=(float(y.mean()), float(y.std()) or 1.0) if scales_y else (0.0, 1.0),
-    )

@@ -1,32 +1,43 @@
 """The models that the options ask to fit to a data file."""
 
-from gd_core import Objective
-from gd_core.data import Fit
-from gd_core.data.reading import read_dataset
+from gd_core import InputError, Objective
+from gd_core.data import Dataset, Fit
+from gd_core.data.reading import read_samples
 from gd_core.models import ModelLoss, Samples, model_loss
 from gd_video.sources.options import Options
 from gd_video.sources.pairing import paired
+
+_HIDDEN = (8,)
 
 
 def losses_from(options: Options) -> tuple[list[Objective], Fit | None]:
     """A loss for each model that is compared, and the rows of a straight line, which has its own clip."""
     assert options.data
-    dataset = read_dataset(options.data.expanduser(), next(iter(options.x), None), options.y)
-    if options.model in (None, "linear") and not (
-        options.hidden or options.degree or options.l2 or options.holdout or options.half
-    ):
+    model = options.model or ("mlp" if options.hidden else None)
+    if options.hidden and model != "mlp":
+        raise InputError(f"A {model} model has no hidden layers. Use --model mlp, or leave out --hidden.")
+    samples = read_samples(options.data.expanduser(), options.x, options.y, model)
+    layers = options.hidden or [_HIDDEN if model == "mlp" else ()]
+    if _is_a_line(samples, options) and model != "mlp":
+        dataset = Dataset.of(samples, half=options.half)
         dataset = dataset.standardized() if options.standardize else dataset
         return [dataset.least_squares], Fit(dataset)
-    return [
-        *_models(Samples(dataset.x[:, None], dataset.y, (dataset.x_name,), dataset.y_name), options)
-    ], None
+    if options.view == "surface":
+        raise InputError(
+            "--view surface shows the loss of a straight line, and no other model. Leave it out."
+        )
+    return [*_models(samples, layers, options)], None
 
 
-def _models(samples: Samples, options: Options) -> list[ModelLoss]:
+def _is_a_line(samples: Samples, options: Options) -> bool:
+    is_plain = options.degree in ([], [1]) and options.l2 in ([], [0]) and not options.holdout
+    return is_plain and len(samples.x_names) == 1 and not samples.classes
+
+
+def _models(samples: Samples, layers: list[tuple[int, ...]], options: Options) -> list[ModelLoss]:
     training, validation = (
         samples.split(options.holdout, options.seed) if options.holdout else (samples, None)
     )
-    layers = options.hidden or [(8,) if options.model == "mlp" else ()]
     return [
         model_loss(
             training,
