@@ -3,9 +3,7 @@ import numpy as np
 from gd_core.frames.text import Maths
 from gd_core.geometry import Box
 from gd_scenes.pictures.feature_scaling import (
-    CORRELATION,
     MAP,
-    OPENING,
     PERCENT,
     BarBoard,
     LossBoard,
@@ -16,12 +14,12 @@ from gd_scenes.pictures.feature_scaling import (
     tuned,
 )
 from gd_video import LectureScene
-from gd_video.picture import about, rewind, steadily, take_steps
+from gd_video.picture import about, rewind, take_steps
 from gd_video.stories import require
 
 MODEL = "hat(y) = w_1 x_1 + w_2 x_2"
 # Seconds in which to read something that has just been written.
-_READING = 1.4
+_READING = 1.0
 _LEVELS = "plot.levels", "names.rise"
 
 
@@ -37,7 +35,7 @@ class FeatureScaling(LectureScene):
         self.title("feature_scaling.title")
 
         with self.beat("feature_scaling.hook"):
-            self.play(take_steps(board, board.runs[0].steps // 3, 3.4, speeding=1.5))
+            self.play(take_steps(board, board.runs[0].steps // 3, 3, speeding=1.5))
         self.square_the_errors(bars, board)
         self.descend_unscaled(bars, board)
         self.standardise(bars, board)
@@ -47,71 +45,66 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.features"):
             self.play(board.fade_out("plot", "names"))
             self.title("feature_scaling.title", Maths(f"{MODEL} + b"))
-            self.play(bars.fade_in("data"), bars.to(3.6, grown=1.0))
+            self.play(bars.fade_in("data"), bars.to(2.6, grown=1.0))
             self.cue()
             self.play(bars.fade_in("data.term"))
         with self.beat("feature_scaling.subtract"):
             self.play(bars.fade_out("data.term"), bars.fade_in("data.means"))
-            self.play(bars.to(4.6, centred=1.0))
+            self.play(bars.to(3.2, centred=1.0))
             self.cue()
             self.title("feature_scaling.title", Maths(MODEL))
         with self.beat("feature_scaling.question", ratio=sun / water):
             self.play(bars.fade_out("data.means"))
-            self.play(bars.fade_in("data.bands", "data.spreads"), bars.to(2.8, banded=1.0))
+            self.play(bars.fade_in("data.bands"), bars.to(2.6, banded=1.0))
         with self.beat("feature_scaling.fit", first=best[0], second=best[1]):
-            self.play(bars.fade_out("data.bands", "data.spreads"))
+            self.play(bars.fade_out("data.bands"))
             self.play(bars.fade_in("data.column", "data.prediction"))
             for plant in range(1, bars.sunniest + 1):
                 self.play(bars.to(1, plant=float(plant)))
-            self.wait(_READING)
         with self.beat("feature_scaling.nudge", hours=bars.plants.centred[bars.sunniest, 1]):
-            self.play(bars.to(2.8, nudge1=1.0))
+            self.play(bars.to(2.2, nudge1=1.0))
             self.wait(_READING)
             self.cue()
             self.play(bars.fade_out("data.growth", "data.column", "data.prediction"))
-            self.play(bars.to(2, nudge0=1.0))
+            self.play(bars.to(1.6, nudge0=1.0))
         with self.beat("feature_scaling.squares", small=water**2, large=sun**2):
             self.play(bars.to(2.8, squared=1.0))
             self.play(bars.fade_in("data.losses", "data.mean_square", seconds=0.8))
-            self.wait(_READING)
         with self.beat("feature_scaling.side", sun=sun):
-            self.play(bars.define_deviation(), bars.to(3.2, sided=1.0))
+            self.play(bars.define_deviation(), bars.to(2.4, sided=1.0))
             self.cue()
-            self.play(bars.to(2.4, ruled=1.0))
-            self.wait(_READING)
+            self.play(bars.to(2, ruled=1.0))
 
     def descend_unscaled(self, bars: BarBoard, board: LossBoard) -> None:
         hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
         (gentle, steep), steps, more = hours.curvatures, steps_needed(hours), steps_needed(minutes)
         with self.beat("feature_scaling.curvatures", gentle=gentle, steep=steep):
             self.play(bars.fade_out("data"))
-            self.play(*board.trace_parabolas())
+            self.play(*board.trace_parabolas(), board.differentiate(0))
             self.cue()
-            self.play(board.fade_in("facts.table"))
+            for times in 1, 2:
+                self.play(board.differentiate(times))
+                self.wait(_READING)
+            self.cue()
+            self.play(board.state_the_law())
+            self.wait(_READING)
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
-            self.play(board.fade_out("slices", "nudge"))
+            self.play(board.fade_out("slices", "nudge", "working"))
             board.turn(plot_box=MAP, plot=board.window(board.plants), step=0.0)
-            self.play(board.fade_in("plot", "names"), board.draw_slices())
+            self.play(board.fade_in("plot", "names", "facts.table"), board.draw_slices())
             self.play(board.fade_in("facts.ratio"))
-            self.wait(_READING)
         with self.beat("feature_scaling.cap", across=steep, steps=about(steps), percent=PERCENT):
-            self.play(board.clear_notes(), board.fade_in("facts.cap"), board.play_down("table", "ratio"))
+            self.play(board.clear_notes(), board.fade_in("facts.cap"))
             self.cue()
-            self.play(board.fade_in("names.progress"), take_steps(board, steps, 4, speeding=1.8))
+            self.play(board.fade_in("names.progress"), take_steps(board, steps, 3.6, speeding=1.8))
             self.play(board.fade_in("plot.arrived"), board.mark_steps())
-            self.wait(_READING)
         with self.beat("feature_scaling.minutes"):
             self.play(board.fade_out("plot.arrived", "facts.steps", *_LEVELS), rewind(board, steps))
-            self.play(board.fade_in("facts.table", "facts.ratio"), board.to(3.4, minutes=1.0))
-            self.play(board.mark_streak())
-            self.wait(_READING)
+            self.play(board.to(3.4, minutes=1.0))
+            self.play(board.mark_best("feature_scaling.shrunk", 60, 80))
         with self.beat("feature_scaling.slow", steps=about(more)):
-            self.play(board.play_down("table", "ratio"), board.magnify())
-            self.play(board.to(2.2, step=steadily(0, OPENING)))
-            self.cue()
-            self.play(take_steps(board, more, 3, speeding=2, box=MAP._replace(top=MAP.bottom)))
+            self.play(take_steps(board, more, 3.4, speeding=2))
             self.play(board.mark_steps())
-            self.wait(_READING)
 
     def standardise(self, bars: BarBoard, board: LossBoard) -> None:
         scaled, slow = changed(board.plants, scaled=1), steps_needed(board.plants.loss)
@@ -120,34 +113,26 @@ class FeatureScaling(LectureScene):
             bars.hide("data.losses", "data.mean_square", "data.deviation")
             bars.turn(squared=0.0, nudge0=0.0, nudge1=0.0)
             self.play(bars.fade_in("data", "data.bands", "data.divisors"))
-            self.play(bars.to(2.4, scaled=1.0))
-            self.play(bars.to(1.2, closer=1.0))
+            self.play(bars.to(2.2, scaled=1.0))
+            self.play(bars.to(1, closer=1.0))
             self.cue()
             self.play(bars.cancel_units())
-            self.wait(_READING)
+            self.wait(2 * _READING)
             self.cue()
             self.play(bars.fade_out("data.units"))
             self.play(*name_rule(bars, Box(700, 160, 1460, 290), (380, 240)))
-            self.wait(_READING)
         with self.beat("feature_scaling.round"):
             self.play(bars.fade_out("data", "rule"))
-            board.hide("facts.steps", "facts.cap", "plot.note_streak", "names.inset")
+            board.hide("facts.steps", "facts.cap", "plot.note_best")
             board.turn(step=0.0, minutes=0.0)
-            self.play(board.fade_in("plot", "names", "facts", "facts.table", "facts.ratio", *_LEVELS))
+            self.play(board.fade_in("plot", "names", "facts", *_LEVELS))
             self.play(board.to(3.4, scaled=1.0, plot=board.window(scaled)))
+            self.play(board.show_unrelated())
             self.cue()
-            self.play(board.mark_growth())
+            self.play(board.mark_best("feature_scaling.grown", board.plants.deviations[1], -50))
             self.play(take_steps(board, 1, 1.8))
-        run, related = ("plot.run", "names.progress"), changed(board.plants, 0, 1, CORRELATION).loss
-        with self.beat("feature_scaling.oval", ratio=related.condition_number):
-            self.play(board.clear_notes(*run, "facts."))
-            self.play(*board.show_correlation(), board.to(1, plot=board.overview(related)))
-            self.play(board.to(4, correlation=CORRELATION))
         with self.beat("feature_scaling.closing", quick=steps_needed(scaled.loss), slow=slow):
-            self.play(board.clear_notes("facts.", "scatter"))
-            self.play(board.to(1.4, correlation=0.0, step=0.0, plot=board.window(scaled)))
-            self.play(board.fade_in(*run), *board.show_summary())
-            self.play(take_steps(board, 1, 2))
+            self.play(board.clear_notes("facts."), board.fade_out("scatter"), rewind(board, 1))
+            self.play(*board.show_summary(), take_steps(board, 1, 2))
             self.cue()
-            self.play(*name_rule(board, Box(1150, 660, 1843, 790), (1496, 632)), board.mind_the_bias())
-            self.wait(_READING)
+            self.play(*name_rule(board))

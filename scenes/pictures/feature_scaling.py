@@ -1,7 +1,7 @@
 """Two features as bars whose squares are the loss, and that loss's contours as the units change."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
@@ -10,9 +10,9 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
 from gd_core.frames import landed, round_contour
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ramp
+from gd_core.frames.shapes import Area, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Viewport, Window, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import best_rate
 from gd_video import Board
 from gd_video.picture import (
@@ -37,16 +37,12 @@ from gd_video.picture import (
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
 START = 0.0, 0.0
-#: How many steps are magnified.
-OPENING = 12
-#: Of the features that rise together.
-CORRELATION = 0.9
 MAP = Box(150, 200, 1080, 830)
 
 _WIDE = MAP._replace(right=1790)
-_LEFT, _COLUMNS = 1190, (1530, 1750)
+_LEFT, _COLUMNS, _COLOURS = 1150, (1470, 1730), (GENTLE, STEEP)
+_RESULT = Box(_LEFT, 690, layout.RIGHT, 830)
 _MOST_DRAWN, _RISE = 200, 10
-_INSET = Box(290, 330, 1040, 500)
 # The bars: each plant's place, each row's zero, and where its mean goes for a closer look.
 _PLANTS, _ZEROS, _CLOSER = np.linspace(480, 1380, 6).tolist(), (420, 880), (470, 750)
 _ROW_ENDS, _SQUARES = (400, 1460), 1610
@@ -88,11 +84,9 @@ class Plants:
 
 
 @lru_cache(maxsize=4)
-def changed(plants: Plants, minutes: float = 0, scaled: float = 0, correlation: float = 0) -> Plants:
-    """With the sun in minutes, or standardised, or a share of the way. Water may be mixed into the sun."""
-    now = Plants(plants.x * (1, 60**minutes) / plants.deviations**scaled, plants.y)
-    x = now.x @ np.array([(1, correlation), (0, math.sqrt(1 - correlation**2))])
-    return Plants(x, x @ now.loss.centre) if correlation else now
+def changed(plants: Plants, minutes: float = 0, scaled: float = 0) -> Plants:
+    """With the sun in minutes, or standardised, or a share of the way."""
+    return Plants(plants.x * (1, 60**minutes) / plants.deviations**scaled, plants.y)
 
 
 def steps_needed(bowl: LeastSquares) -> int:
@@ -107,11 +101,7 @@ def tuned(bowl: LeastSquares) -> Trace:
     return descend(bowl, START, best_rate(bowl), min(steps_needed(bowl), _MOST_DRAWN))
 
 
-def count(steps: int) -> Content:
-    return Numeral(steps) if steps < 10 else Phrase("feature_scaling.about", steps=about(steps))
-
-
-def name_rule(board: Board, box: Box, at: tuple[float, float]) -> Iterator[Move]:
+def name_rule(board: Board, box: Box = _RESULT, at: Point = (1496, 660)) -> Iterator[Move]:
     mean, std = Phrase("feature_scaling.mean"), Phrase("feature_scaling.spread")
     yield board.reveal("rule.term", Text("term", Term("feature_scaling.standardisation"), at, 46, 0.5))
     yield box_result(board, "rule.box", Maths("x <- (x - {mean}) med slash {std}", mean=mean, std=std), box)
@@ -126,7 +116,7 @@ class BarBoard(Board):
         self.sunniest = int(plants.x[:, 1].argmax())
         shares = "grown", "centred", "banded", "nudge0", "nudge1", "squared", "sided", "ruled", "scaled"
         self.add_dials(**dict.fromkeys(shares, 0.0), closer=0.0, plant=0.0)
-        later = self._bands, self._spreads, self._divisors, self._means, self._losses
+        later = self._bands, self._divisors, self._means, self._losses
         for draw in (*later, self._rows, self._bars, self._errors):
             self.put(f"data.{draw.__name__[1:]}", partial(_both_rows, draw), hidden=draw in later)
         self.put("data.growth", self._growth)
@@ -134,7 +124,7 @@ class BarBoard(Board):
         self.put("data.prediction", self._prediction, hidden=True)
         bracket = Line("bracket", ((1480, 290), (1500, 290), (1500, 880), (1480, 880)), 3)
         self.put("data.term", (bracket, Text("term", Term("feature_scaling.term"), (1530, 600), 46, fit=310)))
-        head = Text("head", Phrase("feature_scaling.mean_square"), (_SQUARES, 286), 42, 0.5, colour="curve")
+        head = Text("head", Phrase("feature_scaling.mean_square"), (_SQUARES, 286), 42, 0.5)
         self.put("data.mean_square", head, hidden=True)
         self.hide("data", "data.term")
 
@@ -170,7 +160,9 @@ class BarBoard(Board):
         unit = Phrase("feature_scaling.hours" if row else "feature_scaling.unit1")
         yield Line("zero", tuple((x, zero) for x in _ROW_ENDS), 2, colour="muted")
         shown = 1 - ramp(d[f"nudge{row}"], 0, 0.15)
-        yield Text(f"name{row}", _NAMES[row], (layout.LEFT, line - 12), 46, opacity=shown)
+        yield Text(
+            f"name{row}", _NAMES[row], (layout.LEFT, line - 12), 46, colour=_COLOURS[row], opacity=shown
+        )
         yield Text(f"unit{row}", unit, (layout.LEFT, line + 36), opacity=shown * (1 - d.scaled))
 
     def _bars(self, d: Reading, row: int) -> Iterator[Shape]:
@@ -178,7 +170,7 @@ class BarBoard(Board):
         shown = 1 - ramp(d[f"nudge{row}"], 0, 0.15)
         for x, value in zip(_PLANTS, values, strict=True):
             bar = Box(x - 20, zero, x + 20, zero - value * unit)
-            yield Area("bar", bar.outline(), colour="muted", opacity=(0.2 + 0.55 * shown) * (1 - d.squared))
+            yield Area("bar", bar.outline(), colour=_COLOURS[row], tint=0.45, opacity=1 - d.squared)
             yield _at_tip(value, x, zero, unit, "ink", shown)
 
     def _prediction(self, d: Reading) -> Iterator[Shape]:
@@ -196,11 +188,10 @@ class BarBoard(Board):
             texts = side_by_side(parts, (1520, 440 + 70 * index), size=46)
             yield from (replace(text, name=f"{text.name} of {index}") for text in texts)
         wrong = Phrase("feature_scaling.error"), Numeral(round(error, 1) + 0.0)
-        yield from side_by_side(wrong, (1520, 770), size=58, colour="curve")
+        yield from side_by_side(wrong, (1520, 770), size=58, colour=STEEP)
 
     def _growth(self, d: Reading) -> Iterator[Shape]:
         yield Text("name", Phrase("feature_scaling.growth"), (layout.LEFT, 230), 46, fit=330)
-        yield Text("data", Phrase("feature_scaling.data"), (layout.LEFT, 176), 36)
         values = self.plants.y - d.centred * self.plants.y.mean()
         for index, (x, value) in enumerate(zip(_PLANTS, values.tolist(), strict=True), 1):
             plant = Phrase("feature_scaling.plant", index=index)
@@ -210,20 +201,17 @@ class BarBoard(Board):
     def _means(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, _), mean = self._scale(d, row), float(self.plants.x[:, row].mean())
         yield Line("mean", tuple((x, line) for x in _ROW_ENDS), 3, dashed=True)
-        yield from _mean(mean, d.centred, line + 12)
-        if row == 0:
-            yield from _mean(float(self.plants.y.mean()), d.centred, 230)
+        for value, y in ((mean, line + 12), (float(self.plants.y.mean()), 230))[: 2 - row]:
+            now = Numeral((1 - d.centred) * value, 2)
+            yield from gauge(f"mean {y}", Phrase("feature_scaling.mean"), now, (1490, y))
 
     def _bands(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, unit), std = self._scale(d, row), float(self.plants.deviations[row] ** (1 - d.scaled))
         reach = d.banded * std * unit
         band = Box(_ROW_ENDS[0], line - reach, _ROW_ENDS[1], line + reach)
-        yield Area("band", band.outline(), colour="muted", opacity=0.14)
-        yield Arrow("reach", (band.right - 10, line), (band.right - 10, band.top), 4)
-
-    def _spreads(self, d: Reading, row: int) -> Iterator[Shape]:
-        line, _ = self._scale(d, row)
-        yield Text(f"spread{row}", Phrase("feature_scaling.typical"), (1490, line), fit=350)
+        yield Area("band", band.outline(), colour=_COLOURS[row], opacity=0.14)
+        words = Phrase("feature_scaling.typical")
+        yield Text(f"spread{row}", words, (1490, line + 12), fit=350, opacity=float(not d.sided))
 
     def _divisors(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, _), std = self._scale(d, row), float(self.plants.deviations[row])
@@ -233,29 +221,29 @@ class BarBoard(Board):
 
     def _errors(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, unit), nudge = self._scale(d, row), d[f"nudge{row}"]
-        shown = ramp(nudge, 0.15, 0.3)
+        shown, colour = ramp(nudge, 0.15, 0.3), _COLOURS[row]
         for key, y in (f"nudged{row + 1}", line - 12), ("errors", line + 36):
             words = Phrase(f"feature_scaling.{key}")
-            yield Text(f"{key} {row}", words, (layout.LEFT, y), 42, fit=310, colour="curve", opacity=shown)
+            yield Text(f"{key} {row}", words, (layout.LEFT, y), 42, fit=310, colour=colour, opacity=shown)
         for x, error in zip(_PLANTS, (nudge * self.plants.centred[:, row]).tolist(), strict=True):
             half = 20 + d.squared * (abs(error) * unit / 2 - 20)
             outline = Box(x - half, line, x + half, line - error * unit).outline()
-            yield _at_tip(error, x, line, unit, "curve", shown)
-            yield Area("error", outline, colour="curve", tint=1 - 0.7 * d.squared, opacity=shown)
-            yield Line("edge", outline, 3, colour="curve", opacity=shown)
+            yield _at_tip(error, x, line, unit, colour, shown)
+            yield Area("error", outline, colour=colour, tint=1 - 0.7 * d.squared, opacity=shown)
+            yield Line("edge", outline, 3, colour=colour, opacity=shown)
 
     def _losses(self, d: Reading, row: int) -> Iterator[Shape]:
         """The mean of a row's squares. Its side is measured, and it is ruled in units of the first row's."""
         (line, unit), std = self._scale(d, row), float(self.plants.deviations[row])
         left, top, right, bottom = box = Box.centred((_SQUARES, line), std * unit, std * unit)
-        yield Area("mean", box.outline(), colour="curve", tint=0.3)
-        yield Line("edge", box.outline(), 3, colour="curve")
+        colour, reach = _COLOURS[row], d.ruled * box.width
+        yield Area("mean", box.outline(), colour=colour, tint=0.3)
+        yield Line("edge", box.outline(), 3, colour=colour)
         for inset in np.arange(unit, box.width - 1, unit).tolist() if d.ruled else ():
-            reach = d.ruled * box.width
-            yield Line("rule", ((left + inset, top), (left + inset, top + reach)), 3, colour="curve")
-            yield Line("rule", ((left, top + inset), (left + reach, top + inset)), 3, colour="curve")
+            yield Line("rule", ((left + inset, top), (left + inset, top + reach)), 3, colour=colour)
+            yield Line("rule", ((left, top + inset), (left + reach, top + inset)), 3, colour=colour)
         loss = Phrase("label.loss", loss=std**2)
-        yield Text(f"loss{row}", loss, (_SQUARES, bottom + 54), 48, 0.5, colour="curve")
+        yield Text(f"loss{row}", loss, (_SQUARES, bottom + 54), 48, 0.5, colour=colour)
         if d.sided:
             yield Line("side", ((right + 12, bottom), (right + 12, bottom - d.sided * box.height)), 8)
             yield from gauge(
@@ -269,9 +257,9 @@ class LossBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
-        self.add_dials(minutes=0.0, scaled=0.0, correlation=0.0, step=0.0, rise=_RISE)
+        self.add_dials(minutes=0.0, scaled=0.0, step=0.0, rise=_RISE)
         self.derive("bearing", lambda d: 160 + 20 * d.scaled)
-        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled, d.correlation))
+        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: d.plants.loss)
         axes = Axes("axes", None, Phrase("feature_scaling.w2"), grid=False)
@@ -283,12 +271,10 @@ class LossBoard(Board):
         self.put("plot.level", _first_level)
         self.put("plot.run", _run, depth=BALL)
         self.put("names.w1", lambda d: [_name_axis("w1", d.plot_box)])
-        self.put("names.progress", _progress, hidden=True)
+        step = Phrase("readout.step")
+        self.put("names.progress", lambda d: gauge("step", step, Numeral(d.reached), (880, 98)), hidden=True)
         for name, draw in ("table", _table), ("ratio", _ratio), ("cap", _cap):
             self.put(f"facts.{name}", draw, hidden=True)
-        axes = Axes("axes", *_NAMES, grid=False)
-        self.add_plot("scatter", Box(1290, 380, 1740, 830), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
-        self.put("scatter.plants", lambda d: [Dots("plants", d.plants.centred, 24)])
 
     @property
     def view(self) -> Viewport:
@@ -299,11 +285,6 @@ class LossBoard(Board):
         (x, y), floor = plants.loss.centre, self.plants.loss.w
         return Window.centred(between((0, floor), (x, y), 0.55), 1.55 * x, 3 * floor).with_equal_scales(box)
 
-    def overview(self, bowl: LeastSquares) -> Window:
-        """It holds the whole of the lowest contour of a diagonal valley."""
-        length = 2 * math.sqrt(2 * _RISE / bowl.curvatures[0])
-        return Window.centred(bowl.centre, length, 0.8 * length).with_equal_scales(MAP)
-
     def trace_parabolas(self) -> Iterator[Move]:
         """The loss against the nudge to each weight."""
         squares = (self.plants.deviations**2).tolist()
@@ -313,19 +294,31 @@ class LossBoard(Board):
         )
 
         def curves(_: Reading, share: float) -> Iterator[Shape]:
-            for row, (square, colour) in enumerate(zip(squares, (GENTLE, STEEP), strict=True)):
+            for row, (square, colour) in enumerate(zip(squares, _COLOURS, strict=True)):
                 nudges = 1 + share * np.linspace(-3.2, 1.2, 121)
                 yield Line("curve", np.column_stack([nudges, square * nudges**2]), colour=colour)
                 yield Dot("seen", (1, square), 24, colour=colour)
-                words = Phrase(f"feature_scaling.curve{row + 1}", square=square)
                 at, align = ((1.4, 0.24 * squares[1]), 0.5) if row == 0 else ((0.88, square), 1)
-                yield Text(f"name{row}", words, at, 38, align, colour=colour)
+                yield Text(f"name{row}", Phrase(f"feature_scaling.w{row + 1}"), at, 38, align, colour=colour)
 
         yield from (self.fade_in("slices"), self.reveal("nudge", _name_axis("nudge_axis", MAP)))
         yield grow(self, "slices.curves", curves, 3)
 
-    def play_down(self, *facts: str) -> Move:
-        return self.fade_in(*(f"facts.{name}" for name in facts), opacity=0.35)
+    def differentiate(self, times: int) -> Move:
+        """A row of the working: each weight's loss (0), its slope (1) or its curvature (2)."""
+        name, y = (
+            ("readout.loss", "feature_scaling.slope", "feature_scaling.curvature")[times],
+            370 + 90 * times,
+        )
+        squares = ((2 if times else 1) * self.plants.deviations**2).round(6).tolist()
+        key = ("feature_scaling.quadratic", "feature_scaling.linear", "")[times]
+        cells = _row(name, y, [Phrase(key, times=n) if key else Numeral(n) for n in squares])
+        return self.reveal(f"working.row{times}", (*cells, *(() if times else _heads(270))))
+
+    def state_the_law(self) -> Move:
+        curvature, std = Phrase("feature_scaling.curvature"), Phrase("feature_scaling.spread")
+        law = Maths("{curvature} = 2 times {std}^2", curvature=curvature, std=std)
+        return box_result(self, "working.law", law, _RESULT)
 
     def draw_slices(self) -> Move:
         return grow(self, "plot.note_slices", partial(extreme_slices, "feature_scaling.slice", 1.8, -1), 3.2)
@@ -337,74 +330,35 @@ class LossBoard(Board):
             "facts.steps", (steps, Text("rate", Phrase("feature_scaling.tuned"), (_LEFT, 866)))
         )
 
-    def mark_streak(self) -> Move:
-        at, lines = (self.plants.loss.b / 2, 0), (("streak", 70), ("walls", 120))
-        texts = (
-            Text(key, Phrase(f"feature_scaling.{key}"), at, align=0.5, offset=(0, y)) for key, y in lines
+    def mark_best(self, key: str, times: float, below: float) -> Move:
+        """How sun's best weight makes up for a change of its units."""
+        now, words = self.read().bowl.centre, Phrase(key, was=self.plants.loss.w, times=times)
+        return self.reveal("plot.note_best", Text("best", words, now, 42, 0.6, offset=(0, below), halo=True))
+
+    def show_unrelated(self) -> Move:
+        axes = Axes("axes", Maths("x_1"), Maths("x_2"), grid=False)
+        self.add_plot("scatter", Box(1210, 630, 1450, 862), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
+        self.put("scatter.plants", Dots("plants", self.read().plants.centred, 22))
+        lines = (Phrase("feature_scaling.unrelated"), 720), (Phrase("feature_scaling.no_trend"), 776)
+        self.put(
+            "facts.unrelated", (Text(f"at{y}", words, (1500, y), fit=340) for words, y in lines), hidden=True
         )
-        return self.reveal("plot.note_streak", texts)
-
-    def magnify(self) -> Move:
-        """The opening steps, stretched to fill a frame."""
-        points, inner = tuned(self.read().bowl).points[: OPENING + 1], _INSET.grown(-24)
-        places = points / points.max(axis=0) * (inner.width, -inner.height) + (inner.left, inner.bottom)
-        start, middle = point(self.view.to_page(START)), _INSET.centre[0]
-        title = Phrase("feature_scaling.magnified", steps=OPENING)
-        gain = Phrase("feature_scaling.gain", gain=float(f"{points[-1, 0]:.2g}"), best=self.plants.loss.b)
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield Line("frame", _INSET.outline(), 3)
-            yield Line("leader", ((start[0], start[1] - 24), (_INSET.left, _INSET.bottom)), 3)
-            yield Text("title", title, (middle, _INSET.top - 22), align=0.5, fit=_INSET.width)
-            yield Line("path", places[: d.reached + 1], 4, colour="ball")
-            yield Dots("visited", places[: d.reached + 1], 14, colour="ball")
-            if d.reached >= OPENING:
-                yield Text("gain", gain, (middle, _INSET.bottom + 48), align=0.5, colour="ball", fit=700)
-
-        return self.reveal("names.inset", draw)
-
-    def mark_growth(self) -> Move:
-        """How sun's best weight has moved from where it was in hours."""
-        was, now = self.plants.loss.centre, self.read().bowl.centre
-        words = Phrase("feature_scaling.grown", was=was[1], std=self.plants.deviations[1], now=now[1])
-        label = Text("words", words, was, 42, 0.6, offset=(0, 60), halo=True)
-        shapes = Arrow("grown", was, now, 4, 16), Dot("was", was, 14), label
-        return self.reveal("plot.note_grown", shapes)
-
-    def show_correlation(self) -> Iterator[Move]:
-        def draw(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("feature_scaling.correlation"), Numeral(d.correlation, decimals=2)
-            yield from side_by_side(parts, (1515, 220), 0.5, size=50)
-            yield Text("scale", Phrase("feature_scaling.correlation_scale"), (1515, 276), align=0.5)
-
-        yield from (self.fade_in("scatter"), self.reveal("facts.related", draw))
-
-    def mind_the_bias(self) -> Move:
-        """What a trained bias costs if the features are divided but not centred, and when it may go."""
-        columns = np.column_stack([self.plants.x / self.plants.deviations, np.ones(len(self.plants.x))])
-        ratio = about(float(np.linalg.cond(columns)) ** 2)
-        lines = (Phrase("feature_scaling.uncentred", ratio=ratio), 844), (Phrase("feature_scaling.bias"), 896)
-        return self.reveal("bias", (Text(f"at{y}", words, (1496, y), 38, 0.5, fit=690) for words, y in lines))
+        return self.fade_in("scatter", "facts.unrelated")
 
     def show_summary(self) -> Iterator[Move]:
-        """What the same plants cost in each unit, and what correlated ones would."""
-        stages: dict[str, dict[str, float]] = {
-            "in_minutes": {"minutes": 1},
-            "in_hours": {},
-            "standardised": {"scaled": 1},
-            "if_correlated": {"scaled": 1, "correlation": CORRELATION},
-        }
+        """What the same plants cost in each unit."""
         rows: list[tuple[Content, ...]] = [
             (Maths('""'), Maths("kappa"), Phrase("feature_scaling.steps_head"))
         ]
-        for key, change in stages.items():
-            bowl = changed(self.plants, **change).loss
-            ratio = Numeral(round(bowl.condition_number))
-            rows.append((Phrase(f"feature_scaling.{key}"), ratio, count(steps_needed(bowl))))
-        for index, (name, ratio_cell, steps) in enumerate(rows):
-            y = 230 + 76 * index
-            cells = Text("name", name, (1150, y), fit=260), Text("ratio", ratio_cell, (1490, y), align=0.5)
-            last = Text("steps", steps, (layout.RIGHT, y), align=1, fit=260, colour="ball")
+        for key, minutes, scaled in ("in_minutes", 1, 0), ("in_hours", 0, 0), ("standardised", 0, 1):
+            bowl = changed(self.plants, minutes, scaled).loss
+            steps = steps_needed(bowl)
+            count = Numeral(steps) if steps < 10 else Phrase("feature_scaling.about", steps=about(steps))
+            rows.append((Phrase(f"feature_scaling.{key}"), Numeral(round(bowl.condition_number)), count))
+        for index, (name, ratio, cost) in enumerate(rows):
+            y = 250 + 90 * index
+            cells = Text("name", name, (_LEFT, y), fit=260), Text("ratio", ratio, (1490, y), align=0.5)
+            last = Text("steps", cost, (layout.RIGHT, y), align=1, fit=260, colour="ball")
             yield self.reveal(f"summary.row{index}", (*cells, last))
 
 
@@ -415,12 +369,6 @@ def _both_rows(draw: Callable[[Reading, int], Iterator[Shape]], d: Reading) -> I
 def _column(d: Reading) -> Iterator[Shape]:
     x = float(np.interp(d.plant, range(len(_PLANTS)), _PLANTS))
     yield Line("column", Box(x - 76, 136, x + 76, 910).outline(), 3)
-
-
-def _mean(mean: float, centred: float, y: float) -> Iterator[Shape]:
-    yield from gauge(f"mean {y}", Phrase("feature_scaling.mean"), Numeral((1 - centred) * mean, 2), (1490, y))
-    was = Phrase("feature_scaling.was", mean=mean)
-    yield Text(f"was {y}", was, (1680, y), fit=160, opacity=ramp(centred, 0.9, 1))
 
 
 def _at_tip(value: float, x: float, zero: float, unit: float, colour: str, opacity: float) -> Text:
@@ -450,35 +398,38 @@ def _run(d: Reading) -> Iterator[Shape]:
     yield from (Line("path", (START, at), 6, colour="ball"), Ball("ball", at, 26, colour="ball"))
 
 
-def _progress(d: Reading) -> Iterator[Shape]:
-    yield from gauge("rate", Phrase("feature_scaling.best_rate"), Numeral(best_rate(d.bowl), 3), (580, 98))
-    yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (1010, 98))
+def _heads(y: float) -> Iterator[Shape]:
+    yield Line("rule", ((_LEFT, 302), (layout.RIGHT, 302)), 2, colour="muted")
+    for x, name, colour in zip(_COLUMNS, _NAMES, _COLOURS, strict=True):
+        yield Text(f"name {x}", name, (x, y), align=0.5, colour=colour)
+
+
+def _row(key: str, y: float, cells: Sequence[Content]) -> Iterator[Shape]:
+    yield Text(key, Phrase(key), (_LEFT, y), 44)
+    for x, cell, colour in zip(_COLUMNS, cells, _COLOURS, strict=True):
+        yield Text(f"{key} {x}", cell, (x, y), 44, 0.5, fit=230, colour=colour)
 
 
 def _table(d: Reading) -> Iterator[Shape]:
-    yield Text("std", Phrase("feature_scaling.spread"), (_LEFT, 360), 44)
-    yield Text("curvature", Phrase("feature_scaling.curvature"), (_LEFT, 435), 44)
-    yield Line("rule", ((_LEFT, 302), (layout.RIGHT, 302)), 2, colour="muted")
+    yield from _heads(230)
     # Between two units, a feature has neither.
-    units = {"unit1": (0, not d.scaled), "hours": (1, not d.scaled and not d.minutes)}
-    for key, (row, holds) in {**units, "unit2": (1, not d.scaled and d.minutes == 1)}.items():
+    units = ("unit1", 0, True), ("hours", 1, d.minutes == 0), ("unit2", 1, d.minutes == 1)
+    for key, row, holds in units if not d.scaled else ():
         words = Phrase(f"feature_scaling.{key}")
         yield Text(key, words, (_COLUMNS[row], 280), align=0.5, opacity=float(holds))
-    for row, (x, std) in enumerate(zip(_COLUMNS, d.plants.deviations.tolist(), strict=True)):
-        yield Text(f"name{row}", _NAMES[row], (x, 230), align=0.5)
-        yield Text(f"std{row}", _short(std), (x, 360), 44, 0.5)
-        yield Text(f"curvature{row}", _short(2 * std**2), (x, 435), 44, 0.5, colour=(GENTLE, STEEP)[row])
+    deviations = d.plants.deviations.tolist()
+    yield from _row("feature_scaling.spread", 360, [_short(std) for std in deviations])
+    yield from _row("feature_scaling.curvature", 435, [_short(2 * std**2) for std in deviations])
 
 
 def _ratio(d: Reading) -> Iterator[Shape]:
-    yield Text("name", Phrase("feature_scaling.kappa"), (_LEFT, 530))
-    yield from worked_ratio(d.bowl, (_LEFT, 592), 50)
+    return worked_ratio(d.bowl, (_LEFT, 540), 50)
 
 
 def _cap(d: Reading) -> Iterator[Shape]:
     steep, cap = _short(d.bowl.curvatures[1]), Numeral(d.bowl.largest_rate, 3)
     equals = Maths("=" if math.isclose(float(f"{cap.value:.2g}"), cap.value) else "approx")
-    return side_by_side((Maths("eta < 2 med slash"), steep, equals, cap), (_LEFT, 696), size=46, colour="rim")
+    return side_by_side((Maths("eta < 2 med slash"), steep, equals, cap), (_LEFT, 660), size=50, colour="rim")
 
 
 def _short(value: float) -> Numeral:

@@ -24,8 +24,12 @@ def share_left(x, steps, lr=None, start=(0, 0)):
     return np.linalg.norm(np.linalg.matrix_power(step, steps) @ away) / np.linalg.norm(away)
 
 
+def shapes_at(key):
+    return beat_ends("feature_scaling")[key].shapes
+
+
 def number(key, shape):
-    return beat_ends("feature_scaling")[key].shapes[shape].content.value
+    return shapes_at(key)[shape].content.value
 
 
 def test_each_claim_is_the_datas():
@@ -37,25 +41,21 @@ def test_each_claim_is_the_datas():
     assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep})
     assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
     assert said["cap"] == pytest.approx({"across": 50, "steps": 60, "percent": 99})
-    assert number("minutes", "facts.table/curvature1") == pytest.approx(curvatures(MINUTES)[1])
+    assert number("minutes", "facts.table/feature_scaling.curvature 1730") == pytest.approx(
+        curvatures(MINUTES)[1]
+    )
     assert number("minutes", "facts.cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
     assert said["slow"]["steps"] == 210_000
 
 
-def test_correlated_features_keep_a_valley():
-    x, ends = STANDARD @ [(1, 0.9), (0, np.sqrt(0.19))], beat_ends("feature_scaling")
-    gentle, steep = curvatures(x)
-    assert np.corrcoef(x.T)[0, 1] == pytest.approx(0.9)
-    assert ends["oval"].values["ratio"] == pytest.approx(steep / gentle)
-    assert number("closing", "summary.row4/ratio") == 19
-    assert dict(ends["closing"].shapes["summary.row4/steps"].content.values)["steps"] == 40
-    assert share_left(x, 44) <= 0.01 < share_left(x, 43)
-
-
-def test_dividing_without_centring_leaves_a_valley_with_the_bias():
-    gentle, _, steep = curvatures(np.column_stack([RAW / RAW.std(axis=0), np.ones(6)]))
-    note = beat_ends("feature_scaling")["closing"].shapes["bias/at844"].content
-    assert dict(note.values)["ratio"] == round(steep / gentle, -1) == 180
+def test_the_working_and_the_summary_are_the_datas():
+    shapes, keys = shapes_at("curvatures"), ("readout.loss", "feature_scaling.slope")
+    sun = [shapes[f"working.row{row}/{key} 1730"].content for row, key in enumerate(keys)]
+    curvature = curvatures(HOURS)[1]
+    assert [dict(cell.values)["times"] for cell in sun] == pytest.approx([curvature / 2, curvature])
+    ratios = [number("closing", f"summary.row{row}/ratio") for row in (1, 2, 3)]
+    assert ratios == pytest.approx([np.linalg.cond(x) ** 2 for x in (MINUTES, HOURS, STANDARD)])
+    assert np.corrcoef(shapes_at("round")["scatter.plants/plants"].points.T)[0, 1] == pytest.approx(0)
 
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])
@@ -63,7 +63,7 @@ def test_each_run_stops_as_it_arrives_from_any_start(key, x):
     steps, best = number(key, "names.progress/step is"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
         assert share_left(x, steps, start=start) <= 0.01 < share_left(x, steps - 1, start=start)
-    ball = beat_ends("feature_scaling")[key].shapes["plot.run/ball"].at
+    ball = shapes_at(key)["plot.run/ball"].at
     assert np.linalg.norm(ball - best) <= 0.01 * np.linalg.norm(best)
 
 
@@ -92,6 +92,8 @@ def test_the_moral_holds_if_the_bias_is_trained_too():
 
 def meanings(board, layer, text, t):
     sun = RAW[:, 1]
+    if layer == "working.law":
+        return {"{curvature}": curvatures(HOURS)[1], "{std}": sun.std(), "times": 1}, {}
     if layer in ("data.deviation", "data.units"):
         return {"{std}": sun.std(), "{square}": np.mean(HOURS[:, 1] ** 2), "{h}": 60, "{m}": 1, "med": 1}, {}
     return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
