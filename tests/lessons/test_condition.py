@@ -13,9 +13,9 @@ from gd_video.picture.layout import PLOT
 from gd_video.scene import storyboard
 
 
-def steps_needed(gentle, steep, lr, start=(-10, 3)):
+def steps_needed(gentle, sharp, lr, start=(-10, 3)):
     """To stay within 1% of the starting distance."""
-    path = start * (1 - lr * np.array([gentle, steep])) ** np.arange(1000)[:, None]
+    path = start * (1 - lr * np.array([gentle, sharp])) ** np.arange(1000)[:, None]
     return 1 + np.flatnonzero(np.hypot(*path.T) > 0.01 * np.hypot(*start))[-1]
 
 
@@ -24,29 +24,30 @@ def test_each_number_is_the_closed_forms():
     assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
     assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90})
     assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.21})
-    assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 82))
+    assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 9 / 11))
     assert round(100 * 0.82**23) == said["tie"]["left"]
-    assert said["steeper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
+    assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
+    assert said["sharper"]["kept"] == pytest.approx(99 / 101)
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
 
 
 def test_the_pictures_show_what_is_said():
     ends = beat_ends("condition")
     assert ends["round"].shapes["plot.run/ball"].at == pytest.approx((0, 0))
-    assert ends["perfect"].shapes["steep.run/path"].points[1] == pytest.approx((0, 0))
-    assert (np.diff(ends["cap"].shapes["steep.run/path"].points[:, 1]) > 0).all()
+    assert ends["perfect"].shapes["sharp.run/path"].points[1] == pytest.approx((0, 0))
+    assert (np.diff(ends["cap"].shapes["sharp.run/path"].points[:, 1]) > 0).all()
     first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
     assert scaled == pytest.approx(first)
-    gaps = [ends[key].shapes["factors.gap/gap"].points for key in ("covers", "bound", "ratio")]
-    assert [top[1] - low[1] for top, low in gaps] == pytest.approx([0.1, 2 / 10, 2 / 100])
+    kept = [ends[key].shapes["factors.tie/part1"].content.value for key in ("tie", "sharper", "both")]
+    assert kept == pytest.approx([9 / 11, 99 / 101, 9 / 11])
 
 
-def test_the_turned_valley_looks_round_on_the_axes_but_is_no_quicker():
-    end, hessian = beat_ends("condition")["turned"], np.array([(55, 45), (45, 55)])
-    path = end.shapes["plot.run/path"].points
-    assert np.linalg.eigvalsh(hessian) == pytest.approx((10, 100))
-    assert path[1:] == pytest.approx(path[:-1] - 2 / 110 * path[:-1] @ hessian)
-    assert (end.values["alone"], len(path) - 1) == (55, 23)
+def test_the_table_gives_each_valleys_ratio_and_steps():
+    shapes = beat_ends("condition")["moral"].shapes
+    for row, (gentle, sharp) in enumerate([(1, 1), (1, 10), (10, 100)], 1):
+        assert shapes[f"table.ratios/cell {row} 2"].content.value == sharp / gentle
+        count = shapes[f"table.row{row}/cell {row} 3"].content.value
+        assert count == steps_needed(gentle, sharp, 2 / (gentle + sharp))
 
 
 @pytest.mark.parametrize("start", [(-10, 3), (-10, 9), (4, -3), (-6, 6)])
@@ -81,11 +82,8 @@ def meanings(board, layer, text, t):
     if layer == "function":
         return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
     if layer == "factors.power":
-        return {"{left} %": (9 / 11) ** 23}, {}
-    words = {"{largest}": 10, "{steep}": 10, "{smallest}": 1, "{gentle}": 1, "{share}": 0.05, "times": 1}
-    known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, **words}
-    if layer == "worked.bound":
-        known["{share} <"] = 1
+        return {"{left} %": 0.01}, {}
+    known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1}
     return known, {"x": 3 - 0.05 * 3, "y": 7 - 0.05 * 70}
 
 
