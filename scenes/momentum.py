@@ -3,27 +3,26 @@ import math
 from gd_core import descend
 from gd_core.frames.text import Maths, Phrase, Term
 from gd_scenes.pictures.momentum import (
-    BOLDER,
     CARRIED,
     EAGER,
     FRESH,
+    LARGER,
     MOVE,
-    NARROWER,
     NEAR,
     RULE,
-    SIGN,
     SPLIT,
     VELOCITY,
     MomentumBoard,
     Race,
+    bars_window,
     corners,
 )
 from gd_video import LectureScene
-from gd_video.picture import about, rewind, take_steps
+from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
-_READING = 1.4
+_READING = 1.0
 
 
 class Momentum(LectureScene):
@@ -36,8 +35,8 @@ class Momentum(LectureScene):
 
         self.find_the_pattern(board)
         self.build_the_velocity(board)
+        self.chart_the_velocity(board)
         self.race(board)
-        self.sweep_beta(board)
 
     def find_the_pattern(self, board: MomentumBoard) -> None:
         board.settle([board.name_symbols()])
@@ -54,6 +53,9 @@ class Momentum(LectureScene):
             self.play(board.show_part(1))
             self.cue()
             self.play(board.show_part(0))
+        with self.beat("momentum.pair"):
+            self.play(board.clear_notes())
+            self.play(board.add_two_steps())
 
     def build_the_velocity(self, board: MomentumBoard) -> None:
         run = board.race.heavy
@@ -86,80 +88,64 @@ class Momentum(LectureScene):
             self.play(board.fade_out("plot.note_ghost"), board.line("move", 560, MOVE, size=54))
             self.play(board.arrow("sum", second[::2], VELOCITY, Maths("v"), 1), take_steps(board, 2, 1.8))
             self.wait(_READING)
-        with self.beat("momentum.cancel"):
-            self.play(board.fade_out(*board.showing("panel.")))
-            for axis in range(2):
-                self.play(board.add_up(second, axis))
-                self.cue()
-            self.wait(_READING)
+
+    def chart_the_velocity(self, board: MomentumBoard) -> None:
+        beta = board.beta
         with self.beat("momentum.steady"):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
-            self.play(board.show_rule_above(), *board.build_up(), board.descend_ramps())
-        with self.beat("momentum.levels_off", limit=1 / (1 - board.beta)):
-            self.play(board.fade_out("panel.ramps"), board.to(3.2, dropped=1.0))
+            self.play(*board.build_up(), board.descend_ramps())
+        with self.beat("momentum.levels_off", limit=1 / (1 - beta)):
+            self.play(board.fade_out("panel.ramps"), board.to(3, dropped=1.0))
             self.cue()
             for move in board.find_the_balance():
                 self.play(move)
             self.wait(_READING)
+        with self.beat("momentum.larger", beta=LARGER, limit=round(1 / (1 - LARGER), 6)):
+            self.play(board.to(1.2, bars=bars_window(LARGER)))
+            self.play(board.to(3, beta=LARGER))
+        with self.beat("momentum.reversing", beta=beta, size=1 / (1 + beta)):
+            self.play(
+                board.fade_out("bars.level", *board.showing("panel.")), board.to(1.2, beta=beta, dropped=0.0)
+            )
+            self.play(board.to(3, flipped=1.0, bars=bars_window(beta, reversing=True)))
+            self.cue()
+            self.play(board.fade_in("bars.level"), *board.compare_levels())
+            self.wait(_READING)
 
     def race(self, board: MomentumBoard) -> None:
-        heavy, plain = board.runs
+        (heavy, plain), eager, both = board.runs, board.race.eager, ("plot.plain", "names.plain")
         with self.answer("momentum.race", near=NEAR, steps=heavy.steps, plain=plain.steps):
-            self.play(board.fade_out("steady", *board.showing("panel.")))
+            self.play(board.fade_out("bars", "key", *board.showing("panel.")))
             board.hide("plot.note_carried", "plot.note_fresh", "plot.note_sum")
             board.settle([board.frame_aside()])
             board.turn(step=0.0)
-            self.play(board.fade_in("plot", "names", "plot.plain", "names.plain"), board.chart_distances())
+            self.play(board.fade_in("plot", "names", *both), board.chart_distances())
             for index, run in enumerate(board.runs):
-                self.play(take_steps(board, run.steps, 2.6 - 0.6 * index))
+                self.play(take_steps(board, run.steps, 2.8 - 0.6 * index))
                 self.play(board.mark_arrival(index))
-        bold = board.race.trial(board.beta, bolder=BOLDER)
-        with self.beat("momentum.bolder", lr=bold.lr, steps=bold.steps):
-            self.play(board.fade_out("chart", "plot.arrived", "plot.levels"))
-            board.turn(step=math.inf)
-            self.play(board.show_safe_rates())
+        with self.beat("momentum.more", beta=board.beta, eager=EAGER, steps=eager.steps):
+            self.play(board.fade_out("chart", "plot.arrived", "plot.levels", "plot.heavy", *both))
+            board.turn(step=math.inf, beta=0.0)
+            self.play(board.frame_aside(eager.points), board.fade_in("plot.heavy"), board.chart_betas())
             self.cue()
-            self.play(board.to(3, bolder=BOLDER), board.fade_in("plot.plain", opacity=0.5))
-            self.play(board.give_verdicts())
-            self.wait(_READING)
-
-    def sweep_beta(self, board: MomentumBoard) -> None:
-        race, plain = board.race, ("plot.plain", "names.plain")
-        with self.beat("momentum.more", beta=board.beta):
-            self.play(board.fade_out("plot.heavy", *plain, *board.showing("panel.")))
-            board.turn(beta=0.0, bolder=1.0)
-            self.play(board.frame_aside(race.eager.points), board.fade_in("plot.heavy"), board.chart_betas())
-            self.cue()
-            self.play(board.sweep(board.beta, 3.4))
+            self.play(board.sweep(board.beta, 2.6))
             self.play(board.mark_count("heavy", (-24, 24)))
-        with self.answer("momentum.too_much", beta=EAGER, steps=race.eager.steps):
-            self.play(board.sweep(EAGER, 3.6))
-            self.play(board.mark_count("eager", (-28, 10)))
-        with self.beat("momentum.swings"):
-            self.play(board.fade_out("betas"))
-            for axis in range(2):
-                self.play(*board.chart_swings(axis))
-                self.cue()
-        ratio = race.valley.loss.condition_number
-        with self.beat("momentum.narrower", ratio=ratio, larger=NARROWER * ratio, beta=EAGER):
-            self.play(board.fade_out("along", "across", "plot", "names"))
-            for move in board.chart_narrower():
-                self.play(*move)
-                self.cue()
-        quick, slow = (race.trial(beta, NARROWER).steps for beta in (EAGER, 0))
-        with self.beat("momentum.tenfold", beta=EAGER, steps=quick, plain=about(slow)):
-            self.play(board.fade_out("betas"))
-            board.turn(step=0.0, narrower=float(NARROWER))
-            board.settle([board.frame_wide()])
-            self.play(board.fade_in("plot", "names", "plot.levels", *plain), board.mark_build_up())
             self.cue()
-            self.play(take_steps(board, quick, 4.4, speeding=1.4, box=SIGN))
-            self.wait(_READING)
+            self.play(board.sweep(EAGER, 2.8))
+            self.play(board.mark_count("eager", (-28, 10)))
+        with self.beat("momentum.swings", beta=EAGER):
+            self.play(board.fade_out("plot.heavy"))
+            board.turn(step=0.0)
+            self.play(board.fade_in("plot.heavy"), take_steps(board, board.race.furthest, 3))
+            self.play(board.mark_overshoot())
         with self.beat("momentum.moral"):
-            self.play(board.fade_out("plot", "names"))
-            board.hide("plot.note_most")
-            board.turn(step=0.0, narrower=1.0, beta=board.beta)
+            self.play(board.fade_out("plot", "names", "betas"))
+            board.hide("plot.note_past")
+            board.turn(step=0.0, beta=board.beta)
             board.settle([board.frame_aside()])
-            self.play(board.fade_in("plot", "names"), *board.sum_up())
-            self.play(take_steps(board, race.heavy.steps, 4))
-            self.play(board.line("agree", 680, Phrase("momentum.agree"), size=50))
+            self.play(board.fade_in("plot", "names", *both), *board.sum_up())
+            self.play(take_steps(board, heavy.steps, 3.6))
+            self.play(
+                board.line("agree", 660, Phrase("momentum.agree")),
+                board.line("differ", 740, Phrase("momentum.differ")),
+            )

@@ -10,12 +10,12 @@ from gd_scenes.pictures.momentum import Race
 from gd_video.scene import storyboard
 
 
-def path(lr, beta, start=(-10, 3), across=40, steps=400):
+def path(lr, beta, start=(-10, 3), steps=400):
     """The points of a run. Arrays of rates or of β give a column for each."""
     lr, beta = np.broadcast_arrays(np.asarray(lr)[..., None], np.asarray(beta)[..., None])
     points, v = [start + 0 * lr], 0
     for _ in range(steps):
-        v = beta * v - lr * (2, across) * points[-1]
+        v = beta * v - lr * (2, 40) * points[-1]
         points.append(points[-1] + v)
     return np.array(points)
 
@@ -30,16 +30,9 @@ def race(f="x^2 + 20y^2", lr=0.047, beta=0.5):
 
 
 def test_the_counts_are_the_recurrences():
-    won, lost = (beat_ends("momentum")[key].values for key in ("race", "too_much"))
+    won, lost = (beat_ends("momentum")[key].values for key in ("race", "more"))
     counts = won["plain"], won["steps"], lost["steps"]
     assert counts == tuple(steps_needed(0.047, [0, 0.5, 0.9])) == (47, 16, 83)
-
-
-def test_the_narrower_valleys_counts_hold_even_if_plain_descent_is_tuned():
-    said = beat_ends("momentum")["tenfold"].values
-    slow = steps_needed(np.linspace(0.00188, 0.001999, 60), 0, across=1000, steps=1300)
-    assert said["steps"] == steps_needed(0.00188, 0.9, across=1000) == 71
-    assert said["plain"] == round(slow[0], -2) == round(slow.min(), -2)
 
 
 def test_no_rate_is_better_for_plain_descent_or_rescues_the_large_beta():
@@ -54,45 +47,34 @@ def test_momentum_wins_at_nearby_settings(start):
     assert steps_needed([[0.04], [0.047], [0.055]], [0.4, 0.5, 0.6], start).max() < 0.7 * tuned
 
 
-@pytest.mark.parametrize(("across", "shape"), [(40, "old"), (1000, "new")])
-def test_the_best_beta_is_where_the_chart_marks_it(across, shape):
-    betas = np.linspace(0, 0.96, 49)
-    counts = steps_needed(1.88 / across, betas, across=across, steps=1300)
-    marked = beat_ends("momentum")["narrower"].shapes[f"betas.{shape}/best"].at
-    assert marked == pytest.approx((betas[counts.argmin()], np.log10(counts.min())))
-
-
-def test_a_narrower_valley_wants_a_higher_beta_if_the_rate_is_tuned_too():
-    betas, shares = np.linspace(0, 0.95, 20), np.linspace(0.5, 0.98, 13)[:, None]
-    counts = (steps_needed(shares * 2 * (1 + betas) / c, betas, across=c) for c in (10, 40, 1000))
-    best = [betas[each.min(axis=0).argmin()] for each in counts]
-    assert best[0] < best[1] < best[2] > 0.8
+def test_two_plain_steps_add_up_to_a_move_mostly_along_the_valley():
+    first, second = np.diff(path(0.047, 0, steps=2), axis=0)
+    along, across = first + second
+    assert abs(across) < min(0.15 * abs(first[1]), 0.5 * along)
 
 
 def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
-    (before, at, after), shapes = path(0.047, 0.5)[:3], beat_ends("momentum")["cancel"].shapes
-    parts = np.array([0.5 * (at - before), -0.047 * at * (2, 40), after - at])
-    shown = [[shapes[f"panel.sum{axis}/size{row}"].content.value for axis in (0, 1)] for row in range(3)]
-    assert shown == pytest.approx(parts)
-    assert shapes["plot.note_carried/arrow"].end == pytest.approx(at + parts[0])
+    (before, at, after), shapes = path(0.047, 0.5)[:3], beat_ends("momentum")["sum"].shapes
+    carried, fresh = shapes["plot.note_carried/arrow"], shapes["plot.note_fresh/arrow"]
+    assert carried.end == pytest.approx(at + 0.5 * (at - before))
+    assert np.subtract(fresh.end, carried.end) == pytest.approx(-0.047 * at * (2, 40))
+    assert shapes["plot.note_sum/arrow"].end == pytest.approx(after)
 
 
-def test_the_velocity_settles_where_it_is_said_to():
-    assert beat_ends("momentum")["levels_off"].values["limit"] == pytest.approx(sum(0.5 ** np.arange(40)))
+@pytest.mark.parametrize(
+    ("key", "name", "ratio"),
+    [("levels_off", "limit", 0.5), ("larger", "limit", 0.8), ("reversing", "size", -0.5)],
+)
+def test_the_velocity_settles_where_it_is_said_to(key, name, ratio):
+    end, sums = beat_ends("momentum")[key], np.cumsum(ratio ** np.arange(200))
+    assert (end.values[name], end.shapes["bars.level/size"].content.value) == pytest.approx([sums[-1]] * 2)
+    assert abs(end.shapes["bars.steps/fresh"].end[1]) == pytest.approx(sums[9])
 
 
-def test_each_optimiser_is_safe_to_the_end_of_its_bar_and_no_further():
-    end = beat_ends("momentum")["bolder"]
-    assert end.values == pytest.approx({"lr": 0.06, "steps": steps_needed(0.06, 0.5)})
-    for name, beta in ("gd", 0), ("momentum", 0.5):
-        most = end.shapes[f"panel.safe/{name} most"].content.value
-        under, over = np.linalg.norm(path([0.99 * most, 1.01 * most], beta)[-1], axis=-1)
-        assert under < 0.1 < 100 < over
-
-
-def test_the_large_beta_swings_for_longer_in_both_directions():
-    tuned, eager = (abs(path(0.047, beta)[10:20]).max(axis=0) for beta in (0.5, 0.9))
-    assert (eager > 3 * tuned).all()
+def test_the_large_beta_carries_the_ball_far_past_the_minimum():
+    tuned, eager = path(0.047, [0.5, 0.9])[..., 0].max(axis=0)
+    assert beat_ends("momentum")["swings"].shapes["plot.heavy/ball"].at[0] == pytest.approx(eager)
+    assert tuned < 0.1 < 4 < eager
 
 
 @pytest.mark.parametrize("change", [{"lr": 0.03}, {"lr": 0.06}, {"beta": 0.97}, {"f": "x^2 + 20y^2 + x y"}])
@@ -108,8 +90,8 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 def meanings(board, layer, text, t):
     if layer == "names.function":
         return dict.fromkeys(text.split(" = "), 0), {}
-    if layer in ("balance", "limit", "plot.note_most") or text.startswith(("beta =", "quad beta =")):
-        return {"v": 2, "beta": 0.9 if layer == "plot.note_most" else 0.5, "{beta}": 0.5}, {}
+    if layer in ("balance", "limit"):
+        return {"v": 2, "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
