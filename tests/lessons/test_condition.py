@@ -25,7 +25,7 @@ def test_each_number_is_the_closed_forms():
     assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90})
     assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.21})
     assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 9 / 11))
-    assert round(100 * 0.82**23) == said["tie"]["left"]
+    assert round(100 * 0.82**23) == round(100 * 0.98**230) == said["tie"]["left"]
     assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
     assert said["sharper"]["kept"] == pytest.approx(99 / 101)
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
@@ -82,7 +82,7 @@ def meanings(board, layer, text, t):
     if layer == "function":
         return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
     if layer == "factors.power":
-        return {"{left} %": 0.01}, {}
+        return {"{left} %": (9 / 11) ** 23 if board.dials["across"] == 10 else (99 / 101) ** 230}, {}
     known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1}
     return known, {"x": 3 - 0.05 * 3, "y": 7 - 0.05 * 70}
 
