@@ -7,7 +7,7 @@ from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
-_READING = 1.0
+_READING = 1.4
 
 
 class Condition(LectureScene):
@@ -91,6 +91,7 @@ class Condition(LectureScene):
             board.turn(lr=None)
             self.play(take_steps(board, steps, 2))
             self.play(*board.count_steps())
+            self.wait(_READING)
 
     def change_the_curvatures(self, board: NarrowBoard) -> None:
         valley = board.valley
@@ -105,12 +106,16 @@ class Condition(LectureScene):
             self.play(board.to(2, factors=board.rates_for(narrow.across), rise=10 * board.dials["rise"]))
             self.play(board.fade_in("rise"))
             self.cue()
-            self.play(take_steps(board, more, 2.8, speeding=2))
+            # The fast-forward is signed at the foot of the map, clear of the contours' label.
+            box = board.dials["plot_box"]
+            self.play(take_steps(board, more, 2.8, speeding=2, box=box._replace(top=box.bottom)))
             self.play(*board.count_steps())
+            self.wait(_READING)
         with self.beat("condition.both", steps=steps):
             self.play(board.clear_notes("factors.power"))
             self.play(board.to(3.6, along=both.along))
             self.play(*board.count_steps())
+            self.wait(_READING)
         with self.beat("condition.ratio"):
             self.play(board.fade_out("factors", "key", "plot.note_steps"))
             self.play(board.move_aside())

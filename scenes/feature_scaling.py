@@ -98,13 +98,16 @@ class FeatureScaling(LectureScene):
             self.cue()
             self.play(board.fade_in("names.progress"), take_steps(board, steps, 3.6, speeding=1.8))
             self.play(board.fade_in("plot.arrived"), board.mark_steps())
+            self.wait(_READING)
         with self.beat("feature_scaling.minutes"):
             self.play(board.fade_out("plot.arrived", "facts.steps", *_LEVELS), rewind(board, steps))
             self.play(board.to(3.4, minutes=1.0))
             self.play(board.mark_best("feature_scaling.shrunk", 60, 80))
+            self.wait(_READING)
         with self.beat("feature_scaling.slow", steps=about(more)):
             self.play(take_steps(board, more, 3.4, speeding=2))
             self.play(board.mark_steps())
+            self.wait(_READING)
 
     def standardise(self, bars: BarBoard, board: LossBoard) -> None:
         scaled, slow = changed(board.plants, scaled=1), steps_needed(board.plants.loss)
@@ -121,6 +124,7 @@ class FeatureScaling(LectureScene):
             self.cue()
             self.play(bars.fade_out("data.units"))
             self.play(*name_rule(bars, Box(700, 160, 1460, 290), (380, 240)))
+            self.wait(_READING)
         with self.beat("feature_scaling.round"):
             self.play(bars.fade_out("data", "rule"))
             board.hide("facts.steps", "facts.cap", "plot.note_best")
@@ -128,6 +132,7 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_in("plot", "names", "facts", *_LEVELS))
             self.play(board.to(3.4, scaled=1.0, plot=board.window(scaled)))
             self.play(board.show_unrelated())
+            self.wait(_READING)
             self.cue()
             self.play(board.mark_best("feature_scaling.grown", board.plants.deviations[1], -50))
             self.play(take_steps(board, 1, 1.8))
@@ -136,3 +141,4 @@ class FeatureScaling(LectureScene):
             self.play(*board.show_summary(), take_steps(board, 1, 2))
             self.cue()
             self.play(*name_rule(board))
+            self.wait(_READING)

@@ -22,7 +22,7 @@ from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
-_READING = 1.0
+_READING = 1.4
 
 
 class Momentum(LectureScene):
