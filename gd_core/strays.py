@@ -1,0 +1,61 @@
+"""Which parts of some runs a picture is fitted to, judged only from what the runs did."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core.record import Record
+
+# A run strays if it goes this many times as far as the best one, and has little to show for it.
+_FARTHER = 10
+# A loss has blown up once it has grown this many times over, and began to at the smaller factor.
+_BLOWN_UP, _RISING = 1e4, 30
+
+
+def steady_points(runs: Sequence[Record]) -> tuple[int, ...]:
+    """How many of each run's first points a plane and a window should hold.
+
+    A run that strays from the others gets none. If all do, each keeps those from before its loss blew up.
+    """
+    with np.errstate(all="ignore"):
+        strays = stray_runs(runs)
+        if any(strays):
+            return tuple(0 if stray else len(run.points) for run, stray in zip(runs, strays, strict=True))
+        return tuple(map(_before_blowing_up, runs))
+
+
+def stray_runs(runs: Sequence[Record]) -> tuple[bool, ...]:
+    """Which runs diverge among others that do not. A loss that rises more than any falls is such a run's."""
+    with np.errstate(all="ignore"):
+        sound = [run for run in runs if not _plunges(run)]
+        fall = max((run.losses[0] - run.losses.min() for run in sound), default=0)
+        sound = [run for run in sound if _gain(run) >= -fall]
+        if not sound:
+            return (False,) * len(runs)
+        best = min(sound, key=lambda run: (run.stopped_early, run.losses[-1]))
+        poor = [run for run in sound if run.stopped_early or _gain(run) < _gain(best) / 2]
+        far = [run for run in poor if _travel(run) > _FARTHER * _travel(best) > 0]
+        return tuple(run not in sound or run in far for run in runs)
+
+
+def _gain(run: Record) -> float:
+    return float(run.losses[0] - run.losses[-1])
+
+
+def _travel(run: Record) -> float:
+    return float(np.abs(np.subtract(run.points[-1], run.points[0], dtype=float)).max(initial=0))
+
+
+def _plunges(run: Record) -> bool:
+    """Whether the loss falls below 0 faster and faster, as it does where there is no minimum."""
+    losses = run.losses
+    half = np.abs(losses[: len(losses) // 2 + 1]).max()
+    return bool(run.steps > 3 and -losses[-1] > 100 * half and np.diff(losses).argmin() == run.steps - 1)
+
+
+def _before_blowing_up(run: Record) -> int:
+    rises = run.losses - run.losses[0]
+    scale = max(abs(run.losses[0]), -rises.min(), np.abs(rises[:2]).max())
+    if not rises[-1] > _BLOWN_UP * scale > 0:
+        return len(run.points)
+    return min(max(int(np.flatnonzero(rises <= _RISING * scale)[-1]) + 1, 3), len(run.points))
