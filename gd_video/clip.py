@@ -1,7 +1,7 @@
 """A clip in one call, for scripts and notebooks."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from gd_core import InputError, Objective, Trace
 from gd_video.export.video import output_paths, render_source
-from gd_video.sources.source import names_a_source, print_remarks, resolve, runs_shown
+from gd_video.sources.options import Options
+from gd_video.sources.source import Source, names_a_source, print_remarks, resolve, runs_shown, source_from
 
 if TYPE_CHECKING:
     from gd_video.beat import Beat
@@ -41,7 +42,7 @@ class Clip:
 
 
 def animate(
-    f: str | Path | Callable[..., Any] | Objective | None = None,
+    f: str | Path | Callable[..., Any] | Objective | Trace | Sequence[Trace] | None = None,
     *,
     output: str | Path | None = None,
     quality: str = "m",
@@ -51,12 +52,11 @@ def animate(
 
     `f` is a formula, a Python function with its `gradient=`, a lesson's name, or a lesson or scene file;
     or leave it out and give `data=`. The options are a lesson file's keys: `start=-3, lr=[0.1, 0.9]`.
+
+    `f` may also be a run from `recorded` or `descend`, or a list of runs. With `data=(X, y)` and
+    `predict=lambda theta, X: ...`, the clip shows their predictions too.
     """
-    given = {key: value for key, value in options.items() if value is not None}
-    if isinstance(f, Path) or (isinstance(f, str) and names_a_source(f)):
-        sources = resolve([str(f)], given)
-    else:
-        sources = resolve([], {"f": f, **given})
+    sources = _sources(f, {key: value for key, value in options.items() if value is not None})
     if len(sources) > 1:
         raise InputError("animate makes one clip. Call it for each lesson, or run: gd-video render all")
     (source,) = sources
@@ -65,3 +65,23 @@ def animate(
     scene = render_source(source, path, quality)
     heading, beats = getattr(scene, "heading", "") or source.name, tuple(getattr(scene, "beats", ()))
     return Clip(source.name, path, heading, scene.time, beats, runs_shown(scene), path.read_bytes())
+
+
+def _sources(f: Any, given: dict[str, Any]) -> list[Source]:
+    if isinstance(f, Trace | list | tuple) or hasattr(f, "shape"):
+        runs = [f] if isinstance(f, Trace) else f
+        if not (len(runs) and all(isinstance(run, Trace) for run in runs)):
+            raise InputError("animate takes a run or a list of runs. Make one with recorded(points, f).")
+        if "run" in given:
+            raise InputError("The runs are given twice. Put them all in one list.")
+        f, given = None, {**given, "run": runs}
+    if isinstance(f, Path) or (isinstance(f, str) and names_a_source(f)):
+        return resolve([str(f)], given)
+    if "run" in given:
+        data, predict = given.pop("data", None), given.pop("predict", None)
+        return [source_from(Options.checked({"f": f, **given}), data, predict)]
+    if "predict" in given:
+        raise InputError(
+            "predict applies to a run. Give one first, as in animate(run, data=..., predict=...)."
+        )
+    return resolve([], {"f": f, **given})

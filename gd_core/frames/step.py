@@ -92,6 +92,8 @@ class Runner:
 
     def slope(self, step: float, view: Viewport, grown: float = 1.0) -> Iterator[Shape]:
         """The tangent, or on contours the gradient. The old one stays until the new one has come."""
+        if self.run.gradients is None:
+            return
         whole, share = self.split(step)
         renewed = ease(share, LANDED, 1)
         yield from self._slope_at(whole, view, grown, 1 - renewed**3)

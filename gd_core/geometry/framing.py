@@ -138,7 +138,8 @@ def curve_window(runs: Sequence[Trace], span: tuple[float, float] | None = None)
     if right - left <= 1e-9 * abs(left):
         reach = _natural_reach(runs[0])
         left, right = left - reach, right + reach
-        xs = np.array([left, *xs, right]) if not runs[0].gradients[0].any() else xs
+        is_level = runs[0].gradients is None or not runs[0].gradients[0].any()
+        xs = np.array([left, *xs, right]) if is_level else xs
     heights = _shown(objective.values(xs))
     across = np.linspace(left, right, 401)
     ground = objective.values(across)
@@ -191,6 +192,8 @@ def places_of(runs: Sequence[Trace]) -> Array:
         places += list(
             points[[0, *points.argmin(axis=0), *points.argmax(axis=0), losses.argmin(), losses.argmax()]]
         )
+        if run.is_recorded:
+            continue
         outcome = run.outcome
         places += [np.array(mark) for mark in (outcome.limit, outcome.lower_ground) if mark]
         jitters = outcome.verdict == Verdict.OSCILLATING and not outcome.foreseen
@@ -213,7 +216,9 @@ def _way_ahead(run: Trace) -> Array:
 
 def _natural_reach(run: Trace) -> float:
     """How far from the start the function's shape changes: the slope over the curvature, if it has both."""
-    start = run.points[0].tolist()
+    start: list[float] = run.points[0].tolist()
+    if run.gradients is None:
+        return min(max(1, *map(abs, start)), LARGEST)
     slope, bend = math.hypot(*run.gradients[0]), float(np.abs(run.objective.hessian(*start)).max())
     reach = slope / bend if slope and 0 < bend < math.inf else 3 * run.lr * slope or 2
     return min(max(reach, 1e-6 * max(map(abs, start))), LARGEST)

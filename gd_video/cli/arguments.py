@@ -14,7 +14,7 @@ from gd_core import InputError
 from gd_core.optimizers import OPTIMIZERS
 from gd_core.schedules import SCHEDULES
 from gd_video.sources import print_remarks, resolve
-from gd_video.sources.options import COMPARED
+from gd_video.sources.options import COMPARED, spelling
 
 Quality = StrEnum("Quality", "l m h p k")
 QualityOption = Annotated[
@@ -57,6 +57,9 @@ _PANELS = {
         "batch": ("N", "Rows in a mini-batch; 1 is stochastic descent. Repeat to compare."),
         "seed": ("N", "Decides all that is random, such as the batches' order; 0 by default."),
     },
+    "A run that you recorded": {
+        "run": ("FILE", "A log (CSV or npz) of its parameters, its losses or both. Repeat to compare."),
+    },
     "The look of any clip": {
         "seconds": ("N", "Fit the clip to this length."),
         "theme": ("light|dark", "The colours."),
@@ -70,8 +73,8 @@ _PANELS = {
         "recordings": ("DIR", "Narrate with your own takes. See gd-video script."),
     },
 }
-_REPEATED = ("x", *COMPARED)
-_SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or give --f or --data."
+_REPEATED = ("x", "run", *COMPARED)
+_SOURCE_HELP = "A lesson's name, all, a lesson file (.toml) or a scene file (.py). Or --f, --data or --run."
 
 
 class Command(TyperCommand):
@@ -81,7 +84,7 @@ class Command(TyperCommand):
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
             if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
-                comparable = ", ".join(f"--{key.replace('_', '-')}" for key in COMPARED)
+                comparable = ", ".join(spelling(key, True) for key in (*COMPARED, "run"))
                 raise InputError(
                     f"{option.opts[0]} is given {times} times, but takes one value. "
                     f"Only these repeat, to compare runs: {comparable}."
@@ -105,9 +108,7 @@ _OPTIONS = [
     _parameter(
         key,
         bool if not placeholder else list[str] | None if key in _REPEATED else str | None,
-        typer.Option(
-            f"--{key.replace('_', '-')}", metavar=placeholder or " ", help=text, rich_help_panel=panel
-        ),
+        typer.Option(spelling(key, True), metavar=placeholder or " ", help=text, rich_help_panel=panel),
     )
     for panel, options in _PANELS.items()
     for key, (placeholder, text) in options.items()

@@ -116,6 +116,8 @@ class ContourBoard(RunBoard):
             path = view.to_page(run.points[np.union1d(steps, (steps + 1).clip(max=run.steps))])
             spots = spaced_points(clipped(segments_of(path), view.box), 20)
             places += [run.points[:1], view.to_data(np.unique(spots // 12, axis=0) * 12 + 6)]
+            if run.gradients is None:
+                continue
             for at, gradient in zip(run.points[[0, -1]], run.gradients[[0, -1]], strict=True):
                 if gradient.any():
                     places.append(np.linspace(at, gradient_tip(point(at), point(gradient), view), 4))

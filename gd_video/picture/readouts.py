@@ -16,7 +16,7 @@ from gd_video.picture.run_names import run_names
 _COLUMN = 232
 _NO_NUMBER = Numeral(float("nan"))
 # label, colour (None for the run's own), and the value at a step
-Quantity = tuple[str, str | None, Callable[[Trace, int], Numeral]]
+Quantity = tuple[Maths | Phrase, str | None, Callable[[Trace, int], Numeral]]
 
 
 class Readouts:
@@ -24,7 +24,7 @@ class Readouts:
 
     def __init__(self, runs: Sequence[Trace], notation: Notation, styles: Sequence[Style] = ()) -> None:
         self.runs, self.names, self._styles = runs, run_names(runs), styles or styles_of(runs)
-        self._quantities = _quantities(notation)
+        self._quantities = _quantities(notation, runs)
         self._last = max(run.steps for run in runs)
         self._asked = max(run.requested_steps for run in runs)
         widest = max(extent(Text("", name, (0, 0))).width for name in self.names)
@@ -45,9 +45,9 @@ class Readouts:
     @property
     def rows(self) -> float:
         """How many lines of the panel they take."""
-        return (
-            3 + len(self.runs) if self._in_columns else self._first_row + 0.1 + self._pitch * len(self.runs)
-        )
+        if self._in_columns:
+            return len(self._quantities) + len(self.runs)
+        return self._first_row + 0.1 + self._pitch * len(self.runs)
 
     @property
     def row_below(self) -> float:
@@ -58,7 +58,7 @@ class Readouts:
         yield Text("step", Phrase("readout.step"), (PANEL.left, row(0)), colour="muted")
         if self._in_columns:
             for line, (label, _, _) in enumerate(self._quantities, len(self.runs)):
-                yield Text(label, Maths(label), (PANEL.left, row(line)), fit=130, colour="muted")
+                yield Text(label.text, label, (PANEL.left, row(line)), fit=130, colour="muted")
         elif self._loss_drop:
             for index in range(len(self.runs)):
                 at = PANEL.left + 42, self._row(index) + self._loss_drop * LINE
@@ -92,7 +92,7 @@ class Readouts:
             for line, (label, colour, value) in enumerate(self._quantities, len(self.runs)):
                 at, fit = (self._right(index), row(line)), 430 if len(self.runs) == 1 else _COLUMN - 16
                 number = _NO_NUMBER if over else value(run, step)
-                yield Text(f"{label} {index}", number, at, align=1, fit=fit, colour=colour or own)
+                yield Text(f"{label.text} {index}", number, at, align=1, fit=fit, colour=colour or own)
 
     def _right(self, index: int) -> float:
         return PANEL.right - _COLUMN * (len(self.runs) - 1 - index)
@@ -101,14 +101,30 @@ class Readouts:
         return row(self._first_row + self._pitch * index)
 
 
-def _quantities(notation: Notation) -> list[Quantity]:
+def _quantities(notation: Notation, runs: Sequence[Trace]) -> list[Quantity]:
     def coordinate(axis: int) -> Quantity:
-        symbol = notation.objective.symbols[axis]
+        symbol = Maths(notation.objective.symbols[axis])
         return symbol, None, lambda run, t: Numeral(float(run.points[t, axis]), notation.digits)
 
-    slope: Quantity = notation.slope, "slope", lambda run, t: Numeral(float(run.gradients[t, 0]))
+    if runs[0].is_recorded:
+        # The rate is that of the step to come, and the last point has none.
+        rate: Quantity = (
+            Maths("eta"),
+            None,
+            lambda run, t: Numeral(run.rate(t)) if t < run.steps else _NO_NUMBER,
+        )
+        return [
+            *map(coordinate, range(notation.objective.dimension)),
+            *[rate] * all(run.has_own_rates for run in runs),
+            (
+                Phrase("readout.loss"),
+                "curve",
+                lambda run, t: Numeral(float(run.losses[t]), notation.loss_digits),
+            ),
+        ]
+    slope: Quantity = Maths(notation.slope), "slope", lambda run, t: Numeral(float(run.gradients[t, 0]))
     loss: Quantity = (
-        notation.loss,
+        Maths(notation.loss),
         "curve",
         lambda run, t: Numeral(loss_at(run, t), notation.loss_digits),
     )

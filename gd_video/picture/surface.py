@@ -66,8 +66,8 @@ class SurfaceBoard(ContourBoard):
         self.put_readouts()
 
     def put_surface(self) -> None:
-        size = self.box.width, self.box.height
-        self._land = land = lru_cache(maxsize=6)(lambda window: Landscape(self.runs, window, size))
+        runs, size = self.runs, (self.box.width, self.box.height)
+        self._land = land = lru_cache(maxsize=6)(lambda window: Landscape(runs, window, size))
         middle, elevation = self.viewpoint()
         side = math.copysign(SWAY, middle)
 

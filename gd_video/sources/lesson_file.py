@@ -23,13 +23,15 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
             raise InputError(f"it rewords lessons, and is not one. Name a lesson, then --words {path}")
         if str(version := values.pop("format", FORMAT)) != str(FORMAT):
             raise InputError(f"its format is {version}, and this gd-video reads {FORMAT}. Upgrade gd-video.")
-        for key in ("f", "data", "words"):
+        for key in ("f", "data", "words", "run"):
             # In double quotation marks, TOML reads the \f of \frac and the \t of \theta as one character.
-            if re.search(r"[\b\f\t\r\n][a-zA-Z]", str(values.get(key))):
+            if any(re.search(r"[\b\f\t\r\n][a-zA-Z]", str(text)) for text in _each(values.get(key))):
                 raise InputError(f"{key} has lost a backslash. {BACKSLASH}")
         for key in ("data", "words", "recordings", "voice"):
             if isinstance(values.get(key), str) and (key != "voice" or values[key].lower().endswith(".onnx")):
                 values[key] = path.parent / Path(values[key]).expanduser()
+        if "run" in values and all(isinstance(name, str) for name in _each(values["run"])):
+            values["run"] = [path.parent / Path(name).expanduser() for name in _each(values["run"])]
         for kind in ("caption", "script"):
             if isinstance(texts := values.get(f"{kind}s"), dict):
                 texts = values[f"{kind}s"] = flattened(texts)
@@ -39,3 +41,7 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return values
+
+
+def _each(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from gd_core import InputError, Objective
+from gd_core import InputError, Objective, Trace
 from gd_core.problem import ChartKind, View
 from gd_core.trace import checked_steps
 
@@ -36,6 +36,8 @@ COMPARED = (
 )
 #: The options that apply to any source. The others describe a run, which a scene file does for itself.
 LOOK_KEYS = ("seconds", "theme", "lang", "words", "no_captions", "narrate", "voice", "recordings")
+#: The options that apply to a run that the user already has.
+_BESIDE_A_RUN = (*LOOK_KEYS, "run", "f", "title", "captions", "scripts", "window", "view", "chart")
 
 
 def _number(value: Any) -> float:
@@ -156,6 +158,17 @@ def _path(value: Any) -> Any:
     return value
 
 
+def _runs(value: Any) -> list[Any]:
+    runs = _listed(value)
+    if not all(isinstance(run, str | PathLike | Trace) for run in runs):
+        raise ValueError("must be the name of a CSV or npz file or, in Python, what recorded returns")
+    return [run if isinstance(run, Trace) else Path(run) for run in runs]
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 File = Annotated[Path, BeforeValidator(_path)]
 Text = Annotated[str, BeforeValidator(_text)]
 Sizes = Annotated[list[Annotated[float, BeforeValidator(_size)]], BeforeValidator(_listed)]
@@ -184,7 +197,7 @@ class Options(BaseModel):
     data: File | None = None
     x: Annotated[list[Text], BeforeValidator(_columns)] = []
     y: Text | None = None
-    model: Literal["linear", "logistic", "mlp"] | None = None
+    model: Annotated[Literal["linear", "logistic", "mlp"], BeforeValidator(_lower)] | None = None
     hidden: Annotated[list[tuple[int, ...]], BeforeValidator(_layers)] = []
     degree: Annotated[list[Annotated[int, _whole(1)]], BeforeValidator(_listed)] = []
     l2: Sizes = []
@@ -194,12 +207,14 @@ class Options(BaseModel):
     batch: Annotated[list[Annotated[int, _whole(1)]], BeforeValidator(_listed)] = []
     seed: Annotated[int, _whole(0)] = 0
 
+    run: Annotated[list[Any], BeforeValidator(_runs)] = []
+
     title: Text | None = None
     captions: dict[str, Text] = {}
     scripts: dict[str, Text] = {}
     window: Annotated[tuple[float, ...], BeforeValidator(_window)] | None = None
     view: View = "contour"
-    chart: ChartKind | None = None
+    chart: Annotated[ChartKind, BeforeValidator(_lower)] | None = None
 
     seconds: Annotated[float, BeforeValidator(_seconds)] | None = None
     theme: Text | None = None
@@ -214,6 +229,8 @@ class Options(BaseModel):
     def _check_together(self) -> Self:
         if self.steps is not None:
             checked_steps(self.steps)
+        if self.run and (key := next(filter(self._describes_a_descent, type(self).model_fields), None)):
+            raise ValueError(f"--{key} does not apply to a run that has been made already. Leave it out")
         if self.f is not None and self.data is not None:
             raise ValueError("Give --f or --data, not both")
         if self.voice and self.recordings:
@@ -223,6 +240,9 @@ class Options(BaseModel):
                 raise ValueError(f"--{key} applies to a data file. Give --data, or leave it out")
         return self
 
+    def _describes_a_descent(self, key: str) -> bool:
+        return key not in _BESIDE_A_RUN and key in self.model_fields_set and getattr(self, key) is not False
+
     @classmethod
     def checked(cls, values: Mapping[str, Any], *, as_flags: bool = False) -> Self:
         """Validate the values. A refusal spells a key as --lr if `as_flags`, and otherwise as lr."""
@@ -231,7 +251,12 @@ class Options(BaseModel):
         except ValidationError as error:
             message = _first_fault(error).rstrip(".")
             message += "" if message.endswith("?") else "."
-            raise InputError(message if as_flags else re.sub(r"(?<!\S)--(?=[a-z])", "", message)) from None
+            spelt = re.sub(r"(?<!\S)--([a-z]\w*)", lambda key: spelling(key[1], as_flags), message)
+            raise InputError(spelt) from None
+
+
+def spelling(key: str, as_flag: bool) -> str:
+    return f"--{key.replace('_', '-')}" if as_flag else key
 
 
 def _first_fault(error: ValidationError) -> str:
@@ -250,6 +275,7 @@ _OTHER_NAMES = {
     **dict.fromkeys(("learning_rate", "rate", "eta", "alpha"), "lr"),
     **dict.fromkeys(("iterations", "epochs"), "steps"),
     "momentum": "beta",
+    "runs": "run",
     "language": "lang",
 }
 

@@ -16,8 +16,9 @@ from gd_core import InputError, Trace
 from gd_core.frames.text import PLACEHOLDER
 from gd_core.problem import Problem
 from gd_video.look import Look, current_look, using
+from gd_video.sources.given_runs import problem_of_runs, remarks_on_recordings
 from gd_video.sources.lesson_file import read_lesson_file
-from gd_video.sources.options import LOOK_KEYS, Options
+from gd_video.sources.options import LOOK_KEYS, Options, spelling
 from gd_video.sources.problems import problem_from
 from gd_video.sources.remarks import remarks_on
 from gd_video.sources.scene_file import course, files_named_in, load_scene
@@ -95,7 +96,7 @@ class OwnSource(Source):
     """A lesson file, or options."""
 
     problem: Problem
-    #: The lesson file and the data file that it was read from, if any.
+    #: The lesson file and the data or runs that it was read from, if any.
     files: tuple[Path, ...] = ()
 
     def scene_class(self) -> type[Scene]:
@@ -113,7 +114,7 @@ class OwnSource(Source):
         return list(self.files)
 
     def remarks(self) -> list[str]:
-        return remarks_on(self.problem)
+        return (remarks_on_recordings if self.problem.runs[0].is_recorded else remarks_on)(self.problem)
 
 
 def _check_rewordings(scene: type[LectureScene]) -> None:
@@ -168,11 +169,16 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
     """Make a source for each name, or one from the options alone. `given` overrides a lesson file's keys."""
     options = Options.checked(given, as_flags=as_flags)
     if not names:
-        if options.f is None and options.data is None:
-            raise InputError('Name a lesson (see gd-video list) or a file, or give --f "x^2" or --data FILE.')
-        look, problem = _look(options), problem_from(options)
-        return _with_own_takes([OwnSource(_name_for(options, problem), look, problem, _data_file(options))])
+        if options.f is None and options.data is None and not options.run:
+            raise InputError(
+                'Name a lesson (see gd-video list) or a file, or give --f "x^2", --data FILE or --run FILE.'
+            )
+        return [source_from(options)]
 
+    if options.run and (stray := [name for name in names if not names_a_source(name)]):
+        raise InputError(
+            f"{stray[0]!r} belongs to no option. Put --run before each file, and quote a formula."
+        )
     if (options.f or options.data) and (stray := [name for name in names if not names_a_source(name)]):
         raise InputError(
             f"{' '.join(stray)!r} belongs to no option. Put quotation marks round a value that has spaces, "
@@ -187,12 +193,22 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
             if path in course().values():
                 mend = f"Change it in a copy: gd-video new mine --like {path.stem}"
             raise InputError(
-                f"{'--' * as_flags}{key} does not apply to {path.stem}, which states its own runs and words. "
+                f"{spelling(key, as_flags)} does not apply to {path.stem}, which states its own runs and words. "
                 f"{mend}"
             )
         else:
             sources.append(SceneSource(path.stem, _look(options), path))
     return _with_own_takes(sources)
+
+
+def source_from(options: Options, data: Any = None, predict: Any = None) -> Source:
+    """The source of these options alone. Beside runs, `data` is (X, y), which `predict` predicts."""
+    look, problem = _look(options), _problem(options, data, predict)
+    return _with_own_takes([OwnSource(_name_for(options, problem), look, problem, _files_read(options))])[0]
+
+
+def _problem(options: Options, data: Any = None, predict: Any = None) -> Problem:
+    return problem_of_runs(options, data, predict) if options.run else problem_from(options)
 
 
 def _with_own_takes(sources: list[Source]) -> list[Source]:
@@ -220,7 +236,9 @@ def _files(name: str) -> list[Path]:
             raise InputError(f"There is no file {name}. Check its name and folder.")
         return [path]
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
-        raise InputError(f"To fit a line to {name}, put --data before it.")
+        raise InputError(f"To fit a line to {name}, put --data before it. For a run, put --run.")
+    if path.suffix.lower() == ".npz":
+        raise InputError(f"To show the run in {name}, put --run before it.")
     nearby = [*lessons, *(file.name for kind in ("*.toml", "*.py") for file in Path().glob(kind))]
     close = get_close_matches(name.lower(), nearby, n=1)
     mend = f"Did you mean {close[0]}?" if close else "See gd-video list; a formula goes after --f."
@@ -231,13 +249,13 @@ def _lesson_file(path: Path, given: Mapping[str, Any], as_flags: bool) -> Source
     values = read_lesson_file(path)
     try:
         options = Options.checked({**values, **given}, as_flags=as_flags)
-        return OwnSource(path.stem, _look(options), problem_from(options), (path, *_data_file(options)))
+        return OwnSource(path.stem, _look(options), _problem(options), (path, *_files_read(options)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _data_file(options: Options) -> tuple[Path, ...]:
-    return (options.data.expanduser(),) if options.data else ()
+def _files_read(options: Options) -> tuple[Path, ...]:
+    return tuple(file.expanduser() for file in (options.data, *options.run) if isinstance(file, Path))
 
 
 def _look(options: Options) -> Look:
@@ -259,5 +277,12 @@ def _name_for(options: Options, problem: Problem) -> str:
     """A file name for the problem. Its prefix keeps it from being a lesson's, or starting with a dash."""
     if options.data is not None:
         return f"fit_{options.data.stem}"
+    if problem.runs[0].is_recorded:
+        names = [file.stem for file in _files_read(options)] or [run.label or "" for run in problem.runs]
+        return "run_" + (_fit_for_a_file(" ".join(names)) or "recorded")
     formula = problem.runs[0].objective.text.replace("−", "-").replace("/", "_over_")
-    return "f_" + re.sub(r"[^\w+.-]+", "_", re.sub(r"[\s^]", "", formula))[:60].strip("_.")
+    return "f_" + _fit_for_a_file(re.sub(r"[\s^]", "", formula))
+
+
+def _fit_for_a_file(text: str) -> str:
+    return re.sub(r"[^\w+.-]+", "_", text)[:60].strip("_.")

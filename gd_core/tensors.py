@@ -1,0 +1,99 @@
+"""Arrays of other libraries, which are known by their methods: PyTorch and pandas are never imported."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gd_core.errors import InputError
+from gd_core.objective import Array
+
+#: Makes what a user's function takes out of a NumPy array. The result shares no memory with the array.
+Form = Callable[[Array], Any]
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """A view, wherever one is possible."""
+    if not hasattr(value, "detach"):
+        return np.asarray(value)
+    value = value.detach()
+    value = value.cpu() if hasattr(value, "cpu") else value
+    try:
+        return np.asarray(value.numpy() if hasattr(value, "numpy") else value)
+    except TypeError:  # NumPy has no bfloat16.
+        return np.asarray(value.float().numpy())
+
+
+def as_numbers(value: Any, what: str) -> NDArray[Any]:
+    array = as_array(value)
+    if array.dtype.kind not in "fiub":
+        found = repr(array.flat[:1].tolist()[0]) if array.size else "nothing"
+        raise InputError(f"{what} must be real numbers, not {found[:40]}.")
+    return array
+
+
+def is_array(value: Any) -> bool:
+    """An array of objects does not count: it is a list."""
+    return hasattr(value, "shape") and not (isinstance(value, np.ndarray) and value.dtype.hasobject)
+
+
+def parts_of(value: Any) -> Iterator[Any]:
+    """The arrays that one step is made of: a model's parameters may be a list or a dictionary of them."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if is_array(value) or not isinstance(value, Iterable) or isinstance(value, str | bytes):
+        yield value
+    elif (items := list(value)) and isinstance(items[0], Real) and _are_plain(items):
+        yield items
+    else:
+        for item in items:
+            yield from parts_of(item)
+
+
+def _are_plain(items: list[Any]) -> bool:
+    return all(issubclass(kind, Real) for kind in set(map(type, items)))
+
+
+def flattened(value: Any, what: str) -> NDArray[Any]:
+    arrays = [as_numbers(part, what).reshape(-1) for part in parts_of(value)]
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays or [np.zeros(0)])
+
+
+def own_copy(array: Array) -> Array:
+    return np.array(array, dtype=float)
+
+
+def tensor_forms(example: Any) -> list[Form]:
+    """The form of a tensor with the example's type and device, if the example is a tensor."""
+    if not hasattr(example, "new_tensor"):
+        return []
+    empty = example.detach().new_empty(0)
+    empty = empty if empty.is_floating_point() else empty.float()
+    return [lambda array: empty.new_tensor(own_copy(array))]
+
+
+class Caller:
+    """Calls a user's function with its arguments in the first of several forms that it accepts."""
+
+    def __init__(self, function: Callable[..., Any], choices: Iterable[Sequence[Form]]) -> None:
+        self.function, self._choices = function, list(choices)
+
+    def __call__(self, *arrays: Array) -> Any:
+        faults: list[Exception] = []
+        for forms in self._choices:
+            try:
+                with np.errstate(all="ignore"):
+                    result = self.function(*(form(array) for form, array in zip(forms, arrays, strict=True)))
+            except Exception as fault:
+                faults.append(fault)
+            else:
+                self._choices = [forms]
+                return result
+        # A TypeError more likely speaks of the form than of the function's own fault.
+        raise min(faults, key=lambda fault: isinstance(fault, TypeError | AttributeError))
+
+
+def described(fault: Exception) -> str:
+    return f"{type(fault).__name__}: {str(fault).partition(chr(10))[0][:200]}".rstrip(": .")

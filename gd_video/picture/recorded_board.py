@@ -1,0 +1,77 @@
+"""Recorded runs on a curve, on contours or on a surface."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from gd_core import Trace
+from gd_core.frames import Runner
+from gd_core.frames.chart import loss_chart
+from gd_core.frames.shapes import Shape
+from gd_core.frames.text import Phrase
+from gd_core.geometry.framing import Stage
+from gd_core.geometry.surroundings import with_bend
+from gd_core.geometry.survey import last_calm_step, on_ground, span_round, stages_of, survey_curve, survey_map
+from gd_video.picture import layout
+from gd_video.picture.dials import Reading
+from gd_video.picture.layers import TRAIL
+from gd_video.picture.moves import Move
+from gd_video.picture.readouts import Readouts
+from gd_video.picture.run_board import RunBoard
+
+
+class RecordedBoard(RunBoard):
+    """Mixed into a board of runs. Its plot shows f, and its readouts and chart what was recorded.
+
+    A costly f is sampled once for each window, and no frame calls it.
+    """
+
+    def __init__(self, runs: Sequence[Trace], *, window: Sequence[float] | None = None) -> None:
+        self.recordings, self._is_sampled = tuple(runs), not runs[0].objective.is_cheap
+        self._parts = [] if window else stages_of(runs)
+        self._tame = tuple(index for index, run in enumerate(runs) if last_calm_step(run) == run.steps)
+        ground = runs[0].objective
+        if self._is_sampled and ground.dimension == 1:
+            spans = [(window[0], window[1])] if window else [span_round(part) for part, _ in self._parts]
+            ground = survey_curve(runs, spans)
+        elif self._is_sampled:
+            self.runs, self.box = self.recordings, layout.PLOT
+            windows = [self.frame_given(*window)] if window else [self.frame_runs(p) for p, _ in self._parts]
+            ground = survey_map(ground, windows)
+        super().__init__([on_ground(run, ground) for run in runs], window=window)
+        self.runs = self.recordings
+
+    def plan(self) -> list[Stage]:
+        stages = []
+        for part, last in self._parts:
+            drawn = [whole.run_to(run.steps) for whole, run in zip(self.runs, part, strict=True)]
+            window = self.frame_runs(drawn)
+            is_free = not self._is_sampled and len(self._parts) == 1
+            stages.append(Stage(with_bend(drawn, window) if is_free else window, last))
+        return stages
+
+    def put_runs(self) -> None:
+        """The trail of a run that flies off is drawn faintly, under those of the runs that stay."""
+        super().put_runs()
+        for index in range(len(self.runs)):
+            if self._tame and index not in self._tame:
+                self.put(f"plot.trail{index}", partial(self._faint_trail, index), depth=TRAIL - 2)
+
+    def put_readouts(self) -> None:
+        self.readouts = Readouts(self.recordings, self.notation, self.styles)
+        super().put_readouts()
+
+    def runner(self, index: int = 0) -> Runner:
+        return replace(super().runner(index), run=self.dials["runs"][index])
+
+    def chart_losses(self) -> Move:
+        """The chart takes all of the panel under the readouts. A run that flies off may leave it."""
+        chart = loss_chart([self.runs[index] for index in self._tame] or self.runs)
+        framed = self._tame if 0 < len(self._tame) < len(self.runs) else None
+        chart = replace(chart, series=tuple(run.losses for run in self.runs), framed=framed)
+        box = layout.CHART._replace(top=layout.row(self.readouts.rows) + 50)
+        return self.show_chart(chart, Phrase("chart.log_loss" if chart.log else "chart.loss"), box=box)
+
+    def _faint_trail(self, index: int, d: Reading) -> list[Shape]:
+        shapes = self.runner(index).trail(d.reached, d.view)
+        return [replace(shape, opacity=shape.opacity / 2) for shape in shapes]
