@@ -1,7 +1,7 @@
 """LectureScene: a Manim scene with a title, told in beats."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -17,9 +17,10 @@ from gd_video.beat import Beat, beat_name
 from gd_video.look import current_look, using
 from gd_video.mobject import Page
 from gd_video.narrator import Narrator, Speech, speech_for
-from gd_video.picture import RunBoard, optimizer_name, rate_of
+from gd_video.picture import RunBoard
 from gd_video.picture.board import Board
 from gd_video.picture.pointer import check_mark
+from gd_video.picture.run_names import shared_settings
 from gd_video.picture.script_values import script_values
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene, remark_under_manim, short_messages
@@ -56,6 +57,7 @@ class LectureScene(FastScene):
         self._runs: dict[Board, tuple[Trace, ...]] = {}
         self._page: Page | None = None
         self._stretch = 1.0
+        self._clearing: list[Callable[[], None]] = []
         self._narrator: Narrator | None = None
         if self.look.speaks:
             with short_messages():
@@ -120,6 +122,10 @@ class LectureScene(FastScene):
         """
         return self._beat(values.pop("script", ""), _phrase(caption, values), picture_first=True)
 
+    def before_next_beat(self, clear: Callable[[], None]) -> None:
+        """Call this as the next beat opens, to put away a picture that stays through this one's hold."""
+        self._clearing.append(clear)
+
     @property
     def narrates(self) -> bool:
         return self._narrator is not None
@@ -138,7 +144,7 @@ class LectureScene(FastScene):
         beat = Beat(key, words.say(phrase), dict(phrase.values), self.time)
         beat.name = beat_name(key, [earlier.name for earlier in self.beats])
         beat.script = self._script(reworded(self.scripts, key) or script, beat)
-        first_step = self._run_board.step if self._run_board else 0
+        first_step = int(board.dials["step"]) if (board := self._stepping_board) else 0
         page = self._open_page()
         asked = bool(self.beats) and is_question(self.beats[-1].caption)
         self.next_section(key)
@@ -147,6 +153,8 @@ class LectureScene(FastScene):
         # The first frame is a slide's poster, so there the caption does not fade in.
         if self.time > 0 and not (picture_first and asked):
             self.play(page.fade_caption(0))
+        while self._clearing:
+            self._clearing.pop()()
         if picture_first:
             yield
             beat.delay = self.time - beat.start
@@ -161,8 +169,9 @@ class LectureScene(FastScene):
             check_mark(mark, self.boards)
         if self._narrator:
             self._narrator.finish()
-        if board := self._run_board:
-            beat.runs, beat.steps = board.runs, (min(first_step, board.step), board.step)
+        if board := self._stepping_board:
+            step = int(board.dials["step"])
+            beat.runs, beat.steps = board.runs, (min(first_step, step), step)
         beat.rest = self.time
         played, reading = (self.time - shown) / self._stretch, _reading_time(beat.caption)
         so_far = (self.time - beat.start) / self._stretch
@@ -194,10 +203,15 @@ class LectureScene(FastScene):
     def _run_board(self) -> RunBoard | None:
         return next((board for board in self.boards if isinstance(board, RunBoard)), None)
 
+    @property
+    def _stepping_board(self) -> Board | None:
+        """The board whose runs a beat is about."""
+        return self._run_board
+
     def _script(self, script: str, beat: Beat) -> tuple[Sentence, ...]:
         if not script:
             return sentences_of(beat.caption)
-        values = script_values(self._run_board, script) if self._run_board else {}
+        values = script_values(board, script) if (board := self._stepping_board) else {}
         return script_from(script, {**values, **beat.values}, current_catalogue())
 
     def _speech(self) -> Speech:
@@ -251,12 +265,7 @@ def boards_in(mobjects: Sequence[Any]) -> Iterator[Board]:
 
 def _problem_of(board: RunBoard) -> list[Maths | Phrase]:
     """The function, and whatever all the runs have in common."""
-    problem = [board.notation.definition]
-    if len({run.optimizer.name for run in board.runs}) == 1 and not board.run.optimizer.is_plain:
-        problem.append(optimizer_name(board.run))
-    if len({(run.lr, run.schedule) for run in board.runs}) == 1:
-        problem.append(rate_of(board.run))
-    return problem
+    return [board.notation.definition, *shared_settings(board.runs)]
 
 
 def _reading_time(caption: str) -> float:

@@ -27,6 +27,10 @@ _COLOURS = {
     "run5": ("#00707F", "#6FE3F0"),
     "run6": ("#701A45", "#F2C6DC"),
     "run7": ("#3437C9", "#8F9BFF"),
+    "run8": ("#A800E0", "#F070FF"),
+    "run9": ("#5C3A0E", "#C9A27A"),
+    "run10": ("#10107A", "#BFC8FF"),
+    "run11": ("#1F4D00", "#A6D93B"),
 }
 MEANINGS = tuple(_COLOURS)
 THEMES = ("light", "dark")

@@ -39,7 +39,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
     position, slope = notation.position, notation.slope
     if run.objective.dimension == 2 and not whole:
         position = run.objective.symbols[0]
-        slope = f"partial_({position}) {run.objective.name}"
+        slope = notation.partial(position)
     lines = []
     for working in workings:
         values = {name: _shown(working, name, notation, whole=whole) for name in working.values}

@@ -1,5 +1,6 @@
 """How a problem and its runs are written on screen."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from gd_core.frames.text import Maths, Phrase, Precise, Verbatim, told_apart
 from gd_core.geometry.window import Window
 from gd_core.numbers import DIGITS, digits_to_resolve
 from gd_core.objective import Objective
+from gd_core.schedules import SCHEDULES
 from gd_core.trace import Trace
 from gd_video.text.words import catalogue
 
@@ -23,6 +25,8 @@ class Notation:
     loss_digits: int = DIGITS
     #: The width of the first window, beside which a computed place's rounding dust is dropped.
     scale: float = 1.0
+    #: Whether noise is added to the slopes, which then wear a tilde.
+    is_noisy: bool = False
 
     @classmethod
     def of(cls, runs: Sequence[Trace], window: Window) -> "Notation":
@@ -34,7 +38,8 @@ class Notation:
 
         span = window.height if runs[0].objective.dimension == 1 else np.inf
         places = max(needed(run.points, window.width) for run in runs)
-        return cls(runs[0].objective, places, max(needed(run.losses, span) for run in runs), window.width)
+        heights = max(needed(run.losses, span) for run in runs)
+        return cls(runs[0].objective, places, heights, window.width, all(run.noise for run in runs))
 
     @property
     def position(self) -> str:
@@ -52,7 +57,15 @@ class Notation:
     @property
     def slope(self) -> str:
         name = self.objective.name
-        return f"{name}'({self.position})" if self.objective.dimension == 1 else f"nabla {name}"
+        if self.objective.dimension == 1:
+            return f"{self._measured(name)}'({self.position})"
+        return f"{self._measured('nabla')} {name}"
+
+    def partial(self, symbol: str) -> str:
+        return f"{self._measured('partial')}_({symbol}) {self.objective.name}"
+
+    def _measured(self, symbol: str) -> str:
+        return f"tilde({symbol})" if self.is_noisy else symbol
 
     @property
     def definition(self) -> Maths | Phrase:
@@ -80,11 +93,27 @@ class Notation:
 
 
 def rate_of(run: Trace) -> Maths:
-    return Maths(f"eta = {run.schedule.typst}", lr=as_typed(run.lr))
+    """The rate of step t, or the line search that chooses it."""
+    schedule = run.schedule
+    if not run.uses_its_rate:
+        return Maths("{how}", how=Phrase("name.recorded" if run.is_recorded else "name.exact_in_full"))
+    warming = f"min(1, (t + 1) slash {schedule.warmup}) dot " * bool(schedule.warmup)
+    # k counts the quarters of the run that are over.
+    rate = "eta = " + warming + re.sub(r"\bk\b", f"(floor(4 t slash {schedule.total}))", schedule.typst)
+    if run.line_search:
+        return Maths(f"{{how}} med med {rate}", how=Phrase("name.backtracking_from"), lr=as_typed(run.lr))
+    return Maths(rate, lr=as_typed(run.lr))
+
+
+def schedule_name(run: Trace) -> str:
+    """The name that the run's schedule is asked for by, or "other"."""
+    return next((name for name, known in SCHEDULES.items() if known.formula == run.schedule.formula), "other")
 
 
 def optimizer_name(run: Trace) -> Phrase:
     """The optimiser's name in the clip's language, or its own name if the catalogue has none."""
+    if run.is_recorded:
+        return Verbatim(run.label) if run.label else Phrase("name.recorded")
     key = f"optimizer.{run.optimizer.name}"
     return Phrase(key) if key in catalogue().entries else Verbatim(run.optimizer.name)
 

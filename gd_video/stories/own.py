@@ -11,6 +11,7 @@ from gd_core.objective import check_drawable
 from gd_core.problem import Problem
 from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
 from gd_video.picture import RunBoard, optimizer_name
+from gd_video.picture.board import Board
 from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
@@ -35,6 +36,12 @@ def scene_for(problem: Problem) -> type[LectureScene]:
 
         def construct(self) -> None:
             tell(self, problem)
+
+        @property
+        def _stepping_board(self) -> Board | None:
+            """In a generated clip, any board that has runs takes them all by one dial."""
+            others = (board for board in self.boards if board.runs and "step" in board.dials)
+            return self._run_board or next(others, None)
 
     return Own
 
