@@ -152,5 +152,7 @@ def _numbers(
         cells[place] = cell = "nan" if cell in MISSING else _plain(cell)
         if _EXTREME.fullmatch(str(cell)):
             extremes[place], cells[place] = float(str(cell).replace(",", ".")), 0.0
-    columns = [Column(name, cells[:, index].tolist(), rows) for index, name in enumerate(names)]
-    return extremes + np.column_stack(numbers_in(columns, has_semicolons=separator == ";"))
+    columns = [Column(name, rows) for name in names]
+    for column, values in zip(columns, cells.T.tolist(), strict=True):
+        column.extend(values)
+    return extremes + numbers_in(columns, has_semicolons=separator == ";").T

@@ -39,6 +39,7 @@ def own_predictor(runs: Sequence[Record], data: Any, predict: Any) -> Predictor:
     best = min(runs, key=lambda run: run.losses.min())
     points = [run.points[t] for run in runs for t in (0, run.steps // 2, run.steps)]
     outputs = [output(point, tried.x) for point in (*points, best.points[best.losses.argmin()])]
+    output(points[0], np.vstack([tried.x, tried.x[:1]]))  # It must not take the rows from elsewhere.
     meaning = _meaning(np.concatenate(outputs), labels)
     # Words have no order, so the class that a score is for is the one that the trained model bears out.
     is_scored = labels is not None and labels.dtype.kind == "U" and outputs[-1].dtype.kind == "f"

@@ -1,13 +1,13 @@
 """Recorded runs on a curve, on contours or on a surface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from gd_core import Trace
-from gd_core.frames import Runner
+from gd_core.frames import Chart, Runner, Style
 from gd_core.frames.chart import loss_chart
-from gd_core.frames.shapes import Shape
+from gd_core.frames.shapes import SMALL, Line, Shape, Text
 from gd_core.frames.text import Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.surroundings import with_bend
@@ -70,8 +70,26 @@ class RecordedBoard(RunBoard):
         framed = self._tame if 0 < len(self._tame) < len(self.runs) else None
         chart = replace(chart, series=tuple(run.losses for run in self.runs), framed=framed)
         box = layout.CHART._replace(top=layout.row(self.readouts.rows) + 50)
-        return self.show_chart(chart, Phrase("chart.log_loss" if chart.log else "chart.loss"), box=box)
+        held_out = [run.validation_losses for run in self.runs]
+        if len(held_out) > 1 or held_out[0] is None:
+            return self.show_chart(chart, box=box)
+        both = replace(chart, series=(*chart.series, held_out[0]))
+        move = self.show_chart(chart, box=box)
+        self.turn(chart=both.window())
+        self.put("chart.validation", partial(_validation, both), depth=-1)
+        return move
 
     def _faint_trail(self, index: int, d: Reading) -> list[Shape]:
         shapes = self.runner(index).trail(d.reached, d.view)
         return [replace(shape, opacity=shape.opacity / 2) for shape in shapes]
+
+
+def _validation(chart: Chart, d: Reading) -> Iterator[Shape]:
+    """The chart's second series, dashed, and its key."""
+    line, *_ = chart.shapes(1, d.reached, d.chart, Style("muted", "circle"))
+    assert isinstance(line, Line)
+    yield replace(line, dashed=True)
+    corner = d.chart.right, d.chart.top
+    yield Text(
+        "key", Phrase("label.path_validation"), corner, SMALL, 1, offset=(0, 34), colour="muted", halo=True
+    )

@@ -193,8 +193,8 @@ def resolve(names: Sequence[str], given: Mapping[str, Any], *, as_flags: bool = 
             if path in course().values():
                 mend = f"Change it in a copy: gd-video new mine --like {path.stem}"
             raise InputError(
-                f"{spelling(key, as_flags)} does not apply to {path.stem}, which states its own runs and words. "
-                f"{mend}"
+                f"{spelling(key, as_flags)} does not apply to {path.stem}, "
+                f"which states its own runs and words. {mend}"
             )
         else:
             sources.append(SceneSource(path.stem, _look(options), path))

@@ -13,6 +13,7 @@ from gd_core import InputError, objective
 from gd_video.cli import app
 from gd_video.look import Look, using
 from gd_video.sources import resolve
+from gd_video.sources.options import Options
 from gd_video.text.words import catalogue
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -34,6 +35,7 @@ def numbered(language):
 @pytest.fixture(autouse=True)
 def scores(empty_folder):
     Path("scores.csv").write_text(blocks("csv")[0])
+    Path("log.csv").write_text(blocks("csv", ["recorded-runs"])[0])
 
 
 # Rendering the whole course would take minutes.
@@ -74,6 +76,23 @@ def test_python_that_asserts_its_results(code):
     exec(code, {"__name__": "example"})
 
 
+@pytest.mark.parametrize("code", blocks("python", ["recorded-runs"]), ids=lambda code: len(code))
+def test_a_recorded_run(code, monkeypatch):
+    if "import torch" in code:
+        pytest.importorskip("torch")
+    monkeypatch.setattr(gd_video, "animate", partial(gd_video.animate, quality="l", seconds=1))
+    names = {"__name__": "example"}
+    exec(code, names)
+    (run, *_), (video,) = names["clip"].runs, Path().rglob("*.mp4")
+    assert run.losses[-1] < run.losses[0] / 2 and video.stat().st_size
+    assert not run.losses_differ
+
+
+def test_every_key_of_a_lesson_file_is_in_the_manual():
+    keys = Options.model_fields.keys() - {"gradient"}
+    assert {key for key in keys if not re.search(rf"`\[?{key}\]?`", page("lesson-files"))} == set()
+
+
 def test_the_rendering_example():
     names = {}
     with using(Look(seconds=1)):
@@ -88,7 +107,7 @@ def test_the_surface_scene():
     assert scene.storyboard().runs[0].steps == 20
 
 
-@pytest.mark.parametrize("name", ["checks", "decks", "languages", "narration", "surfaces"])
+@pytest.mark.parametrize("name", ["checks", "decks", "languages", "narration", "recorded-runs", "surfaces"])
 def test_a_pages_commands_in_order(gd, name, request):
     short = 'f = "x^2"\nstart = -4\nlr = 0.25\nsteps = 1\nseconds = 4'
     Path("mine.toml" if name == "checks" else "week3.toml").write_text(short)
@@ -131,7 +150,7 @@ def test_a_listed_refusal_is_refused(text):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = page("cli") + page("data")
+    manual = page("cli") + page("data") + page("recorded-runs")
     for name, command in typer.main.get_command(app).commands.items():
         assert f"| `{name}" in manual
         for spellings in (parameter.opts for parameter in command.params if parameter.opts[0][0] == "-"):
