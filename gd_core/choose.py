@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from gd_core.descent import checked_start, descend
+from gd_core.descent import checked_start, descend, make_schedule, name_search
 from gd_core.errors import InputError
-from gd_core.objective import Array, Objective, Point, check_drawable, objective
-from gd_core.optimizers import Optimizer, make_optimizer
+from gd_core.objective import Objective, Point, objective
+from gd_core.optimizers import Optimizer, make_optimizer, weight_decay_of
+from gd_core.run_settings import RunSettings
 from gd_core.schedules import Schedule
 from gd_core.starts import starts_for
+from gd_core.step_counts import choose_steps as choose_steps
 from gd_core.trace import Trace, checked_steps
 from gd_core.trials import STAY, TRIAL, Trials, round_rates
 from gd_core.verdict import Verdict
-from gd_core.verdict.flow import length
-from gd_core.verdict.motion import first_stay, lengths
+from gd_core.verdict.motion import first_stay
 
+#: The rate that a line search starts from.
+FIRST_TRY = 1.0
 _FINE = (1, 1.1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _SHORT = 30
-_STEP_COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000)
+# The largest share of the point that weight decay may take in one step.
+_MOST_SHRINKING = 0.2
 
 
 class Choice(NamedTuple):
@@ -55,17 +59,33 @@ def choose(
     decay: bool | Schedule = False,
 ) -> Choice:
     """Keeps what is given, and fills in the rest."""
-    trials = _trials(f, start, optimizer, beta, decay)
+    settings = _settings(f, start, optimizer, beta, decay)
     steps = None if steps is None else checked_steps(steps)
-    if lr is None:
-        lr = trials.optimizer.natural_rate or trials.good_rate(steps)
-    return Choice(trials.start, lr, choose_steps(trials.run(lr, 0)) if steps is None else steps)
+    lr = choose_rate(settings, steps) if lr is None else lr
+    return Choice(settings.start, lr, choose_steps(settings.run(lr, 0)) if steps is None else steps)
+
+
+def choose_rate(settings: RunSettings, steps: int | None) -> float:
+    """A rate that suits the whole method, and the number of steps if that is settled."""
+    if settings.search:
+        return FIRST_TRY
+    # Weight decay holds every rate short of the minimum, so the nearest would be one that passes by luck.
+    trials = Trials(**settings.without_weight_decay.keywords)
+    rate = settings.optimizer.natural_rate or trials.smooth.good_rate(steps)
+    if (shrinking := weight_decay_of(settings.optimizer)) * rate > _MOST_SHRINKING:
+        rate = next(round_rates(_MOST_SHRINKING / shrinking))
+    return trials.quiet_rate(rate, steps) if settings.noise or settings.batches else rate
 
 
 def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point:
     """A round point well up the side of f's main minimum, or with no minimum any that slopes."""
     target, rule = objective(f), make_optimizer(optimizer)
-    check_drawable(target)  # a start is sought on a grid
+    if target.dimension > 2:  # a start is sought on a grid
+        names = shorten(", ".join(target.variables), 40)
+        raise InputError(
+            f"{target.text} has {target.dimension} variables ({names}), and a start is found only for one "
+            "or two. Give a start, or put numbers for the others, and give each variable one letter."
+        )
     starts = starts_for(target)
     if (best := next(starts, None)) is None:
         raise InputError(f"Found no point where {target.text} is defined and slopes. Give a start.")
@@ -90,7 +110,12 @@ def three_rates(
     decay: bool | Schedule = False,
 ) -> Rates:
     """A rate that falls steadily but ends well short, a good one, and one that overshoots and ends worse."""
-    trials = _trials(f, start, optimizer, beta, decay)
+    return three_rates_for(_settings(f, start, optimizer, beta, decay), steps)
+
+
+def three_rates_for(settings: RunSettings, steps: int | None) -> Rates:
+    check_rates_are_fixed(settings)
+    trials = Trials(**settings.keywords)
     if trials.bottom is None:
         raise InputError(
             f"{trials.f.text} has no minimum below this start, so no rate is the good one. "
@@ -98,10 +123,11 @@ def three_rates(
         )
     steps = None if steps is None else checked_steps(steps)
     for run in _runs_at_a_good_rate(trials, steps):
+        planned = trials.lasting(run.steps)
         if (
-            _is_good(trials, run)
-            and (too_large := _too_large(trials, run))
-            and (too_small := _too_small(trials, run))
+            _is_good(planned, run)
+            and (too_large := _too_large(planned, run))
+            and (too_small := _too_small(planned, run))
         ):
             return Rates(too_small, run.lr, too_large, run.steps)
     mend = "Give the rates." if steps is None else "Give the rates, or leave out the steps."
@@ -110,13 +136,21 @@ def three_rates(
     )
 
 
+def check_rates_are_fixed(settings: RunSettings) -> None:
+    if search := settings.search:
+        raise InputError(
+            f"{name_search(settings.optimizer, search)} finds each step's rate itself, so no rate is too "
+            "small or too large. Leave out the three rates, or the search."
+        )
+
+
 def _runs_at_a_good_rate(trials: Trials, steps: int | None) -> Iterator[Trace]:
     """With no step count: the whole run, and then a short one, in which Adam cannot recover from any rate."""
     if steps is None:
-        run = trials.run(trials.good_rate(None), 0)
-        run, steps = run.continued(choose_steps(run)), _SHORT
+        lr = trials.good_rate(None)
+        run, steps = trials.run(lr, choose_steps(trials.run(lr, 0))), _SHORT
         # A crawl along a thin valley adds nothing to see, and the large rate's loss would overflow.
-        yield run.continued(steps) if run.steps > steps and np.ptp(trials.left(run)[steps:]) < 1e-6 else run
+        yield trials.run(lr, steps) if run.steps > steps and np.ptp(trials.left(run)[steps:]) < 1e-6 else run
     yield trials.run(trials.good_rate(steps), steps)
 
 
@@ -161,66 +195,13 @@ def _too_large(trials: Trials, good: Trace) -> float | None:
     return next((lr for lr in rates if least <= lr <= 1.5 * least and ends_above(1.5, lr)), least)
 
 
-def choose_steps(run: Trace) -> int:
-    """A round number of steps by which this run, however far it has got, has shown how it ends."""
-    if run.batches:
-        # Their noise never settles, so the end is judged without it. But it may also slow the descent.
-        smooth = Trials(run.objective, tuple(run.points[0].tolist()), run.optimizer, run.schedule).run(
-            run.lr, 0
-        )
-        return max(choose_steps(smooth), _steps_to_level_off(run))
-    run = run.continued(TRIAL)
-    outcome = run.outcome
-    if outcome.verdict is Verdict.PLATEAU and outcome.limit:
-        return 50
-    goal = outcome.limit or outcome.lower_ground
-    if goal is None and outcome.verdict is not Verdict.OSCILLATING and run.losses[-1] < run.losses[0]:
-        goal = run.objective.known_minimum
-    if goal is None:
-        if outcome.verdict in (Verdict.OSCILLATING, Verdict.UNDECIDED):
-            return _steps_to_level_off(run)
-        # Stop before the early steps shrink to a dot.
-        reach = lengths(run.points - run.points[0])
-        far = np.flatnonzero(reach > 20 * max(reach[:2].max(), length(run.points[0]) / 4))
-        if run.stopped_early and not len(far):
-            return _round_up(run.steps + 1)
-        return 20 if not len(far) or (outcome.loss_falls and far[0] > 20) else _round_up(int(far[0]))
-    for fraction, most in ((1e-3, 300), (0.03, _STEP_COUNTS[-1])):
-        gaps = lengths(run.continued(most + STAY).points - goal)
-        if (arrival := first_stay(gaps, fraction * gaps[0], STAY)) is not None:
-            enough = [n for n in _STEP_COUNTS if arrival <= n <= max(2 * arrival, 5)]
-            converged = (n for n in enough if most == 300 and run.continued(n).verdict is Verdict.CONVERGED)
-            return next(converged, _round_up(arrival))
-    # It never arrives. The longest run is worth showing only if it gets much nearer.
-    return _STEP_COUNTS[-1] if gaps[-1] < gaps[:1001][-1] / 2 else 1000
-
-
-def _steps_to_level_off(run: Trace) -> int:
-    """Until the run has been, for a few steps, as low and as near its final ground as it later usually is."""
-    run = run.continued(500)
-
-    def has_levelled(values: Array) -> NDArray[np.bool_]:
-        recent: Array = sliding_window_view(np.pad(values, (STAY, 0), "edge"), STAY + 1).max(axis=1)
-        usual = float(np.median(recent[-100:]))
-        return recent <= usual + 0.02 * abs(float(values[0]) - usual)
-
-    with np.errstate(all="ignore"):
-        gaps = lengths(run.points - run.points[-100:].mean(axis=0))
-        there = has_levelled(run.losses) & has_levelled(gaps)
-    return next((n for n in _STEP_COUNTS if 20 <= n <= run.steps and there[n]), _round_up(run.steps))
-
-
-def _round_up(steps: int) -> int:
-    return next((count for count in _STEP_COUNTS if count >= steps), _STEP_COUNTS[-1])
-
-
-def _trials(
+def _settings(
     f: str | Objective,
     start: ArrayLike | None,
     optimizer: str | Optimizer,
     beta: float | None,
     decay: bool | Schedule,
-) -> Trials:
+) -> RunSettings:
     target, rule = objective(f), make_optimizer(optimizer, beta)
     point = choose_start(target, rule) if start is None else checked_start(target, start)
-    return Trials(target, point, rule, decay)
+    return RunSettings(target, point, rule, make_schedule(None, decay=decay))

@@ -53,10 +53,11 @@ def descend(
     _check_size("The noise", noise)
     if batches is not None and not callable(batches):
         raise InputError(f"batches must be a function that gives each step's gradient, not {batches!r}.")
-    batches = NoisyGradient(target, float(noise), seed, batches) if noise else batches
+    if noise:
+        batches = NoisyGradient(target, float(noise), _whole("The seed", seed), batches)
     rates, point = make_schedule(schedule, warmup, decay).lasting(steps), checked_start(target, start)
-    search = line_search or rule.line_search or "none"
-    searcher = search if isinstance(search, LineSearch) else _named("line search", search, LINE_SEARCHES)
+    searcher = search_for(rule, line_search)
+    check_method(target, rule, rates, searcher)
     simulation = Simulation(target, rule, float(lr), rates, batches, point, line_search=searcher)
     if rule.is_memoryless and rates == CONSTANT and not (batches or searcher):
         opening = [tuple(row) for row in Trace.of(simulation, OPENING_STEPS).points.tolist()]
@@ -79,11 +80,51 @@ def make_schedule(schedule: str | Schedule | None, warmup: int = 0, decay: objec
         )
     if decay and schedule not in (None, "sqrt"):
         raise InputError("decay is the schedule sqrt. Give it or another schedule, not both.")
-    if isinstance(warmup, bool) or not isinstance(warmup, Integral) or int(warmup) < 0:
-        raise InputError(f"The warm-up must be a whole number of steps, 0 or more, not {warmup!r}.")
+    warmup = _whole("The warm-up", warmup)
     asked = schedule or (decay if isinstance(decay, Schedule) else INVERSE_SQRT if decay else CONSTANT)
     found = asked if isinstance(asked, Schedule) else _named("schedule", asked, SCHEDULES)
-    return replace(found, warmup=int(warmup)) if warmup > 1 else found
+    return replace(found, warmup=warmup) if warmup > 1 else found
+
+
+def search_for(rule: Optimizer, asked: str | LineSearch | None) -> LineSearch | None:
+    """The line search that was asked for, or else the optimiser's own."""
+    search = asked or rule.line_search or "none"
+    return search if isinstance(search, LineSearch) else _named("line search", search, LINE_SEARCHES)
+
+
+def check_method(f: Objective, rule: Optimizer, schedule: Schedule, search: LineSearch | None) -> None:
+    """Refuses parts that have no meaning together."""
+    if rule.most_parameters and f.dimension > rule.most_parameters:
+        raise InputError(
+            f"{rule.name} keeps a number for each pair of parameters, so its limit is "
+            f"{rule.most_parameters:,} parameters, not {f.dimension:,}. Use cg, or a smaller model."
+        )
+    if search and not search.uses_rate and schedule != CONSTANT:
+        what = "warm-up" if schedule.is_steady else "schedule"
+        raise InputError(
+            f"{name_search(rule, search)} finds each step's rate itself, so a {what} has no effect. "
+            "Leave it out, or use a backtracking line search."
+        )
+    if search and not rule.line_search and not rule.uses_hessian:
+        step, point, slopes = rule.stepper(f), (0.0,) * f.dimension, (1.0,) * f.dimension
+        _, states = step(point, slopes, (rule.initial_state,) * f.dimension, 1.0)
+        if any(step(point, slopes, states, 0.0)[0]):
+            raise InputError(
+                f"A line search scales the whole move, but {rule.name} moves even at a rate of 0. "
+                "Keep the rate out of its state, or leave out the search."
+            )
+
+
+def name_search(rule: Optimizer, search: LineSearch) -> str:
+    """A run's line search, to open a message."""
+    whose = f" of {rule.name}" if search.name == rule.line_search else ""
+    return f"The {search.name} line search{whose}"
+
+
+def _whole(name: str, number: object) -> int:
+    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 0:
+        raise InputError(f"{name} must be a whole number, 0 or more, not {number!r}.")
+    return int(number)
 
 
 def _named(kind: str, name: object, known: Mapping[str, Named]) -> Named:

@@ -16,6 +16,8 @@ from gd_core.schedules import Schedule, Update
 # A rule's direction is read from a step at this rate: a power of 2 so large that the point drops out exactly.
 _PROBING_RATE = 2.0**400
 _MOST_TRIALS = 200
+# After so many there is most likely no minimum, so the search hurries on until the numbers give out.
+_MOST_DOUBLINGS = 80
 
 
 class _Probe(NamedTuple):
@@ -112,8 +114,9 @@ class Exact(LineSearch):
     uses_rate = False
 
     def rate(self, ray: Ray, first: float) -> float:
+        """It is infinite if the loss falls all along the ray."""
         rate = self._minimum(ray)
-        return rate if ray.moves(rate) and ray.improves(rate) else 0.0
+        return rate if rate == math.inf or (ray.moves(rate) and ray.improves(rate)) else 0.0
 
     def _minimum(self, ray: Ray) -> float:
         def is_no_higher(rate: float) -> bool:
@@ -126,8 +129,8 @@ class Exact(LineSearch):
             if not (low < high < beyond and ray.moves(high)):
                 break
             loss, slope = ray.at(high)
-            if loss == -math.inf:
-                return high
+            if loss == -math.inf or (slope == 0 and trial > _MOST_DOUBLINGS and beyond == math.inf):
+                return math.inf
             if slope >= 0 and math.isfinite(loss):
                 high = _level_between(ray, low, high)
                 if is_no_higher(high):
@@ -136,9 +139,8 @@ class Exact(LineSearch):
                 low = high
             else:
                 beyond = high  # it has left the domain, or jumped a hill
-            # After so many doublings there is most likely no minimum, so it hurries on to overflow.
-            high = min(high * (2 if trial < 80 else 1024), (low + beyond) / 2)
-        return low
+            high = min(high * (2 if trial < _MOST_DOUBLINGS else 1024), (low + beyond) / 2)
+        return high if high == math.inf else low
 
 
 def _level_between(ray: Ray, low: float, high: float) -> float:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+import numpy as np
+
 from gd_core.line_search import LineSearch
 from gd_core.objective import Array, Objective, Point
 from gd_core.optimizers.base import Optimizer, States, Step, Working
@@ -109,9 +111,12 @@ class Record:
         return self.rates is not None and bool(self.is_recorded or self.decay or self.line_search)
 
     def rate(self, t: int) -> float:
-        """η for the step from t to t + 1. Past the last step, it is what the schedule would give."""
+        """η for the step from t to t + 1. Past the last step, it is what the run would use next."""
         if self.rates is not None and t < self.steps:
             return float(self.rates[t])
+        if self.line_search:
+            later = self.run_to(t + 1)
+            return later.rate(t) if t < later.steps else math.inf
         return self.schedule.rate(self.lr, t)
 
     def state(self, t: int) -> States:
@@ -126,10 +131,14 @@ class Record:
         point = tuple(self.points[t].tolist())
         gradient = undefined if self.gradients is None else tuple(self.gradients[t].tolist())
         step = Step(self.objective, point, gradient, run.rate(t), run.state(t), run.state(t + 1), landing)
-        return self.optimizer.workings(step)
+        with np.errstate(all="ignore"):
+            return self.optimizer.workings(step)
 
     def run_to(self, steps: int) -> Self:
-        """The same run with that many steps in all. One that was recorded elsewhere can only be cut short."""
+        """The same run with that many steps in all. One that was recorded elsewhere can only be cut short.
+
+        A schedule keeps the length that it was planned for.
+        """
         if self.simulation:
             return self.of(self.simulation, steps)
         ends = {"points": steps + 1, "losses": steps + 1, "gradients": steps + 1, "rates": steps}

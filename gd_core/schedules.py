@@ -28,13 +28,18 @@ class Schedule:
 
     formula: str
     warmup: int = 0
-    #: N. Past it, the rate stays as it ended.
+    #: N. Past it, the rate stays at that of t = N.
     total: int | None = None
 
     @property
     def has_end(self) -> bool:
         """Whether it is planned for a certain number of steps."""
         return bool(variables_in(parse(self.formula).tree) & {"N", "k"})
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether the rate is η for good, once any warm-up is over."""
+        return self.formula == "η"
 
     def lasting(self, steps: int) -> "Schedule":
         """The schedule for a run of so many steps, unless its length is set already."""

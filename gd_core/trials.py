@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from gd_core.bottom import Bottom, bottom_below
-from gd_core.descent import descend
 from gd_core.objective import Array, Objective, Point
-from gd_core.optimizers import Optimizer
-from gd_core.schedules import Schedule
+from gd_core.run_settings import RunSettings
 from gd_core.trace import Trace
 from gd_core.verdict.flow import length
 from gd_core.verdict.motion import first_stay, lengths
@@ -26,6 +24,10 @@ _READABLE_STEPS = 25
 _MARGIN = 0.9
 # At a corner the strides never shrink, so a run that arrives in n steps jitters by 1/n of the fall or more.
 _AT_A_CORNER = 0.07
+# Noise that moves the loss by this share of its fall still shows, and does not hide the descent.
+_QUIET = 0.01
+# The lengths that are tried for a schedule with an end.
+_PLANS = (20, 30, 50, 100, 200, 500, 1000)
 
 
 def round_rates(highest: float, digits: Sequence[float] = (1, 2, 3, 5)) -> Iterator[float]:
@@ -34,24 +36,24 @@ def round_rates(highest: float, digits: Sequence[float] = (1, 2, 3, 5)) -> Itera
         yield from (rate for digit in digits[::-1] if (rate := float(f"{digit}e{power}")) <= highest)
 
 
-@dataclass(frozen=True)
-class Trials:
+@lru_cache(maxsize=16)
+def _lower_bottom(f: Objective, start: Point) -> Bottom | None:
+    with np.errstate(all="ignore"):
+        found = bottom_below(f, np.array(start))
+    return found if found and found.loss < f.value(*start) else None
+
+
+class Trials(RunSettings):
     """A problem that lacks only its rate and its step count."""
 
-    f: Objective
-    start: Point
-    optimizer: Optimizer
-    decay: bool | Schedule
-
-    def run(self, lr: float, steps: int) -> Trace:
-        return descend(self.f, self.start, lr, steps, optimizer=self.optimizer, decay=self.decay)
-
-    @cached_property
+    @property
     def bottom(self) -> Bottom | None:
         """Where small steps would come to rest, if that is lower."""
-        with np.errstate(all="ignore"):
-            found = bottom_below(self.f, np.array(self.start))
-        return found if found and found.loss < self.f.value(*self.start) else None
+        return _lower_bottom(self.f, self.start)
+
+    def lasting(self, steps: int) -> "Trials":
+        """The trials with any schedule planned for so many steps, however long they are run."""
+        return replace(self, schedule=self.schedule.lasting(steps))
 
     def left(self, run: Trace) -> Array:
         """The part of the fall to the bottom that is left at each step that the run took."""
@@ -65,8 +67,10 @@ class Trials:
         """The smallest rate that arrives in time, else one of the quickest, else one that gets lowest."""
         if self.bottom is None:
             return self._cautious_rate()
-        shown = min(steps or TRIAL, LONGEST_TRIAL)
-        runs = self._descending_runs(max(shown, TRIAL) + STAY)
+        shown = self._shown(steps)
+        if self.schedule.has_end and not self.schedule.total:
+            return self.lasting(shown).good_rate(shown) if steps else self._rate_for_a_short_plan()
+        runs = self._descending_runs((self.schedule.total or max(shown, self._shown(None))) + STAY)
         if not runs:
             return self._cautious_rate()
         # The last step that is shown, and a few more to tell whether the run stays there.
@@ -78,13 +82,41 @@ class Trials:
             if steps and (there := [lr for lr, miss in misses.items() if miss[end].max() <= level]):
                 return min(there)
             if not steps and (arrivals := _arrivals(misses, level)):
-                enough = 1 if self.optimizer.uses_hessian else _READABLE_STEPS
+                enough = 1 if self.optimizer.uses_hessian else _READABLE_STEPS + self.schedule.warmup
                 return min((lr for lr, t in arrivals.items() if t <= enough), default=_quickest(arrivals))
 
         # From each step on, the highest that the loss will be.
         peaks = {run.lr: _peaks_ahead(self.left(run)[: end.stop]) + roughness[run.lr] for run in runs}
         lowest = min(peak[shown] for peak in peaks.values())
         return _quickest(_arrivals(peaks, lowest + 1e-6, 1))
+
+    def quiet_rate(self, rate: float, steps: int | None) -> float:
+        """A rate that suits the exact gradient, lowered for as long as that quiets the noise."""
+        if self.bottom is None:
+            return rate
+        shown, ends = self._shown(steps), dict[float, float]()
+        for lr in islice(round_rates(rate), 24):
+            if self._stays_down(run := self.run(lr, shown)):
+                ends[lr] = self.left(run)[shown * 3 // 4 :].max()
+                if ends[lr] <= _QUIET:
+                    break
+        return max((each for each, end in ends.items() if end <= min(ends.values()) + _QUIET), default=lr)
+
+    def _shown(self, steps: int | None) -> int:
+        return min(steps or TRIAL + self.schedule.warmup, LONGEST_TRIAL)
+
+    def _rate_for_a_short_plan(self) -> float:
+        """The good rate of the shortest schedule that arrives, or else of one that ends as near as any."""
+        misses = []
+        for steps in (n for n in _PLANS if n >= min(2 * self.schedule.warmup, _PLANS[-1])):
+            run = self.run(self.good_rate(steps), steps)
+            misses.append((run.lr, self._way_left(run)[-2:].max()))
+            if misses[-1][1] <= 1e-3:
+                return run.lr
+        return next(lr for lr, miss in misses if miss <= 0.01 + min(miss for _, miss in misses))
+
+    def _stays_down(self, run: Trace) -> bool:
+        return not run.stopped_early and bool(self.left(run).max() <= 1.05)
 
     def _descending_runs(self, steps: int) -> list[Trace]:
         """Runs at the 20 largest stable rates that never climb far above the start."""
@@ -94,11 +126,8 @@ class Trials:
         if limit > 0:
             highest = min(highest, _MARGIN * limit)
 
-        def stays_down(run: Trace) -> bool:
-            return not run.stopped_early and bool(self.left(run).max() <= 1.05)
-
-        openings = filter(stays_down, (self.run(lr, STAY) for lr in round_rates(highest)))
-        return list(islice(filter(stays_down, (run.continued(steps) for run in openings)), 20))
+        openings = filter(self._stays_down, (self.run(lr, STAY) for lr in round_rates(highest)))
+        return list(islice(filter(self._stays_down, (run.continued(steps) for run in openings)), 20))
 
     def _roughness(self, run: Trace) -> float:
         """How far the loss rises where it should not: above the start, or in plain descent at any step."""

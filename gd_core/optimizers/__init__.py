@@ -77,6 +77,10 @@ def make_optimizer(optimizer: str | Optimizer, beta: float | None = None) -> Opt
     return made
 
 
+def weight_decay_of(optimizer: Optimizer) -> float:
+    return optimizer.weight_decay if isinstance(optimizer, AdamW) else 0.0
+
+
 def with_weight_decay(optimizer: Optimizer, weight_decay: float | None) -> Optimizer:
     if weight_decay is None:
         return optimizer

@@ -61,3 +61,6 @@ class Adadelta(Rule):
     beta: float = 0.9
     eps: float = 1e-6
     equations = ("s ← βs + (1 − β)g²", "u ← (√(r + ε)/√(s + ε))g", "r ← βr + (1 − β)u²", "x ← x − ηu")
+
+    def rate_limit(self, curvature: float) -> float:
+        return 0  # it settles below 2/curvature, but is useful only at rates that end in jitter

@@ -35,6 +35,11 @@ def diverging(loss_falls: bool) -> Outcome:
     return Outcome(Verdict.DIVERGING, loss_falls=loss_falls)
 
 
+def ends_in_jitter(trace: Record) -> bool:
+    """Whether its rule keeps it moving about a minimum, as Adam does at a steady rate."""
+    return trace.optimizer.rate_limit(1) == 0 and trace.schedule.is_steady and not trace.line_search
+
+
 def drawn_to(trace: Record, ahead: Record, limit: StationaryPoint) -> Outcome:
     """The outcome when `ahead` ends at the limit, or on its way there."""
     point, last, start = _point(limit.point), trace.points[-1], trace.points[0]
@@ -48,7 +53,7 @@ def drawn_to(trace: Record, ahead: Record, limit: StationaryPoint) -> Outcome:
     if stays and within(last, limit.point, AT, trace.points):
         return Outcome(Verdict.CONVERGED, limit=point)
     gaps = lengths(trace.points - limit.point)
-    if trace.optimizer.rate_limit(1) == 0 and not trace.decay and first_stay(gaps, AT * gaps[0] / 10, STAY):
+    if ends_in_jitter(trace) and first_stay(gaps, AT * gaps[0] / 10, STAY):
         return _oscillating(trace, ahead)  # it had arrived, and has shaken loose
     return plateau(trace, ahead) or Outcome(Verdict.CONVERGING, limit=point)
 

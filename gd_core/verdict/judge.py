@@ -6,18 +6,22 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from gd_core.optimizers import weight_decay_of
 from gd_core.record import Record
 from gd_core.simulation import MANY_PARAMETERS
 from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, never_settling, plateau, within
 from gd_core.verdict.flow import length, rounding_error
+from gd_core.verdict.methods import as_planned, despite_weight_decay, searched_trend
 from gd_core.verdict.motion import Tail, has_run_away, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Undefined, Verdict
 from gd_core.verdict.stationary import PointKind, classify, refine
-from gd_core.verdict.trend import noisy_trend, trend
+from gd_core.verdict.trend import is_unstable, noisy_trend, trend
 from gd_core.verdict.visible import is_visible
 
 # Steps past the last. A batch or a Python function may cost far more than a formula, so they get fewer.
 _LOOKS, _COSTLY_LOOKS, _STOCHASTIC_LOOKS = (96, 512, 3000, 20_000), (96, 512, 3000), (96, 2048)
+# A step with a line search costs as much as ten or twenty without.
+_SEARCHED_LOOKS, _COSTLY_SEARCHED_LOOKS = (32, 256, 2000), (32, 256)
 # With this fraction of the way left, there is no doubt where a run has come to rest.
 _ARRIVED = 1e-5
 
@@ -32,21 +36,35 @@ def judge(trace: Record) -> Outcome:
         # The verdict takes hundreds of Hessians, which cost too much with many parameters.
         if trace.objective.dimension > MANY_PARAMETERS:
             return UNDECIDED
+        if trace.schedule.total:
+            whole = trace.run_to(max(trace.steps, trace.schedule.total))
+            outcome = _escape(trace, whole) or as_planned(trace, whole)
+            return replace(outcome, foreseen=trace.steps < whole.steps and not is_visible(trace, outcome))
+        if trace.schedule.warmup > trace.steps + _looks(trace)[-1]:
+            return UNDECIDED
         outcome, ahead = _look_ahead(trace)
         if ahead.steps == trace.steps and ahead.rejected_point is None:
             return _why_stopped(ahead)  # there is no next step
+        if weight_decay_of(trace.optimizer):
+            outcome = despite_weight_decay(trace, ahead, outcome)
         outcome = replace(outcome, foreseen=not is_visible(trace, outcome))
         return UNDECIDED if _depends_on_rounding(trace, ahead, outcome) else outcome
 
 
+def _looks(trace: Record) -> tuple[int, ...]:
+    if trace.line_search:
+        return _SEARCHED_LOOKS if trace.objective.is_cheap else _COSTLY_SEARCHED_LOOKS
+    return _STOCHASTIC_LOOKS if trace.batches else _LOOKS if trace.objective.is_cheap else _COSTLY_LOOKS
+
+
 def _look_ahead(trace: Record) -> tuple[Outcome, Record]:
-    for extra in (
-        _STOCHASTIC_LOOKS if trace.batches else _LOOKS if trace.objective.is_cheap else _COSTLY_LOOKS
-    ):
-        ahead = trace.run_to(trace.steps + extra)
+    for extra in _looks(trace):
+        ahead = trace.run_to(max(trace.steps, trace.schedule.warmup) + extra)
         if outcome := _arrival(trace, ahead) or _escape(trace, ahead) or _cycle(trace, ahead):
-            return outcome, ahead
-    return (noisy_trend if trace.batches else trend)(trace, ahead), ahead
+            break
+    if trace.line_search and outcome in (None, UNDECIDED) and not ahead.stopped_early:
+        return searched_trend(trace, ahead), ahead
+    return outcome or (noisy_trend if trace.batches else trend)(trace, ahead), ahead
 
 
 def _depends_on_rounding(trace: Record, ahead: Record, outcome: Outcome) -> bool:
@@ -68,6 +86,9 @@ def _depends_on_rounding(trace: Record, ahead: Record, outcome: Outcome) -> bool
 
 def _why_stopped(run: Record) -> Outcome:
     f, rejected = run.objective, run.rejected_point
+    # A line search stays in the domain, so unless it had no direction, it found no end to the fall.
+    if run.line_search and run.simulation and any(map(math.isinf, run.simulation.stopped_before or ())):
+        return Outcome(Verdict.DIVERGING, loss_falls=True, overflowed=True)
     if rejected is None:
         why: Undefined | None = Undefined.HESSIAN if run.optimizer.uses_hessian else Undefined.STEP
     elif not all(map(math.isfinite, rejected)) or math.isinf(value := f.value(*rejected)):
@@ -119,6 +140,9 @@ def _arrival(trace: Record, ahead: Record) -> Outcome | None:
     # Momentum may yet carry it over a shelf.
     if limit.kind is PointKind.SHELF and not (still or trace.optimizer.uses_hessian):
         return None
+    # A warm-up can bring it to a minimum that the full rate will throw it out of.
+    if trace.schedule.warmup and not (still or trace.line_search) and is_unstable(ahead, limit.curvature):
+        return None
     return drawn_to(trace, ahead.run_to(begins + STAY), limit)
 
 
@@ -133,6 +157,6 @@ def _has_faded(run: Record) -> bool:
 
 def _cycle(trace: Record, ahead: Record) -> Outcome | None:
     recent = ahead.points[(trace.steps + ahead.steps) // 2 :]
-    if trace.batches or trace.decay or not period_of(recent[-2000:], 1e-10):
+    if trace.batches or not trace.schedule.is_steady or not period_of(recent[-2000:], 1e-10):
         return None
     return never_settling(trace, ahead, Tail(recent))

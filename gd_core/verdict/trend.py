@@ -11,6 +11,7 @@ from gd_core.verdict.endings import (
     UNDECIDED,
     diverging,
     drawn_to,
+    ends_in_jitter,
     never_settling,
     plateau,
     within,
@@ -36,7 +37,9 @@ def trend(trace: Record, ahead: Record) -> Outcome:
     if not (limit or f.known_minimum) and _will_escape(ahead, tail, flow):
         return diverging(loss_falls=not swings_wider)
     swings_on = limit and tail.swings and not _is_stable(ahead, tail, flow, limit)
-    if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or swings_wider):
+    # Adadelta's jitter widens for ever, but only as the root of the number of steps.
+    spreads = swings_wider and not ends_in_jitter(trace)
+    if (tail.stays_put or swings_on) and not (_rate_falls(trace) or tail.is_smooth or spreads):
         return never_settling(trace, ahead, tail)
     return plateau(trace, ahead) or UNDECIDED
 
@@ -59,7 +62,7 @@ def noisy_trend(trace: Record, ahead: Record) -> Outcome:
 
 
 def _rate_falls(trace: Record) -> bool:
-    return trace.decay or trace.optimizer.rate_limit(1) == math.inf
+    return not trace.schedule.is_steady or trace.optimizer.rate_limit(1) == math.inf
 
 
 def _goes_downhill(ahead: Record, flow: Flow) -> bool:
@@ -109,7 +112,7 @@ def _will_escape(ahead: Record, tail: Tail, flow: Flow) -> bool:
 def _is_stable(ahead: Record, tail: Tail, flow: Flow, limit: StationaryPoint) -> bool:
     """Whether the rate is, or will become, small enough for every curve between here and the limit."""
     calming = tail.strides_shrink and not tail.is_smooth
-    if ahead.decay and (calming or limit.curvature == math.inf):
+    if not ahead.schedule.is_steady and (calming or limit.curvature == math.inf):
         return True
     bound = ahead.optimizer.rate_limit(max(float(flow.curvatures.max()), limit.curvature))
     # Exactly at the limit a parabola swings for ever, but a curve that flattens outward still calms it.
@@ -123,5 +126,9 @@ def _unstable_far_out(ahead: Record) -> bool:
     reaches = np.outer(4.0 ** np.arange(30), [1, -1]).ravel()
     hessians = [f.hessian(*point) for point in (last + np.outer(reaches, last - before)).tolist()]
     curvatures = [np.linalg.eigvalsh(hessian)[-1] for hessian in hessians if np.isfinite(hessian).all()]
-    bound = ahead.optimizer.rate_limit(min(curvatures, default=0))
-    return not ahead.decay and 0 < bound <= ahead.lr * (1 + 1e-12)
+    return is_unstable(ahead, min(curvatures, default=0))
+
+
+def is_unstable(run: Record, curvature: float) -> bool:
+    """Whether its rate is, for good, at or past the stability limit for this curvature."""
+    return run.schedule.is_steady and 0 < run.optimizer.rate_limit(curvature) <= run.lr * (1 + 1e-12)

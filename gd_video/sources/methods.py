@@ -1,11 +1,14 @@
-"""The optimisers and schedules that the options ask for."""
+"""The optimisers, schedules and rates that the options ask for."""
 
+from dataclasses import replace
 from itertools import cycle
 
 from gd_core import InputError, Optimizer
-from gd_core.descent import make_schedule
+from gd_core.choose import FIRST_TRY
+from gd_core.descent import check_method, make_schedule, name_search
 from gd_core.optimizers import make_optimizer, with_weight_decay
-from gd_core.schedules import Schedule
+from gd_core.run_settings import RunSettings
+from gd_core.schedules import CONSTANT, Schedule
 from gd_video.sources.options import Options
 from gd_video.sources.pairing import paired
 
@@ -34,3 +37,36 @@ def _dealt(setting: str, values: list[float], rules: list[Optimizer]) -> dict[in
 def schedules_from(options: Options) -> list[Schedule]:
     pairs = paired(schedule=options.schedule or [None], warmup=options.warmup or [0])
     return [make_schedule(name, warmup, options.decay) for name, warmup in pairs]
+
+
+def checked_methods(settings: list[RunSettings]) -> list[RunSettings]:
+    """A schedule that is given once goes where one rate would. What has no meaning is refused."""
+    if len({each.schedule for each in settings}) == 1:
+        takers = next(filter(None, _takers(settings)))
+        settings = [
+            each if i in takers else replace(each, schedule=CONSTANT) for i, each in enumerate(settings)
+        ]
+    for each in settings:
+        check_method(each.f, each.optimizer, each.schedule, each.search)
+    return settings
+
+
+def dealt_rates(settings: list[RunSettings], rates: list[float]) -> list[float]:
+    """The given rates go, in order, to the runs that take one. Any other run's search starts as usual."""
+    if not any(each.uses_rate for each in settings) and (search := settings[0].search):
+        raise InputError(
+            f"{name_search(settings[0].optimizer, search)} finds each step's rate itself, so a given rate "
+            "has no effect. Leave it out, or use a backtracking line search."
+        )
+    for takers in _takers(settings):
+        if takers and len(rates) in (1, len(takers)):
+            dealt = dict(zip(takers, cycle(rates)))
+            return [dealt.get(index, FIRST_TRY) for index in range(len(settings))]
+    return rates
+
+
+def _takers(settings: list[RunSettings]) -> list[list[int]]:
+    """The runs that need a rate, those that can use one, and all. A rate that suits gd would hobble BFGS."""
+    using = [index for index, each in enumerate(settings) if each.uses_rate]
+    needing = [i for i in using if not (settings[i].search and settings[i].optimizer.line_search)]
+    return [needing, using, list(range(len(settings)))]

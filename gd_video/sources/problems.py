@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gd_core import InputError, Objective, Optimizer, objective
-from gd_core.choose import choose_start
+from gd_core.choose import FIRST_TRY, check_rates_are_fixed, choose_start
 from gd_core.data import Batches, Fit
 from gd_core.descent import checked_start
 from gd_core.models import ModelBatches, ModelLoss
@@ -11,30 +11,26 @@ from gd_core.objective import Point
 from gd_core.problem import Problem
 from gd_core.run_settings import RunSettings
 from gd_video.sources import choices, model_choices
-from gd_video.sources.methods import optimizers_from, schedules_from
+from gd_video.sources.methods import checked_methods, dealt_rates, optimizers_from, schedules_from
 from gd_video.sources.models import losses_from
 from gd_video.sources.options import COMPARED, RULE_KEYS, Options
 from gd_video.sources.pairing import paired
 
 
 def problem_from(options: Options) -> Problem:
-    rules = optimizers_from(options)
     losses, line = _losses(options)
     if options.view == "surface" and losses[0].dimension == 1:
         raise InputError(f"A surface needs two variables, and {losses[0].text} has one. Leave out the view.")
-
-    settings, steps, labelled = _settings(options, losses, line, rules), options.steps, False
-    chooser = model_choices if isinstance(losses[0], ModelLoss) else choices
-    if options.lr == "auto":
-        rates, steps, labelled = chooser.auto_rates(settings, steps)
-    else:
-        rates = options.lr or chooser.chosen_rates(settings, steps)
-    runs = paired(run=settings, lr=rates)
-    steps = chooser.chosen_steps(runs) if steps is None else steps
+    settings = _settings(options, losses, line)
+    runs, steps, labelled = _with_rates_and_steps(options, settings)
 
     if line and len(set(options.batch)) == 1 and isinstance(batches := settings[0].batches, Batches):
         line = line._replace(batches=batches)
-    left_out = {"start": not options.start, "lr": options.lr in ([], "auto"), "steps": options.steps is None}
+    left_out = {
+        "start": not options.start,
+        "lr": options.lr in ([], "auto") and any(each.uses_rate for each in settings),
+        "steps": options.steps is None,
+    }
     return Problem(
         runs=tuple(each.run(lr, steps) for each, lr in runs),
         title=options.title or None,
@@ -58,38 +54,55 @@ def _losses(options: Options) -> tuple[list[Objective], Fit | None]:
     return [objective(options.f, options.gradient)], None
 
 
-def _settings(
-    options: Options, losses: list[Objective], line: Fit | None, rules: list[Optimizer]
-) -> list[RunSettings]:
-    starts = _given_starts(options.start, losses[0])
-    # Paired first under the options' own names, so that a refusal uses them.
-    given = {key: getattr(options, key) for key in COMPARED if key not in RULE_KEYS} | {"start": starts}
-    rules_key = max(RULE_KEYS, key=lambda key: len(getattr(options, key)) > 1)
-    paired(
-        **{key: values for key, values in given.items() if values and values != "auto"}, **{rules_key: rules}
+def _settings(options: Options, losses: list[Objective], line: Fit | None) -> list[RunSettings]:
+    rules, starts, seed = optimizers_from(options), _given_starts(options.start, losses[0]), options.seed
+    _check_pairing(options, starts, rules)
+    own_starts = {f: _start_for(f, line, rules[0], seed) for f in losses if not starts}
+    return checked_methods(
+        [
+            RunSettings(
+                f, start or own_starts[f], rule, schedule, search, noise, _batches(f, line, size, seed), seed
+            )
+            for f, start, rule, schedule, search, noise, size in paired(
+                model=losses,
+                start=starts or [None],
+                optimizer=rules,
+                schedule=schedules_from(options),
+                line_search=options.line_search or [None],
+                noise=options.noise or [0.0],
+                batch=options.batch or [None],
+            )
+        ]
     )
-    own_starts = {f: _start_for(f, line, rules[0], options.seed) for f in losses if not starts}
-    return [
-        RunSettings(
-            f,
-            start or own_starts[f],
-            rule,
-            schedule,
-            search,
-            noise,
-            _batches(f, line, size, options.seed),
-            options.seed,
-        )
-        for f, start, rule, schedule, search, noise, size in paired(
-            model=losses,
-            start=starts or [None],
-            optimizer=rules,
-            schedule=schedules_from(options),
-            line_search=options.line_search or [None],
-            noise=options.noise or [0.0],
-            batch=options.batch or [None],
-        )
-    ]
+
+
+def _check_pairing(options: Options, starts: list[Point], rules: list[Optimizer]) -> None:
+    """Pairs the lists under the options' own names, so that a refusal uses them."""
+    lists = {key: getattr(options, key) for key in COMPARED if key not in RULE_KEYS} | {"start": starts}
+    lists[max(RULE_KEYS, key=lambda key: len(getattr(options, key)) > 1)] = rules
+    if options.lr == "auto" or options.line_search or any(rule.line_search for rule in rules):
+        del lists["lr"]  # not every run needs one
+    paired(**{key: values for key, values in lists.items() if values})
+
+
+def _with_rates_and_steps(
+    options: Options, settings: list[RunSettings]
+) -> tuple[list[tuple[RunSettings, float]], int, bool]:
+    """Each run with its rate, the steps, and whether the rates are too small, good and too large."""
+    chooser, steps = model_choices if isinstance(settings[0].f, ModelLoss) else choices, options.steps
+    if options.lr == "auto":
+        for each in settings:
+            check_rates_are_fixed(each)
+        rates, steps, labelled = chooser.auto_rates(settings, steps)
+        return paired(run=settings, lr=rates), steps, labelled
+    if options.lr:
+        rates = dealt_rates(settings, options.lr)
+    else:
+        fixed = [each for each in settings if not each.search]
+        chosen = iter(chooser.chosen_rates(fixed, steps) if fixed else [])
+        rates = [FIRST_TRY if each.search else next(chosen) for each in settings]
+    runs = paired(run=settings, lr=rates)
+    return runs, chooser.chosen_steps(runs) if steps is None else steps, False
 
 
 def _given_starts(starts: Sequence[float | Point], f: Objective) -> list[Point]:

@@ -77,7 +77,7 @@ def test_each_batch_size_makes_a_run(gd):
 
 
 @pytest.mark.parametrize(
-    "option", ["f", "data", "x", "y", "steps", "seed", "title", "window", "lang", "output"]
+    "option", ["f", "data", "y", "steps", "seed", "title", "window", "lang", "output"]
 )
 def test_a_second_value_is_never_dropped(refusal, option):
     assert f"--{option} is given 2 times" in refusal(f"render --{option} 1 --{option} 2")

@@ -11,8 +11,8 @@ import pytest
 from problems_to_choose_for import case
 
 from gd_core import InputError, descend
-from gd_core.choose import choose, choose_start, choose_steps, three_rates
-from gd_core.data.batches import steady_rate
+from gd_core.choose import choose, choose_rate, choose_start, choose_steps, three_rates
+from gd_core.run_settings import RunSettings
 
 SEEDS = range(int(os.environ.get("GD_PROPERTY_CASES", "80")))
 
@@ -90,7 +90,7 @@ def test_a_chosen_rate_descends_and_arrives(seed):
         if not problem.table or run(lr, 1).stopped_early:
             return
     if problem.batches:
-        lr = steady_rate(run, lr, problem.batches, problem.steps)
+        lr = choose_rate(RunSettings.of(run(lr, 0, batches=problem.batches)), problem.steps)
         steps = problem.steps or choose_steps(run(lr, 0, batches=problem.batches))
     check_descends_and_arrives(problem, run(lr, steps, batches=problem.batches))
 

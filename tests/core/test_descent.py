@@ -137,7 +137,7 @@ def test_tables():
         ({"f": "ln x", "start": -1}, "outside the domain"),
         ({"f": "sqrt x", "start": 0}, "slope of sqrt"),
         ({"f": "exp x", "start": 1000}, "overflows"),
-        ({"optimizer": "adamw"}, "Did you mean adam"),
+        ({"optimizer": "adamm"}, "Did you mean adam"),
         ({"beta": 0.5}, "gd has no beta"),
         ({"optimizer": "momentum", "beta": 1}, "below 1"),
         ({"f": 3}, "must be a formula"),

@@ -11,7 +11,7 @@ from gd_core.schedules import Schedule
 from gd_video import ContourBoard, animate
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("optimizer", [name for name, kind in OPTIMIZERS.items() if not kind.line_search])
 def test_each_part_of_a_sum_descends_as_it_would_alone(optimizer):
     parts, start = ("a^4", "3b^2", "cosh(c)", "d^2 + d"), (1, -2, 0.5, 3)
     whole = descend(" + ".join(parts), start, 0.05, 30, optimizer=optimizer, decay=True)

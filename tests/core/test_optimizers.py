@@ -34,7 +34,7 @@ def torch_rows():
 
 
 def test_every_row_of_torch_optim():
-    assert {row["optimizer"] for row in torch_rows()} == set(OPTIMIZERS) - {"newton"}
+    assert {row["optimizer"] for row in torch_rows()} == set(OPTIMIZERS) - {"newton", "bfgs", "cg"}
     for row in torch_rows():
         run = descend(row["formula"], (-2, 1), float(row["lr"]), int(row["step"]), optimizer=row["optimizer"])
         assert_allclose(run.points[-1], [float(row["x"]), float(row["y"])], rtol=1e-9)
@@ -71,15 +71,16 @@ def read_typst(maths, values):
     code = (
         re.sub(r"\b(ball|slope)\(", "(", maths).replace("^", "**").replace("slash", "/").replace("dot", "*")
     )
+    code = code.replace("lambda", "lambda_")
     code = re.sub(r"(?<=[\w)]) (?=[\w(])", " * ", code)
     return eval(code, {"sqrt": math.sqrt, "frac": operator.truediv, **values})
 
 
 def evaluate(working, axis):
-    """What the right side of a line's numbers comes to, and the result that is shown."""
+    """What the right side of a line's numbers comes to, and the result that is shown. A bare β is 0."""
     values = {name: v[axis] if isinstance(v, tuple) else v for name, v in working.values.items()}
     line = working.numbers.format(**{name: f"({v!r})" for name, v in values.items()})
-    return read_typst(line.split("=")[-1].strip(), {}), values[working.result]
+    return read_typst(line.split("=")[-1].strip(), {"beta": 0}), values[working.result]
 
 
 TORCH_DEFAULTS = {
@@ -89,12 +90,14 @@ TORCH_DEFAULTS = {
     "adagrad": {"epsilon": 1e-10},
     "rmsprop": {"beta": 0.99, "epsilon": 1e-8},
     "adam": {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-8},
+    "adamw": {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-8, "lambda_": 0.01},
+    "adadelta": {"beta": 0.9, "epsilon": 1e-6},
 }
 
 
 def follow_the_symbols(run, settings):
     """The last point of a student who works the displayed rule at every step, and reads nothing else."""
-    coordinates = [{"x": x, "m": 0, "s": 0, "v": 0, "eta": run.lr, **settings} for x in run.points[0]]
+    coordinates = [{"x": x, "m": 0, "r": 0, "s": 0, "v": 0, "eta": run.lr, **settings} for x in run.points[0]]
     # ε is shown for a slope that is small enough for it to matter.
     lines = descend("1e-30x", 0, 1, 1, optimizer=run.optimizer).workings(0)
     for t in range(1, run.steps + 1):
@@ -162,8 +165,8 @@ def test_newtons_displayed_rule_is_herons_method_and_solves_a_bowl():
     [("x^4 + x", 1), ("1e-9x^2", 5), ("x^2 + 4y^2 + xy", (-2, 1)), ("x^4 + y^2 + 2z^2 + yz", (1, 2, 3))],
 )
 def test_workings_come_to_the_next_point(optimizer, formula, start):
-    run = descend(formula, start, 0.02, 200, optimizer=optimizer, decay=True)
-    for t in (0, 1, 150):
+    run = descend(formula, start, 0.02, 200, optimizer=optimizer, decay=optimizer != "cg")
+    for t in (0, 1, 2, 150):
         lines = run.workings(t)
         assert 1 <= len(lines) <= 4
         for axis in range(run.objective.dimension):
@@ -173,11 +176,23 @@ def test_workings_come_to_the_next_point(optimizer, formula, start):
             assert evaluate(lines[-1], axis)[1] == run.points[t + 1, axis]
 
 
+def test_the_workings_of_conjugate_gradients_and_bfgs_are_those_worked_by_hand():
+    # On x² + 4y² + xy from (−2, 1), g is (−3, 6), and after an exact step of 1/6 it is (−3, −1.5).
+    beta, direction, move = descend("x^2 + 4y^2 + xy", (-2, 1), 1, 2, optimizer="cg").workings(1)
+    assert dict(beta.values) == pytest.approx({"top": 11.25, "bottom": 45, "share": 0.25})
+    assert_allclose([direction.values["d"], direction.values["new_d"]], [(3, -6), (3.75, 0)], atol=1e-14)
+    assert move.values["lr"] == pytest.approx(0.4)
+    # In one variable, B is the move over the change in slope: from 1 to 0.5, the slope of x⁴/8 falls by 7/16.
+    direction, _ = descend("x^4/8", 1, 1, 2, optimizer="bfgs").workings(1)
+    assert direction.values["b"] == pytest.approx((8 / 7,))
+
+
 def test_workings_are_typst():
     source = "#let ball(x) = x\n#let slope(x) = x\n"
     for optimizer in [*OPTIMIZERS, Sign()]:
         for formula, start in [("x^2", 1), ("1e-9x^2", 1), ("x^2 + y^2", (1, 1))]:
-            for line in descend(formula, start, 0.1, 2, optimizer=optimizer).workings(1):
+            run = descend(formula, start, 0.1, 2, optimizer=optimizer)
+            for line in (*run.workings(0), *run.workings(1)):
                 numbers = line.numbers.format(**dict.fromkeys(line.values, "1.5"))
                 source += f"$ {line.rule.format(x='theta', g='nabla f')} quad {numbers} $\n"
     assert typst.compile(source.encode()).startswith(b"%PDF")
