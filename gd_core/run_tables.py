@@ -88,9 +88,12 @@ def _log(table: Table, roles: list[str], rows: Any) -> Log:
     for role in ("loss", "validation", "rate"):
         found["other"] += found[role][1:]
         del found[role][1:]
-    # Some loggers give the validation loss a row of its own.
-    is_aside = is_blank[:, found["loss"] + found["parameter"]].all(axis=1)
-    rows = rows[~(is_aside & ~is_blank[:, found["validation"]].all(axis=1))]
+    gaps = is_blank[:, found["loss"] + found["parameter"]]
+    # Some loggers give the validation loss a row of its own. Gaps that last to the end are pandas' NaNs.
+    is_aside = gaps.all(axis=1) & ~is_blank[:, found["validation"]].all(axis=1)
+    is_whole = ~gaps.any(axis=1)
+    is_skipped = ~is_whole & ~is_aside & np.logical_or.accumulate(is_whole[::-1])[::-1]
+    rows, skipped = rows[~(is_aside | is_skipped)], int(is_skipped.sum())
     if not len(rows) or not (found["loss"] or found["parameter"]):
         names = shorten(", ".join(filter(None, table.names)), 60)
         raise InputError(f"none of its columns ({names}) is the loss or a parameter. Call one of them loss.")
@@ -102,6 +105,7 @@ def _log(table: Table, roles: list[str], rows: Any) -> Log:
     if rates is not None and table.is_blank[rows[:-1], found["rate"][0]].any():
         rates, found["other"], found["rate"] = None, found["other"] + found["rate"], []
     remark = _how_read(table, found, len(rows)) + _on_counting(table, found["step"], rows)
+    remark += f" Left out {skipped:,} row{'s' * (skipped > 1)} with an empty cell." * bool(skipped)
     if losses is not None and found["parameter"] and table.is_blank[rows[-1], found["loss"][0]]:
         losses = losses[:-1]
     names = [table.names[index] for index in found["parameter"] if table.has_header]

@@ -59,13 +59,19 @@ def test_a_validation_loss_on_rows_of_its_own_does_not_end_the_run(read):
     assert run["losses"] == [3, 2, 1] and "validation loss is left out" in run["said"]
 
 
+def test_an_empty_cell_is_a_gap_unless_nothing_follows_it(read):
+    run = read("step,loss\n0,\n1,3\n2,\n3,2\n4,\n5,\n")
+    assert (run["losses"], run["requested_steps"]) == ([3, 2], 2)
+    assert "Left out 2 rows with an empty cell" in run["said"]
+
+
 def test_columns_go_to_the_variables_of_their_names(read):
     assert read("w,b\n4,2\n2,1\n", "--f 'w + 10b'")["losses"] == [24, 12]
     assert read("0,4,2\n1,2,1\n2,1,0\n", "--f 'x + 10y'")["losses"] == [24, 12, 1]
 
 
 @pytest.mark.parametrize("separator", ",;")
-@pytest.mark.parametrize("bad", ["nan", "inf", "-Infinity", "", "NA"])
+@pytest.mark.parametrize("bad", ["nan", "inf", "-Infinity", "NA"])
 def test_a_log_ends_at_a_number_that_is_not_finite(read, separator, bad):
     run = read(f"step,loss\n0,1\n1,1e+200\n2,{bad}\n3,4\n".replace(",", separator))
     assert (run["losses"], run["requested_steps"], run["verdict"]) == ([1, 1e200], 2, "undecided")
