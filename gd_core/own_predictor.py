@@ -29,10 +29,7 @@ def own_predictor(runs: Sequence[Record], data: Any, predict: Any) -> Predictor:
         raise InputError("predict needs the parameters of each step. Record the points, not only the losses.")
     samples, labels = _samples(*data)
     x_forms = _forms_of(data[0])
-    theta_forms = getattr(runs[0].objective, "forms", [own_copy])
-    theta_forms = [*theta_forms, *tensor_forms(data[0])]
-    # PyTorch makes do with a NumPy array beside a tensor only at times, and with a warning.
-    theta_forms = theta_forms[1:] + theta_forms[:1] if tensor_forms(data[0]) else theta_forms
+    theta_forms = [*getattr(runs[0].objective, "forms", [own_copy]), *tensor_forms(data[0])]
     output = partial(_output, Caller(predict, [forms[::-1] for forms in product(x_forms, theta_forms)]))
 
     tried = samples.take(np.arange(0, len(samples), -(-len(samples) // _ROWS_TRIED)))
@@ -110,7 +107,7 @@ def _forms_of(features: Any) -> list[Form]:
     own = tensor_forms(features)
     if hasattr(features, "columns"):
         own = [partial(_table, type(features), list(features.columns))]
-    return [*(lambda x, form=form: form(shaped(x)) for form in own), shaped]  # type: ignore[misc]
+    return [*(lambda x, form=form: form(shaped(x)) for form in own), shaped]
 
 
 def _table(kind: Callable[..., Any], columns: list[Any], x: Array) -> Any:
@@ -153,4 +150,5 @@ def _meaning(outputs: NDArray[Any], labels: NDArray[Any] | None) -> Callable[[ND
 
 
 def _sigmoid(logits: Array) -> Array:
-    return (1 + np.tanh(logits / 2)) / 2
+    shares: Array = (1 + np.tanh(logits / 2)) / 2
+    return shares

@@ -57,7 +57,8 @@ def read_points(points: Any) -> Points:
                 f"{len(first):,}. Record the same parameters at every step."
             )
         rows[t] = row
-    if len(steps) > 3 and _share_memory(steps[1], steps[-1]) and _are_alike(rows[1:]):
+    is_aliased = len(steps) > 3 and _share_memory(steps[1], steps[-1]) and _are_alike(rows[1:])
+    if is_aliased and not _are_alike(rows[:2]):
         raise InputError(f"The points after the first are all one array, changed in place. {COPY_EACH}")
     losses = [getattr(result, "fun", None) for result in results]
     return Points(rows, next(iter(steps[-1]), None), losses if all(map(np.isscalar, losses)) else ())
@@ -100,7 +101,7 @@ def _steps_in(values: Any, name: str) -> Any:
     is_list = isinstance(values, Iterable) and not isinstance(values, str | bytes | Mapping)
     if not (len(values.shape) if is_array(values) else is_list):
         raise InputError(f"{name} must be a list or an array, with an entry for each step.")
-    steps = values if is_array(values) else list(values)
+    steps: Any = values if is_array(values) else list(values)
     if not (steps.shape[0] if is_array(steps) else len(steps)):
         raise InputError(f"{name} is empty. Append to it at each step.")
     return steps

@@ -95,8 +95,8 @@ def _log(table: Table, roles: list[str], rows: Any) -> Log:
     is_skipped = ~is_whole & ~is_aside & np.logical_or.accumulate(is_whole[::-1])[::-1]
     rows, skipped = rows[~(is_aside | is_skipped)], int(is_skipped.sum())
     if not len(rows) or not (found["loss"] or found["parameter"]):
-        names = shorten(", ".join(filter(None, table.names)), 60)
-        raise InputError(f"none of its columns ({names}) is the loss or a parameter. Call one of them loss.")
+        listed = shorten(", ".join(filter(None, table.names)), 60)
+        raise InputError(f"none of its columns ({listed}) is the loss or a parameter. Call one of them loss.")
 
     def column(role: str) -> Array | None:
         return table.numbers[rows, found[role][0]] if found[role] else None

@@ -1,6 +1,8 @@
 """Arrays of other libraries, which are known by their methods: PyTorch and pandas are never imported."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -66,12 +68,16 @@ def own_copy(array: Array) -> Array:
 
 
 def tensor_forms(example: Any) -> list[Form]:
-    """The form of a tensor with the example's type and device, if the example is a tensor."""
+    """If the example is a tensor, the forms of tensors like it. Half precision is too coarse to try first."""
     if not hasattr(example, "new_tensor"):
         return []
     empty = example.detach().new_empty(0)
     empty = empty if empty.is_floating_point() else empty.float()
-    return [lambda array: empty.new_tensor(own_copy(array))]
+    return [partial(_tensor_like, like) for like in [empty.float()] * (empty.element_size() < 4) + [empty]]
+
+
+def _tensor_like(example: Any, array: Array) -> Any:
+    return example.new_tensor(own_copy(array))
 
 
 class Caller:
@@ -81,18 +87,27 @@ class Caller:
         self.function, self._choices = function, list(choices)
 
     def __call__(self, *arrays: Array) -> Any:
+        if len(self._choices) == 1:
+            return self._call(self._choices[0], arrays)
         faults: list[Exception] = []
         for forms in self._choices:
             try:
-                with np.errstate(all="ignore"):
-                    result = self.function(*(form(array) for form, array in zip(forms, arrays, strict=True)))
+                with warnings.catch_warnings():
+                    # A tensor times a NumPy array works only with this warning, so a tensor is what is meant.
+                    if forms is not self._choices[-1]:
+                        warnings.filterwarnings("error", "__array_wrap__")
+                    result = self._call(forms, arrays)
             except Exception as fault:
                 faults.append(fault)
             else:
                 self._choices = [forms]
                 return result
         # A TypeError more likely speaks of the form than of the function's own fault.
-        raise min(faults, key=lambda fault: isinstance(fault, TypeError | AttributeError))
+        raise min(faults, key=lambda fault: isinstance(fault, TypeError | AttributeError | Warning))
+
+    @np.errstate(all="ignore")
+    def _call(self, forms: Sequence[Form], arrays: Sequence[Array]) -> Any:
+        return self.function(*(form(array) for form, array in zip(forms, arrays, strict=True)))
 
 
 def described(fault: Exception) -> str:

@@ -39,11 +39,17 @@ class RecordedSurface(RecordedBoard, SurfaceBoard):
     """Recorded runs on the surface of their function."""
 
 
+_BOARDS: dict[str, type[RecordedBoard]] = {
+    "curve": RecordedCurve,
+    "contour": RecordedMap,
+    "surface": RecordedSurface,
+}
+
+
 def tell_recorded_path(scene: LectureScene, problem: Problem) -> None:
     runs, seconds = problem.runs, scene.look.seconds or math.inf
     ground = "curve" if runs[0].objective.dimension == 1 else problem.view
-    kind = {"curve": RecordedCurve, "contour": RecordedMap, "surface": RecordedSurface}[ground]
-    board = kind(runs, window=problem.window)
+    board = _BOARDS[ground](runs, window=problem.window)
     board.settle([board.chart_losses()])
     scene.add(board)
     _put_title(scene, board, problem.title)

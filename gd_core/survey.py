@@ -41,7 +41,8 @@ class Survey(Objective):
         from scipy.ndimage import map_coordinates
 
         if self.samples is not None:
-            return np.asarray(np.interp(np.asarray(arrays[0], float), *self.samples, np.nan, np.nan))
+            xs, heights = self.samples
+            return np.asarray(np.interp(np.asarray(arrays[0], float), xs, heights, np.nan, np.nan))
         x, y = np.broadcast_arrays(*(np.asarray(array, float) for array in arrays))
         found = np.full(x.shape, np.nan)
         for window, heights in self.patches:
@@ -77,7 +78,7 @@ def survey_map(f: Objective, windows: Sequence[Window]) -> Objective:
         heights = _heights(f, np.dstack(np.meshgrid(across, up)).reshape(-1, 2)).reshape(len(up), -1)
         finer = refined(heights)
         # Between samples a curve may dip below them all, and a loss that is never negative must not seem so.
-        floor = 0 if heights.min() >= 0 else None
+        floor = 0 if heights.min() >= 0 else -LARGEST
         patches.append(Patch(window, heights.clip(-LARGEST, LARGEST) if finer is None else finer.clip(floor)))
     return _standing_for(f, patches=tuple(patches))
 
