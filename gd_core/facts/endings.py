@@ -25,6 +25,24 @@ def never_moves(run: Trace) -> bool:
     return run.steps > 0 and not np.ptp(run.points, axis=0).any()
 
 
+def has_spent_its_rate(run: Trace) -> bool:
+    """Whether the schedule has come down to 0 before the run has converged, so that it has no future."""
+    is_over = run.decay and run.uses_its_rate and run.steps > 0 and run.rate(run.steps) == 0
+    return is_over and run.verdict != Verdict.CONVERGED
+
+
+def is_held_by_decay(run: Trace) -> bool:
+    """Whether AdamW has come to rest on a slope.
+
+    Its averages give a steady slope a step of η, and the decay gives one of ηλx, so they cancel at |x| = 1/λ.
+    """
+    decay = run.settings.get("weight_decay")
+    if not decay or run.steps < _STAY or run.batches or run.verdict == Verdict.CONVERGED:
+        return False
+    end, is_still = run.points[-1], length(np.ptp(run.points[-_STAY:], axis=0)) < AT * length(run.points[-1])
+    return is_still and bool(((np.abs(decay * np.abs(end) - 1) < 0.2) & (end * run.gradients[-1] < 0)).any())
+
+
 def bounces(run: Trace) -> bool:
     """Whether the last step undoes the one before it, as all later steps will."""
     if run.outcome.period != 2 or run.steps < 2:

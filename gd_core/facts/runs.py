@@ -1,6 +1,7 @@
 """Things that a caption may claim about a run, each worked out from the run itself."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from gd_core.objective import Array
 from gd_core.trace import Trace
+from gd_core.verdict import Verdict
 
 Change = Literal["up", "down", "same"]
 
@@ -24,11 +26,38 @@ def loss_at(run: Trace, step: int) -> float:
     loss = float(run.losses[step])
     if abs(loss) > 1e-12 * np.abs(run.losses[[0, min(1, run.steps), -1]]).max():
         return loss
+    if run.gradients is None:
+        return loss
     rounding = sum(
         abs(1e-15 * x * g)
         for x, g in zip(run.points[step].tolist(), run.gradients[step].tolist(), strict=True)
     )
     return 0.0 if abs(loss) <= rounding else loss
+
+
+def strays_among(runs: Sequence[Trace]) -> tuple[int, ...]:
+    """The runs that diverge, unless all do. One with no verdict counts if its loss has grown tenfold."""
+
+    def strays(run: Trace) -> bool:
+        first, last = run.losses[[0, -1]].tolist()
+        has_grown = run.verdict == Verdict.UNDECIDED and last / 10 > first > 0
+        return run.verdict == Verdict.DIVERGING or has_grown
+
+    found = tuple(index for index, run in enumerate(runs) if strays(run))
+    return found if len(found) < len(runs) else ()
+
+
+@np.errstate(all="ignore")
+def useful_steps(run: Trace) -> int:
+    """How many steps it takes until the loss changes by no more than rounding."""
+    dust = 1e-13 * np.abs(run.losses[1:]) + 1e-15 * abs(run.losses[0] - run.losses[-1])
+    return int(np.flatnonzero(np.abs(np.diff(run.losses)) > dust).max(initial=-1)) + 1
+
+
+def sets_off_uphill(run: Trace, step: int) -> bool:
+    """Whether a step goes with the true gradient, as noise or weight decay can make it."""
+    here, there = run.points[step : step + 2]
+    return bool((there - here) @ run.objective.gradient(*here.tolist()) > 0)
 
 
 def step_lengths(run: Trace) -> Array:

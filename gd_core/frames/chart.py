@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gd_core.facts.runs import strays_among
 from gd_core.frames.shapes import Dot, Dots, Line, Shape
 from gd_core.frames.styles import Style
 from gd_core.geometry.window import Array, Window, point
@@ -39,16 +40,21 @@ class Chart:
         headroom = 0.08 if self.framed is None else 0.3
         return Window(-0.04 * last, 1.04 * last, low - 0.08 * (high - low), high + headroom * (high - low))
 
-    def shapes(self, index: int, reached: int, window: Window, style: Style) -> Iterator[Shape]:
+    def shapes(
+        self, index: int, reached: int, window: Window, style: Style, *, large: bool = False
+    ) -> Iterator[Shape]:
         values, (colour, marker) = self.series[index], style
         reached = min(reached, len(values) - 1)
         steps = landmark_steps(len(values) - 1)
         steps = np.append(steps[steps < reached], reached)
         points = np.column_stack([steps, self._heights(values[steps])])
-        yield Line("series", points, 4.5, colour=colour)
-        if window.width * len(self.series) <= _MOST_DOTS:
-            yield Dots("values", points, 13, marker, colour=colour)
-        yield Dot("latest", point(points[-1]), 19, marker, colour=colour)
+        yield Line("series", points, 6 if large else 4.5, colour=colour)
+        if (
+            window.width * len(self.series) <= _MOST_DOTS * (3 if large else 1)
+            and window.width <= 1.5 * _MOST_DOTS
+        ):
+            yield Dots("values", points, 16 if large else 13, marker, colour=colour)
+        yield Dot("latest", point(points[-1]), 26 if large else 19, marker, colour=colour)
 
     def _heights(self, values: Array) -> Array:
         if not self.log:
@@ -64,8 +70,9 @@ def distance_chart(runs: Sequence[Trace], goal: Sequence[float]) -> Chart:
 
 def loss_chart(runs: Sequence[Trace]) -> Chart:
     """A log scale where a straight one would flatten most of the story."""
-    tame = tuple(i for i, run in enumerate(runs) if run.verdict != Verdict.DIVERGING)
-    framed = tame if 0 < len(tame) < len(runs) else None
+    tame = any(run.verdict != Verdict.DIVERGING for run in runs)
+    strays = strays_among(runs)
+    framed = tuple(i for i in range(len(runs)) if i not in strays) if strays else None
     shown = np.concatenate([runs[i].losses for i in framed or range(len(runs))])
     # One run that lands on 0 is plain to see on a straight scale. Among others, it drops off a log chart.
     positive = all(run.losses[0] > 0 and run.losses.min() >= 0 for run in runs) and (

@@ -22,8 +22,8 @@ class StepChart:
 
     data: Chart
 
-    def __init__(self, board: Layers, styles: Sequence[Style]) -> None:
-        self._board, self._styles = board, styles
+    def __init__(self, board: Layers, styles: Sequence[Style], *, large: bool = False) -> None:
+        self._board, self._styles, self._large = board, styles, large
 
     def show(self, data: Chart, title: Phrase, box: Box, last: int | None = None) -> Move:
         """`last` ends its axis of steps early."""
@@ -31,7 +31,10 @@ class StepChart:
         axes = Axes("axes", up=title, log=data.log, counts=True)
         board.add_plot("chart", box, data.window(last), axes, hidden=True)
         for index in reversed(range(len(data.series))):
-            board.put(f"chart.series{index}", partial(_series, data, index, self._styles[index]))
+            # A run that leaves the chart goes under those that it is framed for.
+            depth = -1 if data.framed and index not in data.framed else 0
+            draw = partial(_series, data, index, self._styles[index], self._large)
+            board.put(f"chart.series{index}", draw, depth=depth)
         # Many runs with long names leave it no room, and their losses matter more.
         return board.fade_in("chart", opacity=float(box.height >= _LEAST_HEIGHT))
 
@@ -55,5 +58,5 @@ class StepChart:
         board.put("chart.level", (line, name), depth=BACK + 1)
 
 
-def _series(data: Chart, index: int, style: Style, d: Reading) -> Iterator[Shape]:
-    return data.shapes(index, d.reached, d.chart, style)
+def _series(data: Chart, index: int, style: Style, large: bool, d: Reading) -> Iterator[Shape]:
+    return data.shapes(index, d.reached, d.chart, style, large=large)

@@ -13,28 +13,36 @@ from gd_core.frames.text import Phrase
 from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
 from gd_video.scene import LectureScene
+from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.running import enlarge_chart, make_room, open_chart, replay, retrace, run_to_end
+from gd_video.stories.search import searches_first, show_search
 from gd_video.stories.steps import show_slope, show_start, slope_caption
 from gd_video.stories.verdict import point_out_lower_ground, show_refusal, verdict_caption
 
 
-def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False) -> None:
+def compare(scene: LectureScene, board: RunBoard, *, rated: bool = False, may_widen: bool = True) -> None:
     """Tell the whole story of several runs.
 
     `rated` says that the rates are one too small, a good one and one too large.
     """
     with scene.beat("opening.rates" if rated else "opening.runs", count=len(board.runs)):
         show_start(scene, board)
-    if (scene.look.seconds or math.inf) >= 15 + 5 * len(board.runs):
-        first_steps(scene, board)
+    # A short clip leaves things out rather than rush them.
+    spare = (scene.look.seconds or math.inf) - 15 - 5 * len(board.runs)
+    if spare >= -6:
+        spare -= 6 * show_schedule(scene, board)
+    if spare >= 0:
+        first_steps(scene, board, searches=spare >= 20, may_widen=may_widen)
     run_to_end(scene, board)
+    if spare >= 6:
+        show_found_rates(scene, board)
     judge_each(scene, board, rated=rated)
     name_the_winner(scene, board, [arrival(run) for run in board.runs])
     point_out_lower_ground(scene, board)
 
 
-def first_steps(scene: LectureScene, board: RunBoard) -> None:
-    """Show the slope that the runs see, and the step that each makes of it."""
+def first_steps(scene: LectureScene, board: RunBoard, *, searches: bool, may_widen: bool) -> None:
+    """Show the slope that the runs see, each kind of line search, and the step that each run makes."""
     runs = board.runs
     together = len({tuple(run.points[0]) for run in runs}) == 1
     if together and len({tuple(run.gradients[0]) for run in runs}) == 1:
@@ -42,6 +50,9 @@ def first_steps(scene: LectureScene, board: RunBoard) -> None:
             show_slope(scene, board)
     if not all(run.steps for run in runs):
         return
+    kinds = [type(run.line_search) if searches and searches_first(run) else None for run in runs]
+    for kind in filter(None, dict.fromkeys(kinds)):
+        show_search(scene, board, kinds.index(kind), may_widen=may_widen)
     first, second, *others = (board.notation.place(run.points[1]) for run in runs)
     names = board.readouts.names
     key = "predict.many" if others or first == second or not together else "predict.two"

@@ -29,6 +29,10 @@ def ending_caption(run: Trace, notation: Notation) -> Phrase:
         key = _stopped(run, notation, values)
     elif endings.never_moves(run):
         key = _unmoved(run)
+    elif endings.has_spent_its_rate(run):
+        key = "spent"
+    elif endings.is_held_by_decay(run):
+        key = "held"
     elif run.outcome.loss_falls and not endings.keeps_falling(run):
         key = "undecided" if endings.comes_back(run) else "soon_diverging"
     elif run.outcome.loss_falls and (floor := endings.loss_approached(run)) is not None:

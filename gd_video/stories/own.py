@@ -12,15 +12,18 @@ from gd_core.problem import Problem
 from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
 from gd_video.picture import RunBoard, optimizer_name
 from gd_video.picture.board import Board
-from gd_video.scene import LectureScene
+from gd_video.picture.strays import keep_strays_behind
+from gd_video.scene import LectureScene, boards_in
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
-from gd_video.stories.convergence import tell_convergence
+from gd_video.stories.convergence import check_chart, tell_convergence
 from gd_video.stories.fit import tell_fit
+from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.recorded_path import tell_recorded_path
 from gd_video.stories.recording import tell_recording
 from gd_video.stories.running import run_to_end
-from gd_video.stories.steps import explain_step, introduce, more_steps
+from gd_video.stories.search import searches_first
+from gd_video.stories.steps import explain_searched_step, explain_step, introduce, more_steps
 from gd_video.stories.training import tell_training
 from gd_video.stories.verdict import give_growth, point_out_lower_ground
 
@@ -30,12 +33,20 @@ Fact = TypeVar("Fact")
 def scene_for(problem: Problem) -> type[LectureScene]:
     if not (problem.predictors or problem.chart or problem.runs[0].is_recorded):
         check_drawable(problem.runs[0].objective)
+    if problem.chart and not problem.runs[0].is_recorded:
+        check_chart(problem)
 
     class Own(LectureScene):
         captions, scripts = current_captions(problem), problem.scripts
 
         def construct(self) -> None:
             tell(self, problem)
+
+        def add(self, *mobjects: Any) -> Any:
+            for board in boards_in(mobjects):
+                if isinstance(board, RunBoard):
+                    keep_strays_behind(board)
+            return super().add(*mobjects)
 
         @property
         def _stepping_board(self) -> Board | None:
@@ -79,16 +90,20 @@ def _tell_descent(scene: LectureScene, problem: Problem) -> None:
     scene.add(board)
     scene.title(_title(problem))
     if len(problem.runs) > 1:
-        compare(scene, board, rated=problem.auto_rates)
+        compare(scene, board, rated=problem.auto_rates, may_widen=not problem.window)
         return
     introduce(scene, board)
     # A short clip leaves things out rather than rush them.
     seconds = scene.look.seconds or math.inf
-    if seconds >= 22:
+    seconds -= 6 * (show_schedule(scene, board) or bool(board.run.line_search))
+    if seconds >= 22 and searches_first(board.run):
+        explain_searched_step(scene, board, may_widen=not problem.window)
+    elif seconds >= 22:
         explain_step(scene, board)
     if seconds >= 32 and board.step:
         more_steps(scene, board, 2 if len(board.run.workings(0)) == 1 else 1)
     run_to_end(scene, board)
+    show_found_rates(scene, board)
     give_growth(scene, board)
     point_out_lower_ground(scene, board)
 

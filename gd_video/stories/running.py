@@ -121,7 +121,8 @@ def open_chart(scene: LectureScene, board: RunBoard) -> None:
 
 
 def running_key(board: RunBoard) -> str:
-    return "run.on" if len({run.optimizer.name for run in board.runs}) == 1 else "run.each"
+    rules = {(run.optimizer.name, type(run.line_search)) for run in board.runs}
+    return "run.on" if len(rules) == 1 else "run.each"
 
 
 def run_to_end(

@@ -1,22 +1,30 @@
 """Explaining a step: the slope, the arithmetic, the question, the hop."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gd_core.facts import change, step_lengths, trend
-from gd_core.frames.text import Phrase
-from gd_video.picture import RunBoard, magnify, optimizer_name, power_for
+from gd_core.facts.runs import sets_off_uphill, useful_steps
+from gd_core.frames.shapes import Arrow, Shape, Tangent, between
+from gd_core.frames.step import GRADIENT_LENGTH, TANGENT_LENGTH, gradient_tip
+from gd_core.frames.text import Phrase, told_apart
+from gd_video.picture import TRAIL, Reading, RunBoard, magnify, optimizer_name, power_for
 from gd_video.picture.contour import ContourBoard
 from gd_video.picture.curve import CurveBoard
 from gd_video.picture.gestures import (
+    grow,
     grow_partial,
     is_map,
     slide_down_tangent,
     trace_level,
 )
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
+from gd_video.picture.notation import as_typed
 from gd_video.picture.surface import SurfaceBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.running import is_outlined, last_in_view, make_room
+from gd_video.stories.search import show_search
 
 
 def introduce(scene: LectureScene, board: RunBoard, caption: str | Phrase | None = None) -> None:
@@ -55,6 +63,10 @@ def find_slope(scene: LectureScene, board: RunBoard) -> None:
     sloping = board.run.gradients[board.step].any()
     if start := board.showing("plot.note_start"):
         scene.play(board.fade_out(*start, seconds=0.2))
+    if board.run.noise:
+        _show_true_slope(scene, board)
+        scene.play(board.draw_tangent())
+        return
     first_alone = not board.step and len(board.runs) == 1
     if sloping and first_alone and isinstance(board, ContourBoard) and is_map(board):
         for axis in (0, 1):
@@ -64,10 +76,37 @@ def find_slope(scene: LectureScene, board: RunBoard) -> None:
         scene.play(slide_down_tangent(board))
 
 
+def _show_true_slope(scene: LectureScene, board: RunBoard) -> None:
+    """Draw in grey the slope that the noise is added to."""
+    at, true = (
+        board.runner().place(board.step),
+        board.objective.gradient(*board.run.points[board.step].tolist()),
+    )
+    if not any(true):
+        return
+    tip = at if len(true) == 1 else gradient_tip(at, (true[0], true[1]), board.view, 1.4 * GRADIENT_LENGTH)
+
+    def draw(d: Reading, share: float) -> Iterator[Shape]:
+        if len(true) == 1:
+            yield Tangent("true", at, true[0], 1.3 * TANGENT_LENGTH * share, 5, colour="muted")
+        else:
+            yield Arrow("true", board.spot(at, d), board.spot(between(at, tip, share), d), 5, colour="muted")
+
+    scene.play(grow(board, "plot.note_downhill_true", draw, 1.2, TRAIL - 2))
+    scene.cue()
+
+
 def slope_caption(board: RunBoard) -> Phrase:
-    gradient = board.run.gradients[board.step]
+    run = board.run
+    gradient = run.gradients[board.step]
+    if run.noise and len(gradient) == 1:
+        true, seen = told_apart(run.objective.gradient(run.points[board.step, 0].item())[0], gradient[0])
+        return Phrase("slope.noisy", noise=as_typed(run.noise), true=true, slope=seen)
+    if run.noise:
+        return Phrase("slope.noisy_gradient", noise=as_typed(run.noise))
     if not gradient.any():
-        return Phrase("slope.flat")
+        moves = board.step < run.steps and (run.points[board.step + 1] != run.points[board.step]).any()
+        return Phrase("slope.flat_moving" if moves else "slope.flat")
     if len(gradient) == 2:
         return Phrase("slope.batch" if board.run.batches else "slope.gradient")
     return Phrase("slope.negative" if gradient[0] < 0 else "slope.positive", slope=gradient[0])
@@ -117,7 +156,8 @@ def land(scene: LectureScene, board: RunBoard) -> None:
     run, step = board.run, board.step
     before, after = board.notation.step_losses(run, step)
     way = change(before.value, after.value)
-    with scene.answer(f"landing.{way}", before=before, after=after):
+    key = "uphill" if way == "up" and sets_off_uphill(run, step) else way
+    with scene.answer(f"landing.{key}", before=before, after=after):
         make_room(scene, board, step + 1)
         if board.dials["step"] == step:
             _draw_stride(scene, board, speed=0.6)
@@ -134,6 +174,20 @@ def explain_step(scene: LectureScene, board: RunBoard) -> None:
         predict(scene, board)
         if board.step < board.run.steps:
             land(scene, board)
+
+
+def explain_searched_step(scene: LectureScene, board: RunBoard, *, may_widen: bool = True) -> None:
+    """Take a line search's first step. Nobody need guess at a loss that the search has shown."""
+    run = board.run
+    read_slope(scene, board)
+    show_search(scene, board, may_widen=may_widen)
+    before, after = board.notation.step_losses(run, 0)
+    target = board.notation.place(run.points[1])
+    with scene.beat("search.step", found=run.rate(0), target=target, before=before, after=after):
+        make_room(scene, board, 1)
+        work_out(scene, board)
+        scene.play(board.aim(), board.clear_notes())
+        scene.play(board.hop())
 
 
 def step_in_full(scene: LectureScene, board: RunBoard) -> None:
@@ -158,11 +212,14 @@ def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
     run, first = board.run, board.step
     last = min(first + count, run.steps)
     lengths = step_lengths(run.continued(last))[max(first - 1, 0) :]
+    if run.line_search:
+        last = max(min(last, useful_steps(run)), first)
     if last == first or not lengths.any():
         return
     in_view = min(max(last_in_view(board), first), last)
     if in_view > first:
-        with scene.beat(f"again.{(run.is_plain and trend(lengths)) or 'other'}"):
+        rates = "searched" if run.line_search else "scheduled" if run.decay else "other"
+        with scene.beat(f"again.{(run.is_plain and trend(lengths)) or rates}"):
             for _ in range(first, in_view):
                 step_in_full(scene, board)
     # In a wider view a longer step looks shorter, so it must not come under that caption.
