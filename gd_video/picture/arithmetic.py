@@ -15,9 +15,7 @@ from gd_video.picture.notation import Notation, as_typed
 from gd_video.text.typeset import set_maths
 
 # Settings, which are shown with all the digits that were typed.
-_TYPED = ("lr", "beta", "beta2")
-# Values that need no brackets, since they come first or are never negative.
-_BARE = ("x", *_TYPED)
+_TYPED = ("lr", "beta", "beta2", "weight_decay")
 
 
 class Sum(NamedTuple):
@@ -43,7 +41,7 @@ def sums(run: Trace, step: int, notation: Notation) -> list[Sum]:
     lines = []
     for working in workings:
         values = {name: _shown(working, name, notation, whole=whole) for name in working.values}
-        numbers = PLACEHOLDER.sub(lambda m: m[0] if m[1] in _BARE else f"{{{m[1]}:()}}", working.numbers)
+        numbers = PLACEHOLDER.sub(_bracketed, working.numbers)
         result = f"{{{working.result}}}"
         if working is workings[-1]:
             iterate = notation.iterate(step + 1) if run.objective.dimension == 1 else position
@@ -85,6 +83,13 @@ def width_of(maths: Maths) -> float:
 def equals(values: Iterable[Any]) -> str:
     """The sign for a sum that shows these numbers."""
     return "approx" if _rounded(values) else "="
+
+
+def _bracketed(value: re.Match[str]) -> str:
+    """A value gets brackets if it is negative, unless it is the first term of a sum."""
+    before, after = value.string[: value.start()], value.string[value.end() :]
+    leads = (value[1] == "x" and "{" not in before) or (before.endswith(" (") and after.startswith(" +"))
+    return value[0] if leads or value[1] in _TYPED else f"{{{value[1]}:()}}"
 
 
 def _rounded(values: Iterable[Any]) -> bool:

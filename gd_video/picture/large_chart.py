@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -99,13 +100,16 @@ class LargeChart(Board):
             for index in range(len(self.runs))
         ]
 
-    def show_decades(self, seconds: float = 2.4) -> tuple[Move, float]:
-        """Arrows down from one grid line to the next, and the factor that each stands for."""
-        window = self.dials["chart"]
-        heights = [height for height, _ in log_ticks(window.bottom, window.top, self.box.height).labels][::-1]
-        x, factor = window.left + 0.8 * window.width, 10.0 ** (heights[0] - heights[1])
-        # Every arrow has a label, so they must not be too many.
-        drops = list(zip(heights, heights[1:5], strict=False))
+    @property
+    def grid_factor(self) -> float:
+        """On a log scale, the ratio between one grid line and the next."""
+        upper, lower, *_ = self._grid_lines()
+        return 10.0 ** (upper - lower)
+
+    def show_decades(self, seconds: float = 2.4) -> Move:
+        """Arrows down from one grid line to the next, each with the factor that it stands for."""
+        window, factor = self.dials["chart"], self.grid_factor
+        x, drops = window.left + 0.75 * window.width, list(pairwise(self._grid_lines()[:5]))
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for count, (upper, lower) in enumerate(drops):
@@ -114,7 +118,7 @@ class LargeChart(Board):
                 label, at = Maths("div {factor}", factor=factor), (x, (upper + lower) / 2)
                 yield Text(f"by{count}", label, at, 34, middle=True, offset=(24, 0), halo=True, opacity=grown)
 
-        return grow(self, "chart.note_decades", draw, seconds), factor
+        return grow(self, "chart.note_decades", draw, seconds)
 
     def show_floor(self, seconds: float = 1.6) -> Move:
         height = math.log10(self._floor)
@@ -151,6 +155,10 @@ class LargeChart(Board):
             yield Dot("ring", at, 34, hollow=True, colour=self.styles[index].colour, opacity=share)
 
         return grow(self, f"chart.note_reading{index}", draw, seconds, BACK + 2)
+
+    def _grid_lines(self) -> list[float]:
+        window = self.dials["chart"]
+        return [height for height, _ in log_ticks(window.bottom, window.top, self.box.height).labels][::-1]
 
     def _row(self, index: int) -> float:
         return layout.row(1 if len(self.runs) == 1 else 0.85 + self._pitch * (index + 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gd_core.frames.text import Maths
 from gd_video.picture import layout
 from gd_video.picture.arithmetic import Sum, sums, width_of
 from gd_video.picture.board import Board
@@ -10,6 +11,8 @@ from gd_video.picture.notation import Notation
 from gd_video.picture.panel import stacked
 
 _LAST_ROW = 12.6
+# Rows by which a line may be taller than its place without touching the next.
+_SLACK = 0.4
 
 
 class WorkedStep:
@@ -56,7 +59,9 @@ class WorkedStep:
         alone = len(self._sums) == 1
         lines, line_of = [self._sums[0].rule] * alone, []
         for line in self._sums:
-            lines.append(line.numbers)
+            # The numbers take the rule's place, which may be a fraction where they are not.
+            is_taller = not alone and _height(line.rule) > _height(line.numbers) + _SLACK
+            lines.append(line.rule if is_taller else line.numbers)
             line_of.append(len(lines) - 1)
             if alone or width_of(line.numbers) + width_of(line.result) > layout.PANEL.width:
                 lines.append(line.result)
@@ -69,3 +74,7 @@ class WorkedStep:
 
     def _rule_row(self, index: int) -> float:
         return self._first_row if len(self._sums) == 1 else self._rows[2 * index]
+
+
+def _height(line: Maths) -> float:
+    return stacked([line], 0)[-1]

@@ -121,10 +121,9 @@ class _Story:
 
     def explain_scale(self) -> None:
         if self.facts.is_log:
-            arrows, factor = self.chart.show_decades()
-            with self.scene.beat("scale.log", quantity=self.quantity, factor=factor):
+            with self.scene.beat("scale.log", quantity=self.quantity, factor=self.chart.grid_factor):
                 self.scene.cue()
-                self.scene.play(arrows)
+                self.scene.play(self.chart.show_decades())
             self._clear_later()
 
     def run(self) -> None:

@@ -23,7 +23,7 @@ def first_step(c, r):
 
 
 def one_rule(c):
-    return len({type(r.run.optimizer) for r in c.clip.runs}) == 1
+    return len({(type(r.run.optimizer), r.run.line_search) for r in c.clip.runs}) == 1
 
 
 def settled(c, r):
@@ -66,17 +66,17 @@ def flat(r):
 
 
 CLAIMS |= {
-    "opening.gd": lambda c, r: np.allclose(r.moves[:1], -r.run.lr * r.run.gradients[: len(r.moves[:1])]),
+    "opening.gd": lambda c, r: np.allclose(r.moves[:1], -r.run.rate(0) * r.run.gradients[: len(r.moves[:1])]),
     "opening.other": lambda c, r: c.start.reads(r.start),
     "opening.runs": lambda c, r: c.count == len(c.clip.runs),
     "opening.rates": lambda c, r: len(c.clip.runs) == 3,
     "slope.negative": lambda c, r: c.slope.number < 0 and c.slope.reads(r.f.gradient(*r.start)),
     "slope.positive": lambda c, r: c.slope.number > 0 and c.slope.reads(r.f.gradient(*r.start)),
-    "slope.flat": lambda c, r: not r.run.gradients[0].any(),
+    "slope.flat": lambda c, r: not r.run.gradients[0].any() and not r.moves[:1].any(),
     "slope.gradient": lambda c, r: (
         c.clip.equal_scales and np.allclose(r.run.gradients[0], r.f.gradient(*r.start))
     ),
-    "slope.batch": lambda c, r: r.run.batches,
+    "slope.batch": lambda c, r: r.run.batches.size and not r.run.noise,
     "predict.ask": lambda c, r: c.target.reads(r.points[1]),
     "predict.each": lambda c, r: c.target.reads(r.points[1]),
     "predict.refused": lambda c, r: not r.steps and c.target.reads(r.run.rejected_point),

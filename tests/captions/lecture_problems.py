@@ -68,5 +68,45 @@ def problem(seed, folder):
     return {key: value for key, value in options.items() if key not in left_out and value is not None}
 
 
+def method_problem(seed):
+    """A formula, with a newer optimiser, a schedule, a line search or noise. One in three compares some."""
+    rng = np.random.default_rng([seed, 1])
+
+    def pick(choices):
+        return choices[rng.integers(len(choices))]
+
+    def several(choices):
+        return [choices[i] for i in rng.choice(len(choices), rng.integers(2, len(choices) + 1), replace=False)]
+
+    size = pick([1, 2])
+    a, c = rng.uniform((0.5, -2), (3, 2)).round(1)
+    options = {
+        "f": _with_constants(pick(CURVES if size == 1 else SURFACES), a, c),
+        "start": [(rng.uniform(-3, 3, size).round(rng.integers(0, 3)) + 0.0).tolist()],
+        "lr": pick(RATES[1:]),
+        "steps": pick(STEPS[:-1]),
+    }
+    schedules, searches = ["sqrt", "step", "exponential", "cosine"], ["exact", "backtracking"]
+    alone = [
+        {"optimizer": "adamw", "weight_decay": pick([0.01, 0.1, 1])},
+        {"optimizer": pick(["adadelta", "bfgs", "cg"])},
+        {"optimizer": pick(["gd", "gd", "newton", "momentum"]), "line_search": pick(searches)},
+        {"optimizer": pick(["gd", "gd", "adam"]), "schedule": pick(schedules), "warmup": pick([0, 0, 4])},
+        {"warmup": pick([3, 10])},
+        {"optimizer": pick(["gd", "momentum"]), "noise": pick([0.01, 0.5, 5]), "seed": seed},
+    ]
+    compared = [
+        {"optimizer": several(["gd", "adamw", "adadelta", "bfgs", "cg"])},
+        {"schedule": several(["constant", *schedules])},
+        {"line_search": several(["none", *searches])},
+        {"noise": several([0, 0.1, 1])},
+        {"warmup": several([0, 3, 10])},
+    ]
+    options |= pick(alone if seed % 3 else compared)
+    if options.get("optimizer") == "cg" or options.get("line_search") == "exact":
+        del options["lr"]
+    return options
+
+
 def _with_constants(formula, a, c):
     return re.sub(r"(?<![a-z])[ac](?![a-z])", lambda name: f"({a if name[0] == 'a' else c})", formula)

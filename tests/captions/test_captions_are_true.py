@@ -7,7 +7,7 @@ import os
 from itertools import pairwise
 
 import pytest
-from lecture_problems import problem
+from lecture_problems import method_problem, problem
 from viewer import CLAIMS, Said
 from watching import captions_of
 
@@ -20,7 +20,7 @@ CASES = int(os.environ.get("GD_PROPERTY_CASES", 160))
 AT_A_TIME = 20
 
 
-def clips(seeds, folder):
+def clips(seeds, folder, problem=problem):
     for seed in seeds:
         options = problem(seed, folder)
         try:
@@ -33,6 +33,13 @@ def clips(seeds, folder):
 @pytest.mark.parametrize("first", range(0, CASES, AT_A_TIME))
 def test_every_caption_holds(first, tmp_path):
     told = list(clips(range(first, first + AT_A_TIME), tmp_path))
+    assert len(told) >= AT_A_TIME / 2
+    assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
+
+
+@pytest.mark.parametrize("first", range(0, CASES // 4, AT_A_TIME))
+def test_every_caption_holds_for_schedules_searches_and_noise(first):
+    told = list(clips(range(first, first + AT_A_TIME), None, lambda seed, _: method_problem(seed)))
     assert len(told) >= AT_A_TIME / 2
     assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
 
@@ -57,7 +64,7 @@ def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
 
 def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
     kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
-    keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum."))}
+    keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum.", "rates.", "search."))}
     lessons_only = {"opening.rate"}
     keys = {key.removesuffix("_script") for key in keys}
     assert keys - CLAIMS.keys() == lessons_only

@@ -2,8 +2,9 @@
 
 from contextlib import contextmanager
 
-import claims  # noqa: F401 (these two fill CLAIMS)
+import claims  # noqa: F401 (these three fill CLAIMS)
 import fit_claims  # noqa: F401
+import method_claims  # noqa: F401
 import numpy as np
 from viewer import Said, Seen
 
