@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core.facts.runs import strays_among
 from gd_core.frames.shapes import Dot, Dots, Line, Shape
@@ -14,6 +16,7 @@ from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
 _MOST_DOTS = 36
+_STRETCHES = 200
 # Far below any window, so that the line to a value of 0 leaves the chart.
 _LOG_OF_ZERO = -1000.0
 
@@ -45,7 +48,7 @@ class Chart:
     ) -> Iterator[Shape]:
         values, (colour, marker) = self.series[index], style
         reached = min(reached, len(values) - 1)
-        steps = landmark_steps(len(values) - 1)
+        steps = self._outlines[index] if large else landmark_steps(len(values) - 1)
         steps = np.append(steps[steps < reached], reached)
         points = np.column_stack([steps, self._heights(values[steps])])
         yield Line("series", points, 6 if large else 4.5, colour=colour)
@@ -55,6 +58,17 @@ class Chart:
         ):
             yield Dots("values", points, 16 if large else 13, marker, colour=colour)
         yield Dot("latest", point(points[-1]), 26 if large else 19, marker, colour=colour)
+
+    @cached_property
+    def _outlines(self) -> list[NDArray[np.intp]]:
+        """The lowest and highest step of each short stretch. Even samples of a zigzag would draw waves."""
+        outlines = []
+        for values in self.series:
+            size = -(-len(values) // _STRETCHES)
+            rows = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
+            extremes = size * np.arange(len(rows)) + (rows.argmin(axis=1), rows.argmax(axis=1))
+            outlines.append(np.union1d(extremes, landmark_steps(len(values) - 1)))
+        return outlines
 
     def _heights(self, values: Array) -> Array:
         if not self.log:

@@ -14,7 +14,7 @@ from gd_core.frames.shapes import LABEL, SMALL, Arrow, Dot, Line, Shape, Text, b
 from gd_core.frames.step import landed
 from gd_core.frames.styles import Style, styles_of
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point
+from gd_core.geometry import Array, Box, Point
 from gd_core.geometry.ticks import log_ticks
 from gd_core.numbers import DIGITS
 from gd_core.pacing import landmark_steps
@@ -88,10 +88,25 @@ class LargeChart(Board):
         lines = (
             replace(shape, name=f"line{index}", opacity=0.16)
             for index, style in enumerate(self.styles)
-            for shape in self._data.shapes(index, self.last, self.dials["chart"], style)
+            for shape in self._data.shapes(index, self.last, self.dials["chart"], style, large=True)
             if isinstance(shape, Line)
         )
         self.put("chart.preview", lines, depth=BACK + 1)
+
+    def put_dashed(self, series: Sequence[Array]) -> None:
+        """Give each run a second, dashed line. The window grows to hold them."""
+        data, count = self._data, len(self.runs)
+        framed = data.framed and (*data.framed, *(index + count for index in data.framed))
+        both = Chart((*data.series, *series), data.log, framed)
+
+        def draw(index: int, d: Reading) -> Iterator[Shape]:
+            line, *_ = both.shapes(index + count, d.reached, d.chart, self.styles[index])
+            assert isinstance(line, Line)
+            yield replace(line, dashed=True)
+
+        self.turn(chart=both.window())
+        for index in range(count):
+            self.put(f"chart.dashed{index}", partial(draw, index), depth=-2)
 
     def focus(self, chosen: Sequence[int] | None) -> list[Move]:
         """Dim the other runs, or with None bring them all back."""

@@ -4,6 +4,8 @@ import math
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from gd_core import InputError, Trace
 from gd_core.facts import change, tidy
 from gd_core.facts.convergence import Convergence, convergence_of
@@ -72,6 +74,8 @@ def _small_plot(problem: Problem, chart: LargeChart) -> RunBoard:
         board = (CurveBoard if runs[0].objective.dimension == 1 else ContourBoard)(
             runs, window=window, box=box
         )
+    for index in range(len(runs)):
+        board.put_run("plot", index, scale=0.7)
     board.hide(*filter(board.has, ("readouts", "plot.levels", "data", "x_name")))
     board.turn(plot=board.stages[-1].window)
     return board
@@ -81,7 +85,9 @@ class _Story:
     def __init__(self, scene: LectureScene, problem: Problem, kind: ChartKind) -> None:
         self.scene, self.runs, self.kind = scene, problem.runs, kind
         self.facts = facts = _measured(self.runs, kind)
-        self.quantity = Phrase(f"quantity.{kind}")
+        held_out = [run.validation_losses for run in self.runs] if kind == "loss" else []
+        self.validation = [np.nan_to_num(losses, nan=math.inf) for losses in held_out if losses is not None]
+        self.quantity = Phrase("quantity.training" if self.validation else f"quantity.{kind}")
         axis = Phrase("chart.batch_gradient" if facts.is_estimate else f"chart.{kind}_axis")
         self.chart = LargeChart(
             self.runs,
@@ -92,6 +98,8 @@ class _Story:
             digits=facts.digits,
             leaves_room=_has_plot(problem),
         )
+        if self.validation:
+            self.chart.put_dashed(self.validation)
         self.chart.put_preview()
         self.plots = [_small_plot(problem, self.chart)] if _has_plot(problem) else []
         scene.add(self.chart, *self.plots)
@@ -104,7 +112,9 @@ class _Story:
     def introduce(self) -> None:
         """Say what is charted, while the first steps add their points."""
         facts, key, values = self.facts, str(self.kind), dict[str, Any]()
-        if self.kind == "gradient" and any(run.batches for run in self.runs):
+        if self.validation:
+            key = "validation"
+        elif self.kind == "gradient" and any(run.batches for run in self.runs):
             key = "batch_gradient" if facts.is_estimate else "true_gradient"
         elif len(set(facts.least)) > 1:
             key = "own_gap"

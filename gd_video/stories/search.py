@@ -1,6 +1,5 @@
 """A line search's first step, told as a search."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from gd_core import Trace
 from gd_core.facts import change
 from gd_core.frames.text import Phrase, Term
+from gd_core.geometry.window import LARGEST
 from gd_core.line_search import Backtracking, Exact
 from gd_video.picture import RunBoard
 from gd_video.picture.curve import CurveBoard
@@ -24,8 +24,14 @@ _BEYOND = 1.8
 
 def searches_first(run: Trace) -> bool:
     """Whether the first step has a search to show: one that we can follow, and that found a lower loss."""
-    known = isinstance(run.line_search, Backtracking | Exact) and run.steps > 0
-    return known and change(run.losses[0], run.losses[1]) == "down" and math.isfinite(_BEYOND * run.rate(0))
+    if not (isinstance(run.line_search, Backtracking | Exact) and run.steps):
+        return False
+    (start, end), (before, after) = run.points[:2], run.losses[:2].tolist()
+    # Where the loss falls for ever, an exact search ends only because the numbers run out.
+    falls_on = (
+        not _BEYOND * run.rate(0) < LARGEST or run.objective.value_at(end + (end - start) / 1000) < after
+    )
+    return change(before, after) == "down" and not (isinstance(run.line_search, Exact) and falls_on)
 
 
 def show_search(scene: LectureScene, board: RunBoard, index: int = 0, *, may_widen: bool = True) -> None:

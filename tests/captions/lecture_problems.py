@@ -76,7 +76,9 @@ def method_problem(seed):
         return choices[rng.integers(len(choices))]
 
     def several(choices):
-        return [choices[i] for i in rng.choice(len(choices), rng.integers(2, len(choices) + 1), replace=False)]
+        return [
+            choices[i] for i in rng.choice(len(choices), rng.integers(2, len(choices) + 1), replace=False)
+        ]
 
     size = pick([1, 2])
     a, c = rng.uniform((0.5, -2), (3, 2)).round(1)

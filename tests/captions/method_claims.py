@@ -32,7 +32,10 @@ def shared_rates(c, r):
 
 
 def has_noise(c, r):
-    return c.noise.reads(r.run.batches.noise) and 0 < norm(r.run.gradients[0] - true_gradient(r)) < 6 * c.noise.number
+    return (
+        c.noise.reads(r.run.batches.noise)
+        and 0 < norm(r.run.gradients[0] - true_gradient(r)) < 6 * c.noise.number
+    )
 
 
 CLAIMS |= {
@@ -46,13 +49,17 @@ CLAIMS |= {
     ),
     "again.searched": lambda c, r: c.clip.last > c.clip.first and r.run.line_search,
     "again.scheduled": lambda c, r: c.clip.last > c.clip.first and r.run.decay and not r.run.line_search,
-    "search.step": lambda c, r: c.found.reads(r.run.rates[0]) and c.target.reads(r.points[1]) and first_step(c, r),
+    "search.step": lambda c, r: (
+        c.found.reads(r.run.rates[0]) and c.target.reads(r.points[1]) and first_step(c, r)
+    ),
     "search.accepted": lambda c, r: falls_enough(searched(c), 1) and c.found.text == c.first.text,
     "rates.planned": lambda c, r: len({tuple(each.run.rates) for each in c.clip.runs}) > 1,
     "rates.used": lambda c, r: len(c.clip.runs) > 1 and any(each.run.line_search for each in c.clip.runs),
     "rates.changes": lambda c, r: c.least.reads(r.run.rates.min()) and c.most.reads(r.run.rates.max()),
     "rates.found_same": lambda c, r: c.count <= r.steps and c.most.reads(r.run.rates[: c.count, None]),
-    "verdict.spent": lambda c, r: c.end.reads(r.end) and from_to(c, r) and (r.later.points[-1] == r.end).all(),
+    "verdict.spent": lambda c, r: (
+        c.end.reads(r.end) and from_to(c, r) and (r.later.points[-1] == r.end).all()
+    ),
 }
 
 

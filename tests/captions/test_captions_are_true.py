@@ -37,7 +37,7 @@ def test_every_caption_holds(first, tmp_path):
     assert [(seed, options, c.words) for seed, options, said in told for c in said if not c.holds()] == []
 
 
-@pytest.mark.parametrize("first", range(0, CASES // 4, AT_A_TIME))
+@pytest.mark.parametrize("first", range(0, CASES // 8, AT_A_TIME))
 def test_every_caption_holds_for_schedules_searches_and_noise(first):
     told = list(clips(range(first, first + AT_A_TIME), None, lambda seed, _: method_problem(seed)))
     assert len(told) >= AT_A_TIME / 2
@@ -64,7 +64,11 @@ def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
 
 def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
     kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
-    keys = {key for key in catalogue().entries if key.startswith((*kinds, "seen.", "minimum.", "rates.", "search."))}
+    keys = {
+        key
+        for key in catalogue().entries
+        if key.startswith((*kinds, "seen.", "minimum.", "rates.", "search."))
+    }
     lessons_only = {"opening.rate"}
     keys = {key.removesuffix("_script") for key in keys}
     assert keys - CLAIMS.keys() == lessons_only

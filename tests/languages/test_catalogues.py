@@ -96,6 +96,9 @@ def test_every_lesson_is_all_chinese_and_passes_the_audit(name, lang, monkeypatc
         {"f": "log(x)", "start": 1, "lr": 0.6},
         {"f": "x^2 + 4y^2", "start": [[-2, 1], [1.25, -1.5]], "lr": [0.1, 0.05], "optimizer": ["gd", "adam"]},
         {"data": "heights.csv", "standardize": True},
+        {"f": "x^4 + x", "start": 1, "optimizer": "bfgs", "steps": 6},
+        {"f": "x^2", "start": 2, "lr": 0.3, "steps": 9, "schedule": "cosine", "warmup": 3, "noise": 1},
+        {"f": "x^2 + 4y^2", "start": [-2, 1], "steps": 30, "optimizer": ["gd", "cg"], "chart": "gap"},
     ],
 )
 def test_generated_clips_do_too(options, lang, monkeypatch, tmp_path):
