@@ -35,6 +35,7 @@ from gd_video.picture.plot_labels import Entry, Key, ProbabilityAxes, name_below
 Form = Literal["curve", "probability", "boundary", "against", "by_class"]
 _MOST_DRAWN = 500
 _MARGIN = 0.07
+_PLAIN = Style("muted", "circle")
 
 
 def put_predictions(
@@ -179,7 +180,7 @@ class Predictions:
         """The rows that stay where they are, whatever is predicted."""
         samples = self.validation if held_out else self.training
         if samples and not self.is_dotted:
-            yield from self._dots(samples, self.places(samples), Style("muted", "circle"))
+            yield from self.dots(samples, self.places(samples))
 
     def fit(self, index: int, step: float, window: Window) -> Iterator[Shape]:
         """A run's curve, boundary or dots. One that has broken down leaves while others go on."""
@@ -196,7 +197,7 @@ class Predictions:
                 places = self.places(samples, index, step)
                 if samples is self.training:
                     yield from self._signpost(index, places, window)
-                dots = self._dots(samples, places, style)
+                dots = self.dots(samples, places, style)
                 is_alone = len(self._runs) == 1
                 yield from (
                     d if is_alone or d.colour == "paper" else replace(d, colour=style.colour) for d in dots
@@ -213,7 +214,7 @@ class Predictions:
     def _probabilities(self, index: int, step: float, window: Window) -> ProbabilityMap:
         return ProbabilityMap(self.predict(index, step), window)
 
-    def _dots(self, samples: Samples, places: Array, style: Style) -> Iterator[Shape]:
+    def dots(self, samples: Samples, places: Array, style: Style = _PLAIN) -> Iterator[Shape]:
         hollow = samples is self.validation
         if samples.classes:
             return class_dots(places, samples.y, self.dot_size, hollow=hollow, styles=self.class_styles)
@@ -224,9 +225,8 @@ class Predictions:
         named = self.class_styles if self.training.classes and not self.is_dotted else ()
         entries = [Entry(self._class_name(label, room), style) for label, style in enumerate(named)]
         if self.validation:
-            plain = Style("muted", "circle")
-            entries += [] if entries else [Entry(Phrase("predictions.training"), plain)]
-            entries.append(Entry(Phrase("predictions.validation"), plain, hollow=True))
+            entries += [] if entries else [Entry(Phrase("predictions.training"), _PLAIN)]
+            entries.append(Entry(Phrase("predictions.validation"), _PLAIN, hollow=True))
         return entries
 
     def _class_name(self, label: int, room: float, key: str = "predictions.class") -> Phrase:

@@ -1,0 +1,246 @@
+"""A model in training: its predictions over the data, beside its formula and then its scores."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_core import Trace
+from gd_core.facts.training import is_right, model_of
+from gd_core.frames import AIMED, LANDED, landed, styles_of
+from gd_core.frames.predictions import predicted, prediction_curve
+from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.geometry import Box, Window, joined
+from gd_core.models import ModelBatches
+from gd_video.picture import layout, model_card
+from gd_video.picture.board import Board
+from gd_video.picture.dials import Reading
+from gd_video.picture.gestures import grow
+from gd_video.picture.landscape import put_landscape
+from gd_video.picture.layers import BACK, BALL, STEP, TRAIL
+from gd_video.picture.moves import Move
+from gd_video.picture.plot_labels import shortened, width_of
+from gd_video.picture.predictions import put_predictions
+from gd_video.picture.run_names import run_names
+from gd_video.picture.scores import RunTable, Score, Scores
+from gd_video.text.words import current_catalogue
+
+
+class Places(NamedTuple):
+    """`scores` runs from its first baseline to its lowest. The chart starts below them, if it shares them."""
+
+    data: Box
+    scores: Box
+    chart: Box
+    contours: Box | None = None
+
+
+_WIDE = Box(186, 182, 1830, 830)
+_PLAIN = Places(_WIDE._replace(right=1120), Box(model_card.LEFT, 200, layout.RIGHT, 920), Box(1310, 0, 1825, 830))
+_ROOMY = Places(
+    _WIDE._replace(right=740), Box(830, 640, 1370, 905), Box(1510, 660, 1825, 830), Box(920, 182, 1790, 535)
+)
+_CROWDED = _PLAIN._replace(data=_WIDE._replace(right=590), contours=Box(730, 182, 1120, 830))
+_LEAST_CHART_HEIGHT, _MOST_LIT, _MOST_STICKS = 110, 200, 150
+
+
+class TrainingBoard(Board):
+    """Its plots are "data", "chart" and, for one model of two parameters, "contours"."""
+
+    def __init__(self, runs: Sequence[Trace], window: Sequence[float] | None = None) -> None:
+        super().__init__()
+        self.runs, self.styles = tuple(runs), styles_of(runs)
+        self.models = [model_of(run) for run in runs]
+        self.model, self.last = self.models[0], max(run.steps for run in runs)
+        self.is_one_shape = len({(f.network, f.features.degree) for f in self.models}) == 1
+        has_map = self.is_one_shape and self.model.dimension == 2 and len({f.l2 for f in self.models}) == 1
+        self.places = _PLAIN if not has_map else _ROOMY if len(runs) == 1 else _CROWDED
+        self.names = [_fitted(name, _PLAIN.scores.width - 45) for name in run_names(runs)]
+        self.scores = Scores(self.runs, self.styles)
+        self.add_dials(step=0.0)
+        self.derive("reached", lambda d: landed(d.step))
+        predictors = [f.predictor for f in self.models]
+        self.data = put_predictions(self, "data", self.places.data, runs, predictors, self.styles, window)
+        # The predictions move while a ball hops.
+        self.derive("data_step", lambda d: d.step // 1 + ease(d.step % 1, AIMED * has_map, LANDED))
+        self._fits = self.showing("data.fit", "data.shading")
+        if self.data.is_dotted:
+            self._put_targets()
+        self.hide(*self._fits)
+        self.turn(data_box=_WIDE)
+        self._put_scores()
+        if self.places.contours:
+            put_landscape(self, "contours", self.places.contours, self.runs, self.styles)
+            self.hide("contours")
+
+    def make_room(self) -> list[Move]:
+        """Give the panel its part of the page."""
+        return [self.to(0.8, data_box=_PLAIN.data)] if self.dials["data_box"] == _WIDE else []
+
+    def show_predictions(self) -> list[Move]:
+        if self.stays("data.fit0"):
+            return []
+        leaving = self.fade_out(*self.showing("data.targets"))
+        return [leaving, self.fade_in(*self._fits, seconds=1.0), self.to(1.0, data=self.data.window_with(0))]
+
+    def show_model(self) -> Move:
+        if self.is_one_shape:
+            return grow(self, "panel.model", lambda _, share: model_card.model_card(self.model, share), 2.4)
+        size = Score("parameters", "", lambda index, _: Numeral(self.models[index].dimension))
+        table = RunTable(self.names, self.styles, _PLAIN.scores, [size])
+        rows = (text for i in range(len(self.runs)) for text in table.row(i, [size.value(i, 0)]))
+        return self.reveal("panel.model", [*table.labels(), *rows])
+
+    @property
+    def keeps_model(self) -> bool:
+        """Whether the loss has room under the model."""
+        return self.is_one_shape and not self.model.training.classes and self.stays("panel.model")
+
+    def show_loss(self) -> Move:
+        return self.reveal("panel.loss", model_card.loss_formula(self.model, 710 if self.keeps_model else 230))
+
+    def show_penalty(self) -> Move:
+        below = max(text.at[1] for text in self.shapes_of("panel.loss") if isinstance(text, Text))
+        return self.reveal("panel.penalty", model_card.penalty_formula(self.models, below + 105))
+
+    def show_row_losses(self) -> list[Move]:
+        """For classes, what one row adds to the loss. For numbers, the errors as sticks."""
+        if not self.model.training.classes:
+            return [grow(self, "data.errors", self._errors, 2.0, TRAIL - 2)]
+        box = _PLAIN.chart._replace(top=540 if any(f.l2 for f in self.models) else 450, right=1790)
+        axes = Axes("axes", Maths("hat(y)"), Phrase("scoring.one_row"))
+        self.add_plot("cost", box, Window(0, 1, 0, 4), axes, hidden=True)
+        curves = grow(self, "cost.curves", lambda _, s: model_card.row_losses(self.data.class_styles, s), 2.4)
+        return [self.fade_in("cost"), curves]
+
+    def clear_panel(self) -> Move:
+        return self.fade_out(*self.showing("panel.", "cost.", "data.errors"))
+
+    def show_scores(self) -> list[Move]:
+        return [self.fade_in("readouts", *["chart"] * self.has_chart, *filter(self.has, ["contours"]))]
+
+    def deal_batches(self, count: int = 4) -> Move:
+        """Light the rows of the first few steps, one step's after another."""
+        batches = next(b for run in self.runs if (b := _batches_of(run)))
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            step, part = divmod(share * count, 1)
+            lit = self.data.places(self.model.training.take(batches.rows(int(step))[:_MOST_LIT]))
+            yield Dots("lit", lit, self.data.dot_size + 12, colour="slope", opacity=math.sin(math.pi * part))
+
+        return grow(self, "data.dealt", draw, 3.2, BALL)
+
+    def focus(self, index: int | None) -> list[Move]:
+        """Dim every run but one, or with None bring them all back."""
+        count, moves = len(self.runs), []
+        for i in range(count if count > 1 else 0):
+            own = [f"data.fit{i}", f"chart.series{i}", f"chart.series{count + i}"]
+            own += [f"contours.{part}{i}" for part in ("trail", "stride", "ball")]
+            moves.append(self.fade_in(*filter(self.has, own), opacity=1.0 if index in (None, i) else 0.15))
+            moves.append(self.fade_in(*filter(self.has, [f"data.shading{i}"]), opacity=float(index == i)))
+        return moves
+
+    def mark_least(self, least: float) -> list[Move]:
+        """Draw the lowest possible loss across the chart, if that is the loss that it shows."""
+        if self.scores.leave_penalty_out or (self.chart.log and least <= 0):
+            return []
+        window, y = self.dials["chart"], math.log10(least) if self.chart.log else least
+        if y < window.bottom - window.height:
+            return []
+        wider = replace(window, bottom=min(window.bottom, y - 0.24 * (window.top - y)))
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            ends = (window.left, y), (window.left + share * window.width, y)
+            yield Line("least", ends, 3, dashed=True)
+            yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 30), opacity=share)
+
+        is_short = self.dials["chart_box"].height < 160
+        return [] if is_short else [grow(self, "chart.least", draw, 1.0, BACK + 1), self.to(1.0, chart=wider)]
+
+    def ring_mistakes(self, index: int) -> Move:
+        run, drawn = self.runs[index], filter(None, (self.data.training, self.data.validation))
+        wrong = np.vstack([self.data.places(s, index, run.steps)[~is_right(run, run.steps, s)] for s in drawn])
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            size = (self.data.dot_size * 1.5 + 16) * share
+            yield Dots("rings", wrong, size, colour="rim")
+            yield Dots("insides", wrong, max(size - 7, 0), colour="paper")
+
+        return grow(self, "data.mistakes", draw, 1.2, TRAIL - 2)
+
+    def close_in_on_validation(self, best: int) -> Move:
+        """Make a hidden chart with a straight scale, on which the rise after step `best` is plain to see."""
+        held, whole = self.scores.held[0], self.dials["chart"]
+        top = 1.5 * float(held[best:].max())
+        window = Window(whole.left, whole.right, -0.04 * top, top)
+        self.scores.put_chart(self, "closer", self.dials["chart_box"], replace(self.chart, log=False), window)
+        lowest = float(best), float(held[best])
+        line = Line("step", ((best, window.bottom), (best, top)), 3, dashed=True)
+        self.put("closer.lowest", (line, Dot("lowest", lowest, 20)), depth=BALL)
+        return self.fade_in("closer", opacity=float(self.has_chart))
+
+    def recall(self, step: int) -> list[Move]:
+        """Draw the curve or the boundary as it was at an earlier step, dashed."""
+        if self.data.is_dotted:
+            return []
+        window = self.dials["data"]
+        line, *_ = self.data.fit(0, step, window)
+        assert isinstance(line, Line)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            points = line.points[: round(share * len(line.points)) + 1]
+            yield Line("earlier", points, 4.5, dashed=True)
+
+        return [grow(self, "data.earlier", draw, 1.6, STEP + 1)]
+
+    def show_best_curve(self) -> list[Move]:
+        best = self.model.known_minimum
+        if best is None or self.data.form != "curve":
+            return []
+        predict = partial(self.model.predict, np.array(best))
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield replace(prediction_curve(predict, d.data, "ink"), width=3.5, dashed=True)
+
+        return [self.reveal("data.best", draw, depth=STEP + 1)]
+
+    def _put_scores(self) -> None:
+        box, chart_box = self.places.scores, self.places.chart
+        if len(self.runs) == 1:
+            bottom = self.scores.put_list(self, box)
+        else:
+            bottom = self.scores.put_table(self, box, self.names)
+        self.hide("readouts")
+        chart_box = chart_box._replace(top=chart_box.top or min(bottom + 95, chart_box.bottom - 1))
+        #: Many runs with long names leave it no room, and their numbers matter more.
+        self.has_chart = chart_box.height >= _LEAST_CHART_HEIGHT
+        self.chart = self.scores.chart()
+        self.scores.put_chart(self, "chart", chart_box, self.chart, self.chart.window())
+
+    def _put_targets(self) -> None:
+        """Until there is a model, each row stands where a perfect prediction would put it."""
+        for name, samples in ("targets", self.data.training), ("targets_held", self.data.validation):
+            if samples:
+                places = np.column_stack([self.data.places(samples)[:, 0], samples.y])
+                self.put(f"data.{name}", self.data.dots(samples, places), depth=TRAIL)
+
+    def _errors(self, _: Reading, share: float) -> Iterator[Shape]:
+        rows = self.data.training
+        x, guesses = self.data.places(rows)[:, 0], predicted(self.data.predict(0, 0), rows.x)
+        tips = rows.y + share * (guesses - rows.y)
+        sticks = np.stack([x, rows.y, x, tips], axis=1).reshape(-1, 2, 2)[:_MOST_STICKS]
+        yield Line("errors", joined(sticks), 3, colour="curve", opacity=1 if len(sticks) < 50 else 0.5)
+
+
+def _batches_of(run: Trace) -> ModelBatches | None:
+    """Noise may have been added to them."""
+    batches = getattr(run.batches, "batches", run.batches)
+    return batches if isinstance(batches, ModelBatches) else None
+
+
+def _fitted(name: Phrase, room: float) -> Phrase:
+    return name if width_of(name) <= room else shortened(current_catalogue().say(name), room)

@@ -1,0 +1,141 @@
+"""How the training of a model ended."""
+
+from gd_core.facts.training import (
+    accuracy,
+    ending_of,
+    is_right,
+    last_stretch,
+    negligible_loss,
+    overfits_from,
+    stability_limit,
+)
+from gd_core.frames.text import Phrase, told_apart
+from gd_core.numbers import as_shown, rounded_down
+from gd_video.picture.training import TrainingBoard
+from gd_video.scene import LectureScene
+from gd_video.stories.training_steps import open_scores, replay
+
+
+def loss_name(board: TrainingBoard, index: int) -> Phrase:
+    """What a run makes smaller."""
+    f = board.models[index]
+    return Phrase("score.penalised" if f.l2 else "score.training_loss" if f.validation else "score.loss")
+
+
+def ending(board: TrainingBoard, index: int) -> Phrase:
+    run, f = board.runs[index], board.models[index]
+    tail = run.losses[-last_stretch(run) - 1 :]
+    first, last = told_apart(run.losses[0], run.losses[-1])
+    values = {"first": first, "last": last, "low": tail.min(), "high": tail.max(), "stretch": len(tail) - 1}
+    if (least := f.least_loss) is not None:
+        # An exact fit leaves only rounding.
+        values["least"] = least if least > 1e-15 * negligible_loss(f) else 0
+    kind = ending_of(run) if run.requested_steps else "untrained"
+    return Phrase(f"trained.{kind}", loss=loss_name(board, index), steps=run.steps, next=run.steps + 1, **values)
+
+
+def conclude(scene: LectureScene, board: TrainingBoard) -> None:
+    verdict = ending(board, 0)
+    with scene.beat(verdict):
+        open_scores(scene, board)
+        if verdict.text in ("trained.best", "trained.short"):
+            if moves := [*board.mark_least(dict(verdict.values)["least"]), *board.show_best_curve()]:
+                scene.play(*moves)
+            scene.cue()
+        replay(scene, board, 0)
+
+
+def judge_each(scene: LectureScene, board: TrainingBoard, *, rated: bool = False) -> None:
+    """`rated` says that the rates are one too small, a good one and one too large."""
+    for index, name in enumerate(board.names):
+        key = ("too_small", "good", "too_large")[index] if rated else f"named.{index + 1}"
+        with scene.beat(f"trained.{key}", name=name, verdict=overfits(board, index) or ending(board, index)):
+            open_scores(scene, board)
+            scene.play(*board.focus(index))
+            replay(scene, board, index)
+
+
+def name_the_winner(scene: LectureScene, board: TrainingBoard) -> None:
+    scores, lowest = board.scores, _lowest(board)
+    values: dict[str, object] = {}
+    if lowest:
+        key = "winner.tied" if len(lowest) > 1 else "winner.lowest"
+        is_one_loss = board.is_one_shape and len({f.l2 for f in board.models}) == 1
+        caveat = "settings" if is_one_loss else "held" if scores.held else "unseen"
+        values = {
+            "name": board.names[lowest[0]],
+            "count": len(lowest),
+            "loss": Phrase("score.validation_loss" if scores.held else f"score.{scores.kind}"),
+            "value": _final(board, lowest[0]),
+            "caveat": Phrase(f"winner.caveat_{caveat}"),
+        }
+    with scene.beat(key if lowest else "winner.none", steps=board.last, **values):
+        open_scores(scene, board)
+        scene.play(*board.focus(None))
+        replay(scene, board, lowest[0] if lowest else 0)
+
+
+def broken_limit(board: TrainingBoard) -> float | None:
+    """The stability limit that a run went past, if all the runs have the same."""
+    if not board.is_one_shape or len({f.l2 for f in board.models}) > 1:
+        return None
+    failed = (run for index, run in enumerate(board.runs) if index not in board.scores.sound)
+    return next((limit for run in failed if (limit := stability_limit(run)) and run.lr > limit), None)
+
+
+def give_limit(scene: LectureScene, board: TrainingBoard) -> None:
+    scene.say("stable.limit", bound=rounded_down(broken_limit(board) or 0))
+
+
+def give_accuracy(scene: LectureScene, board: TrainingBoard) -> None:
+    index = _lowest(board)[0]
+    run, f = board.runs[index], board.models[index]
+    right, rows = int(is_right(run, run.steps, f.training).sum()), len(f.training)
+    is_ringed = not all(is_right(run, run.steps, s).all() for s in (board.data.training, board.data.validation) if s)
+    said = Phrase(
+        "accuracy.held" if f.validation else "accuracy.all" if right == rows else "accuracy.share",
+        right=right,
+        rows=rows,
+        share=accuracy(run, run.steps, f.training),
+        held=f.validation and accuracy(run, run.steps, f.validation),
+        rings=Phrase("accuracy.rings" if is_ringed else "accuracy.no_rings"),
+    )
+    named = Phrase("accuracy.named", name=board.names[index], verdict=said)
+    with scene.beat(said if len(board.runs) == 1 else named):
+        scene.play(*board.focus(index), board.ring_mistakes(index))
+
+
+def overfits(board: TrainingBoard, index: int = 0) -> Phrase | None:
+    if (best := overfits_from(board.runs[index])) is None:
+        return None
+    held = board.scores.held[index]
+    return Phrase("validation.risen", best=best, lowest=held[best], last=held[-1])
+
+
+def show_overfitting(scene: LectureScene, board: TrainingBoard) -> None:
+    said = overfits(board)
+    assert said
+    best = dict(said.values)["best"]
+    with scene.beat(said):
+        scene.play(board.fade_out("chart", *board.showing("data.best", "data.mistakes")))
+        scene.play(board.close_in_on_validation(best))
+        if moves := board.recall(best):
+            scene.play(*moves)
+
+
+def has_no_minimum(board: TrainingBoard) -> bool:
+    return all(f.separable and not f.l2 and not f.network.hidden for f in board.models)
+
+
+def deny_minimum(scene: LectureScene, board: TrainingBoard) -> None:
+    scene.say("separable.no_minimum")
+
+
+def _final(board: TrainingBoard, index: int) -> float:
+    return float((board.scores.held or board.scores.losses)[index][-1])
+
+
+def _lowest(board: TrainingBoard) -> list[int]:
+    """Of the runs that did not fail, the one whose score is lowest, and any that look the same in the table."""
+    order = sorted(board.scores.sound, key=lambda index: _final(board, index))
+    return [i for i in order if as_shown(_final(board, i), 3) == as_shown(_final(board, order[0]), 3)]
