@@ -121,7 +121,7 @@ def _network(widths: Sequence[int], share: float) -> Iterator[Shape]:
         yield from (Dot("unit", point(at), 32, hollow=True, opacity=opacity) for at in units)
         if len(units) != width or not width:
             offsets = np.outer((-11, 0, 11), (0, 1) if width else (1, 0))
-            yield Dots("more", offsets + (x, middle), 6, opacity=opacity)
+            yield Dots("more", np.add(offsets, (x, middle)), 6, opacity=opacity)
         if width:
             at = x, _DIAGRAM.bottom + 58
             yield Text(f"width{depth}", Numeral(width), at, SMALL, 0.5, colour="muted", opacity=opacity)

@@ -78,10 +78,12 @@ class Scores:
     def put_list(self, board: Layers, box: Box) -> float:
         """A single run's numbers, a line each, as the group "readouts". Gives the last baseline."""
         (run,), scores = self.runs, self.all
-        symbols = run.objective.symbols if run.objective.dimension <= (4 if len(scores) < 5 else 2) else ()
+        f = model_of(run)
+        symbols = f.symbols if f.dimension <= 2 * (6 - len(scores)) and not f.network.hidden else ()
         first = 1 + (len(symbols) + 1) // 2
         lines = first + len(scores)
         ys = (box.top + np.arange(lines) * min(52, box.height / (lines - 1))).tolist()
+        indent = max((width_of(Maths(f"{symbol} ="), _SIZE) + 10 for symbol in symbols), default=0)
         half = (box.width + 30) / 2
         cells = [(box.left + half * (i % 2), ys[1 + i // 2]) for i in range(len(symbols))]
 
@@ -96,8 +98,8 @@ class Scores:
             step = min(d.reached, run.steps)
             yield Text("count", self._count(step), (box.right, ys[0]), _SIZE, 1)
             for axis, (x, y) in enumerate(cells):
-                at, number = (x + (70 if len(symbols) == 2 else 92), y), Numeral(run.points[step, axis])
-                yield Text(f"parameter{axis}", number, at, _SIZE, fit=half - 88, colour="ball")
+                at, number = (x + indent, y), Numeral(run.points[step, axis])
+                yield Text(f"parameter{axis}", number, at, _SIZE, fit=half - indent - 8, colour="ball")
             for y, score in zip(ys[first:], scores, strict=True):
                 colour = self._colours[score.rows] if score.kind == self.kind else "ink"
                 name, number = f"{score.rows} {score.kind}", score.value(0, step)
@@ -153,7 +155,9 @@ class Scores:
                     yield replace(shape, hollow=True) if is_held and isinstance(shape, Dot) else shape
 
         for index in reversed(range(len(chart.series))):
-            board.put(f"{plot}.series{index}", partial(series, index), depth=index % len(self.runs) in self.sound)
+            board.put(
+                f"{plot}.series{index}", partial(series, index), depth=index % len(self.runs) in self.sound
+            )
 
     def _count(self, step: int) -> Phrase:
         return Phrase("readout.count", step=step, total=max(run.requested_steps for run in self.runs))
@@ -162,12 +166,16 @@ class Scores:
 class RunTable:
     """A row for each run, under two lines of headings. A long name has its numbers on a line below."""
 
-    def __init__(self, names: Sequence[Phrase], styles: Sequence[Style], box: Box, scores: Sequence[Score]) -> None:
+    def __init__(
+        self, names: Sequence[Phrase], styles: Sequence[Style], box: Box, scores: Sequence[Score]
+    ) -> None:
         self._names, self._styles, self._box, self._scores = names, styles, box, scores
         room = box.width - _MARKER - _COLUMN * len(scores)
         self._drop = 37 * any(width_of(name) > room for name in names)
         self._first = box.top + 50 + 34 * any(score.rows for score in scores)
-        self._pitch = min(50 + self._drop, (box.bottom - self._first) / len(names), 330 / len(names) + self._drop)
+        self._pitch = min(
+            50 + self._drop, (box.bottom - self._first) / len(names), 330 / len(names) + self._drop
+        )
         self._pitch = max(self._pitch, 37 + self._drop)
         self.bottom = self._first + self._pitch * (len(names) - 1) + self._drop
 

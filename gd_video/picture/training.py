@@ -14,7 +14,7 @@ from gd_core.frames import AIMED, LANDED, landed, styles_of
 from gd_core.frames.predictions import predicted, prediction_curve
 from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Window, joined
+from gd_core.geometry import Box, Window, joined, point
 from gd_core.models import ModelBatches
 from gd_video.picture import layout, model_card
 from gd_video.picture.board import Board
@@ -40,7 +40,9 @@ class Places(NamedTuple):
 
 
 _WIDE = Box(186, 182, 1830, 830)
-_PLAIN = Places(_WIDE._replace(right=1120), Box(model_card.LEFT, 200, layout.RIGHT, 920), Box(1310, 0, 1825, 830))
+_PLAIN = Places(
+    _WIDE._replace(right=1120), Box(model_card.LEFT, 200, layout.RIGHT, 920), Box(1310, 0, 1825, 830)
+)
 _ROOMY = Places(
     _WIDE._replace(right=740), Box(830, 640, 1370, 905), Box(1510, 660, 1825, 830), Box(920, 182, 1790, 535)
 )
@@ -70,6 +72,7 @@ class TrainingBoard(Board):
         self._fits = self.showing("data.fit", "data.shading")
         if self.data.is_dotted:
             self._put_targets()
+        self._training_rows = "data.targets" if self.data.is_dotted else "data.rows"
         self.hide(*self._fits)
         self.turn(data_box=_WIDE)
         self._put_scores()
@@ -77,9 +80,14 @@ class TrainingBoard(Board):
             put_landscape(self, "contours", self.places.contours, self.runs, self.styles)
             self.hide("contours")
 
+    def dim_training_rows(self) -> Move:
+        return self.fade_in(self._training_rows, seconds=1.4, opacity=0.2)
+
     def make_room(self) -> list[Move]:
         """Give the panel its part of the page."""
-        return [self.to(0.8, data_box=_PLAIN.data)] if self.dials["data_box"] == _WIDE else []
+        if self.dials["data_box"] != _WIDE:
+            return []
+        return [self.to(0.8, data_box=_PLAIN.data), self.fade_in(self._training_rows)]
 
     def show_predictions(self) -> list[Move]:
         if self.stays("data.fit0"):
@@ -98,10 +106,14 @@ class TrainingBoard(Board):
     @property
     def keeps_model(self) -> bool:
         """Whether the loss has room under the model."""
-        return self.is_one_shape and not self.model.training.classes and self.stays("panel.model")
+        if self.model.training.classes or not self.stays("panel.model"):
+            return False
+        return max(text.at[1] for text in self.shapes_of("panel.model") if isinstance(text, Text)) < 620
 
     def show_loss(self) -> Move:
-        return self.reveal("panel.loss", model_card.loss_formula(self.model, 710 if self.keeps_model else 230))
+        return self.reveal(
+            "panel.loss", model_card.loss_formula(self.model, 710 if self.keeps_model else 230)
+        )
 
     def show_penalty(self) -> Move:
         below = max(text.at[1] for text in self.shapes_of("panel.loss") if isinstance(text, Text))
@@ -118,7 +130,7 @@ class TrainingBoard(Board):
         return [self.fade_in("cost"), curves]
 
     def clear_panel(self) -> Move:
-        return self.fade_out(*self.showing("panel.", "cost.", "data.errors"))
+        return self.fade_out(*self.showing("panel.", "cost.", "data.errors", "data.dealt"))
 
     def show_scores(self) -> list[Move]:
         return [self.fade_in("readouts", *["chart"] * self.has_chart, *filter(self.has, ["contours"]))]
@@ -128,7 +140,7 @@ class TrainingBoard(Board):
         batches = next(b for run in self.runs if (b := _batches_of(run)))
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            step, part = divmod(share * count, 1)
+            step, part = divmod(share * (count - 0.5), 1)
             lit = self.data.places(self.model.training.take(batches.rows(int(step))[:_MOST_LIT]))
             yield Dots("lit", lit, self.data.dot_size + 12, colour="slope", opacity=math.sin(math.pi * part))
 
@@ -139,7 +151,7 @@ class TrainingBoard(Board):
         count, moves = len(self.runs), []
         for i in range(count if count > 1 else 0):
             own = [f"data.fit{i}", f"chart.series{i}", f"chart.series{count + i}"]
-            own += [f"contours.{part}{i}" for part in ("trail", "stride", "ball")]
+            own += [f"contours.{part}{i}" for part in ("trail", "ball")]
             moves.append(self.fade_in(*filter(self.has, own), opacity=1.0 if index in (None, i) else 0.15))
             moves.append(self.fade_in(*filter(self.has, [f"data.shading{i}"]), opacity=float(index == i)))
         return moves
@@ -156,14 +168,16 @@ class TrainingBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             ends = (window.left, y), (window.left + share * window.width, y)
             yield Line("least", ends, 3, dashed=True)
-            yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 30), opacity=share)
+            yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 34), opacity=share)
 
         is_short = self.dials["chart_box"].height < 160
         return [] if is_short else [grow(self, "chart.least", draw, 1.0, BACK + 1), self.to(1.0, chart=wider)]
 
     def ring_mistakes(self, index: int) -> Move:
         run, drawn = self.runs[index], filter(None, (self.data.training, self.data.validation))
-        wrong = np.vstack([self.data.places(s, index, run.steps)[~is_right(run, run.steps, s)] for s in drawn])
+        wrong = np.vstack(
+            [self.data.places(s, index, run.steps)[~is_right(run, run.steps, s)] for s in drawn]
+        )
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             size = (self.data.dot_size * 1.5 + 16) * share
@@ -184,29 +198,28 @@ class TrainingBoard(Board):
         return self.fade_in("closer", opacity=float(self.has_chart))
 
     def recall(self, step: int) -> list[Move]:
-        """Draw the curve or the boundary as it was at an earlier step, dashed."""
-        if self.data.is_dotted:
-            return []
-        window = self.dials["data"]
-        line, *_ = self.data.fit(0, step, window)
-        assert isinstance(line, Line)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            points = line.points[: round(share * len(line.points)) + 1]
-            yield Line("earlier", points, 4.5, dashed=True)
-
-        return [grow(self, "data.earlier", draw, 1.6, STEP + 1)]
+        """Draw the curve or the boundary as it was at an earlier step."""
+        line, *_ = self.data.fit(0, step, self.dials["data"])
+        return self._compare_with("earlier", line, Phrase("validation.step", step=step))
 
     def show_best_curve(self) -> list[Move]:
         best = self.model.known_minimum
-        if best is None or self.data.form != "curve":
+        if best is None or self.data.form not in ("curve", "probability"):
             return []
-        predict = partial(self.model.predict, np.array(best))
+        line = prediction_curve(partial(self.model.predict, np.array(best)), self.dials["data"])
+        return self._compare_with("best", line, Phrase("trained.best_curve"))
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield replace(prediction_curve(predict, d.data, "ink"), width=3.5, dashed=True)
+    def _compare_with(self, name: str, line: Shape, label: Phrase) -> list[Move]:
+        """Draw a line dashed and name it, if it is a line and is in view."""
+        points = np.asarray(line.points) if isinstance(line, Line) else np.zeros((0, 2))
+        if not len(inside := points[self.dials["data"].holds(points)]):
+            return []
 
-        return [self.reveal("data.best", draw, depth=STEP + 1)]
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line(name, points[: round(share * len(points)) + 1], 4, dashed=True)
+
+        drawing, at = grow(self, f"data.{name}", draw, 1.6, STEP + 1), point(inside[len(inside) // 5])
+        return [drawing, self.note(name, label, at, size=34, plot="data", avoid=[{f"grown:data.{name}": 1.0}])]
 
     def _put_scores(self) -> None:
         box, chart_box = self.places.scores, self.places.chart
@@ -227,6 +240,9 @@ class TrainingBoard(Board):
             if samples:
                 places = np.column_stack([self.data.places(samples)[:, 0], samples.y])
                 self.put(f"data.{name}", self.data.dots(samples, places), depth=TRAIL)
+        window = self.data.window
+        at = window.left + 0.75 * window.width, window.bottom + 0.3 * window.height
+        self.put("data.targets_name", Text("name", Phrase("task.perfect"), at, 38, 0.5, colour="muted"))
 
     def _errors(self, _: Reading, share: float) -> Iterator[Shape]:
         rows = self.data.training

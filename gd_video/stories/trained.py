@@ -31,7 +31,9 @@ def ending(board: TrainingBoard, index: int) -> Phrase:
         # An exact fit leaves only rounding.
         values["least"] = least if least > 1e-15 * negligible_loss(f) else 0
     kind = ending_of(run) if run.requested_steps else "untrained"
-    return Phrase(f"trained.{kind}", loss=loss_name(board, index), steps=run.steps, next=run.steps + 1, **values)
+    return Phrase(
+        f"trained.{kind}", loss=loss_name(board, index), steps=run.steps, next=run.steps + 1, **values
+    )
 
 
 def conclude(scene: LectureScene, board: TrainingBoard) -> None:
@@ -91,7 +93,9 @@ def give_accuracy(scene: LectureScene, board: TrainingBoard) -> None:
     index = _lowest(board)[0]
     run, f = board.runs[index], board.models[index]
     right, rows = int(is_right(run, run.steps, f.training).sum()), len(f.training)
-    is_ringed = not all(is_right(run, run.steps, s).all() for s in (board.data.training, board.data.validation) if s)
+    is_ringed = not all(
+        is_right(run, run.steps, s).all() for s in (board.data.training, board.data.validation) if s
+    )
     said = Phrase(
         "accuracy.held" if f.validation else "accuracy.all" if right == rows else "accuracy.share",
         right=right,
@@ -117,7 +121,7 @@ def show_overfitting(scene: LectureScene, board: TrainingBoard) -> None:
     assert said
     best = dict(said.values)["best"]
     with scene.beat(said):
-        scene.play(board.fade_out("chart", *board.showing("data.best", "data.mistakes")))
+        scene.play(board.fade_out("chart", *board.showing("data.best", "data.note_", "data.mistakes")))
         scene.play(board.close_in_on_validation(best))
         if moves := board.recall(best):
             scene.play(*moves)
@@ -136,6 +140,6 @@ def _final(board: TrainingBoard, index: int) -> float:
 
 
 def _lowest(board: TrainingBoard) -> list[int]:
-    """Of the runs that did not fail, the one whose score is lowest, and any that look the same in the table."""
+    """The sound run whose score is lowest, and any that look the same in the table."""
     order = sorted(board.scores.sound, key=lambda index: _final(board, index))
     return [i for i in order if as_shown(_final(board, i), 3) == as_shown(_final(board, order[0]), 3)]

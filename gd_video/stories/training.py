@@ -120,13 +120,8 @@ def _ask(scene: LectureScene, board: TrainingBoard) -> None:
 
 
 def _hold_out(scene: LectureScene, board: TrainingBoard) -> None:
-    trains = "data.targets" if board.data.is_dotted else "data.rows"
     with scene.beat("task.holdout", held=len(board.model.validation or ()), rows=len(board.model.training)):
-        scene.play(board.fade_in(trains, seconds=1.2, opacity=0.12))
-        scene.cue()
-        scene.wait(1.0)
-        scene.cue()
-        scene.play(board.fade_in(trains, seconds=1.2))
+        scene.play(board.dim_training_rows())
 
 
 def _introduce_model(scene: LectureScene, board: TrainingBoard) -> None:
@@ -139,7 +134,9 @@ def _introduce_model(scene: LectureScene, board: TrainingBoard) -> None:
         layers=Phrase("model.one_layer" if layers == 1 else "model.layers", count=layers),
         fewest=min(sizes),
         most=max(sizes),
-        start=Phrase("model.start_zero" if not any(run.points[0].any() for run in board.runs) else "model.start"),
+        start=Phrase(
+            "model.start_zero" if not any(run.points[0].any() for run in board.runs) else "model.start"
+        ),
         drawn=Phrase(f"model.drawn_{board.data.form}"),
     ):
         scene.play(*board.make_room())
@@ -164,8 +161,10 @@ def _introduce_loss(scene: LectureScene, board: TrainingBoard) -> None:
 
 def _introduce_batches(scene: LectureScene, board: TrainingBoard) -> None:
     size, *others = {run.settings.get("batch") for run in board.runs}
-    with scene.beat("batches.differ" if others else "batches.one_row" if size == 1 else "batches.rows", size=size):
-        scene.play(board.fade_out(*board.showing("data.errors")), *board.show_predictions())
+    with scene.beat(
+        "batches.differ" if others else "batches.one_row" if size == 1 else "batches.rows", size=size
+    ):
+        scene.play(board.fade_out(*board.showing("data.errors")), *board.make_room(), *board.show_predictions())
         scene.play(board.deal_batches())
 
 

@@ -18,7 +18,7 @@ _SLOWEST_STEP = 0.8
 def open_scores(scene: LectureScene, board: TrainingBoard) -> None:
     """Put the scores, and any contours, in the place of the formulas."""
     if not board.stays("readouts"):
-        scene.play(board.clear_panel(), *board.show_predictions())
+        scene.play(board.clear_panel(), *board.make_room(), *board.show_predictions())
         if board.dials["data_box"] != board.places.data:
             scene.play(board.to(0.8, data_box=board.places.data))
         scene.play(*board.show_scores())
