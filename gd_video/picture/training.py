@@ -219,7 +219,10 @@ class TrainingBoard(Board):
             yield Line(name, points[: round(share * len(points)) + 1], 4, dashed=True)
 
         drawing, at = grow(self, f"data.{name}", draw, 1.6, STEP + 1), point(inside[len(inside) // 5])
-        return [drawing, self.note(name, label, at, size=34, plot="data", avoid=[{f"grown:data.{name}": 1.0}])]
+        return [
+            drawing,
+            self.note(name, label, at, size=34, plot="data", avoid=[{f"grown:data.{name}": 1.0}]),
+        ]
 
     def _put_scores(self) -> None:
         box, chart_box = self.places.scores, self.places.chart

@@ -164,7 +164,9 @@ def _introduce_batches(scene: LectureScene, board: TrainingBoard) -> None:
     with scene.beat(
         "batches.differ" if others else "batches.one_row" if size == 1 else "batches.rows", size=size
     ):
-        scene.play(board.fade_out(*board.showing("data.errors")), *board.make_room(), *board.show_predictions())
+        scene.play(
+            board.fade_out(*board.showing("data.errors")), *board.make_room(), *board.show_predictions()
+        )
         scene.play(board.deal_batches())
 
 
