@@ -15,7 +15,7 @@ class Logistic(LectureScene):
     """Two classes: the sigmoid gives a probability, and the cross-entropy is its loss."""
 
     def construct(self) -> None:
-        course = Course(exam_results(24, seed=0), lr=0.5, steps=100)
+        course = Course(exam_results(24, seed=0), lr=0.5, steps=200)
         falls = all(trend(run.losses) == "down" for run in course.runs)
         both_help = min(course.parameters(course.steps)[1], *course.parameters(2 * course.steps)[1:]) > 0
         in_view = 3 < course.threshold < 7 and course.mistakes(course.steps).sum() > 1

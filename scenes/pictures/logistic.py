@@ -140,7 +140,7 @@ class LogisticBoard(Board):
         return self.to(1.0, cost=Window(-reach, reach, -0.07 * top, top))
 
     def train(self, last: int, seconds: float) -> Move:
-        return take_steps(self, last, seconds, speeding=2.2, box=RIGHT._replace(top=AXIS_NAME + 20))
+        return take_steps(self, last, seconds, speeding=2.6, box=RIGHT._replace(top=AXIS_NAME + 20))
 
     def read_off(self, hours: float, chance: float, seconds: float) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:

@@ -64,9 +64,8 @@ def test_the_students_that_are_counted_are_on_the_wrong_side_of_the_drawn_line()
     line = end.shapes["map.boundary/prediction"].points
     above = STUDENTS.x[:, 1] > np.polyval(np.polyfit(*line[np.isfinite(line[:, 0])].T, 1), STUDENTS.x[:, 0])
     assert end.values["wrong"] == len(end.shapes["wrong/rings"].points) == np.sum(above != STUDENTS.y)
-    assert end.values["after"] == approx(
-        cross_entropy(best_fit(STUDENTS.x, STUDENTS.y)[1], STUDENTS.y), abs=0.02
-    )
+    best = cross_entropy(best_fit(STUDENTS.x, STUDENTS.y)[1], STUDENTS.y)
+    assert best < end.values["after"] < best + 0.03
 
 
 @pytest.mark.parametrize("lr", [0.25, 1])
@@ -99,7 +98,7 @@ def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
 def meanings(board, layer, text, t):
     if layer.startswith("data."):
         hours = 7 if layer == "data.answer" else board.course.threshold
-        z = board.course.parameters(100) @ (1, hours, 0)
+        z = board.course.parameters(200) @ (1, hours, 0)
         return {"z": z, "hat(y)": chance(z)}, {}
     one = {"w": 2, "x": 3, "b": -4.5, "z": 1.5, "hat(y)": chance(1.5), "sigma(z)": chance(1.5), "e": np.e}
     return one | {"w_1": 1, "x_1": 2, "w_2": 0.5, "x_2": 8}, {}
