@@ -71,7 +71,9 @@ def choose_rate(settings: RunSettings, steps: int | None) -> float:
         return FIRST_TRY
     # Weight decay holds every rate short of the minimum, so the nearest would be one that passes by luck.
     trials = Trials(**settings.without_weight_decay.keywords)
-    rate = settings.optimizer.natural_rate or trials.smooth.good_rate(steps)
+    # A method that was meant to search has no natural rate without its search.
+    natural = None if settings.optimizer.line_search else settings.optimizer.natural_rate
+    rate = natural or trials.smooth.good_rate(steps)
     if (shrinking := weight_decay_of(settings.optimizer)) * rate > _MOST_SHRINKING:
         rate = next(round_rates(_MOST_SHRINKING / shrinking))
     return trials.quiet_rate(rate, steps) if settings.noise or settings.batches else rate

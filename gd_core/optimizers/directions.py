@@ -23,6 +23,7 @@ class Memory(NamedTuple):
 class _AlongDirection(Optimizer, ABC):
     """x ← x + ηd, where a line search chooses η."""
 
+    natural_rate = 1.0
     has_large_state = True
 
     @abstractmethod

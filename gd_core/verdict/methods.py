@@ -11,6 +11,8 @@ from gd_core.verdict.stationary import PointKind, limit_of
 
 # A run has been thrown off if it ends uphill, this many full first strides from its start.
 _THROWN = 100
+# This many times as far out as a run began, rounding makes minima of its own.
+_BEYOND_PRECISION = 1e12
 
 
 def as_planned(trace: Record, whole: Record) -> Outcome:
@@ -31,6 +33,8 @@ def searched_trend(trace: Record, ahead: Record) -> Outcome:
     is_falling = ahead.losses[-1] < ahead.losses[-STAY]
     flow = gradient_flow(f, last, start)
     if limit := limit_of(f, flow, start):
+        if length(limit.point) > _BEYOND_PRECISION * lengths(ahead.points[:2]).max():
+            return UNDECIDED
         # At a corner it may jam short of the minimum, and Newton's direction may turn uphill.
         is_sure = limit.kind is PointKind.MINIMUM and limit.curvature < np.inf
         will_arrive = is_falling and is_sure and not trace.optimizer.uses_hessian

@@ -76,9 +76,7 @@ def test_each_batch_size_makes_a_run(gd):
     assert np.isclose(one["points"][1][0], 0.02 * MARKS).any()
 
 
-@pytest.mark.parametrize(
-    "option", ["f", "data", "y", "steps", "seed", "title", "window", "lang", "output"]
-)
+@pytest.mark.parametrize("option", ["f", "data", "y", "steps", "seed", "title", "window", "lang", "output"])
 def test_a_second_value_is_never_dropped(refusal, option):
     assert f"--{option} is given 2 times" in refusal(f"render --{option} 1 --{option} 2")
 
@@ -88,12 +86,54 @@ def test_decay_divides_the_rate(gd):
     assert_allclose(np.diff(np.ravel(run["points"])), -1 / np.sqrt([1, 2, 3]))
 
 
-@pytest.mark.parametrize("given", ["--f (x-3)^2", "--f x^2+4y^2 --optimizer gd --optimizer adam"])
+@pytest.mark.parametrize(
+    "given",
+    [
+        "--f (x-3)^2",
+        "--f x^2+4y^2 --optimizer gd --optimizer adam",
+        "--f x^2+4y^2 --optimizer cg",
+        "--f x^2+4y^2 --optimizer gd --optimizer bfgs --optimizer cg",
+        "--f x^2+4y^2 --schedule constant --schedule cosine --noise 1",
+    ],
+)
 def test_what_was_chosen_is_said_as_options_that_repeat_the_run(gd, given):
     first = gd(f"{JSON} {given}")
     again = gd(f"{JSON} {given} {first.err.removeprefix('Chose')}")
     assert (again.runs, again.err) == (first.runs, "")
     assert all(run["losses"][-1] < 0.01 * run["losses"][0] for run in first.runs)
+
+
+@pytest.mark.parametrize(
+    ("given", "rates"),
+    [
+        ("--optimizer gd --optimizer bfgs --lr 0.01", [0.01, 1]),
+        ("--optimizer bfgs --lr 0.5 --lr 0.25", [0.5, 0.25]),
+        ("--optimizer gd --optimizer bfgs --lr 0.01 --lr 0.5", [0.01, 0.5]),
+        ("--optimizer gd --optimizer cg --optimizer adam --lr 0.01 --lr 0.5", [0.01, 1, 0.5]),
+        ("--line-search none --line-search backtracking --lr 0.5", [0.5, 0.5]),
+    ],
+)
+def test_rates_go_to_the_runs_that_need_one(gd, given, rates):
+    assert [run["lr"] for run in gd(f"{JSON} --f x^2+4y^2 --steps 1 {given}").runs] == rates
+
+
+def test_one_schedule_goes_to_the_runs_that_need_a_rate(gd):
+    runs = gd(f"{JSON} --f x^2+4y^2 --optimizer gd --optimizer cg --schedule cosine").runs
+    assert [run["decay"] for run in runs] == [True, False]
+
+
+def test_a_search_does_not_share_the_chosen_rate_of_fixed_steps(gd):
+    fixed, searched = gd(f"{JSON} --f x^2+4y^2 --line-search none --line-search backtracking").runs
+    assert (fixed["lr"] < 2 / 8, searched["lr"]) == (True, 1)
+
+
+def test_a_rate_that_plays_no_part_is_not_said_to_be_chosen(gd):
+    assert gd("trace --f x^2+4y^2 --start 3,1 --optimizer cg").err == "Chose --steps 2\n"
+
+
+def test_three_variables_from_a_given_start(gd):
+    (run,) = gd(f"{JSON} --f x^2+2y^2+3z^2 --start 1,2,3 --chart gap --schedule cosine").runs
+    assert_allclose(run["points"][-1], 0, atol=3e-3)
 
 
 def test_compared_starts_share_a_chosen_rate(gd):
@@ -185,6 +225,12 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("--f x^2 --optimizer gd --optimizer adam --beta 0.5 --beta 0.6", "2 of beta and 1 of optimizer"),
         ("--f x^2 --optimizer adam --beta 0.5 --beta 0.6 --lr 1 --lr 2 --lr 3", "3 of lr and 2 of beta"),
         ("--f x^2 --lr auto --lr 0.1", "takes no other"),
+        ("--f x^2 --line-search exact --lr 0.1", "a given rate has no effect"),
+        ("--f x^2 --optimizer cg --schedule cosine", "a schedule has no effect"),
+        ("--f x^2 --optimizer bfgs --lr auto", "no rate is too small or too large"),
+        ("--f x^2 --noise 1 --lr auto", "without batches or noise"),
+        ("--f x^2 --optimizer gd --optimizer cg --lr 1 --lr 2 --lr 3", "3 of lr"),
+        ("--f x^2+y^2+z^2 --chart loss", "Give a start"),
         ("--f x^2 --optimizer sgd", "--batch"),
         ("--f x^2 --window 3,-3", "each pair rising"),
         ("--f x^2 --view surface", "two variables"),

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
-from gd_core import InputError, Optimizer, descend, objective
+from gd_core import InputError, Objective, Optimizer, descend, objective
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -171,6 +171,20 @@ def test_an_exact_search_does_not_land_beyond_a_hill_on_higher_ground():
 
 def test_the_rate_past_the_last_step_is_the_searchs():
     assert descend("3x^2", 1, 1, 0, line_search="exact").rate(0) == pytest.approx(1 / 6)
+
+
+class Level(Objective):
+    def value(self, *coords):
+        return 0.0
+
+    def gradient(self, *coords):
+        return (0.0,) * len(coords)
+
+
+def test_bfgs_refuses_more_parameters_than_its_matrix_can_hold():
+    f = Level(variables=tuple(f"x{i}" for i in range(2001)), text="level")
+    with pytest.raises(InputError, match="limit is 2,000 parameters, not 2,001"):
+        descend(f, np.zeros(2001), 1, 1, optimizer="bfgs")
 
 
 class Heavy(Optimizer):
