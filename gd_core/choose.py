@@ -79,7 +79,9 @@ def choose_rate(settings: RunSettings, steps: int | None) -> float:
     return trials.quiet_rate(rate, steps) if settings.noise or settings.batches else rate
 
 
-def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point:
+def choose_start(
+    f: str | Objective, optimizer: str | Optimizer = "gd", line_search: str | None = None
+) -> Point:
     """A round point well up the side of f's main minimum, or with no minimum any that slopes."""
     target, rule = objective(f), make_optimizer(optimizer)
     if target.dimension > 2:  # a start is sought on a grid
@@ -92,7 +94,12 @@ def choose_start(f: str | Objective, optimizer: str | Optimizer = "gd") -> Point
     if (best := next(starts, None)) is None:
         raise InputError(f"Found no point where {target.text} is defined and slopes. Give a start.")
     if not rule.uses_hessian:
-        return best
+        tries = (Trials(target, start, rule, line_search=line_search) for start in chain([best], starts))
+        if not ((first := next(tries)).search and first.bottom):
+            return best
+        # A search's first try may leap a hill or a pole, to where the loss falls for ever.
+        sound = (t for t in chain([first], islice(tries, 8)) if t.run(FIRST_TRY, 0).outcome.limit)
+        return next(sound, first).start
     # Newton is drawn to any stationary point, or thrown away, unless it starts close.
     for start in chain([best], islice(starts, 30)):
         run = descend(target, start, 1, 30, optimizer=rule)
@@ -148,12 +155,13 @@ def check_rates_are_fixed(settings: RunSettings) -> None:
 
 def _runs_at_a_good_rate(trials: Trials, steps: int | None) -> Iterator[Trace]:
     """With no step count: the whole run, and then a short one, in which Adam cannot recover from any rate."""
+    good_rate = trials.without_weight_decay.good_rate
     if steps is None:
-        lr = trials.good_rate(None)
+        lr = good_rate(None)
         run, steps = trials.run(lr, choose_steps(trials.run(lr, 0))), _SHORT
         # A crawl along a thin valley adds nothing to see, and the large rate's loss would overflow.
         yield trials.run(lr, steps) if run.steps > steps and np.ptp(trials.left(run)[steps:]) < 1e-6 else run
-    yield trials.run(trials.good_rate(steps), steps)
+    yield trials.run(good_rate(steps), steps)
 
 
 def _is_good(trials: Trials, run: Trace) -> bool:

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gd_core.objective import Array, Point
-from gd_core.optimizers import weight_decay_of
+from gd_core.optimizers import Adadelta, weight_decay_of
 from gd_core.run_settings import RunSettings
 from gd_core.schedules import CONSTANT, Schedule
 from gd_core.trace import Trace
@@ -69,8 +69,9 @@ def _steps_to_plan(settings: RunSettings, lr: float) -> int:
 
 
 def _steps_to_end(run: Trace) -> int:
-    run = run.continued(TRIAL)
-    outcome = run.outcome
+    # Adadelta shakes loose soon after it arrives, so a long trial would hide that it did.
+    arrives = isinstance(run.optimizer, Adadelta) and run.continued(0).outcome.limit
+    outcome, run = run.continued(0 if arrives else TRIAL).outcome, run.continued(TRIAL)
     if outcome.verdict is Verdict.PLATEAU and outcome.limit:
         return 50
     goal = outcome.limit or outcome.lower_ground

@@ -11,7 +11,7 @@ from gd_core.record import Record
 from gd_core.simulation import MANY_PARAMETERS
 from gd_core.verdict.endings import AT, STAY, UNDECIDED, diverging, drawn_to, never_settling, plateau, within
 from gd_core.verdict.flow import length, rounding_error
-from gd_core.verdict.methods import as_planned, despite_weight_decay, searched_trend
+from gd_core.verdict.methods import as_planned, as_searched, despite_weight_decay
 from gd_core.verdict.motion import Tail, has_run_away, lengths, period_of
 from gd_core.verdict.outcome import Outcome, Undefined, Verdict
 from gd_core.verdict.stationary import PointKind, classify, refine
@@ -62,8 +62,8 @@ def _look_ahead(trace: Record) -> tuple[Outcome, Record]:
         ahead = trace.run_to(max(trace.steps, trace.schedule.warmup) + extra)
         if outcome := _arrival(trace, ahead) or _escape(trace, ahead) or _cycle(trace, ahead):
             break
-    if trace.line_search and outcome in (None, UNDECIDED) and not ahead.stopped_early:
-        return searched_trend(trace, ahead), ahead
+    if trace.line_search and not ahead.stopped_early:
+        return as_searched(trace, ahead, outcome), ahead
     return outcome or (noisy_trend if trace.batches else trend)(trace, ahead), ahead
 
 

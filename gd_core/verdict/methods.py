@@ -8,6 +8,7 @@ from gd_core.verdict.flow import FlowEnd, gradient_flow, length, slope_at
 from gd_core.verdict.motion import first_stay, lengths
 from gd_core.verdict.outcome import Outcome, Verdict
 from gd_core.verdict.stationary import PointKind, limit_of
+from gd_core.verdict.visible import is_visible
 
 # A run has been thrown off if it ends uphill, this many full first strides from its start.
 _THROWN = 100
@@ -27,14 +28,19 @@ def as_planned(trace: Record, whole: Record) -> Outcome:
     return diverging(loss_falls=False) if is_thrown else UNDECIDED
 
 
-def searched_trend(trace: Record, ahead: Record) -> Outcome:
-    """The outcome with a line search. The loss never rises, so the run can neither swing nor be unstable."""
+def as_searched(trace: Record, ahead: Record, seen: Outcome | None) -> Outcome:
+    """The outcome with a line search, given what the look ahead has plainly shown."""
+    outcome = seen if seen and seen != UNDECIDED else _searched_trend(trace, ahead)
+    reach = length(np.array(outcome.limit or 0.0, ndmin=1))
+    return UNDECIDED if reach > _BEYOND_PRECISION * lengths(ahead.points[:2]).max() else outcome
+
+
+def _searched_trend(trace: Record, ahead: Record) -> Outcome:
+    """The loss never rises, so the run can neither swing nor be unstable."""
     f, (start, last) = trace.objective, ahead.points[[0, -1]]
     is_falling = ahead.losses[-1] < ahead.losses[-STAY]
     flow = gradient_flow(f, last, start)
     if limit := limit_of(f, flow, start):
-        if length(limit.point) > _BEYOND_PRECISION * lengths(ahead.points[:2]).max():
-            return UNDECIDED
         # At a corner it may jam short of the minimum, and Newton's direction may turn uphill.
         is_sure = limit.kind is PointKind.MINIMUM and limit.curvature < np.inf
         will_arrive = is_falling and is_sure and not trace.optimizer.uses_hessian
@@ -55,5 +61,7 @@ def despite_weight_decay(trace: Record, ahead: Record, outcome: Outcome) -> Outc
         gaps = lengths(ahead.points[trace.steps :] - np.array(outcome.limit))
         near = max(gaps[0] / NEARER, AT * length(trace.points[0] - outcome.limit))
         return UNDECIDED if first_stay(gaps, near, STAY) is None else outcome
+    if outcome.verdict is Verdict.OSCILLATING and not is_visible(trace, outcome):
+        return UNDECIDED  # it rests beside the minimum for thousands of steps before it jitters
     is_guessed = outcome.verdict is Verdict.PLATEAU or (outcome.loss_falls and not ahead.stopped_early)
     return UNDECIDED if is_guessed else outcome

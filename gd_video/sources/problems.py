@@ -57,7 +57,7 @@ def _losses(options: Options) -> tuple[list[Objective], Fit | None]:
 def _settings(options: Options, losses: list[Objective], line: Fit | None) -> list[RunSettings]:
     rules, starts, seed = optimizers_from(options), _given_starts(options.start, losses[0]), options.seed
     _check_pairing(options, starts, rules)
-    own_starts = {f: _start_for(f, line, rules[0], seed) for f in losses if not starts}
+    own_starts = {f: _start_for(f, line, rules[0], options) for f in losses if not starts}
     return checked_methods(
         [
             RunSettings(
@@ -110,10 +110,10 @@ def _given_starts(starts: Sequence[float | Point], f: Objective) -> list[Point]:
     return [checked_start(f, start) for start in ([starts] if is_one else starts)]
 
 
-def _start_for(f: Objective, line: Fit | None, rule: Optimizer, seed: int) -> Point:
+def _start_for(f: Objective, line: Fit | None, rule: Optimizer, options: Options) -> Point:
     if isinstance(f, ModelLoss):
-        return tuple(f.network.start(seed).tolist())
-    return (0.0, 0.0) if line else choose_start(f, rule)
+        return tuple(f.network.start(options.seed).tolist())
+    return (0.0, 0.0) if line else choose_start(f, rule, next(iter(options.line_search), None))
 
 
 def _batches(f: Objective, line: Fit | None, size: int | None, seed: int) -> Batches | ModelBatches | None:
