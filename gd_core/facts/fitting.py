@@ -1,4 +1,4 @@
-"""What a caption may claim about a run that fits a line."""
+"""What a caption may claim about a run that fits a line, and what slows the fit of any linear model."""
 
 import numpy as np
 
@@ -6,6 +6,8 @@ from gd_core.data.dataset import Dataset
 from gd_core.data.least_squares import LeastSquares
 from gd_core.facts.runs import first_step_staying
 from gd_core.geometry.window import Point
+from gd_core.models import ModelLoss
+from gd_core.objective import Array
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
 
@@ -43,6 +45,24 @@ def crawls(run: Trace, best: LeastSquares) -> bool:
         return False
     later = min(int(on_floor[0]) + 50, run.steps)
     return bool(owed_to_length[later] > max(_negligible(run, best), owed_to_length[on_floor[0]] / 10))
+
+
+def differ_in_scale(f: ModelLoss) -> bool:
+    """Whether the features' means and spreads alone make a sliver. The bias's own feature is always 1."""
+    terms = _some_terms(f)
+    spreads = terms.std(axis=1)[np.ptp(terms, axis=1) > 0]
+    sizes = np.append(np.sqrt((terms**2).mean(axis=1)), 1)
+    is_off_centre = np.abs(terms.mean(axis=1)) > SLIVER / 2 * terms.std(axis=1)
+    return bool(sizes.max() >= SLIVER * spreads.min(initial=1) or is_off_centre.any())
+
+
+def are_correlated(f: ModelLoss) -> bool:
+    """Whether features that are standardised already still make a sliver."""
+    return bool(np.linalg.cond(_some_terms(f)) >= SLIVER)
+
+
+def _some_terms(f: ModelLoss) -> Array:
+    return f.features(f.training.x[:: len(f.training) // 5000 + 1])
 
 
 def _negligible(run: Trace, best: LeastSquares) -> float:

@@ -1,6 +1,8 @@
 """What a model sees of a row: its columns, their powers and products, and their scaling."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
@@ -48,3 +50,20 @@ class Features:
             values -= self.scaling[0]
             values /= self.scaling[1]
         return values
+
+    def names(self, columns: Sequence[str]) -> list[str]:
+        """Such as area, area^2 and area × rooms."""
+        powers = (Counter(term).items() for term in self.terms)
+        return [" × ".join(columns[i] + f"^{n}" * (n > 1) for i, n in term) for term in powers]
+
+    def in_own_units(self, point: Array) -> Array:
+        """The same linear model's bias and weights, for the terms as they were before they were scaled."""
+        if not self.scaling:
+            return point
+        weights = point[1:] / self.scaling[1].ravel()
+        return np.append(point[0] - weights @ self.scaling[0].ravel(), weights)
+
+
+def has_uneven_powers(x: Array, degree: int) -> bool:
+    """Whether some column's powers are so far from 1 in size that no one rate suits all their weights."""
+    return degree > 1 and any(degree * abs(math.log(size or 1)) > math.log(30) for size in abs(x).max(axis=0))

@@ -4,9 +4,12 @@ from gd_core import InputError, Objective
 from gd_core.data import Dataset, Fit
 from gd_core.data.reading import read_samples
 from gd_core.models import ModelLoss, Samples, model_loss
+from gd_core.models.features import has_uneven_powers
+from gd_video.sources.methods import optimizers_from
 from gd_video.sources.options import Options
 from gd_video.sources.pairing import paired
 
+# Plain descent teaches this one moons, rings, XOR, a spiral or a sine within 2,000 steps.
 _HIDDEN = (8,)
 
 
@@ -38,15 +41,24 @@ def _models(samples: Samples, layers: list[tuple[int, ...]], options: Options) -
     training, validation = (
         samples.split(options.holdout, options.seed) if options.holdout else (samples, None)
     )
+    standardize = options.standardize or _needs_scaling(training, options)
     return [
         model_loss(
             training,
             validation,
             hidden=hidden,
             degree=degree,
-            standardize=options.standardize,
+            standardize=standardize,
             l2=l2,
             half=options.half,
         )
         for hidden, degree, l2 in paired(hidden=layers, degree=options.degree or [1], l2=options.l2 or [0.0])
     ]
+
+
+def _needs_scaling(training: Samples, options: Options) -> bool:
+    """No rate suits both x and x⁵ for a large x. But a rate or a start that is given is for the raw powers."""
+    if "standardize" in options.model_fields_set or options.start or options.lr not in ([], "auto"):
+        return False
+    has_rate = not all(rule.natural_rate for rule in optimizers_from(options))
+    return has_rate and has_uneven_powers(training.x, max(options.degree, default=1))

@@ -1,38 +1,150 @@
 """What a user is told about a problem: what was read, what was left out and what was chosen."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core import Trace
 from gd_core.data import Dataset
-from gd_core.facts.fitting import SLIVER
+from gd_core.data.cells import as_text, listed
+from gd_core.facts.fitting import SLIVER, are_correlated, differ_in_scale, in_own_units
+from gd_core.models import ModelLoss, Samples
+from gd_core.models.features import has_uneven_powers
+from gd_core.objective import Array
 from gd_core.problem import Problem
+
+# A point with more numbers than this is not written out.
+_MOST_NUMBERS = 8
 
 
 def remarks_on(problem: Problem) -> list[str]:
-    remarks = _on_data(problem.data.dataset) if problem.data else []
-    if problem.chosen:
-        # Spelt as options, to be pasted and changed.
-        flags = (f"--{key} {value}" for key in problem.chosen for value in _values(problem, key))
-        remarks.append(f"Chose {' '.join(flags)}")
-    return remarks
+    runs = [run for run in problem.runs if not run.is_recorded]
+    models = [f for f in dict.fromkeys(run.objective for run in runs) if isinstance(f, ModelLoss)]
+    remarks = _on_line(problem.data.dataset) if problem.data else _on_models(models, runs) if models else []
+    # Spelt as options, to be pasted and changed.
+    flags = [f"--{key} {value}" for key in problem.chosen for value in _values(runs, key)]
+    if "lr" in problem.chosen and any(map(_needed_scaling, models)):
+        flags.insert(0, "--standardize")
+    return remarks + [f"Chose {' '.join(flags)}"] * bool(flags)
 
 
-def _values(problem: Problem, key: str) -> list[str]:
-    """One for each run, or one that serves all."""
-    numbers = [
-        {"start": run.points[0], "lr": [run.lr], "steps": [run.requested_steps]}[key] for run in problem.runs
-    ]
+def _values(runs: Sequence[Trace], key: str) -> list[str]:
+    """One for each run, or one that serves all. A model's start is zeros, or else decided by the seed."""
+    if key == "start" and any(isinstance(run.objective, ModelLoss) for run in runs):
+        return []
+    if key == "lr" and not any(run.uses_its_rate for run in runs):
+        return []
+    numbers = [{"start": run.points[0], "lr": [run.lr], "steps": [run.requested_steps]}[key] for run in runs]
     values = [",".join(f"{number:.15g}" for number in value) for value in numbers]
     return values if len(set(values)) > 1 else values[:1]
 
 
-def _on_data(data: Dataset) -> list[str]:
-    remarks = [f"Read {len(data):,} rows of {data.origin}: x is {data.x_name}, y is {data.y_name}."]
+def _needed_scaling(f: ModelLoss) -> bool:
+    is_scaled_by_choice = f.features.scaling is not None and not f.network.hidden
+    return is_scaled_by_choice and has_uneven_powers(f.training.x, f.features.degree)
+
+
+def _on_rows(data: Dataset | Samples, rows: int, x_names: Sequence[str]) -> list[str]:
+    x = f"{x_names[0]}," if len(x_names) == 1 else f"{listed(x_names)} ({len(x_names)} features);"
+    remarks = [f"Read {rows:,} rows of {data.origin}: x is {x} y is {data.y_name}."]
     if data.rows_left_out:
-        remarks.append(
-            f"Left out {data.rows_left_out:,} row{'s' * (data.rows_left_out > 1)} with a missing value."
-        )
+        remarks.append(f"Left out {_rows(data.rows_left_out)} with a missing value.")
+    return remarks
+
+
+def _on_few_values(name: str, y: Array) -> list[str]:
+    """A target that is fitted as a number may have been meant as classes."""
+    values = np.unique(y)
+    if len(values) == 2 < len(y):
+        low, high = map(as_text, values.tolist())
+        return [f"{name} is only ever {low} or {high}. --model logistic fits it as two classes."]
+    if 2 < len(values) <= min(5, len(y) / 4):
+        return [f"{name} has only {len(values)} values. They are fitted as numbers, and not as classes."]
+    return []
+
+
+def _on_line(data: Dataset) -> list[str]:
+    remarks = _on_rows(data, len(data), [data.x_name]) + _on_few_values(data.y_name, data.y)
+    best = data.least_squares
+    optimum = f"Least squares gives b = {best.b:.7g}, w = {best.w:.7g}."
     if data.scaling:
-        remarks.append(
-            "Standardised x, whose mean was {:.6g} and standard deviation {:.6g}.".format(*data.scaling)
-        )
-    elif data.least_squares.elongation >= SLIVER:
+        scaling = "Standardised x, whose mean was {:.6g} and standard deviation {:.6g}.".format(*data.scaling)
+        own_units = "In the original units, that is b = {:.7g}, w = {:.7g}."
+        return [*remarks, scaling, optimum, own_units.format(*in_own_units(data, best.centre))]
+    if best.elongation >= SLIVER:
         remarks.append("The contours of this data are a thin valley. --standardize makes them round.")
-    return [*remarks, f"Least squares gives b = {data.least_squares.b:.7g}, w = {data.least_squares.w:.7g}."]
+    return [*remarks, optimum]
+
+
+def _on_models(models: Sequence[ModelLoss], runs: Sequence[Trace]) -> list[str]:
+    data, held = models[0].training, models[0].validation
+    y = np.concatenate([data.y, held.y]) if held else data.y
+    remarks = _on_rows(data, len(y), data.x_names)
+    if data.classes:
+        ones, (zero, one) = int(y.sum()), data.classes
+        remarks.append(f"Class 1 is {one} ({_rows(ones)}), and class 0 is {zero} ({_rows(len(y) - ones)}).")
+    else:
+        remarks += _on_few_values(data.y_name, y)
+    if held:
+        remarks.append(f"Trained on {_rows(len(data))}, and held out {len(held):,}, drawn by --seed.")
+    remarks += dict.fromkeys(remark for run in runs for remark in _on_scaling(run))
+    for f in models:
+        lead = _lead(f, models)
+        remarks += [lead + remark for remark in (_on_network(f) if f.network.hidden else _on_optimum(f))]
+    return list(dict.fromkeys(remarks))
+
+
+def _lead(f: ModelLoss, models: Sequence[ModelLoss]) -> str:
+    """The options that tell this model from those that it is compared with."""
+
+    def settings(each: ModelLoss) -> list[str]:
+        return [f"--degree {each.features.degree}", f"--l2 {each.l2:g}"]
+
+    own = [flag for flag in settings(f) if any(flag not in settings(other) for other in models)]
+    return f"{' '.join(own)}: " if own and not f.network.hidden else ""
+
+
+def _on_scaling(run: Trace) -> list[str]:
+    f = run.objective
+    assert isinstance(f, ModelLoss)
+    if f.network.hidden:
+        return ["Standardised each feature, as a network needs."]
+    is_slowed = not run.optimizer.natural_rate
+    if not f.features.scaling:
+        advice = "The features' means and spreads make the loss a thin valley. --standardize widens it."
+        return [advice] * (is_slowed and differ_in_scale(f))
+    remarks = [f"Standardised each feature{', power and product' * (f.features.degree > 1)}."]
+    if is_slowed and f.least_loss is not None and run.losses[-1] > 1.1 * f.least_loss and are_correlated(f):
+        remarks.append("The features are correlated, which slows descent. --optimizer bfgs is quicker.")
+    return remarks
+
+
+def _on_network(f: ModelLoss) -> list[str]:
+    widths = "-".join(map(str, f.network.widths))
+    return [f"The network {widths} has tanh units and {f.dimension:,} parameters, which start by --seed."]
+
+
+def _on_optimum(f: ModelLoss) -> list[str]:
+    if f.separable:
+        return ["The training classes are separable, so the loss has no minimum. --l2 gives it one."]
+    if f.least_loss is None:
+        return []
+    # An exact fit leaves only rounding.
+    least = f"The least loss is {f.least_loss * (f.least_loss > 1e-24 * float(f.training.y.var())):.7g}"
+    if f.known_minimum is None:
+        return [f"{least}. The features are dependent, or nearly so, and many weights give it."]
+    if f.dimension > _MOST_NUMBERS:
+        return [f"{least}."]
+    names = f.features.names(f.training.x_names)
+
+    def written(point: Array) -> str:
+        weights = zip(f.variables[1:], point[1:], names, strict=True)
+        return ", ".join([f"b = {point[0]:.7g}", *(f"{w} = {value:.7g} ({x})" for w, value, x in weights)])
+
+    best = np.array(f.known_minimum)
+    own_units = f"In the original units, that is {written(f.features.in_own_units(best))}."
+    return [f"{least}, at {written(best)}."] + [own_units] * bool(f.features.scaling)
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"

@@ -77,7 +77,7 @@ def _introduce(scene: LectureScene, board: FitBoard) -> None:
         for axis in (0, 1):
             scene.cue()
             scene.play(*try_parameter(board, axis))
-    with scene.beat("fit.loss_is"):
+    with scene.beat("fit.loss_is_half" if board.dataset.half else "fit.loss_is"):
         if board.shows_errors:
             scene.play(board.to(1.4, errors=1.0))
         for _ in range(3):
@@ -89,7 +89,7 @@ def _introduce(scene: LectureScene, board: FitBoard) -> None:
             scene.play(board.to(0.4, errors=0.0), board.clear_notes())
             scene.play(deal_batches(board))
             scene.play(board.fade_in("data.lit"))
-    elif any(run.batches for run in board.runs):
+    elif len({run.settings.get("batch") for run in board.runs}) > 1:
         scene.say("fit.batches")
 
 
@@ -148,14 +148,16 @@ def _explain_rate(scene: LectureScene, board: FitBoard) -> None:
     bound = board.best.largest_rate
     plain = [run for run in board.runs if run.is_plain]
     if rates := [run.lr for run in plain if run.lr > bound and run.verdict == Verdict.DIVERGING]:
-        scene.say("fit.bound_raw" if min(rates) < 1 else "fit.bound", bound=rounded_down(bound))
+        # Standardised, the loss has a curvature of 2 in every direction, and half the loss has 1.
+        key, limit = ("fit.bound_raw_half", 2) if board.dataset.half else ("fit.bound_raw", 1)
+        scene.say(key if min(rates) < limit else "fit.bound", bound=rounded_down(bound))
 
 
 def _explain_crawl(scene: LectureScene, board: FitBoard) -> None:
     best = board.best
     if any(crawls(run, best) for run in board.runs):
         ratio = float(f"{best.elongation:.2g}")
-        spread = best.x_variance**0.5
+        spread = (best.x_variance / best.z_square) ** 0.5
         mean = tidy(best.x_mean, spread)
         # A mean of four digits may well be a year, which has no comma.
         written = show(mean).replace(",", "") if 1000 <= mean < 10_000 else mean

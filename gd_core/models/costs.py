@@ -1,0 +1,29 @@
+"""Rough costs of training, in seconds on one core. They are counted, not timed, so choices can be repeated."""
+
+from gd_core.models.loss import ModelBatches, ModelLoss
+from gd_core.run_settings import RunSettings
+
+# How many gradients a step of each line search takes.
+_LOOKS = {"backtracking": 4, "exact": 20}
+
+
+def gradient_seconds(f: ModelLoss, rows: int | None = None) -> float:
+    """For the loss and its gradient on so many rows, or on all."""
+    if f.is_cheap and rows is None:
+        return 1e-5 + 1e-9 * f.dimension**2
+    network = f.network
+    a_row = 4e-8 * bool(f.training.classes) + 1e-8 * sum(network.hidden) + 5e-10 * network.size
+    return 2e-5 * len(network.widths) + 1e-7 * network.size + a_row * (rows or len(f.training))
+
+
+def step_seconds(settings: RunSettings) -> float:
+    f, rule, batches = settings.f, settings.optimizer, settings.batches
+    assert isinstance(f, ModelLoss)
+    gradients = _LOOKS.get(settings.line_search or rule.line_search or "", 1) + bool(settings.noise)
+    if rule.uses_hessian:
+        gradients += 2 * f.dimension if f.network.hidden else 2 + f.dimension // 10
+    # Rules with a natural rate work with a matrix, or at least with several whole vectors.
+    seconds = 1e-5 + 3e-7 * f.dimension + 1e-8 * f.dimension**2 * bool(rule.natural_rate)
+    if isinstance(batches, ModelBatches):
+        seconds += gradient_seconds(f, batches.size)
+    return seconds + gradients * gradient_seconds(f)

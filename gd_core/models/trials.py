@@ -1,0 +1,188 @@
+"""Short trial runs of a model, and the rate and the number of steps that they suggest."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_core.models.costs import gradient_seconds, step_seconds
+from gd_core.models.loss import ModelBatches, ModelLoss
+from gd_core.objective import Array
+from gd_core.run_settings import RunSettings
+from gd_core.trials import round_rates
+
+STEP_COUNTS = (5, 10, 15, 20, 30, 50, 100, 200, 300, 500, 1000, 2000)
+# Few enough to follow, and enough to see the strides shrink.
+_READABLE_STEPS = 25
+# A chosen rate is at most this share of the stability limit, so twice the rate would still not diverge.
+_MARGIN = 0.5
+_SECONDS_FOR_THE_RUN = 15
+
+
+class RateChoice(NamedTuple):
+    best: float
+    #: The largest rate that still trains calmly, for when another run needs more than `best`.
+    highest: float
+
+
+@dataclass(frozen=True)
+class ModelTrials:
+    """`seconds` is about how long the trials may take. It is counted in work, so every machine agrees."""
+
+    settings: RunSettings
+    seconds: float = 1.0
+
+    @property
+    def f(self) -> ModelLoss:
+        assert isinstance(self.settings.f, ModelLoss)
+        return self.settings.f
+
+    def losses(self, lr: float, steps: int) -> Array:
+        """The loss at each step of a trial. It is infinite after an overflow."""
+        run = self._stand_in.run(lr, steps)
+        return np.pad(run.losses, (0, steps - run.steps), constant_values=math.inf)
+
+    def rate(self, steps: int | None) -> RateChoice:
+        """The smallest rate that arrives in time, else one of the quickest, else the one that ends lowest."""
+        rule, search = self.settings.optimizer, self.settings.line_search
+        if rule.natural_rate or search == "exact":
+            return RateChoice(*[rule.natural_rate or 1.0] * 2)
+        if search == "backtracking" and self._limit:
+            # Well above the limit, or the search would have nothing to do.
+            return RateChoice(*[next(round_rates(5 * self._limit))] * 2)
+        length = min(max(steps or self._length, 30), max(self._length, 100))
+        curves = self._ladder(length)
+        scores = {lr: _score(losses) for lr, losses in curves.items()}
+        lowest = min(scores, key=scores.__getitem__)
+        goal = self._goal(scores[lowest])
+        arrivals = {lr: _arrival(curves[lr], goal) for lr in curves if scores[lr] <= goal}
+        if not arrivals:
+            return RateChoice(lowest, lowest)
+        in_time = max(min(steps, length) * 3 / 4 if steps else _READABLE_STEPS, 1.3 * min(arrivals.values()))
+        return RateChoice(min(lr for lr, step in arrivals.items() if step <= in_time), max(arrivals))
+
+    def steps(self, lr: float) -> int:
+        """A round number of steps by which the run has shown how it ends."""
+        most = _round_down(_SECONDS_FOR_THE_RUN / step_seconds(self.settings))
+        length, fewest = min(most, self._length), 5 if self.settings.optimizer.natural_rate else 20
+        for count in sorted({min(30, length), min(200, length), length}):
+            losses = self.losses(lr, count)
+            if (soared := np.flatnonzero(losses > 1000 * losses[0])).size and losses[-1] > losses[0]:
+                return _round_up(int(soared[0]))
+            if self._least is not None and _score(losses) <= self._goal(math.inf):
+                break
+        end = float(losses[-len(losses) // 10 :].max())
+        if end > (goal := self._goal(end)):  # it is short of the minimum, so show only what it does achieve
+            goal = end + 0.01 * (end - goal)
+            if (arrival := _arrival(losses, goal)) < length / 2:
+                return min(_round_up(max(arrival, 100)), most)
+        arrival = _arrival(losses, goal)
+        if arrival > length / 2 and length < 500:  # the trial was too short to see the end
+            return min(most, 5 * length, 500)
+        wanted = _round_up(max(arrival, fewest, 2 * self.settings.schedule.warmup))
+        if self.settings.schedule.has_end:  # a shorter run has lower rates, so it must be tried
+            counts = (count for count in STEP_COUNTS if wanted <= count < length)
+            wanted = next((count for count in counts if self.losses(lr, count)[-1] <= goal), length)
+        return min(wanted, most)
+
+    def _ladder(self, length: int) -> dict[float, Array]:
+        """The losses at round rates, from the highest that starts well down to those that are too slow."""
+        curves: dict[float, Array] = {}
+        digits = (1, 2, 3, 5) if self._limit else (1, 3)
+        most, worse, best = max(self._affordable(self.seconds) // length, 4), 0, math.inf
+        for lr in islice(round_rates(self._highest_rate(), digits), 200):
+            opening = self.losses(lr, 10) if not curves else np.ones(1)
+            if opening.max() <= 1.05 * opening[0]:
+                curves[lr] = self.losses(lr, length)
+                score = _score(curves[lr])
+                worse = worse + 1 if score > max(best, self._goal(best)) else 0
+                best = min(best, score)
+                if worse == 2 or (len(curves) >= min(most, 16) and best < curves[lr][0]) or len(curves) == 24:
+                    break
+        return curves or {lr: self.losses(lr, length)}
+
+    def _goal(self, reached: float) -> float:
+        """The loss at which a run has arrived: about the least, or if that is unknown about the best seen."""
+        y, is_noisy = self.f.training.y, bool(self.settings.batches or self.settings.noise)
+        # The loss of a model that knows only the mean, which does not depend on the start.
+        scale = 0.5 if self.f.training.classes else float(y.var()) or float(y[0]) ** 2 or 1
+        if self._least is None:
+            return 1.03 * reached + 0.003 * scale
+        return self._least + max(1e-3 * self._least, 1e-5 * scale) * (30 if is_noisy else 1)
+
+    def _highest_rate(self) -> float:
+        if self._limit:
+            return _MARGIN * self._limit
+        # An adaptive rule has no limit, but its first stride should be only a part of the whole way.
+        f, rule, start = self._stand_in.f, self.settings.optimizer, self.settings.start
+        if self.f.network.hidden:
+            way = 0.3
+        elif best := f.known_minimum:
+            way = float(np.abs(np.subtract(best, start)).max())
+        else:
+            way = 3 * float(np.abs(self.f.training.y).max())
+        states = (rule.initial_state,) * f.dimension
+        move, _ = rule.stepper(f)((0.0,) * f.dimension, f.gradient(*start), states, 1.0)
+        return 0.35 * way / stride if way and 0 < (stride := max(map(abs, move))) < math.inf else 0.1
+
+    @cached_property
+    def _limit(self) -> float | None:
+        """The stability limit, on all the rows. Logistic regression curves most at 0, so that is its bound."""
+        if not 0 < self.settings.optimizer.rate_limit(1) < math.inf:
+            return None
+        size = self.f.dimension
+        times = self.f.hessian_times(np.array(self.settings.start) * bool(self.f.network.hidden))
+        direction = np.random.default_rng(0).normal(size=size)
+        for _ in range(15):  # power iteration
+            direction = times(direction / np.linalg.norm(direction))
+        return self.settings.optimizer.rate_limit(float(np.linalg.norm(direction)))
+
+    @property
+    def _least(self) -> float | None:
+        assert isinstance(self._stand_in.f, ModelLoss)
+        return self._stand_in.f.least_loss
+
+    @cached_property
+    def _stand_in(self) -> RunSettings:
+        """The same training on a sample of the rows, if there are many."""
+        f, batches = self.f, self.settings.batches
+        rows = 400 if f.network.hidden else max(1000, 20 * f.dimension)
+        if len(f.training) <= rows or (f.is_cheap and not batches):
+            return self.settings
+        rows = min(rows, max(200, int(len(f.training) * 0.003 / gradient_seconds(f))))
+        drawn = np.random.default_rng(0).choice(len(f.training), rows, replace=False)
+        small = replace(f, training=f.training.take(drawn), validation=None)
+        size = batches.size if isinstance(batches, ModelBatches) else rows
+        return replace(self.settings, f=small, batches=ModelBatches(small, size) if size < rows else None)
+
+    @property
+    def _length(self) -> int:
+        """The steps of the longest trial."""
+        return _round_down(max(self._affordable(self.seconds / 3), 20))
+
+    def _affordable(self, seconds: float) -> int:
+        return int(seconds / step_seconds(self._stand_in))
+
+
+def _score(losses: Array) -> float:
+    """The loss at the end, plus its largest rise once under way, which is how a rate near the edge shows."""
+    if not losses.max() <= 1.5 * losses[0]:
+        return math.inf
+    rises = losses - np.minimum.accumulate(losses)
+    return float(losses[-1] + rises[len(losses) // 4 :].max())
+
+
+def _arrival(losses: Array, goal: float) -> int:
+    """The step from which the loss stays at the goal or below."""
+    return int(np.flatnonzero(losses > goal).max(initial=-1)) + 1
+
+
+def _round_up(steps: int) -> int:
+    return next((count for count in STEP_COUNTS if count >= steps), STEP_COUNTS[-1])
+
+
+def _round_down(steps: float) -> int:
+    return max((count for count in STEP_COUNTS if count <= steps), default=STEP_COUNTS[0])
