@@ -1,6 +1,7 @@
 """A target that is one of two classes. Class 1 is the one that sorts last, as in scikit-learn."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,8 +20,8 @@ _AFFIRMATIVE = {"yes", "y", "true", "t", "positive", "是"}
 
 def looks_like_classes(cells: Sequence[Cell]) -> bool:
     """Judged by a column's first cells, which in a sorted table may all be of one class."""
-    values = {folded(cell).replace("−", "-") for cell in cells if cell not in MISSING}
-    if not 0 < len(values) <= 2:
+    filled = [folded(cell).replace("−", "-") for cell in cells if cell not in MISSING]
+    if not 0 < len(values := set(filled)) <= 2 or 2 * len(filled) < len(cells):
         return False
     if all(map(is_word, values)):
         return True
@@ -53,7 +54,7 @@ def words_as_classes(column: Column, rows_left_out: int) -> tuple[Array, tuple[s
     if len(names) != 2:
         raise _not_two(column.name, list(names.values()), list(counts.values()), rows_left_out)
     # Capitals sort first. Where a class is spelt in two ways, that would be left to chance.
-    by_spelling = len({*map(as_text, spellings)}) == 2
+    by_spelling = len({unicodedata.normalize("NFC", as_text(cell)) for cell in spellings}) == 2
     first, second = sorted(names, key=lambda key: (key in _AFFIRMATIVE, names[key] if by_spelling else key))
     return np.array([keys[cell] == second for cell in column.cells], float), (names[first], names[second])
 

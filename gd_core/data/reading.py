@@ -69,7 +69,7 @@ def _read(
                 rows = chain((row for row in top if row[0] > header.row), sheet.rows)
                 table = _Table(rows, header, roles)
                 if roles.has_words and not takes_classes:
-                    raise table.target.refuse(0, "is not a number. For two classes, use --model logistic.")
+                    raise table.target.refuse(0, "is not a number. For classes, use --model logistic.")
                 return _samples(sheet, table, roles, model)
         except InputError as error:
             if roles is not None:

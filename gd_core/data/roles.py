@@ -37,42 +37,48 @@ def find_roles(header: Header, x: Sequence[str], y: str | None, model: Model | N
     if twice := [index for index in features if features.count(index) > 1]:
         raise InputError(f"--x names the column {names[twice[0]]} twice. Name each feature once.")
 
+    if not any(columns):
+        raise InputError("it has no rows below its header. Save or export it again.")
+
     numeric = [index for index, name in enumerate(names) if name and is_numeric(columns[index])]
     spare = [index for index in numeric if index not in features]
     if target is None and (model in ("logistic", "mlp") or len(spare) < (1 if features else 2)):
-        target = _class_column(header, features, model)
+        target = _class_column(header, features, spare, model)
     if target is None:
-        target = _numeric_target(header, spare, features, model)
-        if not (features or model):
-            features = _as_called(spare, names)[:1]
+        pair = spare if features else _as_called(spare, names)
+        called_y = [index for index in spare if _without_unit(names[index]) == "y"]
+        if len(pair) == (1 if features else 2):
+            target, numeric = pair[-1], pair
+        elif len(called_y) == 1 and (model or len(features) > 1):
+            (target,) = called_y
+        else:
+            wanted = "the target with --y" if features or model else "two columns of numbers with --x and --y"
+            raise InputError(f"name {wanted}. Those found: {listed([names[i] for i in spare]) or 'none'}.")
 
-    cells = columns[target]
-    has_words = not (is_numeric(cells) or MISSING.issuperset(cells))
+    if not features and MISSING.issuperset(columns[target]):
+        raise InputError(f"{names[target]} has no values in the first rows. Choose another --y.")
+    has_words = not (is_numeric(columns[target]) or MISSING.issuperset(columns[target]))
     others = [index for index in numeric if index != target]
-    features = features or _features(header, others, takes_many=bool(model) or has_words)
-    return Roles(features, target, has_words)
+    return Roles(
+        features or _features(header, others, takes_many=bool(model) or has_words), target, has_words
+    )
 
 
-def _numeric_target(header: Header, spare: list[int], features: list[int], model: Model | None) -> int:
-    """The only column of numbers that is left, or the second of two, or for a model the one called y."""
-    called_y = [index for index in spare if _without_unit(header.names[index]) == "y"]
-    if len(called_y) == 1 and (model or len(features) > 1):
-        return called_y[0]
-    found = spare if features else _as_called(spare, header.names)
-    if len(found) == (1 if features else 2):
-        return found[-1]
-    wanted = "the target with --y" if features or model else "two columns of numbers with --x and --y"
-    raise InputError(f"name {wanted}. Those found: {listed([header.names[i] for i in spare]) or 'none'}.")
-
-
-def _class_column(header: Header, features: list[int], model: Model | None) -> int | None:
-    """The one column that looks like two classes. A network may be meant for a number, so it must be last."""
-    named = [index for index, name in enumerate(header.names) if name]
-    found = [index for index in named if index not in features and looks_like_classes(header.columns[index])]
-    if len(found) == 1 and (model == "logistic" or found[0] == named[-1]):
+def _class_column(header: Header, features: list[int], numeric: list[int], model: Model | None) -> int | None:
+    """The one column that looks like two classes. `numeric` is the columns of numbers that are not features."""
+    named = [index for index, name in enumerate(header.names) if name and index not in features]
+    words = [index for index in named if index not in numeric]
+    needs_words = len(numeric) < (1 if features else 2)
+    found = [
+        index for index in (words if needs_words else named) if looks_like_classes(header.columns[index])
+    ]
+    if needs_words and len(found or words) == 1:
+        return (found or words)[0]
+    # A network may be meant for a number, so its classes must come last.
+    if len(found) == 1 and (model == "logistic" or found == named[-1:]):
         return found[0]
-    if model == "logistic" or (found and model == "mlp"):
-        choices = listed([header.names[index] for index in named if index not in features])
+    if model == "logistic" or (model == "mlp" and (found or words[-1:] == named[-1:])):
+        choices = listed([header.names[index] for index in named]) or "none"
         raise InputError(f"name the column to predict with --y. Choose from: {choices}.")
     return None
 

@@ -1,4 +1,4 @@
-"""Rough costs of training, in seconds on one core. They are counted, not timed, so choices can be repeated."""
+"""Rough costs of training, in seconds on one core. They are counted and not timed, so choices repeat."""
 
 from gd_core.models.loss import ModelBatches, ModelLoss
 from gd_core.run_settings import RunSettings
@@ -12,8 +12,8 @@ def gradient_seconds(f: ModelLoss, rows: int | None = None) -> float:
     if f.is_cheap and rows is None:
         return 1e-5 + 1e-9 * f.dimension**2
     network = f.network
-    a_row = 4e-8 * bool(f.training.classes) + 1e-8 * sum(network.hidden) + 5e-10 * network.size
-    return 2e-5 * len(network.widths) + 1e-7 * network.size + a_row * (rows or len(f.training))
+    a_row = 3e-8 * bool(f.training.classes) + 6e-9 * sum(network.hidden) + 2e-10 * network.size
+    return 1.2e-5 * len(network.widths) + 5e-8 * network.size + a_row * (rows or len(f.training))
 
 
 def step_seconds(settings: RunSettings) -> float:
@@ -23,7 +23,7 @@ def step_seconds(settings: RunSettings) -> float:
     if rule.uses_hessian:
         gradients += 2 * f.dimension if f.network.hidden else 2 + f.dimension // 10
     # Rules with a natural rate work with a matrix, or at least with several whole vectors.
-    seconds = 1e-5 + 3e-7 * f.dimension + 1e-8 * f.dimension**2 * bool(rule.natural_rate)
+    seconds = 1e-5 + 1.5e-7 * f.dimension + 1e-8 * f.dimension**2 * bool(rule.natural_rate)
     if isinstance(batches, ModelBatches):
         seconds += gradient_seconds(f, batches.size)
     return seconds + gradients * gradient_seconds(f)

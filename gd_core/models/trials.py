@@ -115,7 +115,8 @@ class ModelTrials:
 
     def _highest_rate(self) -> float:
         if self._limit:
-            return _MARGIN * self._limit
+            # A network's loss sharpens as it trains, which a short trial does not see.
+            return _MARGIN * self._limit / (2 if self.f.network.hidden and self._length < 500 else 1)
         # An adaptive rule has no limit, but its first stride should be only a part of the whole way.
         f, rule, start = self._stand_in.f, self.settings.optimizer, self.settings.start
         if self.f.network.hidden:
@@ -130,7 +131,7 @@ class ModelTrials:
 
     @cached_property
     def _limit(self) -> float | None:
-        """The stability limit, on all the rows. Logistic regression curves most at 0, so that is its bound."""
+        """The stability limit, on all the rows. That of logistic regression is lowest at 0."""
         if not 0 < self.settings.optimizer.rate_limit(1) < math.inf:
             return None
         size = self.f.dimension

@@ -12,6 +12,8 @@ from gd_core.objective import Array
 from gd_core.run_settings import RunSettings
 from gd_core.trials import round_rates
 
+_FINE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+
 
 def chosen_rates(settings: Sequence[RunSettings], steps: int | None) -> list[float]:
     """Each method gets one rate for all its runs, so that they differ only in what the user varied."""
@@ -45,6 +47,9 @@ def auto_rates(settings: Sequence[RunSettings], steps: int | None) -> tuple[list
     large = next((lr for lr in higher if _is_too_large(trials.losses(lr, length), reference)), None)
     if not (small and large):
         return [float(f"{good * factor:.6g}") for factor in (0.1, 1, 10)], steps, False
+    # Only just too large, so that its loss does not leave the chart at once.
+    finer = sorted(islice(round_rates(large, _FINE), 4))
+    large = next(lr for lr in finer if lr == large or _is_too_large(trials.losses(lr, length), reference))
     # The trials may have been shorter, or on fewer rows.
     slow, sound, wild = (one.run(lr, steps).losses for lr in (small, good, large))
     return [small, good, large], steps, _is_too_small(slow, sound) and _is_too_large(wild, sound)

@@ -57,7 +57,7 @@ def _models(samples: Samples, layers: list[tuple[int, ...]], options: Options) -
 
 
 def _needs_scaling(training: Samples, options: Options) -> bool:
-    """No rate suits both x and x⁵ for a large x. But a rate or a start that is given is for the raw powers."""
+    """No rate suits both x and x⁵ for a large x. But a given rate or start is for the raw powers."""
     if "standardize" in options.model_fields_set or options.start or options.lr not in ([], "auto"):
         return False
     has_rate = not all(rule.natural_rate for rule in optimizers_from(options))
