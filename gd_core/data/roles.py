@@ -65,7 +65,7 @@ def find_roles(header: Header, x: Sequence[str], y: str | None, model: Model | N
 
 
 def _class_column(header: Header, features: list[int], numeric: list[int], model: Model | None) -> int | None:
-    """The one column that looks like two classes. `numeric` is the columns of numbers that are not features."""
+    """The one column that looks like two classes. `numeric` leaves out the features."""
     named = [index for index, name in enumerate(header.names) if name and index not in features]
     words = [index for index in named if index not in numeric]
     needs_words = len(numeric) < (1 if features else 2)

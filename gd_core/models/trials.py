@@ -110,7 +110,8 @@ class ModelTrials:
         # The loss of a model that knows only the mean, which does not depend on the start.
         scale = 0.5 if self.f.training.classes else float(y.var()) or float(y[0]) ** 2 or 1
         if self._least is None:
-            return 1.03 * reached + 0.003 * scale
+            fall = max(self._first_loss - reached, 0)
+            return reached + min(0.03 * reached + 0.003 * scale, 0.03 * fall)
         return self._least + max(1e-3 * self._least, 1e-5 * scale) * (30 if is_noisy else 1)
 
     def _highest_rate(self) -> float:
@@ -140,6 +141,10 @@ class ModelTrials:
         for _ in range(15):  # power iteration
             direction = times(direction / np.linalg.norm(direction))
         return self.settings.optimizer.rate_limit(float(np.linalg.norm(direction)))
+
+    @cached_property
+    def _first_loss(self) -> float:
+        return self._stand_in.f.value(*self.settings.start)
 
     @property
     def _least(self) -> float | None:

@@ -51,8 +51,8 @@ def test_the_loss_its_derivatives_and_a_run_agree_with_pytorch(case):
 def test_the_optimum_agrees_with_scikit_learn_and_a_network_has_none(case, monkeypatch):
     monkeypatch.setattr(optimum, "_BLOCK", 16)
     f = loss_of(case)
-    assert f.least_loss == pytest.approx(case.get("least"), rel=1e-9)
-    assert f.known_minimum == pytest.approx(case.get("optimum"), rel=1e-8)
+    assert f.least_loss == (pytest.approx(case["least"], rel=1e-9) if "least" in case else None)
+    assert f.known_minimum == (pytest.approx(case["optimum"], rel=1e-8) if "optimum" in case else None)
     assert not f.separable
 
 
