@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core.formula import Formula, parse
 from gd_core.formula.graph import Graph, Term
@@ -16,7 +17,7 @@ from gd_core.formula.names import GREEK, plain_name, typst_symbol
 from gd_core.formula.printing import Spelling, to_text, to_typst_as_written
 from gd_core.formula.program import compile_terms
 from gd_core.formula.tree import Binary, Bracket, Node, Variable, variables_in
-from gd_core.objective import Objective, Point, objective
+from gd_core.objective import Array, Objective, Point, objective
 from gd_core.optimizers.base import Optimizer, States, Step, StepFunction, Value, Working
 
 # With more parameters than this, a step is quicker on arrays than on floats.
@@ -96,13 +97,23 @@ class Rule(Optimizer):
             return super().stepper(f)
         if f.dimension <= _MOST_FLOATS:
             return self._compiled(f.dimension)
-        step = self._compiled(1, on_arrays=True)
+        step = self.array_stepper()
 
         def on_arrays(point: Point, slopes: Point, states: States, lr: float) -> tuple[Point, Any]:
-            (moved,), (state,) = step((np.array(point),), (np.array(slopes),), (np.transpose(states),), lr)
+            moved, state = step(np.array(point), np.array(slopes), np.transpose(states), lr)
             return tuple(moved.tolist()), np.transpose(state)
 
         return on_arrays
+
+    def array_stepper(self) -> Callable[[Array, Array, Any, ArrayLike], tuple[Array, Any]]:
+        """(x, g, state, η) -> (next x, next state), on arrays that broadcast. Start from `initial_state`."""
+        step = self._compiled(1, on_arrays=True)
+
+        def advance(x: Array, g: Array, state: Any, lr: ArrayLike) -> tuple[Array, Any]:
+            (moved,), (state,) = step((x,), (g,), (state,), lr)
+            return moved, state
+
+        return advance
 
     def workings(self, step: Step) -> tuple[Working, ...]:
         def by_name(states: tuple[Any, ...]) -> dict[str, Point]:

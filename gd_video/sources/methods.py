@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import cycle
 
-from gd_core import InputError, Optimizer
+from gd_core import InputError, Optimizer, Trace
 from gd_core.choose import FIRST_TRY
 from gd_core.descent import check_method, make_schedule, name_search
 from gd_core.optimizers import make_optimizer, with_weight_decay
@@ -63,6 +63,18 @@ def dealt_rates(settings: list[RunSettings], rates: list[float]) -> list[float]:
             dealt = dict(zip(takers, cycle(rates)))
             return [dealt.get(index, FIRST_TRY) for index in range(len(settings))]
     return rates
+
+
+def check_search_ends(run: Trace) -> None:
+    """Refuses an exact search that has no answer at the very first step."""
+    if not run.line_search or run.uses_its_rate or not run.requested_steps:
+        return
+    # On an endless tail it lands where the slope underflows.
+    if (not run.steps or not run.gradients[1].any()) and run.outcome.loss_falls:
+        raise InputError(
+            f"{name_search(run.optimizer, run.line_search)} has no minimum to go to: from this start, "
+            f"{run.objective.text} falls for ever. Use a backtracking line search, or another start."
+        )
 
 
 def _takers(settings: list[RunSettings]) -> list[list[int]]:

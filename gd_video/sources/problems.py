@@ -11,7 +11,13 @@ from gd_core.objective import Point
 from gd_core.problem import Problem
 from gd_core.run_settings import RunSettings
 from gd_video.sources import choices, model_choices
-from gd_video.sources.methods import checked_methods, dealt_rates, optimizers_from, schedules_from
+from gd_video.sources.methods import (
+    check_search_ends,
+    checked_methods,
+    dealt_rates,
+    optimizers_from,
+    schedules_from,
+)
 from gd_video.sources.models import losses_from
 from gd_video.sources.options import COMPARED, RULE_KEYS, Options
 from gd_video.sources.pairing import paired
@@ -23,6 +29,9 @@ def problem_from(options: Options) -> Problem:
         raise InputError(f"A surface needs two variables, and {losses[0].text} has one. Leave out the view.")
     settings = _settings(options, losses, line)
     runs, steps, labelled = _with_rates_and_steps(options, settings)
+    traces = tuple(each.run(lr, steps) for each, lr in runs)
+    for trace in () if options.data else traces:  # separable classes fall for ever too, but to a good fit
+        check_search_ends(trace)
 
     if line and len(set(options.batch)) == 1 and isinstance(batches := settings[0].batches, Batches):
         line = line._replace(batches=batches)
@@ -32,7 +41,7 @@ def problem_from(options: Options) -> Problem:
         "steps": options.steps is None,
     }
     return Problem(
-        runs=tuple(each.run(lr, steps) for each, lr in runs),
+        runs=traces,
         title=options.title or None,
         captions=options.captions,
         scripts=options.scripts,

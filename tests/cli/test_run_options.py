@@ -227,6 +227,8 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("--f x^2 --lr auto --lr 0.1", "takes no other"),
         ("--f x^2 --line-search exact --lr 0.1", "a given rate has no effect"),
         ("--f x^2 --optimizer cg --schedule cosine", "a schedule has no effect"),
+        ("--f x --line-search exact", "no minimum to go to"),
+        ("--f exp(x) --optimizer cg", "no minimum to go to"),
         ("--f x^2 --optimizer bfgs --lr auto", "no rate is too small or too large"),
         ("--f x^2 --noise 1 --lr auto", "without batches or noise"),
         ("--f x^2 --optimizer gd --optimizer cg --lr 1 --lr 2 --lr 3", "3 of lr"),
