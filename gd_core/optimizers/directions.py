@@ -86,7 +86,7 @@ class BFGS(_AlongDirection):
             rule, numbers = "d <- -B slope({g})", "-{b} dot slope({g})"
             values = {"b": _point(inverse[0])}
         elif len(inverse) == 2:
-            numbers = "-({b} dot slope({across}) + {c} dot slope({up}))"
+            numbers = "-{b} dot slope({across}) - {c} dot slope({up})"
             across, up = step.gradient
             values = {"b": _point(inverse[:, 0]), "c": _point(inverse[:, 1]), "across": across, "up": up}
         else:
