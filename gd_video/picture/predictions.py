@@ -70,8 +70,7 @@ def put_predictions(
         return drawing.probabilities(index, d[f"{plot}_step"], d.view.window).shading(drawing.class_styles)
 
     for index, run in reversed(list(enumerate(runs))):
-        has_failed = run.stopped_early or run.losses[-1] > run.losses[0]
-        board.put(f"{plot}.fit{index}", partial(fit, index), depth=TRAIL - 1 if has_failed else STEP)
+        board.put(f"{plot}.fit{index}", partial(fit, index), depth=TRAIL - 1 if _has_failed(run) else STEP)
         if drawing.form == "boundary":
             board.put(f"{plot}.shading{index}", partial(shading, index), depth=BACK - 1, hidden=len(runs) > 1)
     return drawing
@@ -107,7 +106,7 @@ class Predictions:
         self.validation = held and thinned(held, max(round(share * len(held)), 10))
         self.count = len(self.training) + len(self.validation or ())
         self.dot_size = float(np.interp(self.count * 900 / box.width, (40, 200, 600), (20, 15, 11)))
-        spare = [c for c in ("run1", "run5", "level") if c not in {style.colour for style in styles}]
+        spare = [c for c in ("run1", "run5", "curve") if c not in {style.colour for style in styles}]
         self.class_styles = (CLASS_STYLES[0], CLASS_STYLES[1]._replace(colour=spare[0]))
         self.key = Key(self._entries(), box.width)
         self.window = self.window_with()
@@ -185,7 +184,7 @@ class Predictions:
     def fit(self, index: int, step: float, window: Window) -> Iterator[Shape]:
         """A run's curve, boundary or dots. One that has broken down leaves while others go on."""
         run, style = self._runs[index], self._styles[index]
-        if run.stopped_early and step > run.steps:
+        if run.stopped_early and step > run.steps and _has_failed(run):
             return
         if self.form == "boundary":
             yield self.probabilities(index, step, window).boundary(style.colour)
@@ -206,9 +205,12 @@ class Predictions:
     def _signpost(self, index: int, points: Array, window: Window) -> Iterator[Shape]:
         """An arrow at the edge, if the predictions are all above the window or all below it."""
         x = window.right - window.width * (0.05 + 0.04 * index)
-        for edge, sign in (window.top, 1), (window.bottom, -1):
+        for edge, sign, covered in (
+            (window.top, 1, self.key.height / self._box.height),
+            (window.bottom, -1, 0),
+        ):
             if (sign * points[:, 1] > sign * edge).all():
-                tail, tip = (edge - sign * share * window.height for share in (0.09, 0.005))
+                tail, tip = (edge - sign * (covered + share) * window.height for share in (0.09, 0.005))
                 yield Arrow("beyond", (x, tail), (x, tip), colour=self._styles[index].colour)
 
     def _probabilities(self, index: int, step: float, window: Window) -> ProbabilityMap:
@@ -240,6 +242,10 @@ class Predictions:
             room,
             lambda cut: Phrase(key, name=Phrase("predictions.is", name=cut, value=Verbatim(name))),
         )
+
+
+def _has_failed(run: Trace) -> bool:
+    return bool(run.losses[-1] > run.losses[0] or (run.stopped_early and not run.steps))
 
 
 def _span(values: Array) -> Point:

@@ -117,7 +117,7 @@ class Scores:
         def values(d: Reading) -> Iterator[Shape]:
             yield Text("count", self._count(d.reached), (box.right, box.top), _SIZE, 1)
             for index, run in enumerate(self.runs):
-                is_over = run.stopped_early and d.reached > run.steps
+                is_over = index not in self.sound and d.reached > run.steps
                 step = min(d.reached, run.steps)
                 yield from table.row(index, [_NO_NUMBER if is_over else s.value(index, step) for s in scores])
 

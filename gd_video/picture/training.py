@@ -1,27 +1,23 @@
 """A model in training: its predictions over the data, beside its formula and then its scores."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gd_core import Trace
-from gd_core.facts.training import is_right, model_of
+from gd_core.facts.training import model_of
 from gd_core.frames import AIMED, LANDED, landed, styles_of
-from gd_core.frames.predictions import predicted, prediction_curve
-from gd_core.frames.shapes import SMALL, Axes, Dot, Dots, Line, Shape, Text, ease
+from gd_core.frames.predictions import predicted
+from gd_core.frames.shapes import Axes, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Window, joined, point
-from gd_core.models import ModelBatches
+from gd_core.geometry import Box, Window, joined
 from gd_video.picture import layout, model_card
 from gd_video.picture.board import Board
 from gd_video.picture.dials import Reading
 from gd_video.picture.gestures import grow
 from gd_video.picture.landscape import put_landscape
-from gd_video.picture.layers import BACK, BALL, STEP, TRAIL
+from gd_video.picture.layers import TRAIL
 from gd_video.picture.moves import Move
 from gd_video.picture.plot_labels import shortened, width_of
 from gd_video.picture.predictions import put_predictions
@@ -47,7 +43,7 @@ _ROOMY = Places(
     _WIDE._replace(right=740), Box(830, 640, 1370, 905), Box(1510, 660, 1825, 830), Box(920, 182, 1790, 535)
 )
 _CROWDED = _PLAIN._replace(data=_WIDE._replace(right=590), contours=Box(730, 182, 1120, 830))
-_LEAST_CHART_HEIGHT, _MOST_LIT, _MOST_STICKS = 110, 200, 150
+_LEAST_CHART_HEIGHT, _MOST_STICKS = 110, 150
 
 
 class TrainingBoard(Board):
@@ -77,7 +73,7 @@ class TrainingBoard(Board):
         self.turn(data_box=_WIDE)
         self._put_scores()
         if self.places.contours:
-            put_landscape(self, "contours", self.places.contours, self.runs, self.styles)
+            put_landscape(self, "contours", self.places.contours, runs, self.styles, self._contour_edges())
             self.hide("contours")
 
     def dim_training_rows(self) -> Move:
@@ -135,17 +131,6 @@ class TrainingBoard(Board):
     def show_scores(self) -> list[Move]:
         return [self.fade_in("readouts", *["chart"] * self.has_chart, *filter(self.has, ["contours"]))]
 
-    def deal_batches(self, count: int = 4) -> Move:
-        """Light the rows of the first few steps, one step's after another."""
-        batches = next(b for run in self.runs if (b := _batches_of(run)))
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            step, part = divmod(share * (count - 0.5), 1)
-            lit = self.data.places(self.model.training.take(batches.rows(int(step))[:_MOST_LIT]))
-            yield Dots("lit", lit, self.data.dot_size + 12, colour="slope", opacity=math.sin(math.pi * part))
-
-        return grow(self, "data.dealt", draw, 3.2, BALL)
-
     def focus(self, index: int | None) -> list[Move]:
         """Dim every run but one, or with None bring them all back."""
         count, moves = len(self.runs), []
@@ -156,73 +141,15 @@ class TrainingBoard(Board):
             moves.append(self.fade_in(*filter(self.has, [f"data.shading{i}"]), opacity=float(index == i)))
         return moves
 
-    def mark_least(self, least: float) -> list[Move]:
-        """Draw the lowest possible loss across the chart, if that is the loss that it shows."""
-        if self.scores.leave_penalty_out or (self.chart.log and least <= 0):
-            return []
-        window, y = self.dials["chart"], math.log10(least) if self.chart.log else least
-        if y < window.bottom - window.height:
-            return []
-        wider = replace(window, bottom=min(window.bottom, y - 0.24 * (window.top - y)))
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            ends = (window.left, y), (window.left + share * window.width, y)
-            yield Line("least", ends, 3, dashed=True)
-            yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 34), opacity=share)
-
-        is_short = self.dials["chart_box"].height < 160
-        return [] if is_short else [grow(self, "chart.least", draw, 1.0, BACK + 1), self.to(1.0, chart=wider)]
-
-    def ring_mistakes(self, index: int) -> Move:
-        run, drawn = self.runs[index], filter(None, (self.data.training, self.data.validation))
-        wrong = np.vstack(
-            [self.data.places(s, index, run.steps)[~is_right(run, run.steps, s)] for s in drawn]
-        )
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            size = (self.data.dot_size * 1.5 + 16) * share
-            yield Dots("rings", wrong, size, colour="rim")
-            yield Dots("insides", wrong, max(size - 7, 0), colour="paper")
-
-        return grow(self, "data.mistakes", draw, 1.2, TRAIL - 2)
-
-    def close_in_on_validation(self, best: int) -> Move:
-        """Make a hidden chart with a straight scale, on which the rise after step `best` is plain to see."""
-        held, whole = self.scores.held[0], self.dials["chart"]
-        top = 1.5 * float(held[best:].max())
-        window = Window(whole.left, whole.right, -0.04 * top, top)
-        self.scores.put_chart(self, "closer", self.dials["chart_box"], replace(self.chart, log=False), window)
-        lowest = float(best), float(held[best])
-        line = Line("step", ((best, window.bottom), (best, top)), 3, dashed=True)
-        self.put("closer.lowest", (line, Dot("lowest", lowest, 20)), depth=BALL)
-        return self.fade_in("closer", opacity=float(self.has_chart))
-
-    def recall(self, step: int) -> list[Move]:
-        """Draw the curve or the boundary as it was at an earlier step."""
-        line, *_ = self.data.fit(0, step, self.dials["data"])
-        return self._compare_with("earlier", line, Phrase("validation.step", step=step))
-
-    def show_best_curve(self) -> list[Move]:
-        best = self.model.known_minimum
-        if best is None or self.data.form not in ("curve", "probability"):
-            return []
-        line = prediction_curve(partial(self.model.predict, np.array(best)), self.dials["data"])
-        return self._compare_with("best", line, Phrase("trained.best_curve"))
-
-    def _compare_with(self, name: str, line: Shape, label: Phrase) -> list[Move]:
-        """Draw a line dashed and name it, if it is a line and is in view."""
-        points = np.asarray(line.points) if isinstance(line, Line) else np.zeros((0, 2))
-        if not len(inside := points[self.dials["data"].holds(points)]):
-            return []
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line(name, points[: round(share * len(points)) + 1], 4, dashed=True)
-
-        drawing, at = grow(self, f"data.{name}", draw, 1.6, STEP + 1), point(inside[len(inside) // 5])
-        return [
-            drawing,
-            self.note(name, label, at, size=34, plot="data", avoid=[{f"grown:data.{name}": 1.0}]),
-        ]
+    def _contour_edges(self) -> tuple[float, ...] | None:
+        """Round the sound runs, with neither side so short that the loss hardly changes along it."""
+        points = np.vstack([self.runs[0].points[:1], *(self.runs[i].points for i in self.scores.sound)])
+        spread, steepness = np.ptp(points, axis=0), np.sqrt(self.model.hessian(*points[0]).diagonal())
+        if not ((spread > 1e-9 * np.abs(points[0])).any() and steepness.all()):
+            return None
+        half = 0.7 * np.maximum(spread, (spread * steepness).max() / steepness / 3)
+        middle = points.min(axis=0) + spread / 2
+        return tuple(np.column_stack([middle - half, middle + half]).ravel().tolist())
 
     def _put_scores(self) -> None:
         box, chart_box = self.places.scores, self.places.chart
@@ -253,12 +180,6 @@ class TrainingBoard(Board):
         tips = rows.y + share * (guesses - rows.y)
         sticks = np.stack([x, rows.y, x, tips], axis=1).reshape(-1, 2, 2)[:_MOST_STICKS]
         yield Line("errors", joined(sticks), 3, colour="curve", opacity=1 if len(sticks) < 50 else 0.5)
-
-
-def _batches_of(run: Trace) -> ModelBatches | None:
-    """Noise may have been added to them."""
-    batches = getattr(run.batches, "batches", run.batches)
-    return batches if isinstance(batches, ModelBatches) else None
 
 
 def _fitted(name: Phrase, room: float) -> Phrase:

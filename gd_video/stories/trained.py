@@ -11,6 +11,7 @@ from gd_core.facts.training import (
 )
 from gd_core.frames.text import Phrase, told_apart
 from gd_core.numbers import as_shown, rounded_down
+from gd_video.picture import training_marks as marks
 from gd_video.picture.training import TrainingBoard
 from gd_video.scene import LectureScene
 from gd_video.stories.training_steps import open_scores, replay
@@ -41,7 +42,10 @@ def conclude(scene: LectureScene, board: TrainingBoard) -> None:
     with scene.beat(verdict):
         open_scores(scene, board)
         if verdict.text in ("trained.best", "trained.short"):
-            if moves := [*board.mark_least(dict(verdict.values)["least"]), *board.show_best_curve()]:
+            if moves := [
+                *marks.mark_least(board, dict(verdict.values)["least"]),
+                *marks.show_best_curve(board),
+            ]:
                 scene.play(*moves)
             scene.cue()
         replay(scene, board, 0)
@@ -106,7 +110,7 @@ def give_accuracy(scene: LectureScene, board: TrainingBoard) -> None:
     )
     named = Phrase("accuracy.named", name=board.names[index], verdict=said)
     with scene.beat(said if len(board.runs) == 1 else named):
-        scene.play(*board.focus(index), board.ring_mistakes(index))
+        scene.play(*board.focus(index), marks.ring_mistakes(board, index))
 
 
 def overfits(board: TrainingBoard, index: int = 0) -> Phrase | None:
@@ -122,13 +126,13 @@ def show_overfitting(scene: LectureScene, board: TrainingBoard) -> None:
     best = dict(said.values)["best"]
     with scene.beat(said):
         scene.play(board.fade_out("chart", *board.showing("data.best", "data.note_", "data.mistakes")))
-        scene.play(board.close_in_on_validation(best))
-        if moves := board.recall(best):
+        scene.play(marks.close_in_on_validation(board, best))
+        if moves := marks.recall(board, best):
             scene.play(*moves)
 
 
 def has_no_minimum(board: TrainingBoard) -> bool:
-    return all(f.separable and not f.l2 and not f.network.hidden for f in board.models)
+    return all(f.separable for f in board.models)
 
 
 def deny_minimum(scene: LectureScene, board: TrainingBoard) -> None:

@@ -12,6 +12,7 @@ from gd_core.frames.text import Maths, Phrase, Verbatim, told_apart
 from gd_core.problem import Problem
 from gd_video.mobject import BoardMobject
 from gd_video.picture import layout, steadily, training
+from gd_video.picture import training_marks as marks
 from gd_video.picture.plot_labels import shortened, width_of
 from gd_video.picture.run_names import shared_settings
 from gd_video.scene import LectureScene
@@ -43,7 +44,11 @@ def tell_training(scene: LectureScene, problem: Problem) -> None:
     title = Verbatim(problem.title) if problem.title else Phrase(f"task.title_{_kind(board)}")
     scene.title(title, *_heading(board, title))
     for part in _within(_parts(board, problem), scene.look.seconds or math.inf):
+        told, first = len(scene.beats), int(board.dials["step"])
         part.play(scene, board)
+        # For a deck's tables of steps.
+        for beat in scene.beats[told:]:
+            beat.runs, beat.steps = board.runs, (first, int(board.dials["step"]))
 
 
 def _parts(board: TrainingBoard, problem: Problem) -> list[_Part]:
@@ -108,15 +113,14 @@ def _ask(scene: LectureScene, board: TrainingBoard) -> None:
         features = Phrase("task.many", count=len(names))
     else:
         features = Phrase("task.both", first=first, second=others[0]) if others else first
-    with scene.beat(
+    scene.say(
         "task.classes" if data.classes else "task.number",
         target=shortened(data.y_name, _NAME_ROOM),
         features=features,
         rows=rows,
         dots=Phrase("task.all_drawn" if drawn == rows else "task.thinned", rows=rows, drawn=drawn),
         plot=Phrase(f"task.plot_{board.data.form}"),
-    ):
-        scene.wait(1.5)
+    )
 
 
 def _hold_out(scene: LectureScene, board: TrainingBoard) -> None:
@@ -167,7 +171,7 @@ def _introduce_batches(scene: LectureScene, board: TrainingBoard) -> None:
         scene.play(
             board.fade_out(*board.showing("data.errors")), *board.make_room(), *board.show_predictions()
         )
-        scene.play(board.deal_batches())
+        scene.play(marks.deal_batches(board))
 
 
 def _introduce_contours(scene: LectureScene, board: TrainingBoard) -> None:
