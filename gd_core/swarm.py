@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.geometry import Array
-
-_EPSILON = 1e-8
+from gd_core.optimizers import OPTIMIZERS, Rule
 
 
 @dataclass(frozen=True)
 class Method:
-    """gd, momentum, adagrad or adam. `beta` fades its gradients, and `beta2` their squares."""
+    """A built-in rule, by name. `beta` fades its gradients, and `beta2` their squares, if it has them."""
 
     name: str
     beta: float = 0
@@ -21,21 +20,16 @@ class Method:
 
     def places(self, hessian: Array, starts: Array, rates: ArrayLike, steps: int) -> Iterator[Array]:
         """The iterates from x₀ on, each indexed by rate, coordinate and start. The minimum is the origin."""
-        lr = np.reshape(rates, (-1, 1, 1))
+        kind = OPTIMIZERS[self.name]
+        rule = kind(**{key: getattr(self, key) for key in ("beta", "beta2") if hasattr(kind, key)})
+        assert isinstance(rule, Rule)
+        lr, step, state = np.reshape(rates, (-1, 1, 1)), rule.array_stepper(), rule.initial_state
         x = np.tile(starts.T, (len(lr), 1, 1))
-        v, s = np.zeros_like(x), np.zeros_like(x)
         yield x
-        for t in range(1, steps + 1):
-            g = hessian @ x
-            v = self.beta * v + g
-            if self.name in ("gd", "momentum"):
-                # A run that diverges is held far away, so that it cannot overflow.
-                x = (x - lr * v).clip(-1e9, 1e9)
-            else:
-                s = self.beta2 * s + (1 - self.beta2) * g * g if self.beta2 else s + g * g
-                first, second = (1 - self.beta**t, 1 - self.beta2**t) if self.name == "adam" else (1, 1)
-                x = x - lr * (1 - self.beta) / first * v / (np.sqrt(s / second) + _EPSILON)
-            yield x
+        for _ in range(steps):
+            x, state = step(x, hessian @ x, state, lr)
+            # A run that diverges is held far away, so that it cannot overflow.
+            yield (x := x.clip(-1e9, 1e9))
 
     def stays(
         self, hessian: Array, starts: Array, rates: ArrayLike, steps: int, near: float

@@ -25,13 +25,13 @@ from gd_video.picture.guides import band, below_curve, box_result, ghost, name_p
 from gd_video.picture.inset import magnify, power_for, put_away
 from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
 from gd_video.picture.moves import Move, steadily
-from gd_video.picture.noisy_maps import NoisyMaps, lane_box
+from gd_video.picture.noisy_maps import NoisyMaps
 from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
 from gd_video.picture.ruler import live_rate, ruler, step_length
 from gd_video.picture.run_board import RunBoard
-from gd_video.picture.squares import RAISED, Pile, piled, tiled_square
+from gd_video.picture.squares import Pile, piled, tiled_square
 from gd_video.picture.stepping import rewind, take_steps
 from gd_video.picture.text_row import gauge, side_by_side

@@ -14,8 +14,6 @@ from gd_video.picture.guides import box_result
 from gd_video.picture.layers import BACK, STEP
 from gd_video.picture.moves import Move
 
-_LANES, _GAP = 3, 40
-
 
 class NoisyMaps(Board):
     """The dial `examples` is the data whose loss is mapped."""
@@ -39,14 +37,7 @@ class NoisyMaps(Board):
             self.put(f"{plot}.axes", Axes("axes", Maths("b"), Maths("w"), grid=False), depth=BACK)
 
     def state_moral(self, moral: Phrase) -> Move:
-        """Frame it under the lanes."""
+        """Frame it under the maps."""
         return box_result(
             self, "moral", moral, Box(layout.LEFT, 795, layout.RIGHT, 915), STYLES["sgd"].colour
         )
-
-
-def lane_box(index: int, bottom: float) -> Box:
-    """One of three maps that stand side by side."""
-    pitch = (layout.RIGHT - layout.LEFT + _GAP) / _LANES
-    left = layout.LEFT + index * pitch
-    return Box(left, 215, left + pitch - _GAP, bottom)
