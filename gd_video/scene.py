@@ -265,6 +265,8 @@ def boards_in(mobjects: Sequence[Any]) -> Iterator[Board]:
 
 def _problem_of(board: RunBoard) -> list[Maths | Phrase]:
     """The function, and whatever all the runs have in common."""
+    if board.run.is_recorded and not board.objective.typst:
+        return []
     return [board.notation.definition, *shared_settings(board.runs)]
 
 

@@ -26,9 +26,9 @@ def never_moves(run: Trace) -> bool:
 
 
 def has_spent_its_rate(run: Trace) -> bool:
-    """Whether the schedule has come down to 0 before the run has converged, so that it has no future."""
+    """Whether the schedule has come down to 0 short of a stationary point, so that the run has no future."""
     is_over = run.decay and run.uses_its_rate and run.steps > 0 and run.rate(run.steps) == 0
-    return is_over and run.verdict != Verdict.CONVERGED
+    return is_over and run.verdict not in (Verdict.CONVERGED, Verdict.SADDLE)
 
 
 def is_held_by_decay(run: Trace) -> bool:

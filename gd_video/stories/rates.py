@@ -54,12 +54,13 @@ def show_found_rates(scene: LectureScene, board: Board) -> None:
 
 def _worth_charting(scene: LectureScene, runs: Sequence[Trace]) -> bool:
     has_time = (scene.look.seconds or math.inf) >= _SHORTEST_CLIP
-    return has_time and not runs[0].is_recorded and any(run.has_own_rates and run.steps > 1 for run in runs)
+    all_step = all(run.steps and not run.is_recorded for run in runs)
+    return has_time and all_step and any(run.has_own_rates and run.steps > 1 for run in runs)
 
 
 def _rates(run: Trace, count: int) -> Array:
-    """A run that could take no step still had a rate to try."""
-    return run.rates[:count] if run.rates is not None and run.steps else np.array([run.rate(0)])
+    assert run.rates is not None
+    return run.rates[:count]
 
 
 def _all_alike(series: Sequence[Array]) -> bool:
