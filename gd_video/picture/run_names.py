@@ -13,6 +13,10 @@ from gd_video.picture.notation import as_typed, optimizer_name, rate_of, schedul
 
 # A start with more coordinates than this is numbered.
 _MOST_COORDINATES = 3
+# Shorter words, for names of three parts or more.
+_BRIEFLY = {"name.noise": "brief.noise"} | {
+    f"schedule.{name}": f"brief.{name}" for name in ("sqrt", "exponential", "cosine")
+}
 
 
 class _Choice(NamedTuple):
@@ -48,6 +52,8 @@ def run_names(runs: Sequence[Trace]) -> list[Phrase]:
     if runs[0].is_recorded:
         return [Verbatim(run.label or str(number)) for number, run in enumerate(runs, 1)]
     parts = [list(_differences(run, runs)) or [_plainly(run, runs)] for run in runs]
+    if max(map(len, parts)) > 2:
+        parts = [[part.reworded(_BRIEFLY.get(part.text, part.text)) for part in each] for each in parts]
     names = [reduce(lambda first, second: Phrase("name.both", first=first, second=second), p) for p in parts]
     return [
         Phrase("name.numbered", number=number, name=name) if names.count(name) > 1 else name

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gd_core import InputError, Trace
-from gd_core.facts import change, tidy
+from gd_core.facts import change
 from gd_core.facts.convergence import Convergence, convergence_of
 from gd_core.frames import Chart
 from gd_core.frames.text import Phrase, Precise, Verbatim, told_apart
@@ -120,7 +120,7 @@ class _Story:
             key = "own_gap"
         elif facts.least:
             key = "lowest_gap" if facts.has_several_minima else "gap"
-            least = tidy(facts.least[0], 1e8 * facts.floor) if facts.floor > 0 else facts.least[0]
+            least = facts.least[0] if abs(facts.least[0]) > facts.floor else 0.0
             values["least"] = told_apart(least, max(run.losses[0] for run in self.runs))[0]
         with self.scene.beat(f"charted.{key}", **values):
             self.scene.play(self.chart.show_reading(0, 0, 0.6))

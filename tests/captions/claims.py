@@ -105,7 +105,10 @@ CLAIMS |= {
     ),
     "verdict.growth": grows_steadily,
     "verdict.growth_log": lambda c, r: grows_steadily(c, r) and c.clip.log_chart,
-    "verdict.diverging": lambda c, r: from_to(c, r) and c.loss.number > c.first.number and r.flees(),
+    # A schedule that has an end leaves a run no future to flee in.
+    "verdict.diverging": lambda c, r: (
+        from_to(c, r) and c.loss.number > c.first.number and (r.run.schedule.total or r.flees())
+    ),
     "verdict.overflow": lambda c, r: r.run.stopped_early and c.next == r.steps + 1,
     "verdict.no_value": lambda c, r: refused(c, r) and np.isnan(r.f.value(*r.run.rejected_point)),
     "verdict.no_slope": lambda c, r: refused(c, r) and np.isnan(r.f.gradient(*r.run.rejected_point)).any(),

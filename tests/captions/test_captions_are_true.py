@@ -4,6 +4,7 @@ GD_PROPERTY_CASES raises the number of seeded problems.
 """
 
 import os
+import tomllib
 from itertools import pairwise
 
 import pytest
@@ -14,7 +15,8 @@ from watching import captions_of
 from gd_core import InputError
 from gd_core.frames.text import Phrase
 from gd_video.sources import resolve
-from gd_video.text.words import catalogue
+from gd_video.text.words import LOCALES
+from gd_video.toml_files import flattened
 
 CASES = int(os.environ.get("GD_PROPERTY_CASES", 160))
 AT_A_TIME = 20
@@ -64,11 +66,10 @@ def test_a_verdict_is_seldom_true_of_another_run(tmp_path):
 
 def test_every_caption_that_a_generated_clip_can_have_has_a_claim():
     kinds = ("opening.", "slope.", "predict.", "landing.", "again.", "view.", "run.", "closing.", "verdict.")
-    keys = {
-        key
-        for key in catalogue().entries
-        if key.startswith((*kinds, "seen.", "minimum.", "rates.", "search."))
-    }
+    # Clips of models and of recordings have their own words, and their own tests.
+    files = (LOCALES / "en" / f"{name}.toml" for name in ("common", "methods"))
+    entries = (key for file in files for key in flattened(tomllib.loads(file.read_text("utf-8"))))
+    keys = {key for key in entries if key.startswith((*kinds, "seen.", "minimum.", "rates.", "search."))}
     lessons_only = {"opening.rate"}
     keys = {key.removesuffix("_script") for key in keys}
     assert keys - CLAIMS.keys() == lessons_only
