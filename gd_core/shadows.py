@@ -9,6 +9,7 @@ import numpy as np
 from gd_core.geometry.window import LARGEST, Array, Box, Viewport, Window, check_edges, point
 from gd_core.objective import Objective
 from gd_core.plane import Plane
+from gd_core.recorded_loss import has_function
 from gd_core.sampled_loss import SampledLoss, sample_curve, sample_surface
 from gd_core.strays import steady_points
 from gd_core.trace import Trace
@@ -31,18 +32,12 @@ class Shadows:
     runs: tuple[Trace, ...]
     #: How many of each run's first points the window was fitted to.
     counts: tuple[int, ...]
-    #: The loss in the window, and the index of the run whose function gave it. None if no run has one.
+    #: The loss in the window, if the runs have a function.
     ground: SampledLoss | None
-    ground_of: int | None
 
 
 # A scene is played several times for one clip. What was worked out lasts as long as its first run does.
 _known: WeakKeyDictionary[Trace, dict[object, object]] = WeakKeyDictionary()
-
-
-def has_function(run: Trace) -> bool:
-    """Whether the loss can be worked out at points that the run did not visit."""
-    return getattr(run.objective, "function", True) is not None
 
 
 def plane_of(runs: Sequence[Trace]) -> Plane:
@@ -72,16 +67,13 @@ def _on_plane(runs: Sequence[Trace], box: Box, given: Sequence[float] | None) ->
     if given:
         heights = given[2:] or (window.centre[1],) * 2
         window = _evened(Window(given[0], given[1], *heights), box, may_stretch=len(given) == 4)
-    source, ground = _source(runs, plane.counts), None
-    if source is not None:
-        loss = runs[source].objective
-        ground = sample_surface(lambda across, up: loss.value_at(plane.lift(across, up)), window)
-    flat = ground or _bare(2)
+    loss = _function_of(runs)
+    ground = loss and sample_surface(lambda across, up: loss.value_at(plane.lift(across, up)), window)
     shadows = (
-        _shadow(flat, path, run.losses, count, window.holds(path))
+        _shadow(ground or _bare(2), path, run.losses, count, window.holds(path))
         for run, path, count in zip(runs, paths, plane.counts, strict=True)
     )
-    return Shadows(plane, window, tuple(shadows), plane.counts, ground, source)
+    return Shadows(plane, window, tuple(shadows), plane.counts, ground)
 
 
 def _on_curve(runs: Sequence[Trace], given: Sequence[float] | None) -> Shadows:
@@ -93,13 +85,11 @@ def _on_curve(runs: Sequence[Trace], given: Sequence[float] | None) -> Shadows:
     lowest, reach = held[held[:, 1].argmin(), 0], _extent(held)[0]
     left, right = given[:2] if given else (min(low[0], lowest - reach / 2), max(high[0], lowest + reach / 2))
     left, right = (left, right) if given else (left - reach / 8, right + reach / 8)
-    source, ground = _source(runs, counts), None
-    if source is not None:
-        loss = runs[source].objective
-        ground = sample_curve(lambda x: loss.value_at(np.array([x])), left, right)
-        if len(seen := ground.heights[np.isfinite(ground.heights)]):
-            lower, middle = np.quantile(seen, [0.02, 0.5])
-            low[1], high[1] = min(low[1], lower), max(high[1], middle)
+    loss = _function_of(runs)
+    ground = loss and sample_curve(lambda x: loss.value_at(np.array([x])), left, right)
+    if ground and len(seen := ground.heights[np.isfinite(ground.heights)]):
+        lower, middle = np.quantile(seen, [0.02, 0.5])
+        low[1], high[1] = min(low[1], lower), max(high[1], middle)
     height = _extent(np.array([low, high])[:, 1:])[0]
     heights = (given or ())[2:] or (low[1] - 0.12 * height, high[1] + 0.25 * height)
     window = Window(*map(float, (left, right, *heights)))
@@ -107,13 +97,12 @@ def _on_curve(runs: Sequence[Trace], given: Sequence[float] | None) -> Shadows:
         _shadow(ground or _bare(1), path[:, :1], run.losses, count, window.holds(path))
         for run, path, count in zip(runs, paths, counts, strict=True)
     )
-    return Shadows(None, window, tuple(shadows), counts, ground, source)
+    return Shadows(None, window, tuple(shadows), counts, ground)
 
 
-def _source(runs: Sequence[Trace], counts: Sequence[int]) -> int | None:
-    """Of the runs with a function, the one that the plane passes through, or else the next lowest."""
-    able = [index for index, run in enumerate(runs) if has_function(run)]
-    return min(able, key=lambda i: (not counts[i], runs[i].losses[counts[i] - 1]), default=None)
+def _function_of(runs: Sequence[Trace]) -> Objective | None:
+    """Runs that share a picture share their loss, so the first function stands for all."""
+    return next((run.objective for run in runs if has_function(run.objective)), None)
 
 
 def _bare(dimension: int) -> Objective:

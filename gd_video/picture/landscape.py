@@ -140,6 +140,7 @@ def _giving_way(signs: Iterator[Text], runners: Sequence[Runner], d: Reading) ->
     """A sign fades while a ball crosses it."""
     view = d.view
     balls = view.to_page([getattr(ball, "at", ()) for runner in runners for ball in _ball(runner, d)])
+    balls = balls[view.box.holds(balls)]
     for sign in signs:
         is_crossed = extent(sign, view).grown(0.8 * BALL_SIZE).holds(balls).any()
         yield replace(sign, opacity=_FAINT) if is_crossed else sign

@@ -1,0 +1,87 @@
+"""A strip under the title: each run's marker, name and present loss, and the step count."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from gd_core import Trace
+from gd_core.frames.shapes import LABEL, Dot, Line, Shape, Text
+from gd_core.frames.styles import Style
+from gd_core.frames.text import Numeral, Phrase
+from gd_core.geometry import Box, Point
+from gd_core.pacing import landmark_steps
+from gd_video.picture.layout import LEFT, RIGHT
+from gd_video.picture.plot_labels import NAME_SIZE, shortened, width_of
+from gd_video.picture.stepping import pace_sign
+
+_BASELINE, _PITCH = 168, 46
+# Pixels: the room for a marker, between a name and its loss, between cells, and for a sign of the pace.
+_MARKER, _SPACE, _GAP, _SIGN = 38, 18, 44, 250
+_FEWEST_COLUMNS = 3
+
+
+class LegendStrip:
+    """Its cells wrap to as many rows as they need. `bottom` is the last baseline."""
+
+    def __init__(self, runs: Sequence[Trace], styles: Sequence[Style], digits: int) -> None:
+        self._runs, self._styles, self._digits = runs, styles, digits
+        self._last = max(run.steps for run in runs)
+        self._size = LABEL if len(runs) == 1 else NAME_SIZE
+        losses = (Numeral(float(run.losses[t]), digits) for run in runs for t in landmark_steps(run.steps))
+        beside_name = _MARKER + _SPACE + max(width_of(loss, self._size) for loss in losses) + _GAP
+        self.names = _names(runs, (RIGHT - LEFT) / min(len(runs), _FEWEST_COLUMNS) - beside_name - 1)
+        self._labels = self.names if len(runs) > 1 else [Phrase("readout.loss")]
+        self._has_validation = any(run.validation_losses is not None for run in runs)
+        self._cell = max(width_of(label, self._size) for label in self._labels) + beside_name
+        if self._has_validation:
+            self._cell = max(self._cell, width_of(Phrase("landscape.validation")) + 2 * _MARKER + _GAP)
+        self._columns = max(int((RIGHT - LEFT) / self._cell), 1)
+        self._counter_left = RIGHT - width_of(self._count(self._last), LABEL)
+        x, y = self._place(len(runs) + self._has_validation - 1)
+        self.bottom = y + _PITCH * (x + self._cell > self._counter_left - _SIGN - _SPACE)
+
+    def labels(self) -> Iterator[Shape]:
+        for index, (label, (colour, marker)) in enumerate(zip(self._labels, self._styles, strict=True)):
+            x, y = self._place(index)
+            yield Dot(f"key{index}", (x + 12, y - 11), 22, marker, colour=colour)
+            yield Text(f"name{index}", label, (x + _MARKER, y), self._size, colour=colour)
+        if self._has_validation:
+            x, y = self._place(len(self._runs))
+            yield Line("dashes", ((x, y - 10), (x + 64, y - 10)), 4, dashed=True, colour="muted")
+            at = x + 2 * _MARKER, y
+            yield Text("validation", Phrase("landscape.validation"), at, NAME_SIZE, colour="muted")
+
+    def values(self, reached: int) -> Iterator[Shape]:
+        reached = min(reached, self._last)
+        yield Text("count", self._count(reached), (RIGHT, self.bottom), LABEL, 1)
+        for index, run in enumerate(self._runs):
+            # A run that is merely shorter keeps its last loss. One that met a NaN has none.
+            is_over = run.stopped_early and reached > run.steps
+            loss = Numeral(math.nan if is_over else float(run.losses[min(reached, run.steps)]), self._digits)
+            x, y = self._place(index)
+            at = x + _MARKER + width_of(self._labels[index], self._size) + _SPACE, y
+            yield Text(f"loss{index}", loss, at, self._size)
+
+    def sign(self, key: str) -> list[Shape]:
+        """Words beside the count, which say that the steps are not at their usual pace."""
+        return pace_sign(key, Box(LEFT, self.bottom + 20, self._counter_left - 36, self.bottom + 20))
+
+    def _count(self, step: int) -> Phrase:
+        return Phrase("landscape.count", step=step, total=self._last)
+
+    def _place(self, index: int) -> Point:
+        row, column = divmod(index, self._columns)
+        return LEFT + column * self._cell, _BASELINE + row * _PITCH
+
+
+def _names(runs: Sequence[Trace], room: float) -> list[Phrase]:
+    """Labels are cut to fit, and numbered if that leaves two alike."""
+
+    def name(number: int, label: str | None, *, numbered: bool = False) -> Phrase:
+        if not label:
+            return Phrase("name.path", number=number)
+        if numbered:
+            return shortened(label, room, lambda cut: Phrase("landscape.numbered", name=cut, number=number))
+        return shortened(label, room)
+
+    plain = [name(number, run.label) for number, run in enumerate(runs, 1)]
+    return [name(i + 1, run.label, numbered=plain.count(plain[i]) > 1) for i, run in enumerate(runs)]

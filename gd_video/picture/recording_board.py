@@ -1,0 +1,226 @@
+"""Recorded runs as a chart of their losses, beside their landscape and their predictions if they have any."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from gd_core import InputError, Trace
+from gd_core.facts.recorded_losses import loss_digits
+from gd_core.frames.series import Series, loss_scale, rate_window
+from gd_core.frames.shapes import Axes, Dot, Line, Shape, between, ramp
+from gd_core.frames.step import landed
+from gd_core.frames.styles import styles_of
+from gd_core.frames.text import Phrase
+from gd_core.geometry import Box, Point, Window, point
+from gd_core.pacing import Pace, plan_pace
+from gd_core.problem import Problem
+from gd_core.recorded_loss import has_function
+from gd_core.shadows import plane_of
+from gd_core.strays import stray_runs
+from gd_video.picture import layout
+from gd_video.picture.board import Board
+from gd_video.picture.dials import Reading
+from gd_video.picture.gestures import grow
+from gd_video.picture.landscape import Landscape, put_landscape
+from gd_video.picture.layers import BACK, NOTES
+from gd_video.picture.legend_strip import LegendStrip
+from gd_video.picture.moves import Move
+from gd_video.picture.plot_labels import name_below
+from gd_video.picture.predictions import Predictions, put_predictions
+
+# The plots from left to right, with their shares of the width.
+_WIDTHS: dict[tuple[str, ...], tuple[float, ...]] = {
+    ("chart",): (1,),
+    ("plot", "chart"): (0.6, 0.4),
+    ("chart", "plot"): (0.58, 0.42),
+    ("chart", "data"): (0.5, 0.5),
+    ("plot", "data", "chart"): (0.41, 0.34, 0.25),
+    ("chart", "plot", "data"): (0.38, 0.31, 0.31),
+}
+# Pixels: between plots, for a symbol at the end of an axis, and the chart of rates with the room above it.
+_GAP, _SYMBOL, _RATES, _ABOVE_RATES = 130, 50, 115, 112
+# With no contours, a path that shows less of the motion than this teaches nothing.
+_WORTH_DRAWING = 0.5
+_AHEAD = 0.25
+
+
+class RecordingBoard(Board):
+    """Its plots are "chart" and perhaps "plot" (the landscape), "data" and "rates".
+
+    What a run has still to do is drawn faintly, as the layers ahead{i}.
+    """
+
+    landscape: Landscape | None = None
+    predictions: Predictions | None = None
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self.runs, self.styles = problem.runs, styles_of(problem.runs)
+        self.last, self.digits = max(run.steps for run in self.runs), loss_digits(self.runs)
+        self.strays = stray_runs(self.runs)
+        self.strip = LegendStrip(self.runs, self.styles, self.digits)
+        self.add_dials(step=0.0)
+        self.derive("reached", lambda d: landed(d.step))
+        self.put("readouts.labels", self.strip.labels())
+        self.put("readouts.values", lambda d: self.strip.values(d.reached))
+        self.order, window = _plots_for(problem), problem.window
+        if window and self.order == ("chart",):
+            raise InputError("This recording is drawn as a chart of its losses alone. Leave out the window.")
+        boxes = self._boxes()
+        if "plot" in boxes:
+            self._put_landscape(boxes["plot"], window)
+        if "data" in boxes:
+            given = None if self.landscape else window
+            self.predictions = put_predictions(
+                self, "data", boxes["data"], self.runs, problem.predictors, self.styles, given
+            )
+        self._put_charts(boxes["chart"])
+
+    def pace(self, seconds: float, index: int | None = None) -> Pace:
+        """A pace that follows the action in the main plot, for one run or for all."""
+        if self.landscape and self.order[0] == "plot":
+            paths, window = self.landscape.shadows.runs, self.landscape.shadows.window
+        else:
+            lines = (np.column_stack([np.arange(len(s.heights)), s.heights]) for s in self.losses.values())
+            paths = tuple(Trace(self.runs[0].objective, line, line[:, 1]) for line in lines)
+            window = self.dials["chart"]
+        if index is None:
+            return plan_pace(paths, 0, self.last, window, seconds)
+        return plan_pace([paths[index]], 0, self.runs[index].steps, window, seconds)
+
+    def go_to(self, step: int) -> Move:
+        """Wind quickly to a step, through whole steps only."""
+        now = self.dials["step"]
+        return self.to(0.5, step=lambda share: float(round(now + (step - now) * share)))
+
+    def focus(self, *indices: int) -> list[Move]:
+        """Dim every run but these, or with none bring them all back."""
+        parts = "plot.trail plot.ball plot.ahead data.fit chart.series chart.validation chart.ahead"
+        parts += " rates.series rates.ahead"
+        return [
+            self.fade_in(
+                *(name for part in parts.split() if self.has(name := f"{part}{index}")),
+                opacity=1.0 if index in indices or not indices else 0.2,
+            )
+            for index in range(len(self.runs))
+        ]
+
+    def spotlight(self, *plots: str) -> list[Move]:
+        """Dim every plot but these, or with none bring them all back."""
+        shown = filter(self.has, (*self.order, "rates"))
+        return [self.fade_in(name, opacity=1.0 if name in plots or not plots else 0.3) for name in shown]
+
+    def on_chart(self, index: int, step: int) -> Point:
+        """Where a run's loss is on the chart, or the nearest place to it."""
+        window = self.dials["chart"]
+        return step, float(np.clip(self.losses[index].heights[step], window.bottom, window.top))
+
+    def lower_level(self, index: int, step: int, seconds: float = 2.0) -> Move:
+        """Bring a dashed line down the chart until it meets a run's loss at a step, and ring that point."""
+        window, at = self.dials["chart"], self.on_chart(index, step)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            y = between((0, window.top), at, share)[1]
+            yield Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour="muted")
+            yield Line("ring", self._ring(at), 4, opacity=ramp(share, 0.9, 1))
+
+        return grow(self, "chart.note_level", draw, seconds)
+
+    def sweep(self, plot: str, step: int, seconds: float = 2.0) -> Move:
+        """Slide a dashed upright line along a chart, as far as a step."""
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            ends = (share * step, d[plot].bottom), (share * step, d[plot].top)
+            yield Line("upright", ends, 3, dashed=True, colour="muted")
+
+        return grow(self, f"{plot}.note_upright", draw, seconds)
+
+    def mark_stop(self, index: int) -> Move:
+        """A cross on the chart, where a run's last finite loss is."""
+        cross = Dot("stop", self.on_chart(index, self.runs[index].steps), 42, "cross")
+        return self.reveal(f"chart.stop{index}", cross, depth=NOTES - 1)
+
+    def light_contours(self, seconds: float = 3.0) -> Move:
+        """Thicken each contour in turn, from the highest to the lowest."""
+        assert self.landscape
+        lines = [shape for shape in self.landscape.ground[::-1] if isinstance(shape, Line)]
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for order, line in enumerate(lines, 1):
+                nearness = 1 - abs(share * (len(lines) + 1) - order)
+                yield Line("lit", line.points, 7, faint=True, colour="curve", opacity=max(nearness, 0))
+
+        return grow(self, "plot.lit", draw, seconds, depth=1)
+
+    def _ring(self, at: Point) -> tuple[Point, ...]:
+        view, angles = self.read("chart").view, np.linspace(0, 2 * np.pi, 33)
+        rim = view.to_page(at) + 22 * np.column_stack([np.cos(angles), np.sin(angles)])
+        return tuple(map(point, view.to_data(rim)))
+
+    def _boxes(self) -> dict[str, Box]:
+        has_symbols = self.runs[0].points.shape[1] <= 2
+        after = [_SYMBOL * (name == "plot" and has_symbols) for name in self.order]
+        left, top, boxes = layout.PLOT.left, self.strip.bottom + 82, {}
+        room = layout.CHART.right - left - _GAP * (len(self.order) - 1) - sum(after)
+        for name, share, extra in zip(self.order, _WIDTHS[self.order], after, strict=True):
+            boxes[name] = Box(left, top, left + share * room, layout.PLOT.bottom)
+            left = boxes[name].right + _GAP + extra
+        return boxes
+
+    def _put_landscape(self, box: Box, window: tuple[float, ...] | None) -> None:
+        self.landscape = put_landscape(self, "plot", box, self.runs, self.styles, window)
+        shadows, view = self.landscape.shadows, self.read("plot").view
+        for index, runner in enumerate(self.landscape.runners):
+            if shadows.plane and shadows.counts[index]:
+                path = (s for s in runner.trail(shadows.counts[index] - 1, view) if isinstance(s, Line))
+                ahead = [Line("ahead", line.points, 4, colour=line.colour, opacity=0.35) for line in path]
+                self.put(f"plot.ahead{index}", ahead, depth=2)
+
+    def _put_charts(self, box: Box) -> None:
+        window, log = loss_scale(self.runs)
+        self.is_log = log
+        self.losses = {i: Series(run.losses, log=log) for i, run in enumerate(self.runs)}
+        rates = {i: run.rates for i, run in enumerate(self.runs) if run.rates is not None and len(run.rates)}
+        upper = box._replace(bottom=box.bottom - _RATES - _ABOVE_RATES) if rates else box
+        title = Phrase("landscape.log_loss" if log else "readout.loss")
+        self._put_chart("chart", upper, window, Axes("axes", up=title, log=log, counts=True), self.losses)
+        for index, run in enumerate(self.runs):
+            if run.validation_losses is not None:
+                held_out = Series(run.validation_losses, log=log)
+                self.put(f"chart.validation{index}", partial(self._dashed, held_out, index))
+        if rates:
+            lower = box._replace(top=box.bottom - _RATES)
+            series = {index: Series(values) for index, values in rates.items()}
+            axes = Axes("axes", up=Phrase("landscape.rate"), counts=True)
+            self._put_chart("rates", lower, rate_window(list(rates.values()), window), axes, series)
+        lowest = "rates" if rates else "chart"
+        self.put(f"{lowest}.across", name_below(Phrase("readout.step"), self.read(lowest).view), depth=BACK)
+
+    def _put_chart(self, plot: str, box: Box, window: Window, axes: Axes, series: dict[int, Series]) -> None:
+        def draw(index: int, d: Reading) -> Iterator[Shape]:
+            return series[index].shapes(d.reached, window, self.styles[index])
+
+        self.add_plot(plot, box, window, axes)
+        for index, line in reversed(series.items()):
+            colour = self.styles[index].colour
+            ahead = Line("ahead", line.points(), line.width - 1, faint=True, colour=colour, opacity=_AHEAD)
+            self.put(f"{plot}.ahead{index}", ahead, depth=-2)
+            self.put(f"{plot}.series{index}", partial(draw, index), depth=-1 if self.strays[index] else 0)
+
+    def _dashed(self, series: Series, index: int, d: Reading) -> Iterator[Shape]:
+        yield Line("validation", series.points(d.reached), 4, dashed=True, colour=self.styles[index].colour)
+
+
+def _plots_for(problem: Problem) -> tuple[str, ...]:
+    runs, data = problem.runs, ("data",) * bool(problem.predictors)
+    width, *others = {run.points.shape[1] for run in runs}
+    if others or not width:
+        return "chart", *data
+    if any(has_function(run.objective) for run in runs):
+        return ("chart", "plot", *data) if problem.chart else ("plot", *data, "chart")
+    if data or width == 1:
+        return "chart", *data
+    plane = plane_of(runs)
+    has_shape = min(plane.shares) > 0 and (width == 2 or not plane.is_straight)
+    return ("chart", "plot") if has_shape and plane.share >= _WORTH_DRAWING else ("chart",)
