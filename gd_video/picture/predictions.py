@@ -142,7 +142,9 @@ class Predictions:
         top += (top - bottom) * self.key.height / max(self._box.height - self.key.height, self.key.height)
         if self._given:
             check_edges(*self._given)
-        return Window(*[*(self._given or ()), *(*across, bottom, top)[len(self._given or ()) :]])
+        left, right, *heights = self._given or across
+        bottom, top = heights or (bottom, top)
+        return Window(left, right, bottom, top)
 
     def axes(self) -> Axes:
         data = self.training

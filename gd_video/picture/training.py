@@ -76,14 +76,16 @@ class TrainingBoard(Board):
             put_landscape(self, "contours", self.places.contours, runs, self.styles, self._contour_edges())
             self.hide("contours")
 
-    def dim_training_rows(self) -> Move:
-        return self.fade_in(self._training_rows, seconds=1.4, opacity=0.2)
+    def dim_training_rows(self) -> list[Move]:
+        leaving = self.fade_out(*self.showing("data.one_row"))
+        return [leaving, self.fade_in(self._training_rows, seconds=1.2, opacity=0.2)]
 
     def make_room(self) -> list[Move]:
         """Give the panel its part of the page."""
         if self.dials["data_box"] != _WIDE:
             return []
-        return [self.to(0.8, data_box=_PLAIN.data), self.fade_in(self._training_rows)]
+        leaving = self.fade_out(*self.showing("data.one_row"))
+        return [leaving, self.to(0.8, data_box=_PLAIN.data), self.fade_in(self._training_rows)]
 
     def show_predictions(self) -> list[Move]:
         if self.stays("data.fit0"):
@@ -172,7 +174,8 @@ class TrainingBoard(Board):
                 self.put(f"data.{name}", self.data.dots(samples, places), depth=TRAIL)
         window = self.data.window
         at = window.left + 0.75 * window.width, window.bottom + 0.3 * window.height
-        self.put("data.targets_name", Text("name", Phrase("task.perfect"), at, 38, 0.5, colour="muted"))
+        name = Text("name", Phrase("task.perfect"), at, 38, 0.5, halo=True, colour="muted")
+        self.put("data.targets_name", name, depth=TRAIL)
 
     def _errors(self, _: Reading, share: float) -> Iterator[Shape]:
         rows = self.data.training

@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace
 from gd_core.facts.training import is_right
 from gd_core.frames.predictions import prediction_curve
-from gd_core.frames.shapes import SMALL, Dot, Dots, Line, Shape, Text
+from gd_core.frames.shapes import SMALL, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Window, point
 from gd_core.models import ModelBatches
@@ -21,6 +21,21 @@ from gd_video.picture.moves import Move
 from gd_video.picture.training import TrainingBoard
 
 _MOST_LIT = 200
+
+
+def read_off_row(board: TrainingBoard) -> Move:
+    """Go from both axes to one of the rows."""
+    rows = board.data.training
+    places = board.data.places(rows)
+    row = int(places[:, 0].argsort()[3 * len(rows) // 4])
+    at = point((places[row, 0], rows.y[row]) if board.data.is_dotted else places[row])
+
+    def draw(d: Reading, share: float) -> Iterator[Shape]:
+        for name, foot in ("across", (at[0], d.data.bottom)), ("up", (d.data.left, at[1])):
+            yield Line(name, (foot, between(foot, at, share)), 3, dashed=True, colour="ball")
+        yield Dot("row", at, 44 * ramp(share, 0.7, 1), hollow=True, colour="ball", opacity=float(share > 0.7))
+
+    return grow(board, "data.one_row", draw, 2.8, TRAIL - 2)
 
 
 def deal_batches(board: TrainingBoard, count: int = 4) -> Move:
@@ -58,11 +73,11 @@ def ring_mistakes(board: TrainingBoard, index: int) -> Move:
     wrong = np.vstack([board.data.places(s, index, run.steps)[~is_right(run, run.steps, s)] for s in drawn])
 
     def draw(_: Reading, share: float) -> Iterator[Shape]:
-        size = (board.data.dot_size * 1.5 + 16) * share
-        yield Dots("rings", wrong, size, colour="rim")
-        yield Dots("insides", wrong, max(size - 7, 0), colour="paper")
+        size, ringed = board.data.dot_size * 1.5 + 16, wrong[: math.ceil(share * len(wrong))]
+        yield Dots("rings", ringed, size, colour="rim")
+        yield Dots("insides", ringed, size - 7, colour="paper")
 
-    return grow(board, "data.mistakes", draw, 1.2, TRAIL - 2)
+    return grow(board, "data.mistakes", draw, min(0.4 + 0.4 * len(wrong), 3.2), TRAIL - 2)
 
 
 def close_in_on_validation(board: TrainingBoard, best: int) -> Move:
@@ -100,7 +115,7 @@ def _compare_with(board: TrainingBoard, name: str, line: Shape, label: Phrase) -
     def draw(_: Reading, share: float) -> Iterator[Shape]:
         yield Line(name, points[: round(share * len(points)) + 1], 4, dashed=True)
 
-    drawing, at = grow(board, f"data.{name}", draw, 1.6, STEP + 1), point(inside[len(inside) // 5])
+    drawing, at = grow(board, f"data.{name}", draw, 2.8, STEP + 1), point(inside[len(inside) // 5])
     return [
         drawing,
         board.note(name, label, at, size=34, plot="data", avoid=[{f"grown:data.{name}": 1.0}]),

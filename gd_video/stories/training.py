@@ -113,19 +113,20 @@ def _ask(scene: LectureScene, board: TrainingBoard) -> None:
         features = Phrase("task.many", count=len(names))
     else:
         features = Phrase("task.both", first=first, second=others[0]) if others else first
-    scene.say(
+    with scene.beat(
         "task.classes" if data.classes else "task.number",
         target=shortened(data.y_name, _NAME_ROOM),
         features=features,
         rows=rows,
         dots=Phrase("task.all_drawn" if drawn == rows else "task.thinned", rows=rows, drawn=drawn),
         plot=Phrase(f"task.plot_{board.data.form}"),
-    )
+    ):
+        scene.play(marks.read_off_row(board))
 
 
 def _hold_out(scene: LectureScene, board: TrainingBoard) -> None:
     with scene.beat("task.holdout", held=len(board.model.validation or ()), rows=len(board.model.training)):
-        scene.play(board.dim_training_rows())
+        scene.play(*board.dim_training_rows())
 
 
 def _introduce_model(scene: LectureScene, board: TrainingBoard) -> None:

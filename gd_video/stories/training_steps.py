@@ -13,6 +13,7 @@ from gd_video.picture.training import TrainingBoard
 from gd_video.scene import LectureScene
 
 _SLOWEST_STEP = 0.8
+_DRAWN_A_SECOND = 30
 
 
 def open_scores(scene: LectureScene, board: TrainingBoard) -> None:
@@ -54,7 +55,8 @@ def replay(scene: LectureScene, board: TrainingBoard, index: int, seconds: float
 
 
 def _sign(board: TrainingBoard, key: str) -> Move:
-    box = board.places.contours or board.places.data
+    # Over the data, it would meet a long name of the axis.
+    box = board.places.contours or board.places.scores._replace(top=168)
     return board.reveal("hurry", pace_sign(key, box), seconds=0.2)
 
 
@@ -73,13 +75,16 @@ def _pace(board: TrainingBoard, indices: Sequence[int], first: int, seconds: flo
 
 
 def _steps(board: TrainingBoard, pace: Pace, stop: int) -> Move:
-    """Only the pace's own steps are shown, so the model is drawn a few hundred times however long it runs."""
+    """Steps that are too quick to glide are drawn at a set rate, whatever the frame rate."""
     start, end = pace.time_of(board.dials["step"]), pace.time_of(stop)
 
     def step(progress: float) -> float:
-        now = pace.step_at(start + (end - start) * progress) if progress < 1 else float(stop)
-        shown = float(pace.steps[np.searchsorted(pace.steps, now, "right") - 1])
-        return now if now < shown + 1 else shown
+        if progress >= 1:
+            return float(stop)
+        passed = (end - start) * progress
+        now = pace.step_at(start + passed)
+        is_quick = pace.time_of(now // 1 + 1) - pace.time_of(now // 1) < 1 / _DRAWN_A_SECOND
+        return pace.step_at(start + int(passed * _DRAWN_A_SECOND) / _DRAWN_A_SECOND) if is_quick else now
 
     return board.to(max(end - start, 0.2), step=step)
 

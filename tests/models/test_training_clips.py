@@ -30,6 +30,7 @@ CLIPS = {
 }
 AWKWARD = {
     "long names": lambda: [trained(replace(classes(1), x_names=(LONG,), y_name=LONG, classes=(LONG, "1")))],
+    "a long name in a fast-forward": lambda: [trained(replace(ROWS, y_name=LONG), 0.01, 300, degree=2)],
     "tiny and huge": lambda: [trained(replace(ROWS, x=ROWS.x * 1e-12, y=ROWS.y * 1e15), degree=2)],
     "overflow": lambda: [trained(numbers(3), 50, 400)],
     "flat, with no steps": lambda: [trained(replace(ROWS, y=0 * ROWS.y), steps=0, hidden=[3] * 12)],
@@ -91,7 +92,7 @@ def test_a_long_run_is_drawn_at_a_few_hundred_steps():
     scene_class = clip(trained(numbers(2), 1e-4, 5000))
     with using(Look(seconds=12)):
         step_through(scene_class, visit, fps=60)
-    assert 100 < len(steps) <= 256
+    assert 100 < len(steps) <= 30 * (8 + 3) + 60  # The run, its replay, and the slow first steps.
     assert max(steps) == 5000
 
 
