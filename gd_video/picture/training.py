@@ -174,8 +174,8 @@ class TrainingBoard(Board):
                 self.put(f"data.{name}", self.data.dots(samples, places), depth=TRAIL)
         window = self.data.window
         at = window.left + 0.75 * window.width, window.bottom + 0.3 * window.height
-        name = Text("name", Phrase("task.perfect"), at, 38, 0.5, halo=True, colour="muted")
-        self.put("data.targets_name", name, depth=TRAIL)
+        label = Text("name", Phrase("task.perfect"), at, 38, 0.5, halo=True, colour="muted")
+        self.put("data.targets_name", label, depth=TRAIL)
 
     def _errors(self, _: Reading, share: float) -> Iterator[Shape]:
         rows = self.data.training
