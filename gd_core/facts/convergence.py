@@ -74,7 +74,7 @@ class Convergence:
 
     @cached_property
     def drawn(self) -> tuple[Array, ...]:
-        return tuple(values.clip(min=self.floor if self.is_log else None) for values in self.series)
+        return tuple(values.clip(min=self.floor if self.is_log else -math.inf) for values in self.series)
 
     @property
     def meets_floor(self) -> bool:

@@ -119,7 +119,7 @@ class LargeChart(Board):
     def grid_factor(self) -> float:
         """On a log scale, the ratio between one grid line and the next."""
         upper, lower, *_ = self._grid_lines()
-        return 10.0 ** (upper - lower)
+        return math.pow(10, upper - lower)
 
     def show_decades(self, seconds: float = 2.4) -> Move:
         """Arrows down from one grid line to the next, each with the factor that it stands for."""

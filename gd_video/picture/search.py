@@ -48,8 +48,9 @@ class FirstSearch:
     def trials(self) -> list[tuple[float, float]]:
         """Each rate that backtracking tried, with its loss. Another search has none."""
         run, search = self.run, self.run.line_search
-        is_backtracking = isinstance(search, Backtracking)
-        return list(search.trials(self.ray, run.schedule.rate(run.lr, 0))) if is_backtracking else []
+        if not isinstance(search, Backtracking):
+            return []
+        return list(search.trials(self.ray, run.schedule.rate(run.lr, 0)))
 
     def place(self, rate: float) -> Point:
         return self.board.on_plot((self.ray.start + rate * self.ray.direction).tolist())
@@ -112,7 +113,7 @@ class FirstSearch:
             yield self._probe((d.trial, self.ray.at(d.trial)[0]))
 
         def gauges(d: Reading) -> Iterator[Shape]:
-            rows = (
+            rows: tuple[tuple[Content, Numeral], ...] = (
                 (Maths("eta"), Numeral(d.trial)),
                 (Phrase("readout.loss"), self._height(self.ray.at(d.trial)[0])),
             )

@@ -188,7 +188,7 @@ class _Story:
         first, final = told_apart(values[0], values[-1], facts.digits)
         is_floor, way = values[-1] <= facts.floor, change(first.value, final.value)
         if len(self.runs) == 1:
-            key = "stopped" if self.runs[0].stopped_early else "floor" if is_floor else way
+            key = "stopped" if self.runs[0].stopped_early else "floor" if is_floor else str(way)
         elif not any(each[-1] < each[0] for each in facts.series):
             key = "none"
         elif len(settled) == 1:

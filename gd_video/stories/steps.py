@@ -156,7 +156,8 @@ def land(scene: LectureScene, board: RunBoard) -> None:
     run, step = board.run, board.step
     before, after = board.notation.step_losses(run, step)
     way = change(before.value, after.value)
-    key = "uphill" if way == "up" and sets_off_uphill(run, step) else way
+    is_pushed = run.noise or run.settings.get("weight_decay")
+    key = "uphill" if way == "up" and is_pushed and sets_off_uphill(run, step) else way
     with scene.answer(f"landing.{key}", before=before, after=after):
         make_room(scene, board, step + 1)
         if board.dials["step"] == step:
@@ -218,8 +219,8 @@ def more_steps(scene: LectureScene, board: RunBoard, count: int = 2) -> None:
         return
     in_view = min(max(last_in_view(board), first), last)
     if in_view > first:
-        rates = "searched" if run.line_search else "scheduled" if run.decay else "other"
-        with scene.beat(f"again.{(run.is_plain and trend(lengths)) or rates}"):
+        otherwise = "searched" if run.line_search else "other"
+        with scene.beat(f"again.{(run.is_plain and trend(lengths)) or otherwise}"):
             for _ in range(first, in_view):
                 step_in_full(scene, board)
     # In a wider view a longer step looks shorter, so it must not come under that caption.

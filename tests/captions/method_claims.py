@@ -48,7 +48,6 @@ CLAIMS |= {
         first_step(c, r) and c.after.number > c.before.number and loss_along(r, 1e-6) > r.losses[0]
     ),
     "again.searched": lambda c, r: c.clip.last > c.clip.first and r.run.line_search,
-    "again.scheduled": lambda c, r: c.clip.last > c.clip.first and r.run.decay and not r.run.line_search,
     "search.step": lambda c, r: (
         c.found.reads(r.run.rates[0]) and c.target.reads(r.points[1]) and first_step(c, r)
     ),
