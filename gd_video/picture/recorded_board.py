@@ -14,10 +14,10 @@ from gd_core.geometry.surroundings import with_bend
 from gd_core.survey import last_calm_step, on_ground, span_round, stages_of, survey_curve, survey_map
 from gd_video.picture import layout
 from gd_video.picture.dials import Reading
-from gd_video.picture.layers import TRAIL
 from gd_video.picture.moves import Move
 from gd_video.picture.readouts import Readouts
 from gd_video.picture.run_board import RunBoard
+from gd_video.picture.strays import keep_strays_behind
 
 
 class RecordedBoard(RunBoard):
@@ -38,7 +38,12 @@ class RecordedBoard(RunBoard):
             self.runs, self.box = self.recordings, layout.PLOT
             windows = [self.frame_given(*window)] if window else [self.frame_runs(p) for p, _ in self._parts]
             ground = survey_map(ground, windows)
-        super().__init__([on_ground(run, ground) for run in runs], window=window)
+        self._drawn_runs = drawn = tuple(on_ground(run, ground) for run in runs)
+        super().__init__(drawn, window=window)
+        keep_strays_behind(self)
+        # The plot keeps to the runs as they are drawn, and all else reads the recordings.
+        if self.dials.pop("runs", None):
+            self.derive("runs", lambda _: drawn)
         self.runs = self.recordings
 
     def plan(self) -> list[Stage]:
@@ -50,19 +55,12 @@ class RecordedBoard(RunBoard):
             stages.append(Stage(with_bend(drawn, window) if is_free else window, last))
         return stages
 
-    def put_runs(self) -> None:
-        """The trail of a run that flies off is drawn faintly, under those of the runs that stay."""
-        super().put_runs()
-        for index in range(len(self.runs)):
-            if self._tame and index not in self._tame:
-                self.put(f"plot.trail{index}", partial(self._faint_trail, index), depth=TRAIL - 2)
-
     def put_readouts(self) -> None:
         self.readouts = Readouts(self.recordings, self.notation, self.styles)
         super().put_readouts()
 
     def runner(self, index: int = 0) -> Runner:
-        return replace(super().runner(index), run=self.dials["runs"][index])
+        return replace(super().runner(index), run=self._drawn_runs[index])
 
     def chart_losses(self) -> Move:
         """The chart takes all of the panel under the readouts. A run that flies off may leave it."""
@@ -78,10 +76,6 @@ class RecordedBoard(RunBoard):
         self.turn(chart=both.window())
         self.put("chart.validation", partial(_validation, both), depth=-1)
         return move
-
-    def _faint_trail(self, index: int, d: Reading) -> list[Shape]:
-        shapes = self.runner(index).trail(d.reached, d.view)
-        return [replace(shape, opacity=shape.opacity / 2) for shape in shapes]
 
 
 def _validation(chart: Chart, d: Reading) -> Iterator[Shape]:

@@ -150,7 +150,7 @@ def test_a_listed_refusal_is_refused(text):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = page("cli") + page("data") + page("recorded-runs")
+    manual = "".join(map(page, ("cli", "data", "methods", "recorded-runs")))
     for name, command in typer.main.get_command(app).commands.items():
         assert f"| `{name}" in manual
         for spellings in (parameter.opts for parameter in command.params if parameter.opts[0][0] == "-"):

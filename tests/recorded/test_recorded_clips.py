@@ -101,8 +101,11 @@ def test_the_conclusion(paths, caption):
 
 
 def test_a_run_that_flies_off_does_not_shrink_the_others():
-    runs = [recorded(walk(0, 2, factor, 30), "x^2 + y^2") for factor in (-3, 0.8)]
+    calls = []
+    f = lambda theta: calls.append(theta) or bowl(theta)  # noqa: E731
+    runs = [recorded(walk(0, 1, factor, 30), f) for factor in (-3, 0.8)]
     assert source(runs, seconds=10).storyboard().boards[-1].view.window.width < 30
+    assert len(calls) <= 801 + 2 * 2 * 31
 
 
 def test_descents_are_shown_as_they_are_or_as_recordings_among_recordings():
