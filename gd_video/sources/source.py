@@ -114,7 +114,9 @@ class OwnSource(Source):
         return list(self.files)
 
     def remarks(self) -> list[str]:
-        return (remarks_on_recordings if self.problem.runs[0].is_recorded else remarks_on)(self.problem)
+        # A model that was trained in Python has no file to remark on.
+        is_given = self.problem.runs[0].is_recorded or (self.problem.predictors and not self.files)
+        return (remarks_on_recordings if is_given else remarks_on)(self.problem)
 
 
 def _check_rewordings(scene: type[LectureScene]) -> None:

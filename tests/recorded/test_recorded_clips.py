@@ -86,7 +86,7 @@ def test_sampled_contours_are_those_of_f():
     [
         ([[3, 2, 1], [3, 1, 0.5]], "Run 2 ends with the lowest loss: 0.25, after 2 steps."),
         ([[3, 2, 1, 0], [3, 0, 0]], "2 runs get the loss down to 0. Run 2 is first, at step 1."),
-        ([[3, 2, 1], [3, -2, -1]], "2 runs end about equally low, with a loss near 1."),
+        ([[3, 2, 1], [3, -2, -1]], "2 runs get the loss down to 1, and it is a tie for first."),
         ([[3, 0, np.nan], [3, 2]], "Of the runs that finish, Run 2 ends lowest: 4, after 1 step."),
         ([[3, 4], [3, -5]], "No run finishes with a lower loss than it started with."),
         ([[3, np.inf], [3, 1, np.nan]], "Every recording ends early, at a number that is NaN or infinite."),
