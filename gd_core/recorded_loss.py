@@ -49,17 +49,7 @@ class RecordedLoss(Objective):
 def loss_for(f: Any, size: int, example: Any = None, names: Sequence[str] = ()) -> Objective:
     """`example` is one of the arrays that were recorded, and `names` are the parameters' own."""
     if isinstance(f, str | Objective):
-        f = objective(f)
-        if f.dimension != size:
-            raise InputError(
-                f"f has {f.dimension:,} variable{'s' * (f.dimension != 1)} "
-                f"({shorten(', '.join(f.variables), 40)}), but each point has {size:,} "
-                f"parameter{'s' * (size != 1)}. Give f one variable for each."
-            )
-        if f.is_cheap or isinstance(f, RecordedLoss):
-            return f
-        function = Caller(f.value_at, [[own_copy]])
-        return RecordedLoss(variables=f.variables, name=f.name, text=f.text, typst=f.typst, function=function)
+        return _given_objective(objective(f), size)
     if not (f is None or callable(f)):
         raise InputError(
             f"f must be a function of one vector, or a formula, not a value of type {type(f).__name__}. "
@@ -75,6 +65,19 @@ def loss_for(f: Any, size: int, example: Any = None, names: Sequence[str] = ()) 
 def has_function(f: Objective) -> bool:
     """Whether the loss is known away from the recorded points."""
     return not isinstance(f, RecordedLoss) or f.function is not None
+
+
+def _given_objective(f: Objective, size: int) -> Objective:
+    if f.dimension != size:
+        raise InputError(
+            f"f has {f.dimension:,} variable{'s' * (f.dimension != 1)} "
+            f"({shorten(', '.join(f.variables), 40)}), but each point has {size:,} "
+            f"parameter{'s' * (size != 1)}. Give f one variable for each."
+        )
+    if f.is_cheap or isinstance(f, RecordedLoss):
+        return f
+    function = Caller(f.value_at, [[own_copy]])
+    return RecordedLoss(variables=f.variables, name=f.name, text=f.text, typst=f.typst, function=function)
 
 
 def _only_number(vector: Array) -> float:
