@@ -1,0 +1,121 @@
+from gd_core import descend
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.backprop import LINKS, MANY, ChainBoard, multiplications
+from gd_video import LectureScene
+from gd_video.picture import steadily
+from gd_video.stories import require
+
+X, Y = 2, 1
+EXAMPLE = Phrase("backprop.example", x=X, y=Y)
+
+
+class Backprop(LectureScene):
+    """Slopes multiply along a chain, and going backward lets every weight share the work."""
+
+    def construct(self) -> None:
+        run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=1)
+        board = ChainBoard(run, X, Y)
+        stretch, squash, flip, last = board.passes[0].slopes
+        fits = 1 < stretch < 3.5 and 0.1 < squash < 0.8 and flip < 0 and last < -1
+        require(self, fits and abs(run.gradients[0]).max() < 3.6 and run.losses[1] < run.losses[0], run)
+        self.add(board)
+        self.title("backprop.heading", EXAMPLE)
+
+        self.build_the_chain(board)
+        self.follow_a_nudge(board)
+        self.share_the_work(board)
+        self.train(board)
+
+    def build_the_chain(self, board: ChainBoard) -> None:
+        others = [plot for plot in board.plots if plot != "link1"]
+        with self.beat("backprop.buried"):
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(3.2, framed=steadily(0, 4)))
+        with self.beat("backprop.chain"):
+            self.play(board.fade_out("model"))
+            self.play(board.fade_in("chain"), board.to(4.0, built=steadily(0, 4)))
+            self.cue()
+            self.play(board.fade_out("formula"))
+            self.play(board.fade_in(*board.plots), board.to(1.6, traced=1.0, forward=0.0))
+        with self.beat("backprop.tanh"):
+            self.play(board.fade_out(*others))
+            self.play(board.single_out_tanh(True))
+            self.play(board.sweep_tanh(2.6))
+        with self.beat("backprop.forward", loss=board.run.losses[0]):
+            self.play(board.fade_out("link1.sweep"), board.single_out_tanh(False))
+            self.play(board.fade_in(*others), board.name_the_forward_pass())
+            self.play(board.to(3.6, forward=steadily(0, 4)))
+
+    def follow_a_nudge(self, board: ChainBoard) -> None:
+        slopes, changes = board.passes[0].slopes, board.changes[0]
+        with self.beat("backprop.straight"):
+            self.play(board.fade_out("onward", *(f"{plot}.axes" for plot in board.plots)))
+            self.play(board.look_closely(2.6))
+            self.cue()
+            self.play(board.show_slopes(2.4))
+        with self.beat("backprop.nudge", slope=slopes[0]):
+            self.play(board.fade_in("nudges"), board.to(2.8, passed=steadily(0, 1)))
+        with self.beat("backprop.handed", slope=slopes[1], change=changes[-1]):
+            self.play(board.to(2.6, passed=steadily(1, 2)))
+            self.cue()
+            self.play(board.to(4.4, passed=steadily(2, 4)))
+        with self.beat("backprop.product"):
+            self.play(board.fade_out("slopes"))
+            self.play(board.multiply(0, 3.2))
+            self.play(board.fade_in("rule"))
+            self.wait(1.0)
+        with self.beat("backprop.second"):
+            self.play(board.fade_out("rule", "nudges", *board.plots))
+            board.turn(weight=1, passed=2.0)
+            self.play(
+                board.fade_in("nudges", *board.plots[2:]), board.fade_in(*board.plots[:2], opacity=0.25)
+            )
+            self.play(board.to(3.2, passed=steadily(2, 4)), board.multiply(1, 3.2))
+            self.cue()
+            self.play(board.fade_in("shared"))
+            self.wait(0.8)
+
+    def share_the_work(self, board: ChainBoard) -> None:
+        (slow, quick), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
+        with self.beat("backprop.trips", weights=LINKS, count=slow):
+            self.play(board.fade_out("chain", "nudges", "product0", "product1", "shared", *board.plots))
+            self.title("backprop.heading")
+            self.play(board.fade_in("long"))
+            self.play(board.to(4.4, trips=steadily(0, LINKS)))
+        with self.beat("backprop.repeats"):
+            self.play(board.fade_in("column"), board.to(3.2, column=LINKS - 1.0))
+        with self.beat("backprop.backward"):
+            self.play(board.fade_out("column"), board.to(5.6, merged=steadily(0, LINKS + 1)))
+            self.wait(0.6)
+        with self.beat("backprop.saving", count=quick, many=MANY, slow=many_slow, quick=many_quick):
+            self.play(board.to(1.6, compared=1.0))
+            self.cue()
+            self.play(board.to(1.2, compared=2.0))
+            self.wait(1.2)
+
+    def train(self, board: ChainBoard) -> None:
+        run = board.run
+        with self.beat("backprop.back", first=run.gradients[0, 0]):
+            self.play(board.fade_out("long"))
+            self.title("backprop.heading", EXAMPLE)
+            self.play(board.fade_in("chain", "onward", "back"))
+            self.play(board.to(1.6, back=1.0))
+            self.cue()
+            self.play(board.to(1.4, branch=1.0))
+            self.cue()
+            self.play(board.to(3.0, back=steadily(1, 4)))
+        with self.beat("backprop.step", lr=run.lr, after=run.losses[1]):
+            self.play(board.write_the_step())
+            self.wait(1.0)
+            self.cue()
+            self.play(board.fade_in("back", opacity=0.3), board.to(0.5, forward=-1.0))
+            board.turn(t=1)
+            self.play(board.to(2.4, forward=steadily(-1, 4)))
+            self.play(board.fade_in("was"))
+        with self.beat("backprop.moral"):
+            self.play(board.fade_out("back", "step", "was"))
+            board.turn(back_t=1, back=0.0, branch=0.0)
+            self.play(board.fade_in("back"), board.to(0.8, back=1.0))
+            self.play(board.to(2.2, back=steadily(1, 4), branch=1.0))
+            self.play(board.state_the_moral())
