@@ -36,7 +36,7 @@ class Plane:
     def through(cls, runs: Record | Sequence[Record]) -> "Plane":
         """The plane of the runs' two principal directions, through the lowest of their last points.
 
-        For two parameters it is their own plane.
+        A run whose loss blew up gives its lowest point instead. For two parameters it is their own plane.
         """
         runs = [runs] if isinstance(runs, Record) else runs
         widths = sorted({run.points.shape[1] for run in runs})
@@ -46,14 +46,16 @@ class Plane:
                 f"but these have {' and '.join(f'{width:,}' for width in widths) or 'none'}."
             )
         counts = steady_points(runs)
-        parts = [(run.points[:n], run.losses[n - 1]) for run, n in zip(runs, counts, strict=True) if n]
-        cloud = _Cloud([points for points, _ in parts])
+        kept = [(run, count) for run, count in zip(runs, counts, strict=True) if count]
+        cloud = _Cloud([run.points[:count] for run, count in kept])
         if widths == [2]:
             return cls(np.zeros(2), np.eye(2), cloud.shares(np.eye(2)), counts)
-        origin = min(parts, key=lambda part: part[1])[0][-1].astype(float)
+        ends = [(run, run.steps if n == len(run.points) else int(run.losses[:n].argmin())) for run, n in kept]
+        lowest, step = min(ends, key=lambda end: end[0].losses[end[1]])
+        origin = lowest.points[step].astype(float)
         directions = cloud.principal_directions()
         # The first run goes from the left and from above, whichever way the solver happened to point.
-        away = directions @ (cloud.scaled(parts[0][0][0]) - cloud.scaled(origin))
+        away = directions @ (cloud.scaled(kept[0][0].points[0]) - cloud.scaled(origin))
         directions *= np.where(away * (-1, 1) < 0, -1, 1)[:, None]
         return cls(origin, directions, cloud.shares(directions), counts)
 

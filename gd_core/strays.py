@@ -10,6 +10,8 @@ from gd_core.record import Record
 _FARTHER = 10
 # A loss has blown up once it has grown this many times over, and began to at the smaller factor.
 _BLOWN_UP, _RISING = 1e4, 30
+# The fewest points that give a plane.
+_FEWEST = 3
 
 
 def steady_points(runs: Sequence[Record]) -> tuple[int, ...]:
@@ -58,4 +60,6 @@ def _before_blowing_up(run: Record) -> int:
     scale = max(abs(run.losses[0]), -rises.min(), np.abs(rises[:2]).max())
     if not rises[-1] > _BLOWN_UP * scale > 0:
         return len(run.points)
-    return min(max(int(np.flatnonzero(rises <= _RISING * scale)[-1]) + 1, 3), len(run.points))
+    # A run that diverges from the start keeps the first few of its growing steps.
+    below_start, rising = (int(np.flatnonzero(rises <= level)[-1]) + 1 for level in (0, _RISING * scale))
+    return below_start if below_start > _FEWEST else min(max(rising, _FEWEST), len(run.points))

@@ -21,7 +21,7 @@ _LOG_OF_ZERO = -1000.0
 
 
 class Series:
-    """`heights` are the values, or on a `log` scale their logarithms."""
+    """`heights` are the values, or on a `log` scale their logarithms. Steps that have NaN are passed over."""
 
     def __init__(self, values: Array, *, log: bool = False) -> None:
         with np.errstate(all="ignore"):
@@ -31,10 +31,11 @@ class Series:
 
     @cached_property
     def _kept(self) -> Array:
-        """The first step, and the lowest and the highest of each stretch, so that no spike is lost."""
-        buckets = filter(len, np.array_split(np.arange(len(self.heights)), _BUCKETS))
+        """The ends, and the lowest and the highest of each stretch, so that no spike is lost."""
+        known = np.flatnonzero(~np.isnan(self.heights))
+        buckets = filter(len, np.array_split(known, _BUCKETS))
         ends = [steps[pick(self.heights[steps])] for steps in buckets for pick in (np.argmin, np.argmax)]
-        return np.unique([0, *ends])
+        return np.unique([*known[:1], *ends, *known[-1:]])
 
     def points(self, reached: int | None = None) -> Array:
         last = len(self.heights) - 1 if reached is None else min(reached, len(self.heights) - 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gd_core import Trace
 from gd_core.frames.shapes import LABEL, Dot, Line, Shape, Text
 from gd_core.frames.styles import Style
-from gd_core.frames.text import Numeral, Phrase
+from gd_core.frames.text import Numeral, Phrase, Verbatim
 from gd_core.geometry import Box, Point
 from gd_core.pacing import landmark_steps
 from gd_video.picture.layout import LEFT, RIGHT
@@ -17,6 +17,8 @@ _BASELINE, _PITCH = 168, 46
 # Pixels: the room for a marker, between a name and its loss, between cells, and for a sign of the pace.
 _MARKER, _SPACE, _GAP, _SIGN = 38, 18, 44, 250
 _FEWEST_COLUMNS = 3
+# So many characters at the end of a label are never cut.
+_TAIL = 7
 
 
 class LegendStrip:
@@ -28,8 +30,10 @@ class LegendStrip:
         self._size = LABEL if len(runs) == 1 else NAME_SIZE
         losses = (Numeral(float(run.losses[t]), digits) for run in runs for t in landmark_steps(run.steps))
         beside_name = _MARKER + _SPACE + max(width_of(loss, self._size) for loss in losses) + _GAP
-        self.names = _names(runs, (RIGHT - LEFT) / min(len(runs), _FEWEST_COLUMNS) - beside_name - 1)
-        self._labels = self.names if len(runs) > 1 else [Phrase("readout.loss")]
+        names = _names(runs, (RIGHT - LEFT) / min(len(runs), _FEWEST_COLUMNS) - beside_name - 1)
+        #: For use in a sentence, where a label needs quotation marks.
+        self.names = [Phrase("landscape.quoted", name=n) if isinstance(n, Verbatim) else n for n in names]
+        self._labels = names if len(runs) > 1 else [Phrase("readout.loss")]
         self._has_validation = any(run.validation_losses is not None for run in runs)
         self._cell = max(width_of(label, self._size) for label in self._labels) + beside_name
         if self._has_validation:
@@ -74,14 +78,13 @@ class LegendStrip:
 
 
 def _names(runs: Sequence[Trace], room: float) -> list[Phrase]:
-    """Labels are cut to fit, and numbered if that leaves two alike."""
+    """Labels are cut to fit, and numbered if that leaves two alike. They tend to differ at their ends."""
 
-    def name(number: int, label: str | None, *, numbered: bool = False) -> Phrase:
+    def name(number: int, label: str | None, suffix: str = "") -> Phrase:
         if not label:
             return Phrase("name.path", number=number)
-        if numbered:
-            return shortened(label, room, lambda cut: Phrase("landscape.numbered", name=cut, number=number))
-        return shortened(label, room)
+        head, tail = label[:-_TAIL].rstrip(), label[len(label[:-_TAIL].rstrip()) :] + suffix
+        return shortened(head, room, lambda cut: Verbatim(cut.text + tail))
 
     plain = [name(number, run.label) for number, run in enumerate(runs, 1)]
-    return [name(i + 1, run.label, numbered=plain.count(plain[i]) > 1) for i, run in enumerate(runs)]
+    return [name(i, run.label, f" ({i})" * (plain.count(plain[i - 1]) > 1)) for i, run in enumerate(runs, 1)]

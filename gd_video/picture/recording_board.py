@@ -8,7 +8,7 @@ import numpy as np
 from gd_core import InputError, Trace
 from gd_core.facts.recorded_losses import loss_digits
 from gd_core.frames.series import Series, loss_scale, rate_window
-from gd_core.frames.shapes import Axes, Dot, Line, Shape, between, ramp
+from gd_core.frames.shapes import Axes, Circle, Dot, Line, Shape, between
 from gd_core.frames.step import landed
 from gd_core.frames.styles import styles_of
 from gd_core.frames.text import Phrase
@@ -116,16 +116,20 @@ class RecordingBoard(Board):
         window = self.dials["chart"]
         return step, float(np.clip(self.losses[index].heights[step], window.bottom, window.top))
 
-    def lower_level(self, index: int, step: int, seconds: float = 2.0) -> Move:
-        """Bring a dashed line down the chart until it meets a run's loss at a step, and ring that point."""
+    def lower_level(self, index: int, step: int, seconds: float = 2.6) -> Move:
+        """Bring a dashed line down the chart until it meets a run's loss at a step."""
         window, at = self.dials["chart"], self.on_chart(index, step)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             y = between((0, window.top), at, share)[1]
             yield Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour="muted")
-            yield Line("ring", self._ring(at), 4, opacity=ramp(share, 0.9, 1))
 
         return grow(self, "chart.note_level", draw, seconds)
+
+    def ring(self, at: Point, label: Phrase) -> list[Move]:
+        """Ring a point of the chart, and name it. The ring is on the page, so that no edge cuts it."""
+        ring = Circle("ring", point(self.read("chart").view.to_page(at)), 22, 4)
+        return [self.reveal("ring", ring), self.note("ring", label, at, size=34, plot="chart", nudge=(0, -40))]
 
     def sweep(self, plot: str, step: int, seconds: float = 2.0) -> Move:
         """Slide a dashed upright line along a chart, as far as a step."""
@@ -152,11 +156,6 @@ class RecordingBoard(Board):
                 yield Line("lit", line.points, 7, faint=True, colour="curve", opacity=max(nearness, 0))
 
         return grow(self, "plot.lit", draw, seconds, depth=1)
-
-    def _ring(self, at: Point) -> tuple[Point, ...]:
-        view, angles = self.read("chart").view, np.linspace(0, 2 * np.pi, 33)
-        rim = view.to_page(at) + 22 * np.column_stack([np.cos(angles), np.sin(angles)])
-        return tuple(map(point, view.to_data(rim)))
 
     def _boxes(self) -> dict[str, Box]:
         has_symbols = self.runs[0].points.shape[1] <= 2

@@ -16,7 +16,7 @@ from gd_video.picture.layers import Layers
 from gd_video.picture.plot_labels import NAME_SIZE
 
 # Shares of the plot: how far its back edge slides, how much of its height is left, and the tallest lift.
-_SLIDE, _SQUASHED, _TALLEST = 0.24, 0.48, 0.5
+_SLIDE, _SQUASHED, _TALLEST = 0.24, 0.58, 0.42
 _PLACES, _DROPS = 96, 16
 
 
@@ -35,6 +35,11 @@ class TiltedPlane:
                 self._paths[index] = np.where(inside, path[steps], np.nan), np.nan_to_num(distances)
         furthest = max(float(distances.max()) for _, distances in self._paths.values())
         self._scale = min((1 - _SLIDE) * view.scale[0], _TALLEST * view.box.height / (furthest or 1e-300))
+        # What the runs do not need of the room above the plane is shared with the room below it.
+        self._raised = 0.0
+        tops = (self._on_page(places, 1, distances)[:, 1] for places, distances in self._paths.values())
+        top = np.nanmin([view.box.bottom - _SQUASHED * view.box.height, *np.concatenate(list(tops))])
+        self._raised = float(top - view.box.top) / 2
         board.add_dials(tilt=0.0, cast=0.0)
         board.put("tilted.ground", self._ground)
         board.put("tilted.runs", self._runs, depth=1)
@@ -47,7 +52,7 @@ class TiltedPlane:
         back = (box.bottom - y) / box.height
         x = box.left + (x - box.left) * (1 - _SLIDE * tilt) + _SLIDE * tilt * back * box.width
         y = box.bottom - back * box.height * (1 - (1 - _SQUASHED) * tilt)
-        return np.column_stack([x, y - tilt * self._scale * distances])
+        return np.column_stack([x, y - tilt * (self._raised + self._scale * distances)])
 
     def _ground(self, d: Reading) -> Iterator[Shape]:
         edge = Line("edge", self._view.window.outline(), 2, faint=True, colour="muted", opacity=d.tilt)

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from gd_core import InputError
+from gd_core.frames.shapes import TITLE
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.pacing import LONGEST_STRETCH
 from gd_core.problem import Problem
 from gd_video.mobject import BoardMobject
 from gd_video.picture import recording_board
+from gd_video.picture.plot_labels import width_of
 from gd_video.scene import LectureScene
 from gd_video.stories.recording_endings import endings
 from gd_video.stories.recording_parts import CAVEAT, DETAIL, NEEDED, USEFUL, Part, opened, play_steps
@@ -20,6 +22,8 @@ from gd_video.stories.recording_plane import about_plane, is_exact, landscape_pa
 
 # About how long a beat takes, for a clip that has to leave some out.
 _SECONDS_A_BEAT = 5.5
+# Pixels. A wider title takes the whole heading.
+_WIDE_TITLE = 940
 
 
 class RecordingBoard(recording_board.RecordingBoard, BoardMobject):
@@ -58,8 +62,10 @@ def _put_title(scene: LectureScene, board: RecordingBoard, title: str | None) ->
     is_alone = len(board.runs) == 1
     own = title or (board.runs[0].label if is_alone else None)
     kind = Phrase("title.path" if is_alone else "title.paths")
+    has_room = not own or width_of(Verbatim(own), TITLE) < _WIDE_TITLE
+    heading = Verbatim(own) if own else kind
     # The scene leaves out a part that repeats the title.
-    scene.title(Verbatim(own) if own else kind, about_plane(board) or kind)
+    scene.title(heading, (about_plane(board) or kind) if has_room else heading)
 
 
 def _explanations(scene: LectureScene, board: RecordingBoard) -> Iterator[Part]:

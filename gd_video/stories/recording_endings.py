@@ -94,6 +94,5 @@ def _name_lowest(scene: LectureScene, board: RecordingBoard) -> None:
 
 def _mark_lowest(scene: LectureScene, board: RecordingBoard, index: int) -> None:
     step = int(board.runs[index].losses.argmin())
-    scene.play(board.lower_level(index, step, 2.6))
-    at, label = board.on_chart(index, step), Phrase("landscape.lowest")
-    scene.play(board.note("lowest", label, at, size=34, plot="chart", nudge=(0, -40)))
+    scene.play(board.lower_level(index, step))
+    scene.play(*board.ring(board.on_chart(index, step), Phrase("landscape.lowest")))

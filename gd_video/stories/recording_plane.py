@@ -69,6 +69,8 @@ def _cast_shadows(scene: LectureScene, board: RecordingBoard) -> None:
     assert board.landscape
     TiltedPlane(board, board.landscape, board.runs, board.read("plot").view)
     details = [name for name in board.showing("plot.") if name != "plot.ground"]
+    # The balls go through the whole run here, so the numbers of step 0 would be untrue of them.
+    details.append("readouts" if len(board.runs) == 1 else "readouts.values")
     with opened(scene, board, "shadow" + "_many" * (len(board.runs) > 1), **_values(board)):
         scene.cue()
         scene.play(board.fade_out(*details), board.fade_in("tilted"))
