@@ -64,11 +64,6 @@ class Plane:
         """The part of the points' variance that it holds, from 0 to 1. It holds all of a run at rest."""
         return min(sum(self.shares), 1.0) or 1.0
 
-    @property
-    def is_straight(self) -> bool:
-        """Whether the points lie along one of its directions, to within a thousandth of their spread."""
-        return max(self.shares) > 1 - 1e-6
-
     def share_of(self, run: Record) -> float:
         """The part of one run's own variance that it holds."""
         cloud = _Cloud([run.points])

@@ -82,12 +82,13 @@ def _best_interpolation(heights: Array, known: Array) -> _Interpolate:
     A high degree is exact in a polynomial's thin valley, but rings at a cliff or on a steep wall.
     """
     places = np.meshgrid(*[np.linspace(0, 1, _SIDE)] * 2, indexing="ij")
-    ordered = np.sort(heights, axis=None)
+    shares = np.linspace(0, 1, 11)
+    deciles = np.quantile(heights, shares)
 
     def error(interpolate: _Interpolate) -> float:
         # It is measured in ranks, since contours crowd where the loss is low.
         guessed = interpolate(heights[::2, ::2], *places)
-        ranks = np.searchsorted(ordered, [guessed[known], heights[known]])
+        ranks = np.interp([guessed[known], heights[known]], deciles, shares)
         return float(np.square(ranks[0] - ranks[1]).sum())
 
     return min((_spline(3), _spline(5), _on_logs(_spline(3)), _on_logs(_spline(1))), key=error)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core.geometry.window import LARGEST, Array, Box, Viewport, Window, check_edges, point
 from gd_core.objective import Objective
@@ -63,12 +64,13 @@ def _on_plane(runs: Sequence[Trace], box: Box, given: Sequence[float] | None) ->
     plane = plane_of(runs)
     paths = [np.nan_to_num(plane.project(run.points)).clip(-LARGEST, LARGEST) for run in runs]
     held = np.vstack([path[:count] for path, count in zip(paths, plane.counts, strict=True)])
-    window = _window_on(held, box, may_stretch=len(plane.origin) == 2 or not plane.is_straight)
+    # Two parameters may differ in their units, whereas principal directions share theirs.
+    window = _window_on(held, box, may_stretch=len(plane.origin) == 2)
     if given:
-        heights = given[2:] or (window.centre[1],) * 2
-        window = _evened(Window(given[0], given[1], *heights), box, may_stretch=len(given) == 4)
+        bottom, top = given[2:] or (window.centre[1],) * 2
+        window = _evened(Window(given[0], given[1], bottom, top), box, may_stretch=len(given) == 4)
     loss = _function_of(runs)
-    ground = loss and sample_surface(lambda across, up: loss.value_at(plane.lift(across, up)), window)
+    ground = sample_surface(lambda a, b: loss.value_at(plane.lift(a, b)), window) if loss else None
     shadows = (
         _shadow(ground or _bare(2), path, run.losses, count, window.holds(path))
         for run, path, count in zip(runs, paths, plane.counts, strict=True)
@@ -86,13 +88,13 @@ def _on_curve(runs: Sequence[Trace], given: Sequence[float] | None) -> Shadows:
     left, right = given[:2] if given else (min(low[0], lowest - reach / 2), max(high[0], lowest + reach / 2))
     left, right = (left, right) if given else (left - reach / 8, right + reach / 8)
     loss = _function_of(runs)
-    ground = loss and sample_curve(lambda x: loss.value_at(np.array([x])), left, right)
+    ground = sample_curve(lambda x: loss.value_at(np.array([x])), left, right) if loss else None
     if ground and len(seen := ground.heights[np.isfinite(ground.heights)]):
         lower, middle = np.quantile(seen, [0.02, 0.5])
         low[1], high[1] = min(low[1], lower), max(high[1], middle)
     height = _extent(np.array([low, high])[:, 1:])[0]
-    heights = (given or ())[2:] or (low[1] - 0.12 * height, high[1] + 0.25 * height)
-    window = Window(*map(float, (left, right, *heights)))
+    bottom, top = (given or ())[2:] or (low[1] - 0.12 * height, high[1] + 0.25 * height)
+    window = Window(float(left), float(right), float(bottom), float(top))
     shadows = (
         _shadow(ground or _bare(1), path[:, :1], run.losses, count, window.holds(path))
         for run, path, count in zip(runs, paths, counts, strict=True)
@@ -114,8 +116,8 @@ def _bare(dimension: int) -> Objective:
     )
 
 
-def _shadow(ground: Objective, path: Array, losses: Array, count: int, inside: Array) -> Trace:
-    gone = np.flatnonzero(np.logical_not(inside[count:]))
+def _shadow(ground: Objective, path: Array, losses: Array, count: int, inside: NDArray[np.bool_]) -> Trace:
+    gone = np.flatnonzero(~inside[count:])
     end = count + gone[0] + 1 if len(gone) else len(path)
     return Trace(ground, path[:end], losses[:end].copy())
 

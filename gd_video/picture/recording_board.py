@@ -40,8 +40,8 @@ _WIDTHS: dict[tuple[str, ...], tuple[float, ...]] = {
 }
 # Pixels: between plots, for a symbol at the end of an axis, and the chart of rates with the room above it.
 _GAP, _SYMBOL, _RATES, _ABOVE_RATES = 130, 50, 115, 112
-# With no contours, a path that shows less of the motion than this teaches nothing.
-_WORTH_DRAWING = 0.5
+# With no contours, a path teaches nothing if it shows less of the motion than this, or is all but straight.
+_WORTH_DRAWING, _STRAIGHT = 0.5, 1e-3
 _AHEAD = 0.25
 
 
@@ -117,19 +117,22 @@ class RecordingBoard(Board):
         return step, float(np.clip(self.losses[index].heights[step], window.bottom, window.top))
 
     def lower_level(self, index: int, step: int, seconds: float = 2.6) -> Move:
-        """Bring a dashed line down the chart until it meets a run's loss at a step."""
+        """Bring a level line down the chart until it meets a run's loss at a step."""
         window, at = self.dials["chart"], self.on_chart(index, step)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             y = between((0, window.top), at, share)[1]
-            yield Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour="muted")
+            yield Line("level", ((window.left, y), (window.right, y)), 3, colour="muted")
 
         return grow(self, "chart.note_level", draw, seconds)
 
     def ring(self, at: Point, label: Phrase) -> list[Move]:
         """Ring a point of the chart, and name it. The ring is on the page, so that no edge cuts it."""
         ring = Circle("ring", point(self.read("chart").view.to_page(at)), 22, 4)
-        return [self.reveal("ring", ring), self.note("ring", label, at, size=34, plot="chart", nudge=(0, -40))]
+        return [
+            self.reveal("ring", ring),
+            self.note("ring", label, at, size=34, plot="chart", nudge=(0, -40)),
+        ]
 
     def sweep(self, plot: str, step: int, seconds: float = 2.0) -> Move:
         """Slide a dashed upright line along a chart, as far as a step."""
@@ -221,5 +224,5 @@ def _plots_for(problem: Problem) -> tuple[str, ...]:
     if data or width == 1:
         return "chart", *data
     plane = plane_of(runs)
-    has_shape = min(plane.shares) > 0 and (width == 2 or not plane.is_straight)
+    has_shape = min(plane.shares) > (0 if width == 2 else _STRAIGHT)
     return ("chart", "plot") if has_shape and plane.share >= _WORTH_DRAWING else ("chart",)

@@ -91,8 +91,8 @@ def _explain_chart(scene: LectureScene, board: RecordingBoard, key: str) -> None
     scale = Phrase("landscape.on_log" if board.is_log else "landscape.on_linear")
     key += "_many" * (len(board.runs) > 1 and key != "differs")
     with opened(scene, board, key, count=len(board.runs), first=first, scale=scale):
-        scene.play(*board.spotlight("chart"))
         scene.cue()
+        scene.play(*board.spotlight("chart"))
         scene.play(board.sweep("chart", board.last, 2.6))
         scene.play(board.fade_out("chart.note_upright"), *board.spotlight())
 

@@ -114,6 +114,7 @@ def _sweep_early_steps(scene: LectureScene, board: RecordingBoard) -> None:
 
 def _light(scene: LectureScene, board: RecordingBoard, key: str) -> None:
     with opened(scene, board, key):
+        scene.cue()
         if key != "path":
             scene.play(board.light_contours())
 
