@@ -1,18 +1,33 @@
 """What lessons draw round a model in training: its classes' key, its mistakes and its loss."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gd_core.frames.chart import Chart
 from gd_core.frames.predictions import CLASS_STYLES
 from gd_core.frames.shapes import Axes, Dot, Dots, Shape, Text
 from gd_core.frames.styles import Style
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Window
+from gd_core.geometry import Array, Box, Point, Viewport, Window
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import Layers
+from gd_video.picture.paint import paint
 from gd_video.picture.paint_text import extent
+from gd_video.picture.paths import StyledPath
 from gd_video.picture.text_row import side_by_side
+
+
+@dataclass(frozen=True, eq=False)
+class UprightAxis(Axes):
+    """Axes with no ticks across, for a plot whose columns are not numbers."""
+
+
+@paint.register
+def _upright_axis(axes: UprightAxis, view: Viewport) -> Iterator[StyledPath]:
+    for path in paint(Axes(axes.name, up=axes.up), view):
+        is_upright_rule = path.name.endswith(".grid") and Box.around(path.points).width < 1
+        if not (is_upright_rule or path.name.startswith(f"{axes.name}.x ")):
+            yield path
 
 
 def class_key(names: Sequence[Content], at: Point) -> Iterator[Shape]:
