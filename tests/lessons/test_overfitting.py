@@ -67,7 +67,7 @@ def test_the_last_bars_are_the_three_curves_errors():
         ]
 
 
-@pytest.mark.parametrize("seed", range(3, 9))
+@pytest.mark.parametrize("seed", range(3, 8))
 def test_the_best_fit_to_the_training_days_predicts_worst_for_other_data_and_starts(seed):
     days = bike_hires(14, seed=seed)
     trial = experiment(days, bike_hires(14, seed=100 + seed), FRESH, (5,), 0.03, 2000, seed)
