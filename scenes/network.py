@@ -56,28 +56,26 @@ class Network(LectureScene):
             self.play(board.fade_in("name"))
             self.wait(1)
         with self.beat("network.tanh"):
-            self.play(board.fade_out("formula", "map.lines"), board.fade_in("bare"))
-            self.play(board.to(3.2, linear=1.0))
+            self.play(board.fade_out("formula", "output", "map.lines"))
+            self.play(board.fade_in("bare"), board.to(3.2, linear=1.0))
 
     def train_it(self, board: NetworkBoard) -> None:
         run = board.run
         with self.beat("network.random", units=UNITS, size=board.loss.dimension):
-            self.play(
-                board.fade_out("bare"), board.fade_in("formula", "map.lines"), board.to(1.2, linear=0.0)
-            )
+            self.play(board.fade_out("bare"), board.fade_in("map.lines"), board.to(1.2, linear=0.0))
             self.play(board.to(2.4, units=float(UNITS), scrambled=1.0))
             self.cue()
-            self.play(board.fade_out("output", "formula"), board.fade_in("size", "progress", "wrong"))
+            self.play(board.fade_in("size", "progress", "wrong"))
             self.wait(1.4)
         level = int((run.losses < board.straight.losses[-1]).argmax())
         with self.beat("network.descend", size=board.loss.dimension, step=level):
-            self.play(board.fade_out("size"), board.fade_in("rule"))
-            self.play(board.send_back(2.0))
+            self.play(board.fade_out("size"))
+            self.play(board.fade_in("rule"), board.send_back(2.0))
             self.cue()
             self.play(board.fade_out("diagram.back"))
             self.play(board.train(level, 3.2))
         with self.beat("network.bend", wrong=count_wrong(board.loss, run.points[-1])):
-            self.play(board.train(run.steps, 7.0, speeding=1.4))
+            self.play(board.train(run.steps, 7.0, speeding=2.4))
 
     def show_the_landscape(self, board: NetworkBoard) -> None:
         run, under = board.run, board.loss.value_at(board.shadows[0])
@@ -101,6 +99,6 @@ class Network(LectureScene):
         with self.beat("network.moral"):
             self.play(board.fade_out("map.shadow", "both", "land", "term"))
             self.play(board.fade_in("map.shading", "wrong", "progress", "diagram", "name", "map.lines"))
-            self.play(board.train(run.steps, 4.4, speeding=1.4))
+            self.play(board.train(run.steps, 4.4, speeding=2))
             self.cue()
             self.play(board.fade_in("rule"))

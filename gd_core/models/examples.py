@@ -11,20 +11,22 @@ def exam_results(rows: int = 24, *, seed: int = 0) -> Samples:
     generator = np.random.default_rng(seed)
     study, sleep = _spread(generator, rows, 0, 10), generator.permutation(_spread(generator, rows, 3, 10))
     score = 0.9 * (study - 5) + (sleep - 6.5) + generator.logistic(size=rows)
-    return Samples(np.column_stack([study, sleep]), 1.0 * (score > 0), ("study", "sleep"), classes=("0", "1"))
+    return Samples(
+        np.column_stack([study, sleep]), (score > 0).astype(float), ("study", "sleep"), classes=("0", "1")
+    )
 
 
 def two_moons(rows: int = 120, *, noise: float = 0.1, seed: int = 0) -> Samples:
     """Two half circles that reach into each other, so that no straight line separates them."""
     generator = np.random.default_rng(seed)
-    y, angles = np.arange(rows) % 2, _spread(generator, rows, 0, np.pi)
+    y, angles = np.arange(rows, dtype=float) % 2, _spread(generator, rows, 0, np.pi)
     arcs = np.column_stack([np.cos(angles) - 0.5, np.sin(angles) - 0.25]) * (1 - 2 * y[:, None])
-    return Samples(arcs + generator.normal(0, noise, arcs.shape), 1.0 * y, ("x1", "x2"), classes=("0", "1"))
+    return Samples(arcs + generator.normal(0, noise, arcs.shape), y, ("x1", "x2"), classes=("0", "1"))
 
 
 def hire_trend(temperatures: Array) -> Array:
     """The bikes that a shop hires out on an average day. Few people ride when it is cold, or very hot."""
-    return 20 + 40 * np.exp(-(((temperatures - 21) / 11) ** 2))
+    return np.asarray(20 + 40 * np.exp(-(((temperatures - 21) / 11) ** 2)))
 
 
 def bike_hires(rows: int, *, noise: float = 6.0, seed: int = 0) -> Samples:

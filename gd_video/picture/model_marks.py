@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from gd_core.frames.chart import Chart
 from gd_core.frames.predictions import CLASS_STYLES
-from gd_core.frames.shapes import Axes, Dot, Dots, Shape, Text
+from gd_core.frames.shapes import Axes, Circle, Dot, Shape, Text
 from gd_core.frames.styles import Style
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import Layers
 from gd_video.picture.paint import paint
@@ -40,9 +40,9 @@ def class_key(names: Sequence[Content], at: Point) -> Iterator[Shape]:
 
 
 def mistakes(places: Array, size: float, label: Phrase, box: Box) -> Iterator[Shape]:
-    """A ring to go under each of these places on the page, and their count above the plot's box."""
-    yield Dots("rings", places, size, colour="curve")
-    yield Dots("holes", places, size - 7, colour="paper")
+    """A ring round each of these places on the page, and their count above the plot's box."""
+    for index, place in enumerate(places):
+        yield Circle(f"ring{index}", point(place), size / 2, 3, colour="curve")
     yield from side_by_side((label, Numeral(len(places))), (box.right, box.top - 20), 1, colour="curve")
 
 

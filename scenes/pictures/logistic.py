@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core import descend
 from gd_core.frames.predictions import CLASS_STYLES, ProbabilityMap, class_dots
@@ -71,7 +72,7 @@ class Course:
     def chances(self, step: int, x: Array) -> Array:
         return sigmoid(self.scores(step, x))
 
-    def mistakes(self, step: int) -> Array:
+    def mistakes(self, step: int) -> NDArray[np.bool_]:
         return np.asarray((self.scores(step, self.students.x) > 0) != self.students.y)
 
 

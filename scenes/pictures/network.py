@@ -138,12 +138,12 @@ class NetworkBoard(Board):
             for index, unit_map in enumerate(d.unit_maps):
                 shown = ramp(d.units, index, index + 1)
                 yield replace(
-                    unit_map.boundary(UNIT), name=f"line{index}", width=4, dashed=True, opacity=shown
+                    unit_map.boundary(UNIT), name=f"line{index}", width=3, dashed=True, opacity=shown
                 )
 
         def wrong(d: Reading) -> Iterator[Shape]:
             missed = moons.x[(chances(d, moons.x) > 0.5) != moons.y]
-            return mistakes(self.view.to_page(missed), 32, Phrase("network.wrong"), MAP)
+            return mistakes(self.view.to_page(missed), 30, Phrase("network.wrong"), MAP)
 
         self.derive("chances", lambda d: ProbabilityMap(partial(chances, d), WINDOW))
         self.add_plot("map", MAP, WINDOW, Axes("axes", Maths("x_1"), Maths("x_2"), grid=False))
@@ -178,9 +178,9 @@ class NetworkBoard(Board):
                 yield Dot("node", at, 84, hollow=True)
                 yield Text(name, Maths(name), at, 46, 0.5, True, (0, -4))
             if d.units:
-                at, words = (MIDDLE, _unit_boxes(d.units)[0].top - 20), Term("network.unit_label")
-                words = words if d.units < 1.5 else Phrase("network.units")
-                yield Text("name", words, at, 40, 0.5, colour=UNIT, opacity=ramp(d.units, 0.5, 1))
+                words = Term("network.unit_label") if d.units < 1.5 else Phrase("network.units")
+                top, shown = _unit_boxes(d.units)[0].top, ramp(d.units, 0.5, 1)
+                yield Text("name", words, (MIDDLE, top - 20), 40, 0.5, colour=UNIT, opacity=shown)
 
         self.put("diagram.links", links)
         self.put("diagram.units", units, depth=2)

@@ -205,10 +205,12 @@ class OverfittingBoard(Board):
         trial, days, held = self.trial, self.trial.loss.training, self.trial.held
 
         def fit(d: Reading) -> Iterator[Shape]:
-            points = np.column_stack([TEMPERATURES, trial.curve(np.array(d.parameters))])
-            yield Line(
-                "curve", points[: round(len(points) * d.drawn)], 7, colour="ball", opacity=float(d.drawn > 0)
-            )
+            heights = trial.curve(np.array(d.parameters))
+            if share := d.setting % 1:  # it glides from one penalty's curve to the next
+                old, new = (trial.curve(run.points[-1]) for run in trial.penalised[int(d.setting) :][:2])
+                heights = old + ease(share) * (new - old)
+            if drawn := round(len(heights) * d.drawn):
+                yield Line("curve", np.column_stack([TEMPERATURES, heights])[:drawn], 7, colour="ball")
 
         def errors(d: Reading) -> Iterator[Shape]:
             predicted = trial.loss.predict(trial.run.points[-1], held.x)

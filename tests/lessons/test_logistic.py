@@ -63,7 +63,9 @@ def test_the_students_that_are_counted_are_on_the_wrong_side_of_the_drawn_line()
     end = beat_ends("logistic")["tilt"]
     line = end.shapes["map.boundary/prediction"].points
     above = STUDENTS.x[:, 1] > np.polyval(np.polyfit(*line[np.isfinite(line[:, 0])].T, 1), STUDENTS.x[:, 0])
-    assert end.values["wrong"] == len(end.shapes["wrong/rings"].points) == np.sum(above != STUDENTS.y)
+    assert (
+        end.values["wrong"] == sum("wrong/ring" in name for name in end.shapes) == np.sum(above != STUDENTS.y)
+    )
     best = cross_entropy(best_fit(STUDENTS.x, STUDENTS.y)[1], STUDENTS.y)
     assert best < end.values["after"] < best + 0.03
 

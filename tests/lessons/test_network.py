@@ -58,7 +58,7 @@ def test_no_straight_line_separates_the_moons():
 def test_the_counts_are_those_of_the_drawn_boundaries():
     for beat in ("straight", "bend"):
         end = beat_ends("network")[beat]
-        assert end.values["wrong"] == len(end.shapes["wrong/rings"].points) == wrong_side(beat)
+        assert end.values["wrong"] == sum("wrong/ring" in name for name in end.shapes) == wrong_side(beat)
     assert beat_ends("network")["random"].values == {"units": 5, "size": 5 * 3 + 6}
 
 
