@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gd_core.geometry.window import Array, Window
 from gd_core.objective import Objective, Point
@@ -46,19 +46,19 @@ def sample_curve(loss: Callable[[float], float], left: float, right: float) -> S
     places = np.linspace(left, right, CALLS)
     heights = _sampled(loss, places[:, None])
     return SampledLoss(
-        variables=("a",), text="loss", heights=heights, interpolated=lambda x: np.interp(x, places, heights)
+        variables=("a",),
+        text="loss",
+        heights=heights,
+        interpolated=lambda x: np.asarray(np.interp(x, places, heights)),
     )
 
 
 def sample_surface(loss: Callable[[float, float], float], window: Window) -> SampledLoss:
-    from scipy.ndimage import distance_transform_edt
-
     across, up = np.linspace(window.left, window.right, _SIDE), np.linspace(window.bottom, window.top, _SIDE)
     places = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1)
     heights = _sampled(loss, places.reshape(-1, 2)).reshape(_SIDE, _SIDE)
     missing = np.isnan(heights)
-    nearest = distance_transform_edt(missing, return_distances=False, return_indices=True)
-    filled = np.zeros_like(heights) if missing.all() else heights[tuple(nearest)]
+    filled = _filled(heights)
     interpolate = _best_interpolation(filled, ~missing)
 
     def interpolated(a: Array, b: Array) -> Array:
@@ -76,7 +76,20 @@ def _sampled(loss: Callable[..., float], places: Array) -> Array:
     return np.where(np.abs(heights) < _HIGHEST, heights, np.nan)
 
 
-def _best_interpolation(heights: Array, known: Array) -> _Interpolate:
+def _filled(heights: Array) -> Array:
+    """The heights, carried on into their gaps with the least bending, so that no contour hooks at a gap."""
+    missing, flat = np.isnan(heights).ravel(), np.nan_to_num(heights).ravel()
+    if missing.any() and not missing.all():
+        same = np.eye(_SIDE)
+        bend = np.diff(same, 2, axis=0)
+        bends = np.vstack([np.kron(bend, same), np.kron(same, bend)])
+        known, unit = flat[~missing], np.abs(flat).max() or 1
+        guessed = unit * np.linalg.lstsq(bends[:, missing], -bends @ (flat / unit))[0]
+        flat[missing] = guessed.clip(known.min(), known.max())
+    return flat.reshape(heights.shape)
+
+
+def _best_interpolation(heights: Array, known: NDArray[np.bool_]) -> _Interpolate:
     """The one that best predicts the other samples from every second row and column.
 
     A high degree is exact in a polynomial's thin valley, but rings at a cliff or on a steep wall.

@@ -61,8 +61,11 @@ def put_landscape(
     trail{i} and ball{i} for each run. Scales are equal, unless a sign says that they are not.
     """
     shadows = shadows_of(runs, box, window)
+    # A run that strays goes under the others. Balls that share a start are nested in this order.
+    top_down = sorted(range(len(runs)), key=lambda index: not shadows.counts[index])
+    among = tuple(shadows.runs[index] for index in top_down)
     runners = tuple(
-        Runner(run, index, among=shadows.runs, style=styles[index]) for index, run in enumerate(shadows.runs)
+        Runner(run, among.index(run), among=among, style=styles[i]) for i, run in enumerate(shadows.runs)
     )
     landscape = Landscape(shadows, runners)
     across, up = _axis_titles(shadows.plane, runs[0])
@@ -80,7 +83,6 @@ def put_landscape(
 
         board.put(f"{plot}.levels", lambda d: levels(d.view), depth=3)
     for index in reversed(range(len(runs))):
-        # A run that strays goes under the others.
         under = 0 if shadows.counts[index] else 1
         board.put(f"{plot}.trail{index}", partial(_trail, runners[index], under), depth=TRAIL - under)
         board.put(f"{plot}.ball{index}", partial(_ball, runners[index]), depth=BALL - under)

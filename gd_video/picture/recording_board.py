@@ -36,7 +36,7 @@ _WIDTHS: dict[tuple[str, ...], tuple[float, ...]] = {
     ("chart", "plot"): (0.58, 0.42),
     ("chart", "data"): (0.5, 0.5),
     ("plot", "data", "chart"): (0.41, 0.34, 0.25),
-    ("chart", "plot", "data"): (0.38, 0.31, 0.31),
+    ("chart", "plot", "data"): (0.42, 0.29, 0.29),
 }
 # Pixels: between plots, for a symbol at the end of an axis, and the chart of rates with the room above it.
 _GAP, _SYMBOL, _RATES, _ABOVE_RATES = 130, 50, 115, 112

@@ -195,6 +195,8 @@ def test_where_the_loss_is_not_finite_there_is_a_gap_and_the_rest_is_unharmed(ba
     ground = sample_surface(lambda a, b: bad if a < 0 else a * a + b * b, Window(-1, 2, -1, 1))
     assert ground.has_gaps
     assert np.isnan(ground.value(-0.3, 0.2))
+    slope = sample_surface(lambda a, b: bad if a < b else a + b, Window(-1, 2, -1, 1))
+    assert slope.value(0.54, 0.46) == pytest.approx(1, rel=1e-3)
     assert ground.value(1.03, 0.47) == pytest.approx(1.03**2 + 0.47**2, rel=1e-3)
     assert np.isnan(sample_surface(lambda a, b: bad, Window(-1, 2, -1, 1)).value(0, 0))
 
