@@ -9,7 +9,7 @@ from gd_video.picture.moves import steadily
 from gd_video.picture.recording_board import RecordingBoard
 from gd_video.picture.tilted_plane import TiltedPlane
 from gd_video.scene import LectureScene
-from gd_video.stories.recording_parts import CAVEAT, DETAIL, USEFUL, Part, opened
+from gd_video.stories.recording_parts import CAVEAT, DETAIL, USEFUL, Part, opened, play_steps
 
 #: A plane that holds less of the motion than this gets a warning.
 LITTLE = 0.7
@@ -98,10 +98,12 @@ def _name_strays(scene: LectureScene, board: RecordingBoard) -> None:
 
 
 def _single_out(scene: LectureScene, board: RecordingBoard, *indices: int) -> None:
+    """Run quickly through these runs with the others dimmed, and go back to the start."""
     scene.play(*board.focus(*indices))
-    scene.wait(2)
+    pace = board.pace(3, indices[0])
+    play_steps(scene, board, pace, "label.fast_forward" if pace.is_fast_forward else None)
     scene.cue()
-    scene.play(*board.focus())
+    scene.play(*board.focus(), board.go_to(0))
 
 
 def _sweep_early_steps(scene: LectureScene, board: RecordingBoard) -> None:
