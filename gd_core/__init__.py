@@ -2,6 +2,7 @@
 
 from gd_core.descent import descend
 from gd_core.errors import InputError
+from gd_core.line_search import Backtracking, Ray
 from gd_core.objective import Objective, objective
 from gd_core.optimizers import Optimizer, Working
 from gd_core.recording import recorded
@@ -9,10 +10,12 @@ from gd_core.trace import Trace
 from gd_core.verdict import Outcome, Undefined, Verdict
 
 __all__ = [
+    "Backtracking",
     "InputError",
     "Objective",
     "Optimizer",
     "Outcome",
+    "Ray",
     "Trace",
     "Undefined",
     "Verdict",

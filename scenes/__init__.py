@@ -18,6 +18,17 @@ PARTS = {
         "two_minima",
     ),
     "Two parameters": ("regression", "taylor", "condition", "feature_scaling", "saddle", "limits"),
-    "Better steps": ("sgd", "decay", "momentum", "adagrad", "best_step", "adam", "newton", "optimizers"),
+    "Better steps": (
+        "sgd",
+        "decay",
+        "momentum",
+        "adagrad",
+        "best_step",
+        "adam",
+        "newton",
+        "line_search",
+        "optimizers",
+    ),
+    "Real models": ("logistic", "backprop", "network", "overfitting"),
 }
 COURSE = tuple(name for lessons in PARTS.values() for name in lessons)

@@ -1,5 +1,4 @@
-from gd_core import descend
-from gd_core.line_search import Backtracking
+from gd_core import Backtracking, descend
 from gd_core.valleys import Valley
 from gd_scenes.pictures.line_search import CHART, WIDE, SearchBoard
 from gd_video import LectureScene

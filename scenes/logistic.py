@@ -2,7 +2,7 @@ import numpy as np
 
 from gd_core.facts import trend
 from gd_core.geometry import Window
-from gd_core.models.examples import exam_results
+from gd_core.models import exam_results
 from gd_scenes.pictures.logistic import HOURS, LEFT, MAP, SURE, WIDE, Course, LogisticBoard, sigmoid, slope_of
 from gd_video import LectureScene
 from gd_video.picture import steadily

@@ -1,6 +1,5 @@
 from gd_core import descend
-from gd_core.models import model_loss
-from gd_core.models.examples import two_moons
+from gd_core.models import model_loss, two_moons
 from gd_scenes.pictures.network import NetworkBoard, count_wrong
 from gd_video import LectureScene
 from gd_video.stories import require

@@ -1,6 +1,6 @@
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Box
-from gd_core.models.examples import bike_hires
+from gd_core.models import bike_hires
 from gd_scenes.pictures.overfitting import DATA, OverfittingBoard, experiment
 from gd_video import LectureScene
 from gd_video.picture import box_result, steadily

@@ -1,7 +1,7 @@
 """The shapes that frames are made of. Places are in data coordinates; sizes are in page pixels.
 
 A colour is a meaning, not a hue: `curve` (the function), `slope`, `ball` (and its step), `rim` (the
-Taylor circle), `ink`, `muted`, `grid`, `paper`, and `run1` to `run7` for compared runs.
+Taylor circle), `ink`, `muted`, `grid`, `paper`, and `run1` to `run11` for compared runs.
 """
 
 from dataclasses import KW_ONLY, dataclass

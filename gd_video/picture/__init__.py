@@ -23,7 +23,9 @@ from gd_video.picture.gestures import grow
 from gd_video.picture.growth_chart import GrowthChart
 from gd_video.picture.guides import band, below_curve, box_result, ghost, name_place, upright
 from gd_video.picture.inset import magnify, power_for, put_away
+from gd_video.picture.landscape import put_landscape
 from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
+from gd_video.picture.model_marks import UprightAxis, class_key, mistakes, put_loss_chart, reading, step_count
 from gd_video.picture.moves import Move, steadily
 from gd_video.picture.noisy_maps import NoisyMaps
 from gd_video.picture.notation import Notation, optimizer_name, rate_of

@@ -17,6 +17,8 @@ _VERDICT_KEYS = {
 
 def current_captions(problem: Problem) -> dict[str, str]:
     """A clip has one closing beat, one first step and one run of steps, and a single run has one verdict."""
+    if not problem.captions:
+        return {}
     if len(problem.runs) > 1:
         sole = ["closing.lowest", "closing.level", "run.on", "predict.two"]
     else:

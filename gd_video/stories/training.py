@@ -17,6 +17,7 @@ from gd_video.picture.plot_labels import shortened, width_of
 from gd_video.picture.run_names import shared_settings
 from gd_video.scene import LectureScene
 from gd_video.stories import trained
+from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.training_steps import open_scores, train
 
 # Pixels that a column's name may take in a caption.
@@ -30,7 +31,7 @@ class TrainingBoard(training.TrainingBoard, BoardMobject):
 class _Part(NamedTuple):
     """Some beats, which take about so many seconds. A short clip leaves out those of highest `rank`."""
 
-    play: Callable[[LectureScene, TrainingBoard], None]
+    play: Callable[[LectureScene, TrainingBoard], object]
     rank: int
     seconds: float = 5
     applies: object = True
@@ -44,11 +45,7 @@ def tell_training(scene: LectureScene, problem: Problem) -> None:
     title = Verbatim(problem.title) if problem.title else Phrase(f"task.title_{_kind(board)}")
     scene.title(title, *_heading(board, title))
     for part in _within(_parts(board, problem), scene.look.seconds or math.inf):
-        told, first = len(scene.beats), int(board.dials["step"])
         part.play(scene, board)
-        # For a deck's tables of steps.
-        for beat in scene.beats[told:]:
-            beat.runs, beat.steps = board.runs, (first, int(board.dials["step"]))
 
 
 def _parts(board: TrainingBoard, problem: Problem) -> list[_Part]:
@@ -61,8 +58,10 @@ def _parts(board: TrainingBoard, problem: Problem) -> list[_Part]:
         _Part(_introduce_loss, 3, 11 if any(each.l2 for each in board.models) else 5),
         _Part(_introduce_batches, 5, applies=any(sizes)),
         _Part(_introduce_contours, 7, applies=board.places.contours),
+        _Part(show_schedule, 7, applies=any(run.decay for run in board.runs)),
         _Part(_first_step, 8, applies=all(run.steps for run in board.runs)),
         _Part(train, 0, 9, applies=board.last),
+        _Part(show_found_rates, 7, applies=any(run.line_search for run in board.runs)),
         _Part(partial(trained.judge_each, rated=problem.auto_rates), 6, 6 * count, applies=count > 1),
         _Part(trained.conclude if count == 1 else trained.name_the_winner, 0),
         _Part(trained.give_limit, 6, applies=trained.broken_limit(board)),

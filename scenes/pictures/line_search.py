@@ -6,12 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from gd_core import Trace
+from gd_core import Backtracking, Ray, Trace
 from gd_core.frames import STYLES, Runner, landed, right_angle, round_contour
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point
-from gd_core.line_search import Backtracking, Ray
 from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import (

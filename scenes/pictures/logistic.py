@@ -8,14 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_core import descend
-from gd_core.frames.predictions import CLASS_STYLES, ProbabilityMap, class_dots
+from gd_core.frames import CLASS_STYLES, ProbabilityMap, class_dots
 from gd_core.frames.shapes import Area, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window
 from gd_core.models import Samples, model_loss
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, side_by_side, take_steps
-from gd_video.picture.model_marks import class_key, mistakes, put_loss_chart, reading, step_count
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    STEP,
+    Move,
+    Reading,
+    class_key,
+    grow,
+    mistakes,
+    put_loss_chart,
+    reading,
+    side_by_side,
+    step_count,
+    take_steps,
+)
 
 LEFT, RIGHT, WIDE = Box(150, 280, 900, 840), Box(1090, 280, 1830, 840), Box(150, 280, 1830, 840)
 MAP, CHART = WIDE._replace(right=1160), WIDE._replace(left=1320)

@@ -7,16 +7,26 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import Style
-from gd_core.frames.predictions import ProbabilityMap, class_dots
+from gd_core.frames import ProbabilityMap, Style, class_dots
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.models import ModelLoss
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, take_steps
-from gd_video.picture.landscape import put_landscape
-from gd_video.picture.model_marks import mistakes, reading, step_count
+from gd_video.picture import (
+    BACK,
+    BALL,
+    NOTES,
+    STEP,
+    Move,
+    Reading,
+    grow,
+    mistakes,
+    put_landscape,
+    reading,
+    step_count,
+    take_steps,
+)
 
 MAP, SIDE = Box(150, 220, 1030, 840), Box(1180, 220, 1830, 840)
 WINDOW = Window(-1.95, 1.95, -1.2, 1.2).with_equal_scales(MAP)

@@ -7,16 +7,24 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import Style
-from gd_core.frames.predictions import sample_dots
+from gd_core.frames import Style, sample_dots
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, ease
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, joined
-from gd_core.models import ModelLoss, Samples, model_loss
-from gd_core.models.examples import hire_trend
+from gd_core.models import ModelLoss, Samples, hire_trend, model_loss
 from gd_video import Board
-from gd_video.picture import BACK, BALL, STEP, Move, Reading, grow, take_steps
-from gd_video.picture.model_marks import UprightAxis, reading, step_count
+from gd_video.picture import (
+    BACK,
+    BALL,
+    STEP,
+    Move,
+    Reading,
+    UprightAxis,
+    grow,
+    reading,
+    step_count,
+    take_steps,
+)
 
 DATA, SIDE, WIDE = Box(150, 220, 1000, 840), Box(1160, 320, 1830, 840), Box(150, 220, 1830, 840)
 AXIS_NAME = 930

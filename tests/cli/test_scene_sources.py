@@ -24,7 +24,12 @@ class Mine(LectureScene):
 
 def test_the_course_lists_every_scene_file_in_order_with_a_summary(gd):
     parts = [part.splitlines() for part in gd("list").out.split("\n\n")]
-    assert [part[0] for part in parts] == ["1. Downhill", "2. Two parameters", "3. Better steps"]
+    assert [part[0] for part in parts] == [
+        "1. Downhill",
+        "2. Two parameters",
+        "3. Better steps",
+        "4. Real models",
+    ]
     lines = [line.split(maxsplit=1) for part in parts for line in part[1:]]
     assert [name for name, _ in lines] == list(gd_scenes.COURSE)
     assert set(course().values()) == set(Path(gd_scenes.__path__[0]).glob("[!_]*.py"))

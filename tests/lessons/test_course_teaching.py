@@ -31,6 +31,11 @@ TERMS = {
     "decay": ["schedule"],
     "adam": ["bias correction"],
     "newton": ["Hessian"],
+    "line_search": ["line search", "backtracking", "Armijo", "conjugate gradients"],
+    "logistic": ["sigmoid", "cross-entropy", "decision boundary", "logistic regression"],
+    "backprop": ["chain rule", "forward pass", "backpropagation"],
+    "network": ["neural network", "hidden unit", "loss landscape"],
+    "overfitting": ["validation loss", "overfit", "early stopping", "regularis"],
 }
 PRIVATE_WORDS = r"ground\b|a bend|again and again|comes down|safe share|below the line|zoom|the view|--\w"
 INTERVAL = 0.2
