@@ -107,7 +107,7 @@ class Layers:
         self._fading_to.pop(name, None)
         self._changed()
 
-    def lower(self, name: str) -> None:
+    def put_behind(self, name: str) -> None:
         """Draw a layer under the others of its depth."""
         layer = self._layers[name]
         self.put(name, layer.draw, depth=layer.depth - 0.5, hidden=not self.dials[f"fade:{name}"])

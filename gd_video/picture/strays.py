@@ -23,7 +23,7 @@ def keep_strays_behind(board: RunBoard) -> None:
     if not strays or "runs" not in board.dials:
         return
     for name in (name for index in strays for name in board.layers_of(index) if ".ball" not in name):
-        board.lower(name)
+        board.put_behind(name)
 
     @lru_cache(maxsize=2)
     def drawn_in(window: Window) -> tuple[Trace, ...]:
