@@ -19,6 +19,8 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥\u20a0-\u20c0]|元)"
 SIGN_AFTER = rf"(?:{CURRENCY}|[%‰]|°[CF]?|[℃℉])"
 _MEASURE = r"(?:[kcmµμn]?m[²³]?|[km]?g|m?[lLs]|lbs?|oz|mi|ft|in|min|h|hrs?|hours|days|years|km/h|m/s|mph)"
 
+#: Text that has no unit, and nothing to tidy, which is far quicker to see than to search for.
+PLAIN = re.compile(r"[-+.,0-9eE\n]*")
 # Brackets round a bare whole number are no minus sign: they also number columns and notes.
 _DEBT = re.compile(rf"^(?=.*(?:{CURRENCY}|[.,]\d))({CURRENCY} *)?\(([^()\n+-]+)\)$", re.MULTILINE)
 UNIT = re.compile(
@@ -38,6 +40,8 @@ OTHER_LINE = {mark: re.compile(rf"^(?!{_number(mark)}$)", re.MULTILINE) for mark
 def as_lines(texts: Sequence[str]) -> str:
     """One text a line, to check a million at once. Digits and signs become plain, and ($5) is -$5."""
     joined = "\n".join(text.replace("\n", "¶") for text in texts)
+    if PLAIN.fullmatch(joined):
+        return joined
     # Full-width digits become plain ones, but 2² must not become 22.
     widths = {
         ord(wide): unicodedata.normalize("NFKC", wide)

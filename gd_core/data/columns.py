@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.data.cells import CURRENCY, OTHER_LINE, THOUSANDS_MARKS, UNIT, Cell, as_lines, is_number
+from gd_core.data.cells import CURRENCY, OTHER_LINE, PLAIN, THOUSANDS_MARKS, UNIT, Cell, as_lines, is_number
 from gd_core.errors import InputError
 
 # Those who write these signs also write a comma between thousands.
@@ -50,7 +50,7 @@ class Column:
     @cached_property
     def unit(self) -> str:
         """The unit that the cells share. Accounts give a currency only here and there, which will do."""
-        first = UNIT.search(self._lines)
+        first = not PLAIN.fullmatch(self._lines) and UNIT.search(self._lines)
         if not first:
             return ""
         unit = first[0].strip()

@@ -19,7 +19,7 @@ def gradient_seconds(f: ModelLoss, rows: int | None = None) -> float:
 def step_seconds(settings: RunSettings) -> float:
     f, rule, batches = settings.f, settings.optimizer, settings.batches
     assert isinstance(f, ModelLoss)
-    gradients = _LOOKS.get(settings.line_search or rule.line_search or "", 1) + bool(settings.noise)
+    gradients = (_LOOKS.get(search.name, 4) if (search := settings.search) else 1) + bool(settings.noise)
     if rule.uses_hessian:
         gradients += 2 * f.dimension if f.network.hidden else 2 + f.dimension // 10
     # Rules with a natural rate work with a matrix, or at least with several whole vectors.

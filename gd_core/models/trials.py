@@ -47,12 +47,8 @@ class ModelTrials:
 
     def rate(self, steps: int | None) -> RateChoice:
         """The smallest rate that arrives in time, else one of the quickest, else the one that ends lowest."""
-        rule, search = self.settings.optimizer, self.settings.line_search
-        if rule.natural_rate or search == "exact":
-            return RateChoice(*[rule.natural_rate or 1.0] * 2)
-        if search == "backtracking" and self._limit:
-            # Well above the limit, or the search would have nothing to do.
-            return RateChoice(*[next(round_rates(5 * self._limit))] * 2)
+        if natural := self.settings.optimizer.natural_rate:
+            return RateChoice(natural, natural)
         length = min(max(steps or self._length, 30), max(self._length, 100))
         curves = self._ladder(length)
         scores = {lr: _score(losses) for lr, losses in curves.items()}

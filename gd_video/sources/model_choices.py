@@ -16,12 +16,12 @@ _FINE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
 def chosen_rates(settings: Sequence[RunSettings], steps: int | None) -> list[float]:
-    """Each method gets one rate for all its runs, so that they differ only in what the user varied."""
-    methods = [(each.optimizer.name, each.line_search) for each in settings]
-    found: dict[tuple[str, str | None], list[RateChoice]] = defaultdict(list)
-    for method, each in zip(methods, settings, strict=True):
-        found[method].append(_trials(each, len(settings)).rate(steps))
-    return [min(max(c.best for c in found[each]), *(c.highest for c in found[each])) for each in methods]
+    """Each optimiser gets one rate for all its runs, so that they differ only in what the user varied."""
+    found: dict[str, list[RateChoice]] = defaultdict(list)
+    for each in settings:
+        found[each.optimizer.name].append(_trials(each, len(settings)).rate(steps))
+    shared = {name: min(max(c.best for c in own), *(c.highest for c in own)) for name, own in found.items()}
+    return [shared[each.optimizer.name] for each in settings]
 
 
 def chosen_steps(runs: Sequence[tuple[RunSettings, float]]) -> int:
@@ -33,8 +33,6 @@ def auto_rates(settings: Sequence[RunSettings], steps: int | None) -> tuple[list
     one, *others = settings
     if others:
         raise InputError("Rates are found for one model and one method. Give the rates, or compare less.")
-    if (one.line_search or one.optimizer.line_search) == "exact":
-        raise InputError("An exact line search finds its own rates. Leave out --lr auto.")
     trials = ModelTrials(one)
     good = trials.rate(steps).best
     # In a long run a small rate catches up, and a large one overflows.

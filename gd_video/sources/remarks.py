@@ -32,8 +32,7 @@ def _values(runs: Sequence[Trace], key: str) -> list[str]:
     """One for each run, or one that serves all. A model's start is zeros, or else decided by the seed."""
     if key == "start" and any(isinstance(run.objective, ModelLoss) for run in runs):
         return []
-    if key == "lr" and not any(run.uses_its_rate for run in runs):
-        return []
+    runs = [run for run in runs if key != "lr" or run.uses_its_rate]
     numbers = [{"start": run.points[0], "lr": [run.lr], "steps": [run.requested_steps]}[key] for run in runs]
     values = [",".join(f"{number:.15g}" for number in value) for value in numbers]
     return values if len(set(values)) > 1 else values[:1]
