@@ -74,6 +74,8 @@ def _class_column(header: Header, features: list[int], numeric: list[int], model
     ]
     if needs_words and len(found or words) == 1:
         return (found or words)[0]
+    # With features of 0 and 1, as in XOR, every column looks like classes.
+    found = [index for index in found if folded(header.names[index]) == "y"] or found
     # A network may be meant for a number, so its classes must come last.
     if len(found) == 1 and (model == "logistic" or found == named[-1:]):
         return found[0]

@@ -57,6 +57,19 @@ class ModelLoss(Objective):
     def known_minimum(self) -> Point | None:
         return self._optimum.point
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether the thousands of gradients that a verdict takes would cost many seconds."""
+        return self.gradient_seconds() > 3e-4
+
+    def gradient_seconds(self, rows: int | None = None) -> float:
+        """The rough cost of `evaluate` on so many rows, or on all."""
+        if self.is_cheap and rows is None:
+            return 1e-5 + 1e-9 * self.dimension**2
+        network = self.network
+        a_row = 3e-8 * bool(self.training.classes) + 6e-9 * sum(network.hidden) + 2e-10 * network.size
+        return 1.2e-5 * len(network.widths) + 5e-8 * network.size + a_row * (rows or len(self.training))
+
     def predict(self, parameters: Array, x: Array) -> Array:
         """y for each row of x or, with classes, the probability of class 1."""
         scores = self._scores(self.network.forward(parameters, self.features(x)))

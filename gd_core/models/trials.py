@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.models.costs import gradient_seconds, step_seconds
+from gd_core.models.costs import step_seconds
 from gd_core.models.loss import ModelBatches, ModelLoss
 from gd_core.objective import Array
 from gd_core.run_settings import RunSettings
@@ -19,7 +19,7 @@ STEP_COUNTS = (5, 10, 15, 20, 30, 50, 100, 200, 300, 500, 1000, 2000)
 _READABLE_STEPS = 25
 # A chosen rate is at most this share of the stability limit, so twice the rate would still not diverge.
 _MARGIN = 0.5
-_SECONDS_FOR_THE_RUN = 15
+_SECONDS_FOR_THE_RUN = 10
 
 
 class RateChoice(NamedTuple):
@@ -154,7 +154,7 @@ class ModelTrials:
         rows = 400 if f.network.hidden else max(1000, 20 * f.dimension)
         if len(f.training) <= rows or (f.is_cheap and not batches):
             return self.settings
-        rows = min(rows, max(200, int(len(f.training) * 0.003 / gradient_seconds(f))))
+        rows = min(rows, max(200, int(len(f.training) * 0.003 / f.gradient_seconds())))
         drawn = np.random.default_rng(0).choice(len(f.training), rows, replace=False)
         small = replace(f, training=f.training.take(drawn), validation=None)
         size = batches.size if isinstance(batches, ModelBatches) else rows

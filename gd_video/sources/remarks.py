@@ -112,7 +112,9 @@ def _on_scaling(run: Trace) -> list[str]:
     if not f.features.scaling:
         advice = "The features' means and spreads make the loss a thin valley. --standardize widens it."
         return [advice] * (is_slowed and differ_in_scale(f))
-    remarks = [f"Standardised each feature{', power and product' * (f.features.degree > 1)}."]
+    remarks = [
+        "Standardised each power and product." if f.features.degree > 1 else "Standardised each feature."
+    ]
     if is_slowed and f.least_loss is not None and run.losses[-1] > 1.1 * f.least_loss and are_correlated(f):
         remarks.append("The features are correlated, which slows descent. --optimizer bfgs is quicker.")
     return remarks
@@ -129,7 +131,7 @@ def _on_optimum(f: ModelLoss) -> list[str]:
     if f.least_loss is None:
         return []
     # An exact fit leaves only rounding.
-    least = f"The least loss is {f.least_loss * (f.least_loss > 1e-24 * float(f.training.y.var())):.7g}"
+    least = f"The least loss is {f.least_loss * (f.least_loss > 1e-15 * float(f.training.y.var())):.7g}"
     if f.known_minimum is None:
         return [f"{least}. The features are dependent, or nearly so, and many weights give it."]
     if f.dimension > _MOST_NUMBERS:

@@ -81,6 +81,10 @@ def test_numbers_are_classes_only_if_the_model_takes_them_so(read):
     assert read(others, y="b", model="logistic").classes == ("2", "4")
 
 
+def test_of_several_columns_of_0_and_1_the_one_called_y_is_the_target(read):
+    assert read("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", model="mlp").y.tolist() == [0, 1, 1, 0]
+
+
 def test_a_workbooks_truth_values_are_classes(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         sheet = book.add_worksheet()
