@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,10 +33,8 @@ def timed(train: Callable[[], float]) -> tuple[float, float]:
 
 def train_in_pytorch(folder: Path, optimizer: str, precision: str) -> float:
     """From the same start as ours, on the same rows."""
-    import torch
-    from torch import nn
-
-    dtype = getattr(torch, precision)
+    torch = import_module("torch")  # only the other Python has it
+    nn, dtype = torch.nn, getattr(torch, precision)
     saved = {name: torch.tensor(array, dtype=dtype) for name, array in np.load(folder / "start.npz").items()}
     x, y = saved.pop("x"), saved.pop("y")
     model = nn.Sequential(nn.Linear(2, 16), nn.Tanh(), nn.Linear(16, 16), nn.Tanh(), nn.Linear(16, 1)).to(
@@ -62,12 +62,15 @@ def compare_training(python: str, folder: Path) -> bool:
         layers |= {f"{2 * depth}.bias": biases, f"{2 * depth}.weight": weights}
     np.savez(folder / "start.npz", x=f.features(rows.x).T.copy(), y=rows.y[:, None], **layers)
 
+    def train(optimizer: str) -> float:
+        return float(descend(f, start, RATES[optimizer], STEPS, optimizer=optimizer).losses[-1])
+
     print_heading(
         "Training", "gd-video", "PyTorch, float64 (target)", "PyTorch, float32", "Last losses differ by"
     )
     met = True
-    for name, lr in RATES.items():
-        ours, loss = timed(lambda name=name, lr=lr: descend(f, start, lr, STEPS, optimizer=name).losses[-1])
+    for name in RATES:
+        ours, loss = timed(partial(train, name))
         (double, their_loss), (single, _) = (
             json.loads(
                 subprocess.check_output([python, __file__, python, "--child", folder, name, precision])

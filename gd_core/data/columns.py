@@ -70,7 +70,7 @@ class Column:
     def readings(self) -> dict[str, NDArray[np.float64]]:
         """The column's numbers, under each decimal mark that fits every cell."""
         readings = self._readings()
-        if len(readings) == 2 and np.array_equal(*readings.values()):
+        if len(readings) == 2 and np.array_equal(readings["."], readings[","]):
             readings = dict.fromkeys(readings, readings["."])
         self._pack()
         return readings

@@ -162,7 +162,7 @@ def _ends_in_summary(columns: Array, label: str) -> bool:
     if label in _MEANS:
         return np.allclose(last, others.mean(axis=1), rtol=0.05, atol=0)
     # In a very short table, such as 1, 2, 3, the last row may be the sum by chance.
-    return others.shape[1] >= 5 and last.all() and np.allclose(last, others.sum(axis=1), 1e-6, atol=0)
+    return others.shape[1] >= 5 and bool(last.all()) and np.allclose(last, others.sum(axis=1), 1e-6, atol=0)
 
 
 def _summary_row(number: int) -> InputError:

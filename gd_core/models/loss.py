@@ -115,7 +115,7 @@ class ModelLoss(Objective):
         with np.errstate(all="ignore"):
             if self.network.hidden:
                 rows = np.array(list(map(self.hessian_times(parameters), np.eye(self.dimension))))
-                return (rows + rows.T) / 2
+                return np.asarray(rows + rows.T) / 2
             bends = self._bends(self.network.forward(parameters, self._inputs))
             hessian = np.diag(self._penalties)
             hessian[1:, 1:] += weighted_products(self._inputs, bends)
@@ -178,7 +178,8 @@ class ModelLoss(Objective):
         """The mean loss's second derivative by each row's output."""
         scores = self._scores(outputs)
         if self.training.classes:
-            return np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores)) / len(scores)
+            bends: Array = np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores))
+            return bends / len(scores)
         return np.full(len(scores), (1 if self.half else 2) * self.output_scaling[1] ** 2 / len(scores))
 
     def _penalised(self, parameters: Array, loss: float, gradient: Array) -> tuple[float, Array]:

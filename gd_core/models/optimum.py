@@ -33,7 +33,7 @@ def reduced_system(inputs: Array, y: Array, penalties: Array, weight: float = 1)
     reduced = np.zeros((0, len(inputs) + 2))
     for rows in _blocks(len(y)):
         block = np.vstack([np.ones_like(y[rows]), inputs[:, rows], y[rows]]).T
-        reduced = np.linalg.qr(np.vstack([reduced, block]), mode="r")
+        reduced = np.asarray(np.linalg.qr(np.vstack([reduced, block]), mode="r"))
     reduced *= np.sqrt(weight / len(y))
     if penalties.any():
         reduced = np.vstack([reduced, np.diag(np.sqrt(np.append(penalties, 0) / 2))[1:-1]])
