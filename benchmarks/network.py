@@ -13,6 +13,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from render import SIZES, cold, print_heading, print_row
@@ -57,7 +58,7 @@ def compare_training(python: str, folder: Path) -> bool:
 
     rows = read_samples(folder / "moons.csv", model="mlp")
     f = model_loss(rows, hidden=(16, 16))
-    start, layers = f.network.start(), {}
+    start, layers = f.network.start(), dict[str, Any]()
     for depth, (biases, weights) in enumerate(f.network.layers(start)):
         layers |= {f"{2 * depth}.bias": biases, f"{2 * depth}.weight": weights}
     np.savez(folder / "start.npz", x=f.features(rows.x).T.copy(), y=rows.y[:, None], **layers)

@@ -115,7 +115,8 @@ class ModelLoss(Objective):
         with np.errstate(all="ignore"):
             if self.network.hidden:
                 rows = np.array(list(map(self.hessian_times(parameters), np.eye(self.dimension))))
-                return np.asarray(rows + rows.T) / 2
+                symmetric: Array = (rows + rows.T) / 2
+                return symmetric
             bends = self._bends(self.network.forward(parameters, self._inputs))
             hessian = np.diag(self._penalties)
             hessian[1:, 1:] += weighted_products(self._inputs, bends)

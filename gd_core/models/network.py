@@ -66,8 +66,10 @@ class Network:
             slopes.sum(axis=1, out=by_biases)
             np.matmul(slopes, inputs.T, out=by_weights)
             if inputs is not outputs[0]:
-                slopes = weights.T @ slopes
-                slopes *= 1 - inputs * inputs
+                # For one unit the product is an outer one, which broadcasting does faster.
+                slopes = weights.T @ slopes if len(weights) > 1 else weights.T * slopes
+                squares = np.square(inputs)
+                slopes *= np.subtract(1, squares, out=squares)
         return gradient
 
     def gradient_change(
