@@ -6,7 +6,8 @@ from gd_core.data.dataset import Dataset
 from gd_core.data.least_squares import LeastSquares
 from gd_core.facts.runs import first_step_staying
 from gd_core.geometry.window import Point
-from gd_core.models import ModelLoss
+from gd_core.models import Features, ModelLoss
+from gd_core.models.features import standard_scaling
 from gd_core.objective import Array
 from gd_core.trace import Trace
 from gd_core.verdict import Verdict
@@ -47,22 +48,27 @@ def crawls(run: Trace, best: LeastSquares) -> bool:
     return bool(owed_to_length[later] > max(_negligible(run, best), owed_to_length[on_floor[0]] / 10))
 
 
-def differ_in_scale(f: ModelLoss) -> bool:
-    """Whether the features' means and spreads alone make a sliver. The bias's own feature is always 1."""
-    terms = _some_terms(f)
-    spreads = terms.std(axis=1)[np.ptp(terms, axis=1) > 0]
-    sizes = np.append(np.sqrt((terms**2).mean(axis=1)), 1)
-    is_off_centre = np.abs(terms.mean(axis=1)) > SLIVER / 2 * terms.std(axis=1)
-    return bool(sizes.max() >= SLIVER * spreads.min(initial=1) or is_off_centre.any())
+def raw_elongation(f: ModelLoss) -> float:
+    """About how thin a valley the raw terms make by their means and spreads alone, which scaling cures."""
+    terms = Features(f.features.terms)(_some_rows(f))
+    means, spreads = standard_scaling(terms)
+    across = np.sqrt(1 + (means**2).sum() + (spreads**2).max())
+    along = min(spreads.min(), 1 / np.sqrt(1 + ((means / spreads) ** 2).sum()))
+    return float(across / along)
+
+
+def needs_scaling(f: ModelLoss) -> bool:
+    """Whether descent on the raw terms would take thousands of steps at any rate."""
+    return not f.network.hidden and raw_elongation(f) >= 30
 
 
 def are_correlated(f: ModelLoss) -> bool:
-    """Whether features that are standardised already still make a sliver."""
-    return bool(np.linalg.cond(_some_terms(f)) >= SLIVER)
+    """Whether terms that are standardised already still make a sliver."""
+    return bool(np.linalg.cond(f.features(_some_rows(f))) >= SLIVER)
 
 
-def _some_terms(f: ModelLoss) -> Array:
-    return f.features(f.training.x[:: len(f.training) // 5000 + 1])
+def _some_rows(f: ModelLoss) -> Array:
+    return f.training.x[:: len(f.training) * f.dimension // 2_000_000 + 1]
 
 
 def _negligible(run: Trace, best: LeastSquares) -> float:

@@ -62,8 +62,3 @@ class Features:
             return point
         weights = point[1:] / self.scaling[1].ravel()
         return np.append(point[0] - weights @ self.scaling[0].ravel(), weights)
-
-
-def has_uneven_powers(x: Array, degree: int) -> bool:
-    """Whether some column's powers are so far from 1 in size that no one rate suits all their weights."""
-    return degree > 1 and any(degree * abs(math.log(size or 1)) > math.log(30) for size in abs(x).max(axis=0))

@@ -1,10 +1,12 @@
 """The models that the options ask to fit to a data file."""
 
+from functools import partial
+
 from gd_core import InputError, Objective
 from gd_core.data import Dataset, Fit
 from gd_core.data.reading import read_samples
+from gd_core.facts.fitting import needs_scaling
 from gd_core.models import ModelLoss, Samples, model_loss
-from gd_core.models.features import has_uneven_powers
 from gd_video.sources.methods import optimizers_from
 from gd_video.sources.options import Options
 from gd_video.sources.pairing import paired
@@ -41,24 +43,18 @@ def _models(samples: Samples, layers: list[tuple[int, ...]], options: Options) -
     training, validation = (
         samples.split(options.holdout, options.seed) if options.holdout else (samples, None)
     )
-    standardize = options.standardize or _needs_scaling(training, options)
-    return [
-        model_loss(
-            training,
-            validation,
-            hidden=hidden,
-            degree=degree,
-            standardize=standardize,
-            l2=l2,
-            half=options.half,
-        )
-        for hidden, degree, l2 in paired(hidden=layers, degree=options.degree or [1], l2=options.l2 or [0.0])
-    ]
+    kinds = paired(hidden=layers, degree=options.degree or [1], l2=options.l2 or [0.0])
+    make = partial(model_loss, training, validation, half=options.half)
+
+    def losses(*, scaled: bool) -> list[ModelLoss]:
+        return [make(hidden=hidden, degree=degree, l2=l2, standardize=scaled) for hidden, degree, l2 in kinds]
+
+    asked = losses(scaled=options.standardize)
+    return losses(scaled=True) if _may_scale(options) and any(map(needs_scaling, asked)) else asked
 
 
-def _needs_scaling(training: Samples, options: Options) -> bool:
-    """No rate suits both x and x⁵ for a large x. But a given rate or start is for the raw powers."""
+def _may_scale(options: Options) -> bool:
+    """Only for the sake of a rate that has to be chosen. A given rate or start is meant for the raw terms."""
     if "standardize" in options.model_fields_set or options.start or options.lr not in ([], "auto"):
         return False
-    has_rate = not all(rule.natural_rate for rule in optimizers_from(options))
-    return has_rate and has_uneven_powers(training.x, max(options.degree, default=1))
+    return not options.line_search and not all(rule.natural_rate for rule in optimizers_from(options))

@@ -7,9 +7,8 @@ import numpy as np
 from gd_core import Trace
 from gd_core.data import Dataset
 from gd_core.data.cells import as_text, listed
-from gd_core.facts.fitting import SLIVER, are_correlated, differ_in_scale, in_own_units
+from gd_core.facts.fitting import SLIVER, are_correlated, in_own_units, needs_scaling, raw_elongation
 from gd_core.models import ModelLoss, Samples
-from gd_core.models.features import has_uneven_powers
 from gd_core.objective import Array
 from gd_core.problem import Problem
 
@@ -23,7 +22,7 @@ def remarks_on(problem: Problem) -> list[str]:
     remarks = _on_line(problem.data.dataset) if problem.data else _on_models(models, runs) if models else []
     # Spelt as options, to be pasted and changed.
     flags = [f"--{key} {value}" for key in problem.chosen for value in _values(runs, key)]
-    if "lr" in problem.chosen and any(map(_needed_scaling, models)):
+    if "lr" in problem.chosen and any(f.features.scaling and needs_scaling(f) for f in models):
         flags.insert(0, "--standardize")
     return remarks + [f"Chose {' '.join(flags)}"] * bool(flags)
 
@@ -36,11 +35,6 @@ def _values(runs: Sequence[Trace], key: str) -> list[str]:
     numbers = [{"start": run.points[0], "lr": [run.lr], "steps": [run.requested_steps]}[key] for run in runs]
     values = [",".join(f"{number:.15g}" for number in value) for value in numbers]
     return values if len(set(values)) > 1 else values[:1]
-
-
-def _needed_scaling(f: ModelLoss) -> bool:
-    is_scaled_by_choice = f.features.scaling is not None and not f.network.hidden
-    return is_scaled_by_choice and has_uneven_powers(f.training.x, f.features.degree)
 
 
 def _on_rows(data: Dataset | Samples, rows: int, x_names: Sequence[str]) -> list[str]:
@@ -111,7 +105,7 @@ def _on_scaling(run: Trace) -> list[str]:
     is_slowed = not run.optimizer.natural_rate
     if not f.features.scaling:
         advice = "The features' means and spreads make the loss a thin valley. --standardize widens it."
-        return [advice] * (is_slowed and differ_in_scale(f))
+        return [advice] * (is_slowed and raw_elongation(f) >= SLIVER)
     remarks = [
         "Standardised each power and product." if f.features.degree > 1 else "Standardised each feature."
     ]

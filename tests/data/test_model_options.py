@@ -114,6 +114,22 @@ def test_large_powers_are_standardised_unless_the_rate_is_given_and_the_choice_c
     assert_allclose(raw.gradients[0], [-2 * np.mean(y * a**power) for power in range(3)])
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_classes_far_from_zero_are_learnt_by_default(fit, seed):
+    source = fit("classes", seed)
+    assert "Chose --standardize" in said(source)
+    assert source.runs()[0].losses[-1] < 1.01 * fit("classes", seed, optimizer="newton").runs()[0].losses[-1]
+
+
+@pytest.mark.parametrize(
+    "given", [{"optimizer": "bfgs"}, {"line_search": "exact"}, {"start": "0,0,0"}], ids=str
+)
+def test_weights_stay_raw_unless_the_rate_and_the_start_are_both_chosen(fit, given):
+    a, b, y = table("numbers")
+    (run,) = fit("numbers", steps=1, **given).runs()
+    assert_allclose(run.gradients[0], [-2 * np.mean(y * term) for term in (1, a, b)])
+
+
 def test_the_remarks_give_the_optimum_in_the_original_units(fit):
     a, b, y = table("numbers")
     line = said(fit("numbers", standardize=True, lr=0.1, steps=1)).splitlines()[-1]
