@@ -146,6 +146,7 @@ def checked_start(f: Objective, start: ArrayLike) -> Point:
         raise InputError(f"The start must be a number for each variable, not {start!r}.") from None
     if len(point) != f.dimension:
         *others, last = f.variables
+        others[3:] = ["…"] if len(others) > 5 else others[3:]
         count = "two" if f.dimension == 2 else f.dimension
         wanted = f"{count} numbers, for {', '.join(others)} and {last}" if others else "one number"
         raise InputError(f"The start needs {wanted}, but has {len(point)}.")

@@ -50,6 +50,11 @@ class Objective(ABC):
         return len(self.variables)
 
     @property
+    def is_slow(self) -> bool:
+        """Whether the thousands of gradients that a verdict takes would cost many seconds."""
+        return False
+
+    @property
     def known_minimum(self) -> Point | None:
         """Its one minimum, if that is known in closed form. A valley can be too thin to follow in floats."""
         return None

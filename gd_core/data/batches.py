@@ -1,16 +1,12 @@
 """Seeded mini-batches: which rows each step sees, and the gradient that they give."""
 
 import math
-from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.dataset import Dataset
-from gd_core.trace import Trace
-from gd_core.trials import LONGEST_TRIAL, TRIAL, round_rates
 
 # Epochs are shuffled and summed this many rows at a time, so that a step costs no NumPy call.
 _ROWS_IN_A_BLOCK = 4096
@@ -79,21 +75,3 @@ class Fit(NamedTuple):
 
     dataset: Dataset
     batches: Batches | None = None
-
-
-def steady_rate(run: Callable[..., Trace], rate: float, batches: Batches, steps: int | None = None) -> float:
-    """A rate that suits all the rows, lowered for as long as that quiets the batches' noise.
-
-    `run(lr, steps, batches=...)` descends. `steps` is how many will be shown, if that is settled.
-    """
-    floor, shown = batches.dataset.least_squares.loss, min(steps or TRIAL, LONGEST_TRIAL)
-    ends: dict[float, float] = {}
-    for lr in islice(round_rates(rate), 24):
-        trial = run(lr, shown, batches=batches)
-        excess = trial.losses - floor
-        if not trial.stopped_early and excess.max() <= 1.05 * excess[0]:
-            ends[lr] = excess[shown * 3 // 4 :].max()
-            slight = 0.01 * excess[0]
-            if ends[lr] <= slight:
-                break
-    return max((each for each, end in ends.items() if end <= min(ends.values()) + slight), default=lr)

@@ -59,8 +59,8 @@ class ModelLoss(Objective):
 
     @property
     def is_slow(self) -> bool:
-        """Whether the thousands of gradients that a verdict takes would cost many seconds."""
-        return self.gradient_seconds() > 3e-4
+        # A network has no Hessian in closed form, so each would take two gradients for every parameter.
+        return bool(self.network.hidden) or self.gradient_seconds() > 3e-4
 
     def gradient_seconds(self, rows: int | None = None) -> float:
         """The rough cost of `evaluate` on so many rows, or on all."""

@@ -34,7 +34,7 @@ def judge(trace: Record) -> Outcome:
         if trace.stopped_early:
             return _why_stopped(trace)
         # The verdict takes hundreds of Hessians, which cost too much with many parameters.
-        if trace.objective.dimension > MANY_PARAMETERS:
+        if trace.objective.dimension > MANY_PARAMETERS or trace.objective.is_slow:
             return UNDECIDED
         if trace.schedule.total:
             whole = trace.run_to(max(trace.steps, trace.schedule.total))

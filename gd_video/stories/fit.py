@@ -13,6 +13,7 @@ from gd_video.mobject import FitBoard
 from gd_video.picture.gestures import deal_batches, trace_level, try_parameter
 from gd_video.scene import LectureScene
 from gd_video.stories.compare import name_the_winner, run_verdict
+from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.running import make_room, retrace, run_on, running_key
 from gd_video.stories.steps import find_slope, slope_caption
 from gd_video.stories.verdict import verdict_caption
@@ -27,6 +28,7 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
     scene.title(Verbatim(problem.title) if problem.title else "fit.title")
     board.settle([board.show_loss()])
     _introduce(scene, board)
+    show_schedule(scene, board)
     # A short clip leaves things out rather than rush them.
     if board.last and (scene.look.seconds or math.inf) >= 22:
         _first_step(scene, board)
@@ -35,6 +37,7 @@ def tell_fit(scene: LectureScene, problem: Problem) -> None:
             if board.showing("plot.note_"):
                 scene.play(board.clear_notes())
             run_on(scene, board)
+    show_found_rates(scene, board)
     _conclude(scene, board)
 
 
