@@ -1,6 +1,7 @@
 """What a run did, step by step."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -40,6 +41,8 @@ class Record:
     line_search: LineSearch | None = None
     #: What its maker called a run that was recorded elsewhere.
     label: str | None = None
+    #: Whether a recording's losses are not the objective's values at its points, as a mini-batch's are not.
+    losses_differ: bool = False
 
     @classmethod
     def of(cls, simulation: Simulation, steps: int) -> Self:
@@ -118,6 +121,10 @@ class Record:
             later = self.run_to(t + 1)
             return later.rate(t) if t < later.steps else math.inf
         return self.schedule.rate(self.lr, t)
+
+    def validation_losses_at(self, steps: Sequence[int]) -> Array | None:
+        """The loss at these steps on the rows that were held out, if there are any."""
+        return self.objective.validation_losses(self.points[t] for t in steps)
 
     def state(self, t: int) -> States:
         """Each coordinate's optimiser state after t steps."""

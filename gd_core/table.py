@@ -29,7 +29,7 @@ def columns(run: Record, steps: Sequence[int], most_parameters: int) -> Iterator
     names = f.variables if f.dimension <= most_parameters else ()
     yield from (Column("point", run.points[rows, axis], name) for axis, name in enumerate(names))
     yield Column("loss", run.losses[rows])
-    if (held_out := f.validation_losses(run.points[t] for t in rows)) is not None:
+    if (held_out := run.validation_losses_at(rows)) is not None:
         yield Column("validation", held_out)
     if run.gradients is not None:
         yield from (Column("slope", run.gradients[rows, axis], name) for axis, name in enumerate(names))

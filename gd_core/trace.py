@@ -43,8 +43,7 @@ class Trace(Record):
 
     @cached_property
     def validation_losses(self) -> Array | None:
-        """The loss at each step on the rows that were held out, if there are any."""
-        return self.objective.validation_losses(self.points)
+        return self.validation_losses_at(range(self.steps + 1))
 
     def continued(self, steps: int) -> Self:
         """The same run with that many steps in all, more or fewer, within the limit on steps."""

@@ -22,6 +22,7 @@ from gd_video.picture.board import Board
 from gd_video.picture.pointer import check_mark
 from gd_video.picture.run_names import shared_settings
 from gd_video.picture.script_values import script_values
+from gd_video.picture.strays import keep_strays_behind
 from gd_video.render.api import step_through
 from gd_video.render.scene import FastScene, remark_under_manim, short_messages
 from gd_video.text.prose import is_question
@@ -46,6 +47,8 @@ class LectureScene(FastScene):
     captions: ClassVar[Mapping[str, str]] = {}
     #: The same for scripts.
     scripts: ClassVar[Mapping[str, str]] = {}
+    #: Whether it plays a generated clip, as a lesson does once its own story no longer holds.
+    is_generated = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -84,6 +87,8 @@ class LectureScene(FastScene):
             self._runs.setdefault(board, board.runs)
             if self._page:
                 board.hide("paper")
+            if self.is_generated and isinstance(board, RunBoard):
+                keep_strays_behind(board)
         return super().add(*mobjects)
 
     if TYPE_CHECKING:
@@ -205,8 +210,9 @@ class LectureScene(FastScene):
 
     @property
     def _stepping_board(self) -> Board | None:
-        """The board whose runs a beat is about."""
-        return self._run_board
+        """The board whose runs a beat is about. A generated clip's boards take all their runs by one dial."""
+        others = (board for board in self.boards if board.runs and "step" in board.dials)
+        return self._run_board or (next(others, None) if self.is_generated else None)
 
     def _script(self, script: str, beat: Beat) -> tuple[Sentence, ...]:
         if not script:

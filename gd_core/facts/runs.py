@@ -1,7 +1,6 @@
 """Things that a caption may claim about a run, each worked out from the run itself."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 
 from gd_core.objective import Array
 from gd_core.trace import Trace
-from gd_core.verdict import Verdict
 
 Change = Literal["up", "down", "same"]
 
@@ -33,18 +31,6 @@ def loss_at(run: Trace, step: int) -> float:
         for x, g in zip(run.points[step].tolist(), run.gradients[step].tolist(), strict=True)
     )
     return 0.0 if abs(loss) <= rounding else loss
-
-
-def strays_among(runs: Sequence[Trace]) -> tuple[int, ...]:
-    """The runs that diverge, unless all do. One with no verdict counts if its loss has grown tenfold."""
-
-    def strays(run: Trace) -> bool:
-        first, last = run.losses[[0, -1]].tolist()
-        has_grown = run.verdict == Verdict.UNDECIDED and last / 10 > first > 0
-        return run.verdict == Verdict.DIVERGING or has_grown
-
-    found = tuple(index for index, run in enumerate(runs) if strays(run))
-    return found if len(found) < len(runs) else ()
 
 
 @np.errstate(all="ignore")

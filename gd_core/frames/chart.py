@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.facts.runs import strays_among
+from gd_core.facts.strays import strays_among
 from gd_core.frames.shapes import Dot, Dots, Line, Shape
 from gd_core.frames.styles import Style
 from gd_core.geometry.window import Array, Window, point

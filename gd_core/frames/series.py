@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from gd_core.facts.strays import stray_runs
 from gd_core.frames.chart import Chart
 from gd_core.frames.shapes import Dot, Dots, Line, Shape
 from gd_core.frames.styles import Style
 from gd_core.geometry.ticks import round_step
 from gd_core.geometry.window import LARGEST, Array, Window, point
-from gd_core.strays import stray_runs
 from gd_core.trace import Trace
 
 _BUCKETS, _MOST_DOTS = 300, 36

@@ -17,7 +17,7 @@ from gd_core.geometry import Array, Box, Viewport, point
 from gd_core.geometry.lines import clipped, segments_of, spaced_points
 from gd_core.pacing import landmark_steps, path_of
 from gd_core.plane import Plane
-from gd_core.shadows import Shadows, shadows_of
+from gd_core.plane.shadows import Shadows, shadows_of
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, BALL, TRAIL, Layers
 from gd_video.picture.paint_text import extent

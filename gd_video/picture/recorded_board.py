@@ -11,7 +11,14 @@ from gd_core.frames.shapes import SMALL, Line, Shape, Text
 from gd_core.frames.text import Phrase
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.surroundings import with_bend
-from gd_core.survey import last_calm_step, on_ground, span_round, stages_of, survey_curve, survey_map
+from gd_core.recordings.framing import (
+    last_calm_step,
+    on_ground,
+    span_round,
+    stages_of,
+    survey_curve,
+    survey_map,
+)
 from gd_video.picture import layout
 from gd_video.picture.dials import Reading
 from gd_video.picture.moves import Move

@@ -7,6 +7,7 @@ import numpy as np
 
 from gd_core import InputError, Trace
 from gd_core.facts.recorded_losses import loss_digits
+from gd_core.facts.strays import stray_runs
 from gd_core.frames.series import Series, loss_scale, rate_window
 from gd_core.frames.shapes import Axes, Circle, Dot, Line, Shape, between
 from gd_core.frames.step import landed
@@ -14,10 +15,9 @@ from gd_core.frames.styles import styles_of
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Box, Point, Window, point
 from gd_core.pacing import Pace, plan_pace
+from gd_core.plane.shadows import plane_of
 from gd_core.problem import Problem
-from gd_core.recorded_loss import has_function
-from gd_core.shadows import plane_of
-from gd_core.strays import stray_runs
+from gd_core.recordings.loss import has_function
 from gd_video.picture import layout
 from gd_video.picture.board import Board
 from gd_video.picture.dials import Reading

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from gd_core import Trace
-from gd_core.facts.runs import strays_among
+from gd_core.facts.strays import strays_among
 from gd_core.geometry import Window
 from gd_core.pacing import landmark_steps, path_of
 from gd_video.picture.run_board import RunBoard

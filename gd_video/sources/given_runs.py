@@ -9,11 +9,11 @@ import numpy as np
 
 from gd_core import InputError, Objective, Trace
 from gd_core.models import ModelLoss, Predictor
-from gd_core.own_predictor import own_predictor
 from gd_core.problem import Problem
-from gd_core.recorded_loss import RecordedLoss, has_function, loss_for
-from gd_core.recording import Recording
-from gd_core.run_files import read_runs
+from gd_core.recordings.files import read_runs
+from gd_core.recordings.loss import RecordedLoss, has_function, loss_for
+from gd_core.recordings.predictor import own_predictor
+from gd_core.recordings.recording import Recording
 from gd_video.sources.options import MAX_RUNS, Options
 
 _LONGEST_NAME = 28

@@ -9,11 +9,10 @@ from gd_core import Trace
 from gd_core.frames.text import Phrase, Verbatim
 from gd_core.objective import check_drawable
 from gd_core.problem import Problem
+from gd_core.recordings.loss import has_function
 from gd_video.mobject import ContourBoard, CurveBoard, SurfaceBoard
 from gd_video.picture import RunBoard, optimizer_name
-from gd_video.picture.board import Board
-from gd_video.picture.strays import keep_strays_behind
-from gd_video.scene import LectureScene, boards_in
+from gd_video.scene import LectureScene
 from gd_video.stories.caption_keys import current_captions
 from gd_video.stories.compare import compare
 from gd_video.stories.convergence import check_chart, tell_convergence
@@ -42,18 +41,6 @@ def scene_for(problem: Problem) -> type[LectureScene]:
         def construct(self) -> None:
             tell(self, problem)
 
-        def add(self, *mobjects: Any) -> Any:
-            for board in boards_in(mobjects):
-                if isinstance(board, RunBoard):
-                    keep_strays_behind(board)
-            return super().add(*mobjects)
-
-        @property
-        def _stepping_board(self) -> Board | None:
-            """In a generated clip, any board that has runs takes them all by one dial."""
-            others = (board for board in self.boards if board.runs and "step" in board.dials)
-            return self._run_board or next(others, None)
-
     return Own
 
 
@@ -70,9 +57,10 @@ def require(scene: LectureScene, fact: Fact | None, *runs: Trace, **options: Any
 
 def tell(scene: LectureScene, problem: Problem) -> None:
     """Play the story that suits the problem."""
+    scene.is_generated = True
     if problem.runs[0].is_recorded:
         f = problem.runs[0].objective
-        is_drawable = f.dimension in (1, 2) and getattr(f, "function", True)
+        is_drawable = f.dimension in (1, 2) and has_function(f)
         is_alone = not (problem.predictors or problem.chart)
         (tell_recorded_path if is_drawable and is_alone else tell_recording)(scene, problem)
     elif problem.chart:

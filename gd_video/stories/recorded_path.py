@@ -55,7 +55,7 @@ def tell_recorded_path(scene: LectureScene, problem: Problem) -> None:
     _put_title(scene, board, problem.title)
 
     _introduce(scene, board, ground)
-    if any(getattr(run, "losses_differ", False) for run in runs):
+    if any(run.losses_differ for run in runs):
         with scene.beat("record.differs"):
             scene.play(board.fade_in("plot", opacity=0.3, seconds=0.6))
             scene.wait(1)
@@ -140,7 +140,7 @@ def _ending(run: Trace) -> str:
         return "stopped"
     first, lowest, last = float(run.losses[0]), float(run.losses.min()), float(run.losses[-1])
     # The lowest of some noisy losses is a matter of luck.
-    if lowest < first and last - lowest > 0.1 * (first - lowest) and not getattr(run, "losses_differ", False):
+    if lowest < first and last - lowest > 0.1 * (first - lowest) and not run.losses_differ:
         return "rebound"
     return change(first, last)
 

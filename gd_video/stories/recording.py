@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from gd_core import InputError
 from gd_core.frames.shapes import TITLE
 from gd_core.frames.text import Phrase, Precise, Verbatim
 from gd_core.pacing import LONGEST_STRETCH
@@ -31,7 +30,6 @@ class RecordingBoard(recording_board.RecordingBoard, BoardMobject):
 
 
 def tell_recording(scene: LectureScene, problem: Problem) -> None:
-    _refuse_what_was_not_recorded(problem)
     board = RecordingBoard(problem)
     scene.add(board)
     _put_title(scene, board, problem.title)
@@ -46,16 +44,6 @@ def tell_recording(scene: LectureScene, problem: Problem) -> None:
     for part in parts:
         if part.rank <= last_rank:
             part.play()
-
-
-def _refuse_what_was_not_recorded(problem: Problem) -> None:
-    if problem.chart not in (None, "loss"):
-        lack = "gradients" if problem.chart == "gradient" else "known minimum"
-        raise InputError(
-            f"A recording has no {lack}, so its chart cannot be {problem.chart}. Chart the loss."
-        )
-    if problem.view == "surface":
-        raise InputError("This recording cannot be drawn on a surface. Leave out the view.")
 
 
 def _put_title(scene: LectureScene, board: RecordingBoard, title: str | None) -> None:
@@ -77,7 +65,7 @@ def _explanations(scene: LectureScene, board: RecordingBoard) -> Iterator[Part]:
     if board.landscape and board.landscape.shadows.ground:
         if not is_exact(board):
             yield Part(CAVEAT, partial(_explain_chart, scene, board, "off_plane"))
-        if any(getattr(run, "losses_differ", False) for run in board.runs):
+        if any(run.losses_differ for run in board.runs):
             yield Part(CAVEAT, partial(_explain_chart, scene, board, "differs"))
     if board.predictions:
         yield Part(USEFUL, partial(_explain_predictions, scene, board))

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 from watching import captions_of
 
-from gd_core import descend
+from gd_core import descend, recorded
 from gd_core.frames.styles import styles_of
-from gd_core.recording import recorded
 from gd_video import CurveBoard
 from gd_video.checks.audit import audit
 from gd_video.picture.run_names import run_names, shared_settings

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gd_core import log_numbers
+from gd_core.recordings import log_numbers
 from gd_video.sources import resolve
 
 LOG = "step,x,y,loss\n0,4,2,20\n1,2,1,5\n2,1,0.5,1.25\n"

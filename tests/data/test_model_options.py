@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gd_core import InputError, descend
+from gd_core import InputError, descend, recorded
 from gd_core.problem import Problem
-from gd_core.recording import recorded
 from gd_video.sources import resolve
 from gd_video.sources.remarks import remarks_on
 

@@ -12,12 +12,11 @@ import pytest
 from scipy.optimize import rosen
 
 from gd_core import InputError, descend, recorded
-from gd_core import plane as plane_module
 from gd_core.frames.series import Series
 from gd_core.geometry import Box, Viewport, Window
-from gd_core.plane import Plane
-from gd_core.sampled_loss import sample_surface
-from gd_core.shadows import shadows_of
+from gd_core.plane import Plane, principal
+from gd_core.plane.sampled_loss import sample_surface
+from gd_core.plane.shadows import shadows_of
 
 BOX = Box(0, 0, 900, 600)
 CURVATURES = np.geomspace(0.05, 1, 8)
@@ -63,7 +62,7 @@ def test_even_noise_has_the_directions_of_the_svd(shape, dtype):
 
 
 def test_so_has_a_table_that_is_too_large_to_solve_directly(monkeypatch):
-    monkeypatch.setattr(plane_module, "_LARGEST_MATRIX", 10)
+    monkeypatch.setattr(principal, "_LARGEST_MATRIX", 10)
     points = np.random.default_rng(2).normal(size=(60, 40))
     assert_is_that_of_the_svd(Plane.through(falling(points)), points, 1e-7)
 

@@ -8,7 +8,8 @@ import pytest
 from scipy.optimize import minimize, rosen
 
 from gd_core import InputError, descend, recorded
-from gd_core.own_predictor import own_predictor
+from gd_core.recordings.files import read_runs
+from gd_core.recordings.predictor import own_predictor
 
 POINTS = np.array([[4.0, 2.0], [2.0, 1.0], [1.0, 0.5], [0.5, 0.25]])
 LOSSES = [20, 5, 1.25, 0.3125]
@@ -256,3 +257,11 @@ def test_faulty_data_is_refused(data, predict, cause):
 def test_a_descent_gives_the_same_losses_as_a_recording_of_it():
     run = descend("x^2 + y^2", POINTS[0], 0.25, 3)
     assert recorded(run.points, run.objective).losses.tolist() == LOSSES
+
+
+def test_a_table_shows_the_validation_loss_that_was_logged(tmp_path):
+    np.savez(tmp_path / "run.npz", losses=[3, 2, 1], validation_losses=[4, 3.5, 3.75])
+    (run,) = read_runs(tmp_path / "run.npz")
+    _, header, *rows = str(run).splitlines()
+    assert header.endswith("validation loss")
+    assert [row.split()[-1] for row in rows] == ["4", "3.5", "3.75"]

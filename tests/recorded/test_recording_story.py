@@ -177,7 +177,7 @@ def test_a_given_window_is_kept():
 )
 def test_what_cannot_apply_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
-        OwnSource("refused", Look(), Problem((recorded(losses=[2, 1]),), **options)).storyboard()
+        source(recorded(losses=[2, 1]), **options).storyboard()
 
 
 @pytest.mark.parametrize("lang", ["en", "zh-TW", "zh-CN"])

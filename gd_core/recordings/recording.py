@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,8 @@ import numpy as np
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective
 from gd_core.progress import with_progress
-from gd_core.recorded_loss import RecordedLoss as RecordedLoss
-from gd_core.recorded_loss import has_function, loss_for
-from gd_core.recorded_points import Points, check_moves, finite_rows, read_points, read_series
+from gd_core.recordings.loss import RecordedLoss, has_function, loss_for
+from gd_core.recordings.points import Points, check_moves, finite_rows, read_points, read_series
 from gd_core.trace import Trace
 
 # Given losses are compared with f at this many steps. They may have been rounded, as to float32.
@@ -23,16 +21,13 @@ _PROBES, _ROUNDING = 12, 1e-3
 class Recording(Trace):
     """It has no rule and no gradients. If it `stopped_early`, step `requested_steps` was not finite."""
 
-    #: Whether the losses are not the objective's values at the points, as a mini-batch's are not.
-    losses_differ: bool = False
     #: The validation loss at each step, if it was logged.
     held_out: Array | None = None
     #: What its maker should be told of how it was read.
     remarks: tuple[str, ...] = ()
 
-    @cached_property
-    def validation_losses(self) -> Array | None:
-        return None if self.held_out is None else self.held_out[: len(self.losses)]
+    def validation_losses_at(self, steps: Sequence[int]) -> Array | None:
+        return None if self.held_out is None else self.held_out[list(steps)]
 
 
 def recorded(

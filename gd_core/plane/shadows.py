@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 from numpy.typing import NDArray
 
+from gd_core.facts.strays import steady_points
 from gd_core.geometry.window import LARGEST, Array, Box, Viewport, Window, check_edges, point
 from gd_core.objective import Objective
-from gd_core.plane import Plane
-from gd_core.recorded_loss import has_function
-from gd_core.sampled_loss import SampledLoss, sample_curve, sample_surface
-from gd_core.strays import steady_points
+from gd_core.plane.principal import Plane
+from gd_core.plane.sampled_loss import SampledLoss, sample_curve, sample_surface
+from gd_core.recordings.loss import has_function
 from gd_core.trace import Trace
 
 # The window is this many times the extent of the paths.

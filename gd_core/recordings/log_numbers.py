@@ -16,7 +16,7 @@ from gd_core.data.columns import Column, numbers_in
 from gd_core.data.sheets import Sheet, sheets_in
 from gd_core.errors import InputError
 from gd_core.objective import Array
-from gd_core.recorded_points import check_size
+from gd_core.recordings.points import check_size
 from gd_core.trace import MAX_NUMBERS
 
 _ROWS_SEARCHED, _CELLS_AT_ONCE = 30, 2**19

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gd_core.errors import InputError
-from gd_core.log_numbers import Table, read_table
 from gd_core.objective import Array
+from gd_core.recordings.log_numbers import Table, read_table
 
 _LOSS = "(loss|losses|cost|objective|損失|损失)"
 # By a column's name, in lower case and with _ between words. The first that fits counts.

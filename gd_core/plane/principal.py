@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.errors import InputError
+from gd_core.facts.strays import steady_points
 from gd_core.objective import Array
 from gd_core.record import Record
-from gd_core.strays import steady_points
 
 # A run is read in this many pieces, so that no copy of it is made.
 _PIECES = 32

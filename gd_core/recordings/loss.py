@@ -13,7 +13,7 @@ import numpy as np
 from gd_core.errors import InputError
 from gd_core.formula.names import SUBSCRIPTS
 from gd_core.objective import Array, Objective, Point, objective
-from gd_core.tensors import Caller, Form, described, flattened, own_copy, tensor_forms
+from gd_core.recordings.tensors import Caller, Form, described, flattened, own_copy, tensor_forms
 
 # Many times what a clip asks for.
 _MOST_REMEMBERED = 200_000

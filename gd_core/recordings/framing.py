@@ -93,7 +93,7 @@ def span_round(runs: Sequence[Trace]) -> Point:
 
 def on_ground(run: Trace, ground: Objective) -> Trace:
     """The run as it is drawn, at the ground's own height wherever its recorded losses are not that."""
-    if not getattr(run, "losses_differ", False):
+    if not run.losses_differ:
         return replace(run, objective=ground)
     heights = ground.values(*run.points.T)
     return replace(run, objective=ground, losses=np.where(np.isfinite(heights), heights, run.losses))

@@ -14,7 +14,7 @@ from gd_core.errors import InputError
 from gd_core.models import Predictor
 from gd_core.objective import Array
 from gd_core.record import Record
-from gd_core.tensors import Caller, Form, as_array, described, own_copy, tensor_forms
+from gd_core.recordings.tensors import Caller, Form, as_array, described, own_copy, tensor_forms
 
 _MOST_FEATURES, _MOST_ROWS, _ROWS_TRIED = 100, 1_000_000, 2000
 

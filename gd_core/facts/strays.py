@@ -1,10 +1,12 @@
-"""Which parts of some runs a picture is fitted to, judged only from what the runs did."""
+"""Which runs, and which parts of them, a picture is fitted to."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from gd_core.record import Record
+from gd_core.trace import Trace
+from gd_core.verdict import Verdict
 
 # A run strays if it goes this many times as far as the best one, and has little to show for it.
 _FARTHER = 10
@@ -12,6 +14,18 @@ _FARTHER = 10
 _BLOWN_UP, _RISING = 1e4, 30
 # The fewest points that give a plane.
 _FEWEST = 3
+
+
+def strays_among(runs: Sequence[Trace]) -> tuple[int, ...]:
+    """The runs that diverge, unless all do. One with no verdict counts if its loss has grown tenfold."""
+
+    def strays(run: Trace) -> bool:
+        first, last = run.losses[[0, -1]].tolist()
+        has_grown = run.verdict == Verdict.UNDECIDED and last / 10 > first > 0
+        return run.verdict == Verdict.DIVERGING or has_grown
+
+    found = tuple(index for index, run in enumerate(runs) if strays(run))
+    return found if len(found) < len(runs) else ()
 
 
 def steady_points(runs: Sequence[Record]) -> tuple[int, ...]:
@@ -27,10 +41,11 @@ def steady_points(runs: Sequence[Record]) -> tuple[int, ...]:
 
 
 def stray_runs(runs: Sequence[Record]) -> tuple[bool, ...]:
-    """Which runs diverge among others that do not. A loss that rises more than any falls is such a run's."""
+    """Which runs diverge among others that do not, judged by their steps and with no verdict."""
     with np.errstate(all="ignore"):
         sound = [run for run in runs if not _plunges(run)]
         fall = max((run.losses[0] - run.losses.min() for run in sound), default=0)
+        # A loss that rises by more than any falls is a diverging run's.
         sound = [run for run in sound if _gain(run) >= -fall]
         if not sound:
             return (False,) * len(runs)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gd_core.errors import InputError
 from gd_core.objective import Array
-from gd_core.tensors import as_array, as_numbers, flattened, is_array, parts_of
+from gd_core.recordings.tensors import as_array, as_numbers, flattened, is_array, parts_of
 from gd_core.trace import MAX_NUMBERS
 
 # Numbers. An array up to this size is copied, and a larger one is read this many at a time.

@@ -15,10 +15,10 @@ from numpy.lib import format as npy
 from gd_core.errors import InputError
 from gd_core.formula.names import plain_name
 from gd_core.objective import Objective, objective
-from gd_core.recorded_loss import loss_for
-from gd_core.recorded_points import check_size, read_points, read_series
-from gd_core.recording import Recording, recording_of
-from gd_core.run_tables import Log, logs_in
+from gd_core.recordings.logs import Log, logs_in
+from gd_core.recordings.loss import loss_for
+from gd_core.recordings.points import check_size, read_points, read_series
+from gd_core.recordings.recording import Recording, recording_of
 
 _KEYS = ("points", "losses", "rates", "validation_losses")
 _NOT_READ = {".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".joblib", ".npy", ".json"}
