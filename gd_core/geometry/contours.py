@@ -28,17 +28,12 @@ _sampled_once = lru_cache(maxsize=8)(_sampled)
 
 
 def _interpolated(objective: Objective, window: Window, grid: tuple[int, int]) -> Array:
-    """A costly function's heights, from a few samples."""
-    heights = refined(_sampled_once(objective, window, SPARSE), grid)
-    return _sampled_once(objective, window, _COARSE) if heights is None else heights
-
-
-def refined(heights: Array, grid: tuple[int, int] = _FINE) -> Array | None:
-    """The heights on a finer grid, unless they have a gap. Akima's curve does not ring at a corner."""
+    """A costly function's heights, from a few samples. Akima's curve does not ring at a corner."""
     from scipy.interpolate import Akima1DInterpolator
 
-    if not np.abs(heights).max() < 1e100:
-        return None
+    heights = _sampled_once(objective, window, SPARSE)
+    if not np.abs(heights).max() < 1e100:  # no curve can be drawn through a gap
+        return _sampled_once(objective, window, _COARSE)
     for axis, count in enumerate(grid[::-1]):
         curve = Akima1DInterpolator(np.linspace(0, 1, heights.shape[axis]), heights, axis)
         heights = curve(np.linspace(0, 1, count))

@@ -1,6 +1,6 @@
-"""A costly loss over a window, from a fixed number of calls."""
+"""A costly loss along a curve or over a window, from a fixed number of calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,19 +10,17 @@ from gd_core.geometry.window import Array, Window
 from gd_core.objective import Objective, Point
 from gd_core.progress import with_progress
 
-_SIDE = 25
-#: How often the loss is called for one picture. A count, and not a time, so that frames never vary.
-CALLS = _SIDE**2
+# Counts of samples, and not times, so that frames never vary. Both sides of a grid must be odd.
+_CURVE_SAMPLES, _GRID = 625, (25, 25)
 # Past this, an interpolation's own sums could overflow.
 _HIGHEST = 1e300
-_DESCRIPTION = "Sampling the loss"
-# From heights on a square grid and two arrays of places, each from 0 to 1, to the heights there.
+# From heights on an even grid and two arrays of places, each from 0 to 1, to the heights there.
 _Interpolate = Callable[[Array, Array, Array], Array]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SampledLoss(Objective):
-    """It interpolates the samples. It is undefined near any that was not finite, and has no gradient."""
+    """It interpolates the samples. It is undefined beyond them and near a gap, and has no gradient."""
 
     heights: Array = field(repr=False)
     interpolated: Callable[..., Array] = field(repr=False)
@@ -42,49 +40,81 @@ class SampledLoss(Objective):
         return (np.nan,) * len(coords)
 
 
-def sample_curve(loss: Callable[[float], float], left: float, right: float) -> SampledLoss:
-    places = np.linspace(left, right, CALLS)
+def sample_curve(
+    loss: Callable[[float], float], spans: Sequence[Point], visited: Sequence[Array] = ()
+) -> SampledLoss:
+    """The loss across each span, and at the `visited` places."""
+    places = np.unique(np.concatenate([*(np.linspace(a, b, _CURVE_SAMPLES) for a, b in spans), *visited]))
     heights = _sampled(loss, places[:, None])
     return SampledLoss(
         variables=("a",),
         text="loss",
         heights=heights,
-        interpolated=lambda x: np.asarray(np.interp(x, places, heights)),
+        interpolated=lambda x: np.asarray(np.interp(x, places, heights, np.nan, np.nan)),
     )
 
 
-def sample_surface(loss: Callable[[float, float], float], window: Window) -> SampledLoss:
-    across, up = np.linspace(window.left, window.right, _SIDE), np.linspace(window.bottom, window.top, _SIDE)
-    places = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1)
-    heights = _sampled(loss, places.reshape(-1, 2)).reshape(_SIDE, _SIDE)
-    missing = np.isnan(heights)
-    filled = _filled(heights)
+def sample_surface(
+    loss: Callable[[float, float], float], *windows: Window, grid: tuple[int, int] = _GRID
+) -> SampledLoss:
+    """The loss on a grid over each window. Where they overlap, the earlier one counts."""
+    samples, patches = [], []
+    for window in windows:
+        across = np.linspace(window.left, window.right, grid[0])
+        places = np.dstack(
+            np.meshgrid(across, np.linspace(window.bottom, window.top, grid[1]), indexing="ij")
+        )
+        samples.append(_sampled(loss, places.reshape(-1, 2)).reshape(grid))
+        patches.append((window, _patch(samples[-1])))
+
+    def interpolated(x: Array, y: Array) -> Array:
+        found = np.full(x.shape, np.nan)
+        for window, patch in reversed(patches):
+            a, b = (x - window.left) / window.width, (y - window.bottom) / window.height
+            inside = np.maximum(np.abs(a - 0.5), np.abs(b - 0.5)) < 0.501
+            found[inside] = patch(a[inside], b[inside])
+        return found
+
+    return SampledLoss(
+        variables=("a", "b"), text="loss", heights=np.array(samples), interpolated=interpolated
+    )
+
+
+def _patch(heights: Array) -> Callable[[Array, Array], Array]:
+    missing, filled = np.isnan(heights), _filled(heights)
     interpolate = _best_interpolation(filled, ~missing)
 
-    def interpolated(a: Array, b: Array) -> Array:
-        a, b = (a - window.left) / window.width, (b - window.bottom) / window.height
+    def patch(a: Array, b: Array) -> Array:
         # No contour may show a loss below all that were seen, such as a negative squared error.
         smooth = interpolate(filled, a, b).clip(filled.min(), filled.max())
         return np.where(_spline(1)(1.0 * missing, a, b) > 0.5, np.nan, smooth) if missing.any() else smooth
 
-    return SampledLoss(variables=("a", "b"), text="loss", heights=heights, interpolated=interpolated)
+    return patch
 
 
 def _sampled(loss: Callable[..., float], places: Array) -> Array:
     with np.errstate(all="ignore"):
-        heights = np.array([loss(*place) for place in with_progress(places.tolist(), _DESCRIPTION)], float)
+        heights = np.array(
+            [loss(*place) for place in with_progress(places.tolist(), "Sampling the loss")], float
+        )
     return np.where(np.abs(heights) < _HIGHEST, heights, np.nan)
 
 
 def _filled(heights: Array) -> Array:
     """The heights, carried on into their gaps with the least bending, so that no contour hooks at a gap."""
+    from scipy.sparse import identity, kron, vstack
+    from scipy.sparse.linalg import spsolve
+
     missing, flat = np.isnan(heights).ravel(), np.nan_to_num(heights).ravel()
     if missing.any() and not missing.all():
-        same = np.eye(_SIDE)
-        bend = np.diff(same, 2, axis=0)
-        bends = np.vstack([np.kron(bend, same), np.kron(same, bend)])
-        known, unit = flat[~missing], np.abs(flat).max() or 1
-        guessed = unit * np.linalg.lstsq(bends[:, missing], -bends @ (flat / unit))[0]
+        across, up = map(np.eye, heights.shape)
+        bends = vstack(
+            [kron(np.diff(across, 2, 0), up, "csr"), kron(across, np.diff(up, 2, 0), "csr")], "csc"
+        )
+        free, known, unit = bends[:, missing], flat[~missing], np.abs(flat).max() or 1
+        # The tiny term settles what too few samples leave open.
+        stiffness = free.T @ free + 1e-12 * identity(free.shape[1])
+        guessed = unit * spsolve(stiffness, -free.T @ (bends @ (flat / unit)))
         flat[missing] = guessed.clip(known.min(), known.max())
     return flat.reshape(heights.shape)
 
@@ -94,7 +124,7 @@ def _best_interpolation(heights: Array, known: NDArray[np.bool_]) -> _Interpolat
 
     A high degree is exact in a polynomial's thin valley, but rings at a cliff or on a steep wall.
     """
-    places = np.meshgrid(*[np.linspace(0, 1, _SIDE)] * 2, indexing="ij")
+    places = np.meshgrid(*_knots(heights), indexing="ij")
     shares = np.linspace(0, 1, 11)
     deciles = np.quantile(heights, shares)
 
@@ -107,12 +137,15 @@ def _best_interpolation(heights: Array, known: NDArray[np.bool_]) -> _Interpolat
     return min((_spline(3), _spline(5), _on_logs(_spline(3)), _on_logs(_spline(1))), key=error)
 
 
+def _knots(heights: Array) -> list[Array]:
+    return [np.linspace(0, 1, count) for count in heights.shape]
+
+
 def _spline(degree: int) -> _Interpolate:
     from scipy.interpolate import RectBivariateSpline
 
     def interpolate(heights: Array, a: Array, b: Array) -> Array:
-        knots = np.linspace(0, 1, len(heights))
-        return np.asarray(RectBivariateSpline(knots, knots, heights, kx=degree, ky=degree).ev(a, b))
+        return np.asarray(RectBivariateSpline(*_knots(heights), heights, kx=degree, ky=degree).ev(a, b))
 
     return interpolate
 

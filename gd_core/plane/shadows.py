@@ -88,7 +88,7 @@ def _on_curve(runs: Sequence[Trace], given: Sequence[float] | None) -> Shadows:
     left, right = given[:2] if given else (min(low[0], lowest - reach / 2), max(high[0], lowest + reach / 2))
     left, right = (left, right) if given else (left - reach / 8, right + reach / 8)
     loss = _function_of(runs)
-    ground = sample_curve(lambda x: loss.value_at(np.array([x])), left, right) if loss else None
+    ground = sample_curve(lambda x: loss.value_at(np.array([x])), [(left, right)]) if loss else None
     if ground and len(seen := ground.heights[np.isfinite(ground.heights)]):
         lower, middle = np.quantile(seen, [0.02, 0.5])
         low[1], high[1] = min(low[1], lower), max(high[1], middle)

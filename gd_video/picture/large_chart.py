@@ -86,10 +86,8 @@ class LargeChart(Board):
     def put_preview(self) -> None:
         """Draw the whole lines faintly, so that the chart is not blank before the runs go."""
         lines = (
-            replace(shape, name=f"line{index}", opacity=0.16)
-            for index, style in enumerate(self.styles)
-            for shape in self._data.shapes(index, self.last, self.dials["chart"], style, large=True)
-            if isinstance(shape, Line)
+            replace(self._data.line(i, self.last, style.colour, large=True), name=f"line{i}", opacity=0.16)
+            for i, style in enumerate(self.styles)
         )
         self.put("chart.preview", lines, depth=BACK + 1)
 
@@ -100,9 +98,7 @@ class LargeChart(Board):
         both = Chart((*data.series, *series), data.log, framed)
 
         def draw(index: int, d: Reading) -> Iterator[Shape]:
-            line, *_ = both.shapes(index + count, d.reached, d.chart, self.styles[index])
-            assert isinstance(line, Line)
-            yield replace(line, dashed=True)
+            yield both.dashed(index + count, d.reached, self.styles[index].colour)
 
         self.turn(chart=both.window())
         for index in range(count):

@@ -11,7 +11,6 @@ from gd_core.geometry import Box, Point
 from gd_core.pacing import landmark_steps
 from gd_video.picture.layout import LEFT, RIGHT
 from gd_video.picture.plot_labels import NAME_SIZE, shortened, width_of
-from gd_video.picture.stepping import pace_sign
 
 _BASELINE, _PITCH = 168, 46
 # Pixels: the room for a marker, between a name and its loss, between cells, and for a sign of the pace.
@@ -37,7 +36,7 @@ class LegendStrip:
         self._has_validation = any(run.validation_losses is not None for run in runs)
         self._cell = max(width_of(label, self._size) for label in self._labels) + beside_name
         if self._has_validation:
-            self._cell = max(self._cell, width_of(Phrase("landscape.validation")) + 2 * _MARKER + _GAP)
+            self._cell = max(self._cell, width_of(Phrase("score.validation_loss")) + 2 * _MARKER + _GAP)
         self._columns = max(int((RIGHT - LEFT) / self._cell), 1)
         self._counter_left = RIGHT - width_of(self._count(self._last), LABEL)
         x, y = self._place(len(runs) + self._has_validation - 1)
@@ -52,7 +51,7 @@ class LegendStrip:
             x, y = self._place(len(self._runs))
             yield Line("dashes", ((x, y - 10), (x + 64, y - 10)), 4, dashed=True, colour="muted")
             at = x + 2 * _MARKER, y
-            yield Text("validation", Phrase("landscape.validation"), at, NAME_SIZE, colour="muted")
+            yield Text("validation", Phrase("score.validation_loss"), at, NAME_SIZE, colour="muted")
 
     def values(self, reached: int) -> Iterator[Shape]:
         reached = min(reached, self._last)
@@ -65,9 +64,10 @@ class LegendStrip:
             at = x + _MARKER + width_of(self._labels[index], self._size) + _SPACE, y
             yield Text(f"loss{index}", loss, at, self._size)
 
-    def sign(self, key: str) -> list[Shape]:
-        """Words beside the count, which say that the steps are not at their usual pace."""
-        return pace_sign(key, Box(LEFT, self.bottom + 20, self._counter_left - 36, self.bottom + 20))
+    @property
+    def sign_box(self) -> Box:
+        """A sign of the pace that stands over this box is beside the count."""
+        return Box(LEFT, self.bottom + 20, self._counter_left - 36, self.bottom + 20)
 
     def _count(self, step: int) -> Phrase:
         return Phrase("landscape.count", step=step, total=self._last)

@@ -4,21 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gd_core import Trace
-from gd_core.frames import Chart, Runner, Style
+from gd_core import Objective, Trace
+from gd_core.frames import Chart, Runner
 from gd_core.frames.chart import loss_chart
-from gd_core.frames.shapes import SMALL, Line, Shape, Text
+from gd_core.frames.shapes import SMALL, Shape, Text
 from gd_core.frames.text import Phrase
+from gd_core.geometry.contours import SPARSE
 from gd_core.geometry.framing import Stage
 from gd_core.geometry.surroundings import with_bend
-from gd_core.recordings.framing import (
-    last_calm_step,
-    on_ground,
-    span_round,
-    stages_of,
-    survey_curve,
-    survey_map,
-)
+from gd_core.pacing import landmark_steps
+from gd_core.plane.sampled_loss import sample_curve, sample_surface
+from gd_core.recordings.framing import last_calm_step, on_ground, span_round, stages_of
 from gd_video.picture import layout
 from gd_video.picture.dials import Reading
 from gd_video.picture.moves import Move
@@ -37,14 +33,8 @@ class RecordedBoard(RunBoard):
         self.recordings, self._is_sampled = tuple(runs), not runs[0].objective.is_cheap
         self._parts = [] if window else stages_of(runs)
         self._tame = tuple(index for index, run in enumerate(runs) if last_calm_step(run) == run.steps)
-        ground = runs[0].objective
-        if self._is_sampled and ground.dimension == 1:
-            spans = [(window[0], window[1])] if window else [span_round(part) for part, _ in self._parts]
-            ground = survey_curve(runs, spans)
-        elif self._is_sampled:
-            self.runs, self.box = self.recordings, layout.PLOT
-            windows = [self.frame_given(*window)] if window else [self.frame_runs(p) for p, _ in self._parts]
-            ground = survey_map(ground, windows)
+        self.runs, self.box = self.recordings, layout.PLOT
+        ground = self._sampled_ground(window) if self._is_sampled else runs[0].objective
         self._drawn_runs = drawn = tuple(on_ground(run, ground) for run in runs)
         super().__init__(drawn, window=window)
         keep_strays_behind(self)
@@ -84,12 +74,22 @@ class RecordedBoard(RunBoard):
         self.put("chart.validation", partial(_validation, both), depth=-1)
         return move
 
+    def _sampled_ground(self, window: Sequence[float] | None) -> Objective:
+        f, parts = self.runs[0].objective, [part for part, _ in self._parts]
+        if f.dimension == 1:
+            visited = [run.points[landmark_steps(run.steps), 0] for run in self.runs]
+            ground = sample_curve(
+                f.value, [tuple(window[:2])] if window else list(map(span_round, parts)), visited
+            )
+        else:
+            windows = [self.frame_given(*window)] if window else list(map(self.frame_runs, parts))
+            ground = sample_surface(f.value, *windows, grid=SPARSE)
+        return replace(ground, variables=f.variables, text=f.text, name=f.name, typst=f.typst)
+
 
 def _validation(chart: Chart, d: Reading) -> Iterator[Shape]:
     """The chart's second series, dashed, and its key."""
-    line, *_ = chart.shapes(1, d.reached, d.chart, Style("muted", "circle"))
-    assert isinstance(line, Line)
-    yield replace(line, dashed=True)
+    yield chart.dashed(1, d.reached, "muted")
     corner = d.chart.right, d.chart.top
     yield Text(
         "key", Phrase("label.path_validation"), corner, SMALL, 1, offset=(0, 34), colour="muted", halo=True

@@ -1,6 +1,7 @@
 """Recorded runs as a chart of their losses, beside their landscape and their predictions if they have any."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,12 +9,12 @@ import numpy as np
 from gd_core import InputError, Trace
 from gd_core.facts.recorded_losses import loss_digits
 from gd_core.facts.strays import stray_runs
-from gd_core.frames.series import Series, loss_scale, rate_window
-from gd_core.frames.shapes import Axes, Circle, Dot, Line, Shape, between
+from gd_core.frames.chart import Chart, rate_window, recorded_scale
+from gd_core.frames.shapes import Axes, Circle, Dot, Dots, Line, Shape, between
 from gd_core.frames.step import landed
 from gd_core.frames.styles import styles_of
 from gd_core.frames.text import Phrase
-from gd_core.geometry import Box, Point, Window, point
+from gd_core.geometry import Box, Point, point
 from gd_core.pacing import Pace, plan_pace
 from gd_core.plane.shadows import plane_of
 from gd_core.problem import Problem
@@ -82,7 +83,9 @@ class RecordingBoard(Board):
         if self.landscape and self.order[0] == "plot":
             paths, window = self.landscape.shadows.runs, self.landscape.shadows.window
         else:
-            lines = (np.column_stack([np.arange(len(s.heights)), s.heights]) for s in self.losses.values())
+            lines = (
+                np.column_stack([range(run.steps + 1), self.chart.heights(run.losses)]) for run in self.runs
+            )
             paths = tuple(Trace(self.runs[0].objective, line, line[:, 1]) for line in lines)
             window = self.dials["chart"]
         if index is None:
@@ -114,7 +117,8 @@ class RecordingBoard(Board):
     def on_chart(self, index: int, step: int) -> Point:
         """Where a run's loss is on the chart, or the nearest place to it."""
         window = self.dials["chart"]
-        return step, float(np.clip(self.losses[index].heights[step], window.bottom, window.top))
+        (height,) = self.chart.heights(self.runs[index].losses[[step]])
+        return step, float(np.clip(height, window.bottom, window.top))
 
     def lower_level(self, index: int, step: int, seconds: float = 2.6) -> Move:
         """Bring a level line down the chart until it meets a run's loss at a step."""
@@ -180,38 +184,45 @@ class RecordingBoard(Board):
                 self.put(f"plot.ahead{index}", ahead, depth=2)
 
     def _put_charts(self, box: Box) -> None:
-        window, log = loss_scale(self.runs)
-        self.is_log = log
-        self.losses = {i: Series(run.losses, log=log) for i, run in enumerate(self.runs)}
+        window, log = recorded_scale(self.runs)
+        self.chart = Chart(tuple(run.losses for run in self.runs), log)
         rates = {i: run.rates for i, run in enumerate(self.runs) if run.rates is not None and len(run.rates)}
         upper = box._replace(bottom=box.bottom - _RATES - _ABOVE_RATES) if rates else box
-        title = Phrase("landscape.log_loss" if log else "readout.loss")
-        self._put_chart("chart", upper, window, Axes("axes", up=title, log=log, counts=True), self.losses)
+        title = Phrase("readout.loss")
+        title = Phrase("chart.on_log_scale", axis=title) if log else title
+        self.add_plot("chart", upper, window, Axes("axes", up=title, log=log, counts=True))
+        self._put_series("chart", self.chart, range(len(self.runs)))
         for index, run in enumerate(self.runs):
             if run.validation_losses is not None:
-                held_out = Series(run.validation_losses, log=log)
+                held_out = Chart((np.nan_to_num(run.validation_losses, nan=np.inf),), log)
                 self.put(f"chart.validation{index}", partial(self._dashed, held_out, index))
         if rates:
-            lower = box._replace(top=box.bottom - _RATES)
-            series = {index: Series(values) for index, values in rates.items()}
-            axes = Axes("axes", up=Phrase("landscape.rate"), counts=True)
-            self._put_chart("rates", lower, rate_window(list(rates.values()), window), axes, series)
+            lower, axes = (
+                box._replace(top=box.bottom - _RATES),
+                Axes("axes", up=Phrase("landscape.rate"), counts=True),
+            )
+            self.add_plot("rates", lower, rate_window(list(rates.values()), window), axes)
+            self._put_series("rates", Chart(tuple(rates.values())), list(rates))
         lowest = "rates" if rates else "chart"
         self.put(f"{lowest}.across", name_below(Phrase("readout.step"), self.read(lowest).view), depth=BACK)
 
-    def _put_chart(self, plot: str, box: Box, window: Window, axes: Axes, series: dict[int, Series]) -> None:
-        def draw(index: int, d: Reading) -> Iterator[Shape]:
-            return series[index].shapes(d.reached, window, self.styles[index])
+    def _put_series(self, plot: str, chart: Chart, indices: Sequence[int]) -> None:
+        """`indices` says whose each of the chart's series is."""
 
-        self.add_plot(plot, box, window, axes)
-        for index, line in reversed(series.items()):
-            colour = self.styles[index].colour
-            ahead = Line("ahead", line.points(), line.width - 1, faint=True, colour=colour, opacity=_AHEAD)
+        def draw(series: int, d: Reading) -> Iterator[Shape]:
+            for shape in chart.shapes(series, d.reached, d[plot], self.styles[indices[series]], large=True):
+                # In a narrow chart, the steps' dots would run together.
+                if not (isinstance(shape, Dots) and shape.size > d.view.scale[0]):
+                    yield shape
+
+        for series, index in reversed(list(enumerate(indices))):
+            line = chart.line(series, self.last, self.styles[index].colour, large=True)
+            ahead = replace(line, name="ahead", width=line.width - 1, faint=True, opacity=_AHEAD)
             self.put(f"{plot}.ahead{index}", ahead, depth=-2)
-            self.put(f"{plot}.series{index}", partial(draw, index), depth=-1 if self.strays[index] else 0)
+            self.put(f"{plot}.series{index}", partial(draw, series), depth=-1 if self.strays[index] else 0)
 
-    def _dashed(self, series: Series, index: int, d: Reading) -> Iterator[Shape]:
-        yield Line("validation", series.points(d.reached), 4, dashed=True, colour=self.styles[index].colour)
+    def _dashed(self, chart: Chart, index: int, d: Reading) -> Iterator[Shape]:
+        yield chart.dashed(0, d.reached, self.styles[index].colour, large=True)
 
 
 def _plots_for(problem: Problem) -> tuple[str, ...]:

@@ -137,7 +137,7 @@ class Scores:
     def put_chart(self, board: Layers, plot: str, box: Box, chart: Chart, window: Window) -> None:
         """Add a hidden plot, in which series i is the layer series{i}. Validation losses are dashed."""
         title = Phrase(f"score.{self.kind}")
-        title = Phrase("score.log", kind=title) if chart.log else title
+        title = Phrase("chart.on_log_scale", axis=title) if chart.log else title
         if self.held and len(self.runs) > 1:
             title = Phrase("score.dashed", title=title)
         board.add_plot(plot, box, window, Axes("axes", up=title, log=chart.log, counts=True), hidden=True)

@@ -3,7 +3,6 @@
 It says only what the record shows: nothing of a rule, a minimum, or what further steps would do.
 """
 
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,12 +14,11 @@ from gd_video.mobject import BoardMobject
 from gd_video.picture import recording_board
 from gd_video.picture.plot_labels import width_of
 from gd_video.scene import LectureScene
+from gd_video.stories.parts import Part, within
 from gd_video.stories.recording_endings import endings
-from gd_video.stories.recording_parts import CAVEAT, DETAIL, NEEDED, USEFUL, Part, opened, play_steps
+from gd_video.stories.recording_parts import CAVEAT, DETAIL, NEEDED, USEFUL, opened, play_pace
 from gd_video.stories.recording_plane import about_plane, is_exact, landscape_parts
 
-# About how long a beat takes, for a clip that has to leave some out.
-_SECONDS_A_BEAT = 5.5
 # Pixels. A wider title takes the whole heading.
 _WIDE_TITLE = 940
 
@@ -35,15 +33,8 @@ def tell_recording(scene: LectureScene, problem: Problem) -> None:
     _put_title(scene, board, problem.title)
     parts = [*_explanations(scene, board), Part(NEEDED, partial(_run, scene, board)), *endings(scene, board)]
     parts[0] = parts[0]._replace(rank=NEEDED)
-    # A short clip leaves things out rather than rush them. Parts of one rank go or stay together.
-    room = (scene.look.seconds or math.inf) / _SECONDS_A_BEAT
-    fits = (
-        rank for rank in (DETAIL, USEFUL, CAVEAT) if sum(p.beats for p in parts if p.rank <= rank) <= room
-    )
-    last_rank = next(fits, NEEDED)
-    for part in parts:
-        if part.rank <= last_rank:
-            part.play()
+    for part in within(parts, scene.look.seconds):
+        part.play()
 
 
 def _put_title(scene: LectureScene, board: RecordingBoard, title: str | None) -> None:
@@ -76,7 +67,7 @@ def _explanations(scene: LectureScene, board: RecordingBoard) -> Iterator[Part]:
 def _explain_chart(scene: LectureScene, board: RecordingBoard, key: str) -> None:
     index = board.strays.index(False)
     first = Precise(float(board.runs[index].losses[0]), board.digits)
-    scale = Phrase("landscape.on_log" if board.is_log else "landscape.on_linear")
+    scale = Phrase("landscape.on_log" if board.chart.log else "landscape.on_linear")
     key += "_many" * (len(board.runs) > 1 and key != "differs")
     with opened(scene, board, key, count=len(board.runs), first=first, scale=scale):
         scene.cue()
@@ -105,5 +96,4 @@ def _explain_rates(scene: LectureScene, board: RecordingBoard) -> None:
 def _run(scene: LectureScene, board: RecordingBoard) -> None:
     if board.last:
         with opened(scene, board, "run_predicting" if board.predictions else "run", last=board.last):
-            pace = board.pace(LONGEST_STRETCH)
-            play_steps(scene, board, pace, "label.fast_forward" if pace.is_fast_forward else None)
+            play_pace(scene, board, board.pace(LONGEST_STRETCH))

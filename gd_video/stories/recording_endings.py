@@ -7,7 +7,8 @@ from gd_core.facts.recorded_losses import common_step, lowest_of
 from gd_core.frames.text import Phrase, Precise
 from gd_video.picture.recording_board import RecordingBoard
 from gd_video.scene import LectureScene
-from gd_video.stories.recording_parts import DETAIL, NEEDED, USEFUL, Part, opened, play_steps
+from gd_video.stories.parts import Part
+from gd_video.stories.recording_parts import DETAIL, NEEDED, USEFUL, opened, play_pace
 
 _REPLAY_SECONDS = 3
 
@@ -39,7 +40,7 @@ def _review(scene: LectureScene, board: RecordingBoard, index: int) -> None:
     key = "each_fell" if board.runs[index].losses.argmin() == board.runs[index].steps else "each"
     with opened(scene, board, f"{key}.{index + 1}", **_facts(board, index)):
         scene.play(*board.focus(index), board.go_to(0))
-        play_steps(scene, board, board.pace(_REPLAY_SECONDS, index), "label.replay")
+        play_pace(scene, board, board.pace(_REPLAY_SECONDS, index), "label.replay")
 
 
 def _tell_of_stop(scene: LectureScene, board: RecordingBoard, index: int) -> None:

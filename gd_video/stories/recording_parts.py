@@ -1,21 +1,16 @@
 """What the parts of a recorded run's clip share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from gd_core.pacing import Pace
 from gd_video.picture.recording_board import RecordingBoard
 from gd_video.scene import LectureScene
+from gd_video.stories.running import play_steps
 
 #: Ranks. A short clip leaves out the highest first.
 NEEDED, CAVEAT, USEFUL, DETAIL = range(4)
-
-
-class Part(NamedTuple):
-    rank: int
-    play: Callable[[], None]
-    beats: int = 1
 
 
 @contextmanager
@@ -27,11 +22,5 @@ def opened(scene: LectureScene, board: RecordingBoard, key: str, /, **values: An
         yield
 
 
-def play_steps(scene: LectureScene, board: RecordingBoard, pace: Pace, sign: str | None) -> None:
-    """Take the steps of a pace, under a sign if it needs one."""
-    seconds, last = float(pace.times[-1]), float(pace.steps[-1])
-    if sign:
-        scene.play(board.reveal("hurry", board.strip.sign(sign), seconds=0.2))
-    scene.play(board.to(seconds, step=lambda share: last if share == 1 else pace.step_at(share * seconds)))
-    if sign:
-        scene.play(board.fade_out("hurry", seconds=0.2))
+def play_pace(scene: LectureScene, board: RecordingBoard, pace: Pace, sign: str = "") -> None:
+    play_steps(scene, [board], pace, board.strip.sign_box, sign)

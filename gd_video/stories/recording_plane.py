@@ -9,7 +9,8 @@ from gd_video.picture.moves import steadily
 from gd_video.picture.recording_board import RecordingBoard
 from gd_video.picture.tilted_plane import TiltedPlane
 from gd_video.scene import LectureScene
-from gd_video.stories.recording_parts import CAVEAT, DETAIL, USEFUL, Part, opened, play_steps
+from gd_video.stories.parts import Part
+from gd_video.stories.recording_parts import CAVEAT, DETAIL, USEFUL, opened, play_pace
 
 #: A plane that holds less of the motion than this gets a warning.
 LITTLE = 0.7
@@ -53,7 +54,7 @@ def _plane_parts(scene: LectureScene, board: RecordingBoard) -> Iterator[Part]:
         yield Part(USEFUL, partial(scene.say, f"recording.{shape}", **_values(board)))
         return
     if (scene.look.seconds or _SECONDS_TO_TILT) >= _SECONDS_TO_TILT:
-        yield Part(CAVEAT, partial(_cast_shadows, scene, board), beats=2)
+        yield Part(CAVEAT, partial(_cast_shadows, scene, board), seconds=11)
     else:
         yield Part(CAVEAT, partial(scene.say, f"recording.{_share_key(board)}", **_values(board)))
     # Runs that start far apart have much variance, however little of each one's own motion shows.
@@ -100,8 +101,7 @@ def _name_strays(scene: LectureScene, board: RecordingBoard) -> None:
 def _single_out(scene: LectureScene, board: RecordingBoard, *indices: int) -> None:
     """Run quickly through these runs with the others dimmed, and go back to the start."""
     scene.play(*board.focus(*indices))
-    pace = board.pace(3, indices[0])
-    play_steps(scene, board, pace, "label.fast_forward" if pace.is_fast_forward else None)
+    play_pace(scene, board, board.pace(3, indices[0]))
     scene.cue()
     scene.play(*board.focus(), board.go_to(0))
 

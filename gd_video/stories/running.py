@@ -9,6 +9,7 @@ from gd_core.frames.text import Phrase
 from gd_core.geometry import Box, Window
 from gd_core.pacing import LONGEST_STRETCH, Pace, plan_pace
 from gd_video.picture import RunBoard, layout, magnify, put_away
+from gd_video.picture.board import Board
 from gd_video.picture.inset import VISIBLE_STEP, typical_step
 from gd_video.picture.stepping import pace_sign, rewind
 from gd_video.scene import LectureScene
@@ -60,6 +61,16 @@ def run_on(
         scene.play(board.to(max(end - start, 0.2), step=partial(_step_at, pace, start, end, stop)))
     if pace.is_fast_forward:
         scene.play(board.fade_out("hurry", seconds=0.2))
+
+
+def play_steps(scene: LectureScene, boards: Sequence[Board], pace: Pace, box: Box, sign: str = "") -> None:
+    """Take all the steps of a pace. A `sign` stands over the box, and by default only in a fast-forward."""
+    seconds, last = float(pace.times[-1]), float(pace.steps[-1])
+    if sign := sign or "label.fast_forward" * pace.is_fast_forward:
+        scene.play(boards[0].reveal("hurry", pace_sign(sign, box), seconds=0.2))
+    scene.play(*(board.to(seconds, step=partial(_step_at, pace, 0, seconds, last)) for board in boards))
+    if sign:
+        scene.play(boards[0].fade_out("hurry", seconds=0.2))
 
 
 def replay(scene: LectureScene, board: RunBoard, index: int) -> None:

@@ -1,5 +1,6 @@
 """How the training of a model ended."""
 
+from gd_core.facts.recorded_losses import lowest_of
 from gd_core.facts.training import (
     accuracy,
     ending_of,
@@ -10,7 +11,7 @@ from gd_core.facts.training import (
     stability_limit,
 )
 from gd_core.frames.text import Phrase, told_apart
-from gd_core.numbers import as_shown, rounded_down
+from gd_core.numbers import rounded_down
 from gd_video.picture import training_marks as marks
 from gd_video.picture.training import TrainingBoard
 from gd_video.scene import LectureScene
@@ -145,5 +146,5 @@ def _final(board: TrainingBoard, index: int) -> float:
 
 def _lowest(board: TrainingBoard) -> list[int]:
     """The sound run whose score is lowest, and any that look the same in the table."""
-    order = sorted(board.scores.sound, key=lambda index: _final(board, index))
-    return [i for i in order if as_shown(_final(board, i), 3) == as_shown(_final(board, order[0]), 3)]
+    sound = board.scores.sound
+    return [sound[place] for place in lowest_of([_final(board, index) for index in sound], 3)]

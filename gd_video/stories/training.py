@@ -1,9 +1,6 @@
 """The clip of a model that is trained on a lecturer's data."""
 
-import math
-from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from gd_core import InputError
 from gd_core.facts import change
@@ -17,6 +14,7 @@ from gd_video.picture.plot_labels import shortened, width_of
 from gd_video.picture.run_names import shared_settings
 from gd_video.scene import LectureScene
 from gd_video.stories import trained
+from gd_video.stories.parts import Part, within
 from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.training_steps import open_scores, train
 
@@ -28,15 +26,6 @@ class TrainingBoard(training.TrainingBoard, BoardMobject):
     """A model's predictions over its data, beside its scores."""
 
 
-class _Part(NamedTuple):
-    """Some beats, which take about so many seconds. A short clip leaves out those of highest `rank`."""
-
-    play: Callable[[LectureScene, TrainingBoard], object]
-    rank: int
-    seconds: float = 5
-    applies: object = True
-
-
 def tell_training(scene: LectureScene, problem: Problem) -> None:
     if problem.view == "surface":
         raise InputError("A model's clip shows its predictions, and has no surface. Leave out the view.")
@@ -44,40 +33,31 @@ def tell_training(scene: LectureScene, problem: Problem) -> None:
     scene.add(board)
     title = Verbatim(problem.title) if problem.title else Phrase(f"task.title_{_kind(board)}")
     scene.title(title, *_heading(board, title))
-    for part in _within(_parts(board, problem), scene.look.seconds or math.inf):
+    for part in within(_parts(board, problem), scene.look.seconds):
         part.play(scene, board)
 
 
-def _parts(board: TrainingBoard, problem: Problem) -> list[_Part]:
+def _parts(board: TrainingBoard, problem: Problem) -> list[Part]:
     f, count = board.model, len(board.runs)
     sizes = {run.settings.get("batch") for run in board.runs}
     return [
-        _Part(_ask, 0, 4),
-        _Part(_hold_out, 4, applies=f.validation),
-        _Part(_introduce_model, 1),
-        _Part(_introduce_loss, 3, 11 if any(each.l2 for each in board.models) else 5),
-        _Part(_introduce_batches, 5, applies=any(sizes)),
-        _Part(_introduce_contours, 7, applies=board.places.contours),
-        _Part(show_schedule, 7, applies=any(run.decay for run in board.runs)),
-        _Part(_first_step, 8, applies=all(run.steps for run in board.runs)),
-        _Part(train, 0, 9, applies=board.last),
-        _Part(show_found_rates, 7, applies=any(run.line_search for run in board.runs)),
-        _Part(partial(trained.judge_each, rated=problem.auto_rates), 6, 6 * count, applies=count > 1),
-        _Part(trained.conclude if count == 1 else trained.name_the_winner, 0),
-        _Part(trained.give_limit, 6, applies=trained.broken_limit(board)),
-        _Part(trained.give_accuracy, 2, applies=f.training.classes and board.scores.sound),
-        _Part(trained.show_overfitting, 1, applies=count == 1 and trained.overfits(board)),
-        _Part(trained.deny_minimum, 1, applies=trained.has_no_minimum(board)),
+        Part(0, _ask, 4),
+        Part(5, _hold_out, applies=f.validation),
+        Part(1, _introduce_model),
+        Part(4, _introduce_loss, 11 if any(each.l2 for each in board.models) else 5),
+        Part(6, _introduce_batches, applies=any(sizes)),
+        Part(9, _introduce_contours, applies=board.places.contours),
+        Part(10, show_schedule, applies=any(run.decay for run in board.runs)),
+        Part(11, _first_step, applies=all(run.steps for run in board.runs)),
+        Part(0, train, 9, board.last),
+        Part(10, show_found_rates, applies=any(run.line_search for run in board.runs)),
+        Part(8, partial(trained.judge_each, rated=problem.auto_rates), 6 * count, count > 1),
+        Part(0, trained.conclude if count == 1 else trained.name_the_winner),
+        Part(7, trained.give_limit, applies=trained.broken_limit(board)),
+        Part(3, trained.give_accuracy, applies=f.training.classes and board.scores.sound),
+        Part(2, trained.show_overfitting, applies=count == 1 and trained.overfits(board)),
+        Part(2, trained.deny_minimum, applies=trained.has_no_minimum(board)),
     ]
-
-
-def _within(parts: Sequence[_Part], seconds: float) -> list[_Part]:
-    """A short clip leaves things out rather than rush them."""
-    kept: list[_Part] = []
-    for part in sorted(filter(lambda part: part.applies, parts), key=lambda part: part.rank):
-        if not part.rank or part.seconds + sum(each.seconds for each in kept) <= seconds:
-            kept.append(part)
-    return [part for part in parts if part in kept]
 
 
 def _kind(board: TrainingBoard) -> str:

@@ -76,7 +76,9 @@ def test_python_that_asserts_its_results(code):
     exec(code, {"__name__": "example"})
 
 
-@pytest.mark.parametrize("code", blocks("python", ["recorded-runs"]), ids=lambda code: len(code))
+@pytest.mark.parametrize(
+    "code", [code for code in blocks("python", ["recorded-runs"]) if "animate(" in code], ids=len
+)
 def test_a_recorded_run(code, monkeypatch):
     if "import torch" in code:
         pytest.importorskip("torch")

@@ -12,7 +12,7 @@ import pytest
 from scipy.optimize import rosen
 
 from gd_core import InputError, descend, recorded
-from gd_core.frames.series import Series
+from gd_core.frames import Chart
 from gd_core.geometry import Box, Viewport, Window
 from gd_core.plane import Plane, principal
 from gd_core.plane.sampled_loss import sample_surface
@@ -20,7 +20,8 @@ from gd_core.plane.shadows import shadows_of
 
 BOX = Box(0, 0, 900, 600)
 CURVATURES = np.geomspace(0.05, 1, 8)
-DOCS = (Path(__file__).parents[2] / "docs/landscapes.md").read_text("utf-8")
+DOCS = (Path(__file__).parents[2] / "docs/recorded-runs.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)
 
 
 def bowl(theta):
@@ -203,13 +204,13 @@ def test_where_the_loss_is_not_finite_there_is_a_gap_and_the_rest_is_unharmed(ba
 def test_a_long_chart_keeps_its_spikes():
     losses = np.ones(100_000)
     losses[[31_337, 77_777]] = 9, 0.1
-    points = Series(losses).points().tolist()
+    points = Chart((losses,)).line(0, len(losses), "ball", large=True).points.tolist()
     assert len(points) < 1000
     assert [31_337, 9] in points
     assert [77_777, 0.1] in points
 
 
-@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL), ids=len)
+@pytest.mark.parametrize("code", [code for code in EXAMPLES if "animate(" not in code], ids=len)
 def test_the_manuals_examples(code):
     assert "assert " in code
     exec(code, {})

@@ -8,6 +8,9 @@ import pytest
 
 from gd_core import InputError, descend, recorded
 from gd_video.clip import _sources
+from gd_video.look import Look, using
+from gd_video.scene import LectureScene, storyboard
+from gd_video.stories.own import require
 
 
 def source(runs, **options):
@@ -31,7 +34,7 @@ def beat(scene, start):
 
 @pytest.mark.parametrize(
     ("size", "factor", "view", "budget"),
-    [(1, 0.7, "contour", 801), (2, 0.7, "surface", 3621), (2, -2, "contour", 2 * 3621)],
+    [(1, 0.7, "contour", 625), (2, 0.7, "surface", 3621), (2, -2, "contour", 2 * 3621)],
 )
 def test_f_is_called_within_its_budget_and_once_for_a_point(size, factor, view, budget):
     calls = Counter()
@@ -105,7 +108,7 @@ def test_a_run_that_flies_off_does_not_shrink_the_others():
     f = lambda theta: calls.append(theta) or bowl(theta)  # noqa: E731
     runs = [recorded(walk(0, 1, factor, 30), f) for factor in (-3, 0.8)]
     assert source(runs, seconds=10).storyboard().boards[-1].view.window.width < 30
-    assert len(calls) <= 801 + 2 * 2 * 31
+    assert len(calls) <= 625 + 2 * 2 * 31
 
 
 def test_descents_are_shown_as_they_are_or_as_recordings_among_recordings():
@@ -138,3 +141,12 @@ def test_a_source_can_be_sent_to_a_worker():
 def test_what_cannot_be_shown_is_refused(runs, options, cause):
     with pytest.raises(InputError, match=cause):
         source(runs, **options)
+
+
+def test_a_lesson_that_falls_back_keeps_a_diverging_run_behind():
+    class Lesson(LectureScene):
+        def construct(self):
+            require(self, False, descend("x^2", 3, 1.5, 12), descend("x^2", 3, 0.25, 12))
+
+    with using(Look(seconds=5)):
+        assert storyboard(Lesson).boards[-1].showing("plot.trail") == ["plot.trail0", "plot.trail1"]
