@@ -17,7 +17,10 @@ from gd_core.schedules import INVERSE_SQRT, Schedule
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, TRAIL, Move, NoisyMaps, Reading, gauge, grow, steadily
 
-_MAP, _CHART, _WIDE = Box(150, 230, 930, 860), Box(1130, 230, 1830, 820), Box(190, 200, 1830, 680)
+_MAP, _CHART, _WIDE = Box(150, 230, 930, 860), Box(1130, 230, 1830, 820), Box(190, 200, 1330, 680)
+_RATES = _CHART._replace(bottom=520)
+# The top of each schedule's row of rates, laid end to end.
+_STACKS = {"hasty": 715, "decaying": 830}
 _READOUT, _OWN = 190, STYLES["sgd"].colour
 _COLOURS = {"large": "muted", "small": "ink", "hasty": _OWN, "decaying": _OWN}
 _CHARTED = "large", "small", "decaying"
@@ -62,6 +65,13 @@ class Study:
             "decaying": run(self.large_rate, decay=INVERSE_SQRT),
         }
 
+    @cached_property
+    def plain(self) -> Array:
+        """Plain descent's distance from the minimum at the large rate. It takes one step an epoch."""
+        run = descend(self.data.least_squares, self.start, self.large_rate, self.epochs)
+        away: Array = np.hypot(*(run.points - self.best).T)
+        return away
+
     def distances(self, name: str) -> Array:
         """From the minimum: at the start, and then the mean over each epoch."""
         away = np.hypot(*(self.runs[name].points - self.best).T)
@@ -77,6 +87,7 @@ class Study:
             decaying[1] < 1.5 * large[1] < small[1]
             and decaying[-3:].mean() < small[-3:].mean() < large[-3:].mean() / 2
             and small[self.epochs // 2 :].max() < 3 * small[-3:].mean()
+            and self.plain[-1] < large[-3:].mean() / 10
             and hasty[-1] > hasty[0] / 4
         )
 
@@ -107,6 +118,7 @@ class NoiseBoard(NoisyMaps, Board):
         self.put("across.chart", partial(_across, "chart", Phrase("decay.epoch_axis")))
         for name in _CHARTED:
             self.put(f"chart.{name}", partial(self._curve, name))
+        self.hide("plot", "readout", "chart", "across.chart")
 
     def start_again(self, name: str) -> Move:
         self.turn(name=name, rate=self.study.runs[name].lr)
@@ -118,13 +130,39 @@ class NoiseBoard(NoisyMaps, Board):
 
     def name_curve(self) -> Move:
         """Label the end of the run's curve: the schedule's from below, and the others from above."""
-        name = self.dials["name"]
-        late = self._heights[name][self.study.epochs // 2 :]
-        words = Phrase(f"decay.{name}_name", lr=self.study.runs[name].lr)
-        height, offset = (late.min(), 56) if name == "decaying" else (late.max(), -26)
+        name, lr = self.dials["name"], self.dials["rate"]
+        late = self._heights[name][-self.study.epochs // 3 :]
+        words = Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
+        height, offset = (late.min(), 48) if name == "decaying" else (late.max(), -18)
         at = self.study.epochs, float(height)
-        label = Text("name", words, at, 40, 1, offset=(0, offset), fit=600, colour=_COLOURS[name])
+        label = Text("name", words, at, 38, 1, offset=(0, offset), colour=_COLOURS[name])
         return self.reveal(f"chart.name_{name}", label)
+
+    def trace_plain_descent(self, seconds: float) -> Move:
+        points, (colour, marker) = np.array(list(enumerate(np.log10(self.study.plain)))), STYLES["gd"]
+        words, at = Phrase("decay.plain"), (0.5, self.dials["chart"].bottom)
+
+        def curve(_: Reading, share: float) -> Iterator[Shape]:
+            so_far = points[: math.ceil(share * len(points))]
+            yield Line("curve", so_far, 5, colour=colour)
+            yield Dots("epochs", so_far, 14, marker, colour=colour)
+            yield Text("name", words, at, 38, offset=(0, -40), fit=420, colour=colour, opacity=share)
+
+        return grow(self, "chart.plain", curve, seconds)
+
+    def recall(self, name: str) -> Move:
+        """An earlier run's cloud, faintly, for comparison."""
+        points, window = self.study.runs[name].points, self.dials["plot"]
+        places = points[-_RECENT:] if window != self._whole else points[self.study.rows :]
+        lowest = point(places[places[:, 1].argmin()])
+        at = window.centre[0], window.bottom + 0.12 * window.height
+        words = Phrase("decay.earlier", lr=self.study.runs[name].lr)
+        shapes = (
+            Dots("cloud", places, 12, colour="paper"),
+            Arrow("leader", at, lowest, 3, 10),
+            Text("name", words, at, 38, 0.5, offset=(0, 44), fit=700, halo=True),
+        )
+        return self.reveal("plot.earlier", shapes, depth=TRAIL - 1)
 
     def magnify(self) -> Move:
         """Put a close-up of the minimum in the chart's place."""
@@ -165,7 +203,7 @@ class NoiseBoard(NoisyMaps, Board):
         return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
 
     def close_in(self) -> Move:
-        """Every close-up has the same scale, so that the clouds can be compared."""
+        """Frame the small rate's cloud."""
         side = 3 * np.abs(self.study.runs["small"].points[-_RECENT:] - self.study.best).max()
         window = Window.centred(self.study.best, side, side).with_equal_scales(_MAP)
         words = Phrase("decay.latest", times=round(self._whole.width / window.width), steps=_RECENT)
@@ -173,42 +211,76 @@ class NoiseBoard(NoisyMaps, Board):
         self.put("readout.close", Text("words", words, at, 38, 0.5, fit=720), hidden=True)
         return self.to(1.2, plot=window, **{"fade:readout.close": partial(ease, start=0.6)})
 
-    def show_rates(self) -> list[Move]:
-        """The map of the whole trip, beside a chart of the first epoch's rates."""
-        window = Window(-1, self.study.rows, 0, 1.15 * self.study.large_rate)
+    def show_rates(self) -> Move:
+        """A chart of the first epoch's rates."""
+        window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
         axes = Axes("axes", up=Phrase("decay.rate_axis"), grid=False, counts=True)
         self.add_plot("rates", _CHART, window, axes, hidden=True)
         self.put("across.rates", partial(_across, "rates", Phrase("decay.step_axis")), hidden=True)
-        self.hide("readout.close")
-        return [self.fade_in("rates", "across.rates"), self.to(1.0, plot=self._whole)]
+        return self.fade_in("rates", "across.rates")
 
-    def draw_schedule(self, name: str, seconds: float) -> Move:
-        rate = self.study.runs[name].rate
+    def draw_schedule(self, seconds: float) -> Move:
+        name = self.dials["name"]
 
         def bars(_: Reading, share: float) -> Iterator[Shape]:
-            steps = range(math.ceil(share * self.study.rows))
-            yield Area(
-                "bars", joined([Window(t - 0.4, t + 0.4, 0, rate(t)).outline() for t in steps]), colour=_OWN
-            )
+            so_far = self._bars(name)[: math.ceil(share * self.study.rows)]
+            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=_OWN)
 
         return grow(self, "rates.bars", bars, seconds)
 
+    def make_room(self) -> Move:
+        return self.to(0.8, rates_box=_RATES)
+
+    def stack_rates(self, seconds: float) -> Move:
+        """A copy of each bar in turn lies down at the end of a row. Both rows have one scale."""
+        name, view = self.dials["name"], self.read("rates").view
+        bars, top = self._bars(name), _STACKS[name]
+        scale = (_CHART.width - 30) / sum(bar.top for bar in self._bars("decaying"))
+        edges = _CHART.left + scale * np.cumsum([0, *(bar.top for bar in bars)])
+
+        def row(_: Reading, share: float) -> Iterator[Shape]:
+            for t, bar in enumerate(bars):
+                if moved := ease(share, 0.7 * (t / len(bars)) ** 0.6, 0.7 * (t / len(bars)) ** 0.6 + 0.3):
+                    upright = Box.around(view.to_page(bar.outline())).outline()
+                    lying = Box(edges[t], top, edges[t + 1], top + 44).outline()
+                    outline = upright + moved * (lying - upright)
+                    yield Area(f"rate{t}", outline, colour=_OWN, tint=0.55 if t % 2 else 1)
+
+        return grow(self, f"stack.{name}", row, seconds)
+
+    def name_total(self, words: Phrase) -> Move:
+        name = self.dials["name"]
+        label = Text("total", words, (_CHART.left, _STACKS[name] - 16), 38, fit=_CHART.width)
+        return self.reveal(f"stack.total_{name}", label)
+
     def name_schedule(self) -> Move:
-        return self.reveal("rates.term", self._beside_bars(Term("decay.term"), 0.9))
+        return self.reveal("rates.term", self._beside_bars(Term("decay.term"), 0.95))
 
     def write_schedule(self, rule: Content) -> Move:
-        return self.reveal("rates.rule", self._beside_bars(rule, 0.7))
+        return self.reveal("rates.rule", self._beside_bars(rule, 0.66))
 
     def mark_stall(self) -> Move:
         at = point(self.study.runs["hasty"].points[self.study.rows])
-        return self.note("stall", Phrase("decay.stalls"), at, colour=_OWN, size=44, nudge=(0, -70))
+        return self.note("stall", Phrase("decay.stalls"), at, colour=_OWN, size=44, nudge=(0, -130))
 
     def sum_up(self) -> Move:
+        self.hide(*(f"chart.name_{name}" for name in _CHARTED))
         self.turn(chart_box=_WIDE, **dict.fromkeys(_CHARTED, 0.0))
         return self.fade_in("chart", "across.chart")
 
     def retrace(self, seconds: float) -> Move:
         return self.to(seconds, **dict.fromkeys(_CHARTED, steadily(0, self.study.steps)))
+
+    def describe_curves(self) -> Move:
+        view, labels = self.read("chart").view, list[Shape]()
+        for name, heights in self._heights.items():
+            words = Phrase(f"decay.{name}_name", lr=self.study.runs[name].lr)
+            at = _WIDE.right, float(view.to_page((0, heights[-1]))[1])
+            labels.append(Text(name, words, at, 42, middle=True, fit=510, colour=_COLOURS[name]))
+        return self.reveal("descriptions", labels)
+
+    def _bars(self, name: str) -> list[Window]:
+        return [Window(t - 0.4, t + 0.4, 0, self.study.runs[name].rate(t)) for t in range(self.study.rows)]
 
     def _ground(self, plot: str) -> Callable[[Reading], Iterator[Shape]]:
         """A close-up keeps the contours of the whole map, so that it cannot be taken for it."""
@@ -217,7 +289,7 @@ class NoiseBoard(NoisyMaps, Board):
 
     def _beside_bars(self, content: Content, height: float) -> Text:
         at = 0.2 * self.study.rows, height * self.study.large_rate
-        return Text("words", content, at, 58, fit=520, colour=_OWN)
+        return Text("words", content, at, 52, fit=530, colour=_OWN)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         run, step, close = self.study.runs[d.name], d[d.name], d.plot.width < self._whole.width / 2
@@ -257,7 +329,7 @@ class ExactBoard(Board):
 
     def __init__(self, runaway: Trace, good_rate: float) -> None:
         super().__init__()
-        again = partial(descend, runaway.objective, runaway.points[0], steps=runaway.steps)
+        again = partial(descend, runaway.objective, runaway.points[0], steps=2 * runaway.steps)
         self.runs = runaway, again(runaway.lr, decay=True), again(good_rate)
         self.groups = "lane0", "lane1", "lane2", "names"
         reach, top = 1.2 * np.abs(runaway.points).max(), 1.25 * runaway.losses.max()
@@ -270,7 +342,6 @@ class ExactBoard(Board):
             self.put(f"{lane}.run", partial(_hops, Runner(run), f"step{index}"), depth=BALL)
             words = Phrase("decay.scheduled" if run.decay else "decay.fixed", lr=run.lr)
             self.put(f"names.{lane}", Text("name", words, (box.centre[0], 200), 46, 0.5, fit=480))
-        self.hide(*self.groups)
 
     @property
     def view(self) -> Viewport:
@@ -279,13 +350,13 @@ class ExactBoard(Board):
     @property
     def bears_out_the_story(self) -> bool:
         runaway, rescued, good = (run.losses[-1] for run in self.runs)
-        return bool(good < rescued < self.runs[0].losses[0] < runaway)
+        return bool(100 * max(good, rescued) < self.runs[0].losses[0] < runaway)
 
     def run(self, index: int, seconds: float) -> Move:
         return self.to(seconds, **{f"step{index}": steadily(0, self.runs[index].steps)})
 
     def give_result(self, index: int) -> Move:
-        words = Phrase(f"decay.{('diverges', 'rescued', 'faster')[index]}")
+        words = Phrase(f"decay.{('diverges', 'rescued', 'converges')[index]}")
         at = _lane(index).centre[0], 885
         return self.reveal(
             f"names.result{index}", Text("result", words, at, 54, 0.5, colour="ball"), depth=NOTES

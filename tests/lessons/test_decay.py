@@ -68,15 +68,33 @@ def test_the_fans_are_the_examples_steps_at_half_the_rate():
     assert shapes["close.fan/mean"].end == pytest.approx(BEST)
 
 
-def test_without_noise_the_schedule_rescues_a_run_but_a_good_rate_is_faster():
-    shapes = beat_ends("decay")["exact"].shapes
-    rates = np.full(3, 1.15), 1.15 * SCHEDULES["root"][:3], np.full(3, 0.4)
+def test_without_noise_the_schedule_rescues_a_run_and_so_does_a_fixed_rate():
+    shapes = beat_ends("decay")["needless"].shapes
+    rates = np.full(3, 1.15), 1.15 * SCHEDULES["root"][:6], np.full(6, 0.2)
     ends = [shapes[f"lane{index}.run/ball"].at[0] for index in range(3)]
     assert ends == pytest.approx([-10 * np.prod(1 - 2 * each) for each in rates])
-    assert abs(ends[0]) > 10 > abs(ends[1]) > abs(ends[2])
+    assert abs(ends[0]) > 10 > 1 > max(np.abs(ends[1:]))
 
 
-@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.4", "good_rate=0.1")])
+def test_plain_descent_at_the_same_rate_falls_through_the_noise():
+    design = np.column_stack([np.ones(20), DATA.x])
+    shrink = np.eye(2) - 0.15 * 2 * design.T @ design / 20
+    away = [np.linalg.norm(np.linalg.matrix_power(shrink, t) @ ((0, 1) - BEST)) for t in range(21)]
+    assert 10 ** beat_ends("decay")["blame"].shapes["chart.plain/curve"].points[:, 1] == pytest.approx(away)
+    assert away[-1] < distances(0.15).min() / 10
+
+
+def test_the_rows_of_rates_are_their_totals_on_one_scale():
+    ends = beat_ends("decay")
+    halved, root = (
+        np.ptp([ends["fast"].shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
+        for name in ("hasty", "decaying")
+    )
+    assert root / halved == pytest.approx(SCHEDULES["root"][:20].sum() / SCHEDULES["halved"][:20].sum())
+    assert ends["total"].values["total"] == pytest.approx(0.15 * SCHEDULES["halved"].sum())
+
+
+@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.2", "good_rate=1.1")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("decay", edit), "decay")
 
