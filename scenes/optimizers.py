@@ -1,17 +1,18 @@
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.optimizers import EARLY, LATE, RaceBoard, Study, TrainingBoard, name_of
+from gd_core.swarm_race import NEAR
+from gd_scenes.pictures.optimizers import EARLY, LATE, RaceBoard, Study, name_of
 from gd_video import LectureScene
 from gd_video.stories import require
 
 # Seconds in which to take in a result before the picture moves on.
-_TO_READ = 1.2
+_TO_READ = 0.8
 
 
 class Optimizers(LectureScene):
     """Four tuned optimisers race from many starts. The winner depends on the problem."""
 
     def construct(self) -> None:
-        study = Study(steepness=100, slight=5, angle=45, starts=30, shared_rates=(0.008, 1))
+        study = Study(steepness=100, slight=5, angle=45, steeper=10, starts=30, shared_rates=(0.008, 1))
         require(self, study.bears_out_the_story, study.plain)
         self.add(board := RaceBoard(study))
         self.title("optimizers.title", Maths(f"f(x, y) = {study.formula}"))
@@ -20,7 +21,7 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study)
         self.race_along_the_axes(board)
         self.turn_the_valley(board, study)
-        self.close_the_course(board)
+        self.keep_the_settings(board, study)
 
     def race_unfairly(self, board: RaceBoard, study: Study) -> None:
         (lr, other_lr), (first, second) = study.shared_rates, study.unfair
@@ -47,7 +48,9 @@ class Optimizers(LectureScene):
         stay = study.fair[0].stay
         with self.beat("optimizers.cloud", count=study.starts, stay=stay):
             self.play(board.clear_map("losses", "legend"))
-            self.play(board.state_term(0, Phrase("optimizers.ring", stay=stay)), board.draw_ring(1.4))
+            self.play(
+                board.state_term(0, Phrase("optimizers.ring", near=NEAR, stay=stay)), board.draw_ring(1.4)
+            )
             self.cue()
             self.play(
                 board.state_term(1, Phrase("optimizers.starts", count=study.starts)), board.scatter(2.8)
@@ -69,62 +72,72 @@ class Optimizers(LectureScene):
     def race_along_the_axes(self, board: RaceBoard) -> None:
         with self.beat("optimizers.floor"):
             self.play(board.fade_out("tuning", "tuning_axes"))
-            self.play(board.fade_in("plot", "entrants", "scores", "key"))
-            self.run_in_turn(board, gd=3, momentum=2.2)
+            self.play(
+                board.fade_in("plot", "entrants", "key"),
+                board.line_up(board.study.fair[0], Phrase("optimizers.steps_tuned")),
+            )
+            self.run_in_turn(board, gd=3)
+            self.cue()
+            self.run_in_turn(board, momentum=2.2)
         with self.beat("optimizers.scaled"):
             self.play(board.name_axes())
-            self.run_in_turn(board, adam=2, adagrad=2)
+            self.run_in_turn(board, adam=2)
+            self.cue()
+            self.run_in_turn(board, adagrad=2)
             self.play(board.crown())
             self.wait(_TO_READ)
 
     def turn_the_valley(self, board: RaceBoard, study: Study) -> None:
-        with self.beat("optimizers.turn", angle=study.slight):
-            self.play(board.clear_map("entrants", "scores", "crown", "plot.axis_names"))
-            self.title("optimizers.title", Phrase("optimizers.same_valley"))
-            self.play(board.show_angles())
-            self.play(board.name_winner())
-            self.cue()
-            self.play(board.turn_valley(study.slight, 2.2))
-            self.run_in_turn(board, momentum=1.6)
-            self.play(board.name_winner())
-            self.wait(_TO_READ)
+        with self.beat("optimizers.turn", angle=study.angle):
+            self.play(board.clear_map("scores", "crown", "plot.axis_names"))
+            self.title("optimizers.title", Phrase("optimizers.same_valley", angle=study.angle))
+            self.play(board.turn_valley(study.angle, 2.4))
+            self.play(board.line_up(study.fair[study.angle], Phrase("optimizers.steps_tuned")))
         with self.beat("optimizers.same"):
-            self.run_in_turn(board, gd=3)
-        with self.beat("optimizers.upset", angle=study.angle):
-            self.play(board.clear_map())
-            self.play(board.turn_valley(study.angle, 3.6))
+            self.run_in_turn(board, gd=2, momentum=1.6)
+        with self.beat("optimizers.upset"):
             self.play(board.name_axes())
-            self.cue()
-            self.run_in_turn(board, adagrad=2.4)
+            self.run_in_turn(board, adagrad=3)
         with self.beat("optimizers.fallback"):
             self.play(board.fade_out("plot.axis_names"))
             self.run_in_turn(board, adam=2.6)
+            self.play(board.crown())
+        with self.beat("optimizers.between", angle=study.slight):
+            self.play(board.clear_map("plot", "key", "entrants", "scores", "crown"))
+            self.title("optimizers.title", Phrase("optimizers.any_angle"))
+            self.play(board.show_angles())
+            self.play(board.trace_angles(3.4))
+            self.play(*board.name_curves())
+            self.wait(_TO_READ)
+
+    def keep_the_settings(self, board: RaceBoard, study: Study) -> None:
+        with self.beat("optimizers.popular", times=study.steeper):
+            self.play(board.fade_out("angles", "across", "curves"))
+            self.title("optimizers.title", Phrase("optimizers.same_valley", angle=study.angle))
+            self.play(
+                board.fade_in("plot", "key", "entrants"),
+                board.line_up(study.untuned, Phrase("optimizers.steps_untuned")),
+            )
+            self.cue()
+            self.title("optimizers.title", Phrase("optimizers.steeper", times=study.steeper))
+            self.play(board.steepen(2.6))
+        with self.beat("optimizers.forgiving"):
+            self.run_in_turn(board, gd=0.8, momentum=0.8)
+            self.cue()
+            self.run_in_turn(board, adagrad=1.6, adam=1.6)
+            self.play(board.crown())
+            self.wait(_TO_READ)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("plot", "key", "counts"))
-            self.play(board.widen_angles(1.6))
-            self.play(board.name_curves())
+            self.play(board.fade_out("plot", "key", "entrants", "scores", "crown"))
+            self.title("optimizers.title", Phrase("optimizers.limits"))
+            for index in range(3):
+                self.play(*board.recall_winner(index, 1.2))
             self.cue()
             self.play(board.state_moral())
-            self.wait(2 * _TO_READ)
+            self.wait(_TO_READ)
 
     def run_in_turn(self, board: RaceBoard, **seconds: float) -> None:
-        """Each optimiser has the map to itself, and a sentence."""
-        for index, (name, duration) in enumerate(seconds.items()):
-            if index:
-                self.cue()
+        """Each optimiser has the map to itself."""
+        for name, duration in seconds.items():
             self.play(board.bring_on(name))
             self.play(board.run(name, duration))
-
-    def close_the_course(self, race: RaceBoard) -> None:
-        board = TrainingBoard(rides=[(2, 4), (4, 14), (6, 14), (8, 28)], new_distance=7)
-        with self.beat("optimizers.closing"):
-            self.play(race.fade_out("angles", "across", "curves", "moral"))
-            self.remove(race)
-            self.add(board)
-            self.title("optimizers.title", Phrase("optimizers.model"))
-            self.play(board.fade_in("data", "plot"))
-            self.cue()
-            self.play(board.step_to(1, 1.8), board.state_rule())
-            self.cue()
-            self.play(board.step_to(board.runs[0].steps, 2.8))
-            self.play(board.predict(1.2))

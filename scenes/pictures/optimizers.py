@@ -1,17 +1,17 @@
-"""Races down a narrow valley, on a map beside their results, and the picture with which the course ends."""
+"""Races down a narrow valley, on a map beside their results."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, Runner, graph, landed, line_across, shade, sticks
+from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import SMALL, Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point, Viewport, Window, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.swarm_race import DEADLINE, METHODS, NEAR, RATES, Race, last_arrivals, tuned
 from gd_core.valleys import turned
 from gd_video import Board
@@ -21,9 +21,9 @@ _SETTINGS = {"momentum": ", beta = {beta}", "adam": ", beta_1 = {beta}, beta_2 =
 _MAP, _CHART, _WIDE = Box(130, 190, 910, 870), Box(1100, 200, 1820, 820), Box(190, 200, 1800, 820)
 _SCORES, _SWARMS = 1070, [f"plot.{name}" for name in METHODS]
 # Pixels of a bar for each step, and the height in the tuning chart of the races that fail.
-_PER_STEP, _FAILED = 4.5, math.log10(1.8 * DEADLINE)
+_PER_STEP, _FAILED = 3.4, math.log10(1.8 * DEADLINE)
 #: The steps at which the chart of the losses names the leader.
-EARLY, LATE = 10, 50
+EARLY, LATE = 10, 80
 
 
 def name_of(optimizer: str) -> Phrase:
@@ -32,11 +32,15 @@ def name_of(optimizer: str) -> Phrase:
 
 @dataclass(frozen=True)
 class Study:
-    """Races in x² + steepness · y²: two unfair ones, and fair ones as it turns by `slight` and by `angle`."""
+    """Races in x² + steepness · y²: two unfair ones, and fair ones as it turns by `slight` and by `angle`.
+
+    In the last, the loss is multiplied by `steeper`, and nobody is tuned again.
+    """
 
     steepness: float
     slight: float
     angle: float
+    steeper: float
     starts: int
     shared_rates: Point
 
@@ -47,6 +51,11 @@ class Study:
         return {
             a: tuned(self.steepness, a, self.starts) for a in sorted({0, self.slight, self.angle, *between})
         }
+
+    @cached_property
+    def untuned(self) -> Race:
+        race = self.fair[self.angle]
+        return Race(self.steeper * race.hessian, race.starts, race.entries)
 
     @property
     def formula(self) -> str:
@@ -73,12 +82,11 @@ class Study:
             (first.leader(EARLY), first.leader(LATE), second.leader(EARLY)) == ("gd", "momentum", "adagrad")
             and all(map(second.diverges, ("gd", "momentum")))
             and all(max(race.steps.values()) < math.inf for race in self.fair.values())
-            and all(
-                race.winner != "adam" and 2 * race.steps["adam"] < race.steps["gd"]
-                for race in self.fair.values()
-            )
+            and all(race.winner != "adam" for race in self.fair.values())
+            and all(race.winner == "momentum" for angle, race in self.fair.items() if angle >= self.slight)
+            and all(map(self.untuned.diverges, ("gd", "momentum")))
+            and self.untuned.winner == "adam"
             and self.fair[0].ranking == ["adagrad", "adam", "momentum", "gd"]
-            and self.fair[self.slight].winner == "momentum"
             and self.fair[self.angle].ranking == ["momentum", "adam", "gd", "adagrad"]
         )
 
@@ -89,13 +97,13 @@ class RaceBoard(Board):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self.study, self.runs = study, (study.plain,)
-        self.add_dials(race=study.unfair[0], angle=0.0, scattered=0.0, **dict.fromkeys(METHODS, 0.0))
+        self.add_dials(race=study.unfair[0], angle=0.0, steeper=1.0, scattered=0.0, charted=0.0)
+        self.add_dials(**dict.fromkeys(METHODS, 0.0))
         self.add_plot("plot", _MAP, Window(-2.3, 2.3, -2.3, 2.3).with_equal_scales(_MAP))
-        self.put("plot.ground", self._ground, depth=BACK)
+        self.put("plot.ground", lambda d: self._ground(d.plot, d.angle, d.steeper), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.starts", self._starts, depth=STEP)
         self.put("plot.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=STEP)
-        self.put("scores.head", Text("head", Phrase("optimizers.steps_tuned"), (_SCORES, 190), fit=760))
         for index, name in enumerate(METHODS):
             self.put(f"plot.{name}", partial(_swarm, name), depth=TRAIL, hidden=True)
             self.put(f"entrants.{name}", _badge(name, (_SCORES, _row(index))))
@@ -140,8 +148,8 @@ class RaceBoard(Board):
                     yield Ball("now", point(points[-1]), 24, marker, colour=colour)
 
         self.put("losses.curves", curves, depth=STEP)
-        words = Phrase("optimizers.shared", lr=race.entries["gd"][1])
-        legend = [Text("rate", words, (_CHART.right, 180), 42, 1), _across(Phrase("optimizers.step"), _CHART)]
+        words = Phrase("optimizers.shared", lr=race.entries["gd"][1], beta=race.entries["momentum"][0].beta)
+        legend = [Text("rate", words, (_CHART.right, 180), 38, 1), _across(Phrase("optimizers.step"), _CHART)]
         for index, name in enumerate(METHODS):
             at = _CHART.left + 20, _CHART.bottom - 180 + 48 * index
             legend += _badge(
@@ -211,13 +219,19 @@ class RaceBoard(Board):
             f"tuning.best_{name}", (Ball("best", at, 34, marker, colour=colour), label), depth=BALL
         )
 
+    def line_up(self, race: Race, heading: Phrase) -> Move:
+        """Show each optimiser's settings, with no score yet."""
+        self.turn(race=race, **dict.fromkeys(METHODS, 0.0))
+        self.put("scores.head", Text("head", heading, (_SCORES, 190), fit=760))
+        return self.fade_in("scores")
+
     def bring_on(self, name: str) -> Move:
-        self.turn(race=self.study.fair[self.dials["angle"]], **{name: 0.0})
         return self.to(0.4, **{f"fade:{layer}": float(layer == f"plot.{name}") for layer in _SWARMS})
 
     def run(self, name: str, seconds: float) -> Move:
         """Go on until it has arrived. The steps speed up, since the first ones go furthest."""
-        last = self.dials["race"].steps[name]
+        race = self.dials["race"]
+        last = 1 if race.diverges(name) else race.steps[name]
         return self.to(seconds, **{name: lambda t: round(3 * (1 + last / 3) ** t - 3, 6)})
 
     def crown(self) -> Move:
@@ -240,69 +254,92 @@ class RaceBoard(Board):
         )
         return self.reveal("plot.axis_names", shapes, depth=NOTES)
 
+    def turn_valley(self, angle: float, seconds: float) -> Move:
+        return self.to(seconds, angle=float(angle))
+
+    def steepen(self, seconds: float) -> Move:
+        return self.to(seconds, steeper=lambda progress: self.study.steeper ** ease(progress))
+
     def show_angles(self) -> Move:
-        """Chart each optimiser's steps against the angle, as far as the valley has turned."""
-        fair, last = self.study.fair, self.study.angle
+        """Chart each optimiser's steps against the angle, as far as the dial `charted`."""
+        fair, last, box = self.study.fair, self.study.angle, _WIDE._replace(right=1560)
         axes = Axes("axes", up=Phrase("optimizers.tuning_axis"), grid=False, log=True)
-        self.add_plot("angles", _CHART, Window(-0.04 * last, 1.04 * last, -0.05, 2.4), axes, hidden=True)
+        self.add_plot("angles", box, Window(-0.02 * last, 1.02 * last, 0.25, 2.35), axes, hidden=True)
 
         def curves(d: Reading) -> Iterator[Shape]:
             for name in METHODS:
                 points = np.array([(angle, math.log10(race.steps[name])) for angle, race in fair.items()])
-                passed, (colour, marker) = points[points[:, 0] <= d.angle], STYLES[name]
-                tip = d.angle, np.interp(d.angle, *points.T)
+                passed, (colour, marker) = points[points[:, 0] <= d.charted], STYLES[name]
+                tip = d.charted, np.interp(d.charted, *points.T)
                 yield Line(name, np.vstack([passed, tip]), 5, colour=colour)
-                yield Dots("races", passed, 18, marker, colour=colour)
-
-        def counts(d: Reading) -> Iterator[Shape]:
-            race = fair[max(angle for angle in fair if angle <= d.angle)]
-            for index, (name, steps) in enumerate(race.steps.items()):
-                y, colour = _CHART.bottom - 190 + 50 * index, STYLES[name].colour
-                yield from _badge(name, (_CHART.right - 390, y))
-                yield Text(name, Numeral(int(steps)), (_CHART.right, y), 44, 1, True, colour=colour)
+                yield Dots("races", passed, 16, marker, colour=colour)
 
         self.put("angles.curves", curves, depth=STEP)
-        self.put("across", lambda d: [_across(Phrase("optimizers.angle_axis"), d.angles_box)], hidden=True)
-        self.put("counts", counts, hidden=True)
-        return self.fade_in("angles", "across", "counts")
+        self.put("across", _across(Phrase("optimizers.angle_axis"), box), hidden=True)
+        return self.fade_in("angles", "across")
 
-    def turn_valley(self, angle: float, seconds: float) -> Move:
-        return self.to(seconds, angle=float(angle))
+    def trace_angles(self, seconds: float) -> Move:
+        """It is slow at first, where the lead changes."""
+        return self.to(seconds, charted=lambda progress: self.study.angle * progress**2)
 
-    def name_winner(self) -> Move:
-        race, angle = self.study.fair[self.dials["angle"]], self.dials["angle"]
-        name = race.winner
-        words, at = Phrase("optimizers.best", name=name_of(name)), (angle, math.log10(race.steps[name]))
-        label = Text("name", words, at, 40, offset=(24, 52), colour=STYLES[name].colour)
-        ring = Dot("winner", at, 26, STYLES[name].marker, colour=STYLES[name].colour)
-        return self.reveal(f"angles.winner_{name}", (ring, label), depth=BALL)
-
-    def widen_angles(self, seconds: float) -> Move:
-        return self.to(seconds, angles_box=_WIDE._replace(right=1540, bottom=680))
-
-    def name_curves(self) -> Move:
+    def name_curves(self) -> Iterator[Move]:
         view, names = self.read("angles").view, list[Shape]()
         for name, steps in self.study.fair[self.study.angle].steps.items():
             at = view.box.right, float(view.to_page((0, math.log10(steps)))[1])
-            names.append(Text(name, name_of(name), at, 36, middle=True, fit=300, colour=STYLES[name].colour))
-        return self.reveal("curves", names)
+            names.append(Text(name, name_of(name), at, 40, middle=True, fit=280, colour=STYLES[name].colour))
+        yield self.reveal("curves", names)
+        for key, angle in ("best_at", 0), ("best_from", self.study.slight):
+            name = self.study.fair[angle].winner
+            spot, (colour, marker) = (angle, math.log10(self.study.fair[angle].steps[name])), STYLES[name]
+            words = Phrase(f"optimizers.{key}", name=name_of(name), angle=angle)
+            label = Text("name", words, spot, 44, offset=(26, 54 if angle else 14), colour=colour)
+            mark = Dot("winner", spot, 28, marker, colour=colour)
+            yield self.reveal(f"angles.winner_{name}", (mark, label), depth=BALL)
+
+    def recall_winner(self, index: int, seconds: float) -> Iterator[Move]:
+        """One of three small maps, with the path of that race's winner."""
+        study, plot = self.study, f"recalled{index}"
+        race, angle, steeper, key = (
+            (study.fair[0], 0, 1, "along_axes"),
+            (study.fair[study.angle], study.angle, 1, "turned"),
+            (study.untuned, study.angle, study.steeper, "not_retuned"),
+        )[index]
+        name, box = race.winner, Box(100 + 590 * index, 225, 640 + 590 * index, 690)
+        window, colour = self.dials["plot"].with_equal_scales(box), STYLES[name].colour
+        words, x = Phrase("optimizers.best", name=name_of(name)), box.centre[0]
+        self.add_plot(plot, box, window, hidden=True)
+        self.put(f"{plot}.ground", self._ground(window, angle, steeper), depth=BACK)
+        self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"))
+        labels = (
+            Text("race", Phrase(f"optimizers.{key}"), (x, box.top - 24), 42, 0.5, fit=box.width),
+            Text("winner", words, (x, box.bottom + 60), 48, 0.5, colour=colour),
+        )
+
+        def path(_: Reading, share: float) -> Iterator[Shape]:
+            return _path(name, race.paths[name][:, :1], share * race.steps[name], 22)
+
+        yield self.fade_in(plot)
+        yield self.reveal(f"recalled.{index}", labels)
+        yield grow(self, f"{plot}.path", path, seconds)
 
     def state_moral(self) -> Move:
         box = Box(layout.LEFT, 795, layout.RIGHT, 915)
         return box_result(self, "moral", Phrase("optimizers.result"), box)
 
-    def _ground(self, d: Reading) -> Iterator[Shape]:
+    def _ground(self, window: Window, angle: float, steeper: float) -> Iterator[Shape]:
         """Contours that double in size, so that both the minimum and the walls show."""
         lap = np.linspace(0, 2 * math.pi, 961)
-        oval = turned(np.column_stack([np.cos(lap), np.sin(lap) / math.sqrt(self.study.steepness)]), d.angle)
-        yield Area("band", d.plot.outline(), colour="curve", tint=shade(0))
-        for index, size in enumerate((32, 16, 8, 4, 2, 1)):
-            yield Area("band", size * oval, colour="curve", tint=shade((index + 1) / 9))
+        oval = turned(np.column_stack([np.cos(lap), np.sin(lap) / math.sqrt(self.study.steepness)]), angle)
+        oval = oval / math.sqrt(steeper)
+        yield Area("band", window.outline(), colour="curve", tint=shade(0))
+        for index, size in enumerate((64, 32, 16, 8, 4, 2, 1)):
+            yield Area("band", size * oval, colour="curve", tint=shade(index / 9))
             yield Line("contour", size * oval, 2.5, faint=True, colour="curve", opacity=0.5)
 
     def _starts(self, d: Reading) -> Iterator[Shape]:
         starts = turned(self.study.fair[0].starts[: max(math.ceil(d.scattered), 1)], d.angle)
-        yield Dots("starts", starts, 12 if d.scattered else 22, colour="muted")
+        opacity = 0.35 if any(d[name] for name in METHODS) and d.race not in self.study.unfair else 1
+        yield Dots("starts", starts, 12 if d.scattered else 22, colour="muted", opacity=opacity)
         if not d.scattered:
             yield Text(
                 "name", Phrase("optimizers.start"), point(starts[0]), 36, 0.5, offset=(0, -44), halo=True
@@ -310,21 +347,30 @@ class RaceBoard(Board):
 
 
 def _swarm(name: str, d: Reading) -> Iterator[Shape]:
+    step = min(d[name], 1 if d.race.diverges(name) else DEADLINE)
+    return _path(name, d.race.paths[name], step, 14 if d.scattered else 22)
+
+
+def _path(name: str, paths: Array, step: float, size: float) -> Iterator[Shape]:
     """A ball from each start. Only the first one's path is drawn."""
-    (colour, marker), step = STYLES[name], min(d[name], 1 if d.race.diverges(name) else DEADLINE)
+    colour, marker = STYLES[name]
     if step:
-        paths = d.race.paths[name][: math.ceil(step) + 1].copy()
+        paths = paths[: math.ceil(step) + 1].copy()
         paths[-1] = paths[-2] + ease(step - len(paths) + 2) * (paths[-1] - paths[-2])
         yield Line("path", paths[:, 0], 3, colour=colour)
         yield Dots("visited", paths[:, 0], 8, colour=colour)
-        yield Dots("balls", paths[-1], 14 if d.scattered else 22, marker, colour=colour)
+        yield Dots("balls", paths[-1], size, marker, colour=colour)
 
 
 def _score(index: int, name: str, d: Reading) -> Iterator[Shape]:
     (method, lr), y, colour = d.race.entries[name], _row(index), STYLES[name].colour
     words = Maths("eta = {lr}" + _SETTINGS.get(name, ""), lr=lr, beta=method.beta, beta2=method.beta2)
     yield Text("settings", words, (layout.RIGHT - 16, y), 36, 1, True, colour="muted")
-    if d[name]:
+    if d[name] and d.race.diverges(name):
+        yield Text(
+            name, Phrase("optimizers.diverged"), (_SCORES + 44, y + 64), 48, middle=True, colour=colour
+        )
+    elif d[name]:
         end = _SCORES + _PER_STEP * d[name]
         yield Area("bar", Box(_SCORES, y + 47, end, y + 81).outline(), colour=colour)
         yield Text(name, Numeral(int(d[name])), (end + 16, y + 64), 58, middle=True, colour=colour)
@@ -356,61 +402,3 @@ def _log_log_axes(view: Viewport) -> Iterator[Shape]:
         yield write(f"y{steps}", Numeral(steps), (left - 14, y + 10), align=1)
     yield write("up", Phrase("optimizers.tuning_axis"), (left - 60, top - 22), size=36)
     yield _across(Phrase("optimizers.rate_axis"), view.box)
-
-
-class TrainingBoard(Board):
-    """The course's first picture: rides, each a distance and a time, and a ball on the loss of a line."""
-
-    def __init__(self, rides: Sequence[Point], new_distance: float) -> None:
-        super().__init__()
-        rows = np.array(rides, dtype=float)
-        (square, product), (_, spread) = rows.T @ rows / len(rows)
-        run = descend(f"{square}w^2 - {2 * product}w + {spread}", start=1, lr=0.24 / square, steps=10)
-        self.runs, runner, top = (run,), Runner(run), 1.5 * run.losses[0]
-        self.new_distance, self.prediction = new_distance, new_distance * float(run.points[-1, 0])
-        window = Window(0.3, 2 * product / square - 0.3, -0.1 * top, top)
-        self.add_dials(step=0.0)
-
-        def line(d: Reading) -> Iterator[Shape]:
-            fit = 0, float(run.points[landed(d.step), 0])
-            yield Line("errors", sticks(rows, fit), 4, colour="curve")
-            yield Line("line", line_across(fit, d.data), colour="ball")
-            yield Dots("rows", rows, 22)
-
-        def ball(d: Reading) -> Iterator[Shape]:
-            yield from runner.trail(landed(d.step), d.view)
-            yield from runner.slope(d.step, d.view)
-            yield from runner.stride(d.step)
-            yield from runner.ball(d.step, d.view)
-            at = runner.place(landed(d.step))
-            yield Text("g", Phrase("optimizers.slope"), at, offset=(-10, -84), colour="slope")
-
-        axes = Axes("axes", Phrase("optimizers.km"), Phrase("optimizers.minutes"))
-        far, long = 1.15 * rows.max(axis=0)
-        self.add_plot("data", Box(150, 190, 820, 710), Window(0, far, 0, long), axes, hidden=True)
-        axes = Axes("axes", Maths("w"), Phrase("optimizers.loss_axis"))
-        self.add_plot("plot", Box(1000, 190, 1790, 710), window, axes, hidden=True)
-        self.put("data.line", line)
-        self.put("plot.ground", graph(run.objective, window))
-        self.put("plot.ball", ball, depth=BALL)
-
-    @property
-    def view(self) -> Viewport:
-        return self.read("plot").view
-
-    def step_to(self, last: int, seconds: float) -> Move:
-        return self.to(seconds, step=steadily(self.dials["step"], last))
-
-    def predict(self, seconds: float) -> Move:
-        x, y = self.new_distance, self.prediction
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("guide", ((x, 0), (x, y * share)), 3, dashed=True)
-            yield Ball("ride", (x, y * share), 26, colour="ball")
-            words = Phrase("optimizers.predicted", distance=x, time=y)
-            yield Text("time", words, (x, y), 44, 1, offset=(-30, -26), colour="ball", opacity=share**4)
-
-        return grow(self, "data.prediction", draw, seconds)
-
-    def state_rule(self) -> Move:
-        return box_result(self, "rule", Maths("ball(w) <- ball(w) - eta slope(g)"), Box(660, 795, 1260, 915))

@@ -35,21 +35,20 @@ def test_the_swarm_takes_the_steps_that_descend_takes(name):
     assert race.paths[name][:20, 3] == pytest.approx(run.points[:20], abs=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("beat", "layer", "angle"), [("scaled", "scores.{}", 0), ("turn", "counts", 5), ("upset", "counts", 45)]
-)
-def test_each_count_is_that_of_the_slowest_start(beat, layer, angle):
+@pytest.mark.parametrize(("beat", "angle"), [("scaled", 0), (None, 5), ("fallback", 45)])
+def test_each_count_is_that_of_the_slowest_start(beat, angle):
     race, ends = tuned(100, angle, 30), beat_ends("optimizers")
     for name, entry in race.entries.items():
         steps = arrival(FORMULAS[angle], race.starts, *entry)
-        assert ends[beat].shapes[f"{layer.format(name)}/{name}"].content.value == steps
-        charted = dict(ends["moral"].shapes[f"angles.curves/{name}"].points.tolist())
+        if beat:
+            assert ends[beat].shapes[f"scores.{name}/{name}"].content.value == steps
+        charted = dict(ends["between"].shapes[f"angles.curves/{name}"].points.tolist())
         assert 10 ** charted[angle] == pytest.approx(steps)
 
 
 @pytest.mark.parametrize(
     ("beat", "lr", "step", "leader"),
-    [("lead", 0.008, 10, "gd"), ("lead", 0.008, 50, "momentum"), ("unfair", 1, 10, "adagrad")],
+    [("lead", 0.008, 10, "gd"), ("lead", 0.008, 80, "momentum"), ("unfair", 1, 10, "adagrad")],
 )
 def test_the_last_step_and_the_shared_rate_pick_the_leader(beat, lr, step, leader):
     runs = {
@@ -87,7 +86,7 @@ def test_tuned_adam_is_not_thrown_out_after_the_race(angle):
 
 
 def test_the_angle_does_not_matter_to_plain_descent_or_momentum():
-    shapes = beat_ends("optimizers")["moral"].shapes
+    shapes = beat_ends("optimizers")["between"].shapes
     assert [np.ptp(shapes[f"angles.curves/{name}"].points[:, 1]) for name in ("gd", "momentum")] == [0, 0]
 
 
@@ -111,21 +110,22 @@ def test_the_winners_survive_other_starts_valleys_and_goals(seed, steepness, nea
     assert [winner(angle) for angle in (0, 8, 35)] == ["adagrad", "momentum", "momentum"]
 
 
-def test_the_closing_line_ends_on_the_best_fit_by_the_rule_on_show():
-    end = beat_ends("optimizers")["closing"]
-    x, y = end.shapes["data.line/rows"].points.T
-    path = [1]
-    for _ in range(10):
-        path.append(path[-1] - 0.008 * 2 * np.mean((path[-1] * x - y) * x))
-    assert end.shapes["plot.ball/ball"].at == pytest.approx((path[-1], np.mean((path[-1] * x - y) ** 2)))
-    assert (
-        round(dict(end.shapes["data.prediction/time"].content.values)["time"], 1)
-        == round(7 * x @ y / (x @ x), 1)
-        == 21.7
-    )
-    assert end.shapes["rule/result"].content.text == "ball(w) <- ball(w) - eta slope(g)"
+@pytest.mark.parametrize("times", [2, 10, 100])
+def test_on_a_steeper_loss_only_the_rules_that_divide_keep_their_steps(times):
+    race, shapes = tuned(100, 45, 30), beat_ends("optimizers")["forgiving"].shapes
+    for name, entry in race.entries.items():
+        run = by_descend(f"{times}({FORMULAS[45]})", race.starts[0], *entry, steps=20)
+        score = shapes[f"scores.{name}/{name}"].content
+        if name in ("gd", "momentum"):
+            assert run.losses[-1] > 1000 * run.losses[0]
+            assert score.text == "optimizers.diverged"
+        else:
+            assert run.points == pytest.approx(race.paths[name][:21, 0], abs=1e-5)
+            assert score.value == race.steps[name]
 
 
-@pytest.mark.parametrize("edit", [("slight=5", "slight=1"), ("(0.008, 1)", "(0.008, 0.009)")])
+@pytest.mark.parametrize(
+    "edit", [("slight=5", "slight=1"), ("steeper=10", "steeper=1"), ("(0.008, 1)", "(0.008, 0.009)")]
+)
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("optimizers", edit), "optimizers")
