@@ -1,6 +1,6 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import RACE_EPOCHS, SgdBoard, Study
+from gd_scenes.pictures.sgd import CLOSE, RACE_EPOCHS, SgdBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -89,10 +89,12 @@ class StochasticDescent(LectureScene):
             self.play(board.open_chart("many"))
             self.play(*(board.trace("many", name, RACE_EPOCHS * rows, 3) for name in ("single", "full")))
         with self.beat("sgd.wait", many=many):
+            self.play(board.fade_out("few", "names.few"))
             self.play(*board.widen(4.4))
-        with self.beat("sgd.closing", size=study.mini_batch):
-            self.play(board.fade_in("many.single", opacity=0.35))
-            self.play(board.trace("many", "mini", RACE_EPOCHS * many, 3.6))
+        reads = {name: study.read_until_close(name) for name in ("single", "full")}
+        with self.beat("sgd.saving", near=CLOSE, **reads):
+            for name in reads:
+                self.play(board.mark_close(name, 1.6))
         with self.beat("sgd.verdict"):
-            self.play(board.lift_charts())
+            self.play(board.lift_chart())
             self.play(board.state_moral(Phrase("sgd.moral")))

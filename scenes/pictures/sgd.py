@@ -1,4 +1,4 @@
-"""Each example's gradient on the contours of the loss, and charts of runs that read one, some or all."""
+"""Each example's gradient on the contours of the loss, and charts of runs that read one or all."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -45,11 +45,13 @@ _WIDE, _FEW, _MANY = Box(150, 290, 1810, 820), Box(150, 290, 660, 820), Box(810,
 _STYLES = {"full": STYLES["gd"], "single": STYLES["sgd"]}
 _OWN, _MINI = STYLES["sgd"].colour, "ink"
 # For each run on the charts: where its name begins, and its curve's width and depth.
-_CURVES = {"single": (layout.LEFT, 4, TRAIL), "full": (520, 7, BALL), "mini": (1240, 4, STEP)}
+_CURVES = {"single": (layout.LEFT, 4, TRAIL), "full": (520, 7, BALL)}
 # Gradients are drawn this many times too short.
 _SHRUNK = 5
 #: The runs on the charts last this long.
-RACE_EPOCHS = 3
+RACE_EPOCHS = 4
+#: A run is close once it has come this near the minimum.
+CLOSE = 0.5
 
 
 @dataclass(frozen=True)
@@ -85,27 +87,28 @@ class Study:
         return descend(data.least_squares, self.start, lr, RACE_EPOCHS)
 
     def distances(self, data: Dataset, name: str) -> Array:
-        """How far the run "full", "single" or "mini" is from the minimum, after each example read."""
-        size = {"full": len(data), "single": 1, "mini": self.mini_batch}[name]
-        run = self.plain(data) if name == "full" else self.run(data, size, RACE_EPOCHS)
+        """How far the run "full" or "single" is from the minimum, after each example read."""
+        size, run = (len(data), self.plain(data)) if name == "full" else (1, self.run(data, 1, RACE_EPOCHS))
         away: Array = np.hypot(*(run.points - data.least_squares.centre).T)
         return away.repeat(size)[: RACE_EPOCHS * len(data) + 1]
 
+    def read_until_close(self, name: str) -> int:
+        """How many of the many examples a run has read when it first comes close."""
+        return int((self.distances(self.many, name) <= CLOSE).argmax())
+
     @property
     def bears_out_the_story(self) -> bool:
-        """SGD is soon close but ends in a cloud. Mini-batches and plain descent end closer."""
+        """SGD is soon close but ends in a cloud. Plain descent is late, but ends closer."""
         best = self.few.least_squares.centre
         journey, radius = math.dist(self.start, best), cloud_radius(self.single.points[self.rows :], best)
         if self.single.stopped_early or not journey / 100 < radius < journey / 5:
             return False
-        few, many, mini = (
-            self.distances(*run) for run in ((self.few, "single"), (self.many, "single"), (self.many, "mini"))
-        )
+        few, many = (self.distances(data, "single") for data in (self.few, self.many))
         plain = max(self.distances(data, "full")[-1] for data in (self.few, self.many))
         return bool(
             max(few[self.rows], many[self.rows]) < journey / 4
             and plain < min(few[-1], np.median(many))
-            and np.median(mini) < np.median(many)
+            and 0 < 10 * self.read_until_close("single") < self.read_until_close("full")
         )
 
 
@@ -332,7 +335,7 @@ class SgdBoard(NoisyMaps, Board):
     def trace(self, chart: str, name: str, last: int, seconds: float) -> Move:
         """Draw a run's distance from the minimum until it has read so many examples."""
         away, dial = self.study.distances(self._data(chart), name), f"{chart}_{name}"
-        (colour, marker), (left, width, depth) = _STYLES.get(name, (_MINI, "hexagon")), _CURVES[name]
+        (colour, marker), (left, width, depth) = _STYLES[name], _CURVES[name]
         # Each distance holds until the next example has been read.
         stairs = np.column_stack([np.arange(len(away)).repeat(2)[1:], away.repeat(2)[:-1]])
 
@@ -343,7 +346,7 @@ class SgdBoard(NoisyMaps, Board):
 
         self.add_dials(**{dial: 0.0})
         self.put(f"{chart}.{name}", curve, depth=depth)
-        words = Phrase(f"sgd.{name}_key", lr=self.study.lr, size=self.study.mini_batch)
+        words = Phrase(f"sgd.{name}_key", lr=self.study.lr)
         self.put(f"key.{name}", Text("name", words, (left, 190), 42, fit=600, colour=colour))
         return self.to(seconds, **{dial: steadily(0, last)})
 
@@ -359,14 +362,34 @@ class SgdBoard(NoisyMaps, Board):
     def widen(self, seconds: float) -> list[Move]:
         """Stretch the second chart's axis to whole epochs of its own, and let its runs read on."""
         last, window = RACE_EPOCHS * len(self.study.many), self.dials["many"]
-        read, wide = steadily(self.dials["many_full"], last), replace(window, right=1.04 * last)
+        read, wide = (
+            steadily(self.dials["many_full"], last),
+            replace(window, left=-0.02 * last, right=1.04 * last),
+        )
         return [
             self.to(seconds, many=lambda t: window.towards(wide, ease(t, 0, 0.3))),
+            self.to(0.3 * seconds, many_box=_WIDE),
             self.to(seconds, **dict.fromkeys(("many_full", "many_single"), lambda t: read(ramp(t, 0.3, 1)))),
         ]
 
-    def lift_charts(self) -> Move:
-        return self.to(1.0, few_box=_FEW._replace(bottom=680), many_box=_MANY._replace(bottom=680))
+    def mark_close(self, name: str, seconds: float) -> Move:
+        """Point at where a run first comes close, and say how much it had read."""
+        read, colour = self.study.read_until_close(name), _STYLES[name].colour
+        at = read + 0.035 * self.dials["many"].width, 1.3
+        lines = Phrase("sgd.within", near=CLOSE), Phrase("sgd.after", count=read)
+
+        def mark(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("leader", at, between(at, (read, CLOSE), share), 4, 8)
+            for index, words in enumerate(lines):
+                offset = -30, -76 + 56 * index
+                yield Text(
+                    f"line{index}", words, at, 46, offset=offset, fit=260, colour=colour, opacity=share
+                )
+
+        return grow(self, f"many.close_{name}", mark, seconds, NOTES)
+
+    def lift_chart(self) -> Move:
+        return self.to(1.0, many_box=_WIDE._replace(bottom=680))
 
     @cached_property
     def _mini_kicks(self) -> Array:

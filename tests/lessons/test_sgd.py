@@ -85,15 +85,21 @@ def away(data, *run):
         ("few.single", FEW, 1),
         ("few.full", FEW, 20),
         ("many.single", MANY, 1),
-        ("many.mini", MANY, 5),
         ("many.full", MANY, 1000),
     ],
 )
 def test_each_curve_is_the_distance_after_so_many_examples(layer, data, size):
     lr = 1 / (1 + np.mean(data.x**2)) if size == len(data) else 0.06
-    read, distance = shown("verdict", f"{layer}/curve").points[:: 2 * size].T
-    assert read.tolist() == list(range(0, 3 * len(data) + 1, size))
+    read, distance = shown("verdict" if data is MANY else "few", f"{layer}/curve").points[:: 2 * size].T
+    assert read.tolist() == list(range(0, 4 * len(data) + 1, size))
     assert distance == pytest.approx(away(data, size, lr, len(read) - 1))
+
+
+def test_the_saving_is_that_of_a_typical_shuffle():
+    values = beat_ends("sgd")["saving"].values
+    reads = [(away(MANY, 1, 0.06, 60, seed) <= 0.5).argmax() for seed in range(15)]
+    assert values["single"] == reads[4] == pytest.approx(np.median(reads), rel=0.35)
+    assert values["full"] == 1000 * (away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 4) <= 0.5).argmax()
 
 
 @pytest.mark.parametrize("lr", [0.02, 0.04, 0.06, 0.1])
