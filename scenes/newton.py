@@ -25,15 +25,18 @@ class Newton(LectureScene):
     def construct(self) -> None:
         run = descend("x^3 - 3x", start=3, lr=1, steps=5, optimizer="newton")
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
+        flung = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
         leap = descend("x^2 - 3x y + 3y^2", start=(-7, -2), lr=1, steps=1, optimizer="newton")
         fails = astray.lr == 1 and Quadratic.at(astray, 0).curvature < 0 and astray.outcome.is_maximum
         climbs = fails and change(*astray.losses[:2]) == "up"
-        require(self, closes_in_fast(run) and climbs and ValleyBoard.suits(leap, NEAR), run)
+        overshoots = 0 < Quadratic.at(flung, 0).curvature < 2 and change(*flung.losses[:2]) == "up"
+        require(self, closes_in_fast(run) and overshoots and climbs and ValleyBoard.suits(leap, NEAR), run)
 
         board, valley = NewtonBoard(run), ValleyBoard(leap, NEAR)
         self.add(board)
         self.title("newton.title", board.notation.definition)
         self.derive(board)
+        self.overshoot(board, flung)
         self.go_astray(board, astray)
         self.cross_the_valley(board, valley)
         self.count_the_cost(valley)
@@ -78,13 +81,24 @@ class Newton(LectureScene):
                 self.play(board.slide_to(run.points[step, 0], 0.6))
                 self.play(board.hop(2.4 / step))
 
+    def overshoot(self, board: NewtonBoard, flung: Trace) -> None:
+        """Try the same rule where the curve is nearly straight."""
+        with self.beat("newton.flung"):
+            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0"))
+            self.play(board.frame_run(flung))
+            self.play(board.slide_to(flung.points[0, 0], 2.0))
+            self.play(board.start_again(flung), *board.write_slope(), board.write_curvature())
+            self.play(board.write("sum", worked(Quadratic.at(flung, 0)), paragraph=True))
+            self.play(board.hop_again(1, 2.0))
+            self.wait(READING)
+
     def go_astray(self, board: NewtonBoard, astray: Trace) -> None:
         """Try the same rule where the parabola opens downwards."""
         cap = Quadratic.at(astray, 0)
         with self.beat("newton.cap", x=cap.x, curvature=cap.curvature):
-            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0", "plot.vertex"))
+            self.play(board.panel.clear(), board.fade_out("plot.again", "plot.vertex"))
             self.play(board.frame_run(astray))
-            self.play(board.slide_to(cap.x, 2.4))
+            self.play(board.slide_to(cap.x, 1.6))
             self.play(board.start_again(astray), *board.write_slope(), board.write_curvature())
             self.wait(READING)
         with self.answer("newton.uphill"):
@@ -101,21 +115,22 @@ class Newton(LectureScene):
             run_on(self, board, seconds=4.0)
         with self.beat("newton.hessian"):
             self.play(board.panel.clear(), *board.line_up())
+            self.play(board.close_in())
             self.play(*board.show_table())
-            self.play(board.to(2.4, units=1.0))
+            self.play(board.to(1.8, units=1.0))
             self.cue()
-            self.play(board.to(2.4, units=2.0))
+            self.play(board.to(1.8, units=2.0))
             self.cue()
             self.play(board.name_table())
             self.wait(READING)
         with self.beat("newton.both", dx=dx, dy=dy):
             self.play(board.fade_out("plot.units", "table.slopes"))
-            self.play(board.show_predictions())
+            self.play(board.show_predictions(), board.draw_back())
             self.wait(READING)
             self.cue()
-            self.play(board.to(4.0, tried=1.0))
+            self.play(board.to(3.2, tried=1.0))
         with self.beat("newton.exact"):
-            self.play(board.leap(3.0))
+            self.play(board.leap(2.6))
 
     def count_the_cost(self, board: ValleyBoard) -> None:
         with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):

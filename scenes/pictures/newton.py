@@ -44,6 +44,8 @@ from gd_video.picture import (
 
 NEWTON = STYLES["newton"]
 _PATIENCE = 100
+# Gradients on the map are drawn this many times too short.
+_SHRUNK = 10
 _MAP, _CHART, _LEFT = Box(186, 182, 940, 862), Box(1150, 490, 1820, 862), 1040
 # The middle of each of the Hessian's columns, and the baselines of the slopes and of their changes.
 _COLUMNS, _SLOPES, _CHANGES = (1440, 1690), (330, 420), (600, 690)
@@ -158,9 +160,9 @@ class NewtonBoard(CurveBoard):
         """The parabola's slope at the end of the move so far."""
 
         def working(d: Reading, top: float) -> Iterator[Shape]:
-            known = Maths("slope({g}) + rim({h}) times", g=d.fit.slope, h=d.fit.curvature)
+            known = Maths("slope({g}) + rim({h}) times \\(", g=d.fit.slope, h=d.fit.curvature)
             move, slope = d.level * (d.fit.vertex[0] - d.fit.x), d.fit.slope * (1 - d.level)
-            parts = known, Numeral(move, decimals=3), Maths("="), Numeral(slope, decimals=1)
+            parts = known, Numeral(move, decimals=3), Maths("\\) ="), Numeral(slope, decimals=1)
             return side_by_side(parts, (layout.PANEL.left, top), size=42)
 
         return self.panel.show("working", working)
@@ -192,10 +194,9 @@ class NewtonBoard(CurveBoard):
         return self.panel.show("distances", table, self.run.steps + 2)
 
     def frame_run(self, run: Trace) -> Move:
-        """A window on the minimum and another run."""
-        box = Box.around(
-            np.vstack([(self.goal, self.run.losses[-1]), np.column_stack([run.points, run.losses])])
-        )
+        """A window on the minimum and another run, and on the lowest point of that run's first parabola."""
+        lowest = (self.goal, self.run.losses[-1]), Quadratic.at(run, 0).vertex
+        box = Box.around(np.vstack([lowest, np.column_stack([run.points, run.losses])]))
         return self.widen(Window.centred(box.centre, 1.6 * box.width, 1.45 * box.height))
 
     def start_again(self, run: Trace) -> Move:
@@ -261,7 +262,7 @@ class ValleyBoard(ContourBoard):
         window = window_on(np.vstack([rival.points, between(self.start, self.goal, 1.25)]), 1.2, _MAP)
         edges = window.left, window.right, window.bottom, window.top
         super().__init__(rival, window=edges, box=_MAP, readouts=False)
-        self.panel = Panel(self, left=_LEFT)
+        self.panel, self._whole = Panel(self, left=_LEFT), self.view.window
         self.add_dials(units=0.0, tried=0.0, jump=0.0, size=2.0)
         within = Phrase("newton.near", distance=near)
         label = Text("name", within, self.goal, 36, 0.6, offset=(0, -62), halo=True)
@@ -292,16 +293,32 @@ class ValleyBoard(ContourBoard):
         ball = self.reveal("plot.newton", newton, depth=BALL + 1)
         return [ball, self.fade_out("plot.ball0", "plot.trail0", "plot.near", "chart")]
 
+    def close_in(self) -> Move:
+        x, y = self.start
+        return self.widen(Window(x - 1.8, x + 2, y - 0.6, y + 2.8).with_equal_scales(_MAP))
+
+    def draw_back(self) -> Move:
+        return self.widen(self._whole)
+
     def show_table(self) -> list[Move]:
         """A unit move along each axis, the slopes before and after it, and their changes."""
 
+        def gradient(move: Array) -> Shape:
+            foot, slopes = self.start + move, self._slopes + self.hessian @ move
+            return Arrow("gradient", point(foot), point(foot + slopes / _SHRUNK), 7, colour="slope")
+
         def moves(d: Reading) -> Iterator[Shape]:
+            words, at = Phrase("newton.shrunk", times=_SHRUNK), (d.plot.centre[0], d.plot.bottom)
+            yield Text("key", words, at, 36, 0.5, offset=(0, -26), fit=700, halo=True, colour="slope")
+            yield gradient(np.zeros(2))
             for axis, way in enumerate(np.eye(2)):
                 if share := ramp(d.units, axis, axis + 1):
                     tip = point(self.start + share * way)
                     yield Arrow("unit", self.start, tip, 6, colour=NEWTON.colour)
-                    size = Text(f"size{axis}", Maths("+1"), tip, 38, axis / 2, True, halo=True, opacity=share)
-                    yield replace(size, offset=(0, -36) if axis else (20, 0), colour=NEWTON.colour)
+                    yield gradient(share * way)
+                    name = Phrase("newton.unit", name="xy"[axis])
+                    size = Text(f"size{axis}", name, tip, 38, middle=True, halo=True, opacity=share)
+                    yield replace(size, offset=(28, -10 * axis), fit=170, colour=NEWTON.colour)
 
         def slopes(d: Reading) -> Iterator[Shape]:
             for row, column in product(range(2), repeat=2):
@@ -356,10 +373,12 @@ class ValleyBoard(ContourBoard):
                     f"{'-' if h < 0 else '+'} rim({{{by}}}) thin Delta {by}"
                     for by, h in zip("xy", row, strict=True)
                 )
-                formula = Maths(f"slope({{g}}) {' '.join(terms)} =", g=g, x=abs(row[0]), y=abs(row[1]))
-                yield Text(f"formula {name}", formula, (layout.RIGHT - 100, y), 42, 1)
+                formula = Maths(f"slope({{g}}) {' '.join(terms)}", g=g, x=abs(row[0]), y=abs(row[1]))
+                yield Text(f"formula {name}", formula, (layout.RIGHT - 136, y), 42, 1)
                 slope = Numeral(round(float(g + row @ move), 1) + 0.0)
-                yield Text(f"slope {name}", slope, (layout.RIGHT - 86, y), 42, colour="slope")
+                if d.tried:
+                    yield Text(f"equals {name}", Maths("="), (layout.RIGHT - 124, y), 42)
+                    yield Text(f"slope {name}", slope, (layout.RIGHT - 82, y), 42, colour="slope")
 
         def trial(d: Reading) -> Iterator[Shape]:
             if d.tried:
@@ -376,7 +395,7 @@ class ValleyBoard(ContourBoard):
 
     def state_rule(self, rule: str) -> list[Move]:
         box = Box(_LEFT, 660, layout.RIGHT, 862)
-        name = Text("name", Phrase("newton.solve"), (box.centre[0], box.top - 30), 42, 0.5)
+        name = Text("name", Phrase("newton.solve"), (box.centre[0], box.top - 30), 42, 0.5, fit=box.width)
         return [box_result(self, "rule", Maths(rule), box), self.reveal("solve", name)]
 
     def leap(self, seconds: float) -> Move:

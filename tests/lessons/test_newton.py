@@ -47,6 +47,12 @@ def test_from_other_starts_too_the_gap_is_about_squared(x):
     assert gaps[-1] == approx(gaps[-2] ** 2 / 2, rel=0.1)
 
 
+def test_small_curvature_throws_the_ball_higher():
+    x = (0.2 + 1 / 0.2) / 2
+    assert end("flung").shapes["plot.again/ball"].at == approx((x, x**3 - 3 * x))
+    assert x**3 - 3 * x > 0.2**3 - 3 * 0.2
+
+
 def test_negative_curvature_leads_to_the_maximum():
     assert end("cap").values == {"x": -0.5, "curvature": -3}
     assert end("uphill").shapes["plot.again/ball"].at == approx((-1, 2), abs=1e-3)
@@ -71,7 +77,7 @@ def test_the_move_that_levels_both_slopes_finds_the_bottom():
     assert values == approx({"dx": 7, "dy": 2})
     for name, row in zip("xy", HESSIAN, strict=True):
         formula = shapes[f"table.predictions/formula {name}"].content
-        side = value_of(formula.text.removesuffix(" ="), dict(formula.values), {"Delta x": 1, "Delta y": 5})
+        side = value_of(formula.text, dict(formula.values), {"Delta x": 1, "Delta y": 5})
         assert side == approx(row @ np.add(START, (1, 5)))
         assert shapes[f"table.predictions/slope {name}"].content.value == 0
     assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
@@ -85,6 +91,7 @@ def test_the_cost_is_the_square():
     "edit",
     [
         ("start=3,", "start=-3,"),
+        ("start=0.2", "start=0.8"),
         ("start=-0.5", "start=0.5"),
         ("- 3x y", "- 0.1x y"),
     ],
