@@ -39,7 +39,7 @@ class Momentum(LectureScene):
         self.race(board)
 
     def find_the_pattern(self, board: MomentumBoard) -> None:
-        board.settle([board.name_symbols()])
+        board.settle([board.name_symbols(), board.name_minimum()])
         with self.beat("momentum.valley"):
             self.play(board.arrow("plain", board.race.plain.points[:2], FRESH, Maths("-eta g"), 1.2))
             self.cue()
@@ -95,8 +95,9 @@ class Momentum(LectureScene):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
             self.play(*board.build_up(), board.descend_ramps())
         with self.beat("momentum.levels_off", limit=1 / (1 - beta)):
-            self.play(board.fade_out("panel.ramps"), board.to(3, dropped=1.0))
+            self.play(board.to(3, dropped=1.0))
             self.cue()
+            self.play(board.fade_out("panel.ramps"))
             for move in board.find_the_balance():
                 self.play(move)
             self.wait(_READING)
@@ -107,9 +108,10 @@ class Momentum(LectureScene):
             self.play(
                 board.fade_out("bars.level", *board.showing("panel.")), board.to(1.2, beta=beta, dropped=0.0)
             )
+            self.play(*board.state_level("agreeing", 1))
             self.play(board.to(3, flipped=1.0, bars=bars_window(beta, reversing=True)))
             self.cue()
-            self.play(board.fade_in("bars.level"), *board.compare_levels())
+            self.play(board.fade_in("bars.level"), *board.state_level("reversed", -1))
             self.wait(_READING)
 
     def race(self, board: MomentumBoard) -> None:

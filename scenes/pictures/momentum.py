@@ -34,7 +34,7 @@ from gd_video.picture import (
 #: A run has arrived once it stays this near the minimum.
 NEAR = 0.1
 #: How many steps are split into their parts, and how many are shown as bars.
-SPLIT, BARS = 6, 10
+SPLIT, BARS = 6, 7
 #: A larger β for the bars, and one that is too large for the valley.
 LARGER, EAGER = 0.8, 0.9
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
@@ -130,6 +130,10 @@ class MomentumBoard(Board):
         text = Text("names", Phrase("momentum.symbols"), (-1, -3.1), 42, 0.5, halo=True)
         return self.reveal("plot.note_symbols", text)
 
+    def name_minimum(self) -> Move:
+        text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -34), halo=True)
+        return self.reveal("plot.note_minimum", text)
+
     def line(self, name: str, y: float, *parts: Content, size: float = 46) -> Move:
         return self.reveal(f"panel.{name}", side_by_side(parts, (_LEFT, y), size=size))
 
@@ -203,13 +207,14 @@ class MomentumBoard(Board):
         yield box_result(self, "panel.limit", Maths("v = 1 slash (1 - beta)"), box)
         yield self.fade_in("bars.level")
 
-    def compare_levels(self) -> Iterator[Move]:
-        for name, y, level in ("agreeing", 400, 1 / (1 - self.beta)), ("reversed", 640, 1 / (1 + self.beta)):
-            yield self.line(name, y, Phrase(f"momentum.{name}"))
-            size = Text(
-                "size", Phrase("momentum.times", times=round(level, 2)), (_LEFT, y + 80), 58, colour=VELOCITY
-            )
-            yield self.reveal(f"panel.{name}_size", size)
+    def state_level(self, name: str, sign: int) -> Iterator[Move]:
+        """The size that the velocity settles to, if the kept part helps the plain step (1) or opposes it."""
+        y, level = 480 - 160 * sign, round(1 / (1 - sign * self.beta), 2)
+        balance = Maths(f"{VELOCITY}(v) = {FRESH}(1) {'+' if sign > 0 else '-'} beta v")
+        size = Text("size", Phrase("momentum.times", times=level), (_LEFT, y + 156), 54, colour=VELOCITY)
+        yield self.line(name, y, Phrase(f"momentum.{name}"))
+        yield self.line(f"{name}_balance", y + 78, balance, size=54)
+        yield self.reveal(f"panel.{name}_size", size)
 
     def descend_ramps(self) -> Move:
         """Both optimisers on a steady slope, in time with `build_up`."""

@@ -68,7 +68,7 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
 def test_the_velocity_settles_where_it_is_said_to(key, name, ratio):
     end, sums = beat_ends("momentum")[key], np.cumsum(ratio ** np.arange(200))
     assert (end.values[name], end.shapes["bars.level/size"].content.value) == pytest.approx([sums[-1]] * 2)
-    assert abs(end.shapes["bars.steps/fresh"].end[1]) == pytest.approx(sums[9])
+    assert abs(end.shapes["bars.steps/fresh"].end[1]) == pytest.approx(sums[6])
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
@@ -92,6 +92,8 @@ def meanings(board, layer, text, t):
         return dict.fromkeys(text.split(" = "), 0), {}
     if layer in ("balance", "limit"):
         return {"v": 2, "beta": 0.5}, {}
+    if layer.endswith("_balance"):
+        return {"v": sum((0.5 if "agreeing" in layer else -0.5) ** np.arange(60)), "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
