@@ -5,9 +5,9 @@ from gd_video.stories import require
 
 TRIALS = 0.01, 0.03, 0.1, 0.3, 1, 3, 10
 # The steps of a trial, and those for which the diverging run is followed.
-SHORT, FEW = 12, 3
-# What every trial's rate is multiplied by, to show that they were not lucky.
-SHIFT = 2
+SHORT, FEW = 8, 3
+# To test the search: what every trial's rate is multiplied by, and a smaller and a larger number of steps.
+SHIFT, FEWER, MORE = 0.6, 4, 20
 
 
 class LearningRates(LectureScene):
@@ -16,20 +16,27 @@ class LearningRates(LectureScene):
     def construct(self) -> None:
         runs = [descend("x^2 / 8 + sqrt(1 + x^2)", start=-5, lr=lr, steps=60) for lr in TRIALS]
         scores = require(self, Scores.shown_by(runs, SHORT), *runs)
+        require(self, scores.missed(SHIFT, TRIALS, FEWER) and not scores.missed(SHIFT, TRIALS, SHORT), *runs)
+        require(self, MORE > SHORT, *runs)
         board = ChartBoard(runs, scores)
         self.add(board)
         self.title("learning_rates.title")
 
         self.hide_the_curve(board)
         self.read_each_chart(board)
-        self.try_a_few(board)
+        self.search(board)
         self.check_the_search(board, scores)
 
     def hide_the_curve(self, board: ChartBoard) -> None:
         with self.beat("learning_rates.known"):
-            self.play(board.fit_parabola(3.4))
+            self.play(board.fit_parabola(2))
+            self.cue()
+            self.play(board.look_closely(2.6))
+            self.play(board.state_limit())
+            self.wait(1)
         with self.beat("learning_rates.blind"):
-            self.play(board.fade_out("plot.law"), *board.veil_curve())
+            self.play(board.fade_out("plot.law", "plot.parabola"), board.widen(board.home))
+            self.play(*board.veil_curve())
             self.cue()
             self.play(board.place("plot"))
             self.play(board.fade_in("chart", f"chart.name{SMALL}"), board.run_for(SMALL, SHORT, 2.4))
@@ -54,14 +61,13 @@ class LearningRates(LectureScene):
 
     def replay(self, board: ChartBoard, index: int, steps: int) -> None:
         self.play(*board.single_out(index))
-        self.play(board.run_for(index, steps, 3.2))
+        self.play(board.run_for(index, steps, 2.8))
         self.play(board.judge(index))
 
-    def try_a_few(self, board: ChartBoard) -> None:
-        good, large = TRIALS[RIGHT], TRIALS[LARGE]
+    def search(self, board: ChartBoard) -> None:
         with self.beat("learning_rates.score", steps=SHORT):
             self.play(board.fade_out("plot", "title", "link"))
-            self.play(board.allow(SHORT, 1.2))
+            self.play(board.restore_chart())
             self.play(board.show_ends(SMALL, RIGHT, LARGE), *board.light(*FOUR))
             self.wait(1.4)
             self.cue()
@@ -69,44 +75,45 @@ class LearningRates(LectureScene):
             self.play(board.fade_in("scores"))
             for index in FOUR:
                 self.play(board.carry(index))
-        spread = {"count": len(TRIALS), "first": TRIALS[0], "last": TRIALS[-1]}
-        with self.beat("learning_rates.trials", lr=good, second=TRIALS[SECOND], **spread):
-            for index in sorted({*range(len(TRIALS))} - {*FOUR}):
-                self.play(board.run_for(index, SHORT, 0.8), board.fade_in(f"chart.line{index}"))
-                self.play(board.carry(index))
-            self.play(board.measure_gap(), board.fade_in(f"chart.name{SECOND}"))
-            self.cue()
+        with self.beat("learning_rates.trials", first=TRIALS[0]):
+            self.play(board.fade_out("scores.runs"), *board.light(others=0))
+            board.forget_runs()
+            self.play(board.fade_in("scores.runs"))
+            self.try_each(board, range(SECOND))
+            self.play(board.show_spacing())
+        with self.beat("learning_rates.edge", lr=TRIALS[SMALL]):
             self.play(board.fade_in("scores.best"))
-            self.wait(1.2)
-        with self.beat("learning_rates.hasty", lr=large):
-            self.play(board.fade_out("scores.gap"))
-            self.stop_at(board, 1, 2.8)
-            self.wait(1.2)
-        with self.beat("learning_rates.level_off", lr=large, good=good):
-            self.stop_at(board, FEW, 1.6)
-            self.cue()
-            self.play(board.allow(SHORT, 2.8), *board.light(SECOND, RIGHT))
+            self.play(board.point_beyond(1.8))
+        with self.beat("learning_rates.both_sides", lr=TRIALS[RIGHT]):
+            self.play(board.fade_out("scores.beyond", "scores.spacing"), *board.light())
+            self.try_each(board, range(SECOND, HUGE))
+            self.wait(1)
 
-    def stop_at(self, board: ChartBoard, steps: int, seconds: float) -> None:
-        """The two leading lines cross on the way, so they are named only afterwards."""
-        self.play(board.fade_out(*board.showing("chart.name"), seconds=0.2))
-        self.play(board.allow(steps, seconds))
-        self.play(*board.light(RIGHT, LARGE))
+    def try_each(self, board: ChartBoard, indices: range) -> None:
+        for index in indices:
+            self.play(board.run_for(index, SHORT, 0.9), board.fade_in(f"chart.line{index}"))
+            self.play(board.carry(index), board.fade_in(f"chart.name{index}"))
 
     def check_the_search(self, board: ChartBoard, scores: Scores) -> None:
         with self.beat("learning_rates.sweep", limit=scores.limit):
             self.play(board.fade_out("chart", "scores.runs"), board.fade_in("scores.trials"))
             self.play(board.place("scores", whole=True))
-            self.play(board.sweep_to(scores.limit, 3))
+            self.play(board.sweep_to(scores.limit, 2.6))
             self.cue()
             self.play(board.sweep_to(3.2 * scores.limit, 1.6), board.fade_in("scores.limit"))
-        with self.beat("learning_rates.wide"):
-            self.play(board.measure_floor(1.8), board.fade_out("scores.limit"))
-            self.wait(1.2)
+        with self.beat("learning_rates.wide", steps=SHORT):
+            self.play(board.measure_floor(1.6), board.fade_out("scores.limit", "scores.best"))
+            self.wait(0.6)
             self.cue()
-            self.play(board.to(3, shift=float(SHIFT)))
+            self.play(board.to(2.4, shift=SHIFT))
+        with self.beat("learning_rates.budget", fewer=FEWER, more=MORE):
+            self.play(board.to(1.8, length=float(FEWER)))
+            self.play(board.name_fluke())
+            self.wait(0.6)
+            self.cue()
+            self.play(board.to(3, length=float(MORE)), board.fade_out("scores.fluke"))
         with self.beat("learning_rates.recipe"):
-            self.play(board.fade_out("scores.floor"), board.fade_in("scores.limit"), board.to(1.6, shift=1.0))
-            self.play(board.place("scores"))
+            self.play(board.fade_out("scores.floor"), board.to(1.4, shift=1.0, length=float(SHORT)))
+            self.play(board.place("scores"), board.fade_in("scores.limit", "scores.best"))
             self.play(board.state_rule())
-            self.wait(1.6)
+            self.wait(2)

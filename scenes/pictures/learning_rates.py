@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -33,12 +34,12 @@ from gd_video.picture import (
 #: Places among the seven trials. The `FOUR` are looked at closely, and `SECOND` is the runner-up.
 SMALL, SECOND, RIGHT, LARGE, HUGE = range(2, 7)
 FOUR = {SMALL: "small", RIGHT: "right", LARGE: "large", HUGE: "huge"}
-# The step at which a line of the chart is named, and how many pixels under it.
-_NAMED_AT = {SMALL: (6, -20), SECOND: (4, -14), RIGHT: (3, 42), LARGE: (8, 44)}
+# Pixels by which the names of lines that end close together are moved apart.
+_APART = {0: -5, 1: 5, SECOND: -10, RIGHT: 4}
 _LEFT, _RIGHT = Box(160, 240, 850, 830), Box(1000, 240, 1800, 830)
 _WHOLE = _LEFT._replace(left=300, right=1680)
-_RULE = Box(layout.LEFT, 350, 870, 710)
-_GREY, _TRIAL = Style("muted", "square"), Style("ink", "square")
+_RULE = Box(layout.LEFT, 300, 890, 780)
+_GREY = Style("muted", "square")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Scores:
         if (first_step_within(right, 0.01) or math.inf) > steps or not right.losses[-1] > 0:
             return None
         scores, lowest, top = cls(right, steps), right.losses[-1], right.losses[0]
-        rates = np.array([run.lr for run in runs])
+        rates, ends = np.array([(run.lr, run.losses[steps]) for run in runs]).T
         facts = (
             np.allclose(rates[1:] / rates[:-1], 3, atol=0.5),
             trend(small.points[: steps + 1, 0]) and small.losses[steps] > 2 * lowest,
@@ -65,11 +66,12 @@ class Scores:
             large.outcome.period == 2 and 1.5 * lowest < large.losses[-1] < top,
             huge.verdict == Verdict.DIVERGING and trend(huge.losses) == "up" and huge.losses[1] > 2 * top,
             abs(right.points[-1, 0]) < 1e-6 and 0 < scores.curvature < 2 / right.lr,
-            scores.after(rates, 1).argmin() == LARGE and large.losses[2] > large.losses[1],
-            scores.after(rates, steps).argsort()[:2].tolist() == [RIGHT, SECOND],
-            runs[SECOND].losses[steps] < 1.05 * lowest,
+            trend(ends[: RIGHT + 1]) == "down" and ends[SECOND] > 1.1 * ends[RIGHT],
         )
-        return scores if all(facts) and scores.floor() < scores.limit / 3.5 else None
+        if not all(facts):
+            return None
+        low, high = scores.floor(steps)
+        return scores if high / low > 3.5 else None
 
     @property
     def curvature(self) -> float:
@@ -86,31 +88,37 @@ class Scores:
             xs = (xs - rates * (f(xs + h) - f(xs - h)) / (2 * h)).clip(-1e4, 1e4)
         return f(xs)
 
-    def floor(self) -> float:
-        """The rate from which, up to the limit, every score is within 5% of the lowest loss."""
-        rates = np.geomspace(self.limit / 1000, self.limit, 600)
-        missed = self.after(rates[:-1], self.steps) > 1.05 * self.run.losses[-1]
-        return float(rates[1:][missed].max(initial=rates[0]))
+    def floor(self, steps: int) -> tuple[float, float]:
+        """The least and the greatest rate under the limit whose score is within 5% of the best."""
+        rates = np.geomspace(self.limit / 100, self.limit, 400)
+        scores = self.after(rates, steps)
+        low, high = rates[scores < 1.05 * scores.min()][[0, -1]].tolist()
+        return low, high
+
+    def missed(self, shift: float, rates: Sequence[float], steps: int) -> bool:
+        """Whether none of these rates lands on the floor, once each is multiplied by `shift`."""
+        low, high = self.floor(steps)
+        return not any(low <= shift * lr <= high for lr in rates)
 
 
-def _off_chart(d: Reading, colour: str, opacity: float = 1) -> Text:
-    label, at = Phrase("learning_rates.off_chart"), (d.scores.right, d.scores.top)
-    return Text("off", label, at, 36, 1, offset=(0, -20), colour=colour, opacity=opacity)
+def _span(name: str, low: float, high: float, y: float) -> Iterator[Shape]:
+    """A named bracket from one rate to another."""
+    left, right, label = math.log(low), math.log(high), Phrase(f"learning_rates.{name}")
+    yield Line(name, ((left, y - 0.3), (left, y), (right, y), (right, y - 0.3)), 5)
+    yield Text(f"{name}_name", label, ((left + right) / 2, y), 44, 0.5, offset=(0, -22))
 
 
-def _ratio(name: str, low: float, high: float, y: float) -> Iterator[Shape]:
-    """An arrow from one rate to another, which says how many times as large that is."""
-    yield Arrow(name, (math.log(low), y), (math.log(high), y), 5)
-    label = Phrase(f"learning_rates.{name}", times=high / low)
-    yield Text(f"{name}_name", label, (math.log(low * high) / 2, y), 44, 0.5, offset=(0, -26))
-
-
-def _score(d: Reading, at: Point, style: Style) -> Shape:
-    """A rate's point, or an arrow if it is off the top."""
-    (x, loss), top = at, d.scores.top
+def _score(d: Reading, at: Point, style: Style, named: float) -> Iterator[Shape]:
+    """A rate's point with its score, or an arrow if it is off the top."""
+    (x, loss), top, (colour, marker) = at, d.scores.top, style
     if loss <= top:
-        return Dot("score", at, 28, style.marker, colour=style.colour)
-    return Arrow("above", (x, 0.92 * top), (x, top), colour=style.colour)
+        yield Dot("score", at, 28, marker, colour=colour)
+        value = Numeral(loss, decimals=1)
+        yield Text(f"value{loss}", value, at, 38, 0.5, offset=(0, -38), colour=colour, opacity=named)
+    else:
+        yield Arrow("above", (x, 0.92 * top), (x, top), colour=colour)
+        label, corner = Phrase("learning_rates.off_chart"), (d.scores.right, top)
+        yield Text("off", label, corner, 36, 1, offset=(0, -20), colour=colour, opacity=named)
 
 
 class ChartBoard(CurveBoard):
@@ -121,13 +129,15 @@ class ChartBoard(CurveBoard):
         in_turn = dict(zip((RIGHT, SMALL, LARGE, HUGE, SECOND), styles_of(runs), strict=False))
         styles = [in_turn.get(index, _GREY) for index in range(len(runs))]
         super().__init__(runs, window=(-reach, reach, 0, top), box=_WHOLE, readouts=False, styles=styles)
-        self._scores, self._home = scores, self.view.window
+        self._scores, self.home = scores, self.view.window
         self._rates = np.array([run.lr for run in runs])
-        rates = Window(math.log(0.6 * runs[0].lr), math.log(2.4 * runs[-1].lr), 0, top)
+        rates = Window(math.log(0.45 * runs[0].lr), math.log(2.4 * runs[-1].lr), 0, top)
         self.add_dials(swept=rates.left, linked=0, shift=1.0, length=float(scores.steps))
         self.derive("allowed", lambda d: int(d.length + 1e-6))
         steps = Axes("axes", Phrase("readout.step"), Phrase("chart.loss"), counts=True)
-        self.add_plot("chart", _LEFT, self._steps_to(scores.steps), steps, hidden=True)
+        # The lines are named to the right of their ends.
+        chart = Window(-0.06 * scores.steps, 1.42 * scores.steps, 0, top)
+        self.add_plot("chart", _LEFT, chart, steps, hidden=True)
         self.add_plot("scores", _RIGHT, rates, hidden=True)
         self.put("scores.axes", self._rate_axes, depth=BACK)
         self.put("scores.curve", self._all_scores)
@@ -148,19 +158,27 @@ class ChartBoard(CurveBoard):
         self.put_loss_axes()
 
     def fit_parabola(self, seconds: float) -> Move:
-        """Grow the parabola that has the curvature of the minimum, and give the limit that this sets."""
-        scores, lowest = self._scores, self.objective.value(0)
-        label = Phrase("learning_rates.law", c=scores.curvature, limit=scores.limit)
+        """Grow the parabola that has the curvature of the minimum."""
+        curvature, lowest = self._scores.curvature, self.objective.value(0)
 
         def parabola(d: Reading, share: float) -> Iterator[Shape]:
-            xs = np.linspace(-0.22, 0.22, 41) * d.plot.width * share
-            points = np.column_stack([xs, lowest + scores.curvature / 2 * xs**2])
+            xs = np.linspace(-1, 1, 81) * min(0.22 * self.home.width, d.plot.right) * share
+            points = np.column_stack([xs, lowest + curvature / 2 * xs**2])
             yield Line("parabola", points, 5, dashed=True, colour="rim")
-            yield Text("name", label, (0, 0.72 * d.plot.top), 46, 0.5, colour="rim", opacity=share)
-            near = Phrase("learning_rates.near")
-            yield Text("near", near, (0, 0.42 * d.plot.top), 40, 0.5, colour="rim", opacity=share)
+            near, at = Phrase("learning_rates.near"), (0, d.plot.bottom + 0.42 * d.plot.height)
+            yield Text("near", near, at, 40, 0.5, colour="rim", opacity=share)
 
-        return grow(self, "plot.law", parabola, seconds)
+        return grow(self, "plot.parabola", parabola, seconds)
+
+    def look_closely(self, seconds: float) -> Move:
+        reach, lowest = self.home.right / 15, self.objective.value(0)
+        rise = self.objective.value(reach) - lowest
+        return self.widen(Window(-reach, reach, lowest - 0.12 * rise, lowest + 1.2 * rise), seconds)
+
+    def state_limit(self) -> Move:
+        label = Phrase("learning_rates.law", c=self._scores.curvature, limit=self._scores.limit)
+        at = 0, self.view.window.top
+        return self.reveal("plot.law", Text("name", label, at, 48, 0.5, offset=(0, 120), colour="rim"))
 
     def veil_curve(self) -> list[Move]:
         label = Phrase("learning_rates.hidden")
@@ -192,7 +210,12 @@ class ChartBoard(CurveBoard):
         case = Phrase(f"learning_rates.label_{FOUR[index]}")
         label = Phrase("learning_rates.judged", name=self.readouts.names[index], case=case)
         at, colour = (_RIGHT.centre[0], _RIGHT.top + 60), self.styles[index].colour
-        return self.reveal("title", Text("name", label, at, 46, 0.5, bold=True, colour=colour, halo=True))
+        lines = [Text("name", label, at, 46, 0.5, bold=True, colour=colour, halo=True)]
+        if index != HUGE:
+            slope = round(float(self.runs[index].gradients[self._scores.steps, 0]), 2) + 0.0
+            words = Phrase("learning_rates.last_slope", slope=slope)
+            lines.append(Text("slope", words, at, 42, 0.5, offset=(0, 58), colour="slope", halo=True))
+        return self.reveal("title", lines)
 
     def make_room_for(self, run: Trace, steps: int) -> Move:
         """Change both scales together, so that heights on the curve and on the chart still agree."""
@@ -201,51 +224,70 @@ class ChartBoard(CurveBoard):
 
     def show_ends(self, *indices: int) -> Move:
         """Bring the curve back at its first scale, with only these runs on it."""
-        self.turn(plot=self._home)
+        self.turn(plot=self.home)
         self.hide(*(f"plot.run{index}" for index in range(len(self.runs))))
         return self.fade_in("plot", *(f"plot.run{index}" for index in indices))
 
     def sweep_to(self, lr: float, seconds: float) -> Move:
         return self.to(seconds, swept=math.log(lr))
 
-    def allow(self, steps: int, seconds: float) -> Move:
-        """Let every run take this many steps, with the chart at its first scale."""
-        return self.to(seconds, length=float(steps), chart=self._steps_to(max(steps, 5)))
+    def restore_chart(self) -> Move:
+        return self.to(1.2, chart=replace(self.dials["chart"], top=self.home.top))
+
+    def forget_runs(self) -> None:
+        indices = range(len(self.runs))
+        self.turn(**{f"{dial}{index}": 0.0 for dial in ("step", "carried") for index in indices})
 
     def carry(self, index: int) -> Move:
         return self.to(0.8, **{f"carried{index}": 1.0})
 
-    def measure_gap(self) -> Move:
-        low, high = self._rates[RIGHT:HUGE].tolist()
-        return self.reveal("scores.gap", _ratio("gap", low, high, 0.46 * self._home.top))
+    def show_spacing(self) -> Move:
+        logs, y = np.log(self._rates[:SECOND]).tolist(), 0.06 * self.home.top
+        arrows = (Arrow("times", (low, y), (high, y), 5, 6) for low, high in pairwise(logs))
+        name = Text("name", Phrase("learning_rates.times"), (logs[1], y), 40, 0.5, offset=(0, -28))
+        return self.reveal("scores.spacing", (*arrows, name))
+
+    def point_beyond(self, seconds: float) -> Move:
+        """Ask about the rates above those that have been tried."""
+        left, y = math.log(1.6 * self._rates[SMALL]), float(self.runs[SMALL].losses[self._scores.steps])
+
+        def beyond(d: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("on", (left, y), (left + share * 0.4 * d.scores.width, y), 5)
+            label = Phrase("learning_rates.beyond")
+            yield Text("name", label, (left, y), 44, offset=(30, -28), opacity=share)
+
+        return grow(self, "scores.beyond", beyond, seconds)
 
     def measure_floor(self, seconds: float) -> Move:
-        """Shade the floor of the U, and lay the gap between two trials inside it."""
-        low, high = self._scores.floor(), self._scores.limit
+        """Shade the floor of the U, and compare it with the spacing of two trials."""
 
         def floor(d: Reading, share: float) -> Iterator[Shape]:
-            left, right, top = math.log(low), math.log(high), d.scores.top
-            yield band(d.scores, left, left + share * (right - left), "ink")
-            first, second = (d.shift * self._rates[SECOND : RIGHT + 1]).tolist()
-            arrows = *_ratio("floor", low, high, 0.68 * top), *_ratio("gap", first, second, 0.42 * top)
-            yield from (replace(shape, opacity=share) for shape in arrows)
+            (low, high), top = self._scores.floor(d.allowed), d.scores.top
+            yield band(d.scores, math.log(low), math.log(low * (high / low) ** share), "ink")
+            first, second = (d.shift * self._rates[RIGHT:HUGE]).tolist()
+            spans = *_span("floor", low, high, 0.78 * top), *_span("spacing", first, second, 0.58 * top)
+            yield from (replace(shape, opacity=share) for shape in spans)
 
         return grow(self, "scores.floor", floor, seconds, BACK + 1)
+
+    def name_fluke(self) -> Move:
+        """Explain the dip in the scores at the one rate whose first step lands on the minimum."""
+        run = self._scores.run
+        x, y = math.log(run.points[0, 0] / run.gradients[0, 0]), float(run.losses[-1])
+        label = Text("name", Phrase("learning_rates.fluke"), (x + 0.6, y), 38, middle=True, offset=(12, 0))
+        return self.reveal("scores.fluke", (Arrow("dip", (x + 0.6, y), (x, y), 4, 12), label))
 
     def state_rule(self) -> Move:
         x, y = _RULE.centre
         lines = (
-            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 52, 0.5, fit=_RULE.width - 50)
-            for key, down in (("try", -86), ("run", 18), ("keep", 122))
+            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 48, 0.5, fit=_RULE.width - 50)
+            for key, down in (("try", -140), ("run", -36), ("extend", 68), ("keep", 172))
         )
         return self.reveal("rule", (Line("frame", _RULE.outline(), 4), *lines))
 
-    def _steps_to(self, last: int) -> Window:
-        return Window(-0.06 * last, 1.03 * last, 0, self._home.top)
-
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         runner, step = self.runner(index), d[f"step{index}"]
-        yield from runner.slope(step, d.view, 0.7 * min(self._scores.steps - step, 1))
+        yield from runner.slope(step, d.view, 0.6) if d["fade:link"] else ()
         yield from runner.trail(landed(step), d.view)
         yield from runner.stride(step)
         yield from runner.ball(step, d.view)
@@ -259,7 +301,7 @@ class ChartBoard(CurveBoard):
         yield Line("link", np.array([start, end]), 2.5, dashed=True, faint=True, colour="muted", opacity=0.6)
 
     def _record(self, index: int, d: Reading) -> Iterator[Shape]:
-        if steps := min(d[f"step{index}"], d.length):
+        if steps := d[f"step{index}"]:
             losses, (colour, marker) = self.runs[index].losses, self.styles[index]
             points = np.column_stack([np.arange(len(losses)), losses])[: int(steps) + 1]
             tip = steps, np.interp(steps, range(len(losses)), losses)
@@ -271,11 +313,10 @@ class ChartBoard(CurveBoard):
         if index == HUGE:
             label = Phrase("learning_rates.judged", name=label, case=Phrase("learning_rates.off_chart"))
             yield Text("name", label, (0, d.chart.top), 40, offset=(30, 50), colour=colour)
-        elif index in _NAMED_AT:
-            (step, down), losses = _NAMED_AT[index], self.runs[index].losses
-            along = min(step, d.length)
-            at = along, float(np.interp(along, range(len(losses)), losses))
-            yield Text("name", label, at, 40, offset=(24, down), colour=colour)
+        else:
+            # The name moves up, out of the way of the line that links the chart to the ball.
+            at, down = (self._scores.steps, self.runs[index].losses[self._scores.steps]), _APART.get(index, 0)
+            yield Text("name", label, at, 38, offset=(20, down + 12 - 32 * d["fade:link"]), colour=colour)
 
     def _rate_axes(self, d: Reading) -> Iterator[Shape]:
         left, right, top = d.scores.left, d.scores.right, d.scores.top
@@ -311,17 +352,17 @@ class ChartBoard(CurveBoard):
                 yield Line(
                     "link", (start, at), 2.5, dashed=True, faint=True, colour=style.colour, opacity=shown
                 )
-                yield _score(d, at, style)
-        yield _off_chart(d, style.colour, share)
+                yield from _score(d, at, style, ease(share, 0.8))
 
     def _trials(self, d: Reading) -> Iterator[Shape]:
-        yield from (_score(d, at, _TRIAL) for at in self._points(d))
-        yield _off_chart(d, _TRIAL.colour)
+        yield Dots("trials", np.array(self._points(d)[:HUGE]), 28, "square")
 
     def _all_scores(self, d: Reading) -> Iterator[Shape]:
         """The score of each rate, as far as the sweep has come."""
         if d.swept > d.scores.left:
-            logs = np.linspace(d.scores.left, d.swept, 400)
+            # The same rates at every frame, so that narrow dips do not flicker during the sweep.
+            logs = math.log(self._scores.limit) + np.arange(-300, 100) / 40
+            logs = np.append(logs[logs < d.swept], d.swept)
             scores = self._scores.after(np.exp(logs), d.allowed)
             yield Line("scores", np.column_stack([logs, scores]), 5, colour="muted")
             at, label = (math.log(self._rates[1]), 0.2 * d.scores.top), Phrase("learning_rates.slow")
@@ -336,7 +377,8 @@ class ChartBoard(CurveBoard):
         yield Text("unsafe", unsafe, (d.scores.right, 0), 44, 1, offset=(0, -30), fit=220, colour="rim")
 
     def _best(self, d: Reading) -> Iterator[Shape]:
-        """A ring round the lowest score."""
-        at = min(self._points(d), key=lambda place: place[1])
+        """A ring round the lowest score so far."""
+        tried = (at for index, at in enumerate(self._points(d)) if d[f"carried{index}"] == 1)
+        at, above = min(tried, key=lambda place: place[1]), 42 * (1 + d["fade:scores.runs"])
         yield Dot("ring", at, 56, hollow=True)
-        yield Text("best", Phrase("learning_rates.best"), at, 44, 0.5, offset=(-14, -42), bold=True)
+        yield Text("best", Phrase("learning_rates.best"), at, 44, 0.5, offset=(-14, -above), bold=True)

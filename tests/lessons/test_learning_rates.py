@@ -1,7 +1,6 @@
 """What the lesson on choosing a rate claims, held to closed forms and to a descent of its own."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -33,11 +32,19 @@ def shown(beat, name):
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("learning_rates").items()}
-    assert said["small"] == approx({"lr": 0.1, "steps": 12, "end": path(0.1, 12)[-1]})
+    assert said["small"] == approx({"lr": 0.1, "steps": 8, "end": path(0.1, 8)[-1]})
     assert said["huge"]["loss"] == approx(loss(path(10, 3)[-1]))
     assert said["sweep"] == approx({"limit": LIMIT})
-    assert said["trials"]["lr"] == TRIALS[loss(path(TRIALS, 12)[-1]).argmin()] < LIMIT
-    assert said["hasty"]["lr"] == TRIALS[loss(path(TRIALS, 1)[-1]).argmin()] > LIMIT
+    scores = loss(path(TRIALS, 8)[-1])
+    assert said["edge"]["lr"] == TRIALS[scores[:3].argmin()] == TRIALS[2]
+    assert said["both_sides"]["lr"] == TRIALS[scores.argmin()] < LIMIT
+
+
+@pytest.mark.parametrize(("beat", "lr"), [("small", 0.1), ("settles", 1), ("oscillates", 3)])
+def test_the_last_slopes(beat, lr):
+    assert dict(shown(beat, "title/slope").content.values) == approx(
+        {"slope": slope(path(lr, 8)[-1])}, abs=0.005
+    )
 
 
 def test_the_flat_chart_that_stays_high_is_an_oscillation():
@@ -47,26 +54,29 @@ def test_the_flat_chart_that_stays_high_is_an_oscillation():
 
 def test_the_u_is_the_last_loss_of_each_rate():
     logs, scores = shown("wide", "scores.curve/scores").points.T
-    assert scores == approx(loss(path(np.exp(logs), 12)[-1]), rel=1e-4)
+    assert scores == approx(loss(path(np.exp(logs), 8)[-1]), rel=1e-4)
 
 
 def test_the_floor_is_flat_and_wider_than_any_gap():
     ends = np.exp(shown("wide", "scores.floor/band").points[:, 0])
-    assert loss(path(np.linspace(ends.min(), ends.max()), 12)[-1]) == approx(1, abs=0.05)
+    assert loss(path(np.linspace(ends.min(), ends.max()), 8)[-1]) == approx(1, abs=0.05)
     assert ends.max() / ends.min() > (TRIALS[1:] / TRIALS[:-1]).max()
-    assert shown("wide", "scores.best/ring").at == approx((math.log(0.6), 1))
     assert shown("recipe", "scores.best/ring").at == approx((0, 1))
 
 
-@pytest.mark.parametrize("start", [-1, -5, 8, -20, -100, -110, -120, -150, -200, 1000])
-def test_running_until_the_best_two_level_off_finds_the_minimum_from_any_start(start):
-    losses = loss(path(TRIALS, 60, start))
-    for before, now in pairwise(losses):
-        best_two = now.argsort()[:2]
-        if (now[best_two] > 0.97 * before[best_two]).all():
-            break
-    assert TRIALS[best_two[0]] < LIMIT
-    assert now.min() < 1.02
+def test_the_shifted_trials_miss_the_floor_only_when_they_are_short():
+    on_floor = [(loss(path(0.6 * TRIALS, steps)[-1]) < 1.05).sum() for steps in (4, 8, 20)]
+    assert on_floor == [0, 1, 2]
+
+
+@pytest.mark.parametrize("start", [-1, -3, -5, 8])
+@pytest.mark.parametrize("guess", [0.001, 0.01, 0.07, 2, 20])
+def test_widening_until_both_ends_are_worse_finds_a_good_rate_from_any_guess(start, guess):
+    rates = guess * 3.0 ** np.arange(3)
+    while (best := loss(path(rates, 12, start)[-1]).argmin()) in (0, len(rates) - 1):
+        rates = np.append(rates, 3 * rates[-1]) if best else np.append(rates[0] / 3, rates)
+    assert rates[best] < LIMIT
+    assert loss(path(rates[best], 12, start)[-1]) < 1.05
 
 
 @pytest.mark.parametrize(("start", "steps"), [(-5, 12), (-5, 20), (-1, 10), (-3, 10), (8, 20), (-20, 20)])
@@ -83,7 +93,8 @@ def test_only_the_rates_under_the_limit_can_settle():
 
 
 @pytest.mark.parametrize(
-    "edit", [("1, 3, 10", "1, 1.5, 10"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= 12, 3", "= 6, 3")]
+    "edit",
+    [("1, 3, 10", "1, 1.5, 10"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= 8, 3", "= 6, 3"), ("0.6, 4", "0.6, 7")],
 )
 def test_rates_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("learning_rates", edit), "learning_rates")
