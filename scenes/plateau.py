@@ -1,6 +1,16 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import FAST, LEVEL, SLOW, TILTED, TOLERANCE, TWIN, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import (
+    FAST,
+    LEVEL,
+    NEARER,
+    SLOW,
+    TILTED,
+    TOLERANCE,
+    TWIN,
+    Crossing,
+    PlateauBoard,
+)
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -50,34 +60,47 @@ class Plateau(LectureScene):
     def try_to_cross(self, board: PlateauBoard, crossing: Crossing) -> None:
         slow, fast = crossing.slow, crossing.fast
         with self.beat("plateau.later", name=Phrase("name.rate", lr=slow.lr)):
-            self.play(board.clear_notes(), board.fade_out("slopes"))
+            self.play(board.clear_notes())
             self.play(board.widen(board.approach))
             self.play(*board.restart(SLOW), board.fade_in("plot.zero"))
-            self.play(board.measure())
-            self.play(board.write_share(0))
+            self.cue()
+            self.play(board.measure(), board.fade_out("slopes"))
+            self.play(board.fade_in("lengths"))
+            self.play(board.graph_distance(1.4))
+        with self.beat("plateau.flattens"):
+            self.play(board.graph_step(2.6))
+            self.play(board.fade_in("lengths.share"))
         with self.beat("plateau.shares"):
             self.play(board.run_to(10, 3.4))
-            self.play(board.write_share(1))
         with self.beat("plateau.moral", steps=slow.steps, x=slow.points[-1, 0]):
             self.play(board.widen(board.closest, 3.4), board.run_to(slow.steps, 3, speeding=2))
-            self.play(board.write_share(2))
             self.wait(0.6)
         with self.beat("plateau.jump", flat=0, lr=fast.lr):
-            self.play(board.fade_out("plot", "count"), board.fade_out("table"))
-            board.hide(*board.layers_of(SLOW))
-            board.turn(plot=board.approach, plot_box=board.wide, measured=0.0)
-            self.play(board.fade_in("plot"), *board.restart(FAST))
-            self.play(board.measure())
+            self.start_again(board, FAST)
+            self.play(board.to(1.8, rate=fast.lr), board.measure())
+            self.play(board.fade_in("lengths.share"))
             self.wait(0.8)
             self.cue()
-            self.play(board.fade_out("plot.gap"), board.hop(1.4))
+            self.play(board.fade_out("plot.gap"), board.hop(1.2))
             self.play(board.widen(board.whole))
-            self.play(board.run_to(fast.steps, 2.4), board.name_minimum())
+            self.play(board.run_to(fast.steps, 2), board.name_minimum())
+        with self.beat("plateau.nearer", start=crossing.nearer.points[0, 0]):
+            self.start_again(board, NEARER)
+            self.play(board.fade_in("lengths.share"), board.name_start(NEARER))
+            self.wait(0.6)
+            self.play(board.run_to(crossing.nearer.steps, 3.2, speeding=5))
+            self.play(board.name_plateau())
+
+    def start_again(self, board: PlateauBoard, index: int) -> None:
+        self.play(board.fade_out("plot", "count", "lengths.share"))
+        board.hide(*board.layers_of(index - 1), *board.showing("plot.note_"))
+        board.turn(plot=board.approach if index == FAST else board.whole, measured=0.0)
+        self.play(board.fade_in("plot"), *board.restart(index))
 
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Set three losses side by side, which the rule cannot tell apart."""
         with self.beat("plateau.tilted"):
-            self.play(board.fade_out("plot", "count"))
+            self.play(board.fade_out("plot", "count", "lengths"))
             self.title("title.plateau", Phrase("plateau.close_ups", lr=crossing.slow.lr))
             self.play(board.fade_in(f"case{LEVEL}"), board.fade_in(f"case{TILTED}"))
             self.play(board.reshape(TILTED))
@@ -100,4 +123,7 @@ class Plateau(LectureScene):
             self.cue()
             self.play(*board.raise_cases())
             self.play(board.state(Phrase("plateau.result")))
+        with self.beat("plateau.probe"):
+            self.play(board.fade_out(*(f"case{case}.verdict" for case in (LEVEL, TILTED, TWIN))))
+            self.play(*board.probe_ahead(2.4))
             self.wait(1)

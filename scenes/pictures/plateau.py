@@ -10,10 +10,10 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import features
-from gd_core.frames import Chart, Runner
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, ramp
+from gd_core.frames import Chart, Runner, styles_of
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Window
+from gd_core.geometry import Box, Point, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -32,7 +32,7 @@ from gd_video.picture import (
     upright,
 )
 
-SLOW, FAST = range(2)
+SLOW, FAST, NEARER = range(3)
 _CASES = LEVEL, TILTED, TWIN = range(3)
 TOLERANCE = 0.02
 _LONG_WAIT = 10_000
@@ -70,12 +70,18 @@ class Crossing:
         found = cls(slow.continued(_LONG_WAIT), _stopped(fast), round(places[1].x, 6))
         stalls = found.slow.points.max() < 0 and found.stop > 100
         fooled = -_REACH < _stopped(found.tilted).points[-1, 0] < 0
+        stalls = stalls and found.nearer.steps > 0 and found.nearer.points.max() < 0
         return found if stalls and fooled and found.tilted.points[-1, 0] > _REACH else None
 
     @cached_property
     def stop(self) -> int:
         """The step at which the rule stops the slow run."""
         return _stopped(self.slow).steps
+
+    @cached_property
+    def nearer(self) -> Trace:
+        """The fast run from a start that is nearer to 0, until the rule stops it."""
+        return _stopped(descend(self.fast.objective, 2 * self.fast.points[0, 0] / 3, self.fast.lr, 1000))
 
     @cached_property
     def tilted(self) -> Trace:
@@ -85,12 +91,10 @@ class Crossing:
 
 
 class PlateauBoard(CurveBoard):
-    """The curve beside the plot "sizes" or "slopes", and later the close-ups case{i}.
+    """The curve beside the plot "sizes", "slopes" or "lengths", and later the close-ups case{i}.
 
     The dial `shown` picks the run that is read out, and `probe` slides a tangent along the curve.
     """
-
-    wide = _CURVE._replace(right=_SIDE.right)
 
     def __init__(self, crossing: Crossing) -> None:
         self.crossing = crossing
@@ -101,26 +105,33 @@ class PlateauBoard(CurveBoard):
         gap, height = -crossing.slow.points[-1, 0].item(), crossing.slow.losses[-1].item()
         self.closest = Window(-2 * gap, gap, -2 * height, 7 * height)
         first = self.whole.left, self.whole.right, self.whole.bottom, self.whole.top
-        super().__init__((crossing.slow, crossing.fast), window=first, box=_CURVE, readouts=False)
+        runs = crossing.slow, crossing.fast, crossing.nearer
+        slow, fast = styles_of(runs[:NEARER])
+        super().__init__(runs, window=first, box=_CURVE, readouts=False, styles=[slow, fast, fast])
 
     def compose(self) -> None:
         self.add_dials(shown=SLOW, probe=self.start, traced=self.start, slope=1.0, measured=0.0)
         self.put("plot.axes", Axes("axes", Maths("x"), Phrase("plateau.loss_axis"), grid=False), depth=BACK)
         self.put_ground("plot")
-        self.put("plot.zero", lambda d: [upright(d.plot, 0)], depth=BACK + 2, hidden=True)
-        for index in (FAST, SLOW):
+        self.put("plot.zero", self._zero, depth=BACK + 2, hidden=True)
+        for index in (NEARER, FAST, SLOW):
             self.put_run("plot", index, ball=partial(self._ball, index))
         self.put("plot.trail0", self._trail, depth=TRAIL)
-        self.hide(*self.layers_of(FAST))
+        self.hide(*self.layers_of(FAST), *self.layers_of(NEARER))
         self.put("plot.gap", self._gap, depth=STEP)
         self.put("count", self._count)
         self._add_sizes()
         self._add_slopes()
+        self._add_lengths()
         for case in _CASES:
             self._add_case(case)
 
     def _slope(self, x: float) -> float:
         return self.objective.gradient(x)[0]
+
+    def _zero(self, d: Reading) -> Iterator[Shape]:
+        """It ends well under the step counter, which would otherwise seem to name it."""
+        yield upright(replace(d.plot, top=d.plot.top - d.plot.height / 11, bottom=0), 0)
 
     def _trail(self, d: Reading) -> Iterator[Shape]:
         return Runner(self.run).trail(min(d.reached, _DOTTED), d.view)
@@ -143,6 +154,11 @@ class PlateauBoard(CurveBoard):
     def name_minimum(self) -> Move:
         words = _label("name", Phrase("plateau.minimum", at=self.low), self.low, offset=(0, 58))
         return self.reveal("plot.note_minimum", words, depth=NOTES)
+
+    def name_start(self, index: int) -> Move:
+        at, colour = self.runner(index).place(0), self.styles[index].colour
+        words = _label("name", Phrase("plateau.start"), at, offset=(52, -52), colour=colour)
+        return self.reveal("plot.note_start", words, depth=NOTES)
 
     def name_plateau(self) -> Move:
         """Shade the stretch that has less than a tenth of the first slope."""
@@ -241,22 +257,49 @@ class PlateauBoard(CurveBoard):
     def measure(self) -> Move:
         return self.to(1.8, measured=1.0)
 
-    def write_share(self, row: int) -> Move:
-        """Add the present step to a table of how much of the distance to 0 a step covers."""
-        x, columns = self.run.points[self.step, 0], (1150, 1320, 1520, 1745)
-        share = Phrase("plateau.percent", share=float(f"{100 * self.run.lr * self._slope(x) / x:.2g}"))
-        numbers = Numeral(self.step), Numeral(-x, 2), Numeral(self._slope(x), 3 if x < -1 else 2), share
-        cells = zip(columns, numbers, ("ink", "ink", "slope", "ball"), strict=True)
-        shapes: list[Shape] = [
-            Text("cell", content, (at, 470 + 140 * row), 46, 0.5, colour=colour)
-            for at, content, colour in cells
-        ]
-        if not row:
-            shapes.append(Line("rule", ((1070, 370), (1840, 370)), 2, colour="muted"))
-            heads = "readout.step", "plateau.distance", "plateau.slope_axis", "plateau.covered"
-            for at, key in zip(columns, heads, strict=True):
-                shapes.append(_label("head", Phrase(key), (at, 300), fit=190, wrap=True))
-        return self.reveal(f"table.row{row}", shapes)
+    def _add_lengths(self) -> None:
+        """At each x, the distance to 0 and the length of a step at the dial `rate`."""
+        window = Window(1.17 * self.start, -0.1 * self.start, 0.05 * self.start, -1.45 * self.start)
+        axes = Axes("axes", Maths("x"), Phrase("plateau.length_axis"), grid=False)
+        self.add_plot("lengths", _SIDE, window, axes, hidden=True)
+        self.add_dials(rate=self.run.lr)
+        self.put("lengths.share", self._share, depth=BALL, hidden=True)
+
+    def graph_distance(self, seconds: float) -> Move:
+        def line(d: Reading, share: float) -> Iterator[Shape]:
+            left, words = d.lengths.left, Phrase("plateau.distance")
+            yield Line("distance", ((left, -left), (left * (1 - share), left * (share - 1))), 5)
+            yield Text("name", words, (left / 2, -left / 2), 40, offset=(20, -16), opacity=share)
+
+        return grow(self, "lengths.distance", line, seconds)
+
+    def graph_step(self, seconds: float) -> Move:
+        def curve(d: Reading, share: float) -> Iterator[Shape]:
+            xs, colour = (
+                (d.lengths.left * np.linspace(1, 1 - share, 60)).tolist(),
+                self.styles[d.shown].colour,
+            )
+            yield Line("step", np.array([(x, -d.rate * self._slope(x)) for x in xs]), colour=colour)
+            at = 0.755 * self.start, -0.135 * self.start
+            yield Text("name", Phrase("plateau.step_length"), at, 40, 0.5, colour=colour, opacity=share)
+
+        return grow(self, "lengths.step", curve, seconds)
+
+    def _share(self, d: Reading) -> Iterator[Shape]:
+        """How much of the distance the ball's next step covers. Once it is past 0, the step that did it."""
+        xs, (colour, marker) = d.runs[d.shown].points[: d.reached + 1, 0], self.styles[d.shown]
+        x = float(xs[xs < 0][-1])
+        step, at = -d.rate * self._slope(x), (0.36 * self.start, d.lengths.top)
+        yield Line("short", ((x, step), (x, -x)), 3, dashed=True, colour="muted")
+        yield from (Dot("distance", (x, -x), 20), Dot("step", (x, step), 28, marker, colour=colour))
+        percent = 100 * step / -x
+        share = Numeral(percent, 2 if percent < 100 else 3)
+        yield Text(
+            "lead", Phrase("plateau.covers" if xs[-1] < 0 else "plateau.covered"), at, 40, 0.5, offset=(0, 50)
+        )
+        for part in side_by_side((share, Maths("%")), at, 0.5, colour=colour, size=60):
+            yield replace(part, offset=(part.offset[0], 120))
+        yield Text("rest", Phrase("plateau.of_distance"), at, 40, 0.5, offset=(0, 172))
 
     def _run_in(self, case: int) -> Trace:
         """The twin has the level loss's left side, and so its run."""
@@ -277,6 +320,13 @@ class PlateauBoard(CurveBoard):
             yield Line("border", d[plot].outline(), 2, faint=True, colour="muted")
             yield upright(d[plot], 0)
             yield Text("zero", Maths("x = 0"), (0, -top), 34, offset=(12, -14), colour="muted")
+            for side, x in enumerate((-_REACH, _REACH)):
+                end = Text(f"end{side}", Numeral(x), (x, -top), 34, side, colour="muted")
+                yield replace(end, offset=(12 - 24 * side, -14))
+            if case == TILTED:
+                tilt = Phrase("plateau.tilt", tilt=_TILT, tolerance=TOLERANCE)
+                shown = ramp(d[f"shaped{case}"], 0.8, 1)
+                yield Text("tilt", tilt, (0, top), 38, 0.5, offset=(0, -20), colour="slope", opacity=shown)
             yield Line("curve", np.column_stack([xs, heights]), colour="curve")
             yield Text(
                 "name", Phrase(f"plateau.case{case}"), (0, top), 46, 0.5, offset=(0, -80), colour="curve"
@@ -286,8 +336,8 @@ class PlateauBoard(CurveBoard):
             if (step := d[f"step{case}"]) > entry:
                 yield from runner.slope(step, d.view, 0.5)
                 yield from runner.ball(step, d.view)
-                count = side_by_side((Phrase("readout.step"), Numeral(int(step))), (0, top), 0.5)
-                yield from (replace(text, offset=(text.offset[0], -20)) for text in count)
+                count = side_by_side((Phrase("readout.step"), Numeral(int(step))), (_REACH, top), 1, size=36)
+                yield from (replace(text, offset=(text.offset[0] - 14, 42)) for text in count)
 
         self.put(f"{plot}.curve", curve)
         self.put(f"{plot}.ball", ball, depth=BALL)
@@ -309,10 +359,9 @@ class PlateauBoard(CurveBoard):
     def name_stop(self, *cases: int) -> Iterator[Move]:
         for case in cases:
             run = _stopped(self._run_in(case))
-            at = Runner(run).place(run.steps)
             slope, below = Phrase("label.slope", slope=round(run.gradients[-1, 0], 3)), (-_REACH / 2, 0)
             marks = (
-                Dot("stop", at, 30, hollow=True, colour="ball"),
+                Dot("stop", self._stop_in(case), 30, hollow=True, colour="ball"),
                 _label("name", Phrase("plateau.stopped"), below, offset=(0, 50), halo=False),
                 _label("slope", slope, below, offset=(0, 98), halo=False, colour="slope"),
             )
@@ -321,16 +370,42 @@ class PlateauBoard(CurveBoard):
     def give_verdict(self, *cases: int) -> Iterator[Move]:
         for case in cases:
             at, words = (0, self.dials[f"case{case}"].bottom), Phrase(f"plateau.verdict{case}")
-            yield self.reveal(f"case{case}.verdict", Text("name", words, at, 44, 0.5, offset=(0, 56)))
+            yield self.reveal(
+                f"case{case}.verdict", Text("name", words, at, 42, 0.5, offset=(0, 56), fit=520)
+            )
 
     def spread_cases(self) -> Iterator[Move]:
         return (self.to(0.8, **{f"case{case}_box": _THIRDS[case]}) for case in _CASES)
 
-    def shade_unseen(self) -> Iterator[Move]:
-        def unseen(d: Reading, share: float) -> Iterator[Shape]:
-            yield band(d.view.window, 0, share * _REACH, "muted", 0.16)
+    def _stop_in(self, case: int) -> Point:
+        run = _stopped(self._run_in(case))
+        return Runner(run).place(run.steps)
 
-        return (grow(self, f"case{case}.unseen", unseen, 1.6, depth=-1) for case in _CASES)
+    def shade_unseen(self) -> Iterator[Move]:
+        def unseen(x: float, d: Reading, share: float) -> Iterator[Shape]:
+            yield band(d.view.window, x, x + share * (_REACH - x), "muted", 0.13)
+
+        for case in _CASES:
+            yield grow(self, f"case{case}.unseen", partial(unseen, self._stop_in(case)[0]), 1.6, depth=-1)
+
+    def probe_ahead(self, seconds: float) -> Iterator[Move]:
+        """Compare the loss where each ball stopped with the loss further on."""
+
+        def probe(case: int, start: Point, d: Reading, share: float) -> Iterator[Shape]:
+            x, y = between(start, (0.8 * _REACH, start[1]), ramp(share, 0, 0.6))
+            there, shown = (
+                self._run_in(case).objective.value(-abs(x) if case == TWIN else x),
+                ramp(share, 0.6, 1),
+            )
+            yield Line("across", (start, (x, y), (x, y + shown * (there - y))), 3, dashed=True, colour="ball")
+            yield Dot("probe", (x, there), 30, hollow=True, colour="ball", opacity=shown)
+            words = Phrase("plateau.higher" if there > y else "plateau.lower")
+            yield Text(
+                "name", words, (0, d.view.window.bottom), 42, 0.5, offset=(0, 56), fit=520, opacity=shown
+            )
+
+        for case in _CASES:
+            yield grow(self, f"case{case}.probe", partial(probe, case, self._stop_in(case)), seconds)
 
     def raise_cases(self) -> Iterator[Move]:
         return (self.to(0.8, **{f"case{case}_box": _THIRDS[case]._replace(bottom=700)}) for case in _CASES)
