@@ -81,8 +81,10 @@ class TwoMinima(LectureScene):
 
     def leap(self, board: ValleyBoard, leaps: list[Trace]) -> None:
         with self.beat("two_minima.leap", lr=leaps[0].lr):
-            self.play(board.fade_out("plot.coloured", "plot.basins"))
-            self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
+            self.title(TITLE, board.definition(TILTED))
+            self.play(board.fade_out("plot.coloured", "plot.basins"), *board.show_fates())
+            self.play(board.to(3, rate=leaps[0].lr))
+            self.cue()
             self.play(*(board.add_leap(side, run) for side, run in enumerate(leaps)))
             self.play(board.leap(1, leaps[1]))
             self.play(board.name_jump(1))
@@ -94,17 +96,18 @@ class TwoMinima(LectureScene):
 
     def rule_out_worse_valleys(self, board: ValleyBoard) -> None:
         with self.beat("two_minima.slopes"):
-            self.play(board.fade_out(*board.showing("plot.leap", "plot.jump")))
+            self.play(board.fade_out(*board.showing("plot.leap", "plot.jump", "plot.fates", "rate")))
             self.title(TITLE, board.definition(TILTED), rate_of(board.run))
             self.play(board.make_way())
             self.play(board.fade_in("slopes"))
             self.play(board.trace_slope(4.4))
             self.cue()
-            self.play(board.fade_in("plot.minima", "slopes.minima"))
+            self.play(board.fade_in("plot.minima", "slopes.minima", "slopes.signs"))
             self.wait(1.2)
         with self.beat("two_minima.falls"):
             self.play(board.to(3.2, fallen=1.0))
         with self.beat("two_minima.convex"):
+            self.play(board.fade_out("slopes.signs"))
             self.bend(board, BOWL, 3.6)
             self.play(board.name_convex())
             self.wait(1.2)
@@ -123,5 +126,6 @@ class TwoMinima(LectureScene):
             self.play(take_steps(board, board.last, 3.6, "beside", speeding=1.5, box=RIGHT))
             self.play(board.name_ends())
             self.cue()
-            self.play(board.keep_lowest(1.2))
+            self.play(board.lower_plots())
+            self.play(board.keep_lowest(1.2), board.state_moral())
             self.wait(1.2)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import Basins
-from gd_core.frames import Runner, Style, bold_hops, graph, landed, path_of
+from gd_core.frames import Runner, Style, graph, landed, path_of
 from gd_core.frames.shapes import (
     Area,
     Arrow,
@@ -25,7 +26,7 @@ from gd_core.frames.shapes import (
     ramp,
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Point, Window, point, sample_graph
+from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -35,6 +36,7 @@ from gd_video.picture import (
     Notation,
     Reading,
     band,
+    box_result,
     grow,
     layout,
     side_by_side,
@@ -75,7 +77,7 @@ def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> list[
     """Each run's ball, and under them each run's start."""
     starts, balls = [], []
     for run, (colour, marker) in zip(runs, styles, strict=True):
-        starts.append(Dot("start", Runner(run).place(0), 20, marker, colour=colour))
+        starts.append(Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour))
         balls.append(Ball("ball", Runner(run).place(landed(step)), 40, marker, colour=colour))
     return [*starts, *balls]
 
@@ -101,6 +103,7 @@ class ValleyBoard(CurveBoard):
         axes = Axes("axes", Maths("x"), Maths("{slope} thick f'(x)", slope=Phrase("two_minima.slope")))
         self.add_plot("slopes", RIGHT, Window(-reach, reach, -steepest, steepest), axes, hidden=True)
         self.put("slopes.line", self._slope_line)
+        self.put("slopes.signs", self._signs, hidden=True)
         for plot, heights, key in (("plot", self._heights, "negative"), ("slopes", self._slopes, "falling")):
             self.put(f"{plot}.fall", partial(self._fall, heights, key), depth=STEP)
             self.put(f"{plot}.minima", partial(self._minima, heights), depth=BALL, hidden=True)
@@ -170,27 +173,54 @@ class ValleyBoard(CurveBoard):
         def basins(d: Reading, share: float) -> Iterator[Shape]:
             yield upright(replace(d.plot, bottom=self._valleys.hill.height), hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
-                colour, label = self.styles[side].colour, Phrase(f"two_minima.basin{side}")
+                colour = self.styles[side].colour
                 yield band(d.plot, hill, hill + share * (edge - hill), colour)
-                name = Text(
-                    f"name{side}", label, (hill, d.plot.top), 38, 1 - side, offset=(40 * side - 20, 56)
-                )
-                yield replace(name, colour=colour, opacity=share)
                 start, end = ((hill + (2 * side - 1) * x, 0.72 * d.plot.top) for x in (0.1, 0.1 + share))
                 yield Arrow("downhill", start, end, colour=colour, opacity=share)
+            yield from (replace(name, opacity=share) for name in self._basin_names((hill, d.plot.top), 56))
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
         return grow(self, "plot.basins", basins, seconds, BACK + 1)
 
+    def _basin_names(self, at: Point, down: float) -> Iterator[Text]:
+        for side, (colour, _) in enumerate(self.styles):
+            label = Phrase(f"two_minima.basin{side}")
+            yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, down), colour=colour)
+
+    def show_fates(self) -> list[Move]:
+        """Shade every start by the valley that it leads to, at the dial `rate`."""
+        hill = self._valleys.hill
+
+        def fates(d: Reading) -> Iterator[Shape]:
+            xs = starts = np.linspace(d.plot.left, d.plot.right, 1201)
+            for _ in range(8):
+                xs = (xs - d.rate * self._slopes(TILTED, xs)).clip(-1e3, 1e3)
+            sides = (xs > hill.x).astype(int)
+            edges = [0, *np.flatnonzero(np.diff(sides)) + 1, len(xs) - 1]
+            for first, last in pairwise(edges):
+                yield band(d.plot, starts[first], starts[last], self.styles[sides[first]].colour, 0.14)
+            yield upright(replace(d.plot, bottom=hill.height), hill.x)
+            yield from self._basin_names((hill.x, d.plot.bottom), -20)
+
+        def rate(d: Reading) -> Iterator[Shape]:
+            parts = Maths("eta ="), Numeral(d.rate, decimals=3)
+            return side_by_side(parts, (620, _WIDE.top - 24), 0.5, size=50)
+
+        self.add_dials(rate=self.run.lr)
+        return [self.reveal("plot.fates", fates, depth=BACK + 1), self.reveal("rate", rate)]
+
     def add_leap(self, side: int, run: Trace) -> Move:
-        """A ball at its start, for a run at a larger rate."""
-        runner = Runner(run, style=self.styles[side])
+        """A ball at its start, in the style of the valley that a larger rate takes it to."""
+        runner = Runner(run, style=self.styles[1 - side])
 
         def ball(d: Reading) -> Iterator[Shape]:
             step = d[f"leapt{side}"]
             yield from runner.slope(step, d.view, 0.5 * min(run.steps - step, 1))
-            yield from bold_hops(runner, min(landed(step), 1), d.view)
+            if landed(step):
+                turn, colour = runner.stride_end(0), runner.colour
+                yield Arrow("first", runner.place(0), turn, 6, colour=colour)
+                yield Line("drop", (turn, runner.place(1)), 3, dashed=True, colour=colour)
             yield Dots(
                 "visited", path_of(run, np.arange(landed(step) + 1)), 16, runner.marker, colour=runner.colour
             )
@@ -205,7 +235,7 @@ class ValleyBoard(CurveBoard):
 
     def name_jump(self, side: int) -> Move:
         label, valley = Phrase(f"two_minima.jump{side}"), self._valleys.minima[1 - side]
-        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[side].colour))
+        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[1 - side].colour))
 
     def make_way(self) -> Move:
         return self.to(1.0, plot_box=LEFT)
@@ -246,10 +276,15 @@ class ValleyBoard(CurveBoard):
             "other.ends", (_under("global", found, left.at), _under("local", trapped, right.at))
         )
 
+    def lower_plots(self) -> Move:
+        return self.to(0.8, plot_box=LEFT._replace(top=310), other_box=RIGHT._replace(top=310))
+
+    def state_moral(self) -> Move:
+        return box_result(self, "moral", Phrase("two_minima.keep"), Box(260, 135, 1660, 235))
+
     def keep_lowest(self, seconds: float) -> Move:
         def ring(d: Reading, share: float) -> Iterator[Shape]:
             yield Dot("ring", self._valleys.left.at, 140 - 80 * share, hollow=True, opacity=share)
-            yield replace(_top("name", Phrase("two_minima.keep"), d.other, 1), opacity=share)
 
         return grow(self, "other.kept", ring, seconds, BACK + 1)
 
@@ -298,6 +333,11 @@ class ValleyBoard(CurveBoard):
         yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 3, colour="muted")
         yield Line("slope", np.column_stack([xs, self._slopes(d.shape, xs)]), colour="slope")
 
+    def _signs(self, _: Reading) -> Iterator[Shape]:
+        for side, valley in enumerate(self._valleys.minima):
+            label = Phrase("two_minima.signs")
+            yield Text(f"signs{side}", label, (valley.x, 0), 38, offset=(16, 58), colour="slope")
+
     def _minima(self, heights: Callable[[float, Array], Array], d: Reading) -> Iterator[Shape]:
         """On the graph of these heights, a ball wherever the slope rises through zero."""
         xs = np.linspace(d.plot.left, d.plot.right, 2001)
@@ -320,7 +360,7 @@ class ValleyBoard(CurveBoard):
 
 def _key() -> Iterator[Shape]:
     x, y = _WIDE.left + 200, _WIDE.top - 20
-    yield Dot("start", (x, y - 11), 20, colour="muted")
+    yield Dot("start", (x, y - 11), 22, hollow=True, colour="muted")
     yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38)
 
 

@@ -41,6 +41,11 @@ def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
         assert end_of(TILTED, start, lr * np.array([0.93, 1, 1.2]), 2000) == approx(end)
 
 
+def test_the_shading_changes_where_the_valley_does():
+    edge = shown("leap", "plot.fates/band").points[:, 0].min()
+    assert end_of(TILTED, edge + np.array([-0.02, 0.02]), 0.07, 500) == approx([RIGHT, LEFT])
+
+
 def test_the_slope_falls_only_on_the_curve_with_two_valleys():
     for beat, f in (("falls", TILTED), ("convex", BOWL)):
         xs, slopes = shown(beat, "slopes.line/slope").points.T
