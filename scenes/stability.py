@@ -123,4 +123,4 @@ class Stability(LectureScene):
             self.cue()
             self.play(board.to(1.6, curvature=beyond))
         with self.beat("stability.sharper"):
-            self.play(board.to(3.2, lr=UNDER * 2 / beyond))
+            self.play(board.to(3.2, lr=1 / beyond), board.fade_in("map.fastest"))

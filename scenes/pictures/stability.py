@@ -28,7 +28,7 @@ from gd_video.picture import (
 
 _PLOT = layout.PLOT._replace(right=860)
 _SLOPES = Box(1030, 340, 1790, _PLOT.bottom)
-_RULER = Box(990, 680, 1830, 760)
+_RULER = Box(990, 630, 1830, 760)
 _LAW = Box(1030, 145, 1790, 400)
 _MAP = _SLOPES._replace(top=475)
 _ARGUMENT_LEFT = 970
@@ -185,7 +185,7 @@ def _term(d: Reading) -> Iterator[Shape]:
 def _worked(d: Reading) -> Iterator[Shape]:
     curvature, limit = Numeral(d.curvature, decimals=1), Numeral(2 / d.curvature, decimals=2)
     parts = Phrase("stability.limit_name"), Maths("= 2 div"), curvature, Maths("="), limit
-    return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 110), 0.5, colour="rim", size=46)
+    return side_by_side(parts, (_LAW.centre[0], _LAW.bottom + 84), 0.5, colour="rim", size=46)
 
 
 def _place_of(d: Reading, lr: float) -> float:
@@ -196,24 +196,33 @@ def _zones(d: Reading) -> Iterator[Shape]:
     """Only the rates that have been tried are named. Each zone has a tick where it begins."""
     limit = 2 / d.curvature
     yield Line("frame", _RULER.outline(), 2, colour="muted")
+    safe = _RULER._replace(right=_place_of(d, min(limit, d.tried)), bottom=_RULER.centre[1])
+    label, shown = Phrase("stability.zone_converges"), ease(safe.width, 190, 230)
+    yield Text("converges", label, safe.centre, 42, 0.5, middle=True, opacity=shown)
     for name, (low, high, colour, shade) in _ZONES.items():
         left, right = _place_of(d, low * limit), _place_of(d, min(high * limit, d.tried))
         if left <= right:
             zone, unsafe = _RULER._replace(left=left, right=right), low == 1
-            yield Area(name, zone.outline(), colour=colour, opacity=shade)
+            # The two zones that converge share the upper half, and are told apart in the lower.
+            cell = zone if unsafe else zone._replace(top=zone.centre[1])
+            yield Area(name, cell.outline(), colour=colour, opacity=shade)
             label, shown = Phrase(f"stability.zone_{name}"), ease(zone.width, 105, 130)
-            yield Text(
-                name, label, zone.centre, 36, 0.5, middle=True, fit=max(zone.width - 14, 130), opacity=shown
-            )
+            size, fit = 42 if unsafe else 36, max(zone.width - 18, 130)
+            yield Text(name, label, cell.centre, size, 0.5, middle=True, fit=fit, opacity=shown)
             ink, value = "rim" if unsafe else "ink", Numeral(low * limit, decimals=2 if low else 0)
-            yield Line("tick", ((left, zone.top), (left, zone.bottom + 14)), 7 if unsafe else 3, colour=ink)
+            yield Line("tick", ((left, cell.top), (left, zone.bottom + 14)), 7 if unsafe else 3, colour=ink)
             yield Text(f"{name}_from", value, (left, zone.bottom + 58), 48 if unsafe else 36, 0.5, colour=ink)
 
 
 def _limit_name(d: Reading) -> Iterator[Shape]:
-    if (limit := 2 / d.curvature) <= d.tried:
-        at = _place_of(d, limit), _RULER.bottom + 110
-        yield Text("name", Phrase("stability.limit_name"), at, 40, 0.5, bold=True, colour="rim")
+    """The limit, and the fastest rate at half of it. Their names move apart as the two close up."""
+    limit, y = 2 / d.curvature, _RULER.bottom + 110
+    apart = 0.35 * ramp(_place_of(d, limit / 2) - _RULER.left, 230, 140)
+    if limit / 2 <= d.tried:
+        yield Text("fastest", Phrase("stability.fastest"), (_place_of(d, limit / 2), y), 40, 0.5 + apart / 3)
+    if limit <= d.tried:
+        label = Phrase("stability.limit_name")
+        yield Text("name", label, (_place_of(d, limit), y), 40, 0.5 - apart, bold=True, colour="rim")
 
 
 def _rate(d: Reading) -> Iterator[Shape]:
@@ -290,9 +299,17 @@ def _limits(d: Reading) -> Iterator[Shape]:
     limits = np.column_stack([curvatures, 2 / curvatures])
     yield Area("above", np.vstack([limits, (right, top), limits[0]]), colour="rim", opacity=0.16)
     yield Line("limit", limits, 6, colour="rim")
-    yield Text("name", Phrase("stability.limit_name"), point(limits[9]), 38, offset=(24, 0), colour="rim")
+    yield Text("name", Phrase("stability.limit_name"), point(limits[0]), 38, offset=(-14, -14), colour="rim")
     yield Text("diverges", Phrase("stability.zone_diverges"), (0.84 * right, 0.66 * top), 40, 0.5)
-    yield Text("converges", Phrase("stability.zone_converges"), (0.148 * right, 0.1 * top), 40, 0.5)
+    yield Text("converges", Phrase("stability.zone_converges"), (0.148 * right, 0.06 * top), 40, 0.5)
+
+
+def _fastest(d: Reading) -> Iterator[Shape]:
+    """Half the limit, where the step is exactly the distance."""
+    curvatures = np.linspace(1 / d.map.top, d.map.right, 101)
+    rates = np.column_stack([curvatures, 1 / curvatures])
+    yield Line("fastest", rates, 4)
+    yield Text("name", Phrase("stability.fastest"), point(rates[0]), 38, 0.6, offset=(0, -14))
 
 
 def _setting(d: Reading) -> Iterator[Shape]:
@@ -309,6 +326,7 @@ _LATER = {
     "term": _term,
     "curvature": _curvature,
     "worked": _worked,
+    "map.fastest": _fastest,
     "plot.length": _length,
     "plot.landing": _landing,
 }

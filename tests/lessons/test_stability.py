@@ -56,9 +56,11 @@ def test_the_boxed_law_gives_the_limit():
 def test_the_graph_of_the_law_parts_the_runs_that_converge_from_those_that_diverge():
     curvatures, limits = shown("predict", "map.limits/limit").points.T
     assert 1 - limits * curvatures == approx(-1)
-    for beat, lr in (("predict", 0.5), ("sharper", 1.6 / 4.4)):
+    for beat, lr in (("predict", 0.5), ("sharper", 1 / 4.4)):
         assert shown(beat, "map.setting/run").at == approx((4.4, lr))
-        assert shown(beat, "plot.ball0/ball").at[0] == approx(3 * (1 - 4.4 * lr) ** 5)
+        assert shown(beat, "plot.ball0/ball").at[0] == approx(3 * (1 - 4.4 * lr) ** 5, abs=1e-9)
+    curvatures, fastest = shown("sharper", "map.fastest/fastest").points.T
+    assert 1 - fastest * curvatures == approx(0)
 
 
 def test_the_numbers_follow_another_parabola(lesson):
