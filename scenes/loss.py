@@ -80,7 +80,7 @@ class Loss(LectureScene):
             self.play(board.name_the_loss("ours", 0))
             self.wait(0.6)
             self.cue()
-            self.play(board.fade_out("areas"), board.to(2.8, tipped=1.0))
+            self.play(board.fade_out("areas"), board.to(2.8, tipped=1.0, shrunk=1.0))
             self.play(board.work_out_the_mean("flat", 1))
             self.play(board.name_the_loss("flat", 1))
             self.wait(0.6)
@@ -103,7 +103,8 @@ class Loss(LectureScene):
             self.play(board.write_the_loss())
             self.wait(0.8)
         with self.beat("loss.training"):
-            self.play(board.fade_out("data.term"), board.point_at_lowest(1.8))
+            self.play(board.fade_out("data.term"), board.to(1.2, tidied=steadily(0, 1)))
+            self.play(board.point_at_lowest(1.8))
         with self.beat("loss.descent", w=RIDES.best):
             self.play(board.to(0.8, slope=1.0), board.fade_in("plot.named"))
             self.wait(0.8)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -70,7 +71,7 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared riding slope step"
+        growing = "drawn answered named measured tipped squared shrunk riding tidied slope step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
@@ -81,7 +82,7 @@ class LossBoard(Board):
 
         shallow, far = float(run.points[0, 0]), 1.12 * max(new_distance, *rides.distances)
         margin, top = 0.1 * (steep - shallow), 1.25 * max(rides.loss(shallow), rides.loss(steep))
-        self.data = Viewport(DATA, Window(0, far, 0, 1.08 * max(steep * far, *rides.times)))
+        self.data = Viewport(DATA, Window(0, far, 0, 1.25 * max(steep * far, *rides.times)))
         self.curve = Viewport(PLOT, Window(shallow - margin, steep + margin, 0, top))
         self.add_plot("data", WIDE, self.data.window, Axes("axes", up=Phrase("loss.time_axis")))
         self.add_plot("plot", PLOT, self.curve.window, Axes("axes"), hidden=True)
@@ -182,17 +183,17 @@ class LossBoard(Board):
     def average(self, seconds: float) -> Move:
         """Merge the squares into one of their mean area.
 
-        With the dial `riding` it goes back to the data's scale, and rides inside the curve beside the ball.
+        With the dial `shrunk` it goes back to the data's scale, and with `riding` it follows the ball.
         """
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             loss = self.rides.loss(d.w)
-            side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
+            side = (ENLARGED * (1 - d.shrunk) + self.data.scale[1] * d.shrunk) * loss**0.5
             inward = np.array([-self.run.objective.gradient(d.w)[0], -1]) * self.curve.scale[::-1]
             beside = self.curve.to_page((d.w, loss)) + (0.7 * side + 26) * inward / np.hypot(*inward)
             mean = Box.centred(between(_mean_at(0), point(beside), d.riding), side, side)
             area = Numeral(round(self.rides.loss(d.shown)))
-            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=ease(share, 0.8))
+            yield Text("area", area, mean.centre, 44 - 12 * d.shrunk, 0.5, True, opacity=ease(share, 0.8))
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
@@ -204,23 +205,44 @@ class LossBoard(Board):
         terms = {f"a{index}": area for index, area in enumerate(areas)}
         added, mean = " + ".join(f"{{{term}}}" for term in terms), float(areas.mean())
         text = f"({added}) slash {len(areas)} {equals([*areas, mean])} curve({{mean}})"
-        words, side = Phrase("loss.other") if tipped else Term("loss.mean_label"), ENLARGED * mean**0.5
-        shapes: list[Shape] = [
-            Text("name", words, (WORKING, y - 50), 44, fit=540, colour=FLAT if tipped else "curve"),
-            Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 44, fit=540),
-        ]
+        side = self.data.scale[1] * mean**0.5
+        shapes: list[Shape] = [Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 44, fit=540)]
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            """Ours is headed by the term, until there is another model to tell it from."""
+            heading = partial(Text, "name", at=(WORKING, y - 50), size=44, fit=540)
+            if tipped:
+                yield heading(Phrase("loss.other"), colour=FLAT)
+            elif d.shrunk < 0.5:
+                yield heading(Term("loss.mean_label"), colour="curve", opacity=1 - 2 * d.shrunk)
+            else:
+                yield heading(Phrase("loss.ours"), colour="ball", opacity=2 * d.shrunk - 1)
+            yield from shapes
+
         if tipped:
             shapes += _square(Box.centred((x, y), side, side).outline())
             shapes.append(Text("area", Numeral(round(mean)), (x, y), 44, 0.5, True))
-        return self.reveal(f"score.{name}", shapes, seconds=0.8)
+        return self.reveal(f"score.{name}", draw, seconds=0.8)
 
     def name_the_loss(self, name: str, tipped: float) -> Move:
         words = self._loss_readout(self.rides.balanced, (WORKING, _mean_at(tipped)[1] + 95), tipped, 56)
         return self.reveal(f"score.{name}_loss", words, seconds=0.8)
 
     def write_the_loss(self) -> Move:
-        formula = Maths(f"L(w) = {self.rides.formula.replace('/', 'slash')}")
-        return self.reveal("terms", Text("loss", formula, (960, 200), 52, 0.5, colour="curve"), seconds=1.2)
+        """The mean of the rides' terms, and the same multiplied out. The dial `tidied` leaves only that."""
+        x, y = self.rows.T
+        terms = {"a": np.mean(x * x), "b": 2 * np.mean(x * y), "c": np.mean(y * y)}
+        mean = self.rides.formula.replace("/", "slash")
+        parabola = f"{equals(list(terms.values()))} {{a}} w^2 - {{b}} w + {{c}}"
+        whole, short = (
+            Text("loss", Maths(f"L(w) {text}", **terms), (960, 200), 52, 0.5, fit=1740, colour="curve")
+            for text in (f"= {mean} {parabola}", parabola)
+        )
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield replace(short, was=whole, progress=d.tidied) if d.tidied else whole
+
+        return self.reveal("terms", draw, seconds=1.2)
 
     def point_at_lowest(self, seconds: float) -> Move:
         lowest = w, least = self.rides.best, self.rides.loss(self.rides.best)
