@@ -1,110 +1,108 @@
-from gd_core.frames.text import Term
-from gd_scenes.pictures.adam import EARLY, RECENT, SLOW, Repairs, RepairsBoard
+from gd_core.frames.text import Phrase, Term
+from gd_core.valleys import Valley
+from gd_scenes.pictures.adam import EARLY, LAST, NOISE, PAST, SHRUNK, Agreement, AgreementBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
-SUMMED = "slope(s) <- slope(s) + slope(g^2)"
-FADING = "slope(s) <- beta_2 thin slope(s) + (1 - beta_2) thin slope(g^2)"
-BY_ROOT = "x <- x - eta thin slope(g) slash slope(sqrt(s))"
-AVERAGED = "m <- beta_1 thin m + (1 - beta_1) thin slope(g)"
-UNCORRECTED = "x <- x - eta thin m slash slope(sqrt(s))"
-CORRECTED = "hat(m) = m slash (1 - beta_1^t)", "slope(hat(s)) = slope(s) slash (1 - beta_2^t)"
-STEP = "x <- x - eta thin hat(m) slash slope(sqrt(hat(s)))"
+MEAN = "m <- beta thin m + (1 - beta) thin slope(g)"
+SQUARES = "s <- beta thin s + (1 - beta) thin slope(g^2)"
+RMSPROP = "x <- x - eta thin slope(g) slash sqrt(s)"
+ADAM = "x <- x - eta thin m slash sqrt(s)"
+CORRECTED = "hat(m) = m slash (1 - beta^t)", "hat(s) = s slash (1 - beta^t)"
+STEP = "x <- x - eta thin hat(m) slash sqrt(hat(s))"
+USUAL = 0.9, 0.999
 
 
 class Adam(LectureScene):
-    """Two fading averages give steps of η where the gradient is steady, and short ones where it flips."""
+    """The average gradient over its typical size measures agreement, and that sets each parameter's step."""
 
     def construct(self) -> None:
-        repairs = Repairs(wall=10, start=1.5, lr=1, last=100, fading=0.9, first=0.9, second=0.999)
-        require(self, repairs.goes_as_told, repairs.runs["adam"])
-        self.add(board := RepairsBoard(repairs, SUMMED, BY_ROOT))
+        case = Agreement(Valley(along=0.05, across=10), start=(12, -1.2), plain_lr=0.199, lr=0.3, beta=0.9)
+        require(self, case.goes_as_told, case.adam)
+        self.add(board := AgreementBoard(case))
         self.title("adam.title")
-        self.let_squares_fade(board, repairs)
-        self.average_the_gradient(board, repairs)
-        self.correct_the_bias(board, repairs)
-        self.run_adam(board, repairs)
+        self.look_at_the_gradients(board)
+        self.keep_two_averages(board, case)
+        self.divide(board, case)
+        self.correct_the_bias(board, case)
+        self.run_adam(board, case)
 
-    def let_squares_fade(self, board: RepairsBoard, repairs: Repairs) -> None:
-        last = repairs.last
-        with self.beat("adam.shrinks"):
-            self.play(board.step_to("adagrad", 4, 2.6))
+    def look_at_the_gradients(self, board: AgreementBoard) -> None:
+        seen = PAST - EARLY
+        with self.beat("adam.wasted"):
+            self.play(board.step_to("plain", EARLY, 2))
             self.cue()
-            self.play(board.step_to("adagrad", SLOW, 2.6))
-        with self.beat("adam.dies", last=last, length=last**-0.5):
-            self.play(board.make_room())
-            self.cue()
-            self.play(board.step_to("adagrad", last, 4.6))
-        with self.beat("adam.fade", beta=repairs.fading, rest=1 - repairs.fading):
-            self.play(board.fade_out("adagrad", "adagrad_column", "total"))
-            self.play(board.fade_in("rmsprop", "rmsprop_column"), board.show_average_of_squares(FADING))
-            self.play(board.step_to("rmsprop", 1, 1.4))
-            self.cue()
-            self.play(board.step_to("rmsprop", EARLY, 3.2))
-        with self.beat("adam.settles"):
-            self.play(*board.squeeze())
-            self.cue()
-            self.play(board.step_to("rmsprop", last, 5, speeding=1.5))
+            self.play(board.step_to("plain", seen, 3))
+        with self.beat("adam.history"):
+            self.play(board.raise_map())
+            self.play(board.fade_in("along0", "along1"))
+            self.play(board.to(3.2, count=steadily(0, seen)))
+        with self.beat("adam.agreement"):
+            self.play(board.fade_out("plot", "plain_name"))
+            self.play(board.enlarge_strips())
+            self.play(*board.magnify())
 
-    def average_the_gradient(self, board: RepairsBoard, repairs: Repairs) -> None:
-        recently = steadily(repairs.last - RECENT, repairs.last)
-        with self.beat("adam.climbs"):
-            self.play(board.fade_out("average"))
-            self.play(*board.chart_rate())
-        with self.beat("adam.flips"):
-            self.play(board.fade_out("rate"))
-            self.play(board.narrow_lane())
-            self.play(board.show_gradients())
-            self.play(board.to(2.4, drawn=recently))
+    def keep_two_averages(self, board: AgreementBoard, case: Agreement) -> None:
+        with self.beat("adam.fade", beta=case.beta, rest=1 - case.beta):
+            self.play(board.show_shares(), board.to(1.6, faded=1.0))
+            self.play(board.state(Phrase("adam.mean"), MEAN))
+            self.cue()
+            self.play(board.to(4, count=steadily(PAST - EARLY, PAST)))
+        with self.beat("adam.cancel"):
+            self.play(*board.level_bars())
+        with self.beat("adam.size"):
+            self.play(board.to(2, folded=1.0), board.fade_out("rule"))
+            self.cue()
+            self.play(board.state(Phrase("adam.typical"), SQUARES), *board.show_roots())
+
+    def divide(self, board: AgreementBoard, case: Agreement) -> None:
         with self.beat("adam.squares"):
-            self.play(board.state(BY_ROOT), board.to(3.2, rooted=recently))
-            self.play(board.measure_steps("rmsprop"))
-            self.wait(1)
-        with self.beat("adam.average"):
-            self.play(board.fade_out("rule", "lengths"))
-            self.play(board.state(f"{AVERAGED}, quad beta_1 = {repairs.first}"))
-            self.play(board.to(4.2, averaged=recently))
-        with self.beat("adam.ratio", short=repairs.cancelled):
-            self.play(board.fade_out("rule"))
-            self.play(board.state(UNCORRECTED))
-            self.play(board.measure_steps("adam"))
-            self.play(board.to(3, replaced=1.0))
-
-    def correct_the_bias(self, board: RepairsBoard, repairs: Repairs) -> None:
-        m, s = repairs.filled(1)
-        with self.beat("adam.zero", beta=repairs.second, m=m, s=s, length=repairs.uncorrected(1)):
-            self.play(board.fade_out("rmsprop", "rmsprop_column", "along0", "along1", "rule", "lengths"))
-            self.play(board.show_filling())
+            self.play(
+                board.fade_out("rule", "shares", "along0.mean", "along1.mean"), board.to(1.2, folded=0.0)
+            )
+            self.play(board.state(Term("adam.rmsprop"), RMSPROP), board.fade_in("along0.g", "along1.g"))
             self.cue()
-            self.play(board.to(2, count=1.0))
-            self.cue()
-            self.play(board.work_out_first_step())
-            self.play(board.measure_early_step(UNCORRECTED, STEP))
-            self.wait(1)
-        with self.beat("adam.shares"):
-            self.play(board.fade_out("filling.working"), board.name_shares())
-            self.play(board.to(4, count=steadily(1, EARLY)))
+            self.play(board.show_steps())
+        x, y = case.ratios(case.gradients())
+        with self.beat("adam.ratio", x=x, y=y):
+            self.play(board.fade_out("rule", "along0.g", "along1.g"))
+            self.play(board.state(Term("adam.adam"), ADAM), board.fade_in("along0.mean", "along1.mean"))
+            self.play(board.to(3, averaged=1.0))
             self.wait(0.6)
-        with self.beat("adam.correction"):
-            self.play(board.fade_out("filling.shares", "filling.betas"))
-            self.play(board.name_correction(Term("adam.bias_correction"), CORRECTED))
-            self.play(board.to(2.6, corrected=1.0))
-            self.wait(1.4)
+        with self.beat("adam.scale"):
+            self.play(board.to(3.6, scale=SHRUNK))
+        with self.beat("adam.noise"):
+            self.play(board.to(3.6, noise=NOISE))
 
-    def run_adam(self, board: RepairsBoard, repairs: Repairs) -> None:
-        last = repairs.last
-        with self.beat("adam.run"):
-            self.play(board.fade_out("filling"))
-            self.play(board.show_lanes())
+    def correct_the_bias(self, board: AgreementBoard, case: Agreement) -> None:
+        with self.beat("adam.zero", filled=1 - case.beta, ratio=case.ratios(case.gradients()[:1])[0]):
+            self.play(board.fade_out("along0", "along1", "steps"))
+            self.play(board.start_again())
+            self.play(board.to(1.8, count=steadily(0, 1)))
             self.cue()
-            self.play(board.step_to("adam", RECENT, 3))
-        with self.beat("adam.calms", last=last):
-            self.play(board.step_to("adam", last, 4.4))
+            self.play(board.show_ratio())
+            self.wait(0.8)
+        with self.beat("adam.correction"):
+            self.play(board.name_parts(), board.fade_out("rule"))
+            self.play(board.to(3, count=steadily(1, EARLY)))
+            self.cue()
+            self.play(board.state(Term("adam.bias_correction"), ", quad ".join(CORRECTED)))
+            self.play(board.to(2.4, corrected=1.0))
+            self.wait(0.6)
+
+    def run_adam(self, board: AgreementBoard, case: Agreement) -> None:
+        with self.beat("adam.run"):
+            self.play(board.fade_out("along0", "shares", "rule", "ratio"))
+            self.play(*board.show_run())
+            self.play(board.step_to("adam", EARLY, 2))
+            self.cue()
+            self.play(board.step_to("adam", PAST, 3.6))
+        with self.beat("adam.arrives"):
+            self.play(board.fade_out("plot.plain", "plain_name"), board.step_to("adam", LAST, 4.6, 1.5))
         with self.beat("adam.closing"):
-            self.play(board.fade_out("adagrad", "adagrad_column", "rmsprop", "rmsprop_column"))
-            self.play(board.raise_adam())
-            self.play(board.sum_up((AVERAGED, FADING), CORRECTED))
+            self.play(board.fade_out("steps0", "steps1"))
+            self.play(board.sum_up((MEAN, SQUARES), CORRECTED, USUAL))
             self.cue()
             self.play(board.box_rule(STEP))
-            self.wait(1.6)
+            self.wait(2)

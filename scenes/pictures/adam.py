@@ -1,390 +1,345 @@
-"""Adagrad, RMSProp and Adam on one stretch of a valley, above the totals and averages that they keep."""
+"""Each parameter's gradients as bars, with their two fading averages, and Adam's run down a valley."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import accumulate
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, EvenContours, Runner, landed
-from gd_core.frames.shapes import FORMULA, Area, Arrow, Axes, Line, Shape, Text, ease
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.shapes import FORMULA, Area, Axes, Dot, Line, Shape, Text, ease
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window
 from gd_core.optimizers import Adam
+from gd_core.valleys import Valley, best_rate
 from gd_video import Board
 from gd_video.picture import (
     BACK,
     BALL,
+    NOTES,
     Move,
     Reading,
     box_result,
     grow,
     layout,
+    piled,
     side_by_side,
     take_steps,
-    tiled_square,
 )
 
-#: Counts of steps: Adagrad's first few, those of an average that is still filling, and the recent past.
-SLOW, EARLY, RECENT = 9, 4, 24
+#: Counts of steps: those that are taken one by one, plain descent's, and Adam's.
+EARLY, PAST, LAST = 4, 40, 120
+#: What x's gradients are multiplied by, and the noise that they are then given, in units of the first.
+SHRUNK, NOISE = 0.3, 0.45
 OWN = STYLES["adam"].colour
-_MAP = Box(186, 182, 1390, 500)
-_LANES = [_MAP._replace(top=top, bottom=top + 190) for top in (182, 436, 690)]
-_SQUARE, _AVERAGE = Box(186, 610, 506, 930), Box(186, 700, 1790, 830)
-_STRIPS = Box(186, 580, 860, 820), Box(1076, 580, 1750, 820)
-# The bars of m, of s and of the step, on a page of their own.
-_BARS = [Box(186, top, 1790, top + 90) for top in (320, 550, 790)]
-# The share of the correction at which the numbers change, since those between would mean nothing.
+_KICKS = np.random.default_rng(12).normal(size=PAST)
+_MAP, _SHARES = Box(186, 182, 1790, 512), Box(186, 835, 1790, 920)
+_LOW = Box(186, 650, 880, 880), Box(1096, 650, 1790, 880)
+_STRIPS = Box(186, 320, 716, 700), Box(1076, 320, 1606, 700)
+# The share of a change at which the numbers follow it, since those between would mean nothing.
 _DONE = 0.95
 
 
-def averages(values: Array, beta: float) -> Array:
-    """The fading average after each row of values, starting from 0."""
-    return np.array([*accumulate(values, lambda a, new: beta * a + (1 - beta) * new, initial=0 * values[0])])[
-        1:
-    ]
-
-
 @dataclass(frozen=True)
-class Repairs:
-    """Runs on wall·y² − x, from y = `start`. RMSProp's β₂ is `fading`, and Adam's is `second`."""
+class Agreement:
+    """Plain descent's gradients in a valley, and Adam's run from the same start. Both averages fade by β."""
 
-    wall: float
-    start: float
+    valley: Valley
+    start: Point
+    plain_lr: float
     lr: float
-    last: int
-    fading: float
-    first: float
-    second: float
+    beta: float
 
     @cached_property
-    def runs(self) -> dict[str, Trace]:
-        run = partial(descend, f"{self.wall}*y^2 - x", (0, self.start), self.lr, self.last)
-        return {
-            "adagrad": run(optimizer="adagrad"),
-            "rmsprop": run(optimizer="rmsprop", beta=self.fading),
-            "adam": run(optimizer=Adam(beta=self.first, beta2=self.second)),
-        }
-
-    def lengths(self, name: str) -> Array:
-        """Each step's length along x and along y, in units of η."""
-        lengths: Array = np.abs(np.diff(self.runs[name].points, axis=0)) / self.lr
-        return lengths
-
-    @property
-    def gradients(self) -> Array:
-        """Those that RMSProp met."""
-        return self.runs["rmsprop"].gradients[:-1]
+    def plain(self) -> Trace:
+        return descend(self.valley.loss, self.start, self.plain_lr, PAST)
 
     @cached_property
-    def means(self) -> Array:
-        return averages(self.gradients, self.first)
+    def adam(self) -> Trace:
+        return descend(self.valley.loss, self.start, self.lr, LAST, optimizer=Adam(self.beta, self.beta))
 
     @cached_property
-    def roots(self) -> Array:
-        return np.sqrt(averages(self.gradients**2, self.fading))
+    def adam_ratios(self) -> Array:
+        """What η is multiplied by at each of Adam's steps."""
+        ratios: Array = -np.diff(self.adam.points, axis=0) / self.lr
+        return ratios
 
-    @property
-    def cancelled(self) -> float:
-        """What is left of RMSProp's last step along y, with m in place of g."""
-        return float(abs(self.means[-1, 1]) / self.roots[-1, 1])
+    def gradients(self, scale: float = 1, noise: float = 0) -> Array:
+        """Plain descent's, with x's scaled and then made noisy."""
+        x, y = self.plain.gradients[:-1].T
+        return np.column_stack([scale * x + noise * x[0] * _KICKS[: len(x)], y])
 
-    def filled(self, count: float) -> Point:
-        """How full Adam's m and s are after so many equal gradients."""
-        return 1 - self.first**count, 1 - self.second**count
+    def shares(self, count: int) -> Array:
+        """Each gradient's share of an average of so many, the newest last."""
+        return (1 - self.beta) * self.beta ** np.arange(count - 1.0, -1, -1)
 
-    def uncorrected(self, count: float) -> float:
-        m, s = self.filled(count)
-        return m / math.sqrt(s)
+    def averages(self, gradients: Array, corrected: float = 0) -> tuple[Array, Array]:
+        """Each parameter's m and √s after these gradients."""
+        shares = self.shares(len(gradients))
+        shares /= shares.sum() ** corrected
+        return shares @ gradients, np.sqrt(shares @ gradients**2)
+
+    def ratios(self, gradients: Array, corrected: float = 0) -> Array:
+        mean, root = self.averages(gradients, corrected)
+        ratios: Array = np.abs(mean) / root
+        return ratios
 
     @property
     def goes_as_told(self) -> bool:
-        """Whether RMSProp ends in a full zigzag that Adam calms, and a slow s lengthens the early steps."""
-        across = self.gradients[-RECENT:, 1]
+        """Whether only x's gradients agree, and Adam strides to the minimum, passes it and slows down."""
+        gradients, steps, x = self.gradients(), np.abs(self.adam_ratios), self.adam.points[:, 0]
+        along, across = self.ratios(gradients)
         return bool(
-            (across[1:] * across[:-1] < 0).all()
-            and np.allclose(self.lengths("rmsprop")[-RECENT:], 1, atol=0.1)
-            and max(self.cancelled, *self.lengths("adam")[-RECENT:, 1]) < 0.1
-            and self.second > self.fading
-            and 1 < self.uncorrected(1) < self.uncorrected(EARLY) < 6
+            abs(self.plain_lr / best_rate(self.valley.loss) - 1) < 0.01
+            and (gradients[:, 0] > 0).all()
+            and np.allclose(*self.averages(gradients)[0], rtol=0.2)
+            and (5 * gradients[:, 0] < np.abs(gradients[:, 1])).all()
+            and (gradients[-1] / self.averages(gradients)[1] > 0.8).all()
+            and along > 0.95
+            and across < 0.1
+            and self.ratios(self.gradients(SHRUNK, NOISE))[0] < 0.7
+            and steps[:PAST, 0].min() > 0.75
+            and steps[PAST - 10 : PAST, 1].max() < 0.4
+            and x.min() < 0 < x[PAST]
+            and steps[-10:].max() < 0.25
         )
 
 
-class RepairsBoard(Board):
-    """Each optimiser NAME has the plot NAME, the dial NAME_step, and its numbers in NAME_column."""
+class AgreementBoard(Board):
+    """Parameter i has the plots along{i}, of the first `count` gradients, and steps{i}, of Adam's steps."""
 
-    def __init__(self, repairs: Repairs, *rules: str) -> None:
+    def __init__(self, case: Agreement) -> None:
         super().__init__()
-        self.repairs, self.runs = repairs, tuple(repairs.runs.values())
-        self.add_dials(stretch=self._window("adagrad"), tile=_SQUARE.width / SLOW**0.5)
-        self.add_dials(drawn=0.0, rooted=0.0, averaged=0.0, replaced=0.0, count=0.0, corrected=0.0)
-        for name in repairs.runs:
-            self._put_lane(name)
-        self.hide("rmsprop", "rmsprop_column", "adam", "adam_column")
-        loss, corner = Maths("f(x, y) = {a} y^2 - x", a=repairs.wall), (layout.RIGHT, layout.TITLE_BASELINE)
-        self.put("definition", Text("f", loss, corner, FORMULA, 1, colour="muted"))
-
-        def total(d: Reading) -> Iterator[Shape]:
-            step, left = d.adagrad_step, _SQUARE.right + 70
-            yield from tiled_square(
-                (_SQUARE.left, _SQUARE.bottom), d.tile, int(step) + ease(step % 1, 0, 0.4)
-            )
-            yield Text("each", Phrase("adam.tiles"), (left, 730), 44, colour="slope")
-            root = Maths("sqrt(s) =")
-            yield from _multiple("root", root, math.sqrt(landed(step)), "abs(g)", (left, 840), "slope")
-            for row, rule in enumerate(rules):
-                yield Text(f"rule{row}", Maths(rule), (1370, 730 + 110 * row), 56)
-
-        self.put("total", total)
-        far, y = self._window("adagrad").right, 0.75 * repairs.start
-        words = Text("name", Phrase("adam.downhill"), (0.6 * far, y), 38, 1, True, (-20, 0), halo=True)
-        self.put("adagrad.downhill", (words, Arrow("way", words.at, (0.8 * far, y), 5)))
+        self.case, self.runs = case, (case.adam,)
+        self.add_dials(count=0.0, faded=0.0, folded=0.0, averaged=0.0, scale=1.0, noise=0.0, corrected=0.0)
+        self._put_map()
+        for i, symbol in enumerate("xy"):
+            axes = Axes("axes", Maths("t"), grid=False, counts=True)
+            self.add_plot(f"along{i}", _LOW[i], self._window(1), axes, hidden=True)
+            self.put(f"along{i}.bars", partial(self._bars, i))
+            self.put(f"along{i}.name", partial(_gradients_heading, symbol))
+            self.put(f"along{i}.g", partial(self._newest, i), hidden=True)
+            self.add_plot(f"steps{i}", _LOW[i], Window(0, LAST, -1.15, 1.15), axes, hidden=True)
+            self.put(f"steps{i}.bars", partial(self._steps_taken, i))
+            self.put(f"steps{i}.name", partial(_heading, Phrase("adam.own", variable=symbol), OWN))
+        a, b = case.valley.along / 2, case.valley.across / 2
+        loss, at = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), (layout.RIGHT, layout.TITLE_BASELINE)
+        self.put("definition", Text("f", loss, at, FORMULA, 1, colour="muted"))
 
     def step_to(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, f"{name}_step", speeding, _MAP)
+        return take_steps(self, last, seconds, f"{name}_step", speeding, _MAP._replace(right=1200))
 
-    def make_room(self) -> Move:
-        """Shrink the tiles until a total of all the steps' squares will fit."""
-        return self.to(1.0, tile=_SQUARE.width / self.repairs.last**0.5)
+    def raise_map(self) -> Move:
+        return self.to(1.2, plot_box=_MAP)
 
-    def show_average_of_squares(self, rule: str) -> Move:
-        beta, box = self.repairs.fading, _AVERAGE
+    def enlarge_strips(self) -> Move:
+        return self.to(1.2, along0_box=_STRIPS[0], along1_box=_STRIPS[1])
 
-        def average(d: Reading) -> Iterator[Shape]:
-            step = d.rmsprop_step
-            yield Text("name", Phrase("adam.full"), (box.left, box.top - 36), 44, colour="slope")
-            yield Text("rule", Maths(rule), (box.right, box.top - 36), 56, 1)
-            yield from _layers(box, beta, step, "slope", labelled=not EARLY < step < self.repairs.last)
-            yield from _multiple("s", Maths("s ="), 1 - beta ** landed(step), "g^2", (box.left, 910), "slope")
-            yield Text("beta", Phrase("adam.fading", beta=beta), (box.right, 910), 44, 1)
+    def magnify(self) -> list[Move]:
+        """Give x's gradients a scale of their own."""
+        name = Phrase("adam.own_scale")
+        note = Text("note", name, (_STRIPS[0].centre[0], 800), 44, 0.5)
+        return [self.to(2.4, along0=self._window(0)), self.reveal("scale_note", note)]
 
-        return self.reveal("average", average)
+    def state(self, name: Phrase, rule: str) -> Move:
+        return self.reveal("rule", side_by_side((name, Maths(rule)), (960, 210), 0.5, size=54))
 
-    def squeeze(self) -> list[Move]:
-        """Fit all of RMSProp's run on the map."""
-        note = Text("note", Phrase("adam.squeezed"), (_MAP.right, _MAP.top - 18), 36, 1, colour="muted")
-        self.put("rmsprop_column.note", note, hidden=True)
-        return [self.to(1.6, stretch=self._window("rmsprop")), self.fade_in("rmsprop_column.note")]
+    def show_shares(self) -> Move:
+        name = Phrase("adam.shares", beta=self.case.beta)
+        self.put("shares.name", Text("name", name, (_SHARES.left, _SHARES.top - 24), 42))
+        self.put("shares.row", self._shares)
+        self.hide("shares", "scale_note")
+        return self.fade_in("shares")
 
-    def chart_rate(self) -> list[Move]:
-        """RMSProp's rate for y, against the stability limit of y's curvature."""
-        last, limit = self.repairs.last, 1 / self.repairs.wall
-        rates = np.column_stack([np.arange(last) + 1, self.repairs.lr / self.repairs.roots[:, 1]])
-        axes = Axes("axes", Maths("t"), Phrase("adam.rate"), grid=False, counts=True)
-        window = Window(0, last, 0, 1.1 * float(rates[:, 1].max()))
-        self.add_plot("rate", _AVERAGE._replace(top=630, bottom=880), window, axes, hidden=True)
-        name = Text("name", Phrase("adam.limit"), (last, limit), 40, 1, offset=(0, -30), colour="rim")
-        self.put(
-            "rate.limit", (Line("limit", ((0, limit), (last, limit)), 4, dashed=True, colour="rim"), name)
-        )
+    def level_bars(self) -> list[Move]:
+        """Copies of the bars even out to their average, and leave a line at that height."""
 
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("rate", rates[: 1 + round(share**1.5 * last)], colour=STYLES["rmsprop"].colour)
+        def mean(i: int, d: Reading, share: float) -> Iterator[Shape]:
+            m, shown = float(self.case.averages(self._seen(d), d.corrected)[0][i]), ease(share, 0.7, 0.9)
+            for step, g in enumerate(self._seen(d)[:, i].tolist() if share < 1 else (), 1):
+                bar = _bar(step, g + ease(share, 0.1, 0.7) * (m - g))
+                yield Area("copy", bar, opacity=0.5 * ease(share, 0, 0.1) * (1 - shown))
+            yield Line("mean", ((0, m), (d.view.window.right, m)), 7, opacity=shown)
+            yield from _level(d, "hat(m)" if d.corrected > _DONE else "m", m, 44, opacity=shown)
 
-        return [self.fade_in("rate"), grow(self, "rate.line", line, 4)]
+        return [grow(self, f"along{i}.mean", partial(mean, i), 4) for i in (0, 1)]
 
-    def narrow_lane(self) -> Move:
-        return self.to(0.8, rmsprop_box=_LANES[0])
+    def show_roots(self) -> list[Move]:
+        """A band that reaches from zero to √s."""
 
-    def state(self, rule: str) -> Move:
-        return self.reveal("rule", Text("rule", Maths(rule), (960, 492), 56, 0.5))
+        def band(i: int, d: Reading, share: float) -> Iterator[Shape]:
+            root, right = float(self.case.averages(self._seen(d), d.corrected)[1][i]), d.view.window.right
+            yield Area("band", Window(0, share * right, 0, root).outline(), colour="muted", opacity=0.16)
+            yield Line("root", ((0, root), (share * right, root)), 4, dashed=True, colour="muted")
+            symbol = "sqrt(hat(s))" if d.corrected > _DONE else "sqrt(s)"
+            yield from _level(d, symbol, root, -12, "muted", ease(share, 0.8, 1))
 
-    def show_gradients(self) -> Move:
-        """RMSProp's latest gradients. The dials `drawn`, `rooted` and `averaged` draw g, √s and m."""
-        repairs, first = self.repairs, self.repairs.last - RECENT
+        return [grow(self, f"along{i}.root", partial(band, i), 2.6, BACK) for i in (0, 1)]
 
-        def strip(i: int, d: Reading) -> Iterator[Shape]:
-            yield Line("zero", ((first, 0), (repairs.last + 1, 0)), 2, faint=True, colour="muted")
-            for step, g in enumerate(repairs.gradients[first : int(d.drawn), i].tolist(), first + 1):
-                height = g + d.replaced * (repairs.means[step - 1, i] - g)
-                yield Area(
-                    "g", Window(step - 0.35, step + 0.35, 0, g).outline(), colour="slope", opacity=0.35
-                )
-                bar = Window(step - 0.35, step + 0.35, 0, height).outline()
-                yield Area("m", bar, colour=OWN, opacity=min(4 * d.replaced, 0.9))
-            for symbol, values, upto, colour in (
-                ("sqrt(s)", repairs.roots, d.rooted, "slope"),
-                ("-sqrt(s)", -repairs.roots, d.rooted * (1 - min(d.averaged, 1)), "slope"),
-                ("m", repairs.means, d.averaged, "ink"),
-            ):
-                if len(
-                    points := np.column_stack([np.arange(repairs.last) + 1, values[:, i]])[first : int(upto)]
-                ):
-                    yield Line(symbol, points, 6, colour=colour)
-                    end = repairs.last + 0.3, float(values[-1, i])
-                    yield Text(symbol, Maths(symbol), end, 44, middle=True, offset=(22, 0), colour=colour)
+    def show_steps(self) -> Move:
+        """Each parameter's step in an outline of η: RMSProp's, until the dial `averaged` makes it Adam's."""
 
-        for i, symbol in enumerate("xy"):
-            top = 1.3 * float(repairs.roots[-1, i])
-            axes = Axes("axes", Maths("t"), Phrase("adam.latest", variable=symbol), grid=False, counts=True)
-            self.add_plot(
-                f"along{i}", _STRIPS[i], Window(first, repairs.last + 6, -top, top), axes, hidden=True
-            )
-            self.put(f"along{i}.bars", partial(strip, i))
-        return self.fade_in("along0", "along1")
+        def steps(d: Reading, share: float) -> Iterator[Shape]:
+            seen = self._seen(d)
+            newest, mean = np.abs(seen[-1]) / self.case.averages(seen)[1], self.case.ratios(seen)
+            lengths = (newest + d.averaged * (mean - newest)).tolist()
+            colour = OWN if d.averaged else STYLES["rmsprop"].colour
+            for symbol, strip, length in zip("xy", _STRIPS, lengths, strict=True):
+                box, label = strip._replace(top=850, bottom=915), Phrase("adam.step_along", variable=symbol)
+                yield Area("step", _part(box, share * length), colour=colour, opacity=0.7)
+                yield Line("full", box.outline(), 3, dashed=True, colour=colour)
+                yield Text(f"{symbol} full", Phrase("adam.full"), (box.right + 20, box.bottom - 20), 42)
+                parts = label, Numeral(length, decimals=2), Maths("eta")
+                yield from _row(symbol, parts, (box.left, box.top - 26), colour, 48)
 
-    def measure_steps(self, name: str) -> Move:
-        """Under each parameter's gradients, the step that this optimiser would make of the last."""
-        top = self.repairs.means if name == "adam" else self.repairs.gradients
-        lengths, shapes = np.abs(top[-1] / self.repairs.roots[-1]).tolist(), list[Shape]()
-        for symbol, box, length in zip("xy", _STRIPS, lengths, strict=True):
-            label = Phrase(f"adam.{name}_step", variable=symbol)
-            shapes += _multiple(symbol, label, length, "eta", (box.left, 930), STYLES[name].colour, 46)
-        return self.reveal("lengths", shapes)
+        return grow(self, "steps", steps, 2.2)
 
-    def show_filling(self) -> Move:
-        """Adam's m and s along x, from their start at 0."""
-        repairs = self.repairs
+    def start_again(self) -> Move:
+        """Go back to before the first gradient, with x's alone on show."""
+        top = self._window(0).top
+        window = Window(0.4, EARLY + 0.6, -0.3 * top, top)
+        self.turn(count=0.0, scale=1.0, noise=0.0, along0=window, along0_box=_STRIPS[0]._replace(right=1606))
+        return self.fade_in("along0", "shares")
 
-        def bars(d: Reading) -> Iterator[Shape]:
-            count = landed(d.count)
-            yield from side_by_side((Phrase("adam.after"), Maths("t ="), Numeral(count)), (186, 190), size=44)
-            rows = zip("ms", ("g", "g^2"), (repairs.first, repairs.second), ("ink", "slope"), strict=True)
-            for box, (symbol, unit, beta, colour) in zip(_BARS, rows, strict=False):
-                filled = 1 - beta**count
-                length, at = filled + d.corrected * (1 - filled), (box.left, box.top - 26)
-                yield from _layers(box, beta, d.count, colour)
-                yield Area("corrected", _part(box, length), colour=colour, opacity=0.25 * bool(d.corrected))
-                label, value = (f"hat({symbol}) =", 1.0) if d.corrected > _DONE else (f"{symbol} =", filled)
-                yield from _multiple(symbol, Maths(label), value, unit, at, colour, decimals=3)
+    def show_ratio(self) -> Move:
+        def ratio(d: Reading) -> Iterator[Shape]:
+            done = d.corrected > _DONE
+            label = Maths("hat(m) slash sqrt(hat(s)) =" if done else "m slash sqrt(s) =")
+            value = Numeral(self.case.ratios(self._seen(d), done)[0], decimals=2)
+            parts = Phrase("adam.measure"), label, value
+            return _row("ratio", parts, (1000, _STRIPS[0].top - 22), OWN, 48)
 
-        self.put("filling.bars", bars)
-        betas = Phrase("adam.first", beta=repairs.first), Phrase("adam.second", beta=repairs.second)
-        self.put("filling.betas", _beside_bars(betas))
-        self.hide("filling")
-        return self.fade_in("filling")
+        return self.reveal("ratio", ratio)
 
-    def measure_early_step(self, before: str, after: str) -> Move:
-        one = _BARS[2]._replace(right=_BARS[2].left + _BARS[2].width / 6)
+    def name_parts(self) -> Move:
+        def parts(d: Reading) -> Iterator[Shape]:
+            filled = 1 - self.case.beta**d.count
+            at = _SHARES.left + _SHARES.width * (1 + filled) / 2, _SHARES.centre[1]
+            empty = Maths("{name} thick beta^t", name=Phrase("adam.empty"))
+            yield Text("empty", empty, at, 48, 0.5, middle=True)
+            name = Maths("{name} thick 1 - beta^t", name=Phrase("adam.filled"))
+            yield Text("filled", name, (_SHARES.left, _SHARES.top - 24), 48)
 
-        def step(d: Reading, share: float) -> Iterator[Shape]:
-            raw, done = self.repairs.uncorrected(d.count), d.corrected > _DONE
-            length = raw + d.corrected * (1 - raw)
-            value = 1.0 if done else self.repairs.uncorrected(landed(d.count))
-            yield Area("step", _part(one, share * length), colour=OWN, opacity=0.6)
-            yield Line("one", one.outline(), 3, dashed=True, colour=OWN)
-            yield Text("one", Maths("eta"), (one.right, one.bottom + 42), 44, 0.5)
-            yield from _multiple("step", Phrase("adam.length"), value, "eta", (one.left, one.top - 26), OWN)
-            yield Text("rule", Maths(after if done else before), (_BARS[2].right, one.top - 26), 52, 1)
+        return self.reveal("shares.name", parts)
 
-        return grow(self, "filling.step", step, 2)
+    def show_run(self) -> list[Move]:
+        self.turn(plain_step=float(PAST))
+        self.settle([self.fade_in("plot.plain", opacity=0.3), self.fade_in("plot.adam")])
+        return [self.fade_in("plot", "plain_name", "adam_name", "steps0", "steps1")]
 
-    def work_out_first_step(self) -> Move:
-        (m, s), at = self.repairs.filled(1), (_BARS[2].right, _BARS[2].centre[1])
-        working = Maths("{m} slash slope(sqrt({s})) approx {n:3}", m=m, s=s, n=self.repairs.uncorrected(1))
-        return self.reveal("filling.working", Text("working", working, at, 52, 1, middle=True))
+    def sum_up(self, rules: Sequence[str], corrections: Sequence[str], usual: Sequence[float]) -> Move:
+        """The rules for m and s as they are usually written, each with a β of its own."""
 
-    def name_shares(self) -> Move:
-        def shares(d: Reading) -> Iterator[Shape]:
-            for index, (box, filled) in enumerate(zip(_BARS, self.repairs.filled(d.count), strict=False), 1):
-                empty, full = f"beta_{index}^t", f"1 - beta_{index}^t"
-                words = Maths(f"{{name}} quad {empty}", name=Phrase("adam.empty"))
-                at = box.left + box.width * (1 + filled) / 2, box.centre[1]
-                yield Text(empty, words, at, 48, 0.5, middle=True)
-                words = Maths(f"{{name}} quad {full}", name=Phrase("adam.filled"))
-                yield Text(full, words, (box.left + 460, box.top - 26), 48)
-
-        return self.reveal("filling.shares", shares, depth=BALL)
-
-    def name_correction(self, term: Term, rules: Sequence[str]) -> Move:
-        name = Text("term", term, (_BARS[0].right, 190), 52, 1)
-        return self.reveal("filling.term", (name, *_beside_bars([Maths(rule) for rule in rules])))
-
-    def show_lanes(self) -> Move:
-        names = self.repairs.runs
-        self.turn(**{f"{name}_box": box for name, box in zip(names, _LANES, strict=True)})
-        return self.fade_in(*names, *(f"{name}_column" for name in names))
-
-    def raise_adam(self) -> Move:
-        return self.to(1.4, adam_box=_MAP._replace(bottom=440))
-
-    def sum_up(self, rules: Sequence[str], corrections: Sequence[str]) -> Move:
         def lines(_: Reading, share: float) -> Iterator[Shape]:
-            for row, key in enumerate(("mean", "typical")):
-                parts = Phrase(f"adam.{key}"), Maths(rules[row]), Maths(corrections[row])
-                for column, (part, x) in enumerate(zip(parts, (186, 660, 1390), strict=True)):
-                    shown = ease(6 * share - 3 * row - column)
-                    yield Text(f"{key}{column}", part, (x, 600 + 110 * row), 50, opacity=shown)
+            for row, beta in enumerate(usual):
+                own = (
+                    Maths(rule.replace("beta", f"beta_{row + 1}")) for rule in (rules[row], corrections[row])
+                )
+                parts = *own, Phrase(f"adam.usual_{'ms'[row]}", beta=beta)
+                for column, (part, x) in enumerate(zip(parts, (186, 860, 1400), strict=True)):
+                    shown = ease(6 * share - 2 * column - row)
+                    yield Text(f"part{row}{column}", part, (x, 650 + 90 * row), 48, opacity=shown)
 
         return grow(self, "parts", lines, 3)
 
     def box_rule(self, rule: str) -> Move:
-        return box_result(self, "result", Maths(rule), Box(560, 785, 1360, 925), OWN)
+        return box_result(self, "result", Maths(rule), Box(560, 800, 1360, 930), OWN)
 
-    def _window(self, name: str) -> Window:
-        far, side = float(self.repairs.runs[name].points[-1, 0]), 1.36 * self.repairs.start
-        return Window(-0.03 * far, 1.04 * far, -side, side)
+    def _put_map(self) -> None:
+        f, far = self.case.valley.loss, self.case.start[0]
+        window, contours = Window(-0.27 * far, 1.08 * far, -0.1, 0.1), EvenContours(f, 0, 2.4, 25)
+        self.add_plot("plot", _MAP._replace(bottom=862), lambda d: window.with_equal_scales(d.plot_box))
+        self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
+        self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put("plot.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
+        self._put_run("plain", Runner(self.case.plain, scale=0.8), 1090)
+        self._put_run("adam", Runner(self.case.adam, scale=0.8, style=STYLES["adam"]), _MAP.left + 30)
+        self.hide("plot.adam", "adam_name")
 
-    def _put_lane(self, name: str) -> None:
-        run, lengths = self.repairs.runs[name], self.repairs.lengths(name)
-        runner = Runner(run, scale=0.75, style=STYLES[name])
-        contours = EvenContours(run.objective, -1.2 * run.lr * run.steps, run.lr * run.steps / 10, 17)
+    def _put_run(self, name: str, runner: Runner, left: float) -> None:
+        """Add a run that follows the dial NAME_step, and the layer NAME_name above the map."""
 
         def path(d: Reading) -> Iterator[Shape]:
             step = d[f"{name}_step"]
             yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
 
-        def column(d: Reading) -> Iterator[Shape]:
-            step, left, y = landed(d[f"{name}_step"]), 1480, d[f"{name}_box"].centre[1] - 62
-            label = Term(f"adam.{name}", lr=run.lr)
-            yield Text("name", label, (left, y), 42, colour=runner.colour)
-            yield from side_by_side((Phrase("readout.step"), Maths("t ="), Numeral(step)), (left, y + 50))
-            for i, symbol in enumerate("xy" if step else ""):
-                along, at = Phrase("adam.step_along", variable=symbol), (left, y + 100 + 48 * i)
-                yield from _multiple(symbol, along, lengths[step - 1, i], "eta", at, runner.colour, 40)
+        def key(d: Reading) -> Iterator[Shape]:
+            label = Phrase(f"adam.key_{name}", lr=runner.run.lr, beta=self.case.beta)
+            parts = label, Numeral(landed(d[f"{name}_step"]))
+            return side_by_side(parts, (left, _MAP.top - 18), colour=runner.colour, size=38)
 
         self.add_dials(**{f"{name}_step": 0.0})
-        self.add_plot(name, _MAP, lambda d: d.stretch)
-        self.put(f"{name}.ground", lambda d: contours.shapes(d.stretch, 0.6), depth=BACK)
-        self.put(f"{name}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-        self.put(f"{name}.run", path, depth=BALL)
-        self.put(f"{name}_column.numbers", column)
+        self.put(f"plot.{name}", path, depth=BALL)
+        self.put(f"{name}_name", key)
+
+    def _seen(self, d: Reading) -> Array:
+        return self.case.gradients(d.scale, d.noise)[: piled(d.count)]
+
+    def _window(self, i: int) -> Window:
+        top = 1.15 * float(np.abs(self.case.gradients()[:, i]).max())
+        return Window(0, PAST + 1, -top, top)
+
+    def _bars(self, i: int, d: Reading) -> Iterator[Shape]:
+        yield Line("zero", ((0, 0), (PAST + 1, 0)), 2, faint=True, colour="muted")
+        seen = self._seen(d)[:, i].tolist()
+        for step, g in enumerate(seen, 1):
+            strength = self.case.beta ** (d.faded * (len(seen) - step))
+            bar = _bar(step, g + d.folded * (abs(g) - g))
+            yield Area("g", bar, colour="slope", opacity=0.12 + 0.7 * strength)
+
+    def _newest(self, i: int, d: Reading) -> Iterator[Shape]:
+        return _level(d, "g", float(self._seen(d)[-1, i]), 44, "slope")
+
+    def _steps_taken(self, i: int, d: Reading) -> Iterator[Shape]:
+        yield Line("zero", ((0, 0), (LAST, 0)), 2, faint=True, colour="muted")
+        for full in (-1, 1):
+            yield Line("full", ((0, full), (LAST, full)), 3, dashed=True, colour="muted")
+        yield Text("full", Phrase("adam.full"), (LAST, 1), 38, 1, offset=(0, 42))
+        for step, ratio in enumerate(self.case.adam_ratios[: landed(d.adam_step), i].tolist(), 1):
+            yield Area("step", _bar(step, ratio), colour=OWN)
+
+    def _shares(self, d: Reading) -> Iterator[Shape]:
+        """A row of shares, the newest last. At each count the old ones shrink by β, and a new one arrives."""
+        box, beta, part = _SHARES, self.case.beta, d.count % 1
+        old = self.case.shares(int(d.count)) * beta ** ease(part, 0, 0.4)
+        shares = np.append(old, (1 - beta) * ease(part, 0.4, 0.85))
+        yield Area("filled", _part(box, float(shares.sum())), colour="slope", opacity=0.35)
+        edges = box.left + box.width * shares.cumsum()
+        for index, (width, x) in enumerate(zip((box.width * shares).tolist(), edges.tolist(), strict=True)):
+            if width > 0.5:
+                yield Line("edge", ((x, box.top), (x, box.bottom)), min(width / 2, 2), colour="slope")
+            if 0 <= (age := piled(d.count) - 1 - index) < EARLY:
+                share = Numeral((1 - beta) * beta**age, 2)
+                yield Text(f"share {age}", share, (x - width / 2, box.centre[1]), 38, 0.5, middle=True)
+        yield Line("whole", box.outline(), 3, dashed=True, colour="slope")
+
+
+def _bar(step: int, height: float) -> Array:
+    return Window(step - 0.36, step + 0.36, 0, height).outline()
 
 
 def _part(box: Box, share: float) -> Array:
     return box._replace(right=box.left + share * box.width).outline()
 
 
-def _beside_bars(lines: Sequence[Content]) -> Iterator[Shape]:
-    for row, line in enumerate(lines):
-        yield Text(f"beside{row}", line, (_BARS[row].right, _BARS[row].top - 26), 48, 1)
+def _heading(name: Content, colour: str, d: Reading) -> Iterator[Shape]:
+    yield Text("name", name, (d.view.window.left, d.view.window.top), 42, offset=(0, -22), colour=colour)
 
 
-def _multiple(
-    name: str,
-    label: Content,
-    times: float,
-    unit: str,
-    at: Point,
-    colour: str,
-    size: float = 52,
-    decimals: int = 2,
-) -> Iterator[Shape]:
-    """A label, and a multiple of some unit."""
-    parts = label, Numeral(times, decimals=decimals), Maths(unit)
-    *others, last = side_by_side(parts, at, colour=colour, size=size)
-    for text in (*others, replace(last, offset=(last.offset[0] - 0.2 * size, 0))):
+def _gradients_heading(symbol: str, d: Reading) -> Iterator[Shape]:
+    return _heading(Phrase("adam.sizes" if d.folded > 0.5 else "adam.gradients", variable=symbol), "slope", d)
+
+
+def _row(name: str, parts: Sequence[Content], at: Point, colour: str, size: float) -> Iterator[Text]:
+    for text in side_by_side(parts, at, colour=colour, size=size):
         yield replace(text, name=f"{name} {text.name}")
 
 
-def _layers(box: Box, beta: float, count: float, colour: str, *, labelled: bool = False) -> Iterator[Shape]:
-    """An average of equal values as a row of their shares, the newest last, in an outline of the whole.
-
-    At each count the old shares shrink by β, and then a new one arrives.
-    """
-    whole, part = int(count), count % 1
-    old = (1 - beta) * beta ** np.arange(whole - 1.0, -1, -1) * beta ** ease(part, 0, 0.4)
-    shares = np.append(old, (1 - beta) * ease(part, 0.4, 0.75))
-    edges = box.left + box.width * shares.cumsum()
-    yield Area("filled", _part(box, float(shares.sum())), colour=colour, opacity=0.4)
-    for index, (width, x) in enumerate(zip((box.width * shares).tolist(), edges.tolist(), strict=True)):
-        if width > 0.5:
-            yield Line("layer", ((x, box.top), (x, box.bottom)), min(width / 2, 2), colour=colour)
-        age = landed(count) - 1 - index
-        if labelled and 0 <= age < EARLY:
-            share = Numeral((1 - beta) * beta**age, 2)
-            yield Text(f"share {age}", share, (x - width / 2, box.centre[1]), 38, 0.5, middle=True)
-    yield Line("whole", box.outline(), 3, dashed=True, colour=colour)
+def _level(
+    d: Reading, symbol: str, value: float, below: float, colour: str = "ink", opacity: float = 1
+) -> Iterator[Shape]:
+    """A symbol and its value, to the right of a plot and so many pixels `below` that height."""
+    parts = Maths(f"{symbol} ="), Numeral(value, 3)
+    for text in _row(symbol, parts, (d.view.window.right, value), colour, 40):
+        yield replace(text, offset=(text.offset[0] + 16, below), opacity=opacity)
