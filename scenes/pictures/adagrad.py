@@ -33,21 +33,26 @@ from gd_video.picture import (
 
 OWN = STYLES["adagrad"].colour
 #: The distance within which a run has arrived, the steps that are taken one by one, and a later square count.
-NEAR, PILED, TILED = 0.5, 4, 9
+NEAR, PILED, TILED = 0.5, 3, 16
 _WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 1040, 780)
 _HALF, _RIVAL = _MAP._replace(right=900), _MAP._replace(left=1060, right=1810)
-_LEFT, _CORNERS, _TALLEST = 1150, ((1150, 570), (1510, 570)), 300
+_LEFT, _CORNERS, _TALLEST = 1150, ((1150, 590), (1490, 590)), 330
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """Adagrad against plain descent in a valley, and in the same valley turned by `angle`."""
+    """Adagrad against plain descent in a valley, and in the same valley turned by `angle`.
+
+    Adagrad's `small_lr` is too small, and its `turned_lr` is about its best in the turned valley.
+    """
 
     valley: Valley
     start: Point
     lr: float
+    small_lr: float
+    turned_lr: float
     plain_lr: float
     angle: float
 
@@ -65,39 +70,41 @@ class Contest:
         """Steps of η·g/|g|, which are RMSProp's when it keeps nothing."""
         return descend(self.valley.loss, self.start, self.lr, 12, optimizer="rmsprop", beta=0)
 
-    def roots(self, valley: Valley) -> list[float]:
-        return [float(np.linalg.norm(g)) for g in self.own(valley).gradients.T]
+    def roots(self, valley: Valley, lr: float | None = None) -> list[float]:
+        return [float(np.linalg.norm(g)) for g in self.own(valley, lr).gradients.T]
 
     @property
     def goes_as_told(self) -> bool:
         """Whether Adagrad beats tuned plain descent, and loses at any rate once its totals are alike."""
-        own, turned, plain = self.own(self.valley), self.own(self.turned), self.plain(self.valley)
-        (gentle, sharp), (x, y) = self.roots(self.valley), self.roots(self.turned)
-        tuned = min(self.own(self.turned, times * self.lr).steps for times in (0.5, 0.7, 1.4, 2, 4))
+        lr, slow = self.turned_lr, self.own(self.valley, self.small_lr)
+        own, turned, plain = self.own(self.valley), self.own(self.turned, lr), self.plain(self.valley)
+        (gentle, sharp), (x, y) = self.roots(self.valley, lr), self.roots(self.turned, lr)
+        tuned = min(self.own(self.turned, times * lr).steps for times in (0.5, 0.7, 1.4, 2, 4))
         restless = self.by_size().points[3:]
         return bool(
-            all(map(has_settled, (own, turned, plain)))
+            all(map(has_settled, (own, slow, turned, plain)))
             and self.start[0] < 0 < self.start[1]
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
-            and TILED < own.steps < plain.steps / 2
-            and plain.steps < turned.steps <= tuned
+            and PILED < own.steps < plain.steps / 2
+            and plain.steps < turned.steps <= min(tuned, slow.steps)
             and sharp > 3 * gentle
             and 0.8 < x / y < 1.25
-            and self.lr / min(x, y) < self.plain_lr < self.lr / gentle
+            and lr / min(x, y) < self.plain_lr < lr / gentle
             and (restless[1:] * restless[:-1] < 0).all()
         )
 
 
 class SquaresBoard(Board):
-    """The valley follows the dials `across` and `angle`, the runs `step`, and the squares `count`."""
+    """The valley follows the dials `across` and `angle`, runs `lr` and `step`, and squares `count`."""
 
     def __init__(self, contest: Contest) -> None:
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         self._scale = _TALLEST / max(contest.roots(contest.valley))
         self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0)
+        self.add_dials(lr=contest.lr, tiles=1.0)
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
-        self.derive("own", lambda d: contest.own(d.valley))
+        self.derive("own", lambda d: contest.own(d.valley, round(d.lr, 1)))
         self.derive("reached", lambda d: landed(d.step))
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
@@ -178,6 +185,11 @@ class SquaresBoard(Board):
             shapes.append(Text(name, Maths("eta"), at, align=0.5, offset=offset, halo=True))
         return self.reveal("plot.note_legs", shapes, depth=STEP)
 
+    def mark_landings(self) -> Move:
+        """The two places between which steps of one length hop for ever."""
+        rings = [Circle("landing", point(at), 0.5, 3) for at in self.by_size.points[-2:]]
+        return self.reveal("plot.landings", rings)
+
     def piles(self, d: Reading) -> list[Pile]:
         """They stop growing when the run has arrived."""
         rows = zip("xy", d.own.gradients[:-1].T, _CORNERS, strict=True)
@@ -187,60 +199,57 @@ class SquaresBoard(Board):
         """Each total, with its newest square. The total's key stays hidden until there is a total to see."""
 
         def newest(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 244), 38, colour="slope")
+            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 324), 36, colour="slope")
             for pile in self.piles(d):
                 yield from pile.newest(d.count)
 
         def totals(d: Reading) -> Iterator[Shape]:
-            for pile in self.piles(d) if d.count > 1 else ():
-                yield from pile.total(d.count)
+            for pile in self.piles(d):
+                name = Phrase("adagrad.along", variable=pile.name)
+                yield Text(pile.name, name, (pile.corner[0], 215), 44, bold=True)
+                yield from pile.total(d.count) if d.count > 1 else ()
 
         self.put(
             "squares.key",
-            Text("key", Phrase("adagrad.totals"), (_LEFT, 196), 38, colour="slope"),
+            Text("key", Phrase("adagrad.totals"), (_LEFT, 276), 36, colour="slope"),
             hidden=True,
         )
         return [self.reveal("squares.totals", totals), self.reveal("squares.newest", newest)]
 
     def show_tiles(self) -> Move:
-        """Each total shared equally among the steps so far."""
+        """The total that a gradient would build up if it never changed."""
 
         def tiles(d: Reading) -> Iterator[Shape]:
-            count = piled(d.count)
-            yield Text("heading", Phrase("adagrad.tiles"), (_LEFT, 196), 38, colour="slope")
-            yield Text("side", Phrase("adagrad.typical"), (_LEFT, 244), 38, colour="slope")
-            yield Text("schedule", Phrase("adagrad.schedule"), (_LEFT, 350))
-            schedule = Numeral(self.contest.lr / count**0.5, decimals=2)
-            yield from gauge("decay", Maths("eta slash sqrt(t) ="), schedule, (_LEFT, 404))
-            for pile in self.piles(d):
-                side, (left, y) = pile.root(count) / count**0.5, pile.corner
-                yield from tiled_square(pile.corner, pile.scale * side, count)
-                label = Maths(f"sqrt(s_{pile.name} slash t) =")
-                yield from gauge(f"{pile.name} typical", label, Numeral(side, 3), (left, y + 58), "slope")
+            count, side = piled(d.tiles), 420
+            yield Text("heading", Phrase("adagrad.steady"), (_LEFT, 196), 42, colour="slope")
+            yield from tiled_square((_LEFT, 670), side / TILED**0.5, d.tiles)
+            yield from gauge("count", Phrase("adagrad.count"), Numeral(count), (_LEFT, 740))
+            length = Numeral(d.lr / count**0.5, decimals=2)
+            yield from gauge("length", Phrase("adagrad.length"), length, (_LEFT, 800), OWN)
 
-        return self.reveal("squares.tiles", tiles)
+        return self.reveal("tiles", tiles)
 
     def show_lengths_by_root(self) -> Move:
         def length(pile: Pile, count: int) -> float:
-            return self.contest.lr * abs(float(pile.gradients[count - 1])) / pile.root(count)
+            return abs(float(pile.gradients[count - 1])) / pile.root(count)
 
-        return self.reveal("squares.lengths", partial(self._readings, "step_along", length, 752))
+        return self.reveal("squares.lengths", partial(self._readings, "step_is", length, 790))
 
     def show_rates(self) -> Move:
         def rate(pile: Pile, count: int) -> float:
-            return self.contest.lr / pile.root(count)
+            return 1 / pile.root(count)
 
-        return self.reveal("squares.rates", partial(self._readings, "own_rate", rate, 700))
+        return self.reveal("squares.rates", partial(self._readings, "rate_is", rate, 730))
 
     def show_plain_rate(self) -> Move:
         words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
-        return self.reveal("squares.plain", Text("plain", words, (_LEFT, 836), 44, colour="ball"))
+        return self.reveal("squares.plain", Text("plain", words, (_LEFT, 816), 44, colour="ball"))
 
     def show_rival(self) -> list[Move]:
         """Plain descent on a map of its own, and on both maps the ring within which a run has arrived."""
         self.put("rival_name.plain", partial(self._name, "rival", "plain", STYLES["gd"]))
         self.hide("rival_name")
-        name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.8, offset=(0, -56), halo=True)
+        name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.42, offset=(0, 84), halo=True)
         shown = self.fade_in("rival", "rival_name", "plot.target", "rival.target")
         return [shown, self.reveal("plot.target_name", name, depth=NOTES)]
 
@@ -251,7 +260,7 @@ class SquaresBoard(Board):
     def _window(self, bottom: float, top: float) -> Window:
         """Its edges are in units of the start's distance along x."""
         far = abs(self.contest.start[0])
-        return Window(-1.16 * far, 0.32 * far, bottom * far, top * far)
+        return Window(-1.16 * far, 0.46 * far, bottom * far, top * far)
 
     def _put_run(self, plot: str, name: str, style: Style, run_at: Callable[[Reading], Trace]) -> None:
         """Add a hidden run with its count of steps, and the layer NAME_name above its map."""
@@ -273,26 +282,24 @@ class SquaresBoard(Board):
         self.put(f"{name}_name", partial(self._name, "plot", name, style), hidden=True)
 
     def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
-        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else self.contest.lr
-        yield Text(
-            "name", Phrase(f"adagrad.key_{name}", lr=lr), (box.left, box.top - 20), 36, colour=style.colour
-        )
+        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else round(d.lr, 1)
+        parts = Phrase(f"adagrad.key_{name}"), Numeral(lr)
+        return side_by_side(parts, (box.left, box.top - 20), colour=style.colour, size=38)
 
     def _readings(
         self, key: str, value: Callable[[Pile, int], float], y: float, d: Reading
     ) -> Iterator[Shape]:
-        """A large number under each parameter's square."""
+        """A large number under each parameter's square. `value` gives it in units of η."""
         for pile in self.piles(d):
-            name, left = f"{pile.name} {key}", pile.corner[0]
-            yield Text(name, Phrase(f"adagrad.{key}", variable=pile.name), (left, y), colour=OWN)
-            number = Numeral(value(pile, piled(d.count)), decimals=2)
-            yield Text(f"{name} is", number, (left, y + 70), 68, colour=OWN)
+            parts = Phrase(f"adagrad.{key}"), Numeral(d.lr * value(pile, piled(d.count)), decimals=2)
+            for text in side_by_side(parts, (pile.corner[0], y), colour=OWN, size=56):
+                yield replace(text, name=f"{pile.name} {key} {text.name}")
 
 
 def _bar(
     name: str, label: Maths | Phrase, value: float, scale: float, y: float, colour: str
 ) -> Iterator[Shape]:
-    yield from gauge(name, label, Numeral(value, 2), (_LEFT, y), colour)
+    yield from gauge(name, label, Numeral(value, 3), (_LEFT, y), colour)
     yield Area(name, Box(_LEFT, y + 26, _LEFT + scale * value, y + 58).outline(), colour=colour, opacity=0.7)
 
 
