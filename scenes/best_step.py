@@ -7,9 +7,9 @@ from gd_video.stories import require
 PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
-PLAIN = "ball(eta) thin slope(abs(g))"
-ADAGRAD = f"{OWN.colour}(eta) thin slope(abs(g)) slash slope(sqrt(s))"
-ROOT = "slope(sqrt(s)) = slope(abs(g)) = rim(f'') dot d"
+RATE = "1 slash rim(f'')"
+PLAIN = "ball(eta)"
+ADAGRAD = f"{OWN.colour}(eta) slash slope(sqrt(s))"
 
 
 class BestStep(LectureScene):
@@ -58,12 +58,21 @@ class BestStep(LectureScene):
             board.settle([board.place_parts(750)])
             self.play(board.fade_in("part0", "part1"))
             self.play(board.to(2.4, hop=1.0))
+        with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
+            self.play(board.fade_out("result"))
+            self.play(board.box_rule(Maths(f"{{name}} = {RATE}", name=Phrase("best_step.best_rate"))))
+            self.cue()
+            self.play(*board.beside_parts(0, [Term("best_step.own_rate")] * 2))
+            rates = [Maths("1 slash rim({c}) = {rate}", c=c, rate=1 / c) for c in contrast.curvatures]
+            self.play(*board.beside_parts(1, rates))
+            board.turn(hop=0.0)
+            self.play(board.to(2, hop=1.0))
 
     def compare_steps(self, board: PartsBoard) -> None:
         with self.beat("best_step.both"):
             self.play(board.fade_out("part0", "part1", "result"))
             self.play(board.fade_in("plot", "table"))
-            self.play(*board.show_step("best", BEST))
+            self.play(*board.show_step("best", RATE))
         with self.beat("best_step.plain"):
             self.play(*board.show_step("plain", PLAIN))
             self.cue()
@@ -71,24 +80,21 @@ class BestStep(LectureScene):
         with self.beat("best_step.diagonal"):
             self.play(board.fade_out("plot.aim"))
             self.play(*board.show_step("adagrad", ADAGRAD))
-            self.wait(1.2)
+            self.wait(0.6)
 
     def test_the_root(self, board: PartsBoard, contrast: Contrast) -> None:
-        far, ratio = contrast.start[0], contrast.valley.across / contrast.valley.along
-        with self.beat("best_step.mixes", ratio=ratio, roots=contrast.slopes[1] / contrast.slopes[0]):
-            self.play(board.fade_out("plot.plain", "table"))
-            self.play(board.show_divisors("curvatures"))
-            self.cue()
-            self.play(board.show_divisors("roots", ROOT))
-            self.wait(1.6)
+        far, near = contrast.start
         with self.beat("best_step.equal"):
-            self.play(board.make_room_above())
+            self.play(board.fade_out("plot.plain"), board.make_room_above())
             self.play(board.to(3.4, start=float(far)))
+        with self.beat("best_step.mixes"):
+            self.play(board.to(3.4, start=float(near)))
             self.cue()
             self.play(board.name_rule(Term("best_step.term")))
             self.wait(1)
         with self.beat("best_step.two_reasons", slope=contrast.slopes[1]):
-            self.play(board.fade_out("plot", "divisors"))
+            self.play(board.fade_out("plot", "table"))
+            board.hide(*(f"part{i}.line{row}" for i in (0, 1) for row in (0, 1)))
             board.turn(hop=0.0)
             best = Maths(f"{{name}} = {BEST}", name=Phrase("best_step.on_a_parabola"))
             self.play(board.fade_in("part0", "part1"), board.box_rule(best))

@@ -1,4 +1,4 @@
-"""A loss's two parts with their slopes, and three rules' steps on its map, beside what they divide by."""
+"""A loss's two parts with their slopes, and three rules' steps on its map, beside their rates."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,6 @@ from gd_core import Trace, descend
 from gd_core.frames import STYLES, EvenContours
 from gd_core.frames.shapes import (
     FORMULA,
-    Area,
     Arrow,
     Axes,
     Ball,
@@ -38,13 +37,12 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
-    side_by_side,
 )
 
 OWN = STYLES["adagrad"]
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
 _MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
-_ROWS = {"best": (330, "ink"), "plain": (540, "ball"), "adagrad": (750, OWN.colour)}
+_ROWS = {"best": (320, "ink"), "plain": (510, "ball"), "adagrad": (700, OWN.colour)}
 
 
 @dataclass(frozen=True)
@@ -174,8 +172,8 @@ class PartsBoard(Board):
         return box_result(self, "result", rule, _RESULT)
 
     def show_step(self, name: str, rule: str) -> list[Move]:
-        """A rule's first step: on the map as an arrow after its two legs, and as a row of the table."""
-        lengths, (y, colour) = self.contrast.first_steps[name], _ROWS[name]
+        """A rule's first step: an arrow on the map, after its two legs, and a row of the table of rates."""
+        y, colour = _ROWS[name]
         lr = self.contrast.plain_lr if name == "plain" else self.contrast.lr
 
         def step(d: Reading, share: float) -> Iterator[Shape]:
@@ -188,13 +186,14 @@ class PartsBoard(Board):
             )
             yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 8, colour=colour)
 
-        def row(_: Reading, share: float) -> Iterator[Shape]:
+        def row(d: Reading, share: float) -> Iterator[Shape]:
             label = Phrase("best_step.best" if name == "best" else f"best_step.{name}_name", lr=lr)
             yield Text(name, label, (1100, y), 38, colour=colour)
             yield Text(f"{name} rule", Maths(rule), (1100, y + 76), 54)
-            for i, (length, x) in enumerate(zip(lengths.round(6).tolist(), (1590, 1770), strict=True)):
+            rates = d.moved.first_steps[name] / d.moved.slopes
+            for i, (rate, x) in enumerate(zip(rates.round(6).tolist(), (1590, 1770), strict=True)):
                 shown = ramp(share, 0.3 * i, 0.3 * i + 0.3)
-                yield Text(f"{name}{i}", Numeral(length), (x, y + 76), 54, 0.5, colour=colour, opacity=shown)
+                yield Text(f"{name}{i}", Numeral(rate, 3), (x, y + 76), 54, 0.5, colour=colour, opacity=shown)
 
         return [grow(self, f"plot.{name}", step, 3.6), grow(self, f"table.{name}", row, 3.6)]
 
@@ -210,44 +209,13 @@ class PartsBoard(Board):
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def show_divisors(self, kind: str, rule: str = "") -> Move:
-        """What x's and y's slopes are divided by, as bars in units of x's."""
-        top, colour = (530, "slope") if rule else (200, "rim")
-
-        def bars(d: Reading, share: float) -> Iterator[Shape]:
-            values = d.moved.slopes if rule else self.contrast.curvatures
-            unit = 340 * self.contrast.valley.along / self.contrast.valley.across
-            heading = Phrase(f"best_step.by_{kind}")
-            yield Text(
-                kind, heading, (1100, top), 42, fit=750, colour=_ROWS["adagrad" if rule else "best"][1]
-            )
-            if rule:
-                yield Text("rule", Maths(rule), (1100, top + 74), 52)
-            for row, (symbol, value) in enumerate(zip("xy", values, strict=True)):
-                y = top + 78 * (row + 1 + bool(rule))
-                bar = Box(1500, y - 42, 1500 + share * unit * value / values[0], y + 10)
-                yield Area("bar", bar.outline(), colour=colour, opacity=0.6)
-                line: list[Content] = [Phrase("best_step.for", variable=symbol), Numeral(round(value, 1))]
-                if rule:
-                    product = Maths("rim({c}) times", c=self.contrast.curvatures[row])
-                    line[1:1] = product, Numeral(round(d.moved.start[row], 1)), Maths("=")
-                for text in side_by_side(line, (1100, y)):
-                    yield replace(text, name=f"{kind} {symbol} {text.name}")
-            parts = Numeral(round(values[1] / values[0], 1)), Phrase("best_step.times")
-            for text in side_by_side(parts, (1500, y + 68), colour=colour, size=46):
-                yield replace(text, name=f"{kind} {text.name}", opacity=ramp(share, 0.8, 1))
-
-        return grow(self, f"divisors.{kind}", bars, 2.2)
-
     def make_room_above(self) -> Move:
         far, _ = self.contrast.start
         return reframe(self, _MAP, Window(-0.25 * far, 1.2 * far, -0.3 * far, 1.15 * far))
 
     def name_rule(self, term: Term) -> Move:
-        far, _ = self.contrast.start
-        return self.reveal(
-            "plot.term", Text("term", term, (far / 2, -0.18 * far), 48, 0.5, halo=True), depth=NOTES
-        )
+        at = 1100, _ROWS["adagrad"][0] + 156
+        return self.reveal("table.term", Text("term", term, at, 42, fit=740, colour=OWN.colour))
 
     def match_slopes(self) -> Move:
         """Move x out until it is as steep as y. The two parts keep one scale."""
@@ -279,9 +247,9 @@ class PartsBoard(Board):
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
         self.put("plot.start", lambda d: [Ball("start", (start[0], d.start), 28)], depth=NOTES)
-        heads = [Text("first", Phrase("best_step.first_step"), (1100, 220), 38)]
+        heads = [Text("first", Phrase("best_step.first_rate"), (1100, 220), 38)]
         for symbol, x in zip("xy", (1590, 1770), strict=True):
-            heads.append(Text(symbol, Phrase("best_step.on", variable=symbol), (x, 220), 38, 0.5))
+            heads.append(Text(symbol, Phrase("best_step.for", variable=symbol), (x, 220), 38, 0.5))
         self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
         self.hide("table")
 

@@ -28,7 +28,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["question"] == {"gentle": 3, "steep": 8}
     assert said["nearer"] == {"gentle": 6, "steep": 2}
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
-    assert said["mixes"] == approx({"ratio": ratio((6, 6), steps=1), "roots": ratio(steps=1)})
+    assert said["rate"] == {"x": 2, "y": 0.25}
     assert said["two_reasons"]["slope"] == CURVATURES[0] * scene.boards[-1].dials["far"] == 8
     steps = scene.boards[-1].contrast.first_steps
     assert [*steps["best"], *steps["plain"], *steps["adagrad"]] == approx([6, 2, 1.2, 3.2, 3, 3])
@@ -54,8 +54,8 @@ def meanings(board, layer, text, t):
     """Along y. The words on the left of the closing line stand for the best step."""
     if layer.endswith("stairs"):
         return {"{name}": 1, "thick": 1, "f''": CURVATURES[int(layer[6])]}, {}
-    known = {"g": 8, "f''": 4, "d": 2, "s": 8**2}
-    return known | {"{name}": 2, "times": 1}, {}
+    known = {"g": 8, "f''": 4, "d": 2}
+    return known | {"{name}": 0.25 if "= 1 slash" in text else 2, "times": 1}, {}
 
 
 def test_every_equation_is_true(lesson):
@@ -63,4 +63,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("best_step", ("slope(sqrt(s)) =", "slope(s) =")), meanings)
+    assert false_statements(lesson("best_step", ("rim(f'') dot d", "rim(f'') slash d")), meanings)
