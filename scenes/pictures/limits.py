@@ -10,8 +10,8 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import features, first_step_staying
 from gd_core.frames import Runner
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Window, point
 from gd_video import CurveBoard
 from gd_video.picture import (
@@ -21,35 +21,42 @@ from gd_video.picture import (
     TRAIL,
     Move,
     Reading,
-    about,
     band,
     box_result,
+    gauge,
     grow,
     side_by_side,
     take_steps,
     upright,
 )
 
-SLOW, DOUBLE, TRIPLE, SWITCHED = range(4)
-# How far the flattest strip reaches to each side of 0, and how near the minimum a settled ball stays.
-_STRIP, _NEAR = 2, 0.1
-_CURVE, _SIDE, _CLOSE = Box(186, 200, 1030, 850), Box(1220, 200, 1790, 850), Box(1220, 420, 1790, 850)
-_OPENING, _CHART = Box(400, 200, 1520, 850), Box(1220, 580, 1790, 850)
-_BARS, _ROW = Box(1242, 240, 1790, 300), 172
+SLOW, DOUBLE, TRIPLE, SWITCHED, GUESSED = range(5)
+#: How near the minimum a settled ball stays.
+NEAR = 0.1
+# How far the flattest strip reaches to each side of 0, and for how many steps a settled ball is watched.
+_STRIP, _WATCHED = 2, 100
+_CURVE, _SIDE = Box(186, 200, 1030, 850), Box(1220, 200, 1790, 850)
+_OPENING, _CHART = Box(400, 200, 1520, 850), Box(1242, 650, 1790, 850)
+_BARS, _ROW = Box(1242, 266, 1790, 316), 124
 _label = partial(Text, size=42, align=0.5, middle=True, halo=True)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """Descent from the start of a run, at the rate `strip_lr` in the flattest strip and `lr` elsewhere."""
+    """Descent from the start of a run, at the rate `large` in the flattest strip and `lr` elsewhere.
+
+    With `gentle`, it takes the large rate wherever the slope is smaller than that instead.
+    """
 
     run: Trace
     minimum: float
     lr: float
-    strip_lr: float
+    large: float
+    gentle: float = 0
 
     def rate(self, x: float) -> float:
-        return self.strip_lr if abs(x) < _STRIP else self.lr
+        is_flat = abs(self.run.objective.gradient(x)[0]) < self.gentle if self.gentle else abs(x) < _STRIP
+        return self.large if is_flat else self.lr
 
     @cached_property
     def xs(self) -> Array:
@@ -61,7 +68,14 @@ class Attempt:
     @cached_property
     def arrival(self) -> int:
         """The step from which it stays near the minimum, or the last if it never settles."""
-        return first_step_staying(np.abs(self.xs - self.minimum) < _NEAR) or self.run.steps
+        step = first_step_staying(np.abs(self.xs - self.minimum) < NEAR)
+        return step if step and step < self.run.steps - _WATCHED else self.run.steps
+
+    @cached_property
+    def kicks(self) -> list[int]:
+        """The steps that throw it from the minimum to at least ten times the distance that counts as near."""
+        away = np.abs(self.xs - self.minimum)
+        return [int(step) + 1 for step in np.flatnonzero((away[:-1] < NEAR) & (away[1:] > 10 * NEAR))]
 
     @property
     def leaves(self) -> int:
@@ -87,24 +101,29 @@ class Dilemma:
         if [place.kind for place in places] != ["plateau", "minimum"] or places[0].x:
             return None
         found = cls(run, places[1].x)
-        slow, double, triple, switched = found.attempts
+        slow, double, triple, switched, guessed = found.attempts
         crawls = slow.arrival < run.steps and slow.crawling(slow.arrival) > 0.9 * slow.arrival
         capped = double.lr < found.limit < triple.lr and triple.leaves < double.leaves
         held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > _STRIP
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
-        return found if crawls and capped and held and halved and switched.arrival < found.best / 4 else None
+        kicked = max(guessed.kicks, default=0) > run.steps - _WATCHED
+        if not (crawls and capped and held and halved and kicked):
+            return None
+        return found if switched.arrival < found.best / 4 else None
 
     def _attempt(self, lr: float, boost: float = 1) -> Attempt:
         return Attempt(self.run, self.minimum, lr, boost * lr)
 
     @cached_property
     def attempts(self) -> list[Attempt]:
-        lr = self.run.lr
-        return [self._attempt(lr), self._attempt(2 * lr), self._attempt(3 * lr), self._attempt(2 * lr, 10)]
+        fixed = [self._attempt(times * self.run.lr) for times in (1, 2, 3)]
+        switched = self._attempt(2 * self.run.lr, 10)
+        gentle = float(f"{-self.run.objective.gradient(-_STRIP)[0]:.1g}")
+        return [*fixed, switched, replace(switched, gentle=gentle)]
 
     @property
-    def curvature(self) -> int:
-        return about(float(self.run.objective.hessian(self.minimum)[0, 0]))
+    def curvature(self) -> float:
+        return float(f"{self.run.objective.hessian(self.minimum)[0, 0]:.4g}")
 
     @property
     def limit(self) -> float:
@@ -139,7 +158,8 @@ class LimitsBoard(CurveBoard):
     def __init__(self, dilemma: Dilemma) -> None:
         self.dilemma, x = dilemma, dilemma.minimum
         self.drop = -dilemma.run.objective.value(x)
-        window = 1.7 * dilemma.run.points[0, 0], 1.42 * x, -1.36 * self.drop, 0.55 * self.drop
+        window = 1.3 * dilemma.run.points[0, 0], 1.4 * x, -1.36 * self.drop, 0.45 * self.drop
+        self._whole = Window(*window)
         super().__init__(dilemma.run, window=window, box=_OPENING, readouts=False)
 
     def compose(self) -> None:
@@ -148,9 +168,12 @@ class LimitsBoard(CurveBoard):
         self.put_ground("plot")
         self.put("plot.trail", self._trail, depth=TRAIL)
         self.put("plot.ball", self._ball, depth=BALL)
+        self.put("gauges", self._gauges, hidden=True)
+        head = Text("head", Phrase("limits.head", near=NEAR), (_BARS.right, 190), 38, 1, fit=720)
+        self.put("bars.head", head, hidden=True)
         self._add_sweep()
         axes = Axes("axes", Phrase("readout.step"), Phrase("readout.loss"), grid=False, counts=True)
-        window = Window(-0.04 * self.last, self.last, -1.5 * self.drop, 0.3 * self.drop)
+        window = Window(-0.04 * self.last, self.last, -1.7 * self.drop, 0.3 * self.drop)
         self.add_plot("losses", _CHART, window, axes, hidden=True)
         self.put("losses.series", self._losses)
 
@@ -160,7 +183,8 @@ class LimitsBoard(CurveBoard):
     def _trail(self, d: Reading) -> Iterator[Shape]:
         xs = self.dilemma.attempts[d.shown].xs[: d.reached + 1]
         yield Dots("visited", self._graph(np.unique(xs.round(1))), 14, colour="ball", opacity=0.75)
-        if d.shown == TRIPLE and xs[-9:].min() > self.dilemma.minimum / 2:
+        is_hopping = d.shown == TRIPLE and xs[-9:].min() > self.dilemma.minimum / 2
+        if is_hopping or d.reached in self.dilemma.attempts[d.shown].kicks:
             start, end = self._graph(xs[-2:])
             yield Arrow("hop", point(start), point(end), 5, 24, colour="ball")
 
@@ -170,6 +194,14 @@ class LimitsBoard(CurveBoard):
         runner = Runner(descend(self.objective, x, attempt.rate(x), 1))
         yield from runner.slope(d.step % 1, d.view, 0.5)
         yield from runner.ball(d.step % 1, d.view)
+
+    def _gauges(self, d: Reading) -> Iterator[Shape]:
+        x = float(self.dilemma.attempts[SLOW].xs[d.reached])
+        slope = self.objective.gradient(x)[0]
+        length = Numeral(abs(self.run.lr * slope), 2)
+        yield from gauge("x", Maths("x ="), Numeral(x, decimals=4), (_BARS.left, 400))
+        yield from gauge("slope", Phrase("limits.slope"), Numeral(slope, 2), (_BARS.left, 464), "slope")
+        yield from gauge("length", Phrase("limits.length"), length, (_BARS.left, 528), "ball")
 
     def _losses(self, d: Reading) -> Iterator[Shape]:
         for index, attempt in enumerate(self.dilemma.attempts[: d.shown + 1]):
@@ -216,46 +248,26 @@ class LimitsBoard(CurveBoard):
             left, right = (_BARS.left + _BARS.width * step / self.last for step in (first, last))
             return Box(left, top, right, top + _BARS.height).outline()
 
-        name = Phrase("limits.changing") if index == SWITCHED else Phrase("name.rate", lr=attempt.lr)
-        yield Text("rate", name, (_BARS.left, top - 18), 44, colour="ball")
-        count = (Phrase("limits.never"),) if steps == self.last else (Numeral(steps), Phrase("limits.steps"))
-        yield from side_by_side(count, (_BARS.right, top - 18), 1, size=44)
+        key = {SWITCHED: "limits.changing", GUESSED: "limits.by_slope"}.get(index, "name.rate")
+        yield Text("rate", Phrase(key, lr=attempt.lr), (_BARS.left, top - 14), 42, colour="ball")
+        count: tuple[Content, ...] = Numeral(steps), Phrase("limits.steps")
+        if steps > self.last - _WATCHED:
+            steps, count, end = self.last, (Phrase("limits.never"),), _BARS.right - 1
+            tip = (end, top - 8), (end + 44, top + _BARS.height / 2), (end, top + _BARS.height + 8)
+            yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
+        yield from side_by_side(count, (_BARS.right, top - 14), 1, size=42)
         yield Area("bar", stretch(0, steps), colour="ball")
         entry = int(np.argmax(attempt.xs > -_STRIP))
         inside = stretch(entry, entry + attempt.crawling(steps))
         yield Area("strip", inside, colour="muted", tint=0.3, opacity=d.shaded)
         if index == SLOW:
             words = Phrase("limits.in_strip", steps=attempt.crawling(attempt.arrival))
-            yield _label("inside", words, Box.around(inside).centre, size=40, halo=False, opacity=d.shaded)
+            yield _label("inside", words, Box.around(inside).centre, size=38, halo=False, opacity=d.shaded)
 
     def shade_strip(self) -> Iterator[Move]:
         yield self.to(1.2, shaded=1.0)
         strip = band(self.view.window, -_STRIP, _STRIP, "muted", 0.3)
         yield self.reveal("plot.strip", strip, depth=BACK + 1, seconds=1.2)
-
-    def close_up(self) -> Iterator[Move]:
-        """Magnify the middle of the plateau, in a plot that zooms in from the whole strip."""
-        wide, close = (
-            Window(-x, x, self.objective.value(x), self.objective.value(-x)) for x in (_STRIP, _STRIP / 10)
-        )
-        self.add_plot(
-            "close", _CLOSE, wide, Axes("axes", Maths("x"), Phrase("limits.close"), False), hidden=True
-        )
-        self.put_ground("close")
-        self.put("close.ball", self._ball, depth=BALL)
-        lens = Window.centred((0, 0), 4 * _STRIP, self.drop / 6).outline()
-        yield self.reveal("plot.lens", Line("lens", lens, 3, faint=True, colour="muted"))
-        yield self.fade_in("close")
-        yield self.to(2.6, close=close)
-
-    def name_slope(self) -> Move:
-        slope, at = self.dilemma.slope, self.on_plot([0])
-        length = Phrase("limits.length", length=-slope * self.run.lr)
-        lines = (
-            _label("slope", Phrase("label.slope", slope=slope), at, offset=(90, -140), colour="slope"),
-            _label("length", length, at, offset=(90, -84), colour="ball"),
-        )
-        return self.reveal("close.slope", lines, depth=NOTES)
 
     def fit_parabola(self) -> Move:
         x, curvature = self.dilemma.minimum, self.dilemma.curvature
@@ -265,14 +277,14 @@ class LimitsBoard(CurveBoard):
             offsets = np.linspace(-1, 1, 41) * share * x / 4
             points = np.column_stack([x + offsets, curvature / 2 * offsets**2 - self.drop])
             yield Line("parabola", points, 7, dashed=True, colour="rim")
-            at = 0.94 * x, -0.2 * self.drop
+            at = 0.96 * x, -0.25 * self.drop
             yield _label("name", words, at, colour="rim", opacity=share)
 
         return grow(self, "plot.parabola", parabola, 2.4)
 
     def write_limit(self) -> Move:
         law = Maths("eta < 2 / rim({c}) approx {limit:3}", c=self.dilemma.curvature, limit=self.dilemma.limit)
-        return self.reveal("law", Text("law", law, (_BARS.centre[0], 800), 60, 0.5), seconds=0.8)
+        return self.reveal("law", Text("law", law, (_BARS.centre[0], 760), 68, 0.5), seconds=0.8)
 
     def _add_sweep(self) -> None:
         rates, steps = self.dilemma.sweep.T
@@ -307,20 +319,57 @@ class LimitsBoard(CurveBoard):
             yield Line("level", (best, (best[0] + share * (window.left - best[0]), best[1])), 3, dashed=True)
             yield replace(name, offset=(16, 44), opacity=share)
 
-        return grow(self, "sweep.best", level, 1.4)
+        return grow(self, "sweep.best", level, 2.6)
 
     def name_rates(self) -> Move:
-        attempt = self.dilemma.attempts[SWITCHED]
-        large = Phrase("limits.large", times=round(attempt.strip_lr / attempt.lr), lr=attempt.lr)
-        small = Phrase("limits.small", lr=attempt.lr)
+        return self._name_rates(Phrase("limits.large", lr=self.dilemma.attempts[SWITCHED].large))
+
+    def name_guess(self) -> Move:
+        attempt = self.dilemma.attempts[GUESSED]
+        return self._name_rates(Phrase("limits.guessed", lr=attempt.large, slope=attempt.gentle))
+
+    def _name_rates(self, large: Phrase) -> Move:
+        small, at = Phrase("limits.small", lr=self.dilemma.attempts[SWITCHED].lr), (_STRIP, 0.36 * self.drop)
         names = (
-            _label("large", large, (_STRIP, 0.3 * self.drop), align=0, offset=(14, 0), colour="ball"),
-            _label("small", small, (0.9 * self.dilemma.minimum, -self.drop), offset=(0, 52), colour="ball"),
+            _label(f"rate{row}", words, at, align=0, offset=(18, 58 * row), fit=600, colour="ball")
+            for row, words in enumerate((large, small))
         )
         return self.reveal("plot.rates", names, depth=NOTES)
 
-    def lower_plot(self) -> Move:
-        return self.to(1, plot_box=_CURVE._replace(top=350))
+    def close_in_on_minimum(self) -> Iterator[Move]:
+        """The bottom of the valley, with the band in which the slope is as gentle as in the strip."""
+        x, attempt = self.dilemma.minimum, self.dilemma.attempts[GUESSED]
+        half, reach = attempt.gentle / self.dilemma.curvature, 1.3 * attempt.gentle * attempt.large
+        rise = self.dilemma.curvature / 2 * reach**2
+        window = Window(x - reach, x + reach, -self.drop - 0.15 * rise, rise - self.drop)
+        words = Phrase("limits.gentle_too", lr=attempt.large)
+        name = _label("name", words, (x, window.top), offset=(0, 70), colour="ball")
+        self.put("plot.gentle", (band(window, x - half, x + half, "muted", 0.3), name), hidden=True)
+        yield self.to(2, plot=window, **{"fade:plot.gentle": partial(ramp, start=0.9, end=1)})
+
+    def draw_back(self) -> Move:
+        return self.to(1.8, plot=self._whole, plot_box=_CURVE._replace(top=350))
+
+    def show_clue(self) -> Move:
+        """The directions of successive steps, over the plateau and in the valley."""
+        x, up = self.dilemma.minimum, self.drop
+        ahead = [((left, -0.16 * up), (left + 6, -0.16 * up)) for left in (-11, -4, 3)]
+        flips = [
+            ((x - 5 * way, y * up), (x + 5 * way, y * up)) for way, y in ((1, -0.5), (-1, -0.62), (1, -0.74))
+        ]
+        names = (
+            _label("agree", Phrase("limits.agree"), (-1, -0.34 * up), colour="ball"),
+            _label("flip", Phrase("limits.flip"), (0.98 * x, -0.32 * up), colour="ball"),
+        )
+
+        def clue(_: Reading, share: float) -> Iterator[Shape]:
+            for index, (start, end) in enumerate((*ahead, *flips)):
+                if drawn := ramp(6 * share, index, index + 1):
+                    yield Arrow(f"step{index}", start, between(start, end, drawn), colour="ball")
+            for index, name in enumerate(names):
+                yield replace(name, opacity=ramp(6 * share, 3 * index, 3 * index + 1))
+
+        return grow(self, "plot.clue", clue, 3.4)
 
     def state(self, result: Phrase) -> Move:
         return box_result(self, "result", result, Box(100, 160, _CURVE.right, 275))
