@@ -34,7 +34,7 @@ class Taylor(LectureScene):
             self.play(board.fade_out("rim", "plot.probe", "plot.lowest", "plot.levels", "key", "spacing"))
             self.play(board.to(0.8, lr=run.lr))
             self.play(*board.close_on_steps())
-            self.play(board.circle_every_step(), board.show_rate())
+            self.play(board.circle_every_step(), board.show_rate(), board.show_radius())
             self.play(board.state_rule(RULE), board.state_condition())
             run_on(self, board, seconds=5)
 
@@ -72,7 +72,7 @@ class Taylor(LectureScene):
             self.cue()
             self.play(board.write_sum(), board.show_losses())
             self.wait(READING)
-        with self.beat("taylor.level", times=-v / u):
+        with self.beat("taylor.level"):
             self.play(board.panel.clear("sum"))
             self.play(board.to(2.2, rise=1.0))
             self.play(board.write_sum(), board.name_contour())
@@ -85,6 +85,7 @@ class Taylor(LectureScene):
             self.play(board.write("ratio", Phrase("taylor.ratio", times=-v / u), colour="slope"))
             self.play(board.write("move", Phrase("taylor.along"), paragraph=True, colour="ball"))
             self.play(board.write("across", Phrase("taylor.across", times=-v / u), indent=30))
+            self.cue()
             self.play(
                 board.turn_a_quarter(), board.write("gradient", Maths(GRADIENT, g=gradient), paragraph=True)
             )
@@ -95,9 +96,10 @@ class Taylor(LectureScene):
         with self.beat("taylor.shadow"):
             self.play(board.panel.clear(), *board.show_shadow())
             self.play(board.write("name", Phrase("taylor.approximation")), board.write("formula", PLANE))
-            self.play(board.to(2.0, turn=0.68), board.show_prediction())
+            self.play(board.to(2.0, turn=board.turn_to(1, 0)), board.show_prediction())
             self.cue()
-            self.play(board.to(2.6, turn=0.6))
+            self.play(board.show_fall())
+            self.play(board.to(2.6, turn=board.turn_to(v, u)))
         with self.beat("taylor.opposite"):
             self.play(board.to(1.4, turn=0.42))
             self.play(board.settle_probe())
@@ -126,3 +128,6 @@ class Taylor(LectureScene):
             self.play(board.make_room_for(taylor.reaching_rate))
             self.play(board.to(2.4, lr=taylor.reaching_rate))
             self.play(board.mark_lowest())
+        with self.beat("taylor.nearly", percent=round(100 * taylor.share_of_best_fall(board.opening))):
+            self.play(board.to(1.6, lr=board.opening))
+            self.play(board.make_room_for(board.opening))

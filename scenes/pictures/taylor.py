@@ -1,7 +1,7 @@
 """Contours with the red circle of Taylor's approximation, the loss along a move inside it, and its test."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace
 from gd_core.frames import LANDED, EvenContours, broken_arrow, head_to_tail, right_angle
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_video import ContourBoard
 from gd_video.picture import (
@@ -28,6 +28,7 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
+    side_by_side,
     write_below,
 )
 
@@ -97,6 +98,11 @@ class Expansion:
     def degrees_off(self, lr: float) -> float:
         return 360 * abs(self.lowest_turn(lr) - 0.5)
 
+    def share_of_best_fall(self, lr: float) -> float:
+        """How much of the greatest fall on the circle a step against the gradient gets."""
+        ours, best = (self.loss - self.value(self.on_rim(lr, turn)) for turn in (0.5, self.lowest_turn(lr)))
+        return ours / best
+
     def value(self, at: Point) -> float:
         return self.run.objective.value(*at)
 
@@ -117,6 +123,8 @@ class TaylorBoard(ContourBoard):
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
+        #: The rate of the first circle.
+        self.opening = 2 * run.lr
         #: The rate of the circle that is seen close up, and the move to its rim that changes nothing.
         self.tiny = run.lr / 4
         self.level = point(np.subtract(taylor.on_rim(self.tiny, -0.25), taylor.centre))
@@ -129,7 +137,7 @@ class TaylorBoard(ContourBoard):
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=2 * self.run.lr, turn=0.0, legs=0.0, rise=0.5, traced=0.0)
+        self.add_dials(lr=self.opening, turn=0.0, legs=0.0, rise=0.5, traced=0.0)
         self.derive("move", lambda d: (self.level[0], self.level[1] * d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
@@ -170,7 +178,7 @@ class TaylorBoard(ContourBoard):
     def show_walk(self) -> Move:
         """The move on the map, and beside it the loss along the way."""
         s, fall, length = self.taylor.loss, self._fine.step, sum(self.level)
-        window = Window(-0.08 * length, 1.32 * length, s - 1.65 * fall, s + 1.1 * fall)
+        window = Window(-0.08 * length, 1.32 * length, s - 2 * fall, s + 1.1 * fall)
         self.add_plot("walk", _WALK, window, Axes("axes", up=Phrase("taylor.walk"), grid=False), hidden=True)
         now = Text("name", Phrase("taylor.now", s=s), (0, s), offset=(20, -26))
         level = Line("level", ((0, s), (window.right, s)), 3, dashed=True, colour="muted")
@@ -193,7 +201,7 @@ class TaylorBoard(ContourBoard):
 
     def write_sum(self) -> Move:
         s, (one, two) = self.taylor.loss, np.multiply(self.taylor.gradient, self.read().move)
-        text = Maths("{s} - {one} + {two} = rim({sum})", s=s, one=-one, two=two, sum=s + one + two)
+        text = Maths("s - {one} + {two} = rim({sum})", one=-one, two=two, sum=s + one + two)
         return write_below(self, "sum", text, _WALK.left + 160)
 
     def show_losses(self) -> Move:
@@ -230,6 +238,9 @@ class TaylorBoard(ContourBoard):
                     name, Maths(name + " = {g}", g=g), point(np.add(start, at)), 40, align, True, offset
                 )
                 yield replace(size, halo=True, colour="slope", opacity=ramp(share, 0.8, 1))
+            words = Phrase("taylor.shrunk", name=Phrase("taylor.gradient"))
+            title = Text("shrunk", words, (start[0], start[1] + across), 38, 0, True, (50, -62), halo=True)
+            yield replace(title, colour="slope", opacity=ramp(share, 0.8, 1))
 
         return grow(self, "plot.quarter", shapes, 3.2, STEP - 1)
 
@@ -240,10 +251,8 @@ class TaylorBoard(ContourBoard):
 
     def name_contour(self) -> Move:
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
-        at = self.taylor.on_rim(1.3 * self.tiny, 0.24)
-        name = Text(
-            "name", Phrase("taylor.contour"), at, 36, 0.5, offset=(-28, -18), halo=True, colour="level"
-        )
+        at = point(ends[1])
+        name = Text("name", Phrase("taylor.contour"), at, 36, offset=(22, -16), halo=True, colour="level")
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             first, last = map(point, ends)
@@ -259,9 +268,8 @@ class TaylorBoard(ContourBoard):
         def gradient(d: Reading) -> Iterator[Shape]:
             yield Line("axis", (start, between(start, far, -1)), 3, colour="slope", opacity=0.5)
             yield from broken_arrow(start, far, d.view)
-            for line, key in enumerate(("gradient", "cut_short")):
-                name = Text(f"{key} name", Phrase(f"taylor.{key}"), far, 36, 1, halo=True, colour="slope")
-                yield replace(name, offset=(-30, 34 + 46 * line))
+            words = Phrase("taylor.cut_short", name=Phrase("taylor.gradient"))
+            yield Text("name", words, far, 36, offset=(50, 34), halo=True, colour="slope")
 
         return self.reveal("plot.gradient", gradient, depth=STEP - 2)
 
@@ -280,22 +288,34 @@ class TaylorBoard(ContourBoard):
         self.turn(turn=0.75)
         return [self.fade_in("plot.probe"), self.reveal("plot.shadow", shadow, depth=STEP - 1)]
 
+    def turn_to(self, across: float, up: float) -> float:
+        """The turn at which the trial move goes this way."""
+        u, v = self.taylor.gradient
+        return (math.atan2(up, across) - math.atan2(v, u)) / math.tau % 1
+
     def show_prediction(self) -> Move:
-        """How far downhill the shadow reaches, and the loss that this predicts."""
+        """Taylor's sum for the trial move."""
+        taylor = self.taylor
 
-        def numbers(d: Reading, top: float) -> Iterator[Shape]:
-            length = -self.taylor.radius(d.lr) * math.cos(2 * math.pi * d.turn)
-            for row, (name, number, colour) in enumerate(
-                (
-                    ("shadow_name", Numeral(length, decimals=3), "ink"),
-                    ("predicted", Numeral(self.taylor.predicted(d.target), decimals=2), "rim"),
-                )
-            ):
-                y = top + 110 + 190 * row
-                yield Text(name, Phrase(f"taylor.{name}"), (layout.PANEL.left, y), 44, colour=colour)
-                yield Text(f"{name} is", number, (layout.PANEL.left, y + 80), 68, colour=colour)
+        def parts(d: Reading) -> Iterator[Content]:
+            yield Numeral(taylor.loss)
+            for change in (np.subtract(d.target, taylor.centre) * taylor.gradient).tolist():
+                yield from (Maths("+" if change > -0.005 else "-"), Numeral(abs(change), decimals=2))
+            yield from (Maths("="), Numeral(taylor.predicted(d.target), decimals=2))
 
-        return self.panel.show("numbers", numbers)
+        return self.reveal("panel.numbers", lambda d: _working("predicted", list(parts(d)), 420, "rim"))
+
+    def show_fall(self) -> Move:
+        """The same prediction, from the shadow alone."""
+        taylor = self.taylor
+
+        def fall(d: Reading) -> Iterator[Shape]:
+            shadow = -taylor.radius(d.lr) * math.cos(math.tau * d.turn)
+            factors = Numeral(taylor.steepness, 3), Maths("times"), Numeral(shadow, decimals=3)
+            result = Maths("="), Numeral(taylor.steepness * shadow, decimals=2)
+            return _working("fall", (*factors, *result), 660, "ink")
+
+        return self.reveal("panel.fall", fall)
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
@@ -423,8 +443,10 @@ class TaylorBoard(ContourBoard):
         if window.glide:
             return iter(())
         if self._closeness(window):
-            x = window.right - 0.05 * window.width
-            return self._fine.labels(d.view, (x, window.bottom), (x, window.top))
+            # The right edge is labelled only below the move's own labels.
+            left, right = window.left + 0.06 * window.width, window.right - 0.05 * window.width
+            edges = (left, window.top), (right, window.bottom + 0.4 * window.height)
+            return (s for top in edges for s in self._fine.labels(d.view, (top[0], window.bottom), top))
         return self._coarse.labels(d.view, (x, y), (x + 9, y) if window.right > x + 2 else (x - 3.7, y))
 
     def _probe(self, d: Reading) -> Iterator[Shape]:
@@ -447,19 +469,24 @@ class TaylorBoard(ContourBoard):
             yield Line(f"slope{axis}", (start, between(start, end, share)), 7, colour="slope", opacity=share)
             yield Arrow(f"run{axis}", foot, (start[0] + share * move, floor), 5, colour="ball", opacity=share)
             yield Line(f"rise{axis}", (top, (top[0], floor)), 3, dashed=True, opacity=share)
-            run, middle = Maths(f"ball(Delta theta_{axis + 1})"), (start[0] + move / 2, floor)
-            yield label(f"move{axis}", run, middle, align=0.5, offset=(0, 36))
+            yield label(f"move{axis}", Phrase(f"taylor.move{axis + 1}"), foot, offset=(14, 40), colour="ball")
             change = Numeral(g * move, decimals=1)
             yield label(f"change{axis}", change, between((top[0], floor), top, 0.4), offset=(16, 0))
-            name = Maths("uv"[axis] + " = {g}", g=g)
-            at, offset = (end, (-20, -34)) if axis else (between(start, end, 0.36), (24, -20))
-            yield label(f"name{axis}", name, at, offset=offset, colour="slope")
+            name = Phrase(f"taylor.slope{axis + 1}", slope=g)
+            yield label(f"name{axis}", name, foot, offset=(14, 92), colour="slope")
             start = end
 
     def _rim_window(self, lr: float) -> Window:
         low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))
         high = float(self.objective.values(*self.taylor.rim(lr).T).max())
         return Window(-12, 372, low - 0.1 * (high - low), high + 0.1 * (high - low))
+
+
+def _working(key: str, parts: Sequence[Content], y: float, colour: str) -> Iterator[Shape]:
+    yield Text(
+        key, Phrase(f"taylor.{key}"), (layout.PANEL.left, y), 42, fit=layout.PANEL.width, colour=colour
+    )
+    yield from side_by_side(parts, (layout.PANEL.left, y + 76), size=52, colour=colour)
 
 
 def _spacing(contours: EvenContours, d: Reading) -> Iterator[Shape]:

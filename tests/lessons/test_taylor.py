@@ -35,7 +35,9 @@ def test_the_contours_are_at_equal_steps_of_loss():
         labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
         assert len(labels) > 3
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
-        assert np.diff([label.content.value for label in labels]) == approx(step)
+        gaps = np.diff(sorted(label.content.value for label in labels)) / step
+        assert gaps == approx(gaps.round())
+        assert gaps.min() == approx(1)
 
 
 @pytest.mark.parametrize(("beat", "up", "predicted"), [("add", 0.025, 7.8), ("level", 0.05, 8)])
@@ -79,8 +81,18 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
-    assert shapes["panel.numbers/shadow_name is"].content.value == approx(length)
-    assert shapes["panel.numbers/predicted is"].content.value == approx(8 - length * 80**0.5)
+    taylor = [shapes[f"panel.numbers/part{index}"].content.value for index in (0, 2, 4, 6)]
+    assert taylor == approx([8, 0.4, 0.4, 8 - length * 80**0.5])
+    fall = [shapes[f"panel.fall/part{index}"].content.value for index in (0, 2, 4)]
+    assert fall == approx([80**0.5, length, 0.8])
+
+
+def test_on_the_first_circle_the_step_gets_most_of_the_best_fall():
+    radius = end("question").shapes["plot.circle/circle"].radius
+    assert end("nearly").shapes["plot.circle/circle"].radius == approx(radius)
+    rim = complex(*START) + radius * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
+    share = (8 - loss(*START - 0.1 * GRADIENT)) / (8 - loss(rim.real, rim.imag).min())
+    assert end("nearly").values == {"percent": round(100 * share)}
 
 
 @pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.005), ("away", 0.25)])
