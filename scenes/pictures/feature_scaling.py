@@ -9,13 +9,14 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
-from gd_core.frames import landed, round_contour
+from gd_core.frames import EvenContours, landed, round_contour
 from gd_core.frames.shapes import Area, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import best_rate
 from gd_video import Board
 from gd_video.picture import (
+    BACK,
     BALL,
     GENTLE,
     STEEP,
@@ -43,6 +44,7 @@ _WIDE = MAP._replace(right=1790)
 _LEFT, _COLUMNS, _COLOURS = 1150, (1470, 1730), (GENTLE, STEEP)
 _RESULT = Box(_LEFT, 690, layout.RIGHT, 830)
 _MOST_DRAWN, _RISE = 200, 10
+_CORRELATION = -0.9
 # The bars: each plant's place, each row's zero, and where its mean goes for a closer look.
 _PLANTS, _ZEROS, _CLOSER = np.linspace(480, 1380, 6).tolist(), (420, 880), (470, 750)
 _ROW_ENDS, _SQUARES = (400, 1460), 1610
@@ -84,9 +86,15 @@ class Plants:
 
 
 @lru_cache(maxsize=4)
-def changed(plants: Plants, minutes: float = 0, scaled: float = 0) -> Plants:
-    """With the sun in minutes, or standardised, or a share of the way."""
-    return Plants(plants.x * (1, 60**minutes) / plants.deviations**scaled, plants.y)
+def changed(plants: Plants, minutes: float = 0, scaled: float = 0, related: float = 0) -> Plants:
+    """With the sun in minutes, or standardised, or then correlated with the water, or part of the way."""
+    result = Plants(plants.x * (1, 60**minutes) / plants.deviations**scaled, plants.y)
+    if not related:
+        return result
+    # The spreads and the best weights stay as they are.
+    share = related * _CORRELATION
+    x = result.centred @ np.array([(1, share), (0, math.sqrt(1 - share**2))])
+    return Plants(x, x @ result.loss.centre)
 
 
 def steps_needed(bowl: LeastSquares) -> int:
@@ -114,9 +122,9 @@ class BarBoard(Board):
         super().__init__()
         self.plants, self._unit = plants, 390 / float(plants.x.max())
         self.sunniest = int(plants.x[:, 1].argmax())
-        shares = "grown", "centred", "banded", "nudge0", "nudge1", "squared", "sided", "ruled", "scaled"
+        shares = "grown", "centred", "banded", "nudge0", "nudge1", "squared", "ruled", "scaled"
         self.add_dials(**dict.fromkeys(shares, 0.0), closer=0.0, plant=0.0)
-        later = self._bands, self._divisors, self._means, self._losses
+        later = self._bands, self._spreads, self._divisors, self._means, self._losses
         for draw in (*later, self._rows, self._bars, self._errors):
             self.put(f"data.{draw.__name__[1:]}", partial(_both_rows, draw), hidden=draw in later)
         self.put("data.growth", self._growth)
@@ -171,7 +179,7 @@ class BarBoard(Board):
         for x, value in zip(_PLANTS, values, strict=True):
             bar = Box(x - 20, zero, x + 20, zero - value * unit)
             yield Area("bar", bar.outline(), colour=_COLOURS[row], tint=0.45, opacity=1 - d.squared)
-            yield _at_tip(value, x, zero, unit, "ink", shown)
+            yield replace(_at_tip(value, x, zero, unit, "ink", shown), halo=d.centred < 1)
 
     def _prediction(self, d: Reading) -> Iterator[Shape]:
         """One plant's prediction, worked out with the best weights and sun's nudge."""
@@ -210,8 +218,12 @@ class BarBoard(Board):
         reach = d.banded * std * unit
         band = Box(_ROW_ENDS[0], line - reach, _ROW_ENDS[1], line + reach)
         yield Area("band", band.outline(), colour=_COLOURS[row], opacity=0.14)
-        words = Phrase("feature_scaling.typical")
-        yield Text(f"spread{row}", words, (1490, line + 12), fit=350, opacity=float(not d.sided))
+
+    def _spreads(self, d: Reading, row: int) -> Iterator[Shape]:
+        (line, unit), std = self._scale(d, row), float(self.plants.deviations[row])
+        yield Line("side", ((1474, line), (1474, line - d.banded * std * unit)), 7)
+        words = Phrase(f"feature_scaling.std{row + 1}", std=std)
+        yield Text(f"std{row}", words, (1496, line - std * unit / 2), 46, middle=True, fit=340)
 
     def _divisors(self, d: Reading, row: int) -> Iterator[Shape]:
         (line, _), std = self._scale(d, row), float(self.plants.deviations[row])
@@ -242,13 +254,10 @@ class BarBoard(Board):
         for inset in np.arange(unit, box.width - 1, unit).tolist() if d.ruled else ():
             yield Line("rule", ((left + inset, top), (left + inset, top + reach)), 3, colour=colour)
             yield Line("rule", ((left, top + inset), (left + reach, top + inset)), 3, colour=colour)
-        loss = Phrase("label.loss", loss=std**2)
-        yield Text(f"loss{row}", loss, (_SQUARES, bottom + 54), 48, 0.5, colour=colour)
-        if d.sided:
-            yield Line("side", ((right + 12, bottom), (right + 12, bottom - d.sided * box.height)), 8)
-            yield from gauge(
-                f"std{row}", Phrase("feature_scaling.spread"), Numeral(std), (right + 30, line + 12)
-            )
+        loss = Phrase("feature_scaling.squared", std=std, loss=std**2)
+        yield Text(f"loss{row}", loss, (_SQUARES + 20, bottom + 60), 48, 0.5, colour=colour)
+        yield Line("side", ((right + 12, bottom), (right + 12, top)), 7)
+        yield from gauge(f"std{row}", Phrase("feature_scaling.spread"), Numeral(std), (right + 30, line + 12))
 
 
 class LossBoard(Board):
@@ -257,9 +266,9 @@ class LossBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
-        self.add_dials(minutes=0.0, scaled=0.0, step=0.0, rise=_RISE)
+        self.add_dials(minutes=0.0, scaled=0.0, related=0.0, step=0.0, rise=_RISE)
         self.derive("bearing", lambda d: 160 + 20 * d.scaled)
-        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled))
+        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled, d.related))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: d.plants.loss)
         axes = Axes("axes", None, Phrase("feature_scaling.w2"), grid=False)
@@ -330,33 +339,78 @@ class LossBoard(Board):
             "facts.steps", (steps, Text("rate", Phrase("feature_scaling.tuned"), (_LEFT, 866)))
         )
 
-    def mark_best(self, key: str, times: float, below: float) -> Move:
-        """How sun's best weight makes up for a change of its units."""
-        now, words = self.read().bowl.centre, Phrase(key, was=self.plants.loss.w, times=times)
-        return self.reveal("plot.note_best", Text("best", words, now, 42, 0.6, offset=(0, below), halo=True))
+    def mark_one_step(self) -> Move:
+        words = Phrase("feature_scaling.one_step", lr=tuned(self.read().bowl).lr)
+        return self.reveal("facts.steps", Text("steps", words, (_LEFT, 810), 62, colour="ball", fit=650))
 
-    def show_unrelated(self) -> Move:
-        axes = Axes("axes", Maths("x_1"), Maths("x_2"), grid=False)
-        self.add_plot("scatter", Box(1210, 630, 1450, 862), Window(-1.9, 1.9, -1.9, 1.9), axes, hidden=True)
-        self.put("scatter.plants", Dots("plants", self.read().plants.centred, 22))
-        lines = (Phrase("feature_scaling.unrelated"), 720), (Phrase("feature_scaling.no_trend"), 776)
-        self.put(
-            "facts.unrelated", (Text(f"at{y}", words, (1500, y), fit=340) for words, y in lines), hidden=True
-        )
-        return self.fade_in("scatter", "facts.unrelated")
+    def name_line(self) -> Move:
+        at, words = between(START, self.read().bowl.centre, 0.55), Phrase("feature_scaling.line")
+        return self.reveal("plot.note_line", Text("name", words, at, 42, 0.5, offset=(0, 70), colour="curve"))
+
+    def open_lens(self) -> Move:
+        """The valley in minutes, stretched until its contours and the zigzag can be seen."""
+        bowl, whole, box = self.read().bowl, self.dials["plot"], Box(MAP.left + 110, 290, MAP.right - 30, 500)
+        left, right = self.view.to_data(np.array([(box.left, 0), (box.right, 0)]))[:, 0].tolist()
+        half = whole.height / MAP.height * box.height / 60 / 2
+        window = Window(left, right, bowl.w - half, bowl.w + half)
+        self.add_plot("lens", box, window, Axes("axes", grid=False), hidden=True)
+        words, kept = Phrase("feature_scaling.lens", times=60), 1 - best_rate(bowl) * bowl.curvatures[0]
+
+        def zigzag(d: Reading) -> Iterator[Shape]:
+            shares = kept ** np.linspace(0, d.step, 40)
+            low, high = (np.column_stack([1 - shares, 1 + side * shares]) * bowl.centre for side in (-1, 1))
+            yield Area("zigzag", np.vstack([low, high[::-1], low[0]]), colour="ball", opacity=0.6)
+            yield Ball("ball", point(low[-1]), 26, colour="ball")
+
+        self.put("lens.ground", EvenContours(bowl, 0, _RISE, 12).shapes(window), depth=BACK - 1)
+        self.put("lens.name", Text("name", words, (left, window.top), 38, offset=(0, -24), fit=box.width))
+        self.put("lens.run", zigzag)
+        return self.fade_in("lens")
+
+    def mark_best(self) -> Move:
+        """How sun's best weight makes up for its smaller numbers."""
+        words = Phrase("feature_scaling.grown", was=self.plants.loss.w, times=self.plants.deviations[1])
+        best = Text("best", words, self.read().bowl.centre, 42, 0.6, offset=(0, -50), halo=True)
+        return self.reveal("plot.note_best", best)
+
+    def show_scatter(self) -> Move:
+        """Each plant's two features, over the condition number that they give."""
+        axes, box = Axes("axes", _NAMES[0], _NAMES[1], grid=False), Box(1260, 200, 1740, 680)
+        self.add_plot("scatter", box, Window(-2.2, 2.2, -2.2, 2.2), axes, hidden=True)
+        self.put("scatter.plants", lambda d: [Dots("plants", d.plants.centred, 28)])
+
+        def relation(d: Reading) -> Iterator[Shape]:
+            words = Phrase("feature_scaling.trend" if d.related else "feature_scaling.no_trend")
+            yield Text("words", words, (box.centre[0], 800), 44, 0.5, fit=660)
+            ratio = Maths("kappa ="), _short(d.bowl.condition_number)
+            yield from side_by_side(ratio, (box.centre[0], 880), 0.5, size=56)
+
+        self.put("relation", relation, hidden=True)
+        return self.fade_in("scatter", "relation")
+
+    def relate(self, share: float, seconds: float) -> Move:
+        """Correlate the features. The map moves down, to keep the first zigzag in view."""
+        window = self.window(changed(self.plants, scaled=1))
+        drop = 0.19 * share * window.height
+        lower = replace(window, bottom=window.bottom - drop, top=window.top - drop)
+        return self.to(seconds, related=share, plot=lower)
 
     def show_summary(self) -> Iterator[Move]:
-        """What the same plants cost in each unit."""
+        """What the plants cost in each unit, and what related features would."""
         rows: list[tuple[Content, ...]] = [
-            (Maths('""'), Maths("kappa"), Phrase("feature_scaling.steps_head"))
+            (Phrase("feature_scaling.all_centred"), Maths("kappa"), Phrase("feature_scaling.steps_head"))
         ]
-        for key, minutes, scaled in ("in_minutes", 1, 0), ("in_hours", 0, 0), ("standardised", 0, 1):
-            bowl = changed(self.plants, minutes, scaled).loss
+        cases = {"in_minutes": (1, 0), "in_hours": (0, 0), "standardised": (0, 1), "if_related": (0, 1, 1)}
+        for key, dials in cases.items():
+            bowl = changed(self.plants, *dials).loss
             steps = steps_needed(bowl)
             count = Numeral(steps) if steps < 10 else Phrase("feature_scaling.about", steps=about(steps))
             rows.append((Phrase(f"feature_scaling.{key}"), Numeral(round(bowl.condition_number)), count))
+        yield self.reveal(
+            "summary.rule", Line("rule", ((_LEFT, 252), (layout.RIGHT, 252)), 2, colour="muted")
+        )
         for index, (name, ratio, cost) in enumerate(rows):
-            y = 250 + 90 * index
+            y = 230 + 80 * index
             cells = Text("name", name, (_LEFT, y), fit=260), Text("ratio", ratio, (1490, y), align=0.5)
             last = Text("steps", cost, (layout.RIGHT, y), align=1, fit=260, colour="ball")
             yield self.reveal(f"summary.row{index}", (*cells, last))

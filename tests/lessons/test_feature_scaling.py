@@ -34,13 +34,13 @@ def number(key, shape):
 
 def test_each_claim_is_the_datas():
     said = {key: end.values for key, end in beat_ends("feature_scaling").items()}
-    assert said["side"]["sun"] == pytest.approx(np.sqrt(np.mean(HOURS[:, 1] ** 2)))
+    assert said["std"]["sun"] == pytest.approx(np.sqrt(np.mean(HOURS[:, 1] ** 2)))
     assert list(said["fit"].values()) == pytest.approx(np.linalg.lstsq(HOURS, Y)[0])
     assert said["nudge"]["hours"] == pytest.approx(HOURS[3, 1])
     gentle, steep = curvatures(HOURS)
     assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep})
     assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
-    assert said["cap"] == pytest.approx({"across": 50, "steps": 60, "percent": 99})
+    assert said["cap"] == pytest.approx({"across": 50, "steps": 60})
     assert number("minutes", "facts.table/feature_scaling.curvature 1730") == pytest.approx(
         curvatures(MINUTES)[1]
     )
@@ -55,7 +55,18 @@ def test_the_working_and_the_summary_are_the_datas():
     assert [dict(cell.values)["times"] for cell in sun] == pytest.approx([curvature / 2, curvature])
     ratios = [number("closing", f"summary.row{row}/ratio") for row in (1, 2, 3)]
     assert ratios == pytest.approx([np.linalg.cond(x) ** 2 for x in (MINUTES, HOURS, STANDARD)])
-    assert np.corrcoef(shapes_at("round")["scatter.plants/plants"].points.T)[0, 1] == pytest.approx(0)
+    assert beat_ends("feature_scaling")["round"].values == pytest.approx({"cap": 1, "lr": 0.5})
+
+
+def test_related_features_keep_a_valley_though_they_are_standardised():
+    assert np.corrcoef(STANDARD.T)[0, 1] == pytest.approx(0)
+    x = shapes_at("related")["scatter.plants/plants"].points
+    assert x.std(axis=0) == pytest.approx((1, 1))
+    assert np.corrcoef(x.T)[0, 1] == pytest.approx(-0.9)
+    assert number("related", "relation/part1") == pytest.approx(np.linalg.cond(x) ** 2)
+    assert number("closing", "summary.row4/ratio") == 19
+    steps = number("related", "names.progress/step is")
+    assert share_left(x, steps) <= 0.01 < share_left(x, steps - 1)
 
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])
