@@ -4,7 +4,7 @@ from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
 from gd_core.frames.text import Maths
-from gd_scenes.pictures.regression import RegressionBoard, needs_bias
+from gd_scenes.pictures.regression import NUDGE, RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
 from gd_video.stories import require, run_on
@@ -49,9 +49,10 @@ class Regression(LectureScene):
         with self.beat("regression.origin"):
             self.play(board.to(1.6, by_w=1.0))
             self.cue()
-            self.play(board.to(2.0, by_w=2.0))
+            self.play(board.to(1.4, by_w=2.0))
+            self.play(board.to(1.6, by_w=0.0))
         with self.beat("regression.bias"):
-            self.play(write_below(board, "left", MODEL), board.show_gauge("b"), board.to(1.0, by_w=0.0))
+            self.play(write_below(board, "left", MODEL), board.show_gauge("b"))
             self.play(board.to(2.2, by_b=0.0), board.name_bias())
         with self.beat("regression.mean", loss=board.run.losses[0]):
             self.title("regression.title", Maths(MODEL))
@@ -89,20 +90,23 @@ class Regression(LectureScene):
 
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
-        with self.beat("regression.partial", slope=by_b):
+        with self.beat("regression.partial", slope=by_b, nudge=NUDGE):
             self.play(board.fade_out("data", "key", "bowl.ring", "bowl.numbers"))
             self.play(*board.open_slice(0))
             self.play(board.trace_slice(0))
             self.cue()
             self.play(board.slide_tangent(0))
             self.play(board.measure_slope(0))
+            self.cue()
+            self.play(board.write_nudge(0))
             self.wait(READING)
         with self.beat("regression.other_slice", slope=by_w):
-            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0"), board.face_weight())
+            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0", "panel.left"), board.face_weight())
             self.play(*board.open_slice(1))
             self.play(board.trace_slice(1))
             self.play(board.slide_tangent(1))
-            self.play(board.measure_slope(1))
+            self.play(board.measure_slope(1), board.write_nudge(1))
+            self.wait(READING)
 
     def step(self, board: RegressionBoard) -> None:
         run = board.run
@@ -124,12 +128,15 @@ class Regression(LectureScene):
             self.play(board.draw_gradient(), board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.wait(READING)
         with self.beat("regression.scaled", lr=run.lr):
-            self.play(board.fade_out("plot.slopes"), board.fade_in("plot.gradient", opacity=0.35))
+            self.play(board.fade_out("plot.slopes"))
             scaled = Maths(SCALED, g=run.lr * slopes)
-            self.play(board.shrink_gradient(), board.write("scaled", scaled, paragraph=True))
+            self.play(
+                board.shrink_gradient(),
+                board.fade_out("plot.gradient"),
+                board.write("scaled", scaled, paragraph=True),
+            )
+            self.play(board.close_in_on_step(), board.fade_out("far"))
         with self.beat("regression.reversed"):
-            self.play(board.fade_out("plot.gradient"))
-            self.play(board.close_in_on_step())
             step = Maths(REVERSED, move=(lift, tilt))
             self.play(board.reverse_gradient(), board.write("reversed", step, paragraph=True))
             self.cue()

@@ -40,13 +40,18 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
+    write_below,
 )
 
+#: The change in a parameter by which a slope is measured.
+NUDGE = 0.01
 # The shares of a lap round the contour at which a line is left behind.
 _ALIKE = 0.25, 0.5, 0.75
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
+# The pixels to a unit at which the near contours have room for their labels.
+_ROOMY = 130
 _OVER_RULE = LEFT_PLOT._replace(bottom=690)
 
 
@@ -79,6 +84,8 @@ class RegressionBoard(FitBoard):
         self._round = partial(round_contour, best.hessian(), best.centre)
         self._ring = self._round(self.start, np.linspace(0, 1, 97))
         self._contours = EvenContours(best, 0, loss / 3, 12)
+        # Only every other contour has room for its loss.
+        self._every_other = EvenContours(best, -loss / 3, 2 * loss / 3, 12)
         self._slices = [Slice(run.objective, self.start, axis) for axis in range(2)]
         self._rim = self._contours.levels[4]
         #: How far inwards the lowest contour lies.
@@ -215,6 +222,13 @@ class RegressionBoard(FitBoard):
         value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
+    def write_nudge(self, axis: int) -> Move:
+        """The slope from two values of the loss, with no need to see the slice."""
+        cut = self._slices[axis]
+        losses = {"before": cut.at(0)[1], "after": cut.at(NUDGE)[1]}
+        words = Phrase("regression.nudge", name=Phrase("bw"[axis]), by=NUDGE, slope=cut.slope(), **losses)
+        return write_below(self, "left", words)
+
     def pair_slices(self) -> list[Move]:
         """Both slices, closing in on the ball at one scale."""
         reach = abs(self.landing[1] - self.start[1])
@@ -236,12 +250,21 @@ class RegressionBoard(FitBoard):
         return grow(self, f"slice{axis}.stride", shapes, 1.2)
 
     def enlarge_map(self) -> Move:
-        """A map that holds the whole gradient."""
-        marks = np.array([self._along_gradient(1), self.best.centre])
-        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.2, layout.PLOT))
-        self.hide("plot.ring", "plot.levels")
-        self.put_ground("plot")
-        return self.fade_in("plot", "key")
+        """The same map, wide enough for the whole gradient, with a few far contours added."""
+        tip, (b, w), loss = self._along_gradient(1), self.best.centre, float(self.run.losses[0])
+        self.turn(plot_box=layout.PLOT, plot=window_on(np.vstack([tip, self._ring]), 1.1, layout.PLOT))
+        far = EvenContours(self.best, 0, float(f"{self.best.value(*tip) / 5:.1g}"), 8)
+        own, near = EvenContours(self.best, 0, loss, 1), self._every_other
+
+        def levels(d: Reading) -> Iterator[Shape]:
+            for contours in (near if d.view.scale[0] > _ROOMY else own, far):
+                yield from contours.labels(d.view, (b, w), (b + 3.6, w - 12))
+
+        self.put("plot.far", lambda d: (s for s in far.shapes(d.plot) if isinstance(s, Line)), depth=BACK + 1)
+        self.put("plot.levels", levels, depth=3)
+        words, at = Phrase("regression.far", step=far.step), (layout.PLOT.left + 30, layout.PLOT.top - 20)
+        self.put("far", Text("far", words, at, 36, colour="level"), hidden=True)
+        return self.fade_in("plot", "key", "far")
 
     def draw_slopes(self) -> Move:
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
@@ -265,7 +288,7 @@ class RegressionBoard(FitBoard):
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             tip = self._along_gradient(self.run.lr**share)
             yield Arrow("whole", self.start, tip, 9, colour="slope")
-            name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, offset=(44, 14), halo=True)
+            name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, 1, offset=(-44, 14), halo=True)
             yield replace(name, opacity=ramp(share, 0.7, 1))
 
         return grow(self, "plot.scaled", shapes, 2.2)
@@ -294,8 +317,8 @@ class RegressionBoard(FitBoard):
         return box_result(self, "rule", Maths(rule), box)
 
     def shrink_map(self) -> Move:
-        beyond = between(self.start, self.best.centre, 1.4)
-        window = window_on(np.vstack([self.run.points, beyond]), 1.3, self.box)
+        beyond, lowest = between(self.start, self.best.centre, 1.4), self._ring[self._ring[:, 1].argmin()]
+        window = window_on(np.vstack([self.run.points, beyond, lowest]), 1.25, self.box)
         self.keep_window(window)
         return reframe(self, self.box, window)
 
@@ -321,9 +344,8 @@ class RegressionBoard(FitBoard):
         return point(self.start + times * self.run.gradients[0])
 
     def _levels(self, d: Reading) -> Iterator[Shape]:
-        """Only every other contour has room for its loss."""
-        step, (b, w) = self._contours.step, self.best.centre
-        return replace(self._contours, low=-step, step=2 * step).labels(d.view, (b, w), (b + 9, w))
+        b, w = self.best.centre
+        return self._every_other.labels(d.view, (b, w), (b + 9, w))
 
     def _data_window(self, lines: Sequence[Point], room: float = 0.02) -> Window:
         """With room on the left for the first square."""

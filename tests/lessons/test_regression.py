@@ -56,6 +56,18 @@ def test_a_slice_holds_the_other_parameter_still(axis, beat):
     assert frame[f"slice{axis}.tangent/tangent"].slope == approx(gradient(*START)[axis])
 
 
+@pytest.mark.parametrize(("axis", "beat"), [(0, "partial"), (1, "other_slice")])
+def test_a_nudge_measures_the_slope(axis, beat):
+    said = dict(shapes(beat)["panel.left/left"].content.values)
+    assert said["after"] == approx(loss(*START + said["by"] * np.eye(2)[axis]))
+    assert (round(said["after"], 3) - said["before"]) / said["by"] == approx(said["slope"])
+
+
+@pytest.mark.parametrize("beat", ["gradient", "reversed", "closing"])
+def test_the_first_contour_keeps_its_label_on_every_map(beat):
+    assert loss(*shapes(beat)["plot.levels/level 9"].at) == approx(9, rel=0.01)
+
+
 def test_the_bowl_is_as_high_as_the_loss():
     frame = shapes("bowl")
     floor = np.mean(frame["bowl.frame/floor"].points[:4], axis=0)
