@@ -55,8 +55,9 @@ class Saddle(LectureScene):
             self.play(board.run_to(parting.nearest, 3.4, speeding=1.6))
         with self.answer("saddle.escapes"):
             self.play(board.run_to(parting.leaves.steps, 3.6))
+            self.play(board.point_onwards())
         with self.beat("saddle.all_along"):
-            self.play(board.fade_out("losses"), board.restart(parting.leaves))
+            self.play(board.fade_out("losses", "plot.onwards"), board.restart(parting.leaves))
             self.play(board.fade_in("sizes"))
             self.play(board.run_to(parting.leaves.steps, 4))
 
@@ -101,11 +102,11 @@ class Saddle(LectureScene):
             self.play(board.fade_out("part1", "part2", "law", "losses.run"))
             self.title("saddle.title")
             board.turn(step=0.0)
-            board.settle([board.widen_chart()])
+            board.settle([board.widen_chart(), board.frame_crowd()])
             self.play(board.fade_in("map", "losses", "losses.crowd", "count"))
             self.cue()
-            self.play(board.run_to(steps, 4.4, speeding=1.8))
+            self.play(board.run_to(board.all_gone, 4.4, speeding=1.4))
         with self.beat("saddle.closing"):
             self.play(board.widen_chart(bottom=660))
-            self.play(board.state(Phrase("saddle.result")))
+            self.play(board.state(Phrase("saddle.result")), board.name_pause())
             self.wait(1.4)

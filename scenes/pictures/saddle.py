@@ -32,7 +32,7 @@ _MAP, _CHART, _SIDE = Box(186, 182, 866, 862), Box(1060, 200, 1790, 862), Box(12
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
 _LARGE = Box(186, 240, 880, 660), Box(1096, 240, 1790, 660)
 # The camera's azimuth and elevation in degrees, its scale, and the floor's height: for x, y or neither.
-_VIEWS = {0: (6, 30, 1, 674), 1: (82, 38, 0.85, 676), None: (10, 30, 1, 672)}
+_VIEWS = {0: (6, 30, 1, 674), 1: (82, 38, 0.85, 676), None: (34, 30, 0.86, 672)}
 _slice = partial(Line, "slice", width=7, colour="level")
 _label = partial(Text, size=38, align=0.5, middle=True, halo=True)
 
@@ -178,7 +178,7 @@ class SaddleBoard(SurfaceBoard):
         self.put("gradient", readings)
 
     def name_stationary_point(self) -> Move:
-        name = _label("name", Phrase("saddle.stationary_point"), self.spot((0, 0)), offset=(30, -130))
+        name = _label("name", Phrase("saddle.stationary_point"), self.spot((0, 0)), offset=(120, -130))
         return self.reveal("plot.note_level", name)
 
     def _offsets(self, part: int, d: Reading) -> Array:
@@ -243,7 +243,7 @@ class SaddleBoard(SurfaceBoard):
     def name_saddle(self) -> Move:
         at = self.spot((0, 0))
         tail = point(self.view.to_data(self.view.to_page(at) + np.array((20, -170))))
-        name = _label("name", Term("saddle.term"), tail, size=44, offset=(30, -34))
+        name = _label("name", Term("saddle.term"), tail, size=44, offset=(80, -34))
         return self.reveal("plot.note_saddle", (Arrow("arrow", tail, at, 4, 22), name), depth=NOTES)
 
     def _add_sizes(self) -> None:
@@ -267,6 +267,16 @@ class SaddleBoard(SurfaceBoard):
         fades = {f"fade:{name}": lambda progress: abs(2 * progress - 1) for name in self.ball_layers}
         return self.to(
             0.8, step=lambda p: step if p < 0.5 else 0.0, runs=lambda p: runs if p < 0.5 else (run,), **fades
+        )
+
+    def point_onwards(self) -> Move:
+        """An arrow off the edge of the surface, where the ball would go next."""
+        end = point(self.parting.leaves.points[-1])
+        before, at = (self.view.to_page(self.spot((end[0], share * end[1]))) for share in (0.9, 1))
+        tip = point(self.view.to_data(at + 112 * (at - before) / math.dist(at, before)))
+        name = _label("name", Phrase("saddle.onwards"), tip, align=0, offset=(80, 12), colour="ball")
+        return self.reveal(
+            "plot.onwards", (Arrow("way", self.spot(end), tip, 7, colour="ball"), name), depth=STEP
         )
 
     def enlarge_parts(self) -> Move:
@@ -311,6 +321,9 @@ class SaddleBoard(SurfaceBoard):
         window, top, f = self.view.window, float(self.run.losses[0]), self.objective
         starts = np.random.default_rng(3).uniform(-1, 1, (10, 2)) * (0.9 * self.reach, 0.45 * self.reach)
         runs = [descend(f, start, self.run.lr, self.last + 1) for start in starts]
+        self._slowest = slowest = min(runs, key=lambda run: abs(run.points[0, 1]))
+        #: The step by which the whole crowd has left the map.
+        self.all_gone = int(np.argmax(np.abs(slowest.points[:, 1]) > self.reach)) + 1
         self.add_plot("map", _MAP, window, Axes("axes", Maths("x"), Maths("y"), grid=False), hidden=True)
         axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.loss_axis"), grid=False, counts=True)
         chart = Window(-1, self.last + 2, -1.4 * top, 1.2 * top)
@@ -330,27 +343,41 @@ class SaddleBoard(SurfaceBoard):
             for run in runs:
                 path = run.points[: int(d.step) + 2]
                 at = point(path[-2] + (path[-1] - path[-2]) * ease(d.step % 1, AIMED, LANDED))
-                yield Line("path", np.vstack([path[:-1], at]), 4, colour="ball", opacity=0.8)
+                width, opacity = (8, 1) if run is slowest else (4, 0.45)
+                yield Line("path", np.vstack([path[:-1], at]), width, colour="ball", opacity=opacity)
                 yield Dot("start", point(path[0]), 16, hollow=True, colour="ball")
                 yield Dot("ball", at, 26, colour="ball")
-                if not window.holds(np.array(at)):
+                if run is slowest and not window.holds(np.array(at)):
                     inside = path[window.holds(path)]
                     way = (inside[-1] - inside[-2]) / math.dist(inside[-1], inside[-2])
-                    yield Arrow("gone", point(inside[-1] - 0.3 * way), point(inside[-1]), 5, colour="ball")
+                    yield Arrow("gone", point(inside[-1] - 0.3 * way), point(inside[-1]), 8, colour="ball")
 
         def losses(shown: Sequence[Trace], d: Reading) -> Iterator[Shape]:
             for run in shown:
                 points = np.column_stack([np.arange(run.steps + 1), run.losses])[: d.reached + 1]
-                yield Line("series", points, 5, colour="ball")
+                width, opacity = (7, 1) if run in (slowest, self.parting.leaves) else (4, 0.45)
+                yield Line("series", points, width, colour="ball", opacity=opacity)
                 yield Dot("latest", point(points[-1]), 20, colour="ball")
 
-        level = Line("level", ((chart.left, 0), (chart.right, 0)), 3, dashed=True)
-        name = _label("name", Phrase("saddle.level"), (chart.right, 0), align=1, offset=(-10, -40))
+        def level(d: Reading) -> Iterator[Shape]:
+            yield Line("level", ((d.losses.left, 0), (d.losses.right, 0)), 3, dashed=True)
+            yield _label("name", Phrase("saddle.level"), (d.losses.right, 0), align=1, offset=(-10, -40))
+
         self.put("map.ground", ground(), depth=BACK - 1)
         self.put("map.crowd", crowd)
-        self.put("losses.level", (level, name), depth=-1)
+        self.put("losses.level", level, depth=-1)
         self.put("losses.run", partial(losses, [self.parting.leaves]))
         self.put("losses.crowd", partial(losses, runs), hidden=True)
+
+    def frame_crowd(self) -> Move:
+        return self.to(1, losses=replace(self.dials["losses"], right=self.all_gone + 1))
+
+    def name_pause(self) -> Move:
+        """Point at the flattest part of the slowest run's loss."""
+        step = int(np.hypot(*self._slowest.points.T).argmin())
+        at, tail = (step, float(self._slowest.losses[step])), (step + 2, 0.75 * self.dials["losses"].top)
+        name = _label("name", Phrase("saddle.pause"), tail, align=0.2, offset=(0, -30), colour="ball")
+        return self.reveal("losses.pause", (Arrow("arrow", tail, at, 4, 10, colour="ball"), name))
 
     def widen_chart(self, bottom: float = _CHART.bottom) -> Move:
         return self.to(1, losses_box=_CHART._replace(bottom=bottom))

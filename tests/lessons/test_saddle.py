@@ -28,7 +28,8 @@ def test_the_numbers_that_are_said():
 
 
 def test_the_crowd_follows_descent():
-    shapes, t = beat_ends("saddle")["crowd"].shapes, np.arange(43)
+    shapes = beat_ends("saddle")["crowd"].shapes
+    t = np.arange(shapes["count/step is"].content.value + 1)
     x, y = shapes["map.crowd/start"].at
     assert shapes["losses.crowd/series"].points[:, 1] == approx((x * 0.8**t) ** 2 - (y * 1.2**t) ** 2)
 
