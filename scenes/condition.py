@@ -29,15 +29,16 @@ class Condition(LectureScene):
     def split_in_two(self, board: NarrowBoard) -> None:
         valley, steps = board.valley, tuned(board.valley, board.start).steps
         board.settle([board.note("minimum", Phrase("label.minimum"), (0, 0), nudge=(110, 0))])
+        guides = "plot.note_beeline", "plot.note_downhill"
         with self.beat("condition.round"):
             self.play(board.draw_beeline())
             self.cue()
             self.play(take_steps(board, 1, 2))
         with self.beat("condition.valley", percent=PERCENT, steps=steps):
             self.play(rewind(board, 1))
-            self.play(board.to(2.4, across=valley.across))
+            self.play(board.point_downhill(), board.to(2.4, across=valley.across))
             self.cue()
-            self.play(take_steps(board, steps, 3.6, speeding=1.8), board.fade_out("plot.note_beeline"))
+            self.play(take_steps(board, steps, 3.6, speeding=1.8), board.fade_out(*guides))
             self.play(board.mark_steps(), board.fade_in("plot.arrived"))
         with self.beat("condition.slices", sharp=valley.across, gentle=valley.along):
             self.play(board.clear_notes("plot.arrived", "plot.levels"), rewind(board, steps))
@@ -74,7 +75,7 @@ class Condition(LectureScene):
         with self.answer("condition.cap", curvature=sharp, limit=cap, lr=over):
             self.play(board.to(0.4, slope=0.0), board.to(3, lr=over))
             self.play(board.mark_limit())
-        with self.beat("condition.tie", lr=best, kept=1 - best, steps=steps, left=100 - PERCENT):
+        with self.beat("condition.rates"):
             self.play(
                 board.fade_out("limit", "plot", "rise"), board.show_slices("sharp", "gentle", opacity=0)
             )
@@ -82,7 +83,7 @@ class Condition(LectureScene):
             board.settle([board.move_aside(right=True)])
             board.turn(lr=cap / 20)
             self.play(board.fade_in("factors", "key", "plot", "rise"), board.to(3.4, lr=over, traced=1.0))
-            self.cue()
+        with self.beat("condition.tie", lr=best, kept=1 - best, steps=steps, left=100 - PERCENT):
             self.play(board.fade_in("factors.slower"), board.to(1.4, lr=0.8 * best))
             self.cue()
             self.play(board.to(1.2, lr=best))
@@ -98,13 +99,13 @@ class Condition(LectureScene):
         narrow, both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         kept = 1 - best_rate(narrow.loss)
-        with self.beat("condition.sharper", sharp=narrow.across, kept=kept, steps=rounded(more)):
-            self.play(board.clear_notes("factors.power", "factors.slower"), rewind(board, steps))
-            self.play(board.to(2.8, across=narrow.across))
-            self.cue()
-            self.play(board.fade_out("rise"))
-            self.play(board.to(2, factors=board.rates_for(narrow.across), rise=10 * board.dials["rise"]))
-            self.play(board.fade_in("rise"))
+        with self.beat("condition.sharper", sharp=narrow.across):
+            self.play(board.clear_notes("factors.power", "factors.slower", "rise"), rewind(board, steps))
+            # The contours thin out first, so that the valley is seen only to narrow.
+            self.play(board.to(1, rise=10 * board.dials["rise"]))
+            self.play(board.fade_in("rise"), board.to(2.8, across=narrow.across))
+        with self.beat("condition.magnified", kept=kept, steps=rounded(more)):
+            self.play(board.to(2.4, factors=board.rates_for(narrow.across)))
             self.cue()
             # The fast-forward is signed at the foot of the map, clear of the contours' label.
             box = board.dials["plot_box"]

@@ -109,6 +109,18 @@ class NarrowBoard(Board):
 
         return grow(self, "plot.note_beeline", line, 1.4, TRAIL)
 
+    def point_downhill(self) -> Move:
+        """The direction against the gradient at the start, which turns as the bowl changes."""
+
+        def arrow(d: Reading) -> Iterator[Shape]:
+            gradient = np.array(d.bowl.gradient(*self.start))
+            tip = point(self.start - 0.8 * abs(self.start[1]) * gradient / np.hypot(*gradient))
+            yield Arrow("way", self.start, tip, 8, colour="ball")
+            words = Phrase("condition.downhill")
+            yield Text("words", words, tip, 38, 0.3, offset=(0, 56), halo=True, colour="ball")
+
+        return self.reveal("plot.note_downhill", arrow, depth=TRAIL)
+
     def mark_steps(self, at: Point = (0, 0), rise: float = 70) -> Move:
         steps = self.read().shown.steps
         words = Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
@@ -138,14 +150,15 @@ class NarrowBoard(Board):
 
     def mark_limit(self) -> Move:
         rule = Maths("eta < display(2/{c})", c=self.valley.across)
-        return self.reveal("limit", Text("rule", rule, (1730, 350), 54, 0.5, colour="rim"))
+        needs = Text("needs", Phrase("condition.needs"), (1730, 270), 42, 0.5, colour="rim")
+        return self.reveal("limit", (needs, Text("rule", rule, (1730, 376), 54, 0.5, colour="rim")))
 
     def count_steps(self) -> Iterator[Move]:
         """Say how many steps the run took, on the map and as a power of its factor."""
         d = self.read()
         kept, steps = 1 - d.shown.lr * d.along, rounded(d.shown.steps)
         power = Maths("{kept:.2f}^{steps} approx {left} %", kept=kept, steps=steps, left=100 - PERCENT)
-        yield self.reveal("factors.power", Text("power", power, (1 / d.across, 0.62), 48, 0.5))
+        yield self.reveal("factors.power", Text("power", power, (1 / d.across, 0.53), 48, 0.5))
         yield self.mark_steps((0.42 * self.start[0], abs(self.start[1])), 60)
 
     def rates_for(self, across: float) -> Window:
@@ -336,3 +349,5 @@ def _slower(d: Reading) -> Iterator[Shape]:
     tie, cap = best_rate(d.bowl), 2 / d.across
     corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
     yield Line("slower", corners, 20, colour="ball", opacity=0.4)
+    at = 0.42 * cap, 1 - 0.42 * cap * d.along
+    yield Text("name", Phrase("condition.slower"), at, 38, 0.5, offset=(0, 66), colour="ball")

@@ -26,8 +26,8 @@ def test_each_number_is_the_closed_forms():
     assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.21})
     assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 9 / 11))
     assert round(100 * 0.82**23) == round(100 * 0.98**230) == said["tie"]["left"]
-    assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
-    assert said["sharper"]["kept"] == pytest.approx(99 / 101)
+    assert said["magnified"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
+    assert said["magnified"]["kept"] == pytest.approx(99 / 101)
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
 
 
