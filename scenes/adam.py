@@ -76,15 +76,19 @@ class Adam(LectureScene):
             self.play(board.to(3.6, noise=NOISE))
 
     def correct_the_bias(self, board: AgreementBoard, case: Agreement) -> None:
-        with self.beat("adam.zero", filled=1 - case.beta, ratio=case.ratios(case.gradients()[:1])[0]):
+        ratio, usual = case.ratios(case.gradients()[:1])[0], (1 - USUAL[0]) / (1 - USUAL[1]) ** 0.5
+        with self.beat("adam.zero", filled=1 - case.beta, ratio=ratio, usual=usual):
             self.play(board.fade_out("along0", "along1", "steps"))
             self.play(board.start_again())
             self.play(board.to(1.8, count=steadily(0, 1)))
             self.cue()
             self.play(board.show_ratio())
             self.wait(0.8)
+            self.cue()
+            self.play(board.show_usual_ratio(USUAL[1], usual))
+            self.wait(1.2)
         with self.beat("adam.correction"):
-            self.play(board.name_parts(), board.fade_out("rule"))
+            self.play(board.name_parts(), board.fade_out("rule", "usual"))
             self.play(board.to(3, count=steadily(1, EARLY)))
             self.cue()
             self.play(board.state(Term("adam.bias_correction"), ", quad ".join(CORRECTED)))

@@ -212,6 +212,10 @@ class AgreementBoard(Board):
 
         return self.reveal("ratio", ratio)
 
+    def show_usual_ratio(self, beta: float, ratio: float) -> Move:
+        words = Phrase("adam.usual_ratio", beta=beta, ratio=ratio)
+        return self.reveal("usual", Text("usual", words, (1000, _STRIPS[0].top + 60), 42, colour=OWN))
+
     def name_parts(self) -> Move:
         def parts(d: Reading) -> Iterator[Shape]:
             filled = 1 - self.case.beta**d.count
