@@ -31,10 +31,10 @@ class Tangent(LectureScene):
         self.predict_descent(board)
         self.explain_the_gap(board)
         self.race_the_gap(board)
+        self.descend_to_a_stop(board)
 
     def predict(self, board: TangentBoard) -> None:
         with self.beat("tangent.opening", **board.line):
-            self.cue()
             self.play(board.to(1.2, slope=1.0))
             self.play(board.label_slope())
             self.play(board.fade_in("plot.ground", opacity=0.25, seconds=1.2), board.ask_ahead())
@@ -49,8 +49,8 @@ class Tangent(LectureScene):
             self.wait(0.8)
         with self.beat("tangent.delta", **board.line, **board.forecast(SMALL_RATE)):
             self.play(board.fade_out("plot.named"), board.fade_in("plot.trial", "plot.numbers"))
-            self.play(board.to(2.0, rate=SMALL_RATE))
-            self.wait(0.6)
+            self.play(board.to(2.0, rate=SMALL_RATE), *board.read_the_line(SMALL_RATE))
+            self.wait(1.0)
             self.cue()
             self.play(board.clear_notes("panel."), board.look("near", 1.4))
             product = board.state("product", 290, "slope({fall}) = slope(abs({s})) times ball(Delta x)")
@@ -67,25 +67,13 @@ class Tangent(LectureScene):
             self.play(board.state("squared", 680, RESULT))
             self.wait(0.6)
             self.play(board.state("value", 770, '"" = {lr} times slope({size})^2 = slope({drop})'))
-        with self.beat("tangent.near", step=board.last, distance=TOLERANCE / 2):
-            self.play(board.clear_notes("panel.", "plot.numbers", "plot.trial", "plot.line"))
-            self.play(board.look("run", 0.8), board.to(0.8, slope=0.4))
-            self.play(board.fade_in("plot.falls"), board.tabulate(0))
-            for row in (1, 2):
-                self.play(board.hop(1.2))
-                self.play(board.tabulate(row))
-            self.cue()
-            self.play(board.step_to(board.last, 2.2))
-            self.play(board.tabulate(3), board.show_tolerance(TOLERANCE))
-            self.wait(0.8)
 
     def explain_the_gap(self, board: TangentBoard) -> None:
         lr = board.run.lr
         with self.beat("tangent.gaps", **board.forecast(lr)):
-            self.play(board.clear_notes("panel.", "table.", "plot.falls", *board.layers_of(0)))
-            board.turn(step=0.0, slope=1.0)
-            self.play(board.fade_in("plot.trial", "plot.line", *board.layers_of(0)), board.look("first", 1.2))
-            self.play(board.fade_in("plot.numbers", "plot.landing", "plot.true"), board.to(1.6, measured=0.5))
+            self.play(board.clear_notes("panel."))
+            self.play(board.look("first", 1.2))
+            self.play(board.fade_in("plot.landing", "plot.true"), board.to(1.6, measured=0.5))
             self.cue()
             self.play(board.fade_in("plot.gap"), board.to(1.2, measured=1.0))
         with self.beat("tangent.square", **board.line, **board.forecast(lr)):
@@ -99,7 +87,7 @@ class Tangent(LectureScene):
             self.play(board.to(1.8, apart=1.0))
             self.play(board.fade_in("square.sums"))
             self.wait(0.6)
-        with self.beat("tangent.corner"):
+        with self.beat("tangent.corner", **board.forecast(lr)):
             self.play(board.to(1.4, corner=1.0))
             self.cue()
             self.play(board.to(2.2, apart=0.0))
@@ -109,27 +97,53 @@ class Tangent(LectureScene):
             self.play(board.to(3.4, rate=lr / 2))
 
     def race_the_gap(self, board: TangentBoard) -> None:
+        with self.beat("tangent.algebra"):
+            self.play(board.fade_out("square", "panel.gap"))
+            self.play(board.state("new", 250, "{new} = ({far} - ball(Delta x))^2"))
+            self.play(board.state("expanded", 340, '"" = {loss} - slope({size} Delta x) + (Delta x)^2'))
+            self.play(board.name_the_parts(), board.to(1.6, rate=board.run.lr))
+        with self.beat("tangent.rates", size=board.size):
+            self.play(board.state("length", 570, "ball(Delta x) = {size} eta"))
+            self.play(board.state("linear", 680, "slope({fall}) = slope({square} eta)"))
+            self.play(board.state("quadratic", 790, "{gap} = {square} eta^2"))
+            self.play(board.to(1.6, rate=board.run.lr / 2))
         with self.beat("tangent.race"):
-            self.play(board.fade_out("square", "panel.gap", *NUMBERS))
+            self.play(board.clear_notes("panel.", *NUMBERS))
             self.play(board.look("across", 1.2), board.to(1.2, slope=0.0))
             self.play(board.fade_in("race", "rate", "balance"))
             self.play(board.to(3.6, rate=0.6 * TIE, swept=0.6 * TIE))
-            self.cue()
-            self.play(board.fade_in("race.room", seconds=0.8))
+            self.play(board.fade_in("race.room", "plot.bars", seconds=0.8))
         with self.beat("tangent.tie", lr=TIE):
             self.play(board.to(3.8, rate=TIE, swept=TIE))
             self.wait(0.6)
         with self.beat("tangent.other", lr=TIE / NARROWER):
-            self.play(board.to(1.4, rate=0.7 * TIE / NARROWER))
+            self.play(board.fade_out("race", "rate", "plot.bars"))
+            self.play(board.to(1.4, rate=0.7 * TIE / NARROWER), board.look("wide", 1.4))
             self.title("tangent.heading", Phrase("tangent.narrower"))
-            self.play(board.fade_in("plot.first", "race.first"), board.to(2.6, narrow=NARROWER))
+            self.play(board.fade_in("plot.first", "plot.bars"), board.to(2.4, narrow=NARROWER))
             self.cue()
+            self.play(board.look("narrow", 1.0))
+            self.play(board.fade_in("race", "race.first", "rate"))
             self.play(board.to(2.0, rate=TIE / NARROWER))
-            self.wait(0.6)
         with self.beat("tangent.summary"):
-            self.play(board.to(2.2, rate=SMALL_RATE))
-            self.play(board.look("last", 2.2))
+            self.play(board.fade_out("plot.bars"))
+            self.play(board.to(2.0, rate=SMALL_RATE))
+            self.play(board.look("last", 2.0))
             self.play(board.fade_in(*NUMBERS))
             self.cue()
             self.play(board.fade_out("balance"))
             self.play(board.state_the_moral())
+
+    def descend_to_a_stop(self, board: TangentBoard) -> None:
+        with self.beat("tangent.near", lr=board.run.lr, step=board.last, distance=TOLERANCE / 2):
+            self.play(board.fade_out("plot", "race", "rate"))
+            self.title("tangent.heading", board.notation.definition, rate_of(board.run))
+            board.hide(*MISS, "plot.numbers", "plot.trial", "plot.line", "plot.first")
+            board.settle([board.look("run", 0), board.to(narrow=1.0, slope=0.4)])
+            self.play(board.fade_in("plot", "plot.falls"), board.tabulate(0))
+            for row in (1, 2):
+                self.play(board.hop(1.2))
+                self.play(board.tabulate(row))
+            self.cue()
+            self.play(board.step_to(board.last, 2.2))
+            self.play(board.tabulate(3), board.show_tolerance(TOLERANCE))

@@ -20,9 +20,11 @@ VIEWS = {
     "touching": (WHOLE_PAGE, (-1.22, -0.613, 0.74, 1.07)),
     "close": (LEFT_HALF, (-1.12, -0.8, 0.74, 1.07)),
     "near": (LEFT_HALF, (-1.62, 0.22, -0.1, 1.18)),
-    "run": (LEFT_HALF, (-1.1, 0.16, -0.1, 1.18)),
+    "run": (LEFT_HALF._replace(top=BESIDE.top), (-1.1, 0.16, -0.1, 1.18)),
     "first": (WHOLE_PAGE, (-1.35, 0.22, -0.1, 1.18)),
-    "across": (BESIDE, (-1.3, 1.3, -3.2, 1.7)),
+    "across": (BESIDE, (-1.25, 1.45, -3.2, 1.9)),
+    "wide": (BESIDE._replace(right=WHOLE_PAGE.right), (-1.3, 0.5, -0.6, 1.4)),
+    "narrow": (BESIDE, (-1.2, 0.5, -1.15, 1.5)),
     "last": (BESIDE, (-1.13, -0.8, 0.73, 1.07)),
 }
 PANEL_LEFT = 1130
@@ -39,12 +41,14 @@ class TangentBoard(CurveBoard):
 
     def __init__(self, run: Trace) -> None:
         super().__init__(run, readouts=False)
-        self.start = x, _ = self.runner().place(0)
+        self.start = x, loss = self.runner().place(0)
         self.size = -float(run.gradients[0, 0])
-        self.line, first = {"x": x, "a": -self.size, "far": -x}, self.forecast(run.lr)
-        names = {"s": "slope_word", "fall": "fall", "true": "true_fall", "gap": "gap"}
+        self.line = {"x": x, "a": -self.size, "b": loss + self.size * x, "far": -x}
+        first = self.forecast(run.lr)
+        names = {"s": "slope_word", "fall": "fall", "true": "true_fall", "gap": "gap", "new": "left"}
         self.words = {name: Phrase(f"tangent.{key}") for name, key in names.items()}
         self.values = {"lr": run.lr, "size": self.size, "stride": first["length"], "drop": first["fall"]}
+        self.values |= {"loss": loss, "square": self.size**2}
         self.add_dials(rate=0.0, swept=run.lr / 2, measured=0.0, apart=0.0, corner=0.0, narrow=1.0)
         self.derive("now", lambda d: self.forecast(d.rate, d.narrow))
         self.derive("said", lambda d: self.forecast(round(d.rate, 3), round(d.narrow, 1)))
@@ -57,6 +61,7 @@ class TangentBoard(CurveBoard):
         self.put("plot.landing", self._landing, depth=BALL, hidden=True)
         self.put("plot.true", self._true, depth=STEP, hidden=True)
         self.put("plot.gap", self._gap, depth=STEP, hidden=True)
+        self.put("plot.bars", self._bars, depth=STEP, hidden=True)
         self.put("plot.ground", lambda d: [self._valley(d, d.narrow)])
         self.put("plot.first", self._first_valley, depth=-1, hidden=True)
         self.put("square.cut", self._square)
@@ -90,9 +95,23 @@ class TangentBoard(CurveBoard):
         text = Text(name, content, (left, y), 56, fit=layout.RIGHT - left)
         return self.reveal(f"panel.{name}", text, seconds=0.8)
 
-    def say(self, key: str, y: float) -> Move:
-        text = Text(key, Phrase(f"tangent.{key}"), (PANEL_LEFT, y), 46, fit=layout.RIGHT - PANEL_LEFT)
+    def say(self, key: str, y: float, **values: float) -> Move:
+        words = Phrase(f"tangent.{key}", **self.line, **values)
+        text = Text(key, words, (PANEL_LEFT, y), 46, fit=layout.RIGHT - PANEL_LEFT)
         return self.reveal(f"panel.{key}", text, seconds=0.8)
+
+    def read_the_line(self, rate: float) -> list[Move]:
+        """The tangent's height at the end of a step."""
+        to = self.start[0] + rate * self.size
+        self.values |= {"to": to, "height": self.line["a"] * to + self.line["b"], "less": -self.line["b"]}
+        height = self.state("height", 810, "slope({a}) times {to:()} - {less} = {height}")
+        return [self.say("at", 730, to=to), height]
+
+    def name_the_parts(self) -> Move:
+        """Under the two terms of the square, multiplied out."""
+        parts = ("strips", 1510, "slope"), ("corner_name", 1730, "ink")
+        names = (Text(key, Phrase(f"tangent.{key}"), (x, 410), align=0.5, colour=c) for key, x, c in parts)
+        return self.reveal("panel.parts", names)
 
     def tabulate(self, row: int) -> Move:
         """Add the present step to the table."""
@@ -102,19 +121,18 @@ class TangentBoard(CurveBoard):
             ("slope_word", 1400, "slope", Numeral(slope, 2)),
             ("fall", 1690, "slope", Numeral(self.run.lr * slope**2, 2)),
         ):
-            texts.append(Text(key, number, (x, 340 + 85 * row + 40 * (row == 3)), 52, 0.5, colour=colour))
+            texts.append(Text(key, number, (x, 415 + 72 * row + 30 * (row == 3)), 52, 0.5, colour=colour))
             if not row:
-                texts.append(Text(f"{key}s", Phrase(f"tangent.{key}"), (x, 250), 44, 0.5, colour=colour))
+                texts.append(Text(f"{key}s", Phrase(f"tangent.{key}"), (x, 335), 44, 0.5, colour=colour))
         return self.reveal(f"table.row{row}", texts, seconds=0.5)
 
     def show_tolerance(self, tolerance: float) -> Move:
-        rule = Text("rule", Phrase("tangent.stop_when"), (PANEL_LEFT, 770), 46, fit=layout.RIGHT - PANEL_LEFT)
-        words = side_by_side((Term("tangent.tolerance"), Numeral(tolerance)), (PANEL_LEFT, 840), size=56)
+        rule = Text("rule", Phrase("tangent.stop_when"), (PANEL_LEFT, 790), 46, fit=layout.RIGHT - PANEL_LEFT)
+        words = side_by_side((Term("tangent.tolerance"), Numeral(tolerance)), (PANEL_LEFT, 860), size=56)
         return self.reveal("panel.tolerance", (rule, *words), seconds=0.8)
 
     def state_the_moral(self) -> Move:
-        result = Maths("curve({true}) = slope({fall}) - {gap}", **self.words)
-        return box_result(self, "moral", result, Box(400, 135, 1520, 240))
+        return box_result(self, "moral", Phrase("tangent.result"), Box(186, 135, 1830, 240))
 
     def _whole_line(self, d: Reading) -> Iterator[Shape]:
         x, f = self.start
@@ -128,7 +146,7 @@ class TangentBoard(CurveBoard):
 
     def _first_valley(self, d: Reading) -> Iterator[Shape]:
         yield replace(self._valley(d, 1), width=4, colour="muted", opacity=0.6)
-        at = -0.8 * self.start[0], 0.1 * self.start[1]
+        at = -0.3 * self.start[0], 0.22 * self.start[1]
         yield Text("name", Maths("x^2"), at, colour="muted", opacity=ease(d.plot.right, at[0], 1.5 * at[0]))
 
     def _prediction(self, step: int, rate: float) -> Iterator[Shape]:
@@ -159,17 +177,31 @@ class TangentBoard(CurveBoard):
         true, predicted = (x, f - d.now["true"]), (x, f - d.now["fall"])
         reached = between((x, f), true, ease(d.measured, 0, 0.5))
         yield Line("true", ((x, f), reached), 9, colour="curve")
+        yield Dot("landing", reached, 18, hollow=True, colour="ball")
         if d.measured > 0.5:
             yield Line("gap", (true, between(true, predicted, ease(d.measured, 0.5))), 9)
-        yield Dot("landing", reached, 18, hollow=True, colour="ball")
 
     def _true(self, d: Reading) -> Iterator[Shape]:
         at = self.start[0] + d.now["length"], self.start[1] - 0.35 * d.now["true"]
         yield from _label("true", self.words["true"], d.said["true"], at, (24, 10), "curve")
 
     def _gap(self, d: Reading) -> Iterator[Shape]:
-        at = self.start[0] + d.now["length"], self.start[1] - d.now["fall"]
-        yield from _label("gap", self.words["gap"], d.said["gap"], at, (-6, 50), "ink", align=1)
+        """The curve passes close by, so the label stands beyond it, on a leader."""
+        x, y = self.start[0] + d.now["length"], self.start[1] - d.now["fall"] + d.now["gap"] / 2
+        end = x + 96 / d.view.scale[0], y + 30 / d.view.scale[1]
+        yield Line("leader", ((x, y), end), 2.5)
+        yield from _label("gap", self.words["gap"], d.said["gap"], end, (10, 6), "ink")
+
+    def _bars(self, d: Reading) -> Iterator[Shape]:
+        """The three bars' names, for a long step, whose numbers are above the plot."""
+        (x, f), now = self.start, d.now
+        end, foot = x + now["length"], f - now["fall"]
+        yield Text("fall", self.words["fall"], (x, foot), 36, offset=(16, -16), colour="slope")
+        yield Text("gap", self.words["gap"], (end, foot + 0.3 * now["gap"]), 36, offset=(20, 0))
+        shown = ease(now["true"] / f, 0, 0.3)
+        yield Text(
+            "true", self.words["true"], (end, f), 36, 1, offset=(10, -22), colour="curve", opacity=shown
+        )
 
     def _put_race(self) -> None:
         """The predicted fall and the gap, against the rate."""
@@ -248,16 +280,21 @@ class TangentBoard(CurveBoard):
         yield Line("side", ((left - 22, top), (left - 22, bottom)), 3, colour="muted")
         yield Text("side", Numeral(self.line["far"]), (left - 36, SQUARE.centre[1]), align=1, middle=True)
         if d.rate:
-            yield Text("left", Phrase("tangent.left"), rest.centre, align=0.5, middle=True, colour="curve")
+            area = Numeral(round(self.start[1] - said["true"], 1))
+            for name, content, down in (("left", self.words["new"], -10), ("area", area, 42)):
+                yield Text(name, content, rest.centre, align=0.5, offset=(0, down), colour="curve")
         else:
             yield from _label(
                 "area", Phrase("readout.loss"), self.start[1], rest.centre, (0, 12), "curve", 1, 0.5
             )
 
     def _sums(self, d: Reading) -> Iterator[Shape]:
-        said, at = d.said, (SQUARE.left, 915)
-        yield from _label("strips", Phrase("tangent.strips"), said["fall"], at, (0, 0), "slope")
-        yield from _label("corner", Phrase("tangent.overlap"), said["gap"], at, (330, 0), "ink", d.corner)
+        for part, key, x, colour, shown in (
+            ("fall", "strips", 1060, "slope", 1),
+            ("gap", "overlap", 1325, "ink", d.corner),
+            ("true", "remainder", 1545, "curve", d.corner * (1 - d.apart)),
+        ):
+            yield from _label(key, Phrase(f"tangent.{key}"), d.said[part], (x, 925), (0, 0), colour, shown)
 
 
 def _label(

@@ -27,6 +27,17 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
     assert (rest / corner, strip / corner) == approx(((10 - length) ** 2 / length**2, 10 / length))
 
 
+def test_the_line_passes_through_the_ball():
+    said = beat_ends("tangent")["delta"].values
+    assert (said["a"], said["a"] * -10 + said["b"]) == (-20, 100)
+
+
+def test_the_strips_less_the_corner_are_the_true_fall():
+    shapes = beat_ends("tangent")["corner"].shapes
+    sums = [shapes[f"square.sums/{part}part1"].content.value for part in ("strips", "overlap", "remainder")]
+    assert [*sums, shapes["square.cut/area"].content.value] == [80, 16, 64, 6**2]
+
+
 def test_each_whole_strip_is_half_of_the_predicted_fall():
     square = beat_ends("tangent")["square"]
     assert square.values["fall"] / 2 == square.shapes["square.cut/strip0"].content.value == 10 * 4
@@ -78,7 +89,7 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 def meanings(board, layer, text, t):
     """At the first step, from −10 to −6. The reader multiplies neighbours, so a times sign counts as 1."""
     line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "Delta x": 4, "eta": 0.2, "times": 1}
-    return line | {"{s}": -20, "{fall}": 80, "{true}": 64, "{gap}": 16}, {}
+    return line | {"{s}": -20, "{fall}": 80, "{true}": 64, "{gap}": 16, "{new}": 36}, {}
 
 
 def test_the_formulas_are_true(lesson):
