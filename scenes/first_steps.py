@@ -10,7 +10,7 @@ TITLE = "first_steps.title"
 
 
 class FirstSteps(LectureScene):
-    """The slope's sign says which way to step, and its size how far: that is gradient descent."""
+    """The slope's sign says which way to step, and η times its size is the step: that is gradient descent."""
 
     def construct(self) -> None:
         run = descend("x^2", start=-3, lr=0.1, steps=30)
@@ -25,7 +25,7 @@ class FirstSteps(LectureScene):
         self.find_the_derivative(board, parabola)
         self.try_fixed_steps(board)
         self.build_the_rule(board)
-        self.follow_the_rule(board)
+        self.follow_the_rule(board, parabola)
 
     def make_a_guess(self, board: FirstStepsBoard) -> None:
         with self.beat("first_steps.practice"):
@@ -61,7 +61,8 @@ class FirstSteps(LectureScene):
             self.play(board.note("term", term, board.start, colour="slope", nudge=(170, -30)))
             self.cue()
             self.play(board.show_formula(factor_maths(board, parabola, "f'(x) = {c} {away}")))
-            self.wait(1.0)
+            self.play(*board.rule_out_solving())
+            self.wait(1.4)
 
     def try_fixed_steps(self, board: FirstStepsBoard) -> None:
         start, (long, short) = board.start[0], board.fixed
@@ -82,7 +83,7 @@ class FirstSteps(LectureScene):
             self.play(board.clear_notes())
             self.play(board.show_fixed_steps(short))
             self.play(take_steps(board, board.crossing, 2.6, "rival"))
-        with self.beat("first_steps.hopping", gap=board.gap):
+        with self.beat("first_steps.hopping"):
             self.play(board.widen(board.at_minimum, 1.6))
             self.play(take_steps(board, short.steps, 2.2, "rival"))
             self.play(board.mark_hops(short))
@@ -107,7 +108,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.to(1.6, rate=lr))
 
-    def follow_the_rule(self, board: FirstStepsBoard) -> None:
+    def follow_the_rule(self, board: FirstStepsBoard, parabola: Parabola) -> None:
         run, limit = board.run, board.bottom[0]
         x, to = run.points[:2, 0]
         with self.beat("first_steps.first", x=x, to=to):
@@ -121,19 +122,20 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.panel.clear("sum", "result"), board.name_method())
             self.play(take_steps(board, board.near, 3.2, speeding=2), board.to(1.0, spread=1.0))
-        with self.beat("first_steps.converges", near=board.near):
+        with self.beat("first_steps.converges", percent=round(100 * parabola.factor)):
             self.play(board.clear_notes("plot.lengths"))
             self.play(board.widen(board.at_minimum, 1.6))
             self.play(board.recall_hops(), board.head_valley(0.2, Phrase("first_steps.close"), "muted"))
+            self.play(board.read_the_slope())
             self.wait(1.0)
             self.cue()
-            self.play(take_steps(board, run.steps, 2.6))
+            self.play(board.fade_out("plot.note_slope"), take_steps(board, run.steps, 2.6))
             term = Term("first_steps.converges_term", limit=limit)
             self.play(board.note("term", term, board.bottom, colour="ball", nudge=(0, -90)))
         with self.beat("first_steps.moral"):
             self.play(board.clear_notes("table", "rule", "panel."), board.fade_out("plot"))
             board.start_again()
-            self.play(board.fade_in("plot"), board.frame_rule())
+            self.play(board.fade_in("plot"), board.back_the_rule(), board.frame_rule())
             self.play(take_steps(board, run.steps, 3.6, speeding=2))
 
     def work_a_step(self, board: FirstStepsBoard) -> None:

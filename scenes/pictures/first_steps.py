@@ -90,7 +90,7 @@ class FirstStepsBoard(CurveBoard):
         self.put_ground("plot")
         names = (
             ("first_steps.parameter", Maths(self.notation.position), "ball"),
-            ("readout.loss", self.notation.definition, "curve"),
+            ("first_steps.loss", self.notation.definition, "curve"),
         )
         for row, (key, symbol, colour) in enumerate(names):
             x, y = (_LEFT + _RIGHT) / 2, 330 + 260 * row
@@ -187,6 +187,11 @@ class FirstStepsBoard(CurveBoard):
     def show_formula(self, derivative: Maths) -> Move:
         return self.reveal("ratios.anywhere", _ratio_row(5.5, Phrase("first_steps.anywhere"), derivative))
 
+    def rule_out_solving(self) -> list[Move]:
+        return [
+            self.head_valley(row, Phrase(f"first_steps.{key}")) for row, key in enumerate(("real", "solve"))
+        ]
+
     def slide_ghost(self, to: float) -> Move:
         """Slide a hollow ball and its tangent along the curve."""
 
@@ -228,11 +233,15 @@ class FirstStepsBoard(CurveBoard):
         return self.reveal("plot.note_hops", shapes)
 
     def recall_hops(self) -> Move:
-        """The short fixed steps again, beside the first of the run's steps that is closer."""
+        """The short fixed steps again, to set beside the run's."""
         hops = _hops(self.fixed[1], Phrase("first_steps.fixed_label", length=self.fixed[1].lr), "muted")
-        label, at = Phrase("first_steps.near", step=self.near), self.runner().place(self.near)
-        name = Text("near", label, at, 40, 1, offset=(-10, 70), colour="ball")
-        return self.reveal("plot.note_hops", (*hops, name))
+        return self.reveal("plot.note_hops", hops)
+
+    def read_the_slope(self) -> Move:
+        """A close-up makes a gentle tangent look steep."""
+        label = Phrase("label.slope", slope=round(self.run.gradients[self.step, 0], 3))
+        name = Text("slope", label, self.runner().place(self.step), 40, 1, offset=(-16, 56), colour="slope")
+        return self.reveal("plot.note_slope", name)
 
     def start_again(self) -> None:
         self.settle([self.fill_page(), self.to(plot=self.near_side, step=0.0), self.fade_in("plot.lengths")])
@@ -270,6 +279,9 @@ class FirstStepsBoard(CurveBoard):
     def frame_rule(self, box: Box = _RULE_IN_VALLEY) -> Move:
         return box_result(self, "rule", sums(self.run, 0, self.notation)[0].rule, box)
 
+    def back_the_rule(self) -> Move:
+        return self.reveal("backing", Area("paper", _RULE_IN_VALLEY.outline(), colour="paper"), depth=-1)
+
     def show_rate(self) -> Move:
         def draw(d: Reading, top: float) -> Iterable[Shape]:
             return gauge("rate", Term("first_steps.rate_term"), Numeral(d.rate, 2), (_LEFT, top))
@@ -295,6 +307,9 @@ class FirstStepsBoard(CurveBoard):
                 top = between(foot, self.on_plot([x]), share)
                 yield Line(f"stem{index}", (foot, top), 3, colour="curve", opacity=0.5)
                 yield Dot(f"value{index}", top, 20, colour="curve")
+        best, shown = self.on_plot([min(xs, key=self.objective.value)]), ramp(d.counted, 0.9, 1)
+        yield Dot("best", best, 30, colour="ball", opacity=shown)
+        yield Text("name", Phrase("first_steps.best"), best, align=0.5, offset=(0, -36), opacity=shown)
 
     def _table(self, d: Reading) -> Iterator[Shape]:
         """A row for each step that was worked out, for the first close one, and for the latest."""
