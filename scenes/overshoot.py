@@ -35,6 +35,7 @@ class Overshoot(LectureScene):
         self.go_round_the_loop(board)
         self.lower_the_rate(board)
         self.read_the_chart(board)
+        self.cross_the_limit(board)
 
     def tell_any_run(self, run: Trace) -> None:
         """These stories choose their words from the run, so they are true of any numbers."""
@@ -80,7 +81,7 @@ class Overshoot(LectureScene):
         with self.beat("overshoot.steeper", earlier=earlier, c=board.parabola.curvature, **board.numbers(1)):
             self.play(board.clear_notes("plot.trail0"))
             board.turn(ruled=1.0)
-            self.play(board.to(1.2, plot_box=board.box, plot=board.window_to(2)))
+            self.play(board.to(1.2, plot_box=board.box, plot=board.window_to(3)))
             self.play(board.to(1.2, nodes=2), board.compare_slopes())
             self.wait(1)
             self.cue()
@@ -90,11 +91,11 @@ class Overshoot(LectureScene):
             self.play(board.to(1.4, nodes=4), board.aim(1.4), board.fade_in("plot.ruler"))
         with self.beat("overshoot.loop"):
             self.play(board.fade_out("plot.ruler", "plot.length"))
-            self.play(board.to(1.2, nodes=5, plot=board.window_to(3)))
+            self.play(board.to(1.2, nodes=5), board.keep_stride())
             self.play(board.hop(1.6))
             self.play(board.aim(1.6), board.fade_in("plot.ruler", "plot.length"))
         with self.beat("overshoot.general", **board.factors):
-            self.play(board.to(3.0, general=1.0))
+            self.play(board.fade_out("plot.kept"), board.to(3.0, general=1.0))
         with self.beat("overshoot.factor", **board.factors):
             self.play(board.fade_out("plot.ruler", "plot.length"), board.show_factor())
             self.play(board.hop(1.6), board.fade_in("plot.trail0"))
@@ -134,7 +135,15 @@ class Overshoot(LectureScene):
             self.play(board.climb_stairs(0))
             self.cue()
             self.play(board.climb_stairs(1))
+
+    def cross_the_limit(self, board: OvershootBoard) -> None:
+        with self.beat("overshoot.limit"):
+            self.play(board.fade_out("chart"))
+            board.turn(step=3.0, plot=board.window_to(3), plot_box=board.box._replace(bottom=700))
+            self.play(board.fade_in("plot", "loop"))
+            self.wait(0.6)
+            self.play(board.sweep_to(board.limit, 1.6))
+            self.wait(0.8)
+            self.play(board.sweep_to(board.run.lr, 2.0))
         with self.beat("overshoot.moral"):
-            self.play(board.fade_out("chart.stairs0", "chart.stairs1"))
-            self.play(board.to(1.2, chart_box=board.wide_box._replace(bottom=700)))
-            self.play(board.give_verdicts(), board.frame_moral(Phrase("overshoot.result")))
+            self.play(board.frame_moral(Phrase("overshoot.result")))
