@@ -6,7 +6,7 @@ from gd_video import LectureScene
 from gd_video.picture import rate_of
 from gd_video.stories import require
 
-NEAR = 0.5
+NEAR = 0.75
 
 
 class Zigzag(LectureScene):
@@ -37,12 +37,13 @@ class Zigzag(LectureScene):
             self.play(board.to(3.0, rate=board.run.lr))
         with self.beat("zigzag.question", distance=-start):
             self.play(board.fade_in("plot.minimum", "plot.named"))
-            self.play(board.measure(1, start, 0, Phrase("zigzag.away", distance=-start)))
+            self.play(board.measure(1, start, 0, Phrase("zigzag.away", distance=-start), bracket=True))
         double = Phrase("zigzag.double", twice=-2 * start)
         with self.beat("zigzag.twice", twice=-2 * start, length=first - start):
             self.title("zigzag.heading", board.notation.definition, rate_of(board.run))
             self.play(
-                board.fade_out("plot.dial", "plot.note_slope0"), board.measure(0, start, -start, double)
+                board.fade_out("plot.dial", "plot.note_slope0"),
+                board.measure(0, start, -start, double, bracket=True),
             )
             self.play(board.mirror())
             self.cue()
@@ -139,7 +140,7 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.never", lr=limit):
             self.play(board.to(2.0, rate=limit, swept=limit))
             self.play(board.mark_the_limit())
-        with self.beat("zigzag.moral"):
+        with self.beat("zigzag.moral", lr=best):
             self.play(board.make_room_above())
             self.play(board.state_the_moral(), board.to(2.6, rate=best))
 

@@ -17,6 +17,7 @@ from gd_video.picture import (
     BACK,
     NOTES,
     STEP,
+    TRAIL,
     Move,
     Reading,
     box_result,
@@ -27,8 +28,8 @@ from gd_video.picture import (
     upright,
 )
 
-CHART, LEFT, RIGHT = Box(1010, 410, 1830, 840), Box(186, 182, 920, 840), Box(1050, 182, 1830, 840)
-PANEL_LEFT = 1170
+CHART, LEFT, RIGHT = Box(1010, 182, 1830, 840), Box(186, 182, 920, 840), Box(1050, 182, 1830, 840)
+PANEL_LEFT, READOUT_LEFT = 1170, 1400
 #: The heights at which lengths are measured, as multiples of the first loss.
 LANES = 1.46, 1.28, 1.1
 
@@ -60,6 +61,7 @@ class ZigzagBoard(CurveBoard):
         """The rival is smaller and on top, since at every other step both balls are in one place."""
         rival = replace(self.runner(1), scale=0.55)
         self.put_run("plot", 0)
+        self.put("plot.trail0", self._trail, depth=TRAIL)
         self.put_run("plot", 1, ball=lambda d: rival.ball(d.step, d.view))
         self.hide(*self.layers_of(1))
 
@@ -82,17 +84,24 @@ class ZigzagBoard(CurveBoard):
         *,
         tip_from: float | None = None,
         leading: bool = False,
+        bracket: bool = False,
     ) -> Move:
-        """An arrow above the run, whose tip slides to its end. A `leading` label is near its start."""
+        """An arrow above the run, or a `bracket` for a distance. A `leading` label is near its start."""
         y = LANES[lane] * self.start[1]
 
-        def arrow(_: Reading, share: float) -> Iterator[Shape]:
+        def arrow(d: Reading, share: float) -> Iterator[Shape]:
             tip = between((start if tip_from is None else tip_from, y), (end, y), share)
             shown = ease(share, 0.6)
             for place in (start, end):
                 ends = (place, y), (place, self.objective.value(place))
                 yield Line("drop", ends, 2, dashed=True, faint=True, colour=colour, opacity=0.5 * shown)
-            yield Arrow("length", (start, y), tip, 5, colour=colour)
+            if bracket:
+                marks = [
+                    (x, y + side * 12 / d.view.scale[1]) for x in (start, tip[0]) for side in (0, -1, 1, 0)
+                ]
+                yield Line("length", np.array(marks), 4, colour=colour)
+            else:
+                yield Arrow("length", (start, y), tip, 5, colour=colour)
             at, align = ((start, y), 0) if leading else (((start + end) / 2, y), 0.5)
             offset = 50 * leading, -20
             yield Text("label", label, at, 40, align, offset=offset, halo=True, colour=colour, opacity=shown)
@@ -128,6 +137,7 @@ class ZigzagBoard(CurveBoard):
         self.put("chart.axes", axes, depth=BACK)
         for index in (0, 1):
             self.put(f"chart.series{index}", partial(self._series, index), depth=index, hidden=bool(index))
+        self.put("chart.arrival", self._arrival, depth=NOTES)
         level = Window(-self.last, 2 * self.last, -near, near).outline()
         self.put("chart.arrived", Area("band", level, colour="muted", opacity=0.3), depth=BACK + 1)
         strip = Window(-near, near, -0.07 * self.start[1], 0.75 * self.start[1]).outline()
@@ -144,6 +154,21 @@ class ZigzagBoard(CurveBoard):
         far = -self.start[0]
         return self.to(seconds, folded=1.0, chart=replace(self.dials["chart"], bottom=0, top=1.08 * far))
 
+    def _trail(self, d: Reading) -> Iterator[Shape]:
+        """Arrows near the minimum would run together."""
+        for shape in self.runner().trail(d.reached, d.view):
+            if not isinstance(shape, Arrow) or abs(shape.start[0]) > -0.4 * self.start[0]:
+                yield shape
+
+    def _arrival(self, d: Reading) -> Iterator[Shape]:
+        below, shown = (
+            (self.last, 0.5 * self.start[0]),
+            (d.reached == self.last) * (1 - ease(d.folded, 0, 0.2)),
+        )
+        yield Arrow("leader", below, (self.last, -self.near), 3, 10, opacity=shown)
+        label = Phrase("zigzag.arrival", step=self.last)
+        yield Text("name", label, below, align=1, offset=(20, 44), opacity=shown)
+
     def _series(self, index: int, d: Reading) -> Iterator[Shape]:
         xs, (colour, marker) = self.runs[index].points[: d.reached + 1, 0], self.styles[index]
         points = np.column_stack([np.arange(len(xs)), xs + d.folded * (abs(xs) - xs)])
@@ -155,10 +180,10 @@ class ZigzagBoard(CurveBoard):
         """How far each of so many runs is from the minimum."""
 
         def draw(d: Reading) -> Iterator[Shape]:
-            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (PANEL_LEFT, 200))
+            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (READOUT_LEFT, 220))
             for index, run in enumerate(self.runs[:count]):
                 label, distance = Phrase("zigzag.distance", lr=run.lr), abs(run.points[d.reached, 0])
-                at, colour = (PANEL_LEFT, 262 + 62 * index), self.runner(index).colour
+                at, colour = (READOUT_LEFT, 282 + 62 * index), self.runner(index).colour
                 yield from gauge(f"run{index}", label, Numeral(distance, 2), at, colour)
 
         return self.reveal("panel.distances", draw)
@@ -177,7 +202,9 @@ class ZigzagBoard(CurveBoard):
             self.reveal(f"panel.names{index}", names, seconds=0.6),
             self.state(row + 0.3, Maths("1 - {c} dot {lr} = {factor:+}", **values), 140, colour),
             self.state(row + 1.3, product, 140, colour),
-            self.measure(index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x),
+            self.measure(
+                index, 0, after, Phrase("zigzag.away", distance=abs(after)), colour, tip_from=x, bracket=True
+            ),
         ]
 
     def factor_at(self, lr: float) -> float:
@@ -212,7 +239,9 @@ class ZigzagBoard(CurveBoard):
 
     def mark_the_limit(self) -> Move:
         limit = self.parabola.largest_rate
-        name = Text("name", Phrase("zigzag.endless", lr=limit), (0.94 * limit, 1.35 * self.last), align=1)
+        name = Text(
+            "name", Phrase("zigzag.endless", lr=limit), (limit, 1.5 * self.last), 36, 0.8, offset=(0, -20)
+        )
         return self.reveal("cost.limit", (upright(self.dials["cost"], limit), name), seconds=0.8)
 
     def make_room_above(self) -> Move:

@@ -11,7 +11,7 @@ from pytest import approx
 from gd_video.scene import storyboard
 
 
-def steps_needed(lr, x=-10.0, curvature=2, near=0.5):
+def steps_needed(lr, x=-10.0, curvature=2, near=0.75):
     steps = 0
     while abs(x) > near:
         x, steps = x - lr * curvature * x, steps + 1
@@ -23,9 +23,9 @@ def test_the_numbers_that_are_said():
     assert said["twice"] == approx({"twice": 20, "length": 0.95 * 20})
     assert said["twins"] == approx({"large": 0.95, "small": 0.05, "size": 0.9, "factor": -0.9})
     assert said["near"]["percent"] == 10
-    assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 29
+    assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 25
     assert steps_needed(said["signed"]["lr"]) == 1
-    assert (said["middle"]["step"], said["never"]["lr"]) == (29, 1)
+    assert (said["middle"]["step"], said["never"]["lr"]) == (25, 1)
 
 
 def test_the_balls_are_always_equally_far_and_only_one_crosses():
@@ -35,7 +35,7 @@ def test_the_balls_are_always_equally_far_and_only_one_crosses():
     assert (large[1:] * large[:-1] < 0).all()
     for index in (0, 1):
         folded = beat_ends("zigzag")["fold"].shapes[f"chart.series{index}/series"].points[:, 1]
-        assert folded == approx(10 * 0.9 ** np.arange(30))
+        assert folded == approx(10 * 0.9 ** np.arange(26))
 
 
 def test_the_graph_shows_real_counts_of_steps():
