@@ -65,6 +65,7 @@ class Oscillation(LectureScene):
             self.play(board.to(1.0, ruled=1.0), board.aim(1.0))
             self.play(board.fade_out("plot.ruler"))
             self.play(take_steps(board, 2, 2.2))
+            self.wait(0.3)
             board.turn(step=0.0)
             self.play(board.aim(), board.fade_in("plot.ruler"))
         with self.beat("oscillation.graph"):

@@ -139,11 +139,11 @@ class Tangent(LectureScene):
             self.play(board.fade_out("plot", "race", "rate"))
             self.title("tangent.heading", board.notation.definition, rate_of(board.run))
             board.hide(*MISS, "plot.numbers", "plot.trial", "plot.line", "plot.first")
-            board.settle([board.look("run", 0), board.to(narrow=1.0, slope=0.4)])
+            board.settle([board.look("run", 0), board.to(narrow=1.0, slope=1.0)])
             self.play(board.fade_in("plot", "plot.falls"), board.tabulate(0))
             for row in (1, 2):
                 self.play(board.hop(1.2))
                 self.play(board.tabulate(row))
             self.cue()
-            self.play(board.step_to(board.last, 2.2))
+            self.play(board.step_to(board.last, 2.8))
             self.play(board.tabulate(3), board.show_tolerance(TOLERANCE))
