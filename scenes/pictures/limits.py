@@ -250,7 +250,8 @@ class LimitsBoard(CurveBoard):
 
         key = {SWITCHED: "limits.changing", GUESSED: "limits.by_slope"}.get(index, "name.rate")
         yield Text("rate", Phrase(key, lr=attempt.lr), (_BARS.left, top - 14), 42, colour="ball")
-        count: tuple[Content, ...] = Numeral(steps), Phrase("limits.steps")
+        unit = Phrase("limits.so_far" if steps < attempt.arrival else "limits.steps")
+        count: tuple[Content, ...] = Numeral(steps), unit
         if steps > self.last - _WATCHED:
             steps, count, end = self.last, (Phrase("limits.never"),), _BARS.right - 1
             tip = (end, top - 8), (end + 44, top + _BARS.height / 2), (end, top + _BARS.height + 8)
