@@ -6,15 +6,15 @@ from gd_video import LectureScene
 from gd_video.picture import box_result, steadily
 from gd_video.stories import require
 
-TRAINING, VALIDATION, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=102), bike_hires(1000, seed=999)
-PENALTIES = 0.1, 0.3, 1, 3, 10, 30
+TRAINING, VALIDATION, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=126), bike_hires(1000, seed=999)
+PENALTIES = 0, 0.3, 3, 30
 
 
 class Overfitting(LectureScene):
     """Training and validation loss part as a model chases noise: early stopping, and an L2 penalty."""
 
     def construct(self) -> None:
-        trial = experiment(TRAINING, VALIDATION, FRESH, PENALTIES, lr=0.03, steps=2000, seed=0)
+        trial = experiment(TRAINING, VALIDATION, FRESH, PENALTIES, lr=0.01, steps=1000, seed=0)
         require(self, trial.overfits and trial.remedies_work, trial.run, predictors=(trial.loss.predictor,))
         board = OverfittingBoard(trial)
         self.add(board)
@@ -23,16 +23,17 @@ class Overfitting(LectureScene):
         self.find_the_fault(board)
         self.stop_early(board)
         self.add_a_penalty(board)
+        self.judge(board)
 
     def find_the_fault(self, board: OverfittingBoard) -> None:
         trial = board.trial
         with self.beat("overfitting.question", days=len(TRAINING), size=trial.loss.dimension):
             self.cue()
-            self.play(board.to(2.6, drawn=1.0), board.fade_in("key.fit"))
+            self.play(board.to(2.6, drawn=1.0), board.fade_in("key.fit", "layers"))
         with self.beat("overfitting.fit", loss=trial.training[-1]):
-            self.play(board.to(1.0, data_box=DATA))
+            self.play(board.to(1.0, data_box=DATA), board.fade_in("settings"))
             self.play(board.fade_in("chart", "steps", "losses.training"))
-            self.play(board.train(trial.run.steps, 5.0, speeding=2.4))
+            self.play(board.train(trial.run.steps, 5.0, speeding=3))
         with self.beat("overfitting.held", days=len(VALIDATION), loss=trial.validation[-1]):
             self.play(board.fade_in("data.held", "key.held", seconds=1.0))
             self.cue()
@@ -44,62 +45,71 @@ class Overfitting(LectureScene):
             self.play(board.draw_the_noise(1.4))
             self.cue()
             self.play(board.fade_in("data.fit"), board.shade_the_wiggles(2.0))
+        with self.beat("overfitting.floor", floor=trial.floor, loss=trial.training[-1]):
+            self.play(board.fade_out("data.wiggles"), board.draw_the_floor(2.6))
 
     def stop_early(self, board: OverfittingBoard) -> None:
         trial = board.trial
         with self.beat("overfitting.both"):
-            self.play(board.fade_out("data.noise", "data.wiggles"), board.fade_in("data.held"))
+            self.play(board.fade_out("data.noise", "layers", "settings"), board.fade_in("data.held"))
             self.play(board.to(1.0, step=0.0))
             self.play(board.fade_in("chart.validation"))
             self.play(board.train(trial.best, 4.0, speeding=2))
         with self.beat("overfitting.part"):
-            self.play(board.train(trial.run.steps, 4.4, speeding=1.6))
+            self.play(board.train(trial.run.steps, 4.4, speeding=2))
             self.cue()
             self.play(board.fade_in("chart.term", seconds=0.8))
-        with self.beat("overfitting.early", step=trial.best):
+        with self.beat("overfitting.early"):
             board.turn(kept=float(trial.run.steps))
-            self.play(board.fade_out("data.trend", "key.trend"))
+            self.play(board.fade_out("data.trend", "key.trend", "chart.floor"))
             self.play(board.fade_in("data.overfit", "key.overfit"))
             self.play(board.to(3.2, step=float(trial.best)))
             self.play(board.fade_in("chart.stop"))
 
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
-        before, after = (trial.squares(point) for point in trial.run.points[[trial.best, -1]])
-        with self.beat("overfitting.weights", before=before, after=after):
+        with self.beat("overfitting.weights", after=trial.squares(trial.run)[-1]):
             self.play(board.fade_out("chart", "losses", "data.overfit", "key.overfit"))
-            self.play(
-                board.fade_in("weights", "sum"), board.outline_the_weights(trial.best, "overfitting.before")
-            )
-            self.wait(0.6)
-            self.play(board.train(trial.run.steps, 4.0))
+            self.play(board.fade_in("weights"))
+            self.play(board.train(trial.run.steps, 4.0, speeding=2))
+        with self.beat("overfitting.sharp"):
+            self.play(board.fade_out("weights", "steps"))
+            self.play(board.fade_in("unit"))
+            self.play(board.to(3.2, weight=6.0))
         with self.beat("overfitting.penalty"):
-            self.play(board.fade_out("weights.outline"), board.fade_in("penalty", seconds=0.8))
-            self.wait(0.8)
+            self.play(board.fade_in("penalty", seconds=0.8))
             self.cue()
-            self.play(board.pull_the_weights(2.4))
+            self.play(board.fade_in("pull"))
+            self.play(board.to(3.0, weight=2.0))
+            self.cue()
+            self.play(board.fade_in("regularisation"))
         with self.beat("overfitting.again"):
-            self.play(board.fade_out("weights.pull", "key.fit"), board.fade_in("data.overfit", "key.overfit"))
-            self.play(board.to(0.8, step=0.0), board.outline_the_weights(-1, "overfitting.without"))
+            self.play(board.fade_out("unit", "pull", "regularisation", "key.fit"))
+            self.play(board.fade_in("data.overfit", "key.overfit"), board.to(0.8, step=0.0))
             board.turn(setting=float(trial.chosen))
-            self.play(board.fade_in("strength", "key.penalised"))
-            self.play(board.train(trial.run.steps, 4.4, speeding=2.4))
+            self.play(board.fade_in("weights", "steps", "key.penalised"))
+            self.play(board.train(trial.run.steps, 4.4, speeding=3))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("weights", "sum", "steps", "strength", "penalty"))
-            self.play(board.fade_in("sweep", "losses"))
-            self.play(board.to(2.4, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
+            self.play(board.fade_out("weights", "steps", "penalty", "data.overfit", "key.overfit"))
+            self.play(board.fade_in("sweep", "losses", "data.trend", "key.trend"))
+            self.play(board.to(2.0, setting=steadily(trial.chosen, 1)))
             self.cue()
-            self.play(board.to(3.6, setting=steadily(0, last), highest=steadily(0, last)))
+            self.play(board.to(3.0, setting=steadily(1, last), highest=steadily(1, last)))
         with self.beat("overfitting.choose", penalty=PENALTIES[trial.chosen]):
-            self.play(board.to(2.4, setting=steadily(last, trial.chosen)))
+            self.play(board.to(2.0, setting=steadily(last, trial.chosen)))
             self.play(board.fade_in("sweep.chosen"))
+
+    def judge(self, board: OverfittingBoard) -> None:
         with self.beat("overfitting.fresh", days=len(FRESH)):
             self.play(board.fade_out("data.held", "key.held"))
             self.play(board.fade_in("data.fresh", "key.fresh", seconds=0.8))
             self.cue()
             self.play(board.fade_out("sweep", "losses"))
-            self.play(board.compare("fresh", 2.6))
+            self.play(board.fade_in("data.overfit", "data.early"), board.compare("fresh", 2.6))
+        with self.beat("overfitting.compare"):
+            self.play(board.compare("training", 2.6))
         with self.beat("overfitting.moral"):
-            self.play(board.compare("training", 2.0))
-            self.cue()
+            self.play(board.fade_out("data.overfit", "data.early"), board.to(0.6, step=0.0))
+            self.play(board.to(2.6, step=lambda progress: board.trial.run.steps * progress**3))
+            self.play(board.fade_in("data.overfit", "data.early"))
             self.play(box_result(board, "moral", Phrase("overfitting.result"), Box(1040, 50, 1840, 150)))

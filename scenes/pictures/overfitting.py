@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core import Trace, descend
 from gd_core.frames import Style, sample_dots
-from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Viewport, Window, joined
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Viewport, Window, joined, point
 from gd_core.models import ModelLoss, Samples, hire_trend, model_loss
 from gd_video import Board
 from gd_video.picture import (
@@ -20,6 +21,7 @@ from gd_video.picture import (
     Move,
     Reading,
     UprightAxis,
+    extent,
     grow,
     reading,
     step_count,
@@ -31,18 +33,29 @@ AXIS_NAME = 930
 TEMPERATURES = np.linspace(0, 35, 281)
 HIDDEN = 8, 8
 TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
+FRESH, EARLY = "run4", "run1"
+#: Charts against the step have a log scale, which starts here.
+FIRST_STEP = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One network, trained with no penalty and then with each of several."""
+    """One network, trained with each of several penalties. The first is 0."""
 
     loss: ModelLoss
-    run: Trace
     held: Samples
     fresh: Samples
     penalties: Sequence[float]
     penalised: Sequence[Trace]
+
+    @property
+    def run(self) -> Trace:
+        return self.penalised[0]
+
+    @property
+    def floor(self) -> float:
+        """The true trend's loss on the fresh days, which is all noise."""
+        return float(np.mean((hire_trend(self.fresh.x[:, 0]) - self.fresh.y) ** 2))
 
     @property
     def training(self) -> Array:
@@ -70,28 +83,26 @@ class Trial:
         points = *self.run.points[[-1, self.best]], self.penalised[self.chosen].points[-1]
         return self.loss.losses_on(days, points)
 
-    def sizes(self, parameters: Array) -> Array:
-        """Each weight without its sign, the largest first."""
-        return np.sort(np.abs(parameters[self.loss.network.weight_mask() > 0]))[::-1]
-
-    def squares(self, parameters: Array) -> float:
-        return float(np.sum(self.sizes(parameters) ** 2))
+    def squares(self, run: Trace) -> Array:
+        """The sum of the weights' squares, at each step."""
+        return np.asarray(run.points**2 @ self.loss.network.weight_mask())
 
     def curve(self, parameters: Array) -> Array:
         return self.loss.predict(parameters, TEMPERATURES[:, None])
 
     @property
     def overfits(self) -> bool:
-        early, late = self.run.points[[self.best, -1]]
+        early, late = self.squares(self.run)[[self.best, -1]]
         parts = self.validation[-1] > 1.2 * self.validation[self.best]
-        fits = self.training[-1] < min(0.05 * self.loss.training.y.var(), self.training[self.best])
-        return bool(parts and fits and self.best > 0 and self.squares(late) > 1.5 * self.squares(early))
+        fits = self.training[-1] < min(self.floor / 3, self.training[self.best])
+        return bool(parts and fits and self.best > FIRST_STEP and late > 1.5 * early)
 
     @property
     def remedies_work(self) -> bool:
         is_worst = self.compared(self.fresh).argmax() == self.compared(self.loss.training).argmin() == 0
         is_flat = np.ptp(self.curve(self.penalised[-1].points[-1])) < 0.8 * np.ptp(hire_trend(TEMPERATURES))
-        return bool(is_worst and is_flat and 0 < self.chosen < len(self.penalties) - 1)
+        is_close = self.compared(self.fresh)[1:].max() < 1.2 * self.floor
+        return bool(is_worst and is_flat and is_close and 1 < self.chosen < len(self.penalties) - 1)
 
 
 @cache
@@ -104,27 +115,25 @@ def experiment(
     steps: int,
     seed: int,
 ) -> Trial:
-    """The schedule keeps Adam from shaking the curves at either end of a run."""
-    losses = [model_loss(training, held, hidden=HIDDEN, l2=penalty) for penalty in (0, *penalties)]
-    train = partial(descend, lr=lr, steps=steps, optimizer="adam", schedule="cosine", warmup=100)
-    run, *penalised = (train(loss, loss.network.start(seed)) for loss in losses)
-    return Trial(losses[0], run, held, fresh, penalties, penalised)
+    losses = [model_loss(training, held, hidden=HIDDEN, l2=penalty) for penalty in penalties]
+    runs = [descend(loss, loss.network.start(seed), lr, steps, optimizer="adam") for loss in losses]
+    return Trial(losses[0], held, fresh, penalties, runs)
 
 
 class OverfittingBoard(Board):
-    """The dial `setting` counts through the penalties, and is −1 for none. The chart keeps `kept` steps."""
+    """The dial `setting` counts through the penalties. The chart keeps `kept` steps."""
 
     def __init__(self, trial: Trial) -> None:
         super().__init__()
         self.trial, self.runs = trial, (trial.run,)
-        self.add_dials(step=0.0, kept=0.0, drawn=0.0, measured=0.0, setting=-1.0)
-        self.add_dials(lowest=float(trial.chosen), highest=0.0)
+        self.add_dials(step=0.0, kept=0.0, drawn=0.0, measured=0.0, setting=0.0, highest=0.0, weight=1.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("parameters", self._parameters)
         self._put_data()
         self._put_key()
         self._put_chart()
         self._put_weights()
+        self._put_penalty()
         self._put_sweep()
 
     @property
@@ -162,30 +171,22 @@ class OverfittingBoard(Board):
 
         return grow(self, "data.wiggles", draw, seconds, BACK + 1)
 
-    def outline_the_weights(self, step: int, key: str) -> Move:
-        """Mark the sizes that they had at this step with no penalty."""
-        point = self.trial.run.points[step]
-        sizes, said = self.trial.sizes(point), Phrase(key, step=step, total=self.trial.squares(point))
-        outline = Line("outline", np.column_stack([np.arange(len(sizes)), sizes]), 4, colour="muted")
-        name = Text("name", said, (len(sizes), 0.75 * self.dials["weights"].top), 36, 1, colour="muted")
-        return self.reveal("weights.outline", (outline, name), depth=STEP)
-
-    def pull_the_weights(self, seconds: float) -> Move:
-        sizes = self.trial.sizes(self.trial.run.points[-1])
+    def draw_the_floor(self, seconds: float) -> Move:
+        floor = self.trial.floor
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for place, size in list(enumerate(sizes.tolist()))[::6]:
-                yield Arrow("pull", (place, size), (place, size * (1 - 0.6 * share)), 5)
-            at, words = (len(sizes), 0.75 * d.weights.top), Phrase("overfitting.pull")
-            yield Text("name", words, at, 38, 1, opacity=share)
+            start = d.chart.left, floor
+            yield Line("floor", (start, between(start, (d.chart.right, floor), share)), 4, dashed=True)
+            words = Phrase("overfitting.floor_label", floor=floor)
+            yield Text("name", words, (d.chart.right, floor), 34, 1, offset=(0, 38), opacity=share)
 
-        return grow(self, "weights.pull", draw, seconds)
+        return grow(self, "chart.floor", draw, seconds)
 
     def compare(self, name: str, seconds: float) -> Move:
         """Grow a bar for each of the three models: its loss on fresh days, or above that on its own."""
         trial, is_fresh = self.trial, name == "fresh"
         losses = trial.compared(trial.fresh if is_fresh else trial.loss.training).tolist()
-        colour, left = (HELD if is_fresh else TRAINED).colour, SIDE.left + 170
+        colour, left = FRESH if is_fresh else TRAINED.colour, SIDE.left + 170
         scale = 400 / float(trial.compared(trial.fresh).max())
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -196,18 +197,26 @@ class OverfittingBoard(Board):
                     partial(Text, middle=True, opacity=ease(share, 0, 0.3)),
                 )
                 if is_fresh:
-                    yield say(key, Phrase(f"overfitting.with_{key}"), (SIDE.left - 60, top), 42)
+                    curve, mark = (
+                        ("muted", EARLY, "ball")[row],
+                        ((SIDE.left - 90, top), (SIDE.left - 54, top)),
+                    )
+                    yield Line("mark", mark, 6, colour=curve, opacity=ease(share, 0, 0.3))
+                    yield say(key, Phrase(f"overfitting.with_{key}"), (SIDE.left - 40, top), 40, colour=curve)
                 yield Area("bar", Box(left, y - 19, end, y + 19).outline(), colour=colour)
                 yield say(f"on{row}", Phrase(f"overfitting.on_{name}"), (left - 16, y), 34, 1, colour=colour)
-                yield say(f"loss{row}", Numeral(loss, decimals=1), (end + 14, y), 38, colour=colour)
+                yield say(f"loss{row}", Numeral(loss, decimals=1), (end + 18, y), 38, colour=colour)
             if is_fresh:
-                yield Text("name", Phrase("overfitting.error"), (SIDE.right, 240), 34, 1, colour="muted")
+                yield Text("name", Phrase("overfitting.error"), (SIDE.left - 90, 215), 34, colour="muted")
+                x, words = left + scale * trial.floor, Phrase("overfitting.floor_label", floor=trial.floor)
+                marks = joined(np.array([(x, y - 34), (x, y + 19)]) for y in (372, 572, 772))
+                yield Line("floor", marks, 5, opacity=share)
+                yield Text("floor_name", words, (x - 10, 322), 34, opacity=share)
 
         return grow(self, f"bars.{name}", draw, seconds)
 
     def _parameters(self, d: Reading) -> tuple[float, ...]:
-        run = self.trial.run if d.setting < 0 else self.trial.penalised[round(d.setting)]
-        return tuple(run.points[d.reached].tolist())
+        return tuple(self.trial.penalised[round(d.setting)].points[d.reached].tolist())
 
     def _put_data(self) -> None:
         trial, days, held = self.trial, self.trial.loss.training, self.trial.held
@@ -229,16 +238,20 @@ class OverfittingBoard(Board):
             yield Text("across", Phrase("overfitting.x_axis"), (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
         self.add_plot("data", WIDE, Window(0, 35, 9, 79), Axes("axes", up=Phrase("overfitting.y_axis")))
-        overfit = np.column_stack([TEMPERATURES, trial.curve(trial.run.points[-1])])
-        self.put(
-            "data.fresh", Dots("rows", _rows(trial.fresh), 7, colour=HELD.colour, opacity=0.35), hidden=True
-        )
-        self.put("data.overfit", Line("overfit", overfit, 4, colour="muted"), hidden=True)
+        self.put("data.fresh", Dots("rows", _rows(trial.fresh), 7, colour=FRESH, opacity=0.3), hidden=True)
+        for name, step, colour in (("overfit", -1, "muted"), ("early", trial.best, EARLY)):
+            points = np.column_stack([TEMPERATURES, trial.curve(trial.run.points[step])])
+            self.put(f"data.{name}", Line(name, points, 4, colour=colour), hidden=True)
         self.put("data.errors", errors)
         self.put("data.fit", fit, depth=STEP)
         self.put("data.rows", Dots("rows", _rows(days), 20), depth=BALL)
         self.put("data.held", sample_dots(_rows(held), HELD, hollow=True), depth=BALL, hidden=True)
         self.put("across", across)
+        for name, words, y in (
+            ("layers", Phrase("overfitting.layers", layers=len(HIDDEN), units=HIDDEN[0]), 90),
+            ("settings", Phrase("overfitting.settings", lr=trial.run.lr), 140),
+        ):
+            self.put(name, Text(name, words, (SIDE.left - 60, y), 38, colour="muted"), hidden=True)
 
     def _put_key(self) -> None:
         x, y = DATA.left + 40, DATA.top + 30 + 46 * np.arange(4.0)
@@ -248,84 +261,124 @@ class OverfittingBoard(Board):
             ("fit", 1, [Line("mark", lines[1], 7, colour="ball")]),
             ("penalised", 1, [Line("mark", lines[1], 7, colour="ball")]),
             ("held", 2, [*sample_dots(np.array([(x, y[2])]), HELD, hollow=True)]),
-            ("fresh", 2, [Dot("mark", (x, y[2]), 9, colour=HELD.colour)]),
+            ("fresh", 2, [Dot("mark", (x, y[2]), 9, colour=FRESH)]),
             ("trend", 3, [Line("mark", lines[3], 4, dashed=True)]),
             ("overfit", 3, [Line("mark", lines[3], 4, colour="muted")]),
         ]
+
+        def frame(d: Reading) -> Iterator[Shape]:
+            """It sets the key's markers apart from the data."""
+            rows = max(row * d[f"fade:key.{name}"] for name, row, _ in entries)
+            outline = Box(x - 30, y[0] - 28, x + 290, y[0] + 28 + 46 * max(rows, 1)).outline()
+            yield from (Area("paper", outline, colour="paper"), Line("frame", outline, 2, colour="muted"))
+
         for name, row, marks in entries:
             words, at = Phrase(f"overfitting.{name}_key"), (x + 32, y[row])
             text = Text("name", words, at, 36, middle=True, colour=marks[0].colour)
             self.put(f"key.{name}", (*marks, text), hidden=row > 0)
+        self.put("key.frame", frame, depth=-1)
 
     def _put_chart(self) -> None:
-        trial, steps = self.trial, self.trial.run.steps
-        top, least = 1.7 * float(trial.validation[-1]), (trial.best, float(trial.validation[trial.best]))
+        trial = self.trial
+        top, least = 2 * float(trial.validation[-1]), float(_across(trial.best))
 
         def series(losses: Array, style: Style, d: Reading) -> Iterator[Shape]:
-            drawn = np.column_stack([np.arange(steps + 1), losses])[: max(d.reached, int(d.kept)) + 1]
-            yield Line("series", drawn, 5, colour=style.colour)
+            yield Line("series", _series(losses, max(d.reached, int(d.kept))), 5, colour=style.colour)
             yield from latest(losses, style, d)
 
         def latest(losses: Array, style: Style, d: Reading) -> Iterator[Shape]:
-            yield Dot("latest", (d.reached, losses[d.reached]), 22, style.marker, colour=style.colour)
+            yield Dot("latest", point(_series(losses, d.reached)[-1]), 22, style.marker, colour=style.colour)
 
         def loss(label: Phrase, days: Samples, style: Style, y: float, d: Reading) -> Iterator[Shape]:
             number = Numeral(float(trial.loss.losses_on(days, [np.array(d.parameters)])[0]), decimals=1)
             return reading("loss", label, number, (SIDE.left - 60, y), colour=style.colour)
 
-        window = Window(-0.02 * steps, 1.03 * steps, 0, top)
-        self.add_plot("chart", SIDE, window, Axes("axes", counts=True), hidden=True)
+        window = self._add_chart("chart", top)
         self.put("chart.training", partial(series, trial.training, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD), hidden=True)
         self.put("chart.latest", partial(latest, trial.validation, HELD), hidden=True)
-        band = Area(
-            "band", Window(trial.best, window.right, 0, top).outline(), colour=HELD.colour, opacity=0.08
+        band = Area("band", Window(least, window.right, 0, top).outline(), colour=HELD.colour, opacity=0.08)
+        term = Text(
+            "term",
+            Term("overfitting.overfitting_label"),
+            ((least + window.right) / 2, 0.88 * top),
+            44,
+            0.5,
         )
-        term = Text("term", Term("overfitting.overfitting_label"), (0.6 * steps, 0.88 * top), 44, 0.5)
         self.put("chart.term", (band, term), depth=BACK + 1, hidden=True)
-        stop = Text("term", Term("overfitting.early_label"), least, 42, offset=(36, 46), fit=520)
-        self.put(
-            "chart.stop", (Line("stop", ((trial.best, 0), (trial.best, top)), 4, True), stop), hidden=True
+        early, at = Term("overfitting.early_label"), (least, 0.12 * top)
+        stop = Text("term", early, at, 40, 1, True, (-14, 0), fit=330, wrap=True)
+        self.put("chart.stop", (Line("stop", ((least, 0), (least, top)), 4, True), stop), hidden=True)
+        scale = Text(
+            "scale", Phrase("overfitting.log_steps"), (SIDE.left + 220, AXIS_NAME), 36, colour="muted"
         )
-        self.put("steps", lambda d: step_count(d.reached, (SIDE.left + 160, AXIS_NAME)), hidden=True)
+        self.put(
+            "steps", lambda d: (*step_count(d.reached, (SIDE.left + 40, AXIS_NAME), 0), scale), hidden=True
+        )
         for name, label, days, style, y in (
             ("training", Phrase("overfitting.training_label"), trial.loss.training, TRAINED, 220),
             ("validation", Term("overfitting.validation_label"), trial.held, HELD, 280),
         ):
             self.put(f"losses.{name}", partial(loss, label, days, style, y), hidden=True)
 
+    def _add_chart(self, name: str, top: float, up: Phrase | None = None) -> Window:
+        steps = self.trial.run.steps
+        window = Window(float(_across(FIRST_STEP)), float(_across(1.15 * steps)), 0, top)
+        self.add_plot(name, SIDE, window, UprightAxis("axes", up=up), hidden=True)
+        self.put(f"{name}.ticks", (_tick(power, 10**power) for power in range(1, len(str(steps)))))
+        return window
+
     def _put_weights(self) -> None:
         trial = self.trial
-        sizes = trial.sizes(trial.run.points[-1])
+        free, held_back = trial.squares(trial.run), trial.squares(trial.penalised[trial.chosen])
 
-        def bars(d: Reading) -> Iterator[Shape]:
-            heights = enumerate(trial.sizes(np.array(d.parameters)))
-            boxes = (Window(x - 0.4, x + 0.4, 0, height).outline() for x, height in heights)
-            yield Area("bars", joined(boxes), colour="ball", opacity=0.55)
+        def series(d: Reading) -> Iterator[Shape]:
+            runs: list[tuple[Array, int, str, Content]] = [(free, d.reached, "ball", Maths("sum w^2 ="))]
+            if d.setting:
+                before = free, trial.run.steps, "muted", Phrase("overfitting.no_penalty")
+                runs = [before, (held_back, d.reached, "ball", strength)]
+            for row, (sums, step, colour, name) in enumerate(runs):
+                points, at = _series(sums, step), (d.weights.left + 0.1, (0.86 - 0.13 * row) * d.weights.top)
+                yield Line("series", points, 5, colour=colour)
+                yield Dot("latest", point(points[-1]), 22, colour=colour)
+                yield from reading(f"sum{row}", name, Numeral(float(sums[step]), decimals=0), at, 0, colour)
 
-        def total(d: Reading) -> Iterator[Shape]:
-            number = Numeral(trial.squares(np.array(d.parameters)), decimals=0)
-            return reading("sum", Maths("sum w^2 ="), number, (SIDE.right, SIDE.top - 20), 1, "ball")
+        strength = Phrase("overfitting.strength", penalty=trial.penalties[trial.chosen])
+        self._add_chart("weights", 1.15 * float(free.max()), Phrase("overfitting.squares_axis"))
+        self.put("weights.series", series)
 
-        axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"))
-        self.add_plot("weights", SIDE, Window(-2, len(sizes) + 1, 0, 1.1 * sizes[0]), axes, hidden=True)
-        self.put("weights.bars", bars)
-        self.put("sum", total, hidden=True)
-        strength = Maths("lambda = {penalty}", penalty=trial.penalties[trial.chosen])
-        self.put("strength", Text("strength", strength, (SIDE.right, 225), 52, 1), hidden=True)
-        formula = Text("formula", Maths("L + ball((lambda slash 2) sum w^2)"), (SIDE.left - 60, 225), 52)
-        term = Text(
-            "term", Term("overfitting.penalty_label"), (SIDE.left - 60, 150), 42, fit=740, colour="ball"
-        )
+    def _put_penalty(self) -> None:
+        x, left = np.linspace(-2, 2, 161), SIDE.left - 60
+
+        def unit(d: Reading) -> Iterator[Shape]:
+            yield Line("gentle", np.column_stack([x, np.tanh(x)]), 3, colour="muted")
+            yield Text("gentle_name", Maths("w = 1"), (0.9, 0.4), 38, colour="muted")
+            yield Line("curve", np.column_stack([x, np.tanh(d.weight * x)]), 7, colour="run5")
+            yield Text("formula", Maths("h = tanh(w x)"), (-1.9, 0.9), 42, colour="run5")
+            yield Text("name", Maths("w ="), (-1.9, 0.5), 42, colour="run5")
+            yield Text(
+                "weight", Numeral(d.weight, decimals=1), (-1.9, 0.5), 42, offset=(92, 0), colour="run5"
+            )
+
+        box, axes = Box(SIDE.left, 400, SIDE.right - 40, SIDE.bottom), Axes("axes", Maths("x"), grid=False)
+        self.add_plot("unit", box, Window(-2, 2, -1.2, 1.2), axes, hidden=True)
+        self.put("unit.curve", unit)
+        formula = Text("formula", Maths("L + ball((lambda slash 2) sum w^2)"), (left, 175), 52)
+        term = Text("term", Term("overfitting.penalty_label"), (left + 110, 105), 42, colour="ball")
         self.put("penalty", (formula, term), hidden=True)
+        words = Text("name", Phrase("overfitting.pull"), (left, 262), 40, colour="slope")
+        slope = Text("slope", Maths("lambda w"), (extent(words).right + 16, 262), 46, colour="slope")
+        self.put("pull", (words, slope), hidden=True)
+        term = Text("term", Term("overfitting.regularisation_label"), (left, 335), 38, fit=740)
+        self.put("regularisation", term, hidden=True)
 
     def _put_sweep(self) -> None:
         trial, count = self.trial, len(self.trial.penalties)
         both = (trial.swept(trial.loss.training), TRAINED), (trial.swept(trial.held), HELD)
-        top = 1.12 * max(float(losses.max()) for losses, _ in both)
+        top = 1.35 * max(float(losses.max()) for losses, _ in both)
 
         def series(d: Reading) -> Iterator[Shape]:
-            seen = slice(round(d.lowest), max(round(d.highest), trial.chosen) + 1)
+            seen = slice(max(round(d.highest), trial.chosen) + 1)
             for losses, (colour, marker) in both:
                 points = np.column_stack([np.arange(count), losses])
                 yield Line("series", points[seen], 5, colour=colour)
@@ -333,18 +386,27 @@ class OverfittingBoard(Board):
                 yield Dot("now", (round(d.setting), losses[round(d.setting)]), 28, marker, colour=colour)
 
         self.add_plot("sweep", SIDE, Window(-0.5, count - 0.5, 0, top), UprightAxis("axes"), hidden=True)
-        ticks = (
-            Text(f"tick{x}", Numeral(penalty), (x, 0), SMALL, 0.5, offset=(0, 42), colour="muted")
-            for x, penalty in enumerate(trial.penalties)
-        )
+        ticks = (_tick(x, penalty) for x, penalty in enumerate(trial.penalties))
         name = Text("name", Phrase("overfitting.sweep_axis"), ((count - 1) / 2, 0), 36, 0.5, offset=(0, 90))
         least = float(both[1][0][trial.chosen])
-        tail, words = (trial.chosen, least + 0.25 * top), Phrase("overfitting.lowest")
+        tail, words = (trial.chosen, least + 0.3 * top), Phrase("overfitting.lowest")
         label = Text("name", words, tail, 38, 0.7, offset=(0, -18))
         plain = Text("plain", Phrase("overfitting.plain"), (-0.4, 0.92 * top), 34, colour="muted")
         self.put("sweep.names", (*ticks, name, plain))
         self.put("sweep.series", series)
         self.put("sweep.chosen", (Arrow("lowest", tail, (trial.chosen, least), 4, 26), label), hidden=True)
+
+
+def _across(steps: ArrayLike) -> Array:
+    return np.log10(np.maximum(steps, 1))
+
+
+def _series(values: Array, last: int) -> Array:
+    return np.column_stack([_across(np.arange(last + 1)), values[: last + 1]])
+
+
+def _tick(x: int, value: float) -> Text:
+    return Text(f"tick{x}", Numeral(value), (x, 0), SMALL, 0.5, offset=(0, 42), colour="muted")
 
 
 def _rows(days: Samples) -> Array:
