@@ -60,8 +60,8 @@ class Network(LectureScene):
             self.play(board.fade_in("map.shading", "map.boundary", seconds=1.6))
         with self.beat("network.third"):
             self.play(board.fade_out("map.sums", "two", "output"), board.to(1.0, units=3.0))
-            self.play(board.to(2.2, third=1.0), board.fade_in("three"))
-            self.play(board.add_up(1.8))
+            self.play(board.to(2.2, third=1.0))
+            self.play(board.fade_in("three"), board.add_up(1.8))
             self.cue()
             self.play(board.fade_in("name"))
 
