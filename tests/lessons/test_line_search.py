@@ -1,20 +1,15 @@
 """What `line_search` says and draws, against closed forms on its quadratic."""
 
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
-from beat_ends import tells_its_story
+from beat_ends import beat_ends, tells_its_story
 from pytest import approx
 
-import gd_scenes
 from gd_core import descend
 from gd_core.line_search import Backtracking
-from gd_video.look import Look, using
-from gd_video.render.api import step_through
 from gd_video.scene import storyboard
-from gd_video.sources.scene_file import load_scene
 
 CURVATURES = np.array([1, 10])
 
@@ -23,68 +18,73 @@ def loss(at):
     return CURVATURES @ np.square(at) / 2
 
 
-def along(rate):
-    """The loss on the first line, from (10, 1) against the gradient (10, 10)."""
-    return 55 - 200 * rate + 550 * rate**2
+def along(rate, at=(10, 1)):
+    return loss(at - rate * CURVATURES * at)
+
+
+STALL = np.array([10 * 0.8**10, 1])
+PREDICTED = 0.2 * np.sum((CURVATURES * STALL) ** 2)
 
 
 @pytest.fixture(scope="module")
 def ends():
-    """What each beat was told, and the shapes that it left on show."""
-    scene, found = load_scene(Path(gd_scenes.__file__).with_name("line_search.py")), {}
-
-    def visit(moment):
-        layers = (layer for board in moment.scene.boards if board.runs for layer in board.frame.items())
-        shapes = {f"{name}/{shape.name}": shape for name, (_, drawn) in layers for shape in drawn}
-        beat = moment.scene.beats[-1]
-        found[beat.key.partition(".")[2]] = beat.values, shapes
-
-    with using(Look()):
-        step_through(scene, visit, at=[beat.end - 0.1 for beat in storyboard(scene).beats])
-    return found
+    return beat_ends("line_search")
 
 
-def test_the_numbers_that_are_said(ends):
-    assert ends["bold"][0] == approx({"lr": 0.68, "before": 55, "after": along(0.68)})
-    assert ends["passes"][0] == approx({"lr": 0.68 / 4})
-    assert ends["zigzag"][0] == {"percent": round(100 * (9 / 11) ** 2)}
+def test_the_first_search_halves_twice(ends):
+    assert ends["bold"].values == {"lr": 0.8}
+    assert ends["halve"].values == {"second": 0.4, "third": 0.2}
+    assert along(0.8) > along(0.4) > along(0) > along(0.2)
 
 
-def test_the_chart_shows_the_loss_on_the_line_and_armijos_line(ends):
-    shapes = ends["always"][1]
+def test_a_run_that_accepts_any_fall_hops_between_the_walls(ends):
+    t = np.arange(11)
+    assert ends["stall"].shapes["plot.run/path"].points == approx(np.column_stack([10 * 0.8**t, (-1) ** t]))
+    assert ends["stall"].values == approx({"lr": 2 / CURVATURES.max(), "floor": loss((0, 1))})
+
+
+def test_armijos_condition_is_drawn_at_the_trial(ends):
+    shapes, level = ends["armijo"].shapes, loss(STALL)
+    assert ends["predict"].values == approx({"predicted": PREDICTED, "actual": level - along(0.2, STALL)})
     rates, losses = shapes["chart.curve/curve"].points.T
-    assert losses == approx(along(rates))
-    for layer, share in (("tangent", 1), ("demand", ends["armijo"][0]["percent"] / 100)):
+    assert losses == approx([along(rate, STALL) for rate in rates])
+    for layer, share in (("tangent", 1), ("demand", ends["armijo"].values["percent"] / 100)):
         rates, losses = np.transpose(shapes[f"chart.{layer}/line"].points)
-        assert losses == approx(55 - share * 200 * rates)
-    assert shapes["chart.rejected/trial1"].at == approx((0.34, along(0.34)))
-    assert 55 - 60 * 0.34 < along(0.34) < 55
-    last, height = shapes["chart.short/passing"].points[-1]
-    assert last > 0.17
-    assert height == approx(55 - 60 * last)
+        assert losses == approx(level - share * PREDICTED * rates / 0.2)
+    assert shapes["chart.fall/fall"].end == approx((0.2, level - PREDICTED))
+    assert shapes["chart.demanded/bar"].points[1] == approx((0.2, level - 0.2 * PREDICTED))
+    assert shapes["chart.rejected/trial2"].at == approx((0.2, along(0.2, STALL)))
+    last, height = ends["passes"].shapes["chart.short/passing"].points[-1]
+    assert ends["passes"].values["lr"] == 0.1 < last < 0.2
+    assert height == approx(level - PREDICTED * last)
 
 
-def test_the_rates_taken_are_those_of_a_plain_loop(ends):
-    at, shapes = np.array([10.0, 1.0]), ends["afresh"][1]
-    for t in range(4):
-        rate, g = 0.68, CURVATURES * at
-        while loss(at - rate * g) > loss(at) - 0.3 * rate * g @ g:
-            rate /= 2
+def test_the_rates_and_trials_are_those_of_a_plain_loop(ends):
+    at, shapes = np.array([10.0, 1.0]), ends["afresh"].shapes
+    for t in range(6):
+        rate, trials, g = 0.8, 1, CURVATURES * at
+        while loss(at - rate * g) > loss(at) - 0.2 * rate * g @ g:
+            rate, trials = rate / 2, trials + 1
         at = at - rate * g
-        assert shapes[f"taken/rate{t}"].content.value == approx(rate)
+        assert [shapes[f"{row}/at{t}"].content.value for row in ("rates", "trials")] == approx([rate, trials])
     assert shapes["plot.run/ball"].at == approx(at)
+    assert at[1] == approx(0)
+    said = [dict(ends["zigzag"].shapes[f"verdict/{run}_end"].content.values) for run in ("halved", "exact")]
+    assert [values["loss"] for values in said] == approx([loss(at), 55 * (9 / 11) ** 12])
 
 
 def test_exact_searches_zigzag_at_right_angles(ends):
-    path, t = ends["zigzag"][1]["plot.run/path"].points, np.arange(13)
-    assert path == approx((9 / 11) ** t[:, None] * np.column_stack([np.full(13, 10), (-1) ** t]))
-    assert [a @ b for a, b in pairwise(np.diff(path, axis=0))] == approx([0] * 11, abs=1e-9)
+    path, t = ends["zigzag"][1]["plot.run/path"].points, np.arange(7)
+    assert path == approx((9 / 11) ** t[:, None] * np.column_stack([np.full(7, 10), (-1) ** t]))
+    assert [a @ b for a, b in pairwise(np.diff(path, axis=0))] == approx([0] * 5, abs=1e-9)
 
 
-def test_each_marked_point_is_the_lowest_of_its_line(ends):
-    points = ends["slide"][1]["plot.parallels/lowest"].points
-    assert len(points) == 5
-    assert (CURVATURES * points) @ (1, 1) == approx(0, abs=1e-9)
+def test_the_squeezed_contour_is_a_circle_and_the_turn_a_right_angle(ends):
+    _, shapes, view = ends["round"]
+    radii = np.hypot(*(shapes["plot.contour/contour"].points * view.scale).T)
+    assert radii == approx(radii[0])
+    step, turn = (np.diff(shapes[name].points, axis=0)[0] for name in ("plot.run/path", "plot.radius/radius"))
+    assert (step * view.scale) @ (turn * view.scale) == approx(0, abs=1e-6)
 
 
 def test_the_mixed_direction_aims_at_the_minimum(ends):
@@ -92,8 +92,7 @@ def test_the_mixed_direction_aims_at_the_minimum(ends):
     (x, y), (to_x, to_y) = shapes["plot.mix/sum"].start, shapes["plot.mix/sum"].end
     assert (x, y) == approx((90 / 11, -9 / 11))
     assert to_y / to_x == approx(y / x)
-    assert dict(shapes["mix/part1"].content.values) == approx({"beta": 81 / 121})
-    assert ends["two"][1]["plot.conjugate/ball"].at == approx((0, 0), abs=1e-9)
+    assert ends["moral"][1]["plot.conjugate/ball"].at == approx((0, 0), abs=1e-9)
 
 
 @pytest.mark.parametrize("start", [(10, 2), (3, -1), (-7, 0.4)])
@@ -101,17 +100,17 @@ def test_the_mixed_direction_aims_at_the_minimum(ends):
 def test_the_moral_holds_from_other_starts_and_in_other_valleys(f, start):
     assert descend(f, start, 1, 2, optimizer="cg").points[-1] == approx((0, 0), abs=1e-9)
     assert np.hypot(*descend(f, start, 1, 2, line_search="exact").points[-1]) > 0.1
-    for first in (0.68, 50):
-        assert (np.diff(descend(f, start, first, 10, line_search=Backtracking(c=0.3)).losses) < 0).all()
+    for first in (0.8, 50):
+        assert (np.diff(descend(f, start, first, 10, line_search=Backtracking(c=0.2)).losses) < 0).all()
 
 
 def test_other_numbers_give_other_claims(lesson):
-    edited = lesson("line_search", ("RATE = 0.68", "RATE = 0.7"), ("SHARE = 0.3", "SHARE = 0.2"))
+    edited = lesson("line_search", ("(10, 1)", "(11, 1.1)"), ("SHARE = 0.2", "SHARE = 0.25"))
     said = {beat.key.partition(".")[2]: beat.values for beat in storyboard(edited).beats}
-    assert (said["bold"]["after"], said["passes"]["lr"]) == approx((along(0.7), 0.175))
-    assert said["armijo"] == {"percent": 20}
+    assert (said["stall"]["floor"], said["predict"]["predicted"]) == approx((1.21 * 5, 1.21 * PREDICTED))
+    assert said["armijo"] == {"percent": 25}
 
 
-@pytest.mark.parametrize("edit", [("RATE = 0.68", "RATE = 0.2"), ("SHARE = 0.3", "SHARE = 0.0001")])
+@pytest.mark.parametrize("edit", [("RATE = 0.8", "RATE = 0.68"), ("SHARE = 0.2", "SHARE = 0.0001")])
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("line_search", edit), "line_search")
