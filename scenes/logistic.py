@@ -1,9 +1,22 @@
+import math
+
 import numpy as np
 
 from gd_core.facts import trend
 from gd_core.geometry import Window
 from gd_core.models import exam_results
-from gd_scenes.pictures.logistic import HOURS, LEFT, MAP, SURE, WIDE, Course, LogisticBoard, sigmoid, slope_of
+from gd_scenes.pictures.logistic import (
+    HALVINGS,
+    HOURS,
+    LEFT,
+    MAP,
+    SURE,
+    WIDE,
+    Course,
+    LogisticBoard,
+    sigmoid,
+    slope_of,
+)
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -15,7 +28,7 @@ class Logistic(LectureScene):
     """Two classes: the sigmoid gives a probability, and the cross-entropy is its loss."""
 
     def construct(self) -> None:
-        course = Course(exam_results(24, seed=0), lr=0.5, steps=200)
+        course = Course(exam_results(24, seed=5), lr=0.5, steps=200)
         falls = all(trend(run.losses) == "down" for run in course.runs)
         both_help = min(course.parameters(course.steps)[1], *course.parameters(2 * course.steps)[1:]) > 0
         in_view = 3 < course.threshold < 7 and course.mistakes(course.steps).sum() > 1
@@ -38,24 +51,28 @@ class Logistic(LectureScene):
             self.play(board.to(1.2, drawn=1.0))
             self.play(board.to(2.0, w=0.16, b=-0.3))
         with self.beat("logistic.sigmoid"):
-            self.play(board.fade_in("model.score"), board.to(1.4, data_box=LEFT, w=0.6, b=-3.0))
+            self.play(board.fade_out("data", "students"))
+            board.show_the_sum()
+            self.play(board.fade_in("data", "model.score", "parameters"), board.to(1.0, data_box=LEFT))
             self.play(board.fade_in("sigmoid", "score", "named.sigmoid"))
             self.play(board.to(1.8, traced=1.0))
+        z = board.sum_at(NEW_HOURS)
+        with self.beat("logistic.follow", hours=NEW_HOURS, z=z, chance=sigmoid(z)):
+            self.play(board.fade_in("data.followed", "sigmoid.followed"))
+            self.play(board.to(3.0, followed=9.8))
             self.cue()
-            self.play(board.try_scores((-SURE, 0, SURE), 2.4))
+            self.play(board.to(1.6, followed=float(NEW_HOURS)))
+            self.wait(0.6)
         with self.beat("logistic.squash"):
-            self.play(board.fade_in("model.prediction"), board.to(2.6, squashed=1.0))
-            self.play(board.fade_out("data.impossible", "sigmoid.tried"), board.look_beyond(-HOURS.bottom))
-        with self.beat("logistic.parameters"):
-            self.play(board.fade_in("parameters", "sigmoid.students"), board.leave_a_trace())
-            self.play(board.to(2.6, w=1.0))
-            self.cue()
-            self.play(board.fade_out("data.was"))
-            self.play(board.leave_a_trace(), board.give_score(1.0, 2.4))
+            self.play(board.fade_out("data.followed", "sigmoid.followed"))
+            self.play(board.fade_in("model.prediction"), board.to(1.8, squashed=1.0))
+            board.name_the_heights("chance_axis")
+            self.play(board.to(1.4, data=HOURS))
+            self.play(board.fade_in("data.classes", "students", "data.followed", "sigmoid.followed"))
 
     def choose_a_loss(self, board: LogisticBoard) -> None:
         with self.beat("logistic.squared", chance=sigmoid(-SURE)):
-            self.play(board.fade_out("sigmoid", "named.sigmoid", "data.was"))
+            self.play(board.fade_out("sigmoid", "named.sigmoid", "data.followed"))
             self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance"))
             self.play(board.fade_in("cost", "named.squared"))
             self.wait(0.6)
@@ -65,17 +82,22 @@ class Logistic(LectureScene):
             self.play(board.to(0.8, tangent=1.0))
             self.play(board.give_score(-0.7, 1.6))
             self.play(board.give_score(-SURE, 2.0))
+        with self.beat("logistic.halving"):
+            self.play(board.fade_out("cost", "score", "named.squared"), board.give_score(0, 1.4))
+            self.play(board.fade_in("log", "true_class"))
+            for halvings in range(2, HALVINGS + 1):
+                self.play(board.give_score(-math.log(2**halvings - 1), 1.0))
         with self.beat("logistic.entropy"):
-            self.play(board.fade_out("named.squared"), board.to(0.4, tangent=0.0))
-            self.play(
-                board.fade_in("named.entropy"), board.to(2.4, entropy=1.0, cost=Window(-6, 6, -0.4, 6.8))
-            )
-            self.play(board.fade_in("cost.old"))
-            self.cue()
-            self.play(board.give_score(SURE, 2.6))
+            self.play(board.fade_in("named.entropy"), board.to(2.2, logged=1.0))
+            self.play(board.give_score(-SURE, 1.4))
+            self.wait(0.6)
         with self.beat("logistic.steep", slope=slope_of(-SURE, entropy=1)):
-            self.play(board.to(0.6, tangent=1.0))
-            self.play(board.give_score(-SURE, 3.2))
+            self.play(board.fade_out("log", "true_class"))
+            board.turn(entropy=1.0, cost=Window(-6, 6, -0.4, 6.8))
+            self.play(board.fade_in("cost", "score", "cost.old"))
+            self.play(board.give_score(2.0, 2.4))
+            self.cue()
+            self.play(board.give_score(-SURE, 2.4))
             self.play(board.fade_in("cost.was"))
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
@@ -87,7 +109,7 @@ class Logistic(LectureScene):
             self.play(board.to(2.0, placed=steadily(0, 1)))
             self.play(board.fade_in("cost.mean"))
         with self.beat("logistic.training", loss=course.runs[0].losses[-1]):
-            self.play(board.fade_in("count"), board.fade_out("parameters"))
+            self.play(board.fade_in("count"))
             self.play(board.train(course.steps, 4.4))
             self.play(board.show_every_score(course.steps))
             self.cue()
@@ -106,16 +128,16 @@ class Logistic(LectureScene):
             self.cue()
             self.play(board.fade_in("wrong"))
         with self.beat("logistic.sleep"):
-            self.play(board.fade_out("data", "model"), board.fade_in("map", "key"))
+            self.play(board.fade_out("data", "model", "parameters"), board.fade_in("map", "key"))
             self.play(board.to(2.4, lifted=1.0), board.fade_in("two"))
-            self.cue()
             self.play(board.fade_in("map.shading", "shade", seconds=1.0))
-        before, after = course.runs[1].losses[[0, -1]]
         wrong = int(course.mistakes(2 * course.steps).sum())
-        with self.beat("logistic.tilt", before=before, after=after, wrong=wrong):
+        with self.beat("logistic.tilt", wrong=wrong):
             self.play(board.to(1.0, data_box=MAP, map_box=MAP))
             self.play(board.fade_in("chart", "steps", "map.before"))
-            self.play(board.train(2 * course.steps, 5.0))
+            self.play(board.train(2 * course.steps, 4.2))
+            self.cue()
+            self.play(board.fade_in("map.zero"))
         with self.beat("logistic.moral"):
             self.play(board.fade_out("chart", "steps", "map.before", "two", "shade"))
             for line in range(3):

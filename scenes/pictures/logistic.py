@@ -1,6 +1,6 @@
 """Students who passed or failed, beside the sigmoid, then each one's loss, and last a decision boundary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -36,8 +36,9 @@ MAP, CHART = WIDE._replace(right=1160), WIDE._replace(left=1320)
 FORMULAS, AXIS_NAME = 190, 930
 HOURS = Window(0, 10, -0.19, 1.19)
 FAILED, PASSED = CLASS_STYLES
-#: The score, or minus the score, of a confident prediction.
-SURE = 4.0
+#: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
+SURE = float(np.log(49))
+HALVINGS = 5
 SCORE, TWO_FEATURES, PREDICTION = "z = w x + b", "z = w_1 x_1 + w_2 x_2 + b", "hat(y) = sigma(z)"
 
 
@@ -46,7 +47,7 @@ def sigmoid(z: Array | float) -> Array:
 
 
 def loss_of(z: Array | float, entropy: float = 1) -> Array:
-    """For a student who passed: the squared error, the cross-entropy, or a curve on its way between them."""
+    """For a student who passed: the squared error, or with `entropy` 1 the cross-entropy."""
     return np.asarray((1 - entropy) * (1 - sigmoid(z)) ** 2 - entropy * np.log(sigmoid(z)))
 
 
@@ -97,21 +98,24 @@ class LogisticBoard(Board):
         super().__init__()
         self.course, self.runs = course, course.runs
         self.study, self.y = course.students.x[:, 0], course.students.y
-        growing = "drawn traced squashed entropy tangent mirrored placed lifted step"
+        growing = "drawn traced followed squashed logged entropy tangent mirrored placed lifted step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=0.4, b=-1.5)
         self.derive("reached", lambda d: int(d.step))
         self.derive("line", lambda d: tuple(course.parameters(d.reached)[:2]) if d.reached else (d.b, d.w))
         self.derive("z", lambda d: d.b + d.w * course.hours)
-        self.add_plot("data", WIDE, HOURS, Axes("axes", up=Phrase("logistic.chance_axis")))
+        self.add_plot("data", WIDE, HOURS)
+        self.name_the_heights("chance_axis")
         self.add_plot("sigmoid", RIGHT, Window(-6, 6, -0.19, 1.19), Axes("axes", up=Maths("sigma(z)")))
         self.add_plot("cost", RIGHT, Window(-6, 6, -0.1, 1.4), Axes("axes", up=Phrase("logistic.own_loss")))
+        self.add_plot("log", RIGHT, Window(0, 1.04, -0.2, 4.6), Axes("axes", up=Phrase("logistic.own_loss")))
         sleep = Axes("axes", up=Phrase("logistic.sleep_axis"), grid=False)
         self.add_plot("map", WIDE, Window(0, 10, 2.5, 11.3), sleep)
         self._put_data()
         self._put_sigmoid()
         self._put_losses()
+        self._put_logarithm()
         self._put_map()
-        self.hide("sigmoid", "cost", "map", "two")
+        self.hide("sigmoid", "cost", "log", "map", "two")
 
     @property
     def view(self) -> Viewport:
@@ -129,21 +133,17 @@ class LogisticBoard(Board):
         """Show this much of the heights above 1 and below 0."""
         return self.to(1.2, data=Window(0, 10, -margin, 1 + margin))
 
-    def leave_a_trace(self) -> Move:
-        """Keep a dashed copy of the curve as it is now."""
-        [curve] = (shape for shape in self.shapes_of("data.curve") if isinstance(shape, Line))
-        return self.reveal("data.was", replace(curve, width=4, dashed=True))
+    def name_the_heights(self, key: str) -> None:
+        self.put("data.axes", Axes("axes", up=Phrase(f"logistic.{key}")), depth=BACK)
 
-    def try_scores(self, scores: Sequence[float], seconds: float) -> Move:
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            now = scores[0] + share * (scores[-1] - scores[0])
-            yield Dot("moving", (now, float(sigmoid(now))), 24)
-            for z in (z for z in scores if z <= now):
-                at, offset = (z, float(sigmoid(z))), (0, -40) if z < 0 else (0, 62) if z else (64, 14)
-                yield Dot("tried", at, 24)
-                yield Text(f"at{z}", Numeral(round(at[1], 2)), at, 44, 0.5, offset=offset)
+    def show_the_sum(self) -> None:
+        """Give the line an axis of its own, on which it need not be a probability."""
+        self.hide("data.impossible", "data.classes")
+        self.name_the_heights("score_axis")
+        self.turn(w=1.0, b=-5.0, data=Window(0, 10, -6, 6), followed=0.2)
 
-        return grow(self, "sigmoid.tried", draw, seconds)
+    def sum_at(self, hours: float) -> float:
+        return float(self.dials["w"] * hours + self.dials["b"])
 
     def give_score(self, z: float, seconds: float) -> Move:
         """Turn the bias until the student who is singled out has this score."""
@@ -177,7 +177,9 @@ class LogisticBoard(Board):
             yield Text("even", Maths("hat(y) = 0.5, quad z = 0"), (0.3, 0.5), 44, offset=(0, -18))
             if reach:
                 yield Line("boundary", ((x, 0.5 - reach), (x, 0.5 + reach)), 7, colour="ball")
-            yield replace(_boundary_name((x, HOURS.top)), opacity=ease(share, 0.8))
+            yield replace(
+                _boundary_name(Term("logistic.boundary_label"), (x, HOURS.top)), opacity=ease(share, 0.8)
+            )
 
         sides = (("fail", x - 0.3, 0.75, 1, FAILED), ("pass", x + 0.3, 0.25, 0, PASSED))
         labels = (
@@ -212,8 +214,10 @@ class LogisticBoard(Board):
                 yield Text(f"{key} is", words, at, 38, align, True, colour="muted")
 
         def parameters(d: Reading) -> Iterator[Shape]:
-            parts = Maths("w ="), Numeral(d.w, decimals=1), Maths("quad b ="), Numeral(d.b, decimals=1)
-            return side_by_side(parts, (LEFT.right - 390, LEFT.top - 20), colour="ball")
+            b, w = (Numeral(float(value), decimals=2) for value in d.line)
+            return side_by_side(
+                (Maths("w ="), w, Maths("quad b ="), b), (LEFT.right - 420, LEFT.top - 20), colour="ball"
+            )
 
         def wrong(d: Reading) -> Iterator[Shape]:
             missed = places(d)[self.course.mistakes(d.reached)]
@@ -245,11 +249,20 @@ class LogisticBoard(Board):
             z = np.linspace(-6, 12 * d.traced - 6, 120)
             yield Line("curve", np.column_stack([z, sigmoid(z)]), colour="muted", opacity=float(d.traced > 0))
 
-        def students(d: Reading) -> Iterator[Shape]:
-            return class_dots(np.column_stack([self._scores(d), sigmoid(self._scores(d))]), self.y, 21)
+        def followed(d: Reading, *, on_data: bool) -> Iterator[Shape]:
+            """One number of hours, on its way to z and then to a probability."""
+            z, window = d.w * d.followed + d.b, d.view.window
+            chance, summed = float(sigmoid(z)), on_data and not d.squashed
+            x, y = d.followed if on_data else z, z if summed else chance
+            yield Line("path", ((x, window.bottom), (x, y), (window.left, y)), 3, dashed=True, faint=True)
+            yield Dot("point", (x, y), 26, hollow=True, colour="ball")
+            name = Maths("z =" if summed else "hat(y) =" if on_data else "sigma(z) =")
+            at = window.left + 0.03 * window.width, y + window.height * (-0.1 if d.squashed else 0.03)
+            yield from reading("value", name, Numeral(y, decimals=1 if summed else 2), at, colour="ball")
 
         self.put("sigmoid.curve", curve)
-        self.put("sigmoid.students", students, hidden=True)
+        for plot in ("data", "sigmoid"):
+            self.put(f"{plot}.followed", partial(followed, on_data=plot == "data"), depth=STEP, hidden=True)
         name = Text("across", Phrase("logistic.score_axis"), (RIGHT.centre[0], AXIS_NAME), 36, 0.5)
         self.put("score", name, hidden=True)
         self._name("sigmoid", Term("logistic.sigmoid_label"), "sigma(z) = 1 slash (1 + e^(-z))", "ink")
@@ -281,15 +294,19 @@ class LogisticBoard(Board):
             yield from reading("loss", Phrase("readout.loss"), loss, (1.6, 0.6 * d.cost.top))
             for text in reading("slope", Phrase("logistic.slope"), steepness, (1.6, 0.48 * d.cost.top)):
                 yield replace(text, colour="slope", opacity=d.tangent)
+            if d.entropy:
+                yield Text("error", Maths("= hat(y) - y"), (2.6, 0.37 * d.cost.top), 44, colour="slope")
             for key, z, align in (("wrong", -5.8, 0), ("right", 5.8, 1)):
                 words, at = Phrase(f"logistic.sure_{key}"), (z, d.cost.top)
                 yield Text(key, words, at, 34, align, offset=(40 * (1 - align), 36), colour="muted")
 
         def curves(d: Reading) -> Iterator[Shape]:
             losses = loss_of(scores, d.entropy)
-            yield Line("passed", np.column_stack([scores, losses]), colour="curve")
+            colour = PASSED.colour if d.mirrored else "curve"
+            yield Line("passed", np.column_stack([scores, losses]), 4 if d.mirrored else 6, colour=colour)
             if d.mirrored:
-                yield Line("failed", np.column_stack([scores * (1 - 2 * d.mirrored), losses]), colour="curve")
+                mirrored = np.column_stack([scores * (1 - 2 * d.mirrored), losses])
+                yield Line("failed", mirrored, 4, colour=FAILED.colour)
 
         def names(d: Reading) -> Iterator[Shape]:
             for key, style, side, shown in (("pass", PASSED, -1, 1), ("fail", FAILED, 1, d.mirrored)):
@@ -324,8 +341,32 @@ class LogisticBoard(Board):
         self.put("data.one", student, depth=STEP, hidden=True)
         self.put("chance", chance, hidden=True)
         self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
-        self._name("squared", Phrase("logistic.squared_label"), "(1 - hat(y))^2")
-        self._name("entropy", Term("logistic.entropy_label"), "-ln p")
+        self._name("squared", Phrase("logistic.squared_label"), "= (1 - hat(y))^2")
+        self._name("entropy", Term("logistic.entropy_label"), "= -ln p")
+
+    def _put_logarithm(self) -> None:
+        def stairs(d: Reading) -> Iterator[Shape]:
+            """Each halving of p that the student has been through adds the same loss."""
+            p, rise = float(sigmoid(d.z)), np.log(2)
+            yield Dot("start", (1, 0), 18, colour="curve")
+            for n in range(1, min(int(1e-6 - np.log2(p)), HALVINGS) + 1):
+                foot, top = (0.5**n, (n - 1) * rise), (0.5**n, n * rise)
+                yield Line("stair", ((2 * foot[0], foot[1]), foot, top), 3, colour="muted", faint=True)
+                yield Dot("halved", top, 18, colour="curve")
+                yield Text(f"p{n}", Maths(f"p = 1 slash {2**n}"), top, 38, offset=(22, -14), colour="ball")
+            yield Ball("ball", (p, -np.log(p)), 30, PASSED.marker, colour=PASSED.colour)
+
+        def curve(d: Reading) -> Iterator[Shape]:
+            losses = np.linspace(0, 4.6 * d.logged, 90)
+            points = np.column_stack([np.exp(-losses), losses])
+            yield Line("curve", points, colour="curve", opacity=float(d.logged > 0))
+
+        same = Text("same", Phrase("logistic.same_cost"), (1.02, 4.25), 40, 1, colour="curve")
+        self.put("log.curve", curve)
+        self.put("log.stairs", stairs, depth=STEP)
+        self.put("log.same", same)
+        name = Text("across", Phrase("logistic.p_axis"), (RIGHT.centre[0], AXIS_NAME), 36, 0.5)
+        self.put("true_class", name, hidden=True)
 
     def _put_map(self) -> None:
         course, window = self.course, self.dials["map"]
@@ -333,7 +374,13 @@ class LogisticBoard(Board):
         def boundary(d: Reading) -> Iterator[Shape]:
             b, first, second = course.parameters(d.reached).tolist()
             yield d.chances.boundary()
-            yield _boundary_name((max(-(b + second * 10.5) / first, 0), window.top))
+            top = max(-(b + second * 10.5) / first, 0), window.top
+            yield _boundary_name(Phrase("logistic.boundary_name"), top)
+
+        def zero(d: Reading) -> Iterator[Shape]:
+            b, first, second = course.parameters(d.reached).tolist()
+            at = 0.5, -(b + 0.5 * first) / second
+            yield Text("zero", Maths("z = 0"), at, 44, offset=(20, -14), colour="ball")
 
         def weight(d: Reading) -> Iterator[Shape]:
             parts = Maths("w_2 ="), Numeral(float(course.parameters(d.reached)[2]), decimals=1)
@@ -345,6 +392,7 @@ class LogisticBoard(Board):
         name = Text("name", Phrase("logistic.before"), foot, 34, 1, offset=(-14, -16), colour="ball")
         self.put("map.shading", lambda d: d.chances.shading(), depth=BACK - 1, hidden=True)
         self.put("map.before", (before, name), hidden=True)
+        self.put("map.zero", zero, depth=NOTES, hidden=True)
         self.put("map.boundary", boundary, depth=NOTES)
         names = Phrase("logistic.failed_key"), Phrase("logistic.passed_key")
         self.put("key", class_key(names, (420, WIDE.top - 20)), hidden=True)
@@ -359,5 +407,5 @@ def _formula(name: str, formula: str, indent: float = 0) -> Text:
     return Text(name, Maths(formula), (LEFT.left + indent, FORMULAS), 52, colour="ball")
 
 
-def _boundary_name(top: Point) -> Text:
-    return Text("name", Term("logistic.boundary_label"), top, offset=(24, 44), colour="ball")
+def _boundary_name(words: Phrase, top: Point) -> Text:
+    return Text("name", words, top, offset=(24, 44), colour="ball")

@@ -9,7 +9,8 @@ from pytest import approx
 from gd_core.models.examples import exam_results
 from gd_scenes.pictures.logistic import Course
 
-STUDENTS = exam_results(24, seed=0)
+STUDENTS = exam_results(24, seed=5)
+WRONG = np.log(0.02 / 0.98)
 
 
 def chance(z):
@@ -33,12 +34,32 @@ def test_the_slopes_are_those_of_the_curves_that_are_drawn():
     ends = beat_ends("logistic")
     for beat, loss in (("plateau", lambda z: (1 - chance(z)) ** 2), ("steep", lambda z: -np.log(chance(z)))):
         z, heights = ends[beat].shapes["cost.curves/passed"].points.T
-        slope, tangent = (loss(-3.9999) - loss(-4.0001)) / 0.0002, ends[beat].shapes["cost.one/tangent"]
+        slope, tangent = (
+            (loss(WRONG + 0.0001) - loss(WRONG - 0.0001)) / 0.0002,
+            ends[beat].shapes["cost.one/tangent"],
+        )
         assert heights == approx(loss(z), abs=1e-9)
         assert (*tangent.at, tangent.slope, ends[beat].values["slope"]) == approx(
-            (-4, loss(-4), slope, slope)
+            (WRONG, loss(WRONG), slope, slope)
         )
-    assert ends["squared"].values["chance"] == approx(chance(-4))
+    assert ends["squared"].values["chance"] == approx(0.02)
+    assert ends["steep"].values["slope"] == approx(0.02 - 1)
+
+
+def test_one_number_of_hours_is_followed_through_both_plots():
+    values, shapes, _ = beat_ends("logistic")["follow"]
+    assert values == approx({"hours": 7, "z": 2, "chance": chance(2)})
+    assert shapes["data.followed/point"].at == approx((7, 2))
+    assert shapes["sigmoid.followed/point"].at == approx((2, chance(2)))
+
+
+def test_each_halving_adds_the_same_loss_and_the_logarithm_joins_them():
+    shapes = beat_ends("logistic")["entropy"].shapes
+    p, losses = np.transpose([s.at for name, s in shapes.items() if name.startswith("log.stairs/p")])
+    assert p == approx(0.5 ** np.arange(1, 6))
+    assert losses == approx(-np.log(p))
+    p, losses = shapes["log.curve/curve"].points.T
+    assert losses == approx(-np.log(p))
 
 
 def test_training_starts_from_the_curve_that_was_set_by_hand():
@@ -66,8 +87,7 @@ def test_the_students_that_are_counted_are_on_the_wrong_side_of_the_drawn_line()
     assert (
         end.values["wrong"] == sum("wrong/ring" in name for name in end.shapes) == np.sum(above != STUDENTS.y)
     )
-    best = cross_entropy(best_fit(STUDENTS.x, STUDENTS.y)[1], STUDENTS.y)
-    assert best < end.values["after"] < best + 0.03
+    assert end.values["wrong"] == np.sum((best_fit(STUDENTS.x, STUDENTS.y)[1] > 0) != STUDENTS.y)
 
 
 @pytest.mark.parametrize("lr", [0.25, 1])
@@ -98,7 +118,10 @@ def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
 
 
 def meanings(board, layer, text, t):
-    if layer.startswith("data."):
+    if layer == "log.stairs":
+        [label] = (s for s in board.shapes_of(layer) if s.name[0] == "p" and s.content.text == text)
+        return {"p": label.at[0]}, {}
+    if layer in ("data.answer", "data.boundary", "map.zero"):
         hours = 7 if layer == "data.answer" else board.course.threshold
         z = board.course.parameters(200) @ (1, hours, 0)
         return {"z": z, "hat(y)": chance(z)}, {}
