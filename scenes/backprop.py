@@ -6,6 +6,7 @@ from gd_video.picture import steadily
 from gd_video.stories import require
 
 X, Y = 2, 1
+OTHER = 1, 1  # a second example's x and y
 EXAMPLE = Phrase("backprop.example", x=X, y=Y)
 
 
@@ -15,16 +16,16 @@ class Backprop(LectureScene):
     def construct(self) -> None:
         run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=1)
         board = ChainBoard(run, X, Y)
-        stretch, squash, flip, last = board.passes[0].slopes
+        stretch, squash, flip, last = board.flow.slopes
         fits = 1 < stretch < 3.5 and 0.1 < squash < 0.8 and flip < 0 and last < -1
-        require(self, fits and abs(run.gradients[0]).max() < 3.6 and run.losses[1] < run.losses[0], run)
+        require(self, fits and abs(run.gradients[0]).max() < 3.6, run)
         self.add(board)
         self.title("backprop.heading", EXAMPLE)
 
         self.build_the_chain(board)
         self.follow_a_nudge(board)
         self.share_the_work(board)
-        self.train(board)
+        self.go_back(board)
 
     def build_the_chain(self, board: ChainBoard) -> None:
         others = [plot for plot in board.plots if plot != "link1"]
@@ -48,7 +49,7 @@ class Backprop(LectureScene):
             self.play(board.to(3.6, forward=steadily(0, 4)))
 
     def follow_a_nudge(self, board: ChainBoard) -> None:
-        slopes, changes = board.passes[0].slopes, board.changes[0]
+        slopes, changes = board.flow.slopes, board.changes[0]
         with self.beat("backprop.straight"):
             self.play(board.fade_out("onward", *(f"{plot}.axes" for plot in board.plots)))
             self.play(board.look_closely(2.6))
@@ -84,9 +85,9 @@ class Backprop(LectureScene):
             self.play(board.fade_in("long"))
             self.play(board.to(4.4, trips=steadily(0, LINKS)))
         with self.beat("backprop.repeats"):
-            self.play(board.fade_in("column"), board.to(3.2, column=LINKS - 1.0))
+            self.play(board.fade_in("column"), board.to(2.6, column=LINKS - 1.0))
         with self.beat("backprop.backward"):
-            self.play(board.fade_out("column"), board.to(5.6, merged=steadily(0, LINKS + 1)))
+            self.play(board.fade_out("column"), board.to(5.0, merged=steadily(0, LINKS + 1)))
             self.wait(0.6)
         with self.beat("backprop.saving", count=quick, many=MANY, slow=many_slow, quick=many_quick):
             self.play(board.to(1.6, compared=1.0))
@@ -94,28 +95,28 @@ class Backprop(LectureScene):
             self.play(board.to(1.2, compared=2.0))
             self.wait(1.2)
 
-    def train(self, board: ChainBoard) -> None:
-        run = board.run
-        with self.beat("backprop.back", first=run.gradients[0, 0]):
+    def go_back(self, board: ChainBoard) -> None:
+        with self.beat("backprop.back"):
             self.play(board.fade_out("long"))
             self.title("backprop.heading", EXAMPLE)
             self.play(board.fade_in("chain", "onward", "back"))
-            self.play(board.to(1.6, back=1.0))
             self.cue()
+            self.play(board.to(1.6, back=1.0))
             self.play(board.to(1.4, branch=1.0))
             self.cue()
             self.play(board.to(3.0, back=steadily(1, 4)))
-        with self.beat("backprop.step", lr=run.lr, after=run.losses[1]):
-            self.play(board.write_the_step())
-            self.wait(1.0)
+        with self.beat("backprop.fork"):
+            self.play(board.fade_out("chain", "onward", "back"))
+            self.title("backprop.heading")
+            self.play(board.draw_the_fork(OTHER, 2.4))
             self.cue()
-            self.play(board.fade_in("back", opacity=0.3), board.to(0.5, forward=-1.0))
-            board.turn(t=1)
-            self.play(board.to(2.4, forward=steadily(-1, 4)))
-            self.play(board.fade_in("was"))
+            self.play(board.to(2.8, routes=steadily(0, 3)))
+            self.wait(0.8)
         with self.beat("backprop.moral"):
-            self.play(board.fade_out("back", "step", "was"))
-            board.turn(back_t=1, back=0.0, branch=0.0)
-            self.play(board.fade_in("back"), board.to(0.8, back=1.0))
-            self.play(board.to(2.2, back=steadily(1, 4), branch=1.0))
+            self.play(board.fade_out("fork"))
+            self.title("backprop.heading", EXAMPLE)
+            board.turn(forward=0.0, back=0.0, branch=0.0)
+            self.play(board.fade_in("chain", "onward"), board.to(1.6, forward=steadily(0, 4)))
+            self.play(board.fade_in("back"), board.to(0.6, back=1.0))
+            self.play(board.to(1.8, back=steadily(1, 4), branch=1.0))
             self.play(board.state_the_moral())

@@ -20,8 +20,10 @@ RULES = "z = w_1 x", "h = tanh(z)", "hat(y) = w_2 h", "L = (hat(y) - y)^2"
 SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
 NUDGE = 0.001
 _TANH = Window(-3.75, 3.75, -1.3, 1.3)
-#: The links of the long chain that is drawn, and of one that is only counted.
-LINKS, MANY = 8, 1000
+#: The long chain's slopes: from each weight into the chain, and from there along it.
+OWN, ALONG = (2, 5, 3, 6, 4), (3, 0.5, 4, 1.5, 2)
+#: The links of that chain, and of one that is only counted.
+LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
 CHAIN, BACKWARD, W2, BY_W2 = 296, 580, (1150, 178), (1080, 790)
 
@@ -44,22 +46,19 @@ def multiplications(links: int) -> tuple[int, int]:
 
 
 class ChainBoard(Board):
-    """Most dials count the links that something has crossed.
-
-    `t` and `back_t` are the steps whose values and derivatives show, and `weight` is the one that is nudged.
-    """
+    """Most dials count the links that something has crossed. `weight` is the one that is nudged."""
 
     def __init__(self, run: Trace, x: float, y: float) -> None:
         super().__init__()
         self.run, self.runs, self.x, self.y = run, (run,), x, y
-        self.passes = [forward(w1, w2, x, y) for w1, w2 in run.points.tolist()]
+        self.flow = forward(*point(run.points[0]), x, y)
         nudged = (forward(*point(run.points[0] + move), x, y).values for move in NUDGE * np.eye(2))
         #: What a nudge of each weight does to each node. In the second, w₂ stands in the place of h.
-        self.changes = [np.subtract(values, self.passes[0].values) / NUDGE for values in nudged]
+        self.changes = [np.subtract(values, self.flow.values) / NUDGE for values in nudged]
         self.changes[1][2] = 1
         self.plots = [f"link{index}" for index in range(4)]
-        counts = "framed built traced alone zoom passed trips column merged compared back branch"
-        self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, t=0, back_t=0, weight=0)
+        counts = "framed built traced alone zoom passed trips column merged compared back branch routes"
+        self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
             self.put(f"{plot}.axes", partial(_axes, index), depth=BACK)
@@ -76,8 +75,11 @@ class ChainBoard(Board):
         self.put("column", _column)
         self.put("rule", _text("name", Term("backprop.rule"), (960, 900), 50))
         self.put("shared", Line("frame", Box(1440, 782, 1634, 934).outline(), 5))
-        self.put("was", _text("loss", Phrase("backprop.was", loss=run.losses[0]), (1730, 222), 44, "curve"))
-        self.hide("long", "chain", "nudges", "back", "column", "rule", "shared", "was")
+        self.hide("long", "chain", "nudges", "back", "column", "rule", "shared")
+
+    @property
+    def view(self) -> Viewport:
+        return self.read("link0").view
 
     def single_out_tanh(self, alone: bool) -> Move:
         box = Box(440, 470, 1480, 830) if alone else _whole_box(1)
@@ -103,7 +105,7 @@ class ChainBoard(Board):
 
     def show_slopes(self, seconds: float) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, slope in enumerate(self.passes[0].slopes):
+            for index, slope in enumerate(self.flow.slopes):
                 x, shown = MIDDLES[index], ramp(4 * share, index, index + 1)
                 yield _text(f"name{index}", Phrase("backprop.slope"), (x, 812), 38, "slope", shown)
                 yield _text(
@@ -114,7 +116,7 @@ class ChainBoard(Board):
 
     def multiply(self, weight: int, seconds: float) -> Move:
         """A weight's derivative as a product, with each slope under its link."""
-        values, slopes = self.passes[0]
+        values, slopes = self.flow
         factors, y = (values[2], slopes[3]) if weight else slopes, 820 + 76 * weight
         places = MIDDLES[-len(factors) :]
         parts = [(Maths(f"{_by(f'w_{weight + 1}')} ="), places[0] - 175 - 25 * weight, "slope")]
@@ -129,22 +131,39 @@ class ChainBoard(Board):
 
         return grow(self, f"product{weight}", draw, seconds)
 
-    def write_the_step(self) -> Move:
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (old, new) in enumerate(self.run.points.T.tolist()):
-                rule = f"w_{index + 1} <- {{old}} - {{lr}} times slope({{g:()3}}) = ball({{new:.2f}})"
-                line = Maths(rule, old=old, lr=self.run.lr, g=self.run.gradients[0, index], new=new)
-                shown = ramp(2 * share, index, index + 1)
-                yield _text(f"line{index}", line, (90, 830 + 72 * index), 48, shown=shown, align=0)
+    def draw_the_fork(self, other: Point, seconds: float) -> Move:
+        """With two examples, w₁ has two routes to their mean loss."""
+        flows = self.flow, forward(*point(self.run.points[0]), *other)
+        slopes, left, right = [math.prod(flow.slopes) for flow in flows], (300, 430), (1620, 430)
 
-        return grow(self, "step", draw, 2.0)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            yield from _node("w_1", left, 0, ramp(share, 0, 0.2), 0)
+            yield from _node("L", right, 0, ramp(share, 0.8, 1), 0)
+            mean = Maths("L = (L_1 + L_2) slash 2")
+            yield _text("mean", mean, (right[0] + 30, 530), 42, "curve", ramp(share, 0.8, 1))
+            for n, (x, y) in enumerate(((self.x, self.y), other)):
+                side, shown, taken = 2 * n - 1, ramp(share, 0.3, 0.5), ramp(d.routes - n, 0, 0.6)
+                level, edge = 430 + 170 * side, 430 + 20 * side
+                yield from _node(f"L_{n + 1}", (960, level), 0, shown, 0)
+                words = Phrase("backprop.loss_on", x=x, y=y)
+                yield _text(f"example{n}", words, (960, level + 76 * side), 40, "muted", shown)
+                legs = ((420, edge), (840, level), slopes[n]), ((1080, level), (1500, edge), 0.5)
+                for leg, (start, end, slope) in enumerate(legs):
+                    yield Arrow("leg", start, between(start, end, ramp(2 * share - leg, 0, 0.8)), 5)
+                    at = 610 + 700 * leg, 430 + 150 * side
+                    yield _text(f"slope{n}{leg}", _number("times", slope), at, 46, "slope", taken)
+            rule = _by("w_1") + " = {first:.2f} times 0.5 + {second:.2f} times 0.5 = {n:.2f}"
+            total = Maths(rule, first=slopes[0], second=slopes[1], n=sum(slopes) / 2)
+            yield _text("total", total, (960, 840), 58, "slope", ramp(d.routes, 2, 2.6))
+
+        return grow(self, "fork", draw, seconds)
 
     def state_the_moral(self) -> Move:
         return box_result(self, "moral", Phrase("backprop.result"), Box(85, 795, 900, 915))
 
     def _link(self, index: int, weight: int) -> tuple[float, Callable[[float], float]]:
         """A link's input, and its function. To a nudge of w₂, the third link is a function of w₂."""
-        values, w2 = self.passes[0].values, float(self.run.points[0, 1])
+        values, w2 = self.flow.values, float(self.run.points[0, 1])
         if index == 2:
             return (w2, lambda w: w * values[2]) if weight else (values[2], lambda h: w2 * h)
         functions = {0: lambda w: w * self.x, 1: math.tanh, 3: lambda guess: (guess - self.y) ** 2}
@@ -168,7 +187,7 @@ class ChainBoard(Board):
     def _chain(self, d: Reading) -> Iterator[Shape]:
         for index, (name, x) in enumerate(zip(NAMES, COLUMNS, strict=True)):
             shown, known = ramp(d.built - index, -0.4, 0), ramp(d.forward - index, -0.3, 0)
-            yield from _node(name, (x, CHAIN), self.passes[d.t].values[index], shown, known)
+            yield from _node(name, (x, CHAIN), self.flow.values[index], shown, known)
         for index, rule in enumerate(RULES):
             start, end = (COLUMNS[index] + 118, CHAIN), (COLUMNS[index + 1] - 118, CHAIN)
             drawn, flown = ramp(d.built - index, 0, 0.7), d.forward - index
@@ -176,7 +195,7 @@ class ChainBoard(Board):
             yield _text(f"rule{index}", Maths(rule), (MIDDLES[index], CHAIN + 80), 42, shown=drawn)
             yield Dot("value", between(start, end, flown), 24, opacity=float(0 < flown < 1))
         shown = ramp(d.built, 2, 2.7)
-        yield from _node("w_2", W2, self.run.points[d.t, 1], shown, ramp(d.forward, -0.3, 0))
+        yield from _node("w_2", W2, self.run.points[0, 1], shown, ramp(d.forward, -0.3, 0))
         yield Arrow("branch", (W2[0] + 24, W2[1] + 44), (COLUMNS[3] - 118, CHAIN - 26), 5, opacity=shown)
 
     def _nudges(self, d: Reading) -> Iterator[Shape]:
@@ -205,7 +224,7 @@ class ChainBoard(Board):
 
     def _back(self, d: Reading) -> Iterator[Shape]:
         """Under each node, the loss's derivative by it: the running product of the slopes to its right."""
-        (values, slopes), total = self.passes[d.back_t], 1.0
+        (values, slopes), total = self.flow, 1.0
         yield from _derivative("L", (COLUMNS[4], BACKWARD), total, 1)
         for index in (3, 2, 1, 0):
             drawn, total, x = ramp(d.back + index - 3, 0, 1), total * slopes[index], MIDDLES[index]
@@ -247,66 +266,74 @@ def _long_chain() -> Iterator[Shape]:
     for k in range(LINKS):
         x = _node_x(k)
         yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 42)
-        yield Arrow("own", (x, 196), (x, 300), 4, 22)
-        yield _text(f"u{k}", Maths(f"u_{k + 1}"), (x - 34, 228), 36, "slope")
-        yield Arrow("link", (x, 300), (_node_x(k + 1), 300), 4, 26)
-        yield _text(f"s{k}", Maths(f"s_{k + 1}"), (x + 85, 268), 36, "slope")
-        yield Dot("node", (x, 300), 36, hollow=True)
-    yield _text("loss", Maths("L"), (_node_x(LINKS) + 8, 300), 52)
-    yield _text("key", Phrase("backprop.key"), (1840, 228), 38, "slope", align=1)
+        yield Arrow("own", (x, 192), (x, 274), 4)
+        yield _text(f"own{k}", Numeral(OWN[k]), (x - 30, 224), 40, "slope")
+        yield Arrow("link", (x + 40, 300), (_node_x(k + 1) - 40, 300), 4)
+        yield _text(f"along{k}", Numeral(ALONG[k]), (x + 128, 266), 40, "slope")
+        yield Line("node", Box.centred((x, 300), 72, 46).outline(), 3.5)
+    yield _text("loss", Maths("L"), (_node_x(LINKS), 300), 52, "curve")
+    yield _text("key", Phrase("backprop.key"), (1840, 224), 38, "slope", align=1)
 
 
 def _tiles(d: Reading) -> Iterator[Shape]:
     """A row of multiplications for each weight. From the right, each column's copies merge into one."""
+    apart = 1 - ramp(d.merged, 0, 0.3)
     for k in range(LINKS):
         x, y, turn = _node_x(k), 384 + 70 * k, d.merged - (LINKS - 1 - k)
-        end = between((x, y), (_node_x(LINKS) + 20, y), ramp(d.trips - k, 0, 1))
-        yield Arrow("trip", (x, y), end, 4, colour="muted", opacity=1 - ramp(d.merged, 0, 0.3))
-        moved, joined = ease(turn, 0, 0.7), ramp(turn, 0.6, 1)
+        end = between((x, y), (_node_x(LINKS) - 20, y), ramp(d.trips - k, 0, 1))
+        yield Arrow("trip", (x, y), end, 4, colour="muted", opacity=apart)
+        moved, joined, running = ease(turn, 0, 0.7), ramp(turn, 0.6, 1), math.prod(ALONG[k:])
         for row in range(k, -1, -1):
             shown = ramp(d.trips - row, (k - row) / (LINKS - row), (k + 1 - row) / (LINKS - row))
-            at = x + 96, 384 + 70 * row * (1 - moved)
-            yield from _tile(f"s_{k + 1}", row, at, 0.22, shown * (1 - ramp(moved, 0.1, 0.8) * bool(row)))
-        shown = ramp(d.trips - k, 0, 0.1)
-        yield from _tile(f"u_{k + 1}", k, between((x, y), (x, 484), moved), 0.06, shown)
-        yield _text(f"row{k}", Maths(f"w_{k + 1}"), (x - 86, y), 38, shown=shown * (1 - ramp(moved, 0, 0.2)))
-        yield Arrow("back", (x + 50, 384), (x - 48 * bool(k), 384), 5, colour="slope", opacity=joined)
-        yield Arrow("branch", (x, 384), (x, 454), 5, colour="slope", opacity=joined)
-        yield _text(f"by{k}", Maths(_by(f"w_{k + 1}")), (x, 556), 38, "slope", ramp(turn, 1.5, 2))
-    yield _text("start", Phrase("backprop.start"), (1660, 384), 38, "slope", ramp(d.merged, 0.3, 0.6), 0)
+            at, copy = (x + 128, 384 + 70 * row * (1 - moved)), ramp(moved, 0.1, 0.8) * bool(row)
+            yield from _tile(f"along {k} {row}", ALONG[k], at, 0.22, shown * (1 - copy))
+        shown, result = ramp(d.trips - k, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
+        yield from _tile(f"own {k}", OWN[k], between((x, y), (x, 490), moved), 0.06, shown)
+        yield _text(f"nudge{k}", Maths("+1"), (x - 92, y), 40, "ball", shown * apart)
+        yield _text(
+            f"trip{k}", result, (_node_x(LINKS), y), 40, "slope", ramp(d.trips - k, 0.9, 1) * apart, 0
+        )
+        yield Arrow("back", (x + 78, 384), (x + 30, 384), 5, colour="slope", opacity=joined)
+        yield Line("onward", ((x + 178, 384), (x + 226, 384)), 5, colour="slope", opacity=joined)
+        yield _text(f"running{k}", Numeral(running), (x, 384), 46, shown=joined)
+        yield Arrow("branch", (x, 414), (x, 460), 5, colour="slope", opacity=joined)
+        yield from _derivative(f"w_{k + 1}", (x, 610), OWN[k] * running, ramp(turn, 0.75, 2))
+    yield _text("one", Numeral(1), (_node_x(LINKS), 384), 46, shown=ramp(d.merged, 0.3, 0.6))
+    yield _text("start", Phrase("backprop.start"), (1600, 384), 38, "slope", ramp(d.merged, 0.3, 0.6), 0)
 
 
 def _column(d: Reading) -> Iterator[Shape]:
-    x = _node_x(d.column) + 96
-    yield Line("frame", Box(x - 49, 346, x + 49, 422 + 70 * d.column).outline(), 6)
+    x = _node_x(d.column) + 128
+    yield Line("frame", Box(x - 60, 346, x + 60, 422 + 70 * d.column).outline(), 6)
 
 
 def _counts(d: Reading) -> Iterator[Shape]:
-    left, both, many = 100 + 260 * ramp(d.compared, 0, 0.6), ramp(d.compared, 0.4, 1), ramp(d.compared, 1, 2)
+    both, many = ramp(d.compared, 0.4, 1), ramp(d.compared, 1, 2)
     done = sum(round(ramp(d.trips - row, 0, 1) * (LINKS + 1 - row)) for row in range(LINKS))
-    yield _text("title", Phrase("backprop.count"), (left, 730), 42, "muted", align=0)
-    yield _text("slow", Phrase("backprop.separately"), (left, 806), 46, align=0)
-    yield _text("quick", Term("backprop.term"), (left, 882), 46, "slope", both, 0)
-    for links, x, shown in ((LINKS, left + 780, 1.0), (MANY, left + 1160, many)):
+    yield Line("rule", ((300, 796), (1180 + 380 * many, 796)), 2, colour="muted")
+    yield _text("title", Phrase("backprop.count"), (300, 764), 40, "muted", align=0)
+    yield _text("slow", Phrase("backprop.separately"), (300, 836), 46, align=0)
+    yield _text("quick", Term("backprop.term"), (300, 902), 46, "slope", both, 0)
+    for links, x, shown in ((LINKS, 1180, 1.0), (MANY, 1560, many)):
         slow, quick = multiplications(links)
-        yield _text(f"of{links}", Phrase("backprop.weights", count=links), (x, 730), 42, "muted", shown, 1)
-        yield _text(f"slow{links}", Numeral(slow if links == MANY else done), (x, 806), 52, "ink", shown, 1)
-        yield _text(f"quick{links}", Numeral(quick), (x, 882), 52, "slope", shown * both, 1)
+        yield _text(f"of{links}", Phrase("backprop.weights", count=links), (x, 764), 40, "muted", shown, 1)
+        yield _text(f"slow{links}", Numeral(slow if links == MANY else done), (x, 836), 52, "ink", shown, 1)
+        yield _text(f"quick{links}", Numeral(quick), (x, 902), 52, "slope", shown * both, 1)
 
 
 def _node_x(k: float) -> float:
-    return 200 + 185 * k
+    return 260 + 256 * k
 
 
-def _tile(slope: str, row: int, at: Point, tint: float, shown: float) -> Iterator[Shape]:
-    outline = Box.centred(at, 86, 56).outline()
+def _tile(name: str, slope: float, at: Point, tint: float, shown: float) -> Iterator[Shape]:
+    outline = Box.centred(at, 102, 56).outline()
     yield Area("tile", outline, tint, colour="slope", opacity=shown)
     yield Line("edge", outline, 2, colour="slope", opacity=shown)
-    yield _text(f"{slope} in {row}", Maths(f"times {slope}"), at, 36, shown=shown)
+    yield _text(name, _number("times", slope), at, 36, shown=shown)
 
 
 def _node(name: str, at: Point, value: float, shown: float, known: float) -> Iterator[Shape]:
-    colour = "curve" if name == "L" else "ink"
+    colour = "curve" if name.startswith("L") else "ink"
     yield Line("node", Box.centred(at, 224, 76).outline(), 3.5, colour=colour, opacity=shown)
     yield _text(name, Maths(name), at, 44, colour, shown * (1 - ramp(known, 0, 0.5)))
     yield _text(f"{name} is", _number(f"{name} =", value), at, 40, colour, ramp(known, 0.5, 1))
@@ -326,7 +353,7 @@ def _times(name: str, start: Point, end: Point, slope: float, at: Point, drawn: 
 
 
 def _whole_box(index: int) -> Box:
-    return Box.centred((MIDDLES[index] + 14, 640), 300, 300)
+    return Box.centred((MIDDLES[index] + 14, 630), 276, 276)
 
 
 def _close_box(index: int) -> Box:

@@ -1,25 +1,25 @@
 """What `backprop` says and draws, against finite differences."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
-from beat_ends import tells_its_story
+from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-import gd_scenes
-from gd_video.look import Look, using
-from gd_video.render.api import step_through
 from gd_video.scene import storyboard
-from gd_video.sources.scene_file import load_scene
 
 START = 0.5, -1
 
 
 def loss(w1, w2):
     return (w2 * math.tanh(2 * w1) - 1) ** 2
+
+
+def mean_loss(w1):
+    """With the second example, x = 1 and y = 1."""
+    return (loss(w1, -1) + (-math.tanh(w1) - 1) ** 2) / 2
 
 
 def slope(f, at):
@@ -30,28 +30,13 @@ def gradient(w1, w2):
     return np.array([slope(lambda w: loss(w, w2), w1), slope(lambda w: loss(w1, w), w2)])
 
 
-def stepped(start=START, lr=0.1):
-    return start - lr * gradient(*start)
-
-
 def number(shape):
     return dict(shape.content.values)["n"]
 
 
 @pytest.fixture(scope="module")
 def ends():
-    """What each beat was told, and the shapes that it left on show."""
-    scene, found = load_scene(Path(gd_scenes.__file__).with_name("backprop.py")), {}
-
-    def visit(moment):
-        layers = (layer for board in moment.scene.boards if board.runs for layer in board.frame.items())
-        shapes = {f"{name}/{shape.name}": shape for name, (_, drawn) in layers for shape in drawn}
-        beat = moment.scene.beats[-1]
-        found[beat.key.partition(".")[2]] = beat.values, shapes
-
-    with using(Look()):
-        step_through(scene, visit, at=[beat.end - 0.1 for beat in storyboard(scene).beats])
-    return found
+    return beat_ends("backprop")
 
 
 def test_the_numbers_that_are_said(ends):
@@ -59,9 +44,7 @@ def test_the_numbers_that_are_said(ends):
     assert ends["nudge"][0] == {"slope": 2}
     change = 1000 * (loss(0.501, -1) - loss(*START))
     assert ends["handed"][0] == approx({"slope": slope(math.tanh, 1), "change": change})
-    assert f"{change:.2f}" == f"{ends['back'][0]['first']:.2f}" == f"{gradient(*START)[0]:.2f}"
-    assert ends["step"][0] == approx({"lr": 0.1, "after": loss(*stepped())})
-    assert loss(*stepped()) < loss(*START)
+    assert f"{change:.2f}" == f"{gradient(*START)[0]:.2f}"
 
 
 @pytest.mark.parametrize(("key", "weight", "links"), [("handed", 0, (0, 1, 2, 3)), ("second", 1, (2, 3))])
@@ -81,9 +64,9 @@ def test_the_products_are_the_derivatives(ends, weight, factors):
     assert math.prod(slopes) == approx(total) == gradient(*START)[weight]
 
 
-@pytest.mark.parametrize(("key", "weights"), [("back", START), ("moral", stepped())])
-def test_each_running_product_is_the_derivative_by_its_node(ends, key, weights):
-    w1, w2 = weights
+@pytest.mark.parametrize("key", ["back", "moral"])
+def test_each_running_product_is_the_derivative_by_its_node(ends, key):
+    w1, w2 = START
     h = math.tanh(2 * w1)
     expected = dict(zip(("w_1", "w_2"), gradient(w1, w2), strict=True)) | {
         "z": slope(lambda z: (w2 * math.tanh(z) - 1) ** 2, 2 * w1),
@@ -95,31 +78,66 @@ def test_each_running_product_is_the_derivative_by_its_node(ends, key, weights):
 
 def test_the_counts_are_those_of_the_tiles(ends):
     for key in ("trips", "saving"):
-        values, shapes = ends[key]
-        assert sum(name.startswith(("long.tiles/s_", "long.tiles/u_")) for name in shapes) == values["count"]
+        values, shapes, _ = ends[key]
+        assert (
+            sum(name.startswith(("long.tiles/along", "long.tiles/own")) for name in shapes) == values["count"]
+        )
     said = ends["saving"][0]
     assert said["slow"] == sum(1 + links for links in range(1, said["many"] + 1))
     assert said["quick"] == 2 * said["many"]
 
 
+def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
+    trips, back = ends["trips"].shapes, ends["saving"].shapes
+    own, along = ([trips[f"long.chain/{way}{k}"].content.value for k in range(5)] for way in ("own", "along"))
+
+    def end_of_chain(weights):
+        value = 0
+        for weight, into, onward in zip(weights, own, along, strict=True):
+            value = (value + into * weight) * onward
+        return value
+
+    for k, nudge in enumerate(np.eye(5)):
+        running = back[f"long.tiles/running{k}"].content.value
+        shown = [
+            number(trips[f"long.tiles/trip{k}"]),
+            number(back[f"long.tiles/by w_{k + 1} is"]),
+            running * own[k],
+        ]
+        assert shown == approx([end_of_chain(nudge)] * 3)
+
+
+def test_the_routes_of_the_fork_add_up_to_the_derivative_of_the_mean(ends):
+    expected = slope(mean_loss, 0.5)
+    shapes = ends["fork"].shapes
+    added = sum(number(shapes[f"fork/slope{n}0"]) * number(shapes[f"fork/slope{n}1"]) for n in (0, 1))
+    assert [added, number(shapes["fork/total"])] == approx([expected] * 2)
+
+
 def test_other_numbers_give_other_claims(lesson):
-    edited = lesson("backprop", ("(0.5, -1), lr=0.1", "(0.6, -0.9), lr=0.05"))
+    edited = lesson("backprop", ("(0.5, -1)", "(0.6, -0.9)"))
     said = {beat.key.partition(".")[2]: beat.values for beat in storyboard(edited).beats}
-    assert said["back"]["first"] == approx(gradient(0.6, -0.9)[0])
-    assert said["step"]["after"] == approx(loss(*stepped((0.6, -0.9), 0.05)))
+    assert said["handed"]["change"] == approx(gradient(0.6, -0.9)[0], rel=0.01)
+    assert said["forward"]["loss"] == approx(loss(0.6, -0.9))
 
 
-@pytest.mark.parametrize("edit", [("(0.5, -1)", "(0.5, 1)"), ("lr=0.1", "lr=2")])
+@pytest.mark.parametrize("edit", [("(0.5, -1)", "(0.5, 1)"), ("X, Y = 2", "X, Y = 0.5")])
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("backprop", edit), "backprop")
 
 
 def meanings(board, layer, text, _):
-    w1, w2 = stepped() if board.dials["t"] else START
+    w1, w2 = START
     h = math.tanh(2 * w1)
     now = {"w_1": w1, "w_2": w2, "x": 2, "y": 1, "z": 2 * w1, "h": h, "hat(y)": w2 * h, "L": loss(w1, w2)}
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
-    return now | others, dict(zip(("w_1", "w_2"), stepped(), strict=True))
+    if layer == "fork":
+        second = (w2 * math.tanh(w1) - 1) ** 2
+        losses = {"L_1": now["L"], "L_2": second, "L": np.mean([now["L"], second])}
+        return losses | {"partial L slash partial w_1": slope(mean_loss, w1), "times": 1}, {}
+    if layer == "long.tiles":
+        return {f"partial L slash partial w_{k}": n for k, n in enumerate((36, 30, 36, 18, 8), 1)}, {}
+    return now | others, {}
 
 
 def test_the_formulas_are_true(lesson):
