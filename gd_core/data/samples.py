@@ -32,8 +32,11 @@ class Samples:
         """The rows to train on, and a random share that is held out. Each class gives up that share."""
         generator = np.random.default_rng(seed)
         groups = [np.flatnonzero(self.y == c) for c in (0, 1)] if self.classes else [np.arange(len(self))]
+        # Rounded as a running total, so that the classes together give up the share too.
+        counts = np.diff(np.round(share * np.cumsum([0, *map(len, groups)]))).astype(int)
         drawn = [
-            generator.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups
+            generator.permutation(rows)[: min(n, len(rows) - 1)]
+            for rows, n in zip(groups, counts, strict=True)
         ]
         held = np.sort(np.concatenate(drawn))
         if not 0 < len(held) <= len(self) - 2:

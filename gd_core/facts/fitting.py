@@ -62,9 +62,10 @@ def needs_scaling(f: ModelLoss) -> bool:
     return not f.network.hidden and raw_elongation(f) >= 30
 
 
-def are_correlated(f: ModelLoss) -> bool:
-    """Whether terms that are standardised already still make a sliver."""
-    return bool(np.linalg.cond(f.features(_some_rows(f))) >= SLIVER)
+def is_sliver(f: ModelLoss) -> bool:
+    """Whether the terms, as the model has them, make a sliver with the bias."""
+    terms = f.features(_some_rows(f))
+    return bool(np.linalg.cond(np.vstack([np.ones(terms.shape[1]), terms])) >= SLIVER)
 
 
 def _some_rows(f: ModelLoss) -> Array:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gd_core.data.samples import Samples
 from gd_core.models.costs import step_seconds
 from gd_core.models.loss import ModelBatches, ModelLoss
 from gd_core.objective import Array
+from gd_core.optimizers import Adam
 from gd_core.run_settings import RunSettings
 from gd_core.trials import round_rates
 
@@ -64,6 +66,7 @@ class ModelTrials:
         """A round number of steps by which the run has shown how it ends."""
         most = _round_down(_SECONDS_FOR_THE_RUN / step_seconds(self.settings))
         length, fewest = min(most, self._length), 5 if self.settings.optimizer.natural_rate else 20
+        most = min(most, self._before_overfitting(lr, length))
         for count in sorted({min(30, length), min(200, length), length}):
             losses = self.losses(lr, count)
             if (soared := np.flatnonzero(losses > 1000 * losses[0])).size and losses[-1] > losses[0]:
@@ -71,10 +74,15 @@ class ModelTrials:
             if self._least is not None and _score(losses) <= self._goal(math.inf):
                 break
         end = float(losses[-len(losses) // 10 :].max())
-        if end > (goal := self._goal(end)):  # it is short of the minimum, so show only what it does achieve
-            goal = end + 0.01 * (end - goal)
-            if (arrival := _arrival(losses, goal)) < length / 2:
-                return min(_round_up(max(arrival, 100)), most)
+        if self._least is None:
+            # With no minimum to reach, the last of the fall only fits single rows, or scales the weights.
+            tail = 0.035 if self.f.training.classes else 0.1 * end + 0.003 * self._scale
+            goal, fewest = end + min(tail, 0.1 * max(losses[0] - end, 0)), 2 * fewest
+        elif _arrival(losses, goal := self._goal(end)) > min(200, length):
+            # The last digit is not worth a chart that is nearly all flat.
+            goal, fewest = max(goal, 1.007 * self._least), 100
+            if end > goal:  # it is short of the minimum, so show only what it does achieve
+                goal = 1.05 * end
         arrival = _arrival(losses, goal)
         if arrival > length / 2 and length < 500:  # the trial was too short to see the end
             return min(most, 5 * length, 500)
@@ -83,6 +91,22 @@ class ModelTrials:
             counts = (count for count in STEP_COUNTS if wanted <= count < length)
             wanted = next((count for count in counts if self.losses(lr, count)[-1] <= goal), length)
         return min(wanted, most)
+
+    def _before_overfitting(self, lr: float, length: int) -> int:
+        """The most steps for a network, from a trial that holds rows out, unless the run itself does so."""
+        f = self.f
+        # Fewer rows tell nothing, and on more there is a stand-in, which would overfit sooner than the run.
+        if (
+            f.network.hidden
+            and not f.validation
+            and len(f.training) >= 60
+            and self._stand_in is self.settings
+        ):
+            held = self._on(*f.training.split(0.25)).run(lr, length).validation_losses
+            assert held is not None
+            if held[-1] > (bound := held.min() + 0.07 * self._scale):
+                return _round_down(max(int(np.flatnonzero(held <= bound)[-1]), 50))
+        return STEP_COUNTS[-1]
 
     def _ladder(self, length: int) -> dict[float, Array]:
         """The losses at round rates, from the highest that starts well down to those that are too slow."""
@@ -102,13 +126,17 @@ class ModelTrials:
 
     def _goal(self, reached: float) -> float:
         """The loss at which a run has arrived: about the least, or if that is unknown about the best seen."""
-        y, is_noisy = self.f.training.y, bool(self.settings.batches or self.settings.noise)
-        # The loss of a model that knows only the mean, which does not depend on the start.
-        scale = 0.5 if self.f.training.classes else float(y.var()) or float(y[0]) ** 2 or 1
+        scale, is_noisy = self._scale, bool(self.settings.batches or self.settings.noise)
         if self._least is None:
             fall = max(self._first_loss - reached, 0)
             return reached + min(0.03 * reached + 0.003 * scale, 0.03 * fall)
         return self._least + max(1e-3 * self._least, 1e-5 * scale) * (30 if is_noisy else 1)
+
+    @property
+    def _scale(self) -> float:
+        """About the loss of a model that knows only the mean, which does not depend on the start."""
+        y = self.f.training.y
+        return 0.5 if self.f.training.classes else float(y.var()) or float(y[0]) ** 2 or 1
 
     def _highest_rate(self) -> float:
         if self._limit:
@@ -117,7 +145,8 @@ class ModelTrials:
         # An adaptive rule has no limit, but its first stride should be only a part of the whole way.
         f, rule, start = self._stand_in.f, self.settings.optimizer, self.settings.start
         if self.f.network.hidden:
-            way = 0.3
+            # Adam keeps up its first stride, in every weight, so a wider network needs a shorter one.
+            way = min(1 / sum(self.f.network.hidden), 0.3) if isinstance(rule, Adam) else 0.3
         elif best := f.known_minimum:
             way = float(np.abs(np.subtract(best, start)).max())
         else:
@@ -156,8 +185,11 @@ class ModelTrials:
             return self.settings
         rows = min(rows, max(200, int(len(f.training) * 0.003 / f.gradient_seconds())))
         drawn = np.random.default_rng(0).choice(len(f.training), rows, replace=False)
-        small = replace(f, training=f.training.take(drawn), validation=None)
-        size = batches.size if isinstance(batches, ModelBatches) else rows
+        return self._on(f.training.take(drawn))
+
+    def _on(self, training: Samples, validation: Samples | None = None) -> RunSettings:
+        small, rows = replace(self.f, training=training, validation=validation), len(training)
+        size = self.settings.batches.size if isinstance(self.settings.batches, ModelBatches) else rows
         return replace(self.settings, f=small, batches=ModelBatches(small, size) if size < rows else None)
 
     @property

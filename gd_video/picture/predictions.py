@@ -23,7 +23,7 @@ from gd_core.frames.predictions import (
 )
 from gd_core.frames.shapes import SMALL, Arrow, Axes, Line, Shape, Text
 from gd_core.frames.styles import Style
-from gd_core.frames.text import Phrase, Verbatim
+from gd_core.frames.text import Maths, Phrase, Verbatim
 from gd_core.geometry import Array, Box, Point, Viewport, Window
 from gd_core.geometry.window import LARGEST, check_edges
 from gd_core.models import Predictor, Samples
@@ -157,12 +157,13 @@ class Predictions:
             up = shortened(data.y_name, room, lambda name: Phrase("predictions.predicted", name=name))
         else:
             up = shortened(data.x_names[1] if self.form == "boundary" else data.y_name, room)
-        return Axes("axes", up=up, grid=self.form != "boundary")
+        return Axes("axes", up=_as_variable(up), grid=self.form != "boundary")
 
     def names(self, view: Viewport) -> Iterator[Shape]:
         data, room = self.training, self._box.width - unit_widths(Viewport(self._box, self.window))[0]
         if not self.is_dotted:
-            yield name_below(shortened(data.x_names[0], room), view)
+            across = shortened(data.x_names[0], room)
+            yield replace(name_below(across, view), content=_as_variable(across))
             return
         yield name_below(
             shortened(data.y_name, room, lambda name: Phrase("predictions.true", name=name)), view
@@ -244,6 +245,11 @@ class Predictions:
             room,
             lambda cut: Phrase(key, name=Phrase("predictions.is", name=cut, value=Verbatim(name))),
         )
+
+
+def _as_variable(name: Phrase) -> Phrase | Maths:
+    """Words set a lone letter in italics, but for this one, which they take for the article."""
+    return Maths("a") if name == Verbatim("a") else name
 
 
 def _has_failed(run: Trace) -> bool:

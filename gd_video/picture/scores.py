@@ -83,14 +83,16 @@ class Scores:
         first = 1 + (len(symbols) + 1) // 2
         lines = first + len(scores)
         ys = (box.top + np.arange(lines) * min(52, box.height / (lines - 1))).tolist()
-        indent = max((width_of(Maths(f"{symbol} ="), _SIZE) + 10 for symbol in symbols), default=0)
-        half = (box.width + 30) / 2
-        cells = [(box.left + half * (i % 2), ys[1 + i // 2]) for i in range(len(symbols))]
+        widths, half = [width_of(Maths(f"{symbol} ="), _SIZE) for symbol in symbols], (box.width + 30) / 2
+        # Where the equals signs end, one under another.
+        cells = [
+            (box.left + half * (i % 2) + max(widths[i % 2 :: 2]), ys[1 + i // 2]) for i in range(len(widths))
+        ]
 
         def labels() -> Iterator[Shape]:
             yield Text("step", Phrase("readout.step"), (box.left, ys[0]), _SIZE, colour="muted")
             for symbol, at in zip(symbols, cells, strict=True):
-                yield Text(symbol, Maths(f"{symbol} ="), at, _SIZE, colour="muted")
+                yield Text(symbol, Maths(f"{symbol} ="), at, _SIZE, 1, colour="muted")
             for y, score in zip(ys[first:], scores, strict=True):
                 yield Text(f"{score.rows} {score.kind}", score.label, (box.left, y), 36, colour="muted")
 
@@ -98,8 +100,8 @@ class Scores:
             step = min(d.reached, run.steps)
             yield Text("count", self._count(step), (box.right, ys[0]), _SIZE, 1)
             for axis, (x, y) in enumerate(cells):
-                at, number = (x + indent, y), Numeral(run.points[step, axis])
-                yield Text(f"parameter{axis}", number, at, _SIZE, fit=half - indent - 8, colour="ball")
+                at, number = (x + 10, y), Numeral(run.points[step, axis])
+                yield Text(f"parameter{axis}", number, at, _SIZE, fit=half - max(widths) - 18, colour="ball")
             for y, score in zip(ys[first:], scores, strict=True):
                 colour = self._colours[score.rows] if score.kind == self.kind else "ink"
                 name, number = f"{score.rows} {score.kind}", score.value(0, step)

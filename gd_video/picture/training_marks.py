@@ -57,15 +57,17 @@ def mark_least(board: TrainingBoard, least: float) -> list[Move]:
     window, y = board.dials["chart"], math.log10(least) if board.chart.log else least
     if y < window.bottom - window.height:
         return []
-    wider = replace(window, bottom=min(window.bottom, y - 0.24 * (window.top - y)))
+    if (height := board.dials["chart_box"].height) < 160:
+        return []
+    wider = replace(window, bottom=min(window.bottom, y - (window.top - y) * 50 / (height - 50)))
 
     def draw(_: Reading, share: float) -> Iterator[Shape]:
         ends = (window.left, y), (window.left + share * window.width, y)
         yield Line("least", ends, 3, dashed=True)
-        yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 34), opacity=share)
+        late = ramp(share, 0.8, 1)  # once the window has made room
+        yield Text("least", Phrase("score.least"), ends[0], SMALL, offset=(12, 37), opacity=late)
 
-    is_short = board.dials["chart_box"].height < 160
-    return [] if is_short else [grow(board, "chart.least", draw, 1.0, BACK + 1), board.to(1.0, chart=wider)]
+    return [grow(board, "chart.least", draw, 1.0, BACK + 1), board.to(1.0, chart=wider)]
 
 
 def ring_mistakes(board: TrainingBoard, index: int) -> Move:

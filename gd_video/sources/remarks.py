@@ -7,7 +7,7 @@ import numpy as np
 from gd_core import Trace
 from gd_core.data import Dataset
 from gd_core.data.cells import as_text, listed
-from gd_core.facts.fitting import SLIVER, are_correlated, in_own_units, needs_scaling, raw_elongation
+from gd_core.facts.fitting import SLIVER, in_own_units, is_sliver, needs_scaling, raw_elongation
 from gd_core.models import ModelLoss, Samples
 from gd_core.objective import Array
 from gd_core.problem import Problem
@@ -103,14 +103,20 @@ def _on_scaling(run: Trace) -> list[str]:
     if f.network.hidden:
         return ["Standardised each feature, as a network needs."]
     is_slowed = not run.optimizer.natural_rate
-    if not f.features.scaling:
-        advice = "The features' means and spreads make the loss a thin valley. --standardize widens it."
-        return [advice] * (is_slowed and raw_elongation(f) >= SLIVER)
-    remarks = [
-        "Standardised each power and product." if f.features.degree > 1 else "Standardised each feature."
-    ]
-    if is_slowed and f.least_loss is not None and run.losses[-1] > 1.1 * f.least_loss and are_correlated(f):
-        remarks.append("The features are correlated, which slows descent. --optimizer bfgs is quicker.")
+    remarks = []
+    if f.features.scaling:
+        remarks.append(f"Standardised each {'power and product' if f.features.degree > 1 else 'feature'}.")
+        if f.l2:
+            remarks.append(
+                "The penalty is on the standardised weights, so the minimum is not that of the raw features. "
+                "For theirs, use --optimizer bfgs without --standardize."
+            )
+    elif is_slowed and raw_elongation(f) >= SLIVER:
+        remarks.append(
+            "The features' means and spreads make the loss a thin valley. --standardize widens it."
+        )
+    if is_slowed and f.least_loss is not None and run.losses[-1] > 1.1 * f.least_loss and is_sliver(f):
+        remarks.append("Descent ends short of the least loss. --optimizer bfgs copes with a thin valley.")
     return remarks
 
 
@@ -121,7 +127,10 @@ def _on_network(f: ModelLoss) -> list[str]:
 
 def _on_optimum(f: ModelLoss) -> list[str]:
     if f.separable:
-        return ["The training classes are separable, so the loss has no minimum. --l2 gives it one."]
+        return [
+            "The training classes are separable, so the loss has no minimum. --l2 gives it one.",
+            "Without it, the weights diverge even while the loss falls.",
+        ]
     if f.least_loss is None:
         return []
     # An exact fit leaves only rounding.

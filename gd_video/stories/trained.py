@@ -69,6 +69,8 @@ def name_the_winner(scene: LectureScene, board: TrainingBoard) -> None:
         key = "winner.tied" if len(lowest) > 1 else "winner.lowest"
         is_one_loss = board.is_one_shape and len({f.l2 for f in board.models}) == 1
         caveat = "settings" if is_one_loss else "held" if scores.held else "unseen"
+        if scores.held and not is_one_loss and "short" in map(ending_of, board.runs):
+            caveat = "short"
         values = {
             "name": board.names[lowest[0]],
             "count": len(lowest),
@@ -137,7 +139,9 @@ def has_no_minimum(board: TrainingBoard) -> bool:
 
 
 def deny_minimum(scene: LectureScene, board: TrainingBoard) -> None:
-    scene.say("separable.no_minimum")
+    with scene.beat("separable.no_minimum"):
+        scene.play(board.fade_out(*board.showing("data.mistakes", "data.note_", "data.earlier")))
+        replay(scene, board, 0)
 
 
 def _final(board: TrainingBoard, index: int) -> float:

@@ -74,10 +74,16 @@ def _loss_kind(board: TrainingBoard) -> str:
 
 
 def _heading(board: TrainingBoard, title: Phrase) -> list[Maths | Phrase]:
-    """The loss, the batch and the method that the runs share, less whatever has no room."""
+    """The loss, the scaling, the batch and the method that the runs share, less whatever has no room."""
     size, *others = {run.settings.get("batch") for run in board.runs}
     batch = [Phrase("name.batch", size=size)] if size and not others else []
-    parts = [Phrase(f"scoring.name_{_loss_kind(board)}"), *batch, *shared_settings(board.runs)]
+    # The axes are in the file's units, so the weights would otherwise be taken to be so too.
+    scaled = (
+        [Phrase("scoring.scaled")]
+        if any(f.features.scaling and not f.network.hidden for f in board.models)
+        else []
+    )
+    parts = [Phrase(f"scoring.name_{_loss_kind(board)}"), *scaled, *batch, *shared_settings(board.runs)]
     room = layout.RIGHT - layout.LEFT - 1.1 * width_of(title, TITLE)
     while len(parts) > 1 and sum(width_of(part, SMALL) + 1.5 * SMALL for part in parts) > room:
         parts.pop(0)

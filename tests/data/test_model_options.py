@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_core import InputError, descend, recorded
+from gd_core.models import Samples
 from gd_core.problem import Problem
 from gd_video.sources import resolve
 from gd_video.sources.remarks import remarks_on
@@ -82,6 +83,48 @@ def test_the_default_network_learns_a_ring(fit, seed):
         np.mean((run.objective.predict(run.points[-1], np.column_stack([a, b])) > 0.5) == (y == "out")) > 0.97
     )
     assert np.diff(run.losses).max() < 0.01 * run.losses[0]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_adam_is_stopped_before_a_wide_network_learns_the_noise(fit, seed):
+    (run,) = fit("classes", seed, 200, hidden="16,16", optimizer="adam").runs()
+    a, b, y = table("classes", seed + 10, 2000)
+    chances = run.objective.predict(run.points[-1], np.column_stack([a, b]))
+    truth = 1 / (1 + np.exp((130 - a - b) / 8))
+    loss, least = (-np.log(np.where(y == "pass", p, 1 - p)).mean() for p in (chances, truth))
+    assert loss < 1.4 * least
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_chosen_steps_leave_out_the_flat_tail_of_separable_classes(fit, seed):
+    (run,) = fit("apart", seed).runs()
+    assert run.losses[run.steps // 5] - run.losses[-1] > 0.03
+    assert run.losses[-1] < 0.1
+
+
+def test_a_penalty_on_standardised_weights_is_owned_up_to_and_its_advice_gives_the_raw_minimum(fit):
+    assert "not that of the raw features. For theirs, use --optimizer bfgs" in said(fit("numbers", l2=50))
+    a, b, y = table("numbers")
+    design = np.column_stack([np.ones(80), a, b])
+    ridge = np.linalg.solve(design.T @ design + np.diag([0, 1, 1]) * 80 * 50 / 2, design.T @ y)
+    assert_allclose(fit("numbers", l2=50, optimizer="bfgs", steps=30).runs()[0].points[-1], ridge, rtol=1e-6)
+
+
+def test_degrees_that_end_short_get_a_caveat_and_advice_that_cures_it(fit):
+    for optimizer, is_short in ("gd", True), ("bfgs", False):
+        source = fit(
+            "curve", x="a", degree=[1, 3], holdout=0.25, standardize=True, optimizer=optimizer, steps=40
+        )
+        assert ("--optimizer bfgs" in said(source)) == is_short
+        assert ("more steps could change" in source.storyboard().beats[-1].script_text) == is_short
+
+
+@pytest.mark.parametrize("ones", [46, 50, 54])
+def test_a_quarter_of_a_hundred_rows_is_25_whatever_the_classes(ones):
+    rows = np.arange(100.0)
+    _, held = Samples(rows[:, None], 1.0 * (rows < ones), ("x",), classes=("no", "yes")).split(0.25)
+    assert len(held) == 25
+    assert abs(held.y.sum() - ones / 4) < 1
 
 
 @pytest.mark.parametrize("kind", ["numbers", "classes"])

@@ -12,12 +12,13 @@ from model_rows import classes, clip, numbers, trained
 from pptx import Presentation
 
 from gd_core import InputError
-from gd_core.frames.text import Numeral
+from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_video import parallel
 from gd_video.checks.audit import audit
 from gd_video.look import Look, using
+from gd_video.picture.paint_text import extent
 from gd_video.render.api import step_through
-from gd_video.scene import storyboard
+from gd_video.scene import LectureScene, storyboard
 
 PAGE = (Path(__file__).parents[2] / "docs/models.md").read_text("utf-8")
 EXAM = "--data exam.csv --x hours --x sleep --y result --model logistic --steps 8"
@@ -81,6 +82,25 @@ def test_the_live_numbers_are_those_of_the_step():
         assert shown[f"{name} loss"] == pytest.approx(np.log1p(np.exp(-margins)).mean())
         assert shown[f"{name} accuracy"] == pytest.approx(100 * (margins > 0).mean(), abs=0.05)
     assert shown[" penalised"] == pytest.approx(shown["training loss"] + 0.25 * np.dot(w, w))
+
+
+def test_equals_signs_line_up_and_a_column_called_a_is_set_like_b():
+    run = trained(replace(classes(), x_names=("a", "b")))
+    scene = storyboard(clip(run))
+    board = next(board for board in scene.boards if board.runs)
+    ends = {text.name: extent(text).right for text in board.shapes_of("readouts.labels")}
+    b, _, second_weight = run.objective.symbols
+    assert ends[b] == pytest.approx(ends[second_weight], abs=1)
+    assert [text.content for text in board.shapes_of("data.names")] == [Maths("a")]
+    assert "training rows" in next(beat for beat in scene.beats if beat.key.startswith("accuracy")).caption
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_heading_says_when_the_weights_are_not_in_the_units_of_the_axes(standardize, monkeypatch):
+    headings = []
+    monkeypatch.setattr(LectureScene, "title", lambda _, *parts: headings.extend(parts))
+    storyboard(clip(trained(classes(), standardize=standardize)))
+    assert (Phrase("scoring.scaled") in headings) == standardize
 
 
 def test_a_long_run_is_drawn_at_a_few_hundred_steps():
