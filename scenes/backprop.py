@@ -18,7 +18,7 @@ class Backprop(LectureScene):
         board = ChainBoard(run, X, Y)
         stretch, squash, flip, last = board.flow.slopes
         fits = 1 < stretch < 3.5 and 0.1 < squash < 0.8 and flip < 0 and last < -1
-        require(self, fits and abs(run.gradients[0]).max() < 3.6, run)
+        require(self, fits and abs(run.gradients[0]).max() < 3.6 and run.losses[1] < run.losses[0], run)
         self.add(board)
         self.title("backprop.heading", EXAMPLE)
 
@@ -105,8 +105,10 @@ class Backprop(LectureScene):
             self.play(board.to(1.4, branch=1.0))
             self.cue()
             self.play(board.to(3.0, back=steadily(1, 4)))
+        with self.beat("backprop.step", lr=board.run.lr, after=board.run.losses[1]):
+            self.play(board.write_the_step())
         with self.beat("backprop.fork"):
-            self.play(board.fade_out("chain", "onward", "back"))
+            self.play(board.fade_out("chain", "onward", "back", "step"))
             self.title("backprop.heading")
             self.play(board.draw_the_fork(OTHER, 2.4))
             self.cue()

@@ -4,7 +4,7 @@ import re
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0300-\u036f"
 _GREEK = "Ά-ώ"
-_LONE_LATIN = rf"(?<![{_LETTER}'’.])[b-zL](?![{_LETTER}]|\.[a-z]|['’][a-z]{{2}})"
+_LONE_LATIN = rf"(?<![{_LETTER}'’.])(?!L[12])[b-zL](?![{_LETTER}]|\.[a-z]|['’][a-z]{{2}})"
 _LONE_GREEK = rf"(?<![{_GREEK}])[α-ω](?![{_GREEK}])"
 # Units, as in time (s) and 5 m, and names or code, as in col_b and <b>.
 _UPRIGHT = (

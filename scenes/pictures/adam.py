@@ -93,7 +93,7 @@ class Agreement:
         return bool(
             abs(self.plain_lr / best_rate(self.valley.loss) - 1) < 0.01
             and (gradients[:, 0] > 0).all()
-            and np.allclose(*self.averages(gradients)[0], rtol=0.2)
+            and np.allclose((means := self.averages(gradients)[0])[0], means[1], rtol=0.2)
             and (5 * gradients[:, 0] < np.abs(gradients[:, 1])).all()
             and (gradients[-1] / self.averages(gradients)[1] > 0.8).all()
             and along > 0.95
@@ -240,7 +240,7 @@ class AgreementBoard(Board):
                 own = (
                     Maths(rule.replace("beta", f"beta_{row + 1}")) for rule in (rules[row], corrections[row])
                 )
-                parts = *own, Phrase(f"adam.usual_{'ms'[row]}", beta=beta)
+                parts: list[Maths | Phrase] = [*own, Phrase(f"adam.usual_{'ms'[row]}", beta=beta)]
                 for column, (part, x) in enumerate(zip(parts, (186, 860, 1400), strict=True)):
                     shown = ease(6 * share - 2 * column - row)
                     yield Text(f"part{row}{column}", part, (x, 650 + 90 * row), 48, opacity=shown)

@@ -169,7 +169,10 @@ class NarrowBoard(Board):
         over = Text("over", Phrase("condition.curvature"), (sum(_COLUMNS[:2]) / 2, 190), align=0.5)
         rule = Line("rule", ((_RESULT.left, 262), (_RESULT.right, 262)), 2, colour="muted")
         heads = [Phrase(f"condition.{key}") for key in ("most", "least", "steps_head")]
-        ratios = [Maths("kappa"), *(Numeral(each.across / each.along) for each in valleys)]
+        ratios: list[Maths | Numeral] = [
+            Maths("kappa"),
+            *(Numeral(each.across / each.along) for each in valleys),
+        ]
         self.put("table.ratios", (_cell(row, 2, each) for row, each in enumerate(ratios)), hidden=True)
         yield self.reveal("table.heads", (*_cells(0, *heads), over, rule))
         for row, valley in enumerate(valleys, 1):

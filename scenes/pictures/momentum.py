@@ -331,7 +331,7 @@ def _bars(d: Reading, share: float) -> Iterator[Shape]:
         yield Arrow("fresh", (t - 0.1, kept), (t - 0.1, tip), 6, colour=FRESH)
         solid = velocity * (1 - (1 - d.beta) * ramp(d.dropped * BARS, t - 1, t))
         for height, tint in (velocity, 0.25), (solid, 1):
-            bar = Window(t + 0.06, t + 0.34, *sorted((0, height))).outline()
+            bar = Window(t + 0.06, t + 0.34, min(height, 0), max(height, 0)).outline()
             yield Area("velocity", bar, colour=VELOCITY, tint=tint, opacity=ramp(part, 0.7, 1))
     yield Line("zero", ((0, 0), (BARS + 1, 0)), 2, colour="muted")
 

@@ -45,6 +45,7 @@ def test_the_numbers_that_are_said(ends):
     change = 1000 * (loss(0.501, -1) - loss(*START))
     assert ends["handed"][0] == approx({"slope": slope(math.tanh, 1), "change": change})
     assert f"{change:.2f}" == f"{gradient(*START)[0]:.2f}"
+    assert ends["step"][0] == approx({"lr": 0.1, "after": loss(*(START - 0.1 * gradient(*START)))})
 
 
 @pytest.mark.parametrize(("key", "weight", "links"), [("handed", 0, (0, 1, 2, 3)), ("second", 1, (2, 3))])
@@ -121,7 +122,7 @@ def test_other_numbers_give_other_claims(lesson):
     assert said["forward"]["loss"] == approx(loss(0.6, -0.9))
 
 
-@pytest.mark.parametrize("edit", [("(0.5, -1)", "(0.5, 1)"), ("X, Y = 2", "X, Y = 0.5")])
+@pytest.mark.parametrize("edit", [("(0.5, -1)", "(0.5, 1)"), ("X, Y = 2", "X, Y = 0.5"), ("lr=0.1", "lr=2")])
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("backprop", edit), "backprop")
 
@@ -137,7 +138,7 @@ def meanings(board, layer, text, _):
         return losses | {"partial L slash partial w_1": slope(mean_loss, w1), "times": 1}, {}
     if layer == "long.tiles":
         return {f"partial L slash partial w_{k}": n for k, n in enumerate((36, 30, 36, 18, 8), 1)}, {}
-    return now | others, {}
+    return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
 
 
 def test_the_formulas_are_true(lesson):
