@@ -32,3 +32,5 @@ class Problem:
     auto_rates: bool = False
     #: Which of "start", "lr" and "steps" were picked for the user. Their values are in the runs.
     chosen: tuple[str, ...] = ()
+    #: The options that were given for a rate, although every run searches exactly.
+    unused: tuple[str, ...] = ()

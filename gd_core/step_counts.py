@@ -1,11 +1,13 @@
 """How many steps to show of a run whose rate is settled."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from gd_core.facts.runs import useful_steps
 from gd_core.objective import Array, Point
 from gd_core.optimizers import Adadelta, weight_decay_of
 from gd_core.run_settings import RunSettings
@@ -41,6 +43,13 @@ def choose_steps(run: Trace) -> int:
         if run.line_search and len(moving) and not later.stopped_early:
             steps = min(steps, int(moving[-1]) + 1)  # a search that has stopped has no more to show
     return max(steps, _round_up(3 * run.schedule.warmup // 2)) if run.schedule.warmup else steps
+
+
+def steps_to_compare(runs: Sequence[Trace]) -> int:
+    """The most steps with which the first run to finish is still more than an upright line on a chart."""
+    falling = (run for run in runs if not run.stopped_early and run.losses[-1] < run.losses[0])
+    quickest = min(map(useful_steps, falling), default=_STEP_COUNTS[-1])
+    return _round_up(max(100, 4 * quickest, *(2 * run.schedule.warmup for run in runs)))
 
 
 def _stretched(steps: int, schedule: Schedule) -> int:

@@ -30,7 +30,7 @@ _COLOURS = {
     "run8": ("#A800E0", "#F070FF"),
     "run9": ("#5C3A0E", "#C9A27A"),
     "run10": ("#10107A", "#BFC8FF"),
-    "run11": ("#1F4D00", "#A6D93B"),
+    "run11": ("#3D8000", "#A6D93B"),
 }
 MEANINGS = tuple(_COLOURS)
 THEMES = ("light", "dark")

@@ -19,6 +19,17 @@ def change(before: float, after: float) -> Change:
     return "up" if after > before else "down"
 
 
+def without_dust(run: Trace, rows: Array, step: int) -> Array:
+    """A step's point or gradient, with 0 for what is only the rounding of a line search's landing."""
+    row: Array = rows[step]
+    return np.where(np.abs(row) <= _landing_error(run, rows), 0.0, row)
+
+
+def _landing_error(run: Trace, rows: Array) -> Array:
+    error: Array = 1e-14 * bool(run.line_search) * np.abs(rows[:2]).max(axis=0).clip(max=1)
+    return error
+
+
 def loss_at(run: Trace, step: int) -> float:
     """The loss at a step, or 0 if it is no more than the rounding of the point would add to 0."""
     loss = float(run.losses[step])
@@ -26,10 +37,9 @@ def loss_at(run: Trace, step: int) -> float:
         return loss
     if run.gradients is None:
         return loss
-    rounding = sum(
-        abs(1e-15 * x * g)
-        for x, g in zip(run.points[step].tolist(), run.gradients[step].tolist(), strict=True)
-    )
+    errors = np.maximum(1e-15 * np.abs(run.points[step]), _landing_error(run, run.points))
+    with np.errstate(over="ignore"):
+        rounding = errors @ np.abs(run.gradients[step])
     return 0.0 if abs(loss) <= rounding else loss
 
 

@@ -105,13 +105,20 @@ def loss_chart(runs: Sequence[Trace]) -> Chart:
     tame = any(run.verdict != Verdict.DIVERGING for run in runs)
     strays = strays_among(runs)
     framed = tuple(i for i in range(len(runs)) if i not in strays) if strays else None
-    shown = np.concatenate([runs[i].losses for i in framed or range(len(runs))])
+    series = tuple(map(_without_dust, runs))
+    shown = np.concatenate([series[i] for i in framed or range(len(runs))])
     # One run that lands on 0 is plain to see on a straight scale. Among others, it drops off a log chart.
     positive = all(run.losses[0] > 0 and run.losses.min() >= 0 for run in runs) and (
         len(runs) > 1 or shown.all()
     )
     log = positive and shown.max() / (1000 if tame else 30) > shown[shown > 0].min()
-    return Chart(tuple(run.losses for run in runs), bool(log), framed)
+    return Chart(series, bool(log), framed)
+
+
+def _without_dust(run: Trace) -> Array:
+    """The losses, with 0 where a line search has landed on 0 but for the square of its rounding."""
+    dust = 1e-28 * min(abs(run.losses[0]), 1)
+    return np.where(np.abs(run.losses) < dust, 0.0, run.losses) if run.line_search else run.losses
 
 
 def recorded_scale(runs: Sequence[Trace]) -> tuple[Window, bool]:

@@ -89,7 +89,7 @@ def finite_rows(rows: NDArray[Any]) -> int:
 
 
 def check_moves(rows: Array) -> None:
-    if rows.shape[1] and _are_alike(rows):
+    if rows.shape[1] and finite_rows(rows[:1]) and _are_alike(rows):
         raise InputError(
             f"All {len(rows):,} points are identical, as happens when the same array or tensor is "
             f"appended each time. {COPY_EACH}"

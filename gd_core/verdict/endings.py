@@ -53,7 +53,10 @@ def drawn_to(trace: Record, ahead: Record, limit: StationaryPoint) -> Outcome:
     if stays and within(last, limit.point, AT, trace.points):
         return Outcome(Verdict.CONVERGED, limit=point)
     gaps = lengths(trace.points - limit.point)
-    if ends_in_jitter(trace) and first_stay(gaps, AT * gaps[0] / 10, STAY):
+    # A rate that is still rising can throw it out again after only a few steps' rest.
+    reach = lengths(ahead.points[trace.steps :] - limit.point).max()
+    rest = 2 if trace.schedule.warmup and NEARER * reach > gaps[0] else STAY
+    if ends_in_jitter(trace) and first_stay(gaps, AT * gaps[0] / 10, rest):
         return _oscillating(trace, ahead)  # it had arrived, and has shaken loose
     return plateau(trace, ahead) or Outcome(Verdict.CONVERGING, limit=point)
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gd_core.frames.shapes import FORMULA
 from gd_core.frames.text import PLACEHOLDER, Maths, Precise
 from gd_core.numbers import DIGITS, as_shown
@@ -115,6 +117,8 @@ def _broken(line: Maths) -> Maths:
 def _shown(working: Working, name: str, notation: Notation, *, whole: bool) -> Any:
     value = working.values[name]
     parts: list[Any] = list(value) if isinstance(value, tuple) else [value]
+    if name == "next":  # what is left when a step cancels the position is only rounding
+        parts = np.where(np.abs(parts) < 1e-14 * np.abs(working.values.get("x", 0)), 0.0, parts).tolist()
     if name in ("x", "next"):
         parts = [Precise(part, notation.digits) for part in parts]
     elif name in _TYPED:

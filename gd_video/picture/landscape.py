@@ -115,7 +115,13 @@ def _axis_titles(plane: Plane | None, run: Trace) -> tuple[Maths | Phrase, Maths
         across, up = run.objective.symbols
         return Maths(across), Maths(up)
     key = "landscape.direction" if any(plane.shares) else "landscape.parameter"
-    first, second = (Phrase(key, number=n, share=percent(s)) for n, s in enumerate(plane.shares, 1))
+    larger, smaller = plane.shares
+    if smaller >= 0.015:
+        # Rounded one by one, they need not add up to the plane's share.
+        whole = round(100 * plane.share)
+        part = round(whole / 2 + 50 * (larger - smaller))
+        larger, smaller = part / 100, (whole - part) / 100
+    first, second = (Phrase(key, number=n, share=percent(s)) for n, s in enumerate((larger, smaller), 1))
     return first, second
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from gd_core import Trace
-from gd_core.facts.runs import loss_at
+from gd_core.facts.runs import loss_at, without_dust
 from gd_core.frames.shapes import LABEL, SMALL, Dot, Shape, Text
 from gd_core.frames.styles import Style, styles_of
 from gd_core.frames.text import Maths, Numeral, Phrase
@@ -104,7 +104,11 @@ class Readouts:
 def _quantities(notation: Notation, runs: Sequence[Trace]) -> list[Quantity]:
     def coordinate(axis: int) -> Quantity:
         symbol = Maths(notation.objective.symbols[axis])
-        return symbol, None, lambda run, t: Numeral(float(run.points[t, axis]), notation.digits)
+        return (
+            symbol,
+            None,
+            lambda run, t: Numeral(float(without_dust(run, run.points, t)[axis]), notation.digits),
+        )
 
     if runs[0].is_recorded:
         # The rate is that of the step to come, and the last point has none.
@@ -122,7 +126,11 @@ def _quantities(notation: Notation, runs: Sequence[Trace]) -> list[Quantity]:
                 lambda run, t: Numeral(float(run.losses[t]), notation.loss_digits),
             ),
         ]
-    slope: Quantity = Maths(notation.slope), "slope", lambda run, t: Numeral(float(run.gradients[t, 0]))
+    slope: Quantity = (
+        Maths(notation.slope),
+        "slope",
+        lambda run, t: Numeral(float(without_dust(run, run.gradients, t)[0])),
+    )
     loss: Quantity = (
         Maths(notation.loss),
         "curve",

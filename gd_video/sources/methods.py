@@ -14,7 +14,8 @@ from gd_video.sources.pairing import paired
 
 
 def optimizers_from(options: Options) -> list[Optimizer]:
-    names = ["gd" if options.batch and str(name).lower() == "sgd" else name for name in options.optimizer]
+    is_stochastic = options.batch or any(options.noise)
+    names = ["gd" if is_stochastic and str(name).lower() == "sgd" else name for name in options.optimizer]
     names = names if len(names) > 1 else names * max(len(options.beta), len(options.weight_decay), 1)
     rules = list(map(make_optimizer, names))
     betas, decays = _dealt("beta", options.beta, rules), _dealt("weight_decay", options.weight_decay, rules)
@@ -42,7 +43,7 @@ def schedules_from(options: Options) -> list[Schedule]:
 def checked_methods(settings: list[RunSettings]) -> list[RunSettings]:
     """A schedule that is given once goes where one rate would. What has no meaning is refused."""
     if len({each.schedule for each in settings}) == 1:
-        takers = next(filter(None, _takers(settings)))
+        takers = next(filter(None, _takers(settings)[:2]), [])
         settings = [
             each if i in takers else replace(each, schedule=CONSTANT) for i, each in enumerate(settings)
         ]
@@ -53,11 +54,8 @@ def checked_methods(settings: list[RunSettings]) -> list[RunSettings]:
 
 def dealt_rates(settings: list[RunSettings], rates: list[float]) -> list[float]:
     """The given rates go, in order, to the runs that take one. Any other run's search starts as usual."""
-    if not any(each.uses_rate for each in settings) and (search := settings[0].search):
-        raise InputError(
-            f"{name_search(settings[0].optimizer, search)} finds each step's rate itself, so a given rate "
-            "has no effect. Leave it out, or use a backtracking line search."
-        )
+    if not any(each.uses_rate for each in settings):
+        return [FIRST_TRY]
     for takers in _takers(settings):
         if takers and len(rates) in (1, len(takers)):
             dealt = dict(zip(takers, cycle(rates)))

@@ -10,6 +10,7 @@ from gd_core.models import ModelBatches, ModelLoss
 from gd_core.objective import Point
 from gd_core.problem import Problem
 from gd_core.run_settings import RunSettings
+from gd_core.step_counts import steps_to_compare
 from gd_video.sources import choices, model_choices
 from gd_video.sources.methods import (
     check_search_ends,
@@ -22,6 +23,8 @@ from gd_video.sources.models import losses_from
 from gd_video.sources.options import COMPARED, RULE_KEYS, Options
 from gd_video.sources.pairing import paired
 
+_RATE_KEYS = ("lr", "schedule", "decay", "warmup")
+
 
 def problem_from(options: Options) -> Problem:
     losses, line = _losses(options)
@@ -30,14 +33,18 @@ def problem_from(options: Options) -> Problem:
     settings = _settings(options, losses, line)
     runs, steps, labelled = _with_rates_and_steps(options, settings)
     traces = tuple(each.run(lr, steps) for each, lr in runs)
+    is_race = len(runs) > 1 and (options.chart or (not options.data and any(s.search for s in settings)))
+    if is_race and options.steps is None and not labelled and (fewer := steps_to_compare(traces)) < steps:
+        traces = tuple(each.run(lr, fewer) for each, lr in runs)
     for trace in () if options.data else traces:  # separable classes fall for ever too, but to a good fit
         check_search_ends(trace)
 
     if line and len(set(options.batch)) == 1 and isinstance(batches := settings[0].batches, Batches):
         line = line._replace(batches=batches)
+    uses_rate = any(each.uses_rate for each in settings)
     left_out = {
         "start": not options.start,
-        "lr": options.lr in ([], "auto") and any(each.uses_rate for each in settings),
+        "lr": options.lr in ([], "auto") and uses_rate,
         "steps": options.steps is None,
     }
     return Problem(
@@ -52,6 +59,7 @@ def problem_from(options: Options) -> Problem:
         predictors=tuple(each.f.predictor for each, _ in runs if isinstance(each.f, ModelLoss)),
         auto_rates=labelled,
         chosen=tuple(key for key, missing in left_out.items() if missing),
+        unused=() if uses_rate else tuple(key for key in _RATE_KEYS if getattr(options, key)),
     )
 
 

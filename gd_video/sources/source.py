@@ -116,7 +116,11 @@ class OwnSource(Source):
     def remarks(self) -> list[str]:
         # A model that was trained in Python has no file to remark on.
         is_given = self.problem.runs[0].is_recorded or (self.problem.predictors and not self.files)
-        return (remarks_on_recordings if is_given else remarks_on)(self.problem)
+        unused = [
+            f"An exact line search finds each step's rate itself, so --{key} plays no part."
+            for key in self.problem.unused
+        ]
+        return unused + (remarks_on_recordings if is_given else remarks_on)(self.problem)
 
 
 def _check_rewordings(scene: type[LectureScene]) -> None:

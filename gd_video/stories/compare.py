@@ -53,7 +53,7 @@ def first_steps(scene: LectureScene, board: RunBoard, *, searches: bool, may_wid
     kinds = [type(run.line_search) if searches and searches_first(run) else None for run in runs]
     for kind in filter(None, dict.fromkeys(kinds)):
         show_search(scene, board, kinds.index(kind), may_widen=may_widen)
-    first, second, *others = (board.notation.place(run.points[1]) for run in runs)
+    first, second, *others = (board.notation.place_of(run, 1) for run in runs)
     names = board.readouts.names
     key = "predict.many" if others or first == second or not together else "predict.two"
     with scene.beat(key, first=first, second=second, first_name=names[0], second_name=names[1]):

@@ -19,6 +19,8 @@ from gd_video.stories.large_chart import LargeChart, draw_on
 _SHORTEST_CLIP = 18
 # Rates that differ by a greater factor than this get a log scale.
 _WIDE = 100
+# A search's rates may alternate, and more of them than this would merge into a block.
+_MOST_FOUND = 40
 
 
 def show_schedule(scene: LectureScene, board: Board) -> bool:
@@ -38,17 +40,18 @@ def show_schedule(scene: LectureScene, board: Board) -> bool:
 
 
 def show_found_rates(scene: LectureScene, board: Board) -> None:
-    """After the runs, chart the rates that line searches found, up to where only rounding was left."""
+    """After the runs, chart the first rates that line searches found, until only rounding was left."""
     runs = board.runs
     if not any(run.line_search for run in runs) or not _worth_charting(scene, runs):
         return
     series = [_rates(run, max(useful_steps(run), 1) if run.line_search else run.steps) for run in runs]
-    if max(map(len, series)) < 2:
+    series = [rates[:_MOST_FOUND] for rates in series]
+    if (count := max(map(len, series))) < 2:
         return
     least, most = (float(extreme(np.concatenate(series))) for extreme in (np.min, np.max))
     key = "used" if len(runs) > 1 else "found_same" if math.isclose(least, most, rel_tol=1e-6) else "found"
     low, high = told_apart(least, most) if key == "found" else (least, most)
-    caption = Phrase(f"rates.{key}", count=len(series[0]), least=low, most=high)
+    caption = Phrase(f"rates.{key}", count=count, least=low, most=high)
     _interlude(scene, board, series, caption, log=most > _WIDE * least > 0)
 
 

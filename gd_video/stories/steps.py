@@ -183,7 +183,7 @@ def explain_searched_step(scene: LectureScene, board: RunBoard, *, may_widen: bo
     read_slope(scene, board)
     show_search(scene, board, may_widen=may_widen)
     before, after = board.notation.step_losses(run, 0)
-    target = board.notation.place(run.points[1])
+    target = board.notation.place_of(run, 1)
     with scene.beat("search.step", found=run.rate(0), target=target, before=before, after=after):
         make_room(scene, board, 1)
         work_out(scene, board)

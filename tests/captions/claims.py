@@ -77,11 +77,12 @@ CLAIMS |= {
         c.clip.equal_scales and np.allclose(r.run.gradients[0], r.f.gradient(*r.start))
     ),
     "slope.batch": lambda c, r: r.run.batches.size and not r.run.noise,
-    "predict.ask": lambda c, r: c.target.reads(r.points[1]),
-    "predict.each": lambda c, r: c.target.reads(r.points[1]),
+    "predict.ask": lambda c, r: c.target.reads(r.points[1], 1e-14),
+    "predict.each": lambda c, r: c.target.reads(r.points[1], 1e-14),
     "predict.refused": lambda c, r: not r.steps and c.target.reads(r.run.rejected_point),
     "predict.two": lambda c, r: (
-        c.first.reads(c.about("first_name").points[1]) and c.second.reads(c.about("second_name").points[1])
+        c.first.reads(c.about("first_name").points[1], 1e-14)
+        and c.second.reads(c.about("second_name").points[1], 1e-14)
     ),
     "predict.many": lambda c, r: all(each.steps for each in c.clip.runs),
     "again.up": lambda c, r: (step_changes(c, r) > 1).all(),

@@ -49,7 +49,7 @@ CLAIMS |= {
     ),
     "again.searched": lambda c, r: c.clip.last > c.clip.first and r.run.line_search,
     "search.step": lambda c, r: (
-        c.found.reads(r.run.rates[0]) and c.target.reads(r.points[1]) and first_step(c, r)
+        c.found.reads(r.run.rates[0]) and c.target.reads(r.points[1], 1e-14) and first_step(c, r)
     ),
     "search.accepted": lambda c, r: falls_enough(searched(c), 1) and c.found.text == c.first.text,
     "rates.planned": lambda c, r: len({tuple(each.run.rates) for each in c.clip.runs}) > 1,

@@ -11,6 +11,7 @@ from gd_core import descend, recorded
 from gd_core.frames.styles import styles_of
 from gd_video import CurveBoard
 from gd_video.checks.audit import audit
+from gd_video.picture.arithmetic import sums
 from gd_video.picture.run_names import run_names, shared_settings
 from gd_video.picture.script_values import script_values
 from gd_video.sources import resolve
@@ -31,6 +32,8 @@ def played(**options):
         ({"line_search": "backtracking", "lr": 1}, "halves η from 1 until .* at 0.25"),
         # gᵀg / gᵀHg = 80/544
         ({"optimizer": "cg"}, "stops falling: η = 0.1471"),
+        ({"f": "3x^2 + 3y^2", "start": [-2.1, 0.7], "line_search": "exact"}, r"leads to \(0, 0\)"),
+        ({"f": "x^2 + 99y^2", "start": [99, 1], "line_search": "exact", "steps": 200}, "first 40 steps"),
         # 0.1 (1 + cos(7π/8))/2
         ({"schedule": "cosine", "lr": 0.1}, "from 0.1 to 0.003806.*The rate has fallen to 0"),
         ({"warmup": 4, "lr": 0.1}, "from 0.025 to 0.1 in 4 steps"),
@@ -51,6 +54,19 @@ def test_what_is_said(options, words):
     said = captions_of(BOWL | options)
     assert [caption.words for caption in said if not caption.holds()] == []
     assert re.search(words, " ".join(caption.words for caption in said))
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "steps", "shown"),
+    [("x^2 + 4y^2", [-2, 1], 2, ["0", "0", "0"]), ("3(x - 0.1)^2", 2.3, 1, ["0.1", "0", "0"])],
+)
+def test_an_exact_landing_shows_no_rounding(f, start, steps, shown):
+    board = next(b for b in played(f=f, start=start, steps=steps, optimizer="cg").boards if b.runs)
+    assert board.run.losses[-1] > 0
+    _, *numbers = board.readouts.values(steps)
+    assert [str(number.content) for number in numbers] == shown
+    assert not board.chart.data.log
+    assert "e-" not in repr(sums(board.run, steps - 1, board.notation)[-1].result)
 
 
 def test_noise_is_never_called_a_batch():

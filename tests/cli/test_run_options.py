@@ -225,8 +225,6 @@ def test_batches_are_seeded_and_their_chosen_rate_descends(gd):
         ("--f x^2 --optimizer gd --optimizer adam --beta 0.5 --beta 0.6", "2 of beta and 1 of optimizer"),
         ("--f x^2 --optimizer adam --beta 0.5 --beta 0.6 --lr 1 --lr 2 --lr 3", "3 of lr and 2 of beta"),
         ("--f x^2 --lr auto --lr 0.1", "takes no other"),
-        ("--f x^2 --line-search exact --lr 0.1", "a given rate has no effect"),
-        ("--f x^2 --optimizer cg --schedule cosine", "a schedule has no effect"),
         ("--f x --line-search exact", "no minimum to go to"),
         ("--f exp(x) --optimizer cg", "no minimum to go to"),
         ("--f x^2 --optimizer bfgs --lr auto", "no rate is too small or too large"),
@@ -270,3 +268,23 @@ def test_english_that_was_asked_for_does_not_yield_to_a_words_file(gd, refusal):
     Path("deutsch.toml").write_text('lang = "de"')
     assert gd("trace overshoot --words deutsch.toml").status == 0
     assert 'lang = "de"' in refusal("trace overshoot --words deutsch.toml --lang en")
+
+
+@pytest.mark.parametrize("given", ["--lr 0.1", "--lr 1 --lr 2", "--schedule cosine", "--decay", "--warmup 3"])
+def test_a_rate_beside_an_exact_search_gets_a_remark(gd, given):
+    outcome = gd(f"{JSON} --f x^2+4y^2 --start -2,1 --steps 1 --optimizer cg {given}")
+    (run,) = outcome.runs
+    assert run["rates"] == pytest.approx([80 / 544])  # gᵀg / gᵀHg
+    assert f"{given.split()[0]} plays no part" in outcome.err
+
+
+def test_sgd_is_plain_descent_with_noise(gd):
+    assert gd(f"{JSON} --f x^2 --optimizer sgd --noise 1").runs == gd(f"{JSON} --f x^2 --noise 1").runs
+
+
+def test_a_slow_run_does_not_hide_a_quick_one(gd):
+    race = f"{JSON} --f (1-x)^2+100(y-x^2)^2 --start -1.2,1 --optimizer gd --optimizer bfgs --chart gap"
+    _, quick = gd(race).runs
+    assert quick["verdict"] == "converged"
+    assert np.mean(np.array(quick["losses"]) > 1e-15) > 0.15
+    assert gd(f"{race} --steps 500").runs[0]["steps"] == 500

@@ -18,6 +18,9 @@ pytestmark = pytest.mark.filterwarnings("error")
     ("formula", "start", "lr", "steps", "method", "verdict"),
     [
         ("x^2", 3, 0.3, 30, {"schedule": "cosine"}, "converged"),
+        # It gets within 1e-7 of the way, and is then thrown most of the way back.
+        ("x^2 + 4y^2", (-2, 1), 0.5, 40, {"optimizer": "rmsprop", "warmup": 30}, "oscillating"),
+        ("x^2", 2, 1, 20, {"optimizer": "rmsprop", "warmup": 30}, "oscillating"),
         # The rate has run out with 13% of the way left.
         ("x^2", 3, 0.1, 20, {"schedule": "cosine"}, "undecided"),
         ("x^2", 3, 0.1, 20, {"schedule": "step"}, "undecided"),

@@ -17,6 +17,8 @@ from gd_core.geometry import Box, Viewport, Window
 from gd_core.plane import Plane, principal
 from gd_core.plane.sampled_loss import sample_surface
 from gd_core.plane.shadows import shadows_of
+from gd_video.picture.landscape import _axis_titles
+from gd_video.text.words import catalogue
 
 BOX = Box(0, 0, 900, 600)
 CURVATURES = np.geomspace(0.05, 1, 8)
@@ -214,3 +216,15 @@ def test_a_long_chart_keeps_its_spikes():
 def test_the_manuals_examples(code):
     assert "assert " in code
     exec(code, {})
+
+
+def test_the_axes_shares_add_up_to_the_planes():
+    spokes = np.diag(np.sqrt([0.633, 0.304, 0.063]))
+    run = recorded(np.vstack([spokes, -spokes]), losses=np.ones(6))
+    titles = map(catalogue().say, _axis_titles(Plane.through(run), run))
+    assert list(titles) == ["direction 1 (63%)", "direction 2 (31%)"]  # of 94%
+
+
+def test_points_that_are_all_nan_are_not_blamed_on_a_missing_copy():
+    with pytest.raises(InputError, match="NaN"):
+        recorded(np.full((5, 3), np.nan), f=lambda theta: theta @ theta)
