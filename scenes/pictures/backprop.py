@@ -139,7 +139,7 @@ class ChainBoard(Board):
                 shown = ramp(3 * share, index, index + 1)
                 yield _text(f"line{index}", line, (90, 830 + 72 * index), 48, shown=shown, align=0)
             fall = Phrase("backprop.fall", before=self.run.losses[0], after=self.run.losses[1])
-            yield _text("fall", fall, (1840, 866), 48, "curve", ramp(3 * share, 2, 3), 1)
+            yield _text("fall", fall, (900, 902), 48, "curve", ramp(3 * share, 2, 3), 0)
 
         return grow(self, "step", draw, 3.6)
 
