@@ -6,8 +6,6 @@ from gd_video.stories import require
 TRIALS = 0.01, 0.03, 0.1, 0.3, 1, 3, 10
 # The steps of a trial, and those for which the diverging run is followed.
 SHORT, FEW = 8, 3
-# To test the search: what every trial's rate is multiplied by, and a smaller and a larger number of steps.
-SHIFT, FEWER, MORE = 0.6, 4, 20
 
 
 class LearningRates(LectureScene):
@@ -16,8 +14,6 @@ class LearningRates(LectureScene):
     def construct(self) -> None:
         runs = [descend("x^2 / 8 + sqrt(1 + x^2)", start=-5, lr=lr, steps=60) for lr in TRIALS]
         scores = require(self, Scores.shown_by(runs, SHORT), *runs)
-        require(self, scores.missed(SHIFT, TRIALS, FEWER) and not scores.missed(SHIFT, TRIALS, SHORT), *runs)
-        require(self, MORE > SHORT, *runs)
         board = ChartBoard(runs, scores)
         self.add(board)
         self.title("learning_rates.title")
@@ -101,19 +97,10 @@ class LearningRates(LectureScene):
             self.play(board.sweep_to(scores.limit, 2.6))
             self.cue()
             self.play(board.sweep_to(3.2 * scores.limit, 1.6), board.fade_in("scores.limit"))
-        with self.beat("learning_rates.wide", steps=SHORT):
-            self.play(board.measure_floor(1.6), board.fade_out("scores.limit", "scores.best"))
-            self.wait(0.6)
-            self.cue()
-            self.play(board.to(2.4, shift=SHIFT))
-        with self.beat("learning_rates.budget", fewer=FEWER, more=MORE):
-            self.play(board.to(1.8, length=float(FEWER)))
-            self.play(board.name_fluke())
-            self.wait(0.6)
-            self.cue()
-            self.play(board.to(3, length=float(MORE)), board.fade_out("scores.fluke"))
         with self.beat("learning_rates.recipe"):
-            self.play(board.fade_out("scores.floor"), board.to(1.4, shift=1.0, length=float(SHORT)))
-            self.play(board.place("scores"), board.fade_in("scores.limit", "scores.best"))
+            self.play(board.place("scores"))
             self.play(board.state_rule())
-            self.wait(2)
+            self.wait(1)
+            self.cue()
+            self.play(board.state_check())
+            self.wait(1.4)

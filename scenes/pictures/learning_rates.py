@@ -23,7 +23,6 @@ from gd_video.picture import (
     NOTES,
     Move,
     Reading,
-    band,
     grow,
     layout,
     side_by_side,
@@ -68,10 +67,7 @@ class Scores:
             abs(right.points[-1, 0]) < 1e-6 and 0 < scores.curvature < 2 / right.lr,
             trend(ends[: RIGHT + 1]) == "down" and ends[SECOND] > 1.1 * ends[RIGHT],
         )
-        if not all(facts):
-            return None
-        low, high = scores.floor(steps)
-        return scores if high / low > 3.5 else None
+        return scores if all(facts) else None
 
     @property
     def curvature(self) -> float:
@@ -81,31 +77,17 @@ class Scores:
     def limit(self) -> float:
         return 2 / self.curvature
 
-    def after(self, rates: Array, steps: int) -> Array:
+    def after(self, rates: Array) -> Array:
         """Each rate's last loss. It is a bare descent, since a frame needs hundreds of rates at once."""
         f, xs, h = self.run.objective.values, np.full(len(rates), self.run.points[0, 0]), 1e-5
-        for _ in range(steps):
+        for _ in range(self.steps):
             xs = (xs - rates * (f(xs + h) - f(xs - h)) / (2 * h)).clip(-1e4, 1e4)
         return f(xs)
 
-    def floor(self, steps: int) -> tuple[float, float]:
-        """The least and the greatest rate under the limit whose score is within 5% of the best."""
-        rates = np.geomspace(self.limit / 100, self.limit, 400)
-        scores = self.after(rates, steps)
-        low, high = rates[scores < 1.05 * scores.min()][[0, -1]].tolist()
-        return low, high
 
-    def missed(self, shift: float, rates: Sequence[float], steps: int) -> bool:
-        """Whether none of these rates lands on the floor, once each is multiplied by `shift`."""
-        low, high = self.floor(steps)
-        return not any(low <= shift * lr <= high for lr in rates)
-
-
-def _span(name: str, low: float, high: float, y: float) -> Iterator[Shape]:
-    """A named bracket from one rate to another."""
-    left, right, label = math.log(low), math.log(high), Phrase(f"learning_rates.{name}")
-    yield Line(name, ((left, y - 0.3), (left, y), (right, y), (right, y - 0.3)), 5)
-    yield Text(f"{name}_name", label, ((left + right) / 2, y), 44, 0.5, offset=(0, -22))
+def _rule_line(key: str, row: int) -> Text:
+    at = _RULE.centre[0], _RULE.top + 82 + 86 * row
+    return Text(key, Phrase(f"learning_rates.rule_{key}"), at, 48, 0.5, fit=_RULE.width - 50)
 
 
 def _score(d: Reading, at: Point, style: Style, named: float) -> Iterator[Shape]:
@@ -114,7 +96,7 @@ def _score(d: Reading, at: Point, style: Style, named: float) -> Iterator[Shape]
     if loss <= top:
         yield Dot("score", at, 28, marker, colour=colour)
         value = Numeral(loss, decimals=1)
-        yield Text(f"value{loss}", value, at, 38, 0.5, offset=(0, -38), colour=colour, opacity=named)
+        yield Text(f"value{loss}", value, at, 38, 0.5, offset=(0, -42), colour=colour, opacity=named)
     else:
         yield Arrow("above", (x, 0.92 * top), (x, top), colour=colour)
         label, corner = Phrase("learning_rates.off_chart"), (d.scores.right, top)
@@ -132,8 +114,7 @@ class ChartBoard(CurveBoard):
         self._scores, self.home = scores, self.view.window
         self._rates = np.array([run.lr for run in runs])
         rates = Window(math.log(0.45 * runs[0].lr), math.log(2.4 * runs[-1].lr), 0, top)
-        self.add_dials(swept=rates.left, linked=0, shift=1.0, length=float(scores.steps))
-        self.derive("allowed", lambda d: int(d.length + 1e-6))
+        self.add_dials(swept=rates.left, linked=0)
         steps = Axes("axes", Phrase("readout.step"), Phrase("chart.loss"), counts=True)
         # The lines are named to the right of their ends.
         chart = Window(-0.06 * scores.steps, 1.42 * scores.steps, 0, top)
@@ -258,32 +239,12 @@ class ChartBoard(CurveBoard):
 
         return grow(self, "scores.beyond", beyond, seconds)
 
-    def measure_floor(self, seconds: float) -> Move:
-        """Shade the floor of the U, and compare it with the spacing of two trials."""
-
-        def floor(d: Reading, share: float) -> Iterator[Shape]:
-            (low, high), top = self._scores.floor(d.allowed), d.scores.top
-            yield band(d.scores, math.log(low), math.log(low * (high / low) ** share), "ink")
-            first, second = (d.shift * self._rates[RIGHT:HUGE]).tolist()
-            spans = *_span("floor", low, high, 0.78 * top), *_span("spacing", first, second, 0.58 * top)
-            yield from (replace(shape, opacity=share) for shape in spans)
-
-        return grow(self, "scores.floor", floor, seconds, BACK + 1)
-
-    def name_fluke(self) -> Move:
-        """Explain the dip in the scores at the one rate whose first step lands on the minimum."""
-        run = self._scores.run
-        x, y = math.log(run.points[0, 0] / run.gradients[0, 0]), float(run.losses[-1])
-        label = Text("name", Phrase("learning_rates.fluke"), (x + 0.6, y), 38, middle=True, offset=(12, 0))
-        return self.reveal("scores.fluke", (Arrow("dip", (x + 0.6, y), (x, y), 4, 12), label))
-
     def state_rule(self) -> Move:
-        x, y = _RULE.centre
-        lines = (
-            Text(key, Phrase(f"learning_rates.rule_{key}"), (x, y + down), 48, 0.5, fit=_RULE.width - 50)
-            for key, down in (("try", -140), ("run", -36), ("extend", 68), ("keep", 172))
-        )
+        lines = (_rule_line(key, row) for row, key in enumerate(("try", "run", "extend", "keep")))
         return self.reveal("rule", (Line("frame", _RULE.outline(), 4), *lines))
+
+    def state_check(self) -> Move:
+        return self.reveal("check", replace(_rule_line("check", 4), colour="rim"))
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         runner, step = self.runner(index), d[f"step{index}"]
@@ -332,20 +293,20 @@ class ChartBoard(CurveBoard):
         yield Line("border", ((left, top), (left, 0), (right, 0)), 2, colour="muted")
         name, at = Phrase("learning_rates.rates"), (d.scores.centre[0], 0)
         yield Text("across", name, at, 36, 0.5, offset=(0, 88))
-        parts = Phrase("learning_rates.last_loss"), Numeral(d.allowed)
+        parts = Phrase("learning_rates.last_loss"), Numeral(self._scores.steps)
         for part in side_by_side(parts, (left, top), size=34):
             yield replace(part, offset=(part.offset[0] - 60, -20))
         title = Phrase("learning_rates.scores")
         yield Text("title", title, (d.scores.centre[0], top), 44, 0.5, offset=(0, -56), bold=True)
 
-    def _points(self, d: Reading) -> list[Point]:
+    def _points(self) -> list[Point]:
         """Each trial's place among the scores."""
-        rates = d.shift * self._rates
-        return [point(at) for at in np.column_stack([np.log(rates), self._scores.after(rates, d.allowed)])]
+        rates = self._rates
+        return [point(at) for at in np.column_stack([np.log(rates), self._scores.after(rates)])]
 
     def _carried_scores(self, d: Reading) -> Iterator[Shape]:
         """Each run's last loss is carried across to its rate."""
-        for index, (end, style) in enumerate(zip(self._points(d), self.styles, strict=True)):
+        for index, (end, style) in enumerate(zip(self._points(), self.styles, strict=True)):
             if share := d[f"carried{index}"]:
                 start = d.scores.left, end[1]
                 at, shown = between(start, end, share), 1 - ease(d.carried0)
@@ -354,8 +315,8 @@ class ChartBoard(CurveBoard):
                 )
                 yield from _score(d, at, style, ease(share, 0.8))
 
-    def _trials(self, d: Reading) -> Iterator[Shape]:
-        yield Dots("trials", np.array(self._points(d)[:HUGE]), 28, "square")
+    def _trials(self, _: Reading) -> Iterator[Shape]:
+        yield Dots("trials", np.array(self._points()[:HUGE]), 28, "square")
 
     def _all_scores(self, d: Reading) -> Iterator[Shape]:
         """The score of each rate, as far as the sweep has come."""
@@ -363,7 +324,7 @@ class ChartBoard(CurveBoard):
             # The same rates at every frame, so that narrow dips do not flicker during the sweep.
             logs = math.log(self._scores.limit) + np.arange(-300, 100) / 40
             logs = np.append(logs[logs < d.swept], d.swept)
-            scores = self._scores.after(np.exp(logs), d.allowed)
+            scores = self._scores.after(np.exp(logs))
             yield Line("scores", np.column_stack([logs, scores]), 5, colour="muted")
             at, label = (math.log(self._rates[1]), 0.2 * d.scores.top), Phrase("learning_rates.slow")
             yield Text("slow", label, at, 44, 0.5, opacity=ease(d.swept, at[0], at[0] + 1))
@@ -374,11 +335,11 @@ class ChartBoard(CurveBoard):
         yield Line("limit", (foot, top), 4, dashed=True, colour="rim")
         yield Text("name", label, top, 40, 0.85, offset=(0, -16), colour="rim")
         unsafe = Phrase("learning_rates.unsafe")
-        yield Text("unsafe", unsafe, (d.scores.right, 0), 44, 1, offset=(0, -30), fit=220, colour="rim")
+        yield Text("unsafe", unsafe, foot, 40, offset=(18, -16), fit=220, colour="rim")
 
     def _best(self, d: Reading) -> Iterator[Shape]:
         """A ring round the lowest score so far."""
-        tried = (at for index, at in enumerate(self._points(d)) if d[f"carried{index}"] == 1)
-        at, above = min(tried, key=lambda place: place[1]), 42 * (1 + d["fade:scores.runs"])
+        tried = (at for index, at in enumerate(self._points()) if d[f"carried{index}"] == 1)
+        at, above = min(tried, key=lambda place: place[1]), 42 + 46 * d["fade:scores.runs"]
         yield Dot("ring", at, 56, hollow=True)
         yield Text("best", Phrase("learning_rates.best"), at, 44, 0.5, offset=(-14, -above), bold=True)

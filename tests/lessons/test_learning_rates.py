@@ -53,20 +53,22 @@ def test_the_flat_chart_that_stays_high_is_an_oscillation():
 
 
 def test_the_u_is_the_last_loss_of_each_rate():
-    logs, scores = shown("wide", "scores.curve/scores").points.T
+    logs, scores = shown("sweep", "scores.curve/scores").points.T
     assert scores == approx(loss(path(np.exp(logs), 8)[-1]), rel=1e-4)
 
 
-def test_the_floor_is_flat_and_wider_than_any_gap():
-    ends = np.exp(shown("wide", "scores.floor/band").points[:, 0])
-    assert loss(path(np.linspace(ends.min(), ends.max()), 8)[-1]) == approx(1, abs=0.05)
-    assert ends.max() / ends.min() > (TRIALS[1:] / TRIALS[:-1]).max()
-    assert shown("recipe", "scores.best/ring").at == approx((0, 1))
+def test_no_rate_does_noticeably_better_than_the_winner():
+    assert shown("recipe", "scores.best/ring").at == approx((0, loss(0)))
 
 
-def test_the_shifted_trials_miss_the_floor_only_when_they_are_short():
-    on_floor = [(loss(path(0.6 * TRIALS, steps)[-1]) < 1.05).sum() for steps in (4, 8, 20)]
-    assert on_floor == [0, 1, 2]
+@pytest.mark.parametrize(("start", "steps"), [(-5, 3), (-5, 4), (-8, 4), (-20, 8)])
+def test_short_trials_can_pick_a_rate_past_the_limit_and_a_longer_run_shows_it(start, steps):
+    rates = np.geomspace(0.55, 1.85, 200)[:, None] * TRIALS
+    winners = rates[range(200), loss(path(rates, steps, start)[-1]).argmin(axis=1)]
+    assert (winners > 1.05 * LIMIT).any()
+    before, last = path(winners, 200, start)[-2:]
+    assert (before * last)[winners > 1.05 * LIMIT].max() < -0.1
+    assert abs(last)[winners < 0.95 * LIMIT].max() < 1e-3
 
 
 @pytest.mark.parametrize("start", [-1, -3, -5, 8])
@@ -94,7 +96,7 @@ def test_only_the_rates_under_the_limit_can_settle():
 
 @pytest.mark.parametrize(
     "edit",
-    [("1, 3, 10", "1, 1.5, 10"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= 8, 3", "= 6, 3"), ("0.6, 4", "0.6, 7")],
+    [("1, 3, 10", "1, 1.5, 10"), ("0.1, 0.3, 1, 3", "0.1, 1, 3"), ("= 8, 3", "= 3, 3")],
 )
 def test_rates_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("learning_rates", edit), "learning_rates")
