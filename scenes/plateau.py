@@ -123,7 +123,4 @@ class Plateau(LectureScene):
             self.cue()
             self.play(*board.raise_cases())
             self.play(board.state(Phrase("plateau.result")))
-        with self.beat("plateau.probe"):
-            self.play(board.fade_out(*(f"case{case}.verdict" for case in (LEVEL, TILTED, TWIN))))
-            self.play(*board.probe_ahead(2.4))
             self.wait(1)

@@ -11,7 +11,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import features
 from gd_core.frames import Chart, Runner, styles_of
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Window
 from gd_video import CurveBoard
@@ -387,25 +387,6 @@ class PlateauBoard(CurveBoard):
 
         for case in _CASES:
             yield grow(self, f"case{case}.unseen", partial(unseen, self._stop_in(case)[0]), 1.6, depth=-1)
-
-    def probe_ahead(self, seconds: float) -> Iterator[Move]:
-        """Compare the loss where each ball stopped with the loss further on."""
-
-        def probe(case: int, start: Point, d: Reading, share: float) -> Iterator[Shape]:
-            x, y = between(start, (0.8 * _REACH, start[1]), ramp(share, 0, 0.6))
-            there, shown = (
-                self._run_in(case).objective.value(-abs(x) if case == TWIN else x),
-                ramp(share, 0.6, 1),
-            )
-            yield Line("across", (start, (x, y), (x, y + shown * (there - y))), 3, dashed=True, colour="ball")
-            yield Dot("probe", (x, there), 30, hollow=True, colour="ball", opacity=shown)
-            words = Phrase("plateau.higher" if there > y else "plateau.lower")
-            yield Text(
-                "name", words, (0, d.view.window.bottom), 42, 0.5, offset=(0, 56), fit=520, opacity=shown
-            )
-
-        for case in _CASES:
-            yield grow(self, f"case{case}.probe", partial(probe, case, self._stop_in(case)), seconds)
 
     def raise_cases(self) -> Iterator[Move]:
         return (self.to(0.8, **{f"case{case}_box": _THIRDS[case]._replace(bottom=700)}) for case in _CASES)

@@ -47,6 +47,7 @@ def test_without_the_rule_only_the_tilted_ball_crosses():
 
 def test_each_step_covers_a_smaller_share():
     shares = 1 - (xs := path(0.001, 10_001))[1:] / xs[:-1]
+    assert shares.max() < 1
     assert (np.diff(shares) < 0).all()
     for beat, step in (("flattens", 0), ("shares", 10), ("moral", 10_000)):
         shown = beat_ends("plateau")[beat].shapes["lengths.share/part0"].content
@@ -63,12 +64,6 @@ def test_at_the_larger_rate_the_step_beats_the_distance_only_far_out():
         nearer[np.argmax(abs(slope(nearer)) < 0.02)]
     )
     assert nearer.max() < 0
-
-
-def test_the_loss_further_on_is_higher_only_at_the_true_minimum():
-    shapes = beat_ends("plateau")["probe"].shapes
-    said = [shapes[f"case{case}.probe/name"].content.text for case in range(3)]
-    assert said == ["plateau.lower", "plateau.lower", "plateau.higher"]
 
 
 @pytest.mark.parametrize("tilt", [0.01, 1])
