@@ -43,7 +43,7 @@ class Stability(LectureScene):
             self.cue()
             self.play(board.to(1.4, lr=1.05 * limit, tried=1.3 * limit))
         with self.beat("stability.safe", lr=lr):
-            self.play(board.to(2, lr=lr), board.raise_the_top())
+            self.play(board.to(2, lr=lr))
             self.cue()
             self.play(board.to(2.6, curvature=0.6 * narrow), board.fade_in("plot.first"))
         with self.answer("stability.breaks", limit=2 / narrow):
@@ -53,7 +53,7 @@ class Stability(LectureScene):
         start = board.dials["start"]
         with self.beat("stability.slopes", wide=wide):
             self.play(board.fade_out("ruler", "plot.first"), board.show_run(0))
-            self.play(board.make_way(), board.to(1.0, curvature=wide))
+            self.play(board.to(1.0, raised=1.0, curvature=wide))
             self.play(board.fade_in("slopes", "plot.probe"))
             self.play(board.to(2.2, probe=start))
             self.cue()
@@ -95,7 +95,7 @@ class Stability(LectureScene):
             self.wait(1.2)
         with self.beat("stability.substitute"):
             self.play(board.fade_out("plot.landing", "ruler"), board.argue("bound"))
-            self.play(board.to(2.2, start=0.8 * start))
+            self.play(board.to(2.2, start=0.9 * start))
             self.wait(1.2)
         with self.beat("stability.cancel"):
             self.play(board.rewrite("bound", "cancelled"))

@@ -63,11 +63,11 @@ class LimitBoard(CurveBoard):
     """The dials `lr`, `start` and `curvature` choose the run, so every frame is true."""
 
     def __init__(self, run: Trace, wide: float, narrow: float) -> None:
-        start, top = float(run.points[0, 0]), 2.85 * float(run.losses[0])
+        # One window holds both parabolas, so that a change of width is always a change of curvature.
+        start, top = float(run.points[0, 0]), 1.85 * narrow / wide * float(run.losses[0])
         super().__init__(
             run, window=(-1.75 * start, 1.75 * start, -0.06 * top, top), box=_PLOT, readouts=False
         )
-        self._narrowing = narrow / wide
         self.add_dials(lr=run.lr, start=start, curvature=wide, slope=1.0)
         self.add_dials(tried=run.lr, span=2.44 / wide, raised=0.0)
         self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, near=0.0, far=0.0)
@@ -102,15 +102,6 @@ class LimitBoard(CurveBoard):
 
     def show_run(self, opacity: float) -> Move:
         return self.fade_in(*self.layers_of(0), opacity=opacity)
-
-    def raise_the_top(self) -> Move:
-        """Make room for the narrow parabola before it comes, so that its narrowing shows."""
-        top = 1.85 * self._narrowing * float(self.run.losses[0])
-        return self.to(2, plot=replace(self.view.window, bottom=-0.06 * top, top=top))
-
-    def make_way(self) -> Move:
-        reach = 1.45 * self.dials["start"]
-        return self.to(1.0, raised=1.0, plot=replace(self.view.window, left=-reach, right=reach))
 
     def argue(self, line: str) -> Move:
         return self.reveal(f"argument.{line}", self._line(line), seconds=0.8)
