@@ -177,16 +177,16 @@ class ValleyBoard(CurveBoard):
                 yield band(d.plot, hill, hill + share * (edge - hill), colour)
                 start, end = ((hill + (2 * side - 1) * x, 0.72 * d.plot.top) for x in (0.1, 0.1 + share))
                 yield Arrow("downhill", start, end, colour=colour, opacity=share)
-            yield from (replace(name, opacity=share) for name in self._basin_names((hill, d.plot.top), 56))
+            yield from (replace(name, opacity=share) for name in self._basin_names((hill, d.plot.top)))
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
         return grow(self, "plot.basins", basins, seconds, BACK + 1)
 
-    def _basin_names(self, at: Point, down: float) -> Iterator[Text]:
+    def _basin_names(self, at: Point) -> Iterator[Text]:
         for side, (colour, _) in enumerate(self.styles):
             label = Phrase(f"two_minima.basin{side}")
-            yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, down), colour=colour)
+            yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, 56), colour=colour)
 
     def show_fates(self) -> list[Move]:
         """Shade every start by the valley that it leads to, at the dial `rate`."""
@@ -201,7 +201,6 @@ class ValleyBoard(CurveBoard):
             for first, last in pairwise(edges):
                 yield band(d.plot, starts[first], starts[last], self.styles[sides[first]].colour, 0.14)
             yield upright(replace(d.plot, bottom=hill.height), hill.x)
-            yield from self._basin_names((hill.x, d.plot.bottom), -20)
 
         def rate(d: Reading) -> Iterator[Shape]:
             parts = Maths("eta ="), Numeral(d.rate, decimals=3)
@@ -211,8 +210,8 @@ class ValleyBoard(CurveBoard):
         return [self.reveal("plot.fates", fates, depth=BACK + 1), self.reveal("rate", rate)]
 
     def add_leap(self, side: int, run: Trace) -> Move:
-        """A ball at its start, in the style of the valley that a larger rate takes it to."""
-        runner = Runner(run, style=self.styles[1 - side])
+        """A ball at its start, in the style of its own side, so that its change of valley shows."""
+        runner = Runner(run, style=self.styles[side])
 
         def ball(d: Reading) -> Iterator[Shape]:
             step = d[f"leapt{side}"]
@@ -235,7 +234,7 @@ class ValleyBoard(CurveBoard):
 
     def name_jump(self, side: int) -> Move:
         label, valley = Phrase(f"two_minima.jump{side}"), self._valleys.minima[1 - side]
-        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[1 - side].colour))
+        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[side].colour))
 
     def make_way(self) -> Move:
         return self.to(1.0, plot_box=LEFT)
@@ -280,7 +279,7 @@ class ValleyBoard(CurveBoard):
         return self.to(0.8, plot_box=LEFT._replace(top=310), other_box=RIGHT._replace(top=310))
 
     def state_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("two_minima.keep"), Box(260, 135, 1660, 235))
+        return box_result(self, "moral", Phrase("two_minima.keep"), Box(186, 135, 1734, 235))
 
     def keep_lowest(self, seconds: float) -> Move:
         def ring(d: Reading, share: float) -> Iterator[Shape]:
