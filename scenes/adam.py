@@ -76,19 +76,16 @@ class Adam(LectureScene):
             self.play(board.to(3.6, noise=NOISE))
 
     def correct_the_bias(self, board: AgreementBoard, case: Agreement) -> None:
-        ratio, usual = case.ratios(case.gradients()[:1])[0], (1 - USUAL[0]) / (1 - USUAL[1]) ** 0.5
-        with self.beat("adam.zero", filled=1 - case.beta, ratio=ratio, usual=usual):
+        ratio = case.ratios(case.gradients()[:1])[0]
+        with self.beat("adam.zero", filled=1 - case.beta, ratio=ratio):
             self.play(board.fade_out("along0", "along1", "steps"))
             self.play(board.start_again())
             self.play(board.to(1.8, count=steadily(0, 1)))
             self.cue()
             self.play(board.show_ratio())
             self.wait(0.8)
-            self.cue()
-            self.play(board.show_usual_ratio(USUAL[1], usual))
-            self.wait(1.2)
         with self.beat("adam.correction"):
-            self.play(board.name_parts(), board.fade_out("rule", "usual"))
+            self.play(board.name_parts(), board.fade_out("rule"))
             self.play(board.to(3, count=steadily(1, EARLY)))
             self.cue()
             self.play(board.state(Term("adam.bias_correction"), ", quad ".join(CORRECTED)))
@@ -98,15 +95,19 @@ class Adam(LectureScene):
     def run_adam(self, board: AgreementBoard, case: Agreement) -> None:
         with self.beat("adam.run"):
             self.play(board.fade_out("along0", "shares", "rule", "ratio"))
-            self.play(*board.show_run())
+            self.play(board.show_run())
             self.play(board.step_to("adam", EARLY, 2))
             self.cue()
             self.play(board.step_to("adam", PAST, 3.6))
         with self.beat("adam.arrives"):
-            self.play(board.fade_out("plot.plain", "plain_name"), board.step_to("adam", LAST, 4.6, 1.5))
-        with self.beat("adam.closing"):
+            self.play(board.step_to("adam", LAST, 4.6, 1.5))
+        usual = (1 - USUAL[0]) / (1 - USUAL[1]) ** 0.5
+        with self.beat("adam.closing", usual=usual):
             self.play(board.fade_out("steps0", "steps1"))
             self.play(board.sum_up((MEAN, SQUARES), CORRECTED, USUAL))
+            self.cue()
+            self.play(board.show_uncorrected(usual))
+            self.wait(1.2)
             self.cue()
             self.play(board.box_rule(STEP))
             self.wait(2)

@@ -212,10 +212,6 @@ class AgreementBoard(Board):
 
         return self.reveal("ratio", ratio)
 
-    def show_usual_ratio(self, beta: float, ratio: float) -> Move:
-        words = Phrase("adam.usual_ratio", beta=beta, ratio=ratio)
-        return self.reveal("usual", Text("usual", words, (1000, _STRIPS[0].top + 60), 42, colour=OWN))
-
     def name_parts(self) -> Move:
         def parts(d: Reading) -> Iterator[Shape]:
             filled = 1 - self.case.beta**d.count
@@ -227,10 +223,10 @@ class AgreementBoard(Board):
 
         return self.reveal("shares.name", parts)
 
-    def show_run(self) -> list[Move]:
-        self.turn(plain_step=float(PAST))
-        self.settle([self.fade_in("plot.plain", opacity=0.3), self.fade_in("plot.adam")])
-        return [self.fade_in("plot", "plain_name", "adam_name", "steps0", "steps1")]
+    def show_run(self) -> Move:
+        self.hide("plot.plain")
+        self.settle([self.fade_in("plot.adam")])
+        return self.fade_in("plot", "adam_name", "steps0", "steps1")
 
     def sum_up(self, rules: Sequence[str], corrections: Sequence[str], usual: Sequence[float]) -> Move:
         """The rules for m and s as they are usually written, each with a β of its own."""
@@ -243,12 +239,16 @@ class AgreementBoard(Board):
                 parts: list[Maths | Phrase] = [*own, Phrase(f"adam.usual_{'ms'[row]}", beta=beta)]
                 for column, (part, x) in enumerate(zip(parts, (186, 860, 1400), strict=True)):
                     shown = ease(6 * share - 2 * column - row)
-                    yield Text(f"part{row}{column}", part, (x, 650 + 90 * row), 48, opacity=shown)
+                    yield Text(f"part{row}{column}", part, (x, 630 + 76 * row), 48, opacity=shown)
 
         return grow(self, "parts", lines, 3)
 
+    def show_uncorrected(self, ratio: float) -> Move:
+        words = Phrase("adam.uncorrected", ratio=ratio)
+        return self.reveal("uncorrected", Text("first", words, (1790, 778), 38, 1, colour="muted"))
+
     def box_rule(self, rule: str) -> Move:
-        return box_result(self, "result", Maths(rule), Box(560, 800, 1360, 930), OWN)
+        return box_result(self, "result", Maths(rule), Box(560, 816, 1360, 936), OWN)
 
     def _put_map(self) -> None:
         f, far = self.case.valley.loss, self.case.start[0]
@@ -257,11 +257,11 @@ class AgreementBoard(Board):
         self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
-        self._put_run("plain", Runner(self.case.plain, scale=0.8), 1090)
-        self._put_run("adam", Runner(self.case.adam, scale=0.8, style=STYLES["adam"]), _MAP.left + 30)
+        self._put_run("plain", Runner(self.case.plain, scale=0.8))
+        self._put_run("adam", Runner(self.case.adam, scale=0.8, style=STYLES["adam"]))
         self.hide("plot.adam", "adam_name")
 
-    def _put_run(self, name: str, runner: Runner, left: float) -> None:
+    def _put_run(self, name: str, runner: Runner) -> None:
         """Add a run that follows the dial NAME_step, and the layer NAME_name above the map."""
 
         def path(d: Reading) -> Iterator[Shape]:
@@ -271,7 +271,7 @@ class AgreementBoard(Board):
         def key(d: Reading) -> Iterator[Shape]:
             label = Phrase(f"adam.key_{name}", lr=runner.run.lr, beta=self.case.beta)
             parts = label, Numeral(landed(d[f"{name}_step"]))
-            return side_by_side(parts, (left, _MAP.top - 18), colour=runner.colour, size=38)
+            return side_by_side(parts, (_MAP.left + 30, _MAP.top - 18), colour=runner.colour, size=38)
 
         self.add_dials(**{f"{name}_step": 0.0})
         self.put(f"plot.{name}", path, depth=BALL)
@@ -291,6 +291,8 @@ class AgreementBoard(Board):
             strength = self.case.beta ** (d.faded * (len(seen) - step))
             bar = _bar(step, g + d.folded * (abs(g) - g))
             yield Area("g", bar, colour="slope", opacity=0.12 + 0.7 * strength)
+            if g < 0 < d.folded:  # m is still the average of the signed bars
+                yield Area("signed", _bar(step, g), colour="muted", opacity=0.2 * d.folded)
 
     def _newest(self, i: int, d: Reading) -> Iterator[Shape]:
         return _level(d, "g", float(self._seen(d)[-1, i]), 44, "slope")
@@ -299,7 +301,7 @@ class AgreementBoard(Board):
         yield Line("zero", ((0, 0), (LAST, 0)), 2, faint=True, colour="muted")
         for full in (-1, 1):
             yield Line("full", ((0, full), (LAST, full)), 3, dashed=True, colour="muted")
-        yield Text("full", Phrase("adam.full"), (LAST, 1), 38, 1, offset=(0, 42))
+        yield Text("full", Phrase("adam.full"), (LAST, -1), 38, 1, offset=(0, -14))
         for step, ratio in enumerate(self.case.adam_ratios[: landed(d.adam_step), i].tolist(), 1):
             yield Area("step", _bar(step, ratio), colour=OWN)
 

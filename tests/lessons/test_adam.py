@@ -40,7 +40,8 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert (GRADIENTS[-1] / root > 0.9).all()
     assert [said["ratio"]["x"], said["ratio"]["y"]] == approx(m / root)
     assert case.ratios(case.gradients(SHRUNK)) == approx(m / root)
-    assert said["zero"] == approx({"filled": 0.1, "ratio": 0.1**0.5, "usual": 10**0.5})
+    assert said["zero"] == approx({"filled": 0.1, "ratio": 0.1**0.5})
+    assert said["closing"] == approx({"usual": 10**0.5})
     assert np.array(case.averages(np.full((4, 1), 0.6), corrected=1)) == approx(0.6)
     assert case.adam.points == approx(run(), abs=1e-4)
     assert (Adam().beta, Adam().beta2) == USUAL
