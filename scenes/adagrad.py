@@ -106,7 +106,7 @@ class Adagrad(LectureScene):
             self.play(board.to(2.4, angle=contest.angle))
         with self.answer("adagrad.turned", own=turned, plain=plain):
             self.play(board.step_to(turned, 4, speeding=1.6))
-        with self.beat("adagrad.alike", rate=contest.plain_lr):
+        with self.beat("adagrad.alike"):
             self.play(board.fade_out("rival", "rival_name", "rule"))
             board.turn(count=float(turned))
             self.play(board.fade_in("squares"), board.show_plain_rate())

@@ -38,7 +38,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["small"] == {"lr": 1, "slow": fewest(1)}
     assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
     assert fewest(RATES, 45) >= said["turned"]["own"] - 1
-    assert 3 / min(board.contest.roots(board.contest.turned, 3)) < said["alike"]["rate"] == 0.38
+    assert 3 / min(board.contest.roots(board.contest.turned, 3)) < 0.38
     for valley in (board.contest.valley, board.contest.turned):
         slopes = paths(3, valley.angle, steps=fewest(3, valley.angle))[1][:, 0]
         assert board.contest.roots(valley, 3) == approx(np.linalg.norm(slopes, axis=0))
