@@ -45,6 +45,13 @@ def test_only_equal_distances_give_the_ratio_of_the_curvatures_and_a_straight_pa
     assert y < x / 3 - 0.3
 
 
+@pytest.mark.parametrize(("y", "better"), [(3, True), (2, True), (1, True), (0.5, False), (0.2, False)])
+def test_adagrad_aims_better_than_plain_descent_only_from_some_starts(y, better):
+    steps = Contrast(Valley(0.5, 4), (6, y), 0.4, 3).first_steps
+    miss = {name: abs(np.arctan2(up, along) - np.arctan2(y, 6)) for name, (along, up) in steps.items()}
+    assert (miss["adagrad"] < miss["plain"]) == better
+
+
 @pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=3)", "lr=6)")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("best_step", edit), "best_step")
