@@ -29,8 +29,8 @@ class LineSearch(LectureScene):
         valley = require(self, Valley.of(stalled), stalled)
         hops = all(math.isclose(abs(y), START[1]) for y in stalled.points[:, 1])
         halvings = (stalled.rate(0), runs.freed.rate(0)) == (FIRST_RATE / 4, FIRST_RATE / 8)
-        beaten = runs.halved.losses[-1] < runs.exact.losses[-1]
-        require(self, min(START) > 0 and hops and halvings and beaten, runs.halved)
+        lucky = abs(runs.halved.points[-2, 1]) < 1e-9 and runs.halved.rate(5) > stalled.rate(0)
+        require(self, min(START) > 0 and hops and halvings and lucky, runs.halved)
         board = SearchBoard(runs, valley, SHARE)
         self.add(board)
         self.title("line_search.heading", board.definition)
@@ -104,6 +104,7 @@ class LineSearch(LectureScene):
             board.start_again(runs.halved)
             self.play(board.fade_in("plot", "rates"))
             self.play(board.descend(4.2))
+            self.play(board.own_up_to_the_luck())
             self.cue()
             self.play(board.fade_in("trials"))
             self.wait(1.0)
@@ -127,13 +128,11 @@ class LineSearch(LectureScene):
         with self.beat("line_search.zigzag"):
             self.play(board.fade_out("chart", "rate", "plot.contour", "plot.line", "plot.probe"))
             self.play(board.widen(), board.fade_out("plot.corner"))
-            self.play(board.fade_in("plot.turns"), board.descend(2.6, first=1))
-            self.play(board.fade_in("plot.rival", "verdict"))
-            self.wait(0.8)
+            self.play(board.fade_in("plot.turns"), board.descend(3.2, first=1))
 
     def choose_a_better_line(self, board: SearchBoard) -> None:
         with self.beat("line_search.round"):
-            self.play(board.fade_out("plot.turns", "plot.rival", "verdict", "plot.run"))
+            self.play(board.fade_out("plot.turns", "plot.run"))
             board.turn(step=1.0)
             self.play(board.fade_in("plot.run", "plot.contour", "plot.line"))
             self.play(board.squeeze(2.4))

@@ -88,7 +88,6 @@ class SearchBoard(Board):
             ("probe", lambda d: [_probe(self._place(d.rate, d.shown))], STEP + 1),
             ("losses", self._losses, NOTES),
             ("turns", self._turns, STEP),
-            ("rival", self._rival, TRAIL),
             ("mix", self._mix, STEP + 2),
             ("conjugate", self._conjugate, BALL + 1),
             ("plain", self._plain, NOTES),
@@ -119,7 +118,7 @@ class SearchBoard(Board):
 
     def _put_rows(self) -> None:
         """The lines of numbers and words under the plots."""
-        halved, exact = self.runs.halved, self.runs.exact
+        halved = self.runs.halved
         rates = [halved.rate(t) for t in range(halved.steps)]
         trials = [1 + round(np.log2(self.first / rate)) for rate in rates]
         self.put("rate", self._readout)
@@ -131,13 +130,7 @@ class SearchBoard(Board):
             ("mix", (Term("line_search.conjugate"),)),
         ):
             self.put(name, list(side_by_side(parts, (960, BELOW), 0.5, size=44)))
-        ends = (("exact_end", exact, 150, 0, "ball"), ("halved_end", halved, 1790, 1, "muted"))
-        verdict = []
-        for key, run, x, align, colour in ends:
-            words = Phrase(f"line_search.{key}", steps=run.steps, loss=run.losses[-1])
-            verdict.append(Text(key, words, (x, BELOW), 42, align, colour=colour))
-        self.put("verdict", verdict)
-        self.hide("rate", "rates", "trials", "condition", "mix", "verdict")
+        self.hide("rate", "rates", "trials", "condition", "mix")
 
     @property
     def view(self) -> Viewport:
@@ -246,6 +239,10 @@ class SearchBoard(Board):
 
         return grow(self, "chart.short", draw, 2.4, 4)
 
+    def own_up_to_the_luck(self) -> Move:
+        note = _label("name", Phrase("line_search.lucky"), (0.24 * self.far, 0), (0, -60))
+        return self.reveal("plot.lucky", note, depth=NOTES)
+
     def turn_the_corner(self) -> Move:
         start, end = map(point, self.runs.exact.points[1:3])
 
@@ -343,10 +340,6 @@ class SearchBoard(Board):
     def _turns(self, d: Reading) -> Iterator[Shape]:
         for t in range(1, landed(d.step)):
             yield from self._corner(t, d)
-
-    def _rival(self, _: Reading) -> Iterator[Shape]:
-        yield Line("path", self.runs.halved.points, 4, dashed=True, colour="muted")
-        yield Dots("visited", self.runs.halved.points, 16, "square", colour="muted")
 
     def _mix(self, d: Reading) -> Iterator[Shape]:
         """The zigzag's second step, with a share of its first laid head to tail."""

@@ -69,8 +69,7 @@ def test_the_rates_and_trials_are_those_of_a_plain_loop(ends):
         assert [shapes[f"{row}/at{t}"].content.value for row in ("rates", "trials")] == approx([rate, trials])
     assert shapes["plot.run/ball"].at == approx(at)
     assert at[1] == approx(0)
-    said = [dict(ends["zigzag"].shapes[f"verdict/{run}_end"].content.values) for run in ("halved", "exact")]
-    assert [values["loss"] for values in said] == approx([loss(at), 55 * (9 / 11) ** 12])
+    assert rate > 2 / CURVATURES.max()
 
 
 def test_exact_searches_zigzag_at_right_angles(ends):
