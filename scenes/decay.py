@@ -25,7 +25,7 @@ class Decay(LectureScene):
         with self.beat("decay.moral"):
             self.play(board.fade_out("plot", "readout", "chart", "across.chart"))
             self.play(board.sum_up())
-            self.play(board.retrace(3))
+            self.play(board.retrace(3), board.trace_plain_descent(3))
             self.play(board.describe_curves())
             self.cue()
             self.play(board.state_moral(Phrase("decay.result")))

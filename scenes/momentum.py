@@ -108,10 +108,10 @@ class Momentum(LectureScene):
             self.play(
                 board.fade_out("bars.level", *board.showing("panel.")), board.to(1.2, beta=beta, dropped=0.0)
             )
-            self.play(*board.state_level("agreeing", 1))
             self.play(board.to(3, flipped=1.0, bars=bars_window(beta, reversing=True)))
-            self.cue()
             self.play(board.fade_in("bars.level"), *board.state_level("reversed", -1))
+            self.cue()
+            self.play(*board.state_level("agreeing", 1))
             self.wait(_READING)
 
     def race(self, board: MomentumBoard) -> None:

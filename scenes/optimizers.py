@@ -12,7 +12,7 @@ class Optimizers(LectureScene):
     """Four tuned optimisers race from many starts. The winner depends on the problem."""
 
     def construct(self) -> None:
-        study = Study(steepness=100, slight=5, angle=45, steeper=10, starts=30, shared_rates=(0.008, 1))
+        study = Study(steepness=100, slight=5, angle=45, starts=30, shared_rates=(0.008, 1))
         require(self, study.bears_out_the_story, study.plain)
         self.add(board := RaceBoard(study))
         self.title("optimizers.title", Maths(f"f(x, y) = {study.formula}"))
@@ -21,7 +21,7 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study)
         self.race_along_the_axes(board)
         self.turn_the_valley(board, study)
-        self.keep_the_settings(board, study)
+        self.sum_up(board)
 
     def race_unfairly(self, board: RaceBoard, study: Study) -> None:
         (lr, other_lr), (first, second) = study.shared_rates, study.unfair
@@ -72,10 +72,7 @@ class Optimizers(LectureScene):
     def race_along_the_axes(self, board: RaceBoard) -> None:
         with self.beat("optimizers.floor"):
             self.play(board.fade_out("tuning", "tuning_axes"))
-            self.play(
-                board.fade_in("plot", "entrants", "key"),
-                board.line_up(board.study.fair[0], Phrase("optimizers.steps_tuned")),
-            )
+            self.play(board.fade_in("plot", "entrants", "key"), board.line_up(board.study.fair[0]))
             self.run_in_turn(board, gd=3)
             self.cue()
             self.run_in_turn(board, momentum=2.2)
@@ -92,7 +89,7 @@ class Optimizers(LectureScene):
             self.play(board.clear_map("scores", "crown", "plot.axis_names"))
             self.title("optimizers.title", Phrase("optimizers.same_valley", angle=study.angle))
             self.play(board.turn_valley(study.angle, 2.4))
-            self.play(board.line_up(study.fair[study.angle], Phrase("optimizers.steps_tuned")))
+            self.play(board.line_up(study.fair[study.angle]))
         with self.beat("optimizers.same"):
             self.run_in_turn(board, gd=2, momentum=1.6)
         with self.beat("optimizers.upset"):
@@ -110,28 +107,12 @@ class Optimizers(LectureScene):
             self.play(*board.name_curves())
             self.wait(_TO_READ)
 
-    def keep_the_settings(self, board: RaceBoard, study: Study) -> None:
-        with self.beat("optimizers.popular", times=study.steeper):
-            self.play(board.fade_out("angles", "across", "curves"))
-            self.title("optimizers.title", Phrase("optimizers.same_valley", angle=study.angle))
-            self.play(
-                board.fade_in("plot", "key", "entrants"),
-                board.line_up(study.untuned, Phrase("optimizers.steps_untuned")),
-            )
-            self.cue()
-            self.title("optimizers.title", Phrase("optimizers.steeper", times=study.steeper))
-            self.play(board.steepen(2.6))
-        with self.beat("optimizers.forgiving"):
-            self.run_in_turn(board, gd=0.8, momentum=0.8)
-            self.cue()
-            self.run_in_turn(board, adagrad=1.6, adam=1.6)
-            self.play(board.crown())
-            self.wait(_TO_READ)
+    def sum_up(self, board: RaceBoard) -> None:
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("plot", "key", "entrants", "scores", "crown"))
+            self.play(board.fade_out("angles", "across", "curves"))
             self.title("optimizers.title", Phrase("optimizers.limits"))
-            for index in range(3):
-                self.play(*board.recall_winner(index, 1.2))
+            for index in range(2):
+                self.play(*board.recall_winner(index, 1.6))
             self.cue()
             self.play(board.state_moral())
             self.wait(_TO_READ)

@@ -82,7 +82,7 @@ class StochasticDescent(LectureScene):
             self.play(board.trace("few", "single", RACE_EPOCHS * rows, 2.6))
             self.cue()
             self.play(board.trace("few", "full", RACE_EPOCHS * rows, 3))
-            self.play(board.mark_overtaking())
+            self.play(board.mark_overtaking("few"))
             self.wait(1.2)
         with self.beat("sgd.large", many=many):
             self.play(board.fade_out("few.note"), board.make_room())
@@ -90,11 +90,12 @@ class StochasticDescent(LectureScene):
             self.play(*(board.trace("many", name, RACE_EPOCHS * rows, 3) for name in ("single", "full")))
         with self.beat("sgd.wait", many=many):
             self.play(board.fade_out("few", "names.few"))
-            self.play(*board.widen(4.4))
+            self.play(*board.widen(3.8))
+            self.play(board.mark_overtaking("many"))
         reads = {name: study.read_until_close(name) for name in ("single", "full")}
         with self.beat("sgd.saving", near=CLOSE, **reads):
-            for name in reads:
-                self.play(board.mark_close(name, 1.6))
+            self.play(board.draw_threshold(), board.mark_close("single", 1.6))
+            self.play(board.mark_close("full", 1.6))
         with self.beat("sgd.verdict"):
             self.play(board.lift_chart())
             self.play(board.state_moral(Phrase("sgd.moral")))

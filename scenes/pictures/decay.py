@@ -140,7 +140,7 @@ class NoiseBoard(NoisyMaps, Board):
 
     def trace_plain_descent(self, seconds: float) -> Move:
         points, (colour, marker) = np.array(list(enumerate(np.log10(self.study.plain)))), STYLES["gd"]
-        words, at = Phrase("decay.plain"), (0.5, self.dials["chart"].bottom)
+        words, at = Phrase("decay.plain", lr=self.study.large_rate), (0.5, self.dials["chart"].bottom)
 
         def curve(_: Reading, share: float) -> Iterator[Shape]:
             so_far = points[: math.ceil(share * len(points))]

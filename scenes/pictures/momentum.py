@@ -209,7 +209,7 @@ class MomentumBoard(Board):
 
     def state_level(self, name: str, sign: int) -> Iterator[Move]:
         """The size that the velocity settles to, if the kept part helps the plain step (1) or opposes it."""
-        y, level = 480 - 160 * sign, round(1 / (1 - sign * self.beta), 2)
+        y, level = 480 + 160 * sign, round(1 / (1 - sign * self.beta), 2)
         balance = Maths(f"{VELOCITY}(v) = {FRESH}(1) {'+' if sign > 0 else '-'} beta v")
         size = Text("size", Phrase("momentum.times", times=level), (_LEFT, y + 156), 54, colour=VELOCITY)
         yield self.line(name, y, Phrase(f"momentum.{name}"))

@@ -22,6 +22,8 @@ _MAP, _CHART, _WIDE = Box(130, 190, 910, 870), Box(1100, 200, 1820, 820), Box(19
 _SCORES, _SWARMS = 1070, [f"plot.{name}" for name in METHODS]
 # Pixels of a bar for each step, and the height in the tuning chart of the races that fail.
 _PER_STEP, _FAILED = 3.4, math.log10(1.8 * DEADLINE)
+# How many contours it takes to fill a map, and how many of them have a band of their own.
+_RINGS, _SHADED = 72, 6
 #: The steps at which the chart of the losses names the leader.
 EARLY, LATE = 10, 80
 
@@ -32,15 +34,11 @@ def name_of(optimizer: str) -> Phrase:
 
 @dataclass(frozen=True)
 class Study:
-    """Races in x² + steepness · y²: two unfair ones, and fair ones as it turns by `slight` and by `angle`.
-
-    In the last, the loss is multiplied by `steeper`, and nobody is tuned again.
-    """
+    """Races in x² + steepness · y²: two unfair ones, and fair ones as it turns by `slight` and by `angle`."""
 
     steepness: float
     slight: float
     angle: float
-    steeper: float
     starts: int
     shared_rates: Point
 
@@ -51,11 +49,6 @@ class Study:
         return {
             a: tuned(self.steepness, a, self.starts) for a in sorted({0, self.slight, self.angle, *between})
         }
-
-    @cached_property
-    def untuned(self) -> Race:
-        race = self.fair[self.angle]
-        return Race(self.steeper * race.hessian, race.starts, race.entries)
 
     @property
     def formula(self) -> str:
@@ -84,8 +77,6 @@ class Study:
             and all(max(race.steps.values()) < math.inf for race in self.fair.values())
             and all(race.winner != "adam" for race in self.fair.values())
             and all(race.winner == "momentum" for angle, race in self.fair.items() if angle >= self.slight)
-            and all(map(self.untuned.diverges, ("gd", "momentum")))
-            and self.untuned.winner == "adam"
             and self.fair[0].ranking == ["adagrad", "adam", "momentum", "gd"]
             and self.fair[self.angle].ranking == ["momentum", "adam", "gd", "adagrad"]
         )
@@ -97,10 +88,10 @@ class RaceBoard(Board):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self.study, self.runs = study, (study.plain,)
-        self.add_dials(race=study.unfair[0], angle=0.0, steeper=1.0, scattered=0.0, charted=0.0)
+        self.add_dials(race=study.unfair[0], angle=0.0, scattered=0.0, charted=0.0)
         self.add_dials(**dict.fromkeys(METHODS, 0.0))
         self.add_plot("plot", _MAP, Window(-2.3, 2.3, -2.3, 2.3).with_equal_scales(_MAP))
-        self.put("plot.ground", lambda d: self._ground(d.plot, d.angle, d.steeper), depth=BACK)
+        self.put("plot.ground", lambda d: self._ground(d.plot, d.angle), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.starts", self._starts, depth=STEP)
         self.put("plot.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=STEP)
@@ -219,10 +210,10 @@ class RaceBoard(Board):
             f"tuning.best_{name}", (Ball("best", at, 34, marker, colour=colour), label), depth=BALL
         )
 
-    def line_up(self, race: Race, heading: Phrase) -> Move:
+    def line_up(self, race: Race) -> Move:
         """Show each optimiser's settings, with no score yet."""
         self.turn(race=race, **dict.fromkeys(METHODS, 0.0))
-        self.put("scores.head", Text("head", heading, (_SCORES, 190), fit=760))
+        self.put("scores.head", Text("head", Phrase("optimizers.steps_tuned"), (_SCORES, 190), fit=760))
         return self.fade_in("scores")
 
     def bring_on(self, name: str) -> Move:
@@ -230,8 +221,7 @@ class RaceBoard(Board):
 
     def run(self, name: str, seconds: float) -> Move:
         """Go on until it has arrived. The steps speed up, since the first ones go furthest."""
-        race = self.dials["race"]
-        last = 1 if race.diverges(name) else race.steps[name]
+        last = self.dials["race"].steps[name]
         return self.to(seconds, **{name: lambda t: round(3 * (1 + last / 3) ** t - 3, 6)})
 
     def crown(self) -> Move:
@@ -256,9 +246,6 @@ class RaceBoard(Board):
 
     def turn_valley(self, angle: float, seconds: float) -> Move:
         return self.to(seconds, angle=float(angle))
-
-    def steepen(self, seconds: float) -> Move:
-        return self.to(seconds, steeper=lambda progress: self.study.steeper ** ease(progress))
 
     def show_angles(self) -> Move:
         """Chart each optimiser's steps against the angle, as far as the dial `charted`."""
@@ -297,18 +284,14 @@ class RaceBoard(Board):
             yield self.reveal(f"angles.winner_{name}", (mark, label), depth=BALL)
 
     def recall_winner(self, index: int, seconds: float) -> Iterator[Move]:
-        """One of three small maps, with the path of that race's winner."""
-        study, plot = self.study, f"recalled{index}"
-        race, angle, steeper, key = (
-            (study.fair[0], 0, 1, "along_axes"),
-            (study.fair[study.angle], study.angle, 1, "turned"),
-            (study.untuned, study.angle, study.steeper, "not_retuned"),
-        )[index]
-        name, box = race.winner, Box(100 + 590 * index, 225, 640 + 590 * index, 690)
+        """One of two maps, with the path of that race's winner."""
+        angle, key = ((0, "along_axes"), (self.study.angle, "turned"))[index]
+        race, plot = self.study.fair[angle], f"recalled{index}"
+        name, box = race.winner, Box(200 + 820 * index, 225, 900 + 820 * index, 690)
         window, colour = self.dials["plot"].with_equal_scales(box), STYLES[name].colour
         words, x = Phrase("optimizers.best", name=name_of(name)), box.centre[0]
         self.add_plot(plot, box, window, hidden=True)
-        self.put(f"{plot}.ground", self._ground(window, angle, steeper), depth=BACK)
+        self.put(f"{plot}.ground", self._ground(window, angle), depth=BACK)
         self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"))
         labels = (
             Text("race", Phrase(f"optimizers.{key}"), (x, box.top - 24), 42, 0.5, fit=box.width),
@@ -326,15 +309,17 @@ class RaceBoard(Board):
         box = Box(layout.LEFT, 795, layout.RIGHT, 915)
         return box_result(self, "moral", Phrase("optimizers.result"), box)
 
-    def _ground(self, window: Window, angle: float, steeper: float) -> Iterator[Shape]:
-        """Contours that double in size, so that both the minimum and the walls show."""
-        lap = np.linspace(0, 2 * math.pi, 961)
+    def _ground(self, window: Window, angle: float) -> Iterator[Shape]:
+        """Contours at equal rises in loss, so that they crowd where the walls are steep."""
+        lap = np.linspace(0, 2 * math.pi, 241)
         oval = turned(np.column_stack([np.cos(lap), np.sin(lap) / math.sqrt(self.study.steepness)]), angle)
-        oval = oval / math.sqrt(steeper)
         yield Area("band", window.outline(), colour="curve", tint=shade(0))
-        for index, size in enumerate((64, 32, 16, 8, 4, 2, 1)):
-            yield Area("band", size * oval, colour="curve", tint=shade(index / 9))
-            yield Line("contour", size * oval, 2.5, faint=True, colour="curve", opacity=0.5)
+        for count in range(_RINGS, 0, -1):
+            ring = math.sqrt(count * self.study.steepness / 4) * oval
+            if count <= _SHADED:
+                yield Area("band", ring, colour="curve", tint=shade(0.6 * (1 - (count - 1) / _SHADED)))
+            # The crowded ones are paler, or they would hide the paths.
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.55 / count**0.4)
 
     def _starts(self, d: Reading) -> Iterator[Shape]:
         starts = turned(self.study.fair[0].starts[: max(math.ceil(d.scattered), 1)], d.angle)
@@ -366,11 +351,7 @@ def _score(index: int, name: str, d: Reading) -> Iterator[Shape]:
     (method, lr), y, colour = d.race.entries[name], _row(index), STYLES[name].colour
     words = Maths("eta = {lr}" + _SETTINGS.get(name, ""), lr=lr, beta=method.beta, beta2=method.beta2)
     yield Text("settings", words, (layout.RIGHT - 16, y), 36, 1, True, colour="muted")
-    if d[name] and d.race.diverges(name):
-        yield Text(
-            name, Phrase("optimizers.diverged"), (_SCORES + 44, y + 64), 48, middle=True, colour=colour
-        )
-    elif d[name]:
+    if d[name]:
         end = _SCORES + _PER_STEP * d[name]
         yield Area("bar", Box(_SCORES, y + 47, end, y + 81).outline(), colour=colour)
         yield Text(name, Numeral(int(d[name])), (end + 16, y + 64), 58, middle=True, colour=colour)

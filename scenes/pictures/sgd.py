@@ -179,7 +179,18 @@ class SgdBoard(NoisyMaps, Board):
             for name, ends, offset in ("b", (start, corner), (0, -36)), ("w", (corner, tip), (-76, 0)):
                 words, middle = Phrase("sgd.part", name=name), between(*ends, 0.5)
                 yield Line(name, (ends[0], between(*ends, share)), 4, dashed=True, colour="slope")
-                yield Text(f"for {name}", words, middle, 40, 0.5, True, offset, colour="slope", opacity=share)
+                yield Text(
+                    f"for {name}",
+                    words,
+                    middle,
+                    40,
+                    0.5,
+                    True,
+                    offset,
+                    halo=True,
+                    colour="slope",
+                    opacity=share,
+                )
 
         return grow(self, "plot.parts", parts, seconds)
 
@@ -350,10 +361,10 @@ class SgdBoard(NoisyMaps, Board):
         self.put(f"key.{name}", Text("name", words, (left, 190), 42, fit=600, colour=colour))
         return self.to(seconds, **{dial: steadily(0, last)})
 
-    def mark_overtaking(self) -> Move:
-        words, last = Phrase("sgd.overtakes"), RACE_EPOCHS * self.study.rows
+    def mark_overtaking(self, chart: str) -> Move:
+        words, last = Phrase("sgd.overtakes"), RACE_EPOCHS * len(self._data(chart))
         return self.reveal(
-            "few.note", Text("words", words, (last, 0), 44, 1, offset=(0, -100), colour="ball")
+            f"{chart}.note", Text("words", words, (last, 0), 44, 1, offset=(0, -118), colour="ball")
         )
 
     def make_room(self) -> Move:
@@ -372,6 +383,10 @@ class SgdBoard(NoisyMaps, Board):
             self.to(seconds, **dict.fromkeys(("many_full", "many_single"), lambda t: read(ramp(t, 0.3, 1)))),
         ]
 
+    def draw_threshold(self) -> Move:
+        ends = (0, CLOSE), (self.dials["many"].right, CLOSE)
+        return self.reveal("many.threshold", Line("near", ends, 3, dashed=True), depth=NOTES)
+
     def mark_close(self, name: str, seconds: float) -> Move:
         """Point at where a run first comes close, and say how much it had read."""
         read, colour = self.study.read_until_close(name), _STYLES[name].colour
@@ -383,7 +398,7 @@ class SgdBoard(NoisyMaps, Board):
             for index, words in enumerate(lines):
                 offset = -30, -76 + 56 * index
                 yield Text(
-                    f"line{index}", words, at, 46, offset=offset, fit=260, colour=colour, opacity=share
+                    f"line{index}", words, at, 46, offset=offset, fit=320, colour=colour, opacity=share
                 )
 
         return grow(self, f"many.close_{name}", mark, seconds, NOTES)
@@ -447,7 +462,8 @@ def _named(arrow: Arrow, name: str) -> Iterator[Shape]:
     """An arrow with a label beyond its tip, on the side that it leans to."""
     side = math.copysign(1, arrow.end[0] - arrow.start[0])
     yield arrow
-    yield Text("name", Maths(name), arrow.end, 44, (1 - side) / 2, True, (30 * side, 0), colour=arrow.colour)
+    align, offset = (1 - side) / 2, (30 * side, 0)
+    yield Text("name", Maths(name), arrow.end, 44, align, True, offset, halo=True, colour=arrow.colour)
 
 
 def _bar(box: Box, count: int, total: int) -> Iterator[Shape]:

@@ -54,6 +54,13 @@ def test_no_fixed_rate_is_both_as_fast_and_as_calm_as_the_schedule(start, first_
         assert fixed[0] > 2 * scheduled[0] or fixed[-1] > 2 * scheduled[-1]
 
 
+@pytest.mark.parametrize("first_rate", [0.15, 0.17, 0.2])
+def test_the_schedules_last_rate_held_fixed_ends_as_calm_but_starts_slowly(first_rate):
+    scheduled, fixed = distances(first_rate, "root"), distances(first_rate * SCHEDULES["root"][-1])
+    assert fixed[-1].mean() == pytest.approx(scheduled[-1].mean(), rel=0.25)
+    assert fixed[2].mean() > 10 * scheduled[2].mean()
+
+
 def test_halving_stalls_in_every_shuffle():
     assert distances(0.15, "halved").min() > 0.7
     ball = beat_ends("decay")["hasty"].shapes["plot.run/ball"].at

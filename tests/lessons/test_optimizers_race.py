@@ -110,22 +110,6 @@ def test_the_winners_survive_other_starts_valleys_and_goals(seed, steepness, nea
     assert [winner(angle) for angle in (0, 8, 35)] == ["adagrad", "momentum", "momentum"]
 
 
-@pytest.mark.parametrize("times", [2, 10, 100])
-def test_on_a_steeper_loss_only_the_rules_that_divide_keep_their_steps(times):
-    race, shapes = tuned(100, 45, 30), beat_ends("optimizers")["forgiving"].shapes
-    for name, entry in race.entries.items():
-        run = by_descend(f"{times}({FORMULAS[45]})", race.starts[0], *entry, steps=20)
-        score = shapes[f"scores.{name}/{name}"].content
-        if name in ("gd", "momentum"):
-            assert run.losses[-1] > 1000 * run.losses[0]
-            assert score.text == "optimizers.diverged"
-        else:
-            assert run.points == pytest.approx(race.paths[name][:21, 0], abs=1e-5)
-            assert score.value == race.steps[name]
-
-
-@pytest.mark.parametrize(
-    "edit", [("slight=5", "slight=1"), ("steeper=10", "steeper=1"), ("(0.008, 1)", "(0.008, 0.009)")]
-)
+@pytest.mark.parametrize("edit", [("slight=5", "slight=1"), ("(0.008, 1)", "(0.008, 0.009)")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("optimizers", edit), "optimizers")
