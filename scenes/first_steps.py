@@ -85,7 +85,7 @@ class FirstSteps(LectureScene):
             self.play(take_steps(board, board.crossing, 2.6, "rival"))
         with self.beat("first_steps.hopping"):
             self.play(board.widen(board.at_minimum, 1.6))
-            self.play(take_steps(board, short.steps, 2.2, "rival"))
+            self.play(take_steps(board, short.steps, 2.2, "rival"), board.warn_of_stretch(2.5))
             self.play(board.mark_hops(short))
 
     def build_the_rule(self, board: FirstStepsBoard) -> None:
@@ -98,7 +98,7 @@ class FirstSteps(LectureScene):
             multiple = Phrase("first_steps.multiple", lr=lr)
             self.play(board.to(1.6, rate=lr), board.head_valley(2, multiple, "ball"))
         with self.beat("first_steps.rule"):
-            self.play(board.fade_out("plot.note_line2"))
+            self.play(board.fade_out("plot.note_line2"), board.to(0.8, plot_box=board.box))
             self.play(*board.show_rule())
             self.wait(2.0)
         with self.beat("first_steps.rate", lr=lr):
@@ -113,7 +113,7 @@ class FirstSteps(LectureScene):
         x, to = run.points[:2, 0]
         with self.beat("first_steps.first", x=x, to=to):
             self.title(TITLE, board.notation.definition, rate_of(run))
-            self.play(board.clear_notes("panel.rate"), board.to(0.8, plot_box=board.box))
+            self.play(board.clear_notes("panel.rate"))
             self.play(board.fade_in("plot.ball0", "plot.trail0", "table"), board.draw_tangent())
             self.work_a_step(board)
         with self.beat("first_steps.table"):
@@ -123,13 +123,13 @@ class FirstSteps(LectureScene):
             self.play(board.panel.clear("sum", "result"), board.name_method())
             self.play(take_steps(board, board.near, 3.2, speeding=2), board.to(1.0, spread=1.0))
         with self.beat("first_steps.converges", percent=round(100 * parabola.factor)):
-            self.play(board.clear_notes("plot.lengths"))
+            # The close-up would make a gentle tangent look steep.
+            self.play(board.clear_notes("plot.lengths"), board.to(0.4, slope=0.0))
             self.play(board.widen(board.at_minimum, 1.6))
-            self.play(board.recall_hops(), board.head_valley(0.2, Phrase("first_steps.close"), "muted"))
-            self.play(board.read_the_slope())
+            self.play(board.recall_hops(), board.warn_of_stretch(0.2))
             self.wait(1.0)
             self.cue()
-            self.play(board.fade_out("plot.note_slope"), take_steps(board, run.steps, 2.6))
+            self.play(take_steps(board, run.steps, 2.6))
             term = Term("first_steps.converges_term", limit=limit)
             self.play(board.note("term", term, board.bottom, colour="ball", nudge=(0, -90)))
         with self.beat("first_steps.moral"):

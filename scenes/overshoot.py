@@ -146,4 +146,4 @@ class Overshoot(LectureScene):
             self.wait(0.8)
             self.play(board.sweep_to(board.run.lr, 2.0))
         with self.beat("overshoot.moral"):
-            self.play(board.frame_moral(Phrase("overshoot.result")))
+            self.play(board.frame_moral(Phrase("overshoot.result")), board.sweep_to(board.cure, 2.0))

@@ -117,13 +117,11 @@ class Tangent(LectureScene):
             self.play(board.to(3.8, rate=TIE, swept=TIE))
             self.wait(0.6)
         with self.beat("tangent.other", lr=TIE / NARROWER):
-            self.play(board.fade_out("race", "rate", "plot.bars"))
-            self.play(board.to(1.4, rate=0.7 * TIE / NARROWER), board.look("wide", 1.4))
+            self.play(board.fade_out("plot.bars"))
+            self.play(board.to(1.4, rate=0.8 * TIE / NARROWER), board.look("narrow", 1.4))
             self.title("tangent.heading", Phrase("tangent.narrower"))
-            self.play(board.fade_in("plot.first", "plot.bars"), board.to(2.4, narrow=NARROWER))
+            self.play(board.fade_in("plot.first", "race.first", "plot.bars"), board.to(2.4, narrow=NARROWER))
             self.cue()
-            self.play(board.look("narrow", 1.0))
-            self.play(board.fade_in("race", "race.first", "rate"))
             self.play(board.to(2.0, rate=TIE / NARROWER))
         with self.beat("tangent.summary"):
             self.play(board.fade_out("plot.bars"))

@@ -23,7 +23,6 @@ VIEWS = {
     "run": (LEFT_HALF._replace(top=BESIDE.top), (-1.1, 0.16, -0.1, 1.18)),
     "first": (WHOLE_PAGE, (-1.35, 0.22, -0.1, 1.18)),
     "across": (BESIDE, (-1.25, 1.45, -3.2, 1.9)),
-    "wide": (BESIDE._replace(right=WHOLE_PAGE.right), (-1.3, 0.5, -0.6, 1.4)),
     "narrow": (BESIDE, (-1.2, 0.5, -1.15, 1.5)),
     "last": (BESIDE, (-1.13, -0.8, 0.73, 1.07)),
 }
@@ -290,9 +289,9 @@ class TangentBoard(CurveBoard):
 
     def _sums(self, d: Reading) -> Iterator[Shape]:
         for part, key, x, colour, shown in (
-            ("fall", "strips", 1060, "slope", 1),
-            ("gap", "overlap", 1325, "ink", d.corner),
-            ("true", "remainder", 1545, "curve", d.corner * (1 - d.apart)),
+            ("fall", "strips", 1100, "slope", 1),
+            ("gap", "overlap", 1360, "ink", d.corner),
+            ("true", "remainder", 1590, "curve", d.corner * (1 - d.apart)),
         ):
             yield from _label(key, Phrase(f"tangent.{key}"), d.said[part], (x, 925), (0, 0), colour, shown)
 

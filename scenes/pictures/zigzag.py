@@ -104,6 +104,9 @@ class ZigzagBoard(CurveBoard):
                 yield Arrow("length", (start, y), tip, 5, colour=colour)
             at, align = ((start, y), 0) if leading else (((start + end) / 2, y), 0.5)
             offset = 50 * leading, -20
+            if leading and abs(end - start) < abs(start) / 2:
+                # Above a short arrow, the label would seem to belong to the lane over it.
+                at, offset = (end, y), (16, 12)
             yield Text("label", label, at, 40, align, offset=offset, halo=True, colour=colour, opacity=shown)
 
         return grow(self, f"plot.note_lane{lane}", arrow, 1.5, NOTES)
