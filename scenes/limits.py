@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import DOUBLE, GUESSED, NEAR, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, NEAR, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -9,7 +9,7 @@ class Limits(LectureScene):
     """A plateau wants a large learning rate, and the sharply curved valley beyond it forbids one."""
 
     def construct(self) -> None:
-        run = descend("0.0001(x^4 - 60x^3 - x + 1)", start=-12, lr=1, steps=2700)
+        run = descend("x^4 - 60x^3 - x + 1", start=-12, lr=0.0001, steps=2700)
         dilemma = require(self, Dilemma.of(run), run)
         self.add(board := LimitsBoard(dilemma))
         self.title("limits.title", board.notation.definition)
@@ -70,7 +70,7 @@ class Limits(LectureScene):
             self.play(board.mark_best())
 
     def change_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        switched, guessed = dilemma.attempts[SWITCHED], dilemma.attempts[GUESSED]
+        switched = dilemma.attempts[SWITCHED]
         with self.beat("limits.switched", steps=switched.arrival, large=switched.large, lr=switched.lr):
             self.play(board.fade_out("sweep", "plot.parabola", "plot.names"))
             self.play(board.fade_in("bars"), *board.begin(SWITCHED), board.name_rates())
@@ -78,18 +78,9 @@ class Limits(LectureScene):
             self.cue()
             self.play(board.run_to(switched.leaves, 2, speeding=2))
             self.play(board.run_to(switched.arrival, 2))
-        with self.beat("limits.guess"):
-            self.play(board.lift_ball(), board.fade_out("plot.rates"))
-            self.play(*board.begin(GUESSED), board.name_guess())
-            self.play(board.run_to(guessed.leaves, 2.6, speeding=2))
-        with self.answer("limits.kicked"):
-            self.play(board.run_to(guessed.kicks[0] - 4, 1.2), board.fade_out("plot.rates"))
-            self.play(*board.close_in_on_minimum())
-            self.play(board.run_to(guessed.kicks[0], 2.4))
-            self.play(board.run_to(guessed.kicks[-1], 1.6))
         with self.beat("limits.adapt"):
-            self.play(board.lift_ball(), board.fade_out("plot.gentle"))
-            self.play(board.draw_back())
+            self.play(board.lift_ball(), board.fade_out("plot.rates"))
+            self.play(board.lower_plot())
             self.play(board.state(Phrase("limits.result")), board.name_places())
             self.cue()
             self.play(board.show_clue())

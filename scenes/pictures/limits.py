@@ -30,7 +30,7 @@ from gd_video.picture import (
     upright,
 )
 
-SLOW, DOUBLE, TRIPLE, SWITCHED, GUESSED = range(5)
+SLOW, DOUBLE, TRIPLE, SWITCHED = range(4)
 #: How near the minimum a settled ball stays.
 NEAR = 0.1
 # How far the flattest strip reaches to each side of 0, and for how many steps a settled ball is watched.
@@ -43,20 +43,15 @@ _label = partial(Text, size=42, align=0.5, middle=True, halo=True)
 
 @dataclass(frozen=True)
 class Attempt:
-    """Descent from the start of a run, at the rate `large` in the flattest strip and `lr` elsewhere.
-
-    With `gentle`, it takes the large rate wherever the slope is smaller than that instead.
-    """
+    """Descent from the start of a run, at the rate `large` in the flattest strip and `lr` elsewhere."""
 
     run: Trace
     minimum: float
     lr: float
     large: float
-    gentle: float = 0
 
     def rate(self, x: float) -> float:
-        is_flat = abs(self.run.objective.gradient(x)[0]) < self.gentle if self.gentle else abs(x) < _STRIP
-        return self.large if is_flat else self.lr
+        return self.large if abs(x) < _STRIP else self.lr
 
     @cached_property
     def xs(self) -> Array:
@@ -70,12 +65,6 @@ class Attempt:
         """The step from which it stays near the minimum, or the last if it never settles."""
         step = first_step_staying(np.abs(self.xs - self.minimum) < NEAR)
         return step if step and step < self.run.steps - _WATCHED else self.run.steps
-
-    @cached_property
-    def kicks(self) -> list[int]:
-        """The steps that throw it from the minimum to at least ten times the distance that counts as near."""
-        away = np.abs(self.xs - self.minimum)
-        return [int(step) + 1 for step in np.flatnonzero((away[:-1] < NEAR) & (away[1:] > 10 * NEAR))]
 
     @property
     def leaves(self) -> int:
@@ -101,13 +90,12 @@ class Dilemma:
         if [place.kind for place in places] != ["plateau", "minimum"] or places[0].x:
             return None
         found = cls(run, places[1].x)
-        slow, double, triple, switched, guessed = found.attempts
+        slow, double, triple, switched = found.attempts
         crawls = slow.arrival < run.steps and slow.crawling(slow.arrival) > 0.9 * slow.arrival
         capped = double.lr < found.limit < triple.lr and triple.leaves < double.leaves
         held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > _STRIP
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
-        kicked = max(guessed.kicks, default=0) > run.steps - _WATCHED
-        if not (crawls and capped and held and halved and kicked):
+        if not (crawls and capped and held and halved):
             return None
         return found if switched.arrival < found.best / 4 else None
 
@@ -117,9 +105,7 @@ class Dilemma:
     @cached_property
     def attempts(self) -> list[Attempt]:
         fixed = [self._attempt(times * self.run.lr) for times in (1, 2, 3)]
-        switched = self._attempt(2 * self.run.lr, 10)
-        gentle = float(f"{-self.run.objective.gradient(-_STRIP)[0]:.1g}")
-        return [*fixed, switched, replace(switched, gentle=gentle)]
+        return [*fixed, self._attempt(2 * self.run.lr, 10)]
 
     @property
     def curvature(self) -> float:
@@ -159,7 +145,6 @@ class LimitsBoard(CurveBoard):
         self.dilemma, x = dilemma, dilemma.minimum
         self.drop = -dilemma.run.objective.value(x)
         window = 1.3 * dilemma.run.points[0, 0], 1.4 * x, -1.36 * self.drop, 0.45 * self.drop
-        self._whole = Window(*window)
         super().__init__(dilemma.run, window=window, box=_OPENING, readouts=False)
 
     def compose(self) -> None:
@@ -183,8 +168,7 @@ class LimitsBoard(CurveBoard):
     def _trail(self, d: Reading) -> Iterator[Shape]:
         xs = self.dilemma.attempts[d.shown].xs[: d.reached + 1]
         yield Dots("visited", self._graph(np.unique(xs.round(1))), 14, colour="ball", opacity=0.75)
-        is_hopping = d.shown == TRIPLE and xs[-9:].min() > self.dilemma.minimum / 2
-        if is_hopping or d.reached in self.dilemma.attempts[d.shown].kicks:
+        if d.shown == TRIPLE and xs[-9:].min() > self.dilemma.minimum / 2:
             start, end = self._graph(xs[-2:])
             yield Arrow("hop", point(start), point(end), 5, 24, colour="ball")
 
@@ -200,7 +184,7 @@ class LimitsBoard(CurveBoard):
         slope = self.objective.gradient(x)[0]
         length = Numeral(abs(self.run.lr * slope), 2)
         yield from gauge("x", Maths("x ="), Numeral(x, decimals=4), (_BARS.left, 400))
-        yield from gauge("slope", Phrase("limits.slope"), Numeral(slope, 2), (_BARS.left, 464), "slope")
+        yield from gauge("slope", Phrase("limits.slope_gauge"), Numeral(slope, 2), (_BARS.left, 464), "slope")
         yield from gauge("length", Phrase("limits.length"), length, (_BARS.left, 528), "ball")
 
     def _losses(self, d: Reading) -> Iterator[Shape]:
@@ -248,15 +232,15 @@ class LimitsBoard(CurveBoard):
             left, right = (_BARS.left + _BARS.width * step / self.last for step in (first, last))
             return Box(left, top, right, top + _BARS.height).outline()
 
-        key = {SWITCHED: "limits.changing", GUESSED: "limits.by_slope"}.get(index, "name.rate")
-        yield Text("rate", Phrase(key, lr=attempt.lr), (_BARS.left, top - 14), 42, colour="ball")
+        key = "limits.changing" if index == SWITCHED else "name.rate"
+        yield Text("rate", Phrase(key, lr=attempt.lr), (_BARS.left, top - 18), 42, colour="ball")
         unit = Phrase("limits.so_far" if steps < attempt.arrival else "limits.steps")
         count: tuple[Content, ...] = Numeral(steps), unit
         if steps > self.last - _WATCHED:
             steps, count, end = self.last, (Phrase("limits.never"),), _BARS.right - 1
             tip = (end, top - 8), (end + 44, top + _BARS.height / 2), (end, top + _BARS.height + 8)
             yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
-        yield from side_by_side(count, (_BARS.right, top - 14), 1, size=42)
+        yield from side_by_side(count, (_BARS.right, top - 18), 1, size=42)
         yield Area("bar", stretch(0, steps), colour="ball")
         entry = int(np.argmax(attempt.xs > -_STRIP))
         inside = stretch(entry, entry + attempt.crawling(steps))
@@ -323,33 +307,16 @@ class LimitsBoard(CurveBoard):
         return grow(self, "sweep.best", level, 2.6)
 
     def name_rates(self) -> Move:
-        return self._name_rates(Phrase("limits.large", lr=self.dilemma.attempts[SWITCHED].large))
-
-    def name_guess(self) -> Move:
-        attempt = self.dilemma.attempts[GUESSED]
-        return self._name_rates(Phrase("limits.guessed", lr=attempt.large, slope=attempt.gentle))
-
-    def _name_rates(self, large: Phrase) -> Move:
-        small, at = Phrase("limits.small", lr=self.dilemma.attempts[SWITCHED].lr), (_STRIP, 0.36 * self.drop)
+        attempt, at = self.dilemma.attempts[SWITCHED], (_STRIP, 0.36 * self.drop)
+        large, small = Phrase("limits.large", lr=attempt.large), Phrase("limits.small", lr=attempt.lr)
         names = (
             _label(f"rate{row}", words, at, align=0, offset=(18, 58 * row), fit=600, colour="ball")
             for row, words in enumerate((large, small))
         )
         return self.reveal("plot.rates", names, depth=NOTES)
 
-    def close_in_on_minimum(self) -> Iterator[Move]:
-        """The bottom of the valley, with the band in which the slope is as gentle as in the strip."""
-        x, attempt = self.dilemma.minimum, self.dilemma.attempts[GUESSED]
-        half, reach = attempt.gentle / self.dilemma.curvature, 1.3 * attempt.gentle * attempt.large
-        rise = self.dilemma.curvature / 2 * reach**2
-        window = Window(x - reach, x + reach, -self.drop - 0.15 * rise, rise - self.drop)
-        words = Phrase("limits.gentle_too", lr=attempt.large)
-        name = _label("name", words, (x, window.top), offset=(0, 70), colour="ball")
-        self.put("plot.gentle", (band(window, x - half, x + half, "muted", 0.3), name), hidden=True)
-        yield self.to(2, plot=window, **{"fade:plot.gentle": partial(ramp, start=0.9, end=1)})
-
-    def draw_back(self) -> Move:
-        return self.to(1.8, plot=self._whole, plot_box=_CURVE._replace(top=350))
+    def lower_plot(self) -> Move:
+        return self.to(1, plot_box=_CURVE._replace(top=350))
 
     def show_clue(self) -> Move:
         """The directions of successive steps, over the plateau and in the valley."""

@@ -1,4 +1,4 @@
-"""What the lesson on one fixed rate claims, against plain loops on f′(x) = (4x³ − 180x² − 1)/10⁴."""
+"""What the lesson on one fixed rate claims, against plain loops on f′(x) = 4x³ − 180x² − 1."""
 
 import numpy as np
 import pytest
@@ -8,14 +8,14 @@ from pytest import approx
 from gd_core import descend
 from gd_scenes.pictures.limits import Dilemma
 
-LOSS = np.poly1d([1, -60, 0, -1, 1]) / 10_000
+LOSS = np.poly1d([1, -60, 0, -1, 1])
 MINIMUM = LOSS.deriv().roots.real.max()
 
 
 def path(lr, start=-12.0, boost=1):
     xs = [x := start]
     for _ in range(4000):
-        xs.append(x := x - lr * (boost if abs(x) < 2 else 1) * (4 * x**3 - 180 * x**2 - 1) / 10_000)
+        xs.append(x := x - lr * (boost if abs(x) < 2 else 1) * (4 * x**3 - 180 * x**2 - 1))
     return np.array(xs)
 
 
@@ -26,63 +26,52 @@ def arrival(xs):
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("limits").items()}
     assert said["sloping"] == approx({"slope": LOSS.deriv()(0), "length": 0.0001})
-    assert said["waits"] == {"steps": arrival(path(1)), "near": 0.1}
-    assert said["capped"] == approx({"curvature": LOSS.deriv(2)(MINIMUM), "limit": 2 / 0.81}, rel=1e-4)
-    assert said["switched"] == {"steps": arrival(path(2, boost=10)), "large": 20, "lr": 2}
+    assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
+    assert said["capped"] == approx({"curvature": LOSS.deriv(2)(MINIMUM), "limit": 2 / 8100}, rel=1e-4)
+    assert said["switched"] == {"steps": arrival(path(2e-4, boost=10)), "large": 0.002, "lr": 0.0002}
 
 
 def test_the_bars_count_the_steps():
     shapes = beat_ends("limits")["adapt"].shapes
-    for row, xs in ((0, path(1)), (1, path(2)), (3, path(2, boost=10))):
+    for row, xs in ((0, path(1e-4)), (1, path(2e-4)), (3, path(2e-4, boost=10))):
         assert shapes[f"bars.bar{row}/part0"].content.value == arrival(xs)
         whole, strip = (np.ptp(shapes[f"bars.bar{row}/{part}"].points[:, 0]) for part in ("bar", "strip"))
         assert strip / whole == approx((abs(xs) < 2).sum() / arrival(xs))
-    assert shapes["bars.bar2/part0"].content.text == shapes["bars.bar4/part0"].content.text == "limits.never"
+    assert shapes["bars.bar2/part0"].content.text == "limits.never"
 
 
 def test_the_stability_limit_and_its_parabola():
     shapes = beat_ends("limits")["capped"].shapes
-    assert dict(shapes["law/law"].content.values) == approx({"c": 0.81, "limit": 2 / 0.81})
+    assert dict(shapes["law/law"].content.values) == approx({"c": 8100, "limit": 2 / 8100})
     xs, heights = shapes["plot.parabola/parabola"].points[17:24].T
     assert heights == approx(LOSS(xs), rel=0.001)
 
 
 @pytest.mark.parametrize("start", [-15.6, -12, -8, -3])
 def test_no_fixed_rate_does_much_better_than_is_said_and_two_rates_do(start):
-    best = min(arrival(path(lr, start)) for lr in np.linspace(2, 2.47, 48).tolist())
+    best = min(arrival(path(lr, start)) for lr in np.linspace(2e-4, 2.47e-4, 48).tolist())
     assert best == approx(beat_ends("limits")["even"].values["best"], rel=0.1)
-    assert all(arrival(path(2, start, boost)) < best / 3 for boost in (5, 10, 20))
+    assert all(arrival(path(2e-4, start, boost)) < best / 3 for boost in (5, 10, 20))
 
 
-@pytest.mark.parametrize("lr", [2.5, 2.7, 3, 3.3])
+@pytest.mark.parametrize("lr", [2.5e-4, 2.7e-4, 3e-4, 3.3e-4])
 def test_a_rate_above_the_limit_crosses_sooner_and_never_settles(lr):
     xs = path(lr)
-    assert np.argmax(xs > 2) < np.argmax(path(2) > 2)
+    assert np.argmax(xs > 2) < np.argmax(path(2e-4) > 2)
     assert np.ptp(xs[-50:]) > 1
-
-
-@pytest.mark.parametrize(("large", "gentle"), [(20, 0.08), (10, 0.08), (20, 0.02), (5, 0.2)])
-def test_a_large_rate_at_every_small_slope_keeps_throwing_the_ball_out(large, gentle):
-    xs = [x := -12.0]
-    for _ in range(2700):
-        slope = (4 * x**3 - 180 * x**2 - 1) / 10_000
-        xs.append(x := x - (large if abs(slope) < gentle else 2) * slope)
-    away = abs(np.array(xs[-100:]) - MINIMUM)
-    assert away.min() < 0.3
-    assert away.max() > max(0.1, 3 * away.min())
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        {"lr": 0.5},
-        {"lr": 1.5},
+        {"lr": 0.5e-4},
+        {"lr": 1.5e-4},
         {"steps": 2000},
         {"start": 10},
-        {"f": "(x^4 - 60x^3 + 1)/10000"},
+        {"f": "x^4 - 60x^3 + 1"},
         {"f": "x^2"},
     ],
 )
 def test_numbers_that_tell_another_story_are_refused(change):
-    given = {"f": "(x^4 - 60x^3 - x + 1)/10000", "start": -12, "lr": 1, "steps": 2700}
+    given = {"f": "x^4 - 60x^3 - x + 1", "start": -12, "lr": 1e-4, "steps": 2700}
     assert Dilemma.of(descend(**given | change)) is None
