@@ -127,16 +127,9 @@ class Regression(LectureScene):
             self.cue()
             self.play(board.draw_gradient(), board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.wait(READING)
-        with self.beat("regression.scaled", lr=run.lr):
-            self.play(board.fade_out("plot.slopes"))
-            scaled = Maths(SCALED, g=run.lr * slopes)
-            self.play(
-                board.shrink_gradient(),
-                board.fade_out("plot.gradient"),
-                board.write("scaled", scaled, paragraph=True),
-            )
-            self.play(board.close_in_on_step(), board.fade_out("far"))
         with self.beat("regression.reversed"):
+            self.play(board.fade_out("plot.slopes", "plot.gradient", "scale"), board.name_scaled())
+            self.play(board.write("scaled", Maths(SCALED, g=run.lr * slopes), paragraph=True))
             step = Maths(REVERSED, move=(lift, tilt))
             self.play(board.reverse_gradient(), board.write("reversed", step, paragraph=True))
             self.cue()

@@ -50,8 +50,6 @@ _ALIKE = 0.25, 0.5, 0.75
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
-# The pixels to a unit at which the near contours have room for their labels.
-_ROOMY = 130
 _OVER_RULE = LEFT_PLOT._replace(bottom=690)
 
 
@@ -250,52 +248,40 @@ class RegressionBoard(FitBoard):
         return grow(self, f"slice{axis}.stride", shapes, 1.2)
 
     def enlarge_map(self) -> Move:
-        """The same map, wide enough for the whole gradient, with a few far contours added."""
-        tip, (b, w), loss = self._along_gradient(1), self.best.centre, float(self.run.losses[0])
-        self.turn(plot_box=layout.PLOT, plot=window_on(np.vstack([tip, self._ring]), 1.1, layout.PLOT))
-        far = EvenContours(self.best, 0, float(f"{self.best.value(*tip) / 5:.1g}"), 8)
-        own, near = EvenContours(self.best, 0, loss, 1), self._every_other
-
-        def levels(d: Reading) -> Iterator[Shape]:
-            for contours in (near if d.view.scale[0] > _ROOMY else own, far):
-                yield from contours.labels(d.view, (b, w), (b + 3.6, w - 12))
-
-        self.put("plot.far", lambda d: (s for s in far.shapes(d.plot) if isinstance(s, Line)), depth=BACK + 1)
-        self.put("plot.levels", levels, depth=3)
-        words, at = Phrase("regression.far", step=far.step), (layout.PLOT.left + 30, layout.PLOT.top - 20)
-        self.put("far", Text("far", words, at, 36, colour="level"), hidden=True)
-        return self.fade_in("plot", "key", "far")
+        """The map about the first step. The whole gradient would not fit, so a note gives its scale."""
+        (left, low), (b, w) = self._along_gradient(self.run.lr), self.best.centre
+        # The room on the left is for a slope's label.
+        marks = np.array([(left - 0.3 * (b - left), low), self.landing, (b, w)])
+        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.25, layout.PLOT))
+        self.put(
+            "plot.levels", lambda d: self._every_other.labels(d.view, (b, w), (b + 3.6, w - 12)), depth=3
+        )
+        words, at = Phrase("regression.scale", lr=self.run.lr), (layout.PLOT.left + 30, layout.PLOT.top - 20)
+        self.put("scale", Text("scale", words, at, 36, colour="slope"), hidden=True)
+        return self.fade_in("plot", "key", "scale")
 
     def draw_slopes(self) -> Move:
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             sizes = [self._slope(axis) for axis in range(2)]
-            for shape in head_to_tail(self.start, self._along_gradient(1), sizes, "slope", share):
-                yield replace(shape, align=0.75) if isinstance(shape, Text) and not shape.offset[0] else shape
+            for shape in head_to_tail(self.start, self._along_gradient(self.run.lr), sizes, "slope", share):
+                yield replace(shape, align=0.85) if isinstance(shape, Text) and not shape.offset[0] else shape
 
         return grow(self, "plot.slopes", shapes, 2.6)
 
     def draw_gradient(self) -> Move:
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("whole", self.start, self._along_gradient(share), 9, colour="slope")
-            name = Text("name", Term("regression.gradient_name"), self._along_gradient(0.55), 44, halo=True)
+            tip, middle = (self._along_gradient(self.run.lr * part) for part in (share, 0.55))
+            yield Arrow("whole", self.start, tip, 9, colour="slope")
+            name = Text("name", Term("regression.gradient_name"), middle, 44, halo=True)
             yield replace(name, offset=(40, 14), colour="slope", opacity=share)
 
         return grow(self, "plot.gradient", shapes, 1.6)
 
-    def shrink_gradient(self) -> Move:
-        """A copy of the gradient shrinks to η times its length."""
-
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            tip = self._along_gradient(self.run.lr**share)
-            yield Arrow("whole", self.start, tip, 9, colour="slope")
-            name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, 1, offset=(-44, 14), halo=True)
-            yield replace(name, opacity=ramp(share, 0.7, 1))
-
-        return grow(self, "plot.scaled", shapes, 2.2)
-
-    def close_in_on_step(self) -> Move:
-        marks = np.array([self._along_gradient(self.run.lr), self.landing, self.best.centre])
-        return self.widen(window_on(marks, 1.25, layout.PLOT), 1.6)
+    def name_scaled(self) -> Move:
+        """The arrow as it was drawn is η times the gradient."""
+        tip = self._along_gradient(self.run.lr)
+        name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, 1, offset=(-44, 14), halo=True)
+        return self.reveal("plot.scaled", (Arrow("whole", self.start, tip, 9, colour="slope"), name))
 
     def reverse_gradient(self) -> Move:
         """The shrunken gradient turns round, and its parts are the two moves."""
@@ -417,8 +403,7 @@ def _bowl_frame(d: Reading, *, numbers: bool) -> Iterator[Shape]:
 
 
 def _ball(d: Reading) -> Iterator[Shape]:
-    """On a wide map it is smaller, so as not to hide a step."""
-    yield Ball("ball", d.line0, min(38, 0.42 * d.view.scale[0]), colour="ball")
+    yield Ball("ball", d.line0, colour="ball")
 
 
 def _raised_ball(d: Reading) -> Iterator[Shape]:

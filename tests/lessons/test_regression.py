@@ -81,14 +81,18 @@ def test_the_bowl_is_as_high_as_the_loss():
 
 @pytest.mark.parametrize(
     ("beat", "layer", "times"),
-    [("gradient", "gradient", 1), ("scaled", "scaled", 0.1), ("reversed", "step", -0.1)],
+    [("gradient", "gradient", 0.1), ("reversed", "scaled", 0.1), ("reversed", "step", -0.1)],
 )
-def test_each_arrow_is_true_to_scale_and_in_view(beat, layer, times):
+def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     _, frame, view = beat_ends("regression")[beat]
     tip = np.array(frame[f"plot.{layer}/whole"].end)
     assert tip - START == approx(times * gradient(*START))
     assert view.window.holds(tip)
     assert (loss(*tip) > loss(*START)) == (times > 0)
+
+
+def test_the_gradients_scale_is_stated():
+    assert dict(shapes("gradient")["scale/scale"].content.values) == {"lr": 0.1}
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
