@@ -128,6 +128,3 @@ class Taylor(LectureScene):
             self.play(board.make_room_for(taylor.reaching_rate))
             self.play(board.to(2.4, lr=taylor.reaching_rate))
             self.play(board.mark_lowest())
-        with self.beat("taylor.nearly", percent=round(100 * taylor.share_of_best_fall(board.opening))):
-            self.play(board.to(1.6, lr=board.opening))
-            self.play(board.make_room_for(board.opening))

@@ -98,11 +98,6 @@ class Expansion:
     def degrees_off(self, lr: float) -> float:
         return 360 * abs(self.lowest_turn(lr) - 0.5)
 
-    def share_of_best_fall(self, lr: float) -> float:
-        """How much of the greatest fall on the circle a step against the gradient gets."""
-        ours, best = (self.loss - self.value(self.on_rim(lr, turn)) for turn in (0.5, self.lowest_turn(lr)))
-        return ours / best
-
     def value(self, at: Point) -> float:
         return self.run.objective.value(*at)
 
@@ -123,8 +118,6 @@ class TaylorBoard(ContourBoard):
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
-        #: The rate of the first circle.
-        self.opening = 2 * run.lr
         #: The rate of the circle that is seen close up, and the move to its rim that changes nothing.
         self.tiny = run.lr / 4
         self.level = point(np.subtract(taylor.on_rim(self.tiny, -0.25), taylor.centre))
@@ -137,7 +130,7 @@ class TaylorBoard(ContourBoard):
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=self.opening, turn=0.0, legs=0.0, rise=0.5, traced=0.0)
+        self.add_dials(lr=2 * self.run.lr, turn=0.0, legs=0.0, rise=0.5, traced=0.0)
         self.derive("move", lambda d: (self.level[0], self.level[1] * d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)

@@ -87,14 +87,6 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     assert fall == approx([80**0.5, length, 0.8])
 
 
-def test_on_the_first_circle_the_step_gets_most_of_the_best_fall():
-    radius = end("question").shapes["plot.circle/circle"].radius
-    assert end("nearly").shapes["plot.circle/circle"].radius == approx(radius)
-    rim = complex(*START) + radius * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
-    share = (8 - loss(*START - 0.1 * GRADIENT)) / (8 - loss(rim.real, rim.imag).min())
-    assert end("nearly").values == {"percent": round(100 * share)}
-
-
 @pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.005), ("away", 0.25)])
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
