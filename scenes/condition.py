@@ -101,8 +101,8 @@ class Condition(LectureScene):
         kept = 1 - best_rate(narrow.loss)
         with self.beat("condition.sharper", sharp=narrow.across):
             self.play(board.clear_notes("factors.power", "factors.slower", "rise"), rewind(board, steps))
-            # The contours thin out first, so that the valley is seen only to narrow.
-            self.play(board.to(1, rise=10 * board.dials["rise"]))
+            # The contours thin out first. The lowest one stays, so that the valley is seen to narrow.
+            self.play(board.to(1, rise=10 * board.dials["rise"]), board.keep_lowest_contour())
             self.play(board.fade_in("rise"), board.to(2.8, across=narrow.across))
         with self.beat("condition.magnified", kept=kept, steps=rounded(more)):
             self.play(board.to(2.4, factors=board.rates_for(narrow.across)))

@@ -161,6 +161,16 @@ class NarrowBoard(Board):
         yield self.reveal("factors.power", Text("power", power, (1 / d.across, 0.53), 48, 0.5))
         yield self.mark_steps((0.42 * self.start[0], abs(self.start[1])), 60)
 
+    def keep_lowest_contour(self) -> Move:
+        """In bold, and at the same loss whatever the curvatures become."""
+        angles = np.linspace(0, 2 * np.pi, 121)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+
+        def ring(d: Reading) -> Iterator[Shape]:
+            yield Line("ring", circle * np.sqrt(2 * _RISE / np.array([d.along, d.across])), 5, colour="level")
+
+        return self.reveal("plot.lowest", ring)
+
     def rates_for(self, across: float) -> Window:
         return Window(0, 2.3 / across, 0, 1.25)
 
@@ -301,7 +311,7 @@ def _shadows(d: Reading) -> Iterator[Shape]:
 
 
 def _rise(d: Reading) -> Iterator[Shape]:
-    words = Phrase("condition.rise" if d.rise == _RISE else "condition.rescaled", rise=d.rise)
+    words = Phrase("condition.rise" if d.rise == _RISE else "condition.rescaled", rise=d.rise, bold=_RISE)
     yield Text("rise", words, (d.plot_box.left, d.plot_box.top - 20), 36)
 
 

@@ -42,6 +42,12 @@ def test_the_pictures_show_what_is_said():
     assert kept == pytest.approx([9 / 11, 99 / 101, 9 / 11])
 
 
+def test_the_bold_contour_keeps_its_loss_as_the_valley_narrows():
+    for key, gentle in ("sharper", 1), ("both", 10):
+        x, y = beat_ends("condition")[key].shapes["plot.lowest/ring"].points.T
+        assert (gentle * x**2 + 100 * y**2) / 2 == pytest.approx(10)
+
+
 def test_the_table_gives_each_valleys_ratio_and_steps():
     shapes = beat_ends("condition")["moral"].shapes
     for row, (gentle, sharp) in enumerate([(1, 1), (1, 10), (10, 100)], 1):
