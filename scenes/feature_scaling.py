@@ -84,7 +84,7 @@ class FeatureScaling(LectureScene):
                 self.play(board.differentiate(times))
                 self.wait(_READING)
         with self.beat("feature_scaling.law"):
-            self.play(board.state_the_law())
+            self.play(*board.state_the_law())
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
             self.play(board.fade_out("slices", "nudge", "working"))
             board.turn(plot_box=MAP, plot=board.window(board.plants), step=0.0)

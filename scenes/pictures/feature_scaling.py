@@ -324,10 +324,12 @@ class LossBoard(Board):
         cells = _row(name, y, [Phrase(key, times=n) if key else Numeral(n) for n in squares])
         return self.reveal(f"working.row{times}", (*cells, *(() if times else _heads(270))))
 
-    def state_the_law(self) -> Move:
+    def state_the_law(self) -> Iterator[Move]:
         curvature, std = Phrase("feature_scaling.curvature"), Phrase("feature_scaling.spread")
         law = Maths("{curvature} = 2 times {std}^2", curvature=curvature, std=std)
-        return box_result(self, "working.law", law, _RESULT)
+        words, at = Phrase("feature_scaling.once_centred"), (_RESULT.centre[0], _RESULT.top - 24)
+        yield self.reveal("working.condition", Text("words", words, at, 46, 0.5))
+        yield box_result(self, "working.law", law, _RESULT)
 
     def draw_slices(self) -> Move:
         return grow(self, "plot.note_slices", partial(extreme_slices, "feature_scaling.slice", 1.8, -1), 3.2)

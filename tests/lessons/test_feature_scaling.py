@@ -101,6 +101,13 @@ def test_the_moral_holds_if_the_bias_is_trained_too():
     assert standard == pytest.approx(1)
 
 
+@pytest.mark.parametrize("share", [0.3, 1, 3])
+@pytest.mark.parametrize("x", [HOURS, STANDARD])
+def test_an_offset_narrows_the_valley_whatever_the_spreads(x, share):
+    offset = np.column_stack([x + share * RAW.mean(axis=0), np.ones(6)])
+    assert np.linalg.cond(offset) ** 2 > 2 * np.linalg.cond(x) ** 2
+
+
 def meanings(board, layer, text, t):
     sun = RAW[:, 1]
     if layer == "working.law":
