@@ -311,7 +311,8 @@ class SaddleBoard(SurfaceBoard):
         def finish(steps: int, d: Reading) -> Iterator[Shape]:
             window, count = d.view.window, Numeral(min(d.reached, steps))
             yield upright(window, self.parting.edge)
-            yield from side_by_side((count, Phrase("saddle.steps")), (0, 0.58 * window.bottom), 0.5, size=64)
+            unit = Phrase("saddle.so_far" if d.reached < steps else "saddle.steps")
+            yield from side_by_side((count, unit), (0, 0.58 * window.bottom), 0.5, size=64)
 
         for part, run in ((1, self.parting.leaves), (2, self.parting.gentle)):
             yield self.reveal(f"part{part}.finish", partial(finish, run.steps))
