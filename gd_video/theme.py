@@ -66,7 +66,9 @@ def _no_such_colour(name: str) -> str:
 
     try:
         wanted = getrgb(name)[:3]
-        close = sorted(MEANINGS, key=lambda meaning: math.dist(wanted, getrgb(_COLOURS[meaning][0])))
+        # The later runs' colours are seldom what an author means.
+        usual = (meaning for meaning in MEANINGS if meaning not in ("run8", "run9", "run10", "run11"))
+        close = sorted(usual, key=lambda meaning: math.dist(wanted, getrgb(_COLOURS[meaning][0])))
     except ValueError:
         close = get_close_matches(name.lower(), MEANINGS)
     offer = f" The nearest is {close[0]!r}." if close else ""

@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from gd_core.frames import Chart, Style
-from gd_core.frames.shapes import SMALL, Axes, Line, Shape, Text
-from gd_core.frames.text import Content, Phrase
+from gd_core.frames.shapes import Axes, Shape
+from gd_core.frames.text import Phrase
 from gd_core.geometry import Box
 from gd_video.picture.dials import Reading
-from gd_video.picture.layers import BACK, Layers
+from gd_video.picture.layers import Layers
 from gd_video.picture.moves import Move
 
 _LEAST_HEIGHT = 100
@@ -45,17 +43,6 @@ class StepChart:
         now, wanted = self._board.dials["chart"], self.data.window(last)
         stretched = replace(now, left=wanted.left, right=wanted.right)
         return [] if stretched == now else [self._board.to(1.0, chart=stretched)]
-
-    def mark_level(self, value: float, label: Content) -> None:
-        """Draw a dashed line with a label, as the layer chart.level. The chart grows to hold it."""
-        board = self._board
-        window, y = board.dials["chart"], float(np.log10(value)) if self.data.log else value
-        board.turn(chart=replace(window, bottom=min(window.bottom, y - 0.08 * (window.top - y))))
-        line = Line("level", ((window.left, y), (window.right, y)), 3, dashed=True, colour="muted")
-        room_below = (y - window.bottom) / window.height * board.dials["chart_box"].height
-        offset = 12, 34 if room_below > 44 else -14
-        name = Text("name", label, (window.left, y), SMALL, offset=offset, colour="muted")
-        board.put("chart.level", (line, name), depth=BACK + 1)
 
 
 def _series(data: Chart, index: int, style: Style, large: bool, d: Reading) -> Iterator[Shape]:
