@@ -21,7 +21,7 @@ from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
-NEW_HOURS = 7
+NEW_HOURS, FAR_HOURS = 7, 15
 
 
 class Logistic(LectureScene):
@@ -32,7 +32,9 @@ class Logistic(LectureScene):
         falls = all(trend(run.losses) == "down" for run in course.runs)
         both_help = min(course.parameters(course.steps)[1], *course.parameters(2 * course.steps)[1:]) > 0
         in_view = 3 < course.threshold < 7 and course.mistakes(course.steps).sum() > 1
-        require(self, falls and both_help and in_view, course.runs[1], predictors=(course.both.predictor,))
+        escapes = np.polyval(course.least_squares, FAR_HOURS) > 1
+        holds = falls and both_help and in_view and bool(escapes)
+        require(self, holds, course.runs[1], predictors=(course.both.predictor,))
         board = LogisticBoard(course)
         self.add(board)
         self.title("logistic.title")
@@ -49,7 +51,7 @@ class Logistic(LectureScene):
         with self.beat("logistic.line"):
             self.play(board.fade_out("data.asked"), board.look_beyond(0.7), board.fade_in("data.impossible"))
             self.play(board.to(1.2, drawn=1.0))
-            self.play(board.to(2.0, w=0.16, b=-0.3))
+            self.play(board.extend(FAR_HOURS, 2.0))
         with self.beat("logistic.sigmoid"):
             self.play(board.fade_out("data", "students"))
             board.show_the_sum()

@@ -63,6 +63,8 @@ class Course:
         self.students, self.steps = students, steps
         study, passed = students.x[:, 0], students.y == 1
         self._mean, self._deviation = students.x.mean(axis=0), students.x.std(axis=0)
+        #: The slope and intercept of the straight line that fits the passes and fails best.
+        self.least_squares = np.polyfit(study, students.y, 1)
         #: The hours of the student who is singled out. The first run starts confidently wrong about them.
         self.hours = float(min(study[passed], key=lambda hours: abs(hours - 5.5)))
         one = model_loss(replace(students, x=students.x[:, :1], x_names=("study",)), standardize=True)
@@ -99,7 +101,8 @@ class LogisticBoard(Board):
         self.course, self.runs = course, course.runs
         self.study, self.y = course.students.x[:, 0], course.students.y
         growing = "drawn traced followed squashed logged entropy tangent mirrored placed lifted step"
-        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=0.4, b=-1.5)
+        w, b = course.least_squares.tolist()
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b)
         self.derive("reached", lambda d: int(d.step))
         self.derive("line", lambda d: tuple(course.parameters(d.reached)[:2]) if d.reached else (d.b, d.w))
         self.derive("z", lambda d: d.b + d.w * course.hours)
@@ -132,6 +135,10 @@ class LogisticBoard(Board):
     def look_beyond(self, margin: float) -> Move:
         """Show this much of the heights above 1 and below 0."""
         return self.to(1.2, data=Window(0, 10, -margin, 1 + margin))
+
+    def extend(self, hours: float, seconds: float) -> Move:
+        window = self.dials["data"]
+        return self.to(seconds, data=Window(0, hours, window.bottom, window.top))
 
     def name_the_heights(self, key: str) -> None:
         self.put("data.axes", Axes("axes", up=Phrase(f"logistic.{key}")), depth=BACK)
@@ -181,7 +188,7 @@ class LogisticBoard(Board):
                 _boundary_name(Term("logistic.boundary_label"), (x, HOURS.top)), opacity=ease(share, 0.8)
             )
 
-        sides = (("fail", x - 0.3, 0.75, 1, FAILED), ("pass", x + 0.3, 0.25, 0, PASSED))
+        sides = (("fail", x - 0.3, 0.82, 1, FAILED), ("pass", x + 0.3, 0.82, 0, PASSED))
         labels = (
             Text(key, Phrase(f"logistic.predict_{key}"), (across, up), 44, align, True, colour=style.colour)
             for key, across, up, align, style in sides
@@ -198,7 +205,7 @@ class LogisticBoard(Board):
 
     def _put_data(self) -> None:
         def curve(d: Reading) -> Iterator[Shape]:
-            (b, w), x = d.line, np.linspace(0, 10 * d.drawn, 160)
+            (b, w), x = d.line, np.linspace(0, d.data.right * d.drawn, 160)
             heights = (1 - d.squashed) * (w * x + b) + d.squashed * sigmoid(w * x + b)
             yield Line("curve", np.column_stack([x, heights]), 7, colour="ball", opacity=float(d.drawn > 0))
 
@@ -209,7 +216,7 @@ class LogisticBoard(Board):
 
         def impossible(d: Reading) -> Iterator[Shape]:
             for key, edge, far, x, align in (("above", 1, 1.7, 0.2, 0), ("below", 0, -0.7, 9.8, 1)):
-                yield Area(key, Window(0, 10, edge, far).outline(), colour="muted", opacity=0.12)
+                yield Area(key, Window(0, d.data.right, edge, far).outline(), colour="muted", opacity=0.12)
                 at, words = (x, 0.3 * edge + 0.7 * far), Phrase("logistic.impossible")
                 yield Text(f"{key} is", words, at, 38, align, True, colour="muted")
 
@@ -228,7 +235,7 @@ class LogisticBoard(Board):
             yield Text("across", words, (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
         passed = Text("passed", Phrase("logistic.passed"), (0.2, 1), offset=(0, -34), colour=PASSED.colour)
-        failed = Text("failed", Phrase("logistic.failed"), (9.8, 0), align=1, offset=(0, 56))
+        failed = Text("failed", Phrase("logistic.failed"), (9.8, 0), align=1, offset=(0, 64))
         term = Text("term", Term("logistic.regression_label"), (0.2, 0.8), colour="ball", fit=400, wrap=True)
         self.put("data.classes", (passed, failed))
         self.put("data.impossible", impossible, depth=BACK, hidden=True)
@@ -340,7 +347,10 @@ class LogisticBoard(Board):
         self.put("cost.mean", mean, hidden=True)
         self.put("data.one", student, depth=STEP, hidden=True)
         self.put("chance", chance, hidden=True)
-        self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
+        note = Text("settings", Phrase("logistic.settings"), (RIGHT.right, 100), 36, 1, colour="muted")
+        self.put("count.settings", note)
+        self.put("count.steps", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1))
+        self.hide("count")
         self._name("squared", Phrase("logistic.squared_label"), "= (1 - hat(y))^2")
         self._name("entropy", Term("logistic.entropy_label"), "= -ln p")
 

@@ -46,6 +46,13 @@ def test_the_slopes_are_those_of_the_curves_that_are_drawn():
     assert ends["steep"].values["slope"] == approx(0.02 - 1)
 
 
+def test_the_line_that_passes_one_is_the_least_squares_line():
+    x, heights = beat_ends("logistic")["line"].shapes["data.curve/curve"].points.T
+    hours, y = STUDENTS.x[:, 0], STUDENTS.y
+    assert heights == approx(y.mean() + np.cov(hours, y)[0, 1] / hours.var(ddof=1) * (x - hours.mean()))
+    assert heights[-1] > 1.2
+
+
 def test_one_number_of_hours_is_followed_through_both_plots():
     values, shapes, _ = beat_ends("logistic")["follow"]
     assert values == approx({"hours": 7, "z": 2, "chance": chance(2)})
