@@ -92,14 +92,7 @@ class Network(LectureScene):
             self.play(board.fade_out("wrong"))
             self.play(board.mark_votes_against(2.6))
         with self.beat("network.landscape", size=size):
-            self.play(
-                board.fade_out(
-                    "diagram",
-                    "settings",
-                    "progress",
-                    "map.lines",
-                )
-            )
+            self.play(board.fade_out("diagram", "settings", "progress", "map.lines"))
             self.play(board.fade_in("land", "term", seconds=1.0))
             self.cue()
             self.play(board.fade_in("land.trail0", "land.start", "shadow"), board.to(0.8, step=0.0))

@@ -65,13 +65,12 @@ def attempts(moons: Samples, units: int, starts: int, lr: float, steps: int) -> 
     return Attempts(loss, tuple(runs))
 
 
-@dataclass(frozen=True, eq=False)
 class Weights:
     """A network on the plot's own axes. Each row is a bias and then weights. `linear` takes tanh away."""
 
-    hidden: Array
-    output: Array
-    linear: float = 0
+    def __init__(self, hidden: Array, output: Array, linear: float) -> None:
+        self.hidden, self.output, self.linear = hidden, output, linear
+        self._maps: dict[int | None, ProbabilityMap] = {}
 
     def unit(self, index: int, x: Array) -> Array:
         total = self.hidden[index, 0] + x @ self.hidden[index, 1:]
@@ -83,8 +82,12 @@ class Weights:
     def chances(self, x: Array) -> Array:
         return np.asarray((1 + np.tanh(self.total(x) / 2)) / 2)
 
-    def unit_map(self, index: int) -> ProbabilityMap:
-        return ProbabilityMap(lambda x: (1 + replace(self, linear=0).unit(index, x)) / 2, WINDOW)
+    def map_of(self, unit: int | None = None) -> ProbabilityMap:
+        """The whole network's map, or one unit's, whose high side is class 0. Each is traced once."""
+        if unit not in self._maps:
+            predict = self.chances if unit is None else partial(_lowness, self.hidden[unit])
+            self._maps[unit] = ProbabilityMap(predict, WINDOW)
+        return self._maps[unit]
 
 
 class NetworkBoard(Board):
@@ -94,11 +97,12 @@ class NetworkBoard(Board):
         super().__init__()
         self.flat, self.straight, self.loss, self.run, self.runs = flat, straight, few.loss, run, (run,)
         self.few = few
+        self._latest: dict[tuple[float, ...], Weights] = {}
         growing = "fitted units third linear scrambled step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), turned=-80.0, shifted=3.0, is_network=False)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
-        self.derive("unit_maps", lambda d: [d.weights.unit_map(i) for i in range(int(np.ceil(d.units)))])
+        self.derive("unit_maps", lambda d: [d.weights.map_of(i) for i in range(int(np.ceil(d.units)))])
         self._put_map()
         self._put_diagram()
         self._put_words()
@@ -179,6 +183,13 @@ class NetworkBoard(Board):
         return grow(self, "diagram.back", draw, seconds, depth=1)
 
     def _weights(self, d: Reading) -> Weights:
+        """It stays the same object while its dials stand still, so that no map is drawn again."""
+        dials = d.reached, d.turned, d.shifted, d.third, d.scrambled, d.linear
+        if dials not in self._latest:
+            self._latest = {dials: self._new_weights(d)}
+        return self._latest[dials]
+
+    def _new_weights(self, d: Reading) -> Weights:
         (biases, weights), (bias, votes) = self.loss.network.layers(self.run.points[d.reached])
         # The run's own weights are for standardised features.
         weights = weights / self.loss.training.x.std(axis=0)
@@ -223,7 +234,11 @@ class NetworkBoard(Board):
             missed = moons.x[(chances(d, moons.x) > 0.5) != moons.y]
             return mistakes(self.view.to_page(missed), 30, Phrase("network.wrong"), MAP)
 
-        self.derive("chances", lambda d: ProbabilityMap(partial(chances, d), WINDOW))
+        def whole_map(d: Reading) -> ProbabilityMap:
+            weights: Weights = d.weights
+            return weights.map_of() if d.is_network else ProbabilityMap(partial(chances, d), WINDOW)
+
+        self.derive("chances", whole_map)
         self.add_plot("map", MAP, WINDOW, Axes("axes", Maths("x_1"), Maths("x_2"), grid=False))
         self.put("map.shading", lambda d: _shading(d.chances), depth=BACK - 1, hidden=True)
         self.put("map.high", high, depth=BACK - 1, hidden=True)
@@ -324,7 +339,7 @@ class NetworkBoard(Board):
         pitch, places = 1680 / across, (divmod(index, across) for index in range(len(tried.runs)))
         width = min(380, pitch - 20)
         size = width, width * MAP.height / MAP.width
-        boxes = [Box.centred((120 + pitch * (x + 0.5), 376 + 344 * y), *size) for y, x in places]
+        boxes = [Box.centred((120 + pitch * (x + 0.5), 376 + 362 * y), *size) for y, x in places]
         views = [Viewport(box, WINDOW) for box in boxes]
 
         def boundaries(d: Reading) -> Iterator[Shape]:
@@ -333,7 +348,7 @@ class NetworkBoard(Board):
             for index, (run, box, view) in enumerate(zip(tried.runs, boxes, views, strict=True)):
                 line = ProbabilityMap(partial(tried.loss.predict, run.points[step]), WINDOW).boundary()
                 yield replace(line, name=f"boundary{index}", points=view.to_page(line.points), width=5)
-                wrong, at = count_wrong(tried.loss, run.points[step]), (box.centre[0], box.bottom + 46)
+                wrong, at = count_wrong(tried.loss, run.points[step]), (box.centre[0], box.bottom + 40)
                 colour = "curve" if wrong else "muted"
                 yield from reading(f"wrong{index}", Phrase("network.missed"), Numeral(wrong), at, 0.5, colour)
 
@@ -344,6 +359,10 @@ class NetworkBoard(Board):
         self.put(f"{name}.maps", (Text("name", title, (boxes[0].left, 210), 44, colour=UNIT), *frames, *dots))
         self.put(f"{name}.boundaries", boundaries)
         self.hide(name)
+
+
+def _lowness(unit: Array, x: Array) -> Array:
+    return np.asarray((1 - np.tanh(unit[0] + x @ unit[1:])) / 2)
 
 
 def _in_turn(share: float, index: int, count: int) -> float:
@@ -371,9 +390,11 @@ def _unit_boxes(count: float) -> list[Box]:
 
 
 def _high_side(unit_map: ProbabilityMap, strength: float) -> Iterator[Area]:
-    for band in unit_map.shading((Style("paper", "circle"), Style(UNIT, "circle"))):
-        if isinstance(band, Area) and band.colour == UNIT:
-            yield replace(band, tint=strength * band.tint)
+    """Its bands come first, so the rest need not be traced."""
+    for band in unit_map.shading((Style(UNIT, "circle"), Style("paper", "circle"))):
+        if not isinstance(band, Area) or band.colour != UNIT:
+            return
+        yield replace(band, tint=strength * band.tint)
 
 
 def _link(start: Point, end: Point, weight: float, opacity: float) -> Line:

@@ -13,9 +13,9 @@ from gd_core.models.examples import two_moons
 MOONS = two_moons(120, seed=0)
 
 
-def trained(moons, units, seed, lr=0.05):
+def trained(moons, units, seed, lr=0.05, steps=300):
     loss = model_loss(moons, hidden=(units,))
-    return descend(loss, loss.network.start(seed), lr, 300, optimizer="adam")
+    return descend(loss, loss.network.start(seed), lr, steps, optimizer="adam")
 
 
 def scores(parameters, x, moons=MOONS):
@@ -111,6 +111,11 @@ def test_the_small_maps_count_each_starts_mistakes():
     assert numbers("starts", "few.boundaries/wrong") == few
     assert numbers("spare", "more.boundaries/wrong") == more == [0] * 6
     assert beat_ends("network")["starts"].values["stuck"] == sum(count > 10 for count in few)
+
+
+def test_the_slower_starts_finish_with_more_steps():
+    for seed in range(6):
+        assert np.array_equal(scores(trained(MOONS, 3, seed, steps=600).points[-1], MOONS.x) > 0, MOONS.y)
 
 
 @pytest.mark.parametrize("lr", [0.04, 0.1])
