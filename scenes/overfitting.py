@@ -6,7 +6,7 @@ from gd_video import LectureScene
 from gd_video.picture import box_result, steadily
 from gd_video.stories import require
 
-TRAINING, VALIDATION, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=126), bike_hires(1000, seed=999)
+TRAINING, VALIDATION, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=103), bike_hires(1000, seed=999)
 PENALTIES = 0, 0.3, 3, 30
 
 
@@ -45,14 +45,12 @@ class Overfitting(LectureScene):
             self.play(board.draw_the_noise(1.4))
             self.cue()
             self.play(board.fade_in("data.fit"), board.shade_the_wiggles(2.0))
-        with self.beat("overfitting.floor", floor=trial.floor, loss=trial.training[-1]):
-            self.play(board.fade_out("data.wiggles"), board.draw_the_floor(2.6))
 
     def stop_early(self, board: OverfittingBoard) -> None:
         trial = board.trial
         with self.beat("overfitting.both"):
-            self.play(board.fade_out("data.noise", "layers", "settings"), board.fade_in("data.held"))
-            self.play(board.to(1.0, step=0.0))
+            self.play(board.fade_out("data.noise", "data.wiggles", "layers", "settings"))
+            self.play(board.to(1.0, step=0.0), board.fade_in("data.held"))
             self.play(board.fade_in("chart.validation"))
             self.play(board.train(trial.best, 4.0, speeding=2))
         with self.beat("overfitting.part"):
@@ -61,7 +59,7 @@ class Overfitting(LectureScene):
             self.play(board.fade_in("chart.term", seconds=0.8))
         with self.beat("overfitting.early"):
             board.turn(kept=float(trial.run.steps))
-            self.play(board.fade_out("data.trend", "key.trend", "chart.floor"))
+            self.play(board.fade_out("data.trend", "key.trend"))
             self.play(board.fade_in("data.overfit", "key.overfit"))
             self.play(board.to(3.2, step=float(trial.best)))
             self.play(board.fade_in("chart.stop"))

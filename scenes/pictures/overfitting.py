@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gd_core import Trace, descend
 from gd_core.frames import Style, sample_dots
-from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, joined, point
 from gd_core.models import ModelLoss, Samples, hire_trend, model_loss
@@ -171,17 +171,6 @@ class OverfittingBoard(Board):
 
         return grow(self, "data.wiggles", draw, seconds, BACK + 1)
 
-    def draw_the_floor(self, seconds: float) -> Move:
-        floor = self.trial.floor
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            start = d.chart.left, floor
-            yield Line("floor", (start, between(start, (d.chart.right, floor), share)), 4, dashed=True)
-            words = Phrase("overfitting.floor_label", floor=floor)
-            yield Text("name", words, (d.chart.right, floor), 34, 1, offset=(0, 38), opacity=share)
-
-        return grow(self, "chart.floor", draw, seconds)
-
     def compare(self, name: str, seconds: float) -> Move:
         """Grow a bar for each of the three models: its loss on fresh days, or above that on its own."""
         trial, is_fresh = self.trial, name == "fresh"
@@ -304,10 +293,12 @@ class OverfittingBoard(Board):
             ((least + window.right) / 2, 0.88 * top),
             44,
             0.5,
+            fit=280,
+            wrap=True,
         )
         self.put("chart.term", (band, term), depth=BACK + 1, hidden=True)
-        early, at = Term("overfitting.early_label"), (least, 0.12 * top)
-        stop = Text("term", early, at, 40, 1, True, (-14, 0), fit=330, wrap=True)
+        early, at = Term("overfitting.early_label"), (least, 0.09 * top)
+        stop = Text("term", early, at, 36, 1, True, (-14, 0), fit=330, wrap=True)
         self.put("chart.stop", (Line("stop", ((least, 0), (least, top)), 4, True), stop), hidden=True)
         scale = Text(
             "scale", Phrase("overfitting.log_steps"), (SIDE.left + 220, AXIS_NAME), 36, colour="muted"
@@ -389,8 +380,8 @@ class OverfittingBoard(Board):
         ticks = (_tick(x, penalty) for x, penalty in enumerate(trial.penalties))
         name = Text("name", Phrase("overfitting.sweep_axis"), ((count - 1) / 2, 0), 36, 0.5, offset=(0, 90))
         least = float(both[1][0][trial.chosen])
-        tail, words = (trial.chosen, least + 0.3 * top), Phrase("overfitting.lowest")
-        label = Text("name", words, tail, 38, 0.7, offset=(0, -18))
+        tail, words = (trial.chosen, 0.76 * top), Phrase("overfitting.lowest")
+        label = Text("name", words, tail, 38, 0.5, offset=(0, -18))
         plain = Text("plain", Phrase("overfitting.plain"), (-0.4, 0.92 * top), 34, colour="muted")
         self.put("sweep.names", (*ticks, name, plain))
         self.put("sweep.series", series)

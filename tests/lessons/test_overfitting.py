@@ -11,7 +11,7 @@ from gd_core.models import model_loss
 from gd_core.models.examples import bike_hires, hire_trend
 from gd_scenes.pictures.overfitting import experiment
 
-TRAINING, HELD, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=126), bike_hires(1000, seed=999)
+TRAINING, HELD, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=103), bike_hires(1000, seed=999)
 
 
 def shapes(beat):
@@ -62,9 +62,8 @@ def weights_of(parameters):
 
 
 def test_the_floor_is_the_noises_variance_and_both_remedies_come_close_to_it():
-    floor = beat_ends("overfitting")["floor"].values["floor"]
+    floor = dict(shapes("fresh")["bars.fresh/floor_name"].content.values)["floor"]
     assert floor == approx(6**2, abs=0.5)
-    assert shapes("floor")["chart.floor/floor"].points[-1][1] == floor
     overfitted, *remedies = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(remedies) <= max(remedies) < 1.1 < 1.5 < overfitted
 
