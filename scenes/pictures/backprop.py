@@ -134,12 +134,12 @@ class ChainBoard(Board):
     def write_the_step(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, (old, new) in enumerate(self.run.points.T.tolist()):
-                rule = f"w_{index + 1} <- {{old}} - {{lr}} times slope({{g:()3}}) = ball({{new:.2f}})"
+                rule = f"w_{index + 1} <- {{old}} - {{lr}} times slope({{g:()3}}) = ball({{new:.3f}})"
                 line = Maths(rule, old=old, lr=self.run.lr, g=self.run.gradients[0, index], new=new)
                 shown = ramp(3 * share, index, index + 1)
-                yield _text(f"line{index}", line, (90, 830 + 72 * index), 48, shown=shown, align=0)
+                yield _text(f"line{index}", line, (90, 740 + 72 * index), 48, shown=shown, align=0)
             fall = Phrase("backprop.fall", before=self.run.losses[0], after=self.run.losses[1])
-            yield _text("fall", fall, (900, 902), 48, "curve", ramp(3 * share, 2, 3), 0)
+            yield _text("fall", fall, (90, 890), 48, "curve", ramp(3 * share, 2, 3), 0)
 
         return grow(self, "step", draw, 3.6)
 
