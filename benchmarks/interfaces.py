@@ -1,6 +1,7 @@
 """Time each feature through the interface that users call, on an input and on one ten times as large."""
 
 import random
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +11,8 @@ from gd_video.sources.scene_file import course
 
 WAVE = ["--f", "x^2/7 + cos(2x)", "--start", "5.5", "--lr", "0.002"]
 VALLEY = ["--f", "(x - y)^2 + 3(x + 1)^2 + sin(y)", "--start", "2,3", "--lr", "0.01"]
+SEARCHED = ["--f", "(1-x)^2 + 100(y-x^2)^2", "--start=-1.2,1", "--line-search", "exact", "--chart", "gap"]
+CLASSES, FEWER = ["--x", "a", "--x", "b", "--y", "y"], (10_000, 100_000)
 ANIMATE = "import gd_video; gd_video.animate('x^2/7 + cos(2x)', start=5.5, lr=0.002, steps={}, seconds=30)"
 
 
@@ -24,6 +27,21 @@ def write_rows(path: Path, count: int) -> None:
         file.writelines(
             f"{(x := noise.uniform(0, 40)):.3f},{2 * x + noise.gauss(20, 5):.2f}\n" for _ in range(count)
         )
+
+
+def write_classes(path: Path, count: int) -> None:
+    noise = random.Random(0)
+    rows = ((noise.gauss(), noise.gauss()) for _ in range(count))
+    path.write_text(
+        "a,b,y\n" + "".join(f"{a:.4f},{b:.4f},{a * b + a > noise.gauss(0, 0.3):d}\n" for a, b in rows)
+    )
+
+
+def write_log(path: Path, count: int) -> None:
+    noise = random.Random(0)
+    path.write_text(
+        "loss\n" + "".join(f"{noise.uniform(1, 1.2) / 100 ** (t / count)}\n" for t in range(count))
+    )
 
 
 def cases() -> dict[str, list[list[object]]]:
@@ -55,6 +73,19 @@ def cases() -> dict[str, list[list[object]]]:
         ],
         "`render --f -q m --view surface`": [gd("render", *VALLEY, "--view", "surface", "-q", "m")],
         "`render --data -q m`, 100,000 rows": [gd("render", "--data", file, "-q", "m") for file in rows],
+        **{
+            f"`render --model {model} -q m`, 10,000 rows": [
+                gd("render", "--data", f"classes{n}.csv", *CLASSES, "--model", model, "-q", "m")
+                for n in FEWER
+            ]
+            for model in ("logistic", "mlp")
+        },
+        "`render --run -q m`, 10,000 losses": [
+            gd("render", "--run", f"log{n}.csv", "-q", "m") for n in FEWER
+        ],
+        "`render --line-search exact --chart gap -q m`, 10,000 steps": [
+            gd("render", *SEARCHED, "--steps", n, "-q", "m") for n in FEWER
+        ],
         "`animate()`, 30 s, 100,000 steps": [["-c", ANIMATE.format(n)] for n in steps],
         "`preview decay`": [gd("preview", *one)],
         "`preview --f`, 100,000 steps": [gd("preview", *WAVE, "--steps", n) for n in steps],
@@ -74,7 +105,12 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         for count in (100_000, 1_000_000):
             write_rows(Path(folder, f"{count}.csv"), count)
+        for count in FEWER:
+            write_classes(Path(folder, f"classes{count}.csv"), count)
+            write_log(Path(folder, f"log{count}.csv"), count)
         for name, commands in cases().items():
+            if "--no-lessons" in sys.argv and ("decay" in name or "overshoot" in name):
+                continue
             costs = [run(folder, *command) for command in commands]
             times = [f"{cost.seconds:.1f} s" for cost in costs]
             print_row(name, *[*times, ""][:2], f"{max(cost.megabytes for cost in costs):.0f} MB")
