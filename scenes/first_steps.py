@@ -123,13 +123,12 @@ class FirstSteps(LectureScene):
             self.play(board.panel.clear("sum", "result"), board.name_method())
             self.play(take_steps(board, board.near, 3.2, speeding=2), board.to(1.0, spread=1.0))
         with self.beat("first_steps.converges", percent=round(100 * parabola.factor)):
-            # The close-up would make a gentle tangent look steep.
-            self.play(board.clear_notes("plot.lengths"), board.to(0.4, slope=0.0))
+            self.play(board.clear_notes("plot.lengths"))
             self.play(board.widen(board.at_minimum, 1.6))
-            self.play(board.recall_hops(), board.warn_of_stretch(0.2))
+            self.play(board.recall_hops(), board.warn_of_stretch(0.2), board.read_the_slope())
             self.wait(1.0)
             self.cue()
-            self.play(take_steps(board, run.steps, 2.6))
+            self.play(board.fade_out("plot.note_slope"), take_steps(board, run.steps, 2.6))
             term = Term("first_steps.converges_term", limit=limit)
             self.play(board.note("term", term, board.bottom, colour="ball", nudge=(0, -90)))
         with self.beat("first_steps.moral"):

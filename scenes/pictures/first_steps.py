@@ -238,11 +238,17 @@ class FirstStepsBoard(CurveBoard):
         hops = _hops(self.fixed[1], Phrase("first_steps.fixed_label", length=self.fixed[1].lr), "muted")
         return self.reveal("plot.note_hops", hops)
 
+    def read_the_slope(self) -> Move:
+        """A close-up makes a gentle tangent look steep."""
+        label = Phrase("label.slope", slope=round(self.run.gradients[self.step, 0], 3))
+        name = Text("slope", label, self.runner().place(self.step), 40, 1, offset=(-16, 56), colour="slope")
+        return self.reveal("plot.note_slope", name)
+
     def warn_of_stretch(self, row: float) -> Move:
         return self.head_valley(row, Phrase("first_steps.close"))
 
     def start_again(self) -> None:
-        rewind = self.to(plot=self.near_side, step=0.0, slope=1.0)
+        rewind = self.to(plot=self.near_side, step=0.0)
         self.settle([self.fill_page(), rewind, self.fade_in("plot.lengths")])
 
     def survey_slopes(self) -> Move:
