@@ -41,12 +41,7 @@ def problem_of_runs(options: Options, data: Any = None, predict: Any = None) -> 
     _check_picture(runs[0], options, bool(predictors))
     return Problem(
         tuple(runs),
-        title=options.title or None,
-        captions=options.captions,
-        scripts=options.scripts,
-        window=options.window,
-        view=options.view,
-        chart=options.chart,
+        **options.presentation,
         predictors=predictors,
     )
 

@@ -243,6 +243,12 @@ class Options(BaseModel):
     def _describes_a_descent(self, key: str) -> bool:
         return key not in _BESIDE_A_RUN and key in self.model_fields_set and getattr(self, key) is not False
 
+    @property
+    def presentation(self) -> dict[str, Any]:
+        """The fields of a Problem that say how its runs are shown."""
+        shown = {key: getattr(self, key) for key in ("captions", "scripts", "window", "view", "chart")}
+        return {"title": self.title or None, **shown}
+
     @classmethod
     def checked(cls, values: Mapping[str, Any], *, as_flags: bool = False) -> Self:
         """Validate the values. A refusal spells a key as --lr if `as_flags`, and otherwise as lr."""

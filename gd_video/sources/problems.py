@@ -49,12 +49,7 @@ def problem_from(options: Options) -> Problem:
     }
     return Problem(
         runs=traces,
-        title=options.title or None,
-        captions=options.captions,
-        scripts=options.scripts,
-        window=options.window,
-        view=options.view,
-        chart=options.chart,
+        **options.presentation,
         data=line,
         predictors=tuple(each.f.predictor for each, _ in runs if isinstance(each.f, ModelLoss)),
         auto_rates=labelled,
