@@ -54,7 +54,7 @@ class Ray:
         return bool((np.abs(rate * self.direction) > np.spacing(np.abs(self.start))).any())
 
     def improves(self, rate: float) -> bool:
-        """Whether the loss is lower there or, if rounding hides the difference, the ground is flatter."""
+        """Whether the loss is lower there or, if rounding hides the difference, the gradient is shorter."""
         here, there = self._probe(0), self._probe(rate)
         return there.loss < here.loss or (there.loss == here.loss and there.steepness < here.steepness)
 

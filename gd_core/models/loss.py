@@ -59,7 +59,7 @@ class ModelLoss(Objective):
 
     @property
     def is_slow(self) -> bool:
-        # A network has no Hessian in closed form, so each would take two gradients for every parameter.
+        # Each of a network's Hessians costs about two gradients for every parameter.
         return bool(self.network.hidden) or self.gradient_seconds() > 3e-4
 
     def gradient_seconds(self, rows: int | None = None) -> float:
@@ -117,18 +117,18 @@ class ModelLoss(Objective):
                 rows = np.array(list(map(self.hessian_times(parameters), np.eye(self.dimension))))
                 symmetric: Array = (rows + rows.T) / 2
                 return symmetric
-            bends = self._bends(self.network.forward(parameters, self._inputs))
+            curvatures = self._curvatures(self.network.forward(parameters, self._inputs))
             hessian = np.diag(self._penalties)
-            hessian[1:, 1:] += weighted_products(self._inputs, bends)
-            hessian[0] = hessian[:, 0] = np.append(bends.sum(), self._inputs @ bends)
+            hessian[1:, 1:] += weighted_products(self._inputs, curvatures)
+            hessian[0] = hessian[:, 0] = np.append(curvatures.sum(), self._inputs @ curvatures)
             return hessian
 
     def hessian_times(self, parameters: Array) -> Callable[[Array], Array]:
         """The function that multiplies a direction by the Hessian, for the cost of about two gradients."""
         outputs = self.network.forward(parameters, self._inputs)
-        slopes, bends = self._errors(outputs, self.training.y)[1], self._bends(outputs)
+        slopes, curvatures = self._errors(outputs, self.training.y)[1], self._curvatures(outputs)
         return lambda direction: (
-            self.network.gradient_change(parameters, direction, outputs, slopes, bends)
+            self.network.gradient_change(parameters, direction, outputs, slopes, curvatures)
             + self._penalties * direction
         )
 
@@ -175,12 +175,12 @@ class ModelLoss(Objective):
         errors, weight = scores - y, (0.5 if self.half else 1) / len(y)
         return weight * float(errors @ errors), 2 * weight * self.output_scaling[1] * errors
 
-    def _bends(self, outputs: list[Array]) -> Array:
+    def _curvatures(self, outputs: list[Array]) -> Array:
         """The mean loss's second derivative by each row's output."""
         scores = self._scores(outputs)
         if self.training.classes:
-            bends: Array = np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores))
-            return bends / len(scores)
+            curvatures: Array = np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores))
+            return curvatures / len(scores)
         return np.full(len(scores), (1 if self.half else 2) * self.output_scaling[1] ** 2 / len(scores))
 
     def _penalised(self, parameters: Array, loss: float, gradient: Array) -> tuple[float, Array]:

@@ -73,11 +73,11 @@ class Network:
         return gradient
 
     def gradient_change(
-        self, parameters: Array, direction: Array, outputs: list[Array], slopes: Array, bends: Array
+        self, parameters: Array, direction: Array, outputs: list[Array], slopes: Array, curvatures: Array
     ) -> Array:
         """The Hessian times a direction: `forward` and `backward`, with each line differentiated along it.
 
-        `bends` is the loss's second derivative by each example's last output. d_ marks a derivative.
+        `curvatures` is the loss's second derivative by each example's last output. d_ marks a derivative.
         """
         layers = list(zip(self.layers(parameters), self.layers(direction), outputs[:-1], strict=True))
         d_outputs: list[Array] = []
@@ -85,7 +85,7 @@ class Network:
             d_sums = d_weights @ inputs + d_biases[:, None] + (weights @ d_outputs[-1] if depth else 0)
             d_outputs.append(d_sums * (1 - outputs[depth + 1] ** 2) if depth < len(self.hidden) else d_sums)
 
-        change, slopes, d_slopes = np.empty(self.size), slopes[None], bends * d_outputs.pop()
+        change, slopes, d_slopes = np.empty(self.size), slopes[None], curvatures * d_outputs.pop()
         for (by_biases, by_weights), layer in reversed(list(zip(self.layers(change), layers, strict=True))):
             (_, weights), (_, d_weights), inputs = layer
             by_biases[:], by_weights[:] = d_slopes.sum(axis=1), d_slopes @ inputs.T

@@ -61,6 +61,11 @@ def run_names(runs: Sequence[Trace]) -> list[Phrase]:
     ]
 
 
+def in_a_sentence(name: Phrase, key: str = "name.within") -> Phrase:
+    """A run's name for use in a sentence, where "from 3" alone would not do."""
+    return Phrase(key, name=name) if name.text == "name.start" else name
+
+
 def shared_settings(runs: Sequence[Trace]) -> list[Maths | Phrase]:
     """The method that all the runs have, for a heading. The rate comes last."""
     run, parts = runs[0], list[Maths | Phrase]()

@@ -12,6 +12,7 @@ from gd_core.facts.race import Race
 from gd_core.frames.text import Phrase
 from gd_video.picture import RunBoard, one_line
 from gd_video.picture.panel import stacked
+from gd_video.picture.run_names import in_a_sentence
 from gd_video.scene import LectureScene
 from gd_video.stories.rates import show_found_rates, show_schedule
 from gd_video.stories.running import enlarge_chart, make_room, open_chart, replay, retrace, run_to_end
@@ -94,7 +95,9 @@ def run_verdict(
 ) -> AbstractContextManager[None]:
     """The beat for one run's verdict. Its key is that run's alone, so that it can be reworded."""
     key = ("too_small", "good", "too_large")[index] if rated else f"named.{index + 1}"
-    return scene.beat(f"verdict.{key}", name=_subject(board, index, "name.opening"), verdict=verdict)
+    return scene.beat(
+        f"verdict.{key}", name=in_a_sentence(board.readouts.names[index], "name.opening"), verdict=verdict
+    )
 
 
 def name_the_winner(
@@ -106,14 +109,14 @@ def name_the_winner(
     if len(level) > 1 and race.fall > 0:
         loss = tidy(loss, race.fall)
     values: dict[str, Any] = {
-        "name": _subject(board, race.lowest, "name.within"),
+        "name": in_a_sentence(board.readouts.names[race.lowest]),
         "loss": board.notation.height(loss),
         "steps": board.last,
         "count": len(level),
     }
     if race.finishers:
         (step, winner), *others = race.finishers
-        name = _subject(board, winner, "name.within")
+        name = in_a_sentence(board.readouts.names[winner])
         values |= {"winner": name, "goal": Phrase(goal), "arrival": _count(step)}
         tied = 1 + sum(later == step for later, _ in others)
         if tied > 1:
@@ -132,12 +135,6 @@ def name_the_winner(
         scene.play(*board.focus(None), *board.chart.stretch_to(board.last))
         enlarge_chart(scene, board)
         retrace(scene, board)
-
-
-def _subject(board: RunBoard, index: int, key: str) -> Phrase:
-    """A run's name for use in a sentence, where "from 3" alone would not do."""
-    name = board.readouts.names[index]
-    return Phrase(key, name=name) if name.text == "name.start" else name
 
 
 def _count(steps: int) -> Phrase:

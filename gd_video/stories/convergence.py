@@ -14,7 +14,7 @@ from gd_core.frames.text import Phrase, Precise, Verbatim, told_apart
 from gd_core.problem import ChartKind, Problem
 from gd_video.mobject import ContourBoard, CurveBoard, FitBoard
 from gd_video.picture import Notation, Places, RunBoard, rewind
-from gd_video.picture.run_names import shared_settings
+from gd_video.picture.run_names import in_a_sentence, shared_settings
 from gd_video.scene import LectureScene
 from gd_video.stories.large_chart import LargeChart, draw_on
 from gd_video.stories.rates import show_found_rates, show_schedule
@@ -204,8 +204,7 @@ class _Story:
                 self.scene.play(self.chart.show_reading(index, step if arrives else self.chart.last))
 
     def _name(self, index: int) -> Phrase:
-        name = self.chart.names[index]
-        return Phrase("name.within", name=name) if name.text == "name.start" else name
+        return in_a_sentence(self.chart.names[index])
 
     def _focus(self, chosen: list[int] | None) -> None:
         if len(self.runs) > 1:
