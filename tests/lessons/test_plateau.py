@@ -20,55 +20,72 @@ def path(lr, steps, start=-3.0, slope=slope):
     return np.array(xs)
 
 
-def test_the_numbers_that_are_said():
-    said, slow = {key: end.values for key, end in beat_ends("plateau").items()}, path(0.001, 10_000)
-    assert said["ground"] == {"flat": 0, "minimum": 6, "step": np.argmax(abs(slope(slow)) < 0.02)}
-    assert said["moral"] == approx({"steps": 10_000, "x": slow[-1]})
+def stop(xs):
+    return np.argmax(abs(slope(xs)) < 0.1)
 
 
-def test_the_true_minimum_mirrors_the_left_side_and_gives_the_same_run():
-    xs, heights = beat_ends("plateau")["twin"].shapes["case2.curve/curve"].points.T
-    assert heights == approx(xs**4 + 8 * abs(xs) ** 3)
-    assert path(0.001, 2000, slope=lambda x: 4 * x**3 + 24 * x * abs(x)) == approx(path(0.001, 2000))
+def shown(beat, name):
+    return beat_ends("plateau")[beat].shapes[name]
 
 
-@pytest.mark.parametrize(("case", "tilt"), [(0, 0), (1, 0.01), (2, 0)])
-def test_the_rule_stops_each_ball_short_of_0(case, tilt):
-    xs = path(0.001, 2000, slope=lambda x: slope(x) - tilt)
-    stop = xs[np.argmax(abs(slope(xs) - tilt) < 0.02)]
-    assert beat_ends("plateau")["closing"].shapes[f"case{case}.ball/ball"].at[0] == approx(stop)
-    assert stop < 0
+def share_shown(beat, ruler):
+    step, distance = (np.ptp(shown(beat, f"plot.{ruler}/{bar}").points[:, 0]) for bar in ("step", "distance"))
+    assert shown(beat, f"plot.{ruler}/part1").content.value == approx(100 * step / distance)
+    return step / distance
 
 
-def test_without_the_rule_only_the_tilted_ball_crosses():
-    shapes = beat_ends("plateau")["delayed"].shapes
-    assert shapes["case0.ball/ball"].at[0] < 0 < shapes["case1.ball/ball"].at[0]
+def test_the_rule_stops_the_ball_with_all_ahead_of_it_covered():
+    xs = path(0.001, 1000)
+    assert beat_ends("plateau")["stops"].values == {"tolerance": 0.1}
+    assert shown("stops", "plot.run/ball").at[0] == approx(xs[stop(xs)])
+    assert shown("stops", "plot.curve/curve").points[:, 0].max() == approx(xs[stop(xs)])
+
+
+def test_the_slope_changes_sign_only_at_the_minimum():
+    for index, signs in enumerate(([-1, -1], [-1, 1])):
+        xs, slopes = shown("inflection", f"slopes.kind{index}/passing").points.T
+        assert slopes == approx(slope(xs))
+        assert xs.mean() == approx(6 * index)
+        assert np.sign(slopes[[0, -1]]).tolist() == signs
+
+
+def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
+    for row, x in enumerate((-3, -1.5, -0.75)):
+        assert shown("quarter", f"plot.ruler{row}/farpart1").content.value == -x
+        assert shown("quarter", f"plot.ruler{row}/part1").content.value == approx(-0.001 * slope(x))
+    xs = -np.geomspace(1e-6, 3, 100)
+    assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
+
+
+@pytest.mark.parametrize(("beat", "lr"), [("shares", 0.001), ("tenfold", 0.01)])
+def test_the_share_of_the_distance_that_a_step_covers(beat, lr):
+    shares = [share_shown(beat, f"ruler{row}") for row in range(3)]
+    assert shares == approx([lr * slope(x) / x for x in (-3, -1.5, -0.75)])
+    assert [share > 1 for share in shares] == [lr == 0.01, False, False]
 
 
 def test_each_step_covers_a_smaller_share():
     shares = 1 - (xs := path(0.001, 10_001))[1:] / xs[:-1]
     assert shares.max() < 1
     assert (np.diff(shares) < 0).all()
-    for beat, step in (("flattens", 0), ("shares", 10), ("moral", 10_000)):
-        shown = beat_ends("plateau")[beat].shapes["lengths.share/part0"].content
-        assert shown.value == approx(100 * shares[step])
+    assert share_shown("never", "live") == approx(shares[beat_ends("plateau")["never"].values["steps"]])
 
 
-def test_at_the_larger_rate_the_step_beats_the_distance_only_far_out():
-    ends = beat_ends("plateau")
-    xs, lengths = ends["jump"].shapes["lengths.step/step"].points.T
-    assert lengths == approx(-0.01 * slope(xs))
-    assert ends["jump"].shapes["lengths.share/part0"].content.value == approx(108)
-    nearer = path(0.01, 5000, ends["nearer"].values["start"])
-    assert ends["nearer"].shapes["plot.ball2/ball"].at[0] == approx(
-        nearer[np.argmax(abs(slope(nearer)) < 0.02)]
-    )
-    assert nearer.max() < 0
+def test_the_larger_rate_arrives_from_one_start_and_stalls_from_the_other():
+    assert beat_ends("plateau")["tenfold"].values == approx({"times": 10})
+    assert shown("nearer", "plot.end1/end").at[0] == approx(6, abs=0.001)
+    xs = path(0.01, 5000, start=-1.5)
+    assert shown("nearer", "plot.end2/end").at[0] == approx(xs[stop(xs)])
+    assert xs.max() < 0
 
 
-@pytest.mark.parametrize("tilt", [0.01, 1])
-def test_a_plateau_that_slopes_all_the_way_only_delays(tilt):
-    assert path(0.001, 10_000, slope=lambda x: slope(x) - tilt)[-1] == approx(6, abs=0.01)
+def test_the_true_minimum_mirrors_the_left_side_and_gives_the_same_run():
+    xs, heights = shown("closing", "bowl.curve/curve").points.T
+    assert heights == approx(xs**4 + 8 * abs(xs) ** 3)
+    run = path(0.001, 1000, slope=lambda x: 4 * x**3 + 24 * x * abs(x))
+    assert run == approx(path(0.001, 1000))
+    for plot in ("bowl", "shelf"):
+        assert shown("closing", f"{plot}.run/ball").at[0] == approx(run[stop(run)])
 
 
 @pytest.mark.parametrize(("lr", "start"), [(0.0005, -3), (0.005, -3), (0.009, -3), (0.01, -2.8), (0.01, -1)])
