@@ -1,7 +1,8 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import DOUBLE, NEAR, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import BOOST, DOUBLE, NEAR, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
+from gd_video.picture import about
 from gd_video.stories import require
 
 
@@ -16,6 +17,7 @@ class Limits(LectureScene):
 
         self.crawl(board, dilemma)
         self.raise_the_rate(board, dilemma)
+        self.find_the_cap(board, dilemma)
         self.change_the_rate(board, dilemma)
 
     def crawl(self, board: LimitsBoard, dilemma: Dilemma) -> None:
@@ -24,63 +26,80 @@ class Limits(LectureScene):
             self.play(board.trace_route())
             self.cue()
             self.play(board.name_places())
-            self.wait(0.6)
-        with self.beat("limits.slows", lr=slow.lr):
-            self.play(board.make_room(), board.fade_out("plot.route"))
-            self.play(*board.begin(SLOW), board.fade_in("losses", "bars.head", "gauges"))
+        with self.beat("limits.slows"):
+            self.play(board.fade_out("plot.route"), board.fade_in("count"))
             self.play(board.run_to(2, 2))
             self.cue()
-            self.play(board.run_to(dilemma.flattest - 40, 3.4, speeding=5))
-        with self.beat("limits.sloping", slope=dilemma.slope, length=-slow.lr * dilemma.slope):
-            self.play(board.run_to(dilemma.flattest, 4))
+            self.play(board.run_to(dilemma.flattest - 3, 3.4, speeding=5))
+        with self.beat("limits.creeps", times=about(dilemma.shrinkage)):
+            self.play(board.fade_out("plot.names"), board.move_aside())
+            self.play(board.fade_in("close", "leaders"))
+            self.play(board.run_to(dilemma.flattest + 3, 4.8))
         with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
+            self.play(board.fade_out("close", "leaders", "count"))
+            self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
-            self.play(board.fade_out("gauges"), board.run_to(slow.arrival, 2.6))
+            self.play(board.run_to(slow.arrival, 2.6))
             self.cue()
-            self.play(*board.shade_strip())
-            self.wait(0.6)
+            self.play(board.name_crawl())
+            self.wait(0.8)
 
     def raise_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         double, triple = dilemma.attempts[DOUBLE], dilemma.attempts[TRIPLE]
         with self.beat("limits.doubled"):
-            self.play(board.lift_ball())
-            self.play(*board.begin(DOUBLE))
+            self.play(board.fade_out("plot.run", "bars.crawl"))
+            self.play(board.begin(DOUBLE), board.add_bar(DOUBLE))
             self.play(board.run_to(double.leaves, 2.2, speeding=2))
             self.play(board.run_to(double.arrival, 2))
-        with self.beat("limits.tripled"):
-            self.play(board.lift_ball())
-            self.play(*board.begin(TRIPLE))
+        with self.answer("limits.tripled"):
+            self.play(board.fade_out("plot.run"))
+            self.play(board.begin(TRIPLE), board.add_bar(TRIPLE))
             self.play(board.run_to(triple.leaves, 1.6, speeding=2))
             self.cue()
             self.play(board.run_to(triple.leaves + 16, 3.2))
             self.play(board.run_to(board.last, 1.6))
-        with self.beat("limits.capped", curvature=dilemma.curvature, limit=dilemma.limit):
-            self.play(board.lift_ball(), board.fade_out("losses"))
-            self.play(board.fit_parabola())
+
+    def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        with self.beat("limits.shrinks"):
+            self.play(board.fade_out("plot.run", "plot.strip"))
+            self.play(board.widen(board.bottom(0.052), 1.8), board.fade_in("bars.pointer"))
             self.cue()
-            self.play(board.write_limit())
-            self.wait(1.4)
-        with self.beat("limits.every"):
-            self.play(board.fade_out("bars", "law"))
-            self.play(board.fade_in("sweep"))
-            self.play(board.to(2.8, swept=0.5))
+            self.play(board.draw_hops())
+        with self.beat("limits.capped", limit=dilemma.limit):
+            self.play(board.to(2.2, times=dilemma.limit))
+            self.play(board.show_limit())
+            self.wait(0.8)
             self.cue()
-            self.play(board.to(1.2, swept=1.0), board.forbid())
-        with self.beat("limits.even", best=dilemma.best):
+            self.cue()
+            self.play(board.widen(board.bottom(0.125)))
+            self.play(board.to(2.2, times=dilemma.attempts[TRIPLE].times))
+        with self.beat("limits.every", best=about(dilemma.best.arrival)):
+            self.play(board.fade_out("plot", "bars.pointer"))
+            self.play(board.spread_bars())
+            self.play(board.sweep())
+            self.cue()
             self.play(board.mark_best())
+            self.wait(0.8)
 
     def change_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         switched = dilemma.attempts[SWITCHED]
-        with self.beat("limits.switched", steps=switched.arrival, large=switched.large, lr=switched.lr):
-            self.play(board.fade_out("sweep", "plot.parabola", "plot.names"))
-            self.play(board.fade_in("bars"), *board.begin(SWITCHED), board.name_rates())
-            self.wait(1)
+        with self.beat("limits.local", boost=BOOST):
+            self.play(board.fade_out("bars"))
+            board.stack_over_rates()
+            self.play(board.begin(SWITCHED), board.fade_in("plot", "plot.strip", "rates"))
             self.cue()
-            self.play(board.run_to(switched.leaves, 2, speeding=2))
-            self.play(board.run_to(switched.arrival, 2))
+            self.play(board.to(2.8, boost=float(BOOST)))
+        with self.beat("limits.switched", steps=switched.arrival, best=about(dilemma.best.arrival)):
+            self.play(board.make_room_for_race())
+            self.play(board.fade_in("race"))
+            self.play(board.run_to(switched.leaves, 2.6, speeding=2))
+            self.cue()
+            self.play(board.run_to(switched.arrival, 2.6))
         with self.beat("limits.adapt"):
-            self.play(board.lift_ball(), board.fade_out("plot.rates"))
-            self.play(board.lower_plot())
-            self.play(board.state(Phrase("limits.result")), board.name_places())
+            self.play(board.fade_out("race", "rates"))
+            self.play(board.fill_page())
+            self.play(board.name_needs(0))
             self.cue()
-            self.play(board.show_clue())
+            self.play(board.name_needs(1))
+            self.cue()
+            self.play(board.state(Phrase("limits.result")))

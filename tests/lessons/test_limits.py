@@ -23,34 +23,48 @@ def arrival(xs):
     return np.flatnonzero(abs(xs - MINIMUM) >= 0.1)[-1] + 1
 
 
+def shown(beat, name):
+    return beat_ends("limits")[beat].shapes[name]
+
+
 def test_the_numbers_that_are_said():
-    said = {key: end.values for key, end in beat_ends("limits").items()}
-    assert said["sloping"] == approx({"slope": LOSS.deriv()(0), "length": 0.0001})
+    said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
+    assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
     assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
-    assert said["capped"] == approx({"curvature": LOSS.deriv(2)(MINIMUM), "limit": 2 / 8100}, rel=1e-4)
-    assert said["switched"] == {"steps": arrival(path(2e-4, boost=10)), "large": 0.002, "lr": 0.0002}
+    assert said["capped"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
+    assert said["switched"] == {
+        "steps": arrival(path(2e-4, boost=said["local"]["boost"])),
+        "best": said["every"]["best"],
+    }
+
+
+def test_the_close_up_shows_real_steps_on_a_plateau_that_is_never_level():
+    xs = shown("creeps", "close.run/visited").points[:, 0]
+    assert np.diff(xs) == approx(1e-4, rel=1e-3)
+    assert LOSS.deriv()(np.linspace(-12, 44, 561)).max() == approx(-1)
 
 
 def test_the_bars_count_the_steps():
-    shapes = beat_ends("limits")["adapt"].shapes
-    for row, xs in ((0, path(1e-4)), (1, path(2e-4)), (3, path(2e-4, boost=10))):
-        assert shapes[f"bars.bar{row}/part0"].content.value == arrival(xs)
-        whole, strip = (np.ptp(shapes[f"bars.bar{row}/{part}"].points[:, 0]) for part in ("bar", "strip"))
-        assert strip / whole == approx((abs(xs) < 2).sum() / arrival(xs))
-    assert shapes["bars.bar2/part0"].content.text == "limits.never"
+    for row, xs in enumerate((path(1e-4), path(2e-4))):
+        assert shown("tripled", f"bars.bar{row}/count").content.value == arrival(xs)
+        heights = [
+            np.ptp(shown("tripled", f"bars.bar{row}/{part}").points[:, 1]) for part in ("bar", "strip")
+        ]
+        assert heights == [arrival(xs), (abs(xs) < 2).sum()]
+    assert shown("tripled", "bars.bar2/count").content.text == "limits.never"
 
 
-def test_the_stability_limit_and_its_parabola():
-    shapes = beat_ends("limits")["capped"].shapes
-    assert dict(shapes["law/law"].content.values) == approx({"c": 8100, "limit": 2 / 8100})
-    xs, heights = shapes["plot.parabola/parabola"].points[17:24].T
-    assert heights == approx(LOSS(xs), rel=0.001)
+@pytest.mark.parametrize(("beat", "lr", "growth"), [("shrinks", 2e-4, -1), ("capped", 3e-4, 1)])
+def test_the_hops_shrink_under_the_limit_and_grow_past_it(beat, lr, growth):
+    xs = [shown(beat, f"plot.hops/{name}").at[0] for name in ("first", "end0", "end1", "end2")]
+    assert xs == approx(path(lr, xs[0])[:4])
+    assert (np.sign(np.diff(abs(np.diff(xs)))) == growth).all()
 
 
 @pytest.mark.parametrize("start", [-15.6, -12, -8, -3])
 def test_no_fixed_rate_does_much_better_than_is_said_and_two_rates_do(start):
     best = min(arrival(path(lr, start)) for lr in np.linspace(2e-4, 2.47e-4, 48).tolist())
-    assert best == approx(beat_ends("limits")["even"].values["best"], rel=0.1)
+    assert best == approx(beat_ends("limits")["every"].values["best"], rel=0.1)
     assert all(arrival(path(2e-4, start, boost)) < best / 3 for boost in (5, 10, 20))
 
 
