@@ -1,113 +1,107 @@
 from gd_core.frames.text import Phrase, Term
-from gd_core.valleys import Valley
-from gd_scenes.pictures.adam import EARLY, LAST, NOISE, PAST, SHRUNK, Agreement, AgreementBoard
+from gd_core.optimizers import Adam as Usual
+from gd_scenes.pictures.adam import EARLY, LAST, RECENT, SOON, Repairs, RepairsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
-MEAN = "m <- beta thin m + (1 - beta) thin slope(g)"
-SQUARES = "s <- beta thin s + (1 - beta) thin slope(g^2)"
+SQUARES = "s <- {kept} thin s + {rest} thin slope(g^2)"
+MEAN = "m <- {kept} thin m + {rest} thin slope(g)"
 RMSPROP = "x <- x - eta thin slope(g) slash sqrt(s)"
 ADAM = "x <- x - eta thin m slash sqrt(s)"
-CORRECTED = "hat(m) = m slash (1 - beta^t)", "hat(s) = s slash (1 - beta^t)"
+FIRST = "m slash sqrt(s) = {m} slash sqrt({s}) approx {m} slash {root:3} approx {ratio:3}"
+CORRECTED = "hat(m) = m slash (1 - beta_1^t), quad hat(s) = s slash (1 - beta_2^t)"
 STEP = "x <- x - eta thin hat(m) slash sqrt(hat(s))"
-USUAL = 0.9, 0.999
 
 
 class Adam(LectureScene):
-    """The average gradient over its typical size measures agreement, and that sets each parameter's step."""
+    """Three repairs turn Adagrad into Adam: fade old squares, average the gradients, correct the start."""
 
     def construct(self) -> None:
-        case = Agreement(Valley(along=0.05, across=10), start=(12, -1.2), plain_lr=0.199, lr=0.3, beta=0.9)
-        require(self, case.goes_as_told, case.adam)
-        self.add(board := AgreementBoard(case))
+        case = Repairs("x + 5y^2", start=(115, 2), lr=1, beta=Usual().beta, beta2=Usual().beta2)
+        require(self, case.goes_as_told, case.runs["adam"])
+        self.add(board := RepairsBoard(case))
         self.title("adam.title")
-        self.look_at_the_gradients(board)
-        self.keep_two_averages(board, case)
-        self.divide(board, case)
-        self.correct_the_bias(board, case)
-        self.run_adam(board, case)
+        self.fade_the_squares(board, case)
+        self.average_the_gradients(board, case)
+        self.correct_the_start(board, case)
+        self.run_adam(board)
 
-    def look_at_the_gradients(self, board: AgreementBoard) -> None:
-        seen = PAST - EARLY
-        with self.beat("adam.wasted"):
-            self.play(board.step_to("plain", EARLY, 2))
+    def fade_the_squares(self, board: RepairsBoard, case: Repairs) -> None:
+        with self.beat("adam.stalls"):
+            self.play(board.show_downhill())
             self.cue()
-            self.play(board.step_to("plain", seen, 3))
-        with self.beat("adam.history"):
-            self.play(board.raise_map())
-            self.play(board.fade_in("along0", "along1"))
-            self.play(board.to(3.2, count=steadily(0, seen)))
-        with self.beat("adam.agreement"):
-            self.play(board.fade_out("plot", "plain_name"))
-            self.play(board.enlarge_strips())
-            self.play(*board.magnify())
+            self.play(board.run("adagrad", 4.4))
+        with self.beat("adam.piles", last=LAST, root=LAST**0.5, step=round(case.steps("adagrad")[-1, 0], 4)):
+            self.play(board.fade_out("plot.downhill", "stretched"), board.raise_map())
+            self.play(board.fade_in("chart", "tiles"), board.rewind("adagrad"))
+            self.cue()
+            self.play(board.run("adagrad", 5))
+        with self.beat("adam.fade", kept=case.beta, rest=1 - case.beta):
+            self.play(board.fade_out("chart", "tiles", "plot", "key"))
+            self.play(board.state(Phrase("adam.each_step"), SQUARES, case.beta), board.show_memory())
+            self.cue()
+            self.play(board.to(5.4, count=steadily(0, EARLY)))
+        with self.beat("adam.levels"):
+            self.play(board.to(4.4, count=lambda p: EARLY + (LAST - EARLY) * p**3))
+        with self.beat("adam.full", last=LAST):
+            self.play(board.fade_out("store", "rule", "counter"))
+            self.play(board.state(Term("adam.rmsprop"), RMSPROP, above_map=True), *board.enter("rmsprop"))
+            self.cue()
+            self.play(board.run("rmsprop", 5))
 
-    def keep_two_averages(self, board: AgreementBoard, case: Agreement) -> None:
-        with self.beat("adam.fade", beta=case.beta, rest=1 - case.beta):
-            self.play(board.show_shares(), board.to(1.6, faded=1.0))
-            self.play(board.state(Phrase("adam.mean"), MEAN))
+    def average_the_gradients(self, board: RepairsBoard, case: Repairs) -> None:
+        with self.beat("adam.bounces"):
+            self.play(board.fade_out("chart", "rule"))
+            self.play(board.fade_in("along0", "along1", "plot.recent"), board.rewind("rmsprop", RECENT))
             self.cue()
-            self.play(board.to(4, count=steadily(PAST - EARLY, PAST)))
-        with self.beat("adam.cancel"):
+            self.play(board.run("rmsprop", 4.6, speeding=1))
+        with self.beat("adam.average"):
+            self.play(board.fade_out("plot", "key"))
+            self.play(board.raise_gradients())
+            self.play(board.state(Phrase("adam.each_step"), MEAN, case.beta))
+            self.cue()
             self.play(*board.level_bars())
-        with self.beat("adam.size"):
-            self.play(board.to(2, folded=1.0), board.fade_out("rule"))
+        with self.beat("adam.ratio"):
+            self.play(board.fade_out("rule"))
+            self.play(board.state(Term("adam.rmsprop"), RMSPROP), board.show_steps())
             self.cue()
-            self.play(board.state(Phrase("adam.typical"), SQUARES), *board.show_roots())
-
-    def divide(self, board: AgreementBoard, case: Agreement) -> None:
-        with self.beat("adam.squares"):
-            self.play(
-                board.fade_out("rule", "shares", "along0.mean", "along1.mean"), board.to(1.2, folded=0.0)
-            )
-            self.play(board.state(Term("adam.rmsprop"), RMSPROP), board.fade_in("along0.g", "along1.g"))
-            self.cue()
-            self.play(board.show_steps())
-        x, y = case.ratios(case.gradients())
-        with self.beat("adam.ratio", x=x, y=y):
-            self.play(board.fade_out("rule", "along0.g", "along1.g"))
-            self.play(board.state(Term("adam.adam"), ADAM), board.fade_in("along0.mean", "along1.mean"))
-            self.play(board.to(3, averaged=1.0))
-            self.wait(0.6)
-        with self.beat("adam.scale"):
-            self.play(board.to(3.6, scale=SHRUNK))
-        with self.beat("adam.noise"):
-            self.play(board.to(3.6, noise=NOISE))
-
-    def correct_the_bias(self, board: AgreementBoard, case: Agreement) -> None:
-        ratio = case.ratios(case.gradients()[:1])[0]
-        with self.beat("adam.zero", filled=1 - case.beta, ratio=ratio):
-            self.play(board.fade_out("along0", "along1", "steps"))
-            self.play(board.start_again())
-            self.play(board.to(1.8, count=steadily(0, 1)))
-            self.cue()
-            self.play(board.show_ratio())
-            self.wait(0.8)
-        with self.beat("adam.correction"):
-            self.play(board.name_parts(), board.fade_out("rule"))
-            self.play(board.to(3, count=steadily(1, EARLY)))
-            self.cue()
-            self.play(board.state(Term("adam.bias_correction"), ", quad ".join(CORRECTED)))
-            self.play(board.to(2.4, corrected=1.0))
+            self.play(board.fade_out("rule"))
+            self.play(board.state(Term("adam.adam"), ADAM), board.to(2.6, averaged=1.0))
             self.wait(0.6)
 
-    def run_adam(self, board: AgreementBoard, case: Agreement) -> None:
-        with self.beat("adam.run"):
-            self.play(board.fade_out("along0", "shares", "rule", "ratio"))
-            self.play(board.show_run())
-            self.play(board.step_to("adam", EARLY, 2))
+    def correct_the_start(self, board: RepairsBoard, case: Repairs) -> None:
+        with self.beat("adam.memory", second=case.beta2, last=LAST):
+            self.play(board.fade_out("along0", "along1", "steps", "rule"))
+            self.play(board.show_both_averages())
             self.cue()
-            self.play(board.step_to("adam", PAST, 3.6))
-        with self.beat("adam.arrives"):
-            self.play(board.step_to("adam", LAST, 4.6, 1.5))
-        usual = (1 - USUAL[0]) / (1 - USUAL[1]) ** 0.5
-        with self.beat("adam.closing", usual=usual):
-            self.play(board.fade_out("steps0", "steps1"))
-            self.play(board.sum_up((MEAN, SQUARES), CORRECTED, USUAL))
+            self.play(board.to(3.6, longer=1.0))
+        m, s = 1 - case.beta, 1 - case.beta2
+        with self.beat("adam.first", ratio=case.uncorrected[0]):
+            self.play(board.to(2.4, count=lambda p: 1 + (LAST - 1) * (1 - p) ** 3))
             self.cue()
-            self.play(board.show_uncorrected(usual))
-            self.wait(1.2)
-            self.cue()
-            self.play(board.box_rule(STEP))
+            self.play(board.work_out(FIRST, m=m, s=s, root=s**0.5, ratio=case.uncorrected[0]))
             self.wait(2)
+        with self.beat("adam.worse", soon=SOON, length=case.uncorrected[SOON - 1]):
+            self.play(board.fade_out("rule"), board.to(1, packed=1.0))
+            self.play(board.fade_in("early"))
+            self.play(board.to(3, count=steadily(1, SOON), drawn=steadily(1, SOON)))
+            self.cue()
+            self.play(board.to(2.4, drawn=steadily(SOON, LAST)))
+        with self.beat("adam.correction"):
+            self.play(board.fade_out("counter"))
+            self.play(board.state(Term("adam.bias_correction"), CORRECTED))
+            self.cue()
+            self.play(board.to(4, corrected=1.0))
+            self.wait(0.6)
+
+    def run_adam(self, board: RepairsBoard) -> None:
+        with self.beat("adam.run"):
+            self.play(board.fade_out("store", "early", "rule"))
+            self.play(board.state(Term("adam.adam"), STEP, above_map=True), *board.enter("adam"))
+            self.play(board.run("adam", 5.6))
+        with self.beat("adam.closing"):
+            self.play(board.fade_out("plot", "key", "chart", "rule"))
+            self.play(board.show_lanes())
+            self.play(board.run("lanes", 5))
+            self.wait(1)
