@@ -8,9 +8,9 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, EvenContours, Runner, Style, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point, Window, point
+from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
 from gd_video.picture import (
@@ -19,9 +19,7 @@ from gd_video.picture import (
     NOTES,
     STEP,
     Move,
-    Pile,
     Reading,
-    gauge,
     grow,
     layout,
     piled,
@@ -32,27 +30,24 @@ from gd_video.picture import (
 )
 
 OWN = STYLES["adagrad"].colour
-#: The distance within which a run has arrived, the steps that are taken one by one, and a later square count.
-NEAR, PILED, TILED = 0.5, 3, 16
-_WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 1040, 780)
-_HALF, _RIVAL = _MAP._replace(right=900), _MAP._replace(left=1060, right=1810)
-_LEFT, _CORNERS, _TALLEST = 1150, ((1150, 590), (1490, 590)), 330
+#: The distance within which a run has arrived, the squares that are added one by one, and a later count.
+NEAR, PILED, TILED = 0.5, 4, 16
+_WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 940, 790)
+_HALF, _RIVAL = Box(150, 182, 900, 830), Box(1060, 182, 1810, 830)
+# The squares stand on the floor, in two columns.
+_COLUMNS, _FLOOR, _TALLEST = (1050, 1480), 570, 355
+_STYLES = {"plain": STYLES["gd"], "trial": Style("ink", "circle"), "own": STYLES["adagrad"]}
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """Adagrad against plain descent in a valley, and in the same valley turned by `angle`.
-
-    Adagrad's `small_lr` is too small, and its `turned_lr` is about its best in the turned valley.
-    """
+    """Adagrad against tuned plain descent in a valley, and in the same valley turned by `angle`."""
 
     valley: Valley
     start: Point
     lr: float
-    small_lr: float
-    turned_lr: float
     plain_lr: float
     angle: float
 
@@ -68,110 +63,115 @@ class Contest:
 
     def by_size(self) -> Trace:
         """Steps of η·g/|g|, which are RMSProp's when it keeps nothing."""
-        return descend(self.valley.loss, self.start, self.lr, 12, optimizer="rmsprop", beta=0)
+        return descend(self.valley.loss, self.start, self.lr, 8, optimizer="rmsprop", beta=0)
 
     def roots(self, valley: Valley, lr: float | None = None) -> list[float]:
-        return [float(np.linalg.norm(g)) for g in self.own(valley, lr).gradients.T]
+        """Each parameter's √s on arrival."""
+        return [float(np.linalg.norm(g)) for g in self.own(valley, lr).gradients[:-1].T]
 
     @property
     def goes_as_told(self) -> bool:
         """Whether Adagrad beats tuned plain descent, and loses at any rate once its totals are alike."""
-        lr, slow = self.turned_lr, self.own(self.valley, self.small_lr)
-        own, turned, plain = self.own(self.valley), self.own(self.turned, lr), self.plain(self.valley)
-        (gentle, sharp), (x, y) = self.roots(self.valley, lr), self.roots(self.turned, lr)
-        tuned = min(self.own(self.turned, times * lr).steps for times in (0.5, 0.7, 1.4, 2, 4))
+        own, turned, plain = self.own(self.valley), self.own(self.turned), self.plain(self.valley)
+        (gentle, sharp), (x, y) = self.roots(self.valley), self.roots(self.turned)
+        tuned = min(self.own(self.turned, times * self.lr).steps for times in (0.5, 0.7, 1.4, 2, 4))
         restless = self.by_size().points[3:]
         return bool(
-            all(map(has_settled, (own, slow, turned, plain)))
+            all(map(has_settled, (own, turned, plain)))
             and self.start[0] < 0 < self.start[1]
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
             and PILED < own.steps < plain.steps / 2
-            and plain.steps < turned.steps <= min(tuned, slow.steps)
+            and plain.steps < turned.steps <= tuned
             and sharp > 3 * gentle
             and 0.8 < x / y < 1.25
-            and lr / min(x, y) < self.plain_lr < lr / gentle
+            and self.lr / min(x, y) < self.plain_lr < self.lr / gentle
+            and min(self.roots(self.turned, 2 * self.lr)) > 1.9 * max(x, y)
             and (restless[1:] * restless[:-1] < 0).all()
         )
 
 
 class SquaresBoard(Board):
-    """The valley follows the dials `across` and `angle`, runs `lr` and `step`, and squares `count`."""
+    """The valley follows the dials `across` and `angle`, each run NAME_step, and x's squares `count`.
+
+    The dial `both` steps back from x's total alone (0) to both totals (1), and to room for larger ones (2).
+    """
 
     def __init__(self, contest: Contest) -> None:
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
-        self._scale = _TALLEST / max(contest.roots(contest.valley))
-        self.add_dials(across=contest.valley.across, angle=0.0, step=0.0, count=0.0, wanted=0.0)
-        self.add_dials(lr=contest.lr, tiles=1.0)
+        largest = contest.roots(contest.turned, 2 * contest.lr)
+        # y's total is at its largest half-way through the turn.
+        turning = contest.roots(replace(contest.valley, angle=contest.angle / 2))
+        self._scales = _TALLEST / np.array([contest.roots(contest.valley)[0], max(turning), max(largest)])
+        self.add_dials(across=contest.valley.across, angle=0.0, lr=contest.lr, count=0.0, tiles=1.0, both=0.0)
+        self.add_dials(**{f"{name}_step": 0.0 for name in (*_STYLES, "last")})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
         self.derive("own", lambda d: contest.own(d.valley, round(d.lr, 1)))
-        self.derive("reached", lambda d: landed(d.step))
-        self.add_plot("plot", _WIDE, self._window(-0.3, 0.3).with_equal_scales(_WIDE))
+        self.derive("plain", lambda d: contest.plain(d.valley))
+        self.add_plot("plot", _WIDE, self._window(-0.3, 0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
         for plot in ("plot", "rival"):
-            self.put(f"{plot}.ground", lambda d: self._contours(d).shapes(d.plot, 0.6), depth=BACK)
-            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-            self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
-            self.put(f"{plot}.target", Circle("ring", (0, 0), NEAR, 3), depth=NOTES, hidden=True)
-            self._put_run(plot, "plain", STYLES["gd"], lambda d: contest.plain(d.valley))
-        self._put_run("plot", "trial", Style("ink", "circle"), lambda _: self.by_size)
-        self._put_run("plot", "own", STYLES["adagrad"], lambda d: d.own)
+            self._put_ground(plot, lambda d: d.valley)
+            self.put(f"{plot}.plain", lambda d: _path(d.plain, "plain", d.plain_step, d), depth=BALL)
+        self.put(
+            "plot.trial", lambda d: _path(self.by_size, "trial", d.trial_step, d), depth=BALL, hidden=True
+        )
+        self.put("plot.own", lambda d: _path(d.own, "own", d.own_step, d), depth=BALL, hidden=True)
+        self.put("key", partial(self._key, "plain", _WIDE))
         self.put("definition", _definition)
-        wall = (0, 0), (0, -1.5 * contest.start[1])
-        self.put("plot.note_levels", lambda d: self._contours(d).labels(d.view, *wall))
-        self.settle([self.fade_in("plot.plain", "rival.plain", "plain_name")])
+        for name in ("moves", "pile", "share", "tiles", "totals", "rates"):
+            self.put(name, getattr(self, f"_{name}"), hidden=True)
+        axes = Axes("axes", Maths("t"), Phrase("adagrad.chart"), grid=False, counts=True)
+        self.add_plot("steady", Box(900, 230, 1790, 760), Window(0.3, TILED + 0.7, 0, 1.1), axes, hidden=True)
+        self.put("steady.bars", _steady_steps)
 
-    def step_to(self, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, speeding=speeding, box=_RIVAL)
+    def run(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, f"{name}_step", speeding, _RIVAL._replace(right=1100))
 
-    def pile_and_hop(self, seconds: float) -> Move:
-        now = self.dials["count"]
-        return self.to(seconds, count=lambda p: now + ramp(p, 0, 0.6), step=lambda p: now + ramp(p, 0.6, 1))
+    def race(self, last: int, seconds: float, speeding: float = 1) -> Move:
+        first = self.dials["own_step"]
+
+        def step(progress: float) -> float:
+            return float(first + (last - first) * progress**speeding)
+
+        return self.to(seconds, own_step=step, plain_step=step)
+
+    def enter(self, name: str) -> list[Move]:
+        return [self.fade_in(f"plot.{name}"), self.reveal("key", partial(self._key, name, _MAP))]
 
     def frame_valley(self) -> Move:
-        return reframe(self, _MAP, self._window(-0.32, 0.32))
+        return reframe(self, _MAP, self._window(-0.3, 0.3, 0.36))
 
-    def frame_race(self, bottom: float = -0.32) -> Move:
-        return reframe(self, _HALF, self._window(bottom, 0.32))
+    def frame_race(self, *, turned: bool = False) -> Move:
+        return reframe(self, _HALF, self._window(-1.45 if turned else -0.3, 0.3, 0.16))
 
     def state_rule(self, rule: str, label: str = "adagrad.for_each") -> Move:
-        return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 920), 0.5, size=52))
-
-    def state_angle(self) -> Move:
-        def angle(d: Reading) -> Iterator[Shape]:
-            at = layout.RIGHT - 16, layout.TITLE_BASELINE
-            yield from side_by_side((Phrase("adagrad.turned_by"), Numeral(round(d.angle))), at, 1)
-            yield Text("degrees", Maths("degree"), at)
-
-        return self.reveal("angle", angle)
+        return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 922), 0.5, size=52))
 
     def show_directions(self) -> Move:
-        def directions(d: Reading, share: float) -> Iterator[Shape]:
-            reach = 0.22 * abs(self.contest.start[0])
-            for name, tip, offset in (("sharp", (0, reach), (0, -22)), ("gentle", (reach, 0), (-80, 66))):
+        def directions(_: Reading, share: float) -> Iterator[Shape]:
+            reach = 0.2 * abs(self.contest.start[0])
+            for name, tip, offset in (("sharp", (0, reach), (0, -22)), ("gentle", (reach, 0), (-110, 76))):
                 yield Arrow(name, (0, 0), between((0, 0), tip, share), 5)
-                label = Phrase(f"adagrad.{name}_rate" if d.wanted > 0.5 else f"adagrad.{name}")
-                shown = ramp(share, 0.6, 1) * abs(2 * d.wanted - 1)
+                label, shown = Phrase(f"adagrad.{name}"), ramp(share, 0.6, 1)
                 yield Text(name, label, tip, align=0.5, offset=offset, halo=True, opacity=shown)
 
         return grow(self, "plot.note_directions", directions, 1.4)
 
     def show_gradient(self) -> Move:
-        """The two parts of the gradient that the latest step used."""
-
-        def bars(d: Reading, share: float) -> Iterator[Shape]:
-            sizes = np.abs(self.by_size.gradients[max(d.reached - 1, 0)]).round(6).tolist()
-            for symbol, size, y in zip("xy", sizes, (215, 545), strict=True):
-                yield Text(symbol, Phrase("adagrad.along", variable=symbol), (_LEFT, y), 44, bold=True)
-                label = Maths(f"{{name}} thick abs(g_{symbol}) =", name=Phrase("adagrad.size"))
-                yield from _bar(f"{symbol} g", label, size, 2.5 * self._scale * share, y + 58, "slope")
+        def bars(_: Reading, share: float) -> Iterator[Shape]:
+            sizes = np.abs(self.by_size.gradients[0])
+            for symbol, size, y in zip("xy", sizes.tolist(), (220, 350), strict=True):
+                label = Phrase("adagrad.size", variable=symbol, size=size)
+                yield from _bar(label, 740 * share * size / sizes.max(), y, "slope")
 
         return grow(self, "bars.gradient", bars, 1.4)
 
     def show_lengths(self) -> Move:
         def lengths(_: Reading, share: float) -> Iterator[Shape]:
-            for symbol, y in zip("xy", (385, 715), strict=True):
-                yield from _bar(symbol, Phrase("adagrad.length"), self.contest.lr, 50 * share, y, "ink")
+            for symbol, y in zip("xy", (570, 700), strict=True):
+                label = Phrase("adagrad.length", variable=symbol, lr=self.contest.lr)
+                yield from _bar(label, 400 * share, y, "ink")
 
         return grow(self, "bars.lengths", lengths, 1.2)
 
@@ -181,132 +181,221 @@ class SquaresBoard(Board):
         corner = end[0], start[1]
         shapes: list[Shape] = [Line("legs", (start, corner, end), 4, dashed=True)]
         for name, ends, offset in (("along", (start, corner), (0, -28)), ("across", (corner, end), (34, 0))):
-            at = between(*ends, 0.5)
-            shapes.append(Text(name, Maths("eta"), at, align=0.5, offset=offset, halo=True))
+            shapes.append(Text(name, Maths("eta"), between(*ends, 0.5), 48, 0.5, offset=offset, halo=True))
         return self.reveal("plot.note_legs", shapes, depth=STEP)
 
-    def mark_landings(self) -> Move:
-        """The two places between which steps of one length hop for ever."""
-        rings = [Circle("landing", point(at), 0.5, 3) for at in self.by_size.points[-2:]]
-        return self.reveal("plot.landings", rings)
+    def start_race(self) -> list[Move]:
+        """Both balls at the start, each on its own map, with a count of steps under it."""
 
-    def piles(self, d: Reading) -> list[Pile]:
-        """They stop growing when the run has arrived."""
-        rows = zip("xy", d.own.gradients[:-1].T, _CORNERS, strict=True)
-        return [Pile(symbol, g, corner, self._scale) for symbol, g, corner in rows]
+        def scores(d: Reading) -> Iterator[Shape]:
+            yield from _score("own", d.own, d.own_step, (_HALF.left, 935))
+            if shown := d["fade:rival"]:
+                yield from _score("plain", d.plain, d.plain_step, (_RIVAL.left, 935), shown)
 
-    def show_squares(self) -> list[Move]:
-        """Each total, with its newest square. The total's key stays hidden until there is a total to see."""
+        self.turn(own_step=0.0, plain_step=0.0)
+        for plot in ("plot", "rival"):
+            self.put(f"{plot}.ring", Circle("ring", (0, 0), NEAR, 3), depth=NOTES)
+        self.put("key", partial(self._key, "own", _HALF))
+        self.put("rival_key", partial(self._key, "plain", _RIVAL))
+        self.put("scores", scores, hidden=True)
+        return [self.fade_in("rival", "rival.plain", "plot.own", "key", "rival_key", "scores")]
 
-        def newest(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("adagrad.newest"), (_LEFT, 324), 36, colour="slope")
-            for pile in self.piles(d):
-                yield from pile.newest(d.count)
+    def outline_totals(self, valley: Valley) -> Move:
+        """The totals in this valley, to compare with those after a change."""
 
-        def totals(d: Reading) -> Iterator[Shape]:
-            for pile in self.piles(d):
-                name = Phrase("adagrad.along", variable=pile.name)
-                yield Text(pile.name, name, (pile.corner[0], 215), 44, bold=True)
-                yield from pile.total(d.count) if d.count > 1 else ()
+        def outlines(d: Reading) -> Iterator[Shape]:
+            yield Text("key", Phrase("adagrad.before"), (_COLUMNS[0], 176), 36, colour="muted")
+            for root, left in zip(self.contest.roots(valley), _COLUMNS, strict=True):
+                yield Line("was", _outline(left, self._scale(d) * root), 4, dashed=True)
 
-        self.put(
-            "squares.key",
-            Text("key", Phrase("adagrad.totals"), (_LEFT, 276), 36, colour="slope"),
-            hidden=True,
-        )
-        return [self.reveal("squares.totals", totals), self.reveal("squares.newest", newest)]
-
-    def show_tiles(self) -> Move:
-        """The total that a gradient would build up if it never changed."""
-
-        def tiles(d: Reading) -> Iterator[Shape]:
-            count, side = piled(d.tiles), 420
-            yield Text("heading", Phrase("adagrad.steady"), (_LEFT, 196), 42, colour="slope")
-            yield from tiled_square((_LEFT, 670), side / TILED**0.5, d.tiles)
-            yield from gauge("count", Phrase("adagrad.count"), Numeral(count), (_LEFT, 740))
-            length = Numeral(d.lr / count**0.5, decimals=2)
-            yield from gauge("length", Phrase("adagrad.length"), length, (_LEFT, 800), OWN)
-
-        return self.reveal("tiles", tiles)
-
-    def show_lengths_by_root(self) -> Move:
-        def length(pile: Pile, count: int) -> float:
-            return abs(float(pile.gradients[count - 1])) / pile.root(count)
-
-        return self.reveal("squares.lengths", partial(self._readings, "step_is", length, 790))
-
-    def show_rates(self) -> Move:
-        def rate(pile: Pile, count: int) -> float:
-            return 1 / pile.root(count)
-
-        return self.reveal("squares.rates", partial(self._readings, "rate_is", rate, 730))
+        return self.reveal("before", outlines, depth=NOTES)
 
     def show_plain_rate(self) -> Move:
         words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
-        return self.reveal("squares.plain", Text("plain", words, (_LEFT, 816), 44, colour="ball"))
+        return self.reveal("plain_rate", Text("plain", words, (_COLUMNS[0], 866), 50, colour="ball"))
 
-    def show_rival(self) -> list[Move]:
-        """Plain descent on a map of its own, and on both maps the ring within which a run has arrived."""
-        self.put("rival_name.plain", partial(self._name, "rival", "plain", STYLES["gd"]))
-        self.hide("rival_name")
-        name = Text("name", Phrase("adagrad.target", near=NEAR), (0, 0), 34, 0.42, offset=(0, 84), halo=True)
-        shown = self.fade_in("rival", "rival_name", "plot.target", "rival.target")
-        return [shown, self.reveal("plot.target_name", name, depth=NOTES)]
+    def show_both_valleys(self) -> Move:
+        """Both runs in each valley, at one scale."""
+        contest = self.contest
+        for name, valley, box in (("square_on", contest.valley, _HALF), ("slanted", contest.turned, _RIVAL)):
+            box = box._replace(top=200, bottom=780)
+            window = self._window(-1.02, 0.14, 0.16) if valley.angle else self._window(-0.58, 0.58, 0.16)
+            self.add_plot(name, box, window.with_equal_scales(box), hidden=True)
+            self._put_ground(name, partial(lambda valley, _: valley, valley))
+            heading = Term(f"adagrad.{name}", angle=contest.angle)
+            self.put(f"last.{name}", Text("heading", heading, (box.centre[0], box.top - 22), 46, 0.5))
+            runs = {"plain": contest.plain(valley), "own": contest.own(valley)}
+            self.put(f"{name}.runs", partial(_paths, runs), depth=BALL)
+            self.put(f"last.{name}_counts", partial(_counts, runs, box))
+        self.hide("last")
+        return self.fade_in("last", "square_on", "slanted")
 
-    def _contours(self, d: Reading) -> EvenContours:
-        """They keep their levels as the valley changes."""
-        return EvenContours(d.valley.loss, 0, 0.4 * self.contest.valley.loss.value(*self.contest.start), 32)
+    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley]) -> None:
+        """The contours keep their levels as the valley changes."""
+        step = 0.55 * self.contest.valley.loss.value(*self.contest.start)
 
-    def _window(self, bottom: float, top: float) -> Window:
+        def ground(d: Reading) -> Iterator[Shape]:
+            return EvenContours(valley_at(d).loss, -0.75 * step, step, 16).shapes(d[plot], 0.6)
+
+        self.put(f"{plot}.ground", ground, depth=BACK)
+        self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
+
+    def _window(self, bottom: float, top: float, right: float) -> Window:
         """Its edges are in units of the start's distance along x."""
         far = abs(self.contest.start[0])
-        return Window(-1.16 * far, 0.46 * far, bottom * far, top * far)
+        return Window(-1.12 * far, right * far, bottom * far, top * far)
 
-    def _put_run(self, plot: str, name: str, style: Style, run_at: Callable[[Reading], Trace]) -> None:
-        """Add a hidden run with its count of steps, and the layer NAME_name above its map."""
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            # In a race the ball is small, so that it does not hide the ring.
-            scale, corner = 0.9 - 0.45 * d["fade:plot.target"], (d.plot.right, d.plot.bottom)
-            runner = Runner(run_at(d), scale=scale, style=style)
-            step = min(d.reached, runner.run.steps)
-            yield from runner.trail(step, d.view)
-            yield from runner.stride(d.step)
-            yield from runner.ball(d.step, d.view)
-            arrived = d["fade:plot.target"] and step == runner.run.steps
-            label = Phrase("adagrad.arrived" if arrived else "adagrad.count")
-            yield from side_by_side(
-                (label, Numeral(step)), corner, 1, colour=style.colour, offset=(-20, -22), halo=True
-            )
-
-        self.put(f"{plot}.{name}", draw, depth=BALL, hidden=True)
-        self.put(f"{name}_name", partial(self._name, "plot", name, style), hidden=True)
-
-    def _name(self, plot: str, name: str, style: Style, d: Reading) -> Iterator[Shape]:
-        box, lr = d[f"{plot}_box"], self.contest.plain_lr if name == "plain" else round(d.lr, 1)
+    def _key(self, name: str, box: Box, d: Reading) -> Iterator[Shape]:
+        lr = self.contest.plain_lr if name == "plain" else round(d.lr, 1)
         parts = Phrase(f"adagrad.key_{name}"), Numeral(lr)
-        return side_by_side(parts, (box.left, box.top - 20), colour=style.colour, size=38)
+        return side_by_side(parts, (box.left + 20, box.top - 20), colour=_STYLES[name].colour, size=40)
 
-    def _readings(
-        self, key: str, value: Callable[[Pile, int], float], y: float, d: Reading
-    ) -> Iterator[Shape]:
-        """A large number under each parameter's square. `value` gives it in units of η."""
-        for pile in self.piles(d):
-            parts = Phrase(f"adagrad.{key}"), Numeral(d.lr * value(pile, piled(d.count)), decimals=2)
-            yield from side_by_side(
-                parts, (pile.corner[0], y), colour=OWN, size=56, prefix=f"{pile.name} {key} "
+    def _moves(self, d: Reading) -> Iterator[Shape]:
+        """The size of each of x's gradients so far, over the step that it led to."""
+        sizes = np.abs(self.by_size.gradients[: landed(d.trial_step), 0])
+        rows = (
+            ("sizes", 17 * sizes, 220, 470, "slope"),
+            ("lengths", np.full(len(sizes), 130), 620, 790, "ink"),
+        )
+        for name, heights, top, floor, colour in rows:
+            yield Text(
+                name,
+                Phrase(f"adagrad.{name}"),
+                (_COLUMNS[0], top),
+                44,
+                colour=colour,
+            )
+            for index, height in enumerate(heights.tolist()):
+                left = _COLUMNS[0] + 95 * index
+                yield Area(
+                    name, Box(left, floor - height, left + 70, floor).outline(), colour=colour, opacity=0.75
+                )
+
+    def _pile(self, d: Reading) -> Iterator[Shape]:
+        """x's newest square rises, and then drains into a band of the same area round the total."""
+        sizes, scale, (left, right) = np.abs(self.runs[0].gradients[:, 0]), self._scales[0], _COLUMNS
+        index = max(int(np.ceil(d.count)) - 1, 0)
+        size, old = float(sizes[index]), float(np.linalg.norm(sizes[:index]))
+        raised, poured = ease(d.count - index, 0, 0.3), ease(d.count - index, 0.45, 0.95)
+        root, side = float(np.hypot(old, size * poured**0.5)), scale * size
+        yield Text("total", Phrase("adagrad.total"), (left, _FLOOR + 62), 44)
+        yield Text("newest", Phrase("adagrad.newest"), (right, _FLOOR + 62), 44, colour="slope")
+        yield from _square(left, scale * root, 0.75)
+        yield Area("old", _outline(left, scale * old), colour="slope", tint=0.3)
+        yield Line("root", ((left, _FLOOR), (left + scale * root, _FLOOR)), 10)
+        full = Box(right, _FLOOR - side * raised, right + side, _FLOOR)
+        yield Area(
+            "new",
+            full._replace(top=_FLOOR - full.height * (1 - poured)).outline(),
+            colour="slope",
+            opacity=0.75,
+        )
+        yield Line("new edge", full.outline(), 4, colour="slope")
+        yield Line("side", ((right, _FLOOR), (right + side, _FLOOR)), 10, colour="slope")
+        total = Maths("sqrt(s) ="), Numeral(np.hypot(old, size) if poured > 0.95 else old, decimals=1)
+        yield from side_by_side(total, (left, _FLOOR + 126), size=48, prefix="root")
+        newest = Maths("abs(g) ="), Numeral(size, 3)
+        yield from side_by_side(newest, (right, _FLOOR + 126), size=48, colour="slope")
+
+    def _share(self, d: Reading) -> Iterator[Shape]:
+        sizes = np.abs(self.runs[0].gradients[: max(piled(d.count), 1), 0])
+        size, root = float(sizes[-1]), float(np.linalg.norm(sizes))
+        shown = 1 - ease(d.count % 1, 0, 0.1) + ease(d.count % 1, 0.9, 1)
+        line = Maths(
+            "eta dot slope({g:3}) slash {root:3} approx {share:2} thin eta",
+            g=size,
+            root=root,
+            share=size / root,
+        )
+        yield from side_by_side((Phrase("adagrad.step_is"), line), (_COLUMNS[0], 796), size=54, opacity=shown)
+
+    def _tiles(self, d: Reading) -> Iterator[Shape]:
+        yield Text("heading", Phrase("adagrad.steady"), (186, 206), 42, colour="slope")
+        yield from tiled_square((186, 760), 500 / TILED**0.5, d.tiles)
+        parts = Phrase("adagrad.count"), Numeral(piled(d.tiles))
+        yield from side_by_side(parts, (186, 822), size=44)
+
+    def _scale(self, d: Reading) -> float:
+        return float(np.exp(np.interp(d.both, range(3), np.log(self._scales))))
+
+    def _roots(self, d: Reading) -> list[float]:
+        gradients = d.own.gradients[:-1][: landed(d.own_step)]
+        return [float(np.linalg.norm(g)) for g in gradients.T]
+
+    def _totals(self, d: Reading) -> Iterator[Shape]:
+        """y's square comes in once there is room for it."""
+        for symbol, root, left in zip("xy", self._roots(d), _COLUMNS, strict=True):
+            shown = 1 if symbol == "x" else ease(d.both, 0.85, 1)
+            yield Text(
+                symbol, Phrase("adagrad.total_of", variable=symbol), (left, _FLOOR + 62), 44, opacity=shown
+            )
+            yield from _square(left, self._scale(d) * root, 0.3, shown)
+            base = (left, _FLOOR), (left + self._scale(d) * root, _FLOOR)
+            yield Line("root", base, 10, opacity=shown)
+            parts = Maths("sqrt(s) ="), Numeral(round(root))
+            yield from side_by_side(parts, (left, _FLOOR + 126), size=48, prefix=symbol, opacity=shown)
+
+    def _rates(self, d: Reading) -> Iterator[Shape]:
+        for symbol, root, left in zip("xy", self._roots(d), _COLUMNS, strict=True):
+            parts = Phrase("adagrad.rate_is"), Numeral(round(d.lr, 1) / root, 2)
+            yield from side_by_side(parts, (left, 780), colour=OWN, size=56, prefix=symbol)
+
+
+def _path(run: Trace, name: str, step: float, d: Reading) -> Iterator[Shape]:
+    runner = Runner(run, scale=0.75, style=_STYLES[name])
+    yield Line("path", run.points[: landed(step) + 1], 4 if name == "plain" else 6, colour=runner.colour)
+    yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
+
+
+def _paths(runs: dict[str, Trace], d: Reading) -> Iterator[Shape]:
+    for name, run in runs.items():
+        yield from _path(run, name, d.last_step, d)
+
+
+def _score(name: str, run: Trace, step: float, at: Point, opacity: float = 1) -> Iterator[Shape]:
+    count = min(landed(step), run.steps)
+    parts = Phrase("adagrad.arrived" if count == run.steps else "adagrad.count"), Numeral(count)
+    return side_by_side(parts, at, size=50, prefix=name, colour=_STYLES[name].colour, opacity=opacity)
+
+
+def _counts(runs: dict[str, Trace], box: Box, d: Reading) -> Iterator[Shape]:
+    """A bar for each run, as long as its count of steps."""
+    for (name, run), y in zip(runs.items(), (930, 876), strict=True):
+        count, colour, left = min(landed(d.last_step), run.steps), _STYLES[name].colour, box.left + 290
+        yield Text(name, Phrase(f"adagrad.name_{name}"), (left - 16, y), 40, 1, colour=colour)
+        yield Area(name, Box(left, y - 30, left + 6 * count, y + 4).outline(), colour=colour)
+        parts = Numeral(count), Phrase("adagrad.steps")
+        yield from side_by_side(parts, (left + 6 * count + 14, y), prefix=name, colour=colour)
+
+
+def _steady_steps(d: Reading) -> Iterator[Shape]:
+    for t in range(1, piled(d.tiles) + 1):
+        yield Area("step", Window(t - 0.38, t + 0.38, 0, t**-0.5).outline(), colour=OWN, opacity=0.85)
+        if (root := t**0.5) % 1 == 0:
+            label = Maths("eta slash {root}", root=root) if t > 1 else Maths("eta")
+            yield Text(
+                f"length {t}", label, (t, 1 / root), 42, 0.5 - 0.3 * (t == 4), offset=(0, -26), colour=OWN
             )
 
 
-def _bar(
-    name: str, label: Maths | Phrase, value: float, scale: float, y: float, colour: str
-) -> Iterator[Shape]:
-    yield from gauge(name, label, Numeral(value, 3), (_LEFT, y), colour)
-    yield Area(name, Box(_LEFT, y + 26, _LEFT + scale * value, y + 58).outline(), colour=colour, opacity=0.7)
+def _outline(left: float, side: float) -> Array:
+    return Box(left, _FLOOR - side, left + side, _FLOOR).outline()
+
+
+def _square(left: float, side: float, fill: float, opacity: float = 1) -> Iterator[Shape]:
+    yield Area("square", _outline(left, side), colour="slope", opacity=fill * opacity)
+    yield Line("edge", _outline(left, side), 3, colour="slope", opacity=opacity)
+
+
+def _bar(label: Phrase, length: float, y: float, colour: str) -> Iterator[Shape]:
+    left = _COLUMNS[0]
+    yield Text(f"label {y}", label, (left, y), 44, colour=colour)
+    yield Area("bar", Box(left, y + 22, left + length, y + 66).outline(), colour=colour, opacity=0.75)
 
 
 def _definition(d: Reading) -> Iterator[Shape]:
     start = Maths("f(x, y) = {half} x^2 +", half=d.valley.along / 2)
-    parts = start, Numeral(d.across / 2, 2), Maths("y^2")
+    parts = start, Numeral(round(d.across / 2, 1)), Maths("y^2")
     *others, last = side_by_side(parts, (layout.RIGHT, layout.TITLE_BASELINE), 1, colour="muted")
     yield from (*others, replace(last, offset=(last.offset[0] - 10, 0)))

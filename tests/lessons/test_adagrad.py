@@ -7,17 +7,17 @@ from displayed_maths import false_statements
 from playing import told
 from pytest import approx
 
-from gd_core import objective
+from gd_core import descend, objective
 from gd_core.valleys import Valley
 
-RATES, PLAIN_RATES = np.geomspace(0.5, 100, 200), np.linspace(0.3, 0.4, 200)
+RATES, PLAIN_RATES = np.geomspace(0.5, 100, 200), np.linspace(0.07, 0.0999, 200)
 
 
-def paths(rates, angle=0, *, plain=False, across=5, start=(-10, 2), steps=300):
+def paths(rates, angle=0, *, plain=False, across=20, start=(-12, 3), steps=300):
     """Places and gradients, by step and then by rate."""
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     turn = np.array([[cos, -sin], [sin, cos]])
-    hessian, rates = turn @ np.diag([0.2, across]) @ turn.T, np.reshape(rates, (-1, 1))
+    hessian, rates = turn @ np.diag([1, across]) @ turn.T, np.reshape(rates, (-1, 1))
     places, s = [np.tile(turn @ start, (len(rates), 1))], 0
     for _ in range(steps):
         g = places[-1] @ hessian
@@ -31,27 +31,45 @@ def fewest(*arguments, near=0.5, **options):
     return (len(far) - far[::-1].argmax(axis=0)).min()
 
 
+def roots(lr, angle=0, **options):
+    steps = fewest(lr, angle, **options)
+    return np.linalg.norm(paths(lr, angle, **options)[1][:steps, 0], axis=0)
+
+
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = told(lesson("adagrad"))
-    said, board = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1]
-    assert said["race"] == {"near": 0.5, "own": fewest(4.6), "plain": fewest(PLAIN_RATES, plain=True)}
-    assert said["small"] == {"lr": 1, "slow": fewest(1)}
-    assert said["turned"] == {"own": fewest(3, 45), "plain": fewest(0.38, 45, plain=True)}
-    assert fewest(RATES, 45) >= said["turned"]["own"] - 1
-    assert 3 / min(board.contest.roots(board.contest.turned, 3)) < 0.38
-    for valley in (board.contest.valley, board.contest.turned):
-        slopes = paths(3, valley.angle, steps=fewest(3, valley.angle))[1][:, 0]
-        assert board.contest.roots(valley, 3) == approx(np.linalg.norm(slopes, axis=0))
-    assert board.by_size.points[3:7] == approx(np.array([(3.8, -2.6), (-0.8, 2)] * 2), abs=1e-5)
-    gentler = board.contest.own(Valley(0.2, 1.5)).points
-    assert gentler == approx(paths(4.6, steps=len(gentler) - 1)[0][:, 0], abs=1e-8)
+    said, contest = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1].contest
+    assert said["race"] == {"near": 0.5, "own": fewest(5), "plain": fewest(PLAIN_RATES, plain=True)}
+    assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
+    assert fewest(RATES, 45) == said["turned"]["own"]
+    assert contest.roots(contest.valley) == approx(roots(5))
+    assert contest.roots(contest.turned, 10) == approx(roots(10, 45))
+    assert contest.by_size().points[:5] == approx(np.array([(-12, 3), (-7, -2), (-2, 3), (3, -2), (-2, 3)]))
 
 
-@pytest.mark.parametrize("start", [(-10, 1), (-10, 3), (-8, 4), (-5, 5), (-3, 6)])
-@pytest.mark.parametrize("near", [0.5, 0.1])
-def test_it_wins_along_the_axes_and_loses_on_the_diagonal_at_any_rate_from_other_starts(start, near):
+def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
+    places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
+    assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
+
+
+def test_half_the_curvature_gives_twice_the_rate_and_the_same_path():
+    assert roots(5, across=10) == approx(roots(5) / (1, 2))
+    assert paths(5, across=10)[0] == approx(paths(5)[0])
+
+
+@pytest.mark.parametrize("lr", [4, 5, 7, 10])
+def test_once_turned_both_rates_are_soon_stuck_below_plain_descents_whatever_eta(lr):
+    final = roots(lr, 45)
+    assert (lr / np.linalg.norm(paths(lr, 45)[1][:4, 0], axis=0) < 0.095).all()
+    assert final[0] == approx(final[1], rel=0.1)
+    assert roots(2 * lr, 45) == approx(2 * final, rel=0.12)
+
+
+@pytest.mark.parametrize("start", [(-12, 3), (-10, 2), (-13, 4), (-12, -3)])
+@pytest.mark.parametrize("near", [0.1, 0.5])
+def test_adagrad_wins_only_along_an_axis_from_other_starts_too(start, near):
     plain = fewest(PLAIN_RATES, plain=True, start=start, near=near)
-    assert fewest(4.6, start=start, near=near) < plain / 2
+    assert max(fewest(lr, start=start, near=near) for lr in (5, 7, 10)) < plain / 2
     assert fewest(RATES, 45, start=start, near=near) > plain
 
 
@@ -61,7 +79,7 @@ def test_a_turned_valley_has_the_loss_that_its_text_says():
     assert (f.value(x, y), objective(f.text).value(x, y)) == approx((along**2 + 100 * across**2,) * 2)
 
 
-@pytest.mark.parametrize("edit", [("angle=45", "angle=5"), ("lr=0.38", "lr=0.2"), ("lr=4.6", "lr=1.5")])
+@pytest.mark.parametrize("edit", [("angle=45", "angle=5"), ("lr=0.095", "lr=0.05"), ("lr=5", "lr=1.5")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("adagrad", edit), "adagrad")
 
@@ -70,9 +88,9 @@ def meanings(board, layer, text, t):
     """The third step, along x."""
     places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
-    known = {"x": places[2], "g_x": slopes[2], "s_x": before if ") <-" in text else after, "eta": 3}
-    known |= {"g": slopes[2], "t": 3}
-    return known, {"x": places[3] if "sqrt" in text else places[2] - 3 * np.sign(slopes[2]), "s_x": after}
+    known = {"x": places[2], "g": slopes[2], "s": before if text.startswith("s <-") else after}
+    known |= {"eta": 3, "t": 3}
+    return known, {"x": places[3] if "sqrt" in text else places[2] - 3 * np.sign(slopes[2]), "s": after}
 
 
 def test_every_equation_is_true(lesson):
@@ -80,4 +98,4 @@ def test_every_equation_is_true(lesson):
 
 
 def test_a_wrong_formula_is_caught(lesson):
-    assert false_statements(lesson("adagrad", ("slope(g_x^2)", "slope(g_x)")), meanings, first_only=True)
+    assert false_statements(lesson("adagrad", ("slope(g^2)", "slope(g)")), meanings, first_only=True)
