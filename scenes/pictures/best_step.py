@@ -1,16 +1,17 @@
-"""A loss's two parts with their slopes, and three rules' steps on its map, beside their rates."""
+"""A loss's two parts with their slopes, the map that they add up to, and Adagrad's roots on it."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, EvenContours
+from gd_core.frames import STYLES, EvenContours, Runner, landed
 from gd_core.frames.shapes import (
     FORMULA,
+    Area,
     Arrow,
     Axes,
     Ball,
@@ -20,29 +21,22 @@ from gd_core.frames.shapes import (
     Tangent,
     Text,
     between,
+    ease,
     ramp,
 )
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley
 from gd_video import Board
-from gd_video.picture import (
-    BACK,
-    BALL,
-    NOTES,
-    Move,
-    Reading,
-    box_result,
-    gauge,
-    grow,
-    layout,
-    reframe,
-)
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, box_result, grow, layout, reframe, side_by_side
 
 OWN = STYLES["adagrad"]
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
 _MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
-_ROWS = {"best": (320, "ink"), "plain": (510, "ball"), "adagrad": (700, OWN.colour)}
+# The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
+_BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
+_ROWS = {"best": (350, "ink"), "plain": (600, "ball")}
+STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -62,9 +56,13 @@ class Contrast:
     def slopes(self) -> Point:
         return point(self.valley.loss.gradient(*self.start))
 
-    @property
+    @cached_property
     def adagrad(self) -> Trace:
-        return descend(self.valley.loss, self.start, self.lr, 8, optimizer="adagrad")
+        return descend(self.valley.loss, self.start, self.lr, STEPS, optimizer="adagrad")
+
+    def roots(self, steps: int = STEPS) -> Point:
+        """Each parameter's √s after so many of Adagrad's steps."""
+        return point(np.linalg.norm(self.adagrad.gradients[:steps], axis=0))
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -72,14 +70,16 @@ class Contrast:
         return {
             "best": np.divide(self.slopes, self.curvatures),
             "plain": np.multiply(self.slopes, self.plain_lr),
-            "adagrad": self.start - self.adagrad.points[1],
         }
 
     @property
     def holds(self) -> bool:
-        """Whether it is such a start, and both rules overshoot only y."""
+        """Whether plain descent overshoots only y, and the roots understate the contrast or reverse it."""
         (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
-        return bool(0 < near < y and x < far and near < self.lr < far and 0 < gentle < steep)
+        small, large = self.roots()
+        understated = 1 < large / small < 0.5 * self.valley.across / self.valley.along
+        small, large = replace(self, start=(far, near / 2)).roots()
+        return bool(0 < near < y and x < far and 0 < gentle < steep and understated and large < small)
 
 
 class PartsBoard(Board):
@@ -89,7 +89,7 @@ class PartsBoard(Board):
         super().__init__()
         self.contrast, self.runs = contrast, (contrast.adagrad,)
         far, near = contrast.start
-        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), far=float(far))
+        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), taken=0.0, joined=0.0)
         self.derive("moved", lambda d: replace(contrast, start=(far, d.start)))
         window = self._window(far)
         for i, symbol in enumerate("xy"):
@@ -97,13 +97,14 @@ class PartsBoard(Board):
             axes = Axes("axes", Maths(symbol), Phrase("best_step.part", variable=symbol), grid=False)
             self.add_plot(f"part{i}", box, window, axes, hidden=bool(i))
             self.put(f"part{i}.curve", partial(self._curve, i))
+            self.put(f"part{i}.curvature", partial(self._curvature, i), hidden=True)
             self.put(f"part{i}.ball", partial(self._ball, i), depth=BALL)
             # At first it lies straight under its parabola.
             left = _COLUMNS[i].left - _COLUMNS[i].width * window.left / window.width
-            up = Maths("{name} thick g", name=Phrase("best_step.slope_axis", variable=symbol))
+            up = Phrase("best_step.slope_axis", variable=symbol)
             axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
             slopes = Window(0, window.right, 0, 1.2 * contrast.slopes[1])
-            self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=590), slopes, axes, hidden=True)
+            self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=600), slopes, axes, hidden=True)
             self.put(f"slopes{i}.line", partial(self._slope_line, i))
         # Its ticks would give the second part's minimum away.
         self.hide("part1.axes")
@@ -124,8 +125,9 @@ class PartsBoard(Board):
             x, window = self._place(i, d), d.view.window
             foot = x, window.bottom + 0.09 * window.height
             yield Line("drop", (self._on_part(i, x), foot), 3, dashed=True, colour="muted")
-            yield Arrow("distance", foot, ((1 - share) * x, foot[1]))
-            yield from self._reading(i, 1, "distance", x, "ink", d)
+            yield Arrow("distance", foot, ((1 - share) * x, foot[1]), 8)
+            parts, at = (Phrase("best_step.distance"), Numeral(round(x, 1))), (max(x, 0.0), foot[1])
+            yield from side_by_side(parts, at, size=44, offset=(18, 12), opacity=share)
 
         return grow(self, f"part{i}.distance", distance, seconds)
 
@@ -135,7 +137,7 @@ class PartsBoard(Board):
         slope = self.contrast.curvatures[0] * at[0]
         words = Phrase("best_step.before", slope=slope, distance=at[0])
         shapes = Dot("place", at, 28, hollow=True), Text("name", words, at, 40, 1, offset=(-20, -44))
-        return self.reveal("part0.ghost", (Tangent("tangent", at, slope, 190), *shapes))
+        return self.reveal("part0.ghost", (Tangent("tangent", at, slope, 330, 11), *shapes))
 
     def show_stairs(self) -> list[Move]:
         """A stair for each unit of distance, which rises by the curvature. The top one comes first."""
@@ -146,9 +148,11 @@ class PartsBoard(Board):
                 right, left = distance - index, max(distance - index - 1, 0)
                 corners = np.array([(left, left), (right, left), (right, right)]) * (1, curvature)
                 shown = ramp(d.climbed * (distance - 1) - index + 1, 0, 1) if index else share
-                yield Line("tread", corners[:2], 3, opacity=shown)
-                yield Line("riser", corners[1:], 7, colour="rim", opacity=shown)
+                yield Line("tread", corners[:2], 4, opacity=shown)
+                yield Line("riser", corners[1:], 9, colour="rim", opacity=shown)
             at = distance, curvature * (distance - 0.5)
+            unit = distance - 0.5, curvature * (distance - 1)
+            yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=share)
             gain = Maths("{c:+}", c=curvature)
             yield Text("gain", gain, at, middle=True, offset=(18, 0), colour="rim", opacity=share)
             label = Maths("{name} thick f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
@@ -171,95 +175,151 @@ class PartsBoard(Board):
     def box_rule(self, rule: Maths) -> Move:
         return box_result(self, "result", rule, _RESULT)
 
-    def show_step(self, name: str, rule: str) -> list[Move]:
-        """A rule's first step: an arrow on the map, after its two legs, and a row of the table of rates."""
-        y, colour = _ROWS[name]
-        lr = self.contrast.plain_lr if name == "plain" else self.contrast.lr
+    def join_parts(self) -> Move:
+        """The parabolas, with their steps, move to the edges of the map. y's turns on its side."""
+        view, start = self.read("plot").view, self.contrast.start
+        before = [self.read(f"part{i}").view for i in (0, 1)]
 
-        def step(d: Reading, share: float) -> Iterator[Shape]:
-            start = d.moved.start
-            end = point(start - d.moved.first_steps[name])
-            along, down = between(start, (end[0], start[1]), ramp(share, 0, 0.3)), ramp(share, 0.3, 0.6)
-            legs = start, along, between(along, end, down)
+        def parts(d: Reading) -> Iterator[Shape]:
+            for i, old in enumerate(before):
+                places = np.linspace(-1.4 - 0.6 * i, 1.03 * start[i], 80)
+                heights = self.contrast.curvatures[i] * places**2 / 2
+                edge = view.to_page(np.column_stack([places, places]))
+                edge[:, 1 - i] = (
+                    view.box.right + 70 + _RISE * heights if i else view.box.top - 24 - _RISE * heights
+                )
+                was = old.to_page(np.column_stack([places, heights]))
+                curve = was + d.joined * (edge - was)
+                yield Line("curve", curve, colour="curve")
+                for name, place in (("start", start[i]), ("end", 0)):
+                    at = point([np.interp(place, places, along) for along in curve.T])
+                    on_map = point(view.to_page((place, place)))
+                    foot = (view.box.right, on_map[1]) if i else (on_map[0], view.box.top)
+                    yield Line("guide", (at, foot), 3, dashed=True, colour="muted", opacity=d["fade:plot"])
+                    yield Dot(name, at, 28, hollow=name == "start")
+                at = (view.box.right + 130, view.box.centre[1] + 50) if i else (view.box.left + 100, 290)
+                name = Phrase("best_step.part", variable="xy"[i])
+                yield Text(f"name{i}", name, at, 40, colour="curve", opacity=ease(d.joined, 0.8, 1))
+
+        return self.reveal("edges", parts)
+
+    def show_step(self, name: str) -> Move:
+        """A rule's step as an arrow on the map, after its two legs with their lengths."""
+        colour, start, lengths = _ROWS[name][1], self.contrast.start, self.contrast.first_steps[name]
+        end = point(start - lengths)
+        corner = (end[0], start[1]) if name == "best" else (start[0], end[1])
+        offsets = ((0, -16), (-30, 12)) if name == "best" else ((0, 46), (46, 12))
+
+        def step(_: Reading, share: float) -> Iterator[Shape]:
+            along = between(start, corner, ramp(share, 0, 0.3))
             yield Line(
-                "legs", legs, 3, dashed=True, colour=colour, opacity=1 if name == "best" else 1 - share**8
+                "legs",
+                (start, along, between(along, end, ramp(share, 0.3, 0.6))),
+                4,
+                dashed=True,
+                colour=colour,
             )
-            yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 8, colour=colour)
+            yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 9, colour=colour)
+            middle = between(start, end, 0.5)
+            for i, at in enumerate(((middle[0], corner[1]), (corner[0], middle[1]))):
+                length, shown = Numeral(round(float(lengths[i]), 6)), ramp(share, 0.4, 0.6)
+                yield Text(f"leg{i}", length, at, 44, 0.5, offset=offsets[i], colour=colour, opacity=shown)
 
-        def row(d: Reading, share: float) -> Iterator[Shape]:
-            label = Phrase("best_step.best" if name == "best" else f"best_step.{name}_name", lr=lr)
-            yield Text(name, label, (1100, y), 38, colour=colour)
-            yield Text(f"{name} rule", Maths(rule), (1100, y + 76), 54)
-            rates = d.moved.first_steps[name] / d.moved.slopes
-            for i, (rate, x) in enumerate(zip(rates.round(6).tolist(), (1590, 1770), strict=True)):
-                shown = ramp(share, 0.3 * i, 0.3 * i + 0.3)
-                yield Text(f"{name}{i}", Numeral(rate, 3), (x, y + 76), 54, 0.5, colour=colour, opacity=shown)
+        return grow(self, f"plot.{name}", step, 3.2)
 
-        return [grow(self, f"plot.{name}", step, 3.6), grow(self, f"table.{name}", row, 3.6)]
+    def show_rates(self, name: str, rule: str) -> Move:
+        """A rule's row in the table of rates."""
+        (y, colour), rates = _ROWS[name], self.contrast.first_steps[name] / self.contrast.slopes
+        label = Phrase("best_step.best" if name == "best" else "best_step.plain_name")
+        row = [Text(name, label, (1100, y), 44, colour=colour), Text("rule", Maths(rule), (1100, y + 84), 60)]
+        for i, (rate, x) in enumerate(zip(rates.round(6).tolist(), (1560, 1750), strict=True)):
+            row.append(Text(f"rate{i}", Numeral(rate, 3), (x, y + 84), 60, 0.5, colour=colour))
+        return self.reveal(f"table.{name}", row)
+
+    def frame_map(self, top: float) -> Move:
+        """Make room beside the map, and up to this height in it."""
+        far, near = self.contrast.start
+        return reframe(self, _MAP, Window(-0.25 * far, 1.25 * far, -near, top))
 
     def show_aim(self) -> Move:
         """The line on which plain descent's first step ends, whatever its rate."""
         start, step = self.contrast.start, self.contrast.first_steps["plain"]
 
         def aim(_: Reading, share: float) -> Iterator[Shape]:
-            tip = point(start - (1 + 0.45 * share) * step)
+            tip = point(start - (1 + 0.3 * share) * step)
             yield Line("aim", (start, tip), 4, dashed=True, colour="ball")
             label = Phrase("best_step.any_rate")
             yield Text("any", label, tip, 38, 1, offset=(-24, 0), halo=True, colour="ball", opacity=share)
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def make_room_above(self) -> Move:
-        far, _ = self.contrast.start
-        return reframe(self, _MAP, Window(-0.25 * far, 1.2 * far, -0.3 * far, 1.15 * far))
+    def compare(self, row: int) -> Move:
+        """y's curvature (row 0) or root (row 1) as a multiple of x's. Both rows have one scale."""
+        top, colour = (230, "rim") if row == 0 else (530, OWN.colour)
+        unit = 640 * self.contrast.valley.along / self.contrast.valley.across
 
-    def name_rule(self, term: Term) -> Move:
-        at = 1100, _ROWS["adagrad"][0] + 156
-        return self.reveal("table.term", Text("term", term, at, 42, fit=740, colour=OWN.colour))
+        def bars(d: Reading, share: float) -> Iterator[Shape]:
+            x, y = d.moved.roots(max(landed(d.taken), 1)) if row else self.contrast.curvatures
+            name = Phrase("best_step.roots" if row else "best_step.bends")
+            parts = name, Numeral(y / x, decimals=1), Phrase("best_step.times")
+            yield from side_by_side(parts, (1100, top), size=44, colour=colour, opacity=share)
+            for i, (symbol, times) in enumerate(zip("xy", (1, y / x), strict=True)):
+                box = Box(1160, top + 36 + 76 * i, 1160 + share * unit * times, top + 96 + 76 * i)
+                yield Text(symbol, Maths(symbol), (1100, box.centre[1]), 48, middle=True)
+                yield Area("bar", box.outline(), colour=colour, opacity=0.8)
+                for left in np.arange(box.left + unit, box.right - 1, unit).tolist():
+                    yield Line("unit", ((left, box.top), (left, box.bottom)), 3, faint=True, colour="paper")
 
-    def match_slopes(self) -> Move:
-        """Move x out until it is as steep as y. The two parts keep one scale."""
-        far = self.contrast.slopes[1] / self.contrast.valley.along
-        return self.to(2, far=far, part0=self._window(far), part1=self._window(far))
+        return grow(self, f"bars.row{row}", bars, 1.4)
 
-    def beside_parts(self, row: int, lines: Sequence[Content]) -> list[Move]:
-        """A line beside each parabola, under its readings."""
-        moves = []
-        for i, line in enumerate(lines):
-            view = self.read(f"part{i}").view
-            at = point(view.to_data((self._margin(i, view.box), view.box.top + 190 + 76 * row)))
-            moves.append(
-                self.reveal(f"part{i}.line{row}", Text("line", line, at, 44 + 12 * row), seconds=0.8)
-            )
-        return moves
+    def show_adagrad(self) -> Move:
+        """Its run from the start that the dial `start` moves, over the line to the minimum."""
+
+        def run(d: Reading) -> Iterator[Shape]:
+            runner, step = Runner(d.moved.adagrad, scale=0.8, style=OWN), landed(d.taken)
+            yield Line("straight", (d.moved.start, (0, 0)), 4, dashed=True)
+            yield Line("path", runner.run.points[: step + 1], 7, colour=OWN.colour)
+            yield from (*runner.trail(step, d.view), *runner.ball(d.taken, d.view))
+
+        name = Phrase("best_step.adagrad_name", lr=self.contrast.lr, x=self.contrast.start[0])
+        at = _MAP.left + 20, _MAP.top - 20
+        self.put(
+            "adagrad_name", lambda d: side_by_side((name, Numeral(round(d.start, 1))), at, colour=OWN.colour)
+        )
+        return self.reveal("plot.adagrad", run, depth=BALL)
+
+    def remark(self, content: Content, colour: str = "ink") -> Move:
+        return self.reveal("remark", Text("remark", content, (1100, 830), 50, fit=740, colour=colour))
+
+    def under_parts(self, lines: Sequence[Content]) -> list[Move]:
+        """A line under each parabola."""
+        return [
+            self.reveal(f"under.line{i}", Text("line", line, (box.centre[0], 780), 54, 0.5))
+            for i, (line, box) in enumerate(zip(lines, _COLUMNS, strict=True))
+        ]
 
     def _put_map(self) -> None:
         f, start = self.contrast.valley.loss, self.contrast.start
-        window = Window(-0.25 * start[0], 1.2 * start[0], -start[1], 1.3 * start[1]).with_equal_scales(_MAP)
+        window = Window(-0.25 * start[0], 1.2 * start[0], -1.05 * start[1], 1.4 * start[1])
         contours = EvenContours(f, 0, round(f.value(*start) / 3.5), 22)
-
-        def ground(d: Reading) -> Iterator[Shape]:
-            yield from contours.shapes(d.plot, 0.6)
-            yield from contours.labels(d.view, (-0.5 * start[1], 0), (-0.5 * start[1], -1.3 * start[1]))
-
-        self.add_plot("plot", _MAP, window, hidden=True)
-        self.put("plot.ground", ground, depth=BACK)
+        self.add_plot("plot", _BETWEEN, window.with_equal_scales(_BETWEEN), hidden=True)
+        self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
-        self.put("plot.start", lambda d: [Ball("start", (start[0], d.start), 28)], depth=NOTES)
-        heads = [Text("first", Phrase("best_step.first_rate"), (1100, 220), 38)]
-        for symbol, x in zip("xy", (1590, 1770), strict=True):
-            heads.append(Text(symbol, Phrase("best_step.for", variable=symbol), (x, 220), 38, 0.5))
+        self.put("plot.start", lambda d: [Ball("start", (start[0], d.start), 30)], depth=NOTES)
+        heads = [Text("first", Phrase("best_step.rate_head"), (1100, 220), 44)]
+        for symbol, x in zip("xy", (1560, 1750), strict=True):
+            heads.append(Text(symbol, Phrase("best_step.for", variable=symbol), (x, 220), 44, 0.5))
         self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
         self.hide("table")
 
     def _window(self, far: float) -> Window:
         near = self.contrast.start[1]
         top = max(self._on_part(0, far)[1], self._on_part(1, near)[1])
-        return Window(-max(1.5 * near, far / 2), 1.25 * far, -0.3 * top, 1.4 * top)
+        return Window(-1.3 * near, 1.55 * far, -0.3 * top, 1.4 * top)
 
     def _place(self, i: int, d: Reading) -> float:
-        return float((self.contrast.start[1] if i else d.far) * d.away)
+        return float(self.contrast.start[i] * d.away)
 
     def _on_part(self, i: int, x: float) -> Point:
         return x, self.contrast.curvatures[i] * x**2 / 2
@@ -269,29 +329,28 @@ class PartsBoard(Board):
         start, window = self.contrast.start[i], d.view.window
         reach = 0.1 * start + d.drawn * window.width / 2 if i else window.width
         places = np.linspace(max(start - reach, window.left), start + reach, 200).tolist()
-        yield Line("curve", np.array([self._on_part(i, x) for x in places]), colour="curve")
+        yield Line("curve", np.array([self._on_part(i, x) for x in places]), width=5, colour="curve")
 
     def _ball(self, i: int, d: Reading) -> Iterator[Shape]:
         """A hollow ball stays behind with the tangent as the real one hops."""
         at = self._on_part(i, self._place(i, d))
         slope, (x, y) = self.contrast.curvatures[i] * at[0], between(at, self._on_part(i, 0), d.hop)
-        yield Tangent("tangent", at, slope, 0.28 * d.view.box.height)
+        yield Tangent("tangent", at, slope, 0.42 * d.view.box.height, 11)
         yield Dot("start", at, 28, hollow=True)
         yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
-        yield from self._reading(i, 0, "slope", slope, "slope", d)
+        parts = Phrase("best_step.slope"), Numeral(round(slope, 1))
+        shown = ramp(d.away, 0.35, 0.5)  # Near the minimum it would lie on the axis.
+        yield from side_by_side(parts, at, size=44, offset=(30, 40), colour="slope", opacity=shown)
 
-    def _reading(self, i: int, line: int, key: str, value: float, colour: str, d: Reading) -> Iterator[Shape]:
-        at = point(d.view.to_data((self._margin(i, d.view.box), d.view.box.top + 44 + 52 * line)))
-        return gauge(key, Phrase(f"best_step.{key}"), Numeral(round(value, 1)), at, colour)
+    def _curvature(self, i: int, _: Reading) -> Iterator[Shape]:
+        parts = Phrase("best_step.curvature_is"), Numeral(self.contrast.curvatures[i])
+        return side_by_side(
+            parts, self._on_part(i, self.contrast.start[i]), size=40, offset=(30, 96), colour="rim"
+        )
 
     def _slope_line(self, i: int, d: Reading) -> Iterator[Shape]:
         tip = between((0, 0), (self.contrast.start[i], self.contrast.slopes[i]), d.away)
         yield from (Line("line", ((0, 0), tip), colour="slope"), Dot("tip", tip, 22, colour="slope"))
-
-    @staticmethod
-    def _margin(i: int, box: Box) -> float:
-        """Where words start on the side that parabola i leaves free."""
-        return box.right - 300 if i else box.left + 30
 
     @staticmethod
     def _corner(d: Reading, line: int) -> Point:
