@@ -5,8 +5,6 @@ import pytest
 from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 
-from gd_scenes.pictures.feature_scaling import BarBoard, Plants
-
 RAW = np.column_stack([(3.9, 2.4, 4.3, 1.9, 1.8, 3.7), (13, 1, 9, 15, 7, 3)])
 GROWTH = np.array((39.4, 20.8, 38.6, 29.0, 22.0, 30.2))
 HOURS, Y = RAW - RAW.mean(axis=0), GROWTH - GROWTH.mean()
@@ -34,44 +32,38 @@ def number(key, shape):
 
 def test_each_claim_is_the_datas():
     said = {key: end.values for key, end in beat_ends("feature_scaling").items()}
-    assert said["std"]["sun"] == pytest.approx(np.sqrt(np.mean(HOURS[:, 1] ** 2)))
-    assert list(said["fit"].values()) == pytest.approx(np.linalg.lstsq(HOURS, Y)[0])
-    assert said["nudge"]["hours"] == pytest.approx(HOURS[3, 1])
     gentle, steep = curvatures(HOURS)
-    assert said["curvatures"] == pytest.approx({"gentle": gentle, "steep": steep})
-    assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
-    assert said["cap"] == pytest.approx({"across": 50, "steps": 60})
-    assert number("minutes", "facts.table/feature_scaling.curvature 1730") == pytest.approx(
-        curvatures(MINUTES)[1]
-    )
-    assert number("minutes", "facts.cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
-    assert said["slow"]["steps"] == 210_000
-
-
-def test_the_working_and_the_summary_are_the_datas():
-    shapes, keys = shapes_at("curvatures"), ("readout.loss", "feature_scaling.slope")
-    sun = [shapes[f"working.row{row}/{key} 1730"].content for row, key in enumerate(keys)]
-    curvature = curvatures(HOURS)[1]
-    assert [dict(cell.values)["times"] for cell in sun] == pytest.approx([curvature / 2, curvature])
-    ratios = [number("closing", f"summary.row{row}/ratio") for row in (1, 2, 3)]
-    assert ratios == pytest.approx([np.linalg.cond(x) ** 2 for x in (MINUTES, HOURS, STANDARD)])
-    assert beat_ends("feature_scaling")["round"].values == pytest.approx({"cap": 1, "lr": 0.5})
-
-
-def test_related_features_keep_a_valley_though_they_are_standardised():
+    assert said["std"] == pytest.approx({"water": 1, "sun": np.sqrt(np.mean(HOURS[:, 1] ** 2)), "ratio": 5})
+    assert [said[key]["far"] for key in ("water", "sun")] == pytest.approx(HOURS.max(axis=0))
+    assert said["law"] == pytest.approx({"gentle": gentle, "steep": steep})
+    assert said["valley"]["ratio"] == pytest.approx(steep / gentle) == said["squares"]["times"]
+    assert said["cap"] == pytest.approx({"across": steep, "steps": 58, "percent": 99})
+    assert number("minutes", "lines.facts/curvature1part1") == pytest.approx(curvatures(MINUTES)[1])
+    assert number("minutes", "cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
+    assert said["slow"]["steps"] == number("slow", "count/part1")
+    assert number("round", "cap/part3") == pytest.approx(2 / curvatures(STANDARD)[1])
     assert np.corrcoef(STANDARD.T)[0, 1] == pytest.approx(0)
-    x = shapes_at("related")["scatter.plants/plants"].points
-    assert x.std(axis=0) == pytest.approx((1, 1))
-    assert np.corrcoef(x.T)[0, 1] == pytest.approx(-0.9)
-    assert number("related", "relation/part1") == pytest.approx(np.linalg.cond(x) ** 2)
-    assert number("closing", "summary.row4/ratio") == 19
-    steps = number("related", "names.progress/step is")
-    assert share_left(x, steps) <= 0.01 < share_left(x, steps - 1)
+
+
+@pytest.mark.parametrize("weights", [(0, 0), (6, 0.8), (-3, 11)])
+def test_with_centred_features_the_best_bias_is_the_mean_growth_at_any_weights(weights):
+    (bias,) = np.linalg.lstsq(np.ones((6, 1)), GROWTH - HOURS @ weights)[0]
+    assert beat_ends("feature_scaling")["subtract"].values["growth"] == pytest.approx(bias)
+
+
+def test_the_best_weight_grows_as_the_feature_shrinks():
+    shapes = shapes_at("divide")
+    times, best = (
+        dict(shapes["plot.note_best/line0"].content.values)["times"],
+        shapes["plot.ground/minimum"].at,
+    )
+    assert best == pytest.approx(np.linalg.lstsq(MINUTES, Y)[0] * (1, times))
+    assert STANDARD @ best == pytest.approx(Y)
 
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])
 def test_each_run_stops_as_it_arrives_from_any_start(key, x):
-    steps, best = number(key, "names.progress/step is"), np.linalg.lstsq(x, Y)[0]
+    steps, best = number(key, "count/part1"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
         assert share_left(x, steps, start=start) <= 0.01 < share_left(x, steps - 1, start=start)
     ball = shapes_at(key)["plot.run/ball"].at
@@ -79,20 +71,17 @@ def test_each_run_stops_as_it_arrives_from_any_start(key, x):
 
 
 @pytest.mark.parametrize(("x", "steps"), [(HOURS, 55), (MINUTES, 205_000)])
-def test_no_other_rate_beats_the_rounded_counts(x, steps):
+def test_no_other_rate_is_much_quicker(x, steps):
     rates = (1 - np.geomspace(1e-7, 0.9, 200)) * 2 / curvatures(x)[1]
     assert min(share_left(x, steps, lr) for lr in rates) > 0.01
 
 
 @pytest.mark.parametrize("row", [0, 1])
-def test_the_squares_are_the_errors_of_a_nudged_weight(row):
-    *best, bias = np.linalg.lstsq(np.column_stack([HOURS, np.ones(6)]), Y)[0]
-    errors = HOURS @ (best + np.eye(2)[row]) - Y
-    assert bias == pytest.approx(0, abs=1e-9)
-    assert errors == pytest.approx(HOURS[:, row])
-    shapes = BarBoard(Plants(RAW, GROWTH)).shapes_of("data.losses")
-    label = next(shape.content for shape in shapes if shape.name == f"loss{row}")
-    assert dict(label.values)["loss"] == pytest.approx(np.mean(errors**2))
+def test_the_sticks_and_squares_are_the_errors_of_a_raised_weight(row):
+    errors, shapes = HOURS @ (np.linalg.lstsq(HOURS, Y)[0] + np.eye(2)[row]) - Y, shapes_at("squares")
+    sticks = np.array([shapes[f"lines.lever/error {row} {index}"].points for index in range(6)])
+    assert (sticks[:, 0, 1] - sticks[:, 1, 1]) / 44 == pytest.approx(errors)
+    assert dict(shapes[f"lines.losses/loss{row}"].content.values)["loss"] == pytest.approx(np.mean(errors**2))
 
 
 def test_the_moral_holds_if_the_bias_is_trained_too():
@@ -101,19 +90,19 @@ def test_the_moral_holds_if_the_bias_is_trained_too():
     assert standard == pytest.approx(1)
 
 
-@pytest.mark.parametrize("share", [0.3, 1, 3])
-@pytest.mark.parametrize("x", [HOURS, STANDARD])
-def test_an_offset_narrows_the_valley_whatever_the_spreads(x, share):
-    offset = np.column_stack([x + share * RAW.mean(axis=0), np.ones(6)])
-    assert np.linalg.cond(offset) ** 2 > 2 * np.linalg.cond(x) ** 2
+@pytest.mark.parametrize("units", [(1000, 1), (1, 3600), (0.01, 7)])
+def test_standardised_features_do_not_depend_on_their_units_even_if_they_are_correlated(units):
+    raw = RAW @ [(1, 3), (0, 1)]
+    first, second = ((x - x.mean(axis=0)) / x.std(axis=0) for x in (raw, raw * units))
+    assert curvatures(first) == pytest.approx(curvatures(second))
 
 
 def meanings(board, layer, text, t):
     sun = RAW[:, 1]
-    if layer == "working.law":
+    if layer == "law.result":
         return {"{curvature}": curvatures(HOURS)[1], "{std}": sun.std(), "times": 1}, {}
-    if layer in ("data.deviation", "data.units"):
-        return {"{std}": sun.std(), "{square}": np.mean(HOURS[:, 1] ** 2), "{h}": 60, "{m}": 1, "med": 1}, {}
+    if layer == "deviation":
+        return {"{std}": sun.std(), "{square}": np.mean(HOURS[:, 1] ** 2)}, {}
     return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
 
 
