@@ -1,31 +1,67 @@
 """SGD's cloud of noise under fixed and shrinking rates, and the same schedule where there is no noise."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset, example_gradients
-from gd_core.frames import STYLES, Runner, Style, cloud, contours, graph, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Dots, Line, Shape, Text, between, ease
+from gd_core.frames import STYLES, Runner, Style, cloud, graph, landed
+from gd_core.frames.shapes import (
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Circle,
+    Dots,
+    Line,
+    Shape,
+    Text,
+    between,
+    ease,
+    ramp,
+)
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_core.schedules import INVERSE_SQRT, Schedule
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, TRAIL, Move, NoisyMaps, Reading, gauge, grow, steadily
+from gd_video.picture import (
+    BALL,
+    NOTES,
+    TRAIL,
+    Move,
+    NoisyMaps,
+    Reading,
+    gauge,
+    grow,
+    layout,
+    reframe,
+    steadily,
+)
 
-_MAP, _CHART, _WIDE = Box(150, 230, 930, 860), Box(1130, 230, 1830, 820), Box(190, 200, 1330, 680)
-_RATES = _CHART._replace(bottom=520)
-# The top of each schedule's row of rates, laid end to end.
-_STACKS = {"hasty": 715, "decaying": 830}
-_READOUT, _OWN = 190, STYLES["sgd"].colour
-_COLOURS = {"large": "muted", "small": "ink", "hasty": _OWN, "decaying": _OWN}
+#: The start of a run is this many steps, and so is its end.
+EARLY, LATE = 40, 40
+ROOT = Maths("eta_t = eta slash sqrt(t + 1)")
+
+_MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1820, 820)
+_WIDE = _MAP._replace(left=400, right=1520)
+_STRIP, _RATES = _MAP._replace(bottom=650), _CHART._replace(right=1790, bottom=650)
+# The rates laid end to end, and the readouts' baseline.
+_STACK, _READOUT = Box(150, 775, 1790, 835), 190
+_STYLES = {
+    "large": STYLES["sgd"],
+    "small": Style("ink", "square"),
+    "hasty": Style("run9", "triangle"),
+    "decaying": Style("run3", "diamond"),
+}
 _CHARTED = "large", "small", "decaying"
 # A close-up shows this many of the latest steps.
-_RECENT = 60
+_RECENT = 20
+# A run on the parabola has arrived once it is this near the minimum.
+_NEAR = 0.01
 
 
 @dataclass(frozen=True)
@@ -65,12 +101,19 @@ class Study:
             "decaying": run(self.large_rate, decay=INVERSE_SQRT),
         }
 
-    @cached_property
-    def plain(self) -> Array:
-        """Plain descent's distance from the minimum at the large rate. It takes one step an epoch."""
-        run = descend(self.data.least_squares, self.start, self.large_rate, self.epochs)
-        away: Array = np.hypot(*(run.points - self.best).T)
-        return away
+    @property
+    def trip(self) -> float:
+        return math.dist(self.start, self.best)
+
+    @property
+    def slope(self) -> float:
+        """The full gradient's length at the start."""
+        return float(np.hypot(*example_gradients(self.data, self.start).mean(axis=0)))
+
+    @property
+    def needed(self) -> float:
+        """The total of rates that the trip would take if the slope never eased."""
+        return self.trip / self.slope
 
     def distances(self, name: str) -> Array:
         """From the minimum: at the start, and then the mean over each epoch."""
@@ -85,10 +128,10 @@ class Study:
         large, small, hasty, decaying = map(self.distances, self.runs)
         return bool(
             decaying[1] < 1.5 * large[1] < small[1]
-            and decaying[-3:].mean() < small[-3:].mean() < large[-3:].mean() / 2
-            and small[self.epochs // 2 :].max() < 3 * small[-3:].mean()
-            and self.plain[-1] < large[-3:].mean() / 10
-            and hasty[-1] > hasty[0] / 4
+            and decaying[-3:].mean() < small[-3:].mean() < large[-3:].mean() / 4
+            and small[EARLY // self.rows] > self.trip / 3
+            and hasty[-1] > self.trip / 4
+            and 2 * self.large_rate < self.needed < 0.6
         )
 
 
@@ -100,25 +143,41 @@ class NoiseBoard(NoisyMaps, Board):
         self.study, self.runs = study, tuple(study.runs.values())
         self.add_dials(name="large", rate=study.large_rate, **dict.fromkeys(study.runs, 0.0))
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
-        self._whole = window_on(np.vstack([study.runs["large"].points, reach]), 1.2, _MAP)
-        self.put_map("plot", _MAP, self._whole)
-        self.put("plot.ground", self._ground("plot"), depth=BACK)
+        self._trip = np.vstack([study.runs["large"].points, study.runs["decaying"].points])
+        side = 2.75 * np.abs(study.runs["decaying"].points[EARLY - _RECENT + 1 :] - study.best).max()
+        self._frames = {
+            "trip": (_MAP, window_on(self._trip, 1.15, _MAP)),
+            "wide": (_WIDE, window_on(np.vstack([self._trip, reach]), 1.45, _WIDE)),
+            "fan": (_MAP, window_on(np.vstack([self._trip, reach]), 1.45, _MAP)),
+            "strip": (_STRIP, window_on(study.runs["decaying"].points, 1.3, _STRIP)),
+            "cloud": (_MAP, Window.centred(study.best, side, side)),
+        }
+        self.put_map("plot", *self._frames["trip"])
         self.put("plot.run", self._path, depth=TRAIL)
         self.put("readout.rate", self._rate)
-        self.put(
-            "readout.step",
-            lambda d: gauge("t", Phrase("decay.count"), Numeral(int(d[d.name])), (690, _READOUT)),
-        )
+        count = Phrase("decay.count")
+        self.put("readout.step", lambda d: gauge("t", count, Numeral(int(d[d.name])), (720, _READOUT)))
+
+        lengths = np.hypot(*np.diff(study.runs["large"].points, axis=0).T)
+        axes = Axes("axes", Maths("t"), Phrase("decay.length"), grid=False, counts=True)
+        window = Window(-8, study.steps + 8, 0, 1.1 * lengths.max())
+        self.add_plot("lengths", _CHART._replace(right=_RATES.right, bottom=_MAP.bottom), window, axes)
+        sticks = [np.array([(t, 0), (t, length)]) for t, length in enumerate(lengths)]
+        own = _STYLES["large"].colour
+        self.put("lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 2, colour=own)])
 
         self._heights = {name: np.log10(study.distances(name)) for name in _CHARTED}
         heights = np.array(list(self._heights.values()))
-        window = Window(-0.5, study.epochs + 0.5, min(heights.min() - 0.5, -2.05), heights.max() + 0.15)
-        axes = Axes("axes", up=Phrase("decay.distance"), grid=False, log=True, counts=True)
-        self.add_plot("chart", _CHART, window, axes)
-        self.put("across.chart", partial(_across, "chart", Phrase("decay.epoch_axis")))
+        window = Window(-0.5, study.epochs + 0.5, min(heights.min() - 0.4, -2.05), heights.max() + 0.15)
+        axes = Axes("axes", Phrase("decay.epoch_axis"), Phrase("decay.distance"), False, True, counts=True)
+        self.add_plot("chart", _CHART._replace(bottom=_MAP.bottom), window, axes)
         for name in _CHARTED:
             self.put(f"chart.{name}", partial(self._curve, name))
-        self.hide("plot", "readout", "chart", "across.chart")
+        self.settle([self.name_curve()])
+        self.hide("plot", "readout", "chart", "lengths")
+
+    def glide_to(self, name: str) -> Move:
+        return reframe(self, *self._frames[name])
 
     def start_again(self, name: str) -> Move:
         self.turn(name=name, rate=self.study.runs[name].lr)
@@ -133,36 +192,10 @@ class NoiseBoard(NoisyMaps, Board):
         name, lr = self.dials["name"], self.dials["rate"]
         late = self._heights[name][-self.study.epochs // 3 :]
         words = Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
-        height, offset = (late.min(), 48) if name == "decaying" else (late.max(), -18)
-        at = self.study.epochs, float(height)
-        label = Text("name", words, at, 38, 1, offset=(0, offset), colour=_COLOURS[name])
+        height, offset = (late.max(), 70) if name == "decaying" else (late.max(), -24)
+        at = self.study.epochs * (0.45 if name == "decaying" else 1), float(height)
+        label = Text("name", words, at, 38, 1, offset=(0, offset), colour=_STYLES[name].colour)
         return self.reveal(f"chart.name_{name}", label)
-
-    def trace_plain_descent(self, seconds: float) -> Move:
-        points, (colour, marker) = np.array(list(enumerate(np.log10(self.study.plain)))), STYLES["gd"]
-        words, at = Phrase("decay.plain", lr=self.study.large_rate), (0.5, self.dials["chart"].bottom)
-
-        def curve(_: Reading, share: float) -> Iterator[Shape]:
-            so_far = points[: math.ceil(share * len(points))]
-            yield Line("curve", so_far, 5, colour=colour)
-            yield Dots("epochs", so_far, 14, marker, colour=colour)
-            yield Text("name", words, at, 38, offset=(0, -40), fit=420, colour=colour, opacity=share)
-
-        return grow(self, "chart.plain", curve, seconds)
-
-    def recall(self, name: str) -> Move:
-        """An earlier run's cloud, faintly, for comparison."""
-        points, window = self.study.runs[name].points, self.dials["plot"]
-        places = points[-_RECENT:] if window != self._whole else points[self.study.rows :]
-        lowest = point(places[places[:, 1].argmin()])
-        at = window.centre[0], window.bottom + 0.12 * window.height
-        words = Phrase("decay.earlier", lr=self.study.runs[name].lr)
-        shapes = (
-            Dots("cloud", places, 12, colour="paper"),
-            Arrow("leader", at, lowest, 3, 10),
-            Text("name", words, at, 38, 0.5, offset=(0, 44), fit=700, halo=True),
-        )
-        return self.reveal("plot.earlier", shapes, depth=TRAIL - 1)
 
     def magnify(self) -> Move:
         """Put a close-up of the minimum in the chart's place."""
@@ -170,7 +203,6 @@ class NoiseBoard(NoisyMaps, Board):
         side, box = 2.8 * np.abs(kicks).max(), _MAP._replace(left=_CHART.left, right=_CHART.right - 30)
         window = Window.centred(self.study.best, side, side).with_equal_scales(box)
         self.put_map("close", box, window, axes=False)
-        self.put("close.ground", self._ground("close"), depth=BACK)
         (left, top), (right, bottom) = self.view.to_page(
             np.array([(window.left, window.top), (window.right, window.bottom)])
         )
@@ -184,134 +216,200 @@ class NoiseBoard(NoisyMaps, Board):
 
     def spread_steps(self, plot: str, foot: Point, words: Phrase) -> Move:
         """From one place, the step that each example would give at the dial `rate`, and their mean."""
-        gradients, window = example_gradients(self.study.data, foot), self.dials[plot]
-        at = window.right, window.top
+        gradients = example_gradients(self.study.data, foot)
+        mean, colour = gradients.mean(axis=0), _STYLES["large"].colour
 
         def fan(d: Reading, share: float) -> Iterator[Shape]:
-            for gradient in gradients[: math.ceil(share * len(gradients))]:
+            for gradient in gradients[: math.ceil(1.3 * share * len(gradients))]:
                 # The first rate's steps stay faintly, for comparison.
-                for rate, opacity in (self.study.large_rate, 0.15), (d.rate, 0.65):
-                    tip = point(foot - rate * gradient)
-                    yield Arrow("step", foot, tip, 4, colour="muted", opacity=opacity)
-            yield Arrow("mean", foot, point(foot - d.rate * gradients.mean(axis=0)), 9, opacity=share**8)
-            yield Text("name", words, at, 42, 1, offset=(-30, 58), halo=True, opacity=share**8)
+                for rate, opacity in (self.study.large_rate, 0.15), (d.rate, 0.75):
+                    yield Arrow(
+                        "step", foot, point(foot - rate * gradient), 5, colour=colour, opacity=opacity
+                    )
+            shown, at = ramp(share, 0.8, 1), (d[plot].centre[0], d[plot].top)
+            yield Arrow("mean", foot, point(foot - d.rate * mean), 12, opacity=shown)
+            yield Text("name", words, at, 42, 0.5, offset=(0, 58), fit=590, halo=True, opacity=shown)
 
-        return grow(self, f"{plot}.fan", fan, 2.4)
+        return grow(self, f"{plot}.fan", fan, 3)
 
     def sweep_rate(self, last: float, seconds: float) -> Move:
         rate = steadily(self.dials["rate"], last)
         return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
 
-    def close_in(self) -> Move:
-        """Frame the small rate's cloud."""
-        side = 3 * np.abs(self.study.runs["small"].points[-_RECENT:] - self.study.best).max()
-        window = Window.centred(self.study.best, side, side).with_equal_scales(_MAP)
-        words = Phrase("decay.latest", times=round(self._whole.width / window.width), steps=_RECENT)
-        at = (_MAP.centre[0], _MAP.top + 56)
-        self.put("readout.close", Text("words", words, at, 38, 0.5, fit=720), hidden=True)
-        return self.to(1.2, plot=window, **{"fade:readout.close": partial(ease, start=0.6)})
-
     def show_rates(self) -> Move:
         """A chart of the first epoch's rates."""
         window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
-        axes = Axes("axes", up=Phrase("decay.rate_axis"), grid=False, counts=True)
-        self.add_plot("rates", _CHART, window, axes, hidden=True)
-        self.put("across.rates", partial(_across, "rates", Phrase("decay.step_axis")), hidden=True)
-        return self.fade_in("rates", "across.rates")
+        axes = Axes("axes", Maths("t"), Phrase("decay.rate_axis"), grid=False, counts=True)
+        self.add_plot("rates", _RATES, window, axes, hidden=True)
+        return self.fade_in("rates")
+
+    def name_schedule(self) -> Move:
+        term = Text("term", Term("decay.term"), (960, 830), 54, 0.5, fit=1600)
+        return self.reveal("term", term)
+
+    def write_schedule(self, rule: Content) -> Move:
+        at = 0.2 * self.study.rows, 0.8 * self.study.large_rate
+        return self.reveal("rates.rule", Text("words", rule, at, 52, fit=480, colour=self._colour))
 
     def draw_schedule(self, seconds: float) -> Move:
-        name = self.dials["name"]
+        bars, colour = self._bars(), self._colour
 
-        def bars(_: Reading, share: float) -> Iterator[Shape]:
-            so_far = self._bars(name)[: math.ceil(share * self.study.rows)]
-            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=_OWN)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            so_far = bars[: math.ceil(share * len(bars))]
+            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=colour)
 
-        return grow(self, "rates.bars", bars, seconds)
+        return grow(self, "rates.bars", draw, seconds)
 
-    def make_room(self) -> Move:
-        return self.to(0.8, rates_box=_RATES)
+    def mark_stall(self) -> Move:
+        at = point(self.study.runs["hasty"].points[self.study.rows])
+        return self.note("stall", Phrase("decay.stalls"), at, colour=self._colour, size=44, nudge=(0, -70))
+
+    def measure_trip(self, seconds: float) -> Move:
+        start, best = self.study.start, self.study.best
+        at, words = between(start, best, 0.75), Phrase("decay.trip", trip=self.study.trip)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("trip", (start, between(start, best, share)), 4, dashed=True)
+            yield Text("name", words, at, 42, 0.5, offset=(0, 76), halo=True, opacity=share)
+
+        return grow(self, "plot.note_trip", draw, seconds, TRAIL - 1)
+
+    def mark_needed(self) -> Move:
+        study, x = self.study, _STACK.left + self._stack_scale * self.study.needed
+        words = Phrase("decay.needed", trip=study.trip, slope=study.slope, needed=study.needed)
+        marks = (
+            Line("track", _STACK._replace(right=x).outline(), 3),
+            Line("mark", ((x, _STACK.top - 16), (x, _STACK.bottom + 70)), 6),
+            Text("words", words, (x + 20, _STACK.bottom + 56), 42, fit=_STACK.right - x),
+        )
+        return self.reveal("needed", marks, depth=NOTES)
 
     def stack_rates(self, seconds: float) -> Move:
-        """A copy of each bar in turn lies down at the end of a row. Both rows have one scale."""
-        name, view = self.dials["name"], self.read("rates").view
-        bars, top = self._bars(name), _STACKS[name]
-        scale = (_CHART.width - 30) / sum(bar.top for bar in self._bars("decaying"))
-        edges = _CHART.left + scale * np.cumsum([0, *(bar.top for bar in bars)])
+        """A copy of each bar in turn lies down at the end of a row."""
+        bars, colour, view = self._bars(), self._colour, self.read("rates").view
+        edges = _STACK.left + self._stack_scale * np.cumsum([0, *(bar.top for bar in bars)])
 
         def row(_: Reading, share: float) -> Iterator[Shape]:
             for t, bar in enumerate(bars):
                 if moved := ease(share, 0.7 * (t / len(bars)) ** 0.6, 0.7 * (t / len(bars)) ** 0.6 + 0.3):
                     upright = Box.around(view.to_page(bar.outline())).outline()
-                    lying = Box(edges[t], top, edges[t + 1], top + 44).outline()
+                    lying = _STACK._replace(left=edges[t], right=edges[t + 1]).outline()
                     outline = upright + moved * (lying - upright)
-                    yield Area(f"rate{t}", outline, colour=_OWN, tint=0.55 if t % 2 else 1)
+                    yield Area(f"rate{t}", outline, colour=colour, tint=0.55 if t % 2 else 1)
+            if edges[-1] > _STACK.centre[0]:
+                ends = ((x, _STACK.centre[1]) for x in (edges[-1] + 12, layout.RIGHT))
+                yield Arrow("on", next(ends), next(ends), 12, colour=colour, opacity=ramp(share, 0.9, 1))
 
-        return grow(self, f"stack.{name}", row, seconds)
+        return grow(self, f"stack.{self.dials['name']}", row, seconds)
 
     def name_total(self, words: Phrase) -> Move:
-        name = self.dials["name"]
-        label = Text("total", words, (_CHART.left, _STACKS[name] - 16), 38, fit=_CHART.width)
-        return self.reveal(f"stack.total_{name}", label)
+        label = Text("total", words, (_STACK.left, _STACK.bottom + 56), 42, fit=570, colour=self._colour)
+        return self.reveal(f"stack.total_{self.dials['name']}", label)
 
-    def name_schedule(self) -> Move:
-        return self.reveal("rates.term", self._beside_bars(Term("decay.term"), 0.95))
+    def ring_the_cloud(self) -> Move:
+        """A ring round the latest steps, and a dashed one where it began."""
+        best, colour = self.study.best, self._colour
+        away = np.hypot(*(self.study.runs["decaying"].points - best).T)
+        turn = np.linspace(0, 2 * np.pi, 91)
+        first = best + away[EARLY - _RECENT + 1 : EARLY + 1].max() * np.column_stack(
+            [np.cos(turn), np.sin(turn)]
+        )
 
-    def write_schedule(self, rule: Content) -> Move:
-        return self.reveal("rates.rule", self._beside_bars(rule, 0.66))
+        def rings(d: Reading) -> Iterator[Shape]:
+            last, at = int(d.decaying), (d.plot.centre[0], d.plot.top)
+            yield Line("first", first, 4, dashed=True, faint=True, colour=colour)
+            earlier, shown = Phrase("decay.earlier", step=EARLY), ramp(last, EARLY, 2 * EARLY)
+            yield Text(
+                "then", earlier, point(first[68]), 38, 0.5, True, halo=True, colour=colour, opacity=shown
+            )
+            yield Circle("ring", best, float(away[last - _RECENT + 1 : last + 1].max()), 5, colour=colour)
+            words = Phrase("decay.latest", steps=_RECENT)
+            yield Text("name", words, at, 38, 0.5, offset=(0, 48), halo=True, colour=colour)
 
-    def mark_stall(self) -> Move:
-        at = point(self.study.runs["hasty"].points[self.study.rows])
-        return self.note("stall", Phrase("decay.stalls"), at, colour=_OWN, size=44, nudge=(0, -130))
+        return self.reveal("plot.rings", rings, depth=TRAIL)
 
-    def sum_up(self) -> Move:
-        self.hide(*(f"chart.name_{name}" for name in _CHARTED))
-        self.turn(chart_box=_WIDE, **dict.fromkeys(_CHARTED, 0.0))
-        return self.fade_in("chart", "across.chart")
+    def line_up(self) -> Move:
+        """A column of two maps for each run: how it starts, and how it ends."""
+        labels: list[Shape] = []
+        side = 2.3 * np.abs(self.study.runs["large"].points[-LATE:] - self.study.best).max()
+        for stage, top, steps in ("early", 215, EARLY), ("late", 530, LATE):
+            words = Phrase(f"decay.{stage}_steps", steps=steps)
+            labels.append(Text(stage, words, (layout.LEFT, top + 160), 40, fit=250))
+            for index, name in enumerate(_CHARTED):
+                box = Box(345 + 506 * index, top, 831 + 506 * index, top + 295)
+                close = Window.centred(self.study.best, side, side).with_equal_scales(box)
+                window = window_on(self._trip, 1.1, box) if stage == "early" else close
+                self.put_map(f"{stage}_{name}", box, window, axes=False)
+        labels.append(Text("close", Phrase("decay.magnified"), (layout.LEFT, 740), 36, colour="muted"))
+        for name in _CHARTED:
+            run, at = self.study.runs[name], (self.dials[f"early_{name}_box"].centre[0], 190)
+            words = Phrase("decay.root_name" if run.decay else "decay.fixed", lr=run.lr)
+            labels.append(Text(name, words, at, 44, 0.5, fit=486, colour=_STYLES[name].colour))
+        maps = [f"{stage}_{name}" for stage in ("early", "late") for name in _CHARTED]
+        self.put("columns", labels)
+        self.hide("columns", *maps)
+        return self.fade_in("columns", *maps)
 
-    def retrace(self, seconds: float) -> Move:
-        return self.to(seconds, **dict.fromkeys(_CHARTED, steadily(0, self.study.steps)))
+    def replay(self, stage: str, seconds: float) -> Move:
+        def draw(name: str, d: Reading) -> Iterator[Shape]:
+            points = self.study.runs[name].points
+            places = points[: EARLY + 1] if stage == "early" else points[-LATE:]
+            if d[stage]:
+                yield from _walk(places[: math.ceil(d[stage] * len(places))], _STYLES[name], 20)
 
-    def describe_curves(self) -> Move:
-        view, labels = self.read("chart").view, list[Shape]()
-        for name, heights in self._heights.items():
-            words = Phrase(f"decay.{name}_name", lr=self.study.runs[name].lr)
-            at = _WIDE.right, float(view.to_page((0, heights[-1]))[1])
-            labels.append(Text(name, words, at, 42, middle=True, fit=510, colour=_COLOURS[name]))
-        return self.reveal("descriptions", labels)
+        self.add_dials(**{stage: 0.0})
+        for name in _CHARTED:
+            self.put(f"{stage}_{name}.run", partial(draw, name), depth=BALL)
+        return self.to(seconds, **{stage: steadily(0, 1)})
 
-    def _bars(self, name: str) -> list[Window]:
-        return [Window(t - 0.4, t + 0.4, 0, self.study.runs[name].rate(t)) for t in range(self.study.rows)]
+    def describe_runs(self) -> Move:
+        labels = []
+        for name in _CHARTED:
+            words, at = Phrase(f"decay.{name}_verdict"), (self.dials[f"late_{name}_box"].centre[0], 890)
+            bold, colour = name == "decaying", _STYLES[name].colour
+            labels.append(Text(name, words, at, 50, 0.5, bold=bold, colour=colour))
+        return self.reveal("verdicts", labels)
 
-    def _ground(self, plot: str) -> Callable[[Reading], Iterator[Shape]]:
-        """A close-up keeps the contours of the whole map, so that it cannot be taken for it."""
-        loss = self.study.data.least_squares
-        return lambda d: contours(loss, replace(d[plot], glide=None), levels_from=self._whole)
+    @property
+    def _colour(self) -> str:
+        return _STYLES[self.dials["name"]].colour
 
-    def _beside_bars(self, content: Content, height: float) -> Text:
-        at = 0.2 * self.study.rows, height * self.study.large_rate
-        return Text("words", content, at, 52, fit=530, colour=_OWN)
+    @property
+    def _stack_scale(self) -> float:
+        """Pixels to a unit of rate, so that the first epoch of the slow schedule nearly fills the row."""
+        return (_STACK.width - 60) / sum(map(self.study.runs["decaying"].rate, range(self.study.rows)))
+
+    def _bars(self) -> list[Window]:
+        run = self.study.runs[self.dials["name"]]
+        return [Window(t - 0.4, t + 0.4, 0, run.rate(t)) for t in range(self.study.rows)]
 
     def _path(self, d: Reading) -> Iterator[Shape]:
-        run, step, close = self.study.runs[d.name], d[d.name], d.plot.width < self._whole.width / 2
+        run, step, style = self.study.runs[d.name], d[d.name], _STYLES[d.name]
         last = int(step)
-        first = max(last - _RECENT + 1, 0) if close else 0
-        ball = between(
-            point(run.points[last]), point(run.points[min(last + 1, run.steps)]), ease(step % 1, 0.3)
-        )
-        places = np.vstack([run.points[first : last + 1], ball])
-        return cloud(places, Style(_COLOURS[d.name], STYLES["sgd"].marker), 0 if close else self.study.rows)
+        here, there = (point(run.points[min(t, run.steps)]) for t in (last, last + 1))
+        places = np.vstack([run.points[: last + 1], between(here, there, ease(step % 1, 0.3))])
+        if d.plot.width < self.study.trip:
+            return _walk(places[-_RECENT:], style, 14)
+        return _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
 
     def _curve(self, name: str, d: Reading) -> Iterator[Shape]:
         points = np.array(list(enumerate(self._heights[name])))[: int(d[name]) // self.study.rows + 1]
+        colour, marker = _STYLES[name]
         if d[name]:
-            yield Line("curve", points, 5, dashed=name == "large", colour=_COLOURS[name])
-            yield Dots("epochs", points, 14, colour=_COLOURS[name])
+            yield Line("curve", points, 6, colour=colour)
+            yield Dots("epochs", points, 16, marker, colour=colour)
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
         run = self.study.runs[d.name]
         label = Phrase("decay.scheduled_rate" if run.decay else "decay.fixed_rate")
         rate = float(f"{run.rate(int(d[d.name])):.2g}") if run.decay else d.rate
-        return gauge("rate", label, Numeral(rate), (_MAP.left + 20, _READOUT), _COLOURS[d.name])
+        return gauge("rate", label, Numeral(rate), (d.plot_box.left + 20, _READOUT), _STYLES[d.name].colour)
+
+
+def _walk(places: Array, style: Style, size: float = 28) -> Iterator[Shape]:
+    yield Line("path", places, 3.5, colour=style.colour, opacity=0.7)
+    yield Dots("visited", places, 11, colour=style.colour)
+    yield Ball("ball", point(places[-1]), size, style.marker, colour=style.colour)
 
 
 def _speeding_up(first: float, last: float, progress: float) -> float:
@@ -319,20 +417,14 @@ def _speeding_up(first: float, last: float, progress: float) -> float:
     return round(math.pow(first + 5, 1 - progress) * math.pow(last + 5, progress) - 5, 6)
 
 
-def _across(chart: str, words: Phrase, d: Reading) -> Iterator[Shape]:
-    box = d[f"{chart}_box"]
-    yield Text("across", words, (box.centre[0], box.bottom + 84), 36, 0.5, colour="muted")
-
-
 class ExactBoard(Board):
-    """Three parabolas: a run that diverges, the same on the schedule, and one at a good fixed rate."""
+    """A run that diverges and the same on the schedule. A good fixed rate takes the first one's place."""
 
     def __init__(self, runaway: Trace, good_rate: float) -> None:
         super().__init__()
-        again = partial(descend, runaway.objective, runaway.points[0], steps=2 * runaway.steps)
-        self.runs = runaway, again(runaway.lr, decay=True), again(good_rate)
-        self.groups = "lane0", "lane1", "lane2", "names"
-        reach, top = 1.2 * np.abs(runaway.points).max(), 1.25 * runaway.losses.max()
+        again = partial(descend, runaway.objective, runaway.points[0], steps=12)
+        self.runs = runaway, _until_near(again(runaway.lr, decay=True)), _until_near(again(good_rate))
+        reach, top = 1.15 * np.abs(runaway.points).max(), 1.25 * runaway.losses.max()
         window = Window(-reach, reach, -0.08 * top, top)
         for index, run in enumerate(self.runs):
             lane, box = f"lane{index}", _lane(index)
@@ -341,7 +433,9 @@ class ExactBoard(Board):
             self.put(f"{lane}.ground", graph(run.objective, window))
             self.put(f"{lane}.run", partial(_hops, Runner(run), f"step{index}"), depth=BALL)
             words = Phrase("decay.scheduled" if run.decay else "decay.fixed", lr=run.lr)
-            self.put(f"names.{lane}", Text("name", words, (box.centre[0], 200), 46, 0.5, fit=480))
+            self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 200), 48, 0.5, fit=620))
+        self.put("lane2.lengths", self._lengths)
+        self.hide("lane2", "name2")
 
     @property
     def view(self) -> Viewport:
@@ -349,22 +443,37 @@ class ExactBoard(Board):
 
     @property
     def bears_out_the_story(self) -> bool:
-        runaway, rescued, good = (run.losses[-1] for run in self.runs)
-        return bool(100 * max(good, rescued) < self.runs[0].losses[0] < runaway)
+        runaway, rescued, good = self.runs
+        arrives = abs(rescued.points[-1, 0]) <= _NEAR and good.steps < rescued.steps
+        return bool(arrives and runaway.losses[-1] > runaway.losses[0])
 
     def run(self, index: int, seconds: float) -> Move:
         return self.to(seconds, **{f"step{index}": steadily(0, self.runs[index].steps)})
 
     def give_result(self, index: int) -> Move:
-        words = Phrase(f"decay.{('diverges', 'rescued', 'converges')[index]}")
-        at = _lane(index).centre[0], 885
-        return self.reveal(
-            f"names.result{index}", Text("result", words, at, 54, 0.5, colour="ball"), depth=NOTES
-        )
+        steps, at = self.runs[index].steps, (_lane(index).centre[0], 895)
+        words = Phrase("decay.arrives", near=_NEAR, steps=steps) if index else Phrase("decay.diverges")
+        return self.reveal(f"name{index}.result", Text("result", words, at, 50, 0.5, fit=720, colour="ball"))
+
+    def _lengths(self, d: Reading) -> Iterator[Shape]:
+        """The good rate's first steps as bars, on the plot's own scale."""
+        top, lengths = d.lane2.top, np.abs(np.diff(self.runs[2].points[:, 0])).tolist()
+        yield Text("name", Phrase("decay.length"), (0, 0.92 * top), 40, 0.5, colour="ball")
+        for t, length in enumerate(lengths[: min(landed(d.step2), 4)]):
+            y = (0.81 - 0.1 * t) * top
+            bar = Window(-6, length - 6, y - 0.03 * top, y + 0.03 * top)
+            yield Area("bar", bar.outline(), colour="ball")
+            number = Numeral(float(f"{length:.2g}"))
+            yield Text(f"length{t}", number, (length - 5.4, y), 36, middle=True, colour="ball")
+
+
+def _until_near(run: Trace) -> Trace:
+    near = np.flatnonzero(np.abs(run.points[:, 0]) <= _NEAR)
+    return run.continued(int(near[0])) if len(near) else run
 
 
 def _lane(index: int) -> Box:
-    return Box(160 + 600 * index, 270, 610 + 600 * index, 760)
+    return Box(170 + 900 * (index % 2), 250, 890 + 900 * (index % 2), 780)
 
 
 def _hops(runner: Runner, dial: str, d: Reading) -> Iterator[Shape]:

@@ -26,10 +26,10 @@ def distances(lr, schedule="fixed", start=(0, 1)):
 
 
 @pytest.mark.parametrize(
-    ("name", "run"), [("large", (0.15,)), ("small", (0.02,)), ("decaying", (0.15, "root"))]
+    ("name", "run"), [("large", (0.15,)), ("small", (0.01,)), ("decaying", (0.15, "root"))]
 )
 def test_each_curve_is_that_of_a_typical_shuffle(name, run):
-    drawn = 10 ** beat_ends("decay")["moral"].shapes[f"chart.{name}/curve"].points[1:, 1]
+    drawn = 10 ** beat_ends("decay")["calm"].shapes[f"chart.{name}/curve"].points[1:, 1]
     assert drawn == pytest.approx(distances(*run)[:, 15])
     for epochs in slice(1), slice(10, None):
         assert drawn[epochs].mean() == pytest.approx(distances(*run)[epochs].mean(), rel=0.2)
@@ -54,11 +54,24 @@ def test_no_fixed_rate_is_both_as_fast_and_as_calm_as_the_schedule(start, first_
         assert fixed[0] > 2 * scheduled[0] or fixed[-1] > 2 * scheduled[-1]
 
 
-@pytest.mark.parametrize("first_rate", [0.15, 0.17, 0.2])
-def test_the_schedules_last_rate_held_fixed_ends_as_calm_but_starts_slowly(first_rate):
-    scheduled, fixed = distances(first_rate, "root"), distances(first_rate * SCHEDULES["root"][-1])
-    assert fixed[-1].mean() == pytest.approx(scheduled[-1].mean(), rel=0.25)
-    assert fixed[2].mean() > 10 * scheduled[2].mean()
+@pytest.mark.parametrize("lr", [0.0075, 0.01, 0.012])
+def test_a_tiny_fixed_rate_ends_about_as_calm_as_the_schedule_but_starts_slowly(lr):
+    scheduled, fixed = distances(0.15, "root"), distances(lr)
+    assert scheduled[-1].mean() < fixed[-1].mean() < 1.6 * scheduled[-1].mean()
+    assert fixed[2].mean() > 8 * scheduled[2].mean()
+
+
+def test_the_steps_at_a_fixed_rate_do_not_die_away():
+    bars = beat_ends("decay")["large"].shapes["lengths.bars/bars"].points
+    lengths = bars[bars[:, 1] > 0, 1]
+    assert lengths[-100:].mean() == pytest.approx(lengths[20:120].mean(), rel=0.2)
+
+
+def test_the_ring_holds_the_latest_steps_and_shrinks():
+    shapes = beat_ends("decay")["calm"].shapes
+    radius, first = shapes["plot.rings/ring"].radius, shapes["plot.rings/first"].points[0]
+    assert np.linalg.norm(shapes["plot.run/visited"].points - BEST, axis=1).max() <= radius + 1e-9
+    assert radius < np.linalg.norm(first - BEST) / 4
 
 
 def test_halving_stalls_in_every_shuffle():
@@ -75,33 +88,29 @@ def test_the_fans_are_the_examples_steps_at_half_the_rate():
     assert shapes["close.fan/mean"].end == pytest.approx(BEST)
 
 
-def test_without_noise_the_schedule_rescues_a_run_and_so_does_a_fixed_rate():
-    shapes = beat_ends("decay")["needless"].shapes
-    rates = np.full(3, 1.15), 1.15 * SCHEDULES["root"][:6], np.full(6, 0.2)
-    ends = [shapes[f"lane{index}.run/ball"].at[0] for index in range(3)]
-    assert ends == pytest.approx([-10 * np.prod(1 - 2 * each) for each in rates])
-    assert abs(ends[0]) > 10 > 1 > max(np.abs(ends[1:]))
-
-
-def test_plain_descent_at_the_same_rate_falls_through_the_noise():
-    design = np.column_stack([np.ones(20), DATA.x])
-    shrink = np.eye(2) - 0.15 * 2 * design.T @ design / 20
-    away = [np.linalg.norm(np.linalg.matrix_power(shrink, t) @ ((0, 1) - BEST)) for t in range(21)]
-    assert 10 ** beat_ends("decay")["blame"].shapes["chart.plain/curve"].points[:, 1] == pytest.approx(away)
-    assert away[-1] < distances(0.15).min() / 10
-
-
-def test_the_rows_of_rates_are_their_totals_on_one_scale():
+def test_without_noise_the_schedule_rescues_a_run_but_a_good_fixed_rate_arrives_sooner():
     ends = beat_ends("decay")
-    halved, root = (
-        np.ptp([ends["fast"].shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
-        for name in ("hasty", "decaying")
-    )
-    assert root / halved == pytest.approx(SCHEDULES["root"][:20].sum() / SCHEDULES["halved"][:20].sum())
+    assert ends["rescue"].shapes["lane0.run/ball"].at[0] == pytest.approx(-10 * 1.3**2)
+    for lane, rates, steps in (1, 1.15 * SCHEDULES["root"], 6), (2, 0.4 * SCHEDULES["fixed"], 5):
+        away = 10 * np.abs(np.cumprod(1 - 2 * rates))
+        said = dict(ends["needless"].shapes[f"name{lane}.result/result"].content.values)
+        assert said["steps"] == steps == 1 + (away <= said["near"]).argmax()
+    lengths = [ends["needless"].shapes[f"lane2.lengths/length{t}"].content.value for t in range(4)]
+    assert lengths == pytest.approx(8 * 0.2 ** np.arange(4))
+
+
+def test_the_rows_of_rates_and_the_total_needed_are_on_one_scale():
+    ends, errors = beat_ends("decay"), DATA.x - DATA.y
+    needed = np.linalg.norm(BEST - (0, 1)) / np.hypot(2 * errors.mean(), 2 * (errors * DATA.x).mean())
+    scale = np.ptp(ends["total"].shapes["needed/track"].points[:, 0]) / needed
+    for beat, name, schedule in ("total", "hasty", "halved"), ("root", "decaying", "root"):
+        width = np.ptp([ends[beat].shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
+        assert width / scale == pytest.approx(0.15 * SCHEDULES[schedule][:20].sum())
+    assert ends["total"].values["needed"] == pytest.approx(needed)
     assert ends["total"].values["total"] == pytest.approx(0.15 * SCHEDULES["halved"].sum())
 
 
-@pytest.mark.parametrize("edit", [("small_rate=0.02", "small_rate=0.1"), ("good_rate=0.2", "good_rate=1.1")])
+@pytest.mark.parametrize("edit", [("small_rate=0.01", "small_rate=0.1"), ("good_rate=0.4", "good_rate=1.1")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("decay", edit), "decay")
 
