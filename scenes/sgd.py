@@ -1,7 +1,8 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import CLOSE, RACE_EPOCHS, SgdBoard, Study
+from gd_scenes.pictures.sgd import SgdBoard, Study
 from gd_video import LectureScene
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 
@@ -24,19 +25,23 @@ class StochasticDescent(LectureScene):
         board.settle([board.write("mean", Phrase("sgd.loss_is"))])
         with self.beat("sgd.question", rows=rows):
             self.cue()
-            self.play(board.read_all(3.4))
-        with self.beat("sgd.own", rows=rows):
+            self.play(board.read_all(3))
+            self.play(board.to(1.4, leap=steadily(0, 1)))
+        with self.beat("sgd.own"):
+            self.play(board.fade_out("plot.start", "data.line", "data.lit"))
+            board.turn(leap=0.0, lit=(), read_so_far=0)
+            self.play(board.fade_in("plot.start", "data.line", "data.lit"))
             self.play(board.draw_arrows(1, 1.4), board.state_scale())
             self.play(board.show_parts(1.2), *(board.write_part(name) for name in "bw"))
             self.wait(1.2)
-            self.cue()
+        with self.beat("sgd.fan", rows=rows):
             self.play(board.fade_out("plot.parts"))
             self.play(board.draw_arrows(2, 1.4))
             self.cue()
             self.play(board.draw_arrows(rows, 3))
         with self.beat("sgd.average"):
             self.play(board.panel.clear("b", "w"))
-            self.play(board.write("full", Phrase("sgd.full_is", rows=rows), colour="slope"))
+            self.play(board.write("full", Phrase("sgd.full_is", rows=rows)))
             self.play(board.average(range(rows), 2.4))
             self.play(board.name_full_gradient())
         with self.beat("sgd.guess"):
@@ -45,6 +50,7 @@ class StochasticDescent(LectureScene):
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
             self.play(board.panel.clear(), board.clear_notes("plot.arrows", "plot.mean", "plot.start"))
+            self.play(board.frame_the_path(gradients=3))
             self.play(*board.start_sgd(), board.write("rule", "(b, w) <- (b, w) - eta slope(g_i)"))
             self.play(board.step_single(1, 1.8))
             self.cue()
@@ -57,45 +63,45 @@ class StochasticDescent(LectureScene):
             self.play(board.name_epoch())
 
     def explain_the_noise(self, board: SgdBoard, study: Study) -> None:
-        with self.beat("sgd.settle", epochs=study.epochs):
+        with self.beat("sgd.settle"):
             self.play(*board.close_in())
             self.play(board.wander(3.6))
             self.play(board.name_cloud())
         with self.beat("sgd.kick"):
             self.play(board.fade_out("plot.cloud", "data.line", "count", "term"))
-            self.play(board.stand_at_the_minimum())
+            self.play(board.stand_at_the_minimum(), board.name_kicks())
             self.play(board.draw_arrows(1, 1.4))
             self.cue()
             self.play(board.draw_arrows(study.rows, 2.6))
-        steps = study.batches(study.mini_batch).steps_per_epoch
-        with self.beat("sgd.mini", size=study.mini_batch, steps=steps):
-            self.play(board.panel.clear())
-            self.play(board.name_mini_batch(), board.average_mini_batch(2))
-            self.cue()
-            self.play(board.fade_out("plot.mean"), board.scatter_mini_batches(2.4))
+        with self.beat("sgd.group", size=study.mini_batch):
+            self.play(board.panel.clear(), board.fade_out("scale"))
+            self.play(board.name_mini_batch(), board.average_mini_batch(3))
+        with self.beat("sgd.calmer", size=study.mini_batch):
+            self.play(board.fade_out("plot.mean", "plot.arrows", "term"))
+            self.play(*board.recall_the_cloud())
+            self.play(board.step_on_mini_batches(4))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
-        rows, many = study.rows, len(study.many)
+        rows, many, both = study.rows, len(study.many), ("full", "single")
         with self.beat("sgd.few", rows=rows):
-            self.play(board.fade_out("data", "plot", "term"))
-            self.play(board.open_chart("few"))
-            self.play(board.trace("few", "single", RACE_EPOCHS * rows, 2.6))
+            self.play(board.fade_out("data", "plot", "key"))
+            self.play(board.line_up(study.few, *both))
             self.cue()
-            self.play(board.trace("few", "full", RACE_EPOCHS * rows, 3))
-            self.play(board.mark_overtaking("few"))
-            self.wait(1.2)
-        with self.beat("sgd.large", many=many):
-            self.play(board.fade_out("few.note"), board.make_room())
-            self.play(board.open_chart("many"))
-            self.play(*(board.trace("many", name, RACE_EPOCHS * rows, 3) for name in ("single", "full")))
-        with self.beat("sgd.wait", many=many):
-            self.play(board.fade_out("few", "names.few"))
-            self.play(*board.widen(3.8))
-            self.play(board.mark_overtaking("many"))
-        reads = {name: study.read_until_close(name) for name in ("single", "full")}
-        with self.beat("sgd.saving", near=CLOSE, **reads):
-            self.play(board.draw_threshold(), board.mark_close("single", 1.6))
-            self.play(board.mark_close("full", 1.6))
+            self.play(board.read_on(rows, 3.4, *both))
+            self.play(board.to(0.8, leap=1.0))
+        with self.beat("sgd.large", rows=rows, many=many):
+            self.play(board.fade_out("race", *both))
+            board.turn(leap=0.0)
+            self.play(board.line_up(study.many, *both))
+            self.cue()
+            self.play(board.read_on(rows, 4.4, *both))
+        with self.beat("sgd.wait", many=many, times=many // rows):
+            self.play(board.read_on(many, 4.4, "full"))
+            self.play(board.to(0.8, leap=1.0))
         with self.beat("sgd.verdict"):
-            self.play(board.lift_chart())
+            self.play(board.fade_out("race", *both))
+            board.turn(leap=0.0)
+            self.play(board.line_up(study.many, *both, "mini"))
+            self.play(board.read_on(rows * study.mini_batch, 4.4, *both, "mini"))
+            self.cue()
             self.play(board.state_moral(Phrase("sgd.moral")))

@@ -1,4 +1,4 @@
-"""Each example's gradient on the contours of the loss, and charts of runs that read one or all."""
+"""Each example's gradient on the contours of the loss, and lines that read one, a few or all."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -21,9 +21,10 @@ from gd_core.frames import (
     rows_of,
     sticks,
 )
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
+from gd_core.valleys import best_rate
 from gd_video import Board
 from gd_video.picture import (
     BALL,
@@ -37,21 +38,15 @@ from gd_video.picture import (
     gauge,
     grow,
     layout,
+    side_by_side,
     steadily,
 )
 
 _DATA, _MAP, _BAR = Box(150, 190, 760, 540), Box(920, 190, 1800, 870), Box(layout.LEFT, 650, 760, 670)
-_WIDE, _FEW, _MANY = Box(150, 290, 1810, 820), Box(150, 290, 660, 820), Box(810, 290, 1810, 820)
-_STYLES = {"full": STYLES["gd"], "single": STYLES["sgd"]}
 _OWN, _MINI = STYLES["sgd"].colour, "ink"
-# For each run on the charts: where its name begins, and its curve's width and depth.
-_CURVES = {"single": (layout.LEFT, 4, TRAIL), "full": (520, 7, BALL)}
+_COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
 # Gradients are drawn this many times too short.
 _SHRUNK = 5
-#: The runs on the charts last this long.
-RACE_EPOCHS = 4
-#: A run is close once it has come this near the minimum.
-CLOSE = 0.5
 
 
 @dataclass(frozen=True)
@@ -81,35 +76,31 @@ class Study:
     def single(self) -> Trace:
         return self.run(self.few, 1, self.epochs)
 
+    @cached_property
+    def mini(self) -> Trace:
+        return self.run(self.few, self.mini_batch, self.epochs)
+
     def plain(self, data: Dataset) -> Trace:
-        """Plain descent at its best rate: 2 over the sum of the greatest and the least curvature."""
-        lr = 2 / float(np.trace(data.least_squares.hessian()))
-        return descend(data.least_squares, self.start, lr, RACE_EPOCHS)
+        """One step of plain descent at its best rate."""
+        return descend(data.least_squares, self.start, best_rate(data.least_squares), 1)
 
-    def distances(self, data: Dataset, name: str) -> Array:
-        """How far the run "full" or "single" is from the minimum, after each example read."""
-        size, run = (len(data), self.plain(data)) if name == "full" else (1, self.run(data, 1, RACE_EPOCHS))
-        away: Array = np.hypot(*(run.points - data.least_squares.centre).T)
-        return away.repeat(size)[: RACE_EPOCHS * len(data) + 1]
-
-    def read_until_close(self, name: str) -> int:
-        """How many of the many examples a run has read when it first comes close."""
-        return int((self.distances(self.many, name) <= CLOSE).argmax())
+    def racers(self, data: Dataset) -> dict[str, tuple[Trace, int]]:
+        """An epoch of each method, and how many examples it reads for a step."""
+        sizes = {"single": 1, "mini": self.mini_batch}
+        runs = {name: (self.run(data, size, 1), size) for name, size in sizes.items()}
+        return {"full": (self.plain(data), len(data)), **runs}
 
     @property
     def bears_out_the_story(self) -> bool:
-        """SGD is soon close but ends in a cloud. Plain descent is late, but ends closer."""
+        """SGD is soon close but ends in a cloud, which mini-batches shrink."""
         best = self.few.least_squares.centre
         journey, radius = math.dist(self.start, best), cloud_radius(self.single.points[self.rows :], best)
         if self.single.stopped_early or not journey / 100 < radius < journey / 5:
             return False
-        few, many = (self.distances(data, "single") for data in (self.few, self.many))
-        plain = max(self.distances(data, "full")[-1] for data in (self.few, self.many))
-        return bool(
-            max(few[self.rows], many[self.rows]) < journey / 4
-            and plain < min(few[-1], np.median(many))
-            and 0 < 10 * self.read_until_close("single") < self.read_until_close("full")
-        )
+        early = [self.single, self.run(self.many, 1, 1), self.run(self.many, self.mini_batch, 1)]
+        places = [self.plain(self.few).points[1], *(run.points[self.rows] for run in early)]
+        calmer = cloud_radius(self.mini.points[2 * self.rows :], best) < radius / 2
+        return calmer and all(math.dist(place, best) < journey / 4 for place in places)
 
 
 class SgdBoard(NoisyMaps, Board):
@@ -121,9 +112,9 @@ class SgdBoard(NoisyMaps, Board):
     def __init__(self, study: Study) -> None:
         super().__init__(study.few)
         self.study, self.best = study, study.few.least_squares.centre
-        self.runs = (study.single,)
+        self.runs, self._plain = (study.single,), Runner(study.plain(study.few))
         self.panel = Panel(self, first_row=9.6, left=layout.LEFT)
-        self.add_dials(taken=0.0, read_so_far=0, lit=())
+        self.add_dials(leap=0.0, taken=0.0, batched=0, read_so_far=0, lit=())
         self.add_dials(foot=study.start, scale=1 / _SHRUNK, drawn=0.0, averaged=(), merged=0.0)
         # The outermost two come first, since they disagree most.
         self._order = [study.rows - 1, *range(study.rows - 1)]
@@ -136,11 +127,11 @@ class SgdBoard(NoisyMaps, Board):
         tips = study.start + self._vectors(self.read())
         # There is room on the left for the full gradient's name.
         self.put_map("plot", _MAP, window_on(np.vstack([tips, tips - (1.7, 0), self.best]), 1.2, _MAP))
-        self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, -50))])
+        self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, 50))])
         self.put("plot.arrows", self._arrows, depth=TRAIL)
         self.put("plot.mean", self._mean, depth=STEP)
         self.put("bar.count", lambda d: _bar(_BAR, d.read_so_far, len(d.examples)))
-        self.put("plot.start", Ball("ball", study.start, colour="ball"), depth=BALL)
+        self.put("plot.start", self._plain_step, depth=BALL)
         self.put("data.line", self._line, depth=STEP)
 
     def read_all(self, seconds: float) -> Move:
@@ -204,11 +195,10 @@ class SgdBoard(NoisyMaps, Board):
         return self.to(seconds, merged=partial(ease, start=0.15))
 
     def name_full_gradient(self) -> Move:
-        x, y = point(self.study.start + self._vectors(self.read()).mean(axis=0))
-        words = Text("name", Phrase("sgd.full_gradient"), (x, y), 36, 1, True, (-84, 0), 210, halo=True)
-        return self.reveal(
-            "plot.note_full", (Line("leader", ((x - 0.08, y), (x - 0.65, y)), 3), words), depth=NOTES
-        )
+        tip = point(self.study.start + self._vectors(self.read()).mean(axis=0))
+        words = Text("name", Phrase("sgd.full_gradient"), tip, 38, 1, True, (-30, 0), 250, halo=True)
+        self.turn(lit=())
+        return self.reveal("plot.note_full", words, depth=NOTES)
 
     def pick_at_random(self, count: int, seconds: float) -> Move:
         batches = self.study.batches(1)
@@ -239,8 +229,11 @@ class SgdBoard(NoisyMaps, Board):
         self.put("plot.gradient", gradient, depth=STEP)
         return [self.reveal("plot.path", path, depth=BALL), self.reveal("count", count)]
 
-    def frame_the_path(self) -> Move:
-        return self.to(1.0, plot=window_on(self.study.single.points, 1.25, _MAP))
+    def frame_the_path(self, gradients: int = 0) -> Move:
+        """With room for so many of its first gradients."""
+        run = self.study.single
+        tips = run.points[:gradients] + run.gradients[:gradients] / _SHRUNK - (0.3, 0)
+        return self.to(1.0, plot=window_on(np.vstack([run.points, tips]), 1.15, _MAP))
 
     def step_single(self, last: int, seconds: float) -> Move:
         """Step on, with the example behind each step lit."""
@@ -300,6 +293,10 @@ class SgdBoard(NoisyMaps, Board):
         shown = {f"fade:{layer}": 1.0 for layer in ("plot.arrows", "plot.mean", "data.line")}
         return self.to(1.0, plot=self._round_the_minimum(np.abs(kicks).max()), **shown)
 
+    def name_kicks(self) -> Move:
+        words = Phrase("sgd.kicks")
+        return self.reveal("scale", Text("kicks", words, (_MAP.right, _MAP.top - 20), 38, 1, colour=_OWN))
+
     def name_mini_batch(self) -> Move:
         names = (Phrase("sgd.one"), _OWN), (Term("sgd.mini_batch", size=self.study.mini_batch), _MINI)
         key: list[Shape] = []
@@ -316,114 +313,104 @@ class SgdBoard(NoisyMaps, Board):
         )
         return self.average(max(batches, key=lambda rows: kicks[rows].min()).tolist(), seconds)
 
-    def scatter_mini_batches(self, seconds: float) -> Move:
-        ends = self.best + self._mini_kicks
-        self.turn(lit=())
-        return grow(
-            self,
-            "plot.note_ends",
-            lambda _, share: [Dots("ends", ends[: math.ceil(share * len(ends))], 10)],
-            seconds,
-        )
-
-    def open_chart(self, chart: str) -> Move:
-        """The chart of "few" or "many". Both begin with the same axes."""
-        study, data = self.study, self._data(chart)
-        window = Window(0, 1.04 * RACE_EPOCHS * study.rows, -0.1, 1.1 * math.dist(study.start, self.best))
-        axes = Axes("axes", up=Phrase("sgd.distance"), grid=False, counts=True)
-        self.add_plot(chart, _WIDE if chart == "few" else _MANY, window, axes, hidden=True)
-
-        def names(d: Reading) -> Iterator[Shape]:
-            box, title = d[f"{chart}_box"], Phrase("sgd.examples", rows=len(data))
-            yield Text("title", title, (box.right - 20, box.top + 0.36 * box.height), 54, 1)
-            yield Text(
-                "across", Phrase("sgd.read"), (box.centre[0], box.bottom + 84), 36, 0.5, colour="muted"
-            )
-
-        self.put(f"names.{chart}", names, hidden=True)
-        return self.fade_in(chart, f"names.{chart}")
-
-    def trace(self, chart: str, name: str, last: int, seconds: float) -> Move:
-        """Draw a run's distance from the minimum until it has read so many examples."""
-        away, dial = self.study.distances(self._data(chart), name), f"{chart}_{name}"
-        (colour, marker), (left, width, depth) = _STYLES[name], _CURVES[name]
-        # Each distance holds until the next example has been read.
-        stairs = np.column_stack([np.arange(len(away)).repeat(2)[1:], away.repeat(2)[:-1]])
-
-        def curve(d: Reading) -> Iterator[Shape]:
-            so_far = stairs[: 2 * round(d[dial]) + 1]
-            yield Line("curve", so_far, width, colour=colour)
-            yield Dot("now", point(so_far[-1]), 22, marker, colour=colour)
-
-        self.add_dials(**{dial: 0.0})
-        self.put(f"{chart}.{name}", curve, depth=depth)
-        words = Phrase(f"sgd.{name}_key", lr=self.study.lr)
-        self.put(f"key.{name}", Text("name", words, (left, 190), 42, fit=600, colour=colour))
-        return self.to(seconds, **{dial: steadily(0, last)})
-
-    def mark_overtaking(self, chart: str) -> Move:
-        words, last = Phrase("sgd.overtakes"), RACE_EPOCHS * len(self._data(chart))
-        return self.reveal(
-            f"{chart}.note", Text("words", words, (last, 0), 44, 1, offset=(0, -118), colour="ball")
-        )
-
-    def make_room(self) -> Move:
-        return self.to(1.0, few_box=_FEW)
-
-    def widen(self, seconds: float) -> list[Move]:
-        """Stretch the second chart's axis to whole epochs of its own, and let its runs read on."""
-        last, window = RACE_EPOCHS * len(self.study.many), self.dials["many"]
-        read, wide = (
-            steadily(self.dials["many_full"], last),
-            replace(window, left=-0.02 * last, right=1.04 * last),
-        )
+    def recall_the_cloud(self) -> list[Move]:
+        """The single examples' cloud, faintly, and over it the latest steps on mini-batches."""
+        run, first = self.study.mini, self.study.mini.steps // 2
+        places = self.study.single.points[self.study.rows :]
+        key = [("sgd.steps_on_one", _OWN, 0.45), ("sgd.steps_on_few", _MINI, 1)]
+        marks: list[Shape] = []
+        for y, (words, colour, opacity) in zip((780, 850), key, strict=True):
+            name = Phrase(words, size=self.study.mini_batch)
+            marks.append(Dot("key", (layout.LEFT + 14, y), 20, colour=colour, opacity=opacity))
+            marks.append(Text(words, name, (layout.LEFT + 50, y), middle=True, fit=690, colour=colour))
+        self.turn(batched=first, lit=())
         return [
-            self.to(seconds, many=lambda t: window.towards(wide, ease(t, 0, 0.3))),
-            self.to(0.3 * seconds, many_box=_WIDE),
-            self.to(seconds, **dict.fromkeys(("many_full", "many_single"), lambda t: read(ramp(t, 0.3, 1)))),
+            self.to(1.0, plot=self._round_the_minimum(np.abs(places - self.best).max())),
+            self.reveal("plot.earlier", Dots("cloud", places, 10, colour=_OWN, opacity=0.45), depth=TRAIL),
+            self.reveal(
+                "plot.mini", lambda d: [Dots("cloud", run.points[first : d.batched + 1], 11)], depth=BALL
+            ),
+            self.reveal("key", marks),
         ]
 
-    def draw_threshold(self) -> Move:
-        ends = (0, CLOSE), (self.dials["many"].right, CLOSE)
-        return self.reveal("many.threshold", Line("near", ends, 3, dashed=True), depth=NOTES)
+    def step_on_mini_batches(self, seconds: float) -> Move:
+        first, last = self.dials["batched"] + 1, self.study.mini.steps
+        batches = self.study.batches(self.study.mini_batch)
 
-    def mark_close(self, name: str, seconds: float) -> Move:
-        """Point at where a run first comes close, and say how much it had read."""
-        read, colour = self.study.read_until_close(name), _STYLES[name].colour
-        at = read + 0.035 * self.dials["many"].width, 1.3
-        lines = Phrase("sgd.within", near=CLOSE), Phrase("sgd.after", count=read)
+        def step(progress: float) -> int:
+            return int(first + (last - first) * progress**2)
 
-        def mark(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("leader", at, between(at, (read, CLOSE), share), 4, 8)
-            for index, words in enumerate(lines):
-                offset = -30, -76 + 56 * index
-                yield Text(
-                    f"line{index}", words, at, 46, offset=offset, fit=320, colour=colour, opacity=share
-                )
+        return self.to(seconds, batched=step, lit=lambda t: tuple(batches.rows(step(t) - 1)))
 
-        return grow(self, f"many.close_{name}", mark, seconds, NOTES)
+    def line_up(self, data: Dataset, *names: str) -> Move:
+        """A plot of the data for each method. The dial NAME_read is how many examples it has read."""
+        racers, window = self.study.racers(data), data_window(self.study.many, [self.study.start])
+        width, order = (layout.RIGHT - layout.LEFT + 60) / len(names), Batches(data, 1, self.study.seed)
+        rows = rows_of(data)[[order.rows(step)[0] for step in range(len(data))]]
+        for index, name in enumerate(names):
+            left, bottom = layout.LEFT + index * width, 740 if len(names) == 2 else 590
+            box = Box(left, 230, left + width - 60, bottom)
+            if self.has(name):
+                self.turn(**{f"{name}_box": box})
+            else:
+                self.add_plot(name, box, window)
+            self.add_dials(**{f"{name}_read": 0.0})
+            self.put(f"{name}.fit", partial(self._racer, name, *racers[name], rows))
+            self.put(f"race.{name}", partial(self._progress, name, *racers[name], len(data)))
+        self.hide("race", *names)
+        return self.fade_in("race", *names)
 
-    def lift_chart(self) -> Move:
-        return self.to(1.0, many_box=_WIDE._replace(bottom=680))
+    def read_on(self, count: int, seconds: float, *names: str) -> Move:
+        """Let these methods read on, at one pace, until they have read so many examples."""
+        dials = [f"{name}_read" for name in names]
+        return self.to(seconds, **{dial: steadily(self.dials[dial], count) for dial in dials})
+
+    def _racer(self, name: str, run: Trace, size: int, rows: Array, d: Reading) -> Iterator[Shape]:
+        read, many = int(d[f"{name}_read"]), len(rows) > self.study.rows
+        line = (
+            between(self.study.start, point(run.points[1]), d.leap)
+            if name == "full"
+            else point(run.points[read // size])
+        )
+        yield Line("frame", d[name].outline(), 4, colour="grid")
+        yield Dots("rows", rows[read:], 9 if many else 18, colour="muted", opacity=0.3 if many else 0.6)
+        dots = Dots("read", rows[:read], 20 - 10 * ramp(read, self.study.rows, 200), colour="slope")
+        fit = Line("line", line_across(line, d[name]), 9, colour=_COLOURS[name])
+        # A crowd of dots would hide the line, and the line would hide some of a few.
+        crowded = read > self.study.rows
+        yield from (
+            (dots, replace(fit, name="edge", width=15, colour="paper"), fit) if crowded else (fit, dots)
+        )
+
+    def _progress(self, name: str, run: Trace, size: int, total: int, d: Reading) -> Iterator[Shape]:
+        box, read, colour = d[f"{name}_box"], int(d[f"{name}_read"]), _COLOURS[name]
+        words = Phrase(f"sgd.{name}_key", lr=run.lr, size=size)
+        yield Text("name", words, (box.centre[0], 200), 44, 0.5, fit=box.width, colour=colour)
+        yield from _bar(Box(box.left, box.bottom + 72, box.right, box.bottom + 96), read, total)
+        steps = Phrase("sgd.taken"), Numeral(read // size)
+        yield from side_by_side(steps, (box.left, box.bottom + 156), size=46, colour=colour)
+
+    def _plain_step(self, d: Reading) -> Iterator[Shape]:
+        yield from self._plain.trail(landed(d.leap), d.view)
+        yield from self._plain.stride(d.leap)
+        yield from self._plain.ball(d.leap, d.view)
 
     @cached_property
     def _mini_kicks(self) -> Array:
         batches, kicks = self.study.batches(self.study.mini_batch), self._vectors(self.read())
         return np.array([kicks[batches.rows(step)].mean(axis=0) for step in range(60)])
 
-    def _data(self, chart: str) -> Dataset:
-        return self.study.few if chart == "few" else self.study.many
-
     def _place(self, d: Reading) -> Point:
         """The line on show: the minimum if the arrows are there, and otherwise the ball, even in a hop."""
+        if d.batched:
+            return point(self.study.mini.points[d.batched])
         if d.scale < 0:
             return self.best
-        return next(
-            ball.at for ball in Runner(self.study.single).ball(d.taken, d.view) if isinstance(ball, Dot)
-        )
+        runner, step = (self._plain, d.leap) if d.leap else (Runner(self.study.single), d.taken)
+        return next(ball.at for ball in runner.ball(step, d.view) if isinstance(ball, Dot))
 
     def _line(self, d: Reading) -> Iterator[Shape]:
-        colour = "ball" if d["fade:plot.start"] else _OWN
+        colour = "ball" if d["fade:plot.start"] else _MINI if d.batched else _OWN
         yield Line("line", line_across(self._place(d), d.data), colour=colour)
 
     def _round_the_minimum(self, reach: float) -> Window:
@@ -444,7 +431,7 @@ class SgdBoard(NoisyMaps, Board):
         vectors = self._vectors(d)
         for index, row in enumerate(self._order):
             tip, alone = point(d.foot + ramp(d.drawn, index, index + 1) * vectors[row]), d.lit == (row,)
-            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.2
+            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.16 if d.scale < 0 else 0.3
             width = 6 if alone or d.scale < 0 else 3.5
             arrow = Arrow(f"own{row}", d.foot, tip, width, colour=colour, opacity=opacity)
             # A label has room only while the others are few, or when they are faint and this one is steep.
@@ -453,9 +440,9 @@ class SgdBoard(NoisyMaps, Board):
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
         if d.averaged and d.merged:
-            vectors, colour = self._vectors(d)[list(d.averaged)], "slope" if d.scale > 0 else _MINI
+            vectors = self._vectors(d)[list(d.averaged)]
             for tip in d.foot + vectors + d.merged * (vectors.mean(axis=0) - vectors):
-                yield Arrow("mean", d.foot, point(tip), 3.5 + 6 * d.merged**4, colour=colour)
+                yield Arrow("mean", d.foot, point(tip), 3.5 + 6 * d.merged**4)
 
 
 def _named(arrow: Arrow, name: str) -> Iterator[Shape]:
@@ -470,4 +457,4 @@ def _bar(box: Box, count: int, total: int) -> Iterator[Shape]:
     yield Area("all", box.outline(), colour="grid")
     yield Area("read", box._replace(right=box.left + box.width * count / total).outline(), colour="slope")
     yield from gauge("count", Phrase("sgd.seen"), Numeral(count), (box.left, box.top - 18), "slope")
-    yield Text("total", Phrase("sgd.total", total=total), (box.right, box.top - 18), align=1)
+    yield Text("total", Phrase("sgd.total", total=total), (box.right, box.top - 18), 34, 1, colour="muted")

@@ -70,41 +70,52 @@ def test_the_first_arrows_parts_are_those_that_are_written():
     assert 5 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[-1]])
 
 
-def test_mini_batches_kick_less_than_half_as_far():
-    ends = shown("mini", "plot.note_ends").points - BEST
-    assert np.mean(ends**2) < np.mean((0.06 * gradients(BEST)) ** 2) / 4
+def test_the_mini_batchs_kick_is_the_mean_of_its_lit_examples():
+    rows = np.isin(FEW.x, shown("group", "data.lit/lit").points[:, 0])
+    assert rows.sum() == 5
+    assert vector(shown("group", "plot.mean")) == pytest.approx(-0.06 * gradients(BEST)[rows].mean(axis=0))
 
 
 def away(data, *run):
     return np.linalg.norm(path(*run, data=data) - np.polyfit(data.x, data.y, 1)[::-1], axis=1)
 
 
+def test_the_smaller_cloud_is_that_of_a_typical_run_on_mini_batches():
+    assert shown("calmer", "plot.mini/cloud").points == pytest.approx(path(5, 0.06, 64)[32:])
+    for seed in range(10):
+        assert away(FEW, 5, 0.06, 64, seed)[32:].mean() < away(FEW, 1, 0.06, 320, seed)[20:].mean() / 2
+
+
 @pytest.mark.parametrize(
-    ("layer", "data", "size"),
+    ("beat", "name", "data", "size", "read"),
     [
-        ("few.single", FEW, 1),
-        ("few.full", FEW, 20),
-        ("many.single", MANY, 1),
-        ("many.full", MANY, 1000),
+        ("few", "full", FEW, 20, 20),
+        ("few", "single", FEW, 1, 20),
+        ("large", "full", MANY, 1000, 20),
+        ("large", "single", MANY, 1, 20),
+        ("wait", "full", MANY, 1000, 1000),
+        ("verdict", "full", MANY, 1000, 100),
+        ("verdict", "single", MANY, 1, 100),
+        ("verdict", "mini", MANY, 5, 100),
     ],
 )
-def test_each_curve_is_the_distance_after_so_many_examples(layer, data, size):
-    lr = 1 / (1 + np.mean(data.x**2)) if size == len(data) else 0.06
-    read, distance = shown("verdict" if data is MANY else "few", f"{layer}/curve").points[:: 2 * size].T
-    assert read.tolist() == list(range(0, 4 * len(data) + 1, size))
-    assert distance == pytest.approx(away(data, size, lr, len(read) - 1))
+def test_each_line_is_the_fit_after_so_many_examples(beat, name, data, size, read):
+    lr = 1 / (1 + np.mean(data.x**2)) if name == "full" else 0.06
+    line = np.polyfit(*shown(beat, f"{name}.fit/line").points.T, 1)[::-1]
+    assert line == pytest.approx(path(size, lr, read // size, data=data)[-1])
+    assert len(shown(beat, f"{name}.fit/read").points) == read
+    assert shown(beat, f"race.{name}/part1").content.value == read // size
 
 
-def test_the_saving_is_that_of_a_typical_shuffle():
-    values = beat_ends("sgd")["saving"].values
-    reads = [(away(MANY, 1, 0.06, 60, seed) <= 0.5).argmax() for seed in range(15)]
-    assert values["single"] == reads[4] == pytest.approx(np.median(reads), rel=0.35)
-    assert values["full"] == 1000 * (away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 4) <= 0.5).argmax()
+@pytest.mark.parametrize("lr", [0.05, 0.06, 0.1])
+@pytest.mark.parametrize(("size", "steps"), [(1, 20), (1, 100), (5, 20)])
+def test_in_most_shuffles_a_few_examples_get_closer_than_a_plain_step_on_them_all(lr, size, steps):
+    typical = np.median([away(MANY, size, lr, steps, seed)[-1] for seed in range(9)])
+    assert typical < away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 1)[-1]
 
 
-@pytest.mark.parametrize("lr", [0.02, 0.04, 0.06, 0.1])
-def test_with_few_examples_plain_descent_overtakes_at_any_rate_of_sgd(lr):
-    assert away(FEW, 20, 0.42, 3)[-1] < np.median([away(FEW, 1, lr, 60, seed)[-1] for seed in range(15)])
+def test_at_the_start_the_line_is_too_low_for_every_example():
+    assert (errors(START) < 0).all()
 
 
 @pytest.mark.parametrize("data", [FEW, MANY])
