@@ -65,7 +65,7 @@ class Momentum(LectureScene):
             self.play(board.fade_in("plot.heavy", "names.heavy", "plot.levels"))
             self.play(take_steps(board, 1, 1.6))
             self.cue()
-            self.play(board.frame_aside(second))
+            self.play(board.frame_closely(run.points[:2], second))
             self.play(
                 board.arrow("velocity", run.points[:2], VELOCITY, Maths("v"), 1.2),
                 board.line("term", 230, Term("momentum.velocity"), Maths(f"{VELOCITY}(v)")),
@@ -85,8 +85,10 @@ class Momentum(LectureScene):
             )
             self.play(board.line("rule", 460, RULE, size=62))
             self.cue()
-            self.play(board.fade_out("plot.note_ghost"), board.line("move", 560, MOVE, size=54))
-            self.play(board.arrow("sum", second[::2], VELOCITY, Maths("v"), 1), take_steps(board, 2, 1.8))
+            self.play(board.line("move", 560, MOVE, size=54))
+            self.play(board.arrow("sum", second[::2], VELOCITY, None, 1), take_steps(board, 2, 1.8))
+            self.cue()
+            self.play(board.mark_gain(second))
             self.wait(_READING)
 
     def chart_the_velocity(self, board: MomentumBoard) -> None:
@@ -94,14 +96,16 @@ class Momentum(LectureScene):
         with self.beat("momentum.steady"):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
             self.play(*board.build_up(), board.descend_ramps())
-        with self.beat("momentum.levels_off", limit=1 / (1 - beta)):
+        with self.beat(
+            "momentum.levels_off", limit=1 / (1 - beta), beta=LARGER, larger=round(1 / (1 - LARGER), 6)
+        ):
             self.play(board.to(3, dropped=1.0))
             self.cue()
             self.play(board.fade_out("panel.ramps"))
             for move in board.find_the_balance():
                 self.play(move)
             self.wait(_READING)
-        with self.beat("momentum.larger", beta=LARGER, limit=round(1 / (1 - LARGER), 6)):
+            self.cue()
             self.play(board.to(1.2, bars=bars_window(LARGER)))
             self.play(board.to(3, beta=LARGER))
         with self.beat("momentum.reversing", beta=beta, size=1 / (1 + beta)):
@@ -116,15 +120,20 @@ class Momentum(LectureScene):
 
     def race(self, board: MomentumBoard) -> None:
         (heavy, plain), eager, both = board.runs, board.race.eager, ("plot.plain", "names.plain")
-        with self.answer("momentum.race", near=NEAR, steps=heavy.steps, plain=plain.steps):
+        with self.beat("momentum.strides"):
             self.play(board.fade_out("bars", "key", *board.showing("panel.")))
-            board.hide("plot.note_carried", "plot.note_fresh", "plot.note_sum")
-            board.settle([board.frame_aside()])
+            board.hide(*(f"plot.note_{name}" for name in ("carried", "fresh", "sum", "ghost", "gain")))
+            board.settle([board.frame_widely()])
             board.turn(step=0.0)
-            self.play(board.fade_in("plot", "names", *both), board.chart_distances())
+            self.play(board.fade_in("plot", "names", *both), board.lay_out_strides())
+            self.play(take_steps(board, SPLIT, 5))
+        with self.beat("momentum.race", near=NEAR, steps=heavy.steps, plain=plain.steps):
+            self.play(board.clear_notes())
+            self.play(board.frame_aside())
+            self.play(board.chart_distances())
             for index, run in enumerate(board.runs):
                 self.play(take_steps(board, run.steps, 2.8 - 0.6 * index))
-                self.play(board.mark_arrival(index))
+                self.play(board.mark_arrival(index), board.fade_in("plot.arrived"))
         with self.beat("momentum.more", beta=board.beta, eager=EAGER, steps=eager.steps):
             self.play(board.fade_out("chart", "plot.arrived", "plot.levels", "plot.heavy", *both))
             board.turn(step=math.inf, beta=0.0)
@@ -140,10 +149,21 @@ class Momentum(LectureScene):
             board.turn(step=0.0)
             self.play(board.fade_in("plot.heavy"), take_steps(board, board.race.furthest, 3))
             self.play(board.mark_overshoot())
+        with self.beat("momentum.narrower", beta=board.narrower_beta, usual=EAGER):
+            marks = (f"betas.{name}" for name in ("now", "plain", "heavy", "eager"))
+            self.play(board.clear_notes(), board.fade_out("plot.heavy", "names.beta", "names.count", *marks))
+            board.turn(step=0.0, beta=board.narrower_beta)
+            self.play(board.frame_aside(), board.fade_in("betas.counts", opacity=0.35))
+            self.play(board.narrow())
+            self.cue()
+            self.play(board.chart_narrower(2))
+            self.play(board.fade_in("plot.heavy", "names.beta", "names.count"))
+            self.play(
+                take_steps(board, board.read().heavy.steps, 3.4, box=board.dials["plot_box"].grown(-70))
+            )
         with self.beat("momentum.moral"):
             self.play(board.fade_out("plot", "names", "betas"))
-            board.hide("plot.note_past")
-            board.turn(step=0.0, beta=board.beta)
+            board.turn(step=0.0, beta=board.beta, sharper=1.0)
             board.settle([board.frame_aside()])
             self.play(board.fade_in("plot", "names", *both), *board.sum_up())
             self.play(take_steps(board, heavy.steps, 3.6))

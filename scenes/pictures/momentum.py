@@ -1,7 +1,8 @@
 """Momentum and plain descent in a valley: arrows head to tail, what the velocity builds up to, and β."""
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -37,6 +38,8 @@ NEAR = 0.1
 SPLIT, BARS = 6, 7
 #: A larger β for the bars, and one that is too large for the valley.
 LARGER, EAGER = 0.8, 0.9
+#: The narrower valley curves this many times as sharply across.
+SHARPER = 10
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
 CARRIED, FRESH, VELOCITY = "ink", STYLES["gd"].colour, STYLES["momentum"].colour
 RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
@@ -45,6 +48,7 @@ MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
 _BARS, _LEFT = Box(150, 300, 1110, 820), 1190
 _BETAS = np.linspace(0, 0.92, 47).tolist()
+_FEWER_BETAS = [0, 0.2, 0.4, 0.5, 0.6, *np.linspace(0.68, 0.92, 13).tolist()]
 
 
 class Race(NamedTuple):
@@ -81,8 +85,14 @@ class Race(NamedTuple):
         """The step at which the run with too large a β is furthest past the minimum."""
         return int(self.eager.points[:, 0].argmax())
 
-    def trial(self, beta: float) -> Trace:
-        return self.valley.run_to_within(NEAR, self.heavy.points[0], self.heavy.lr, beta)
+    def sharpened(self, times: float) -> Valley:
+        return replace(self.valley, across=times * self.valley.across)
+
+    def trial(self, beta: float, sharper: float = 1) -> Trace:
+        """In a sharper valley the rate falls in step with its limit."""
+        return self.sharpened(sharper).run_to_within(
+            NEAR, self.heavy.points[0], self.heavy.lr / sharper, beta
+        )
 
 
 def bars_window(beta: float, *, reversing: bool = False) -> Window:
@@ -102,16 +112,16 @@ class MomentumBoard(Board):
         super().__init__()
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
         trial = lru_cache(maxsize=1)(race.trial)
-        self.add_dials(step=0.0, beta=self.beta, dropped=0.0, flipped=0.0, bearing=130, rise=50)
-        self.derive("heavy", lambda d: trial(d.beta))
+        self.add_dials(step=0.0, beta=self.beta, dropped=0.0, flipped=0.0, sharper=1.0, bearing=130, rise=50)
+        self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step) if d.step < np.inf else d.heavy.steps)
-        self.derive("bowl", lambda _: race.valley.loss)
+        self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.4, _WIDE), axes)
         put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
         self.put("plot.plain", lambda d: descent(race.plain, d.step, d), depth=STEP - 2)
         self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
-        self.put("names.function", _heading(race))
+        self.put("names.function", partial(_heading, race))
         self.put("names.plain", _name("gd", 170))
         self.put("names.heavy", _name("momentum", 510))
         self.put("names.beta", _beta)
@@ -125,6 +135,14 @@ class MomentumBoard(Board):
     def frame_aside(self, *others: Array) -> Move:
         """Make room on the right, in a window that holds plain descent's run and these points."""
         return reframe(self, _ASIDE, window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE))
+
+    def frame_closely(self, *places: Array) -> Move:
+        """With room on their right for labels."""
+        points = np.vstack(places)
+        return reframe(self, _ASIDE, window_on(np.vstack([points, points + np.array((6, 0))]), 1.1, _ASIDE))
+
+    def frame_widely(self) -> Move:
+        return reframe(self, _WIDE, window_on(np.vstack([self.race.plain.points, (0, -4.4)]), 1.15, _WIDE))
 
     def name_symbols(self) -> Move:
         text = Text("names", Phrase("momentum.symbols"), (-1, -3.1), 42, 0.5, halo=True)
@@ -140,15 +158,16 @@ class MomentumBoard(Board):
     def name_optimiser(self) -> Move:
         return self.reveal("names.term", Text("term", Term("momentum.optimiser"), (520, 178)))
 
-    def arrow(self, name: str, ends: Array, colour: str, maths: Maths, seconds: float) -> Move:
-        """Draw an arrow between two points, with its name on its left."""
+    def arrow(self, name: str, ends: Array, colour: str, maths: Maths | None, seconds: float) -> Move:
+        """Draw an arrow between two points, with any name on its left."""
         start, end = map(point, ends)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Arrow(
                 "arrow", start, between(start, end, share), 7, 20 * (colour == VELOCITY), colour=colour
             )
-            yield _label(maths, between(start, end, 0.6), -1, colour, ramp(share, 0.6, 1))
+            if maths:
+                yield _label(maths, between(start, end, 0.6), -1, colour, ramp(share, 0.6, 1))
 
         return grow(self, f"plot.note_{name}", draw, seconds)
 
@@ -175,10 +194,56 @@ class MomentumBoard(Board):
 
         return grow(self, "plot.note_fresh", draw, 2)
 
+    def mark_gain(self, places: Array) -> Move:
+        """Name the plain step's ghost, and say how the new velocity differs from it."""
+        tip = point(places[0] + places[2] - places[1])
+        ghost = replace(_label(Phrase("momentum.ghost"), tip, 1, FRESH, 1), name="ghost", size=40)
+        gain = replace(
+            _label(Phrase("momentum.gain"), point(places[2]), 1, VELOCITY, 1), offset=(44, 12), size=42
+        )
+        return self.reveal("plot.note_gain", (ghost, gain), depth=STEP)
+
+    def lay_out_strides(self) -> Move:
+        """Each run's moves along the valley, end to end, as its steps land."""
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            for run, y, colour in zip(self.runs, (-4.2, -3.4), (VELOCITY, FRESH), strict=True):
+                xs = run.points[: min(d.reached, SPLIT) + 1, 0].tolist()
+                yield from (Arrow(f"{colour} {a}", (a, y), (b, y), 8, colour=colour) for a, b in pairwise(xs))
+                words = Phrase("momentum.gone"), Numeral(xs[-1] - xs[0], decimals=1)
+                style = {"middle": True, "halo": True, "colour": colour, "prefix": colour}
+                yield from side_by_side(words, (self.race.heavy.points[SPLIT, 0] + 0.4, y), **style)
+
+        return self.reveal("plot.note_strides", draw, depth=STEP)
+
+    @property
+    def narrower_beta(self) -> float:
+        """The best of those tried in the narrower valley."""
+        return round(self._lowest(SHARPER)[0], 2)
+
+    def narrow(self) -> Move:
+        """Sharpen the valley, and make room in the chart for its larger counts."""
+        return self.to(2.2, sharper=float(SHARPER), betas=replace(self.dials["betas"], top=2.9))
+
+    def chart_narrower(self, seconds: float) -> Move:
+        counts = self._counts[SHARPER]
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            shown = ramp(share, 0.8, 1)
+            yield Line("counts", counts[: 1 + round(share * (len(counts) - 1))], 8, colour=VELOCITY)
+            for name, sharper, at in ("first", 1, (0, 1.76)), ("narrower", SHARPER, (0.25, 2.72)):
+                best = self._lowest(sharper)
+                yield Line(f"{name} down", (best, (best[0], 0)), 3, dashed=True, opacity=shown)
+                yield Dot(name, best, 28, "diamond", colour=VELOCITY, opacity=shown)
+                words = Phrase(f"momentum.{name}_name")
+                yield Text(f"{name} name", words, at, offset=(10, 0), colour=VELOCITY, opacity=shown)
+
+        return grow(self, "betas.narrower", draw, seconds)
+
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
         points, name = self.race.plain.points[: SPLIT + 1], ("along", "across")[axis]
-        colour, words = (FRESH, "ink")[axis], Phrase(f"momentum.{name}_part")
+        colour, words = (FRESH, "level")[axis], Phrase(f"momentum.{name}_part")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, (before, after) in enumerate(pairwise(points)):
@@ -205,12 +270,13 @@ class MomentumBoard(Board):
         balance = Text("balance", Maths("run1((1 - beta) v) = ball(1)"), (box.centre[0], 520), 62, 0.5)
         yield self.reveal("panel.balance", (words, balance), seconds=0.8)
         yield box_result(self, "panel.limit", Maths("v = 1 slash (1 - beta)"), box)
+        yield self.reveal("panel.unit", Text("unit", Phrase("momentum.unit"), (box.centre[0], 840), 44, 0.5))
         yield self.fade_in("bars.level")
 
     def state_level(self, name: str, sign: int) -> Iterator[Move]:
         """The size that the velocity settles to, if the kept part helps the plain step (1) or opposes it."""
         y, level = 480 + 160 * sign, round(1 / (1 - sign * self.beta), 2)
-        balance = Maths(f"{VELOCITY}(v) = {FRESH}(1) {'+' if sign > 0 else '-'} beta v")
+        balance = Maths(f"{VELOCITY}(abs(v)) = {FRESH}(1) {'+' if sign > 0 else '-'} beta abs(v)")
         size = Text("size", Phrase("momentum.times", times=level), (_LEFT, y + 156), 54, colour=VELOCITY)
         yield self.line(name, y, Phrase(f"momentum.{name}"))
         yield self.line(f"{name}_balance", y + 78, balance, size=54)
@@ -247,7 +313,7 @@ class MomentumBoard(Board):
                 yield from chart.shapes(index, d.reached, window, STYLES[name])
 
         self.put("chart.series", draw)
-        return self.fade_in("chart", "plot.arrived")
+        return self.fade_in("chart")
 
     def mark_arrival(self, index: int) -> Move:
         steps, colour = self.runs[index].steps, (VELOCITY, FRESH)[index]
@@ -261,8 +327,7 @@ class MomentumBoard(Board):
             return d.beta, float(np.log10(d.heavy.steps))
 
         axes, plain = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True), self.race.plain.steps
-        counts = np.array([(beta, np.log10(self.race.trial(beta).steps)) for beta in _BETAS])
-        put_tally(self, "betas", _CHART, axes, counts, now, STYLES["momentum"])
+        put_tally(self, "betas", _CHART, axes, self._counts[1], now, STYLES["momentum"])
         self.turn(betas=Window(-0.03, 1.06, 0.9, 2.1))
         level, words = float(np.log10(plain)), Phrase("momentum.plain_needs", steps=plain)
         line = Line("level", ((0, level), (1, level)), 4, dashed=True, colour=FRESH)
@@ -284,12 +349,12 @@ class MomentumBoard(Board):
         first, second, third = map(point, self.race.plain.points[:3])
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            arrows = (first, second, FRESH), (second, third, FRESH), (first, third, "ink")
+            arrows = (first, second, FRESH), (second, third, FRESH), (first, third, VELOCITY)
             for index, (start, end, colour) in enumerate(arrows):
                 yield Arrow(
                     "part", start, between(start, end, ramp(3 * share, index, index + 1)), 7, colour=colour
                 )
-            yield _label(Phrase("momentum.pair_sum"), third, 1, "ink", ramp(share, 0.8, 1))
+            yield _label(Phrase("momentum.pair_sum"), third, 1, VELOCITY, ramp(share, 0.8, 1))
 
         return grow(self, "plot.note_pair", draw, 3.2)
 
@@ -308,17 +373,27 @@ class MomentumBoard(Board):
         yield box_result(self, "panel.result", RULE, Box(_LEFT, 240, layout.RIGHT, 400))
         yield self.reveal("panel.move", Text("move", MOVE, ((_LEFT + layout.RIGHT) / 2, 480), 50, 0.5))
 
+    @cached_property
+    def _counts(self) -> dict[int, Array]:
+        """Rows of β and the logarithm of the steps that it needs, by the valley's sharpness."""
+        return {
+            sharper: np.array([(beta, np.log10(self.race.trial(beta, sharper).steps)) for beta in betas])
+            for sharper, betas in ((1, _BETAS), (SHARPER, _FEWER_BETAS))
+        }
+
+    def _lowest(self, sharper: int) -> Point:
+        return point(self._counts[sharper][self._counts[sharper][:, 1].argmin()])
+
 
 def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> Text:
     align, offset = (1 - side) / 2, (26 * side, 12)
     return Text("name", name, at, 46, align, offset=offset, colour=colour, halo=True, opacity=opacity)
 
 
-def _heading(race: Race) -> Iterator[Shape]:
+def _heading(race: Race, d: Reading) -> Iterator[Shape]:
     name = Maths("{loss} med f(x, y) = x^2 + zws", loss=Phrase("readout.loss"))
-    return in_heading(
-        [name, Numeral(race.valley.across / 2, 3), Maths("y^2 wide eta = zws"), Numeral(race.heavy.lr, 3)]
-    )
+    across, lr = Numeral(d.sharper * race.valley.across / 2, 3), Numeral(race.heavy.lr / d.sharper, 3)
+    return in_heading([name, across, Maths("y^2 wide eta = zws"), lr])
 
 
 def _bars(d: Reading, share: float) -> Iterator[Shape]:

@@ -10,12 +10,12 @@ from gd_core import descend
 from gd_scenes.pictures.momentum import Race
 
 
-def path(lr, beta, start=(-10, 3), steps=400):
+def path(lr, beta, start=(-10, 3), steps=400, across=40):
     """The points of a run. Arrays of rates or of β give a column for each."""
     lr, beta = np.broadcast_arrays(np.asarray(lr)[..., None], np.asarray(beta)[..., None])
     points, v = [start + 0 * lr], 0
     for _ in range(steps):
-        v = beta * v - lr * (2, 40) * points[-1]
+        v = beta * v - lr * (2, across) * points[-1]
         points.append(points[-1] + v)
     return np.array(points)
 
@@ -63,12 +63,40 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
 
 @pytest.mark.parametrize(
     ("key", "name", "ratio"),
-    [("levels_off", "limit", 0.5), ("larger", "limit", 0.8), ("reversing", "size", -0.5)],
+    [("levels_off", "larger", 0.8), ("reversing", "size", -0.5)],
 )
 def test_the_velocity_settles_where_it_is_said_to(key, name, ratio):
     end, sums = beat_ends("momentum")[key], np.cumsum(ratio ** np.arange(200))
     assert (end.values[name], end.shapes["bars.level/size"].content.value) == pytest.approx([sums[-1]] * 2)
     assert abs(end.shapes["bars.steps/fresh"].end[1]) == pytest.approx(sums[6])
+
+
+def test_at_the_first_beta_the_velocity_settles_at_the_sum_of_its_shares():
+    assert beat_ends("momentum")["levels_off"].values["limit"] == pytest.approx(sum(0.5 ** np.arange(60)))
+
+
+def test_the_second_step_goes_less_across_and_more_along_than_a_plain_one():
+    plain, heavy = np.abs(np.diff(path(0.047, [0, 0.5], steps=2), axis=0)[1])
+    assert heavy[0] > plain[0]
+    assert heavy[1] < plain[1]
+
+
+def test_in_the_valley_momentum_strides_further_and_its_zigzag_dies_sooner():
+    places, shapes = path(0.047, [0, 0.5], steps=6), beat_ends("momentum")["strides"].shapes
+    gone = [shapes[f"plot.note_strides/{colour}part1"].content.value for colour in ("ball", "run1")]
+    assert gone == pytest.approx(places[-1, :, 0] + 10)
+    plain, heavy = np.abs(np.diff(places, axis=0))[1:].transpose(1, 2, 0)
+    assert (heavy[0] > plain[0]).all()
+    assert (heavy[1] < plain[1]).all()
+
+
+def test_the_narrower_the_valley_the_larger_the_best_beta():
+    betas = np.linspace(0.3, 0.96, 34)
+    best = [betas[steps_needed(0.047 / n, betas, across=40 * n).argmin()] for n in (1, 3, 10, 40)]
+    assert (np.diff(best) > 0).all()
+    end = beat_ends("momentum")["narrower"]
+    assert end.shapes["betas.narrower/narrower"].at[0] == pytest.approx(best[2])
+    assert (end.values["beta"], end.values["usual"]) == pytest.approx(best[2:], abs=0.03)
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
