@@ -1,8 +1,8 @@
 """What the lesson on the largest learning rate claims, held to closed forms."""
 
+import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
-from displayed_maths import false_statements
 from playing import storyboard
 from pytest import approx
 from typst_reader import value_of
@@ -12,80 +12,95 @@ def shown(beat, name):
     return beat_ends("stability")[beat].shapes[name]
 
 
+def iterates(lr, curvature, x=3.0, steps=5):
+    xs = [x]
+    for _ in range(steps):
+        xs.append(xs[-1] - lr * curvature * xs[-1])
+    return np.array(xs)
+
+
 @pytest.mark.parametrize(
-    ("beat", "start", "lr", "curvature"),
+    ("beat", "lr", "curvature", "growth"),
     [
-        ("question", 3, 1.05, 2),
-        ("safe", 3, 0.45, 3),
-        ("breaks", 3, 0.45, 5),
-        ("law", 3.45, 0.32, 5),
+        ("ask", 0.9, 2, -1),
+        ("limit", 1.04, 2, 1),
+        ("safe", 0.55, 2, -1),
+        ("breaks", 0.55, 4, 1),
+        ("law", 0.5, 4, 0),
+        ("predict", 0.4, 4, -1),
+        ("edge", 0.4, 5, 0),
+        ("beyond", 0.4, 6, 1),
+        ("answer", 0.25, 6, -1),
     ],
 )
-def test_the_ball_and_the_ruler_agree(beat, start, lr, curvature):
-    assert shown(beat, "plot.ball0/ball").at[0] == approx(start * (1 - lr * curvature) ** 5)
-    assert shown(beat, "ruler.rate/part1").content.value == approx(lr)
-    assert shown(beat, "ruler.zones/diverges_from").content.value == approx(2 / curvature)
+def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth):
+    xs, shapes = iterates(lr, curvature), beat_ends("stability")[beat].shapes
+    assert shown(beat, "plot.trail0/visited").at[0] == approx(xs[-2])
+    assert np.sign(round(abs(xs[-1]) - 3, 6)) == growth == np.sign(round(lr - 2 / curvature, 6))
+    if "bar.rate/part1" in shapes:
+        assert shown(beat, "bar.rate/part1").content.value == approx(lr)
+    if "bar.zones/part1" in shapes:
+        assert shown(beat, "bar.zones/part1").content.value == approx(2 / curvature)
+    if "map.setting/run" in shapes:
+        assert shown(beat, "map.setting/run").at == approx((curvature, lr))
 
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("stability").items()}
-    assert said["question"] == {"steps": 5, "lr": 0.1, "half": 0.5, "limit": 1}
-    assert said["breaks"] == said["law"] == {"limit": 0.4}
-    assert (said["slopes"], said["curvature"]) == ({"wide": 2}, {"c": 5})
-    assert said["stack"] == {"distance": 3, "c": 5, "slope": 15}
-    assert said["predict"] == {"lr": 0.5, "c": 4}
+    assert (said["limit"], said["breaks"]) == ({"limit": 1}, {"limit": 0.5})
+    assert said["curvature"] == {"wide": 2, "narrow": 4}
+    assert said["stack"] == {"start": 3, "c": 4, "slope": 12}
+    assert said["ruler"] == approx({"share": 1.6, "factor": -0.6})
+    assert said["edge"] == {"lr": 0.4, "c": 5}
 
 
 def test_the_rises_stack_up_to_the_slope():
-    assert shown("stack", "slopes.stairs/up").points[-1] == approx((3, 15))
-    assert shown("stack", "slopes.line/probe").at == approx((3, 15))
+    assert shown("stack", "slopes.stairs/up").points[-1] == approx((3, 12))
+    assert shown("stack", "slopes.line/probe").at == approx((3, 12))
 
 
-def test_only_the_step_under_twice_the_distance_lands_lower():
-    over, under = (shown(beat, "plot.stride0/stride") for beat in ("stride", "across"))
-    assert (3 - over.end[0], 3 - under.end[0]) == approx((0.45 * 15, 0.32 * 15))
-    assert shown("across", "plot.landing/name").content.text == "stability.lands_down"
+@pytest.mark.parametrize(("beat", "lr"), [("ruler", 0.4), ("room", 0.5)])
+def test_the_steps_end_reads_the_factor_on_the_ruler(beat, lr):
+    end = iterates(lr, 4)[1]
+    assert (shown(beat, "plot.stride0/stride").end[0], shown(beat, "plot.ruler/reading").at[0]) == approx(
+        (end, end)
+    )
+    assert shown(beat, "plot.factor/part1").content.value == approx(end / 3)
+    assert shown(beat, "plot.length/part1").content.value == approx((3 - end) / 3)
 
 
-def test_the_boxed_law_gives_the_limit():
-    left, right = shown("law", "law/result").content.text.removeprefix("display(")[:-1].split(" < ")
-    assert (left, value_of(right, {}, {"{curvature}": 5})) == ("eta", approx(0.4))
-
-
-def test_the_graph_of_the_law_parts_the_runs_that_converge_from_those_that_diverge():
-    curvatures, limits = shown("predict", "map.limits/limit").points.T
-    assert 1 - limits * curvatures == approx(-1)
-    for beat, lr in (("predict", 0.5), ("sharper", 1 / 4.4)):
-        assert shown(beat, "map.setting/run").at == approx((4.4, lr))
-        assert shown(beat, "plot.ball0/ball").at[0] == approx(3 * (1 - 4.4 * lr) ** 5, abs=1e-9)
-    curvatures, fastest = shown("sharper", "map.fastest/fastest").points.T
-    assert 1 - fastest * curvatures == approx(0)
+@pytest.mark.parametrize("start", [-20, 0.1, 3])
+def test_the_graph_of_the_law_parts_the_runs_that_converge_from_those_that_diverge(start):
+    for curvature, limit in shown("law", "map.limits/limit").points:
+        under, over = (abs(iterates(share * limit, curvature, start, 400)[-1]) for share in (0.98, 1.02))
+        assert under < 1e-3 < 1e3 < over
+    assert [shown("law", f"map.found/found{index}").at for index in (0, 1)] == [(2, 1), (4, 0.5)]
 
 
 def test_the_numbers_follow_another_parabola(lesson):
     said = {beat.key: beat.values for beat in storyboard(lesson("stability", ('"x^2"', '"2x^2"'))).beats}
-    assert said["stability.stack"] == approx({"distance": 3, "c": 10, "slope": 30})
-    assert said["stability.predict"] == approx({"lr": 0.25, "c": 8})
+    assert said["stability.stack"] == approx({"start": 3, "c": 8, "slope": 24})
+    assert said["stability.edge"] == approx({"lr": 0.2, "c": 10})
 
 
-@pytest.mark.parametrize(
-    "edit", [('"x^2"', '"x^4"'), ("NARROWING = 2.5", "NARROWING = 1.5"), ("0.8, 1.25", "0.8, 0.9")]
-)
+@pytest.mark.parametrize("edit", [('"x^2"', '"x^4"'), ("= 2, 2.5", "= 2, 1.5"), ("1.1, 0.8", "0.9, 0.8")])
 def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
     assert not tells_its_story(lesson("stability", edit), "stability")
 
 
-def meanings(board, layer, text, t):
-    lr, c = board.dials["lr"], board.dials["curvature"]
-    x, after = board.read().runs[0].points[:2, 0]
-    words = {"slope": c * x, "curvature": c, "distance": abs(x), "step": abs(after - x)}
-    symbols = {"x": x, "eta": lr, "f(x)": x * x}
-    return symbols | {f"{{{word}}}": value for word, value in words.items()}, {"x": after}
+@pytest.mark.parametrize(("lr", "c", "x"), [(0.4, 4, 3), (0.3, 7, 2), (0.1, 2, 5)])
+def test_every_line_of_the_argument_is_true(lr, c, x):
+    after = iterates(lr, c, x)[1]
+    words = {"{slope}": c * x, "{curvature}": c, "{step}": x - after, "{factor}": after / x}
 
+    def sides(beat, relation):
+        text = shown(beat, "argument/line").content.text.removeprefix("{converges} quad ")
+        text = text.replace(" times ", " dot ").replace("thin \\/ thin", "/")
+        return [value_of(side, {}, words | {"eta": lr, "x": x}) for side in text.split(relation)]
 
-def test_every_equation_is_true(lesson):
-    assert false_statements(lesson("stability"), meanings) == []
-
-
-def test_a_wrong_step_length_is_caught(lesson):
-    assert false_statements(lesson("stability", ("= eta dot", "= 2 eta dot")), meanings, first_only=True)
+    for beat in ("stack", "stride", "ruler"):
+        left, right = sides(beat, " = ")
+        assert left == approx(right)
+    for beat in ("room", "answer"):
+        left, right = sides(beat, " < ")
+        assert (left < right) == (abs(after) < x)
