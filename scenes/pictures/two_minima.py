@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from gd_core.frames.shapes import (
     ramp,
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, point, sample_graph
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point, sample_graph
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -47,9 +46,10 @@ from gd_video.picture import (
 
 #: The values of the dial `shape` at which the curve is each of the three functions.
 LEVEL, TILTED, BOWL = range(3)
-_BALLS = 14
+_BALLS = 15
 _WIDE = layout.PLOT._replace(right=1790)
-LEFT, RIGHT = _WIDE._replace(right=920), _WIDE._replace(left=1056)
+_UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=610, bottom=890)
+_LEFT, RIGHT = Box(186, 182, 920, 720), Box(1056, 182, 1790, 720)
 _AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
 _GREY = Style("muted", "circle")
 
@@ -77,7 +77,7 @@ def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> list[
     """Each run's ball, and under them each run's start."""
     starts, balls = [], []
     for run, (colour, marker) in zip(runs, styles, strict=True):
-        starts.append(Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour))
+        starts.append(Dot("start", Runner(run).place(0), 26, marker, hollow=True, colour=colour))
         balls.append(Ball("ball", Runner(run).place(landed(step)), 40, marker, colour=colour))
     return [*starts, *balls]
 
@@ -93,20 +93,21 @@ class ValleyBoard(CurveBoard):
         super().__init__(level, window=window, box=_WIDE, readouts=False)
         self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
         self.rows = {shape: self._from(np.linspace(low, high, _BALLS), shape) for shape in (TILTED, BOWL)}
-        self.add_dials(shape=float(LEVEL), probe=-reach, fallen=0.0, beside=0.0)
+        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, beside=0.0)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
         self.put("count", _count)
         self.put("key", _key(), hidden=True)
 
-        steepest = 1.25 * float(bowl.objective.gradient(high)[0])
+        steepest = 1.5 * float(self._slopes(TILTED, np.linspace(valleys.left.x, valleys.hill.x)).max())
         axes = Axes("axes", Maths("x"), Maths("{slope} thick f'(x)", slope=Phrase("two_minima.slope")))
-        self.add_plot("slopes", RIGHT, Window(-reach, reach, -steepest, steepest), axes, hidden=True)
+        self.add_plot("slopes", _LOWER, Window(-reach, reach, -steepest, steepest), axes, hidden=True)
         self.put("slopes.line", self._slope_line)
-        self.put("slopes.signs", self._signs, hidden=True)
+        self.put("links", self._links, hidden=True)
         for plot, heights, key in (("plot", self._heights, "negative"), ("slopes", self._slopes, "falling")):
-            self.put(f"{plot}.fall", partial(self._fall, heights, key), depth=STEP)
+            self.put(f"{plot}.fall", partial(self._fall, key), depth=BACK + 1)
             self.put(f"{plot}.minima", partial(self._minima, heights), depth=BALL, hidden=True)
+            self.put(f"{plot}.probe", partial(self._probe, plot, heights), depth=STEP)
 
     def compose(self) -> None:
         self.put("plot.axes", _AXES, depth=BACK)
@@ -125,21 +126,35 @@ class ValleyBoard(CurveBoard):
         """Slide a hollow ball up each side of the higher valley, with the way that descent would send it."""
         f, valley, (colour, marker) = self._curves[TILTED].objective, self._valleys.right, self.styles[1]
 
-        def probes(_: Reading, share: float) -> Iterator[Shape]:
+        def probes(d: Reading, share: float) -> Iterator[Shape]:
             for side, begins in ((1, 0), (-1, 0.5)):
-                if reach := 0.17 * self._valleys.width * ramp(share, begins, begins + 0.5):
+                if reach := 0.18 * self._valleys.width * ramp(share, begins, begins + 0.5):
                     x = valley.x + side * reach
                     at = x, f.value(x)
-                    yield Arrow("back", at, (x - 0.7 * side * reach, at[1]), colour=colour)
-                    yield Dot("probe", at, 28, marker, hollow=True, colour=colour)
-            label = Phrase("two_minima.downhill")
-            yield Text("name", label, valley.at, 38, 0.5, offset=(-20, -170), colour=colour, opacity=share)
+                    near = Window(*sorted((valley.x, x)), valley.height - 0.5, 0.72 * d.plot.top)
+                    yield Area(f"near{side}", near.outline(), colour=colour, opacity=0.12)
+                    yield Arrow(f"back{side}", at, (x - 0.75 * side * reach, at[1]), 7, colour=colour)
+                    yield Dot(f"probe{side}", at, 32, marker, hollow=True, colour=colour)
+            label, at = Phrase("two_minima.nearby"), (valley.x, 0.72 * d.plot.top)
+            yield Text(
+                "name", label, at, 40, 0.7, offset=(0, -18), colour=colour, opacity=ramp(share, 0.8, 1)
+            )
 
-        return grow(self, "plot.nudge", probes, seconds, BALL + 1)
+        return grow(self, "plot.nudge", probes, seconds, BALL - 1)
+
+    def show_flat_tangents(self, seconds: float) -> Move:
+        def tangents(_: Reading, share: float) -> Iterator[Shape]:
+            for side, valley in enumerate(self._valleys.minima):
+                yield Tangent(f"tangent{side}", valley.at, 0, 300 * share)
+                label, at = Phrase("label.slope", slope=0), valley.at
+                yield Text(f"name{side}", label, at, 40, 0.5, offset=(0, -64), colour="slope", opacity=share)
+
+        return grow(self, "plot.flat", tangents, seconds)
 
     def name_minima(self) -> Move:
         term = Term("two_minima.term_local")
-        return self.reveal("plot.terms", (_under(f"at {v.x}", term, v.at) for v in self._valleys.minima))
+        names = (_under(f"at {valley.x}", term, valley.at) for valley in self._valleys.minima)
+        return self.reveal("plot.terms", (replace(name, halo=True) for name in names), depth=STEP)
 
     def name_global(self) -> Move:
         label = _under("term", Term("two_minima.term_global"), self._valleys.left.at, row=1)
@@ -155,13 +170,21 @@ class ValleyBoard(CurveBoard):
             yield Area("lower", np.vstack([lower, lower[:1]]), colour="curve", opacity=0.2)
             yield Line("level", ((xs[0], y), (xs[-1], y)), 3, dashed=True, colour="muted")
             label, shown = Phrase("two_minima.nothing_lower"), ease(share, 0.9, 1)
-            yield Text("name", label, (hill.x, y), 38, 0.9, offset=(0, -16), opacity=shown)
+            yield Text("name", label, (hill.x, y), 40, 0.8, offset=(0, -16), opacity=shown)
 
         return grow(self, "plot.level", level, seconds, BACK + 1)
 
     def show_row(self, shape: int) -> Move:
         styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
         return self.reveal("plot.row", lambda d: _balls(self.rows[shape], d.step, styles), depth=BALL)
+
+    def count_balls(self) -> Move:
+        ends = [self._valleys.reached_by(run) for run in self.rows[TILTED]]
+        labels = (
+            _under(f"count{side}", Phrase("two_minima.balls", count=ends.count(side)), valley.at)
+            for side, valley in enumerate(self._valleys.minima)
+        )
+        return self.reveal("plot.counts", labels)
 
     def colour_row(self) -> Move:
         return self.reveal("plot.coloured", self._coloured(self.last), depth=BALL)
@@ -174,7 +197,7 @@ class ValleyBoard(CurveBoard):
             yield upright(replace(d.plot, bottom=self._valleys.hill.height), hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
                 colour = self.styles[side].colour
-                yield band(d.plot, hill, hill + share * (edge - hill), colour)
+                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16)
                 start, end = ((hill + (2 * side - 1) * x, 0.72 * d.plot.top) for x in (0.1, 0.1 + share))
                 yield Arrow("downhill", start, end, colour=colour, opacity=share)
             yield from (replace(name, opacity=share) for name in self._basin_names((hill, d.plot.top)))
@@ -188,37 +211,19 @@ class ValleyBoard(CurveBoard):
             label = Phrase(f"two_minima.basin{side}")
             yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, 56), colour=colour)
 
-    def show_fates(self) -> list[Move]:
-        """Shade every start by the valley that it leads to, at the dial `rate`."""
-        hill = self._valleys.hill
-
-        def fates(d: Reading) -> Iterator[Shape]:
-            xs = starts = np.linspace(d.plot.left, d.plot.right, 1201)
-            for _ in range(8):
-                xs = (xs - d.rate * self._slopes(TILTED, xs)).clip(-1e3, 1e3)
-            sides = (xs > hill.x).astype(int)
-            edges = [0, *np.flatnonzero(np.diff(sides)) + 1, len(xs) - 1]
-            for first, last in pairwise(edges):
-                yield band(d.plot, starts[first], starts[last], self.styles[sides[first]].colour, 0.14)
-            yield upright(replace(d.plot, bottom=hill.height), hill.x)
-
-        def rate(d: Reading) -> Iterator[Shape]:
-            parts = Maths("eta ="), Numeral(d.rate, decimals=3)
-            return side_by_side(parts, (620, _WIDE.top - 24), 0.5, size=50)
-
-        self.add_dials(rate=self.run.lr)
-        return [self.reveal("plot.fates", fates, depth=BACK + 1), self.reveal("rate", rate)]
-
     def add_leap(self, side: int, run: Trace) -> Move:
-        """A ball at its start, in the style of its own side, so that its change of valley shows."""
-        runner = Runner(run, style=self.styles[side])
+        """A grey ball, since the colours stand for the valleys, and this one changes valley."""
+        runner = Runner(run, style=_GREY)
 
         def ball(d: Reading) -> Iterator[Shape]:
             step = d[f"leapt{side}"]
             yield from runner.slope(step, d.view, 0.5 * min(run.steps - step, 1))
             if landed(step):
                 turn, colour = runner.stride_end(0), runner.colour
-                yield Arrow("first", runner.place(0), turn, 6, colour=colour)
+                yield Dot("start", runner.place(0), 30, colour=colour)
+                yield Arrow("first", runner.place(0), turn, 7, colour=colour)
+                label, at = Phrase("two_minima.first_step", lr=run.lr), between(runner.place(0), turn, 0.5)
+                yield Text("name", label, at, 42, 0.5, offset=(0, 54))
                 yield Line("drop", (turn, runner.place(1)), 3, dashed=True, colour=colour)
             yield Dots(
                 "visited", path_of(run, np.arange(landed(step) + 1)), 16, runner.marker, colour=runner.colour
@@ -234,24 +239,49 @@ class ValleyBoard(CurveBoard):
 
     def name_jump(self, side: int) -> Move:
         label, valley = Phrase(f"two_minima.jump{side}"), self._valleys.minima[1 - side]
-        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[side].colour))
+        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[1 - side].colour))
 
     def make_way(self) -> Move:
-        return self.to(1.0, plot_box=LEFT)
+        """Make room under the curve for its slope, so that the two share their x."""
+        low, high = self._valleys.left.height, self._valleys.hill.height
+        window = replace(self.view.window, bottom=low - 0.35 * (high - low), top=high + 0.7 * (high - low))
+        return self.to(1.2, plot_box=_UPPER, plot=window)
 
     def trace_slope(self, seconds: float) -> Move:
         """Slide a tangent along the curve, and plot its slope."""
-        self.put("plot.probe", self._probe, depth=STEP)
-        return self.to(seconds, probe=steadily(self.dials["probe"], -self.dials["probe"]))
+        across = steadily(self.view.window.left, self.view.window.right)
+        return self.to(seconds, probe=across, traced=across)
+
+    def slide_tangent(self, seconds: float) -> list[Move]:
+        """It leaves short copies behind, so that its turning can be seen whole."""
+        left, right = self.view.window.left, self.view.window.right
+        xs = np.linspace(0.75 * left, 0.75 * right, 6)
+        copies = list(zip(xs, self._heights(BOWL, xs), self._slopes(BOWL, xs), strict=True))
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            for index, (x, y, slope) in enumerate(copies):
+                if x < d.probe:
+                    yield Tangent(f"tangent{index}", (x, y), slope, 150, 9)
+                    label = Phrase("two_minima.slope_is", slope=round(slope, 1) + 0)
+                    side = 0.5 + 0.3 * x / xs[-1]
+                    yield Text(f"slope{index}", label, (x, y), 38, side, offset=(0, -46), colour="slope")
+
+        self.turn(probe=left)
+        return [self.reveal("plot.turned", draw, depth=STEP), self.to(seconds, probe=steadily(left, right))]
 
     def name_convex(self) -> Move:
-        return self.reveal("plot.convex", _top("term", Term("two_minima.term_convex"), self.view.window))
+        term = Term("two_minima.term_convex")
+        return self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
 
     def name_crossing(self) -> Move:
-        return self.reveal("slopes.once", _top("name", Phrase("two_minima.once"), self.dials["slopes"], 1))
+        label, at = Phrase("two_minima.crossing"), (float(self.rows[BOWL][0].points[-1, 0]), 0)
+        return self.reveal("slopes.once", Text("name", label, at, 42, offset=(24, 62), colour="slope"))
 
-    def state_result(self) -> Move:
-        return self.reveal("plot.result", _top("result", Phrase("two_minima.result"), self.view.window, 1))
+    def fill_the_page(self) -> Move:
+        return self.to(1.2, plot_box=_WIDE, plot=self.stages[0].window)
+
+    def make_room_for_both(self) -> Move:
+        return self.to(1.2, plot_box=_LEFT)
 
     def name_bottom(self) -> Move:
         run = self.rows[BOWL][0]
@@ -275,17 +305,8 @@ class ValleyBoard(CurveBoard):
             "other.ends", (_under("global", found, left.at), _under("local", trapped, right.at))
         )
 
-    def lower_plots(self) -> Move:
-        return self.to(0.8, plot_box=LEFT._replace(top=310), other_box=RIGHT._replace(top=310))
-
     def state_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("two_minima.keep"), Box(186, 135, 1734, 235))
-
-    def keep_lowest(self, seconds: float) -> Move:
-        def ring(d: Reading, share: float) -> Iterator[Shape]:
-            yield Dot("ring", self._valleys.left.at, 140 - 80 * share, hollow=True, opacity=share)
-
-        return grow(self, "other.kept", ring, seconds, BACK + 1)
+        return box_result(self, "moral", Phrase("two_minima.result"), Box(186, 805, 1790, 920))
 
     def _from(self, starts: Array, shape: int) -> list[Trace]:
         run = self._curves[shape]
@@ -321,47 +342,54 @@ class ValleyBoard(CurveBoard):
                 yield from runner.trail(d.reached, d.view)
                 yield from runner.ball(d.step, d.view)
 
-    def _probe(self, d: Reading) -> Iterator[Shape]:
+    def _probe(self, plot: str, heights: Callable[[float, Array], Array], d: Reading) -> Iterator[Shape]:
         xs = np.array([d.probe])
-        at, shown = (d.probe, float(self._heights(d.shape, xs)[0])), ease(d.plot.right - abs(d.probe), 0, 0.4)
-        yield Tangent("tangent", at, float(self._slopes(d.shape, xs)[0]), 220, opacity=shown)
-        yield Dot("probe", at, 24, colour="slope", opacity=shown)
+        at, shown = (d.probe, float(heights(d.shape, xs)[0])), ease(d.plot.right - abs(d.probe), 0, 0.4)
+        if plot == "plot":
+            yield Tangent("tangent", at, float(self._slopes(d.shape, xs)[0]), 320, opacity=shown)
+        yield Dot("probe", at, 28, colour="slope", opacity=shown)
 
     def _slope_line(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(d.slopes.left, d.probe, 241)
+        xs = np.linspace(d.slopes.left, d.traced, 241)
         yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 3, colour="muted")
-        yield Line("slope", np.column_stack([xs, self._slopes(d.shape, xs)]), colour="slope")
+        yield Line("slope", np.column_stack([xs, self._slopes(d.shape, xs)]), 7, colour="slope")
 
-    def _signs(self, _: Reading) -> Iterator[Shape]:
-        for side, valley in enumerate(self._valleys.minima):
-            label = Phrase("two_minima.signs")
-            yield Text(f"signs{side}", label, (valley.x, 0), 38, offset=(16, 58), colour="slope")
+    def _rising_zeros(self, d: Reading) -> Array:
+        xs = np.linspace(d.plot.left, d.plot.right, 2001)
+        zeros: Array = xs[1:][np.diff(np.sign(self._slopes(d.shape, xs))) > 0]
+        return zeros
 
     def _minima(self, heights: Callable[[float, Array], Array], d: Reading) -> Iterator[Shape]:
         """On the graph of these heights, a ball wherever the slope rises through zero."""
-        xs = np.linspace(d.plot.left, d.plot.right, 2001)
-        xs = xs[1:][np.diff(np.sign(self._slopes(d.shape, xs))) > 0]
+        xs = self._rising_zeros(d)
         for at, style in zip(np.column_stack([xs, heights(d.shape, xs)]), self.styles, strict=False):
             yield Ball("minimum", point(at), marker=style.marker, colour=style.colour)
 
-    def _fall(self, heights: Callable[[float, Array], Array], key: str, d: Reading) -> Iterator[Shape]:
-        """On the graph of these heights, the stretch where the slope falls, as far as the dial `fallen`."""
+    def _links(self, d: Reading) -> Iterator[Shape]:
+        """From each minimum down to its zero of the slope."""
+        upper, lower, xs = Viewport(d.plot_box, d.plot), Viewport(_LOWER, d.slopes), self._rising_zeros(d)
+        for x, y, style in zip(xs, self._heights(d.shape, xs), self.styles, strict=False):
+            ends = np.array([upper.to_page((x, y)), lower.to_page((x, 0))])
+            yield Line("link", ends, 3, dashed=True, faint=True, colour=style.colour)
+
+    def _fall(self, key: str, d: Reading) -> Iterator[Shape]:
+        """The stretch where the slope decreases, as far as the dial `fallen`."""
         if not d.fallen:
             return
-        xs = np.linspace(d.plot.left, d.plot.right, 601)
+        window = d.view.window
+        xs = np.linspace(window.left, window.right, 601)
         if len(xs := xs[1:][np.diff(self._slopes(d.shape, xs)) < 0]) > 1:
-            stretch = np.column_stack([xs, heights(d.shape, xs)])
-            yield Line("stretch", stretch[: 2 + round(d.fallen * len(xs))], 10, colour="rim")
-            at, shown = (0, stretch[:, 1].max()), ease(d.fallen, 0.3, 0.7) * ease(xs[-1] - xs[0], 0, 1)
-            label = Phrase(f"two_minima.{key}")
-            yield Text("name", label, at, 42, 0.5, offset=(0, -34), colour="rim", opacity=shown)
+            yield band(window, xs[0], xs[0] + d.fallen * (xs[-1] - xs[0]), "rim", 0.14)
+            label, shown = Phrase(f"two_minima.{key}"), ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 1, 1.5)
+            at, lift = ((0, window.top), 50) if key == "negative" else ((0, window.bottom), -18)
+            yield Text("name", label, at, 42, 0.5, offset=(0, lift), colour="rim", opacity=shown)
 
 
 def _key() -> Iterator[Shape]:
     x, y = _WIDE.left + 200, _WIDE.top - 20
-    yield Dot("start", (x, y - 11), 22, hollow=True, colour="muted")
+    yield Dot("start", (x, y - 11), 26, hollow=True, colour="muted")
     yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38)
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    return side_by_side((Phrase("readout.step"), Numeral(d.reached)), (900, _WIDE.top - 20), colour="muted")
+    return side_by_side((Phrase("readout.step"), Numeral(d.reached)), (720, _WIDE.top - 20), colour="muted")

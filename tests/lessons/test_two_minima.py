@@ -30,20 +30,39 @@ def value(beat, name):
 
 def test_the_losses_and_the_hilltop():
     assert [value("question", f"plot.losses/loss{side}") for side in (0, 1)] == approx([9.75, 9.75])
-    assert beat_ends("two_minima")["unequal"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
-    assert shown("basins", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
+    assert beat_ends("two_minima")["tilt"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
+    assert shown("sides", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
 
 def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
     lr = beat_ends("two_minima")["leap"].values["lr"]
     for side, (start, end) in enumerate(((-2.6, RIGHT), (2.6, LEFT))):
-        assert shown("luck", f"plot.leap{side}/ball").at[0] == approx(end_of(TILTED, start, lr, 20))
+        assert shown(("luck", "leap")[side], f"plot.leap{side}/ball").at[0] == approx(
+            end_of(TILTED, start, lr, 20)
+        )
         assert end_of(TILTED, start, lr * np.array([0.93, 1, 1.2]), 2000) == approx(end)
 
 
-def test_the_shading_changes_where_the_valley_does():
-    edge = shown("leap", "plot.fates/band").points[:, 0].min()
-    assert end_of(TILTED, edge + np.array([-0.02, 0.02]), 0.07, 500) == approx([RIGHT, LEFT])
+def test_nearly_half_of_the_row_ends_in_the_worse_valley():
+    ends = end_of(TILTED, np.linspace(-2.6, 2.6, 15), 0.01, 2000)
+    counts = [value("row", f"plot.counts/count{side}") for side in (0, 1)]
+    assert counts == [np.isclose(ends, LEFT).sum(), np.isclose(ends, RIGHT).sum()] == [8, 7]
+
+
+def test_the_nudged_balls_are_higher_and_are_sent_back():
+    for side in (-1, 1):
+        arrow = shown("local", f"plot.nudge/back{side}")
+        x, height = arrow.start
+        assert height == approx(TILTED(x))
+        assert height > TILTED(RIGHT)
+        assert np.sign(arrow.end[0] - x) == -np.sign(TILTED.deriv()(x)) == -side
+
+
+def test_the_tangents_left_on_the_convex_curve_turn_one_way():
+    tangents = [shown("once", f"plot.turned/tangent{index}") for index in range(6)]
+    slopes = [tangent.slope for tangent in tangents]
+    assert slopes == approx([BOWL.deriv()(tangent.at[0]) for tangent in tangents])
+    assert slopes == sorted(slopes)
 
 
 def test_the_slope_falls_only_on_the_curve_with_two_valleys():
@@ -51,9 +70,9 @@ def test_the_slope_falls_only_on_the_curve_with_two_valleys():
         xs, slopes = shown(beat, "slopes.line/slope").points.T
         assert slopes == approx(f.deriv()(xs), abs=1e-5)
     for plot in ("plot", "slopes"):
-        ends = shown("falls", f"{plot}.fall/stretch").points[[0, -1], 0]
-        assert ends == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
-        assert f"{plot}.fall/stretch" not in beat_ends("two_minima")["convex"].shapes
+        xs = shown("falls", f"{plot}.fall/band").points[:, 0]
+        assert [xs.min(), xs.max()] == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
+        assert f"{plot}.fall/band" not in beat_ends("two_minima")["convex"].shapes
     assert BOWL.deriv(2)(STARTS).min() > 0
 
 
@@ -61,7 +80,7 @@ def test_the_marked_minima_are_where_the_slope_is_zero():
     assert shown("slopes", "plot.minima/minimum").at == approx((RIGHT, TILTED(RIGHT)), abs=0.005)
     assert shown("slopes", "slopes.minima/minimum").at == approx((RIGHT, 0), abs=0.06)
     assert BOWL.deriv()(shown("guarantee", "plot.row/ball").at[0]) == approx(0, abs=0.01)
-    assert shown("restart", "other.kept/ring").at == approx((LEFT, TILTED(LEFT)))
+    assert shown("answer", "other.ends/local").at == approx((RIGHT, TILTED(RIGHT)))
 
 
 @pytest.mark.parametrize("lr", [0.003, 0.01, 0.03])
