@@ -6,6 +6,11 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
+from gd_core import descend
+from gd_core.frames.text import Phrase
+from gd_core.geometry import Window
+from gd_scenes.pictures.taylor import Expansion, Ramp
+
 START, GRADIENT = np.array([-2, 1]), np.array([-4, 8])
 
 
@@ -21,8 +26,8 @@ def end(beat):
     ("beat", "values"),
     [
         ("slope", {"u": -4, "move": 0.1, "fall": 0.4}),
-        ("both", {"v": 8}),
-        ("quarter", {"times": 2}),
+        ("both", {"v": 8, "move": 0.05, "fall": 0.4}),
+        ("swap", {"times": 2}),
         ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
 )
@@ -30,34 +35,67 @@ def test_the_numbers_that_are_said(beat, values):
     assert end(beat).values == approx(values)
 
 
-def test_the_contours_are_at_equal_steps_of_loss():
-    for beat, step in (("question", 4), ("zoom", 0.4)):
+def test_the_contours_are_labelled_with_their_losses():
+    for beat in ("question", "swap"):
         labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
-        assert len(labels) > 3
+        assert len(labels) > 2
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
-        gaps = np.diff(sorted(label.content.value for label in labels)) / step
-        assert gaps == approx(gaps.round())
-        assert gaps.min() == approx(1)
 
 
-@pytest.mark.parametrize(("beat", "up", "predicted"), [("add", 0.025, 7.8), ("level", 0.05, 8)])
-def test_the_two_changes_add_up_to_nearly_the_true_loss(beat, up, predicted):
+def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
+    taylor, bends = Expansion(descend("θ₁² + 4θ₂²", START, 0.05, 1)), []
+    for half in (2.6, 0.13):
+        ramp = Ramp(taylor, Window.centred(tuple(START), 2 * half, 2 * half))
+        near, middle, far = ramp.at(START + np.outer((-1, 0, 1), (0, half)))
+        bends.append(np.hypot(*(middle - (near + far) / 2)) / np.hypot(*(far - near)))
+    assert bends[1] < 0.02 < 0.2 < bends[0]
+
+
+@pytest.mark.parametrize(("beat", "up"), [("add", -0.05), ("level", 0.05)])
+def test_each_change_is_a_slope_times_a_move(beat, up):
     shapes = end(beat).shapes
     assert shapes["plot.legs/part1"].end - START == approx((0.1, up))
-    corners = [shapes[f"walk.legs/slope{axis}"].points[1] for axis in "01"]
-    assert np.array(corners) == approx(np.array([(0.1, 7.6), (0.1 + up, predicted)]))
-    assert shapes["panel.losses/predicted is"].content.value == approx(predicted)
-    assert shapes["panel.losses/true is"].content.value == approx(loss(-1.9, 1 + up))
-    assert loss(-1.9, 1 + up) == approx(predicted, abs=0.021)
+    assert [shapes[f"ramp.marks/change{axis}"].content.value for axis in "01"] == approx([-0.4, 8 * up])
+    assert loss(-1.9, 1 + up) == approx(7.6 + 8 * up, abs=0.021)
+
+
+def test_the_two_changes_add_up_to_nearly_the_true_loss():
+    shown = [end("add").shapes[f"losses/{name} is"].content.value for name in ("predicted", "true")]
+    assert shown == approx([7.2, loss(-1.9, 0.95)])
 
 
 def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
     shapes = end("quarter").shapes
-    assert shapes["plot.quarter/ball whole"].end - START == approx((0.1, 0.05))
-    assert shapes["plot.quarter/slope whole"].end - START == approx(GRADIENT / 80)
+    assert shapes["plot.level/ball whole"].end - START == approx((0.1, 0.05))
+    assert shapes["plot.level/turned ball whole"].end - START == approx(GRADIENT / 64)
+    assert shapes["plot.parts/side u"].points[1] - START == approx(GRADIENT / 64)
 
 
-@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.055, 181), ("away", 1, 217)])
+def test_the_right_angle_holds_elsewhere_on_the_contour():
+    level, uphill = (end("square").shapes[f"plot.tour/{name} whole"] for name in ("ball", "slope"))
+    at, along, across = (
+        np.array(level.start),
+        np.subtract(level.end, level.start),
+        np.subtract(uphill.end, level.start),
+    )
+    assert loss(*at) == approx(8)
+    assert np.hypot(*(at - START)) > 1
+    assert across / np.hypot(*across) == approx(at * (2, 8) / np.hypot(*at * (2, 8)))
+    assert along @ across == approx(0, abs=1e-12)
+    assert loss(*at + 1e-3 * along) == approx(8, abs=1e-5)
+
+
+def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
+    ends = complex(*START) + 0.05 * 80**0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
+    share = (8 - loss(-1.8, 0.6)) / (8 - loss(ends.real, ends.imag).min())
+    assert end("check").values == {"share": round(100 * share)}
+    assert (
+        end("check").shapes["plot.circle/circle"].radius
+        == end("question").shapes["plot.circle/circle"].radius
+    )
+
+
+@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.2, 188), ("away", 1, 217)])
 def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
     shapes = end(beat).shapes
     (degrees, true), (_, predicted) = (shapes[f"rim.{name}/wave"].points.T for name in ("true", "predicted"))
@@ -81,13 +119,11 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
-    taylor = [shapes[f"panel.numbers/part{index}"].content.value for index in (0, 2, 4, 6)]
-    assert taylor == approx([8, 0.4, 0.4, 8 - length * 80**0.5])
-    fall = [shapes[f"panel.fall/part{index}"].content.value for index in (0, 2, 4)]
-    assert fall == approx([80**0.5, length, 0.8])
+    assert shapes["fall/fall is"].content.value == approx(length * 80**0.5)
+    assert shapes["fall/reach is"].content.value == approx(100 * length / (0.0125 * 80**0.5))
 
 
-@pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.005), ("away", 0.25)])
+@pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.05), ("away", 0.25)])
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
     assert shapes["plot.probe/probe"].at == approx(START - lr * GRADIENT)
@@ -95,12 +131,12 @@ def test_the_step_ends_on_a_round_circle(beat, lr):
     assert view.scale[0] == approx(view.scale[1])
 
 
-def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_cut():
+def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_shrunk():
     shapes = end("opposite").shapes
     drawn, stride = shapes["plot.gradient/gradient"].end - START, shapes["plot.probe/reach"].end - START
     assert drawn / np.hypot(*drawn) == approx(GRADIENT / 80**0.5)
-    assert np.hypot(*drawn) > 1.3 * np.hypot(*stride)
-    assert "plot.gradient/break" in shapes
+    assert np.hypot(*drawn) > 1.2 * np.hypot(*stride)
+    assert shapes["plot.gradient/name"].content == Phrase("taylor.shrunk")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +149,7 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 def meanings(board, layer, text, t):
     # The approximation holds for a tiny move.
     move = np.array(
-        (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, 0.025)
+        (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, -0.05)
     )
     known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move), "times": 1}
     known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
