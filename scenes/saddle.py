@@ -1,112 +1,122 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.saddle import Parting, SaddleBoard
+from gd_scenes.pictures.saddle import Parting, SaddleBoard, pause
 from gd_video import LectureScene
-from gd_video.picture import rate_of
+from gd_video.picture import rewind
 from gd_video.stories import require
+
+# Seconds in which to read what has just been written.
+READING = 1.2
 
 
 class Saddle(LectureScene):
-    """A saddle point draws descent in along one direction, and drives it out along another."""
+    """Why the loss can pause and fall again: a saddle point draws descent in, and then drives it out."""
 
     def construct(self) -> None:
-        stays = descend("x^2 - y^2", start=(-2, 0), lr=0.1, steps=42)
-        leaves = descend("x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=42)
-        gentle = descend("x^2 - 0.1y^2", start=(-2, -0.001), lr=0.1, steps=400)
-        parting = require(self, Parting.of(stays, leaves, gentle), stays, leaves, view="surface")
-        self.add(board := SaddleBoard(parting))
+        leaves = descend("6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=42)
+        gentle = descend("6 + x^2 - 0.01y^2", start=(-2, -0.001), lr=0.9, steps=558)
+        parting = require(self, Parting.of(leaves, gentle), leaves, view="surface")
+        # Before the board is added, the heading has no formula.
         self.title("saddle.title")
+        self.add(board := SaddleBoard(parting))
 
+        self.ask(board, parting)
         self.define(board)
-        self.try_starts(board, parting)
         self.explain(board, parting)
-        self.weigh_up(board, parting)
+        self.try_starts(board, parting)
+        self.soften_the_hill(board, parting)
+
+    def ask(self, board: SaddleBoard, parting: Parting) -> None:
+        # The first frame is the poster, so the fall is already drawn.
+        board.turn(step=float(pause(parting.leaves)[0]))
+        with self.beat("saddle.flat"):
+            self.play(board.run_to(parting.nearest + 7, 4))
+        with self.answer("saddle.escapes"):
+            self.play(board.run_to(parting.leaves.steps, 2.6))
+            self.play(board.fade_in("losses.pause"))
+        with self.beat("saddle.stationary"):
+            self.play(board.place_chart("side"), rewind(board, parting.leaves.steps))
+            self.play(board.fade_in("plot", "function"))
+            self.play(board.run_to(parting.nearest, 3))
+            self.cue()
+            self.play(board.point_out(Phrase("saddle.no_slope"), "slope"))
 
     def define(self, board: SaddleBoard) -> None:
-        with self.beat("saddle.stationary"):
-            self.play(board.to(1.4, probe=0.7))
-            self.cue()
-            self.play(board.to(2.2, probe=0.0))
-            self.play(board.name_stationary_point())
         for axis, key in enumerate(("saddle.valley", "saddle.hill")):
             with self.beat(key):
-                self.play(board.clear_notes("gradient", "plot.probe", "plot.slice0", "plot.plane0"))
-                self.play(board.face(axis))
-                self.play(*board.slice_along(axis))
+                self.play(board.fade_out("losses", "count", "plot.name", *board.ball_layers))
+                self.play(board.fade_in(f"part{axis}"), board.to(2.2, **{f"sliced{axis}": 1.0}))
                 self.cue()
-                self.play(board.name_curvature(axis))
-                self.wait(0.6)
+                self.play(board.fade_in(f"part{axis}.curvature"))
+                self.wait(READING)
         with self.beat("saddle.named"):
-            self.play(board.clear_notes("plot.plane1"), board.face(None))
-            self.play(board.name_saddle(), board.fade_in("plot.slice0"))
-            self.wait(1)
-
-    def try_starts(self, board: SaddleBoard, parting: Parting) -> None:
-        with self.beat("saddle.stops"):
-            self.play(board.clear_notes(), board.fade_in(*board.ball_layers))
-            self.cue()
-            self.play(board.run_to(parting.stays.steps, 3.6, speeding=2.6))
-        with self.beat("saddle.along_y", gap=parting.offset, step=parting.nearest):
-            self.play(board.restart(parting.leaves))
-            self.wait(0.8)
-            self.cue()
+            self.play(board.name_saddle(), board.to(3, azimuth=24.0))
+        with self.beat("saddle.many"):
             self.play(board.fade_out("part0", "part1"))
-            self.play(board.fade_in("losses"))
-            self.play(board.run_to(parting.nearest, 3.4, speeding=1.6))
-        with self.answer("saddle.escapes"):
-            self.play(board.run_to(parting.leaves.steps, 3.6))
-            self.play(board.point_onwards())
-        with self.beat("saddle.all_along"):
-            self.play(board.fade_out("losses", "plot.onwards"), board.restart(parting.leaves))
-            self.play(board.fade_in("sizes"))
-            self.play(board.run_to(parting.leaves.steps, 4))
+            self.play(board.show_directions())
+            self.cue()
+            self.play(board.to(2, flipped=1.0))
+            self.wait(READING)
 
     def explain(self, board: SaddleBoard, parting: Parting) -> None:
         """Find the factor that a step multiplies each parameter by, and replay the steps that show it."""
-        last = parting.leaves.steps
-        with self.beat("saddle.inwards", variable="x", factor=parting.factors[0]):
-            self.play(board.fade_out("plot", "sizes"))
-            board.settle([board.enlarge_parts(), board.restart(parting.leaves)])
-            board.hide("count")
-            self.play(board.fade_in("part0", "law"), board.fade_in("part1", opacity=0.3))
-            self.play(board.run_to(4, 3), board.show_steps(0))
+        last, (inwards, outwards) = parting.leaves.steps, parting.factors
+        with self.beat("saddle.inwards", variable="x", factor=inwards):
+            self.play(board.fade_out("plot", "directions"))
+            board.enlarge_parts()
+            self.play(board.fade_in("part0", "part1", "count"))
+            self.play(board.run_to(3, 2.4), board.fade_in("part0.factor"))
             self.cue()
-            self.play(board.write_factor(0), board.run_to(parting.nearest, 2.4, speeding=2))
-        with self.beat("saddle.outwards", variable="y", factor=parting.factors[1]):
-            self.play(board.fade_in("part0", opacity=0.3), board.fade_in("part1"))
-            self.play(board.run_to(last - 4, 3, speeding=0.6), board.show_steps(1))
+            self.play(board.run_to(parting.nearest, 2.4, speeding=2))
+        with self.beat(
+            "saddle.outwards", variable="y", factor=outwards, gap=abs(parting.leaves.points[0, 1])
+        ):
+            self.play(board.fade_in("part1.factor"))
             self.cue()
-            self.play(board.write_factor(1), board.fade_in("part0"), board.run_to(last, 2.4))
+            self.play(board.run_to(last - 3, 2.6, speeding=0.6))
+            self.play(board.run_to(last, 1.8))
+        with self.beat("saddle.all_along"):
+            self.play(board.fade_out("part0", "part1"))
+            board.turn(step=0.0)
+            board.settle([board.place_chart("top")])
+            self.play(board.fade_in("losses", "sizes"))
+            self.play(board.run_to(last, 5))
 
-    def weigh_up(self, board: SaddleBoard, parting: Parting) -> None:
-        """Race the ball down its hill and down a gentler one, and then try random starts."""
-        steps, gentle = parting.leaves.steps, parting.gentle
-        with self.beat("saddle.gentler", factor=parting.factors[2]):
-            self.play(board.fade_out("part0", "part1.steps", "part1.ball"))
-            self.title("saddle.title", rate_of(gentle))
-            self.play(board.move_hill())
-            self.play(board.fade_in("part2"))
-            self.play(board.to(1.8, softened=1.0))
-            self.play(board.name_curvature(2))
+    def try_starts(self, board: SaddleBoard, parting: Parting) -> None:
+        with self.beat("saddle.stops"):
+            self.play(board.fade_out("losses", "sizes"))
+            board.hide("plot.name", "losses.pause")
+            board.turn(step=0.0, runs=(parting.stays,))
+            board.settle([board.place_chart("side")])
+            self.play(board.fade_in("plot", "losses"))
+            self.play(board.flatten(2.4), board.fade_out("plot.slice0", "plot.slice1"))
+            self.play(board.fade_in("plot.line", *board.ball_layers))
             self.cue()
-            self.play(board.write_factor(2))
-            self.wait(0.6)
-        with self.beat("saddle.race", steps=steps, slow=gentle.steps, edge=parting.edge):
+            self.play(board.run_to(parting.stays.steps, 2.8, speeding=2))
+            self.play(board.fade_in("losses.trapped"))
+        with self.beat("saddle.crowd", count=len(board.crowd)):
+            self.play(board.fade_out("count"), board.fade_in("plot.crowd", "losses.crowd"))
+            self.cue()
+            self.play(board.let_crowd_go())
+
+    def soften_the_hill(self, board: SaddleBoard, parting: Parting) -> None:
+        gentle, (valley, hill), soft = parting.gentle, parting.curvatures, parting.softest
+        with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - parting.leaves.lr * soft, 12)):
+            self.play(board.fade_out("plot", "losses"))
+            board.turn(step=0.0, runs=(parting.leaves,))
+            self.play(board.fade_in("part0", "part1"))
+            self.play(board.to(3, hill=soft))
+            self.wait(READING)
+        with self.beat("saddle.capped", limit=2 / valley):
+            self.play(board.to(1.6, lr=2.2 / valley), board.widen_valley())
+            self.cue()
+            self.play(board.run_to(4, 3.6))
+            self.wait(READING)
+        with self.beat("saddle.closing", slow=len(pause(gentle))):
+            self.play(board.fade_out("part0", "part1", "function"))
             board.turn(step=0.0)
-            self.play(board.fade_in("part1.ball", "part2.ball"), *board.mark_finish())
-            self.play(board.run_to(steps, 1.8))
+            self.play(board.show_race())
+            self.play(board.run_to(gentle.steps, 4.4, speeding=2))
             self.cue()
-            self.play(board.run_to(gentle.steps, 3.6))
-            self.wait(1)
-        with self.beat("saddle.crowd"):
-            self.play(board.fade_out("part1", "part2", "law", "losses.run"))
-            self.title("saddle.title")
-            board.turn(step=0.0)
-            board.settle([board.widen_chart(), board.frame_crowd()])
-            self.play(board.fade_in("map", "losses", "losses.crowd", "count"))
-            self.cue()
-            self.play(board.run_to(board.all_gone, 4.4, speeding=1.4))
-        with self.beat("saddle.closing"):
-            self.play(board.widen_chart(bottom=660))
-            self.play(board.state(Phrase("saddle.result")), board.name_pause())
-            self.wait(1.4)
+            self.play(board.state(Phrase("saddle.result")))
+            self.wait(READING)

@@ -1,94 +1,98 @@
-"""A surface about a saddle point, the two parts of its loss, and a map with runs from random starts."""
+"""A loss that pauses, the saddle beneath it, its two parts, and a map with runs from random starts."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import AIMED, LANDED, Runner, Sight, shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, ease
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import HIGHEST, Array, Box, Camera, ContourGrid, Viewport, Window, point
+from gd_core.frames import AIMED, LANDED, Runner, Sight
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.geometry import Array, Box, Camera, Point, Viewport, Window, point
 from gd_video import SurfaceBoard
 from gd_video.picture import (
     BACK,
     BALL,
+    GENTLE,
     NOTES,
-    STEP,
+    STEEP,
     Move,
     Reading,
     box_result,
     gauge,
+    in_heading,
     side_by_side,
     take_steps,
-    upright,
 )
 
-_MAP, _CHART, _SIDE = Box(186, 182, 866, 862), Box(1060, 200, 1790, 862), Box(1220, 200, 1790, 862)
+_MAP, _RACE, _SIZES = Box(186, 182, 866, 862), Box(186, 200, 1790, 700), Box(186, 570, 1790, 862)
+_CHARTS = {
+    "wide": Box(186, 200, 1790, 862),
+    "side": Box(1220, 200, 1790, 862),
+    "top": Box(186, 200, 1790, 440),
+}
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
-_LARGE = Box(186, 240, 880, 660), Box(1096, 240, 1790, 660)
-# The camera's azimuth and elevation in degrees, its scale, and the floor's height: for x, y or neither.
-_VIEWS = {0: (6, 30, 1, 674), 1: (82, 38, 0.85, 676), None: (34, 30, 0.86, 672)}
-_slice = partial(Line, "slice", width=7, colour="level")
-_label = partial(Text, size=38, align=0.5, middle=True, halo=True)
+_LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
+_COLOURS = STEEP, "level"
+# A run pauses while its loss is this near the saddle point's.
+_FLAT = 0.1
+_label = partial(Text, size=40, align=0.5, middle=True, halo=True)
 
 
 def _curvatures(run: Trace) -> Array:
     return np.diag(run.objective.hessian(0, 0))
 
 
-def _factors(run: Trace) -> Array:
-    factors: Array = (1 - run.lr * _curvatures(run)).round(12)
-    return factors
+def pause(run: Trace) -> Array:
+    """The steps at which the loss is level with the saddle point's."""
+    return np.flatnonzero(abs(run.losses - run.objective.value(0, 0)) < _FLAT)
 
 
 @dataclass(frozen=True)
 class Parting:
-    """Two runs that part at the saddle point of a quadratic, and one on a gentler saddle."""
+    """Two runs that part at the saddle point of a quadratic, and a faster rate on a gentler saddle."""
 
     stays: Trace
     leaves: Trace
     gentle: Trace
 
     @classmethod
-    def of(cls, stays: Trace, leaves: Trace, gentle: Trace) -> Self | None:
-        runs = stays, leaves, gentle
-        if any(run.objective.variables != ("x", "y") for run in runs) or leaves.lr != stays.lr:
+    def of(cls, leaves: Trace, gentle: Trace) -> Self | None:
+        runs = leaves, gentle
+        if any(run.objective.variables != ("x", "y") for run in runs):
             return None
-        (x, y), (across, up), slow = stays.points[0], _factors(stays), _factors(gentle)[1]
-        steady = all(np.allclose(r.points[1:], r.points[:-1] * _factors(r), atol=0) for r in runs)
-        alike = stays.objective.text == leaves.objective.text and (gentle.points[0] == leaves.points[0]).all()
-        if not (steady and alike and 0 < across < 1 < slow < up < 2 and y == 0 and leaves.points[0, 0] == x):
-            return None
-        # The race down the two hills ends when y is as large as x was at the start.
-        steps, longer = (int(np.argmax(np.abs(run.points[:, 1]) > abs(x))) for run in (leaves, gentle))
-        if not (steps and longer > 3 * steps and gentle.lr == leaves.lr):
-            return None
-        found = cls(stays, leaves.continued(steps), gentle.continued(longer))
-        return found if np.hypot(*leaves.points[found.nearest]) < abs(x) / 20 else None
+        factors = [1 - run.lr * _curvatures(run) for run in runs]
+        for run, (across, up) in zip(runs, factors, strict=True):
+            steady = np.allclose(run.points[1:], run.points[:-1] * (across, up), atol=0)
+            if not (
+                steady and abs(across) < 1 < up and run.losses[-1] < run.objective.value(0, 0) - 3 * _FLAT
+            ):
+                return None
+        (x, _), flat = leaves.points[0], pause(leaves)
+        found = cls(descend(leaves.objective, (x, 0), leaves.lr, leaves.steps), leaves, gentle)
+        alike = (gentle.points[0] == leaves.points[0]).all() and _curvatures(gentle)[0] == found.curvatures[0]
+        alike &= gentle.objective.value(0, 0) == leaves.objective.value(0, 0)
+        near_limit = factors[1][0] < -0.5 < 0 < factors[0][0]
+        waits = found.nearest + 7 in flat and len(pause(gentle)) > 5 * len(flat)
+        in_view = abs(leaves.points[-1, 1]) < 1.2 * abs(x) and leaves.losses[-1] > 0
+        return found if alike and near_limit and waits and in_view else None
 
     @property
     def curvatures(self) -> list[float]:
-        """Those of the valley, the hill and the gentler hill."""
-        return [*_curvatures(self.stays).tolist(), float(_curvatures(self.gentle)[1])]
+        """Those of the valley and the hill."""
+        return [float(curvature) for curvature in _curvatures(self.leaves)]
+
+    @property
+    def softest(self) -> float:
+        return float(_curvatures(self.gentle)[1])
 
     @property
     def factors(self) -> list[float]:
-        """What a step multiplies the offset by, on each of them."""
-        return [round(1 - self.stays.lr * curvature, 12) for curvature in self.curvatures]
-
-    @property
-    def edge(self) -> float:
-        """The y at which the race ends."""
-        return math.copysign(self.stays.points[0, 0], self.leaves.points[0, 1])
-
-    @property
-    def offset(self) -> float:
-        return abs(float(self.leaves.points[0, 1]))
+        return [round(1 - self.leaves.lr * curvature, 12) for curvature in self.curvatures]
 
     @property
     def nearest(self) -> int:
@@ -97,9 +101,9 @@ class Parting:
 
 
 class SaddleBoard(SurfaceBoard):
-    """One ball on the surface and on the plots "part0" and "part1", and later a crowd on the plot "map".
+    """One ball on the chart "losses", on the surface, and on its slices "part0" and "part1".
 
-    The plot "part2" is a gentler hill, which the dial `softened` makes out of the first.
+    The dials `hill` and `lr` are the curvature along y and the rate, as the slices show them.
     """
 
     # A ball that has stopped must be seen to be still.
@@ -107,29 +111,36 @@ class SaddleBoard(SurfaceBoard):
     lit = False
 
     def __init__(self, parting: Parting) -> None:
-        self.parting, self.reach = parting, 1.2 * abs(float(parting.stays.points[0, 0]))
-        super().__init__(parting.stays, box=_MAP, readouts=False)
-        self.add_dials(probe=1.0, sliced0=0.0, sliced1=0.0, sliced2=1.0, softened=0.0)
-        self._add_probe()
+        self.parting, self.reach = parting, 1.2 * abs(float(parting.leaves.points[0, 0]))
+        super().__init__(parting.leaves, box=_MAP, readouts=False)
+        self.add_dials(sliced0=0.0, sliced1=0.0, flipped=0.0, crowd_step=0.0, lr=self.run.lr)
+        self.add_dials(valley=parting.curvatures[0], hill=parting.curvatures[1])
         for axis in (0, 1):
-            self._add_slice(axis)
-        for part in range(3):
-            self._add_part(part)
+            self._add_part(axis)
+        self._add_charts()
         self._add_crowd()
-        self._add_sizes()
-        self.put("law", Text("law", Phrase("saddle.law"), (960, 900), 44, 0.5), hidden=True)
-        self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 162)))
-        self.ball_layers = ["plot.trail0", "plot.ball0", "part0.ball", "part1.ball", "count"]
-        self.hide(*self.ball_layers, "part2.ball", "plot.shadow0", "plot.stride0", "plot.floor")
+        self.put("function", self._function, hidden=True)
+        self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (900, 98)))
+        self.ball_layers = ["plot.trail0", "plot.ball0", "count"]
+        self.hide(
+            "plot", "plot.shadow0", "plot.stride0", "plot.floor", "plot.axes", "plot.levels", "plot.minimum"
+        )
 
     def compose(self) -> None:
+        self.put_axes()
+        self.put("plot.levels", ())
+        self.put("plot.minimum", ())
         self.put_surface()
-        land, (azimuth, elevation, scale, floor) = self._land(self.stages[0].window), _VIEWS[None]
-        self.add_dials(azimuth=azimuth, elevation=elevation, scale=scale, floor=floor)
+        land = self._land(self.stages[0].window)
+        self.add_dials(azimuth=34.0)
 
         def sight(d: Reading) -> Sight:
-            camera = Camera(math.radians(d.azimuth), math.radians(d.elevation), d.scale, (600, d.floor))
-            return Sight(land, camera, Viewport(d.plot_box, d.plot))
+            # As `flat` goes to 1 the sheet comes down, and the camera rises to look straight at it.
+            raised, (azimuth, elevation) = ease(d.flat, 0.2, 1), np.radians((d.azimuth, 30)).tolist()
+            angles = between((azimuth, elevation), (0, math.pi / 2), raised)
+            centre, relief = between((600, 672), _MAP.centre, raised), 1 - ease(d.flat, 0, 0.6)
+            camera = Camera(*angles, 0.86 + 0.14 * raised, centre, relief)
+            return Sight(land, camera, Viewport(d.plot_box, d.plot), d.flat)
 
         def frame(d: Reading) -> Iterator[Shape]:
             for shape in self._axes(d):
@@ -146,242 +157,225 @@ class SaddleBoard(SurfaceBoard):
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
         return Window.centred((0, 0), 2 * self.reach, 2 * self.reach)
 
-    def face(self, axis: int | None) -> Move:
-        azimuth, elevation, scale, floor = _VIEWS[axis]
-        return self.to(1.6, azimuth=azimuth, elevation=elevation, scale=scale, floor=floor)
-
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, step, seconds, speeding=speeding, box=_CHART)
+        return take_steps(self, step, seconds, speeding=speeding, box=_CHARTS["wide"]._replace(top=170))
 
-    def _add_probe(self) -> None:
-        """A point that the dial `probe` brings in to the origin, with its tangent along each axis."""
+    def place_chart(self, place: str) -> Move:
+        return self.to(1, losses_box=_CHARTS[place])
 
-        def place(d: Reading) -> Array:
-            return np.array([share * self.reach * d.probe for share in (-0.55, -0.4)])
+    def point_out(self, words: Phrase, colour: str = "ink") -> Move:
+        """Name the saddle point, from clear of the surface."""
 
-        def probe(d: Reading) -> Iterator[Shape]:
-            land = d.sight.land
-            at = land.plan.to_page(place(d))
-            for way in 110 * np.eye(2):
-                ends = np.array([at - way, at + way])
-                heights = land.ground(ends) - land.ground(ends).mean() + land.ground(at)
-                yield Line("tangent", d.sight.at(ends, heights), 8, colour="slope")
-            yield Dot("probe", self.spot(point(place(d)), d), 22)
+        def shapes(d: Reading) -> Iterator[Shape]:
+            at = self.spot((0, 0), d)
+            tail = point(d.view.to_data(d.view.to_page(at) + np.array((60, -190))))
+            yield Arrow("arrow", tail, at, 4, 24, colour=colour)
+            yield _label("name", words, tail, size=44, offset=(110, -34), colour=colour)
 
-        def readings(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("saddle.gradient"), (1340, 400), 48, colour="slope")
-            for name, y, slope in zip("xy", (490, 570), self.objective.gradient(*place(d)), strict=True):
-                words, value = Phrase("saddle.partial", variable=Phrase(name)), Numeral(slope, decimals=2)
-                yield from gauge(name, words, value, (1340, y), "slope")
+        return self.reveal("plot.name", shapes, depth=NOTES)
 
-        self.put("plot.probe", probe, depth=STEP)
-        self.put("gradient", readings)
+    def name_saddle(self) -> Move:
+        return self.point_out(Term("saddle.term"))
 
-    def name_stationary_point(self) -> Move:
-        name = _label("name", Phrase("saddle.stationary_point"), self.spot((0, 0)), offset=(120, -130))
-        return self.reveal("plot.note_level", name)
+    def show_directions(self) -> Move:
+        """A slice for each of many parameters. The dial `flipped` turns one of them over."""
+        across = np.linspace(-1, 1, 25)
 
-    def _offsets(self, part: int, d: Reading) -> Array:
-        return np.linspace(-self.reach, self.reach * (2 * float(d[f"sliced{part}"]) - 1), 61)
+        def slices(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("saddle.directions"), (1520, 220), 40, 0.5)
+            for index in range(16):
+                bend = 1 - 2 * d.flipped * (index == 9)
+                x, y = 1295 + 150 * (index % 4), 320 + 130 * (index // 4)
+                curve = np.column_stack([x + 56 * across, y - bend * 70 * (across**2 - 0.5)])
+                yield Line("slice", curve, 6 + 4 * (bend < 0), colour=_COLOURS[bend < 0])
+                yield Dot("point", (x, y + 35 * bend), 18)
+            verdict = Phrase("saddle.one_down" if d.flipped > 0.5 else "saddle.all_up")
+            yield Text("verdict", verdict, (1520, 860), 44, 0.5, fit=640, colour=_COLOURS[d.flipped > 0.5])
 
-    def _add_slice(self, axis: int) -> None:
-        """The slice along one axis, and the plane that cuts it from the surface."""
-        edge, way = self.reach, np.eye(2)[axis]
+        return self.reveal("directions", slices)
+
+    def enlarge_parts(self) -> None:
+        self.turn(part0_box=_LARGE[0], part1_box=_LARGE[1], step=0.0)
+        self.settle([self.fade_in("part0.ball", "part1.ball")])
+
+    def widen_valley(self) -> Move:
+        """Make room for steps that diverge."""
+        window = self.dials["part0"]
+        wide = replace(window, left=1.8 * window.left, right=1.8 * window.right)
+        return self.to(1.6, part0=replace(wide, top=self.objective.value(wide.right, 0)))
+
+    def let_crowd_go(self) -> Move:
+        last = max(run.steps for run in self.crowd)
+        return self.to(5, crowd_step=lambda progress: last * progress**1.5)
+
+    def show_race(self) -> Move:
+        """The losses on the first hill and on the gentler one, each with its pause measured."""
+        runs, level = (self.parting.leaves, self.parting.gentle), self.objective.value(0, 0)
+        window = replace(self.dials["losses"], left=-8, right=1.06 * runs[1].steps)
+        self.add_plot("race", _RACE, window, _chart_axes(), hidden=True)
+
+        def lines(d: Reading) -> Iterator[Shape]:
+            for run, key, colour in zip(runs, ("first", "gentle"), ("ball", GENTLE), strict=True):
+                yield from _series(run, int(d.step), colour)
+                flat, is_first = pause(run), key == "first"
+                words = Phrase(f"saddle.{key}_pause", lr=run.lr, steps=len(flat))
+                at = (run.steps, 0.45 * level) if is_first else (flat.mean(), level)
+                name = Text(key, words, at, 46, 0.5 - is_first / 2, offset=(30, -36), colour=colour)
+                yield replace(name, opacity=ramp(d.step, flat[-1], flat[-1] + 8))
+
+        self.put("race.lines", lines)
+        return self.fade_in("race")
+
+    def state(self, result: Phrase) -> Move:
+        return box_result(self, "result", result, Box(330, 800, 1590, 920))
+
+    def _function(self, d: Reading) -> Iterator[Shape]:
+        across, up = ([] if abs(c) == 2 else [Numeral(abs(c) / 2, 2)] for c in (d.valley, d.hill))
+        start = Maths("f = {level} + zws", level=self.objective.value(0, 0))
+        rate = Maths("y^2 wide eta ="), Numeral(d.lr, 3)
+        return in_heading([start, *across, Maths("x^2 - zws"), *up, *rate])
+
+    def _add_part(self, axis: int) -> None:
+        """The slice along one axis, on the surface and as a plot of its own."""
+        plot, name, dial, colour = f"part{axis}", "xy"[axis], ("valley", "hill")[axis], _COLOURS[axis]
+        edge, level, start = self.reach, self.objective.value(0, 0), float(self.run.points[0, axis])
+        first = self.dials[dial]
+        ends = level + first / 2 * edge**2 * np.array((-0.25, 1.1))
+        axes = Axes("axes", Maths(name), Phrase("saddle.part", variable=Phrase(name)), grid=False)
+        window = Window(-1.05 * edge, 1.05 * edge, ends.min(), ends.max())
+        self.add_plot(plot, _SMALL[axis], window, axes, hidden=True)
+
+        def offsets(d: Reading) -> Array:
+            return np.linspace(-1, 2 * float(d[f"sliced{axis}"]) - 1, 61) * float(d[plot].right) / 1.05
 
         def on_surface(d: Reading) -> Iterator[Shape]:
             if d[f"sliced{axis}"]:
-                points = d.sight.visible(d.sight.land.plan.to_page(np.outer(self._offsets(axis, d), way)))
-                yield _slice(points, dashed=bool(axis))
-
-        def plane(d: Reading) -> Iterator[Shape]:
-            ends = d.sight.land.plan.to_page(np.outer((-edge, edge, edge, -edge, -edge), way))
-            corners, shown = d.sight.at(ends, np.array((0, 0, 1, 1, 0)) * HIGHEST), d[f"sliced{axis}"]
-            yield Area("plane", corners, colour="muted", opacity=0.13 * shown)
-            yield Line("edge", corners, 2, faint=True, colour="muted", opacity=shown)
-
-        self.put(f"plot.plane{axis}", plane, depth=3)
-        self.put(f"plot.slice{axis}", on_surface, depth=4)
-
-    def _add_part(self, part: int) -> None:
-        """A slice as a plot of its own. Both hills have the same scale."""
-        plot, axis, edge, parting = f"part{part}", min(part, 1), self.reach, self.parting
-        name, first, last = "xy"[axis], parting.curvatures[axis], parting.curvatures[part]
-        ends = first / 2 * edge**2 * np.array((-0.2 - 0.1 * axis, 1))
-        axes = Axes("axes", Maths(name), Phrase("saddle.part", variable=Phrase(name)), grid=False)
-        box = (*_SMALL, _LARGE[1])[part]
-        self.add_plot(plot, box, Window(-edge, edge, ends.min(), ends.max()), axes, hidden=True)
-        runs = (parting.gentle,) if part == 2 else (parting.stays, parting.leaves)
-        alone = [descend(f"{last / 2} x^2", run.points[0, axis], run.lr, run.steps) for run in runs]
+                places = d.sight.land.plan.to_page(np.outer(offsets(d), np.eye(2)[axis]))
+                yield Line("slice", d.sight.visible(places), 9, colour=colour)
 
         def curve(d: Reading) -> Iterator[Shape]:
-            offsets, curvature = self._offsets(part, d), first + d.softened * (last - first)
-            yield _slice(np.column_stack([offsets, curvature / 2 * offsets**2]), dashed=bool(axis))
+            yield Line(
+                "slice",
+                np.column_stack([offsets(d), level + d[dial] / 2 * offsets(d) ** 2]),
+                7,
+                colour=colour,
+            )
+            if d[dial] != first:
+                was = np.column_stack([offsets(d), level + first / 2 * offsets(d) ** 2])
+                yield Line("was", was, 3, dashed=True, faint=True, colour="muted")
+            yield Dot("saddle", (0, level), 22, opacity=ramp(d[f"sliced{axis}"], 0.45, 0.55))
 
         def ball(d: Reading) -> Iterator[Shape]:
-            runner = Runner(alone[0 if d.runs[0] is parting.stays else -1], scale=0.85)
+            runner = Runner(_alone(level, d[dial], start, d.lr, self.run.steps))
             yield from runner.slope(d.step, d.view, 0.7)
             yield from runner.trail(d.reached, d.view)
             yield from runner.stride(d.step)
             yield from runner.ball(d.step, d.view)
-            value, corner = Numeral(runner.place(d.reached)[0], decimals=3), (d[plot].right, d[plot].top)
-            yield Text("name", Maths(f"{name} ="), corner, 38, 1, offset=(-100, -20), colour="ball")
-            yield Text("value", value, corner, 38, offset=(-86, -20), colour="ball")
+            parts = Maths(f"{name} ="), Numeral(runner.place(d.reached)[0], decimals=3)
+            yield from _row(parts, (0.7 * d[plot].right, d[plot].top), -20, "ball")
 
+        def curvature(d: Reading) -> Iterator[Shape]:
+            parts, y = (Phrase("saddle.curvature"), Numeral(d[dial], 2)), 0.1 if axis else 0.88
+            return _row(parts, (0, d[plot].bottom + y * d[plot].height), 0, colour)
+
+        def factor(d: Reading) -> Iterator[Shape]:
+            size, value = Numeral(d[dial], 2), Numeral(1 - d.lr * d[dial], 4 if axis else 2)
+            product = (
+                (Maths(r"times \("), size, Maths(r"\) =")) if axis else (Maths("times"), size, Maths("="))
+            )
+            parts = Phrase("saddle.factor"), Maths("1 -"), Numeral(d.lr, 3), *product, value
+            for part in _row(parts, (0, d[plot].bottom), 136, "ink", 46):
+                yield replace(part, colour=colour) if part.content is size else part
+
+        self.put(f"plot.slice{axis}", on_surface, depth=4)
         self.put(f"{plot}.curve", curve)
-        self.put(f"{plot}.ball", ball, depth=BALL)
+        self.put(f"{plot}.ball", ball, depth=BALL, hidden=True)
+        self.put(f"{plot}.curvature", curvature, hidden=True)
+        self.put(f"{plot}.factor", factor, hidden=True)
 
-    def slice_along(self, axis: int) -> list[Move]:
-        shown = self.fade_in(f"part{axis}", f"plot.slice{axis}", f"plot.plane{axis}")
-        return [self.to(1.6, **{f"sliced{axis}": 1.0}), shown]
-
-    def name_curvature(self, part: int) -> Move:
-        window, value = self.dials[f"part{part}"], self.parting.curvatures[part]
-        y = 0.77 * (window.bottom if part else window.top)
-        name = _label("name", Phrase("saddle.curvature", c=value), (0, y), halo=False, colour="rim")
-        return self.reveal(f"part{part}.curvature", name)
-
-    def name_saddle(self) -> Move:
-        at = self.spot((0, 0))
-        tail = point(self.view.to_data(self.view.to_page(at) + np.array((20, -170))))
-        name = _label("name", Term("saddle.term"), tail, size=44, offset=(80, -34))
-        return self.reveal("plot.note_saddle", (Arrow("arrow", tail, at, 4, 22), name), depth=NOTES)
-
-    def _add_sizes(self) -> None:
-        """The sizes of x and y in the run that leaves, which are straight lines on a log scale."""
-        sizes = np.log10(np.abs(self.parting.leaves.points))
+    def _add_charts(self) -> None:
+        """The loss, and the distances of x and y from 0, which are straight lines on a log scale."""
+        run, flat = self.run, pause(self.run)
+        sizes = np.log10(np.abs(run.points))
+        window = Window(-1, run.steps + 4, 0, 1.1 * float(run.losses[0]))
+        self.add_plot("losses", _CHARTS["wide"], window, _chart_axes())
         axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.size_axis"), False, log=True, counts=True)
-        window = Window(-1, len(sizes), sizes.min() - 0.6, sizes.max() + 0.4)
-        self.add_plot("sizes", _SIDE, window, axes, hidden=True)
+        logs = replace(window, bottom=sizes.min() - 0.8, top=sizes.max() + 0.6)
+        self.add_plot("sizes", _SIZES, logs, axes, hidden=True)
+
+        def band(window: Window, key: str) -> Iterator[Shape]:
+            strip = replace(window, left=float(flat[0]), right=float(flat[-1]))
+            yield Area("band", strip.outline(), colour="muted", opacity=0.15)
+            yield Text("name", Phrase(key), (flat.mean(), window.top), 42, 0.5, offset=(0, 48))
 
         def lines(d: Reading) -> Iterator[Shape]:
-            for axis, (key, shift) in enumerate((("shrinks", (120, -20)), ("grows", (40, 70)))):
-                points = np.column_stack([np.arange(len(sizes)), sizes[:, axis]])
-                yield Line(f"line{axis}", points[: d.reached + 1], dashed=bool(axis), colour="ball")
-                yield _label(key, Phrase(f"saddle.{key}"), point(points[5]), size=42, offset=shift)
+            for axis, (key, shift) in enumerate((("shrinks", 56), ("grows", 60))):
+                points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
+                yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
+                yield Text(
+                    key, Phrase(f"saddle.{key}"), point(points[4]), 42, 0.5, offset=(0, shift), colour=colour
+                )
 
+        self.put("losses.run", lambda d: _series(d.runs[0], d.reached, "ball"), depth=1)
+        self.put("losses.pause", band(window, "saddle.pause"), depth=BACK, hidden=True)
+        self.put("sizes.pause", band(logs, "saddle.both_small"), depth=BACK)
         self.put("sizes.lines", lines)
 
-    def restart(self, run: Trace) -> Move:
-        """Fade the ball out, and in again at this run's start."""
-        step, runs = self.dials["step"], self.dials["runs"]
-        fades = {f"fade:{name}": lambda progress: abs(2 * progress - 1) for name in self.ball_layers}
-        return self.to(
-            0.8, step=lambda p: step if p < 0.5 else 0.0, runs=lambda p: runs if p < 0.5 else (run,), **fades
-        )
-
-    def point_onwards(self) -> Move:
-        """An arrow off the edge of the surface, where the ball would go next."""
-        end = point(self.parting.leaves.points[-1])
-        before, at = (self.view.to_page(self.spot((end[0], share * end[1]))) for share in (0.9, 1))
-        tip = point(self.view.to_data(at + 112 * (at - before) / math.dist(at, before)))
-        name = _label("name", Phrase("saddle.onwards"), tip, align=0, offset=(80, 12), colour="ball")
-        return self.reveal(
-            "plot.onwards", (Arrow("way", self.spot(end), tip, 7, colour="ball"), name), depth=STEP
-        )
-
-    def enlarge_parts(self) -> Move:
-        return self.to(1, part0_box=_LARGE[0], part1_box=_LARGE[1])
-
-    def show_steps(self, axis: int) -> Move:
-        """The step from a few places on one part, to scale."""
-        half, factor = _curvatures(self.run)[axis] / 2, self.parting.factors[axis]
-        places = (self.reach * np.array((-0.8, -0.55, 0.55, 0.8))).tolist()
-        arrows = [
-            Arrow("step", (x, half * x**2), (factor * x, half * x**2), 6, colour="ball") for x in places
-        ]
-        words = Phrase("saddle.leads_out" if axis else "saddle.leads_in")
-        name = _label("name", words, (0, half * (0.72 * self.reach) ** 2), halo=False, colour="ball")
-        return self.reveal(f"part{axis}.steps", [*arrows, name], depth=STEP)
-
-    def write_factor(self, part: int) -> Move:
-        """Write the step's rule under a part, as a layer that moves with it."""
-        name, parting, at = "xyy"[part], self.parting, (0, self.dials[f"part{part}"].bottom)
-        values = {"lr": self.run.lr, "c": parting.curvatures[part], "factor": parting.factors[part]}
-        rule = Maths(
-            f"{name} <- (1 - {{lr}} times rim({{c:()}})) {name} = {{factor:4}} thin {name}", **values
-        )
-        return self.reveal(f"part{part}.factor", Text("rule", rule, at, 52, 0.5, offset=(0, 130)))
-
-    def move_hill(self) -> Move:
-        return self.to(1, part1_box=_LARGE[0])
-
-    def mark_finish(self) -> Iterator[Move]:
-        """Draw where the race ends on each hill, and count each ball's steps until it gets there."""
-
-        def finish(steps: int, d: Reading) -> Iterator[Shape]:
-            window, count = d.view.window, Numeral(min(d.reached, steps))
-            yield upright(window, self.parting.edge)
-            unit = Phrase("saddle.so_far" if d.reached < steps else "saddle.steps")
-            yield from side_by_side((count, unit), (0, 0.58 * window.bottom), 0.5, size=64)
-
-        for part, run in ((1, self.parting.leaves), (2, self.parting.gentle)):
-            yield self.reveal(f"part{part}.finish", partial(finish, run.steps))
-
     def _add_crowd(self) -> None:
-        """Runs from random starts on the plot "map", and the plot "losses" for them or for the one ball."""
-        window, top, f = self.view.window, float(self.run.losses[0]), self.objective
-        starts = np.random.default_rng(3).uniform(-1, 1, (10, 2)) * (0.9 * self.reach, 0.45 * self.reach)
-        runs = [descend(f, start, self.run.lr, self.last + 1) for start in starts]
-        self._slowest = slowest = min(runs, key=lambda run: abs(run.points[0, 1]))
-        #: The step by which the whole crowd has left the map.
-        self.all_gone = int(np.argmax(np.abs(slowest.points[:, 1]) > self.reach)) + 1
-        self.add_plot("map", _MAP, window, Axes("axes", Maths("x"), Maths("y"), grid=False), hidden=True)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.loss_axis"), grid=False, counts=True)
-        chart = Window(-1, self.last + 2, -1.4 * top, 1.2 * top)
-        self.add_plot("losses", _SIDE, chart, axes, hidden=True)
+        """Runs from random starts, each until it has left the map."""
+        edge = self.reach
+        starts = np.random.default_rng(3).uniform(-1, 1, (10, 2)) * (0.9 * edge, 0.45 * edge)
+        runs = (descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts)
+        self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > edge))) for run in runs]
 
-        def ground() -> Iterator[Shape]:
-            grid, levels = ContourGrid(f, window), (top / 4 * np.arange(-5, 6)).tolist()
-            for index, ring in enumerate(grid.bands(levels)):
-                yield Area("band", ring, colour="curve", tint=shade(1 - index / len(levels)))
-            for contour in grid.lines(levels):
-                yield Line("contour", contour, 2, faint=True, colour="curve", opacity=0.5)
-            yield Text("key", Phrase("saddle.key"), (window.left, window.top), 36, offset=(0, -20))
-            yield Line("line", ((window.left, 0), (window.right, 0)), 4)
-            yield Dot("saddle", (0, 0), 18)
+        def paths(d: Reading) -> Iterator[Shape]:
+            for run in self.crowd:
+                step = min(int(d.crowd_step), run.steps - 1)
+                here, there = run.points[step : step + 2]
+                at = point(here + (there - here) * ease(d.crowd_step - step, AIMED, LANDED))
+                yield Line("path", np.vstack([run.points[: step + 1], at]), 4.5, colour="level")
+                yield Dot("start", point(run.points[0]), 18, hollow=True, colour="level")
+                if abs(at[1]) < edge:
+                    yield Dot("ball", at, 26, colour="level")
+                else:
+                    tail, tip = (
+                        point(
+                            (np.interp(y, abs(run.points[:, 1]), run.points[:, 0]), math.copysign(y, at[1]))
+                        )
+                        for y in (0.85 * edge, edge)
+                    )
+                    yield Arrow("gone", tail, tip, 6, colour="level")
 
-        def crowd(d: Reading) -> Iterator[Shape]:
-            for run in runs:
-                path = run.points[: int(d.step) + 2]
-                at = point(path[-2] + (path[-1] - path[-2]) * ease(d.step % 1, AIMED, LANDED))
-                width, opacity = (8, 1) if run is slowest else (4, 0.45)
-                yield Line("path", np.vstack([path[:-1], at]), width, colour="ball", opacity=opacity)
-                yield Dot("start", point(path[0]), 16, hollow=True, colour="ball")
-                yield Dot("ball", at, 26, colour="ball")
-                if run is slowest and not window.holds(np.array(at)):
-                    inside = path[window.holds(path)]
-                    way = (inside[-1] - inside[-2]) / math.dist(inside[-1], inside[-2])
-                    yield Arrow("gone", point(inside[-1] - 0.3 * way), point(inside[-1]), 8, colour="ball")
+        def losses(d: Reading) -> Iterator[Shape]:
+            for run in self.crowd:
+                points = np.column_stack([np.arange(run.steps + 1), run.losses])
+                yield Line("series", points[: int(d.crowd_step) + 1], 4, colour="level")
 
-        def losses(shown: Sequence[Trace], d: Reading) -> Iterator[Shape]:
-            for run in shown:
-                points = np.column_stack([np.arange(run.steps + 1), run.losses])[: d.reached + 1]
-                width, opacity = (7, 1) if run in (slowest, self.parting.leaves) else (4, 0.45)
-                yield Line("series", points, width, colour="ball", opacity=opacity)
-                yield Dot("latest", point(points[-1]), 20, colour="ball")
+        name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-16, -36))
+        self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name), depth=2, hidden=True)
+        held = Text("name", Phrase("saddle.trapped"), (self.run.steps, self.objective.value(0, 0)), 42, 1)
+        self.put("losses.trapped", replace(held, offset=(0, -32), colour="ball"), hidden=True)
+        self.put("plot.crowd", paths, depth=3, hidden=True)
+        self.put("losses.crowd", losses, hidden=True)
 
-        def level(d: Reading) -> Iterator[Shape]:
-            yield Line("level", ((d.losses.left, 0), (d.losses.right, 0)), 3, dashed=True)
-            yield _label("name", Phrase("saddle.level"), (d.losses.right, 0), align=1, offset=(-10, -40))
 
-        self.put("map.ground", ground(), depth=BACK - 1)
-        self.put("map.crowd", crowd)
-        self.put("losses.level", level, depth=-1)
-        self.put("losses.run", partial(losses, [self.parting.leaves]))
-        self.put("losses.crowd", partial(losses, runs), hidden=True)
+@lru_cache(maxsize=4)
+def _alone(level: float, curvature: float, start: float, lr: float, steps: int) -> Trace:
+    """One parameter's part of a run, as a descent of its own slice."""
+    return descend(f"{level} {curvature / 2:+.12f}x^2", start, lr, steps if lr * curvature < 1 else 5)
 
-    def frame_crowd(self) -> Move:
-        return self.to(1, losses=replace(self.dials["losses"], right=self.all_gone + 1))
 
-    def name_pause(self) -> Move:
-        """Point at the flattest part of the slowest run's loss."""
-        step = int(np.hypot(*self._slowest.points.T).argmin())
-        at, tail = (step, float(self._slowest.losses[step])), (step + 2, 0.75 * self.dials["losses"].top)
-        name = _label("name", Phrase("saddle.pause"), tail, align=0.2, offset=(0, -30), colour="ball")
-        return self.reveal("losses.pause", (Arrow("arrow", tail, at, 4, 10, colour="ball"), name))
+def _row(parts: Sequence[Content], at: Point, drop: float, colour: str, size: float = 42) -> Iterator[Text]:
+    """Words and live numbers, centred so many pixels below a point of a plot."""
+    for part in side_by_side(parts, at, 0.5, colour=colour, size=size):
+        yield replace(part, offset=(part.offset[0], drop))
 
-    def widen_chart(self, bottom: float = _CHART.bottom) -> Move:
-        return self.to(1, losses_box=_CHART._replace(bottom=bottom))
 
-    def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(1000, 750, 1843, 890))
+def _chart_axes() -> Axes:
+    return Axes("axes", Phrase("readout.step"), Phrase("saddle.loss_axis"), grid=False, counts=True)
+
+
+def _series(run: Trace, step: int, colour: str) -> Iterator[Shape]:
+    points = np.column_stack([np.arange(run.steps + 1), run.losses])[: step + 1]
+    yield Line("series", points, 8, colour=colour)
+    yield Dot("latest", point(points[-1]), 26, colour=colour)

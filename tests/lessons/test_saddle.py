@@ -5,33 +5,66 @@ import math
 import numpy as np
 import pytest
 from beat_ends import beat_ends
-from displayed_maths import statements
 from pytest import approx
-from typst_reader import is_true
 
 from gd_core import descend
+from gd_core.frames.text import Numeral
 from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
-def parting(f="x^2 - y^2", second=(-2, -0.001), lr=0.1, gentle="x^2 - 0.1y^2", gentle_lr=0.1):
-    runs = (descend(f, start=start, lr=lr, steps=42) for start in ((-2, 0), second))
-    return Parting.of(*runs, descend(gentle, start=second, lr=gentle_lr, steps=400))
+def parting(f="6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, gentle="6 + x^2 - 0.01y^2", gentle_lr=0.9):
+    return Parting.of(descend(f, start, lr, 42), descend(gentle, start, gentle_lr, 558))
+
+
+def paused(lr, hill, gap=0.001):
+    """The steps at which the loss is within 0.1 of the saddle point's."""
+    t = np.arange(math.log(1e3 / gap, 1 + 2 * lr * hill))
+    return np.flatnonzero(
+        abs((2 * (1 - 2 * lr) ** t) ** 2 - hill * (gap * (1 + 2 * lr * hill) ** t) ** 2) < 0.1
+    )
 
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("saddle").items()}
-    nearest = min(range(43), key=lambda t: math.hypot(2 * 0.8**t, 0.001 * 1.2**t))
-    assert said["along_y"] == {"gap": 0.001, "step": nearest}
-    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.02]
-    steps, slow = (math.ceil(math.log(2 / 0.001, factor)) for factor in (1.2, 1.02))
-    assert said["race"] == {"steps": steps, "slow": slow, "edge": -2}
+    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.002]
+    assert said["gentler"]["times"] == approx(100)
+    assert said["capped"] == {"limit": 1}
+    assert said["closing"] == {"slow": len(paused(0.9, 0.01))}
+    first = beat_ends("saddle")["closing"].shapes["race.lines/first"]
+    assert dict(first.content.values) == {"lr": 0.1, "steps": len(paused(0.1, 1))}
 
 
-def test_the_crowd_follows_descent():
+def test_the_pause_is_where_both_parameters_are_small():
+    ends, flat = beat_ends("saddle"), paused(0.1, 1)
+    for layer in ("losses", "sizes"):
+        steps = ends["all_along"].shapes[f"{layer}.pause/band"].points[:, 0]
+        assert (steps.min(), steps.max()) == (flat[0], flat[-1])
+    assert max(2 * 0.8 ** flat[0], 0.001 * 1.2 ** flat[-1]) < 0.3
+    assert ends["flat"].shapes["losses.run/latest"].at[0] in flat
+
+
+def test_the_start_on_the_line_is_trapped_and_the_crowd_follows_descent():
     shapes = beat_ends("saddle")["crowd"].shapes
-    t = np.arange(shapes["count/step is"].content.value + 1)
-    x, y = shapes["map.crowd/start"].at
-    assert shapes["losses.crowd/series"].points[:, 1] == approx((x * 0.8**t) ** 2 - (y * 1.2**t) ** 2)
+    assert shapes["losses.run/latest"].at == approx((42, 6))
+    (x, y), (t, losses) = shapes["plot.crowd/start"].at, shapes["losses.crowd/series"].points.T
+    assert losses == approx(6 + (x * 0.8**t) ** 2 - (y * 1.2**t) ** 2)
+    assert all(abs(run.points[-1, 1]) > 2.4 for run in SaddleBoard(parting()).crowd)
+
+
+@pytest.mark.parametrize(
+    ("beat", "part", "factor"),
+    [
+        ("outwards", 0, 0.8),
+        ("outwards", 1, 1.2),
+        ("gentler", 1, 1.002),
+        ("capped", 0, -1.2),
+        ("capped", 1, 1.022),
+    ],
+)
+def test_each_factor_is_one_minus_the_rate_times_the_curvature(beat, part, factor):
+    row = [s.content for name, s in beat_ends("saddle")[beat].shapes.items() if f"part{part}.factor/" in name]
+    lr, curvature, shown = (each.value for each in row if isinstance(each, Numeral))
+    assert shown == approx(factor) == 1 - lr * curvature
 
 
 def test_the_surface_is_deeper_in_colour_where_it_is_lower():
@@ -41,38 +74,26 @@ def test_the_surface_is_deeper_in_colour_where_it_is_lower():
     assert tints[0] > tints[-1] + 0.5
 
 
-@pytest.mark.parametrize("lr", [0.03, 0.1, 0.4, 0.9])
-def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_longer(lr):
+@pytest.mark.parametrize("gap", [0.0001, 0.001, 0.1])
+@pytest.mark.parametrize("lr", [0.1, 0.5, 0.9, 0.97])
+def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_longer(lr, gap):
     assert descend("x^2 - y^2", start=(-2, 0), lr=lr, steps=200).points[-1] == approx((0, 0), abs=1e-4)
-    gone = [
-        np.argmax(descend(f, start=(-2, 0.3), lr=lr, steps=4000).points[:, 1] > 2.4)
-        for f in ("x^2 - y^2", "x^2 - 0.1y^2")
-    ]
-    assert gone[1] >= 4 * gone[0] > 0
+    assert len(paused(lr, 0.01, gap)) > 10 * len(paused(0.1, 1, gap))
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        {"f": "x^2 + y^2"},
-        {"f": "x^2 - y^2 + x y"},
-        {"second": (-2.1, 0)},
-        {"second": (-2, 0.5)},
+        {"f": "6 + x^2 + y^2"},
+        {"f": "6 + x^2 - y^2 + x y"},
+        {"start": (-2.1, 0)},
+        {"start": (-2, 0.5)},
         {"lr": 0.01},
         {"gentle_lr": 0.2},
-        {"gentle": "x^2 + 0.1y^2"},
-        {"gentle": "x^2 - 0.5y^2"},
+        {"gentle_lr": 1.1},
+        {"gentle": "6 + x^2 + 0.1y^2"},
+        {"gentle": "6 + x^2 - 0.5y^2"},
     ],
 )
 def test_numbers_that_tell_another_story_are_refused(change):
     assert parting(**change) is None
-
-
-@pytest.mark.parametrize(("part", "name", "after"), [(0, "x", 0.8), (1, "y", 1.2), (2, "y", 1.02)])
-def test_the_rules_are_true_and_a_wrong_sign_is_caught(part, name, after):
-    board = SaddleBoard(parting())
-    board.settle([board.fade_in(f"part{part}"), board.write_factor(part)])
-    [(text, values)] = ((text, values) for layer, text, values in statements(board) if "factor" in layer)
-    text = text.replace("times", "dot")
-    assert is_true(text, values, {name: 1.0}, {name: after})
-    assert not is_true(text.replace("1 - ", "1 + "), values, {name: 1.0}, {name: after})
