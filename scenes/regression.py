@@ -4,7 +4,7 @@ from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
 from gd_core.frames.text import Maths
-from gd_scenes.pictures.regression import NUDGE, RegressionBoard, needs_bias
+from gd_scenes.pictures.regression import RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
 from gd_video.stories import require, run_on
@@ -41,6 +41,7 @@ class Regression(LectureScene):
         self.add_the_bias(board)
         self.draw_the_bowl(board)
         self.slice_the_bowl(board)
+        self.read_the_errors(board)
         self.step(board)
         self.train(board)
 
@@ -67,8 +68,8 @@ class Regression(LectureScene):
             self.play(board.make_way())
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.to(1.3, by_b=3.5))
-            self.play(board.to(1.3, by_w=2.5))
+            self.play(board.to(1.3, by_b=3.0))
+            self.play(board.to(1.3, by_w=0.8))
         with self.beat("regression.contour", loss=board.run.losses[0]):
             self.play(board.to(0.8, by_b=0.0, by_w=0.0), board.fade_out("plot.guides"))
             self.play(board.to(2.4, lap=0.5))
@@ -79,45 +80,58 @@ class Regression(LectureScene):
             self.play(board.fade_out("data.alike", "plot.alike"), board.clear_notes())
             self.play(board.fade_in("plot.ground", "plot.levels", "plot.minimum", "key"))
             self.play(board.to(1.6, inwards=board.inner))
-            self.wait(READING)
             self.cue()
             board.settle([board.fade_in("bowl")])
             self.play(board.fade_out("plot"))
             self.play(board.to(2.4, raised=1.0))
             self.play(board.to(1.0, inwards=1.0))
             self.cue()
-            self.play(board.to(1.2, inwards=0.0))
+            self.play(board.to(1.0, inwards=0.0))
 
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
-        with self.beat("regression.partial", slope=by_b, nudge=NUDGE):
+        with self.beat("regression.partial", slope=by_b):
             self.play(board.fade_out("data", "key", "bowl.ring", "bowl.numbers"))
             self.play(*board.open_slice(0))
             self.play(board.trace_slice(0))
             self.cue()
             self.play(board.slide_tangent(0))
             self.play(board.measure_slope(0))
-            self.cue()
-            self.play(board.write_nudge(0))
             self.wait(READING)
         with self.beat("regression.other_slice", slope=by_w):
-            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0", "panel.left"), board.face_weight())
+            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0"), board.face_weight())
             self.play(*board.open_slice(1))
             self.play(board.trace_slice(1))
             self.play(board.slide_tangent(1))
-            self.play(board.measure_slope(1), board.write_nudge(1))
+            self.play(board.measure_slope(1))
+            self.wait(READING)
+
+    def read_the_errors(self, board: RegressionBoard) -> None:
+        """The same two slopes, from the strips that the squares gain or lose."""
+        with self.beat("regression.lifting"):
+            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
+            self.play(board.show_errors(0))
+            self.play(board.to(2, by_b=0.5))
+            self.cue()
+            self.play(board.write_slope(0))
+            self.wait(READING)
+        with self.beat("regression.tilting"):
+            self.play(board.to(0.8, by_b=0.0), board.fade_out("data.terms0"), board.panel.clear())
+            self.play(board.to(2, by_w=0.3), board.show_errors(1))
+            self.cue()
+            self.play(board.write_slope(1))
             self.wait(READING)
 
     def step(self, board: RegressionBoard) -> None:
         run = board.run
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
+            self.play(board.fade_out("data"), board.panel.clear())
+            board.turn(by_w=0.0)
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
             self.play(*board.pair_slices())
-            rules = write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left)
+            self.play(write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left))
             self.cue()
-            self.play(*rules)
             self.play(board.stride(0), board.stride(1))
             self.wait(READING)
         with self.beat("regression.gradient"):
@@ -128,18 +142,19 @@ class Regression(LectureScene):
             self.play(board.draw_gradient(), board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.wait(READING)
         with self.beat("regression.reversed"):
-            self.play(board.fade_out("plot.slopes", "plot.gradient", "scale"), board.name_scaled())
-            self.play(board.write("scaled", Maths(SCALED, g=run.lr * slopes), paragraph=True))
+            self.play(board.fade_out("plot.slopes", "plot.heights", "plot.best"))
+            scaled = Maths(SCALED, g=run.lr * slopes)
+            self.play(board.to(1.6, times=run.lr), board.write("scaled", scaled, paragraph=True))
+            self.play(*board.close_on_step())
+            self.cue()
             step = Maths(REVERSED, move=(lift, tilt))
             self.play(board.reverse_gradient(), board.write("reversed", step, paragraph=True))
-            self.cue()
             self.play(board.state_rule(RULE))
-            self.wait(READING)
 
     def train(self, board: RegressionBoard) -> None:
         run = board.run
         with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
-            self.play(board.fade_out("plot.scaled", "plot.step", "rule"), board.panel.clear())
+            self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map())
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True))
             self.play(board.hop(2.4))

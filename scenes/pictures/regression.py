@@ -43,10 +43,8 @@ from gd_video.picture import (
     write_below,
 )
 
-#: The change in a parameter by which a slope is measured.
-NUDGE = 0.01
-# The shares of a lap round the contour at which a line is left behind.
-_ALIKE = 0.25, 0.5, 0.75
+# The share of a lap round the contour at which a line is left behind, and its colour.
+_ALIKE, _OTHER = 0.5, "run1"
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
@@ -72,7 +70,7 @@ class RegressionBoard(FitBoard):
     """It starts with the data alone, and a line through the origin.
 
     Dials move the line away from its run: `by_b` and `by_w` along an axis, `lap` round its contour, and
-    `inwards` towards the best line.
+    `inwards` towards the best line. The gradient is drawn at `times` its length.
     """
 
     def __init__(self, run: Trace, dataset: Dataset) -> None:
@@ -96,6 +94,7 @@ class RegressionBoard(FitBoard):
 
     def compose(self) -> None:
         self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, raised=0.0, azimuth=0.35)
+        self.add_dials(times=1.0)
         self.put_data()
         self.put(
             "data.axes", Axes("axes", Phrase("regression.x"), Phrase("regression.y"), grid=False), depth=BACK
@@ -145,7 +144,7 @@ class RegressionBoard(FitBoard):
 
         def shapes(d: Reading) -> Iterator[Shape]:
             b, w = d.line0
-            yield Dot("origin", (0, 0), 24, "plus")
+            yield Dot("origin", (0, 0), 20, hollow=True)
             yield Line("run", ((0, b), (1, b)), 3, dashed=True, colour="ball")
             yield Arrow("rise", (1, b), (1, b + w), 5, colour="ball")
             yield Text("name", Term("regression.weight"), (1, b), offset=(0, 44), align=0.5, colour="ball")
@@ -192,11 +191,11 @@ class RegressionBoard(FitBoard):
         self.add_dials(**{f"traced{axis}": first})
 
         def curve(d: Reading) -> Iterator[Shape]:
-            yield Line("curve", cut.points(first, d[f"traced{axis}"]), colour="curve")
+            yield Line("curve", cut.points(first, d[f"traced{axis}"]), 7, colour="level")
 
         def on_bowl(d: Reading) -> Iterator[Shape]:
             places = np.linspace(cut.place(first), cut.place(d[f"traced{axis}"]), 61)
-            yield Line("curve", d.relief.at(places), 7, colour="curve")
+            yield Line("curve", d.relief.at(places), 10, colour="level")
 
         self.put(f"{name}.curve", curve)
         self.put(f"bowl.curve{axis}", on_bowl, depth=2)
@@ -205,13 +204,13 @@ class RegressionBoard(FitBoard):
         return [self.fade_in(name), plane, self.to(0.6, **{_MOVES[axis]: first})]
 
     def trace_slice(self, axis: int) -> Move:
-        return self.to(2.2, **dict.fromkeys((_MOVES[axis], f"traced{axis}"), self._ends(axis)[1]))
+        return self.to(1.8, **dict.fromkeys((_MOVES[axis], f"traced{axis}"), self._ends(axis)[1]))
 
     def slide_tangent(self, axis: int) -> Move:
         """Bring the ball back along its slice, with its tangent."""
         cut, dial = self._slices[axis], _MOVES[axis]
         self.put(f"slice{axis}.tangent", lambda d: [Tangent("tangent", cut.at(d[dial]), cut.slope(d[dial]))])
-        return self.to(2.0, **{dial: 0.0})
+        return self.to(1.6, **{dial: 0.0})
 
     def measure_slope(self, axis: int) -> Move:
         """The tangent's slope and, the first time, its name."""
@@ -220,12 +219,44 @@ class RegressionBoard(FitBoard):
         value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
-    def write_nudge(self, axis: int) -> Move:
-        """The slope from two values of the loss, with no need to see the slice."""
-        cut = self._slices[axis]
-        losses = {"before": cut.at(0)[1], "after": cut.at(NUDGE)[1]}
-        words = Phrase("regression.nudge", name=Phrase("bw"[axis]), by=NUDGE, slope=cut.slope(), **losses)
-        return write_below(self, "left", words)
+    def show_errors(self, axis: int) -> Move:
+        """Each row's part in a slope, and the strips that its square gains or loses as the line moves."""
+        rows, errors = rows_of(self.dataset), self.first_errors.tolist()
+
+        def terms() -> Iterator[Shape]:
+            for index, ((x, y), error) in enumerate(zip(rows.tolist(), errors, strict=True)):
+                term = Maths("{error} times {x:()}", error=error, x=x) if axis else Numeral(error)
+                top = x, max(y, y + error + 0.5)
+                yield Text(f"term{index}", term, top, 44, 0.5 + 0.3 * axis, offset=(0, -28), colour="level")
+            name = Phrase("regression.times_x" if axis else "regression.signed")
+            yield Text(
+                "name", name, (self._on_rows.left, self._on_rows.top), 44, offset=(40, 70), colour="level"
+            )
+
+        def strips(d: Reading) -> Iterator[Shape]:
+            key, corner = Phrase("regression.strips"), (d.data.left, d.data.top)
+            yield Text("key", key, corner, 40, offset=(40, 130), colour="slope")
+            yield Line("guess", line_across(self.start, d.data), 3, dashed=True, colour="ball")
+            for before, now in zip(
+                *(squares(rows, line, d.view) for line in (self.start, d.line0)), strict=True
+            ):
+                yield Area("strip", joined([before, now[::-1]]), colour="slope", opacity=0.55)
+
+        self.turn(data_box=WIDE_PLOT, data=self._on_rows)
+        self.put("data.strips", strips, depth=TRAIL - 1)
+        self.put(f"data.terms{axis}", terms(), depth=NOTES, hidden=True)
+        return self.fade_in("data", f"data.terms{axis}")
+
+    def write_slope(self, axis: int) -> Move:
+        """Twice the mean of the rows' parts."""
+        terms = (self.first_errors * self.dataset.x**axis).tolist()
+        values = {f"term{index}": abs(term) for index, term in enumerate(terms)}
+        signed = (
+            f"{'-' if term < 0 else '+'} {{{name}:3}}" for name, term in zip(values, terms, strict=True)
+        )
+        total = f"2 times ({' '.join(signed).removeprefix('+ ')}) slash {len(terms)}"
+        text = f"slope(partial L slash partial {'bw'[axis]}) = {total} = slope({{g}})"
+        return write_below(self, "left", Maths(text, g=2 * np.mean(terms), **values), 560)
 
     def pair_slices(self) -> list[Move]:
         """Both slices, closing in on the ball at one scale."""
@@ -248,40 +279,60 @@ class RegressionBoard(FitBoard):
         return grow(self, f"slice{axis}.stride", shapes, 1.2)
 
     def enlarge_map(self) -> Move:
-        """The map about the first step. The whole gradient would not fit, so a note gives its scale."""
-        (left, low), (b, w) = self._along_gradient(self.run.lr), self.best.centre
-        # The room on the left is for a slope's label.
-        marks = np.array([(left - 0.3 * (b - left), low), self.landing, (b, w)])
-        self.turn(plot_box=layout.PLOT, plot=window_on(marks, 1.25, layout.PLOT))
-        self.put(
-            "plot.levels", lambda d: self._every_other.labels(d.view, (b, w), (b + 3.6, w - 12)), depth=3
-        )
-        words, at = Phrase("regression.scale", lr=self.run.lr), (layout.PLOT.left + 30, layout.PLOT.top - 20)
-        self.put("scale", Text("scale", words, at, 36, colour="slope"), hidden=True)
-        return self.fade_in("plot", "key", "scale")
+        """A map that holds the whole gradient, with contours to suit."""
+        tip, best = self._along_gradient(1), self.best.centre
+        window = window_on(np.vstack([tip, self._ring]), 1.14, layout.PLOT)
+        wide = EvenContours(self.best, 0, 10 ** np.floor(np.log10(self.objective.value(*tip))), 12)
+        self.turn(plot_box=layout.PLOT, plot=window)
+        self.hide("plot.ground", "plot.levels")
+        self.put("plot.wide", lambda d: wide.shapes(d.plot), depth=BACK - 1)
+        self.put("plot.heights", lambda d: wide.labels(d.view, best, (best[0] + 6, tip[1] - 1)), depth=3)
+        name = Text("name", Phrase("regression.best"), best, 36, offset=(30, 12), halo=True)
+        self.put("plot.best", name, depth=NOTES)
+        return self.fade_in("plot", "key")
 
     def draw_slopes(self) -> Move:
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             sizes = [self._slope(axis) for axis in range(2)]
-            for shape in head_to_tail(self.start, self._along_gradient(self.run.lr), sizes, "slope", share):
-                yield replace(shape, align=0.85) if isinstance(shape, Text) and not shape.offset[0] else shape
+            for shape in head_to_tail(self.start, self._along_gradient(1), sizes, "slope", share):
+                if isinstance(shape, Arrow):
+                    yield Line(shape.name, (shape.start, shape.end), 5, dashed=True, colour="slope")
+                else:
+                    yield (
+                        replace(shape, align=0.9)
+                        if isinstance(shape, Text) and not shape.offset[0]
+                        else shape
+                    )
 
-        return grow(self, "plot.slopes", shapes, 2.6)
+        return grow(self, "plot.slopes", shapes, 2.2)
 
     def draw_gradient(self) -> Move:
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            tip, middle = (self._along_gradient(self.run.lr * part) for part in (share, 0.55))
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            tip, middle = (self._along_gradient(d.times * part) for part in (share, 0.7))
             yield Arrow("whole", self.start, tip, 9, colour="slope")
-            name = Text("name", Term("regression.gradient_name"), middle, 44, halo=True)
-            yield replace(name, offset=(40, 14), colour="slope", opacity=share)
+            name = Term("regression.gradient_name") if d.times > self.run.lr else Maths("eta thin nabla L")
+            shown = share if d.times in (1, self.run.lr) else 0
+            yield Text("name", name, middle, 44, offset=(36, 34), halo=True, colour="slope", opacity=shown)
 
-        return grow(self, "plot.gradient", shapes, 1.6)
+        return grow(self, "plot.gradient", shapes, 1.4)
 
-    def name_scaled(self) -> Move:
-        """The arrow as it was drawn is η times the gradient."""
-        tip = self._along_gradient(self.run.lr)
-        name = Text("name", Maths("eta thin slope(nabla L)"), tip, 44, 1, offset=(-44, 14), halo=True)
-        return self.reveal("plot.scaled", (Arrow("whole", self.start, tip, 9, colour="slope"), name))
+    def close_on_step(self) -> list[Move]:
+        """The map about the first step, with its own contours back."""
+        b, w = self.best.centre
+        window = window_on(
+            np.array([self._along_gradient(self.run.lr), self.landing, (b, w)]), 1.25, layout.PLOT
+        )
+        self.put(
+            "plot.levels",
+            lambda d: self._every_other.labels(d.view, (b, w), (b - 0.6, w - 12)),
+            depth=3,
+            hidden=True,
+        )
+        name = Text("name", Phrase("regression.best"), (b, w), 36, 0.5, offset=(0, 66), halo=True)
+        self.put("plot.best", name, depth=NOTES, hidden=True)
+        layers = "ground", "levels", "best"
+        late = {f"fade:plot.{layer}": lambda progress: ramp(progress, 0.75, 1) for layer in layers}
+        return [reframe(self, layout.PLOT, window, 1.6), self.to(1.6, **late)]
 
     def reverse_gradient(self) -> Move:
         """The shrunken gradient turns round, and its parts are the two moves."""
@@ -295,7 +346,7 @@ class RegressionBoard(FitBoard):
             name = Text("name", Phrase("regression.step"), between(self.start, tip, 0.6), 44, 1, halo=True)
             yield replace(name, offset=(-36, 0), colour="ball", opacity=named)
 
-        return grow(self, "plot.step", shapes, 3.0)
+        return grow(self, "plot.step", shapes, 2.4)
 
     def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
         beside = Box(layout.PANEL.left - 10, 720, layout.RIGHT, 860)
@@ -310,9 +361,9 @@ class RegressionBoard(FitBoard):
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=_OVER_RULE, data=self._on_rows)
-        name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.5, offset=(0, 66), halo=True)
-        self.put("plot.best", name, depth=NOTES, hidden=True)
-        return self.fade_in("data", "plot.best", "plot.trail0", "panel.b", "panel.w", "panel.L")
+        self.hide("data.strips", "data.terms1", "plot.wide")
+        self.put("plot.inner", self._inner_contours, depth=1, hidden=True)
+        return self.fade_in("data", "plot.inner", "plot.trail0", "panel.b", "panel.w", "panel.L")
 
     def point_uphill(self) -> Move:
         """The gradient's direction, wherever the ball has landed."""
@@ -328,6 +379,15 @@ class RegressionBoard(FitBoard):
 
     def _along_gradient(self, times: float) -> Point:
         return point(self.start + times * self.run.gradients[0])
+
+    def _inner_contours(self, d: Reading) -> Iterator[Shape]:
+        """Where the later steps fall, each at half of the last one's loss."""
+        (b, w), lowest = self.best.centre, self._contours.step
+        for level in (lowest / 2**halvings for halvings in (1, 2, 3)):
+            if level > self.best.loss:
+                through = b, w - float(np.sqrt(2 * (level - self.best.loss) / self.best.hessian()[1, 1]))
+                ring = self._round(through, np.linspace(0, 1, 97))
+                yield Line("contour", ring, 2.5, faint=True, colour="curve")
 
     def _levels(self, d: Reading) -> Iterator[Shape]:
         b, w = self.best.centre
@@ -380,14 +440,14 @@ class RegressionBoard(FitBoard):
             yield Line("ring", self._round(through, np.linspace(0, d.lap, 97)), colour="curve")
 
     def _alike(self, d: Reading) -> Array:
-        return self._round(self.start, np.array([lap for lap in (0, *_ALIKE) if lap < d.lap]))
+        return self._round(self.start, np.array([lap for lap in (_ALIKE,) if lap < d.lap]))
 
     def _alike_lines(self, d: Reading) -> Iterator[Shape]:
         for line in self._alike(d):
-            yield Line("line", line_across(point(line), d.data), 3.5, colour="ball", opacity=0.45)
+            yield Line("line", line_across(point(line), d.data), 5, colour=_OTHER)
 
     def _alike_dots(self, d: Reading) -> Iterator[Shape]:
-        return (Dot("line", point(line), 24, hollow=True, colour="ball") for line in self._alike(d))
+        return (Dot("line", point(line), 30, "diamond", colour=_OTHER) for line in self._alike(d))
 
 
 def _key(d: Reading) -> Iterator[Shape]:

@@ -56,15 +56,16 @@ def test_a_slice_holds_the_other_parameter_still(axis, beat):
     assert frame[f"slice{axis}.tangent/tangent"].slope == approx(gradient(*START)[axis])
 
 
-@pytest.mark.parametrize(("axis", "beat"), [(0, "partial"), (1, "other_slice")])
-def test_a_nudge_measures_the_slope(axis, beat):
+@pytest.mark.parametrize(("axis", "beat"), [(0, "lifting"), (1, "tilting")])
+def test_the_errors_give_the_slope(axis, beat):
     said = dict(shapes(beat)["panel.left/left"].content.values)
-    assert said["after"] == approx(loss(*START + said["by"] * np.eye(2)[axis]))
-    assert (round(said["after"], 3) - said["before"]) / said["by"] == approx(said["slope"])
+    assert [said[f"term{row}"] for row in range(5)] == approx(abs((X + 3 - Y) * X**axis))
+    assert said["g"] == approx(gradient(*START)[axis])
+    assert said["g"] < 0
 
 
-@pytest.mark.parametrize("beat", ["gradient", "reversed", "closing"])
-def test_the_first_contour_keeps_its_label_on_every_map(beat):
+@pytest.mark.parametrize("beat", ["reversed", "closing"])
+def test_the_first_contour_keeps_its_label_on_the_close_maps(beat):
     assert loss(*shapes(beat)["plot.levels/level 9"].at) == approx(9, rel=0.01)
 
 
@@ -81,7 +82,7 @@ def test_the_bowl_is_as_high_as_the_loss():
 
 @pytest.mark.parametrize(
     ("beat", "layer", "times"),
-    [("gradient", "gradient", 0.1), ("reversed", "scaled", 0.1), ("reversed", "step", -0.1)],
+    [("gradient", "gradient", 1), ("reversed", "gradient", 0.1), ("reversed", "step", -0.1)],
 )
 def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     _, frame, view = beat_ends("regression")[beat]
@@ -91,8 +92,9 @@ def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     assert (loss(*tip) > loss(*START)) == (times > 0)
 
 
-def test_the_gradients_scale_is_stated():
-    assert dict(shapes("gradient")["scale/scale"].content.values) == {"lr": 0.1}
+def test_the_innermost_contour_is_level():
+    ring = shapes("closing")["plot.inner/contour"].points
+    assert [loss(*line) for line in ring] == approx([3 / 8] * len(ring))
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
@@ -114,7 +116,7 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 def meanings(board, layer, text, t):
     (b, w), slopes = START, gradient(*START)
-    known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1}
+    known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1, "times": 1}
     known |= {"hat(y)": 2 * w + b * ("+ b" in text), "nabla L": slopes}
     for symbol, slope in zip("bw", slopes, strict=True):
         known |= {f"(partial L) / (partial {symbol})": slope, f"partial L slash partial {symbol}": slope}
@@ -126,6 +128,6 @@ def test_every_formula_is_true(lesson):
 
 
 def test_a_rule_with_the_wrong_slope_is_caught(lesson):
-    scene = lesson("regression", ("slash partial w", "slash partial b"))
+    scene = lesson("regression", ("slash partial w)", "slash partial b)"))
     [(text, _)] = false_statements(scene, meanings)
     assert text.startswith("ball(w)")
