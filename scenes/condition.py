@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley, best_rate
-from gd_scenes.pictures.condition import PERCENT, SHOWN, NarrowBoard, rounded, tuned
+from gd_scenes.pictures.condition import OVER, PERCENT, SHOWN, NarrowBoard, rounded, tuned
 from gd_video import LectureScene
 from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
@@ -25,6 +25,7 @@ class Condition(LectureScene):
         self.split_in_two(board)
         self.tune_the_rate(board)
         self.change_the_curvatures(board)
+        self.explain_the_ratio(board)
 
     def split_in_two(self, board: NarrowBoard) -> None:
         valley, steps = board.valley, tuned(board.valley, board.start).steps
@@ -38,10 +39,10 @@ class Condition(LectureScene):
             self.play(rewind(board, 1))
             self.play(board.point_downhill(), board.to(2.4, across=valley.across))
             self.cue()
-            self.play(take_steps(board, steps, 3.6, speeding=1.8), board.fade_out(*guides))
+            self.play(board.run_to(steps, 3.6, speeding=1.8), board.fade_out(*guides))
             self.play(board.mark_steps(), board.fade_in("plot.arrived"))
         with self.beat("condition.slices", sharp=valley.across, gentle=valley.along):
-            self.play(board.clear_notes("plot.arrived", "plot.levels"), rewind(board, steps))
+            self.play(board.clear_notes("plot.arrived"), rewind(board, steps))
             self.play(board.move_aside())
             self.play(board.show_slices("sharp"), board.fade_in("plot.sharp"), board.to(1.6, sharp_drawn=1.0))
             self.cue()
@@ -54,78 +55,86 @@ class Condition(LectureScene):
 
     def tune_the_rate(self, board: NarrowBoard) -> None:
         sharp, cap, best = board.valley.across, board.valley.loss.largest_rate, best_rate(board.valley.loss)
-        over, steps = 1.05 * cap, tuned(board.valley, board.start).steps
+        over, steps = OVER * cap, tuned(board.valley, board.start).steps
+        smooth = tuned(board.valley, board.start, 1 / sharp).steps
         with self.beat("condition.factor", sharp=sharp):
-            self.play(board.fade_out("plot", "rise"))
-            for move in board.place_slices(apart=True):
-                self.play(move)
             for step, name in enumerate(("sharp", "gentle"), 3):
-                self.play(board.write_update(name), board.fade_in(f"{name}_words.factor"))
-                self.play(take_steps(board, step, 1.8))
+                self.play(board.fade_in(f"{name}_words.factor"))
+                self.play(take_steps(board, step, 2))
                 self.cue()
-        with self.beat("condition.perfect", lr=1 / sharp, kept=100 - 100 / sharp):
-            self.play(rewind(board, SHOWN), board.fade_out("updates"))
+        with self.beat("condition.perfect", lr=1 / sharp, kept=100 - 100 / sharp, steps=smooth):
+            self.play(rewind(board, 4), board.fade_out("plot.sharp", "plot.gentle", "plot.shadows"))
             board.turn(lr=best)
-            for move in board.place_slices(apart=False):
-                self.play(move, board.to(0.7, lr=1 / sharp))
-            self.play(board.fade_in("plot", "rise"))
+            self.play(board.to(1, lr=1 / sharp))
+            board.turn(whole=True)
             self.play(take_steps(board, 1, 1.6))
             self.cue()
-            self.play(take_steps(board, SHOWN, 2.4))
-        with self.answer("condition.cap", curvature=sharp, limit=cap, lr=over):
-            self.play(board.to(0.4, slope=0.0), board.to(3, lr=over))
+            self.play(board.run_to(smooth, 3.4, speeding=2.2))
+            self.play(board.mark_steps())
+        with self.beat("condition.cap", curvature=sharp, limit=cap):
+            self.play(board.clear_notes(), rewind(board, smooth))
+            board.turn(whole=False)
+            self.play(board.to(1.4, lr=over, slope=0.0), board.widen_sharp())
+            self.play(take_steps(board, SHOWN, 3))
+            self.cue()
             self.play(board.mark_limit())
         with self.beat("condition.rates"):
-            self.play(
-                board.fade_out("limit", "plot", "rise"), board.show_slices("sharp", "gentle", opacity=0)
-            )
-            board.hide("plot.sharp", "plot.gentle", "plot.shadows")
-            board.settle([board.move_aside(right=True)])
-            board.turn(lr=cap / 20)
-            self.play(board.fade_in("factors", "key", "plot", "rise"), board.to(3.4, lr=over, traced=1.0))
-        with self.beat("condition.tie", lr=best, kept=1 - best, steps=steps, left=100 - PERCENT):
+            self.play(board.fade_out("limit"), board.show_slices("sharp", "gentle", opacity=0))
+            self.play(board.to(0.8, lr=cap / 20))
+            self.play(board.fade_in("factors", "key"))
+            self.play(board.to(3.6, lr=over, traced=1.0))
+        with self.beat("condition.tie", kept=round(100 * (1 - best)), steps=steps):
             self.play(board.fade_in("factors.slower"), board.to(1.4, lr=0.8 * best))
             self.cue()
             self.play(board.to(1.2, lr=best))
             self.play(board.fade_in("factors.tie"))
             self.cue()
             board.turn(lr=None)
-            self.play(take_steps(board, steps, 2))
-            self.play(*board.count_steps())
-            self.wait(_READING)
+            self.play(board.run_to(steps, 2))
+            self.play(board.mark_steps())
 
     def change_the_curvatures(self, board: NarrowBoard) -> None:
-        valley = board.valley
-        narrow, both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
+        valley, narrow, both = board.valley, board.narrow, board.both
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
-        kept = 1 - best_rate(narrow.loss)
-        with self.beat("condition.sharper", sharp=narrow.across):
-            self.play(board.clear_notes("factors.power", "factors.slower", "rise"), rewind(board, steps))
-            # The contours thin out first. The lowest one stays, so that the valley is seen to narrow.
-            self.play(board.to(1, rise=10 * board.dials["rise"]), board.keep_lowest_contour())
-            self.play(board.fade_in("rise"), board.to(2.8, across=narrow.across))
-        with self.beat("condition.magnified", kept=kept, steps=rounded(more)):
-            self.play(board.to(2.4, factors=board.rates_for(narrow.across)))
+        with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
+            self.play(board.clear_notes("factors", "key"), rewind(board, steps))
+            self.play(board.head_table(), board.add_row(1, Valley(1, 1)), board.add_row(2, valley))
+            self.play(board.to(2, across=narrow.across))
             self.cue()
-            # The fast-forward is signed at the foot of the map, clear of the contours' label.
-            box = board.dials["plot_box"]
-            self.play(take_steps(board, more, 2.8, speeding=2, box=box._replace(top=box.bottom)))
-            self.play(*board.count_steps())
-            self.wait(_READING)
+            self.play(board.run_to(more, 2.8, speeding=2))
+            self.play(board.mark_steps(), board.add_row(3, narrow))
         with self.beat("condition.both", steps=steps):
-            self.play(board.clear_notes("factors.power"))
+            self.play(board.clear_notes())
             self.play(board.to(3.6, along=both.along))
-            self.play(*board.count_steps())
+            self.play(board.mark_steps(), board.add_row(4, both))
             self.wait(_READING)
         with self.beat("condition.ratio"):
-            self.play(board.fade_out("factors", "key", "plot.note_steps"))
-            self.play(board.move_aside())
-            for move in board.tabulate([Valley(1, 1), valley, both, narrow]):
-                self.play(move)
+            self.play(board.pair_rows())
             self.cue()
             self.play(*board.name_ratio())
             self.wait(_READING)
-        with self.beat("condition.moral", first=valley.across, second=narrow.across):
-            self.play(rewind(board, steps))
-            self.play(board.to(1.4, along=narrow.along))
-            self.play(board.name_roles(), take_steps(board, more, 3, speeding=2))
+        with self.beat("condition.turned"):
+            self.play(board.fade_out("function"))
+            self.play(board.to(3, angle=20.0))
+            self.wait(_READING)
+
+    def explain_the_ratio(self, board: NarrowBoard) -> None:
+        valley, narrow = board.valley, board.narrow
+        with self.beat("condition.share"):
+            self.play(board.clear_notes("table", "term", "result"), board.to(1, angle=0.0))
+            self.play(rewind(board, board.read().shown.steps))
+            board.turn(along=valley.along, across=valley.across)
+            self.play(board.fade_in("function"), board.reason(0))
+            self.cue()
+            self.play(take_steps(board, 1, 1.4), board.reason(1))
+            self.play(board.measure_progress())
+            self.cue()
+            self.play(board.reason(2))
+            self.wait(_READING)
+        with self.beat("condition.moral"):
+            self.play(board.to(2.4, across=narrow.across))
+            self.wait(_READING)
+            self.cue()
+            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2))
+            self.play(board.mark_steps(), board.conclude())
+            self.wait(_READING)

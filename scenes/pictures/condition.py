@@ -1,13 +1,15 @@
 """A valley's contours, its two slices and their factors, as the learning rate and the curvatures change."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import Runner, landed, path_of
-from gd_core.frames.shapes import Arrow, Axes, Dot, Dots, Line, Shape, Text, between
+from gd_core.frames import Runner, landed, path_of, shade
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley, best_rate
@@ -29,33 +31,37 @@ from gd_video.picture import (
     in_heading,
     layout,
     put_goal,
-    put_level_bowl,
     reframe,
     side_by_side,
+    take_steps,
 )
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
 #: How many steps are compared while the rate changes.
-SHOWN = 4
+SHOWN = 5
+#: The rate that diverges, as a multiple of the stability limit.
+OVER = 1.1
 
-_WIDE, _ASIDE = Box(150, 200, 1790, 862), Box(150, 200, 960, 862)
-_RIGHT, _CHART = Box(1130, 200, 1790, 820), Box(150, 280, 960, 820)
-_STACKED = {"gentle": Box(1130, 612, 1790, 862), "sharp": Box(1130, 200, 1790, 450)}
-_APART = {"gentle": Box(1076, 200, 1790, 750), "sharp": Box(186, 200, 900, 750)}
+_WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 960, 862), Box(1130, 200, 1790, 820)
+_STACKED = {"gentle": Box(1130, 612, 1790, 862), "sharp": Box(1130, 200, 1790, 470)}
 _CURVATURES = {"gentle": "along", "sharp": "across"}
 _COLOURS = {"gentle": GENTLE, "sharp": STEEP}
-_RISE = 10
-_RESULT = Box(1090, 690, layout.RIGHT, 890)
+_RESULT = Box(1090, 720, layout.RIGHT, 900)
 _COLUMNS = 1170, 1360, 1530, 1730
+_REASONS = (
+    ("because_cap", "eta < 2 med slash run1({largest})"),
+    ("because_share", "eta times curve({smallest})"),
+    ("therefore", "2 times curve({least}) slash run1({most}) = 2 slash kappa"),
+)
 # The same object for the same dials, so that the layers that read it are not redrawn.
 _valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
 
 
 @lru_cache(maxsize=8)
-def tuned(valley: Valley, start: Point) -> Trace:
-    """The run at the best rate, up to its arrival."""
-    return valley.run_to_within(_near(start), start, best_rate(valley.loss))
+def tuned(valley: Valley, start: Point, lr: float | None = None) -> Trace:
+    """The run at this rate, or at the best one, up to its arrival."""
+    return valley.run_to_within(_near(start), valley.turned(start), lr or best_rate(valley.loss))
 
 
 def rounded(steps: int) -> int:
@@ -66,15 +72,17 @@ def rounded(steps: int) -> int:
 class NarrowBoard(Board):
     """The dials `along` and `across` are the curvatures, and `lr` is the rate, or None for the best one.
 
-    `slant` turns the second slice from across the valley (1) to along it (0).
+    `slant` turns the second slice from across the valley (1) to along it (0). A run at a set rate stops
+    after a few steps, unless `whole` is set.
     """
 
     def __init__(self, run: Trace, valley: Valley) -> None:
         super().__init__()
         self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
         self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
-        self.add_dials(slant=1.0, rise=_RISE, bearing=17.0)
-        self.derive("valley", lambda d: _valley(d.along, d.across))
+        self.add_dials(slant=1.0, angle=0.0, whole=False)
+        self.narrow, self.both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
+        self.derive("valley", lambda d: _valley(d.along, d.across, d.angle))
         self.derive("bowl", lambda d: d.valley.loss)
         self.derive("shown", self._shown)
         self.derive("moment", lambda d: min(d.step, d.shown.steps))
@@ -83,8 +91,8 @@ class NarrowBoard(Board):
         x, y = self.start
         window = Window.centred((0.18 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
-        put_level_bowl(self, _WIDE, window, axes)
-        self.put("rise", _rise)
+        self.add_plot("plot", _WIDE, window.with_equal_scales(_WIDE), axes)
+        self.put("plot.ground", lambda d: _rings(d, abs(x) / 4), depth=BACK - 1)
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=100 - PERCENT))
         self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
@@ -104,8 +112,6 @@ class NarrowBoard(Board):
             yield Line("beeline", (self.start, between(self.start, (0, 0), share)), 3, dashed=True)
             at, words = between(self.start, (0, 0), 0.4), Phrase("condition.direct")
             yield Text("words", words, at, 38, offset=(10, -26), halo=True, opacity=share)
-            at, words = (-0.45 * self.start[0], -self.start[1]), Phrase("condition.parameters")
-            yield Text("names", words, at, 44, 0.5, halo=True, opacity=share)
 
         return grow(self, "plot.note_beeline", line, 1.4, TRAIL)
 
@@ -121,101 +127,97 @@ class NarrowBoard(Board):
 
         return self.reveal("plot.note_downhill", arrow, depth=TRAIL)
 
-    def mark_steps(self, at: Point = (0, 0), rise: float = 70) -> Move:
+    def mark_steps(self) -> Move:
         steps = self.read().shown.steps
         words = Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
-        label = Text("steps", words, at, 52, 0.5, offset=(0, -rise), colour="ball", halo=True)
+        at = 0.42 * self.start[0], abs(self.start[1])
+        label = Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
         return self.reveal("plot.note_steps", label, depth=NOTES)
 
-    def move_aside(self, *, right: bool = False) -> Move:
+    def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, step, seconds, speeding=speeding, box=self.dials["plot_box"])
+
+    def move_aside(self) -> Move:
         x, _ = self.start
-        return reframe(self, _RIGHT if right else _ASIDE, Window.centred((0.42 * x, 0), 1.4 * abs(x), 0))
+        return reframe(self, _ASIDE, Window.centred((0.42 * x, 0), 1.4 * abs(x), 0))
 
     def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
         return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
 
-    def place_slices(self, *, apart: bool) -> Iterator[Move]:
-        """In two moves, so that they do not pass through each other."""
-        half_way = _STACKED | {"sharp": _APART["sharp"]._replace(bottom=_STACKED["sharp"].bottom)}
-        for boxes in half_way, _APART if apart else _STACKED:
-            yield self.to(0.7, **{f"{name}_box": box for name, box in boxes.items()})
-
-    def write_update(self, name: str) -> Move:
-        rules = {
-            "sharp": Maths("y <- y - eta dot slope({c} y) = (1 - run1({c}) eta) y", c=self.valley.across),
-            "gentle": Maths("x <- x - eta dot slope(x) = (1 - eta) x"),
-        }
-        text = Text("rule", rules[name], (_APART[name].centre[0], 880), 50, 0.5)
-        return self.reveal(f"updates.{name}", text)
+    def widen_sharp(self) -> Move:
+        """Make room for the steps that diverge."""
+        farthest = self.start[1] * (2 * OVER - 1) ** SHOWN
+        top = 1.15 * self.valley.loss.value(0, farthest)
+        return self.to(1.4, sharp=replace(self.dials["sharp"], bottom=-0.1 * top, top=top))
 
     def mark_limit(self) -> Move:
-        rule = Maths("eta < display(2/{c})", c=self.valley.across)
-        needs = Text("needs", Phrase("condition.needs"), (1730, 270), 42, 0.5, colour="rim")
-        return self.reveal("limit", (needs, Text("rule", rule, (1730, 376), 54, 0.5, colour="rim")))
+        rule = Maths("eta < 2 slash {c}", c=self.valley.across)
+        parts = Phrase("condition.needs"), rule
+        return self.reveal("limit", side_by_side(parts, (_ASIDE.centre[0], 176), 0.5, size=48, colour="rim"))
 
-    def count_steps(self) -> Iterator[Move]:
-        """Say how many steps the run took, on the map and as a power of its factor."""
-        d = self.read()
-        kept, steps = 1 - d.shown.lr * d.along, rounded(d.shown.steps)
-        power = Maths("{kept:.2f}^{steps} approx {left} %", kept=kept, steps=steps, left=100 - PERCENT)
-        yield self.reveal("factors.power", Text("power", power, (1 / d.across, 0.53), 48, 0.5))
-        yield self.mark_steps((0.42 * self.start[0], abs(self.start[1])), 60)
-
-    def keep_lowest_contour(self) -> Move:
-        """In bold, and at the same loss whatever the curvatures become."""
-        angles = np.linspace(0, 2 * np.pi, 121)
-        circle = np.column_stack([np.cos(angles), np.sin(angles)])
-
-        def ring(d: Reading) -> Iterator[Shape]:
-            yield Line("ring", circle * np.sqrt(2 * _RISE / np.array([d.along, d.across])), 5, colour="level")
-
-        return self.reveal("plot.lowest", ring)
-
-    def rates_for(self, across: float) -> Window:
-        return Window(0, 2.3 / across, 0, 1.25)
-
-    def tabulate(self, valleys: Sequence[Valley]) -> Iterator[Move]:
-        """Each valley's curvatures and steps. The layer table.ratios, hidden, fills the gap between."""
+    def head_table(self) -> Move:
         over = Text("over", Phrase("condition.curvature"), (sum(_COLUMNS[:2]) / 2, 190), align=0.5)
         rule = Line("rule", ((_RESULT.left, 262), (_RESULT.right, 262)), 2, colour="muted")
         heads = [Phrase(f"condition.{key}") for key in ("most", "least", "steps_head")]
-        ratios: list[Maths | Numeral] = [
-            Maths("kappa"),
-            *(Numeral(each.across / each.along) for each in valleys),
-        ]
-        self.put("table.ratios", (_cell(row, 2, each) for row, each in enumerate(ratios)), hidden=True)
-        yield self.reveal("table.heads", (*_cells(0, *heads), over, rule))
-        for row, valley in enumerate(valleys, 1):
-            steps = rounded(tuned(valley, self.start).steps)
-            count = Numeral(steps) if steps < 100 else Phrase("condition.about", steps=steps)
-            yield self.reveal(
-                f"table.row{row}", _cells(row, Numeral(valley.across), Numeral(valley.along), count)
-            )
+        return self.reveal("table.heads", (*_cells(0, *heads), over, rule))
+
+    def add_row(self, row: int, valley: Valley) -> Move:
+        """A valley's curvatures and steps. Its ratio is hidden until it has a name."""
+        steps, ratio = rounded(tuned(valley, self.start).steps), Numeral(valley.across / valley.along)
+        count = Numeral(steps) if steps < 100 else Phrase("condition.about", steps=steps)
+        self.put(f"table.ratio{row}", _cell(row, 2, ratio), hidden=True)
+        return self.reveal(
+            f"table.row{row}", _cells(row, Numeral(valley.across), Numeral(valley.along), count)
+        )
+
+    def pair_rows(self) -> Move:
+        """Light the two valleys of one shape."""
+        rows = (Box(_RESULT.left, 188 + 82 * row, _RESULT.right, 266 + 82 * row) for row in (2, 4))
+        bands = [Area("band", row.outline(), colour="ball", opacity=0.14) for row in rows]
+        return self.reveal("table.alike", bands, depth=BACK)
 
     def name_ratio(self) -> Iterator[Move]:
-        words = {name: Phrase(f"condition.{name}") for name in ("largest", "smallest")}
-        ratio = Maths("kappa = display(run1({largest})/curve({smallest}))", **words)
+        ratio = Maths("kappa = display(run1({largest})/curve({smallest}))", **_ends("largest", "smallest"))
         at = _RESULT.centre[0], _RESULT.top - 24
         yield self.reveal("term", Text("term", Term("condition.term"), at, 46, 0.5))
-        yield from (box_result(self, "result", ratio, _RESULT), self.fade_in("table.ratios"))
+        yield self.reveal("table.kappa", _cell(0, 2, Maths("kappa")))
+        yield box_result(self, "result", ratio, _RESULT)
+        yield self.fade_in(*(f"table.ratio{row}" for row in range(1, 5)))
 
-    def name_roles(self) -> Move:
-        """What each direction does to the run."""
-        (x, y), d = map(abs, self.start), self.read()
-        caps, crawls = (
-            Phrase("condition.caps", curvature=d.across),
-            Phrase("condition.crawls", curvature=d.along),
-        )
-        marks = (
-            Arrow("across", (0.1 * x, -y), (0.1 * x, y), colour=STEEP),
-            Text("caps", caps, (0.2 * x, y), 44, 1, offset=(0, -50), colour=STEEP, halo=True),
-            Arrow("along", (-x, -1.15 * y), (0, -1.15 * y), colour=GENTLE),
-            Text("crawls", crawls, (-x / 2, -1.15 * y), 44, 0.5, offset=(0, 70), colour=GENTLE, halo=True),
-        )
-        return self.reveal("plot.note_roles", marks, depth=NOTES)
+    def reason(self, index: int) -> Move:
+        """One of the three lines from the stability limit to the share of the way that a step covers."""
+        key, formula = _REASONS[index]
+        ends = _ends(*re.findall(r"{(\w+)}", formula))
+        left, y = _RESULT.left, 220 + 166 * index
+        words = Text("words", Phrase(f"condition.{key}"), (left, y), 42, fit=_RESULT.width)
+        maths = Text("maths", Maths(formula, **ends), (left + 50, y + 70), 50, fit=_RESULT.width - 50)
+        return self.reveal(f"reasons.{key}", (words, maths))
+
+    def measure_progress(self) -> Move:
+        """The first step's part of the way along the valley."""
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            (x, y), (after, _) = d.shown.points[:2].tolist()
+            level = -1.35 * abs(y)
+            for name, end, colour in ("whole", 0, "paper"), ("covered", after, GENTLE):
+                yield Area(name, Window(x, end, level - 0.25, level + 0.25).outline(), colour=colour)
+            yield Line("frame", Window(x, 0, level - 0.25, level + 0.25).outline(), 2.5)
+            if d.step <= 1:
+                for place, top in (x, y), (after, -y), (0, 0):
+                    yield Line("drop", ((place, top), (place, level)), 3, dashed=True)
+            words = Phrase(
+                "condition.covered", share=round(100 * (1 - after / x)), ratio=round(d.across / d.along)
+            )
+            yield Text("name", words, (x, level), 42, offset=(0, 70), halo=True, colour="level")
+
+        return self.reveal("plot.progress", shapes, depth=TRAIL)
+
+    def conclude(self) -> Move:
+        return box_result(self, "moral", Phrase("condition.result"), _RESULT._replace(top=740, bottom=870))
 
     def _shown(self, d: Reading) -> Trace:
-        return tuned(d.valley, self.start) if d.lr is None else _opening(d.bowl, self.start, d.lr, SHOWN)
+        whole = d.lr is None or d.whole
+        return tuned(d.valley, self.start, d.lr) if whole else _opening(d.bowl, self.start, d.lr, SHOWN)
 
     def _put_slice(self, axis: int, name: str) -> None:
         """The loss on one axis, traced as the dial NAME_drawn draws that axis on the contours."""
@@ -231,7 +233,7 @@ class NarrowBoard(Board):
             return round(float(way(d) ** 2 @ (d.along, d.across)), 1)
 
         def drawn_to(d: Reading) -> float:
-            return float(d[f"{name}_drawn"] * min(reach, np.sqrt(2 * top / curvature_of(d))))
+            return float(d[f"{name}_drawn"] * min(reach, np.sqrt(2 * d[name].top / curvature_of(d))))
 
         def axes(d: Reading) -> Iterator[Shape]:
             named = Axes("axes", Maths("xy"[axis]), Phrase(f"condition.{'xy'[axis]}_part"), grid=False)
@@ -257,12 +259,14 @@ class NarrowBoard(Board):
         def curvature(d: Reading) -> Iterator[Shape]:
             box, words = d[f"{name}_box"], Phrase("condition.curvature")
             return gauge(
-                "curvature", words, Numeral(curvature_of(d)), (box.left + 130, box.top - 20), _COLOURS[name]
+                "curvature", words, Numeral(curvature_of(d)), (box.left + 50, box.top - 20), _COLOURS[name]
             )
 
         def factor(d: Reading) -> Iterator[Shape]:
             box, number = d[f"{name}_box"], Numeral(1 - d.shown.lr * d[_CURVATURES[name]], decimals=2)
-            return gauge("factor", Phrase("condition.factor_label"), number, (box.right - 180, box.top - 20))
+            sharp = Maths("1 - run1({c}) eta =", c=self.valley.across)
+            parts = Phrase("condition.factor_label"), sharp if axis else Maths("1 - eta ="), number
+            return side_by_side(parts, (layout.RIGHT, box.top - 20), 1, size=38)
 
         self.put(f"plot.{name}", on_map, hidden=True)
         self.put(f"{name}.axes", axes, depth=BACK)
@@ -274,8 +278,8 @@ class NarrowBoard(Board):
 
     def _put_factors(self) -> None:
         """The size of each factor against the rate, drawn as far as the share in the dial `traced`."""
-        axes = Axes("axes", Maths("eta"), grid=False)
-        self.add_plot("factors", _CHART, self.rates_for(self.valley.across), axes, hidden=True)
+        axes = Axes("axes", Maths("eta"), Phrase("condition.sizes"), grid=False)
+        self.add_plot("factors", _CHART, Window(0, 2.3 / self.valley.across, 0, 1.3), axes, hidden=True)
         self.put("factors.lines", _factor_lines, depth=1)
         self.put("factors.now", _factors_now, depth=2)
         self.put("factors.slower", _slower, hidden=True)
@@ -310,9 +314,25 @@ def _shadows(d: Reading) -> Iterator[Shape]:
     yield from (Dot("shadow", at, 22, hollow=True, colour="ball") for at in ((x, 0), (0, y)))
 
 
-def _rise(d: Reading) -> Iterator[Shape]:
-    words = Phrase("condition.rise" if d.rise == _RISE else "condition.rescaled", rise=d.rise, bold=_RISE)
-    yield Text("rise", words, (d.plot_box.left, d.plot_box.top - 20), 36)
+def _rings(d: Reading, gap: float) -> Iterator[Shape]:
+    """Contours that cross the valley's floor `gap` apart, whatever the scale of the loss."""
+    angles = np.linspace(0, 2 * np.pi, 181)
+    # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
+    angles += 0.4 * np.sin(2 * angles)
+    ring = d.valley.turned(
+        gap * np.column_stack([np.cos(angles), np.sin(angles) * (d.along / d.across) ** 0.5])
+    )
+    corners = d.plot.outline()
+    count = int(np.sqrt(2 * d.bowl.values(*corners.T).max() / d.along) / gap)
+    yield Area("band", corners, colour="curve", tint=0.7 * shade(max(1 - count / 10, 0)))
+    for size in range(count, 0, -1):
+        if size <= 10:
+            yield Area("band", size * ring, colour="curve", tint=0.7 * shade(1 - (size - 1) / 10))
+        yield Line("contour", size * ring, 2.5, faint=True, colour="curve", opacity=0.5)
+
+
+def _ends(*keys: str) -> dict[str, Phrase]:
+    return {key: Phrase(f"condition.{key}") for key in keys}
 
 
 def _cell(row: int, column: int, content: Content) -> Text:
@@ -328,7 +348,7 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
     cap = 2 / d.across
     yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
     yield Line("cap", ((cap, 0), (cap, 1)), 4, dashed=True, colour="rim")
-    for name, last in ("gentle", d.traced * d.factors.right), ("sharp", d.traced * 1.05 * cap):
+    for name, last in ("gentle", d.traced * d.factors.right), ("sharp", d.traced * OVER * cap):
         rates = np.array([0, min(cap / 2, last), last])
         yield Line(
             name, np.column_stack([rates, abs(1 - rates * d[_CURVATURES[name]])]), colour=_COLOURS[name]
@@ -336,12 +356,14 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
 
 
 def _chart_words(d: Reading) -> Iterator[Shape]:
-    yield Text("sizes", Phrase("condition.sizes"), (90, 180), fit=900)
-    for name, left in ("gentle", 150), ("sharp", 560):
-        words, number = Phrase(f"condition.{name}_line"), Numeral(d[_CURVATURES[name]], 3)
-        yield from gauge(name, words, number, (left, 244), _COLOURS[name])
-    share, parts = 2 / d.across / d.factors.right, (Phrase("condition.cap_label"), Numeral(d.across, 3))
-    yield from side_by_side(parts, (_CHART.left + share * _CHART.width, 912), share, colour="rim")
+    view = Viewport(_CHART, d.factors)
+    for name, at, align in ("x", (0.62, 0.8), 0.5), ("y", (0.27, 0.3), 1):
+        place, colour = point(view.to_page((at[0] * 2 / d.across, at[1]))), GENTLE if name == "x" else STEEP
+        yield Text(
+            name, Phrase("condition.keeps", name=Phrase(name)), place, 42, align, True, (0, 20), colour=colour
+        )
+    parts = Phrase("condition.cap_label"), Numeral(d.across, 3)
+    yield from side_by_side(parts, (_CHART.right, 912), 1, colour="rim")
 
 
 def _tie(d: Reading) -> Iterator[Shape]:
@@ -349,7 +371,7 @@ def _tie(d: Reading) -> Iterator[Shape]:
     kept = 1 - lr * d.along
     parts = Phrase("condition.tie_label"), Numeral(kept, decimals=2)
     yield Line("leader", ((lr, kept), (lr, 1.13)), 2.5, colour="ball")
-    yield from side_by_side(parts, (lr, 1.16), lr / d.factors.right, colour="ball", size=44)
+    yield from side_by_side(parts, (lr, 1.17), 0.92, colour="ball", size=44)
 
 
 def _factors_now(d: Reading) -> Iterator[Shape]:
@@ -362,5 +384,3 @@ def _slower(d: Reading) -> Iterator[Shape]:
     tie, cap = best_rate(d.bowl), 2 / d.across
     corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
     yield Line("slower", corners, 20, colour="ball", opacity=0.4)
-    at = 0.42 * cap, 1 - 0.42 * cap * d.along
-    yield Text("name", Phrase("condition.slower"), at, 38, 0.5, offset=(0, 66), colour="ball")

@@ -22,36 +22,46 @@ def steps_needed(gentle, sharp, lr, start=(-10, 3)):
 def test_each_number_is_the_closed_forms():
     said = {key: end.values for key, end in beat_ends("condition").items()}
     assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
-    assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90})
-    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.21})
-    assert (said["tie"]["lr"], said["tie"]["kept"]) == pytest.approx((2 / 11, 9 / 11))
-    assert round(100 * 0.82**23) == round(100 * 0.98**230) == said["tie"]["left"]
-    assert said["magnified"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
-    assert said["magnified"]["kept"] == pytest.approx(99 / 101)
+    assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90, "steps": steps_needed(1, 10, 0.1)})
+    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2})
+    assert said["tie"]["kept"] == round(100 * 9 / 11)
+    assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
 
 
 def test_the_pictures_show_what_is_said():
     ends = beat_ends("condition")
     assert ends["round"].shapes["plot.run/ball"].at == pytest.approx((0, 0))
-    assert ends["perfect"].shapes["sharp.run/path"].points[1] == pytest.approx((0, 0))
+    assert ends["perfect"].shapes["plot.run/path"].points[1:, 1] == pytest.approx(0)
     assert (np.diff(ends["cap"].shapes["sharp.run/path"].points[:, 1]) > 0).all()
-    first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
+    assert not ends["cap"].view.window.holds(ends["cap"].shapes["plot.run/path"].points[-1])
+    first, scaled, tilted = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both", "turned"))
     assert scaled == pytest.approx(first)
-    kept = [ends[key].shapes["factors.tie/part1"].content.value for key in ("tie", "sharper", "both")]
-    assert kept == pytest.approx([9 / 11, 99 / 101, 9 / 11])
+    assert tilted @ (1, 1j) == pytest.approx(first @ (1, 1j) * np.exp(1j * np.radians(20)))
+    assert ends["tie"].shapes["factors.tie/part1"].content.value == pytest.approx(9 / 11)
 
 
-def test_the_bold_contour_keeps_its_loss_as_the_valley_narrows():
-    for key, gentle in ("sharper", 1), ("both", 10):
-        x, y = beat_ends("condition")[key].shapes["plot.lowest/ring"].points.T
-        assert (gentle * x**2 + 100 * y**2) / 2 == pytest.approx(10)
+@pytest.mark.parametrize(
+    ("beat", "gentle", "sharp"), [("valley", 1, 10), ("sharper", 1, 100), ("both", 10, 100)]
+)
+def test_a_contour_is_level(beat, gentle, sharp):
+    x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
+    assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(("beat", "ratio"), [("share", 10), ("moral", 100)])
+def test_a_step_covers_less_than_two_over_the_ratio(beat, ratio):
+    shapes = beat_ends("condition")[beat].shapes
+    share = np.ptp(shapes["plot.progress/covered"].points[:, 0]) / 10
+    assert share == pytest.approx(2 / (ratio + 1))
+    assert dict(shapes["plot.progress/name"].content.values) == {"share": round(100 * share), "ratio": ratio}
+    assert share < 2 / ratio
 
 
 def test_the_table_gives_each_valleys_ratio_and_steps():
-    shapes = beat_ends("condition")["moral"].shapes
-    for row, (gentle, sharp) in enumerate([(1, 1), (1, 10), (10, 100)], 1):
-        assert shapes[f"table.ratios/cell {row} 2"].content.value == sharp / gentle
+    shapes = beat_ends("condition")["ratio"].shapes
+    for row, gentle, sharp in (1, 1, 1), (2, 1, 10), (4, 10, 100):
+        assert shapes[f"table.ratio{row}/cell {row} 2"].content.value == sharp / gentle
         count = shapes[f"table.row{row}/cell {row} 3"].content.value
         assert count == steps_needed(gentle, sharp, 2 / (gentle + sharp))
 
@@ -87,12 +97,17 @@ def test_level_rings_are_at_equal_steps_of_loss():
 def meanings(board, layer, text, t):
     if layer == "function":
         return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
-    if layer == "factors.power":
-        return {"{left} %": (9 / 11) ** 23 if board.dials["across"] == 10 else (99 / 101) ** 230}, {}
-    known = {"x": 3, "y": 7, "eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1}
-    return known, {"x": 3 - 0.05 * 3, "y": 7 - 0.05 * 70}
+    known = {"eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1, "{most}": 10, "{least}": 1}
+    return known | {"times": 1}, {}
 
 
 def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("condition"), meanings) == []
-    assert false_statements(lesson("condition", ("(1 - eta) x", "(1 + eta) x")), meanings, first_only=True)
+    assert false_statements(lesson("condition"), lambda *at: (meanings(*at)[0] | {"kappa": 5}, {}))
+
+
+@pytest.mark.parametrize(("beat", "lr"), [("factor", 2 / 11), ("perfect", 0.1), ("cap", 0.22)])
+def test_each_factor_is_one_minus_the_rate_times_the_curvature(beat, lr):
+    shapes = beat_ends("condition")[beat].shapes
+    shown = [shapes[f"{name}_words.factor/part2"].content.value for name in ("gentle", "sharp")]
+    assert shown == pytest.approx([1 - lr, 1 - 10 * lr])
