@@ -10,14 +10,21 @@ from playing import storyboard
 from pytest import approx
 
 
-@pytest.mark.parametrize(("key", "length"), [("delta", 1), ("payoff", 4), ("gaps", 4)])
-def test_the_tangent_misses_by_the_square_of_the_step(key, length):
-    said = beat_ends("tangent")[key].values
-    wanted = {"length": length, "fall": 20 * length, "true": 100 - (length - 10) ** 2, "gap": length**2}
-    assert {name: said[name] for name in wanted} == approx(wanted)
+def table(key, *columns):
+    shapes = beat_ends("tangent")[key].shapes
+    rows = sorted({name.partition("/")[0] for name in shapes if name.startswith("table.")})
+    return np.array([[shapes[f"{row}/{column}"].content.value for column in columns] for row in rows])
 
 
-@pytest.mark.parametrize(("key", "length"), [("corner", 4), ("shrink", 2)])
+def test_the_line_passes_through_the_ball_and_predicts_the_fall():
+    said = beat_ends("tangent")["predict"].values
+    assert (said["a"], said["a"] * -10 - said["less"]) == (-20, 100)
+    assert [said[name] for name in ("to", "height", "fall", "true", "gap")] == [-6, 20, 80, 100 - 6**2, 4**2]
+    xs, ys = np.transpose(beat_ends("tangent")["equation"].shapes["plot.tangent/line"].points)
+    assert ys == approx(-20 * xs - 100)
+
+
+@pytest.mark.parametrize(("key", "length"), [("corner", 4), ("halve", 1), ("summary", 2)])
 def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
     shapes = beat_ends("tangent")[key].shapes
     rest, strip, corner = (
@@ -26,57 +33,56 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
     assert (rest / corner, strip / corner) == approx(((10 - length) ** 2 / length**2, 10 / length))
 
 
-def test_the_line_passes_through_the_ball():
-    said = beat_ends("tangent")["delta"].values
-    assert (said["a"], said["a"] * -10 + said["b"]) == (-20, 100)
-
-
-def test_the_strips_less_the_corner_are_the_true_fall():
-    shapes = beat_ends("tangent")["corner"].shapes
-    sums = [shapes[f"square.sums/{part}part1"].content.value for part in ("strips", "overlap", "remainder")]
-    assert [*sums, shapes["square.cut/area"].content.value] == [80, 16, 64, 6**2]
-
-
 def test_each_whole_strip_is_half_of_the_predicted_fall():
-    square = beat_ends("tangent")["square"]
-    assert square.values["fall"] / 2 == square.shapes["square.cut/strip0"].content.value == 10 * 4
+    strips = beat_ends("tangent")["strips"]
+    assert strips.values["fall"] / 2 == strips.shapes["square.cut/strip0"].content.value == 10 * 4
 
 
-@pytest.mark.parametrize(("key", "rate"), [("tie", 1), ("other", 0.5)])
-def test_both_valleys_have_one_tangent_and_go_down_at_every_rate_below_their_ties(key, rate):
-    end = beat_ends("tangent")[key]
-    valley = np.polynomial.Polynomial.fit(*end.shapes["plot.ground/curve"].points.T, 2)
-    assert (valley(-10), valley.deriv()(-10)) == approx((100, -20))
-    assert end.values["lr"] == rate
-    assert end.shapes["plot.landing/landing"].at == approx((20 * rate - 10, 100))
-    (rates, falls), (_, gaps) = (end.shapes[f"race.lines/{part}"].points[1:].T for part in ("fall", "gap"))
-    assert falls == approx(400 * rates)
-    assert falls - gaps == approx(100 - valley(20 * rates - 10), abs=1e-6)
-    assert ((falls > gaps) == (rates < rate)).all()
+def test_half_the_step_has_half_the_fall_and_a_quarter_of_the_gap():
+    assert table("halve", "step", "fall", "gap").tolist() == [[h, 20 * h, h**2] for h in (4, 2, 1)]
 
 
-@pytest.mark.parametrize(
-    ("key", "wanted"), [("race", [96, 240, 144]), ("tie", [0, 400, 400]), ("other", [0, 200, 200])]
-)
-def test_the_true_fall_is_the_predicted_fall_less_the_gap(key, wanted):
-    shapes = beat_ends("tangent")[key].shapes
-    assert [shapes[f"balance/{part}part1"].content.value for part in ("true", "fall", "gap")] == wanted
+def hilly(x):
+    return x**2 + 42 * (1 - np.cos(np.pi * (x + 10) / 4))
 
 
-def test_the_run_stops_at_the_first_slope_below_the_tolerance():
-    near, stop = beat_ends("tangent")["near"], math.ceil(math.log(0.02 / 20, 0.6))
-    assert near.values["step"] == stop
-    for row, t in enumerate((0, 1, 2, stop)):
-        shown = [
-            near.shapes[f"table.row{row}/{key}"].content.value for key in ("count", "slope_word", "fall")
-        ]
-        assert shown == approx([t, -20 * 0.6**t, 80 * 0.36**t])
+def test_the_other_curve_has_the_same_tangent_and_the_step_goes_up():
+    shapes = beat_ends("tangent")["hill"].shapes
+    xs, ys = shapes["plot.ground/curve"].points.T
+    assert ys == approx(hilly(xs))
+    assert (hilly(-10), (hilly(-10 + 1e-6) - hilly(-10 - 1e-6)) / 2e-6) == approx((100, -20))
+    assert shapes["plot.true/landing"].at == approx((-6, hilly(-6)))
+    assert hilly(-6) > 100
+
+
+def test_shorter_steps_go_down_on_the_other_curve():
+    lengths, falls, gaps = table("shorten", "step", "fall", "gap").T
+    assert lengths == approx([4, 0.4, 0.04])
+    assert falls - gaps == approx(100 - hilly(lengths - 10))
+    assert (gaps < falls).tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize("curve", [np.square, hilly, np.sin, np.exp])
+@pytest.mark.parametrize("x", [-10, -7, 1])
+def test_on_any_smooth_slope_the_gap_shrinks_faster_than_the_fall(curve, x):
+    slope = (curve(x + 1e-6) - curve(x - 1e-6)) / 2e-6
+    lengths = np.array([0.1, 0.01, 0.001])
+    shares = abs(1 - (curve(x) - curve(x - np.sign(slope) * lengths)) / (abs(slope) * lengths))
+    assert (shares[1:] < shares[:-1] / 5).all()
+    assert shares[-1] < 0.01
+
+
+def test_the_run_stops_at_the_first_predicted_fall_below_the_tolerance():
+    stop = math.ceil(math.log(0.01 / 80, 0.36))
+    assert beat_ends("tangent")["stop"].values == {"tolerance": 0.01, "step": stop}
+    wanted = [[t, -20 * 0.6**t, 80 * 0.36**t] for t in (0, 1, 2, stop - 1, stop)]
+    assert table("stop", "count", "slope_word", "fall") == approx(np.array(wanted))
 
 
 def test_other_numbers_give_other_claims(lesson):
     scene = storyboard(lesson("tangent", ("start=-10, lr=0.2", "start=-20, lr=0.15")))
     said = {beat.key: beat.values for beat in scene.beats}
-    assert said["tangent.near"]["step"] == math.ceil(math.log(0.02 / 40, 0.7))
+    assert said["tangent.stop"]["step"] == math.ceil(math.log(0.01 / 240, 0.49))
     assert said["tangent.gaps"]["gap"] == approx(6**2)
 
 
@@ -87,8 +93,8 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 def meanings(board, layer, text, t):
     """At the first step, from −10 to −6. The reader multiplies neighbours, so a times sign counts as 1."""
-    line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "Delta x": 4, "eta": 0.2, "times": 1}
-    return line | {"{s}": -20, "{fall}": 80, "{true}": 64, "{gap}": 16, "{new}": 36}, {}
+    line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "eta": 0.2, "times": 1}
+    return line | {"{step}": 4, "{predicted}": 80, "{name}": 16}, {}
 
 
 def test_the_formulas_are_true(lesson):
@@ -97,5 +103,5 @@ def test_the_formulas_are_true(lesson):
 
 def test_a_lost_square_is_caught(lesson):
     assert false_statements(
-        lesson("tangent", ("slope({size})^2", "slope({size})")), meanings, first_only=True
+        lesson("tangent", ("{length}^2 = {gap}", "{length} = {gap}")), meanings, first_only=True
     )
