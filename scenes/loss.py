@@ -6,8 +6,10 @@ from gd_video.picture import steadily
 from gd_video.stories import require
 
 RIDES = Rides(distances=(2, 4, 6, 8), times=(4, 14, 14, 28))
-LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 7
+LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 5
 SHALLOW, STEEP = 2.0, 4.0
+# Here the last ride's square is large enough to hold its area's label.
+RESTING = 2.5
 
 
 class Loss(LectureScene):
@@ -39,10 +41,9 @@ class Loss(LectureScene):
             self.play(board.to(1.6, drawn=1.0))
             self.cue()
             self.play(board.work_out_an_example(), board.to(2.0, answered=steadily(0, 1)))
-        with self.beat("loss.symbols"):
-            self.play(board.fade_in("words.symbols"), board.fade_out("data.answer"))
-            board.turn(named=1.0, answered=0.0)
-            self.play(board.fade_in("data.answer"), board.to(2.8, answered=steadily(0, 1)))
+            self.cue()
+            board.turn(named=1.0)
+            self.play(board.fade_in("words.symbols", seconds=1.0))
         with self.beat("loss.parameter", w=RIDES.balanced):
             self.play(board.fade_out("example"), board.fade_in("slider", "across"))
             self.play(board.to(2.6, knob=SHALLOW))
@@ -59,9 +60,9 @@ class Loss(LectureScene):
             self.play(board.line_up_errors(1.8))
             self.wait(0.6)
         with self.beat("loss.add"):
-            self.play(board.add_up("ours", 0))
+            self.play(board.fade_out("data.times"), board.add_up("ours", 0))
         with self.answer("loss.cancel", time=RIDES.mean_time):
-            self.play(board.fade_out("errors", "data.times"))
+            self.play(board.fade_out("errors"))
             self.play(board.to(3.2, tipped=1.0))
             self.play(board.add_up("flat", 1), board.number_the_errors())
 
@@ -72,15 +73,18 @@ class Loss(LectureScene):
             self.play(board.to(1.4, tipped=0.0))
             self.play(board.to(1.4, squared=1.0))
             self.play(board.line_up_squares(1.8))
+            self.cue()
+            self.play(board.tile_a_square(2.2))
         with self.beat("loss.mean", mean=RIDES.loss(w)):
+            self.play(board.fade_out("tiles"))
             self.play(board.average(2.4))
             self.play(board.work_out_the_mean("ours", 0))
             self.wait(1)
         with self.beat("loss.score", poor=RIDES.loss(w, tipped=1)):
-            self.play(board.name_the_loss("ours", 0))
+            self.play(board.fade_out("areas", "mean"), board.name_the_loss("ours", 0))
             self.wait(0.6)
             self.cue()
-            self.play(board.fade_out("areas"), board.to(2.8, tipped=1.0, shrunk=1.0))
+            self.play(board.to(2.8, tipped=1.0, rivalled=1.0))
             self.play(board.work_out_the_mean("flat", 1))
             self.play(board.name_the_loss("flat", 1))
             self.wait(0.6)
@@ -88,36 +92,40 @@ class Loss(LectureScene):
     def train_it(self, board: LossBoard) -> None:
         with self.beat("loss.curve", high=STEEP):
             self.play(board.fade_out("score"))
-            self.play(board.to(1.4, tipped=0.0), board.fade_in("slider", "across"))
-            self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up"), board.to(1.4, riding=1.0))
+            board.turn(riding=1.0)
+            self.play(board.to(1.2, tipped=0.0), board.fade_in("slider", "across"))
+            self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up", "mean", seconds=1.0))
             self.cue()
             self.play(board.to(2.2, knob=STEEP, highest=STEEP))
             self.cue()
             self.play(board.to(4.0, knob=SHALLOW))
-        with self.beat("loss.terms", count=len(RIDES.times), distance=LAST_DISTANCE, time=LAST_TIME):
+        with self.beat("loss.one_ride", w=LAST_TIME / LAST_DISTANCE, distance=LAST_DISTANCE, time=LAST_TIME):
             board.turn(lowest=SHALLOW)
-            self.play(board.fade_out("mean", "slider"), board.make_room_above(1.0))
-            self.play(board.fade_in("data.term", seconds=0.8))
+            self.play(board.fade_out("mean", "slider", "up", "plot.ball", "plot.height", "plot.curve"))
+            self.play(board.to(1.0, singled=1.0), board.make_room_for_one_ride())
+            self.play(board.fade_in("plot.rides", "own"))
+            self.play(board.to(3.2, knob=STEEP, traced=STEEP))
+            self.cue()
+            self.play(board.to(1.2, knob=LAST_TIME / LAST_DISTANCE))
             self.wait(0.6)
             self.cue()
-            self.play(board.write_the_loss())
-            self.wait(0.8)
-        with self.beat("loss.training"):
-            self.play(board.fade_out("data.term"), board.to(1.2, tidied=steadily(0, 1)))
-            self.play(board.point_at_lowest(1.8))
-        with self.beat("loss.descent", w=RIDES.best):
-            self.play(board.to(0.8, slope=1.0), board.fade_in("plot.named"))
-            self.wait(0.8)
-            self.play(board.fade_out("plot.named"), board.to(3.2, step=steadily(0, 2)))
-            self.play(board.fade_in("plot.named"))
+            self.play(board.to(1.4, knob=RESTING))
+        with self.beat("loss.compromise", count=len(RIDES.times)):
+            self.play(board.to(1.2, plot=board.curve.window, knob=RIDES.balanced))
+            self.play(board.to(2.2, singled=0.0))
             self.cue()
-            self.play(board.fade_out("plot.named"), board.to(2.4, step=steadily(2, board.run.steps)))
-            self.play(board.fade_in("imperfect", "plot.named"))
-        with self.beat("loss.answer", distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
+            self.play(board.fade_out("own"), board.to(2.6, averaged=1.0))
+            self.play(board.fade_in("up", "plot.curve", "plot.ball", "plot.height"))
+        with self.beat("loss.training"):
+            self.play(board.fade_out("plot.rides"), board.point_at_lowest(1.4))
+            self.cue()
+            self.play(board.to(1.6, knob=SHALLOW))
+            self.play(board.to(0.6, slope=1.0))
+            self.play(board.to(2.4, step=steadily(0, 2)))
+            self.play(board.to(2.0, step=steadily(2, board.run.steps)))
+        with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
             board.turn(answered=0.0)
-            gone = "data.squares", "imperfect", "plot.named", "plot.slope", "plot.hops"
-            self.play(board.fade_out(*gone), board.fade_in("data.answer"))
-            self.play(board.to(2.6, answered=steadily(0, 1)))
-        with self.beat("loss.moral"):
-            self.play(board.fade_out("terms"))
+            self.play(board.fade_out("data.squares", "plot.slope", "plot.hops"), board.make_room_above(1.0))
+            self.play(board.fade_in("data.answer"), board.to(2.2, answered=steadily(0, 1)))
+            self.cue()
             self.play(board.state_the_moral())

@@ -8,16 +8,30 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.frames import AIMED, LANDED, Runner, landed
-from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
+from gd_core.frames.shapes import (
+    SMALL,
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Dot,
+    Dots,
+    Line,
+    Shape,
+    Text,
+    between,
+    ease,
+    ramp,
+)
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
 from gd_video import Board
 from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, box_result, equals, grow, side_by_side
 
 DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
-MIDDLE, WORKING, AXIS_NAME = PLOT.centre[0], 1295, DATA.bottom + 100
+MIDDLE, WORKING, AXIS_NAME = PLOT.centre[0], 1230, DATA.bottom + 100
 #: Pixels to a minute, in the errors and squares that stand beside the plot.
-ENLARGED = 36
+ENLARGED = 32
 SYMBOLS = "hat(y) = w x"
 #: The colour of the flat line, which is another model.
 FLAT = "run1"
@@ -71,10 +85,12 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared shrunk riding tidied slope step"
+        growing = "drawn answered named measured tipped squared rivalled riding singled averaged slope step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
-        self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
+        self.add_dials(
+            knob=steep, lowest=rides.balanced, highest=rides.balanced, traced=float(run.points[0, 0])
+        )
         self.derive("w", self._w)
         self.derive("reached", lambda d: landed(d.step))
         # Numbers show only the values that the run really has.
@@ -82,7 +98,7 @@ class LossBoard(Board):
 
         shallow, far = float(run.points[0, 0]), 1.12 * max(new_distance, *rides.distances)
         margin, top = 0.1 * (steep - shallow), 1.25 * max(rides.loss(shallow), rides.loss(steep))
-        self.data = Viewport(DATA, Window(0, far, 0, 1.25 * max(steep * far, *rides.times)))
+        self.data = Viewport(DATA, Window(0, far, 0, 1.25 * max(rides.times)))
         self.curve = Viewport(PLOT, Window(shallow - margin, steep + margin, 0, top))
         self.add_plot("data", WIDE, self.data.window, Axes("axes", up=Phrase("loss.time_axis")))
         self.add_plot("plot", PLOT, self.curve.window, Axes("axes"), hidden=True)
@@ -110,7 +126,7 @@ class LossBoard(Board):
     def work_out_an_example(self) -> Move:
         w, x = self.dials["knob"], self.new_distance
         words = Phrase("loss.example", w=w, distance=x, time=w * x)
-        return self.reveal("example", Text("product", words, (PLOT.left - 30, 680), 54))
+        return self.reveal("example", Text("product", words, (PLOT.left - 30, 460), 54))
 
     def read_off_last_ride(self) -> Move:
         """Its true time and its predicted time, each led across to the axis."""
@@ -180,80 +196,93 @@ class LossBoard(Board):
 
         return grow(self, "areas.squares", draw, seconds)
 
+    def tile_a_square(self, seconds: float) -> Move:
+        """Four copies of the first square fill the last, whose error is twice as large."""
+        small, *_, large = self._lined_up()
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for tile in range(4):
+                centre = np.array(large.centre) + small.width * (np.array(divmod(tile, 2)) - 0.5)
+                goal, flown = (
+                    Box.centred(point(centre), small.width, small.width),
+                    ease(4 * share, tile, tile + 1),
+                )
+                if flown:
+                    yield Line(f"tile{tile}", small.towards(goal, flown).outline(), 4, colour="curve")
+            for row, key in enumerate(("twice", "fourfold")):
+                at = MIDDLE - 40, 670 + 70 * row
+                yield Text(key, Phrase(f"loss.{key}"), at, 54, 0.5, opacity=ease(share, 0.6))
+
+        return grow(self, "tiles", draw, seconds)
+
     def average(self, seconds: float) -> Move:
         """Merge the squares into one of their mean area.
 
-        With the dial `shrunk` it goes back to the data's scale, and with `riding` it follows the ball.
+        With the dial `riding` it has the data's scale, and follows the ball.
         """
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             loss = self.rides.loss(d.w)
-            side = (ENLARGED * (1 - d.shrunk) + self.data.scale[1] * d.shrunk) * loss**0.5
+            side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
             inward = np.array([-self.run.objective.gradient(d.w)[0], -1]) * self.curve.scale[::-1]
             beside = self.curve.to_page((d.w, loss)) + (0.7 * side + 26) * inward / np.hypot(*inward)
             mean = Box.centred(between(_mean_at(0), point(beside), d.riding), side, side)
             area = Numeral(round(self.rides.loss(d.shown)))
-            yield Text("area", area, mean.centre, 44 - 12 * d.shrunk, 0.5, True, opacity=ease(share, 0.8))
+            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=ease(share, 0.8))
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
         return grow(self, "mean", draw, seconds)
 
     def work_out_the_mean(self, name: str, tipped: float) -> Move:
-        """Average our line's squares, or above them the flat line's, each beside its mean square."""
-        areas, (x, y) = self.rides.errors(self.rides.balanced, tipped) ** 2, _mean_at(tipped)
+        """Average our line's squares, or above them the flat line's."""
+        areas, y = self.rides.errors(self.rides.balanced, tipped) ** 2, _mean_at(tipped)[1]
         terms = {f"a{index}": area for index, area in enumerate(areas)}
         added, mean = " + ".join(f"{{{term}}}" for term in terms), float(areas.mean())
         text = f"({added}) slash {len(areas)} {equals([*areas, mean])} curve({{mean}})"
-        side = self.data.scale[1] * mean**0.5
-        shapes: list[Shape] = [Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 44, fit=540)]
+        worked = Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 48, fit=600)
 
         def draw(d: Reading) -> Iterator[Shape]:
             """Ours is headed by the term, until there is another model to tell it from."""
             heading = partial(Text, "name", at=(WORKING, y - 50), size=44, fit=540)
             if tipped:
                 yield heading(Phrase("loss.other"), colour=FLAT)
-            elif d.shrunk < 0.5:
-                yield heading(Term("loss.mean_label"), colour="curve", opacity=1 - 2 * d.shrunk)
+            elif d.rivalled < 0.5:
+                yield heading(Term("loss.mean_label"), colour="curve", opacity=1 - 2 * d.rivalled)
             else:
-                yield heading(Phrase("loss.ours"), colour="ball", opacity=2 * d.shrunk - 1)
-            yield from shapes
+                yield heading(Phrase("loss.ours"), colour="ball", opacity=2 * d.rivalled - 1)
+            yield worked
 
-        if tipped:
-            shapes += _square(Box.centred((x, y), side, side).outline())
-            shapes.append(Text("area", Numeral(round(mean)), (x, y), 44, 0.5, True))
         return self.reveal(f"score.{name}", draw, seconds=0.8)
 
     def name_the_loss(self, name: str, tipped: float) -> Move:
-        words = self._loss_readout(self.rides.balanced, (WORKING, _mean_at(tipped)[1] + 95), tipped, 56)
-        return self.reveal(f"score.{name}_loss", words, seconds=0.8)
+        """The loss as a number, and as the length of a bar."""
+        w, y = self.rides.balanced, _mean_at(tipped)[1]
+        length = 540 * self.rides.loss(w, tipped) / self.rides.loss(w, 1)
 
-    def write_the_loss(self) -> Move:
-        """The mean of the rides' terms, and the same multiplied out. The dial `tidied` leaves only that."""
-        x, y = self.rows.T
-        terms = {"a": np.mean(x * x), "b": 2 * np.mean(x * y), "c": np.mean(y * y)}
-        mean = self.rides.formula.replace("/", "slash")
-        parabola = f"{equals(list(terms.values()))} {{a}} w^2 - {{b}} w + {{c}}"
-        whole, short = (
-            Text("loss", Maths(f"L(w) {text}", **terms), (960, 200), 52, 0.5, fit=1740, colour="curve")
-            for text in (f"= {mean} {parabola}", parabola)
-        )
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Area(
+                "bar", Box(WORKING, y + 115, WORKING + share * length, y + 155).outline(), colour="curve"
+            )
+            words = self._loss_readout(w, (WORKING, y + 90), tipped, 56)
+            yield from (replace(text, opacity=share) for text in words)
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield replace(short, was=whole, progress=d.tidied) if d.tidied else whole
-
-        return self.reveal("terms", draw, seconds=1.2)
+        return grow(self, f"score.{name}_loss", draw, 1.2)
 
     def point_at_lowest(self, seconds: float) -> Move:
         lowest = w, least = self.rides.best, self.rides.loss(self.rides.best)
-        above = w, least + 0.36 * self.curve.window.height
+        above = w, least + 0.4 * self.curve.window.height
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             words = Term("loss.training_label")
-            yield Text("name", words, above, 40, 0.5, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
+            yield Text("name", words, above, 40, 0.4, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
             yield Arrow("lowest", above, between(above, lowest, share), 4, 30 * share)
 
         return grow(self, "plot.lowest", draw, seconds)
+
+    def make_room_for_one_ride(self) -> Move:
+        top = 1.08 * float(self.rides.errors(self.dials["lowest"])[-1] ** 2)
+        return self.to(1.0, plot=replace(self.curve.window, top=top))
 
     def make_room_above(self, seconds: float) -> Move:
         return self.to(seconds, data_box=DATA._replace(top=310), plot_box=PLOT._replace(top=310))
@@ -283,10 +312,13 @@ class LossBoard(Board):
                     yield Arrow("error", (x, y), tip, 6, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
-            for box in self._squares(d) if d.squared else ():
-                yield from _square(d.view.to_data(box.outline()))
-                if d.tipped == 1 and box.width > 100:
-                    area, at = round((box.width / d.view.scale[1]) ** 2), point(d.view.to_data(box.centre))
+            for index, box in enumerate(self._squares(d) if d.squared else ()):
+                yield from _square(
+                    d.view.to_data(box.outline()), 1 - d.singled * (index < len(self.rows) - 1)
+                )
+                if (d.tipped == 1 or (d.singled == 1 and index == len(self.rows) - 1)) and box.width > 100:
+                    area = round(self.rides.errors(d.shown, d.tipped)[index] ** 2)
+                    at = point(d.view.to_data(box.centre))
                     yield Text(f"area{area}", Numeral(area), at, 44, 0.5, True)
 
         def across(d: Reading) -> Iterator[Shape]:
@@ -294,17 +326,13 @@ class LossBoard(Board):
             yield Text("across", words, (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
         names = (
-            Text(f"ride{x}", Phrase("loss.ride", distance=x, time=y), (x, y), 38, 0.5, offset=(0, -30))
+            Text(f"ride{x}", Phrase("loss.ride", distance=x, time=y), (x, y), 42, 0.5, offset=(0, -30))
             for x, y in self.rows.tolist()
         )
-        note = Text("name", Phrase("loss.imperfect"), (DATA.left + 24, 420), 40, colour="curve")
-        self.put("imperfect", note, hidden=True)
-        term = Text("term", Maths(self.rides.terms[-1]), point(self.rows[-1]), 44, 1, offset=(10, -22))
-        self.put("data.term", replace(term, colour="curve"), hidden=True)
         self.put("data.squares", squares, depth=BACK + 1)
         self.put("data.errors", errors)
         self.put("data.line", line)
-        self.put("data.rows", Dots("rows", self.rows, 18), depth=BALL)
+        self.put("data.rows", Dots("rows", self.rows, 20), depth=BALL)
         self.put("data.names", names)
         self.put("data.answer", self._answer, depth=STEP)
         self.put("distance", across)
@@ -314,15 +342,15 @@ class LossBoard(Board):
 
         def legend(d: Reading) -> Iterator[Shape]:
             at = DATA.left + 24, d.data_box.top + 46
-            if _flat(d) > 0.5:
+            if d.tipped > 0.9:
                 words = Phrase("loss.flat", time=self.rides.mean_time)
-                yield Text("flat", words, at, 44, colour=FLAT, opacity=2 * _flat(d) - 1)
+                yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.9, 1))
             parts = Term("loss.model_label"), Maths(SYMBOLS)
             yield from side_by_side(parts, at, colour="ball", size=44, opacity=1 - 2 * _flat(d))
 
         name = Text("name", Term("loss.model_label"), (PLOT.left - 30, 275), 54, colour="ball")
         formula = Text("formula", Phrase("loss.formula"), (PLOT.left - 30, 350), 54, colour="ball")
-        symbols = Text("symbols", Maths(SYMBOLS), (1410, 510), 96, 0.5, colour="ball")
+        symbols = Text("symbols", Maths(SYMBOLS), (1410, 630), 96, 0.5, colour="ball")
         self.put("words.model", (name, formula))
         self.put("words.symbols", symbols, hidden=True)
         self.hide("words")
@@ -380,6 +408,44 @@ class LossBoard(Board):
         self.put("across", readout, hidden=True)
         self.hide("slider")
 
+    def _own_curves(self, d: Reading) -> Iterator[Shape]:
+        """Each ride's squared error against w. With `averaged` a copy of each moves to their mean."""
+        ws = np.linspace(d.lowest, d.traced, 80)
+        areas = np.array([self.rides.errors(w) ** 2 for w in ws]).T
+        # The names make way for the moving copies.
+        clear = ramp(abs(d.averaged - 0.5), 0.4, 0.5)
+        for index, ((x, y), own) in enumerate(zip(self.rows.tolist(), areas, strict=True)):
+            shown = 1 if index == len(areas) - 1 else ease((1 - d.singled) * 3, index, index + 1)
+            yield Line(
+                f"ride{index}", np.column_stack([ws, own]), 4 + 2 * d.singled, colour="muted", opacity=shown
+            )
+            merged = np.column_stack([ws, own + d.averaged * (areas.mean(axis=0) - own)])
+            yield Line(f"merged{index}", merged, 9, colour="curve", opacity=ease(d.averaged, 0, 0.3))
+            # Each is named at its higher end, or where it leaves the plot.
+            side, reach = (1 if own[-1] > own[0] else -1), min(0.88 * d.plot.top, own.max()) ** 0.5
+            at, words = ((y + side * reach) / x, reach**2), Phrase("loss.kilometres", distance=x)
+            nudges = (
+                {-1: (16, 0), 1: (-104, 0)}
+                if own.max() > self.curve.window.top
+                else {-1: (-54, 110), 1: (-40, -16)}
+            )
+            yield Text(
+                f"name{index}", words, at, 38, offset=nudges[side], colour="muted", opacity=shown * clear
+            )
+        at, shown = (
+            (d.plot.centre[0] + 0.2 * d.plot.width, 0.7 * d.plot.top),
+            ramp(d.plot.top / self.curve.window.top, 2, 2.5),
+        )
+        yield Text("term", Maths(self.rides.terms[-1]), at, 64, 0.5, colour="curve", opacity=shown)
+        name, at = Phrase("loss.average"), (ws[0], areas[:, 0].mean())
+        yield Text("average", name, at, 42, offset=(-20, -22), colour="curve", opacity=ease(d.averaged, 0.8))
+        area, said = (float(self.rides.errors(w)[-1] ** 2) for w in (d.w, d.shown))
+        yield Dot("area", (d.w, area), 34, colour="curve", opacity=d.singled)
+        shown = d.singled * ramp(area, 20, 30) * ramp(area, 120, 110)
+        yield Text(
+            "area is", Numeral(round(said)), (d.w, area), 44, 0, True, (30, 0), colour="curve", opacity=shown
+        )
+
     def _put_curve(self) -> None:
         runner = Runner(self.run)
 
@@ -397,21 +463,20 @@ class LossBoard(Board):
             ends = (d.w, 0), (d.w, self.rides.loss(d.w))
             yield Line("height", ends, 3, dashed=True, colour="ball", opacity=1 - d.slope)
 
-        def name(d: Reading) -> Iterator[Shape]:
-            at, offset = runner.place(d.reached), (140, 80) if 0 < d.reached < 3 else (44, 50)
-            yield Text("slope", Phrase("loss.slope"), at, 38, offset=offset, colour="slope")
-
         def hops(d: Reading) -> Iterator[Shape]:
-            ws, y = self.run.points[:, 0].tolist(), 20 / d.view.scale[1]
-            for step in range(min(d.reached, 3)):
-                yield Arrow("hop", (ws[step], y), (ws[step + 1], y), 5, colour="ball")
+            for step in range(min(d.reached, 2)):
+                start, end = runner.place(step), runner.stride_end(step)
+                yield Arrow(f"stride{step}", start, end, colour="ball")
+                yield Line(f"drop{step}", (end, runner.place(step + 1)), 3, dashed=True, colour="ball")
             if d.reached:
-                yield Text("name", Phrase("loss.hops"), (ws[0], y), 38, offset=(20, -20), colour="ball")
+                yield Text("name", Phrase("loss.hops"), runner.place(0), 40, offset=(20, -26), colour="ball")
 
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
         self.put("plot.height", height)
-        self.put("plot.named", name, hidden=True)
+        self.put("plot.rides", self._own_curves, depth=-1, hidden=True)
+        own = Text("name", Phrase("loss.own"), (PLOT.left - 60, PLOT.top - 24), colour="curve")
+        self.put("own", own, hidden=True)
         self.put("plot.slope", lambda d: runner.slope(d.step, d.view, 0.7 * d.slope) if d.slope else ())
         self.put("plot.trail", lambda d: runner.trail(d.reached, d.view) if d.step else (), depth=TRAIL)
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
@@ -421,7 +486,7 @@ class LossBoard(Board):
 
 
 def _mean_at(tipped: float) -> Point:
-    return PLOT.left + 20, 720 - 350 * tipped
+    return PLOT.left + 20, 700 - 380 * tipped
 
 
 def _flat(d: Reading) -> float:
@@ -430,5 +495,5 @@ def _flat(d: Reading) -> float:
 
 
 def _square(outline: Array, opacity: float = 1) -> Iterator[Shape]:
-    yield Area("square", outline, colour="curve", opacity=0.2 * opacity)
-    yield Line("edge", outline, 2, faint=True, colour="curve", opacity=opacity)
+    yield Area("square", outline, colour="curve", opacity=0.25 * opacity)
+    yield Line("edge", outline, 3, faint=True, colour="curve", opacity=opacity)

@@ -49,11 +49,41 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     ws, losses = ends["curve"].shapes["plot.curve/curve"].points.T
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
-    assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
-    assert ends["descent"].values == approx({"w": BEST})
+    assert ends["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
     assert numbers("curve", "mean") == approx([losses[0]])
-    assert ends["answer"].values == approx({"distance": 7, "time": 7 * BEST})
-    assert numbers("answer", "data.answer") == approx([7 * BEST])
+    assert ends["moral"].values == approx({"w": BEST, "distance": 5, "time": 5 * BEST})
+    assert numbers("moral", "data.answer") == approx([5 * BEST])
+
+
+def test_the_bars_are_as_long_as_the_losses():
+    shapes = beat_ends("loss")["score"].shapes
+    ours, flat = (np.ptp(shapes[f"score.{name}_loss/bar"].points[:, 0]) for name in ("ours", "flat"))
+    assert ours / flat == approx(np.mean((3 * X - Y) ** 2) / Y.var())
+
+
+def test_four_small_squares_fill_the_one_of_twice_the_error():
+    shapes = beat_ends("loss")["squares"].shapes
+    tiles, large = (
+        np.vstack([shapes[f"tiles/tile{i}"].points for i in range(4)]),
+        shapes["areas.squares/square"],
+    )
+    assert [*tiles.min(axis=0), *tiles.max(axis=0)] == approx(
+        [*large.points.min(axis=0), *large.points.max(axis=0)]
+    )
+
+
+def test_each_ride_has_a_parabola_and_the_loss_is_their_mean():
+    shapes = beat_ends("loss")["compromise"].shapes
+    for index, (x, y) in enumerate(zip(X, Y, strict=True)):
+        ws, areas = shapes[f"plot.rides/ride{index}"].points.T
+        assert areas == approx((x * ws - y) ** 2)
+        assert shapes[f"plot.rides/merged{index}"].points == approx(shapes["plot.curve/curve"].points)
+    assert beat_ends("loss")["one_ride"].values == {"w": Y[-1] / X[-1], "distance": X[-1], "time": Y[-1]}
+    assert (
+        numbers("one_ride", "data.squares")
+        == numbers("one_ride", "plot.rides")
+        == [round((8 * 2.5 - 28) ** 2)]
+    )
 
 
 @pytest.mark.parametrize(
@@ -64,7 +94,7 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    return {"w": BEST, "x": 7, "hat(y)": 21.7, "L(w)": LEAST_SUM / 4}, {}
+    return {"w": BEST, "x": 5, "hat(y)": 15.5}, {}
 
 
 def test_the_formulas_are_true(lesson):
