@@ -1,16 +1,14 @@
 """What `zigzag` says and draws, against a plain loop."""
 
-from itertools import pairwise
-
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
-from displayed_maths import false_statements
+from displayed_maths import false_statements, on_a_curve
 from playing import storyboard
 from pytest import approx
 
 
-def steps_needed(lr, x=-10.0, curvature=2, near=0.75):
+def steps_needed(lr, x=-10.0, curvature=2, near=1):
     steps = 0
     while abs(x) > near:
         x, steps = x - lr * curvature * x, steps + 1
@@ -19,35 +17,47 @@ def steps_needed(lr, x=-10.0, curvature=2, near=0.75):
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("zigzag").items()}
-    assert said["twice"] == approx({"twice": 20, "length": 0.95 * 20})
-    assert said["twins"] == approx({"large": 0.95, "small": 0.05, "size": 0.9, "factor": -0.9})
-    assert said["near"]["percent"] == 10
-    assert said["near"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 25
-    assert steps_needed(said["signed"]["lr"]) == 1
-    assert (said["middle"]["step"], said["never"]["lr"]) == (25, 1)
+    assert said["across"] == approx({"before": 10, "after": 9})
+    assert said["rival"] == approx({"large": 0.95, "small": 0.05, "times": 19, "distance": 1})
+    assert said["factor"] == approx({"lr": 0.95, "size": 0.9, "factor": -0.9})
+    assert said["slower"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 22
+    assert said["faster"] == approx({"factor": 0.5, "count": steps_needed(0.25)})
+    assert steps_needed(said["hit"]["lr"], near=0) == 1
 
 
 def test_the_balls_are_always_equally_far_and_only_one_crosses():
     shapes = beat_ends("zigzag")["tie"].shapes
-    large, small = (shapes[f"chart.series{index}/series"].points[:, 1] for index in (0, 1))
+    large, small = (shapes[f"chart.runs/series{index}"].points[:, 1] for index in (0, 1))
     assert abs(large) == approx(-small)
     assert (large[1:] * large[:-1] < 0).all()
     for index in (0, 1):
-        folded = beat_ends("zigzag")["fold"].shapes[f"chart.series{index}/series"].points[:, 1]
-        assert folded == approx(10 * 0.9 ** np.arange(26))
+        folded = beat_ends("zigzag")["fold"].shapes[f"chart.runs/series{index}"].points[:, 1]
+        assert folded == approx(10 * 0.9 ** np.arange(23))
+
+
+def test_the_first_distances_are_written_out():
+    shapes = beat_ends("zigzag")["ratio"].shapes
+    assert [shapes[f"chart.ratios/distance{t}"].content.value for t in range(4)] == approx([10, 9, 8.1, 7.29])
+
+
+@pytest.mark.parametrize(("key", "after", "percent"), [("small", -9, 10), ("factor", 9, 190)])
+def test_the_old_x_and_the_step_add_up_to_the_new_x(key, after, percent):
+    shapes = beat_ends("zigzag")[key].shapes
+    assert [shapes[f"plot.one/lane{lane}"].end[0] for lane in range(3)] == approx([-10, after, after])
+    assert dict(shapes["plot.one/1part0"].content.values) == {"percent": percent}
+
+
+@pytest.mark.parametrize(("key", "heights"), [("slower", [0.9, 0, -0.9]), ("moral", [0.9, 0, 0.9])])
+def test_the_graph_shows_the_factor_and_then_its_size(key, heights):
+    points = beat_ends("zigzag")[key].shapes["size.graph/graph"].points
+    assert approx(np.array([[0.05, 0.5, 0.95], heights])) == points.T
 
 
 def test_the_graph_shows_real_counts_of_steps():
-    stairs = beat_ends("zigzag")["moral"].shapes["cost.graph/graph"].points
-    treads = [(a / 2 + b / 2, t) for (a, t), (b, _) in pairwise(stairs) if a < b and t < 45]
-    assert len(treads) == 87
-    assert [t for _, t in treads] == [steps_needed(lr) for lr, _ in treads]
-
-
-@pytest.mark.parametrize(("key", "heights"), [("signed", [1, 0, -1]), ("unsigned", [1, 0, 1])])
-def test_the_graph_shows_the_factor_and_then_its_size(key, heights):
-    points = beat_ends("zigzag")[key].shapes["size.graph/graph"].points
-    assert approx(np.array([[0, 0.5, 1], heights])) == points.T
+    shapes = beat_ends("zigzag")["moral"].shapes
+    for colour in ("run1", "ink", "ball"):
+        label = shapes[f"size.counts/{colour}"]
+        assert dict(label.content.values) == {"count": steps_needed(label.at[0])}
 
 
 @pytest.mark.parametrize(("start", "near"), [(-10, 0.01), (-3, 0.1), (7, 1e-6)])
@@ -64,9 +74,9 @@ def test_other_numbers_give_other_claims(lesson):
     said = {
         beat.key.removeprefix("zigzag."): beat.values for beat in storyboard(lesson("zigzag", edit)).beats
     }
-    assert said["twins"] == approx({"large": 0.45, "small": 0.05, "size": 0.8, "factor": -0.8})
+    assert said["factor"] == approx({"lr": 0.45, "size": 0.8, "factor": -0.8})
     assert said["tie"]["step"] == steps_needed(0.45, -5, 4) == steps_needed(0.05, -5, 4)
-    assert said["signed"]["lr"] == 0.25
+    assert said["hit"]["lr"] == 0.25
 
 
 @pytest.mark.parametrize("edit", [("lr=0.95", "lr=0.4"), ("lr=0.95", "lr=1"), ('"x^2"', '"(x - 1)^2"')])
@@ -74,9 +84,17 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("zigzag", edit), "zigzag")
 
 
+def meanings(board, layer, text, t):
+    """The reader multiplies neighbours, so a times sign counts as 1."""
+    now, afterwards = on_a_curve(board, layer, text, t)
+    return now | {"times": 1}, afterwards
+
+
 def test_the_formulas_are_true(lesson):
-    assert false_statements(lesson("zigzag")) == []
+    assert false_statements(lesson("zigzag"), meanings) == []
 
 
 def test_a_wrong_factor_is_caught(lesson):
-    assert false_statements(lesson("zigzag", ("= (1 - {c} eta)", "= (1 + {c} eta)")), first_only=True)
+    assert false_statements(
+        lesson("zigzag", ("= (1 - {c} eta)", "= (1 + {c} eta)")), meanings, first_only=True
+    )
