@@ -58,7 +58,7 @@ def test_ball_on_the_curve_and_tangent_at_the_true_slope(lesson, name, function)
             return
         x = run.points[int(step), 0]
         expected = view.to_page((x, f(x)))
-        [ball], [tangent], [curve] = (
+        [ball], [tangent], curves = (
             on_page(board, "plot.ball0", "ball"),
             tangents,
             on_page(board, "plot.ground", "curve"),
@@ -69,7 +69,8 @@ def test_ball_on_the_curve_and_tangent_at_the_true_slope(lesson, name, function)
             np.arctan(slope(x) * view.scale[1] / view.scale[0]), abs=1e-6
         )
         assert abs(np.linalg.det([along / np.hypot(*along), expected - tangent[0]])) < 0.01
-        assert abs(np.interp(expected[0], *curve.T) - expected[1]) < 1
+        assert curves or name == "first_steps"  # It hides the curve.
+        assert all(abs(np.interp(expected[0], *curve.T) - expected[1]) < 1 for curve in curves)
         checked.add(int(step))
 
     boards_of(lesson(name), visit, fps=10 if name == "tangent" else 5)
