@@ -1,115 +1,136 @@
-from dataclasses import replace
+"""What the optimizers lesson shows and says, against runs of `descend`."""
+
+from itertools import product
 
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
+from pytest import approx
 
 from gd_core import descend
 from gd_core.optimizers.adaptive import Adam
-from gd_core.swarm import Method, sunflower
-from gd_core.swarm_race import METHODS, RATES, last_arrivals, tuned, valley
-from gd_core.valleys import turned
+from gd_scenes.pictures.optimizers import CHOICES, NAMES, Problem, sunflower, tuned
 
-FORMULAS = {0: "x^2 + 100y^2", 45: "(x + y)^2/2 + 50(y - x)^2"}
-COS, SIN = np.cos(np.radians(5)), np.sin(np.radians(5))
-FORMULAS[5] = f"({COS}x + {SIN}y)^2 + 100({COS}y - {SIN}x)^2"
-
-
-def by_descend(formula, start, method, lr, steps=400):
-    if method.name == "adam":
-        return descend(formula, start, lr, steps, optimizer=Adam(method.beta, method.beta2))
-    return descend(formula, start, lr, steps, optimizer=method.name, beta=method.beta or None)
+TURNED = "(x + y)^2/2 + 25(y - x)^2/2"
+RACES = {
+    "straight": (Problem(25), "x^2 + 25y^2", "adagrad"),
+    "upset": (Problem(25, 45), TURNED, "momentum"),
+    "forgets": (Problem(25, 45, 2), f"({TURNED})^2", "adam"),
+}
 
 
-def arrival(formula, starts, method, lr):
-    """The first step from which every start is inside the ring for 500 more."""
-    runs = [by_descend(formula, start, method, lr, steps=700) for start in starts]
+def end(beat):
+    return beat_ends("optimizers")[beat]
+
+
+def by_descend(formula, start, name, lr, beta, beta2, steps=230):
+    if name == "adam":
+        return descend(formula, start, lr, steps, optimizer=Adam(beta, beta2))
+    return descend(formula, start, lr, steps, optimizer=name, beta=beta or None)
+
+
+def arrival(*runs):
+    """The first step from which every run is inside the ring for 30 more."""
     inside = np.max([np.hypot(*run.points.T) for run in runs], axis=0) <= 0.2
-    return next(step for step in range(200) if inside[step : step + 501].all())
+    return next((step for step in range(201) if inside[step : step + 31].all()), np.inf)
 
 
-@pytest.mark.parametrize("name", METHODS)
-def test_the_swarm_takes_the_steps_that_descend_takes(name):
-    race = tuned(100, 45, 30)
-    run = by_descend(FORMULAS[45], race.starts[3], *race.entries[name])
-    assert race.paths[name][:20, 3] == pytest.approx(run.points[:20], abs=1e-5)
-
-
-@pytest.mark.parametrize(("beat", "angle"), [("scaled", 0), (None, 5), ("fallback", 45)])
-def test_each_count_is_that_of_the_slowest_start(beat, angle):
-    race, ends = tuned(100, angle, 30), beat_ends("optimizers")
-    for name, entry in race.entries.items():
-        steps = arrival(FORMULAS[angle], race.starts, *entry)
-        if beat:
-            assert ends[beat].shapes[f"scores.{name}/{name}"].content.value == steps
-        charted = dict(ends["between"].shapes[f"angles.curves/{name}"].points.tolist())
-        assert 10 ** charted[angle] == pytest.approx(steps)
+@pytest.mark.parametrize("beat", RACES)
+def test_each_count_is_that_of_the_slowest_start(beat):
+    problem, formula, winner = RACES[beat]
+    counts = {}
+    for name, entry in tuned(problem, 10).items():
+        runs = [by_descend(formula, start, name, *entry.settings) for start in entry.paths[0]]
+        assert entry.paths[:15, 3] == approx(runs[3].points[:15], abs=1e-5)
+        counts[name] = arrival(*runs)
+        shown = end(beat).shapes[f"scores/{name}"].content
+        assert dict(shown.values)["steps"] == min(counts[name], 200)
+        assert (shown.text == "optimizers.over") == (counts[name] > 200)
+    assert min(counts, key=counts.get) == winner
+    assert f"bars{list(RACES).index(beat)}/frame" in end("moral").shapes
 
 
 @pytest.mark.parametrize(
-    ("beat", "lr", "step", "leader"),
-    [("lead", 0.008, 10, "gd"), ("lead", 0.008, 80, "momentum"), ("unfair", 1, 10, "adagrad")],
+    ("lr", "step", "leader"),
+    [
+        (0.008, 4, "gd"),
+        (0.008, 40, "momentum"),
+        (0.005, 50, "momentum"),
+        (0.5, 40, "adagrad"),
+        (1, 30, "adagrad"),
+    ],
 )
-def test_the_last_step_and_the_shared_rate_pick_the_leader(beat, lr, step, leader):
-    runs = {
-        n: by_descend(FORMULAS[0], sunflower(30, 2)[0], each[-1], lr, step) for n, each in METHODS.items()
-    }
+def test_the_last_step_and_the_shared_rate_pick_the_leader(lr, step, leader):
+    runs = {n: by_descend("x^2 + 25y^2", sunflower(1)[0], n, lr, *CHOICES[n][-1], step) for n in NAMES}
     assert min(runs, key=lambda name: runs[name].losses[-1]) == leader
-    shapes = beat_ends("optimizers")[beat].shapes
-    assert dict(shapes[f"losses.leader{step}/leads"].content.values)["name"].text == f"optimizer.{leader}"
-    assert 10 ** shapes[f"losses.curves/{leader}"].points[step, 1] == pytest.approx(
-        runs[leader].losses[-1], rel=1e-4
+    if lr == 0.008:
+        assert 10 ** end("lead").shapes[f"losses.leader{step}/low"].at[1] == approx(runs[leader].losses[-1])
+
+
+def test_momentum_passes_through_the_ring_before_it_stays():
+    run = by_descend("x^2 + 25y^2", sunflower(1)[0], "momentum", 0.008, 0.9, 0)
+    first, stays = (
+        dict(end("goal").shapes[f"plot.note_{k}/name"].content.values)["step"] for k in ("passes", "stays")
     )
+    assert first == (np.hypot(*run.points.T) <= 0.2).argmax() < arrival(run) == stays
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_kept_rate_is_the_lowest_dot(name):
-    shapes = beat_ends("optimizers")["tune_all"].shapes
+    shapes = end("tune_all").shapes
     dots = shapes[f"tuning.tried_{name}/rates"].points
-    assert shapes[f"tuning.best_{name}/best"].at == pytest.approx(dots[dots[:, 1].argmin()])
+    assert shapes[f"tuning.best_{name}/best"].at == approx(dots[dots[:, 1].argmin()])
 
 
-@pytest.mark.parametrize("angle", [0, 45])
-def test_no_other_beta2_does_better_for_adam(angle):
-    race = tuned(100, angle, 30)
-    for beta2 in (0.9, 0.99, 0.999):
-        method = replace(race.entries["adam"][0], beta2=beta2)
-        assert last_arrivals(race.hessian, race.starts, method, RATES[80:130]).min() >= race.steps["adam"]
+@pytest.mark.parametrize(
+    ("beat", "along_x", "along_y", "power"), [("suits", 1, 25, 1), ("turn", 13, 13, 1), ("square", 13, 13, 2)]
+)
+def test_the_slices(beat, along_x, along_y, power):
+    for name, factor in ("x", along_x), ("y", along_y):
+        ts, losses = end(beat).shapes[f"slices.curves/{name}"].points.T
+        assert losses == approx((factor * ts**2) ** power)
 
 
-@pytest.mark.parametrize("angle", [0, 45])
-def test_tuned_adam_is_not_thrown_out_after_the_race(angle):
-    race = tuned(100, angle, 30)
-    method, lr = race.entries["adam"]
-    *_, count = method.stays(race.hessian, race.starts, lr, 3000, 0.2)
-    assert count == 3001 - race.steps["adam"]
+def test_adam_wins_on_the_squared_loss_by_forgetting():
+    problem = RACES["forgets"][0]
+    starts = tuned(problem, 10)["adam"].paths[0]
+
+    def best(beta2):
+        return problem.arrivals(
+            "adam", starts, np.array([(lr, 0.5, beta2) for lr in np.logspace(-2, 1, 30)])
+        ).min()
+
+    assert best(0.5) < best(0.9) < best(0.99) <= best(0.99999) == np.inf
 
 
-def test_the_angle_does_not_matter_to_plain_descent_or_momentum():
-    shapes = beat_ends("optimizers")["between"].shapes
-    assert [np.ptp(shapes[f"angles.curves/{name}"].points[:, 1]) for name in ("gd", "momentum")] == [0, 0]
-
-
-@pytest.mark.parametrize(("seed", "steepness", "near", "stay"), [(0, 100, 0.2, 300), (1, 70, 0.1, 400)])
-def test_the_winners_survive_other_starts_valleys_and_goals(seed, steepness, near, stay):
-    starts = np.random.default_rng(seed).uniform(-1.6, 1.6, (12, 2))
-    choices = METHODS | {
-        "momentum": [Method("momentum", beta) for beta in (0.65, 0.75, 0.85)],
-        "adam": [Method("adam", beta, 0.999) for beta in (0.55, 0.65, 0.85)],
+@pytest.mark.parametrize(("seed", "steepness", "angle"), [(0, 25, 45), (1, 40, 35)])
+def test_the_winners_survive_other_starts_valleys_and_a_wider_search(seed, steepness, angle):
+    starts = np.random.default_rng(seed).uniform(-1.6, 1.6, (8, 2))
+    betas = 0.1, 0.45, 0.6, 0.8, 0.95
+    choices = CHOICES | {
+        "momentum": [(b, 0) for b in betas],
+        "adam": list(product(betas[:4], (0.3, 0.6, 0.99))),
     }
 
-    def winner(angle):
-        race = valley(steepness, angle).hessian(), turned(starts, angle), 1.07 * RATES[::2], 60 + stay, near
-        finishes = [
-            (next((t for t, counts in enumerate(method.stays(*race)) if counts.max() > stay), np.inf), name)
-            for name, methods in choices.items()
-            for method in methods
-        ]
-        return min(finishes)[1]
+    def winner(problem):
+        def best(name):
+            settings = [(lr, *each) for each in choices[name] for lr in np.logspace(-5, 0.6, 90)]
+            return problem.arrivals(name, starts, np.array(settings)).min()
 
-    assert [winner(angle) for angle in (0, 8, 35)] == ["adagrad", "momentum", "momentum"]
+        return min(NAMES, key=best)
+
+    problems = Problem(steepness), Problem(steepness, angle), Problem(steepness, angle, 2)
+    assert list(map(winner, problems)) == ["adagrad", "momentum", "adam"]
 
 
-@pytest.mark.parametrize("edit", [("slight=5", "slight=1"), ("(0.008, 1)", "(0.008, 0.009)")])
+@pytest.mark.parametrize("beat", RACES)
+def test_rounding_does_not_change_the_tuning(beat):
+    problem = RACES[beat][0]
+    nudged = tuned(problem._replace(steepness=25 + 1e-11), 10)
+    for name, entry in tuned(problem, 10).items():
+        assert (nudged[name].settings, nudged[name].steps) == (entry.settings, entry.steps)
+
+
+@pytest.mark.parametrize("edit", [("= 25, 45", "= 25, 1"), ("(0.008, 0.5)", "(0.008, 0.009)")])
 def test_numbers_that_spoil_the_story_get_the_generated_clip(lesson, edit):
     assert not tells_its_story(lesson("optimizers", edit), "optimizers")
