@@ -1,153 +1,153 @@
-import math
-
 from gd_core import Backtracking, descend
+from gd_core.frames import STYLES
+from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.line_search import Runs, SearchBoard
+from gd_scenes.pictures.line_search import Runs, SearchBoard, until_near
 from gd_video import LectureScene
 from gd_video.stories import require
 
 LOSS, START = "(x^2 + 10y^2)/2", (10, 1)
-# Halved twice, it is the valley's stability limit: the case that Armijo's condition guards against.
-FIRST_RATE = 0.8
-# Far more than the usual share, whose line could not be told from a level one.
-SHARE = 0.2
+# Halved twice, it is just under the stability limit: the case that Armijo's condition guards against.
+FIRST_RATE = 0.78
+# More than the usual share, whose line could not be told from a level one.
+SHARE = 0.25
+# The step of the wasteful run that is looked at closely.
+HOP = 9
+# Seconds in which to take in a result before the picture moves on.
+READING = 0.8
 
 
 class LineSearch(LectureScene):
     """Trying rates along the step's line settles how far to go, but not which way."""
 
     def construct(self) -> None:
-        search = Backtracking(c=SHARE)
-        stalled = descend(LOSS, START, FIRST_RATE, 10, line_search=Backtracking(c=0))
+        lax = until_near(descend(LOSS, START, FIRST_RATE, 80, line_search=Backtracking(c=0)))
+        valley = require(self, Valley.of(lax) if lax.steps > HOP else None, lax)
         runs = Runs(
-            stalled,
-            descend(LOSS, stalled.points[-1], FIRST_RATE, 1, line_search=search),
-            descend(LOSS, START, FIRST_RATE, 6, line_search=search),
-            descend(LOSS, START, FIRST_RATE, 6, line_search="exact"),
+            lax,
+            descend(LOSS, lax.points[HOP], FIRST_RATE, 1, line_search=Backtracking(c=SHARE)),
+            until_near(descend(LOSS, START, FIRST_RATE, 80, line_search=Backtracking(c=SHARE))),
+            until_near(descend(LOSS, START, FIRST_RATE, 80, line_search="exact")),
             descend(LOSS, START, FIRST_RATE, 2, optimizer="cg"),
         )
-        valley = require(self, Valley.of(stalled), stalled)
-        hops = all(math.isclose(abs(y), START[1]) for y in stalled.points[:, 1])
-        halvings = (stalled.rate(0), runs.freed.rate(0)) == (FIRST_RATE / 4, FIRST_RATE / 8)
-        lucky = abs(runs.halved.points[-2, 1]) < 1e-9 and runs.halved.rate(5) > stalled.rate(0)
-        require(self, min(START) > 0 and hops and halvings and lucky, runs.halved)
-        board = SearchBoard(runs, valley, SHARE)
-        self.add(board)
+        require(self, runs.bear_out_the_story(), lax)
+        self.add(board := SearchBoard(runs, valley, SHARE))
         self.title("line_search.heading", board.definition)
 
-        self.look_along_the_line(board)
-        self.backtrack(board, stalled.rate(0))
+        self.backtrack(board, runs)
         self.demand_enough(board, runs)
         self.search_exactly(board, runs)
-        self.choose_a_better_line(board)
+        self.choose_a_better_line(board, runs)
 
-    def look_along_the_line(self, board: SearchBoard) -> None:
+    def backtrack(self, board: SearchBoard, runs: Runs) -> None:
         with self.beat("line_search.question"):
             self.play(board.point_downhill())
             self.cue()
             self.play(board.fade_in("plot.line", "plot.probe", "rate"), board.to(2.0, rate=FIRST_RATE))
             self.play(board.to(1.2, rate=0.6 * FIRST_RATE))
         with self.beat("line_search.curve"):
-            self.play(
-                board.make_room_for_the_chart(), board.to(1.2, rate=0.0), board.fade_out("plot.downhill")
-            )
+            self.play(board.make_room(), board.to(1.2, rate=0.0), board.fade_out("plot.downhill"))
             self.play(board.fade_in("chart"))
-            self.play(board.to(2.8, rate=FIRST_RATE, traced=FIRST_RATE))
+            self.play(board.to(2.8, rate=FIRST_RATE, traced=1.0))
             self.cue()
-            self.play(board.define("term", (0.3, 0.86)), board.to(1.4, rate=FIRST_RATE / 3))
-
-    def backtrack(self, board: SearchBoard, lr: float) -> None:
-        with self.beat("line_search.bold", lr=FIRST_RATE):
-            self.play(board.fade_in("chart.curve", opacity=0.25, seconds=1), board.to(1.0, rate=0.0))
+            self.play(board.define("term"), board.to(1.4, rate=FIRST_RATE / 4))
+        with self.beat("line_search.bold"):
+            self.play(board.fade_out("plot.probe", "chart.probe", "chart.term", "rate"))
+            self.play(board.fade_in("chart.curve", opacity=0.3, seconds=1), board.fade_in("chart.level"))
             self.cue()
-            self.play(board.fade_in("chart.level"), board.to(2.0, rate=FIRST_RATE))
-            self.play(board.to(0.6, rejected=1.0))
-        with self.beat("line_search.halve", second=2 * lr, third=lr):
-            self.play(board.fade_out("chart.term"), board.to(1.4, rate=2 * lr), board.mark_the_halving(0))
-            self.play(board.to(0.6, rejected=2.0))
-            self.play(board.to(1.4, rate=lr), board.mark_the_halving(1))
+            self.play(board.try_rate(1))
+            self.wait(READING)
+        with self.beat("line_search.halve"):
+            self.play(board.try_rate(2))
+            self.play(*board.close_in())
             self.cue()
-            self.play(board.define("backtracking", (0.36, 0.86)), board.to(1.2, step=1.0))
-        with self.beat("line_search.stall", lr=lr, floor=board.floor):
-            self.play(board.fade_out("chart", "rate", "plot.line", "plot.probe", "plot.rejected"))
-            self.play(board.widen(), board.fade_in("plot.losses"))
-            self.play(board.descend(4.4, first=1))
+            self.play(board.try_rate(3))
+            self.play(board.to(1.2, step=1.0))
             self.cue()
-            self.play(board.draw_the_floor())
+            self.play(board.define("backtracking"))
+        with self.beat("line_search.stall", steps=runs.lax.steps):
+            self.play(board.fade_out("plot", "chart"))
+            self.play(board.open_lane("lax", 250, 790, first=1))
+            self.cue()
+            limit = 2 / max(board.bowl.curvatures)
+            words = Phrase("line_search.always", lr=runs.lax.rate(0), limit=limit)
+            self.play(board.descend("lax", 5.0), board.remark(words, "ink"))
 
     def demand_enough(self, board: SearchBoard, runs: Runs) -> None:
-        predicted, actual = board.falls
-        with self.beat("line_search.predict", predicted=predicted, actual=actual):
-            self.play(board.fade_out("plot"))
-            board.look_at_the_stall()
-            self.play(board.fade_in("plot", "chart"))
-            self.play(board.to(1.6, rate=runs.stalled.rate(0)))
+        with self.beat("line_search.predict"):
+            self.play(board.pick_out(HOP))
+            self.play(*board.close_lanes("lax"), board.fade_out("remark"))
+            self.play(board.look_at_the_hop())
+            self.play(board.to(1.8, rate=runs.lax.rate(HOP)))
             self.play(board.fade_in("chart.actual"))
             self.cue()
             self.play(board.draw_the_prediction())
         with self.beat("line_search.armijo", percent=round(100 * SHARE)):
             self.play(board.fade_in("chart.demand"))
-            self.play(board.to(2.0, share=SHARE))
+            self.play(board.to(2.2, share=SHARE))
             self.play(board.fade_in("chart.demanded"))
             self.cue()
-            self.play(board.fade_in("chart.passing", "condition"))
-            self.play(board.to(0.8, rejected=3.0))
-            self.wait(1.0)
-        with self.beat("line_search.passes", lr=runs.freed.rate(0)):
+            self.play(board.fade_in("chart.passing"))
+            self.cue()
+            self.play(board.fade_out("plot.probe", "chart.probe"), board.try_rate(3))
+            self.wait(READING)
+        with self.beat("line_search.passes"):
             self.play(board.fade_out("chart.fall", "chart.actual", "chart.demanded"))
             self.play(board.trace_the_short_steps())
             self.cue()
-            self.play(board.to(1.4, rate=runs.freed.rate(0)))
+            self.play(board.try_rate(4))
             self.play(board.to(1.2, step=1.0))
-        with self.beat("line_search.afresh", lr=FIRST_RATE):
-            self.play(board.fade_out("plot", "chart", "condition"))
-            board.start_again(runs.halved)
-            self.play(board.fade_in("plot", "rates"))
-            self.play(board.descend(4.2))
-            self.play(board.own_up_to_the_luck())
+        with self.beat("line_search.afresh", quick=runs.strict.steps, slow=runs.lax.steps):
+            self.play(board.fade_out("plot", "chart"))
+            self.play(
+                board.open_lane("lax", 195, 525, first=runs.lax.steps), board.open_lane("strict", 600, 930)
+            )
             self.cue()
-            self.play(board.fade_in("trials"))
-            self.wait(1.0)
+            self.play(board.descend("strict", 5.4))
 
     def search_exactly(self, board: SearchBoard, runs: Runs) -> None:
-        best = runs.exact.rate(0)
+        best, factor = runs.exact.rate(0), runs.exact.losses[1] / runs.exact.losses[0]
         with self.beat("line_search.exact"):
-            self.play(board.fade_out("plot", "rates", "trials"))
-            board.look_at_the_first_line()
-            self.play(board.fade_in("plot", "chart", "rate"))
+            self.play(*board.close_lanes("lax", "strict"))
+            self.play(board.look_at_the_first_line())
             self.play(board.to(1.4, rate=1.6 * best))
             self.play(board.to(1.2, rate=best))
-            self.play(board.define("lowest", (0.58, 0.36)))
+            self.play(board.define("lowest"))
         with self.beat("line_search.touches"):
             self.play(board.to(0.8, rate=0.0), board.fade_in("plot.contour"))
-            self.play(board.to(2.0, rate=best))
-            self.cue()
+            self.play(board.to(2.2, rate=best))
             self.play(board.to(1.0, step=1.0))
+            self.cue()
             self.play(board.turn_the_corner())
-            self.wait(0.6)
-        with self.beat("line_search.zigzag"):
-            self.play(board.fade_out("chart", "rate", "plot.contour", "plot.line", "plot.probe"))
-            self.play(board.widen(), board.fade_out("plot.corner"))
-            self.play(board.fade_in("plot.turns"), board.descend(3.2, first=1))
+            self.wait(READING)
+        with self.beat("line_search.zigzag", steps=runs.exact.steps, left=round(100 * factor)):
+            self.play(board.fade_out("plot", "chart", "rate"))
+            self.play(board.open_lane("exact", 250, 790, first=1))
+            self.play(
+                board.descend("exact", 4.4),
+                board.remark(Phrase("line_search.factor", factor=factor), "curve"),
+            )
 
-    def choose_a_better_line(self, board: SearchBoard) -> None:
-        with self.beat("line_search.round"):
-            self.play(board.fade_out("plot.turns", "plot.run"))
-            board.turn(step=1.0)
-            self.play(board.fade_in("plot.run", "plot.contour", "plot.line"))
-            self.play(board.squeeze(2.4))
-            self.play(board.draw_the_radius())
-            self.wait(0.6)
+    def choose_a_better_line(self, board: SearchBoard, runs: Runs) -> None:
         with self.beat("line_search.mix"):
-            self.play(board.fade_out("plot.square", "plot.line", "plot.contour"))
-            self.play(board.to(2.0, plot=board.unsqueezed))
+            self.play(*board.close_lanes("exact"), board.fade_out("remark"))
+            self.play(board.look_at_the_turn())
+            self.play(board.to(2.2, carried=1.0))
             self.cue()
-            self.play(board.fade_in("plot.mix", "mix"))
-            self.play(board.to(2.4, kept=1.0))
+            self.play(board.to(1.2, summed=1.0))
+            self.cue()
+            self.play(board.state_the_share())
+            self.wait(READING)
+        with self.beat("line_search.leap", steps=runs.conjugate.steps):
+            self.play(board.fade_out("plot.mix", "share"))
+            self.play(*board.extend_the_line())
+            self.cue()
+            self.play(board.to(1.8, step=2.0))
+            words = Phrase("line_search.finished", steps=runs.conjugate.steps)
+            self.play(board.remark(words, STYLES["cg"].colour, 928))
         with self.beat("line_search.moral"):
-            self.play(board.fade_out("plot.mix", "plot.radius", "mix"))
-            self.play(board.widen(top=320), board.fade_in("plot.conjugate"))
-            self.play(board.to(1.4, leap=2.0))
+            self.play(board.fade_out("plot", "remark"))
+            self.play(board.open_lane("exact", 196, 462), board.open_lane("conjugate", 534, 800))
+            self.play(board.descend("exact", 2.6), board.descend("conjugate", 0.8))
             self.cue()
-            self.play(board.descend(2.0, first=1))
-            self.play(board.state_the_moral(), board.fade_in("plot.plain"))
+            self.play(board.state_the_moral())

@@ -1,14 +1,30 @@
-"""A valley with the line of one step, beside the loss along that line."""
+"""A valley with the line of one step beside the loss along it, and whole runs in lanes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gd_core import Ray, Trace
-from gd_core.frames import STYLES, Runner, landed, right_angle, round_contour
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.facts import first_step_staying
+from gd_core.frames import STYLES, landed, right_angle, round_contour, shade
+from gd_core.frames.shapes import (
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Circle,
+    Dot,
+    Dots,
+    Line,
+    Shape,
+    Text,
+    between,
+    ease,
+    ramp,
+)
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley
@@ -25,195 +41,251 @@ from gd_video.picture import (
     box_result,
     gauge,
     grow,
-    put_level_bowl,
     reframe,
     side_by_side,
-    steadily,
 )
 
-MAP, CHART, WIDE = Box(150, 170, 900, 810), Box(1060, 182, 1790, 810), Box(150, 170, 1790, 810)
-#: The baseline of the numbers under the plots.
-BELOW = 918
-CONJUGATE = STYLES["cg"]
+NEAR = 0.2
+_MAP, _CHART, _WIDE = Box(150, 180, 880, 830), Box(1040, 190, 1790, 830), Box(150, 180, 1790, 830)
+# The baseline of the numbers under the plots.
+_BELOW = 928
+
+
+def until_near(run: Trace) -> Trace:
+    return run.continued(first_step_staying(np.hypot(*run.points.T) <= NEAR) or run.steps)
 
 
 class Runs(NamedTuple):
-    """`stalled` accepts any fall, and `freed` is one step on from its end, under Armijo's condition."""
+    """`lax` accepts any fall and `strict` keeps Armijo's condition. `retried` redoes a hop of lax."""
 
-    stalled: Trace
-    freed: Trace
-    halved: Trace
+    lax: Trace
+    retried: Trace
+    strict: Trace
     exact: Trace
     conjugate: Trace
 
+    def bear_out_the_story(self) -> bool:
+        first = self.lax.lr
+        return (
+            min(self.lax.points[0]) > 0
+            and all(self.lax.rate(t) == first / 4 for t in range(self.lax.steps))
+            and self.retried.rate(0) == first / 8
+            and first in map(self.strict.rate, range(self.strict.steps))
+            and self.strict.steps < self.exact.steps < self.lax.steps
+        )
+
 
 class SearchBoard(Board):
-    """The ball is at `step` of the run `shown`, and that of conjugate gradients at `leap`.
+    """On the main plot the ball is at `step` of the run `shown`. Each lane's run has a dial for its step.
 
-    The dial `rate` is a place on the first line of that run, and `rejected` counts the trials that failed.
+    The dial `rate` is a place on the first line of the run shown, and `tried` counts its trials.
     """
 
     runs: Runs
 
     def __init__(self, runs: Runs, valley: Valley, share: float) -> None:
         super().__init__()
-        self.runs = runs
-        self.bowl, self.share, self.definition = valley.loss, share, Notation(runs.exact.objective).definition
-        self.rays = [Ray(self.bowl, run.points[0], -run.gradients[0]) for run in runs]
-        (self.far, wall), self.first = point(runs.stalled.points[0]), runs.stalled.lr
-        self.reach, self.hop, self.floor = 1.08 * self.first, runs.stalled.rate(0), self.bowl.value(0, wall)
-        level, slope = self.rays[1].at_start
-        #: For one more hop of the stalled run: the fall that the tangent predicts, and the actual one.
-        self.falls = -self.hop * slope, level - self.loss(self.hop, 1)
-        self.add_dials(bowl=self.bowl, rise=runs.exact.losses[1] / 4, bearing=0.0, shown=0, step=0.0)
-        self.add_dials(rate=0.0, traced=0.0, rejected=0.0, share=1.0, kept=0.0, leap=1.0)
-        self._put_map()
+        self.runs, self.bowl, self.share = runs, valley.loss, share
+        self.definition = Notation(runs.exact.objective).definition
+        self.rays = {n: Ray(self.bowl, run.points[0], -run.gradients[0]) for n, run in runs._asdict().items()}
+        self.far, self.first = float(runs.lax.points[0, 0]), runs.lax.lr
+        self.add_dials(
+            shown="lax",
+            step=0.0,
+            rate=0.0,
+            traced=0.0,
+            tried=0.0,
+            share=1.0,
+            carried=0.0,
+            summed=0.0,
+            base=0.0,
+        )
+        self.add_dials(**{f"step_{name}": 0.0 for name in Runs._fields})
+        lowest = self._place(1.1 * self.first)[1]
+        self.whole = Window(-0.15 * self.far, 1.12 * self.far, lowest, 0.3 * self.far)
+        self.valley = Window(-0.1 * self.far, 1.08 * self.far, -1e-3, 1e-3)
+        self.add_plot(
+            "plot",
+            _WIDE,
+            self.whole.with_equal_scales(_WIDE),
+            Axes("axes", Maths("x"), Maths("y"), grid=False),
+        )
+        self.put("plot.ground", self._ground(), depth=BACK - 1)
+        self.put(
+            "plot.minimum",
+            (Dot("minimum", (0, 0), 26, "plus"), _label("name", Phrase("label.minimum"), (0, 0), (0, 58))),
+        )
+        self.put("plot.run", lambda d: self._path(d.shown, d.step), depth=BALL)
+        self.put("plot.line", self._line, depth=TRAIL, hidden=True)
+        self.put("plot.contour", self._contour, depth=TRAIL, hidden=True)
+        self.put("plot.probe", lambda d: [_probe(self._place(d.rate, d.shown))], depth=STEP, hidden=True)
+        self.put("plot.trials", partial(self._trials, on_map=True), depth=NOTES)
+        self.put("rate", self._readout, hidden=True)
         self._put_chart()
-        self._put_falls()
-        self._put_rows()
-
-    def _put_map(self) -> None:
-        lowest = self._place(self.reach)[1]
-        self.whole = Window(-0.1 * self.far, 1.12 * self.far, lowest - 0.02 * self.far, 0.4 * self.far)
-        self.valley = Window(-0.12 * self.far, 1.12 * self.far, -1e-3, 1e-3)
-        self.unsqueezed = self.valley.with_equal_scales(WIDE)
-        put_level_bowl(self, WIDE, self.whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
-        self.hide("plot.levels")
-        name = _label("name", Phrase("label.minimum"), (0, 0), (0, 58))
-        self.put("plot.minimum", (Dot("minimum", (0, 0), 26, "plus"), name))
-        self.put("plot.run", lambda d: _path(Runner(self.runs[d.shown]), d.step, d), depth=BALL)
-        for layer, draw, depth in (
-            ("line", self._line, TRAIL),
-            ("contour", lambda d: [self._contour(self._place(d.rate))], TRAIL),
-            ("probe", lambda d: [_probe(self._place(d.rate, d.shown))], STEP + 1),
-            ("losses", self._losses, NOTES),
-            ("turns", self._turns, STEP),
-            ("mix", self._mix, STEP + 2),
-            ("conjugate", self._conjugate, BALL + 1),
-            ("plain", self._plain, NOTES),
-        ):
-            self.put(f"plot.{layer}", draw, depth=depth, hidden=True)
 
     def _put_chart(self) -> None:
-        window = Window(-0.03 * self.reach, self.reach, 0, 1.12 * self.loss(self.first))
-        axes = Axes("axes", Maths("eta"), Phrase("line_search.along"), grid=False)
-        self.add_plot("chart", CHART, window, axes, hidden=True)
-        self.put("chart.curve", lambda d: [Line("curve", self._graph(d.traced, d.shown), colour="curve")])
-        self.put("chart.level", lambda d: [self._sloping(d, 0, "muted", 3, dashed=True)], hidden=True)
-        self.put("chart.demand", lambda d: [self._sloping(d, d.share, "ink", 5)], depth=2, hidden=True)
-        self.put("chart.passing", self._passing, depth=BACK - 1, hidden=True)
-        self.put("chart.probe", lambda d: [_probe((d.rate, self.loss(d.rate, d.shown)))], depth=STEP)
-        self.put("chart.rejected", partial(self._rejected, on_map=False), depth=NOTES)
-        self.put("plot.rejected", partial(self._rejected, on_map=True), depth=NOTES)
+        window = Window(-0.04 * self.first, 1.12 * self.first, 0, 1.2 * self._loss(self.first, "lax"))
+        self.add_plot("chart", _CHART, window, _chart_axes("along"), hidden=True)
+        self.put(
+            "chart.curve",
+            lambda d: [Line("curve", self._graph(d.traced * 1.05 * self.first, d), colour="curve")],
+        )
+        self.put("chart.level", self._level, hidden=True)
+        self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate, d))], depth=STEP)
+        self.put("chart.trials", partial(self._trials, on_map=False), depth=NOTES)
         self.put("chart.ball", self._ball_on_chart, depth=BALL)
-
-    def _put_falls(self) -> None:
-        level, (predicted, actual) = self.rays[1].at_start[0], self.falls
-        top, end = (self.hop, level), (self.hop, level - self.share * predicted)
-        words = Phrase("line_search.actual", fall=actual)
-        self.put("chart.actual", _label("name", words, top, (84, -34), 0, "curve"), depth=NOTES, hidden=True)
-        words = Phrase("line_search.demanded", fall=self.share * predicted)
-        demanded = Line("bar", (top, end), 13), _label("name", words, between(top, end, 0.5), (34, 0), 0)
-        self.put("chart.demanded", demanded, depth=4, hidden=True)
-
-    def _put_rows(self) -> None:
-        """The lines of numbers and words under the plots."""
-        halved = self.runs.halved
-        rates = [halved.rate(t) for t in range(halved.steps)]
-        trials = [1 + round(np.log2(self.first / rate)) for rate in rates]
-        self.put("rate", self._readout)
-        self.put("rates", lambda d: _row("line_search.taken", rates[: landed(d.step)], "ball", BELOW - 64))
-        self.put("trials", _row("line_search.trials", trials, "ink", BELOW))
-        rule = Phrase("line_search.rule", percent=round(100 * self.share))
-        for name, parts in (
-            ("condition", (Term("line_search.condition"), rule)),
-            ("mix", (Term("line_search.conjugate"),)),
-        ):
-            self.put(name, list(side_by_side(parts, (960, BELOW), 0.5, size=44)))
-        self.hide("rate", "rates", "trials", "condition", "mix")
 
     @property
     def view(self) -> Viewport:
         return self.read("plot").view
 
-    def loss(self, rate: float, shown: int = 0) -> float:
-        return self.bowl.value(*self._place(rate, shown))
-
     def point_downhill(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            start, end = self._place(0), self._place(0.3 * share * self.reach)
-            yield Arrow("downhill", start, end, 7, colour="slope")
-            yield _label("name", Phrase("line_search.downhill"), end, (70, 0), 0, "slope", ease(share, 0.6))
+            end = self._place(0.35 * share * self.first)
+            yield Arrow("downhill", self._place(0), end, 8, colour="ball")
+            yield _label("name", Phrase("line_search.downhill"), end, (70, 0), 0, "ball", ease(share, 0.6))
 
         return grow(self, "plot.downhill", draw, 1.6)
 
-    def make_room_for_the_chart(self) -> Move:
-        return reframe(self, MAP, self.whole)
+    def make_room(self) -> Move:
+        return reframe(self, _MAP, self.whole)
 
-    def define(self, key: str, shares: Point) -> Move:
-        """Put a term in the chart, at these shares of its width and height."""
+    def define(self, key: str) -> Move:
+        """Put a term in the upper left of the chart."""
 
         def draw(d: Reading) -> Iterator[Shape]:
-            at = shares[0] * self.reach, shares[1] * d.chart.top
-            yield Text("term", Term(f"line_search.{key}"), at, 44, 0.5, fit=0.53 * d.chart_box.width)
+            at = 0.42 * d.chart.right, 0.9 * d.chart.top
+            yield Text("term", Term(f"line_search.{key}"), at, 46, 0.5, fit=0.62 * d.chart_box.width)
 
         return self.reveal(f"chart.{key}", draw, depth=NOTES)
 
-    def mark_the_halving(self, done: int) -> Move:
-        rate, y = self.first / 2**done, 0.04 * self.dials["chart"].top
+    def try_rate(self, count: int) -> Move:
+        return self.to(1.4, tried=float(count))
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("halving", (0.98 * rate, y), (rate * (0.98 - 0.48 * share), y), 5)
-            yield _label("half", Maths("div 2"), (0.78 * rate, y), (0, -32), opacity=share)
+    def close_in(self) -> list[Move]:
+        """Leave the first trial behind, so that the others can be told apart."""
+        chart = Window(-0.025 * self.first, 0.62 * self.first, 0, 1.6 * self._loss(0, "lax"))
+        near = Window(0.45 * self.far, 1.1 * self.far, self._place(0.6 * self.first)[1], 0.17 * self.far)
+        return [self.to(1.2, chart=chart), reframe(self, _MAP, near), self.fade_out("plot.minimum")]
 
-        return grow(self, f"chart.halving{done}", draw, 1.4)
+    def open_lane(self, name: str, top: float, bottom: float, first: int = 0) -> Move:
+        """A whole run on a map of its own, under its name and its count of steps."""
+        dial, box = f"step_{name}", Box(110, top, 1810, bottom)
+        window = replace(self.valley, bottom=-0.115 * self.far, top=0.115 * self.far).with_equal_scales(box)
+        if self.has(name):
+            self.turn(**{name: window, f"{name}_box": box})
+        else:
+            self.add_plot(name, box, window, hidden=True)
 
-    def draw_the_floor(self) -> Move:
-        """The contour that the stalled run never lands inside."""
-        top = 0, float(self.runs.stalled.points[0, 1])
+        def heading(d: Reading) -> Iterator[Shape]:
+            parts = Phrase(f"line_search.lane_{name}"), Numeral(landed(d[dial]))
+            return side_by_side(parts, (box.left, top - 18), size=46, colour=_style(name)[0])
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield self._contour(top, share)
-            words = Phrase("line_search.loss", loss=self.floor)
-            yield _label("name", words, top, (-30, -40), 0.5, "curve", share)
+        def marks(d: Reading) -> Iterator[Shape]:
+            for t in range(1, min(landed(d[dial]), 6)) if name == "exact" else ():
+                yield from self._corner(t, d)
+            if name == "strict":
+                yield from self._first_rejection(d[dial])
 
-        return grow(self, "plot.floor", draw, 1.8, TRAIL)
+        goal: list[Shape] = [Circle("ring", (0, 0), NEAR, 4)]
+        if box.height > 400:
+            goal.append(_label("name", Phrase("line_search.ring", near=NEAR), (0, 0), (-40, -110)))
+        self.turn(**{dial: float(first)})
+        self.put(f"{name}.ground", self._ground(), depth=BACK)
+        self.put(f"{name}.goal", goal, depth=NOTES)
+        self.put(f"{name}.marks", marks, depth=STEP)
+        self.put(f"{name}.run", lambda d: self._path(name, d[dial]), depth=BALL)
+        self.put(f"headings.{name}", heading, hidden=True)
+        if self.has(f"{name}.picked"):
+            self.hide(f"{name}.picked")
+        return self.fade_in(name, f"headings.{name}")
 
-    def start_again(self, run: Trace) -> None:
-        """Clear and hide both plots, and put the ball at the start of this run."""
-        kept = "plot.ground", "plot.axes", "plot.minimum", "plot.run"
+    def _first_rejection(self, step: float) -> Iterator[Shape]:
+        """The first hop that Armijo's condition turns down, and the long step that follows."""
+        run = self.runs.strict
+        t = next(t for t in range(run.steps) if run.rate(t) < self.first / 4)
+        start, end, after = map(point, run.points[t : t + 3])
+        refused, shown = between(start, end, 2), ramp(step, t, t + 0.3)
+        yield Line("refused", (start, refused), 3, dashed=True, opacity=shown)
+        yield Dot("cross", refused, 36, "cross", opacity=shown)
+        yield _label("short", Phrase("line_search.refused"), refused, (-34, -6), 1, "ink", shown)
+        words, shown = Phrase("line_search.stride", lr=run.rate(t + 1)), ramp(step, t + 1.4, t + 1.8)
+        yield _label("long", words, between(end, after, 0.5), (0, -56), 0.5, "ball", shown)
+
+    def close_lanes(self, *names: str) -> list[Move]:
+        return [self.fade_out(name, f"headings.{name}") for name in names]
+
+    def descend(self, name: str, seconds: float) -> Move:
+        """The steps speed up."""
+        first, last = self.dials[f"step_{name}"] + 6, getattr(self.runs, name).steps + 6
+        return self.to(seconds, **{f"step_{name}": lambda t: round(first * (last / first) ** t - 6, 6)})
+
+    def pick_out(self, step: int) -> Move:
+        start, end = map(point, self.runs.lax.points[step : step + 2])
+        return grow(
+            self, "lax.picked", lambda _, s: [Arrow("hop", start, between(start, end, s), 12)], 1.0, NOTES
+        )
+
+    def look_at_the_hop(self) -> Move:
+        (level, slope), hop = self.rays["retried"].at_start, self.first / 4
+        predicted, end = -slope * hop, 1.85 * hop
+        chart = Window(-0.05 * hop, end, -1.1 * predicted, 0.2 * predicted)
+        near = Window.centred((float(self.runs.retried.points[0, 0]) - 0.1, 0), 0.5, 1.9)
+        self.put("chart.axes", _chart_axes("change"), depth=BACK)
+        top, fall = (hop, 0), level - self._loss(hop, "retried")
+        actual = _label("name", Phrase("line_search.actual", fall=fall), top, (130, -32), 0, "curve")
+        low, words = (
+            (hop, -self.share * predicted),
+            Phrase("line_search.demanded", fall=self.share * predicted),
+        )
+        demanded = Dot("least", low, 22), _label("name", words, low, (76, -24), 0)
+        corners = np.array(
+            [(0, 0), (end, self.share * slope * end), (end, chart.bottom), (0, chart.bottom), (0, 0)]
+        )
+        at = 1.45 * hop, -0.62 * predicted
+        terms = (
+            _label("term", Term("line_search.condition"), at, (0, 0)),
+            _label("rule", Phrase("line_search.accept"), at, (0, 54)),
+        )
+        self.put("chart.actual", actual, depth=NOTES)
+        self.put("chart.demanded", demanded, depth=4)
+        self.put("chart.demand", lambda d: [Line("line", ((0, 0), (end, d.share * slope * end)), 6)], depth=2)
+        self.put(
+            "chart.passing", (Area("passing", corners, colour="slope", tint=0.13), *terms), depth=BACK - 1
+        )
+        self._start_again(
+            "retried", _MAP._replace(right=560), near, "chart.level", "chart.trials", "plot.trials"
+        )
+        self.turn(chart=chart, chart_box=_CHART._replace(left=720), base=level, tried=2.0)
+        return self.fade_in("plot", "chart")
+
+    def look_at_the_first_line(self) -> Move:
+        self.put("chart.axes", _chart_axes("along"), depth=BACK)
+        self._start_again(
+            "exact", _MAP, Window.centred((0.79 * self.far, 0), 0.54 * self.far, 0.1 * self.far)
+        )
+        chart = Window(-0.025 * self.first, 0.56 * self.first, 0, 1.4 * self._loss(0, "exact"))
+        self.turn(chart=chart, chart_box=_CHART, base=0.0)
+        return self.fade_in("plot", "chart", "rate")
+
+    def _start_again(self, shown: str, box: Box, window: Window, *more: str) -> None:
+        """Clear both hidden plots, and put the ball at the start of this run."""
+        kept = "plot.ground", "plot.axes", "plot.run", "plot.line", "plot.probe", *more
+        kept += "chart.axes", "chart.curve", "chart.probe", "chart.ball"
         self.settle([self.fade_in("plot", "chart")])
-        self.hide("plot", "chart", *(name for name in self.showing("plot.", "chart.") if name not in kept))
-        shown = next(index for index, other in enumerate(self.runs) if other is run)
-        self.turn(shown=shown, step=0.0, rate=0.0, rejected=0.0)
-        self.settle([reframe(self, WIDE._replace(bottom=740), self.valley)])
-
-    def look_at_the_stall(self) -> None:
-        self.start_again(self.runs.freed)
-        level = self.rays[1].at_start[0]
-        chart = Window(-0.05 * self.hop, 1.85 * self.hop, level - 1.1 * self.falls[0], 1.9 * level)
-        self._open_the_chart(MAP._replace(right=600), Window(-0.9, 1.7, -1.5, 1.5), chart, 760)
-        self.turn(rejected=2.0)
-        self.settle([self.fade_in("chart.level", "chart.rejected", "plot.rejected")])
-
-    def look_at_the_first_line(self) -> None:
-        self.start_again(self.runs.exact)
-        near = Window.centred((0.78 * self.far, 0), 0.62 * self.far, 0.1 * self.far)
-        self._open_the_chart(MAP, near, Window(-0.03 * self.reach, self.reach, 0, 1.42 * self.loss(0)))
-
-    def _open_the_chart(self, box: Box, near: Window, chart: Window, left: float = CHART.left) -> None:
-        self.turn(chart=chart, chart_box=CHART._replace(left=left))
-        layers = "plot.line", "plot.probe", "chart.axes", "chart.curve", "chart.probe", "chart.ball"
-        self.settle([reframe(self, box, near), self.fade_in(*layers)])
+        self.hide("plot", "chart", *self.showing("plot.", "chart."))
+        self.turn(shown=shown, step=0.0, rate=0.0, tried=0.0)
+        self.settle([reframe(self, box, window), self.fade_in(*kept)])
 
     def draw_the_prediction(self) -> Move:
         """The tangent, and the fall that it predicts at the trial."""
-        level, predicted = self.rays[1].at_start[0], self.falls[0]
-        start, top, end = (0, level), (self.hop, level), (self.hop, level - predicted)
+        hop = self.first / 4
+        predicted = -hop * self.rays["retried"].at_start[1]
+        top, end = (hop, 0), (hop, -predicted)
 
         def tangent(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("line", (start, between(start, end, ease(share, 0, 0.55))), colour="slope")
-            at, shown = between(start, end, 0.6), ramp(share, 0.3, 0.5)
+            yield Line("line", ((0, 0), between((0, 0), end, ease(share, 0, 0.55))), colour="slope")
+            at, shown = between((0, 0), end, 0.6), ramp(share, 0.3, 0.5)
             yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
 
         def fall(d: Reading) -> Iterator[Shape]:
@@ -222,7 +294,7 @@ class SearchBoard(Board):
                 Phrase("line_search.predicted", fall=predicted),
             )
             yield Arrow("fall", top, between(top, end, drawn), 5, colour="slope")
-            yield _label("name", words, between(top, end, 0.7), (34, 0), 0, "slope", drawn)
+            yield _label("name", words, between(top, end, 0.96), (34, 0), 0, "slope", drawn)
 
         move = grow(self, "chart.tangent", tangent, 2.8, 1)
         self.put("chart.fall", fall, depth=3)
@@ -230,156 +302,186 @@ class SearchBoard(Board):
 
     def trace_the_short_steps(self) -> Move:
         """The stretch of rates that pass, which on a parabola ends at 2(1 − c) times the best."""
-        (predicted, actual), words = self.falls, Phrase("line_search.short")
-        last = (1 - self.share) * self.hop * predicted / (predicted - actual)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("passing", self._graph(share * last, 1), 14, colour="curve")
-            yield _label("name", words, point(self._graph(last, 1)[88]), (50, 58), 0.5, "curve", share)
-
-        return grow(self, "chart.short", draw, 2.4, 4)
-
-    def own_up_to_the_luck(self) -> Move:
-        note = _label("name", Phrase("line_search.lucky"), (0.24 * self.far, 0), (0, -60))
-        return self.reveal("plot.lucky", note, depth=NOTES)
+        way = self.rays["retried"].direction
+        last = 2 * (1 - self.share) * float(way @ way / (way @ self.bowl.hessian() @ way))
+        return grow(
+            self,
+            "chart.short",
+            lambda d, s: [Line("passing", self._graph(s * last, d), 15, colour="curve")],
+            2.2,
+            4,
+        )
 
     def turn_the_corner(self) -> Move:
         start, end = map(point, self.runs.exact.points[1:3])
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("next", start, between(start, end, share), colour="slope")
-            yield _label("name", Phrase("line_search.next"), end, (0, -36), 0.5, "slope", share)
+            yield Arrow("next", start, between(start, end, share), 8, colour="ball")
+            yield _label("name", Phrase("line_search.next"), end, (50, -44), 0.5, "ball", share)
             yield from self._corner(1, d) if share > 0.4 else ()
 
         return grow(self, "plot.corner", draw, 1.4)
 
-    def widen(self, top: float = WIDE.top) -> Move:
-        return reframe(self, WIDE._replace(top=top, bottom=min(top + WIDE.height, 870)), self.valley)
+    def remark(self, words: Content, colour: str, y: float = 880) -> Move:
+        return self.reveal("remark", Text("remark", words, (960, y), 46, 0.5, fit=1700, colour=colour))
 
-    def descend(self, seconds: float, first: int = 0) -> Move:
-        return self.to(seconds, step=steadily(first, self.runs[self.dials["shown"]].steps))
+    def look_at_the_turn(self) -> Move:
+        self._start_again(
+            "conjugate", _WIDE._replace(bottom=800), Window(0.43 * self.far, 1.08 * self.far, -1.1, 1.3)
+        )
+        self.hide("plot.line", "plot.probe")
+        self.turn(step=1.0)
+        self.put("plot.mix", self._mix, depth=BALL + 1)
+        self.put("plot.sum", self._sum, depth=STEP)
+        return self.fade_in("plot")
 
-    def squeeze(self, seconds: float) -> Move:
-        """Change the scales until the contours are circles."""
-        gentle, sharp = np.diag(self.bowl.hessian())
-        height = float(np.sqrt(9.2 * self.runs.exact.losses[1] / sharp))
-        width = height * WIDE.width / WIDE.height * float(np.sqrt(sharp / gentle))
-        return self.to(seconds, plot=Window.centred((0, 0), width, height))
+    def state_the_share(self) -> Move:
+        parts = (
+            Term("line_search.conjugate"),
+            Maths("quad"),
+            Phrase("line_search.share", share=self._mixed()[-1]),
+        )
+        return self.reveal("share", list(side_by_side(parts, (960, 915), 0.5, size=42)))
 
-    def draw_the_radius(self) -> Move:
-        start, stop = map(point, self.runs.exact.points[:2])
+    def extend_the_line(self) -> list[Move]:
+        start, end = map(point, self.runs.conjugate.points[1:])
 
-        def square(d: Reading) -> Iterator[Shape]:
-            """The scales differ, so each side is measured on the page."""
-            ways = np.subtract((start, (0, 0)), stop)
-            back, inward = 40 * ways / np.hypot(*(ways * d.view.scale).T)[:, None]
-            corners = stop + np.array([back, back + inward, inward])
-            yield Line("square", corners, 4, opacity=ramp(d["grown:plot.radius"], 0.2, 0.5))
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("line", (start, between(start, end, 1.12 * share)), 4, dashed=True)
 
-        def radius(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("radius", (stop, between(stop, (0, 0), share)), 5, colour=CONJUGATE.colour)
-
-        move = grow(self, "plot.radius", radius, 1.4)
-        self.put("plot.square", square, depth=STEP)
-        return move
+        wider = reframe(self, _WIDE, self.valley, 2.4)
+        return [wider, grow(self, "plot.onward", line, 2.4, TRAIL), self.fade_in("plot.minimum")]
 
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("line_search.result"), Box(150, 150, 1790, 256))
+        return box_result(self, "moral", Phrase("line_search.result"), Box(110, 822, 1810, 922))
 
-    def _place(self, rate: float, shown: int = 0) -> Point:
+    def _place(self, rate: float, shown: str = "lax") -> Point:
         return point(self.rays[shown].start + rate * self.rays[shown].direction)
 
-    def _graph(self, last: float, shown: int) -> Array:
-        return np.array([(rate, self.loss(rate, shown)) for rate in np.linspace(0, last, 120).tolist()])
+    def _loss(self, rate: float, shown: str) -> float:
+        return self.bowl.value(*self._place(rate, shown))
 
-    def _contour(self, through: Point, share: float = 1) -> Line:
-        lap = round_contour(self.bowl.hessian(), (0, 0), through, np.linspace(0, share, 241))
-        return Line("contour", lap, 6, colour="curve")
+    def _on_chart(self, rate: float, d: Reading) -> Point:
+        return rate, self._loss(rate, d.shown) - d.base
+
+    def _graph(self, last: float, d: Reading) -> Array:
+        return np.array([self._on_chart(rate, d) for rate in np.linspace(0, last, 200).tolist()])
+
+    def _ring(self, through: Point) -> Array:
+        return round_contour(self.bowl.hessian(), (0, 0), through, np.linspace(0, 1, 241))
+
+    def _ground(self) -> Iterator[Shape]:
+        """Contours at even distances, which stay apart on the walls and reach the minimum too."""
+        for count in range(26, 0, -1):
+            ring = self._ring((0.15 * self.far * (count - 0.4), 0))
+            yield Area("band", ring, colour="curve", tint=shade(0.75 * (1 - count / 26) ** 2.5))
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
+
+    def _contour(self, d: Reading) -> Iterator[Shape]:
+        yield Line("contour", self._ring(self._place(d.rate)), 6, colour="curve")
 
     def _line(self, d: Reading) -> Iterator[Shape]:
-        yield Line("line", (self._place(0, d.shown), self._place(self.reach, d.shown)), 4, dashed=True)
+        yield Line("line", (self._place(0, d.shown), self._place(1.08 * self.first, d.shown)), 4, dashed=True)
 
-    def _sloping(self, d: Reading, share: float, colour: str, width: float, *, dashed: bool = False) -> Line:
-        """The line that falls by this share of what the tangent predicts."""
-        (level, slope), end = self.rays[d.shown].at_start, d.chart.right
-        return Line("line", ((0, level), (end, level + share * end * slope)), width, dashed, colour=colour)
+    def _level(self, d: Reading) -> Iterator[Shape]:
+        start = self._on_chart(0, d)
+        end = d.chart.right, start[1]
+        yield Line("line", (start, end), 3, dashed=True, colour="muted")
+        if not d.base:
+            yield _label(
+                "name", Phrase("line_search.level"), between(start, end, 0.24), (0, -30), colour="muted"
+            )
 
-    def _passing(self, d: Reading) -> Iterator[Shape]:
-        (start, end), low = self._sloping(d, d.share, "ink", 0).points, d.chart.bottom
-        corners = np.array([(0, low), start, end, (end[0], low), (0, low)])
-        yield Area("passing", corners, colour="muted", tint=0.12)
+    def _path(self, name: str, step: float) -> Iterator[Shape]:
+        (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)
+        at = between(point(points[t]), point(points[min(t + 1, len(points) - 1)]), ease(step - t, 0.2, 0.78))
+        yield Line("path", np.vstack([points[: t + 1], at]), 5, colour=colour)
+        yield Dots("visited", points[: t + 1], 14, marker, colour=colour)
+        yield Ball("ball", at, 36, marker, colour=colour)
 
     def _ball_on_chart(self, d: Reading) -> Iterator[Shape]:
-        run = self.runs[d.shown]
-        start, end = (0, run.losses[0]), (run.rate(0), run.losses[1])
-        yield Ball("ball", between(start, end, ease(d.step, 0.4, 0.8)), colour="ball")
+        end = self._on_chart(getattr(self.runs, d.shown).rate(0), d)
+        yield Ball("ball", between(self._on_chart(0, d), end, ease(d.step, 0.2, 0.78)), colour="ball")
 
-    def _rejected(self, d: Reading, *, on_map: bool) -> Iterator[Shape]:
-        for index in range(3):
-            rate = self.first / 2**index
-            at = self._place(rate, d.shown) if on_map else (rate, self.loss(rate, d.shown))
-            if rate < d.chart.right:
-                yield Dot(f"trial{index}", at, 44, "cross", opacity=ramp(d.rejected - index, 0, 0.4))
+    def _trials(self, d: Reading, *, on_map: bool) -> Iterator[Shape]:
+        """Each appears on its own, and is then crossed out unless it is the one accepted."""
+        for index in range(int(np.ceil(d.tried))):
+            rate, age = self.first / 2**index, d.tried - index
+            at = self._place(rate, d.shown) if on_map else self._on_chart(rate, d)
+            if rate > d.chart.right:
+                continue
+            crossed = ramp(age, 0.6, 0.8) * (rate != getattr(self.runs, d.shown).rate(0))
+            shown = ramp(age, 0, 0.25)
+            yield Dot(
+                f"trial{index}",
+                at,
+                30,
+                hollow=True,
+                colour="ball",
+                opacity=shown * (1 - crossed) * (d.step < 0.7),
+            )
+            yield Dot(f"cross{index}", at, 44, "cross", opacity=crossed)
+            if not (on_map or d.base):
+                foot = 0.1 * d.chart.top
+                yield Line("drop", ((rate, foot), at), 3, dashed=True, colour="ball", opacity=shown)
+                if index:
+                    tip = rate * (1.97 - 0.94 * ramp(age, 0, 0.4))
+                    yield Arrow("halving", (1.97 * rate, 1.3 * foot), (tip, 1.3 * foot), 5, opacity=shown)
+                    middle = (rate + min(2 * rate, d.chart.right)) / 2, 1.3 * foot
+                    yield _label(f"half{index}", Maths("div 2"), middle, (0, -32), opacity=shown)
+                yield _label(
+                    f"rate{index}", Maths("eta = {lr}", lr=rate), (rate, 0), (0, -34), 0.5, "ball", shown
+                )
 
     def _readout(self, d: Reading) -> Iterator[Shape]:
-        loss = Phrase("readout.loss"), Numeral(self.loss(d.rate), decimals=1)
-        yield from gauge("rate", Maths("eta ="), Numeral(d.rate, decimals=2), (1150, BELOW), "ball")
-        yield from gauge("loss", *loss, (1480, BELOW), "curve")
-
-    def _losses(self, d: Reading) -> Iterator[Shape]:
-        run = self.runs.stalled
-        for t in range(landed(d.step) + 1):
-            words = Numeral(run.losses[t], 3) if t else Phrase("line_search.loss", loss=run.losses[0])
-            if t != run.steps - 2:  # it would crowd the last
-                yield _label(f"loss{t}", words, point(run.points[t]), (0, 50 if t % 2 else -54), 0.5, "curve")
+        loss = Phrase("readout.loss"), Numeral(self._loss(d.rate, d.shown), decimals=1)
+        yield from gauge("rate", Maths("eta ="), Numeral(d.rate, decimals=2), (1150, _BELOW), "ball")
+        yield from gauge("loss", *loss, (1480, _BELOW), "curve")
 
     def _corner(self, t: int, d: Reading) -> Iterator[Shape]:
         before, at, after = self.runs.exact.points[t - 1 : t + 2]
         return right_angle(point(at), point((before if t % 2 else after) - at), d.view)
 
-    def _turns(self, d: Reading) -> Iterator[Shape]:
-        for t in range(1, landed(d.step)):
-            yield from self._corner(t, d)
+    def _mixed(self) -> tuple[Point, Point, Point, float]:
+        """The corners of the new direction's two parts, at the first step's scale, and the share."""
+        run = self.runs.exact
+        (old, new), start = run.gradients[:2], run.points[1]
+        share, turn = float(new @ new / (old @ old)), start - run.rate(0) * new
+        return point(start), point(turn), point(turn - run.rate(0) * share * old), share
 
     def _mix(self, d: Reading) -> Iterator[Shape]:
-        """The zigzag's second step, with a share of its first laid head to tail."""
-        run = self.runs.exact
-        (old, new), (start, turn) = run.gradients[:2], map(point, run.points[1:3])
-        end, shown = (
-            point(turn - run.rate(1) * d.kept * (new @ new) / (old @ old) * old),
-            ramp(d.kept, 0, 0.3),
+        start, turn, end, share = self._mixed()
+        yield Arrow("downhill", between(start, turn, 0.04), turn, 8, colour="ball")
+        yield _label("new", Phrase("line_search.next"), turn, (110, 30), 0, "ball")
+        first = point(self.runs.exact.points[0])
+        yield Arrow("first", first, start, 8, 20)
+        yield _label("old", Phrase("line_search.old"), between(first, start, 0.5), (40, 30), 0)
+        yield Arrow(
+            "kept",
+            between(first, turn, d.carried),
+            between(start, end, d.carried),
+            8,
+            opacity=ramp(d.carried, 0, 0.05),
         )
-        yield Arrow("downhill", start, turn, colour="ball")
-        yield _label("new", Phrase("line_search.next"), turn, (-20, -40), 0, "ball")
-        yield Arrow("kept", turn, end)
-        yield _label("last", Phrase("line_search.last"), between(turn, end, 0.5), (-34, -24), 1, "ink", shown)
-        yield Arrow("sum", start, end, 9, colour=CONJUGATE.colour, opacity=shown)
-        words = Phrase("line_search.sum")
-        yield _label("name", words, between(start, end, 0.55), (0, 54), 0.5, CONJUGATE.colour, shown)
+        words, shown = Phrase("line_search.last", share=share), ramp(d.carried, 0.9, 1)
+        yield _label("last", words, between(turn, end, 0.25), (-44, -24), 1, "ink", shown)
+        at, colour = between(start, end, 0.5), STYLES["cg"].colour
+        yield _label("name", Phrase("line_search.sum"), at, (0, 54), 0.5, colour, d.summed)
 
-    def _conjugate(self, d: Reading) -> Iterator[Shape]:
-        run = self.runs.conjugate
-        yield from _path(Runner(run, style=CONJUGATE), d.leap, d)
-        words, shown = Phrase("line_search.in_two", steps=run.steps), ramp(d.leap, 1.7, 2)
-        yield _label("name", words, point(0.6 * run.points[1]), (0, 100), 0.5, CONJUGATE.colour, shown)
-
-    def _plain(self, _: Reading) -> Iterator[Shape]:
-        words = Phrase("line_search.plain", steps=self.runs.exact.steps)
-        yield _label("name", words, point(self.runs.exact.points[4]), (0, -100), 0.5, "ball")
+    def _sum(self, d: Reading) -> Iterator[Shape]:
+        start, _, end, _ = self._mixed()
+        shown = 1 - ramp(d.step, 1, 1.2)
+        yield Arrow(
+            "sum", start, between(start, end, d.summed), 10, colour=STYLES["cg"].colour, opacity=shown
+        )
 
 
-def _row(key: str, numbers: Sequence[float], colour: str, y: float) -> Iterator[Shape]:
-    yield Text("name", Phrase(key), (700, y), 42, 1, colour=colour)
-    for t, number in enumerate(numbers):
-        yield Text(f"at{t}", Numeral(number), (780 + 130 * t, y), 42, 0.5, colour=colour)
+def _style(run: str) -> tuple[str, str]:
+    return STYLES["cg" if run == "conjugate" else "gd"]
 
 
-def _path(runner: Runner, step: float, d: Reading) -> Iterator[Shape]:
-    places = runner.run.points[: landed(step) + 1]
-    yield Line("path", places, 6, colour=runner.colour)
-    yield Dots("visited", places, 15, runner.marker, colour=runner.colour)
-    yield from runner.stride(step)
-    yield from runner.ball(step, d.view)
+def _chart_axes(key: str) -> Axes:
+    return Axes("axes", Maths("eta"), Phrase(f"line_search.{key}"), grid=False)
 
 
 def _probe(at: Point) -> Dot:
