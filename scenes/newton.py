@@ -1,20 +1,22 @@
+import math
+
 from gd_core import Trace, descend
 from gd_core.facts import change
 from gd_core.frames import STYLES
 from gd_core.frames.text import Maths, Phrase
 from gd_scenes.pictures.newton import NewtonBoard, Quadratic, ValleyBoard, closes_in_fast
 from gd_video import LectureScene
-from gd_video.stories import cut_to, require, run_on
+from gd_video.picture import steadily
+from gd_video.stories import require
 
+CURVE, CURVATURE = "x^3 - 3x", "6 x"
 NEAR = 0.5
 PARAMETERS = 1_000_000
 
 OWN = STYLES["newton"].colour
-SLOPE = "slope(g) + rim(f'') thin Delta x"
 RATIO = "display(frac(slope(g), rim(f'')))"
 RULE = f"{OWN}(x) <- {OWN}(x) - {RATIO}"
-SUM = f"{OWN}({{x}}) - display(frac(slope({{g}}), rim({{h}}))) approx {OWN}({{next:3}})"
-LEAP = "slope(g) + rim(H) vec(Delta x, Delta y) = 0"
+SUM = f"{OWN}({{x}}) - display(frac(slope({{g}}), rim({{h}})))"
 # Seconds in which to read what has just been written.
 READING = 1.0
 
@@ -23,7 +25,7 @@ class Newton(LectureScene):
     """Use the curvature to predict where the slope is 0, and jump there: few steps, but each is costly."""
 
     def construct(self) -> None:
-        run = descend("x^3 - 3x", start=3, lr=1, steps=5, optimizer="newton")
+        run = descend(CURVE, start=3, lr=1, steps=5, optimizer="newton")
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
         flung = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
         leap = descend("x^2 - 3x y + 3y^2", start=(-7, -2), lr=1, steps=1, optimizer="newton")
@@ -32,7 +34,7 @@ class Newton(LectureScene):
         overshoots = 0 < Quadratic.at(flung, 0).curvature < 2 and change(*flung.losses[:2]) == "up"
         require(self, closes_in_fast(run) and overshoots and climbs and ValleyBoard.suits(leap, NEAR), run)
 
-        board, valley = NewtonBoard(run), ValleyBoard(leap, NEAR)
+        board, valley = NewtonBoard(run, CURVATURE), ValleyBoard(leap, NEAR, run)
         self.add(board)
         self.title("newton.title", board.notation.definition)
         self.derive(board)
@@ -48,25 +50,20 @@ class Newton(LectureScene):
             self.play(board.to(2.4, rate=2.2 / fit.curvature))
             self.cue()
             self.play(board.to(1.8, rate=0.5 / fit.curvature))
-        with self.beat("newton.parabola", curvature=fit.curvature):
+        with self.beat("newton.parabola"):
             self.play(board.panel.clear("plain", "rate"), board.fade_out("plot.trial"))
             self.play(board.fade_in("plot.parabola"))
             self.cue()
             self.play(board.write_curvature())
             self.play(board.to(3.0, curved=1.0), board.fade_in("key"))
-        with self.beat("newton.falls", slope=fit.slope, after=fit.slope - fit.curvature):
-            self.play(board.write("heading", Phrase("newton.its_slope"), paragraph=True))
-            self.play(board.write("level", SLOPE), board.show_working())
-            self.play(board.to(3.0, level=fit.curvature / fit.slope))
-        with self.beat("newton.lowest"):
-            self.play(board.to(2.0, level=1.0))
-            self.play(board.fade_in("plot.vertex"), board.write("level", SLOPE + " = 0"))
-            self.play(board.write("move", f"Delta x = - {RATIO}", paragraph=True))
+        with self.beat("newton.lowest", slope=fit.slope, curvature=fit.curvature):
+            self.play(board.show_slopes())
+            self.cue()
+            self.play(board.to(4.4, level=1.0))
+            self.play(board.fade_in("plot.vertex"))
             self.wait(READING)
         with self.beat("newton.jump"):
-            self.play(
-                board.panel.clear("heading", "level", "working", "move"), board.fade_out("plot.tangent")
-            )
+            self.play(board.fade_out("slopes", "plot.tangent"))
             self.play(board.state_rule(RULE), board.write("sum", worked(fit), paragraph=True))
             self.play(board.hop(2.6))
         with self.beat("newton.again"):
@@ -103,53 +100,77 @@ class Newton(LectureScene):
             self.wait(READING)
         with self.answer("newton.uphill"):
             self.play(board.fade_in("plot.vertex"), board.write("sum", worked(cap), paragraph=True))
-            for step in range(1, astray.steps + 1):
-                self.play(board.hop_again(step, 2.0 / step))
-                self.play(board.slide_to(astray.points[step, 0], 0.4))
-            self.play(*board.name_top(astray))
+            self.play(board.hop_again(1, 2.2))
+            self.wait(READING)
+            self.cue()
+            self.play(board.fade_out("plot.vertex"))
+            for step in range(2, astray.steps + 1):
+                self.play(board.slide_to(astray.points[step - 1, 0], 0.6))
+                self.play(board.hop_again(step, 0.8))
+            second, third = astray.points[2:, 0].tolist()
+            later = Phrase("newton.later", second=second, third=third)
+            self.play(board.name_top(astray), board.write("later", later, paragraph=True, colour=OWN))
 
     def cross_the_valley(self, old: NewtonBoard, board: ValleyBoard) -> None:
-        dx, dy = board.goal - board.run.points[0]
-        with self.beat("newton.valley", steps=board.last, near=NEAR):
-            cut_to(self, old, board, "newton.title", board.notation.definition)
-            run_on(self, board, seconds=4.0)
+        with self.beat("newton.alone"):
+            self.play(old.fade_out(*(name for name in old.showing("") if name != "paper")))
+            board.hide("plot", "gauges", "alone")
+            self.remove(old)
+            self.add(board)
+            self.title("newton.title", board.notation.definition)
+            self.play(board.fade_in("plot", "gauges", "alone"))
+            for axis in range(2):
+                self.cue()
+                self.play(*board.move_alone(axis))
+            self.wait(READING)
         with self.beat("newton.hessian"):
-            self.play(board.panel.clear(), *board.line_up())
-            self.play(board.close_in())
-            self.play(*board.show_table())
-            self.play(board.to(1.8, units=1.0))
-            self.cue()
-            self.play(board.to(1.8, units=2.0))
-            self.cue()
+            self.play(board.fade_out("alone", "plot.name"), board.slide_to((0, 0), 1.0))
+            self.play(board.show_table(), board.fade_in("changes"), board.close_in())
+            for column, move in enumerate(((1, 0), (0, 1))):
+                if column:
+                    self.play(board.slide_to((0, 0), 0.5))
+                self.play(board.slide_to(move, 1.4))
+                self.play(board.to(1.2, units=column + 1.0), board.keep_unit(column))
+                self.cue()
             self.play(board.name_table())
             self.wait(READING)
-        with self.beat("newton.both", dx=dx, dy=dy):
-            self.play(board.fade_out("plot.units", "table.slopes"))
-            self.play(board.show_predictions(), board.draw_back())
-            self.wait(READING)
+        with self.beat("newton.both"):
+            self.play(board.fade_out("table", "changes", "plot.moves", "plot.unit0", "plot.unit1"))
+            self.play(board.show_equations(), board.draw_back())
+            for row in range(2):
+                self.cue()
+                self.play(board.slide_to(board.level_at(row, 0.0), 0.9))
+                self.play(*board.draw_level_line(row, 2.6))
             self.cue()
-            self.play(board.to(3.2, tried=1.0))
-        with self.beat("newton.exact"):
-            self.play(board.leap(2.6))
+            self.play(board.state_solution())
+            self.wait(READING)
+        with self.beat("newton.exact", steps=board.rival.steps):
+            self.play(board.leap(2.0), board.fade_out("plot.probe"))
+            self.cue()
+            self.play(
+                board.fade_out("gauges", "entries", "equations", "solution", "plot.level0", "plot.level1")
+            )
+            self.play(*board.show_rival())
+            self.play(board.to(3.2, plain=steadily(0, board.rival.steps)))
 
     def count_the_cost(self, board: ValleyBoard) -> None:
         with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):
-            self.play(board.fade_out("plot", "table"))
+            self.play(board.fade_out("plot", "counts"))
             self.title("newton.title", Phrase("newton.any_loss"))
             self.play(board.show_cost())
             self.play(board.grow_cost(12, 2.4))
             self.cue()
             self.play(board.grow_cost(PARAMETERS, 2.4))
         with self.beat("newton.moral"):
-            self.play(board.fade_out("cost", "plot.trial"))
-            self.title("newton.title", board.notation.definition)
-            self.play(
-                board.fade_in("plot", "plot.trail0", "plot.near"), board.leap(2.4), *board.state_rule(LEAP)
-            )
-            self.play(*board.write_counts())
+            self.play(board.fade_out("cost"))
+            self.title("newton.title", Phrase("newton.how_far"))
+            self.play(*board.sum_up())
             self.cue()
-            self.play(*board.write_price())
+            self.play(board.leap(2.6))
+            self.play(board.state_moral())
 
 
 def worked(fit: Quadratic) -> Maths:
-    return Maths(SUM, x=fit.x, g=fit.slope, h=fit.curvature, next=fit.vertex[0])
+    landing = fit.vertex[0]
+    sign = "=" if math.isclose(landing, round(landing, 2)) else "approx"
+    return Maths(f"{SUM} {sign} {OWN}({{next:3}})", x=fit.x, g=fit.slope, h=fit.curvature, next=landing)

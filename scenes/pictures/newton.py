@@ -10,10 +10,12 @@ import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import first_step_staying
-from gd_core.frames import STYLES, Runner, head_to_tail, landed
+from gd_core.frames import AIMED, STYLES, Runner, landed, round_contour, shade
 from gd_core.frames.shapes import (
     Area,
     Arrow,
+    Axes,
+    Ball,
     Circle,
     Dot,
     Line,
@@ -21,34 +23,37 @@ from gd_core.frames.shapes import (
     Tangent,
     Text,
     between,
+    ease,
     ramp,
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
-from gd_video import ContourBoard, CurveBoard
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
+from gd_video import Board, CurveBoard
 from gd_video.picture import (
+    BACK,
     BALL,
     STEP,
-    STEP_GAUGE,
     TRAIL,
     Move,
-    Panel,
+    Notation,
     Reading,
     box_result,
     extent,
     gauge,
+    grow,
     layout,
+    reframe,
     side_by_side,
     steadily,
 )
 
 NEWTON = STYLES["newton"]
 _PATIENCE = 100
-# Gradients on the map are drawn this many times too short.
-_SHRUNK = 10
-_MAP, _CHART, _LEFT = Box(186, 182, 940, 862), Box(1150, 490, 1820, 862), 1040
-# The middle of each of the Hessian's columns, and the baselines of the slopes and of their changes.
-_COLUMNS, _SLOPES, _CHANGES = (1440, 1690), (330, 420), (600, 690)
+_SLOPES, _MAP, _LEFT = Box(1340, 470, 1790, 862), Box(150, 182, 960, 862), 1060
+# The slopes' gauges: where 0 is, the pixels for each unit, and the height of each.
+_ZERO, _UNIT, _GAUGES = 1450, 22, (280, 460)
+# Where each of the Hessian's columns ends, and the baselines of its rows.
+_COLUMNS, _ROWS = (1440, 1660), (710, 795)
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,9 @@ def tuned_rival(newton: Trace, near: float) -> Trace:
 class NewtonBoard(CurveBoard):
     """A curve with the parabola that touches it at the dial `touch`, bent as far as the dial `curved`."""
 
-    def __init__(self, run: Trace) -> None:
+    def __init__(self, run: Trace, second: str) -> None:
+        """`second` is the formula of the curvature."""
+        self.second = second
         start, self.goal = float(run.points[0, 0]), (run.outcome.limit or run.points[-1])[0]
         window = sorted(self.goal + (start - self.goal) * np.array((-0.65, 1.3)))
         window += list(run.losses[-1] + (run.losses[0] - run.losses[-1]) * np.array((-0.14, 1.45)))
@@ -153,19 +160,38 @@ class NewtonBoard(CurveBoard):
         def line(_: Reading, top: float) -> Iterator[Shape]:
             return side_by_side(parts, (layout.PANEL.left, top), size=42, colour="rim")
 
-        parts = Phrase("newton.curvature"), Maths("f'' ="), Numeral(self.read().fit.curvature)
+        parts = (
+            Phrase("newton.curvature"),
+            Maths(f"f'' = {self.second}"),
+            Maths("="),
+            Numeral(self.read().fit.curvature),
+        )
         return self.panel.show("curvature", line)
 
-    def show_working(self) -> Move:
-        """The parabola's slope at the end of the move so far."""
+    def show_slopes(self) -> Move:
+        """The parabola's slope against x: a straight line, followed as far as the dial `level`."""
+        fit = self.read().fit
+        start, zero = (fit.x, fit.slope), fit.vertex[0]
+        window = Window(
+            1.3 * zero - 0.3 * fit.x, 1.25 * fit.x - 0.25 * zero, -0.06 * fit.slope, 1.15 * fit.slope
+        )
 
-        def working(d: Reading, top: float) -> Iterator[Shape]:
-            known = Maths("slope({g}) + rim({h}) times \\(", g=d.fit.slope, h=d.fit.curvature)
-            move, slope = d.level * (d.fit.vertex[0] - d.fit.x), d.fit.slope * (1 - d.level)
-            parts = known, Numeral(move, decimals=3), Maths("\\) ="), Numeral(slope, decimals=1)
-            return side_by_side(parts, (layout.PANEL.left, top), size=42)
+        def line(d: Reading) -> Iterator[Shape]:
+            now, shown = between(start, (zero, 0), d.level), ramp(d.level, 0.85, 1)
+            yield Line("slope", (start, now), 6, colour="rim")
+            yield Line("g", ((fit.x, 0), start), 8, colour="slope")
+            yield Text("g name", Maths("g"), (fit.x, fit.slope / 2), 46, offset=(18, 0), colour="slope")
+            yield Line("move", ((fit.x, 0), (now[0], 0)), 8, colour=NEWTON.colour)
+            yield Dot("now", now, 26, colour="slope")
+            move, at = Maths("slope(g) div rim(f'')"), (0.62 * fit.x + 0.38 * zero, 0)
+            yield Text("move name", move, at, 46, 0.5, offset=(0, -26), opacity=shown)
+            words, at = Phrase("newton.per_unit", curvature=fit.curvature), (window.left, 0.85 * fit.slope)
+            yield Text("rate", words, at, 36, offset=(20, 0), fit=250, wrap=True, colour="rim")
 
-        return self.panel.show("working", working)
+        axes = Axes("axes", Maths("x"), Phrase("newton.its_slope"), grid=False)
+        self.add_plot("slopes", _SLOPES, window, axes, hidden=True)
+        self.put("slopes.line", line)
+        return self.fade_in("slopes")
 
     def state_rule(self, rule: str) -> Move:
         return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 660, layout.RIGHT, 862))
@@ -205,7 +231,9 @@ class NewtonBoard(CurveBoard):
 
         def shapes(d: Reading) -> Iterator[Shape]:
             yield from _visited(runner, landed(d.again))
-            yield from runner.stride(d.again)
+            corner = runner.place(1)[0], runner.place(0)[1]
+            tip = between(runner.place(0), corner, ramp(d.again, 0, AIMED))
+            yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour)
             yield from runner.ball(d.again, d.view)
             yield Text(
                 "start", start, runner.place(0), 38, 1, offset=(-22, 52), halo=True, colour=NEWTON.colour
@@ -217,23 +245,22 @@ class NewtonBoard(CurveBoard):
     def hop_again(self, step: int, seconds: float) -> Move:
         return self.to(seconds, again=steadily(step - 1, step))
 
-    def name_top(self, run: Trace) -> list[Move]:
-        top = self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
-        return [self.fade_out("plot.vertex", "plot.parabola", "key"), self.fade_in("plot.tangent"), top]
+    def name_top(self, run: Trace) -> Move:
+        return self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
 
     def _move_so_far(self, d: Reading) -> Iterator[Shape]:
         if d.level:
             start = d.fit.x, d.fit.height
             end = between(start, (d.fit.vertex[0], d.fit.height), d.level)
             yield Arrow("move", start, end, 8, colour=NEWTON.colour)
-            name = Text("name", Maths("Delta x"), between(start, end, 0.6), 44, 0.5, offset=(0, -24))
+            name = Text("name", Phrase("newton.move"), between(start, end, 0.5), 40, 0.5, offset=(0, -24))
             yield replace(name, colour=NEWTON.colour, opacity=ramp(d.level, 0.2, 0.5))
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
         """It is the tangent's green until it bends."""
         points = d.fit.points(np.linspace(d.plot.left, d.plot.right, 121), d.curved)
         yield Line("tangent", points, 5, colour="slope", opacity=1 - ramp(d.curved, 0, 0.3))
-        yield Line("parabola", points, 5, colour="rim", opacity=ramp(d.curved, 0, 0.3))
+        yield Line("parabola", points, 6, dashed=True, colour="rim", opacity=ramp(d.curved, 0, 0.3))
 
     def _tangent(self, d: Reading) -> Iterator[Shape]:
         """With the dial `level` it slides down the parabola, until its slope is 0."""
@@ -248,29 +275,41 @@ class NewtonBoard(CurveBoard):
         yield Dot("vertex", d.fit.vertex, 22, colour="rim")
 
 
-class ValleyBoard(ContourBoard):
-    """Plain descent in a turned valley, and Newton's step from the same start.
+class ValleyBoard(Board):
+    """A turned valley, with a probe that is `dx` and `dy` from the start, and a gauge of each slope there.
 
-    `units` counts the Hessian's columns, `tried` is the share of Newton's move that has been tried out, and
-    `jump` is its step.
+    `units` counts the Hessian's columns, `jump` is Newton's step, and `plain` is that of plain descent.
     """
 
-    def __init__(self, newton: Trace, near: float) -> None:
-        self.hessian, self._slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
+    def __init__(self, newton: Trace, near: float, curve: Trace) -> None:
+        super().__init__()
+        self.rival, self._curve, self._near = tuned_rival(newton, near), curve, near
+        self.runs, self.notation = (self.rival,), Notation(newton.objective)
+        self.hessian, self.slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
         self.start, self.goal = map(point, newton.points)
-        self._newton, rival = Runner(newton, style=NEWTON), tuned_rival(newton, near)
-        window = window_on(np.vstack([rival.points, between(self.start, self.goal, 1.25)]), 1.2, _MAP)
-        edges = window.left, window.right, window.bottom, window.top
-        super().__init__(rival, window=edges, box=_MAP, readouts=False)
-        self.panel, self._whole = Panel(self, left=_LEFT), self.view.window
-        self.add_dials(units=0.0, tried=0.0, jump=0.0, size=2.0)
-        within = Phrase("newton.near", distance=near)
-        label = Text("name", within, self.goal, 36, 0.6, offset=(0, -62), halo=True)
-        self.put("plot.near", (Circle("near", self.goal, near, 3), label), depth=2)
-        self.put("plot.ball0", lambda d: replace(self.runner(), scale=0.6).ball(d.step, d.view), depth=BALL)
-        self.hide("plot.levels")
-        name = self.write("name", Phrase("newton.trying", lr=rival.lr), colour="ball")
-        self.settle([name, self.panel.show("step", _count), self.show_chart(box=_CHART)])
+        self._whole = window_on(
+            np.vstack([self.rival.points, between(self.start, self.goal, 1.15)]), 1.18, _MAP
+        )
+        self.add_dials(dx=0.0, dy=0.0, units=0.0, jump=0.0, plain=0.0, size=2.0)
+        self.add_plot("plot", _MAP, self._whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
+        self.put("plot.ground", self._ground(), depth=BACK - 1)
+        self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
+        name = Text("name", Phrase("label.minimum"), self.goal, 38, 0.5, offset=(0, -36), halo=True)
+        self.put("plot.name", name)
+        self.put("alone.heading", Text("name", Phrase("newton.from_start"), (_LEFT, 610), 40, fit=780))
+        self.put("plot.moves", self._moves, depth=STEP)
+        self.put(
+            "plot.probe",
+            lambda d: [Dot("probe", self._probe(d), 30, hollow=True, colour=NEWTON.colour)],
+            depth=STEP,
+        )
+        self.put("plot.newton", self._newton, depth=BALL + 1)
+        self.put("gauges", self._gauges)
+        self.put("changes", self._changes, hidden=True)
+
+    @property
+    def view(self) -> Viewport:
+        return self.read("plot").view
 
     @staticmethod
     def suits(newton: Trace, near: float) -> bool:
@@ -281,122 +320,134 @@ class ValleyBoard(ContourBoard):
         is_turned = 0.5 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
         return bool(is_turned and 5 < tuned_rival(newton, near).steps < _PATIENCE)
 
-    def line_up(self) -> list[Move]:
-        """Put plain descent away, and Newton's ball on the start."""
+    def move_alone(self, axis: int) -> list[Move]:
+        """One parameter's own slope over its own curvature."""
+        g, h, name = float(self.slopes[axis]), float(self.hessian[axis, axis]), "xy"[axis]
+        sums = Maths(
+            f"Delta {name} = - display(frac(slope({{g}}), rim({{h}}))) = {{move}}", g=g, h=h, move=-g / h
+        )
+        y = 725 + 135 * axis
+        shapes = (
+            Text("name", Phrase("newton.own", name=name), (_LEFT, y), 42),
+            Text("sum", sums, (1400, y), 46),
+        )
+        return [self.reveal(f"alone.{name}", shapes), self.to(2.4, **{f"d{name}": -g / h})]
 
-        def newton(d: Reading) -> Iterator[Shape]:
-            if d.jump:
-                tip = between(self.start, self.goal, min(d.jump / 0.3, 1))
-                yield Arrow("step", self.start, tip, 8, 22, colour=NEWTON.colour)
-            yield from self._newton.ball(d.jump, d.view)
+    def show_table(self) -> Move:
+        def entries(d: Reading) -> Iterator[Shape]:
+            for row, column in product(range(2), repeat=2):
+                h, shown = float(self.hessian[row, column]), ramp(d.units, column, column + 1)
+                at = _COLUMNS[column], _ROWS[row]
+                yield Text(f"value{row}{column}", _signed(h), at, 54, 1, colour="rim", opacity=shown)
 
-        ball = self.reveal("plot.newton", newton, depth=BALL + 1)
-        return [ball, self.fade_out("plot.ball0", "plot.trail0", "plot.near", "chart")]
+        left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 62, _COLUMNS[1] + 40, _ROWS[1] + 26
+        frame: list[Shape] = [
+            Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 4)
+            for x, lip in ((left, 16), (right, -16))
+        ]
+        for name, x, y in zip("xy", _COLUMNS, _ROWS, strict=True):
+            words = Phrase("newton.unit", name=name)
+            frame.append(Text(f"column {name}", words, (x - 36, top - 22), 38, 0.5, colour=NEWTON.colour))
+            frame.append(
+                Text(f"row {name}", Phrase("newton.along", name=name), (_LEFT, y - 4), 38, colour="slope")
+            )
+        self.put("entries", entries)
+        return self.reveal("table.frame", frame)
+
+    def name_table(self) -> Move:
+        name = Text("name", Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 36, 895), 50, 0.5, colour="rim")
+        return self.reveal("table.name", name)
+
+    def show_equations(self) -> Move:
+        """Write each predicted slope round its row of the Hessian."""
+        shapes: list[Shape] = [Text("name", Phrase("newton.predicted"), (_LEFT, 625), 40, fit=780)]
+        for row, y in enumerate(_ROWS):
+            shapes.append(
+                Text(f"slope{row}", Numeral(float(self.slopes[row])), (1335, y), 54, 1, colour="slope")
+            )
+            shapes.append(
+                Text(f"for{row}", Phrase("newton.for", name="xy"[row]), (_LEFT, y), 40, colour="slope")
+            )
+            for x, name in zip(_COLUMNS, "xy", strict=True):
+                shapes.append(
+                    Text(f"by{row}{name}", Maths(f"Delta {name}"), (x + 8, y), 54, colour=NEWTON.colour)
+                )
+            shapes.append(Text(f"zero{row}", Maths("= 0"), (1760, y), 50))
+        return self.reveal("equations", shapes)
+
+    def state_solution(self) -> Move:
+        dx, dy = np.subtract(self.goal, self.start).tolist()
+        solution = Maths("Delta x = {dx}, quad Delta y = {dy}", dx=dx, dy=dy)
+        return self.reveal("solution", Text("move", solution, (1520, 895), 54, 0.5, colour=NEWTON.colour))
 
     def close_in(self) -> Move:
         x, y = self.start
-        return self.widen(Window(x - 1.8, x + 2, y - 0.6, y + 2.8).with_equal_scales(_MAP))
+        return reframe(self, _MAP, Window(x - 0.9, x + 2, y - 0.7, y + 1.7))
 
     def draw_back(self) -> Move:
-        return self.widen(self._whole)
+        return reframe(self, _MAP, self._whole)
 
-    def show_table(self) -> list[Move]:
-        """A unit move along each axis, the slopes before and after it, and their changes."""
-
-        def gradient(move: Array) -> Shape:
-            foot, slopes = self.start + move, self._slopes + self.hessian @ move
-            return Arrow("gradient", point(foot), point(foot + slopes / _SHRUNK), 7, colour="slope")
-
-        def moves(d: Reading) -> Iterator[Shape]:
-            words, at = Phrase("newton.shrunk", times=_SHRUNK), (d.plot.centre[0], d.plot.bottom)
-            yield Text("key", words, at, 36, 0.5, offset=(0, -26), fit=700, halo=True, colour="slope")
-            yield gradient(np.zeros(2))
-            for axis, way in enumerate(np.eye(2)):
-                if share := ramp(d.units, axis, axis + 1):
-                    tip = point(self.start + share * way)
-                    yield Arrow("unit", self.start, tip, 6, colour=NEWTON.colour)
-                    yield gradient(share * way)
-                    name = Phrase("newton.unit", name="xy"[axis])
-                    size = Text(f"size{axis}", name, tip, 38, middle=True, halo=True, opacity=share)
-                    yield replace(size, offset=(28, -10 * axis), fit=170, colour=NEWTON.colour)
-
-        def slopes(d: Reading) -> Iterator[Shape]:
-            for row, column in product(range(2), repeat=2):
-                if share := ramp(d.units, column, column + 1):
-                    before, x, y = float(self._slopes[row]), _COLUMNS[column], _SLOPES[row]
-                    after = Numeral(round(before + share * float(self.hessian[row, column]), 1))
-                    yield Text(
-                        f"before{row}{column}", Maths("{g} ->", g=before), (x + 12, y), 46, 1, colour="slope"
-                    )
-                    yield Text(f"after{row}{column}", after, (x + 32, y), 46, colour="slope")
-                    if not row:
-                        name = Phrase("newton.unit", name="xy"[column])
-                        yield Text(f"name{column}", name, (x, y - 90), align=0.5, colour=NEWTON.colour)
-
-        def changes(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("newton.change"), (_LEFT, sum(_CHANGES) / 2), colour="rim")
-            for row, column in product(range(2), repeat=2):
-                if share := ramp(d.units, column, column + 1):
-                    value, at = (
-                        round(share * float(self.hessian[row, column]), 1),
-                        (_COLUMNS[column], _CHANGES[row]),
-                    )
-                    yield Text(f"value{row}{column}", Numeral(value), at, 60, 0.5, colour="rim")
-
-        names = (
-            Text(name, Phrase("newton.along", name=name), (_LEFT, y), colour="slope")
-            for name, y in zip("xy", _SLOPES, strict=True)
+    def keep_unit(self, axis: int) -> Move:
+        tip, words = point(self.start + np.eye(2)[axis]), Phrase("newton.unit", name="xy"[axis])
+        name = Text("name", words, tip, 42, middle=True, offset=(34, 0), halo=True, colour=NEWTON.colour)
+        return self.reveal(
+            f"plot.unit{axis}", (Arrow("unit", self.start, tip, 7, colour=NEWTON.colour), name)
         )
-        self.put("plot.units", moves, depth=STEP)
-        self.put("table.slopes", slopes)
-        return [self.reveal("table.names", names), self.reveal("table.changes", changes)]
 
-    def name_table(self) -> Move:
-        left, top, right, bottom = _COLUMNS[0] - 80, _CHANGES[0] - 66, _COLUMNS[1] + 80, _CHANGES[1] + 30
-        brackets = (
-            Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 4)
-            for x, lip in ((left, 16), (right, -16))
-        )
-        name = Text("name", Term("newton.hessian_name"), (right, bottom + 70), 48, 1, colour="rim")
-        return self.reveal("table.name", (name, *brackets))
+    def level_at(self, row: int, dx: float) -> Point:
+        """The move with this Δx after which one slope is predicted to be 0."""
+        return dx, float(-(self.slopes[row] + self.hessian[row, 0] * dx) / self.hessian[row, 1])
 
-    def show_predictions(self) -> Move:
-        """Both slopes after the move that is being tried, as the gradient and the Hessian predict them."""
+    def slide_to(self, move: Point, seconds: float) -> Move:
+        return self.to(seconds, dx=float(move[0]), dy=float(move[1]))
 
-        def predictions(d: Reading) -> Iterator[Shape]:
-            move = d.tried * np.subtract(self.goal, self.start)
-            dx, dy = (Numeral(size, decimals=1) for size in move.tolist())
-            heading = Phrase("newton.predicted"), Maths("Delta x ="), dx, Maths("quad Delta y ="), dy
-            yield from side_by_side(heading, (_LEFT, _SLOPES[0] - 90), colour=NEWTON.colour)
-            for name, g, row, y in zip("xy", self._slopes, self.hessian, _SLOPES, strict=True):
-                terms = (
-                    f"{'-' if h < 0 else '+'} rim({{{by}}}) thin Delta {by}"
-                    for by, h in zip("xy", row, strict=True)
-                )
-                formula = Maths(f"slope({{g}}) {' '.join(terms)}", g=g, x=abs(row[0]), y=abs(row[1]))
-                yield Text(f"formula {name}", formula, (layout.RIGHT - 136, y), 42, 1)
-                slope = Numeral(round(float(g + row @ move), 1) + 0.0)
-                if d.tried:
-                    yield Text(f"equals {name}", Maths("="), (layout.RIGHT - 124, y), 42)
-                    yield Text(f"slope {name}", slope, (layout.RIGHT - 82, y), 42, colour="slope")
+    def draw_level_line(self, row: int, seconds: float) -> list[Move]:
+        """The probe follows the line on which one slope is 0. On the second it stops at the crossing."""
+        reach = self.goal[0] - self.start[0]
+        far, first, last = (point(np.add(self.start, self.level_at(row, s * reach))) for s in (-0.2, 0, 1.3))
 
-        def trial(d: Reading) -> Iterator[Shape]:
-            if d.tried:
-                end, move = between(self.start, self.goal, d.tried), np.subtract(self.goal, self.start)
-                names = [
-                    Maths(f"Delta {by} = {{size}}", size=size) for by, size in zip("xy", move, strict=True)
-                ]
-                for shape in head_to_tail(self.start, end, names, NEWTON.colour):
-                    named = replace(shape, opacity=ramp(d.tried, 0.97, 1))
-                    yield named if isinstance(shape, Text) else shape
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("line", (between(first, far, share), between(first, last, share)), 6, colour="slope")
+            # Each is named where it is the lower of the two.
+            at, shown = (
+                between(first, last, 0.92 if row else 0.15),
+                ramp(share, 0.8 * row + 0.1, 0.8 * row + 0.2),
+            )
+            foot = at[0], at[1] - (0.33 if row else 0.12) * reach
+            yield Line("pointer", (at, foot), 3, dashed=True, opacity=shown)
+            words = Phrase("newton.level", name="xy"[row])
+            yield Text(
+                "name",
+                words,
+                foot,
+                38,
+                0.92 if row else 0.1,
+                True,
+                (0, 26),
+                halo=True,
+                colour="slope",
+                opacity=shown,
+            )
 
-        self.put("plot.trial", trial, depth=STEP)
-        return self.reveal("table.predictions", predictions)
+        stop = self.level_at(row, reach if row else 1.15 * reach)
+        return [grow(self, f"plot.level{row}", line, seconds, TRAIL), self.slide_to(stop, seconds)]
 
-    def state_rule(self, rule: str) -> list[Move]:
-        box = Box(_LEFT, 660, layout.RIGHT, 862)
-        name = Text("name", Phrase("newton.solve"), (box.centre[0], box.top - 30), 42, 0.5, fit=box.width)
-        return [box_result(self, "rule", Maths(rule), box), self.reveal("solve", name)]
+    def show_rival(self) -> list[Move]:
+        def path(d: Reading) -> Iterator[Shape]:
+            yield Line("path", self.rival.points[: landed(d.plain) + 1], 5, colour="ball")
+            yield Circle("near", self.goal, self._near, 3)
+            yield from Runner(self.rival, scale=0.7).ball(d.plain, d.view)
+
+        def counts(d: Reading) -> Iterator[Shape]:
+            yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 360), 44, fit=780)
+            for y, key, count, colour in (
+                (500, "quick", 1, NEWTON.colour),
+                (640, "slow", landed(d.plain), "ball"),
+            ):
+                yield Text(key, Phrase(f"newton.{key}"), (_LEFT, y), 52, colour=colour, fit=600)
+                yield Text(f"{key} count", Numeral(count), (1780, y), 84, 1, colour=colour)
+
+        return [self.reveal("plot.rival", path, depth=BALL), self.reveal("counts", counts)]
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -421,20 +472,94 @@ class ValleyBoard(ContourBoard):
         start = self.dials["size"]
         return self.to(seconds, size=lambda p: start * (size / start) ** p)
 
-    def write_counts(self) -> list[Move]:
-        quick = self.write("quick", Phrase("newton.one_step"), colour=NEWTON.colour)
-        return [quick, self.write("slow", Phrase("newton.many_steps", steps=self.last), colour="ball")]
+    def sum_up(self) -> list[Move]:
+        """The first jump on the curve, beside the one in the valley."""
+        fit, run, box = Quadratic.at(self._curve, 0), self._curve, Box(110, 220, 920, 780)
+        (zero, low), right = fit.vertex, Box(1000, 220, 1810, 780)
+        xs = zero + (fit.x - zero) * np.linspace(-1.3, 1.3, 121)
+        self.add_plot(
+            "curve",
+            box,
+            Window(xs[0], xs[-1], run.losses[-1] - 0.1 * fit.height, 1.3 * fit.height),
+            hidden=True,
+        )
 
-    def write_price(self) -> list[Move]:
-        price = self.write("price", Phrase("newton.price"), paragraph=True)
-        return [
-            price,
-            *(self.write(name, Phrase(f"newton.{name}"), indent=30) for name in ("unsafe", "dear")),
-        ]
+        def curve(d: Reading) -> Iterator[Shape]:
+            yield Line("loss", np.column_stack([xs, [run.objective.value(x) for x in xs]]), colour="curve")
+            yield Line("parabola", fit.points(xs), 6, dashed=True, colour="rim")
+            yield Text("fitted", Phrase("newton.parabola_name"), (xs[3], fit.height / 2), 38, colour="rim")
+            yield Text("name", Phrase("readout.loss"), (xs[12], 0), 38, offset=(0, -10), colour="curve")
+            yield Dot("start", (fit.x, fit.height), 22, NEWTON.marker, colour=NEWTON.colour)
+            yield Tangent("level", (zero, low), 0, 220)
+            yield Line("drop", ((zero, fit.height), (zero, low)), 3, dashed=True)
+            tip = between((fit.x, fit.height), (zero, fit.height), ramp(d.jump, 0, 0.3))
+            yield Arrow("move", (fit.x, fit.height), tip, 8, colour=NEWTON.colour)
+            yield from Runner(run, style=NEWTON).ball(d.jump, d.view)
+
+        self.put("curve.all", curve)
+        self.hide("plot.rival", "plot.axes")
+        self.turn(jump=0.0)
+        self.settle([reframe(self, right, self.dials["plot"]), self.fade_in("plot.level0", "plot.level1")])
+        names = (
+            Text(key, Phrase(f"newton.{key}"), (where.centre[0], 190), 44, 0.5, fit=where.width)
+            for key, where in (("with_one", box), ("with_two", right))
+        )
+        return [self.fade_in("curve", "plot"), self.reveal("names", names)]
+
+    def state_moral(self) -> Move:
+        return box_result(self, "moral", Phrase("newton.result"), Box(110, 815, 1810, 920))
+
+    def _probe(self, d: Reading) -> Point:
+        return self.start[0] + d.dx, self.start[1] + d.dy
+
+    def _ground(self) -> Iterator[Shape]:
+        for count in range(18, 0, -1):
+            through = between(self.goal, self.start, count / 4)
+            ring = round_contour(self.hessian, self.goal, through, np.linspace(0, 1, 241))
+            yield Area("band", ring, colour="curve", tint=shade(0.7 * (1 - count / 18) ** 2.5))
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
+
+    def _moves(self, d: Reading) -> Iterator[Shape]:
+        corner = self.start[0] + d.dx, self.start[1]
+        yield Arrow("dx", self.start, corner, 7, colour=NEWTON.colour)
+        yield Arrow("dy", corner, self._probe(d), 7, colour=NEWTON.colour)
+
+    def _newton(self, d: Reading) -> Iterator[Shape]:
+        if d.jump:
+            tip = between(self.start, self.goal, min(d.jump / 0.3, 1))
+            yield Arrow("step", self.start, tip, 9, 22, colour=NEWTON.colour)
+        yield Ball(
+            "ball",
+            between(self.start, self.goal, ease(d.jump, 0.4, 0.8)),
+            40,
+            NEWTON.marker,
+            colour=NEWTON.colour,
+        )
+
+    def _slopes_at(self, d: Reading) -> list[float]:
+        return [round(float(slope), 1) + 0.0 for slope in self.slopes + self.hessian @ (d.dx, d.dy)]
+
+    def _gauges(self, d: Reading) -> Iterator[Shape]:
+        for name, slope, y in zip("xy", self._slopes_at(d), _GAUGES, strict=True):
+            parts = Phrase("newton.gauge", name=name), Numeral(slope)
+            yield from side_by_side(parts, (_LEFT, y - 50), size=46, prefix=name, colour="slope")
+            yield Line("scale", ((_LEFT, y), (layout.RIGHT, y)), 2, colour="muted")
+            yield Area(name, Box(_ZERO, y - 18, _ZERO + _UNIT * slope, y + 18).outline(), colour="slope")
+            yield Line("zero", ((_ZERO, y - 28), (_ZERO, y + 28)), 4)
+            yield Text(f"zero {name}", Numeral(0), (_ZERO, y + 64), 34, 0.5, colour="muted")
+
+    def _changes(self, d: Reading) -> Iterator[Shape]:
+        for before, now, y in zip(self.slopes.tolist(), self._slopes_at(d), _GAUGES, strict=True):
+            start, end = ((_ZERO + _UNIT * slope, y + 40) for slope in (before, now))
+            yield Line("before", ((start[0], y - 24), (start[0], y + 52)), 3, colour="rim")
+            yield Arrow("change", start, end, 7, colour="rim")
+            if abs(change := round(now - before, 1)) >= 1:
+                at = min(start[0], end[0]) - 14, y + 56
+                yield Text(f"change{y}", _signed(change), at, 42, 1, colour="rim")
 
 
-def _count(d: Reading, top: float) -> Iterator[Shape]:
-    return side_by_side((STEP_GAUGE.label, STEP_GAUGE.value(d)), (_LEFT, top + 60), size=68, colour="ball")
+def _signed(value: float) -> Maths:
+    return Maths(f"{'-' if value < 0 else '+'} thin {{size}}", size=abs(value))
 
 
 def _visited(runner: Runner, reached: int) -> Iterator[Shape]:
@@ -458,4 +583,4 @@ def _key() -> Iterator[Shape]:
     )
     x, y = extent(text).left - 16, text.at[1] - 10
     yield text
-    yield Line("sample", ((x - 50, y), (x, y)), 5, colour="rim")
+    yield Line("sample", ((x - 50, y), (x, y)), 6, dashed=True, colour="rim")

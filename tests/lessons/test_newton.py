@@ -5,7 +5,6 @@ import pytest
 from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
-from typst_reader import value_of
 
 HESSIAN, START = np.array([[2, -3], [-3, 6]]), np.array([-7, -2])
 
@@ -27,17 +26,16 @@ def test_the_parabola_and_its_jump():
     assert end("jump").shapes["plot.ball0/ball"].at[0] == approx(5 / 3)
 
 
-def test_one_unit_takes_the_curvature_off_the_slope():
-    values, shapes, _ = end("falls")
-    assert values == {"slope": 24, "after": 6}
-    assert shapes["plot.tangent/tangent"].at == approx((2, 3))
-    assert shapes["plot.tangent/tangent"].slope == approx(6)
-    assert [shapes[f"panel.working/part{index}"].content.value for index in (1, 3)] == approx([-1, 6])
+def test_the_slope_runs_out_after_slope_over_curvature():
+    values, shapes, _ = end("lowest")
+    assert values == {"slope": 24, "curvature": 18}
+    assert np.array(shapes["slopes.line/slope"].points) == approx(np.array([(3, 24), (3 - 24 / 18, 0)]))
 
 
 def test_the_distance_shrinks_faster_and_faster():
     gaps = np.array([end("faster").shapes[f"panel.distances/gap{step}"].content.value for step in range(6)])
     assert gaps[1:] == approx(gaps[:-1] ** 2 / (2 + 2 * gaps[:-1]), rel=1e-4)
+    assert np.log(gaps[3:]) / np.log(gaps[2:-1]) == approx(2, abs=0.45)
     assert (np.diff(gaps[1:] / gaps[:-1]) < 0).all()
 
 
@@ -60,26 +58,35 @@ def test_negative_curvature_leads_to_the_maximum():
 
 def test_no_rate_does_better_in_the_valley():
     rates = np.linspace(0.01, 0.27, 131)
-    assert end("valley").values["steps"] == min(map(steps_in_the_valley, rates))
+    assert end("exact").values["steps"] == min(map(steps_in_the_valley, rates))
     assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates[90:]) > 15
 
 
+def slopes(x, y):
+    return np.array([2 * x - 3 * y, 6 * y - 3 * x])
+
+
+def test_each_parameter_on_its_own_misses():
+    shapes, landing = end("alone").shapes, START - slopes(*START) / np.diag(HESSIAN)
+    assert shapes["plot.probe/probe"].at == approx(landing)
+    assert [shapes[f"gauges/{name}part1"].content.value for name in "xy"] == approx(slopes(*landing))
+    assert np.hypot(*landing) > 4
+
+
 def test_the_hessian_is_the_change_in_the_slopes():
-    shapes = end("hessian").shapes
     for row, column in np.ndindex(2, 2):
-        x, y = START + np.eye(2)[column]
-        assert shapes[f"table.slopes/after{row}{column}"].content.value == (2 * x - 3 * y, 6 * y - 3 * x)[row]
-        assert shapes[f"table.changes/value{row}{column}"].content.value == HESSIAN[row, column]
+        entry = end("hessian").shapes[f"entries/value{row}{column}"].content
+        change = slopes(*START + np.eye(2)[column]) - slopes(*START)
+        assert float(entry.text[0] + "1") * dict(entry.values)["size"] == change[row]
 
 
-def test_the_move_that_levels_both_slopes_finds_the_bottom():
-    values, shapes, _ = end("both")
-    assert values == approx({"dx": 7, "dy": 2})
-    for name, row in zip("xy", HESSIAN, strict=True):
-        formula = shapes[f"table.predictions/formula {name}"].content
-        side = value_of(formula.text, dict(formula.values), {"Delta x": 1, "Delta y": 5})
-        assert side == approx(row @ np.add(START, (1, 5)))
-        assert shapes[f"table.predictions/slope {name}"].content.value == 0
+def test_the_lines_of_zero_slope_cross_at_the_bottom():
+    shapes = end("both").shapes
+    for row in range(2):
+        assert [slopes(*at)[row] for at in shapes[f"plot.level{row}/line"].points] == approx([0, 0], abs=1e-9)
+        assert shapes[f"equations/slope{row}"].content.value == slopes(*START)[row]
+    assert dict(shapes["solution/move"].content.values) == approx({"dx": 7, "dy": 2})
+    assert shapes["plot.probe/probe"].at == approx((0, 0), abs=1e-9)
     assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
@@ -101,9 +108,9 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    if board.objective.dimension == 2:
-        product = {"rim(H) vec(Delta x, Delta y)": HESSIAN @ (7, 2)}
-        return product | {"Delta x": 7, "Delta y": 2, "g": HESSIAN @ START}, {}
+    if not hasattr(board, "objective"):
+        dx, dy = -slopes(*START) / np.diag(HESSIAN) if layer.startswith("alone") else -START
+        return {"Delta x": dx, "Delta y": dy}, {}
     x = board.run.points[t, 0]
     landing = x - 0.1 * (3 * x * x - 3) if "eta thin" in text else (x + 1 / x) / 2
     return {"x": x, "Delta x": landing - x, "eta": 0.1, "g": 3 * x * x - 3, "f''": 6 * x}, {"x": landing}
