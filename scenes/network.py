@@ -2,115 +2,125 @@ from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Box
 from gd_core.models import model_loss, two_moons
-from gd_scenes.pictures.network import NetworkBoard, attempts, count_wrong
+from gd_scenes.pictures.network import BY_HAND, NetworkBoard, Training
 from gd_video import LectureScene
 from gd_video.picture import box_result
 from gd_video.stories import require
 
 MOONS = two_moons(120, seed=0)
-STARTS, SHOWN, MORE_UNITS = 6, 4, 5
 
 
 class Network(LectureScene):
-    """Hidden units bend a decision boundary, and the same descent trains them all."""
+    """Hidden units bend a decision boundary, and the same descent puts them in place."""
 
     def construct(self) -> None:
-        flat = model_loss(MOONS)
-        straight = descend(flat, (0, -1, -1), lr=2, steps=200)
-        few, more = (attempts(MOONS, units, STARTS, lr=0.05, steps=300) for units in (3, MORE_UNITS))
-        run = few.runs[SHOWN]
+        straight = descend(model_loss(MOONS), (0, -1, -1), lr=2, steps=200)
+        training = Training(MOONS, seed=4, lr=0.05, steps=300)
+        run = training.run
         first, soon, later = run.losses[[0, run.steps // 10, run.steps // 3]]
-        pauses = first > 2 * soon and later > 0.8 * soon
-        spares_help = any(few.wrong) and not any(more.wrong)
-        votes_against = run.points[-1, -3:].min() < 0
-        holds = not few.wrong[SHOWN] and pauses and spares_help and votes_against
-        require(self, holds, run, predictors=(few.loss.predictor,))
-        board = NetworkBoard(flat, straight, run, few, more)
+        stalls = first > 2 * soon and later > 0.8 * soon
+        require(self, stalls and training.finds_the_vote, run, predictors=(training.loss.predictor,))
+        board = NetworkBoard(straight, training)
         self.add(board)
         self.title("network.title")
 
+        self.meet_a_unit(board)
         self.build_it_by_hand(board)
-        self.take_tanh_away(board)
         self.train_it(board)
-        self.try_other_starts(board)
+        self.see_the_landscape(board)
 
-    def build_it_by_hand(self, board: NetworkBoard) -> None:
-        with self.beat("network.straight", wrong=count_wrong(board.flat, board.straight.points[-1])):
+    def meet_a_unit(self, board: NetworkBoard) -> None:
+        with self.beat("network.straight", wrong=board.missed_by_the_line):
             self.cue()
-            self.play(board.fade_in("map.shading", "map.boundary", "wrong"))
-            self.play(board.fit_the_line(3.6))
+            self.play(board.fade_in("map.shading", "map.boundary"))
+            self.play(board.fit_the_line(3.2))
+            self.cue()
+            self.play(board.fade_in("wrong"))
         with self.beat("network.unit"):
             self.play(board.fade_out("map.shading", "map.boundary", "wrong", "logistic"))
-            self.play(board.fade_in("formula"), board.to(1.2, units=1.0))
+            board.turn(units=1.0)
+            self.play(board.fade_in("tanh", "unit", "formula", "map.high", "map.lines", seconds=0.8))
             self.cue()
-            self.play(board.fade_in("map.high", "map.sides", "map.lines", seconds=0.8))
-            self.wait(0.8)
             self.cue()
-            self.play(board.to(2.0, turned=0.0))
-            self.play(board.to(1.4, shifted=0.0))
+            self.play(board.fade_in("map.probe", "tanh.probe"))
+            self.play(board.to(3.2, probe=1.0))
+            self.play(board.fade_in("map.sides"))
+        with self.beat("network.turn"):
+            self.play(board.fade_out("map.probe", "map.sides", "tanh"))
+            self.play(board.fade_in("knobs"))
+            self.play(board.to(2.2, w1=BY_HAND[0, 1], w2=BY_HAND[0, 2]))
+            self.cue()
+            self.play(board.to(2.0, b=BY_HAND[0, 0]))
+
+    def build_it_by_hand(self, board: NetworkBoard) -> None:
         with self.beat("network.votes"):
-            self.play(board.fade_out("map.sides", "formula"), board.to(1.8, units=2.0))
+            self.play(board.fade_out("knobs", "unit", "formula"))
+            self.play(board.fade_in("diagram"), board.to(1.6, units=2.0))
             self.cue()
-            self.play(board.fade_in("output", "diagram.votes", "two", seconds=1.0))
             self.cue()
+            self.play(board.fade_in("two", "map.names"))
             self.play(board.add_up(2.8))
         with self.beat("network.corner"):
-            board.turn(is_network=True)
-            self.play(board.fade_out("map.high", seconds=0.8))
-            self.play(board.fade_in("map.shading", "map.boundary", seconds=1.6))
-        with self.beat("network.third"):
-            self.play(board.fade_out("map.sums", "two", "output"), board.to(1.0, units=3.0))
-            self.play(board.to(2.2, third=1.0))
-            self.play(board.fade_in("three"), board.add_up(1.8))
+            self.play(board.fade_out("map.high", "map.sums", seconds=0.8))
+            self.play(board.fade_in("map.shading", "map.boundary", seconds=1.4))
             self.cue()
-            self.play(board.fade_in("name"))
-
-    def take_tanh_away(self, board: NetworkBoard) -> None:
-        with self.beat("network.formulas"):
-            self.play(board.fade_out("diagram", "three", "map.sums"))
-            self.play(board.write_out(2.4))
+            self.play(board.fade_in("wrong", seconds=1.2))
+        with self.beat("network.third"):
+            self.play(board.fade_out("two"), board.to(1.0, units=3.0))
+            self.play(board.fade_in("three"))
+            self.cue()
+            self.play(board.to(3.4, third=1.0))
+        with self.beat("network.follow"):
+            board.turn(probe=0.0)
+            self.play(board.fade_out("wrong", "three"))
+            self.play(board.fade_in("map.probe", "followed", "name"))
+            self.cue()
+            self.wait(1.0)
+            self.play(board.to(3.4, probe=1.0))
         with self.beat("network.tanh"):
-            self.play(board.fade_out("map.lines"), board.to(3.0, linear=1.0))
+            self.play(board.fade_out("diagram", "followed", "map.probe", "map.names", "map.lines", "name"))
+            self.play(board.write_out(1.6))
+            self.cue()
+            self.play(board.to(3.0, linear=1.0))
             self.play(board.fade_in("merged", seconds=0.8))
 
     def train_it(self, board: NetworkBoard) -> None:
-        run, size = board.run, board.loss.dimension
-        with self.beat("network.random", size=size):
+        steps = board.run.steps
+        with self.beat("network.random", size=board.size):
             self.play(board.fade_out("written", "merged"))
             self.play(board.fade_in("diagram", "map.lines"), board.to(1.2, linear=0.0))
             self.play(board.to(2.4, scrambled=1.0), board.fade_in("size"))
-        with self.beat("network.descend", size=size):
-            self.play(board.fade_out("size", "name"))
-            self.play(board.fade_in("settings", "progress"), board.send_back(1.6))
+        with self.beat("network.bend"):
+            self.play(board.fade_out("size", "diagram"))
+            self.play(board.fade_in("chart", "steps"))
             self.cue()
-            self.play(board.fade_out("diagram.back"))
-            self.play(board.train(run.steps // 3, 4.0, speeding=1.6))
+            self.play(board.train(steps // 3, 4.0, speeding=1.8))
             self.play(board.fade_in("wrong"))
-        with self.beat("network.bend", wrong=count_wrong(board.loss, run.points[-1])):
-            self.play(board.train(run.steps, 5.0))
-        with self.beat("network.signs"):
-            self.play(board.fade_out("wrong"))
-            self.play(board.mark_votes_against(2.6))
-        with self.beat("network.landscape", size=size):
-            self.play(board.fade_out("diagram", "settings", "progress", "map.lines"))
-            self.play(board.fade_in("land", "term", seconds=1.0))
             self.cue()
-            self.play(board.fade_in("land.trail0", "land.start", "shadow"), board.to(0.8, step=0.0))
-            self.play(board.train(run.steps, 5.0, speeding=1.4))
+            self.play(board.train(steps, 5.2))
+        with self.beat("network.found"):
+            self.play(board.fade_out("chart", "steps", "wrong"))
+            self.play(board.fade_in("diagram", "learnt", "map.names"), board.trace_ours(2.8))
 
-    def try_other_starts(self, board: NetworkBoard) -> None:
-        stuck = sum(wrong > 0 for wrong in board.few.wrong)
-        with self.beat("network.starts", count=STARTS, stuck=stuck, steps=board.run.steps):
-            self.play(board.fade_out("map", "moons", "key", "land", "term", "shadow"))
-            self.play(board.fade_in("few", "settings"))
-            self.play(board.train_each("few", 4.0))
-        with self.beat("network.spare", count=STARTS, units=MORE_UNITS):
-            self.play(board.fade_out("few"))
-            self.play(board.fade_in("more"))
-            self.play(board.train_each("more", 4.0))
-        with self.beat("network.moral"):
-            self.play(board.fade_out("more", "settings", "diagram.against"))
+    def see_the_landscape(self, board: NetworkBoard) -> None:
+        steps, rest = board.run.steps, board.size - 2
+        with self.beat("network.slice", size=board.size, rest=rest):
+            self.play(board.fade_out("diagram", "learnt", "map.ours", "map.names"))
+            self.play(board.fade_in("land", "legend"), board.to(0.8, singled=1.0))
+            self.cue()
+            self.cue()
+            self.play(board.to(2.4, pushed=1.0))
+            self.cue()
+            self.play(board.to(2.4, pushed=2.0))
+        with self.beat("network.flat", rest=rest):
+            self.play(board.to(0.8, pushed=0.0))
             board.turn(step=0.0)
-            self.play(board.fade_in("map", "map.lines", "moons", "key", "diagram", "progress"))
-            self.play(board.train(board.run.steps, 4.0))
-            self.play(box_result(board, "moral", Phrase("network.result"), Box(1040, 50, 1840, 150)))
+            self.play(board.fade_in("land.trail", "count"))
+            self.cue()
+            self.play(board.train(steps // 3, 4.6, speeding=1.8))
+        with self.beat("network.ball", rest=rest):
+            self.play(board.train(steps, 6.0))
+        with self.beat("network.moral"):
+            self.play(board.fade_out("land", "legend", "count"), board.to(0.8, singled=0.0))
+            self.play(board.fade_in("diagram", "learnt", "map.names", seconds=1.0))
+            self.play(box_result(board, "moral", Phrase("network.result"), Box(1000, 50, 1840, 150)))

@@ -1,17 +1,19 @@
-"""Two moons and a decision boundary, beside the network that draws it; its loss landscape; other starts."""
+"""Two moons and a decision boundary, beside the network that draws it, and a slice of its loss landscape."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gd_core import Trace, descend
-from gd_core.frames import CLASS_STYLES, ProbabilityMap, Style, class_dots
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ramp
+from gd_core import Objective, Trace, descend
+from gd_core.frames import CLASS_STYLES, class_dots
+from gd_core.frames.shapes import Area, Axes, Ball, Dot, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
-from gd_core.models import ModelLoss, Samples, model_loss
+from gd_core.geometry import Array, Box, ContourGrid, Point, Viewport, Window, point
+from gd_core.models import Samples, model_loss
 from gd_video import Board
 from gd_video.picture import (
     BACK,
@@ -23,13 +25,14 @@ from gd_video.picture import (
     class_key,
     grow,
     mistakes,
-    put_landscape,
+    put_loss_chart,
     reading,
+    side_by_side,
     step_count,
     take_steps,
 )
 
-MAP, SIDE = Box(150, 220, 1030, 840), Box(1180, 220, 1830, 840)
+MAP, SIDE, LAND = Box(150, 220, 1030, 840), Box(1180, 220, 1830, 840), Box(1180, 220, 1700, 840)
 WINDOW = Window(-1.95, 1.95, -1.2, 1.2).with_equal_scales(MAP)
 #: The fast-forward sign goes over this.
 SIGN = MAP._replace(right=520)
@@ -38,39 +41,42 @@ INPUTS, OUTPUT = ((1170, 440), (1170, 620)), (1790, 530)
 UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
-#: A place in each region that their lines make. The last two regions come with the third unit.
-REGIONS = np.array([(-0.55, -1.1), (-1.6, 0.95), (-0.68, 1.24), (0.75, 0.75), (1.6, -0.9), (0.8, -1.25)])
+#: A place in each region that the first two lines make.
+REGIONS = np.array([(-0.55, -1.1), (-1.55, 0.95), (-0.68, 1.24), (1.0, 0.85)])
+#: The slice's contours, and the tints of the bands that they divide.
+LEVELS, TINTS = (0.05, 0.1, 0.2, 0.25, 0.3, 0.5, 1), (0.8, 0.66, 0.53, 0.41, 0.3, 0.2, 0.11, 0.03)
 
 
-def count_wrong(loss: ModelLoss, parameters: Array) -> int:
-    return int(np.sum((loss.predict(parameters, loss.training.x) > 0.5) != loss.training.y))
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Field(Objective):
+    """A function of rows of two numbers, to draw the contours of."""
+
+    of: Callable[[Array], Array]
+    variables: tuple[str, ...] = ("x", "y")
+    text: str = "field"
+    is_cheap: ClassVar[bool] = True
+
+    def values(self, *arrays: ArrayLike) -> Array:
+        return self.of(np.stack(np.broadcast_arrays(*arrays), axis=-1))
+
+    def value(self, *coords: float) -> float:
+        return float(self.values(*coords))
+
+    def gradient(self, *coords: float) -> Point:
+        raise NotImplementedError
+
+
+class CostlyField(Field):
+    is_cheap = False
 
 
 @dataclass(frozen=True, eq=False)
-class Attempts:
-    """One network, trained from several random starts."""
-
-    loss: ModelLoss
-    runs: tuple[Trace, ...]
-
-    @property
-    def wrong(self) -> list[int]:
-        return [count_wrong(self.loss, run.points[-1]) for run in self.runs]
-
-
-@cache
-def attempts(moons: Samples, units: int, starts: int, lr: float, steps: int) -> Attempts:
-    loss = model_loss(moons, hidden=(units,))
-    runs = (descend(loss, loss.network.start(seed), lr, steps, optimizer="adam") for seed in range(starts))
-    return Attempts(loss, tuple(runs))
-
-
 class Weights:
     """A network on the plot's own axes. Each row is a bias and then weights. `linear` takes tanh away."""
 
-    def __init__(self, hidden: Array, output: Array, linear: float) -> None:
-        self.hidden, self.output, self.linear = hidden, output, linear
-        self._maps: dict[int | None, ProbabilityMap] = {}
+    hidden: Array
+    output: Array
+    linear: float = 0
 
     def unit(self, index: int, x: Array) -> Array:
         total = self.hidden[index, 0] + x @ self.hidden[index, 1:]
@@ -79,36 +85,68 @@ class Weights:
     def total(self, x: Array) -> Array:
         return np.asarray(self.output[0] + sum(w * self.unit(i, x) for i, w in enumerate(self.output[1:])))
 
-    def chances(self, x: Array) -> Array:
-        return np.asarray((1 + np.tanh(self.total(x) / 2)) / 2)
+    def losses(self, moons: Samples, pairs: Array) -> Array:
+        """The cross-entropy with each of these pairs as the middle unit's weights."""
+        middle = np.tanh(self.hidden[1, 0] + pairs @ moons.x.T)
+        z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
+        return np.asarray(np.logaddexp(0, (1 - 2 * moons.y) * z).mean(axis=-1))
 
-    def map_of(self, unit: int | None = None) -> ProbabilityMap:
-        """The whole network's map, or one unit's, whose high side is class 0. Each is traced once."""
-        if unit not in self._maps:
-            predict = self.chances if unit is None else partial(_lowness, self.hidden[unit])
-            self._maps[unit] = ProbabilityMap(predict, WINDOW)
-        return self._maps[unit]
+
+class Training:
+    """A run, with its units renamed to match ours. Neither their order nor their signs change the network."""
+
+    def __init__(self, moons: Samples, seed: int, lr: float, steps: int) -> None:
+        self.moons, self.loss = moons, model_loss(moons, hidden=(3,))
+        self.run = descend(self.loss, self.loss.network.start(seed), lr, steps, optimizer="adam")
+        hidden, output = self._unscaled(steps)
+        self._order = np.argsort(-hidden[:, 0] / hidden[:, 1])  # by where their lines cross x₂ = 0
+        self._signs = np.sign(output[1:])
+        self.path = np.array([self.at(step).hidden[1, 1:] for step in range(steps + 1)])
+
+    def at(self, step: int) -> Weights:
+        hidden, output = self._unscaled(step)
+        votes = (self._signs * output[1:])[self._order]
+        return Weights((self._signs[:, None] * hidden)[self._order], np.append(output[0], votes))
+
+    @property
+    def finds_the_vote(self) -> bool:
+        end = self.at(self.run.steps)
+        is_even = end.output[1:].min() > 0.8 * end.output[1:].max()
+        return bool(is_even and np.array_equal(end.total(self.moons.x) > 0, self.moons.y))
+
+    def _unscaled(self, step: int) -> tuple[Array, Array]:
+        """The run's own weights are for standardised features."""
+        (biases, weights), (bias, votes) = self.loss.network.layers(self.run.points[step])
+        weights = weights / self.moons.x.std(axis=0)
+        return np.column_stack([biases - weights @ self.moons.x.mean(axis=0), weights]), np.append(
+            bias, votes
+        )
 
 
 class NetworkBoard(Board):
     """The network is set by hand until `scrambled` has turned it into the run's."""
 
-    def __init__(self, flat: ModelLoss, straight: Trace, run: Trace, few: Attempts, more: Attempts) -> None:
+    def __init__(self, straight: Trace, training: Training) -> None:
         super().__init__()
-        self.flat, self.straight, self.loss, self.run, self.runs = flat, straight, few.loss, run, (run,)
-        self.few = few
+        self.straight, self.training, self.run, self.runs = straight, training, training.run, (training.run,)
+        self.moons, self.size = training.moons, training.loss.dimension
+        b, *weights = straight.points[-1]
+        self.missed_by_the_line = int(np.sum((b + self.moons.x @ weights > 0) != self.moons.y))
         self._latest: dict[tuple[float, ...], Weights] = {}
-        growing = "fitted units third linear scrambled step"
-        self.add_dials(**dict.fromkeys(growing.split(), 0.0), turned=-80.0, shifted=3.0, is_network=False)
+        growing = "fitted units third linear scrambled step probe pushed singled b w2"
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
-        self.derive("unit_maps", lambda d: [d.weights.map_of(i) for i in range(int(np.ceil(d.units)))])
+        self.derive("point", _probe)
+        self.derive(
+            "grids", lambda d: [_grid(partial(d.weights.unit, i)) for i in range(int(np.ceil(d.units)))]
+        )
         self._put_map()
+        self._put_unit()
         self._put_diagram()
         self._put_words()
         self._put_landscape()
-        self._put_starts("few", few)
-        self._put_starts("more", more)
+        put_loss_chart(self, SIDE, self.run.losses, lambda d: d.reached)
 
     @property
     def view(self) -> Viewport:
@@ -120,21 +158,15 @@ class NetworkBoard(Board):
     def train(self, last: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, last, seconds, speeding=speeding, box=SIGN)
 
-    def train_each(self, name: str, seconds: float) -> Move:
-        return take_steps(
-            self, self.run.steps, seconds, f"{name}_step", box=SIDE._replace(top=230, right=1710)
-        )
-
     def add_up(self, seconds: float) -> Move:
         """Write z in each region in turn."""
-        places = REGIONS[: 2 * round(self.dials["units"])]
-        totals = self.read().weights.total(places)
+        totals = self.read().weights.total(REGIONS)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (at, total) in enumerate(zip(places, totals.tolist(), strict=True)):
-                words, shown = Phrase("network.sum", level=round(total)), _in_turn(share, index, len(places))
+            for index, (at, total) in enumerate(zip(REGIONS, totals.tolist(), strict=True)):
+                words, shown = Phrase("network.sum", level=round(total)), ramp(4 * share - index, 0, 1)
                 colour = CLASS_STYLES[total > 0].colour
-                yield Text(f"sum{index}", words, point(at), 40, 0.5, True, colour=colour, opacity=shown)
+                yield Text(f"sum{index}", words, point(at), 44, 0.5, True, colour=colour, opacity=shown)
 
         return grow(self, "map.sums", draw, seconds)
 
@@ -146,240 +178,238 @@ class NetworkBoard(Board):
                 start, terms, at = f"h_{index + 1} =", _terms(unit), (SIDE.left, 340 + 100 * index)
                 line = Text(f"unit{index}", Maths(f"{start} tanh({terms})"), at, 52, colour=UNIT)
                 if d.linear:
-                    line = replace(
-                        line, content=Maths(f"{start} {terms}"), was=line, progress=ramp(d.linear, 0, 0.5)
-                    )
-                yield replace(line, opacity=_in_turn(share, index, 4))
+                    bare = Maths(f"{start} {terms}")
+                    line = replace(line, content=bare, was=line, progress=ramp(d.linear, 0, 0.5))
+                yield replace(line, opacity=ramp(4 * share - index, 0, 1))
             at = SIDE.left + 24, 670
-            yield Text("sum", Maths("z = h_1 + h_2 + h_3"), at, 52, opacity=_in_turn(share, 3, 4))
+            yield Text("sum", Maths("z = h_1 + h_2 + h_3"), at, 52, opacity=ramp(share, 0.75, 1))
 
         return grow(self, "written", draw, seconds)
 
-    def mark_votes_against(self, seconds: float) -> Move:
-        """Point out each unit that has a negative weight."""
+    def trace_ours(self, seconds: float) -> Move:
+        """The boundary that was built by hand."""
+        line = _grid(Weights(BY_HAND, np.array([0, 1, 1, 1])).total).lines([0])[0]
 
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            against = np.flatnonzero(d.weights.output[1:] < 0).tolist()
-            for turn, index in enumerate(against):
-                box, shown = _unit_boxes(d.units)[index], _in_turn(share, turn, len(against))
-                yield Line(f"frame{index}", box.outline(), 9, opacity=shown)
-                at, words = (box.right + 16, box.centre[1] + 70), Phrase("network.against")
-                yield Text(f"name{index}", words, at, 34, opacity=shown * (turn == len(against) - 1), fit=250)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("ours", line[line[:, 0] < WINDOW.left + share * WINDOW.width], 5)
+            yield Text("name", Phrase("network.by_hand"), (1.5, 0.95), 38, 1, opacity=ramp(share, 0.7, 1))
 
-        return grow(self, "diagram.against", draw, seconds, depth=3)
-
-    def send_back(self, seconds: float) -> Move:
-        """The gradient's colour spreads from the output back along the links."""
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for box in _unit_boxes(d.units):
-                left, right = (box.left, box.centre[1]), (box.right, box.centre[1])
-                for start, end, lag in ((OUTPUT, right, 0), *((left, at, 0.5) for at in INPUTS)):
-                    if done := ramp(share, lag, lag + 0.5):
-                        yield Arrow(
-                            "back", start, between(start, end, done), 5, 44 * bool(lag), colour="slope"
-                        )
-
-        return grow(self, "diagram.back", draw, seconds, depth=1)
+        return grow(self, "map.ours", draw, seconds, STEP + 0.5)
 
     def _weights(self, d: Reading) -> Weights:
         """It stays the same object while its dials stand still, so that no map is drawn again."""
-        dials = d.reached, d.turned, d.shifted, d.third, d.scrambled, d.linear
+        dials = d.reached, d.b, d.w1, d.w2, d.third, d.scrambled, d.linear, d.pushed
         if dials not in self._latest:
-            self._latest = {dials: self._new_weights(d)}
+            run, placed, share = self.training.at(d.reached), BY_HAND.copy(), d.scrambled
+            placed[0] = d.b, d.w1, d.w2
+            # The third line slides in from beyond the plot. Until then its unit is the constant −1.
+            placed[2, 0] -= 8 * (1 - d.third)
+            hidden = (1 - share) * placed + share * run.hidden
+            hidden[1, 1:] += [np.interp(d.pushed, (0, 1, 2), way) for way in ((0, 4.2, 0.6), (0, -0.6, 4.6))]
+            output = (1 - share) * np.array([0, 1, 1, 1]) + share * run.output
+            self._latest = {dials: Weights(hidden, output, d.linear)}
         return self._latest[dials]
 
-    def _new_weights(self, d: Reading) -> Weights:
-        (biases, weights), (bias, votes) = self.loss.network.layers(self.run.points[d.reached])
-        # The run's own weights are for standardised features.
-        weights = weights / self.loss.training.x.std(axis=0)
-        hidden = np.column_stack([biases - weights @ self.loss.training.x.mean(axis=0), weights])
-        output = np.append(bias, votes)
-        placed, chosen = BY_HAND.copy(), np.array([d.third - 1, 1, 1, d.third])
-        cos, sin = np.cos(np.radians(d.turned)), np.sin(np.radians(d.turned))
-        placed[0] = placed[0, 0] - d.shifted, *np.array([(cos, -sin), (sin, cos)]) @ placed[0, 1:]
-        share = d.scrambled
-        return Weights((1 - share) * placed + share * hidden, (1 - share) * chosen + share * output, d.linear)
-
     def _put_map(self) -> None:
-        moons = self.loss.training
+        def sums(d: Reading) -> Callable[[Array], Array]:
+            if d.units:
+                weights: Weights = d.weights
+                return weights.total
+            b, *slopes = self.straight.points[int(d.fitted)]
+            return lambda x: b + x @ slopes
 
-        def chances(d: Reading, x: Array) -> Array:
-            if d.is_network:
-                return np.asarray(d.weights.chances(x))
-            return self.flat.predict(self.straight.points[int(d.fitted)], x)
+        def shading(d: Reading) -> Iterator[Shape]:
+            for band, style in zip(d.whole.bands([0]), CLASS_STYLES, strict=True):
+                yield Area("side", band, 0.14, colour=style.colour)
 
         def high(d: Reading) -> Iterator[Shape]:
             """The units' shadings are translucent, so that their overlap shows."""
-            for index, unit_map in enumerate(d.unit_maps):
-                for band in _high_side(unit_map, 1):
-                    yield replace(band, tint=1, opacity=band.tint * ramp(d.units, index, index + 1))
-
-        def sides(_: Reading) -> Iterator[Shape]:
-            for sign, at, align in ((-1, (WINDOW.left, WINDOW.top), 0), (1, (0, WINDOW.bottom), 0.5)):
-                words, offset = (
-                    Phrase("network.level", level=sign),
-                    (20 - 40 * align, 46 if sign < 0 else -20),
-                )
-                yield Text(f"side{sign}", words, at, 40, align, offset=offset, colour=UNIT)
+            for index, grid in enumerate(d.grids):
+                yield from _high_side(grid, 0.07 * ramp(d.units - index, 0, 1))
 
         def lines(d: Reading) -> Iterator[Shape]:
-            for index, unit_map in enumerate(d.unit_maps):
-                shown = ramp(d.units, index, index + 1)
-                yield replace(
-                    unit_map.boundary(UNIT), name=f"line{index}", width=3, dashed=True, opacity=shown
-                )
+            for index, grid in enumerate(d.grids):
+                shown = ramp(d.units - index, 0, 1) * (1 - 0.7 * d.singled * (index != 1))
+                width = 4 + 3 * d.singled * (index == 1)
+                yield Line(f"line{index}", grid.lines([0])[0], width, True, True, colour=UNIT, opacity=shown)
+
+        def names(d: Reading) -> Iterator[Shape]:
+            for index, (b, w1, w2) in enumerate(d.weights.hidden[: len(d.grids)].tolist()):
+                y = -1.22 if index else 1.22
+                at, name = (-(b + y * w2) / w1, y), Maths(f"h_{index + 1}")
+                offset, shown = (-50 if index == 2 else 48, 0), 1 - ramp(at[0], 1.5, 1.7)
+                yield Text(f"name{index}", name, at, 42, 0.5, True, offset, colour=UNIT, opacity=shown)
 
         def wrong(d: Reading) -> Iterator[Shape]:
-            missed = moons.x[(chances(d, moons.x) > 0.5) != moons.y]
-            return mistakes(self.view.to_page(missed), 30, Phrase("network.wrong"), MAP)
+            missed = self.moons.x[(d.sums(self.moons.x) > 0) != self.moons.y]
+            return mistakes(self.view.to_page(missed), 26, Phrase("network.wrong"), MAP)
 
-        def whole_map(d: Reading) -> ProbabilityMap:
-            weights: Weights = d.weights
-            return weights.map_of() if d.is_network else ProbabilityMap(partial(chances, d), WINDOW)
+        def boundary(d: Reading) -> Iterator[Shape]:
+            yield Line("prediction", d.whole.lines([0])[0], 8, colour="ball")
 
-        self.derive("chances", whole_map)
+        self.derive("sums", sums)
+        self.derive("whole", lambda d: _grid(d.sums))
         self.add_plot("map", MAP, WINDOW, Axes("axes", Maths("x_1"), Maths("x_2"), grid=False))
-        self.put("map.shading", lambda d: _shading(d.chances), depth=BACK - 1, hidden=True)
+        self.put("map.shading", shading, depth=BACK - 1, hidden=True)
         self.put("map.high", high, depth=BACK - 1, hidden=True)
-        self.put("map.sides", sides, hidden=True)
         self.put("map.lines", lines, hidden=True)
-        self.put("map.boundary", lambda d: [d.chances.boundary()], depth=STEP, hidden=True)
+        self.put("map.names", names, hidden=True)
+        self.put("map.boundary", boundary, depth=STEP, hidden=True)
+        self.put("map.probe", lambda d: [_mark(d.point, 36)], depth=NOTES, hidden=True)
         self.put("wrong", wrong, hidden=True)
-        self.put("moons", class_dots(self.view.to_page(moons.x), moons.y, 16), depth=BALL)
+        self.put("moons", class_dots(self.view.to_page(self.moons.x), self.moons.y, 16), depth=BALL)
         self.put("key", class_key((Phrase("network.dots"), Phrase("network.triangles")), (320, BELOW + 8)))
 
+    def _put_unit(self) -> None:
+        def probe(d: Reading) -> Iterator[Shape]:
+            total = d.b + d.w1 * d.point[0] + d.w2 * d.point[1]
+            yield _mark((total, np.tanh(total)), 36)
+            yield from reading("h", Maths("h ="), Numeral(np.tanh(total), decimals=1), (-3.6, 0.6), 0, UNIT)
+
+        def knobs(d: Reading) -> Iterator[Shape]:
+            for row, (name, value) in enumerate((("w_1", d.w1), ("w_2", d.w2), ("b", d.b))):
+                y = 430 + 140 * row
+                yield Line("track", ((1500, y), (1820, y)), 5, colour="muted")
+                yield Dot("knob", (1660 + 44 * value, y), 36, colour=UNIT)
+                yield from reading(
+                    name, Maths(f"{name} ="), Numeral(value, decimals=1), (1200, y + 14), 0, UNIT
+                )
+
+        sums, axes = np.linspace(-4, 4, 81), Axes("axes", up=Maths("h"), grid=False)
+        self.add_plot("tanh", SIDE._replace(top=360), Window(-4, 4, -1.2, 1.2), axes, hidden=True)
+        name = Text("name", Phrase("network.weighted"), (0, -1.2), 36, 0.5, offset=(0, 90))
+        self.put("tanh.curve", (Line("curve", np.column_stack([sums, np.tanh(sums)]), 7, colour=UNIT), name))
+        self.put("tanh.probe", probe, depth=BALL, hidden=True)
+        levels = ((side, Phrase("network.level", level=side)) for side in (-1, 1))
+        sides = (Text(f"side{n}", words, (1.3 * n, 1.15), 48, 0.5, colour=UNIT) for n, words in levels)
+        self.put("map.sides", sides, hidden=True)
+        self.put("knobs", knobs, hidden=True)
+
     def _put_diagram(self) -> None:
-        def links(d: Reading) -> Iterator[Shape]:
-            for start, weight in zip(INPUTS, self.straight.points[int(d.fitted), 1:], strict=True):
-                yield _link(start, OUTPUT, weight, 1 - ramp(d.units, 0, 0.4))
-            for index, box in enumerate(_unit_boxes(d.units)):
-                shown, y = ramp(d.units, index, index + 1), box.centre[1]
-                for start, weight in zip(INPUTS, d.weights.hidden[index, 1:], strict=True):
-                    yield _link(start, between(start, (box.left, y), shown), weight, shown)
-                yield _link((box.right, y), OUTPUT, 1, shown)
-
-        def votes(d: Reading) -> Iterator[Shape]:
-            """Each weight has the colour of the class that its unit votes for."""
-            for index, box in enumerate(_unit_boxes(d.units)):
-                start, weight = (box.right, box.centre[1]), float(d.weights.output[index + 1])
-                colour, shown = CLASS_STYLES[weight >= 0].colour, ramp(d.units, index + 0.5, index + 1)
-                yield replace(_link(start, OUTPUT, weight, shown), colour=colour)
-                at = start[0] + 66, start[1] + float(np.interp(start[1] - OUTPUT[1], (0, 90), (-28, 12)))
-                number = Numeral(weight, decimals=1)
-                yield Text(f"vote{index}", number, at, 38, 0.5, True, colour=colour, opacity=shown)
-
         def units(d: Reading) -> Iterator[Shape]:
             """Each is a small copy of the map."""
-            for index, (box, unit_map) in enumerate(zip(_unit_boxes(d.units), d.unit_maps, strict=True)):
-                shown, view = ramp(d.units, index + 0.5, index + 1), Viewport(box, WINDOW)
-                for band in _high_side(unit_map, 3):
-                    yield replace(band, points=view.to_page(band.points), opacity=shown)
+            for index, (box, grid) in enumerate(zip(_unit_boxes(d.units), d.grids, strict=True)):
+                shown, view, y = ramp(d.units - index, 0.5, 1), Viewport(box, WINDOW), box.centre[1]
+                for ends in (*((at, (box.left, y)) for at in INPUTS), ((box.right, y), OUTPUT)):
+                    yield Line("link", ends, 4, faint=True, colour="muted", opacity=shown)
+                for band in _high_side(grid, 0.2 * shown):
+                    yield replace(band, points=view.to_page(band.points))
                 yield Line("frame", box.outline(), 3, colour=UNIT, opacity=shown)
-                name, at = Maths(f"h_{index + 1}"), (box.left + 12, box.top + 40)
-                yield Text(f"name{index}", name, at, 38, halo=True, opacity=shown * ramp(d.units, 1, 2))
+                name, at = (
+                    Maths(f"h_{index + 1}"),
+                    (box.right - 32 if index == 1 else box.left + 32, box.top + 38),
+                )
+                yield Text(f"name{index}", name, at, 38, 0.5, opacity=shown)
+            top = _unit_boxes(d.units)[0].top
+            yield Text("name", Phrase("network.units"), (MIDDLE, top - 20), 40, 0.5, colour=UNIT)
 
-        def nodes(d: Reading) -> Iterator[Shape]:
-            for name, at in zip(("x_1", "x_2", "hat(y)"), (*INPUTS, OUTPUT), strict=True):
-                yield Dot("node", at, 84, hollow=True)
-                yield Text(name, Maths(name), at, 46, 0.5, True, (0, -4))
-            if d.units:
-                words = Term("network.unit_label") if d.units < 1.5 else Phrase("network.units")
-                top, shown = _unit_boxes(d.units)[0].top, ramp(d.units, 0.5, 1)
-                yield Text("name", words, (MIDDLE, top - 20), 40, 0.5, colour=UNIT, opacity=shown)
+        def followed(d: Reading) -> Iterator[Shape]:
+            for index, box in enumerate(_unit_boxes(d.units)):
+                vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
+                yield _mark(point(Viewport(box, WINDOW).to_page(d.point)), 24)
+                at = box.right + 66, box.centre[1] + (-34, -30, 34)[index]
+                yield Text(f"vote{index}", vote, at, 42, 0.5, True, colour=UNIT)
+            z = float(d.weights.total(np.array(d.point)))
+            chance = Numeral(1 / (1 + np.exp(-z)), decimals=2)
+            parts = Maths("z ="), Numeral(z, decimals=1), Maths("quad hat(y) = sigma(z) ="), chance
+            yield from side_by_side(parts, (SIDE.left, BELOW - 40), size=46)
 
-        self.put("diagram.links", links)
-        self.put("diagram.votes", votes, depth=0.5, hidden=True)
-        self.put("diagram.units", units, depth=2)
+        nodes = list(_nodes())
+        links = (Line("link", (at, OUTPUT), 4, colour="muted") for at in INPUTS)
+        name = Text("name", Phrase("network.logistic"), (MIDDLE, 320), 46, 0.5)
+        formula = Text("formula", Maths("z = w_1 x_1 + w_2 x_2 + b"), (MIDDLE, 780), 50, 0.5)
+        self.put("logistic", (*links, *nodes, name, formula))
+        self.put("diagram.units", units)
         self.put("diagram.nodes", nodes, depth=NOTES)
+        self.put("followed", followed, hidden=True)
+        self.hide("diagram")
 
     def _put_words(self) -> None:
-        def progress(d: Reading) -> Iterator[Shape]:
-            loss = Numeral(float(self.run.losses[d.reached]), decimals=2)
-            yield from step_count(d.reached, (SIDE.left + 60, BELOW - 40), 0)
-            yield from reading("loss", Phrase("network.loss"), loss, (MIDDLE + 40, BELOW - 40))
-
-        total, weights = "w_1 x_1 + w_2 x_2 + b", int(self.loss.network.weight_mask().sum())
-        size = Phrase("network.size", weights=weights, biases=self.loss.dimension - weights)
+        weights = int(self.training.loss.network.weight_mask().sum())
+        bias, *votes = self.training.at(self.run.steps).output.tolist()
+        learnt = " + ".join(f"{vote:.1f} h_{index + 1}" for index, vote in enumerate(votes))
         for name, content, y, colour in (
-            ("logistic", Phrase("network.logistic"), 320, "ink"),
-            ("formula", Maths(f"h = tanh({total})"), BELOW - 40, UNIT),
+            ("unit", Term("network.unit_label"), 190, UNIT),
+            ("formula", Maths("h = tanh(w_1 x_1 + w_2 x_2 + b)"), 270, UNIT),
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
-            ("size", size, BELOW - 40, "ink"),
-            ("settings", Phrase("network.settings", lr=self.run.lr), 140, "muted"),
+            ("learnt", Maths(f"z = {learnt} {bias:+.1f}"), BELOW - 40, "ink"),
+            ("size", Phrase("network.size", weights=weights, biases=self.size - weights), BELOW - 40, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
-            self.put(name, Text(name, content, (MIDDLE, y), 46, 0.5, fit=720, colour=colour), hidden=True)
-        at = SIDE.right + 10, OUTPUT[1] + 230
-        self.put(
-            "output", Text("name", Phrase("network.logistic"), at, 36, 1, fit=230, wrap=True), hidden=True
-        )
+            self.put(name, Text(name, content, (MIDDLE, y), 50, 0.5, fit=720, colour=colour), hidden=True)
         merged = Maths(f"z = {_terms(BY_HAND.sum(axis=0))}")
         self.put("merged", Text("sum", merged, (SIDE.left + 24, 770), 52, colour="ball"), hidden=True)
-        self.put("progress", progress, hidden=True)
-        self.settle([self.fade_in("logistic")])
 
     def _put_landscape(self) -> None:
-        plane = put_landscape(self, "land", SIDE, [self.run], [Style("ball", "circle")]).plane
-        start = point(plane.project(self.run.points)[0])
-        name = Text("name", Phrase("network.start"), start, 38, 0.5, offset=(0, -36), halo=True)
-        self.put("land.start", (Dot("start", start, 24, hollow=True, colour="ball"), name), depth=STEP)
-        self.put("land.axes", Axes("axes", up=Phrase("network.up"), grid=False), depth=BACK)
-        across = Text("across", Phrase("network.across"), (SIDE.centre[0], BELOW), 34, 0.5, colour="muted")
-        shadow = Text("shadow", Phrase("network.shadow"), (SIDE.right, SIDE.top - 20), 34, 1, colour="ball")
-        term = Text("term", Term("network.landscape_label"), (MIDDLE, 120), 46, 0.5, fit=720, colour="curve")
-        self.put("term", (term, across))
-        self.put("shadow", shadow)
-        self.hide("land", "land.signs", "land.trail0", "land.start", "term", "shadow")
+        """The slice passes through the network on show, so the shade under the ball is always its loss."""
+        window, path = Window(-6, 2, -6, 3).with_equal_scales(LAND), self.training.path
 
-    def _put_starts(self, name: str, tried: Attempts) -> None:
-        """A small map for each start, on two lines."""
-        moons, across = tried.loss.training, (len(tried.runs) + 1) // 2
-        pitch, places = 1680 / across, (divmod(index, across) for index in range(len(tried.runs)))
-        width = min(380, pitch - 20)
-        size = width, width * MAP.height / MAP.width
-        boxes = [Box.centred((120 + pitch * (x + 0.5), 376 + 362 * y), *size) for y, x in places]
-        views = [Viewport(box, WINDOW) for box in boxes]
+        def contours(d: Reading) -> Iterator[Shape]:
+            grid = ContourGrid(CostlyField(of=partial(d.unpushed.losses, self.moons)), window)
+            for band, tint in zip(grid.bands(LEVELS), TINTS, strict=True):
+                yield Area("band", band, tint, colour="curve")
+            for line in grid.lines(LEVELS):
+                yield Line("contour", line, 2.5, faint=True, colour="curve")
 
-        def boundaries(d: Reading) -> Iterator[Shape]:
-            step = int(d[f"{name}_step"])
-            yield from step_count(step, (960, 210))
-            for index, (run, box, view) in enumerate(zip(tried.runs, boxes, views, strict=True)):
-                line = ProbabilityMap(partial(tried.loss.predict, run.points[step]), WINDOW).boundary()
-                yield replace(line, name=f"boundary{index}", points=view.to_page(line.points), width=5)
-                wrong, at = count_wrong(tried.loss, run.points[step]), (box.centre[0], box.bottom + 40)
-                colour = "curve" if wrong else "muted"
-                yield from reading(f"wrong{index}", Phrase("network.missed"), Numeral(wrong), at, 0.5, colour)
+        def trail(d: Reading) -> Iterator[Shape]:
+            """Only the latest steps: the older ones were taken on other slices."""
+            yield Line("trail", path[max(d.reached - 100, 0) : d.reached + 1], 7, colour="ball")
 
-        title = Phrase("network.row", units=tried.loss.network.hidden[0])
-        frames = (Line("frame", box.outline(), 2, colour="muted") for box in boxes)
-        dots = (dot for view in views for dot in class_dots(view.to_page(moons.x), moons.y, 9))
-        self.add_dials(**{f"{name}_step": 0.0})
-        self.put(f"{name}.maps", (Text("name", title, (boxes[0].left, 210), 44, colour=UNIT), *frames, *dots))
-        self.put(f"{name}.boundaries", boundaries)
-        self.hide(name)
+        def loss(d: Reading) -> Iterator[Shape]:
+            number = Numeral(float(d.weights.losses(self.moons, d.weights.hidden[1, 1:])), decimals=2)
+            return reading("loss", Phrase("network.loss"), number, (SIDE.right, LAND.top - 20), 1)
+
+        def scale() -> Iterator[Shape]:
+            edges = np.linspace(LAND.bottom, LAND.top + 20, len(TINTS) + 1).tolist()
+            for index, tint in enumerate(TINTS):
+                yield Area(
+                    "shade", Box(1724, edges[index + 1], 1756, edges[index]).outline(), tint, colour="curve"
+                )
+            for level, y in zip(LEVELS, edges[1:], strict=False):
+                yield Text(f"level{level}", Numeral(level), (1766, y), 34, middle=True, colour="curve")
+            yield Text(
+                "term", Term("network.landscape_label"), (MIDDLE, 110), 46, 0.5, fit=720, colour="curve"
+            )
+            yield Text("across", Phrase("network.across"), (LAND.centre[0], BELOW), 36, 0.5)
+
+        self.derive("unpushed", lambda d: self.training.at(d.reached))
+        self.add_plot("land", LAND, window, Axes("axes", up=Phrase("network.up"), grid=False), hidden=True)
+        self.put("land.contours", contours, depth=BACK - 1)
+        self.put("land.trail", trail, hidden=True)
+        self.put(
+            "land.ball", lambda d: [Ball("ball", point(d.weights.hidden[1, 1:]), colour="ball")], depth=BALL
+        )
+        self.put("legend.scale", scale())
+        self.put("legend.loss", loss)
+        self.put("count", lambda d: step_count(d.reached, (MAP.right, MAP.top - 20), 1), hidden=True)
+        self.hide("legend")
 
 
-def _lowness(unit: Array, x: Array) -> Array:
-    return np.asarray((1 - np.tanh(unit[0] + x @ unit[1:])) / 2)
+def _grid(function: Callable[[Array], Array]) -> ContourGrid:
+    return ContourGrid(Field(of=function), WINDOW)
 
 
-def _in_turn(share: float, index: int, count: int) -> float:
-    return ramp(share * count, index, index + 1)
+def _probe(d: Reading) -> Point:
+    """The point that is followed: across the first unit's line, and later across the boundary."""
+    start, end = ((-1.6, -1.05), (1.6, -1.05)) if d.units < 2 else ((0.6, 0.75), (-0.4, -0.7))
+    return between(start, end, d.probe)
+
+
+def _mark(at: Point, size: float) -> Dot:
+    return Dot("probe", at, size, "diamond", colour="run3")
+
+
+def _nodes() -> Iterator[Shape]:
+    for name, at in zip(("x_1", "x_2", "z"), (*INPUTS, OUTPUT), strict=True):
+        yield Dot("node", at, 84, hollow=True)
+        yield Text(name, Maths(name), at, 46, 0.5, True, (0, -4))
 
 
 def _terms(unit: Array) -> str:
     """A unit's weighted sum, as maths."""
     bias, first, second = unit.tolist()
     return f"{first:g} x_1 {second:+g} x_2" + f" {bias:+g}" * bool(bias)
-
-
-def _shading(chances: ProbabilityMap) -> Iterator[Area]:
-    """The faintest band is deepened, since a vote of one is only 73% sure."""
-    return (
-        replace(band, tint=0.08 + 0.6 * band.tint) for band in chances.shading() if isinstance(band, Area)
-    )
 
 
 def _unit_boxes(count: float) -> list[Box]:
@@ -389,13 +419,6 @@ def _unit_boxes(count: float) -> list[Box]:
     return [Box.centred((MIDDLE, y), height * MAP.width / MAP.height, height) for y in places.tolist()]
 
 
-def _high_side(unit_map: ProbabilityMap, strength: float) -> Iterator[Area]:
-    """Its bands come first, so the rest need not be traced."""
-    for band in unit_map.shading((Style(UNIT, "circle"), Style("paper", "circle"))):
-        if not isinstance(band, Area) or band.colour != UNIT:
-            return
-        yield replace(band, tint=strength * band.tint)
-
-
-def _link(start: Point, end: Point, weight: float, opacity: float) -> Line:
-    return Line("link", (start, end), 1.5 + min(1.3 * abs(weight), 8), colour="muted", opacity=opacity)
+def _high_side(grid: ContourGrid, opacity: float) -> Iterator[Area]:
+    for level in (-0.6, 0, 0.6):
+        yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=opacity)

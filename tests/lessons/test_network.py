@@ -1,5 +1,7 @@
 """What `network` says, against the boundaries that it draws, and its moral for other moons and starts."""
 
+import re
+
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
@@ -25,17 +27,13 @@ def scores(parameters, x, moons=MOONS):
     return np.tanh(standardised @ weights.reshape(units, 2).T + biases) @ votes + bias
 
 
-def missed(moons, units, seed, lr=0.05):
-    return np.sum((scores(trained(moons, units, seed, lr).points[-1], moons.x, moons) > 0) != moons.y)
-
-
 def shown(beat, prefix):
     shapes = beat_ends("network")[beat].shapes
     return [shape for name, shape in shapes.items() if name.startswith(prefix)]
 
 
 def numbers(beat, prefix):
-    return [shape.content.value for shape in shown(beat, prefix) if hasattr(shape.content, "value")]
+    return [s.content.value for s in shown(beat, prefix) if hasattr(getattr(s, "content", None), "value")]
 
 
 def line(beat, name="map.boundary/prediction"):
@@ -63,68 +61,93 @@ def test_no_straight_line_separates_the_moons():
 
 
 def test_the_counts_are_those_of_the_drawn_boundaries():
-    for beat in ("straight", "bend"):
-        end = beat_ends("network")[beat]
-        assert end.values["wrong"] == sum("wrong/ring" in name for name in end.shapes) == wrong_side(beat)
-    assert beat_ends("network")["random"].values == {"size": 3 * 3 + 4}
+    ends, beats = beat_ends("network"), ("straight", "corner", "third", "bend")
+    straight, corner, third, trained = (sum("wrong/ring" in name for name in ends[b].shapes) for b in beats)
+    assert straight == ends["straight"].values["wrong"] == wrong_side("straight")
+    assert corner == wrong_side("corner") > straight
+    assert third == wrong_side("third") == trained == wrong_side("bend") == 0
+    assert ends["random"].values == {"size": 3 * 3 + 4}
 
 
 def test_units_have_straight_lines_and_only_tanh_bends_the_boundary():
     assert all(bend(line("bend", f"map.lines/line{unit}")) < 0.01 for unit in range(3))
     assert max(bend(line("straight")), bend(line("tanh"))) < 0.01
     assert min(bend(line("corner")), bend(line("third"))) > 0.3
-    assert wrong_side("third") <= 3
 
 
-@pytest.mark.parametrize(("beat", "units", "bias"), [("votes", 2, -1), ("third", 3, 0)])
-def test_each_region_is_labelled_with_the_sum_of_its_votes(beat, units, bias):
-    regions = set()
-    for label in shown(beat, "map.sums/"):
-        x, y = label.at
-        votes = tuple(np.sign([3 * x - 2 * y + 3, -3 * x - 3 * y, 3 * x - 2 * y - 3][:units]))
-        assert dict(label.content.values)["level"] == sum(votes) + bias
-        regions.add(votes)
-    assert len(regions) == 2 * units
+def votes_at(x, y):
+    return np.tanh([3 * x - 2 * y + 3, -3 * x - 3 * y, 3 * x - 2 * y - 3])
 
 
-def test_the_drawn_network_stalls_and_then_ends_as_a_vote_with_negative_weights():
+def test_each_region_is_labelled_with_the_sum_of_its_votes():
+    labels = shown("votes", "map.sums/")
+    regions = [tuple(np.sign(votes_at(*label.at)[:2])) for label in labels]
+    assert [dict(label.content.values)["level"] for label in labels] == [sum(votes) - 1 for votes in regions]
+    assert len(set(regions)) == 4
+
+
+def test_one_point_is_followed_through_the_network():
+    votes = votes_at(*shown("follow", "map.probe/")[0].at)
+    assert numbers("follow", "followed/") == approx([*votes, votes.sum(), 1 / (1 + np.exp(-votes.sum()))])
+
+
+def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     run = trained(MOONS, 3, 4)
-    assert scores(run.points[-1], line("bend")) == approx(0, abs=0.15)
-    assert bend(line("descend")) < 0.1
+    for beat, step in (("flat", 100), ("bend", 300), ("ball", 300)):
+        assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
+    assert bend(line("flat")) < 0.1
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
-    votes = np.array(numbers("signs", "diagram.votes/vote"))
-    assert votes == approx(run.points[-1, -3:])
-    # No unit can outvote the other two, and the bias cannot overturn a majority.
-    assert np.abs(votes).sum() - 2 * np.abs(votes).max() > abs(run.points[-1, -4])
-    assert len(shown("signs", "diagram.against/frame")) == np.sum(votes < 0) > 0
+    [learnt] = shown("found", "learnt/")
+    votes = np.array(re.findall(r"([\d.]+) h", learnt.content.text), float)
+    assert np.sort(votes) == approx(np.sort(np.abs(run.points[-1, -3:])), abs=0.05)
+    assert votes.min() > 0.9 * votes.max()
+    ours, x = line("found", "map.ours/ours"), np.linspace(-1.3, 1.3, 20)
+    heights = [np.interp(x, *points[points[:, 0].argsort()].T) for points in (ours, line("found"))]
+    assert heights[0] == approx(heights[1], abs=0.2)
 
 
-def test_the_shadow_starts_at_the_runs_projection():
-    points = trained(MOONS, 3, 4).points
-    directions = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).Vh[:2]
-    start = beat_ends("network")["landscape"].shapes["land.start/start"].at
-    assert np.abs(start) == approx(np.abs(directions @ (points[0] - points[-1])))
+def slice_at(step, pairs):
+    """The loss with other weights for the run's first unit, which is drawn as the middle one."""
+    parameters, losses = trained(MOONS, 3, 4).points[step], []
+    bias = parameters[0] - parameters[3:5] / MOONS.x.std(axis=0) @ MOONS.x.mean(axis=0)
+    for pair in pairs:
+        moved = parameters.copy()
+        moved[0], moved[3:5] = bias + pair @ MOONS.x.mean(axis=0), pair * MOONS.x.std(axis=0)
+        losses.append(np.log1p(np.exp((1 - 2 * MOONS.y) * scores(moved, MOONS.x))).mean())
+    return np.array(losses)
 
 
-def test_the_small_maps_count_each_starts_mistakes():
-    few, more = ([missed(MOONS, units, seed) for seed in range(6)] for units in (3, 5))
-    assert numbers("starts", "few.boundaries/wrong") == few
-    assert numbers("spare", "more.boundaries/wrong") == more == [0] * 6
-    assert beat_ends("network")["starts"].values["stuck"] == sum(count > 10 for count in few)
+@pytest.mark.parametrize(("beat", "step"), [("slice", 300), ("flat", 100), ("ball", 300)])
+def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat, step):
+    [ball], [loss] = shown(beat, "land.ball/"), numbers(beat, "legend.loss/")
+    assert slice_at(step, np.array([ball.at])) == approx([loss])
+    assert beat == "slice" or loss == approx(trained(MOONS, 3, 4).losses[step])
+    levels = numbers(beat, "legend.scale/level")
+    for contour in shown(beat, "land.contours/contour"):
+        points = contour.points[np.isfinite(contour.points[:, 0])][::4]
+        assert any(slice_at(step, points) == approx(level, rel=0.05) for level in levels)
 
 
-def test_the_slower_starts_finish_with_more_steps():
-    for seed in range(6):
-        assert np.array_equal(scores(trained(MOONS, 3, seed, steps=600).points[-1], MOONS.x) > 0, MOONS.y)
+def test_the_slice_is_nearly_flat_in_the_stall_and_a_valley_afterwards():
+    grid = np.mgrid[-6:2:9j, -6:3:10j].reshape(2, -1).T
+    assert np.ptp(slice_at(100, grid)) < 0.1 < 1 < np.ptp(slice_at(300, grid))
+
+
+def steps_to_finish(moons, seed, lr):
+    points = trained(moons, 3, seed, lr, steps=600).points[::20]
+    return 20 * [*(np.sum((scores(p, moons.x, moons) > 0) != moons.y) <= 1 for p in points), True].index(True)
+
+
+def test_the_start_is_typical_and_the_others_finish_too():
+    steps = [steps_to_finish(MOONS, seed, 0.05) for seed in range(12)]
+    assert steps[4] == approx(np.median(steps), abs=20)
+    assert max(steps) <= 600
 
 
 @pytest.mark.parametrize("lr", [0.04, 0.1])
-def test_spare_units_help_on_other_moons_from_other_starts(lr):
-    few, more = (
-        sum(missed(two_moons(120, seed=seed), units, seed, lr) > 1 for seed in range(1, 11))
-        for units in (3, 5)
-    )
-    assert few > more == 0
+def test_most_starts_finish_on_other_moons(lr):
+    """Not all do: three or four of these ten stay at a nearly straight boundary."""
+    assert sum(steps_to_finish(two_moons(120, seed=seed), seed, lr) <= 600 for seed in range(1, 11)) > 5
 
 
 def test_a_run_too_short_to_bend_is_not_told_the_story(lesson):
@@ -142,21 +165,20 @@ def worked_out(formulas, points, **known):
 
 def test_the_formulas_give_the_drawn_lines_and_boundaries(monkeypatch):
     monkeypatch.setitem(FUNCTIONS, "tanh", np.tanh)
-    unit, two, three, written, bare, merged = (
+    unit, two, three, bare, merged = (
         [shape.content.text for shape in shown(beat, f"{layer}/")]
         for beat, layer in (
             ("unit", "formula"),
             ("corner", "two"),
             ("third", "three"),
-            ("formulas", "written"),
             ("tanh", "written"),
             ("tanh", "merged"),
         )
     )
+    written = [shape.was.content.text for shape in shown("tanh", "written/unit")]
     for formulas, beat in (
         (written[:2] + two, "corner"),
         (written[:3] + three, "third"),
-        (written, "formulas"),
     ):
         assert worked_out(formulas, line(beat))["z"] == approx(0, abs=0.02)
     assert worked_out([*written[:2], "z = h_1 + h_2 + 1"], line("corner"))["z"] != approx(0, abs=0.02)
