@@ -1,21 +1,21 @@
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Box
 from gd_core.models import bike_hires
-from gd_scenes.pictures.overfitting import DATA, OverfittingBoard, experiment
+from gd_scenes.pictures.overfitting import DATA, UNITS, WIDE, OverfittingBoard, experiment
 from gd_video import LectureScene
 from gd_video.picture import box_result, steadily
 from gd_video.stories import require
 
-TRAINING, VALIDATION, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=103), bike_hires(1000, seed=999)
-PENALTIES = 0, 0.3, 3, 30
+TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
+PENALTIES = 0.03, 0.3, 3, 30
 
 
 class Overfitting(LectureScene):
-    """Training and validation loss part as a model chases noise: early stopping, and an L2 penalty."""
+    """The closest fit copies noise: validation loss, early stopping, and an L2 penalty."""
 
     def construct(self) -> None:
-        trial = experiment(TRAINING, VALIDATION, FRESH, PENALTIES, lr=0.01, steps=1000, seed=0)
-        require(self, trial.overfits and trial.remedies_work, trial.run, predictors=(trial.loss.predictor,))
+        trial = experiment(TRAINING, HELD, FRESH, PENALTIES, lr=0.01, steps=2500, seed=0)
+        require(self, trial.overfits and trial.cures_work, trial.run, predictors=(trial.loss.predictor,))
         board = OverfittingBoard(trial)
         self.add(board)
         self.title("overfitting.title")
@@ -26,88 +26,87 @@ class Overfitting(LectureScene):
         self.judge(board)
 
     def find_the_fault(self, board: OverfittingBoard) -> None:
-        trial = board.trial
-        with self.beat("overfitting.question", days=len(TRAINING), size=trial.loss.dimension):
+        with self.beat("overfitting.question", days=len(TRAINING), units=UNITS):
             self.cue()
-            self.play(board.to(2.6, drawn=1.0), board.fade_in("key.fit", "layers"))
-        with self.beat("overfitting.fit", loss=trial.training[-1]):
-            self.play(board.to(1.0, data_box=DATA), board.fade_in("settings"))
-            self.play(board.fade_in("chart", "steps", "losses.training"))
-            self.play(board.train(trial.run.steps, 5.0, speeding=3))
-        with self.beat("overfitting.held", days=len(VALIDATION), loss=trial.validation[-1]):
-            self.play(board.fade_in("data.held", "key.held", seconds=1.0))
+            self.play(board.draw_the_network(2.4))
+            self.play(board.to(1.8, drawn=1.0), board.fade_in("key.fit"))
+        with self.beat("overfitting.fit"):
+            self.play(board.fade_out("network"))
+            self.play(board.to(1.0, data_box=WIDE), board.fade_in("losses.training", "steps"))
+            self.play(board.train(board.trial.run.steps, 5.6, speeding=2))
+        with self.beat("overfitting.held", days=len(HELD)):
+            self.play(board.fade_out("steps"), board.fade_in("data.held", "key.held", seconds=1.0))
             self.cue()
-            self.play(board.to(2.4, measured=1.0))
-            self.play(board.fade_in("losses.validation", "chart.latest"))
+            self.play(board.to(2.6, measured=1.0))
+            self.cue()
+            self.play(board.fade_in("losses.validation"))
         with self.beat("overfitting.noise"):
-            self.play(board.fade_out("data.errors"), board.fade_in("data.held", "data.fit", opacity=0.2))
-            self.play(board.draw_the_trend(1.6), board.fade_in("key.trend"))
-            self.play(board.draw_the_noise(1.4))
+            self.play(board.fade_out("data.errors", "data.held", "data.fit", "key.held", "key.fit", "losses"))
             self.cue()
-            self.play(board.fade_in("data.fit"), board.shade_the_wiggles(2.0))
+            self.play(board.draw_the_trend(1.8), board.fade_in("key.trend"))
+            self.cue()
+            self.play(board.draw_the_noise(2.0))
+        with self.beat("overfitting.copied"):
+            board.turn(drawn=0.0)
+            self.play(board.fade_in("data.fit", "key.fit"))
+            self.play(board.to(4.0, drawn=1.0), board.shade_the_wiggles(4.0))
 
     def stop_early(self, board: OverfittingBoard) -> None:
         trial = board.trial
         with self.beat("overfitting.both"):
-            self.play(board.fade_out("data.noise", "data.wiggles", "layers", "settings"))
-            self.play(board.to(1.0, step=0.0), board.fade_in("data.held"))
-            self.play(board.fade_in("chart.validation"))
-            self.play(board.train(trial.best, 4.0, speeding=2))
+            self.play(board.fade_out("data.noise", "data.wiggles"))
+            self.play(board.to(1.0, step=0.0, data_box=DATA), board.fade_in("data.held", "key.held"))
+            self.play(board.fade_in("chart", "losses", "steps"))
+            self.cue()
+            self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
-            self.play(board.train(trial.run.steps, 4.4, speeding=2))
+            self.play(board.train(trial.run.steps, 5.0))
             self.cue()
             self.play(board.fade_in("chart.term", seconds=0.8))
         with self.beat("overfitting.early"):
             board.turn(kept=float(trial.run.steps))
-            self.play(board.fade_out("data.trend", "key.trend"))
-            self.play(board.fade_in("data.overfit", "key.overfit"))
-            self.play(board.to(3.2, step=float(trial.best)))
+            self.cue()
+            self.play(board.to(3.6, step=board.steps_to(trial.best)))
             self.play(board.fade_in("chart.stop"))
 
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
-        with self.beat("overfitting.weights", after=trial.squares(trial.run)[-1]):
-            self.play(board.fade_out("chart", "losses", "data.overfit", "key.overfit"))
-            self.play(board.fade_in("weights"))
-            self.play(board.train(trial.run.steps, 4.0, speeding=2))
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("weights", "steps"))
-            self.play(board.fade_in("unit"))
-            self.play(board.to(3.2, weight=6.0))
+            self.play(board.fade_out("chart", "losses", "data.held", "key.held", "data.trend", "key.trend"))
+            self.play(board.fade_in("units", "largest"))
+            self.cue()
+            self.play(board.train(trial.run.steps, 5.0))
+            self.play(board.fade_in("data.turn", "units.turn"))
         with self.beat("overfitting.penalty"):
-            self.play(board.fade_in("penalty", seconds=0.8))
+            self.play(board.fade_out("data.turn", "units", "largest", "steps"))
+            self.play(board.fade_in("weights", "penalty"), board.to(1.6, raised=1.0))
             self.cue()
-            self.play(board.fade_in("pull"))
-            self.play(board.to(3.0, weight=2.0))
             self.cue()
-            self.play(board.fade_in("regularisation"))
+            self.play(board.fade_in("pull"), board.to(2.2, pulled=1.0))
         with self.beat("overfitting.again"):
-            self.play(board.fade_out("unit", "pull", "regularisation", "key.fit"))
-            self.play(board.fade_in("data.overfit", "key.overfit"), board.to(0.8, step=0.0))
-            board.turn(setting=float(trial.chosen))
-            self.play(board.fade_in("weights", "steps", "key.penalised"))
-            self.play(board.train(trial.run.steps, 4.4, speeding=3))
+            self.play(board.fade_out("weights.pulls", "pull"), board.fade_in("strength"))
+            self.play(board.train_with_the_penalty(5.6))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("weights", "steps", "penalty", "data.overfit", "key.overfit"))
-            self.play(board.fade_in("sweep", "losses", "data.trend", "key.trend"))
-            self.play(board.to(2.0, setting=steadily(trial.chosen, 1)))
+            self.play(board.fade_out("weights", "penalty", "strength"))
+            self.play(board.fade_in("sweep", "losses", "data.held", "key.held", "data.trend", "key.trend"))
             self.cue()
-            self.play(board.to(3.0, setting=steadily(1, last), highest=steadily(1, last)))
-        with self.beat("overfitting.choose", penalty=PENALTIES[trial.chosen]):
-            self.play(board.to(2.0, setting=steadily(last, trial.chosen)))
+            self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
+            self.cue()
+            self.play(board.to(3.4, setting=steadily(0, last), highest=steadily(0, last)))
+        with self.beat("overfitting.choose"):
+            self.cue()
+            self.play(board.to(2.4, setting=steadily(last, trial.chosen)))
             self.play(board.fade_in("sweep.chosen"))
 
     def judge(self, board: OverfittingBoard) -> None:
         with self.beat("overfitting.fresh", days=len(FRESH)):
-            self.play(board.fade_out("data.held", "key.held"))
-            self.play(board.fade_in("data.fresh", "key.fresh", seconds=0.8))
+            self.play(board.fade_out("data", "key", "across", "sweep", "losses"))
+            self.play(board.fade_in("models"))
+            self.play(board.to(1.6, tested=1.0))
+            self.play(board.compare("fresh", 2.0))
             self.cue()
-            self.play(board.fade_out("sweep", "losses"))
-            self.play(board.fade_in("data.overfit", "data.early"), board.compare("fresh", 2.6))
-        with self.beat("overfitting.compare"):
-            self.play(board.compare("training", 2.6))
+            self.play(board.fade_in("bars.floor"))
         with self.beat("overfitting.moral"):
-            self.play(board.fade_out("data.overfit", "data.early"), board.to(0.6, step=0.0))
-            self.play(board.to(2.6, step=lambda progress: board.trial.run.steps * progress**3))
-            self.play(board.fade_in("data.overfit", "data.early"))
+            self.play(board.compare("training", 2.4))
+            self.cue()
             self.play(box_result(board, "moral", Phrase("overfitting.result"), Box(1040, 50, 1840, 150)))

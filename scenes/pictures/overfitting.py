@@ -1,16 +1,15 @@
 """A network's curve over a few noisy days, beside its two losses, its weights, and a sweep of the penalty."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gd_core import Trace, descend
 from gd_core.frames import Style, sample_dots
-from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, ease
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, joined, point
 from gd_core.models import ModelLoss, Samples, hire_trend, model_loss
 from gd_video import Board
@@ -21,45 +20,38 @@ from gd_video.picture import (
     Move,
     Reading,
     UprightAxis,
-    extent,
     grow,
     reading,
+    side_by_side,
     step_count,
     take_steps,
 )
 
-DATA, SIDE, WIDE = Box(150, 220, 1000, 840), Box(1160, 320, 1830, 840), Box(150, 220, 1830, 840)
+DATA, SIDE, WIDE = Box(150, 220, 1050, 840), Box(1190, 280, 1830, 840), Box(150, 220, 1830, 840)
 AXIS_NAME = 930
-TEMPERATURES = np.linspace(0, 35, 281)
-HIDDEN = 8, 8
+TEMPERATURES, HIRES = np.linspace(0, 35, 281), Window(0, 35, 4, 86)
+UNITS = 20
 TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
-FRESH, EARLY = "run4", "run1"
-#: Charts against the step have a log scale, which starts here.
-FIRST_STEP = 3
+FRESH, UNIT = "run4", "run5"
+#: The steps for which training goes on, once it has a penalty.
+MORE_STEPS = 1500
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One network, trained with each of several penalties. The first is 0."""
+    """One network, trained with no penalty, and then on from there with each of several."""
 
     loss: ModelLoss
     held: Samples
     fresh: Samples
+    run: Trace
     penalties: Sequence[float]
     penalised: Sequence[Trace]
-
-    @property
-    def run(self) -> Trace:
-        return self.penalised[0]
 
     @property
     def floor(self) -> float:
         """The true trend's loss on the fresh days, which is all noise."""
         return float(np.mean((hire_trend(self.fresh.x[:, 0]) - self.fresh.y) ** 2))
-
-    @property
-    def training(self) -> Array:
-        return self.run.losses
 
     @cached_property
     def validation(self) -> Array:
@@ -78,31 +70,27 @@ class Trial:
     def chosen(self) -> int:
         return int(self.swept(self.held).argmin())
 
-    def compared(self, days: Samples) -> Array:
-        """The loss on these days with no remedy, with early stopping, and with the chosen penalty."""
-        points = *self.run.points[[-1, self.best]], self.penalised[self.chosen].points[-1]
-        return self.loss.losses_on(days, points)
+    @property
+    def models(self) -> list[Array]:
+        """The parameters with no cure, with early stopping, and with the chosen penalty."""
+        return [*self.run.points[[-1, self.best]], self.penalised[self.chosen].points[-1]]
 
-    def squares(self, run: Trace) -> Array:
-        """The sum of the weights' squares, at each step."""
-        return np.asarray(run.points**2 @ self.loss.network.weight_mask())
+    def weights(self, parameters: Array) -> Array:
+        """Those into the hidden units, and then those out of them."""
+        return np.asarray(parameters[self.loss.network.weight_mask() > 0])
 
     def curve(self, parameters: Array) -> Array:
-        return self.loss.predict(parameters, TEMPERATURES[:, None])
+        return np.column_stack([TEMPERATURES, self.loss.predict(parameters, TEMPERATURES[:, None])])
 
     @property
     def overfits(self) -> bool:
-        early, late = self.squares(self.run)[[self.best, -1]]
-        parts = self.validation[-1] > 1.2 * self.validation[self.best]
-        fits = self.training[-1] < min(self.floor / 3, self.training[self.best])
-        return bool(parts and fits and self.best > FIRST_STEP and late > 1.5 * early)
+        parts = self.validation[-1] > 1.4 * self.validation[self.best]
+        return bool(parts and self.run.losses[-1] < self.floor / 30 and self.best > 10)
 
     @property
-    def remedies_work(self) -> bool:
-        is_worst = self.compared(self.fresh).argmax() == self.compared(self.loss.training).argmin() == 0
-        is_flat = np.ptp(self.curve(self.penalised[-1].points[-1])) < 0.8 * np.ptp(hire_trend(TEMPERATURES))
-        is_close = self.compared(self.fresh)[1:].max() < 1.2 * self.floor
-        return bool(is_worst and is_flat and is_close and 1 < self.chosen < len(self.penalties) - 1)
+    def cures_work(self) -> bool:
+        closest, *cured = self.loss.losses_on(self.fresh, self.models)
+        return bool(max(cured) < 1.3 * self.floor < closest and 0 < self.chosen < len(self.penalties) - 1)
 
 
 @cache
@@ -115,289 +103,377 @@ def experiment(
     steps: int,
     seed: int,
 ) -> Trial:
-    losses = [model_loss(training, held, hidden=HIDDEN, l2=penalty) for penalty in penalties]
-    runs = [descend(loss, loss.network.start(seed), lr, steps, optimizer="adam") for loss in losses]
-    return Trial(losses[0], held, fresh, penalties, runs)
+    plain, *others = (model_loss(training, held, hidden=(UNITS,), l2=penalty) for penalty in (0, *penalties))
+    run = descend(plain, plain.network.start(seed), lr, steps, optimizer="adam")
+    onward = [descend(loss, run.points[-1], lr, MORE_STEPS, optimizer="adam") for loss in others]
+    return Trial(plain, held, fresh, run, penalties, onward)
 
 
 class OverfittingBoard(Board):
-    """The dial `setting` counts through the penalties. The chart keeps `kept` steps."""
+    """`more` counts the steps with a penalty, and `setting` the penalties. The chart keeps `kept` steps."""
 
     def __init__(self, trial: Trial) -> None:
         super().__init__()
         self.trial, self.runs = trial, (trial.run,)
-        self.add_dials(step=0.0, kept=0.0, drawn=0.0, measured=0.0, setting=0.0, highest=0.0, weight=1.0)
-        self.derive("reached", lambda d: int(d.step))
+        growing = "step more kept drawn measured raised pulled highest tested"
+        chosen = float(trial.chosen)
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), setting=chosen, lowest=chosen)
+        self.derive("reached", lambda d: round(d.step))
         self.derive("parameters", self._parameters)
         self._put_data()
         self._put_key()
         self._put_chart()
+        self._put_units()
         self._put_weights()
-        self._put_penalty()
         self._put_sweep()
+        self._put_models()
 
     @property
     def view(self) -> Viewport:
         return self.read("data").view
 
-    def train(self, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, speeding=speeding, box=SIDE._replace(top=AXIS_NAME + 20))
+    def steps_to(self, last: int) -> Callable[[float], float]:
+        """Steps that pass evenly on the chart's log scale."""
+        first = self.dials["step"]
+        return lambda share: float(round((first + 1) ** (1 - share) * (last + 1) ** share - 1))
+
+    def train(self, last: int, seconds: float, speeding: float = 1.4) -> Move:
+        return take_steps(self, last, seconds, speeding=speeding, box=DATA._replace(right=740))
+
+    def train_with_the_penalty(self, seconds: float) -> Move:
+        return take_steps(self, MORE_STEPS, seconds, "more", 2.5, DATA._replace(right=740))
+
+    def draw_the_network(self, seconds: float) -> Move:
+        ends = (1240, 550), (1780, 550)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for y in np.linspace(270, 830, UNITS).tolist():
+                for leg, (start, end) in enumerate(((ends[0], (1510, y)), ((1510, y), ends[1]))):
+                    if done := ramp(2 * share - leg, 0, 1):
+                        yield Line("link", (start, between(start, end, done)), 2, faint=True, colour="muted")
+                yield Dot("unit", (1510, y), 24, colour=UNIT, opacity=ramp(share, 0.3, 0.5))
+            for name, at in zip(("x", "hat(y)"), ends, strict=True):
+                yield Dot("node", at, 84, hollow=True, opacity=ramp(share, 0, 0.2))
+                yield Text(name, Maths(name), at, 46, 0.5, True, (0, -4), opacity=ramp(share, 0, 0.2))
+            words = Phrase("overfitting.units", units=UNITS)
+            yield Text("name", words, (1510, 230), 42, 0.5, colour=UNIT, opacity=ramp(share, 0.3, 0.5))
+
+        return grow(self, "network", draw, seconds)
 
     def draw_the_trend(self, seconds: float) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             points = np.column_stack([share * TEMPERATURES, hire_trend(share * TEMPERATURES)])
-            yield Line("trend", points, 4, dashed=True)
+            yield Line("trend", points, 5, dashed=True)
 
-        return grow(self, "data.trend", draw, seconds)
+        return grow(self, "data.trend", draw, seconds, BACK + 2)
 
     def draw_the_noise(self, seconds: float) -> Move:
         days = self.trial.loss.training
-        trend = hire_trend(days.x[:, 0])
-        worst = int((days.y - trend).argmax())
+        x, trend = days.x[:, 0], hire_trend(days.x[:, 0])
+        worst = int((days.y - trend).argmin())
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("noise", _sticks(days.x[:, 0], trend, days.y, share), 5, colour="muted")
-            at, words = (days.x[worst, 0], days.y[worst]), Phrase("overfitting.noise_label")
-            yield Text("name", words, at, 38, offset=(14, -14), colour="muted", opacity=share)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            yield Line("noise", _sticks(x, trend, days.y, share), 9, colour="muted")
+            at, words = (
+                (x[worst], 0.4 * trend[worst] + 0.6 * days.y[worst]),
+                Phrase("overfitting.noise_label"),
+            )
+            yield Text(
+                "name",
+                words,
+                at,
+                42,
+                1,
+                True,
+                (-18, 0),
+                colour="muted",
+                opacity=share * (1 - d["fade:data.fit"]),
+            )
 
         return grow(self, "data.noise", draw, seconds)
 
     def shade_the_wiggles(self, seconds: float) -> Move:
-        sides = hire_trend(TEMPERATURES), self.trial.curve(self.trial.run.points[-1])
+        curve = self.trial.curve(self.trial.run.points[-1])
+        trend = np.column_stack([TEMPERATURES, hire_trend(TEMPERATURES)])
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            there, back = (np.column_stack([TEMPERATURES, y])[: 1 + int(280 * share)] for y in sides)
+            there, back = (side[: 1 + int(280 * share)] for side in (trend, curve))
             yield Area("wiggles", np.vstack([there, back[::-1], there[:1]]), colour="ball", opacity=0.25)
 
         return grow(self, "data.wiggles", draw, seconds, BACK + 1)
 
     def compare(self, name: str, seconds: float) -> Move:
-        """Grow a bar for each of the three models: its loss on fresh days, or above that on its own."""
+        """Grow a bar under each of the three models: its loss on fresh days, or on its own."""
         trial, is_fresh = self.trial, name == "fresh"
-        losses = trial.compared(trial.fresh if is_fresh else trial.loss.training).tolist()
-        colour, left = FRESH if is_fresh else TRAINED.colour, SIDE.left + 170
-        scale = 400 / float(trial.compared(trial.fresh).max())
+        losses = trial.loss.losses_on(trial.fresh if is_fresh else trial.loss.training, trial.models).tolist()
+        colour, y, key = (FRESH, 700, "on_fresh") if is_fresh else (TRAINED.colour, 876, "training_label")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for row, (key, loss) in enumerate(zip(("none", "early", "penalty"), losses, strict=True)):
-                top, end = 320 + 200 * row, left + share * scale * loss
-                y, say = (
-                    top + (52 if is_fresh else 104),
-                    partial(Text, middle=True, opacity=ease(share, 0, 0.3)),
-                )
-                if is_fresh:
-                    curve, mark = (
-                        ("muted", EARLY, "ball")[row],
-                        ((SIDE.left - 90, top), (SIDE.left - 54, top)),
-                    )
-                    yield Line("mark", mark, 6, colour=curve, opacity=ease(share, 0, 0.3))
-                    yield say(key, Phrase(f"overfitting.with_{key}"), (SIDE.left - 40, top), 40, colour=curve)
-                yield Area("bar", Box(left, y - 19, end, y + 19).outline(), colour=colour)
-                yield say(f"on{row}", Phrase(f"overfitting.on_{name}"), (left - 16, y), 34, 1, colour=colour)
-                yield say(f"loss{row}", Numeral(loss, decimals=1), (end + 18, y), 38, colour=colour)
-            if is_fresh:
-                yield Text("name", Phrase("overfitting.error"), (SIDE.left - 90, 215), 34, colour="muted")
-                x, words = left + scale * trial.floor, Phrase("overfitting.floor_label", floor=trial.floor)
-                marks = joined(np.array([(x, y - 34), (x, y + 19)]) for y in (372, 572, 772))
-                yield Line("floor", marks, 5, opacity=share)
-                yield Text("floor_name", words, (x - 10, 322), 34, opacity=share)
+            for index, loss in enumerate(losses):
+                left, words = _panel(index).left, Phrase(f"overfitting.{key}")
+                bar = Box(left, y, left + max(share * self._bar(loss), 3), y + 44)
+                yield Area("bar", bar.outline(), colour=colour)
+                for text in reading(
+                    f"loss{index}", words, Numeral(loss, decimals=0), (left, y - 16), 0, colour
+                ):
+                    yield replace(text, opacity=ease(share, 0, 0.4))
 
         return grow(self, f"bars.{name}", draw, seconds)
 
+    def _bar(self, loss: float) -> float:
+        return 220 * loss / self.trial.floor
+
     def _parameters(self, d: Reading) -> tuple[float, ...]:
-        return tuple(self.trial.penalised[round(d.setting)].points[d.reached].tolist())
+        run, step = (self.trial.penalised[round(d.setting)], d.more) if d.more else (self.trial.run, d.step)
+        return tuple(run.points[round(step)].tolist())
 
     def _put_data(self) -> None:
         trial, days, held = self.trial, self.trial.loss.training, self.trial.held
 
         def fit(d: Reading) -> Iterator[Shape]:
-            heights = trial.curve(np.array(d.parameters))
+            points = trial.curve(np.array(d.parameters))
             if share := d.setting % 1:  # it glides from one penalty's curve to the next
                 old, new = (trial.curve(run.points[-1]) for run in trial.penalised[int(d.setting) :][:2])
-                heights = old + ease(share) * (new - old)
-            if drawn := round(len(heights) * d.drawn):
-                yield Line("curve", np.column_stack([TEMPERATURES, heights])[:drawn], 7, colour="ball")
+                points = old + ease(share) * (new - old)
+            if drawn := round(len(points) * d.drawn):
+                yield Line("curve", points[:drawn], 7, colour="ball")
 
         def errors(d: Reading) -> Iterator[Shape]:
-            predicted = trial.loss.predict(trial.run.points[-1], held.x)
-            sticks = _sticks(held.x[:, 0], held.y, predicted, d.measured)
+            sticks = _sticks(
+                held.x[:, 0], held.y, trial.loss.predict(trial.run.points[-1], held.x), d.measured
+            )
             yield Line("errors", sticks, 5, colour=HELD.colour, opacity=float(d.measured > 0))
 
         def across(d: Reading) -> Iterator[Shape]:
             yield Text("across", Phrase("overfitting.x_axis"), (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
-        self.add_plot("data", WIDE, Window(0, 35, 9, 79), Axes("axes", up=Phrase("overfitting.y_axis")))
-        self.put("data.fresh", Dots("rows", _rows(trial.fresh), 7, colour=FRESH, opacity=0.3), hidden=True)
-        for name, step, colour in (("overfit", -1, "muted"), ("early", trial.best, EARLY)):
-            points = np.column_stack([TEMPERATURES, trial.curve(trial.run.points[step])])
-            self.put(f"data.{name}", Line(name, points, 4, colour=colour), hidden=True)
+        self.add_plot("data", DATA, HIRES, Axes("axes", up=Phrase("overfitting.y_axis"), grid=False))
         self.put("data.errors", errors)
         self.put("data.fit", fit, depth=STEP)
-        self.put("data.rows", Dots("rows", _rows(days), 20), depth=BALL)
+        self.put("data.rows", Dots("rows", _rows(days), 22), depth=BALL)
         self.put("data.held", sample_dots(_rows(held), HELD, hollow=True), depth=BALL, hidden=True)
         self.put("across", across)
-        for name, words, y in (
-            ("layers", Phrase("overfitting.layers", layers=len(HIDDEN), units=HIDDEN[0]), 90),
-            ("settings", Phrase("overfitting.settings", lr=trial.run.lr), 140),
-        ):
-            self.put(name, Text(name, words, (SIDE.left - 60, y), 38, colour="muted"), hidden=True)
 
     def _put_key(self) -> None:
-        x, y = DATA.left + 40, DATA.top + 30 + 46 * np.arange(4.0)
-        lines = [((x - 18, level), (x + 18, level)) for level in y.tolist()]
-        entries: list[tuple[str, int, list[Shape]]] = [
-            ("training", 0, [Dot("mark", (x, y[0]), 20)]),
-            ("fit", 1, [Line("mark", lines[1], 7, colour="ball")]),
-            ("penalised", 1, [Line("mark", lines[1], 7, colour="ball")]),
-            ("held", 2, [*sample_dots(np.array([(x, y[2])]), HELD, hollow=True)]),
-            ("fresh", 2, [Dot("mark", (x, y[2]), 9, colour=FRESH)]),
-            ("trend", 3, [Line("mark", lines[3], 4, dashed=True)]),
-            ("overfit", 3, [Line("mark", lines[3], 4, colour="muted")]),
-        ]
+        x, top, names = DATA.left + 40, DATA.top + 30, ("training", "fit", "held", "trend")
+
+        def level(row: int, d: Reading) -> float:
+            """The entries close up when one is hidden."""
+            return float(top + 44 * sum(d[f"fade:key.{name}"] for name in names[:row]))
+
+        def entry(row: int, d: Reading) -> Iterator[Shape]:
+            y = level(row, d)
+            ends = (x - 18, y), (x + 18, y)
+            marks: list[list[Shape]] = [
+                [Dot("mark", (x, y), 22)],
+                [Line("mark", ends, 7, colour="ball")],
+                [*sample_dots(np.array([(x, y)]), HELD, hollow=True)],
+                [Line("mark", ends, 5, dashed=True)],
+            ]
+            yield from marks[row]
+            words, shown = Phrase(f"overfitting.{names[row]}_key"), ramp(d[f"fade:key.{names[row]}"], 0.7, 1)
+            yield Text(
+                "name", words, (x + 32, y), 36, middle=True, colour=marks[row][0].colour, opacity=shown
+            )
 
         def frame(d: Reading) -> Iterator[Shape]:
-            """It sets the key's markers apart from the data."""
-            rows = max(row * d[f"fade:key.{name}"] for name, row, _ in entries)
-            outline = Box(x - 30, y[0] - 28, x + 290, y[0] + 28 + 46 * max(rows, 1)).outline()
-            yield from (Area("paper", outline, colour="paper"), Line("frame", outline, 2, colour="muted"))
+            yield Line("frame", Box(x - 30, top - 28, x + 270, level(4, d) - 16).outline(), 2, colour="muted")
 
-        for name, row, marks in entries:
-            words, at = Phrase(f"overfitting.{name}_key"), (x + 32, y[row])
-            text = Text("name", words, at, 36, middle=True, colour=marks[0].colour)
-            self.put(f"key.{name}", (*marks, text), hidden=row > 0)
-        self.put("key.frame", frame, depth=-1)
+        for row, name in enumerate(names):
+            self.put(f"key.{name}", partial(entry, row), hidden=row > 0)
+        self.put("key.frame", frame)
 
     def _put_chart(self) -> None:
         trial = self.trial
-        top, least = 2 * float(trial.validation[-1]), float(_across(trial.best))
+        top, least = 2.2 * float(trial.validation[-1]), float(np.log10(trial.best))
+        window = Window(0, float(np.log10(1.3 * trial.run.steps)), -0.03 * top, top)
 
         def series(losses: Array, style: Style, d: Reading) -> Iterator[Shape]:
-            yield Line("series", _series(losses, max(d.reached, int(d.kept))), 5, colour=style.colour)
-            yield from latest(losses, style, d)
-
-        def latest(losses: Array, style: Style, d: Reading) -> Iterator[Shape]:
-            yield Dot("latest", point(_series(losses, d.reached)[-1]), 22, style.marker, colour=style.colour)
+            points = np.column_stack([np.log10(np.arange(len(losses)).clip(1)), losses])
+            yield Line("series", points[1 : max(d.reached, int(d.kept), 1) + 1], 6, colour=style.colour)
+            yield Dot("latest", point(points[d.reached]), 26, style.marker, colour=style.colour)
 
         def loss(label: Phrase, days: Samples, style: Style, y: float, d: Reading) -> Iterator[Shape]:
-            number = Numeral(float(trial.loss.losses_on(days, [np.array(d.parameters)])[0]), decimals=1)
-            return reading("loss", label, number, (SIDE.left - 60, y), colour=style.colour)
+            number = Numeral(float(trial.loss.losses_on(days, [np.array(d.parameters)])[0]), decimals=0)
+            return reading("loss", label, number, (SIDE.left, y), colour=style.colour)
 
-        window = self._add_chart("chart", top)
-        self.put("chart.training", partial(series, trial.training, TRAINED))
-        self.put("chart.validation", partial(series, trial.validation, HELD), hidden=True)
-        self.put("chart.latest", partial(latest, trial.validation, HELD), hidden=True)
-        band = Area("band", Window(least, window.right, 0, top).outline(), colour=HELD.colour, opacity=0.08)
-        term = Text(
-            "term",
-            Term("overfitting.overfitting_label"),
-            ((least + window.right) / 2, 0.88 * top),
-            44,
-            0.5,
-            fit=280,
-            wrap=True,
+        self.add_plot("chart", SIDE, window, UprightAxis("axes"), hidden=True)
+        ticks = (_tick(power, 10**power, window) for power in range(len(str(trial.run.steps))))
+        self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
+        self.put("chart.training", partial(series, trial.run.losses, TRAINED))
+        self.put("chart.validation", partial(series, trial.validation, HELD))
+        band = Area(
+            "band", Window(least, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
         )
-        self.put("chart.term", (band, term), depth=BACK + 1, hidden=True)
-        early, at = Term("overfitting.early_label"), (least, 0.09 * top)
-        stop = Text("term", early, at, 36, 1, True, (-14, 0), fit=330, wrap=True)
-        self.put("chart.stop", (Line("stop", ((least, 0), (least, top)), 4, True), stop), hidden=True)
-        scale = Text(
-            "scale", Phrase("overfitting.log_steps"), (SIDE.left + 220, AXIS_NAME), 36, colour="muted"
+        name, at = Term("overfitting.overfitting_label"), ((least + window.right) / 2, 0.85 * top)
+        self.put(
+            "chart.term",
+            (band, Text("term", name, at, 42, 0.5, fit=260, wrap=True)),
+            depth=BACK + 1,
+            hidden=True,
+        )
+        stop = Text(
+            "term", Term("overfitting.early_label"), (least, 0.06 * top), 38, 1, True, (-14, 0), 300, True
         )
         self.put(
-            "steps", lambda d: (*step_count(d.reached, (SIDE.left + 40, AXIS_NAME), 0), scale), hidden=True
+            "chart.stop", (Line("stop", ((least, window.bottom), (least, top)), 5, True), stop), hidden=True
         )
-        for name, label, days, style, y in (
-            ("training", Phrase("overfitting.training_label"), trial.loss.training, TRAINED, 220),
-            ("validation", Term("overfitting.validation_label"), trial.held, HELD, 280),
+        self.put("steps", lambda d: step_count(d.reached, (d.data_box.right, DATA.top - 20), 1), hidden=True)
+        for key, label, days, style, y in (
+            ("training", Phrase("overfitting.training_label"), trial.loss.training, TRAINED, 140),
+            ("validation", Term("overfitting.validation_label"), trial.held, HELD, 200),
         ):
-            self.put(f"losses.{name}", partial(loss, label, days, style, y), hidden=True)
+            self.put(f"losses.{key}", partial(loss, label, days, style, y), hidden=True)
 
-    def _add_chart(self, name: str, top: float, up: Phrase | None = None) -> Window:
-        steps = self.trial.run.steps
-        window = Window(float(_across(FIRST_STEP)), float(_across(1.15 * steps)), 0, top)
-        self.add_plot(name, SIDE, window, UprightAxis("axes", up=up), hidden=True)
-        self.put(f"{name}.ticks", (_tick(power, 10**power) for power in range(1, len(str(steps)))))
-        return window
+    def _put_units(self) -> None:
+        loss, window = self.trial.loss, Window(0, 35, -1.1, 1.1)
+        inputs, early = loss.features(TEMPERATURES[::2, None]), self.trial.models[1]
+        sharpest = np.abs(self.trial.weights(self.trial.run.points[-1])[:UNITS]).argmax()
+
+        def curves(parameters: Array) -> Array:
+            (biases, weights), _ = loss.network.layers(parameters)
+            return np.column_stack(
+                [TEMPERATURES[::2], np.tanh(weights[sharpest] @ inputs + biases[sharpest])]
+            )
+
+        def outputs(d: Reading) -> Iterator[Shape]:
+            yield Line("before", curves(early), 5, dashed=True, colour="muted")
+            yield Line("now", curves(np.array(d.parameters)), 7, colour=UNIT)
+
+        def largest(d: Reading) -> Iterator[Shape]:
+            rows = ("before", early, 130, "muted"), ("now", np.array(d.parameters), 190, UNIT)
+            for key, parameters, y, colour in rows:
+                size = Numeral(float(self.trial.weights(parameters)[sharpest]), decimals=1)
+                yield from reading(key, Phrase(f"overfitting.weight_{key}"), size, (SIDE.left, y), 0, colour)
+
+        self.add_plot(
+            "units",
+            SIDE,
+            window,
+            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
+            hidden=True,
+        )
+        x, h = curves(self.trial.run.points[-1]).T
+        turning = x[np.abs(h) < 0.9]
+        for plot, whole in (("data", HIRES), ("units", window)):
+            band = Area(
+                "band", Window(turning[0], turning[-1], whole.bottom, whole.top).outline(), 0.16, colour=UNIT
+            )
+            self.put(f"{plot}.turn", band, depth=BACK - 1, hidden=True)
+        self.put("units.outputs", outputs)
+        self.put("units.name", _axis_name("x_axis", window))
+        self.put("largest", largest, hidden=True)
 
     def _put_weights(self) -> None:
         trial = self.trial
-        free, held_back = trial.squares(trial.run), trial.squares(trial.penalised[trial.chosen])
+        free = trial.weights(trial.run.points[-1])
+        order, window = free.argsort(), Window(-1, len(free), 1.1 * free.min(), 1.1 * free.max())
 
-        def series(d: Reading) -> Iterator[Shape]:
-            runs: list[tuple[Array, int, str, Content]] = [(free, d.reached, "ball", Maths("sum w^2 ="))]
-            if d.setting:
-                before = free, trial.run.steps, "muted", Phrase("overfitting.no_penalty")
-                runs = [before, (held_back, d.reached, "ball", strength)]
-            for row, (sums, step, colour, name) in enumerate(runs):
-                points, at = _series(sums, step), (d.weights.left + 0.1, (0.86 - 0.13 * row) * d.weights.top)
-                yield Line("series", points, 5, colour=colour)
-                yield Dot("latest", point(points[-1]), 22, colour=colour)
-                yield from reading(f"sum{row}", name, Numeral(float(sums[step]), decimals=0), at, 0, colour)
+        def bars(d: Reading) -> Iterator[Shape]:
+            for x, (was, now) in enumerate(
+                zip(free[order], trial.weights(np.array(d.parameters))[order], strict=True)
+            ):
+                for name, height, tint in (
+                    ("was", was, 0.22),
+                    ("now", now, 1 - 0.78 * d.pulled * d["fade:weights.pulls"]),
+                ):
+                    outline = Box(x - 0.4, 0, x + 0.4, d.raised * height).outline()
+                    yield Area(f"{name}{x}", outline, tint, colour=UNIT)
 
-        strength = Phrase("overfitting.strength", penalty=trial.penalties[trial.chosen])
-        self._add_chart("weights", 1.15 * float(free.max()), Phrase("overfitting.squares_axis"))
-        self.put("weights.series", series)
+        def pulls(d: Reading) -> Iterator[Shape]:
+            for x, weight in enumerate(free[order].tolist()):
+                if d.pulled and abs(weight) > 0.2 * np.abs(free).max():  # the rest would be too short to see
+                    yield Arrow("pull", (x, weight), (x, weight * (1 - 0.7 * d.pulled)), 5, colour="slope")
 
-    def _put_penalty(self) -> None:
-        x, left = np.linspace(-2, 2, 161), SIDE.left - 60
-
-        def unit(d: Reading) -> Iterator[Shape]:
-            yield Line("gentle", np.column_stack([x, np.tanh(x)]), 3, colour="muted")
-            yield Text("gentle_name", Maths("w = 1"), (0.9, 0.4), 38, colour="muted")
-            yield Line("curve", np.column_stack([x, np.tanh(d.weight * x)]), 7, colour="run5")
-            yield Text("formula", Maths("h = tanh(w x)"), (-1.9, 0.9), 42, colour="run5")
-            yield Text("name", Maths("w ="), (-1.9, 0.5), 42, colour="run5")
-            yield Text(
-                "weight", Numeral(d.weight, decimals=1), (-1.9, 0.5), 42, offset=(92, 0), colour="run5"
-            )
-
-        box, axes = Box(SIDE.left, 400, SIDE.right - 40, SIDE.bottom), Axes("axes", Maths("x"), grid=False)
-        self.add_plot("unit", box, Window(-2, 2, -1.2, 1.2), axes, hidden=True)
-        self.put("unit.curve", unit)
-        formula = Text("formula", Maths("L + ball((lambda slash 2) sum w^2)"), (left, 175), 52)
-        term = Text("term", Term("overfitting.penalty_label"), (left + 110, 105), 42, colour="ball")
+        axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
+        self.add_plot("weights", SIDE._replace(top=330), window, axes, hidden=True)
+        self.put("weights.bars", bars)
+        self.put("weights.pulls", pulls, depth=STEP)
+        self.put("weights.name", _axis_name("weights", window, count=len(free)))
+        formula = Text(
+            "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 210), 56, 0.5
+        )
+        term = Text("term", Term("overfitting.regularisation_label"), (SIDE.centre[0], 120), 46, 0.5)
         self.put("penalty", (formula, term), hidden=True)
-        words = Text("name", Phrase("overfitting.pull"), (left, 262), 40, colour="slope")
-        slope = Text("slope", Maths("lambda w"), (extent(words).right + 16, 262), 46, colour="slope")
-        self.put("pull", (words, slope), hidden=True)
-        term = Text("term", Term("overfitting.regularisation_label"), (left, 335), 38, fit=740)
-        self.put("regularisation", term, hidden=True)
+        parts = Phrase("overfitting.pull"), Maths("-lambda w")
+        self.put("pull", side_by_side(parts, (SIDE.left + 30, 400), colour="slope", size=42), hidden=True)
+        words = Phrase("overfitting.strength", penalty=trial.penalties[trial.chosen])
+        self.put("strength", Text("strength", words, (SIDE.left + 30, 400), 40), hidden=True)
 
     def _put_sweep(self) -> None:
-        trial, count = self.trial, len(self.trial.penalties)
+        trial, places = self.trial, np.log10(self.trial.penalties)
         both = (trial.swept(trial.loss.training), TRAINED), (trial.swept(trial.held), HELD)
-        top = 1.35 * max(float(losses.max()) for losses, _ in both)
+        top = 1.4 * max(float(losses.max()) for losses, _ in both)
+        window = Window(places[0] - 0.3, places[-1] + 0.3, -0.03 * top, top)
 
         def series(d: Reading) -> Iterator[Shape]:
-            seen = slice(max(round(d.highest), trial.chosen) + 1)
+            seen = slice(round(d.lowest), max(round(d.highest), trial.chosen) + 1)
             for losses, (colour, marker) in both:
-                points = np.column_stack([np.arange(count), losses])
-                yield Line("series", points[seen], 5, colour=colour)
-                yield Dots("runs", points[seen], 14, marker, colour=colour)
-                yield Dot("now", (round(d.setting), losses[round(d.setting)]), 28, marker, colour=colour)
+                points = np.column_stack([places, losses])
+                yield Line("series", points[seen], 6, colour=colour)
+                yield Dots("runs", points[seen], 16, marker, colour=colour)
+                yield Dot("now", point(points[round(d.setting)]), 32, marker, colour=colour)
+            for key, end, shown in (
+                ("weak", 0, d.lowest < 0.5),
+                ("strong", -1, d.highest > len(places) - 1.5),
+            ):
+                at, words = (places[end], both[1][0][end]), Phrase(f"overfitting.too_{key}")
+                yield Text(key, words, at, 40, -end, offset=(-20 - 60 * end, -36), opacity=float(shown))
 
-        self.add_plot("sweep", SIDE, Window(-0.5, count - 0.5, 0, top), UprightAxis("axes"), hidden=True)
-        ticks = (_tick(x, penalty) for x, penalty in enumerate(trial.penalties))
-        name = Text("name", Phrase("overfitting.sweep_axis"), ((count - 1) / 2, 0), 36, 0.5, offset=(0, 90))
-        least = float(both[1][0][trial.chosen])
-        tail, words = (trial.chosen, 0.76 * top), Phrase("overfitting.lowest")
-        label = Text("name", words, tail, 38, 0.5, offset=(0, -18))
-        plain = Text("plain", Phrase("overfitting.plain"), (-0.4, 0.92 * top), 34, colour="muted")
-        self.put("sweep.names", (*ticks, name, plain))
+        self.add_plot("sweep", SIDE, window, UprightAxis("axes"), hidden=True)
+        ticks = (_tick(x, penalty, window) for x, penalty in zip(places, trial.penalties, strict=True))
+        least = places[trial.chosen], float(both[1][0][trial.chosen])
+        tail = least[0], 0.88 * top
+        label = Text("name", Phrase("overfitting.lowest"), tail, 38, 0.55, offset=(0, -18))
+        self.put("sweep.names", (*ticks, _axis_name("sweep_axis", window)))
         self.put("sweep.series", series)
-        self.put("sweep.chosen", (Arrow("lowest", tail, (trial.chosen, least), 4, 26), label), hidden=True)
+        self.put("sweep.chosen", (Arrow("lowest", tail, least, 5, 26), label), hidden=True)
+
+    def _put_models(self) -> None:
+        trial = self.trial
+        views = [Viewport(_panel(index), HIRES) for index in range(3)]
+        fresh = _rows(trial.fresh)[(HIRES.bottom < trial.fresh.y) & (trial.fresh.y < HIRES.top)]
+
+        def days(d: Reading) -> Iterator[Shape]:
+            for view in views:
+                yield Dots(
+                    "days", view.to_page(fresh[: round(d.tested * len(fresh))]), 7, colour=FRESH, opacity=0.35
+                )
+
+        def curves() -> Iterator[Shape]:
+            for index, (key, view) in enumerate(zip(("none", "early", "penalty"), views, strict=True)):
+                box = _panel(index)
+                yield Line("frame", box.outline(), 2, colour="muted")
+                yield Line(key, view.to_page(trial.curve(trial.models[index])), 7, colour="ball")
+                yield Dots("rows", view.to_page(_rows(trial.loss.training)), 16)
+                words = Phrase(f"overfitting.with_{key}")
+                yield Text(f"{key} name", words, (box.centre[0], box.top - 20), 46, 0.5, colour="ball")
+
+        def floor() -> Iterator[Shape]:
+            for index in range(3):
+                x = _panel(index).left + self._bar(trial.floor)
+                yield Line("floor", ((x, 696), (x, 758)), 6)
+                yield Text(
+                    f"name{index}", Phrase("overfitting.floor_label", floor=trial.floor), (x, 794), 36, 0.5
+                )
+
+        self.put("models.days", days)
+        self.put("models.curves", curves(), depth=STEP)
+        self.hide("models")
+        self.put("bars.floor", floor(), depth=BALL, hidden=True)
 
 
-def _across(steps: ArrayLike) -> Array:
-    return np.log10(np.maximum(steps, 1))
+def _panel(index: int) -> Box:
+    return Box(100 + 605 * index, 240, 610 + 605 * index, 620)
 
 
-def _series(values: Array, last: int) -> Array:
-    return np.column_stack([_across(np.arange(last + 1)), values[: last + 1]])
+def _tick(x: float, value: float, window: Window) -> Text:
+    return Text(f"tick{x}", Numeral(value), (x, window.bottom), SMALL, 0.5, offset=(0, 42), colour="muted")
 
 
-def _tick(x: int, value: float) -> Text:
-    return Text(f"tick{x}", Numeral(value), (x, 0), SMALL, 0.5, offset=(0, 42), colour="muted")
+def _axis_name(key: str, window: Window, **values: int) -> Text:
+    at = window.centre[0], window.bottom
+    return Text("name", Phrase(f"overfitting.{key}", **values), at, 36, 0.5, offset=(0, 90))
 
 
 def _rows(days: Samples) -> Array:

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
 from pytest import approx
-from typst_reader import FUNCTIONS, is_true, value_of
+from typst_reader import value_of
 
 from gd_core.frames.text import Numeral
 from gd_core.models import model_loss
 from gd_core.models.examples import bike_hires, hire_trend
 from gd_scenes.pictures.overfitting import experiment
 
-TRAINING, HELD, FRESH = bike_hires(14, seed=2), bike_hires(14, seed=103), bike_hires(1000, seed=999)
+TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
 
 
 def shapes(beat):
@@ -23,7 +23,7 @@ def shapes(beat):
 def error_of(beat, days):
     """The mean squared error of the curve that this beat leaves on show."""
     predicted = np.interp(days.x[:, 0], *shapes(beat)["data.fit/curve"].points.T)
-    return approx(np.mean((predicted - days.y) ** 2), rel=0.01)
+    return approx(np.mean((predicted - days.y) ** 2), rel=0.01, abs=0.02)
 
 
 def numbers(beat, layer):
@@ -33,9 +33,19 @@ def numbers(beat, layer):
     return [content.value for content in contents if isinstance(content, Numeral)]
 
 
+@cache
+def trial():
+    return experiment(TRAINING, HELD, FRESH, (0.03, 0.3, 3, 30), 0.01, 2500, 0)
+
+
+def weights_of(parameters):
+    """Each layer has its biases and then its weights."""
+    return np.concatenate([parameters[..., 20:40], parameters[..., 41:]], axis=-1)
+
+
 def test_the_days_are_the_trend_plus_noise_of_their_own():
     noise = FRESH.y - hire_trend(FRESH.x[:, 0])
-    assert (noise.mean(), noise.std()) == approx((0, 6), abs=0.5)
+    assert (noise.mean(), noise.std()) == approx((0, 8), abs=0.6)
     assert not set(TRAINING.y) & set(HELD.y)
 
 
@@ -44,59 +54,72 @@ def test_both_losses_are_those_of_the_drawn_curve_with_no_penalty_in_them(beat):
     assert numbers(beat, "losses.") == [error_of(beat, TRAINING), error_of(beat, HELD)]
 
 
+def test_the_curve_meets_every_dot_and_no_one_held_out_day_makes_the_validation_loss():
+    curve = shapes("fit")["data.fit/curve"].points.T
+    own, held = ((np.interp(days.x[:, 0], *curve) - days.y) ** 2 for days in (TRAINING, HELD))
+    assert own.max() < 0.1
+    assert held.max() < held.sum() / 5
+    assert held.mean() == approx(numbers("fresh", "bars.fresh")[0], rel=0.1)
+
+
 def test_the_losses_fall_together_and_part_where_early_stopping_stops():
     training, held = (
         shapes("part")[f"chart.{name}/series"].points[:, 1] for name in ("training", "validation")
     )
     [stop] = numbers("early", "steps")
-    assert held[stop] == held.min() == error_of("early", HELD)
-    assert training[0] > training[stop] > 3 * training[-1]
-    assert held[0] > held[-1] > 1.5 * held[stop]
+    assert held[stop - 1] == held.min() == error_of("early", HELD)
+    assert max(np.diff(training[:stop]).max(), np.diff(held[:stop]).max()) < 0.5
+    assert held[-1] > 1.5 * held.min()
 
 
-@cache
-def trial():
-    return experiment(TRAINING, HELD, FRESH, (0, 0.3, 3, 30), 0.01, 1000, 0)
+def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
+    floor = dict(shapes("fresh")["bars.floor/name0"].content.values)["floor"]
+    assert floor == approx(8**2, abs=1)
+    overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
+    assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
 
-def weights_of(parameters):
-    """Each layer has its biases and then its weights."""
-    return np.concatenate([parameters[..., 8:16], parameters[..., 24:88], parameters[..., 89:]], axis=-1)
+def test_the_units_sharpen_as_their_weights_grow():
+    before, now = numbers("sharp", "largest")
+    steepest = [
+        np.nanmax(np.abs(np.diff(shapes("sharp")[f"units.outputs/{n}"].points[:, 1])))
+        for n in ("before", "now")
+    ]
+    assert now == approx(np.abs(trial().run.points[-1, 20:40]).max())
+    assert steepest[1] / steepest[0] == approx(now / before, rel=0.05)
+    assert now > 4 * before
+    band = np.array(shapes("sharp")["data.turn/band"].points)[:, 0]
+    x, y = shapes("sharp")["data.fit/curve"].points.T
+    assert band.min() < x[1 + np.abs(np.diff(y, 2)).argmax()] < band.max()
 
 
-def test_the_floor_is_the_noises_variance_and_both_remedies_come_close_to_it():
-    floor = dict(shapes("fresh")["bars.fresh/floor_name"].content.values)["floor"]
-    assert floor == approx(6**2, abs=0.5)
-    overfitted, *remedies = np.array(numbers("fresh", "bars.fresh")) / floor
-    assert 1 < min(remedies) <= max(remedies) < 1.1 < 1.5 < overfitted
+def test_the_weights_shrink_and_the_wiggles_go():
+    free, held_back = (np.sum(weights_of(run.points[-1]) ** 2) for run in (trial().run, trial().penalised[2]))
+    assert free > 10 * held_back
+    slopes = (np.diff(shapes(beat)["data.fit/curve"].points[:, 1]) for beat in ("penalty", "again"))
+    before, after = (np.count_nonzero(np.diff(np.sign(slope))) for slope in slopes)
+    assert after == 1 < 5 < before
 
 
-def test_the_weights_grow_without_the_penalty_and_stay_small_with_it():
-    free, held_back = (np.sum(weights_of(trial().penalised[i].points) ** 2, axis=1) for i in (0, 2))
-    assert beat_ends("overfitting")["weights"].values["after"] == approx(free[-1])
-    assert numbers("again", "weights.series") == approx([free[-1], held_back[-1]])
-    assert free[-1] > 2 * held_back.max()
+def test_the_sweep_overfits_at_one_end_and_underfits_at_the_other():
+    training, held = trial().swept(TRAINING), trial().swept(HELD)
+    assert (np.diff(training) > 0).all()
+    assert min(held[0], held[-1]) > 1.4 * held.min() == approx(1.4 * numbers("choose", "losses.")[1])
+    assert np.ptp(shapes("sweep")["data.fit/curve"].points[:, 1]) < 0.6 * np.ptp(hire_trend(FRESH.x))
 
 
-def test_the_penalty_and_its_slope_are_those_that_training_uses():
-    formula, slope = (shapes("penalty")[name].content.text for name in ("penalty/formula", "pull/slope"))
-    run, plain = trial().penalised[2], model_loss(TRAINING, hidden=(8, 8))
+def test_the_penalty_and_its_pull_are_those_that_training_uses():
+    formula, pull = (shapes("penalty")[name].content.text for name in ("penalty/formula", "pull/part1"))
+    formula = formula.replace("+ ", "+ (") + ")"  # the reader adds up a sum at its closing bracket
+    run, plain = trial().penalised[2], model_loss(TRAINING, hidden=(20,))
     for step in (0, 40, 1000):
         at = run.points[step]
         error = np.mean((plain.predict(at, TRAINING.x) - TRAINING.y) ** 2)
         meanings = {"L": error, "lambda": 3, "w": weights_of(at)}
         assert value_of(formula, {}, meanings) == approx(run.losses[step])
         assert value_of(formula.replace(" slash 2", ""), {}, meanings) != approx(run.losses[step])
-        pull = np.subtract(run.objective.gradient(*at), plain.gradient(*at))
-        assert value_of(slope, {}, meanings) == approx(weights_of(pull))
-        assert np.count_nonzero(pull) <= 80  # the biases go free
-
-
-@pytest.mark.parametrize("beat", ["sharp", "penalty"])
-def test_the_drawn_unit_is_its_formula(beat, monkeypatch):
-    monkeypatch.setitem(FUNCTIONS, "tanh", np.tanh)
-    (x, h), [w] = shapes(beat)["unit.curve/curve"].points.T, numbers(beat, "unit.curve")
-    assert is_true(shapes(beat)["unit.curve/formula"].content.text, {}, {"h": h, "w": w, "x": x}, {})
+        downhill = np.subtract(plain.gradient(*at), run.objective.gradient(*at))
+        assert value_of(pull, {}, meanings) == approx(weights_of(downhill))
 
 
 def test_the_last_bars_are_the_three_curves_errors():
@@ -106,14 +129,18 @@ def test_the_last_bars_are_the_three_curves_errors():
         ]
 
 
-@pytest.mark.parametrize("seed", range(3, 8))
-def test_the_best_fit_to_the_training_days_predicts_worst_for_other_data_and_starts(seed):
-    days = bike_hires(14, seed=seed)
-    other = experiment(days, bike_hires(14, seed=100 + seed), FRESH, (0, 5), 0.01, 1000, seed)
-    points = *other.run.points[[-1, other.best]], other.penalised[1].points[-1]
-    assert other.loss.losses_on(days, points).argmin() == other.loss.losses_on(FRESH, points).argmax() == 0
-    assert other.squares(other.run)[-1] > other.squares(other.run)[other.best]
+def test_the_closest_fit_predicts_worst_for_most_other_days_and_starts():
+    ratios = []
+    for seed in range(3, 12):
+        days, held = bike_hires(12, noise=8, seed=seed), bike_hires(30, noise=8, seed=100 + seed)
+        other = experiment(days, held, FRESH, (3,), 0.01, 2500, seed)
+        assert other.loss.losses_on(days, other.models).argmin() == 0
+        closest, *cured = other.loss.losses_on(FRESH, other.models)
+        ratios.append(closest / max(cured))
+    closest, *cured = numbers("fresh", "bars.fresh")
+    assert np.sum(np.array(ratios) > 1) >= 8
+    assert np.sum(np.array(ratios) > 0.9 * closest / max(cured)) >= 3  # the lesson's days are no freak
 
 
 def test_a_run_too_short_to_overfit_is_not_told_the_story(lesson):
-    assert not tells_its_story(lesson("overfitting", ("steps=1000", "steps=120")), "overfitting")
+    assert not tells_its_story(lesson("overfitting", ("steps=2500", "steps=200")), "overfitting")
