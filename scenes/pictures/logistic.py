@@ -1,30 +1,25 @@
-"""Students who passed or failed, beside the sigmoid, then each one's loss, and last a decision boundary."""
+"""Students who passed or failed, beside the sigmoid, then each one's loss, and last a race of two losses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gd_core import descend
-from gd_core.frames import CLASS_STYLES, ProbabilityMap, class_dots
-from gd_core.frames.shapes import Area, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease
+from gd_core import descend, objective
+from gd_core.frames import CLASS_STYLES, class_dots
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window
+from gd_core.geometry import Array, Box, Viewport, Window
 from gd_core.models import Samples, model_loss
 from gd_video import Board
 from gd_video.picture import (
     BACK,
     BALL,
-    NOTES,
     STEP,
     Move,
     Reading,
-    class_key,
     grow,
-    mistakes,
-    put_loss_chart,
     reading,
     side_by_side,
     step_count,
@@ -32,14 +27,14 @@ from gd_video.picture import (
 )
 
 LEFT, RIGHT, WIDE = Box(150, 280, 900, 840), Box(1090, 280, 1830, 840), Box(150, 280, 1830, 840)
-MAP, CHART = WIDE._replace(right=1160), WIDE._replace(left=1320)
+SUMMARY = Box(150, 240, 1200, 840)
 FORMULAS, AXIS_NAME = 190, 930
 HOURS = Window(0, 10, -0.19, 1.19)
 FAILED, PASSED = CLASS_STYLES
 #: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
 SURE = float(np.log(49))
 HALVINGS = 5
-SCORE, TWO_FEATURES, PREDICTION = "z = w x + b", "z = w_1 x_1 + w_2 x_2 + b", "hat(y) = sigma(z)"
+SCORE, PREDICTION = "z = w x + b", "hat(y) = sigma(z)"
 
 
 def sigmoid(z: Array | float) -> Array:
@@ -57,40 +52,41 @@ def slope_of(z: float, entropy: float) -> float:
 
 
 class Course:
-    """Two runs, counted as one: on study alone, and then on from there with sleep as well."""
+    """A run on each loss. Both start confidently wrong about the student who is singled out."""
 
-    def __init__(self, students: Samples, lr: float, steps: int) -> None:
-        self.students, self.steps = students, steps
-        study, passed = students.x[:, 0], students.y == 1
-        self._mean, self._deviation = students.x.mean(axis=0), students.x.std(axis=0)
+    def __init__(
+        self, failed: Sequence[float], passed: Sequence[float], singled_out: float, lr: float, steps: int
+    ) -> None:
+        self.x, self.y = np.array([*failed, *passed]), np.repeat([0.0, 1.0], (len(failed), len(passed)))
+        self.hours, self.steps = singled_out, steps
         #: The slope and intercept of the straight line that fits the passes and fails best.
-        self.least_squares = np.polyfit(study, students.y, 1)
-        #: The hours of the student who is singled out. The first run starts confidently wrong about them.
-        self.hours = float(min(study[passed], key=lambda hours: abs(hours - 5.5)))
-        one = model_loss(replace(students, x=students.x[:, :1], x_names=("study",)), standardize=True)
-        self.both = model_loss(students, standardize=True)
-        first = descend(one, (self._mean[0] - self.hours - SURE, self._deviation[0]), lr, steps)
-        self.runs = first, descend(self.both, (*first.points[-1], 0), lr, steps)
-        b, w, _ = self.parameters(steps).tolist()
-        self.threshold = -b / w
+        self.least_squares = np.polyfit(self.x, self.y, 1)
+        self.loss = model_loss(
+            Samples(self.x[:, None], self.y, ("study",), classes=("0", "1")), standardize=True
+        )
+        scaled = (self.x - self.x.mean()) / self.x.std()
 
-    def parameters(self, step: int) -> Array:
-        """The bias, and each weight for an hour: the runs' own are for standardised features."""
-        first, second = (run.points for run in self.runs)
-        b, *scaled = second[step - self.steps] if step > self.steps else (*first[step], 0)
-        weights = np.array(scaled) / self._deviation
-        return np.array([b - weights @ self._mean, *weights])
+        def squared(b: float, w: float) -> float:
+            return float(np.mean((sigmoid(b + w * scaled) - self.y) ** 2))
 
-    def scores(self, step: int, x: Array) -> Array:
-        parameters = self.parameters(step)
-        scores: Array = parameters[0] + x @ parameters[1:]
-        return scores
+        def gradient(b: float, w: float) -> tuple[float, float]:
+            chances = sigmoid(b + w * scaled)
+            slopes = 2 * (chances - self.y) * chances * (1 - chances)
+            return float(slopes.mean()), float(np.mean(slopes * scaled))
 
-    def chances(self, step: int, x: Array) -> Array:
-        return sigmoid(self.scores(step, x))
+        start = self.x.mean() - singled_out - SURE, self.x.std()
+        self.run, self.rival = (
+            descend(f, start, lr, steps) for f in (self.loss, objective(squared, gradient))
+        )
 
-    def mistakes(self, step: int) -> NDArray[np.bool_]:
-        return np.asarray((self.scores(step, self.students.x) > 0) != self.students.y)
+    def line(self, step: int, squared: bool = False) -> tuple[float, float]:
+        """The bias, and the weight for an hour: the runs' own are for standardised hours."""
+        b, w = (self.rival if squared else self.run).points[step]
+        return float(b - w * self.x.mean() / self.x.std()), float(w / self.x.std())
+
+    def chance(self, hours: float) -> float:
+        b, w = self.line(self.steps)
+        return float(sigmoid(w * hours + b))
 
 
 class LogisticBoard(Board):
@@ -98,27 +94,24 @@ class LogisticBoard(Board):
 
     def __init__(self, course: Course) -> None:
         super().__init__()
-        self.course, self.runs = course, course.runs
-        self.study, self.y = course.students.x[:, 0], course.students.y
-        growing = "drawn traced followed squashed logged entropy tangent mirrored placed lifted step"
+        self.course, self.runs = course, (course.run,)
+        self.rows = np.column_stack([course.x, course.y])
+        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step raced"
         w, b = course.least_squares.tolist()
-        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b)
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b, logged=1.0)
         self.derive("reached", lambda d: int(d.step))
-        self.derive("line", lambda d: tuple(course.parameters(d.reached)[:2]) if d.reached else (d.b, d.w))
+        self.derive("line", lambda d: course.line(d.reached) if d.reached else (d.b, d.w))
         self.derive("z", lambda d: d.b + d.w * course.hours)
         self.add_plot("data", WIDE, HOURS)
         self.name_the_heights("chance_axis")
-        self.add_plot("sigmoid", RIGHT, Window(-6, 6, -0.19, 1.19), Axes("axes", up=Maths("sigma(z)")))
+        self.add_plot("sigmoid", WIDE, Window(-6, 6, -0.19, 1.19), Axes("axes", up=Maths("sigma(z)")))
         self.add_plot("cost", RIGHT, Window(-6, 6, -0.1, 1.4), Axes("axes", up=Phrase("logistic.own_loss")))
-        self.add_plot("log", RIGHT, Window(0, 1.04, -0.2, 4.6), Axes("axes", up=Phrase("logistic.own_loss")))
-        sleep = Axes("axes", up=Phrase("logistic.sleep_axis"), grid=False)
-        self.add_plot("map", WIDE, Window(0, 10, 2.5, 11.3), sleep)
         self._put_data()
         self._put_sigmoid()
+        self._put_one_student()
         self._put_losses()
-        self._put_logarithm()
-        self._put_map()
-        self.hide("sigmoid", "cost", "log", "map", "two")
+        self._put_race()
+        self.hide("sigmoid", "cost")
 
     @property
     def view(self) -> Viewport:
@@ -132,76 +125,54 @@ class LogisticBoard(Board):
 
         return grow(self, "data.asked", draw, seconds)
 
-    def look_beyond(self, margin: float) -> Move:
-        """Show this much of the heights above 1 and below 0."""
-        return self.to(1.2, data=Window(0, 10, -margin, 1 + margin))
-
-    def extend(self, hours: float, seconds: float) -> Move:
-        window = self.dials["data"]
-        return self.to(seconds, data=Window(0, hours, window.bottom, window.top))
-
     def name_the_heights(self, key: str) -> None:
         self.put("data.axes", Axes("axes", up=Phrase(f"logistic.{key}")), depth=BACK)
 
-    def show_the_sum(self) -> None:
-        """Give the line an axis of its own, on which it need not be a probability."""
-        self.hide("data.impossible", "data.classes")
+    def show_a_guess(self) -> None:
+        """Give a line an axis of its own, on which it need not be a probability."""
+        self.hide("data.impossible", "data.classes", "data.answer")
         self.name_the_heights("score_axis")
-        self.turn(w=1.0, b=-5.0, data=Window(0, 10, -6, 6), followed=0.2)
-
-    def sum_at(self, hours: float) -> float:
-        return float(self.dials["w"] * hours + self.dials["b"])
+        self.turn(w=1.0, b=-3.0, data=Window(0, 10, -3.5, 7.5))
 
     def give_score(self, z: float, seconds: float) -> Move:
         """Turn the bias until the student who is singled out has this score."""
         return self.to(seconds, b=z - self.dials["w"] * self.course.hours)
 
-    def show_every_score(self, step: int) -> Move:
-        scores = self.course.scores(step, self.course.students.x)
-        reach, top = np.abs(scores).max() + 0.8, loss_of((2 * self.y - 1) * scores).max() + 1.4
-        return self.to(1.0, cost=Window(-reach, reach, -0.07 * top, top))
-
-    def train(self, last: int, seconds: float) -> Move:
-        return take_steps(self, last, seconds, speeding=2.6, box=RIGHT._replace(top=AXIS_NAME + 20))
+    def train(self, dial: str, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, dial, speeding, Box(900, 110, 1500, 840))
 
     def read_off(self, hours: float, chance: float, seconds: float) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            up, across = d.data.bottom + ease(share, 0, 0.45) * (chance - d.data.bottom), ease(share, 0.45)
-            yield Line("path", ((hours, d.data.bottom), (hours, up), ((1 - across) * hours, up)), 3, True)
-            yield Dot("prediction", (hours, up), 26, hollow=True, colour="ball")
-            said = Maths("hat(y) approx {chance:.2f}", chance=chance)
-            yield Text("chance", said, (0.3, chance), 48, offset=(0, 52), opacity=ease(share, 0.8))
-
-        return grow(self, "data.answer", draw, seconds)
-
-    def divide(self, seconds: float) -> Move:
-        """Go across at one half to the curve, and draw the boundary through that point."""
-        x = self.course.threshold
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            reach = 0.7 * ease(share, 0.5, 0.9)
-            yield Line("half", ((0, 0.5), (x * ease(share, 0, 0.5), 0.5)), 3, dashed=True)
-            yield Text("even", Maths("hat(y) = 0.5, quad z = 0"), (0.3, 0.5), 44, offset=(0, -18))
-            if reach:
-                yield Line("boundary", ((x, 0.5 - reach), (x, 0.5 + reach)), 7, colour="ball")
-            yield replace(
-                _boundary_name(Term("logistic.boundary_label"), (x, HOURS.top)), opacity=ease(share, 0.8)
+            up = d.data.bottom + ease(share, 0, 0.7) * (chance - d.data.bottom)
+            yield Line("path", ((hours, d.data.bottom), (hours, up)), 4, True)
+            yield Dot("prediction", (hours, up), 30, hollow=True, colour="ball")
+            said, offset = Maths("hat(y) = {chance:.2f}", chance=chance), (30, -40)
+            yield Text(
+                "chance",
+                said,
+                (hours, chance),
+                52,
+                0.7,
+                offset=offset,
+                colour="ball",
+                opacity=ease(share, 0.7),
             )
 
-        sides = (("fail", x - 0.3, 0.82, 1, FAILED), ("pass", x + 0.3, 0.82, 0, PASSED))
-        labels = (
-            Text(key, Phrase(f"logistic.predict_{key}"), (across, up), 44, align, True, colour=style.colour)
-            for key, across, up, align, style in sides
-        )
-        self.put("data.sides", labels, hidden=True)
-        return grow(self, "data.boundary", draw, seconds)
+        return grow(self, "data.answer", draw, seconds, BALL + 1)
 
-    def sum_up(self, line: int) -> Move:
-        key, formula = [("score", TWO_FEATURES), ("probability", PREDICTION), ("loss", "curve(-ln p)")][line]
-        x, y = CHART.left - 70, 350 + 190 * line
-        name = Text("name", Phrase(f"logistic.step_{key}"), (x, y), 42, colour="muted")
-        text = Text("formula", Maths(formula), (x, y + 70), 52, colour="ball")
-        return self.reveal(f"summary.{key}", (name, text), seconds=0.8)
+    def sum_up(self, seconds: float) -> Move:
+        x, say = SUMMARY.right + 100, partial(Text, size=42, colour="muted")
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            first, second, third = (ramp(3 * share - row, 0, 0.6) for row in range(3))
+            for key, y, shown in (("score", 290, first), ("probability", 480, second), ("loss", 670, third)):
+                yield say(key, Phrase(f"logistic.step_{key}"), (x, y), opacity=shown)
+            for formula, y, shown in ((SCORE, 360, first), (PREDICTION, 550, second)):
+                yield Text(f"formula{y}", Maths(formula), (x, y), 56, colour="ball", opacity=shown)
+            for key, y in (("pass", 740), ("fail", 810)):
+                yield Text(key, Phrase(f"logistic.{key}_loss"), (x, y), 52, colour="curve", opacity=third)
+
+        return grow(self, "summary", draw, seconds)
 
     def _put_data(self) -> None:
         def curve(d: Reading) -> Iterator[Shape]:
@@ -209,83 +180,108 @@ class LogisticBoard(Board):
             heights = (1 - d.squashed) * (w * x + b) + d.squashed * sigmoid(w * x + b)
             yield Line("curve", np.column_stack([x, heights]), 7, colour="ball", opacity=float(d.drawn > 0))
 
-        def places(d: Reading) -> Array:
-            labelled = Viewport(d.data_box, d.data).to_page(np.column_stack([self.study, self.y]))
-            mapped = Viewport(d.map_box, d.map).to_page(self.course.students.x)
-            return np.asarray(labelled * (1 - d.lifted) + mapped * d.lifted)
-
         def impossible(d: Reading) -> Iterator[Shape]:
-            for key, edge, far, x, align in (("above", 1, 1.7, 0.2, 0), ("below", 0, -0.7, 9.8, 1)):
-                yield Area(key, Window(0, d.data.right, edge, far).outline(), colour="muted", opacity=0.12)
-                at, words = (x, 0.3 * edge + 0.7 * far), Phrase("logistic.impossible")
-                yield Text(f"{key} is", words, at, 38, align, True, colour="muted")
+            for key, edge, far in (("above", 1, 1.5), ("below", 0, -0.5)):
+                yield Area(key, Window(0, d.data.right, edge, far).outline(), colour="muted", opacity=0.14)
+                at, words = (5, 0.35 * edge + 0.65 * far), Phrase("logistic.impossible")
+                yield Text(f"{key} is", words, at, 42, 0.5, True, colour="muted")
 
         def parameters(d: Reading) -> Iterator[Shape]:
             b, w = (Numeral(float(value), decimals=2) for value in d.line)
-            return side_by_side(
-                (Maths("w ="), w, Maths("quad b ="), b), (LEFT.right - 420, LEFT.top - 20), colour="ball"
+            parts = Maths("w ="), w, Maths("quad b ="), b
+            return side_by_side(parts, (d.data_box.right, LEFT.top - 20), 1, colour="ball")
+
+        def boundary(d: Reading) -> Iterator[Shape]:
+            x = -d.line[0] / d.line[1]
+            yield Line("boundary", ((x, HOURS.bottom), (x, HOURS.top)), 6, faint=True, colour="ball")
+            yield Dot("crossing", (x, 0.5), 26, hollow=True, colour="ball")
+            words = Phrase("logistic.boundary_name") if d.mirrored else Term("logistic.boundary_label")
+            align = ramp(x, 6, 11)
+            yield Text(
+                "name",
+                words,
+                (x, -0.12),
+                36,
+                align,
+                True,
+                (16 - 32 * align, 0),
+                halo=True,
+                colour="ball",
             )
 
-        def wrong(d: Reading) -> Iterator[Shape]:
-            missed = places(d)[self.course.mistakes(d.reached)]
-            return mistakes(missed, 48, Phrase("logistic.wrong"), d.data_box)
+        def half(d: Reading) -> Iterator[Shape]:
+            yield Line("half", ((0, 0.5), (-d.b / d.w, 0.5)), 3, dashed=True)
+            yield Text("even", Maths("hat(y) = 0.5, quad z = 0"), (0.2, 0.5), 44, offset=(0, -18))
+
+        def students(d: Reading) -> Iterator[Shape]:
+            return class_dots(Viewport(d.data_box, d.data).to_page(self.rows), self.course.y, 24)
 
         def across(d: Reading) -> Iterator[Shape]:
-            words = Phrase("logistic.first_axis" if d.lifted else "logistic.study_axis")
-            yield Text("across", words, (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
+            yield Text("across", Phrase("logistic.study_axis"), (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
-        passed = Text("passed", Phrase("logistic.passed"), (0.2, 1), offset=(0, -34), colour=PASSED.colour)
-        failed = Text("failed", Phrase("logistic.failed"), (9.8, 0), align=1, offset=(0, 64))
-        term = Text("term", Term("logistic.regression_label"), (0.2, 0.8), colour="ball", fit=400, wrap=True)
+        passed = Text("passed", Phrase("logistic.passed"), (0.2, 1), offset=(0, 46), colour=PASSED.colour)
+        failed = Text("failed", Phrase("logistic.failed"), (8.7, 0), align=1, offset=(0, -18))
         self.put("data.classes", (passed, failed))
         self.put("data.impossible", impossible, depth=BACK, hidden=True)
         self.put("data.curve", curve)
+        self.put("data.boundary", boundary, depth=STEP, hidden=True)
+        self.put("data.half", half, hidden=True)
         self.put("parameters", parameters, hidden=True)
-        self.put("data.term", term, hidden=True)
-        self.put("wrong", wrong, hidden=True)
-        self.put("students", lambda d: class_dots(places(d), self.y, 21), depth=BALL)
+        self.put("students", students, depth=BALL)
         self.put("across", across)
+        for name, words in (("guess", Phrase("logistic.guess")), ("term", Term("logistic.regression_label"))):
+            self.put(name, Text(name, words, (RIGHT.right, FORMULAS), 46, 1, colour="ball"), hidden=True)
         for name, formula, indent in (("score", SCORE, 0), ("prediction", PREDICTION, 350)):
-            self.put(f"model.{name}", _formula(name, formula, indent), hidden=True)
-
-    def _scores(self, d: Reading) -> Array:
-        return np.asarray(d.line[0] + d.line[1] * self.study)
+            text = Text(name, Maths(formula), (LEFT.left + indent, FORMULAS), 52, colour="ball")
+            self.put(f"model.{name}", text, hidden=True)
 
     def _put_sigmoid(self) -> None:
         def curve(d: Reading) -> Iterator[Shape]:
             z = np.linspace(-6, 12 * d.traced - 6, 120)
-            yield Line("curve", np.column_stack([z, sigmoid(z)]), colour="muted", opacity=float(d.traced > 0))
+            yield Line(
+                "curve", np.column_stack([z, sigmoid(z)]), 7, colour="ball", opacity=float(d.traced > 0)
+            )
+            for level in (0, 1):
+                yield Line("limit", ((-6, level), (6, level)), 3, dashed=True, colour="muted")
+            yield Text("across", Maths("z"), (0, HOURS.bottom), 44, 0.5, offset=(0, 90))
 
-        def followed(d: Reading, *, on_data: bool) -> Iterator[Shape]:
-            """One number of hours, on its way to z and then to a probability."""
-            z, window = d.w * d.followed + d.b, d.view.window
-            chance, summed = float(sigmoid(z)), on_data and not d.squashed
-            x, y = d.followed if on_data else z, z if summed else chance
-            yield Line("path", ((x, window.bottom), (x, y), (window.left, y)), 3, dashed=True, faint=True)
-            yield Dot("point", (x, y), 26, hollow=True, colour="ball")
-            name = Maths("z =" if summed else "hat(y) =" if on_data else "sigma(z) =")
-            at = window.left + 0.03 * window.width, y + window.height * (-0.1 if d.squashed else 0.03)
-            yield from reading("value", name, Numeral(y, decimals=1 if summed else 2), at, colour="ball")
+        def followed(d: Reading) -> Iterator[Shape]:
+            z, chance = d.followed, float(sigmoid(d.followed))
+            yield Line("path", ((z, HOURS.bottom), (z, chance)), 4, dashed=True)
+            yield Dot("point", (z, chance), 32, hollow=True, colour="ball")
+            parts = (
+                Maths("z ="),
+                Numeral(z, decimals=1),
+                Maths("quad sigma(z) ="),
+                Numeral(chance, decimals=2),
+            )
+            yield from side_by_side(parts, (-5.6, 0.7), size=52)
 
         self.put("sigmoid.curve", curve)
-        for plot in ("data", "sigmoid"):
-            self.put(f"{plot}.followed", partial(followed, on_data=plot == "data"), depth=STEP, hidden=True)
-        name = Text("across", Phrase("logistic.score_axis"), (RIGHT.centre[0], AXIS_NAME), 36, 0.5)
-        self.put("score", name, hidden=True)
-        self._name("sigmoid", Term("logistic.sigmoid_label"), "sigma(z) = 1 slash (1 + e^(-z))", "ink")
+        self.put("sigmoid.followed", followed, depth=STEP, hidden=True)
+        self._name("sigmoid", Term("logistic.sigmoid_label"), "sigma(z) = 1 slash (1 + e^(-z))", "ball")
 
     def _name(self, name: str, words: Phrase, formula: str, colour: str = "curve") -> None:
         parts = side_by_side((words, Maths(formula)), (RIGHT.right, FORMULAS), 1, colour=colour, size=46)
         self.put(f"named.{name}", parts, hidden=True)
 
-    def _put_losses(self) -> None:
-        scores, hours = np.linspace(-12, 12, 241), self.course.hours
+    def _put_one_student(self) -> None:
+        hours = self.course.hours
 
         def student(d: Reading) -> Iterator[Shape]:
             at = hours, float(sigmoid(d.z))
-            yield Line("error", ((hours, 1), at), 4, dashed=True, colour=PASSED.colour)
-            yield Dot("student", (hours, 1), 30, PASSED.marker, colour=PASSED.colour)
-            yield Dot("prediction", at, 24, hollow=True, colour="ball")
+            yield Line("error", ((hours, 1), at), 4, dashed=True, colour=PASSED.colour, opacity=1 - d.gap)
+            yield Line("gap", ((hours, 1), at), 9, colour="slope", opacity=d.gap)
+            yield Dot("student", (hours, 1), 36, PASSED.marker, colour=PASSED.colour)
+            yield Dot("prediction", at, 26, hollow=True, colour="ball")
+            yield Text(
+                "name", Phrase("logistic.passed"), (hours, 1), 38, 0.5, offset=(0, -36), colour=PASSED.colour
+            )
+            yield Text("is", Phrase("logistic.error"), (0.4, 0.8), 44, colour="slope", opacity=d.gap)
+            for text in reading(
+                "gap", Maths("hat(y) - y ="), Numeral(at[1] - 1, decimals=2), (0.4, 0.66), 0, "slope"
+            ):
+                yield replace(text, opacity=d.gap)
 
         def chance(d: Reading) -> Iterator[Shape]:
             parts = Maths("="), Numeral(float(sigmoid(d.z)), decimals=2)
@@ -293,129 +289,119 @@ class LogisticBoard(Board):
 
         def one(d: Reading) -> Iterator[Shape]:
             at, slope = (d.z, float(loss_of(d.z, d.entropy))), slope_of(d.z, d.entropy)
-            yield Tangent("tangent", at, slope, 230, opacity=d.tangent)
-            yield Ball("ball", at, 30, PASSED.marker, colour=PASSED.colour)
-            p, loss, steepness = (Numeral(float(n), decimals=2) for n in (sigmoid(d.z), at[1], slope))
-            if d.entropy == 1:
-                yield from reading("p", Maths("p ="), p, (1.6, 0.72 * d.cost.top), colour="ball")
-            yield from reading("loss", Phrase("readout.loss"), loss, (1.6, 0.6 * d.cost.top))
-            for text in reading("slope", Phrase("logistic.slope"), steepness, (1.6, 0.48 * d.cost.top)):
+            yield Tangent("tangent", at, slope, 230, 9, opacity=d.tangent)
+            yield Ball("ball", at, 36, PASSED.marker, colour=PASSED.colour)
+            if not d.entropy:
+                yield from reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (1.4, 0.85))
+            for text in reading(
+                "slope",
+                Phrase("logistic.slope"),
+                Numeral(slope, decimals=2),
+                (d.cost.left + 0.62 * d.cost.width, 0.48 * d.cost.top),
+            ):
                 yield replace(text, colour="slope", opacity=d.tangent)
-            if d.entropy:
-                yield Text("error", Maths("= hat(y) - y"), (2.6, 0.37 * d.cost.top), 44, colour="slope")
-            for key, z, align in (("wrong", -5.8, 0), ("right", 5.8, 1)):
-                words, at = Phrase(f"logistic.sure_{key}"), (z, d.cost.top)
-                yield Text(key, words, at, 34, align, offset=(40 * (1 - align), 36), colour="muted")
+
+        def sides(d: Reading) -> Iterator[Shape]:
+            for key, z, align in (("wrong", -4.7, 0), ("right", 5.8, 1)):
+                words = Phrase(f"logistic.sure_{key}")
+                yield Text(key, words, (z, d.cost.top), 34, align, offset=(0, 36), colour="muted")
+
+        def stairs(d: Reading) -> Iterator[Shape]:
+            """Each halving that the student has been through adds the same loss."""
+            rise = np.log(2)
+            for n in range(1, min(int(1e-6 - np.log2(sigmoid(d.z))), HALVINGS) + 1):
+                z = -np.log(2**n - 1)
+                foot, top = (z, (n - 1) * rise), (z, n * rise)
+                yield Dot("halved", top, 22, colour="curve")
+                yield Text(
+                    f"p{n}", Maths(f"hat(y) = 1 slash {2**n}"), top, 38, offset=(30, -10), colour="ball"
+                )
+                if n > 1:
+                    yield Line(
+                        "tread", (foot, (-np.log(2 ** (n - 1) - 1), foot[1])), 2, faint=True, colour="muted"
+                    )
+                    yield Arrow("riser", foot, top, 5, 12, colour="curve")
+                    added = Maths("+{rise:.2f}", rise=rise)
+                    yield Text(f"rise{n}", added, foot, 36, 1, offset=(-18, -14), colour="curve")
+            yield Ball("ball", (d.z, float(loss_of(d.z))), 36, PASSED.marker, colour=PASSED.colour)
+
+        self.put("data.one", student, depth=STEP, hidden=True)
+        self.put("chance", chance, hidden=True)
+        self.put("cost.one", one, depth=BALL)
+        self.put("cost.sides", sides)
+        self.put("cost.stairs", stairs, depth=STEP, hidden=True)
+        self._name("squared", Phrase("logistic.squared_label"), "= (hat(y) - 1)^2")
+        self._name("entropy", Term("logistic.entropy_label"), "= -ln hat(y)")
+
+    def _put_losses(self) -> None:
+        scores, y = np.linspace(-12, 12, 241), self.course.y
 
         def curves(d: Reading) -> Iterator[Shape]:
-            losses = loss_of(scores, d.entropy)
-            colour = PASSED.colour if d.mirrored else "curve"
-            yield Line("passed", np.column_stack([scores, losses]), 4 if d.mirrored else 6, colour=colour)
+            z = scores if d.logged == 1 else np.linspace(3 - 8.4 * d.logged, 3, 120)
+            losses, colour = loss_of(z, d.entropy), PASSED.colour if d.mirrored else "curve"
+            yield Line("passed", np.column_stack([z, losses]), 4 if d.mirrored else 6, colour=colour)
             if d.mirrored:
-                mirrored = np.column_stack([scores * (1 - 2 * d.mirrored), losses])
-                yield Line("failed", mirrored, 4, colour=FAILED.colour)
+                yield Line(
+                    "failed", np.column_stack([z * (1 - 2 * d.mirrored), losses]), 4, colour=FAILED.colour
+                )
 
-        def names(d: Reading) -> Iterator[Shape]:
-            for key, style, side, shown in (("pass", PASSED, -1, 1), ("fail", FAILED, 1, d.mirrored)):
-                height, words = (0.88 - 0.06 * side) * d.cost.top, Phrase(f"logistic.{key}_loss")
-                at, offset = (side * np.log(np.expm1(height)), height), (-40 * side, 0)
-                yield Text(key, words, at, 38, side > 0, True, offset, colour=style.colour, opacity=shown)
-
-        def losses(d: Reading) -> Array:
-            return loss_of((2 * self.y - 1) * self._scores(d))
+        def places(d: Reading) -> Array:
+            z = d.line[0] + d.line[1] * self.course.x
+            return np.column_stack([z, loss_of((2 * y - 1) * z)])
 
         def students(d: Reading) -> Iterator[Shape]:
-            count = round(d.placed * len(self.y))
-            return class_dots(np.column_stack([self._scores(d), losses(d)])[:count], self.y[:count], 21)
+            count = round(d.placed * len(y))
+            return class_dots(places(d)[:count], y[:count], 24)
 
         def mean(d: Reading) -> Iterator[Shape]:
-            loss = float(losses(d).mean())
-            yield Line("mean", ((d.cost.left, loss), (d.cost.right, loss)), 4, dashed=True, colour="curve")
+            loss = float(places(d)[:, 1].mean())
+            yield Line("mean", ((d.cost.left, loss), (d.cost.right, loss)), 5, dashed=True, colour="curve")
             at = d.cost.right, loss + 16 / d.view.scale[1]
             yield from reading("loss", Maths("L ="), Numeral(loss, decimals=2), at, 1)
 
+        def across(d: Reading) -> Iterator[Shape]:
+            at = d.cost.centre[0], d.cost.bottom
+            yield Text("across", Phrase("logistic.score_axis"), at, 36, 0.5, offset=(0, 90))
+
+        passed = Text("pass", Phrase("logistic.pass_loss"), (-9, 9.6), 38, colour=PASSED.colour)
+        failed = Text("fail", Phrase("logistic.fail_loss"), (7, 8), 38, 1, colour=FAILED.colour)
         old = Line("squared", np.column_stack([scores, loss_of(scores, 0)]), 4, dashed=True, colour="muted")
-        name = Text("name", Phrase("logistic.squared_label"), (-5.8, 1), 34, offset=(0, 48), colour="muted")
+        name = Text("name", Phrase("logistic.squared_label"), (-5.25, 1), 34, offset=(0, 62), colour="muted")
         at, flat = (-SURE, float(loss_of(-SURE, 0))), slope_of(-SURE, 0)
         said = Text("slope", Numeral(flat, decimals=2), at, 44, 0.5, offset=(-10, -24), colour="slope")
         self.put("cost.old", (old, name), hidden=True)
         self.put("cost.was", (Tangent("tangent", at, flat, 130), said), hidden=True)
+        self.put("cost.across", across)
         self.put("cost.curves", curves)
-        self.put("cost.names", names, hidden=True)
-        self.put("cost.one", one, depth=BALL)
+        self.put("cost.names", (passed, failed), hidden=True)
         self.put("cost.students", students, depth=BALL)
         self.put("cost.mean", mean, hidden=True)
-        self.put("data.one", student, depth=STEP, hidden=True)
-        self.put("chance", chance, hidden=True)
-        note = Text("settings", Phrase("logistic.settings"), (RIGHT.right, 100), 36, 1, colour="muted")
-        self.put("count.settings", note)
-        self.put("count.steps", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1))
-        self.hide("count")
-        self._name("squared", Phrase("logistic.squared_label"), "= (1 - hat(y))^2")
-        self._name("entropy", Term("logistic.entropy_label"), "= -ln p")
+        self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
 
-    def _put_logarithm(self) -> None:
-        def stairs(d: Reading) -> Iterator[Shape]:
-            """Each halving of p that the student has been through adds the same loss."""
-            p, rise = float(sigmoid(d.z)), np.log(2)
-            yield Dot("start", (1, 0), 18, colour="curve")
-            for n in range(1, min(int(1e-6 - np.log2(p)), HALVINGS) + 1):
-                foot, top = (0.5**n, (n - 1) * rise), (0.5**n, n * rise)
-                yield Line("stair", ((2 * foot[0], foot[1]), foot, top), 3, colour="muted", faint=True)
-                yield Dot("halved", top, 18, colour="curve")
-                yield Text(f"p{n}", Maths(f"p = 1 slash {2**n}"), top, 38, offset=(22, -14), colour="ball")
-            yield Ball("ball", (p, -np.log(p)), 30, PASSED.marker, colour=PASSED.colour)
+    def _put_race(self) -> None:
+        course, window, x = self.course, Window(0, 13, HOURS.bottom, HOURS.top), np.linspace(0, 13, 160)
 
-        def curve(d: Reading) -> Iterator[Shape]:
-            losses = np.linspace(0, 4.6 * d.logged, 90)
-            points = np.column_stack([np.exp(-losses), losses])
-            yield Line("curve", points, colour="curve", opacity=float(d.logged > 0))
+        def runner(squared: bool, d: Reading) -> Iterator[Shape]:
+            (b, w), (first_b, first_w) = course.line(int(d.raced), squared), course.line(0)
+            yield Line("start", np.column_stack([x, sigmoid(first_w * x + first_b)]), 4, True, colour="muted")
+            yield Text("name", Phrase("logistic.start"), (11.6, 0.25), 36, colour="muted")
+            yield Line("curve", np.column_stack([x, sigmoid(w * x + b)]), 7, colour="ball")
+            yield Line(
+                "boundary", ((-b / w, window.bottom), (-b / w, window.top)), 4, faint=True, colour="ball"
+            )
+            yield from class_dots(self.rows, course.y, 24)
+            wrong = Numeral(int(np.sum((w * course.x + b > 0) != course.y)))
+            yield from side_by_side(
+                (Phrase("logistic.wrong"), wrong), (13, window.top), 1, offset=(0, -20), colour="curve"
+            )
+            yield Text("across", Phrase("logistic.study_axis"), (6.5, window.bottom), 36, 0.5, offset=(0, 90))
 
-        same = Text("same", Phrase("logistic.same_cost"), (1.02, 4.25), 40, 1, colour="curve")
-        self.put("log.curve", curve)
-        self.put("log.stairs", stairs, depth=STEP)
-        self.put("log.same", same)
-        name = Text("across", Phrase("logistic.p_axis"), (RIGHT.centre[0], AXIS_NAME), 36, 0.5)
-        self.put("true_class", name, hidden=True)
-
-    def _put_map(self) -> None:
-        course, window = self.course, self.dials["map"]
-
-        def boundary(d: Reading) -> Iterator[Shape]:
-            b, first, second = course.parameters(d.reached).tolist()
-            yield d.chances.boundary()
-            top = max(-(b + second * 10.5) / first, 0), window.top
-            yield _boundary_name(Phrase("logistic.boundary_name"), top)
-
-        def zero(d: Reading) -> Iterator[Shape]:
-            b, first, second = course.parameters(d.reached).tolist()
-            at = 0.5, -(b + 0.5 * first) / second
-            yield Text("zero", Maths("z = 0"), at, 44, offset=(20, -14), colour="ball")
-
-        def weight(d: Reading) -> Iterator[Shape]:
-            parts = Maths("w_2 ="), Numeral(float(course.parameters(d.reached)[2]), decimals=1)
-            return side_by_side(parts, (LEFT.left + 640, FORMULAS), colour="ball", size=52)
-
-        self.derive("chances", lambda d: ProbabilityMap(partial(course.chances, d.reached), window))
-        foot = course.threshold, window.bottom
-        before = Line("before", (foot, (foot[0], 10.2)), 4, dashed=True, colour="ball")
-        name = Text("name", Phrase("logistic.before"), foot, 34, 1, offset=(-14, -16), colour="ball")
-        self.put("map.shading", lambda d: d.chances.shading(), depth=BACK - 1, hidden=True)
-        self.put("map.before", (before, name), hidden=True)
-        self.put("map.zero", zero, depth=NOTES, hidden=True)
-        self.put("map.boundary", boundary, depth=NOTES)
-        names = Phrase("logistic.failed_key"), Phrase("logistic.passed_key")
-        self.put("key", class_key(names, (420, WIDE.top - 20)), hidden=True)
-        self.put("two.formula", _formula("score", TWO_FEATURES))
-        self.put("two.weight", weight)
-        shade = Text("shade", Phrase("logistic.shade"), (RIGHT.right, FORMULAS), 38, 1, colour="muted")
-        self.put("shade", shade, hidden=True)
-        put_loss_chart(self, CHART, self.runs[1].losses, lambda d: max(d.reached - course.steps, 0))
-
-
-def _formula(name: str, formula: str, indent: float = 0) -> Text:
-    return Text(name, Maths(formula), (LEFT.left + indent, FORMULAS), 52, colour="ball")
-
-
-def _boundary_name(words: Phrase, top: Point) -> Text:
-    return Text("name", words, top, offset=(24, 44), colour="ball")
+        for name, box, key in (("entropic", LEFT, "entropy"), ("squared", RIGHT, "squared")):
+            self.add_plot(name, box, window, Axes("axes", up=Maths("hat(y)")), hidden=True)
+            self.put(f"{name}.run", partial(runner, key == "squared"))
+            self.put(
+                f"race.{key}",
+                Text("name", Phrase(f"logistic.with_{key}"), (box.centre[0], FORMULAS), 50, 0.5),
+            )
+        self.put("race.steps", lambda d: step_count(int(d.raced), (RIGHT.right, 100), 1))
+        self.hide("race")
