@@ -1,12 +1,19 @@
 from gd_core import descend
+from gd_core.facts import trend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.backprop import LINKS, MANY, ChainBoard, multiplications
+from gd_scenes.pictures.backprop import (
+    BESIDE_THE_STEP,
+    LINKS,
+    MANY,
+    UNDER_THE_CHAIN,
+    ChainBoard,
+    multiplications,
+)
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
 X, Y = 2, 1
-OTHER = 1, 1  # a second example's x and y
 EXAMPLE = Phrase("backprop.example", x=X, y=Y)
 
 
@@ -14,11 +21,11 @@ class Backprop(LectureScene):
     """Slopes multiply along a chain, and going backward lets every weight share the work."""
 
     def construct(self) -> None:
-        run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=1)
+        run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=6)
         board = ChainBoard(run, X, Y)
         stretch, squash, flip, last = board.flow.slopes
         fits = 1 < stretch < 3.5 and 0.1 < squash < 0.8 and flip < 0 and last < -1
-        require(self, fits and abs(run.gradients[0]).max() < 3.6 and run.losses[1] < run.losses[0], run)
+        require(self, fits and abs(run.gradients[0]).max() < 3.6 and trend(run.losses) == "down", run)
         self.add(board)
         self.title("backprop.heading", EXAMPLE)
 
@@ -29,12 +36,14 @@ class Backprop(LectureScene):
 
     def build_the_chain(self, board: ChainBoard) -> None:
         others = [plot for plot in board.plots if plot != "link1"]
-        with self.beat("backprop.buried"):
-            self.wait(0.8)
+        with self.beat("backprop.miss"):
+            self.play(board.to(2.0, sketched=1.0))
             self.cue()
-            self.play(board.to(3.2, framed=steadily(0, 4)))
+            self.play(board.to(1.6, missed=1.0), board.fade_in("model.loss"))
         with self.beat("backprop.chain"):
-            self.play(board.fade_out("model"))
+            self.play(board.fade_out("model", "fit"))
+            self.play(board.fade_in("formula"), board.to(2.4, framed=steadily(0, 4)))
+            self.cue()
             self.play(board.fade_in("chain"), board.to(4.0, built=steadily(0, 4)))
             self.cue()
             self.play(board.fade_out("formula"))
@@ -57,14 +66,15 @@ class Backprop(LectureScene):
             self.play(board.show_slopes(2.4))
         with self.beat("backprop.nudge", slope=slopes[0]):
             self.play(board.fade_in("nudges"), board.to(2.8, passed=steadily(0, 1)))
-        with self.beat("backprop.handed", slope=slopes[1], change=changes[-1]):
+        with self.beat("backprop.handed", change=changes[-1]):
             self.play(board.to(2.6, passed=steadily(1, 2)))
             self.cue()
             self.play(board.to(4.4, passed=steadily(2, 4)))
         with self.beat("backprop.product"):
             self.play(board.fade_out("slopes"))
             self.play(board.multiply(0, 3.2))
-            self.play(board.fade_in("rule"))
+            self.cue()
+            self.play(board.fade_in("rule", seconds=1.0))
             self.wait(1.0)
         with self.beat("backprop.second"):
             self.play(board.fade_out("rule", "nudges", *board.plots))
@@ -78,18 +88,19 @@ class Backprop(LectureScene):
             self.wait(0.8)
 
     def share_the_work(self, board: ChainBoard) -> None:
-        (slow, quick), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
+        (slow, _), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
         with self.beat("backprop.trips", weights=LINKS, count=slow):
             self.play(board.fade_out("chain", "nudges", "product0", "product1", "shared", *board.plots))
             self.title("backprop.heading")
             self.play(board.fade_in("long"))
+            self.cue()
             self.play(board.to(4.4, trips=steadily(0, LINKS)))
-        with self.beat("backprop.repeats"):
-            self.play(board.fade_in("column"), board.to(2.6, column=LINKS - 1.0))
+            self.cue()
+            self.play(board.fade_in("long.columns"), board.to(2.4, column=steadily(0, LINKS - 1)))
         with self.beat("backprop.backward"):
-            self.play(board.fade_out("column"), board.to(5.0, merged=steadily(0, LINKS + 1)))
+            self.play(board.fade_out("long.columns"), board.to(5.0, merged=steadily(0, LINKS + 1)))
             self.wait(0.6)
-        with self.beat("backprop.saving", count=quick, many=MANY, slow=many_slow, quick=many_quick):
+        with self.beat("backprop.saving", many=MANY, slow=many_slow, quick=many_quick):
             self.play(board.to(1.6, compared=1.0))
             self.cue()
             self.play(board.to(1.2, compared=2.0))
@@ -99,26 +110,33 @@ class Backprop(LectureScene):
         with self.beat("backprop.back"):
             self.play(board.fade_out("long"))
             self.title("backprop.heading", EXAMPLE)
-            self.play(board.fade_in("chain", "onward", "back"))
+            self.play(board.fade_in("chain", "onward", "back", "backward"))
             self.cue()
             self.play(board.to(1.6, back=1.0))
             self.play(board.to(1.4, branch=1.0))
             self.cue()
             self.play(board.to(3.0, back=steadily(1, 4)))
         with self.beat("backprop.step", lr=board.run.lr, after=board.run.losses[1]):
-            self.play(board.write_the_step())
-        with self.beat("backprop.fork"):
-            self.play(board.fade_out("chain", "onward", "back", "step"))
-            self.title("backprop.heading")
-            self.play(board.draw_the_fork(OTHER, 2.4))
+            self.play(board.fade_out("back", "backward"))
+            board.turn(fit_box=BESIDE_THE_STEP)
+            self.play(board.fade_in("fit"), board.write_the_step())
             self.cue()
-            self.play(board.to(2.8, routes=steadily(0, 3)))
-            self.wait(0.8)
+            board.turn(forward=0.0)
+            self.play(board.to(1.6, taken=1.0))
+            self.play(board.to(1.6, forward=steadily(0, 4)), board.fade_in("fall"))
         with self.beat("backprop.moral"):
-            self.play(board.fade_out("fork"))
-            self.title("backprop.heading", EXAMPLE)
-            board.turn(forward=0.0, back=0.0, branch=0.0)
-            self.play(board.fade_in("chain", "onward"), board.to(1.6, forward=steadily(0, 4)))
-            self.play(board.fade_in("back"), board.to(0.6, back=1.0))
-            self.play(board.to(1.8, back=steadily(1, 4), branch=1.0))
+            self.play(board.fade_out("update", "fall"))
+            self.play(board.to(0.8, fit_box=UNDER_THE_CHAIN))
+            self.title("backprop.heading")
+            for step in range(1, board.run.steps + 1):
+                pace = 1.2 if step < 3 else 0.4
+                board.turn(back=0.0, branch=0.0)
+                if step > 1:
+                    board.turn(forward=0.0)
+                    self.play(board.to(pace / 2, taken=float(step)))
+                    self.play(board.to(pace, forward=steadily(0, 4)))
+                self.play(
+                    board.fade_in("back", "backward", seconds=0.2),
+                    board.to(pace, back=steadily(0, 4), branch=1.0),
+                )
             self.play(board.state_the_moral())

@@ -26,6 +26,7 @@ OWN, ALONG = (2, 5, 3, 6, 4), (3, 0.5, 4, 1.5, 2)
 LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
 CHAIN, BACKWARD, W2, BY_W2 = 296, 580, (1150, 178), (1080, 790)
+BESIDE_THE_STEP, UNDER_THE_CHAIN = Box(1100, 460, 1780, 870), Box(170, 680, 860, 890)
 
 
 class Pass(NamedTuple):
@@ -57,25 +58,36 @@ class ChainBoard(Board):
         self.changes = [np.subtract(values, self.flow.values) / NUDGE for values in nudged]
         self.changes[1][2] = 1
         self.plots = [f"link{index}" for index in range(4)]
-        counts = "framed built traced alone zoom passed trips column merged compared back branch routes"
+        counts = "framed built traced alone zoom passed trips column merged compared back branch"
+        counts += " sketched missed taken"
         self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
             self.put(f"{plot}.axes", partial(_axes, index), depth=BACK)
             self.put(f"{plot}.graph", partial(self._graph, index))
-        model = Phrase("backprop.model"), Maths("hat(y) = w_2 tanh(w_1 x)")
-        self.put("model", list(side_by_side(model, (960, 320), 0.5, size=76)))
-        self.put("formula", _formula)
+        self.derive("now", lambda d: forward(*point(run.points[round(d.taken)]), x, y))
+        self.add_plot(
+            "fit", Box(150, 220, 1000, 840), Window(0, 3, -1.2, 1.4), Axes("axes", Maths("x"), grid=False)
+        )
+        self.put("fit.curve", self._fit)
+        self.put("model.name", _text("name", Phrase("backprop.model"), (1470, 330), 48, "muted"))
+        self.put("model.rule", _text("rule", Maths("hat(y) = w_2 tanh(w_1 x)"), (1470, 420), 72, "ball"))
+        weights = Maths("w_1 = {first}, quad w_2 = {second}", first=run.points[0, 0], second=run.points[0, 1])
+        self.put("model.weights", _text("weights", weights, (1470, 530), 52))
+        self.put("model.loss", _text("loss", Maths(RULES[3]), (1470, 700), 72, "curve"), hidden=True)
+        self.put("formula", _formula, hidden=True)
         self.put("long.chain", _long_chain())
         self.put("long.tiles", _tiles)
         self.put("long.counts", _counts)
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
         self.put("back", self._back)
-        self.put("column", _column)
-        self.put("rule", _text("name", Term("backprop.rule"), (960, 900), 50))
+        self.put("long.columns", _columns, depth=1, hidden=True)
+        name = _text("name", Term("backprop.term"), (1830, 896), 44, "slope", align=1)
+        self.put("backward", (name, Arrow("way", (1830, 836), (1570, 836), colour="slope")))
+        self.put("rule", _chain_rule())
         self.put("shared", Line("frame", Box(1440, 782, 1634, 934).outline(), 5))
-        self.hide("long", "chain", "nudges", "back", "column", "rule", "shared")
+        self.hide("long", "chain", "nudges", "back", "backward", "rule", "shared")
 
     @property
     def view(self) -> Viewport:
@@ -125,53 +137,47 @@ class ChainBoard(Board):
             parts.append((_number("", factor, "()"), x, "slope"))
         parts.append((_number("=", self.run.gradients[0, weight]), 1755, "slope"))
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, (part, x, colour) in enumerate(parts):
-                yield _text(f"part{index}", part, (x, y), 48, colour, ramp(len(parts) * share - index, 0, 1))
+                is_past = d.weight > weight and index != len(parts) - 2  # the shared slope stays strong
+                shown = ramp(len(parts) * share - index, 0, 1) * (0.3 if is_past else 1)
+                yield _text(f"part{index}", part, (x, y), 48, colour, shown)
 
         return grow(self, f"product{weight}", draw, seconds)
 
     def write_the_step(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (old, new) in enumerate(self.run.points.T.tolist()):
+            for index, (old, new) in enumerate(self.run.points[:2].T.tolist()):
                 rule = f"w_{index + 1} <- {{old}} - {{lr}} times slope({{g:()3}}) = ball({{new:.3f}})"
                 line = Maths(rule, old=old, lr=self.run.lr, g=self.run.gradients[0, index], new=new)
-                shown = ramp(3 * share, index, index + 1)
-                yield _text(f"line{index}", line, (90, 740 + 72 * index), 48, shown=shown, align=0)
-            fall = Phrase("backprop.fall", before=self.run.losses[0], after=self.run.losses[1])
-            yield _text("fall", fall, (90, 890), 48, "curve", ramp(3 * share, 2, 3), 0)
+                shown = ramp(2 * share, index, index + 1)
+                yield _text(f"line{index}", line, (90, 560 + 90 * index), 52, shown=shown, align=0)
 
-        return grow(self, "step", draw, 3.6)
-
-    def draw_the_fork(self, other: Point, seconds: float) -> Move:
-        """With two examples, w₁ has two routes to their mean loss."""
-        flows = self.flow, forward(*point(self.run.points[0]), *other)
-        slopes, left, right = [math.prod(flow.slopes) for flow in flows], (300, 430), (1620, 430)
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            yield from _node("w_1", left, 0, ramp(share, 0, 0.2), 0)
-            yield from _node("L", right, 0, ramp(share, 0.8, 1), 0)
-            mean = Maths("L = (L_1 + L_2) slash 2")
-            yield _text("mean", mean, (right[0] + 30, 530), 42, "curve", ramp(share, 0.8, 1))
-            for n, (x, y) in enumerate(((self.x, self.y), other)):
-                side, shown, taken = 2 * n - 1, ramp(share, 0.3, 0.5), ramp(d.routes - n, 0, 0.6)
-                level, edge = 430 + 170 * side, 430 + 20 * side
-                yield from _node(f"L_{n + 1}", (960, level), 0, shown, 0)
-                words = Phrase("backprop.loss_on", x=x, y=y)
-                yield _text(f"example{n}", words, (960, level + 76 * side), 40, "muted", shown)
-                legs = ((420, edge), (840, level), slopes[n]), ((1080, level), (1500, edge), 0.5)
-                for leg, (start, end, slope) in enumerate(legs):
-                    yield Arrow("leg", start, between(start, end, ramp(2 * share - leg, 0, 0.8)), 5)
-                    at = 610 + 700 * leg, 430 + 150 * side
-                    yield _text(f"slope{n}{leg}", _number("times", slope), at, 46, "slope", taken)
-            rule = _by("w_1") + " = {first:.2f} times 0.5 + {second:.2f} times 0.5 = {n:.2f}"
-            total = Maths(rule, first=slopes[0], second=slopes[1], n=sum(slopes) / 2)
-            yield _text("total", total, (960, 840), 58, "slope", ramp(d.routes, 2, 2.6))
-
-        return grow(self, "fork", draw, seconds)
+        fall = Phrase("backprop.fall", before=self.run.losses[0], after=self.run.losses[1])
+        self.put("fall", _text("fall", fall, (90, 780), 52, "curve", align=0), hidden=True)
+        return grow(self, "update", draw, 2.4)
 
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("backprop.result"), Box(85, 795, 900, 915))
+        return box_result(self, "moral", Phrase("backprop.result"), Box(1130, 46, 1840, 128))
+
+    def _fit(self, d: Reading) -> Iterator[Shape]:
+        """The model's curve, which glides from one step's weights to the next's."""
+        w1, w2 = (np.interp(d.taken, range(self.run.steps + 1), way) for way in self.run.points.T)
+        x, guess = np.linspace(0, 3 * d.sketched, 80), w2 * math.tanh(w1 * self.x)
+        if d.taken:
+            heights = self.run.points[0, 1] * np.tanh(self.run.points[0, 0] * x)
+            yield Line("before", np.column_stack([x, heights]), 3, dashed=True, colour="muted")
+        yield Line(
+            "curve",
+            np.column_stack([x, w2 * np.tanh(w1 * x)]),
+            7,
+            colour="ball",
+            opacity=float(d.sketched > 0),
+        )
+        error = (self.x, self.y), between((self.x, self.y), (self.x, guess), d.missed)
+        yield Line("error", error, 6, colour="curve", opacity=float(d.missed > 0))
+        yield Dot("target", (self.x, self.y), 28)
+        yield Text("name", Phrase("backprop.target"), (self.x, self.y), 40, middle=True, offset=(26, -4))
 
     def _link(self, index: int, weight: int) -> tuple[float, Callable[[float], float]]:
         """A link's input, and its function. To a nudge of w₂, the third link is a function of w₂."""
@@ -199,7 +205,7 @@ class ChainBoard(Board):
     def _chain(self, d: Reading) -> Iterator[Shape]:
         for index, (name, x) in enumerate(zip(NAMES, COLUMNS, strict=True)):
             shown, known = ramp(d.built - index, -0.4, 0), ramp(d.forward - index, -0.3, 0)
-            yield from _node(name, (x, CHAIN), self.flow.values[index], shown, known)
+            yield from _node(name, (x, CHAIN), d.now.values[index], shown, known)
         for index, rule in enumerate(RULES):
             start, end = (COLUMNS[index] + 118, CHAIN), (COLUMNS[index + 1] - 118, CHAIN)
             drawn, flown = ramp(d.built - index, 0, 0.7), d.forward - index
@@ -207,7 +213,7 @@ class ChainBoard(Board):
             yield _text(f"rule{index}", Maths(rule), (MIDDLES[index], CHAIN + 80), 42, shown=drawn)
             yield Dot("value", between(start, end, flown), 24, opacity=float(0 < flown < 1))
         shown = ramp(d.built, 2, 2.7)
-        yield from _node("w_2", W2, self.run.points[0, 1], shown, ramp(d.forward, -0.3, 0))
+        yield from _node("w_2", W2, d.now.slopes[2], shown, ramp(d.forward, -0.3, 0))
         yield Arrow("branch", (W2[0] + 24, W2[1] + 44), (COLUMNS[3] - 118, CHAIN - 26), 5, opacity=shown)
 
     def _nudges(self, d: Reading) -> Iterator[Shape]:
@@ -236,20 +242,22 @@ class ChainBoard(Board):
 
     def _back(self, d: Reading) -> Iterator[Shape]:
         """Under each node, the loss's derivative by it: the running product of the slopes to its right."""
-        (values, slopes), total = self.flow, 1.0
+        (values, slopes), total = d.now, 1.0
         yield from _derivative("L", (COLUMNS[4], BACKWARD), total, 1)
         for index in (3, 2, 1, 0):
             drawn, total, x = ramp(d.back + index - 3, 0, 1), total * slopes[index], MIDDLES[index]
             start, end = (x + 92, BACKWARD), (x - 92, BACKWARD)
-            drop = (x, CHAIN + 120), (x, BACKWARD - 90)
-            yield Line("drop", drop, 3, dashed=True, colour="slope", opacity=0.6 * drawn)
+            yield _text(
+                f"formula{index}", Maths(SLOPES[index]), (x, CHAIN + 168), 40, "slope", ramp(drawn, 0, 0.4)
+            )
             yield from _times(f"link{index}", start, end, slopes[index], (x, BACKWARD - 50), drawn)
             yield from _derivative(NAMES[index], (COLUMNS[index], BACKWARD), total, drawn)
         start, end = (COLUMNS[3] - 40, BACKWARD + 72), (BY_W2[0] + 102, BY_W2[1] - 20)
         yield from _times("branch", start, end, values[2], (COLUMNS[3], BY_W2[1] - 50), d.branch)
+        yield _text(
+            "formula", Maths("h"), (COLUMNS[3] + 10, BY_W2[1] - 100), 40, "slope", ramp(d.branch, 0, 0.4)
+        )
         yield from _derivative("w_2", BY_W2, values[2] * slopes[3], d.branch)
-        yield _text("name", Term("backprop.term"), (1830, 896), 44, "slope", align=1)
-        yield Arrow("way", (1830, 836), (1570, 836), colour="slope")
 
 
 def _formula(d: Reading) -> Iterator[Shape]:
@@ -268,6 +276,20 @@ def _formula(d: Reading) -> Iterator[Shape]:
         yield _text(f"name{index}", Maths(NAMES[index + 1]), at, 46, shown=ramp(d.built - index, 0.4, 1))
 
 
+def _chain_rule() -> Iterator[Shape]:
+    """Each slope as a book would write it."""
+    yield Text("name", Term("backprop.rule"), (1840, 896), 42, 1, True, fit=216)
+    yield _text("equals", Maths("="), (282, 900), 46)
+    for index, x in enumerate(MIDDLES):
+        yield _text(
+            f"link{index}",
+            Maths(f"partial {NAMES[index + 1]} slash partial {NAMES[index]}"),
+            (x + 14 * (not index), 900),
+            46,
+        )
+        yield _text(f"times{index}", Maths("times"), (x - 192, 900), 46, shown=bool(index))
+
+
 def _axes(index: int, d: Reading) -> Iterator[Shape]:
     yield Axes("axes", up=Maths(NAMES[index + 1]))
     foot = d.view.window.centre[0], d.view.window.bottom
@@ -279,9 +301,9 @@ def _long_chain() -> Iterator[Shape]:
         x = _node_x(k)
         yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 42)
         yield Arrow("own", (x, 192), (x, 274), 4)
-        yield _text(f"own{k}", Numeral(OWN[k]), (x - 30, 224), 40, "slope")
+        yield _text(f"own{k}", _number("times", OWN[k]), (x - 46, 224), 40, "slope")
         yield Arrow("link", (x + 40, 300), (_node_x(k + 1) - 40, 300), 4)
-        yield _text(f"along{k}", Numeral(ALONG[k]), (x + 128, 266), 40, "slope")
+        yield _text(f"along{k}", _number("times", ALONG[k]), (x + 128, 266), 40, "slope")
         yield Line("node", Box.centred((x, 300), 72, 46).outline(), 3.5)
     yield _text("loss", Maths("L"), (_node_x(LINKS), 300), 52, "curve")
     yield _text("key", Phrase("backprop.key"), (1840, 224), 38, "slope", align=1)
@@ -298,25 +320,31 @@ def _tiles(d: Reading) -> Iterator[Shape]:
         for row in range(k, -1, -1):
             shown = ramp(d.trips - row, (k - row) / (LINKS - row), (k + 1 - row) / (LINKS - row))
             at, copy = (x + 128, 384 + 70 * row * (1 - moved)), ramp(moved, 0.1, 0.8) * bool(row)
-            yield from _tile(f"along {k} {row}", ALONG[k], at, 0.22, shown * (1 - copy))
+            yield from _tile(f"along {k} {row}", ALONG[k], at, shown * (1 - copy))
         shown, result = ramp(d.trips - k, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
-        yield from _tile(f"own {k}", OWN[k], between((x, y), (x, 490), moved), 0.06, shown)
+        yield from _tile(f"own {k}", OWN[k], between((x, y), (x, 466), moved), shown)
         yield _text(f"nudge{k}", Maths("+1"), (x - 92, y), 40, "ball", shown * apart)
         yield _text(
             f"trip{k}", result, (_node_x(LINKS), y), 40, "slope", ramp(d.trips - k, 0.9, 1) * apart, 0
         )
-        yield Arrow("back", (x + 78, 384), (x + 30, 384), 5, colour="slope", opacity=joined)
-        yield Line("onward", ((x + 178, 384), (x + 226, 384)), 5, colour="slope", opacity=joined)
-        yield _text(f"running{k}", Numeral(running), (x, 384), 46, shown=joined)
-        yield Arrow("branch", (x, 414), (x, 460), 5, colour="slope", opacity=joined)
+        yield Arrow("back", (x + 82, 384), (x + 38, 384), 5, colour="slope", opacity=joined)
+        yield Line("onward", ((x + 178, 384), (x + 220, 384)), 5, colour="slope", opacity=joined)
+        yield from _running(f"running{k}", (x, 384), running, joined)
+        yield Line("stem", ((x, 414), (x, 442)), 5, colour="slope", opacity=joined)
+        yield Arrow("branch", (x, 492), (x, 544), 5, colour="slope", opacity=joined)
         yield from _derivative(f"w_{k + 1}", (x, 610), OWN[k] * running, ramp(turn, 0.75, 2))
-    yield _text("one", Numeral(1), (_node_x(LINKS), 384), 46, shown=ramp(d.merged, 0.3, 0.6))
+    yield from _running("one", (_node_x(LINKS), 384), 1, ramp(d.merged, 0.3, 0.6))
     yield _text("start", Phrase("backprop.start"), (1600, 384), 38, "slope", ramp(d.merged, 0.3, 0.6), 0)
 
 
-def _column(d: Reading) -> Iterator[Shape]:
-    x = _node_x(d.column) + 128
-    yield Line("frame", Box(x - 60, 346, x + 60, 422 + 70 * d.column).outline(), 6)
+def _columns(d: Reading) -> Iterator[Shape]:
+    """A band over the copies of each slope."""
+    for k in range(1, LINKS):
+        outline, shown = (
+            Box(_node_x(k) + 72, 350, _node_x(k) + 184, 418 + 70 * k).outline(),
+            ramp(d.column, k - 1, k),
+        )
+        yield Area("band", outline, colour="slope", opacity=0.16 * shown)
 
 
 def _counts(d: Reading) -> Iterator[Shape]:
@@ -337,11 +365,15 @@ def _node_x(k: float) -> float:
     return 260 + 256 * k
 
 
-def _tile(name: str, slope: float, at: Point, tint: float, shown: float) -> Iterator[Shape]:
-    outline = Box.centred(at, 102, 56).outline()
-    yield Area("tile", outline, tint, colour="slope", opacity=shown)
-    yield Line("edge", outline, 2, colour="slope", opacity=shown)
-    yield _text(name, _number("times", slope), at, 36, shown=shown)
+def _tile(name: str, slope: float, at: Point, shown: float) -> Iterator[Shape]:
+    """A slope sits on its arrow. Only running products have boxes."""
+    yield Area("gap", Box.centred(at, 96, 44).outline(), colour="paper", opacity=shown)
+    yield _text(name, _number("times", slope), at, 40, "slope", shown)
+
+
+def _running(name: str, at: Point, value: float, shown: float) -> Iterator[Shape]:
+    yield Line("box", Box.centred(at, 72, 60).outline(), 3.5, colour="slope", opacity=shown)
+    yield _text(name, Numeral(value), at, 44, shown=shown)
 
 
 def _node(name: str, at: Point, value: float, shown: float, known: float) -> Iterator[Shape]:
@@ -361,7 +393,7 @@ def _derivative(name: str, at: Point, value: float, drawn: float) -> Iterator[Sh
 
 def _times(name: str, start: Point, end: Point, slope: float, at: Point, drawn: float) -> Iterator[Shape]:
     yield Arrow(name, start, between(start, end, ramp(drawn, 0, 0.7)), colour="slope")
-    yield _text(f"{name} slope", _number("times", slope, "()"), at, 40, "slope", ramp(drawn, 0, 0.4))
+    yield _text(f"{name} slope", _number("times", slope, "()"), at, 37, "slope", ramp(drawn, 0, 0.4))
 
 
 def _whole_box(index: int) -> Box:

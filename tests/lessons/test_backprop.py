@@ -16,17 +16,19 @@ def loss(w1, w2):
     return (w2 * math.tanh(2 * w1) - 1) ** 2
 
 
-def mean_loss(w1):
-    """With the second example, x = 1 and y = 1."""
-    return (loss(w1, -1) + (-math.tanh(w1) - 1) ** 2) / 2
-
-
 def slope(f, at):
     return (f(at + 1e-6) - f(at - 1e-6)) / 2e-6
 
 
 def gradient(w1, w2):
     return np.array([slope(lambda w: loss(w, w2), w1), slope(lambda w: loss(w1, w), w2)])
+
+
+def stepped(count):
+    weights = np.array(START)
+    for _ in range(count):
+        weights = weights - 0.1 * gradient(*weights)
+    return weights
 
 
 def number(shape):
@@ -42,7 +44,7 @@ def test_the_numbers_that_are_said(ends):
     assert ends["forward"][0] == approx({"loss": loss(*START)})
     assert ends["nudge"][0] == {"slope": 2}
     change = 1000 * (loss(0.501, -1) - loss(*START))
-    assert ends["handed"][0] == approx({"slope": slope(math.tanh, 1), "change": change})
+    assert ends["handed"][0] == approx({"change": change})
     assert f"{change:.2f}" == f"{gradient(*START)[0]:.2f}"
     assert ends["step"][0] == approx({"lr": 0.1, "after": loss(*(START - 0.1 * gradient(*START)))})
 
@@ -64,9 +66,9 @@ def test_the_products_are_the_derivatives(ends, weight, factors):
     assert math.prod(slopes) == approx(total) == gradient(*START)[weight]
 
 
-@pytest.mark.parametrize("key", ["back", "moral"])
-def test_each_running_product_is_the_derivative_by_its_node(ends, key):
-    w1, w2 = START
+@pytest.mark.parametrize(("key", "steps"), [("back", 0), ("moral", 6)])
+def test_each_running_product_is_the_derivative_by_its_node(ends, key, steps):
+    w1, w2 = stepped(steps)
     h = math.tanh(2 * w1)
     expected = dict(zip(("w_1", "w_2"), gradient(w1, w2), strict=True)) | {
         "z": slope(lambda z: (w2 * math.tanh(z) - 1) ** 2, 2 * w1),
@@ -77,11 +79,10 @@ def test_each_running_product_is_the_derivative_by_its_node(ends, key):
 
 
 def test_the_counts_are_those_of_the_tiles(ends):
-    for key in ("trips", "saving"):
-        values, shapes, _ = ends[key]
-        assert (
-            sum(name.startswith(("long.tiles/along", "long.tiles/own")) for name in shapes) == values["count"]
-        )
+    for key, count in (("trips", ends["trips"].values["count"]), ("saving", 10)):
+        shapes = ends[key].shapes
+        assert sum(name.startswith(("long.tiles/along", "long.tiles/own")) for name in shapes) == count
+    assert ends["saving"].shapes["long.counts/quick5"].content.value == 10
     said = ends["saving"][0]
     assert said["slow"] == sum(1 + links for links in range(1, said["many"] + 1))
     assert said["quick"] == 2 * said["many"]
@@ -89,7 +90,7 @@ def test_the_counts_are_those_of_the_tiles(ends):
 
 def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
     trips, back = ends["trips"].shapes, ends["saving"].shapes
-    own, along = ([trips[f"long.chain/{way}{k}"].content.value for k in range(5)] for way in ("own", "along"))
+    own, along = ([number(trips[f"long.chain/{way}{k}"]) for k in range(5)] for way in ("own", "along"))
 
     def end_of_chain(weights):
         value = 0
@@ -107,11 +108,15 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
         assert shown == approx([end_of_chain(nudge)] * 3)
 
 
-def test_the_routes_of_the_fork_add_up_to_the_derivative_of_the_mean(ends):
-    expected = slope(mean_loss, 0.5)
-    shapes = ends["fork"].shapes
-    added = sum(number(shapes[f"fork/slope{n}0"]) * number(shapes[f"fork/slope{n}1"]) for n in (0, 1))
-    assert [added, number(shapes["fork/total"])] == approx([expected] * 2)
+def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends):
+    for key, count in (("miss", 0), ("step", 1), ("moral", 6)):
+        shapes, (w1, w2) = ends[key].shapes, stepped(count)
+        x, heights = shapes["fit.curve/curve"].points.T
+        assert heights == approx(w2 * np.tanh(w1 * x), abs=1e-6)
+        assert np.ptp(np.array(shapes["fit.curve/error"].points)[:, 1]) ** 2 == approx(loss(w1, w2))
+        if count:
+            assert number(shapes["chain/L is"]) == approx(loss(w1, w2))
+    assert loss(*stepped(6)) < 0.1
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -127,14 +132,10 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, _):
-    w1, w2 = START
+    w1, w2 = stepped(round(board.dials["taken"]) if layer in ("chain", "back") else 0)
     h = math.tanh(2 * w1)
     now = {"w_1": w1, "w_2": w2, "x": 2, "y": 1, "z": 2 * w1, "h": h, "hat(y)": w2 * h, "L": loss(w1, w2)}
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
-    if layer == "fork":
-        second = (w2 * math.tanh(w1) - 1) ** 2
-        losses = {"L_1": now["L"], "L_2": second, "L": np.mean([now["L"], second])}
-        return losses | {"partial L slash partial w_1": slope(mean_loss, w1), "times": 1}, {}
     if layer == "long.tiles":
         return {f"partial L slash partial w_{k}": n for k, n in enumerate((36, 30, 36, 18, 8), 1)}, {}
     return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
