@@ -10,7 +10,7 @@ from gd_core import descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Viewport, Window
+from gd_core.geometry import Array, Box, Point, Viewport, Window
 from gd_core.models import Samples, model_loss
 from gd_video import Board
 from gd_video.picture import (
@@ -170,7 +170,7 @@ class LogisticBoard(Board):
             for formula, y, shown in ((SCORE, 360, first), (PREDICTION, 550, second)):
                 yield Text(f"formula{y}", Maths(formula), (x, y), 56, colour="ball", opacity=shown)
             for key, y in (("pass", 740), ("fail", 810)):
-                yield Text(key, Phrase(f"logistic.{key}_loss"), (x, y), 52, colour="curve", opacity=third)
+                yield from _loss_name(key, (x, y), 0, "curve", 50, third)
 
         return grow(self, "summary", draw, seconds)
 
@@ -363,8 +363,8 @@ class LogisticBoard(Board):
             at = d.cost.centre[0], d.cost.bottom
             yield Text("across", Phrase("logistic.score_axis"), at, 36, 0.5, offset=(0, 90))
 
-        passed = Text("pass", Phrase("logistic.pass_loss"), (-9, 9.6), 38, colour=PASSED.colour)
-        failed = Text("fail", Phrase("logistic.fail_loss"), (7, 8), 38, 1, colour=FAILED.colour)
+        passed = _loss_name("pass", (-9, 9.6), 0, PASSED.colour)
+        failed = _loss_name("fail", (7, 8), 1, FAILED.colour)
         old = Line("squared", np.column_stack([scores, loss_of(scores, 0)]), 4, dashed=True, colour="muted")
         name = Text("name", Phrase("logistic.squared_label"), (-5.25, 1), 34, offset=(0, 62), colour="muted")
         at, flat = (-SURE, float(loss_of(-SURE, 0))), slope_of(-SURE, 0)
@@ -373,7 +373,7 @@ class LogisticBoard(Board):
         self.put("cost.was", (Tangent("tangent", at, flat, 130), said), hidden=True)
         self.put("cost.across", across)
         self.put("cost.curves", curves)
-        self.put("cost.names", (passed, failed), hidden=True)
+        self.put("cost.names", (*passed, *failed), hidden=True)
         self.put("cost.students", students, depth=BALL)
         self.put("cost.mean", mean, hidden=True)
         self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
@@ -405,3 +405,10 @@ class LogisticBoard(Board):
             )
         self.put("race.steps", lambda d: step_count(int(d.raced), (RIGHT.right, 100), 1))
         self.hide("race")
+
+
+def _loss_name(
+    key: str, at: Point, align: float, colour: str, size: int = 38, shown: float = 1
+) -> Iterator[Text]:
+    parts = Phrase(f"logistic.{key}_loss"), Maths("-ln hat(y)" if key == "pass" else "-ln(1 - hat(y))")
+    return side_by_side(parts, at, align, size=size, prefix=key, colour=colour, opacity=shown)
