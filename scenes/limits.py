@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import BOOST, DOUBLE, NEAR, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.picture import about
 from gd_video.stories import require
@@ -35,7 +35,7 @@ class Limits(LectureScene):
             self.play(board.fade_out("plot.names"), board.move_aside())
             self.play(board.fade_in("close", "leaders"))
             self.play(board.run_to(dilemma.flattest + 3, 4.8))
-        with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
+        with self.beat("limits.waits", steps=slow.arrival):
             self.play(board.fade_out("close", "leaders", "count"))
             self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
@@ -62,19 +62,19 @@ class Limits(LectureScene):
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         with self.beat("limits.shrinks"):
             self.play(board.fade_out("plot.run", "plot.strip"))
-            self.play(board.widen(board.bottom(0.052), 1.8), board.fade_in("bars.pointer"))
+            self.play(board.widen(board.bottom, 1.8), board.fade_in("bars.pointer"))
             self.cue()
             self.play(board.draw_hops())
         with self.beat("limits.capped", limit=dilemma.limit):
-            self.play(board.to(2.2, times=dilemma.limit))
-            self.play(board.show_limit())
-            self.wait(0.8)
+            self.play(board.to(2, times=dilemma.limit))
             self.cue()
+            self.play(board.show_limit(), board.work_out_limit())
+            self.wait(1)
             self.cue()
-            self.play(board.widen(board.bottom(0.125)))
-            self.play(board.to(2.2, times=dilemma.attempts[TRIPLE].times))
+            self.play(board.to(2, times=1.1 * dilemma.limit))
+            self.wait(1.2)
         with self.beat("limits.every", best=about(dilemma.best.arrival)):
-            self.play(board.fade_out("plot", "bars.pointer"))
+            self.play(board.fade_out("plot", "bars.pointer", "bars.bar2", "sum"))
             self.play(board.spread_bars())
             self.play(board.sweep())
             self.cue()
@@ -83,23 +83,34 @@ class Limits(LectureScene):
 
     def change_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         switched = dilemma.attempts[SWITCHED]
-        with self.beat("limits.local", boost=BOOST):
+        with self.beat("limits.ceiling"):
             self.play(board.fade_out("bars"))
             board.stack_over_rates()
-            self.play(board.begin(SWITCHED), board.fade_in("plot", "plot.strip", "rates"))
+            self.play(board.fade_in("plot", "plot.strip", "plot.fits", "rates"))
             self.cue()
-            self.play(board.to(2.8, boost=float(BOOST)))
-        with self.beat("limits.switched", steps=switched.arrival, best=about(dilemma.best.arrival)):
-            self.play(board.make_room_for_race())
-            self.play(board.fade_in("race"))
-            self.play(board.run_to(switched.leaves, 2.6, speeding=2))
+            self.play(board.to(5, probe=board.whole.left))
+            self.wait(1)
+        with self.beat("limits.local", high=switched.times * switched.boost):
+            self.play(board.fade_in("rates.chosen"))
             self.cue()
-            self.play(board.run_to(switched.arrival, 2.6))
+            self.play(board.to(2.8, boost=float(switched.boost)))
+            self.wait(1)
+        with self.beat("limits.race", steps=switched.arrival):
+            self.play(board.fade_out("plot", "rates"))
+            board.turn(step=0.0)
+            self.play(board.fade_in("fixed", "changing", "race"))
+            self.cue()
+            self.play(board.race_to(switched.leaves, 2.2))
+            self.play(board.race_to(switched.arrival, 2.2))
+            self.wait(2)
+        with self.beat("limits.saved"):
+            self.play(board.race_to(dilemma.rival.leaves, 2.4))
+            self.play(board.race_to(dilemma.rival.arrival, 1.6))
+            self.wait(1.6)
         with self.beat("limits.adapt"):
-            self.play(board.fade_out("race", "rates"))
-            self.play(board.fill_page())
-            self.play(board.name_needs(0))
+            self.play(board.fade_out("fixed", "changing", "race"))
+            board.make_room()
+            self.play(board.fade_in("plot", "rates", "plot.needs"))
             self.cue()
-            self.play(board.name_needs(1))
             self.cue()
             self.play(board.state(Phrase("limits.result")))

@@ -30,16 +30,35 @@ def shown(beat, name):
 def test_the_numbers_that_are_said():
     said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
     assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
-    assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
+    assert said["waits"] == {"steps": arrival(path(1e-4))}
     assert said["capped"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
-    assert said["switched"] == {
-        "steps": arrival(path(2e-4, boost=said["local"]["boost"])),
-        "best": said["every"]["best"],
-    }
+    assert said["race"] == {"steps": arrival(path(2e-4, boost=said["local"]["high"] / 2))}
+
+
+def test_the_ceiling_is_two_over_the_curvature_and_the_chosen_rate_stays_under_it():
+    for side in ("left", "right"):
+        xs, logs = shown("local", f"rates.ceiling/{side}").points.T
+        assert np.exp(logs) == approx(2e4 / LOSS.deriv(2)(xs))
+    xs = path(2e-4, boost=10)
+    assert (np.where(abs(xs) < 2, 2e-3, 2e-4) * LOSS.deriv(2)(xs) < 2).all()
+
+
+def test_the_race_is_won_in_the_strip():
+    assert abs(shown("race", "fixed.run/ball").at[0]) < 2
+    assert shown("race", "changing.run/ball").at[0] == approx(MINIMUM, abs=0.1)
+    assert dict(shown("saved", "race/fixed count").content.values)["steps"] == arrival(path(2.4e-4))
+    steps, inside = (
+        [np.ptp(shown("saved", f"race/{lane} {part}").points[:, 0]) for lane in ("fixed", "changing")]
+        for part in ("all", "strip")
+    )
+    assert np.diff(inside) / np.diff(steps) == approx(1, abs=0.15)
 
 
 def test_the_close_up_shows_real_steps_on_a_plateau_that_is_never_level():
     xs = shown("creeps", "close.run/visited").points[:, 0]
+    assert [
+        dict(shown("creeps", f"close.run/slope{row}").content.values)["slope"] for row in (0, 1)
+    ] == approx(LOSS.deriv()([-12, 0]), rel=0.01)
     assert np.diff(xs) == approx(1e-4, rel=1e-3)
     assert LOSS.deriv()(np.linspace(-12, 44, 561)).max() == approx(-1)
 
@@ -54,10 +73,12 @@ def test_the_bars_count_the_steps():
     assert shown("tripled", "bars.bar2/count").content.text == "limits.never"
 
 
-@pytest.mark.parametrize(("beat", "lr", "growth"), [("shrinks", 2e-4, -1), ("capped", 3e-4, 1)])
+@pytest.mark.parametrize(
+    ("beat", "lr", "growth"), [("shrinks", 2e-4, -1), ("capped", 2.2 / LOSS.deriv(2)(MINIMUM), 1)]
+)
 def test_the_hops_shrink_under_the_limit_and_grow_past_it(beat, lr, growth):
     xs = [shown(beat, f"plot.hops/{name}").at[0] for name in ("first", "end0", "end1", "end2")]
-    assert xs == approx(path(lr, xs[0])[:4])
+    assert xs == approx(path(lr, 0.975 * MINIMUM)[:4])
     assert (np.sign(np.diff(abs(np.diff(xs)))) == growth).all()
 
 
