@@ -1,7 +1,8 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TOLERANCE, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TILT, TILTED, TOLERANCE, Crossing, PlateauBoard
 from gd_video import LectureScene
+from gd_video.picture import Notation
 from gd_video.stories import require
 
 
@@ -19,6 +20,7 @@ class Plateau(LectureScene):
         self.name_the_points(board)
         self.wait_longer(board, crossing)
         self.jump_across(board, crossing)
+        self.tilt(board, crossing)
         self.compare(board, crossing)
 
     def fool_the_rule(self, board: PlateauBoard, crossing: Crossing) -> None:
@@ -60,30 +62,36 @@ class Plateau(LectureScene):
             self.play(board.make_room(for_slopes=False), board.widen(board.approach))
             self.play(board.restart(SLOW), board.fade_in("plot.zero"))
             self.cue()
-            self.play(board.measure(0))
+            self.play(board.measure(0), board.fade_in("plot.test"))
         with self.beat("plateau.quarter"):
+            self.play(board.fade_in("plot.law"))
+            self.cue()
             self.play(board.measure(1))
             self.cue()
-            self.cue()
             self.play(board.measure(2))
+            self.wait(1)
         with self.beat("plateau.shares"):
-            self.play(board.to(2.6, stretched=1.0))
-            self.wait(0.6)
-        with self.beat("plateau.never", steps=crossing.slow.steps):
+            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.run", "plot.law"))
+            board.turn(following=True)
             self.play(board.fade_in("plot.live"))
-            self.play(board.run_to(crossing.slow.steps, 5.5, speeding=6))
+            self.cue()
+            self.play(board.run_to(20, 4.4, speeding=2))
+        with self.beat("plateau.never", steps=crossing.slow.steps):
+            self.play(board.run_to(crossing.slow.steps, 5, speeding=6))
+            self.wait(1.4)
 
     def jump_across(self, board: PlateauBoard, crossing: Crossing) -> None:
         with self.beat("plateau.tenfold", times=crossing.fast.lr / crossing.slow.lr):
-            self.play(board.fade_out("plot.live", "plot.run", "count"))
-            self.play(board.restart(FAST), board.to(1.2, stretched=0.0))
+            self.play(board.fade_out("plot", "count"))
+            board.turn(following=False)
+            board.hide("plot.live")
+            self.play(board.restart(FAST), board.fade_in("plot", "plot.ruler0"))
+            self.play(board.to(2.2, rate=crossing.fast.lr))
             self.cue()
-            self.play(board.to(2.8, rate=crossing.fast.lr))
+            self.play(board.run_to(1, 1.6))
+            self.wait(1)
         with self.beat("plateau.jump", flat=0):
-            self.play(board.run_to(1, 1.8))
-            self.play(board.fade_out("plot.zero", "plot.ruler0", "plot.ruler1", "plot.ruler2"))
-            self.cue()
-            self.play(board.widen(board.whole))
+            self.play(board.fade_out("plot.ruler0", "plot.test"), board.widen(board.whole))
             self.play(board.run_to(crossing.fast.steps, 2.6))
         with self.beat("plateau.nearer", start=crossing.nearer.points[0, 0]):
             self.play(board.fade_out("plot.run", "count"), board.mark_end(FAST))
@@ -93,12 +101,23 @@ class Plateau(LectureScene):
             self.play(board.mark_end(NEARER))
             self.wait(0.8)
 
+    def tilt(self, board: PlateauBoard, crossing: Crossing) -> None:
+        with self.beat("plateau.tilted"):
+            self.play(board.fade_out("plot.run", "plot.end1", "plot.zero", "count"))
+            self.title("title.plateau", Notation(crossing.tilted.objective).definition)
+            self.play(board.fade_in("plot.level"), board.to(1.6, tilt=TILT), board.fade_out("plot.end2"))
+            board.turn(rate=crossing.tilted.lr)
+            self.play(board.restart(TILTED))
+            self.cue()
+            self.play(board.run_to(crossing.tilted.steps, 3.6))
+            self.wait(0.8)
+
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Run on two losses that differ only where the ball has not been."""
         with self.beat("plateau.puzzle"):
             self.play(board.fade_out("plot", "count"))
             self.title("title.plateau", Phrase("plateau.two_hidden", lr=crossing.slow.lr))
-            board.turn(step=0.0, shown=SLOW, lifted=0.0)
+            board.turn(step=0.0, shown=SLOW, lifted=0.0, tilt=0.0)
             self.play(board.fade_in("bowl", "shelf"))
             self.cue()
             self.play(board.run_to(crossing.stop, 4.4, speeding=5))

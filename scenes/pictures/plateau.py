@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import features
 from gd_core.frames import AIMED, LANDED, Runner
-from gd_core.frames.shapes import SMALL, Area, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import SMALL, Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_video import CurveBoard
@@ -28,8 +28,8 @@ from gd_video.picture import (
     take_steps,
 )
 
-SLOW, FAST, NEARER = range(3)
-TOLERANCE = 0.1
+SLOW, FAST, NEARER, TILTED = range(4)
+TOLERANCE, TILT = 0.1, 10.0
 _LONG_WAIT = 10_000
 _WIDE, _UPPER, _LOWER = Box(150, 220, 1770, 860), Box(150, 190, 1770, 540), Box(150, 620, 1770, 900)
 _TWINS = {"bowl": Box(130, 210, 900, 770), "shelf": Box(1020, 210, 1790, 770)}
@@ -60,7 +60,7 @@ class Crossing:
         found = cls(slow.continued(_LONG_WAIT), _stopped(fast), round(places[1].x, 6))
         slopes = np.array([f.gradient(start / 2**halvings)[0] for halvings in range(3)])
         stalls = found.slow.points.max() < 0 and found.stop > 100
-        trapped = found.nearer.steps > 0 and found.nearer.points.max() < 0
+        trapped = found.nearer.steps > 0 and found.nearer.points.max() < 0 < found.tilted.points[-1, 0]
         return found if stalls and trapped and (slopes[1:] / slopes[:-1] < 1 / 4).all() else None
 
     @cached_property
@@ -72,6 +72,12 @@ class Crossing:
     def nearer(self) -> Trace:
         """The fast run from half as far, until the rule stops it."""
         return _stopped(descend(self.fast.objective, self.fast.points[0, 0] / 2, self.fast.lr, 1000))
+
+    @cached_property
+    def tilted(self) -> Trace:
+        """The slow run with a little more downhill slope everywhere, until the rule stops it."""
+        f = f"{self.slow.objective.text} - {TILT:g}x"
+        return _stopped(descend(f, self.slow.points[0, 0], self.slow.lr, 1000))
 
 
 def _slope_shown(run: Trace, step: int) -> Numeral:
@@ -96,22 +102,22 @@ class PlateauBoard(CurveBoard):
     def __init__(self, crossing: Crossing) -> None:
         self.crossing = crossing
         start, top = crossing.fast.points[0, 0].item(), crossing.fast.losses[0].item()
-        self.start = start
+        self.start, self.tried = start, (crossing.slow, crossing.fast, crossing.nearer, crossing.tilted)
         self.low = x, y = crossing.minimum, crossing.fast.objective.value(crossing.minimum)
         self.whole = Window(1.25 * start, 1.42 * x, 1.32 * y, 1.3 * top)
-        self.approach = Window(1.13 * start, -0.55 * start, -1.75 * top, 1.25 * top)
+        self.approach = Window(1.13 * start, -0.55 * start, -1.3 * top, 1.25 * top)
         first = 1.2 * start, -0.9 * start, -0.6 * top, 1.25 * top
-        super().__init__(
-            (crossing.slow, crossing.fast, crossing.nearer), window=first, box=_WIDE, readouts=False
-        )
+        super().__init__(self.tried[:TILTED], window=first, box=_WIDE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, stretched=0.0, rate=self.run.lr)
+        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, following=False, tilt=0.0, rate=self.run.lr)
         self.put("plot.axes", self._axes, depth=BACK)
         self.put("plot.curve", partial(self._curve, mirrored=False))
         self.put("plot.run", self._ball, depth=BALL)
-        self.put("plot.zero", self._zero, depth=2, hidden=True)
-        self.put("plot.live", self._live_ruler, hidden=True)
+        self.put("plot.zero", self._zero, depth=BALL + 1, hidden=True)
+        self.put("plot.live", self._live_ruler, depth=BALL, hidden=True)
+        self.put("plot.level", self._level, depth=BACK, hidden=True)
+        self._add_reasons()
         self.put("count", self._count)
         self._add_slopes()
         for name, box in _TWINS.items():
@@ -127,12 +133,46 @@ class PlateauBoard(CurveBoard):
         """Heights have no numbers, since a loss of 0 on the plateau would read as a perfect fit."""
         yield from (_border(d.plot), _axis_name("readout.loss", d.plot))
         yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(16, 10), colour="muted")
-        for x in (self.start, 0, -self.start, self.low[0]):
-            at, inside = (x, d.plot.bottom), ramp((d.plot.right - x) / d.plot.width, 0, 0.03)
-            inside *= 1 - d.stretched * (x != 0)
-            yield Text(
-                f"tick{x}", Numeral(x), at, SMALL + 4, 0.5, offset=(0, 40), colour="muted", opacity=inside
-            )
+        zoom, near = self._zoom(d), (-size / 10**power for power in range(4) for size in (1, 0.3))
+        for x in (self.start, 0, -self.start, self.low[0], *(near if d.following else ())):
+            # Under magnification the ticks glide outwards, and each waits until it is clear of 0.
+            place = x * zoom
+            shown = ramp(min(d.plot.right - place, place - d.plot.left) / d.plot.width, 0, 0.03)
+            shown *= ramp(abs(place), 0.5, 0.7) if x else 1
+            if shown:
+                at = place, d.plot.bottom
+                yield Text(
+                    f"tick{x}", Numeral(x), at, SMALL + 4, 0.5, offset=(0, 40), colour="muted", opacity=shown
+                )
+
+    def _zoom(self, d: Reading) -> float:
+        """The magnification that keeps the ball as far from 0, on the page, as it started."""
+        if not d.following:
+            return 1
+        whole, share = divmod(d.step, 1)
+        xs = self.run.points[int(whole) :][:2, 0]
+        return float(self.start / (xs[0] + share * (xs[-1] - xs[0])))
+
+    def _add_reasons(self) -> None:
+        at = 0.32 * -self.start, self.approach.bottom + 0.12 * self.approach.height
+        test = (
+            _label("to", Phrase("plateau.to_pass"), at, offset=(0, -58)),
+            _label("test", Phrase("plateau.test"), at, bold=True),
+        )
+        self.put("plot.test", test, hidden=True)
+        third = self.objective.hessian(1e-6)[0, 0] / 1e-6
+        law, at = Phrase("plateau.law", factor=round(third / 2)), (0, 0.85 * self.approach.top)
+        rule = _label("rule", Phrase("plateau.rule"), at, offset=(0, 62), colour="ball")
+        self.put("plot.law", (_label("law", law, at, colour="slope"), rule), hidden=True)
+
+    def _level(self, d: Reading) -> Iterator[Shape]:
+        xs = np.linspace(d.plot.left, d.plot.right, 240)
+        yield Line("before", np.column_stack([xs, self.objective.values(xs)]), 4, dashed=True, colour="muted")
+        yield _label("old", Phrase("plateau.before"), self.low, size=38, offset=(0, -60), colour="muted")
+        words = Phrase("plateau.tilted_slope", slope=-TILT)
+        yield _label(
+            "name", words, (0, 0), offset=(120, -76), colour="slope", opacity=ramp(d.tilt / TILT, 0.8, 1)
+        )
 
     def _curve(self, d: Reading, *, mirrored: bool) -> Iterator[Shape]:
         """The loss, covered ahead of the ball. Mirroring its left side leaves the run as it is."""
@@ -143,28 +183,37 @@ class PlateauBoard(CurveBoard):
             x = float(np.interp(ease(share, AIMED, LANDED), (0, 1), self.run.points[int(whole) :][:2, 0]))
             edge = x + d.lifted * (edge - x)
         xs = np.linspace(window.left, edge, 240)
-        yield Line(
-            "curve",
-            np.column_stack([xs, self.objective.values(-np.abs(xs) if mirrored else xs)]),
-            colour="curve",
-        )
+        zoom = self._zoom(d)
+        heights = zoom * self.objective.values((-np.abs(xs) if mirrored else xs) / zoom) - d.tilt * xs
+        yield Line("curve", np.column_stack([xs, heights]), colour="curve")
         if d.lifted < 1:
             yield Area("cover", replace(window, left=edge).outline(), colour="muted", tint=0.22)
             at = window.right - 0.24 * window.width, window.centre[1]
             yield _label("unknown", Maths("?"), at, size=150, opacity=1 - ramp(d.lifted, 0, 0.3))
 
     def _ball(self, d: Reading) -> Iterator[Shape]:
-        runner = Runner(d.runs[d.shown])
-        yield from (replace(mark, opacity=0.8) for mark in runner.trail(d.reached, d.view))
+        runner = Runner(run := self.tried[d.shown])
+        if d.shown == FAST:
+            for mark in runner.trail(d.reached, d.view):
+                yield replace(mark, opacity=1, width=5) if isinstance(mark, Arrow) else mark
+        else:
+            # Where steps crowd, dots are kept apart, and off the tangent.
+            xs, unit = run.points[: d.reached + 1, 0], 1 / d.view.scale[0]
+            kept = np.unique(xs // (20 * unit), return_index=True)[1]
+            kept = kept[(kept < 6) & (len(xs) < 7) | (kept == 0) | (abs(xs[kept] - xs[-1]) > 90 * unit)]
+            yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 15, colour="ball")
         yield from runner.slope(d.step, d.view, 0.6)
         yield from runner.stride(d.step)
         yield from runner.ball(d.step, d.view)
 
     def _count(self, d: Reading) -> Iterator[Shape]:
-        run = d.runs[d.shown]
+        run = self.tried[d.shown]
         yield from gauge("rate", Maths("eta ="), Numeral(d.rate, 2), (400, 190), "ball")
         yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 190))
-        if not d["fade:plot.zero"]:
+        if d.following:
+            zoom = Numeral(self.start / run.points[d.reached, 0], 2)
+            yield from side_by_side((Phrase("plateau.zoom"), zoom), (1040, 190), prefix="zoom")
+        elif not d["fade:plot.test"]:
             slope = _slope_shown(run, d.reached)
             yield from gauge("slope", Phrase("plateau.slope_axis"), slope, (1040, 190), "slope")
 
@@ -177,7 +226,7 @@ class PlateauBoard(CurveBoard):
 
     def show_stop(self) -> Move:
         words = Phrase("plateau.stop", tolerance=TOLERANCE)
-        return self.reveal("plot.stop", _label("name", words, (0, 0), align=1, offset=(-24, 76)))
+        return self.reveal("plot.stop", _label("name", words, (0, 0), align=1, offset=(-60, 76)))
 
     def name_places(self) -> Move:
         flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(0, -70))
@@ -238,20 +287,33 @@ class PlateauBoard(CurveBoard):
         def above(_: Reading, share: float) -> Iterator[Shape]:
             if share < 1:
                 yield from self._tangent(x + reach * (2 * share - 1))
-            yield _label(
-                "name", kind, at, offset=(0, -76) if index else (130, -76), opacity=ramp(share, 0.8, 1)
-            )
-
-        def below(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 16, colour="slope")
+            named = ramp(share, 0.8, 1)
+            yield _label("name", kind, at, offset=(0, -76) if index else (130, -76), opacity=named)
             for side, key in enumerate(
                 ("plateau.downhill", "plateau.uphill" if index else "plateau.downhill")
             ):
-                offset = (240 * side - 120, 80) if not index else ((170, -50) if side else (-215, 40))
+                place = self.on_plot([x + (2 * side - 1) * (1.5 if index else 1.9)])
+                offset = (84, 18) if index else (-30, 52)
                 shown = ramp(share, 0.1 + 0.5 * side, 0.3 + 0.5 * side)
-                yield _label(
-                    f"side{side}", Phrase(key), (x, 0), size=40, offset=offset, colour="slope", opacity=shown
-                )
+                # The stretch between the two points is named once.
+                if side or not index:
+                    yield _label(
+                        f"side{side}",
+                        Phrase(key),
+                        place,
+                        size=40,
+                        offset=offset,
+                        colour="curve",
+                        opacity=shown,
+                    )
+
+        def below(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 16, colour="slope")
+            words, offset = (
+                Phrase("plateau.crosses" if index else "plateau.touches"),
+                (140, 50) if index else (0, 76),
+            )
+            yield _label("name", words, (x, 0), offset=offset, colour="slope", opacity=ramp(share, 0.6, 0.9))
 
         yield grow(self, f"plot.kind{index}", above, 2.8)
         yield grow(self, f"slopes.kind{index}", below, 2.8)
@@ -259,72 +321,72 @@ class PlateauBoard(CurveBoard):
     def _zero(self, d: Reading) -> Iterator[Shape]:
         yield Line("upright", ((0, d.plot.bottom), (0, 0)), 3, dashed=True)
         yield Dot("point", (0, 0), 20)
-        # The name gives way to the step that jumps over it.
-        shown = 1 - ramp(d.step, 0, 0.2) * (d.shown == FAST)
-        yield _label("name", Phrase("plateau.stationary_name"), (0, 0), offset=(0, -66), opacity=shown)
-        at, shown = (
-            (self.start / 2, self._row(d, 3)),
-            ramp(d.stretched, 0.7, 1) * (d.shown == SLOW and not d.step),
-        )
-        shown *= 1 - ramp(d["fade:plot.live"], 0, 0.2)
-        yield _label("note", Phrase("plateau.stretched"), at, size=38, colour="muted", opacity=shown)
+        # The name keeps clear of the step that jumps over it.
+        aside = 170 * (d.shown != SLOW)
+        shown = 1 - (d.shown == FAST) * (ramp(d.step, 0, 0.15) - ramp(d.step, 0.9, 1))
+        yield _label("name", Phrase("plateau.inflection_name"), (0, 0), offset=(aside, -60), opacity=shown)
 
     @staticmethod
     def _row(d: Reading, row: float) -> float:
-        return float(d.plot.bottom + (0.065 + 0.125 * row) * d.plot.height)
+        return float(d.plot.bottom + (0.08 + 0.135 * row) * d.plot.height)
 
     def _ruler(self, d: Reading, x: float, row: float, drawn: float = 1, named: float = 1) -> Iterator[Shape]:
-        """The distance from x to 0, under the step from x. `stretched` gives every ruler one length."""
-        y, half = self._row(d, row), 0.042 * d.plot.height
-        left, length = x + d.stretched * (self.start - x), -d.rate * self._slope(x)
+        """The distance from x to 0, under the step from x."""
+        y, half = self._row(d, row), 0.048 * d.plot.height
+        left, length = self.start if d.following else x, -d.rate * self._slope(x)
         share = length / -x
-        yield Area(
-            "distance",
-            Window(left, left * (1 - drawn), y - half, y + half).outline(),
-            colour="muted",
-            tint=0.22,
-        )
+        gap = Window(left, left * (1 - drawn), y - half, y + half)
+        yield Area("distance", gap.outline(), colour="muted", tint=0.16)
         tip = left * (1 - share * ramp(drawn, 0.7, 1))
-        yield Area("step", Window(left, tip, y - half, y + half).outline(), colour="ball")
-        style = {"size": 40, "opacity": named}
+        yield Area("step", replace(gap, right=tip).outline(), colour="ball")
+        yield Line("edge", ((left, y - half), (left, y + half)), 4, colour="ball")
+        # Once the step fills the bar, the names stand above it.
+        rise = 13 - 64 * (d.shown == FAST)
         far = Phrase("plateau.distance"), Numeral(-x, 2)
-        clear = named * (1 - ramp(d.rate / self.run.lr, 1, 1.5))
-        yield from side_by_side(far, (0, y), 1, size=38, offset=(-14, 13), prefix="far", opacity=clear)
-        if d.stretched > 0.5 or d.shown != SLOW:
-            parts = Phrase("plateau.covers"), Numeral(100 * share, 3 if share > 1 else 2), Maths("%")
-            *words, sign = side_by_side(parts, (0, y), offset=(100, 13), colour="ball", **style)
-            yield from (*words, replace(sign, offset=(sign.offset[0] - 9, 13)))
+        yield from side_by_side(far, (0, y), 1, size=38, offset=(-14, rise), prefix="far", opacity=named)
+        long = Phrase("plateau.length"), Numeral(length, 3 if share > 1 else 2)
+        style = {"size": 40, "colour": "ball", "opacity": named}
+        if d.following:
+            covers = Phrase("plateau.covers"), Numeral(100 * share, 2), Phrase("plateau.percent")
+            *words, sign = side_by_side(covers, (left, y), offset=(16, -52), **style)
+            yield from (*words, replace(sign, offset=(sign.offset[0] - 9, -52)))
+            first = replace(gap, right=float(self.run.points[1, 0]))
+            yield Line("first", first.outline(), 3, dashed=True)
+            was = Phrase("plateau.was", share=round(100 * first.width / gap.width))
+            yield Text("was", was, (left, y), 38, offset=(0, 80))
+        elif x > self.start:
+            yield from side_by_side(long[1:], (left, y), 1, offset=(-16, rise), **style)
         else:
-            long = Phrase("plateau.length"), Numeral(length, 2)
-            yield from side_by_side(long, (0, y), offset=(100, 13), colour="ball", **style)
+            yield from side_by_side(long, (left if d.shown == FAST else tip, y), offset=(16, rise), **style)
 
     def measure(self, row: int) -> Move:
         """Draw the ruler at the start, or slide a copy of the last one to half the distance."""
 
         def ruler(d: Reading, share: float) -> Iterator[Shape]:
             x = self.start / 2 ** (row and row - 1 + share)
-            level = row and row - 1 + ramp(share, 0, 0.4)
-            yield from self._ruler(
-                d, x, level, 1 if row else share, ramp(share, 0.4 if row else 0.8, 0.6 if row else 1)
-            )
-            place, shown = self.on_plot([x]), 1 - ramp(d.stretched, 0, 0.15)
-            foot = x, self._row(d, level)
-            yield Line("drop", (place, foot), 3, dashed=True, colour="muted", opacity=shown)
+            yield from self._ruler(d, x, row, 1 if row else share, ramp(share, 0.8, 1))
+            place = self.on_plot([x])
+            foot = x, self._row(d, row)
+            yield Line("drop", (place, foot), 3, dashed=True, colour="muted")
             if row:
-                yield Tangent("tangent", place, self._slope(x), 190, opacity=shown)
-                yield Dot("place", place, 32, hollow=True, colour="ball", opacity=1 - d["fade:plot.live"])
+                yield Tangent("tangent", place, self._slope(x), 190)
+                yield Dot("place", place, 32, hollow=True, colour="ball")
 
         return grow(self, f"plot.ruler{row}", ruler, 2.6, depth=1)
 
     def _live_ruler(self, d: Reading) -> Iterator[Shape]:
         x = float(self.run.points[d.reached, 0])
-        yield from self._ruler(d, x, 3)
-        yield Dot("ball", (1.025 * self.start, self._row(d, 3)), 38, colour="ball")
+        zoom = self._zoom(d)
+        place = self.start, zoom * self.objective.value(self.start / zoom)
+        yield from self._ruler(d, x, 1)
+        yield Line("drop", (place, (self.start, self._row(d, 1))), 3, dashed=True, colour="muted")
+        yield Tangent("tangent", place, self._slope(self.start / zoom), 190)
+        yield Dot("ball", place, 40, colour="ball")
 
     def mark_end(self, index: int) -> Move:
         runner = Runner(self.runs[index])
         at, words = runner.place(runner.run.steps), Phrase("plateau.started", start=runner.place(0)[0])
-        name = _label("name", words, at, offset=(0, 56) if index == FAST else (60, -70), colour="ball")
+        name = _label("name", words, at, offset=(0, 56) if index == FAST else (-150, 62), colour="ball")
         return self.reveal(f"plot.end{index}", (Dot("end", at, 38, colour="ball"), name), depth=NOTES)
 
     def _twin_axes(self, d: Reading) -> Iterator[Shape]:

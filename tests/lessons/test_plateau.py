@@ -52,16 +52,35 @@ def test_the_slope_changes_sign_only_at_the_minimum():
 def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
     for row, x in enumerate((-3, -1.5, -0.75)):
         assert shown("quarter", f"plot.ruler{row}/farpart1").content.value == -x
-        assert shown("quarter", f"plot.ruler{row}/part1").content.value == approx(-0.001 * slope(x))
+        assert shown("quarter", f"plot.ruler{row}/part{int(not row)}").content.value == approx(
+            -0.001 * slope(x)
+        )
     xs = -np.geomspace(1e-6, 3, 100)
     assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
 
 
-@pytest.mark.parametrize(("beat", "lr"), [("shares", 0.001), ("tenfold", 0.01)])
-def test_the_share_of_the_distance_that_a_step_covers(beat, lr):
-    shares = [share_shown(beat, f"ruler{row}") for row in range(3)]
-    assert shares == approx([lr * slope(x) / x for x in (-3, -1.5, -0.75)])
-    assert [share > 1 for share in shares] == [lr == 0.01, False, False]
+def test_the_slope_near_the_point_goes_as_the_distance_squared():
+    assert dict(shown("quarter", "plot.law/law").content.values)["factor"] == round(slope(-1e-3) / 1e-6)
+
+
+def test_the_magnified_view_keeps_the_gap_and_scales_both_axes_alike():
+    xs = path(0.001, 21)
+    zoom = -3 / xs[20]
+    assert share_shown("shares", "live") == approx(1 - xs[21] / xs[20])
+    across, up = shown("shares", "plot.curve/curve").points.T / zoom
+    assert up == approx(across**4 - 8 * across**3)
+
+
+def test_the_larger_first_step_is_longer_than_the_distance():
+    assert shown("tenfold", "plot.ruler0/step").points[:, 0].max() == approx(path(0.01, 1)[1])
+    assert shown("tenfold", "plot.run/ball").at[0] > 0
+
+
+@pytest.mark.parametrize("tilt", [0.2, 1, 10])
+def test_a_tilted_plateau_only_delays_the_ball(tilt):
+    end = path(0.001, 3000, slope=lambda x: slope(x) - tilt)[-1]
+    assert end > 6
+    assert tilt < 10 or shown("tilted", "plot.run/ball").at[0] == approx(end, abs=0.001)
 
 
 def test_each_step_covers_a_smaller_share():
