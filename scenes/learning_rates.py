@@ -8,14 +8,15 @@ from gd_video.stories import require
 FOUR = 0.05, 0.3, 0.95, 1.02
 TRIALS = 0.3, 1, 3, 10, 30, 100
 STEPS = 5
+SHIFT = 1.8
 
 
 class LearningRates(LectureScene):
-    """Find a good rate without seeing the curve, from short trials that are about 3× apart."""
+    """Find a good rate without seeing the shape of the loss, from short trials that are about 3× apart."""
 
     def construct(self) -> None:
         runs = [descend("x^2", start=-3, lr=lr, steps=STEPS) for lr in FOUR]
-        trials = [descend("x^2 / 80 + 1", start=-30, lr=lr, steps=STEPS) for lr in TRIALS]
+        trials = [descend("x^2 / 81 + 1", start=-27, lr=lr, steps=STEPS) for lr in TRIALS]
         search = require(self, Search.of(runs, trials), *runs)
         self.add(board := ChartBoard(search))
         self.title("learning_rates.title", Phrase("learning_rates.practice"))
@@ -33,25 +34,29 @@ class LearningRates(LectureScene):
             self.play(board.fade_out("plot.law"))
             self.play(board.to(2.2, covered=1.0))
         with self.beat("learning_rates.chart", steps=STEPS):
-            self.play(board.fade_out("plot"))
-            self.play(board.fade_in("chart"))
+            self.play(board.move_aside())
+            board.hide("plot.start")
+            self.play(board.fade_in("chart", "plot.run1", "link"))
             self.cue()
-            self.play(board.run_for(RIGHT, 2.6))
+            self.play(board.run_for(RIGHT, 3.4))
         with self.beat("learning_rates.quiz"):
+            self.play(board.fade_out("plot", "link"))
+            self.play(board.spread("chart"))
             for index in (HUGE, SMALL, LARGE):
                 self.play(board.run_for(index, 1.5))
 
     def read_each_chart(self, board: ChartBoard) -> None:
-        with self.beat("learning_rates.settles", lr=FOUR[RIGHT]):
-            board.hide("plot.start")
+        with self.beat("learning_rates.easy"):
             self.play(board.share_page())
             self.play(board.fade_in("plot"))
             self.play(board.to(1, covered=0.0))
             self.title("learning_rates.title", board.notation.definition)
-            self.replay(board, RIGHT)
-        with self.beat("learning_rates.diverges", lr=FOUR[HUGE]):
-            self.replay(board, HUGE)
+            self.play(board.judge(RIGHT))
+            self.wait(0.8)
+            self.cue()
+            self.replay(board, HUGE, RIGHT)
         with self.beat("learning_rates.creeps", lr=FOUR[SMALL]):
+            board.hide("plot.praise")
             self.replay(board, SMALL)
         with self.beat("learning_rates.zigzags", lr=FOUR[LARGE]):
             self.replay(board, LARGE, SMALL)
@@ -67,22 +72,27 @@ class LearningRates(LectureScene):
             self.play(board.fade_out("plot", "link"), *board.light(*range(len(FOUR))))
             self.play(board.fade_in("known"))
             self.cue()
-            for index in range(len(FOUR)):
-                self.play(board.carry(index))
-        with self.beat("learning_rates.valley"):
-            self.play(board.draw_scores("known"))
+            self.play(*(board.carry(index) for index in range(len(FOUR))))
+            self.cue()
+            self.play(board.draw_scores("known", 2.6))
+            self.wait(0.8)
+        with self.beat("learning_rates.logs"):
+            self.play(board.fade_out("chart"))
+            self.play(board.spread("known"))
+            self.cue()
+            self.play(board.to(3, logged=1.0))
+            self.wait(1.2)
 
     def search_blind(self, board: ChartBoard, search: Search) -> None:
         first, *better, worse = range(len(FOUR), len(FOUR) + len(TRIALS))
         with self.beat("learning_rates.fresh", lr=TRIALS[0]):
             self.play(board.fade_out("known"), *board.light(others=0))
             self.title("learning_rates.title", Phrase("learning_rates.unknown"))
-            self.play(board.fade_in("scores"))
+            self.play(board.fade_in("chart", "scores"))
             self.cue()
             self.try_each(board, first, seconds=2)
         with self.beat("learning_rates.triple"):
             self.try_each(board, better[0], seconds=1.4)
-            self.cue()
             self.cue()
             self.try_each(board, *better[1:])
         with self.beat("learning_rates.worse", lr=TRIALS[-1], best=search.winner.lr):
@@ -97,23 +107,28 @@ class LearningRates(LectureScene):
             self.play(board.carry(index))
 
     def check_the_search(self, board: ChartBoard, search: Search) -> None:
-        with self.beat("learning_rates.uncovered", limit=search.limit, best=search.winner.lr):
-            self.play(board.fade_out("chart"))
+        with self.beat("learning_rates.uncovered", times=search.gentler):
+            self.play(board.fade_out("chart", "scores.winner", "scores.gaps"))
             self.title("learning_rates.title", Notation(search.winner.objective).definition)
-            self.play(board.fade_in("found"))
-            self.play(board.to(2.8, replayed=float(STEPS)))
+            self.play(board.fade_in("found"), board.show_both_ranges())
+            self.play(board.fade_in("scores.slid"))
             self.cue()
-            self.play(board.show_limit())
+            self.play(board.to(3.2, slid=1.0))
+            self.wait(1.2)
+        with self.beat("learning_rates.wide", share=100 * GOOD, times=round(search.good[1] / search.good[0])):
+            self.play(board.fade_out("found", "scores.slid"), board.draw_scores("scores", 0.6))
+            self.play(board.spread_scores(), board.fade_in("scores.gaps"))
+            self.cue()
+            self.play(board.fade_in("scores.good"))
+            self.wait(1)
+            self.cue()
+            self.play(board.to(3, shift=SHIFT))
+        with self.beat("learning_rates.divide", lr=search.rash):
+            self.play(board.fade_out("scores.good", *board.trial_layers))
+            self.play(board.divide_down())
             self.wait(0.8)
-        low, high = map(round, search.good)
-        with self.beat("learning_rates.wide", share=100 * GOOD, low=low, high=high):
-            self.play(board.fade_out("found", "scores.winner", "scores.limit"))
-            self.play(board.spread_scores())
-            self.play(board.draw_scores("scores", 1.8))
-            self.play(board.show_good_rates())
-            self.cue()
-            self.cue()
-            self.play(board.to(3, shift=2.5))
         with self.beat("learning_rates.recipe"):
-            self.play(board.to(1.4, shift=1.0), board.make_room())
-            self.play(board.fade_in("scores.winner"), board.state(Phrase("learning_rates.result")))
+            self.play(board.fade_out("scores.down"), board.make_room())
+            board.turn(shift=1.0)
+            self.play(board.fade_in(*board.trial_layers, "scores.winner"), board.name_neighbours())
+            self.play(board.state(Phrase("learning_rates.result")))

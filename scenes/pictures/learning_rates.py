@@ -14,9 +14,9 @@ from gd_core.facts import parabola_of, trend
 from gd_core.frames import Runner, Style, graph, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, point
+from gd_core.geometry import Array, Box, Point, Viewport
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, NOTES, Move, Reading, band, box_result, grow, steadily, upright
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, band, box_result, grow, steadily
 
 SMALL, RIGHT, LARGE, HUGE = range(4)
 #: The share of the possible fall in the loss that a good rate achieves in one trial.
@@ -76,6 +76,16 @@ class Search:
         return 2 / _curvature(self.winner)
 
     @property
+    def gentler(self) -> int:
+        """How many times less curved the hidden loss is."""
+        return round(_curvature(self.runs[RIGHT]) / _curvature(self.winner))
+
+    @property
+    def rash(self) -> float:
+        """A first guess that is far too large."""
+        return 10 * self.winner.lr
+
+    @property
     def good(self) -> Point:
         """The smallest and the largest good rate."""
         factor = (1 - GOOD) ** (0.5 / self.winner.steps)
@@ -96,7 +106,7 @@ class ChartBoard(CurveBoard):
         super().__init__(search.runs, window=window, box=_WHOLE, readouts=False, styles=list(_STYLES))
 
     def compose(self) -> None:
-        self.add_dials(covered=0.0, linked=RIGHT, shift=1.0, replayed=0.0)
+        self.add_dials(covered=0.0, linked=RIGHT, shift=1.0, logged=0.0, slid=0.0)
         home, trials = self.view.window, self.search.trials
         self.put("plot.axes", Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False), depth=BACK)
         self.put("plot.curve", self._curve)
@@ -109,13 +119,17 @@ class ChartBoard(CurveBoard):
         # The lines are named to the right of their ends.
         chart = replace(home, left=-0.06 * self.last, right=1.4 * self.last)
         axes = Axes("axes", Phrase("readout.step"), Phrase("chart.loss"), grid=False, counts=True)
-        self.add_plot("chart", _WHOLE, chart, axes, hidden=True)
+        self.add_plot("chart", _LEFT, chart, axes, hidden=True)
         self.add_plot("known", _RIGHT, replace(home, left=-0.05, right=1.1 * self.runs[HUGE].lr), hidden=True)
-        logs = replace(home, left=math.log(0.55 * trials[0].lr), right=math.log(3.2 * trials[-1].lr))
+        logs = replace(home, left=math.log(0.55 * trials[0].lr), right=math.log(4.6 * trials[-1].lr))
         self.add_plot("scores", _RIGHT, logs, hidden=True)
-        self.put("known.axes", partial(self._rate_axes, {lr: lr for lr in (0, 0.5, 1)}), depth=BACK)
-        self.put("scores.axes", partial(self._rate_axes, {math.log(t.lr): t.lr for t in trials}), depth=BACK)
+        self.logs = logs
+        self.trial_layers = ["scores.gaps", *(f"scores.score{i}" for i in range(HUGE + 1, len(self.all)))]
+        self.put("known.axes", self._known_axes, depth=BACK)
+        self.put("scores.axes", self._log_axes, depth=BACK)
         self.put("scores.gaps", self._gaps)
+        self.put("scores.slid", self._slid, hidden=True)
+        self.put("scores.good", self._good, depth=-1, hidden=True)
         for index in range(len(self.all)):
             self.add_dials(**{f"step{index}": 0.0, f"carried{index}": 0.0})
             self.put(f"chart.line{index}", partial(self._record, index), depth=1)
@@ -144,15 +158,23 @@ class ChartBoard(CurveBoard):
         if d.covered:
             yield Area("cover", hidden.outline(), colour="muted", tint=0.22)
             shown = ramp(d.covered, 0.7, 1)
-            yield _label("unknown", Maths("?"), (0, 0.35 * self.top), size=150, opacity=shown)
+            yield _label("unknown", Maths("?"), (0, 0.45 * self.top), size=150, opacity=shown)
             words = Phrase("learning_rates.no_law")
             yield _label("law", words, (0, 0.8 * self.top), size=46, opacity=shown)
 
+    def spread(self, plot: str) -> Move:
+        return self.to(1.0, **{f"{plot}_box": _WHOLE})
+
     def spread_scores(self) -> Move:
-        return self.to(1.0, scores_box=_WHOLE)
+        return self.to(1.2, scores_box=_WHOLE, scores=self.logs)
+
+    def show_both_ranges(self) -> Move:
+        return self.to(1.2, scores=replace(self.logs, left=self.logs.left - math.log(self.search.gentler)))
+
+    def move_aside(self) -> Move:
+        return self.to(1.0, plot_box=_RIGHT)
 
     def share_page(self) -> Move:
-        self.turn(plot_box=_RIGHT)
         return self.to(1.0, chart_box=_LEFT)
 
     def run_for(self, index: int, seconds: float) -> Move:
@@ -176,6 +198,9 @@ class ChartBoard(CurveBoard):
     def judge(self, index: int) -> Move:
         words, colour = Phrase(f"learning_rates.label_{_VERDICTS[index]}"), _STYLES[index].colour
         name = _label("name", words, (0, self.top), size=52, offset=(0, -14), bold=True, colour=colour)
+        if index == RIGHT:
+            # It stays with its ball while the next run is judged.
+            return self.reveal("plot.praise", replace(name, at=(0, 0), offset=(0, -84)))
         return self.reveal("plot.verdict", name)
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
@@ -195,7 +220,9 @@ class ChartBoard(CurveBoard):
         x, loss = self.runner(d.linked).place(step)
         start = Viewport(d.chart_box, d.chart).to_page((step, loss))
         end = Viewport(d.plot_box, d.plot).to_page((x, loss)) - (24, 0)
-        yield Line("link", np.array([start, end]), 3, dashed=True, faint=True, colour="muted")
+        # It breaks for the numbers on the plot's axis.
+        stops = start, (_RIGHT.left - 70, start[1]), (np.nan, np.nan), (_RIGHT.left, start[1]), end
+        yield Line("link", np.array(stops), 3, dashed=True, faint=True, colour="muted")
 
     def _record(self, index: int, d: Reading) -> Iterator[Shape]:
         if steps := d[f"step{index}"]:
@@ -208,37 +235,78 @@ class ChartBoard(CurveBoard):
                 colour = "muted"
             points = np.column_stack([np.arange(len(losses)), losses])[: int(steps) + 1]
             tip = steps, np.interp(steps, range(len(losses)), losses)
-            # Two lines coincide, so the first has hollow marks, and the second is dashed.
-            yield Line("line", np.vstack([points, tip]), 6, dashed=index == LARGE, colour=colour)
-            if index == SMALL:
-                yield from (
-                    Dot("value", point(at), 42, marker, hollow=True, colour=colour) for at in points[1:]
-                )
-            else:
-                yield Dots("values", points, 18, marker, colour=colour)
+            # Two lines coincide, so the first has a broad pale line, and the second is dashed.
+            width, opacity = (22, 0.4) if index == SMALL else (6, 1)
+            yield Line(
+                "line", np.vstack([points, tip]), width, dashed=index == LARGE, colour=colour, opacity=opacity
+            )
+            yield Dots("values", points, 30 if index == SMALL else 18, marker, colour=colour)
 
     def _name(self, index: int, d: Reading) -> Iterator[Shape]:
         run, shown = self.all[index], ramp(d[f"step{index}"], self.last - 0.5, self.last)
         words, colour = Phrase("name.rate", lr=run.lr), self._style(index).colour
         if run.losses[-1] > self.top:
-            yield Text("name", words, (0, self.top), 40, offset=(44, 36), colour=colour, opacity=shown)
+            yield Text("name", words, (0, self.top), 40, offset=(76, 40), colour=colour, opacity=shown)
             return
         # Names keep clear of the line to the ball, and of a neighbour that ends at much the same height.
         aside = {SMALL: -16, LARGE: 40}.get(index, 10 - 26 * d["fade:link"])
-        down = aside if index <= HUGE else 24 if run is self.search.winner else 4
+        down = aside if index <= HUGE else 30 if run is self.search.winner else -2
         if index > HUGE and run is not self.search.winner and d[f"step{index + 1}"]:
             colour = "muted"
         yield Text(
             "name", words, (self.last, run.losses[-1]), 40, offset=(30, down), colour=colour, opacity=shown
         )
 
-    def _rate_axes(self, ticks: dict[float, float], d: Reading) -> Iterator[Shape]:
+    def _place(self, d: Reading, lr: Array | float) -> Array:
+        """Where a rate is in the plot "known", as its axis turns from a linear into a log scale."""
+        logs = 1 + np.log(np.maximum(lr, 1e-9)) / math.log(300)
+        return np.asarray(lr + d.logged * (logs - lr))
+
+    def _known_axes(self, d: Reading) -> Iterator[Shape]:
+        linear, late = 1 - ramp(d.logged, 0, 0.2), ramp(d.logged, 0.6, 1)
+        shown = {0: linear, 0.5: linear, 1: 1, 0.3: ramp(d.logged, 0.2, 0.4)} | dict.fromkeys(
+            (0.003, 0.01, 0.03, 0.1), late
+        )
+        ticks = [(float(self._place(d, lr)) if lr else 0, lr, opacity) for lr, opacity in shown.items()]
+        return self._rate_axes(d, ticks, logged=d.logged > 0.5)
+
+    def _log_axes(self, d: Reading) -> Iterator[Shape]:
+        # In the wider range there is room only for the powers of ten.
+        roomy = 1 - ramp(d.scores.width / self.logs.width, 1, 1.2)
+        ticks = [
+            (math.log(lr), lr, 1 if size == 1 else roomy)
+            for power in range(-2, 3)
+            for size in (1, 3)
+            if math.log(lr := round(size * 10.0**power, 2)) > d.scores.left
+        ]
+        return self._rate_axes(d, ticks, logged=True)
+
+    @staticmethod
+    def _rate_axes(d: Reading, ticks: list[tuple[float, float, float]], *, logged: bool) -> Iterator[Shape]:
         window = d.view.window
         top, corner = (window.left, window.top), (window.left, window.bottom)
         yield Line("border", (top, corner, (window.right, window.bottom)), 2, colour="muted")
-        for x, lr in ticks.items():
-            yield Text(f"rate {lr}", Numeral(lr), (x, window.bottom), 36, 0.5, offset=(0, 42), colour="muted")
-        name = Phrase("learning_rates.rates" if 0 in ticks.values() else "learning_rates.log_rates")
+        for x, lr, shown in ticks:
+            at = x, window.bottom
+            yield Line(
+                f"mark {lr}",
+                (at, (x, window.bottom + 0.022 * window.height)),
+                3,
+                colour="muted",
+                opacity=shown,
+            )
+            yield Text(f"rate {lr}", Numeral(lr), at, 36, 0.5, offset=(0, 42), colour="muted", opacity=shown)
+        for loss in (0, 5, 10):
+            yield _label(
+                f"score {loss}",
+                Numeral(loss),
+                (window.left, loss),
+                size=34,
+                align=1,
+                offset=(-14, 0),
+                colour="muted",
+            )
+        name = Phrase("learning_rates.log_rates" if logged else "learning_rates.rates")
         yield Text("across", name, (window.centre[0], window.bottom), 38, 0.5, offset=(0, 92), colour="muted")
         yield Text("up", Phrase("learning_rates.score_axis"), top, 36, offset=(-30, -22), colour="muted")
 
@@ -250,14 +318,16 @@ class ChartBoard(CurveBoard):
         if share := d[f"carried{index}"]:
             run, (colour, marker) = self.all[index], self._style(index)
             lr = run.lr * (d.shift if index > HUGE else 1)
-            x, loss = math.log(lr) if index > HUGE else lr, float(_scores(run, np.array([lr]))[0])
+            x = math.log(lr) if index > HUGE else float(self._place(d, lr))
+            loss = float(_scores(run, np.array([lr]))[0])
             if loss > self.top:
-                yield Arrow("above", (x, 0.88 * self.top), (x, self.top), 8, colour=colour, opacity=share)
-                words, shown = Phrase("learning_rates.off_chart"), ease(share, 0.5)
-                yield Text(
-                    "off", words, (x, self.top), 36, 0.5, offset=(10, -18), colour=colour, opacity=shown
-                )
+                yield from self._off_chart(x, share, named=ease(share, 0.5))
                 return
+            if index > HUGE:
+                # Orange is for the best trial so far, or for any among the good rates while those are shown.
+                best = run is self.search.winner or not d[f"carried{index + 1}"]
+                low, high = self.search.good
+                colour = "ball" if (low < lr < high if d["fade:scores.good"] else best) else "muted"
             start = d.view.window.left, loss
             at = between(start, (x, loss), share)
             yield Line(
@@ -265,37 +335,63 @@ class ChartBoard(CurveBoard):
             )
             yield Dot("score", at, 34, marker, colour=colour)
 
+    def _off_chart(self, x: float, shown: float, named: float) -> Iterator[Shape]:
+        colour = _STYLES[HUGE].colour
+        yield Arrow("above", (x, 0.88 * self.top), (x, self.top), 8, colour=colour, opacity=shown)
+        words = Phrase("learning_rates.off_chart")
+        yield Text("off", words, (x, self.top), 36, 0.5, offset=(10, -18), colour=colour, opacity=named)
+
     def _gaps(self, d: Reading) -> Iterator[Shape]:
         """An arrow from each trial's rate to the next."""
-        logs, foot = (
-            [math.log(d.shift * run.lr) for run in self.search.trials],
-            d.scores.bottom + 0.03 * d.scores.height,
-        )
+        logs, foot = [math.log(d.shift * run.lr) for run in self.search.trials], -0.085 * self.top
         for index, (low, high) in enumerate(pairwise(logs), HUGE + 2):
             if shown := ramp(d[f"step{index}"], 0, 2):
                 yield Arrow("gap", (low, foot), (high, foot), 4, 4, opacity=shown)
-        shown = ramp(d[f"step{HUGE + 2}"], 0, 2)
-        yield Text(
-            "times", Phrase("learning_rates.times"), (logs[0], foot), 38, offset=(0, -24), opacity=shown
-        )
+                at, words = ((low + high) / 2, foot), Phrase("learning_rates.times")
+                yield Text("times", words, at, 36, 0.5, offset=(-6, -14), opacity=shown)
+        at, moved = (logs[0], float(self.search.trials[0].losses[0])), ramp(d.shift, 1.15, 1.3)
+        yield Text("guess", Phrase("learning_rates.guess"), at, 40, offset=(-110, -44), opacity=moved)
 
-    def draw_scores(self, plot: str, seconds: float = 3.6) -> Move:
+    def draw_scores(self, plot: str, seconds: float) -> Move:
         """The score of every rate."""
-        known, window = plot == "known", self.dials[plot]
-        run, first = (self.run, 0) if known else (self.search.winner, window.left)
-        last = window.right if known else math.log(1.1 * self.search.limit)
 
-        def curve(_: Reading, share: float) -> Iterator[Shape]:
-            xs = np.linspace(first, first + share * (last - first), 200)
+        def known(d: Reading, share: float) -> Iterator[Shape]:
+            rates = np.geomspace(0.002, 0.003 + 1.1 * share, 900)
             yield Line(
-                "scores", np.column_stack([xs, _scores(run, xs if known else np.exp(xs))]), 6, colour="muted"
+                "scores",
+                np.column_stack([self._place(d, rates), _scores(self.run, rates)]),
+                6,
+                colour="muted",
             )
-            if known:
-                for key, x, y in (("small", 0.23, 5), ("right", 0.5, 1.4), ("large", 0.78, 5)):
-                    words, shown = Phrase(f"learning_rates.label_{key}"), ramp(xs[-1], x - 0.1, x)
-                    yield _label(key, words, (x, y), opacity=shown)
+            linear, logged = 1 - ramp(d.logged, 0, 0.1), ramp(d.logged, 0.9, 1)
+            for key, x, y in (("small", 0.25, 5), ("right", 0.5, 1.6), ("large", 0.77, 5)):
+                words, shown = Phrase(f"learning_rates.label_{key}"), ramp(rates[-1], x - 0.1, x)
+                yield _label(key, words, (x, y), opacity=shown * linear)
+            for key, at in (("slope", (0.44, 7.6)), ("floor", (0.83, 1.6)), ("cliff", (0.93, 9))):
+                yield _label(key, Phrase(f"learning_rates.{key}"), at, size=48, opacity=logged)
 
-        return grow(self, f"{plot}.curve", curve, seconds)
+        def hidden(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("scores", self._every_score(self.search.winner), 6, colour="muted", opacity=share)
+
+        return grow(self, f"{plot}.curve", known if plot == "known" else hidden, seconds)
+
+    @staticmethod
+    def _every_score(run: Trace) -> Array:
+        rates = np.geomspace(1e-5, 1.1, 900) * 2 / _curvature(run)
+        return np.column_stack([np.log(rates), _scores(run, rates)])
+
+    def _slid(self, d: Reading) -> Iterator[Shape]:
+        """The first loss's scores, and a copy that slides onto those of the hidden loss."""
+        first, second = self._every_score(self.run), self._every_score(self.search.winner)
+        yield Line("first", first, 5, dashed=True, colour="muted")
+        yield Line("second", first + d.slid * (second - first), 6, colour="muted")
+        at = d.scores.left, 1.4
+        yield Text("old", Phrase("learning_rates.first_curve"), at, 38, offset=(14, 0), colour="muted")
+        start, span = (math.log(2 / _curvature(self.run)), 0.78 * self.top), math.log(self.search.gentler)
+        if d.slid > 0.1:
+            yield Arrow("slide", start, (start[0] + d.slid * span, start[1]), 6, 6)
+        words, at = Phrase("learning_rates.slide", times=self.search.gentler), (start[0] + span / 2, start[1])
+        yield _label("name", words, at, size=48, offset=(0, -40), opacity=ramp(d.slid, 0.8, 1))
 
     def ring_winner(self) -> Move:
         winner = self.search.winner
@@ -304,34 +400,78 @@ class ChartBoard(CurveBoard):
         return self.reveal("scores.winner", (Dot("ring", at, 62, hollow=True), name), depth=BALL - 1)
 
     def _found(self, d: Reading) -> Iterator[Shape]:
-        """The hidden curve and the winning run, with the first curve at the same scale."""
-        winner = self.search.winner
-        yield from (replace(shape, name="first", colour="muted") for shape in graph(self.objective, d.found))
-        yield from graph(winner.objective, d.found)
-        at = 0.16 * d.found.right, 0.9 * self.top
+        """The hidden curve, with the first curve at the same scale."""
+        for shape in graph(self.objective, d.found):
+            yield replace(shape, name="first", colour="muted", dashed=True)
+        yield from graph(self.search.winner.objective, d.found)
+        at = 0.16 * d.found.right, 0.93 * self.top
         yield _label("name", Phrase("learning_rates.first_curve"), at, size=38, align=0, colour="muted")
-        yield from self._hops(Runner(winner), d.replayed, d.view)
+        at = 0.42 * d.found.right, 0.06 * self.top
+        yield _label("new", Phrase("learning_rates.new_curve"), at, size=38, align=0, colour="curve")
 
-    def show_limit(self) -> Move:
-        limit, window = self.search.limit, replace(self.dials["scores"], top=0.78 * self.top)
-        at, words = (math.log(limit), window.top), Phrase("learning_rates.limit", limit=limit)
-        name = Text("name", words, at, 40, 1, offset=(-14, 24), colour="rim")
-        return self.reveal("scores.limit", (replace(upright(window, at[0], "rim"), width=5), name))
+    def _good(self, d: Reading) -> Iterator[Shape]:
+        """The rates whose scores are under a line, and how wide their band is."""
+        low, high = self.search.good
+        left, right, y = math.log(low), math.log(high), 0.62 * self.top
+        level = float(_scores(self.search.winner, np.array([low]))[0])
+        yield band(d.scores, left, right, "ball", 0.16)
+        yield Line("level", ((d.scores.left, level), (right, level)), 4, dashed=True, colour="ball")
+        words = Phrase("learning_rates.level", share=100 * GOOD)
+        yield Text("share", words, (d.scores.left, level), 38, offset=(20, -16), colour="ball")
+        middle = (left + right) / 2, y
+        yield from (Arrow("width", middle, (end, y), 5) for end in (left, right))
+        yield _label("name", Phrase("learning_rates.good"), middle, size=46, offset=(0, -104))
+        yield _label("wide", Phrase("learning_rates.span", times=round(high / low)), middle, offset=(0, -44))
 
-    def show_good_rates(self) -> Move:
-        window, (low, high) = self.dials["scores"], map(math.log, self.search.good)
-        at = (low + high) / 2, 0.72 * self.top
-        name = _label("name", Phrase("learning_rates.good"), at, size=46)
-        wide = _label(
-            "wide",
-            Phrase("learning_rates.span", low=round(math.exp(low)), high=round(math.exp(high))),
-            at,
-            offset=(0, 56),
+    def divide_down(self) -> Move:
+        """The search from a first guess that is too large. It ends at the first score that is worse."""
+        rates = [self.search.rash, *(run.lr for run in self.search.trials[:-4:-1])]
+        scores, foot = _scores(self.search.winner, np.array(rates)).tolist(), -0.085 * self.top
+
+        def search(_: Reading, share: float) -> Iterator[Shape]:
+            xs = np.log(rates).tolist()
+            yield _label(
+                "first",
+                Phrase("learning_rates.first_guess"),
+                (xs[0], 0.8 * self.top),
+                size=38,
+                offset=(-20, 0),
+            )
+            for index, (x, score) in enumerate(zip(xs, scores, strict=True)):
+                if not (shown := ramp(len(xs) * share, index, index + 0.6)):
+                    return
+                if index:
+                    yield Arrow(
+                        "gap", (xs[index - 1], foot), between((xs[index - 1], foot), (x, foot), shown), 4, 4
+                    )
+                    at = (x + xs[index - 1]) / 2, foot
+                    yield Text(
+                        "by", Phrase("learning_rates.divided"), at, 36, 0.5, offset=(6, -14), opacity=shown
+                    )
+                if score > self.top:
+                    yield from self._off_chart(x, shown, named=float(not index))
+                elif score == min(scores):
+                    yield Dot(f"score{index}", (x, score), 34, colour="ball", opacity=shown)
+                    words, named = Phrase("learning_rates.best"), ramp(share, 0.9, 1)
+                    yield _label(
+                        "best", words, (x, score), size=46, offset=(0, -66), bold=True, opacity=named
+                    )
+                else:
+                    yield Dot(f"score{index}", (x, score), 34, colour="muted", opacity=shown)
+
+        return grow(self, "scores.down", search, 4.8, depth=BALL)
+
+    def name_neighbours(self) -> Move:
+        below, _, above = self.search.trials[-3:]
+        worse = partial(_label, content=Phrase("learning_rates.worse_name"))
+        names = (
+            worse(name="below", at=(math.log(below.lr), float(below.losses[-1])), offset=(24, -62)),
+            worse(name="above", at=(math.log(above.lr), 0.93 * self.top), align=0, offset=(30, 0)),
         )
-        return self.reveal("scores.good", (band(window, low, high, "ball", 0.16), name, wide), depth=-1)
+        return self.reveal("scores.neighbours", names, depth=NOTES)
 
     def make_room(self) -> Move:
         return self.to(1.4, scores_box=_WHOLE._replace(bottom=690))
 
     def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(260, 818, 1660, 925))
+        return box_result(self, "result", result, Box(130, 818, 1790, 925))
