@@ -14,6 +14,7 @@ from gd_video.picture import RunBoard
 
 PARABOLA = (lambda x: x**2, lambda x: 2 * x)
 QUARTIC = (lambda x: x**4 - 8 * x**3, lambda x: 4 * x**3 - 24 * x**2)
+USUAL_LAYERS = ("plot.ball0", "plot.slope0", "plot.ground")
 
 
 def on_page(board, layer, name):
@@ -35,33 +36,37 @@ def boards_of(scene_class, visit, fps=5):
 
 
 @pytest.mark.parametrize(
-    ("name", "function"),
+    ("name", "function", "layers"),
     [
-        ("first_steps", PARABOLA),
-        ("tangent", PARABOLA),
-        ("oscillation", PARABOLA),
-        ("overshoot", PARABOLA),
-        ("plateau", QUARTIC),
+        ("first_steps", PARABOLA, USUAL_LAYERS),
+        ("tangent", PARABOLA, USUAL_LAYERS),
+        ("oscillation", PARABOLA, USUAL_LAYERS),
+        ("overshoot", PARABOLA, USUAL_LAYERS),
+        ("plateau", QUARTIC, ("plot.run", "plot.run", "plot.curve")),
     ],
 )
-def test_ball_on_the_curve_and_tangent_at_the_true_slope(lesson, name, function):
+def test_ball_on_the_curve_and_tangent_at_the_true_slope(lesson, name, function, layers):
     f, slope = function
+    ball_layer, slope_layer, curve_layer = layers
     checked = set()
 
     def visit(board, _):
-        view, step, run = board.view, board.dials["step"], board.read().runs[0]
-        if board.frame.get("plot.ball0", [0])[0] < 1 or run.objective.value(7) != f(7):
+        view, step = board.view, board.dials["step"]
+        run = board.tried[board.dials["shown"]] if name == "plateau" else board.read().runs[0]
+        if board.frame.get(ball_layer, [0])[0] < 1 or run.objective.value(7) != f(7):
             return
-        tangents = on_page(board, "plot.slope0", "tangent")
+        if board.dials.get("following"):  # The plateau is magnified.
+            return
+        tangents = on_page(board, slope_layer, "tangent")
         assert tangents or step < 1 or step % 1 == 0, "every step has its tangent"
-        if step % 1 > 0.4 or board.dials["slope"] < 1 or not tangents:
+        if step % 1 > 0.4 or not tangents or not np.ptp(tangents[0], axis=0).any():  # Not grown yet.
             return
         x = run.points[int(step), 0]
         expected = view.to_page((x, f(x)))
         [ball], [tangent], curves = (
-            on_page(board, "plot.ball0", "ball"),
+            on_page(board, ball_layer, "ball"),
             tangents,
-            on_page(board, "plot.ground", "curve"),
+            on_page(board, curve_layer, "curve"),
         )
         assert_allclose(middle(ball), expected, atol=0.01)
         along = tangent[-1] - tangent[0]
