@@ -1,17 +1,21 @@
 from gd_core.frames.text import Phrase, Term
 from gd_core.optimizers import Adam as Usual
-from gd_scenes.pictures.adam import EARLY, LAST, RECENT, SOON, Repairs, RepairsBoard
+from gd_scenes.pictures.adam import EARLY, LAST, OWN, RECENT, SOON, Repairs, RepairsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
 SQUARES = "s <- {kept} thin s + {rest} thin slope(g^2)"
-MEAN = "m <- {kept} thin m + {rest} thin slope(g)"
+MEAN = f"{OWN}(m) <- {{kept}} thin {OWN}(m) + {{rest}} thin slope(g)"
 RMSPROP = "x <- x - eta thin slope(g) slash sqrt(s)"
-ADAM = "x <- x - eta thin m slash sqrt(s)"
-FIRST = "m slash sqrt(s) = {m} slash sqrt({s}) approx {m} slash {root:3} approx {ratio:3}"
+AVERAGED = f"x <- x - eta thin {OWN}(m) slash sqrt(s)"
 CORRECTED = "hat(m) = m slash (1 - beta_1^t), quad hat(s) = s slash (1 - beta_2^t)"
-STEP = "x <- x - eta thin hat(m) slash sqrt(hat(s))"
+WHOLE = {
+    "fades": "s <- beta_2 thin s + (1 - beta_2) thin slope(g^2)",
+    "averages": "m <- beta_1 thin m + (1 - beta_1) thin slope(g)",
+    "corrects": CORRECTED,
+    "moves": "x <- x - eta thin hat(m) slash sqrt(hat(s))",
+}
 
 
 class Adam(LectureScene):
@@ -40,68 +44,74 @@ class Adam(LectureScene):
         with self.beat("adam.fade", kept=case.beta, rest=1 - case.beta):
             self.play(board.fade_out("chart", "tiles", "plot", "key"))
             self.play(board.state(Phrase("adam.each_step"), SQUARES, case.beta), board.show_memory())
+            self.play(board.to(1.2, flat=1.0))
             self.cue()
-            self.play(board.to(5.4, count=steadily(0, EARLY)))
+            self.play(board.fade_in("counter"), board.to(5.4, count=steadily(0, EARLY)))
         with self.beat("adam.levels"):
-            self.play(board.to(4.4, count=lambda p: EARLY + (LAST - EARLY) * p**3))
+            self.play(board.to(0.6, flat=2.0))
+            self.play(board.show_rmsprops_step())
+            self.play(board.to(4.4, count=lambda p: float(round(EARLY + (LAST - EARLY) * p**3))))
         with self.beat("adam.full", last=LAST):
-            self.play(board.fade_out("store", "rule", "counter"))
+            self.play(board.fade_out("store", "rule", "counter", "stride"))
             self.play(board.state(Term("adam.rmsprop"), RMSPROP, above_map=True), *board.enter("rmsprop"))
             self.cue()
             self.play(board.run("rmsprop", 5))
 
     def average_the_gradients(self, board: RepairsBoard, case: Repairs) -> None:
+        with self.beat("adam.climbs"):
+            self.play(board.fade_out("chart", "rule"), board.rewind("rmsprop"))
+            self.play(board.show_rate())
+            self.cue()
+            self.play(board.run("rmsprop", 5.4, last=RECENT))
         with self.beat("adam.bounces"):
-            self.play(board.fade_out("chart", "rule"))
-            self.play(board.fade_in("along0", "along1", "plot.recent"), board.rewind("rmsprop", RECENT))
+            self.play(board.fade_out("rate"))
+            self.play(board.fade_in("along0", "along1", "plot.recent"))
             self.cue()
             self.play(board.run("rmsprop", 4.6, speeding=1))
         with self.beat("adam.average"):
             self.play(board.fade_out("plot", "key"))
-            self.play(board.raise_gradients())
+            self.play(board.raise_gradients(860))
             self.play(board.state(Phrase("adam.each_step"), MEAN, case.beta))
             self.cue()
-            self.play(*board.level_bars())
+            self.play(*board.trace_means())
         with self.beat("adam.ratio"):
-            self.play(board.fade_out("rule"))
+            self.play(board.fade_out("rule"), board.raise_gradients(720))
             self.play(board.state(Term("adam.rmsprop"), RMSPROP), board.show_steps())
             self.cue()
             self.play(board.fade_out("rule"))
-            self.play(board.state(Term("adam.adam"), ADAM), board.to(2.6, averaged=1.0))
-            self.wait(0.6)
+            self.play(board.state(Phrase("adam.with_m"), AVERAGED), board.to(2.2, averaged=1.0))
+        with self.beat("adam.calm"):
+            self.play(board.fade_out("along0", "along1", "steps", "rule"))
+            self.play(board.state(Phrase("adam.with_m"), AVERAGED, above_map=True), *board.compare_maps())
+            self.play(board.run("averaged", 4.6))
 
     def correct_the_start(self, board: RepairsBoard, case: Repairs) -> None:
-        with self.beat("adam.memory", second=case.beta2, last=LAST):
-            self.play(board.fade_out("along0", "along1", "steps", "rule"))
+        with self.beat("adam.empty"):
+            self.play(board.fade_out("plot", "key", "rule", "bouncing", "bouncing_key"))
             self.play(board.show_both_averages())
             self.cue()
-            self.play(board.to(3.6, longer=1.0))
-        m, s = 1 - case.beta, 1 - case.beta2
-        with self.beat("adam.first", ratio=case.uncorrected[0]):
-            self.play(board.to(2.4, count=lambda p: 1 + (LAST - 1) * (1 - p) ** 3))
+            self.play(board.to(4.4, count=steadily(0, EARLY)))
+        with self.beat("adam.first", second=case.beta2, ratio=case.uncorrected[0]):
+            self.play(board.to(0.8, count=lambda p: float(round(EARLY - (EARLY - 1) * p))))
+            self.play(board.to(1.6, longer=1.0))
             self.cue()
-            self.play(board.work_out(FIRST, m=m, s=s, root=s**0.5, ratio=case.uncorrected[0]))
-            self.wait(2)
-        with self.beat("adam.worse", soon=SOON, length=case.uncorrected[SOON - 1]):
-            self.play(board.fade_out("rule"), board.to(1, packed=1.0))
-            self.play(board.fade_in("early"))
-            self.play(board.to(3, count=steadily(1, SOON), drawn=steadily(1, SOON)))
-            self.cue()
-            self.play(board.to(2.4, drawn=steadily(SOON, LAST)))
+            self.play(board.show_adams_step())
+            self.wait(1.6)
         with self.beat("adam.correction"):
+            self.play(board.to(1.8, count=lambda p: float(round(1 + (SOON - 1) * p))))
+            self.cue()
             self.play(board.fade_out("counter"))
             self.play(board.state(Term("adam.bias_correction"), CORRECTED))
-            self.cue()
-            self.play(board.to(4, corrected=1.0))
-            self.wait(0.6)
+            self.play(board.to(3.6, corrected=1.0))
 
     def run_adam(self, board: RepairsBoard) -> None:
         with self.beat("adam.run"):
-            self.play(board.fade_out("store", "early", "rule"))
-            self.play(board.state(Term("adam.adam"), STEP, above_map=True), *board.enter("adam"))
-            self.play(board.run("adam", 5.6))
+            self.play(board.fade_out("store", "stride", "rule"))
+            self.play(board.list_rules(WHOLE), *board.enter("adam", chart=False))
+            self.cue()
+            self.play(board.run("adam", 5))
         with self.beat("adam.closing"):
-            self.play(board.fade_out("plot", "key", "chart", "rule"))
+            self.play(board.fade_out("plot", "key", "rules"))
             self.play(board.show_lanes())
-            self.play(board.run("lanes", 5))
+            self.play(board.run("lanes", 5, speeding=1))
             self.wait(1)
