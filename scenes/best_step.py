@@ -1,31 +1,35 @@
 from gd_core.frames.text import Maths, Phrase, Term
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import OWN, STEPS, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, OWN, Contrast, PartsBoard
 from gd_video import LectureScene
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
 RATE = "1 slash rim(f'')"
+AS_A_RATE = f"eta thin slope(abs(g)) = {BEST}"
 
 
 class BestStep(LectureScene):
     """The best step is the slope over the curvature, which Adagrad's root only roughly imitates."""
 
     def construct(self) -> None:
-        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=1.5)
+        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=3)
         require(self, contrast.holds, contrast.adagrad)
         self.add(board := PartsBoard(contrast))
         self.title("best_step.title")
         self.find_the_best_step(board, contrast)
-        self.compare_steps(board)
+        self.predict(board)
+        self.compare_steps(board, contrast)
         self.test_the_root(board, contrast)
-        with self.beat("best_step.answer"):
-            self.play(board.fade_out("plot", "adagrad_name", "bars", "remark"))
+        with self.beat("best_step.lands"):
+            self.play(board.fade_out("plot", "adagrad_name", "table", "remark"))
             board.turn(hop=0.0)
+            board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1"))
-            self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.on_a_parabola"))))
+            self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))))
             self.cue()
             rows = zip(contrast.slopes, contrast.curvatures, contrast.start, strict=True)
             self.play(*board.under_parts([Maths(QUOTIENT, g=g, c=c, d=d) for g, c, d in rows]))
@@ -49,7 +53,7 @@ class BestStep(LectureScene):
         with self.beat("best_step.walk"):
             self.play(board.place_parts(470), board.fade_out("part0.distance", "part1.distance"))
             self.play(board.to(1, away=0.0), board.fade_in("slopes0", "slopes1"))
-            self.play(board.to(4, away=1.0))
+            self.play(board.to(4, away=steadily(0, 1)))
         with self.beat("best_step.curvatures", gentle=contrast.valley.along, steep=contrast.valley.across):
             self.play(board.fade_out("part0", "part1"))
             self.play(board.enlarge_slopes())
@@ -57,66 +61,73 @@ class BestStep(LectureScene):
             self.cue()
             self.play(board.to(2.8, climbed=1.0))
         with self.beat("best_step.derive"):
+            self.play(board.to(2.6, stacked=1.0))
             self.play(*board.work_out("slope({g}) = rim({c}) times {d}"))
-            self.wait(1)
             self.cue()
             self.play(board.state(PRODUCT))
-        with self.beat("best_step.lands"):
-            self.play(board.fade_out("slopes0.working", "slopes1.working", "product"))
-            self.play(board.box_rule(Maths(f"d = {BEST}")), *board.work_out(QUOTIENT))
-            self.wait(1.6)
+
+    def predict(self, board: PartsBoard) -> None:
+        slope, curvature = HIDDEN.slope(HIDDEN.start), HIDDEN.curvature
+        with self.beat("best_step.measure", slope=slope, lower=slope - curvature, bend=curvature):
+            self.play(board.fade_out("slopes0", "slopes1", "product", "definition"))
+            self.play(board.show_unknown())
             self.cue()
-            self.play(board.fade_out("slopes0", "slopes1"))
-            labels = (f"part{i}.{name}" for i in (0, 1) for name in ("distance", "curvature"))
-            board.settle([board.place_parts(660), board.fade_in(*labels)])
-            rows = zip(contrast.slopes, contrast.curvatures, contrast.start, strict=True)
-            steps = [Maths(QUOTIENT, g=g, c=c, d=d) for g, c, d in rows]
-            self.play(board.fade_in("part0", "part1"), *board.under_parts(steps))
-            self.play(board.to(2.4, hop=1.0))
+            self.play(board.to(3, probed=1.0))
+            self.play(board.ask_how_far())
+        with self.beat("best_step.jump", slope=slope, bend=curvature, distance=slope / curvature):
+            self.play(board.fade_out("unknown.asked"), board.predict(f"d = {BEST} = {QUOTIENT}"))
+            self.play(board.to(1.6, leapt=1.0))
+            self.cue()
+            self.play(board.to(2, unveiled=1.0))
+
+    def compare_steps(self, board: PartsBoard, contrast: Contrast) -> None:
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
-            self.play(board.fade_out("result", "under.line0", "under.line1"))
-            self.play(board.box_rule(Maths(f"{{name}} = {RATE}", name=Phrase("best_step.best_rate"))))
+            self.play(board.fade_out("unknown"))
+            board.settle([board.place_parts(660), board.fade_in("part0.curvature", "part1.curvature")])
+            self.play(board.fade_in("part0", "part1", "definition"), board.state(AS_A_RATE))
             self.cue()
+            self.play(board.fade_out("product"))
+            self.play(
+                board.box_rule(
+                    Maths(f"{AS_A_RATE}, quad {{so}} quad eta = {RATE}", so=Phrase("best_step.so"))
+                )
+            )
             name = Phrase("best_step.own_rate")
             rates = [
                 Maths("{name} thick 1 slash rim({c}) = {rate}", name=name, c=c, rate=1 / c)
                 for c in contrast.curvatures
             ]
             self.play(*board.under_parts(rates))
-            board.turn(hop=0.0)
             self.play(board.to(2, hop=1.0))
-
-    def compare_steps(self, board: PartsBoard) -> None:
         with self.beat("best_step.both"):
-            self.play(
-                board.fade_out("part0", "part1", "result", "under.line0", "under.line1"), board.join_parts()
-            )
-            self.play(board.to(2, joined=1.0))
+            shown = "part0", "part1", "result", "under.line0", "under.line1"
+            self.play(board.fade_out(*shown), board.join_parts())
+            self.play(board.to(2, joined=1.0, hop=0.0))
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.show_step("best"))
+            self.play(board.show_step("best"), board.to(3.2, hop=lambda p: max(0, 2.5 * p - 1.5)))
         with self.beat("best_step.plain"):
-            self.play(board.fade_out("edges"))
-            self.play(board.frame_map(1.5 * board.contrast.start[1]))
+            self.play(board.fade_out("edges", "plot.landed"))
+            self.play(board.frame_map(1.5 * contrast.start[1]))
             self.play(board.fade_in("table"), board.show_rates("best", RATE))
             self.play(board.show_step("plain"), board.show_rates("plain", "ball(eta)"))
             self.cue()
-            self.play(board.show_aim())
+            self.play(board.show_aim(), board.to(1.8, lr=contrast.plain_lr / 4))
+            self.play(board.to(1.4, lr=contrast.plain_lr))
 
     def test_the_root(self, board: PartsBoard, contrast: Contrast) -> None:
-        (far, near), times = contrast.start, contrast.valley.across / contrast.valley.along
-        with self.beat("best_step.guess", times=times):
-            self.play(board.fade_out("table", "plot.best", "plot.plain", "plot.aim"))
-            self.play(board.frame_map(1.15 * far), board.compare(0))
+        far, steps = contrast.start[0], contrast.adagrad.steps
+        with self.beat("best_step.guess", steps=steps):
+            self.play(board.fade_out("table.plain", "plot.best", "plot.plain", "plot.aim"))
+            self.play(board.show_adagrad())
             self.cue()
-            self.play(board.show_adagrad(), board.compare(1))
-            self.play(board.to(3.4, taken=lambda p: STEPS * p**2))
-        with self.beat("best_step.equal", times=times):
-            self.play(board.remark(Maths(PRODUCT)))
-            self.cue()
+            self.play(
+                board.show_rates("own", f"{OWN.colour}(eta slash sqrt(s))"),
+                board.to(3.4, taken=steadily(0, steps)),
+            )
+        with self.beat("best_step.equal"):
+            board.turn(taken=10.0 * steps)  # Each run is now shown whole, as its start moves.
+            self.play(board.frame_map(1.15 * far))
             self.play(board.to(3.6, start=float(far)))
-        with self.beat("best_step.mixes"):
-            self.play(board.to(3.6, start=near / 2))
             self.cue()
-            self.play(board.fade_out("remark"))
             self.play(board.remark(Term("best_step.term"), OWN.colour))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from gd_core import Trace, descend
+from gd_core import Trace
 from gd_core.frames import STYLES, EvenContours, Runner, landed
 from gd_core.frames.shapes import (
     FORMULA,
@@ -16,6 +16,7 @@ from gd_core.frames.shapes import (
     Axes,
     Ball,
     Dot,
+    Dots,
     Line,
     Shape,
     Tangent,
@@ -26,7 +27,7 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
-from gd_core.valleys import Valley
+from gd_core.valleys import Valley, has_settled
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, Move, Reading, box_result, grow, layout, reframe, side_by_side
 
@@ -35,8 +36,28 @@ _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, righ
 _MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
-_ROWS = {"best": (350, "ink"), "plain": (600, "ball")}
-STEPS = 30
+_ROWS = {"best": (340, "ink"), "plain": (580, "ball"), "own": (580, OWN.colour)}
+_CELLS = 1390, 1570, 1760
+#: The distance within which Adagrad has arrived.
+NEAR = 0.1
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """A parabola of which only two slopes are seen before the step."""
+
+    curvature: float
+    lowest: Point
+    start: float
+
+    def slope(self, x: float) -> float:
+        return self.curvature * (x - self.lowest[0])
+
+    def at(self, x: float) -> Point:
+        return x, self.lowest[1] + self.slope(x) ** 2 / (2 * self.curvature)
+
+
+HIDDEN = Hidden(2, (3, 9), 8)
 
 
 @dataclass(frozen=True)
@@ -58,11 +79,12 @@ class Contrast:
 
     @cached_property
     def adagrad(self) -> Trace:
-        return descend(self.valley.loss, self.start, self.lr, STEPS, optimizer="adagrad")
+        return self.valley.run_to_within(NEAR, self.start, self.lr, 0, "adagrad")
 
-    def roots(self, steps: int = STEPS) -> Point:
-        """Each parameter's √s after so many of Adagrad's steps."""
-        return point(np.linalg.norm(self.adagrad.gradients[:steps], axis=0))
+    def rates(self, steps: int) -> Array:
+        """Each parameter's η/√s after so many of Adagrad's steps, or at its last."""
+        rates: Array = self.lr / np.linalg.norm(self.adagrad.gradients[:-1][:steps], axis=0)
+        return rates
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -74,22 +96,23 @@ class Contrast:
 
     @property
     def holds(self) -> bool:
-        """Whether plain descent overshoots only y, and the roots understate the contrast or reverse it."""
+        """Whether plain descent overshoots only y, and Adagrad's rates miss the best in ratio and in size."""
         (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
-        small, large = self.roots()
+        large, small = self.rates(self.adagrad.steps)
         understated = 1 < large / small < 0.5 * self.valley.across / self.valley.along
-        small, large = replace(self, start=(far, near / 2)).roots()
-        return bool(0 < near < y and x < far and 0 < gentle < steep and understated and large < small)
+        missed = has_settled(self.adagrad) and large * self.valley.along < 0.7
+        return bool(0 < near < y and x < far and 0 < gentle < steep and understated and missed)
 
 
 class PartsBoard(Board):
-    """Parameter i has the plots part{i} and slopes{i}. Its ball is the share `away` of the way out."""
+    """Parameter i has the plots part{i} and slopes{i}. x's ball is the share `away` of the way out."""
 
     def __init__(self, contrast: Contrast) -> None:
         super().__init__()
         self.contrast, self.runs = contrast, (contrast.adagrad,)
         far, near = contrast.start
         self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), taken=0.0, joined=0.0)
+        self.add_dials(stacked=0.0, probed=0.0, leapt=0.0, unveiled=0.0, lr=contrast.plain_lr)
         self.derive("moved", lambda d: replace(contrast, start=(far, d.start)))
         window = self._window(far)
         for i, symbol in enumerate("xy"):
@@ -150,11 +173,17 @@ class PartsBoard(Board):
                 shown = ramp(d.climbed * (distance - 1) - index + 1, 0, 1) if index else share
                 yield Line("tread", corners[:2], 4, opacity=shown)
                 yield Line("riser", corners[1:], 9, colour="rim", opacity=shown)
+                # Copies of the risers slide under the top one, to add up to the slope.
+                slid = ease(d.stacked, 0.5 * left / distance, 0.5 + 0.5 * left / distance)
+                if slid:
+                    x, (low, high) = right + slid * index, corners[1:, 1].tolist()
+                    block = Window(x - 0.18, x + 0.18, low, high).outline()
+                    yield from (Area("copy", block, colour="rim"), Line("joint", block, 4, colour="paper"))
             at = distance, curvature * (distance - 0.5)
             unit = distance - 0.5, curvature * (distance - 1)
             yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=share)
             gain = Maths("{c:+}", c=curvature)
-            yield Text("gain", gain, at, middle=True, offset=(18, 0), colour="rim", opacity=share)
+            yield Text("gain", gain, at, middle=True, offset=(26, 0), colour="rim", opacity=share)
             label = Maths("{name} thick f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
             yield Text("curvature", label, self._corner(d, 0), 46, 1, colour="rim", opacity=share)
 
@@ -170,7 +199,78 @@ class PartsBoard(Board):
         ]
 
     def state(self, rule: str) -> Move:
-        return self.reveal("product", Text("rule", Maths(rule), _RESULT.centre, 68, 0.5, middle=True))
+        return self.reveal("product", Text("rule", Maths(rule), _RESULT.centre, 64, 0.5, middle=True))
+
+    def show_unknown(self) -> Move:
+        """Two slopes a unit apart, the step that they predict, and at last the curve."""
+        here, there = HIDDEN.at(HIDDEN.start), HIDDEN.at(HIDDEN.start - 1)
+
+        def unknown(d: Reading) -> Iterator[Shape]:
+            if d.unveiled:
+                places = np.linspace(
+                    here[0] + 0.8, here[0] + 0.8 - d.unveiled * (here[0] + 0.8), 120
+                ).tolist()
+                yield Line("curve", np.array([HIDDEN.at(x) for x in places]), colour="curve")
+            clear = 1 - ease(d.leapt, 0, 0.04) + ease(d.leapt, 0.6, 1)  # The ball passes over the labels.
+            for name, at, shown in (("here", here, 1.0), ("there", there, ease(d.probed, 0, 0.3))):
+                yield Tangent(name, at, HIDDEN.slope(at[0]), 130, 11, opacity=shown)
+                yield Dot(name, at, 24, hollow=True, opacity=shown)
+                parts = Phrase("best_step.slope"), Numeral(HIDDEN.slope(at[0]))
+                yield from side_by_side(
+                    parts,
+                    at,
+                    1,
+                    size=46,
+                    offset=(-34, -20),
+                    prefix=name,
+                    colour="slope",
+                    opacity=shown * clear,
+                )
+            corner, shown = (here[0], there[1]), ease(d.probed, 0.35, 0.6)
+            feet = (there[0], 17), (here[0], 17)
+            for ends in ((there, feet[0]), (here, (here[0], 4))):
+                yield Line("drop", ends, 3, dashed=True, colour="muted", opacity=shown)
+            yield Line("apart", feet, 5, opacity=shown)
+            yield Text("unit", Numeral(1), between(*feet, 0.5), 42, 0.5, offset=(0, 46), opacity=shown)
+            shown, slopes = ease(d.probed, 0.7, 1), [HIDDEN.slope(at[0]) for at in (here, there)]
+            bend = Maths("slope({a}) - slope({b}) = rim({c})", a=slopes[0], b=slopes[1], c=HIDDEN.curvature)
+            yield Text(
+                "name",
+                Phrase("best_step.curvature_is"),
+                corner,
+                48,
+                offset=(50, -50),
+                colour="rim",
+                opacity=shown,
+            )
+            yield Text("bend", bend, corner, 56, offset=(50, 20), opacity=shown)
+            x, y = between(here, HIDDEN.lowest, d.leapt)
+            yield Ball("ball", (x, y + 24 * d.leapt * (1 - d.leapt)), 36)
+
+        axes = Axes("axes", Maths("x"), Phrase("best_step.new_parabola"), grid=False)
+        self.add_plot("unknown", layout.PLOT._replace(right=1810), Window(0, 11, 0, 42), axes, hidden=True)
+        self.put("unknown.slopes", unknown)
+        return self.fade_in("unknown")
+
+    def ask_how_far(self) -> Move:
+        line = Line("way", ((HIDDEN.start, 4), (0.4, 4)), 5, dashed=True)
+        label = Text("ask", Phrase("best_step.how_far"), (HIDDEN.start / 2, 4), 56, 0.5, offset=(0, -30))
+        return self.reveal("unknown.asked", (line, label))
+
+    def predict(self, line: str) -> Move:
+        slope = HIDDEN.slope(HIDDEN.start)
+        worked = Maths(line, g=slope, c=HIDDEN.curvature, d=slope / HIDDEN.curvature)
+
+        def step(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("rule", worked, (0.6, 35), 68, opacity=ease(share, 0, 0.3))
+            tip = HIDDEN.start - ease(share, 0.4, 1) * slope / HIDDEN.curvature, 4
+            yield Arrow("step", (HIDDEN.start, 4), tip, 8)
+            parts = Phrase("best_step.distance"), Numeral(slope / HIDDEN.curvature)
+            yield from side_by_side(
+                parts, (HIDDEN.start, 4), size=44, offset=(18, 12), opacity=ease(share, 0.4, 0.6)
+            )
+
+        return grow(self, "unknown.step", step, 2.4)
 
     def box_rule(self, rule: Maths) -> Move:
         return box_result(self, "result", rule, _RESULT)
@@ -191,26 +291,36 @@ class PartsBoard(Board):
                 was = old.to_page(np.column_stack([places, heights]))
                 curve = was + d.joined * (edge - was)
                 yield Line("curve", curve, colour="curve")
-                for name, place in (("start", start[i]), ("end", 0)):
+                ends = []
+                for place in (start[i], 0):
                     at = point([np.interp(place, places, along) for along in curve.T])
                     on_map = point(view.to_page((place, place)))
                     foot = (view.box.right, on_map[1]) if i else (on_map[0], view.box.top)
                     yield Line("guide", (at, foot), 3, dashed=True, colour="muted", opacity=d["fade:plot"])
-                    yield Dot(name, at, 28, hollow=name == "start")
-                at = (view.box.right + 130, view.box.centre[1] + 50) if i else (view.box.left + 100, 290)
+                    ends.append(at)
+                yield from (
+                    Dot("start", ends[0], 28, hollow=True),
+                    Dot("end", between(ends[0], ends[1], d.hop), 30),
+                )
+                at = (view.box.right + 130, view.box.centre[1] + 44) if i else (view.box.left + 100, 240)
                 name = Phrase("best_step.part", variable="xy"[i])
                 yield Text(f"name{i}", name, at, 40, colour="curve", opacity=ease(d.joined, 0.8, 1))
+                rate = Phrase("best_step.own_rate"), Numeral(1 / self.contrast.curvatures[i])
+                yield from side_by_side(
+                    rate, at, size=40, offset=(0, 48), prefix=str(i), opacity=ease(d.joined, 0.8, 1)
+                )
 
         return self.reveal("edges", parts)
 
     def show_step(self, name: str) -> Move:
         """A rule's step as an arrow on the map, after its two legs with their lengths."""
-        colour, start, lengths = _ROWS[name][1], self.contrast.start, self.contrast.first_steps[name]
-        end = point(start - lengths)
-        corner = (end[0], start[1]) if name == "best" else (start[0], end[1])
-        offsets = ((0, -16), (-30, 12)) if name == "best" else ((0, 46), (46, 12))
+        colour, start = _ROWS[name][1], self.contrast.start
+        offsets = ((0, -16), (-30, 12)) if name == "best" else ((0, 46), (52, 12))
 
-        def step(_: Reading, share: float) -> Iterator[Shape]:
+        def step(d: Reading, share: float) -> Iterator[Shape]:
+            lengths = self._rates(name, d) * self.contrast.slopes
+            end = point(start - lengths)
+            corner = (end[0], start[1]) if name == "best" else (start[0], end[1])
             along = between(start, corner, ramp(share, 0, 0.3))
             yield Line(
                 "legs",
@@ -223,17 +333,27 @@ class PartsBoard(Board):
             middle = between(start, end, 0.5)
             for i, at in enumerate(((middle[0], corner[1]), (corner[0], middle[1]))):
                 length, shown = Numeral(round(float(lengths[i]), 6)), ramp(share, 0.4, 0.6)
-                yield Text(f"leg{i}", length, at, 44, 0.5, offset=offsets[i], colour=colour, opacity=shown)
+                yield Text(
+                    f"leg{i}", length, at, 44, 0.5, offset=offsets[i], halo=True, colour=colour, opacity=shown
+                )
 
         return grow(self, f"plot.{name}", step, 3.2)
 
     def show_rates(self, name: str, rule: str) -> Move:
-        """A rule's row in the table of rates."""
-        (y, colour), rates = _ROWS[name], self.contrast.first_steps[name] / self.contrast.slopes
-        label = Phrase("best_step.best" if name == "best" else "best_step.plain_name")
-        row = [Text(name, label, (1100, y), 44, colour=colour), Text("rule", Maths(rule), (1100, y + 84), 60)]
-        for i, (rate, x) in enumerate(zip(rates.round(6).tolist(), (1560, 1750), strict=True)):
-            row.append(Text(f"rate{i}", Numeral(rate, 3), (x, y + 84), 60, 0.5, colour=colour))
+        """A rule's row in the table: its two rates, and x's over y's."""
+        y, colour = _ROWS[name]
+
+        def row(d: Reading) -> Iterator[Shape]:
+            rates = self._rates(name, d).tolist()
+            label: list[Content] = [Phrase(f"best_step.{name}_name")]
+            if name == "own":
+                step, last = max(landed(d.taken), 1), d.moved.adagrad.steps
+                label = [Phrase("best_step.arrived") if step >= last else label[0], Numeral(min(step, last))]
+            yield from side_by_side(label, (1100, y), size=44, colour=colour)
+            yield Text("rule", Maths(rule), (1100, y + 84), 56)
+            for i, (cell, x) in enumerate(zip((*rates, rates[0] / rates[1]), _CELLS, strict=True)):
+                yield Text(f"cell{i}", Numeral(round(cell, 6), 2), (x, y + 84), 56, 0.5, colour=colour)
+
         return self.reveal(f"table.{name}", row)
 
     def frame_map(self, top: float) -> Move:
@@ -246,40 +366,22 @@ class PartsBoard(Board):
         start, step = self.contrast.start, self.contrast.first_steps["plain"]
 
         def aim(_: Reading, share: float) -> Iterator[Shape]:
-            tip = point(start - (1 + 0.3 * share) * step)
-            yield Line("aim", (start, tip), 4, dashed=True, colour="ball")
+            tip = point(start - 1.45 * step)
+            yield Line("aim", (start, tip), 4, dashed=True, colour="ball", opacity=share)
             label = Phrase("best_step.any_rate")
             yield Text("any", label, tip, 38, 1, offset=(-24, 0), halo=True, colour="ball", opacity=share)
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def compare(self, row: int) -> Move:
-        """y's curvature (row 0) or root (row 1) as a multiple of x's. Both rows have one scale."""
-        top, colour = (230, "rim") if row == 0 else (530, OWN.colour)
-        unit = 640 * self.contrast.valley.along / self.contrast.valley.across
-
-        def bars(d: Reading, share: float) -> Iterator[Shape]:
-            x, y = d.moved.roots(max(landed(d.taken), 1)) if row else self.contrast.curvatures
-            name = Phrase("best_step.roots" if row else "best_step.bends")
-            parts = name, Numeral(y / x, decimals=1), Phrase("best_step.times")
-            yield from side_by_side(parts, (1100, top), size=44, colour=colour, opacity=share)
-            for i, (symbol, times) in enumerate(zip("xy", (1, y / x), strict=True)):
-                box = Box(1160, top + 36 + 76 * i, 1160 + share * unit * times, top + 96 + 76 * i)
-                yield Text(symbol, Maths(symbol), (1100, box.centre[1]), 48, middle=True)
-                yield Area("bar", box.outline(), colour=colour, opacity=0.8)
-                for left in np.arange(box.left + unit, box.right - 1, unit).tolist():
-                    yield Line("unit", ((left, box.top), (left, box.bottom)), 3, faint=True, colour="paper")
-
-        return grow(self, f"bars.row{row}", bars, 1.4)
-
     def show_adagrad(self) -> Move:
-        """Its run from the start that the dial `start` moves, over the line to the minimum."""
+        """Its run from the start that the dial `start` moves, over the best step."""
 
         def run(d: Reading) -> Iterator[Shape]:
-            runner, step = Runner(d.moved.adagrad, scale=0.8, style=OWN), landed(d.taken)
-            yield Line("straight", (d.moved.start, (0, 0)), 4, dashed=True)
-            yield Line("path", runner.run.points[: step + 1], 7, colour=OWN.colour)
-            yield from (*runner.trail(step, d.view), *runner.ball(d.taken, d.view))
+            runner, step = Runner(d.moved.adagrad, style=OWN), min(landed(d.taken), d.moved.adagrad.steps)
+            yield Arrow("best", d.moved.start, (0, 0), 4)
+            yield Line("path", runner.run.points[: step + 1], 5, colour=OWN.colour)
+            yield Dots("visited", runner.run.points[1 : step + 1], 18, OWN.marker, colour=OWN.colour)
+            yield from runner.ball(d.taken, d.view)
 
         name = Phrase("best_step.adagrad_name", lr=self.contrast.lr, x=self.contrast.start[0])
         at = _MAP.left + 20, _MAP.top - 20
@@ -306,12 +408,20 @@ class PartsBoard(Board):
         self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
-        self.put("plot.start", lambda d: [Ball("start", (start[0], d.start), 30)], depth=NOTES)
-        heads = [Text("first", Phrase("best_step.rate_head"), (1100, 220), 44)]
-        for symbol, x in zip("xy", (1560, 1750), strict=True):
+        self.put("plot.start", lambda d: [Dot("start", (start[0], d.start), 28, hollow=True)], depth=NOTES)
+        self.put("plot.landed", lambda d: [Ball("ball", between(start, (0, 0), d.hop), 30)], depth=NOTES)
+        heads = [Text("ratio", Phrase("best_step.ratio_head"), (_CELLS[2], 220), 44, 0.5)]
+        for symbol, x in zip("xy", _CELLS[:2], strict=True):
             heads.append(Text(symbol, Phrase("best_step.for", variable=symbol), (x, 220), 44, 0.5))
+        heads.append(Text("first", Phrase("best_step.rate_head"), (1100, 220), 44))
         self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
         self.hide("table")
+
+    def _rates(self, name: str, d: Reading) -> Array:
+        if name == "own":
+            moved: Contrast = d.moved
+            return moved.rates(max(landed(d.taken), 1))
+        return np.divide(1, self.contrast.curvatures) if name == "best" else np.full(2, round(d.lr, 2))
 
     def _window(self, far: float) -> Window:
         near = self.contrast.start[1]
@@ -319,7 +429,8 @@ class PartsBoard(Board):
         return Window(-1.3 * near, 1.55 * far, -0.3 * top, 1.4 * top)
 
     def _place(self, i: int, d: Reading) -> float:
-        return float(self.contrast.start[i] * d.away)
+        """Both walk at one speed, so y is there first."""
+        return float(min(self.contrast.start[i], self.contrast.start[0] * d.away))
 
     def _on_part(self, i: int, x: float) -> Point:
         return x, self.contrast.curvatures[i] * x**2 / 2
@@ -339,7 +450,7 @@ class PartsBoard(Board):
         yield Dot("start", at, 28, hollow=True)
         yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
         parts = Phrase("best_step.slope"), Numeral(round(slope, 1))
-        shown = ramp(d.away, 0.35, 0.5)  # Near the minimum it would lie on the axis.
+        shown = ramp(at[0] / self.contrast.start[i], 0.35, 0.5)  # Near the minimum it would lie on the axis.
         yield from side_by_side(parts, at, size=44, offset=(30, 40), colour="slope", opacity=shown)
 
     def _curvature(self, i: int, _: Reading) -> Iterator[Shape]:
@@ -349,7 +460,11 @@ class PartsBoard(Board):
         )
 
     def _slope_line(self, i: int, d: Reading) -> Iterator[Shape]:
-        tip = between((0, 0), (self.contrast.start[i], self.contrast.slopes[i]), d.away)
+        tip = between(
+            (0, 0),
+            (self.contrast.start[i], self.contrast.slopes[i]),
+            self._place(i, d) / self.contrast.start[i],
+        )
         yield from (Line("line", ((0, 0), tip), colour="slope"), Dot("tip", tip, 22, colour="slope"))
 
     @staticmethod
