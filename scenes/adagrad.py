@@ -1,5 +1,5 @@
 from gd_core.valleys import Valley
-from gd_scenes.pictures.adagrad import NEAR, OWN, PILED, TILED, Contest, SquaresBoard
+from gd_scenes.pictures.adagrad import OWN, PILED, TILED, Contest, SquaresBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -12,7 +12,7 @@ DERIVATION = "eta thin slope(abs(g)) slash sqrt(t thin g^2) = eta slash sqrt(t)"
 
 
 class Adagrad(LectureScene):
-    """Each parameter gets its own learning rate, which helps if the valley lies along the axes."""
+    """Each parameter gets its own learning rate, which helps if the valley lies near an axis."""
 
     def construct(self) -> None:
         valley = Valley(along=1, across=20)
@@ -44,7 +44,9 @@ class Adagrad(LectureScene):
     def remember_the_gradients(self, board: SquaresBoard) -> None:
         with self.beat("adagrad.memory"):
             self.play(board.fade_out("moves", "plot.trial", "key", "rule"))
-            self.play(*board.enter("own"), board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x"))
+            self.play(
+                *board.enter("own", "total"), board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x")
+            )
             self.cue()
             self.play(board.to(2.6, count=steadily(0, 1)))
             self.play(board.run("own", 1, 1))
@@ -52,62 +54,68 @@ class Adagrad(LectureScene):
             self.play(board.to(3.6, count=steadily(1, 2)))
         with self.beat("adagrad.share"):
             self.play(board.fade_out("rule"))
-            self.play(board.state_rule(BY_ROOT, "adagrad.for_x"), board.fade_in("share"))
-            self.play(board.run("own", 2, 1.2))
-            self.cue()
-            for count in range(2, PILED):
-                self.play(board.to(1.8, count=steadily(count, count + 1)))
-                self.play(board.run("own", count + 1, 0.8))
-        with self.beat("adagrad.derivation"):
-            self.play(board.fade_out("plot", "key", "pile", "share", "rule"))
-            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
-            self.play(board.to(2, tiles=steadily(1, 4)))
-            self.cue()
-            self.play(board.to(2.6, tiles=steadily(4, TILED)))
+            self.play(board.state_rule(BY_ROOT, "adagrad.for_x"))
+            for count in range(2, PILED + 1):
+                if count > 2:
+                    self.play(board.to(1.4, count=steadily(count - 1, count)))
+                self.play(board.to(2.2 if count == 2 else 1.2, laid=steadily(count - 1, count)))
+                self.play(board.run("own", count, 0.8))
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
         with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("tiles", "steady", "rule"))
-            self.play(board.fade_in("plot", "key", "totals"), board.state_rule(RULE, "adagrad.rule"))
-            self.play(board.to(2.2, both=1.0), board.run("own", own, 2.2))
+            self.play(board.fade_out("pile", "share", "plot.share", "plot.own", "key", "rule"))
+            board.turn(own_step=0.0)
+            self.play(*board.enter("own"), board.fade_in("totals"))
+            self.play(board.run("own", own, 3.4, speeding=1.8))
             self.cue()
-            self.play(board.fade_in("rates"))
+            self.play(board.fade_in("rates"), board.state_rule(RULE, "adagrad.rule"))
             self.wait(1)
         with self.beat("adagrad.gentler"):
-            self.play(board.fade_out("rule"), board.outline_totals(contest.valley))
+            self.play(board.fade_out("rule"), board.outline_totals("adagrad.before"))
             self.play(board.to(3.4, across=contest.valley.across / 2))
-        with self.beat("adagrad.race", near=NEAR, own=own, plain=plain):
-            self.play(board.to(1, across=contest.valley.across))
-            self.play(board.fade_out("totals", "rates", "before", "plot.own", "key"))
-            self.play(board.frame_race())
-            self.play(*board.start_race())
+        with self.beat("adagrad.derivation"):
+            self.play(board.fade_out("plot", "key", "totals", "rates", "before", "definition"))
+            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
+            self.play(board.to(2, tiles=steadily(1, 4)))
+            self.cue()
+            self.play(board.to(2.6, tiles=steadily(4, TILED)))
+        timid = contest.lr / 5
+        slow = contest.own(contest.valley, timid).steps
+        with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain, timid=timid, slow=slow):
+            self.play(board.fade_out("tiles", "steady", "rule"))
+            board.turn(across=contest.valley.across)
+            board.settle([board.frame_race(-0.3, 0.3)])
+            self.play(*board.start_race(), board.fade_in("plot", "definition"))
             self.play(board.race(own, 2))
             self.cue()
             self.play(board.race(plain, 2.2))
+            self.cue()
+            self.play(board.show_timid(timid))
 
     def turn_the_valley(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.turned).steps, contest.plain(contest.turned).steps
         with self.beat("adagrad.turn", angle=contest.angle):
-            self.play(board.fade_out("definition", "plot.own", "rival.plain", "scores"))
-            self.play(*board.start_race(), board.frame_race(turned=True))
-            self.play(board.to(2.6, angle=contest.angle))
+            self.play(board.fade_out("definition", "plot.own", "plot.timid", "rival.plain", "scores"))
+            self.play(*board.start_race("tuned"))
+            self.play(board.to(2.6, angle=contest.angle), board.frame_race(-1.02, 0.18, 2.6))
         with self.answer("adagrad.turned", own=own, plain=plain):
             self.play(board.race(own, 4.4, speeding=1.8))
+        with self.beat("adagrad.legs"):
+            self.play(board.fade_out("rival", "rival_key", "plot", "key", "scores"))
+            board.settle([board.frame_race(-1.0, 0.4), board.fade_out("plot.own", "plot.ring")])
+            board.turn(own_step=1.0, angle=0.0)
+            self.play(board.fade_in("plot", "totals"), *board.show_first_gradient())
+            self.wait(1)
+            self.cue()
+            self.play(board.outline_totals("adagrad.unturned", 1), board.to(3.6, angle=contest.angle))
         with self.beat("adagrad.alike"):
-            self.play(board.fade_out("rival", "rival_key"))
-            board.turn(own_step=10.0 * own)  # Each run is now shown whole, as its settings change.
-            self.play(board.fade_in("totals", "rates"), board.show_plain_rate())
-            self.play(board.to(1.2, angle=0.0))
-            self.cue()
-            self.play(board.outline_totals(contest.valley), board.to(2.8, angle=contest.angle))
-        with self.beat("adagrad.larger"):
-            self.play(board.fade_out("before"), board.to(1.2, both=2.0))
-            self.cue()
-            self.play(board.outline_totals(contest.turned))
-            self.play(board.to(3.4, lr=2.0 * contest.lr))
+            self.play(board.fade_out("plot.first", "first_key", "before"))
+            self.play(board.fade_in("plot.own", "key", "rates"))
+            self.play(board.outline_totals("adagrad.unturned"), board.show_plain_rate())
+            self.play(board.run("own", own, 4.4, speeding=2.6))
         with self.beat("adagrad.closing"):
-            self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "key", "scores"))
-            self.play(board.show_both_valleys())
-            self.play(board.run("last", own, 3.6, speeding=1.8))
+            self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "key"))
+            self.play(board.show_every_angle())
+            self.play(board.to(4, swept=steadily(0, contest.angle)))
             self.wait(1)

@@ -82,31 +82,29 @@ class Contest:
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
             and PILED < own.steps < plain.steps / 2
             and plain.steps < turned.steps <= tuned
+            and 0.4 < (own.points[2, 0] - own.points[1, 0]) / self.lr < 0.6  # the script says about half
             and sharp > 3 * gentle
             and 0.8 < x / y < 1.25
             and self.lr / min(x, y) < self.plain_lr < self.lr / gentle
-            and min(self.roots(self.turned, 2 * self.lr)) > 1.9 * max(x, y)
             and (restless[1:] * restless[:-1] < 0).all()
         )
 
 
 class SquaresBoard(Board):
-    """The valley follows the dials `across` and `angle`, each run NAME_step, and x's squares `count`.
-
-    The dial `both` steps back from x's total alone (0) to both totals (1), and to room for larger ones (2).
-    """
+    """The valley follows the dials `across` and `angle`, each run NAME_step, and x's squares `count`."""
 
     def __init__(self, contest: Contest) -> None:
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
-        largest = contest.roots(contest.turned, 2 * contest.lr)
-        # y's total is at its largest half-way through the turn.
-        turning = contest.roots(replace(contest.valley, angle=contest.angle / 2))
-        self._scales = _TALLEST / np.array([contest.roots(contest.valley)[0], max(turning), max(largest)])
-        self.add_dials(across=contest.valley.across, angle=0.0, lr=contest.lr, count=0.0, tiles=1.0, both=0.0)
-        self.add_dials(**{f"{name}_step": 0.0 for name in (*_STYLES, "last")})
+        # Pixels to a unit of gradient: for x's total alone, and for both totals.
+        self._scales = (
+            _TALLEST / contest.roots(contest.valley)[0],
+            _TALLEST / max(contest.roots(contest.turned)),
+        )
+        self.add_dials(across=contest.valley.across, angle=0.0, count=0.0, laid=1.0, tiles=1.0, swept=0.0)
+        self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
-        self.derive("own", lambda d: contest.own(d.valley, round(d.lr, 1)))
+        self.derive("own", lambda d: contest.own(d.valley))
         self.derive("plain", lambda d: contest.plain(d.valley))
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
@@ -117,10 +115,12 @@ class SquaresBoard(Board):
             "plot.trial", lambda d: _path(self.by_size, "trial", d.trial_step, d), depth=BALL, hidden=True
         )
         self.put("plot.own", lambda d: _path(d.own, "own", d.own_step, d), depth=BALL, hidden=True)
-        self.put("key", partial(self._key, "plain", _WIDE))
+        self.put("key", partial(self._key, "plain", "plain", _WIDE))
         self.put("definition", _definition)
-        for name in ("moves", "pile", "share", "tiles", "totals", "rates"):
+        for name in ("moves", "pile", "tiles", "totals", "rates"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
+        self.put("share", self._share)
+        self.put("plot.share", self._share_on_map, depth=STEP)
         axes = Axes("axes", Maths("t"), Phrase("adagrad.chart"), grid=False, counts=True)
         self.add_plot("steady", Box(900, 230, 1790, 760), Window(0.3, TILED + 0.7, 0, 1.1), axes, hidden=True)
         self.put("steady.bars", _steady_steps)
@@ -136,14 +136,17 @@ class SquaresBoard(Board):
 
         return self.to(seconds, own_step=step, plain_step=step)
 
-    def enter(self, name: str) -> list[Move]:
-        return [self.fade_in(f"plot.{name}"), self.reveal("key", partial(self._key, name, _MAP))]
+    def enter(self, name: str, label: str = "") -> list[Move]:
+        return [
+            self.fade_in(f"plot.{name}"),
+            self.reveal("key", partial(self._key, name, label or name, _MAP)),
+        ]
 
     def frame_valley(self) -> Move:
         return reframe(self, _MAP, self._window(-0.3, 0.3, 0.36))
 
-    def frame_race(self, *, turned: bool = False) -> Move:
-        return reframe(self, _HALF, self._window(-1.45 if turned else -0.3, 0.3, 0.16))
+    def frame_race(self, bottom: float, top: float, seconds: float = 1) -> Move:
+        return reframe(self, _HALF, self._window(bottom, top, 0.16), seconds)
 
     def state_rule(self, rule: str, label: str = "adagrad.for_each") -> Move:
         return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 922), 0.5, size=52))
@@ -184,7 +187,7 @@ class SquaresBoard(Board):
             shapes.append(Text(name, Maths("eta"), between(*ends, 0.5), 48, 0.5, offset=offset, halo=True))
         return self.reveal("plot.note_legs", shapes, depth=STEP)
 
-    def start_race(self) -> list[Move]:
+    def start_race(self, label: str = "own") -> list[Move]:
         """Both balls at the start, each on its own map, with a count of steps under it."""
 
         def scores(d: Reading) -> Iterator[Shape]:
@@ -194,19 +197,39 @@ class SquaresBoard(Board):
 
         self.turn(own_step=0.0, plain_step=0.0)
         for plot in ("plot", "rival"):
-            self.put(f"{plot}.ring", Circle("ring", (0, 0), NEAR, 3), depth=NOTES)
-        self.put("key", partial(self._key, "own", _HALF))
-        self.put("rival_key", partial(self._key, "plain", _RIVAL))
+            name = Text(
+                "name", Phrase("adagrad.within", near=NEAR), (0, NEAR), 36, 0.6, offset=(0, -30), halo=True
+            )
+            self.put(f"{plot}.ring", (Circle("ring", (0, 0), NEAR, 3), name), depth=NOTES)
+        self.put("key", partial(self._key, "own", label, _HALF))
+        self.put("rival_key", partial(self._key, "plain", "plain", _RIVAL))
         self.put("scores", scores, hidden=True)
         return [self.fade_in("rival", "rival.plain", "plot.own", "key", "rival_key", "scores")]
 
-    def outline_totals(self, valley: Valley) -> Move:
-        """The totals in this valley, to compare with those after a change."""
+    def show_timid(self, lr: float) -> Move:
+        """Adagrad's run with too small an η, under its run with a good one."""
+        run = self.contest.own(self.contest.valley, lr)
 
-        def outlines(d: Reading) -> Iterator[Shape]:
-            yield Text("key", Phrase("adagrad.before"), (_COLUMNS[0], 176), 36, colour="muted")
-            for root, left in zip(self.contest.roots(valley), _COLUMNS, strict=True):
-                yield Line("was", _outline(left, self._scale(d) * root), 4, dashed=True)
+        def timid(_: Reading, share: float) -> Iterator[Shape]:
+            count = round(run.steps * share**2)
+            yield from (Dot("place", point(at), 12, colour="ink") for at in run.points[: count + 1])
+            parts, at = (
+                (Phrase("adagrad.timid", lr=lr), Numeral(count), Phrase("adagrad.steps")),
+                (self.contest.start[0], -4.6),
+            )
+            yield from side_by_side(parts, at, size=44, halo=True)
+
+        return grow(self, "plot.timid", timid, 2.6)
+
+    def outline_totals(self, label: str, steps: int | None = None) -> Move:
+        """The totals in the first valley after so many steps, to compare with those after a change."""
+
+        roots = np.linalg.norm(self.runs[0].gradients[:-1][:steps], axis=0).tolist()
+
+        def outlines(_: Reading) -> Iterator[Shape]:
+            yield Text("key", Phrase(label), (_COLUMNS[0], 176), 36, colour="muted")
+            for root, left in zip(roots, _COLUMNS, strict=True):
+                yield Line("was", _outline(left, self._scales[1] * root), 4, dashed=True)
 
         return self.reveal("before", outlines, depth=NOTES)
 
@@ -214,31 +237,83 @@ class SquaresBoard(Board):
         words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
         return self.reveal("plain_rate", Text("plain", words, (_COLUMNS[0], 866), 50, colour="ball"))
 
-    def show_both_valleys(self) -> Move:
-        """Both runs in each valley, at one scale."""
-        contest = self.contest
-        for name, valley, box in (("square_on", contest.valley, _HALF), ("slanted", contest.turned, _RIVAL)):
-            box = box._replace(top=200, bottom=780)
-            window = self._window(-1.02, 0.14, 0.16) if valley.angle else self._window(-0.58, 0.58, 0.16)
-            self.add_plot(name, box, window.with_equal_scales(box), hidden=True)
-            self._put_ground(name, partial(lambda valley, _: valley, valley))
-            heading = Term(f"adagrad.{name}", angle=contest.angle)
-            self.put(f"last.{name}", Text("heading", heading, (box.centre[0], box.top - 22), 46, 0.5))
-            runs = {"plain": contest.plain(valley), "own": contest.own(valley)}
-            self.put(f"{name}.runs", partial(_paths, runs), depth=BALL)
-            self.put(f"last.{name}_counts", partial(_counts, runs, box))
-        self.hide("last")
-        return self.fade_in("last", "square_on", "slanted")
+    def show_first_gradient(self) -> list[Move]:
+        """The way downhill from the start, with the two legs whose squares start the totals."""
 
-    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley]) -> None:
+        def first(d: Reading) -> Iterator[Shape]:
+            start, g = point(d.own.points[0]), d.own.gradients[0]
+            end = point(start - 0.12 * g)
+            corner = end[0], start[1]
+            yield Line("legs", (start, corner, end), 9, colour="slope")
+            yield from (
+                Arrow("downhill", start, end, 6),
+                Dot("start", start, 26, STYLES["adagrad"].marker, colour=OWN),
+            )
+            for i, (ends, offset, align) in enumerate(
+                (((start, corner), (0, -26), 0.3), ((corner, end), (20, 12), 0))
+            ):
+                parts = Phrase("adagrad.leg", variable="xy"[i]), Numeral(round(abs(g[i])))
+                at = between(*ends, 0.5)
+                yield from side_by_side(
+                    parts, at, align, size=44, offset=offset, prefix=str(i), colour="slope", halo=True
+                )
+
+        key = Text("key", Phrase("adagrad.downhill"), (_HALF.left + 20, _HALF.top - 20), 40)
+        return [self.reveal("plot.first", first, depth=NOTES), self.reveal("first_key", key)]
+
+    def show_every_angle(self) -> Move:
+        """The steps needed at each angle, between Adagrad's runs at the two ends."""
+        contest = self.contest
+        for name, valley, left in (("square_on", contest.valley, 80), ("slanted", contest.turned, 1400)):
+            box, run = Box(left, 290, left + 440, 750), contest.own(valley)
+            window = self._window(-1.02, 0.1, 0.1) if valley.angle else self._window(-0.5, 0.5, 0.1)
+            self.add_plot(name, box, window.with_equal_scales(box), hidden=True)
+            self._put_ground(name, partial(lambda valley, _: valley, valley), axes=False)
+            self.put(f"{name}.run", partial(_path, run, "own", run.steps), depth=BALL)
+            heading, count = (
+                Term(f"adagrad.{name}", angle=contest.angle),
+                Phrase("adagrad.took", steps=run.steps),
+            )
+            self.put(f"last.{name}", Text("heading", heading, (box.centre[0], box.top - 24), 46, 0.5))
+            self.put(f"last.{name}_count", Text("count", count, (box.centre[0], 816), 50, 0.5, colour=OWN))
+        angles = np.linspace(0, contest.angle, 10)
+        counts = np.array([(a, contest.own(replace(contest.valley, angle=a)).steps) for a in angles.tolist()])
+        plain = contest.plain(contest.valley).steps
+
+        def lines(d: Reading) -> Iterator[Shape]:
+            yield Line("plain", ((0, plain), (contest.angle, plain)), 7, colour="ball")
+            yield Text("plain", Phrase("adagrad.name_plain"), (1, plain), 42, offset=(0, -20), colour="ball")
+            shown = counts[angles <= d.swept + 1e-9]
+            yield Line("own", shown, 7, colour=OWN)
+            yield from (Dot("count", point(at), 20, STYLES["adagrad"].marker, colour=OWN) for at in shown)
+            yield Text(
+                "own",
+                Phrase("adagrad.name_own", lr=contest.lr),
+                point(counts[1]),
+                42,
+                offset=(30, 34),
+                colour=OWN,
+            )
+
+        box, axes = Box(650, 250, 1320, 800), Axes("axes", None, Phrase("adagrad.needed"), grid=False)
+        self.add_plot(
+            "angles", box, Window(-1, contest.angle + 1, 0, 1.12 * counts[:, 1].max()), axes, hidden=True
+        )
+        self.put("angles.lines", lines)
+        self.put("last.angle", Text("angle", Phrase("adagrad.angle"), (box.centre[0], 906), 40, 0.5))
+        self.hide("last")
+        return self.fade_in("last", "square_on", "slanted", "angles")
+
+    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True) -> None:
         """The contours keep their levels as the valley changes."""
-        step = 0.55 * self.contest.valley.loss.value(*self.contest.start)
+        step = 0.4 * self.contest.valley.loss.value(*self.contest.start)
 
         def ground(d: Reading) -> Iterator[Shape]:
-            return EvenContours(valley_at(d).loss, -0.75 * step, step, 16).shapes(d[plot], 0.6)
+            return EvenContours(valley_at(d).loss, -0.8 * step, step, 16).shapes(d[plot], 0.6)
 
         self.put(f"{plot}.ground", ground, depth=BACK)
-        self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        if axes:
+            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
 
     def _window(self, bottom: float, top: float, right: float) -> Window:
@@ -246,9 +321,9 @@ class SquaresBoard(Board):
         far = abs(self.contest.start[0])
         return Window(-1.12 * far, right * far, bottom * far, top * far)
 
-    def _key(self, name: str, box: Box, d: Reading) -> Iterator[Shape]:
-        lr = self.contest.plain_lr if name == "plain" else round(d.lr, 1)
-        parts = Phrase(f"adagrad.key_{name}"), Numeral(lr)
+    def _key(self, name: str, label: str, box: Box, _: Reading) -> Iterator[Shape]:
+        lr = self.contest.plain_lr if name == "plain" else self.contest.lr
+        parts = Phrase(f"adagrad.key_{label}"), Numeral(lr)
         return side_by_side(parts, (box.left + 20, box.top - 20), colour=_STYLES[name].colour, size=40)
 
     def _moves(self, d: Reading) -> Iterator[Shape]:
@@ -298,17 +373,44 @@ class SquaresBoard(Board):
         newest = Maths("abs(g) ="), Numeral(size, 3)
         yield from side_by_side(newest, (right, _FLOOR + 126), size=48, colour="slope")
 
+    def _laid(self, d: Reading) -> tuple[int, float, float, float]:
+        """The step whose sides are being compared, how far that has gone, and its |g| and √s."""
+        index = max(int(np.ceil(d.laid)) - 1, 0)
+        sizes = np.abs(self.runs[0].gradients[: index + 1, 0])
+        return index, d.laid - index, float(sizes[-1]), float(np.linalg.norm(sizes))
+
     def _share(self, d: Reading) -> Iterator[Shape]:
-        sizes = np.abs(self.runs[0].gradients[: max(piled(d.count), 1), 0])
-        size, root = float(sizes[-1]), float(np.linalg.norm(sizes))
-        shown = 1 - ease(d.count % 1, 0, 0.1) + ease(d.count % 1, 0.9, 1)
-        line = Maths(
-            "eta dot slope({g:3}) slash {root:3} approx {share:2} thin eta",
-            g=size,
-            root=root,
-            share=size / root,
-        )
-        yield from side_by_side((Phrase("adagrad.step_is"), line), (_COLUMNS[0], 796), size=54, opacity=shown)
+        """The new square's side slides on to the total's, and covers the step's share of η."""
+        index, gone, size, root = self._laid(d)
+        if index and d.count <= index + 1:
+            left = _COLUMNS[1] + ease(gone, 0, 0.6) * (_COLUMNS[0] - _COLUMNS[1])
+            side = Box(left, _FLOOR - 14, left + self._scales[0] * size, _FLOOR + 14).outline()
+            yield from (Area("side", side, colour=OWN), Line("edge", side, 2, colour="paper"))
+        if index:
+            line = Maths(
+                "eta dot slope({g:3}) slash {root:3} approx {share:2} thin eta",
+                g=size,
+                root=root,
+                share=size / root,
+            )
+            parts = Phrase("adagrad.step_is", t=index + 1), line
+            yield from side_by_side(
+                parts, (_COLUMNS[0], 796), size=52, colour=OWN, opacity=ease(gone, 0, 0.3)
+            )
+
+    def _share_on_map(self, d: Reading) -> Iterator[Shape]:
+        """The same share of a ruler of length η, above the place that the step leaves."""
+        index, gone, size, root = self._laid(d)
+        if index:
+            (x, y), lr, shown = point(self.runs[0].points[index]), self.contest.lr, ease(gone, 0.5, 0.9)
+            top = self.contest.start[1] + 0.6
+            yield Line("drop", ((x, y), (x, top)), 3, dashed=True, colour="muted", opacity=shown)
+            yield Line("eta", ((x, top), (x + lr, top)), 10, opacity=shown)
+            part = Window(x, x + lr * size / root, top - 0.3, top + 0.3).outline()
+            yield Area("step", part, colour=OWN, opacity=shown)
+            yield Text(
+                "eta", Maths("eta"), (x + lr / 2, top), 50, 0.5, offset=(0, -34), halo=True, opacity=shown
+            )
 
     def _tiles(self, d: Reading) -> Iterator[Shape]:
         yield Text("heading", Phrase("adagrad.steady"), (186, 206), 42, colour="slope")
@@ -316,29 +418,24 @@ class SquaresBoard(Board):
         parts = Phrase("adagrad.count"), Numeral(piled(d.tiles))
         yield from side_by_side(parts, (186, 822), size=44)
 
-    def _scale(self, d: Reading) -> float:
-        return float(np.exp(np.interp(d.both, range(3), np.log(self._scales))))
-
     def _roots(self, d: Reading) -> list[float]:
         gradients = d.own.gradients[:-1][: landed(d.own_step)]
         return [float(np.linalg.norm(g)) for g in gradients.T]
 
     def _totals(self, d: Reading) -> Iterator[Shape]:
-        """y's square comes in once there is room for it."""
-        for symbol, root, left in zip("xy", self._roots(d), _COLUMNS, strict=True):
-            shown = 1 if symbol == "x" else ease(d.both, 0.85, 1)
-            yield Text(
-                symbol, Phrase("adagrad.total_of", variable=symbol), (left, _FLOOR + 62), 44, opacity=shown
-            )
-            yield from _square(left, self._scale(d) * root, 0.3, shown)
-            base = (left, _FLOOR), (left + self._scale(d) * root, _FLOOR)
-            yield Line("root", base, 10, opacity=shown)
+        """Both at one scale. The squares swell during a step, and the numbers follow as it lands."""
+        totals = np.cumsum(np.vstack([(0, 0), d.own.gradients[:-1] ** 2]), axis=0).T
+        for symbol, root, total, left in zip("xy", self._roots(d), totals, _COLUMNS, strict=True):
+            side = self._scales[1] * float(np.interp(d.own_step, range(len(total)), total)) ** 0.5
+            yield Text(symbol, Phrase("adagrad.total_of", variable=symbol), (left, _FLOOR + 62), 44)
+            yield from _square(left, side, 0.4)
+            yield Line("root", ((left, _FLOOR), (left + side, _FLOOR)), 10)
             parts = Maths("sqrt(s) ="), Numeral(round(root))
-            yield from side_by_side(parts, (left, _FLOOR + 126), size=48, prefix=symbol, opacity=shown)
+            yield from side_by_side(parts, (left, _FLOOR + 126), size=48, prefix=symbol)
 
     def _rates(self, d: Reading) -> Iterator[Shape]:
         for symbol, root, left in zip("xy", self._roots(d), _COLUMNS, strict=True):
-            parts = Phrase("adagrad.rate_is"), Numeral(round(d.lr, 1) / root, 2)
+            parts = Phrase("adagrad.rate_is"), Numeral(self.contest.lr / root, 2)
             yield from side_by_side(parts, (left, 780), colour=OWN, size=56, prefix=symbol)
 
 
@@ -348,25 +445,10 @@ def _path(run: Trace, name: str, step: float, d: Reading) -> Iterator[Shape]:
     yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
 
 
-def _paths(runs: dict[str, Trace], d: Reading) -> Iterator[Shape]:
-    for name, run in runs.items():
-        yield from _path(run, name, d.last_step, d)
-
-
 def _score(name: str, run: Trace, step: float, at: Point, opacity: float = 1) -> Iterator[Shape]:
     count = min(landed(step), run.steps)
     parts = Phrase("adagrad.arrived" if count == run.steps else "adagrad.count"), Numeral(count)
     return side_by_side(parts, at, size=50, prefix=name, colour=_STYLES[name].colour, opacity=opacity)
-
-
-def _counts(runs: dict[str, Trace], box: Box, d: Reading) -> Iterator[Shape]:
-    """A bar for each run, as long as its count of steps."""
-    for (name, run), y in zip(runs.items(), (930, 876), strict=True):
-        count, colour, left = min(landed(d.last_step), run.steps), _STYLES[name].colour, box.left + 290
-        yield Text(name, Phrase(f"adagrad.name_{name}"), (left - 16, y), 40, 1, colour=colour)
-        yield Area(name, Box(left, y - 30, left + 6 * count, y + 4).outline(), colour=colour)
-        parts = Numeral(count), Phrase("adagrad.steps")
-        yield from side_by_side(parts, (left + 6 * count + 14, y), prefix=name, colour=colour)
 
 
 def _steady_steps(d: Reading) -> Iterator[Shape]:
@@ -383,9 +465,9 @@ def _outline(left: float, side: float) -> Array:
     return Box(left, _FLOOR - side, left + side, _FLOOR).outline()
 
 
-def _square(left: float, side: float, fill: float, opacity: float = 1) -> Iterator[Shape]:
-    yield Area("square", _outline(left, side), colour="slope", opacity=fill * opacity)
-    yield Line("edge", _outline(left, side), 3, colour="slope", opacity=opacity)
+def _square(left: float, side: float, fill: float) -> Iterator[Shape]:
+    yield Area("square", _outline(left, side), colour="slope", opacity=fill)
+    yield Line("edge", _outline(left, side), 3, colour="slope")
 
 
 def _bar(label: Phrase, length: float, y: float, colour: str) -> Iterator[Shape]:

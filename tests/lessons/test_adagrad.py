@@ -39,17 +39,38 @@ def roots(lr, angle=0, **options):
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = told(lesson("adagrad"))
     said, contest = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1].contest
-    assert said["race"] == {"near": 0.5, "own": fewest(5), "plain": fewest(PLAIN_RATES, plain=True)}
+    assert said["race"] == {
+        "lr": 5,
+        "own": fewest(5),
+        "plain": fewest(PLAIN_RATES, plain=True),
+        "timid": 1,
+        "slow": fewest(1),
+    }
     assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
     assert fewest(RATES, 45) == said["turned"]["own"]
     assert contest.roots(contest.valley) == approx(roots(5))
-    assert contest.roots(contest.turned, 10) == approx(roots(10, 45))
+    assert contest.roots(contest.turned) == approx(roots(5, 45))
     assert contest.by_size().points[:5] == approx(np.array([(-12, 3), (-7, -2), (-2, 3), (3, -2), (-2, 3)]))
 
 
 def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
     places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
     assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
+
+
+def test_the_second_step_is_about_half_of_eta():
+    assert np.diff(paths(5)[0][:, 0, 0])[1] == approx(2.5, abs=0.05)
+
+
+def test_the_turn_moves_the_first_gradient_into_x():
+    assert np.abs([paths(5, angle)[1][0, 0] for angle in (0, 45)]).round().tolist() == [[12, 60], [51, 34]]
+
+
+@pytest.mark.parametrize("lr", [4, 5, 7])
+def test_the_further_the_valley_turns_the_less_adagrad_helps(lr):
+    counts = [fewest(lr, angle) for angle in (0, 10, 20, 30, 45)]
+    assert counts == sorted(counts)
+    assert counts[1] < fewest(0.095, plain=True) < counts[-1]
 
 
 def test_half_the_curvature_gives_twice_the_rate_and_the_same_path():
@@ -62,7 +83,6 @@ def test_once_turned_both_rates_are_soon_stuck_below_plain_descents_whatever_eta
     final = roots(lr, 45)
     assert (lr / np.linalg.norm(paths(lr, 45)[1][:4, 0], axis=0) < 0.095).all()
     assert final[0] == approx(final[1], rel=0.1)
-    assert roots(2 * lr, 45) == approx(2 * final, rel=0.12)
 
 
 @pytest.mark.parametrize("start", [(-12, 3), (-10, 2), (-13, 4), (-12, -3)])
