@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.decay import EARLY, ROOT, ExactBoard, NoiseBoard, Study
+from gd_scenes.pictures.decay import COUNTS, EARLY, RINGED, ROOT, ExactBoard, NoiseBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -52,13 +52,10 @@ class Decay(LectureScene):
             self.play(board.run_to(6, 2.4))
             self.cue()
             self.play(board.run_to(study.steps, 4))
-        with self.beat("decay.agree"):
-            self.play(board.fade_out("plot.run", "readout.step", "lengths"))
-            self.play(board.glide_to("wide"))
-            self.cue()
-            self.play(board.spread_steps("plot", study.start, Phrase("decay.progress")))
         with self.beat("decay.kicks"):
-            self.play(board.glide_to("fan"))
+            self.play(board.fade_out("plot.run", "readout.step", "lengths"), board.glide_to("fan"))
+            self.play(board.spread_steps("plot", study.start, Phrase("decay.progress")))
+            self.cue()
             self.play(board.magnify())
             self.play(board.spread_steps("close", study.best, Phrase("decay.noise")))
         with self.beat("decay.scales"):
@@ -75,37 +72,46 @@ class Decay(LectureScene):
     def halve_the_rate(self, board: NoiseBoard, study: Study) -> None:
         with self.beat("decay.schedule"):
             self.play(board.fade_out("chart", "plot.run", "readout"))
-            self.play(board.glide_to("strip"), board.show_rates())
+            self.play(board.show_rates())
             self.play(board.start_again("hasty"), board.name_schedule())
             self.cue()
             self.play(board.write_schedule(Phrase("decay.halved")), board.draw_schedule(2.4))
         with self.beat("decay.hasty"):
             self.play(board.run_to(study.rows, 3))
             self.play(board.mark_stall())
-        total = 2 * study.large_rate
-        with self.beat("decay.total", total=total, trip=study.trip, slope=study.slope, needed=study.needed):
-            self.play(board.fade_out("term"), board.measure_trip(1.4))
             self.cue()
-            self.play(board.mark_needed())
+            self.play(board.line_up_steps(2.6))
+        with self.beat("decay.total", total=2 * study.large_rate):
+            self.play(board.fade_out("plot", "readout", "rates.term"))
+            self.play(board.widen_rates())
             self.cue()
             self.play(board.stack_rates(3))
-            self.play(board.name_total(Phrase("decay.bounded", total=total)))
+            self.play(board.mark_limit())
             self.wait(_TO_READ)
 
     def shrink_it_slowly(self, board: NoiseBoard, study: Study) -> None:
         with self.beat("decay.root"):
-            self.play(board.clear_notes("plot.run", "readout", "rates.bars", "rates.rule", "stack."))
-            self.play(board.start_again("decaying"), board.write_schedule(ROOT))
-            self.play(board.draw_schedule(2))
+            self.play(board.fade_out("rates.bars", "rates.rule"))
+            board.turn(name="decaying")
+            self.play(board.write_schedule(ROOT), board.draw_schedule(2))
             self.cue()
-            self.play(board.stack_rates(3.4))
-            self.play(board.name_total(Phrase("decay.unbounded")))
+            self.play(board.fit_row())
+            self.play(board.stack_rates(3))
+        with self.beat("decay.endless"):
+            self.play(board.fade_out("stack"))
+            for count in COUNTS:
+                self.play(board.fit_rectangle(count))
+                self.play(board.work_out_rectangle(count))
+                self.wait(_TO_READ)
+                if count != COUNTS[-1]:
+                    self.cue()
         with self.beat("decay.fast"):
-            self.play(board.fade_out("rates", "stack", "needed"))
-            self.play(board.glide_to("trip"))
+            self.play(board.fade_out("rates", "sums"))
+            board.hide("plot.note_stall", "plot.note_steps")
+            self.play(board.fade_in("plot"), board.start_again("decaying"))
             self.play(board.fade_in("chart"), board.run_to(EARLY, 3.4))
         with self.beat("decay.calm"):
-            self.play(board.glide_to("cloud"))
+            self.play(board.glide_to("cloud"), board.run_to(RINGED, 1.4))
             self.play(board.ring_the_cloud())
             self.cue()
             self.play(board.run_to(study.steps, 5))

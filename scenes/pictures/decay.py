@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -30,7 +30,6 @@ from gd_core.schedules import INVERSE_SQRT, Schedule
 from gd_video import Board
 from gd_video.picture import (
     BALL,
-    NOTES,
     TRAIL,
     Move,
     NoisyMaps,
@@ -44,16 +43,18 @@ from gd_video.picture import (
 
 #: The start of a run is this many steps, and so is its end.
 EARLY, LATE = 40, 40
-ROOT = Maths("eta_t = eta slash sqrt(t + 1)")
+#: The step at which the cloud is first ringed, and the numbers of rates whose total is bounded from below.
+RINGED, COUNTS = 60, (4, 16, 64)
+ROOT = Maths("eta_t = eta_0 slash sqrt(t + 1)")
 
 _MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1820, 820)
-_WIDE = _MAP._replace(left=400, right=1520)
-_STRIP, _RATES = _MAP._replace(bottom=650), _CHART._replace(right=1790, bottom=650)
-# The rates laid end to end, and the readouts' baseline.
-_STACK, _READOUT = Box(150, 775, 1790, 835), 190
+_RATES, _WIDE_RATES = Box(1160, 240, 1790, 860), Box(190, 210, 1790, 590)
+# Each schedule's rates laid end to end, and the readouts' baseline.
+_STACKS = {"hasty": Box(190, 790, 1790, 850), "decaying": Box(190, 700, 1790, 760)}
+_READOUT = 190
 _STYLES = {
     "large": STYLES["sgd"],
-    "small": Style("ink", "square"),
+    "small": Style("run4", "square"),
     "hasty": Style("run9", "triangle"),
     "decaying": Style("run3", "diamond"),
 }
@@ -105,15 +106,9 @@ class Study:
     def trip(self) -> float:
         return math.dist(self.start, self.best)
 
-    @property
-    def slope(self) -> float:
-        """The full gradient's length at the start."""
-        return float(np.hypot(*example_gradients(self.data, self.start).mean(axis=0)))
-
-    @property
-    def needed(self) -> float:
-        """The total of rates that the trip would take if the slope never eased."""
-        return self.trip / self.slope
+    def lengths(self, name: str) -> Array:
+        lengths: Array = np.hypot(*np.diff(self.runs[name].points, axis=0).T)
+        return lengths
 
     def distances(self, name: str) -> Array:
         """From the minimum: at the start, and then the mean over each epoch."""
@@ -131,7 +126,8 @@ class Study:
             and decaying[-3:].mean() < small[-3:].mean() < large[-3:].mean() / 4
             and small[EARLY // self.rows] > self.trip / 3
             and hasty[-1] > self.trip / 4
-            and 2 * self.large_rate < self.needed < 0.6
+            and self.lengths("hasty").sum() < 0.8 * self.trip
+            and self.steps >= COUNTS[-1]
         )
 
 
@@ -141,15 +137,15 @@ class NoiseBoard(NoisyMaps, Board):
     def __init__(self, study: Study) -> None:
         super().__init__(study.data)
         self.study, self.runs = study, tuple(study.runs.values())
-        self.add_dials(name="large", rate=study.large_rate, **dict.fromkeys(study.runs, 0.0))
+        self.add_dials(
+            name="large", rate=study.large_rate, counted=0.0, row=0.0, **dict.fromkeys(study.runs, 0.0)
+        )
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
         self._trip = np.vstack([study.runs["large"].points, study.runs["decaying"].points])
-        side = 2.75 * np.abs(study.runs["decaying"].points[EARLY - _RECENT + 1 :] - study.best).max()
+        side = 2.5 * self._radius(RINGED)
         self._frames = {
             "trip": (_MAP, window_on(self._trip, 1.15, _MAP)),
-            "wide": (_WIDE, window_on(np.vstack([self._trip, reach]), 1.45, _WIDE)),
-            "fan": (_MAP, window_on(np.vstack([self._trip, reach]), 1.45, _MAP)),
-            "strip": (_STRIP, window_on(study.runs["decaying"].points, 1.3, _STRIP)),
+            "fan": (_MAP, window_on(np.vstack([reach, study.start, (study.best[0] + 0.9, 1)]), 1.1, _MAP)),
             "cloud": (_MAP, Window.centred(study.best, side, side)),
         }
         self.put_map("plot", *self._frames["trip"])
@@ -158,19 +154,19 @@ class NoiseBoard(NoisyMaps, Board):
         count = Phrase("decay.count")
         self.put("readout.step", lambda d: gauge("t", count, Numeral(int(d[d.name])), (720, _READOUT)))
 
-        lengths = np.hypot(*np.diff(study.runs["large"].points, axis=0).T)
+        lengths = study.lengths("large")
         axes = Axes("axes", Maths("t"), Phrase("decay.length"), grid=False, counts=True)
         window = Window(-8, study.steps + 8, 0, 1.1 * lengths.max())
-        self.add_plot("lengths", _CHART._replace(right=_RATES.right, bottom=_MAP.bottom), window, axes)
+        self.add_plot("lengths", _RATES, window, axes)
         sticks = [np.array([(t, 0), (t, length)]) for t, length in enumerate(lengths)]
         own = _STYLES["large"].colour
         self.put("lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 2, colour=own)])
 
         self._heights = {name: np.log10(study.distances(name)) for name in _CHARTED}
         heights = np.array(list(self._heights.values()))
-        window = Window(-0.5, study.epochs + 0.5, min(heights.min() - 0.4, -2.05), heights.max() + 0.15)
-        axes = Axes("axes", Phrase("decay.epoch_axis"), Phrase("decay.distance"), False, True, counts=True)
-        self.add_plot("chart", _CHART._replace(bottom=_MAP.bottom), window, axes)
+        window = Window(-10, study.steps + 10, min(heights.min() - 0.4, -2.05), heights.max() + 0.15)
+        axes = Axes("axes", Maths("t"), Phrase("decay.distance"), False, True, counts=True)
+        self.add_plot("chart", _RATES, window, axes)
         for name in _CHARTED:
             self.put(f"chart.{name}", partial(self._curve, name))
         self.settle([self.name_curve()])
@@ -193,7 +189,7 @@ class NoiseBoard(NoisyMaps, Board):
         late = self._heights[name][-self.study.epochs // 3 :]
         words = Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
         height, offset = (late.max(), 70) if name == "decaying" else (late.max(), -24)
-        at = self.study.epochs * (0.45 if name == "decaying" else 1), float(height)
+        at = self.study.steps * (0.45 if name == "decaying" else 1), float(height)
         label = Text("name", words, at, 38, 1, offset=(0, offset), colour=_STYLES[name].colour)
         return self.reveal(f"chart.name_{name}", label)
 
@@ -210,7 +206,9 @@ class NoiseBoard(NoisyMaps, Board):
             np.array([(right, y), (box.left, edge)]) for y, edge in ((top, box.top), (bottom, box.bottom))
         ]
         outlines = joined([Box(left, top, right, bottom).outline(), box.outline(), *leaders])
-        self.put("lens", Line("lens", outlines, 2.5, faint=True, colour="muted"))
+        words = Phrase("decay.enlarged", times=box.width / (right - left))
+        name = Text("times", words, (box.centre[0], _READOUT), 40, 0.5, colour="muted")
+        self.put("lens", (Line("lens", outlines, 2.5, faint=True, colour="muted"), name))
         self.hide("close", "lens")
         return self.fade_in("close", "lens")
 
@@ -222,13 +220,19 @@ class NoiseBoard(NoisyMaps, Board):
         def fan(d: Reading, share: float) -> Iterator[Shape]:
             for gradient in gradients[: math.ceil(1.3 * share * len(gradients))]:
                 # The first rate's steps stay faintly, for comparison.
-                for rate, opacity in (self.study.large_rate, 0.15), (d.rate, 0.75):
+                for rate, opacity in (self.study.large_rate, 0.13), (d.rate, 0.7):
                     yield Arrow(
-                        "step", foot, point(foot - rate * gradient), 5, colour=colour, opacity=opacity
+                        "step", foot, point(foot - rate * gradient), 4, colour=colour, opacity=opacity
                     )
-            shown, at = ramp(share, 0.8, 1), (d[plot].centre[0], d[plot].top)
-            yield Arrow("mean", foot, point(foot - d.rate * mean), 12, opacity=shown)
-            yield Text("name", words, at, 42, 0.5, offset=(0, 58), fit=590, halo=True, opacity=shown)
+            shown, tip = ramp(share, 0.8, 1), point(foot - self.study.large_rate * mean)
+            yield Arrow("before", foot, tip, 8, opacity=0.3 * shown)
+            yield Arrow("mean", foot, point(foot - d.rate * mean), 8, opacity=shown)
+            across = 0.67 if plot == "plot" else 0.5
+            at = d[plot].left + across * d[plot].width, d[plot].bottom + 0.07 * d[plot].height
+            yield Text("name", words, at, 42, 0.5, True, fit=480, halo=True, opacity=shown)
+            if plot == "plot":
+                leader = (at[0] - 1.1, at[1] + 0.3), point(foot - d.rate * mean)
+                yield Line("leader", leader, 2.5, dashed=True, opacity=shown)
 
         return grow(self, f"{plot}.fan", fan, 3)
 
@@ -243,20 +247,29 @@ class NoiseBoard(NoisyMaps, Board):
         self.add_plot("rates", _RATES, window, axes, hidden=True)
         return self.fade_in("rates")
 
+    def widen_rates(self) -> Move:
+        return self.to(1.2, rates_box=_WIDE_RATES)
+
     def name_schedule(self) -> Move:
-        term = Text("term", Term("decay.term"), (960, 830), 54, 0.5, fit=1600)
-        return self.reveal("term", term)
+        at = 0.56 * self.study.rows, 1.0 * self.study.large_rate
+        return self.reveal("rates.term", Text("term", Term("decay.term"), at, 46, 0.5, fit=530))
 
     def write_schedule(self, rule: Content) -> Move:
-        at = 0.2 * self.study.rows, 0.8 * self.study.large_rate
-        return self.reveal("rates.rule", Text("words", rule, at, 52, fit=480, colour=self._colour))
+        colour, size = self._colour, 56 if rule is ROOT else 44
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            at = 0.14 * d.rates.right, 0.86 * self.study.large_rate
+            yield Text("words", rule, at, size, fit=520, colour=colour)
+
+        return self.reveal("rates.rule", draw)
 
     def draw_schedule(self, seconds: float) -> Move:
-        bars, colour = self._bars(), self._colour
+        bars, colour = self._bars(COUNTS[-1] + 10), self._colour
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            so_far = bars[: math.ceil(share * len(bars))]
-            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=colour)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            so_far = bars[: math.ceil(share * d.rates.right)]
+            tint = 1 - 0.55 * ramp(d.counted, 0, 2)
+            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=colour, tint=tint)
 
         return grow(self, "rates.bars", draw, seconds)
 
@@ -264,67 +277,104 @@ class NoiseBoard(NoisyMaps, Board):
         at = point(self.study.runs["hasty"].points[self.study.rows])
         return self.note("stall", Phrase("decay.stalls"), at, colour=self._colour, size=44, nudge=(0, -70))
 
-    def measure_trip(self, seconds: float) -> Move:
-        start, best = self.study.start, self.study.best
-        at, words = between(start, best, 0.75), Phrase("decay.trip", trip=self.study.trip)
+    def line_up_steps(self, seconds: float) -> Move:
+        """Copies of the steps lie down end to end, on a ruler as long as the trip."""
+        study, colour = self.study, self._colour
+        points, (left, y) = study.runs["hasty"].points, np.subtract(study.start, (0, 0.62))
+        edges = left + np.cumsum([0, *study.lengths("hasty")[: study.rows]])
+        ruler = Window(left, left + study.trip, y - 0.06, y + 0.06)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("trip", (start, between(start, best, share)), 4, dashed=True)
-            yield Text("name", words, at, 42, 0.5, offset=(0, 76), halo=True, opacity=share)
+            yield Line("trip", ruler.outline(), 3)
+            words, shown = Phrase("decay.all_steps"), ramp(share, 0.8, 1)
+            yield Text("trip name", Phrase("decay.trip"), (ruler.right, y), 38, 1, offset=(0, 58), halo=True)
+            yield Text("name", words, (left, y), 38, offset=(0, -32), halo=True, colour=colour, opacity=shown)
+            for t in range(study.rows):
+                moved = ease(share, 0.1 * min(t, 4), 0.1 * min(t, 4) + 0.4)
+                ends = tuple(between(point(points[k]), (edges[k], y), moved) for k in (t, t + 1))
+                yield Line(f"step{t}", ends, 4 + 10 * moved, colour=colour)
+            yield Dots("joints", np.array([(x, y) for x in edges[1:4]]), 11, colour="paper", opacity=shown)
 
-        return grow(self, "plot.note_trip", draw, seconds, TRAIL - 1)
-
-    def mark_needed(self) -> Move:
-        study, x = self.study, _STACK.left + self._stack_scale * self.study.needed
-        words = Phrase("decay.needed", trip=study.trip, slope=study.slope, needed=study.needed)
-        marks = (
-            Line("track", _STACK._replace(right=x).outline(), 3),
-            Line("mark", ((x, _STACK.top - 16), (x, _STACK.bottom + 70)), 6),
-            Text("words", words, (x + 20, _STACK.bottom + 56), 42, fit=_STACK.right - x),
-        )
-        return self.reveal("needed", marks, depth=NOTES)
+        return grow(self, "plot.note_steps", draw, seconds)
 
     def stack_rates(self, seconds: float) -> Move:
         """A copy of each bar in turn lies down at the end of a row."""
-        bars, colour, view = self._bars(), self._colour, self.read("rates").view
-        edges = _STACK.left + self._stack_scale * np.cumsum([0, *(bar.top for bar in bars)])
+        bars, colour, view = self._bars(self.study.rows), self._colour, self.read("rates").view
+        stack = _STACKS[self.dials["name"]]
+        totals = np.cumsum([0, *(bar.top for bar in bars)])
+        if not self.dials["row"]:
+            self.turn(row=float(totals[-1]))
 
-        def row(_: Reading, share: float) -> Iterator[Shape]:
+        def row(d: Reading, share: float) -> Iterator[Shape]:
+            edges = stack.left + stack.width * totals / d.row
             for t, bar in enumerate(bars):
                 if moved := ease(share, 0.7 * (t / len(bars)) ** 0.6, 0.7 * (t / len(bars)) ** 0.6 + 0.3):
                     upright = Box.around(view.to_page(bar.outline())).outline()
-                    lying = _STACK._replace(left=edges[t], right=edges[t + 1]).outline()
-                    outline = upright + moved * (lying - upright)
-                    yield Area(f"rate{t}", outline, colour=colour, tint=0.55 if t % 2 else 1)
-            if edges[-1] > _STACK.centre[0]:
-                ends = ((x, _STACK.centre[1]) for x in (edges[-1] + 12, layout.RIGHT))
-                yield Arrow("on", next(ends), next(ends), 12, colour=colour, opacity=ramp(share, 0.9, 1))
+                    lying = stack._replace(left=edges[t], right=edges[t + 1])
+                    outline = upright + moved * (lying.outline() - upright)
+                    yield Area(f"rate{t}", outline, colour=colour, tint=0.45 if t % 2 else 1)
+                    if moved == 1 and lying.width > 180:
+                        ink = "ink" if t % 2 else "paper"
+                        yield Text(f"size{t}", Numeral(bar.top), lying.centre, 40, 0.5, True, colour=ink)
 
         return grow(self, f"stack.{self.dials['name']}", row, seconds)
 
-    def name_total(self, words: Phrase) -> Move:
-        label = Text("total", words, (_STACK.left, _STACK.bottom + 56), 42, fit=570, colour=self._colour)
-        return self.reveal(f"stack.total_{self.dials['name']}", label)
+    def mark_limit(self) -> Move:
+        total, stack = 2 * self.study.large_rate, _STACKS["hasty"]
+        words, colour = Phrase("decay.bounded", total=total), self._colour
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            x = stack.left + stack.width * total / d.row
+            yield Line("wall", ((x, stack.top - 16), (x, stack.bottom + 12)), 6)
+            yield Text("total", words, (stack.left, stack.bottom + 58), 44, colour=colour)
+
+        return self.reveal("stack.limit", draw)
+
+    def fit_row(self) -> Move:
+        """The dial `row` is the total that spans the page. Make it that of this schedule's first epoch."""
+        return self.to(1.4, row=sum(bar.top for bar in self._bars(self.study.rows)))
+
+    def fit_rectangle(self, count: int) -> Move:
+        """The first rates are each at least the last of them, so a rectangle fits under their bars."""
+        colour, first = self._colour, self.study.large_rate
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            if n := round(d.counted):
+                outline = Window(-0.5, n - 0.5, 0, first / math.sqrt(n)).outline()
+                yield from (Area("area", outline, colour=colour, opacity=0.5), Line("edge", outline, 5))
+            for done in (each for each in COUNTS if each <= n):
+                box = Window(-0.5, done - 0.5, 0, first / math.sqrt(done))
+                yield Line(f"edge{done}", box.outline(), 4)
+                area, at = Phrase("decay.area", area=done * box.top), (box.right, box.top)
+                yield Text(f"area{done}", area, at, 44, float(done == COUNTS[-1]), offset=(8, -20))
+
+        self.put("rates.rectangle", draw, depth=BALL)
+        window = replace(self.dials["rates"], right=max(1.06 * count, self.study.rows))
+        return self.to(1.6, counted=float(count), rates=window)
+
+    def work_out_rectangle(self, count: int) -> Move:
+        least, y = self.study.runs["decaying"].rate(count - 1), 730 + 76 * COUNTS.index(count)
+        words = Phrase("decay.at_least", count=count, least=Numeral(least, 4), total=count * least)
+        return self.reveal(f"sums.of{count}", Text("sum", words, (1640, y), 46, 1, fit=1500))
 
     def ring_the_cloud(self) -> Move:
-        """A ring round the latest steps, and a dashed one where it began."""
-        best, colour = self.study.best, self._colour
-        away = np.hypot(*(self.study.runs["decaying"].points - best).T)
-        turn = np.linspace(0, 2 * np.pi, 91)
-        first = best + away[EARLY - _RECENT + 1 : EARLY + 1].max() * np.column_stack(
-            [np.cos(turn), np.sin(turn)]
-        )
+        """A ring round the latest steps, and a dashed one round the first steps on show."""
+        best, colour, turn = self.study.best, self._colour, np.linspace(0, 2 * np.pi, 91)
+        first = best + self._radius(RINGED) * np.column_stack([np.cos(turn), np.sin(turn)])
+        earlier = self.study.runs["decaying"].points[RINGED - _RECENT + 1 : RINGED + 1]
+
+        def name(key: str, last: int, side: int, opacity: float) -> Text:
+            words = Phrase("decay.span", first=last - _RECENT + 1, last=last)
+            at, offset = (best[0], best[1] + side * self._radius(last)), (0, -34 * side)
+            return Text(key, words, at, 38, 0.5, True, offset, halo=True, colour=colour, opacity=opacity)
 
         def rings(d: Reading) -> Iterator[Shape]:
-            last, at = int(d.decaying), (d.plot.centre[0], d.plot.top)
+            last = int(d.decaying)
             yield Line("first", first, 4, dashed=True, faint=True, colour=colour)
-            earlier, shown = Phrase("decay.earlier", step=EARLY), ramp(last, EARLY, 2 * EARLY)
-            yield Text(
-                "then", earlier, point(first[68]), 38, 0.5, True, halo=True, colour=colour, opacity=shown
-            )
-            yield Circle("ring", best, float(away[last - _RECENT + 1 : last + 1].max()), 5, colour=colour)
-            words = Phrase("decay.latest", steps=_RECENT)
-            yield Text("name", words, at, 38, 0.5, offset=(0, 48), halo=True, colour=colour)
+            yield Dots("earlier", earlier, 13, colour=colour, opacity=0.4)
+            yield Circle("ring", best, self._radius(last), 5, colour=colour)
+            yield name("then", RINGED, 1, 1)
+            yield name("now", last, -1, float(last == self.study.steps))
 
         return self.reveal("plot.rings", rings, depth=TRAIL)
 
@@ -355,7 +405,9 @@ class NoiseBoard(NoisyMaps, Board):
             points = self.study.runs[name].points
             places = points[: EARLY + 1] if stage == "early" else points[-LATE:]
             if d[stage]:
-                yield from _walk(places[: math.ceil(d[stage] * len(places))], _STYLES[name], 20)
+                yield from _walk(
+                    places[: math.ceil(d[stage] * len(places))], _STYLES[name], 20 if stage == "early" else 11
+                )
 
         self.add_dials(**{stage: 0.0})
         for name in _CHARTED:
@@ -374,17 +426,17 @@ class NoiseBoard(NoisyMaps, Board):
     def _colour(self) -> str:
         return _STYLES[self.dials["name"]].colour
 
-    @property
-    def _stack_scale(self) -> float:
-        """Pixels to a unit of rate, so that the first epoch of the slow schedule nearly fills the row."""
-        return (_STACK.width - 60) / sum(map(self.study.runs["decaying"].rate, range(self.study.rows)))
-
-    def _bars(self) -> list[Window]:
+    def _bars(self, count: int) -> list[Window]:
         run = self.study.runs[self.dials["name"]]
-        return [Window(t - 0.4, t + 0.4, 0, run.rate(t)) for t in range(self.study.rows)]
+        return [Window(t - 0.4, t + 0.4, 0, run.rate(t)) for t in range(count)]
+
+    def _radius(self, last: int) -> float:
+        """Of the ring that holds the slow schedule's latest steps."""
+        places = self.study.runs["decaying"].points[last - _RECENT + 1 : last + 1]
+        return float(np.hypot(*(places - self.study.best).T).max())
 
     def _path(self, d: Reading) -> Iterator[Shape]:
-        run, step, style = self.study.runs[d.name], d[d.name], _STYLES[d.name]
+        run, step, style = self.study.runs[d.name], d[d.name], _STYLES[d.name]._replace(marker="circle")
         last = int(step)
         here, there = (point(run.points[min(t, run.steps)]) for t in (last, last + 1))
         places = np.vstack([run.points[: last + 1], between(here, there, ease(step % 1, 0.3))])
@@ -393,7 +445,10 @@ class NoiseBoard(NoisyMaps, Board):
         return _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
 
     def _curve(self, name: str, d: Reading) -> Iterator[Shape]:
-        points = np.array(list(enumerate(self._heights[name])))[: int(d[name]) // self.study.rows + 1]
+        points = np.array(
+            [(epoch * self.study.rows, height) for epoch, height in enumerate(self._heights[name])]
+        )
+        points = points[points[:, 0] <= d[name]]
         colour, marker = _STYLES[name]
         if d[name]:
             yield Line("curve", points, 6, colour=colour)
@@ -409,7 +464,7 @@ class NoiseBoard(NoisyMaps, Board):
 def _walk(places: Array, style: Style, size: float = 28) -> Iterator[Shape]:
     yield Line("path", places, 3.5, colour=style.colour, opacity=0.7)
     yield Dots("visited", places, 11, colour=style.colour)
-    yield Ball("ball", point(places[-1]), size, style.marker, colour=style.colour)
+    yield Ball("ball", point(places[-1]), size, colour=style.colour)
 
 
 def _speeding_up(first: float, last: float, progress: float) -> float:
@@ -432,7 +487,9 @@ class ExactBoard(Board):
             self.add_plot(lane, box, window, Axes("axes", Maths("x"), Maths("f"), grid=False))
             self.put(f"{lane}.ground", graph(run.objective, window))
             self.put(f"{lane}.run", partial(_hops, Runner(run), f"step{index}"), depth=BALL)
-            words = Phrase("decay.scheduled" if run.decay else "decay.fixed", lr=run.lr)
+            words = Phrase("decay.fixed", lr=run.lr)
+            if run.decay:
+                words = Phrase("decay.shrinking", first=run.rate(0), second=run.rate(1), third=run.rate(2))
             self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 200), 48, 0.5, fit=620))
         self.put("lane2.lengths", self._lengths)
         self.hide("lane2", "name2")

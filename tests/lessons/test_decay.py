@@ -71,7 +71,9 @@ def test_the_ring_holds_the_latest_steps_and_shrinks():
     shapes = beat_ends("decay")["calm"].shapes
     radius, first = shapes["plot.rings/ring"].radius, shapes["plot.rings/first"].points[0]
     assert np.linalg.norm(shapes["plot.run/visited"].points - BEST, axis=1).max() <= radius + 1e-9
-    assert radius < np.linalg.norm(first - BEST) / 4
+    earlier = np.linalg.norm(shapes["plot.rings/earlier"].points - BEST, axis=1)
+    assert earlier.mean() == pytest.approx(distances(0.15, "root")[2, 15])
+    assert 3 * radius < np.linalg.norm(first - BEST) == pytest.approx(earlier.max())
 
 
 def test_halving_stalls_in_every_shuffle():
@@ -99,15 +101,30 @@ def test_without_noise_the_schedule_rescues_a_run_but_a_good_fixed_rate_arrives_
     assert lengths == pytest.approx(8 * 0.2 ** np.arange(4))
 
 
-def test_the_rows_of_rates_and_the_total_needed_are_on_one_scale():
-    ends, errors = beat_ends("decay"), DATA.x - DATA.y
-    needed = np.linalg.norm(BEST - (0, 1)) / np.hypot(2 * errors.mean(), 2 * (errors * DATA.x).mean())
-    scale = np.ptp(ends["total"].shapes["needed/track"].points[:, 0]) / needed
-    for beat, name, schedule in ("total", "hasty", "halved"), ("root", "decaying", "root"):
-        width = np.ptp([ends[beat].shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
-        assert width / scale == pytest.approx(0.15 * SCHEDULES[schedule][:20].sum())
-    assert ends["total"].values["needed"] == pytest.approx(needed)
-    assert ends["total"].values["total"] == pytest.approx(0.15 * SCHEDULES["halved"].sum())
+def test_the_rows_of_rates_and_their_limit_are_on_one_scale():
+    ends = beat_ends("decay")
+    shapes, total = ends["root"].shapes, ends["total"].values["total"]
+    assert total == pytest.approx(0.15 * SCHEDULES["halved"].sum())
+    for name, schedule in ("hasty", "halved"), ("decaying", "root"):
+        edges = np.array([shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
+        scale = (shapes["stack.limit/wall"].points[0][0] - edges.min()) / total
+        assert np.ptp(edges) / scale == pytest.approx(0.15 * SCHEDULES[schedule][:20].sum())
+
+
+def test_the_halved_steps_end_to_end_fall_short_of_the_trip():
+    shapes = beat_ends("decay")["hasty"].shapes
+    path = shapes["plot.run/visited"].points
+    row = np.ptp(np.array([shapes[f"plot.note_steps/step{t}"].points for t in range(20)])[..., 0])
+    trip = np.ptp(shapes["plot.note_steps/trip"].points[:, 0])
+    assert row == pytest.approx(np.linalg.norm(np.diff(path, axis=0), axis=1).sum(), abs=1e-4)
+    assert row < trip == pytest.approx(np.linalg.norm(BEST - (0, 1)))
+
+
+@pytest.mark.parametrize("count", [4, 16, 64])
+def test_each_rectangle_is_a_lower_bound_that_grows_as_a_square_root(count):
+    said = dict(beat_ends("decay")["endless"].shapes[f"sums.of{count}/sum"].content.values)
+    assert said["total"] == pytest.approx(0.15 * count**0.5)
+    assert said["total"] < 0.15 * SCHEDULES["root"][:count].sum()
 
 
 @pytest.mark.parametrize("edit", [("small_rate=0.01", "small_rate=0.1"), ("good_rate=0.4", "good_rate=1.1")])
@@ -120,11 +137,11 @@ def meanings(board, layer, text, t):
         return {}, {}
     run = board.study.runs["decaying"]
     (used, _) = (run.points[t] - run.points[t + 1]) / run.gradients[t]
-    return {"eta_t": used, "eta": 0.15, "t": t}, {}
+    return {"eta_t": used, "eta_0": 0.15, "t": t}, {}
 
 
 def test_the_schedules_formula_is_the_one_that_the_run_uses(lesson):
     assert false_statements(lesson("decay"), meanings) == []
     assert false_statements(
-        lesson("decay", ("eta slash sqrt(t + 1)", "eta slash sqrt(t)")), meanings, first_only=True
+        lesson("decay", ("eta_0 slash sqrt(t + 1)", "eta_0 slash sqrt(t)")), meanings, first_only=True
     )
