@@ -1,6 +1,6 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import SgdBoard, Study
+from gd_scenes.pictures.sgd import RULE, SgdBoard, Study
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -11,7 +11,7 @@ class StochasticDescent(LectureScene):
 
     def construct(self) -> None:
         few, many = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
-        study = Study(few, many, start=(0, 1), lr=0.06, epochs=16, mini_batch=5, seed=4)
+        study = Study(few, many, start=(0, 1), lr=0.1, epochs=16, mini_batch=5, seed=4)
         require(self, study.bears_out_the_story, study.single, data=Fit(few, study.batches(1)))
         self.add(board := SgdBoard(study))
         self.title("sgd.title", Maths("hat(y) = w x + b"))
@@ -22,42 +22,45 @@ class StochasticDescent(LectureScene):
         self.compare(board, study)
 
     def split_the_gradient(self, board: SgdBoard, rows: int) -> None:
-        board.settle([board.write("mean", Phrase("sgd.loss_is"))])
+        board.settle([board.footnote("mean", Phrase("sgd.loss_is"))])
         with self.beat("sgd.question", rows=rows):
             self.cue()
             self.play(board.read_all(3))
             self.play(board.to(1.4, leap=steadily(0, 1)))
         with self.beat("sgd.own"):
-            self.play(board.fade_out("plot.start", "data.line", "data.lit"))
-            board.turn(leap=0.0, lit=(), read_so_far=0)
-            self.play(board.fade_in("plot.start", "data.line", "data.lit"))
-            self.play(board.draw_arrows(1, 1.4), board.state_scale())
-            self.play(board.show_parts(1.2), *(board.write_part(name) for name in "bw"))
+            self.play(board.fade_out("plot.start", "data.line", "data.lit", "foot.mean"))
+            board.turn(leap=0.0, lit=(rows - 1,), read_so_far=1)
+            self.play(board.fade_in("plot.start", "data.line", "data.lit"), board.name_error())
+            self.cue()
+            self.play(board.ask(2.6))
+            self.cue()
+            self.play(board.draw_arrows(1, 1.2), board.footnote("own", Phrase("sgd.own_is")))
             self.wait(1.2)
         with self.beat("sgd.fan", rows=rows):
-            self.play(board.fade_out("plot.parts"))
-            self.play(board.draw_arrows(2, 1.4))
+            self.play(board.fade_out("plot.parts", "data.asked", "data.error"))
+            self.play(board.draw_arrows(2, 1.6))
+            self.wait(1.2)
             self.cue()
             self.play(board.draw_arrows(rows, 3))
+            self.play(board.name_sides())
         with self.beat("sgd.average"):
-            self.play(board.panel.clear("b", "w"))
-            self.play(board.write("full", Phrase("sgd.full_is", rows=rows)))
+            self.play(board.fade_out("foot.own", "plot.sides"))
+            self.play(board.footnote("full", Phrase("sgd.full_mean", rows=rows)))
             self.play(board.average(range(rows), 2.4))
-            self.play(board.name_full_gradient())
+            self.play(board.name_full_step())
         with self.beat("sgd.guess"):
             self.play(board.pick_at_random(6, 3.6))
 
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
-            self.play(board.panel.clear(), board.clear_notes("plot.arrows", "plot.mean", "plot.start"))
-            self.play(board.frame_the_path(gradients=3))
-            self.play(*board.start_sgd(), board.write("rule", "(b, w) <- (b, w) - eta slope(g_i)"))
+            self.play(board.clear_notes("plot.arrows", "plot.mean", "plot.start", "foot.full"))
+            self.play(*board.start_sgd(), board.footnote("rule", RULE))
             self.play(board.step_single(1, 1.8))
             self.cue()
             self.play(board.name_sgd())
             self.play(board.step_single(3, 3))
         with self.beat("sgd.rough"):
-            self.play(board.fade_out("plot.gradient", "scale", "term"), board.frame_the_path())
+            self.play(board.fade_out("term"))
             self.play(board.step_single(study.rows, 3.6))
             self.cue()
             self.play(board.name_epoch())
@@ -68,23 +71,22 @@ class StochasticDescent(LectureScene):
             self.play(board.wander(3.6))
             self.play(board.name_cloud())
         with self.beat("sgd.kick"):
-            self.play(board.fade_out("plot.cloud", "data.line", "count", "term"))
+            self.play(board.fade_out("plot.cloud", "data.line", "count", "term", "foot.rule"))
             self.play(board.stand_at_the_minimum(), board.name_kicks())
             self.play(board.draw_arrows(1, 1.4))
             self.cue()
             self.play(board.draw_arrows(study.rows, 2.6))
         with self.beat("sgd.group", size=study.mini_batch):
-            self.play(board.panel.clear(), board.fade_out("scale"))
             self.play(board.name_mini_batch(), board.average_mini_batch(3))
         with self.beat("sgd.calmer", size=study.mini_batch):
-            self.play(board.fade_out("plot.mean", "plot.arrows", "term"))
+            self.play(board.fade_out("plot.mean", "plot.arrows", "term", "kick"))
             self.play(*board.recall_the_cloud())
             self.play(board.step_on_mini_batches(4))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
         rows, many, both = study.rows, len(study.many), ("full", "single")
         with self.beat("sgd.few", rows=rows):
-            self.play(board.fade_out("data", "plot", "key"))
+            self.play(board.fade_out("data", "plot", "key", "close", "rate"))
             self.play(board.line_up(study.few, *both))
             self.cue()
             self.play(board.read_on(rows, 3.4, *both))
@@ -100,8 +102,8 @@ class StochasticDescent(LectureScene):
             self.play(board.to(0.8, leap=1.0))
         with self.beat("sgd.verdict"):
             self.play(board.fade_out("race", *both))
-            board.turn(leap=0.0)
-            self.play(board.line_up(study.many, *both, "mini"))
-            self.play(board.read_on(rows * study.mini_batch, 4.4, *both, "mini"))
-            self.cue()
-            self.play(board.state_moral(Phrase("sgd.moral")))
+            self.play(board.open_chart())
+            for name in ("full", "single", "mini"):
+                self.play(board.chart_loss(name, 2.6))
+                self.cue()
+            self.wait(1.2)

@@ -1,4 +1,4 @@
-"""Each example's gradient on the contours of the loss, and lines that read one, a few or all."""
+"""The step on each example's gradient, on the contours of the loss, and a race by examples read."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.data import Batches, Dataset, example_gradients
+from gd_core.data import Batches, Dataset, LeastSquares, example_gradients
 from gd_core.frames import (
     STYLES,
     Runner,
@@ -33,7 +33,6 @@ from gd_video.picture import (
     TRAIL,
     Move,
     NoisyMaps,
-    Panel,
     Reading,
     gauge,
     grow,
@@ -42,11 +41,13 @@ from gd_video.picture import (
     steadily,
 )
 
-_DATA, _MAP, _BAR = Box(150, 190, 760, 540), Box(920, 190, 1800, 870), Box(layout.LEFT, 650, 760, 670)
-_OWN, _MINI = STYLES["sgd"].colour, "ink"
+RULE = Maths("(b, w) <- (b, w) - eta g_i")
+
+_DATA, _MAP, _BAR = Box(150, 190, 760, 620), Box(920, 190, 1800, 870), Box(layout.LEFT, 735, 760, 755)
+_OWN, _MINI = STYLES["sgd"].colour, "run3"
 _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
-# Gradients are drawn this many times too short.
-_SHRUNK = 5
+# The closing chart runs for this many epochs.
+_CHARTED = 2.5
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,11 @@ class Study:
     def batches(self, size: int) -> Batches:
         return Batches(self.few, size, self.seed)
 
-    def run(self, data: Dataset, size: int, epochs: int) -> Trace:
+    def run(self, data: Dataset, size: int, epochs: float) -> Trace:
         batches = Batches(data, size, self.seed)
-        return descend(data.least_squares, self.start, self.lr, epochs * len(data) // size, batches=batches)
+        return descend(
+            data.least_squares, self.start, self.lr, int(epochs * len(data) / size), batches=batches
+        )
 
     @cached_property
     def single(self) -> Trace:
@@ -78,17 +81,19 @@ class Study:
 
     @cached_property
     def mini(self) -> Trace:
-        return self.run(self.few, self.mini_batch, self.epochs)
+        """As many steps as `single` takes."""
+        return self.run(self.few, self.mini_batch, self.epochs * self.mini_batch)
 
-    def plain(self, data: Dataset) -> Trace:
-        """One step of plain descent at its best rate."""
-        return descend(data.least_squares, self.start, best_rate(data.least_squares), 1)
+    def plain(self, data: Dataset, steps: int = 1) -> Trace:
+        """Plain descent at its best rate."""
+        return descend(data.least_squares, self.start, best_rate(data.least_squares), steps)
 
-    def racers(self, data: Dataset) -> dict[str, tuple[Trace, int]]:
-        """An epoch of each method, and how many examples it reads for a step."""
-        sizes = {"single": 1, "mini": self.mini_batch}
-        runs = {name: (self.run(data, size, 1), size) for name, size in sizes.items()}
-        return {"full": (self.plain(data), len(data)), **runs}
+    def racer(self, name: str, data: Dataset, epochs: float = 1) -> tuple[Trace, int]:
+        """A method's run, and how many examples it reads for a step."""
+        if name == "full":
+            return self.plain(data, int(epochs)), len(data)
+        size = 1 if name == "single" else self.mini_batch
+        return self.run(data, size, epochs), size
 
     @property
     def bears_out_the_story(self) -> bool:
@@ -106,32 +111,37 @@ class Study:
 class SgdBoard(NoisyMaps, Board):
     """The dial `taken` is how far SGD has come, and `lit` holds the examples in use.
 
-    An arrow from `foot` is an example's gradient times `scale`, so with a negative scale it is a step.
+    An arrow from `foot` is the step against one example's gradient.
     """
 
     def __init__(self, study: Study) -> None:
         super().__init__(study.few)
         self.study, self.best = study, study.few.least_squares.centre
-        self.runs, self._plain = (study.single,), Runner(study.plain(study.few))
-        self.panel = Panel(self, first_row=9.6, left=layout.LEFT)
+        self.runs, self._plain = (
+            (study.single,),
+            Runner(descend(study.few.least_squares, study.start, study.lr, 1)),
+        )
         self.add_dials(leap=0.0, taken=0.0, batched=0, read_so_far=0, lit=())
-        self.add_dials(foot=study.start, scale=1 / _SHRUNK, drawn=0.0, averaged=(), merged=0.0)
+        self.add_dials(foot=study.start, drawn=0.0, averaged=(), merged=0.0)
         # The outermost two come first, since they disagree most.
         self._order = [study.rows - 1, *range(study.rows - 1)]
 
+        window = data_window(study.few, [study.start])
         self.add_plot(
-            "data", _DATA, data_window(study.few, [study.start]), Axes("axes", Maths("x"), Maths("y"))
+            "data", _DATA, replace(window, top=window.top + 0.8), Axes("axes", Maths("x"), Maths("y"))
         )
         self.put("data.rows", lambda d: [row_dots(d.examples)], depth=TRAIL)
         self.put("data.lit", self._lit, depth=BALL)
         tips = study.start + self._vectors(self.read())
-        # There is room on the left for the full gradient's name.
-        self.put_map("plot", _MAP, window_on(np.vstack([tips, tips - (1.7, 0), self.best]), 1.2, _MAP))
+        self.put_map("plot", _MAP, window_on(np.vstack([tips, study.single.points]), 1.12, _MAP))
         self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, 50))])
+        rate = Maths("eta = {lr}", lr=study.lr)
+        self.put("rate", Text("rate", rate, (_MAP.right, _MAP.top - 20), align=1))
         self.put("plot.arrows", self._arrows, depth=TRAIL)
         self.put("plot.mean", self._mean, depth=STEP)
         self.put("bar.count", lambda d: _bar(_BAR, d.read_so_far, len(d.examples)))
         self.put("plot.start", self._plain_step, depth=BALL)
+        self.put("data.wish", self._wish, depth=STEP)
         self.put("data.line", self._line, depth=STEP)
 
     def read_all(self, seconds: float) -> Move:
@@ -140,9 +150,17 @@ class SgdBoard(NoisyMaps, Board):
 
         return self.to(seconds, read_so_far=count, lit=lambda progress: tuple(range(count(progress))))
 
-    def state_scale(self) -> Move:
-        words = Phrase("sgd.scale", times=_SHRUNK)
-        return self.reveal("scale", Text("scale", words, (_MAP.right, _MAP.top - 20), 34, 1, colour="slope"))
+    def footnote(self, name: str, content: Phrase | Maths) -> Move:
+        return self.reveal(f"foot.{name}", Text(name, content, (layout.LEFT, 885), 42, fit=720))
+
+    def name_error(self) -> Move:
+        x, y = point(rows_of(self.study.few)[self._order[0]])
+        at = x, y - 3.2
+        return self.reveal(
+            "data.error",
+            Text("error", Phrase("sgd.error"), at, 38, 1, True, (-16, 0), halo=True, colour="curve"),
+            depth=NOTES,
+        )
 
     def draw_arrows(self, count: int, seconds: float) -> Move:
         """Grow examples' arrows in turn, each with its example lit, until there are so many."""
@@ -160,33 +178,49 @@ class SgdBoard(NoisyMaps, Board):
 
         return self.to(seconds, drawn=drawn, read_so_far=begun, lit=lit)
 
-    def show_parts(self, seconds: float) -> Move:
-        """The two partial derivatives that make up the first arrow."""
+    def ask(self, seconds: float) -> Move:
+        """The first example raises the line and then tilts it, as b and then w grow on the map."""
         start = self.study.start
         tip = point(start + self._vectors(self.read())[self._order[0]])
         corner = tip[0], start[1]
 
-        def parts(_: Reading, share: float) -> Iterator[Shape]:
-            for name, ends, offset in ("b", (start, corner), (0, -36)), ("w", (corner, tip), (-76, 0)):
-                words, middle = Phrase("sgd.part", name=name), between(*ends, 0.5)
-                yield Line(name, (ends[0], between(*ends, share)), 4, dashed=True, colour="slope")
+        def parts(d: Reading) -> Iterator[Shape]:
+            legs = ("b", (start, corner), 0.3, (0, 62)), ("w", (corner, tip), 0, (20, 0))
+            for index, (name, ends, align, offset) in enumerate(legs):
+                drawn, words = ease(2 * d.asked, index, index + 1), Phrase(f"sgd.asks_{name}")
+                yield Line(name, (ends[0], between(*ends, drawn)), 5, dashed=True)
+                at = between(*ends, 0.5)
                 yield Text(
-                    f"for {name}",
-                    words,
-                    middle,
-                    40,
-                    0.5,
-                    True,
-                    offset,
-                    halo=True,
-                    colour="slope",
-                    opacity=share,
+                    f"for {name}", words, at, 42, align, True, offset, halo=True, opacity=ramp(drawn, 0, 0.4)
                 )
 
-        return grow(self, "plot.parts", parts, seconds)
+        def line(d: Reading) -> Iterator[Shape]:
+            asked = (
+                between(start, corner, ease(2 * d.asked))[0],
+                between(corner, tip, ease(2 * d.asked, 1, 2))[1],
+            )
+            yield Line(
+                "asked",
+                line_across(asked, d.data),
+                6,
+                dashed=True,
+                colour=_OWN,
+                opacity=ramp(d.asked, 0, 0.1),
+            )
 
-    def write_part(self, name: str) -> Move:
-        return self.write(name, Phrase(f"sgd.for_{name}"), colour="slope")
+        self.add_dials(asked=0.0)
+        self.put("plot.parts", parts, depth=STEP)
+        self.put("data.asked", line, depth=STEP)
+        return self.to(seconds, asked=steadily(0, 1))
+
+    def name_sides(self) -> Move:
+        """What the examples at the two ends ask of the line."""
+        tips = self.study.start + self._vectors(self.read())[self._order[:2]]
+        labels = [
+            Text(key, Phrase(f"sgd.{key}"), point(tip), 42, 0, True, (72, 0), halo=True, colour=_OWN)
+            for key, tip in zip(("steeper", "flatter"), tips, strict=True)
+        ]
+        return self.reveal("plot.sides", labels, depth=NOTES)
 
     def average(self, rows: Iterable[int], seconds: float) -> Move:
         """Swing copies of these examples' arrows into their mean."""
@@ -194,9 +228,11 @@ class SgdBoard(NoisyMaps, Board):
         self.turn(averaged=chosen, lit=chosen, merged=0.0)
         return self.to(seconds, merged=partial(ease, start=0.15))
 
-    def name_full_gradient(self) -> Move:
+    def name_full_step(self) -> Move:
         tip = point(self.study.start + self._vectors(self.read()).mean(axis=0))
-        words = Text("name", Phrase("sgd.full_gradient"), tip, 38, 1, True, (-30, 0), 250, halo=True)
+        words = Text(
+            "name", Phrase("sgd.full_step"), tip, 42, 0, True, (46, 16), 330, halo=True, colour="ball"
+        )
         self.turn(lit=())
         return self.reveal("plot.note_full", words, depth=NOTES)
 
@@ -208,13 +244,7 @@ class SgdBoard(NoisyMaps, Board):
         )
 
     def start_sgd(self) -> list[Move]:
-        run, runner = self.study.single, Runner(self.study.single, style=STYLES["sgd"])
-
-        def gradient(d: Reading) -> Iterator[Shape]:
-            """The one behind the latest step."""
-            if d.taken:
-                at, slope = (rows[math.ceil(d.taken) - 1] for rows in (run.points, run.gradients))
-                yield from _named(Arrow("g", point(at), point(at + slope / _SHRUNK), colour="slope"), "g_i")
+        runner = Runner(self.study.single, style=STYLES["sgd"])
 
         def path(d: Reading) -> Iterator[Shape]:
             yield from runner.trail(landed(d.taken), d.view)
@@ -222,18 +252,10 @@ class SgdBoard(NoisyMaps, Board):
             yield from runner.ball(d.taken, d.view)
 
         def count(d: Reading) -> Iterator[Shape]:
-            yield Text("rate", Maths("eta = {lr}", lr=run.lr), (layout.LEFT, 866), colour=_OWN)
-            yield from gauge("steps", Phrase("readout.step"), Numeral(landed(d.taken)), (330, 866), _OWN)
+            yield from gauge("steps", Phrase("readout.step"), Numeral(landed(d.taken)), (590, 885), _OWN)
 
         self.turn(lit=(), read_so_far=0)
-        self.put("plot.gradient", gradient, depth=STEP)
         return [self.reveal("plot.path", path, depth=BALL), self.reveal("count", count)]
-
-    def frame_the_path(self, gradients: int = 0) -> Move:
-        """With room for so many of its first gradients."""
-        run = self.study.single
-        tips = run.points[:gradients] + run.gradients[:gradients] / _SHRUNK - (0.3, 0)
-        return self.to(1.0, plot=window_on(np.vstack([run.points, tips]), 1.15, _MAP))
 
     def step_single(self, last: int, seconds: float) -> Move:
         """Step on, with the example behind each step lit."""
@@ -245,7 +267,7 @@ class SgdBoard(NoisyMaps, Board):
         return self.to(seconds, taken=step, read_so_far=read, lit=lambda t: tuple(batches.rows(read(t) - 1)))
 
     def name_sgd(self) -> Move:
-        at = _MAP.centre[0], _MAP.bottom - 50
+        at = _MAP.centre[0], _MAP.top + 64
         return self.reveal("term", Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN))
 
     def name_epoch(self) -> Move:
@@ -267,11 +289,14 @@ class SgdBoard(NoisyMaps, Board):
             return cloud(points[rows : int(d.taken) + 1], STYLES["sgd"])
 
         self.turn(lit=())
+        side = 2.1 * np.abs(points[rows:] - self.best).max()
+        label = Text("close", Phrase("sgd.close"), (_MAP.left + 30, _MAP.top - 20), 38, colour="muted")
         return [
+            self.reveal("close", label),
             self.to(
                 1.4,
-                plot=self._round_the_minimum(np.abs(points[rows:] - self.best).max()),
-                data_box=_DATA._replace(bottom=650),
+                plot=Window.centred(self.best, side, side).with_equal_scales(_MAP),
+                data_box=_DATA._replace(bottom=690),
             ),
             self.fade_out("plot.path", "bar", "bar.epoch"),
             self.reveal("plot.cloud", dots, depth=TRAIL),
@@ -283,27 +308,23 @@ class SgdBoard(NoisyMaps, Board):
 
     def name_cloud(self) -> Move:
         words = Phrase("sgd.cloud")
-        return self.reveal("term", Text("cloud", words, (_MAP.right, _MAP.top - 20), align=1, colour=_OWN))
+        return self.reveal(
+            "term", Text("cloud", words, (_MAP.right - 24, _MAP.top + 56), 44, 1, halo=True, colour=_OWN)
+        )
 
     def stand_at_the_minimum(self) -> Move:
-        """Make the arrows steps from there, the longest first."""
-        self.turn(foot=self.best, scale=-self.study.lr, drawn=0.0, averaged=())
+        """Draw the arrows from there, the longest first."""
+        self.turn(foot=self.best, drawn=0.0, averaged=())
         kicks = self._vectors(self.read())
         self._order = np.argsort(-np.hypot(*kicks.T)).tolist()
         shown = {f"fade:{layer}": 1.0 for layer in ("plot.arrows", "plot.mean", "data.line")}
-        return self.to(1.0, plot=self._round_the_minimum(np.abs(kicks).max()), **shown)
+        return self.to(1.0, **shown)
 
     def name_kicks(self) -> Move:
-        words = Phrase("sgd.kicks")
-        return self.reveal("scale", Text("kicks", words, (_MAP.right, _MAP.top - 20), 38, 1, colour=_OWN))
+        return self.reveal("kick", _key(Phrase("sgd.one"), 815, _OWN))
 
     def name_mini_batch(self) -> Move:
-        names = (Phrase("sgd.one"), _OWN), (Term("sgd.mini_batch", size=self.study.mini_batch), _MINI)
-        key: list[Shape] = []
-        for y, (words, colour) in zip((780, 850), names, strict=True):
-            key.append(Arrow("key", (layout.LEFT, y), (layout.LEFT + 80, y), 6, colour=colour))
-            key.append(Text(words.text, words, (layout.LEFT + 104, y), middle=True, fit=640, colour=colour))
-        return self.reveal("term", key)
+        return self.reveal("term", _key(Term("sgd.mini_batch", size=self.study.mini_batch), 880, _MINI))
 
     def average_mini_batch(self, seconds: float) -> Move:
         """Of the mini-batches that kick harder than most, average the one whose parts show best."""
@@ -314,21 +335,22 @@ class SgdBoard(NoisyMaps, Board):
         return self.average(max(batches, key=lambda rows: kicks[rows].min()).tolist(), seconds)
 
     def recall_the_cloud(self) -> list[Move]:
-        """The single examples' cloud, faintly, and over it the latest steps on mini-batches."""
-        run, first = self.study.mini, self.study.mini.steps // 2
+        """The single examples' cloud, and over it as many steps on mini-batches."""
+        run, first = self.study.mini, self.study.rows
         places = self.study.single.points[self.study.rows :]
         key = [("sgd.steps_on_one", _OWN, 0.45), ("sgd.steps_on_few", _MINI, 1)]
         marks: list[Shape] = []
-        for y, (words, colour, opacity) in zip((780, 850), key, strict=True):
+        for y, (words, colour, opacity) in zip((815, 880), key, strict=True):
             name = Phrase(words, size=self.study.mini_batch)
             marks.append(Dot("key", (layout.LEFT + 14, y), 20, colour=colour, opacity=opacity))
             marks.append(Text(words, name, (layout.LEFT + 50, y), middle=True, fit=690, colour=colour))
         self.turn(batched=first, lit=())
         return [
-            self.to(1.0, plot=self._round_the_minimum(np.abs(places - self.best).max())),
             self.reveal("plot.earlier", Dots("cloud", places, 10, colour=_OWN, opacity=0.45), depth=TRAIL),
             self.reveal(
-                "plot.mini", lambda d: [Dots("cloud", run.points[first : d.batched + 1], 11)], depth=BALL
+                "plot.mini",
+                lambda d: [Dots("cloud", run.points[first : d.batched + 1], 10, colour=_MINI)],
+                depth=TRAIL,
             ),
             self.reveal("key", marks),
         ]
@@ -344,18 +366,19 @@ class SgdBoard(NoisyMaps, Board):
 
     def line_up(self, data: Dataset, *names: str) -> Move:
         """A plot of the data for each method. The dial NAME_read is how many examples it has read."""
-        racers, window = self.study.racers(data), data_window(self.study.many, [self.study.start])
+        racers = {name: self.study.racer(name, data) for name in names}
+        window = data_window(self.study.many, [self.study.start])
         width, order = (layout.RIGHT - layout.LEFT + 60) / len(names), Batches(data, 1, self.study.seed)
         rows = rows_of(data)[[order.rows(step)[0] for step in range(len(data))]]
         for index, name in enumerate(names):
-            left, bottom = layout.LEFT + index * width, 740 if len(names) == 2 else 590
+            left, bottom = layout.LEFT + index * width, 740
             box = Box(left, 230, left + width - 60, bottom)
             if self.has(name):
                 self.turn(**{f"{name}_box": box})
             else:
                 self.add_plot(name, box, window)
             self.add_dials(**{f"{name}_read": 0.0})
-            self.put(f"{name}.fit", partial(self._racer, name, *racers[name], rows))
+            self.put(f"{name}.fit", partial(self._racer, name, *racers[name], rows, data.least_squares))
             self.put(f"race.{name}", partial(self._progress, name, *racers[name], len(data)))
         self.hide("race", *names)
         return self.fade_in("race", *names)
@@ -365,7 +388,53 @@ class SgdBoard(NoisyMaps, Board):
         dials = [f"{name}_read" for name in names]
         return self.to(seconds, **{dial: steadily(self.dials[dial], count) for dial in dials})
 
-    def _racer(self, name: str, run: Trace, size: int, rows: Array, d: Reading) -> Iterator[Shape]:
+    def open_chart(self) -> Move:
+        """The loss on the large data set, against the examples read."""
+        bowl, right = self.study.many.least_squares, _CHARTED * len(self.study.many)
+        low, high = np.log10([bowl.loss, self.study.plain(self.study.many).losses[0]]).tolist()
+        axes = Axes("axes", None, Phrase("sgd.loss_axis"), grid=False, log=True, counts=True)
+        window = Window(-0.015 * right, right, low - 0.2, high + 0.1)
+        self.add_plot("chart", Box(170, 200, 1800, 830), window, axes, hidden=True)
+        best = Text("name", Phrase("sgd.best_line", loss=bowl.loss), (right, low), 38, 1, offset=(-10, 46))
+        self.put("chart.best", (Line("best", ((0, low), (right, low)), 3, dashed=True), best))
+        words = Phrase("sgd.read_axis", many=len(self.study.many))
+        self.put("across", Text("name", words, (985, 918), 38, 0.5, colour="muted"), hidden=True)
+        return self.fade_in("chart", "across")
+
+    def chart_loss(self, name: str, seconds: float) -> Move:
+        run, size = self.study.racer(name, self.study.many, _CHARTED)
+        total, colour = int(_CHARTED * len(self.study.many)), _COLOURS[name]
+        reads = np.arange(total + 1)
+        curve = np.column_stack([reads, np.log10(run.losses[reads // size])])
+        across, up = {"full": (0.415, 0.88), "single": (0.43, 0.56), "mini": (0.035, 0.6)}[name]
+        words = Phrase(f"sgd.{name}_curve", size=size)
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            yield Line(
+                "loss",
+                curve[: 2 + int(share * total)],
+                3 if size == 1 else 7,
+                colour=colour,
+                opacity=0.55 if size == 1 else 1,
+            )
+            at = across * total, d.chart.bottom + up * d.chart.height
+            yield Text(
+                "name",
+                words,
+                at,
+                44,
+                fit=900 if across > 0.1 else 560,
+                colour=colour,
+                opacity=ramp(share, 0.4, 0.6),
+            )
+            if size == 1:
+                yield Text("rule", RULE, at, 44, offset=(0, 62), colour=colour, opacity=ramp(share, 0.4, 0.6))
+
+        return grow(self, f"chart.{name}", draw, seconds, BALL if name == "full" else TRAIL)
+
+    def _racer(
+        self, name: str, run: Trace, size: int, rows: Array, bowl: LeastSquares, d: Reading
+    ) -> Iterator[Shape]:
         read, many = int(d[f"{name}_read"]), len(rows) > self.study.rows
         line = (
             between(self.study.start, point(run.points[1]), d.leap)
@@ -381,13 +450,19 @@ class SgdBoard(NoisyMaps, Board):
         yield from (
             (dots, replace(fit, name="edge", width=15, colour="paper"), fit) if crowded else (fit, dots)
         )
+        yield Line("best", line_across(bowl.centre, d[name]), 4, dashed=True)
+        words, at = Phrase("sgd.best_line", loss=bowl.loss), (d[name].left, d[name].top)
+        yield Text("best name", words, at, 38, offset=(20, 50))
 
     def _progress(self, name: str, run: Trace, size: int, total: int, d: Reading) -> Iterator[Shape]:
         box, read, colour = d[f"{name}_box"], int(d[f"{name}_read"]), _COLOURS[name]
         words = Phrase(f"sgd.{name}_key", lr=run.lr, size=size)
         yield Text("name", words, (box.centre[0], 200), 44, 0.5, fit=box.width, colour=colour)
         yield from _bar(Box(box.left, box.bottom + 72, box.right, box.bottom + 96), read, total)
-        steps = Phrase("sgd.taken"), Numeral(read // size)
+        taken = read // size if name != "full" else int(d.leap)
+        loss = Phrase("readout.loss"), Numeral(float(run.losses[taken]), decimals=2)
+        yield from side_by_side(loss, (box.right, box.bottom + 156), 1, size=50, prefix="loss", colour=colour)
+        steps = Phrase("sgd.taken"), Numeral(taken)
         yield from side_by_side(steps, (box.left, box.bottom + 156), size=46, colour=colour)
 
     def _plain_step(self, d: Reading) -> Iterator[Shape]:
@@ -404,7 +479,7 @@ class SgdBoard(NoisyMaps, Board):
         """The line on show: the minimum if the arrows are there, and otherwise the ball, even in a hop."""
         if d.batched:
             return point(self.study.mini.points[d.batched])
-        if d.scale < 0:
+        if d.foot == self.best:
             return self.best
         runner, step = (self._plain, d.leap) if d.leap else (Runner(self.study.single), d.taken)
         return next(ball.at for ball in runner.ball(step, d.view) if isinstance(ball, Dot))
@@ -413,8 +488,12 @@ class SgdBoard(NoisyMaps, Board):
         colour = "ball" if d["fade:plot.start"] else _MINI if d.batched else _OWN
         yield Line("line", line_across(self._place(d), d.data), colour=colour)
 
-    def _round_the_minimum(self, reach: float) -> Window:
-        return Window.centred(self.best, 2.3 * reach, 2.3 * reach).with_equal_scales(_MAP)
+    def _wish(self, d: Reading) -> Iterator[Shape]:
+        """The line at the tip of a lone lit example's arrow."""
+        if len(d.lit) == 1 and d.drawn > 1 and d.foot != self.best and d["fade:plot.arrows"] == 1:
+            index = self._order.index(d.lit[0])
+            tip = point(d.foot + ramp(d.drawn, index, index + 1) * self._vectors(d)[d.lit[0]])
+            yield Line("wish", line_across(tip, d.data), 6, dashed=True, colour=_OWN)
 
     def _lit(self, d: Reading) -> Iterator[Shape]:
         if d.lit:
@@ -423,26 +502,31 @@ class SgdBoard(NoisyMaps, Board):
             yield Dots("lit", rows, 26 if len(rows) == 1 else 20, colour="slope")
 
     def _vectors(self, d: Reading) -> Array:
-        vectors: Array = d.scale * example_gradients(self.study.few, d.foot)
+        vectors: Array = -self.study.lr * example_gradients(self.study.few, d.foot)
         return vectors
 
     def _arrows(self, d: Reading) -> Iterator[Shape]:
-        colour, name = ("slope", "g_i") if d.scale > 0 else (_OWN, "-eta g_i")
         vectors = self._vectors(d)
         for index, row in enumerate(self._order):
             tip, alone = point(d.foot + ramp(d.drawn, index, index + 1) * vectors[row]), d.lit == (row,)
-            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.16 if d.scale < 0 else 0.3
-            width = 6 if alone or d.scale < 0 else 3.5
-            arrow = Arrow(f"own{row}", d.foot, tip, width, colour=colour, opacity=opacity)
+            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.2
+            width = 7 if alone else 6 if d.foot == self.best else 4
+            arrow = Arrow(f"own{row}", d.foot, tip, width, colour=_OWN, opacity=opacity)
             # A label has room only while the others are few, or when they are faint and this one is steep.
-            has_room = d.drawn <= 2 or (d.averaged and abs(vectors[row, 1]) > 1.2)
-            yield from _named(arrow, name) if alone and has_room else [arrow]
+            has_room = index + 0.9 < d.drawn <= 2 or (d.averaged and abs(vectors[row, 1]) > 0.6)
+            yield from _named(arrow, "-eta g_i") if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
         if d.averaged and d.merged:
             vectors = self._vectors(d)[list(d.averaged)]
             for tip in d.foot + vectors + d.merged * (vectors.mean(axis=0) - vectors):
-                yield Arrow("mean", d.foot, point(tip), 3.5 + 6 * d.merged**4)
+                yield Arrow(
+                    "mean",
+                    d.foot,
+                    point(tip),
+                    3.5 + 4.5 * d.merged**4,
+                    colour=_MINI if d.foot == self.best else "ball",
+                )
 
 
 def _named(arrow: Arrow, name: str) -> Iterator[Shape]:
@@ -451,6 +535,11 @@ def _named(arrow: Arrow, name: str) -> Iterator[Shape]:
     yield arrow
     align, offset = (1 - side) / 2, (30 * side, 0)
     yield Text("name", Maths(name), arrow.end, 44, align, True, offset, halo=True, colour=arrow.colour)
+
+
+def _key(words: Phrase, y: float, colour: str) -> Iterator[Shape]:
+    yield Arrow("key", (layout.LEFT, y), (layout.LEFT + 80, y), 6, colour=colour)
+    yield Text("name", words, (layout.LEFT + 104, y), middle=True, fit=640, colour=colour)
 
 
 def _bar(box: Box, count: int, total: int) -> Iterator[Shape]:

@@ -42,38 +42,38 @@ def arrows(beat):
     return [shape for name, shape in shapes.items() if name.startswith("plot.arrows/own")]
 
 
-def test_the_arrows_are_the_examples_gradients_and_merge_into_that_of_the_loss():
+def test_the_arrows_are_steps_on_the_examples_gradients_and_merge_into_that_of_the_loss():
     drawn = np.array([vector(arrow) for arrow in arrows("average")])
-    assert drawn == pytest.approx(np.roll(gradients(START), 1, axis=0) / 5)
+    assert drawn == pytest.approx(-0.1 * np.roll(gradients(START), 1, axis=0))
     assert (drawn @ drawn.mean(axis=0) > 0).all()
     full = [(loss(START + nudge) - loss(START - nudge)) / 2 for nudge in np.eye(2)]
-    assert 5 * vector(shown("average", "plot.mean")) == pytest.approx(full)
+    assert -10 * vector(shown("average", "plot.mean")) == pytest.approx(full)
 
 
 def test_the_lit_example_is_the_one_behind_the_latest_step():
     (row,) = Batches(FEW, 1, 4).rows(2)
     assert shown("single", "data.lit/lit").points.tolist() == [[FEW.x[row], FEW.y[row]]]
-    assert shown("single", "plot.path/ball").at == pytest.approx(path(1, 0.06, 3)[-1])
+    assert shown("single", "plot.path/ball").at == pytest.approx(path(1, 0.1, 3)[-1])
 
 
 def test_the_kicks_are_steps_from_the_minimum():
     kicks = sorted(vector(arrow).tolist() for arrow in arrows("kick"))
-    assert np.array(kicks) == pytest.approx(np.array(sorted((-0.06 * gradients(BEST)).tolist())))
+    assert np.array(kicks) == pytest.approx(np.array(sorted((-0.1 * gradients(BEST)).tolist())))
 
 
-def test_the_first_arrows_parts_are_those_that_are_written():
-    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.06, 16, 5, 4))
-    board.settle([board.show_parts(1)])
+def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
+    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.1, 16, 5, 4))
+    board.settle([board.ask(1)])
     parts = {shape.name: shape for shape in board.shapes_of("plot.parts")}
     error = errors(START)[-1]
-    assert 5 * np.diff(parts["b"].points, axis=0)[0] == pytest.approx([2 * error, 0])
-    assert 5 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[-1]])
+    assert -10 * np.diff(parts["b"].points, axis=0)[0] == pytest.approx([2 * error, 0])
+    assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[-1]])
 
 
 def test_the_mini_batchs_kick_is_the_mean_of_its_lit_examples():
     rows = np.isin(FEW.x, shown("group", "data.lit/lit").points[:, 0])
     assert rows.sum() == 5
-    assert vector(shown("group", "plot.mean")) == pytest.approx(-0.06 * gradients(BEST)[rows].mean(axis=0))
+    assert vector(shown("group", "plot.mean")) == pytest.approx(-0.1 * gradients(BEST)[rows].mean(axis=0))
 
 
 def away(data, *run):
@@ -81,9 +81,9 @@ def away(data, *run):
 
 
 def test_the_smaller_cloud_is_that_of_a_typical_run_on_mini_batches():
-    assert shown("calmer", "plot.mini/cloud").points == pytest.approx(path(5, 0.06, 64)[32:])
+    assert shown("calmer", "plot.mini/cloud").points == pytest.approx(path(5, 0.1, 320)[20:])
     for seed in range(10):
-        assert away(FEW, 5, 0.06, 64, seed)[32:].mean() < away(FEW, 1, 0.06, 320, seed)[20:].mean() / 2
+        assert away(FEW, 5, 0.1, 64, seed)[32:].mean() < away(FEW, 1, 0.1, 320, seed)[20:].mean() / 2
 
 
 @pytest.mark.parametrize(
@@ -94,24 +94,35 @@ def test_the_smaller_cloud_is_that_of_a_typical_run_on_mini_batches():
         ("large", "full", MANY, 1000, 20),
         ("large", "single", MANY, 1, 20),
         ("wait", "full", MANY, 1000, 1000),
-        ("verdict", "full", MANY, 1000, 100),
-        ("verdict", "single", MANY, 1, 100),
-        ("verdict", "mini", MANY, 5, 100),
     ],
 )
 def test_each_line_is_the_fit_after_so_many_examples(beat, name, data, size, read):
-    lr = 1 / (1 + np.mean(data.x**2)) if name == "full" else 0.06
+    lr = 1 / (1 + np.mean(data.x**2)) if name == "full" else 0.1
     line = np.polyfit(*shown(beat, f"{name}.fit/line").points.T, 1)[::-1]
     assert line == pytest.approx(path(size, lr, read // size, data=data)[-1])
+    fit = path(size, lr, read // size, data=data)[-1]
+    assert shown(beat, f"race.{name}/losspart1").content.value == pytest.approx(
+        np.mean(errors(fit, data) ** 2)
+    )
     assert len(shown(beat, f"{name}.fit/read").points) == read
     assert shown(beat, f"race.{name}/part1").content.value == read // size
 
 
-@pytest.mark.parametrize("lr", [0.05, 0.06, 0.1])
+@pytest.mark.parametrize("lr", [0.06, 0.1, 0.12])
 @pytest.mark.parametrize(("size", "steps"), [(1, 20), (1, 100), (5, 20)])
 def test_in_most_shuffles_a_few_examples_get_closer_than_a_plain_step_on_them_all(lr, size, steps):
     typical = np.median([away(MANY, size, lr, steps, seed)[-1] for seed in range(9)])
     assert typical < away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 1)[-1]
+
+
+@pytest.mark.parametrize(("name", "size"), [("full", 1000), ("single", 1), ("mini", 5)])
+def test_the_chart_gives_the_loss_after_so_many_examples(name, size):
+    lr = 1 / (1 + np.mean(MANY.x**2)) if name == "full" else 0.1
+    places, drawn = path(size, lr, 2500 // size, data=MANY), shown("verdict", f"chart.{name}/loss").points
+    for read in 0, 20, 999, 1000, 2500:
+        assert drawn[read] == pytest.approx(
+            [read, np.log10(np.mean(errors(places[read // size], MANY) ** 2))]
+        )
 
 
 def test_at_the_start_the_line_is_too_low_for_every_example():
@@ -120,25 +131,25 @@ def test_at_the_start_the_line_is_too_low_for_every_example():
 
 @pytest.mark.parametrize("data", [FEW, MANY])
 def test_sgd_is_close_after_twenty_examples_however_many_there_are(data):
-    assert np.median([away(data, 1, 0.06, 20, seed)[-1] for seed in range(15)]) < 0.4
+    assert np.median([away(data, 1, 0.1, 20, seed)[-1] for seed in range(15)]) < 0.4
 
 
-@pytest.mark.parametrize("lr", [0.05, 0.06, 0.08])
+@pytest.mark.parametrize("lr", [0.08, 0.10, 0.12])
 def test_the_story_holds_for_other_shuffles_and_rates(lr):
     assert sum(Study(FEW, MANY, (0, 1), lr, 16, 5, seed).bears_out_the_story for seed in range(6)) >= 5
 
 
 @pytest.mark.parametrize("lr", ["0.001", "0.5"])
 def test_a_rate_that_spoils_the_story_gets_the_generated_clip(lesson, lr):
-    assert not tells_its_story(lesson("sgd", ("lr=0.06", f"lr={lr}")), "sgd")
+    assert not tells_its_story(lesson("sgd", ("lr=0.1", f"lr={lr}")), "sgd")
 
 
 def meanings(board, layer, text, t):
-    if layer == "rule":
-        before, after = path(1, 0.06, t + 1)[-2:]
+    if layer in ("foot.rule", "chart.single"):
+        before, after = path(1, 0.1, t + 1)[-2:]
         (own,) = gradients(before)[Batches(FEW, 1, 4).rows(t)]
-        return {"b": before[0], "w": before[1], "eta": 0.06, "g_i": own}, {"b": after[0], "w": after[1]}
-    return {"eta": 0.06}, {}
+        return {"b": before[0], "w": before[1], "eta": 0.1, "g_i": own}, {"b": after[0], "w": after[1]}
+    return {"eta": 0.1}, {}
 
 
 def test_the_formulas_are_true(lesson):
