@@ -5,6 +5,7 @@ from gd_scenes.pictures.feature_scaling import (
     MAP,
     PERCENT,
     SIGN,
+    TOGETHER,
     PlantBoard,
     Plants,
     changed,
@@ -53,7 +54,7 @@ class FeatureScaling(LectureScene):
             self.play(board.mark_mean_growth(1.6))
         with self.beat("feature_scaling.std", water=water, sun=sun, ratio=sun / water):
             self.play(board.fade_out("table", "lines.means", "lines.ticks"))
-            self.play(board.arrange("wide"))
+            self.play(board.place_lines("wide"))
             self.play(board.define_deviation(), board.fade_in("lines.ticks"))
             self.play(board.to(2.6, banded=1.0), board.fade_in("lines.spreads"))
 
@@ -64,14 +65,15 @@ class FeatureScaling(LectureScene):
                 board.fade_out("deviation", "lines.spreads", "lines.ticks"),
                 board.to(0.6, banded=0.0, sun=0.0),
             )
-            self.play(board.arrange("close"))
-            self.play(board.fade_in("lines.upright"))
+            self.play(board.place_lines("close"))
+            self.play(board.fade_in("lines.upright", "lines.law0"))
             self.cue()
             self.play(board.to(2.6, nudge0=1.0), board.fade_in("lines.raised0"))
             self.cue()
             self.play(board.work_out_error(0))
         with self.beat("feature_scaling.sun", far=furthest[1]):
-            self.play(board.arrange("levers"))
+            self.play(board.fade_out("lines.law0"))
+            self.play(board.place_lines("levers"))
             self.play(board.to(0.5, sun=1.0))
             self.cue()
             self.play(board.to(3.2, nudge1=1.0), board.fade_in("lines.raised1"))
@@ -84,9 +86,11 @@ class FeatureScaling(LectureScene):
         gentle, steep = board.plants.loss.curvatures
         with self.beat("feature_scaling.law", gentle=gentle, steep=steep):
             self.play(board.fade_out("lines.losses", "lines.upright", "lines.raised0", "lines.raised1"))
-            self.play(board.arrange("stacked"), board.to(0.5, averaged=0.0))
+            self.play(board.place_lines("stacked"), board.to(0.5, averaged=0.0))
             self.play(board.open_parabolas())
             self.play(board.trace_parabolas(3.4))
+            self.cue()
+            self.play(board.derive_curvature(2.4))
             self.cue()
             self.play(*board.state_the_law())
             self.wait(_READING)
@@ -97,7 +101,7 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
             self.play(board.fade_out("slices", "law"), board.to(0.6, nudge0=0.0, nudge1=0.0, squared=0.0))
             board.turn(plot_box=MAP, plot=board.window(MAP), step=0.0)
-            self.play(board.arrange("aside"), board.to(1.2, banded=1.0))
+            self.play(board.place_lines("aside"), board.to(1.2, banded=1.0))
             self.play(board.fade_in("plot", "names", "lines.ticks", "lines.facts"))
             self.cue()
             self.play(board.draw_slices())
@@ -108,12 +112,12 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_in("cap"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, steps, 3.6, speeding=1.8, box=SIGN))
-        with self.beat("feature_scaling.minutes"):
+        with self.beat("feature_scaling.recount", steps=more):
             self.play(board.fade_out("count"), rewind(board, steps))
             self.cue()
             self.play(board.to(3.4, minutes=1.0))
             self.play(board.name_line())
-        with self.beat("feature_scaling.slow", steps=more):
+            self.cue()
             self.play(board.fade_in("count"), take_steps(board, more, 4, speeding=2, box=SIGN))
 
     def standardise(self, board: PlantBoard) -> None:
@@ -128,15 +132,19 @@ class FeatureScaling(LectureScene):
             self.play(board.mark_best())
             self.wait(_READING)
         with self.beat("feature_scaling.round"):
-            self.play(board.clear_notes(), board.fade_out("rule"))
+            self.play(board.clear_notes(), board.fade_out("rule", "lines"))
+            self.play(board.open_scatter(), board.name_kind("uncorrelated"))
             self.cue()
-            self.play(board.fade_in("cap", "count"), board.draw_slices(2))
-            self.cue()
-            self.play(board.clear_notes(), take_steps(board, 1, 2))
+            self.play(board.fade_in("count"), take_steps(board, 1, 2))
+        with self.beat("feature_scaling.together"):
+            self.play(board.fade_out("count", "plot.run", "kind"))
+            self.play(board.to(3.4, linked=TOGETHER))
+            self.play(board.name_kind("correlated"))
         with self.beat(
             "feature_scaling.closing", quick=steps_needed(scaled), slow=steps_needed(board.plants.loss)
         ):
-            self.play(board.fade_out("plot", "names", "lines", "cap", "count"))
+            self.play(board.fade_out("plot", "names", "scatter", "kind"))
+            board.turn(linked=0.0)
             for move in board.compare_units():
                 self.play(move)
             self.play(*board.state_the_rule(closing=True))

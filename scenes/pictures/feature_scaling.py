@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.data import LeastSquares
 from gd_core.frames import shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import best_rate
@@ -32,6 +32,8 @@ from gd_video.picture import (
 
 #: A run has arrived once it has covered this much of the distance to the minimum.
 PERCENT = 99
+#: The correlation of features that rise together.
+TOGETHER = 0.9
 START = 0.0, 0.0
 MAP = Box(960, 200, 1800, 840)
 #: The fast-forward sign goes over this, and so inside the map.
@@ -96,6 +98,13 @@ def changed(plants: Plants, minutes: float = 0, scaled: float = 0) -> Plants:
     return Plants(x / x.std(axis=0) ** scaled, plants.y)
 
 
+def linked(plants: Plants, correlation: float) -> Plants:
+    """Standardised plants whose sun follows their water, with the same spreads and best weights."""
+    water, sun = plants.centred.T
+    x = np.column_stack([water, correlation * water + math.sqrt(1 - correlation**2) * sun])
+    return Plants(x, x @ plants.loss.centre)
+
+
 def steps_needed(bowl: LeastSquares) -> int:
     """At the best rate, each step keeps the same share of the distance in both directions."""
     kept = (bowl.condition_number - 1) / (bowl.condition_number + 1)
@@ -115,11 +124,18 @@ class PlantBoard(Board):
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
         shares = "dropped", "centred", "banded", "nudge0", "nudge1", "squared", "averaged"
-        self.add_dials(**dict.fromkeys(shares, 0.0), minutes=0.0, scaled=0.0)
+        self.add_dials(**dict.fromkeys(shares, 0.0), minutes=0.0, scaled=0.0, linked=0.0)
         self.add_step_dials()
         self.add_dials(**dict(zip(_PLACING, _POSES["low"], strict=True)), sun=1.0)
         self.derive("reach", lambda d: d.half / d.unit)
-        self.derive("plants", lambda d: changed(plants, d.minutes, d.scaled))
+        self.derive(
+            "plants",
+            lambda d: (
+                linked(changed(plants, scaled=1), d.linked)
+                if d.linked
+                else changed(plants, d.minutes, d.scaled)
+            ),
+        )
         self.derive("bowl", lambda d: d.plants.loss)
 
         wide = Window.centred((3.4, plants.loss.w), 9, 1).with_equal_scales(_WIDE)
@@ -127,7 +143,7 @@ class PlantBoard(Board):
         self.put("plot.ground", lambda d: _ground(d.bowl, d.view), depth=BACK - 1)
         self.put("plot.run", lambda d: _run(d.step, d), depth=BALL)
         self.put("names.map", _map_names)
-        self.put("ratio", lambda d: worked_ratio(d.bowl, (layout.LEFT + 6, 800), 56), hidden=True)
+        self.put("ratio", _ratio, hidden=True)
         self.put("cap", _cap, hidden=True)
         self.put("count", _count, hidden=True)
         later = _means, _spreads, _upright, _losses, _facts
@@ -135,6 +151,7 @@ class PlantBoard(Board):
             self.put(f"lines.{draw.__name__[1:]}", partial(_both_rows, draw), hidden=draw in later)
         for row in 0, 1:
             self.put(f"lines.raised{row}", partial(_raised, row), hidden=True)
+        self.put("lines.law0", _error_law, hidden=True)
         bracket = Line("bracket", ((1540, 425), (1556, 425), (1556, 535), (1540, 535)), 3)
         self.put(
             "table.term", (bracket, Text("term", Term("feature_scaling.term"), (1576, 494), 44, fit=260))
@@ -148,9 +165,9 @@ class PlantBoard(Board):
     def window(self, box: Box) -> Window:
         """It holds the start, and the minimum in every unit."""
         x, y = changed(self.plants, scaled=1).loss.centre
-        return Window.centred((0.65 * x, 0.47 * y), 1.6 * x, 1.7 * y).with_equal_scales(box)
+        return Window.centred((0.72 * x, 0.58 * y), 1.6 * x, 2.1 * y).with_equal_scales(box)
 
-    def arrange(self, pose: str) -> Move:
+    def place_lines(self, pose: str) -> Move:
         """Carry the number lines to another part of the page."""
         *places, unit, half = _POSES[pose]
         glides = {
@@ -159,18 +176,23 @@ class PlantBoard(Board):
         return self.to(1.4, unit=unit, half=half, **glides)
 
     def grow_plants(self, seconds: float) -> Move:
-        def table(_: Reading, share: float) -> Iterator[Shape]:
+        means = self.plants.x.mean(axis=0)
+
+        def table(d: Reading, share: float) -> Iterator[Shape]:
             yield Line("soil", ((_PLANTS[0] - 60, _SOIL), (_PLANTS[-1] + 60, _SOIL)), 3, colour="muted")
             yield Text("growth", _words("growth"), (layout.LEFT, _SOIL - 20), 42, fit=400)
             for row, y in enumerate(_ROWS):
-                name = _words(f"x{row + 1}"), _words(("unit1", "hours")[row])
+                less = _words("less", mean=round(float(means[row]), 6))
+                name = _words(f"x{row + 1}"), less if d.centred else _words(("unit1", "hours")[row])
                 yield from side_by_side(name, (layout.LEFT, y), prefix=f"row{row}", colour=_COLOURS[row])
             for x, features, growth in zip(_PLANTS, self.plants.x, self.plants.y.tolist(), strict=True):
                 yield from _plant(x, share * self._height(growth))
                 at = x, _SOIL - share * self._height(growth) - 16
                 yield Text(f"y {x}", Numeral(growth), at, 36, 0.5, opacity=ramp(share, 0.7, 1))
-                for value, y, colour in zip(features.tolist(), _ROWS, _COLOURS, strict=True):
-                    yield Text(f"x {x} {y}", Numeral(value), (x, y), 42, 0.5, colour=colour)
+                for value, y, colour in zip(
+                    (features - d.centred * means).tolist(), _ROWS, _COLOURS, strict=True
+                ):
+                    yield Text(f"x {x} {y}", Numeral(round(value, 1)), (x, y), 42, 0.5, colour=colour)
 
         return grow(self, "table.plants", table, seconds)
 
@@ -215,13 +237,27 @@ class PlantBoard(Board):
     def trace_parabolas(self, seconds: float) -> Move:
         return self.to(seconds, nudge0=-1.0, nudge1=-1.0)
 
+    def derive_curvature(self, seconds: float) -> Move:
+        """Sun's parabola, its slope, and the slope of that."""
+        gentle, steep = (round(square, 6) for square in (self.plants.deviations**2).tolist())
+        lines = (
+            _words("parabola", times=steep),
+            _words("its_slope", times=2 * steep),
+            _words("slice", curvature=2 * steep),
+        )
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for index, words in enumerate(lines):
+                shown, at = ramp(3 * share, index, index + 0.4), (0.0, 1.02 * steep)
+                yield Text(
+                    f"line{index}", words, at, 42, 0.5, offset=(0, 60 * index), colour=STEEP, opacity=shown
+                )
+            words, at = _words("slice", curvature=2 * gentle), (1.13, 2.4 * gentle)
+            yield Text("gentle", words, at, 42, 1, colour=GENTLE, opacity=ramp(share, 0.85, 1))
+
+        return grow(self, "slices.names", draw, seconds)
+
     def state_the_law(self) -> Iterator[Move]:
-        labels = [
-            Text(f"name{row}", _words("slice", curvature=round(2 * square, 6)), at, 42, 1, colour=colour)
-            for row, (square, colour) in enumerate(zip(self.plants.deviations**2, _COLOURS, strict=True))
-            for at in [(0.84, 0.8 * square) if row else (1.13, 2.4 * square)]
-        ]
-        yield self.reveal("slices.names", labels)
         law = Maths("{curvature} = 2 times {std}^2", curvature=_words("curvature"), std=_words("spread"))
         yield box_result(self, "law.result", law, Box(MAP.left, 785, MAP.right, 905))
 
@@ -230,8 +266,26 @@ class PlantBoard(Board):
 
     def name_line(self) -> Move:
         at, words = self.dials["plot"].centre[0], _words("line")
-        label = Text("name", words, (at, 0), 42, 0.5, offset=(0, -70), colour="level", halo=True)
-        return self.reveal("plot.note_line", label)
+        label = Text("name", words, (at, 0), 42, 0.5, offset=(0, -190), colour="level", halo=True)
+        return self.reveal(
+            "plot.note_line", (Arrow("pointer", (at, 2.1), (at, 0), 6, 10, colour="level"), label)
+        )
+
+    def open_scatter(self) -> Move:
+        """Each plant's standardised sun against its water."""
+        axes = Axes("axes", _words("x1"), _words("x2"), grid=False)
+        self.add_plot("scatter", Box(190, 200, 690, 700), Window(-2.3, 2.3, -2.3, 2.3), axes, hidden=True)
+
+        def dots(d: Reading) -> Iterator[Shape]:
+            trend = np.outer((-2, 2), (1, d.linked))
+            yield Line("trend", trend, 5, dashed=True, colour="muted")
+            yield Dots("plants", d.plants.centred, 30)
+
+        self.put("scatter.plants", dots)
+        return self.fade_in("scatter")
+
+    def name_kind(self, key: str) -> Move:
+        return self.reveal("kind", Text("kind", _words(key), (layout.LEFT + 6, 805), 42, fit=760))
 
     def state_the_rule(self, *, closing: bool = False) -> Iterator[Move]:
         box = Box(760, 785, 1560, 905) if closing else Box(layout.LEFT, 775, 800, 895)
@@ -244,9 +298,9 @@ class PlantBoard(Board):
     def mark_best(self) -> Move:
         """Sun's best weight makes up for its smaller numbers."""
         words = _words("grown", times=changed(self.plants, minutes=1).deviations[1])
-        at = self.dials["plot"].centre[0], 0.55 * self.read().bowl.w
+        at = self.dials["plot"].centre[0] + 0.9, -0.2 * self.read().bowl.w
         texts = [
-            Text(f"line{i}", line, at, 42, 0.5, offset=(0, 62 * i), halo=True, fit=760)
+            Text(f"line{i}", line, at, 42, 0.5, offset=(0, 62 * i), halo=True, fit=640)
             for i, line in enumerate((words, _words("unchanged")))
         ]
         return self.reveal("plot.note_best", texts)
@@ -338,11 +392,9 @@ def _dots(d: Reading, row: int) -> Iterator[Shape]:
             size = 21 + 7 * ramp(d.unit, 44, 190)
             yield Dot("rim", at, size + 5, colour="paper")
             yield Dot(f"plant {row} {index}", at, size, colour=colour)
-    if (beyond := float(d.plants.centred[:, row].max())) > d.reach:
+    if d.plants.centred[:, row].max() > d.reach:
         for side in -1, 1:
             yield Arrow("beyond", _at(d, row, side * 5.6), _at(d, row, side * d.reach), 8, colour=colour)
-        words = _words("out_to"), _short(beyond)
-        yield from side_by_side(words, _at(d, row, d.reach), 1, size=34, offset=(0, -30), colour=colour)
 
 
 def _means(d: Reading, row: int) -> Iterator[Shape]:
@@ -367,7 +419,7 @@ def _spreads(d: Reading, row: int) -> Iterator[Shape]:
 def _upright(d: Reading, row: int) -> Iterator[Shape]:
     x, y = _at(d, row, 0)
     yield Arrow("up", (x, y + 300), (x, y - 310), 3, colour="muted")
-    yield Text(f"errors{row}", _words("errors"), (x - 20, y - 170), 36, 1, colour="muted")
+    yield Text(f"errors{row}", _words("errors"), (x - 20, y - 110), 36, 1, colour="muted")
 
 
 def _raised(row: int, d: Reading) -> Iterator[Shape]:
@@ -409,6 +461,9 @@ def _losses(d: Reading, row: int) -> Iterator[Shape]:
     for inset in np.arange(d.unit, right - left - 1, d.unit).tolist():
         yield Line("rule", ((left + inset, top), (left + inset, bottom)), 2.5, colour=_COLOURS[row])
         yield Line("rule", ((left, top + inset), (right, top + inset)), 2.5, colour=_COLOURS[row])
+    yield Line("side", ((right + 12, top), (right + 12, bottom)), 6, colour=_COLOURS[row])
+    side = _words("side", std=std)
+    yield Text(f"side{row}", side, (right + 26, (top + bottom) / 2), 42, middle=True, colour=_COLOURS[row])
     loss = _words("squared", std=std, loss=std**2)
     yield Text(f"loss{row}", loss, (left - 30, bottom + 60), 46, fit=400, colour=_COLOURS[row])
 
@@ -435,7 +490,7 @@ def _map_names(d: Reading) -> Iterator[Shape]:
 def _slices(d: Reading, share: float) -> Iterator[Shape]:
     """The loss along each weight, through the minimum."""
     x, y = d.bowl.centre
-    for row, (right, up) in enumerate(((1.7, 0), (0, 1.1))):
+    for row, (right, up) in enumerate(((1.5, 0), (0, 1.5))):
         drawn, colour = ramp(2 * share, row, row + 1), _COLOURS[row]
         ends = (x, y) + drawn * np.outer((-1, 1), (right, up))
         words = _words("slice", curvature=round(2 * d.plants.deviations[row] ** 2, 6))
@@ -463,7 +518,8 @@ def _ground(bowl: LeastSquares, view: Viewport) -> Iterator[Shape]:
     even = np.linspace(0, 2 * np.pi, 181)
     # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
     turn = even + 0.47 * np.sin(2 * even)
-    first = np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(2 / np.diag(bowl.hessian()))
+    curvatures, directions = np.linalg.eigh(bowl.hessian())
+    first = (np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(2 / curvatures)) @ directions.T
     for power in range(math.ceil(math.log2(highest)), -1, -1):
         ring = bowl.centre + 2 ** (power / 2) * first
         yield Area("band", ring, colour="curve", tint=shade(0.85 * 0.88**power))
@@ -487,6 +543,25 @@ def _replay(d: Reading, _: Reading, share: float) -> Iterator[Shape]:
     return _run(share if steps == 1 else round(steps * share**2), d)
 
 
+def _ratio(d: Reading) -> Iterator[Shape]:
+    yield Text("name", _words("condition"), (layout.LEFT + 6, 780), 44)
+    yield from worked_ratio(d.bowl, (layout.LEFT + 6, 860), 56)
+
+
+def _error_law(d: Reading) -> Iterator[Shape]:
+    """The name of the tilting line, and ticks that show what it says."""
+    yield Text("law", _words("error_law"), _at(d, 0, 1.7, 1.3), 52)
+    yield Text("axis", Maths("x_1"), _at(d, 0, d.reach), 46, middle=True, offset=(16, 0), colour=GENTLE)
+    for value in -1, 1:
+        for name, at, reach, offset in (
+            ("x", (value, 0), (0, 12), (0, 42 * value)),
+            ("e", (0, value), (12, 0), (-44 * value, 0)),
+        ):
+            place = _at(d, 0, *at)
+            yield Line("tick", np.add(place, np.outer((-1, 1), reach)), 3, colour="muted")
+            yield Text(f"{name}{value}", Numeral(value), place, 34, 0.5, True, offset, colour="muted")
+
+
 def _cap(d: Reading) -> Iterator[Shape]:
     steep, cap = _short(d.bowl.curvatures[1]), Numeral(d.bowl.largest_rate, 3)
     equals = Maths("=" if math.isclose(float(f"{cap.value:.2g}"), cap.value) else "approx")
@@ -495,5 +570,5 @@ def _cap(d: Reading) -> Iterator[Shape]:
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    parts = _words("tuned"), Numeral(d.reached)
-    return side_by_side(parts, (layout.LEFT + 6, 875), size=50, colour="ball")
+    parts = _words("to_go", percent=PERCENT), Numeral(d.reached)
+    return side_by_side(parts, (layout.LEFT + 6, 875), size=46, colour="ball")

@@ -38,10 +38,9 @@ def test_each_claim_is_the_datas():
     assert said["law"] == pytest.approx({"gentle": gentle, "steep": steep})
     assert said["valley"]["ratio"] == pytest.approx(steep / gentle) == said["squares"]["times"]
     assert said["cap"] == pytest.approx({"across": steep, "steps": 58, "percent": 99})
-    assert number("minutes", "lines.facts/curvature1part1") == pytest.approx(curvatures(MINUTES)[1])
-    assert number("minutes", "cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
-    assert said["slow"]["steps"] == number("slow", "count/part1")
-    assert number("round", "cap/part3") == pytest.approx(2 / curvatures(STANDARD)[1])
+    assert number("recount", "lines.facts/curvature1part1") == pytest.approx(curvatures(MINUTES)[1])
+    assert number("recount", "cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
+    assert said["recount"]["steps"] == number("recount", "count/part1")
     assert np.corrcoef(STANDARD.T)[0, 1] == pytest.approx(0)
 
 
@@ -61,7 +60,7 @@ def test_the_best_weight_grows_as_the_feature_shrinks():
     assert STANDARD @ best == pytest.approx(Y)
 
 
-@pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("slow", MINUTES), ("round", STANDARD)])
+@pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("recount", MINUTES), ("round", STANDARD)])
 def test_each_run_stops_as_it_arrives_from_any_start(key, x):
     steps, best = number(key, "count/part1"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
@@ -95,6 +94,16 @@ def test_standardised_features_do_not_depend_on_their_units_even_if_they_are_cor
     raw = RAW @ [(1, 3), (0, 1)]
     first, second = ((x - x.mean(axis=0)) / x.std(axis=0) for x in (raw, raw * units))
     assert curvatures(first) == pytest.approx(curvatures(second))
+
+
+def test_correlated_features_make_a_valley_that_no_units_remove():
+    shapes = shapes_at("together")
+    x = shapes["scatter.plants/plants"].points
+    assert x.std(axis=0) == pytest.approx([1, 1])
+    assert np.corrcoef(x.T)[0, 1] == pytest.approx(0.9)
+    errors = (shapes["plot.ground/contour"].points - shapes["plot.ground/minimum"].at) @ x.T
+    assert np.ptp(np.mean(errors**2, axis=1)) == pytest.approx(0, abs=1e-6)
+    assert min(np.linalg.cond(x * (1, unit)) ** 2 for unit in np.geomspace(0.1, 10, 41)) == pytest.approx(19)
 
 
 def meanings(board, layer, text, t):
