@@ -6,15 +6,14 @@ from gd_scenes.pictures.momentum import (
     CARRIED,
     EAGER,
     FRESH,
-    LARGER,
     MOVE,
     NEAR,
     RULE,
+    SHARPER,
     SPLIT,
     VELOCITY,
     MomentumBoard,
     Race,
-    bars_window,
     corners,
 )
 from gd_video import LectureScene
@@ -39,17 +38,13 @@ class Momentum(LectureScene):
         self.race(board)
 
     def find_the_pattern(self, board: MomentumBoard) -> None:
-        board.settle([board.name_symbols(), board.name_minimum()])
+        board.settle([board.name_minimum()])
         with self.beat("momentum.valley"):
             self.play(board.arrow("plain", board.race.plain.points[:2], FRESH, Maths("-eta g"), 1.2))
             self.cue()
             self.play(take_steps(board, SPLIT, 3.4))
-            self.cue()
-            self.play(board.name_optimiser())
         with self.beat("momentum.pattern"):
-            self.play(
-                board.clear_notes("names.term", "plot.levels"), board.fade_in("plot.plain", opacity=0.3)
-            )
+            self.play(board.clear_notes(), board.fade_in("plot.plain", opacity=0.3))
             self.play(board.show_part(1))
             self.cue()
             self.play(board.show_part(0))
@@ -62,15 +57,17 @@ class Momentum(LectureScene):
         second = corners(run, 1)
         with self.beat("momentum.first"):
             self.play(board.clear_notes("plot.plain", "names.plain"), rewind(board, SPLIT))
-            self.play(board.fade_in("plot.heavy", "names.heavy", "plot.levels"))
+            self.play(board.fade_in("plot.heavy", "names.heavy"))
             self.play(take_steps(board, 1, 1.6))
-            self.cue()
             self.play(board.frame_closely(run.points[:2], second))
+            self.play(board.name_stretch(), board.line("optimiser", 300, Term("momentum.optimiser"), size=42))
+            self.cue()
             self.play(
                 board.arrow("velocity", run.points[:2], VELOCITY, Maths("v"), 1.2),
                 board.line("term", 230, Term("momentum.velocity"), Maths(f"{VELOCITY}(v)")),
             )
         with self.beat("momentum.parts", beta=board.beta):
+            self.play(board.fade_out("panel.optimiser"))
             self.play(
                 board.arrow("carried", second[:2], CARRIED, Maths("beta v"), 1.6),
                 board.line("beta", 300, Term("momentum.beta")),
@@ -83,12 +80,12 @@ class Momentum(LectureScene):
             self.play(
                 board.fade_out("plot.note_velocity", "plot.note_measured"), board.slide_plain_step(second)
             )
-            self.play(board.line("rule", 460, RULE, size=62))
+            self.play(board.line("rule", 450, RULE, size=62))
             self.cue()
-            self.play(board.line("move", 560, MOVE, size=54))
+            self.play(board.line("move", 545, MOVE, size=54))
             self.play(board.arrow("sum", second[::2], VELOCITY, None, 1), take_steps(board, 2, 1.8))
             self.cue()
-            self.play(board.mark_gain(second))
+            self.play(board.mark_gain(second), board.compare_parts(second))
             self.wait(_READING)
 
     def chart_the_velocity(self, board: MomentumBoard) -> None:
@@ -96,33 +93,28 @@ class Momentum(LectureScene):
         with self.beat("momentum.steady"):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
             self.play(*board.build_up(), board.descend_ramps())
-        with self.beat(
-            "momentum.levels_off", limit=1 / (1 - beta), beta=LARGER, larger=round(1 / (1 - LARGER), 6)
-        ):
+        with self.beat("momentum.levels_off", limit=1 / (1 - beta)):
             self.play(board.to(3, dropped=1.0))
             self.cue()
             self.play(board.fade_out("panel.ramps"))
             for move in board.find_the_balance():
                 self.play(move)
-            self.wait(_READING)
+            self.wait(2 * _READING)
+        with self.beat("momentum.reversing", beta=beta):
+            self.play(board.fade_out(*board.showing("panel.")), board.to(0.8, dropped=0.0))
+            self.play(board.make_room())
+            self.play(*board.swing())
             self.cue()
-            self.play(board.to(1.2, bars=bars_window(LARGER)))
-            self.play(board.to(3, beta=LARGER))
-        with self.beat("momentum.reversing", beta=beta, size=1 / (1 + beta)):
-            self.play(
-                board.fade_out("bars.level", *board.showing("panel.")), board.to(1.2, beta=beta, dropped=0.0)
-            )
-            self.play(board.to(3, flipped=1.0, bars=bars_window(beta, reversing=True)))
-            self.play(board.fade_in("bars.level"), *board.state_level("reversed", -1))
-            self.cue()
-            self.play(*board.state_level("agreeing", 1))
+            self.play(board.fade_in("swings.level"))
             self.wait(_READING)
 
     def race(self, board: MomentumBoard) -> None:
         (heavy, plain), eager, both = board.runs, board.race.eager, ("plot.plain", "names.plain")
-        with self.beat("momentum.strides"):
-            self.play(board.fade_out("bars", "key", *board.showing("panel.")))
-            board.hide(*(f"plot.note_{name}" for name in ("carried", "fresh", "sum", "ghost", "gain")))
+        with self.beat("momentum.strides", beta=board.beta):
+            self.play(board.fade_out("bars", "swings", "key", *board.showing("panel.")))
+            board.hide(
+                *(f"plot.note_{name}" for name in ("carried", "fresh", "sum", "ghost", "gain", "stretch"))
+            )
             board.settle([board.frame_widely()])
             board.turn(step=0.0)
             self.play(board.fade_in("plot", "names", *both), board.lay_out_strides())
@@ -135,7 +127,7 @@ class Momentum(LectureScene):
                 self.play(take_steps(board, run.steps, 2.8 - 0.6 * index))
                 self.play(board.mark_arrival(index), board.fade_in("plot.arrived"))
         with self.beat("momentum.more", beta=board.beta, eager=EAGER, steps=eager.steps):
-            self.play(board.fade_out("chart", "plot.arrived", "plot.levels", "plot.heavy", *both))
+            self.play(board.fade_out("chart", "plot.arrived", "plot.heavy", *both))
             board.turn(step=math.inf, beta=0.0)
             self.play(board.frame_aside(eager.points), board.fade_in("plot.heavy"), board.chart_betas())
             self.cue()
@@ -143,26 +135,29 @@ class Momentum(LectureScene):
             self.play(board.mark_count("heavy", (-24, 24)))
             self.cue()
             self.play(board.sweep(EAGER, 2.8))
-            self.play(board.mark_count("eager", (-28, 10)))
+            self.play(board.mark_count("eager", (-28, 10)), board.mark_best())
         with self.beat("momentum.swings", beta=EAGER):
             self.play(board.fade_out("plot.heavy"))
             board.turn(step=0.0)
             self.play(board.fade_in("plot.heavy"), take_steps(board, board.race.furthest, 3))
             self.play(board.mark_overshoot())
-        with self.beat("momentum.narrower", beta=board.narrower_beta, usual=EAGER):
-            marks = (f"betas.{name}" for name in ("now", "plain", "heavy", "eager"))
+        slow, quick = (board.race.trial(beta, SHARPER).steps for beta in (0, board.narrower_beta))
+        with self.beat("momentum.narrower", beta=board.narrower_beta, usual=EAGER, plain=slow, steps=quick):
+            marks = (f"betas.{name}" for name in ("now", "plain", "heavy", "eager", "best"))
             self.play(board.clear_notes(), board.fade_out("plot.heavy", "names.beta", "names.count", *marks))
             board.turn(step=0.0, beta=board.narrower_beta)
-            self.play(board.frame_aside(), board.fade_in("betas.counts", opacity=0.35))
+            self.play(board.frame_aside(), board.fade_out("betas.counts"), board.recall_first())
             self.play(board.narrow())
             self.cue()
             self.play(board.chart_narrower(2))
-            self.play(board.fade_in("plot.heavy", "names.beta", "names.count"))
+            self.play(board.fade_in("plot.heavy", "names.beta", "names.count", *both))
             self.play(
                 take_steps(board, board.read().heavy.steps, 3.4, box=board.dials["plot_box"].grown(-70))
             )
+            self.play(board.name_trade())
         with self.beat("momentum.moral"):
             self.play(board.fade_out("plot", "names", "betas"))
+            board.hide("plot.note_trade")
             board.turn(step=0.0, beta=board.beta, sharper=1.0)
             board.settle([board.frame_aside()])
             self.play(board.fade_in("plot", "names", *both), *board.sum_up())

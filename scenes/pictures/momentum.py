@@ -11,7 +11,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, distance_chart, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
@@ -36,8 +36,8 @@ from gd_video.picture import (
 NEAR = 0.1
 #: How many steps are split into their parts, and how many are shown as bars.
 SPLIT, BARS = 6, 7
-#: A larger β for the bars, and one that is too large for the valley.
-LARGER, EAGER = 0.8, 0.9
+#: A β that is too large for the valley.
+EAGER = 0.9
 #: The narrower valley curves this many times as sharply across.
 SHARPER = 10
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
@@ -46,7 +46,11 @@ RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
 MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
-_BARS, _LEFT = Box(150, 300, 1110, 820), 1190
+_BARS, _LEFT = Box(150, 330, 1110, 830), 1190
+_HALVES, _COLUMNS = (
+    (_BARS._replace(right=920), _BARS._replace(left=1050, right=1820)),
+    (("along", 1580), ("across", 1750)),
+)
 _BETAS = np.linspace(0, 0.92, 47).tolist()
 _FEWER_BETAS = [0, 0.2, 0.4, 0.5, 0.6, *np.linspace(0.68, 0.92, 13).tolist()]
 
@@ -95,10 +99,6 @@ class Race(NamedTuple):
         )
 
 
-def bars_window(beta: float, *, reversing: bool = False) -> Window:
-    return Window(0.3, BARS + 1.7, *((-1.15, 1.15) if reversing else (0, 1.12 / (1 - beta))))
-
-
 def corners(run: Trace, step: int) -> Array:
     """Where a step starts, where the kept velocity ends, and where the plain step leads from there."""
     start, end = run.points[step : step + 2]
@@ -111,22 +111,26 @@ class MomentumBoard(Board):
     def __init__(self, race: Race) -> None:
         super().__init__()
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
-        trial = lru_cache(maxsize=1)(race.trial)
-        self.add_dials(step=0.0, beta=self.beta, dropped=0.0, flipped=0.0, sharper=1.0, bearing=130, rise=50)
+        trial = lru_cache(maxsize=2)(race.trial)
+        self.add_dials(step=0.0, beta=self.beta, dropped=0.0, sharper=1.0, bearing=130, rise=50)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step) if d.step < np.inf else d.heavy.steps)
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.4, _WIDE), axes)
         put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
-        self.put("plot.plain", lambda d: descent(race.plain, d.step, d), depth=STEP - 2)
+        self.put(
+            "plot.plain",
+            lambda d: descent(race.plain if d.sharper == 1 else trial(0, d.sharper), d.step, d),
+            depth=STEP - 2,
+        )
         self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
         self.put("names.function", partial(_heading, race))
         self.put("names.plain", _name("gd", 170))
         self.put("names.heavy", _name("momentum", 510))
         self.put("names.beta", _beta)
         self.put("names.count", _count)
-        self.hide("plot.heavy", "names.heavy", "names.beta")
+        self.hide("plot.levels", "plot.heavy", "names.heavy", "names.beta")
 
     @property
     def view(self) -> Viewport:
@@ -137,16 +141,19 @@ class MomentumBoard(Board):
         return reframe(self, _ASIDE, window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE))
 
     def frame_closely(self, *places: Array) -> Move:
-        """With room on their right for labels."""
-        points = np.vstack(places)
-        return reframe(self, _ASIDE, window_on(np.vstack([points, points + np.array((6, 0))]), 1.1, _ASIDE))
+        """Stretched along the valley, or the arrows would be all but parallel."""
+        (left, bottom), (_, top) = np.vstack(places).min(axis=0), np.vstack(places).max(axis=0)
+        return self.to(1.6, plot_box=_ASIDE, plot=Window(left - 0.5, left + 4, bottom - 0.5, top + 0.5))
+
+    def name_stretch(self) -> Move:
+        at = self.dials["plot"].right, self.dials["plot"].bottom
+        words = Text(
+            "name", Phrase("momentum.stretched"), at, 36, 1, offset=(-24, -26), halo=True, colour="muted"
+        )
+        return self.reveal("plot.note_stretch", words)
 
     def frame_widely(self) -> Move:
         return reframe(self, _WIDE, window_on(np.vstack([self.race.plain.points, (0, -4.4)]), 1.15, _WIDE))
-
-    def name_symbols(self) -> Move:
-        text = Text("names", Phrase("momentum.symbols"), (-1, -3.1), 42, 0.5, halo=True)
-        return self.reveal("plot.note_symbols", text)
 
     def name_minimum(self) -> Move:
         text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -34), halo=True)
@@ -154,9 +161,6 @@ class MomentumBoard(Board):
 
     def line(self, name: str, y: float, *parts: Content, size: float = 46) -> Move:
         return self.reveal(f"panel.{name}", side_by_side(parts, (_LEFT, y), size=size))
-
-    def name_optimiser(self) -> Move:
-        return self.reveal("names.term", Text("term", Term("momentum.optimiser"), (520, 178)))
 
     def arrow(self, name: str, ends: Array, colour: str, maths: Maths | None, seconds: float) -> Move:
         """Draw an arrow between two points, with any name on its left."""
@@ -189,19 +193,31 @@ class MomentumBoard(Board):
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             tail = between(start, bend, share)
-            yield Arrow("arrow", tail, point(tail + step), 7, colour=FRESH)
+            yield Arrow("arrow", tail, point(tail + step), 7, 20 * share, colour=FRESH)
             yield _label(Maths("-eta g"), point(tail + 0.4 * step), 1, FRESH, ramp(share, 0.3, 0.6))
 
         return grow(self, "plot.note_fresh", draw, 2)
 
     def mark_gain(self, places: Array) -> Move:
-        """Name the plain step's ghost, and say how the new velocity differs from it."""
+        """Name the plain step's ghost, and the new velocity."""
         tip = point(places[0] + places[2] - places[1])
         ghost = replace(_label(Phrase("momentum.ghost"), tip, 1, FRESH, 1), name="ghost", size=40)
         gain = replace(
             _label(Phrase("momentum.gain"), point(places[2]), 1, VELOCITY, 1), offset=(44, 12), size=42
         )
         return self.reveal("plot.note_gain", (ghost, gain), depth=STEP)
+
+    def compare_parts(self, places: Array) -> Move:
+        """How far the plain step and the new velocity go in each direction."""
+        rows = ("ghost", places[2] - places[1], FRESH), ("gain", places[2] - places[0], VELOCITY)
+        table = [Text(name, Phrase(f"momentum.{name}"), (x, 710), 42, 0.5) for name, x in _COLUMNS]
+        for y, (name, step, colour) in zip((780, 850), rows, strict=True):
+            table.append(Text(name, Phrase(f"momentum.{name}"), (_LEFT, y), 42, fit=290, colour=colour))
+            for (part, x), size in zip(_COLUMNS, np.abs(step).tolist(), strict=True):
+                table.append(
+                    Text(f"{name} {part}", Numeral(size, decimals=1), (x, y), 46, 0.5, colour=colour)
+                )
+        return self.reveal("panel.parts", table)
 
     def lay_out_strides(self) -> Move:
         """Each run's moves along the valley, end to end, as its steps land."""
@@ -211,8 +227,8 @@ class MomentumBoard(Board):
                 xs = run.points[: min(d.reached, SPLIT) + 1, 0].tolist()
                 yield from (Arrow(f"{colour} {a}", (a, y), (b, y), 8, colour=colour) for a, b in pairwise(xs))
                 words = Phrase("momentum.gone"), Numeral(xs[-1] - xs[0], decimals=1)
-                style = {"middle": True, "halo": True, "colour": colour, "prefix": colour}
-                yield from side_by_side(words, (self.race.heavy.points[SPLIT, 0] + 0.4, y), **style)
+                at = self.race.heavy.points[SPLIT, 0] + 0.4, y
+                yield from side_by_side(words, at, middle=True, halo=True, colour=colour, prefix=colour)
 
         return self.reveal("plot.note_strides", draw, depth=STEP)
 
@@ -223,27 +239,47 @@ class MomentumBoard(Board):
 
     def narrow(self) -> Move:
         """Sharpen the valley, and make room in the chart for its larger counts."""
-        return self.to(2.2, sharper=float(SHARPER), betas=replace(self.dials["betas"], top=2.9))
+        return self.to(
+            2.2, sharper=float(SHARPER), betas=replace(self.dials["betas"], right=1.19, bottom=0.75, top=3.05)
+        )
+
+    def name_trade(self) -> Move:
+        lines = [
+            Text(key, Phrase(f"momentum.{key}"), (-3.8, y), 40, 0.5, halo=True, colour=VELOCITY)
+            for key, y in (("longer", 3.3), ("sooner", 2.5))
+        ]
+        return self.reveal("plot.note_trade", lines)
+
+    def recall_first(self) -> Move:
+        return self.reveal("betas.first", Line("counts", self._counts[1], 4, colour="muted", opacity=0.6))
 
     def chart_narrower(self, seconds: float) -> Move:
-        counts = self._counts[SHARPER]
+        counts, plain = self._counts[SHARPER], self.race.trial(0, SHARPER).steps
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             shown = ramp(share, 0.8, 1)
             yield Line("counts", counts[: 1 + round(share * (len(counts) - 1))], 8, colour=VELOCITY)
-            for name, sharper, at in ("first", 1, (0, 1.76)), ("narrower", SHARPER, (0.25, 2.72)):
+            yield Dot("plain", point(counts[0]), 26, colour=FRESH)
+            words = Phrase("momentum.plain_needs", steps=plain)
+            yield Text("plain name", words, point(counts[0]), offset=(16, -24), colour=FRESH)
+            yield Text(
+                "first name", Phrase("momentum.first_name"), (0, 1.72), 36, offset=(10, 0), colour="muted"
+            )
+            for name, sharper, colour in ("first", 1, "muted"), ("narrower", SHARPER, VELOCITY):
                 best = self._lowest(sharper)
-                yield Line(f"{name} down", (best, (best[0], 0)), 3, dashed=True, opacity=shown)
-                yield Dot(name, best, 28, "diamond", colour=VELOCITY, opacity=shown)
-                words = Phrase(f"momentum.{name}_name")
-                yield Text(f"{name} name", words, at, offset=(10, 0), colour=VELOCITY, opacity=shown)
+                parts = Maths("beta ="), Numeral(best[0], decimals=2)
+                yield Dot(name, best, 28, "diamond", colour=colour, opacity=shown)
+                align, offset = (0.5, (0, 48)) if sharper == 1 else (0, (-10, 56))
+                yield from side_by_side(
+                    parts, best, align, size=38, prefix=name, offset=offset, colour=colour, opacity=shown
+                )
 
         return grow(self, "betas.narrower", draw, seconds)
 
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
         points, name = self.race.plain.points[: SPLIT + 1], ("along", "across")[axis]
-        colour, words = (FRESH, "level")[axis], Phrase(f"momentum.{name}_part")
+        colour, words = ("slope", "level")[axis], Phrase(f"momentum.{name}_part")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, (before, after) in enumerate(pairwise(points)):
@@ -258,11 +294,27 @@ class MomentumBoard(Board):
 
     def build_up(self) -> Iterator[Move]:
         """Chart the velocity under a plain step of 1."""
-        self.add_plot(
-            "bars", _BARS, bars_window(self.beta), Axes("axes", grid=False, counts=True), hidden=True
+        window = Window(0.3, BARS + 1.9, 0, 1.12 / (1 - self.beta))
+        self.add_plot("bars", _BARS, window, Axes("axes", grid=False, counts=True), hidden=True)
+        self.put("bars.level", _level(self.beta), hidden=True)
+        self.put("key.along", partial(_bars_names, "bars", "agreeing"))
+        yield from (
+            self.fade_in("bars"),
+            self.reveal("key", _bars_key),
+            grow(self, "bars.steps", partial(_bars, 1), 4.2),
         )
-        self.put("bars.level", _level, hidden=True)
-        yield from (self.fade_in("bars"), self.reveal("key", _bars_key), grow(self, "bars.steps", _bars, 4.2))
+
+    def make_room(self) -> Move:
+        return self.to(1.2, bars_box=_HALVES[0], bars=replace(self.dials["bars"], bottom=-0.9))
+
+    def swing(self) -> Iterator[Move]:
+        """The same chart beside the first, under a plain step that keeps reversing."""
+        self.add_plot(
+            "swings", _HALVES[1], self.dials["bars"], Axes("axes", grid=False, counts=True), hidden=True
+        )
+        self.put("swings.level", _level(-self.beta), hidden=True)
+        yield self.reveal("key.across", partial(_bars_names, "swings", "reversed"))
+        yield from (self.fade_in("swings"), grow(self, "swings.steps", partial(_bars, -1), 4.2))
 
     def find_the_balance(self) -> Iterator[Move]:
         box = Box(_LEFT, 620, layout.RIGHT, 780)
@@ -272,15 +324,6 @@ class MomentumBoard(Board):
         yield box_result(self, "panel.limit", Maths("v = 1 slash (1 - beta)"), box)
         yield self.reveal("panel.unit", Text("unit", Phrase("momentum.unit"), (box.centre[0], 840), 44, 0.5))
         yield self.fade_in("bars.level")
-
-    def state_level(self, name: str, sign: int) -> Iterator[Move]:
-        """The size that the velocity settles to, if the kept part helps the plain step (1) or opposes it."""
-        y, level = 480 + 160 * sign, round(1 / (1 - sign * self.beta), 2)
-        balance = Maths(f"{VELOCITY}(abs(v)) = {FRESH}(1) {'+' if sign > 0 else '-'} beta abs(v)")
-        size = Text("size", Phrase("momentum.times", times=level), (_LEFT, y + 156), 54, colour=VELOCITY)
-        yield self.line(name, y, Phrase(f"momentum.{name}"))
-        yield self.line(f"{name}_balance", y + 78, balance, size=54)
-        yield self.reveal(f"panel.{name}_size", size)
 
     def descend_ramps(self) -> Move:
         """Both optimisers on a steady slope, in time with `build_up`."""
@@ -344,6 +387,11 @@ class MomentumBoard(Board):
         label = Text("steps", words, at, align=1, offset=offset, colour=VELOCITY)
         return self.reveal(f"betas.{name}", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
 
+    def mark_best(self) -> Move:
+        at = self._lowest(1)
+        words = Phrase("momentum.fewest", steps=round(10 ** at[1]))
+        return self.reveal("betas.best", Text("steps", words, at, offset=(18, 30), colour=VELOCITY))
+
     def add_two_steps(self) -> Move:
         """Plain descent's first two steps are already head to tail."""
         first, second, third = map(point, self.race.plain.points[:3])
@@ -396,11 +444,11 @@ def _heading(race: Race, d: Reading) -> Iterator[Shape]:
     return in_heading([name, across, Maths("y^2 wide eta = zws"), lr])
 
 
-def _bars(d: Reading, share: float) -> Iterator[Shape]:
-    """The dial `dropped` pales what the next step drops, and `flipped` reverses every other plain step."""
+def _bars(sign: int, d: Reading, share: float) -> Iterator[Shape]:
+    """The dial `dropped` pales what the next step drops. With a `sign` of −1, the plain steps reverse."""
     velocity = 0.0
     for t in range(1, BARS + 1):
-        kept, part, plain = d.beta * velocity, ramp(share * BARS, t - 1, t), 1 if t % 2 else 1 - 2 * d.flipped
+        kept, part, plain = d.beta * velocity, ramp(share * BARS, t - 1, t), sign ** (t - 1)
         velocity, tip = kept + plain, kept + plain * ramp(part, 0.3, 0.8)
         yield Arrow("kept", (t - 0.32, 0), (t - 0.32, kept * ramp(part, 0, 0.3)), 6, colour=CARRIED)
         yield Arrow("fresh", (t - 0.1, kept), (t - 0.1, tip), 6, colour=FRESH)
@@ -413,22 +461,28 @@ def _bars(d: Reading, share: float) -> Iterator[Shape]:
 
 def _bars_key(d: Reading) -> Iterator[Shape]:
     yield from side_by_side(
-        (RULE, Maths("wide beta ="), Numeral(d.beta, decimals=2)), (960, 170), 0.5, size=54
+        (RULE, Maths("wide beta ="), Numeral(d.beta, decimals=2)), (layout.RIGHT, 106), 1, size=54
     )
-    yield Text("steps", Phrase("readout.step"), (_BARS.centre[0], 910), 36, 0.5)
-    for name, x, colour in ("kept", 150, CARRIED), ("added", 320, FRESH), ("bar", 600, VELOCITY):
-        yield Text(name, Phrase(f"momentum.{name}"), (x, 270), colour=colour)
-    yield Text(
-        "pale", Phrase("momentum.dropped"), (830, 270), colour=VELOCITY, opacity=ramp(d.dropped, 0, 0.2)
-    )
+    for name, x, colour in ("kept", 440, CARRIED), ("added", 640, FRESH):
+        yield Text(name, Phrase(f"momentum.{name}"), (x, 200), colour=colour)
+    for name, x, tint, shown in ("bar", 940, 1, 1), ("dropped", 1230, 0.25, ramp(d.dropped, 0, 0.2)):
+        yield Area("swatch", Box(x, 170, x + 28, 204).outline(), colour=VELOCITY, tint=tint, opacity=shown)
+        yield Text(name, Phrase(f"momentum.{name}"), (x + 42, 200), colour=VELOCITY, opacity=shown)
 
 
-def _level(d: Reading) -> Iterator[Shape]:
-    """The size that the velocity settles to."""
-    level = 1 / (1 + d.beta if d.flipped else 1 - d.beta)
-    for y in (level, -level):
-        yield Line("level", ((0, y), (BARS + 0.5, y)), 3, dashed=True, colour=VELOCITY)
-    yield Text("size", Numeral(level, 2), (BARS + 0.6, level), 48, middle=True, colour=VELOCITY)
+def _bars_names(plot: str, key: str, d: Reading) -> Iterator[Shape]:
+    middle = d[f"{plot}_box"].centre[0]
+    yield Text(key, Phrase(f"momentum.{key}"), (middle, 300), 44, 0.5, fit=740)
+    yield Text("steps", Phrase("readout.step"), (middle, 915), 36, 0.5)
+
+
+def _level(ratio: float) -> Iterator[Shape]:
+    """The size that the velocity settles to, if each step's kept part is this share of the last."""
+    level = 1 / (1 - ratio)
+    for y in (level, -level)[: 1 + (ratio < 0)]:
+        yield Line("level", ((0, y), (BARS + 0.45, y)), 3, dashed=True, colour=VELOCITY)
+    words = Phrase("momentum.factor", times=round(level, 2))
+    yield Text("size", words, (BARS + 0.55, level), 48, middle=True, fit=130, colour=VELOCITY)
 
 
 def _name(optimizer: str, left: float) -> Iterator[Shape]:

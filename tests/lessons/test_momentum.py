@@ -61,14 +61,11 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
     assert shapes["plot.note_sum/arrow"].end == pytest.approx(after)
 
 
-@pytest.mark.parametrize(
-    ("key", "name", "ratio"),
-    [("levels_off", "larger", 0.8), ("reversing", "size", -0.5)],
-)
-def test_the_velocity_settles_where_it_is_said_to(key, name, ratio):
-    end, sums = beat_ends("momentum")[key], np.cumsum(ratio ** np.arange(200))
-    assert (end.values[name], end.shapes["bars.level/size"].content.value) == pytest.approx([sums[-1]] * 2)
-    assert abs(end.shapes["bars.steps/fresh"].end[1]) == pytest.approx(sums[6])
+@pytest.mark.parametrize(("plot", "ratio"), [("bars", 0.5), ("swings", -0.5)])
+def test_the_velocity_settles_where_it_is_said_to(plot, ratio):
+    shapes, sums = beat_ends("momentum")["reversing"].shapes, np.cumsum(ratio ** np.arange(200))
+    assert dict(shapes[f"{plot}.level/size"].content.values)["times"] == round(sums[-1], 2)
+    assert abs(shapes[f"{plot}.steps/fresh"].end[1]) == pytest.approx(sums[6])
 
 
 def test_at_the_first_beta_the_velocity_settles_at_the_sum_of_its_shares():
@@ -79,6 +76,10 @@ def test_the_second_step_goes_less_across_and_more_along_than_a_plain_one():
     plain, heavy = np.abs(np.diff(path(0.047, [0, 0.5], steps=2), axis=0)[1])
     assert heavy[0] > plain[0]
     assert heavy[1] < plain[1]
+    shapes = beat_ends("momentum")["sum"].shapes
+    for name, step in ("ghost", plain), ("gain", heavy):
+        table = [shapes[f"panel.parts/{name} {part}"].content.value for part in ("along", "across")]
+        assert table == pytest.approx(step)
 
 
 def test_in_the_valley_momentum_strides_further_and_its_zigzag_dies_sooner():
@@ -97,6 +98,10 @@ def test_the_narrower_the_valley_the_larger_the_best_beta():
     end = beat_ends("momentum")["narrower"]
     assert end.shapes["betas.narrower/narrower"].at[0] == pytest.approx(best[2])
     assert (end.values["beta"], end.values["usual"]) == pytest.approx(best[2:], abs=0.03)
+    counts = steps_needed(0.0047, [0, end.values["beta"]], across=400, steps=600)
+    assert (end.values["plain"], end.values["steps"]) == tuple(counts)
+    plain, heavy = np.abs(path(0.0047, [0, end.values["beta"]], across=400)[20:30, :, 1]).max(axis=0)
+    assert heavy > plain
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
@@ -120,8 +125,6 @@ def meanings(board, layer, text, t):
         return dict.fromkeys(text.split(" = "), 0), {}
     if layer in ("balance", "limit"):
         return {"v": 2, "beta": 0.5}, {}
-    if layer.endswith("_balance"):
-        return {"v": sum((0.5 if "agreeing" in layer else -0.5) ** np.arange(60)), "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
