@@ -19,6 +19,7 @@ from gd_video.picture.bowl import (
     worked_ratio,
 )
 from gd_video.picture.dials import Reading
+from gd_video.picture.factor_ruler import factor_ruler
 from gd_video.picture.fit import Places
 from gd_video.picture.growth_chart import GrowthChart
 from gd_video.picture.guides import band, below_curve, box_result, ghost, upright
