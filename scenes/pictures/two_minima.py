@@ -8,14 +8,13 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import Basins
-from gd_core.frames import Runner, Style, graph, landed, path_of
+from gd_core.frames import Runner, Style, graph, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,
     Axes,
     Ball,
     Dot,
-    Dots,
     Line,
     Shape,
     Tangent,
@@ -40,15 +39,18 @@ from gd_video.picture import (
     layout,
     side_by_side,
     steadily,
-    take_steps,
     upright,
 )
 
 #: The values of the dial `shape` at which the curve is each of the three functions.
 LEVEL, TILTED, BOWL = range(3)
+#: On the way to the bowl: one minimum is left, but the slope still decreases somewhere.
+DENTED = TILTED + 0.52
 _BALLS = 15
+# Pixels from the bottom of a valley to each place in a pile, which widens as the valley does.
+_PILE = [(36 * x, 31 * row) for row in range(5) for x in sorted(np.arange(row + 1) - row / 2, key=abs)]
 _WIDE = layout.PLOT._replace(right=1790)
-_UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=610, bottom=890)
+_UPPER, _LOWER = _WIDE._replace(bottom=480), _WIDE._replace(top=585, bottom=885)
 _LEFT, RIGHT = Box(186, 182, 920, 720), Box(1056, 182, 1790, 720)
 _AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
 _GREY = Style("muted", "circle")
@@ -73,13 +75,17 @@ def _top(name: str, label: Phrase, window: Window, row: int = 0) -> Text:
     return Text(name, label, at, 42 if row else 50, 0.5, offset=(0, 56 + 62 * row), fit=560)
 
 
-def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> list[Shape]:
-    """Each run's ball, and under them each run's start."""
-    starts, balls = [], []
+def _balls(
+    runs: Sequence[Trace], step: float, styles: Sequence[Style], piled: float, view: Viewport
+) -> Iterator[Shape]:
+    """Each run's start, and its ball. With `piled`, those that end together spread out, to be counted."""
     for run, (colour, marker) in zip(runs, styles, strict=True):
-        starts.append(Dot("start", Runner(run).place(0), 26, marker, hollow=True, colour=colour))
-        balls.append(Ball("ball", Runner(run).place(landed(step)), 40, marker, colour=colour))
-    return [*starts, *balls]
+        yield Dot("start", Runner(run).place(0), 18, marker, hollow=True, colour=colour)
+    ends = np.array([run.points[-1, 0] for run in runs])
+    for index, (run, (colour, marker)) in enumerate(zip(runs, styles, strict=True)):
+        shift = np.divide(_PILE[int((abs(ends[:index] - ends[index]) < 0.1).sum())], view.scale)
+        at, size = point(Runner(run).place(landed(step)) + piled * shift), 36 if marker == "circle" else 29
+        yield Ball(f"ball{index}", at, size, marker, colour=colour)
 
 
 class ValleyBoard(CurveBoard):
@@ -89,19 +95,22 @@ class ValleyBoard(CurveBoard):
         low, high = (float(run.points[0, 0]) for run in tilted)
         floor, top = valleys.left.height, 1.05 * max(float(run.losses[0]) for run in tilted)
         reach = 1.06 * max(-low, high)
-        window = -reach, reach, floor - 0.285 * (top - floor), top
+        window = -reach, reach, floor - 0.2 * (top - floor), top
         super().__init__(level, window=window, box=_WIDE, readouts=False)
         self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
-        self.rows = {shape: self._from(np.linspace(low, high, _BALLS), shape) for shape in (TILTED, BOWL)}
-        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, beside=0.0)
+        self._starts = np.linspace(low, high, _BALLS)
+        self.rows = {shape: self.row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
+        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, piled=0.0)
+        self.add_dials(beside=0.0, piled_beside=0.0, two_kinds=0.0, nudged=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
         self.put("count", _count)
-        self.put("key", _key(), hidden=True)
+        self.put("key", _key, hidden=True)
+        self.put("plot.stuck", self._stuck, depth=BALL, hidden=True)
 
-        steepest = 1.5 * float(self._slopes(TILTED, np.linspace(valleys.left.x, valleys.hill.x)).max())
+        steepest = 1.2 * float(self._slopes(TILTED, np.linspace(valleys.left.x, valleys.hill.x)).max())
         axes = Axes("axes", Maths("x"), Maths("{slope} thick f'(x)", slope=Phrase("two_minima.slope")))
-        self.add_plot("slopes", _LOWER, Window(-reach, reach, -steepest, steepest), axes, hidden=True)
+        self.add_plot("slopes", _LOWER, Window(-reach, reach, -0.95 * steepest, steepest), axes, hidden=True)
         self.put("slopes.line", self._slope_line)
         self.put("links", self._links, hidden=True)
         for plot, heights, key in (("plot", self._heights, "negative"), ("slopes", self._slopes, "falling")):
@@ -122,34 +131,40 @@ class ValleyBoard(CurveBoard):
         )
         return self.reveal("plot.losses", labels)
 
-    def nudge(self, seconds: float) -> Move:
-        """Slide a hollow ball up each side of the higher valley, with the way that descent would send it."""
+    def close_in(self) -> Move:
+        """Give the height of the plot to the two valleys and the hill."""
+        return self.widen(self._valley_window(0.42, 0.3))
+
+    def nudge(self, side: int) -> list[Move]:
+        """Push the stuck ball up one side, and let descent bring it back. These are played in turn."""
         f, valley, (colour, marker) = self._curves[TILTED].objective, self._valleys.right, self.styles[1]
+        # Further up the gentle side, so that both reach about the same height.
+        back = descend(f, valley.x + (0.14 * side - 0.04) * self._valleys.width, self.run.lr, 40)
+        (x, y), slope = Runner(back).place(0), float(back.gradients[0, 0])
+        xs = np.linspace(valley.x, x, 20)
+        marks = (
+            Line("near", np.column_stack([xs, f.values(xs)]), 12, colour=colour),
+            Arrow("back", (x, y), (x - 0.046 * slope, y), 7, colour=colour),
+            Dot("start", (x, y), 26, marker, hollow=True, colour=colour),
+        )
+        return [
+            self.to(0.7, nudged=x),
+            self.reveal(f"plot.nudge{side}", marks, depth=STEP, seconds=0.3),
+            self.to(1.4, nudged=lambda progress: float(back.points[round(back.steps * progress**2), 0])),
+        ]
 
-        def probes(d: Reading, share: float) -> Iterator[Shape]:
-            for side, begins in ((1, 0), (-1, 0.5)):
-                if reach := 0.18 * self._valleys.width * ramp(share, begins, begins + 0.5):
-                    x = valley.x + side * reach
-                    at = x, f.value(x)
-                    near = Window(*sorted((valley.x, x)), valley.height - 0.5, 0.72 * d.plot.top)
-                    yield Area(f"near{side}", near.outline(), colour=colour, opacity=0.12)
-                    yield Arrow(f"back{side}", at, (x - 0.75 * side * reach, at[1]), 7, colour=colour)
-                    yield Dot(f"probe{side}", at, 32, marker, hollow=True, colour=colour)
-            label, at = Phrase("two_minima.nearby"), (valley.x, 0.72 * d.plot.top)
-            yield Text(
-                "name", label, at, 40, 0.7, offset=(0, -18), colour=colour, opacity=ramp(share, 0.8, 1)
-            )
-
-        return grow(self, "plot.nudge", probes, seconds, BALL - 1)
-
-    def show_flat_tangents(self, seconds: float) -> Move:
+    def show_flat_tangents(self, label: Maths | Phrase, lift: float, seconds: float) -> Move:
         def tangents(_: Reading, share: float) -> Iterator[Shape]:
             for side, valley in enumerate(self._valleys.minima):
                 yield Tangent(f"tangent{side}", valley.at, 0, 300 * share)
-                label, at = Phrase("label.slope", slope=0), valley.at
-                yield Text(f"name{side}", label, at, 40, 0.5, offset=(0, -64), colour="slope", opacity=share)
+                yield Text(
+                    f"name{side}", label, valley.at, 40, 0.5, offset=(0, -lift), colour="slope", opacity=share
+                )
 
         return grow(self, "plot.flat", tangents, seconds)
+
+    def show_no_step(self, lr: float) -> Move:
+        return self.show_flat_tangents(Phrase("two_minima.no_step", lr=lr), 170, 1.4)
 
     def name_minima(self) -> Move:
         term = Term("two_minima.term_local")
@@ -162,32 +177,34 @@ class ValleyBoard(CurveBoard):
 
     def lower_level(self, seconds: float) -> Move:
         """Lower a line from one minimum to the other, with the part of the curve that is lower shaded."""
-        left, hill, right = self._valleys.left, self._valleys.hill, self._valleys.right
+        left, right = self._valleys.minima
 
         def level(d: Reading, share: float) -> Iterator[Shape]:
             xs, y = np.linspace(d.plot.left, d.plot.right, 301), between(right.at, left.at, share)[1]
             lower = np.column_stack([xs, np.minimum(self._heights(TILTED, xs), y)])
             yield Area("lower", np.vstack([lower, lower[:1]]), colour="curve", opacity=0.2)
             yield Line("level", ((xs[0], y), (xs[-1], y)), 3, dashed=True, colour="muted")
-            label, shown = Phrase("two_minima.nothing_lower"), ease(share, 0.9, 1)
-            yield Text("name", label, (hill.x, y), 40, 0.8, offset=(0, -16), opacity=shown)
 
         return grow(self, "plot.level", level, seconds, BACK + 1)
 
     def show_row(self, shape: int) -> Move:
         styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
-        return self.reveal("plot.row", lambda d: _balls(self.rows[shape], d.step, styles), depth=BALL)
+        return self.reveal(
+            "plot.row", lambda d: _balls(self.rows[shape], d.step, styles, d.piled, d.view), depth=BALL
+        )
 
-    def count_balls(self) -> Move:
-        ends = [self._valleys.reached_by(run) for run in self.rows[TILTED]]
+    def count_balls(self, row: Sequence[Trace]) -> Move:
+        ends = [self._valleys.reached_by(run) for run in row]
         labels = (
             _under(f"count{side}", Phrase("two_minima.balls", count=ends.count(side)), valley.at)
             for side, valley in enumerate(self._valleys.minima)
         )
         return self.reveal("plot.counts", labels)
 
-    def colour_row(self) -> Move:
-        return self.reveal("plot.coloured", self._coloured(self.last), depth=BALL)
+    def colour_row(self, row: Sequence[Trace]) -> Move:
+        return self.reveal(
+            "plot.coloured", lambda d: self._coloured(row, d.step, d.piled, d.view), depth=BALL
+        )
 
     def spread_basins(self, seconds: float) -> Move:
         """Shade the starts of each valley, outwards from the hilltop."""
@@ -211,63 +228,51 @@ class ValleyBoard(CurveBoard):
             label = Phrase(f"two_minima.basin{side}")
             yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, 56), colour=colour)
 
-    def add_leap(self, side: int, run: Trace) -> Move:
-        """A grey ball, since the colours stand for the valleys, and this one changes valley."""
-        runner = Runner(run, style=_GREY)
+    def show_jumps(self, leaps: Sequence[Trace]) -> Move:
+        """The first step of each ball that crosses the hill."""
 
-        def ball(d: Reading) -> Iterator[Shape]:
-            step = d[f"leapt{side}"]
-            yield from runner.slope(step, d.view, 0.5 * min(run.steps - step, 1))
-            if landed(step):
-                turn, colour = runner.stride_end(0), runner.colour
-                yield Dot("start", runner.place(0), 30, colour=colour)
-                yield Arrow("first", runner.place(0), turn, 7, colour=colour)
-                label, at = Phrase("two_minima.first_step", lr=run.lr), between(runner.place(0), turn, 0.5)
-                yield Text("name", label, at, 42, 0.5, offset=(0, 54))
-                yield Line("drop", (turn, runner.place(1)), 3, dashed=True, colour=colour)
-            yield Dots(
-                "visited", path_of(run, np.arange(landed(step) + 1)), 16, runner.marker, colour=runner.colour
-            )
-            yield from runner.stride(step)
-            yield from runner.ball(step, d.view)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for side, runner in enumerate(map(Runner, leaps)):
+                start, turn, colour = runner.place(0), runner.stride_end(0), self.styles[side].colour
+                yield Arrow(
+                    f"first{side}", start, between(start, turn, ramp(share, 0, 0.7)), 7, colour=colour
+                )
+                drop = turn, between(turn, runner.place(1), ramp(share, 0.7, 1))
+                yield Line(f"drop{side}", drop, 3, dashed=True, colour=colour)
+                label, at = Phrase("two_minima.first_step"), between(start, turn, 0.3)
+                yield Text(
+                    f"name{side}",
+                    label,
+                    at,
+                    40,
+                    0.5,
+                    offset=(0, 70 * side - 20),
+                    colour=colour,
+                    opacity=share,
+                )
 
-        self.add_dials(**{f"leapt{side}": 0.0})
-        return self.reveal(f"plot.leap{side}", ball, depth=BALL)
+        return grow(self, "plot.jumps", draw, 1.8)
 
-    def leap(self, side: int, run: Trace) -> Move:
-        return take_steps(self, run.steps, 3.2, f"leapt{side}", speeding=3)
+    def ring_the_best(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            at = point(self._valleys.left.at + np.divide((0, 52), d.view.scale))
+            turns = np.linspace(0, 2 * np.pi, 61)
+            yield Line("ring", at + 76 * np.column_stack([np.cos(turns), np.sin(turns)]) / d.view.scale)
+            yield Text("name", Phrase("two_minima.keep"), at, 44, 0.5, offset=(20, -104), bold=True)
 
-    def name_jump(self, side: int) -> Move:
-        label, valley = Phrase(f"two_minima.jump{side}"), self._valleys.minima[1 - side]
-        return self.reveal(f"plot.jump{side}", _under("fate", label, valley.at, self.styles[1 - side].colour))
+        return self.reveal("plot.best", draw, depth=BACK + 1)
 
     def make_way(self) -> Move:
         """Make room under the curve for its slope, so that the two share their x."""
-        low, high = self._valleys.left.height, self._valleys.hill.height
-        window = replace(self.view.window, bottom=low - 0.35 * (high - low), top=high + 0.7 * (high - low))
-        return self.to(1.2, plot_box=_UPPER, plot=window)
+        return self.to(1.2, plot_box=_UPPER, plot=self._valley_window(0.35, 0.5))
 
     def trace_slope(self, seconds: float) -> Move:
         """Slide a tangent along the curve, and plot its slope."""
         across = steadily(self.view.window.left, self.view.window.right)
         return self.to(seconds, probe=across, traced=across)
 
-    def slide_tangent(self, seconds: float) -> list[Move]:
-        """It leaves short copies behind, so that its turning can be seen whole."""
-        left, right = self.view.window.left, self.view.window.right
-        xs = np.linspace(0.75 * left, 0.75 * right, 6)
-        copies = list(zip(xs, self._heights(BOWL, xs), self._slopes(BOWL, xs), strict=True))
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            for index, (x, y, slope) in enumerate(copies):
-                if x < d.probe:
-                    yield Tangent(f"tangent{index}", (x, y), slope, 150, 9)
-                    label = Phrase("two_minima.slope_is", slope=round(slope, 1) + 0)
-                    side = 0.5 + 0.3 * x / xs[-1]
-                    yield Text(f"slope{index}", label, (x, y), 38, side, offset=(0, -46), colour="slope")
-
-        self.turn(probe=left)
-        return [self.reveal("plot.turned", draw, depth=STEP), self.to(seconds, probe=steadily(left, right))]
+    def slide_tangent(self, seconds: float) -> Move:
+        return self.to(seconds, probe=steadily(self.view.window.left, self.view.window.right))
 
     def name_convex(self) -> Move:
         term = Term("two_minima.term_convex")
@@ -278,16 +283,14 @@ class ValleyBoard(CurveBoard):
         return self.reveal("slopes.once", Text("name", label, at, 42, offset=(24, 62), colour="slope"))
 
     def fill_the_page(self) -> Move:
-        return self.to(1.2, plot_box=_WIDE, plot=self.stages[0].window)
+        return self.to(1.2, plot_box=_WIDE, plot=replace(self.stages[0].window, bottom=1))
 
     def make_room_for_both(self) -> Move:
-        return self.to(1.2, plot_box=_LEFT)
+        return self.to(1.2, plot_box=_LEFT, plot=replace(self.view.window, bottom=0))
 
     def name_bottom(self) -> Move:
-        run = self.rows[BOWL][0]
-        return self.reveal(
-            "plot.end", _under("global", Phrase("two_minima.found"), Runner(run).place(run.steps))
-        )
+        run, label = self.rows[BOWL][0], Phrase("two_minima.all", count=_BALLS)
+        return self.reveal("plot.end", _under("global", label, Runner(run).place(run.steps)))
 
     def show_beside(self) -> Move:
         """Bring back the curve with two valleys, as the plot "other", with balls that follow `beside`."""
@@ -295,27 +298,45 @@ class ValleyBoard(CurveBoard):
         self.add_plot("other", RIGHT, window, _AXES, hidden=True)
         self.put("other.curve", graph(self._curves[TILTED].objective, window))
         self.put("other.name", replace(_top("name", Phrase("two_minima.not_convex"), window), bold=True))
-        self.put("other.row", lambda d: self._coloured(d.beside), depth=BALL)
+        self.put(
+            "other.row",
+            lambda d: self._coloured(self.rows[TILTED], d.beside, d.piled_beside, d.view),
+            depth=BALL,
+        )
         return self.fade_in("other")
 
-    def name_ends(self) -> Move:
-        found, trapped = Phrase("two_minima.found"), Phrase("two_minima.trapped")
-        left, right = self._valleys.minima
-        return self.reveal(
-            "other.ends", (_under("global", found, left.at), _under("local", trapped, right.at))
+    def name_ends(self) -> list[Move]:
+        window, (left, right) = self.view.window, self._valleys.minima
+        ends = (
+            _under("global", Phrase("two_minima.found"), left.at),
+            _under("local", Phrase("two_minima.trapped"), right.at),
         )
+        return [
+            self.reveal("plot.verdict", _top("verdict", Phrase("two_minima.any_start"), window, 1)),
+            self.reveal(
+                "other.ends", (*ends, _top("verdict", Phrase("two_minima.start_matters"), window, 1))
+            ),
+        ]
 
     def state_moral(self) -> Move:
         return box_result(self, "moral", Phrase("two_minima.result"), Box(186, 805, 1790, 920))
 
-    def _from(self, starts: Array, shape: int) -> list[Trace]:
-        run = self._curves[shape]
-        return [descend(run.objective, start, run.lr, run.steps) for start in starts.tolist()]
+    def row_like(self, run: Trace) -> list[Trace]:
+        """A run like this one from each start of the row."""
+        return [descend(run.objective, start, run.lr, run.steps) for start in self._starts.tolist()]
 
-    def _coloured(self, step: float) -> list[Shape]:
-        """The row on the tilted curve. Each ball has the style of the valley on whose side it starts."""
-        row = self.rows[TILTED]
-        return _balls(row, step, [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row])
+    def _valley_window(self, below: float, above: float) -> Window:
+        low, high = self._valleys.left.height, self._valleys.hill.height
+        return replace(self.view.window, bottom=low - below * (high - low), top=high + above * (high - low))
+
+    def _coloured(self, row: Sequence[Trace], step: float, piled: float, view: Viewport) -> Iterator[Shape]:
+        """Each ball has the style of the valley on whose side it starts."""
+        styles = [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row]
+        return _balls(row, step, styles, piled, view)
+
+    def _stuck(self, d: Reading) -> Iterator[Shape]:
+        for x, (colour, marker) in zip((self._valleys.left.x, d.nudged), self.styles, strict=True):
+            yield Ball("ball", (x, self._curves[TILTED].objective.value(x)), marker=marker, colour=colour)
 
     def _heights(self, shape: float, xs: Array) -> Array:
         first = min(int(shape), TILTED)
@@ -380,16 +401,29 @@ class ValleyBoard(CurveBoard):
         xs = np.linspace(window.left, window.right, 601)
         if len(xs := xs[1:][np.diff(self._slopes(d.shape, xs)) < 0]) > 1:
             yield band(window, xs[0], xs[0] + d.fallen * (xs[-1] - xs[0]), "rim", 0.14)
-            label, shown = Phrase(f"two_minima.{key}"), ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 1, 1.5)
+            if key == "falling":
+                hill, shown = (
+                    (self._valleys.hill.x, 0),
+                    ease(d.fallen, 0.6, 1) - ease(d.shape - TILTED, 0, 0.03),
+                )
+                yield Dot("hill", hill, 26, colour="slope", opacity=shown)
+                yield Text("top", Phrase("two_minima.hilltop"), hill, 38, offset=(14, -20), opacity=shown)
+            label, shown = (
+                Phrase(f"two_minima.{key}"),
+                ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 0.9, 1.25),
+            )
             at, lift = ((0, window.top), 50) if key == "negative" else ((0, window.bottom), -18)
-            yield Text("name", label, at, 42, 0.5, offset=(0, lift), colour="rim", opacity=shown)
+            yield Text("name", label, at, 40, 0.5, offset=(0, lift), colour="rim", opacity=shown)
 
 
-def _key() -> Iterator[Shape]:
-    x, y = _WIDE.left + 200, _WIDE.top - 20
-    yield Dot("start", (x, y - 11), 26, hollow=True, colour="muted")
+def _key(d: Reading) -> Iterator[Shape]:
+    x, y = _WIDE.left + 240, _WIDE.top - 20
+    yield Dot("start", (x, y - 11), 18, hollow=True, colour="muted")
+    yield Dot("other", (x - 30, y - 11), 18, "diamond", hollow=True, colour="muted", opacity=d.two_kinds)
     yield Text("name", Phrase("two_minima.start"), (x + 24, y), 38)
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    return side_by_side((Phrase("readout.step"), Numeral(d.reached)), (720, _WIDE.top - 20), colour="muted")
+    return side_by_side(
+        (Phrase("readout.step"), Numeral(landed(d.step))), (720, _WIDE.top - 20), colour="muted"
+    )

@@ -8,7 +8,7 @@ from pytest import approx
 
 LEVEL = Polynomial([16, 0, -5, 0, 1])
 TILTED = LEVEL + Polynomial([0, 1.5])
-BOWL = Polynomial([7, 1, 1.2, 0, 0.1])
+BOWL = Polynomial([7, 3, 1.8, 0, 0.1])
 LEFT, HILL, RIGHT = np.sort(TILTED.deriv().roots())
 STARTS = np.linspace(-2.6, 2.6, 2000)
 
@@ -29,18 +29,28 @@ def value(beat, name):
 
 
 def test_the_losses_and_the_hilltop():
-    assert [value("question", f"plot.losses/loss{side}") for side in (0, 1)] == approx([9.75, 9.75])
+    assert [value("best", f"plot.losses/loss{side}") for side in (0, 1)] == approx(TILTED([LEFT, RIGHT]))
     assert beat_ends("two_minima")["tilt"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
     assert shown("sides", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
 
 def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
     lr = beat_ends("two_minima")["leap"].values["lr"]
-    for side, (start, end) in enumerate(((-2.6, RIGHT), (2.6, LEFT))):
-        assert shown(("luck", "leap")[side], f"plot.leap{side}/ball").at[0] == approx(
-            end_of(TILTED, start, lr, 20)
-        )
-        assert end_of(TILTED, start, lr * np.array([0.93, 1, 1.2]), 2000) == approx(end)
+    starts = np.linspace(-2.6, 2.6, 15)
+    for rate in lr * np.array([0.93, 1, 1.1]):
+        crossed = (end_of(TILTED, starts, rate, 2000) < HILL) != (starts < HILL)
+        assert np.flatnonzero(crossed).tolist() == [0, 14]
+    for side, start in enumerate((-2.6, 2.6)):
+        assert shown("leap", f"plot.jumps/first{side}").end[0] == approx(end_of(TILTED, start, lr, 1))
+    balls = [shown("leap", f"plot.coloured/ball{index}").at[0] for index in range(15)]
+    assert balls == approx(end_of(TILTED, starts, lr, 30), abs=0.15)
+    assert [value("leap", f"plot.counts/count{side}") for side in (0, 1)] == [8, 7]
+
+
+def test_the_larger_rate_frees_no_ball_that_has_settled():
+    settled = end_of(TILTED, STARTS[::50], 0.01, 80)
+    for lr in (0.05, beat_ends("two_minima")["stays"].values["lr"], 0.08):
+        assert end_of(TILTED, settled, lr, 500) == approx(np.where(settled < HILL, LEFT, RIGHT))
 
 
 def test_nearly_half_of_the_row_ends_in_the_worse_valley():
@@ -51,18 +61,18 @@ def test_nearly_half_of_the_row_ends_in_the_worse_valley():
 
 def test_the_nudged_balls_are_higher_and_are_sent_back():
     for side in (-1, 1):
-        arrow = shown("local", f"plot.nudge/back{side}")
+        arrow = shown("local", f"plot.nudge{side}/back")
         x, height = arrow.start
         assert height == approx(TILTED(x))
         assert height > TILTED(RIGHT)
         assert np.sign(arrow.end[0] - x) == -np.sign(TILTED.deriv()(x)) == -side
 
 
-def test_the_tangents_left_on_the_convex_curve_turn_one_way():
-    tangents = [shown("once", f"plot.turned/tangent{index}") for index in range(6)]
-    slopes = [tangent.slope for tangent in tangents]
-    assert slopes == approx([BOWL.deriv()(tangent.at[0]) for tangent in tangents])
-    assert slopes == sorted(slopes)
+def test_the_curve_in_between_has_one_minimum_and_is_not_convex():
+    xs, slopes = shown("dented", "slopes.line/slope").points.T
+    assert slopes == approx((0.48 * TILTED + 0.52 * BOWL).deriv()(xs), abs=1e-5)
+    assert np.count_nonzero(np.diff(np.sign(slopes))) == 1
+    assert np.diff(slopes).min() < 0
 
 
 def test_the_slope_falls_only_on_the_curve_with_two_valleys():
@@ -79,7 +89,7 @@ def test_the_slope_falls_only_on_the_curve_with_two_valleys():
 def test_the_marked_minima_are_where_the_slope_is_zero():
     assert shown("slopes", "plot.minima/minimum").at == approx((RIGHT, TILTED(RIGHT)), abs=0.005)
     assert shown("slopes", "slopes.minima/minimum").at == approx((RIGHT, 0), abs=0.06)
-    assert BOWL.deriv()(shown("guarantee", "plot.row/ball").at[0]) == approx(0, abs=0.01)
+    assert BOWL.deriv()(shown("guarantee", "plot.row/ball0").at[0]) == approx(0, abs=0.01)
     assert shown("answer", "other.ends/local").at == approx((RIGHT, TILTED(RIGHT)))
 
 
@@ -89,6 +99,6 @@ def test_at_small_rates_the_start_matters_only_on_the_curve_that_is_not_convex(l
     assert np.ptp(end_of(BOWL, STARTS, lr, 3000)) < 1e-4
 
 
-@pytest.mark.parametrize("edit", [("0.07", "0.06"), ("+ 1.5x + 16", "- 1.5x + 16"), ("+ 1.2x^2", "- 1.2x^2")])
+@pytest.mark.parametrize("edit", [("0.07", "0.06"), ("+ 1.5x + 16", "- 1.5x + 16"), ("+ 1.8x^2", "- 1.8x^2")])
 def test_numbers_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("two_minima", edit), "two_minima")
