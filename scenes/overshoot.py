@@ -3,7 +3,7 @@ from gd_core.facts import parabola_of
 from gd_core.frames.text import Phrase, Term
 from gd_scenes.pictures.overshoot import OvershootBoard, explodes
 from gd_video import CurveBoard, LectureScene
-from gd_video.picture import steadily, take_steps
+from gd_video.picture import about, rewind, take_steps
 from gd_video.stories import (
     explain_factor,
     explain_step,
@@ -52,21 +52,26 @@ class Overshoot(LectureScene):
             self.play(board.draw_tangent())
             self.play(board.point_downhill())
             self.cue()
-            self.play(board.to(2.4, charted=steadily(0, board.last)))
+            self.play(board.clear_notes(), board.widen(board.window_to(board.last)))
+            self.play(take_steps(board, board.last, 3.4))
+            self.play(board.point_downhill())
         with self.beat("overshoot.past", lr=board.run.lr, **board.numbers(0)):
             self.play(board.fade_out("chart"), board.clear_notes())
-            self.play(board.to(1.0, plot_box=board.wide_box), board.fade_in("plot.rate"))
-            self.play(board.mark_distance())
+            board.turn(whole=1.0)
+            self.play(rewind(board, board.last))
+            self.play(board.to(1.4, plot_box=board.wide_box, plot=board.window_to(1)))
+            self.play(board.fade_in("plot.rate"), board.mark_distance(), board.label_slope())
             self.cue()
             self.play(board.show_stride(1.8))
-            self.play(board.fade_in("plot.length"))
+            self.play(board.fade_in("plot.product"))
         with self.beat("overshoot.higher", **board.factors):
-            self.play(board.clear_notes())
+            self.play(board.clear_notes("plot.product"))
             self.play(board.to(1.8, ruled=1.0))
             self.cue()
-            self.play(board.aim(1.2), board.fade_in("plot.factor"))
+            self.play(board.aim(1.2))
+            self.play(board.label_landing(), board.fade_in("plot.factor"))
         with self.beat("overshoot.repair", **board.numbers(0)):
-            self.play(board.fade_out("plot.ruler", "plot.length"))
+            self.play(board.clear_notes("plot.ruler"))
             self.play(board.hop(1.4))
             self.play(board.label_loss(0), board.label_loss(1))
             self.cue()
@@ -92,7 +97,7 @@ class Overshoot(LectureScene):
             self.play(board.widen(board.window_to(5)))
             self.cue()
             self.play(take_steps(board, 5, 3.6))
-        with self.beat("overshoot.diverges", last=board.last, loss=board.run.losses[-1]):
+        with self.beat("overshoot.diverges", last=board.last, loss=about(round(board.run.losses[-1]))):
             self.play(
                 board.widen(board.window_to(board.last), 1.6), board.fade_out("plot.rate", "plot.factor")
             )
@@ -109,17 +114,13 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.climb_stairs(3.6))
         with self.beat("overshoot.log"):
-            self.play(board.fade_out("chart.stairs"))
+            self.play(board.to(3.6, log=1.0))
             self.cue()
-            self.play(board.to(3.0, log=1.0))
             self.play(board.mark_decades())
-        with self.beat("overshoot.straight", **board.factors):
-            self.play(board.fade_out("chart.decades"))
-            self.play(board.climb_stairs(3.6))
 
     def lower_the_rate(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.level", limit=board.limit):
-            self.play(board.fade_out("chart.stairs"))
+            self.play(board.fade_out("chart.stairs", "chart.decades"))
             self.play(board.to(1.2, chart_box=board.right_box))
             board.back_to_the_start()
             self.play(
@@ -131,8 +132,14 @@ class Overshoot(LectureScene):
         with self.beat("overshoot.shrinks", lower=board.cure, **board.factors_at(board.cure)):
             self.play(board.to(2.6, rate=board.cure))
             self.play(board.keep_line(board.cure))
+        with self.beat("overshoot.reversed", **board.factors_at(board.cure)):
+            self.play(board.fade_out("chart", "plot.ruler"))
+            self.play(board.to(1.0, plot_box=board.box))
+            self.play(board.fade_in("loop"))
+            self.cue()
+            self.play(take_steps(board, 4, 4.0))
         with self.beat("overshoot.moral"):
-            self.play(board.fade_out("plot.ruler", "plot.rate", "plot.factor", "plot.stride0", "plot.slope0"))
-            self.play(board.make_room_for_moral(), board.fade_out("plot.ball0"))
-            self.play(board.replay_both(3.0))
+            self.play(board.fade_out("loop", "plot.rate", "plot.factor", *board.layers_of(0)))
+            self.play(board.make_room_for_moral())
+            self.play(board.fade_in("chart"), board.replay_both(3.0))
             self.play(board.frame_moral(Phrase("overshoot.result")))
