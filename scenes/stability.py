@@ -99,7 +99,7 @@ class Stability(LectureScene):
             self.cue()
             self.play(board.to(2.6, drawn=1.0))
             self.wait(1.0)
-        trapped = descend("sqrt(1 + x^2)", start=1.3, lr=3, steps=board.last)
+        trapped = descend("sqrt(1 + x^2)", start=1.12, lr=3, steps=board.last)
         c = round(float(trapped.objective.gradient(1e-6)[0]) / 1e-6, 6)
         board.put_valley(trapped, c)
         with self.beat("stability.valley", c=c, limit=2 / c, lr=trapped.lr, half=trapped.lr / 2):
