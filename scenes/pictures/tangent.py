@@ -1,6 +1,7 @@
 """The curve x² with its tangent's prediction, and the square that shows why the prediction misses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +13,11 @@ from gd_video import CurveBoard
 from gd_video.picture import BALL, STEP, TRAIL, Move, Reading, box_result, grow, layout, side_by_side
 
 WHOLE_PAGE, LEFT_HALF = layout.PLOT._replace(right=1770), layout.PLOT._replace(right=1020)
-SQUARE, MOVED = Box(1210, 370, 1630, 790), Box(240, 200, 840, 800)
+SQUARE, SHRUNK, MOVED = Box(1240, 310, 1720, 790), Box(1170, 490, 1500, 820), Box(240, 200, 840, 800)
 PANEL_LEFT = 1130
 #: The layers that show how the prediction missed.
 MISS = "plot.true", "plot.gap"
-# The other curve's hill is this many times as high as the first predicted fall.
+# The other curve's gap at the first step is larger by this many predicted falls.
 _HILL = 1.05
 
 
@@ -35,7 +36,7 @@ class TangentBoard(CurveBoard):
         first = self.forecast(self.stride)
         self.values = {"size": self.size, "far": -x, "loss": loss, "a": -self.size, **first}
         self.values |= {"less": -loss - self.size * x, "to": x + self.stride, "height": loss - first["fall"]}
-        dials = "length reach sunk dropped measured strips apart corner moved hill"
+        dials = "length reach dropped measured strips apart corner moved hill"
         self.add_dials(**dict.fromkeys(dials.split(), 0.0))
         self.derive("now", lambda d: self.forecast(d.length, d.hill))
         # Worked out from the length as it is shown, so that the numbers agree in mid-move too.
@@ -54,8 +55,6 @@ class TangentBoard(CurveBoard):
         self.put("plot.true", self._true, depth=BALL, hidden=True)
         self.put("plot.gap", self._gap, depth=STEP, hidden=True)
         self.put("plot.higher", self._higher, hidden=True)
-        self.put("plot.falls", self._falls, depth=TRAIL, hidden=True)
-        self.put("equation", self._equation, hidden=True)
         self.put("square.cut", self._square)
         self.hide("square")
         self.turn(plot=self.window_for(self.stride), plot_box=WHOLE_PAGE)
@@ -65,7 +64,8 @@ class TangentBoard(CurveBoard):
 
     def gap(self, length: Array, hill: float) -> Array:
         """How far the curve is above the tangent, this far from the start."""
-        bump = _HILL * self.size * self.stride * np.sin(np.pi / 2 * length / self.stride) ** 2
+        share = length / self.stride
+        bump = _HILL * self.size * self.stride * (np.expm1(share) - share) / (np.e - 2)
         gaps: Array = length**2 + hill * bump
         return gaps
 
@@ -77,7 +77,7 @@ class TangentBoard(CurveBoard):
     def window_for(self, length: float) -> Window:
         """The window in which this step and its predicted fall have the same size as any other's."""
         (x, f), fall = self.start, self.size * length
-        return Window(x - 1.05 * length, x + 2.3 * length, f - 1.3 * fall, f + 0.5 * fall)
+        return Window(x - 1.25 * length, x + 2.6 * length, f - 1.3 * fall, f + 0.5 * fall)
 
     def shorten(self, length: float, seconds: float) -> Move:
         first = self.dials["length"]
@@ -101,6 +101,11 @@ class TangentBoard(CurveBoard):
     def fill_page(self, seconds: float) -> Move:
         return self.to(seconds, plot_box=WHOLE_PAGE)
 
+    def narrow_the_valley(self, seconds: float) -> Move:
+        x, window = self.start[0], self.window_for(self.stride)
+        plot = replace(window, left=x - 0.7 * self.stride, right=x + 1.6 * self.stride)
+        return self.to(seconds, hill=1.0, plot=plot)
+
     def make_room_above(self) -> Move:
         return self.to(0, plot_box=LEFT_HALF._replace(top=320))
 
@@ -119,54 +124,84 @@ class TangentBoard(CurveBoard):
 
         return grow(self, "plot.note_ask", draw, seconds)
 
-    def state(self, name: str, y: float, maths: str) -> Move:
-        words = {"step": Phrase("tangent.step"), "predicted": Phrase("tangent.fall")}
-        content = Maths(maths, lr=self.run.lr, **self.values, **words)
-        text = Text(
-            name, content, (PANEL_LEFT, y), 72 if name == "school" else 54, fit=layout.RIGHT - PANEL_LEFT
-        )
-        return self.reveal(f"panel.{name}", text, seconds=0.8)
+    def state(self, name: str, y: float, maths: str, size: float = 60) -> Move:
+        keys = {"predicted": "fall", "gap_name": "gap"} | {k: k for k in ("step", "steepness", "true_fall")}
+        words = {word: Phrase(f"tangent.{key}") for word, key in keys.items()}
+        content = Maths(maths, **self.values, **words)
+        text = Text(name, content, (PANEL_LEFT, y), size, fit=layout.RIGHT - PANEL_LEFT)
+        return self.reveal(f"panel.{name}", text, seconds=0.7)
 
-    def gloss(self, letter: str, row: int) -> Move:
-        words = Maths(f"{letter} space {{words}}", words=Phrase(f"tangent.{letter}_is"))
-        colour = "slope" if letter == "a" else "ink"
-        text = Text(
-            letter, words, (PANEL_LEFT, 560 + 100 * row), 50, fit=layout.RIGHT - PANEL_LEFT, colour=colour
+    def try_the_line(self, key: str, y: float, x: float) -> Move:
+        """Put an x into the tangent's equation."""
+        height = -self.size * x - self.values["less"]
+        worked = Maths("slope({a}) times {at:()} - {less} = {y}", at=x, y=height, **self.values)
+        texts = (
+            Text("where", Phrase(f"tangent.{key}"), (PANEL_LEFT, y), 46, colour="ball"),
+            Text("sum", worked, (PANEL_LEFT, y + 76), 54, fit=layout.RIGHT - PANEL_LEFT),
         )
-        return self.reveal(f"gloss.{letter}", text, seconds=0.8)
+        return self.reveal(f"panel.{key}", texts, seconds=1.0)
+
+    def descend_the_stairs(self, seconds: float) -> Move:
+        """The tangent falls by the slope's size for each unit across."""
+        (x, f), count = self.start, int(self.stride)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for stair in range(count):
+                shown, top = ease(share * count, stair, stair + 1), (x + stair + 1, f - stair * self.size)
+                foot = top[0], top[1] - shown * self.size
+                yield Line("tread", ((x + stair, top[1]), top), 5, colour="ball", opacity=shown)
+                yield Line("riser", (top, foot), 8, colour="slope", opacity=shown)
+                at, size = between(top, foot, 0.45), Numeral(self.size)
+                yield Text(f"drop{stair}", size, at, 42, 0, True, (12, 0), colour="slope", opacity=shown)
+
+        return grow(self, "plot.note_stairs", draw, seconds)
+
+    def measure_the_side(self) -> Move:
+        (x, f), words = self.start, Phrase("tangent.distance", distance=self.values["far"])
+        y = f + 0.3 * self.values["fall"]
+        shapes = (
+            Line("side", ((x, y), (0, y)), 5),
+            Line("from", ((x, y), (x, f)), 3, dashed=True),
+            Line("to", ((0, y), (0, 0)), 3, dashed=True),
+            Text("name", words, (x / 2, y), 44, 0.5, offset=(0, -18)),
+        )
+        return self.reveal("plot.note_side", shapes, seconds=1.0)
 
     def sum_the_strips(self) -> Move:
-        content = Maths("2 times {far} times {length} = {fall}", **self.values)
-        text = Text("sum", content, (SQUARE.centre[0], SQUARE.bottom + 125), 54, 0.5, colour="slope")
-        return self.reveal("panel.strips", text, seconds=0.8)
+        content = Maths("slope({size}) times ball({length}) = slope({fall})", **self.values)
+        shapes = (
+            Text("sum", content, (SHRUNK.right, 450), 54, 0.5),
+            Text("name", Phrase("tangent.long", **self.values), (SHRUNK.right, 215), 46, 0.5, colour="slope"),
+        )
+        return self.reveal("panel.strips", shapes, seconds=0.8)
 
     def name_the_corner(self) -> Move:
         content = Maths("{name} = {length}^2 = {gap}", name=Phrase("tangent.gap"), **self.values)
-        return self.reveal("panel.corner", Text("sum", content, (1550, 335), 54, 0.5), seconds=0.8)
+        return self.reveal("panel.corner", Text("sum", content, (1560, 275), 54, 0.5), seconds=0.8)
 
     def compare(self, row: int) -> Move:
         """Add the trial step to the table of gaps."""
         now = self.read().now
         share = Phrase("tangent.percent", share=round(100 * now["gap"] / now["fall"]))
+        lands = Phrase("tangent.lower" if now["true"] > 0 else "tangent.not_lower")
         cells = (
             ("step", 1130, "ball", Numeral(now["length"])),
             ("fall", 1345, "slope", Numeral(now["fall"])),
             ("gap", 1555, "ink", Numeral(now["gap"], 3 if now["gap"] > 10 else 2)),
-            ("share", 1740, "ink", share),
+            ("lands", 1740, "ball", lands) if self.dials["hill"] else ("share", 1740, "ink", share),
         )
         return self._add_row(row, 450 + 130 * row, cells)
 
     def tabulate(self, row: int) -> Move:
-        """Add the run's present step to the table of predicted falls."""
+        """Add the run's present step to the table of slopes."""
         slope, y = float(self.run.gradients[self.step, 0]), 410 + 70 * row + 50 * (row > 2)
         cells = (
-            ("count", 1180, "ink", Numeral(self.step)),
-            ("slope_word", 1400, "slope", Numeral(slope, 2)),
-            ("fall", 1690, "slope", Numeral(self.run.lr * slope**2, 2)),
+            ("count", 1300, "ink", Numeral(self.step)),
+            ("slope_word", 1640, "slope", Numeral(slope, 2)),
         )
         more: list[Shape] = []
         if row == 3:
-            more = [Text("more", Maths("dots.v"), (1180, y - 62), 36, 0.5)]
+            more = [Text("more", Maths("dots.v"), (1300, y - 62), 36, 0.5)]
         if self.step == self.last:
             more = [Line("last", Box(PANEL_LEFT, y - 53, layout.RIGHT - 10, y + 19).outline(), 4)]
         return self._add_row(row, y, cells, *more)
@@ -196,39 +231,31 @@ class TangentBoard(CurveBoard):
         yield Line(
             "curve",
             np.column_stack([xs, f - self.size * (xs - x) + self.gap(xs - x, d.hill)]),
+            9,
             colour="curve",
         )
 
     def _tangent(self, d: Reading) -> Iterator[Shape]:
         """It is short at first, with `reach` crosses the plot, and then ends at the prediction."""
-        x, f, short = self.start[0], self.start[1] - self._sunk(d), 0.3 * self.stride
+        x, f, short = *self.start, 0.3 * self.stride
         predicts = d["fade:plot.predicted"] > 0
         least = (d.plot.left - x, d.length) if predicts else (-short, short)
         ends = between(least, (d.plot.left - x, d.plot.right - x), d.reach)
-        yield Line("line", tuple((x + end, f - self.size * end) for end in ends), colour="slope")
-
-    def _sunk(self, d: Reading) -> float:
-        return float(0.5 * self.values["fall"] * d.sunk)
-
-    def _equation(self, d: Reading) -> Iterator[Shape]:
-        parts = (
-            Maths("y ="),
-            Maths("slope({a}) thin x thin -", a=-self.size),
-            Numeral(round(self.values["less"] + self._sunk(d))),
-        )
-        return side_by_side(parts, (PANEL_LEFT, 390), size=72)
+        yield Line("line", tuple((x + end, f - self.size * end) for end in ends), 5, colour="slope")
 
     def _stride(self, d: Reading) -> Iterator[Shape]:
         (x, f), pixels = self.start, d.length * d.view.scale[0]
         yield Arrow("stride", (x, f), (x + d.length, f), 8, colour="ball")
         parts = Phrase("tangent.step_of"), Numeral(d.said["length"])
-        shown = ease(pixels, 60, 130) * (1 - ease(d.hill * d.length / self.stride, 0.15, 0.3))
+        shown = ease(pixels, 60, 130)
         yield from side_by_side(parts, (x, f), size=44, offset=(40, -26), colour="ball", opacity=shown)
 
     def _height(self, d: Reading) -> Iterator[Shape]:
         at = self.values["to"], self.values["height"]
         yield Line("down", ((at[0], self.start[1]), at), 4, dashed=True, colour="ball")
-        yield Text("name", Maths("y = {height}", **self.values), at, 44, 0.5, offset=(0, 58), colour="slope")
+        parts = Maths("x = {to}", **self.values), Maths("y = slope({height})", **self.values)
+        for index, part in enumerate(parts):
+            yield Text(f"name{index}", part, at, 44, 1 - index, offset=(44 * index - 54, 62))
 
     def _predicted(self, d: Reading) -> Iterator[Shape]:
         (x, f), fall = self.start, d.now["fall"]
@@ -271,41 +298,37 @@ class TangentBoard(CurveBoard):
         if share:
             yield Line("gap", (top, between(top, (x, y), share)), 14)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 10 else 2)
-        yield from side_by_side(parts, (x, y), 1, size=44, offset=(14, 60), opacity=share)
+        yield from side_by_side(parts, (x, y), 1, size=44, offset=(-4, 60), opacity=share)
 
     def _higher(self, d: Reading) -> Iterator[Shape]:
         at = self.start[0] + d.length, self.start[1] - d.now["true"]
-        yield Text("name", Phrase("tangent.higher"), at, 46, offset=(40, -24), colour="ball")
-
-    def _falls(self, d: Reading) -> Iterator[Shape]:
-        for step in range(min(d.reached + 1, 6)):
-            (x, f), slope = self.runner().place(step), float(self.run.gradients[step, 0])
-            end = x - self.run.lr * slope, f - self.run.lr * slope**2
-            yield Line("level", ((x, end[1]), end, (x, f)), 3, faint=True, colour="slope")
-            yield Line("fall", ((x, f), (x, end[1])), 12, colour="slope")
-            if step < 3:
-                at, number = (x, f / 4 + 3 * end[1] / 4), Numeral(f - end[1], 2)
-                yield Text(f"fall{step}", number, at, 44, 1, True, (-20, 14 * step), colour="slope")
+        yield Text("name", Phrase("tangent.higher"), at, 46, offset=(40, 16), colour="ball")
 
     def _square(self, d: Reading) -> Iterator[Shape]:
-        """What is left after the trial step, and its two strips, which the dial `apart` slides out whole."""
-        whole = left, top, right, bottom = SQUARE.towards(MOVED, d.moved)
+        """What is left after the trial step, and its two strips, which the dial `apart` lays end to end."""
+        lifted, turned = ease(d.apart, 0, 0.5), ease(d.apart, 0.35, 1)
+        whole = left, top, right, bottom = SQUARE.towards(MOVED, d.moved).towards(SHRUNK, lifted)
         width = whole.width * d.length / self.values["far"]
         x, y, shown = right - width, top + width, ease(width, 0, 40)
-        rest, away = Box(left, y, x, bottom), d.apart * (width + 24)
+        rest = Box(left, y, x, bottom)
         yield Line("whole", whole.outline(), 3, dashed=True, colour="curve")
         yield Area("rest", rest.outline(), colour="curve", opacity=0.22)
-        strips = Box(left, top - away, right, y - away), Box(x + away, top, right + away, bottom)
-        for strip in strips:
-            yield Area("strip", strip.outline(), colour="slope", opacity=0.3 * d.strips)
-            yield Line("edge", strip.outline(), 4, colour="slope", opacity=d.strips)
-        for index, strip in enumerate(strips):
-            corner = Box(strip.right - width, strip.top, strip.right, strip.top + width)
-            yield Area("corner", corner.outline(), opacity=0.85 * d.corner)
-            seen = ease(d.apart, 0.6) * (1 - d.corner)
-            yield Text(
-                f"strip{index}", Numeral(d.said["fall"] / 2), strip.centre, 56, 0.5, True, opacity=seen
+        across, upright = Box(left, top, right, y), Box(x, top, right, bottom)
+        laid = SHRUNK.top - 250 + width / 2
+        moves = (
+            (across, between(across.centre, (across.centre[0], laid), lifted), 0.0),
+            (upright, between(upright.centre, (right + whole.width / 2, laid), turned), turned * np.pi / 2),
+        )
+        for index, (strip, centre, angle) in enumerate(moves):
+            turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
+            outline, corner = (
+                (box.outline() - strip.centre) @ turn + centre for box in (strip, Box(x, top, right, y))
             )
+            yield Area("strip", outline, colour="slope", opacity=0.3 * d.strips)
+            yield Line("edge", outline, 4, colour="slope", opacity=d.strips)
+            yield Area("corner", corner, opacity=0.85 * d.corner)
+            sides, seen = Maths("{far} times {length}", **self.values), ease(d.apart, 0.8) * (1 - d.corner)
+            yield Text(f"strip{index}", sides, centre, 50, 0.5, True, opacity=seen)
         yield Line("edge", rest.outline(), 4, colour="curve")
         yield from _side(
             "cut", (x, bottom + 20), (right, bottom + 20), d.said["length"], (0, 38), "ball", shown
@@ -319,7 +342,9 @@ class TangentBoard(CurveBoard):
         named, at = ease(d.length / self.stride, 0.9, 0.7) * d.corner, (right + 18, top + width / 2)
         yield Text("gap", Phrase("tangent.gap"), at, 46, middle=True, opacity=named)
         name = Phrase("tangent.left" if d.length else "readout.loss")
-        yield Text("name", name, rest.centre, 46, 0.5, True, colour="curve")
+        area = Numeral((self.values["far"] - d.said["length"]) ** 2, 2 if d.length else 3)
+        for key, content, down in (("name", name, -26), ("area", area, 28)):
+            yield Text(key, content, rest.centre, 44, 0.5, True, (0, down), 0.95 * rest.width, colour="curve")
 
 
 def _side(

@@ -35,7 +35,14 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
 
 def test_each_whole_strip_is_half_of_the_predicted_fall():
     strips = beat_ends("tangent")["strips"]
-    assert strips.values["fall"] / 2 == strips.shapes["square.cut/strip0"].content.value == 10 * 4
+    long, wide = np.ptp(strips.shapes["square.cut/strip"].points, axis=0)
+    assert (long / wide, strips.values["fall"] / 2) == approx((10 / 4, 10 * 4))
+
+
+def test_the_stairs_add_up_to_the_predicted_fall():
+    shapes = beat_ends("tangent")["predict"].shapes
+    assert [shapes[f"plot.note_stairs/drop{stair}"].content.value for stair in range(4)] == [20] * 4
+    assert shapes["plot.note_stairs/riser"].points[-1] == approx((-6, 20))
 
 
 def test_half_the_step_has_half_the_fall_and_a_quarter_of_the_gap():
@@ -43,7 +50,7 @@ def test_half_the_step_has_half_the_fall_and_a_quarter_of_the_gap():
 
 
 def hilly(x):
-    return x**2 + 42 * (1 - np.cos(np.pi * (x + 10) / 4))
+    return x**2 + 84 * (np.exp((x + 10) / 4) - 1 - (x + 10) / 4) / (np.e - 2)
 
 
 def test_the_other_curve_has_the_same_tangent_and_the_step_goes_up():
@@ -72,17 +79,17 @@ def test_on_any_smooth_slope_the_gap_shrinks_faster_than_the_fall(curve, x):
     assert shares[-1] < 0.01
 
 
-def test_the_run_stops_at_the_first_predicted_fall_below_the_tolerance():
-    stop = math.ceil(math.log(0.01 / 80, 0.36))
-    assert beat_ends("tangent")["stop"].values == {"tolerance": 0.01, "step": stop}
-    wanted = [[t, -20 * 0.6**t, 80 * 0.36**t] for t in (0, 1, 2, stop - 1, stop)]
-    assert table("stop", "count", "slope_word", "fall") == approx(np.array(wanted))
+def test_the_run_stops_at_the_first_slope_below_the_tolerance():
+    stop = math.ceil(math.log(0.1 / 20, 0.6))
+    assert beat_ends("tangent")["stop"].values == {"tolerance": 0.1}
+    wanted = [[t, -20 * 0.6**t] for t in (0, 1, 2, stop - 1, stop)]
+    assert table("stop", "count", "slope_word") == approx(np.array(wanted))
 
 
 def test_other_numbers_give_other_claims(lesson):
     scene = storyboard(lesson("tangent", ("start=-10, lr=0.2", "start=-20, lr=0.15")))
     said = {beat.key: beat.values for beat in scene.beats}
-    assert said["tangent.stop"]["step"] == math.ceil(math.log(0.01 / 240, 0.49))
+    assert said["tangent.predict"]["fall"] == approx(40 * 6)
     assert said["tangent.gaps"]["gap"] == approx(6**2)
 
 
@@ -94,7 +101,14 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 def meanings(board, layer, text, t):
     """At the first step, from −10 to −6. The reader multiplies neighbours, so a times sign counts as 1."""
     line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "eta": 0.2, "times": 1}
-    return line | {"{step}": 4, "{predicted}": 80, "{name}": 16}, {}
+    return line | {
+        "{step}": 4,
+        "{predicted}": 80,
+        "{name}": 16,
+        "{gap_name}": 16,
+        "{steepness}": 20,
+        "{true_fall}": 64,
+    }, {}
 
 
 def test_the_formulas_are_true(lesson):
