@@ -6,10 +6,10 @@ from gd_video.picture import steadily
 from gd_video.stories import require
 
 RIDES = Rides(distances=(2, 4, 6, 8), times=(4, 14, 14, 28))
-LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 5
+LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 7
 SHALLOW, STEEP = 2.0, 4.0
-# Here the last ride's square is large enough to hold its area's label.
-RESTING = 2.5
+#: At this w the line passes through the last ride.
+EXACT = LAST_TIME / LAST_DISTANCE
 
 
 class Loss(LectureScene):
@@ -21,7 +21,8 @@ class Loss(LectureScene):
         misses_all = abs(RIDES.errors(RIDES.balanced)).min() > 0.05
         flat_is_poor = RIDES.loss(RIDES.balanced, tipped=1) > 3 * RIDES.loss(RIDES.balanced)
         arrives = trend(run.losses) == "down" and abs(run.points[-1, 0] - RIDES.best) < 0.005
-        require(self, in_range and misses_all and flat_is_poor and arrives, run)
+        tempts = (RIDES.errors(EXACT) == 0).sum() == 2
+        require(self, tempts and in_range and misses_all and flat_is_poor and arrives, run)
         board = LossBoard(RIDES, run, STEEP, NEW_DISTANCE)
         self.add(board)
         self.title("loss.title")
@@ -90,42 +91,37 @@ class Loss(LectureScene):
             self.wait(0.6)
 
     def train_it(self, board: LossBoard) -> None:
-        with self.beat("loss.curve", high=STEEP):
+        with self.beat("loss.point"):
             self.play(board.fade_out("score"))
             board.turn(riding=1.0)
             self.play(board.to(1.2, tipped=0.0), board.fade_in("slider", "across"))
             self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up", "mean", seconds=1.0))
             self.cue()
-            self.play(board.to(2.2, knob=STEEP, highest=STEEP))
-            self.cue()
-            self.play(board.to(4.0, knob=SHALLOW))
-        with self.beat("loss.one_ride", w=LAST_TIME / LAST_DISTANCE, distance=LAST_DISTANCE, time=LAST_TIME):
+            self.play(board.to(3.0, knob=STEEP, highest=STEEP))
+        with self.beat("loss.curve"):
+            self.play(board.to(4.6, knob=SHALLOW))
+        with self.beat("loss.compromise", w=EXACT):
             board.turn(lowest=SHALLOW)
-            self.play(board.fade_out("mean", "slider", "up", "plot.ball", "plot.height", "plot.curve"))
-            self.play(board.to(1.0, singled=1.0), board.make_room_for_one_ride())
-            self.play(board.fade_in("plot.rides", "own"))
-            self.play(board.to(3.2, knob=STEEP, traced=STEEP))
-            self.cue()
-            self.play(board.to(1.2, knob=LAST_TIME / LAST_DISTANCE))
-            self.wait(0.6)
-            self.cue()
-            self.play(board.to(1.4, knob=RESTING))
-        with self.beat("loss.compromise", count=len(RIDES.times)):
-            self.play(board.to(1.2, plot=board.curve.window, knob=RIDES.balanced))
-            self.play(board.to(2.2, singled=0.0))
-            self.cue()
-            self.play(board.fade_out("own"), board.to(2.6, averaged=1.0))
-            self.play(board.fade_in("up", "plot.curve", "plot.ball", "plot.height"))
+            self.play(board.to(3.0, knob=EXACT))
+            self.play(board.ring_the_hits())
         with self.beat("loss.training"):
-            self.play(board.fade_out("plot.rides"), board.point_at_lowest(1.4))
+            self.play(board.fade_out("data.hits"))
+            self.play(board.to(2.2, knob=RIDES.best))
             self.cue()
-            self.play(board.to(1.6, knob=SHALLOW))
-            self.play(board.to(0.6, slope=1.0))
+            self.play(board.fade_out("mean"))
+            self.play(board.point_at_lowest(1.4))
+        with self.beat("loss.descent"):
+            self.play(
+                board.fade_out("plot.lowest", "plot.height", "slider"),
+                board.fade_in("plot.curve", opacity=0.3),
+            )
+            self.cue()
+            self.play(board.to(1.4, knob=SHALLOW))
             self.play(board.to(2.4, step=steadily(0, 2)))
             self.play(board.to(2.0, step=steadily(2, board.run.steps)))
         with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
             board.turn(answered=0.0)
-            self.play(board.fade_out("data.squares", "plot.slope", "plot.hops"), board.make_room_above(1.0))
-            self.play(board.fade_in("data.answer"), board.to(2.2, answered=steadily(0, 1)))
+            self.play(board.fade_out("plot.hops"), board.fade_in("plot.curve"), board.make_room_above(1.0))
+            self.play(board.fade_in("data.answer", "plot.lowest"), board.to(2.2, answered=steadily(0, 1)))
             self.cue()
             self.play(board.state_the_moral())

@@ -21,7 +21,6 @@ from gd_core.frames.shapes import (
     Text,
     between,
     ease,
-    ramp,
 )
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
@@ -60,12 +59,9 @@ class Rides:
         return float(np.mean(self.times))
 
     @property
-    def terms(self) -> list[str]:
-        return [f"({x} w - {y})^2" for x, y in zip(self.distances, self.times, strict=True)]
-
-    @property
     def formula(self) -> str:
-        return f"({' + '.join(self.terms)}) / {len(self.times)}"
+        terms = (f"({x} w - {y})^2" for x, y in zip(self.distances, self.times, strict=True))
+        return f"({' + '.join(terms)}) / {len(self.times)}"
 
     @property
     def best(self) -> float:
@@ -85,12 +81,10 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared rivalled riding singled averaged slope step"
+        growing = "drawn answered named measured tipped squared rivalled riding step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
-        self.add_dials(
-            knob=steep, lowest=rides.balanced, highest=rides.balanced, traced=float(run.points[0, 0])
-        )
+        self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
         self.derive("w", self._w)
         self.derive("reached", lambda d: landed(d.step))
         # Numbers show only the values that the run really has.
@@ -98,7 +92,7 @@ class LossBoard(Board):
 
         shallow, far = float(run.points[0, 0]), 1.12 * max(new_distance, *rides.distances)
         margin, top = 0.1 * (steep - shallow), 1.25 * max(rides.loss(shallow), rides.loss(steep))
-        self.data = Viewport(DATA, Window(0, far, 0, 1.25 * max(rides.times)))
+        self.data = Viewport(DATA, Window(0, far, 0, 1.32 * max(rides.times)))
         self.curve = Viewport(PLOT, Window(shallow - margin, steep + margin, 0, top))
         self.add_plot("data", WIDE, self.data.window, Axes("axes", up=Phrase("loss.time_axis")))
         self.add_plot("plot", PLOT, self.curve.window, Axes("axes"), hidden=True)
@@ -218,17 +212,17 @@ class LossBoard(Board):
     def average(self, seconds: float) -> Move:
         """Merge the squares into one of their mean area.
 
-        With the dial `riding` it has the data's scale, and follows the ball.
+        With the dial `riding` it has the data's scale, and stands above the loss curve.
         """
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             loss = self.rides.loss(d.w)
             side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
-            inward = np.array([-self.run.objective.gradient(d.w)[0], -1]) * self.curve.scale[::-1]
-            beside = self.curve.to_page((d.w, loss)) + (0.7 * side + 26) * inward / np.hypot(*inward)
-            mean = Box.centred(between(_mean_at(0), point(beside), d.riding), side, side)
-            area = Numeral(round(self.rides.loss(d.shown)))
-            yield Text("area", area, mean.centre, 44 - 8 * d.riding, 0.5, True, opacity=ease(share, 0.8))
+            mean = Box.centred(between(_mean_at(0), (MIDDLE + 20, 370), d.riding), side, side)
+            area, name = Numeral(round(self.rides.loss(d.shown), 1)), Phrase("loss.average")
+            at = between(mean.centre, (mean.right + 50, mean.centre[1]), d.riding)
+            yield Text("area", area, at, 44, 0.5, True, opacity=ease(share, 0.8))
+            yield Text("name", name, (MIDDLE + 20, 280), 42, 0.5, colour="curve", opacity=d.riding)
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
@@ -280,12 +274,18 @@ class LossBoard(Board):
 
         return grow(self, "plot.lowest", draw, seconds)
 
-    def make_room_for_one_ride(self) -> Move:
-        top = 1.08 * float(self.rides.errors(self.dials["lowest"])[-1] ** 2)
-        return self.to(1.0, plot=replace(self.curve.window, top=top))
+    def ring_the_hits(self) -> Move:
+        hits = self.rows[self.rides.errors(self.dials["knob"]) == 0].tolist()
+        shapes = list[Shape]()
+        for x, y in hits:
+            shapes.append(Dot(f"ring{x}", (x, y), 46, hollow=True, colour="curve"))
+            shapes.append(
+                Text(f"hit{x}", Phrase("loss.hit"), (x, y), 42, 1, offset=(-26, -20), colour="curve")
+            )
+        return self.reveal("data.hits", shapes, depth=BACK + 1, seconds=0.8)
 
     def make_room_above(self, seconds: float) -> Move:
-        return self.to(seconds, data_box=DATA._replace(top=310), plot_box=PLOT._replace(top=310))
+        return self.to(seconds, data_box=DATA._replace(top=345), plot_box=PLOT._replace(top=345))
 
     def state_the_moral(self) -> Move:
         return box_result(self, "moral", Phrase("loss.result"), Box(400, 135, 1520, 240))
@@ -309,17 +309,15 @@ class LossBoard(Board):
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Arrow("error", (x, y), tip, 6, colour="curve", opacity=1 - d.squared)
+                    yield Line("error", ((x, y), tip), 10, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for index, box in enumerate(self._squares(d) if d.squared else ()):
-                yield from _square(
-                    d.view.to_data(box.outline()), 1 - d.singled * (index < len(self.rows) - 1)
-                )
-                if (d.tipped == 1 or (d.singled == 1 and index == len(self.rows) - 1)) and box.width > 100:
+                yield from _square(d.view.to_data(box.outline()))
+                if (d.tipped == 1 or (d.riding and not d.tipped)) and box.width > 90:
                     area = round(self.rides.errors(d.shown, d.tipped)[index] ** 2)
                     at = point(d.view.to_data(box.centre))
-                    yield Text(f"area{area}", Numeral(area), at, 44, 0.5, True)
+                    yield Text(f"area{index}", Numeral(area), at, 44, 0.5, True)
 
         def across(d: Reading) -> Iterator[Shape]:
             words = Phrase("loss.x_axis" if d.named else "loss.distance_axis")
@@ -345,7 +343,8 @@ class LossBoard(Board):
             if d.tipped > 0.9:
                 words = Phrase("loss.flat", time=self.rides.mean_time)
                 yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.9, 1))
-            parts = Term("loss.model_label"), Maths(SYMBOLS)
+            model = Maths(SYMBOLS) if d.riding else Maths("hat(y) = {w} x", w=self.rides.balanced)
+            parts = Term("loss.model_label"), model
             yield from side_by_side(parts, at, colour="ball", size=44, opacity=1 - 2 * _flat(d))
 
         name = Text("name", Term("loss.model_label"), (PLOT.left - 30, 275), 54, colour="ball")
@@ -408,50 +407,12 @@ class LossBoard(Board):
         self.put("across", readout, hidden=True)
         self.hide("slider")
 
-    def _own_curves(self, d: Reading) -> Iterator[Shape]:
-        """Each ride's squared error against w. With `averaged` a copy of each moves to their mean."""
-        ws = np.linspace(d.lowest, d.traced, 80)
-        areas = np.array([self.rides.errors(w) ** 2 for w in ws]).T
-        # The names make way for the moving copies.
-        clear = ramp(abs(d.averaged - 0.5), 0.4, 0.5)
-        for index, ((x, y), own) in enumerate(zip(self.rows.tolist(), areas, strict=True)):
-            shown = 1 if index == len(areas) - 1 else ease((1 - d.singled) * 3, index, index + 1)
-            yield Line(
-                f"ride{index}", np.column_stack([ws, own]), 4 + 2 * d.singled, colour="muted", opacity=shown
-            )
-            merged = np.column_stack([ws, own + d.averaged * (areas.mean(axis=0) - own)])
-            yield Line(f"merged{index}", merged, 9, colour="curve", opacity=ease(d.averaged, 0, 0.3))
-            # Each is named at its higher end, or where it leaves the plot.
-            side, reach = (1 if own[-1] > own[0] else -1), min(0.88 * d.plot.top, own.max()) ** 0.5
-            at, words = ((y + side * reach) / x, reach**2), Phrase("loss.kilometres", distance=x)
-            nudges = (
-                {-1: (16, 0), 1: (-104, 0)}
-                if own.max() > self.curve.window.top
-                else {-1: (-54, 110), 1: (-40, -16)}
-            )
-            yield Text(
-                f"name{index}", words, at, 38, offset=nudges[side], colour="muted", opacity=shown * clear
-            )
-        at, shown = (
-            (d.plot.centre[0] + 0.2 * d.plot.width, 0.7 * d.plot.top),
-            ramp(d.plot.top / self.curve.window.top, 2, 2.5),
-        )
-        yield Text("term", Maths(self.rides.terms[-1]), at, 64, 0.5, colour="curve", opacity=shown)
-        name, at = Phrase("loss.average"), (ws[0], areas[:, 0].mean())
-        yield Text("average", name, at, 42, offset=(-20, -22), colour="curve", opacity=ease(d.averaged, 0.8))
-        area, said = (float(self.rides.errors(w)[-1] ** 2) for w in (d.w, d.shown))
-        yield Dot("area", (d.w, area), 34, colour="curve", opacity=d.singled)
-        shown = d.singled * ramp(area, 20, 30) * ramp(area, 120, 110)
-        yield Text(
-            "area is", Numeral(round(said)), (d.w, area), 44, 0, True, (30, 0), colour="curve", opacity=shown
-        )
-
     def _put_curve(self) -> None:
         runner = Runner(self.run)
 
         def curve(d: Reading) -> Iterator[Shape]:
             ws = np.linspace(min(d.lowest, d.knob), d.highest, 80)
-            yield Line("curve", np.column_stack([ws, self.run.objective.values(ws)]), colour="curve")
+            yield Line("curve", np.column_stack([ws, self.run.objective.values(ws)]), 8, colour="curve")
 
         def ball(d: Reading) -> Iterator[Shape]:
             if d.step:
@@ -461,7 +422,7 @@ class LossBoard(Board):
 
         def height(d: Reading) -> Iterator[Shape]:
             ends = (d.w, 0), (d.w, self.rides.loss(d.w))
-            yield Line("height", ends, 3, dashed=True, colour="ball", opacity=1 - d.slope)
+            yield Line("height", ends, 3, dashed=True, colour="ball")
 
         def hops(d: Reading) -> Iterator[Shape]:
             for step in range(min(d.reached, 2)):
@@ -469,15 +430,11 @@ class LossBoard(Board):
                 yield Arrow(f"stride{step}", start, end, colour="ball")
                 yield Line(f"drop{step}", (end, runner.place(step + 1)), 3, dashed=True, colour="ball")
             if d.reached:
-                yield Text("name", Phrase("loss.hops"), runner.place(0), 40, offset=(20, -26), colour="ball")
+                yield Text("name", Term("loss.hops"), runner.place(0), 44, offset=(20, -26), colour="ball")
 
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
         self.put("plot.height", height)
-        self.put("plot.rides", self._own_curves, depth=-1, hidden=True)
-        own = Text("name", Phrase("loss.own"), (PLOT.left - 60, PLOT.top - 24), colour="curve")
-        self.put("own", own, hidden=True)
-        self.put("plot.slope", lambda d: runner.slope(d.step, d.view, 0.7 * d.slope) if d.slope else ())
         self.put("plot.trail", lambda d: runner.trail(d.reached, d.view) if d.step else (), depth=TRAIL)
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
         self.put("plot.ball", ball, depth=BALL)

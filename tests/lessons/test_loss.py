@@ -49,10 +49,10 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     ws, losses = ends["curve"].shapes["plot.curve/curve"].points.T
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
-    assert ends["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
+    assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
     assert numbers("curve", "mean") == approx([losses[0]])
-    assert ends["moral"].values == approx({"w": BEST, "distance": 5, "time": 5 * BEST})
-    assert numbers("moral", "data.answer") == approx([5 * BEST])
+    assert ends["moral"].values == approx({"w": BEST, "distance": 7, "time": 7 * BEST})
+    assert numbers("moral", "data.answer") == approx([7 * BEST])
 
 
 def test_the_bars_are_as_long_as_the_losses():
@@ -72,18 +72,13 @@ def test_four_small_squares_fill_the_one_of_twice_the_error():
     )
 
 
-def test_each_ride_has_a_parabola_and_the_loss_is_their_mean():
-    shapes = beat_ends("loss")["compromise"].shapes
-    for index, (x, y) in enumerate(zip(X, Y, strict=True)):
-        ws, areas = shapes[f"plot.rides/ride{index}"].points.T
-        assert areas == approx((x * ws - y) ** 2)
-        assert shapes[f"plot.rides/merged{index}"].points == approx(shapes["plot.curve/curve"].points)
-    assert beat_ends("loss")["one_ride"].values == {"w": Y[-1] / X[-1], "distance": X[-1], "time": Y[-1]}
-    assert (
-        numbers("one_ride", "data.squares")
-        == numbers("one_ride", "plot.rides")
-        == [round((8 * 2.5 - 28) ** 2)]
-    )
+def test_the_line_through_two_rides_is_not_the_best():
+    ends = beat_ends("loss")
+    w, loss = ends["compromise"].shapes["plot.ball/ball"].at
+    assert (w * X == Y).tolist() == [False, True, False, True]
+    assert loss == approx(np.mean((w * X - Y) ** 2))
+    assert ends["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4))
+    assert 0 < LEAST_SUM / 4 < loss
 
 
 @pytest.mark.parametrize(
@@ -94,7 +89,8 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    return {"w": BEST, "x": 5, "hat(y)": 15.5}, {}
+    """The errors are measured on the line with w = 3."""
+    return {"w": 3, "x": 7, "hat(y)": 21}, {}
 
 
 def test_the_formulas_are_true(lesson):
