@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.facts import Parabola, first_step_within, parabola_of
-from gd_core.frames.text import Maths
-from gd_scenes.pictures.zigzag import ZigzagBoard
+from gd_core.frames.text import Maths, Phrase
+from gd_scenes.pictures.zigzag import RIGHT, STEEPER, ZigzagBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -11,7 +11,7 @@ NEAR = 1.0
 
 
 class Zigzag(LectureScene):
-    """Each step multiplies the distance by a factor, so too large a rate is as slow as too small a one."""
+    """Each step multiplies the distance by a factor, so past the best rate a larger one is slower."""
 
     def construct(self) -> None:
         run = descend("x^2", start=-10, lr=0.95, steps=200)
@@ -61,63 +61,69 @@ class Zigzag(LectureScene):
             self.cue()
             self.play(board.mark_the_finish())
         with self.answer("zigzag.tie", step=board.last):
-            self.play(board.clear_notes(), board.make_way(900, 1.15))
-            self.play(board.fade_in("chart", "distances"))
+            self.play(board.clear_notes(), board.make_way(1770, 1.25), board.fade_in("count"))
             self.play(board.step_to(3, 2.2))
-            self.play(take_steps(board, board.last, 3.4))
+            self.play(take_steps(board, board.last, 3.6))
+            self.play(board.look_at_the_finish(1.8))
+            self.play(board.name_the_finishers())
+        with self.beat("zigzag.sides"):
+            self.play(board.clear_notes("count"), board.fade_out("plot"))
+            self.play(board.fade_in("chart"))
+            self.play(board.to(3.0, charted=float(board.last)))
         with self.beat("zigzag.fold"):
-            self.play(board.fade_out("plot"))
-            self.play(board.enlarge_the_chart())
             self.play(board.fold(2.8))
         with self.beat("zigzag.ratio", size=-board.parabola.factor):
-            self.play(board.fade_out("distances", "chart.arrived"), board.look_at_first_steps())
+            self.play(board.fade_out("chart.names", "chart.arrived"), board.look_at_first_steps())
             self.play(board.show_ratios())
 
     def find_the_factor(self, board: ZigzagBoard, parabola: Parabola) -> None:
-        large, small = (run.lr for run in board.runs)
-        c, size = parabola.curvature, -parabola.factor
+        large, c, size = board.run.lr, parabola.curvature, -parabola.factor
         with self.beat("zigzag.derive", c=c, lr=large, factor=parabola.factor):
             self.play(board.fade_out("chart"))
-            board.hide(*board.layers_of(0), *board.layers_of(1), "plot.arrived")
-            board.turn(rate=small)
-            board.settle([board.make_way(1060, 1.85), board.fade_in("plot.minimum", "plot.one")])
-            self.play(board.fade_in("plot"))
-            rule = board.state(0, Maths("ball(x) <- ball(x) - eta dot slope({c} x)", c=c))
-            self.play(rule, board.to(1.4, lanes=1.0))
+            self.play(board.state(0, Maths("ball(x) <- ball(x) - eta dot slope({c} x)", c=c)))
             self.cue()
-            self.play(
-                board.state(1, Maths('"" = (1 - {c} eta) thin ball(x)', c=c), 48), board.to(1.8, lanes=3.0)
-            )
-            self.cue()
+            self.play(board.state(1, Maths('"" = (1 - {c} eta) thin ball(x)', c=c)))
             self.play(board.name_the_factor())
-        with self.beat("zigzag.small", lr=small, size=size):
-            self.play(board.work_out_the_factor(1))
             self.cue()
-            self.play(board.to(1.6, flown=1.0))
+            self.play(board.lay_off_a_step(1, 2.6))
         with self.beat("zigzag.factor", lr=large, size=size, factor=parabola.factor):
-            self.play(board.to(3.4, rate=large))
-            self.play(board.work_out_the_factor(0))
+            self.play(board.to(0.8, paired=1.0))
+            self.play(board.lay_off_a_step(0, 4.4))
 
     def try_every_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = (run.lr for run in board.runs)
         best = parabola.largest_rate / 2
-        with self.beat("zigzag.faster", factor=board.factor_at(best / 2), count=board.steps_needed(best / 2)):
-            self.play(board.clear_notes("panel.", "plot.one", "plot.minimum"))
-            board.turn(rate=small, swept=small)
-            self.play(board.make_way(860, 1.6))
-            self.play(board.fade_in("size", "size.one_side", "plot.path", "plot.arrived", "live"))
-            self.cue()
-            self.play(board.to(3.4, rate=best / 2, swept=best / 2))
         with self.beat("zigzag.hit", lr=best):
-            self.play(board.to(3.2, rate=best, swept=best))
-            self.play(board.fade_in("size.best"))
-        with self.beat("zigzag.slower", lr=large, step=board.last):
+            self.play(board.clear_notes("panel."))
+            board.hide(*board.layers_of(0), *board.layers_of(1))
+            board.turn(rate=small, swept=small)
+            board.settle([board.make_way(860, 1.6), board.fade_in("plot.path")])
+            self.play(board.fade_in("plot", "size", "size.one_side", "live"))
+            self.cue()
+            self.play(board.to(2.4, rate=best / 2, swept=best / 2))
+            self.cue()
+            self.play(board.to(2.4, rate=best, swept=best))
+        with self.beat("zigzag.slower", step=board.last):
             self.play(board.fade_in("size.crossing"), board.to(2.4, rate=1.5 * best, swept=1.5 * best))
             self.cue()
             self.play(board.to(2.4, rate=large, swept=large))
-        with self.beat("zigzag.moral", lr=best):
-            self.play(board.fade_out("size.best", "size.one_side", "size.crossing", "live"))
+        with self.beat("zigzag.sizes", count=board.steps_needed(best / 2)):
+            self.play(board.fade_out("size.one_side", "size.crossing", "live", "plot"))
+            self.play(board.spread_the_factors(RIGHT.top))
             self.play(board.fold_the_factor(2.4))
+        with self.beat("zigzag.steeper", lr=best, best=best / STEEPER):
+            self.title(TITLE, Phrase("zigzag.two"))
+            board.hide("plot.path", "plot.arrived", "plot.ground")
+            board.turn(rate=best)
+            board.settle([board.make_way(860, 1.45 * STEEPER), board.fade_in("plot.steeper")])
+            self.play(board.fade_out("size.counts"), board.to(1.0, size_box=RIGHT))
+            self.play(board.fade_in("plot", "size.steeper"))
+            self.play(board.to(2.6, steep=STEEPER))
             self.cue()
-            self.play(board.make_room_above())
-            self.play(board.fade_in("size.counts"), board.state_the_moral())
+            self.play(board.to(2.2, rate=best / STEEPER))
+        with self.beat("zigzag.moral"):
+            self.play(board.fade_out("plot"))
+            self.play(board.spread_the_factors(320))
+            self.play(board.name_the_best_rates())
+            self.cue()
+            self.play(board.state_the_moral())

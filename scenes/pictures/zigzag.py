@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from gd_core import Trace
 from gd_core.facts import Parabola
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
-from gd_video.picture import BACK, NOTES, STEP, TRAIL, Move, Reading, box_result, grow, layout, side_by_side
+from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, box_result, grow, layout, side_by_side
 
 RIGHT = Box(1050, 182, 1830, 830)
-PANEL_LEFT = 1180
-#: The heights at which lengths are measured, as multiples of the first loss.
-LANES = 1.62, 1.37, 1.12
+#: The second parabola is this many times as steep.
+STEEPER = 2.0
+# The height at which distances are measured, as a multiple of the first loss.
+_LANE = 1.12
 # How many of the first distances are written out.
 _WRITTEN = 4
 
@@ -34,15 +34,22 @@ class ZigzagBoard(CurveBoard):
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.25 * x, -1.25 * x, -0.2 * f, 1.4 * f), readouts=False)
         self.add_dials(
-            rate=rival.lr, swept=rival.lr, slope=1.0, unsigned=0.0, folded=0.0, lanes=0.0, flown=0.0
+            rate=rival.lr,
+            swept=rival.lr,
+            slope=1.0,
+            unsigned=0.0,
+            folded=0.0,
+            charted=0.0,
+            paired=0.0,
+            steep=1.0,
         )
         self.settle([self.make_way(1770, 1.55)])
         self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
-        line = Line("minimum", ((0, 0), (0, LANES[2] * f)), 3, dashed=True, faint=True, colour="muted")
+        line = Line("minimum", ((0, 0), (0, _LANE * f)), 3, dashed=True, faint=True, colour="muted")
         name = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, 50))
         self.put("plot.minimum", (line, name), depth=BACK + 2, hidden=True)
         self.put("plot.trial", self._trial, depth=STEP)
-        self.put("plot.one", self._one_step, depth=NOTES, hidden=True)
+        self.put("plot.steeper", self._steeper, depth=STEP, hidden=True)
         self.put("plot.path", self._path, depth=STEP, hidden=True)
         self.put("live", self._live, hidden=True)
         self._put_race()
@@ -68,11 +75,12 @@ class ZigzagBoard(CurveBoard):
 
     def make_way(self, right: float, top: float) -> Move:
         """`top` is the height of the window, as a multiple of the first loss."""
-        window = replace(self.view.window, bottom=-0.12 * top * self.start[1], top=top * self.start[1])
+        x, f = self.start
+        window = Window(1.25 * x, -1.25 * x, -0.12 * top * f, top * f)
         return self.to(1.0, plot=window, plot_box=layout.PLOT._replace(right=right, bottom=RIGHT.bottom))
 
     def measure_distance(self, x: float) -> Move:
-        y, words = LANES[2] * self.start[1], Phrase("zigzag.away", distance=abs(x))
+        y, words = _LANE * self.start[1], Phrase("zigzag.away", distance=abs(x))
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Arrow("length", (0, y), (share * x, y))
@@ -99,13 +107,28 @@ class ZigzagBoard(CurveBoard):
         return grow(self, "plot.note_first", draw, 1.8)
 
     def mark_the_finish(self) -> Move:
-        f = self.start[1]
-        strip = Area("band", Window(-self.near, self.near, -0.03 * f, 0.6 * f).outline(), opacity=0.16)
-        words = Text("name", Phrase("zigzag.arrived", distance=self.near), (0, 0), 40, 0.5, offset=(0, 58))
-        return self.reveal("plot.arrived", (strip, words), depth=BACK + 1, seconds=1.0)
+        xs = np.linspace(-self.near, self.near, 24)
+        floor, words = (
+            np.column_stack([xs, self.objective.values(xs)]),
+            Phrase("zigzag.arrived", distance=self.near),
+        )
+        shapes = (
+            Line("floor", floor, 20, colour="muted"),
+            Text("name", words, (0, 0), 40, 0.5, offset=(0, 58)),
+        )
+        return self.reveal("plot.arrived", shapes, depth=TRAIL - 1, seconds=1.0)
 
-    def enlarge_the_chart(self) -> Move:
-        return self.to(1.2, chart_box=RIGHT._replace(left=layout.PLOT.left))
+    def look_at_the_finish(self, seconds: float) -> Move:
+        top = self.objective.value(2.4 * self.near)
+        return self.to(seconds, plot=Window(-2.2 * self.near, 2.2 * self.near, -0.15 * top, top))
+
+    def name_the_finishers(self) -> Move:
+        names = []
+        for row, (run, (colour, _)) in enumerate(zip(self.runs, self.styles, strict=True)):
+            words = Phrase("zigzag.finisher", lr=run.lr, distance=round(abs(float(run.points[-1, 0])), 2))
+            at = 0, 0.6 * self.view.window.top
+            names.append(Text(colour, words, at, 52, 0.5, offset=(0, 70 * row), colour=colour))
+        return self.reveal("plot.note_finishers", names, seconds=0.6)
 
     def fold(self, seconds: float) -> Move:
         """Turn the chart's lower half up about 0, so that it shows distances."""
@@ -138,35 +161,59 @@ class ZigzagBoard(CurveBoard):
 
         return grow(self, "chart.ratios", draw, 3.6, BACK + 2)
 
-    def state(self, row: int, maths: Maths, indent: float = 0) -> Move:
-        """Write a large line beside the plot."""
-        line = Text("line", maths, (PANEL_LEFT + indent, 260 + 110 * row), 68, fit=620)
+    def state(self, row: int, maths: Maths) -> Move:
+        """Write a part of the rule across the top of the page."""
+        line = Text("line", maths, (680 + 16 * row, 250), 72, 1 - row)
         return self.reveal(f"panel.row{row}", line, seconds=0.8)
 
     def name_the_factor(self) -> Move:
         term = Term("zigzag.name", c=self.parabola.curvature)
-        return self.reveal("panel.name", Text("name", term, (PANEL_LEFT, 510), 64, fit=660), seconds=0.8)
+        return self.reveal("panel.name", Text("name", term, (1800, 250), 64, 1, fit=560), seconds=0.8)
 
-    def work_out_the_factor(self, index: int) -> Move:
-        """A run's factor, and what it does to the start."""
-        run, y, colour = self.runs[index], 800 - 170 * index, self.styles[index].colour
-        values = {"c": self.parabola.curvature, "lr": run.lr, "factor": self.factor_at(run.lr)}
-        values |= {"x": self.start[0], "after": float(run.points[1, 0])}
-        lines = "1 - {c} times {lr} = {factor:+}", "{factor:+} times {x:()} = {after:+}"
-        texts = (
-            Text(f"line{row}", Maths(line, **values), (PANEL_LEFT, y + 68 * row), 54, colour=colour)
-            for row, line in enumerate(lines)
+    def lay_off_a_step(self, index: int, seconds: float) -> Move:
+        """A run's first step along the x axis, and the distance that it leaves."""
+        run, (colour, marker) = self.runs[index], self.styles[index]
+        x, after, factor = self.start[0], float(run.points[1, 0]), self.factor_at(run.lr)
+        share = Phrase(
+            "zigzag.share", lr=run.lr, c=self.parabola.curvature, percent=round(100 * (1 - factor))
         )
-        return self.reveal(f"panel.run{index}", texts, seconds=1.2)
+        worked = Maths("1 - {taken} = {factor:+}", taken=1 - factor, factor=factor)
+        left = Phrase("zigzag.left", factor=factor, x=x, after=after)
+
+        def draw(d: Reading, progress: float) -> Iterator[Shape]:
+            y = 830 - index * (170 + 130 * d.paired)
+            start, zero, end = ((960 - 740 * at / x, y) for at in (x, 0, after))
+            seen, flown, said = ramp(progress, 0, 0.15), ease(progress, 0.15, 0.75), ramp(progress, 0.75, 1)
+            now = between(start, end, flown)
+            yield Line("axis", ((170, y), (1750, y)), 3, colour="muted", opacity=seen)
+            yield Line("left", (zero, now), 16, colour=colour, opacity=0.55 * seen)
+            yield Line("zero", ((zero[0], y - 20), (zero[0], y + 20)), 5, opacity=seen)
+            for key, at, number in (("start is", start, x), ("zero is", zero, 0)):
+                yield Text(key, Numeral(number), at, 42, 0.75, offset=(0, 66), opacity=seen)
+            yield Dot("start", start, 28, marker, hollow=True, colour=colour, opacity=seen)
+            yield Dot("ball", now, 40, marker, colour=colour, opacity=seen)
+            yield Arrow("step", (start[0], y - 48), (now[0], y - 48), 7, colour=colour)
+            yield Text("share", share, (start[0], y - 92), 48, fit=980, colour=colour, opacity=seen)
+            parts = Phrase("zigzag.its_factor"), worked
+            yield from side_by_side(parts, (1750, y - 92), 1, size=48, colour=colour, opacity=said)
+            at = between(zero, end, 0.5)
+            yield Text("new", left, at, 46, 0.5, offset=(0, 66), fit=600, colour=colour, opacity=said)
+
+        return grow(self, f"panel.run{index}", draw, seconds)
+
+    def spread_the_factors(self, top: float) -> Move:
+        return self.to(1.2, size_box=RIGHT._replace(left=layout.PLOT.left, right=1770, top=top))
+
+    def name_the_best_rates(self) -> Move:
+        bests = {"ink": self.parabola.largest_rate / 2, "curve": self.parabola.largest_rate / 2 / STEEPER}
+        names = (
+            Text(colour, Phrase("zigzag.best", lr=lr), (lr, 0), 44, 0.5, offset=(0, 58), colour=colour)
+            for colour, lr in bests.items()
+        )
+        return self.reveal("size.bests", names, seconds=0.8)
 
     def fold_the_factor(self, seconds: float) -> Move:
-        return self.to(seconds, unsigned=1.0, size=replace(self.dials["size"], bottom=-0.06, top=1.12))
-
-    def make_room_above(self) -> Move:
-        window = replace(self.view.window, top=1.1 * self.start[1])
-        return self.to(
-            1.0, plot=window, plot_box=self.view.box._replace(top=320), size_box=RIGHT._replace(top=320)
-        )
+        return self.to(seconds, unsigned=1.0, size=replace(self.dials["size"], bottom=-0.19, top=1.1))
 
     def state_the_moral(self) -> Move:
         return box_result(self, "moral", Phrase("zigzag.result"), Box(260, 135, 1660, 240))
@@ -192,35 +239,36 @@ class ZigzagBoard(CurveBoard):
             )
 
     def _trail(self, d: Reading) -> Iterator[Shape]:
-        """Arrows near the minimum would run together."""
-        for shape in self.runner().trail(d.reached, d.view):
-            if not isinstance(shape, Arrow):
-                yield shape
-            elif abs(shape.start[0]) > -0.3 * self.start[0]:
-                yield replace(shape, width=4.5, opacity=0.8)
+        """Only the latest hops have arrows, as more would run together."""
+        runner = self.runner()
+        places = [runner.place(step) for step in range(d.reached + 1)]
+        yield Dots("visited", np.array(places), 18, colour="ball")
+        for start, end in pairwise(places[-6:] if d.reached < 6 else places[-2:]):
+            yield Arrow("hop", start, end, 4.5, 18, colour="ball", opacity=0.8)
 
-    def _one_step(self, d: Reading) -> Iterator[Shape]:
-        """The old x, the step and the new x as three arrows, at the dial's rate."""
-        (x, f), (colour, marker) = self.start, self._style_at(d.rate)
-        after, factor = x * self.factor_at(d.rate), round(self.factor_at(d.shown_rate), 2)
-        share = Phrase("zigzag.share", percent=round(100 * (1 - factor)))
-        lanes: list[tuple[float, float, list[Content], str]] = [
-            (0, x, [Phrase("zigzag.old_x"), Numeral(x)], "ink"),
-            (x, after, [share], colour),
-            (0, after, [Phrase("zigzag.new_x"), Numeral(round(factor * x, 1))], "ink"),
-        ]
-        for lane, (start, end, parts, ink) in enumerate(lanes):
-            shown, y = ramp(d.lanes, lane, lane + 1), LANES[lane] * f
-            yield Arrow(f"lane{lane}", (start, y), between((start, y), (end, y), shown), colour=ink)
-            at = (end / 2, y) if lane == 2 else (0.5 * x, y) if lane == 0 else (0.85 * x, y)
-            style: dict[str, Any] = {"colour": ink, "opacity": shown, "prefix": str(lane)}
-            yield from side_by_side(parts, at, 0.5 * (lane != 1), size=42, offset=(0, -16), **style)
-        rate = Maths("eta ="), Numeral(d.shown_rate)
-        yield from side_by_side(rate, (-1.2 * x, 0), 1, size=50, colour=colour, prefix="rate")
-        landing = self.on_plot([after])
-        yield Line("drop", ((after, LANES[2] * f), landing), 3, True, True, opacity=ramp(d.lanes, 2.5, 3))
-        yield Dot("start", self.start, 26, marker, hollow=True, colour=colour)
-        yield Ball("ball", between(self.start, landing, d.flown), marker=marker, colour=colour)
+    def _curve_name(self, steep: float) -> Maths:
+        times = round(steep * self.parabola.curvature / 2, 1)
+        return Maths("x^2") if times == 1 else Maths("{times} x^2", times=times)
+
+    def _steeper(self, d: Reading) -> Iterator[Shape]:
+        """The first step at the dial's rate, on a parabola that is `steep` times as steep."""
+        xs, x = np.linspace(d.plot.left, d.plot.right, 120), self.start[0]
+        yield Line("old", np.column_stack([xs, self.objective.values(xs)]), 4)
+        yield Line("curve", np.column_stack([xs, d.steep * self.objective.values(xs)]), 8, colour="curve")
+        start, end = (
+            (at, d.steep * self.objective.value(at)) for at in (x, x * self.factor_at(d.steep * d.rate))
+        )
+        yield Arrow("hop", start, end, 7, 18, colour="ball")
+        yield from (Dot("start", start, 20, colour="ball"), Dot("end", end, 36, colour="ball"))
+        shown, at = ramp(d.steep, 0.9 * STEEPER, STEEPER), self.on_plot([-0.8 * x])
+        yield Text("old is", self._curve_name(1), at, 50, offset=(16, 40), opacity=shown)
+        name, at = self._curve_name(STEEPER), (at[0], STEEPER * at[1])
+        yield Text("new is", name, at, 50, 1, offset=(-18, -10), colour="curve", opacity=shown)
+        factor = round(self.factor_at(round(d.steep, 1) * d.shown_rate), 2)
+        parts = Maths("eta ="), Numeral(d.shown_rate)
+        yield from side_by_side(parts, (0, d.plot.top), 0.5, size=50, offset=(0, 50), prefix="rate")
+        live = Phrase("zigzag.factor_is"), Numeral(factor)
+        yield from side_by_side(live, (0, d.plot.top), 0.5, size=50, offset=(0, 114))
 
     def _put_race(self) -> None:
         far, last = -1.1 * self.start[0], self.last
@@ -231,31 +279,30 @@ class ZigzagBoard(CurveBoard):
 
         def series(d: Reading) -> Iterator[Shape]:
             for index, (run, (colour, marker)) in enumerate(zip(self.runs, self.styles, strict=True)):
-                xs = run.points[: d.reached + 1, 0]
+                xs = run.points[: int(d.charted) + 1, 0]
                 points = np.column_stack([np.arange(len(xs)), xs + d.folded * (abs(xs) - xs)])
-                yield Line(f"series{index}", points, 4.5, colour=colour)
-                yield Dots(
-                    f"values{index}",
-                    points,
-                    (16, 11)[index] + (26, 11)[index] * d.folded,
-                    marker,
-                    colour=colour,
-                )
+                yield Line(f"series{index}", points, 3, faint=True, colour=colour, opacity=0.5)
+                yield Dots(f"values{index}", points, (36, 20)[index], marker, colour=colour)
 
-        def distances(d: Reading) -> Iterator[Shape]:
-            rows: list[tuple[Content, float, str]] = [(Phrase("readout.step"), d.reached, "ink")]
-            for run, (colour, _) in zip(self.runs, self.styles, strict=True):
-                rows.append((Phrase("zigzag.distance", lr=run.lr), abs(run.points[d.reached, 0]), colour))
-            for row, (words, value, colour) in enumerate(rows):
-                parts, at = (words, Numeral(value, 2)), (1380, 200 + 58 * row)
-                yield from side_by_side(parts, at, size=44, colour=colour, prefix=colour)
+        def names(d: Reading) -> Iterator[Shape]:
+            for row, (run, (colour, marker)) in enumerate(zip(self.runs, self.styles, strict=True)):
+                at = 0.8 * last, d.chart.top - (0.06 + 0.11 * row) * d.chart.height
+                yield Dot(f"mark{row}", at, 30, marker, colour=colour)
+                yield Text(colour, Phrase("zigzag.racer", lr=run.lr), at, 50, 0, True, (34, 0), colour=colour)
 
-        self.add_plot("chart", RIGHT, Window(-0.6, last + 0.8, -far, far), hidden=True)
+        def count(d: Reading) -> Iterator[Shape]:
+            return side_by_side(
+                (Phrase("readout.step"), Numeral(d.reached)), (d.plot_box.centre[0], 240), 0.5, size=60
+            )
+
+        box = RIGHT._replace(left=layout.PLOT.left)
+        self.add_plot("chart", box, Window(-0.6, last + 0.8, -far, far), hidden=True)
         self.put("chart.axes", axes, depth=BACK)
         band = Window(-last, 2 * last, -self.near, self.near).outline()
         self.put("chart.arrived", Area("band", band, opacity=0.16), depth=BACK + 1)
         self.put("chart.runs", series)
-        self.put("distances", distances, hidden=True)
+        self.put("chart.names", names)
+        self.put("count", count, hidden=True)
         self.put("names", self._axis_names)
 
     def _axis_names(self, d: Reading) -> Iterator[Shape]:
@@ -276,51 +323,64 @@ class ZigzagBoard(CurveBoard):
 
         def graph(d: Reading) -> Iterator[Shape]:
             yield Line("zero", ((0, 0), (d.size.right, 0)), 2, colour="muted")
-            yield Line("graph", np.array([place(lr, d) for lr in (small, min(best, d.swept), d.swept)]))
-            if d.swept >= best:
-                yield Dot("best", (best, 0), 26)
-            for lr in (small, d.rate):
-                colour, marker = self._style_at(lr)
-                yield Dot(f"rate {colour}", place(lr, d), 38, marker, colour=colour)
+            points = np.array([place(lr, d) for lr in (small, min(best, d.swept), d.swept)])
+            yield Line("graph", points, 7)
 
         def counts(d: Reading) -> Iterator[Shape]:
-            for lr, align, offset in ((small, 0, (30, -14)), (large, 1, (-30, -14)), (best, 0.5, (0, -150))):
-                count, colour = self.steps_needed(lr), self._style_at(lr)[0]
-                words = Phrase("zigzag.steps" if count > 1 else "zigzag.one_step", count=count)
-                yield Text(colour, words, place(lr, d), 46, align, offset=offset, colour=colour)
-            yield Text("best", Phrase("zigzag.best"), (best, 0), 46, 0.5, offset=(0, -206))
-            yield Arrow("leader", (best, 130 / d.view.scale[1]), (best, 0), 4, 20)
+            """Where the graph folds, a label moves to the side that is clear of it."""
+            marks = (
+                (small, 0, (34, -12), (34, -12)),
+                (best / 2, 0, (24, -16), (24, -16)),
+                (best, 1 - d.unsigned / 2, (-14, 52), (0, 62)),
+                (1.5 * best, 1, (-22, 44), (-24, -16)),
+                (large, 1, (-34, 34), (-34, -12)),
+            )
+            for index, (lr, align, before, after) in enumerate(marks):
+                if d.swept >= lr:
+                    count, (colour, marker) = self.steps_needed(lr), self._style_at(lr)
+                    words = Phrase("zigzag.steps" if count > 1 else "zigzag.one_step", count=count)
+                    at, offset = place(lr, d), between(before, after, d.unsigned)
+                    yield Text(f"count{index}", words, at, 44, align, offset=offset, colour=colour)
+                    yield Dot(f"rate{index}", at, 26 if colour == "ink" else 38, marker, colour=colour)
+            if d.swept >= best:
+                offset = between((20, -22), (0, -90), d.unsigned)
+                yield Text("best", Term("zigzag.best_term"), (best, 0), 46, d.unsigned / 2, offset=offset)
+            yield Dot("now", place(d.swept, d), 26, colour=self._style_at(d.swept)[0])
+
+        def steeper(d: Reading) -> Iterator[Shape]:
+            points = np.array([place(lr, d) for lr in (small, best, large)]) / (d.steep, 1)
+            yield Line("graph", points, 9, colour="curve")
+            yield from (Dot("old", (best, 0), 26), Dot("best", (best / d.steep, 0), 30, colour="curve"))
+            for steep, colour, shown in (
+                (1, "ink", 1),
+                (STEEPER, "curve", ramp(d.steep, 0.9 * STEEPER, STEEPER)),
+            ):
+                at, name = (large / steep, abs(self.parabola.factor)), self._curve_name(steep)
+                yield Text(colour, name, at, 56, 0.5, offset=(0, -22), colour=colour, opacity=shown)
 
         self.add_plot("size", RIGHT, Window(0, 1.02 * limit, -1.1, 1.1), hidden=True)
         self.put("size.axes", lambda d: [Axes("axes", up=size if d.unsigned > 0.5 else signed)], depth=BACK)
         self.put("size.graph", graph)
-        self.put(
-            "size.best", Text("name", Phrase("zigzag.best"), (best, 0), 48, offset=(16, -28)), hidden=True
-        )
-        for key, at, align in (("one_side", (limit, 0.75), 1), ("crossing", (0.04 * limit, -0.85), 0)):
+        self.put("size.steeper", steeper, hidden=True)
+        for key, at, align in (("one_side", (limit, 0.74), 1), ("crossing", (0.03 * limit, -0.78), 0)):
             self.put(f"size.{key}", Text("name", Phrase(f"zigzag.{key}"), at, 44, align), hidden=True)
-        self.put("size.counts", counts, hidden=True)
+        self.put("size.counts", counts)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
-        """The whole run at the dial's rate. In the end both racers' are shown, with the best."""
-        rates = {d.rate: 1.0}
-        if d.unsigned:
-            rates |= dict.fromkeys((self.runs[1].lr, self.parabola.largest_rate / 2), d.unsigned)
-        for index, (lr, shown) in enumerate(rates.items()):
-            xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
-            places, (colour, marker) = [self.on_plot([x]) for x in xs], self._style_at(lr)
-            width = 7 if len(xs) < 7 else 3.5
-            for start, end in pairwise(places):
-                if abs(end[0] - start[0]) * d.view.scale[0] > 64:
-                    yield Arrow(f"hop{index}", start, end, width, 12, colour=colour, opacity=shown)
-            yield Dots(f"visited{index}", np.array(places), 16, marker, colour=colour, opacity=shown)
-            yield Dot(f"end{index}", places[-1], 32, marker, colour=colour, opacity=shown)
+        """The whole run at the dial's rate."""
+        lr = d.shown_rate
+        xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
+        places, (colour, marker) = [self.on_plot([x]) for x in xs], self._style_at(lr)
+        for start, end in pairwise(places[:9]):
+            if abs(end[0] - start[0]) * d.view.scale[0] > 64:
+                yield Arrow("hop", start, end, 7 if len(xs) < 7 else 3.5, 12, colour=colour)
+        yield Dots("visited", np.array(places), 14, marker, colour=colour)
+        yield Dot("end", places[-1], 32, marker, colour=colour)
 
     def _live(self, d: Reading) -> Iterator[Shape]:
         rows: list[list[Content]] = [
             [Maths("eta ="), Numeral(d.shown_rate)],
             [Phrase("zigzag.factor_is"), Numeral(round(self.factor_at(d.shown_rate), 2))],
-            [Phrase("zigzag.needed"), Numeral(self.steps_needed(d.shown_rate))],
         ]
         for row, parts in enumerate(rows):
             at = d.plot_box.centre[0], d.plot_box.top + 50 + 64 * row

@@ -21,12 +21,12 @@ def test_the_numbers_that_are_said():
     assert said["rival"] == approx({"large": 0.95, "small": 0.05, "times": 19, "distance": 1})
     assert said["factor"] == approx({"lr": 0.95, "size": 0.9, "factor": -0.9})
     assert said["slower"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 22
-    assert said["faster"] == approx({"factor": 0.5, "count": steps_needed(0.25)})
+    assert said["sizes"]["count"] == steps_needed(0.25) == steps_needed(0.75)
     assert steps_needed(said["hit"]["lr"], near=0) == 1
 
 
 def test_the_balls_are_always_equally_far_and_only_one_crosses():
-    shapes = beat_ends("zigzag")["tie"].shapes
+    shapes = beat_ends("zigzag")["sides"].shapes
     large, small = (shapes[f"chart.runs/series{index}"].points[:, 1] for index in (0, 1))
     assert abs(large) == approx(-small)
     assert (large[1:] * large[:-1] < 0).all()
@@ -40,11 +40,20 @@ def test_the_first_distances_are_written_out():
     assert [shapes[f"chart.ratios/distance{t}"].content.value for t in range(4)] == approx([10, 9, 8.1, 7.29])
 
 
-@pytest.mark.parametrize(("key", "after", "percent"), [("small", -9, 10), ("factor", 9, 190)])
-def test_the_old_x_and_the_step_add_up_to_the_new_x(key, after, percent):
-    shapes = beat_ends("zigzag")[key].shapes
-    assert [shapes[f"plot.one/lane{lane}"].end[0] for lane in range(3)] == approx([-10, after, after])
-    assert dict(shapes["plot.one/1part0"].content.values) == {"percent": percent}
+@pytest.mark.parametrize(("index", "after", "percent"), [(1, -9, 10), (0, 9, 190)])
+def test_a_step_covers_its_share_of_the_way_to_zero(index, after, percent):
+    shapes = beat_ends("zigzag")["factor"].shapes
+    start, zero, ball = (shapes[f"panel.run{index}/{name}"].at[0] for name in ("start", "zero is", "ball"))
+    assert 10 * (ball - zero) / (zero - start) == approx(after)
+    assert dict(shapes[f"panel.run{index}/share"].content.values)["percent"] == percent
+
+
+def test_a_curve_twice_as_steep_has_half_the_best_rate():
+    end = beat_ends("zigzag")["steeper"]
+    assert steps_needed(end.values["best"], curvature=4, near=0) == 1
+    assert end.shapes["plot.steeper/end"].at == approx((0, 0))
+    rates, sizes = end.shapes["size.steeper/graph"].points.T
+    assert sizes == approx(abs(1 - 4 * rates))
 
 
 @pytest.mark.parametrize(("key", "heights"), [("slower", [0.9, 0, -0.9]), ("moral", [0.9, 0, 0.9])])
@@ -54,9 +63,9 @@ def test_the_graph_shows_the_factor_and_then_its_size(key, heights):
 
 
 def test_the_graph_shows_real_counts_of_steps():
-    shapes = beat_ends("zigzag")["moral"].shapes
-    for colour in ("run1", "ink", "ball"):
-        label = shapes[f"size.counts/{colour}"]
+    shapes = beat_ends("zigzag")["sizes"].shapes
+    for index in range(5):
+        label = shapes[f"size.counts/count{index}"]
         assert dict(label.content.values) == {"count": steps_needed(label.at[0])}
 
 
