@@ -1,12 +1,13 @@
 from gd_core import descend
 from gd_core.facts import Parabola, parabola_of
-from gd_core.frames.text import Term
+from gd_core.frames.text import Phrase
 from gd_scenes.pictures.first_steps import TRIED, FirstStepsBoard
 from gd_video import LectureScene
-from gd_video.picture import rate_of, sums, take_steps
+from gd_video.picture import rate_of, take_steps
 from gd_video.stories import factor_maths, factor_values, require
 
 TITLE = "first_steps.title"
+HIDDEN = Phrase("first_steps.hidden")
 
 
 class FirstSteps(LectureScene):
@@ -22,10 +23,10 @@ class FirstSteps(LectureScene):
         self.title(TITLE, board.notation.definition)
 
         self.lose_the_curve(board)
-        self.find_the_derivative(board, parabola)
+        self.find_the_derivative(board)
         self.try_fixed_steps(board)
         self.build_the_rule(board)
-        self.follow_the_rule(board)
+        self.follow_the_rule(board, parabola)
 
     def lose_the_curve(self, board: FirstStepsBoard) -> None:
         with self.beat("first_steps.practice"):
@@ -42,6 +43,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.to(0.8, counted=4.0))
         with self.beat("first_steps.question", start=board.start[0]):
+            self.title(TITLE, HIDDEN)
             self.play(board.fade_out("cost"))
             board.settle([board.fill_page()])
             self.play(board.fade_in("plot.axes", "plot.ball0"))
@@ -49,7 +51,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.wonder())
 
-    def find_the_derivative(self, board: FirstStepsBoard, parabola: Parabola) -> None:
+    def find_the_derivative(self, board: FirstStepsBoard) -> None:
         nudge, start = board.first_nudge, board.start[0]
         with self.beat("first_steps.nudge", nudge=nudge, fall=-board.rise(nudge), slope=board.ratio(nudge)):
             self.play(board.clear_notes())
@@ -57,18 +59,15 @@ class FirstSteps(LectureScene):
             self.play(board.draw_nudge())
             self.cue()
             self.play(board.draw_secant(), board.show_ratio())
-        with self.beat(
-            "first_steps.derivative", slope=board.slope_at(start), **factor_values(board, parabola)
-        ):
+        with self.beat("first_steps.derivative", slope=board.slope_at(start)):
             for row in (1, 2):
-                self.play(board.widen(board.close_up(nudge / 10**row), 1.5))
+                self.play(board.to(1.2, shrunk=float(row)))
+                self.play(board.widen(board.close_up(nudge / 10**row), 1.0), board.fade_in("plot.zoom"))
                 self.play(board.add_ratio(row))
             self.cue()
             self.play(board.name_the_limit())
-            self.cue()
-            self.play(board.show_formula(factor_maths(board, parabola, "f'(x) = {c} {away}")))
         with self.beat("first_steps.sign"):
-            self.play(board.clear_notes("ratios"), board.draw_tangent())
+            self.play(board.clear_notes("ratios", "plot.zoom"), board.draw_tangent())
             self.play(board.fill_page(), board.widen(board.whole))
             self.play(board.point_downhill(start))
             self.cue()
@@ -86,14 +85,16 @@ class FirstSteps(LectureScene):
         with self.beat("first_steps.short", length=short.lr, count=board.crossing):
             self.play(board.clear_notes())
             self.play(board.show_fixed_steps(1))
-            self.play(take_steps(board, board.crossing, 3.4, "rival"))
+            self.play(take_steps(board, board.crossing - 2, 3.0, "rival"))
+            self.cue()
+            self.play(board.magnify(short, "rival"))
+            self.play(take_steps(board, short.steps, 3.0, "rival"))
 
     def build_the_rule(self, board: FirstStepsBoard) -> None:
         lr = board.run.lr
         with self.beat("first_steps.size"):
             self.play(board.clear_notes())
             self.play(board.survey_slopes())
-            self.cue()
             self.cue()
             self.play(board.to(1.6, rate=lr), board.show_multiple())
         with self.beat("first_steps.rate", lr=lr):
@@ -111,40 +112,43 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.explain_the_minus(1))
 
-    def follow_the_rule(self, board: FirstStepsBoard) -> None:
+    def follow_the_rule(self, board: FirstStepsBoard, parabola: Parabola) -> None:
         run = board.run
-        x, to = run.points[:2, 0]
-        with self.beat("first_steps.first", x=x, to=to, slope=run.gradients[0, 0], length=to - x):
-            self.title(TITLE, board.notation.definition, rate_of(run))
+        with self.beat("first_steps.table", to=run.points[1, 0]):
+            self.title(TITLE, HIDDEN, rate_of(run))
             self.play(board.clear_notes("gloss"))
             self.play(board.widen(board.first_hops, 1.0))
             self.play(board.fade_in("plot.ball0", "plot.felt", "table"), board.draw_tangent())
             self.work_a_step(board)
-        with self.beat("first_steps.table"):
+            self.cue()
             self.play(board.fade_out("sum", seconds=0.2))
             self.work_a_step(board)
             self.cue()
-            self.play(board.fade_out("sum"), board.widen(board.near_side))
-            self.play(board.head(Term("first_steps.method")))
-            self.play(take_steps(board, run.steps, 3.6, speeding=2), board.to(1.0, spread=1.0))
+            self.play(board.name_the_method())
         with self.beat("first_steps.converges", limit=board.bottom[0]):
+            self.play(board.clear_notes("sum"), board.widen(board.near_side))
+            self.play(take_steps(board, run.steps // 2, 2.6), board.to(1.0, spread=1.0))
+            self.cue()
+            self.play(board.magnify(run, "step"))
+            self.play(take_steps(board, run.steps, 3.0))
+        with self.beat("first_steps.many"):
             self.play(board.fade_out("plot", "table", "rule"))
-            self.play(board.fade_in("race"))
-            self.play(board.to(3.4, raced=float(run.steps)))
+            self.play(board.fade_in("cost"))
             self.cue()
-            self.cue()
-            self.play(board.name_convergence())
-        with self.beat("first_steps.moral"):
-            self.play(board.fade_out("race"))
-            board.hide("plot.note_head")
+            self.play(board.to(3.0, compared=1.0))
+        with self.beat("first_steps.moral", **factor_values(board, parabola)):
+            self.play(board.fade_out("cost"))
+            board.hide("plot.note_lens")
             board.settle([board.fill_page()])
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.draw_the_curve())
+            self.title(TITLE, board.notation.definition, rate_of(run))
+            self.play(board.draw_the_curve(), board.to(3.0, revealed=1.0))
+            self.play(board.name_the_slope(factor_maths(board, parabola, "f'(x) = {c} {away}")))
+            self.cue()
             self.play(board.state_the_moral())
 
     def work_a_step(self, board: FirstStepsBoard) -> None:
-        (line,) = sums(board.run, board.step, board.notation)
-        self.play(board.work_out(line.numbers, line.result))
+        self.play(board.work_out())
         self.wait(0.8)
         self.play(board.hop(1.8))

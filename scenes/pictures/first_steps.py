@@ -12,7 +12,6 @@ from gd_core.frames import AIMED, Runner, Style, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,
-    Axes,
     Dot,
     Dots,
     Line,
@@ -64,7 +63,8 @@ class FixedSteps(Optimizer):
 class FirstStepsBoard(CurveBoard):
     """`knob` is a value of x that is being read off, and `counted` the rows of cost.
 
-    `rival` counts the steps of a fixed length, `raced` those on the chart, and `spread` enlarges the table.
+    `rival` counts the steps of a fixed length, and `shrunk` the nudge's tenfold cuts.
+    `spread` enlarges the table, and `compared` sets descent's cost beside the drawing's.
     """
 
     def __init__(self, run: Trace, vertex: float) -> None:
@@ -75,9 +75,7 @@ class FirstStepsBoard(CurveBoard):
         # The step at which the short fixed steps first pass the minimum, by half their length.
         self.crossing = 38
         self.fixed = [
-            descend(
-                run.objective, self.start[0], self.distance / (t - 0.5), self.crossing, optimizer=FixedSteps()
-            )
+            descend(run.objective, self.start[0], self.distance / (t - 0.5), t + 6, optimizer=FixedSteps())
             for t in (3, self.crossing)
         ]
         self.whole, self.near_side = self._window(1.5, 1.5, 1.7), self._window(1.45, 0.7, 1.2)
@@ -89,7 +87,7 @@ class FirstStepsBoard(CurveBoard):
         self.turn(plot=self.whole)
 
     def compose(self) -> None:
-        growing = "counted lifted rate named rival spread raced"
+        growing = "counted lifted rate named rival spread shrunk compared revealed"
         self.add_dials(knob=self.start[0], **dict.fromkeys(growing.split(), 0.0))
         self.put_ground("plot")
         names = (
@@ -97,17 +95,21 @@ class FirstStepsBoard(CurveBoard):
             ("first_steps.loss", self.notation.definition, "curve"),
         )
         for row, (key, symbol, colour) in enumerate(names):
-            x, y = (_LEFT + _RIGHT) / 2, 330 + 260 * row
+            x, y = (_LEFT + _RIGHT) / 2, 270 + 320 * row
             self.put(f"names.word{row}", Text("word", Phrase(key), (x, y), 52, 0.5))
+            was = Text("was", Phrase(f"{key}_was"), (x, y + 166), 42, 0.5, colour="muted")
+            self.put(f"names.was{row}", was)
             self.put(f"names.symbol{row}", Text("symbol", symbol, (x, y + 90), 80, 0.5, colour=colour))
         self.put_loss_axes()
         self.put_runs()
         self.put("plot.probe", lambda d: _read_off(d, self.on_plot([d.knob])), depth=STEP)
         self.put("plot.stems", self._stems, depth=1)
-        self.put("plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED + 1), depth=TRAIL - 2)
+        self.put(
+            "plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED + 1, 1 - d.revealed), depth=TRAIL - 2
+        )
         self.put("cost", self._cost)
         self.put("table", self._table)
-        self._put_race()
+        self.put("plot.zoom", self._zoom, hidden=True)
         self.hide("plot.ball0", "plot.trail0", "plot.felt", "table")
 
     def slope_at(self, x: float) -> float:
@@ -122,10 +124,10 @@ class FirstStepsBoard(CurveBoard):
     def fill_page(self) -> Move:
         return self.to(1.0, plot_box=_WIDE)
 
-    def head(self, content: Content) -> Move:
-        """Write a line in the room at the top of the valley."""
-        at = self.bottom[0], self.start[1]
-        return self.reveal("plot.note_head", Text("line", content, at, 52, 0.5, fit=500), seconds=0.6)
+    def name_the_method(self) -> Move:
+        at = self.first_hops.right, self.start[1]
+        name = Text("name", Term("first_steps.method"), at, 52, 1, offset=(0, -60), fit=520)
+        return self.reveal("plot.note_method", name, seconds=0.6)
 
     def read_the_loss(self) -> Move:
         label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
@@ -153,24 +155,29 @@ class FirstStepsBoard(CurveBoard):
 
     def draw_nudge(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            (x, y), nudge = self.start, d.plot.width / _NUDGES_ACROSS
+            (x, y), nudge = self.start, self.first_nudge / 10**d.shrunk
+            roomy = ease(nudge * _NUDGES_ACROSS / d.plot.width, 0.55, 0.9)
             corner, end = (x + nudge, y), (x + nudge, y + self.rise(nudge))
             across, down, said = ramp(share, 0, 0.5), ramp(share, 0.5, 1), float(f"{nudge:.1g}")
             yield Arrow("nudge", self.start, between(self.start, corner, across), 7)
             yield Arrow("rise", corner, between(corner, end, down), 7, 12, colour="curve")
             yield Dot("nudged", end, 26, colour="curve", opacity=ramp(down, 0.8, 1))
             parts, at = (Phrase("first_steps.nudge_label"), Numeral(said)), between(self.start, corner, 0.5)
-            yield from side_by_side(parts, at, 0.5, size=46, offset=(0, -26), opacity=across)
+            yield from side_by_side(parts, at, 0.5, size=46, offset=(0, -26), opacity=across * roomy)
             lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(said), 3)]
             for line, content in enumerate(lines):
                 at, offset = between(corner, end, 0.4), (24, 58 * line)
-                yield Text(f"rise{line}", content, at, 46, offset=offset, colour="curve", opacity=down)
+                yield Text(
+                    f"rise{line}", content, at, 46, offset=offset, colour="curve", opacity=down * roomy
+                )
 
         return grow(self, "plot.note_legs", draw, 2.0)
 
     def draw_secant(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            yield Tangent("secant", self.start, self.ratio(d.plot.width / _NUDGES_ACROSS), 1500 * share)
+            (x, y), nudge = self.start, self.first_nudge / 10**d.shrunk
+            end = between(self.start, (x + nudge, y + self.rise(nudge)), share)
+            yield Line("secant", (self.start, end), 8, colour="slope")
 
         return grow(self, "plot.note_secant", draw, 1.4, STEP - 1)
 
@@ -179,25 +186,25 @@ class FirstStepsBoard(CurveBoard):
         words = {name: Phrase(f"first_steps.{name}_label") for name in ("slope", "rise", "nudge")}
         formula = Maths("slope({slope}) = display(frac(curve({rise}), {nudge}))", **words)
         self.put("ratios.formula", Text("formula", formula, (_LEFT, 270), 54, fit=_RIGHT - _LEFT))
-        self.put("ratios.heads", _ratio_row(0, words["nudge"], words["slope"]))
+        self.put("ratios.heads", _ratio_row(0, words["nudge"], words["slope"], Phrase("first_steps.change")))
         self.settle([self.add_ratio(0), self.fade_out("ratios")])
         return self.fade_in("ratios", seconds=1.0)
 
     def add_ratio(self, row: int) -> Move:
         nudge = self.first_nudge / 10**row
-        return self.reveal(
-            f"ratios.row{row}", _ratio_row(row + 1, Numeral(nudge, 2), Numeral(self.ratio(nudge), 3))
-        )
+        cells = Numeral(nudge, 2), Numeral(self.ratio(nudge), 3), Numeral(self.rise(nudge), 3)
+        return self.reveal(f"ratios.row{row}", _ratio_row(row + 1, *cells))
 
     def name_the_limit(self) -> Move:
-        row = _ratio_row(4.2, Term("first_steps.derivative_term"), Numeral(self.slope_at(self.start[0])))
-        return self.reveal(
-            "ratios.limit", (*row, Line("rule", ((_LEFT, 700), (_RIGHT, 700)), 2)), seconds=0.8
+        x = self.start[0]
+        limit = Maths("f'({at}) = {limit}", at=x, limit=self.slope_at(x))
+        middle = (_LEFT + _RIGHT) / 2
+        shapes = (
+            Line("rule", ((_LEFT, 700), (_RIGHT, 700)), 2),
+            Text("term", Term("first_steps.derivative_term"), (middle, 768), 50, 0.5),
+            Text("limit", limit, (middle, 846), 56, 0.5, colour="slope"),
         )
-
-    def show_formula(self, derivative: Maths) -> Move:
-        row = _ratio_row(5.5, Phrase("first_steps.anywhere"), derivative)
-        return self.reveal("ratios.anywhere", row, seconds=0.8)
+        return self.reveal("ratios.limit", shapes, seconds=0.8)
 
     def point_downhill(self, x: float) -> Move:
         at, slope = self.on_plot([x]), self.slope_at(x)
@@ -218,7 +225,7 @@ class FirstStepsBoard(CurveBoard):
         runner = Runner(self.fixed[index], style=_RIVALS[index])
 
         def draw(d: Reading) -> Iterator[Shape]:
-            yield from _felt(runner, d.rival, 0 if index else 1, 0 if index else 150)
+            yield from _felt(runner, d.rival, 1 - index, 1 - index, 150)
             yield from runner.slope(d.rival, d.view, 0.6)
             yield from (*runner.stride(d.rival), *runner.ball(d.rival, d.view))
             lines = (
@@ -226,19 +233,60 @@ class FirstStepsBoard(CurveBoard):
                 ("first_steps.taken", Numeral(landed(d.rival))),
             )
             for line, (key, number) in enumerate(lines):
-                parts, at = (Phrase(key), number), (self.bottom[0], self.start[1])
+                parts, at = (Phrase(key), number), (self.bottom[0] + self.distance / 6, self.start[1])
                 yield from side_by_side(
-                    parts, at, size=56, prefix=key, offset=(-100, 76 * line), colour=runner.colour
+                    parts,
+                    at,
+                    size=52,
+                    align=0.5,
+                    prefix=key,
+                    offset=(0, 62 * line - 60),
+                    colour=runner.colour,
                 )
 
         self.turn(rival=0.0)
         return self.reveal("plot.note_rival", draw, depth=NOTES)
 
+    def magnify(self, run: Trace, dial: str) -> Move:
+        """The x axis round the bottom, enlarged, with the places that this run visits there."""
+        (x, y), far, reach = self.bottom, self.distance, self.distance / 30
+        ours = run is self.run
+        foot = y + (0.54 if ours else 0.43) * self.drop
+        box = Window(x - 0.28 * far, x + 0.69 * far, foot, foot + 0.48 * self.drop)
+        level, scale = box.bottom + 0.3 * box.height, 0.39 * box.width / reach
+        colour, marker = self.styles[0] if ours else _RIVALS[1]
+        words = Term("first_steps.converges_term", limit=x) if ours else Phrase("first_steps.stuck")
+
+        def place(at: float, lift: float = 0) -> Point:
+            return box.centre[0] + scale * (at - x), level + lift * box.height
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Area("paper", box.outline(), colour="paper")
+            yield Line("frame", box.outline(), 3, colour="muted")
+            yield Line("axis", (place(x - 1.1 * reach), place(x + 1.1 * reach)), 3, colour="muted")
+            for side, corner in ((-1, box.left), (1, box.right)):
+                yield Line("leader", ((corner, box.bottom), (x + side * reach, y)), 2, True, colour="muted")
+            for tick in (x - reach, x, x + reach):
+                yield Line("tick", (place(tick, -0.05), place(tick, 0.05)), 3, colour="muted")
+                yield Text(f"at{tick}", Numeral(tick), place(tick), 36, 0.5, offset=(0, 54), colour="muted")
+            xs = run.points[: landed(d[dial]) + 1, 0]
+            if near := [place(at) for at in xs if abs(at - x) < reach]:
+                yield Dots("visited", np.array(near), 16, marker, colour=colour)
+                yield Dot("now", near[-1], 32, marker, colour=colour)
+            if len(near) > 1 and not ours:
+                ends = [place(at, 0.2) for at in xs[-2:]]
+                yield Arrow("hop", ends[0], ends[1], colour=colour)
+            at, shown = place(x, 0.44), ramp(d[dial], run.steps - 4, run.steps - 2)
+            fit = 0.92 * box.width * d.view.scale[0]
+            yield Text("name", words, at, 48, 0.5, fit=fit, colour=colour, opacity=shown)
+
+        return self.reveal("plot.note_lens", draw, depth=TRAIL - 1, seconds=0.8)
+
     def mark_hops(self) -> Move:
         """The two hops that the long steps will repeat."""
         (left, right), colour = sorted(Runner(self.fixed[0]).place(t) for t in (2, 3)), _RIVALS[0].colour
         ends = [(x, y + 0.14 * self.drop) for x, y in (left, right)]
-        arrows = (Arrow(f"hop{way}", *ends[::way], colour=colour) for way in (1, -1))
+        arrows = (Arrow(f"hop{way}", ends[way], ends[1 - way], colour=colour) for way in (0, 1))
         words, at = Phrase("first_steps.stuck"), between(ends[0], ends[1], 0.5)
         return self.reveal(
             "plot.note_hops", (*arrows, Text("name", words, at, 48, 0.5, offset=(0, -34), colour=colour))
@@ -246,27 +294,27 @@ class FirstStepsBoard(CurveBoard):
 
     def survey_slopes(self) -> Move:
         """Show the slope at a few places, and the step that the dial `rate` would make of each."""
-        xs = self.bottom[0] + self.distance * np.arange(-3, 2) / 3
+        xs = self.bottom[0] + self.distance * np.arange(-2, 2) / 2
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, x in enumerate(xs.tolist()):
                 at, slope = self.on_plot([x]), self.slope_at(x)
                 drawn, side = ramp(share * len(xs), index, index + 1), np.sign(slope)
                 yield Tangent(f"tangent{index}", at, slope, 150 * drawn, opacity=drawn)
-                yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 7, colour="ball")
+                yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 5, colour="ball")
                 length, middle = Numeral(abs(round(d.rate, 2) * slope), 2), (x - d.rate * slope / 2, at[1])
                 if d.rate and slope:
                     yield Text(
                         f"length{index}", length, middle, 44, 0.5, offset=(-18 * side, -28), colour="ball"
                     )
-                yield Dot(f"place{index}", at, 20, colour="ball", opacity=drawn)
-                label, offset = Phrase("label.slope", slope=slope), (20 * side, 46 if side else 54)
+                yield Dot(f"place{index}", at, 14, colour="slope", opacity=drawn)
+                label, offset = Phrase("label.slope", slope=slope), (30 * side, 96 if side else 54)
                 yield Text(
                     f"slope{index}",
                     label,
                     at,
                     40,
-                    (1 - side) / 2,
+                    0.5 - 0.25 * side * (index < 2),
                     offset=offset,
                     colour="slope",
                     opacity=drawn,
@@ -298,7 +346,7 @@ class FirstStepsBoard(CurveBoard):
 
     def explain_the_minus(self, side: int) -> Move:
         """Work out the move at one of the surveyed places, on the left or the right of the minimum."""
-        slope = self.slope_at(self.bottom[0] + side * self.first_nudge)
+        slope = self.slope_at(self.bottom[0] + side * self.distance / 2)
         values = {"lr": self.run.lr, "s": slope, "move": -self.run.lr * slope}
         lines: list[Content] = [
             Maths("-{lr} times slope(({s:+})) = ball({move:+})", **values),
@@ -310,18 +358,16 @@ class FirstStepsBoard(CurveBoard):
         )
         return self.reveal(f"gloss.side{side + 1}", texts, seconds=1.2)
 
-    def work_out(self, *lines: Maths) -> Move:
+    def work_out(self) -> Move:
+        """The arithmetic of the next step."""
+        x, to = self.run.points[self.step : self.step + 2, 0].tolist()
+        values = {"old": x, "lr": self.run.lr, "s": self.slope_at(x), "to": to}
+        lines = "ball({old}) - {lr} times slope({s:()})", '"" = ball({to})'
         texts = (
-            Text(f"line{row}", line, (_LEFT + 64 * row, 370 + 72 * row), 52, fit=_RIGHT - _LEFT)
+            Text(f"line{row}", Maths(line, **values), (_LEFT + 40, 370 + 76 * row), 56, fit=580)
             for row, line in enumerate(lines)
         )
         return self.reveal("sum", texts, seconds=0.8)
-
-    def name_convergence(self) -> Move:
-        term, at = Term("first_steps.converges_term", limit=self.bottom[0]), (self.run.steps, self.bottom[0])
-        top = at[0] - 1, at[1] + 0.33 * self.distance
-        name = Text("name", term, top, 50, 0.9, offset=(0, -18), colour="ball")
-        return self.reveal("race.term", (name, Arrow("leader", top, at, 4, 16, colour="ball")), seconds=0.8)
 
     def draw_the_curve(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
@@ -329,6 +375,10 @@ class FirstStepsBoard(CurveBoard):
             yield Line("curve", np.column_stack([xs, self.objective.values(xs)]), 8, colour="curve")
 
         return grow(self, "plot.curve", draw, 3.0, TRAIL - 3)
+
+    def name_the_slope(self, formula: Maths) -> Move:
+        at = self.start[0], self.bottom[1] + self.drop / 3
+        return self.reveal("plot.formula", Text("slope", formula, at, 60, 0.6, colour="slope"), seconds=0.6)
 
     def state_the_moral(self) -> Move:
         box = Box.centred((_ABOVE + 60, 300), 700, 150)
@@ -351,29 +401,10 @@ class FirstStepsBoard(CurveBoard):
         (x, y), across = self.bottom, self.distance
         return Window(x - left * across, x + right * across, y - 0.15 * self.drop, y + up * self.drop)
 
-    def _put_race(self) -> None:
-        """Where each of the three kinds of step is, step by step."""
-        x, far = self.bottom[0], self.distance
-        names = (
-            (self.fixed[0], _RIVALS[0], "fixed_label", (3, x + 0.3 * far)),
-            (self.fixed[1], _RIVALS[1], "fixed_label", (15, x - 0.72 * far)),
-            (self.run, self.styles[0], "method", (5.6, x - 0.44 * far)),
-        )
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            for run, (colour, marker), key, at in names:
-                points, ours = np.array(list(enumerate(run.points[: int(d.raced) + 1, 0]))), run is self.run
-                yield Line(colour, points, 8 if ours else 3, colour=colour)
-                yield Dots(f"{colour} places", points, 20 if ours else 14, marker, colour=colour)
-                words = Phrase(f"first_steps.{key}", length=run.lr)
-                yield Text(
-                    f"{colour} is", words, at, 44, colour=colour, opacity=ramp(d.raced, at[0] - 3, at[0])
-                )
-
-        axes = Axes("axes", Phrase("readout.step"), Maths(self.notation.position), counts=True)
-        window = Window(-0.5, self.run.steps + 1, x - 1.08 * far, x + 0.5 * far)
-        self.add_plot("race", _WIDE._replace(right=1720), window, axes, hidden=True)
-        self.put("race.runs", draw)
+    def _zoom(self, d: Reading) -> Iterator[Shape]:
+        times = round(self.first_nudge * _NUDGES_ACROSS / d.plot.width)
+        parts, at = (Phrase("first_steps.zoom"), Numeral(times)), (d.plot.left, d.plot.bottom)
+        return side_by_side(parts, at, size=44, offset=(24, -24))
 
     def _tried(self) -> list[Point]:
         return [self.on_plot([x]) for x in self.bottom[0] + self.distance * np.linspace(-1.25, 1.25, TRIED)]
@@ -403,15 +434,19 @@ class FirstStepsBoard(CurveBoard):
                 13 - 4 * share,
                 colour="curve",
             )
+        aside = ease(d.compared, 0, 0.3)
         tries: list[Content] = [Numeral(TRIED**count) for count in _COUNTS[:-1]]
         tries.append(Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]))
         columns: tuple[tuple[list[Content], float, str], ...] = (
             ([Phrase("first_steps.parameters"), *map(Numeral, _COUNTS)], 290, "ink"),
-            ([Phrase("first_steps.tries"), *tries], 1500, "curve"),
+            ([Phrase("first_steps.tries"), *tries], 1500 - 170 * aside, "curve"),
+            ([Phrase("first_steps.slopes"), *map(Numeral, _COUNTS)], 1680, "slope"),
         )
         for cells, x, colour in columns:
             for index, (cell, y) in enumerate(zip(cells, (180, 255, 395, 655, 870), strict=True)):
                 shown = ramp(d.counted, index - 0.4, index) * ramp(d.lifted, 0.7, 1)
+                if colour == "slope":
+                    shown = ramp(7 * d.compared, index + 2, index + 3)
                 yield Text(
                     f"{colour} {index}", cell, (x, y), 64 if index else 46, 0.5, colour=colour, opacity=shown
                 )
@@ -443,14 +478,15 @@ def _read_off(d: Reading, at: Point) -> Iterator[Shape]:
     yield Dot("place", at, 36, colour="ball")
 
 
-def _felt(runner: Runner, step: float, labelled: int, tangent: float = 80) -> Iterator[Shape]:
+def _felt(runner: Runner, step: float, labelled: int, sloped: float, tangent: float = 80) -> Iterator[Shape]:
     """All that a run knows: its places and their slopes. Its first strides stay, each with its length."""
     colour, places = runner.colour, [runner.place(index) for index in range(landed(step) + 1)]
     slopes = (
-        Tangent(f"slope{t}", at, float(runner.run.gradients[t, 0]), tangent, 6) for t, at in enumerate(places)
+        Tangent(f"slope{t}", at, float(runner.run.gradients[t, 0]), tangent, 6, opacity=sloped)
+        for t, at in enumerate(places)
     )
     # Later tangents would run together, and look like the curve.
-    yield from islice(slopes, 7 if tangent else 0)
+    yield from islice(slopes, 7 if sloped else 0)
     yield Dots("places", np.array(places), 18, runner.marker, colour=colour)
     for index in range(min(labelled, int(step + 1 - AIMED))):
         start, end = runner.place(index), runner.stride_end(index)
@@ -460,9 +496,10 @@ def _felt(runner: Runner, step: float, labelled: int, tangent: float = 80) -> It
         yield Text(f"length{index}", length, end, 44, middle=True, offset=(18, 0), colour=colour)
 
 
-def _ratio_row(row: float, nudge: Content, slope: Content) -> list[Shape]:
+def _ratio_row(row: float, nudge: Content, slope: Content, *change: Content) -> list[Shape]:
     y = 460 + 70 * row
     return [
-        Text(f"nudge{row}", nudge, (_LEFT + 10, y), 48, fit=400),
+        Text(f"nudge{row}", nudge, (_LEFT + 10, y), 48, fit=200),
+        *(Text(f"change{row}", cell, (_LEFT + 385, y), 48, 1, colour="curve") for cell in change),
         Text(f"slope{row}", slope, (_RIGHT - 10, y), 48, 1, colour="slope"),
     ]
