@@ -8,6 +8,7 @@ from gd_video.picture import box_result
 from gd_video.stories import require
 
 MOONS = two_moons(120, seed=0)
+STARTS = 8
 
 
 class Network(LectureScene):
@@ -15,12 +16,15 @@ class Network(LectureScene):
 
     def construct(self) -> None:
         straight = descend(model_loss(MOONS), (0, -1, -1), lr=2, steps=200)
-        training = Training(MOONS, seed=4, lr=0.05, steps=300)
+        trainings = [Training(MOONS, seed, lr=0.05, steps=300) for seed in range(STARTS)]
+        training = trainings[4]
         run = training.run
         first, soon, later = run.losses[[0, run.steps // 10, run.steps // 3]]
         stalls = first > 2 * soon and later > 0.8 * soon
-        require(self, stalls and training.finds_the_vote, run, predictors=(training.loss.predictor,))
-        board = NetworkBoard(straight, training)
+        separated = sum(not other.missed(run.steps) for other in trainings)
+        holds = stalls and training.finds_the_vote and STARTS / 2 < separated < STARTS
+        require(self, holds, run, predictors=(training.loss.predictor,))
+        board = NetworkBoard(straight, training, trainings)
         self.add(board)
         self.title("network.title")
 
@@ -28,6 +32,7 @@ class Network(LectureScene):
         self.build_it_by_hand(board)
         self.train_it(board)
         self.see_the_landscape(board)
+        self.judge(board, separated)
 
     def meet_a_unit(self, board: NetworkBoard) -> None:
         with self.beat("network.straight", wrong=board.missed_by_the_line):
@@ -59,9 +64,9 @@ class Network(LectureScene):
             self.cue()
             self.cue()
             self.play(board.fade_in("two", "map.names"))
-            self.play(board.add_up(2.8))
+            self.play(board.to(2.8, tallied=1.0))
         with self.beat("network.corner"):
-            self.play(board.fade_out("map.high", "map.sums", seconds=0.8))
+            self.play(board.fade_out("map.high", seconds=0.8))
             self.play(board.fade_in("map.shading", "map.boundary", seconds=1.4))
             self.cue()
             self.play(board.fade_in("wrong", seconds=1.2))
@@ -72,13 +77,17 @@ class Network(LectureScene):
             self.play(board.to(3.4, third=1.0))
         with self.beat("network.follow"):
             board.turn(probe=0.0)
-            self.play(board.fade_out("wrong", "three"))
+            self.play(board.fade_out("wrong", "map.sums"))
+            board.turn(valued=1.0)
             self.play(board.fade_in("map.probe", "followed", "name"))
             self.cue()
             self.wait(1.0)
             self.play(board.to(3.4, probe=1.0))
         with self.beat("network.tanh"):
-            self.play(board.fade_out("diagram", "followed", "map.probe", "map.names", "map.lines", "name"))
+            self.play(
+                board.fade_out("diagram", "followed", "map.probe", "map.names", "map.lines", "name", "three")
+            )
+            board.turn(valued=0.0)
             self.play(board.write_out(1.6))
             self.cue()
             self.play(board.to(3.0, linear=1.0))
@@ -89,38 +98,48 @@ class Network(LectureScene):
         with self.beat("network.random", size=board.size):
             self.play(board.fade_out("written", "merged"))
             self.play(board.fade_in("diagram", "map.lines"), board.to(1.2, linear=0.0))
-            self.play(board.to(2.4, scrambled=1.0), board.fade_in("size"))
+            self.play(board.fade_in("size", "weighed"))
+            self.cue()
+            self.play(board.to(2.4, scrambled=1.0))
         with self.beat("network.bend"):
-            self.play(board.fade_out("size", "diagram"))
-            self.play(board.fade_in("chart", "steps"))
+            self.play(board.fade_out("size", "weighed", "diagram"))
+            self.play(board.fade_in("chart", "steps", "method"))
             self.cue()
             self.play(board.train(steps // 3, 4.0, speeding=1.8))
             self.play(board.fade_in("wrong"))
             self.cue()
             self.play(board.train(steps, 5.2))
-        with self.beat("network.found"):
-            self.play(board.fade_out("chart", "steps", "wrong"))
-            self.play(board.fade_in("diagram", "learnt", "map.names"), board.trace_ours(2.8))
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
         steps, rest = board.run.steps, board.size - 2
         with self.beat("network.slice", size=board.size, rest=rest):
-            self.play(board.fade_out("diagram", "learnt", "map.ours", "map.names"))
-            self.play(board.fade_in("land", "legend"), board.to(0.8, singled=1.0))
+            self.play(board.fade_out("chart", "steps", "wrong", "method"))
+            self.play(board.fade_in("land", "legend", "map.single", "scaled"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()
             self.play(board.to(2.4, pushed=1.0))
             self.cue()
             self.play(board.to(2.4, pushed=2.0))
-        with self.beat("network.flat", rest=rest):
-            self.play(board.to(0.8, pushed=0.0))
-            board.turn(step=0.0)
-            self.play(board.fade_in("land.trail", "count"))
-            self.cue()
-            self.play(board.train(steps // 3, 4.6, speeding=1.8))
         with self.beat("network.ball", rest=rest):
-            self.play(board.train(steps, 6.0))
+            self.play(board.to(0.8, pushed=0.0))
+            self.play(board.fade_in("count"), board.train(board.replayed, 0.8))
+            self.play(board.fade_in("land.trail", seconds=0.2))
+            self.cue()
+            self.play(board.train(steps, 5.0))
+
+    def judge(self, board: NetworkBoard, separated: int) -> None:
+        with self.beat("network.found"):
+            self.play(
+                board.fade_out("land", "legend", "count", "map.single", "scaled"), board.to(0.8, singled=0.0)
+            )
+            self.play(board.fade_in("diagram", "learnt", "map.names"), board.trace_ours(2.8))
+        with self.beat("network.starts", starts=STARTS, separated=separated, steps=board.run.steps):
+            self.play(board.fade_out("map", "moons", "key", "diagram", "learnt"))
+            self.play(board.fade_in("starts"))
+            self.cue()
+            self.play(board.train_them_all(4.6))
         with self.beat("network.moral"):
-            self.play(board.fade_out("land", "legend", "count"), board.to(0.8, singled=0.0))
-            self.play(board.fade_in("diagram", "learnt", "map.names", seconds=1.0))
+            self.play(board.fade_out("starts"))
+            board.hide("map.ours")
+            self.play(board.fade_in("map", "moons", "key", "diagram", "learnt", seconds=1.0))
             self.play(box_result(board, "moral", Phrase("network.result"), Box(1000, 50, 1840, 150)))

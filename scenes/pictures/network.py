@@ -1,6 +1,6 @@
 """Two moons and a decision boundary, beside the network that draws it, and a slice of its loss landscape."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from gd_core import Objective, Trace, descend
 from gd_core.frames import CLASS_STYLES, class_dots
-from gd_core.frames.shapes import Area, Axes, Ball, Dot, Line, Shape, Text, between, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, ContourGrid, Point, Viewport, Window, point
 from gd_core.models import Samples, model_loss
@@ -41,10 +41,12 @@ INPUTS, OUTPUT = ((1170, 440), (1170, 620)), (1790, 530)
 UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
-#: A place in each region that the first two lines make.
-REGIONS = np.array([(-0.55, -1.1), (-1.55, 0.95), (-0.68, 1.24), (1.0, 0.85)])
+#: A place in each region that the first two lines make, and in the two that the third adds.
+REGIONS = np.array([(-0.72, -1.12), (-1.5, 0.88), (-0.7, 1.25), (0.85, 0.9), (1.52, -0.9), (0.69, -1.25)])
 #: The slice's contours, and the tints of the bands that they divide.
-LEVELS, TINTS = (0.05, 0.1, 0.2, 0.25, 0.3, 0.5, 1), (0.8, 0.66, 0.53, 0.41, 0.3, 0.2, 0.11, 0.03)
+LEVELS, TINTS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), (0.72, 0.56, 0.43, 0.31, 0.2, 0.11, 0.03)
+#: The tints of the two sides of a boundary, which differ in lightness as well as hue.
+SIDES = 0.04, 0.18
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,11 +110,14 @@ class Training:
         votes = (self._signs * output[1:])[self._order]
         return Weights((self._signs[:, None] * hidden)[self._order], np.append(output[0], votes))
 
+    def missed(self, step: int) -> int:
+        return int(np.sum((self.at(step).total(self.moons.x) > 0) != self.moons.y))
+
     @property
     def finds_the_vote(self) -> bool:
         end = self.at(self.run.steps)
         is_even = end.output[1:].min() > 0.8 * end.output[1:].max()
-        return bool(is_even and np.array_equal(end.total(self.moons.x) > 0, self.moons.y))
+        return bool(is_even and not self.missed(self.run.steps))
 
     def _unscaled(self, step: int) -> tuple[Array, Array]:
         """The run's own weights are for standardised features."""
@@ -126,14 +131,16 @@ class Training:
 class NetworkBoard(Board):
     """The network is set by hand until `scrambled` has turned it into the run's."""
 
-    def __init__(self, straight: Trace, training: Training) -> None:
+    def __init__(self, straight: Trace, training: Training, trainings: Sequence[Training]) -> None:
         super().__init__()
         self.straight, self.training, self.run, self.runs = straight, training, training.run, (training.run,)
         self.moons, self.size = training.moons, training.loss.dimension
+        #: The step from which the run is shown again, as a ball.
+        self.replayed = self.run.steps // 2
         b, *weights = straight.points[-1]
         self.missed_by_the_line = int(np.sum((b + self.moons.x @ weights > 0) != self.moons.y))
         self._latest: dict[tuple[float, ...], Weights] = {}
-        growing = "fitted units third linear scrambled step probe pushed singled b w2"
+        growing = "fitted units third linear scrambled step probe pushed singled tallied valued raced b w2"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
@@ -146,6 +153,7 @@ class NetworkBoard(Board):
         self._put_diagram()
         self._put_words()
         self._put_landscape()
+        self._put_starts(trainings)
         put_loss_chart(self, SIDE, self.run.losses, lambda d: d.reached)
 
     @property
@@ -158,17 +166,8 @@ class NetworkBoard(Board):
     def train(self, last: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, last, seconds, speeding=speeding, box=SIGN)
 
-    def add_up(self, seconds: float) -> Move:
-        """Write z in each region in turn."""
-        totals = self.read().weights.total(REGIONS)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (at, total) in enumerate(zip(REGIONS, totals.tolist(), strict=True)):
-                words, shown = Phrase("network.sum", level=round(total)), ramp(4 * share - index, 0, 1)
-                colour = CLASS_STYLES[total > 0].colour
-                yield Text(f"sum{index}", words, point(at), 44, 0.5, True, colour=colour, opacity=shown)
-
-        return grow(self, "map.sums", draw, seconds)
+    def train_them_all(self, seconds: float) -> Move:
+        return take_steps(self, self.run.steps, seconds, "raced", box=Box(900, 130, 1500, 840))
 
     def write_out(self, seconds: float) -> Move:
         """A line for each unit and one for their sum. The dial `linear` takes tanh out of them."""
@@ -205,7 +204,7 @@ class NetworkBoard(Board):
             # The third line slides in from beyond the plot. Until then its unit is the constant −1.
             placed[2, 0] -= 8 * (1 - d.third)
             hidden = (1 - share) * placed + share * run.hidden
-            hidden[1, 1:] += [np.interp(d.pushed, (0, 1, 2), way) for way in ((0, 4.2, 0.6), (0, -0.6, 4.6))]
+            hidden[1, 1:] += [np.interp(d.pushed, (0, 1, 2), way) for way in ((0, 0.6, 3.8), (0, 4.6, 0.2))]
             output = (1 - share) * np.array([0, 1, 1, 1]) + share * run.output
             self._latest = {dials: Weights(hidden, output, d.linear)}
         return self._latest[dials]
@@ -219,13 +218,23 @@ class NetworkBoard(Board):
             return lambda x: b + x @ slopes
 
         def shading(d: Reading) -> Iterator[Shape]:
-            for band, style in zip(d.whole.bands([0]), CLASS_STYLES, strict=True):
-                yield Area("side", band, 0.14, colour=style.colour)
+            return _sides(d.whole)
 
         def high(d: Reading) -> Iterator[Shape]:
-            """The units' shadings are translucent, so that their overlap shows."""
+            """The units' shadings are translucent, so that their overlap shows. Two need one band each."""
             for index, grid in enumerate(d.grids):
-                yield from _high_side(grid, 0.07 * ramp(d.units - index, 0, 1))
+                soft, shown = ramp(2 - d.units, 0, 1), ramp(d.units - index, 0, 1)
+                for level, tint in ((-0.6, 0.07 * soft), (0, 0.12 - 0.05 * soft), (0.6, 0.07 * soft)):
+                    yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=tint * shown)
+
+        def tallies(d: Reading) -> Iterator[Shape]:
+            """The three terms of z in each region."""
+            for index, at in enumerate(REGIONS):
+                votes = [1 if d.weights.unit(unit, at) > 0 else -1 for unit in range(3)]
+                words, wins = Maths("{:d} {:+d} {:+d}".format(*votes)), sum(votes) > 0
+                shown = ramp(4 * d.tallied - index, 0, 1) if index < 4 else ramp(d.third, 0.9, 1)
+                colour = CLASS_STYLES[wins].colour
+                yield Text(f"sum{index}", words, point(at), 38, 0.5, True, colour=colour, opacity=shown)
 
         def lines(d: Reading) -> Iterator[Shape]:
             for index, grid in enumerate(d.grids):
@@ -240,6 +249,13 @@ class NetworkBoard(Board):
                 offset, shown = (-50 if index == 2 else 48, 0), 1 - ramp(at[0], 1.5, 1.7)
                 yield Text(f"name{index}", name, at, 42, 0.5, True, offset, colour=UNIT, opacity=shown)
 
+        def single(d: Reading) -> Iterator[Shape]:
+            """The middle unit's name stays by its line, however that turns."""
+            b, w1, w2 = d.weights.hidden[1].tolist()
+            along = np.array((-w2, w1)) / max(abs(w2) / 1.78, abs(w1) / 1.22)
+            at = along - (b + 0.2 * np.hypot(w1, w2)) * np.array((w1, w2)) / (w1**2 + w2**2)
+            yield Text("name", Maths("h_2"), point(at), 46, 0.5, True, colour=UNIT)
+
         def wrong(d: Reading) -> Iterator[Shape]:
             missed = self.moons.x[(d.sums(self.moons.x) > 0) != self.moons.y]
             return mistakes(self.view.to_page(missed), 26, Phrase("network.wrong"), MAP)
@@ -253,6 +269,8 @@ class NetworkBoard(Board):
         self.put("map.shading", shading, depth=BACK - 1, hidden=True)
         self.put("map.high", high, depth=BACK - 1, hidden=True)
         self.put("map.lines", lines, hidden=True)
+        self.put("map.single", single, depth=NOTES, hidden=True)
+        self.put("map.sums", tallies, depth=NOTES)
         self.put("map.names", names, hidden=True)
         self.put("map.boundary", boundary, depth=STEP, hidden=True)
         self.put("map.probe", lambda d: [_mark(d.point, 36)], depth=NOTES, hidden=True)
@@ -292,27 +310,38 @@ class NetworkBoard(Board):
                 shown, view, y = ramp(d.units - index, 0.5, 1), Viewport(box, WINDOW), box.centre[1]
                 for ends in (*((at, (box.left, y)) for at in INPUTS), ((box.right, y), OUTPUT)):
                     yield Line("link", ends, 4, faint=True, colour="muted", opacity=shown)
-                for band in _high_side(grid, 0.2 * shown):
+                for band in _high_side(grid, 0.15 * shown):
                     yield replace(band, points=view.to_page(band.points))
                 yield Line("frame", box.outline(), 3, colour=UNIT, opacity=shown)
-                name, at = (
-                    Maths(f"h_{index + 1}"),
-                    (box.right - 32 if index == 1 else box.left + 32, box.top + 38),
-                )
-                yield Text(f"name{index}", name, at, 38, 0.5, opacity=shown)
+                name, at = f"h_{index + 1}", (box.left + 14, box.top + 38)
+                if d.valued:
+                    vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
+                    yield from side_by_side((Maths(f"{name} ="), vote), at, size=38, prefix=name)
+                else:
+                    yield Text(f"name{index}", Maths(name), at, 38, opacity=shown)
             top = _unit_boxes(d.units)[0].top
             yield Text("name", Phrase("network.units"), (MIDDLE, top - 20), 40, 0.5, colour=UNIT)
 
         def followed(d: Reading) -> Iterator[Shape]:
-            for index, box in enumerate(_unit_boxes(d.units)):
-                vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
-                yield _mark(point(Viewport(box, WINDOW).to_page(d.point)), 24)
-                at = box.right + 66, box.centre[1] + (-34, -30, 34)[index]
-                yield Text(f"vote{index}", vote, at, 42, 0.5, True, colour=UNIT)
-            z = float(d.weights.total(np.array(d.point)))
-            chance = Numeral(1 / (1 + np.exp(-z)), decimals=2)
-            parts = Maths("z ="), Numeral(z, decimals=1), Maths("quad hat(y) = sigma(z) ="), chance
-            yield from side_by_side(parts, (SIDE.left, BELOW - 40), size=46)
+            for box in _unit_boxes(d.units):
+                yield _mark(point(Viewport(box, WINDOW).to_page(d.point)), 26)
+            z, (x, y) = float(d.weights.total(np.array(d.point))), OUTPUT
+            yield Text("z", Numeral(z, decimals=1), (x + 10, y - 66), 42, 0.5)
+            yield Arrow("squash", (x, y + 46), (x, y + 156), 4)
+            yield Text("sigmoid", Maths("sigma"), (x + 18, y + 108), 44)
+            yield Dot("node", (x, y + 200), 84, hollow=True)
+            yield Text("prediction", Maths("hat(y)"), (x, y + 196), 46, 0.5, True)
+            yield Text("chance", Numeral(1 / (1 + np.exp(-z)), decimals=2), (x, y + 290), 42, 0.5)
+
+        def weighed(d: Reading) -> Iterator[Shape]:
+            """The weight of each unit's vote, on its wire."""
+            for index, (box, vote) in enumerate(zip(_unit_boxes(3), d.weights.output[1:], strict=True)):
+                y = box.centre[1]
+                yield Line("wire", ((box.right, y), OUTPUT), 3 + 7 * abs(vote), colour="ball")
+                at, number = (box.right + 16, y + (-24, -28, 34)[index]), Numeral(float(vote), decimals=1)
+                yield Text(f"vote{index}", number, at, 38, middle=True, colour="ball")
+            formula = Maths("z = ball(v_1) h_1 + ball(v_2) h_2 + ball(v_3) h_3 + c")
+            yield Text("formula", formula, (MIDDLE, BELOW - 40), 50, 0.5)
 
         nodes = list(_nodes())
         links = (Line("link", (at, OUTPUT), 4, colour="muted") for at in INPUTS)
@@ -322,10 +351,10 @@ class NetworkBoard(Board):
         self.put("diagram.units", units)
         self.put("diagram.nodes", nodes, depth=NOTES)
         self.put("followed", followed, hidden=True)
+        self.put("weighed", weighed, hidden=True)
         self.hide("diagram")
 
     def _put_words(self) -> None:
-        weights = int(self.training.loss.network.weight_mask().sum())
         bias, *votes = self.training.at(self.run.steps).output.tolist()
         learnt = " + ".join(f"{vote:.1f} h_{index + 1}" for index, vote in enumerate(votes))
         for name, content, y, colour in (
@@ -334,10 +363,13 @@ class NetworkBoard(Board):
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
             ("learnt", Maths(f"z = {learnt} {bias:+.1f}"), BELOW - 40, "ink"),
-            ("size", Phrase("network.size", weights=weights, biases=self.size - weights), BELOW - 40, "ink"),
+            ("size", Phrase("network.size", unit=BY_HAND.shape[1], sum=len(votes) + 1), 140, "ink"),
+            ("method", Phrase("network.method"), 130, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
             self.put(name, Text(name, content, (MIDDLE, y), 50, 0.5, fit=720, colour=colour), hidden=True)
+        note = Text("note", Phrase("network.scaled"), (MAP.left - 70, 152), 32, colour="muted")
+        self.put("scaled", note, hidden=True)
         merged = Maths(f"z = {_terms(BY_HAND.sum(axis=0))}")
         self.put("merged", Text("sum", merged, (SIDE.left + 24, 770), 52, colour="ball"), hidden=True)
 
@@ -353,8 +385,7 @@ class NetworkBoard(Board):
                 yield Line("contour", line, 2.5, faint=True, colour="curve")
 
         def trail(d: Reading) -> Iterator[Shape]:
-            """Only the latest steps: the older ones were taken on other slices."""
-            yield Line("trail", path[max(d.reached - 100, 0) : d.reached + 1], 7, colour="ball")
+            yield Line("trail", path[min(self.replayed, d.reached) : d.reached + 1], 7, colour="ball")
 
         def loss(d: Reading) -> Iterator[Shape]:
             number = Numeral(float(d.weights.losses(self.moons, d.weights.hidden[1, 1:])), decimals=2)
@@ -385,6 +416,30 @@ class NetworkBoard(Board):
         self.put("count", lambda d: step_count(d.reached, (MAP.right, MAP.top - 20), 1), hidden=True)
         self.hide("legend")
 
+    def _put_starts(self, trainings: Sequence[Training]) -> None:
+        corners = ((90 + 445 * (n % 4), 200 + 370 * (n // 4)) for n in range(len(trainings)))
+        views = [Viewport(Box(x, y, x + 405, y + 285), WINDOW) for x, y in corners]
+
+        def boundaries(d: Reading) -> Iterator[Shape]:
+            yield from step_count(int(d.raced), (SIDE.right, 110), 1)
+            for index, (training, view) in enumerate(zip(trainings, views, strict=True)):
+                grid, missed = _grid(training.at(int(d.raced)).total), training.missed(int(d.raced))
+                yield from (replace(side, points=view.to_page(side.points)) for side in _sides(grid))
+                yield Line(f"boundary{index}", view.to_page(grid.lines([0])[0]), 6, colour="ball")
+                at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if missed else "muted"
+                parts = Phrase("network.wrong"), Numeral(missed)
+                yield from side_by_side(parts, at, 0.5, size=34, prefix=f"wrong{index} ", colour=colour)
+
+        places = np.vstack([view.to_page(self.moons.x) for view in views])
+        self.put("starts.runs", boundaries)
+        self.put("starts.moons", class_dots(places, np.tile(self.moons.y, len(views)), 9), depth=BALL)
+        self.hide("starts")
+
+
+def _sides(grid: ContourGrid) -> Iterator[Area]:
+    for band, tint, style in zip(grid.bands([0]), SIDES, CLASS_STYLES, strict=True):
+        yield Area("side", band, tint, colour=style.colour)
+
 
 def _grid(function: Callable[[Array], Array]) -> ContourGrid:
     return ContourGrid(Field(of=function), WINDOW)
@@ -392,7 +447,7 @@ def _grid(function: Callable[[Array], Array]) -> ContourGrid:
 
 def _probe(d: Reading) -> Point:
     """The point that is followed: across the first unit's line, and later across the boundary."""
-    start, end = ((-1.6, -1.05), (1.6, -1.05)) if d.units < 2 else ((0.6, 0.75), (-0.4, -0.7))
+    start, end = ((-1.6, -1.05), (1.6, -1.05)) if d.units < 2 else ((0.7, 0.2), (-0.4, -0.7))
     return between(start, end, d.probe)
 
 

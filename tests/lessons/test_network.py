@@ -79,23 +79,29 @@ def votes_at(x, y):
     return np.tanh([3 * x - 2 * y + 3, -3 * x - 3 * y, 3 * x - 2 * y - 3])
 
 
-def test_each_region_is_labelled_with_the_sum_of_its_votes():
-    labels = shown("votes", "map.sums/")
-    regions = [tuple(np.sign(votes_at(*label.at)[:2])) for label in labels]
-    assert [dict(label.content.values)["level"] for label in labels] == [sum(votes) - 1 for votes in regions]
-    assert len(set(regions)) == 4
+@pytest.mark.parametrize(("beat", "regions"), [("votes", 4), ("third", 6)])
+def test_each_region_is_labelled_with_its_votes(beat, regions):
+    labels = shown(beat, "map.sums/")
+    votes = np.sign([votes_at(*label.at) for label in labels])
+    if beat == "votes":
+        votes[:, 2] = -1
+    assert [[int(vote) for vote in label.content.text.split()] for label in labels] == votes.tolist()
+    assert len(np.unique(votes, axis=0)) == regions
 
 
 def test_one_point_is_followed_through_the_network():
     votes = votes_at(*shown("follow", "map.probe/")[0].at)
-    assert numbers("follow", "followed/") == approx([*votes, votes.sum(), 1 / (1 + np.exp(-votes.sum()))])
+    assert numbers("follow", "diagram.units/") == approx(votes)
+    assert numbers("follow", "followed/") == approx([votes.sum(), 1 / (1 + np.exp(-votes.sum()))])
 
 
 def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     run = trained(MOONS, 3, 4)
-    for beat, step in (("flat", 100), ("bend", 300), ("ball", 300)):
+    for beat, step in (("random", 0), ("bend", 300), ("ball", 300)):
         assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
-    assert bend(line("flat")) < 0.1
+    grid = np.mgrid[-1.9:1.9:200j, -1.2:1.2:200j].reshape(2, -1).T
+    assert bend(grid[np.abs(scores(run.points[100], grid)) < 0.02]) < 0.1
+    assert np.sort(np.abs(numbers("random", "weighed/"))) == approx(np.sort(np.abs(run.points[0, -3:])))
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
     [learnt] = shown("found", "learnt/")
     votes = np.array(re.findall(r"([\d.]+) h", learnt.content.text), float)
@@ -117,7 +123,7 @@ def slice_at(step, pairs):
     return np.array(losses)
 
 
-@pytest.mark.parametrize(("beat", "step"), [("slice", 300), ("flat", 100), ("ball", 300)])
+@pytest.mark.parametrize(("beat", "step"), [("slice", 300), ("ball", 300)])
 def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat, step):
     [ball], [loss] = shown(beat, "land.ball/"), numbers(beat, "legend.loss/")
     assert slice_at(step, np.array([ball.at])) == approx([loss])
@@ -128,9 +134,12 @@ def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat, step)
         assert any(slice_at(step, points) == approx(level, rel=0.05) for level in levels)
 
 
-def test_the_slice_is_nearly_flat_in_the_stall_and_a_valley_afterwards():
-    grid = np.mgrid[-6:2:9j, -6:3:10j].reshape(2, -1).T
-    assert np.ptp(slice_at(100, grid)) < 0.1 < 1 < np.ptp(slice_at(300, grid))
+def test_the_starts_are_counted_truly_and_those_that_fail_are_still_in_the_stall():
+    runs = [trained(MOONS, 3, seed) for seed in range(8)]
+    missed = [np.sum((scores(run.points[-1], MOONS.x) > 0) != MOONS.y) for run in runs]
+    assert numbers("starts", "starts.runs/wrong") == missed
+    assert beat_ends("network")["starts"].values["separated"] == missed.count(0) > 4
+    assert all(run.losses[-1] > 0.18 for run, count in zip(runs, missed, strict=True) if count)
 
 
 def steps_to_finish(moons, seed, lr):
