@@ -12,7 +12,7 @@ from gd_video.stories import require
 #: Made-up hours of study.
 FAILED = 0.5, 1.4, 2.2, 2.8, 3.3, 3.8, 4.3, 4.8, 5.7, 6.4
 PASSED = 4.0, 4.6, 5.5, 6.0, 6.6, 7.1, 7.5, 8.0, 8.5, 9.5
-NEW_HOURS, RACE = 9, 20
+NEW_HOURS = 9
 
 
 class Logistic(LectureScene):
@@ -21,8 +21,13 @@ class Logistic(LectureScene):
     def construct(self) -> None:
         course = Course(FAILED, PASSED, singled_out=8, lr=1, steps=200)
         low, high = np.polyval(course.least_squares, (min(FAILED), NEW_HOURS))
-        ours, theirs = (-b / w for b, w in (course.line(RACE, squared) for squared in (False, True)))
-        holds = low < 0 and high > 1 and min(PASSED) < ours < max(FAILED) and theirs > max(PASSED)
+        quick, slow = course.finishes
+        holds = (
+            low < 0
+            and high > 1
+            and 0 < 3 * quick < slow
+            and course.missed(quick, True).sum() >= 2 * course.missed(quick).sum()
+        )
         holds = holds and trend(course.run.losses) == "down"
         require(self, bool(holds), course.run, predictors=(course.loss.predictor,))
         board = LogisticBoard(course)
@@ -40,7 +45,7 @@ class Logistic(LectureScene):
             self.play(board.ask(NEW_HOURS, 2.6))
         answer = float(np.polyval(course.least_squares, NEW_HOURS))
         with self.beat("logistic.line", answer=answer):
-            self.play(board.fade_out("data.asked"), board.to(1.0, data=Window(0, 10, -0.5, 1.5)))
+            self.play(board.fade_out("data.asked"), board.to(1.0, data=Window(0, 10, -0.45, 1.45)))
             self.play(board.to(1.6, drawn=1.0))
             self.cue()
             self.play(board.read_off(NEW_HOURS, answer, 1.8), board.fade_in("data.impossible"))
@@ -62,8 +67,10 @@ class Logistic(LectureScene):
             self.play(board.to(1.4, data=HOURS))
             self.play(board.fade_in("data.classes", "students"))
         with self.beat("logistic.boundary"):
-            self.play(board.fade_out("guess"), board.fade_in("data.boundary", "data.half", seconds=1.0))
+            self.play(board.fade_out("guess", "data.classes"))
+            self.play(board.fade_in("data.boundary", "data.half", seconds=1.0))
             self.cue()
+            self.play(board.fade_in("data.sides", "data.verdicts"))
             self.cue()
             self.play(board.to(1.8, b=-7.0))
             self.play(board.to(1.8, w=1.8))
@@ -71,20 +78,24 @@ class Logistic(LectureScene):
 
     def choose_a_loss(self, board: LogisticBoard) -> None:
         with self.beat("logistic.squared"):
-            self.play(board.fade_out("data.boundary", "data.half", "data.classes", "parameters"))
-            self.play(board.to(1.0, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
             self.play(
-                board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance", "parameters")
+                board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts", "parameters")
             )
+            self.play(board.to(1.0, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
+            self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance", "worked"))
             self.play(board.fade_in("cost", "named.squared"))
             self.cue()
             self.play(board.give_score(-SURE, 3.4))
         with self.beat("logistic.plateau"):
-            self.play(board.to(0.8, tangent=1.0))
+            self.play(board.to(0.8, tangent=1.0), board.fade_in("cost.ceiling"))
             self.play(board.give_score(-0.7, 1.6))
             self.play(board.give_score(-SURE, 2.2))
         with self.beat("logistic.halving"):
-            self.play(board.fade_out("cost.curves", "cost.one", "cost.sides", "named.squared", "parameters"))
+            self.play(
+                board.fade_out(
+                    "cost.curves", "cost.one", "cost.sides", "cost.ceiling", "named.squared", "worked"
+                )
+            )
             self.play(board.give_score(0, 1.2), board.to(1.2, cost=Window(-5.4, 2.8, -0.25, 4.8)))
             board.turn(entropy=1.0, tangent=0.0, logged=0.0)
             self.play(board.fade_in("cost.stairs"))
@@ -105,7 +116,7 @@ class Logistic(LectureScene):
             self.play(board.fade_in("cost.was"))
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
-        with self.beat("logistic.mean"):
+        with self.beat("logistic.mean", count=len(course.y)):
             self.play(board.fade_out("cost.one", "cost.old", "cost.was", "data.one", "chance"))
             self.play(board.to(1.0, cost=Window(-12, 10, -0.6, 10.5)), board.fade_in("students"))
             self.play(board.fade_out("named.entropy"), board.to(1.6, mirrored=1.0))
@@ -113,23 +124,27 @@ class Logistic(LectureScene):
             self.cue()
             self.play(board.to(2.0, placed=steadily(0, 1)))
             self.play(board.fade_in("cost.mean"))
-        with self.beat("logistic.training"):
-            self.play(board.fade_in("count", "data.boundary", "parameters"))
+        wrong = int(course.missed(course.steps).sum())
+        with self.beat("logistic.training", wrong=wrong):
+            self.play(board.fade_in("count", "setting", "data.boundary", "data.sides"))
             self.cue()
-            self.play(board.train("step", course.steps, 6.4, speeding=3.5))
+            self.play(board.train("step", course.steps, 6.0, speeding=3.5))
+            self.play(board.fade_out("cost.names"))
+            self.play(board.to(1.2, cost=Window(-6, 6, -0.2, 2.6)), board.fade_in("data.rings"))
             self.cue()
             self.play(board.fade_in("term"))
-        with self.beat("logistic.race"):
-            self.play(
-                board.fade_out("data", "students", "across", "cost", "count", "term", "model", "parameters")
-            )
+        quick, slow = course.finishes
+        with self.beat("logistic.race", steps=quick, wrong=wrong):
+            self.play(board.fade_out("data", "students", "across", "cost", "count", "term", "model"))
             self.play(board.fade_in("entropic", "squared", "race"))
             self.cue()
-            self.play(board.train("raced", RACE, 5.6))
+            self.play(board.train("raced", quick, 4.0))
+        with self.beat("logistic.finish", wrong=wrong, quick=quick, slow=slow):
+            self.play(board.train("raced", slow, 4.4))
         chance = course.chance(NEW_HOURS)
         with self.beat("logistic.moral", hours=NEW_HOURS, chance=chance):
-            self.play(board.fade_out("entropic", "squared", "race"))
-            board.hide("data.boundary")
+            self.play(board.fade_out("entropic", "squared", "race", "setting"))
+            board.hide("data.boundary", "data.sides", "data.rings")
             board.turn(data_box=SUMMARY, data=HOURS)
             self.play(board.fade_in("data", "data.classes", "students", "across"))
             self.play(board.read_off(NEW_HOURS, chance, 2.0))

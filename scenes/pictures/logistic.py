@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core import descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.models import Samples, model_loss
 from gd_video import Board
 from gd_video.picture import (
@@ -75,14 +76,28 @@ class Course:
             return float(slopes.mean()), float(np.mean(slopes * scaled))
 
         start = self.x.mean() - singled_out - SURE, self.x.std()
-        self.run, self.rival = (
-            descend(f, start, lr, steps) for f in (self.loss, objective(squared, gradient))
-        )
+        self.run = descend(self.loss, start, lr, steps)
+        # Twice the rate gives the two losses the same push at ŷ = 0.5, so that scale alone cannot win.
+        self.rival = descend(objective(squared, gradient), start, 2 * lr, steps)
 
     def line(self, step: int, squared: bool = False) -> tuple[float, float]:
         """The bias, and the weight for an hour: the runs' own are for standardised hours."""
         b, w = (self.rival if squared else self.run).points[step]
         return float(b - w * self.x.mean() / self.x.std()), float(w / self.x.std())
+
+    def missed(self, step: int, squared: bool = False) -> NDArray[np.bool_]:
+        """Whether each student is on the wrong side."""
+        b, w = self.line(step, squared)
+        return np.asarray((w * self.x + b > 0) != self.y)
+
+    @property
+    def finishes(self) -> list[int]:
+        """The step at which each run first makes as few mistakes as the trained model."""
+        fewest, steps = self.missed(self.steps).sum(), range(self.steps + 1)
+        return [
+            next((step for step in steps if self.missed(step, squared).sum() <= fewest), self.steps)
+            for squared in (False, True)
+        ]
 
     def chance(self, hours: float) -> float:
         b, w = self.line(self.steps)
@@ -105,7 +120,7 @@ class LogisticBoard(Board):
         self.add_plot("data", WIDE, HOURS)
         self.name_the_heights("chance_axis")
         self.add_plot("sigmoid", WIDE, Window(-6, 6, -0.19, 1.19), Axes("axes", up=Maths("sigma(z)")))
-        self.add_plot("cost", RIGHT, Window(-6, 6, -0.1, 1.4), Axes("axes", up=Phrase("logistic.own_loss")))
+        self.add_plot("cost", RIGHT, Window(-6, 6, -0.15, 2.4), Axes("axes", up=Phrase("logistic.own_loss")))
         self._put_data()
         self._put_sigmoid()
         self._put_one_student()
@@ -139,7 +154,7 @@ class LogisticBoard(Board):
         return self.to(seconds, b=z - self.dials["w"] * self.course.hours)
 
     def train(self, dial: str, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, dial, speeding, Box(900, 110, 1500, 840))
+        return take_steps(self, last, seconds, dial, speeding, Box(600, 110, 1060, 840))
 
     def read_off(self, hours: float, chance: float, seconds: float) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
@@ -181,7 +196,7 @@ class LogisticBoard(Board):
             yield Line("curve", np.column_stack([x, heights]), 7, colour="ball", opacity=float(d.drawn > 0))
 
         def impossible(d: Reading) -> Iterator[Shape]:
-            for key, edge, far in (("above", 1, 1.5), ("below", 0, -0.5)):
+            for key, edge, far in (("above", 1, 1.45), ("below", 0, -0.45)):
                 yield Area(key, Window(0, d.data.right, edge, far).outline(), colour="muted", opacity=0.14)
                 at, words = (5, 0.35 * edge + 0.65 * far), Phrase("logistic.impossible")
                 yield Text(f"{key} is", words, at, 42, 0.5, True, colour="muted")
@@ -213,18 +228,30 @@ class LogisticBoard(Board):
             yield Line("half", ((0, 0.5), (-d.b / d.w, 0.5)), 3, dashed=True)
             yield Text("even", Maths("hat(y) = 0.5, quad z = 0"), (0.2, 0.5), 44, offset=(0, -18))
 
+        def verdicts(d: Reading) -> Iterator[Shape]:
+            for key, style, align, y in (("fail", FAILED, 1, 0.8), ("pass", PASSED, 0, 0.25)):
+                words, offset = Phrase(f"logistic.predict_{key}"), (30 - 60 * align, 0)
+                yield Text(key, words, (-d.b / d.w, y), 46, align, offset=offset, colour=style.colour)
+
         def students(d: Reading) -> Iterator[Shape]:
             return class_dots(Viewport(d.data_box, d.data).to_page(self.rows), self.course.y, 24)
 
         def across(d: Reading) -> Iterator[Shape]:
             yield Text("across", Phrase("logistic.study_axis"), (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
-        passed = Text("passed", Phrase("logistic.passed"), (0.2, 1), offset=(0, 46), colour=PASSED.colour)
-        failed = Text("failed", Phrase("logistic.failed"), (8.7, 0), align=1, offset=(0, -18))
+        passed = Text(
+            "passed", Phrase("logistic.passed"), (3.7, 1), 40, 1, offset=(0, 38), colour=PASSED.colour
+        )
+        failed = Text("failed", Phrase("logistic.failed"), (6.65, 0), 40, offset=(0, -10))
         self.put("data.classes", (passed, failed))
         self.put("data.impossible", impossible, depth=BACK, hidden=True)
         self.put("data.curve", curve)
         self.put("data.boundary", boundary, depth=STEP, hidden=True)
+        self.put("data.sides", lambda d: _sides(d.line[0], d.line[1], d.data), depth=BACK - 1, hidden=True)
+        self.put("data.verdicts", verdicts, hidden=True)
+        self.put("data.rings", _rings(self.rows[self.course.missed(self.course.steps)]), hidden=True)
+        setting = Phrase("logistic.setting")
+        self.put("setting", Text("note", setting, (RIGHT.right, 100), 36, 1, colour="muted"), hidden=True)
         self.put("data.half", half, hidden=True)
         self.put("parameters", parameters, hidden=True)
         self.put("students", students, depth=BALL)
@@ -287,17 +314,27 @@ class LogisticBoard(Board):
             parts = Maths("="), Numeral(float(sigmoid(d.z)), decimals=2)
             return side_by_side(parts, (LEFT.left + 560, FORMULAS), colour="ball", size=52)
 
+        def worked(d: Reading) -> Iterator[Shape]:
+            """Her own z."""
+            sign, b, z = (
+                Maths("-" if d.b < 0 else "+"),
+                Numeral(abs(d.b), decimals=2),
+                Numeral(d.z, decimals=2),
+            )
+            parts = Maths("z ="), Numeral(d.w), Maths("times"), Numeral(hours), sign, b, Maths("="), z
+            return side_by_side(parts, (RIGHT.right, RIGHT.top + 150), 1, colour="ball", size=42)
+
         def one(d: Reading) -> Iterator[Shape]:
             at, slope = (d.z, float(loss_of(d.z, d.entropy))), slope_of(d.z, d.entropy)
             yield Tangent("tangent", at, slope, 230, 9, opacity=d.tangent)
             yield Ball("ball", at, 36, PASSED.marker, colour=PASSED.colour)
             if not d.entropy:
-                yield from reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (1.4, 0.85))
+                yield from reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (1.44, 0.66))
             for text in reading(
                 "slope",
                 Phrase("logistic.slope"),
                 Numeral(slope, decimals=2),
-                (d.cost.left + 0.62 * d.cost.width, 0.48 * d.cost.top),
+                (d.cost.left + 0.62 * d.cost.width, (0.16 + 0.32 * d.entropy) * d.cost.top),
             ):
                 yield replace(text, colour="slope", opacity=d.tangent)
 
@@ -316,17 +353,20 @@ class LogisticBoard(Board):
                 yield Text(
                     f"p{n}", Maths(f"hat(y) = 1 slash {2**n}"), top, 38, offset=(30, -10), colour="ball"
                 )
-                if n > 1:
-                    yield Line(
-                        "tread", (foot, (-np.log(2 ** (n - 1) - 1), foot[1])), 2, faint=True, colour="muted"
-                    )
-                    yield Arrow("riser", foot, top, 5, 12, colour="curve")
-                    added = Maths("+{rise:.2f}", rise=rise)
-                    yield Text(f"rise{n}", added, foot, 36, 1, offset=(-18, -14), colour="curve")
+                tread = foot, (-np.log(2 ** (n - 1) - 1) if n > 1 else d.cost.right, foot[1])
+                yield Line("tread", tread, 2, faint=True, colour="muted")
+                yield Arrow("riser", foot, top, 5, 12, colour="curve")
+                added, shown = Maths("+ ln 2"), ramp(d.logged, 0.8, 1)
+                yield Text(f"rise{n}", added, foot, 36, 1, offset=(-18, -14), colour="curve", opacity=shown)
             yield Ball("ball", (d.z, float(loss_of(d.z))), 36, PASSED.marker, colour=PASSED.colour)
 
         self.put("data.one", student, depth=STEP, hidden=True)
         self.put("chance", chance, hidden=True)
+        self.put("worked", worked, hidden=True)
+        ceiling = Text("name", Phrase("logistic.ceiling"), (5.8, 1), 38, 1, offset=(0, -16), colour="muted")
+        self.put(
+            "cost.ceiling", (Line("top", ((-6, 1), (6, 1)), 3, True, colour="muted"), ceiling), hidden=True
+        )
         self.put("cost.one", one, depth=BALL)
         self.put("cost.sides", sides)
         self.put("cost.stairs", stairs, depth=STEP, hidden=True)
@@ -379,32 +419,51 @@ class LogisticBoard(Board):
         self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
 
     def _put_race(self) -> None:
-        course, window, x = self.course, Window(0, 13, HOURS.bottom, HOURS.top), np.linspace(0, 13, 160)
+        course, window, x = self.course, Window(0, 13.6, HOURS.bottom, HOURS.top), np.linspace(0, 13.6, 160)
+        finishes = course.finishes
 
         def runner(squared: bool, d: Reading) -> Iterator[Shape]:
-            (b, w), (first_b, first_w) = course.line(int(d.raced), squared), course.line(0)
-            yield Line("start", np.column_stack([x, sigmoid(first_w * x + first_b)]), 4, True, colour="muted")
-            yield Text("name", Phrase("logistic.start"), (11.6, 0.25), 36, colour="muted")
+            step = min(int(d.raced), finishes[squared])
+            (b, w), missed = course.line(step, squared), course.missed(step, squared)
+            stops = np.array([(-b / w, 0.5) for b, w in (course.line(n, squared) for n in range(step + 1))])
+            yield from _sides(b, w, window)
             yield Line("curve", np.column_stack([x, sigmoid(w * x + b)]), 7, colour="ball")
             yield Line(
                 "boundary", ((-b / w, window.bottom), (-b / w, window.top)), 4, faint=True, colour="ball"
             )
+            yield Dots("stops", stops, 12, colour="ball")
+            yield Text("name", Phrase("logistic.start"), point(stops[0]), 34, offset=(8, 44), colour="muted")
+            yield from _rings(self.rows[missed])
             yield from class_dots(self.rows, course.y, 24)
-            wrong = Numeral(int(np.sum((w * course.x + b > 0) != course.y)))
+            wrong, top = Numeral(int(missed.sum())), (window.right, window.top)
             yield from side_by_side(
-                (Phrase("logistic.wrong"), wrong), (13, window.top), 1, offset=(0, -20), colour="curve"
+                (Phrase("logistic.wrong"), wrong), top, 1, offset=(0, -20), colour="curve"
             )
+            parts = Phrase("readout.step"), Numeral(step)
+            yield from side_by_side(parts, (0.4, 0.66), size=56, prefix="step ")
             yield Text("across", Phrase("logistic.study_axis"), (6.5, window.bottom), 36, 0.5, offset=(0, 90))
 
-        for name, box, key in (("entropic", LEFT, "entropy"), ("squared", RIGHT, "squared")):
+        for name, box, key, run in (
+            ("entropic", LEFT, "entropy", course.run),
+            ("squared", RIGHT, "squared", course.rival),
+        ):
             self.add_plot(name, box, window, Axes("axes", up=Maths("hat(y)")), hidden=True)
             self.put(f"{name}.run", partial(runner, key == "squared"))
             self.put(
                 f"race.{key}",
-                Text("name", Phrase(f"logistic.with_{key}"), (box.centre[0], FORMULAS), 50, 0.5),
+                Text("name", Phrase(f"logistic.with_{key}", lr=run.lr), (box.centre[0], FORMULAS), 50, 0.5),
             )
-        self.put("race.steps", lambda d: step_count(int(d.raced), (RIGHT.right, 100), 1))
         self.hide("race")
+
+
+def _sides(b: float, w: float, window: Window) -> Iterator[Area]:
+    """What is predicted on each side of the boundary."""
+    for edge, tint, style in ((window.left, 0.04, FAILED), (window.right, 0.14, PASSED)):
+        yield Area("side", Box(edge, window.top, -b / w, window.bottom).outline(), tint, colour=style.colour)
+
+
+def _rings(rows: Array) -> Iterator[Shape]:
+    return (Dot(f"ring{n}", point(row), 40, hollow=True, colour="curve") for n, row in enumerate(rows))
 
 
 def _loss_name(

@@ -67,7 +67,8 @@ def test_each_halving_adds_the_same_loss_and_the_logarithm_joins_them():
     shapes = beat_ends("logistic")["entropy"].shapes
     z, losses = np.transpose([s.at for name, s in shapes.items() if name.startswith("cost.stairs/p")])
     assert chance(z) == approx(0.5 ** np.arange(1, 6))
-    assert np.diff(losses) == approx(dict(shapes["cost.stairs/rise2"].content.values)["rise"])
+    assert np.diff(losses) == approx(np.log(2))
+    assert shapes["cost.stairs/rise2"].content.text == "+ ln 2"
     assert np.interp(z, *shapes["cost.curves/passed"].points.T) == approx(losses, abs=1e-3)
 
 
@@ -87,20 +88,30 @@ def test_the_answer_and_the_boundary_are_those_of_the_best_fit():
     assert ends["moral"].values["chance"] == approx(chance(b + 9 * w), abs=0.002)
 
 
-def boundary_after_the_race(lr, bias, squared):
+def boundary_after_the_race(lr, bias, squared, steps=20):
     design = np.column_stack([np.ones(20), (HOURS - HOURS.mean()) / HOURS.std()])
     parameters = np.array([bias + HOURS.mean(), HOURS.std()])
-    for _ in range(20):
+    for _ in range(steps):
         p = chance(design @ parameters)
         parameters -= lr * ((p - Y) * (2 * p * (1 - p) if squared else 1)) @ design / 20
     return HOURS.mean() - HOURS.std() * parameters[0] / parameters[1]
 
 
-def test_the_race_ends_with_the_squared_error_wrong_about_every_pass():
-    shapes = beat_ends("logistic")["race"].shapes
-    ours, theirs = (shapes[f"{name}.run/boundary"].points[0][0] for name in ("entropic", "squared"))
-    assert [ours, theirs] == approx([boundary_after_the_race(1, WRONG - 8, squared) for squared in (0, 1)])
-    assert ours < max(FAILED) < max(PASSED) < theirs
+def test_each_runner_stops_when_it_first_has_as_few_mistakes_as_the_best_fit():
+    ends = beat_ends("logistic")
+    fewest = np.sum((best_fit(HOURS[:, None], Y)[1] > 0) != Y)
+    assert ends["training"].values["wrong"] == fewest
+    for squared, (name, key) in enumerate((("entropic", "quick"), ("squared", "slow"))):
+        steps = ends["finish"].values[key]
+        stops = np.array(
+            [boundary_after_the_race(1 + squared, WRONG - 8, squared, n) for n in range(steps + 1)]
+        )
+        assert ends["finish"].shapes[f"{name}.run/stops"].points[:, 0] == approx(stops)
+        missed = np.sum((stops[:, None] < HOURS) != Y, axis=1)
+        assert missed[-1] == fewest < missed[:-1].min()
+    ours, theirs = (ends["race"].shapes[f"{name}.run/stops"].points[:, 0] for name in ("entropic", "squared"))
+    assert ours[0] - ours[1] > 5 * (theirs[0] - theirs[1]) > 0
+    assert theirs[-1] > ours[-1] + 2
 
 
 @pytest.mark.parametrize("bias", [-10, -12, -14])
