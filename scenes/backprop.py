@@ -2,10 +2,10 @@ from gd_core import descend
 from gd_core.facts import trend
 from gd_core.frames.text import Phrase
 from gd_scenes.pictures.backprop import (
+    BESIDE_THE_CYCLE,
     BESIDE_THE_STEP,
     LINKS,
     MANY,
-    UNDER_THE_CHAIN,
     ChainBoard,
     multiplications,
 )
@@ -21,10 +21,11 @@ class Backprop(LectureScene):
     """Slopes multiply along a chain, and going backward lets every weight share the work."""
 
     def construct(self) -> None:
-        run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=6)
+        run = descend(f"(w2 * tanh({X} * w1) - {Y})^2", start=(0.5, -1), lr=0.1, steps=16)
         board = ChainBoard(run, X, Y)
         stretch, squash, flip, last = board.flow.slopes
         fits = 1 < stretch < 3.5 and 0.1 < squash < 0.8 and flip < 0 and last < -1
+        fits = fits and run.gradients[0, 1] < 0 < run.gradients[0, 0]
         require(self, fits and abs(run.gradients[0]).max() < 3.6 and trend(run.losses) == "down", run)
         self.add(board)
         self.title("backprop.heading", EXAMPLE)
@@ -35,7 +36,6 @@ class Backprop(LectureScene):
         self.go_back(board)
 
     def build_the_chain(self, board: ChainBoard) -> None:
-        others = [plot for plot in board.plots if plot != "link1"]
         with self.beat("backprop.miss"):
             self.play(board.to(2.0, sketched=1.0))
             self.cue()
@@ -48,13 +48,8 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.fade_out("formula"))
             self.play(board.fade_in(*board.plots), board.to(1.6, traced=1.0, forward=0.0))
-        with self.beat("backprop.tanh"):
-            self.play(board.fade_out(*others))
-            self.play(board.single_out_tanh(True))
-            self.play(board.sweep_tanh(2.6))
         with self.beat("backprop.forward", loss=board.run.losses[0]):
-            self.play(board.fade_out("link1.sweep"), board.single_out_tanh(False))
-            self.play(board.fade_in(*others), board.name_the_forward_pass())
+            self.play(board.name_the_forward_pass())
             self.play(board.to(3.6, forward=steadily(0, 4)))
 
     def follow_a_nudge(self, board: ChainBoard) -> None:
@@ -65,13 +60,13 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.show_slopes(2.4))
         with self.beat("backprop.nudge", slope=slopes[0]):
-            self.play(board.fade_in("nudges"), board.to(2.8, passed=steadily(0, 1)))
+            self.play(board.fade_in("nudges", "tags"), board.to(2.8, passed=steadily(0, 1)))
         with self.beat("backprop.handed", change=changes[-1]):
             self.play(board.to(2.6, passed=steadily(1, 2)))
             self.cue()
             self.play(board.to(4.4, passed=steadily(2, 4)))
         with self.beat("backprop.product"):
-            self.play(board.fade_out("slopes"))
+            self.play(board.fade_out("slopes", "tags"))
             self.play(board.multiply(0, 3.2))
             self.cue()
             self.play(board.fade_in("rule", seconds=1.0))
@@ -80,7 +75,8 @@ class Backprop(LectureScene):
             self.play(board.fade_out("rule", "nudges", *board.plots))
             board.turn(weight=1, passed=2.0)
             self.play(
-                board.fade_in("nudges", *board.plots[2:]), board.fade_in(*board.plots[:2], opacity=0.25)
+                board.fade_in("nudges", "tags", *board.plots[2:]),
+                board.fade_in(*board.plots[:2], opacity=0.25),
             )
             self.play(board.to(3.2, passed=steadily(2, 4)), board.multiply(1, 3.2))
             self.cue()
@@ -90,7 +86,9 @@ class Backprop(LectureScene):
     def share_the_work(self, board: ChainBoard) -> None:
         (slow, _), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
         with self.beat("backprop.trips", weights=LINKS, count=slow):
-            self.play(board.fade_out("chain", "nudges", "product0", "product1", "shared", *board.plots))
+            self.play(
+                board.fade_out("chain", "nudges", "tags", "product0", "product1", "shared", *board.plots)
+            )
             self.title("backprop.heading")
             self.play(board.fade_in("long"))
             self.cue()
@@ -105,10 +103,17 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.to(1.2, compared=2.0))
             self.wait(1.2)
+        with self.beat("backprop.fork"):
+            self.play(board.fade_out("long"))
+            self.play(board.fade_in("fork"))
+            self.cue()
+            self.play(board.to(3.6, forked=steadily(0, 2)))
+            self.cue()
+            self.play(board.to(1.6, forked=3.0))
 
     def go_back(self, board: ChainBoard) -> None:
         with self.beat("backprop.back"):
-            self.play(board.fade_out("long"))
+            self.play(board.fade_out("fork"))
             self.title("backprop.heading", EXAMPLE)
             self.play(board.fade_in("chain", "onward", "back", "backward"))
             self.cue()
@@ -125,18 +130,13 @@ class Backprop(LectureScene):
             self.play(board.to(1.6, taken=1.0))
             self.play(board.to(1.6, forward=steadily(0, 4)), board.fade_in("fall"))
         with self.beat("backprop.moral"):
-            self.play(board.fade_out("update", "fall"))
-            self.play(board.to(0.8, fit_box=UNDER_THE_CHAIN))
-            self.title("backprop.heading")
-            for step in range(1, board.run.steps + 1):
-                pace = 1.2 if step < 3 else 0.4
-                board.turn(back=0.0, branch=0.0)
-                if step > 1:
-                    board.turn(forward=0.0)
-                    self.play(board.to(pace / 2, taken=float(step)))
-                    self.play(board.to(pace, forward=steadily(0, 4)))
-                self.play(
-                    board.fade_in("back", "backward", seconds=0.2),
-                    board.to(pace, back=steadily(0, 4), branch=1.0),
-                )
+            self.play(board.fade_out("update", "fall", "chain", "onward"))
+            self.play(board.to(0.8, fit_box=BESIDE_THE_CYCLE))
+            self.play(board.fade_in("cycle"))
+            for step in (2.0, 3.0):
+                board.turn(cycled=0.0)
+                self.play(board.to(1.4, cycled=steadily(0, 2)))
+                self.play(board.to(0.7, cycled=steadily(2, 3), taken=step))
+            self.cue()
+            self.play(board.train(2.6))
             self.play(board.state_the_moral())

@@ -13,20 +13,31 @@ from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, bet
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_video import Board
-from gd_video.picture import BACK, Move, Reading, box_result, extent, grow, side_by_side
+from gd_video.picture import (
+    BACK,
+    Move,
+    Reading,
+    box_result,
+    extent,
+    grow,
+    side_by_side,
+    step_count,
+    take_steps,
+)
 
 NAMES = "w_1", "z", "h", "hat(y)", "L"
 RULES = "z = w_1 x", "h = tanh(z)", "hat(y) = w_2 h", "L = (hat(y) - y)^2"
 SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
 NUDGE = 0.001
-_TANH = Window(-3.75, 3.75, -1.3, 1.3)
 #: The long chain's slopes: from each weight into the chain, and from there along it.
-OWN, ALONG = (2, 5, 3, 6, 4), (3, 0.5, 4, 1.5, 2)
+OWN, ALONG = (2, 5, 2, 3), (3, 0.5, 4, 2)
+#: The slopes along the two routes of a fork.
+ROUTES = (2, 3), (4, 0.5)
 #: The links of that chain, and of one that is only counted.
 LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
-CHAIN, BACKWARD, W2, BY_W2 = 296, 580, (1150, 178), (1080, 790)
-BESIDE_THE_STEP, UNDER_THE_CHAIN = Box(1100, 460, 1780, 870), Box(170, 680, 860, 890)
+CHAIN, BACKWARD, W2, BY_W2 = 296, 560, (1150, 178), (1080, 780)
+BESIDE_THE_STEP, BESIDE_THE_CYCLE = Box(1100, 460, 1780, 870), Box(150, 220, 900, 860)
 
 
 class Pass(NamedTuple):
@@ -58,8 +69,8 @@ class ChainBoard(Board):
         self.changes = [np.subtract(values, self.flow.values) / NUDGE for values in nudged]
         self.changes[1][2] = 1
         self.plots = [f"link{index}" for index in range(4)]
-        counts = "framed built traced alone zoom passed trips column merged compared back branch"
-        counts += " sketched missed taken"
+        counts = "framed built traced zoom passed trips column merged compared back branch"
+        counts += " sketched missed taken forked cycled"
         self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
@@ -67,7 +78,7 @@ class ChainBoard(Board):
             self.put(f"{plot}.graph", partial(self._graph, index))
         self.derive("now", lambda d: forward(*point(run.points[round(d.taken)]), x, y))
         self.add_plot(
-            "fit", Box(150, 220, 1000, 840), Window(0, 3, -1.2, 1.4), Axes("axes", Maths("x"), grid=False)
+            "fit", Box(150, 220, 1000, 840), Window(0, 3, -1.2, 1.5), Axes("axes", Maths("x"), grid=False)
         )
         self.put("fit.curve", self._fit)
         self.put("model.name", _text("name", Phrase("backprop.model"), (1470, 330), 48, "muted"))
@@ -81,29 +92,23 @@ class ChainBoard(Board):
         self.put("long.counts", _counts)
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
+        self.put("tags", self._tags, hidden=True)
+        self.put("fork", _fork, hidden=True)
+        self.put("cycle", self._cycle, hidden=True)
         self.put("back", self._back)
         self.put("long.columns", _columns, depth=1, hidden=True)
         name = _text("name", Term("backprop.term"), (1830, 896), 44, "slope", align=1)
         self.put("backward", (name, Arrow("way", (1830, 836), (1570, 836), colour="slope")))
         self.put("rule", _chain_rule())
-        self.put("shared", Line("frame", Box(1440, 782, 1634, 934).outline(), 5))
+        self.put("shared", Line("frame", Box(1440, 786, 1634, 934).outline(), 5))
         self.hide("long", "chain", "nudges", "back", "backward", "rule", "shared")
 
     @property
     def view(self) -> Viewport:
         return self.read("link0").view
 
-    def single_out_tanh(self, alone: bool) -> Move:
-        box = Box(440, 470, 1480, 830) if alone else _whole_box(1)
-        return self.to(0.9, alone=float(alone), link1_box=box)
-
-    def sweep_tanh(self, seconds: float) -> Move:
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for level in (-1, 1):
-                yield Line("limit", ((-4, level), (4, level)), 3, dashed=True, colour="muted")
-            yield Dot("point", (z := 7 * share - 3.5, math.tanh(z)), 28)
-
-        return grow(self, "link1.sweep", draw, seconds)
+    def train(self, seconds: float) -> Move:
+        return take_steps(self, self.run.steps, seconds, "taken", 1.5, BESIDE_THE_CYCLE)
 
     def name_the_forward_pass(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -119,9 +124,9 @@ class ChainBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, slope in enumerate(self.flow.slopes):
                 x, shown = MIDDLES[index], ramp(4 * share, index, index + 1)
-                yield _text(f"name{index}", Phrase("backprop.slope"), (x, 812), 38, "slope", shown)
+                yield _text(f"name{index}", Phrase("backprop.slope"), (x, 836), 38, "slope", shown)
                 yield _text(
-                    f"slope{index}", _number(f"{SLOPES[index]} =", slope), (x, 872), 44, "slope", shown
+                    f"slope{index}", _number(f"{SLOPES[index]} =", slope), (x, 890), 44, "slope", shown
                 )
 
         return grow(self, "slopes", draw, seconds)
@@ -158,7 +163,7 @@ class ChainBoard(Board):
         return grow(self, "update", draw, 2.4)
 
     def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("backprop.result"), Box(1130, 46, 1840, 128))
+        return box_result(self, "moral", Phrase("backprop.result"), Box(1030, 810, 1840, 910))
 
     def _fit(self, d: Reading) -> Iterator[Shape]:
         """The model's curve, which glides from one step's weights to the next's."""
@@ -167,6 +172,15 @@ class ChainBoard(Board):
         if d.taken:
             heights = self.run.points[0, 1] * np.tanh(self.run.points[0, 0] * x)
             yield Line("before", np.column_stack([x, heights]), 3, dashed=True, colour="muted")
+            yield Text(
+                "start",
+                Phrase("backprop.before"),
+                (x[16], heights[16]),
+                36,
+                0.5,
+                offset=(-10, 56),
+                colour="muted",
+            )
         yield Line(
             "curve",
             np.column_stack([x, w2 * np.tanh(w1 * x)]),
@@ -177,7 +191,7 @@ class ChainBoard(Board):
         error = (self.x, self.y), between((self.x, self.y), (self.x, guess), d.missed)
         yield Line("error", error, 6, colour="curve", opacity=float(d.missed > 0))
         yield Dot("target", (self.x, self.y), 28)
-        yield Text("name", Phrase("backprop.target"), (self.x, self.y), 40, middle=True, offset=(26, -4))
+        yield Text("name", Phrase("backprop.target"), (self.x, self.y), 40, 0.5, offset=(0, -30))
 
     def _link(self, index: int, weight: int) -> tuple[float, Callable[[float], float]]:
         """A link's input, and its function. To a nudge of w₂, the third link is a function of w₂."""
@@ -189,7 +203,7 @@ class ChainBoard(Board):
 
     def _window(self, index: int, d: Reading) -> Window:
         """The scales are equal, and close up they are the same for every link."""
-        whole = Window.centred((self.y, 2) if index == 3 else (0, 0), 5, 5).towards(_TANH, d.alone)
+        whole = Window.centred((self.y, 2) if index == 3 else (0, 0), 5, 5)
         at, f = self._link(index, d.weight)
         across, up = self.changes[d.weight][index : index + 2]
         centre = at + NUDGE * (across / 2 + math.copysign(0.45, across)), f(at) + NUDGE * up / 2
@@ -201,6 +215,12 @@ class ChainBoard(Board):
         yield Line("graph", np.array([(value, f(value)) for value in inputs]), colour="curve")
         yield Dot("point", (at, f(at)), 22, opacity=ramp(d.forward - index, 0.3, 0.7))
         yield Line("frame", window.outline(), 2, opacity=d.zoom / 2)
+        across, shown = "w_2" if d.weight and index == 2 else NAMES[index], ramp(d.zoom, 0.9, 1)
+        for name, at_edge, offset in (
+            (across, (window.centre[0], window.bottom), (0, 22)),
+            (NAMES[index + 1], (window.left, window.centre[1]), (-20, 0)),
+        ):
+            yield Text(name, Maths(name), at_edge, 36, 0.5, True, offset, colour="muted", opacity=shown)
 
     def _chain(self, d: Reading) -> Iterator[Shape]:
         for index, (name, x) in enumerate(zip(NAMES, COLUMNS, strict=True)):
@@ -216,16 +236,46 @@ class ChainBoard(Board):
         yield from _node("w_2", W2, d.now.slopes[2], shown, ramp(d.forward, -0.3, 0))
         yield Arrow("branch", (W2[0] + 24, W2[1] + 44), (COLUMNS[3] - 118, CHAIN - 26), 5, opacity=shown)
 
+    def _tags(self, d: Reading) -> Iterator[Shape]:
+        """The change at each node, in full."""
+        yield _text("unit", Phrase("backprop.unit"), (90, 168), 38, "ball", align=0)
+        first = 2 * d.weight
+        for index in range(first, 5):
+            at = (W2[0] - 190, W2[1]) if d.weight and index == first else (COLUMNS[index], CHAIN - 64)
+            shown = ramp(d.passed - index, *((0, 0.3) if index == first else (-0.2, 0)))
+            change = Maths(f"{NUDGE * self.changes[d.weight][index]:+.5f}".rstrip("0"))
+            yield _text(f"node{index}", change, at, 36, "ball", shown)
+
+    def _cycle(self, d: Reading) -> Iterator[Shape]:
+        """A step of training, as a loop with a pulse going round it."""
+        step = round(d.taken)
+        yield from step_count(step, (BESIDE_THE_CYCLE.right, BESIDE_THE_CYCLE.top), 1)
+        for index in range(2):
+            name, y = f"w_{index + 1}", 250 + 64 * index
+            for label, value, at, colour in (
+                (name, self.run.points[step, index], (1220, y), "ink"),
+                (_by(name), self.run.gradients[step, index], (1220, y + 380), "slope"),
+            ):
+                parts = Maths(f"{label} ="), Numeral(float(value), decimals=2)
+                yield from side_by_side(parts, at, 0.5, size=44, prefix=f"{label} ", colour=colour)
+        parts = Maths("L ="), Numeral(float(self.run.losses[step]), decimals=2)
+        yield from side_by_side(parts, (1725, 472), 0.5, size=44, prefix="L ", colour="curve")
+        legs = (
+            (Box(1030, 190, 1410, 346), (1420, 280), (1700, 406), "ink", "onward", (1640, 268)),
+            (Box(1610, 416, 1840, 500), (1700, 510), (1420, 636), "curve", "backward_name", (1660, 664)),
+            (Box(1030, 570, 1410, 726), (1220, 560), (1220, 356), "slope", "downhill", (1130, 458)),
+        )
+        for index, (box, start, end, frame, key, at) in enumerate(legs):
+            colour, flown = ("ink", "slope", "ball")[index], d.cycled - index
+            yield Line("frame", box.outline(), 3.5, colour=frame)
+            yield Arrow(f"leg{index}", start, end, 7, colour=colour)
+            yield _text(key, Phrase(f"backprop.{key}"), at, 42, colour)
+            yield Dot("pulse", between(start, end, flown), 34, colour=colour, opacity=float(0 < flown < 1))
+
     def _nudges(self, d: Reading) -> Iterator[Shape]:
         """Each link's output swings over to be the next one's input, and keeps its length."""
-        yield _text("unit", Phrase("backprop.unit"), (90, 168), 40, "ball", align=0)
         changes, first, corner = self.changes[d.weight], 2 * d.weight, None
         labels = [_number("", change, "+") for change in changes]
-        yield _text("graph", Phrase("backprop.against"), (992, 452), 36, "muted", d.weight, 0)
-        for index in range(first, 5):
-            tag = (W2[0] - 160, W2[1]) if d.weight and index == first else (COLUMNS[index], CHAIN - 68)
-            shown = ramp(d.passed - index, *((0, 0.3) if index == first else (-0.2, 0)))
-            yield _text(f"node{index}", labels[index], tag, 44, "ball", shown)
         for index in range(first, min(math.ceil(d.passed), 4)):
             view, (at, f) = Viewport(_close_box(index), d[f"link{index}"]), self._link(index, d.weight)
             across, up = NUDGE * view.scale[0] * changes[index : index + 2]
@@ -247,16 +297,10 @@ class ChainBoard(Board):
         for index in (3, 2, 1, 0):
             drawn, total, x = ramp(d.back + index - 3, 0, 1), total * slopes[index], MIDDLES[index]
             start, end = (x + 92, BACKWARD), (x - 92, BACKWARD)
-            yield _text(
-                f"formula{index}", Maths(SLOPES[index]), (x, CHAIN + 168), 40, "slope", ramp(drawn, 0, 0.4)
-            )
             yield from _times(f"link{index}", start, end, slopes[index], (x, BACKWARD - 50), drawn)
             yield from _derivative(NAMES[index], (COLUMNS[index], BACKWARD), total, drawn)
         start, end = (COLUMNS[3] - 40, BACKWARD + 72), (BY_W2[0] + 102, BY_W2[1] - 20)
-        yield from _times("branch", start, end, values[2], (COLUMNS[3], BY_W2[1] - 50), d.branch)
-        yield _text(
-            "formula", Maths("h"), (COLUMNS[3] + 10, BY_W2[1] - 100), 40, "slope", ramp(d.branch, 0, 0.4)
-        )
+        yield from _times("branch", start, end, values[2], (COLUMNS[3] - 10, BY_W2[1] - 56), d.branch)
         yield from _derivative("w_2", BY_W2, values[2] * slopes[3], d.branch)
 
 
@@ -278,7 +322,7 @@ def _formula(d: Reading) -> Iterator[Shape]:
 
 def _chain_rule() -> Iterator[Shape]:
     """Each slope as a book would write it."""
-    yield Text("name", Term("backprop.rule"), (1840, 896), 42, 1, True, fit=216)
+    yield Text("name", Term("backprop.rule"), (90, 190), 56, middle=True, colour="slope")
     yield _text("equals", Maths("="), (282, 900), 46)
     for index, x in enumerate(MIDDLES):
         yield _text(
@@ -299,52 +343,79 @@ def _axes(index: int, d: Reading) -> Iterator[Shape]:
 def _long_chain() -> Iterator[Shape]:
     for k in range(LINKS):
         x = _node_x(k)
-        yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 42)
-        yield Arrow("own", (x, 192), (x, 274), 4)
-        yield _text(f"own{k}", _number("times", OWN[k]), (x - 46, 224), 40, "slope")
-        yield Arrow("link", (x + 40, 300), (_node_x(k + 1) - 40, 300), 4)
-        yield _text(f"along{k}", _number("times", ALONG[k]), (x + 128, 266), 40, "slope")
-        yield Line("node", Box.centred((x, 300), 72, 46).outline(), 3.5)
+        yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 44)
+        yield Arrow("own", (x, 190), (x, 264), 4)
+        yield _text(f"own{k}", _number("times", OWN[k]), (x - 50, 220), 42, "slope")
+        yield Arrow("link", (x + 50, 300), (_node_x(k + 1) - 50, 300), 4)
+        yield _text(f"along{k}", _number("times", ALONG[k]), (x + 152, 266), 42, "slope")
+        yield Line("node", Box.centred((x, 300), 88, 64).outline(), 3.5)
+        yield _text(f"h{k}", Maths(f"h_{k + 1}"), (x, 300), 42)
     yield _text("loss", Maths("L"), (_node_x(LINKS), 300), 52, "curve")
-    yield _text("key", Phrase("backprop.key"), (1840, 224), 38, "slope", align=1)
+    yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
 
 
 def _tiles(d: Reading) -> Iterator[Shape]:
     """A row of multiplications for each weight. From the right, each column's copies merge into one."""
-    apart = 1 - ramp(d.merged, 0, 0.3)
+    apart, begun = 1 - ramp(d.merged, 0, 0.3), ramp(d.merged, 0.3, 0.6)
     for k in range(LINKS):
-        x, y, turn = _node_x(k), 384 + 70 * k, d.merged - (LINKS - 1 - k)
-        end = between((x, y), (_node_x(LINKS) - 20, y), ramp(d.trips - k, 0, 1))
-        yield Arrow("trip", (x, y), end, 4, colour="muted", opacity=apart)
+        x, y, turn = _node_x(k), 404 + 80 * k, d.merged - (LINKS - 1 - k)
+        if 0 < (gone := d.trips - k) < 1:
+            head = between((x, 300), (_node_x(LINKS) - 40, 300), gone)
+            yield Line("trip", ((x, 190), (x, 300), head), 16, colour="ball", opacity=0.3)
         moved, joined, running = ease(turn, 0, 0.7), ramp(turn, 0.6, 1), math.prod(ALONG[k:])
         for row in range(k, -1, -1):
             shown = ramp(d.trips - row, (k - row) / (LINKS - row), (k + 1 - row) / (LINKS - row))
-            at, copy = (x + 128, 384 + 70 * row * (1 - moved)), ramp(moved, 0.1, 0.8) * bool(row)
-            yield from _tile(f"along {k} {row}", ALONG[k], at, shown * (1 - copy))
-        shown, result = ramp(d.trips - k, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
-        yield from _tile(f"own {k}", OWN[k], between((x, y), (x, 466), moved), shown)
-        yield _text(f"nudge{k}", Maths("+1"), (x - 92, y), 40, "ball", shown * apart)
-        yield _text(
-            f"trip{k}", result, (_node_x(LINKS), y), 40, "slope", ramp(d.trips - k, 0.9, 1) * apart, 0
-        )
-        yield Arrow("back", (x + 82, 384), (x + 38, 384), 5, colour="slope", opacity=joined)
-        yield Line("onward", ((x + 178, 384), (x + 220, 384)), 5, colour="slope", opacity=joined)
-        yield from _running(f"running{k}", (x, 384), running, joined)
-        yield Line("stem", ((x, 414), (x, 442)), 5, colour="slope", opacity=joined)
-        yield Arrow("branch", (x, 492), (x, 544), 5, colour="slope", opacity=joined)
-        yield from _derivative(f"w_{k + 1}", (x, 610), OWN[k] * running, ramp(turn, 0.75, 2))
-    yield from _running("one", (_node_x(LINKS), 384), 1, ramp(d.merged, 0.3, 0.6))
-    yield _text("start", Phrase("backprop.start"), (1600, 384), 38, "slope", ramp(d.merged, 0.3, 0.6), 0)
+            at, copy = (x + 152, 404 + 80 * row * (1 - moved)), ramp(moved, 0.1, 0.6) * bool(row)
+            yield _text(f"along {k} {row}", _number("times", ALONG[k]), at, 44, "slope", shown * (1 - copy))
+        shown, result = ramp(gone, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
+        at = between((x, y), (x - 54, 520), moved)
+        yield _text(f"own {k}", _number("times", OWN[k]), at, 44, "slope", shown)
+        yield _text(f"nudge{k}", Maths("1"), (x - 58, y), 44, "ball", shown * apart)
+        yield _text(f"trip{k}", result, (_node_x(LINKS), y), 44, "ink", ramp(gone, 0.9, 1) * apart, 0)
+        yield Arrow("back", (x + 255, 440), (x + 50, 440), 5, colour="slope", opacity=joined)
+        yield from _running(f"running{k}", (x, 440), running, joined)
+        yield Arrow("branch", (x, 476), (x, 566), 5, colour="slope", opacity=joined)
+        yield from _derivative(f"w_{k + 1}", (x, 636), OWN[k] * running, ramp(turn, 0.75, 2))
+    yield from _running("one", (_node_x(LINKS), 440), 1, begun)
+    at, words = (_node_x(LINKS) + 62, 440), Phrase("backprop.start")
+    yield Text("start", words, at, 36, middle=True, fit=380, wrap=True, colour="slope", opacity=begun)
+
+
+def _fork(d: Reading) -> Iterator[Shape]:
+    """One value feeds two links, so its nudge reaches the loss twice."""
+    first, last, summed = (330, 440), (1590, 440), ramp(d.forked, 2, 3)
+    yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
+    yield _text("nudge", Maths("+1"), (first[0] - 130, first[1]), 56, "ball", ramp(d.forked, 0, 0.1))
+    nodes = [("w", first), ("L", last)]
+    for index, (slopes, side) in enumerate(zip(ROUTES, (-1, 1), strict=True)):
+        y, gone = 440 + 170 * side, 2 * (d.forked - index)
+        nodes.append((f"h_{index + 1}", (960, y)))
+        legs = ((400, 440 + 24 * side), (890, y)), ((1030, y), (1520, 440 + 24 * side))
+        for leg, (start, end) in enumerate(legs):
+            x, middle = between(start, end, 0.5)
+            yield Arrow("link", start, end, 5)
+            yield _text(
+                f"slope{index}{leg}", _number("times", slopes[leg]), (x, middle + 56 * side), 52, "slope"
+            )
+            yield Dot(
+                "pulse", between(start, end, gone - leg), 34, colour="ball", opacity=float(0 < gone - leg < 1)
+            )
+            change = _number("", math.prod(slopes[: leg + 1]), "+")
+            at = (last[0], 440 + 90 * side) if leg else (960, y + 84 * side)
+            yield _text(f"change{index}{leg}", change, at, 56, "ball", ramp(gone - leg, 0.8, 1))
+    for name, at in nodes:
+        colour = "curve" if name == "L" else "ink"
+        yield Line("node", Box.centred(at, 120, 90).outline(), 3.5, colour=colour)
+        yield _text(name, Maths(name), at, 56, colour)
+    products, total = " + ".join(f"{a:g} times {b:g}" for a, b in ROUTES), sum(a * b for a, b in ROUTES)
+    yield _text("sum", _number(f"{_by('w')} = {products} =", total), (960, 850), 64, "slope", summed)
 
 
 def _columns(d: Reading) -> Iterator[Shape]:
     """A band over the copies of each slope."""
     for k in range(1, LINKS):
-        outline, shown = (
-            Box(_node_x(k) + 72, 350, _node_x(k) + 184, 418 + 70 * k).outline(),
-            ramp(d.column, k - 1, k),
-        )
-        yield Area("band", outline, colour="slope", opacity=0.16 * shown)
+        band = Box(_node_x(k) + 88, 366, _node_x(k) + 216, 442 + 80 * k)
+        yield Area("band", band.outline(), colour="slope", opacity=0.16 * ramp(d.column, k - 1, k))
 
 
 def _counts(d: Reading) -> Iterator[Shape]:
@@ -362,17 +433,11 @@ def _counts(d: Reading) -> Iterator[Shape]:
 
 
 def _node_x(k: float) -> float:
-    return 260 + 256 * k
-
-
-def _tile(name: str, slope: float, at: Point, shown: float) -> Iterator[Shape]:
-    """A slope sits on its arrow. Only running products have boxes."""
-    yield Area("gap", Box.centred(at, 96, 44).outline(), colour="paper", opacity=shown)
-    yield _text(name, _number("times", slope), at, 40, "slope", shown)
+    return 180 + 305 * k
 
 
 def _running(name: str, at: Point, value: float, shown: float) -> Iterator[Shape]:
-    yield Line("box", Box.centred(at, 72, 60).outline(), 3.5, colour="slope", opacity=shown)
+    yield Line("box", Box.centred(at, 88, 64).outline(), 3.5, colour="slope", opacity=shown)
     yield _text(name, Numeral(value), at, 44, shown=shown)
 
 
@@ -392,7 +457,9 @@ def _derivative(name: str, at: Point, value: float, drawn: float) -> Iterator[Sh
 
 
 def _times(name: str, start: Point, end: Point, slope: float, at: Point, drawn: float) -> Iterator[Shape]:
-    yield Arrow(name, start, between(start, end, ramp(drawn, 0, 0.7)), colour="slope")
+    yield Arrow(
+        name, start, between(start, end, ramp(drawn, 0, 0.7)), colour="slope", opacity=ramp(drawn, 0.1, 0.2)
+    )
     yield _text(f"{name} slope", _number("times", slope, "()"), at, 37, "slope", ramp(drawn, 0, 0.4))
 
 
@@ -401,7 +468,7 @@ def _whole_box(index: int) -> Box:
 
 
 def _close_box(index: int) -> Box:
-    return Box.centred((MIDDLES[index], 594), 350, 350)
+    return Box.centred((MIDDLES[index], 578), 320, 320)
 
 
 def _by(name: str) -> str:

@@ -66,23 +66,22 @@ def test_the_products_are_the_derivatives(ends, weight, factors):
     assert math.prod(slopes) == approx(total) == gradient(*START)[weight]
 
 
-@pytest.mark.parametrize(("key", "steps"), [("back", 0), ("moral", 6)])
-def test_each_running_product_is_the_derivative_by_its_node(ends, key, steps):
-    w1, w2 = stepped(steps)
+def test_each_running_product_is_the_derivative_by_its_node(ends):
+    w1, w2 = START
     h = math.tanh(2 * w1)
     expected = dict(zip(("w_1", "w_2"), gradient(w1, w2), strict=True)) | {
         "z": slope(lambda z: (w2 * math.tanh(z) - 1) ** 2, 2 * w1),
         "h": slope(lambda h: (w2 * h - 1) ** 2, h),
         "hat(y)": slope(lambda guess: (guess - 1) ** 2, w2 * h),
     }
-    assert {name: number(ends[key][1][f"back/by {name} is"]) for name in expected} == approx(expected)
+    assert {name: number(ends["back"][1][f"back/by {name} is"]) for name in expected} == approx(expected)
 
 
 def test_the_counts_are_those_of_the_tiles(ends):
-    for key, count in (("trips", ends["trips"].values["count"]), ("saving", 10)):
+    for key, count in (("trips", ends["trips"].values["count"]), ("saving", 8)):
         shapes = ends[key].shapes
         assert sum(name.startswith(("long.tiles/along", "long.tiles/own")) for name in shapes) == count
-    assert ends["saving"].shapes["long.counts/quick5"].content.value == 10
+    assert ends["saving"].shapes["long.counts/quick4"].content.value == 8
     said = ends["saving"][0]
     assert said["slow"] == sum(1 + links for links in range(1, said["many"] + 1))
     assert said["quick"] == 2 * said["many"]
@@ -90,7 +89,7 @@ def test_the_counts_are_those_of_the_tiles(ends):
 
 def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
     trips, back = ends["trips"].shapes, ends["saving"].shapes
-    own, along = ([number(trips[f"long.chain/{way}{k}"]) for k in range(5)] for way in ("own", "along"))
+    own, along = ([number(trips[f"long.chain/{way}{k}"]) for k in range(4)] for way in ("own", "along"))
 
     def end_of_chain(weights):
         value = 0
@@ -98,7 +97,7 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
             value = (value + into * weight) * onward
         return value
 
-    for k, nudge in enumerate(np.eye(5)):
+    for k, nudge in enumerate(np.eye(4)):
         running = back[f"long.tiles/running{k}"].content.value
         shown = [
             number(trips[f"long.tiles/trip{k}"]),
@@ -109,14 +108,24 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
 
 
 def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends):
-    for key, count in (("miss", 0), ("step", 1), ("moral", 6)):
+    for key, count in (("miss", 0), ("step", 1), ("moral", 16)):
         shapes, (w1, w2) = ends[key].shapes, stepped(count)
         x, heights = shapes["fit.curve/curve"].points.T
         assert heights == approx(w2 * np.tanh(w1 * x), abs=1e-6)
         assert np.ptp(np.array(shapes["fit.curve/error"].points)[:, 1]) ** 2 == approx(loss(w1, w2))
-        if count:
+        if key == "step":
             assert number(shapes["chain/L is"]) == approx(loss(w1, w2))
-    assert loss(*stepped(6)) < 0.1
+    shown = [getattr(s, "content", None) for name, s in shapes.items() if name.startswith("cycle/")]
+    (g1, g2), values = gradient(w1, w2), [text.value for text in shown if hasattr(text, "value")]
+    assert values == approx([16, w1, g1, w2, g2, loss(w1, w2)], abs=1e-6)
+    assert loss(w1, w2) < 0.005
+
+
+def test_the_two_routes_of_a_fork_add(ends):
+    shapes = ends["fork"].shapes
+    a, b, c, d = (number(shapes[f"fork/slope{route}{leg}"]) for route in "01" for leg in "01")
+    assert number(shapes["fork/sum"]) == approx(slope(lambda w: b * (a * w) + d * (c * w), 1))
+    assert number(shapes["fork/sum"]) == number(shapes["fork/change01"]) + number(shapes["fork/change11"])
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -137,7 +146,9 @@ def meanings(board, layer, text, _):
     now = {"w_1": w1, "w_2": w2, "x": 2, "y": 1, "z": 2 * w1, "h": h, "hat(y)": w2 * h, "L": loss(w1, w2)}
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
     if layer == "long.tiles":
-        return {f"partial L slash partial w_{k}": n for k, n in enumerate((36, 30, 36, 18, 8), 1)}, {}
+        return {f"partial L slash partial w_{k}": n for k, n in enumerate((24, 20, 16, 6), 1)}, {}
+    if layer == "fork":
+        return {"partial L slash partial w": 8, "times": 1}, {}
     return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
 
 
