@@ -8,6 +8,8 @@ from gd_video.stories import require
 
 TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
 PENALTIES = 0.03, 0.3, 3, 30
+#: The opacity of the held-out days while the curve is the thing to watch.
+FAINT = 0.45
 
 
 class Overfitting(LectureScene):
@@ -26,7 +28,9 @@ class Overfitting(LectureScene):
         self.judge(board)
 
     def find_the_fault(self, board: OverfittingBoard) -> None:
-        with self.beat("overfitting.question", days=len(TRAINING), units=UNITS):
+        with self.beat(
+            "overfitting.question", days=len(TRAINING), units=UNITS, size=board.trial.loss.dimension
+        ):
             self.cue()
             self.play(board.draw_the_network(2.4))
             self.play(board.to(1.8, drawn=1.0), board.fade_in("key.fit"))
@@ -55,8 +59,8 @@ class Overfitting(LectureScene):
         trial = board.trial
         with self.beat("overfitting.both"):
             self.play(board.fade_out("data.noise", "data.wiggles"))
-            self.play(board.to(1.0, step=0.0, data_box=DATA), board.fade_in("data.held", "key.held"))
-            self.play(board.fade_in("chart", "losses", "steps"))
+            self.play(board.to(1.0, step=0.0, data_box=DATA), board.fade_in("data.held", opacity=FAINT))
+            self.play(board.fade_in("key.held", "chart", "losses", "steps"))
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -73,12 +77,12 @@ class Overfitting(LectureScene):
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
             self.play(board.fade_out("chart", "losses", "data.held", "key.held", "data.trend", "key.trend"))
-            self.play(board.fade_in("units", "largest"))
+            self.play(board.fade_in("units", "unit", "scaled"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))
             self.play(board.fade_in("data.turn", "units.turn"))
         with self.beat("overfitting.penalty"):
-            self.play(board.fade_out("data.turn", "units", "largest", "steps"))
+            self.play(board.fade_out("data.turn", "units", "unit", "steps"))
             self.play(board.fade_in("weights", "penalty"), board.to(1.6, raised=1.0))
             self.cue()
             self.cue()
@@ -87,8 +91,11 @@ class Overfitting(LectureScene):
             self.play(board.fade_out("weights.pulls", "pull"), board.fade_in("strength"))
             self.play(board.train_with_the_penalty(5.6))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("weights", "penalty", "strength"))
-            self.play(board.fade_in("sweep", "losses", "data.held", "key.held", "data.trend", "key.trend"))
+            self.play(board.fade_out("weights", "penalty", "strength", "scaled"))
+            self.play(
+                board.fade_in("sweep", "losses", "key.held", "data.trend", "key.trend"),
+                board.fade_in("data.held", opacity=FAINT),
+            )
             self.cue()
             self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
             self.cue()

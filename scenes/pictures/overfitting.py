@@ -35,6 +35,8 @@ TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
 FRESH, UNIT = "run4", "run5"
 #: The steps for which training goes on, once it has a penalty.
 MORE_STEPS = 1500
+#: The part of the way between two penalties in which the curve glides, and the losses are not shown.
+GLIDE = 0.3, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +157,7 @@ class OverfittingBoard(Board):
             for name, at in zip(("x", "hat(y)"), ends, strict=True):
                 yield Dot("node", at, 84, hollow=True, opacity=ramp(share, 0, 0.2))
                 yield Text(name, Maths(name), at, 46, 0.5, True, (0, -4), opacity=ramp(share, 0, 0.2))
-            words = Phrase("overfitting.units", units=UNITS)
+            words = Phrase("overfitting.units", units=UNITS, size=self.trial.loss.dimension)
             yield Text("name", words, (1510, 230), 42, 0.5, colour=UNIT, opacity=ramp(share, 0.3, 0.5))
 
         return grow(self, "network", draw, seconds)
@@ -214,7 +216,7 @@ class OverfittingBoard(Board):
                 bar = Box(left, y, left + max(share * self._bar(loss), 3), y + 44)
                 yield Area("bar", bar.outline(), colour=colour)
                 for text in reading(
-                    f"loss{index}", words, Numeral(loss, decimals=0), (left, y - 16), 0, colour
+                    f"loss{index}", words, Numeral(loss, decimals=0), (left, y - 20), 0, colour
                 ):
                     yield replace(text, opacity=ease(share, 0, 0.4))
 
@@ -234,7 +236,7 @@ class OverfittingBoard(Board):
             points = trial.curve(np.array(d.parameters))
             if share := d.setting % 1:  # it glides from one penalty's curve to the next
                 old, new = (trial.curve(run.points[-1]) for run in trial.penalised[int(d.setting) :][:2])
-                points = old + ease(share) * (new - old)
+                points = old + ease(share, *GLIDE) * (new - old)
             if drawn := round(len(points) * d.drawn):
                 yield Line("curve", points[:drawn], 7, colour="ball")
 
@@ -285,8 +287,8 @@ class OverfittingBoard(Board):
 
     def _put_chart(self) -> None:
         trial = self.trial
-        top, least = 2.2 * float(trial.validation[-1]), float(np.log10(trial.best))
-        window = Window(0, float(np.log10(1.3 * trial.run.steps)), -0.03 * top, top)
+        top, least = 1.1 * float(trial.validation[10:].max()), float(np.log10(trial.best))
+        window = Window(1, float(np.log10(1.2 * trial.run.steps)), -0.03 * top, top)
 
         def series(losses: Array, style: Style, d: Reading) -> Iterator[Shape]:
             points = np.column_stack([np.log10(np.arange(len(losses)).clip(1)), losses])
@@ -295,10 +297,11 @@ class OverfittingBoard(Board):
 
         def loss(label: Phrase, days: Samples, style: Style, y: float, d: Reading) -> Iterator[Shape]:
             number = Numeral(float(trial.loss.losses_on(days, [np.array(d.parameters)])[0]), decimals=0)
-            return reading("loss", label, number, (SIDE.left, y), colour=style.colour)
+            name, value = reading("loss", label, number, (SIDE.left, y), colour=style.colour)
+            yield from (name, replace(value, opacity=float(not GLIDE[0] < d.setting % 1 < GLIDE[1])))
 
-        self.add_plot("chart", SIDE, window, UprightAxis("axes"), hidden=True)
-        ticks = (_tick(power, 10**power, window) for power in range(len(str(trial.run.steps))))
+        self.add_plot("chart", SIDE, window, UprightAxis("axes", up=Phrase("readout.loss")), hidden=True)
+        ticks = (_tick(power, 10**power, window) for power in range(1, len(str(trial.run.steps))))
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
@@ -326,35 +329,38 @@ class OverfittingBoard(Board):
             self.put(f"losses.{key}", partial(loss, label, days, style, y), hidden=True)
 
     def _put_units(self) -> None:
-        loss, window = self.trial.loss, Window(0, 35, -1.1, 1.1)
-        inputs, early = loss.features(TEMPERATURES[::2, None]), self.trial.models[1]
-        sharpest = np.abs(self.trial.weights(self.trial.run.points[-1])[:UNITS]).argmax()
+        loss, early, last = self.trial.loss, self.trial.models[1], self.trial.run.points[-1]
+        sharpest, x = np.abs(self.trial.weights(last)[:UNITS]).argmax(), TEMPERATURES[::2]
 
         def curves(parameters: Array) -> Array:
-            (biases, weights), _ = loss.network.layers(parameters)
+            """The unit's share of the prediction: what is lost without its output weight."""
+            without = parameters.copy()
+            without[sharpest - UNITS] = 0
             return np.column_stack(
-                [TEMPERATURES[::2], np.tanh(weights[sharpest] @ inputs + biases[sharpest])]
+                [x, loss.predict(parameters, x[:, None]) - loss.predict(without, x[:, None])]
             )
+
+        share = curves(last)[:, 1]
+        most = float(np.abs(share).max())
+        window, turning = Window(0, 35, -1.2 * most, 1.7 * most), x[np.abs(share) < 0.9 * most]
 
         def outputs(d: Reading) -> Iterator[Shape]:
             yield Line("before", curves(early), 5, dashed=True, colour="muted")
             yield Line("now", curves(np.array(d.parameters)), 7, colour=UNIT)
+            for key, parameters, y, colour in (
+                ("before", early, -0.66, "muted"),
+                ("now", np.array(d.parameters), 1.1, UNIT),
+            ):
+                size, words = (
+                    float(self.trial.weights(parameters)[sharpest]),
+                    Phrase(f"overfitting.weight_{key}"),
+                )
+                at = 0.8, y * most
+                yield Text(key + " name", words, at, 34, offset=(0, -48), colour=colour)
+                yield from reading(f"weight {key}", Maths("w ="), Numeral(size, decimals=1), at, 0, colour)
 
-        def largest(d: Reading) -> Iterator[Shape]:
-            rows = ("before", early, 130, "muted"), ("now", np.array(d.parameters), 190, UNIT)
-            for key, parameters, y, colour in rows:
-                size = Numeral(float(self.trial.weights(parameters)[sharpest]), decimals=1)
-                yield from reading(key, Phrase(f"overfitting.weight_{key}"), size, (SIDE.left, y), 0, colour)
-
-        self.add_plot(
-            "units",
-            SIDE,
-            window,
-            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
-            hidden=True,
-        )
-        x, h = curves(self.trial.run.points[-1]).T
-        turning = x[np.abs(h) < 0.9]
+        axes = Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False)
+        self.add_plot("units", SIDE._replace(top=330), window, axes, hidden=True)
         for plot, whole in (("data", HIRES), ("units", window)):
             band = Area(
                 "band", Window(turning[0], turning[-1], whole.bottom, whole.top).outline(), 0.16, colour=UNIT
@@ -362,7 +368,10 @@ class OverfittingBoard(Board):
             self.put(f"{plot}.turn", band, depth=BACK - 1, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
-        self.put("largest", largest, hidden=True)
+        formula = Maths("h = tanh(w x + b)")
+        self.put("unit", Text("formula", formula, (SIDE.centre[0], 186), 56, 0.5, colour=UNIT), hidden=True)
+        note = Text("note", Phrase("overfitting.scaled"), (SIDE.centre[0], 252), 32, 0.5, colour="muted")
+        self.put("scaled", note, hidden=True)
 
     def _put_weights(self) -> None:
         trial = self.trial
@@ -382,8 +391,10 @@ class OverfittingBoard(Board):
 
         def pulls(d: Reading) -> Iterator[Shape]:
             for x, weight in enumerate(free[order].tolist()):
-                if d.pulled and abs(weight) > 0.2 * np.abs(free).max():  # the rest would be too short to see
-                    yield Arrow("pull", (x, weight), (x, weight * (1 - 0.7 * d.pulled)), 5, colour="slope")
+                tip = x, weight * (1 - 0.7 * d.pulled)
+                yield Arrow("pull", (x, weight), tip, 3, colour="slope", opacity=ramp(d.pulled, 0, 0.2))
+            at, words = (len(free) - 2, float(free.max())), Phrase("overfitting.that_unit")
+            yield Text("name", words, at, 34, 1, True, colour=UNIT, opacity=ramp(d.raised, 0.8, 1))
 
         axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
         self.add_plot("weights", SIDE._replace(top=330), window, axes, hidden=True)
@@ -391,12 +402,12 @@ class OverfittingBoard(Board):
         self.put("weights.pulls", pulls, depth=STEP)
         self.put("weights.name", _axis_name("weights", window, count=len(free)))
         formula = Text(
-            "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 210), 56, 0.5
+            "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 186), 56, 0.5
         )
-        term = Text("term", Term("overfitting.regularisation_label"), (SIDE.centre[0], 120), 46, 0.5)
+        term = Text("term", Term("overfitting.regularisation_label"), (SIDE.centre[0], 104), 46, 0.5)
         self.put("penalty", (formula, term), hidden=True)
         parts = Phrase("overfitting.pull"), Maths("-lambda w")
-        self.put("pull", side_by_side(parts, (SIDE.left + 30, 400), colour="slope", size=42), hidden=True)
+        self.put("pull", side_by_side(parts, (SIDE.left + 30, 510), colour="slope", size=42), hidden=True)
         words = Phrase("overfitting.strength", penalty=trial.penalties[trial.chosen])
         self.put("strength", Text("strength", words, (SIDE.left + 30, 400), 40), hidden=True)
 
@@ -420,7 +431,7 @@ class OverfittingBoard(Board):
                 at, words = (places[end], both[1][0][end]), Phrase(f"overfitting.too_{key}")
                 yield Text(key, words, at, 40, -end, offset=(-20 - 60 * end, -36), opacity=float(shown))
 
-        self.add_plot("sweep", SIDE, window, UprightAxis("axes"), hidden=True)
+        self.add_plot("sweep", SIDE, window, UprightAxis("axes", up=Phrase("readout.loss")), hidden=True)
         ticks = (_tick(x, penalty, window) for x, penalty in zip(places, trial.penalties, strict=True))
         least = places[trial.chosen], float(both[1][0][trial.chosen])
         tail = least[0], 0.88 * top
@@ -437,7 +448,7 @@ class OverfittingBoard(Board):
         def days(d: Reading) -> Iterator[Shape]:
             for view in views:
                 yield Dots(
-                    "days", view.to_page(fresh[: round(d.tested * len(fresh))]), 7, colour=FRESH, opacity=0.35
+                    "days", view.to_page(fresh[: round(d.tested * len(fresh))]), 8, colour=FRESH, opacity=0.5
                 )
 
         def curves() -> Iterator[Shape]:
@@ -452,9 +463,9 @@ class OverfittingBoard(Board):
         def floor() -> Iterator[Shape]:
             for index in range(3):
                 x = _panel(index).left + self._bar(trial.floor)
-                yield Line("floor", ((x, 696), (x, 758)), 6)
+                yield Line("floor", ((x, 700), (x, 758)), 6)
                 yield Text(
-                    f"name{index}", Phrase("overfitting.floor_label", floor=trial.floor), (x, 794), 36, 0.5
+                    f"name{index}", Phrase("overfitting.floor_label", floor=trial.floor), (x, 794), 34, 0.5
                 )
 
         self.put("models.days", days)

@@ -80,13 +80,17 @@ def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
 
 
 def test_the_units_sharpen_as_their_weights_grow():
-    before, now = numbers("sharp", "largest")
+    before, now = numbers("sharp", "units.outputs/weight")
     steepest = [
         np.nanmax(np.abs(np.diff(shapes("sharp")[f"units.outputs/{n}"].points[:, 1])))
         for n in ("before", "now")
     ]
     assert now == approx(np.abs(trial().run.points[-1, 20:40]).max())
-    assert steepest[1] / steepest[0] == approx(now / before, rel=0.05)
+    unit = np.abs(trial().run.points[-1, 20:40]).argmax()
+    votes = trial().run.points[[trial().best, -1], 41 + unit]
+    slopes = np.abs(votes * (before, now)) * TRAINING.y.std() / TRAINING.x.std()
+    assert steepest == approx(0.25 * slopes, rel=0.05)  # the curves have a point every quarter of a degree
+    assert votes[1] < 0  # it steps down, as the network's curve does there
     assert now > 4 * before
     band = np.array(shapes("sharp")["data.turn/band"].points)[:, 0]
     x, y = shapes("sharp")["data.fit/curve"].points.T
@@ -96,6 +100,9 @@ def test_the_units_sharpen_as_their_weights_grow():
 def test_the_weights_shrink_and_the_wiggles_go():
     free, held_back = (np.sum(weights_of(run.points[-1]) ** 2) for run in (trial().run, trial().penalised[2]))
     assert free > 10 * held_back
+    into, out = np.abs(weights_of(trial().penalised[2].points[-1])).reshape(2, 20) < 0.1
+    assert (into == out).all()  # whole units fade out
+    assert into.sum() > 14
     slopes = (np.diff(shapes(beat)["data.fit/curve"].points[:, 1]) for beat in ("penalty", "again"))
     before, after = (np.count_nonzero(np.diff(np.sign(slope))) for slope in slopes)
     assert after == 1 < 5 < before
