@@ -1,9 +1,8 @@
 from gd_core import Backtracking, descend
-from gd_core.frames import STYLES
-from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley
 from gd_scenes.pictures.line_search import Runs, SearchBoard, until_near
 from gd_video import LectureScene
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 LOSS, START = "(x^2 + 10y^2)/2", (10, 1)
@@ -18,7 +17,7 @@ READING = 0.8
 
 
 class LineSearch(LectureScene):
-    """Trying rates along the step's line settles how far to go, but not which way."""
+    """Trying rates along the step's line finds how far to go, but looks only one step ahead."""
 
     def construct(self) -> None:
         lax = until_near(descend(LOSS, START, FIRST_RATE, 80, line_search=Backtracking(c=0)))
@@ -65,18 +64,17 @@ class LineSearch(LectureScene):
             self.play(board.to(1.2, step=1.0))
             self.cue()
             self.play(board.define("backtracking"))
-        with self.beat("line_search.stall", steps=runs.lax.steps):
+        with self.beat("line_search.stall"):
             self.play(board.fade_out("plot", "chart"))
-            self.play(board.open_lane("lax", 250, 790, first=1))
+            self.play(board.open_lane("lax", 250, 790, first=1), board.list_the_trials())
+            self.play(board.to(3.2, step_lax=steadily(1, 3)))
             self.cue()
-            limit = 2 / max(board.bowl.curvatures)
-            words = Phrase("line_search.always", lr=runs.lax.rate(0), limit=limit)
-            self.play(board.descend("lax", 5.0), board.remark(words, "ink"))
+            self.play(board.descend("lax", 4.0))
 
     def demand_enough(self, board: SearchBoard, runs: Runs) -> None:
         with self.beat("line_search.predict"):
             self.play(board.pick_out(HOP))
-            self.play(*board.close_lanes("lax"), board.fade_out("remark"))
+            self.play(*board.close_lanes("lax"), board.fade_out("search"))
             self.play(board.look_at_the_hop())
             self.play(board.to(1.8, rate=runs.lax.rate(HOP)))
             self.play(board.fade_in("chart.actual"))
@@ -97,7 +95,7 @@ class LineSearch(LectureScene):
             self.cue()
             self.play(board.try_rate(4))
             self.play(board.to(1.2, step=1.0))
-        with self.beat("line_search.afresh", quick=runs.strict.steps, slow=runs.lax.steps):
+        with self.beat("line_search.afresh"):
             self.play(board.fade_out("plot", "chart"))
             self.play(
                 board.open_lane("lax", 195, 525, first=runs.lax.steps), board.open_lane("strict", 600, 930)
@@ -107,46 +105,46 @@ class LineSearch(LectureScene):
 
     def search_exactly(self, board: SearchBoard, runs: Runs) -> None:
         best, factor = runs.exact.rate(0), runs.exact.losses[1] / runs.exact.losses[0]
-        with self.beat("line_search.exact"):
+        with self.beat("line_search.touches"):
             self.play(*board.close_lanes("lax", "strict"))
             self.play(board.look_at_the_first_line())
-            self.play(board.to(1.4, rate=1.6 * best))
-            self.play(board.to(1.2, rate=best))
-            self.play(board.define("lowest"))
-        with self.beat("line_search.touches"):
-            self.play(board.to(0.8, rate=0.0), board.fade_in("plot.contour"))
-            self.play(board.to(2.2, rate=best))
-            self.play(board.to(1.0, step=1.0))
+            self.play(board.define("lowest"), board.fade_in("plot.contour"))
+            self.play(board.to(2.8, rate=best))
+            self.cue()
+            self.play(board.to(1.0, step=1.0), board.fade_out("plot.probe"))
             self.cue()
             self.play(board.turn_the_corner())
             self.wait(READING)
         with self.beat("line_search.zigzag", steps=runs.exact.steps, left=round(100 * factor)):
             self.play(board.fade_out("plot", "chart", "rate"))
-            self.play(board.open_lane("exact", 250, 790, first=1))
+            self.play(board.open_lane("exact", 230, 900, first=1))
+            self.play(board.descend("exact", 4.4))
+        with self.beat("line_search.ahead"):
+            self.play(*board.close_lanes("exact"))
             self.play(
-                board.descend("exact", 4.4),
-                board.remark(Phrase("line_search.factor", factor=factor), "curve"),
+                board.open_lane("exact", 195, 525, runs.exact.steps, marked=False),
+                board.open_lane("strict", 600, 930, runs.strict.steps, marked=False),
             )
+            for name in ("exact", "strict"):
+                self.cue()
+                self.play(board.look_ahead(name))
+            self.wait(READING)
 
     def choose_a_better_line(self, board: SearchBoard, runs: Runs) -> None:
         with self.beat("line_search.mix"):
-            self.play(*board.close_lanes("exact"), board.fade_out("remark"))
-            self.play(board.look_at_the_turn())
-            self.play(board.to(2.2, carried=1.0))
+            self.play(*board.close_lanes("exact", "strict"))
+            self.play(board.open_lane("conjugate", 230, 800, first=1), board.show_the_mix())
+            self.wait(READING)
             self.cue()
-            self.play(board.to(1.2, summed=1.0))
-            self.cue()
-            self.play(board.state_the_share())
+            self.play(board.to(4.4, mixed=runs.share))
             self.wait(READING)
         with self.beat("line_search.leap", steps=runs.conjugate.steps):
-            self.play(board.fade_out("plot.mix", "share"))
-            self.play(*board.extend_the_line())
+            self.play(board.state_the_share())
             self.cue()
-            self.play(board.to(1.8, step=2.0))
-            words = Phrase("line_search.finished", steps=runs.conjugate.steps)
-            self.play(board.remark(words, STYLES["cg"].colour, 928))
+            self.play(board.fade_out("conjugate.mix"), board.descend("conjugate", 2.2))
+            self.wait(READING)
         with self.beat("line_search.moral"):
-            self.play(board.fade_out("plot", "remark"))
+            self.play(*board.close_lanes("conjugate"), board.fade_out("share"))
             self.play(board.open_lane("exact", 196, 462), board.open_lane("conjugate", 534, 800))
             self.play(board.descend("exact", 2.6), board.descend("conjugate", 0.8))
             self.cue()

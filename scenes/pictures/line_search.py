@@ -1,7 +1,6 @@
 """A valley with the line of one step beside the loss along it, and whole runs in lanes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -64,6 +63,17 @@ class Runs(NamedTuple):
     exact: Trace
     conjugate: Trace
 
+    @property
+    def share(self) -> float:
+        """How much of the first direction conjugate gradients add to the second."""
+        old, new = self.exact.gradients[:2]
+        return float(new @ new / (old @ old))
+
+    @property
+    def drop(self) -> int:
+        """The first step at which Armijo's condition turns down a hop that lowers the loss."""
+        return next(t for t in range(self.strict.steps) if self.strict.rate(t) < self.lax.lr / 4)
+
     def bear_out_the_story(self) -> bool:
         first = self.lax.lr
         return (
@@ -71,6 +81,7 @@ class Runs(NamedTuple):
             and all(self.lax.rate(t) == first / 4 for t in range(self.lax.steps))
             and self.retried.rate(0) == first / 8
             and first in map(self.strict.rate, range(self.strict.steps))
+            and min(map(self.strict.rate, range(self.strict.steps))) < first / 4
             and self.strict.steps < self.exact.steps < self.lax.steps
         )
 
@@ -89,32 +100,15 @@ class SearchBoard(Board):
         self.definition = Notation(runs.exact.objective).definition
         self.rays = {n: Ray(self.bowl, run.points[0], -run.gradients[0]) for n, run in runs._asdict().items()}
         self.far, self.first = float(runs.lax.points[0, 0]), runs.lax.lr
-        self.add_dials(
-            shown="lax",
-            step=0.0,
-            rate=0.0,
-            traced=0.0,
-            tried=0.0,
-            share=1.0,
-            carried=0.0,
-            summed=0.0,
-            base=0.0,
-        )
+        self.add_dials(shown="lax", step=0.0, rate=0.0, traced=0.0, tried=0.0, share=1.0, mixed=0.0, base=0.0)
         self.add_dials(**{f"step_{name}": 0.0 for name in Runs._fields})
         lowest = self._place(1.1 * self.first)[1]
         self.whole = Window(-0.15 * self.far, 1.12 * self.far, lowest, 0.3 * self.far)
-        self.valley = Window(-0.1 * self.far, 1.08 * self.far, -1e-3, 1e-3)
-        self.add_plot(
-            "plot",
-            _WIDE,
-            self.whole.with_equal_scales(_WIDE),
-            Axes("axes", Maths("x"), Maths("y"), grid=False),
-        )
+        axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
+        self.add_plot("plot", _WIDE, self.whole.with_equal_scales(_WIDE), axes)
         self.put("plot.ground", self._ground(), depth=BACK - 1)
-        self.put(
-            "plot.minimum",
-            (Dot("minimum", (0, 0), 26, "plus"), _label("name", Phrase("label.minimum"), (0, 0), (0, 58))),
-        )
+        name = _label("name", Phrase("label.minimum"), (0, 0), (0, 58))
+        self.put("plot.minimum", (Dot("minimum", (0, 0), 26, "plus"), name))
         self.put("plot.run", lambda d: self._path(d.shown, d.step), depth=BALL)
         self.put("plot.line", self._line, depth=TRAIL, hidden=True)
         self.put("plot.contour", self._contour, depth=TRAIL, hidden=True)
@@ -126,10 +120,7 @@ class SearchBoard(Board):
     def _put_chart(self) -> None:
         window = Window(-0.04 * self.first, 1.12 * self.first, 0, 1.2 * self._loss(self.first, "lax"))
         self.add_plot("chart", _CHART, window, _chart_axes("along"), hidden=True)
-        self.put(
-            "chart.curve",
-            lambda d: [Line("curve", self._graph(d.traced * 1.05 * self.first, d), colour="curve")],
-        )
+        self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first, d)])
         self.put("chart.level", self._level, hidden=True)
         self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate, d))], depth=STEP)
         self.put("chart.trials", partial(self._trials, on_map=False), depth=NOTES)
@@ -168,18 +159,23 @@ class SearchBoard(Board):
         near = Window(0.45 * self.far, 1.1 * self.far, self._place(0.6 * self.first)[1], 0.17 * self.far)
         return [self.to(1.2, chart=chart), reframe(self, _MAP, near), self.fade_out("plot.minimum")]
 
-    def open_lane(self, name: str, top: float, bottom: float, first: int = 0) -> Move:
-        """A whole run on a map of its own, under its name and its count of steps."""
-        dial, box = f"step_{name}", Box(110, top, 1810, bottom)
-        window = replace(self.valley, bottom=-0.115 * self.far, top=0.115 * self.far).with_equal_scales(box)
+    def open_lane(self, name: str, top: float, bottom: float, first: int = 0, *, marked: bool = True) -> Move:
+        """A whole run on a map of its own, under its name and its counts."""
+        dial, box, run = f"step_{name}", Box(110, top, 1810, bottom), getattr(self.runs, name)
+        window = Window(*self.far * np.array((-0.1, 1.08, -0.115, 0.115))).with_equal_scales(box)
         if self.has(name):
             self.turn(**{name: window, f"{name}_box": box})
         else:
             self.add_plot(name, box, window, hidden=True)
 
         def heading(d: Reading) -> Iterator[Shape]:
-            parts = Phrase(f"line_search.lane_{name}"), Numeral(landed(d[dial]))
-            return side_by_side(parts, (box.left, top - 18), size=46, colour=_style(name)[0])
+            steps, colour = landed(d[dial]), _style(name)[0]
+            yield Text("name", Phrase(f"line_search.lane_{name}"), (box.left, top - 18), 46, colour=colour)
+            counts: list[Content] = [Phrase("line_search.steps"), Numeral(steps)]
+            if marked and name in ("lax", "strict"):
+                trials = sum(1 + round(np.log2(self.first / run.rate(t))) for t in range(steps))
+                counts = [Phrase("line_search.trials"), Numeral(trials), Maths("quad"), *counts]
+            yield from side_by_side(counts, (box.right, top - 18), 1, size=46, colour=colour)
 
         def marks(d: Reading) -> Iterator[Shape]:
             for t in range(1, min(landed(d[dial]), 6)) if name == "exact" else ():
@@ -189,21 +185,35 @@ class SearchBoard(Board):
 
         goal: list[Shape] = [Circle("ring", (0, 0), NEAR, 4)]
         if box.height > 400:
-            goal.append(_label("name", Phrase("line_search.ring", near=NEAR), (0, 0), (-40, -110)))
+            offset = 10, -130 if name == "lax" else -70
+            goal.append(_label("name", Phrase("line_search.ring", near=NEAR), (0, 0), offset))
         self.turn(**{dial: float(first)})
         self.put(f"{name}.ground", self._ground(), depth=BACK)
         self.put(f"{name}.goal", goal, depth=NOTES)
-        self.put(f"{name}.marks", marks, depth=STEP)
+        self.put(f"{name}.marks", lambda d: marks(d) if marked else (), depth=STEP)
         self.put(f"{name}.run", lambda d: self._path(name, d[dial]), depth=BALL)
         self.put(f"headings.{name}", heading, hidden=True)
-        if self.has(f"{name}.picked"):
-            self.hide(f"{name}.picked")
+        self.hide(*filter(self.has, (f"{name}.picked", f"{name}.mix")))
         return self.fade_in(name, f"headings.{name}")
+
+    def list_the_trials(self) -> Move:
+        """The search before each of the next two hops. Later ones are the same, and too quick to follow."""
+
+        def search(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("line_search.restart"), (110, 872), 42, middle=True, fit=560)
+            age = d.step_lax % 1 if d.step_lax < 3 else 1
+            for index in range(3):
+                x, shown = 760 + 380 * index, ramp(age, 0.08 * index, 0.08 * index + 0.04)
+                marker, colour = ("cross", "ink") if index < 2 else ("circle", "ball")
+                yield Dot(f"mark{index}", (x, 872), 34, marker, colour=colour, opacity=shown)
+                rate = Maths("eta = {lr}", lr=self.first / 2**index)
+                yield Text(f"rate{index}", rate, (x + 36, 872), 44, middle=True, colour="ball", opacity=shown)
+
+        return self.reveal("search", search)
 
     def _first_rejection(self, step: float) -> Iterator[Shape]:
         """The first hop that Armijo's condition turns down, and the long step that follows."""
-        run = self.runs.strict
-        t = next(t for t in range(run.steps) if run.rate(t) < self.first / 4)
+        run, t = self.runs.strict, self.runs.drop
         start, end, after = map(point, run.points[t : t + 3])
         refused, shown = between(start, end, 2), ramp(step, t, t + 0.3)
         yield Line("refused", (start, refused), 3, dashed=True, opacity=shown)
@@ -211,6 +221,19 @@ class SearchBoard(Board):
         yield _label("short", Phrase("line_search.refused"), refused, (-34, -6), 1, "ink", shown)
         words, shown = Phrase("line_search.stride", lr=run.rate(t + 1)), ramp(step, t + 1.4, t + 1.8)
         yield _label("long", words, between(end, after, 0.5), (0, -56), 0.5, "ball", shown)
+
+    def look_ahead(self, name: str) -> Move:
+        """The line that a run is left with, at the step at which the rough search reaches the floor."""
+        run, t = getattr(self.runs, name), self.runs.drop + 1
+        start, way = point(run.points[t]), -run.gradients[t] / np.linalg.norm(run.gradients[t])
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("next", start, point(start + 0.19 * self.far * share * way), 11)
+            yield Dot("here", start, 30)
+            at = start[0], -0.087 * self.far
+            yield _label("name", Phrase(f"line_search.next_{name}"), at, (70, 0), 1, opacity=share)
+
+        return grow(self, f"{name}.picked", draw, 1.8, NOTES)
 
     def close_lanes(self, *names: str) -> list[Move]:
         return [self.fade_out(name, f"headings.{name}") for name in names]
@@ -232,13 +255,16 @@ class SearchBoard(Board):
         chart = Window(-0.05 * hop, end, -1.1 * predicted, 0.2 * predicted)
         near = Window.centred((float(self.runs.retried.points[0, 0]) - 0.1, 0), 0.5, 1.9)
         self.put("chart.axes", _chart_axes("change"), depth=BACK)
-        top, fall = (hop, 0), level - self._loss(hop, "retried")
-        actual = _label("name", Phrase("line_search.actual", fall=fall), top, (130, -32), 0, "curve")
-        low, words = (
-            (hop, -self.share * predicted),
-            Phrase("line_search.demanded", fall=self.share * predicted),
+        fall = level - self._loss(hop, "retried")
+        edge = 1.14 * hop
+        actual = (
+            Line("bracket", ((1.1 * hop, 0), (edge, 0), (edge, -fall), (hop, -fall)), 5, colour="curve"),
+            _label("name", Phrase("line_search.actual", fall=fall), (edge, -fall), (18, 0), 0, "curve"),
         )
-        demanded = Dot("least", low, 22), _label("name", words, low, (76, -24), 0)
+        low = hop, -self.share * predicted
+        words = Phrase("line_search.demanded", fall=-low[1])
+        leader = Line("leader", (low, (1.24 * hop, low[1])), 3, dashed=True)
+        demanded = Dot("least", low, 22), leader, _label("name", words, low, (150, -4), 0)
         corners = np.array(
             [(0, 0), (end, self.share * slope * end), (end, chart.bottom), (0, chart.bottom), (0, 0)]
         )
@@ -250,12 +276,10 @@ class SearchBoard(Board):
         self.put("chart.actual", actual, depth=NOTES)
         self.put("chart.demanded", demanded, depth=4)
         self.put("chart.demand", lambda d: [Line("line", ((0, 0), (end, d.share * slope * end)), 6)], depth=2)
-        self.put(
-            "chart.passing", (Area("passing", corners, colour="slope", tint=0.13), *terms), depth=BACK - 1
-        )
-        self._start_again(
-            "retried", _MAP._replace(right=560), near, "chart.level", "chart.trials", "plot.trials"
-        )
+        passing = Area("passing", corners, colour="slope", tint=0.13)
+        self.put("chart.passing", (passing, *terms), depth=BACK - 1)
+        trials = "chart.level", "chart.trials", "plot.trials"
+        self._start_again("retried", _MAP._replace(right=560), near, *trials)
         self.turn(chart=chart, chart_box=_CHART._replace(left=720), base=level, tried=2.0)
         return self.fade_in("plot", "chart")
 
@@ -266,6 +290,7 @@ class SearchBoard(Board):
         )
         chart = Window(-0.025 * self.first, 0.56 * self.first, 0, 1.4 * self._loss(0, "exact"))
         self.turn(chart=chart, chart_box=_CHART, base=0.0)
+        self.put("plot.ground", self._ground(0.15), depth=BACK - 1)
         return self.fade_in("plot", "chart", "rate")
 
     def _start_again(self, shown: str, box: Box, window: Window, *more: str) -> None:
@@ -289,10 +314,8 @@ class SearchBoard(Board):
             yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
 
         def fall(d: Reading) -> Iterator[Shape]:
-            drawn, words = (
-                ease(d["grown:chart.tangent"], 0.55),
-                Phrase("line_search.predicted", fall=predicted),
-            )
+            drawn = ease(d["grown:chart.tangent"], 0.55)
+            words = Phrase("line_search.predicted", fall=predicted)
             yield Arrow("fall", top, between(top, end, drawn), 5, colour="slope")
             yield _label("name", words, between(top, end, 0.96), (34, 0), 0, "slope", drawn)
 
@@ -304,53 +327,45 @@ class SearchBoard(Board):
         """The stretch of rates that pass, which on a parabola ends at 2(1 − c) times the best."""
         way = self.rays["retried"].direction
         last = 2 * (1 - self.share) * float(way @ way / (way @ self.bowl.hessian() @ way))
-        return grow(
-            self,
-            "chart.short",
-            lambda d, s: [Line("passing", self._graph(s * last, d), 15, colour="curve")],
-            2.2,
-            4,
-        )
+        return grow(self, "chart.short", lambda d, s: [self._graph("passing", s * last, d, 15)], 2.2, 4)
 
     def turn_the_corner(self) -> Move:
         start, end = map(point, self.runs.exact.points[1:3])
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             yield Arrow("next", start, between(start, end, share), 8, colour="ball")
-            yield _label("name", Phrase("line_search.next"), end, (50, -44), 0.5, "ball", share)
+            yield _label("name", Phrase("line_search.next_line"), end, (-24, 44), 1, "ball", share)
             yield from self._corner(1, d) if share > 0.4 else ()
 
         return grow(self, "plot.corner", draw, 1.4)
 
-    def remark(self, words: Content, colour: str, y: float = 880) -> Move:
-        return self.reveal("remark", Text("remark", words, (960, y), 46, 0.5, fit=1700, colour=colour))
+    def show_the_mix(self) -> Move:
+        """The second line, with the dial `mixed` times the first direction added, and its lowest point."""
+        run, colour = self.runs.exact, STYLES["cg"].colour
+        (old, new), start = run.rate(0) * run.gradients[:2], point(run.points[1])
 
-    def look_at_the_turn(self) -> Move:
-        self._start_again(
-            "conjugate", _WIDE._replace(bottom=800), Window(0.43 * self.far, 1.08 * self.far, -1.1, 1.3)
-        )
-        self.hide("plot.line", "plot.probe")
-        self.turn(step=1.0)
-        self.put("plot.mix", self._mix, depth=BALL + 1)
-        self.put("plot.sum", self._sum, depth=STEP)
-        return self.fade_in("plot")
+        def mix(d: Reading) -> Iterator[Shape]:
+            way, turn = -new - d.mixed * old, point(start - new)
+            end, shown = point(start + way), ramp(d.mixed, 0, 0.05)
+            lowest = (run.gradients[1] @ -way) / (way @ self.bowl.hessian() @ way)
+            yield Line("line", (start, point(start + 5 * way)), 4, dashed=True)
+            yield Arrow("sum", start, end, 10, colour=colour, opacity=shown)
+            yield Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
+            yield Arrow("kept", turn, end, 8, opacity=shown)
+            yield _probe(point(start + lowest * way))
+            yield _label("new", Phrase("line_search.next"), turn, (0, -50), 0.4, "ball")
+            words = Phrase("line_search.last", share=d.mixed)
+            yield _label("last", words, turn, (-100, 44), 1, opacity=shown)
+            yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
+            yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
+
+        return self.reveal("conjugate.mix", mix, depth=STEP)
 
     def state_the_share(self) -> Move:
-        parts = (
-            Term("line_search.conjugate"),
-            Maths("quad"),
-            Phrase("line_search.share", share=self._mixed()[-1]),
-        )
-        return self.reveal("share", list(side_by_side(parts, (960, 915), 0.5, size=42)))
-
-    def extend_the_line(self) -> list[Move]:
-        start, end = map(point, self.runs.conjugate.points[1:])
-
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("line", (start, between(start, end, 1.12 * share)), 4, dashed=True)
-
-        wider = reframe(self, _WIDE, self.valley, 2.4)
-        return [wider, grow(self, "plot.onward", line, 2.4, TRAIL), self.fade_in("plot.minimum")]
+        old, new = np.linalg.norm(self.runs.exact.gradients[:2], axis=1).tolist()
+        words = Phrase("line_search.share", old=old, new=new, share=self.runs.share)
+        term = Text("term", Term("line_search.conjugate"), (110, 880), 44, fit=600)
+        return self.reveal("share", (term, Text("share", words, (1810, 880), 42, 1, fit=1060)))
 
     def state_the_moral(self) -> Move:
         return box_result(self, "moral", Phrase("line_search.result"), Box(110, 822, 1810, 922))
@@ -364,18 +379,19 @@ class SearchBoard(Board):
     def _on_chart(self, rate: float, d: Reading) -> Point:
         return rate, self._loss(rate, d.shown) - d.base
 
-    def _graph(self, last: float, d: Reading) -> Array:
-        return np.array([self._on_chart(rate, d) for rate in np.linspace(0, last, 200).tolist()])
+    def _graph(self, name: str, last: float, d: Reading, width: float = 6) -> Line:
+        points = np.array([self._on_chart(rate, d) for rate in np.linspace(0, last, 200).tolist()])
+        return Line(name, points, width, colour="curve")
 
     def _ring(self, through: Point) -> Array:
         return round_contour(self.bowl.hessian(), (0, 0), through, np.linspace(0, 1, 241))
 
-    def _ground(self) -> Iterator[Shape]:
+    def _ground(self, strength: float = 0.5) -> Iterator[Shape]:
         """Contours at even distances, which stay apart on the walls and reach the minimum too."""
         for count in range(26, 0, -1):
             ring = self._ring((0.15 * self.far * (count - 0.4), 0))
             yield Area("band", ring, colour="curve", tint=shade(0.75 * (1 - count / 26) ** 2.5))
-            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=strength)
 
     def _contour(self, d: Reading) -> Iterator[Shape]:
         yield Line("contour", self._ring(self._place(d.rate)), 6, colour="curve")
@@ -388,15 +404,15 @@ class SearchBoard(Board):
         end = d.chart.right, start[1]
         yield Line("line", (start, end), 3, dashed=True, colour="muted")
         if not d.base:
-            yield _label(
-                "name", Phrase("line_search.level"), between(start, end, 0.24), (0, -30), colour="muted"
-            )
+            at = between(start, end, 0.24)
+            yield _label("name", Phrase("line_search.level"), at, (0, -30), colour="muted")
 
     def _path(self, name: str, step: float) -> Iterator[Shape]:
         (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)
         at = between(point(points[t]), point(points[min(t + 1, len(points) - 1)]), ease(step - t, 0.2, 0.78))
-        yield Line("path", np.vstack([points[: t + 1], at]), 5, colour=colour)
-        yield Dots("visited", points[: t + 1], 14, marker, colour=colour)
+        crowded = name == "lax" and t > 12
+        yield Line("path", np.vstack([points[: t + 1], at]), 3.5 if crowded else 5, colour=colour)
+        yield Dots("visited", points[: t + 1], 9 if crowded else 14, marker, colour=colour)
         yield Ball("ball", at, 36, marker, colour=colour)
 
     def _ball_on_chart(self, d: Reading) -> Iterator[Shape]:
@@ -412,14 +428,8 @@ class SearchBoard(Board):
                 continue
             crossed = ramp(age, 0.6, 0.8) * (rate != getattr(self.runs, d.shown).rate(0))
             shown = ramp(age, 0, 0.25)
-            yield Dot(
-                f"trial{index}",
-                at,
-                30,
-                hollow=True,
-                colour="ball",
-                opacity=shown * (1 - crossed) * (d.step < 0.7),
-            )
+            untested = shown * (1 - crossed) * (d.step < 0.7)
+            yield Dot(f"trial{index}", at, 30, hollow=True, colour="ball", opacity=untested)
             yield Dot(f"cross{index}", at, 44, "cross", opacity=crossed)
             if not (on_map or d.base):
                 foot = 0.1 * d.chart.top
@@ -429,9 +439,8 @@ class SearchBoard(Board):
                     yield Arrow("halving", (1.97 * rate, 1.3 * foot), (tip, 1.3 * foot), 5, opacity=shown)
                     middle = (rate + min(2 * rate, d.chart.right)) / 2, 1.3 * foot
                     yield _label(f"half{index}", Maths("div 2"), middle, (0, -32), opacity=shown)
-                yield _label(
-                    f"rate{index}", Maths("eta = {lr}", lr=rate), (rate, 0), (0, -34), 0.5, "ball", shown
-                )
+                words = Maths("eta = {lr}", lr=rate)
+                yield _label(f"rate{index}", words, (rate, 0), (0, -34), 0.5, "ball", shown)
 
     def _readout(self, d: Reading) -> Iterator[Shape]:
         loss = Phrase("readout.loss"), Numeral(self._loss(d.rate, d.shown), decimals=1)
@@ -441,39 +450,6 @@ class SearchBoard(Board):
     def _corner(self, t: int, d: Reading) -> Iterator[Shape]:
         before, at, after = self.runs.exact.points[t - 1 : t + 2]
         return right_angle(point(at), point((before if t % 2 else after) - at), d.view)
-
-    def _mixed(self) -> tuple[Point, Point, Point, float]:
-        """The corners of the new direction's two parts, at the first step's scale, and the share."""
-        run = self.runs.exact
-        (old, new), start = run.gradients[:2], run.points[1]
-        share, turn = float(new @ new / (old @ old)), start - run.rate(0) * new
-        return point(start), point(turn), point(turn - run.rate(0) * share * old), share
-
-    def _mix(self, d: Reading) -> Iterator[Shape]:
-        start, turn, end, share = self._mixed()
-        yield Arrow("downhill", between(start, turn, 0.04), turn, 8, colour="ball")
-        yield _label("new", Phrase("line_search.next"), turn, (110, 30), 0, "ball")
-        first = point(self.runs.exact.points[0])
-        yield Arrow("first", first, start, 8, 20)
-        yield _label("old", Phrase("line_search.old"), between(first, start, 0.5), (40, 30), 0)
-        yield Arrow(
-            "kept",
-            between(first, turn, d.carried),
-            between(start, end, d.carried),
-            8,
-            opacity=ramp(d.carried, 0, 0.05),
-        )
-        words, shown = Phrase("line_search.last", share=share), ramp(d.carried, 0.9, 1)
-        yield _label("last", words, between(turn, end, 0.25), (-44, -24), 1, "ink", shown)
-        at, colour = between(start, end, 0.5), STYLES["cg"].colour
-        yield _label("name", Phrase("line_search.sum"), at, (0, 54), 0.5, colour, d.summed)
-
-    def _sum(self, d: Reading) -> Iterator[Shape]:
-        start, _, end, _ = self._mixed()
-        shown = 1 - ramp(d.step, 1, 1.2)
-        yield Arrow(
-            "sum", start, between(start, end, d.summed), 10, colour=STYLES["cg"].colour, opacity=shown
-        )
 
 
 def _style(run: str) -> tuple[str, str]:

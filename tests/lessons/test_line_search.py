@@ -19,6 +19,11 @@ def said(beat, name):
     return dict(end(beat).shapes[name].content.values)
 
 
+def counts(beat, lane):
+    shapes = [shape for name, shape in end(beat).shapes.items() if name.startswith(f"headings.{lane}/")]
+    return [shape.content.value for shape in shapes if hasattr(shape.content, "value")]
+
+
 def loss(at):
     return CURVATURES @ np.square(at) / 2
 
@@ -47,8 +52,9 @@ def test_the_first_search_halves_twice():
 def test_a_run_that_accepts_any_fall_hops_between_the_walls():
     points = backtrack(0.78, 0)
     assert end("stall").shapes["lax.run/visited"].points == approx(points)
-    assert points[:, 1] == approx((-0.95) ** np.arange(end("stall").values["steps"] + 1))
-    assert said("stall", "remark/remark") == approx({"lr": 0.195, "limit": 2 / 10})
+    assert points[:, 1] == approx((-0.95) ** np.arange(len(points)))
+    assert [said("stall", f"search/rate{index}")["lr"] for index in range(3)] == approx([0.78, 0.39, 0.195])
+    assert counts("stall", "lax") == [3 * (len(points) - 1), len(points) - 1]
 
 
 def test_the_wasted_hop_fails_and_its_half_passes():
@@ -65,7 +71,8 @@ def test_the_wasted_hop_fails_and_its_half_passes():
 def test_armijos_condition_saves_steps():
     points = backtrack(0.78, 0.25)
     assert end("afresh").shapes["strict.run/visited"].points == approx(points)
-    assert end("afresh").values == {"quick": len(points) - 1, "slow": len(backtrack(0.78, 0)) - 1}
+    rates = 1 - points[1:, 0] / points[:-1, 0]
+    assert counts("afresh", "strict") == approx([np.sum(1 + np.log2(0.78 / rates)), len(rates)])
     assert end("afresh").shapes["strict.marks/cross"].at == approx(backtrack(0.78, 0)[5])
 
 
@@ -74,6 +81,23 @@ def test_it_guards_against_every_awkward_first_rate(share):
     firsts = np.linspace(0.405, 0.795, 40)
     assert max(len(backtrack(first, share)) for first in firsts) < 25
     assert max(len(backtrack(first, 0)) for first in firsts) > 100
+
+
+def test_with_a_typical_first_rate_the_two_runs_are_much_alike():
+    lax, strict = (
+        np.median([len(backtrack(first, c)) for first in np.linspace(0.5, 1, 41)]) for c in (0, 0.25)
+    )
+    assert lax == approx(strict, rel=0.2)
+
+
+def test_the_lowest_point_leaves_the_worse_next_line():
+    def miss(lane):
+        arrow = end("ahead").shapes[f"{lane}.picked/next"]
+        way, downhill = np.subtract(arrow.end, arrow.start), -CURVATURES * arrow.start
+        assert way / np.hypot(*way) == approx(downhill / np.hypot(*downhill))
+        return np.degrees(np.arccos(-way @ arrow.start / np.hypot(*way) / np.hypot(*arrow.start)))
+
+    assert miss("strict") < 5 < 35 < miss("exact")
 
 
 def test_exact_searches_turn_right_angles_and_keep_a_fixed_share_of_the_loss():
@@ -88,8 +112,9 @@ def test_exact_searches_turn_right_angles_and_keep_a_fixed_share_of_the_loss():
 def test_the_share_from_the_gradients_aims_at_the_minimum():
     turn = START - 2 / 11 * CURVATURES * START
     share = np.sum((CURVATURES * turn) ** 2) / np.sum((CURVATURES * START) ** 2)
-    assert said("mix", "plot.mix/last")["share"] == approx(share)
-    x, y = end("mix").shapes["plot.sum/sum"].end
+    assert said("mix", "conjugate.mix/last")["share"] == said("leap", "share/share")["share"] == approx(share)
+    x, y = end("mix").shapes["conjugate.mix/sum"].end
+    assert end("mix").shapes["conjugate.mix/probe"].at == approx((0, 0), abs=1e-6)
     assert y / x == approx(turn[1] / turn[0])
     assert end("moral").shapes["conjugate.run/visited"].points == approx(
         np.array([START, turn, (0, 0)]), abs=1e-7
