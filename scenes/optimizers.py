@@ -1,5 +1,6 @@
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.optimizers import NAMES, Problem, RaceBoard, Study
+from gd_core.race import NAMES, STAY, Problem, Study
+from gd_scenes.pictures.optimizers import RaceBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -16,13 +17,13 @@ class Optimizers(LectureScene):
         study = Study(problems, starts=10, shared_rates=(0.008, 0.5), early=4, late=40)
         require(self, study.bears_out_the_story, study.plain)
         self.add(board := RaceBoard(study))
-        self.title("optimizers.title", Maths(f"f(x, y) = {study.formula}"))
+        self.title("optimizers.heading", formula := Maths(f"f(x, y) = {study.formula}"))
 
         self.race_unfairly(board, study)
-        self.make_it_fair(board, study)
+        self.make_it_fair(board, study, formula)
         self.change_the_problem(board, study)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out(*board.lanes))
+            self.play(board.fade_out("own", "own_names"))
             self.title("optimizers.title", Phrase("optimizers.counts"))
             for index in range(len(problems)):
                 self.play(*board.recall(index))
@@ -57,17 +58,19 @@ class Optimizers(LectureScene):
             self.play(board.name_lowest())
             self.wait(READING)
 
-    def make_it_fair(self, board: RaceBoard, study: Study) -> None:
+    def make_it_fair(self, board: RaceBoard, study: Study, formula: Maths) -> None:
         with self.beat("optimizers.goal"):
             self.play(board.fade_out(*board.lanes))
+            self.title("optimizers.title", formula)
             board.close_in()
             self.play(board.follow("momentum", study.unfair[0]))
             self.play(*board.draw_ring())
             self.cue()
             self.play(board.run(study.passing, 1.6))
-            self.play(board.mark_step("passes", study.passing, (-250, 170)))
+            self.play(board.mark_step("passes", study.passing, (-380, 200)))
             self.play(board.run(arrival := study.unfair[0]["momentum"].steps, 3.0))
-            self.play(board.mark_step("stays", arrival, (130, 170)))
+            self.play(board.mark_step("stays", arrival, (130, 250)))
+            self.play(board.run(arrival + STAY, 1.8))
         with self.beat("optimizers.tune", count=study.starts):
             self.play(board.fade_out(*board.showing("plot.note"), "plot.run", "lone"))
             self.play(board.draw_back())
@@ -75,16 +78,16 @@ class Optimizers(LectureScene):
             self.cue()
             for race in study.trials:
                 self.play(board.follow("gd", race))
-                self.play(board.run(race["gd"].steps, 1.5))
+                self.play(board.run(12 if race["gd"].diverges else race["gd"].steps, 1.4))
                 board.keep_dot()
             self.cue()
             self.play(board.try_rates("gd", 1.4), board.fade_out("tuning.now"))
             self.play(board.keep_best("gd"))
         with self.beat("optimizers.tune_all"):
             self.play(board.fade_out("plot", "lone", "tuning.kept"))
-            self.play(board.widen_tuning())
+            self.play(board.widen_tuning(), board.name_curve("gd"))
             for name in NAMES[1:]:
-                self.play(board.try_rates(name, 1.1))
+                self.play(board.try_rates(name, 1.1), board.name_curve(name))
                 self.play(board.keep_best(name))
             self.wait(READING)
         with self.beat("optimizers.straight", steps=study.fair[0]["adagrad"].steps):
@@ -107,13 +110,20 @@ class Optimizers(LectureScene):
             self.play(board.fade_in("plot", "slices", "across"))
             self.title("optimizers.title", Phrase("optimizers.problem2"))
             self.play(board.to(3.0, power=float(study.problems[2].power)))
-        with self.answer("optimizers.forgets"):
+        with self.answer("optimizers.squared"):
             self.play(board.fade_out("plot", "slices", "across"))
             self.race(board, 2)
+        with self.beat("optimizers.forgets"):
+            self.play(board.fade_out(*board.lanes))
+            self.play(board.show_own_rates())
+            self.play(board.run(study.fair[2]["adam"].steps, 2.6))
+            self.cue()
+            self.play(board.run(study.with_usual_adam(2)["usual"].steps, 2.0))
+            self.wait(READING)
 
     def race(self, board: RaceBoard, index: int) -> None:
         self.play(*board.line_up(board.study.fair[index]))
         self.cue()
-        self.play(board.run_to_the_end(5.0))
+        self.play(board.run_to_the_end(4.4))
         self.play(board.crown())
         self.wait(READING)

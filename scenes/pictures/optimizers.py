@@ -1,189 +1,23 @@
 """Four optimisers side by side on copies of one valley, and the tuning that makes their race fair."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from gd_core import Trace, descend
 from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
-from gd_core.valleys import Valley, turned
+from gd_core.geometry import Box, Point, Viewport, Window, point
+from gd_core.race import DEADLINE, NAMES, NEAR, RATES, STAY, Entry, Problem, Race, Study, own_rates, ranking
+from gd_core.valleys import turned
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, box_result, grow, reframe, side_by_side
 
-_BETAS = 0.3, 0.5, 0.7, 0.9
-#: The pairs of β and β₂ that each optimiser may choose from. The last is the usual one.
-CHOICES: dict[str, Sequence[Point]] = {
-    "gd": [(0, 0)],
-    "momentum": [(beta, 0) for beta in _BETAS],
-    "adagrad": [(0, 0)],
-    "adam": list(product(_BETAS, (0.5, 0.7, 0.9, 0.999))),
-}
-NAMES, RATES = list(CHOICES), [float(f"{rate:.2g}") for rate in np.logspace(-4, 1, 101)]
-#: To arrive is to get this near by the deadline, and to stay for so many steps.
-#: Over a much longer stay, whether Adam is thrown out again comes down to rounding.
-NEAR, DEADLINE, STAY = 0.2, 200, 30
-
 _MAP, _CHART, _WIDE = Box(130, 200, 850, 860), Box(1020, 200, 1810, 810), Box(190, 200, 1810, 810)
-_LANES = [Box(80 + 445 * index, 270, 505 + 445 * index, 720) for index in range(4)]
-_WINDOW, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), 12
-
-
-class Problem(NamedTuple):
-    """x² + steepness · y², turned by `angle` degrees and raised to a power."""
-
-    steepness: float
-    angle: float = 0
-    power: float = 1
-
-    @property
-    def hessian(self) -> Array:
-        """That of the valley, before the power."""
-        return Valley(2, 2 * self.steepness, self.angle).loss.hessian()
-
-    def losses(self, points: Array) -> Array:
-        return np.asarray(((points @ self.hessian * points).sum(axis=-1) / 2) ** self.power)
-
-    def places(self, name: str, starts: Array, settings: Array) -> Iterator[Array]:
-        """The iterates for all rows of η, β and β₂ at once, by row, coordinate and start.
-
-        Tuning takes thousands of runs, which `descend` would be slow over.
-        """
-        (lr, beta, beta2), hessian = settings.T[:, :, None, None], self.hessian
-        x = np.tile(starts.T, (len(settings), 1, 1))
-        m = s = np.zeros_like(x)
-        for t in range(1, DEADLINE + STAY + 2):
-            yield x
-            g = hessian @ x
-            if self.power != 1:
-                g *= self.power * ((g[:, :1] * x[:, :1] + g[:, 1:] * x[:, 1:]) / 2) ** (self.power - 1)
-            if name == "adam":
-                m, s = beta * m + (1 - beta) * g, beta2 * s + (1 - beta2) * g * g
-                way = m / (1 - beta**t) / (np.sqrt(s / (1 - beta2**t)) + 1e-8)
-            elif name == "adagrad":
-                way = g / (np.sqrt(s := s + g * g) + 1e-10)
-            else:
-                way = m = beta * m + g
-            # A run that diverges is held far away, so that it cannot overflow.
-            x = (x - lr * way).clip(-1e3, 1e3)
-
-    def arrivals(self, name: str, starts: Array, settings: Array) -> Array:
-        """For each row of settings, the steps until every start has arrived."""
-        steps = np.zeros(len(settings))
-        for t, x in enumerate(self.places(name, starts, settings)):
-            outside = (x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) > NEAR**2
-            steps[outside & (t <= steps + STAY)] = t + 1
-        return np.where(steps <= DEADLINE, steps, np.inf)
-
-
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """One optimiser's η, β and β₂, its iterates by step, start and coordinate, and its arrival."""
-
-    settings: tuple[float, ...]
-    paths: Array
-    steps: float
-
-    @property
-    def diverges(self) -> bool:
-        return bool(np.abs(self.paths[-1]).max() > 100)
-
-
-Race = dict[str, Entry]
-
-
-def enter(problem: Problem, name: str, starts: Array, *settings: float) -> Entry:
-    paths = np.array([x[0].T for x in problem.places(name, starts, np.array([settings]))])
-    return Entry(settings, paths, float(problem.arrivals(name, starts, np.array([settings]))[0]))
-
-
-def sunflower(count: int) -> Array:
-    """Points spread evenly over a disc, from its rim inwards."""
-    index = np.arange(count)
-    turn, reach = 2.8 + index * np.pi * (3 - np.sqrt(5)), 2 * np.sqrt(1 - index / count)
-    return np.column_stack([reach * np.cos(turn), reach * np.sin(turn)])
-
-
-@cache
-def tuned(problem: Problem, count: int) -> Race:
-    """Each optimiser at the settings that arrive first or, if none arrives, that end nearest."""
-    starts, race = turned(sunflower(count), problem.angle), Race()
-    for name, choices in CHOICES.items():
-        settings = np.array([(lr, *betas) for betas in choices for lr in RATES])
-        scores = problem.arrivals(name, starts, settings)
-        if scores.min() == math.inf:
-            *_, ends = problem.places(name, starts, settings)
-            scores = (ends**2).sum(axis=1).max(axis=1)
-        race[name] = enter(problem, name, starts, *settings[scores.argmin()].tolist())
-    return race
-
-
-def ranking(race: Race) -> list[str]:
-    return sorted(race, key=lambda name: race[name].steps)
-
-
-@dataclass(frozen=True)
-class Study:
-    """Races at shared rates on the first problem, judged at two steps, and a fair race on each problem."""
-
-    problems: Sequence[Problem]
-    starts: int
-    shared_rates: Point
-    early: int
-    late: int
-
-    @property
-    def formula(self) -> str:
-        return f"x^2 + {self.problems[0].steepness} y^2"
-
-    @cached_property
-    def plain(self) -> Trace:
-        return descend(self.formula, sunflower(1)[0], self.shared_rates[0], self.late)
-
-    @cached_property
-    def unfair(self) -> list[Race]:
-        return [
-            {name: enter(self.problems[0], name, sunflower(1), lr, *CHOICES[name][-1]) for name in NAMES}
-            for lr in self.shared_rates
-        ]
-
-    @cached_property
-    def fair(self) -> list[Race]:
-        return [tuned(problem, self.starts) for problem in self.problems]
-
-    @cached_property
-    def trials(self) -> list[Race]:
-        """Plain descent at two smaller rates, and then at its best."""
-        best, starts = RATES.index(self.fair[0]["gd"].settings[0]), sunflower(self.starts)
-        return [{"gd": enter(self.problems[0], "gd", starts, RATES[best - by], 0, 0)} for by in (8, 4, 0)]
-
-    @property
-    def passing(self) -> int:
-        """The step at which momentum, at the small shared rate, is first inside the ring."""
-        return int((np.hypot(*self.unfair[0]["momentum"].paths[:, 0].T) <= NEAR).argmax())
-
-    def leader(self, race: Race, step: int) -> str:
-        return min(race, key=lambda name: float(self.problems[0].losses(race[name].paths[step, 0])))
-
-    @property
-    def bears_out_the_story(self) -> bool:
-        small, large = self.unfair
-        leaders = self.leader(small, self.early), self.leader(small, self.late), self.leader(large, self.late)
-        return (
-            leaders == ("gd", "momentum", "adagrad")
-            and all(large[name].diverges for name in ("gd", "momentum"))
-            and 0 < self.passing < small["momentum"].steps < math.inf
-            and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum", "adam"]
-            and ranking(self.fair[1])[-1] == "adagrad"
-            and all(entry.steps < math.inf for race in self.fair[:2] for entry in race.values())
-        )
+_LANES = [Box(80 + 445 * index, 270, 505 + 445 * index, 820) for index in range(4)]
+_WINDOW, _HALF, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.1, 0.7, -1, 1), 12
 
 
 class RaceBoard(Board):
@@ -197,7 +31,7 @@ class RaceBoard(Board):
         self.add_dials(race=study.unfair[0], lone="gd", step=0.0, angle=0.0, power=1.0, sliced=0.0, ring=0.0)
         self.derive("problem", lambda d: study.problems[0]._replace(angle=d.angle, power=d.power))
         for name, box in (*zip(NAMES, _LANES, strict=True), ("plot", _MAP)):
-            self.add_plot(name, box, _WINDOW.with_equal_scales(box), hidden=name == "plot")
+            self.add_plot(name, box, _HALF.with_equal_scales(box), hidden=name == "plot")
             self.put(f"{name}.ground", lambda d: _ground(d.problem), depth=BACK)
             self.put(f"{name}.goal", lambda d: _goal(d.ring), depth=NOTES)
             self.put(f"{name}.run", partial(self._runs, name), depth=STEP)
@@ -216,12 +50,13 @@ class RaceBoard(Board):
         def lines(_: Reading, share: float) -> Iterator[Shape]:
             for index, (name, box) in enumerate(zip(NAMES, _LANES, strict=True)):
                 words, shown = Phrase(f"optimizers.{name}"), ramp(share * len(NAMES), index, index + 1)
-                yield Text(name, words, (box.centre[0], 830), 38, 0.5, fit=390, wrap=True, opacity=shown)
+                yield Text(name, words, (box.centre[0], 880), 36, 0.5, fit=390, wrap=True, opacity=shown)
 
         return grow(self, "ideas", lines, seconds)
 
     def line_up(self, race: Race) -> list[Move]:
-        self.turn(race=race, step=0.0)
+        window = Window(-2.1, 0.7, -2.15, 1.55) if self.dials["angle"] else _HALF
+        self.turn(race=race, step=0.0, **dict.fromkeys(NAMES, window.with_equal_scales(_LANES[0])))
         return [self.fade_in(*self.lanes[:-1])]
 
     def run(self, last: float, seconds: float) -> Move:
@@ -230,16 +65,17 @@ class RaceBoard(Board):
         return self.to(seconds, step=lambda t: round(first * ((last + 3) / first) ** t - 3, 6))
 
     def run_to_the_end(self, seconds: float) -> Move:
-        return self.run(min(max(entry.steps for entry in self.dials["race"].values()), DEADLINE), seconds)
+        """The balls run on a little, so that they are seen to stay."""
+        return self.run(min(_slowest(self.dials["race"]) + STAY / 2, DEADLINE), seconds)
 
     def name_lowest(self) -> Move:
         name = self.study.leader(self.dials["race"], self.study.late)
-        at, colour = (_LANES[NAMES.index(name)].centre[0], 795), STYLES[name].colour
+        at, colour = (_LANES[NAMES.index(name)].centre[0], 885), STYLES[name].colour
         label = Text("lowest", Phrase("optimizers.lowest"), at, 52, 0.5, bold=True, colour=colour)
-        return self.reveal("verdict", (_frame(name, 830), label))
+        return self.reveal("verdict", (_frame(name), label))
 
     def crown(self) -> Move:
-        return self.reveal("verdict", _frame(ranking(self.dials["race"])[0], 915))
+        return self.reveal("verdict", _frame(ranking(self.dials["race"])[0]))
 
     def show_losses(self) -> Move:
         race, late, box = self.dials["race"], self.study.late, _WIDE._replace(right=1500)
@@ -282,33 +118,26 @@ class RaceBoard(Board):
         self.settle([reframe(self, _WIDE._replace(bottom=860), Window(-2.1, 0.9, -0.6, 0.7))])
 
     def draw_back(self) -> Move:
-        return reframe(self, _MAP, _WINDOW)
+        return reframe(self, _MAP, Window(-2.3, 1.1, -2, 2))
 
     def draw_ring(self) -> list[Move]:
-        name = Text(
-            "name",
-            Phrase("optimizers.ring", near=NEAR, stay=STAY),
-            (0, NEAR),
-            44,
-            0.5,
-            offset=(0, -120),
-            halo=True,
-        )
+        words = Phrase("optimizers.ring", near=NEAR, stay=STAY)
+        name = Text("name", words, (0, NEAR), 44, 0.5, offset=(0, -120), halo=True)
         return [self.to(1.2, ring=1.0), self.reveal("plot.note_ring", name, depth=NOTES)]
 
     def mark_step(self, key: str, step: float, offset: Point) -> Move:
         """Name a step of the run on the large map."""
         name = self.dials["lone"]
-        at, (colour, marker) = point(self.dials["race"][name].paths[int(step), 0]), STYLES[name]
+        at = point(self.dials["race"][name].paths[int(step), 0])
         end = point(at + np.multiply(offset, (1, -1)) / self.view.scale[0])
         words, below = Phrase(f"optimizers.{key}", step=step), (0, math.copysign(30, offset[1]))
-        label = Text("name", words, end, 44, 0.5, True, below, halo=True, colour=colour)
-        shapes = Line("pointer", (at, end), 3, dashed=True), Dot("step", at, 30, marker, colour=colour), label
+        label = Text("name", words, end, 44, 0.5, True, below, halo=True)
+        shapes = Line("pointer", (at, end), 3, dashed=True), Dot("step", at, 20), label
         return self.reveal(f"plot.note_{key}", shapes, depth=NOTES)
 
     def show_tuning(self) -> Move:
         def now(d: Reading) -> Iterator[Shape]:
-            if d.step:
+            if d.step and not d.race["gd"].diverges:
                 x = math.log10(d.race["gd"].settings[0])
                 yield Line("count", ((x, 0), (x, d.step)), 4, dashed=True, colour="ball")
                 yield Dot("now", (x, d.step), 24, colour="ball")
@@ -321,16 +150,16 @@ class RaceBoard(Board):
 
     def keep_dot(self) -> None:
         entry = self.dials["race"]["gd"]
-        self._kept.append((math.log10(entry.settings[0]), entry.steps))
+        if entry.steps < math.inf:
+            self._kept.append((math.log10(entry.settings[0]), entry.steps))
         self.put("tuning.kept", Dots("kept", np.array(self._kept), 24, colour="ball"), depth=STEP)
 
     def widen_tuning(self) -> Move:
-        return self.to(1.2, tuning_box=_WIDE, tuning=Window(-2.6, 0.7, 0, 100))
+        return self.to(1.2, tuning_box=_WIDE, tuning=Window(-2.6, 1.0, -12, 100))
 
     def try_rates(self, name: str, seconds: float) -> Move:
         """Chart steps against the rate, at the best β. A rate that fails is off the top."""
-        settings = np.array([(lr, *self.study.fair[0][name].settings[1:]) for lr in RATES])
-        steps = self.study.problems[0].arrivals(name, sunflower(self.study.starts), settings)
+        steps = self.study.steps_by_rate(name)
         fast = np.flatnonzero(steps < 100)
         steps[fast[-1] + 1 :] = 1e3
         points = np.column_stack([np.log10(RATES), steps.clip(0, 1e3)])[fast[0] - 1 : fast[-1] + 2]
@@ -339,16 +168,9 @@ class RaceBoard(Board):
             so_far = points[: math.ceil(share * len(points))]
             yield Line("steps", so_far, 4, colour=STYLES[name].colour)
             if name == "gd" and share == 1:
-                at, words = (float(points[-2, 0]), 60), Phrase("optimizers.fails")
-                yield Text(
-                    "fails",
-                    words,
-                    at,
-                    38,
-                    offset=(24, 0),
-                    colour="ball",
-                    opacity=ramp(d.tuning.left, -2.2, -2.1),
-                )
+                at, shown = (float(points[-2, 0]), 60), ramp(d.tuning.left, -2.2, -2.1)
+                words = Phrase("optimizers.fails")
+                yield Text("fails", words, at, 38, offset=(24, 0), colour="ball", opacity=shown)
             yield Dots("rates", so_far, 14, colour=STYLES[name].colour)
 
         return grow(self, f"tuning.tried_{name}", draw, seconds)
@@ -356,31 +178,24 @@ class RaceBoard(Board):
     def keep_best(self, name: str) -> Move:
         entry, (colour, marker) = self.study.fair[0][name], STYLES[name]
         at = math.log10(entry.settings[0]), entry.steps
-        row = NAMES.index(name)
+        rate = Text("rate", Numeral(entry.settings[0]), at, 38, 0.5, offset=(0, 58), colour=colour)
+        best = Ball("best", at, 40, marker, colour=colour)
+        self.put(f"tuning.best_{name}", (best, rate), depth=BALL, hidden=True)
+        return self.fade_in(f"tuning.best_{name}")
 
-        def key(d: Reading) -> Iterator[Shape]:
-            x, y = d.tuning_box.right - 290, 260 + 60 * row
-            yield Dot("key", (x - 30, y - 12), 28, marker, colour=colour)
-            yield _name(name, (x, y), 40, 0)
-
-        self.put(f"ticks.{name}", key, hidden=True)
-        rate = Text("rate", Numeral(entry.settings[0]), at, 38, 0.5, offset=(0, 56), colour=colour)
-        if entry.steps < 20:
-            rate = (
-                replace(rate, align=1, offset=(-30, 36 if entry.steps > 8 else 28))
-                if entry.steps > 5
-                else replace(rate, offset=(0, -36))
-            )
-        self.put(
-            f"tuning.best_{name}",
-            (Ball("best", at, 40, marker, colour=colour), rate),
-            depth=BALL,
-            hidden=True,
-        )
-        return self.fade_in(f"tuning.best_{name}", f"ticks.{name}")
+    def name_curve(self, name: str) -> Move:
+        """A line of the key, with the βs that tuning chose."""
+        (colour, marker), y = STYLES[name], {"gd": 240, "momentum": 310, "adagrad": 425, "adam": 495}[name]
+        _, beta, beta2 = self.study.fair[0][name].settings
+        shapes = [Dot("key", (1440, y - 12), 28, marker, colour=colour), _name(name, (1470, y), 40, 0)]
+        if beta:
+            betas = Maths("beta_1 = {b}, beta_2 = {c}" if beta2 else "beta = {b}", b=beta, c=beta2)
+            shapes.append(Text("betas", betas, (1470, y + 48), 38, colour=colour))
+        return self.reveal(f"ticks.{name}", shapes)
 
     def show_slices(self) -> Move:
         """The loss along each axis through the minimum. The dial `sliced` counts them."""
+        first = own_rates(self.study.problems[0], "adagrad", self.study.fair[0]["adagrad"])[0].tolist()
         reach, ways = 0.7, (("x", "curve", False), ("y", "ink", True))
 
         def cuts(d: Reading, *, on_map: bool) -> Iterator[Shape]:
@@ -391,22 +206,23 @@ class RaceBoard(Board):
                 points = places if on_map else np.column_stack([ts, d.problem.losses(places)])
                 yield Line(name, points, 6 if dashed else 10, dashed, colour=colour, opacity=float(share > 0))
                 words = Phrase("optimizers.along", name=name)
-                write = partial(
-                    Text, f"name {name}", words, size=40, middle=True, colour=colour, opacity=share
-                )
+                write = partial(Text, f"name {name}", words, middle=True, colour=colour, opacity=share)
                 if on_map:
                     yield write(point((reach + 0.1 + 0.1 * axis) * way), align=axis / 2, halo=True)
                 else:
-                    y = 5.9 - 0.6 * axis
-                    yield Line("key", ((-0.22, y), (-0.08, y)), 6, dashed, colour=colour, opacity=share)
+                    y, shown = 6 - 1.4 * axis, share * (1 - ramp(d.angle, 0, 5))
+                    yield Line("key", ((-0.2, y), (-0.07, y)), 6, dashed, colour=colour, opacity=share)
                     yield write((-0.04, y))
+                    rate, own = Phrase("optimizers.own_rate", rate=first[axis]), STYLES["adagrad"].colour
+                    yield Text(f"rate {name}", rate, (0, y - 0.65), 36, 0.5, colour=own, opacity=shown)
 
         def before(d: Reading) -> Iterator[Shape]:
             ts, shown = np.linspace(-reach, reach, 81), ramp(d.power, 1, 1.2)
             points = np.column_stack([ts, d.problem._replace(power=1).losses(np.outer(ts, (1, 0)))])
             yield Line("before", points, 4, colour="muted", opacity=shown)
             words = Phrase("optimizers.before")
-            yield Text("name", words, (0.33, 0.5), 34, colour="muted", fit=220, wrap=True, opacity=shown)
+            yield Line("key", ((-0.2, 3.2), (-0.07, 3.2)), 4, colour="muted", opacity=shown)
+            yield Text("name", words, (-0.04, 3.2), 34, 0, True, fit=200, wrap=True, opacity=shown)
 
         axes = Axes("axes", up=Phrase("optimizers.loss"), grid=False)
         self.add_plot("slices", _CHART, Window(-0.75, 0.75, -0.2, 6.5), axes, hidden=True)
@@ -414,96 +230,127 @@ class RaceBoard(Board):
         self.put("slices.curves", partial(cuts, on_map=False), depth=STEP)
         self.put("plot.cuts", partial(cuts, on_map=True), depth=STEP)
         self.put("across", _across("slice_axis", _CHART), hidden=True)
-        self.hide("plot.run")
+        self.hide("plot.run", "plot.goal")
+        self.settle([reframe(self, _MAP, _WINDOW)])
         return self.fade_in("plot", "slices", "across")
+
+    def show_own_rates(self) -> Move:
+        """The rate that each optimiser gives x on the last problem, as far as the dial `step`."""
+        entries, box = self.study.with_usual_adam(2), _WIDE._replace(right=1540)
+        last, logs = int(entries["usual"].steps), {}
+        for key, entry in entries.items():
+            rates = own_rates(self.study.problems[2], _kind(key), entry)
+            logs[key] = np.log10(rates[: int(min(entry.steps, last)) + 1, 0])
+
+        def curves(d: Reading) -> Iterator[Shape]:
+            for key, each in logs.items():
+                colour, points = STYLES[_kind(key)].colour, np.array(list(enumerate(each[: int(d.step) + 1])))
+                yield Line(key, points, 7, key == "usual", colour=colour)
+
+        def names(d: Reading) -> Iterator[Shape]:
+            for key, each in logs.items():
+                x, y = Viewport(box, window).to_page((len(each) - 1, each[-1]))
+                words = Phrase(f"optimizer.{_kind(key)}")
+                if _kind(key) == "adam":
+                    entry = entries[key]
+                    words = Phrase(f"optimizers.memory_{key}", keeps=entry.settings[2], steps=entry.steps)
+                shown, colour = ramp(d.step, len(each) - 4, len(each) - 1), STYLES[_kind(key)].colour
+                at, align = ((x, y - 50), 1) if key == "usual" else ((x + 24, y), 0)
+                yield Text(key, words, at, 40, align, True, colour=colour, opacity=shown)
+
+        window = Window(0, last, logs["momentum"][0] - 0.3, logs["adam"].max() + 0.4)
+        axes = Axes("axes", up=Phrase("optimizers.own_axis"), grid=False, log=True, counts=True)
+        self.add_plot("own", box, window, axes, hidden=True)
+        self.turn(step=0.0)
+        self.put("own.curves", curves, depth=STEP)
+        self.put("own_names", lambda d: (*names(d), _across("step", box)), hidden=True)
+        return self.fade_in("own", "own_names")
 
     def recall(self, index: int) -> list[Move]:
         """A problem with its winner's path, over everyone's steps."""
         race, plot, left = self.study.fair[index], f"recalled{index}", 80 + 600 * index
-        winner, box = ranking(race)[0], Box(left, 205, left + 560, 560)
-        longest = max(entry.steps for each in self.study.fair[:2] for entry in each.values())
-        self.add_plot(plot, box, Window(-2, 2, -2, 2).with_equal_scales(box), hidden=True)
-        self.put(f"{plot}.ground", _ground(self.study.problems[index]), depth=BACK)
+        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 520), self.study.problems[index]
+        window = Window(-2.1, 0.7, -2.15, 0.35) if problem.angle else _HALF
+        self.add_plot(plot, box, window.with_equal_scales(box), hidden=True)
+        self.put(f"{plot}.ground", _ground(problem), depth=BACK)
         self.put(f"{plot}.goal", _goal(1), depth=NOTES)
 
         def bars(_: Reading, share: float) -> Iterator[Shape]:
-            words = Phrase(f"optimizers.problem{index}")
-            yield Text("problem", words, (box.centre[0], 185), 42, 0.5, opacity=ramp(share, 0, 0.3))
-            for row, name in enumerate(NAMES):
-                y, steps, colour = 606 + 54 * row, race[name].steps, STYLES[name].colour
-                write = partial(
-                    Text, middle=True, bold=name == winner, colour=colour, opacity=ramp(share, 0, 0.3)
-                )
-                end = left + 262 + share * 160 * min(steps / longest, 1.25)
-                count = Numeral(steps) if steps < math.inf else Maths("> {n}", n=DEADLINE)
-                yield write(name, Phrase(f"optimizer.{name}"), (left, y), 36, fit=250)
-                if steps < math.inf:
-                    yield Area("bar", Box(left + 262, y - 16, end, y + 16).outline(), colour=colour)
+            words, shown = Phrase(f"optimizers.problem{index}"), ramp(share, 0, 0.3)
+            yield Text("problem", words, (box.centre[0], 185), 42, 0.5, opacity=shown)
+            for row, (key, entry) in enumerate(self.study.with_usual_adam(index).items()):
+                y, colour, start = 564 + 53 * row, STYLES[_kind(key)].colour, left + 270
+                write = partial(Text, size=36, middle=True, bold=key == winner, colour=colour, opacity=shown)
+                end = start + share * 2 * min(entry.steps, 90)
+                name = Phrase(f"optimizers.row_{key}" if _kind(key) == "adam" else f"optimizer.{key}")
+                yield write(key, name, (left, y), fit=255)
+                if entry.steps < math.inf:
+                    yield Area("bar", Box(start, y - 16, end, y + 16).outline(), colour=colour)
+                    yield write(f"{key} steps", Numeral(entry.steps), (end + 10, y))
                 else:
-                    yield Arrow("endless", (left + 262, y), (end, y), 8, colour=colour)
-                yield write(f"{name} steps", count, (end + 10, y), 36)
-                if name == winner:
-                    yield Line(
-                        "frame",
-                        Box(left - 10, y - 27, box.right, y + 27).outline(),
-                        3,
-                        colour=colour,
-                        opacity=share,
-                    )
+                    yield Arrow("endless", (start, y), (end, y), 8, colour=colour)
+                    yield write(f"{key} steps", Maths("> {n}", n=DEADLINE), (end + 10, y))
+                if key == winner:
+                    frame = Box(left - 10, y - 27, box.right, y + 27).outline()
+                    yield Line("frame", frame, 3, colour=colour, opacity=share)
 
         def path(_: Reading, share: float) -> Iterator[Shape]:
-            return _swarm(winner, race[winner].paths[:, :1], share * race[winner].steps)
+            return _swarm(winner, race[winner], share * (race[winner].steps + STAY / 2), crowd=False)
 
-        return [
-            self.fade_in(plot),
-            grow(self, f"bars{index}", bars, 1.6),
-            grow(self, f"{plot}.path", path, 1.6),
-        ]
+        moves = grow(self, f"bars{index}", bars, 1.6), grow(self, f"{plot}.path", path, 1.6)
+        return [self.fade_in(plot), *moves]
 
     def state_moral(self) -> Move:
         return box_result(self, "moral", Phrase("optimizers.result"), Box(80, 822, 1840, 922))
 
     def _runs(self, lane: str, d: Reading) -> Iterator[Shape]:
         if entry := d.race.get(name := d.lone if lane == "plot" else lane):
-            last = 1 if entry.diverges else entry.steps if entry.paths.shape[1] > 1 else DEADLINE
+            last = entry.steps + STAY / 2 if entry.paths.shape[1] > 1 else 1 if entry.diverges else DEADLINE
             if lane == "plot":
                 yield Dots("starts", entry.paths[0], 16, colour="muted")
-            yield from _swarm(name, entry.paths, min(d.step, last))
+            yield from _swarm(name, entry, min(d.step, last))
             if not d.ring:
                 at = point(entry.paths[0, 0])
                 yield Text("start", Phrase("optimizers.start"), at, 34, offset=(-14, -48), halo=True)
 
     def _lone(self, d: Reading) -> Iterator[Shape]:
-        rate = Maths("quad eta = {lr}", lr=d.race[d.lone].settings[0])
+        lr, beta, _ = d.race[d.lone].settings
+        rate = Maths("quad eta = {lr}" + (", beta = {beta}" if beta else ""), lr=lr, beta=beta)
         parts = Phrase(f"optimizer.{d.lone}"), rate
         return side_by_side(parts, (d.plot_box.right, 180), 1, size=40, colour=STYLES[d.lone].colour)
 
     def _clock(self, d: Reading) -> Iterator[Shape]:
         shared = Phrase("optimizers.shared", lr=d.race["gd"].settings[0])
-        yield Text(
-            "terms", Phrase("optimizers.tuned", count=self.study.starts) if d.ring else shared, (80, 172), 44
-        )
-        yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1620, 172), size=48)
+        fair = Phrase("optimizers.tuned", count=self.study.starts)
+        yield Text("terms", fair if d.ring else shared, (80, 172), 44)
+        if not d.ring or d.step <= _slowest(d.race):
+            yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1620, 172), size=48)
 
     def _scores(self, d: Reading) -> Iterator[Shape]:
         index = next((index for index, race in enumerate(self.study.fair) if race is d.race), None)
         for name, box in zip(NAMES, _LANES, strict=True):
             entry, x, colour = d.race[name], box.centre[0], STYLES[name].colour
-            write = partial(Text, align=0.5, fit=box.width - 16)
+            write = partial(Text, at=(x, 885), align=0.5, fit=box.width - 16, colour=colour)
             if index is None:
                 if entry.diverges and d.step >= 1:
-                    yield write(name, Phrase("optimizers.diverges"), (x, 795), 48, colour=colour)
+                    yield write(name, Phrase("optimizers.diverges"), size=48)
                 continue
-            if d.step >= (steps := min(entry.steps, DEADLINE)):
-                words = Phrase("optimizers.took" if entry.steps == steps else "optimizers.over", steps=steps)
-                yield write(name, words, (x, 785), 54, bold=name == ranking(d.race)[0], colour=colour)
-            if index:
-                was = Phrase("optimizers.was", steps=self.study.fair[index - 1][name].steps)
-                yield write(f"{name} was", was, (x, 840), 36, colour=colour)
-            betas = {"momentum": ", beta = {b}", "adam": ", beta = ({b}, {c})"}.get(name, "")
-            lr, b, c = entry.settings
-            settings = Maths("eta = {lr}" + betas, lr=lr, b=b, c=c)
-            yield write(f"{name} settings", settings, (x, 894 if index else 860), 34, colour="muted")
+            steps, was = min(entry.steps, DEADLINE), self.study.fair[0][name].steps
+            if d.step < steps:
+                home = int(entry.home(int(d.step)).sum())
+                yield write(name, Phrase("optimizers.home", home=home, count=self.study.starts), size=40)
+            else:
+                key = "over" if entry.steps > steps else "was" if index == 1 else "took"
+                words = Phrase(f"optimizers.{key}", steps=steps, was=was)
+                yield write(name, words, size=52, bold=name == ranking(d.race)[0])
+
+
+def _slowest(race: Race) -> float:
+    return max(entry.steps for entry in race.values())
+
+
+def _kind(key: str) -> str:
+    return "adam" if key == "usual" else key
 
 
 def _ground(problem: Problem) -> Iterator[Shape]:
@@ -522,31 +369,31 @@ def _goal(ring: float) -> Iterator[Shape]:
     yield Circle("ring", (0, 0), NEAR * (4 - 3 * ring), 4, opacity=ring)
 
 
-def _swarm(name: str, paths: Array, step: float) -> Iterator[Shape]:
-    """A ball from each start. Only the first one's path is drawn."""
+def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Iterator[Shape]:
+    """The first start's ball and path, and a dot for each other start until it is home."""
     colour, marker = STYLES[name]
-    paths = paths[: math.ceil(step) + 1].copy()
+    paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
         paths[-1] = paths[-2] + ease(step - len(paths) + 2) * (paths[-1] - paths[-2])
-        yield Line("path", paths[:, 0], 5, colour=colour)
-        yield Dots("visited", paths[:, 0], 10, colour=colour)
-    yield Dots("others", paths[-1], 18, marker, colour=colour)
-    yield Ball("ball", point(paths[-1, 0]), 30, marker, colour=colour)
+        yield Line("path", paths[:, 0], 4, colour=colour)
+        yield Dots("visited", paths[:, 0], 9, colour=colour)
+    if crowd:
+        yield Dots("others", paths[-1][~entry.home(int(step))], 16, marker, colour=colour)
+    yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 
 
 def _name(name: str, at: Point, size: float, align: float = 0.5) -> Shape:
     return Text(name, Phrase(f"optimizer.{name}"), at, size, align, fit=330, colour=STYLES[name].colour)
 
 
-def _frame(name: str, bottom: float) -> Shape:
-    box = _LANES[NAMES.index(name)].grown(9)._replace(top=202, bottom=bottom)
+def _frame(name: str) -> Shape:
+    box = _LANES[NAMES.index(name)].grown(9)._replace(top=202, bottom=915)
     return Line("frame", box.outline(), 6, colour=STYLES[name].colour)
 
 
 def _across(key: str, box: Box) -> Shape:
-    return Text(
-        "across", Phrase(f"optimizers.{key}"), (box.centre[0], box.bottom + 90), 36, 0.5, colour="muted"
-    )
+    at = box.centre[0], box.bottom + 90
+    return Text("across", Phrase(f"optimizers.{key}"), at, 36, 0.5, colour="muted")
 
 
 def _tuning_axes(view: Viewport) -> Iterator[Shape]:

@@ -9,13 +9,13 @@ from pytest import approx
 
 from gd_core import descend
 from gd_core.optimizers.adaptive import Adam
-from gd_scenes.pictures.optimizers import CHOICES, NAMES, Problem, sunflower, tuned
+from gd_core.race import CHOICES, NAMES, Problem, own_rates, sunflower, tuned, usual_adam
 
 TURNED = "(x + y)^2/2 + 25(y - x)^2/2"
 RACES = {
     "straight": (Problem(25), "x^2 + 25y^2", "adagrad"),
     "upset": (Problem(25, 45), TURNED, "momentum"),
-    "forgets": (Problem(25, 45, 2), f"({TURNED})^2", "adam"),
+    "squared": (Problem(25, 45, 2), f"({TURNED})^2", "adam"),
 }
 
 
@@ -91,8 +91,51 @@ def test_the_slices(beat, along_x, along_y, power):
         assert losses == approx((factor * ts**2) ** power)
 
 
+@pytest.mark.parametrize("index", range(3))
+def test_the_usual_adam_is_counted_in_the_same_way(index):
+    problem, formula, _ = list(RACES.values())[index]
+    entry = usual_adam(problem, 10)
+    runs = [by_descend(formula, start, "adam", entry.settings[0], 0.9, 0.999) for start in entry.paths[0]]
+    assert end("moral").shapes[f"bars{index}/usual steps"].content.value == arrival(*runs)
+
+
+@pytest.mark.parametrize("name", ["gd", "momentum"])
+def test_turning_the_valley_changes_nothing_for_one_shared_rate(name):
+    counts = dict(end("upset").shapes[f"scores/{name}"].content.values)
+    assert counts["was"] == counts["steps"]
+
+
+def test_mirroring_the_starts_changes_no_count():
+    for name, entry in tuned(Problem(25), 10).items():
+        assert Problem(25).arrivals(name, sunflower(10), np.array([entry.settings]))[0] == entry.steps
+
+
+def test_a_start_is_home_only_once_it_stays():
+    entry = tuned(Problem(25), 10)["momentum"]
+    assert entry.home(int(entry.steps)).all()
+    assert not entry.home(int(entry.steps) - 1).all()
+
+
+def test_adagrads_rate_stays_down_while_adams_climbs():
+    problem, formula, _ = RACES["squared"]
+    race, shapes = tuned(problem, 10), end("forgets").shapes
+    adagrad, adam = (10 ** shapes[f"own.curves/{name}"].points[:, 1] for name in ("adagrad", "adam"))
+    run = by_descend(formula, race["adagrad"].paths[0, 0], "adagrad", *race["adagrad"].settings)
+    sums = np.cumsum(run.gradients[: len(adagrad), 0] ** 2)
+    assert adagrad == approx(race["adagrad"].settings[0] / np.sqrt(sums))
+    assert adam[-1] > 100 * adam[0]
+    assert usual_adam(problem, 10).steps / race["adam"].steps == approx(3, abs=0.3)
+
+
+def test_adagrad_gives_the_gentle_parameter_the_larger_rate():
+    entry = tuned(Problem(25), 10)["adagrad"]
+    shown = [dict(end("suits").shapes[f"slices.curves/rate {name}"].content.values)["rate"] for name in "xy"]
+    assert shown == approx(entry.settings[0] / np.abs(entry.paths[0, 0] * (2, 50)))
+    assert shown == approx(own_rates(Problem(25), "adagrad", entry)[0])
+
+
 def test_adam_wins_on_the_squared_loss_by_forgetting():
-    problem = RACES["forgets"][0]
+    problem = RACES["squared"][0]
     starts = tuned(problem, 10)["adam"].paths[0]
 
     def best(beta2):
