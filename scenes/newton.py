@@ -10,11 +10,12 @@ from gd_video.picture import steadily
 from gd_video.stories import require
 
 CURVE, CURVATURE = "x^3 - 3x", "6 x"
-NEAR = 0.5
+NEAR = 0.3
 PARAMETERS = 1_000_000
 
 OWN = STYLES["newton"].colour
-RATIO = "display(frac(slope(g), rim(f'')))"
+RATIO = "display(frac(1, rim(f''))) thin slope(g)"
+PLAIN = f"{OWN}(x) <- {OWN}(x) - eta thin slope(g)"
 RULE = f"{OWN}(x) <- {OWN}(x) - {RATIO}"
 SUM = f"{OWN}({{x}}) - display(frac(slope({{g}}), rim({{h}})))"
 # Seconds in which to read what has just been written.
@@ -28,7 +29,7 @@ class Newton(LectureScene):
         run = descend(CURVE, start=3, lr=1, steps=5, optimizer="newton")
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
         flung = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
-        leap = descend("x^2 - 3x y + 3y^2", start=(-7, -2), lr=1, steps=1, optimizer="newton")
+        leap = descend("x^2 - 2x y + 3y^2", start=(-6, -1), lr=1, steps=1, optimizer="newton")
         fails = astray.lr == 1 and Quadratic.at(astray, 0).curvature < 0 and astray.outcome.is_maximum
         climbs = fails and change(*astray.losses[:2]) == "up"
         overshoots = 0 < Quadratic.at(flung, 0).curvature < 2 and change(*flung.losses[:2]) == "up"
@@ -64,7 +65,10 @@ class Newton(LectureScene):
             self.wait(READING)
         with self.beat("newton.jump"):
             self.play(board.fade_out("slopes", "plot.tangent"))
-            self.play(board.state_rule(RULE), board.write("sum", worked(fit), paragraph=True))
+            self.play(board.state_rule(PLAIN, RULE))
+            self.play(board.to(1.6, ruled=1.0))
+            self.cue()
+            self.play(board.write("sum", worked(fit), paragraph=True))
             self.play(board.hop(2.6))
         with self.beat("newton.again"):
             self.play(board.panel.clear(), board.fade_out("plot.move"))
@@ -86,7 +90,7 @@ class Newton(LectureScene):
             self.play(board.slide_to(flung.points[0, 0], 2.0))
             self.play(board.start_again(flung), *board.write_slope(), board.write_curvature())
             self.play(board.write("sum", worked(Quadratic.at(flung, 0)), paragraph=True))
-            self.play(board.hop_again(1, 2.0))
+            self.play(board.hop_again(2.0))
             self.wait(READING)
 
     def go_astray(self, board: NewtonBoard, astray: Trace) -> None:
@@ -100,16 +104,9 @@ class Newton(LectureScene):
             self.wait(READING)
         with self.answer("newton.uphill"):
             self.play(board.fade_in("plot.vertex"), board.write("sum", worked(cap), paragraph=True))
-            self.play(board.hop_again(1, 2.2))
+            self.play(board.hop_again(2.2))
+            self.play(board.name_top())
             self.wait(READING)
-            self.cue()
-            self.play(board.fade_out("plot.vertex"))
-            for step in range(2, astray.steps + 1):
-                self.play(board.slide_to(astray.points[step - 1, 0], 0.6))
-                self.play(board.hop_again(step, 0.8))
-            second, third = astray.points[2:, 0].tolist()
-            later = Phrase("newton.later", second=second, third=third)
-            self.play(board.name_top(astray), board.write("later", later, paragraph=True, colour=OWN))
 
     def cross_the_valley(self, old: NewtonBoard, board: ValleyBoard) -> None:
         with self.beat("newton.alone"):
@@ -119,13 +116,18 @@ class Newton(LectureScene):
             self.add(board)
             self.title("newton.title", board.notation.definition)
             self.play(board.fade_in("plot", "gauges", "alone"))
+            self.cue()
             for axis in range(2):
-                self.cue()
                 self.play(*board.move_alone(axis))
+            self.cue()
+            self.play(board.move_both(2.4))
             self.wait(READING)
         with self.beat("newton.hessian"):
-            self.play(board.fade_out("alone", "plot.name"), board.slide_to((0, 0), 1.0))
-            self.play(board.show_table(), board.fade_in("changes"), board.close_in())
+            self.play(
+                board.fade_out("alone", "plot.name", "plot.alone0", "plot.alone1"),
+                board.slide_to((0, 0), 1.0),
+            )
+            self.play(board.show_table(), board.fade_in("changes", "plot.moves"), board.close_in())
             for column, move in enumerate(((1, 0), (0, 1))):
                 if column:
                     self.play(board.slide_to((0, 0), 0.5))
@@ -135,21 +137,24 @@ class Newton(LectureScene):
             self.play(board.name_table())
             self.wait(READING)
         with self.beat("newton.both"):
-            self.play(board.fade_out("table", "changes", "plot.moves", "plot.unit0", "plot.unit1"))
-            self.play(board.show_equations(), board.draw_back())
+            self.play(board.fade_out("table", "gauges", "changes", "plot.moves", "plot.unit0", "plot.unit1"))
+            self.play(board.to(1.2, spread=1.0), board.draw_back())
+            self.play(board.show_equations())
             for row in range(2):
                 self.cue()
-                self.play(board.slide_to(board.level_at(row, 0.0), 0.9))
+                self.play(board.join_level_line(row))
                 self.play(*board.draw_level_line(row, 2.6))
             self.cue()
             self.play(board.state_solution())
             self.wait(READING)
         with self.beat("newton.exact", steps=board.rival.steps):
-            self.play(board.leap(2.0), board.fade_out("plot.probe"))
+            self.play(board.fade_out("plot.level0", "plot.level1", "plot.probe"))
+            self.play(board.point_downhill())
+            self.play(board.to(2.4, swung=1.0))
             self.cue()
-            self.play(
-                board.fade_out("gauges", "entries", "equations", "solution", "plot.level0", "plot.level1")
-            )
+            self.play(board.leap(1.6))
+            self.cue()
+            self.play(board.fade_out("entries", "equations", "solution"))
             self.play(*board.show_rival())
             self.play(board.to(3.2, plain=steadily(0, board.rival.steps)))
 
@@ -166,7 +171,8 @@ class Newton(LectureScene):
             self.title("newton.title", Phrase("newton.how_far"))
             self.play(*board.sum_up())
             self.cue()
-            self.play(board.leap(2.6))
+            self.play(board.to(1.4, swung=1.0))
+            self.play(board.leap(1.8))
             self.play(board.state_moral())
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Self
 
@@ -49,11 +50,19 @@ from gd_video.picture import (
 
 NEWTON = STYLES["newton"]
 _PATIENCE = 100
+_own = partial(Text, colour=NEWTON.colour)
+_label = partial(Text, size=38, align=0.5, halo=True)
 _SLOPES, _MAP, _LEFT = Box(1340, 470, 1790, 862), Box(150, 182, 960, 862), 1060
 # The slopes' gauges: where 0 is, the pixels for each unit, and the height of each.
-_ZERO, _UNIT, _GAUGES = 1450, 22, (280, 460)
+_ZERO, _UNIT, _GAUGES = 1450, 21, (280, 460)
 # Where each of the Hessian's columns ends, and the baselines of its rows.
 _COLUMNS, _ROWS = (1440, 1660), (710, 795)
+# The baselines of those rows once they are part of equations.
+_EQUATIONS = 440, 660
+# The colour of each slope's equation and line. The second is dashed too.
+_LINES = "slope", "ink"
+#: Where the probe joins each line, as a share of the way across.
+_FROM = 0.35, 0.1
 
 
 @dataclass(frozen=True)
@@ -81,9 +90,8 @@ class Quadratic:
     def points(self, xs: Array, curved: float = 1.0) -> Array:
         """The parabola or, with `curved` at 0, the tangent."""
         offsets = xs - self.x
-        return np.column_stack(
-            [xs, self.height + offsets * (self.slope + curved * self.curvature * offsets / 2)]
-        )
+        rises = offsets * (self.slope + curved * self.curvature * offsets / 2)
+        return np.column_stack([xs, self.height + rises])
 
 
 def closes_in_fast(run: Trace) -> bool:
@@ -103,9 +111,8 @@ def tuned_rival(newton: Trace, near: float) -> Trace:
     def steps_of(run: Trace) -> int:
         return first_step_staying(np.linalg.norm(run.points - newton.points[1], axis=1) <= near) or _PATIENCE
 
-    best = min(
-        (descend(newton.objective, newton.points[0], r / 1000, _PATIENCE) for r in rates), key=steps_of
-    )
+    runs = (descend(newton.objective, newton.points[0], r / 1000, _PATIENCE) for r in rates)
+    best = min(runs, key=steps_of)
     return best.continued(steps_of(best))
 
 
@@ -119,7 +126,7 @@ class NewtonBoard(CurveBoard):
         window = sorted(self.goal + (start - self.goal) * np.array((-0.65, 1.3)))
         window += list(run.losses[-1] + (run.losses[0] - run.losses[-1]) * np.array((-0.14, 1.45)))
         super().__init__(run, window=window, readouts=False, styles=[NEWTON])
-        self.add_dials(touch=start, curved=0.0, level=0.0, again=0.0)
+        self.add_dials(touch=start, curved=0.0, level=0.0, again=0.0, ruled=0.0)
         self.derive("fit", lambda d: Quadratic.of(self.objective, d.touch))
         self.put_loss_axes()
         self.put("plot.trail0", lambda d: _visited(self.runner(), d.reached), depth=TRAIL)
@@ -160,21 +167,16 @@ class NewtonBoard(CurveBoard):
         def line(_: Reading, top: float) -> Iterator[Shape]:
             return side_by_side(parts, (layout.PANEL.left, top), size=42, colour="rim")
 
-        parts = (
-            Phrase("newton.curvature"),
-            Maths(f"f'' = {self.second}"),
-            Maths("="),
-            Numeral(self.read().fit.curvature),
-        )
+        value = Numeral(self.read().fit.curvature)
+        parts = Phrase("newton.curvature"), Maths(f"f'' = {self.second}"), Maths("="), value
         return self.panel.show("curvature", line)
 
     def show_slopes(self) -> Move:
         """The parabola's slope against x: a straight line, followed as far as the dial `level`."""
         fit = self.read().fit
         start, zero = (fit.x, fit.slope), fit.vertex[0]
-        window = Window(
-            1.3 * zero - 0.3 * fit.x, 1.25 * fit.x - 0.25 * zero, -0.06 * fit.slope, 1.15 * fit.slope
-        )
+        left, right = 1.3 * zero - 0.3 * fit.x, 1.25 * fit.x - 0.25 * zero
+        window = Window(left, right, -0.06 * fit.slope, 1.15 * fit.slope)
 
         def line(d: Reading) -> Iterator[Shape]:
             now, shown = between(start, (zero, 0), d.level), ramp(d.level, 0.85, 1)
@@ -193,29 +195,44 @@ class NewtonBoard(CurveBoard):
         self.put("slopes.line", line)
         return self.fade_in("slopes")
 
-    def state_rule(self, rule: str) -> Move:
-        return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 660, layout.RIGHT, 862))
+    def state_rule(self, plain: str, rule: str) -> Move:
+        """Plain descent's rule, which the dial `ruled` turns into Newton's."""
+        box = Box(layout.PANEL.left - 10, 660, layout.RIGHT, 862)
+        was = Text("result", Maths(plain), box.centre, 68, 0.5, middle=True)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Line("frame", box.outline(), 4)
+            now = replace(was, content=Maths(rule), was=was if d.ruled < 1 else None, progress=d.ruled)
+            yield now if d.ruled else was
+
+        return self.reveal("rule", draw)
 
     def name_minimum(self) -> Move:
         at = self.goal, float(self.run.losses[-1])
-        name = Text("name", Phrase("newton.minimum"), at, 38, 1, offset=(-14, -130), halo=True)
+        name = Text("name", Phrase("newton.minimum"), at, 38, 0.5, offset=(0, 62), halo=True)
         return self.reveal("plot.note_minimum", name, depth=BALL)
 
     def close_up(self) -> Window:
         reach = abs(float(self.run.points[1, 0]) - self.goal)
-        return self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
+        window = self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
+        low, high = self.run.losses[-1], self.run.losses[1]
+        return replace(window, bottom=low - 0.22 * (high - low), top=high + 0.2 * (high - low))
 
     def show_distances(self) -> Move:
-        """How far each iterate is from the minimum, to two digits."""
+        """How far each iterate is from the minimum, to two digits, and the zeros after its point."""
 
         def table(d: Reading, top: float) -> Iterator[Shape]:
             yield self.panel.line("count", Phrase("newton.step"), top, colour="muted")
-            yield self.panel.line("heading", Phrase("newton.distance"), top, 150)
+            yield self.panel.line("heading", Phrase("newton.distance"), top, 130)
+            yield self.panel.line("zeros", Phrase("newton.zeros"), top, 480)
             for step, x in enumerate(self.run.points[: d.reached + 1, 0].tolist()):
                 y, gap = top + (step + 1) * layout.LINE, abs(x - self.goal)
                 number = Numeral(gap, decimals=1 - math.floor(math.log10(gap)))
                 yield self.panel.line(f"step{step}", Numeral(step), y, 30, "muted")
-                yield self.panel.line(f"gap{step}", number, y, 150, NEWTON.colour)
+                yield self.panel.line(f"gap{step}", number, y, 130, NEWTON.colour)
+                if gap < 0.1:
+                    zeros = Numeral(-1 - math.floor(math.log10(gap)))
+                    yield self.panel.line(f"zeros{step}", zeros, y, 515)
 
         return self.panel.show("distances", table, self.run.steps + 2)
 
@@ -235,26 +252,27 @@ class NewtonBoard(CurveBoard):
             tip = between(runner.place(0), corner, ramp(d.again, 0, AIMED))
             yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour)
             yield from runner.ball(d.again, d.view)
-            yield Text(
-                "start", start, runner.place(0), 38, 1, offset=(-22, 52), halo=True, colour=NEWTON.colour
-            )
+            side = 1 if Quadratic.at(run, 0).curvature < 0 else -1
+            yield _label("start", start, runner.place(0), offset=(62 * side, 14 - 40 * side))
 
         self.turn(again=0.0)
         return self.reveal("plot.again", shapes, depth=BALL)
 
-    def hop_again(self, step: int, seconds: float) -> Move:
-        return self.to(seconds, again=steadily(step - 1, step))
+    def hop_again(self, seconds: float) -> Move:
+        return self.to(seconds, again=steadily(0, 1))
 
-    def name_top(self, run: Trace) -> Move:
-        return self.note("top", Phrase("newton.maximum"), Runner(run).place(run.steps), nudge=(0, -60))
+    def name_top(self) -> Move:
+        top = self.read().fit.vertex
+        name = Text("name", Phrase("newton.top"), top, 38, 0.5, offset=(0, -34), halo=True, colour="slope")
+        return self.reveal("plot.top", (Tangent("level", top, 0, 240), name))
 
     def _move_so_far(self, d: Reading) -> Iterator[Shape]:
         if d.level:
             start = d.fit.x, d.fit.height
             end = between(start, (d.fit.vertex[0], d.fit.height), d.level)
             yield Arrow("move", start, end, 8, colour=NEWTON.colour)
-            name = Text("name", Phrase("newton.move"), between(start, end, 0.5), 40, 0.5, offset=(0, -24))
-            yield replace(name, colour=NEWTON.colour, opacity=ramp(d.level, 0.2, 0.5))
+            middle, shown = between(start, end, 0.5), ramp(d.level, 0.2, 0.5)
+            yield _own("name", Phrase("newton.move"), middle, 40, 0.5, offset=(0, -24), opacity=shown)
 
     def _parabola(self, d: Reading) -> Iterator[Shape]:
         """It is the tangent's green until it bends."""
@@ -272,7 +290,7 @@ class NewtonBoard(CurveBoard):
     def _vertex(self, d: Reading) -> Iterator[Shape]:
         x = d.fit.vertex[0]
         yield Line("axis", ((x, d.plot.bottom), (x, d.plot.top)), 2, colour="rim", opacity=0.5)
-        yield Dot("vertex", d.fit.vertex, 22, colour="rim")
+        yield Dot("vertex", d.fit.vertex, 20, colour="rim")
 
 
 class ValleyBoard(Board):
@@ -287,22 +305,18 @@ class ValleyBoard(Board):
         self.runs, self.notation = (self.rival,), Notation(newton.objective)
         self.hessian, self.slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
         self.start, self.goal = map(point, newton.points)
-        self._whole = window_on(
-            np.vstack([self.rival.points, between(self.start, self.goal, 1.15)]), 1.18, _MAP
-        )
-        self.add_dials(dx=0.0, dy=0.0, units=0.0, jump=0.0, plain=0.0, size=2.0)
+        visited = np.vstack([self.rival.points, between(self.start, self.goal, 1.15)])
+        self._whole = window_on(visited, 1.18, _MAP)
+        self._alone = point(-self.slopes / np.diag(self.hessian))
+        self.add_dials(dx=0.0, dy=0.0, units=0.0, jump=0.0, plain=0.0, size=2.0, spread=0.0, swung=0.0)
         self.add_plot("plot", _MAP, self._whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
         self.put("plot.ground", self._ground(), depth=BACK - 1)
         self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
-        name = Text("name", Phrase("label.minimum"), self.goal, 38, 0.5, offset=(0, -36), halo=True)
-        self.put("plot.name", name)
+        self.put("plot.name", _label("name", Phrase("label.minimum"), self.goal, offset=(0, -36)))
         self.put("alone.heading", Text("name", Phrase("newton.from_start"), (_LEFT, 610), 40, fit=780))
-        self.put("plot.moves", self._moves, depth=STEP)
-        self.put(
-            "plot.probe",
-            lambda d: [Dot("probe", self._probe(d), 30, hollow=True, colour=NEWTON.colour)],
-            depth=STEP,
-        )
+        self.put("plot.moves", self._moves, depth=STEP, hidden=True)
+        probe = partial(Dot, "probe", size=30, hollow=True, colour=NEWTON.colour)
+        self.put("plot.probe", lambda d: [probe(self._probe(d))], depth=STEP + 1)
         self.put("plot.newton", self._newton, depth=BALL + 1)
         self.put("gauges", self._gauges)
         self.put("changes", self._changes, hidden=True)
@@ -317,27 +331,36 @@ class ValleyBoard(Board):
         hessian = newton.objective.hessian(*newton.points[0])
         if newton.steps != 1 or not np.allclose(newton.gradients[1], 0) or hessian[0, 0] <= 0:
             return False
-        is_turned = 0.5 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
+        is_turned = 0.3 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
         return bool(is_turned and 5 < tuned_rival(newton, near).steps < _PATIENCE)
 
     def move_alone(self, axis: int) -> list[Move]:
         """One parameter's own slope over its own curvature."""
         g, h, name = float(self.slopes[axis]), float(self.hessian[axis, axis]), "xy"[axis]
-        sums = Maths(
-            f"Delta {name} = - display(frac(slope({{g}}), rim({{h}}))) = {{move}}", g=g, h=h, move=-g / h
-        )
-        y = 725 + 135 * axis
-        shapes = (
-            Text("name", Phrase("newton.own", name=name), (_LEFT, y), 42),
-            Text("sum", sums, (1400, y), 46),
-        )
-        return [self.reveal(f"alone.{name}", shapes), self.to(2.4, **{f"d{name}": -g / h})]
+        rule = f"Delta {name} = - display(frac(slope({{g}}), rim({{h}}))) = {{move}}"
+        y, words = 725 + 135 * axis, Phrase("newton.own", name=name)
+        sums = Text("sum", Maths(rule, g=g, h=h, move=-g / h), (1400, y), 46)
+        move = np.eye(2)[axis] * self._alone
+
+        def arrow(d: Reading, share: float) -> Iterator[Shape]:
+            tip = point(self.start + share * move)
+            yield Arrow("move", self.start, tip, 7, colour=NEWTON.colour)
+            offset, shown = (0, 70 * axis - 24), ramp(share, 0.6, 1)
+            yield _own("name", Maths(f"Delta {name}"), tip, 42, 0.5, offset=offset, opacity=shown)
+            if axis:
+                yield Line("sum", (self.start, self._probe(d)), 5, dashed=True, colour=NEWTON.colour)
+
+        written = self.reveal(f"alone.{name}", (Text("name", words, (_LEFT, y), 42), sums))
+        return [written, grow(self, f"plot.alone{axis}", arrow, 1.6)]
+
+    def move_both(self, seconds: float) -> Move:
+        return self.slide_to(self._alone, seconds)
 
     def show_table(self) -> Move:
         def entries(d: Reading) -> Iterator[Shape]:
             for row, column in product(range(2), repeat=2):
                 h, shown = float(self.hessian[row, column]), ramp(d.units, column, column + 1)
-                at = _COLUMNS[column], _ROWS[row]
+                at = between((_COLUMNS[column], _ROWS[row]), (1270 + 210 * column, _EQUATIONS[row]), d.spread)
                 yield Text(f"value{row}{column}", _signed(h), at, 54, 1, colour="rim", opacity=shown)
 
         left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 62, _COLUMNS[1] + 40, _ROWS[1] + 26
@@ -346,11 +369,9 @@ class ValleyBoard(Board):
             for x, lip in ((left, 16), (right, -16))
         ]
         for name, x, y in zip("xy", _COLUMNS, _ROWS, strict=True):
-            words = Phrase("newton.unit", name=name)
-            frame.append(Text(f"column {name}", words, (x - 36, top - 22), 38, 0.5, colour=NEWTON.colour))
-            frame.append(
-                Text(f"row {name}", Phrase("newton.along", name=name), (_LEFT, y - 4), 38, colour="slope")
-            )
+            unit, along = Phrase("newton.unit", name=name), Phrase("newton.along", name=name)
+            frame.append(_own(f"column {name}", unit, (x - 36, top - 22), 38, 0.5))
+            frame.append(Text(f"row {name}", along, (_LEFT, y - 4), 38, colour="slope"))
         self.put("entries", entries)
         return self.reveal("table.frame", frame)
 
@@ -360,25 +381,25 @@ class ValleyBoard(Board):
 
     def show_equations(self) -> Move:
         """Write each predicted slope round its row of the Hessian."""
-        shapes: list[Shape] = [Text("name", Phrase("newton.predicted"), (_LEFT, 625), 40, fit=780)]
-        for row, y in enumerate(_ROWS):
-            shapes.append(
-                Text(f"slope{row}", Numeral(float(self.slopes[row])), (1335, y), 54, 1, colour="slope")
-            )
-            shapes.append(
-                Text(f"for{row}", Phrase("newton.for", name="xy"[row]), (_LEFT, y), 40, colour="slope")
-            )
-            for x, name in zip(_COLUMNS, "xy", strict=True):
-                shapes.append(
-                    Text(f"by{row}{name}", Maths(f"Delta {name}"), (x + 8, y), 54, colour=NEWTON.colour)
-                )
-            shapes.append(Text(f"zero{row}", Maths("= 0"), (1760, y), 50))
-        return self.reveal("equations", shapes)
+
+        def equations(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("newton.predicted"), (_LEFT, 250), 44, fit=780, colour="rim")
+            for row, (y, slope) in enumerate(zip(_EQUATIONS, self._slopes_at(d), strict=True)):
+                colour, along = _LINES[row], Phrase("newton.along", name="xy"[row])
+                yield Line("key", ((_LEFT, y - 88), (_LEFT + 90, y - 88)), 8, bool(row), colour=colour)
+                yield Text(f"for{row}", along, (_LEFT + 110, y - 76), 42, colour=colour)
+                yield Text(f"slope{row}", Numeral(float(self.slopes[row])), (1165, y), 54, 1, colour=colour)
+                for column, name in enumerate("xy"):
+                    yield _own(f"by{row}{name}", Maths(f"Delta {name}"), (1280 + 210 * column, y), 54)
+                now = Maths("="), Numeral(slope)
+                yield from side_by_side(now, (1590, y), size=54, prefix=f"now{row}", colour=colour)
+
+        return self.reveal("equations", equations)
 
     def state_solution(self) -> Move:
         dx, dy = np.subtract(self.goal, self.start).tolist()
         solution = Maths("Delta x = {dx}, quad Delta y = {dy}", dx=dx, dy=dy)
-        return self.reveal("solution", Text("move", solution, (1520, 895), 54, 0.5, colour=NEWTON.colour))
+        return self.reveal("solution", Text("move", solution, (_LEFT, 830), 60, colour=NEWTON.colour))
 
     def close_in(self) -> Move:
         x, y = self.start
@@ -389,10 +410,9 @@ class ValleyBoard(Board):
 
     def keep_unit(self, axis: int) -> Move:
         tip, words = point(self.start + np.eye(2)[axis]), Phrase("newton.unit", name="xy"[axis])
-        name = Text("name", words, tip, 42, middle=True, offset=(34, 0), halo=True, colour=NEWTON.colour)
-        return self.reveal(
-            f"plot.unit{axis}", (Arrow("unit", self.start, tip, 7, colour=NEWTON.colour), name)
-        )
+        name = _own("name", words, tip, 42, middle=True, offset=(34, 0), halo=True)
+        arrow = Arrow("unit", self.start, tip, 7, colour=NEWTON.colour)
+        return self.reveal(f"plot.unit{axis}", (arrow, name))
 
     def level_at(self, row: int, dx: float) -> Point:
         """The move with this Δx after which one slope is predicted to be 0."""
@@ -401,49 +421,51 @@ class ValleyBoard(Board):
     def slide_to(self, move: Point, seconds: float) -> Move:
         return self.to(seconds, dx=float(move[0]), dy=float(move[1]))
 
+    def join_level_line(self, row: int) -> Move:
+        return self.slide_to(self.level_at(row, _FROM[row] * (self.goal[0] - self.start[0])), 0.9)
+
     def draw_level_line(self, row: int, seconds: float) -> list[Move]:
         """The probe follows the line on which one slope is 0. On the second it stops at the crossing."""
         reach = self.goal[0] - self.start[0]
-        far, first, last = (point(np.add(self.start, self.level_at(row, s * reach))) for s in (-0.2, 0, 1.3))
+        first, last = (point(np.add(self.start, self.level_at(row, s * reach))) for s in (_FROM[row], 1.3))
 
         def line(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("line", (between(first, far, share), between(first, last, share)), 6, colour="slope")
-            # Each is named where it is the lower of the two.
-            at, shown = (
-                between(first, last, 0.92 if row else 0.15),
-                ramp(share, 0.8 * row + 0.1, 0.8 * row + 0.2),
-            )
-            foot = at[0], at[1] - (0.33 if row else 0.12) * reach
-            yield Line("pointer", (at, foot), 3, dashed=True, opacity=shown)
-            words = Phrase("newton.level", name="xy"[row])
-            yield Text(
-                "name",
-                words,
-                foot,
-                38,
-                0.92 if row else 0.1,
-                True,
-                (0, 26),
-                halo=True,
-                colour="slope",
-                opacity=shown,
-            )
+            far = between(first, last, -0.3 * share)
+            yield Line("line", (far, between(first, last, share)), 8, bool(row), colour=_LINES[row])
+            words, at = Phrase("newton.level", name="xy"[row]), between(first, last, 0.3 if row else 0.15)
+            offset, shown = (-30, -72) if row else (200, 36), ramp(share, 0.3, 0.5)
+            yield _label("name", words, at, offset=offset, colour=_LINES[row], opacity=shown)
 
-        stop = self.level_at(row, reach if row else 1.15 * reach)
+        stop = self.level_at(row, reach if row else 1.12 * reach)
         return [grow(self, f"plot.level{row}", line, seconds, TRAIL), self.slide_to(stop, seconds)]
+
+    def point_downhill(self) -> Move:
+        """Plain descent's first step, and a copy that the dial `swung` turns into Newton's step."""
+        step, down = (complex(*np.subtract(end, self.start)) for end in (self.goal, self.rival.points[1]))
+
+        def arrows(d: Reading) -> Iterator[Shape]:
+            ways = down, down * (step / down) ** d.swung
+            tip, swung = (point(np.add(self.start, (way.real, way.imag))) for way in ways)
+            yield Arrow("downhill", self.start, tip, 8, colour="ball")
+            yield _label("plain", Phrase("newton.downhill"), tip, offset=(0, 70), colour="ball")
+            if d.swung:
+                yield Arrow("step", self.start, swung, 9, 40, colour=NEWTON.colour)
+                words, at = Phrase("newton.turned"), between(self.start, self.goal, 0.4)
+                shown = ramp(d.swung, 0.85, 1)
+                yield _label("name", words, at, offset=(0, -64), colour=NEWTON.colour, opacity=shown)
+
+        return self.reveal("plot.turn", arrows, depth=STEP)
 
     def show_rival(self) -> list[Move]:
         def path(d: Reading) -> Iterator[Shape]:
-            yield Line("path", self.rival.points[: landed(d.plain) + 1], 5, colour="ball")
+            yield Line("path", self.rival.points[: landed(d.plain) + 1], 4, colour="ball")
             yield Circle("near", self.goal, self._near, 3)
-            yield from Runner(self.rival, scale=0.7).ball(d.plain, d.view)
+            yield from Runner(self.rival, scale=0.5).ball(d.plain, d.view)
 
         def counts(d: Reading) -> Iterator[Shape]:
             yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 360), 44, fit=780)
-            for y, key, count, colour in (
-                (500, "quick", 1, NEWTON.colour),
-                (640, "slow", landed(d.plain), "ball"),
-            ):
+            rows = (500, "quick", 1, NEWTON.colour), (640, "slow", landed(d.plain), "ball")
+            for y, key, count, colour in rows:
                 yield Text(key, Phrase(f"newton.{key}"), (_LEFT, y), 52, colour=colour, fit=600)
                 yield Text(f"{key} count", Numeral(count), (1780, y), 84, 1, colour=colour)
 
@@ -458,10 +480,7 @@ class ValleyBoard(Board):
         def cost(d: Reading) -> Iterator[Shape]:
             n = round(d.size)
             yield from side_by_side((Phrase("newton.parameters"), Numeral(n)), (90, 560), size=46)
-            for name, colour, middle, columns in (
-                ("slopes", "slope", 820, 1),
-                ("curvatures", "rim", 1400, n),
-            ):
+            for name, colour, middle, columns in ("slopes", "slope", 820, 1), ("curvatures", "rim", 1400, n):
                 yield Area(name, _cells(columns, n, (middle, 540)), colour=colour, opacity=0.7)
                 yield Text(f"{name}_name", Phrase(f"newton.{name}"), (middle, 215), 46, 0.5, colour=colour)
                 yield Text(f"{name}_count", Numeral(n * columns), (middle, 900), 52, 0.5, colour=colour)
@@ -477,12 +496,8 @@ class ValleyBoard(Board):
         fit, run, box = Quadratic.at(self._curve, 0), self._curve, Box(110, 220, 920, 780)
         (zero, low), right = fit.vertex, Box(1000, 220, 1810, 780)
         xs = zero + (fit.x - zero) * np.linspace(-1.3, 1.3, 121)
-        self.add_plot(
-            "curve",
-            box,
-            Window(xs[0], xs[-1], run.losses[-1] - 0.1 * fit.height, 1.3 * fit.height),
-            hidden=True,
-        )
+        window = Window(xs[0], xs[-1], run.losses[-1] - 0.1 * fit.height, 1.3 * fit.height)
+        self.add_plot("curve", box, window, hidden=True)
 
         def curve(d: Reading) -> Iterator[Shape]:
             yield Line("loss", np.column_stack([xs, [run.objective.value(x) for x in xs]]), colour="curve")
@@ -498,8 +513,9 @@ class ValleyBoard(Board):
 
         self.put("curve.all", curve)
         self.hide("plot.rival", "plot.axes")
-        self.turn(jump=0.0)
-        self.settle([reframe(self, right, self.dials["plot"]), self.fade_in("plot.level0", "plot.level1")])
+        self.turn(jump=0.0, swung=0.0)
+        (x, y), (last, top) = self.start, self.goal
+        self.settle([reframe(self, right, Window(x - 0.8, last + 1, y - 2.5, top + 0.9))])
         names = (
             Text(key, Phrase(f"newton.{key}"), (where.centre[0], 190), 44, 0.5, fit=where.width)
             for key, where in (("with_one", box), ("with_two", right))
@@ -525,16 +541,8 @@ class ValleyBoard(Board):
         yield Arrow("dy", corner, self._probe(d), 7, colour=NEWTON.colour)
 
     def _newton(self, d: Reading) -> Iterator[Shape]:
-        if d.jump:
-            tip = between(self.start, self.goal, min(d.jump / 0.3, 1))
-            yield Arrow("step", self.start, tip, 9, 22, colour=NEWTON.colour)
-        yield Ball(
-            "ball",
-            between(self.start, self.goal, ease(d.jump, 0.4, 0.8)),
-            40,
-            NEWTON.marker,
-            colour=NEWTON.colour,
-        )
+        at = between(self.start, self.goal, ease(d.jump, 0.4, 0.8))
+        yield Ball("ball", at, 40, NEWTON.marker, colour=NEWTON.colour)
 
     def _slopes_at(self, d: Reading) -> list[float]:
         return [round(float(slope), 1) + 0.0 for slope in self.slopes + self.hessian @ (d.dx, d.dy)]
@@ -554,8 +562,8 @@ class ValleyBoard(Board):
             yield Line("before", ((start[0], y - 24), (start[0], y + 52)), 3, colour="rim")
             yield Arrow("change", start, end, 7, colour="rim")
             if abs(change := round(now - before, 1)) >= 1:
-                at = min(start[0], end[0]) - 14, y + 56
-                yield Text(f"change{y}", _signed(change), at, 42, 1, colour="rim")
+                at = (max(start[0], end[0]) + 54 if before > 0 else min(start[0], end[0]) - 54), y + 56
+                yield Text(f"change{y}", _signed(change), at, 42, 0.5, colour="rim")
 
 
 def _signed(value: float) -> Maths:
@@ -578,9 +586,8 @@ def _cells(columns: int, rows: int, centre: Point) -> Array:
 
 def _key() -> Iterator[Shape]:
     """What the red line is, above the plot."""
-    text = Text(
-        "name", Phrase("newton.fitted"), (layout.PLOT.right, layout.PLOT.top - 20), 36, 1, colour="rim"
-    )
+    at = layout.PLOT.right, layout.PLOT.top - 20
+    text = Text("name", Phrase("newton.fitted"), at, 36, 1, colour="rim")
     x, y = extent(text).left - 16, text.at[1] - 10
     yield text
     yield Line("sample", ((x - 50, y), (x, y)), 6, dashed=True, colour="rim")

@@ -6,7 +6,7 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-HESSIAN, START = np.array([[2, -3], [-3, 6]]), np.array([-7, -2])
+HESSIAN, START = np.array([[2, -2], [-2, 6]]), np.array([-6, -1])
 
 
 def end(beat):
@@ -15,7 +15,7 @@ def end(beat):
 
 def steps_in_the_valley(rate, start=START):
     gaps = [np.linalg.matrix_power(np.eye(2) - rate * HESSIAN, t) @ start for t in range(100)]
-    return int((np.linalg.norm(gaps, axis=1) > 0.5).sum())
+    return int((np.linalg.norm(gaps, axis=1) > 0.3).sum())
 
 
 def test_the_parabola_and_its_jump():
@@ -35,6 +35,10 @@ def test_the_slope_runs_out_after_slope_over_curvature():
 def test_the_distance_shrinks_faster_and_faster():
     gaps = np.array([end("faster").shapes[f"panel.distances/gap{step}"].content.value for step in range(6)])
     assert gaps[1:] == approx(gaps[:-1] ** 2 / (2 + 2 * gaps[:-1]), rel=1e-4)
+    zeros = [end("faster").shapes[f"panel.distances/zeros{step}"].content.value for step in (3, 4, 5)]
+    assert (
+        zeros == [len(digits := f"{gap:.15f}"[2:]) - len(digits.lstrip("0")) for gap in gaps[3:]] == [2, 4, 9]
+    )
     assert np.log(gaps[3:]) / np.log(gaps[2:-1]) == approx(2, abs=0.45)
     assert (np.diff(gaps[1:] / gaps[:-1]) < 0).all()
 
@@ -53,24 +57,25 @@ def test_small_curvature_throws_the_ball_higher():
 
 def test_negative_curvature_leads_to_the_maximum():
     assert end("cap").values == {"x": -0.5, "curvature": -3}
-    assert end("uphill").shapes["plot.again/ball"].at == approx((-1, 2), abs=1e-3)
+    assert end("uphill").shapes["plot.again/ball"].at == approx((-1.25, -(1.25**3) + 3.75))
+    assert end("uphill").shapes["plot.top/level"].at == approx((-1.25, 1.375 + 2.25**2 / 6))
 
 
 def test_no_rate_does_better_in_the_valley():
-    rates = np.linspace(0.01, 0.27, 131)
+    rates = np.linspace(0.01, 0.29, 141)
     assert end("exact").values["steps"] == min(map(steps_in_the_valley, rates))
-    assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates[90:]) > 15
+    assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates) > 5
 
 
 def slopes(x, y):
-    return np.array([2 * x - 3 * y, 6 * y - 3 * x])
+    return np.array([2 * x - 2 * y, 6 * y - 2 * x])
 
 
 def test_each_parameter_on_its_own_misses():
     shapes, landing = end("alone").shapes, START - slopes(*START) / np.diag(HESSIAN)
     assert shapes["plot.probe/probe"].at == approx(landing)
     assert [shapes[f"gauges/{name}part1"].content.value for name in "xy"] == approx(slopes(*landing))
-    assert np.hypot(*landing) > 4
+    assert np.hypot(*landing) > np.hypot(*START) / 3
 
 
 def test_the_hessian_is_the_change_in_the_slopes():
@@ -85,9 +90,16 @@ def test_the_lines_of_zero_slope_cross_at_the_bottom():
     for row in range(2):
         assert [slopes(*at)[row] for at in shapes[f"plot.level{row}/line"].points] == approx([0, 0], abs=1e-9)
         assert shapes[f"equations/slope{row}"].content.value == slopes(*START)[row]
-    assert dict(shapes["solution/move"].content.values) == approx({"dx": 7, "dy": 2})
+    assert dict(shapes["solution/move"].content.values) == approx({"dx": 6, "dy": 1})
     assert shapes["plot.probe/probe"].at == approx((0, 0), abs=1e-9)
     assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
+
+
+def test_the_hessian_turns_the_step_from_the_gradient_to_the_minimum():
+    downhill, step = (end("exact").shapes[f"plot.turn/{name}"] for name in ("downhill", "step"))
+    way, g = np.subtract(downhill.end, START), slopes(*START)
+    assert way / np.hypot(*way) == approx(-g / np.hypot(*g))
+    assert step.end == approx(START - np.linalg.solve(HESSIAN, g), abs=1e-9)
 
 
 def test_the_cost_is_the_square():
@@ -100,7 +112,7 @@ def test_the_cost_is_the_square():
         ("start=3,", "start=-3,"),
         ("start=0.2", "start=0.8"),
         ("start=-0.5", "start=0.5"),
-        ("- 3x y", "- 0.1x y"),
+        ("- 2x y", "- 0.1x y"),
     ],
 )
 def test_other_numbers_get_no_false_story(lesson, edit):
