@@ -7,13 +7,14 @@ from gd_video.picture import LEFT_PLOT, layout
 from gd_video.stories import require, run_on
 
 PLANE = "curve(L) approx s + slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
-LEVEL = "ball((v, -u)) = ball({move})"
+LEVEL = "ball({move}) = ball((v, -u))"
+BALANCE = "slope({u:()}) times ball({v}) + slope({v}) times ball({back}) = 0"
 CANCEL = "slope(u) dot ball(v) + slope(v) dot ball((-u)) = 0"
-GRADIENT = "slope((u, v)) = slope({g})"
+GRADIENT = "slope({g}) = slope((u, v))"
 RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope(nabla L)"
 # Seconds in which to read a formula that ends a beat.
 READING = 1.4
-CLOSE_UP = "plot.gradient", "plot.contour", "plot.square", "plot.circle", "plot.ball0"
+CLOSE_UP = "plot.contour", "plot.square", "plot.circle", "plot.ball0"
 
 
 class Taylor(LectureScene):
@@ -35,19 +36,20 @@ class Taylor(LectureScene):
         self.search_the_circle(board)
         self.grow_the_circle(board)
         with self.beat("taylor.moral"):
-            self.play(board.fade_out("rim", "plot.probe", "plot.lowest", "plot.levels", "key"))
-            self.play(*board.close_on_steps(), board.to(1.2, lr=run.lr))
-            self.play(board.circle_every_step(), board.state_rule(RULE), board.state_condition())
+            self.play(board.fade_out("rim", "plot.probe", "plot.lowest", "plot.levels", "plot.tracer", "key"))
+            self.play(board.close_on_steps(), board.to(1.2, lr=run.lr), board.fade_in("plot.minimum"))
+            self.play(board.circle_every_step(), board.point_uphill(run.lr))
+            self.play(board.state_rule(RULE), board.state_condition())
             run_on(self, board, seconds=4)
 
     def ask(self, board: TaylorBoard) -> None:
         board.settle(board.show_trial())
         with self.beat("taylor.question", at=board.taylor.centre, s=board.taylor.loss):
-            self.play(board.to(3.2, turn=1.25))
+            self.play(board.to(3.2, turn=1.5))
             self.cue()
-            self.play(board.point_uphill())
+            self.play(board.point_uphill(board.run.lr))
         with self.beat("taylor.zoom"):
-            self.play(board.fade_out("plot.probe", "plot.tried", "plot.uphill"), board.panel.clear())
+            self.play(board.fade_out("plot.probe", "plot.tried", "plot.gradient"), board.panel.clear())
             self.play(board.frame_circle(BESIDE_RAMP, board.taylor.reaching_rate))
             self.play(board.fade_in("ramp"))
             self.cue()
@@ -56,7 +58,8 @@ class Taylor(LectureScene):
     def predict(self, board: TaylorBoard) -> None:
         (u, v), (across, up) = board.taylor.gradient, board.level
         with self.beat("taylor.slope", u=u, move=across, fall=-u * across):
-            self.play(board.write_slope(0), board.to(1.4, focus=1.0))
+            self.play(board.fade_out("ramp"))
+            self.play(board.write_slope(0), board.fade_in("walk"))
             self.cue()
             self.play(board.to(2.2, legs=1.0))
             self.play(board.write_change(0))
@@ -77,26 +80,32 @@ class Taylor(LectureScene):
         with self.beat("taylor.level"):
             self.play(board.fade_out("losses"), board.to(2.4, rise=1.0))
             self.cue()
-            self.play(*board.name_contour())
+            self.play(board.name_contour())
 
     def find_the_right_angle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
-        with self.beat("taylor.swap", times=-v / u):
-            self.play(board.fade_out("ramp", "formula", "plot.legs"))
-            self.play(board.frame_circle(layout.PLOT, 1.3 * board.tiny), board.fade_in("plot.level"))
+        with self.beat("taylor.swap", across=v, up=-u):
+            self.play(board.fade_out("walk", "formula", "plot.legs", "plot.levels"))
+            self.play(board.frame_triangles(), board.fade_out("plot.ground"))
+            self.play(board.fade_in("plot.level", "plot.grid"))
             self.play(board.note_down(0, Phrase("taylor.along"), "ball"))
             self.play(board.note_down(1, Maths(LEVEL, move=(v, -u))))
             self.cue()
-            self.play(board.note_down(2.6, Phrase("taylor.change")), board.note_down(3.6, Maths(CANCEL)))
+            self.play(
+                board.note_down(2.3, Phrase("taylor.change")),
+                board.note_down(3.3, Maths(BALANCE, u=u, v=v, back=-u)),
+            )
+            self.cue()
+            self.play(board.note_down(4.3, Maths(CANCEL)))
             self.wait(READING)
         with self.beat("taylor.quarter"):
-            self.play(board.note_down(5.2, Phrase("taylor.gradient"), "slope"))
-            self.play(board.to(1.8, built=1.0), board.note_down(6.2, Maths(GRADIENT, g=(u, v))))
+            self.play(board.note_down(5.7, Phrase("taylor.gradient"), "slope"))
+            self.play(board.to(1.8, built=1.0), board.note_down(6.7, Maths(GRADIENT, g=(u, v))))
             self.cue()
             self.play(board.to(2.6, quarter=1.0))
             self.play(board.fade_in("plot.square"))
         with self.beat("taylor.square"):
-            self.play(board.fade_out(*CLOSE_UP, "plot.level", "plot.parts", "plot.levels", "working"))
+            self.play(board.fade_out(*CLOSE_UP, "plot.level", "plot.parts", "plot.grid", "working"))
             self.play(board.frame_contour())
             self.play(board.go_round_contour())
 
@@ -105,7 +114,8 @@ class Taylor(LectureScene):
         with self.beat("taylor.shadow"):
             self.play(board.fade_out("plot.tour"), board.frame_circle(layout.PLOT, 1.3 * board.tiny))
             board.turn(turn=board.turn_to(v, u))
-            self.play(board.fade_in(*CLOSE_UP, "plot.probe", "plot.levels"))
+            self.play(board.fade_in(*CLOSE_UP, "plot.probe", "plot.ground", "plot.levels"))
+            self.play(board.point_uphill(board.tiny))
             self.play(board.split_move())
             self.cue()
             self.play(board.show_fall())
@@ -118,15 +128,15 @@ class Taylor(LectureScene):
             self.play(board.fade_out("plot.shadow", "fall"))
             self.play(board.state_rule(RULE))
             self.cue()
-            self.play(board.show_radius(), board.fade_out("plot.contour", "plot.square"))
-            self.play(board.frame_circle(layout.PLOT, 1.3 * board.run.lr, 1.6))
+            self.play(board.show_radius(), board.fade_out("plot.contour", "plot.square", "plot.gradient"))
+            self.play(board.frame_circle(layout.PLOT, 1.02 * board.run.lr, 1.6))
             self.play(board.to(1.8, lr=board.run.lr))
 
     def grow_the_circle(self, board: TaylorBoard) -> None:
         """Test the prediction against the true loss, on the run's own circle and then on a large one."""
         taylor, lr = board.taylor, board.run.lr
         with self.beat("taylor.check", share=round(100 * taylor.share_of_best(lr))):
-            self.play(board.fade_out("rule", "radius", "plot.gradient"))
+            self.play(board.fade_out("rule", "radius", "plot.was"))
             self.play(board.frame_circle(LEFT_PLOT, lr, 0.8))
             self.play(*board.show_rim_chart())
             self.play(board.to(2.6, traced=1.0))
@@ -134,6 +144,6 @@ class Taylor(LectureScene):
             self.play(board.mark_lowest())
             self.wait(READING)
         with self.beat("taylor.away", angle=round(taylor.degrees_off(taylor.reaching_rate))):
-            self.play(board.make_room_for(taylor.reaching_rate))
+            self.play(board.make_room_for(taylor.reaching_rate), board.fade_out("plot.minimum"))
             self.play(board.to(3, lr=taylor.reaching_rate))
             self.wait(READING)

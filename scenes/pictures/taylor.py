@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import LANDED, EvenContours, head_to_tail, right_angle, round_contour, shade
+from gd_core.frames import LANDED, EvenContours, right_angle, round_contour
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Window, point, window_on
+from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard
 from gd_video.picture import (
     BACK,
@@ -34,11 +34,13 @@ from gd_video.picture import (
 BESIDE_RAMP = Box(186, 182, 776, 772)
 # The ramp on the page: its middle, and where a unit of θ₁, of θ₂ and of height leads.
 _MIDDLE, _OBLIQUE = (1365, 490), np.array([(280, 0), (190, -88), (0, -235)])
-_TILES = 10
+_WALK = Box(1010, 200, 1790, 772)
 _WHOLE = Box(186, 182, 1790, 862)
 # The gradient is drawn this many radii long, so that it is longer than the step.
-_LONG = 1.25
+_LONG = 1.35
 _label = partial(Text, size=40, middle=True, halo=True)
+_green, _orange = partial(_label, colour="slope"), partial(_label, colour="ball")
+_thin = partial(Line, width=2.5, faint=True, colour="muted")
 
 
 @dataclass(frozen=True)
@@ -123,55 +125,23 @@ class Expansion:
         return Circle("circle", self.centre, radius, 4 + 2 * lit, colour="rim", opacity=0.6 + 0.4 * lit)
 
 
-class Ramp:
-    """The loss over a square window, as a block on the page. Its height is scaled to fill the block."""
-
-    def __init__(self, taylor: Expansion, window: Window) -> None:
-        self._centre, self._half = np.array(window.centre), window.height / 2
-        self._values, marks = taylor.run.objective.values, np.linspace(-1, 1, _TILES + 1)
-        self._grid = self._centre + self._half * np.stack(np.meshgrid(marks, marks), axis=-1)
-        self._losses = self._values(self._grid[..., 0], self._grid[..., 1])
-        self._low, self._range = float(self._losses.min()), float(np.ptp(self._losses))
-
-    def at(self, places: Array | Point, losses: Array | float | None = None) -> Array:
-        """Where places are drawn: on the surface, or at these losses."""
-        x, y = np.moveaxis(np.asarray(places), -1, 0)
-        heights = 2 * ((self._values(x, y) if losses is None else losses) - self._low) / self._range - 1
-        offsets = (x - self._centre[0]) / self._half, (y - self._centre[1]) / self._half
-        page: Array = _MIDDLE + np.stack(np.broadcast_arrays(*offsets, heights), axis=-1) @ _OBLIQUE
-        return page
-
-    def within(self, places: Array) -> Array:
-        """A line on the surface, broken where it leaves the block."""
-        outside = (abs(places - self._centre) > self._half).any(axis=1)
-        return np.where(outside[:, None], np.nan, self.at(places))
-
-    def shapes(self) -> Iterator[Shape]:
-        top, floor = self.at(self._grid), self.at(self._grid, self._low - 0.04 * self._range)
-        for row in reversed(range(_TILES)):
-            for column in range(_TILES):
-                corners = top[
-                    [row, row, row + 1, row + 1, row], [column, column + 1, column + 1, column, column]
-                ]
-                depth = (
-                    1 - (self._losses[row : row + 2, column : column + 2].mean() - self._low) / self._range
-                )
-                yield Area("tile", corners, colour="curve", tint=shade(depth**1.5))
-                yield Line("mesh", corners, 2, faint=True, colour="curve", opacity=0.4)
-        for axis, (edge, offset) in enumerate(((np.s_[0], (0, -22)), (np.s_[:, -1], (44, 36)))):
-            wall = np.vstack([top[edge], floor[edge][[-1, 0]], top[edge][0]])
-            yield Area("wall", wall, colour="muted", tint=0.12)
-            yield Line("edge", wall, 2.5, faint=True, colour="muted")
-            name = Maths(f"theta_{axis + 1}")
-            yield Text(f"axis{axis}", name, point(floor[edge][_TILES // 2]), 40, 0.5, offset=offset)
-        yield Text("height", Phrase("taylor.height"), (900, 220), 36, 0, colour="muted")
+def on_ramp(taylor: Expansion, window: Window, places: Array, *, floor: bool = False) -> Array:
+    """Where places are drawn on the loss over a square window, whose height is scaled to fill a block."""
+    values, marks = taylor.run.objective.values, np.linspace(-1, 1, 11) * window.height / 2
+    losses = values(*np.meshgrid(window.centre[0] + marks, window.centre[1] + marks))
+    heights = 2 * (values(*places.T) - losses.min()) / np.ptp(losses) - 1
+    offsets = (places - window.centre) / marks[-1]
+    page: Array = (
+        _MIDDLE + np.column_stack([offsets, np.full_like(heights, -1.08) if floor else heights]) @ _OBLIQUE
+    )
+    return page
 
 
 class TaylorBoard(ContourBoard):
     """The dial `lr` sets the circle's radius, and `turn` takes a trial move round it.
 
     `legs` counts the parts made of a move along θ₁ and θ₂. Its second part is `rise` times the level move's.
-    `focus` cuts the ramp down to that move.
+    `built` draws the gradient, and `quarter` turns the level move on to it.
     """
 
     def __init__(self, run: Trace) -> None:
@@ -188,8 +158,7 @@ class TaylorBoard(ContourBoard):
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=self.run.lr, turn=0.0, legs=0.0, rise=-1.0, built=0.0, quarter=0.0, traced=0.0)
-        self.add_dials(focus=0.0)
+        self.add_dials(lr=self.run.lr, rise=-1.0, turn=0.0, legs=0.0, built=0.0, quarter=0.0, traced=0.0)
         self.derive("move", lambda d: (self.level[0], self.level[1] * d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
@@ -201,15 +170,15 @@ class TaylorBoard(ContourBoard):
         self.put("plot.probe", self._probe, depth=STEP)
         self.put("plot.legs", self._legs, depth=STEP)
         self.put("plot.level", self._level_move, depth=STEP, hidden=True)
-        self.put("plot.parts", self._gradient_parts, depth=STEP - 1)
-        self.put("plot.gradient", lambda d: self._gradient_at(d.lr, ramp(3 * d.built, 2, 3)), depth=STEP + 1)
-        self.put(
-            "plot.square", lambda d: right_angle(taylor.centre, self.level, d.view), depth=3, hidden=True
-        )
-        self.derive("relief", self._ramp)
-        self.put("ramp.block", lambda d: d.relief.shapes(), depth=BACK)
-        self.put("ramp.marks", self._on_ramp, depth=STEP)
-        self.hide("ramp")
+        self.put("plot.parts", self._gradient_parts, depth=STEP + 1)
+        self.put("plot.square", lambda d: right_angle(taylor.centre, self.level, d.view), hidden=True)
+        self.put("plot.grid", self._grid, depth=BACK + 1, hidden=True)
+        self.put("ramp", self._ramp, hidden=True)
+        length, fall = sum(self.level), 2 * taylor.gradient[1] * self.level[1]
+        window = Window(-0.1 * length, 1.25 * length, taylor.loss - 1.3 * fall, taylor.loss + 0.25 * fall)
+        axes = Axes("axes", Phrase("taylor.walked"), Phrase("taylor.side_view"), grid=False)
+        self.add_plot("walk", _WALK, window, axes, hidden=True)
+        self.put("walk.legs", self._walk)
 
     def show_trial(self) -> list[Move]:
         """The directions tried so far, and the loss before and after the present one."""
@@ -223,17 +192,21 @@ class TaylorBoard(ContourBoard):
         after = Gauge(Phrase("taylor.probed"), lambda d: Numeral(self.taylor.value(d.target), decimals=2))
         return [gauge_below(self, "before", before, 460), gauge_below(self, "after", after, 1060)]
 
-    def point_uphill(self) -> Move:
-        start, tip = self.taylor.centre, self.taylor.on_rim(_LONG * self.run.lr, 0)
-        name = _label("name", Phrase("taylor.uphill"), tip, align=1, offset=(-40, 0), colour="slope")
-        return self.reveal(
-            "plot.uphill", (Arrow("arrow", start, tip, 8, colour="slope"), name), depth=STEP + 1
-        )
+    def point_uphill(self, lr: float) -> Move:
+        """The gradient's direction, drawn longer than the step at this rate."""
+        start, tip = self.taylor.centre, self.taylor.on_rim(_LONG * lr, 0)
+        name = _green("name", Phrase("taylor.uphill"), tip, size=38, align=1, offset=(-26, 10))
+        arrow = Arrow("gradient", start, tip, 9, colour="slope")
+        return self.reveal("plot.gradient", (arrow, name), depth=STEP + 1)
 
     def frame_circle(self, box: Box, lr: float | None = None, seconds: float = 1.2) -> Move:
         """Glide to the circle of this rate, which is by default the tiny one."""
         side = 2.3 * self.taylor.radius(lr or self.tiny)
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
+
+    def frame_triangles(self) -> Move:
+        (x, y), radius = self.taylor.centre, self.taylor.radius(self.tiny)
+        return reframe(self, layout.PLOT, Window.centred((x, y + 0.44 * radius), 0, 1.55 * radius))
 
     def write_slope(self, axis: int) -> Move:
         text = f"slope({'uv'[axis]}) = partial L slash partial theta_{axis + 1} = slope({{g}})"
@@ -246,13 +219,8 @@ class TaylorBoard(ContourBoard):
         return self._under(f"change{axis}", text, 960)
 
     def name_plane(self, formula: str) -> Move:
-        s, ball = self.taylor.loss, point(self.read().relief.at(self.taylor.centre))
-        shapes = (
-            Text("name", Term("taylor.name"), (layout.LEFT, 920), 44, fit=490),
-            Text("plane", Maths(formula), (600, 920), 44),
-            _label("now", Maths("s = {s}", s=s), ball, align=1, offset=(-20, -50)),
-        )
-        return self.reveal("formula", shapes, depth=NOTES)
+        name = Text("name", Term("taylor.name"), (layout.LEFT, 920), 44, fit=490)
+        return self.reveal("formula", (name, Text("plane", Maths(formula), (600, 920), 44)))
 
     def show_losses(self) -> Move:
         """The predicted and the true loss at the end of the move."""
@@ -262,40 +230,43 @@ class TaylorBoard(ContourBoard):
             gauge(name, Phrase(f"taylor.{name}"), Numeral(loss, decimals=2), (left, 920), colour)
             for name, loss, colour, left in rows
         )
-        return self.reveal("losses", [part for each in gauges for part in each])
+        fall = (taylor.loss - rows[0][1]) / 2
+        total = Maths("{s} - {fall} - {fall} = {new}", s=taylor.loss, fall=fall, new=rows[0][1])
+        added = Text("sum", total, (_WALK.left + 80, 690), 46, colour="rim")
+        return self.reveal("losses", [added, *(part for each in gauges for part in each)])
 
     def note_down(self, row: float, content: Content, colour: str = "ink") -> Move:
         """A large line beside the map."""
         text = Text("line", content, (layout.PANEL.left, 240 + 80 * row), 52, colour=colour)
         return self.reveal(f"working.row{10 * row:.0f}", text)
 
-    def name_contour(self) -> list[Move]:
-        """The line of no change, on the map and on the ramp."""
+    def name_contour(self) -> Move:
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
-        line, at = partial(Line, "contour", width=8, colour="level"), between(*map(point, ends), 0.22)
-        name = _label("name", Phrase("taylor.contour"), at, align=0.5, offset=(-14, -62), colour="level")
-        on_ramp = line(self.read().relief.within(np.linspace(ends[0], ends[1], 60)))
-        return [
-            self.reveal("plot.contour", (line(ends), name), depth=2),
-            self.reveal("ramp.contour", on_ramp),
-        ]
+        at = between(point(ends[0]), point(ends[1]), 0.36)
+        name = _label("name", Phrase("taylor.contour"), at, align=1, offset=(-10, -46), colour="level")
+        return self.reveal("plot.contour", (Line("contour", ends, 8, colour="level"), name), depth=2)
 
     def frame_contour(self) -> Move:
-        return reframe(self, _WHOLE, window_on(self._lap(np.linspace(0, 1, 49)), 1.75, _WHOLE), 1.4)
+        return reframe(self, _WHOLE, window_on(self._lap(np.linspace(0, 1, 49)), 1.8, _WHOLE), 1.4)
 
     def go_round_contour(self) -> Move:
         """The two triangles, from the slopes at each point of the ball's contour."""
 
         def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            yield Line("contour", self._lap(np.linspace(0, 1, 97)), 7, colour="level")
-            for lap in (*np.arange(0, 0.8 * share - 1e-6, 0.2), 0.8 * share):
+            ring = self._lap(np.linspace(0, 1, 97))
+            yield Area("inside", ring, colour="curve", opacity=0.15)
+            yield Line("contour", ring, 5, colour="curve")
+            for lap in (*(stop for stop in (0, 0.3, 0.54) if stop < 0.72 * share), 0.72 * share):
                 at = point(self._lap(np.array([lap]))[0])
                 slopes = complex(*self.objective.gradient(*at))
                 way = slopes / abs(slopes) * 140 / d.view.scale[0]
-                yield from _triangle(at, way * -1j, 0, "ball")
+                yield from _triangle(at, way * -1j, 0, "level")
                 yield from _triangle(at, way * -1j, 1, "slope")
                 yield from right_angle(at, (way.imag, -way.real), d.view)
                 yield Ball("ball", at, 30, colour="ball")
+            name = partial(_label, at=self.taylor.centre)
+            yield name("uphill", Phrase("taylor.uphill"), align=1, offset=(-90, -110), colour="slope")
+            yield name("along", Phrase("taylor.along"), offset=(30, 50), colour="level")
 
         return grow(self, "plot.tour", shapes, 4.4)
 
@@ -327,22 +298,21 @@ class TaylorBoard(ContourBoard):
         return (math.atan2(up, across) - math.atan2(v, u)) / math.tau % 1
 
     def show_fall(self) -> Move:
-        """The shadow and the predicted fall, as two bars that keep pace."""
-        left, width = layout.PANEL.left, layout.PANEL.width - 40
+        """The predicted fall as a product, and as a bar that keeps pace with the shadow."""
+        taylor, left = self.taylor, layout.PANEL.left
 
-        def bars(d: Reading) -> Iterator[Shape]:
-            share, fall = -math.cos(math.tau * d.turn), self.taylor.loss - self.taylor.predicted(d.target)
-            rows = (
-                ("reach", Numeral(100 * share, decimals=0), "ink"),
-                ("fall", Numeral(fall, decimals=2), "curve"),
-            )
-            for y, (name, number, colour) in zip((380, 600), rows, strict=True):
-                yield from gauge(name, Phrase(f"taylor.{name}"), number, (left, y), colour)
-                bar = Box(left, y + 30, left + share * width, y + 80)
-                yield Area(f"{name} bar", bar.outline(), colour=colour, opacity=0.55)
-                yield Line(f"{name} most", bar._replace(right=left + width).outline(), 3, colour=colour)
+        def product(d: Reading) -> Iterator[Shape]:
+            share = -math.cos(math.tau * d.turn)
+            shadow = share * taylor.radius(d.lr)
+            yield from gauge("reach", Phrase("taylor.reach"), Numeral(shadow, decimals=3), (left, 380))
+            steepness = Numeral(taylor.steepness, 3)
+            yield from gauge("steep", Phrase("taylor.steep"), steepness, (left, 470), "slope")
+            fall = Numeral(shadow * taylor.steepness, decimals=2)
+            yield from gauge("fall", Phrase("taylor.fall"), fall, (left, 560), "rim")
+            bar = Box(left, 600, left + share * (layout.PANEL.width - 40), 660)
+            yield Area("bar", bar.outline(), colour="rim", opacity=0.7)
 
-        return self.reveal("fall", bars)
+        return self.reveal("fall", product)
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
@@ -361,38 +331,35 @@ class TaylorBoard(ContourBoard):
             yield Text("words", words, (left, 650), fit=layout.PANEL.width, colour="rim")
             yield from gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (left, 720))
 
-        return self.reveal("radius", shapes)
+        self.put("radius", shapes, hidden=True)
+        self.put("plot.was", replace(self.taylor.circle(self.tiny, 0), name="was"), hidden=True)
+        return self.fade_in("radius", "plot.was")
 
     def show_rim_chart(self) -> list[Move]:
         """The prediction against the angle from the gradient, and the truth as far round as `traced`."""
         taylor = self.taylor
 
-        def predicted(d: Reading) -> Iterator[Shape]:
-            points = np.column_stack([np.linspace(0, 360, 73), list(map(taylor.predicted, taylor.rim(d.lr)))])
-            yield Line("wave", points, 4.5, dashed=True, colour="rim")
-            yield Text(
-                "name", Phrase("taylor.predicted"), (180, d.rim.top), 40, 0.5, offset=(0, 60), colour="rim"
-            )
-
-        def true(d: Reading) -> Iterator[Shape]:
-            turns = np.linspace(0, d.traced, 73)
-            points = np.column_stack([360 * turns, self.objective.values(*taylor.rim(d.lr, turns).T)])
-            yield Line("wave", points, colour="curve")
-            yield Text(
-                "name", Phrase("taylor.true"), (180, d.rim.top), 40, 0.5, offset=(0, 114), colour="curve"
-            )
+        def waves(d: Reading) -> Iterator[Shape]:
+            turns, name = np.linspace(0, 1, 73), partial(Text, at=(180, d.rim.top), size=40, align=0.5)
+            predicted = np.column_stack([360 * turns, list(map(taylor.predicted, taylor.rim(d.lr)))])
+            true = self.objective.values(*taylor.rim(d.lr, d.traced * turns).T)
+            yield Line("true", np.column_stack([360 * d.traced * turns, true]), colour="curve")
+            yield Line("predicted", predicted, 4.5, dashed=True, colour="rim")
+            for key, drop, colour in ("predicted", 60, "rim"), ("true", 114, "curve"):
+                yield name(f"{key} name", Phrase(f"taylor.{key}"), offset=(0, drop), colour=colour)
 
         def tracer(d: Reading) -> Iterator[Shape]:
+            yield Arrow("zero", taylor.centre, taylor.on_rim(d.lr, 0), 8, colour="slope")
+            yield _green("name", Phrase("taylor.gradient"), taylor.on_rim(0.55 * d.lr, 0), offset=(30, -10))
             if 0 < d.traced < 1:
                 yield Dot("tracer", taylor.on_rim(d.lr, d.traced), 24, colour="curve")
 
         axes = Axes("axes", up=Phrase("taylor.on_circle"), grid=False, degrees=True)
         self.add_plot("rim", RIGHT_PLOT, self._rim_window(self.run.lr), axes, hidden=True)
-        self.put("rim.true", true)
-        self.put("rim.predicted", predicted)
-        self.put("plot.tracer", tracer, depth=STEP)
+        self.put("rim.waves", waves)
+        self.put("plot.tracer", tracer, depth=STEP, hidden=True)
         name = Text("angle", Phrase("taylor.angle"), (RIGHT_PLOT.centre[0], 866), 36, 0.5)
-        return [self.fade_in("rim"), self.reveal("key.angle", name)]
+        return [self.fade_in("rim", "plot.tracer"), self.reveal("key.angle", name)]
 
     def mark_lowest(self) -> Move:
         """The circle's true lowest point, on the map and on the chart."""
@@ -402,6 +369,10 @@ class TaylorBoard(ContourBoard):
             at = taylor.on_rim(d.lr, d.lowest)
             yield Line("line", (taylor.centre, at), 4, dashed=True, colour="level")
             yield Dot("lowest", at, 20, "diamond", colour="level")
+            yield Line("arc", taylor.rim(0.45 * d.lr, np.linspace(0.5, d.lowest, 21)), 5, colour="level")
+            if d.lr == taylor.reaching_rate:
+                off = Maths("{off} degree", off=round(taylor.degrees_off(d.lr)))
+                yield _label("angle", off, taylor.on_rim(0.66 * d.lr, (0.5 + d.lowest) / 2), align=0.5)
 
         def on_chart(d: Reading) -> Iterator[Shape]:
             yield Dot("step", (180, taylor.value(d.target)), 28, hollow=True, colour="ball")
@@ -411,6 +382,7 @@ class TaylorBoard(ContourBoard):
         def key(d: Reading) -> Iterator[Shape]:
             yield Dot("step", (200, 856), 28, hollow=True, colour="ball")
             yield Dot("lowest", (200, 910), 20, "diamond", colour="level")
+            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (RIGHT_PLOT.centre[0] - 80, 922))
             for key, turn, y, colour in ("against", 0.5, 868, "ball"), ("lowest", d.lowest, 922, "level"):
                 fall = Numeral(taylor.fall(d.lr, turn), decimals=2)
                 yield from gauge(f"{key} fall", Phrase(f"taylor.{key}"), fall, (232, y), colour)
@@ -426,17 +398,12 @@ class TaylorBoard(ContourBoard):
         window = Window.centred(self.taylor.centre, side, side).with_equal_scales(self.dials["plot_box"])
         return self.to(1.6, plot=window, rim=self._rim_window(lr))
 
-    def close_on_steps(self) -> list[Move]:
-        """A window on the run, with more contours."""
-        taylor, self.box = self.taylor, layout.PLOT
-        # The room on the left is for the gradient's label.
-        left = taylor.on_rim(2.6 * self.run.lr, 0.18)
-        window = window_on(np.vstack([taylor.rim(1.3 * self.run.lr), taylor.bottom, left]), 1.2, self.box)
-        finer, (x, y) = replace(self._coarse, step=self._coarse.step / 2, count=24), taylor.bottom
-        self.keep_window(window)
-        self.put("plot.numbers", lambda d: finer.labels(d.view, (x, y), (x, y + 3)), hidden=True)
-        more = self.reveal("plot.finer", lambda d: finer.shapes(d.plot), depth=BACK + 1, seconds=1.2)
-        return [reframe(self, self.box, window), more]
+    def close_on_steps(self) -> Move:
+        """A window on the run, with room on the left for the gradient's label."""
+        taylor, self.box, lr = self.taylor, layout.PLOT, self.run.lr
+        held = np.vstack([taylor.rim(_LONG * lr), taylor.bottom, taylor.on_rim(3.2 * lr, 0.18)])
+        self.keep_window(window := window_on(held, 1.2, self.box))
+        return reframe(self, self.box, window)
 
     def circle_every_step(self) -> Move:
         """From here on the circle goes with the ball, and the first few stay faintly."""
@@ -455,10 +422,7 @@ class TaylorBoard(ContourBoard):
 
         self.put("plot.circle", circles, depth=1)
         name = Text("name", Phrase("taylor.minimum"), self.taylor.bottom, 36, 0.5, offset=(0, 66))
-        self.put("plot.name", name, hidden=True)
-        self.put("plot.first", lambda _: self._gradient_at(run.lr, 1), depth=STEP, hidden=True)
-        self.hide("plot.ground")
-        return self.fade_in("plot.name", "plot.first", "plot.numbers")
+        return self.reveal("plot.name", name)
 
     def _closeness(self, window: Window) -> float:
         """From 0 to 1, as the close-up's contours take over from the whole bowl's."""
@@ -476,10 +440,9 @@ class TaylorBoard(ContourBoard):
         if window.glide:
             return iter(())
         if self._closeness(window):
-            left = window.left + 0.08 * window.width
-            labels = self._fine.labels(
-                d.view, (left, window.bottom), (left, window.top - 0.2 * window.height * d.built)
-            )
+            # Once there is a gradient, its name has the top corner.
+            left, top = window.left + 0.08 * window.width, window.top - 0.2 * window.height * d.built
+            labels = self._fine.labels(d.view, (left, window.bottom), (left, top))
         else:
             labels = replace(self._coarse, step=2 * self._coarse.step).labels(d.view, (x, y), (x - 9, y))
         centre, radius, gap = self.taylor.centre, self.taylor.radius(d.lr), 30 / d.view.scale[0]
@@ -492,81 +455,102 @@ class TaylorBoard(ContourBoard):
     def _under(self, name: str, formula: Maths, left: float) -> Move:
         return self.reveal(f"panel.{name}", Text(name, formula, (left, 920), 46))
 
-    def _ramp(self, d: Reading) -> Ramp:
-        (x, y), side = self.taylor.centre, d.plot.height * (1 - 0.38 * d.focus)
-        return Ramp(self.taylor, Window.centred((x + 0.55 * d.focus * self.level[0], y), side, side))
+    def _ramp(self, d: Reading) -> Iterator[Shape]:
+        """The map, with its contours, circle and ball, lifted to the height of the loss."""
+        taylor, w = self.taylor, d.plot
+        lift = partial(on_ramp, taylor, w)
+        corners = (w.left, w.bottom), (w.right, w.bottom), (w.right, w.top)
+        for shape in self._ground(d):
+            if isinstance(shape, Area | Line):
+                yield replace(shape, points=lift(np.asarray(shape.points)))
+        for axis, offset in enumerate(((0, -22), (44, 36))):
+            edge = np.linspace(corners[axis], corners[axis + 1], 21)
+            top, floor = lift(edge), lift(edge, floor=True)
+            wall = np.vstack([top, floor[[-1, 0]], top[0]])
+            yield Area("wall", wall, colour="muted", tint=0.12)
+            yield _thin("edge", wall)
+            yield Text(f"axis{axis}", Maths(f"theta_{axis + 1}"), point(floor[10]), 40, 0.5, offset=offset)
+        border = np.linspace(w.outline()[:-1], w.outline()[1:], 21, axis=1)
+        yield _thin("border", lift(border.reshape(-1, 2)))
+        yield Line("circle", lift(taylor.rim(d.lr)), colour="rim")
+        yield Ball("ball", point(lift(np.array([taylor.centre]))[0]), colour="ball")
+        yield Text("height", Phrase("taylor.height"), (900, 220), 36, 0, colour="muted")
 
     def _lap(self, shares: Array) -> Array:
         taylor = self.taylor
         return round_contour(self.objective.hessian(*taylor.centre), taylor.bottom, taylor.centre, shares)
 
-    def _legs(self, d: Reading) -> Iterator[Shape]:
-        start, names = self.taylor.centre, [Maths(f"Delta theta_{axis}") for axis in (1, 2)]
-        for shape in head_to_tail(start, point(np.add(start, d.move)), names, "ball", d.legs / 2):
-            if isinstance(shape, Arrow):
-                yield replace(shape, width=7)
-            elif isinstance(shape, Text) and shape.offset[0]:
-                # There is no room outside the circle, so this name goes past the arrow's tip.
-                at, way = point(np.add(start, d.move)), math.copysign(1, d.rise)
-                yield replace(
-                    shape, at=at, align=0.6, offset=(0, -40 * way), opacity=shape.opacity * d.rise**2
-                )
-            else:
-                yield shape
-
-    def _on_ramp(self, d: Reading) -> Iterator[Shape]:
-        """The circle, and each part of the move as a level run and the change that it makes."""
-        taylor, place, loss = self.taylor, np.array(self.taylor.centre), self.taylor.loss
-        yield Line(
-            "circle", d.relief.within(taylor.rim(d.lr, np.linspace(0, 1, 241))), 5, faint=True, colour="rim"
-        )
-        for axis, (slope, move) in enumerate(zip(taylor.gradient, d.move, strict=True)):
+    def _parts(self, d: Reading) -> Iterator[tuple[int, float, Point, Point]]:
+        """Each part of the move that has begun: its axis, its share that is made, and its two ends."""
+        place = self.taylor.centre
+        for axis, move in enumerate(np.diag(d.move)):
             if share := ramp(d.legs, axis, axis + 1):
-                there, change = place + share * move * np.eye(2)[axis], share * move * slope
-                ends = (place, loss), (there, loss), (there, loss + change)
-                start, level, end = (point(d.relief.at(*each)) for each in ends)
-                yield Line(f"slope{axis}", (start, end), 8, colour="slope")
-                yield Line(f"rise{axis}", (level, end), 6)
-                yield Arrow(f"run{axis}", start, level, 7, colour="ball")
-                at, size = between(level, end, 0.5), Numeral(change, decimals=1)
-                # Each change is named on the side that the other leaves free.
-                below = axis == (d.rise < 0)
-                name = _label(f"change{axis}", size, at, offset=(20, 0))
-                if below and d.legs > 1:
-                    name = replace(name, at=end, align=0.5, offset=(0, 40))
-                yield replace(name, opacity=ramp(share, 0.6, 1) * (d.rise**2 if d.legs > 1 else 1))
-                place, loss = there, loss + change
-        yield Ball("ball", point(d.relief.at(taylor.centre)), colour="ball")
+                yield axis, share, place, point(place + share * move)
+                place = point(place + move)
+
+    def _legs(self, d: Reading) -> Iterator[Shape]:
+        for axis, share, here, there in self._parts(d):
+            yield Arrow(f"part{axis}", here, there, 8, colour="ball")
+            at, offset = (there, (0, -40 * d.rise)) if axis else (between(here, there, 0.4), (0, 42))
+            name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise ** (2 * axis)
+            yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=shown)
+
+    def _walk(self, d: Reading) -> Iterator[Shape]:
+        """The move from the side: each part is a level run, and the change that it makes."""
+        taylor = self.taylor
+        start, end, far = (0.0, taylor.loss), (0.0, taylor.loss), (d.walk.right, taylor.loss)
+        yield _thin("before", (start, far), dashed=True)
+        yield _label("now", Maths("s = {s}", s=taylor.loss), far, align=1, offset=(-10, -34))
+        for axis, share, here, there in self._parts(d):
+            first, end = end, (end[0] + math.dist(here, there), taylor.predicted(there))
+            corner, climbs = (end[0], first[1]), end[1] > first[1]
+            ground = first, end, (end[0], d.walk.bottom), (first[0], d.walk.bottom)
+            yield Area("ground", np.array(ground), colour="curve", opacity=0.16)
+            yield Line(f"slope{axis}", (first, end), 9, colour="slope")
+            yield Line(f"rise{axis}", (corner, end), 6)
+            yield Arrow(f"run{axis}", first, corner, 8, colour="ball")
+            # The second part's numbers are hidden while it turns round.
+            label = partial(_label, halo=False, opacity=ramp(share * d.rise ** (2 * axis), 0.8, 1))
+            size = math.copysign(self.level[axis], d.move[axis])
+            move = Maths(f"Delta theta_{axis + 1} = {{move}}", move=size)
+            yield label(f"move{axis}", move, first, offset=(24, 40 if climbs else -38), colour="ball")
+            if not climbs:
+                slope, at = Maths("uv"[axis] + " = {g}", g=taylor.gradient[axis]), between(first, end, 0.6)
+                yield label(f"name{axis}", slope, at, align=1, offset=(-24, 34), colour="slope")
+            change, at = Numeral(end[1] - first[1], decimals=1), between(corner, end, 0.5 if axis else 0.3)
+            yield label(f"change{axis}", change, at, align=1 - axis, offset=(36 * axis - 18, 0))
+        yield from (Ball("ball", start, colour="ball"), Dot("end", end, 22, hollow=True, colour="ball"))
+
+    def _grid(self, _: Reading) -> Iterator[Shape]:
+        """Squares of such a size that the level move's sides count the two slopes."""
+        lines = [np.array([(n, -16), (n, 16)])[:, ::way] for n in range(-16, 17) for way in (1, -1)]
+        yield _thin("grid", self.taylor.centre + self.tiny * joined(lines), opacity=0.3)
 
     def _level_move(self, d: Reading) -> Iterator[Shape]:
         """The move along the contour, and a copy that turns until it covers the gradient."""
         start, move, (u, v) = self.taylor.centre, complex(*self.level), self.taylor.gradient
         yield from _triangle(start, move, 0, "ball")
         if d.quarter:
-            grown = 1 + (_LONG - 1) * ramp(d.quarter, 0.75, 1)
-            copy = _triangle(start, grown * move, ramp(d.quarter, 0, 0.75), "ball")
-            yield from (replace(s, name=f"turned {s.name}", opacity=s.opacity * 0.6) for s in copy)
+            area, _, arrow = _triangle(start, move, d.quarter, "ball")
+            yield from (replace(shape, name=f"turned {shape.name}") for shape in (area, arrow))
         at = (start[0] + move.real / 2, start[1]), (start[0] + move.real, start[1] + 0.45 * move.imag)
-        yield _label("across", Maths("v = {v}", v=v), at[0], align=0.5, offset=(0, 42), colour="ball")
-        yield _label("up", Maths("-u = {u}", u=-u), at[1], offset=(46, 0), colour="ball")
+        yield _orange("across", Phrase("taylor.across", count=v), at[0], align=0.5, offset=(0, 46))
+        yield _orange("up", Phrase("taylor.up", count=-u), at[1], align=1, offset=(-16, 14), halo=False)
 
     def _gradient_parts(self, d: Reading) -> Iterator[Shape]:
-        """The gradient's own two sides, at the scale at which it is drawn."""
-        start, tip = self.taylor.centre, self.taylor.on_rim(_LONG * self.tiny, 0)
+        """The gradient's two sides and then the whole, at a square of the grid for each unit of slope."""
+        start, tip = self.taylor.centre, self.taylor.on_rim(self.tiny, 0)
         corner, (u, v) = (start[0], tip[1]), self.taylor.gradient
-        sides = ("v", v, start, corner, 0.6, (24, 0)), ("u", u, corner, tip, 0.1, (0, -36))
+        sides = ("v", v, start, corner, 0.6, (24, 0)), ("u", u, corner, tip, 0.1, (0, -84))
         for index, (name, slope, first, last, along, offset) in enumerate(sides):
             if share := ramp(3 * d.built, index, index + 1):
-                yield Line(f"side {name}", (first, between(first, last, share)), 6, colour="slope")
+                yield Line(f"side {name}", (first, between(first, last, share)), 8, colour="slope")
                 words, at = Maths(name + " = {g}", g=slope), between(first, last, along)
-                yield _label(name, words, at, align=index, offset=offset, colour="slope", opacity=share)
-
-    def _gradient_at(self, lr: float, share: float) -> Iterator[Shape]:
-        if share:
-            start, tip = self.taylor.centre, self.taylor.on_rim(_LONG * lr, 0)
-            yield Arrow("gradient", start, between(start, tip, share), 9, colour="slope")
-            name = _label("name", Phrase("taylor.shrunk"), tip, size=36, align=1, offset=(-26, 10))
-            yield replace(name, colour="slope", opacity=share)
+                yield _green(name, words, at, align=index, offset=offset, opacity=share)
+        if share := ramp(3 * d.built, 2, 3):
+            yield Arrow("whole", start, between(start, tip, share), 9, colour="slope")
+            at = between(start, tip, 0.5)
+            yield _green("name", Phrase("taylor.gradient"), at, align=1, offset=(-36, 0), opacity=share)
 
     def _rim_window(self, lr: float) -> Window:
         low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))

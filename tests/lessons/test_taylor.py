@@ -9,7 +9,7 @@ from pytest import approx
 from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_core.geometry import Window
-from gd_scenes.pictures.taylor import Expansion, Ramp
+from gd_scenes.pictures.taylor import Expansion, on_ramp
 
 START, GRADIENT = np.array([-2, 1]), np.array([-4, 8])
 
@@ -27,7 +27,7 @@ def end(beat):
     [
         ("slope", {"u": -4, "move": 0.1, "fall": 0.4}),
         ("both", {"v": 8, "move": 0.05, "fall": 0.4}),
-        ("swap", {"times": 2}),
+        ("swap", {"across": 8, "up": 4}),
         ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
 )
@@ -36,7 +36,7 @@ def test_the_numbers_that_are_said(beat, values):
 
 
 def test_the_contours_are_labelled_with_their_losses():
-    for beat in ("question", "swap"):
+    for beat in ("question", "shadow"):
         labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
         assert len(labels) > 2
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
@@ -45,8 +45,8 @@ def test_the_contours_are_labelled_with_their_losses():
 def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
     taylor, bends = Expansion(descend("θ₁² + 4θ₂²", START, 0.05, 1)), []
     for half in (2.6, 0.13):
-        ramp = Ramp(taylor, Window.centred(tuple(START), 2 * half, 2 * half))
-        near, middle, far = ramp.at(START + np.outer((-1, 0, 1), (0, half)))
+        window = Window.centred(tuple(START), 2 * half, 2 * half)
+        near, middle, far = on_ramp(taylor, window, START + np.outer((-1, 0, 1), (0, half)))
         bends.append(np.hypot(*(middle - (near + far) / 2)) / np.hypot(*(far - near)))
     assert bends[1] < 0.02 < 0.2 < bends[0]
 
@@ -55,7 +55,7 @@ def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
 def test_each_change_is_a_slope_times_a_move(beat, up):
     shapes = end(beat).shapes
     assert shapes["plot.legs/part1"].end - START == approx((0.1, up))
-    assert [shapes[f"ramp.marks/change{axis}"].content.value for axis in "01"] == approx([-0.4, 8 * up])
+    assert [shapes[f"walk.legs/change{axis}"].content.value for axis in "01"] == approx([-0.4, 8 * up])
     assert loss(-1.9, 1 + up) == approx(7.6 + 8 * up, abs=0.021)
 
 
@@ -67,12 +67,12 @@ def test_the_two_changes_add_up_to_nearly_the_true_loss():
 def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
     shapes = end("quarter").shapes
     assert shapes["plot.level/ball whole"].end - START == approx((0.1, 0.05))
-    assert shapes["plot.level/turned ball whole"].end - START == approx(GRADIENT / 64)
-    assert shapes["plot.parts/side u"].points[1] - START == approx(GRADIENT / 64)
+    assert shapes["plot.level/turned ball whole"].end - START == approx(GRADIENT / 80)
+    assert shapes["plot.parts/side u"].points[1] - START == approx(GRADIENT / 80)
 
 
 def test_the_right_angle_holds_elsewhere_on_the_contour():
-    level, uphill = (end("square").shapes[f"plot.tour/{name} whole"] for name in ("ball", "slope"))
+    level, uphill = (end("square").shapes[f"plot.tour/{name} whole"] for name in ("level", "slope"))
     at, along, across = (
         np.array(level.start),
         np.subtract(level.end, level.start),
@@ -98,7 +98,7 @@ def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
 @pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.2, 188), ("away", 1, 217)])
 def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
     shapes = end(beat).shapes
-    (degrees, true), (_, predicted) = (shapes[f"rim.{name}/wave"].points.T for name in ("true", "predicted"))
+    (degrees, true), (_, predicted) = (shapes[f"rim.waves/{name}"].points.T for name in ("true", "predicted"))
     radius, angles = shapes["plot.circle/circle"].radius, np.radians(degrees)
     moves = radius * np.exp(1j * (angles + np.arctan2(8, -4)))
     assert true == approx(loss(-2 + moves.real, 1 + moves.imag))
@@ -120,7 +120,7 @@ def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
     assert shapes["fall/fall is"].content.value == approx(length * 80**0.5)
-    assert shapes["fall/reach is"].content.value == approx(100 * length / (0.0125 * 80**0.5))
+    assert shapes["fall/reach is"].content.value == approx(length)
 
 
 @pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.05), ("away", 0.25)])
@@ -131,12 +131,12 @@ def test_the_step_ends_on_a_round_circle(beat, lr):
     assert view.scale[0] == approx(view.scale[1])
 
 
-def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_shrunk():
+def test_the_gradient_is_drawn_longer_than_the_step_and_marked_as_a_direction():
     shapes = end("opposite").shapes
     drawn, stride = shapes["plot.gradient/gradient"].end - START, shapes["plot.probe/reach"].end - START
     assert drawn / np.hypot(*drawn) == approx(GRADIENT / 80**0.5)
     assert np.hypot(*drawn) > 1.2 * np.hypot(*stride)
-    assert shapes["plot.gradient/name"].content == Phrase("taylor.shrunk")
+    assert shapes["plot.gradient/name"].content == Phrase("taylor.uphill")
 
 
 @pytest.mark.parametrize(
@@ -151,6 +151,8 @@ def meanings(board, layer, text, t):
     move = np.array(
         (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, -0.05)
     )
+    if layer == "walk.legs":
+        move = np.array((0.1, np.copysign(0.05, board.dials["rise"])))
     known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move), "times": 1}
     known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
