@@ -14,7 +14,7 @@ class Saddle(LectureScene):
 
     def construct(self) -> None:
         leaves = descend("6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=42)
-        gentle = descend("6 + x^2 - 0.01y^2", start=(-2, -0.001), lr=0.9, steps=558)
+        gentle = descend("6 + x^2 - 0.01y^2", start=(-2, -0.5), lr=0.9, steps=280)
         parting = require(self, Parting.of(leaves, gentle), leaves, view="surface")
         # Before the board is added, the heading has no formula.
         self.title("saddle.title")
@@ -31,7 +31,7 @@ class Saddle(LectureScene):
         board.turn(step=float(pause(parting.leaves)[0]))
         with self.beat("saddle.flat"):
             self.play(board.run_to(parting.nearest + 7, 4))
-        with self.answer("saddle.escapes"):
+        with self.beat("saddle.escapes"):
             self.play(board.run_to(parting.leaves.steps, 2.6))
             self.play(board.fade_in("losses.pause"))
         with self.beat("saddle.stationary"):
@@ -39,30 +39,37 @@ class Saddle(LectureScene):
             self.play(board.fade_in("plot", "function"))
             self.play(board.run_to(parting.nearest, 3))
             self.cue()
-            self.play(board.point_out(Phrase("saddle.no_slope"), "slope"))
+            self.play(board.name_point(Phrase("saddle.no_slope"), "slope"))
 
     def define(self, board: SaddleBoard) -> None:
         for axis, key in enumerate(("saddle.valley", "saddle.hill")):
             with self.beat(key):
                 self.play(board.fade_out("losses", "count", "plot.name", *board.ball_layers))
+                # Face each slice, from high enough to see over the valley's side.
+                self.play(board.to(1.6, azimuth=(4.0, 86.0)[axis], elevation=(30.0, 42.0)[axis]))
                 self.play(board.fade_in(f"part{axis}"), board.to(2.2, **{f"sliced{axis}": 1.0}))
                 self.cue()
                 self.play(board.fade_in(f"part{axis}.curvature"))
                 self.wait(READING)
         with self.beat("saddle.named"):
-            self.play(board.name_saddle(), board.to(3, azimuth=24.0))
-        with self.beat("saddle.many"):
-            self.play(board.fade_out("part0", "part1"))
-            self.play(board.show_directions())
+            self.play(board.to(2.4, azimuth=24.0, elevation=30.0))
+            self.play(board.name_saddle())
+        with self.beat("saddle.passes"):
+            self.play(board.fade_out("part0", "part1", "plot.name"))
+            board.turn(step=0.0)
+            self.play(
+                board.fade_in("losses", *board.ball_layers),
+                board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
+            )
+            self.play(board.run_to(board.parting.nearest, 2))
             self.cue()
-            self.play(board.to(2, flipped=1.0))
-            self.wait(READING)
+            self.play(board.run_to(board.run.steps, 3.6, speeding=0.7))
 
     def explain(self, board: SaddleBoard, parting: Parting) -> None:
         """Find the factor that a step multiplies each parameter by, and replay the steps that show it."""
         last, (inwards, outwards) = parting.leaves.steps, parting.factors
         with self.beat("saddle.inwards", variable="x", factor=inwards):
-            self.play(board.fade_out("plot", "directions"))
+            self.play(board.fade_out("plot", "losses"))
             board.enlarge_parts()
             self.play(board.fade_in("part0", "part1", "count"))
             self.play(board.run_to(3, 2.4), board.fade_in("part0.factor"))
@@ -95,7 +102,7 @@ class Saddle(LectureScene):
             self.play(board.run_to(parting.stays.steps, 2.8, speeding=2))
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
-            self.play(board.fade_out("count"), board.fade_in("plot.crowd", "losses.crowd"))
+            self.play(board.fade_out(*board.ball_layers), board.fade_in("plot.crowd", "losses.crowd"))
             self.cue()
             self.play(board.let_crowd_go())
 
@@ -103,16 +110,18 @@ class Saddle(LectureScene):
         gentle, (valley, hill), soft = parting.gentle, parting.curvatures, parting.softest
         with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - parting.leaves.lr * soft, 12)):
             self.play(board.fade_out("plot", "losses"))
-            board.turn(step=0.0, runs=(parting.leaves,))
+            board.turn(step=0.0, runs=(board.example,))
             self.play(board.fade_in("part0", "part1"))
-            self.play(board.to(3, hill=soft))
-            self.wait(READING)
+            self.play(board.to(2.4, hill=soft))
+            self.cue()
+            self.play(board.run_to(12, 2.4))
         with self.beat("saddle.capped", limit=2 / valley):
+            self.play(rewind(board, 12))
             self.play(board.to(1.6, lr=2.2 / valley), board.widen_valley())
             self.cue()
             self.play(board.run_to(4, 3.6))
             self.wait(READING)
-        with self.beat("saddle.closing", slow=len(pause(gentle))):
+        with self.beat("saddle.closing"):
             self.play(board.fade_out("part0", "part1", "function"))
             board.turn(step=0.0)
             self.play(board.show_race())

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_core import Trace, descend
 from gd_core.frames import AIMED, LANDED, Runner, Sight
@@ -29,11 +30,11 @@ from gd_video.picture import (
     take_steps,
 )
 
-_MAP, _RACE, _SIZES = Box(186, 182, 866, 862), Box(186, 200, 1790, 700), Box(186, 570, 1790, 862)
+_MAP, _RACE, _SIZES = Box(186, 182, 866, 862), Box(186, 200, 1790, 700), Box(186, 470, 1790, 862)
 _CHARTS = {
     "wide": Box(186, 200, 1790, 862),
     "side": Box(1220, 200, 1790, 862),
-    "top": Box(186, 200, 1790, 440),
+    "top": Box(186, 200, 1790, 350),
 }
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
 _LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
@@ -47,7 +48,7 @@ def _curvatures(run: Trace) -> Array:
     return np.diag(run.objective.hessian(0, 0))
 
 
-def pause(run: Trace) -> Array:
+def pause(run: Trace) -> NDArray[np.intp]:
     """The steps at which the loss is level with the saddle point's."""
     return np.flatnonzero(abs(run.losses - run.objective.value(0, 0)) < _FLAT)
 
@@ -74,10 +75,10 @@ class Parting:
                 return None
         (x, _), flat = leaves.points[0], pause(leaves)
         found = cls(descend(leaves.objective, (x, 0), leaves.lr, leaves.steps), leaves, gentle)
-        alike = (gentle.points[0] == leaves.points[0]).all() and _curvatures(gentle)[0] == found.curvatures[0]
+        alike = _curvatures(gentle)[0] == found.curvatures[0]
         alike &= gentle.objective.value(0, 0) == leaves.objective.value(0, 0)
         near_limit = factors[1][0] < -0.5 < 0 < factors[0][0]
-        waits = found.nearest + 7 in flat and len(pause(gentle)) > 5 * len(flat)
+        waits = found.nearest + 7 in flat and len(pause(gentle)) > 3 * len(flat)
         in_view = abs(leaves.points[-1, 1]) < 1.2 * abs(x) and leaves.losses[-1] > 0
         return found if alike and near_limit and waits and in_view else None
 
@@ -113,7 +114,7 @@ class SaddleBoard(SurfaceBoard):
     def __init__(self, parting: Parting) -> None:
         self.parting, self.reach = parting, 1.2 * abs(float(parting.leaves.points[0, 0]))
         super().__init__(parting.leaves, box=_MAP, readouts=False)
-        self.add_dials(sliced0=0.0, sliced1=0.0, flipped=0.0, crowd_step=0.0, lr=self.run.lr)
+        self.add_dials(sliced0=0.0, sliced1=0.0, crowd_step=0.0, lr=self.run.lr)
         self.add_dials(valley=parting.curvatures[0], hill=parting.curvatures[1])
         for axis in (0, 1):
             self._add_part(axis)
@@ -132,14 +133,15 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.minimum", ())
         self.put_surface()
         land = self._land(self.stages[0].window)
-        self.add_dials(azimuth=34.0)
+        self.add_dials(azimuth=34.0, elevation=30.0)
 
         def sight(d: Reading) -> Sight:
             # As `flat` goes to 1 the sheet comes down, and the camera rises to look straight at it.
-            raised, (azimuth, elevation) = ease(d.flat, 0.2, 1), np.radians((d.azimuth, 30)).tolist()
+            raised, (azimuth, elevation) = ease(d.flat, 0.2, 1), np.radians((d.azimuth, d.elevation)).tolist()
             angles = between((azimuth, elevation), (0, math.pi / 2), raised)
             centre, relief = between((600, 672), _MAP.centre, raised), 1 - ease(d.flat, 0, 0.6)
-            camera = Camera(*angles, 0.86 + 0.14 * raised, centre, relief)
+            size = 0.86 - 0.008 * (d.elevation - 30)
+            camera = Camera(*angles, size + (1 - size) * raised, centre, relief)
             return Sight(land, camera, Viewport(d.plot_box, d.plot), d.flat)
 
         def frame(d: Reading) -> Iterator[Shape]:
@@ -163,7 +165,7 @@ class SaddleBoard(SurfaceBoard):
     def place_chart(self, place: str) -> Move:
         return self.to(1, losses_box=_CHARTS[place])
 
-    def point_out(self, words: Phrase, colour: str = "ink") -> Move:
+    def name_point(self, words: Phrase, colour: str = "ink") -> Move:
         """Name the saddle point, from clear of the surface."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
@@ -175,24 +177,7 @@ class SaddleBoard(SurfaceBoard):
         return self.reveal("plot.name", shapes, depth=NOTES)
 
     def name_saddle(self) -> Move:
-        return self.point_out(Term("saddle.term"))
-
-    def show_directions(self) -> Move:
-        """A slice for each of many parameters. The dial `flipped` turns one of them over."""
-        across = np.linspace(-1, 1, 25)
-
-        def slices(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("saddle.directions"), (1520, 220), 40, 0.5)
-            for index in range(16):
-                bend = 1 - 2 * d.flipped * (index == 9)
-                x, y = 1295 + 150 * (index % 4), 320 + 130 * (index // 4)
-                curve = np.column_stack([x + 56 * across, y - bend * 70 * (across**2 - 0.5)])
-                yield Line("slice", curve, 6 + 4 * (bend < 0), colour=_COLOURS[bend < 0])
-                yield Dot("point", (x, y + 35 * bend), 18)
-            verdict = Phrase("saddle.one_down" if d.flipped > 0.5 else "saddle.all_up")
-            yield Text("verdict", verdict, (1520, 860), 44, 0.5, fit=640, colour=_COLOURS[d.flipped > 0.5])
-
-        return self.reveal("directions", slices)
+        return self.name_point(Term("saddle.term"))
 
     def enlarge_parts(self) -> None:
         self.turn(part0_box=_LARGE[0], part1_box=_LARGE[1], step=0.0)
@@ -209,21 +194,25 @@ class SaddleBoard(SurfaceBoard):
         return self.to(5, crowd_step=lambda progress: last * progress**1.5)
 
     def show_race(self) -> Move:
-        """The losses on the first hill and on the gentler one, each with its pause measured."""
-        runs, level = (self.parting.leaves, self.parting.gentle), self.objective.value(0, 0)
-        window = replace(self.dials["losses"], left=-8, right=1.06 * runs[1].steps)
+        """The crowd's losses at the larger rate, on the first hill and on the gentler one."""
+        gentle, level = self.parting.gentle, self.objective.value(0, 0)
+        window = replace(self.dials["losses"], left=-4, right=1.1 * gentle.steps)
         self.add_plot("race", _RACE, window, _chart_axes(), hidden=True)
+        steep = [descend(self.objective, run.points[0], gentle.lr, 12) for run in self.crowd]
+        waits = [len(pause(run)) for run in self.waiting]
 
         def lines(d: Reading) -> Iterator[Shape]:
-            for run, key, colour in zip(runs, ("first", "gentle"), ("ball", GENTLE), strict=True):
-                yield from _series(run, int(d.step), colour)
-                flat, is_first = pause(run), key == "first"
-                words = Phrase(f"saddle.{key}_pause", lr=run.lr, steps=len(flat))
-                at = (run.steps, 0.45 * level) if is_first else (flat.mean(), level)
-                name = Text(key, words, at, 46, 0.5 - is_first / 2, offset=(30, -36), colour=colour)
-                yield replace(name, opacity=ramp(d.step, flat[-1], flat[-1] + 8))
+            for runs, colour in (steep, "ball"), (self.waiting, GENTLE):
+                yield from (_falling(run, d.step, colour) for run in runs)
+            words = Phrase("saddle.first_pause")
+            yield Text("first", words, (8, 0.4 * level), 44, colour="ball", opacity=ramp(d.step, 4, 10))
+            words = Phrase("saddle.gentle_pause", least=min(waits), most=max(waits))
+            name = Text("gentle", words, (20, level), 46, offset=(0, -36), colour=GENTLE)
+            yield replace(name, opacity=ramp(d.step, max(waits), max(waits) + 12))
 
         self.put("race.lines", lines)
+        rate = Maths("eta = {lr}", lr=gentle.lr)
+        self.put("race.rate", Text("rate", rate, (window.right, window.top), 46, 1, offset=(-20, 50)))
         return self.fade_in("race")
 
     def state(self, result: Phrase) -> Move:
@@ -238,7 +227,7 @@ class SaddleBoard(SurfaceBoard):
     def _add_part(self, axis: int) -> None:
         """The slice along one axis, on the surface and as a plot of its own."""
         plot, name, dial, colour = f"part{axis}", "xy"[axis], ("valley", "hill")[axis], _COLOURS[axis]
-        edge, level, start = self.reach, self.objective.value(0, 0), float(self.run.points[0, axis])
+        edge, level = self.reach, self.objective.value(0, 0)
         first = self.dials[dial]
         ends = level + first / 2 * edge**2 * np.array((-0.25, 1.1))
         axes = Axes("axes", Maths(name), Phrase("saddle.part", variable=Phrase(name)), grid=False)
@@ -263,9 +252,12 @@ class SaddleBoard(SurfaceBoard):
             if d[dial] != first:
                 was = np.column_stack([offsets(d), level + first / 2 * offsets(d) ** 2])
                 yield Line("was", was, 3, dashed=True, faint=True, colour="muted")
+                words, at = Phrase("saddle.first_hill"), (0.55 * edge, level + first / 2 * (0.55 * edge) ** 2)
+                yield Text("name", words, at, 38, 1, offset=(-20, 40), colour="muted")
             yield Dot("saddle", (0, level), 22, opacity=ramp(d[f"sliced{axis}"], 0.45, 0.55))
 
         def ball(d: Reading) -> Iterator[Shape]:
+            start = float(d.runs[0].points[0, axis])
             runner = Runner(_alone(level, d[dial], start, d.lr, self.run.steps))
             yield from runner.slope(d.step, d.view, 0.7)
             yield from runner.trail(d.reached, d.view)
@@ -297,19 +289,24 @@ class SaddleBoard(SurfaceBoard):
         """The loss, and the distances of x and y from 0, which are straight lines on a log scale."""
         run, flat = self.run, pause(self.run)
         sizes = np.log10(np.abs(run.points))
-        window = Window(-1, run.steps + 4, 0, 1.1 * float(run.losses[0]))
+        window = Window(-1, run.steps + 9, 0.6 * float(run.losses[-1]), 1.1 * float(run.losses[0]))
         self.add_plot("losses", _CHARTS["wide"], window, _chart_axes())
         axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.size_axis"), False, log=True, counts=True)
-        logs = replace(window, bottom=sizes.min() - 0.8, top=sizes.max() + 0.6)
+        logs = replace(window, bottom=sizes.min() - 0.8, top=sizes.max() + 0.3)
         self.add_plot("sizes", _SIZES, logs, axes, hidden=True)
 
-        def band(window: Window, key: str) -> Iterator[Shape]:
+        def band(window: Window, key: str, height: float, drop: float) -> Iterator[Shape]:
             strip = replace(window, left=float(flat[0]), right=float(flat[-1]))
             yield Area("band", strip.outline(), colour="muted", opacity=0.15)
-            yield Text("name", Phrase(key), (flat.mean(), window.top), 42, 0.5, offset=(0, 48))
+            yield Text("name", Phrase(key), (flat.mean(), height), 42, 0.5, offset=(0, drop))
 
         def lines(d: Reading) -> Iterator[Shape]:
-            for axis, (key, shift) in enumerate((("shrinks", 56), ("grows", 60))):
+            # Beneath this line, a parameter's part of the loss is less than the height of a pause.
+            small = math.log10(2 * _FLAT / self.parting.curvatures[0]) / 2
+            yield Line("small", ((logs.left, small), (logs.right, small)), 3.5, dashed=True)
+            words = Phrase("saddle.too_small", change=_FLAT)
+            yield Text("rule", words, (flat.mean(), small), 38, 0.5, offset=(0, -20))
+            for axis, (key, shift) in enumerate((("shrinks", 90), ("grows", 70))):
                 points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
                 yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
                 yield Text(
@@ -317,42 +314,41 @@ class SaddleBoard(SurfaceBoard):
                 )
 
         self.put("losses.run", lambda d: _series(d.runs[0], d.reached, "ball"), depth=1)
-        self.put("losses.pause", band(window, "saddle.pause"), depth=BACK, hidden=True)
-        self.put("sizes.pause", band(logs, "saddle.both_small"), depth=BACK)
+        self.put("losses.pause", band(window, "saddle.pause", window.top, 44), depth=BACK, hidden=True)
+        self.put("sizes.pause", band(logs, "saddle.both_small", logs.bottom, -24), depth=BACK)
         self.put("sizes.lines", lines)
 
     def _add_crowd(self) -> None:
         """Runs from random starts, each until it has left the map."""
         edge = self.reach
-        starts = np.random.default_rng(3).uniform(-1, 1, (10, 2)) * (0.9 * edge, 0.45 * edge)
-        runs = (descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts)
-        self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > edge))) for run in runs]
+        gentle = self.parting.gentle
+        starts = np.random.default_rng(379).uniform(-1, 1, (6, 2)) * (0.9 * edge, 0.45 * edge)
+        runs = [descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts]
+        self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > 1.4 * edge))) for run in runs]
+        #: The same starts on the gentler hill, and the run whose start is furthest up the valley's side.
+        self.waiting = [descend(gentle.objective, start, gentle.lr, gentle.steps) for start in starts]
+        self.example = runs[int(abs(starts[:, 0]).argmax())]
 
         def paths(d: Reading) -> Iterator[Shape]:
             for run in self.crowd:
                 step = min(int(d.crowd_step), run.steps - 1)
                 here, there = run.points[step : step + 2]
                 at = point(here + (there - here) * ease(d.crowd_step - step, AIMED, LANDED))
-                yield Line("path", np.vstack([run.points[: step + 1], at]), 4.5, colour="level")
-                yield Dot("start", point(run.points[0]), 18, hollow=True, colour="level")
-                if abs(at[1]) < edge:
-                    yield Dot("ball", at, 26, colour="level")
-                else:
-                    tail, tip = (
-                        point(
-                            (np.interp(y, abs(run.points[:, 1]), run.points[:, 0]), math.copysign(y, at[1]))
-                        )
-                        for y in (0.85 * edge, edge)
-                    )
-                    yield Arrow("gone", tail, tip, 6, colour="level")
+                yield Line("path", np.vstack([run.points[: step + 1], at]), 5, colour="ball")
+                yield Dot("start", point(run.points[0]), 22, hollow=True, colour="ball")
+                yield Dot("ball", at, 26, colour="ball")
+                if step > 3:
+                    yield Arrow("way", point(run.points[1]), point(run.points[3]), 6, colour="ball")
 
         def losses(d: Reading) -> Iterator[Shape]:
-            for run in self.crowd:
-                points = np.column_stack([np.arange(run.steps + 1), run.losses])
-                yield Line("series", points[: int(d.crowd_step) + 1], 4, colour="level")
+            return (_falling(run, d.crowd_step, "ball") for run in self.crowd)
 
+        lower = [
+            _label(f"lower{side}", Phrase("saddle.lower"), (0.62 * edge, 0.9 * side * edge))
+            for side in (-1, 1)
+        ]
         name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-16, -36))
-        self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name), depth=2, hidden=True)
+        self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name, *lower), depth=2, hidden=True)
         held = Text("name", Phrase("saddle.trapped"), (self.run.steps, self.objective.value(0, 0)), 42, 1)
         self.put("losses.trapped", replace(held, offset=(0, -32), colour="ball"), hidden=True)
         self.put("plot.crowd", paths, depth=3, hidden=True)
@@ -379,3 +375,11 @@ def _series(run: Trace, step: int, colour: str) -> Iterator[Shape]:
     points = np.column_stack([np.arange(run.steps + 1), run.losses])[: step + 1]
     yield Line("series", points, 8, colour=colour)
     yield Dot("latest", point(points[-1]), 26, colour=colour)
+
+
+def _falling(run: Trace, step: float, colour: str) -> Line:
+    """A run's losses, until they have left the chart."""
+    last = min(int(step), int((run.losses > 0).sum()))
+    return Line(
+        "series", np.column_stack([np.arange(run.steps + 1), run.losses])[: last + 1], 5, colour=colour
+    )

@@ -13,7 +13,7 @@ from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
 def parting(f="6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, gentle="6 + x^2 - 0.01y^2", gentle_lr=0.9):
-    return Parting.of(descend(f, start, lr, 42), descend(gentle, start, gentle_lr, 558))
+    return Parting.of(descend(f, start, lr, 42), descend(gentle, (-2, -0.5), gentle_lr, 280))
 
 
 def paused(lr, hill, gap=0.001):
@@ -29,9 +29,26 @@ def test_the_numbers_that_are_said():
     assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.002]
     assert said["gentler"]["times"] == approx(100)
     assert said["capped"] == {"limit": 1}
-    assert said["closing"] == {"slow": len(paused(0.9, 0.01))}
-    first = beat_ends("saddle")["closing"].shapes["race.lines/first"]
-    assert dict(first.content.values) == {"lr": 0.1, "steps": len(paused(0.1, 1))}
+
+
+def test_the_random_starts_pause_only_on_the_gentle_hill_and_are_typical():
+    def waits(starts, hill, steps):
+        t, (x, y) = np.arange(steps)[:, None], starts.T
+        return (abs((x * 0.8**t) ** 2 - hill * (y * (1 + 1.8 * hill) ** t) ** 2) < 0.1).sum(axis=0)
+
+    starts = np.array([run.points[0] for run in SaddleBoard(parting()).crowd])
+    shown, said = waits(starts, 0.01, 900), beat_ends("saddle")["closing"].shapes["race.lines/gentle"]
+    assert dict(said.content.values) == {"least": shown.min(), "most": shown.max()}
+    assert waits(starts, 1, 20).max() <= 1
+    others = waits(np.random.default_rng(0).uniform(-1, 1, (1000, 2)) * (2.16, 1.08), 0.01, 900)
+    assert np.median(shown) == approx(np.median(others), rel=0.15)
+    assert others.min() > 50
+
+
+def test_the_whole_run_is_seen_to_leave_along_y():
+    assert beat_ends("saddle")["passes"].shapes["losses.run/latest"].at == approx(
+        (42, 6 - (0.001 * 1.2**42) ** 2)
+    )
 
 
 def test_the_pause_is_where_both_parameters_are_small():
@@ -40,6 +57,7 @@ def test_the_pause_is_where_both_parameters_are_small():
         steps = ends["all_along"].shapes[f"{layer}.pause/band"].points[:, 0]
         assert (steps.min(), steps.max()) == (flat[0], flat[-1])
     assert max(2 * 0.8 ** flat[0], 0.001 * 1.2 ** flat[-1]) < 0.3
+    assert 100 ** ends["all_along"].shapes["sizes.lines/small"].points[0][1] == approx(0.1)
     assert ends["flat"].shapes["losses.run/latest"].at[0] in flat
 
 
