@@ -3,7 +3,7 @@ import numpy as np
 from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
-from gd_core.frames.text import Maths
+from gd_core.frames.text import Maths, Term
 from gd_scenes.pictures.regression import RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
@@ -15,8 +15,8 @@ BY_B = "ball(b) <- ball(b) - eta thin slope(partial L slash partial b)"
 BY_W = "ball(w) <- ball(w) - eta thin slope(partial L slash partial w)"
 GRADIENT = "slope(nabla L) = display(((partial L) / (partial b), (partial L) / (partial w)))"
 SLOPES = '"" = slope({g})'
-SCALED = "eta thin slope(nabla L) = slope({g})"
-REVERSED = "-eta thin slope(nabla L) = ball({move})"
+MOVE = "ball((Delta b, Delta w)) = ball({move})"
+FACTORED = '"" = -{lr} times slope({g})'
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
 # Seconds in which to read what has just been written.
 READING = 1.0
@@ -116,7 +116,7 @@ class Regression(LectureScene):
             self.play(board.write_slope(0))
             self.wait(READING)
         with self.beat("regression.tilting"):
-            self.play(board.to(0.8, by_b=0.0), board.fade_out("data.terms0"), board.panel.clear())
+            self.play(board.to(0.8, by_b=0.0), board.fade_out("data.terms0", "inset0"), board.panel.clear())
             self.play(board.to(2, by_w=0.3), board.show_errors(1))
             self.cue()
             self.play(board.write_slope(1))
@@ -126,7 +126,7 @@ class Regression(LectureScene):
         run = board.run
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("data"), board.panel.clear())
+            self.play(board.fade_out("data", "inset1"), board.panel.clear())
             board.turn(by_w=0.0)
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
             self.play(*board.pair_slices())
@@ -134,26 +134,27 @@ class Regression(LectureScene):
             self.cue()
             self.play(board.stride(0), board.stride(1))
             self.wait(READING)
-        with self.beat("regression.gradient"):
+        with self.beat("regression.joined"):
             self.play(board.fade_out("slice0", "slice1"), board.panel.clear())
             self.play(board.enlarge_map())
-            self.play(board.draw_slopes(), board.write("gradient", GRADIENT))
+            self.play(board.join_moves())
+            self.play(board.write("move", Maths(MOVE, move=(lift, tilt))))
             self.cue()
-            self.play(board.draw_gradient(), board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
+            self.play(board.write("factored", Maths(FACTORED, lr=run.lr, g=slopes), indent=70))
             self.wait(READING)
-        with self.beat("regression.reversed"):
-            self.play(board.fade_out("plot.slopes", "plot.heights", "plot.best"))
-            scaled = Maths(SCALED, g=run.lr * slopes)
-            self.play(board.to(1.6, times=run.lr), board.write("scaled", scaled, paragraph=True))
-            self.play(*board.close_on_step())
+        with self.beat("regression.gradient"):
+            self.play(board.write("term", Term("regression.gradient_name"), paragraph=True))
+            self.play(board.write("gradient", GRADIENT))
+            self.play(board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.cue()
-            step = Maths(REVERSED, move=(lift, tilt))
-            self.play(board.reverse_gradient(), board.write("reversed", step, paragraph=True))
+            self.play(board.draw_gradient())
+            self.cue()
             self.play(board.state_rule(RULE))
+            self.wait(READING)
 
     def train(self, board: RegressionBoard) -> None:
         run = board.run
-        with self.answer("regression.fell", before=run.losses[0], after=run.losses[1]):
+        with self.beat("regression.fell", before=run.losses[0], after=run.losses[1]):
             self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map())
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True))

@@ -45,6 +45,7 @@ from gd_video.picture import (
 
 # The share of a lap round the contour at which a line is left behind, and its colour.
 _ALIKE, _OTHER = 0.5, "run1"
+_LOST, _GAINED = "slope", "run3"
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
@@ -70,7 +71,7 @@ class RegressionBoard(FitBoard):
     """It starts with the data alone, and a line through the origin.
 
     Dials move the line away from its run: `by_b` and `by_w` along an axis, `lap` round its contour, and
-    `inwards` towards the best line. The gradient is drawn at `times` its length.
+    `inwards` towards the best line.
     """
 
     def __init__(self, run: Trace, dataset: Dataset) -> None:
@@ -94,7 +95,6 @@ class RegressionBoard(FitBoard):
 
     def compose(self) -> None:
         self.add_dials(squares=0.0, by_b=0.0, by_w=0.0, lap=0.0, inwards=0.0, raised=0.0, azimuth=0.35)
-        self.add_dials(times=1.0)
         self.put_data()
         self.put(
             "data.axes", Axes("axes", Phrase("regression.x"), Phrase("regression.y"), grid=False), depth=BACK
@@ -175,8 +175,8 @@ class RegressionBoard(FitBoard):
         return self.to(1.0, data_box=LEFT_PLOT, data=self._data_window(list(map(point, self._ring)), 0.14))
 
     def name_contour(self) -> Move:
-        top = point(self._ring[self._ring.sum(axis=1).argmax()])
-        return self.note("contour", Term("regression.contour_name"), top, colour="curve", nudge=(-20, -70))
+        top = point(self._ring[self._ring[:, 1].argmin()])
+        return self.note("contour", Term("regression.contour_name"), top, colour="curve", nudge=(0, 56))
 
     def face_weight(self) -> Move:
         return self.to(1.2, azimuth=1.05)
@@ -228,24 +228,36 @@ class RegressionBoard(FitBoard):
                 term = Maths("{error} times {x:()}", error=error, x=x) if axis else Numeral(error)
                 top = x, max(y, y + error + 0.5)
                 yield Text(f"term{index}", term, top, 44, 0.5 + 0.3 * axis, offset=(0, -28), colour="level")
-            name = Phrase("regression.times_x" if axis else "regression.signed")
-            yield Text(
-                "name", name, (self._on_rows.left, self._on_rows.top), 44, offset=(40, 70), colour="level"
-            )
 
         def strips(d: Reading) -> Iterator[Shape]:
-            key, corner = Phrase("regression.strips"), (d.data.left, d.data.top)
-            yield Text("key", key, corner, 40, offset=(40, 130), colour="slope")
             yield Line("guess", line_across(self.start, d.data), 3, dashed=True, colour="ball")
             for before, now in zip(
                 *(squares(rows, line, d.view) for line in (self.start, d.line0)), strict=True
             ):
-                yield Area("strip", joined([before, now[::-1]]), colour="slope", opacity=0.55)
+                colour = _GAINED if np.ptp(now[:, 1]) > np.ptp(before[:, 1]) else _LOST
+                yield Area("strip", joined([before, now[::-1]]), colour=colour, opacity=0.65)
 
+        def enlarged(d: Reading) -> Iterator[Shape]:
+            """The last row's square, in the corner of the page, with a key to the strips."""
+            side, shift = 200, (d.by_b + d.by_w * rows[-1, 0]) / abs(errors[-1])
+            whole = Box(330, 246, 330 + side, 246 + side)
+            left = whole._replace(left=whole.left + side * shift, bottom=whole.bottom - side * shift)
+            yield Area("square", left.outline(), colour="curve", opacity=0.16)
+            yield Area("strips", joined([whole.outline(), left.outline()[::-1]]), colour=_LOST, opacity=0.65)
+            yield Line("edge", whole.outline(), 2.5, colour="curve")
+            yield Text("length", Phrase("regression.error"), (whole.left - 14, 350), 38, 1, colour="level")
+            yield Text("width", Phrase("regression.shift"), (whole.left + 10, 232), 38, 0.5, colour="ball")
+            yield Text("change", Phrase("regression.strips"), (560, 270), 42)
+            yield Text("shift", Phrase(f"regression.shift_{'bw'[axis]}"), (560, 334), 42, colour="ball")
+            keys = ("signed", "level", 1120, 630), ("lost", _LOST, 1120, 690), ("gained", _GAINED, 1340, 690)
+            for key, colour, x, y in keys:
+                yield Text(key, Phrase(f"regression.{key}"), (x, y), 38, colour=colour)
+
+        self.put(f"inset{axis}", enlarged, hidden=True)
         self.turn(data_box=WIDE_PLOT, data=self._on_rows)
         self.put("data.strips", strips, depth=TRAIL - 1)
         self.put(f"data.terms{axis}", terms(), depth=NOTES, hidden=True)
-        return self.fade_in("data", f"data.terms{axis}")
+        return self.fade_in("data", f"data.terms{axis}", f"inset{axis}")
 
     def write_slope(self, axis: int) -> Move:
         """Twice the mean of the rows' parts."""
@@ -272,81 +284,50 @@ class RegressionBoard(FitBoard):
         here, move = self._slices[axis].at(0), self.landing[axis] - self.start[axis]
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            tip, size = (here[0] + share * move, here[1]), Maths("{move:+3}", move=move)
+            tip = here[0] + share * move, here[1]
+            size = Maths("{lr} times {g:3} = {move:3}", lr=self.run.lr, g=move / self.run.lr, move=move)
             yield Arrow("stride", here, tip, 7, colour="ball")
-            yield Text("size", size, tip, middle=True, offset=(14, 0), colour="ball", opacity=share)
+            yield Text("size", size, here, offset=(24, -32), colour="ball", opacity=share)
 
         return grow(self, f"slice{axis}.stride", shapes, 1.2)
 
     def enlarge_map(self) -> Move:
-        """A map that holds the whole gradient, with contours to suit."""
-        tip, best = self._along_gradient(1), self.best.centre
-        window = window_on(np.vstack([tip, self._ring]), 1.14, layout.PLOT)
-        wide = EvenContours(self.best, 0, 10 ** np.floor(np.log10(self.objective.value(*tip))), 12)
-        self.turn(plot_box=layout.PLOT, plot=window)
-        self.hide("plot.ground", "plot.levels")
-        self.put("plot.wide", lambda d: wide.shapes(d.plot), depth=BACK - 1)
-        self.put("plot.heights", lambda d: wide.labels(d.view, best, (best[0] + 6, tip[1] - 1)), depth=3)
-        name = Text("name", Phrase("regression.best"), best, 36, offset=(30, 12), halo=True)
+        """The map about the first step."""
+        b, w = self.best.centre
+        held = np.array([self._along_gradient(self.run.lr), self.landing, (b, w)])
+        self.turn(plot_box=layout.PLOT, plot=window_on(held, 1.25, layout.PLOT))
+        self.put(
+            "plot.levels", lambda d: self._every_other.labels(d.view, (b, w), (b + 2.4, w - 12)), depth=3
+        )
+        name = Text("name", Phrase("regression.best"), (b, w), 36, 0.5, offset=(0, 66), halo=True)
         self.put("plot.best", name, depth=NOTES)
         return self.fade_in("plot", "key")
 
-    def draw_slopes(self) -> Move:
-        def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            sizes = [self._slope(axis) for axis in range(2)]
-            for shape in head_to_tail(self.start, self._along_gradient(1), sizes, "slope", share):
-                if isinstance(shape, Arrow):
-                    yield Line(shape.name, (shape.start, shape.end), 5, dashed=True, colour="slope")
-                else:
-                    yield (
-                        replace(shape, align=0.9)
-                        if isinstance(shape, Text) and not shape.offset[0]
-                        else shape
-                    )
-
-        return grow(self, "plot.slopes", shapes, 2.2)
-
-    def draw_gradient(self) -> Move:
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            tip, middle = (self._along_gradient(d.times * part) for part in (share, 0.7))
-            yield Arrow("whole", self.start, tip, 9, colour="slope")
-            name = Term("regression.gradient_name") if d.times > self.run.lr else Maths("eta thin nabla L")
-            shown = share if d.times in (1, self.run.lr) else 0
-            yield Text("name", name, middle, 44, offset=(36, 34), halo=True, colour="slope", opacity=shown)
-
-        return grow(self, "plot.gradient", shapes, 1.4)
-
-    def close_on_step(self) -> list[Move]:
-        """The map about the first step, with its own contours back."""
-        b, w = self.best.centre
-        window = window_on(
-            np.array([self._along_gradient(self.run.lr), self.landing, (b, w)]), 1.25, layout.PLOT
-        )
-        self.put(
-            "plot.levels",
-            lambda d: self._every_other.labels(d.view, (b, w), (b - 0.6, w - 12)),
-            depth=3,
-            hidden=True,
-        )
-        name = Text("name", Phrase("regression.best"), (b, w), 36, 0.5, offset=(0, 66), halo=True)
-        self.put("plot.best", name, depth=NOTES, hidden=True)
-        layers = "ground", "levels", "best"
-        late = {f"fade:plot.{layer}": lambda progress: ramp(progress, 0.75, 1) for layer in layers}
-        return [reframe(self, layout.PLOT, window, 1.6), self.to(1.6, **late)]
-
-    def reverse_gradient(self) -> Move:
-        """The shrunken gradient turns round, and its parts are the two moves."""
+    def join_moves(self) -> Move:
+        """The two moves, head to tail, and then the one step that they make."""
         sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            turned = self.run.lr * complex(*self.run.gradients[0]) * np.exp(-1j * np.pi * ramp(share, 0, 0.6))
-            tip, named = point(np.add(self.start, (turned.real, turned.imag))), ramp(share, 0.6, 1)
-            yield Arrow("whole", self.start, tip, 9, colour="ball")
-            yield from head_to_tail(self.start, self.landing, sizes, "ball", named)
-            name = Text("name", Phrase("regression.step"), between(self.start, tip, 0.6), 44, 1, halo=True)
-            yield replace(name, offset=(-36, 0), colour="ball", opacity=named)
+            yield from head_to_tail(self.start, self.landing, sizes, "ball", ramp(share, 0, 0.65))
+            if whole := ramp(share, 0.7, 1):
+                yield Arrow("whole", self.start, between(self.start, self.landing, whole), 9, colour="ball")
+                at = between(self.start, self.landing, 0.6)
+                name = Text("name", Phrase("regression.step"), at, 44, 1, offset=(-36, 0), halo=True)
+                yield replace(name, colour="ball", opacity=whole)
 
-        return grow(self, "plot.step", shapes, 2.4)
+        return grow(self, "plot.step", shapes, 3.6)
+
+    def draw_gradient(self) -> Move:
+        """A copy of the step turns round, to become η times the gradient."""
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            turned = self.run.lr * complex(*self.run.gradients[0]) * np.exp(-1j * np.pi * (1 - share))
+            tip = point(np.add(self.start, (turned.real, turned.imag)))
+            yield Arrow("whole", self.start, tip, 9, colour="slope")
+            name = Text("name", Maths("eta thin nabla L"), between(self.start, tip, 0.7), 44, halo=True)
+            yield replace(name, offset=(36, 34), colour="slope", opacity=ramp(share, 0.85, 1))
+
+        return grow(self, "plot.gradient", shapes, 2.2)
 
     def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
         beside = Box(layout.PANEL.left - 10, 720, layout.RIGHT, 860)
@@ -361,9 +342,8 @@ class RegressionBoard(FitBoard):
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=_OVER_RULE, data=self._on_rows)
-        self.hide("data.strips", "data.terms1", "plot.wide")
-        self.put("plot.inner", self._inner_contours, depth=1, hidden=True)
-        return self.fade_in("data", "plot.inner", "plot.trail0", "panel.b", "panel.w", "panel.L")
+        self.hide("data.strips", "data.terms1")
+        return self.fade_in("data", "plot.trail0", "panel.b", "panel.w", "panel.L")
 
     def point_uphill(self) -> Move:
         """The gradient's direction, wherever the ball has landed."""
@@ -379,15 +359,6 @@ class RegressionBoard(FitBoard):
 
     def _along_gradient(self, times: float) -> Point:
         return point(self.start + times * self.run.gradients[0])
-
-    def _inner_contours(self, d: Reading) -> Iterator[Shape]:
-        """Where the later steps fall, each at half of the last one's loss."""
-        (b, w), lowest = self.best.centre, self._contours.step
-        for level in (lowest / 2**halvings for halvings in (1, 2, 3)):
-            if level > self.best.loss:
-                through = b, w - float(np.sqrt(2 * (level - self.best.loss) / self.best.hessian()[1, 1]))
-                ring = self._round(through, np.linspace(0, 1, 97))
-                yield Line("contour", ring, 2.5, faint=True, colour="curve")
 
     def _levels(self, d: Reading) -> Iterator[Shape]:
         b, w = self.best.centre
@@ -447,7 +418,10 @@ class RegressionBoard(FitBoard):
             yield Line("line", line_across(point(line), d.data), 5, colour=_OTHER)
 
     def _alike_dots(self, d: Reading) -> Iterator[Shape]:
-        return (Dot("line", point(line), 30, "diamond", colour=_OTHER) for line in self._alike(d))
+        for line in self._alike(d):
+            yield Dot("line", point(line), 30, "diamond", colour=_OTHER)
+            words = Phrase("regression.also", loss=self.run.losses[0])
+            yield Text("name", words, point(line), 40, 0.2, offset=(0, -40), colour=_OTHER)
 
 
 def _key(d: Reading) -> Iterator[Shape]:

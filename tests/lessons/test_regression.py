@@ -64,7 +64,7 @@ def test_the_errors_give_the_slope(axis, beat):
     assert said["g"] < 0
 
 
-@pytest.mark.parametrize("beat", ["reversed", "closing"])
+@pytest.mark.parametrize("beat", ["joined", "closing"])
 def test_the_first_contour_keeps_its_label_on_the_close_maps(beat):
     assert loss(*shapes(beat)["plot.levels/level 9"].at) == approx(9, rel=0.01)
 
@@ -82,7 +82,7 @@ def test_the_bowl_is_as_high_as_the_loss():
 
 @pytest.mark.parametrize(
     ("beat", "layer", "times"),
-    [("gradient", "gradient", 1), ("reversed", "gradient", 0.1), ("reversed", "step", -0.1)],
+    [("gradient", "gradient", 0.1), ("joined", "step", -0.1)],
 )
 def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     _, frame, view = beat_ends("regression")[beat]
@@ -92,9 +92,10 @@ def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     assert (loss(*tip) > loss(*START)) == (times > 0)
 
 
-def test_the_innermost_contour_is_level():
-    ring = shapes("closing")["plot.inner/contour"].points
-    assert [loss(*line) for line in ring] == approx([3 / 8] * len(ring))
+@pytest.mark.parametrize(("axis", "beat", "shift"), [(0, "lifting", 0.5), (1, "tilting", 0.9)])
+def test_the_enlarged_squares_strips_are_as_wide_as_the_shift(axis, beat, shift):
+    whole, left = (np.ptp(shapes(beat)[f"inset{axis}/{name}"].points[:, 0]) for name in ("edge", "square"))
+    assert 1 - left / whole == approx(shift / 5)
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
@@ -118,6 +119,7 @@ def meanings(board, layer, text, t):
     (b, w), slopes = START, gradient(*START)
     known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1, "times": 1}
     known |= {"hat(y)": 2 * w + b * ("+ b" in text), "nabla L": slopes}
+    known |= {"Delta b": -0.1 * slopes[0], "Delta w": -0.1 * slopes[1]}
     for symbol, slope in zip("bw", slopes, strict=True):
         known |= {f"(partial L) / (partial {symbol})": slope, f"partial L slash partial {symbol}": slope}
     return known, dict(zip("bw", board.run.points[1], strict=True))
