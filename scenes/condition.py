@@ -71,10 +71,10 @@ class Condition(LectureScene):
             self.cue()
             self.play(board.run_to(smooth, 3.4, speeding=2.2))
             self.play(board.mark_steps())
-        with self.beat("condition.cap", curvature=sharp, limit=cap):
+        with self.beat("condition.cap", curvature=sharp, limit=cap, lr=over):
             self.play(board.clear_notes(), rewind(board, smooth))
             board.turn(whole=False)
-            self.play(board.to(1.4, lr=over, slope=0.0), board.widen_sharp())
+            self.play(board.to(1.4, lr=over, slope=0.0))
             self.play(take_steps(board, SHOWN, 3))
             self.cue()
             self.play(board.mark_limit())
@@ -97,34 +97,39 @@ class Condition(LectureScene):
         valley, narrow, both = board.valley, board.narrow, board.both
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
-            self.play(board.clear_notes("factors", "key"), rewind(board, steps))
-            self.play(board.head_table(), board.add_row(1, Valley(1, 1)), board.add_row(2, valley))
-            self.play(board.to(2, across=narrow.across))
+            self.play(board.clear_notes("factors.slower"), rewind(board, steps))
+            self.play(board.to(3, across=narrow.across))
             self.cue()
             self.play(board.run_to(more, 2.8, speeding=2))
-            self.play(board.mark_steps(), board.add_row(3, narrow))
+            self.play(board.mark_steps())
         with self.beat("condition.both", steps=steps):
             self.play(board.clear_notes())
-            self.play(board.to(3.6, along=both.along))
-            self.play(board.mark_steps(), board.add_row(4, both))
+            self.play(board.to(2.6, along=both.along))
+            self.cue()
+            self.play(board.widen_rates(both))
+            self.play(board.mark_steps())
+        with self.beat("condition.turned"):
+            self.play(board.fade_out("function"), board.show_directions())
+            self.play(*board.turn_valley(40.0))
             self.wait(_READING)
         with self.beat("condition.ratio"):
+            self.play(board.fade_out("factors", "key", "plot.directions"), *board.turn_valley(0.0))
+            rows = enumerate((Valley(1, 1), valley, narrow, both), 1)
+            self.play(board.fade_in("function"), board.head_table(), *(board.add_row(*row) for row in rows))
             self.play(board.pair_rows())
             self.cue()
             self.play(*board.name_ratio())
             self.wait(_READING)
-        with self.beat("condition.turned"):
-            self.play(board.fade_out("function"))
-            self.play(board.to(3, angle=20.0))
-            self.wait(_READING)
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
-        valley, narrow = board.valley, board.narrow
+        narrow = board.narrow
         with self.beat("condition.share"):
-            self.play(board.clear_notes("table", "term", "result"), board.to(1, angle=0.0))
-            self.play(rewind(board, board.read().shown.steps))
-            board.turn(along=valley.along, across=valley.across)
-            self.play(board.fade_in("function"), board.reason(0))
+            self.play(
+                board.clear_notes("term", "result"),
+                board.fade_out("table"),
+                rewind(board, board.read().shown.steps),
+            )
+            self.play(board.reason(0))
             self.cue()
             self.play(take_steps(board, 1, 1.4), board.reason(1))
             self.play(board.measure_progress())
@@ -132,9 +137,10 @@ class Condition(LectureScene):
             self.play(board.reason(2))
             self.wait(_READING)
         with self.beat("condition.moral"):
-            self.play(board.to(2.4, across=narrow.across))
-            self.wait(_READING)
+            self.play(board.to(2.4, along=narrow.along))
+            self.play(board.fade_out("reasons"))
+            board.hide("table.alike")
             self.cue()
-            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2))
+            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2), board.fade_in("table"))
             self.play(board.mark_steps(), board.conclude())
             self.wait(_READING)

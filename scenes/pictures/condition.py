@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import Runner, landed, path_of, shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley, best_rate
@@ -92,8 +92,9 @@ class NarrowBoard(Board):
         window = Window.centred((0.18 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         self.add_plot("plot", _WIDE, window.with_equal_scales(_WIDE), axes)
-        self.put("plot.ground", lambda d: _rings(d, abs(x) / 4), depth=BACK - 1)
-        put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=100 - PERCENT))
+        self.put("plot.ground", _rings, depth=BACK - 1)
+        self.put("plot.levels", _levels, depth=1)
+        put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=PERCENT))
         self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
         self.put("function", _function)
@@ -130,8 +131,11 @@ class NarrowBoard(Board):
     def mark_steps(self) -> Move:
         steps = self.read().shown.steps
         words = Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
-        at = 0.42 * self.start[0], abs(self.start[1])
-        label = Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
+
+        def label(d: Reading) -> Iterator[Shape]:
+            at = (0.42 + 0.005 * d.angle) * self.start[0], abs(self.start[1]) * (1 - d.angle / 50)
+            yield Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
+
         return self.reveal("plot.note_steps", label, depth=NOTES)
 
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
@@ -144,11 +148,22 @@ class NarrowBoard(Board):
     def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
         return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
 
-    def widen_sharp(self) -> Move:
-        """Make room for the steps that diverge."""
-        farthest = self.start[1] * (2 * OVER - 1) ** SHOWN
-        top = 1.15 * self.valley.loss.value(0, farthest)
-        return self.to(1.4, sharp=replace(self.dials["sharp"], bottom=-0.1 * top, top=top))
+    def widen_rates(self, valley: Valley) -> Move:
+        """Stretch the axis of rates, until this valley's stability limit is near its end."""
+        return self.to(2, factors=_rates_window(valley))
+
+    def turn_valley(self, angle: float) -> list[Move]:
+        """The view goes down with the start."""
+        x, _ = self.start
+        window = Window.centred((0.42 * x, 0.0055 * angle * x), 1.4 * abs(x), 0)
+        return [self.to(2.4, angle=angle), reframe(self, _ASIDE, window, 2.4)]
+
+    def show_directions(self) -> Move:
+        def lines(d: Reading) -> Iterator[Shape]:
+            for way, colour in zip(np.eye(2), (GENTLE, STEEP), strict=True):
+                yield Line("slice", d.valley.turned(np.outer((-20, 20), way)), colour=colour)
+
+        return self.reveal("plot.directions", lines, depth=0.5)
 
     def mark_limit(self) -> Move:
         rule = Maths("eta < 2 slash {c}", c=self.valley.across)
@@ -202,6 +217,10 @@ class NarrowBoard(Board):
             for name, end, colour in ("whole", 0, "paper"), ("covered", after, GENTLE):
                 yield Area(name, Window(x, end, level - 0.25, level + 0.25).outline(), colour=colour)
             yield Line("frame", Window(x, 0, level - 0.25, level + 0.25).outline(), 2.5)
+            bound = x * (1 - 2 * d.along / d.across), level
+            yield Line("bound", np.add(bound, ((0, -0.4), (0, 0.4))), 5, colour="rim")
+            mark = Text("limit", Maths("2 slash kappa"), bound, 38, offset=(20, -34), halo=True, colour="rim")
+            yield replace(mark, opacity=ramp(d.along / d.across, 0.03, 0.05))
             if d.step <= 1:
                 for place, top in (x, y), (after, -y), (0, 0):
                     yield Line("drop", ((place, top), (place, level)), 3, dashed=True)
@@ -213,7 +232,7 @@ class NarrowBoard(Board):
         return self.reveal("plot.progress", shapes, depth=TRAIL)
 
     def conclude(self) -> Move:
-        return box_result(self, "moral", Phrase("condition.result"), _RESULT._replace(top=740, bottom=870))
+        return box_result(self, "moral", Phrase("condition.result"), _RESULT._replace(top=690, bottom=830))
 
     def _shown(self, d: Reading) -> Trace:
         whole = d.lr is None or d.whole
@@ -279,7 +298,7 @@ class NarrowBoard(Board):
     def _put_factors(self) -> None:
         """The size of each factor against the rate, drawn as far as the share in the dial `traced`."""
         axes = Axes("axes", Maths("eta"), Phrase("condition.sizes"), grid=False)
-        self.add_plot("factors", _CHART, Window(0, 2.3 / self.valley.across, 0, 1.3), axes, hidden=True)
+        self.add_plot("factors", _CHART, _rates_window(self.valley), axes, hidden=True)
         self.put("factors.lines", _factor_lines, depth=1)
         self.put("factors.now", _factors_now, depth=2)
         self.put("factors.slower", _slower, hidden=True)
@@ -314,21 +333,44 @@ def _shadows(d: Reading) -> Iterator[Shape]:
     yield from (Dot("shadow", at, 22, hollow=True, colour="ball") for at in ((x, 0), (0, y)))
 
 
-def _rings(d: Reading, gap: float) -> Iterator[Shape]:
-    """Contours that cross the valley's floor `gap` apart, whatever the scale of the loss."""
+def _rates_window(valley: Valley) -> Window:
+    return Window(0, 2.3 / valley.across, 0, 1.38)
+
+
+def _interval(d: Reading) -> float:
+    """The loss from one contour to the next, which grows with the curvature lest they crowd."""
+    return max(2 * float(d.across), 10.0)
+
+
+def _rings(d: Reading) -> Iterator[Shape]:
+    """Contours at equal steps of loss."""
     angles = np.linspace(0, 2 * np.pi, 181)
     # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
     angles += 0.4 * np.sin(2 * angles)
-    ring = d.valley.turned(
-        gap * np.column_stack([np.cos(angles), np.sin(angles) * (d.along / d.across) ** 0.5])
+    radii = np.sqrt(2 * _interval(d) / np.array([d.along, d.across]))
+    ring, corners = (
+        d.valley.turned(radii * np.column_stack([np.cos(angles), np.sin(angles)])),
+        d.plot.outline(),
     )
-    corners = d.plot.outline()
-    count = int(np.sqrt(2 * d.bowl.values(*corners.T).max() / d.along) / gap)
+    count = int(d.bowl.values(*corners.T).max() / _interval(d))
     yield Area("band", corners, colour="curve", tint=0.7 * shade(max(1 - count / 10, 0)))
-    for size in range(count, 0, -1):
-        if size <= 10:
-            yield Area("band", size * ring, colour="curve", tint=0.7 * shade(1 - (size - 1) / 10))
-        yield Line("contour", size * ring, 2.5, faint=True, colour="curve", opacity=0.5)
+    for level in range(count, 0, -1):
+        if level <= 10:
+            yield Area("band", level**0.5 * ring, colour="curve", tint=0.7 * shade(1 - (level - 1) / 10))
+        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=0.5)
+
+
+def _levels(d: Reading) -> Iterator[Shape]:
+    """The losses of the first contours, clear of the run and of the slices."""
+    angle = np.radians(np.interp(d.across / d.along, (1, 10), (25, 62)))
+    way = d.valley.turned(np.array([(np.cos(angle), np.sin(angle))]))[0]
+    for level in (1, 2, 3):
+        loss = level * _interval(d)
+        at = point(way * np.sqrt(loss / d.bowl.value(*way)))
+        if d.view.box.grown(-28).holds(d.view.to_page(at)) and (level < 3 or d.across < 2):
+            yield Text(
+                f"level{level}", Numeral(loss, decimals=0), at, 32, 0.5, True, halo=True, colour="level"
+            )
 
 
 def _ends(*keys: str) -> dict[str, Phrase]:
@@ -349,29 +391,32 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
     yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
     yield Line("cap", ((cap, 0), (cap, 1)), 4, dashed=True, colour="rim")
     for name, last in ("gentle", d.traced * d.factors.right), ("sharp", d.traced * OVER * cap):
-        rates = np.array([0, min(cap / 2, last), last])
-        yield Line(
-            name, np.column_stack([rates, abs(1 - rates * d[_CURVATURES[name]])]), colour=_COLOURS[name]
-        )
+        curvature = d[_CURVATURES[name]]
+        rates = np.array([0, min(1 / curvature, last), last])
+        yield Line(name, np.column_stack([rates, abs(1 - rates * curvature)]), colour=_COLOURS[name])
 
 
 def _chart_words(d: Reading) -> Iterator[Shape]:
-    view = Viewport(_CHART, d.factors)
-    for name, at, align in ("x", (0.62, 0.8), 0.5), ("y", (0.27, 0.3), 1):
-        place, colour = point(view.to_page((at[0] * 2 / d.across, at[1]))), GENTLE if name == "x" else STEEP
-        yield Text(
-            name, Phrase("condition.keeps", name=Phrase(name)), place, 42, align, True, (0, 20), colour=colour
-        )
+    """The lines are named for the parameters, or for their directions once the valley has turned."""
+    view, rate = Viewport(_CHART, d.factors), 0.54 * d.factors.right
+    along, across = (
+        Phrase(f"condition.{key}") for key in (("along", "across") if d.angle else ("for_x", "for_y"))
+    )
+    kept = 1 - rate * d.along
+    gentle, sharp = (point(view.to_page(at)) for at in ((rate, max(kept, 0.5)), (1.15 / d.across, 0.15)))
+    yield Text("along", along, gentle, 42, 0.8, True, (0, 50), colour=GENTLE, opacity=ramp(kept, 0.6, 0.8))
+    yield Text("across", across, sharp, 42, 0, True, (46, 0), colour=STEEP)
     parts = Phrase("condition.cap_label"), Numeral(d.across, 3)
-    yield from side_by_side(parts, (_CHART.right, 912), 1, colour="rim")
+    share = 2 / d.across / d.factors.right
+    yield from side_by_side(parts, (_CHART.left + share * _CHART.width, 912), share, colour="rim")
 
 
 def _tie(d: Reading) -> Iterator[Shape]:
     lr = best_rate(d.bowl)
-    kept = 1 - lr * d.along
+    kept, along = 1 - lr * d.along, lr / d.factors.right
     parts = Phrase("condition.tie_label"), Numeral(kept, decimals=2)
-    yield Line("leader", ((lr, kept), (lr, 1.13)), 2.5, colour="ball")
-    yield from side_by_side(parts, (lr, 1.17), 0.92, colour="ball", size=44)
+    yield Line("leader", ((lr, kept), (lr, 1.22)), 2.5, colour="ball")
+    yield from side_by_side(parts, (lr, 1.26), along, colour="ball", size=44)
 
 
 def _factors_now(d: Reading) -> Iterator[Shape]:

@@ -23,7 +23,7 @@ def test_each_number_is_the_closed_forms():
     said = {key: end.values for key, end in beat_ends("condition").items()}
     assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
     assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90, "steps": steps_needed(1, 10, 0.1)})
-    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2})
+    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.22})
     assert said["tie"]["kept"] == round(100 * 9 / 11)
     assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
@@ -37,7 +37,7 @@ def test_the_pictures_show_what_is_said():
     assert not ends["cap"].view.window.holds(ends["cap"].shapes["plot.run/path"].points[-1])
     first, scaled, tilted = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both", "turned"))
     assert scaled == pytest.approx(first)
-    assert tilted @ (1, 1j) == pytest.approx(first @ (1, 1j) * np.exp(1j * np.radians(20)))
+    assert tilted @ (1, 1j) == pytest.approx(first @ (1, 1j) * np.exp(1j * np.radians(40)))
     assert ends["tie"].shapes["factors.tie/part1"].content.value == pytest.approx(9 / 11)
 
 
@@ -47,6 +47,16 @@ def test_the_pictures_show_what_is_said():
 def test_a_contour_is_level(beat, gentle, sharp):
     x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
     assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
+    for level in (1, 2):
+        label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
+        assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
+        assert label.content.value == 2 * sharp * level
+
+
+@pytest.mark.parametrize(("beat", "ratio"), [("sharper", 100), ("both", 10), ("turned", 10)])
+def test_the_best_factor_depends_on_the_ratio_alone(beat, ratio):
+    shown = beat_ends("condition")[beat].shapes["factors.tie/part1"].content.value
+    assert shown == pytest.approx((ratio - 1) / (ratio + 1))
 
 
 @pytest.mark.parametrize(("beat", "ratio"), [("share", 10), ("moral", 100)])
