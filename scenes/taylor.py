@@ -106,15 +106,16 @@ class Taylor(LectureScene):
             self.play(board.fade_in("plot.square"))
         with self.beat("taylor.square"):
             self.play(board.fade_out(*CLOSE_UP, "plot.level", "plot.parts", "plot.grid", "working"))
-            self.play(board.frame_contour())
-            self.play(board.go_round_contour())
+            self.play(board.frame_contour(), board.fade_in("plot.ground", "plot.ball0"))
+            self.play(board.go_round_contour(), board.fade_out("plot.ground", "plot.ball0"))
 
     def search_the_circle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
         with self.beat("taylor.shadow"):
-            self.play(board.fade_out("plot.tour"), board.frame_circle(layout.PLOT, 1.3 * board.tiny))
+            self.play(board.fade_out("plot.tour"), board.fade_in("plot.ground", "plot.ball0"))
+            self.play(board.frame_circle(layout.PLOT, 1.3 * board.tiny))
             board.turn(turn=board.turn_to(v, u))
-            self.play(board.fade_in(*CLOSE_UP, "plot.probe", "plot.ground", "plot.levels"))
+            self.play(board.fade_in(*CLOSE_UP, "plot.probe", "plot.levels"))
             self.play(board.point_uphill(board.tiny))
             self.play(board.split_move())
             self.cue()
