@@ -1,6 +1,5 @@
 from gd_core import descend
-from gd_core.frames.text import Phrase
-from gd_scenes.pictures.limits import DOUBLE, SLOW, SWITCHED, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, NEAR, SLOW, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.picture import about
 from gd_video.stories import require
@@ -18,7 +17,8 @@ class Limits(LectureScene):
         self.crawl(board, dilemma)
         self.raise_the_rate(board, dilemma)
         self.find_the_cap(board, dilemma)
-        self.change_the_rate(board, dilemma)
+        self.compare_limits(board, dilemma)
+        self.race(board, dilemma)
 
     def crawl(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         slow = dilemma.attempts[SLOW]
@@ -35,7 +35,7 @@ class Limits(LectureScene):
             self.play(board.fade_out("plot.names"), board.move_aside())
             self.play(board.fade_in("close", "leaders"))
             self.play(board.run_to(dilemma.flattest + 3, 4.8))
-        with self.beat("limits.waits", steps=slow.arrival):
+        with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
             self.play(board.fade_out("close", "leaders", "count"))
             self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
@@ -61,56 +61,55 @@ class Limits(LectureScene):
 
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         with self.beat("limits.shrinks"):
-            self.play(board.fade_out("plot.run", "plot.strip"))
-            self.play(board.widen(board.bottom, 1.8), board.fade_in("bars.pointer"))
+            self.play(board.fade_out("plot.run", "plot.strip", "bars"))
+            self.play(board.enter_valley())
             self.cue()
             self.play(board.draw_hops())
         with self.beat("limits.capped", limit=dilemma.limit):
             self.play(board.to(2, times=dilemma.limit))
-            self.cue()
-            self.play(board.show_limit(), board.work_out_limit())
             self.wait(1)
             self.cue()
             self.play(board.to(2, times=1.1 * dilemma.limit))
-            self.wait(1.2)
-        with self.beat("limits.every", best=about(dilemma.best.arrival)):
-            self.play(board.fade_out("plot", "bars.pointer", "bars.bar2", "sum"))
-            self.play(board.spread_bars())
-            self.play(board.sweep())
-            self.cue()
-            self.play(board.mark_best())
-            self.wait(0.8)
-
-    def change_the_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        switched = dilemma.attempts[SWITCHED]
-        with self.beat("limits.ceiling"):
-            self.play(board.fade_out("bars"))
-            board.stack_over_rates()
-            self.play(board.fade_in("plot", "plot.strip", "plot.fits", "rates"))
-            self.cue()
-            self.play(board.to(5, probe=board.whole.left))
             self.wait(1)
-        with self.beat("limits.local", high=switched.times * switched.boost):
+
+    def compare_limits(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        with self.beat("limits.sharp", limit=dilemma.limit):
+            self.play(board.fade_out("plot.hops"))
+            self.play(board.move_aside())
+            self.play(board.fade_in("plot.strip"), board.fit("valley"))
+            self.cue()
+            self.play(board.fade_in("rates"), board.draw_limit("valley"))
+            self.wait(1)
+        with self.beat("limits.ceiling"):
+            self.play(board.fit("plateau"))
+            self.cue()
+            self.play(board.draw_limit("plateau"))
+            self.wait(1)
+        with self.beat("limits.wasted", times=dilemma.fixed.times):
             self.play(board.fade_in("rates.chosen"))
             self.cue()
-            self.play(board.to(2.8, boost=float(switched.boost)))
+            self.play(board.show_room())
             self.wait(1)
-        with self.beat("limits.race", steps=switched.arrival):
+        with self.beat("limits.local", high=dilemma.changing.raised):
+            self.play(board.fade_out("rates.room"))
+            self.play(board.to(2.8, raised=dilemma.changing.raised))
+            self.wait(1)
+
+    def race(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        fixed, changing = dilemma.fixed, dilemma.changing
+        with self.beat("limits.race", steps=changing.arrival):
             self.play(board.fade_out("plot", "rates"))
             board.turn(step=0.0)
             self.play(board.fade_in("fixed", "changing", "race"))
             self.cue()
-            self.play(board.race_to(switched.leaves, 2.2))
-            self.play(board.race_to(switched.arrival, 2.2))
-            self.wait(2)
-        with self.beat("limits.saved"):
-            self.play(board.race_to(dilemma.rival.leaves, 2.4))
-            self.play(board.race_to(dilemma.rival.arrival, 1.6))
-            self.wait(1.6)
+            self.play(board.race_to(changing.leaves, 3))
+            self.play(board.race_to(changing.arrival, 2.2))
+            self.wait(1.4)
+        with self.beat("limits.saved", steps=fixed.arrival):
+            self.play(board.race_to(fixed.leaves, 2.4))
+            self.play(board.race_to(fixed.arrival, 1.6))
+            self.wait(1.4)
         with self.beat("limits.adapt"):
-            self.play(board.fade_out("fixed", "changing", "race"))
-            board.make_room()
-            self.play(board.fade_in("plot", "rates", "plot.needs"))
-            self.cue()
-            self.cue()
-            self.play(board.state(Phrase("limits.result")))
+            self.play(board.fade_out("fixed", "changing"))
+            self.play(board.sum_up())
+            self.play(board.fade_in("plot.needs"))

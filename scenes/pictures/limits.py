@@ -24,36 +24,34 @@ from gd_video.picture import (
     Reading,
     about,
     band,
-    box_result,
     gauge,
     grow,
     side_by_side,
     take_steps,
-    upright,
 )
 
-SLOW, DOUBLE, TRIPLE, SWITCHED = range(4)
-#: How near the minimum a settled ball stays, and by how much the rate is raised in the strip.
-NEAR, BOOST = 0.1, 10
+SLOW, DOUBLE, TRIPLE = range(3)
+#: How near the minimum a settled ball stays, and the multiple of the first rate that is used in the strip.
+NEAR, RAISED = 0.1, 20.0
 # How far the flattest strip reaches to each side of 0, and for how many steps a settled ball is watched.
 _STRIP, _WATCHED = 2, 100
 _MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 880), Box(130, 210, 930, 880), Box(1060, 210, 1820, 810)
-_CLOSE, _UPPER, _LOWER = Box(1060, 260, 1820, 760), Box(170, 190, 1790, 460), Box(170, 555, 1790, 925)
-_LANES = {"fixed": Box(130, 290, 900, 740), "changing": Box(1020, 290, 1790, 740)}
+_CLOSE, _ABOVE = Box(1060, 260, 1820, 760), Box(330, 200, 1590, 720)
+_LANES = {"fixed": Box(130, 240, 900, 740), "changing": Box(1020, 240, 1790, 740)}
 _label = partial(Text, size=42, align=0.5, middle=True)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """Descent from the start of a run at `times` its rate, and `boost` times that in the flattest strip."""
+    """Descent from the start of a run at `times` its rate, or `raised` times in the flattest strip."""
 
     run: Trace
     minimum: float
     times: float
-    boost: float = 1
+    raised: float = 0
 
     def rate(self, x: float) -> float:
-        return self.times * self.run.lr * (self.boost if abs(x) < _STRIP else 1)
+        return self.run.lr * (self.raised if self.raised and abs(x) < _STRIP else self.times)
 
     @cached_property
     def xs(self) -> Array:
@@ -92,24 +90,30 @@ class Dilemma:
         if [place.kind for place in places] != ["plateau", "minimum"] or places[0].x:
             return None
         found = cls(run, places[1].x)
-        slow, double, triple, switched = found.attempts
+        slow, double, triple = found.attempts
         crawls = slow.arrival < run.steps and slow.crawling(slow.arrival) > 0.9 * slow.arrival
         capped = double.times < found.limit < triple.times and triple.leaves < double.leaves
         held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > _STRIP
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
         if not (crawls and capped and held and halved):
             return None
-        return found if switched.arrival < found.best.arrival / 4 else None
+        safe = found.limit_at(-_STRIP) > RAISED
+        return found if safe and found.changing.arrival < found.fixed.arrival / 4 else None
 
     @cached_property
     def attempts(self) -> list[Attempt]:
-        fixed = [Attempt(self.run, self.minimum, times) for times in (1, 2, 3)]
-        return [*fixed, Attempt(self.run, self.minimum, 2, BOOST)]
+        return [Attempt(self.run, self.minimum, times) for times in (1, 2, 3)]
+
+    def curvature(self, x: float) -> float:
+        return float(self.run.objective.hessian(x)[0, 0])
+
+    def limit_at(self, x: float) -> float:
+        """The stability limit of the parabola that fits at x, as a multiple of the first rate."""
+        return 2 / self.curvature(x) / self.run.lr
 
     @property
     def limit(self) -> float:
-        """The valley's stability limit, as a multiple of the first rate."""
-        return float(2 / self.run.objective.hessian(self.minimum)[0, 0] / self.run.lr)
+        return self.limit_at(self.minimum)
 
     @property
     def flattest(self) -> int:
@@ -122,25 +126,19 @@ class Dilemma:
         return float(self.run.gradients[0, 0] / self.run.gradients[self.flattest, 0])
 
     @cached_property
-    def sweep(self) -> list[Attempt]:
-        """Fixed rates, which crowd towards the stability limit."""
-        shares = np.append(np.linspace(1 / self.limit, 0.9, 14), 1 - 0.08 * 0.6 ** np.arange(13))
-        return [Attempt(self.run, self.minimum, times) for times in (self.limit * shares).tolist()]
-
-    @property
-    def best(self) -> Attempt:
-        return min(self.sweep, key=lambda attempt: attempt.arrival)
-
-    @cached_property
-    def rival(self) -> Attempt:
+    def fixed(self) -> Attempt:
         """The largest rate under the limit that has one decimal."""
         return Attempt(self.run, self.minimum, math.floor(10 * self.limit) / 10)
 
+    @cached_property
+    def changing(self) -> Attempt:
+        return replace(self.fixed, raised=RAISED)
 
-def _axes(window: Window, key: str) -> Iterator[Shape]:
+
+def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
     top, corner = (window.left, window.top), (window.left, window.bottom)
     yield Line("border", (top, corner, (window.right, window.bottom)), 2, colour="muted")
-    yield Text("up", Phrase(key), top, 38, offset=(-30, -18), colour="muted")
+    yield Text("up", name, top, 38, offset=(-30, -18), colour="muted")
 
 
 class LimitsBoard(CurveBoard):
@@ -151,12 +149,15 @@ class LimitsBoard(CurveBoard):
         self.drop = drop = -f.value(x)
         window = 1.4 * dilemma.run.points[0, 0], 1.4 * x, -1.22 * drop, 0.36 * drop
         self.whole = Window(*window)
+        # The strip is most curved at its left edge.
+        self.places = {"plateau": -float(_STRIP), "valley": x}
+        self.racers = {"fixed": dilemma.fixed, "changing": dilemma.changing}
         rise = f.value(0.955 * x) + drop
         self.bottom = Window(0.945 * x, 1.055 * x, -drop - 0.06 * rise, -drop + rise)
         super().__init__(dilemma.run, window=window, box=_MIDDLE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, times=2.0, boost=1.0, spread=0.0, probe=self.dilemma.minimum)
+        self.add_dials(shown=SLOW, times=2.0, raised=self.dilemma.fixed.times)
         self.put("plot.axes", self._curve_axes, depth=BACK)
         self.put_ground("plot")
         self.put("plot.strip", band(self.whole, -_STRIP, _STRIP, "muted", 0.3), depth=BACK + 1, hidden=True)
@@ -165,31 +166,24 @@ class LimitsBoard(CurveBoard):
         self._add_close_up()
         self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.14 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
-        self.put(
-            "bars.pointer", lambda d: [Dot("rate", (d.times, 0), 34, "diamond")], depth=NOTES, hidden=True
-        )
-        logs = replace(self.whole, bottom=math.log(1.3), top=math.log(4.5 * BOOST))
-        self.add_plot("rates", _LOWER, logs, hidden=True)
-        self.put("rates.ceiling", self._ceiling)
+        self.add_plot("rates", _SIDE, Window(-0.5, 1.5, 0, 1.2 * self.dilemma.limit_at(-_STRIP)), hidden=True)
+        self.put("rates.axes", self._rate_axes, depth=BACK)
         self.put("rates.chosen", self._chosen, depth=BALL, hidden=True)
-        self.put("plot.fits", self._fits, depth=BALL, hidden=True)
         self.put("plot.needs", self._needs, depth=NOTES, hidden=True)
-        for name, attempt in zip(_LANES, (self.dilemma.rival, self.dilemma.attempts[SWITCHED]), strict=True):
+        for name, attempt in self.racers.items():
             self.add_plot(name, _LANES[name], self.whole, hidden=True)
             strip = band(self.whole, -_STRIP, _STRIP, "muted", 0.3)
             self.put(f"{name}.ground", (strip, *graph(self.objective, self.whole)), depth=BACK)
             self.put(f"{name}.run", partial(self._ball, attempt), depth=BALL)
+            self.put(f"{name}.names", partial(self._lane, name))
         self.put("race", self._race, hidden=True)
-
-    def _curvature(self, x: float) -> float:
-        return float(self.objective.hessian(x)[0, 0])
 
     def _graph(self, xs: Array) -> Array:
         return np.column_stack([xs, self.objective.values(xs)])
 
     def _curve_axes(self, d: Reading) -> Iterator[Shape]:
         """Heights have no numbers: the losses run to millions, and only the shape matters."""
-        yield from _axes(d.plot, "readout.loss")
+        yield from _axes(d.plot, Phrase("readout.loss"))
         yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(14, 10), colour="muted")
         low, near = round(self.dilemma.minimum), 1 - ramp(d.plot.width / self.bottom.width, 1, 2)
         for x, shown in ((0, 1), (low, 1), (low - 2, near), (low + 2, near)):
@@ -237,7 +231,10 @@ class LimitsBoard(CurveBoard):
         return self.reveal("plot.names", (plateau, valley), depth=NOTES)
 
     def move_aside(self) -> Move:
-        return self.to(1, plot_box=_LEFT)
+        return self.to(1.2, plot_box=_LEFT, plot=self.whole)
+
+    def enter_valley(self) -> Move:
+        return self.to(1.8, plot_box=_MIDDLE, plot=self.bottom)
 
     def _add_close_up(self) -> None:
         runner, middle = Runner(self.run), self.dilemma.flattest
@@ -252,9 +249,12 @@ class LimitsBoard(CurveBoard):
             yield Text("name", name, (window.centre[0], window.top), 40, 0.5, offset=(0, -20), colour="muted")
             below = window.centre[0], window.bottom
             yield _label("dots", Phrase("limits.dots"), below, offset=(0, -56), colour="ball")
-            for row, step in enumerate((0, middle)):
-                slope = Phrase(f"limits.slope{row}", slope=round(float(f"{self.run.gradients[step, 0]:.2g}")))
-                yield _label(f"slope{row}", slope, below, offset=(0, 50 + 58 * row), colour="slope")
+            for row, step in enumerate((middle, 0)):
+                slope = float(f"{self.run.gradients[step, 0]:.2g}")
+                words = Phrase(f"limits.stride{row}", slope=round(slope), length=-self.run.lr * slope)
+                yield _label(
+                    f"stride{row}", words, below, size=40, offset=(0, 50 + 58 * row), fit=_CLOSE.width
+                )
             yield Dots(
                 "visited", self._graph(self.run.points[middle - 3 : d.reached + 1, 0]), 20, colour="ball"
             )
@@ -271,7 +271,7 @@ class LimitsBoard(CurveBoard):
         self.put("leaders", lambda d: leaders(d) if d.plot_box == _LEFT else (), hidden=True)
 
     def _bar_axes(self, d: Reading) -> Iterator[Shape]:
-        yield from _axes(d.bars, "limits.steps_axis")
+        yield from _axes(d.bars, Phrase("limits.steps_axis", near=NEAR))
         for times in (1, 2, 3):
             yield _label(f"tick{times}", Phrase("limits.times", times=times), (times, 0), offset=(0, 44))
         yield _label(
@@ -290,23 +290,15 @@ class LimitsBoard(CurveBoard):
         def bar(d: Reading) -> Iterator[Shape]:
             steps, half = d.reached if d.shown == index else attempt.arrival, 56 / d.view.scale[0]
             top, never = min(steps, 0.92 * self.last), steps > self.last - _WATCHED
-            # Once every rate is tried, a bar that ends gives way to a dot on their curve.
-            dotted = 0 if never else d.spread
-            yield Area(
-                "bar",
-                Window(x - half, x + half, 0, top).outline(),
-                colour="ball",
-                opacity=1 - ramp(dotted, 0, 0.3),
-            )
-            yield Dot("end", (x, top), 28, colour="ball", opacity=dotted)
+            yield Area("bar", Window(x - half, x + half, 0, top).outline(), colour="ball")
             inside = Window(x - half, x + half, 0, attempt.crawling(steps))
-            yield Area("strip", inside.outline(), colour="muted", tint=0.3, opacity=1 - dotted)
+            yield Area("strip", inside.outline(), colour="muted", tint=0.3)
             if never:
                 tip = (x - 1.4 * half, top - 10), (x + 1.4 * half, top - 10), (x, self.last)
                 top = self.last
                 yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
             count = Phrase("limits.never") if never else Numeral(steps)
-            yield _label("count", count, (x, top), size=46, offset=(30 * dotted, -40 - 10 * dotted))
+            yield _label("count", count, (x, top), size=46, offset=(0, -40))
 
         return self.reveal(f"bars.bar{index}", bar)
 
@@ -328,7 +320,7 @@ class LimitsBoard(CurveBoard):
             places = self._graph(descend(self.objective, 0.975 * x, d.times * self.run.lr, 3).points[:, 0])
             yield Dot("first", point(places[0]), 30, hollow=True, colour="ball")
             yield _label(
-                "start", Phrase("limits.start"), point(places[0]), size=38, offset=(-62, 24), colour="ball"
+                "start", Phrase("limits.start"), point(places[0]), size=38, offset=(-72, 24), colour="ball"
             )
             for index, (start, end) in enumerate(pairwise(map(point, places))):
                 if drawn := ramp(3 * share, index, index + 1):
@@ -340,154 +332,128 @@ class LimitsBoard(CurveBoard):
 
         return grow(self, "plot.hops", hops, 3)
 
-    def show_limit(self) -> Move:
-        window, limit = self.dials["bars"], self.dilemma.limit
-        words = Phrase("limits.limit", limit=limit)
-        name = Text("name", words, (limit, window.top), 40, 0.3, offset=(0, -18), colour="rim")
-        line = replace(upright(window, limit, "rim"), width=5)
-        return self.reveal("bars.limit", (band(window, limit, window.right, "rim"), line, name), depth=-1)
+    def fit(self, place: str) -> Move:
+        """Grow the parabola that fits the curve on the plateau or in the valley."""
+        x = self.places[place]
+        at, (slope,), curvature = self.on_plot([x]), self.objective.gradient(x), self.dilemma.curvature(x)
 
-    def work_out_limit(self) -> Move:
-        curvature = self._curvature(self.dilemma.minimum)
-        lines = (
-            Phrase("limits.curvature", curvature=about(curvature)),
-            Phrase("limits.sum", curvature=about(curvature), lr=2 / curvature),
-        )
-        at = (_LEFT.left + _LEFT.right) / 2, _LEFT.top + 36
-        return self.reveal(
-            "sum",
-            [
-                _label(f"line{row}", line, at, size=40, offset=(0, 52 * row), colour="rim")
-                for row, line in enumerate(lines)
-            ],
-        )
+        def parabola(_: Reading, share: float) -> Iterator[Shape]:
+            aside = share * np.linspace(-11, 11, 60)
+            heights = at[1] + slope * aside + curvature / 2 * aside**2
+            yield Line("parabola", np.column_stack([x + aside, heights]), 8, colour="rim")
+            yield Dot("point", at, 24, colour="rim")
+            words = Phrase("limits.curvature", curvature=about(curvature))
+            offset = (0, 50) if place == "valley" else (190, -50)
+            yield _label("name", words, at, offset=offset, colour="rim", opacity=ramp(share, 0.7, 1))
 
-    def spread_bars(self) -> Move:
-        return self.to(1.2, bars_box=_SIDE._replace(left=260, right=1660), spread=1.0)
+        return grow(self, f"plot.{place}", parabola, 2, depth=BALL)
 
-    def sweep(self) -> Move:
-        tried = [attempt for attempt in self.dilemma.sweep if attempt.times <= self.dilemma.best.times]
-        points = np.array([(attempt.times, attempt.arrival) for attempt in tried])
+    def _rate_axes(self, d: Reading) -> Iterator[Shape]:
+        yield from _axes(d.rates, Phrase("limits.rate_axis", lr=self.run.lr))
+        for column, key in enumerate(("limits.in_grey", "limits.valley")):
+            yield _label(f"place{column}", Phrase(key), (column, 0), offset=(0, 44))
 
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            rows = np.linspace(0, share * (len(points) - 1), 100)
-            parts = [np.interp(rows, np.arange(len(points)), part) for part in points.T]
-            yield Line("steps", np.column_stack(parts), 7, colour="ball")
+    def draw_limit(self, place: str) -> Move:
+        """Raise a ceiling over this place, from the valley's limit to its own."""
+        column, x = list(self.places).index(place), self.places[place]
 
-        return grow(self, "bars.sweep", line, 2.6)
-
-    def mark_best(self) -> Move:
-        best = self.dilemma.best
-        at, words = (best.times, best.arrival), Phrase("limits.best", steps=about(best.arrival))
-        name = _label("name", words, at, size=46, align=1, offset=(10, 62))
-        beyond = _label("beyond", Phrase("limits.unsettled"), (3.04, best.arrival), size=46, colour="rim")
-        return self.reveal("bars.best", (Dot("best", at, 42), name, beyond), depth=NOTES)
-
-    def stack_over_rates(self) -> None:
-        self.hide("plot.hops")
-        self.turn(plot=self.whole, plot_box=_UPPER)
-
-    def _fits(self, d: Reading) -> Iterator[Shape]:
-        """The parabola that fits at the probe. One stays in the valley, and one on the plateau."""
-        for name, x in (("valley", self.dilemma.minimum), ("plateau", max(d.probe, 0.0))):
-            aside, (slope,) = np.linspace(-9, 9, 40), self.objective.gradient(x)
-            heights = self.objective.value(x) + slope * aside + self._curvature(x) / 2 * aside**2
-            yield Line(name, np.column_stack([x + aside, heights]), 9, colour="rim")
-            yield Dot(f"{name} point", self.on_plot([x]), 22, colour="rim")
-            words = Phrase("limits.curvature", curvature=about(self._curvature(x)) if x else 0)
-            shown = 1 - d["fade:plot.needs"]
-            if name == "valley":
-                yield _label(
-                    "sharp", words, self.on_plot([x]), offset=(-10, -100), colour="rim", opacity=shown
+        def ceiling(d: Reading, share: float) -> Iterator[Shape]:
+            own, curvature = self.dilemma.limit_at(x), self.dilemma.curvature(x)
+            y = own + (1 - share) * (self.dilemma.limit - own)
+            zone = Window(column - 0.45, column + 0.45, y, d.rates.top)
+            yield Area("zone", zone.outline(), colour="rim", opacity=0.12 * share)
+            yield Line(
+                "limit", ((zone.left, y), (zone.right, y)), 6, colour="rim", opacity=ramp(share, 0, 0.2)
+            )
+            name = partial(_label, at=(column, y), colour="rim", opacity=ramp(share, 0.8, 1))
+            yield name("name", Phrase("limits.limit", limit=own), offset=(0, -44), size=46)
+            # The working gives way to the rates that are chosen under it.
+            lines = (
+                Phrase("limits.law"),
+                Phrase("limits.sum", curvature=about(curvature)),
+                Phrase("limits.value", lr=2 / curvature),
+            )
+            shown, chosen = ramp(share, 0.8, 1), d["fade:rates.chosen"]
+            for row, line in enumerate(lines):
+                at = column, 0.68 * d.rates.top
+                yield name(
+                    f"line{row}",
+                    line,
+                    at=at,
+                    offset=(0, 58 * row),
+                    opacity=shown * (1 - ramp(chosen, 0, 0.5)),
                 )
-            elif not x:
-                yield _label(
-                    "flat", words, (_STRIP, 0), align=0, offset=(16, -40), colour="rim", opacity=shown
+            if column:
+                yield name(
+                    "unstable", Phrase("limits.unstable"), at=zone.centre, opacity=ramp(chosen, 0.5, 1)
                 )
 
-    def _ceiling(self, d: Reading) -> Iterator[Shape]:
-        """2 / curvature where that is positive, on a log scale, as far as the probe has come."""
-        window, x = d.rates, self.dilemma.minimum
-        yield from _axes(window, "limits.rate_name")
-        for times in (2, 5, BOOST, 2 * BOOST):
-            at, words = (window.left, math.log(times)), Phrase("limits.times", times=times)
-            yield _label(f"tick{times}", words, at, size=36, align=1, offset=(-12, 0), colour="muted")
-        least = 2 / self.run.lr / math.exp(window.top)
-        yield band(window, -_STRIP, _STRIP, "muted", 0.16)
-        for name, ends in (("left", (window.left, 0)), ("right", (x / 2, window.right))):
-            xs = np.linspace(*ends, 600)
-            curvatures = np.array([self._curvature(place) for place in xs.tolist()])
-            if (seen := (xs >= d.probe) & (curvatures > least)).sum() > 1:
-                line = np.column_stack([xs[seen], np.log(2 / self.run.lr / curvatures[seen])])
-                corners = (line[-1, 0], window.top), (line[0, 0], window.top), line[0]
-                yield Area(f"{name} zone", np.vstack([line, *corners]), colour="rim", opacity=0.14)
-                yield Line(name, line, 6, colour="rim")
-        at, limit = (
-            (x, math.log(self.dilemma.limit)),
-            Phrase("limits.times", times=round(self.dilemma.limit, 1)),
-        )
-        yield Dot("cap", at, 18, colour="rim")
-        yield _label("limit", limit, at, offset=(34, -36), colour="rim")
-        law, shown = Phrase("limits.law"), 1 - ramp(d.probe, 0.6 * x, 0.7 * x)
-        yield _label("law", law, (1.07 * x, window.top), offset=(0, 44), colour="rim", opacity=shown)
-        none = 1 - ramp(d.probe, 0.2 * x, 0.4 * x)
-        at = 0.38 * x, window.top
-        yield _label(
-            "none",
-            Phrase("limits.none"),
-            at,
-            size=38,
-            offset=(0, 44),
-            colour="muted",
-            opacity=none * (1 - d["fade:rates.chosen"]),
-        )
+        return grow(self, f"rates.{place}", ceiling, 2)
 
     def _chosen(self, d: Reading) -> Iterator[Shape]:
-        safe = self.dilemma.attempts[SWITCHED].times
-        low, high = math.log(safe), math.log(safe * d.boost)
-        xs = self.run.points[0, 0], -_STRIP, -_STRIP, _STRIP, _STRIP, self.dilemma.minimum
-        yield Line("rate", np.column_stack([xs, (low, low, high, high, low, low)]), 7, colour="ball")
-        words = Phrase("limits.safe", times=safe)
-        yield _label("safe", words, (self.dilemma.minimum / 2, low), offset=(0, -34), colour="ball")
-        large, shown = Phrase("limits.large", times=safe * BOOST), ramp(d.boost, 0.9 * BOOST, BOOST)
-        yield _label("large", large, (_STRIP, high), align=0, offset=(20, 0), colour="ball", opacity=shown)
+        for column, times in enumerate((d.raised, self.dilemma.fixed.times)):
+            yield Area(
+                f"rate{column}", Window(column - 0.15, column + 0.15, 0, times).outline(), colour="ball"
+            )
+            words = Phrase("limits.times", times=round(times, 1))
+            yield _label(
+                f"times{column}",
+                words,
+                (column + 0.17, times),
+                size=40,
+                align=0,
+                offset=(0, 24),
+                colour="ball",
+            )
+
+    def show_room(self) -> Move:
+        low, high = self.dilemma.fixed.times, self.dilemma.limit_at(-_STRIP)
+
+        def room(_: Reading, share: float) -> Iterator[Shape]:
+            middle, reach = (low + high) / 2, (high - low) * (0.15 + 0.33 * share)
+            yield _label("name", Phrase("limits.room"), (0, middle), opacity=share)
+            for side in (-1, 1):
+                yield Arrow("reach", (0, middle + 2 * side), (0, middle + side * reach), 5, opacity=share)
+
+        return grow(self, "rates.room", room, 1.6)
 
     def race_to(self, step: int, seconds: float) -> Move:
         return take_steps(self, step, seconds, speeding=2, box=_SIDE)
 
-    def _race(self, d: Reading) -> Iterator[Shape]:
-        """One counter for both runs, and a bar of each one's steps, grey for those in the strip."""
-        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (860, 180))
-        rival = self.dilemma.rival
-        for (name, box), attempt in zip(
-            _LANES.items(), (rival, self.dilemma.attempts[SWITCHED]), strict=True
-        ):
-            yield Text(
-                name,
-                Phrase(f"limits.{name}", times=attempt.times),
-                (box.left, box.top - 26),
-                48,
-                bold=True,
-            )
-            steps, unit = min(d.reached, attempt.arrival), box.width / rival.arrival
-            for part, count, style in (("all", steps, "ball"), ("strip", attempt.crawling(steps), "muted")):
-                bar = Box(box.left, 780, box.left + unit * count, 840).outline()
-                yield Area(f"{name} {part}", bar, colour=style, tint=0.3 if part == "strip" else 1)
-            if steps == attempt.arrival:
-                words = Phrase("limits.settled", steps=steps, inside=attempt.crawling(steps))
-                yield Text(f"{name} count", words, (box.left, 896), 42, fit=box.width)
-            elif d.reached >= self.dilemma.attempts[SWITCHED].arrival and d.reached < attempt.leaves:
-                yield Text("crawling", Phrase("limits.crawling"), (box.left, 896), 42)
+    def _lane(self, name: str, d: Reading) -> Iterator[Shape]:
+        attempt, window = self.racers[name], self.whole
+        yield Text(
+            "name", Phrase(f"limits.{name}"), (window.left, window.top), 48, offset=(0, -24), bold=True
+        )
+        # The rate in use is bold.
+        inside = bool(attempt.raised and abs(attempt.xs[d.reached]) < _STRIP)
+        rates = (
+            {"large": attempt.raised, "safe": attempt.times} if attempt.raised else {"same": attempt.times}
+        )
+        for row, (key, times) in enumerate(rates.items()):
+            words, bold = Phrase(f"limits.{key}", times=times), inside == (key == "large")
+            yield Text(key, words, (16, window.top), 42, offset=(0, 44 + 52 * row), colour="ball", bold=bold)
 
-    def make_room(self) -> None:
-        self.turn(plot_box=_UPPER._replace(bottom=420), rates_box=_LOWER._replace(top=515, bottom=795))
+    def _race(self, d: Reading) -> Iterator[Shape]:
+        """A bar of each run's steps so far, grey for those in the strip."""
+        for y, (name, attempt) in zip((820, 895), self.racers.items(), strict=True):
+            yield _label(name, Phrase(f"limits.{name}"), (410, y), align=1)
+            steps, unit = min(d.reached, attempt.arrival), 620 / self.dilemma.fixed.arrival
+            for part, count, style in (("all", steps, "ball"), ("strip", attempt.crawling(steps), "muted")):
+                bar = Box(430, y - 26, 430 + unit * count, y + 26).outline()
+                yield Area(f"{name} {part}", bar, colour=style, tint=0.3 if part == "strip" else 1)
+            key = "limits.settled" if steps == attempt.arrival else "limits.so_far"
+            words = Phrase(key, steps=steps, inside=attempt.crawling(steps))
+            yield _label(f"{name} count", words, (450 + unit * steps, y), align=0)
+
+    def sum_up(self) -> Move:
+        self.hide("plot.valley", "plot.plateau")
+        self.turn(plot_box=_ABOVE, plot=replace(self.whole, bottom=-1.33 * self.drop))
+        return self.fade_in("plot")
 
     def _needs(self, _: Reading) -> Iterator[Shape]:
-        yield _label(
-            "plateau", Phrase("limits.needs0"), (_STRIP, 0), align=0, offset=(16, -44), colour="ball"
-        )
+        need = partial(_label, size=46, colour="ball")
+        yield need("plateau", Phrase("limits.needs0"), (_STRIP, 0), align=0, offset=(16, -44))
         low = self.dilemma.minimum, -self.drop
-        yield _label("valley", Phrase("limits.needs1"), low, offset=(-50, -116), colour="rim")
-
-    def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(310, 820, 1610, 925))
+        yield need("valley", Phrase("limits.needs1"), low, offset=(0, 54))
+        yield Dot("bottom", low, 36, colour="ball")

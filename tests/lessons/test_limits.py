@@ -12,10 +12,10 @@ LOSS = np.poly1d([1, -60, 0, -1, 1])
 MINIMUM = LOSS.deriv().roots.real.max()
 
 
-def path(lr, start=-12.0, boost=1):
+def path(lr, start=-12.0, raised=None):
     xs = [x := start]
     for _ in range(4000):
-        xs.append(x := x - lr * (boost if abs(x) < 2 else 1) * (4 * x**3 - 180 * x**2 - 1))
+        xs.append(x := x - (raised if raised and abs(x) < 2 else lr) * (4 * x**3 - 180 * x**2 - 1))
     return np.array(xs)
 
 
@@ -30,17 +30,22 @@ def shown(beat, name):
 def test_the_numbers_that_are_said():
     said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
     assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
-    assert said["waits"] == {"steps": arrival(path(1e-4))}
+    assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
     assert said["capped"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
-    assert said["race"] == {"steps": arrival(path(2e-4, boost=said["local"]["high"] / 2))}
+    lr, raised = 1e-4 * said["wasted"]["times"], 1e-4 * said["local"]["high"]
+    assert said["race"] == {"steps": arrival(path(lr, raised=raised))}
+    assert said["saved"] == {"steps": arrival(path(lr))}
 
 
-def test_the_ceiling_is_two_over_the_curvature_and_the_chosen_rate_stays_under_it():
-    for side in ("left", "right"):
-        xs, logs = shown("local", f"rates.ceiling/{side}").points.T
-        assert np.exp(logs) == approx(2e4 / LOSS.deriv(2)(xs))
-    xs = path(2e-4, boost=10)
-    assert (np.where(abs(xs) < 2, 2e-3, 2e-4) * LOSS.deriv(2)(xs) < 2).all()
+@pytest.mark.parametrize(
+    ("column", "place", "xs"), [(0, "plateau", np.linspace(-2, 2)), (1, "valley", MINIMUM)]
+)
+def test_each_ceiling_is_two_over_the_curvature_and_the_chosen_rate_stays_under_it(column, place, xs):
+    limit = 2e4 / np.max(LOSS.deriv(2)(xs))
+    assert shown("local", f"rates.{place}/limit").points[0][1] == approx(limit)
+    assert shown("local", f"rates.chosen/rate{column}").points[:, 1].max() < limit
+    across, up = shown("local", f"plot.{place}/parabola").points.T
+    assert 2 * np.polyfit(across, up, 2)[0] == approx(2e4 / limit)
 
 
 def test_the_race_is_won_in_the_strip():
@@ -56,9 +61,9 @@ def test_the_race_is_won_in_the_strip():
 
 def test_the_close_up_shows_real_steps_on_a_plateau_that_is_never_level():
     xs = shown("creeps", "close.run/visited").points[:, 0]
-    assert [
-        dict(shown("creeps", f"close.run/slope{row}").content.values)["slope"] for row in (0, 1)
-    ] == approx(LOSS.deriv()([-12, 0]), rel=0.01)
+    for row, slope in enumerate(LOSS.deriv()([0, -12])):
+        said = dict(shown("creeps", f"close.run/stride{row}").content.values)
+        assert said == approx({"slope": slope, "length": -1e-4 * slope}, rel=0.01)
     assert np.diff(xs) == approx(1e-4, rel=1e-3)
     assert LOSS.deriv()(np.linspace(-12, 44, 561)).max() == approx(-1)
 
@@ -85,8 +90,8 @@ def test_the_hops_shrink_under_the_limit_and_grow_past_it(beat, lr, growth):
 @pytest.mark.parametrize("start", [-15.6, -12, -8, -3])
 def test_no_fixed_rate_does_much_better_than_is_said_and_two_rates_do(start):
     best = min(arrival(path(lr, start)) for lr in np.linspace(2e-4, 2.47e-4, 48).tolist())
-    assert best == approx(beat_ends("limits")["every"].values["best"], rel=0.1)
-    assert all(arrival(path(2e-4, start, boost)) < best / 3 for boost in (5, 10, 20))
+    assert best == approx(beat_ends("limits")["saved"].values["steps"], rel=0.1)
+    assert all(arrival(path(2.4e-4, start, raised)) < best / 3 for raised in (1e-3, 2e-3, 4e-3))
 
 
 @pytest.mark.parametrize("lr", [2.5e-4, 2.7e-4, 3e-4, 3.3e-4])
