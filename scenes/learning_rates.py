@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.learning_rates import GOOD, HUGE, LARGE, RIGHT, SMALL, ChartBoard, Search
+from gd_scenes.pictures.learning_rates import HUGE, LARGE, RIGHT, SMALL, ChartBoard, Search
 from gd_video import LectureScene
 from gd_video.picture import Notation
 from gd_video.stories import require
@@ -16,7 +16,7 @@ class LearningRates(LectureScene):
 
     def construct(self) -> None:
         runs = [descend("x^2", start=-3, lr=lr, steps=STEPS) for lr in FOUR]
-        trials = [descend("x^2 / 81 + 1", start=-27, lr=lr, steps=STEPS) for lr in TRIALS]
+        trials = [descend("x^2 / 80", start=-3 * 80**0.5, lr=lr, steps=STEPS) for lr in TRIALS]
         search = require(self, Search.of(runs, trials), *runs)
         self.add(board := ChartBoard(search))
         self.title("learning_rates.title", Phrase("learning_rates.practice"))
@@ -56,7 +56,6 @@ class LearningRates(LectureScene):
             self.cue()
             self.replay(board, HUGE, RIGHT)
         with self.beat("learning_rates.creeps", lr=FOUR[SMALL]):
-            board.hide("plot.praise")
             self.replay(board, SMALL)
         with self.beat("learning_rates.zigzags", lr=FOUR[LARGE]):
             self.replay(board, LARGE, SMALL)
@@ -91,7 +90,10 @@ class LearningRates(LectureScene):
             self.play(board.fade_in("chart", "scores"))
             self.cue()
             self.try_each(board, first, seconds=2)
+            self.cue()
+            self.play(board.ask_which_way())
         with self.beat("learning_rates.triple"):
+            self.play(board.fade_out("scores.ways"))
             self.try_each(board, better[0], seconds=1.4)
             self.cue()
             self.try_each(board, *better[1:])
@@ -108,16 +110,16 @@ class LearningRates(LectureScene):
 
     def check_the_search(self, board: ChartBoard, search: Search) -> None:
         with self.beat("learning_rates.uncovered", times=search.gentler):
-            self.play(board.fade_out("chart", "scores.winner", "scores.gaps"))
+            self.play(board.fade_out("chart", "scores.winner", *board.trial_layers))
             self.title("learning_rates.title", Notation(search.winner.objective).definition)
-            self.play(board.fade_in("found"), board.show_both_ranges())
+            self.play(board.fade_in("found"))
             self.play(board.fade_in("scores.slid"))
             self.cue()
             self.play(board.to(3.2, slid=1.0))
             self.wait(1.2)
-        with self.beat("learning_rates.wide", share=100 * GOOD, times=round(search.good[1] / search.good[0])):
+        with self.beat("learning_rates.wide", times=round(search.good[1] / search.good[0])):
             self.play(board.fade_out("found", "scores.slid"), board.draw_scores("scores", 0.6))
-            self.play(board.spread_scores(), board.fade_in("scores.gaps"))
+            self.play(board.spread("scores"), board.fade_in(*board.trial_layers))
             self.cue()
             self.play(board.fade_in("scores.good"))
             self.wait(1)
@@ -128,7 +130,6 @@ class LearningRates(LectureScene):
             self.play(board.divide_down())
             self.wait(0.8)
         with self.beat("learning_rates.recipe"):
-            self.play(board.fade_out("scores.down"), board.make_room())
+            self.play(board.fade_out("scores.down"))
             board.turn(shift=1.0)
             self.play(board.fade_in(*board.trial_layers, "scores.winner"), board.name_neighbours())
-            self.play(board.state(Phrase("learning_rates.result")))

@@ -16,11 +16,11 @@ from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Tex
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, NOTES, Move, Reading, band, box_result, grow, steadily
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, band, grow, steadily
 
 SMALL, RIGHT, LARGE, HUGE = range(4)
-#: The share of the possible fall in the loss that a good rate achieves in one trial.
-GOOD = 0.9
+# The share of the starting loss that a good rate leaves after one trial.
+_GOOD = 0.1
 _VERDICTS = "small", "right", "large", "huge"
 _STYLES = (
     Style("run1", "diamond"),
@@ -28,7 +28,7 @@ _STYLES = (
     Style("run2", "triangle"),
     Style("run3", "square"),
 )
-_LEFT, _RIGHT = Box(150, 220, 900, 810), Box(1030, 220, 1800, 810)
+_LEFT, _RIGHT = Box(130, 220, 860, 820), Box(990, 220, 1820, 820)
 _WHOLE = _LEFT._replace(left=330, right=1590)
 _label = partial(Text, size=42, align=0.5, middle=True)
 
@@ -61,6 +61,7 @@ class Search:
             large.lr > right.lr > small.lr and np.allclose(small.losses, large.losses),
             right.losses[-1] < right.losses[0] / 100,
             trend(huge.losses) == "up" and huge.losses[-1] < 2 * huge.losses[0],
+            np.isclose(trials[0].losses[0], right.losses[0]),
             rates[0] == right.lr and np.allclose(rates[1:] / rates[:-1], 3, atol=0.5),
             ends[0] > 0.8 * trials[0].losses[0] and trend(ends[:-1]) == "down",
             ends[-1] > 2 * huge.losses[-1] and found.good[1] > 4 * found.good[0],
@@ -88,7 +89,7 @@ class Search:
     @property
     def good(self) -> Point:
         """The smallest and the largest good rate."""
-        factor = (1 - GOOD) ** (0.5 / self.winner.steps)
+        factor = _GOOD ** (0.5 / self.winner.steps)
         return (1 - factor) * self.limit / 2, (1 + factor) * self.limit / 2
 
 
@@ -113,17 +114,17 @@ class ChartBoard(CurveBoard):
         self.put("plot.start", lambda d: self._hops(Runner(self.run), 0, d.view), depth=BALL)
         law = Phrase("learning_rates.law", limit=2 / _curvature(self.run))
         self.put("plot.law", _label("law", law, (0, 0.8 * self.top), size=46, colour="rim"))
-        self.put("plot.verdict", ())
+        for index in range(len(self.runs)):
+            self.put(f"plot.verdict{index}", ())
         self.put("link", self._link, hidden=True)
 
         # The lines are named to the right of their ends.
         chart = replace(home, left=-0.06 * self.last, right=1.4 * self.last)
-        axes = Axes("axes", Phrase("readout.step"), Phrase("chart.loss"), grid=False, counts=True)
-        self.add_plot("chart", _LEFT, chart, axes, hidden=True)
+        self.add_plot("chart", _LEFT, chart, hidden=True)
+        self.put("chart.axes", self._chart_axes, depth=BACK)
         self.add_plot("known", _RIGHT, replace(home, left=-0.05, right=1.1 * self.runs[HUGE].lr), hidden=True)
-        logs = replace(home, left=math.log(0.55 * trials[0].lr), right=math.log(4.6 * trials[-1].lr))
+        logs = replace(home, left=math.log(0.06 * trials[0].lr), right=math.log(4.6 * trials[-1].lr))
         self.add_plot("scores", _RIGHT, logs, hidden=True)
-        self.logs = logs
         self.trial_layers = ["scores.gaps", *(f"scores.score{i}" for i in range(HUGE + 1, len(self.all)))]
         self.put("known.axes", self._known_axes, depth=BACK)
         self.put("scores.axes", self._log_axes, depth=BACK)
@@ -165,12 +166,6 @@ class ChartBoard(CurveBoard):
     def spread(self, plot: str) -> Move:
         return self.to(1.0, **{f"{plot}_box": _WHOLE})
 
-    def spread_scores(self) -> Move:
-        return self.to(1.2, scores_box=_WHOLE, scores=self.logs)
-
-    def show_both_ranges(self) -> Move:
-        return self.to(1.2, scores=replace(self.logs, left=self.logs.left - math.log(self.search.gentler)))
-
     def move_aside(self) -> Move:
         return self.to(1.0, plot_box=_RIGHT)
 
@@ -190,18 +185,17 @@ class ChartBoard(CurveBoard):
 
     def single_out(self, index: int, *beside: int) -> list[Move]:
         """Put one run on the curve, at its start. Those `beside` it stay as they ended."""
-        others = (f"plot.run{other}" for other in range(len(self.runs)) if other not in beside)
-        self.hide("plot.verdict", *others)
+        others = set(range(len(self.runs))) - set(beside)
+        self.hide(*(f"plot.{part}{other}" for other in others for part in ("run", "verdict")))
         self.turn(linked=index, **{f"step{index}": 0.0})
         return [*self.light(index, *beside), self.fade_in(f"plot.run{index}", "link")]
 
     def judge(self, index: int) -> Move:
         words, colour = Phrase(f"learning_rates.label_{_VERDICTS[index]}"), _STYLES[index].colour
-        name = _label("name", words, (0, self.top), size=52, offset=(0, -14), bold=True, colour=colour)
-        if index == RIGHT:
-            # It stays with its ball while the next run is judged.
-            return self.reveal("plot.praise", replace(name, at=(0, 0), offset=(0, -84)))
-        return self.reveal("plot.verdict", name)
+        at = ((-2.8, 0.6), (0, 2.4), (2.8, 0.6), (0, self.top))[index]
+        return self.reveal(
+            f"plot.verdict{index}", _label("name", words, at, size=48, bold=True, colour=colour)
+        )
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         return self._hops(Runner(self.runs[index], style=_STYLES[index]), d[f"step{index}"], d.view)
@@ -235,12 +229,13 @@ class ChartBoard(CurveBoard):
                 colour = "muted"
             points = np.column_stack([np.arange(len(losses)), losses])[: int(steps) + 1]
             tip = steps, np.interp(steps, range(len(losses)), losses)
-            # Two lines coincide, so the first has a broad pale line, and the second is dashed.
+            # Two lines coincide, so the first has a broad pale line, and the second is only dashes.
             width, opacity = (22, 0.4) if index == SMALL else (6, 1)
             yield Line(
                 "line", np.vstack([points, tip]), width, dashed=index == LARGE, colour=colour, opacity=opacity
             )
-            yield Dots("values", points, 30 if index == SMALL else 18, marker, colour=colour)
+            if index != LARGE:
+                yield Dots("values", points, 24 if index == SMALL else 18, marker, colour=colour)
 
     def _name(self, index: int, d: Reading) -> Iterator[Shape]:
         run, shown = self.all[index], ramp(d[f"step{index}"], self.last - 0.5, self.last)
@@ -268,47 +263,60 @@ class ChartBoard(CurveBoard):
             (0.003, 0.01, 0.03, 0.1), late
         )
         ticks = [(float(self._place(d, lr)) if lr else 0, lr, opacity) for lr, opacity in shown.items()]
-        return self._rate_axes(d, ticks, logged=d.logged > 0.5)
+        yield from self._axes(d, ticks, "log_rates" if d.logged > 0.5 else "rates")
+        xs = self._place(d, np.array([0.003, 0.01, 0.03, 0.1, 0.3, 1])).tolist()
+        yield from self._strides(xs, len(xs) * ramp(d.logged, 0.9, 1), "times", above=True)
 
     def _log_axes(self, d: Reading) -> Iterator[Shape]:
-        # In the wider range there is room only for the powers of ten.
-        roomy = 1 - ramp(d.scores.width / self.logs.width, 1, 1.2)
-        ticks = [
-            (math.log(lr), lr, 1 if size == 1 else roomy)
-            for power in range(-2, 3)
-            for size in (1, 3)
-            if math.log(lr := round(size * 10.0**power, 2)) > d.scores.left
-        ]
-        return self._rate_axes(d, ticks, logged=True)
+        rates = (0.03, 0.1, *(run.lr for run in self.search.trials), self.search.rash)
+        return self._axes(d, [(math.log(lr), lr, 1) for lr in rates], "log_rates")
 
-    @staticmethod
-    def _rate_axes(d: Reading, ticks: list[tuple[float, float, float]], *, logged: bool) -> Iterator[Shape]:
+    def _chart_axes(self, d: Reading) -> Iterator[Shape]:
+        return self._axes(d, [(step, step, 1) for step in range(self.last + 1)], None)
+
+    def _axes(
+        self, d: Reading, ticks: list[tuple[float, float, float]], rates: str | None
+    ) -> Iterator[Shape]:
+        """Losses against rates or else steps. A tick is a place, a number and an opacity."""
         window = d.view.window
         top, corner = (window.left, window.top), (window.left, window.bottom)
-        yield Line("border", (top, corner, (window.right, window.bottom)), 2, colour="muted")
-        for x, lr, shown in ticks:
-            at = x, window.bottom
-            yield Line(
-                f"mark {lr}",
-                (at, (x, window.bottom + 0.022 * window.height)),
-                3,
-                colour="muted",
-                opacity=shown,
+        right, note = window.right if rates else self.last, partial(_label, size=36, colour="muted")
+        yield Line("border", (top, corner, (right, window.bottom)), 2, colour="muted")
+        for x, number, shown in ticks:
+            at, tip = (x, window.bottom), (x, window.bottom + 0.012 * window.height)
+            yield Line(f"mark {number}", (at, tip), 3, colour="muted", opacity=shown)
+            yield note(f"tick {number}", Numeral(number), at, offset=(0, 30), opacity=shown)
+        for loss in (0, 5, 10, 15):
+            at, tip = (window.left, loss), (window.left + 0.015 * window.width, loss)
+            yield Line(f"level {loss}", (at, tip), 3, colour="muted")
+            yield note(f"loss {loss}", Numeral(loss), at, align=1, offset=(-14, 0))
+        across = Phrase(f"learning_rates.{rates}" if rates else "readout.step")
+        yield note("across", across, ((window.left + right) / 2, window.bottom), size=38, offset=(0, 80))
+        up = Phrase("learning_rates.score_axis") if rates else Phrase("chart.loss")
+        yield note("up", up, top, align=0, offset=(-30, -34))
+
+    def _strides(
+        self, xs: Sequence[float], drawn: float, key: str, *, above: bool = False
+    ) -> Iterator[Shape]:
+        """The first `drawn` arrows from each place on the rate's axis to the next, under one name."""
+        foot = -0.082 * self.top
+        for index, (start, end) in enumerate(pairwise(xs)):
+            if shown := ramp(drawn, index, index + 1):
+                yield Arrow(f"gap{index}", (start, foot), (end, foot), 4, 4, opacity=shown)
+        words, at = Phrase(f"learning_rates.{key}"), (min(xs), foot)
+        align, offset = (0, (0, -36)) if above else (1, (-12, 0))
+        yield _label("by", words, at, size=36, align=align, offset=offset, opacity=ramp(drawn, 0, 1))
+
+    def ask_which_way(self) -> Move:
+        first = self.search.trials[0]
+        x, y = math.log(first.lr), float(first.losses[-1])
+        marks: list[Shape] = []
+        for side, key in ((-1, "lower_it"), (1, "raise_it")):
+            marks.append(Arrow(key, (x + 0.35 * side, y), (x + 1.6 * side, y), 5))
+            marks.append(
+                _label(f"{key} name", Phrase(f"learning_rates.{key}"), (x + 1.35 * side, y), offset=(0, -50))
             )
-            yield Text(f"rate {lr}", Numeral(lr), at, 36, 0.5, offset=(0, 42), colour="muted", opacity=shown)
-        for loss in (0, 5, 10):
-            yield _label(
-                f"score {loss}",
-                Numeral(loss),
-                (window.left, loss),
-                size=34,
-                align=1,
-                offset=(-14, 0),
-                colour="muted",
-            )
-        name = Phrase("learning_rates.log_rates" if logged else "learning_rates.rates")
-        yield Text("across", name, (window.centre[0], window.bottom), 38, 0.5, offset=(0, 92), colour="muted")
-        yield Text("up", Phrase("learning_rates.score_axis"), top, 36, offset=(-30, -22), colour="muted")
+        return self.reveal("scores.ways", marks)
 
     def carry(self, index: int) -> Move:
         return self.to(0.9, **{f"carried{index}": 1.0})
@@ -324,33 +332,38 @@ class ChartBoard(CurveBoard):
                 yield from self._off_chart(x, share, named=ease(share, 0.5))
                 return
             if index > HUGE:
-                # Orange is for the best trial so far, or for any among the good rates while those are shown.
+                # Orange is for the best trial so far, until the first guess changes.
                 best = run is self.search.winner or not d[f"carried{index + 1}"]
-                low, high = self.search.good
-                colour = "ball" if (low < lr < high if d["fade:scores.good"] else best) else "muted"
+                colour = "ball" if best and not d["fade:scores.good"] else "muted"
             start = d.view.window.left, loss
             at = between(start, (x, loss), share)
             yield Line(
                 "link", (start, at), 3, dashed=True, faint=True, colour=colour, opacity=1 - ease(share, 0.8)
             )
             yield Dot("score", at, 34, marker, colour=colour)
+            if index <= HUGE:
+                words, offset = (
+                    Phrase("name.rate", lr=run.lr),
+                    ((-120, 20), (0, -50), (110, 0), (110, 0))[index],
+                )
+                yield _label(
+                    "name", words, at, size=38, offset=offset, colour=colour, opacity=ramp(d.logged, 0.9, 1)
+                )
 
     def _off_chart(self, x: float, shown: float, named: float) -> Iterator[Shape]:
         colour = _STYLES[HUGE].colour
         yield Arrow("above", (x, 0.88 * self.top), (x, self.top), 8, colour=colour, opacity=shown)
         words = Phrase("learning_rates.off_chart")
-        yield Text("off", words, (x, self.top), 36, 0.5, offset=(10, -18), colour=colour, opacity=named)
+        yield Text("off", words, (x, self.top), 36, 0.5, offset=(10, -26), colour=colour, opacity=named)
 
     def _gaps(self, d: Reading) -> Iterator[Shape]:
         """An arrow from each trial's rate to the next."""
-        logs, foot = [math.log(d.shift * run.lr) for run in self.search.trials], -0.085 * self.top
-        for index, (low, high) in enumerate(pairwise(logs), HUGE + 2):
-            if shown := ramp(d[f"step{index}"], 0, 2):
-                yield Arrow("gap", (low, foot), (high, foot), 4, 4, opacity=shown)
-                at, words = ((low + high) / 2, foot), Phrase("learning_rates.times")
-                yield Text("times", words, at, 36, 0.5, offset=(-6, -14), opacity=shown)
-        at, moved = (logs[0], float(self.search.trials[0].losses[0])), ramp(d.shift, 1.15, 1.3)
-        yield Text("guess", Phrase("learning_rates.guess"), at, 40, offset=(-110, -44), opacity=moved)
+        logs = [math.log(d.shift * run.lr) for run in self.search.trials]
+        drawn = sum(ramp(d[f"step{index}"], 0, 2) for index in range(HUGE + 2, len(self.all)))
+        yield from self._strides(logs, drawn, "times")
+        at, moved = (logs[0], float(self.search.trials[0].losses[-1])), ramp(d.shift, 1.15, 1.3)
+        yield _label("guess", Phrase("learning_rates.guess"), at, size=40, offset=(0, -130), opacity=moved)
+        yield Arrow("pointer", (at[0], at[1] + 2.8), (at[0], at[1] + 0.5), 4, opacity=moved)
 
     def draw_scores(self, plot: str, seconds: float) -> Move:
         """The score of every rate."""
@@ -367,11 +380,11 @@ class ChartBoard(CurveBoard):
             for key, x, y in (("small", 0.25, 5), ("right", 0.5, 1.6), ("large", 0.77, 5)):
                 words, shown = Phrase(f"learning_rates.label_{key}"), ramp(rates[-1], x - 0.1, x)
                 yield _label(key, words, (x, y), opacity=shown * linear)
-            for key, at in (("slope", (0.44, 7.6)), ("floor", (0.83, 1.6)), ("cliff", (0.93, 9))):
+            for key, at in (("slope", (0.44, 7.6)), ("floor", (0.79, 3.1)), ("wall", (0.93, 9))):
                 yield _label(key, Phrase(f"learning_rates.{key}"), at, size=48, opacity=logged)
 
         def hidden(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("scores", self._every_score(self.search.winner), 6, colour="muted", opacity=share)
+            yield Line("scores", self._every_score(self.search.winner), 6, colour="curve", opacity=share)
 
         return grow(self, f"{plot}.curve", known if plot == "known" else hidden, seconds)
 
@@ -383,30 +396,35 @@ class ChartBoard(CurveBoard):
     def _slid(self, d: Reading) -> Iterator[Shape]:
         """The first loss's scores, and a copy that slides onto those of the hidden loss."""
         first, second = self._every_score(self.run), self._every_score(self.search.winner)
-        yield Line("first", first, 5, dashed=True, colour="muted")
-        yield Line("second", first + d.slid * (second - first), 6, colour="muted")
-        at = d.scores.left, 1.4
-        yield Text("old", Phrase("learning_rates.first_curve"), at, 38, offset=(14, 0), colour="muted")
+        yield Line("first", first, 5, colour="muted")
+        yield Line(
+            "second", first + d.slid * (second - first), 6, colour="curve", opacity=ramp(d.slid, 0, 0.05)
+        )
+        yield _label(
+            "old", Phrase("learning_rates.first_curve"), (math.log(0.35), -1.1), size=38, colour="muted"
+        )
+        words, shown = Phrase("learning_rates.new_curve"), ramp(d.slid, 0.8, 1)
+        yield _label("new", words, (math.log(28), -1.1), size=38, colour="curve", opacity=shown)
         start, span = (math.log(2 / _curvature(self.run)), 0.78 * self.top), math.log(self.search.gentler)
         if d.slid > 0.1:
             yield Arrow("slide", start, (start[0] + d.slid * span, start[1]), 6, 6)
         words, at = Phrase("learning_rates.slide", times=self.search.gentler), (start[0] + span / 2, start[1])
-        yield _label("name", words, at, size=48, offset=(0, -40), opacity=ramp(d.slid, 0.8, 1))
+        yield _label("name", words, at, size=48, offset=(0, -40), opacity=shown)
 
     def ring_winner(self) -> Move:
         winner = self.search.winner
         at = math.log(winner.lr), float(winner.losses[-1])
         name = _label("best", Phrase("learning_rates.best"), at, size=46, offset=(0, -66), bold=True)
-        return self.reveal("scores.winner", (Dot("ring", at, 62, hollow=True), name), depth=BALL - 1)
+        return self.reveal("scores.winner", (Dot("ring", at, 56, hollow=True), name), depth=BALL - 1)
 
     def _found(self, d: Reading) -> Iterator[Shape]:
         """The hidden curve, with the first curve at the same scale."""
         for shape in graph(self.objective, d.found):
-            yield replace(shape, name="first", colour="muted", dashed=True)
+            yield replace(shape, name="first", colour="muted")
         yield from graph(self.search.winner.objective, d.found)
         at = 0.16 * d.found.right, 0.93 * self.top
         yield _label("name", Phrase("learning_rates.first_curve"), at, size=38, align=0, colour="muted")
-        at = 0.42 * d.found.right, 0.06 * self.top
+        at = 0.42 * d.found.right, 0.01 * self.top
         yield _label("new", Phrase("learning_rates.new_curve"), at, size=38, align=0, colour="curve")
 
     def _good(self, d: Reading) -> Iterator[Shape]:
@@ -416,7 +434,7 @@ class ChartBoard(CurveBoard):
         level = float(_scores(self.search.winner, np.array([low]))[0])
         yield band(d.scores, left, right, "ball", 0.16)
         yield Line("level", ((d.scores.left, level), (right, level)), 4, dashed=True, colour="ball")
-        words = Phrase("learning_rates.level", share=100 * GOOD)
+        words = Phrase("learning_rates.level")
         yield Text("share", words, (d.scores.left, level), 38, offset=(20, -16), colour="ball")
         middle = (left + right) / 2, y
         yield from (Arrow("width", middle, (end, y), 5) for end in (left, right))
@@ -426,7 +444,7 @@ class ChartBoard(CurveBoard):
     def divide_down(self) -> Move:
         """The search from a first guess that is too large. It ends at the first score that is worse."""
         rates = [self.search.rash, *(run.lr for run in self.search.trials[:-4:-1])]
-        scores, foot = _scores(self.search.winner, np.array(rates)).tolist(), -0.085 * self.top
+        scores = _scores(self.search.winner, np.array(rates)).tolist()
 
         def search(_: Reading, share: float) -> Iterator[Shape]:
             xs = np.log(rates).tolist()
@@ -435,19 +453,11 @@ class ChartBoard(CurveBoard):
                 Phrase("learning_rates.first_guess"),
                 (xs[0], 0.8 * self.top),
                 size=38,
-                offset=(-20, 0),
             )
+            yield from self._strides(xs, len(xs) * share - 1, "divided")
             for index, (x, score) in enumerate(zip(xs, scores, strict=True)):
                 if not (shown := ramp(len(xs) * share, index, index + 0.6)):
                     return
-                if index:
-                    yield Arrow(
-                        "gap", (xs[index - 1], foot), between((xs[index - 1], foot), (x, foot), shown), 4, 4
-                    )
-                    at = (x + xs[index - 1]) / 2, foot
-                    yield Text(
-                        "by", Phrase("learning_rates.divided"), at, 36, 0.5, offset=(6, -14), opacity=shown
-                    )
                 if score > self.top:
                     yield from self._off_chart(x, shown, named=float(not index))
                 elif score == min(scores):
@@ -465,13 +475,7 @@ class ChartBoard(CurveBoard):
         below, _, above = self.search.trials[-3:]
         worse = partial(_label, content=Phrase("learning_rates.worse_name"))
         names = (
-            worse(name="below", at=(math.log(below.lr), float(below.losses[-1])), offset=(24, -62)),
+            worse(name="below", at=(math.log(below.lr), float(below.losses[-1])), offset=(-90, 0)),
             worse(name="above", at=(math.log(above.lr), 0.93 * self.top), align=0, offset=(30, 0)),
         )
         return self.reveal("scores.neighbours", names, depth=NOTES)
-
-    def make_room(self) -> Move:
-        return self.to(1.4, scores_box=_WHOLE._replace(bottom=690))
-
-    def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(130, 818, 1790, 925))

@@ -9,11 +9,11 @@ FOUR = 0.05, 0.3, 0.95, 1.02
 TRIALS = np.array([0.3, 1, 3, 10, 30, 100])
 
 
-def score(lr, steps=5, x=-27.0):
-    """The last loss on x²/81 + 1."""
+def score(lr, steps=5, x=-(720**0.5)):
+    """The last loss on x²/80."""
     for _ in range(steps):
-        x = x - lr * x / 40.5
-    return x**2 / 81 + 1
+        x = x - lr * x / 40
+    return x**2 / 80
 
 
 def shown(beat, name):
@@ -24,11 +24,11 @@ def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("learning_rates").items()}
     best = TRIALS[score(TRIALS).argmin()]
     assert said["worse"] == {"lr": 100, "best": best}
-    assert said["uncovered"] == {"times": 81}
+    assert said["uncovered"] == {"times": 80}
     rates = np.arange(0.1, 100, 0.01)
-    good = rates[score(rates) - 1 <= 0.1 * (score(0) - 1)]
-    assert said["wide"] == approx({"share": 90, "times": round(good[-1] / good[0])})
-    assert shown("wide", "scores.good/level").points[0][1] == approx(1 + 0.1 * (score(0) - 1))
+    good = rates[score(rates) <= 0.1 * score(0)]
+    assert said["wide"] == approx({"times": round(good[-1] / good[0])})
+    assert shown("wide", "scores.good/level").points[0][1] == approx(0.1 * score(0))
 
 
 @pytest.mark.parametrize(("index", "beat"), [*enumerate(["creeps", "easy", "zigzags", "easy"])])
@@ -53,7 +53,7 @@ def test_each_u_is_the_last_loss_of_every_rate():
 def test_the_scores_of_the_two_losses_have_one_shape():
     first, second = (shown("uncovered", f"scores.slid/{name}").points for name in ("first", "second"))
     assert second[:, 1] == approx(score(np.exp(second[:, 0])))
-    assert second == approx(first + np.array([np.log(81), 1]))
+    assert second == approx(first + np.array([np.log(80), 0]))
 
 
 def test_dividing_finds_the_same_rate():
@@ -74,13 +74,13 @@ def test_the_search_finds_a_safe_good_rate_from_any_guess(start, steps):
         rates = guess * 3.0 ** np.arange(2)
         while (best := score(rates, steps, start).argmin()) in (0, len(rates) - 1):
             rates = np.append(rates, 3 * rates[-1]) if best else np.append(rates[0] / 3, rates)
-        assert rates[best] < 81
-        assert score(rates[best], steps, start) - 1 < 0.1 * (score(0, steps, start) - 1)
+        assert rates[best] < 80
+        assert score(rates[best], steps, start) < 0.1 * score(0, steps, start)
 
 
 @pytest.mark.parametrize(
     "edit",
-    [("10, 30, 100", "10, 15, 100"), ("0.95, 1.02", "0.9, 1.02"), ("0.95, 1.02", "0.95, 1"), ("/ 81", "/ 8")],
+    [("10, 30, 100", "10, 15, 100"), ("0.95, 1.02", "0.9, 1.02"), ("0.95, 1.02", "0.95, 1"), ("/ 80", "/ 8")],
 )
 def test_rates_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("learning_rates", edit), "learning_rates")
