@@ -1,8 +1,7 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TILT, TILTED, TOLERANCE, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TOLERANCE, Crossing, PlateauBoard
 from gd_video import LectureScene
-from gd_video.picture import Notation
 from gd_video.stories import require
 
 
@@ -20,7 +19,6 @@ class Plateau(LectureScene):
         self.name_the_points(board)
         self.wait_longer(board, crossing)
         self.jump_across(board, crossing)
-        self.tilt(board, crossing)
         self.compare(board, crossing)
 
     def fool_the_rule(self, board: PlateauBoard, crossing: Crossing) -> None:
@@ -63,29 +61,35 @@ class Plateau(LectureScene):
             self.play(board.restart(SLOW), board.fade_in("plot.zero"))
             self.cue()
             self.play(board.measure(0), board.fade_in("plot.test"))
-        with self.beat("plateau.quarter"):
-            self.play(board.fade_in("plot.law"))
+        with self.beat("plateau.fades"):
+            self.play(board.fade_out("plot", "count"))
+            self.play(board.recall_slopes())
+            self.play(board.close_in_on_slopes())
             self.cue()
+            self.play(board.halve_distance())
+            self.wait(1)
+        with self.beat("plateau.quarter"):
+            self.play(board.fade_out("slopes"))
+            board.hide("plot.test")
+            self.play(board.fade_in("plot", "plot.rule", "count"))
             self.play(board.measure(1))
             self.cue()
             self.play(board.measure(2))
-            self.wait(1)
         with self.beat("plateau.shares"):
-            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.run", "plot.law"))
-            board.turn(following=True)
+            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.run", "plot.rule"))
             self.play(board.fade_in("plot.live"))
-            self.cue()
-            self.play(board.run_to(20, 4.4, speeding=2))
+            self.play(board.run_to(20, 4, speeding=2))
         with self.beat("plateau.never", steps=crossing.slow.steps):
-            self.play(board.run_to(crossing.slow.steps, 5, speeding=6))
-            self.wait(1.4)
+            self.play(board.to(1.4, following=1.0))
+            self.play(board.run_to(crossing.slow.steps, 4, speeding=6))
+            self.wait(1)
 
     def jump_across(self, board: PlateauBoard, crossing: Crossing) -> None:
         with self.beat("plateau.tenfold", times=crossing.fast.lr / crossing.slow.lr):
             self.play(board.fade_out("plot", "count"))
-            board.turn(following=False)
+            board.turn(following=0.0)
             board.hide("plot.live")
-            self.play(board.restart(FAST), board.fade_in("plot", "plot.ruler0"))
+            self.play(board.restart(FAST), board.fade_in("plot", "plot.ruler0", "plot.test"))
             self.play(board.to(2.2, rate=crossing.fast.lr))
             self.cue()
             self.play(board.run_to(1, 1.6))
@@ -93,38 +97,25 @@ class Plateau(LectureScene):
         with self.beat("plateau.jump", flat=0):
             self.play(board.fade_out("plot.ruler0", "plot.test"), board.widen(board.whole))
             self.play(board.run_to(crossing.fast.steps, 2.6))
-        with self.beat("plateau.nearer", start=crossing.nearer.points[0, 0]):
-            self.play(board.fade_out("plot.run", "count"), board.mark_end(FAST))
-            self.play(board.restart(NEARER))
+        with self.beat("plateau.nearer"):
+            self.play(board.fade_out("plot.run", "count"), board.widen(board.approach))
+            self.play(board.restart(NEARER), board.fade_in("plot.test"))
+            self.play(board.measure(0))
             self.cue()
-            self.play(board.run_to(crossing.nearer.steps, 3.6, speeding=4))
-            self.play(board.mark_end(NEARER))
-            self.wait(0.8)
-
-    def tilt(self, board: PlateauBoard, crossing: Crossing) -> None:
-        with self.beat("plateau.tilted"):
-            self.play(board.fade_out("plot.run", "plot.end1", "plot.zero", "count"))
-            self.title("title.plateau", Notation(crossing.tilted.objective).definition)
-            self.play(board.fade_in("plot.level"), board.to(1.6, tilt=TILT), board.fade_out("plot.end2"))
-            board.turn(rate=crossing.tilted.lr)
-            self.play(board.restart(TILTED))
-            self.cue()
-            self.play(board.run_to(crossing.tilted.steps, 3.6))
-            self.wait(0.8)
+            self.play(board.run_to(crossing.nearer.steps, 3.2, speeding=4))
 
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Run on two losses that differ only where the ball has not been."""
         with self.beat("plateau.puzzle"):
             self.play(board.fade_out("plot", "count"))
             self.title("title.plateau", Phrase("plateau.two_hidden", lr=crossing.slow.lr))
-            board.turn(step=0.0, shown=SLOW, lifted=0.0, tilt=0.0)
+            board.turn(step=0.0, shown=SLOW, lifted=0.0)
             self.play(board.fade_in("bowl", "shelf"))
             self.cue()
             self.play(board.run_to(crossing.stop, 4.4, speeding=5))
         with self.answer("plateau.closing"):
             self.title("title.plateau", Phrase("plateau.two_losses"))
-            self.play(board.to(2.4, lifted=1.0))
+            self.play(board.to(2.4, lifted=1.0, bowl=board.whole, shelf=board.whole))
             self.play(*board.name_twins())
             self.cue()
-            self.cue()
-            self.play(board.state(Phrase("plateau.result")))
+            self.play(board.fade_in("bowl.shared", "shelf.shared"))

@@ -21,18 +21,18 @@ from gd_video.picture import (
     STEP,
     Move,
     Reading,
-    box_result,
+    band,
     gauge,
     grow,
     side_by_side,
     take_steps,
 )
 
-SLOW, FAST, NEARER, TILTED = range(4)
-TOLERANCE, TILT = 0.1, 10.0
+SLOW, FAST, NEARER = range(3)
+TOLERANCE = 0.1
 _LONG_WAIT = 10_000
 _WIDE, _UPPER, _LOWER = Box(150, 220, 1770, 860), Box(150, 190, 1770, 540), Box(150, 620, 1770, 900)
-_TWINS = {"bowl": Box(130, 210, 900, 770), "shelf": Box(1020, 210, 1790, 770)}
+_TWINS = {"bowl": Box(130, 210, 900, 880), "shelf": Box(1020, 210, 1790, 880)}
 _label = partial(Text, size=44, align=0.5, middle=True)
 
 
@@ -60,7 +60,7 @@ class Crossing:
         found = cls(slow.continued(_LONG_WAIT), _stopped(fast), round(places[1].x, 6))
         slopes = np.array([f.gradient(start / 2**halvings)[0] for halvings in range(3)])
         stalls = found.slow.points.max() < 0 and found.stop > 100
-        trapped = found.nearer.steps > 0 and found.nearer.points.max() < 0 < found.tilted.points[-1, 0]
+        trapped = found.nearer.steps > 0 and found.nearer.points.max() < 0
         return found if stalls and trapped and (slopes[1:] / slopes[:-1] < 1 / 4).all() else None
 
     @cached_property
@@ -72,12 +72,6 @@ class Crossing:
     def nearer(self) -> Trace:
         """The fast run from half as far, until the rule stops it."""
         return _stopped(descend(self.fast.objective, self.fast.points[0, 0] / 2, self.fast.lr, 1000))
-
-    @cached_property
-    def tilted(self) -> Trace:
-        """The slow run with a little more downhill slope everywhere, until the rule stops it."""
-        f = f"{self.slow.objective.text} - {TILT:g}x"
-        return _stopped(descend(f, self.slow.points[0, 0], self.slow.lr, 1000))
 
 
 def _slope_shown(run: Trace, step: int) -> Numeral:
@@ -102,26 +96,28 @@ class PlateauBoard(CurveBoard):
     def __init__(self, crossing: Crossing) -> None:
         self.crossing = crossing
         start, top = crossing.fast.points[0, 0].item(), crossing.fast.losses[0].item()
-        self.start, self.tried = start, (crossing.slow, crossing.fast, crossing.nearer, crossing.tilted)
+        self.start = start
         self.low = x, y = crossing.minimum, crossing.fast.objective.value(crossing.minimum)
         self.whole = Window(1.25 * start, 1.42 * x, 1.32 * y, 1.3 * top)
         self.approach = Window(1.13 * start, -0.55 * start, -1.3 * top, 1.25 * top)
         first = 1.2 * start, -0.9 * start, -0.6 * top, 1.25 * top
-        super().__init__(self.tried[:TILTED], window=first, box=_WIDE, readouts=False)
+        super().__init__(
+            (crossing.slow, crossing.fast, crossing.nearer), window=first, box=_WIDE, readouts=False
+        )
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, following=False, tilt=0.0, rate=self.run.lr)
+        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, following=0.0, rate=self.run.lr)
         self.put("plot.axes", self._axes, depth=BACK)
         self.put("plot.curve", partial(self._curve, mirrored=False))
         self.put("plot.run", self._ball, depth=BALL)
         self.put("plot.zero", self._zero, depth=BALL + 1, hidden=True)
         self.put("plot.live", self._live_ruler, depth=BALL, hidden=True)
-        self.put("plot.level", self._level, depth=BACK, hidden=True)
         self._add_reasons()
         self.put("count", self._count)
         self._add_slopes()
         for name, box in _TWINS.items():
-            self.add_plot(name, box, self.whole, hidden=True)
+            self.add_plot(name, box, self.view.window, hidden=True)
+            self.put(f"{name}.shared", self._shared, depth=BACK, hidden=True)
             self.put(f"{name}.curve", partial(self._curve, mirrored=name == "bowl"))
             self.put(f"{name}.axes", self._twin_axes, depth=BACK)
             self.put(f"{name}.run", self._ball, depth=BALL)
@@ -133,25 +129,23 @@ class PlateauBoard(CurveBoard):
         """Heights have no numbers, since a loss of 0 on the plateau would read as a perfect fit."""
         yield from (_border(d.plot), _axis_name("readout.loss", d.plot))
         yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(16, 10), colour="muted")
-        zoom, near = self._zoom(d), (-size / 10**power for power in range(4) for size in (1, 0.3))
-        for x in (self.start, 0, -self.start, self.low[0], *(near if d.following else ())):
-            # Under magnification the ticks glide outwards, and each waits until it is clear of 0.
-            place = x * zoom
-            shown = ramp(min(d.plot.right - place, place - d.plot.left) / d.plot.width, 0, 0.03)
-            shown *= ramp(abs(place), 0.5, 0.7) if x else 1
-            if shown:
-                at = place, d.plot.bottom
-                yield Text(
-                    f"tick{x}", Numeral(x), at, SMALL + 4, 0.5, offset=(0, 40), colour="muted", opacity=shown
-                )
+        ticks = [
+            (x, Numeral(x), 1 - ramp(d.following, 0, 0.1) * bool(x))
+            for x in (self.start, 0, -self.start, self.low[0])
+        ]
+        if d.following:
+            x = float(self.run.points[d.reached, 0])
+            ticks.append((x * self._zoom(d), Numeral(x, 2), ramp(d.following, 0.1, 0.3)))
+        for index, (x, number, shown) in enumerate(ticks):
+            shown *= ramp((d.plot.right - x) / d.plot.width, 0, 0.03)
+            at = x, d.plot.bottom
+            yield Text(
+                f"tick{index}", number, at, SMALL + 4, 0.5, offset=(0, 40), colour="muted", opacity=shown
+            )
 
     def _zoom(self, d: Reading) -> float:
-        """The magnification that keeps the ball as far from 0, on the page, as it started."""
-        if not d.following:
-            return 1
-        whole, share = divmod(d.step, 1)
-        xs = self.run.points[int(whole) :][:2, 0]
-        return float(self.start / (xs[0] + share * (xs[-1] - xs[0])))
+        """At `following` 1, the magnification keeps the ball as far from 0, on the page, as it started."""
+        return float((self.start / self.run.points[d.reached, 0]) ** d.following)
 
     def _add_reasons(self) -> None:
         at = 0.32 * -self.start, self.approach.bottom + 0.12 * self.approach.height
@@ -160,19 +154,8 @@ class PlateauBoard(CurveBoard):
             _label("test", Phrase("plateau.test"), at, bold=True),
         )
         self.put("plot.test", test, hidden=True)
-        third = self.objective.hessian(1e-6)[0, 0] / 1e-6
-        law, at = Phrase("plateau.law", factor=round(third / 2)), (0, 0.85 * self.approach.top)
-        rule = _label("rule", Phrase("plateau.rule"), at, offset=(0, 62), colour="ball")
-        self.put("plot.law", (_label("law", law, at, colour="slope"), rule), hidden=True)
-
-    def _level(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(d.plot.left, d.plot.right, 240)
-        yield Line("before", np.column_stack([xs, self.objective.values(xs)]), 4, dashed=True, colour="muted")
-        yield _label("old", Phrase("plateau.before"), self.low, size=38, offset=(0, -60), colour="muted")
-        words = Phrase("plateau.tilted_slope", slope=-TILT)
-        yield _label(
-            "name", words, (0, 0), offset=(120, -76), colour="slope", opacity=ramp(d.tilt / TILT, 0.8, 1)
-        )
+        rule = _label("rule", Phrase("plateau.rule"), (0, 0.95 * self.approach.top), size=48, colour="ball")
+        self.put("plot.rule", rule, hidden=True)
 
     def _curve(self, d: Reading, *, mirrored: bool) -> Iterator[Shape]:
         """The loss, covered ahead of the ball. Mirroring its left side leaves the run as it is."""
@@ -184,7 +167,7 @@ class PlateauBoard(CurveBoard):
             edge = x + d.lifted * (edge - x)
         xs = np.linspace(window.left, edge, 240)
         zoom = self._zoom(d)
-        heights = zoom * self.objective.values((-np.abs(xs) if mirrored else xs) / zoom) - d.tilt * xs
+        heights = zoom * self.objective.values((-np.abs(xs) if mirrored else xs) / zoom)
         yield Line("curve", np.column_stack([xs, heights]), colour="curve")
         if d.lifted < 1:
             yield Area("cover", replace(window, left=edge).outline(), colour="muted", tint=0.22)
@@ -192,28 +175,27 @@ class PlateauBoard(CurveBoard):
             yield _label("unknown", Maths("?"), at, size=150, opacity=1 - ramp(d.lifted, 0, 0.3))
 
     def _ball(self, d: Reading) -> Iterator[Shape]:
-        runner = Runner(run := self.tried[d.shown])
-        if d.shown == FAST:
-            for mark in runner.trail(d.reached, d.view):
-                yield replace(mark, opacity=1, width=5) if isinstance(mark, Arrow) else mark
-        else:
-            # Where steps crowd, dots are kept apart, and off the tangent.
-            xs, unit = run.points[: d.reached + 1, 0], 1 / d.view.scale[0]
-            kept = np.unique(xs // (20 * unit), return_index=True)[1]
-            kept = kept[(kept < 6) & (len(xs) < 7) | (kept == 0) | (abs(xs[kept] - xs[-1]) > 90 * unit)]
-            yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 15, colour="ball")
+        runner = Runner(run := self.runs[d.shown])
+        # A dot for every step, but only one to a pixel where they crowd.
+        xs = run.points[: d.reached + 1, 0]
+        kept = np.unique((xs * d.view.scale[0]).round(), return_index=True)[1]
+        yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 15, colour="ball")
+        if d.shown == FAST and d.reached:
+            # From afar its tip would seem to touch the stationary point.
+            shown = 1 - ramp(d.plot.width / self.approach.width, 1, 1.5)
+            yield Arrow("jump", runner.place(0), runner.place(1), 5, 24, colour="ball", opacity=shown)
         yield from runner.slope(d.step, d.view, 0.6)
         yield from runner.stride(d.step)
         yield from runner.ball(d.step, d.view)
 
     def _count(self, d: Reading) -> Iterator[Shape]:
-        run = self.tried[d.shown]
+        run = self.runs[d.shown]
         yield from gauge("rate", Maths("eta ="), Numeral(d.rate, 2), (400, 190), "ball")
         yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 190))
         if d.following:
-            zoom = Numeral(self.start / run.points[d.reached, 0], 2)
+            zoom = Numeral(self._zoom(d), 2)
             yield from side_by_side((Phrase("plateau.zoom"), zoom), (1040, 190), prefix="zoom")
-        elif not d["fade:plot.test"]:
+        elif not d["fade:plot.test" if d.shown != SLOW else "fade:plot.zero"]:
             slope = _slope_shown(run, d.reached)
             yield from gauge("slope", Phrase("plateau.slope_axis"), slope, (1040, 190), "slope")
 
@@ -229,7 +211,7 @@ class PlateauBoard(CurveBoard):
         return self.reveal("plot.stop", _label("name", words, (0, 0), align=1, offset=(-60, 76)))
 
     def name_places(self) -> Move:
-        flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(0, -70))
+        flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(40, -76))
         low = _label("low", Phrase("plateau.minimum", at=self.low), self.low, offset=(0, 50))
         return self.reveal("plot.places", (flat, low, Dot("point", self.low, 24)), depth=NOTES)
 
@@ -242,11 +224,12 @@ class PlateauBoard(CurveBoard):
         self.add_plot("slopes", _LOWER, window, hidden=True)
 
         def graph(d: Reading) -> Iterator[Shape]:
+            window = d.slopes
             yield _axis_name("plateau.slope_axis", window, "slope")
             yield replace(_border(window), points=((window.left, window.top), (window.left, window.bottom)))
             yield Line("zero", ((window.left, 0), (window.right, 0)), 2.5, colour="muted")
             yield _label("tick", Numeral(0), (window.left, 0), size=36, offset=(-26, 0), colour="muted")
-            yield Line("slope", self._slopes(self.start, d.probe), 7, colour="slope")
+            yield Line("slope", self._slopes(self.start, min(d.probe, window.right)), 7, colour="slope")
 
         self.put("slopes.graph", graph)
         self.put(
@@ -318,22 +301,66 @@ class PlateauBoard(CurveBoard):
         yield grow(self, f"plot.kind{index}", above, 2.8)
         yield grow(self, f"slopes.kind{index}", below, 2.8)
 
+    def recall_slopes(self) -> Move:
+        self.hide("slopes.kind0", "slopes.kind1")
+        self.put("slopes.point", Dot("point", (0, 0), 24))
+        self.turn(slopes_box=_WIDE)
+        return self.fade_in("slopes")
+
+    def close_in_on_slopes(self) -> Move:
+        steepest = self._slope(self.start)
+        return self.to(1.6, slopes=replace(self.approach, bottom=1.08 * steepest, top=-0.65 * steepest))
+
+    def halve_distance(self) -> Move:
+        """The slope at three distances, under two rows of numbers that say how each shrinks."""
+        xs = [self.start / 2**halvings for halvings in range(3)]
+
+        def table(d: Reading, share: float) -> Iterator[Shape]:
+            rows = (
+                ("distance", "muted", 0.72, [-x for x in xs]),
+                ("slope_axis", "slope", 0.22, [self._slope(x) for x in xs]),
+            )
+            words = Phrase("plateau.stationary_name")
+            yield _label("point", words, (0, 0), offset=(0, 70), opacity=ramp(share, 0, 0.1))
+            for index, x in enumerate(xs):
+                shown = ramp(3 * share, index, index + 0.6)
+                yield Line(
+                    f"bar{index}", ((x, 0), (x, shown * self._slope(x))), 18, colour="slope", opacity=shown
+                )
+                for key, colour, height, values in rows:
+                    y, name = height * d.slopes.top, partial(_label, colour=colour, opacity=shown)
+                    number = Numeral(values[index], 3)
+                    yield name(f"{key}{index}", number, (x, y))
+                    if not index:
+                        yield name(key, Phrase(f"plateau.{key}"), (0.6 * xs[-1], y), align=0)
+                        continue
+                    yield Arrow(
+                        f"{key} to{index}", (2 * x + 0.23, y), (x - 0.22, y), 4, colour=colour, opacity=shown
+                    )
+                    words = Phrase("plateau.divided", by=round(values[index - 1] / values[index], 1))
+                    yield name(f"{key} by{index}", words, (1.5 * x, y), size=46, offset=(0, -38))
+
+        return grow(self, "slopes.table", table, 4)
+
     def _zero(self, d: Reading) -> Iterator[Shape]:
         yield Line("upright", ((0, d.plot.bottom), (0, 0)), 3, dashed=True)
         yield Dot("point", (0, 0), 20)
         # The name keeps clear of the step that jumps over it.
-        aside = 170 * (d.shown != SLOW)
         shown = 1 - (d.shown == FAST) * (ramp(d.step, 0, 0.15) - ramp(d.step, 0.9, 1))
-        yield _label("name", Phrase("plateau.inflection_name"), (0, 0), offset=(aside, -60), opacity=shown)
+        yield Line("leader", ((0, 0), (0, 80 / abs(d.view.scale[1]))), 3)
+        words = Phrase("plateau.inflection_name")
+        yield _label("name", words, (0, 0), size=42, align=0, offset=(-40, -110), opacity=shown)
 
     @staticmethod
     def _row(d: Reading, row: float) -> float:
         return float(d.plot.bottom + (0.08 + 0.135 * row) * d.plot.height)
 
-    def _ruler(self, d: Reading, x: float, row: float, drawn: float = 1, named: float = 1) -> Iterator[Shape]:
+    def _ruler(
+        self, d: Reading, x: float, row: float, drawn: float = 1, named: float = 1, *, live: bool = False
+    ) -> Iterator[Shape]:
         """The distance from x to 0, under the step from x."""
         y, half = self._row(d, row), 0.048 * d.plot.height
-        left, length = self.start if d.following else x, -d.rate * self._slope(x)
+        left, length = x * self._zoom(d), -d.rate * self._slope(x)
         share = length / -x
         gap = Window(left, left * (1 - drawn), y - half, y + half)
         yield Area("distance", gap.outline(), colour="muted", tint=0.16)
@@ -345,25 +372,26 @@ class PlateauBoard(CurveBoard):
         far = Phrase("plateau.distance"), Numeral(-x, 2)
         yield from side_by_side(far, (0, y), 1, size=38, offset=(-14, rise), prefix="far", opacity=named)
         long = Phrase("plateau.length"), Numeral(length, 3 if share > 1 else 2)
-        style = {"size": 40, "colour": "ball", "opacity": named}
-        if d.following:
+        write = partial(side_by_side, size=40, colour="ball", opacity=named)
+        if live:
             covers = Phrase("plateau.covers"), Numeral(100 * share, 2), Phrase("plateau.percent")
-            *words, sign = side_by_side(covers, (left, y), offset=(16, -52), **style)
-            yield from (*words, replace(sign, offset=(sign.offset[0] - 9, -52)))
-            first = replace(gap, right=float(self.run.points[1, 0]))
-            yield Line("first", first.outline(), 3, dashed=True)
-            was = Phrase("plateau.was", share=round(100 * first.width / gap.width))
-            yield Text("was", was, (left, y), 38, offset=(0, 80))
+            at = 0.55 * self.start, self.approach.top
+            *words, sign = write(covers, at, offset=(0, 70), size=46)
+            yield from (*words, replace(sign, offset=(sign.offset[0] - 9, 70)))
+            was = Phrase("plateau.was", share=round(100 * (1 - self.run.points[1, 0] / self.start)))
+            yield Text("was", was, at, 40, offset=(0, 130))
+        elif d.shown == NEARER:
+            yield from write((Phrase("plateau.first"), long[1]), (left, y), 1, offset=(-16, rise))
         elif x > self.start:
-            yield from side_by_side(long[1:], (left, y), 1, offset=(-16, rise), **style)
+            yield from write(long[1:], (left, y), 1, offset=(-16, rise))
         else:
-            yield from side_by_side(long, (left if d.shown == FAST else tip, y), offset=(16, rise), **style)
+            yield from write(long, (left if d.shown == FAST else tip, y), offset=(16, rise))
 
     def measure(self, row: int) -> Move:
         """Draw the ruler at the start, or slide a copy of the last one to half the distance."""
 
         def ruler(d: Reading, share: float) -> Iterator[Shape]:
-            x = self.start / 2 ** (row and row - 1 + share)
+            x = self.runs[d.shown].points[0, 0].item() / 2 ** (row and row - 1 + share)
             yield from self._ruler(d, x, row, 1 if row else share, ramp(share, 0.8, 1))
             place = self.on_plot([x])
             foot = x, self._row(d, row)
@@ -372,33 +400,39 @@ class PlateauBoard(CurveBoard):
                 yield Tangent("tangent", place, self._slope(x), 190)
                 yield Dot("place", place, 32, hollow=True, colour="ball")
 
-        return grow(self, f"plot.ruler{row}", ruler, 2.6, depth=1)
+        return grow(self, f"plot.ruler{row}", ruler, 2, depth=1)
 
     def _live_ruler(self, d: Reading) -> Iterator[Shape]:
         x = float(self.run.points[d.reached, 0])
         zoom = self._zoom(d)
-        place = self.start, zoom * self.objective.value(self.start / zoom)
-        yield from self._ruler(d, x, 1)
-        yield Line("drop", (place, (self.start, self._row(d, 1))), 3, dashed=True, colour="muted")
-        yield Tangent("tangent", place, self._slope(self.start / zoom), 190)
+        place = zoom * x, zoom * self.objective.value(x)
+        yield from self._ruler(d, x, 1, live=True)
+        if d.following < 1:
+            xs = self.run.points[: d.reached, 0]
+            trail = zoom * np.column_stack([xs, self.objective.values(xs)])
+            yield Dots("visited", trail, 15, colour="ball", opacity=1 - d.following)
+        yield Line("drop", (place, (place[0], self._row(d, 1))), 3, dashed=True, colour="muted")
+        yield Tangent("tangent", place, self._slope(x), 190)
         yield Dot("ball", place, 40, colour="ball")
 
-    def mark_end(self, index: int) -> Move:
-        runner = Runner(self.runs[index])
-        at, words = runner.place(runner.run.steps), Phrase("plateau.started", start=runner.place(0)[0])
-        name = _label("name", words, at, offset=(0, 56) if index == FAST else (-150, 62), colour="ball")
-        return self.reveal(f"plot.end{index}", (Dot("end", at, 38, colour="ball"), name), depth=NOTES)
-
     def _twin_axes(self, d: Reading) -> Iterator[Shape]:
-        yield from (_border(self.whole), _axis_name("readout.loss", self.whole))
+        window = d.view.window
+        yield from (_border(window), _axis_name("readout.loss", window))
         slope = Phrase("plateau.slope_axis"), _slope_shown(self.run, d.reached)
-        yield from side_by_side(slope, (0, self.whole.top), 0.5, offset=(0, -18), colour="slope")
+        yield from side_by_side(slope, (window.centre[0], window.top), 0.5, offset=(0, -18), colour="slope")
 
     def name_twins(self) -> Iterator[Move]:
         for name, words in zip(
             _TWINS, (Phrase("plateau.minimum", at=(0, 0)), Phrase("plateau.flat_name")), strict=True
         ):
-            yield self.reveal(f"{name}.name", _label("name", words, (0, 0), size=52, offset=(0, 80)))
+            yield self.reveal(
+                f"{name}.name",
+                _label("name", words, (0, 0), size=52, align=0, offset=(20, 70 if name == "bowl" else -60)),
+            )
 
-    def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(310, 810, 1610, 925))
+    def _shared(self, d: Reading) -> Iterator[Shape]:
+        window = d.view.window
+        yield band(window, window.left, 0, "ball", 0.12)
+        for row in range(2):
+            at, words = (window.left / 2, window.bottom), Phrase(f"plateau.shared{row}")
+            yield _label(f"name{row}", words, at, size=40, offset=(0, 50 * row - 110), colour="ball")

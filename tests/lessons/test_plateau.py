@@ -59,28 +59,25 @@ def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
     assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
 
 
-def test_the_slope_near_the_point_goes_as_the_distance_squared():
-    assert dict(shown("quarter", "plot.law/law").content.values)["factor"] == round(slope(-1e-3) / 1e-6)
+def test_the_table_gives_each_slope_and_how_much_it_shrank():
+    for index, x in enumerate((-1.5, -0.75), 1):
+        assert shown("fades", f"slopes.table/slope_axis{index}").content.value == approx(slope(x))
+        said = dict(shown("fades", f"slopes.table/slope_axis by{index}").content.values)
+        assert said == approx({"by": slope(2 * x) / slope(x)}, abs=0.05)
 
 
 def test_the_magnified_view_keeps_the_gap_and_scales_both_axes_alike():
-    xs = path(0.001, 21)
-    zoom = -3 / xs[20]
+    xs = path(0.001, 10_000)
     assert share_shown("shares", "live") == approx(1 - xs[21] / xs[20])
-    across, up = shown("shares", "plot.curve/curve").points.T / zoom
+    assert shown("shares", "plot.live/ball").at[0] == approx(xs[20])
+    assert shown("never", "plot.live/ball").at[0] == approx(-3)
+    across, up = shown("never", "plot.curve/curve").points.T * xs[-1] / -3
     assert up == approx(across**4 - 8 * across**3)
 
 
 def test_the_larger_first_step_is_longer_than_the_distance():
     assert shown("tenfold", "plot.ruler0/step").points[:, 0].max() == approx(path(0.01, 1)[1])
     assert shown("tenfold", "plot.run/ball").at[0] > 0
-
-
-@pytest.mark.parametrize("tilt", [0.2, 1, 10])
-def test_a_tilted_plateau_only_delays_the_ball(tilt):
-    end = path(0.001, 3000, slope=lambda x: slope(x) - tilt)[-1]
-    assert end > 6
-    assert tilt < 10 or shown("tilted", "plot.run/ball").at[0] == approx(end, abs=0.001)
 
 
 def test_each_step_covers_a_smaller_share():
@@ -92,9 +89,10 @@ def test_each_step_covers_a_smaller_share():
 
 def test_the_larger_rate_arrives_from_one_start_and_stalls_from_the_other():
     assert beat_ends("plateau")["tenfold"].values == approx({"times": 10})
-    assert shown("nearer", "plot.end1/end").at[0] == approx(6, abs=0.001)
+    assert shown("jump", "plot.run/ball").at[0] == approx(6, abs=0.001)
     xs = path(0.01, 5000, start=-1.5)
-    assert shown("nearer", "plot.end2/end").at[0] == approx(xs[stop(xs)])
+    assert shown("nearer", "plot.run/ball").at[0] == approx(xs[stop(xs)])
+    assert shown("nearer", "plot.ruler0/step").points[:, 0].max() == approx(xs[1])
     assert xs.max() < 0
 
 
