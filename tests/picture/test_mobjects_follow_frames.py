@@ -52,7 +52,7 @@ def test_ball_on_the_curve_and_tangent_at_the_true_slope(lesson, name, function,
 
     def visit(board, _):
         view, step = board.view, board.dials["step"]
-        run = board.tried[board.dials["shown"]] if name == "plateau" else board.read().runs[0]
+        run = board.runs[board.dials["shown"]] if name == "plateau" else board.read().runs[0]
         if board.frame.get(ball_layer, [0])[0] < 1 or run.objective.value(7) != f(7):
             return
         if board.dials.get("following"):  # The plateau is magnified.
