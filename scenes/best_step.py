@@ -1,6 +1,6 @@
-from gd_core.frames.text import Maths, Phrase, Term
+from gd_core.frames.text import Maths, Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import HIDDEN, OWN, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -9,11 +9,12 @@ PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
 RATE = "1 slash rim(f'')"
+FIRST = "eta thin slope(abs(g)) slash sqrt(slope(g^2)) = eta"
 AS_A_RATE = f"eta thin slope(abs(g)) = {BEST}"
 
 
 class BestStep(LectureScene):
-    """The best step is the slope over the curvature, which Adagrad's root only roughly imitates."""
+    """The best step is the slope over the curvature, which Adagrad only guesses at."""
 
     def construct(self) -> None:
         contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=3)
@@ -23,11 +24,10 @@ class BestStep(LectureScene):
         self.find_the_best_step(board, contrast)
         self.predict(board)
         self.compare_steps(board, contrast)
-        self.test_the_root(board, contrast)
+        self.guess_the_distance(board, contrast)
         with self.beat("best_step.lands"):
-            self.play(board.fade_out("plot", "adagrad_name", "table", "remark"))
+            self.play(board.fade_out("plot", "rules"))
             board.turn(hop=0.0)
-            board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1"))
             self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))))
             self.cue()
@@ -75,7 +75,9 @@ class BestStep(LectureScene):
             self.play(board.to(3, probed=1.0))
             self.play(board.ask_how_far())
         with self.beat("best_step.jump", slope=slope, bend=curvature, distance=slope / curvature):
-            self.play(board.fade_out("unknown.asked"), board.predict(f"d = {BEST} = {QUOTIENT}"))
+            self.play(board.fade_out("unknown.asked"), board.run_down())
+            self.cue()
+            self.play(board.predict(f"d = {BEST} = {QUOTIENT}"))
             self.play(board.to(1.6, leapt=1.0))
             self.cue()
             self.play(board.to(2, unveiled=1.0))
@@ -84,6 +86,7 @@ class BestStep(LectureScene):
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
             self.play(board.fade_out("unknown"))
             board.settle([board.place_parts(660), board.fade_in("part0.curvature", "part1.curvature")])
+            board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1", "definition"), board.state(AS_A_RATE))
             self.cue()
             self.play(board.fade_out("product"))
@@ -92,11 +95,10 @@ class BestStep(LectureScene):
                     Maths(f"{AS_A_RATE}, quad {{so}} quad eta = {RATE}", so=Phrase("best_step.so"))
                 )
             )
-            name = Phrase("best_step.own_rate")
-            rates = [
-                Maths("{name} thick 1 slash rim({c}) = {rate}", name=name, c=c, rate=1 / c)
-                for c in contrast.curvatures
-            ]
+            names = {"name": Phrase("best_step.rate_is"), "step": Phrase("best_step.step_is")}
+            line = "{name} thick 1 slash rim({c}) = {rate}, quad {step} thick {rate} times slope({g}) = {d}"
+            rows = zip(contrast.slopes, contrast.curvatures, strict=True)
+            rates = [Maths(line, **names, c=c, rate=1 / c, g=g, d=g / c) for g, c in rows]
             self.play(*board.under_parts(rates))
             self.play(board.to(2, hop=1.0))
         with self.beat("best_step.both"):
@@ -108,26 +110,30 @@ class BestStep(LectureScene):
             self.play(board.show_step("best"), board.to(3.2, hop=lambda p: max(0, 2.5 * p - 1.5)))
         with self.beat("best_step.plain"):
             self.play(board.fade_out("edges", "plot.landed"))
-            self.play(board.frame_map(1.5 * contrast.start[1]))
-            self.play(board.fade_in("table"), board.show_rates("best", RATE))
-            self.play(board.show_step("plain"), board.show_rates("plain", "ball(eta)"))
+            self.play(board.frame_map(-3, 3))
+            self.play(board.list_rule("best", BEST))
+            self.play(board.show_step("plain"), board.list_rule("plain", "ball(eta) thin slope(abs(g))"))
             self.cue()
             self.play(board.show_aim(), board.to(1.8, lr=contrast.plain_lr / 4))
             self.play(board.to(1.4, lr=contrast.plain_lr))
 
-    def test_the_root(self, board: PartsBoard, contrast: Contrast) -> None:
-        far, steps = contrast.start[0], contrast.adagrad.steps
-        with self.beat("best_step.guess", steps=steps):
-            self.play(board.fade_out("table.plain", "plot.best", "plot.plain", "plot.aim"))
-            self.play(board.show_adagrad())
+    def guess_the_distance(self, board: PartsBoard, contrast: Contrast) -> None:
+        far, near = map(float, contrast.start)
+        with self.beat("best_step.guess"):
+            self.play(board.fade_out("rules.plain", "plot.plain", "plot.aim"))
             self.cue()
-            self.play(
-                board.show_rates("own", f"{OWN.colour}(eta slash sqrt(s))"),
-                board.to(3.4, taken=steadily(0, steps)),
-            )
-        with self.beat("best_step.equal"):
-            board.turn(taken=10.0 * steps)  # Each run is now shown whole, as its start moves.
-            self.play(board.frame_map(1.15 * far))
-            self.play(board.to(3.6, start=float(far)))
             self.cue()
-            self.play(board.remark(Term("best_step.term"), OWN.colour))
+            self.play(board.list_rule("own", FIRST))
+            self.play(board.show_step("own"))
+        with self.beat("best_step.equal", far=far):
+            self.play(board.frame_map(-1.4, far + 1.2))
+            self.cue()
+            self.play(board.to(2, start=far))
+            self.cue()
+            self.play(board.to(2, guess=far))
+        with self.beat("best_step.unequal"):
+            self.play(board.to(2, start=near), board.frame_map(near - far - 1.4, near + 1.2, 2))
+            self.play(board.mark_miss("x", far))
+            self.cue()
+            self.play(board.to(2, guess=near))
+            self.play(board.mark_miss("y", near))

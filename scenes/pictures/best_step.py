@@ -1,4 +1,4 @@
-"""A loss's two parts with their slopes, the map that they add up to, and Adagrad's roots on it."""
+"""A loss's two parts with their slopes, the map that they add up to, and first steps on it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from gd_core import Trace
-from gd_core.frames import STYLES, EvenContours, Runner, landed
+from gd_core import Trace, descend
+from gd_core.frames import STYLES, EvenContours
 from gd_core.frames.shapes import (
     FORMULA,
     Area,
@@ -16,7 +16,6 @@ from gd_core.frames.shapes import (
     Axes,
     Ball,
     Dot,
-    Dots,
     Line,
     Shape,
     Tangent,
@@ -27,19 +26,16 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
-from gd_core.valleys import Valley, has_settled
+from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, Move, Reading, box_result, grow, layout, reframe, side_by_side
 
 OWN = STYLES["adagrad"]
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
-_MAP, _RESULT = Box(150, 182, 1000, 862), Box(460, 826, 1460, 936)
+_MAP, _RESULT = Box(150, 182, 1140, 862), Box(460, 826, 1460, 936)
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
-_ROWS = {"best": (340, "ink"), "plain": (580, "ball"), "own": (580, OWN.colour)}
-_CELLS = 1390, 1570, 1760
-#: The distance within which Adagrad has arrived.
-NEAR = 0.1
+_ROWS = {"best": (360, "ink"), "plain": (590, "ball"), "own": (590, OWN.colour)}
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Hidden:
         return x, self.lowest[1] + self.slope(x) ** 2 / (2 * self.curvature)
 
 
-HIDDEN = Hidden(2, (3, 9), 8)
+HIDDEN = Hidden(2, (15, 18), 20)
 
 
 @dataclass(frozen=True)
@@ -79,12 +75,7 @@ class Contrast:
 
     @cached_property
     def adagrad(self) -> Trace:
-        return self.valley.run_to_within(NEAR, self.start, self.lr, 0, "adagrad")
-
-    def rates(self, steps: int) -> Array:
-        """Each parameter's η/√s after so many of Adagrad's steps, or at its last."""
-        rates: Array = self.lr / np.linalg.norm(self.adagrad.gradients[:-1][:steps], axis=0)
-        return rates
+        return descend(self.valley.loss, self.start, self.lr, 1, optimizer="adagrad")
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -96,12 +87,9 @@ class Contrast:
 
     @property
     def holds(self) -> bool:
-        """Whether plain descent overshoots only y, and Adagrad's rates miss the best in ratio and in size."""
+        """Whether plain descent overshoots only y, and Adagrad's η lies between the two distances."""
         (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
-        large, small = self.rates(self.adagrad.steps)
-        understated = 1 < large / small < 0.5 * self.valley.across / self.valley.along
-        missed = has_settled(self.adagrad) and large * self.valley.along < 0.7
-        return bool(0 < near < y and x < far and 0 < gentle < steep and understated and missed)
+        return bool(0 < near < y and x < far and 0 < gentle < steep and near < self.lr < far)
 
 
 class PartsBoard(Board):
@@ -111,9 +99,10 @@ class PartsBoard(Board):
         super().__init__()
         self.contrast, self.runs = contrast, (contrast.adagrad,)
         far, near = contrast.start
-        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), taken=0.0, joined=0.0)
+        self.add_dials(
+            away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), guess=float(contrast.lr), joined=0.0
+        )
         self.add_dials(stacked=0.0, probed=0.0, leapt=0.0, unveiled=0.0, lr=contrast.plain_lr)
-        self.derive("moved", lambda d: replace(contrast, start=(far, d.start)))
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
@@ -128,7 +117,7 @@ class PartsBoard(Board):
             axes = Axes("axes", Phrase("best_step.distance_axis"), up, grid=False)
             slopes = Window(0, window.right, 0, 1.2 * contrast.slopes[1])
             self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=600), slopes, axes, hidden=True)
-            self.put(f"slopes{i}.line", partial(self._slope_line, i))
+            self.put(f"slopes{i}.line", partial(self._slope_line, i), depth=BALL)
         # Its ticks would give the second part's minimum away.
         self.hide("part1.axes")
         self.put("part1.unseen", Text("name", Phrase("best_step.hidden"), (near, -window.bottom), 40, 0.5))
@@ -141,7 +130,9 @@ class PartsBoard(Board):
         return self.to(1.2, **{f"part{i}_box": box._replace(bottom=bottom) for i, box in enumerate(_COLUMNS)})
 
     def enlarge_slopes(self) -> Move:
-        return self.to(1, **{f"slopes{i}_box": box._replace(bottom=750) for i, box in enumerate(_COLUMNS)})
+        window = Window(0, 1.42 * self.contrast.start[0], 0, 1.08 * self.contrast.slopes[1])
+        boxes = {f"slopes{i}_box": box._replace(bottom=750) for i, box in enumerate(_COLUMNS)}
+        return self.to(1, **boxes, slopes0=window, slopes1=window)
 
     def show_distance(self, i: int, seconds: float) -> Move:
         def distance(d: Reading, share: float) -> Iterator[Shape]:
@@ -207,9 +198,7 @@ class PartsBoard(Board):
 
         def unknown(d: Reading) -> Iterator[Shape]:
             if d.unveiled:
-                places = np.linspace(
-                    here[0] + 0.8, here[0] + 0.8 - d.unveiled * (here[0] + 0.8), 120
-                ).tolist()
+                places = (here[0] + 0.8 - np.linspace(0, 9 * d.unveiled, 120)).tolist()
                 yield Line("curve", np.array([HIDDEN.at(x) for x in places]), colour="curve")
             clear = 1 - ease(d.leapt, 0, 0.04) + ease(d.leapt, 0.6, 1)  # The ball passes over the labels.
             for name, at, shown in (("here", here, 1.0), ("there", there, ease(d.probed, 0, 0.3))):
@@ -227,13 +216,15 @@ class PartsBoard(Board):
                     opacity=shown * clear,
                 )
             corner, shown = (here[0], there[1]), ease(d.probed, 0.35, 0.6)
-            feet = (there[0], 17), (here[0], 17)
-            for ends in ((there, feet[0]), (here, (here[0], 4))):
+            feet = (there[0], there[1] - 5), (here[0], there[1] - 5)
+            for ends in ((there, feet[0]), (here, feet[1])):
                 yield Line("drop", ends, 3, dashed=True, colour="muted", opacity=shown)
             yield Line("apart", feet, 5, opacity=shown)
             yield Text("unit", Numeral(1), between(*feet, 0.5), 42, 0.5, offset=(0, 46), opacity=shown)
             shown, slopes = ease(d.probed, 0.7, 1), [HIDDEN.slope(at[0]) for at in (here, there)]
-            bend = Maths("slope({a}) - slope({b}) = rim({c})", a=slopes[0], b=slopes[1], c=HIDDEN.curvature)
+            bend = Maths(
+                "(slope({a}) - slope({b})) slash 1 = rim({c})", a=slopes[0], b=slopes[1], c=HIDDEN.curvature
+            )
             yield Text(
                 "name",
                 Phrase("best_step.curvature_is"),
@@ -248,26 +239,48 @@ class PartsBoard(Board):
             yield Ball("ball", (x, y + 24 * d.leapt * (1 - d.leapt)), 36)
 
         axes = Axes("axes", Maths("x"), Phrase("best_step.new_parabola"), grid=False)
-        self.add_plot("unknown", layout.PLOT._replace(right=1810), Window(0, 11, 0, 42), axes, hidden=True)
+        self.add_plot(
+            "unknown", layout.PLOT._replace(right=1810), Window(12.2, 23.6, 0, 50), axes, hidden=True
+        )
         self.put("unknown.slopes", unknown)
         return self.fade_in("unknown")
 
     def ask_how_far(self) -> Move:
-        line = Line("way", ((HIDDEN.start, 4), (0.4, 4)), 5, dashed=True)
-        label = Text("ask", Phrase("best_step.how_far"), (HIDDEN.start / 2, 4), 56, 0.5, offset=(0, -30))
+        way = (HIDDEN.start, HIDDEN.lowest[1] + 11), (HIDDEN.start, 3), (HIDDEN.start - 7.4, 3)
+        line = Line("way", way, 4, dashed=True)
+        label = Text("ask", Phrase("best_step.how_far"), between(*way[1:], 0.5), 56, 0.5, offset=(0, -30))
         return self.reveal("unknown.asked", (line, label))
+
+    def run_down(self) -> Move:
+        """The slope at each unit of the way, as a bar whose top stair the next unit uses up."""
+        units = round(HIDDEN.start - HIDDEN.lowest[0])
+
+        def stairs(_: Reading, share: float) -> Iterator[Shape]:
+            name, at = Phrase("best_step.slope_left"), (HIDDEN.start + 0.4, 10.0)
+            yield Text("name", name, at, 44, colour="slope", opacity=ramp(share, 0, 0.15))
+            for unit in range(units + 1):
+                x, shown = HIDDEN.start - unit, ramp(share * (units + 1) - unit, 0, 1)
+                bar = Window(x - 0.2, x + 0.2, 6, 6 + HIDDEN.slope(x))
+                if unit < units:
+                    yield Area("bar", bar.outline(), colour="slope", opacity=0.6 * shown)
+                    stair = replace(bar, bottom=bar.top - HIDDEN.curvature)
+                    yield Area("stair", stair.outline(), colour="rim", opacity=shown)
+                slope, at = Numeral(HIDDEN.slope(x)), (x, bar.top)
+                yield Text(f"slope{unit}", slope, at, 44, 0.5, offset=(0, -14), colour="slope", opacity=shown)
+
+        return grow(self, "unknown.stairs", stairs, 3)
 
     def predict(self, line: str) -> Move:
         slope = HIDDEN.slope(HIDDEN.start)
         worked = Maths(line, g=slope, c=HIDDEN.curvature, d=slope / HIDDEN.curvature)
 
         def step(_: Reading, share: float) -> Iterator[Shape]:
-            yield Text("rule", worked, (0.6, 35), 68, opacity=ease(share, 0, 0.3))
-            tip = HIDDEN.start - ease(share, 0.4, 1) * slope / HIDDEN.curvature, 4
-            yield Arrow("step", (HIDDEN.start, 4), tip, 8)
+            yield Text("rule", worked, (HIDDEN.lowest[0] - 2.3, 43), 68, opacity=ease(share, 0, 0.3))
+            tip = HIDDEN.start - ease(share, 0.4, 1) * slope / HIDDEN.curvature, 3
+            yield Arrow("step", (HIDDEN.start, 3), tip, 8)
             parts = Phrase("best_step.distance"), Numeral(slope / HIDDEN.curvature)
             yield from side_by_side(
-                parts, (HIDDEN.start, 4), size=44, offset=(18, 12), opacity=ease(share, 0.4, 0.6)
+                parts, (HIDDEN.start, 3), size=44, offset=(18, 12), opacity=ease(share, 0.4, 0.6)
             )
 
         return grow(self, "unknown.step", step, 2.4)
@@ -314,11 +327,11 @@ class PartsBoard(Board):
 
     def show_step(self, name: str) -> Move:
         """A rule's step as an arrow on the map, after its two legs with their lengths."""
-        colour, start = _ROWS[name][1], self.contrast.start
+        colour = _ROWS[name][1]
         offsets = ((0, -16), (-30, 12)) if name == "best" else ((0, 46), (52, 12))
 
         def step(d: Reading, share: float) -> Iterator[Shape]:
-            lengths = self._rates(name, d) * self.contrast.slopes
+            start, lengths = (self.contrast.start[0], d.start), self._lengths(name, d)
             end = point(start - lengths)
             corner = (end[0], start[1]) if name == "best" else (start[0], end[1])
             along = between(start, corner, ramp(share, 0, 0.3))
@@ -332,34 +345,43 @@ class PartsBoard(Board):
             yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 9, colour=colour)
             middle = between(start, end, 0.5)
             for i, at in enumerate(((middle[0], corner[1]), (corner[0], middle[1]))):
-                length, shown = Numeral(round(float(lengths[i]), 6)), ramp(share, 0.4, 0.6)
+                length, shown = Numeral(round(float(lengths[i]), 1)), ramp(share, 0.4, 0.6)
                 yield Text(
                     f"leg{i}", length, at, 44, 0.5, offset=offsets[i], halo=True, colour=colour, opacity=shown
                 )
 
         return grow(self, f"plot.{name}", step, 3.2)
 
-    def show_rates(self, name: str, rule: str) -> Move:
-        """A rule's row in the table: its two rates, and x's over y's."""
+    def list_rule(self, name: str, rule: str) -> Move:
+        """How far a rule moves each parameter, beside the map."""
         y, colour = _ROWS[name]
 
         def row(d: Reading) -> Iterator[Shape]:
-            rates = self._rates(name, d).tolist()
-            label: list[Content] = [Phrase(f"best_step.{name}_name")]
-            if name == "own":
-                step, last = max(landed(d.taken), 1), d.moved.adagrad.steps
-                label = [Phrase("best_step.arrived") if step >= last else label[0], Numeral(min(step, last))]
-            yield from side_by_side(label, (1100, y), size=44, colour=colour)
-            yield Text("rule", Maths(rule), (1100, y + 84), 56)
-            for i, (cell, x) in enumerate(zip((*rates, rates[0] / rates[1]), _CELLS, strict=True)):
-                yield Text(f"cell{i}", Numeral(round(cell, 6), 2), (x, y + 84), 56, 0.5, colour=colour)
+            yield Text("name", Phrase(f"best_step.{name}_name"), (1240, y), 48, colour=colour)
+            yield Text("rule", Maths(rule), (1240, y + 88), 60)
+            if name == "best":
+                yield Text("head", Phrase("best_step.each_axis"), (1240, 240), 42, colour="muted")
+            else:
+                rate = Numeral(round(d.guess, 1) if name == "own" else round(d.lr, 2))
+                yield from side_by_side((Maths("eta ="), rate), (1240, y + 176), size=56, colour=colour)
 
-        return self.reveal(f"table.{name}", row)
+        return self.reveal(f"rules.{name}", row)
 
-    def frame_map(self, top: float) -> Move:
-        """Make room beside the map, and up to this height in it."""
-        far, near = self.contrast.start
-        return reframe(self, _MAP, Window(-0.25 * far, 1.25 * far, -near, top))
+    def frame_map(self, bottom: float, top: float, seconds: float = 1) -> Move:
+        far = self.contrast.start[0]
+        return reframe(self, _MAP, Window(-0.25 * far, 1.25 * far, bottom, top), seconds)
+
+    def mark_miss(self, symbol: str, lr: float) -> Move:
+        """Where Adagrad's first step ends, if η is one parameter's distance."""
+        at, label = (
+            point(np.subtract(self.contrast.start, lr)),
+            Phrase("best_step.fits", lr=lr, variable=symbol),
+        )
+        offset = (-170, 60) if symbol == "x" else (-20, 104)
+        name = Text("name", label, at, 42, offset=offset, halo=True, colour=OWN.colour)
+        way = Line("way", (self.contrast.start, at), 3, colour=OWN.colour)
+        end = Dot("end", at, 24, OWN.marker, colour=OWN.colour)
+        return self.reveal(f"plot.miss_{symbol}", (way, end, name), depth=NOTES)
 
     def show_aim(self) -> Move:
         """The line on which plain descent's first step ends, whatever its rate."""
@@ -373,30 +395,10 @@ class PartsBoard(Board):
 
         return grow(self, "plot.aim", aim, 1.8)
 
-    def show_adagrad(self) -> Move:
-        """Its run from the start that the dial `start` moves, over the best step."""
-
-        def run(d: Reading) -> Iterator[Shape]:
-            runner, step = Runner(d.moved.adagrad, style=OWN), min(landed(d.taken), d.moved.adagrad.steps)
-            yield Arrow("best", d.moved.start, (0, 0), 4)
-            yield Line("path", runner.run.points[: step + 1], 5, colour=OWN.colour)
-            yield Dots("visited", runner.run.points[1 : step + 1], 18, OWN.marker, colour=OWN.colour)
-            yield from runner.ball(d.taken, d.view)
-
-        name = Phrase("best_step.adagrad_name", lr=self.contrast.lr, x=self.contrast.start[0])
-        at = _MAP.left + 20, _MAP.top - 20
-        self.put(
-            "adagrad_name", lambda d: side_by_side((name, Numeral(round(d.start, 1))), at, colour=OWN.colour)
-        )
-        return self.reveal("plot.adagrad", run, depth=BALL)
-
-    def remark(self, content: Content, colour: str = "ink") -> Move:
-        return self.reveal("remark", Text("remark", content, (1100, 830), 50, fit=740, colour=colour))
-
     def under_parts(self, lines: Sequence[Content]) -> list[Move]:
         """A line under each parabola."""
         return [
-            self.reveal(f"under.line{i}", Text("line", line, (box.centre[0], 780), 54, 0.5))
+            self.reveal(f"under.line{i}", Text("line", line, (box.centre[0], 780), 48, 0.5))
             for i, (line, box) in enumerate(zip(lines, _COLUMNS, strict=True))
         ]
 
@@ -410,18 +412,13 @@ class PartsBoard(Board):
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
         self.put("plot.start", lambda d: [Dot("start", (start[0], d.start), 28, hollow=True)], depth=NOTES)
         self.put("plot.landed", lambda d: [Ball("ball", between(start, (0, 0), d.hop), 30)], depth=NOTES)
-        heads = [Text("ratio", Phrase("best_step.ratio_head"), (_CELLS[2], 220), 44, 0.5)]
-        for symbol, x in zip("xy", _CELLS[:2], strict=True):
-            heads.append(Text(symbol, Phrase("best_step.for", variable=symbol), (x, 220), 44, 0.5))
-        heads.append(Text("first", Phrase("best_step.rate_head"), (1100, 220), 44))
-        self.put("table.heads", (*heads, Line("rule", ((1100, 248), (layout.RIGHT, 248)), 2, colour="muted")))
-        self.hide("table")
 
-    def _rates(self, name: str, d: Reading) -> Array:
-        if name == "own":
-            moved: Contrast = d.moved
-            return moved.rates(max(landed(d.taken), 1))
-        return np.divide(1, self.contrast.curvatures) if name == "best" else np.full(2, round(d.lr, 2))
+    def _lengths(self, name: str, d: Reading) -> Array:
+        """How far a rule's first step moves x and y, from the start that the dial `start` moves."""
+        distances = np.array([self.contrast.start[0], d.start])
+        plain = round(d.lr, 2) * distances * self.contrast.curvatures
+        lengths: Array = {"best": distances, "plain": plain, "own": np.full(2, d.guess)}[name]
+        return lengths
 
     def _window(self, far: float) -> Window:
         near = self.contrast.start[1]
