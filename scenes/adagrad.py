@@ -1,5 +1,5 @@
 from gd_core.valleys import Valley
-from gd_scenes.pictures.adagrad import OWN, PILED, TILED, Contest, SquaresBoard
+from gd_scenes.pictures.adagrad import OWN, TILED, Contest, SquaresBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -7,7 +7,7 @@ from gd_video.stories import require
 BY_SIZE = "x <- x - eta thin slope(g) slash slope(abs(g))"
 SUMMED = "s <- s + slope(g^2)"
 BY_ROOT = "x <- x - eta thin slope(g) slash sqrt(s)"
-RULE = f"x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
+RULE = f"{SUMMED}, quad x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
 DERIVATION = "eta thin slope(abs(g)) slash sqrt(t thin g^2) = eta slash sqrt(t)"
 
 
@@ -43,33 +43,32 @@ class Adagrad(LectureScene):
 
     def remember_the_gradients(self, board: SquaresBoard) -> None:
         with self.beat("adagrad.memory"):
-            self.play(board.fade_out("moves", "plot.trial", "key", "rule"))
-            self.play(
-                *board.enter("own", "total"), board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x")
-            )
-            self.cue()
-            self.play(board.to(2.6, count=steadily(0, 1)))
+            self.play(board.fade_out("moves", "plot.trial", "key"))
+            self.play(*board.enter("own", "total"))
             self.play(board.run("own", 1, 1))
+            self.cue()
+            self.play(board.fade_out("rule"))
+            self.play(board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x"))
+            self.play(board.to(2.6, count=steadily(0, 1)))
         with self.beat("adagrad.pour"):
             self.play(board.to(3.6, count=steadily(1, 2)))
         with self.beat("adagrad.share"):
             self.play(board.fade_out("rule"))
             self.play(board.state_rule(BY_ROOT, "adagrad.for_x"))
-            for count in range(2, PILED + 1):
-                if count > 2:
-                    self.play(board.to(1.4, count=steadily(count - 1, count)))
-                self.play(board.to(2.2 if count == 2 else 1.2, laid=steadily(count - 1, count)))
-                self.play(board.run("own", count, 0.8))
+            self.play(board.to(2.6, laid=steadily(0, 1)))
+            self.cue()
+            self.play(board.run("own", 2, 1.2))
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
         with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("pile", "share", "plot.share", "plot.own", "key", "rule"))
-            board.turn(own_step=0.0)
+            self.play(board.fade_out("pile", "share", "plot.share", "key", "rule"))
             self.play(*board.enter("own"), board.fade_in("totals"))
-            self.play(board.run("own", own, 3.4, speeding=1.8))
+            self.play(board.to(2, shrunk=steadily(0, 1)))
             self.cue()
-            self.play(board.fade_in("rates"), board.state_rule(RULE, "adagrad.rule"))
+            self.play(board.run("own", own, 2.6))
+            self.cue()
+            self.play(board.fade_in("rates"), board.state_rule(RULE))
             self.wait(1)
         with self.beat("adagrad.gentler"):
             self.play(board.fade_out("rule"), board.outline_totals("adagrad.before"))
@@ -80,26 +79,30 @@ class Adagrad(LectureScene):
             self.play(board.to(2, tiles=steadily(1, 4)))
             self.cue()
             self.play(board.to(2.6, tiles=steadily(4, TILED)))
-        timid = contest.lr / 5
-        slow = contest.own(contest.valley, timid).steps
-        with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain, timid=timid, slow=slow):
+        timid, bold = contest.lr / 5, contest.lr * 4
+        with self.beat("adagrad.extremes", timid=timid, bold=bold):
             self.play(board.fade_out("tiles", "steady", "rule"))
+            self.play(board.show_extremes(timid=timid, bold=bold))
+            self.play(board.run("timid", contest.own(contest.valley, timid).steps, 2.6))
+            self.cue()
+            self.play(board.run("bold", contest.own(contest.valley, bold).steps, 3))
+        with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain):
+            self.play(board.fade_out("timid", "bold", "extremes"))
             board.turn(across=contest.valley.across)
             board.settle([board.frame_race(-0.3, 0.3)])
             self.play(*board.start_race(), board.fade_in("plot", "definition"))
             self.play(board.race(own, 2))
             self.cue()
             self.play(board.race(plain, 2.2))
-            self.cue()
-            self.play(board.show_timid(timid))
 
     def turn_the_valley(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.turned).steps, contest.plain(contest.turned).steps
         with self.beat("adagrad.turn", angle=contest.angle):
-            self.play(board.fade_out("definition", "plot.own", "plot.timid", "rival.plain", "scores"))
-            self.play(*board.start_race("tuned"))
+            self.play(board.fade_out("definition", "plot.own", "rival.plain", "scores"))
+            self.play(*board.start_race())
             self.play(board.to(2.6, angle=contest.angle), board.frame_race(-1.02, 0.18, 2.6))
         with self.answer("adagrad.turned", own=own, plain=plain):
+            self.play(*board.enter("own", "tuned"))
             self.play(board.race(own, 4.4, speeding=1.8))
         with self.beat("adagrad.legs"):
             self.play(board.fade_out("rival", "rival_key", "plot", "key", "scores"))
@@ -113,7 +116,9 @@ class Adagrad(LectureScene):
             self.play(board.fade_out("plot.first", "first_key", "before"))
             self.play(board.fade_in("plot.own", "key", "rates"))
             self.play(board.outline_totals("adagrad.unturned"), board.show_plain_rate())
-            self.play(board.run("own", own, 4.4, speeding=2.6))
+            self.play(board.run("own", own, 3.6, speeding=2.6))
+            self.cue()
+            self.play(board.split_the_floor())
         with self.beat("adagrad.closing"):
             self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "key"))
             self.play(board.show_every_angle())

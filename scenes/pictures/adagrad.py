@@ -30,8 +30,8 @@ from gd_video.picture import (
 )
 
 OWN = STYLES["adagrad"].colour
-#: The distance within which a run has arrived, the squares that are added one by one, and a later count.
-NEAR, PILED, TILED = 0.5, 4, 16
+#: The distance within which a run has arrived, and the count of equal squares.
+NEAR, TILED = 0.5, 16
 _WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 940, 790)
 _HALF, _RIVAL = Box(150, 182, 900, 830), Box(1060, 182, 1810, 830)
 # The squares stand on the floor, in two columns.
@@ -80,7 +80,7 @@ class Contest:
             all(map(has_settled, (own, turned, plain)))
             and self.start[0] < 0 < self.start[1]
             and plain.steps <= self.plain(self.valley, best_rate(self.valley.loss)).steps
-            and PILED < own.steps < plain.steps / 2
+            and 2 < own.steps < plain.steps / 2
             and plain.steps < turned.steps <= tuned
             and 0.4 < (own.points[2, 0] - own.points[1, 0]) / self.lr < 0.6  # the script says about half
             and sharp > 3 * gentle
@@ -101,8 +101,10 @@ class SquaresBoard(Board):
             _TALLEST / contest.roots(contest.valley)[0],
             _TALLEST / max(contest.roots(contest.turned)),
         )
-        self.add_dials(across=contest.valley.across, angle=0.0, count=0.0, laid=1.0, tiles=1.0, swept=0.0)
-        self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
+        self.add_dials(
+            across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, shrunk=0.0, tiles=1.0, swept=0.0
+        )
+        self.add_dials(**{f"{name}_step": 0.0 for name in (*_STYLES, "timid", "bold")})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
         self.derive("own", lambda d: contest.own(d.valley))
         self.derive("plain", lambda d: contest.plain(d.valley))
@@ -126,7 +128,8 @@ class SquaresBoard(Board):
         self.put("steady.bars", _steady_steps)
 
     def run(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, f"{name}_step", speeding, _RIVAL._replace(right=1100))
+        sign = _HALF if name == "timid" else _RIVAL._replace(right=1100)
+        return take_steps(self, last, seconds, f"{name}_step", speeding, sign)
 
     def race(self, last: int, seconds: float, speeding: float = 1) -> Move:
         first = self.dials["own_step"]
@@ -172,8 +175,9 @@ class SquaresBoard(Board):
 
     def show_lengths(self) -> Move:
         def lengths(_: Reading, share: float) -> Iterator[Shape]:
-            for symbol, y in zip("xy", (570, 700), strict=True):
-                label = Phrase("adagrad.length", variable=symbol, lr=self.contest.lr)
+            sizes = np.abs(self.by_size.gradients[0]).tolist()
+            for symbol, size, y in zip("xy", sizes, (570, 700), strict=True):
+                label = Phrase("adagrad.length", variable=symbol, size=size)
                 yield from _bar(label, 400 * share, y, "ink")
 
         return grow(self, "bars.lengths", lengths, 1.2)
@@ -187,7 +191,7 @@ class SquaresBoard(Board):
             shapes.append(Text(name, Maths("eta"), between(*ends, 0.5), 48, 0.5, offset=offset, halo=True))
         return self.reveal("plot.note_legs", shapes, depth=STEP)
 
-    def start_race(self, label: str = "own") -> list[Move]:
+    def start_race(self) -> list[Move]:
         """Both balls at the start, each on its own map, with a count of steps under it."""
 
         def scores(d: Reading) -> Iterator[Shape]:
@@ -201,25 +205,61 @@ class SquaresBoard(Board):
                 "name", Phrase("adagrad.within", near=NEAR), (0, NEAR), 36, 0.6, offset=(0, -30), halo=True
             )
             self.put(f"{plot}.ring", (Circle("ring", (0, 0), NEAR, 3), name), depth=NOTES)
-        self.put("key", partial(self._key, "own", label, _HALF))
+        self.put("key", partial(self._key, "own", "own", _HALF))
         self.put("rival_key", partial(self._key, "plain", "plain", _RIVAL))
         self.put("scores", scores, hidden=True)
         return [self.fade_in("rival", "rival.plain", "plot.own", "key", "rival_key", "scores")]
 
-    def show_timid(self, lr: float) -> Move:
-        """Adagrad's run with too small an η, under its run with a good one."""
-        run = self.contest.own(self.contest.valley, lr)
+    def show_extremes(self, **rates: float) -> Move:
+        """Adagrad in the first valley with a small η and with a large one, on maps of one scale."""
 
-        def timid(_: Reading, share: float) -> Iterator[Shape]:
-            count = round(run.steps * share**2)
-            yield from (Dot("place", point(at), 12, colour="ink") for at in run.points[: count + 1])
-            parts, at = (
-                (Phrase("adagrad.timid", lr=lr), Numeral(count), Phrase("adagrad.steps")),
-                (self.contest.start[0], -4.6),
+        def score(name: str, run: Trace, left: float, d: Reading) -> Iterator[Shape]:
+            return _score("own", run, d[f"{name}_step"], (left, 935))
+
+        def path(name: str, run: Trace, d: Reading) -> Iterator[Shape]:
+            yield from _path(run, "own", d[f"{name}_step"], d)
+            root = float(np.linalg.norm(run.gradients[: landed(d[f"{name}_step"]), 1]))
+            parts = Phrase("adagrad.root_of_y"), Numeral(round(root))
+            yield from side_by_side(
+                parts, (self.contest.start[0] - 2, -16), size=48, colour="slope", halo=True
             )
-            yield from side_by_side(parts, at, size=44, halo=True)
 
-        return grow(self, "plot.timid", timid, 2.6)
+        for (name, lr), box in zip(rates.items(), (_HALF, _RIVAL), strict=True):
+            run = self.contest.own(self.contest.valley, lr)
+            self.add_plot(name, box, self._window(-1.55, 0.4, 0.8).with_equal_scales(box), hidden=True)
+            self._put_ground(name, lambda _: self.contest.valley, spacing=1.4)
+            self.put(f"{name}.run", partial(path, name, run), depth=BALL)
+            parts = Phrase("adagrad.key_own"), Numeral(lr)
+            self.put(
+                f"extremes.{name}", side_by_side(parts, (box.left + 20, box.top - 20), colour=OWN, size=40)
+            )
+            self.put(f"extremes.{name}_score", partial(score, name, run, box.left))
+        self.hide("extremes")
+        return self.fade_in("extremes", *rates)
+
+    def split_the_floor(self) -> Move:
+        """An arrow beside the turned valley's floor, with its parts along x and y."""
+        start, end = (point(np.add(self.contest.turned.turned((x, 0)), (0.9, -0.9))) for x in (-9, -2.5))
+        corner = end[0], start[1]
+
+        def split(_: Reading, share: float) -> Iterator[Shape]:
+            shown = ramp(share, 0.5, 1)
+            yield Arrow("floor", start, between(start, end, ramp(share, 0, 0.5)), 9)
+            yield Line("parts", (start, corner, end), 5, dashed=True, opacity=shown)
+            for symbol, tip, offset in (("x", start, (0, 46)), ("y", end, (32, 12))):
+                yield Text(
+                    symbol,
+                    Maths(symbol),
+                    between(corner, tip, 0.5),
+                    48,
+                    0.5,
+                    offset=offset,
+                    halo=True,
+                    opacity=shown,
+                )
+            yield Text("name", Phrase("adagrad.floor"), start, 40, offset=(20, 106), halo=True, opacity=share)
+
+        return grow(self, "plot.floor", split, 2, NOTES)
 
     def outline_totals(self, label: str, steps: int | None = None) -> Move:
         """The totals in the first valley after so many steps, to compare with those after a change."""
@@ -304,9 +344,11 @@ class SquaresBoard(Board):
         self.hide("last")
         return self.fade_in("last", "square_on", "slanted", "angles")
 
-    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True) -> None:
+    def _put_ground(
+        self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True, spacing: float = 0.4
+    ) -> None:
         """The contours keep their levels as the valley changes."""
-        step = 0.4 * self.contest.valley.loss.value(*self.contest.start)
+        step = spacing * self.contest.valley.loss.value(*self.contest.start)
 
         def ground(d: Reading) -> Iterator[Shape]:
             return EvenContours(valley_at(d).loss, -0.8 * step, step, 16).shapes(d[plot], 0.6)
@@ -370,39 +412,44 @@ class SquaresBoard(Board):
         yield Line("side", ((right, _FLOOR), (right + side, _FLOOR)), 10, colour="slope")
         total = Maths("sqrt(s) ="), Numeral(np.hypot(old, size) if poured > 0.95 else old, decimals=1)
         yield from side_by_side(total, (left, _FLOOR + 126), size=48, prefix="root")
-        newest = Maths("abs(g) ="), Numeral(size, 3)
+        if poured > 0.95 and not d.laid:
+            line = Maths(
+                "s = {old} + slope({new}) = {total}",
+                old=round(old**2),
+                new=round(size**2),
+                total=round(old**2 + size**2),
+            )
+            yield Text("sum", line, (left, 796), 52)
+        if raised == 1:
+            yield Text("area", Numeral(round(size**2)), full.centre, 48, 0.5, middle=True, halo=True)
+        newest = Maths("abs(g) ="), Numeral(round(size, 1))
         yield from side_by_side(newest, (right, _FLOOR + 126), size=48, colour="slope")
 
-    def _laid(self, d: Reading) -> tuple[int, float, float, float]:
-        """The step whose sides are being compared, how far that has gone, and its |g| and √s."""
-        index = max(int(np.ceil(d.laid)) - 1, 0)
-        sizes = np.abs(self.runs[0].gradients[: index + 1, 0])
-        return index, d.laid - index, float(sizes[-1]), float(np.linalg.norm(sizes))
+    def _second(self) -> tuple[float, float]:
+        """x's |g| and √s at the second step."""
+        sizes = np.abs(self.runs[0].gradients[:2, 0])
+        return float(sizes[-1]), float(np.linalg.norm(sizes))
 
     def _share(self, d: Reading) -> Iterator[Shape]:
         """The new square's side slides on to the total's, and covers the step's share of η."""
-        index, gone, size, root = self._laid(d)
-        if index and d.count <= index + 1:
-            left = _COLUMNS[1] + ease(gone, 0, 0.6) * (_COLUMNS[0] - _COLUMNS[1])
+        if d.laid:
+            size, root = self._second()
+            left = _COLUMNS[1] + ease(d.laid, 0, 0.6) * (_COLUMNS[0] - _COLUMNS[1])
             side = Box(left, _FLOOR - 14, left + self._scales[0] * size, _FLOOR + 14).outline()
             yield from (Area("side", side, colour=OWN), Line("edge", side, 2, colour="paper"))
-        if index:
-            line = Maths(
-                "eta dot slope({g:3}) slash {root:3} approx {share:2} thin eta",
-                g=size,
-                root=root,
-                share=size / root,
+            line = "eta dot slope({g}) slash {root:3} approx {share:2} thin eta"
+            parts = (
+                Phrase("adagrad.step_is", t=2),
+                Maths(line, g=round(size, 6), root=root, share=size / root),
             )
-            parts = Phrase("adagrad.step_is", t=index + 1), line
             yield from side_by_side(
-                parts, (_COLUMNS[0], 796), size=52, colour=OWN, opacity=ease(gone, 0, 0.3)
+                parts, (_COLUMNS[0], 796), size=52, colour=OWN, opacity=ease(d.laid, 0, 0.3)
             )
 
     def _share_on_map(self, d: Reading) -> Iterator[Shape]:
         """The same share of a ruler of length η, above the place that the step leaves."""
-        index, gone, size, root = self._laid(d)
-        if index:
-            (x, y), lr, shown = point(self.runs[0].points[index]), self.contest.lr, ease(gone, 0.5, 0.9)
+        if shown := ease(d.laid, 0.5, 0.9):
+            (x, y), (size, root), lr = point(self.runs[0].points[1]), self._second(), self.contest.lr
             top = self.contest.start[1] + 0.6
             yield Line("drop", ((x, y), (x, top)), 3, dashed=True, colour="muted", opacity=shown)
             yield Line("eta", ((x, top), (x + lr, top)), 10, opacity=shown)
@@ -423,10 +470,13 @@ class SquaresBoard(Board):
         return [float(np.linalg.norm(g)) for g in gradients.T]
 
     def _totals(self, d: Reading) -> Iterator[Shape]:
-        """Both at one scale. The squares swell during a step, and the numbers follow as it lands."""
+        """The dial `shrunk` takes x's square to the scale of both, and then brings in y's."""
+        scale, joined = float(np.interp(ease(d.shrunk, 0, 0.6), (0, 1), self._scales)), ease(d.shrunk, 0.6, 1)
         totals = np.cumsum(np.vstack([(0, 0), d.own.gradients[:-1] ** 2]), axis=0).T
         for symbol, root, total, left in zip("xy", self._roots(d), totals, _COLUMNS, strict=True):
-            side = self._scales[1] * float(np.interp(d.own_step, range(len(total)), total)) ** 0.5
+            if not (grown := joined if symbol == "y" else 1):
+                continue
+            side = grown * scale * float(np.interp(d.own_step, range(len(total)), total)) ** 0.5
             yield Text(symbol, Phrase("adagrad.total_of", variable=symbol), (left, _FLOOR + 62), 44)
             yield from _square(left, side, 0.4)
             yield Line("root", ((left, _FLOOR), (left + side, _FLOOR)), 10)

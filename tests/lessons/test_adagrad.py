@@ -43,9 +43,9 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
         "lr": 5,
         "own": fewest(5),
         "plain": fewest(PLAIN_RATES, plain=True),
-        "timid": 1,
-        "slow": fewest(1),
     }
+    assert said["extremes"] == {"timid": 1, "bold": 20}
+    assert [contest.own(contest.valley, lr).steps for lr in (1, 20)] == [fewest(1), fewest(20)] == [121, 4]
     assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
     assert fewest(RATES, 45) == said["turned"]["own"]
     assert contest.roots(contest.valley) == approx(roots(5))
@@ -56,6 +56,12 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
 def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
     places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
     assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
+
+
+@pytest.mark.parametrize("lr", [15, 20, 50, 100])
+def test_a_large_eta_overshoots_and_corrects_itself(lr):
+    assert paths(lr)[0][1, 0, 0] > 0
+    assert fewest(lr) <= 5
 
 
 def test_the_second_step_is_about_half_of_eta():
@@ -110,6 +116,8 @@ def meanings(board, layer, text, t):
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
     known = {"x": places[2], "g": slopes[2], "s": before if text.startswith("s <-") else after}
     known |= {"eta": 3, "t": 3}
+    if layer == "pile":
+        known["s"] = 12**2 + 7**2 * (board.read().count > 1)
     return known, {"x": places[3] if "sqrt" in text else places[2] - 3 * np.sign(slopes[2]), "s": after}
 
 
