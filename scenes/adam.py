@@ -120,6 +120,7 @@ class Adam(LectureScene):
         with self.beat("adam.ratio"):
             self.play(board.fade_out("rule"), board.raise_gradients(720))
             self.play(board.state(Phrase("adam.so_far"), BY_NEWEST), board.show_steps())
+            self.wait(1.6)
             self.cue()
             self.play(board.fade_out("rule"))
             self.play(board.state(Phrase("adam.with_m"), BY_MEAN), board.to(2.2, averaged=1.0))
