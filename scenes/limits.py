@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_scenes.pictures.limits import DOUBLE, NEAR, SLOW, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, NEAR, RAISED, SLOW, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.picture import about
 from gd_video.stories import require
@@ -17,7 +17,7 @@ class Limits(LectureScene):
         self.crawl(board, dilemma)
         self.raise_the_rate(board, dilemma)
         self.find_the_cap(board, dilemma)
-        self.compare_limits(board, dilemma)
+        self.try_a_large_rate(board, dilemma)
         self.race(board, dilemma)
 
     def crawl(self, board: LimitsBoard, dilemma: Dilemma) -> None:
@@ -30,13 +30,13 @@ class Limits(LectureScene):
             self.play(board.fade_out("plot.route"), board.fade_in("count"))
             self.play(board.run_to(2, 2))
             self.cue()
-            self.play(board.run_to(dilemma.flattest - 3, 3.4, speeding=5))
+            self.play(board.run_to(slow.flattest - 3, 3.4, speeding=5))
         with self.beat("limits.creeps", times=about(dilemma.shrinkage)):
             self.play(board.fade_out("plot.names"), board.move_aside())
-            self.play(board.fade_in("close", "leaders"))
-            self.play(board.run_to(dilemma.flattest + 3, 4.8))
+            self.play(board.fade_in("close", "plot.spot"))
+            self.play(board.run_to(slow.flattest + 3, 4.8))
         with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
-            self.play(board.fade_out("close", "leaders", "count"))
+            self.play(board.fade_out("close", "plot.spot", "count"))
             self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
             self.play(board.run_to(slow.arrival, 2.6))
@@ -60,56 +60,58 @@ class Limits(LectureScene):
             self.play(board.run_to(board.last, 1.6))
 
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        with self.beat("limits.shrinks"):
-            self.play(board.fade_out("plot.run", "plot.strip", "bars"))
-            self.play(board.enter_valley())
+        with self.beat("limits.capped"):
+            self.play(board.fade_out("plot", "bars"))
+            self.play(board.fade_in("valley1", "valley2"))
             self.cue()
-            self.play(board.draw_hops())
-        with self.beat("limits.capped", limit=dilemma.limit):
-            self.play(board.to(2, times=dilemma.limit))
-            self.wait(1)
+            self.play(board.draw_hops(DOUBLE))
             self.cue()
-            self.play(board.to(2, times=1.1 * dilemma.limit))
-            self.wait(1)
-
-    def compare_limits(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+            self.play(board.draw_hops(TRIPLE))
         with self.beat("limits.sharp", limit=dilemma.limit):
-            self.play(board.fade_out("plot.hops"))
-            self.play(board.move_aside())
-            self.play(board.fade_in("plot.strip"), board.fit("valley"))
+            self.play(board.fit(DOUBLE), board.fit(TRIPLE))
             self.cue()
-            self.play(board.fade_in("rates"), board.draw_limit("valley"))
-            self.wait(1)
-        with self.beat("limits.ceiling"):
-            self.play(board.fit("plateau"))
+            self.play(board.write_limit())
+            self.wait(1.4)
+
+    def try_a_large_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
+        with self.beat("limits.short", high=RAISED):
+            self.play(board.fade_out("valley1", "valley2", "law"))
+            board.hide("plot.run", "plot.strip")
+            self.play(board.fade_in("plot", "plot.spot", "leap"))
             self.cue()
-            self.play(board.draw_limit("plateau"))
+            self.play(board.leap("leap"))
             self.wait(1)
-        with self.beat("limits.wasted", times=dilemma.fixed.times):
-            self.play(board.fade_in("rates.chosen"))
+        with self.beat("limits.thrown"):
+            self.play(board.leap("plot"))
+            self.wait(1.4)
+        with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
+            self.play(board.fade_out("plot", "leap"))
+            board.hide("plot.leap", "plot.spot")
+            self.play(board.stack())
             self.cue()
-            self.play(board.show_room())
-            self.wait(1)
-        with self.beat("limits.local", high=dilemma.changing.raised):
-            self.play(board.fade_out("rates.room"))
-            self.play(board.to(2.8, raised=dilemma.changing.raised))
-            self.wait(1)
+            self.play(board.to(2.8, raised=RAISED))
+            self.wait(0.8)
 
     def race(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         fixed, changing = dilemma.fixed, dilemma.changing
-        with self.beat("limits.race", steps=changing.arrival):
+        lanes = "fixed", "changing", "fixed_spot", "changing_spot", "race"
+        with self.beat("limits.race", times=fixed.times):
             self.play(board.fade_out("plot", "rates"))
             board.turn(step=0.0)
-            self.play(board.fade_in("fixed", "changing", "race"))
+            self.play(board.fade_in(*lanes))
             self.cue()
-            self.play(board.race_to(changing.leaves, 3))
+            self.play(board.race_to(changing.flattest - 2, 2.4))
+            self.play(board.race_to(changing.flattest + 1, 2))
+        with self.beat("limits.home", steps=changing.arrival):
+            self.play(board.race_to(changing.leaves, 1.6))
             self.play(board.race_to(changing.arrival, 2.2))
-            self.wait(1.4)
-        with self.beat("limits.saved", steps=fixed.arrival):
-            self.play(board.race_to(fixed.leaves, 2.4))
-            self.play(board.race_to(fixed.arrival, 1.6))
-            self.wait(1.4)
+            self.wait(0.8)
+        with self.beat("limits.saved", steps=fixed.arrival, times=round(RAISED / fixed.times)):
+            self.play(board.race_to(fixed.flattest - 19, 1.2))
+            self.play(board.race_to(fixed.flattest + 19, 3))
+            self.cue()
+            self.play(board.race_to(fixed.arrival, 2.4))
+            self.wait(0.8)
         with self.beat("limits.adapt"):
-            self.play(board.fade_out("fixed", "changing"))
-            self.play(board.sum_up())
-            self.play(board.fade_in("plot.needs"))
+            self.play(board.fade_out(*lanes))
+            self.play(board.stack(), board.fade_in("plot.needs"))

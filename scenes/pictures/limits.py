@@ -26,7 +26,6 @@ from gd_video.picture import (
     band,
     gauge,
     grow,
-    side_by_side,
     take_steps,
 )
 
@@ -36,8 +35,9 @@ NEAR, RAISED = 0.1, 20.0
 # How far the flattest strip reaches to each side of 0, and for how many steps a settled ball is watched.
 _STRIP, _WATCHED = 2, 100
 _MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 880), Box(130, 210, 930, 880), Box(1060, 210, 1820, 810)
-_CLOSE, _ABOVE = Box(1060, 260, 1820, 760), Box(330, 200, 1590, 720)
-_LANES = {"fixed": Box(130, 240, 900, 740), "changing": Box(1020, 240, 1790, 740)}
+_CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 580)
+_BELOW = Box(330, 690, 1590, 900)
+_LANES = {"fixed": Box(130, 220, 900, 570), "changing": Box(1020, 220, 1790, 570)}
 _label = partial(Text, size=42, align=0.5, middle=True)
 
 
@@ -65,6 +65,11 @@ class Attempt:
         """The step from which it stays near the minimum, or the last if it never settles."""
         step = first_step_staying(np.abs(self.xs - self.minimum) < NEAR)
         return step if step and step < self.run.steps - _WATCHED else self.run.steps
+
+    @property
+    def flattest(self) -> int:
+        """The step at which it is nearest to 0."""
+        return int(np.abs(self.xs).argmin())
 
     @property
     def leaves(self) -> int:
@@ -97,33 +102,25 @@ class Dilemma:
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
         if not (crawls and capped and held and halved):
             return None
-        safe = found.limit_at(-_STRIP) > RAISED
-        return found if safe and found.changing.arrival < found.fixed.arrival / 4 else None
+        return found if found.changing.arrival < found.fixed.arrival / 4 else None
 
     @cached_property
     def attempts(self) -> list[Attempt]:
         return [Attempt(self.run, self.minimum, times) for times in (1, 2, 3)]
 
-    def curvature(self, x: float) -> float:
-        return float(self.run.objective.hessian(x)[0, 0])
-
-    def limit_at(self, x: float) -> float:
-        """The stability limit of the parabola that fits at x, as a multiple of the first rate."""
-        return 2 / self.curvature(x) / self.run.lr
+    @property
+    def curvature(self) -> float:
+        return float(self.run.objective.hessian(self.minimum)[0, 0])
 
     @property
     def limit(self) -> float:
-        return self.limit_at(self.minimum)
-
-    @property
-    def flattest(self) -> int:
-        """The step at which the first run is nearest to 0."""
-        return int(np.abs(self.run.points).argmin())
+        """The valley's stability limit, as a multiple of the first rate."""
+        return 2 / self.curvature / self.run.lr
 
     @property
     def shrinkage(self) -> float:
-        """How many times longer the first step is than that one."""
-        return float(self.run.gradients[0, 0] / self.run.gradients[self.flattest, 0])
+        """How many times steeper the start is than the flattest spot."""
+        return float(self.run.gradients[0, 0] / self.run.objective.gradient(0.0)[0])
 
     @cached_property
     def fixed(self) -> Attempt:
@@ -132,7 +129,7 @@ class Dilemma:
 
     @cached_property
     def changing(self) -> Attempt:
-        return replace(self.fixed, raised=RAISED)
+        return replace(self.attempts[DOUBLE], raised=RAISED)
 
 
 def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
@@ -142,33 +139,29 @@ def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
 
 
 class LimitsBoard(CurveBoard):
-    """The dial `shown` picks the attempt under way, and `times` the rate of the hops in the valley."""
+    """The dial `shown` picks the attempt under way, and `raised` is the rate drawn under the strip."""
 
     def __init__(self, dilemma: Dilemma) -> None:
         self.dilemma, x, f = dilemma, dilemma.minimum, dilemma.run.objective
         self.drop = drop = -f.value(x)
         window = 1.4 * dilemma.run.points[0, 0], 1.4 * x, -1.22 * drop, 0.36 * drop
         self.whole = Window(*window)
-        # The strip is most curved at its left edge.
-        self.places = {"plateau": -float(_STRIP), "valley": x}
         self.racers = {"fixed": dilemma.fixed, "changing": dilemma.changing}
-        rise = f.value(0.955 * x) + drop
-        self.bottom = Window(0.945 * x, 1.055 * x, -drop - 0.06 * rise, -drop + rise)
         super().__init__(dilemma.run, window=window, box=_MIDDLE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, times=2.0, raised=self.dilemma.fixed.times)
+        self.add_dials(shown=SLOW, raised=self.dilemma.changing.times)
         self.put("plot.axes", self._curve_axes, depth=BACK)
         self.put_ground("plot")
-        self.put("plot.strip", band(self.whole, -_STRIP, _STRIP, "muted", 0.3), depth=BACK + 1, hidden=True)
+        self.put("plot.strip", self._strip, depth=BACK + 1, hidden=True)
         self.put("plot.run", lambda d: self._ball(self.dilemma.attempts[d.shown], d), depth=BALL)
         self.put("count", self._count, hidden=True)
-        self._add_close_up()
+        self._add_close_ups()
+        self._add_valleys()
         self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.14 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
-        self.add_plot("rates", _SIDE, Window(-0.5, 1.5, 0, 1.2 * self.dilemma.limit_at(-_STRIP)), hidden=True)
-        self.put("rates.axes", self._rate_axes, depth=BACK)
-        self.put("rates.chosen", self._chosen, depth=BALL, hidden=True)
+        self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.1 * RAISED), hidden=True)
+        self.put("rates.chosen", self._chosen)
         self.put("plot.needs", self._needs, depth=NOTES, hidden=True)
         for name, attempt in self.racers.items():
             self.add_plot(name, _LANES[name], self.whole, hidden=True)
@@ -176,6 +169,7 @@ class LimitsBoard(CurveBoard):
             self.put(f"{name}.ground", (strip, *graph(self.objective, self.whole)), depth=BACK)
             self.put(f"{name}.run", partial(self._ball, attempt), depth=BALL)
             self.put(f"{name}.names", partial(self._lane, name))
+            self._add_footprints(name)
         self.put("race", self._race, hidden=True)
 
     def _graph(self, xs: Array) -> Array:
@@ -185,13 +179,13 @@ class LimitsBoard(CurveBoard):
         """Heights have no numbers: the losses run to millions, and only the shape matters."""
         yield from _axes(d.plot, Phrase("readout.loss"))
         yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(14, 10), colour="muted")
-        low, near = round(self.dilemma.minimum), 1 - ramp(d.plot.width / self.bottom.width, 1, 2)
-        for x, shown in ((0, 1), (low, 1), (low - 2, near), (low + 2, near)):
-            if d.plot.left < x < d.plot.right:
-                at = x, d.plot.bottom
-                yield _label(
-                    f"tick{x}", Numeral(x), at, size=36, offset=(0, 30), colour="muted", opacity=shown
-                )
+        for x in (0, round(self.dilemma.minimum)):
+            yield _label(f"tick{x}", Numeral(x), (x, d.plot.bottom), size=36, offset=(0, 30), colour="muted")
+
+    def _strip(self, d: Reading) -> Iterator[Shape]:
+        yield band(d.plot, -_STRIP, _STRIP, "muted", 0.3)
+        words = Phrase("limits.strip")
+        yield Text("name", words, (_STRIP, d.plot.top), 42, offset=(14, 34), opacity=1 - d["fade:plot.needs"])
 
     def _count(self, d: Reading) -> Iterator[Shape]:
         rate = Phrase("limits.first", lr=self.run.lr)
@@ -199,11 +193,15 @@ class LimitsBoard(CurveBoard):
         yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.left + 540, 192))
 
     def _ball(self, attempt: Attempt, d: Reading) -> Iterator[Shape]:
-        xs, x = attempt.xs[: d.reached + 1], float(attempt.xs[int(d.step)])
+        xs = attempt.xs[: d.reached + 1]
         yield Dots("visited", self._graph(np.unique(xs.round(1))), 16, colour="ball", opacity=0.75)
         if attempt.times > self.dilemma.limit and xs[-9:].min() > self.dilemma.minimum / 2:
             for start, end in pairwise(self._graph(xs[-3:])):
                 yield Arrow("hop", point(start), point(end), 6, 20, colour="ball")
+        yield from self._hop(attempt, d)
+
+    def _hop(self, attempt: Attempt, d: Reading) -> Iterator[Shape]:
+        x = float(attempt.xs[int(d.step)])
         runner = Runner(descend(self.objective, x, attempt.rate(x), 1))
         yield from runner.slope(d.step % 1, d.view, 0.5)
         yield from runner.ball(d.step % 1, d.view)
@@ -231,44 +229,80 @@ class LimitsBoard(CurveBoard):
         return self.reveal("plot.names", (plateau, valley), depth=NOTES)
 
     def move_aside(self) -> Move:
-        return self.to(1.2, plot_box=_LEFT, plot=self.whole)
+        return self.to(1.2, plot_box=_LEFT)
 
-    def enter_valley(self) -> Move:
-        return self.to(1.8, plot_box=_MIDDLE, plot=self.bottom)
-
-    def _add_close_up(self) -> None:
-        runner, middle = Runner(self.run), self.dilemma.flattest
-        (left, top), (right, bottom) = runner.place(middle - 4), runner.place(middle + 4)
+    def _magnify(self, name: str, box: Box, left: float, right: float) -> Window:
+        """Add a plot of the curve between two places very near 0."""
+        top, bottom = self.objective.value(left), self.objective.value(right)
         window = Window(left, right, 2 * bottom - top, 2 * top - bottom)
-        self.add_plot("close", _CLOSE, window, hidden=True)
+        self.add_plot(name, box, window, hidden=True)
+        border = Line("border", window.outline(), 3, colour="muted")
+        self.put(f"{name}.ground", (border, *graph(self.objective, window)), depth=BACK)
+        return window
+
+    def _stride(self, x: float, times: float) -> tuple[Phrase, Phrase]:
+        """The slope at x, and the length of the step from there."""
+        slope = self.objective.gradient(x)[0]
+        length = abs(times * self.run.lr * slope)
+        return Phrase("limits.slant", slope=round(float(f"{slope:.2g}"))), Phrase(
+            "limits.length", length=length
+        )
+
+    def _add_close_ups(self) -> None:
+        """Steps of the first rate across the flattest spot, and later one step of the large rate."""
+        slow, unit = self.dilemma.attempts[SLOW], -self.run.lr * self.objective.gradient(0.0)[0]
+        for name, left, right in (("close", -4, 4), ("leap", -3, RAISED + 3)):
+            window = self._magnify(name, _CLOSE, left * unit, right * unit)
+            top, words = (window.centre[0], window.top), Phrase("limits.magnified")
+            self.put(f"{name}.name", _label("name", words, top, size=40, offset=(0, -34), colour="muted"))
 
         def close(d: Reading) -> Iterator[Shape]:
-            yield Line("border", window.outline(), 3, colour="muted")
-            yield from graph(self.objective, window)
-            name = Phrase("limits.magnified")
-            yield Text("name", name, (window.centre[0], window.top), 40, 0.5, offset=(0, -20), colour="muted")
-            below = window.centre[0], window.bottom
-            yield _label("dots", Phrase("limits.dots"), below, offset=(0, -56), colour="ball")
-            for row, step in enumerate((middle, 0)):
-                slope = float(f"{self.run.gradients[step, 0]:.2g}")
-                words = Phrase(f"limits.stride{row}", slope=round(slope), length=-self.run.lr * slope)
-                yield _label(
-                    f"stride{row}", words, below, size=40, offset=(0, 50 + 58 * row), fit=_CLOSE.width
-                )
-            yield Dots(
-                "visited", self._graph(self.run.points[middle - 3 : d.reached + 1, 0]), 20, colour="ball"
-            )
-            yield from runner.slope(d.step, d.view, 0.4)
-            yield from runner.stride(d.step)
-            yield from runner.ball(d.step, d.view)
+            below = d.close.centre[0], d.close.bottom
+            yield _label("dots", Phrase("limits.dots"), below, offset=(0, -46), colour="ball")
+            for side, key, x in ((-1, "at_start", slow.xs[0]), (1, "here", 0.0)):
+                lines = Phrase(f"limits.{key}"), *self._stride(float(x), 1)
+                for row, (words, colour) in enumerate(zip(lines, ("ink", "slope", "ball"), strict=True)):
+                    offset = 200 * side, 52 + 60 * row
+                    yield _label(f"{key}{row}", words, below, size=46, offset=offset, colour=colour)
+            yield Dots("visited", self._graph(slow.xs[slow.flattest - 4 : d.reached + 1]), 20, colour="ball")
+            yield from self._hop(slow, d)
 
-        def leaders(_: Reading) -> Iterator[Shape]:
-            x, y = point(self.view.to_page((0, 0)))
-            yield Line("leader", ((x, y + 30), (x, y + 110)), 3, colour="muted")
-            yield Text("name", Phrase("limits.spot"), (x, y + 150), 38, 0.5, colour="muted")
+        def old_steps(d: Reading) -> Iterator[Shape]:
+            yield Dots("visited", self._graph(unit * np.arange(RAISED + 1)), 16, colour="muted")
+            below = d.leap.centre[0], d.leap.bottom
+            yield _label("dots", Phrase("limits.old_dots"), below, offset=(0, -46), colour="muted")
 
         self.put("close.run", close)
-        self.put("leaders", lambda d: leaders(d) if d.plot_box == _LEFT else (), hidden=True)
+        self.put("leap.old", old_steps)
+        leader = Line("leader", ((0, -0.06 * self.drop), (0, -0.25 * self.drop)), 3, colour="muted")
+        spot = _label("name", Phrase("limits.spot"), (0, -0.32 * self.drop), size=38, colour="muted")
+        self.put("plot.spot", (leader, spot, Dot("spot", (0, 0), 22, colour="ball")), hidden=True)
+
+    def leap(self, plot: str) -> Move:
+        """One step at the large rate: from 0 in the close-up, or from beside the minimum in the plot."""
+        x = 0.0 if plot == "leap" else round(self.dilemma.minimum) - 1.0
+        runner = Runner(descend(self.objective, x, RAISED * self.run.lr, 1))
+
+        def step(d: Reading, share: float) -> Iterator[Shape]:
+            start, window, named = runner.place(0), d.view.window, ramp(share, 0.8, 1)
+            yield Dot("start", start, 30, hollow=True, colour="ball")
+            # In the close-up a level arrow leaves the old steps in sight.
+            end = (runner.place(1)[0], start[1]) if plot == "leap" else runner.place(1)
+            yield Arrow("hop", start, end, 8, 0 if plot == "leap" else 22, colour="ball", opacity=named)
+            if share < 1:
+                yield from runner.slope(share, d.view, 0.5)
+            yield from runner.stride(share)
+            yield from runner.ball(share, d.view)
+            at = (window.centre[0], window.bottom) if plot == "leap" else (34, window.top)
+            lines = Phrase("limits.rate_from", times=RAISED, x=x), *self._stride(x, RAISED)
+            for row, (words, colour) in enumerate(zip(lines, ("ink", "slope", "ball"), strict=True)):
+                offset, shown = (
+                    (0, 52 * (plot == "leap") + 60 * row),
+                    named if row == 2 else ramp(share, 0, 0.1),
+                )
+                yield _label(f"line{row}", words, at, size=46, offset=offset, colour=colour, opacity=shown)
+
+        return grow(self, f"{plot}.leap", step, 3, depth=BALL)
 
     def _bar_axes(self, d: Reading) -> Iterator[Shape]:
         yield from _axes(d.bars, Phrase("limits.steps_axis", near=NEAR))
@@ -312,127 +346,114 @@ class LimitsBoard(CurveBoard):
         )
         return self.reveal("bars.crawl", names)
 
-    def draw_hops(self) -> Move:
-        """A few steps from beside the minimum, at the rate of the dial `times`."""
+    def _add_valleys(self) -> None:
         x = self.dilemma.minimum
-
-        def hops(d: Reading, share: float) -> Iterator[Shape]:
-            places = self._graph(descend(self.objective, 0.975 * x, d.times * self.run.lr, 3).points[:, 0])
-            yield Dot("first", point(places[0]), 30, hollow=True, colour="ball")
-            yield _label(
-                "start", Phrase("limits.start"), point(places[0]), size=38, offset=(-72, 24), colour="ball"
-            )
-            for index, (start, end) in enumerate(pairwise(map(point, places))):
-                if drawn := ramp(3 * share, index, index + 1):
-                    yield Arrow(f"hop{index}", start, between(start, end, drawn), 6, 10, colour="ball")
-                    yield Dot(f"end{index}", end, 22, colour="ball", opacity=ramp(drawn, 0.8, 1))
-            rate = Phrase("limits.rate"), Numeral(d.times, decimals=1), Maths("times")
-            *words, sign = side_by_side(rate, (x, d.plot.top), 0.5, size=48, offset=(0, -18), colour="ball")
-            yield from (*words, replace(sign, offset=(sign.offset[0] - 12, -18)))
-
-        return grow(self, "plot.hops", hops, 3)
-
-    def fit(self, place: str) -> Move:
-        """Grow the parabola that fits the curve on the plateau or in the valley."""
-        x = self.places[place]
-        at, (slope,), curvature = self.on_plot([x]), self.objective.gradient(x), self.dilemma.curvature(x)
-
-        def parabola(_: Reading, share: float) -> Iterator[Shape]:
-            aside = share * np.linspace(-11, 11, 60)
-            heights = at[1] + slope * aside + curvature / 2 * aside**2
-            yield Line("parabola", np.column_stack([x + aside, heights]), 8, colour="rim")
-            yield Dot("point", at, 24, colour="rim")
-            words = Phrase("limits.curvature", curvature=about(curvature))
-            offset = (0, 50) if place == "valley" else (190, -50)
-            yield _label("name", words, at, offset=offset, colour="rim", opacity=ramp(share, 0.7, 1))
-
-        return grow(self, f"plot.{place}", parabola, 2, depth=BALL)
-
-    def _rate_axes(self, d: Reading) -> Iterator[Shape]:
-        yield from _axes(d.rates, Phrase("limits.rate_axis", lr=self.run.lr))
-        for column, key in enumerate(("limits.in_grey", "limits.valley")):
-            yield _label(f"place{column}", Phrase(key), (column, 0), offset=(0, 44))
-
-    def draw_limit(self, place: str) -> Move:
-        """Raise a ceiling over this place, from the valley's limit to its own."""
-        column, x = list(self.places).index(place), self.places[place]
-
-        def ceiling(d: Reading, share: float) -> Iterator[Shape]:
-            own, curvature = self.dilemma.limit_at(x), self.dilemma.curvature(x)
-            y = own + (1 - share) * (self.dilemma.limit - own)
-            zone = Window(column - 0.45, column + 0.45, y, d.rates.top)
-            yield Area("zone", zone.outline(), colour="rim", opacity=0.12 * share)
-            yield Line(
-                "limit", ((zone.left, y), (zone.right, y)), 6, colour="rim", opacity=ramp(share, 0, 0.2)
-            )
-            name = partial(_label, at=(column, y), colour="rim", opacity=ramp(share, 0.8, 1))
-            yield name("name", Phrase("limits.limit", limit=own), offset=(0, -44), size=46)
-            # The working gives way to the rates that are chosen under it.
-            lines = (
-                Phrase("limits.law"),
-                Phrase("limits.sum", curvature=about(curvature)),
-                Phrase("limits.value", lr=2 / curvature),
-            )
-            shown, chosen = ramp(share, 0.8, 1), d["fade:rates.chosen"]
-            for row, line in enumerate(lines):
-                at = column, 0.68 * d.rates.top
-                yield name(
-                    f"line{row}",
-                    line,
-                    at=at,
-                    offset=(0, 58 * row),
-                    opacity=shown * (1 - ramp(chosen, 0, 0.5)),
+        rise = self.objective.value(0.945 * x) + self.drop
+        window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
+        for index, box in zip((DOUBLE, TRIPLE), _LANES.values(), strict=True):
+            self.add_plot(f"valley{index}", box._replace(top=240, bottom=730), window, hidden=True)
+            words = Phrase("limits.rate_is", times=self.dilemma.attempts[index].times)
+            marks = [_label("rate", words, (x, window.top), size=50, offset=(0, -20), colour="ball")]
+            for tick in range(round(x) - 2, round(x) + 3, 2):
+                at = tick, window.bottom
+                marks.append(
+                    _label(f"tick{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted")
                 )
-            if column:
-                yield name(
-                    "unstable", Phrase("limits.unstable"), at=zone.centre, opacity=ramp(chosen, 0.5, 1)
-                )
+            axes = _axes(window, Phrase("readout.loss"))
+            self.put(f"valley{index}.ground", (*axes, *graph(self.objective, window), *marks), depth=BACK)
 
-        return grow(self, f"rates.{place}", ceiling, 2)
+    def draw_hops(self, index: int) -> Move:
+        """A few steps from beside the minimum, at the rate of this attempt."""
+        lr = self.dilemma.attempts[index].times * self.run.lr
+        places = self._graph(descend(self.objective, 0.975 * self.dilemma.minimum, lr, 2).points[:, 0])
+
+        def hops(_: Reading, share: float) -> Iterator[Shape]:
+            first = point(places[0])
+            yield Dot("first", first, 30, hollow=True, colour="ball")
+            yield _label("start", Phrase("limits.start"), first, size=38, offset=(-72, 24), colour="ball")
+            for hop, (start, end) in enumerate(pairwise(map(point, places))):
+                if drawn := ramp(2 * share, hop, hop + 1):
+                    yield Arrow(f"hop{hop}", start, between(start, end, drawn), 6, 10, colour="ball")
+                    yield Dot(f"end{hop}", end, 22, colour="ball", opacity=ramp(drawn, 0.8, 1))
+
+        return grow(self, f"valley{index}.hops", hops, 2.4)
+
+    def fit(self, index: int) -> Move:
+        """Grow the parabola that fits the valley, and say on which side of its limit this attempt is."""
+        x, curvature = self.dilemma.minimum, self.dilemma.curvature
+
+        def parabola(d: Reading, share: float) -> Iterator[Shape]:
+            aside = share * np.linspace(-2.5, 2.5, 60)
+            points = np.column_stack([x + aside, curvature / 2 * aside**2 - self.drop])
+            yield Line("parabola", points, 8, dashed=True, colour="rim")
+            words = Phrase("limits.under" if index == DOUBLE else "limits.over")
+            at = x, d.view.window.top
+            yield _label("name", words, at, offset=(0, 44), colour="rim", opacity=ramp(share, 0.7, 1))
+
+        return grow(self, f"valley{index}.fit", parabola, 2, depth=-1)
+
+    def write_limit(self) -> Move:
+        curvature, limit = about(self.dilemma.curvature), self.dilemma.limit
+        lines = (
+            Phrase("limits.curvature", curvature=curvature),
+            Phrase("limits.law", curvature=curvature, lr=limit * self.run.lr, limit=limit),
+        )
+        write = partial(_label, size=46, colour="rim")
+        return self.reveal(
+            "law", [write(f"line{i}", words, (960, 835 + 64 * i)) for i, words in enumerate(lines)]
+        )
+
+    def stack(self) -> Move:
+        """Bring in the curve with the rate plotted under it."""
+        self.turn(plot_box=_ABOVE, plot=replace(self.whole, bottom=-1.12 * self.drop))
+        return self.fade_in("plot", "plot.strip", "rates")
 
     def _chosen(self, d: Reading) -> Iterator[Shape]:
-        for column, times in enumerate((d.raised, self.dilemma.fixed.times)):
-            yield Area(
-                f"rate{column}", Window(column - 0.15, column + 0.15, 0, times).outline(), colour="ball"
-            )
-            words = Phrase("limits.times", times=round(times, 1))
-            yield _label(
-                f"times{column}",
-                words,
-                (column + 0.17, times),
-                size=40,
-                align=0,
-                offset=(0, 24),
-                colour="ball",
-            )
-
-    def show_room(self) -> Move:
-        low, high = self.dilemma.fixed.times, self.dilemma.limit_at(-_STRIP)
-
-        def room(_: Reading, share: float) -> Iterator[Shape]:
-            middle, reach = (low + high) / 2, (high - low) * (0.15 + 0.33 * share)
-            yield _label("name", Phrase("limits.room"), (0, middle), opacity=share)
-            for side in (-1, 1):
-                yield Arrow("reach", (0, middle + 2 * side), (0, middle + side * reach), 5, opacity=share)
-
-        return grow(self, "rates.room", room, 1.6)
+        window, low = d.rates, self.dilemma.changing.times
+        yield from _axes(window, Phrase("limits.rate_axis", lr=self.run.lr))
+        xs = np.repeat([window.left, -_STRIP, _STRIP, window.right], 2)
+        points = np.column_stack([xs, [0, low, low, d.raised, d.raised, low, low, 0]])
+        yield Area("under", np.vstack([points, points[:1]]), colour="ball", opacity=0.25)
+        yield Line("rate", points[1:-1], 7, colour="ball")
+        name = partial(_label, size=46, colour="ball")
+        yield name("low", Phrase("limits.small", times=low), (self.dilemma.minimum, low), offset=(0, -40))
+        words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 2 * low, 4 * low)
+        yield name("high", words, (_STRIP, d.raised), align=0, offset=(18, 16), opacity=shown)
 
     def race_to(self, step: int, seconds: float) -> Move:
-        return take_steps(self, step, seconds, speeding=2, box=_SIDE)
+        return take_steps(self, step, seconds, box=_SIDE)
 
     def _lane(self, name: str, d: Reading) -> Iterator[Shape]:
         attempt, window = self.racers[name], self.whole
         yield Text(
             "name", Phrase(f"limits.{name}"), (window.left, window.top), 48, offset=(0, -24), bold=True
         )
-        # The rate in use is bold.
-        inside = bool(attempt.raised and abs(attempt.xs[d.reached]) < _STRIP)
-        rates = (
-            {"large": attempt.raised, "safe": attempt.times} if attempt.raised else {"same": attempt.times}
-        )
-        for row, (key, times) in enumerate(rates.items()):
-            words, bold = Phrase(f"limits.{key}", times=times), inside == (key == "large")
-            yield Text(key, words, (16, window.top), 42, offset=(0, 44 + 52 * row), colour="ball", bold=bold)
+        times = attempt.rate(attempt.xs[d.reached]) / self.run.lr
+        words = Phrase("limits.rate_is", times=round(times, 1))
+        yield Text("rate", words, (20, 0.12 * self.drop), 46, colour="ball")
+        for part, length, colour, tint in (("track", RAISED, "muted", 0.16), ("gauge", times, "ball", 1)):
+            bar = Window(20, 20 + 1.7 * length, -0.08 * self.drop, 0.04 * self.drop)
+            yield Area(part, bar.outline(), colour=colour, tint=tint)
+
+    def _add_footprints(self, name: str) -> None:
+        """A close-up of the flattest spot under a lane. Both have the same scale."""
+        attempt, lane, reach = self.racers[name], _LANES[name], 2.2 * RAISED * self.run.lr
+        window = self._magnify(f"{name}_spot", lane._replace(top=628, bottom=768), -reach, reach)
+        words, corner = Phrase("limits.spot_magnified"), (window.left, window.top)
+
+        def footprints(d: Reading) -> Iterator[Shape]:
+            yield Text("name", words, corner, 38, offset=(0, -14), colour="muted")
+            xs = attempt.xs[: d.reached + 1]
+            note = partial(Text, "note", at=(reach, window.top), size=38, align=1, offset=(-16, 44))
+            if xs[-1] < -reach:
+                yield note(Phrase("limits.not_yet", gap=-float(xs[-1])))
+                return
+            yield note(Phrase("limits.crossed", times=attempt.raised or attempt.times), colour="ball")
+            yield Dots("visited", self._graph(xs[np.abs(xs) < reach]), 14, colour="ball")
+            if xs[-1] < reach:
+                yield from self._hop(attempt, d)
+
+        self.put(f"{name}_spot.run", footprints, depth=BALL)
 
     def _race(self, d: Reading) -> Iterator[Shape]:
         """A bar of each run's steps so far, grey for those in the strip."""
@@ -446,14 +467,8 @@ class LimitsBoard(CurveBoard):
             words = Phrase(key, steps=steps, inside=attempt.crawling(steps))
             yield _label(f"{name} count", words, (450 + unit * steps, y), align=0)
 
-    def sum_up(self) -> Move:
-        self.hide("plot.valley", "plot.plateau")
-        self.turn(plot_box=_ABOVE, plot=replace(self.whole, bottom=-1.33 * self.drop))
-        return self.fade_in("plot")
-
     def _needs(self, _: Reading) -> Iterator[Shape]:
-        need = partial(_label, size=46, colour="ball")
+        need, low = partial(_label, size=46), (self.dilemma.minimum, -self.drop)
         yield need("plateau", Phrase("limits.needs0"), (_STRIP, 0), align=0, offset=(16, -44))
-        low = self.dilemma.minimum, -self.drop
-        yield need("valley", Phrase("limits.needs1"), low, offset=(0, 54))
+        yield need("valley", Phrase("limits.needs1"), low, offset=(-30, -150))
         yield Dot("bottom", low, 36, colour="ball")

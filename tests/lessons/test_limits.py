@@ -31,26 +31,28 @@ def test_the_numbers_that_are_said():
     said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
     assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
     assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
-    assert said["capped"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
-    lr, raised = 1e-4 * said["wasted"]["times"], 1e-4 * said["local"]["high"]
-    assert said["race"] == {"steps": arrival(path(lr, raised=raised))}
-    assert said["saved"] == {"steps": arrival(path(lr))}
+    assert said["sharp"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
+    low, high, fixed = said["local"]["low"], said["local"]["high"], said["race"]["times"]
+    assert said["home"] == {"steps": arrival(path(1e-4 * low, raised=1e-4 * high))}
+    assert said["saved"] == {"steps": arrival(path(1e-4 * fixed)), "times": round(high / fixed)}
 
 
-@pytest.mark.parametrize(
-    ("column", "place", "xs"), [(0, "plateau", np.linspace(-2, 2)), (1, "valley", MINIMUM)]
-)
-def test_each_ceiling_is_two_over_the_curvature_and_the_chosen_rate_stays_under_it(column, place, xs):
-    limit = 2e4 / np.max(LOSS.deriv(2)(xs))
-    assert shown("local", f"rates.{place}/limit").points[0][1] == approx(limit)
-    assert shown("local", f"rates.chosen/rate{column}").points[:, 1].max() < limit
-    across, up = shown("local", f"plot.{place}/parabola").points.T
-    assert 2 * np.polyfit(across, up, 2)[0] == approx(2e4 / limit)
+@pytest.mark.parametrize(("plot", "x", "length"), [("leap", 0, 0.002), ("plot", 44, 15.49)])
+def test_one_large_rate_makes_a_short_step_on_the_plateau_and_a_long_one_in_the_valley(plot, x, length):
+    assert shown("thrown", f"{plot}.leap/ball").at[0] - x == approx(-2e-3 * LOSS.deriv()(x))
+    assert dict(shown("thrown", f"{plot}.leap/line2").content.values) == approx({"length": length})
+
+
+def test_the_gauge_and_the_footprints_show_the_rate_in_use():
+    for beat, times in (("race", 20), ("home", 2)):
+        assert dict(shown(beat, "changing.names/rate").content.values) == {"times": times}
+    for lane, lr in (("fixed", 2.4e-4), ("changing", 2e-3)):
+        assert np.diff(shown("saved", f"{lane}_spot.run/visited").points[:, 0]) == approx(lr, rel=0.01)
 
 
 def test_the_race_is_won_in_the_strip():
-    assert abs(shown("race", "fixed.run/ball").at[0]) < 2
-    assert shown("race", "changing.run/ball").at[0] == approx(MINIMUM, abs=0.1)
+    assert abs(shown("home", "fixed.run/ball").at[0]) < 2
+    assert shown("home", "changing.run/ball").at[0] == approx(MINIMUM, abs=0.1)
     assert dict(shown("saved", "race/fixed count").content.values)["steps"] == arrival(path(2.4e-4))
     steps, inside = (
         [np.ptp(shown("saved", f"race/{lane} {part}").points[:, 0]) for lane in ("fixed", "changing")]
@@ -61,8 +63,10 @@ def test_the_race_is_won_in_the_strip():
 
 def test_the_close_up_shows_real_steps_on_a_plateau_that_is_never_level():
     xs = shown("creeps", "close.run/visited").points[:, 0]
-    for row, slope in enumerate(LOSS.deriv()([0, -12])):
-        said = dict(shown("creeps", f"close.run/stride{row}").content.values)
+    for key, slope in zip(("here", "at_start"), LOSS.deriv()([0, -12]), strict=True):
+        said = dict(
+            pair for row in (1, 2) for pair in shown("creeps", f"close.run/{key}{row}").content.values
+        )
         assert said == approx({"slope": slope, "length": -1e-4 * slope}, rel=0.01)
     assert np.diff(xs) == approx(1e-4, rel=1e-3)
     assert LOSS.deriv()(np.linspace(-12, 44, 561)).max() == approx(-1)
@@ -78,12 +82,10 @@ def test_the_bars_count_the_steps():
     assert shown("tripled", "bars.bar2/count").content.text == "limits.never"
 
 
-@pytest.mark.parametrize(
-    ("beat", "lr", "growth"), [("shrinks", 2e-4, -1), ("capped", 2.2 / LOSS.deriv(2)(MINIMUM), 1)]
-)
-def test_the_hops_shrink_under_the_limit_and_grow_past_it(beat, lr, growth):
-    xs = [shown(beat, f"plot.hops/{name}").at[0] for name in ("first", "end0", "end1", "end2")]
-    assert xs == approx(path(lr, 0.975 * MINIMUM)[:4])
+@pytest.mark.parametrize(("index", "lr", "growth"), [(1, 2e-4, -1), (2, 3e-4, 1)])
+def test_the_hops_shrink_under_the_limit_and_grow_past_it(index, lr, growth):
+    xs = [shown("capped", f"valley{index}.hops/{name}").at[0] for name in ("first", "end0", "end1")]
+    assert xs == approx(path(lr, 0.975 * MINIMUM)[:3])
     assert (np.sign(np.diff(abs(np.diff(xs)))) == growth).all()
 
 
@@ -91,7 +93,7 @@ def test_the_hops_shrink_under_the_limit_and_grow_past_it(beat, lr, growth):
 def test_no_fixed_rate_does_much_better_than_is_said_and_two_rates_do(start):
     best = min(arrival(path(lr, start)) for lr in np.linspace(2e-4, 2.47e-4, 48).tolist())
     assert best == approx(beat_ends("limits")["saved"].values["steps"], rel=0.1)
-    assert all(arrival(path(2.4e-4, start, raised)) < best / 3 for raised in (1e-3, 2e-3, 4e-3))
+    assert all(arrival(path(2e-4, start, raised)) < best / 3 for raised in (1e-3, 2e-3, 4e-3))
 
 
 @pytest.mark.parametrize("lr", [2.5e-4, 2.7e-4, 3e-4, 3.3e-4])
