@@ -119,7 +119,7 @@ class PlateauBoard(CurveBoard):
             self.add_plot(name, box, self.view.window, hidden=True)
             self.put(f"{name}.shared", self._shared, depth=BACK, hidden=True)
             self.put(f"{name}.curve", partial(self._curve, mirrored=name == "bowl"))
-            self.put(f"{name}.axes", self._twin_axes, depth=BACK)
+            self.put(f"{name}.axes", self._twin_axes, depth=NOTES)
             self.put(f"{name}.run", self._ball, depth=BALL)
 
     def _slope(self, x: float) -> float:
@@ -155,7 +155,9 @@ class PlateauBoard(CurveBoard):
         )
         self.put("plot.test", test, hidden=True)
         rule = _label("rule", Phrase("plateau.rule"), (0, 0.95 * self.approach.top), size=48, colour="ball")
-        self.put("plot.rule", rule, hidden=True)
+        at, slope = self.on_plot([self.start]), Phrase("plateau.slant", slope=self._slope(self.start))
+        first = _label("slope", slope, at, size=40, offset=(150, 0), colour="slope")
+        self.put("plot.rule", (rule, first), hidden=True)
 
     def _curve(self, d: Reading, *, mirrored: bool) -> Iterator[Shape]:
         """The loss, covered ahead of the ball. Mirroring its left side leaves the run as it is."""
@@ -191,11 +193,12 @@ class PlateauBoard(CurveBoard):
     def _count(self, d: Reading) -> Iterator[Shape]:
         run = self.runs[d.shown]
         yield from gauge("rate", Maths("eta ="), Numeral(d.rate, 2), (400, 190), "ball")
-        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 190))
+        if d.step or d.lifted < 1:
+            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 190))
         if d.following:
             zoom = Numeral(self._zoom(d), 2)
             yield from side_by_side((Phrase("plateau.zoom"), zoom), (1040, 190), prefix="zoom")
-        elif not d["fade:plot.test" if d.shown != SLOW else "fade:plot.zero"]:
+        elif d.shown == NEARER or not d["fade:plot.test" if d.shown != SLOW else "fade:plot.zero"]:
             slope = _slope_shown(run, d.reached)
             yield from gauge("slope", Phrase("plateau.slope_axis"), slope, (1040, 190), "slope")
 
@@ -211,9 +214,12 @@ class PlateauBoard(CurveBoard):
         return self.reveal("plot.stop", _label("name", words, (0, 0), align=1, offset=(-60, 76)))
 
     def name_places(self) -> Move:
-        flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(40, -76))
+        flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(0, -76))
         low = _label("low", Phrase("plateau.minimum", at=self.low), self.low, offset=(0, 50))
-        return self.reveal("plot.places", (flat, low, Dot("point", self.low, 24)), depth=NOTES)
+        stretch = band(
+            replace(self.whole, bottom=0.1 * self.low[1], top=-0.1 * self.low[1]), -1.2, 1.2, "ball", 0.14
+        )
+        return self.reveal("plot.places", (stretch, flat, low, Dot("point", self.low, 24)), depth=NOTES)
 
     def make_room(self, *, for_slopes: bool) -> Move:
         return self.to(1.2, plot_box=_UPPER if for_slopes else _WIDE)
@@ -301,47 +307,6 @@ class PlateauBoard(CurveBoard):
         yield grow(self, f"plot.kind{index}", above, 2.8)
         yield grow(self, f"slopes.kind{index}", below, 2.8)
 
-    def recall_slopes(self) -> Move:
-        self.hide("slopes.kind0", "slopes.kind1")
-        self.put("slopes.point", Dot("point", (0, 0), 24))
-        self.turn(slopes_box=_WIDE)
-        return self.fade_in("slopes")
-
-    def close_in_on_slopes(self) -> Move:
-        steepest = self._slope(self.start)
-        return self.to(1.6, slopes=replace(self.approach, bottom=1.08 * steepest, top=-0.65 * steepest))
-
-    def halve_distance(self) -> Move:
-        """The slope at three distances, under two rows of numbers that say how each shrinks."""
-        xs = [self.start / 2**halvings for halvings in range(3)]
-
-        def table(d: Reading, share: float) -> Iterator[Shape]:
-            rows = (
-                ("distance", "muted", 0.72, [-x for x in xs]),
-                ("slope_axis", "slope", 0.22, [self._slope(x) for x in xs]),
-            )
-            words = Phrase("plateau.stationary_name")
-            yield _label("point", words, (0, 0), offset=(0, 70), opacity=ramp(share, 0, 0.1))
-            for index, x in enumerate(xs):
-                shown = ramp(3 * share, index, index + 0.6)
-                yield Line(
-                    f"bar{index}", ((x, 0), (x, shown * self._slope(x))), 18, colour="slope", opacity=shown
-                )
-                for key, colour, height, values in rows:
-                    y, name = height * d.slopes.top, partial(_label, colour=colour, opacity=shown)
-                    number = Numeral(values[index], 3)
-                    yield name(f"{key}{index}", number, (x, y))
-                    if not index:
-                        yield name(key, Phrase(f"plateau.{key}"), (0.6 * xs[-1], y), align=0)
-                        continue
-                    yield Arrow(
-                        f"{key} to{index}", (2 * x + 0.23, y), (x - 0.22, y), 4, colour=colour, opacity=shown
-                    )
-                    words = Phrase("plateau.divided", by=round(values[index - 1] / values[index], 1))
-                    yield name(f"{key} by{index}", words, (1.5 * x, y), size=46, offset=(0, -38))
-
-        return grow(self, "slopes.table", table, 4)
-
     def _zero(self, d: Reading) -> Iterator[Shape]:
         yield Line("upright", ((0, d.plot.bottom), (0, 0)), 3, dashed=True)
         yield Dot("point", (0, 0), 20)
@@ -399,6 +364,8 @@ class PlateauBoard(CurveBoard):
             if row:
                 yield Tangent("tangent", place, self._slope(x), 190)
                 yield Dot("place", place, 32, hollow=True, colour="ball")
+                words, named = Phrase("plateau.slant", slope=self._slope(x)), ramp(share, 0.8, 1)
+                yield _label("slope", words, place, size=40, offset=(20, -56), colour="slope", opacity=named)
 
         return grow(self, f"plot.ruler{row}", ruler, 2, depth=1)
 
@@ -419,7 +386,7 @@ class PlateauBoard(CurveBoard):
         window = d.view.window
         yield from (_border(window), _axis_name("readout.loss", window))
         slope = Phrase("plateau.slope_axis"), _slope_shown(self.run, d.reached)
-        yield from side_by_side(slope, (window.centre[0], window.top), 0.5, offset=(0, -18), colour="slope")
+        yield from side_by_side(slope, (0, 0), 1, offset=(-16, 76), size=38, colour="slope")
 
     def name_twins(self) -> Iterator[Move]:
         for name, words in zip(
@@ -429,6 +396,9 @@ class PlateauBoard(CurveBoard):
                 f"{name}.name",
                 _label("name", words, (0, 0), size=52, align=0, offset=(20, 70 if name == "bowl" else -60)),
             )
+
+        low = _label("name", Phrase("plateau.minimum", at=self.low), self.low, offset=(0, 50))
+        yield self.reveal("shelf.low", (low, Dot("point", self.low, 24)))
 
     def _shared(self, d: Reading) -> Iterator[Shape]:
         window = d.view.window

@@ -59,11 +59,17 @@ def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
     assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
 
 
-def test_the_table_gives_each_slope_and_how_much_it_shrank():
-    for index, x in enumerate((-1.5, -0.75), 1):
-        assert shown("fades", f"slopes.table/slope_axis{index}").content.value == approx(slope(x))
-        said = dict(shown("fades", f"slopes.table/slope_axis by{index}").content.values)
-        assert said == approx({"by": slope(2 * x) / slope(x)}, abs=0.05)
+def test_each_place_is_labelled_with_its_slope():
+    for layer, x in (("rule", -3), ("ruler1", -1.5), ("ruler2", -0.75)):
+        assert dict(shown("quarter", f"plot.{layer}/slope").content.values) == approx({"slope": slope(x)})
+
+
+@pytest.mark.parametrize("tilt", [0.05, 1, 10])
+def test_a_plateau_that_keeps_some_slope_only_delays_the_ball(tilt):
+    x = -3.0
+    for _ in range(10_000):
+        x -= 0.001 * (slope(x) - tilt)
+    assert x == approx(6, abs=0.1)
 
 
 def test_the_magnified_view_keeps_the_gap_and_scales_both_axes_alike():
