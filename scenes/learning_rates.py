@@ -110,7 +110,7 @@ class LearningRates(LectureScene):
 
     def check_the_search(self, board: ChartBoard, search: Search) -> None:
         with self.beat("learning_rates.uncovered", times=search.gentler):
-            self.play(board.fade_out("chart", "scores.winner", *board.trial_layers))
+            self.play(board.fade_out("chart", "scores.winner", "scores.gaps"))
             self.title("learning_rates.title", Notation(search.winner.objective).definition)
             self.play(board.fade_in("found"))
             self.play(board.fade_in("scores.slid"))
@@ -119,7 +119,7 @@ class LearningRates(LectureScene):
             self.wait(1.2)
         with self.beat("learning_rates.wide", times=round(search.good[1] / search.good[0])):
             self.play(board.fade_out("found", "scores.slid"), board.draw_scores("scores", 0.6))
-            self.play(board.spread("scores"), board.fade_in(*board.trial_layers))
+            self.play(board.spread("scores"), board.fade_in("scores.gaps"))
             self.cue()
             self.play(board.fade_in("scores.good"))
             self.wait(1)

@@ -193,18 +193,20 @@ class ChartBoard(CurveBoard):
     def judge(self, index: int) -> Move:
         words, colour = Phrase(f"learning_rates.label_{_VERDICTS[index]}"), _STYLES[index].colour
         at = ((-2.8, 0.6), (0, 2.4), (2.8, 0.6), (0, self.top))[index]
-        return self.reveal(
-            f"plot.verdict{index}", _label("name", words, at, size=48, bold=True, colour=colour)
-        )
+        marks = [_label("name", words, at, size=48, bold=True, colour=colour)]
+        if index in (SMALL, LARGE):
+            factor = Phrase("learning_rates.factor", factor=1 - self.runs[index].lr * _curvature(self.run))
+            marks.append(_label("factor", factor, at, size=40, offset=(0, 52), colour=colour))
+        return self.reveal(f"plot.verdict{index}", marks)
 
     def _ball(self, index: int, d: Reading) -> Iterator[Shape]:
         return self._hops(Runner(self.runs[index], style=_STYLES[index]), d[f"step{index}"], d.view)
 
-    @staticmethod
-    def _hops(runner: Runner, step: float, view: Viewport) -> Iterator[Shape]:
+    def _hops(self, runner: Runner, step: float, view: Viewport) -> Iterator[Shape]:
         for shape in runner.trail(landed(step), view):
             yield replace(shape, opacity=0.8)
-        yield from runner.slope(step, view, 0.45)
+        if step < self.last:
+            yield from runner.slope(step, view, 0.45)
         yield from runner.stride(step)
         yield from runner.ball(step, view)
 
@@ -292,7 +294,7 @@ class ChartBoard(CurveBoard):
             yield note(f"loss {loss}", Numeral(loss), at, align=1, offset=(-14, 0))
         across = Phrase(f"learning_rates.{rates}" if rates else "readout.step")
         yield note("across", across, ((window.left + right) / 2, window.bottom), size=38, offset=(0, 80))
-        up = Phrase("learning_rates.score_axis") if rates else Phrase("chart.loss")
+        up = Phrase("learning_rates.score_axis", steps=self.last) if rates else Phrase("chart.loss")
         yield note("up", up, top, align=0, offset=(-30, -34))
 
     def _strides(
@@ -303,8 +305,10 @@ class ChartBoard(CurveBoard):
         for index, (start, end) in enumerate(pairwise(xs)):
             if shown := ramp(drawn, index, index + 1):
                 yield Arrow(f"gap{index}", (start, foot), (end, foot), 4, 4, opacity=shown)
-        words, at = Phrase(f"learning_rates.{key}"), (min(xs), foot)
-        align, offset = (0, (0, -36)) if above else (1, (-12, 0))
+        words, at = Phrase(f"learning_rates.{key}"), (xs[0], foot)
+        align, offset = (0, (30, -36)) if above else (1, (-12, 0))
+        if xs[0] > xs[-1]:
+            align, offset = 0.5, (-50, -36)
         yield _label("by", words, at, size=36, align=align, offset=offset, opacity=ramp(drawn, 0, 1))
 
     def ask_which_way(self) -> Move:
@@ -377,7 +381,7 @@ class ChartBoard(CurveBoard):
                 colour="muted",
             )
             linear, logged = 1 - ramp(d.logged, 0, 0.1), ramp(d.logged, 0.9, 1)
-            for key, x, y in (("small", 0.25, 5), ("right", 0.5, 1.6), ("large", 0.77, 5)):
+            for key, x, y in (("small", 0.17, 7.5), ("right", 0.5, 1.6), ("large", 0.83, 7.5)):
                 words, shown = Phrase(f"learning_rates.label_{key}"), ramp(rates[-1], x - 0.1, x)
                 yield _label(key, words, (x, y), opacity=shown * linear)
             for key, at in (("slope", (0.44, 7.6)), ("floor", (0.79, 3.1)), ("wall", (0.93, 9))):
@@ -397,6 +401,13 @@ class ChartBoard(CurveBoard):
         """The first loss's scores, and a copy that slides onto those of the hidden loss."""
         first, second = self._every_score(self.run), self._every_score(self.search.winner)
         yield Line("first", first, 5, colour="muted")
+        for run, colour, shown in (
+            (self.run, "muted", 1),
+            (self.search.winner, "curve", ramp(d.slid, 0.8, 1)),
+        ):
+            limit = 2 / _curvature(run)
+            words, at = Phrase("learning_rates.limit", limit=limit), (math.log(limit), 0.68 * self.top)
+            yield Text(f"limit {colour}", words, at, 38, 1, offset=(-14, 0), colour=colour, opacity=shown)
         yield Line(
             "second", first + d.slid * (second - first), 6, colour="curve", opacity=ramp(d.slid, 0, 0.05)
         )
@@ -422,6 +433,11 @@ class ChartBoard(CurveBoard):
         for shape in graph(self.objective, d.found):
             yield replace(shape, name="first", colour="muted")
         yield from graph(self.search.winner.objective, d.found)
+        old, new = (Runner(run).place(0) for run in (self.run, self.search.winner))
+        yield Line("level", (old, new), 3, dashed=True, colour="ball")
+        yield from (Dot("start", at, 34, colour="ball") for at in (old, new))
+        words = Phrase("learning_rates.starts")
+        yield _label("starts", words, between(old, new, 0.46), size=38, offset=(0, -44), colour="ball")
         at = 0.16 * d.found.right, 0.93 * self.top
         yield _label("name", Phrase("learning_rates.first_curve"), at, size=38, align=0, colour="muted")
         at = 0.42 * d.found.right, 0.01 * self.top
