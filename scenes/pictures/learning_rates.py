@@ -306,7 +306,7 @@ class ChartBoard(CurveBoard):
             if shown := ramp(drawn, index, index + 1):
                 yield Arrow(f"gap{index}", (start, foot), (end, foot), 4, 4, opacity=shown)
         words, at = Phrase(f"learning_rates.{key}"), (xs[0], foot)
-        align, offset = (0, (30, -36)) if above else (1, (-12, 0))
+        align, offset = (0.0, (30, -36)) if above else (1, (-12, 0))
         if xs[0] > xs[-1]:
             align, offset = 0.5, (-50, -36)
         yield _label("by", words, at, size=36, align=align, offset=offset, opacity=ramp(drawn, 0, 1))
