@@ -1,7 +1,7 @@
 from gd_core import Trace, descend
 from gd_core.facts import Basins, change
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.two_minima import BOWL, DENTED, RIGHT, TILTED, ValleyBoard, is_convex, meets
+from gd_scenes.pictures.two_minima import BOWL, RIGHT, TILTED, ValleyBoard, is_convex, meets
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -27,27 +27,22 @@ class TwoMinima(LectureScene):
         board = ValleyBoard(level, tilted, bowl, valleys)
         require(self, valleys.part(board.rows[TILTED]), *tilted)
         require(self, is_convex(bowl, board.view.window) and meets(board.rows[BOWL]), bowl)
-        bold = board.row_like(leaps[0])
-        require(
-            self,
-            sum(valleys.reached_by(run) != valleys.side_of(run.points[0, 0]) for run in bold) == 2,
-            *leaps,
-        )
+        tries = [descend(tilted[0].objective, start, lr, steps) for start in (2.3, -0.6, 0.7)]
+        require(self, [valleys.reached_by(run) for run in tries] == [1, 0, 1], *tries)
         self.add(board)
         self.title(TITLE)
 
         self.get_stuck(board, even, valleys)
         self.try_many_starts(board)
-        self.try_long_steps(board, bold, valleys)
+        self.seek_the_deeper_valley(board, leaps, tries)
         self.rule_out_worse_valleys(board)
 
     def get_stuck(self, board: ValleyBoard, even: Basins, valleys: Basins) -> None:
-        with self.beat("two_minima.question"):
+        with self.beat("two_minima.equal"):
             self.play(board.to(0.6, slope=1.0))
             self.play(take_steps(board, board.last, 2.8, speeding=3))
             self.play(board.name_losses(even))
-            self.wait(0.8)
-            self.cue()
+        with self.beat("two_minima.question"):
             self.play(board.fade_out("plot.losses", "plot.pair"))
             board.turn(step=0.0)
             self.play(board.fade_in("plot.pair"))
@@ -64,6 +59,7 @@ class TwoMinima(LectureScene):
             for side in (1, -1):
                 for move in board.nudge(side):
                     self.play(move)
+            self.play(board.name_way_back())
             self.cue()
             self.play(board.name_minima())
         with self.beat("two_minima.global"):
@@ -71,7 +67,7 @@ class TwoMinima(LectureScene):
             self.play(board.lower_level(2.2))
             self.play(board.name_global())
             self.cue()
-            self.play(board.show_flat_tangents(Phrase("label.slope", slope=0), 56, 1.2))
+            self.play(board.show_flat_tangents())
 
     def try_many_starts(self, board: ValleyBoard) -> None:
         row = board.rows[TILTED]
@@ -82,38 +78,36 @@ class TwoMinima(LectureScene):
             self.play(board.show_row(TILTED), board.fade_in("key", "count"))
             self.play(take_steps(board, board.last, 3.2, speeding=1.5))
             self.cue()
-            self.play(board.to(0.8, piled=1.0), board.count_balls(row))
+            self.play(board.count_balls(row))
         with self.beat("two_minima.sides"):
             self.play(
                 board.colour_row(row), board.fade_out("plot.row", "count"), board.to(0.5, two_kinds=1.0)
             )
             self.cue()
             self.play(board.spread_basins(2.6))
+            self.play(board.name_basins())
 
-    def try_long_steps(self, board: ValleyBoard, row: list[Trace], valleys: Basins) -> None:
-        lr = row[0].lr
-        with self.beat("two_minima.stays", lr=lr):
-            self.play(board.fade_out("plot.basins"))
-            self.title(TITLE, board.definition(TILTED), rate_of(row[0]))
+    def seek_the_deeper_valley(self, board: ValleyBoard, leaps: list[Trace], tries: list[Trace]) -> None:
+        with self.beat("two_minima.leap", lr=leaps[0].lr):
+            self.play(board.fade_out("plot.coloured", "plot.counts", "plot.ways"))
+            self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
+            board.turn(step=0.0)
+            self.play(board.colour_row(leaps))
             self.cue()
-            self.play(board.show_no_step(lr))
-        with self.beat("two_minima.leap", lr=lr):
-            self.play(board.fade_out("plot.coloured", "plot.counts", "plot.flat"))
-            board.turn(step=0.0, piled=0.0)
-            self.play(board.colour_row(row))
-            self.cue()
-            self.play(board.show_jumps([row[0], row[-1]]))
-            self.play(take_steps(board, row[0].steps, 2.4, speeding=2))
-            self.play(board.to(0.8, piled=1.0), board.count_balls(row))
+            self.play(board.show_jumps(leaps))
+            self.play(take_steps(board, leaps[0].steps, 2.4, speeding=2))
         with self.beat("two_minima.best"):
-            self.play(board.fade_out("plot.jumps", "plot.counts"))
-            self.play(board.name_losses(valleys))
+            self.play(board.fade_out("plot.jumps", "plot.coloured", "plot.basins"))
+            self.title(TITLE, board.definition(TILTED), rate_of(tries[0]))
             self.cue()
-            self.play(board.ring_the_best())
+            for number, run in enumerate(tries, 1):
+                self.play(board.try_start(number, run))
+            self.cue()
+            self.play(board.keep_the_best(tries))
 
     def rule_out_worse_valleys(self, board: ValleyBoard) -> None:
         with self.beat("two_minima.slopes"):
-            self.play(board.fade_out("plot.coloured", "plot.losses", "plot.best", "key"))
+            self.play(board.fade_out(*board.showing("plot.try"), "key"))
             self.title(TITLE, board.definition(TILTED))
             self.play(board.make_way())
             self.play(board.fade_in("slopes"))
@@ -123,30 +117,27 @@ class TwoMinima(LectureScene):
             self.play(board.fade_in("plot.minima", "slopes.minima", "links"))
         with self.beat("two_minima.falls"):
             self.play(board.to(2.8, fallen=1.0))
-        with self.beat("two_minima.dented"):
-            self.title(TITLE, Phrase("two_minima.another"))
-            self.play(board.to(3.4, shape=DENTED))
         with self.beat("two_minima.convex"):
-            self.play(board.to(2.4, shape=float(BOWL)))
+            self.title(TITLE, Phrase("two_minima.another"))
+            self.play(board.to(4.0, shape=float(BOWL)))
             self.title(TITLE, Phrase("two_minima.another"), board.definition(BOWL))
             self.play(board.name_convex())
             self.cue()
             self.play(board.slide_tangent(3.2))
-            self.play(board.name_crossing())
+            self.play(board.name_rise())
         with self.beat("two_minima.guarantee"):
             self.play(board.fade_out("slopes", "links", "plot.minima"))
             self.title(TITLE, board.definition(BOWL), rate_of(board.run))
             self.play(board.fill_the_page())
-            board.turn(step=0.0, piled=0.0, two_kinds=0.0)
+            board.turn(step=0.0, two_kinds=0.0)
             self.play(board.show_row(BOWL), board.fade_in("key", "count"))
             self.play(take_steps(board, board.rows[BOWL][0].steps, 3.0, speeding=2))
             self.cue()
-            self.play(board.to(0.8, piled=1.0), board.name_bottom())
+            self.play(board.name_bottom())
         with self.beat("two_minima.answer"):
             self.title(TITLE, rate_of(board.run))
             self.play(board.fade_out("count"), board.make_room_for_both())
             self.play(board.show_beside(), board.to(0.5, two_kinds=1.0))
             self.play(take_steps(board, board.last, 2.4, "beside", speeding=1.5, box=RIGHT))
-            self.play(board.to(0.8, piled_beside=1.0), *board.name_ends())
             self.cue()
-            self.play(board.state_moral())
+            self.play(*board.name_ends())

@@ -34,7 +34,6 @@ from gd_video.picture import (
     Notation,
     Reading,
     band,
-    box_result,
     grow,
     layout,
     side_by_side,
@@ -44,14 +43,10 @@ from gd_video.picture import (
 
 #: The values of the dial `shape` at which the curve is each of the three functions.
 LEVEL, TILTED, BOWL = range(3)
-#: On the way to the bowl: one minimum is left, but the slope still decreases somewhere.
-DENTED = TILTED + 0.52
 _BALLS = 15
-# Pixels from the bottom of a valley to each place in a pile, which widens as the valley does.
-_PILE = [(36 * x, 31 * row) for row in range(5) for x in sorted(np.arange(row + 1) - row / 2, key=abs)]
 _WIDE = layout.PLOT._replace(right=1790)
-_UPPER, _LOWER = _WIDE._replace(bottom=480), _WIDE._replace(top=585, bottom=885)
-_LEFT, RIGHT = Box(186, 182, 920, 720), Box(1056, 182, 1790, 720)
+_UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=600, bottom=885)
+_LEFT, RIGHT = Box(186, 182, 920, 862), Box(1056, 182, 1790, 862)
 _AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
 _GREY = Style("muted", "circle")
 
@@ -75,17 +70,12 @@ def _top(name: str, label: Phrase, window: Window, row: int = 0) -> Text:
     return Text(name, label, at, 42 if row else 50, 0.5, offset=(0, 56 + 62 * row), fit=560)
 
 
-def _balls(
-    runs: Sequence[Trace], step: float, styles: Sequence[Style], piled: float, view: Viewport
-) -> Iterator[Shape]:
-    """Each run's start, and its ball. With `piled`, those that end together spread out, to be counted."""
+def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> Iterator[Shape]:
+    """Each run's start, and its ball."""
     for run, (colour, marker) in zip(runs, styles, strict=True):
-        yield Dot("start", Runner(run).place(0), 18, marker, hollow=True, colour=colour)
-    ends = np.array([run.points[-1, 0] for run in runs])
+        yield Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour)
     for index, (run, (colour, marker)) in enumerate(zip(runs, styles, strict=True)):
-        shift = np.divide(_PILE[int((abs(ends[:index] - ends[index]) < 0.1).sum())], view.scale)
-        at, size = point(Runner(run).place(landed(step)) + piled * shift), 36 if marker == "circle" else 29
-        yield Ball(f"ball{index}", at, size, marker, colour=colour)
+        yield Ball(f"ball{index}", Runner(run).place(landed(step)), marker=marker, colour=colour)
 
 
 class ValleyBoard(CurveBoard):
@@ -93,15 +83,15 @@ class ValleyBoard(CurveBoard):
 
     def __init__(self, level: Sequence[Trace], tilted: Sequence[Trace], bowl: Trace, valleys: Basins) -> None:
         low, high = (float(run.points[0, 0]) for run in tilted)
-        floor, top = valleys.left.height, 1.05 * max(float(run.losses[0]) for run in tilted)
+        floor, top = valleys.left.height, 1.13 * max(float(run.losses[0]) for run in tilted)
         reach = 1.06 * max(-low, high)
         window = -reach, reach, floor - 0.2 * (top - floor), top
         super().__init__(level, window=window, box=_WIDE, readouts=False)
         self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
         self._starts = np.linspace(low, high, _BALLS)
-        self.rows = {shape: self.row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
-        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, piled=0.0)
-        self.add_dials(beside=0.0, piled_beside=0.0, two_kinds=0.0, nudged=valleys.right.x)
+        self.rows = {shape: self._row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
+        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0)
+        self.add_dials(beside=0.0, two_kinds=0.0, nudged=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
         self.put("count", _count)
@@ -138,13 +128,15 @@ class ValleyBoard(CurveBoard):
     def nudge(self, side: int) -> list[Move]:
         """Push the stuck ball up one side, and let descent bring it back. These are played in turn."""
         f, valley, (colour, marker) = self._curves[TILTED].objective, self._valleys.right, self.styles[1]
-        # Further up the gentle side, so that both reach about the same height.
-        back = descend(f, valley.x + (0.14 * side - 0.04) * self._valleys.width, self.run.lr, 40)
-        (x, y), slope = Runner(back).place(0), float(back.gradients[0, 0])
-        xs = np.linspace(valley.x, x, 20)
+        back = descend(f, valley.x + 0.14 * side * self._valleys.width, self.run.lr, 40)
+        x, y = Runner(back).place(0)
+        xs, above = (
+            np.linspace(valley.x, x, 20),
+            valley.height + 0.7 * (self._valleys.hill.height - valley.height),
+        )
         marks = (
             Line("near", np.column_stack([xs, f.values(xs)]), 12, colour=colour),
-            Arrow("back", (x, y), (x - 0.046 * slope, y), 7, colour=colour),
+            Arrow("back", (x + 0.2 * (valley.x - x), above), (x + 0.85 * (valley.x - x), above), 7),
             Dot("start", (x, y), 26, marker, hollow=True, colour=colour),
         )
         return [
@@ -153,18 +145,23 @@ class ValleyBoard(CurveBoard):
             self.to(1.4, nudged=lambda progress: float(back.points[round(back.steps * progress**2), 0])),
         ]
 
-    def show_flat_tangents(self, label: Maths | Phrase, lift: float, seconds: float) -> Move:
+    def name_way_back(self) -> Move:
+        at = self._valleys.right.x, self._valleys.hill.height
+        return self.reveal(
+            "plot.nudge_name", Text("name", Phrase("two_minima.downhill"), at, 40, 0.5, offset=(0, 14))
+        )
+
+    def show_flat_tangents(self) -> Move:
+        label = Phrase("label.slope", slope=0)
+
         def tangents(_: Reading, share: float) -> Iterator[Shape]:
             for side, valley in enumerate(self._valleys.minima):
                 yield Tangent(f"tangent{side}", valley.at, 0, 300 * share)
                 yield Text(
-                    f"name{side}", label, valley.at, 40, 0.5, offset=(0, -lift), colour="slope", opacity=share
+                    f"name{side}", label, valley.at, 40, 0.5, offset=(0, -56), colour="slope", opacity=share
                 )
 
-        return grow(self, "plot.flat", tangents, seconds)
-
-    def show_no_step(self, lr: float) -> Move:
-        return self.show_flat_tangents(Phrase("two_minima.no_step", lr=lr), 170, 1.4)
+        return grow(self, "plot.flat", tangents, 1.2)
 
     def name_minima(self) -> Move:
         term = Term("two_minima.term_local")
@@ -189,9 +186,7 @@ class ValleyBoard(CurveBoard):
 
     def show_row(self, shape: int) -> Move:
         styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
-        return self.reveal(
-            "plot.row", lambda d: _balls(self.rows[shape], d.step, styles, d.piled, d.view), depth=BALL
-        )
+        return self.reveal("plot.row", lambda d: _balls(self.rows[shape], d.step, styles), depth=BALL)
 
     def count_balls(self, row: Sequence[Trace]) -> Move:
         ends = [self._valleys.reached_by(run) for run in row]
@@ -202,9 +197,7 @@ class ValleyBoard(CurveBoard):
         return self.reveal("plot.counts", labels)
 
     def colour_row(self, row: Sequence[Trace]) -> Move:
-        return self.reveal(
-            "plot.coloured", lambda d: self._coloured(row, d.step, d.piled, d.view), depth=BALL
-        )
+        return self.reveal("plot.coloured", lambda d: self._coloured(row, d.step), depth=BALL)
 
     def spread_basins(self, seconds: float) -> Move:
         """Shade the starts of each valley, outwards from the hilltop."""
@@ -215,18 +208,22 @@ class ValleyBoard(CurveBoard):
             for side, edge in enumerate((d.plot.left, d.plot.right)):
                 colour = self.styles[side].colour
                 yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16)
-                start, end = ((hill + (2 * side - 1) * x, 0.72 * d.plot.top) for x in (0.1, 0.1 + share))
-                yield Arrow("downhill", start, end, colour=colour, opacity=share)
-            yield from (replace(name, opacity=share) for name in self._basin_names((hill, d.plot.top)))
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
         return grow(self, "plot.basins", basins, seconds, BACK + 1)
 
-    def _basin_names(self, at: Point) -> Iterator[Text]:
+    def name_basins(self) -> Move:
+        hill, top = self._valleys.hill.x, self.view.window.top
+        shapes: list[Shape] = []
         for side, (colour, _) in enumerate(self.styles):
-            label = Phrase(f"two_minima.basin{side}")
-            yield Text(f"name{side}", label, at, 38, 1 - side, offset=(40 * side - 20, 56), colour=colour)
+            start, end = ((hill + (2 * side - 1) * x, 0.78 * top) for x in (0.1, 1.1))
+            label, offset = Phrase(f"two_minima.basin{side}"), (40 * side - 20, -30)
+            shapes.append(Arrow(f"way{side}", start, end, colour=colour))
+            shapes.append(
+                Text(f"name{side}", label, (hill, end[1]), 40, 1 - side, offset=offset, colour=colour)
+            )
+        return self.reveal("plot.ways", shapes)
 
     def show_jumps(self, leaps: Sequence[Trace]) -> Move:
         """The first step of each ball that crosses the hill."""
@@ -239,28 +236,40 @@ class ValleyBoard(CurveBoard):
                 )
                 drop = turn, between(turn, runner.place(1), ramp(share, 0.7, 1))
                 yield Line(f"drop{side}", drop, 3, dashed=True, colour=colour)
-                label, at = Phrase("two_minima.first_step"), between(start, turn, 0.3)
+                label, at = Phrase("two_minima.first_step", lr=leaps[side].lr), between(start, turn, 0.35)
                 yield Text(
                     f"name{side}",
                     label,
                     at,
                     40,
                     0.5,
-                    offset=(0, 70 * side - 20),
+                    offset=(0, 74 * side - 22),
                     colour=colour,
                     opacity=share,
                 )
 
         return grow(self, "plot.jumps", draw, 1.8)
 
-    def ring_the_best(self) -> Move:
-        def draw(d: Reading) -> Iterator[Shape]:
-            at = point(self._valleys.left.at + np.divide((0, 52), d.view.scale))
-            turns = np.linspace(0, 2 * np.pi, 61)
-            yield Line("ring", at + 76 * np.column_stack([np.cos(turns), np.sin(turns)]) / d.view.scale)
-            yield Text("name", Phrase("two_minima.keep"), at, 44, 0.5, offset=(20, -104), bold=True)
+    def try_start(self, number: int, run: Trace) -> Move:
+        """One more run, and its line in the list of final losses."""
+        runner = Runner(run, style=self.styles[self._valleys.side_of(run.points[0, 0])])
+        start, colour = runner.place(0), runner.colour
+        result = Phrase("two_minima.tried", number=number, loss=run.losses[-1])
 
-        return self.reveal("plot.best", draw, depth=BACK + 1)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            step, side = round(run.steps * ramp(share, 0.2, 0.9) ** 2), np.sign(run.gradients[0, 0])
+            yield from runner.trail(step, d.view)
+            yield from _balls([run], step, [runner.style])
+            yield Text("number", Numeral(number), start, 44, 0.5, offset=(-24 * side, -26), colour=colour)
+            at, offset = (-1.4, d.plot.top), (0, 66 * number)
+            yield Text("result", result, at, 46, offset=offset, colour=colour, opacity=ramp(share, 0.85, 1))
+
+        return grow(self, f"plot.try{number}", draw, 2.0, BALL)
+
+    def keep_the_best(self, tries: Sequence[Trace]) -> Move:
+        best = 1 + int(np.argmin([run.losses[-1] for run in tries]))
+        label, at = Phrase("two_minima.keep"), (0.55, self.view.window.top)
+        return self.reveal("plot.try_best", Text("name", label, at, 46, offset=(0, 66 * best), bold=True))
 
     def make_way(self) -> Move:
         """Make room under the curve for its slope, so that the two share their x."""
@@ -278,15 +287,15 @@ class ValleyBoard(CurveBoard):
         term = Term("two_minima.term_convex")
         return self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
 
-    def name_crossing(self) -> Move:
-        label, at = Phrase("two_minima.crossing"), (float(self.rows[BOWL][0].points[-1, 0]), 0)
-        return self.reveal("slopes.once", Text("name", label, at, 42, offset=(24, 62), colour="slope"))
+    def name_rise(self) -> Move:
+        label, at = Phrase("two_minima.rising"), (float(self.rows[BOWL][0].points[-1, 0]), 0)
+        return self.reveal("slopes.rising", Text("name", label, at, 42, offset=(24, 62), colour="slope"))
 
     def fill_the_page(self) -> Move:
-        return self.to(1.2, plot_box=_WIDE, plot=replace(self.stages[0].window, bottom=1))
+        return self.to(1.2, plot_box=_WIDE, plot=replace(self.stages[0].window, bottom=0.5))
 
     def make_room_for_both(self) -> Move:
-        return self.to(1.2, plot_box=_LEFT, plot=replace(self.view.window, bottom=0))
+        return self.to(1.2, plot_box=_LEFT, plot=replace(self.view.window, bottom=0.5))
 
     def name_bottom(self) -> Move:
         run, label = self.rows[BOWL][0], Phrase("two_minima.all", count=_BALLS)
@@ -300,7 +309,7 @@ class ValleyBoard(CurveBoard):
         self.put("other.name", replace(_top("name", Phrase("two_minima.not_convex"), window), bold=True))
         self.put(
             "other.row",
-            lambda d: self._coloured(self.rows[TILTED], d.beside, d.piled_beside, d.view),
+            lambda d: self._coloured(self.rows[TILTED], d.beside),
             depth=BALL,
         )
         return self.fade_in("other")
@@ -318,10 +327,7 @@ class ValleyBoard(CurveBoard):
             ),
         ]
 
-    def state_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("two_minima.result"), Box(186, 805, 1790, 920))
-
-    def row_like(self, run: Trace) -> list[Trace]:
+    def _row_like(self, run: Trace) -> list[Trace]:
         """A run like this one from each start of the row."""
         return [descend(run.objective, start, run.lr, run.steps) for start in self._starts.tolist()]
 
@@ -329,10 +335,10 @@ class ValleyBoard(CurveBoard):
         low, high = self._valleys.left.height, self._valleys.hill.height
         return replace(self.view.window, bottom=low - below * (high - low), top=high + above * (high - low))
 
-    def _coloured(self, row: Sequence[Trace], step: float, piled: float, view: Viewport) -> Iterator[Shape]:
+    def _coloured(self, row: Sequence[Trace], step: float) -> Iterator[Shape]:
         """Each ball has the style of the valley on whose side it starts."""
         styles = [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row]
-        return _balls(row, step, styles, piled, view)
+        return _balls(row, step, styles)
 
     def _stuck(self, d: Reading) -> Iterator[Shape]:
         for x, (colour, marker) in zip((self._valleys.left.x, d.nudged), self.styles, strict=True):

@@ -29,7 +29,7 @@ def value(beat, name):
 
 
 def test_the_losses_and_the_hilltop():
-    assert [value("best", f"plot.losses/loss{side}") for side in (0, 1)] == approx(TILTED([LEFT, RIGHT]))
+    assert [value("tilt", f"plot.losses/loss{side}") for side in (0, 1)] == approx(TILTED([LEFT, RIGHT]))
     assert beat_ends("two_minima")["tilt"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
     assert shown("sides", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
@@ -42,15 +42,15 @@ def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
         assert np.flatnonzero(crossed).tolist() == [0, 14]
     for side, start in enumerate((-2.6, 2.6)):
         assert shown("leap", f"plot.jumps/first{side}").end[0] == approx(end_of(TILTED, start, lr, 1))
-    balls = [shown("leap", f"plot.coloured/ball{index}").at[0] for index in range(15)]
-    assert balls == approx(end_of(TILTED, starts, lr, 30), abs=0.15)
-    assert [value("leap", f"plot.counts/count{side}") for side in (0, 1)] == [8, 7]
+    assert [shown("leap", f"plot.coloured/ball{side}").at[0] for side in (0, 1)] == approx([RIGHT, LEFT])
 
 
-def test_the_larger_rate_frees_no_ball_that_has_settled():
-    settled = end_of(TILTED, STARTS[::50], 0.01, 80)
-    for lr in (0.05, beat_ends("two_minima")["stays"].values["lr"], 0.08):
-        assert end_of(TILTED, settled, lr, 500) == approx(np.where(settled < HILL, LEFT, RIGHT))
+def test_each_try_lists_the_loss_of_its_valley():
+    for number in (1, 2, 3):
+        start, _ = shown("best", f"plot.try{number}/start").at
+        loss = dict(shown("best", f"plot.try{number}/result").content.values)["loss"]
+        assert loss == approx(TILTED(LEFT if start < HILL else RIGHT), abs=1e-3)
+    assert shown("best", "plot.try_best/name").offset == shown("best", "plot.try2/result").offset
 
 
 def test_nearly_half_of_the_row_ends_in_the_worse_valley():
@@ -62,17 +62,10 @@ def test_nearly_half_of_the_row_ends_in_the_worse_valley():
 def test_the_nudged_balls_are_higher_and_are_sent_back():
     for side in (-1, 1):
         arrow = shown("local", f"plot.nudge{side}/back")
-        x, height = arrow.start
+        x, height = shown("local", f"plot.nudge{side}/start").at
         assert height == approx(TILTED(x))
         assert height > TILTED(RIGHT)
         assert np.sign(arrow.end[0] - x) == -np.sign(TILTED.deriv()(x)) == -side
-
-
-def test_the_curve_in_between_has_one_minimum_and_is_not_convex():
-    xs, slopes = shown("dented", "slopes.line/slope").points.T
-    assert slopes == approx((0.48 * TILTED + 0.52 * BOWL).deriv()(xs), abs=1e-5)
-    assert np.count_nonzero(np.diff(np.sign(slopes))) == 1
-    assert np.diff(slopes).min() < 0
 
 
 def test_the_slope_falls_only_on_the_curve_with_two_valleys():
