@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import Runner, bold_hops, graph
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
 from gd_video import CurveBoard
@@ -19,9 +19,7 @@ from gd_video.picture import (
     STEP,
     TRAIL,
     Move,
-    Notation,
     Reading,
-    factor_ruler,
     layout,
     side_by_side,
     steadily,
@@ -33,9 +31,11 @@ _BAR = Box(186, 822, 1790, 880)
 _LAW = Box(330, 825, 1590, 935)
 # The lines of the argument, each of which grows out of the one before.
 _ARGUMENT = {
-    "slope": "slope({slope}) = rim({curvature}) times {distance}",
-    "step": "ball({step}) = eta times rim({curvature}) times {distance}",
-    "factor": "ball({factor}) = 1 - eta times rim({curvature})",
+    "rise": "slope({rise}) div {run} = rim({c})",
+    "curvature": "rim({curvature}) = slope({rise}) div {run}",
+    "slope": "slope({size}) = rim({curvature}) times {distance}",
+    "step": "{step} = eta times rim({curvature}) times {distance}",
+    "factor": "{factor} = 1 - eta times rim({curvature})",
     "bound": "{converges} quad eta times rim({curvature}) < 2",
     "law": "{converges} quad eta < 2 thin \\/ thin rim({curvature})",
 }
@@ -45,10 +45,10 @@ def _word(name: str) -> Phrase:
     return Phrase(f"stability.word_{name}")
 
 
-def _in_words(template: str) -> Maths:
+def _in_words(template: str, **values: float) -> Maths:
     """A formula whose quantities are written as words of the clip's language."""
-    names = "slope", "curvature", "step", "factor", "distance", "converges"
-    return Maths(template, **{name: _word(name) for name in names if f"{{{name}}}" in template})
+    names = "slope", "curvature", "step", "factor", "distance", "converges", "size", "rise", "run", "new"
+    return Maths(template, **values, **{name: _word(name) for name in names if f"{{{name}}}" in template})
 
 
 class LimitBoard(CurveBoard):
@@ -57,17 +57,18 @@ class LimitBoard(CurveBoard):
     def __init__(self, run: Trace, wide: float, narrow: float) -> None:
         # The scales stay as they are while two parabolas are compared, so that narrower looks narrower.
         start = float(run.points[0, 0])
-        reach, top = 1.6 * start * _WIDE.width / _LEFT.width, 1.22 * narrow * start**2
+        reach, top = 3.2 * start, 1.62 * narrow * start**2
         super().__init__(run, window=(-reach, reach, -0.07 * top, top), box=_WIDE, readouts=False)
         self._line = ""
-        self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.4 / wide)
-        self.add_dials(probe=-start / 3, stairs=0.0, stacked=0.0, ruled=0.0, drawn=0.0, named=1.0, worked=0.0)
+        self.close_window = Window(-1.5 * start, 1.5 * start, -0.04 * top, 0.6 * top)
+        self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.7 / wide)
+        self.add_dials(probe=0.0, stairs=0.0, stacked=0.0, ruled=0.0, drawn=0.0, worked=0.0)
         self.turn(slope=1.0)
         run_at = lru_cache(maxsize=4)(self._run_at)
         self.derive_run(lambda d: run_at(d.lr, d.start, d.curvature))
         self.derive("f", lambda d: run_at(0, start, d.curvature).objective)
         self.put("plot.ground", lambda d: graph(d.f, d.plot))
-        self.put_run("plot", 0, ball=_ball)
+        self.put_run("plot", 0)
         self.put("plot.trail0", _trail, depth=TRAIL)
         self.put("plot.count", _count)
         self.put("plot.ruler", _ruler, depth=STEP)
@@ -77,7 +78,7 @@ class LimitBoard(CurveBoard):
         self.put("bar.zones", _zones)
         self.put("bar.rate", _rate)
 
-        window = Window(-0.4 * start, 1.3 * start, -0.25 * narrow * start, 1.45 * narrow * start)
+        window = Window(-0.1 * start, 1.2 * start, -0.15 * narrow * start, 1.3 * narrow * start)
         axes = Axes("axes", Maths("x"), _in_words("{slope} thick f'(x)"))
         self.add_plot("slopes", _RIGHT, window, axes, hidden=True)
         self.put("slopes.line", _slope_line)
@@ -99,78 +100,21 @@ class LimitBoard(CurveBoard):
         """Write the next line of the argument under the plots, in place of the last."""
         before, self._line = self._line, line
         if not before:
-            return self.reveal("argument", _argument(line), seconds=0.8)
+            return self.reveal("argument", _argument(line, self.dials["curvature"]), seconds=0.8)
         self.add_dials(rewritten=0.0)
-        was, text = _argument(before), _argument(line)
+        was, text = (_argument(name, self.dials["curvature"]) for name in (before, line))
         self.put("argument", lambda d: [replace(text, was=was, progress=d.rewritten)])
         return self.to(1.4, rewritten=steadily(0, 1))
 
     def make_room(self) -> Move:
-        """Crop the plot to the left of the page, at the same scale."""
-        window, share = self.view.window, _LEFT.width / _WIDE.width
-        return self.to(
-            1.2, plot_box=_LEFT, plot=replace(window, left=share * window.left, right=share * window.right)
-        )
+        """Close in on the bowl, at the left of the page."""
+        return self.to(1.2, plot_box=_LEFT, plot=self.close_window)
 
-    def window_for(self, curvature: float) -> Window:
-        top = 1.1 * curvature * self.dials["start"] ** 2
-        return replace(self.view.window, bottom=-0.07 * top, top=top)
-
-    def put_valley(self, run: Trace, curvature: float) -> None:
-        """A run on a curve that is no parabola, as the plot "valley". It follows the dial `valley_lr`."""
-        f, start = run.objective, float(run.points[0, 0])
-        floor, height = f.value(0.0), f.value(2 * start) - f.value(0.0)
-        window, xs = (
-            Window(-2 * start, 2 * start, floor - 0.1 * height, floor + height),
-            np.linspace(-2, 2, 81) * start,
-        )
-        self.add_dials(valley_lr=run.lr)
-        self.add_plot("valley", _LEFT, window, Axes("axes", Maths("x"), Phrase("readout.loss")), hidden=True)
-        name = Phrase("stability.bottom", c=curvature)
-        fit = (
-            Line(
-                "parabola", np.column_stack([xs, floor + curvature * xs**2 / 2]), 4, dashed=True, colour="rim"
-            ),
-            Text("name", name, (0, window.top), 40, 0.5, offset=(0, 56), colour="rim"),
-        )
-        trap = Runner(run).place(run.steps)
-        hop = (Arrow("hop", (0, trap[1]), (side * trap[0], trap[1]), 4, colour="muted") for side in (-1, 1))
-        label = Text(
-            "trap",
-            Phrase("stability.trapped", lr=run.lr),
-            (0, trap[1]),
-            38,
-            0.5,
-            offset=(0, -20),
-            colour="muted",
-        )
-        self.put("valley.curve", (*graph(f, window), *fit, *hop, label))
-
-        def hops(d: Reading) -> Iterator[Shape]:
-            runner = Runner(descend(f, start, d.valley_lr, run.steps))
-            yield from bold_hops(runner, run.steps, d.view)
-            yield from runner.ball(run.steps, d.view)
-
-        def marks(d: Reading) -> Iterator[Shape]:
-            limit = curvature, 2 / curvature
-            yield Dot("limit", limit, 30)
-            yield Text("name", Phrase("stability.found", limit=limit[1]), limit, 42, offset=(24, -14))
-            for key, lr in (("trapped", run.lr), ("settles", run.lr / 2)):
-                label, shown = Phrase(f"stability.{key}", lr=lr), ramp(lr - d.valley_lr, -0.1, 0)
-                yield Dot(key, (curvature, lr), 24, hollow=True, colour="ball", opacity=shown)
-                under, at = lr < limit[1], (curvature, lr)
-                yield Text(
-                    f"{key}_name", label, at, 38, under, True, (-28 if under else 28, 0), opacity=shown
-                )
-            yield Dot("run", (curvature, d.valley_lr), 34, colour="ball")
-
-        formula, corner = Notation.of([run], window).definition, (layout.RIGHT, layout.TITLE_BASELINE)
-        self.put("formula", Text("formula", formula, corner, 50, 1, colour="curve"), hidden=True)
-        self.put("valley.run", hops, depth=BALL)
-        self.put("map.valley", marks, depth=BALL, hidden=True)
-
-    def map_up_to(self, curvature: float, lr: float) -> Move:
-        return self.to(1.2, map=Window(0, curvature, 0, 1.15 * lr))
+    def window_for(self, lr: float, curvature: float) -> Window:
+        """Room for every step of a run that diverges."""
+        run = self._run_at(lr, self.dials["start"], curvature)
+        reach, top = 1.15 * abs(float(run.points[-1, 0])), 1.08 * float(run.losses[-1])
+        return Window(-reach, reach, -0.07 * top, top)
 
     def frame_law(self) -> Move:
         return self.reveal("frame", Line("frame", _LAW.outline(), 4))
@@ -184,51 +128,25 @@ class LimitBoard(CurveBoard):
         yield Text("name", Phrase("stability.before"), at, 38, 1, offset=(-10, 44), colour="curve")
 
 
-def _argument(line: str) -> Text:
-    return Text("line", _in_words(_ARGUMENT[line]), _LAW.centre, 60, 0.5, middle=True, fit=_LAW.width - 60)
+def _argument(line: str, curvature: float) -> Text:
+    values = {"c": curvature} if line == "rise" else {}
+    return Text(
+        "line", _in_words(_ARGUMENT[line], **values), _LAW.centre, 60, 0.5, middle=True, fit=_LAW.width - 60
+    )
 
 
 def _trail(d: Reading) -> Iterator[Shape]:
     """The hops so far, with the start named."""
     runner = Runner(d.runs[0])
-    last = _last_inside(d)
-    yield from bold_hops(runner, last, d.view)
-    if last < d.reached:
-        at, beyond = runner.place(last), runner.place(last + 1)
-        share = min(
-            (d.plot.top - at[1]) / (beyond[1] - at[1]), (d.plot.right + abs(at[0])) / abs(beyond[0] - at[0])
-        )
-        edge = between(at, beyond, share)
-        yield Dot("visited", at, 18, colour="ball")
-        yield Arrow("away", at, edge, 7, colour="ball")
-        label = Phrase("stability.gone")
-        yield Text(
-            "gone", label, (0.6 * edge[0], d.plot.top), 44, 0.5, offset=(0, -26), colour="ball", bold=True
-        )
+    yield from bold_hops(runner, d.reached, d.view)
     if d.reached:
         label = Phrase("stability.start")
         yield Text("start", label, runner.place(0), 38, offset=(20, 40), colour="ball", halo=True)
 
 
-def _last_inside(d: Reading) -> int:
-    """The last step so far that is on the plot."""
-    run = d.runs[0]
-    inside = (run.losses < 0.96 * d.plot.top) & (np.abs(run.points[:, 0]) < d.plot.right)
-    return int(inside[: d.reached + 1].sum()) - 1
-
-
-def _is_gone(d: Reading) -> bool:
-    return bool(_last_inside(d) < d.reached)
-
-
-def _ball(d: Reading) -> Iterator[Shape]:
-    return iter(()) if _is_gone(d) else Runner(d.runs[0]).ball(d.step, d.view)
-
-
 def _count(d: Reading) -> Iterator[Shape]:
-    if not _is_gone(d):
-        label = Phrase("stability.count", steps=d.runs[0].steps)
-        yield Text("count", label, (0, d.plot.top), 38, 0.5, offset=(0, -16), colour="ball")
+    label = Phrase("stability.count", steps=d.runs[0].steps)
+    yield Text("count", label, (0, d.plot.top), 38, 0.5, offset=(0, -16), colour="ball")
 
 
 def _definition(d: Reading) -> Iterator[Shape]:
@@ -281,7 +199,7 @@ def _probe(d: Reading) -> Iterator[Shape]:
 
 def _slope_line(d: Reading) -> Iterator[Shape]:
     """The slope at each x, as far as the tangent has slid."""
-    xs = np.linspace(d.slopes.left, d.probe, 3)
+    xs = np.linspace(0, d.probe, 3)
     points = np.array([(x, d.f.gradient(x)[0]) for x in xs.tolist()])
     at = d.probe, float(points[-1, 1])
     yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 2, colour="muted")
@@ -317,33 +235,44 @@ def _term(d: Reading) -> Iterator[Shape]:
 
 
 def _ruler(d: Reading) -> Iterator[Shape]:
-    runner = Runner(d.runs[0])
-    return factor_ruler(d.view, runner.place(0), (0, 0), runner.place(1)[0], d.ruled)
+    """Copies of the distance, laid end to end along the step."""
+    copies, y = d.ruled * d.lr * d.curvature, d.f.value(d.start) + 34 / d.view.scale[1]
+    for copy in range(math.ceil(copies - 1e-6)):
+        share, right = min(copies - copy, 1), d.start * (1 - copy)
+        bar = Window(right - share * d.start, right, y - 10 / d.view.scale[1], y + 10 / d.view.scale[1])
+        yield Area(f"copy{copy}", bar.outline(), colour="muted", tint=0.3)
+        yield Line(f"edge{copy}", bar.outline(), 3)
+        at = right - d.start / 2, y
+        yield Text(
+            f"name{copy}", _word("distance"), at, 40, 0.5, offset=(0, -26), opacity=ramp(share, 0.7, 1)
+        )
+    if copies > 2:
+        at, shown = (-d.start, y), ramp(copies, 2.1, 2.18)
+        yield Text("rest", Numeral(copies - 2, decimals=1), at, 40, 1, offset=(-10, 92), opacity=shown)
+    yield Line("middle", ((0, 0), (0, y)), 3, dashed=True, colour="muted", opacity=ramp(copies, 0.8, 1))
 
 
-def _length(d: Reading) -> Iterator[Shape]:
-    parts = Numeral(round(d.lr, 2) * d.curvature, 3), _in_words("times {distance}")
-    return side_by_side(
-        parts, (0, d.f.value(d.start)), 0.5, size=44, offset=(0, 50), colour="ball", halo=True
-    )
+def _row(row: int, name: Content | None, parts: list[Content], shown: float = 1) -> Iterator[Shape]:
+    at = 1370, 270 + 95 * row
+    if name:
+        yield Text("name", name, at, 50, 1, offset=(-16, 0), opacity=shown)
+    yield from side_by_side([Maths("="), *parts], at, size=50, prefix=str(row), opacity=shown)
 
 
 def _sums(d: Reading) -> Iterator[Shape]:
-    """The first step in numbers, down to the line `worked`. They follow from the rate as it is written."""
-    lr, c, slope, times, is_ = round(d.lr, 2), d.curvature, d.curvature * d.start, Maths("times"), Maths("=")
-    rows: list[tuple[Content | None, list[Content | float], str]] = [
-        (Maths("eta"), [lr], "ink"),
-        (_word("slope"), [c, times, d.start, is_, slope], "slope"),
-        (_word("step"), [lr, times, slope, is_, lr * slope], "ball"),
-        (None, [lr * c, _in_words("times {distance}")], "ball"),
-        (_word("factor"), [1.0, Maths("-"), lr * c, is_, 1 - lr * c], "ball"),
-    ]
-    for row, (name, terms, colour) in enumerate(rows):
-        at, shown = (1350, 250 + 100 * row), ramp(d.worked, row, row + 1)
-        parts = [is_, *(Numeral(term, 3) if isinstance(term, float) else term for term in terms)]
-        if name:
-            yield Text(f"name{row}", name, at, 50, 1, offset=(-16, 0), colour=colour, opacity=shown)
-        yield from side_by_side(parts, at, size=50, prefix=str(row), colour=colour, opacity=shown)
+    """The step's length, down to the line `worked`. It follows from the rate as it is written."""
+    lr, per = round(d.lr, 2), _in_words("times {distance}")
+    slope = _in_words("times slope({size})")
+    yield from _row(0, _word("step"), [Numeral(lr, 3), slope], ramp(d.worked, 0, 1))
+    yield from _row(
+        1, None, [Numeral(lr, 3), Maths("times rim({c})", c=d.curvature), per], ramp(d.worked, 1, 2)
+    )
+    yield from _row(2, None, [Numeral(lr * d.curvature, 3), per], ramp(d.worked, 2, 3))
+
+
+def _new_x(d: Reading) -> Iterator[Shape]:
+    share = d.lr * d.curvature
+    return _row(4, _in_words("{new} med x"), [Maths("x - {a} thin x = {b} thin x", a=share, b=1 - share)])
 
 
 def _limits(d: Reading) -> Iterator[Shape]:
@@ -356,7 +285,7 @@ def _limits(d: Reading) -> Iterator[Shape]:
     yield Area("below", below, colour="curve", opacity=0.12 * shown)
     yield Line("limit", limits[: 2 + round(99 * d.drawn)], 7, opacity=float(d.drawn > 0))
     for name, at in (("diverges", (0.8 * right, 0.82 * top)), ("converges", (0.15 * right, 0.04 * top))):
-        yield Text(name, Phrase(f"stability.zone_{name}"), at, 40, 0.5, opacity=shown * d.named)
+        yield Text(name, Phrase(f"stability.zone_{name}"), at, 40, 0.5, opacity=shown)
     yield Text("across", _word("curvature"), (right / 2, 0), 40, 0.5, offset=(0, 84), colour="rim")
 
 
@@ -377,20 +306,11 @@ def _on_map(d: Reading) -> Iterator[Shape]:
     yield from side_by_side(parts, (0, d.lr), colour="ball", size=42, offset=(16, -22))
 
 
-def _fastest(d: Reading) -> Iterator[Shape]:
-    """The rate whose factor is 0."""
-    curvatures = np.linspace(1 / d.map.top, d.map.right, 101)
-    yield Line("line", np.column_stack([curvatures, 1 / curvatures]), 5, dashed=True)
-    at = 1.9 / d.map.top, d.map.top / 1.9
-    yield Text("name", Phrase("stability.fastest"), at, 38, 1, offset=(-12, 22))
-
-
 # Layers that wait, hidden, for their beat.
 _LATER = {
     "plot.probe": _probe,
     "slopes.term": _term,
-    "plot.length": _length,
+    "new_x": _new_x,
     "curvature": _curvature,
-    "map.fastest": _fastest,
     "map.setting": _on_map,
 }

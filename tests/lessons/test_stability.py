@@ -12,7 +12,7 @@ def shown(beat, name):
     return beat_ends("stability")[beat].shapes[name]
 
 
-def iterates(lr, curvature, x=3.0, steps=5):
+def iterates(lr, curvature, x=3.0, steps=3):
     xs = [x]
     for _ in range(steps):
         xs.append(xs[-1] - lr * curvature * xs[-1])
@@ -22,25 +22,19 @@ def iterates(lr, curvature, x=3.0, steps=5):
 @pytest.mark.parametrize(
     ("beat", "lr", "curvature", "growth"),
     [
-        ("limit", 1.06, 2, 1),
+        ("limit", 1.12, 2, 1),
         ("safe", 0.55, 2, -1),
         ("breaks", 0.55, 4, 1),
         ("law", 0.5, 4, 0),
-        ("predict", 0.4, 3, -1),
+        ("predict", 0.4, 2, -1),
         ("edge", 0.4, 5, 0),
         ("beyond", 0.4, 6, 1),
-        ("answer", 1 / 6, 6, -1),
+        ("answer", 0.25, 6, -1),
     ],
 )
 def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth):
     xs, shapes = iterates(lr, curvature), beat_ends("stability")[beat].shapes
-    if "plot.trail0/away" in shapes:
-        away = shapes["plot.trail0/away"]
-        step = np.abs(xs - away.start[0]).argmin()
-        assert away.start[0] == approx(xs[step])
-        assert np.sign(away.end[0] - away.start[0]) == np.sign(xs[step + 1] - xs[step])
-    else:
-        assert shown(beat, "plot.trail0/visited").at[0] == approx(xs[-2], abs=1e-9)
+    assert shown(beat, "plot.ball0/ball").at[0] == approx(xs[-1], abs=1e-9)
     assert np.sign(round(abs(xs[-1]) - 3, 6)) == growth == np.sign(round(lr - 2 / curvature, 6))
     if "bar.rate/part1" in shapes:
         assert shown(beat, "bar.rate/part1").content.value == approx(lr)
@@ -52,10 +46,10 @@ def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth)
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("stability").items()}
-    assert (said["limit"], said["breaks"]) == ({"limit": 1, "steps": 5}, {"limit": 0.5})
+    assert (said["limit"], said["breaks"]) == ({"limit": 1, "steps": 3}, {"limit": 0.5})
     assert said["curvature"] == {"wide": 2, "narrow": 4}
     assert said["stack"] == {"start": 3, "c": 4, "slope": 12}
-    assert said["ruler"] == approx({"share": 2.2, "factor": -1.2})
+    assert said["lands"] == approx({"share": 2.2, "factor": -1.2})
     assert said["edge"] == {"lr": 0.4, "c": 5}
 
 
@@ -64,29 +58,17 @@ def test_the_rises_stack_up_to_the_slope():
     assert shown("stack", "slopes.line/probe").at == approx((3, 12))
 
 
-@pytest.mark.parametrize(("beat", "lr"), [("ruler", 0.55), ("room", 0.5)])
-def test_the_steps_end_reads_the_factor_on_the_ruler(beat, lr):
+@pytest.mark.parametrize(("beat", "lr", "last"), [("lands", 0.55, 2), ("room", 0.5, 1)])
+def test_the_copies_of_the_distance_end_where_the_step_does(beat, lr, last):
     end = iterates(lr, 4)[1]
-    assert (shown(beat, "plot.stride0/stride").end[0], shown(beat, "plot.ruler/reading").at[0]) == approx(
-        (end, end)
-    )
-    sums = {"1part5": 12, "2part5": 3 - end, "3part1": (3 - end) / 3, "4part5": end / 3}
-    assert {name: shown(beat, f"sums/{name}").content.value for name in sums} == approx(sums)
-    assert shown(beat, "plot.length/part0").content.value == approx((3 - end) / 3)
+    assert shown(beat, "plot.stride0/stride").end[0] == approx(end)
+    assert np.array(shown(beat, f"plot.ruler/copy{last}").points)[:, 0].min() == approx(end)
+    assert np.ptp(np.array(shown(beat, "plot.ruler/copy0").points)[:, 0]) == approx(3)
+    assert shown(beat, "sums/2part1").content.value == approx((3 - end) / 3)
 
 
-@pytest.mark.parametrize(("lr", "settles"), [(1.5, True), (1.95, True), (2.05, False), (3, False)])
-def test_the_valley_settles_only_under_the_limit_of_its_bottom(lr, settles):
-    assert beat_ends("stability")["valley"].values == approx({"c": 1, "limit": 2, "lr": 3, "half": 1.5})
-    xs = np.array([-7, 0.01, 1.3, 20])
-    for _ in range(1000):
-        xs -= lr * xs / np.hypot(1, xs)
-    assert (np.abs(xs) < 1e-3).tolist() == [settles] * 4
-
-
-def test_the_fastest_rate_lands_on_the_minimum_in_one_step():
-    for curvature, lr in shown("answer", "map.fastest/line").points:
-        assert iterates(lr, curvature)[1] == approx(0, abs=1e-9)
+def test_the_new_x_is_the_factor_times_the_old():
+    assert dict(shown("lands", "new_x/4part1").content.values) == approx({"a": 2.2, "b": -1.2})
 
 
 @pytest.mark.parametrize("start", [-20, 0.1, 3])
@@ -111,14 +93,14 @@ def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
 @pytest.mark.parametrize(("lr", "c", "x"), [(0.4, 4, 3), (0.3, 7, 2), (0.1, 2, 5)])
 def test_every_line_of_the_argument_is_true(lr, c, x):
     after = iterates(lr, c, x)[1]
-    words = {"{slope}": c * x, "{curvature}": c, "{step}": x - after, "{factor}": after / x, "{distance}": x}
+    words = {"{size}": c * x, "{curvature}": c, "{step}": x - after, "{factor}": after / x, "{distance}": x}
 
     def sides(beat, relation):
         text = shown(beat, "argument/line").content.text.removeprefix("{converges} quad ")
         text = text.replace(" times ", " dot ").replace("thin \\/ thin", "/")
         return [value_of(side, {}, words | {"eta": lr, "x": x}) for side in text.split(relation)]
 
-    for beat in ("stack", "stride", "ruler"):
+    for beat in ("stack", "stride", "lands"):
         left, right = sides(beat, " = ")
         assert left == approx(right)
     for beat in ("room", "answer"):
