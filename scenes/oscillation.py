@@ -56,6 +56,7 @@ class Oscillation(LectureScene):
             self.play(board.label_slope())
         with self.beat("oscillation.mirror", length=-lr * slope):
             self.play(board.clear_notes(), board.aim(1.6))
+            self.play(board.measure_step())
             self.cue()
             self.play(board.to(1.6, ruled=1.0))
             self.play(board.work_out_factor())
@@ -68,8 +69,8 @@ class Oscillation(LectureScene):
             self.play(board.make_room_for_graph())
             self.play(board.fade_in("graph", "plot.factor"))
             self.cue()
-            self.play(board.to(1.4, start=0.5 * start, traced=0.5))
-            self.play(board.to(1.8, start=start, traced=1.0))
+            self.play(board.to(1.4, start=0.5 * start, nearest=0.0))
+            self.play(board.to(1.8, start=start, furthest=board.edge))
         with self.beat("oscillation.fluke"):
             self.play(board.to(1.2, rate=0.85 * lr), board.fade_in("graph.nearer"))
             self.play(board.keep_line())
@@ -82,39 +83,39 @@ class Oscillation(LectureScene):
     def find_the_trap(self, board: FactorBoard) -> None:
         lr = board.valley.lr
         with self.beat("oscillation.bends", lr=lr):
-            self.title(TITLE, Phrase("oscillation.valley"))
-            self.play(board.fade_out("plot.ruler", "plot.factor", *board.showing("graph.kept")))
-            self.play(board.to(0.8, start=0.65 * board.far))
-            self.play(board.bend(2.8))
+            self.play(board.fade_out("plot", "graph.factors", "graph.now", *board.showing("graph.kept")))
+            board.back_to_the_valley()
             self.title(TITLE, Phrase("oscillation.valley"), board.valley_definition)
-            self.play(board.fade_in("plot.parabola"))
+            self.play(board.fade_in("plot", "graph.factors", "graph.now"))
             self.cue()
-            self.play(board.to(2.2, rate=lr))
+            self.play(board.to(3.2, start=0.7 * board.far, furthest=-0.7 * board.far))
+            self.play(board.to(1.0, furthest=board.edge))
         with self.beat("oscillation.far"):
-            self.play(board.fade_out("plot.parabola"))
+            self.play(board.fade_out("plot.factor"))
             self.play(board.fade_in("plot.bars"))
             self.cue()
-            self.play(board.to(3.0, start=board.far))
+            self.play(board.to(2.6, start=board.far))
+            self.play(board.fade_in("graph.pulled"))
         with self.beat("oscillation.near"):
-            self.play(board.fade_in("graph.hops"))
-            self.play(board.hop(2.0))
+            self.play(board.hop(1.6))
             self.cue()
-            self.play(board.aim(1.4))
+            self.play(board.aim(1.2))
+            self.play(board.fade_in("graph.thrown"))
         with self.beat("oscillation.trap"):
-            self.play(board.step_to(6 + AIMED, 5.0))
+            self.play(board.step_to(6 + AIMED, 4.6))
             self.cue()
             self.play(board.fade_in("graph.crossing"))
         with self.beat("oscillation.range", lower=0.8 * lr):
-            self.play(board.fade_out("graph.hops"))
+            self.play(board.fade_out("graph.pulled", "graph.thrown"))
             board.turn(step=AIMED, start=float(board.read().runs[0].points[6, 0]))
             self.play(board.follow_the_trap(0.8 * lr, 2.8))
-        with self.beat("oscillation.halve", limit=board.least_trapped, half=lr / 2):
-            self.play(board.to(1.6, rate=board.least_trapped))
+        with self.beat("oscillation.halve", half=lr / 2):
+            self.play(board.fade_out("plot.bars"), board.to(1.6, rate=board.least_trapped))
             self.wait(1.0)
             self.cue()
             self.play(board.to(1.4, rate=lr / 2))
             self.cue()
-            self.play(board.fade_out("plot.bars"), board.to(1.0, start=board.far))
+            self.play(board.to(1.0, start=board.far))
             self.play(take_steps(board, 5, 2.6), board.fade_in("plot.trail0"))
 
     def test_the_chart(self, old: FactorBoard, board: ChartBoard) -> None:
@@ -126,12 +127,9 @@ class Oscillation(LectureScene):
             self.play(*board.halve_the_rate(), board.to(0.4, slope=0.0))
             self.cue()
             self.play(board.cut_the_hop())
-            self.play(take_steps(board, board.calm.steps, 2.6, speeding=1.5))
-            self.play(board.name_outcome("oscillation.drop"))
+            self.play(take_steps(board, 1, 1.2))
+            self.play(board.name_drop())
         with self.beat("oscillation.moral"):
-            self.play(*board.halve_the_rate())
-            self.play(take_steps(board, board.calm.steps, 1.8))
-            self.play(board.name_outcome("oscillation.no_drop"))
+            self.play(take_steps(board, board.calm.steps, 2.6))
             self.cue()
-            self.play(board.make_room_for_moral())
-            self.play(*board.frame_moral(Phrase("oscillation.result")))
+            self.play(board.name_stretches())
