@@ -1,6 +1,6 @@
 from gd_core import Trace, descend
 from gd_core.facts import parabola_of
-from gd_core.frames.text import Phrase, Term
+from gd_core.frames.text import Term
 from gd_scenes.pictures.overshoot import OvershootBoard, explodes
 from gd_video import CurveBoard, LectureScene
 from gd_video.picture import about, rewind, take_steps
@@ -52,7 +52,7 @@ class Overshoot(LectureScene):
             self.play(board.draw_tangent())
             self.play(board.point_downhill())
             self.cue()
-            self.play(board.clear_notes(), board.widen(board.window_to(board.last)))
+            self.play(board.clear_notes(), board.widen(board.charted_window))
             self.play(take_steps(board, board.last, 3.4))
             self.play(board.point_downhill())
         with self.beat("overshoot.past", lr=board.run.lr, **board.numbers(0)):
@@ -64,8 +64,13 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.show_stride(1.8))
             self.play(board.fade_in("plot.product"))
+        with self.beat("overshoot.along", **board.numbers(0)):
+            self.play(board.clear_notes(), board.to(0.4, slope=0.0))
+            self.play(board.to(2.0, followed=1.0))
+            self.cue()
+            self.play(board.to(2.4, followed=2.0))
         with self.beat("overshoot.higher", **board.factors):
-            self.play(board.clear_notes("plot.product"))
+            self.play(board.fade_out("plot.product", "plot.along"), board.to(0.4, slope=1.0))
             self.play(board.to(1.8, ruled=1.0))
             self.cue()
             self.play(board.aim(1.2))
@@ -85,22 +90,26 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.to(1.2, nodes=2), board.compare_slopes())
         with self.beat("overshoot.longer", **board.factors):
-            self.play(board.clear_notes(), board.fade_in("plot.copy", "plot.ruler"))
+            self.play(board.clear_notes(), board.fade_in("plot.copy"))
             self.play(board.to(1.0, nodes=3))
             self.cue()
             self.play(board.to(2.8, measured=1.0))
             self.play(board.aim(1.0))
             self.play(board.fade_out("plot.copy"), board.fade_in("plot.length"), board.keep_first_step())
+        with self.beat("overshoot.rest", **board.numbers(1)):
+            self.play(board.clear_notes())
+            self.play(board.cut_the_step())
+            self.cue()
+            self.play(board.to(1.0, nodes=4))
         with self.beat("overshoot.loop", **board.factors):
-            self.play(board.clear_notes("plot.ruler", "plot.length"), board.to(1.0, nodes=4))
+            self.play(board.clear_notes("plot.length"), board.fade_in("loop.lap"))
             self.play(board.hop(1.2), board.fade_in("plot.trail0"))
             self.play(board.widen(board.window_to(5)))
             self.cue()
             self.play(take_steps(board, 5, 3.6))
         with self.beat("overshoot.diverges", last=board.last, loss=about(round(board.run.losses[-1]))):
-            self.play(
-                board.widen(board.window_to(board.last), 1.6), board.fade_out("plot.rate", "plot.factor")
-            )
+            self.play(board.fade_out("loop", "plot.rate", "plot.factor"))
+            self.play(board.to(1.4, plot_box=board.wide_box, plot=board.window_to(board.last)))
             self.play(take_steps(board, board.last, 3.4))
             self.play(board.label_loss(board.last))
             self.cue()
@@ -108,7 +117,7 @@ class Overshoot(LectureScene):
 
     def read_the_chart(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.squared", **board.factors):
-            self.play(board.fade_out("plot", "loop", "chart.rate"), board.clear_notes())
+            self.play(board.fade_out("plot", "chart.rate"), board.clear_notes())
             board.turn(chart_box=board.wide_box)
             self.play(board.fade_in("chart"))
             self.cue()
@@ -142,4 +151,3 @@ class Overshoot(LectureScene):
             self.play(board.fade_out("loop", "plot.rate", "plot.factor", *board.layers_of(0)))
             self.play(board.make_room_for_moral())
             self.play(board.fade_in("chart"), board.replay_both(3.0))
-            self.play(board.frame_moral(Phrase("overshoot.result")))
