@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.decay import COUNTS, EARLY, RINGED, ROOT, ExactBoard, NoiseBoard, Study
+from gd_scenes.pictures.decay import COUNTS, EARLY, MEASURED, RINGED, ROOT, ExactBoard, NoiseBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -51,7 +51,7 @@ class Decay(LectureScene):
             self.cue()
             self.play(board.run_to(6, 2.4))
             self.cue()
-            self.play(board.run_to(study.steps, 4))
+            self.play(board.run_to(MEASURED, 3.4))
         with self.beat("decay.kicks"):
             self.play(board.fade_out("plot.run", "readout.step", "lengths"), board.glide_to("fan"))
             self.play(board.spread_steps("plot", study.start, Phrase("decay.progress")))
@@ -61,7 +61,9 @@ class Decay(LectureScene):
         with self.beat("decay.scales"):
             self.play(board.sweep_rate(study.large_rate / 2, 3))
         with self.beat("decay.small", lr=study.small_rate):
+            self.play(board.sweep_rate(study.small_rate, 1.2))
             self.play(board.fade_out("plot.fan", "close", "lens"))
+            board.turn(large=float(study.steps))
             self.play(board.glide_to("trip"))
             self.play(board.start_again("small"), board.fade_in("chart"))
             self.play(board.run_to(EARLY, 2.4))
@@ -79,8 +81,6 @@ class Decay(LectureScene):
         with self.beat("decay.hasty"):
             self.play(board.run_to(study.rows, 3))
             self.play(board.mark_stall())
-            self.cue()
-            self.play(board.line_up_steps(2.6))
         with self.beat("decay.total", total=2 * study.large_rate):
             self.play(board.fade_out("plot", "readout", "rates.term"))
             self.play(board.widen_rates())
@@ -96,30 +96,41 @@ class Decay(LectureScene):
             self.play(board.write_schedule(ROOT), board.draw_schedule(2))
             self.cue()
             self.play(board.fit_row())
-            self.play(board.stack_rates(3))
+            self.play(board.stack_rates(2.6))
+            self.play(board.leave_row_open())
         with self.beat("decay.endless"):
             self.play(board.fade_out("stack"))
-            for count in COUNTS:
-                self.play(board.fit_rectangle(count))
-                self.play(board.work_out_rectangle(count))
-                self.wait(_TO_READ)
-                if count != COUNTS[-1]:
-                    self.cue()
+            self.play(board.fit_rectangle(COUNTS[0]), board.explain_rectangle("at_least", 750))
+            self.wait(_TO_READ)
+            self.cue()
+            self.play(board.fit_rectangle(COUNTS[1]))
+            self.play(board.explain_rectangle("doubles", 840))
+            self.cue()
+            self.play(board.fit_rectangle(COUNTS[2]))
+            self.wait(_TO_READ)
         with self.beat("decay.fast"):
             self.play(board.fade_out("rates", "sums"))
-            board.hide("plot.note_stall", "plot.note_steps")
+            board.hide("plot.note_stall")
             self.play(board.fade_in("plot"), board.start_again("decaying"))
             self.play(board.fade_in("chart"), board.run_to(EARLY, 3.4))
         with self.beat("decay.calm"):
-            self.play(board.glide_to("cloud"), board.run_to(RINGED, 1.4))
+            self.play(*board.close_in(), board.run_to(RINGED, 1.4))
             self.play(board.ring_the_cloud())
             self.cue()
-            self.play(board.run_to(study.steps, 5))
-            self.play(board.name_curve())
+            self.play(board.run_to(study.steps, 4))
+            self.play(board.ring_the_cloud(), board.name_curve())
+        with self.beat("decay.longer"):
+            fixed = "large", "middle", "small"
+            self.play(board.fade_out("plot", "readout", "closer", *board.showing("chart.name_")))
+            self.play(board.widen_chart())
+            self.play(board.run_on(2.4, *fixed), board.name_ends(*fixed))
+            self.cue()
+            self.play(board.run_on(2.4, "decaying"))
+            self.play(board.name_ends("decaying"))
         with self.beat("decay.moral"):
-            self.play(board.fade_out("plot", "readout", "chart"))
+            self.play(board.fade_out("chart", "ends"))
             self.play(board.line_up())
-            self.play(board.replay("early", 2.6))
-            self.play(board.replay("late", 2.6))
+            self.play(board.replay("early", 2.2))
+            self.play(board.replay("late", 2.2))
             self.play(board.describe_runs())
             self.wait(_TO_READ)

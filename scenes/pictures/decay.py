@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset, example_gradients
-from gd_core.frames import STYLES, Runner, Style, cloud, graph, landed
+from gd_core.frames import STYLES, Runner, Style, cloud, contours, graph, landed
 from gd_core.frames.shapes import (
     Area,
     Arrow,
@@ -29,6 +30,7 @@ from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point,
 from gd_core.schedules import INVERSE_SQRT, Schedule
 from gd_video import Board
 from gd_video.picture import (
+    BACK,
     BALL,
     TRAIL,
     Move,
@@ -45,17 +47,20 @@ from gd_video.picture import (
 EARLY, LATE = 40, 40
 #: The step at which the cloud is first ringed, and the numbers of rates whose total is bounded from below.
 RINGED, COUNTS = 60, (4, 16, 64)
+#: How many step lengths are charted, and how many times as long the last comparison runs.
+MEASURED, LONGER = 100, 10
 ROOT = Maths("eta_t = eta_0 slash sqrt(t + 1)")
 
 _MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1820, 820)
 _RATES, _WIDE_RATES = Box(1160, 240, 1790, 860), Box(190, 210, 1790, 590)
 # Each schedule's rates laid end to end, and the readouts' baseline.
-_STACKS = {"hasty": Box(190, 790, 1790, 850), "decaying": Box(190, 700, 1790, 760)}
+_STACKS = {"hasty": Box(190, 800, 1790, 852), "decaying": Box(190, 730, 1790, 782)}
 _READOUT = 190
 _STYLES = {
     "large": STYLES["sgd"],
     "small": Style("run4", "square"),
-    "hasty": Style("run9", "triangle"),
+    "middle": Style("muted", "triangle"),
+    "hasty": Style("run5", "triangle"),
     "decaying": Style("run3", "diamond"),
 }
 _CHARTED = "large", "small", "decaying"
@@ -67,7 +72,7 @@ _NEAR = 0.01
 
 @dataclass(frozen=True)
 class Study:
-    """SGD on one shuffle of the examples, at two fixed rates and on two schedules."""
+    """SGD on one shuffle of the examples, at three fixed rates and on two schedules."""
 
     data: Dataset
     start: Point
@@ -94,11 +99,14 @@ class Study:
 
     @cached_property
     def runs(self) -> dict[str, Trace]:
-        run = partial(descend, self.data.least_squares, self.start, steps=self.steps, batches=self.batches)
+        run = partial(
+            descend, self.data.least_squares, self.start, steps=LONGER * self.steps, batches=self.batches
+        )
         return {
             "large": run(self.large_rate),
+            "middle": run(round(math.sqrt(self.large_rate * self.small_rate), 2)),
             "small": run(self.small_rate),
-            "hasty": run(self.large_rate, decay=Schedule("η 0.5^t")),
+            "hasty": run(self.large_rate, steps=self.steps, decay=Schedule("η 0.5^t")),
             "decaying": run(self.large_rate, decay=INVERSE_SQRT),
         }
 
@@ -106,28 +114,29 @@ class Study:
     def trip(self) -> float:
         return math.dist(self.start, self.best)
 
-    def lengths(self, name: str) -> Array:
-        lengths: Array = np.hypot(*np.diff(self.runs[name].points, axis=0).T)
-        return lengths
-
     def distances(self, name: str) -> Array:
-        """From the minimum: at the start, and then the mean over each epoch."""
+        """Rows of a step and the mean distance from the minimum since the last row's.
+
+        They are an epoch apart, and further in the long run, where single epochs would hide the trend.
+        """
         away = np.hypot(*(self.runs[name].points - self.best).T)
-        return np.append(away[0], away[1:].reshape(-1, self.rows).mean(axis=1))
+        ends = [*range(0, self.steps, self.rows), *range(self.steps, len(away), LONGER * self.rows)]
+        return np.array(
+            [(0, away[0]), *((end, away[last + 1 : end + 1].mean()) for last, end in pairwise(ends))]
+        )
 
     @property
     def bears_out_the_story(self) -> bool:
         """The schedule starts like the large rate and ends below the small one. Halving stalls."""
         if any(run.stopped_early for run in self.runs.values()):
             return False
-        large, small, hasty, decaying = map(self.distances, self.runs)
+        large, _, small, hasty, decaying = (self.distances(name)[:, 1] for name in self.runs)
         return bool(
             decaying[1] < 1.5 * large[1] < small[1]
-            and decaying[-3:].mean() < small[-3:].mean() < large[-3:].mean() / 4
+            and 2 * decaying[-1] < small[-1] < large[-1] / 4
             and small[EARLY // self.rows] > self.trip / 3
             and hasty[-1] > self.trip / 4
-            and self.lengths("hasty").sum() < 0.8 * self.trip
-            and self.steps >= COUNTS[-1]
+            and self.steps >= MEASURED
         )
 
 
@@ -141,7 +150,7 @@ class NoiseBoard(NoisyMaps, Board):
             name="large", rate=study.large_rate, counted=0.0, row=0.0, **dict.fromkeys(study.runs, 0.0)
         )
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
-        self._trip = np.vstack([study.runs["large"].points, study.runs["decaying"].points])
+        self._trip = np.vstack([study.runs[name].points[: study.steps] for name in ("large", "decaying")])
         side = 2.5 * self._radius(RINGED)
         self._frames = {
             "trip": (_MAP, window_on(self._trip, 1.15, _MAP)),
@@ -154,20 +163,23 @@ class NoiseBoard(NoisyMaps, Board):
         count = Phrase("decay.count")
         self.put("readout.step", lambda d: gauge("t", count, Numeral(int(d[d.name])), (720, _READOUT)))
 
-        lengths = study.lengths("large")
+        lengths = np.hypot(*np.diff(study.runs["large"].points[: MEASURED + 1], axis=0).T)
         axes = Axes("axes", Maths("t"), Phrase("decay.length"), grid=False, counts=True)
-        window = Window(-8, study.steps + 8, 0, 1.1 * lengths.max())
+        window = Window(-2, MEASURED + 2, 0, 1.1 * lengths.max())
         self.add_plot("lengths", _RATES, window, axes)
         sticks = [np.array([(t, 0), (t, length)]) for t, length in enumerate(lengths)]
         own = _STYLES["large"].colour
-        self.put("lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 2, colour=own)])
+        self.put(
+            "lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 3.5, colour=own)]
+        )
 
-        self._heights = {name: np.log10(study.distances(name)) for name in _CHARTED}
+        self._heights = {name: np.log10(study.distances(name)[:, 1]) for name in (*_CHARTED, "middle")}
+        self._steps = study.distances("large")[:, 0]
         heights = np.array(list(self._heights.values()))
-        window = Window(-10, study.steps + 10, min(heights.min() - 0.4, -2.05), heights.max() + 0.15)
+        window = Window(-10, study.steps + 10, heights.min() - 0.25, heights.max() + 0.15)
         axes = Axes("axes", Maths("t"), Phrase("decay.distance"), False, True, counts=True)
         self.add_plot("chart", _RATES, window, axes)
-        for name in _CHARTED:
+        for name in self._heights:
             self.put(f"chart.{name}", partial(self._curve, name))
         self.settle([self.name_curve()])
         self.hide("plot", "readout", "chart", "lengths")
@@ -186,12 +198,29 @@ class NoiseBoard(NoisyMaps, Board):
     def name_curve(self) -> Move:
         """Label the end of the run's curve: the schedule's from below, and the others from above."""
         name, lr = self.dials["name"], self.dials["rate"]
-        late = self._heights[name][-self.study.epochs // 3 :]
-        words = Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
-        height, offset = (late.max(), 70) if name == "decaying" else (late.max(), -24)
-        at = self.study.steps * (0.45 if name == "decaying" else 1), float(height)
-        label = Text("name", words, at, 38, 1, offset=(0, offset), colour=_STYLES[name].colour)
+        late = self._heights[name][2 * self.study.epochs // 3 : self.study.epochs + 1]
+        at, offset = (self.study.steps, float(late.max())), (0, 100 if name == "decaying" else -24)
+        label = Text("name", _run_name(name, lr), at, 38, 1, offset=offset, colour=_STYLES[name].colour)
         return self.reveal(f"chart.name_{name}", label)
+
+    def widen_chart(self) -> Move:
+        last = LONGER * self.study.steps
+        window = replace(self.dials["chart"], left=-0.01 * last, right=last)
+        return self.to(1.6, chart_box=_RATES._replace(left=190, right=1500, bottom=830), chart=window)
+
+    def run_on(self, seconds: float, *names: str) -> Move:
+        return self.to(
+            seconds, **{name: steadily(self.dials[name], LONGER * self.study.steps) for name in names}
+        )
+
+    def name_ends(self, *names: str) -> Move:
+        """Name these curves in the wide chart's margin."""
+        view, labels = self.read("chart").view, []
+        for name in names:
+            at = point(view.to_page((view.window.right, self._heights[name][-1])))
+            words, colour = _run_name(name, self.study.runs[name].lr), _STYLES[name].colour
+            labels.append(Text(name, words, at, 44, 0, True, (24, 0), 310, colour=colour))
+        return self.reveal(f"ends.{names[0]}", labels)
 
     def magnify(self) -> Move:
         """Put a close-up of the minimum in the chart's place."""
@@ -199,6 +228,8 @@ class NoiseBoard(NoisyMaps, Board):
         side, box = 2.8 * np.abs(kicks).max(), _MAP._replace(left=_CHART.left, right=_CHART.right - 30)
         window = Window.centred(self.study.best, side, side).with_equal_scales(box)
         self.put_map("close", box, window, axes=False)
+        bowl, wide = self.study.data.least_squares, self.dials["plot"]
+        self.put("close.ground", contours(bowl, window, levels_from=wide), depth=BACK)
         (left, top), (right, bottom) = self.view.to_page(
             np.array([(window.left, window.top), (window.right, window.bottom)])
         )
@@ -219,20 +250,27 @@ class NoiseBoard(NoisyMaps, Board):
 
         def fan(d: Reading, share: float) -> Iterator[Shape]:
             for gradient in gradients[: math.ceil(1.3 * share * len(gradients))]:
-                # The first rate's steps stay faintly, for comparison.
-                for rate, opacity in (self.study.large_rate, 0.13), (d.rate, 0.7):
-                    yield Arrow(
-                        "step", foot, point(foot - rate * gradient), 4, colour=colour, opacity=opacity
-                    )
+                yield Arrow("step", foot, point(foot - d.rate * gradient), 4, colour=colour, opacity=0.7)
+                if plot == "close":
+                    # The first rate's kicks stay faintly, for comparison.
+                    tip = point(foot - self.study.large_rate * gradient)
+                    yield Arrow("first", foot, tip, 4, colour=colour, opacity=0.13)
             shown, tip = ramp(share, 0.8, 1), point(foot - self.study.large_rate * mean)
             yield Arrow("before", foot, tip, 8, opacity=0.3 * shown)
             yield Arrow("mean", foot, point(foot - d.rate * mean), 8, opacity=shown)
-            across = 0.67 if plot == "plot" else 0.5
-            at = d[plot].left + across * d[plot].width, d[plot].bottom + 0.07 * d[plot].height
-            yield Text("name", words, at, 42, 0.5, True, fit=480, halo=True, opacity=shown)
-            if plot == "plot":
-                leader = (at[0] - 1.1, at[1] + 0.3), point(foot - d.rate * mean)
-                yield Line("leader", leader, 2.5, dashed=True, opacity=shown)
+            at = d[plot].centre[0], d[plot].top
+            yield Text(
+                "name",
+                words,
+                at,
+                42,
+                0.2 if plot == "plot" else 0.5,
+                True,
+                (0, 44),
+                470,
+                halo=True,
+                opacity=shown,
+            )
 
         return grow(self, f"{plot}.fan", fan, 3)
 
@@ -275,27 +313,7 @@ class NoiseBoard(NoisyMaps, Board):
 
     def mark_stall(self) -> Move:
         at = point(self.study.runs["hasty"].points[self.study.rows])
-        return self.note("stall", Phrase("decay.stalls"), at, colour=self._colour, size=44, nudge=(0, -70))
-
-    def line_up_steps(self, seconds: float) -> Move:
-        """Copies of the steps lie down end to end, on a ruler as long as the trip."""
-        study, colour = self.study, self._colour
-        points, (left, y) = study.runs["hasty"].points, np.subtract(study.start, (0, 0.62))
-        edges = left + np.cumsum([0, *study.lengths("hasty")[: study.rows]])
-        ruler = Window(left, left + study.trip, y - 0.06, y + 0.06)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("trip", ruler.outline(), 3)
-            words, shown = Phrase("decay.all_steps"), ramp(share, 0.8, 1)
-            yield Text("trip name", Phrase("decay.trip"), (ruler.right, y), 38, 1, offset=(0, 58), halo=True)
-            yield Text("name", words, (left, y), 38, offset=(0, -32), halo=True, colour=colour, opacity=shown)
-            for t in range(study.rows):
-                moved = ease(share, 0.1 * min(t, 4), 0.1 * min(t, 4) + 0.4)
-                ends = tuple(between(point(points[k]), (edges[k], y), moved) for k in (t, t + 1))
-                yield Line(f"step{t}", ends, 4 + 10 * moved, colour=colour)
-            yield Dots("joints", np.array([(x, y) for x in edges[1:4]]), 11, colour="paper", opacity=shown)
-
-        return grow(self, "plot.note_steps", draw, seconds)
+        return self.note("stall", Phrase("decay.stalls"), at, colour=self._colour, size=44, nudge=(0, -90))
 
     def stack_rates(self, seconds: float) -> Move:
         """A copy of each bar in turn lies down at the end of a row."""
@@ -331,8 +349,16 @@ class NoiseBoard(NoisyMaps, Board):
         return self.reveal("stack.limit", draw)
 
     def fit_row(self) -> Move:
-        """The dial `row` is the total that spans the page. Make it that of this schedule's first epoch."""
-        return self.to(1.4, row=sum(bar.top for bar in self._bars(self.study.rows)))
+        """The dial `row` is the total that spans the page. Make room for this schedule's first epoch."""
+        return self.to(1.4, row=1.1 * sum(bar.top for bar in self._bars(self.study.rows)))
+
+    def leave_row_open(self) -> Move:
+        stack, colour, total = _STACKS["decaying"], self._colour, self.dials["row"] / 1.1
+        words, y = Phrase("decay.so_far", count=self.study.rows, total=total), stack.centre[1]
+        more = Arrow("more", (stack.left + stack.width / 1.1 + 14, y), (stack.right, y), 8, colour=colour)
+        return self.reveal(
+            "stack.open", (more, Text("total", words, (stack.left, stack.top - 20), 44, colour=colour))
+        )
 
     def fit_rectangle(self, count: int) -> Move:
         """The first rates are each at least the last of them, so a rectangle fits under their bars."""
@@ -342,9 +368,9 @@ class NoiseBoard(NoisyMaps, Board):
             if n := round(d.counted):
                 outline = Window(-0.5, n - 0.5, 0, first / math.sqrt(n)).outline()
                 yield from (Area("area", outline, colour=colour, opacity=0.5), Line("edge", outline, 5))
-            for done in (each for each in COUNTS if each <= n):
+            for done in [each for each in COUNTS if each <= n][-2:]:
                 box = Window(-0.5, done - 0.5, 0, first / math.sqrt(done))
-                yield Line(f"edge{done}", box.outline(), 4)
+                yield Line(f"edge{done}", box.outline(), 4, dashed=done < n)
                 area, at = Phrase("decay.area", area=done * box.top), (box.right, box.top)
                 yield Text(f"area{done}", area, at, 44, float(done == COUNTS[-1]), offset=(8, -20))
 
@@ -352,38 +378,38 @@ class NoiseBoard(NoisyMaps, Board):
         window = replace(self.dials["rates"], right=max(1.06 * count, self.study.rows))
         return self.to(1.6, counted=float(count), rates=window)
 
-    def work_out_rectangle(self, count: int) -> Move:
-        least, y = self.study.runs["decaying"].rate(count - 1), 730 + 76 * COUNTS.index(count)
-        words = Phrase("decay.at_least", count=count, least=Numeral(least, 4), total=count * least)
-        return self.reveal(f"sums.of{count}", Text("sum", words, (1640, y), 46, 1, fit=1500))
+    def explain_rectangle(self, key: str, y: float) -> Move:
+        return self.reveal(f"sums.{key}", Text(key, Phrase(f"decay.{key}"), (990, y), 48, 0.5, fit=1600))
+
+    def close_in(self) -> Iterator[Move]:
+        label = Text(
+            "name", Phrase("decay.magnified"), (_MAP.left + 16, _MAP.bottom - 20), 36, colour="muted"
+        )
+        yield from (
+            self.glide_to("cloud"),
+            self.fade_in("plot.ground", opacity=0.25),
+            self.reveal("closer", label),
+        )
 
     def ring_the_cloud(self) -> Move:
-        """A ring round the latest steps, and a dashed one round the first steps on show."""
-        best, colour, turn = self.study.best, self._colour, np.linspace(0, 2 * np.pi, 91)
-        first = best + self._radius(RINGED) * np.column_stack([np.cos(turn), np.sin(turn)])
-        earlier = self.study.runs["decaying"].points[RINGED - _RECENT + 1 : RINGED + 1]
-
-        def name(key: str, last: int, side: int, opacity: float) -> Text:
-            words = Phrase("decay.span", first=last - _RECENT + 1, last=last)
-            at, offset = (best[0], best[1] + side * self._radius(last)), (0, -34 * side)
-            return Text(key, words, at, 38, 0.5, True, offset, halo=True, colour=colour, opacity=opacity)
-
-        def rings(d: Reading) -> Iterator[Shape]:
-            last = int(d.decaying)
-            yield Line("first", first, 4, dashed=True, faint=True, colour=colour)
-            yield Dots("earlier", earlier, 13, colour=colour, opacity=0.4)
-            yield Circle("ring", best, self._radius(last), 5, colour=colour)
-            yield name("then", RINGED, 1, 1)
-            yield name("now", last, -1, float(last == self.study.steps))
-
-        return self.reveal("plot.rings", rings, depth=TRAIL)
+        """A ring round the latest steps."""
+        (b, w), colour, last = self.study.best, self._colour, int(self.dials["decaying"])
+        radius, words = self._radius(last), Phrase("decay.span", first=last - _RECENT + 1, last=last)
+        marks = (
+            Circle("ring", (b, w), radius, 5, colour=colour),
+            Text("name", words, (b, w + radius), 38, 0.5, True, (0, -34), halo=True, colour=colour),
+        )
+        return self.reveal(f"plot.ring{last}", marks, depth=TRAIL)
 
     def line_up(self) -> Move:
         """A column of two maps for each run: how it starts, and how it ends."""
         labels: list[Shape] = []
-        side = 2.3 * np.abs(self.study.runs["large"].points[-LATE:] - self.study.best).max()
-        for stage, top, steps in ("early", 215, EARLY), ("late", 530, LATE):
-            words = Phrase(f"decay.{stage}_steps", steps=steps)
+        side = (
+            2.3
+            * np.abs(self.study.runs["large"].points[: self.study.steps + 1][-LATE:] - self.study.best).max()
+        )
+        for stage, top, steps, last in ("early", 215, EARLY, EARLY), ("late", 530, LATE, self.study.steps):
+            words = Phrase("decay.stage", first=last - steps + 1, last=last)
             labels.append(Text(stage, words, (layout.LEFT, top + 160), 40, fit=250))
             for index, name in enumerate(_CHARTED):
                 box = Box(345 + 506 * index, top, 831 + 506 * index, top + 295)
@@ -402,7 +428,7 @@ class NoiseBoard(NoisyMaps, Board):
 
     def replay(self, stage: str, seconds: float) -> Move:
         def draw(name: str, d: Reading) -> Iterator[Shape]:
-            points = self.study.runs[name].points
+            points = self.study.runs[name].points[: self.study.steps + 1]
             places = points[: EARLY + 1] if stage == "early" else points[-LATE:]
             if d[stage]:
                 yield from _walk(
@@ -445,20 +471,26 @@ class NoiseBoard(NoisyMaps, Board):
         return _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
 
     def _curve(self, name: str, d: Reading) -> Iterator[Shape]:
-        points = np.array(
-            [(epoch * self.study.rows, height) for epoch, height in enumerate(self._heights[name])]
-        )
+        points = np.column_stack([self._steps, self._heights[name]])
         points = points[points[:, 0] <= d[name]]
         colour, marker = _STYLES[name]
         if d[name]:
-            yield Line("curve", points, 6, colour=colour)
-            yield Dots("epochs", points, 16, marker, colour=colour)
+            yield Line("curve", points, 5, colour=colour)
+            # In the wide chart, the first epochs' markers would run together.
+            marked = (
+                points[points[:, 0] >= self.study.steps] if d.chart.right > 2 * self.study.steps else points
+            )
+            yield Dots("epochs", marked, 16, marker, colour=colour)
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
         run = self.study.runs[d.name]
         label = Phrase("decay.scheduled_rate" if run.decay else "decay.fixed_rate")
         rate = float(f"{run.rate(int(d[d.name])):.2g}") if run.decay else d.rate
         return gauge("rate", label, Numeral(rate), (d.plot_box.left + 20, _READOUT), _STYLES[d.name].colour)
+
+
+def _run_name(name: str, lr: float) -> Phrase:
+    return Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
 
 
 def _walk(places: Array, style: Style, size: float = 28) -> Iterator[Shape]:

@@ -12,7 +12,12 @@ BEST = np.polyfit(DATA.x, DATA.y, 1)[::-1]
 ORDERS = np.array([[b.rows(t)[0] for t in range(400)] for b in (Batches(DATA, 1, s) for s in range(100))])
 
 
-SCHEDULES = {"fixed": np.ones(400), "halved": 0.5 ** np.arange(400), "root": np.arange(1, 401) ** -0.5}
+SCHEDULES = {
+    "fixed": np.ones(400),
+    "halved": 0.5 ** np.arange(400),
+    "stepped": 0.5 ** (np.arange(400) // 60),
+    "root": np.arange(1, 401) ** -0.5,
+}
 
 
 @cache
@@ -64,22 +69,35 @@ def test_a_tiny_fixed_rate_ends_about_as_calm_as_the_schedule_but_starts_slowly(
 def test_the_steps_at_a_fixed_rate_do_not_die_away():
     bars = beat_ends("decay")["large"].shapes["lengths.bars/bars"].points
     lengths = bars[bars[:, 1] > 0, 1]
-    assert lengths[-100:].mean() == pytest.approx(lengths[20:120].mean(), rel=0.2)
+    assert lengths[60:].mean() == pytest.approx(lengths[20:60].mean(), rel=0.2)
 
 
 def test_the_ring_holds_the_latest_steps_and_shrinks():
     shapes = beat_ends("decay")["calm"].shapes
-    radius, first = shapes["plot.rings/ring"].radius, shapes["plot.rings/first"].points[0]
+    first, radius = (shapes[f"plot.ring{last}/ring"].radius for last in (60, 400))
     assert np.linalg.norm(shapes["plot.run/visited"].points - BEST, axis=1).max() <= radius + 1e-9
-    earlier = np.linalg.norm(shapes["plot.rings/earlier"].points - BEST, axis=1)
-    assert earlier.mean() == pytest.approx(distances(0.15, "root")[2, 15])
-    assert 3 * radius < np.linalg.norm(first - BEST) == pytest.approx(earlier.max())
+    assert 3 * radius < first
+    assert first > distances(0.15, "root")[2, 15]
+
+
+def test_in_the_long_run_the_fixed_rates_level_off_and_the_schedule_passes_below_them():
+    shapes = beat_ends("decay")["longer"].shapes
+    for name, lr in ("large", 0.15), ("middle", 0.04), ("small", 0.01):
+        away = 10 ** shapes[f"chart.{name}/curve"].points[:, 1]
+        assert away[-5:].mean() == pytest.approx(distances(lr)[-3:].mean(), rel=0.1)
+    away = 10 ** shapes["chart.decaying/curve"].points[-18:, 1]
+    assert (np.diff(away.reshape(3, -1).mean(axis=1)) < 0).all()
+    assert away[-1] < distances(0.01)[-1].mean() / 3
 
 
 def test_halving_stalls_in_every_shuffle():
     assert distances(0.15, "halved").min() > 0.7
     ball = beat_ends("decay")["hasty"].shapes["plot.run/ball"].at
     assert np.linalg.norm(ball - BEST) == pytest.approx(distances(0.15, "halved")[-1, 15], abs=1e-4)
+
+
+def test_halving_every_few_epochs_gets_there():
+    assert distances(0.15, "stepped")[-1].max() < 0.1
 
 
 def test_the_fans_are_the_examples_steps_at_half_the_rate():
@@ -111,20 +129,11 @@ def test_the_rows_of_rates_and_their_limit_are_on_one_scale():
         assert np.ptp(edges) / scale == pytest.approx(0.15 * SCHEDULES[schedule][:20].sum())
 
 
-def test_the_halved_steps_end_to_end_fall_short_of_the_trip():
-    shapes = beat_ends("decay")["hasty"].shapes
-    path = shapes["plot.run/visited"].points
-    row = np.ptp(np.array([shapes[f"plot.note_steps/step{t}"].points for t in range(20)])[..., 0])
-    trip = np.ptp(shapes["plot.note_steps/trip"].points[:, 0])
-    assert row == pytest.approx(np.linalg.norm(np.diff(path, axis=0), axis=1).sum(), abs=1e-4)
-    assert row < trip == pytest.approx(np.linalg.norm(BEST - (0, 1)))
-
-
-@pytest.mark.parametrize("count", [4, 16, 64])
+@pytest.mark.parametrize("count", [16, 64])
 def test_each_rectangle_is_a_lower_bound_that_grows_as_a_square_root(count):
-    said = dict(beat_ends("decay")["endless"].shapes[f"sums.of{count}/sum"].content.values)
-    assert said["total"] == pytest.approx(0.15 * count**0.5)
-    assert said["total"] < 0.15 * SCHEDULES["root"][:count].sum()
+    said = dict(beat_ends("decay")["endless"].shapes[f"rates.rectangle/area{count}"].content.values)
+    assert said["area"] == pytest.approx(0.15 * count**0.5)
+    assert said["area"] < 0.15 * SCHEDULES["root"][:count].sum()
 
 
 @pytest.mark.parametrize("edit", [("small_rate=0.01", "small_rate=0.1"), ("good_rate=0.4", "good_rate=1.1")])
