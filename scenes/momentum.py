@@ -59,18 +59,17 @@ class Momentum(LectureScene):
             self.play(board.clear_notes("plot.plain", "names.plain"), rewind(board, SPLIT))
             self.play(board.fade_in("plot.heavy", "names.heavy"))
             self.play(take_steps(board, 1, 1.6))
-            self.play(board.frame_closely(run.points[:2], second))
-            self.play(board.name_stretch(), board.line("optimiser", 300, Term("momentum.optimiser"), size=42))
+            self.play(board.frame_closely(run.points[:2], second), board.fade_in("plot.ground", opacity=0.3))
+            self.play(board.name_stretch())
             self.cue()
             self.play(
                 board.arrow("velocity", run.points[:2], VELOCITY, Maths("v"), 1.2),
-                board.line("term", 230, Term("momentum.velocity"), Maths(f"{VELOCITY}(v)")),
+                board.line("term", 330, Term("momentum.velocity"), Maths(f"{VELOCITY}(v)")),
             )
         with self.beat("momentum.parts", beta=board.beta):
-            self.play(board.fade_out("panel.optimiser"))
             self.play(
                 board.arrow("carried", second[:2], CARRIED, Maths("beta v"), 1.6),
-                board.line("beta", 300, Term("momentum.beta")),
+                board.line("beta", 410, Term("momentum.beta")),
                 board.fade_in("names.beta"),
             )
             self.cue()
@@ -80,12 +79,12 @@ class Momentum(LectureScene):
             self.play(
                 board.fade_out("plot.note_velocity", "plot.note_measured"), board.slide_plain_step(second)
             )
-            self.play(board.line("rule", 450, RULE, size=62))
+            self.play(board.line("rule", 600, RULE, size=62))
             self.cue()
-            self.play(board.line("move", 545, MOVE, size=54))
+            self.play(board.line("move", 700, MOVE, size=54))
             self.play(board.arrow("sum", second[::2], VELOCITY, None, 1), take_steps(board, 2, 1.8))
             self.cue()
-            self.play(board.mark_gain(second), board.compare_parts(second))
+            self.play(board.mark_gain(second))
             self.wait(_READING)
 
     def chart_the_velocity(self, board: MomentumBoard) -> None:
@@ -94,14 +93,13 @@ class Momentum(LectureScene):
             self.play(board.fade_out("plot", "names", *board.showing("panel.")))
             self.play(*board.build_up(), board.descend_ramps())
         with self.beat("momentum.levels_off", limit=1 / (1 - beta)):
-            self.play(board.to(3, dropped=1.0))
-            self.cue()
             self.play(board.fade_out("panel.ramps"))
             for move in board.find_the_balance():
                 self.play(move)
-            self.wait(2 * _READING)
-        with self.beat("momentum.reversing", beta=beta):
-            self.play(board.fade_out(*board.showing("panel.")), board.to(0.8, dropped=0.0))
+                self.wait(_READING / 2)
+            self.wait(_READING)
+        with self.beat("momentum.reversing", times=round(1 / (1 + beta), 2)):
+            self.play(board.fade_out(*board.showing("panel.")), board.fade_out("bars.dropped"))
             self.play(board.make_room())
             self.play(*board.swing())
             self.cue()
@@ -110,15 +108,26 @@ class Momentum(LectureScene):
 
     def race(self, board: MomentumBoard) -> None:
         (heavy, plain), eager, both = board.runs, board.race.eager, ("plot.plain", "names.plain")
-        with self.beat("momentum.strides", beta=board.beta):
+        with self.beat("momentum.doubled"):
             self.play(board.fade_out("bars", "swings", "key", *board.showing("panel.")))
             board.hide(
                 *(f"plot.note_{name}" for name in ("carried", "fresh", "sum", "ghost", "gain", "stretch"))
             )
-            board.settle([board.frame_widely()])
-            board.turn(step=0.0)
-            self.play(board.fade_in("plot", "names", *both), board.lay_out_strides())
-            self.play(take_steps(board, SPLIT, 5))
+            board.hide("plot.heavy", "names.heavy", "names.beta")
+            board.settle([board.frame_widely(-8.5, 8.5), board.fade_in("plot.ground")])
+            board.turn(step=0.0, boost=2, rise=200)
+            self.play(board.fade_in("plot", "names", *both))
+            self.cue()
+            self.play(take_steps(board, 2, 3))
+            self.play(board.point_outwards(), board.remark("flies", (-6.6, 6.5), FRESH))
+        with self.beat("momentum.strides", beta=board.beta):
+            self.play(board.clear_notes("plot.plain"))
+            board.turn(step=0.0, boost=1)
+            self.play(board.frame_widely(-4.4), board.to(1.2, rise=80))
+            self.play(
+                board.fade_in("plot.heavy", "names.heavy", "names.beta", *both), board.lay_out_strides()
+            )
+            self.play(take_steps(board, SPLIT, 4))
         with self.beat("momentum.race", near=NEAR, steps=heavy.steps, plain=plain.steps):
             self.play(board.clear_notes())
             self.play(board.frame_aside())
@@ -141,24 +150,23 @@ class Momentum(LectureScene):
             board.turn(step=0.0)
             self.play(board.fade_in("plot.heavy"), take_steps(board, board.race.furthest, 3))
             self.play(board.mark_overshoot())
-        slow, quick = (board.race.trial(beta, SHARPER).steps for beta in (0, board.narrower_beta))
-        with self.beat("momentum.narrower", beta=board.narrower_beta, usual=EAGER, plain=slow, steps=quick):
-            marks = (f"betas.{name}" for name in ("now", "plain", "heavy", "eager", "best"))
-            self.play(board.clear_notes(), board.fade_out("plot.heavy", "names.beta", "names.count", *marks))
-            board.turn(step=0.0, beta=board.narrower_beta)
-            self.play(board.frame_aside(), board.fade_out("betas.counts"), board.recall_first())
-            self.play(board.narrow())
+        slow, quick = (board.race.trial(beta, SHARPER).steps for beta in (0, EAGER))
+        with self.beat("momentum.narrower", beta=EAGER, plain=slow, steps=quick):
+            self.play(board.clear_notes(), board.fade_out("plot.heavy", "betas"))
+            board.turn(step=0.0)
+            self.play(board.frame_widely(-3.6))
+            self.play(board.to(2, sharper=float(SHARPER), rise=400))
             self.cue()
-            self.play(board.chart_narrower(2))
-            self.play(board.fade_in("plot.heavy", "names.beta", "names.count", *both))
+            self.play(board.fade_in("plot.heavy", *both))
+            self.play(take_steps(board, quick, 3.4, box=board.dials["plot_box"].grown(-70)))
             self.play(
-                take_steps(board, board.read().heavy.steps, 3.4, box=board.dials["plot_box"].grown(-70))
+                board.remark("arrives", (-3.4, 1.5), VELOCITY, steps=quick),
+                board.remark("slow", (-6.3, -2.6), FRESH, steps=slow),
             )
-            self.play(board.name_trade())
         with self.beat("momentum.moral"):
-            self.play(board.fade_out("plot", "names", "betas"))
-            board.hide("plot.note_trade")
-            board.turn(step=0.0, beta=board.beta, sharper=1.0)
+            self.play(board.fade_out("plot", "names"))
+            board.hide("plot.note_arrives", "plot.note_slow")
+            board.turn(step=0.0, beta=board.beta, sharper=1.0, rise=80)
             board.settle([board.frame_aside()])
             self.play(board.fade_in("plot", "names", *both), *board.sum_up())
             self.play(take_steps(board, heavy.steps, 3.6))

@@ -35,11 +35,11 @@ from gd_video.picture import (
 #: A run has arrived once it stays this near the minimum.
 NEAR = 0.1
 #: How many steps are split into their parts, and how many are shown as bars.
-SPLIT, BARS = 6, 7
+SPLIT, BARS = 6, 6
 #: A β that is too large for the valley.
 EAGER = 0.9
 #: The narrower valley curves this many times as sharply across.
-SHARPER = 10
+SHARPER = 25
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
 CARRIED, FRESH, VELOCITY = "ink", STYLES["gd"].colour, STYLES["momentum"].colour
 RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
@@ -47,12 +47,10 @@ MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
 _BARS, _LEFT = Box(150, 330, 1110, 830), 1190
-_HALVES, _COLUMNS = (
-    (_BARS._replace(right=920), _BARS._replace(left=1050, right=1820)),
-    (("along", 1580), ("across", 1750)),
-)
+_HALVES = _BARS._replace(right=920), _BARS._replace(left=1050, right=1820)
+# The arrows of one step are drawn this many times as wide, or they would be all but parallel.
+_STRETCH = 2
 _BETAS = np.linspace(0, 0.92, 47).tolist()
-_FEWER_BETAS = [0, 0.2, 0.4, 0.5, 0.6, *np.linspace(0.68, 0.92, 13).tolist()]
 
 
 class Race(NamedTuple):
@@ -92,11 +90,12 @@ class Race(NamedTuple):
     def sharpened(self, times: float) -> Valley:
         return replace(self.valley, across=times * self.valley.across)
 
+    def rate(self, sharper: float) -> float:
+        """Plain descent's best, in a valley that is so many times as sharp."""
+        return self.heavy.lr if sharper == 1 else best_rate(self.sharpened(sharper).loss)
+
     def trial(self, beta: float, sharper: float = 1) -> Trace:
-        """In a sharper valley the rate falls in step with its limit."""
-        return self.sharpened(sharper).run_to_within(
-            NEAR, self.heavy.points[0], self.heavy.lr / sharper, beta
-        )
+        return self.sharpened(sharper).run_to_within(NEAR, self.heavy.points[0], self.rate(sharper), beta)
 
 
 def corners(run: Trace, step: int) -> Array:
@@ -112,18 +111,16 @@ class MomentumBoard(Board):
         super().__init__()
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
         trial = lru_cache(maxsize=2)(race.trial)
-        self.add_dials(step=0.0, beta=self.beta, dropped=0.0, sharper=1.0, bearing=130, rise=50)
+        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, rise=80)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step) if d.step < np.inf else d.heavy.steps)
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.4, _WIDE), axes)
         put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
-        self.put(
-            "plot.plain",
-            lambda d: descent(race.plain if d.sharper == 1 else trial(0, d.sharper), d.step, d),
-            depth=STEP - 2,
-        )
+        doubled = descend(race.valley.loss, race.plain.points[0], 2 * race.plain.lr, 2)
+        self.derive("plain", lambda d: doubled if d.boost == 2 else trial(0, d.sharper))
+        self.put("plot.plain", lambda d: descent(d.plain, d.step, d), depth=STEP - 2)
         self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
         self.put("names.function", partial(_heading, race))
         self.put("names.plain", _name("gd", 170))
@@ -141,19 +138,41 @@ class MomentumBoard(Board):
         return reframe(self, _ASIDE, window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE))
 
     def frame_closely(self, *places: Array) -> Move:
-        """Stretched along the valley, or the arrows would be all but parallel."""
-        (left, bottom), (_, top) = np.vstack(places).min(axis=0), np.vstack(places).max(axis=0)
-        return self.to(1.6, plot_box=_ASIDE, plot=Window(left - 0.5, left + 4, bottom - 0.5, top + 0.5))
+        (left, bottom), (_, top) = np.vstack(places).min(axis=0) - 0.5, np.vstack(places).max(axis=0) + 0.5
+        width = (top - bottom) * _ASIDE.width / _ASIDE.height / _STRETCH
+        return self.to(1.6, plot_box=_ASIDE, plot=Window(left - 0.6, left - 0.6 + width, bottom, top))
 
     def name_stretch(self) -> Move:
         at = self.dials["plot"].right, self.dials["plot"].bottom
         words = Text(
-            "name", Phrase("momentum.stretched"), at, 36, 1, offset=(-24, -26), halo=True, colour="muted"
+            "name",
+            Phrase("momentum.stretched", times=_STRETCH),
+            at,
+            36,
+            1,
+            offset=(-24, -26),
+            halo=True,
+            colour="muted",
         )
         return self.reveal("plot.note_stretch", words)
 
-    def frame_widely(self) -> Move:
-        return reframe(self, _WIDE, window_on(np.vstack([self.race.plain.points, (0, -4.4)]), 1.15, _WIDE))
+    def frame_widely(self, *heights: float) -> Move:
+        return reframe(
+            self,
+            _WIDE,
+            window_on(np.vstack([self.race.plain.points, *((0, y) for y in heights)]), 1.15, _WIDE),
+        )
+
+    def point_outwards(self) -> Move:
+        """Arrows on the doubled rate's two steps, as far as the plot shows them."""
+        first, second, third = map(point, self.read().plain.points)
+        edge = between(second, third, (self.dials["plot"].top - second[1]) / (third[1] - second[1]))
+        arrows = [Arrow("step", a, b, 7, colour=FRESH) for a, b in ((first, second), (second, edge))]
+        return self.reveal("plot.note_out", arrows, depth=STEP)
+
+    def remark(self, key: str, at: Point, colour: str, **values: float) -> Move:
+        words = Text(key, Phrase(f"momentum.{key}", **values), at, 46, halo=True, colour=colour)
+        return self.reveal(f"plot.note_{key}", words, depth=STEP)
 
     def name_minimum(self) -> Move:
         text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -34), halo=True)
@@ -207,18 +226,6 @@ class MomentumBoard(Board):
         )
         return self.reveal("plot.note_gain", (ghost, gain), depth=STEP)
 
-    def compare_parts(self, places: Array) -> Move:
-        """How far the plain step and the new velocity go in each direction."""
-        rows = ("ghost", places[2] - places[1], FRESH), ("gain", places[2] - places[0], VELOCITY)
-        table = [Text(name, Phrase(f"momentum.{name}"), (x, 710), 42, 0.5) for name, x in _COLUMNS]
-        for y, (name, step, colour) in zip((780, 850), rows, strict=True):
-            table.append(Text(name, Phrase(f"momentum.{name}"), (_LEFT, y), 42, fit=290, colour=colour))
-            for (part, x), size in zip(_COLUMNS, np.abs(step).tolist(), strict=True):
-                table.append(
-                    Text(f"{name} {part}", Numeral(size, decimals=1), (x, y), 46, 0.5, colour=colour)
-                )
-        return self.reveal("panel.parts", table)
-
     def lay_out_strides(self) -> Move:
         """Each run's moves along the valley, end to end, as its steps land."""
 
@@ -231,50 +238,6 @@ class MomentumBoard(Board):
                 yield from side_by_side(words, at, middle=True, halo=True, colour=colour, prefix=colour)
 
         return self.reveal("plot.note_strides", draw, depth=STEP)
-
-    @property
-    def narrower_beta(self) -> float:
-        """The best of those tried in the narrower valley."""
-        return round(self._lowest(SHARPER)[0], 2)
-
-    def narrow(self) -> Move:
-        """Sharpen the valley, and make room in the chart for its larger counts."""
-        return self.to(
-            2.2, sharper=float(SHARPER), betas=replace(self.dials["betas"], right=1.19, bottom=0.75, top=3.05)
-        )
-
-    def name_trade(self) -> Move:
-        lines = [
-            Text(key, Phrase(f"momentum.{key}"), (-3.8, y), 40, 0.5, halo=True, colour=VELOCITY)
-            for key, y in (("longer", 3.3), ("sooner", 2.5))
-        ]
-        return self.reveal("plot.note_trade", lines)
-
-    def recall_first(self) -> Move:
-        return self.reveal("betas.first", Line("counts", self._counts[1], 4, colour="muted", opacity=0.6))
-
-    def chart_narrower(self, seconds: float) -> Move:
-        counts, plain = self._counts[SHARPER], self.race.trial(0, SHARPER).steps
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            shown = ramp(share, 0.8, 1)
-            yield Line("counts", counts[: 1 + round(share * (len(counts) - 1))], 8, colour=VELOCITY)
-            yield Dot("plain", point(counts[0]), 26, colour=FRESH)
-            words = Phrase("momentum.plain_needs", steps=plain)
-            yield Text("plain name", words, point(counts[0]), offset=(16, -24), colour=FRESH)
-            yield Text(
-                "first name", Phrase("momentum.first_name"), (0, 1.72), 36, offset=(10, 0), colour="muted"
-            )
-            for name, sharper, colour in ("first", 1, "muted"), ("narrower", SHARPER, VELOCITY):
-                best = self._lowest(sharper)
-                parts = Maths("beta ="), Numeral(best[0], decimals=2)
-                yield Dot(name, best, 28, "diamond", colour=colour, opacity=shown)
-                align, offset = (0.5, (0, 48)) if sharper == 1 else (0, (-10, 56))
-                yield from side_by_side(
-                    parts, best, align, size=38, prefix=name, offset=offset, colour=colour, opacity=shown
-                )
-
-        return grow(self, "betas.narrower", draw, seconds)
 
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
@@ -317,12 +280,28 @@ class MomentumBoard(Board):
         yield from (self.fade_in("swings"), grow(self, "swings.steps", partial(_bars, -1), 4.2))
 
     def find_the_balance(self) -> Iterator[Move]:
-        box = Box(_LEFT, 620, layout.RIGHT, 780)
-        words = Text("why", Phrase("momentum.balance"), (box.centre[0], 420), 48, 0.5, fit=box.width)
-        balance = Text("balance", Maths("run1((1 - beta) v) = ball(1)"), (box.centre[0], 520), 62, 0.5)
+        box = Box(_LEFT, 560, layout.RIGHT, 700)
+        words = Text("why", Phrase("momentum.balance"), (box.centre[0], 390), 48, 0.5, fit=box.width)
+        balance = Text("balance", Maths("run1((1 - beta) v) = ball(1)"), (box.centre[0], 490), 62, 0.5)
+        kept, full = self.beta / (1 - self.beta), 1 / (1 - self.beta)
+        lost = Text(
+            "name", Phrase("momentum.dropped"), (BARS + 0.65, (kept + full) / 2), 40, 0, True, fit=155
+        )
+        ends = (BARS + 0.42, full), (BARS + 0.54, full), (BARS + 0.54, kept), (BARS + 0.42, kept)
+        yield self.reveal("bars.dropped", (Line("bracket", ends, 4), lost))
         yield self.reveal("panel.balance", (words, balance), seconds=0.8)
-        yield box_result(self, "panel.limit", Maths("v = 1 slash (1 - beta)"), box)
-        yield self.reveal("panel.unit", Text("unit", Phrase("momentum.unit"), (box.centre[0], 840), 44, 0.5))
+        limit = Maths("{top} = 1 slash (1 - beta)", top=Phrase("momentum.top"))
+        yield box_result(self, "panel.limit", limit, box)
+        cases = [
+            Text(
+                f"case{y}",
+                Phrase("momentum.unit", beta=beta, times=round(1 / (1 - beta), 2)),
+                (_LEFT + 70, y),
+                44,
+            )
+            for beta, y in ((self.beta, 775), (EAGER, 845))
+        ]
+        yield self.reveal("panel.unit", cases)
         yield self.fade_in("bars.level")
 
     def descend_ramps(self) -> Move:
@@ -370,8 +349,8 @@ class MomentumBoard(Board):
             return d.beta, float(np.log10(d.heavy.steps))
 
         axes, plain = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True), self.race.plain.steps
-        put_tally(self, "betas", _CHART, axes, self._counts[1], now, STYLES["momentum"])
-        self.turn(betas=Window(-0.03, 1.06, 0.9, 2.1))
+        put_tally(self, "betas", _CHART, axes, self._counts, now, STYLES["momentum"])
+        self.turn(betas=Window(-0.03, 1, 0.88, 2.1))
         level, words = float(np.log10(plain)), Phrase("momentum.plain_needs", steps=plain)
         line = Line("level", ((0, level), (1, level)), 4, dashed=True, colour=FRESH)
         self.put("betas.plain", (line, Text("plain", words, (0, level), offset=(10, -22), colour=FRESH)))
@@ -388,9 +367,10 @@ class MomentumBoard(Board):
         return self.reveal(f"betas.{name}", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
 
     def mark_best(self) -> Move:
-        at = self._lowest(1)
-        words = Phrase("momentum.fewest", steps=round(10 ** at[1]))
-        return self.reveal("betas.best", Text("steps", words, at, offset=(18, 30), colour=VELOCITY))
+        at = point(self._counts[self._counts[:, 1].argmin()])
+        words = Phrase("momentum.fewest", steps=round(10 ** at[1]), beta=round(at[0], 2))
+        label = Text("steps", words, at, 38, 0.5, offset=(0, 60), fit=460, colour=VELOCITY)
+        return self.reveal("betas.best", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
 
     def add_two_steps(self) -> Move:
         """Plain descent's first two steps are already head to tail."""
@@ -422,15 +402,9 @@ class MomentumBoard(Board):
         yield self.reveal("panel.move", Text("move", MOVE, ((_LEFT + layout.RIGHT) / 2, 480), 50, 0.5))
 
     @cached_property
-    def _counts(self) -> dict[int, Array]:
-        """Rows of β and the logarithm of the steps that it needs, by the valley's sharpness."""
-        return {
-            sharper: np.array([(beta, np.log10(self.race.trial(beta, sharper).steps)) for beta in betas])
-            for sharper, betas in ((1, _BETAS), (SHARPER, _FEWER_BETAS))
-        }
-
-    def _lowest(self, sharper: int) -> Point:
-        return point(self._counts[sharper][self._counts[sharper][:, 1].argmin()])
+    def _counts(self) -> Array:
+        """Rows of β and the logarithm of the steps that it needs."""
+        return np.array([(beta, np.log10(self.race.trial(beta).steps)) for beta in _BETAS])
 
 
 def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> Text:
@@ -440,22 +414,21 @@ def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> 
 
 def _heading(race: Race, d: Reading) -> Iterator[Shape]:
     name = Maths("{loss} med f(x, y) = x^2 + zws", loss=Phrase("readout.loss"))
-    across, lr = Numeral(d.sharper * race.valley.across / 2, 3), Numeral(race.heavy.lr / d.sharper, 3)
+    across, lr = Numeral(d.sharper * race.valley.across / 2, 3), Numeral(d.boost * race.rate(d.sharper), 4)
     return in_heading([name, across, Maths("y^2 wide eta = zws"), lr])
 
 
 def _bars(sign: int, d: Reading, share: float) -> Iterator[Shape]:
-    """The dial `dropped` pales what the next step drops. With a `sign` of −1, the plain steps reverse."""
+    """Each kept part slides out of the last bar. With a `sign` of −1, the plain steps reverse."""
     velocity = 0.0
     for t in range(1, BARS + 1):
         kept, part, plain = d.beta * velocity, ramp(share * BARS, t - 1, t), sign ** (t - 1)
-        velocity, tip = kept + plain, kept + plain * ramp(part, 0.3, 0.8)
-        yield Arrow("kept", (t - 0.32, 0), (t - 0.32, kept * ramp(part, 0, 0.3)), 6, colour=CARRIED)
-        yield Arrow("fresh", (t - 0.1, kept), (t - 0.1, tip), 6, colour=FRESH)
-        solid = velocity * (1 - (1 - d.beta) * ramp(d.dropped * BARS, t - 1, t))
-        for height, tint in (velocity, 0.25), (solid, 1):
-            bar = Window(t + 0.06, t + 0.34, min(height, 0), max(height, 0)).outline()
-            yield Area("velocity", bar, colour=VELOCITY, tint=tint, opacity=ramp(part, 0.7, 1))
+        x, height = between((t - 0.8, velocity), (t - 0.3, kept), ramp(part, 0, 0.4))
+        yield Arrow("kept", (x, 0), (x, height), 6, colour=CARRIED, opacity=float(part > 0))
+        yield Arrow("fresh", (t - 0.1, kept), (t - 0.1, kept + plain * ramp(part, 0.4, 0.8)), 6, colour=FRESH)
+        velocity = kept + plain
+        bar = Window(t + 0.06, t + 0.34, min(velocity, 0), max(velocity, 0)).outline()
+        yield Area("velocity", bar, colour=VELOCITY, opacity=ramp(part, 0.7, 1))
     yield Line("zero", ((0, 0), (BARS + 1, 0)), 2, colour="muted")
 
 
@@ -463,11 +436,10 @@ def _bars_key(d: Reading) -> Iterator[Shape]:
     yield from side_by_side(
         (RULE, Maths("wide beta ="), Numeral(d.beta, decimals=2)), (layout.RIGHT, 106), 1, size=54
     )
-    for name, x, colour in ("kept", 440, CARRIED), ("added", 640, FRESH):
+    for name, x, colour in ("kept", 440, CARRIED), ("added", 930, FRESH):
         yield Text(name, Phrase(f"momentum.{name}"), (x, 200), colour=colour)
-    for name, x, tint, shown in ("bar", 940, 1, 1), ("dropped", 1230, 0.25, ramp(d.dropped, 0, 0.2)):
-        yield Area("swatch", Box(x, 170, x + 28, 204).outline(), colour=VELOCITY, tint=tint, opacity=shown)
-        yield Text(name, Phrase(f"momentum.{name}"), (x + 42, 200), colour=VELOCITY, opacity=shown)
+    yield Area("swatch", Box(1240, 170, 1268, 204).outline(), colour=VELOCITY)
+    yield Text("bar", Phrase("momentum.bar"), (1282, 200), colour=VELOCITY)
 
 
 def _bars_names(plot: str, key: str, d: Reading) -> Iterator[Shape]:
@@ -482,7 +454,7 @@ def _level(ratio: float) -> Iterator[Shape]:
     for y in (level, -level)[: 1 + (ratio < 0)]:
         yield Line("level", ((0, y), (BARS + 0.45, y)), 3, dashed=True, colour=VELOCITY)
     words = Phrase("momentum.factor", times=round(level, 2))
-    yield Text("size", words, (BARS + 0.55, level), 48, middle=True, fit=130, colour=VELOCITY)
+    yield Text("size", words, (BARS + 0.65, level), 48, middle=True, fit=130, colour=VELOCITY)
 
 
 def _name(optimizer: str, left: float) -> Iterator[Shape]:

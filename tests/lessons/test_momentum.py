@@ -65,7 +65,7 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
 def test_the_velocity_settles_where_it_is_said_to(plot, ratio):
     shapes, sums = beat_ends("momentum")["reversing"].shapes, np.cumsum(ratio ** np.arange(200))
     assert dict(shapes[f"{plot}.level/size"].content.values)["times"] == round(sums[-1], 2)
-    assert abs(shapes[f"{plot}.steps/fresh"].end[1]) == pytest.approx(sums[6])
+    assert abs(shapes[f"{plot}.steps/fresh"].end[1]) == pytest.approx(sums[5])
 
 
 def test_at_the_first_beta_the_velocity_settles_at_the_sum_of_its_shares():
@@ -76,10 +76,12 @@ def test_the_second_step_goes_less_across_and_more_along_than_a_plain_one():
     plain, heavy = np.abs(np.diff(path(0.047, [0, 0.5], steps=2), axis=0)[1])
     assert heavy[0] > plain[0]
     assert heavy[1] < plain[1]
-    shapes = beat_ends("momentum")["sum"].shapes
-    for name, step in ("ghost", plain), ("gain", heavy):
-        table = [shapes[f"panel.parts/{name} {part}"].content.value for part in ("along", "across")]
-        assert table == pytest.approx(step)
+
+
+def test_plain_descent_diverges_at_twice_its_rate():
+    places = path(0.094, 0, steps=2)
+    assert beat_ends("momentum")["doubled"].shapes["plot.plain/visited"].points == pytest.approx(places)
+    assert (np.diff(np.abs(places[:, 1])) > 0).all()
 
 
 def test_in_the_valley_momentum_strides_further_and_its_zigzag_dies_sooner():
@@ -96,12 +98,11 @@ def test_the_narrower_the_valley_the_larger_the_best_beta():
     best = [betas[steps_needed(0.047 / n, betas, across=40 * n).argmin()] for n in (1, 3, 10, 40)]
     assert (np.diff(best) > 0).all()
     end = beat_ends("momentum")["narrower"]
-    assert end.shapes["betas.narrower/narrower"].at[0] == pytest.approx(best[2])
-    assert (end.values["beta"], end.values["usual"]) == pytest.approx(best[2:], abs=0.03)
-    counts = steps_needed(0.0047, [0, end.values["beta"]], across=400, steps=600)
+    counts = steps_needed(2 / 1002, [0, 0.9], across=1000, steps=1400)
     assert (end.values["plain"], end.values["steps"]) == tuple(counts)
-    plain, heavy = np.abs(path(0.0047, [0, end.values["beta"]], across=400)[20:30, :, 1]).max(axis=0)
-    assert heavy > plain
+    tuned = steps_needed(np.linspace(0.00198, 0.001999, 39), 0, across=1000, steps=1400).min()
+    assert tuned > 0.99 * counts[0]
+    assert counts[1] < steps_needed(2 / 1002, 0.5, across=1000, steps=1400) / 4
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
@@ -124,7 +125,7 @@ def meanings(board, layer, text, t):
     if layer == "names.function":
         return dict.fromkeys(text.split(" = "), 0), {}
     if layer in ("balance", "limit"):
-        return {"v": 2, "beta": 0.5}, {}
+        return {"v": 2, "{top}": 2, "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
