@@ -12,7 +12,7 @@ class StochasticDescent(LectureScene):
     def construct(self) -> None:
         few, many = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
         study = Study(few, many, start=(0, 1), lr=0.1, epochs=16, mini_batch=5, seed=4)
-        require(self, study.bears_out_the_story, study.single, data=Fit(few, study.batches(1)))
+        require(self, study.bears_out_the_story, study.single, data=Fit(few, study.batches))
         self.add(board := SgdBoard(study))
         self.title("sgd.title", Maths("hat(y) = w x + b"))
 
@@ -29,7 +29,7 @@ class StochasticDescent(LectureScene):
             self.play(board.to(1.4, leap=steadily(0, 1)))
         with self.beat("sgd.own"):
             self.play(board.fade_out("plot.start", "data.line", "data.lit", "foot.mean"))
-            board.turn(leap=0.0, lit=(rows - 1,), read_so_far=1)
+            board.read_first()
             self.play(board.fade_in("plot.start", "data.line", "data.lit"), board.name_error())
             self.cue()
             self.play(board.ask(2.6))
@@ -42,12 +42,13 @@ class StochasticDescent(LectureScene):
             self.wait(1.2)
             self.cue()
             self.play(board.draw_arrows(rows, 3))
-            self.play(board.name_sides())
+            self.play(board.name_sides(), board.fade_out("dashes"))
         with self.beat("sgd.average"):
             self.play(board.fade_out("foot.own", "plot.sides"))
             self.play(board.footnote("full", Phrase("sgd.full_mean", rows=rows)))
-            self.play(board.average(range(rows), 2.4))
             self.play(board.name_full_step())
+            self.cue()
+            self.play(board.average(range(rows), 3))
         with self.beat("sgd.guess"):
             self.play(board.pick_at_random(6, 3.6))
 
@@ -64,29 +65,36 @@ class StochasticDescent(LectureScene):
             self.play(board.step_single(study.rows, 3.6))
             self.cue()
             self.play(board.name_epoch())
+            self.cue()
+            self.play(board.recall_plain_step())
 
     def explain_the_noise(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.settle"):
             self.play(*board.close_in())
             self.play(board.wander(3.6))
-            self.play(board.name_cloud())
+            self.play(board.remark("cloud"))
         with self.beat("sgd.kick"):
-            self.play(board.fade_out("plot.cloud", "data.line", "count", "term", "foot.rule"))
+            self.play(board.fade_out("plot.cloud", "data.line", "count", "remark.cloud", "foot.rule"))
             self.play(board.stand_at_the_minimum(), board.name_kicks())
             self.play(board.draw_arrows(1, 1.4))
             self.cue()
             self.play(board.draw_arrows(study.rows, 2.6))
+            self.play(board.remark("zero"))
         with self.beat("sgd.group", size=study.mini_batch):
-            self.play(board.name_mini_batch(), board.average_mini_batch(3))
+            self.play(board.fade_out("remark.zero"), board.name_mini_batch())
+            self.play(board.average_mini_batch(4.4))
+            self.play(board.remark("share"))
         with self.beat("sgd.calmer", size=study.mini_batch):
-            self.play(board.fade_out("plot.mean", "plot.arrows", "term", "kick"))
+            self.play(board.fade_out("plot.mean", "plot.arrows", "term", "kick", "remark.share"))
             self.play(*board.recall_the_cloud())
-            self.play(board.step_on_mini_batches(4))
+            self.play(board.step_on_mini_batches(3.4))
+            self.cue()
+            self.play(board.remark("parallel"))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
         rows, many, both = study.rows, len(study.many), ("full", "single")
         with self.beat("sgd.few", rows=rows):
-            self.play(board.fade_out("data", "plot", "key", "close", "rate"))
+            self.play(board.fade_out("data", "plot", "key", "close", "rate", "remark"))
             self.play(board.line_up(study.few, *both))
             self.cue()
             self.play(board.read_on(rows, 3.4, *both))
@@ -98,12 +106,15 @@ class StochasticDescent(LectureScene):
             self.cue()
             self.play(board.read_on(rows, 4.4, *both))
         with self.beat("sgd.wait", many=many, times=many // rows):
-            self.play(board.read_on(many, 4.4, "full"))
+            self.play(board.read_on(many, 3.6, "full"), board.mark_pause())
             self.play(board.to(0.8, leap=1.0))
-        with self.beat("sgd.verdict"):
+        with self.beat("sgd.opening"):
             self.play(board.fade_out("race", *both))
             self.play(board.open_chart())
             for name in ("full", "single", "mini"):
-                self.play(board.chart_loss(name, 2.6))
-                self.cue()
+                self.play(board.chart_loss(name, 1.8))
+                if name != "mini":
+                    self.cue()
+        with self.beat("sgd.verdict"):
+            self.play(board.widen_chart(4))
             self.wait(1.2)

@@ -21,7 +21,7 @@ from gd_core.frames import (
     rows_of,
     sticks,
 )
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_core.valleys import best_rate
@@ -46,8 +46,8 @@ RULE = Maths("(b, w) <- (b, w) - eta g_i")
 _DATA, _MAP, _BAR = Box(150, 190, 760, 620), Box(920, 190, 1800, 870), Box(layout.LEFT, 735, 760, 755)
 _OWN, _MINI = STYLES["sgd"].colour, "run3"
 _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
-# The closing chart runs for this many epochs.
-_CHARTED = 2.5
+# The closing chart shows this many examples at first, and then this many epochs.
+_OPENING, _CHARTED = 120, 2.2
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,9 @@ class Study:
     def rows(self) -> int:
         return len(self.few)
 
-    def batches(self, size: int) -> Batches:
-        return Batches(self.few, size, self.seed)
+    @cached_property
+    def batches(self) -> Batches:
+        return Batches(self.few, 1, self.seed)
 
     def run(self, data: Dataset, size: int, epochs: float) -> Trace:
         batches = Batches(data, size, self.seed)
@@ -80,9 +81,22 @@ class Study:
         return self.run(self.few, 1, self.epochs)
 
     @cached_property
-    def mini(self) -> Trace:
-        """As many steps as `single` takes."""
-        return self.run(self.few, self.mini_batch, self.epochs * self.mini_batch)
+    def groups(self) -> list[list[int]]:
+        """Each is drawn afresh. Dealt from one shuffle of so few, their kicks would cancel unusually well."""
+        rng = np.random.default_rng(self.seed)
+        return [
+            rng.choice(self.rows, self.mini_batch, replace=False).tolist() for _ in self.single.points[1:]
+        ]
+
+    @cached_property
+    def mini(self) -> Array:
+        """The places that steps on `groups` visit."""
+        places = [np.array(self.start, float)]
+        for rows in self.groups:
+            places.append(
+                places[-1] - self.lr * example_gradients(self.few, point(places[-1]))[rows].mean(axis=0)
+            )
+        return np.array(places)
 
     def plain(self, data: Dataset, steps: int = 1) -> Trace:
         """Plain descent at its best rate."""
@@ -104,7 +118,7 @@ class Study:
             return False
         early = [self.single, self.run(self.many, 1, 1), self.run(self.many, self.mini_batch, 1)]
         places = [self.plain(self.few).points[1], *(run.points[self.rows] for run in early)]
-        calmer = cloud_radius(self.mini.points[2 * self.rows :], best) < radius / 2
+        calmer = cloud_radius(self.mini[self.rows :], best) < radius / 1.5
         return calmer and all(math.dist(place, best) < journey / 4 for place in places)
 
 
@@ -123,8 +137,9 @@ class SgdBoard(NoisyMaps, Board):
         )
         self.add_dials(leap=0.0, taken=0.0, batched=0, read_so_far=0, lit=())
         self.add_dials(foot=study.start, drawn=0.0, averaged=(), merged=0.0)
-        # The outermost two come first, since they disagree most.
-        self._order = [study.rows - 1, *range(study.rows - 1)]
+        # One from each side comes first, since they disagree. A step on the last would happen to fit it.
+        first = study.rows - 4
+        self._order = [first, *(row for row in range(study.rows) if row != first)]
 
         window = data_window(study.few, [study.start])
         self.add_plot(
@@ -153,12 +168,15 @@ class SgdBoard(NoisyMaps, Board):
     def footnote(self, name: str, content: Phrase | Maths) -> Move:
         return self.reveal(f"foot.{name}", Text(name, content, (layout.LEFT, 885), 42, fit=720))
 
+    def read_first(self) -> None:
+        self.turn(leap=0.0, lit=(self._order[0],), read_so_far=1)
+
     def name_error(self) -> Move:
-        x, y = point(rows_of(self.study.few)[self._order[0]])
-        at = x, y - 3.2
+        (b, w), x = self.study.start, float(self.study.few.x[self._order[0]])
+        at = x, b + w * x + 1.2
         return self.reveal(
             "data.error",
-            Text("error", Phrase("sgd.error"), at, 38, 1, True, (-16, 0), halo=True, colour="curve"),
+            Text("error", Phrase("sgd.error"), at, 38, 0, True, (14, 0), colour="curve"),
             depth=NOTES,
         )
 
@@ -208,6 +226,8 @@ class SgdBoard(NoisyMaps, Board):
                 opacity=ramp(d.asked, 0, 0.1),
             )
 
+        words = Text("name", Phrase("sgd.asked"), (_DATA.left + 20, _DATA.top + 20), 36, colour=_OWN)
+        self.put("dashes", lambda d: [replace(words, opacity=ramp(d.asked, 0, 0.1))])
         self.add_dials(asked=0.0)
         self.put("plot.parts", parts, depth=STEP)
         self.put("data.asked", line, depth=STEP)
@@ -215,7 +235,7 @@ class SgdBoard(NoisyMaps, Board):
 
     def name_sides(self) -> Move:
         """What the examples at the two ends ask of the line."""
-        tips = self.study.start + self._vectors(self.read())[self._order[:2]]
+        tips = self.study.start + self._vectors(self.read())[[-1, 0]]
         labels = [
             Text(key, Phrase(f"sgd.{key}"), point(tip), 42, 0, True, (72, 0), halo=True, colour=_OWN)
             for key, tip in zip(("steeper", "flatter"), tips, strict=True)
@@ -223,7 +243,7 @@ class SgdBoard(NoisyMaps, Board):
         return self.reveal("plot.sides", labels, depth=NOTES)
 
     def average(self, rows: Iterable[int], seconds: float) -> Move:
-        """Swing copies of these examples' arrows into their mean."""
+        """Show how these examples' arrows average."""
         chosen = tuple(rows)
         self.turn(averaged=chosen, lit=chosen, merged=0.0)
         return self.to(seconds, merged=partial(ease, start=0.15))
@@ -231,13 +251,22 @@ class SgdBoard(NoisyMaps, Board):
     def name_full_step(self) -> Move:
         tip = point(self.study.start + self._vectors(self.read()).mean(axis=0))
         words = Text(
-            "name", Phrase("sgd.full_step"), tip, 42, 0, True, (46, 16), 330, halo=True, colour="ball"
+            "name", Phrase("sgd.full_step"), tip, 42, 0, True, (104, 20), 290, halo=True, colour="ball"
         )
-        self.turn(lit=())
-        return self.reveal("plot.note_full", words, depth=NOTES)
+        ring = Circle("ring", tip, 0.07, 5, colour="ball")
+        return self.reveal("plot.note_full", (ring, words), depth=NOTES)
+
+    def recall_plain_step(self) -> Move:
+        start = self.study.start
+        tip = point(start + self._vectors(self.read()).mean(axis=0))
+        words = Text("name", Phrase("sgd.one_plain"), (start[0], 2.3), 40, fit=700, halo=True, colour="ball")
+        leader = Line("leader", ((0.3, 2.2), (0.3, 1.25)), 2, colour="muted")
+        return self.reveal(
+            "plot.note_plain", (Arrow("step", start, tip, 8, colour="ball"), leader, words), depth=NOTES
+        )
 
     def pick_at_random(self, count: int, seconds: float) -> Move:
-        batches = self.study.batches(1)
+        batches = self.study.batches
         self.turn(read_so_far=1)
         return self.to(
             seconds, lit=lambda progress: tuple(batches.rows(count - round(progress * (count - 1))))
@@ -259,7 +288,7 @@ class SgdBoard(NoisyMaps, Board):
 
     def step_single(self, last: int, seconds: float) -> Move:
         """Step on, with the example behind each step lit."""
-        step, batches = steadily(self.dials["taken"], last), self.study.batches(1)
+        step, batches = steadily(self.dials["taken"], last), self.study.batches
 
         def read(progress: float) -> int:
             return max(math.ceil(step(progress)), 1)
@@ -268,7 +297,10 @@ class SgdBoard(NoisyMaps, Board):
 
     def name_sgd(self) -> Move:
         at = _MAP.centre[0], _MAP.top + 64
-        return self.reveal("term", Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN))
+        term = Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN)
+        return self.reveal(
+            "term", (term, Text("gloss", Phrase("sgd.random"), at, 40, 0.5, offset=(0, 66), halo=True))
+        )
 
     def name_epoch(self) -> Move:
         y, (middle, _) = _BAR.bottom + 34, _BAR.centre
@@ -289,28 +321,26 @@ class SgdBoard(NoisyMaps, Board):
             return cloud(points[rows : int(d.taken) + 1], STYLES["sgd"])
 
         self.turn(lit=())
-        side = 2.1 * np.abs(points[rows:] - self.best).max()
         label = Text("close", Phrase("sgd.close"), (_MAP.left + 30, _MAP.top - 20), 38, colour="muted")
         return [
             self.reveal("close", label),
             self.to(
                 1.4,
-                plot=Window.centred(self.best, side, side).with_equal_scales(_MAP),
+                plot=self._round_the_cloud,
                 data_box=_DATA._replace(bottom=690),
             ),
-            self.fade_out("plot.path", "bar", "bar.epoch"),
+            self.fade_out("plot.path", "plot.note_plain", "bar", "bar.epoch"),
             self.reveal("plot.cloud", dots, depth=TRAIL),
         ]
+
+    @cached_property
+    def _round_the_cloud(self) -> Window:
+        side = 2.6 * np.abs(self.study.single.points[self.study.rows :] - self.best).max()
+        return Window.centred(self.best, side, side).with_equal_scales(_MAP)
 
     def wander(self, seconds: float) -> Move:
         step = steadily(self.dials["taken"], self.study.single.steps)
         return self.to(seconds, taken=lambda progress: float(round(step(progress))))
-
-    def name_cloud(self) -> Move:
-        words = Phrase("sgd.cloud")
-        return self.reveal(
-            "term", Text("cloud", words, (_MAP.right - 24, _MAP.top + 56), 44, 1, halo=True, colour=_OWN)
-        )
 
     def stand_at_the_minimum(self) -> Move:
         """Draw the arrows from there, the longest first."""
@@ -318,21 +348,30 @@ class SgdBoard(NoisyMaps, Board):
         kicks = self._vectors(self.read())
         self._order = np.argsort(-np.hypot(*kicks.T)).tolist()
         shown = {f"fade:{layer}": 1.0 for layer in ("plot.arrows", "plot.mean", "data.line")}
-        return self.to(1.0, **shown)
+        side = 3.2 * np.abs(kicks).max()
+        return self.to(1.0, plot=Window.centred(self.best, side, side).with_equal_scales(_MAP), **shown)
 
     def name_kicks(self) -> Move:
         return self.reveal("kick", _key(Phrase("sgd.one"), 815, _OWN))
+
+    def remark(self, key: str) -> Move:
+        """A line at the top of the map."""
+        words, at = Phrase(f"sgd.{key}", size=self.study.mini_batch), (_MAP.centre[0], _MAP.top + 56)
+        return self.reveal(f"remark.{key}", Text(key, words, at, 42, 0.5, fit=820, halo=True))
 
     def name_mini_batch(self) -> Move:
         return self.reveal("term", _key(Term("sgd.mini_batch", size=self.study.mini_batch), 880, _MINI))
 
     def average_mini_batch(self, seconds: float) -> Move:
         """Of the mini-batches that kick harder than most, average the one whose parts show best."""
-        means, kicks = np.hypot(*self._mini_kicks.T), np.hypot(*self._vectors(self.read()).T)
-        batches = map(
-            self.study.batches(self.study.mini_batch).rows, np.flatnonzero(means > np.median(means)).tolist()
-        )
-        return self.average(max(batches, key=lambda rows: kicks[rows].min()).tolist(), seconds)
+        kicks, groups = self._vectors(self.read()), self.study.groups[:60]
+        means, sizes = np.hypot(*kicks[groups].mean(axis=1).T), np.hypot(*kicks.T)
+        harder = (rows for rows, mean in zip(groups, means, strict=True) if mean > np.median(means))
+        rows = max(harder, key=lambda rows: sizes[rows].min())
+        # In order of bearing, the chain cannot cross itself.
+        headings = kicks[rows] @ (1, 1j)
+        order = np.argsort(np.angle(headings / headings.sum()))
+        return self.average(np.take(rows, order).tolist(), seconds)
 
     def recall_the_cloud(self) -> list[Move]:
         """The single examples' cloud, and over it as many steps on mini-batches."""
@@ -349,20 +388,20 @@ class SgdBoard(NoisyMaps, Board):
             self.reveal("plot.earlier", Dots("cloud", places, 10, colour=_OWN, opacity=0.45), depth=TRAIL),
             self.reveal(
                 "plot.mini",
-                lambda d: [Dots("cloud", run.points[first : d.batched + 1], 10, colour=_MINI)],
+                lambda d: [Dots("cloud", run[first : d.batched + 1], 10, colour=_MINI)],
                 depth=TRAIL,
             ),
             self.reveal("key", marks),
+            self.to(1.0, plot=self._round_the_cloud),
         ]
 
     def step_on_mini_batches(self, seconds: float) -> Move:
-        first, last = self.dials["batched"] + 1, self.study.mini.steps
-        batches = self.study.batches(self.study.mini_batch)
+        first, last = self.dials["batched"] + 1, self.study.single.steps
 
         def step(progress: float) -> int:
             return int(first + (last - first) * progress**2)
 
-        return self.to(seconds, batched=step, lit=lambda t: tuple(batches.rows(step(t) - 1)))
+        return self.to(seconds, batched=step, lit=lambda t: tuple(self.study.groups[step(t) - 1]))
 
     def line_up(self, data: Dataset, *names: str) -> Move:
         """A plot of the data for each method. The dial NAME_read is how many examples it has read."""
@@ -390,47 +429,54 @@ class SgdBoard(NoisyMaps, Board):
 
     def open_chart(self) -> Move:
         """The loss on the large data set, against the examples read."""
-        bowl, right = self.study.many.least_squares, _CHARTED * len(self.study.many)
+        bowl = self.study.many.least_squares
         low, high = np.log10([bowl.loss, self.study.plain(self.study.many).losses[0]]).tolist()
         axes = Axes("axes", None, Phrase("sgd.loss_axis"), grid=False, log=True, counts=True)
-        window = Window(-0.015 * right, right, low - 0.2, high + 0.1)
+        window = Window(-0.015 * _OPENING, _OPENING, low - 0.2, high + 0.1)
         self.add_plot("chart", Box(170, 200, 1800, 830), window, axes, hidden=True)
-        best = Text("name", Phrase("sgd.best_line", loss=bowl.loss), (right, low), 38, 1, offset=(-10, 46))
-        self.put("chart.best", (Line("best", ((0, low), (right, low)), 3, dashed=True), best))
+
+        def best(d: Reading) -> Iterator[Shape]:
+            yield Line("best", ((0, low), (d.chart.right, low)), 3, dashed=True)
+            yield Text("name", Phrase("sgd.lowest"), (0, low), 38, offset=(10, 48))
+
+        self.put("chart.best", best)
         words = Phrase("sgd.read_axis", many=len(self.study.many))
         self.put("across", Text("name", words, (985, 918), 38, 0.5, colour="muted"), hidden=True)
         return self.fade_in("chart", "across")
 
     def chart_loss(self, name: str, seconds: float) -> Move:
         run, size = self.study.racer(name, self.study.many, _CHARTED)
-        total, colour = int(_CHARTED * len(self.study.many)), _COLOURS[name]
-        reads = np.arange(total + 1)
+        reads, colour = np.arange(int(_CHARTED * len(self.study.many)) + 1), _COLOURS[name]
         curve = np.column_stack([reads, np.log10(run.losses[reads // size])])
-        across, up = {"full": (0.415, 0.88), "single": (0.43, 0.56), "mini": (0.035, 0.6)}[name]
-        words = Phrase(f"sgd.{name}_curve", size=size)
+        y, words = 290 + 72 * list(_COLOURS).index(name), Phrase(f"sgd.{name}_curve", size=size)
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
+            width = float(np.interp(d.chart.right, (_OPENING, 1000), (6, 2.5))) if size == 1 else 7
             yield Line(
                 "loss",
-                curve[: 2 + int(share * total)],
-                3 if size == 1 else 7,
+                curve[: 2 + int(share * d.chart.right)],
+                width,
                 colour=colour,
-                opacity=0.55 if size == 1 else 1,
+                opacity=0.7 if size == 1 else 1,
             )
-            at = across * total, d.chart.bottom + up * d.chart.height
-            yield Text(
-                "name",
-                words,
-                at,
-                44,
-                fit=900 if across > 0.1 else 560,
-                colour=colour,
-                opacity=ramp(share, 0.4, 0.6),
-            )
-            if size == 1:
-                yield Text("rule", RULE, at, 44, offset=(0, 62), colour=colour, opacity=ramp(share, 0.4, 0.6))
 
+        key = Line("key", ((1000, y), (1060, y)), 7, colour=colour)
+        self.put(f"across.{name}", (key, Text("name", words, (1080, y), 42, 0, True, fit=750, colour=colour)))
         return grow(self, f"chart.{name}", draw, seconds, BALL if name == "full" else TRAIL)
+
+    def widen_chart(self, seconds: float) -> Move:
+        def window(progress: float) -> Window:
+            right = _OPENING * (_CHARTED * len(self.study.many) / _OPENING) ** ease(progress)
+            return replace(first, left=-0.015 * right, right=right)
+
+        first: Window = self.dials["chart"]
+        return self.to(seconds, chart=window)
+
+    def mark_pause(self) -> Move:
+        at = self.dials["single"].right, self.dials["single"].bottom
+        return self.reveal(
+            "single.paused", Text("name", Phrase("sgd.paused"), at, 50, 1, offset=(-24, -28), colour=_OWN)
+        )
 
     def _racer(
         self, name: str, run: Trace, size: int, rows: Array, bowl: LeastSquares, d: Reading
@@ -443,7 +489,13 @@ class SgdBoard(NoisyMaps, Board):
         )
         yield Line("frame", d[name].outline(), 4, colour="grid")
         yield Dots("rows", rows[read:], 9 if many else 18, colour="muted", opacity=0.3 if many else 0.6)
-        dots = Dots("read", rows[:read], 20 - 10 * ramp(read, self.study.rows, 200), colour="slope")
+        dots = Dots(
+            "read",
+            rows[:read],
+            20 - 11 * ramp(read, self.study.rows, 200),
+            colour="slope",
+            opacity=1 - 0.6 * ramp(read, self.study.rows, 200),
+        )
         fit = Line("line", line_across(line, d[name]), 9, colour=_COLOURS[name])
         # A crowd of dots would hide the line, and the line would hide some of a few.
         crowded = read > self.study.rows
@@ -456,12 +508,15 @@ class SgdBoard(NoisyMaps, Board):
 
     def _progress(self, name: str, run: Trace, size: int, total: int, d: Reading) -> Iterator[Shape]:
         box, read, colour = d[f"{name}_box"], int(d[f"{name}_read"]), _COLOURS[name]
-        words = Phrase(f"sgd.{name}_key", lr=run.lr, size=size)
+        words = Phrase(f"sgd.{name}_key", lr=round(run.lr, 2))
         yield Text("name", words, (box.centre[0], 200), 44, 0.5, fit=box.width, colour=colour)
         yield from _bar(Box(box.left, box.bottom + 72, box.right, box.bottom + 96), read, total)
         taken = read // size if name != "full" else int(d.leap)
-        loss = Phrase("readout.loss"), Numeral(float(run.losses[taken]), decimals=2)
-        yield from side_by_side(loss, (box.right, box.bottom + 156), 1, size=50, prefix="loss", colour=colour)
+        loss = (
+            Phrase("sgd.loss_from", first=float(run.losses[0])),
+            Numeral(float(run.losses[taken]), decimals=2),
+        )
+        yield from side_by_side(loss, (box.right, box.bottom + 156), 1, size=46, prefix="loss", colour=colour)
         steps = Phrase("sgd.taken"), Numeral(taken)
         yield from side_by_side(steps, (box.left, box.bottom + 156), size=46, colour=colour)
 
@@ -470,15 +525,10 @@ class SgdBoard(NoisyMaps, Board):
         yield from self._plain.stride(d.leap)
         yield from self._plain.ball(d.leap, d.view)
 
-    @cached_property
-    def _mini_kicks(self) -> Array:
-        batches, kicks = self.study.batches(self.study.mini_batch), self._vectors(self.read())
-        return np.array([kicks[batches.rows(step)].mean(axis=0) for step in range(60)])
-
     def _place(self, d: Reading) -> Point:
         """The line on show: the minimum if the arrows are there, and otherwise the ball, even in a hop."""
         if d.batched:
-            return point(self.study.mini.points[d.batched])
+            return point(self.study.mini[d.batched])
         if d.foot == self.best:
             return self.best
         runner, step = (self._plain, d.leap) if d.leap else (Runner(self.study.single), d.taken)
@@ -510,23 +560,33 @@ class SgdBoard(NoisyMaps, Board):
         for index, row in enumerate(self._order):
             tip, alone = point(d.foot + ramp(d.drawn, index, index + 1) * vectors[row]), d.lit == (row,)
             opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.2
-            width = 7 if alone else 6 if d.foot == self.best else 4
+            if d.averaged and d.foot == self.best:
+                opacity *= 1 - ramp(d.merged, 0, 0.1)
+            width = 7 if alone else 5 if d.foot == self.best else 4
             arrow = Arrow(f"own{row}", d.foot, tip, width, colour=_OWN, opacity=opacity)
             # A label has room only while the others are few, or when they are faint and this one is steep.
             has_room = index + 0.9 < d.drawn <= 2 or (d.averaged and abs(vectors[row, 1]) > 0.6)
             yield from _named(arrow, "-eta g_i") if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
-        if d.averaged and d.merged:
-            vectors = self._vectors(d)[list(d.averaged)]
-            for tip in d.foot + vectors + d.merged * (vectors.mean(axis=0) - vectors):
-                yield Arrow(
-                    "mean",
-                    d.foot,
-                    point(tip),
-                    3.5 + 4.5 * d.merged**4,
-                    colour=_MINI if d.foot == self.best else "ball",
-                )
+        """All the tips gather at their centre. A mini-batch's few kicks are laid head to tail instead."""
+        if not (d.averaged and d.merged):
+            return
+        vectors, shown = self._vectors(d)[list(d.averaged)], ramp(d.merged, 0.8, 1)
+        mean = point(d.foot + vectors.mean(axis=0))
+        if d.foot != self.best:
+            tips = d.foot + vectors
+            yield Dots(
+                "tips", tips + ramp(d.merged, 0.1, 0.8) * (mean - tips), 16, colour=_OWN, opacity=1 - shown
+            )
+            yield Arrow("mean", d.foot, mean, 8, colour="ball", opacity=shown)
+            return
+        tails = d.foot + ramp(d.merged, 0.1, 0.6) * (vectors.cumsum(axis=0) - vectors)
+        for tail, vector in zip(tails, vectors, strict=True):
+            yield Arrow("kick", point(tail), point(tail + vector), 5, colour=_OWN)
+        total, summed = point(d.foot + vectors.sum(axis=0)), ramp(d.merged, 0.6, 0.7)
+        yield Line("sum", (d.foot, total), 4, dashed=True, colour=_MINI, opacity=summed)
+        yield Arrow("mean", d.foot, between(total, mean, shown), 7, colour=_MINI, opacity=summed)
 
 
 def _named(arrow: Arrow, name: str) -> Iterator[Shape]:

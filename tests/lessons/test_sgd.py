@@ -44,10 +44,10 @@ def arrows(beat):
 
 def test_the_arrows_are_steps_on_the_examples_gradients_and_merge_into_that_of_the_loss():
     drawn = np.array([vector(arrow) for arrow in arrows("average")])
-    assert drawn == pytest.approx(-0.1 * np.roll(gradients(START), 1, axis=0))
+    assert drawn == pytest.approx(-0.1 * gradients(START)[[16, *range(16), 17, 18, 19]])
     assert (drawn @ drawn.mean(axis=0) > 0).all()
     full = [(loss(START + nudge) - loss(START - nudge)) / 2 for nudge in np.eye(2)]
-    assert -10 * vector(shown("average", "plot.mean")) == pytest.approx(full)
+    assert -10 * vector(shown("average", "plot.mean/mean")) == pytest.approx(full)
 
 
 def test_the_lit_example_is_the_one_behind_the_latest_step():
@@ -65,15 +65,17 @@ def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
     board = SgdBoard(Study(FEW, MANY, (0, 1), 0.1, 16, 5, 4))
     board.settle([board.ask(1)])
     parts = {shape.name: shape for shape in board.shapes_of("plot.parts")}
-    error = errors(START)[-1]
+    error = errors(START)[16]
     assert -10 * np.diff(parts["b"].points, axis=0)[0] == pytest.approx([2 * error, 0])
-    assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[-1]])
+    assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[16]])
 
 
 def test_the_mini_batchs_kick_is_the_mean_of_its_lit_examples():
     rows = np.isin(FEW.x, shown("group", "data.lit/lit").points[:, 0])
     assert rows.sum() == 5
-    assert vector(shown("group", "plot.mean")) == pytest.approx(-0.1 * gradients(BEST)[rows].mean(axis=0))
+    assert vector(shown("group", "plot.mean/mean")) == pytest.approx(
+        -0.1 * gradients(BEST)[rows].mean(axis=0)
+    )
 
 
 def away(data, *run):
@@ -81,9 +83,25 @@ def away(data, *run):
 
 
 def test_the_smaller_cloud_is_that_of_a_typical_run_on_mini_batches():
-    assert shown("calmer", "plot.mini/cloud").points == pytest.approx(path(5, 0.1, 320)[20:])
-    for seed in range(10):
-        assert away(FEW, 5, 0.1, 64, seed)[32:].mean() < away(FEW, 1, 0.1, 320, seed)[20:].mean() / 2
+    study = Study(FEW, MANY, (0, 1), 0.1, 16, 5, 4)
+    drawn = shown("calmer", "plot.mini/cloud").points
+    steps = [
+        -0.1 * gradients(at)[rows].mean(axis=0)
+        for at, rows in zip(drawn[:-1], study.groups[20:], strict=True)
+    ]
+    assert np.diff(drawn, axis=0) == pytest.approx(np.array(steps))
+    shrinkage = away(FEW, 1, 0.1, 320)[20:].mean() / np.linalg.norm(drawn - BEST, axis=1).mean()
+    on_many = away(MANY, 1, 0.1, 1000)[20:].mean() / away(MANY, 5, 0.1, 1000)[20:].mean()
+    assert shrinkage == pytest.approx(on_many, rel=0.2)
+    assert on_many > 2
+
+
+def test_mini_batches_read_a_few_times_more_to_get_close():
+    one, five = (
+        np.median([size * (away(MANY, size, 0.1, 40, seed) < 0.5).argmax() for seed in range(9)])
+        for size in (1, 5)
+    )
+    assert 2 * one < five < min(6 * one, 100)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +137,7 @@ def test_in_most_shuffles_a_few_examples_get_closer_than_a_plain_step_on_them_al
 def test_the_chart_gives_the_loss_after_so_many_examples(name, size):
     lr = 1 / (1 + np.mean(MANY.x**2)) if name == "full" else 0.1
     places, drawn = path(size, lr, 2500 // size, data=MANY), shown("verdict", f"chart.{name}/loss").points
-    for read in 0, 20, 999, 1000, 2500:
+    for read in 0, 20, 999, 1000, 2200:
         assert drawn[read] == pytest.approx(
             [read, np.log10(np.mean(errors(places[read // size], MANY) ** 2))]
         )
@@ -145,7 +163,7 @@ def test_a_rate_that_spoils_the_story_gets_the_generated_clip(lesson, lr):
 
 
 def meanings(board, layer, text, t):
-    if layer in ("foot.rule", "chart.single"):
+    if layer == "foot.rule":
         before, after = path(1, 0.1, t + 1)[-2:]
         (own,) = gradients(before)[Batches(FEW, 1, 4).rows(t)]
         return {"b": before[0], "w": before[1], "eta": 0.1, "g_i": own}, {"b": after[0], "w": after[1]}
