@@ -13,7 +13,7 @@ from gd_scenes.pictures.feature_scaling import (
     tuned,
 )
 from gd_video import LectureScene
-from gd_video.picture import rewind, take_steps
+from gd_video.picture import reframe, rewind, take_steps
 from gd_video.stories import require
 
 # Seconds in which to read something that has just been written.
@@ -52,6 +52,8 @@ class FeatureScaling(LectureScene):
             self.play(board.to(2.4, centred=1.0))
             self.cue()
             self.play(board.mark_mean_growth(1.6))
+        with self.beat("feature_scaling.fit"):
+            self.play(board.predict(2.4))
         with self.beat("feature_scaling.std", water=water, sun=sun, ratio=sun / water):
             self.play(board.fade_out("table", "lines.means", "lines.ticks"))
             self.play(board.place_lines("wide"))
@@ -99,16 +101,20 @@ class FeatureScaling(LectureScene):
         hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
         steps, more = steps_needed(hours), steps_needed(minutes)
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
-            self.play(board.fade_out("slices", "law"), board.to(0.6, nudge0=0.0, nudge1=0.0, squared=0.0))
-            board.turn(plot_box=MAP, plot=board.window(MAP), step=0.0)
-            self.play(board.place_lines("aside"), board.to(1.2, banded=1.0))
-            self.play(board.fade_in("plot", "names", "lines.ticks", "lines.facts"))
+            self.play(board.fade_out("lines", "law", "slices.names"))
+            self.play(board.frame_parabolas())
+            board.hide("plot.run")
+            self.play(board.fade_in("plot", "names"))
+            self.play(board.walk_slice(0))
             self.cue()
-            self.play(board.draw_slices())
+            self.play(board.walk_slice(1))
             self.cue()
             self.play(board.fade_in("ratio"))
         with self.beat("feature_scaling.cap", across=hours.curvatures[1], steps=steps, percent=PERCENT):
-            self.play(board.clear_notes("ratio"))
+            self.play(board.clear_notes("ratio"), board.fade_out("slices", "nudges"))
+            board.turn(nudge0=0.0, nudge1=0.0, squared=0.0, banded=1.0, step=0.0)
+            board.settle([board.place_lines("aside")])
+            self.play(board.centre_map(), board.fade_in("lines", "lines.ticks", "lines.facts", "plot.run"))
             self.play(board.fade_in("cap"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, steps, 3.6, speeding=1.8, box=SIGN))
@@ -125,7 +131,9 @@ class FeatureScaling(LectureScene):
         with self.beat("feature_scaling.divide"):
             self.play(board.clear_notes(), board.fade_out("count", "cap", "plot.run"))
             board.turn(step=0.0)
-            self.play(*board.state_the_rule(), board.fade_in("plot.run"))
+            self.play(
+                *board.state_the_rule(), board.fade_in("plot.run"), reframe(board, MAP, board.window(MAP))
+            )
             self.cue()
             self.play(board.to(4.4, scaled=1.0))
             self.cue()
@@ -138,8 +146,10 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_in("count"), take_steps(board, 1, 2))
         with self.beat("feature_scaling.together"):
             self.play(board.fade_out("count", "plot.run", "kind"))
-            self.play(board.to(3.4, linked=TOGETHER))
+            self.play(board.to(2.6, linked=TOGETHER))
             self.play(board.name_kind("correlated"))
+            self.cue()
+            self.play(board.trade_weights(1.6))
         with self.beat(
             "feature_scaling.closing", quick=steps_needed(scaled), slow=steps_needed(board.plants.loss)
         ):

@@ -26,6 +26,7 @@ from gd_video.picture import (
     descent,
     grow,
     layout,
+    reframe,
     side_by_side,
     worked_ratio,
 )
@@ -125,6 +126,7 @@ class PlantBoard(Board):
         self.plants, self.runs = plants, (tuned(plants.loss),)
         shares = "dropped", "centred", "banded", "nudge0", "nudge1", "squared", "averaged"
         self.add_dials(**dict.fromkeys(shares, 0.0), minutes=0.0, scaled=0.0, linked=0.0)
+        self.add_dials(probe0=-1.0, probe1=-1.0)
         self.add_step_dials()
         self.add_dials(**dict(zip(_PLACING, _POSES["low"], strict=True)), sun=1.0)
         self.derive("reach", lambda d: d.half / d.unit)
@@ -167,6 +169,18 @@ class PlantBoard(Board):
         x, y = changed(self.plants, scaled=1).loss.centre
         return Window.centred((0.72 * x, 0.58 * y), 1.6 * x, 2.1 * y).with_equal_scales(box)
 
+    def centre_map(self) -> Move:
+        """The valley's floor goes across the middle."""
+        window = self.window(MAP)
+        return reframe(
+            self, MAP, Window.centred((3.6, self.plants.loss.w), 0.8 * window.width, 1).with_equal_scales(MAP)
+        )
+
+    def frame_parabolas(self) -> Move:
+        """They move aside, for a map of the weights that they cover."""
+        self.turn(plot_box=MAP, plot=Window.centred(self.plants.loss.centre, 3, 3).with_equal_scales(MAP))
+        return self.to(1.4, slices_box=Box(170, 200, 780, 610))
+
     def place_lines(self, pose: str) -> Move:
         """Carry the number lines to another part of the page."""
         *places, unit, half = _POSES[pose]
@@ -208,6 +222,23 @@ class PlantBoard(Board):
 
         return grow(self, "table.bias", level, seconds)
 
+    def predict(self, seconds: float) -> Move:
+        """A row of the best weights' predictions."""
+        (first, second), mean = self.plants.loss.centre, float(self.plants.y.mean())
+        values = (self.plants.centred @ (first, second) + mean).tolist()
+        rule = _words("best", first=round(first, 6), second=round(second, 6), bias=round(mean, 6))
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("rule", rule, (layout.LEFT, 595), 42, fit=410, colour="ball")
+            for index, (x, value) in enumerate(zip(_PLANTS, values, strict=True)):
+                shown, y = ramp(share * len(values), index, index + 1), _SOIL - self._height(value)
+                yield Text(
+                    f"value{index}", Numeral(round(value, 1)), (x, 595), 42, 0.5, colour="ball", opacity=shown
+                )
+                yield Line("mark", ((x - 32, y), (x + 32, y)), 8, colour="ball", opacity=shown)
+
+        return grow(self, "table.predictions", draw, seconds)
+
     def define_deviation(self) -> Move:
         term = Text("term", Term("feature_scaling.deviation"), (960, 780), 50, 0.5)
         rule = Maths("{std} = sqrt({square})", std=_words("spread"), square=_words("mean_distance"))
@@ -230,9 +261,10 @@ class PlantBoard(Board):
         top = float(self.plants.deviations[1]) ** 2
         axes = Axes("axes", None, Phrase("readout.loss"), grid=False)
         self.add_plot("slices", _SLICES, Window(-1.15, 1.15, -0.08 * top, 1.15 * top), axes, hidden=True)
-        self.put("law.axis", Text("name", _words("nudge_axis"), (MAP.centre[0], 746), 36, 0.5), hidden=True)
+        name = partial(Text, "name", _words("nudge_axis"), size=36, align=0.5)
+        self.put("nudges", lambda d: [name((d.slices_box.centre[0], d.slices_box.bottom + 86))], hidden=True)
         self.put("slices.curves", partial(_both_rows, _parabola))
-        return self.fade_in("slices", "law.axis")
+        return self.fade_in("slices", "nudges")
 
     def trace_parabolas(self, seconds: float) -> Move:
         return self.to(seconds, nudge0=-1.0, nudge1=-1.0)
@@ -261,15 +293,27 @@ class PlantBoard(Board):
         law = Maths("{curvature} = 2 times {std}^2", curvature=_words("curvature"), std=_words("spread"))
         yield box_result(self, "law.result", law, Box(MAP.left, 785, MAP.right, 905))
 
-    def draw_slices(self, seconds: float = 3.2) -> Move:
-        return grow(self, "plot.note_slices", _slices, seconds)
+    def walk_slice(self, row: int) -> Move:
+        """One dot runs along a parabola, and its twin along that weight's line on the map."""
+        self.put(f"plot.note_slice{row}", partial(_slice, row))
+        return self.to(2, **{f"probe{row}": 1.0})
 
     def name_line(self) -> Move:
-        at, words = self.dials["plot"].centre[0], _words("line")
-        label = Text("name", words, (at, 0), 42, 0.5, offset=(0, -190), colour="level", halo=True)
+        at = self.dials["plot"].right - 0.5
+        label = Text("name", _words("line"), (at, 1.5), 42, 1, offset=(30, -24), colour="level", halo=True)
         return self.reveal(
-            "plot.note_line", (Arrow("pointer", (at, 2.1), (at, 0), 6, 10, colour="level"), label)
+            "plot.note_line", (Arrow("pointer", (at, 1.5), (at, 0), 6, 10, colour="level"), label)
         )
+
+    def trade_weights(self, seconds: float) -> Move:
+        """Along the floor of the correlated features' valley."""
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            x, y = d.bowl.centre
+            yield Arrow("trade", (x, y), (x + 2.2 * share, y - 2.2 * share), 8)
+            yield Text("name", _words("trade"), (x + 3.4, y - 3.1), 42, 1, halo=True, fit=640, opacity=share)
+
+        return grow(self, "plot.note_trade", draw, seconds)
 
     def open_scatter(self) -> Move:
         """Each plant's standardised sun against its water."""
@@ -288,8 +332,8 @@ class PlantBoard(Board):
         return self.reveal("kind", Text("kind", _words(key), (layout.LEFT + 6, 805), 42, fit=760))
 
     def state_the_rule(self, *, closing: bool = False) -> Iterator[Move]:
-        box = Box(760, 785, 1560, 905) if closing else Box(layout.LEFT, 775, 800, 895)
-        at, align = ((720, 860), 1) if closing else ((box.centre[0], 750), 0.5)
+        box = Box(760, 805, 1560, 915) if closing else Box(layout.LEFT, 775, 800, 895)
+        at, align = ((720, 876), 1) if closing else ((box.centre[0], 750), 0.5)
         rule = Maths("x <- (x - {mean}) med slash {std}", mean=_words("mean"), std=_words("spread"))
         group = "recipe" if closing else "rule"
         term = Text("term", Term("feature_scaling.standardisation"), at, 48, align, fit=620)
@@ -298,23 +342,20 @@ class PlantBoard(Board):
     def mark_best(self) -> Move:
         """Sun's best weight makes up for its smaller numbers."""
         words = _words("grown", times=changed(self.plants, minutes=1).deviations[1])
-        at = self.dials["plot"].centre[0] + 0.9, -0.2 * self.read().bowl.w
-        texts = [
-            Text(f"line{i}", line, at, 42, 0.5, offset=(0, 62 * i), halo=True, fit=640)
-            for i, line in enumerate((words, _words("unchanged")))
-        ]
-        return self.reveal("plot.note_best", texts)
+        at = self.dials["plot"].right, 0
+        return self.reveal("plot.note_best", Text("line0", words, at, 40, 1, True, (-30, 0), 660, halo=True))
 
     def compare_units(self) -> Iterator[Move]:
         """The map in each unit, and the run on it."""
         cases = {"in_minutes": (1, 0), "in_hours": (0, 0), "standardised": (0, 1)}
         for index, (name, dials) in enumerate(cases.items()):
-            box = Box(layout.LEFT + 603 * index, 225, layout.LEFT + 603 * index + 560, 650)
+            box = Box(layout.LEFT + 603 * index, 225, layout.LEFT + 603 * index + 560, 630)
             bowl = changed(self.plants, *dials).loss
             self.add_plot(name, box, self.window(box), hidden=True)
             self.put(f"{name}.ground", _ground(bowl, self.read(name).view), depth=BACK)
             self.put(f"heads.{name}", Text("name", _words(name), (box.centre[0], 200), 46, 0.5), hidden=True)
-        yield self.fade_in(*cases, *(f"heads.{name}" for name in cases))
+        self.put("terms", Text("terms", _words("terms"), (960, 762), 38, 0.5, colour="muted"), hidden=True)
+        yield self.fade_in(*cases, "terms", *(f"heads.{name}" for name in cases))
         for name, dials in cases.items():
             bowl, x = changed(self.plants, *dials).loss, self.dials[f"{name}_box"].centre[0]
             steps = steps_needed(bowl)
@@ -326,7 +367,9 @@ class PlantBoard(Board):
                 BALL,
             )
             words = _words("steps", steps=steps) if steps > 1 else _words("one_step")
-            yield self.reveal(f"counts.{name}", Text("steps", words, (x, 720), 54, 0.5, colour="ball"))
+            yield self.reveal(
+                f"counts.{name}", Text("steps", words, (x, 695), 50, 0.5, fit=560, colour="ball")
+            )
 
     def _height(self, growth: float) -> float:
         return 200 * growth / float(self.plants.y.max())
@@ -393,6 +436,18 @@ def _dots(d: Reading, row: int) -> Iterator[Shape]:
             yield Dot("rim", at, size + 5, colour="paper")
             yield Dot(f"plant {row} {index}", at, size, colour=colour)
     if d.plants.centred[:, row].max() > d.reach:
+        yield Text(
+            "off",
+            _words("off_scale"),
+            _at(d, row, 0),
+            34,
+            0.5,
+            True,
+            fit=400,
+            halo=True,
+            colour=colour,
+            opacity=float(d.minutes == 1 and not d.scaled),
+        )
         for side in -1, 1:
             yield Arrow("beyond", _at(d, row, side * 5.6), _at(d, row, side * d.reach), 8, colour=colour)
 
@@ -472,7 +527,8 @@ def _parabola(d: Reading, row: int) -> Iterator[Shape]:
     nudges, square = np.linspace(1, d[f"nudge{row}"], 81), float(d.plants.deviations[row]) ** 2
     curve = np.column_stack([nudges, square * nudges**2])
     yield Line(f"curve{row}", curve, 7, colour=_COLOURS[row])
-    yield Dot("now", point(curve[-1]), 26, colour=_COLOURS[row])
+    now = max(d[f"nudge{row}"], d[f"probe{row}"])
+    yield Dot("now", (now, square * now**2), 26, colour=_COLOURS[row])
 
 
 def _facts(d: Reading, row: int) -> Iterator[Shape]:
@@ -487,28 +543,13 @@ def _map_names(d: Reading) -> Iterator[Shape]:
     yield Text("rise", _words("doubles"), (d.plot_box.right, 176), 34, 1, colour="muted")
 
 
-def _slices(d: Reading, share: float) -> Iterator[Shape]:
-    """The loss along each weight, through the minimum."""
-    x, y = d.bowl.centre
-    for row, (right, up) in enumerate(((1.5, 0), (0, 1.5))):
-        drawn, colour = ramp(2 * share, row, row + 1), _COLOURS[row]
-        ends = (x, y) + drawn * np.outer((-1, 1), (right, up))
-        words = _words("slice", curvature=round(2 * d.plants.deviations[row] ** 2, 6))
-        align, offset = ((1, (-24, 0)), (0.5, (0, 44)))[row]
-        yield Line("slice", ends, 8, colour=colour, opacity=float(drawn > 0))
-        shown = ramp(drawn, 0.7, 1)
-        yield Text(
-            f"name{row}",
-            words,
-            point(ends[0]),
-            44,
-            align,
-            True,
-            offset,
-            halo=True,
-            colour=colour,
-            opacity=shown,
-        )
+def _slice(row: int, d: Reading) -> Iterator[Shape]:
+    """The weights that a parabola covers, as far as its dot has come."""
+    ends = d.bowl.centre + np.outer((-1, d[f"probe{row}"]), np.eye(2)[row])
+    words, colour = _words("slice", curvature=round(2 * d.plants.deviations[row] ** 2, 6)), _COLOURS[row]
+    yield Line("slice", ends, 8, colour=colour)
+    yield Dot("now", point(ends[1]), 26, colour=colour)
+    yield Text("name", words, point(ends[0]), 42, 0.5, True, (0, 48), halo=True, colour=colour)
 
 
 def _ground(bowl: LeastSquares, view: Viewport) -> Iterator[Shape]:

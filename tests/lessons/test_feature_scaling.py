@@ -50,6 +50,10 @@ def test_with_centred_features_the_best_bias_is_the_mean_growth_at_any_weights(w
     assert beat_ends("feature_scaling")["subtract"].values["growth"] == pytest.approx(bias)
 
 
+def test_the_best_weights_predict_every_plant():
+    assert [number("fit", f"table.predictions/value{index}") for index in range(6)] == pytest.approx(GROWTH)
+
+
 def test_the_best_weight_grows_as_the_feature_shrinks():
     shapes = shapes_at("divide")
     times, best = (
