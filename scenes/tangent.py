@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
-from gd_core.frames.text import Phrase
+from gd_core.frames.text import Maths, Phrase
 from gd_scenes.pictures.tangent import MISS, TangentBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
@@ -8,6 +8,7 @@ from gd_video.stories import require
 
 TITLE = "tangent.heading"
 TOLERANCE = 0.1
+MARKS = "plot.tangent", "plot.stride_is", "plot.predicted", *MISS
 
 
 class Tangent(LectureScene):
@@ -26,37 +27,40 @@ class Tangent(LectureScene):
 
         self.predict(board)
         self.explain_the_gap(board)
-        self.try_another_curve(board)
         self.descend_to_a_stop(board)
+        self.try_another_curve(board)
 
     def predict(self, board: TangentBoard) -> None:
         first = board.forecast(board.stride)
         with self.beat("tangent.opening"):
             self.play(board.fade_out("plot.ground", seconds=1.4), board.fade_in("plot.slope_is"))
             self.cue()
-            self.play(board.to(1.6, length=board.stride))
+            self.play(board.to(1.6, length=board.stride), board.work_out_the_step())
             self.cue()
             self.play(board.ask(1.4))
         with self.beat("tangent.line"):
-            self.play(board.clear_notes("plot.stride_is", "plot.slope_is"), board.fade_in("plot.ground"))
+            self.play(
+                board.clear_notes("plot.stride_is", "plot.slope_is", "panel."), board.fade_in("plot.ground")
+            )
             self.play(board.to(1.0, reach=1.0), board.fade_in("plot.named"))
             self.cue()
             self.play(board.look_closely(3.4))
             self.play(board.name_the_curve())
         with self.beat("tangent.equation", **board.values):
-            self.play(board.clear_notes("plot.named"))
+            self.play(board.clear_notes("plot.named"), board.fade_out("plot.ground"))
             self.play(board.make_way(1.8))
-            self.play(board.state("school", 270, "y = slope(a) thin x + b", 72))
+            self.play(board.state("school", 300, "y = slope(a) thin x + b", 72))
             self.cue()
-            self.play(board.state("line", 380, "y = slope({a}) thin x - {less}", 72))
-            self.play(board.try_the_line("at_ball", 520, board.start[0]))
+            self.play(board.explain("a_is", 390, "slope", Maths("a = {a}", **board.values)))
+            self.play(board.explain("b_is", 460, "ink", Maths("b = -{less}", **board.values)))
             self.cue()
             self.play(
                 board.fade_in("plot.predicted", "plot.height", "plot.stride_is"), board.to(1.0, reach=0.0)
             )
-            self.play(board.try_the_line("after_step", 720, board.values["to"]))
+            self.play(board.explain("after_step", 640, "ball"))
+            self.play(board.state("next", 720, "slope({a}) times {to:()} - {less} = {height}"))
         with self.beat("tangent.predict", **board.values):
-            self.play(board.clear_notes("panel.", "plot.height"), board.fade_out("plot.ground"))
+            self.play(board.clear_notes("panel.", "plot.height"))
             self.play(board.descend_the_stairs(2.6))
             self.cue()
             self.play(board.to(1.4, dropped=1.0))
@@ -69,9 +73,7 @@ class Tangent(LectureScene):
             self.play(board.fade_in(*MISS), board.to(1.6, measured=0.5))
             self.cue()
             self.play(board.to(1.4, measured=1.0))
-            self.play(board.state("true", 380, "curve({true_fall})"))
-            self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
-            self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))
+            self.subtract_the_gap(board)
 
     def explain_the_gap(self, board: TangentBoard) -> None:
         with self.beat("tangent.square"):
@@ -101,46 +103,50 @@ class Tangent(LectureScene):
                 self.play(board.compare(row))
                 self.cue()
 
+    def descend_to_a_stop(self, board: TangentBoard) -> None:
+        with self.beat("tangent.stop", tolerance=TOLERANCE):
+            self.play(board.fade_out("square"), board.clear_notes("table"))
+            self.title(TITLE, board.notation.definition, rate_of(board.run))
+            board.hide(*MARKS)
+            board.turn(slope=1.0, length=board.stride, plot=board.valley)
+            board.settle([board.fill_page(0)])
+            self.play(board.fade_in("plot"), board.read_the_slope())
+            self.play(board.step_to(2, 2.4))
+            self.cue()
+            self.play(board.step_to(board.last, 3.6))
+            self.cue()
+            self.play(board.state_the_rule(TOLERANCE))
+
     def try_another_curve(self, board: TangentBoard) -> None:
         with self.beat("tangent.hill"):
-            self.play(board.fade_out("square"), board.clear_notes("table"))
-            board.turn(length=board.stride)
-            board.settle([board.fill_page(0)])
+            self.play(board.fade_out("plot"), board.clear_notes("panel."))
+            board.turn(step=0.0, slope=0.0)
+            board.settle([board.make_way(0), board.fade_in(*MARKS, "plot.former")])
             self.play(board.fade_in("plot"))
             self.title(TITLE, Phrase("tangent.another"))
-            self.play(board.narrow_the_valley(3.4))
+            self.play(board.to(3.4, hill=1.0))
+            self.cue()
+            self.subtract_the_gap(board)
             self.cue()
             self.play(board.fade_in("plot.higher"))
         with self.beat("tangent.shorten"):
-            self.play(board.fade_out("plot.higher"), board.make_way(1.0))
-            self.play(board.compare(0))
+            self.play(board.fade_out("plot.higher", "plot.former"), board.clear_notes("panel."))
+            self.play(board.compare(0), board.fade_in("plot.zoom"))
             for row in (1, 2):
-                self.play(board.shorten(board.stride / 10**row, 3.0))
+                self.play(board.shorten(board.stride / 10**row, 2.6))
                 self.play(board.compare(row))
                 self.cue()
-
-    def descend_to_a_stop(self, board: TangentBoard) -> None:
-        marks = "plot.tangent", "plot.stride_is", "plot.predicted", *MISS
-        with self.beat("tangent.stop", tolerance=TOLERANCE):
-            self.play(board.fade_out("plot"), board.clear_notes("table"))
-            self.title(TITLE, board.notation.definition, rate_of(board.run))
-            board.hide(*marks)
-            board.turn(hill=0.0, slope=1.0, length=board.stride, plot=board.valley)
-            self.play(board.fade_in("plot"), board.tabulate(0))
-            for row in (1, 2):
-                self.play(board.hop(1.2))
-                self.play(board.tabulate(row))
-            self.cue()
-            self.cue()
-            self.play(board.state_the_rule(TOLERANCE))
-            self.play(board.step_to(board.last - 1, 3.2))
-            self.play(board.tabulate(3), board.hop(0.6))
-            self.play(board.tabulate(4))
         with self.beat("tangent.summary"):
-            self.play(board.fade_out("plot"), board.clear_notes("table", "panel."))
-            self.title(TITLE, board.notation.definition)
-            board.turn(step=0.0, slope=0.0, moved=0.0, plot=board.window_for(board.stride))
-            board.settle([board.make_room_above(), board.fade_in(*marks)])
-            self.play(board.fade_in("plot", "square"))
-            self.play(board.shorten(board.stride / 2, 3.0))
-            self.play(board.state_the_moral())
+            self.play(board.clear_notes("table"))
+            self.play(board.shorten(board.stride, 1.6))
+            self.play(board.fade_out("plot.zoom"), board.frame_the_valley(1.0))
+            self.play(board.judge_the_step())
+            self.cue()
+            self.play(board.to(3.4, length=board.stride / 2))
+            self.cue()
+            self.play(board.shade_the_short_steps())
+
+    def subtract_the_gap(self, board: TangentBoard) -> None:
+        self.play(board.state("true", 380, "curve({true_fall})"))
+        self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
+        self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))

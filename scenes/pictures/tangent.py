@@ -10,7 +10,7 @@ from gd_core.frames.shapes import Area, Arrow, Dot, Line, Shape, Text, between, 
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window
 from gd_video import CurveBoard
-from gd_video.picture import BALL, STEP, TRAIL, Move, Reading, box_result, grow, layout, side_by_side
+from gd_video.picture import BALL, STEP, TRAIL, Move, Reading, grow, layout, side_by_side
 
 WHOLE_PAGE, LEFT_HALF = layout.PLOT._replace(right=1770), layout.PLOT._replace(right=1020)
 SQUARE, SHRUNK, MOVED = Box(1240, 310, 1720, 790), Box(1170, 490, 1500, 820), Box(240, 200, 840, 800)
@@ -55,6 +55,8 @@ class TangentBoard(CurveBoard):
         self.put("plot.true", self._true, depth=BALL, hidden=True)
         self.put("plot.gap", self._gap, depth=STEP, hidden=True)
         self.put("plot.higher", self._higher, hidden=True)
+        self.put("plot.former", self._former, depth=TRAIL - 3, hidden=True)
+        self.put("plot.zoom", self._zoom, hidden=True)
         self.put("square.cut", self._square)
         self.hide("square")
         self.turn(plot=self.window_for(self.stride), plot_box=WHOLE_PAGE)
@@ -101,13 +103,15 @@ class TangentBoard(CurveBoard):
     def fill_page(self, seconds: float) -> Move:
         return self.to(seconds, plot_box=WHOLE_PAGE)
 
-    def narrow_the_valley(self, seconds: float) -> Move:
+    def frame_the_valley(self, seconds: float) -> Move:
         x, window = self.start[0], self.window_for(self.stride)
-        plot = replace(window, left=x - 0.7 * self.stride, right=x + 1.6 * self.stride)
-        return self.to(seconds, hill=1.0, plot=plot)
+        plot = replace(window, left=x - 0.5 * self.stride, right=x + 1.9 * self.stride)
+        return self.to(seconds, plot=plot, plot_box=WHOLE_PAGE)
 
-    def make_room_above(self) -> Move:
-        return self.to(0, plot_box=LEFT_HALF._replace(top=320))
+    def work_out_the_step(self) -> Move:
+        words = Phrase("tangent.step_sum", lr=self.run.lr, **self.values)
+        text = Text("sum", words, (WHOLE_PAGE.centre[0], 770), 54, 0.5, colour="ball")
+        return self.reveal("panel.step", text, seconds=1.6)
 
     def ask(self, seconds: float) -> Move:
         """The step might end at any height."""
@@ -127,19 +131,15 @@ class TangentBoard(CurveBoard):
     def state(self, name: str, y: float, maths: str, size: float = 60) -> Move:
         keys = {"predicted": "fall", "gap_name": "gap"} | {k: k for k in ("step", "steepness", "true_fall")}
         words = {word: Phrase(f"tangent.{key}") for word, key in keys.items()}
-        content = Maths(maths, **self.values, **words)
+        content = Maths(maths, **(self.values | self.read().now), **words)
         text = Text(name, content, (PANEL_LEFT, y), size, fit=layout.RIGHT - PANEL_LEFT)
         return self.reveal(f"panel.{name}", text, seconds=0.7)
 
-    def try_the_line(self, key: str, y: float, x: float) -> Move:
-        """Put an x into the tangent's equation."""
-        height = -self.size * x - self.values["less"]
-        worked = Maths("slope({a}) times {at:()} - {less} = {y}", at=x, y=height, **self.values)
-        texts = (
-            Text("where", Phrase(f"tangent.{key}"), (PANEL_LEFT, y), 46, colour="ball"),
-            Text("sum", worked, (PANEL_LEFT, y + 76), 54, fit=layout.RIGHT - PANEL_LEFT),
+    def explain(self, key: str, y: float, colour: str, *maths: Maths) -> Move:
+        parts: list[Content] = [*maths, Phrase(f"tangent.{key}")]
+        return self.reveal(
+            f"panel.{key}", tuple(side_by_side(parts, (PANEL_LEFT, y), size=46, colour=colour))
         )
-        return self.reveal(f"panel.{key}", texts, seconds=1.0)
 
     def descend_the_stairs(self, seconds: float) -> Move:
         """The tangent falls by the slope's size for each unit across."""
@@ -171,60 +171,94 @@ class TangentBoard(CurveBoard):
         content = Maths("slope({size}) times ball({length}) = slope({fall})", **self.values)
         shapes = (
             Text("sum", content, (SHRUNK.right, 450), 54, 0.5),
-            Text("name", Phrase("tangent.long", **self.values), (SHRUNK.right, 215), 46, 0.5, colour="slope"),
+            Text(
+                "name",
+                Phrase("tangent.long", **self.values),
+                (SHRUNK.right, 215),
+                46,
+                0.5,
+                fit=680,
+                colour="slope",
+            ),
         )
         return self.reveal("panel.strips", shapes, seconds=0.8)
 
     def name_the_corner(self) -> Move:
         content = Maths("{name} = {length}^2 = {gap}", name=Phrase("tangent.gap"), **self.values)
-        return self.reveal("panel.corner", Text("sum", content, (1560, 275), 54, 0.5), seconds=0.8)
+        half = self.values["fall"] / 2
+        total = Maths("slope({half}) + slope({half}) - {gap} = curve({true})", half=half, **self.values)
+        texts = (Text(f"sum{y}", line, (1480, y), 54, 0.5) for line, y in ((total, 205), (content, 280)))
+        return self.reveal("panel.corner", texts, seconds=0.8)
 
     def compare(self, row: int) -> Move:
-        """Add the trial step to the table of gaps."""
+        """Add the trial step to the table of gaps. On the other curve it is named by its rate."""
         now = self.read().now
-        share = Phrase("tangent.percent", share=round(100 * now["gap"] / now["fall"]))
-        lands = Phrase("tangent.lower" if now["true"] > 0 else "tangent.not_lower")
-        cells = (
-            ("step", 1130, "ball", Numeral(now["length"])),
+        percent = 100 * float(f"{now['gap']:.2g}") / now["fall"]
+        share = Phrase("tangent.percent", share=round(percent, 0 if percent > 10 else 1))
+        first, scale = ("rate", self.size) if self.dials["hill"] else ("step", 1)
+        cells: tuple[tuple[str, float, str, Content], ...] = (
+            (first, 1140, "ball", Numeral(now["length"] / scale)),
             ("fall", 1345, "slope", Numeral(now["fall"])),
             ("gap", 1555, "ink", Numeral(now["gap"], 3 if now["gap"] > 10 else 2)),
-            ("lands", 1740, "ball", lands) if self.dials["hill"] else ("share", 1740, "ink", share),
+            ("share", 1740, "ink", share),
         )
-        return self._add_row(row, 450 + 130 * row, cells)
-
-    def tabulate(self, row: int) -> Move:
-        """Add the run's present step to the table of slopes."""
-        slope, y = float(self.run.gradients[self.step, 0]), 410 + 70 * row + 50 * (row > 2)
-        cells = (
-            ("count", 1300, "ink", Numeral(self.step)),
-            ("slope_word", 1640, "slope", Numeral(slope, 2)),
-        )
-        more: list[Shape] = []
-        if row == 3:
-            more = [Text("more", Maths("dots.v"), (1300, y - 62), 36, 0.5)]
-        if self.step == self.last:
-            more = [Line("last", Box(PANEL_LEFT, y - 53, layout.RIGHT - 10, y + 19).outline(), 4)]
-        return self._add_row(row, y, cells, *more)
-
-    def state_the_rule(self, tolerance: float) -> Move:
-        words = Term("tangent.stop_when", tolerance=tolerance)
-        text = Text("rule", words, (1480, 850), 46, 0.5, fit=layout.RIGHT - PANEL_LEFT)
-        return self.reveal("panel.rule", text, seconds=0.8)
-
-    def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("tangent.result"), Box(186, 135, 1790, 240))
-
-    def _add_row(
-        self, row: int, y: float, cells: tuple[tuple[str, float, str, Content], ...], *more: Shape
-    ) -> Move:
-        shapes = list(more)
+        shapes: list[Shape] = []
         for key, x, colour, content in cells:
-            shapes.append(Text(key, content, (x, y), 54, 0.5, colour=colour))
+            shapes.append(Text(key, content, (x, 450 + 130 * row), 54, 0.5, colour=colour))
             if not row:
                 shapes.append(Text(f"{key}s", Phrase(f"tangent.{key}"), (x, 320), 42, 0.5, colour=colour))
         if not row:
             shapes.append(Line("rule", ((1090, 345), (layout.RIGHT, 345)), 2, colour="muted"))
         return self.reveal(f"table.row{row}", shapes, seconds=0.6)
+
+    def read_the_slope(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            count = Phrase("tangent.count"), Numeral(d.reached)
+            slope = Phrase("tangent.slope_word"), Numeral(float(self.run.gradients[d.reached, 0]), 2)
+            yield from side_by_side(count, (1300, 280), 0.5, size=54, prefix="count")
+            yield from side_by_side(slope, (1300, 360), 0.5, size=54, prefix="slope", colour="slope")
+
+        return self.reveal("panel.slope", draw)
+
+    def state_the_rule(self, tolerance: float) -> Move:
+        texts = (
+            Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1300, 480), 54, 0.5),
+            Text("flat", Phrase("tangent.flat"), (1300, 550), 46, 0.5),
+        )
+        return self.reveal("panel.rule", texts, seconds=0.8)
+
+    def judge_the_step(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            rate = Maths("eta ="), Numeral(d.said["length"] / self.size)
+            yield from side_by_side(rate, (1560, 570), 0.5, size=64, colour="ball")
+            key, sign = ("lower", "<") if d.said["true"] > 0 else ("higher", ">")
+            words = Phrase("tangent.versus", sign=sign)
+            yield Text("versus", words, (1560, 670), 54, 0.5)
+            yield Text("lands", Term(f"tangent.{key}"), (1560, 750), 54, 0.5, colour="ball")
+
+        return self.reveal("panel.verdict", draw)
+
+    def shade_the_short_steps(self) -> Move:
+        """They end where the gap has caught up with the predicted fall."""
+        lengths, x, window = np.linspace(0, self.stride, 2001), self.start[0], self.view.window
+        end = x + float(lengths[self.gap(lengths, 1) <= self.size * lengths].max())
+        band, at = Window(x, end, window.bottom, window.top), ((x + end) / 2, window.bottom)
+        shapes = (
+            Area("band", band.outline(), colour="ball", opacity=0.12),
+            Text("name", Term("tangent.short_enough"), at, 50, 0.5, offset=(0, -40), colour="ball"),
+        )
+        return self.reveal("plot.short", shapes, depth=TRAIL - 3, seconds=1.0)
+
+    def _former(self, d: Reading) -> Iterator[Shape]:
+        xs = np.linspace(d.plot.left, d.plot.right, 120)
+        yield Line("curve", np.column_stack([xs, self.objective.values(xs)]), 4, True, colour="muted")
+        at = self.on_plot([self.start[0] / 10])
+        yield Text("name", Maths("x^2"), at, 46, 0.5, offset=(0, -28), colour="muted", opacity=d.hill)
+
+    def _zoom(self, d: Reading) -> Iterator[Shape]:
+        times = round(self.stride / d.said["length"])
+        parts, at = (Phrase("tangent.zoom"), Numeral(times)), (d.plot.right, d.plot.top)
+        return side_by_side(parts, at, 1, size=42, offset=(-10, 44), opacity=float(times > 1))
 
     def _curve(self, d: Reading) -> Iterator[Shape]:
         (x, f), xs = self.start, np.linspace(d.plot.left, d.plot.right, 240)
@@ -248,12 +282,12 @@ class TangentBoard(CurveBoard):
         yield Arrow("stride", (x, f), (x + d.length, f), 8, colour="ball")
         parts = Phrase("tangent.step_of"), Numeral(d.said["length"])
         shown = ease(pixels, 60, 130)
-        yield from side_by_side(parts, (x, f), size=44, offset=(40, -26), colour="ball", opacity=shown)
+        yield from side_by_side(parts, (x, f), size=44, offset=(14, -28), colour="ball", opacity=shown)
 
     def _height(self, d: Reading) -> Iterator[Shape]:
         at = self.values["to"], self.values["height"]
         yield Line("down", ((at[0], self.start[1]), at), 4, dashed=True, colour="ball")
-        parts = Maths("x = {to}", **self.values), Maths("y = slope({height})", **self.values)
+        parts = Maths("x = {to}", **self.values), Maths("y = {height}", **self.values)
         for index, part in enumerate(parts):
             yield Text(f"name{index}", part, at, 44, 1 - index, offset=(44 * index - 54, 62))
 
@@ -298,7 +332,11 @@ class TangentBoard(CurveBoard):
         if share:
             yield Line("gap", (top, between(top, (x, y), share)), 14)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 10 else 2)
-        yield from side_by_side(parts, (x, y), 1, size=44, offset=(-4, 60), opacity=share)
+        # The label keeps above the curve, which passes close to a short gap.
+        middle, (across, up) = between((x, y), top, 0.4), d.view.scale
+        at = x + 80 / across, middle[1] + 50 / up
+        yield Arrow("leader", at, middle, 3, 12, opacity=share)
+        yield from side_by_side(parts, at, size=44, offset=(10, 8), opacity=share)
 
     def _higher(self, d: Reading) -> Iterator[Shape]:
         at = self.start[0] + d.length, self.start[1] - d.now["true"]
@@ -326,7 +364,7 @@ class TangentBoard(CurveBoard):
             )
             yield Area("strip", outline, colour="slope", opacity=0.3 * d.strips)
             yield Line("edge", outline, 4, colour="slope", opacity=d.strips)
-            yield Area("corner", corner, opacity=0.85 * d.corner)
+            yield Area("corner", corner, opacity=0.3 * d.corner)
             sides, seen = Maths("{far} times {length}", **self.values), ease(d.apart, 0.8) * (1 - d.corner)
             yield Text(f"strip{index}", sides, centre, 50, 0.5, True, opacity=seen)
         yield Line("edge", rest.outline(), 4, colour="curve")
@@ -341,6 +379,8 @@ class TangentBoard(CurveBoard):
         yield from side_by_side(cut, at, 0.5, size=46, colour="curve", opacity=seen)
         named, at = ease(d.length / self.stride, 0.9, 0.7) * d.corner, (right + 18, top + width / 2)
         yield Text("gap", Phrase("tangent.gap"), at, 46, middle=True, opacity=named)
+        twice, at = d.corner * ease(d.apart, 0.1, 0) * ease(d.moved, 0.2, 0), (x + width / 2, y - width / 2)
+        yield Text("twice", Phrase("tangent.twice"), at, 50, 0.5, True, colour="paper", opacity=twice)
         name = Phrase("tangent.left" if d.length else "readout.loss")
         area = Numeral((self.values["far"] - d.said["length"]) ** 2, 2 if d.length else 3)
         for key, content, down in (("name", name, -26), ("area", area, 28)):

@@ -24,7 +24,7 @@ def test_the_line_passes_through_the_ball_and_predicts_the_fall():
     assert ys == approx(-20 * xs - 100)
 
 
-@pytest.mark.parametrize(("key", "length"), [("corner", 4), ("halve", 1), ("summary", 2)])
+@pytest.mark.parametrize(("key", "length"), [("corner", 4), ("halve", 1)])
 def test_the_squares_parts_have_the_areas_that_they_stand_for(key, length):
     shapes = beat_ends("tangent")[key].shapes
     rest, strip, corner = (
@@ -63,7 +63,8 @@ def test_the_other_curve_has_the_same_tangent_and_the_step_goes_up():
 
 
 def test_shorter_steps_go_down_on_the_other_curve():
-    lengths, falls, gaps = table("shorten", "step", "fall", "gap").T
+    rates, falls, gaps = table("shorten", "rate", "fall", "gap").T
+    lengths = 20 * rates
     assert lengths == approx([4, 0.4, 0.04])
     assert falls - gaps == approx(100 - hilly(lengths - 10))
     assert (gaps < falls).tolist() == [False, True, True]
@@ -82,8 +83,17 @@ def test_on_any_smooth_slope_the_gap_shrinks_faster_than_the_fall(curve, x):
 def test_the_run_stops_at_the_first_slope_below_the_tolerance():
     stop = math.ceil(math.log(0.1 / 20, 0.6))
     assert beat_ends("tangent")["stop"].values == {"tolerance": 0.1}
-    wanted = [[t, -20 * 0.6**t] for t in (0, 1, 2, stop - 1, stop)]
-    assert table("stop", "count", "slope_word") == approx(np.array(wanted))
+    shapes = beat_ends("tangent")["stop"].shapes
+    shown = [shapes[f"panel.slope/{name}part1"].content.value for name in ("count", "slope")]
+    assert shown == approx([stop, -20 * 0.6**stop])
+
+
+def test_the_shaded_steps_are_those_that_land_lower():
+    shapes = beat_ends("tangent")["summary"].shapes
+    end = np.max(shapes["plot.short/band"].points, axis=0)[0]
+    assert (hilly(np.linspace(-9.99, end, 50)) < 100).all()
+    assert hilly(end + 0.01) > 100
+    assert shapes["plot.true/landing"].at == approx((-8, hilly(-8)))
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -101,13 +111,14 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 def meanings(board, layer, text, t):
     """At the first step, from −10 to −6. The reader multiplies neighbours, so a times sign counts as 1."""
     line = {"x": -6, "y": 20, "a": -20, "b": -100, "f(x)": 36, "eta": 0.2, "times": 1}
+    gap = 100 if board.dials["hill"] else 16
     return line | {
         "{step}": 4,
         "{predicted}": 80,
         "{name}": 16,
-        "{gap_name}": 16,
+        "{gap_name}": gap,
         "{steepness}": 20,
-        "{true_fall}": 64,
+        "{true_fall}": 80 - gap,
     }, {}
 
 
