@@ -82,7 +82,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(take_steps(board, 7, 3.0, "rival"))
             self.play(board.mark_hops())
-        with self.beat("first_steps.short", length=short.lr, count=board.crossing):
+        with self.beat("first_steps.short", length=short.lr):
             self.play(board.clear_notes())
             self.play(board.show_fixed_steps(1))
             self.play(take_steps(board, board.crossing - 2, 3.0, "rival"))
@@ -94,6 +94,7 @@ class FirstSteps(LectureScene):
         lr = board.run.lr
         with self.beat("first_steps.size"):
             self.play(board.clear_notes())
+            self.play(board.widen(board.met, 0.8), board.fade_in("plot.ball0"))
             self.play(board.survey_slopes())
             self.cue()
             self.play(board.to(1.6, rate=lr), board.show_multiple())
@@ -104,51 +105,43 @@ class FirstSteps(LectureScene):
             self.wait(0.5)
             self.cue()
             self.play(board.to(1.6, rate=lr))
-        with self.beat("first_steps.rule"):
-            self.play(board.fade_out("multiple"), board.to(1.0, plot_box=board.box))
-            self.play(*board.show_rule())
+        with self.beat("first_steps.rule", to=board.run.points[1, 0]):
+            self.title(TITLE, HIDDEN, rate_of(board.run))
+            self.play(board.clear_notes("multiple"))
+            self.play(board.to(1.0, plot_box=board.box, plot=board.first_hops))
+            self.play(board.fade_in("plot.felt"), board.label_slope())
+            self.play(board.say_the_rule())
+            self.play(board.show_rule())
             self.cue()
-            self.play(board.explain_the_minus(-1))
+            self.play(board.work_out(540))
             self.cue()
-            self.play(board.explain_the_minus(1))
+            self.play(board.hop(1.8))
 
     def follow_the_rule(self, board: FirstStepsBoard, parabola: Parabola) -> None:
         run = board.run
-        with self.beat("first_steps.table", to=run.points[1, 0]):
-            self.title(TITLE, HIDDEN, rate_of(run))
-            self.play(board.clear_notes("gloss"))
-            self.play(board.widen(board.first_hops, 1.0))
-            self.play(board.fade_in("plot.ball0", "plot.felt", "table"), board.draw_tangent())
-            self.work_a_step(board)
-            self.cue()
-            self.play(board.fade_out("sum", seconds=0.2))
-            self.work_a_step(board)
+        with self.beat("first_steps.table"):
+            self.play(board.clear_notes("gloss", "sum"))
+            self.play(board.fade_in("table"))
+            self.play(board.work_out(370))
+            self.wait(0.8)
+            self.play(board.hop(1.8))
             self.cue()
             self.play(board.name_the_method())
-        with self.beat("first_steps.converges", limit=board.bottom[0]):
-            self.play(board.clear_notes("sum"), board.widen(board.near_side))
-            self.play(take_steps(board, run.steps // 2, 2.6), board.to(1.0, spread=1.0))
+        with self.beat("first_steps.race", count=board.overtakes):
+            self.play(board.clear_notes("sum", "table", "rule"))
+            self.play(board.widen(board.near_side), board.fill_page())
+            self.play(board.enter_the_short_steps(), board.draw_tangent())
             self.cue()
+            self.play(take_steps(board, board.overtakes, 4.0))
+        with self.beat("first_steps.converges", limit=board.bottom[0]):
+            self.play(board.clear_notes())
             self.play(board.magnify(run, "step"))
             self.play(take_steps(board, run.steps, 3.0))
-        with self.beat("first_steps.many"):
-            self.play(board.fade_out("plot", "table", "rule"))
-            self.play(board.fade_in("cost"))
-            self.cue()
-            self.play(board.to(3.0, compared=1.0))
         with self.beat("first_steps.moral", **factor_values(board, parabola)):
-            self.play(board.fade_out("cost"))
-            board.hide("plot.note_lens")
-            board.settle([board.fill_page()])
-            self.play(board.fade_in("plot"))
+            self.play(board.clear_notes())
             self.cue()
             self.title(TITLE, board.notation.definition, rate_of(run))
             self.play(board.draw_the_curve(), board.to(3.0, revealed=1.0))
             self.play(board.name_the_slope(factor_maths(board, parabola, "f'(x) = {c} {away}")))
             self.cue()
             self.play(board.state_the_moral())
-
-    def work_a_step(self, board: FirstStepsBoard) -> None:
-        self.play(board.work_out())
-        self.wait(0.8)
-        self.play(board.hop(1.8))

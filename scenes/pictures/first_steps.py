@@ -64,7 +64,6 @@ class FirstStepsBoard(CurveBoard):
     """`knob` is a value of x that is being read off, and `counted` the rows of cost.
 
     `rival` counts the steps of a fixed length, and `shrunk` the nudge's tenfold cuts.
-    `spread` enlarges the table, and `compared` sets descent's cost beside the drawing's.
     """
 
     def __init__(self, run: Trace, vertex: float) -> None:
@@ -79,6 +78,9 @@ class FirstStepsBoard(CurveBoard):
             for t in (3, self.crossing)
         ]
         self.whole, self.near_side = self._window(1.5, 1.5, 1.7), self._window(1.45, 0.7, 1.2)
+        self.met = self._window(1.25, 0.45, 1.2)
+        # The step at which descent is first nearer than the short fixed steps ever get.
+        self.overtakes = int((abs(run.points[:, 0] - vertex) < self.fixed[1].lr / 2).argmax())
         x, y = self.start
         self.first_hops = Window(
             x - 0.2 * self.distance, x + 0.7 * self.distance, y - 0.8 * self.drop, y + 0.18 * self.drop
@@ -87,7 +89,7 @@ class FirstStepsBoard(CurveBoard):
         self.turn(plot=self.whole)
 
     def compose(self) -> None:
-        growing = "counted lifted rate named rival spread shrunk compared revealed"
+        growing = "counted lifted rate named rival shrunk revealed"
         self.add_dials(knob=self.start[0], **dict.fromkeys(growing.split(), 0.0))
         self.put_ground("plot")
         names = (
@@ -105,7 +107,7 @@ class FirstStepsBoard(CurveBoard):
         self.put("plot.probe", lambda d: _read_off(d, self.on_plot([d.knob])), depth=STEP)
         self.put("plot.stems", self._stems, depth=1)
         self.put(
-            "plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED + 1, 1 - d.revealed), depth=TRAIL - 2
+            "plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED, 1 - d.revealed), depth=TRAIL - 2
         )
         self.put("cost", self._cost)
         self.put("table", self._table)
@@ -127,7 +129,8 @@ class FirstStepsBoard(CurveBoard):
     def name_the_method(self) -> Move:
         at = self.first_hops.right, self.start[1]
         name = Text("name", Term("first_steps.method"), at, 52, 1, offset=(0, -60), fit=520)
-        return self.reveal("plot.note_method", name, seconds=0.6)
+        gloss = Text("gloss", Phrase("first_steps.meaning"), at, 44, 1, colour="slope")
+        return self.reveal("plot.note_method", (name, gloss), seconds=0.6)
 
     def read_the_loss(self) -> Move:
         label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
@@ -247,11 +250,26 @@ class FirstStepsBoard(CurveBoard):
         self.turn(rival=0.0)
         return self.reveal("plot.note_rival", draw, depth=NOTES)
 
+    def enter_the_short_steps(self) -> Move:
+        """They keep pace with descent, step for step."""
+        runner, x = Runner(self.fixed[1], style=_RIVALS[1]), self.bottom[0]
+        at = x - 0.4 * self.distance, self.start[1]
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Dot("short", runner.place(d.reached), 34, runner.marker, colour=runner.colour)
+            parts = Phrase("first_steps.taken"), Numeral(d.reached)
+            yield from side_by_side(parts, at, size=54)
+            for down, key, racer in ((90, "short", runner), (165, "descent", self.runner())):
+                line = Phrase(f"first_steps.{key}_away"), Numeral(abs(racer.place(d.reached)[0] - x), 2)
+                yield from side_by_side(line, at, size=50, offset=(0, down), prefix=key, colour=racer.colour)
+
+        return self.reveal("plot.note_race", draw, depth=NOTES)
+
     def magnify(self, run: Trace, dial: str) -> Move:
         """The x axis round the bottom, enlarged, with the places that this run visits there."""
         (x, y), far, reach = self.bottom, self.distance, self.distance / 30
         ours = run is self.run
-        foot = y + (0.54 if ours else 0.43) * self.drop
+        foot = y + 0.43 * self.drop
         box = Window(x - 0.28 * far, x + 0.69 * far, foot, foot + 0.48 * self.drop)
         level, scale = box.bottom + 0.3 * box.height, 0.39 * box.width / reach
         colour, marker = self.styles[0] if ours else _RIVALS[1]
@@ -293,22 +311,27 @@ class FirstStepsBoard(CurveBoard):
         )
 
     def survey_slopes(self) -> Move:
-        """Show the slope at a few places, and the step that the dial `rate` would make of each."""
-        xs = self.bottom[0] + self.distance * np.arange(-2, 2) / 2
+        """The slopes that the long steps met, and the step that the dial `rate` would make of each."""
+        xs = self.fixed[0].points[:4, 0]
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, x in enumerate(xs.tolist()):
                 at, slope = self.on_plot([x]), self.slope_at(x)
                 drawn, side = ramp(share * len(xs), index, index + 1), np.sign(slope)
                 yield Tangent(f"tangent{index}", at, slope, 150 * drawn, opacity=drawn)
-                yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 5, colour="ball")
-                length, middle = Numeral(abs(round(d.rate, 2) * slope), 2), (x - d.rate * slope / 2, at[1])
+                # On a gentle slope the arrow is lifted clear of the tangent.
+                y = at[1] + (index > 1) * 0.07 * self.drop
+                yield Arrow(f"step{index}", (x, y), (x - d.rate * slope, y), 5, colour="ball")
+                length, middle = Numeral(abs(round(d.rate, 2) * slope), 2), (x - d.rate * slope / 2, y)
                 if d.rate and slope:
                     yield Text(
-                        f"length{index}", length, middle, 44, 0.5, offset=(-18 * side, -28), colour="ball"
+                        f"length{index}", length, middle, 44, 0.5, offset=(-18 * side, -32), colour="ball"
                     )
-                yield Dot(f"place{index}", at, 14, colour="slope", opacity=drawn)
-                label, offset = Phrase("label.slope", slope=slope), (30 * side, 96 if side else 54)
+                if index:
+                    yield Dot(
+                        f"place{index}", at, 18, _RIVALS[0].marker, colour=_RIVALS[0].colour, opacity=drawn
+                    )
+                label, offset = Phrase("label.slope", slope=slope), (30 * side, 96 if index < 2 else 66)
                 yield Text(
                     f"slope{index}",
                     label,
@@ -337,34 +360,20 @@ class FirstStepsBoard(CurveBoard):
         self.put("multiple.line", draw)
         return self.to(1.4, named=1.0)
 
-    def show_rule(self) -> list[Move]:
-        gloss = Text("gloss", Phrase("first_steps.gloss"), (_LEFT, 360), 48, fit=_RIGHT - _LEFT)
-        return [
-            self._frame_rule("rule", Box(_LEFT, 165, _RIGHT, 280)),
-            self.reveal("gloss.words", gloss, seconds=1),
-        ]
+    def say_the_rule(self) -> Move:
+        gloss = Text("gloss", Phrase("first_steps.gloss"), (_LEFT, 370), 52, fit=_RIGHT - _LEFT)
+        return self.reveal("gloss", gloss, seconds=1.2)
 
-    def explain_the_minus(self, side: int) -> Move:
-        """Work out the move at one of the surveyed places, on the left or the right of the minimum."""
-        slope = self.slope_at(self.bottom[0] + side * self.distance / 2)
-        values = {"lr": self.run.lr, "s": slope, "move": -self.run.lr * slope}
-        lines: list[Content] = [
-            Maths("-{lr} times slope(({s:+})) = ball({move:+})", **values),
-            Phrase("first_steps.moves_left" if slope > 0 else "first_steps.moves_right"),
-        ]
-        texts = (
-            Text(f"line{row}", line, (_LEFT, 620 + 105 * side + 68 * row), 52 - 8 * row, fit=_RIGHT - _LEFT)
-            for row, line in enumerate(lines)
-        )
-        return self.reveal(f"gloss.side{side + 1}", texts, seconds=1.2)
+    def show_rule(self) -> Move:
+        return self._frame_rule("rule", Box(_LEFT, 165, _RIGHT, 280))
 
-    def work_out(self) -> Move:
+    def work_out(self, y: float) -> Move:
         """The arithmetic of the next step."""
         x, to = self.run.points[self.step : self.step + 2, 0].tolist()
         values = {"old": x, "lr": self.run.lr, "s": self.slope_at(x), "to": to}
         lines = "ball({old}) - {lr} times slope({s:()})", '"" = ball({to})'
         texts = (
-            Text(f"line{row}", Maths(line, **values), (_LEFT + 40, 370 + 76 * row), 56, fit=580)
+            Text(f"line{row}", Maths(line, **values), (_LEFT + 40, y + 76 * row), 56, fit=580)
             for row, line in enumerate(lines)
         )
         return self.reveal("sum", texts, seconds=0.8)
@@ -434,42 +443,34 @@ class FirstStepsBoard(CurveBoard):
                 13 - 4 * share,
                 colour="curve",
             )
-        aside = ease(d.compared, 0, 0.3)
+        shown = ramp(d.counted, 1.6, 2)
+        yield Text("key", Phrase("first_steps.dot"), (720, 395), 40, colour="curve", opacity=shown)
         tries: list[Content] = [Numeral(TRIED**count) for count in _COUNTS[:-1]]
         tries.append(Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]))
         columns: tuple[tuple[list[Content], float, str], ...] = (
-            ([Phrase("first_steps.parameters"), *map(Numeral, _COUNTS)], 290, "ink"),
-            ([Phrase("first_steps.tries"), *tries], 1500 - 170 * aside, "curve"),
-            ([Phrase("first_steps.slopes"), *map(Numeral, _COUNTS)], 1680, "slope"),
+            ([Phrase("first_steps.parameters"), *map(Numeral, _COUNTS)], 320, "ink"),
+            ([Phrase("first_steps.tries"), *tries], 1450, "curve"),
         )
         for cells, x, colour in columns:
-            for index, (cell, y) in enumerate(zip(cells, (180, 255, 395, 655, 870), strict=True)):
+            for index, (cell, y) in enumerate(zip(cells, (170, 260, 400, 655, 870), strict=True)):
                 shown = ramp(d.counted, index - 0.4, index) * ramp(d.lifted, 0.7, 1)
-                if colour == "slope":
-                    shown = ramp(7 * d.compared, index + 2, index + 3)
                 yield Text(
                     f"{colour} {index}", cell, (x, y), 64 if index else 46, 0.5, colour=colour, opacity=shown
                 )
 
     def _table(self, d: Reading) -> Iterator[Shape]:
-        """A row for each step that was worked out, and for the latest."""
-        run, top, pitch = self.run, 560 - 170 * d.spread, 66 + 14 * d.spread
-        steps = [step for step in (*range(_WORKED + 1), run.steps // 3) if step < d.reached] + [d.reached]
-        baselines = [
-            top + 8 + pitch * (row + 1 + 0.5 * (step > _WORKED + 1)) for row, step in enumerate(steps)
-        ]
-        if d.reached > _WORKED + 1:
-            yield Text("more", Maths("dots.v"), (_LEFT + 50, baselines[_WORKED] + 58), 32, colour="muted")
+        """A row for each step that was worked out."""
+        run, top = self.run, 580
         yield Line("rule", ((_LEFT, top + 18), (_RIGHT, top + 18)), 2, colour="muted")
         columns: tuple[tuple[Content, str, Any], ...] = (
-            (Phrase("readout.step"), "muted", np.arange(run.steps + 1)),
+            (Phrase("first_steps.taken"), "muted", np.arange(run.steps + 1)),
             (Maths(self.notation.position), "ball", run.points[:, 0]),
             (Phrase("first_steps.slope_label"), "slope", run.gradients[:, 0]),
         )
-        for edge, (label, colour, values) in zip(np.linspace(_LEFT + 80, _RIGHT, 3), columns, strict=True):
+        for edge, (label, colour, values) in zip((_LEFT + 220, _RIGHT - 190, _RIGHT), columns, strict=True):
             yield Text(colour, label, (edge, top), 46, 1, colour=colour)
-            for step, y in zip(steps, baselines, strict=True):
-                number = Numeral(values[step].item(), 3 if step <= _WORKED else 2)
+            for step in range(min(d.reached, _WORKED) + 1):
+                number, y = Numeral(values[step].item(), 3), top + 78 + 70 * step
                 yield Text(f"{colour} {step}", number, (edge, y), 48, 1, fit=210, colour=colour)
 
 
@@ -478,7 +479,7 @@ def _read_off(d: Reading, at: Point) -> Iterator[Shape]:
     yield Dot("place", at, 36, colour="ball")
 
 
-def _felt(runner: Runner, step: float, labelled: int, sloped: float, tangent: float = 80) -> Iterator[Shape]:
+def _felt(runner: Runner, step: float, labelled: int, sloped: float, tangent: float = 130) -> Iterator[Shape]:
     """All that a run knows: its places and their slopes. Its first strides stay, each with its length."""
     colour, places = runner.colour, [runner.place(index) for index in range(landed(step) + 1)]
     slopes = (
@@ -486,7 +487,7 @@ def _felt(runner: Runner, step: float, labelled: int, sloped: float, tangent: fl
         for t, at in enumerate(places)
     )
     # Later tangents would run together, and look like the curve.
-    yield from islice(slopes, 7 if sloped else 0)
+    yield from islice(slopes, (4 if labelled < _WORKED else 3) if sloped else 0)
     yield Dots("places", np.array(places), 18, runner.marker, colour=colour)
     for index in range(min(labelled, int(step + 1 - AIMED))):
         start, end = runner.place(index), runner.stride_end(index)
