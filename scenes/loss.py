@@ -54,6 +54,7 @@ class Loss(LectureScene):
     def try_the_sum(self, board: LossBoard) -> None:
         with self.beat("loss.errors", predicted=RIDES.balanced * LAST_DISTANCE, time=LAST_TIME):
             self.play(board.fade_out("data.answer"))
+            board.turn(answered=0.0)
             self.play(board.to(2.0, measured=1.0))
             self.play(board.read_off_last_ride())
             self.cue()
@@ -95,7 +96,7 @@ class Loss(LectureScene):
             self.play(board.fade_out("score"))
             board.turn(riding=1.0)
             self.play(board.to(1.2, tipped=0.0), board.fade_in("slider", "across"))
-            self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up", "mean", seconds=1.0))
+            self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up", seconds=1.0))
             self.cue()
             self.play(board.to(3.0, knob=STEEP, highest=STEEP))
         with self.beat("loss.curve"):
@@ -105,23 +106,16 @@ class Loss(LectureScene):
             self.play(board.to(3.0, knob=EXACT))
             self.play(board.ring_the_hits())
         with self.beat("loss.training"):
-            self.play(board.fade_out("data.hits"))
+            self.play(board.fade_out("data.hits"), board.remember())
             self.play(board.to(2.2, knob=RIDES.best))
             self.cue()
-            self.play(board.fade_out("mean"))
             self.play(board.point_at_lowest(1.4))
         with self.beat("loss.descent"):
-            self.play(
-                board.fade_out("plot.lowest", "plot.height", "slider"),
-                board.fade_in("plot.curve", opacity=0.3),
-            )
+            self.play(board.fade_out("plot.lowest", "plot.height", "plot.before", "plot.curve", "slider"))
             self.cue()
             self.play(board.to(1.4, knob=SHALLOW))
             self.play(board.to(2.4, step=steadily(0, 2)))
             self.play(board.to(2.0, step=steadily(2, board.run.steps)))
         with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
-            board.turn(answered=0.0)
-            self.play(board.fade_out("plot.hops"), board.fade_in("plot.curve"), board.make_room_above(1.0))
+            self.play(board.fade_out("plot.hops", "up.sum"), board.fade_in("plot.curve"))
             self.play(board.fade_in("data.answer", "plot.lowest"), board.to(2.2, answered=steadily(0, 1)))
-            self.cue()
-            self.play(board.state_the_moral())

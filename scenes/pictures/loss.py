@@ -25,9 +25,11 @@ from gd_core.frames.shapes import (
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
 from gd_video import Board
-from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, box_result, equals, grow, side_by_side
+from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, equals, grow, side_by_side
 
 DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
+# The loss curve leaves room above it for the sum that gives its height.
+CURVE = PLOT._replace(top=280)
 MIDDLE, WORKING, AXIS_NAME = PLOT.centre[0], 1230, DATA.bottom + 100
 #: Pixels to a minute, in the errors and squares that stand beside the plot.
 ENLARGED = 32
@@ -88,14 +90,14 @@ class LossBoard(Board):
         self.derive("w", self._w)
         self.derive("reached", lambda d: landed(d.step))
         # Numbers show only the values that the run really has.
-        self.derive("shown", lambda d: float(run.points[d.reached, 0]) if d.step else round(d.knob, 1))
+        self.derive("shown", lambda d: round(float(run.points[d.reached, 0]) if d.step else d.knob, 2))
 
         shallow, far = float(run.points[0, 0]), 1.12 * max(new_distance, *rides.distances)
         margin, top = 0.1 * (steep - shallow), 1.25 * max(rides.loss(shallow), rides.loss(steep))
         self.data = Viewport(DATA, Window(0, far, 0, 1.32 * max(rides.times)))
-        self.curve = Viewport(PLOT, Window(shallow - margin, steep + margin, 0, top))
+        self.curve = Viewport(CURVE, Window(shallow - margin, steep + margin, 0, top))
         self.add_plot("data", WIDE, self.data.window, Axes("axes", up=Phrase("loss.time_axis")))
-        self.add_plot("plot", PLOT, self.curve.window, Axes("axes"), hidden=True)
+        self.add_plot("plot", CURVE, self.curve.window, Axes("axes"), hidden=True)
         self._put_data()
         self._put_model()
         self._put_slider()
@@ -210,19 +212,12 @@ class LossBoard(Board):
         return grow(self, "tiles", draw, seconds)
 
     def average(self, seconds: float) -> Move:
-        """Merge the squares into one of their mean area.
+        """Merge the squares into one of their mean area."""
+        loss = self.rides.loss(self.rides.balanced)
+        mean = Box.centred(_mean_at(0), ENLARGED * loss**0.5, ENLARGED * loss**0.5)
 
-        With the dial `riding` it has the data's scale, and stands above the loss curve.
-        """
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            loss = self.rides.loss(d.w)
-            side = (ENLARGED * (1 - d.riding) + self.data.scale[1] * d.riding) * loss**0.5
-            mean = Box.centred(between(_mean_at(0), (MIDDLE + 20, 370), d.riding), side, side)
-            area, name = Numeral(round(self.rides.loss(d.shown), 1)), Phrase("loss.average")
-            at = between(mean.centre, (mean.right + 50, mean.centre[1]), d.riding)
-            yield Text("area", area, at, 44, 0.5, True, opacity=ease(share, 0.8))
-            yield Text("name", name, (MIDDLE + 20, 280), 42, 0.5, colour="curve", opacity=d.riding)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Text("area", Numeral(round(loss, 1)), mean.centre, 44, 0.5, True, opacity=ease(share, 0.8))
             for index, box in enumerate(self._lined_up()):
                 yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
 
@@ -276,19 +271,20 @@ class LossBoard(Board):
 
     def ring_the_hits(self) -> Move:
         hits = self.rows[self.rides.errors(self.dials["knob"]) == 0].tolist()
-        shapes = list[Shape]()
-        for x, y in hits:
-            shapes.append(Dot(f"ring{x}", (x, y), 46, hollow=True, colour="curve"))
-            shapes.append(
-                Text(f"hit{x}", Phrase("loss.hit"), (x, y), 42, 1, offset=(-26, -20), colour="curve")
-            )
-        return self.reveal("data.hits", shapes, depth=BACK + 1, seconds=0.8)
+        rings = (Dot(f"ring{x}", (x, y), 46, hollow=True, colour="curve") for x, y in hits)
+        return self.reveal("data.hits", rings, depth=BACK + 1, seconds=0.8)
 
-    def make_room_above(self, seconds: float) -> Move:
-        return self.to(seconds, data_box=DATA._replace(top=345), plot_box=PLOT._replace(top=345))
-
-    def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("loss.result"), Box(400, 135, 1520, 240))
+    def remember(self) -> Move:
+        """Leave the present point and its sum behind, to compare the next with."""
+        w, window = self.dials["knob"], self.curve.window
+        loss, areas = self.rides.loss(w), " + ".join(f"{area:g}" for area in self.rides.errors(w) ** 2)
+        words = Phrase("loss.before", w=w, areas=areas, count=len(self.rows), loss=loss)
+        shapes = (
+            Dot("point", (w, loss), 26, hollow=True, colour="muted"),
+            Text("loss", Numeral(loss), (w, loss), 40, offset=(20, 34), colour="muted"),
+            Text("sum", words, (window.centre[0], window.top), 40, 0.5, offset=(0, 50), colour="muted"),
+        )
+        return self.reveal("plot.before", shapes)
 
     def _w(self, d: Reading) -> float:
         if not d.step:
@@ -309,15 +305,21 @@ class LossBoard(Board):
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Line("error", ((x, y), tip), 10, colour="curve", opacity=1 - d.squared)
+                    yield Arrow("error", (x, y), tip, 8, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for index, box in enumerate(self._squares(d) if d.squared else ()):
                 yield from _square(d.view.to_data(box.outline()))
-                if (d.tipped == 1 or (d.riding and not d.tipped)) and box.width > 90:
-                    area = round(self.rides.errors(d.shown, d.tipped)[index] ** 2)
-                    at = point(d.view.to_data(box.centre))
-                    yield Text(f"area{index}", Numeral(area), at, 44, 0.5, True)
+                if d.tipped == 1 or (d.riding and not d.tipped and not d.answered):
+                    error = float(self.rides.errors(d.shown, d.tipped)[index])
+                    at, area = point(d.view.to_data(box.centre)), Numeral(round(error**2, 1))
+                    if box.width > 110:
+                        yield Text(f"area{index}", area, at, 42, 0.5, True)
+                    else:
+                        # A small square's number stands beside it, away from the line.
+                        side = 1 if error > 0 else -1
+                        offset = side * max(box.width / 2 + 12, 30), side * 28
+                        yield Text(f"area{index}", area, at, 42, side < 0, True, offset)
 
         def across(d: Reading) -> Iterator[Shape]:
             words = Phrase("loss.x_axis" if d.named else "loss.distance_axis")
@@ -395,7 +397,7 @@ class LossBoard(Board):
             return float(self.curve.to_page((w, 0))[0])
 
         def readout(d: Reading) -> Iterator[Shape]:
-            parts = Term("loss.parameter_label"), Maths("w ="), Numeral(d.shown, decimals=1)
+            parts = Term("loss.parameter_label"), Maths("w ="), Numeral(d.shown)
             return side_by_side(parts, (MIDDLE, AXIS_NAME), 0.5, colour="ball")
 
         ticks = linear_ticks(window.left, window.right, PLOT.width, upright=False).labels
@@ -432,13 +434,20 @@ class LossBoard(Board):
             if d.reached:
                 yield Text("name", Term("loss.hops"), runner.place(0), 44, offset=(20, -26), colour="ball")
 
+        def working(d: Reading) -> Iterator[Shape]:
+            parts: list[Content] = []
+            for area in (self.rides.errors(d.shown) ** 2).tolist():
+                parts += Phrase("+" if parts else "= ("), Numeral(round(area, 1))
+            return side_by_side([*parts, Phrase(f") / {len(self.rows)}")], (PLOT.left, 240), size=44)
+
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
         self.put("plot.height", height)
         self.put("plot.trail", lambda d: runner.trail(d.reached, d.view) if d.step else (), depth=TRAIL)
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
         self.put("plot.ball", ball, depth=BALL)
-        self.put("up", lambda d: self._loss_readout(d.shown, (PLOT.left - 60, d.plot_box.top - 24)))
+        self.put("up.loss", lambda d: self._loss_readout(d.shown, (PLOT.left - 60, 176), size=44))
+        self.put("up.sum", working)
         self.hide("up")
 
 

@@ -35,7 +35,7 @@ def test_the_loss_tells_those_lines_apart():
     assert numbers("score", "score.ours_loss") + numbers("score", "score.flat_loss") == approx(
         [ours, Y.var()]
     )
-    assert numbers("score", "data.squares") == approx((Y.mean() - Y)[[0, -1]] ** 2)
+    assert numbers("score", "data.squares") == approx((Y.mean() - Y) ** 2)
 
 
 def test_the_mean_square_has_the_mean_area():
@@ -50,7 +50,7 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
-    assert numbers("curve", "mean") == approx([losses[0]])
+    assert numbers("curve", "up.loss") == approx([losses[0]])
     assert ends["moral"].values == approx({"w": BEST, "distance": 7, "time": 7 * BEST})
     assert numbers("moral", "data.answer") == approx([7 * BEST])
 
@@ -79,6 +79,17 @@ def test_the_line_through_two_rides_is_not_the_best():
     assert loss == approx(np.mean((w * X - Y) ** 2))
     assert ends["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4))
     assert 0 < LEAST_SUM / 4 < loss
+
+
+@pytest.mark.parametrize(("beat", "w"), [("point", 4), ("curve", 2), ("compromise", 3.5), ("training", BEST)])
+def test_the_sum_lists_the_numbers_on_the_squares(beat, w):
+    assert numbers(beat, "up.sum") == numbers(beat, "data.squares") == approx((w * X - Y) ** 2, abs=0.05)
+
+
+def test_the_big_square_loses_more_than_the_others_gain_and_another_loss_would_disagree():
+    change = (BEST * X - Y) ** 2 - (3.5 * X - Y) ** 2
+    assert -change[2] > change[change > 0].sum()
+    assert abs(3.5 * X - Y).sum() < abs(BEST * X - Y).sum()
 
 
 @pytest.mark.parametrize(
