@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.facts import Parabola, first_step_within, parabola_of
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.zigzag import RIGHT, STEEPER, ZigzagBoard
+from gd_scenes.pictures.zigzag import STEEPER, ZigzagBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -61,7 +61,7 @@ class Zigzag(LectureScene):
             self.cue()
             self.play(board.mark_the_finish())
         with self.answer("zigzag.tie", step=board.last):
-            self.play(board.clear_notes(), board.make_way(1770, 1.25), board.fade_in("count"))
+            self.play(board.clear_notes(), board.fade_in("count"))
             self.play(board.step_to(3, 2.2))
             self.play(take_steps(board, board.last, 3.6))
             self.play(board.look_at_the_finish(1.8))
@@ -79,12 +79,14 @@ class Zigzag(LectureScene):
     def find_the_factor(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, c, size = board.run.lr, parabola.curvature, -parabola.factor
         with self.beat("zigzag.derive", c=c, lr=large, factor=parabola.factor):
-            self.play(board.fade_out("chart"))
-            self.play(board.state(0, Maths("ball(x) <- ball(x) - eta dot slope({c} x)", c=c)))
+            self.play(board.lower_the_chart())
+            self.play(board.state(0, Maths("ball(x) <- ball(x) - eta slope(f'(x))")))
+            self.play(board.state(1, Maths('"" = ball(x) - eta dot slope({c} x)', c=c)))
             self.cue()
-            self.play(board.state(1, Maths('"" = (1 - {c} eta) thin ball(x)', c=c)))
+            self.play(board.state(2, Maths('"" = (1 - {c} eta) thin ball(x)', c=c)))
             self.play(board.name_the_factor())
             self.cue()
+            self.play(board.fade_out("chart"))
             self.play(board.lay_off_a_step(1, 2.6))
         with self.beat("zigzag.factor", lr=large, size=size, factor=parabola.factor):
             self.play(board.to(0.8, paired=1.0))
@@ -103,27 +105,33 @@ class Zigzag(LectureScene):
             self.play(board.to(2.4, rate=best / 2, swept=best / 2))
             self.cue()
             self.play(board.to(2.4, rate=best, swept=best))
-        with self.beat("zigzag.slower", step=board.last):
+        with self.beat("zigzag.slower"):
             self.play(board.fade_in("size.crossing"), board.to(2.4, rate=1.5 * best, swept=1.5 * best))
             self.cue()
             self.play(board.to(2.4, rate=large, swept=large))
-        with self.beat("zigzag.sizes", count=board.steps_needed(best / 2)):
-            self.play(board.fade_out("size.one_side", "size.crossing", "live", "plot"))
-            self.play(board.spread_the_factors(RIGHT.top))
+        with self.beat("zigzag.sizes"):
+            self.play(board.fade_out("size.one_side", "size.crossing", "size.rates", "live", "plot"))
+            self.play(board.spread_the_factors())
             self.play(board.fold_the_factor(2.4))
+            self.play(board.fade_in("size.rates"))
+        with self.beat("zigzag.counts", count=board.steps_needed(best / 2)):
+            self.play(board.fade_out("size"))
+            self.play(board.fade_in("cost"))
+            self.play(board.to(3.4, counted=1.0))
         with self.beat("zigzag.steeper", lr=best, best=best / STEEPER):
+            self.play(board.fade_out("cost"))
             self.title(TITLE, Phrase("zigzag.two"))
             board.hide("plot.path", "plot.arrived", "plot.ground")
             board.turn(rate=best)
-            board.settle([board.make_way(860, 1.45 * STEEPER), board.fade_in("plot.steeper")])
-            self.play(board.fade_out("size.counts"), board.to(1.0, size_box=RIGHT))
-            self.play(board.fade_in("plot", "size.steeper"))
-            self.play(board.to(2.6, steep=STEEPER))
+            board.settle([board.make_way(1770, 1.6 * STEEPER), board.fade_in("plot.steeper")])
+            self.play(board.fade_in("plot"))
+            self.play(board.to(2.2, steep=STEEPER))
+            self.wait(1)
             self.cue()
             self.play(board.to(2.2, rate=best / STEEPER))
         with self.beat("zigzag.moral"):
             self.play(board.fade_out("plot"))
-            self.play(board.spread_the_factors(320))
-            self.play(board.name_the_best_rates())
+            self.title(TITLE, board.notation.definition)
+            self.play(board.fade_in("cost"))
             self.cue()
-            self.play(board.state_the_moral())
+            self.play(board.replay_three_rates(3.6))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from gd_core import Trace
 from gd_core.facts import Parabola
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Window
+from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_video import CurveBoard
-from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, box_result, grow, layout, side_by_side
+from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, grow, layout, side_by_side
 
 RIGHT = Box(1050, 182, 1830, 830)
+WIDE = RIGHT._replace(left=layout.PLOT.left, right=1770)
 #: The second parabola is this many times as steep.
 STEEPER = 2.0
 # The height at which distances are measured, as a multiple of the first loss.
@@ -31,6 +32,7 @@ class ZigzagBoard(CurveBoard):
 
     def __init__(self, run: Trace, rival: Trace, parabola: Parabola, near: float) -> None:
         self.parabola, self.near = parabola, near
+        self._marked = rival.lr, *(parabola.largest_rate * share for share in (0.25, 0.5, 0.75)), run.lr
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.25 * x, -1.25 * x, -0.2 * f, 1.4 * f), readouts=False)
         self.add_dials(
@@ -40,6 +42,7 @@ class ZigzagBoard(CurveBoard):
             unsigned=0.0,
             folded=0.0,
             charted=0.0,
+            counted=0.0,
             paired=0.0,
             steep=1.0,
         )
@@ -54,6 +57,7 @@ class ZigzagBoard(CurveBoard):
         self.put("live", self._live, hidden=True)
         self._put_race()
         self._put_factors()
+        self._put_counts()
 
     def put_axes(self) -> None:
         self.put_loss_axes()
@@ -71,7 +75,7 @@ class ZigzagBoard(CurveBoard):
 
     def steps_needed(self, lr: float) -> int:
         share, size = self.near / -self.start[0], abs(self.factor_at(lr))
-        return next(t for t in range(1, 2 * self.last) if size**t <= share * (1 + 1e-9))
+        return next(t for t in count(1) if size**t <= share * (1 + 1e-9))
 
     def make_way(self, right: float, top: float) -> Move:
         """`top` is the height of the window, as a multiple of the first loss."""
@@ -113,7 +117,7 @@ class ZigzagBoard(CurveBoard):
             Phrase("zigzag.arrived", distance=self.near),
         )
         shapes = (
-            Line("floor", floor, 20, colour="muted"),
+            Line("floor", floor, 26, colour="muted", opacity=0.45),
             Text("name", words, (0, 0), 40, 0.5, offset=(0, 58)),
         )
         return self.reveal("plot.arrived", shapes, depth=TRAIL - 1, seconds=1.0)
@@ -146,11 +150,7 @@ class ZigzagBoard(CurveBoard):
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for step, distance in enumerate(distances):
                 shown, top = ramp(share * _WRITTEN, step, step + 1), (step, distance)
-                yield Area(
-                    f"bar{step}",
-                    Window(step - 0.14, step + 0.14, 0, distance).outline(),
-                    opacity=0.16 * shown,
-                )
+                yield Line(f"bar{step}", ((step, 0), top), 8, opacity=shown)
                 yield Text(f"distance{step}", Numeral(distance), top, 60, 0.5, offset=(0, -40), opacity=shown)
                 if step:
                     y = 0.4 * distances[0]
@@ -161,14 +161,17 @@ class ZigzagBoard(CurveBoard):
 
         return grow(self, "chart.ratios", draw, 3.6, BACK + 2)
 
+    def lower_the_chart(self) -> Move:
+        return self.to(0.8, chart_box=WIDE._replace(top=440))
+
     def state(self, row: int, maths: Maths) -> Move:
         """Write a part of the rule across the top of the page."""
-        line = Text("line", maths, (680 + 16 * row, 250), 72, 1 - row)
+        line = Text("line", maths, ((700, 716, 1118)[row], 230), 72, row == 0)
         return self.reveal(f"panel.row{row}", line, seconds=0.8)
 
     def name_the_factor(self) -> Move:
         term = Term("zigzag.name", c=self.parabola.curvature)
-        return self.reveal("panel.name", Text("name", term, (1800, 250), 64, 1, fit=560), seconds=0.8)
+        return self.reveal("panel.name", Text("name", term, (1400, 330), 56, 0.5, fit=700), seconds=0.8)
 
     def lay_off_a_step(self, index: int, seconds: float) -> Move:
         """A run's first step along the x axis, and the distance that it leaves."""
@@ -181,7 +184,7 @@ class ZigzagBoard(CurveBoard):
         left = Phrase("zigzag.left", factor=factor, x=x, after=after)
 
         def draw(d: Reading, progress: float) -> Iterator[Shape]:
-            y = 830 - index * (170 + 130 * d.paired)
+            y = 840 - index * (170 + 100 * d.paired)
             start, zero, end = ((960 - 740 * at / x, y) for at in (x, 0, after))
             seen, flown, said = ramp(progress, 0, 0.15), ease(progress, 0.15, 0.75), ramp(progress, 0.75, 1)
             now = between(start, end, flown)
@@ -201,22 +204,39 @@ class ZigzagBoard(CurveBoard):
 
         return grow(self, f"panel.run{index}", draw, seconds)
 
-    def spread_the_factors(self, top: float) -> Move:
-        return self.to(1.2, size_box=RIGHT._replace(left=layout.PLOT.left, right=1770, top=top))
-
-    def name_the_best_rates(self) -> Move:
-        bests = {"ink": self.parabola.largest_rate / 2, "curve": self.parabola.largest_rate / 2 / STEEPER}
-        names = (
-            Text(colour, Phrase("zigzag.best", lr=lr), (lr, 0), 44, 0.5, offset=(0, 58), colour=colour)
-            for colour, lr in bests.items()
-        )
-        return self.reveal("size.bests", names, seconds=0.8)
+    def spread_the_factors(self) -> Move:
+        return self.to(1.2, size_box=WIDE)
 
     def fold_the_factor(self, seconds: float) -> Move:
         return self.to(seconds, unsigned=1.0, size=replace(self.dials["size"], bottom=-0.19, top=1.1))
 
-    def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("zigzag.result"), Box(260, 135, 1660, 240))
+    def replay_three_rates(self, seconds: float) -> Move:
+        """A small valley for each racer and for the best rate, in the hollow of the chart of counts."""
+        (x, f), xs = self.start, self.start[0] * np.linspace(-1.1, 1.1, 60)
+        rates = {"creeps": self.runs[1].lr, "lands": self.parabola.largest_rate / 2, "zigzags": self.run.lr}
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for index, (key, lr) in enumerate(rates.items()):
+                middle, (colour, marker) = WIDE.centre[0] + 340 * (index - 1), self._style_at(lr)
+                view = Viewport(Box.centred((middle, 335), 280, 250), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
+                frame = Box.centred((middle, 405), 320, 420).outline()
+                run, shown = self._run_at(lr), ramp(share, 0, 0.15)
+                places = view.to_page(np.array(run[: 1 + int(ramp(share, 0.2, 0.95) * self.last)]))
+                ground = view.to_page(np.column_stack([xs, self.objective.values(xs)]))
+                yield Line(f"frame{index}", frame, 2, colour="muted", opacity=shown)
+                yield Line(f"ground{index}", ground, 5, colour="curve", opacity=shown)
+                if len(places) > 1:
+                    yield Line(f"hops{index}", places, 3, colour=colour)
+                yield Dots(f"visited{index}", places, 12, marker, colour=colour, opacity=shown)
+                yield Dot(f"end{index}", point(places[-1]), 26, marker, colour=colour, opacity=shown)
+                for y, words in ((535, Phrase("zigzag.racer", lr=lr)), (590, Phrase(f"zigzag.{key}"))):
+                    yield Text(f"{key}{y}", words, (middle, y), 44, 0.5, colour=colour, opacity=shown)
+
+        return grow(self, "valleys", draw, seconds)
+
+    def _run_at(self, lr: float) -> list[Point]:
+        xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
+        return [self.on_plot([x]) for x in xs]
 
     def _style_at(self, lr: float) -> tuple[str, str]:
         """A racer's rate has that racer's colour and marker."""
@@ -253,7 +273,7 @@ class ZigzagBoard(CurveBoard):
     def _steeper(self, d: Reading) -> Iterator[Shape]:
         """The first step at the dial's rate, on a parabola that is `steep` times as steep."""
         xs, x = np.linspace(d.plot.left, d.plot.right, 120), self.start[0]
-        yield Line("old", np.column_stack([xs, self.objective.values(xs)]), 4)
+        yield Line("old", np.column_stack([xs, self.objective.values(xs)]), 4, True, colour="muted")
         yield Line("curve", np.column_stack([xs, d.steep * self.objective.values(xs)]), 8, colour="curve")
         start, end = (
             (at, d.steep * self.objective.value(at)) for at in (x, x * self.factor_at(d.steep * d.rate))
@@ -261,14 +281,21 @@ class ZigzagBoard(CurveBoard):
         yield Arrow("hop", start, end, 7, 18, colour="ball")
         yield from (Dot("start", start, 20, colour="ball"), Dot("end", end, 36, colour="ball"))
         shown, at = ramp(d.steep, 0.9 * STEEPER, STEEPER), self.on_plot([-0.8 * x])
-        yield Text("old is", self._curve_name(1), at, 50, offset=(16, 40), opacity=shown)
+        yield Text("old is", self._curve_name(1), at, 50, offset=(16, 50), colour="muted", opacity=shown)
         name, at = self._curve_name(STEEPER), (at[0], STEEPER * at[1])
-        yield Text("new is", name, at, 50, 1, offset=(-18, -10), colour="curve", opacity=shown)
-        factor = round(self.factor_at(round(d.steep, 1) * d.shown_rate), 2)
-        parts = Maths("eta ="), Numeral(d.shown_rate)
-        yield from side_by_side(parts, (0, d.plot.top), 0.5, size=50, offset=(0, 50), prefix="rate")
-        live = Phrase("zigzag.factor_is"), Numeral(factor)
-        yield from side_by_side(live, (0, d.plot.top), 0.5, size=50, offset=(0, 114))
+        yield Text("new is", name, at, 50, offset=(30, 30), colour="curve", opacity=shown)
+        best = self.parabola.largest_rate / 2
+        if left := ramp(best - d.rate, 0.1 * best, 0.3 * best):
+            # The step at the old best rate stays, for comparison.
+            yield Arrow("too far", start, (-x, start[1]), 4, colour="muted", opacity=left)
+            was = Phrase("zigzag.was", lr=best, factor=self.factor_at(STEEPER * best))
+            yield Text("was", was, (0, start[1]), 46, 0.5, offset=(0, 56), colour="muted", opacity=left)
+        c, top = round(d.steep, 1) * self.parabola.curvature, (0, d.plot.top)
+        words = Phrase("zigzag.steep_factor", c=STEEPER * self.parabola.curvature)
+        yield Text("formula", words, top, 52, 0.5, offset=(0, 50), opacity=shown)
+        factor = Numeral(round(1 - c * d.shown_rate, 2))
+        live = Maths("eta ="), Numeral(d.shown_rate), Phrase("zigzag.gives"), factor
+        yield from side_by_side(live, top, 0.5, size=52, offset=(0, 124), colour="ball")
 
     def _put_race(self) -> None:
         far, last = -1.1 * self.start[0], self.last
@@ -290,30 +317,33 @@ class ZigzagBoard(CurveBoard):
                 yield Dot(f"mark{row}", at, 30, marker, colour=colour)
                 yield Text(colour, Phrase("zigzag.racer", lr=run.lr), at, 50, 0, True, (34, 0), colour=colour)
 
-        def count(d: Reading) -> Iterator[Shape]:
-            return side_by_side(
-                (Phrase("readout.step"), Numeral(d.reached)), (d.plot_box.centre[0], 240), 0.5, size=60
-            )
+        def counter(d: Reading) -> Iterator[Shape]:
+            x, parts = d.plot_box.centre[0], (Phrase("readout.step"), Numeral(d.reached))
+            yield from side_by_side(parts, (x, 240), 0.5, size=60)
+            for side, run, (colour, marker) in zip((-400, 190), self.runs, self.styles, strict=True):
+                at, words = (x + side, 222), Phrase("zigzag.racer", lr=run.lr)
+                yield Dot(f"mark {colour}", at, 30, marker, colour=colour)
+                yield Text(colour, words, at, 46, 0, True, (30, 0), colour=colour)
 
-        box = RIGHT._replace(left=layout.PLOT.left)
-        self.add_plot("chart", box, Window(-0.6, last + 0.8, -far, far), hidden=True)
+        self.add_plot("chart", WIDE, Window(-1.6, last + 0.8, -far, far), hidden=True)
         self.put("chart.axes", axes, depth=BACK)
         band = Window(-last, 2 * last, -self.near, self.near).outline()
-        self.put("chart.arrived", Area("band", band, opacity=0.16), depth=BACK + 1)
+        name = Text("name", Phrase("zigzag.finish"), (-1.45, self.near / 2), 34, middle=True)
+        self.put("chart.arrived", (Area("band", band, opacity=0.16), name), depth=BACK + 1)
         self.put("chart.runs", series)
         self.put("chart.names", names)
-        self.put("count", count, hidden=True)
+        self.put("count", counter, hidden=True)
         self.put("names", self._axis_names)
 
     def _axis_names(self, d: Reading) -> Iterator[Shape]:
-        for plot, key in (("chart", "readout.step"), ("size", "zigzag.rate")):
+        for plot, key in (("chart", "readout.step"), ("size", "zigzag.rate"), ("cost", "zigzag.rate")):
             if shown := d[f"fade:{plot}"]:
                 box = d[f"{plot}_box"]
                 yield Text(plot, Phrase(key), (box.centre[0], box.bottom + 92), 40, 0.5, opacity=shown)
 
     def _put_factors(self) -> None:
         """The factor against the rate, which folds into its size."""
-        limit, (large, small) = self.parabola.largest_rate, (run.lr for run in self.runs)
+        limit, small = self.parabola.largest_rate, self.runs[1].lr
         best = limit / 2
         signed, size = Phrase("zigzag.name", c=self.parabola.curvature), Phrase("zigzag.size")
 
@@ -325,55 +355,60 @@ class ZigzagBoard(CurveBoard):
             yield Line("zero", ((0, 0), (d.size.right, 0)), 2, colour="muted")
             points = np.array([place(lr, d) for lr in (small, min(best, d.swept), d.swept)])
             yield Line("graph", points, 7)
-
-        def counts(d: Reading) -> Iterator[Shape]:
-            """Where the graph folds, a label moves to the side that is clear of it."""
-            marks = (
-                (small, 0, (34, -12), (34, -12)),
-                (best / 2, 0, (24, -16), (24, -16)),
-                (best, 1 - d.unsigned / 2, (-14, 52), (0, 62)),
-                (1.5 * best, 1, (-22, 44), (-24, -16)),
-                (large, 1, (-34, 34), (-34, -12)),
-            )
-            for index, (lr, align, before, after) in enumerate(marks):
+            for lr in self._marked[::2]:
                 if d.swept >= lr:
-                    count, (colour, marker) = self.steps_needed(lr), self._style_at(lr)
-                    words = Phrase("zigzag.steps" if count > 1 else "zigzag.one_step", count=count)
-                    at, offset = place(lr, d), between(before, after, d.unsigned)
-                    yield Text(f"count{index}", words, at, 44, align, offset=offset, colour=colour)
-                    yield Dot(f"rate{index}", at, 26 if colour == "ink" else 38, marker, colour=colour)
-            if d.swept >= best:
-                offset = between((20, -22), (0, -90), d.unsigned)
-                yield Text("best", Term("zigzag.best_term"), (best, 0), 46, d.unsigned / 2, offset=offset)
+                    colour, marker = self._style_at(lr)
+                    yield Dot(f"rate{lr}", place(lr, d), 26 if colour == "ink" else 38, marker, colour=colour)
             yield Dot("now", place(d.swept, d), 26, colour=self._style_at(d.swept)[0])
 
-        def steeper(d: Reading) -> Iterator[Shape]:
-            points = np.array([place(lr, d) for lr in (small, best, large)]) / (d.steep, 1)
-            yield Line("graph", points, 9, colour="curve")
-            yield from (Dot("old", (best, 0), 26), Dot("best", (best / d.steep, 0), 30, colour="curve"))
-            for steep, colour, shown in (
-                (1, "ink", 1),
-                (STEEPER, "curve", ramp(d.steep, 0.9 * STEEPER, STEEPER)),
-            ):
-                at, name = (large / steep, abs(self.parabola.factor)), self._curve_name(steep)
-                yield Text(colour, name, at, 56, 0.5, offset=(0, -22), colour=colour, opacity=shown)
+        def rates(d: Reading) -> Iterator[Shape]:
+            """Each label stands on the side that is clear of the graph, folded or not."""
+            signed = (0, (34, -8)), (0, (22, -20)), (1, (-34, 24))
+            folded = (0, (34, -16)), (0.5, (0, 62)), (1, (-34, -16))
+            for lr, (align, offset) in zip(self._marked[::2], folded if d.unsigned else signed, strict=True):
+                if d.swept >= lr:
+                    words = Phrase("zigzag.best" if lr == best else "zigzag.racer", lr=lr)
+                    colour = self._style_at(lr)[0]
+                    yield Text(f"rate{lr}", words, place(lr, d), 46, align, offset=offset, colour=colour)
 
         self.add_plot("size", RIGHT, Window(0, 1.02 * limit, -1.1, 1.1), hidden=True)
         self.put("size.axes", lambda d: [Axes("axes", up=size if d.unsigned > 0.5 else signed)], depth=BACK)
         self.put("size.graph", graph)
-        self.put("size.steeper", steeper, hidden=True)
-        for key, at, align in (("one_side", (limit, 0.74), 1), ("crossing", (0.03 * limit, -0.78), 0)):
+        for key, at, align in (("one_side", (limit, 0.6), 1), ("crossing", (0.03 * limit, -0.6), 0)):
             self.put(f"size.{key}", Text("name", Phrase(f"zigzag.{key}"), at, 44, align), hidden=True)
-        self.put("size.counts", counts)
+        self.put("size.rates", rates)
+
+    def _put_counts(self) -> None:
+        """The steps needed, against the rate."""
+        limit = self.parabola.largest_rate
+        rates = limit * np.linspace(0.02, 0.98, 961)
+        points = np.column_stack([rates, [self.steps_needed(lr) for lr in rates]])
+
+        def graph(d: Reading) -> Iterator[Shape]:
+            yield Line("graph", points[: 2 + int(d.counted * len(points))], 6)
+            for index, lr in enumerate(self._marked):
+                if d.counted * limit >= lr:
+                    steps, (colour, marker) = self.steps_needed(lr), self._style_at(lr)
+                    words = Phrase("zigzag.steps" if steps > 1 else "zigzag.one_step", count=steps)
+                    at, offset = (lr, steps), ((34, 12), (0, -40), (0, -40), (0, -40), (-34, 12))[index]
+                    align = (0, 0.2, 0.5, 0.8, 1)[index]
+                    yield Text(f"count{index}", words, at, 44, align, offset=offset, colour=colour)
+                    yield Dot(f"rate{index}", at, 26 if colour == "ink" else 38, marker, colour=colour)
+
+        axes = Axes("axes", up=Phrase("zigzag.needed"), grid=False)
+        self.add_plot("cost", WIDE, Window(0, limit, 0, 1.5 * self.last), axes, hidden=True)
+        self.put("cost.graph", graph)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         """The whole run at the dial's rate."""
         lr = d.shown_rate
-        xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
-        places, (colour, marker) = [self.on_plot([x]) for x in xs], self._style_at(lr)
-        for start, end in pairwise(places[:9]):
-            if abs(end[0] - start[0]) * d.view.scale[0] > 64:
-                yield Arrow("hop", start, end, 7 if len(xs) < 7 else 3.5, 12, colour=colour)
+        places, (colour, marker) = self._run_at(lr), self._style_at(lr)
+        for start, end in pairwise(places):
+            width = 7 if len(places) < 7 else 3
+            if abs(end[0] - start[0]) * d.view.scale[0] > 120:
+                yield Arrow("hop", start, end, width, 12, colour=colour)
+            else:
+                yield Line("short hop", (start, end), 3, colour=colour)
         yield Dots("visited", np.array(places), 14, marker, colour=colour)
         yield Dot("end", places[-1], 32, marker, colour=colour)
 
@@ -381,9 +416,10 @@ class ZigzagBoard(CurveBoard):
         rows: list[list[Content]] = [
             [Maths("eta ="), Numeral(d.shown_rate)],
             [Phrase("zigzag.factor_is"), Numeral(round(self.factor_at(d.shown_rate), 2))],
+            [Phrase("zigzag.needed"), Numeral(self.steps_needed(d.shown_rate))],
         ]
         for row, parts in enumerate(rows):
-            at = d.plot_box.centre[0], d.plot_box.top + 50 + 64 * row
+            at = d.plot_box.centre[0], d.plot_box.top + 44 + 58 * row
             yield from side_by_side(
-                parts, at, 0.5, colour=self._style_at(d.rate)[0], size=50, prefix=str(row)
+                parts, at, 0.5, colour=self._style_at(d.rate)[0], size=46, prefix=str(row)
             )

@@ -20,8 +20,8 @@ def test_the_numbers_that_are_said():
     assert said["across"] == approx({"before": 10, "after": 9})
     assert said["rival"] == approx({"large": 0.95, "small": 0.05, "times": 19, "distance": 1})
     assert said["factor"] == approx({"lr": 0.95, "size": 0.9, "factor": -0.9})
-    assert said["slower"]["step"] == said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 22
-    assert said["sizes"]["count"] == steps_needed(0.25) == steps_needed(0.75)
+    assert said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 22
+    assert said["counts"]["count"] == steps_needed(0.25) == steps_needed(0.75)
     assert steps_needed(said["hit"]["lr"], near=0) == 1
 
 
@@ -52,20 +52,21 @@ def test_a_curve_twice_as_steep_has_half_the_best_rate():
     end = beat_ends("zigzag")["steeper"]
     assert steps_needed(end.values["best"], curvature=4, near=0) == 1
     assert end.shapes["plot.steeper/end"].at == approx((0, 0))
-    rates, sizes = end.shapes["size.steeper/graph"].points.T
-    assert sizes == approx(abs(1 - 4 * rates))
+    assert abs(-10 - end.values["lr"] * 4 * -10) == 10
 
 
-@pytest.mark.parametrize(("key", "heights"), [("slower", [0.9, 0, -0.9]), ("moral", [0.9, 0, 0.9])])
+@pytest.mark.parametrize(("key", "heights"), [("slower", [0.9, 0, -0.9]), ("sizes", [0.9, 0, 0.9])])
 def test_the_graph_shows_the_factor_and_then_its_size(key, heights):
     points = beat_ends("zigzag")[key].shapes["size.graph/graph"].points
     assert approx(np.array([[0.05, 0.5, 0.95], heights])) == points.T
 
 
 def test_the_graph_shows_real_counts_of_steps():
-    shapes = beat_ends("zigzag")["sizes"].shapes
+    shapes = beat_ends("zigzag")["counts"].shapes
+    rates, counts = shapes["cost.graph/graph"].points[3::10].T
+    assert counts.tolist() == [steps_needed(lr) for lr in rates]
     for index in range(5):
-        label = shapes[f"size.counts/count{index}"]
+        label = shapes[f"cost.graph/count{index}"]
         assert dict(label.content.values) == {"count": steps_needed(label.at[0])}
 
 
