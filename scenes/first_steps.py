@@ -109,7 +109,9 @@ class FirstSteps(LectureScene):
             self.title(TITLE, HIDDEN, rate_of(board.run))
             self.play(board.clear_notes("multiple"))
             self.play(board.to(1.0, plot_box=board.box, plot=board.first_hops))
-            self.play(board.fade_in("plot.felt"), board.label_slope())
+            # A whole tangent would reach the last one, and the two would look like the curve.
+            self.play(board.fade_in("plot.felt"), board.to(0.8, slope=0.5))
+            self.play(board.label_slope())
             self.play(board.say_the_rule())
             self.play(board.show_rule())
             self.cue()
@@ -130,7 +132,7 @@ class FirstSteps(LectureScene):
         with self.beat("first_steps.race", count=board.overtakes):
             self.play(board.clear_notes("sum", "table", "rule"))
             self.play(board.widen(board.near_side), board.fill_page())
-            self.play(board.enter_the_short_steps(), board.draw_tangent())
+            self.play(board.enter_the_short_steps())
             self.cue()
             self.play(take_steps(board, board.overtakes, 4.0))
         with self.beat("first_steps.converges", limit=board.bottom[0]):
