@@ -1,20 +1,19 @@
 """A valley with the line of one step beside the loss along it, and whole runs in lanes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gd_core import Ray, Trace
-from gd_core.facts import first_step_staying
 from gd_core.frames import STYLES, landed, right_angle, round_contour, shade
 from gd_core.frames.shapes import (
     Area,
     Arrow,
     Axes,
     Ball,
-    Circle,
     Dot,
     Dots,
     Line,
@@ -37,29 +36,21 @@ from gd_video.picture import (
     Move,
     Notation,
     Reading,
-    box_result,
     gauge,
     grow,
     reframe,
     side_by_side,
 )
 
-NEAR = 0.2
 _MAP, _CHART, _WIDE = Box(150, 180, 880, 830), Box(1040, 190, 1790, 830), Box(150, 180, 1790, 830)
 # The baseline of the numbers under the plots.
 _BELOW = 928
-
-
-def until_near(run: Trace) -> Trace:
-    return run.continued(first_step_staying(np.hypot(*run.points.T) <= NEAR) or run.steps)
+# The offset and alignment of each trial's rate, clear of the curve.
+_TRIAL_LABELS = ((-40, 0), 1), ((-6, -70), 1), ((0, 50), 0.15)
 
 
 class Runs(NamedTuple):
-    """`lax` accepts any fall and `strict` keeps Armijo's condition. `retried` redoes a hop of lax."""
-
-    lax: Trace
-    retried: Trace
-    strict: Trace
+    armijo: Trace
     exact: Trace
     conjugate: Trace
 
@@ -69,62 +60,60 @@ class Runs(NamedTuple):
         old, new = self.exact.gradients[:2]
         return float(new @ new / (old @ old))
 
-    @property
-    def drop(self) -> int:
-        """The first step at which Armijo's condition turns down a hop that lowers the loss."""
-        return next(t for t in range(self.strict.steps) if self.strict.rate(t) < self.lax.lr / 4)
-
     def bear_out_the_story(self) -> bool:
-        first = self.lax.lr
-        return (
-            min(self.lax.points[0]) > 0
-            and all(self.lax.rate(t) == first / 4 for t in range(self.lax.steps))
-            and self.retried.rate(0) == first / 8
-            and first in map(self.strict.rate, range(self.strict.steps))
-            and min(map(self.strict.rate, range(self.strict.steps))) < first / 4
-            and self.strict.steps < self.exact.steps < self.lax.steps
+        """The second trial falls a little and is rejected, and later searches keep other rates."""
+        run = self.armijo
+        second = run.objective.value(*run.points[0] - run.lr / 2 * run.gradients[0])
+        return bool(
+            min(run.points[0]) > 0
+            and 0.9 < second / run.losses[0] < 1
+            and run.rate(0) == run.lr / 4
+            and len(set(map(run.rate, range(run.steps)))) > 1
         )
 
 
 class SearchBoard(Board):
     """On the main plot the ball is at `step` of the run `shown`. Each lane's run has a dial for its step.
 
-    The dial `rate` is a place on the first line of the run shown, and `tried` counts its trials.
+    The dial `rate` is a place on the first line. `tried` counts its trials, and `judged` those rejected.
     """
 
     runs: Runs
 
     def __init__(self, runs: Runs, valley: Valley, share: float) -> None:
         super().__init__()
+        run = runs.armijo
         self.runs, self.bowl, self.share = runs, valley.loss, share
-        self.definition = Notation(runs.exact.objective).definition
-        self.rays = {n: Ray(self.bowl, run.points[0], -run.gradients[0]) for n, run in runs._asdict().items()}
-        self.far, self.first = float(runs.lax.points[0, 0]), runs.lax.lr
-        self.add_dials(shown="lax", step=0.0, rate=0.0, traced=0.0, tried=0.0, share=1.0, mixed=0.0, base=0.0)
-        self.add_dials(**{f"step_{name}": 0.0 for name in Runs._fields})
+        self.definition = Notation(run.objective).definition
+        self.ray = Ray(self.bowl, run.points[0], -run.gradients[0])
+        self.far, self.first = float(run.points[0, 0]), run.lr
+        self.add_dials(shown="armijo", step=0.0, rate=0.0, traced=0.0, tried=0.0, judged=1.0)
+        self.add_dials(share=1.0, mixed=0.0, **{f"step_{name}": 0.0 for name in Runs._fields})
         lowest = self._place(1.1 * self.first)[1]
         self.whole = Window(-0.15 * self.far, 1.12 * self.far, lowest, 0.3 * self.far)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         self.add_plot("plot", _WIDE, self.whole.with_equal_scales(_WIDE), axes)
         self.put("plot.ground", self._ground(), depth=BACK - 1)
-        name = _label("name", Phrase("label.minimum"), (0, 0), (0, 58))
-        self.put("plot.minimum", (Dot("minimum", (0, 0), 26, "plus"), name))
+        self.put("plot.minimum", _minimum())
         self.put("plot.run", lambda d: self._path(d.shown, d.step), depth=BALL)
-        self.put("plot.line", self._line, depth=TRAIL, hidden=True)
+        line = Line("line", (self._place(0), self._place(1.08 * self.first)), 4, dashed=True)
+        self.put("plot.line", line, depth=TRAIL, hidden=True)
         self.put("plot.contour", self._contour, depth=TRAIL, hidden=True)
-        self.put("plot.probe", lambda d: [_probe(self._place(d.rate, d.shown))], depth=STEP, hidden=True)
+        self.put("plot.probe", lambda d: [_probe(self._place(d.rate))], depth=STEP, hidden=True)
         self.put("plot.trials", partial(self._trials, on_map=True), depth=NOTES)
         self.put("rate", self._readout, hidden=True)
         self._put_chart()
 
     def _put_chart(self) -> None:
-        window = Window(-0.04 * self.first, 1.12 * self.first, 0, 1.2 * self._loss(self.first, "lax"))
-        self.add_plot("chart", _CHART, window, _chart_axes("along"), hidden=True)
-        self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first, d)])
+        window = Window(-0.04 * self.first, 1.12 * self.first, 0, 1.2 * self._loss(self.first))
+        axes = Axes("axes", Maths("eta"), Phrase("line_search.along"), grid=False)
+        self.add_plot("chart", _CHART, window, axes, hidden=True)
+        self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first)])
         self.put("chart.level", self._level, hidden=True)
-        self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate, d))], depth=STEP)
+        self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate))], depth=STEP)
         self.put("chart.trials", partial(self._trials, on_map=False), depth=NOTES)
         self.put("chart.ball", self._ball_on_chart, depth=BALL)
+        self.put("chart.demand", self._demand, depth=2, hidden=True)
 
     @property
     def view(self) -> Viewport:
@@ -145,7 +134,7 @@ class SearchBoard(Board):
         """Put a term in the upper left of the chart."""
 
         def draw(d: Reading) -> Iterator[Shape]:
-            at = 0.42 * d.chart.right, 0.9 * d.chart.top
+            at = 0.38 * d.chart.right, 0.92 * d.chart.top
             yield Text("term", Term(f"line_search.{key}"), at, 46, 0.5, fit=0.62 * d.chart_box.width)
 
         return self.reveal(f"chart.{key}", draw, depth=NOTES)
@@ -155,85 +144,87 @@ class SearchBoard(Board):
 
     def close_in(self) -> list[Move]:
         """Leave the first trial behind, so that the others can be told apart."""
-        chart = Window(-0.025 * self.first, 0.62 * self.first, 0, 1.6 * self._loss(0, "lax"))
-        near = Window(0.45 * self.far, 1.1 * self.far, self._place(0.6 * self.first)[1], 0.17 * self.far)
-        return [self.to(1.2, chart=chart), reframe(self, _MAP, near), self.fade_out("plot.minimum")]
+        chart = Window(-0.03 * self.first, 0.86 * self.first, 0.5 * self._loss(0), 1.4 * self._loss(0))
+        near = Window(0.55 * self.far, 1.08 * self.far, self._place(0.6 * self.first)[1], 0.17 * self.far)
+        wider = self.to(1.2, chart=chart, chart_box=_CHART._replace(left=810, bottom=860))
+        return [wider, reframe(self, Box(150, 190, 660, 860), near), self.fade_out("plot.minimum")]
 
-    def open_lane(self, name: str, top: float, bottom: float, first: int = 0, *, marked: bool = True) -> Move:
-        """A whole run on a map of its own, under its name and its counts."""
+    def measure_the_fall(self) -> Move:
+        (rate, low), level = self._on_chart(self.first / 2), self._loss(0)
+        edge, words = 1.12 * rate, Phrase("line_search.actual", fall=level - low)
+        bracket = Line("bracket", ((1.08 * rate, level), (edge, level), (edge, low), (1.05 * rate, low)), 5)
+        return self.reveal("chart.actual", (bracket, _label("name", words, (edge, low), (16, 14), 0)))
+
+    def look_lower(self) -> Move:
+        return self.to(1.2, chart=replace(self.dials["chart"], bottom=self._promised(0.55 * self.first)[1]))
+
+    def draw_the_tangent(self) -> Move:
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("line", (self._promised(0), self._promised(share * self.first / 2)), colour="slope")
+            at, shown = self._promised(0.3 * self.first), ramp(share, 0.5, 0.8)
+            yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
+
+        return grow(self, "chart.tangent", draw, 2.0, 1)
+
+    def draw_the_prediction(self) -> Move:
+        top, end = self._promised(self.first / 2, 0), self._promised(self.first / 2)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            words = Phrase("line_search.predicted", fall=top[1] - end[1])
+            yield Arrow("fall", top, between(top, end, share), 5, colour="slope")
+            yield _label("name", words, end, (34, -16), 0, "slope", share)
+
+        return grow(self, "chart.fall", draw, 1.8, 3)
+
+    def state_the_condition(self) -> list[Move]:
+        window, least = self.dials["chart"], self._promised(self.first / 2, self.share)
+        start, end = self._promised(0), self._promised(window.right, self.share)
+        corners = np.array([start, end, (end[0], window.bottom), (0, window.bottom), start])
+        passing = Area("passing", corners, colour="slope", tint=0.13)
+        at = 0.69 * self.first, 0.3 * start[1]
+        term = _label("term", Term("line_search.condition"), at, (0, 0))
+        rule = _label("rule", Phrase("line_search.accept"), at, (0, 52))
+        words = Phrase("line_search.demanded", fall=start[1] - least[1])
+        demanded = Dot("least", least, 22), _label("name", words, least, (50, -16), 0)
+        return [
+            self.reveal("chart.passing", (passing, term, rule), depth=BACK - 1),
+            self.reveal("chart.demanded", demanded, depth=4),
+        ]
+
+    def trace_the_short_steps(self) -> Move:
+        """The stretch of rates that pass, which on a parabola ends at 2(1 − c) times the best."""
+        last = 2 * (1 - self.share) * self.runs.exact.rate(0)
+        return grow(self, "chart.short", lambda _, s: [self._graph("passing", s * last, 13)], 2.2, 4)
+
+    def open_lane(self, name: str, top: float, bottom: float, first: int = 0, key: str = "") -> Move:
+        """A whole run on a map of its own, under its name and its loss."""
         dial, box, run = f"step_{name}", Box(110, top, 1810, bottom), getattr(self.runs, name)
-        window = Window(*self.far * np.array((-0.1, 1.08, -0.115, 0.115))).with_equal_scales(box)
         if self.has(name):
-            self.turn(**{name: window, f"{name}_box": box})
+            self.turn(**{name: self._lane(box), f"{name}_box": box})
         else:
-            self.add_plot(name, box, window, hidden=True)
+            self.add_plot(name, box, self._lane(box), hidden=True)
 
         def heading(d: Reading) -> Iterator[Shape]:
             steps, colour = landed(d[dial]), _style(name)[0]
-            yield Text("name", Phrase(f"line_search.lane_{name}"), (box.left, top - 18), 46, colour=colour)
-            counts: list[Content] = [Phrase("line_search.steps"), Numeral(steps)]
-            if marked and name in ("lax", "strict"):
-                trials = sum(1 + round(np.log2(self.first / run.rate(t))) for t in range(steps))
-                counts = [Phrase("line_search.trials"), Numeral(trials), Maths("quad"), *counts]
-            yield from side_by_side(counts, (box.right, top - 18), 1, size=46, colour=colour)
+            yield Text(
+                "name", Phrase(f"line_search.lane_{key or name}"), (box.left, top - 18), 46, colour=colour
+            )
+            if name != "armijo":
+                loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
+                counts = Phrase("line_search.searches"), Numeral(steps), Maths("quad"), *loss
+                yield from side_by_side(counts, (box.right, top - 18), 1, size=46, colour=colour)
 
-        def marks(d: Reading) -> Iterator[Shape]:
+        def corners(d: Reading) -> Iterator[Shape]:
             for t in range(1, min(landed(d[dial]), 6)) if name == "exact" else ():
                 yield from self._corner(t, d)
-            if name == "strict":
-                yield from self._first_rejection(d[dial])
 
-        goal: list[Shape] = [Circle("ring", (0, 0), NEAR, 4)]
-        if box.height > 400:
-            offset = 10, -130 if name == "lax" else -70
-            goal.append(_label("name", Phrase("line_search.ring", near=NEAR), (0, 0), offset))
         self.turn(**{dial: float(first)})
         self.put(f"{name}.ground", self._ground(), depth=BACK)
-        self.put(f"{name}.goal", goal, depth=NOTES)
-        self.put(f"{name}.marks", lambda d: marks(d) if marked else (), depth=STEP)
+        self.put(f"{name}.minimum", _minimum(), depth=STEP)
+        self.put(f"{name}.corners", corners, depth=STEP)
         self.put(f"{name}.run", lambda d: self._path(name, d[dial]), depth=BALL)
         self.put(f"headings.{name}", heading, hidden=True)
-        self.hide(*filter(self.has, (f"{name}.picked", f"{name}.mix")))
         return self.fade_in(name, f"headings.{name}")
-
-    def list_the_trials(self) -> Move:
-        """The search before each of the next two hops. Later ones are the same, and too quick to follow."""
-
-        def search(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("line_search.restart"), (110, 872), 42, middle=True, fit=560)
-            age = d.step_lax % 1 if d.step_lax < 3 else 1
-            for index in range(3):
-                x, shown = 760 + 380 * index, ramp(age, 0.08 * index, 0.08 * index + 0.04)
-                marker, colour = ("cross", "ink") if index < 2 else ("circle", "ball")
-                yield Dot(f"mark{index}", (x, 872), 34, marker, colour=colour, opacity=shown)
-                rate = Maths("eta = {lr}", lr=self.first / 2**index)
-                yield Text(f"rate{index}", rate, (x + 36, 872), 44, middle=True, colour="ball", opacity=shown)
-
-        return self.reveal("search", search)
-
-    def _first_rejection(self, step: float) -> Iterator[Shape]:
-        """The first hop that Armijo's condition turns down, and the long step that follows."""
-        run, t = self.runs.strict, self.runs.drop
-        start, end, after = map(point, run.points[t : t + 3])
-        refused, shown = between(start, end, 2), ramp(step, t, t + 0.3)
-        yield Line("refused", (start, refused), 3, dashed=True, opacity=shown)
-        yield Dot("cross", refused, 36, "cross", opacity=shown)
-        yield _label("short", Phrase("line_search.refused"), refused, (-34, -6), 1, "ink", shown)
-        words, shown = Phrase("line_search.stride", lr=run.rate(t + 1)), ramp(step, t + 1.4, t + 1.8)
-        yield _label("long", words, between(end, after, 0.5), (0, -56), 0.5, "ball", shown)
-
-    def look_ahead(self, name: str) -> Move:
-        """The line that a run is left with, at the step at which the rough search reaches the floor."""
-        run, t = getattr(self.runs, name), self.runs.drop + 1
-        start, way = point(run.points[t]), -run.gradients[t] / np.linalg.norm(run.gradients[t])
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("next", start, point(start + 0.19 * self.far * share * way), 11)
-            yield Dot("here", start, 30)
-            at = start[0], -0.087 * self.far
-            yield _label("name", Phrase(f"line_search.next_{name}"), at, (70, 0), 1, opacity=share)
-
-        return grow(self, f"{name}.picked", draw, 1.8, NOTES)
 
     def close_lanes(self, *names: str) -> list[Move]:
         return [self.fade_out(name, f"headings.{name}") for name in names]
@@ -243,91 +234,41 @@ class SearchBoard(Board):
         first, last = self.dials[f"step_{name}"] + 6, getattr(self.runs, name).steps + 6
         return self.to(seconds, **{f"step_{name}": lambda t: round(first * (last / first) ** t - 6, 6)})
 
-    def pick_out(self, step: int) -> Move:
-        start, end = map(point, self.runs.lax.points[step : step + 2])
-        return grow(
-            self, "lax.picked", lambda _, s: [Arrow("hop", start, between(start, end, s), 12)], 1.0, NOTES
-        )
+    def list_the_trials(self) -> Move:
+        """A column for each step's search, with a row for each rate."""
+        run = self.runs.armijo
+        halvings = [round(np.log2(self.first / run.rate(t))) for t in range(run.steps)]
 
-    def look_at_the_hop(self) -> Move:
-        (level, slope), hop = self.rays["retried"].at_start, self.first / 4
-        predicted, end = -slope * hop, 1.85 * hop
-        chart = Window(-0.05 * hop, end, -1.1 * predicted, 0.2 * predicted)
-        near = Window.centred((float(self.runs.retried.points[0, 0]) - 0.1, 0), 0.5, 1.9)
-        self.put("chart.axes", _chart_axes("change"), depth=BACK)
-        fall = level - self._loss(hop, "retried")
-        edge = 1.14 * hop
-        actual = (
-            Line("bracket", ((1.1 * hop, 0), (edge, 0), (edge, -fall), (hop, -fall)), 5, colour="curve"),
-            _label("name", Phrase("line_search.actual", fall=fall), (edge, -fall), (18, 0), 0, "curve"),
-        )
-        low = hop, -self.share * predicted
-        words = Phrase("line_search.demanded", fall=-low[1])
-        leader = Line("leader", (low, (1.24 * hop, low[1])), 3, dashed=True)
-        demanded = Dot("least", low, 22), leader, _label("name", words, low, (150, -4), 0)
-        corners = np.array(
-            [(0, 0), (end, self.share * slope * end), (end, chart.bottom), (0, chart.bottom), (0, 0)]
-        )
-        at = 1.45 * hop, -0.62 * predicted
-        terms = (
-            _label("term", Term("line_search.condition"), at, (0, 0)),
-            _label("rule", Phrase("line_search.accept"), at, (0, 54)),
-        )
-        self.put("chart.actual", actual, depth=NOTES)
-        self.put("chart.demanded", demanded, depth=4)
-        self.put("chart.demand", lambda d: [Line("line", ((0, 0), (end, d.share * slope * end)), 6)], depth=2)
-        passing = Area("passing", corners, colour="slope", tint=0.13)
-        self.put("chart.passing", (passing, *terms), depth=BACK - 1)
-        trials = "chart.level", "chart.trials", "plot.trials"
-        self._start_again("retried", _MAP._replace(right=560), near, *trials)
-        self.turn(chart=chart, chart_box=_CHART._replace(left=720), base=level, tried=2.0)
-        return self.fade_in("plot", "chart")
+        def searches(d: Reading) -> Iterator[Shape]:
+            yield Text("step", Phrase("line_search.step"), (110, 610), 40, middle=True, colour="muted")
+            for row in range(max(halvings) + 1):
+                rate, y = Maths("eta = {lr}", lr=self.first / 2**row), 680 + 72 * row
+                yield Text(f"rate{row}", rate, (110, y), 42, middle=True, colour="ball")
+                yield Line("rule", ((350, y), (1810, y)), 2, faint=True, colour="muted")
+            for t, last in enumerate(halvings):
+                x = 350 + 1460 * (t + 0.5) / run.steps
+                yield Text(f"step{t}", Numeral(t + 1), (x, 610), 40, 0.5, True, colour="muted")
+                for row in range(last + 1):
+                    marker, colour = ("cross", "ink") if row < last else ("circle", "ball")
+                    shown = ramp(d.step_armijo - t, 0.07 * row, 0.07 * row + 0.05)
+                    yield Dot(
+                        f"trial{t}_{row}", (x, 680 + 72 * row), 36, marker, colour=colour, opacity=shown
+                    )
+
+        return self.reveal("searches", searches)
 
     def look_at_the_first_line(self) -> Move:
-        self.put("chart.axes", _chart_axes("along"), depth=BACK)
-        self._start_again(
-            "exact", _MAP, Window.centred((0.79 * self.far, 0), 0.54 * self.far, 0.1 * self.far)
-        )
-        chart = Window(-0.025 * self.first, 0.56 * self.first, 0, 1.4 * self._loss(0, "exact"))
-        self.turn(chart=chart, chart_box=_CHART, base=0.0)
-        self.put("plot.ground", self._ground(0.15), depth=BACK - 1)
-        return self.fade_in("plot", "chart", "rate")
-
-    def _start_again(self, shown: str, box: Box, window: Window, *more: str) -> None:
-        """Clear both hidden plots, and put the ball at the start of this run."""
-        kept = "plot.ground", "plot.axes", "plot.run", "plot.line", "plot.probe", *more
-        kept += "chart.axes", "chart.curve", "chart.probe", "chart.ball"
+        """Clear both hidden plots, and put the ball back at the start."""
+        kept = [f"plot.{name}" for name in ("ground", "axes", "run", "line", "probe")]
+        kept += [f"chart.{name}" for name in ("axes", "curve", "probe", "ball")]
         self.settle([self.fade_in("plot", "chart")])
         self.hide("plot", "chart", *self.showing("plot.", "chart."))
-        self.turn(shown=shown, step=0.0, rate=0.0, tried=0.0)
-        self.settle([reframe(self, box, window), self.fade_in(*kept)])
-
-    def draw_the_prediction(self) -> Move:
-        """The tangent, and the fall that it predicts at the trial."""
-        hop = self.first / 4
-        predicted = -hop * self.rays["retried"].at_start[1]
-        top, end = (hop, 0), (hop, -predicted)
-
-        def tangent(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("line", ((0, 0), between((0, 0), end, ease(share, 0, 0.55))), colour="slope")
-            at, shown = between((0, 0), end, 0.6), ramp(share, 0.3, 0.5)
-            yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
-
-        def fall(d: Reading) -> Iterator[Shape]:
-            drawn = ease(d["grown:chart.tangent"], 0.55)
-            words = Phrase("line_search.predicted", fall=predicted)
-            yield Arrow("fall", top, between(top, end, drawn), 5, colour="slope")
-            yield _label("name", words, between(top, end, 0.96), (34, 0), 0, "slope", drawn)
-
-        move = grow(self, "chart.tangent", tangent, 2.8, 1)
-        self.put("chart.fall", fall, depth=3)
-        return move
-
-    def trace_the_short_steps(self) -> Move:
-        """The stretch of rates that pass, which on a parabola ends at 2(1 − c) times the best."""
-        way = self.rays["retried"].direction
-        last = 2 * (1 - self.share) * float(way @ way / (way @ self.bowl.hessian() @ way))
-        return grow(self, "chart.short", lambda d, s: [self._graph("passing", s * last, d, 15)], 2.2, 4)
+        near = Window.centred((0.79 * self.far, 0), 0.54 * self.far, 0.1 * self.far)
+        chart = Window(-0.025 * self.first, 0.6 * self.first, 0, 1.4 * self._loss(0))
+        self.turn(shown="exact", step=0.0, rate=0.0, chart=chart, chart_box=_CHART)
+        self.settle([reframe(self, _MAP, near), self.fade_in(*kept)])
+        self.put("plot.ground", self._ground(0.15), depth=BACK - 1)
+        return self.fade_in("plot", "chart", "rate")
 
     def turn_the_corner(self) -> Move:
         start, end = map(point, self.runs.exact.points[1:3])
@@ -339,111 +280,140 @@ class SearchBoard(Board):
 
         return grow(self, "plot.corner", draw, 1.4)
 
-    def show_the_mix(self) -> Move:
-        """The second line, with the dial `mixed` times the first direction added, and its lowest point."""
+    def write_the_losses(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            run = self.runs.exact
+            for t in range(min(landed(d.step_exact), 4) + 1):
+                words, at = Phrase("line_search.loss", loss=run.losses[t]), point(run.points[t])
+                yield _label(f"loss{t}", words, at, (0, 52 if t % 2 else -52), colour="curve")
+
+        return self.reveal("exact.losses", draw, depth=NOTES)
+
+    def show_the_mix(self) -> list[Move]:
+        """The second line, with the dial `mixed` times the first direction added."""
         run, colour = self.runs.exact, STYLES["cg"].colour
-        (old, new), start = run.rate(0) * run.gradients[:2], point(run.points[1])
+        (old, new), (origin, start) = run.rate(0) * run.gradients[:2], map(point, run.points[:2])
+        turn = point(start - new)
+
+        def aim(d: Reading) -> Iterator[Shape]:
+            yield Line("line", (start, point(start - 5 * (new + d.mixed * old))), 4, dashed=True)
 
         def mix(d: Reading) -> Iterator[Shape]:
-            way, turn = -new - d.mixed * old, point(start - new)
-            end, shown = point(start + way), ramp(d.mixed, 0, 0.05)
-            lowest = (run.gradients[1] @ -way) / (way @ self.bowl.hessian() @ way)
-            yield Line("line", (start, point(start + 5 * way)), 4, dashed=True)
+            end, shown = point(turn - d.mixed * old), ramp(d.mixed, 0, 0.05)
+            yield Arrow("last", origin, start, 8, 20)
             yield Arrow("sum", start, end, 10, colour=colour, opacity=shown)
             yield Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
             yield Arrow("kept", turn, end, 8, opacity=shown)
-            yield _probe(point(start + lowest * way))
-            yield _label("new", Phrase("line_search.next"), turn, (0, -50), 0.4, "ball")
-            words = Phrase("line_search.last", share=d.mixed)
-            yield _label("last", words, turn, (-100, 44), 1, opacity=shown)
+            yield _label("new", Phrase("line_search.next"), turn, (10, -44), 0, "ball")
+            at, clear = between(turn, end, 0.4), ramp(d.mixed, 0.6 * self.runs.share, 0.8 * self.runs.share)
+            yield _label("share", Phrase("line_search.last"), at, (-36, -10), 1, opacity=clear)
             yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
             yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
 
-        return self.reveal("conjugate.mix", mix, depth=STEP)
+        return [
+            self.reveal("conjugate.aim", aim, depth=TRAIL),
+            self.reveal("conjugate.mix", mix, depth=NOTES),
+        ]
+
+    def squeeze(self, seconds: float, *, undo: bool = False) -> Move:
+        """Narrow the scale of x until the contours are circles."""
+        lane, (gentle, steep) = self._lane(self.dials["conjugate_box"]), np.diag(self.bowl.hessian())
+        height = 0.27 * self.far
+        width = lane.width * height / lane.height * float(np.sqrt(steep / gentle))
+        return self.to(
+            seconds, conjugate=lane if undo else Window.centred((0.3 * self.far, 0), width, height)
+        )
+
+    def mark_the_radius(self) -> Move:
+        """The contour that the first line touches, and the angle between the two lines on the page."""
+        origin, turn, end = self.runs.conjugate.points
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            a, b = (44 * way / np.hypot(*way * d.view.scale) for way in (origin - turn, end - turn))
+            yield Line("contour", self._ring(point(turn)), 6, colour="curve")
+            yield Line("square", turn + np.array([a, a + b, b]), 5)
+            yield _label(
+                "name", Phrase("line_search.radius"), between(point(turn), point(end), 0.5), (-20, 50)
+            )
+
+        return self.reveal("conjugate.radius", draw, depth=STEP)
 
     def state_the_share(self) -> Move:
-        old, new = np.linalg.norm(self.runs.exact.gradients[:2], axis=1).tolist()
-        words = Phrase("line_search.share", old=old, new=new, share=self.runs.share)
-        term = Text("term", Term("line_search.conjugate"), (110, 880), 44, fit=600)
-        return self.reveal("share", (term, Text("share", words, (1810, 880), 42, 1, fit=1060)))
+        term = Text("term", Term("line_search.conjugate"), (110, 905), 44, fit=640)
+        return self.reveal(
+            "share", (term, Text("share", Phrase("line_search.share"), (1810, 905), 42, 1, fit=1020))
+        )
 
-    def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("line_search.result"), Box(110, 822, 1810, 922))
+    def _lane(self, box: Box) -> Window:
+        return Window(*self.far * np.array((-0.1, 1.08, -0.115, 0.115))).with_equal_scales(box)
 
-    def _place(self, rate: float, shown: str = "lax") -> Point:
-        return point(self.rays[shown].start + rate * self.rays[shown].direction)
+    def _place(self, rate: float) -> Point:
+        return point(self.ray.start + rate * self.ray.direction)
 
-    def _loss(self, rate: float, shown: str) -> float:
-        return self.bowl.value(*self._place(rate, shown))
+    def _loss(self, rate: float) -> float:
+        return self.bowl.value(*self._place(rate))
 
-    def _on_chart(self, rate: float, d: Reading) -> Point:
-        return rate, self._loss(rate, d.shown) - d.base
+    def _on_chart(self, rate: float) -> Point:
+        return rate, self._loss(rate)
 
-    def _graph(self, name: str, last: float, d: Reading, width: float = 6) -> Line:
-        points = np.array([self._on_chart(rate, d) for rate in np.linspace(0, last, 200).tolist()])
+    def _promised(self, rate: float, share: float = 1) -> Point:
+        """A point of the line that falls by this share of what the tangent does."""
+        level, slope = self.ray.at_start
+        return rate, level + share * slope * rate
+
+    def _graph(self, name: str, last: float, width: float = 6) -> Line:
+        points = np.array([self._on_chart(rate) for rate in np.linspace(0, last, 200).tolist()])
         return Line(name, points, width, colour="curve")
 
     def _ring(self, through: Point) -> Array:
         return round_contour(self.bowl.hessian(), (0, 0), through, np.linspace(0, 1, 241))
 
     def _ground(self, strength: float = 0.5) -> Iterator[Shape]:
-        """Contours at even distances, which stay apart on the walls and reach the minimum too."""
+        """Contours at even distances, one of which the first line touches."""
         for count in range(26, 0, -1):
-            ring = self._ring((0.15 * self.far * (count - 0.4), 0))
+            ring = self._ring(point(self.runs.exact.points[1] * count / 6))
             yield Area("band", ring, colour="curve", tint=shade(0.75 * (1 - count / 26) ** 2.5))
             yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=strength)
 
     def _contour(self, d: Reading) -> Iterator[Shape]:
         yield Line("contour", self._ring(self._place(d.rate)), 6, colour="curve")
 
-    def _line(self, d: Reading) -> Iterator[Shape]:
-        yield Line("line", (self._place(0, d.shown), self._place(1.08 * self.first, d.shown)), 4, dashed=True)
+    def _demand(self, d: Reading) -> Iterator[Shape]:
+        yield Line("line", (self._promised(0), self._promised(d.chart.right, d.share)), 6)
 
     def _level(self, d: Reading) -> Iterator[Shape]:
-        start = self._on_chart(0, d)
-        end = d.chart.right, start[1]
+        start, end = self._promised(0), self._promised(d.chart.right, 0)
         yield Line("line", (start, end), 3, dashed=True, colour="muted")
-        if not d.base:
-            at = between(start, end, 0.24)
-            yield _label("name", Phrase("line_search.level"), at, (0, -30), colour="muted")
+        yield _label("name", Phrase("line_search.level"), end, (-6, -32), 1, "muted")
 
     def _path(self, name: str, step: float) -> Iterator[Shape]:
         (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)
         at = between(point(points[t]), point(points[min(t + 1, len(points) - 1)]), ease(step - t, 0.2, 0.78))
-        crowded = name == "lax" and t > 12
-        yield Line("path", np.vstack([points[: t + 1], at]), 3.5 if crowded else 5, colour=colour)
-        yield Dots("visited", points[: t + 1], 9 if crowded else 14, marker, colour=colour)
+        yield Line("path", np.vstack([points[: t + 1], at]), 5, colour=colour)
+        yield Dots("visited", points[: t + 1], 14, marker, colour=colour)
         yield Ball("ball", at, 36, marker, colour=colour)
 
     def _ball_on_chart(self, d: Reading) -> Iterator[Shape]:
-        end = self._on_chart(getattr(self.runs, d.shown).rate(0), d)
-        yield Ball("ball", between(self._on_chart(0, d), end, ease(d.step, 0.2, 0.78)), colour="ball")
+        rate = getattr(self.runs, d.shown).rate(0) * ease(d.step, 0.2, 0.78)
+        yield Ball("ball", self._on_chart(rate), colour="ball")
 
     def _trials(self, d: Reading, *, on_map: bool) -> Iterator[Shape]:
-        """Each appears on its own, and is then crossed out unless it is the one accepted."""
-        for index in range(int(np.ceil(d.tried))):
-            rate, age = self.first / 2**index, d.tried - index
-            at = self._place(rate, d.shown) if on_map else self._on_chart(rate, d)
+        """Each appears as a ring, and is crossed out once it is rejected."""
+        for index, (offset, align) in enumerate(_TRIAL_LABELS[: int(np.ceil(d.tried))]):
+            rate = self.first / 2**index
+            at = self._place(rate) if on_map else self._on_chart(rate)
             if rate > d.chart.right:
                 continue
-            crossed = ramp(age, 0.6, 0.8) * (rate != getattr(self.runs, d.shown).rate(0))
-            shown = ramp(age, 0, 0.25)
+            age, shown = min(d.tried, d.judged) - index, ramp(d.tried - index, 0, 0.25)
+            crossed = ramp(age, 0.6, 0.8)
             untested = shown * (1 - crossed) * (d.step < 0.7)
             yield Dot(f"trial{index}", at, 30, hollow=True, colour="ball", opacity=untested)
             yield Dot(f"cross{index}", at, 44, "cross", opacity=crossed)
-            if not (on_map or d.base):
-                foot = 0.1 * d.chart.top
-                yield Line("drop", ((rate, foot), at), 3, dashed=True, colour="ball", opacity=shown)
-                if index:
-                    tip = rate * (1.97 - 0.94 * ramp(age, 0, 0.4))
-                    yield Arrow("halving", (1.97 * rate, 1.3 * foot), (tip, 1.3 * foot), 5, opacity=shown)
-                    middle = (rate + min(2 * rate, d.chart.right)) / 2, 1.3 * foot
-                    yield _label(f"half{index}", Maths("div 2"), middle, (0, -32), opacity=shown)
-                words = Maths("eta = {lr}", lr=rate)
-                yield _label(f"rate{index}", words, (rate, 0), (0, -34), 0.5, "ball", shown)
+            if not on_map:
+                yield _label(f"rate{index}", Maths("eta = {lr}", lr=rate), at, offset, align, "ball", shown)
 
     def _readout(self, d: Reading) -> Iterator[Shape]:
-        loss = Phrase("readout.loss"), Numeral(self._loss(d.rate, d.shown), decimals=1)
+        loss = Phrase("readout.loss"), Numeral(self._loss(d.rate), decimals=1)
         yield from gauge("rate", Maths("eta ="), Numeral(d.rate, decimals=2), (1150, _BELOW), "ball")
         yield from gauge("loss", *loss, (1480, _BELOW), "curve")
 
@@ -456,8 +426,8 @@ def _style(run: str) -> tuple[str, str]:
     return STYLES["cg" if run == "conjugate" else "gd"]
 
 
-def _chart_axes(key: str) -> Axes:
-    return Axes("axes", Maths("eta"), Phrase(f"line_search.{key}"), grid=False)
+def _minimum() -> tuple[Shape, Shape]:
+    return Dot("minimum", (0, 0), 26, "plus"), _label("name", Phrase("label.minimum"), (0, 0), (0, 58))
 
 
 def _probe(at: Point) -> Dot:
