@@ -120,9 +120,9 @@ def starts_of(problem: Problem, count: int) -> Array:
     return np.asarray(-np.sign(starts[:, :1]) * starts)
 
 
-def _best(problem: Problem, name: str, count: int, choices: Sequence[Point]) -> Entry:
+def _best(problem: Problem, name: str, count: int) -> Entry:
     starts = starts_of(problem, count)
-    settings = np.array([(lr, *betas) for betas in choices for lr in RATES])
+    settings = np.array([(lr, *betas) for betas in CHOICES[name] for lr in RATES])
     scores = problem.arrivals(name, starts, settings)
     if scores.min() == math.inf:
         *_, ends = problem.places(name, starts, settings)
@@ -133,19 +133,11 @@ def _best(problem: Problem, name: str, count: int, choices: Sequence[Point]) -> 
 @cache
 def tuned(problem: Problem, count: int) -> Race:
     """Each optimiser at the settings that arrive first or, if none arrives, that end nearest."""
-    return {name: _best(problem, name, count, choices) for name, choices in CHOICES.items()}
-
-
-@cache
-def usual_adam(problem: Problem, count: int) -> Entry:
-    """Adam with only its rate tuned."""
-    return _best(problem, "adam", count, CHOICES["adam"][-1:])
+    return {name: _best(problem, name, count) for name in NAMES}
 
 
 def own_rates(problem: Problem, name: str, entry: Entry) -> Array:
-    """The rate that each coordinate gets from the first start, by step: η/√s for Adagrad and Adam."""
-    if name in ("gd", "momentum"):
-        return np.full_like(entry.paths[:, 0], entry.settings[0])
+    """The rate η/√s that Adagrad or Adam gives each coordinate from the first start, by step."""
     (lr, _, beta2), s, rates = entry.settings, np.zeros(2), []
     for t, g in enumerate(problem.gradients(entry.paths[:, 0]), 1):
         s = beta2 * s + (1 - beta2) * g * g if name == "adam" else s + g * g
@@ -195,9 +187,6 @@ class Study:
         settings = np.array([(lr, *entry.settings[1:]) for lr in RATES])
         return self.problems[0].arrivals(name, entry.paths[0], settings)
 
-    def with_usual_adam(self, index: int) -> Race:
-        return {**self.fair[index], "usual": usual_adam(self.problems[index], self.starts)}
-
     @cached_property
     def trials(self) -> list[Race]:
         """Plain descent at two rates that are too small, one too large, and its best."""
@@ -222,6 +211,6 @@ class Study:
             and 0 < self.passing < small["momentum"].steps < math.inf
             and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum", "adam"]
             and ranking(self.fair[1])[-1] == "adagrad"
-            and self.fair[2]["adam"].steps < usual_adam(self.problems[2], self.starts).steps < 100
+            and self.fair[2]["adam"].steps < 100
             and all(entry.steps < math.inf for race in self.fair[:2] for entry in race.values())
         )

@@ -23,12 +23,11 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study, formula)
         self.change_the_problem(board, study)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("own", "own_names"))
+            self.play(board.fade_out("own_adagrad", "own_adam", "own_names"))
             self.title("optimizers.title", Phrase("optimizers.counts"))
             for index in range(len(problems)):
                 self.play(*board.recall(index))
-            self.cue()
-            self.play(board.state_moral())
+            self.wait(READING)
 
     def race_unfairly(self, board: RaceBoard, study: Study) -> None:
         small, large = study.unfair
@@ -59,7 +58,7 @@ class Optimizers(LectureScene):
             self.wait(READING)
 
     def make_it_fair(self, board: RaceBoard, study: Study, formula: Maths) -> None:
-        with self.beat("optimizers.goal"):
+        with self.beat("optimizers.goal", stay=STAY):
             self.play(board.fade_out(*board.lanes))
             self.title("optimizers.title", formula)
             board.close_in()
@@ -82,9 +81,9 @@ class Optimizers(LectureScene):
                 board.keep_dot()
             self.cue()
             self.play(board.try_rates("gd", 1.4), board.fade_out("tuning.now"))
-            self.play(board.keep_best("gd"))
+            self.play(board.keep_best("gd"), board.mark_failure())
         with self.beat("optimizers.tune_all"):
-            self.play(board.fade_out("plot", "lone", "tuning.kept"))
+            self.play(board.fade_out("plot", "lone", "tuning.kept", "tuning.fails"))
             self.play(board.widen_tuning(), board.name_curve("gd"))
             for name in NAMES[1:]:
                 self.play(board.try_rates(name, 1.1), board.name_curve(name))
@@ -107,18 +106,18 @@ class Optimizers(LectureScene):
             self.race(board, 1)
         with self.beat("optimizers.square"):
             self.play(board.fade_out(*board.lanes))
-            self.play(board.fade_in("plot", "slices", "across"))
+            self.play(board.show_slices_alone())
             self.title("optimizers.title", Phrase("optimizers.problem2"))
             self.play(board.to(3.0, power=float(study.problems[2].power)))
         with self.answer("optimizers.squared"):
-            self.play(board.fade_out("plot", "slices", "across"))
+            self.play(board.fade_out("slices", "across"))
             self.race(board, 2)
         with self.beat("optimizers.forgets"):
             self.play(board.fade_out(*board.lanes))
-            self.play(board.show_own_rates())
-            self.play(board.run(study.fair[2]["adam"].steps, 2.6))
-            self.cue()
-            self.play(board.run(study.with_usual_adam(2)["usual"].steps, 2.0))
+            for name in ("adagrad", "adam"):
+                self.play(board.show_memory(name))
+                self.play(board.trace_memory(name, 2.0))
+                self.cue()
             self.wait(READING)
 
     def race(self, board: RaceBoard, index: int) -> None:

@@ -7,17 +7,18 @@ from functools import partial
 import numpy as np
 
 from gd_core.frames import STYLES, shade
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
+from gd_core.frames.shapes import Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.race import DEADLINE, NAMES, NEAR, RATES, STAY, Entry, Problem, Race, Study, own_rates, ranking
 from gd_core.valleys import turned
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, box_result, grow, reframe, side_by_side
+from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, reframe, side_by_side
 
 _MAP, _CHART, _WIDE = Box(130, 200, 850, 860), Box(1020, 200, 1810, 810), Box(190, 200, 1810, 810)
 _LANES = [Box(80 + 445 * index, 270, 505 + 445 * index, 820) for index in range(4)]
 _WINDOW, _HALF, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.1, 0.7, -1, 1), 12
+_WHOLE = Window(-2.1, 1.3, -1, 1)
 
 
 class RaceBoard(Board):
@@ -31,7 +32,7 @@ class RaceBoard(Board):
         self.add_dials(race=study.unfair[0], lone="gd", step=0.0, angle=0.0, power=1.0, sliced=0.0, ring=0.0)
         self.derive("problem", lambda d: study.problems[0]._replace(angle=d.angle, power=d.power))
         for name, box in (*zip(NAMES, _LANES, strict=True), ("plot", _MAP)):
-            self.add_plot(name, box, _HALF.with_equal_scales(box), hidden=name == "plot")
+            self.add_plot(name, box, _WHOLE.with_equal_scales(box), hidden=name == "plot")
             self.put(f"{name}.ground", lambda d: _ground(d.problem), depth=BACK)
             self.put(f"{name}.goal", lambda d: _goal(d.ring), depth=NOTES)
             self.put(f"{name}.run", partial(self._runs, name), depth=STEP)
@@ -55,7 +56,9 @@ class RaceBoard(Board):
         return grow(self, "ideas", lines, seconds)
 
     def line_up(self, race: Race) -> list[Move]:
-        window = Window(-2.1, 0.7, -2.15, 1.55) if self.dials["angle"] else _HALF
+        window = (
+            Window(-2.1, 0.7, -2.15, 1.55) if self.dials["angle"] else _HALF if self.dials["ring"] else _WHOLE
+        )
         self.turn(race=race, step=0.0, **dict.fromkeys(NAMES, window.with_equal_scales(_LANES[0])))
         return [self.fade_in(*self.lanes[:-1])]
 
@@ -91,10 +94,14 @@ class RaceBoard(Board):
                 yield Line(name, points, 6, colour=colour)
                 yield Ball("now", point(points[-1]), 28, marker, colour=colour)
 
-        ends = {name: float(Viewport(box, window).to_page((0, logs[name][-1]))[1]) for name in NAMES}
-        names = (_name(name, (box.right + 10, y + 12), 40, 0) for name, y in ends.items())
+        def names(d: Reading) -> Iterator[Shape]:
+            yield _across("step", box)
+            for name in NAMES:
+                y = float(Viewport(box, window).to_page((0, logs[name][-1]))[1])
+                yield _name(name, (box.right + 10, y + 12), 40, 0, ramp(d.step, 0.8 * late, late))
+
         self.put("losses.curves", curves, depth=STEP)
-        self.put("legend", (*names, _across("step", box)), hidden=True)
+        self.put("legend", names, hidden=True)
         return self.fade_in("losses", "legend")
 
     def name_leader(self, step: int) -> Move:
@@ -102,12 +109,13 @@ class RaceBoard(Board):
         low = math.log10(self.study.problems[0].losses(self.dials["race"][name].paths[step, 0]))
         top, (colour, marker) = (step, window.top - 0.3), STYLES[name]
         words = Phrase("optimizers.leads", name=Phrase(f"optimizer.{name}"), step=step)
-        label = Text("leads", words, top, 42, step / window.right, offset=(0, -14), colour=colour)
-        marks = (
-            Line("now", (top, (step, low)), 4, dashed=True),
-            Ball("low", (step, low), 38, marker, colour=colour),
-        )
-        return self.reveal(f"losses.leader{step}", (*marks, label), depth=BALL)
+        marks: list[Shape] = [Ball("low", (step, low), 38, marker, colour=colour)]
+        if step == self.study.early:
+            marks.append(Line("now", (top, (step, low)), 4, dashed=True))
+            marks.append(Text("leads", words, top, 42, 0.1, offset=(0, -14), colour=colour))
+        else:
+            marks.append(Text("leads", words, (step, low), 42, 1, True, (-50, 0), colour=colour))
+        return self.reveal(f"losses.leader{step}", marks, depth=BALL)
 
     def follow(self, name: str, race: Race) -> Move:
         """Put one optimiser on the large map."""
@@ -121,7 +129,7 @@ class RaceBoard(Board):
         return reframe(self, _MAP, Window(-2.3, 1.1, -2, 2))
 
     def draw_ring(self) -> list[Move]:
-        words = Phrase("optimizers.ring", near=NEAR, stay=STAY)
+        words = Phrase("optimizers.ring", near=NEAR)
         name = Text("name", words, (0, NEAR), 44, 0.5, offset=(0, -120), halo=True)
         return [self.to(1.2, ring=1.0), self.reveal("plot.note_ring", name, depth=NOTES)]
 
@@ -132,7 +140,7 @@ class RaceBoard(Board):
         end = point(at + np.multiply(offset, (1, -1)) / self.view.scale[0])
         words, below = Phrase(f"optimizers.{key}", step=step), (0, math.copysign(30, offset[1]))
         label = Text("name", words, end, 44, 0.5, True, below, halo=True)
-        shapes = Line("pointer", (at, end), 3, dashed=True), Dot("step", at, 20), label
+        shapes = Line("pointer", (at, end), 3, dashed=True), Dot("step", at, 16), label
         return self.reveal(f"plot.note_{key}", shapes, depth=NOTES)
 
     def show_tuning(self) -> Move:
@@ -155,7 +163,7 @@ class RaceBoard(Board):
         self.put("tuning.kept", Dots("kept", np.array(self._kept), 24, colour="ball"), depth=STEP)
 
     def widen_tuning(self) -> Move:
-        return self.to(1.2, tuning_box=_WIDE, tuning=Window(-2.6, 1.0, -12, 100))
+        return self.to(1.2, tuning_box=_WIDE, tuning=Window(-2.6, 0.45, 0, 100))
 
     def try_rates(self, name: str, seconds: float) -> Move:
         """Chart steps against the rate, at the best β. A rate that fails is off the top."""
@@ -164,38 +172,36 @@ class RaceBoard(Board):
         steps[fast[-1] + 1 :] = 1e3
         points = np.column_stack([np.log10(RATES), steps.clip(0, 1e3)])[fast[0] - 1 : fast[-1] + 2]
 
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            so_far = points[: math.ceil(share * len(points))]
-            yield Line("steps", so_far, 4, colour=STYLES[name].colour)
-            if name == "gd" and share == 1:
-                at, shown = (float(points[-2, 0]), 60), ramp(d.tuning.left, -2.2, -2.1)
-                words = Phrase("optimizers.fails")
-                yield Text("fails", words, at, 38, offset=(24, 0), colour="ball", opacity=shown)
-            yield Dots("rates", so_far, 14, colour=STYLES[name].colour)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("steps", points[: math.ceil(share * len(points))], 6, colour=STYLES[name].colour)
 
         return grow(self, f"tuning.tried_{name}", draw, seconds)
 
+    def mark_failure(self) -> Move:
+        at = math.log10(self.study.fair[0]["gd"].settings[0]), 60
+        return self.reveal(
+            "tuning.fails", Text("name", Phrase("optimizers.fails"), at, 38, offset=(30, 0), colour="ball")
+        )
+
     def keep_best(self, name: str) -> Move:
         entry, (colour, marker) = self.study.fair[0][name], STYLES[name]
-        at = math.log10(entry.settings[0]), entry.steps
-        rate = Text("rate", Numeral(entry.settings[0]), at, 38, 0.5, offset=(0, 58), colour=colour)
-        best = Ball("best", at, 40, marker, colour=colour)
-        self.put(f"tuning.best_{name}", (best, rate), depth=BALL, hidden=True)
-        return self.fade_in(f"tuning.best_{name}")
+        best = Ball("best", (math.log10(entry.settings[0]), entry.steps), 40, marker, colour=colour)
+        return self.reveal(f"tuning.best_{name}", best, depth=BALL)
 
     def name_curve(self, name: str) -> Move:
-        """A line of the key, with the βs that tuning chose."""
-        (colour, marker), y = STYLES[name], {"gd": 240, "momentum": 310, "adagrad": 425, "adam": 495}[name]
-        _, beta, beta2 = self.study.fair[0][name].settings
+        """A line of the key, with the settings that tuning chose."""
+        (colour, marker), y = STYLES[name], 235 + 115 * NAMES.index(name)
+        lr, beta, beta2 = self.study.fair[0][name].settings
+        best = Maths("eta = {lr}" + (", beta = {b}" if name == "momentum" else ""), lr=lr, b=beta)
         shapes = [Dot("key", (1440, y - 12), 28, marker, colour=colour), _name(name, (1470, y), 40, 0)]
-        if beta:
-            betas = Maths("beta_1 = {b}, beta_2 = {c}" if beta2 else "beta = {b}", b=beta, c=beta2)
-            shapes.append(Text("betas", betas, (1470, y + 48), 38, colour=colour))
+        shapes.append(Text("best", best, (1470, y + 48), 38, colour=colour))
+        if beta2:
+            betas = Maths("beta_1 = {b}, beta_2 = {c}", b=beta, c=beta2)
+            shapes.append(Text("betas", betas, (1470, y + 96), 38, colour=colour))
         return self.reveal(f"ticks.{name}", shapes)
 
     def show_slices(self) -> Move:
         """The loss along each axis through the minimum. The dial `sliced` counts them."""
-        first = own_rates(self.study.problems[0], "adagrad", self.study.fair[0]["adagrad"])[0].tolist()
         reach, ways = 0.7, (("x", "curve", False), ("y", "ink", True))
 
         def cuts(d: Reading, *, on_map: bool) -> Iterator[Shape]:
@@ -213,95 +219,98 @@ class RaceBoard(Board):
                     y, shown = 6 - 1.4 * axis, share * (1 - ramp(d.angle, 0, 5))
                     yield Line("key", ((-0.2, y), (-0.07, y)), 6, dashed, colour=colour, opacity=share)
                     yield write((-0.04, y))
-                    rate, own = Phrase("optimizers.own_rate", rate=first[axis]), STYLES["adagrad"].colour
-                    yield Text(f"rate {name}", rate, (0, y - 0.65), 36, 0.5, colour=own, opacity=shown)
+                    needs = Phrase(f"optimizers.needs_{name}")
+                    yield Text(f"needs {name}", needs, (0, y - 0.65), 36, 0.5, colour=colour, opacity=shown)
+
+        def start(d: Reading) -> Iterator[Shape]:
+            at = point(turned(self.study.plain.points[:1], d.angle)[0])
+            yield Dot("start", at, 26)
+            yield Text("name", Phrase("optimizers.start"), at, 36, offset=(0, -34), halo=True)
 
         def before(d: Reading) -> Iterator[Shape]:
             ts, shown = np.linspace(-reach, reach, 81), ramp(d.power, 1, 1.2)
             points = np.column_stack([ts, d.problem._replace(power=1).losses(np.outer(ts, (1, 0)))])
             yield Line("before", points, 4, colour="muted", opacity=shown)
-            words = Phrase("optimizers.before")
-            yield Line("key", ((-0.2, 3.2), (-0.07, 3.2)), 4, colour="muted", opacity=shown)
-            yield Text("name", words, (-0.04, 3.2), 34, 0, True, fit=200, wrap=True, opacity=shown)
+            yield Line("key", ((-0.2, 3.6), (-0.07, 3.6)), 4, colour="muted", opacity=shown)
+            yield Text("name", Phrase("optimizers.before"), (-0.04, 3.6), 38, 0, True, opacity=shown)
 
         axes = Axes("axes", up=Phrase("optimizers.loss"), grid=False)
         self.add_plot("slices", _CHART, Window(-0.75, 0.75, -0.2, 6.5), axes, hidden=True)
         self.put("slices.before", before)
         self.put("slices.curves", partial(cuts, on_map=False), depth=STEP)
         self.put("plot.cuts", partial(cuts, on_map=True), depth=STEP)
-        self.put("across", _across("slice_axis", _CHART), hidden=True)
+        self.put("plot.start", start, depth=STEP)
+        self.put("across", lambda d: [_across("slice_axis", d.slices_box)], hidden=True)
         self.hide("plot.run", "plot.goal")
         self.settle([reframe(self, _MAP, _WINDOW)])
         return self.fade_in("plot", "slices", "across")
 
-    def show_own_rates(self) -> Move:
-        """The rate that each optimiser gives x on the last problem, as far as the dial `step`."""
-        entries, box = self.study.with_usual_adam(2), _WIDE._replace(right=1540)
-        last, logs = int(entries["usual"].steps), {}
-        for key, entry in entries.items():
-            rates = own_rates(self.study.problems[2], _kind(key), entry)
-            logs[key] = np.log10(rates[: int(min(entry.steps, last)) + 1, 0])
+    def show_slices_alone(self) -> Move:
+        """Squaring leaves the contours' shape as it is, so the map has nothing to show."""
+        self.turn(slices_box=_WIDE._replace(left=320, right=1600))
+        return self.fade_in("slices", "across")
 
-        def curves(d: Reading) -> Iterator[Shape]:
-            for key, each in logs.items():
-                colour, points = STYLES[_kind(key)].colour, np.array(list(enumerate(each[: int(d.step) + 1])))
-                yield Line(key, points, 7, key == "usual", colour=colour)
-
-        def names(d: Reading) -> Iterator[Shape]:
-            for key, each in logs.items():
-                x, y = Viewport(box, window).to_page((len(each) - 1, each[-1]))
-                words = Phrase(f"optimizer.{_kind(key)}")
-                if _kind(key) == "adam":
-                    entry = entries[key]
-                    words = Phrase(f"optimizers.memory_{key}", keeps=entry.settings[2], steps=entry.steps)
-                shown, colour = ramp(d.step, len(each) - 4, len(each) - 1), STYLES[_kind(key)].colour
-                at, align = ((x, y - 50), 1) if key == "usual" else ((x + 24, y), 0)
-                yield Text(key, words, at, 40, align, True, colour=colour, opacity=shown)
-
-        window = Window(0, last, logs["momentum"][0] - 0.3, logs["adam"].max() + 0.4)
+    def show_memory(self, name: str) -> Move:
+        """A chart for the last problem, until Adam is home from the first start."""
+        left, plot = 1080 if name == "adam" else 170, f"own_{name}"
+        box = Box(left, 270, left + 730, 810)
         axes = Axes("axes", up=Phrase("optimizers.own_axis"), grid=False, log=True, counts=True)
-        self.add_plot("own", box, window, axes, hidden=True)
-        self.turn(step=0.0)
-        self.put("own.curves", curves, depth=STEP)
-        self.put("own_names", lambda d: (*names(d), _across("step", box)), hidden=True)
-        return self.fade_in("own", "own_names")
+        window = Window(0, 1.1 * self._adam_home(), -2.2, 3.7)
+        self.add_plot(plot, box, window, axes, hidden=True)
+        words, colour = Phrase(f"optimizers.memory_{name}"), STYLES[name].colour
+        heading = Text("name", words, (box.centre[0], 185), 44, 0.5, colour=colour)
+        self.put(f"own_names.{name}", (heading, _across("step", box)), hidden=True)
+        return self.fade_in(plot, f"own_names.{name}")
+
+    def trace_memory(self, name: str, seconds: float) -> Move:
+        """The size of x's slope from the first start, and the √s that it is divided by."""
+        problem, entry, last = self.study.problems[2], self.study.fair[2][name], self._adam_home()
+        slopes = np.abs(problem.gradients(entry.paths[:, 0]))
+        roots = entry.settings[0] / own_rates(problem, name, entry)
+        curves = ("slope", slopes, "ink", 5, 56), ("root", roots, STYLES[name].colour, 10, -40)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for key, sizes, colour, width, below in curves:
+                points = np.array(list(enumerate(np.log10(sizes[: last + 1, 0]))))
+                yield Line(key, points[: math.ceil(share * len(points))], width, colour=colour)
+                words, shown = Phrase(f"optimizers.{key}"), ramp(share, 0.4, 0.6)
+                at, align = point(points[2 if below > 0 else last // 2]), float(below > 0) / 2
+                yield Text(
+                    f"{key} name", words, at, 40, align, offset=(0, below), colour=colour, opacity=shown
+                )
+
+        return grow(self, f"own_{name}.curves", draw, seconds)
 
     def recall(self, index: int) -> list[Move]:
         """A problem with its winner's path, over everyone's steps."""
         race, plot, left = self.study.fair[index], f"recalled{index}", 80 + 600 * index
-        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 520), self.study.problems[index]
+        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 620), self.study.problems[index]
         window = Window(-2.1, 0.7, -2.15, 0.35) if problem.angle else _HALF
         self.add_plot(plot, box, window.with_equal_scales(box), hidden=True)
         self.put(f"{plot}.ground", _ground(problem), depth=BACK)
         self.put(f"{plot}.goal", _goal(1), depth=NOTES)
 
-        def bars(_: Reading, share: float) -> Iterator[Shape]:
+        def table(_: Reading, share: float) -> Iterator[Shape]:
             words, shown = Phrase(f"optimizers.problem{index}"), ramp(share, 0, 0.3)
             yield Text("problem", words, (box.centre[0], 185), 42, 0.5, opacity=shown)
-            for row, (key, entry) in enumerate(self.study.with_usual_adam(index).items()):
-                y, colour, start = 564 + 53 * row, STYLES[_kind(key)].colour, left + 270
-                write = partial(Text, size=36, middle=True, bold=key == winner, colour=colour, opacity=shown)
-                end = start + share * 2 * min(entry.steps, 90)
-                name = Phrase(f"optimizers.row_{key}" if _kind(key) == "adam" else f"optimizer.{key}")
-                yield write(key, name, (left, y), fit=255)
-                if entry.steps < math.inf:
-                    yield Area("bar", Box(start, y - 16, end, y + 16).outline(), colour=colour)
-                    yield write(f"{key} steps", Numeral(entry.steps), (end + 10, y))
-                else:
-                    yield Arrow("endless", (start, y), (end, y), 8, colour=colour)
-                    yield write(f"{key} steps", Maths("> {n}", n=DEADLINE), (end + 10, y))
-                if key == winner:
-                    frame = Box(left - 10, y - 27, box.right, y + 27).outline()
-                    yield Line("frame", frame, 3, colour=colour, opacity=share)
+            for row, (name, entry) in enumerate(race.items()):
+                y, colour = 680 + 72 * row, STYLES[name].colour
+                write = partial(Text, size=44, middle=True, bold=name == winner, colour=colour, opacity=shown)
+                steps = Numeral(entry.steps) if entry.steps < math.inf else Maths("> {n}", n=DEADLINE)
+                yield write(name, Phrase(f"optimizer.{name}"), (left + 20, y), fit=360)
+                yield write(f"{name} steps", steps, (box.right - 20, y), align=1)
+                if name == winner:
+                    frame = Box(left, y - 34, box.right, y + 34).outline()
+                    yield Line("frame", frame, 5, colour=colour, opacity=share)
 
         def path(_: Reading, share: float) -> Iterator[Shape]:
             return _swarm(winner, race[winner], share * (race[winner].steps + STAY / 2), crowd=False)
 
-        moves = grow(self, f"bars{index}", bars, 1.6), grow(self, f"{plot}.path", path, 1.6)
+        moves = grow(self, f"table{index}", table, 1.6), grow(self, f"{plot}.path", path, 1.6)
         return [self.fade_in(plot), *moves]
 
-    def state_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("optimizers.result"), Box(80, 822, 1840, 922))
+    def _adam_home(self) -> int:
+        return next(t for t in range(DEADLINE) if self.study.fair[2]["adam"].home(t)[0])
 
     def _runs(self, lane: str, d: Reading) -> Iterator[Shape]:
         if entry := d.race.get(name := d.lone if lane == "plot" else lane):
@@ -334,6 +343,8 @@ class RaceBoard(Board):
             if index is None:
                 if entry.diverges and d.step >= 1:
                     yield write(name, Phrase("optimizers.diverges"), size=48)
+                elif name == "adam" and d.race is self.study.unfair[1] and d.step >= self.study.late:
+                    yield write(name, Phrase("optimizers.circles"), size=48)
                 continue
             steps, was = min(entry.steps, DEADLINE), self.study.fair[0][name].steps
             if d.step < steps:
@@ -349,17 +360,13 @@ def _slowest(race: Race) -> float:
     return max(entry.steps for entry in race.values())
 
 
-def _kind(key: str) -> str:
-    return "adam" if key == "usual" else key
-
-
 def _ground(problem: Problem) -> Iterator[Shape]:
-    """Contours whose heights, as shares of the highest, are the same for every power."""
+    """Contours at even distances, whose shape is the same for every power."""
     lap = np.linspace(0, 2 * math.pi, 161)
     oval = turned(np.column_stack([np.cos(lap), np.sin(lap) / math.sqrt(problem.steepness)]), problem.angle)
     yield Area("band", _WINDOW.outline() * 2, colour="curve", tint=shade(0))
     for count in range(_RINGS, 0, -1):
-        ring = 11 * (count / _RINGS) ** (1 / problem.power) * oval
+        ring = 11 * count / _RINGS * oval
         yield Area("band", ring, colour="curve", tint=shade(0.7 * (1 - count / _RINGS) ** 1.5))
         yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
 
@@ -370,7 +377,7 @@ def _goal(ring: float) -> Iterator[Shape]:
 
 
 def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Iterator[Shape]:
-    """The first start's ball and path, and a dot for each other start until it is home."""
+    """The first start's ball and path, and a dot with a thin trail for each other start."""
     colour, marker = STYLES[name]
     paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
@@ -378,12 +385,15 @@ def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Itera
         yield Line("path", paths[:, 0], 4, colour=colour)
         yield Dots("visited", paths[:, 0], 9, colour=colour)
     if crowd:
-        yield Dots("others", paths[-1][~entry.home(int(step))], 16, marker, colour=colour)
+        for other in range(1, paths.shape[1]):
+            yield Line("trail", paths[:, other], 2, colour=colour, opacity=0.25)
+        yield Dots("others", paths[-1], 14, marker, colour=colour)
     yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 
 
-def _name(name: str, at: Point, size: float, align: float = 0.5) -> Shape:
-    return Text(name, Phrase(f"optimizer.{name}"), at, size, align, fit=330, colour=STYLES[name].colour)
+def _name(name: str, at: Point, size: float, align: float = 0.5, opacity: float = 1) -> Shape:
+    words = Phrase(f"optimizer.{name}")
+    return Text(name, words, at, size, align, fit=330, colour=STYLES[name].colour, opacity=opacity)
 
 
 def _frame(name: str) -> Shape:
@@ -400,7 +410,7 @@ def _tuning_axes(view: Viewport) -> Iterator[Shape]:
     """The library's axes can be logarithmic only upwards."""
     (left, top, right, bottom), write = view.box, partial(Text, size=34, colour="muted")
     yield Line("border", ((left, top), (left, bottom), (right, bottom)), 2, colour="muted")
-    for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 1, 3):
+    for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 1):
         if left <= (x := view.to_page((math.log10(rate), 0))[0]) <= right:
             yield write(f"x{rate}", Numeral(rate), (x, bottom + 42), align=0.5)
     for steps in range(0, 101, 25):

@@ -9,7 +9,7 @@ from pytest import approx
 
 from gd_core import descend
 from gd_core.optimizers.adaptive import Adam
-from gd_core.race import CHOICES, NAMES, Problem, own_rates, sunflower, tuned, usual_adam
+from gd_core.race import CHOICES, NAMES, Problem, sunflower, tuned
 
 TURNED = "(x + y)^2/2 + 25(y - x)^2/2"
 RACES = {
@@ -47,7 +47,7 @@ def test_each_count_is_that_of_the_slowest_start(beat):
         assert dict(shown.values)["steps"] == min(counts[name], 200)
         assert (shown.text == "optimizers.over") == (counts[name] > 200)
     assert min(counts, key=counts.get) == winner
-    assert f"bars{list(RACES).index(beat)}/frame" in end("moral").shapes
+    assert f"table{list(RACES).index(beat)}/frame" in end("moral").shapes
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_momentum_passes_through_the_ring_before_it_stays():
 @pytest.mark.parametrize("name", NAMES)
 def test_the_kept_rate_is_the_lowest_dot(name):
     shapes = end("tune_all").shapes
-    dots = shapes[f"tuning.tried_{name}/rates"].points
+    dots = shapes[f"tuning.tried_{name}/steps"].points
     assert shapes[f"tuning.best_{name}/best"].at == approx(dots[dots[:, 1].argmin()])
 
 
@@ -89,14 +89,6 @@ def test_the_slices(beat, along_x, along_y, power):
     for name, factor in ("x", along_x), ("y", along_y):
         ts, losses = end(beat).shapes[f"slices.curves/{name}"].points.T
         assert losses == approx((factor * ts**2) ** power)
-
-
-@pytest.mark.parametrize("index", range(3))
-def test_the_usual_adam_is_counted_in_the_same_way(index):
-    problem, formula, _ = list(RACES.values())[index]
-    entry = usual_adam(problem, 10)
-    runs = [by_descend(formula, start, "adam", entry.settings[0], 0.9, 0.999) for start in entry.paths[0]]
-    assert end("moral").shapes[f"bars{index}/usual steps"].content.value == arrival(*runs)
 
 
 @pytest.mark.parametrize("name", ["gd", "momentum"])
@@ -116,22 +108,21 @@ def test_a_start_is_home_only_once_it_stays():
     assert not entry.home(int(entry.steps) - 1).all()
 
 
-def test_adagrads_rate_stays_down_while_adams_climbs():
+@pytest.mark.parametrize("name", ["adagrad", "adam"])
+def test_only_adams_divisor_follows_the_slope_down(name):
     problem, formula, _ = RACES["squared"]
-    race, shapes = tuned(problem, 10), end("forgets").shapes
-    adagrad, adam = (10 ** shapes[f"own.curves/{name}"].points[:, 1] for name in ("adagrad", "adam"))
-    run = by_descend(formula, race["adagrad"].paths[0, 0], "adagrad", *race["adagrad"].settings)
-    sums = np.cumsum(run.gradients[: len(adagrad), 0] ** 2)
-    assert adagrad == approx(race["adagrad"].settings[0] / np.sqrt(sums))
-    assert adam[-1] > 100 * adam[0]
-    assert usual_adam(problem, 10).steps / race["adam"].steps == approx(3, abs=0.3)
-
-
-def test_adagrad_gives_the_gentle_parameter_the_larger_rate():
-    entry = tuned(Problem(25), 10)["adagrad"]
-    shown = [dict(end("suits").shapes[f"slices.curves/rate {name}"].content.values)["rate"] for name in "xy"]
-    assert shown == approx(entry.settings[0] / np.abs(entry.paths[0, 0] * (2, 50)))
-    assert shown == approx(own_rates(Problem(25), "adagrad", entry)[0])
+    entry, shapes = tuned(problem, 10)[name], end("forgets").shapes
+    slopes, roots = (10 ** shapes[f"own_{name}.curves/{key}"].points[:, 1] for key in ("slope", "root"))
+    run = by_descend(formula, entry.paths[0, 0], name, *entry.settings)
+    assert slopes == approx(np.abs(run.gradients[: len(slopes), 0]), rel=1e-3)
+    assert slopes[-1] < slopes[0] / 10
+    if name == "adagrad":
+        assert roots == approx(np.sqrt(np.cumsum(slopes**2)))
+    else:
+        assert roots[-1] ** 2 == approx(
+            np.average(slopes**2, weights=0.5 ** -np.arange(len(slopes))), rel=1e-3
+        )
+        assert roots[-1] < roots[0] / 100
 
 
 def test_adam_wins_on_the_squared_loss_by_forgetting():
