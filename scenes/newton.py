@@ -96,6 +96,7 @@ class Newton(LectureScene):
     def go_astray(self, board: NewtonBoard, astray: Trace) -> None:
         """Try the same rule where the parabola opens downwards."""
         cap = Quadratic.at(astray, 0)
+        later = Phrase("newton.later", second=astray.points[2, 0], third=astray.points[3, 0])
         with self.beat("newton.cap", x=cap.x, curvature=cap.curvature):
             self.play(board.panel.clear(), board.fade_out("plot.again", "plot.vertex"))
             self.play(board.frame_run(astray))
@@ -104,27 +105,31 @@ class Newton(LectureScene):
             self.wait(READING)
         with self.answer("newton.uphill"):
             self.play(board.fade_in("plot.vertex"), board.write("sum", worked(cap), paragraph=True))
-            self.play(board.hop_again(2.2))
-            self.play(board.name_top())
+            self.play(board.hop_again(1.8))
+            self.play(board.fade_out("plot.vertex"), board.write("later", later, colour=OWN))
+            self.play(board.to(1.6, again=steadily(1, astray.steps)))
+            self.play(board.name_top(astray))
             self.wait(READING)
 
     def cross_the_valley(self, old: NewtonBoard, board: ValleyBoard) -> None:
-        with self.beat("newton.alone"):
+        with self.beat("newton.each"):
             self.play(old.fade_out(*(name for name in old.showing("") if name != "paper")))
             board.hide("plot", "gauges", "alone")
             self.remove(old)
             self.add(board)
             self.title("newton.title", board.notation.definition)
             self.play(board.fade_in("plot", "gauges", "alone"))
-            self.cue()
             for axis in range(2):
+                self.cue()
+                if axis:
+                    self.play(board.slide_to((0, 0), 0.6))
                 self.play(*board.move_alone(axis))
-            self.cue()
-            self.play(board.move_both(2.4))
-            self.wait(READING)
+                self.wait(READING / 2)
+        with self.beat("newton.alone"):
+            self.play(board.fade_out("alone"), board.move_both(2.4))
         with self.beat("newton.hessian"):
             self.play(
-                board.fade_out("alone", "plot.name", "plot.alone0", "plot.alone1"),
+                board.fade_out("plot.name", "plot.alone0", "plot.alone1"),
                 board.slide_to((0, 0), 1.0),
             )
             self.play(board.show_table(), board.fade_in("changes", "plot.moves"), board.close_in())
@@ -145,10 +150,10 @@ class Newton(LectureScene):
                 self.play(board.join_level_line(row))
                 self.play(*board.draw_level_line(row, 2.6))
             self.cue()
-            self.play(board.state_solution())
+            self.play(board.state_solution(), board.fade_in("plot.moves"), board.name_moves())
             self.wait(READING)
         with self.beat("newton.exact", steps=board.rival.steps):
-            self.play(board.fade_out("plot.level0", "plot.level1", "plot.probe"))
+            self.play(board.fade_out("plot.level0", "plot.level1", "plot.probe", "plot.moves", "plot.deltas"))
             self.play(board.point_downhill())
             self.play(board.to(2.4, swung=1.0))
             self.cue()
@@ -173,7 +178,6 @@ class Newton(LectureScene):
             self.cue()
             self.play(board.to(1.4, swung=1.0))
             self.play(board.leap(1.8))
-            self.play(board.state_moral())
 
 
 def worked(fit: Quadratic) -> Maths:

@@ -38,7 +38,6 @@ from gd_video.picture import (
     Move,
     Notation,
     Reading,
-    box_result,
     extent,
     gauge,
     grow,
@@ -54,11 +53,11 @@ _own = partial(Text, colour=NEWTON.colour)
 _label = partial(Text, size=38, align=0.5, halo=True)
 _SLOPES, _MAP, _LEFT = Box(1340, 470, 1790, 862), Box(150, 182, 960, 862), 1060
 # The slopes' gauges: where 0 is, the pixels for each unit, and the height of each.
-_ZERO, _UNIT, _GAUGES = 1450, 21, (280, 460)
+_ZERO, _UNIT, _GAUGES = 1450, 21, (320, 490)
 # Where each of the Hessian's columns ends, and the baselines of its rows.
-_COLUMNS, _ROWS = (1440, 1660), (710, 795)
+_COLUMNS, _ROWS = (1440, 1660), (725, 805)
 # The baselines of those rows once they are part of equations.
-_EQUATIONS = 440, 660
+_EQUATIONS = 410, 610
 # The colour of each slope's equation and line. The second is dashed too.
 _LINES = "slope", "ink"
 #: Where the probe joins each line, as a share of the way across.
@@ -224,7 +223,8 @@ class NewtonBoard(CurveBoard):
         def table(d: Reading, top: float) -> Iterator[Shape]:
             yield self.panel.line("count", Phrase("newton.step"), top, colour="muted")
             yield self.panel.line("heading", Phrase("newton.distance"), top, 130)
-            yield self.panel.line("zeros", Phrase("newton.zeros"), top, 480)
+            if d.reached > 2:
+                yield self.panel.line("zeros", Phrase("newton.zeros"), top, 480)
             for step, x in enumerate(self.run.points[: d.reached + 1, 0].tolist()):
                 y, gap = top + (step + 1) * layout.LINE, abs(x - self.goal)
                 number = Numeral(gap, decimals=1 - math.floor(math.log10(gap)))
@@ -261,9 +261,9 @@ class NewtonBoard(CurveBoard):
     def hop_again(self, seconds: float) -> Move:
         return self.to(seconds, again=steadily(0, 1))
 
-    def name_top(self) -> Move:
-        top = self.read().fit.vertex
-        name = Text("name", Phrase("newton.top"), top, 38, 0.5, offset=(0, -34), halo=True, colour="slope")
+    def name_top(self, run: Trace) -> Move:
+        top = float(run.points[-1, 0]), float(run.losses[-1])
+        name = _label("name", Phrase("newton.top"), top, offset=(60, -66), colour="slope")
         return self.reveal("plot.top", (Tangent("level", top, 0, 240), name))
 
     def _move_so_far(self, d: Reading) -> Iterator[Shape]:
@@ -313,7 +313,7 @@ class ValleyBoard(Board):
         self.put("plot.ground", self._ground(), depth=BACK - 1)
         self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
         self.put("plot.name", _label("name", Phrase("label.minimum"), self.goal, offset=(0, -36)))
-        self.put("alone.heading", Text("name", Phrase("newton.from_start"), (_LEFT, 610), 40, fit=780))
+        self.put("alone.heading", _from_start())
         self.put("plot.moves", self._moves, depth=STEP, hidden=True)
         probe = partial(Dot, "probe", size=30, hollow=True, colour=NEWTON.colour)
         self.put("plot.probe", lambda d: [probe(self._probe(d))], depth=STEP + 1)
@@ -338,20 +338,20 @@ class ValleyBoard(Board):
         """One parameter's own slope over its own curvature."""
         g, h, name = float(self.slopes[axis]), float(self.hessian[axis, axis]), "xy"[axis]
         rule = f"Delta {name} = - display(frac(slope({{g}}), rim({{h}}))) = {{move}}"
-        y, words = 725 + 135 * axis, Phrase("newton.own", name=name)
+        y, words = 735 + 130 * axis, Phrase("newton.own", name=name)
         sums = Text("sum", Maths(rule, g=g, h=h, move=-g / h), (1400, y), 46)
         move = np.eye(2)[axis] * self._alone
 
         def arrow(d: Reading, share: float) -> Iterator[Shape]:
             tip = point(self.start + share * move)
             yield Arrow("move", self.start, tip, 7, colour=NEWTON.colour)
-            offset, shown = (0, 70 * axis - 24), ramp(share, 0.6, 1)
+            offset, shown = (0, 94 * axis - 32), ramp(share, 0.6, 1)
             yield _own("name", Maths(f"Delta {name}"), tip, 42, 0.5, offset=offset, opacity=shown)
-            if axis:
-                yield Line("sum", (self.start, self._probe(d)), 5, dashed=True, colour=NEWTON.colour)
+            if axis and d.dx and d.dy:
+                yield Line("sum", (tip, self._probe(d)), 5, dashed=True, colour=NEWTON.colour)
 
         written = self.reveal(f"alone.{name}", (Text("name", words, (_LEFT, y), 42), sums))
-        return [written, grow(self, f"plot.alone{axis}", arrow, 1.6)]
+        return [written, grow(self, f"plot.alone{axis}", arrow, 1.6), self.slide_to(point(move), 1.6)]
 
     def move_both(self, seconds: float) -> Move:
         return self.slide_to(self._alone, seconds)
@@ -368,22 +368,31 @@ class ValleyBoard(Board):
             Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 4)
             for x, lip in ((left, 16), (right, -16))
         ]
-        for name, x, y in zip("xy", _COLUMNS, _ROWS, strict=True):
+        for name, x, y, colour in zip("xy", _COLUMNS, _ROWS, _LINES, strict=True):
             unit, along = Phrase("newton.unit", name=name), Phrase("newton.along", name=name)
             frame.append(_own(f"column {name}", unit, (x - 36, top - 22), 38, 0.5))
-            frame.append(Text(f"row {name}", along, (_LEFT, y - 4), 38, colour="slope"))
+            frame.append(Text(f"row {name}", along, (_LEFT, y - 4), 38, colour=colour))
         self.put("entries", entries)
         return self.reveal("table.frame", frame)
 
     def name_table(self) -> Move:
-        name = Text("name", Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 36, 895), 50, 0.5, colour="rim")
+        name = Text("name", Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 36, 900), 50, 0.5, colour="rim")
         return self.reveal("table.name", name)
 
     def show_equations(self) -> Move:
         """Write each predicted slope round its row of the Hessian."""
 
         def equations(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("newton.predicted"), (_LEFT, 250), 44, fit=780, colour="rim")
+            yield Text("name", Phrase("newton.predicted"), (_LEFT, 230), 44, fit=780)
+            for key, left, right, colour in (
+                ("at_start", _LEFT, 1165, "muted"),
+                ("entries", 1190, 1570, "rim"),
+            ):
+                y = _EQUATIONS[1] + 28
+                yield Line(
+                    "brace", ((left, y), (left, y + 14), (right, y + 14), (right, y)), 3, colour=colour
+                )
+                yield Text(key, Phrase(f"newton.{key}"), ((left + right) / 2, y + 58), 36, 0.5, colour=colour)
             for row, (y, slope) in enumerate(zip(_EQUATIONS, self._slopes_at(d), strict=True)):
                 colour, along = _LINES[row], Phrase("newton.along", name="xy"[row])
                 yield Line("key", ((_LEFT, y - 88), (_LEFT + 90, y - 88)), 8, bool(row), colour=colour)
@@ -399,7 +408,16 @@ class ValleyBoard(Board):
     def state_solution(self) -> Move:
         dx, dy = np.subtract(self.goal, self.start).tolist()
         solution = Maths("Delta x = {dx}, quad Delta y = {dy}", dx=dx, dy=dy)
-        return self.reveal("solution", Text("move", solution, (_LEFT, 830), 60, colour=NEWTON.colour))
+        return self.reveal("solution", Text("move", solution, (_LEFT, 850), 60, colour=NEWTON.colour))
+
+    def name_moves(self) -> Move:
+        corner = self.goal[0], self.start[1]
+        places = ("x", self.start, (0, 44)), ("y", self.goal, (56, 0))
+        names = (
+            _own(name, Maths(f"Delta {name}"), between(corner, end, 0.4), 42, 0.5, True, offset)
+            for name, end, offset in places
+        )
+        return self.reveal("plot.deltas", names)
 
     def close_in(self) -> Move:
         x, y = self.start
@@ -449,7 +467,10 @@ class ValleyBoard(Board):
             yield Arrow("downhill", self.start, tip, 8, colour="ball")
             yield _label("plain", Phrase("newton.downhill"), tip, offset=(0, 70), colour="ball")
             if d.swung:
-                yield Arrow("step", self.start, swung, 9, 40, colour=NEWTON.colour)
+                # It thins to a line, to leave the minimum clear for plain descent.
+                thin = ramp(d.plain, 0, 1)
+                yield Line("path", (self.start, swung), 4, colour=NEWTON.colour, opacity=thin)
+                yield Arrow("step", self.start, swung, 9, 16, colour=NEWTON.colour, opacity=1 - thin)
                 words, at = Phrase("newton.turned"), between(self.start, self.goal, 0.4)
                 shown = ramp(d.swung, 0.85, 1)
                 yield _label("name", words, at, offset=(0, -64), colour=NEWTON.colour, opacity=shown)
@@ -463,7 +484,9 @@ class ValleyBoard(Board):
             yield from Runner(self.rival, scale=0.5).ball(d.plain, d.view)
 
         def counts(d: Reading) -> Iterator[Shape]:
-            yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 360), 44, fit=780)
+            arrived = landed(d.plain) == self.rival.steps
+            words = Phrase("newton.near", distance=self._near) if arrived else Phrase("newton.so_far")
+            yield Text("heading", words, (_LEFT, 360), 44, fit=780)
             rows = (500, "quick", 1, NEWTON.colour), (640, "slow", landed(d.plain), "ball")
             for y, key, count, colour in rows:
                 yield Text(key, Phrase(f"newton.{key}"), (_LEFT, y), 52, colour=colour, fit=600)
@@ -493,8 +516,8 @@ class ValleyBoard(Board):
 
     def sum_up(self) -> list[Move]:
         """The first jump on the curve, beside the one in the valley."""
-        fit, run, box = Quadratic.at(self._curve, 0), self._curve, Box(110, 220, 920, 780)
-        (zero, low), right = fit.vertex, Box(1000, 220, 1810, 780)
+        fit, run, box = Quadratic.at(self._curve, 0), self._curve, Box(110, 220, 920, 900)
+        (zero, low), right = fit.vertex, Box(1000, 220, 1810, 900)
         xs = zero + (fit.x - zero) * np.linspace(-1.3, 1.3, 121)
         window = Window(xs[0], xs[-1], run.losses[-1] - 0.1 * fit.height, 1.3 * fit.height)
         self.add_plot("curve", box, window, hidden=True)
@@ -513,7 +536,7 @@ class ValleyBoard(Board):
 
         self.put("curve.all", curve)
         self.hide("plot.rival", "plot.axes")
-        self.turn(jump=0.0, swung=0.0)
+        self.turn(jump=0.0, swung=0.0, plain=0.0)
         (x, y), (last, top) = self.start, self.goal
         self.settle([reframe(self, right, Window(x - 0.8, last + 1, y - 2.5, top + 0.9))])
         names = (
@@ -521,9 +544,6 @@ class ValleyBoard(Board):
             for key, where in (("with_one", box), ("with_two", right))
         )
         return [self.fade_in("curve", "plot"), self.reveal("names", names)]
-
-    def state_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("newton.result"), Box(110, 815, 1810, 920))
 
     def _probe(self, d: Reading) -> Point:
         return self.start[0] + d.dx, self.start[1] + d.dy
@@ -548,11 +568,13 @@ class ValleyBoard(Board):
         return [round(float(slope), 1) + 0.0 for slope in self.slopes + self.hessian @ (d.dx, d.dy)]
 
     def _gauges(self, d: Reading) -> Iterator[Shape]:
-        for name, slope, y in zip("xy", self._slopes_at(d), _GAUGES, strict=True):
+        yield Dot("probe", (_LEFT + 15, 186), 30, hollow=True, colour=NEWTON.colour)
+        yield _own("where", Phrase("newton.probe"), (_LEFT + 46, 186), 40, middle=True)
+        for name, slope, y, colour in zip("xy", self._slopes_at(d), _GAUGES, _LINES, strict=True):
             parts = Phrase("newton.gauge", name=name), Numeral(slope)
-            yield from side_by_side(parts, (_LEFT, y - 50), size=46, prefix=name, colour="slope")
+            yield from side_by_side(parts, (_LEFT, y - 50), size=46, prefix=name, colour=colour)
             yield Line("scale", ((_LEFT, y), (layout.RIGHT, y)), 2, colour="muted")
-            yield Area(name, Box(_ZERO, y - 18, _ZERO + _UNIT * slope, y + 18).outline(), colour="slope")
+            yield Area(name, Box(_ZERO, y - 18, _ZERO + _UNIT * slope, y + 18).outline(), colour=colour)
             yield Line("zero", ((_ZERO, y - 28), (_ZERO, y + 28)), 4)
             yield Text(f"zero {name}", Numeral(0), (_ZERO, y + 64), 34, 0.5, colour="muted")
 
@@ -564,6 +586,14 @@ class ValleyBoard(Board):
             if abs(change := round(now - before, 1)) >= 1:
                 at = (max(start[0], end[0]) + 54 if before > 0 else min(start[0], end[0]) - 54), y + 56
                 yield Text(f"change{y}", _signed(change), at, 42, 0.5, colour="rim")
+
+
+def _from_start() -> Iterator[Shape]:
+    """What the sums are, in the colours of their numbers."""
+    x = float(_LEFT)
+    for key, colour in ("from_start", "ink"), ("over", "slope"), ("under", "rim"):
+        yield (text := Text(key, Phrase(f"newton.{key}"), (x, 635), 40, colour=colour))
+        x = extent(text).right + 14
 
 
 def _signed(value: float) -> Maths:

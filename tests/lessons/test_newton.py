@@ -57,8 +57,9 @@ def test_small_curvature_throws_the_ball_higher():
 
 def test_negative_curvature_leads_to_the_maximum():
     assert end("cap").values == {"x": -0.5, "curvature": -3}
-    assert end("uphill").shapes["plot.again/ball"].at == approx((-1.25, -(1.25**3) + 3.75))
-    assert end("uphill").shapes["plot.top/level"].at == approx((-1.25, 1.375 + 2.25**2 / 6))
+    assert end("uphill").shapes["plot.again/move"].end[0] == approx(-1.25)
+    for name in ("plot.again/ball", "plot.top/level"):
+        assert end("uphill").shapes[name].at == approx((-1, 2), abs=1e-3)
 
 
 def test_no_rate_does_better_in_the_valley():
@@ -69,6 +70,12 @@ def test_no_rate_does_better_in_the_valley():
 
 def slopes(x, y):
     return np.array([2 * x - 2 * y, 6 * y - 2 * x])
+
+
+def test_one_move_alone_levels_its_own_slope():
+    shapes = end("each").shapes
+    assert [slopes(*shapes[f"plot.alone{axis}/move"].end)[axis] for axis in range(2)] == approx([0, 0])
+    assert shapes["gauges/ypart1"].content.value == 0
 
 
 def test_each_parameter_on_its_own_misses():
@@ -96,7 +103,7 @@ def test_the_lines_of_zero_slope_cross_at_the_bottom():
 
 
 def test_the_hessian_turns_the_step_from_the_gradient_to_the_minimum():
-    downhill, step = (end("exact").shapes[f"plot.turn/{name}"] for name in ("downhill", "step"))
+    downhill, step = (end("moral").shapes[f"plot.turn/{name}"] for name in ("downhill", "step"))
     way, g = np.subtract(downhill.end, START), slopes(*START)
     assert way / np.hypot(*way) == approx(-g / np.hypot(*g))
     assert step.end == approx(START - np.linalg.solve(HESSIAN, g), abs=1e-9)
