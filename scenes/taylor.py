@@ -9,12 +9,13 @@ from gd_video.stories import require, run_on
 PLANE = "curve(L) approx s + slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
 LEVEL = "ball({move}) = ball((v, -u))"
 BALANCE = "slope({u:()}) times ball({v}) + slope({v}) times ball({back}) = 0"
-CANCEL = "slope(u) dot ball(v) + slope(v) dot ball((-u)) = 0"
+CANCEL = "slope(u) times ball(v) + slope(v) times ball((-u)) = 0"
 GRADIENT = "slope({g}) = slope((u, v))"
+LENGTH = "sqrt({u}^2 + {v}^2) approx slope({length:3})"
 RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope(nabla L)"
 # Seconds in which to read a formula that ends a beat.
 READING = 1.4
-CLOSE_UP = "plot.contour", "plot.square", "plot.circle", "plot.ball0"
+SCALE = "plot.ground", "plot.axes", "plot.circle"
 
 
 class Taylor(LectureScene):
@@ -59,21 +60,21 @@ class Taylor(LectureScene):
         (u, v), (across, up) = board.taylor.gradient, board.level
         with self.beat("taylor.slope", u=u, move=across, fall=-u * across):
             self.play(board.fade_out("ramp"))
-            self.play(board.write_slope(0), board.fade_in("walk"))
+            self.play(board.write_slope(0), board.fade_in("walk0"))
             self.cue()
             self.play(board.to(2.2, legs=1.0))
             self.play(board.write_change(0))
             self.wait(READING)
         with self.beat("taylor.both", v=v, move=up, fall=v * up):
             self.play(board.panel.clear())
-            self.play(board.write_slope(1))
+            self.play(board.write_slope(1), board.fade_in("walk1"))
             self.cue()
             self.play(board.to(2.2, legs=2.0))
             self.play(board.write_change(1))
             self.wait(READING)
         with self.beat("taylor.add"):
             self.play(board.panel.clear(), board.to(0.6, legs=0.0))
-            self.play(board.name_plane(PLANE), board.to(2.2, legs=2.0))
+            self.play(board.name_plane(PLANE), board.fade_in("walk0.now"), board.to(2.2, legs=2.0))
             self.cue()
             self.play(board.show_losses())
             self.wait(READING)
@@ -85,43 +86,55 @@ class Taylor(LectureScene):
     def find_the_right_angle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
         with self.beat("taylor.swap", across=v, up=-u):
-            self.play(board.fade_out("walk", "formula", "plot.legs", "plot.levels"))
-            self.play(board.frame_triangles(), board.fade_out("plot.ground"))
+            self.play(board.fade_out("walk0", "walk1", "formula", "plot.legs", "plot.levels"))
+            # Only directions count on the grid, so nothing that gives a length stays.
+            self.play(board.frame_triangles(), board.fade_out(*SCALE))
             self.play(board.fade_in("plot.level", "plot.grid"))
-            self.play(board.note_down(0, Phrase("taylor.along"), "ball"))
-            self.play(board.note_down(1, Maths(LEVEL, move=(v, -u))))
-            self.cue()
             self.play(
-                board.note_down(2.3, Phrase("taylor.change")),
-                board.note_down(3.3, Maths(BALANCE, u=u, v=v, back=-u)),
+                board.note_down(0, Phrase("taylor.slopes"), "slope"),
+                board.note_down(0.9, Maths(GRADIENT, g=(u, v))),
+            )
+            self.play(
+                board.note_down(2.2, Phrase("taylor.along"), "ball"),
+                board.note_down(3.1, Maths(LEVEL, move=(v, -u))),
             )
             self.cue()
-            self.play(board.note_down(4.3, Maths(CANCEL)))
+            self.play(
+                board.note_down(4.4, Phrase("taylor.change")),
+                board.note_down(5.3, Maths(BALANCE, u=u, v=v, back=-u)),
+            )
+            self.cue()
+            self.play(board.note_down(6.2, Maths(CANCEL)))
             self.wait(READING)
         with self.beat("taylor.quarter"):
-            self.play(board.note_down(5.7, Phrase("taylor.gradient"), "slope"))
-            self.play(board.to(1.8, built=1.0), board.note_down(6.7, Maths(GRADIENT, g=(u, v))))
+            self.play(board.fade_out("working.row44", "working.row53", "working.row62"))
+            self.play(board.to(1.8, built=1.0))
             self.cue()
             self.play(board.to(2.6, quarter=1.0))
             self.play(board.fade_in("plot.square"))
-        with self.beat("taylor.square"):
-            self.play(board.fade_out(*CLOSE_UP, "plot.level", "plot.parts", "plot.grid", "working"))
-            self.play(board.frame_contour(), board.fade_in("plot.ground", "plot.ball0"))
-            self.play(board.go_round_contour(), board.fade_out("plot.ground", "plot.ball0"))
+            self.cue()
+            self.play(
+                board.note_down(4.5, Phrase("taylor.length"), "slope"),
+                board.note_down(5.4, Maths(LENGTH, u=-u, v=v, length=board.taylor.steepness)),
+            )
+            self.wait(READING)
 
     def search_the_circle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
         with self.beat("taylor.shadow"):
-            self.play(board.fade_out("plot.tour"), board.fade_in("plot.ground", "plot.ball0"))
-            self.play(board.frame_circle(layout.PLOT, 1.3 * board.tiny))
+            self.play(board.fade_out("plot.level", "plot.parts", "plot.grid", "working"))
+            self.play(board.frame_circle(layout.PLOT, 1.3 * board.tiny), board.fade_in(*SCALE))
             board.turn(turn=board.turn_to(v, u))
-            self.play(board.fade_in(*CLOSE_UP, "plot.probe", "plot.levels"))
+            self.play(board.fade_in("plot.probe", "plot.levels"))
             self.play(board.point_uphill(board.tiny))
             self.play(board.split_move())
             self.cue()
             self.play(board.show_fall())
+            self.cue()
+            self.play(board.recall_fall())
+            self.wait(READING)
         with self.beat("taylor.opposite"):
-            self.play(board.fade_out("plot.names"), board.to(1.2, turn=0.72))
+            self.play(board.fade_out("plot.names", "recalled"), board.to(1.2, turn=0.72))
             self.play(board.to(2.4, turn=0.4))
             self.cue()
             self.play(board.settle_probe())

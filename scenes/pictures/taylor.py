@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames import LANDED, EvenContours, right_angle, round_contour
+from gd_core.frames import LANDED, EvenContours, right_angle
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
@@ -26,7 +26,6 @@ from gd_video.picture import (
     box_result,
     gauge,
     gauge_below,
-    grow,
     layout,
     reframe,
 )
@@ -34,8 +33,7 @@ from gd_video.picture import (
 BESIDE_RAMP = Box(186, 182, 776, 772)
 # The ramp on the page: its middle, and where a unit of θ₁, of θ₂ and of height leads.
 _MIDDLE, _OBLIQUE = (1365, 490), np.array([(280, 0), (190, -88), (0, -235)])
-_WALK = Box(1010, 200, 1790, 772)
-_WHOLE = Box(186, 182, 1790, 862)
+_WALKS = Box(960, 200, 1320, 772), Box(1440, 200, 1800, 772)
 # The gradient is drawn this many radii long, so that it is longer than the step.
 _LONG = 1.35
 _label = partial(Text, size=40, middle=True, halo=True)
@@ -150,7 +148,7 @@ class TaylorBoard(ContourBoard):
         self.tiny = run.lr / 4
         self.level = point(np.subtract(taylor.on_rim(self.tiny, -0.25), taylor.centre))
         fine, least = -taylor.gradient[0] * self.level[0], taylor.value(taylor.bottom)
-        self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 4, 24)
+        self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 4, 38)
         self._fine = EvenContours(run.objective, taylor.loss - 6 * fine, fine, 12)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
         whole = np.vstack([taylor.rim(self.dials["lr"]), between(taylor.centre, taylor.bottom, 1.4)])
@@ -174,11 +172,16 @@ class TaylorBoard(ContourBoard):
         self.put("plot.square", lambda d: right_angle(taylor.centre, self.level, d.view), hidden=True)
         self.put("plot.grid", self._grid, depth=BACK + 1, hidden=True)
         self.put("ramp", self._ramp, hidden=True)
-        length, fall = sum(self.level), 2 * taylor.gradient[1] * self.level[1]
-        window = Window(-0.1 * length, 1.25 * length, taylor.loss - 1.3 * fall, taylor.loss + 0.25 * fall)
-        axes = Axes("axes", Phrase("taylor.walked"), Phrase("taylor.side_view"), grid=False)
-        self.add_plot("walk", _WALK, window, axes, hidden=True)
-        self.put("walk.legs", self._walk)
+        fine = self._fine.step
+        for axis, box in enumerate(_WALKS):
+            middle = taylor.centre[axis] + (0.6, -0.15)[axis] * self.level[0], taylor.loss - fine
+            axes = Axes("axes", Maths(f"theta_{axis + 1}"), Phrase("taylor.side_view"), grid=False)
+            window = Window.centred(middle, 4.4 * self.level[1], 3.5 * fine)
+            self.add_plot(f"walk{axis}", box, window, axes, hidden=True)
+            self.put(f"walk{axis}.leg", partial(self._walk, axis))
+        at = self.dials["walk0"].right, taylor.loss
+        now = _label("s", Maths("s = {s}", s=taylor.loss), at, align=1, offset=(0, -34))
+        self.put("walk0.now", now, hidden=True)
 
     def show_trial(self) -> list[Move]:
         """The directions tried so far, and the loss before and after the present one."""
@@ -232,7 +235,7 @@ class TaylorBoard(ContourBoard):
         )
         fall = (taylor.loss - rows[0][1]) / 2
         total = Maths("{s} - {fall} - {fall} = {new}", s=taylor.loss, fall=fall, new=rows[0][1])
-        added = Text("sum", total, (_WALK.left + 80, 690), 46, colour="rim")
+        added = Text("sum", total, (_WALKS[0].left + 16, 690), 40, colour="rim")
         return self.reveal("losses", [added, *(part for each in gauges for part in each)])
 
     def note_down(self, row: float, content: Content, colour: str = "ink") -> Move:
@@ -245,30 +248,6 @@ class TaylorBoard(ContourBoard):
         at = between(point(ends[0]), point(ends[1]), 0.36)
         name = _label("name", Phrase("taylor.contour"), at, align=1, offset=(-10, -46), colour="level")
         return self.reveal("plot.contour", (Line("contour", ends, 8, colour="level"), name), depth=2)
-
-    def frame_contour(self) -> Move:
-        return reframe(self, _WHOLE, window_on(self._lap(np.linspace(0, 1, 49)), 1.8, _WHOLE), 1.4)
-
-    def go_round_contour(self) -> Move:
-        """The two triangles, from the slopes at each point of the ball's contour."""
-
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            ring = self._lap(np.linspace(0, 1, 97))
-            yield Area("inside", ring, colour="curve", opacity=0.15)
-            yield Line("contour", ring, 5, colour="curve")
-            for lap in (*(stop for stop in (0, 0.3, 0.54) if stop < 0.72 * share), 0.72 * share):
-                at = point(self._lap(np.array([lap]))[0])
-                slopes = complex(*self.objective.gradient(*at))
-                way = slopes / abs(slopes) * 140 / d.view.scale[0]
-                yield from _triangle(at, way * -1j, 0, "level")
-                yield from _triangle(at, way * -1j, 1, "slope")
-                yield from right_angle(at, (way.imag, -way.real), d.view)
-                yield Ball("ball", at, 30, colour="ball")
-            name = partial(_label, at=self.taylor.centre)
-            yield name("uphill", Phrase("taylor.uphill"), align=1, offset=(-90, -110), colour="slope")
-            yield name("along", Phrase("taylor.along"), offset=(30, 50), colour="level")
-
-        return grow(self, "plot.tour", shapes, 4.4)
 
     def split_move(self) -> Move:
         """The move as its shadow on the gradient's line, and a part along the contour."""
@@ -298,7 +277,7 @@ class TaylorBoard(ContourBoard):
         return (math.atan2(up, across) - math.atan2(v, u)) / math.tau % 1
 
     def show_fall(self) -> Move:
-        """The predicted fall as a product, and as a bar that keeps pace with the shadow."""
+        """The predicted fall as a product that keeps pace with the shadow."""
         taylor, left = self.taylor, layout.PANEL.left
 
         def product(d: Reading) -> Iterator[Shape]:
@@ -309,10 +288,13 @@ class TaylorBoard(ContourBoard):
             yield from gauge("steep", Phrase("taylor.steep"), steepness, (left, 470), "slope")
             fall = Numeral(shadow * taylor.steepness, decimals=2)
             yield from gauge("fall", Phrase("taylor.fall"), fall, (left, 560), "rim")
-            bar = Box(left, 600, left + share * (layout.PANEL.width - 40), 660)
-            yield Area("bar", bar.outline(), colour="rim", opacity=0.7)
 
         return self.reveal("fall", product)
+
+    def recall_fall(self) -> Move:
+        """The same fall, as it was found from the move's parts along the axes."""
+        words = Phrase("taylor.as_before", fall=-self.taylor.gradient[0] * self.level[0])
+        return self.reveal("recalled", Text("words", words, (layout.PANEL.left, 680)))
 
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
@@ -350,7 +332,7 @@ class TaylorBoard(ContourBoard):
 
         def tracer(d: Reading) -> Iterator[Shape]:
             yield Arrow("zero", taylor.centre, taylor.on_rim(d.lr, 0), 8, colour="slope")
-            yield _green("name", Phrase("taylor.gradient"), taylor.on_rim(0.55 * d.lr, 0), offset=(30, -10))
+            yield _green("name", Maths("eta thin nabla L"), taylor.on_rim(0.55 * d.lr, 0), offset=(30, -10))
             if 0 < d.traced < 1:
                 yield Dot("tracer", taylor.on_rim(d.lr, d.traced), 24, colour="curve")
 
@@ -476,10 +458,6 @@ class TaylorBoard(ContourBoard):
         yield Ball("ball", point(lift(np.array([taylor.centre]))[0]), colour="ball")
         yield Text("height", Phrase("taylor.height"), (900, 220), 36, 0, colour="muted")
 
-    def _lap(self, shares: Array) -> Array:
-        taylor = self.taylor
-        return round_contour(self.objective.hessian(*taylor.centre), taylor.bottom, taylor.centre, shares)
-
     def _parts(self, d: Reading) -> Iterator[tuple[int, float, Point, Point]]:
         """Each part of the move that has begun: its axis, its share that is made, and its two ends."""
         place = self.taylor.centre
@@ -491,35 +469,35 @@ class TaylorBoard(ContourBoard):
     def _legs(self, d: Reading) -> Iterator[Shape]:
         for axis, share, here, there in self._parts(d):
             yield Arrow(f"part{axis}", here, there, 8, colour="ball")
-            at, offset = (there, (0, -40 * d.rise)) if axis else (between(here, there, 0.4), (0, 42))
-            name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise ** (2 * axis)
+            at = between(here, there, 0.6 * (d.rise < 0) if axis else 0.35)
+            offset = ((-52, 0) if d.rise < 0 else (-20, 42)) if axis else (0, 42 * d.rise)
+            name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise**2
             yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=shown)
 
-    def _walk(self, d: Reading) -> Iterator[Shape]:
-        """The move from the side: each part is a level run, and the change that it makes."""
-        taylor = self.taylor
-        start, end, far = (0.0, taylor.loss), (0.0, taylor.loss), (d.walk.right, taylor.loss)
-        yield _thin("before", (start, far), dashed=True)
-        yield _label("now", Maths("s = {s}", s=taylor.loss), far, align=1, offset=(-10, -34))
-        for axis, share, here, there in self._parts(d):
-            first, end = end, (end[0] + math.dist(here, there), taylor.predicted(there))
-            corner, climbs = (end[0], first[1]), end[1] > first[1]
-            ground = first, end, (end[0], d.walk.bottom), (first[0], d.walk.bottom)
-            yield Area("ground", np.array(ground), colour="curve", opacity=0.16)
-            yield Line(f"slope{axis}", (first, end), 9, colour="slope")
-            yield Line(f"rise{axis}", (corner, end), 6)
-            yield Arrow(f"run{axis}", first, corner, 8, colour="ball")
-            # The second part's numbers are hidden while it turns round.
-            label = partial(_label, halo=False, opacity=ramp(share * d.rise ** (2 * axis), 0.8, 1))
-            size = math.copysign(self.level[axis], d.move[axis])
-            move = Maths(f"Delta theta_{axis + 1} = {{move}}", move=size)
-            yield label(f"move{axis}", move, first, offset=(24, 40 if climbs else -38), colour="ball")
-            if not climbs:
-                slope, at = Maths("uv"[axis] + " = {g}", g=taylor.gradient[axis]), between(first, end, 0.6)
-                yield label(f"name{axis}", slope, at, align=1, offset=(-24, 34), colour="slope")
-            change, at = Numeral(end[1] - first[1], decimals=1), between(corner, end, 0.5 if axis else 0.3)
-            yield label(f"change{axis}", change, at, align=1 - axis, offset=(36 * axis - 18, 0))
-        yield from (Ball("ball", start, colour="ball"), Dot("end", end, 22, hollow=True, colour="ball"))
+    def _walk(self, axis: int, d: Reading) -> Iterator[Shape]:
+        """The ramp's slice along one axis, with that part of the move and the change that it makes."""
+        taylor, window, slope = self.taylor, d[f"walk{axis}"], self.taylor.gradient[axis]
+        first = taylor.centre[axis], taylor.loss + axis * taylor.gradient[0] * self.level[0]
+
+        def at(move: float) -> Point:
+            return first[0] + move, first[1] + slope * move
+
+        move = d.move[axis] * ramp(d.legs, axis, axis + 1)
+        end, corner = at(move), (first[0] + move, first[1])
+        yield _thin("before", ((window.left, taylor.loss), (window.right, taylor.loss)), dashed=True)
+        yield Line("slope", (at(window.left - first[0]), at(window.right - first[0])), 7, colour="slope")
+        name, place = Maths("uv"[axis] + " = {g}", g=slope), at((1.15, -1.15)[axis] * self.level[axis])
+        yield _green("name", name, place, align=1 - axis, offset=(44 * axis - 22, 36), halo=False)
+        if move:
+            yield from (Line("rise", (corner, end), 6), Arrow("run", first, corner, 8, colour="ball"))
+            # The numbers are hidden until the part has its full length.
+            label = partial(_label, halo=False, opacity=ramp(abs(move) / self.level[axis], 0.8, 1))
+            size, drop = Numeral(math.copysign(self.level[axis], move)), math.copysign(40, slope * move)
+            yield label("move", size, between(first, corner, 0.7), align=0.5, offset=(0, drop), colour="ball")
+            change, side = Numeral(slope * move, decimals=1), math.copysign(12, move)
+            yield label("change", change, between(corner, end, 0.5), align=float(move < 0), offset=(side, 0))
+        yield Dot("first", first, 22, colour="ball")
+        yield Dot("end", end, 22, hollow=True, colour="ball")
 
     def _grid(self, _: Reading) -> Iterator[Shape]:
         """Squares of such a size that the level move's sides count the two slopes."""

@@ -55,7 +55,10 @@ def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
 def test_each_change_is_a_slope_times_a_move(beat, up):
     shapes = end(beat).shapes
     assert shapes["plot.legs/part1"].end - START == approx((0.1, up))
-    assert [shapes[f"walk.legs/change{axis}"].content.value for axis in "01"] == approx([-0.4, 8 * up])
+    assert [shapes[f"walk{axis}.leg/change"].content.value for axis in "01"] == approx([-0.4, 8 * up])
+    for axis, slope in enumerate(GRADIENT):
+        run, rise = np.subtract(*shapes[f"walk{axis}.leg/slope"].points)
+        assert rise / run == approx(slope)
     assert loss(-1.9, 1 + up) == approx(7.6 + 8 * up, abs=0.021)
 
 
@@ -69,20 +72,6 @@ def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
     assert shapes["plot.level/ball whole"].end - START == approx((0.1, 0.05))
     assert shapes["plot.level/turned ball whole"].end - START == approx(GRADIENT / 80)
     assert shapes["plot.parts/side u"].points[1] - START == approx(GRADIENT / 80)
-
-
-def test_the_right_angle_holds_elsewhere_on_the_contour():
-    level, uphill = (end("square").shapes[f"plot.tour/{name} whole"] for name in ("level", "slope"))
-    at, along, across = (
-        np.array(level.start),
-        np.subtract(level.end, level.start),
-        np.subtract(uphill.end, level.start),
-    )
-    assert loss(*at) == approx(8)
-    assert np.hypot(*(at - START)) > 1
-    assert across / np.hypot(*across) == approx(at * (2, 8) / np.hypot(*at * (2, 8)))
-    assert along @ across == approx(0, abs=1e-12)
-    assert loss(*at + 1e-3 * along) == approx(8, abs=1e-5)
 
 
 def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
@@ -151,8 +140,6 @@ def meanings(board, layer, text, t):
     move = np.array(
         (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, -0.05)
     )
-    if layer == "walk.legs":
-        move = np.array((0.1, np.copysign(0.05, board.dials["rise"])))
     known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move), "times": 1}
     known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
