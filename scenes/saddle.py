@@ -44,9 +44,9 @@ class Saddle(LectureScene):
     def define(self, board: SaddleBoard) -> None:
         for axis, key in enumerate(("saddle.valley", "saddle.hill")):
             with self.beat(key):
-                self.play(board.fade_out("losses", "count", "plot.name", *board.ball_layers))
+                self.play(board.fade_out("losses", "count", "plot.name", "plot.patch", *board.ball_layers))
                 # Face each slice, from high enough to see over the valley's side.
-                self.play(board.to(1.6, azimuth=(4.0, 86.0)[axis], elevation=(30.0, 42.0)[axis]))
+                self.play(board.to(1.6, azimuth=(4.0, 81.0)[axis], elevation=(30.0, 42.0)[axis]))
                 self.play(board.fade_in(f"part{axis}"), board.to(2.2, **{f"sliced{axis}": 1.0}))
                 self.cue()
                 self.play(board.fade_in(f"part{axis}.curvature"))
@@ -58,7 +58,7 @@ class Saddle(LectureScene):
             self.play(board.fade_out("part0", "part1", "plot.name"))
             board.turn(step=0.0)
             self.play(
-                board.fade_in("losses", *board.ball_layers),
+                board.fade_in("losses", "plot.patch", *board.ball_layers),
                 board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
             )
             self.play(board.run_to(board.parting.nearest, 2))
@@ -92,7 +92,7 @@ class Saddle(LectureScene):
     def try_starts(self, board: SaddleBoard, parting: Parting) -> None:
         with self.beat("saddle.stops"):
             self.play(board.fade_out("losses", "sizes"))
-            board.hide("plot.name", "losses.pause")
+            board.hide("plot.name", "plot.patch", "losses.pause")
             board.turn(step=0.0, runs=(parting.stays,))
             board.settle([board.place_chart("side")])
             self.play(board.fade_in("plot", "losses"))
@@ -102,7 +102,8 @@ class Saddle(LectureScene):
             self.play(board.run_to(parting.stays.steps, 2.8, speeding=2))
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
-            self.play(board.fade_out(*board.ball_layers), board.fade_in("plot.crowd", "losses.crowd"))
+            self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped"))
+            self.play(board.fade_in("plot.crowd", "losses.crowd"), board.chart_up_to(board.crowd_steps))
             self.cue()
             self.play(board.let_crowd_go())
 
@@ -114,6 +115,8 @@ class Saddle(LectureScene):
             self.play(board.fade_in("part0", "part1"))
             self.play(board.to(2.4, hill=soft))
             self.cue()
+            self.play(board.widen_hill())
+            self.cue()
             self.play(board.run_to(12, 2.4))
         with self.beat("saddle.capped", limit=2 / valley):
             self.play(rewind(board, 12))
@@ -121,11 +124,20 @@ class Saddle(LectureScene):
             self.cue()
             self.play(board.run_to(4, 3.6))
             self.wait(READING)
-        with self.beat("saddle.closing"):
-            self.play(board.fade_out("part0", "part1", "function"))
-            board.turn(step=0.0)
+        with self.beat("saddle.waits", count=len(board.crowd)):
+            self.play(board.fade_out("part0", "part1"))
+            board.turn(step=0.0, lr=gentle.lr)
             self.play(board.show_race())
-            self.play(board.run_to(gentle.steps, 4.4, speeding=2))
             self.cue()
-            self.play(board.state(Phrase("saddle.result")))
+            self.play(board.run_to(max(int(pause(run)[-1]) for run in board.waiting), 5))
             self.wait(READING)
+        with self.beat("saddle.closing"):
+            self.play(board.fade_out("race", "part1", "function"))
+            board.hide("plot.crowd", "plot.line", "losses.crowd", "plot.axes", "plot.floor")
+            board.settle([board.chart_up_to(parting.leaves.steps)])
+            board.turn(step=0.0, runs=(parting.leaves,), flat=0.0, plot_box=board.room)
+            self.play(
+                board.fade_in("plot", "losses", "losses.run", "losses.pause", "plot.trail0", "plot.ball0")
+            )
+            self.play(board.name_saddle())
+            self.play(board.run_to(parting.leaves.steps, 4))

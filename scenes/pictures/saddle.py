@@ -18,19 +18,17 @@ from gd_video import SurfaceBoard
 from gd_video.picture import (
     BACK,
     BALL,
-    GENTLE,
     NOTES,
     STEEP,
     Move,
     Reading,
-    box_result,
     gauge,
     in_heading,
     side_by_side,
     take_steps,
 )
 
-_MAP, _RACE, _SIZES = Box(186, 182, 866, 862), Box(186, 200, 1790, 700), Box(186, 470, 1790, 862)
+_MAP, _SIZES = Box(186, 182, 866, 862), Box(186, 470, 1790, 862)
 _CHARTS = {
     "wide": Box(186, 200, 1790, 862),
     "side": Box(1220, 200, 1790, 862),
@@ -38,6 +36,7 @@ _CHARTS = {
 }
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
 _LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
+_RACE = Box(186, 220, 800, 862), Box(990, 220, 1790, 862)
 _COLOURS = STEEP, "level"
 # A run pauses while its loss is this near the saddle point's.
 _FLAT = 0.1
@@ -114,6 +113,8 @@ class SaddleBoard(SurfaceBoard):
     def __init__(self, parting: Parting) -> None:
         self.parting, self.reach = parting, 1.2 * abs(float(parting.leaves.points[0, 0]))
         super().__init__(parting.leaves, box=_MAP, readouts=False)
+        #: The box that the surface has before it is flattened.
+        self.room = self.dials["plot_box"]
         self.add_dials(sliced0=0.0, sliced1=0.0, crowd_step=0.0, lr=self.run.lr)
         self.add_dials(valley=parting.curvatures[0], hill=parting.curvatures[1])
         for axis in (0, 1):
@@ -154,6 +155,11 @@ class SaddleBoard(SurfaceBoard):
         self.derive("sight", sight)
         self.put("plot.frame", frame, depth=BACK - 2)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 22)], depth=5)
+        words = Phrase("saddle.patch")
+        self.put(
+            "plot.patch",
+            lambda d: [Text("words", words, point(d.view.to_data(np.array((110, 172)))), 34, colour="muted")],
+        )
         self.lift_run(0)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
@@ -189,34 +195,46 @@ class SaddleBoard(SurfaceBoard):
         wide = replace(window, left=1.8 * window.left, right=1.8 * window.right)
         return self.to(1.6, part0=replace(wide, top=self.objective.value(wide.right, 0)))
 
+    def widen_hill(self) -> Move:
+        """Step back until the gentle hill is seen to fall as far as the first one."""
+        window, times = self.dials["part1"], math.sqrt(self.parting.curvatures[1] / self.parting.softest)
+        return self.to(2, part1=replace(window, left=times * window.left, right=times * window.right))
+
     def let_crowd_go(self) -> Move:
-        last = max(run.steps for run in self.crowd)
-        return self.to(5, crowd_step=lambda progress: last * progress**1.5)
+        return self.to(5, crowd_step=lambda progress: self.crowd_steps * progress**1.5)
+
+    def chart_up_to(self, step: int) -> Move:
+        return self.to(1, losses=replace(self.dials["losses"], right=1.2 * step))
 
     def show_race(self) -> Move:
-        """The crowd's losses at the larger rate, on the first hill and on the gentler one."""
+        """The crowd on the gentle hill at the larger rate, beside its losses."""
         gentle, level = self.parting.gentle, self.objective.value(0, 0)
-        window = replace(self.dials["losses"], left=-4, right=1.1 * gentle.steps)
-        self.add_plot("race", _RACE, window, _chart_axes(), hidden=True)
-        steep = [descend(self.objective, run.points[0], gentle.lr, 12) for run in self.crowd]
+        window = replace(self.dials["losses"], left=-4, right=0.75 * gentle.steps)
+        self.add_plot("race", _RACE[1], window, _chart_axes(), hidden=True)
+        self.turn(
+            part1_box=_RACE[0], part1=replace(self.dials["part1"], bottom=window.bottom, top=window.top)
+        )
+        self.hide("part1.ball", "part1.factor", "part1.was", "part1.curvature")
         waits = [len(pause(run)) for run in self.waiting]
 
         def lines(d: Reading) -> Iterator[Shape]:
-            for runs, colour in (steep, "ball"), (self.waiting, GENTLE):
-                yield from (_falling(run, d.step, colour) for run in runs)
-            words = Phrase("saddle.first_pause")
-            yield Text("first", words, (8, 0.4 * level), 44, colour="ball", opacity=ramp(d.step, 4, 10))
+            yield from (_falling(run, d.step, "ball") for run in self.waiting)
             words = Phrase("saddle.gentle_pause", least=min(waits), most=max(waits))
-            name = Text("gentle", words, (20, level), 46, offset=(0, -36), colour=GENTLE)
-            yield replace(name, opacity=ramp(d.step, max(waits), max(waits) + 12))
+            shown = ramp(d.step, max(waits) - 12, max(waits))
+            yield Text("gentle", words, (24, level), 46, offset=(0, -36), opacity=shown)
+
+        def balls(d: Reading) -> Iterator[Shape]:
+            yield Text(
+                "name", Phrase("saddle.gentle_hill"), (0, level), 46, 0.5, offset=(0, -50), colour="level"
+            )
+            for run in self.waiting:
+                # A ball stops where its curve leaves the chart.
+                y = run.points[min(int(d.step), (run.losses > 1.4 * window.bottom).sum() - 1), 1]
+                yield Dot("ball", (y, gentle.objective.value(0, y)), 30, colour="ball")
 
         self.put("race.lines", lines)
-        rate = Maths("eta = {lr}", lr=gentle.lr)
-        self.put("race.rate", Text("rate", rate, (window.right, window.top), 46, 1, offset=(-20, 50)))
-        return self.fade_in("race")
-
-    def state(self, result: Phrase) -> Move:
-        return box_result(self, "result", result, Box(330, 800, 1590, 920))
+        self.put("part1.crowd", balls, depth=BALL)
+        return self.fade_in("race", "part1")
 
     def _function(self, d: Reading) -> Iterator[Shape]:
         across, up = ([] if abs(c) == 2 else [Numeral(abs(c) / 2, 2)] for c in (d.valley, d.hill))
@@ -249,12 +267,25 @@ class SaddleBoard(SurfaceBoard):
                 7,
                 colour=colour,
             )
-            if d[dial] != first:
-                was = np.column_stack([offsets(d), level + first / 2 * offsets(d) ** 2])
-                yield Line("was", was, 3, dashed=True, faint=True, colour="muted")
-                words, at = Phrase("saddle.first_hill"), (0.55 * edge, level + first / 2 * (0.55 * edge) ** 2)
-                yield Text("name", words, at, 38, 1, offset=(-20, 40), colour="muted")
             yield Dot("saddle", (0, level), 22, opacity=ramp(d[f"sliced{axis}"], 0.45, 0.55))
+
+        def was(d: Reading) -> Iterator[Shape]:
+            if d[dial] != first:
+                places = np.linspace(-edge, edge, 61)
+                points = np.column_stack([places, level + first / 2 * places**2])
+                yield Line("was", points, 3, dashed=True, faint=True, colour="muted")
+                at = point(points[55])
+                # The name is outside the first hill once there is room for it there.
+                shown = ramp(d[plot].right, 2 * edge, 4 * edge)
+                yield Text(
+                    "name",
+                    Phrase("saddle.first_hill"),
+                    at,
+                    38,
+                    offset=(16, 50),
+                    colour="muted",
+                    opacity=shown,
+                )
 
         def ball(d: Reading) -> Iterator[Shape]:
             start = float(d.runs[0].points[0, axis])
@@ -267,11 +298,11 @@ class SaddleBoard(SurfaceBoard):
             yield from _row(parts, (0.7 * d[plot].right, d[plot].top), -20, "ball")
 
         def curvature(d: Reading) -> Iterator[Shape]:
-            parts, y = (Phrase("saddle.curvature"), Numeral(d[dial], 2)), 0.1 if axis else 0.88
-            return _row(parts, (0, d[plot].bottom + y * d[plot].height), 0, colour)
+            parts = Phrase("saddle.curvature"), Numeral(d[dial], 3)
+            return _row(parts, (0, d[plot].bottom + 0.9 * d[plot].height), 0, colour)
 
         def factor(d: Reading) -> Iterator[Shape]:
-            size, value = Numeral(d[dial], 2), Numeral(1 - d.lr * d[dial], 4 if axis else 2)
+            size, value = Numeral(d[dial], 3), Numeral(1 - d.lr * d[dial], 4 if axis else 2)
             product = (
                 (Maths(r"times \("), size, Maths(r"\) =")) if axis else (Maths("times"), size, Maths("="))
             )
@@ -281,6 +312,7 @@ class SaddleBoard(SurfaceBoard):
 
         self.put(f"plot.slice{axis}", on_surface, depth=4)
         self.put(f"{plot}.curve", curve)
+        self.put(f"{plot}.was", was)
         self.put(f"{plot}.ball", ball, depth=BALL, hidden=True)
         self.put(f"{plot}.curvature", curvature, hidden=True)
         self.put(f"{plot}.factor", factor, hidden=True)
@@ -304,14 +336,14 @@ class SaddleBoard(SurfaceBoard):
             # Beneath this line, a parameter's part of the loss is less than the height of a pause.
             small = math.log10(2 * _FLAT / self.parting.curvatures[0]) / 2
             yield Line("small", ((logs.left, small), (logs.right, small)), 3.5, dashed=True)
-            words = Phrase("saddle.too_small", change=_FLAT)
-            yield Text("rule", words, (flat.mean(), small), 38, 0.5, offset=(0, -20))
-            for axis, (key, shift) in enumerate((("shrinks", 90), ("grows", 70))):
+            at = logs.right, small
+            yield Text("rule", Phrase("saddle.too_small"), at, 38, 1, offset=(0, 52))
+            for axis, (key, step, shift) in enumerate((("shrinks", 36, 60), ("grows", 0, 52))):
                 points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
                 yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
-                yield Text(
-                    key, Phrase(f"saddle.{key}"), point(points[4]), 42, 0.5, offset=(0, shift), colour=colour
-                )
+                words, at = Phrase(f"saddle.{key}", factor=self.parting.factors[axis]), point(points[step])
+                shown, offset = ramp(d.step, step - 3, step), (0, shift) if axis else (90, -shift / 3)
+                yield Text(key, words, at, 38, offset=offset, colour=colour, opacity=shown)
 
         self.put("losses.run", lambda d: _series(d.runs[0], d.reached, "ball"), depth=1)
         self.put("losses.pause", band(window, "saddle.pause", window.top, 44), depth=BACK, hidden=True)
@@ -322,14 +354,17 @@ class SaddleBoard(SurfaceBoard):
         """Runs from random starts, each until it has left the map."""
         edge = self.reach
         gentle = self.parting.gentle
-        starts = np.random.default_rng(379).uniform(-1, 1, (6, 2)) * (0.9 * edge, 0.45 * edge)
+        band = Window.centred((0, 0), 1.8 * edge, 0.9 * edge)
+        starts = np.random.default_rng(379).uniform(-1, 1, (6, 2)) * (band.right, band.top)
         runs = [descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts]
         self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > 1.4 * edge))) for run in runs]
+        self.crowd_steps = max(run.steps for run in self.crowd)
         #: The same starts on the gentler hill, and the run whose start is furthest up the valley's side.
         self.waiting = [descend(gentle.objective, start, gentle.lr, gentle.steps) for start in starts]
         self.example = runs[int(abs(starts[:, 0]).argmax())]
 
         def paths(d: Reading) -> Iterator[Shape]:
+            yield Area("band", band.outline(), colour="ball", opacity=0.16)
             for run in self.crowd:
                 step = min(int(d.crowd_step), run.steps - 1)
                 here, there = run.points[step : step + 2]

@@ -37,7 +37,7 @@ def test_the_random_starts_pause_only_on_the_gentle_hill_and_are_typical():
         return (abs((x * 0.8**t) ** 2 - hill * (y * (1 + 1.8 * hill) ** t) ** 2) < 0.1).sum(axis=0)
 
     starts = np.array([run.points[0] for run in SaddleBoard(parting()).crowd])
-    shown, said = waits(starts, 0.01, 900), beat_ends("saddle")["closing"].shapes["race.lines/gentle"]
+    shown, said = waits(starts, 0.01, 900), beat_ends("saddle")["waits"].shapes["race.lines/gentle"]
     assert dict(said.content.values) == {"least": shown.min(), "most": shown.max()}
     assert waits(starts, 1, 20).max() <= 1
     others = waits(np.random.default_rng(0).uniform(-1, 1, (1000, 2)) * (2.16, 1.08), 0.01, 900)
@@ -63,7 +63,7 @@ def test_the_pause_is_where_both_parameters_are_small():
 
 def test_the_start_on_the_line_is_trapped_and_the_crowd_follows_descent():
     shapes = beat_ends("saddle")["crowd"].shapes
-    assert shapes["losses.run/latest"].at == approx((42, 6))
+    assert beat_ends("saddle")["stops"].shapes["losses.run/latest"].at == approx((42, 6))
     (x, y), (t, losses) = shapes["plot.crowd/start"].at, shapes["losses.crowd/series"].points.T
     assert losses == approx(6 + (x * 0.8**t) ** 2 - (y * 1.2**t) ** 2)
     assert all(abs(run.points[-1, 1]) > 2.4 for run in SaddleBoard(parting()).crowd)
