@@ -3,7 +3,7 @@ import numpy as np
 from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
-from gd_core.frames.text import Maths, Term
+from gd_core.frames.text import Maths, Phrase, Term
 from gd_scenes.pictures.regression import RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
@@ -108,26 +108,30 @@ class Regression(LectureScene):
 
     def read_the_errors(self, board: RegressionBoard) -> None:
         """The same two slopes, from the strips that the squares gain or lose."""
-        with self.beat("regression.lifting"):
+        with self.beat("regression.one_square"):
             self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
-            self.play(board.show_errors(0))
-            self.play(board.to(2, by_b=0.5))
+            self.play(board.show_rows())
+            self.play(board.enlarge_square(), board.fade_out("data"))
             self.cue()
-            self.play(board.write_slope(0))
-            self.wait(READING)
-        with self.beat("regression.tilting"):
-            self.play(board.to(0.8, by_b=0.0), board.fade_out("data.terms0", "inset0"), board.panel.clear())
-            self.play(board.to(2, by_w=0.3), board.show_errors(1))
+            self.play(board.to(2.6, peeled=1.0))
+            self.play(board.reason("strips", 1))
             self.cue()
-            self.play(board.write_slope(1))
+            self.play(board.reason("per_shift", 2))
             self.wait(READING)
+        for axis, key in enumerate(("regression.lifting", "regression.tilting")):
+            with self.beat(key):
+                self.play(board.fade_out("data.errors0" if axis else "square"), board.panel.clear())
+                self.play(board.fade_in("data"))
+                self.play(board.show_errors(axis))
+                self.cue()
+                self.play(board.write_slope(axis))
+                self.wait(READING)
 
     def step(self, board: RegressionBoard) -> None:
         run = board.run
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("data", "inset1"), board.panel.clear())
-            board.turn(by_w=0.0)
+            self.play(board.fade_out("data"), board.panel.clear())
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
             self.play(*board.pair_slices())
             self.play(write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left))
@@ -138,6 +142,7 @@ class Regression(LectureScene):
             self.play(board.fade_out("slice0", "slice1"), board.panel.clear())
             self.play(board.enlarge_map())
             self.play(board.join_moves())
+            self.play(board.write("changes", Phrase("regression.changes")))
             self.play(board.write("move", Maths(MOVE, move=(lift, tilt))))
             self.cue()
             self.play(board.write("factored", Maths(FACTORED, lr=run.lr, g=slopes), indent=70))
@@ -158,7 +163,7 @@ class Regression(LectureScene):
             self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map())
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True))
-            self.play(board.hop(2.4))
+            self.play(board.hop(2.4), board.show_inner_contours())
         with self.beat("regression.closing"):
             self.play(board.point_uphill())
             self.play(board.hop(1.6))

@@ -45,7 +45,7 @@ from gd_video.picture import (
 
 # The share of a lap round the contour at which a line is left behind, and its colour.
 _ALIKE, _OTHER = 0.5, "run1"
-_LOST, _GAINED = "slope", "run3"
+_SQUARE = Box(250, 280, 770, 800)
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
@@ -219,45 +219,70 @@ class RegressionBoard(FitBoard):
         value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
-    def show_errors(self, axis: int) -> Move:
-        """Each row's part in a slope, and the strips that its square gains or loses as the line moves."""
-        rows, errors = rows_of(self.dataset), self.first_errors.tolist()
-
-        def terms() -> Iterator[Shape]:
-            for index, ((x, y), error) in enumerate(zip(rows.tolist(), errors, strict=True)):
-                term = Maths("{error} times {x:()}", error=error, x=x) if axis else Numeral(error)
-                top = x, max(y, y + error + 0.5)
-                yield Text(f"term{index}", term, top, 44, 0.5 + 0.3 * axis, offset=(0, -28), colour="level")
-
-        def strips(d: Reading) -> Iterator[Shape]:
-            yield Line("guess", line_across(self.start, d.data), 3, dashed=True, colour="ball")
-            for before, now in zip(
-                *(squares(rows, line, d.view) for line in (self.start, d.line0)), strict=True
-            ):
-                colour = _GAINED if np.ptp(now[:, 1]) > np.ptp(before[:, 1]) else _LOST
-                yield Area("strip", joined([before, now[::-1]]), colour=colour, opacity=0.65)
-
-        def enlarged(d: Reading) -> Iterator[Shape]:
-            """The last row's square, in the corner of the page, with a key to the strips."""
-            side, shift = 200, (d.by_b + d.by_w * rows[-1, 0]) / abs(errors[-1])
-            whole = Box(330, 246, 330 + side, 246 + side)
-            left = whole._replace(left=whole.left + side * shift, bottom=whole.bottom - side * shift)
-            yield Area("square", left.outline(), colour="curve", opacity=0.16)
-            yield Area("strips", joined([whole.outline(), left.outline()[::-1]]), colour=_LOST, opacity=0.65)
-            yield Line("edge", whole.outline(), 2.5, colour="curve")
-            yield Text("length", Phrase("regression.error"), (whole.left - 14, 350), 38, 1, colour="level")
-            yield Text("width", Phrase("regression.shift"), (whole.left + 10, 232), 38, 0.5, colour="ball")
-            yield Text("change", Phrase("regression.strips"), (560, 270), 42)
-            yield Text("shift", Phrase(f"regression.shift_{'bw'[axis]}"), (560, 334), 42, colour="ball")
-            keys = ("signed", "level", 1120, 630), ("lost", _LOST, 1120, 690), ("gained", _GAINED, 1340, 690)
-            for key, colour, x, y in keys:
-                yield Text(key, Phrase(f"regression.{key}"), (x, y), 38, colour=colour)
-
-        self.put(f"inset{axis}", enlarged, hidden=True)
+    def show_rows(self) -> Move:
         self.turn(data_box=WIDE_PLOT, data=self._on_rows)
-        self.put("data.strips", strips, depth=TRAIL - 1)
-        self.put(f"data.terms{axis}", terms(), depth=NOTES, hidden=True)
-        return self.fade_in("data", f"data.terms{axis}", f"inset{axis}")
+        return self.fade_in("data")
+
+    def enlarge_square(self) -> Move:
+        """The last row's square leaves the data, and the dial `peeled` takes two strips off it."""
+        view = Viewport(WIDE_PLOT, self._on_rows)
+        small = Box.around(view.to_page(squares(rows_of(self.dataset), self.start, view)[-1]))
+        self.add_dials(peeled=0.0)
+
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            whole = Box(*(np.array(small) + share * np.subtract(_SQUARE, small)).tolist())
+            shift, gap = 46 * ramp(d.peeled, 0, 0.5), 30 * ramp(d.peeled, 0.6, 1)
+            rest = whole._replace(left=whole.left + shift, bottom=whole.bottom - shift)
+            yield Area("rest", rest.outline(), colour="curve", opacity=0.16)
+            yield Line("edge", rest.outline(), 3, colour="curve")
+            name = partial(Text, size=42, middle=True, opacity=ramp(share, 0.9, 1))
+            error = Phrase("regression.signed_error", error=self.first_errors[-1])
+            yield name("side", error, (rest.right + 24, rest.centre[1]), colour="curve")
+            for key, y, colour in ("data", rest.top, "ink"), ("prediction", rest.bottom, "ball"):
+                yield Dot(key, (rest.right, y), 26, colour=colour)
+                yield name(f"{key} name", Phrase(f"regression.{key}"), (rest.right + 24, y), colour=colour)
+            if shift:
+                beside = rest._replace(left=whole.left - gap, right=rest.left - gap)
+                below = rest._replace(top=rest.bottom + gap, bottom=whole.bottom + gap)
+                for index, strip in enumerate((beside, below)):
+                    yield Area(f"strip{index}", strip.outline(), colour="ball", opacity=0.55)
+                words, shown = Phrase("regression.shift"), ramp(d.peeled, 0.8, 1)
+                places = (beside.centre[0], whole.top - 40), (below.left - 64, below.centre[1])
+                for index, at in enumerate(places):
+                    yield name(f"width{index}", words, at, align=0.5, colour="ball", opacity=shown)
+            yield name("rule", Phrase("regression.signed"), (1100, 380), size=48)
+
+        return grow(self, "square.shape", shapes, 1.6)
+
+    def reason(self, key: str, row: int) -> Move:
+        words = Text("words", Phrase(f"regression.{key}"), (1100, 380 + 150 * row), 48, middle=True, fit=720)
+        return self.reveal(f"square.{key}", words)
+
+    def show_errors(self, axis: int) -> Move:
+        """A dashed copy of the line moves, and each row shows its shift and its part in the slope."""
+        (b, w), errors = self.start, self.first_errors.tolist()
+
+        def shapes(d: Reading, share: float) -> Iterator[Shape]:
+            lift, tilt = share * np.array(((1.4, 0), (0, 0.9)))[axis]
+            yield Line("moved", line_across((b + lift, w + tilt), d.data), 3, dashed=True, colour="ball")
+            label = partial(Text, size=44, opacity=ramp(share, 0, 0.4))
+            for index, ((x, y), error) in enumerate(zip(rows_of(self.dataset).tolist(), errors, strict=True)):
+                foot, shift = (x + 0.08, b + w * (x + 0.08)), lift + tilt * (x + 0.08)
+                if share:
+                    yield Arrow("shift", foot, (foot[0], foot[1] + shift), 5, colour="ball")
+                term = Maths("curve({error})" + axis * " times {x:()}", error=error, x=x)
+                yield label(
+                    f"term{index}",
+                    term,
+                    (x, max(y, y + error + 1.4)),
+                    align=0.5 + 0.15 * axis,
+                    offset=(0, -28),
+                )
+            for row, key in enumerate((f"shift_{'bw'[axis]}", f"share_{'bw'[axis]}")):
+                at, colour = (d.data.left, d.data.top), ("ball", "ink")[row]
+                yield label(key, Phrase(f"regression.{key}"), at, offset=(50, 60 + 70 * row), colour=colour)
+
+        return grow(self, f"data.errors{axis}", shapes, 2.2, NOTES)
 
     def write_slope(self, axis: int) -> Move:
         """Twice the mean of the rows' parts."""
@@ -285,7 +310,7 @@ class RegressionBoard(FitBoard):
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             tip = here[0] + share * move, here[1]
-            size = Maths("{lr} times {g:3} = {move:3}", lr=self.run.lr, g=move / self.run.lr, move=move)
+            size = Maths("-{lr} times ({g:3}) = {move:3}", lr=self.run.lr, g=-move / self.run.lr, move=move)
             yield Arrow("stride", here, tip, 7, colour="ball")
             yield Text("size", size, here, offset=(24, -32), colour="ball", opacity=share)
 
@@ -318,19 +343,21 @@ class RegressionBoard(FitBoard):
         return grow(self, "plot.step", shapes, 3.6)
 
     def draw_gradient(self) -> Move:
-        """A copy of the step turns round, to become η times the gradient."""
+        """η times each slope, head to tail, and then the arrow that they make."""
+        tip = self._along_gradient(self.run.lr)
+        sizes = [Maths("{move:3}", move=move) for move in np.subtract(tip, self.start)]
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            turned = self.run.lr * complex(*self.run.gradients[0]) * np.exp(-1j * np.pi * (1 - share))
-            tip = point(np.add(self.start, (turned.real, turned.imag)))
-            yield Arrow("whole", self.start, tip, 9, colour="slope")
-            name = Text("name", Maths("eta thin nabla L"), between(self.start, tip, 0.7), 44, halo=True)
-            yield replace(name, offset=(36, 34), colour="slope", opacity=ramp(share, 0.85, 1))
+            yield from head_to_tail(self.start, tip, sizes, "slope", ramp(share, 0, 0.65))
+            if whole := ramp(share, 0.7, 1):
+                yield Arrow("whole", self.start, between(self.start, tip, whole), 9, colour="slope")
+                name = Text("name", Maths("eta thin nabla L"), between(self.start, tip, 0.7), 44, halo=True)
+                yield replace(name, offset=(36, 34), colour="slope", opacity=whole)
 
-        return grow(self, "plot.gradient", shapes, 2.2)
+        return grow(self, "plot.gradient", shapes, 3.0)
 
     def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
-        beside = Box(layout.PANEL.left - 10, 720, layout.RIGHT, 860)
+        beside = Box(layout.PANEL.left - 10, 760, layout.RIGHT, 890)
         box = Box(LEFT_PLOT.left, 790, LEFT_PLOT.right, 910) if under_rows else beside
         return box_result(self, "rule", Maths(rule), box)
 
@@ -342,8 +369,18 @@ class RegressionBoard(FitBoard):
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=_OVER_RULE, data=self._on_rows)
-        self.hide("data.strips", "data.terms1")
+        self.hide("data.errors1")
         return self.fade_in("data", "plot.trail0", "panel.b", "panel.w", "panel.L")
+
+    def show_inner_contours(self) -> Move:
+        """Two more contours, where the later steps fall."""
+        (b, w), inner = self.best.centre, EvenContours(self.best, 0, self._contours.step / 6, 2)
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            yield from (shape for shape in inner.shapes(d.plot) if isinstance(shape, Line))
+            yield from inner.labels(d.view, (b, w), (b + 2, w - 0.5))
+
+        return self.reveal("plot.inner", shapes, depth=0.5)
 
     def point_uphill(self) -> Move:
         """The gradient's direction, wherever the ball has landed."""

@@ -92,10 +92,13 @@ def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     assert (loss(*tip) > loss(*START)) == (times > 0)
 
 
-@pytest.mark.parametrize(("axis", "beat", "shift"), [(0, "lifting", 0.5), (1, "tilting", 0.9)])
-def test_the_enlarged_squares_strips_are_as_wide_as_the_shift(axis, beat, shift):
-    whole, left = (np.ptp(shapes(beat)[f"inset{axis}/{name}"].points[:, 0]) for name in ("edge", "square"))
-    assert 1 - left / whole == approx(shift / 5)
+def test_the_two_strips_are_nearly_all_that_the_square_loses():
+    rest, beside, below = (
+        np.ptp(shapes("one_square")[f"square.shape/{name}"].points, axis=0)
+        for name in ("rest", "strip0", "strip1")
+    )
+    assert beside == approx(below[::-1])
+    assert 2 * beside.prod() == approx((rest[0] + beside[0]) ** 2 - rest.prod(), rel=0.06)
 
 
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
