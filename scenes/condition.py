@@ -98,49 +98,53 @@ class Condition(LectureScene):
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
             self.play(board.clear_notes("factors.slower"), rewind(board, steps))
+            self.play(board.fade_in("plot.ring"), board.fade_out("plot.levels"))
             self.play(board.to(3, across=narrow.across))
             self.cue()
             self.play(board.run_to(more, 2.8, speeding=2))
             self.play(board.mark_steps())
         with self.beat("condition.both", steps=steps):
-            self.play(board.clear_notes())
+            self.play(board.clear_notes("plot.ring"), board.fade_in("plot.levels"))
             self.play(board.to(2.6, along=both.along))
             self.cue()
             self.play(board.widen_rates(both))
             self.play(board.mark_steps())
-        with self.beat("condition.turned"):
-            self.play(board.fade_out("function"), board.show_directions())
-            self.play(*board.turn_valley(40.0))
-            self.wait(_READING)
         with self.beat("condition.ratio"):
-            self.play(board.fade_out("factors", "key", "plot.directions"), *board.turn_valley(0.0))
+            self.play(board.fade_out("factors", "key"))
             rows = enumerate((Valley(1, 1), valley, narrow, both), 1)
-            self.play(board.fade_in("function"), board.head_table(), *(board.add_row(*row) for row in rows))
-            self.play(board.pair_rows())
+            self.play(board.head_table(), *(board.add_row(*row) for row in rows))
+            self.play(board.light_rows(2, 4))
             self.cue()
             self.play(*board.name_ratio())
             self.wait(_READING)
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
-        narrow = board.narrow
+        valley, narrow = board.valley, board.narrow
+        steps = tuned(valley, board.start).steps
         with self.beat("condition.share"):
             self.play(
                 board.clear_notes("term", "result"),
                 board.fade_out("table"),
                 rewind(board, board.read().shown.steps),
             )
-            self.play(board.reason(0))
+            self.play(board.reason(0), board.to(1, along=valley.along, across=valley.across))
             self.cue()
             self.play(take_steps(board, 1, 1.4), board.reason(1))
             self.play(board.measure_progress())
             self.cue()
             self.play(board.reason(2))
             self.wait(_READING)
-        with self.beat("condition.moral"):
-            self.play(board.to(2.4, along=narrow.along))
-            self.play(board.fade_out("reasons"))
-            board.hide("table.alike")
+        with self.beat("condition.bites", steps=steps, percent=PERCENT):
+            self.play(board.run_to(4, 2.4))
             self.cue()
-            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2), board.fade_in("table"))
-            self.play(board.mark_steps(), board.conclude())
+            self.play(board.run_to(steps, 2.4, speeding=1.6))
+            self.play(board.mark_steps())
+        with self.beat("condition.moral"):
+            self.play(board.clear_notes("reasons"), rewind(board, steps))
+            board.settle([board.light_rows(2, 3)])
+            self.play(board.fade_in("table", "term", "result", "plot.ring"), board.fade_out("plot.levels"))
+            self.play(board.to(2.4, across=narrow.across))
+            self.cue()
+            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2))
+            self.play(board.mark_steps())
             self.wait(_READING)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -61,7 +60,7 @@ _valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
 @lru_cache(maxsize=8)
 def tuned(valley: Valley, start: Point, lr: float | None = None) -> Trace:
     """The run at this rate, or at the best one, up to its arrival."""
-    return valley.run_to_within(_near(start), valley.turned(start), lr or best_rate(valley.loss))
+    return valley.run_to_within(_near(start), start, lr or best_rate(valley.loss))
 
 
 def rounded(steps: int) -> int:
@@ -80,9 +79,9 @@ class NarrowBoard(Board):
         super().__init__()
         self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
         self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
-        self.add_dials(slant=1.0, angle=0.0, whole=False)
+        self.add_dials(slant=1.0, whole=False)
         self.narrow, self.both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
-        self.derive("valley", lambda d: _valley(d.along, d.across, d.angle))
+        self.derive("valley", lambda d: _valley(d.along, d.across))
         self.derive("bowl", lambda d: d.valley.loss)
         self.derive("shown", self._shown)
         self.derive("moment", lambda d: min(d.step, d.shown.steps))
@@ -94,6 +93,7 @@ class NarrowBoard(Board):
         self.add_plot("plot", _WIDE, window.with_equal_scales(_WIDE), axes)
         self.put("plot.ground", _rings, depth=BACK - 1)
         self.put("plot.levels", _levels, depth=1)
+        self.put("plot.ring", lambda d: _ring(d, 2 * valley.across), depth=BALL + 1, hidden=True)
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=PERCENT))
         self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
@@ -132,10 +132,8 @@ class NarrowBoard(Board):
         steps = self.read().shown.steps
         words = Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
 
-        def label(d: Reading) -> Iterator[Shape]:
-            at = (0.42 + 0.005 * d.angle) * self.start[0], abs(self.start[1]) * (1 - d.angle / 50)
-            yield Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
-
+        at = 0.42 * self.start[0], abs(self.start[1])
+        label = Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
         return self.reveal("plot.note_steps", label, depth=NOTES)
 
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
@@ -151,19 +149,6 @@ class NarrowBoard(Board):
     def widen_rates(self, valley: Valley) -> Move:
         """Stretch the axis of rates, until this valley's stability limit is near its end."""
         return self.to(2, factors=_rates_window(valley))
-
-    def turn_valley(self, angle: float) -> list[Move]:
-        """The view goes down with the start."""
-        x, _ = self.start
-        window = Window.centred((0.42 * x, 0.0055 * angle * x), 1.4 * abs(x), 0)
-        return [self.to(2.4, angle=angle), reframe(self, _ASIDE, window, 2.4)]
-
-    def show_directions(self) -> Move:
-        def lines(d: Reading) -> Iterator[Shape]:
-            for way, colour in zip(np.eye(2), (GENTLE, STEEP), strict=True):
-                yield Line("slice", d.valley.turned(np.outer((-20, 20), way)), colour=colour)
-
-        return self.reveal("plot.directions", lines, depth=0.5)
 
     def mark_limit(self) -> Move:
         rule = Maths("eta < 2 slash {c}", c=self.valley.across)
@@ -185,9 +170,8 @@ class NarrowBoard(Board):
             f"table.row{row}", _cells(row, Numeral(valley.across), Numeral(valley.along), count)
         )
 
-    def pair_rows(self) -> Move:
-        """Light the two valleys of one shape."""
-        rows = (Box(_RESULT.left, 188 + 82 * row, _RESULT.right, 266 + 82 * row) for row in (2, 4))
+    def light_rows(self, *numbers: int) -> Move:
+        rows = (Box(_RESULT.left, 188 + 82 * row, _RESULT.right, 266 + 82 * row) for row in numbers)
         bands = [Area("band", row.outline(), colour="ball", opacity=0.14) for row in rows]
         return self.reveal("table.alike", bands, depth=BACK)
 
@@ -203,36 +187,35 @@ class NarrowBoard(Board):
         """One of the three lines from the stability limit to the share of the way that a step covers."""
         key, formula = _REASONS[index]
         ends = _ends(*re.findall(r"{(\w+)}", formula))
-        left, y = _RESULT.left, 220 + 166 * index
+        left, y = _RESULT.left, 250 + 220 * index
         words = Text("words", Phrase(f"condition.{key}"), (left, y), 42, fit=_RESULT.width)
         maths = Text("maths", Maths(formula, **ends), (left + 50, y + 70), 50, fit=_RESULT.width - 50)
         return self.reveal(f"reasons.{key}", (words, maths))
 
     def measure_progress(self) -> Move:
-        """The first step's part of the way along the valley."""
+        """The way along the valley, and the part of it that each step has covered."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
             (x, y), (after, _) = d.shown.points[:2].tolist()
-            level = -1.35 * abs(y)
-            for name, end, colour in ("whole", 0, "paper"), ("covered", after, GENTLE):
+            level, ends = -1.35 * abs(y), d.shown.points[: d.reached + 1, 0].tolist()
+            for name, end, colour in ("whole", 0, "paper"), ("covered", ends[-1], GENTLE):
                 yield Area(name, Window(x, end, level - 0.25, level + 0.25).outline(), colour=colour)
             yield Line("frame", Window(x, 0, level - 0.25, level + 0.25).outline(), 2.5)
-            bound = x * (1 - 2 * d.along / d.across), level
-            yield Line("bound", np.add(bound, ((0, -0.4), (0, 0.4))), 5, colour="rim")
-            mark = Text("limit", Maths("2 slash kappa"), bound, 38, offset=(20, -34), halo=True, colour="rim")
-            yield replace(mark, opacity=ramp(d.along / d.across, 0.03, 0.05))
-            if d.step <= 1:
+            for end in ends[1:]:
+                # The divisions fade as the steps become too short to tell apart.
+                shown = ramp(end * (x - after) / x**2, 0.003, 0.022)
+                yield Line(
+                    "bite", ((end, level - 0.25), (end, level + 0.25)), 3, colour="paper", opacity=shown
+                )
+            if d.step == 1:
                 for place, top in (x, y), (after, -y), (0, 0):
                     yield Line("drop", ((place, top), (place, level)), 3, dashed=True)
             words = Phrase(
                 "condition.covered", share=round(100 * (1 - after / x)), ratio=round(d.across / d.along)
             )
-            yield Text("name", words, (x, level), 42, offset=(0, 70), halo=True, colour="level")
+            yield Text("name", words, (x, level), 38, offset=(-20, 70), halo=True, colour="level")
 
         return self.reveal("plot.progress", shapes, depth=TRAIL)
-
-    def conclude(self) -> Move:
-        return box_result(self, "moral", Phrase("condition.result"), _RESULT._replace(top=690, bottom=830))
 
     def _shown(self, d: Reading) -> Trace:
         whole = d.lr is None or d.whole
@@ -266,6 +249,9 @@ class NarrowBoard(Board):
 
         def on_map(d: Reading) -> Iterator[Shape]:
             yield Line("slice", np.outer((-1, 1), way(d) * drawn_to(d)), colour=_COLOURS[name])
+            words, at = Phrase(f"condition.{_CURVATURES[name]}"), ((0.6, -0.8), (0.4, -4))[axis]
+            shown = d.sharp_drawn if axis else 1 - ramp(d.slant, 0, 0.1)
+            yield Text("name", words, at, 38, halo=True, colour=_COLOURS[name], opacity=shown)
 
         def run(d: Reading) -> Iterator[Shape]:
             runner = Runner(_part(d.shown, axis), scale=0.85)
@@ -348,10 +334,7 @@ def _rings(d: Reading) -> Iterator[Shape]:
     # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
     angles += 0.4 * np.sin(2 * angles)
     radii = np.sqrt(2 * _interval(d) / np.array([d.along, d.across]))
-    ring, corners = (
-        d.valley.turned(radii * np.column_stack([np.cos(angles), np.sin(angles)])),
-        d.plot.outline(),
-    )
+    ring, corners = radii * np.column_stack([np.cos(angles), np.sin(angles)]), d.plot.outline()
     count = int(d.bowl.values(*corners.T).max() / _interval(d))
     yield Area("band", corners, colour="curve", tint=0.7 * shade(max(1 - count / 10, 0)))
     for level in range(count, 0, -1):
@@ -360,10 +343,18 @@ def _rings(d: Reading) -> Iterator[Shape]:
         yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=0.5)
 
 
+def _ring(d: Reading, loss: float) -> Iterator[Shape]:
+    """One contour that keeps its loss, so that the valley is seen to narrow."""
+    angles, radii = np.linspace(0, 2 * np.pi, 181), np.sqrt(2 * loss / np.array([d.along, d.across]))
+    yield Line("ring", radii * np.column_stack([np.cos(angles), np.sin(angles)]), 5, colour="level")
+    words = Phrase("condition.ring", loss=loss)
+    yield Text("name", words, (1, radii[1]), 36, 0.5, offset=(0, -26), halo=True, colour="level")
+
+
 def _levels(d: Reading) -> Iterator[Shape]:
     """The losses of the first contours, clear of the run and of the slices."""
     angle = np.radians(np.interp(d.across / d.along, (1, 10), (25, 62)))
-    way = d.valley.turned(np.array([(np.cos(angle), np.sin(angle))]))[0]
+    way = np.array((np.cos(angle), np.sin(angle)))
     for level in (1, 2, 3):
         loss = level * _interval(d)
         at = point(way * np.sqrt(loss / d.bowl.value(*way)))
@@ -397,11 +388,8 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
 
 
 def _chart_words(d: Reading) -> Iterator[Shape]:
-    """The lines are named for the parameters, or for their directions once the valley has turned."""
     view, rate = Viewport(_CHART, d.factors), 0.54 * d.factors.right
-    along, across = (
-        Phrase(f"condition.{key}") for key in (("along", "across") if d.angle else ("for_x", "for_y"))
-    )
+    along, across = Phrase("condition.for_x"), Phrase("condition.for_y")
     kept = 1 - rate * d.along
     gentle, sharp = (point(view.to_page(at)) for at in ((rate, max(kept, 0.5)), (1.15 / d.across, 0.15)))
     yield Text("along", along, gentle, 42, 0.8, True, (0, 50), colour=GENTLE, opacity=ramp(kept, 0.6, 0.8))
@@ -414,9 +402,14 @@ def _chart_words(d: Reading) -> Iterator[Shape]:
 def _tie(d: Reading) -> Iterator[Shape]:
     lr = best_rate(d.bowl)
     kept, along = 1 - lr * d.along, lr / d.factors.right
-    parts = Phrase("condition.tie_label"), Numeral(kept, decimals=2)
+    parts = (
+        Phrase("condition.tie_label"),
+        Numeral(kept, decimals=2),
+        Phrase("condition.at_rate"),
+        Numeral(lr, 3),
+    )
     yield Line("leader", ((lr, kept), (lr, 1.22)), 2.5, colour="ball")
-    yield from side_by_side(parts, (lr, 1.26), along, colour="ball", size=44)
+    yield from side_by_side(parts, (lr, 1.26), along, colour="ball", size=40)
 
 
 def _factors_now(d: Reading) -> Iterator[Shape]:

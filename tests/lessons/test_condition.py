@@ -35,9 +35,8 @@ def test_the_pictures_show_what_is_said():
     assert ends["perfect"].shapes["plot.run/path"].points[1:, 1] == pytest.approx(0)
     assert (np.diff(ends["cap"].shapes["sharp.run/path"].points[:, 1]) > 0).all()
     assert not ends["cap"].view.window.holds(ends["cap"].shapes["plot.run/path"].points[-1])
-    first, scaled, tilted = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both", "turned"))
+    first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
     assert scaled == pytest.approx(first)
-    assert tilted @ (1, 1j) == pytest.approx(first @ (1, 1j) * np.exp(1j * np.radians(40)))
     assert ends["tie"].shapes["factors.tie/part1"].content.value == pytest.approx(9 / 11)
 
 
@@ -47,22 +46,27 @@ def test_the_pictures_show_what_is_said():
 def test_a_contour_is_level(beat, gentle, sharp):
     x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
     assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
+    if beat == "sharper":
+        ring = beat_ends("condition")[beat].shapes["plot.ring/ring"].points
+        assert ring**2 @ (gentle, sharp) / 2 == pytest.approx(20)
+        return
     for level in (1, 2):
         label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
         assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
         assert label.content.value == 2 * sharp * level
 
 
-@pytest.mark.parametrize(("beat", "ratio"), [("sharper", 100), ("both", 10), ("turned", 10)])
+@pytest.mark.parametrize(("beat", "ratio"), [("sharper", 100), ("both", 10)])
 def test_the_best_factor_depends_on_the_ratio_alone(beat, ratio):
     shown = beat_ends("condition")[beat].shapes["factors.tie/part1"].content.value
     assert shown == pytest.approx((ratio - 1) / (ratio + 1))
 
 
-@pytest.mark.parametrize(("beat", "ratio"), [("share", 10), ("moral", 100)])
+@pytest.mark.parametrize(("beat", "ratio"), [("share", 10), ("bites", 10), ("moral", 100)])
 def test_a_step_covers_less_than_two_over_the_ratio(beat, ratio):
     shapes = beat_ends("condition")[beat].shapes
-    share = np.ptp(shapes["plot.progress/covered"].points[:, 0]) / 10
+    left = 1 - np.ptp(shapes["plot.progress/covered"].points[:, 0]) / 10
+    share = 1 - left ** (1 / (len(shapes["plot.run/path"].points) - 1))
     assert share == pytest.approx(2 / (ratio + 1))
     assert dict(shapes["plot.progress/name"].content.values) == {"share": round(100 * share), "ratio": ratio}
     assert share < 2 / ratio
