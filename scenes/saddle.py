@@ -135,7 +135,7 @@ class Saddle(LectureScene):
             self.play(board.fade_out("race", "part1", "function"))
             board.hide("plot.crowd", "plot.line", "losses.crowd", "plot.axes", "plot.floor")
             board.settle([board.chart_up_to(parting.leaves.steps)])
-            board.turn(step=0.0, runs=(parting.leaves,), flat=0.0, plot_box=board.room)
+            board.turn(step=0.0, runs=(parting.leaves,), flat=0.0, plot_box=board.surface_box)
             self.play(
                 board.fade_in("plot", "losses", "losses.run", "losses.pause", "plot.trail0", "plot.ball0")
             )

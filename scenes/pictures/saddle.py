@@ -114,7 +114,7 @@ class SaddleBoard(SurfaceBoard):
         self.parting, self.reach = parting, 1.2 * abs(float(parting.leaves.points[0, 0]))
         super().__init__(parting.leaves, box=_MAP, readouts=False)
         #: The box that the surface has before it is flattened.
-        self.room = self.dials["plot_box"]
+        self.surface_box = self.dials["plot_box"]
         self.add_dials(sliced0=0.0, sliced1=0.0, crowd_step=0.0, lr=self.run.lr)
         self.add_dials(valley=parting.curvatures[0], hill=parting.curvatures[1])
         for axis in (0, 1):
