@@ -1,14 +1,11 @@
 from gd_core import descend
-from gd_core.frames.text import Phrase
-from gd_core.geometry import Box
 from gd_core.models import model_loss, two_moons
 from gd_scenes.pictures.network import BY_HAND, NetworkBoard, Training
 from gd_video import LectureScene
-from gd_video.picture import box_result
 from gd_video.stories import require
 
 MOONS = two_moons(120, seed=0)
-STARTS = 8
+STARTS, LONGER = 8, 500
 
 
 class Network(LectureScene):
@@ -16,13 +13,14 @@ class Network(LectureScene):
 
     def construct(self) -> None:
         straight = descend(model_loss(MOONS), (0, -1, -1), lr=2, steps=200)
-        trainings = [Training(MOONS, seed, lr=0.05, steps=300) for seed in range(STARTS)]
-        training = trainings[4]
+        trainings = [Training(MOONS, seed, lr=0.05, steps=LONGER) for seed in range(STARTS)]
+        training = Training(MOONS, 4, lr=0.05, steps=300)
         run = training.run
         first, soon, later = run.losses[[0, run.steps // 10, run.steps // 3]]
         stalls = first > 2 * soon and later > 0.8 * soon
         separated = sum(not other.missed(run.steps) for other in trainings)
         holds = stalls and training.finds_the_vote and STARTS / 2 < separated < STARTS
+        holds = holds and not any(other.missed(LONGER) for other in trainings)
         require(self, holds, run, predictors=(training.loss.predictor,))
         board = NetworkBoard(straight, training, trainings)
         self.add(board)
@@ -59,15 +57,16 @@ class Network(LectureScene):
 
     def build_it_by_hand(self, board: NetworkBoard) -> None:
         with self.beat("network.votes"):
-            self.play(board.fade_out("knobs", "unit", "formula"))
+            self.play(board.fade_out("knobs", "unit", "formula", "map.high"))
             self.play(board.fade_in("diagram"), board.to(1.6, units=2.0))
             self.cue()
             self.cue()
             self.play(board.fade_in("two", "map.names"))
             self.play(board.to(2.8, tallied=1.0))
+            self.play(board.fade_in("map.shading"))
         with self.beat("network.corner"):
-            self.play(board.fade_out("map.high", seconds=0.8))
-            self.play(board.fade_in("map.shading", "map.boundary", seconds=1.4))
+            self.play(board.fade_in("map.boundary", seconds=1.4))
+            self.cue()
             self.cue()
             self.play(board.fade_in("wrong", seconds=1.2))
         with self.beat("network.third"):
@@ -103,43 +102,38 @@ class Network(LectureScene):
             self.play(board.to(2.4, scrambled=1.0))
         with self.beat("network.bend"):
             self.play(board.fade_out("size", "weighed", "diagram"))
-            self.play(board.fade_in("chart", "steps", "method"))
+            self.play(board.fade_in("chart", "steps", "turning", "method"))
             self.cue()
             self.play(board.train(steps // 3, 4.0, speeding=1.8))
             self.play(board.fade_in("wrong"))
             self.cue()
             self.play(board.train(steps, 5.2))
+        with self.beat("network.found"):
+            self.play(board.fade_out("chart", "steps", "wrong", "turning", "method"))
+            self.play(board.fade_in("diagram", "weighed", "map.names"), board.trace_ours(2.8))
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
-        steps, rest = board.run.steps, board.size - 2
-        with self.beat("network.slice", size=board.size, rest=rest):
-            self.play(board.fade_out("chart", "steps", "wrong", "method"))
-            self.play(board.fade_in("land", "legend", "map.single", "scaled"), board.to(0.8, singled=1.0))
+        with self.beat("network.slice", size=board.size, rest=board.size - 2):
+            self.play(board.fade_out("diagram", "weighed", "map.names", "map.ours"))
+            self.play(board.fade_in("land", "legend", "map.single"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()
-            self.play(board.to(2.4, pushed=1.0))
-            self.cue()
-            self.play(board.to(2.4, pushed=2.0))
-        with self.beat("network.ball", rest=rest):
-            self.play(board.to(0.8, pushed=0.0))
-            self.play(board.fade_in("count"), board.train(board.replayed, 0.8))
-            self.play(board.fade_in("land.trail", seconds=0.2))
-            self.cue()
-            self.play(board.train(steps, 5.0))
+            self.play(board.to(4.0, pushed=1.0))
+        with self.beat("network.ball"):
+            self.play(board.fade_in("count", "land.trail"))
+            self.play(board.hop(4, 2.8))
+            self.play(board.hop(len(board.hops) - 1, 2.4))
 
     def judge(self, board: NetworkBoard, separated: int) -> None:
-        with self.beat("network.found"):
-            self.play(
-                board.fade_out("land", "legend", "count", "map.single", "scaled"), board.to(0.8, singled=0.0)
-            )
-            self.play(board.fade_in("diagram", "learnt", "map.names"), board.trace_ours(2.8))
         with self.beat("network.starts", starts=STARTS, separated=separated, steps=board.run.steps):
-            self.play(board.fade_out("map", "moons", "key", "diagram", "learnt"))
+            self.play(board.fade_out("map", "moons", "key", "land", "legend", "count"))
+            board.hide("map.single")
+            board.turn(singled=0.0, pushed=0.0)
             self.play(board.fade_in("starts"))
             self.cue()
-            self.play(board.train_them_all(4.6))
+            self.play(board.train_them_all(board.run.steps, 4.6))
+        with self.beat("network.longer", late=STARTS - separated, steps=LONGER):
+            self.play(board.train_them_all(LONGER, 3.6))
         with self.beat("network.moral"):
             self.play(board.fade_out("starts"))
-            board.hide("map.ours")
-            self.play(board.fade_in("map", "moons", "key", "diagram", "learnt", seconds=1.0))
-            self.play(box_result(board, "moral", Phrase("network.result"), Box(1000, 50, 1840, 150)))
+            self.play(board.fade_in("map", "map.names", "moons", "key", "diagram", "weighed", seconds=1.0))

@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gd_core import Objective, Trace, descend
+from gd_core import Objective, Trace, descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Text, between, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, ContourGrid, Point, Viewport, Window, point
 from gd_core.models import Samples, model_loss
@@ -42,9 +42,11 @@ UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
 #: A place in each region that the first two lines make, and in the two that the third adds.
-REGIONS = np.array([(-0.72, -1.12), (-1.5, 0.88), (-0.7, 1.25), (0.85, 0.9), (1.52, -0.9), (0.69, -1.25)])
+REGIONS = np.array([(-0.92, -1.16), (-1.55, 0.88), (-0.68, 1.22), (0.85, 0.95), (1.52, -0.9), (0.66, -1.22)])
 #: The slice's contours, and the tints of the bands that they divide.
-LEVELS, TINTS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), (0.72, 0.56, 0.43, 0.31, 0.2, 0.11, 0.03)
+LEVELS, TINTS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), (0.56, 0.45, 0.35, 0.26, 0.18, 0.1, 0.03)
+#: The middle unit's weights once they have been spoilt by hand.
+SPOILT = 1.7, -2.6
 #: The tints of the two sides of a boundary, which differ in lightness as well as hue.
 SIDES = 0.04, 0.18
 
@@ -93,6 +95,20 @@ class Weights:
         z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
         return np.asarray(np.logaddexp(0, (1 - 2 * moons.y) * z).mean(axis=-1))
 
+    def descend_the_slice(self, moons: Samples, start: Point, lr: float, steps: int) -> Array:
+        """Gradient descent on the middle unit's two weights alone."""
+
+        def loss(w1: float, w2: float) -> float:
+            return float(self.losses(moons, np.array([w1, w2])))
+
+        def gradient(w1: float, w2: float) -> Point:
+            middle = np.tanh(self.hidden[1, 0] + moons.x @ (w1, w2))
+            z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
+            errors = 1 / (1 + np.exp(-z)) - moons.y
+            return point(self.output[2] * (errors * (1 - middle**2)) @ moons.x / len(z))
+
+        return descend(objective(loss, gradient), start, lr, steps).points
+
 
 class Training:
     """A run, with its units renamed to match ours. Neither their order nor their signs change the network."""
@@ -103,7 +119,6 @@ class Training:
         hidden, output = self._unscaled(steps)
         self._order = np.argsort(-hidden[:, 0] / hidden[:, 1])  # by where their lines cross x₂ = 0
         self._signs = np.sign(output[1:])
-        self.path = np.array([self.at(step).hidden[1, 1:] for step in range(steps + 1)])
 
     def at(self, step: int) -> Weights:
         hidden, output = self._unscaled(step)
@@ -135,12 +150,14 @@ class NetworkBoard(Board):
         super().__init__()
         self.straight, self.training, self.run, self.runs = straight, training, training.run, (training.run,)
         self.moons, self.size = training.moons, training.loss.dimension
-        #: The step from which the run is shown again, as a ball.
-        self.replayed = self.run.steps // 2
+        self.trained = training.at(self.run.steps)
+        self.hops = self.trained.descend_the_slice(self.moons, SPOILT, lr=3, steps=100)
         b, *weights = straight.points[-1]
         self.missed_by_the_line = int(np.sum((b + self.moons.x @ weights > 0) != self.moons.y))
         self._latest: dict[tuple[float, ...], Weights] = {}
-        growing = "fitted units third linear scrambled step probe pushed singled tallied valued raced b w2"
+        growing = (
+            "fitted units third linear scrambled step probe pushed hopped singled tallied valued raced b w2"
+        )
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
@@ -154,7 +171,7 @@ class NetworkBoard(Board):
         self._put_words()
         self._put_landscape()
         self._put_starts(trainings)
-        put_loss_chart(self, SIDE, self.run.losses, lambda d: d.reached)
+        put_loss_chart(self, SIDE._replace(top=420), self.run.losses, lambda d: d.reached)
 
     @property
     def view(self) -> Viewport:
@@ -166,8 +183,11 @@ class NetworkBoard(Board):
     def train(self, last: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, last, seconds, speeding=speeding, box=SIGN)
 
-    def train_them_all(self, seconds: float) -> Move:
-        return take_steps(self, self.run.steps, seconds, "raced", box=Box(900, 130, 1500, 840))
+    def hop(self, last: int, seconds: float) -> Move:
+        return take_steps(self, last, seconds, "hopped", box=SIGN)
+
+    def train_them_all(self, last: int, seconds: float) -> Move:
+        return take_steps(self, last, seconds, "raced", box=Box(900, 130, 1500, 840))
 
     def write_out(self, seconds: float) -> Move:
         """A line for each unit and one for their sum. The dial `linear` takes tanh out of them."""
@@ -192,19 +212,20 @@ class NetworkBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("ours", line[line[:, 0] < WINDOW.left + share * WINDOW.width], 5)
             yield Text("name", Phrase("network.by_hand"), (1.5, 0.95), 38, 1, opacity=ramp(share, 0.7, 1))
+            yield Text("learnt", Phrase("network.learnt"), (-1.5, -1.0), 38, colour="ball")
 
         return grow(self, "map.ours", draw, seconds, STEP + 0.5)
 
     def _weights(self, d: Reading) -> Weights:
         """It stays the same object while its dials stand still, so that no map is drawn again."""
-        dials = d.reached, d.b, d.w1, d.w2, d.third, d.scrambled, d.linear, d.pushed
+        dials = d.reached, d.b, d.w1, d.w2, d.third, d.scrambled, d.linear, d.pushed, int(d.hopped)
         if dials not in self._latest:
             run, placed, share = self.training.at(d.reached), BY_HAND.copy(), d.scrambled
             placed[0] = d.b, d.w1, d.w2
             # The third line slides in from beyond the plot. Until then its unit is the constant −1.
             placed[2, 0] -= 8 * (1 - d.third)
             hidden = (1 - share) * placed + share * run.hidden
-            hidden[1, 1:] += [np.interp(d.pushed, (0, 1, 2), way) for way in ((0, 0.6, 3.8), (0, 4.6, 0.2))]
+            hidden[1, 1:] += d.pushed * (self.hops[int(d.hopped)] - hidden[1, 1:])
             output = (1 - share) * np.array([0, 1, 1, 1]) + share * run.output
             self._latest = {dials: Weights(hidden, output, d.linear)}
         return self._latest[dials]
@@ -220,21 +241,15 @@ class NetworkBoard(Board):
         def shading(d: Reading) -> Iterator[Shape]:
             return _sides(d.whole)
 
-        def high(d: Reading) -> Iterator[Shape]:
-            """The units' shadings are translucent, so that their overlap shows. Two need one band each."""
-            for index, grid in enumerate(d.grids):
-                soft, shown = ramp(2 - d.units, 0, 1), ramp(d.units - index, 0, 1)
-                for level, tint in ((-0.6, 0.07 * soft), (0, 0.12 - 0.05 * soft), (0.6, 0.07 * soft)):
-                    yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=tint * shown)
-
         def tallies(d: Reading) -> Iterator[Shape]:
-            """The three terms of z in each region."""
+            """What z is near in each region, with the working in the two that have room for it."""
             for index, at in enumerate(REGIONS):
                 votes = [1 if d.weights.unit(unit, at) > 0 else -1 for unit in range(3)]
-                words, wins = Maths("{:d} {:+d} {:+d}".format(*votes)), sum(votes) > 0
+                working = "{:d} {:+d} {:+d} = ".format(*votes) if index in (0, 3) else ""
+                words, colour = Maths(f"{working}{sum(votes):+d}"), CLASS_STYLES[sum(votes) > 0].colour
                 shown = ramp(4 * d.tallied - index, 0, 1) if index < 4 else ramp(d.third, 0.9, 1)
-                colour = CLASS_STYLES[wins].colour
-                yield Text(f"sum{index}", words, point(at), 38, 0.5, True, colour=colour, opacity=shown)
+                size = 42 if working else 54
+                yield Text(f"sum{index}", words, point(at), size, 0.5, True, colour=colour, opacity=shown)
 
         def lines(d: Reading) -> Iterator[Shape]:
             for index, grid in enumerate(d.grids):
@@ -252,8 +267,8 @@ class NetworkBoard(Board):
         def single(d: Reading) -> Iterator[Shape]:
             """The middle unit's name stays by its line, however that turns."""
             b, w1, w2 = d.weights.hidden[1].tolist()
-            along = np.array((-w2, w1)) / max(abs(w2) / 1.78, abs(w1) / 1.22)
-            at = along - (b + 0.2 * np.hypot(w1, w2)) * np.array((w1, w2)) / (w1**2 + w2**2)
+            along = np.array((-w2, w1)) / max(abs(w2) / 1.62, abs(w1) / 1.0)
+            at = along - (b + 0.24 * np.hypot(w1, w2)) * np.array((w1, w2)) / (w1**2 + w2**2)
             yield Text("name", Maths("h_2"), point(at), 46, 0.5, True, colour=UNIT)
 
         def wrong(d: Reading) -> Iterator[Shape]:
@@ -267,7 +282,7 @@ class NetworkBoard(Board):
         self.derive("whole", lambda d: _grid(d.sums))
         self.add_plot("map", MAP, WINDOW, Axes("axes", Maths("x_1"), Maths("x_2"), grid=False))
         self.put("map.shading", shading, depth=BACK - 1, hidden=True)
-        self.put("map.high", high, depth=BACK - 1, hidden=True)
+        self.put("map.high", lambda d: _high_side(d.grids[0], 0.24), depth=BACK - 1, hidden=True)
         self.put("map.lines", lines, hidden=True)
         self.put("map.single", single, depth=NOTES, hidden=True)
         self.put("map.sums", tallies, depth=NOTES)
@@ -307,12 +322,10 @@ class NetworkBoard(Board):
         def units(d: Reading) -> Iterator[Shape]:
             """Each is a small copy of the map."""
             for index, (box, grid) in enumerate(zip(_unit_boxes(d.units), d.grids, strict=True)):
-                shown, view, y = ramp(d.units - index, 0.5, 1), Viewport(box, WINDOW), box.centre[1]
+                shown, y = ramp(d.units - index, 0.5, 1), box.centre[1]
                 for ends in (*((at, (box.left, y)) for at in INPUTS), ((box.right, y), OUTPUT)):
                     yield Line("link", ends, 4, faint=True, colour="muted", opacity=shown)
-                for band in _high_side(grid, 0.15 * shown):
-                    yield replace(band, points=view.to_page(band.points))
-                yield Line("frame", box.outline(), 3, colour=UNIT, opacity=shown)
+                yield from _small_map(grid, box, shown)
                 name, at = f"h_{index + 1}", (box.left + 14, box.top + 38)
                 if d.valued:
                     vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
@@ -321,6 +334,12 @@ class NetworkBoard(Board):
                     yield Text(f"name{index}", Maths(name), at, 38, opacity=shown)
             top = _unit_boxes(d.units)[0].top
             yield Text("name", Phrase("network.units"), (MIDDLE, top - 20), 40, 0.5, colour=UNIT)
+
+        def turning(d: Reading) -> Iterator[Shape]:
+            for index, grid in enumerate(d.grids):
+                box = Box.centred((SIDE.left + 100 + 225 * index, 260), 200, 200 * MAP.height / MAP.width)
+                yield from _small_map(grid, box, 1)
+                yield Text(f"name{index}", Maths(f"h_{index + 1}"), (box.left + 14, box.top + 38), 38)
 
         def followed(d: Reading) -> Iterator[Shape]:
             for box in _unit_boxes(d.units):
@@ -337,7 +356,7 @@ class NetworkBoard(Board):
             """The weight of each unit's vote, on its wire."""
             for index, (box, vote) in enumerate(zip(_unit_boxes(3), d.weights.output[1:], strict=True)):
                 y = box.centre[1]
-                yield Line("wire", ((box.right, y), OUTPUT), 3 + 7 * abs(vote), colour="ball")
+                yield Line("wire", ((box.right, y), OUTPUT), 3 + 5 * abs(vote) ** 0.5, colour="ball")
                 at, number = (box.right + 16, y + (-24, -28, 34)[index]), Numeral(float(vote), decimals=1)
                 yield Text(f"vote{index}", number, at, 38, middle=True, colour="ball")
             formula = Maths("z = ball(v_1) h_1 + ball(v_2) h_2 + ball(v_3) h_3 + c")
@@ -350,42 +369,44 @@ class NetworkBoard(Board):
         self.put("logistic", (*links, *nodes, name, formula))
         self.put("diagram.units", units)
         self.put("diagram.nodes", nodes, depth=NOTES)
+        self.put("turning", turning, hidden=True)
         self.put("followed", followed, hidden=True)
         self.put("weighed", weighed, hidden=True)
         self.hide("diagram")
 
     def _put_words(self) -> None:
-        bias, *votes = self.training.at(self.run.steps).output.tolist()
-        learnt = " + ".join(f"{vote:.1f} h_{index + 1}" for index, vote in enumerate(votes))
         for name, content, y, colour in (
             ("unit", Term("network.unit_label"), 190, UNIT),
             ("formula", Maths("h = tanh(w_1 x_1 + w_2 x_2 + b)"), 270, UNIT),
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
-            ("learnt", Maths(f"z = {learnt} {bias:+.1f}"), BELOW - 40, "ink"),
-            ("size", Phrase("network.size", unit=BY_HAND.shape[1], sum=len(votes) + 1), 140, "ink"),
+            (
+                "size",
+                Phrase("network.size", size=self.size, unit=BY_HAND.shape[1], sum=len(BY_HAND) + 1),
+                150,
+                "ink",
+            ),
             ("method", Phrase("network.method"), 130, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
             self.put(name, Text(name, content, (MIDDLE, y), 50, 0.5, fit=720, colour=colour), hidden=True)
-        note = Text("note", Phrase("network.scaled"), (MAP.left - 70, 152), 32, colour="muted")
-        self.put("scaled", note, hidden=True)
         merged = Maths(f"z = {_terms(BY_HAND.sum(axis=0))}")
         self.put("merged", Text("sum", merged, (SIDE.left + 24, 770), 52, colour="ball"), hidden=True)
 
     def _put_landscape(self) -> None:
-        """The slice passes through the network on show, so the shade under the ball is always its loss."""
-        window, path = Window(-6, 2, -6, 3).with_equal_scales(LAND), self.training.path
+        """The other parameters stay at their trained values, so the slice never changes."""
+        window = Window(-5, 2.4, -5.6, 2).with_equal_scales(LAND)
 
-        def contours(d: Reading) -> Iterator[Shape]:
-            grid = ContourGrid(CostlyField(of=partial(d.unpushed.losses, self.moons)), window)
+        def contours() -> Iterator[Shape]:
+            grid = ContourGrid(CostlyField(of=partial(self.trained.losses, self.moons)), window)
             for band, tint in zip(grid.bands(LEVELS), TINTS, strict=True):
                 yield Area("band", band, tint, colour="curve")
             for line in grid.lines(LEVELS):
                 yield Line("contour", line, 2.5, faint=True, colour="curve")
 
         def trail(d: Reading) -> Iterator[Shape]:
-            yield Line("trail", path[min(self.replayed, d.reached) : d.reached + 1], 7, colour="ball")
+            yield Line("trail", self.hops[: int(d.hopped) + 1], 6, colour="ball")
+            yield Dots("stops", self.hops[: min(int(d.hopped), 5) + 1], 18, colour="ball")
 
         def loss(d: Reading) -> Iterator[Shape]:
             number = Numeral(float(d.weights.losses(self.moons, d.weights.hidden[1, 1:])), decimals=2)
@@ -404,16 +425,15 @@ class NetworkBoard(Board):
             )
             yield Text("across", Phrase("network.across"), (LAND.centre[0], BELOW), 36, 0.5)
 
-        self.derive("unpushed", lambda d: self.training.at(d.reached))
         self.add_plot("land", LAND, window, Axes("axes", up=Phrase("network.up"), grid=False), hidden=True)
-        self.put("land.contours", contours, depth=BACK - 1)
+        self.put("land.contours", lambda _: contours(), depth=BACK - 1)
         self.put("land.trail", trail, hidden=True)
         self.put(
             "land.ball", lambda d: [Ball("ball", point(d.weights.hidden[1, 1:]), colour="ball")], depth=BALL
         )
         self.put("legend.scale", scale())
         self.put("legend.loss", loss)
-        self.put("count", lambda d: step_count(d.reached, (MAP.right, MAP.top - 20), 1), hidden=True)
+        self.put("count", lambda d: step_count(int(d.hopped), (MAP.right, MAP.top - 20), 1), hidden=True)
         self.hide("legend")
 
     def _put_starts(self, trainings: Sequence[Training]) -> None:
@@ -426,7 +446,9 @@ class NetworkBoard(Board):
                 grid, missed = _grid(training.at(int(d.raced)).total), training.missed(int(d.raced))
                 yield from (replace(side, points=view.to_page(side.points)) for side in _sides(grid))
                 yield Line(f"boundary{index}", view.to_page(grid.lines([0])[0]), 6, colour="ball")
-                at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if missed else "muted"
+                at, colour = (view.box.centre[0], view.box.bottom + 44), "ink" if missed else "muted"
+                is_late = training.missed(self.run.steps) and d.raced >= self.run.steps
+                yield Line("late", view.box.outline(), 6, opacity=float(is_late))
                 parts = Phrase("network.wrong"), Numeral(missed)
                 yield from side_by_side(parts, at, 0.5, size=34, prefix=f"wrong{index} ", colour=colour)
 
@@ -474,6 +496,13 @@ def _unit_boxes(count: float) -> list[Box]:
     return [Box.centred((MIDDLE, y), height * MAP.width / MAP.height, height) for y in places.tolist()]
 
 
-def _high_side(grid: ContourGrid, opacity: float) -> Iterator[Area]:
-    for level in (-0.6, 0, 0.6):
-        yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=opacity)
+def _small_map(grid: ContourGrid, box: Box, shown: float) -> Iterator[Shape]:
+    for band in _high_side(grid, 0.4 * shown, 6):
+        yield replace(band, points=Viewport(box, WINDOW).to_page(band.points))
+    yield Line("frame", box.outline(), 3, colour=UNIT, opacity=shown)
+
+
+def _high_side(grid: ContourGrid, opacity: float, layers: int = 10) -> Iterator[Area]:
+    """Translucent layers, which deepen as smoothly as the unit rises."""
+    for level in np.linspace(-0.9, 0.9, layers).tolist():
+        yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=opacity / layers)

@@ -1,7 +1,5 @@
 """What `network` says, against the boundaries that it draws, and its moral for other moons and starts."""
 
-import re
-
 import numpy as np
 import pytest
 from beat_ends import beat_ends, tells_its_story
@@ -85,7 +83,10 @@ def test_each_region_is_labelled_with_its_votes(beat, regions):
     votes = np.sign([votes_at(*label.at) for label in labels])
     if beat == "votes":
         votes[:, 2] = -1
-    assert [[int(vote) for vote in label.content.text.split()] for label in labels] == votes.tolist()
+    for label, terms in zip(labels, votes.tolist(), strict=True):
+        *working, total = (int(term) for term in label.content.text.replace("=", "").split())
+        assert total == sum(terms)
+        assert working in ([], terms)
     assert len(np.unique(votes, axis=0)) == regions
 
 
@@ -97,14 +98,13 @@ def test_one_point_is_followed_through_the_network():
 
 def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     run = trained(MOONS, 3, 4)
-    for beat, step in (("random", 0), ("bend", 300), ("ball", 300)):
+    for beat, step in (("random", 0), ("bend", 300), ("moral", 300)):
         assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
     grid = np.mgrid[-1.9:1.9:200j, -1.2:1.2:200j].reshape(2, -1).T
     assert bend(grid[np.abs(scores(run.points[100], grid)) < 0.02]) < 0.1
     assert np.sort(np.abs(numbers("random", "weighed/"))) == approx(np.sort(np.abs(run.points[0, -3:])))
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
-    [learnt] = shown("found", "learnt/")
-    votes = np.array(re.findall(r"([\d.]+) h", learnt.content.text), float)
+    votes = np.array(numbers("found", "weighed/"))
     assert np.sort(votes) == approx(np.sort(np.abs(run.points[-1, -3:])), abs=0.05)
     assert votes.min() > 0.9 * votes.max()
     ours, x = line("found", "map.ours/ours"), np.linspace(-1.3, 1.3, 20)
@@ -112,9 +112,9 @@ def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     assert heights[0] == approx(heights[1], abs=0.2)
 
 
-def slice_at(step, pairs):
+def slice_at(pairs):
     """The loss with other weights for the run's first unit, which is drawn as the middle one."""
-    parameters, losses = trained(MOONS, 3, 4).points[step], []
+    parameters, losses = trained(MOONS, 3, 4).points[-1], []
     bias = parameters[0] - parameters[3:5] / MOONS.x.std(axis=0) @ MOONS.x.mean(axis=0)
     for pair in pairs:
         moved = parameters.copy()
@@ -123,23 +123,33 @@ def slice_at(step, pairs):
     return np.array(losses)
 
 
-@pytest.mark.parametrize(("beat", "step"), [("slice", 300), ("ball", 300)])
-def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat, step):
+@pytest.mark.parametrize("beat", ["slice", "ball"])
+def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat):
     [ball], [loss] = shown(beat, "land.ball/"), numbers(beat, "legend.loss/")
-    assert slice_at(step, np.array([ball.at])) == approx([loss])
-    assert beat == "slice" or loss == approx(trained(MOONS, 3, 4).losses[step])
+    assert slice_at(np.array([ball.at])) == approx([loss])
+    assert loss > 0.35 if beat == "slice" else loss < 0.04
     levels = numbers(beat, "legend.scale/level")
     for contour in shown(beat, "land.contours/contour"):
         points = contour.points[np.isfinite(contour.points[:, 0])][::4]
-        assert any(slice_at(step, points) == approx(level, rel=0.05) for level in levels)
+        assert any(slice_at(points) == approx(level, rel=0.05) for level in levels)
 
 
-def test_the_starts_are_counted_truly_and_those_that_fail_are_still_in_the_stall():
+def test_the_ball_descends_the_slice_and_the_corners_return():
+    trail = line("ball", "land.trail/trail")
+    assert (np.diff(slice_at(trail)) < 0).all()
+    slopes = (slice_at(trail[0] + 1e-5 * np.eye(2)) - slice_at(trail[0] - 1e-5 * np.eye(2))) / 2e-5
+    assert trail[1] == approx(trail[0] - 3 * slopes, abs=1e-4)
+    assert wrong_side("ball") == 0
+
+
+def test_the_starts_are_counted_truly_and_the_slow_ones_finish():
     runs = [trained(MOONS, 3, seed) for seed in range(8)]
     missed = [np.sum((scores(run.points[-1], MOONS.x) > 0) != MOONS.y) for run in runs]
     assert numbers("starts", "starts.runs/wrong") == missed
     assert beat_ends("network")["starts"].values["separated"] == missed.count(0) > 4
-    assert all(run.losses[-1] > 0.18 for run, count in zip(runs, missed, strict=True) if count)
+    ends = [trained(MOONS, 3, seed, steps=500).points[-1] for seed in range(8)]
+    assert all(((scores(end, MOONS.x) > 0) == MOONS.y).all() for end in ends)
+    assert numbers("longer", "starts.runs/wrong") == [0] * 8
 
 
 def steps_to_finish(moons, seed, lr):
