@@ -2,9 +2,18 @@ import math
 
 import numpy as np
 
-from gd_core.facts import trend
 from gd_core.geometry import Window
-from gd_scenes.pictures.logistic import HALVINGS, HOURS, LEFT, SUMMARY, SURE, Course, LogisticBoard
+from gd_scenes.pictures.logistic import (
+    HALVINGS,
+    HOURS,
+    LEFT,
+    RACE,
+    SUMMARY,
+    SURE,
+    Course,
+    LogisticBoard,
+    boundary_of,
+)
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -19,16 +28,11 @@ class Logistic(LectureScene):
     """Two classes: the sigmoid gives a probability, and the cross-entropy gives descent a slope."""
 
     def construct(self) -> None:
-        course = Course(FAILED, PASSED, singled_out=8, lr=1, steps=200)
+        course = Course(FAILED, PASSED, singled_out=8, lr=0.2, steps=4000)
         low, high = np.polyval(course.least_squares, (min(FAILED), NEW_HOURS))
-        quick, slow = course.finishes
-        holds = (
-            low < 0
-            and high > 1
-            and 0 < 3 * quick < slow
-            and course.missed(quick, True).sum() >= 2 * course.missed(quick).sum()
-        )
-        holds = holds and trend(course.run.losses) == "down"
+        (near, rival), (far, stuck) = ([boundary_of(run) for run in race] for race in course.races)
+        holds = low < 0 and high > 1 and np.ptp([near, rival, far]) < 1 and stuck > max(PASSED)
+        holds = holds and bool((np.diff(course.run.losses) < 0).all())
         require(self, bool(holds), course.run, predictors=(course.loss.predictor,))
         board = LogisticBoard(course)
         self.add(board)
@@ -59,20 +63,22 @@ class Logistic(LectureScene):
         with self.beat("logistic.squash"):
             self.play(board.fade_out("sigmoid", "named.sigmoid"))
             board.show_a_guess()
-            self.play(board.fade_in("data", "across", "model.score", "parameters", "guess"))
+            self.play(board.fade_in("data", "across", "data.carried", "model.score", "parameters", "guess"))
             self.wait(0.6)
             self.cue()
+            board.name_the_heights(None)
             self.play(board.fade_in("model.prediction"), board.to(2.2, squashed=1.0))
-            board.name_the_heights("chance_axis")
             self.play(board.to(1.4, data=HOURS))
+            board.name_the_heights("chance_axis")
             self.play(board.fade_in("data.classes", "students"))
         with self.beat("logistic.boundary"):
-            self.play(board.fade_out("guess", "data.classes"))
+            self.play(board.fade_out("guess", "data.classes", "data.carried"))
             self.play(board.fade_in("data.boundary", "data.half", seconds=1.0))
             self.cue()
             self.play(board.fade_in("data.sides", "data.verdicts"))
             self.cue()
             self.play(board.to(1.8, b=-7.0))
+            self.cue()
             self.play(board.to(1.8, w=1.8))
             self.play(board.to(1.2, w=1.0, b=-3.5))
 
@@ -82,7 +88,7 @@ class Logistic(LectureScene):
                 board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts", "parameters")
             )
             self.play(board.to(1.0, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
-            self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance", "worked"))
+            self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance"))
             self.play(board.fade_in("cost", "named.squared"))
             self.cue()
             self.play(board.give_score(-SURE, 3.4))
@@ -92,9 +98,7 @@ class Logistic(LectureScene):
             self.play(board.give_score(-SURE, 2.2))
         with self.beat("logistic.halving"):
             self.play(
-                board.fade_out(
-                    "cost.curves", "cost.one", "cost.sides", "cost.ceiling", "named.squared", "worked"
-                )
+                board.fade_out("cost.curves", "cost.one", "cost.sides", "cost.ceiling", "named.squared")
             )
             self.play(board.give_score(0, 1.2), board.to(1.2, cost=Window(-5.4, 2.8, -0.25, 4.8)))
             board.turn(entropy=1.0, tangent=0.0, logged=0.0)
@@ -124,26 +128,35 @@ class Logistic(LectureScene):
             self.cue()
             self.play(board.to(2.0, placed=steadily(0, 1)))
             self.play(board.fade_in("cost.mean"))
-        wrong = int(course.missed(course.steps).sum())
-        with self.beat("logistic.training", wrong=wrong):
-            self.play(board.fade_in("count", "setting", "data.boundary", "data.sides"))
+        with self.beat("logistic.pushes"):
+            self.play(board.fade_out("cost"))
+            self.play(board.fade_in("data.gaps", "parameters", seconds=1.0))
             self.cue()
-            self.play(board.train("step", course.steps, 6.0, speeding=3.5))
-            self.play(board.fade_out("cost.names"))
-            self.play(board.to(1.2, cost=Window(-6, 6, -0.2, 2.6)), board.fade_in("data.rings"))
+            self.play(board.fade_in("slopes", seconds=1.0))
+            self.wait(1.6)
+        with self.beat("logistic.training", wrong=int(course.missed.sum())):
+            self.play(board.fade_in("data.boundary", "data.sides"))
+            self.play(board.train("step", 4, 3.2))
+            self.cue()
+            self.play(board.train("step", course.steps, 3.6, speeding=2))
+            self.play(board.fade_in("data.rings"))
             self.cue()
             self.play(board.fade_in("term"))
-        quick, slow = course.finishes
-        with self.beat("logistic.race", steps=quick, wrong=wrong):
-            self.play(board.fade_out("data", "students", "across", "cost", "count", "term", "model"))
-            self.play(board.fade_in("entropic", "squared", "race"))
+        with self.beat("logistic.tie"):
+            self.play(board.fade_out("data", "students", "across", "slopes", "parameters", "term", "model"))
+            board.hide("data.gaps")
+            self.play(board.fade_in("lane0", "lane1", "lanes"))
             self.cue()
-            self.play(board.train("raced", quick, 4.0))
-        with self.beat("logistic.finish", wrong=wrong, quick=quick, slow=slow):
-            self.play(board.train("raced", slow, 4.4))
+            self.play(board.train("raced", RACE, 3.6))
+        with self.beat("logistic.race", steps=RACE):
+            self.play(board.fade_out("lane0", "lane1"))
+            board.turn(race=1.0, raced=0.0)
+            self.play(board.fade_in("lane0", "lane1"))
+            self.cue()
+            self.play(board.train("raced", RACE, 4.0))
         chance = course.chance(NEW_HOURS)
         with self.beat("logistic.moral", hours=NEW_HOURS, chance=chance):
-            self.play(board.fade_out("entropic", "squared", "race", "setting"))
+            self.play(board.fade_out("lane0", "lane1", "lanes"))
             board.hide("data.boundary", "data.sides", "data.rings")
             board.turn(data_box=SUMMARY, data=HOURS)
             self.play(board.fade_in("data", "data.classes", "students", "across"))

@@ -1,4 +1,4 @@
-"""Students who passed or failed, beside the sigmoid, then each one's loss, and last a race of two losses."""
+"""Students who passed or failed, beside the sigmoid, then each one's loss, and last two races."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core import descend, objective
+from gd_core import Trace, descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.models import Samples, model_loss
@@ -35,6 +35,8 @@ FAILED, PASSED = CLASS_STYLES
 #: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
 SURE = float(np.log(49))
 HALVINGS = 5
+#: The bias of the first guess and of a far worse one, and the steps of the race from each.
+GUESS, FAR, RACE = -3.0, -15.0, 10
 SCORE, PREDICTION = "z = w x + b", "hat(y) = sigma(z)"
 
 
@@ -53,7 +55,7 @@ def slope_of(z: float, entropy: float) -> float:
 
 
 class Course:
-    """A run on each loss. Both start confidently wrong about the student who is singled out."""
+    """A run that starts confidently wrong about the student who is singled out, and races from two starts."""
 
     def __init__(
         self, failed: Sequence[float], passed: Sequence[float], singled_out: float, lr: float, steps: int
@@ -63,45 +65,39 @@ class Course:
         #: The slope and intercept of the straight line that fits the passes and fails best.
         self.least_squares = np.polyfit(self.x, self.y, 1)
         self.loss = model_loss(
-            Samples(self.x[:, None], self.y, ("study",), classes=("0", "1")), standardize=True
+            Samples(self.x[:, None], self.y, ("study",), classes=("0", "1")), standardize=False
         )
-        scaled = (self.x - self.x.mean()) / self.x.std()
 
         def squared(b: float, w: float) -> float:
-            return float(np.mean((sigmoid(b + w * scaled) - self.y) ** 2))
+            return float(np.mean((sigmoid(b + w * self.x) - self.y) ** 2))
 
         def gradient(b: float, w: float) -> tuple[float, float]:
-            chances = sigmoid(b + w * scaled)
+            chances = sigmoid(b + w * self.x)
             slopes = 2 * (chances - self.y) * chances * (1 - chances)
-            return float(slopes.mean()), float(np.mean(slopes * scaled))
+            return float(slopes.mean()), float(np.mean(slopes * self.x))
 
-        start = self.x.mean() - singled_out - SURE, self.x.std()
-        self.run = descend(self.loss, start, lr, steps)
+        self.run = descend(self.loss, (-singled_out - SURE, 1), lr, steps)
         # Twice the rate gives the two losses the same push at ŷ = 0.5, so that scale alone cannot win.
-        self.rival = descend(objective(squared, gradient), start, 2 * lr, steps)
+        rivals = (self.loss, lr), (objective(squared, gradient), 2 * lr)
+        self.races = [[descend(loss, (b, 1), rate, RACE) for loss, rate in rivals] for b in (GUESS, FAR)]
 
-    def line(self, step: int, squared: bool = False) -> tuple[float, float]:
-        """The bias, and the weight for an hour: the runs' own are for standardised hours."""
-        b, w = (self.rival if squared else self.run).points[step]
-        return float(b - w * self.x.mean() / self.x.std()), float(w / self.x.std())
-
-    def missed(self, step: int, squared: bool = False) -> NDArray[np.bool_]:
-        """Whether each student is on the wrong side."""
-        b, w = self.line(step, squared)
-        return np.asarray((w * self.x + b > 0) != self.y)
+    def line(self, step: int) -> Point:
+        """The bias and the weight."""
+        return point(self.run.points[min(step, self.run.steps)])
 
     @property
-    def finishes(self) -> list[int]:
-        """The step at which each run first makes as few mistakes as the trained model."""
-        fewest, steps = self.missed(self.steps).sum(), range(self.steps + 1)
-        return [
-            next((step for step in steps if self.missed(step, squared).sum() <= fewest), self.steps)
-            for squared in (False, True)
-        ]
+    def missed(self) -> NDArray[np.bool_]:
+        """Whether each student ends on the wrong side."""
+        b, w = self.line(self.steps)
+        return np.asarray((w * self.x + b > 0) != self.y)
 
     def chance(self, hours: float) -> float:
         b, w = self.line(self.steps)
         return float(sigmoid(w * hours + b))
+
+
+def boundary_of(run: Trace, step: int = -1) -> float:
+    return float(-run.points[step, 0] / run.points[step, 1])
 
 
 class LogisticBoard(Board):
@@ -111,7 +107,7 @@ class LogisticBoard(Board):
         super().__init__()
         self.course, self.runs = course, (course.run,)
         self.rows = np.column_stack([course.x, course.y])
-        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step raced"
+        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step raced race"
         w, b = course.least_squares.tolist()
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b, logged=1.0)
         self.derive("reached", lambda d: int(d.step))
@@ -125,6 +121,7 @@ class LogisticBoard(Board):
         self._put_sigmoid()
         self._put_one_student()
         self._put_losses()
+        self._put_pushes()
         self._put_race()
         self.hide("sigmoid", "cost")
 
@@ -140,14 +137,14 @@ class LogisticBoard(Board):
 
         return grow(self, "data.asked", draw, seconds)
 
-    def name_the_heights(self, key: str) -> None:
-        self.put("data.axes", Axes("axes", up=Phrase(f"logistic.{key}")), depth=BACK)
+    def name_the_heights(self, key: str | None) -> None:
+        self.put("data.axes", Axes("axes", up=Phrase(f"logistic.{key}") if key else None), depth=BACK)
 
     def show_a_guess(self) -> None:
         """Give a line an axis of its own, on which it need not be a probability."""
         self.hide("data.impossible", "data.classes", "data.answer")
         self.name_the_heights("score_axis")
-        self.turn(w=1.0, b=-3.0, data=Window(0, 10, -3.5, 7.5))
+        self.turn(w=1.0, b=GUESS, data=Window(0, 10, -3.5, 7.5))
 
     def give_score(self, z: float, seconds: float) -> Move:
         """Turn the bias until the student who is singled out has this score."""
@@ -177,12 +174,13 @@ class LogisticBoard(Board):
 
     def sum_up(self, seconds: float) -> Move:
         x, say = SUMMARY.right + 100, partial(Text, size=42, colour="muted")
+        b, w = self.course.line(self.course.steps)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             first, second, third = (ramp(3 * share - row, 0, 0.6) for row in range(3))
             for key, y, shown in (("score", 290, first), ("probability", 480, second), ("loss", 670, third)):
                 yield say(key, Phrase(f"logistic.step_{key}"), (x, y), opacity=shown)
-            for formula, y, shown in ((SCORE, 360, first), (PREDICTION, 550, second)):
+            for formula, y, shown in ((f"z = {w:.2f} x {b:+.2f}", 360, first), (PREDICTION, 550, second)):
                 yield Text(f"formula{y}", Maths(formula), (x, y), 56, colour="ball", opacity=shown)
             for key, y in (("pass", 740), ("fail", 810)):
                 yield from _loss_name(key, (x, y), 0, "curve", 50, third)
@@ -205,6 +203,23 @@ class LogisticBoard(Board):
             b, w = (Numeral(float(value), decimals=2) for value in d.line)
             parts = Maths("w ="), w, Maths("quad b ="), b
             return side_by_side(parts, (d.data_box.right, LEFT.top - 20), 1, colour="ball")
+
+        def carried(d: Reading) -> Iterator[Shape]:
+            """Two heights of the line, on their way through the sigmoid."""
+            for x, align, offset in ((1, 0.5, (0, -84)), (5, 0, (20, 56))):
+                z = x + GUESS
+                at = x, (1 - d.squashed) * z + d.squashed * float(sigmoid(z))
+                said = f"sigma({z:g}) = {{chance:.2f}}" if d.squashed else f"z = {z:g}"
+                yield Dot("height", at, 30, hollow=True, colour="ball")
+                yield Text(
+                    f"at{x}",
+                    Maths(said, chance=float(sigmoid(z))),
+                    at,
+                    46,
+                    align,
+                    offset=offset,
+                    colour="ball",
+                )
 
         def boundary(d: Reading) -> Iterator[Shape]:
             x = -d.line[0] / d.line[1]
@@ -229,9 +244,9 @@ class LogisticBoard(Board):
             yield Text("even", Maths("hat(y) = 0.5, quad z = 0"), (0.2, 0.5), 44, offset=(0, -18))
 
         def verdicts(d: Reading) -> Iterator[Shape]:
-            for key, style, align, y in (("fail", FAILED, 1, 0.8), ("pass", PASSED, 0, 0.25)):
+            for key, style, align in (("fail", FAILED, 1), ("pass", PASSED, 0)):
                 words, offset = Phrase(f"logistic.predict_{key}"), (30 - 60 * align, 0)
-                yield Text(key, words, (-d.b / d.w, y), 46, align, offset=offset, colour=style.colour)
+                yield Text(key, words, (-d.b / d.w, 1.08), 46, align, offset=offset, colour=style.colour)
 
         def students(d: Reading) -> Iterator[Shape]:
             return class_dots(Viewport(d.data_box, d.data).to_page(self.rows), self.course.y, 24)
@@ -246,12 +261,11 @@ class LogisticBoard(Board):
         self.put("data.classes", (passed, failed))
         self.put("data.impossible", impossible, depth=BACK, hidden=True)
         self.put("data.curve", curve)
+        self.put("data.carried", carried, depth=STEP, hidden=True)
         self.put("data.boundary", boundary, depth=STEP, hidden=True)
         self.put("data.sides", lambda d: _sides(d.line[0], d.line[1], d.data), depth=BACK - 1, hidden=True)
         self.put("data.verdicts", verdicts, hidden=True)
-        self.put("data.rings", _rings(self.rows[self.course.missed(self.course.steps)]), hidden=True)
-        setting = Phrase("logistic.setting")
-        self.put("setting", Text("note", setting, (RIGHT.right, 100), 36, 1, colour="muted"), hidden=True)
+        self.put("data.rings", _rings(self.rows[self.course.missed]), hidden=True)
         self.put("data.half", half, hidden=True)
         self.put("parameters", parameters, hidden=True)
         self.put("students", students, depth=BALL)
@@ -314,29 +328,19 @@ class LogisticBoard(Board):
             parts = Maths("="), Numeral(float(sigmoid(d.z)), decimals=2)
             return side_by_side(parts, (LEFT.left + 560, FORMULAS), colour="ball", size=52)
 
-        def worked(d: Reading) -> Iterator[Shape]:
-            """Her own z."""
-            sign, b, z = (
-                Maths("-" if d.b < 0 else "+"),
-                Numeral(abs(d.b), decimals=2),
-                Numeral(d.z, decimals=2),
-            )
-            parts = Maths("z ="), Numeral(d.w), Maths("times"), Numeral(hours), sign, b, Maths("="), z
-            return side_by_side(parts, (RIGHT.right, RIGHT.top + 150), 1, colour="ball", size=42)
-
         def one(d: Reading) -> Iterator[Shape]:
             at, slope = (d.z, float(loss_of(d.z, d.entropy))), slope_of(d.z, d.entropy)
             yield Tangent("tangent", at, slope, 230, 9, opacity=d.tangent)
             yield Ball("ball", at, 36, PASSED.marker, colour=PASSED.colour)
             if not d.entropy:
-                yield from reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (1.44, 0.66))
+                yield from reading("z", Maths("z ="), Numeral(d.z, decimals=2), (-5.6, 1.52), 0, "ball")
+                for text in reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (-5.6, 1.24)):
+                    yield replace(text, opacity=1 - ramp(d.tangent, 0, 0.5))
+            place = (-2.2, 3.3) if d.entropy else (-5.6, 1.24)
             for text in reading(
-                "slope",
-                Phrase("logistic.slope"),
-                Numeral(slope, decimals=2),
-                (d.cost.left + 0.62 * d.cost.width, (0.16 + 0.32 * d.entropy) * d.cost.top),
+                "slope", Phrase("logistic.slope"), Numeral(slope, decimals=2), place, 0, "slope"
             ):
-                yield replace(text, colour="slope", opacity=d.tangent)
+                yield replace(text, opacity=ramp(d.tangent, 0.5, 1))
 
         def sides(d: Reading) -> Iterator[Shape]:
             for key, z, align in (("wrong", -4.7, 0), ("right", 5.8, 1)):
@@ -362,7 +366,6 @@ class LogisticBoard(Board):
 
         self.put("data.one", student, depth=STEP, hidden=True)
         self.put("chance", chance, hidden=True)
-        self.put("worked", worked, hidden=True)
         ceiling = Text("name", Phrase("logistic.ceiling"), (5.8, 1), 38, 1, offset=(0, -16), colour="muted")
         self.put(
             "cost.ceiling", (Line("top", ((-6, 1), (6, 1)), 3, True, colour="muted"), ceiling), hidden=True
@@ -416,44 +419,56 @@ class LogisticBoard(Board):
         self.put("cost.names", (*passed, *failed), hidden=True)
         self.put("cost.students", students, depth=BALL)
         self.put("cost.mean", mean, hidden=True)
-        self.put("count", lambda d: step_count(d.reached, (RIGHT.right, RIGHT.top - 20), 1), hidden=True)
+
+    def _put_pushes(self) -> None:
+        x, y = self.course.x, self.course.y
+
+        def gaps(d: Reading) -> Iterator[Shape]:
+            for row, chance in zip(self.rows, sigmoid(d.line[0] + d.line[1] * x), strict=True):
+                yield Line("gap", (point(row), (row[0], chance)), 6, colour="slope")
+
+        def slopes(d: Reading) -> Iterator[Shape]:
+            z = d.line[0] + d.line[1] * x
+            errors, left = sigmoid(z) - y, RIGHT.left - 50
+            yield from step_count(d.reached, (left, 320), 0)
+            rows = (
+                ("b", np.mean(errors), "slope"),
+                ("w", np.mean(errors * x), "slope"),
+                ("L", np.mean(loss_of((2 * y - 1) * z)), "curve"),
+            )
+            for row, (name, value, colour) in enumerate(rows):
+                top, number = 430 + 160 * row, Numeral(float(value), decimals=2)
+                yield Text(name, Phrase(f"logistic.mean_{name.lower()}"), (left, top), 44, colour=colour)
+                yield Text(f"{name} is", number, (left, top + 66), 56, colour=colour)
+
+        self.put("data.gaps", gaps, depth=BACK + 1, hidden=True)
+        self.put("slopes", slopes, hidden=True)
 
     def _put_race(self) -> None:
-        course, window, x = self.course, Window(0, 13.6, HOURS.bottom, HOURS.top), np.linspace(0, 13.6, 160)
-        finishes = course.finishes
+        window, x = Window(0, 18, HOURS.bottom, HOURS.top), np.linspace(0, 18, 160)
 
-        def runner(squared: bool, d: Reading) -> Iterator[Shape]:
-            step = min(int(d.raced), finishes[squared])
-            (b, w), missed = course.line(step, squared), course.missed(step, squared)
-            stops = np.array([(-b / w, 0.5) for b, w in (course.line(n, squared) for n in range(step + 1))])
+        def runner(lane: int, d: Reading) -> Iterator[Shape]:
+            run, step = self.course.races[int(d.race)][lane], int(d.raced)
+            (b, w), start = run.points[step].tolist(), boundary_of(run, 0)
             yield from _sides(b, w, window)
+            yield Line("before", np.column_stack([x, sigmoid(x - start)]), 4, dashed=True, colour="muted")
             yield Line("curve", np.column_stack([x, sigmoid(w * x + b)]), 7, colour="ball")
             yield Line(
                 "boundary", ((-b / w, window.bottom), (-b / w, window.top)), 4, faint=True, colour="ball"
             )
-            yield Dots("stops", stops, 12, colour="ball")
-            yield Text("name", Phrase("logistic.start"), point(stops[0]), 34, offset=(8, 44), colour="muted")
-            yield from _rings(self.rows[missed])
-            yield from class_dots(self.rows, course.y, 24)
-            wrong, top = Numeral(int(missed.sum())), (window.right, window.top)
-            yield from side_by_side(
-                (Phrase("logistic.wrong"), wrong), top, 1, offset=(0, -20), colour="curve"
-            )
+            at, align = ((start + 0.5, 0.4), 0) if d.race else ((start, 0.62), 1)
+            yield Text("name", Phrase("logistic.start"), at, 36, align, colour="muted")
+            yield from class_dots(self.rows, self.course.y, 20)
             parts = Phrase("readout.step"), Numeral(step)
-            yield from side_by_side(parts, (0.4, 0.66), size=56, prefix="step ")
-            yield Text("across", Phrase("logistic.study_axis"), (6.5, window.bottom), 36, 0.5, offset=(0, 90))
+            yield from side_by_side(parts, (window.right, window.top), 1, offset=(0, -20), size=44)
+            yield Text("across", Phrase("logistic.study_axis"), (9, window.bottom), 36, 0.5, offset=(0, 90))
 
-        for name, box, key, run in (
-            ("entropic", LEFT, "entropy", course.run),
-            ("squared", RIGHT, "squared", course.rival),
-        ):
-            self.add_plot(name, box, window, Axes("axes", up=Maths("hat(y)")), hidden=True)
-            self.put(f"{name}.run", partial(runner, key == "squared"))
-            self.put(
-                f"race.{key}",
-                Text("name", Phrase(f"logistic.with_{key}", lr=run.lr), (box.centre[0], FORMULAS), 50, 0.5),
-            )
-        self.hide("race")
+        for lane, (key, box) in enumerate((("entropy", LEFT), ("squared", RIGHT))):
+            self.add_plot(f"lane{lane}", box, window, Axes("axes", up=Maths("hat(y)")), hidden=True)
+            self.put(f"lane{lane}.run", partial(runner, lane))
+            words = Phrase(f"logistic.with_{key}", lr=self.course.races[0][lane].lr)
+            self.put(f"lanes.{key}", Text("name", words, (box.centre[0], FORMULAS), 50, 0.5))
+        self.hide("lanes")
 
 
 def _sides(b: float, w: float, window: Window) -> Iterator[Area]:

@@ -83,45 +83,45 @@ def test_training_starts_from_the_curve_that_was_set_by_hand():
 def test_the_answer_and_the_boundary_are_those_of_the_best_fit():
     ends, ((b, w), scores) = beat_ends("logistic"), best_fit(HOURS[:, None], Y)
     shapes = ends["training"].shapes
-    assert shapes["cost.mean/mean"].points[0][1] == approx(cross_entropy(scores, Y), abs=1e-3)
+    assert shapes["slopes/L is"].content.value == approx(cross_entropy(scores, Y), abs=1e-3)
+    assert ends["training"].values["wrong"] == np.sum((scores > 0) != Y)
+    assert [shapes[f"slopes/{name} is"].content.value for name in "bw"] == approx([0, 0], abs=0.001)
     assert shapes["data.boundary/boundary"].points[0][0] == approx(-b / w, abs=0.02)
     assert ends["moral"].values["chance"] == approx(chance(b + 9 * w), abs=0.002)
 
 
-def boundary_after_the_race(lr, bias, squared, steps=20):
-    design = np.column_stack([np.ones(20), (HOURS - HOURS.mean()) / HOURS.std()])
-    parameters = np.array([bias + HOURS.mean(), HOURS.std()])
-    for _ in range(steps):
+def test_the_errors_give_the_slopes_of_the_loss():
+    shapes, z = beat_ends("logistic")["pushes"].shapes, WRONG - 8 + HOURS
+    for name, way in (("b", 1e-6), ("w", 1e-6 * HOURS)):
+        slope = (cross_entropy(z + way, Y) - cross_entropy(z - way, Y)) / 2e-6
+        assert shapes[f"slopes/{name} is"].content.value == approx(slope, rel=1e-4)
+
+
+def boundary_after_the_race(lr, bias, squared):
+    design, parameters = np.column_stack([np.ones(20), HOURS]), np.array([bias, 1.0])
+    for _ in range(10):
         p = chance(design @ parameters)
-        parameters -= lr * ((p - Y) * (2 * p * (1 - p) if squared else 1)) @ design / 20
-    return HOURS.mean() - HOURS.std() * parameters[0] / parameters[1]
+        parameters -= lr * ((p - Y) * (4 * p * (1 - p) if squared else 1)) @ design / 20
+    return -parameters[0] / parameters[1]
 
 
-def test_each_runner_stops_when_it_first_has_as_few_mistakes_as_the_best_fit():
-    ends = beat_ends("logistic")
-    fewest = np.sum((best_fit(HOURS[:, None], Y)[1] > 0) != Y)
-    assert ends["training"].values["wrong"] == fewest
-    for squared, (name, key) in enumerate((("entropic", "quick"), ("squared", "slow"))):
-        steps = ends["finish"].values[key]
-        stops = np.array(
-            [boundary_after_the_race(1 + squared, WRONG - 8, squared, n) for n in range(steps + 1)]
-        )
-        assert ends["finish"].shapes[f"{name}.run/stops"].points[:, 0] == approx(stops)
-        missed = np.sum((stops[:, None] < HOURS) != Y, axis=1)
-        assert missed[-1] == fewest < missed[:-1].min()
-    ours, theirs = (ends["race"].shapes[f"{name}.run/stops"].points[:, 0] for name in ("entropic", "squared"))
-    assert ours[0] - ours[1] > 5 * (theirs[0] - theirs[1]) > 0
-    assert theirs[-1] > ours[-1] + 2
+@pytest.mark.parametrize(("beat", "bias"), [("tie", -3), ("race", -15)])
+def test_the_races_are_descent_on_each_loss(beat, bias):
+    for squared, name in enumerate(("lane0", "lane1")):
+        drawn = beat_ends("logistic")[beat].shapes[f"{name}.run/boundary"].points[0][0]
+        assert drawn == approx(boundary_after_the_race(0.2, bias, squared))
 
 
-@pytest.mark.parametrize("bias", [-10, -12, -14])
-@pytest.mark.parametrize("lr", [0.5, 1, 2])
-def test_the_squared_error_lags_from_other_bad_starts_even_at_twice_the_rate(lr, bias):
-    assert 5 < boundary_after_the_race(lr, bias, False) < boundary_after_the_race(2 * lr, bias, True) - 0.5
+@pytest.mark.parametrize("lr", [0.1, 0.2, 0.3])
+def test_other_mild_starts_tie_and_other_bad_ones_leave_the_squared_error_behind(lr):
+    for bias in (-3, -4, -6):
+        assert [boundary_after_the_race(lr, bias, n) for n in (0, 1)] == approx([5.1, 5.1], abs=0.4)
+    for bias in (-14, -15, -17):
+        assert boundary_after_the_race(lr, bias, False) < 6 < 9 < boundary_after_the_race(lr, bias, True)
 
 
 def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
-    assert not tells_its_story(lesson("logistic", ("lr=1,", "lr=40,")), "logistic")
+    assert not tells_its_story(lesson("logistic", ("lr=0.2,", "lr=40,")), "logistic")
 
 
 def meanings(board, layer, text, t):
@@ -132,6 +132,13 @@ def meanings(board, layer, text, t):
         b, w = board.read().line
         z = b + 9 * w
         return {"hat(y)": chance(z) if board.dials["squashed"] else z}, {}
+    if layer == "data.carried":
+        z = -2 if "-2" in text else 2
+        return {"z": z, f"sigma({z})": chance(z)}, {}
+    if layer == "summary":
+        b, w = board.read().line
+        z = round(b, 2) + 9 * round(w, 2)
+        return {"x": 9, "z": z, "hat(y)": chance(z), "sigma(z)": chance(z)}, {}
     if layer == "data.half":
         return {"z": 0, "hat(y)": chance(0)}, {}
     return {
