@@ -1,15 +1,11 @@
-from gd_core.frames.text import Phrase
-from gd_core.geometry import Box
 from gd_core.models import bike_hires
 from gd_scenes.pictures.overfitting import DATA, UNITS, WIDE, OverfittingBoard, experiment
 from gd_video import LectureScene
-from gd_video.picture import box_result, steadily
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
 PENALTIES = 0.03, 0.3, 3, 30
-#: The opacity of the held-out days while the curve is the thing to watch.
-FAINT = 0.45
 
 
 class Overfitting(LectureScene):
@@ -38,7 +34,7 @@ class Overfitting(LectureScene):
             self.play(board.fade_out("network"))
             self.play(board.to(1.0, data_box=WIDE), board.fade_in("losses.training", "steps"))
             self.play(board.train(board.trial.run.steps, 5.6, speeding=2))
-        with self.beat("overfitting.held", days=len(HELD)):
+        with self.beat("overfitting.held", days=len(HELD), miss=board.trial.validation[-1] ** 0.5):
             self.play(board.fade_out("steps"), board.fade_in("data.held", "key.held", seconds=1.0))
             self.cue()
             self.play(board.to(2.6, measured=1.0))
@@ -59,8 +55,8 @@ class Overfitting(LectureScene):
         trial = board.trial
         with self.beat("overfitting.both"):
             self.play(board.fade_out("data.noise", "data.wiggles"))
-            self.play(board.to(1.0, step=0.0, data_box=DATA), board.fade_in("data.held", opacity=FAINT))
-            self.play(board.fade_in("key.held", "chart", "losses", "steps"))
+            self.play(board.to(1.0, step=0.0, data_box=DATA))
+            self.play(board.fade_in("chart", "losses", "steps"))
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -69,6 +65,7 @@ class Overfitting(LectureScene):
             self.play(board.fade_in("chart.term", seconds=0.8))
         with self.beat("overfitting.early"):
             board.turn(kept=float(trial.run.steps))
+            self.play(board.fade_out("chart.term"))
             self.cue()
             self.play(board.to(3.6, step=board.steps_to(trial.best)))
             self.play(board.fade_in("chart.stop"))
@@ -76,26 +73,24 @@ class Overfitting(LectureScene):
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("chart", "losses", "data.held", "key.held", "data.trend", "key.trend"))
-            self.play(board.fade_in("units", "unit", "scaled"))
+            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend"))
+            self.play(board.fade_in("units", "thick"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))
-            self.play(board.fade_in("data.turn", "units.turn"))
         with self.beat("overfitting.penalty"):
-            self.play(board.fade_out("data.turn", "units", "unit", "steps"))
+            self.play(board.fade_out("units", "thick", "steps"))
             self.play(board.fade_in("weights", "penalty"), board.to(1.6, raised=1.0))
             self.cue()
             self.cue()
             self.play(board.fade_in("pull"), board.to(2.2, pulled=1.0))
-        with self.beat("overfitting.again"):
-            self.play(board.fade_out("weights.pulls", "pull"), board.fade_in("strength"))
+        with self.beat("overfitting.again", penalty=PENALTIES[trial.chosen]):
+            self.play(board.fade_out("weights", "penalty", "pull"))
+            board.hide("losses.training")
+            self.play(board.fade_in("units", "thick", "losses"))
             self.play(board.train_with_the_penalty(5.6))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("weights", "penalty", "strength", "scaled"))
-            self.play(
-                board.fade_in("sweep", "losses", "key.held", "data.trend", "key.trend"),
-                board.fade_in("data.held", opacity=FAINT),
-            )
+            self.play(board.fade_out("units", "thick"))
+            self.play(board.fade_in("sweep", "losses.training", "data.trend", "key.trend"))
             self.cue()
             self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
             self.cue()
@@ -115,5 +110,3 @@ class Overfitting(LectureScene):
             self.play(board.fade_in("bars.floor"))
         with self.beat("overfitting.moral"):
             self.play(board.compare("training", 2.4))
-            self.cue()
-            self.play(box_result(board, "moral", Phrase("overfitting.result"), Box(1040, 50, 1840, 150)))

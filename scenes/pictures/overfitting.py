@@ -28,7 +28,7 @@ from gd_video.picture import (
 )
 
 DATA, SIDE, WIDE = Box(150, 220, 1050, 840), Box(1190, 280, 1830, 840), Box(150, 220, 1830, 840)
-AXIS_NAME = 930
+AXIS_NAME, BASE = 930, 870
 TEMPERATURES, HIRES = np.linspace(0, 35, 281), Window(0, 35, 4, 86)
 UNITS = 20
 TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
@@ -208,22 +208,23 @@ class OverfittingBoard(Board):
         """Grow a bar under each of the three models: its loss on fresh days, or on its own."""
         trial, is_fresh = self.trial, name == "fresh"
         losses = trial.loss.losses_on(trial.fresh if is_fresh else trial.loss.training, trial.models).tolist()
-        colour, y, key = (FRESH, 700, "on_fresh") if is_fresh else (TRAINED.colour, 876, "training_label")
+        colour, side, key = (FRESH, 135, "on_fresh") if is_fresh else (TRAINED.colour, -135, "training_label")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, loss in enumerate(losses):
-                left, words = _panel(index).left, Phrase(f"overfitting.{key}")
-                bar = Box(left, y, left + max(share * self._bar(loss), 3), y + 44)
-                yield Area("bar", bar.outline(), colour=colour)
-                for text in reading(
-                    f"loss{index}", words, Numeral(loss, decimals=0), (left, y - 20), 0, colour
-                ):
-                    yield replace(text, opacity=ease(share, 0, 0.4))
+                x, shown = _panel(index).centre[0] + side, ease(share, 0, 0.4)
+                yield Area(
+                    "bar", Box(x - 60, self._top(share * loss) - 2, x + 60, BASE).outline(), colour=colour
+                )
+                parts, at = (Phrase(f"overfitting.{key}"), Numeral(loss, decimals=0)), (x, BASE + 46)
+                yield from side_by_side(
+                    parts, at, 0.5, size=38, prefix=f"{index} ", colour=colour, opacity=shown
+                )
 
         return grow(self, f"bars.{name}", draw, seconds)
 
-    def _bar(self, loss: float) -> float:
-        return 220 * loss / self.trial.floor
+    def _top(self, loss: float) -> float:
+        return BASE - 125 * loss / self.trial.floor
 
     def _parameters(self, d: Reading) -> tuple[float, ...]:
         run, step = (self.trial.penalised[round(d.setting)], d.more) if d.more else (self.trial.run, d.step)
@@ -252,7 +253,7 @@ class OverfittingBoard(Board):
         self.add_plot("data", DATA, HIRES, Axes("axes", up=Phrase("overfitting.y_axis"), grid=False))
         self.put("data.errors", errors)
         self.put("data.fit", fit, depth=STEP)
-        self.put("data.rows", Dots("rows", _rows(days), 22), depth=BALL)
+        self.put("data.rows", Dots("rows", _rows(days), 22, colour=TRAINED.colour), depth=BALL)
         self.put("data.held", sample_dots(_rows(held), HELD, hollow=True), depth=BALL, hidden=True)
         self.put("across", across)
 
@@ -267,7 +268,7 @@ class OverfittingBoard(Board):
             y = level(row, d)
             ends = (x - 18, y), (x + 18, y)
             marks: list[list[Shape]] = [
-                [Dot("mark", (x, y), 22)],
+                [Dot("mark", (x, y), 22, colour=TRAINED.colour)],
                 [Line("mark", ends, 7, colour="ball")],
                 [*sample_dots(np.array([(x, y)]), HELD, hollow=True)],
                 [Line("mark", ends, 5, dashed=True)],
@@ -305,23 +306,18 @@ class OverfittingBoard(Board):
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
+        risen = float(np.log10(np.flatnonzero(trial.validation < 1.05 * trial.validation.min())[-1]))
         band = Area(
-            "band", Window(least, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
+            "band", Window(risen, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
         )
-        name, at = Term("overfitting.overfitting_label"), ((least + window.right) / 2, 0.85 * top)
-        self.put(
-            "chart.term",
-            (band, Text("term", name, at, 42, 0.5, fit=260, wrap=True)),
-            depth=BACK + 1,
-            hidden=True,
+        name = Text(
+            "term", Term("overfitting.overfitting_label"), (window.right, top), 42, 1, offset=(0, -14)
         )
-        stop = Text(
-            "term", Term("overfitting.early_label"), (least, 0.06 * top), 38, 1, True, (-14, 0), 300, True
-        )
-        self.put(
-            "chart.stop", (Line("stop", ((least, window.bottom), (least, top)), 5, True), stop), hidden=True
-        )
-        self.put("steps", lambda d: step_count(d.reached, (d.data_box.right, DATA.top - 20), 1), hidden=True)
+        self.put("chart.term", (band, name), depth=BACK + 1, hidden=True)
+        tail, tip = (least, 0.88 * top), (least, 1.1 * float(trial.validation.min()))
+        stop = Text("term", Term("overfitting.early_label"), tail, 42, 0.4, offset=(0, -18))
+        self.put("chart.stop", (Arrow("stop", tail, tip, 5, 26), stop), hidden=True)
+        self.put("steps", lambda d: step_count(d.reached, (DATA.right, DATA.top - 20), 1), hidden=True)
         for key, label, days, style, y in (
             ("training", Phrase("overfitting.training_label"), trial.loss.training, TRAINED, 140),
             ("validation", Term("overfitting.validation_label"), trial.held, HELD, 200),
@@ -329,87 +325,57 @@ class OverfittingBoard(Board):
             self.put(f"losses.{key}", partial(loss, label, days, style, y), hidden=True)
 
     def _put_units(self) -> None:
-        loss, early, last = self.trial.loss, self.trial.models[1], self.trial.run.points[-1]
-        sharpest, x = np.abs(self.trial.weights(last)[:UNITS]).argmax(), TEMPERATURES[::2]
+        trial, days, x = self.trial, self.trial.loss.training, TEMPERATURES[::2]
+        sharpest = np.abs(trial.weights(trial.run.points[-1])[:UNITS]).argmax()
 
-        def curves(parameters: Array) -> Array:
-            """The unit's share of the prediction: what is lost without its output weight."""
-            without = parameters.copy()
-            without[sharpest - UNITS] = 0
-            return np.column_stack(
-                [x, loss.predict(parameters, x[:, None]) - loss.predict(without, x[:, None])]
-            )
-
-        share = curves(last)[:, 1]
-        most = float(np.abs(share).max())
-        window, turning = Window(0, 35, -1.2 * most, 1.7 * most), x[np.abs(share) < 0.9 * most]
+        def shares(parameters: Array) -> Array:
+            """A column for each unit: the bikes that it adds to the prediction."""
+            (biases, weights), (_, votes) = trial.loss.network.layers(parameters)
+            scaled = (x[:, None] - days.x.mean()) / days.x.std()
+            return np.asarray(days.y.std() * votes * np.tanh(scaled @ weights.T + biases))
 
         def outputs(d: Reading) -> Iterator[Shape]:
-            yield Line("before", curves(early), 5, dashed=True, colour="muted")
-            yield Line("now", curves(np.array(d.parameters)), 7, colour=UNIT)
-            for key, parameters, y, colour in (
-                ("before", early, -0.66, "muted"),
-                ("now", np.array(d.parameters), 1.1, UNIT),
-            ):
-                size, words = (
-                    float(self.trial.weights(parameters)[sharpest]),
-                    Phrase(f"overfitting.weight_{key}"),
-                )
-                at = 0.8, y * most
-                yield Text(key + " name", words, at, 34, offset=(0, -48), colour=colour)
-                yield from reading(f"weight {key}", Maths("w ="), Numeral(size, decimals=1), at, 0, colour)
+            for index, share in enumerate(shares(np.array(d.parameters)).T):
+                width, shown = (10, 1.0) if index == sharpest else (4, 0.35 + 0.35 * d.more / MORE_STEPS)
+                yield Line(f"unit{index}", np.column_stack([x, share]), width, colour=UNIT, opacity=shown)
 
-        axes = Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False)
-        self.add_plot("units", SIDE._replace(top=330), window, axes, hidden=True)
-        for plot, whole in (("data", HIRES), ("units", window)):
-            band = Area(
-                "band", Window(turning[0], turning[-1], whole.bottom, whole.top).outline(), 0.16, colour=UNIT
-            )
-            self.put(f"{plot}.turn", band, depth=BACK - 1, hidden=True)
+        def size(d: Reading) -> Iterator[Shape]:
+            weight = Numeral(float(trial.weights(np.array(d.parameters))[sharpest]), decimals=1)
+            return reading("size", Phrase("overfitting.thick"), weight, (SIDE.left, 140), colour=UNIT)
+
+        most = 1.1 * float(np.abs(shares(trial.run.points[-1])).max())
+        window, axes = (
+            Window(0, 35, -most, most),
+            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
+        )
+        self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
-        formula = Maths("h = tanh(w x + b)")
-        self.put("unit", Text("formula", formula, (SIDE.centre[0], 186), 56, 0.5, colour=UNIT), hidden=True)
-        note = Text("note", Phrase("overfitting.scaled"), (SIDE.centre[0], 252), 32, 0.5, colour="muted")
-        self.put("scaled", note, hidden=True)
+        self.put("thick", size, hidden=True)
 
     def _put_weights(self) -> None:
-        trial = self.trial
-        free = trial.weights(trial.run.points[-1])
-        order, window = free.argsort(), Window(-1, len(free), 1.1 * free.min(), 1.1 * free.max())
+        free = np.sort(self.trial.weights(self.trial.run.points[-1]))
+        some = free[[0, 2, 7, -8, -3, -1]].tolist()
+        window = Window(-0.7, len(some) - 0.3, 1.1 * free[0], 1.1 * free[-1])
 
         def bars(d: Reading) -> Iterator[Shape]:
-            for x, (was, now) in enumerate(
-                zip(free[order], trial.weights(np.array(d.parameters))[order], strict=True)
-            ):
-                for name, height, tint in (
-                    ("was", was, 0.22),
-                    ("now", now, 1 - 0.78 * d.pulled * d["fade:weights.pulls"]),
-                ):
-                    outline = Box(x - 0.4, 0, x + 0.4, d.raised * height).outline()
-                    yield Area(f"{name}{x}", outline, tint, colour=UNIT)
-
-        def pulls(d: Reading) -> Iterator[Shape]:
-            for x, weight in enumerate(free[order].tolist()):
-                tip = x, weight * (1 - 0.7 * d.pulled)
-                yield Arrow("pull", (x, weight), tip, 3, colour="slope", opacity=ramp(d.pulled, 0, 0.2))
-            at, words = (len(free) - 2, float(free.max())), Phrase("overfitting.that_unit")
-            yield Text("name", words, at, 34, 1, True, colour=UNIT, opacity=ramp(d.raised, 0.8, 1))
+            for x, weight in enumerate(some):
+                yield Area(f"bar{x}", Box(x - 0.36, 0, x + 0.06, d.raised * weight).outline(), colour=UNIT)
+                tail, tip = (x + 0.28, weight), (x + 0.28, weight * (1 - 0.7 * d.pulled))
+                yield Arrow("pull", tail, tip, 8, colour="slope", opacity=ramp(d.pulled, 0, 0.2))
 
         axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
-        self.add_plot("weights", SIDE._replace(top=330), window, axes, hidden=True)
+        self.add_plot("weights", SIDE, window, axes, hidden=True)
         self.put("weights.bars", bars)
-        self.put("weights.pulls", pulls, depth=STEP)
-        self.put("weights.name", _axis_name("weights", window, count=len(free)))
+        self.put("weights.name", _axis_name("weights", window, shown=len(some), count=len(free)))
         formula = Text(
             "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 186), 56, 0.5
         )
         term = Text("term", Term("overfitting.regularisation_label"), (SIDE.centre[0], 104), 46, 0.5)
-        self.put("penalty", (formula, term), hidden=True)
+        strength = Text("strength", Phrase("overfitting.strength"), (SIDE.left + 30, 320), 40)
+        self.put("penalty", (formula, term, strength), hidden=True)
         parts = Phrase("overfitting.pull"), Maths("-lambda w")
-        self.put("pull", side_by_side(parts, (SIDE.left + 30, 510), colour="slope", size=42), hidden=True)
-        words = Phrase("overfitting.strength", penalty=trial.penalties[trial.chosen])
-        self.put("strength", Text("strength", words, (SIDE.left + 30, 400), 40), hidden=True)
+        self.put("pull", side_by_side(parts, (SIDE.left + 30, 380), colour="slope", size=40), hidden=True)
 
     def _put_sweep(self) -> None:
         trial, places = self.trial, np.log10(self.trial.penalties)
@@ -456,17 +422,14 @@ class OverfittingBoard(Board):
                 box = _panel(index)
                 yield Line("frame", box.outline(), 2, colour="muted")
                 yield Line(key, view.to_page(trial.curve(trial.models[index])), 7, colour="ball")
-                yield Dots("rows", view.to_page(_rows(trial.loss.training)), 16)
+                yield Dots("rows", view.to_page(_rows(trial.loss.training)), 18, colour=TRAINED.colour)
                 words = Phrase(f"overfitting.with_{key}")
                 yield Text(f"{key} name", words, (box.centre[0], box.top - 20), 46, 0.5, colour="ball")
 
         def floor() -> Iterator[Shape]:
-            for index in range(3):
-                x = _panel(index).left + self._bar(trial.floor)
-                yield Line("floor", ((x, 700), (x, 758)), 6)
-                yield Text(
-                    f"name{index}", Phrase("overfitting.floor_label", floor=trial.floor), (x, 794), 34, 0.5
-                )
+            y, words = self._top(trial.floor), Phrase("overfitting.floor_label", floor=trial.floor)
+            yield Line("floor", ((_panel(0).left, y), (_panel(2).right, y)), 5, dashed=True)
+            yield Text("name", words, (1400, y - 20), 40, 0.5)
 
         self.put("models.days", days)
         self.put("models.curves", curves(), depth=STEP)
@@ -475,7 +438,7 @@ class OverfittingBoard(Board):
 
 
 def _panel(index: int) -> Box:
-    return Box(100 + 605 * index, 240, 610 + 605 * index, 620)
+    return Box(100 + 605 * index, 210, 610 + 605 * index, 560)
 
 
 def _tick(x: float, value: float, window: Window) -> Text:

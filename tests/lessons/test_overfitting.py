@@ -73,28 +73,24 @@ def test_the_losses_fall_together_and_part_where_early_stopping_stops():
 
 
 def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
-    floor = dict(shapes("fresh")["bars.floor/name0"].content.values)["floor"]
+    floor = dict(shapes("fresh")["bars.floor/name"].content.values)["floor"]
     assert floor == approx(8**2, abs=1)
     overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
 
-def test_the_units_sharpen_as_their_weights_grow():
-    before, now = numbers("sharp", "units.outputs/weight")
-    steepest = [
-        np.nanmax(np.abs(np.diff(shapes("sharp")[f"units.outputs/{n}"].points[:, 1])))
-        for n in ("before", "now")
-    ]
-    assert now == approx(np.abs(trial().run.points[-1, 20:40]).max())
-    unit = np.abs(trial().run.points[-1, 20:40]).argmax()
-    votes = trial().run.points[[trial().best, -1], 41 + unit]
-    slopes = np.abs(votes * (before, now)) * TRAINING.y.std() / TRAINING.x.std()
-    assert steepest == approx(0.25 * slopes, rel=0.05)  # the curves have a point every quarter of a degree
-    assert votes[1] < 0  # it steps down, as the network's curve does there
-    assert now > 4 * before
-    band = np.array(shapes("sharp")["data.turn/band"].points)[:, 0]
-    x, y = shapes("sharp")["data.fit/curve"].points.T
-    assert band.min() < x[1 + np.abs(np.diff(y, 2)).argmax()] < band.max()
+def test_the_units_add_up_to_the_curve_and_are_steep_only_with_large_weights():
+    steepest = []
+    for beat, run in (("sharp", trial().run), ("again", trial().penalised[2])):
+        units = np.array([shapes(beat)[f"units.outputs/unit{n}"].points[:, 1] for n in range(20)])
+        assert np.ptp(units.sum(axis=0) - shapes(beat)["data.fit/curve"].points[::2, 1]) < 1e-6
+        assert numbers(beat, "thick") == approx([run.points[-1, 20 + trial().run.points[-1, 20:40].argmax()]])
+        steepest.append(np.abs(np.diff(units)).max())
+    assert steepest[0] > 4 * steepest[1]
+    early = np.abs(weights_of(trial().run.points[trial().best])).max()
+    assert numbers("sharp", "thick")[0] > 3 * max(early, *numbers("again", "thick"))
+    assert numbers("again", "losses.") == [error_of("again", HELD)]
+    assert beat_ends("overfitting")["held"].values["miss"] ** 2 == error_of("held", HELD)
 
 
 def test_the_weights_shrink_and_the_wiggles_go():
