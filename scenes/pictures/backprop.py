@@ -17,7 +17,6 @@ from gd_video.picture import (
     BACK,
     Move,
     Reading,
-    box_result,
     extent,
     grow,
     side_by_side,
@@ -30,7 +29,7 @@ RULES = "z = w_1 x", "h = tanh(z)", "hat(y) = w_2 h", "L = (hat(y) - y)^2"
 SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
 NUDGE = 0.001
 #: The long chain's slopes: from each weight into the chain, and from there along it.
-OWN, ALONG = (2, 5, 2, 3), (3, 0.5, 4, 2)
+OWN, ALONG = (5, 7, 6, 9), (3, 0.5, 4, 2)
 #: The slopes along the two routes of a fork.
 ROUTES = (2, 3), (4, 0.5)
 #: The links of that chain, and of one that is only counted.
@@ -89,10 +88,11 @@ class ChainBoard(Board):
         self.put("formula", _formula, hidden=True)
         self.put("long.chain", _long_chain())
         self.put("long.tiles", _tiles)
-        self.put("long.counts", _counts)
+        self.put("counts", _counts)
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
-        self.put("tags", self._tags, hidden=True)
+        self.put("unit", _text("unit", Phrase("backprop.unit"), (90, 190), 42, "ball", align=0), hidden=True)
+        self.put("tanh", _text("tanh", Phrase("backprop.tanh"), (MIDDLES[1] + 14, 900), 40), hidden=True)
         self.put("fork", _fork, hidden=True)
         self.put("cycle", self._cycle, hidden=True)
         self.put("back", self._back)
@@ -101,7 +101,7 @@ class ChainBoard(Board):
         self.put("backward", (name, Arrow("way", (1830, 836), (1570, 836), colour="slope")))
         self.put("rule", _chain_rule())
         self.put("shared", Line("frame", Box(1440, 786, 1634, 934).outline(), 5))
-        self.hide("long", "chain", "nudges", "back", "backward", "rule", "shared")
+        self.hide("long", "counts", "chain", "nudges", "back", "backward", "rule", "shared")
 
     @property
     def view(self) -> Viewport:
@@ -124,10 +124,11 @@ class ChainBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, slope in enumerate(self.flow.slopes):
                 x, shown = MIDDLES[index], ramp(4 * share, index, index + 1)
-                yield _text(f"name{index}", Phrase("backprop.slope"), (x, 836), 38, "slope", shown)
-                yield _text(
-                    f"slope{index}", _number(f"{SLOPES[index]} =", slope), (x, 890), 44, "slope", shown
+                parts = Phrase("backprop.slope"), Maths(SLOPES[index])
+                yield from side_by_side(
+                    parts, (x, 840), 0.5, size=40, prefix=f"{index} ", opacity=shown, colour="slope"
                 )
+                yield _text(f"slope{index}", _number("", slope), (x, 892), 52, "slope", shown)
 
         return grow(self, "slopes", draw, seconds)
 
@@ -161,9 +162,6 @@ class ChainBoard(Board):
         fall = Phrase("backprop.fall", before=self.run.losses[0], after=self.run.losses[1])
         self.put("fall", _text("fall", fall, (90, 780), 52, "curve", align=0), hidden=True)
         return grow(self, "update", draw, 2.4)
-
-    def state_the_moral(self) -> Move:
-        return box_result(self, "moral", Phrase("backprop.result"), Box(1030, 810, 1840, 910))
 
     def _fit(self, d: Reading) -> Iterator[Shape]:
         """The model's curve, which glides from one step's weights to the next's."""
@@ -236,34 +234,24 @@ class ChainBoard(Board):
         yield from _node("w_2", W2, d.now.slopes[2], shown, ramp(d.forward, -0.3, 0))
         yield Arrow("branch", (W2[0] + 24, W2[1] + 44), (COLUMNS[3] - 118, CHAIN - 26), 5, opacity=shown)
 
-    def _tags(self, d: Reading) -> Iterator[Shape]:
-        """The change at each node, in full."""
-        yield _text("unit", Phrase("backprop.unit"), (90, 168), 38, "ball", align=0)
-        first = 2 * d.weight
-        for index in range(first, 5):
-            at = (W2[0] - 190, W2[1]) if d.weight and index == first else (COLUMNS[index], CHAIN - 64)
-            shown = ramp(d.passed - index, *((0, 0.3) if index == first else (-0.2, 0)))
-            change = Maths(f"{NUDGE * self.changes[d.weight][index]:+.5f}".rstrip("0"))
-            yield _text(f"node{index}", change, at, 36, "ball", shown)
-
     def _cycle(self, d: Reading) -> Iterator[Shape]:
         """A step of training, as a loop with a pulse going round it."""
         step = round(d.taken)
         yield from step_count(step, (BESIDE_THE_CYCLE.right, BESIDE_THE_CYCLE.top), 1)
         for index in range(2):
-            name, y = f"w_{index + 1}", 250 + 64 * index
+            name, y = f"w_{index + 1}", 280 + 64 * index
             for label, value, at, colour in (
                 (name, self.run.points[step, index], (1220, y), "ink"),
-                (_by(name), self.run.gradients[step, index], (1220, y + 380), "slope"),
+                (_by(name), self.run.gradients[step, index], (1220, y + 460), "slope"),
             ):
                 parts = Maths(f"{label} ="), Numeral(float(value), decimals=2)
                 yield from side_by_side(parts, at, 0.5, size=44, prefix=f"{label} ", colour=colour)
         parts = Maths("L ="), Numeral(float(self.run.losses[step]), decimals=2)
-        yield from side_by_side(parts, (1725, 472), 0.5, size=44, prefix="L ", colour="curve")
+        yield from side_by_side(parts, (1725, 542), 0.5, size=44, prefix="L ", colour="curve")
         legs = (
-            (Box(1030, 190, 1410, 346), (1420, 280), (1700, 406), "ink", "onward", (1640, 268)),
-            (Box(1610, 416, 1840, 500), (1700, 510), (1420, 636), "curve", "backward_name", (1660, 664)),
-            (Box(1030, 570, 1410, 726), (1220, 560), (1220, 356), "slope", "downhill", (1130, 458)),
+            (Box(1030, 220, 1410, 376), (1420, 310), (1700, 476), "ink", "onward", (1660, 320)),
+            (Box(1610, 486, 1840, 570), (1700, 580), (1420, 746), "curve", "backward_name", (1670, 760)),
+            (Box(1030, 680, 1410, 836), (1220, 670), (1220, 386), "slope", "downhill", (1130, 528)),
         )
         for index, (box, start, end, frame, key, at) in enumerate(legs):
             colour, flown = ("ink", "slope", "ball")[index], d.cycled - index
@@ -297,10 +285,13 @@ class ChainBoard(Board):
         for index in (3, 2, 1, 0):
             drawn, total, x = ramp(d.back + index - 3, 0, 1), total * slopes[index], MIDDLES[index]
             start, end = (x + 92, BACKWARD), (x - 92, BACKWARD)
-            yield from _times(f"link{index}", start, end, slopes[index], (x, BACKWARD - 50), drawn)
+            yield from _times(f"link{index}", start, end, slopes[index], (x, BACKWARD + 48), drawn)
+            rule = between((x, CHAIN + 130), (x, BACKWARD - 46), ease(drawn, 0, 0.5))
+            yield _text(f"rule{index}", Maths(SLOPES[index]), rule, 40, "slope", ramp(drawn, 0, 0.3))
             yield from _derivative(NAMES[index], (COLUMNS[index], BACKWARD), total, drawn)
         start, end = (COLUMNS[3] - 40, BACKWARD + 72), (BY_W2[0] + 102, BY_W2[1] - 20)
-        yield from _times("branch", start, end, values[2], (COLUMNS[3] - 10, BY_W2[1] - 56), d.branch)
+        yield from _times("branch", start, end, values[2], (COLUMNS[3] - 20, BY_W2[1] - 46), d.branch)
+        yield _text("branch rule", Maths("h"), (COLUMNS[3] - 134, BY_W2[1] - 112), 40, "slope", d.branch)
         yield from _derivative("w_2", BY_W2, values[2] * slopes[3], d.branch)
 
 
@@ -377,38 +368,41 @@ def _tiles(d: Reading) -> Iterator[Shape]:
         yield Arrow("branch", (x, 476), (x, 566), 5, colour="slope", opacity=joined)
         yield from _derivative(f"w_{k + 1}", (x, 636), OWN[k] * running, ramp(turn, 0.75, 2))
     yield from _running("one", (_node_x(LINKS), 440), 1, begun)
-    at, words = (_node_x(LINKS) + 62, 440), Phrase("backprop.start")
-    yield Text("start", words, at, 36, middle=True, fit=380, wrap=True, colour="slope", opacity=begun)
+    yield _text(
+        "start", Phrase("backprop.start"), (790, 790), 46, "slope", begun * (1 - ramp(d.compared, 0, 0.1))
+    )
 
 
 def _fork(d: Reading) -> Iterator[Shape]:
-    """One value feeds two links, so its nudge reaches the loss twice."""
-    first, last, summed = (330, 440), (1590, 440), ramp(d.forked, 2, 3)
+    """One value feeds two links, so the trip back arrives there twice. `forked` counts its legs."""
+    first, last, summed = (330, 480), (1580, 480), ramp(d.forked, 2, 3)
     yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
-    yield _text("nudge", Maths("+1"), (first[0] - 130, first[1]), 56, "ball", ramp(d.forked, 0, 0.1))
+    yield from _derivative("L", (last[0] + 166, last[1]), 1, ramp(d.forked, 0, 0.1))
     nodes = [("w", first), ("L", last)]
     for index, (slopes, side) in enumerate(zip(ROUTES, (-1, 1), strict=True)):
-        y, gone = 440 + 170 * side, 2 * (d.forked - index)
-        nodes.append((f"h_{index + 1}", (960, y)))
-        legs = ((400, 440 + 24 * side), (890, y)), ((1030, y), (1520, 440 + 24 * side))
+        y, name = 480 + 130 * side, f"h_{index + 1}"
+        nodes.append((name, (960, y)))
+        legs = ((400, 480 + 24 * side), (890, y)), ((1030, y), (1510, 480 + 24 * side))
         for leg, (start, end) in enumerate(legs):
-            x, middle = between(start, end, 0.5)
-            yield Arrow("link", start, end, 5)
+            (x, middle), drawn = between(start, end, 0.5), ramp(d.forked + leg, 1, 1.8)
+            yield Arrow("link", start, end, 4, colour="muted")
             yield _text(
-                f"slope{index}{leg}", _number("times", slopes[leg]), (x, middle + 56 * side), 52, "slope"
+                f"slope{index}{leg}", _number("times", slopes[leg]), (x, middle + 104 * side), 52, "slope"
             )
-            yield Dot(
-                "pulse", between(start, end, gone - leg), 34, colour="ball", opacity=float(0 < gone - leg < 1)
+            tail, tip = (end[0], end[1] + 50 * side), (start[0] + 50 * (not leg), start[1] + 50 * side)
+            yield Arrow(
+                "back", tail, between(tail, tip, drawn), 8, colour="slope", opacity=ramp(drawn, 0, 0.2)
             )
-            change = _number("", math.prod(slopes[: leg + 1]), "+")
-            at = (last[0], 440 + 90 * side) if leg else (960, y + 84 * side)
-            yield _text(f"change{index}{leg}", change, at, 56, "ball", ramp(gone - leg, 0.8, 1))
+        yield from _derivative(name, (960, y + 136 * side), slopes[1], ramp(d.forked, 0, 1))
+        arrived = Numeral(math.prod(slopes))
+        yield _text(f"arrived{index}", arrived, (400, 480 + 94 * side), 60, "slope", ramp(d.forked, 1.7, 2))
     for name, at in nodes:
         colour = "curve" if name == "L" else "ink"
         yield Line("node", Box.centred(at, 120, 90).outline(), 3.5, colour=colour)
         yield _text(name, Maths(name), at, 56, colour)
-    products, total = " + ".join(f"{a:g} times {b:g}" for a, b in ROUTES), sum(a * b for a, b in ROUTES)
-    yield _text("sum", _number(f"{_by('w')} = {products} =", total), (960, 850), 64, "slope", summed)
+    products = [math.prod(slopes) for slopes in ROUTES]
+    total = _number(f"{_by('w')} = {products[0]:g} + {products[1]:g} =", sum(products))
+    yield _text("sum", total, (90, 790), 60, "slope", summed, 0)
 
 
 def _columns(d: Reading) -> Iterator[Shape]:

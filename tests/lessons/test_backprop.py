@@ -8,6 +8,7 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from playing import storyboard
 from pytest import approx
+from typst_reader import value_of
 
 START = 0.5, -1
 
@@ -81,7 +82,7 @@ def test_the_counts_are_those_of_the_tiles(ends):
     for key, count in (("trips", ends["trips"].values["count"]), ("saving", 8)):
         shapes = ends[key].shapes
         assert sum(name.startswith(("long.tiles/along", "long.tiles/own")) for name in shapes) == count
-    assert ends["saving"].shapes["long.counts/quick4"].content.value == 8
+    assert ends["saving"].shapes["counts/quick4"].content.value == 8
     said = ends["saving"][0]
     assert said["slow"] == sum(1 + links for links in range(1, said["many"] + 1))
     assert said["quick"] == 2 * said["many"]
@@ -119,13 +120,15 @@ def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends
     (g1, g2), values = gradient(w1, w2), [text.value for text in shown if hasattr(text, "value")]
     assert values == approx([16, w1, g1, w2, g2, loss(w1, w2)], abs=1e-6)
     assert loss(w1, w2) < 0.005
+    assert w2 < stepped(2)[1] > START[1]  # it turns back
 
 
 def test_the_two_routes_of_a_fork_add(ends):
     shapes = ends["fork"].shapes
     a, b, c, d = (number(shapes[f"fork/slope{route}{leg}"]) for route in "01" for leg in "01")
     assert number(shapes["fork/sum"]) == approx(slope(lambda w: b * (a * w) + d * (c * w), 1))
-    assert number(shapes["fork/sum"]) == number(shapes["fork/change01"]) + number(shapes["fork/change11"])
+    assert number(shapes["fork/sum"]) == sum(shapes[f"fork/arrived{n}"].content.value for n in "01")
+    assert [number(shapes[f"fork/by h_{n} is"]) for n in "12"] == [b, d]
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -146,7 +149,7 @@ def meanings(board, layer, text, _):
     now = {"w_1": w1, "w_2": w2, "x": 2, "y": 1, "z": 2 * w1, "h": h, "hat(y)": w2 * h, "L": loss(w1, w2)}
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
     if layer == "long.tiles":
-        return {f"partial L slash partial w_{k}": n for k, n in enumerate((24, 20, 16, 6), 1)}, {}
+        return {f"partial L slash partial w_{k}": n for k, n in enumerate((60, 28, 48, 18), 1)}, {}
     if layer == "fork":
         return {"partial L slash partial w": 8, "times": 1}, {}
     return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
@@ -156,5 +159,17 @@ def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("backprop"), meanings) == []
 
 
-def test_a_wrong_slope_is_caught(lesson):
-    assert false_statements(lesson("backprop", ('"1 - h^2"', '"1 - h"')), meanings, first_only=True)
+def test_a_wrong_rule_is_caught(lesson):
+    assert false_statements(lesson("backprop", ('"z = w_1 x"', '"z = w_2 x"')), meanings, first_only=True)
+
+
+def test_each_slopes_formula_gives_its_number(ends):
+    h = math.tanh(1)
+    known = {"x": 2, "y": 1, "w_2": -1, "h": h, "hat(y)": -h}
+    for beat, rule, value in (
+        ("straight", "slopes/{} part1", "slopes/slope{}"),
+        ("back", "back/rule{}", "back/link{} slope"),
+    ):
+        for link in range(4):
+            formula, shown = (ends[beat].shapes[name.format(link)] for name in (rule, value))
+            assert value_of(formula.content.text, {}, known) == approx(number(shown))
