@@ -1,7 +1,7 @@
-"""Adagrad, RMSProp and Adam in a valley with a steady slope, and the averages that set their steps."""
+"""Adagrad, RMSProp and Adam on a steady slope and then in a valley, and the averages that set their steps."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -26,20 +26,23 @@ from gd_video.picture import (
     tiled_square,
 )
 
-#: Counts of steps: those shown one by one, those before the bars, and all.
-EARLY, RECENT, LAST = 4, 80, 100
-DIVIDED = "hat(s) = {filled} thin g^2 slash {filled} = g^2"
+#: Counts of steps: the cells shown one by one, the hops that are measured, those before the bars, and all.
+EARLY, FIRST, RECENT, LAST = 4, 6, 80, 100
+#: The steps of the opening close-up.
+OPENING = 16
+#: How many times larger the second Adagrad's η is.
+BOLD = 5
 OWN = STYLES["adam"].colour
-_STYLES = {**STYLES, "corrected": STYLES["rmsprop"]}
-_MAP, _CHART = Box(186, 200, 1790, 450), Box(186, 590, 1790, 880)
-# The whole valley. The chart has the same width, so that steps of η lie under their places.
-_VALLEY = Window(-2, 113, -1.15, 1.15)
-_COLUMNS = Box(186, 610, 740, 880), Box(1066, 610, 1620, 880)
+_DIVIDED = "hat(s) = {filled} thin g^2 slash {filled} = g^2"
+_STYLES = {**STYLES, "corrected": STYLES["rmsprop"], "bold": STYLES["adagrad"]}
+_MAP = Box(186, 200, 1790, 862)
+_VALLEY = Window(-2, LAST + 4, -1.15, 1.15)
+_COLUMNS = Box(186, 380, 740, 740), Box(1066, 380, 1620, 740)
 
 
 @dataclass(frozen=True)
 class Repairs:
-    """Adagrad, and the run after each repair. All have one rate, and every average fades by `beta`."""
+    """Adagrad, and the run after each repair. Alone on the slope, x moves just as it does in the valley."""
 
     loss: str
     start: Point
@@ -51,6 +54,7 @@ class Repairs:
         run = partial(descend, self.loss, self.start, self.lr, LAST)
         return {
             "adagrad": run(optimizer="adagrad"),
+            "bold": descend(self.loss, self.start, BOLD * self.lr, LAST, optimizer="adagrad"),
             "rmsprop": run(optimizer="rmsprop", beta=self.beta),
             "corrected": run(optimizer=Adam(0, self.beta)),
             "adam": run(optimizer=Adam(self.beta, self.beta)),
@@ -60,6 +64,11 @@ class Repairs:
         """The length of each step along x and y, in units of η."""
         lengths: Array = np.abs(np.diff(self.runs[name].points, axis=0)) / self.lr
         return lengths
+
+    @property
+    def overtaken(self) -> int:
+        """The step at which RMSProp passes the Adagrad with the larger η, or 0 if it never does."""
+        return int(np.argmax(self.runs["rmsprop"].points[:, 0] > self.runs["bold"].points[:, 0]))
 
     @cached_property
     def averages(self) -> tuple[Array, Array]:
@@ -76,6 +85,7 @@ class Repairs:
         mean, root = self.averages
         return bool(
             np.allclose(x, -1)
+            and self.overtaken > 1
             and (y[1:] * y[:-1] < 0).all()
             and np.allclose(self.steps("corrected")[RECENT:], 1, atol=0.05)
             and np.abs(mean[RECENT:, 1]).max() < 0.1 * root[1]
@@ -89,146 +99,128 @@ def shares(beta: float, count: int) -> Array:
 
 
 class RepairsBoard(Board):
-    """Each run follows the dial NAME_step. The bar of s holds `count` steps on the steady slope."""
+    """The runs follow the dial `taken`. The bar of s holds `count` steps on the steady slope."""
 
     def __init__(self, case: Repairs) -> None:
         super().__init__()
         self.case, self.runs = case, (case.runs["adam"],)
-        self.add_dials(count=0.0, paled=0.0, averaged=0.0, flat=0.0, corrected=0.0)
-        self.add_dials(**{f"{name}_step": 0.0 for name in (*case.runs, "lanes")})
-        reach = float(case.runs["adagrad"].points[-1, 0])
-        self._put_map(
-            "plot", _MAP._replace(bottom=862), replace(_VALLEY, left=-1, right=1.15 * reach), hidden=False
-        )
-        self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-        self.put("plot.recent", self._recent, hidden=True)
-        axes = Axes("axes", Maths("t"), grid=False, counts=True)
-        self.add_plot(
-            "chart", _CHART._replace(right=1380), replace(_VALLEY, bottom=0, top=1.15), axes, hidden=True
-        )
-        self.put("chart.full", Line("full", ((0, 1), (LAST, 1)), 3, dashed=True, colour="muted"))
-        self.put(
-            "chart.name",
-            lambda d: [Text("name", Phrase("adam.chart"), (0, d.view.window.top), 40, offset=(0, -26))],
-        )
-        for name in ("tiles", "store", "counter", "gap", "stride"):
+        self.add_dials(taken=0.0, raised=0.0, count=0.0, paled=0.0, averaged=0.0, flat=0.0, corrected=0.0)
+        self.put("slopes", self._opening)
+        axes = Axes("axes", Maths("t"), Phrase("adam.chart"), grid=False, counts=True)
+        self.add_plot("chart", Box(186, 570, 1380, 870), Window(0, LAST + 4, 0, 1.1), axes, hidden=True)
+        self.put("chart.steps", self._chart)
+        for name in ("tiles", "store", "counter", "stride"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
-        self._put_run("adagrad")
+        top = 1.15 * float(case.averages[1].max())
         for i, box in enumerate(_COLUMNS):
-            top = 1.45 * float(case.averages[1][i])
             window, axes = Window(RECENT + 0.2, LAST + 0.8, -top, top), Axes("axes", Maths("t"), grid=False)
             self.add_plot(f"along{i}", box, window, axes, hidden=True)
             self.put(f"along{i}.bars", partial(self._gradients, i))
-        loss = Maths("f(x, y) = " + case.loss.replace("y", " y"))
-        self.put(
-            "definition", Text("f", loss, (layout.RIGHT, layout.TITLE_BASELINE), FORMULA, 1, colour="muted")
+        self.settle([self.define("f(x) = -x")])
+
+    def define(self, loss: str) -> Move:
+        at = layout.RIGHT, layout.TITLE_BASELINE
+        return self.reveal(
+            "definition", Text("f", Maths(loss.replace("y^", " y^")), at, FORMULA, 1, colour="muted")
         )
 
-    def run(self, name: str, seconds: float, speeding: float = 1.8) -> Move:
+    def run(self, seconds: float, speeding: float = 1.8, last: int = LAST) -> Move:
         return take_steps(
-            self,
-            LAST,
-            seconds,
-            f"{name}_step",
-            speeding,
-            _MAP._replace(right=1300) if name == "adam" else _MAP,
+            self, last, seconds, "taken", speeding, _MAP._replace(right=1350, top=layout.TITLE_BASELINE + 20)
         )
 
-    def rewind(self, name: str) -> Move:
-        return self.to(0.6, **{f"{name}_step": lambda p: float(round(LAST * (1 - p)))})
+    def rewind(self) -> Move:
+        return self.to(0.6, taken=lambda p: float(round(OPENING * (1 - p))))
 
-    def enter(self, name: str) -> list[Move]:
-        """This run takes the last one's place on the map."""
-        self.hide(*(f"plot.{other}" for other in self.case.runs if self.has(f"plot.{other}")), "plot.recent")
-        if name == "corrected":
-            self.hide("chart.rmsprop")
-            self.put("chart.was", Line("was", self._lengths("rmsprop"), 4, dashed=True, colour="muted"))
-            at = 2, float(self._lengths("rmsprop")[1, 1])
-            self.put(
-                "chart.before", Text("was", Phrase("adam.before"), at, 40, offset=(24, 0), colour="muted")
-            )
-        self._put_run(name)
-        self.hide("key")
-        return [self.fade_in("key")]
+    def show_slopes(self, *names: str, last: int) -> Move:
+        """These runs on copies of the slope, at one scale that holds RMSProp's step `last`."""
+        places, pitch = self.case.runs["rmsprop"].points[:, 0], 700 / len(names)
+        reach, top = 1.04 * float(places[last]), 260 if last == LAST else 340
 
-    def place_map(self, bottom: float) -> Move:
-        return self.to(1, plot_box=_MAP._replace(bottom=bottom))
+        def slopes(d: Reading) -> Iterator[Shape]:
+            for i, name in enumerate(names):
+                box = _MAP._replace(top=top + pitch * i, bottom=top + pitch * (i + 1) - (top - 130))
+                yield from self._slope(name, box, reach, d, range(1, last + 1) if last == FIRST else ())
+            if "bold" in names and d.taken >= (step := self.case.overtaken):
+                x = _MAP.left + _MAP.width * float(places[step]) / reach
+                yield Line("level", ((x, 500), (x, 800)), 4, dashed=True)
+                yield Text("level", Phrase("adam.overtaken", step=step), (x + 20, 704), 42)
 
-    def widen(self) -> list[Move]:
-        """Make room for RMSProp's run, and for its long first step."""
-        first = float(self._lengths("rmsprop")[0, 1])
-        return [
-            self.to(1.4, plot=replace(_VALLEY, bottom=-0.85 * first, top=0.85 * first)),
-            self.to(1.4, chart_box=_CHART, chart=replace(_VALLEY, bottom=0, top=1.15 * first)),
-        ]
+        self.turn(taken=0.0)
+        return self.reveal("slopes", slopes)
 
-    def narrow(self) -> Move:
-        return self.to(1, plot=_VALLEY)
+    def show_lanes(self, *names: str) -> Move:
+        """These runs in the valley, on maps of one scale."""
+        pitch, plots = 770 / len(names), [f"{name}{len(names)}" for name in names]
+        headings: list[Shape] = []
+        for i, (name, plot) in enumerate(zip(names, plots, strict=True)):
+            box = _MAP._replace(top=210 + pitch * i, bottom=210 + pitch * (i + 0.69))
+            self._put_map(plot, box, name, axes="adam" not in names)
+            parts = Term(f"adam.{name}"), Phrase(f"adam.{name}_does")
+            at, colour = (box.left + 30, box.top - 18), _STYLES[name].colour
+            headings += side_by_side(parts, at, size=44, prefix=name, colour=colour)
 
-    def mark_first_step(self) -> list[Move]:
-        start, end = map(point, self.case.runs["rmsprop"].points[:2])
-        top = point(self._lengths("rmsprop")[0])
+        def lanes(d: Reading) -> Iterator[Shape]:
+            parts = Phrase("adam.key", lr=self.case.lr), Numeral(landed(d.taken))
+            yield from (*headings, *side_by_side(parts, (_MAP.right, 192), 1, size=42))
 
-        def hop(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("first", start, between(start, end, share), 9)
+        self.turn(taken=0.0)
+        self.put("lanes", lanes, hidden=True)
+        return self.fade_in("lanes", *plots)
 
-        def spike(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("first", (1, 0), (1, share * top[1]), 9)
-            yield Text("first", Phrase("adam.first", ratio=top[1]), top, 52, offset=(36, 30), opacity=share)
-
-        return [grow(self, "plot.first", hop, 2.2, NOTES), grow(self, "chart.first", spike, 2.2, NOTES)]
-
-    def keep_zigzag(self) -> Move:
-        colour = STYLES["rmsprop"].colour
-        self.put("plot.was", Line("was", self.case.runs["corrected"].points, 3, colour=colour, opacity=0.55))
-        at = _MAP.right, _MAP.top - 24
-        return self.reveal("was", Text("was", Phrase("adam.without_m"), at, 40, 1, colour=colour))
-
-    def raise_gradients(self, bottom: float) -> Move:
-        return self.to(
-            1, **{f"along{i}_box": b._replace(top=330, bottom=bottom) for i, b in enumerate(_COLUMNS)}
+    def show_adam(self) -> Move:
+        """Adam on a large map, over the zigzag of the run without m."""
+        self._put_map("plot", _MAP, "adam")
+        self.turn(taken=0.0)
+        colour, y = STYLES["rmsprop"].colour, _MAP.top - 24
+        self.put("plot.was", Line("was", self.case.runs["corrected"].points, 3, colour=colour, opacity=0.45))
+        self.put(
+            "was", Text("was", Phrase("adam.without_m"), (_MAP.right, y), 40, 1, colour=colour), hidden=True
         )
+        self.put("key", partial(self._key, "adam", (_MAP.left + 30, y)), hidden=True)
+        return self.fade_in("plot", "was", "key")
 
-    def show_downhill(self) -> Move:
-        def arrow(d: Reading, share: float) -> Iterator[Shape]:
-            start, end = ((part * d.plot.right, -0.6) for part in (0.25, 0.8))
-            yield Arrow("downhill", start, between(start, end, share), 7)
-            label, at = Phrase("adam.downhill"), between(start, end, 0.5)
-            yield Text("downhill", label, at, 46, 0.5, offset=(0, 70), halo=True, opacity=share)
-            note, at = Phrase("adam.stretched"), (d.plot.right, d.plot.top)
-            yield Text("note", note, at, 36, 1, offset=(-20, 50), halo=True, colour="muted", opacity=share)
+    def point_out(self, name: str, share: float) -> Move:
+        """Words under Adam's path, with an arrow to its lowest place soon after that share of the run."""
+        places = self.runs[0].points[round(share * LAST) - 8 :][:20]
+        x, y = point(places[places[:, 1].argmin()])
+        label = Text(
+            name, Phrase(f"adam.{name}"), (x, -1.04), 42, 0.85 if x > 30 else 0, offset=(-20, 0), halo=True
+        )
+        return self.reveal(f"plot.{name}", (Arrow(name, (x, -0.9), (x, y - 0.05), 5), label), depth=NOTES)
 
-        return grow(self, "plot.downhill", arrow, 1.6)
+    def make_room(self) -> Move:
+        return self.to(1, plot_box=_MAP._replace(right=760, bottom=720))
 
     def state(self, name: Phrase, rule: str = "") -> Move:
         values = {"kept": self.case.beta, "rest": 1 - self.case.beta}
         maths = [Maths(rule, **{key: value for key, value in values.items() if key in rule})] if rule else []
-        return self.reveal("rule", side_by_side((name, *maths), (960, 215), 0.5, size=56))
+        return self.reveal("rule", side_by_side((name, *maths), (960, 196), 0.5, size=52))
 
     def work_out(self, row: int, name: str, line: str) -> Move:
         """A line under the bar, with the shares at its present step."""
-        empty = round(self.case.beta ** self.dials["count"], 6)
-        values = {
-            key: value for key, value in (("empty", empty), ("filled", round(1 - empty, 6))) if key in line
-        }
+        kept, t = self.case.beta, self.dials["count"]
+        known = {"kept": kept, "t": t, "empty": round(kept**t, 6), "filled": round(1 - kept**t, 6)}
+        values = {key: value for key, value in known.items() if f"{{{key}}}" in line}
         parts = Phrase(name), Maths(line, **values)
         return self.reveal(f"working.line{row}", side_by_side(parts, (_MAP.left, 780 + 100 * row), size=60))
 
     def list_rule(self, row: int, name: str, rule: str) -> Move:
-        y = 240 + 116 * row
-        label = Text(name, Phrase(f"adam.{name}"), (_MAP.left, y), 52, colour=OWN)
-        return self.reveal(f"rules.{name}", (label, Text("rule", Maths(rule), (940, y), 60)))
+        y = 240 + 190 * row
+        label = Text(name, Phrase(f"adam.{name}", kept=self.case.beta), (880, y), 42, colour=OWN)
+        return self.reveal(f"rules.{name}", (label, Text("rule", Maths(rule), (880, y + 76), 46)))
 
-    def note_settings(self, usual: Adam) -> Move:
-        notes = (
-            Phrase("adam.usual", kept=self.case.beta, first=usual.beta, second=usual.beta2),
-            Phrase("adam.tiny"),
+    def note_settings(self, usual: Adam, line: str) -> Move:
+        m, s = round(1 - usual.beta, 6), round(1 - usual.beta2, 6)
+        note = Text(
+            "usual", Phrase("adam.usual_betas", first=usual.beta, second=usual.beta2), (_MAP.left, 846), 42
         )
-        lines = [
-            Text(f"note{i}", note, (_MAP.left, 830 + 62 * i), 42, colour="muted")
-            for i, note in enumerate(notes)
-        ]
-        return self.reveal("rules.notes", lines)
+        parts = Phrase("adam.uncorrected"), Maths(line, m=m, s=s, ratio=m / s**0.5)
+        return self.reveal("rules.notes", (note, *side_by_side(parts, (_MAP.left, 914), size=42)))
+
+    def step_by_mean(self, rule: str) -> Move:
+        parts = Phrase("adam.with_m"), Maths(rule)
+        return self.reveal("by_mean", side_by_side(parts, (960, 268), 0.5, size=52))
 
     def trace_means(self) -> list[Move]:
         """m after each step, as the bars of g turn grey behind it."""
@@ -257,63 +249,86 @@ class RepairsBoard(Board):
 
         return self.reveal("steps", steps)
 
-    def show_lanes(self) -> Move:
-        """Adagrad, and the two corrected runs, on maps of one scale."""
-        for i, name in enumerate(("adagrad", "corrected", "adam")):
-            box = Box(110, 210 + 260 * i, 1810, 390 + 260 * i)
-            self._put_map(f"lane{i}", box, replace(_VALLEY, right=LAST + 4))
-            self.put(f"lane{i}.path", partial(self._path, name, "lanes_step"), depth=BALL)
-            parts = Term(f"adam.{name}"), Phrase(f"adam.{name}_does")
-            at, colour = (box.left, box.top - 18), _STYLES[name].colour
-            self.put(f"lanes.{name}", side_by_side(parts, at, size=44, colour=colour))
-        self.hide("lanes")
-        return self.fade_in("lanes", "lane0", "lane1", "lane2")
-
-    def _put_map(self, plot: str, box: Box, window: Window, *, hidden: bool = True) -> None:
-        contours = EvenContours(self.runs[0].objective, -_VALLEY.right, 6, 24)
-        self.add_plot(plot, box, window, hidden=hidden)
-        self.put(f"{plot}.ground", lambda d: contours.shapes(d[plot], 0.6), depth=BACK)
-
-    def _lengths(self, name: str) -> Array:
-        """Each step's number, with its length along x."""
-        return np.column_stack([np.arange(1, LAST + 1), self.case.steps(name)[:, 0]])
-
-    def _put_run(self, name: str) -> None:
-        colour, lengths = _STYLES[name].colour, self._lengths(name)
-
-        def key(d: Reading) -> Iterator[Shape]:
-            parts = (
-                Term(f"adam.{name}"),
-                Phrase("adam.key", lr=self.case.lr),
-                Numeral(landed(d[f"{name}_step"])),
-            )
-            return side_by_side(parts, (_MAP.left + 30, _MAP.top - 24), colour=colour, size=42)
-
-        def steps(d: Reading) -> Iterator[Shape]:
-            if count := landed(d[f"{name}_step"]):
-                yield Line("steps", lengths[:count], 7, colour=colour)
-                yield Dot("latest", point(lengths[count - 1]), 24, _STYLES[name].marker, colour=colour)
-                parts = Term(f"adam.{name}"), Numeral(lengths[count - 1, 1], decimals=2), Maths("eta")
-                yield from side_by_side(
-                    parts, point(lengths[-1]), 1, offset=(-26, -17), size=38, colour=colour
-                )
-
-        self.put(f"plot.{name}", partial(self._path, name, f"{name}_step"), depth=BALL)
-        if name != "adam":
-            self.put(f"chart.{name}", steps)
-        self.put("key", key)
-
-    def _path(self, name: str, dial: str, d: Reading) -> Iterator[Shape]:
+    def _put_map(self, plot: str, box: Box, name: str, *, axes: bool = True) -> None:
         run, style = self.case.runs[name], _STYLES[name]
-        places = run.points[: landed(d[dial]) + 1]
-        yield Line("path", places, 6 if name == "adam" else 4, colour=style.colour)
-        yield Dots("visited", places, 11, style.marker, colour=style.colour)
-        yield from Runner(run, style=style).ball(d[dial], d.view)
+        contours = EvenContours(run.objective, -113, 12, 12)
 
-    def _recent(self, _: Reading) -> Iterator[Shape]:
-        """A frame round the steps whose gradients are drawn as bars."""
-        left, right = self.case.runs["corrected"].points[[RECENT, LAST], 0].tolist()
-        yield Line("frame", Window(left - 0.5, right + 2, -0.9, 0.9).outline(), 5, colour="slope")
+        def path(d: Reading) -> Iterator[Shape]:
+            places = run.points[: landed(d.taken) + 1]
+            yield Line("path", places, 6 if name == "adam" else 4, colour=style.colour)
+            yield Dots("visited", places, 11, style.marker, colour=style.colour)
+            yield from Runner(run, style=style).ball(d.taken, d.view)
+
+        self.add_plot(plot, box, _VALLEY, hidden=True)
+        self.put(f"{plot}.ground", lambda d: contours.shapes(d[plot], 0.6), depth=BACK)
+        self.put(f"{plot}.path", path, depth=BALL)
+        if axes:
+            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+
+    def _key(self, name: str, at: Point, d: Reading, *, length: bool = False) -> Iterator[Shape]:
+        lr, term = (BOLD * self.case.lr, "adagrad") if name == "bold" else (self.case.lr, name)
+        parts: list[Content] = [
+            Term(f"adam.{term}"),
+            Phrase("adam.key", lr=lr),
+            Numeral(count := landed(d.taken)),
+        ]
+        if length and count:
+            parts += (
+                Phrase("adam.length"),
+                Numeral(self.case.lr * self.case.steps(name)[count - 1, 0], decimals=2),
+            )
+        return side_by_side(parts, at, size=42, prefix=name, colour=_STYLES[name].colour)
+
+    def _slope(
+        self, name: str, box: Box, reach: float, d: Reading, measured: Sequence[int]
+    ) -> Iterator[Shape]:
+        """The box's diagonal as the slope from 0 to `reach`, with a run's hops and footprints."""
+        style, xs, count = _STYLES[name], self.case.runs[name].points[:, 0], landed(d.taken)
+
+        def on(x: float) -> Point:
+            return between((box.left, box.top), (box.right, box.bottom), x / reach)
+
+        def hop(step: float) -> Point:
+            i = min(int(step), LAST - 1)
+            (x, y), part = on(xs[i] + (step - i) * (xs[i + 1] - xs[i])), step - i
+            return x, y - min(1.6 * (xs[i + 1] - xs[i]) / reach * box.width, 260) * part * (1 - part)
+
+        yield from self._key(name, (box.left, box.top - (130 if measured else 70)), d, length=reach > 50)
+        yield Line("slope", (on(0), on(reach)), 6, colour="curve")
+        for x in range(0, int(reach) + 1, 20 if reach > 50 else 5):
+            tick = Maths("x = {x}", x=x) if x == 0 else Numeral(x)
+            yield Text(f"{name} {x}", tick, on(x), 34, 0.5, offset=(0, 56), colour="muted")
+        if d.taken:
+            arcs = [hop(step) for step in np.linspace(0, d.taken, 12 * count + 13).tolist()]
+            yield Line("hops", np.array(arcs), 4, colour=style.colour)
+        for i, gap in enumerate(np.diff(xs)[:count].tolist()):
+            size = float(np.clip(0.7 * gap / reach * box.width, 6, 26))
+            yield Dot("footprint", on(xs[i]), size, style.marker, colour=style.colour)
+            if i + 1 in measured:
+                length = (
+                    Maths("eta")
+                    if abs(gap / self.case.lr - 1) < 1e-4
+                    else Maths("{n} eta", n=round(gap / self.case.lr, 2))
+                )
+                yield Text(
+                    f"{name} hop {i}", length, hop(i + 0.5), 44, 0.4, offset=(0, -22), colour=style.colour
+                )
+        yield Dot("ball", hop(d.taken), 42, style.marker, colour=style.colour)
+
+    def _opening(self, d: Reading) -> Iterator[Shape]:
+        """Adagrad close up, until the dial `raised` draws back to hold the whole run."""
+        reach = 1.06 * np.interp(d.raised, (0, 1), self.case.runs["adagrad"].points[[OPENING, LAST], 0])
+        box = _MAP._replace(top=340).towards(_MAP._replace(top=300, bottom=420), d.raised)
+        return self._slope("adagrad", box, float(reach), d, () if d.raised else (1, 2, 4, 9, OPENING))
+
+    def _chart(self, d: Reading) -> Iterator[Shape]:
+        """The length of each of Adagrad's steps."""
+        if count := landed(d.taken):
+            lengths, style = self.case.steps("adagrad")[:count, 0], STYLES["adagrad"]
+            yield Line("steps", np.column_stack([np.arange(1, count + 1), lengths]), 7, colour=style.colour)
+            yield Dot("latest", (count, float(lengths[-1])), 24, style.marker, colour=style.colour)
+            parts = Phrase("adam.step_is"), Numeral(lengths[-1], decimals=2), Maths("eta")
+            yield from side_by_side(parts, (LAST, 0.3), 1, size=48, colour=style.colour)
 
     def _store(self, d: Reading) -> Iterator[Shape]:
         """The fading total of squares, in the outline of one g², which the dial `flat` makes a bar."""
@@ -323,18 +338,18 @@ class RepairsBoard(Board):
         cells = np.append(old, (1 - beta) * ease(part, 0.45, 0.85))
         cells *= 1 + (d.corrected and d.corrected * (1 / cells.sum() - 1))
         edges, newest = np.append(0, cells.cumsum()).tolist(), len(cells) - (1 if part else 2)
-        yield Area("filled", _part(box, 0, edges[-1]), colour="slope", opacity=0.45)
+        yield Area("filled", _part(box, 0, edges[-1]), colour="slope", opacity=0.3)
         if newest >= 0:
-            yield Area("newest", _part(box, edges[newest], edges[newest + 1]), colour="slope", opacity=0.35)
+            yield Area("newest", _part(box, edges[newest], edges[newest + 1]), colour="slope", opacity=0.25)
         for index, width in enumerate((box.width * cells).tolist()):
             x = box.left + box.width * edges[index + 1]
             if width > 3:
                 yield Line(
                     "edge", ((x, box.top), (x, box.bottom)), 2, colour="slope", opacity=min(width / 60, 1)
                 )
-            if d.count <= EARLY and width > 100 and not d.corrected:
-                share = Numeral((1 - beta) * beta ** max(int(d.count + 0.8) - 1 - index, 0), 2)
-                yield Text(f"share {index}", share, (x - width / 2, box.centre[1]), 36, 0.5, middle=True)
+            if d.count <= EARLY and width > 100 and not d.corrected and not 0.05 < part < 0.55:
+                share = Numeral((1 - beta) * beta ** max(_held(d.count) - 1 - index, 0), 2)
+                yield Text(f"share {index}", share, (x - width / 2, box.centre[1]), 38, 0.5, middle=True)
         yield Line("whole", box.outline(), 3, dashed=True, colour="slope")
         yield Text("whole", Phrase("adam.one_square"), (box.right, box.bottom + 54), 42, 1, colour="slope")
 
@@ -345,18 +360,14 @@ class RepairsBoard(Board):
         )
         parts: list[Content] = [Maths("s ="), Numeral(filled, 3), Maths("g^2")]
         if d.corrected:
-            parts = [Maths(DIVIDED, filled=filled)]
+            parts = [Maths(_DIVIDED, filled=filled)]
         yield from side_by_side(parts, (box.left, 366), size=64, prefix="s", colour="slope")
-        yield Text("cells", Phrase("adam.cells"), (box.left, box.bottom + 54), 40, colour="slope")
-
-    def _gap(self, d: Reading) -> Iterator[Shape]:
-        box, beta, t = _outline(d), self.case.beta, _held(d.count)
-        parts = (
-            Phrase("adam.still_empty"),
-            Maths("{kept}^{t} = {empty}", kept=beta, t=t, empty=round(beta**t, 6)),
-        )
-        at = box.right - 40, box.centre[1] + 16
-        return side_by_side(parts, at, 1, size=54, opacity=1 - ease(d.corrected, 0, 0.2))
+        at = box.left, box.bottom + 54
+        if d.corrected:
+            yield Line("was", _part(box, 0, filled), 5, colour="muted")
+            yield Text("was", Phrase("adam.before"), at, 40, colour="muted")
+        else:
+            yield Text("cells", Phrase("adam.cells"), at, 40, colour="slope")
 
     def _stride(self, d: Reading) -> Iterator[Shape]:
         """The step on the steady slope as a bar, against a full step."""
@@ -384,7 +395,7 @@ class RepairsBoard(Board):
         yield Text("full", Phrase("adam.full_step"), (box.left, box.bottom + 46), 38)
 
     def _tiles(self, d: Reading) -> Iterator[Shape]:
-        if count := landed(d.adagrad_step):
+        if count := landed(d.taken):
             yield from tiled_square((1530, 850), 28, count)
             parts = Maths("sqrt(s) ="), Numeral(count**0.5, decimals=1)
             yield from side_by_side(parts, (1530, 910), size=46, colour="slope")
@@ -394,7 +405,7 @@ class RepairsBoard(Board):
         root = float(self.case.averages[1][i])
         yield Text("name", name, (window.left, window.top), 42, offset=(0, -22), colour="slope")
         yield Line("zero", ((RECENT, 0), (LAST + 1, 0)), 2, faint=True, colour="muted")
-        gradients = self.case.runs["corrected"].gradients[RECENT : landed(d.corrected_step), i]
+        gradients = self.case.runs["corrected"].gradients[RECENT : landed(d.taken), i]
         for step, g in enumerate(gradients.tolist(), RECENT + 1):
             bar = Window(step - 0.36, step + 0.36, 0, g).outline()
             yield Area("g", bar, colour="slope", opacity=0.7 * (1 - d.paled))

@@ -7,6 +7,9 @@ from displayed_maths import false_statements
 from playing import told
 from pytest import approx
 
+from gd_core import descend
+from gd_core.optimizers import Adam
+
 STEPS = np.arange(1, 101)
 
 
@@ -31,12 +34,13 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = told(lesson("adam"))
     said, case = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1].case
     for name, trace in case.runs.items():
-        assert trace.points == approx(run(name)[0], abs=1e-3)
+        assert trace.points == approx((run("adagrad", 5) if name == "bold" else run(name))[0], abs=1e-3)
     assert said["piles"] == approx({"last": 100, "root": 10, "step": 0.1})
     assert said["fade"] == approx({"kept": 0.9, "rest": 0.1})
     assert said["spike"] == approx({"ratio": 10**0.5})
-    assert said["whole"] == approx({"ratio": lengths("uncorrected", second=0.999)[0, 0]})
-    assert said["whole"] == approx(said["spike"])
+    ahead = np.cumsum((1 - 0.9**STEPS) ** -0.5) > np.cumsum(5 * STEPS**-0.5)
+    assert said["overtakes"] == {"times": 5, "step": STEPS[ahead][0]}
+    assert lengths("uncorrected", second=0.999)[0, 0] == approx(0.1 / 0.001**0.5)
     # An average of gradients that alternate keeps (1 − β)/(1 + β) of their size.
     mean, root = case.averages
     assert np.abs(mean[-1]) / root == approx([1, 0.1 / 1.9], abs=0.003)
@@ -48,6 +52,19 @@ def test_the_steps_on_a_steady_slope():
     assert lengths("rmsprop")[:, 0] == approx((1 - 0.9**STEPS) ** -0.5)
     assert lengths("adam")[:, 0] == approx(1)
     assert lengths("corrected")[:, 0] == approx(1)
+
+
+@pytest.mark.parametrize("times", [2, 5, 20])
+def test_a_larger_eta_only_delays_adagrads_defeat(times):
+    steps = np.arange(1, 4 * times**2 + 1)
+    assert np.sum((1 - 0.9**steps) ** -0.5) > times * np.sum(steps**-0.5)
+
+
+def test_the_ripple_stays_until_eta_is_lowered():
+    late = descend("5y^2 - x", (0, 0.8), 1, 1000, optimizer=Adam(0.9, 0.9)).points[900:, 1]
+    assert np.abs(late).max() > 0.02
+    full, low = (np.abs(run("adam", lr, y=0.8 * lr)[0][80:, 1]).max() for lr in (1, 0.1))
+    assert low == approx(full / 10, rel=0.01)
 
 
 @pytest.mark.parametrize("lr", [0.7, 1, 1.3])
@@ -64,6 +81,8 @@ def test_changed_numbers_give_no_false_claim(lesson, edit):
 
 def meanings(board, layer, text, t):
     """A steady slope of 2, where η is 1 and x is 5: at the bar's own step, or else at the third."""
+    if layer == "slopes":  # The tick at the start.
+        return {"x": 0}, {}
     t = round(board.read().count) if layer == "stride" else 3
     second = 0.999 if "beta_2" in text else 0.9
     m, s = ([size * (1 - beta**n) for n in (t - 1, t)] for size, beta in ((2, 0.9), (4, second)))
