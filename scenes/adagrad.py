@@ -45,11 +45,12 @@ class Adagrad(LectureScene):
         with self.beat("adagrad.memory"):
             self.play(board.fade_out("moves", "plot.trial", "key"))
             self.play(*board.enter("own", "total"))
-            self.play(board.run("own", 1, 1))
             self.cue()
             self.play(board.fade_out("rule"))
             self.play(board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x"))
             self.play(board.to(2.6, count=steadily(0, 1)))
+            self.cue()
+            self.play(board.run("own", 1, 1))
         with self.beat("adagrad.pour"):
             self.play(board.to(3.6, count=steadily(1, 2)))
         with self.beat("adagrad.share"):
@@ -61,36 +62,26 @@ class Adagrad(LectureScene):
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
-        with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("pile", "share", "plot.share", "key", "rule"))
-            self.play(*board.enter("own"), board.fade_in("totals"))
+        with self.beat("adagrad.own_totals"):
+            self.play(board.fade_out("pile", "share", "plot.share", "rule"), board.fade_in("totals", "scale"))
             self.play(board.to(2, shrunk=steadily(0, 1)))
             self.cue()
+            self.play(board.show_signs())
+            self.cue()
             self.play(board.run("own", own, 2.6))
+        with self.beat("adagrad.own_rates"):
+            self.play(board.fade_out("key", "scale", "signs"))
+            self.play(*board.enter("own"), board.fade_in("rates"), board.state_rule(RULE))
             self.cue()
-            self.play(board.fade_in("rates"), board.state_rule(RULE))
-            self.wait(1)
+            self.play(board.show_plain_rate(190))
         with self.beat("adagrad.gentler"):
-            self.play(board.fade_out("rule"), board.outline_totals("adagrad.before"))
+            self.play(board.fade_out("rule", "plain_rate"), board.outline_totals("adagrad.before"))
             self.play(board.to(3.4, across=contest.valley.across / 2))
-        with self.beat("adagrad.derivation"):
-            self.play(board.fade_out("plot", "key", "totals", "rates", "before", "definition"))
-            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
-            self.play(board.to(2, tiles=steadily(1, 4)))
-            self.cue()
-            self.play(board.to(2.6, tiles=steadily(4, TILED)))
-        timid, bold = contest.lr / 5, contest.lr * 4
-        with self.beat("adagrad.extremes", timid=timid, bold=bold):
-            self.play(board.fade_out("tiles", "steady", "rule"))
-            self.play(board.show_extremes(timid=timid, bold=bold))
-            self.play(board.run("timid", contest.own(contest.valley, timid).steps, 2.6))
-            self.cue()
-            self.play(board.run("bold", contest.own(contest.valley, bold).steps, 3))
         with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain):
-            self.play(board.fade_out("timid", "bold", "extremes"))
-            board.turn(across=contest.valley.across)
+            self.play(board.to(1, across=contest.valley.across))
+            self.play(board.fade_out("plot", "key", "totals", "rates", "before"))
             board.settle([board.frame_race(-0.3, 0.3)])
-            self.play(*board.start_race(), board.fade_in("plot", "definition"))
+            self.play(*board.start_race(), board.fade_in("plot"))
             self.play(board.race(own, 2))
             self.cue()
             self.play(board.race(plain, 2.2))
@@ -102,7 +93,6 @@ class Adagrad(LectureScene):
             self.play(*board.start_race())
             self.play(board.to(2.6, angle=contest.angle), board.frame_race(-1.02, 0.18, 2.6))
         with self.answer("adagrad.turned", own=own, plain=plain):
-            self.play(*board.enter("own", "tuned"))
             self.play(board.race(own, 4.4, speeding=1.8))
         with self.beat("adagrad.legs"):
             self.play(board.fade_out("rival", "rival_key", "plot", "key", "scores"))
@@ -115,12 +105,20 @@ class Adagrad(LectureScene):
         with self.beat("adagrad.alike"):
             self.play(board.fade_out("plot.first", "first_key", "before"))
             self.play(board.fade_in("plot.own", "key", "rates"))
-            self.play(board.outline_totals("adagrad.unturned"), board.show_plain_rate())
+            self.play(board.outline_totals("adagrad.unturned"), board.show_plain_rate(866))
             self.play(board.run("own", own, 3.6, speeding=2.6))
             self.cue()
-            self.play(board.split_the_floor())
+            self.play(board.fade_out("key"))
+            self.play(*board.split_the_floor())
+        with self.beat("adagrad.derivation"):
+            self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "floor_key"))
+            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
+            self.cue()
+            self.play(board.to(2, tiles=steadily(1, 4)))
+            self.cue()
+            self.play(board.to(2.6, tiles=steadily(4, TILED)))
         with self.beat("adagrad.closing"):
-            self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "key"))
-            self.play(board.show_every_angle())
+            self.play(board.fade_out("tiles", "steady", "rule"))
+            self.play(board.show_every_angle(), board.state_rule(RULE))
             self.play(board.to(4, swept=steadily(0, contest.angle)))
             self.wait(1)

@@ -104,7 +104,7 @@ class SquaresBoard(Board):
         self.add_dials(
             across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, shrunk=0.0, tiles=1.0, swept=0.0
         )
-        self.add_dials(**{f"{name}_step": 0.0 for name in (*_STYLES, "timid", "bold")})
+        self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
         self.derive("own", lambda d: contest.own(d.valley))
         self.derive("plain", lambda d: contest.plain(d.valley))
@@ -121,6 +121,11 @@ class SquaresBoard(Board):
         self.put("definition", _definition)
         for name in ("moves", "pile", "tiles", "totals", "rates"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
+        self.put(
+            "scale",
+            Text("scale", Phrase("adagrad.scale"), (_COLUMNS[0], 176), 36, colour="muted"),
+            hidden=True,
+        )
         self.put("share", self._share)
         self.put("plot.share", self._share_on_map, depth=STEP)
         axes = Axes("axes", Maths("t"), Phrase("adagrad.chart"), grid=False, counts=True)
@@ -128,8 +133,7 @@ class SquaresBoard(Board):
         self.put("steady.bars", _steady_steps)
 
     def run(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
-        sign = _HALF if name == "timid" else _RIVAL._replace(right=1100)
-        return take_steps(self, last, seconds, f"{name}_step", speeding, sign)
+        return take_steps(self, last, seconds, f"{name}_step", speeding, _RIVAL._replace(right=1100))
 
     def race(self, last: int, seconds: float, speeding: float = 1) -> Move:
         first = self.dials["own_step"]
@@ -210,34 +214,20 @@ class SquaresBoard(Board):
         self.put("scores", scores, hidden=True)
         return [self.fade_in("rival", "rival.plain", "plot.own", "key", "rival_key", "scores")]
 
-    def show_extremes(self, **rates: float) -> Move:
-        """Adagrad in the first valley with a small η and with a large one, on maps of one scale."""
+    def show_signs(self) -> Move:
+        """y's first gradients, which flip, and their squares, which do not."""
+        first, second = self.runs[0].gradients[:2, 1].round().tolist()
+        lines = (
+            Phrase("adagrad.signs", first=first, second=second),
+            Phrase("adagrad.squares", first=first**2, second=second**2),
+        )
+        texts = [
+            Text(f"line{i}", line, (_COLUMNS[0], 790 + 70 * i), 46, colour="slope")
+            for i, line in enumerate(lines)
+        ]
+        return self.reveal("signs", texts)
 
-        def score(name: str, run: Trace, left: float, d: Reading) -> Iterator[Shape]:
-            return _score("own", run, d[f"{name}_step"], (left, 935))
-
-        def path(name: str, run: Trace, d: Reading) -> Iterator[Shape]:
-            yield from _path(run, "own", d[f"{name}_step"], d)
-            root = float(np.linalg.norm(run.gradients[: landed(d[f"{name}_step"]), 1]))
-            parts = Phrase("adagrad.root_of_y"), Numeral(round(root))
-            yield from side_by_side(
-                parts, (self.contest.start[0] - 2, -16), size=48, colour="slope", halo=True
-            )
-
-        for (name, lr), box in zip(rates.items(), (_HALF, _RIVAL), strict=True):
-            run = self.contest.own(self.contest.valley, lr)
-            self.add_plot(name, box, self._window(-1.55, 0.4, 0.8).with_equal_scales(box), hidden=True)
-            self._put_ground(name, lambda _: self.contest.valley, spacing=1.4)
-            self.put(f"{name}.run", partial(path, name, run), depth=BALL)
-            parts = Phrase("adagrad.key_own"), Numeral(lr)
-            self.put(
-                f"extremes.{name}", side_by_side(parts, (box.left + 20, box.top - 20), colour=OWN, size=40)
-            )
-            self.put(f"extremes.{name}_score", partial(score, name, run, box.left))
-        self.hide("extremes")
-        return self.fade_in("extremes", *rates)
-
-    def split_the_floor(self) -> Move:
+    def split_the_floor(self) -> list[Move]:
         """An arrow beside the turned valley's floor, with its parts along x and y."""
         start, end = (point(np.add(self.contest.turned.turned((x, 0)), (0.9, -0.9))) for x in (-9, -2.5))
         corner = end[0], start[1]
@@ -257,9 +247,9 @@ class SquaresBoard(Board):
                     halo=True,
                     opacity=shown,
                 )
-            yield Text("name", Phrase("adagrad.floor"), start, 40, offset=(20, 106), halo=True, opacity=share)
 
-        return grow(self, "plot.floor", split, 2, NOTES)
+        key = Text("key", Phrase("adagrad.floor"), (_HALF.left + 20, _HALF.top - 20), 40)
+        return [grow(self, "plot.floor", split, 2, NOTES), self.reveal("floor_key", key)]
 
     def outline_totals(self, label: str, steps: int | None = None) -> Move:
         """The totals in the first valley after so many steps, to compare with those after a change."""
@@ -273,9 +263,9 @@ class SquaresBoard(Board):
 
         return self.reveal("before", outlines, depth=NOTES)
 
-    def show_plain_rate(self) -> Move:
+    def show_plain_rate(self, y: float) -> Move:
         words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
-        return self.reveal("plain_rate", Text("plain", words, (_COLUMNS[0], 866), 50, colour="ball"))
+        return self.reveal("plain_rate", Text("plain", words, (_COLUMNS[0], y), 46, colour="ball"))
 
     def show_first_gradient(self) -> list[Move]:
         """The way downhill from the start, with the two legs whose squares start the totals."""
@@ -305,7 +295,7 @@ class SquaresBoard(Board):
         """The steps needed at each angle, between Adagrad's runs at the two ends."""
         contest = self.contest
         for name, valley, left in (("square_on", contest.valley, 80), ("slanted", contest.turned, 1400)):
-            box, run = Box(left, 290, left + 440, 750), contest.own(valley)
+            box, run = Box(left, 250, left + 440, 710), contest.own(valley)
             window = self._window(-1.02, 0.1, 0.1) if valley.angle else self._window(-0.5, 0.5, 0.1)
             self.add_plot(name, box, window.with_equal_scales(box), hidden=True)
             self._put_ground(name, partial(lambda valley, _: valley, valley), axes=False)
@@ -315,7 +305,7 @@ class SquaresBoard(Board):
                 Phrase("adagrad.took", steps=run.steps),
             )
             self.put(f"last.{name}", Text("heading", heading, (box.centre[0], box.top - 24), 46, 0.5))
-            self.put(f"last.{name}_count", Text("count", count, (box.centre[0], 816), 50, 0.5, colour=OWN))
+            self.put(f"last.{name}_count", Text("count", count, (box.centre[0], 776), 50, 0.5, colour=OWN))
         angles = np.linspace(0, contest.angle, 10)
         counts = np.array([(a, contest.own(replace(contest.valley, angle=a)).steps) for a in angles.tolist()])
         plain = contest.plain(contest.valley).steps
@@ -335,20 +325,18 @@ class SquaresBoard(Board):
                 colour=OWN,
             )
 
-        box, axes = Box(650, 250, 1320, 800), Axes("axes", None, Phrase("adagrad.needed"), grid=False)
+        box, axes = Box(650, 230, 1320, 710), Axes("axes", None, Phrase("adagrad.needed"), grid=False)
         self.add_plot(
             "angles", box, Window(-1, contest.angle + 1, 0, 1.12 * counts[:, 1].max()), axes, hidden=True
         )
         self.put("angles.lines", lines)
-        self.put("last.angle", Text("angle", Phrase("adagrad.angle"), (box.centre[0], 906), 40, 0.5))
+        self.put("last.angle", Text("angle", Phrase("adagrad.angle"), (box.centre[0], 812), 40, 0.5))
         self.hide("last")
         return self.fade_in("last", "square_on", "slanted", "angles")
 
-    def _put_ground(
-        self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True, spacing: float = 0.4
-    ) -> None:
+    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True) -> None:
         """The contours keep their levels as the valley changes."""
-        step = spacing * self.contest.valley.loss.value(*self.contest.start)
+        step = 0.4 * self.contest.valley.loss.value(*self.contest.start)
 
         def ground(d: Reading) -> Iterator[Shape]:
             return EvenContours(valley_at(d).loss, -0.8 * step, step, 16).shapes(d[plot], 0.6)
@@ -455,9 +443,12 @@ class SquaresBoard(Board):
             yield Line("eta", ((x, top), (x + lr, top)), 10, opacity=shown)
             part = Window(x, x + lr * size / root, top - 0.3, top + 0.3).outline()
             yield Area("step", part, colour=OWN, opacity=shown)
-            yield Text(
-                "eta", Maths("eta"), (x + lr / 2, top), 50, 0.5, offset=(0, -34), halo=True, opacity=shown
-            )
+            brace = (x, top + 0.6), (x, top + 1), (x + lr, top + 1), (x + lr, top + 0.6)
+            yield Line("brace", brace, 4, opacity=shown)
+            label = partial(Text, align=0.5, halo=True, opacity=shown)
+            yield label("eta", Maths("eta"), (x + lr / 2, top + 1.7), 50)
+            share = Maths("{share:1} eta", share=size / root)
+            yield label("share", share, (x + 0.3 * lr, top - 1.5), 42, colour=OWN)
 
     def _tiles(self, d: Reading) -> Iterator[Shape]:
         yield Text("heading", Phrase("adagrad.steady"), (186, 206), 42, colour="slope")

@@ -44,8 +44,6 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
         "own": fewest(5),
         "plain": fewest(PLAIN_RATES, plain=True),
     }
-    assert said["extremes"] == {"timid": 1, "bold": 20}
-    assert [contest.own(contest.valley, lr).steps for lr in (1, 20)] == [fewest(1), fewest(20)] == [121, 4]
     assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
     assert fewest(RATES, 45) == said["turned"]["own"]
     assert contest.roots(contest.valley) == approx(roots(5))
@@ -58,10 +56,8 @@ def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
     assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
 
 
-@pytest.mark.parametrize("lr", [15, 20, 50, 100])
-def test_a_large_eta_overshoots_and_corrects_itself(lr):
-    assert paths(lr)[0][1, 0, 0] > 0
-    assert fewest(lr) <= 5
+def test_ys_first_gradients_flip():
+    assert paths(5)[1][:2, 0, 1] == approx([60, -40])
 
 
 def test_the_second_step_is_about_half_of_eta():
