@@ -1,6 +1,6 @@
 from gd_core.frames.text import Maths, Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import HIDDEN, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, NEAR, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -9,8 +9,8 @@ PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
 RATE = "1 slash rim(f'')"
-FIRST = "eta thin slope(abs(g)) slash sqrt(slope(g^2)) = eta"
-AS_A_RATE = f"eta thin slope(abs(g)) = {BEST}"
+FIRST = "eta slash slope(abs(g))"
+UNPACKED = f"{FIRST} = eta slash (rim(f'') dot d)"
 
 
 class BestStep(LectureScene):
@@ -26,7 +26,7 @@ class BestStep(LectureScene):
         self.compare_steps(board, contrast)
         self.guess_the_distance(board, contrast)
         with self.beat("best_step.lands"):
-            self.play(board.fade_out("plot", "rules"))
+            self.play(board.fade_out("plot", "rates"))
             board.turn(hop=0.0)
             self.play(board.fade_in("part0", "part1"))
             self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))))
@@ -75,7 +75,7 @@ class BestStep(LectureScene):
             self.play(board.to(3, probed=1.0))
             self.play(board.ask_how_far())
         with self.beat("best_step.jump", slope=slope, bend=curvature, distance=slope / curvature):
-            self.play(board.fade_out("unknown.asked"), board.run_down())
+            self.play(board.fade_out("strip.asked"), board.to(3, descended=1.0))
             self.cue()
             self.play(board.predict(f"d = {BEST} = {QUOTIENT}"))
             self.play(board.to(1.6, leapt=1.0))
@@ -84,25 +84,20 @@ class BestStep(LectureScene):
 
     def compare_steps(self, board: PartsBoard, contrast: Contrast) -> None:
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
-            self.play(board.fade_out("unknown"))
+            self.play(board.fade_out("unknown", "strip"))
             board.settle([board.place_parts(660), board.fade_in("part0.curvature", "part1.curvature")])
             board.settle([board.fade_in("part0.distance", "part1.distance")])
-            self.play(board.fade_in("part0", "part1", "definition"), board.state(AS_A_RATE))
+            self.play(board.fade_in("part0", "part1", "definition"))
             self.cue()
-            self.play(board.fade_out("product"))
+            self.play(board.equate(ours="eta thin slope(abs(g))", matches=BEST, when=f"eta = {RATE}"))
+            self.cue()
+            line, name = "{name} thick 1 slash rim({c}) = {rate}", Phrase("best_step.rate_is")
             self.play(
-                board.box_rule(
-                    Maths(f"{AS_A_RATE}, quad {{so}} quad eta = {RATE}", so=Phrase("best_step.so"))
-                )
+                *board.under_parts([Maths(line, name=name, c=c, rate=1 / c) for c in contrast.curvatures])
             )
-            names = {"name": Phrase("best_step.rate_is"), "step": Phrase("best_step.step_is")}
-            line = "{name} thick 1 slash rim({c}) = {rate}, quad {step} thick {rate} times slope({g}) = {d}"
-            rows = zip(contrast.slopes, contrast.curvatures, strict=True)
-            rates = [Maths(line, **names, c=c, rate=1 / c, g=g, d=g / c) for g, c in rows]
-            self.play(*board.under_parts(rates))
             self.play(board.to(2, hop=1.0))
         with self.beat("best_step.both"):
-            shown = "part0", "part1", "result", "under.line0", "under.line1"
+            shown = "part0", "part1", "product", "under.line0", "under.line1"
             self.play(board.fade_out(*shown), board.join_parts())
             self.play(board.to(2, joined=1.0, hop=0.0))
             self.play(board.fade_in("plot"))
@@ -111,8 +106,8 @@ class BestStep(LectureScene):
         with self.beat("best_step.plain"):
             self.play(board.fade_out("edges", "plot.landed"))
             self.play(board.frame_map(-3, 3))
-            self.play(board.list_rule("best", BEST))
-            self.play(board.show_step("plain"), board.list_rule("plain", "ball(eta) thin slope(abs(g))"))
+            self.play(board.list_rule("best", RATE))
+            self.play(board.show_step("plain"), board.list_rule("plain", ""))
             self.cue()
             self.play(board.show_aim(), board.to(1.8, lr=contrast.plain_lr / 4))
             self.play(board.to(1.4, lr=contrast.plain_lr))
@@ -122,18 +117,21 @@ class BestStep(LectureScene):
         with self.beat("best_step.guess"):
             self.play(board.fade_out("rules.plain", "plot.plain", "plot.aim"))
             self.cue()
-            self.cue()
             self.play(board.list_rule("own", FIRST))
             self.play(board.show_step("own"))
         with self.beat("best_step.equal", far=far):
-            self.play(board.frame_map(-1.4, far + 1.2))
+            self.play(board.fade_out("rules.own"))
+            self.play(board.list_rule("own", UNPACKED), board.frame_map(-1.4, far + 1.2))
             self.cue()
-            self.play(board.to(2, start=far))
             self.cue()
-            self.play(board.to(2, guess=far))
+            self.play(board.to(1.6, start=far))
+            self.play(board.to(1.6, guess=far))
         with self.beat("best_step.unequal"):
             self.play(board.to(2, start=near), board.frame_map(near - far - 1.4, near + 1.2, 2))
             self.play(board.mark_miss("x", far))
             self.cue()
             self.play(board.to(2, guess=near))
             self.play(board.mark_miss("y", near))
+        with self.beat("best_step.mends", steps=contrast.mended.steps, near=NEAR):
+            self.play(board.fade_out("plot.miss_x", "plot.miss_y", "plot.own", "plot.best", "rules"))
+            self.play(*board.show_run())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from gd_core.frames.shapes import (
     Arrow,
     Axes,
     Ball,
+    Circle,
     Dot,
     Line,
     Shape,
@@ -35,7 +36,9 @@ _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, righ
 _MAP, _RESULT = Box(150, 182, 1140, 862), Box(460, 826, 1460, 936)
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
-_ROWS = {"best": (360, "ink"), "plain": (590, "ball"), "own": (590, OWN.colour)}
+_ROWS = {"best": (280, "ink"), "plain": (520, "ball"), "own": (520, OWN.colour)}
+#: The distance within which a run has arrived.
+NEAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,11 @@ class Contrast:
     def adagrad(self) -> Trace:
         return descend(self.valley.loss, self.start, self.lr, 1, optimizer="adagrad")
 
+    @cached_property
+    def mended(self) -> Trace:
+        """Adagrad until it arrives, with the η that fits x."""
+        return self.valley.run_to_within(NEAR, self.start, self.start[0], 0, "adagrad")
+
     @property
     def first_steps(self) -> dict[str, Array]:
         """How far each rule moves x and y."""
@@ -102,7 +110,7 @@ class PartsBoard(Board):
         self.add_dials(
             away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), guess=float(contrast.lr), joined=0.0
         )
-        self.add_dials(stacked=0.0, probed=0.0, leapt=0.0, unveiled=0.0, lr=contrast.plain_lr)
+        self.add_dials(stacked=0.0, probed=0.0, descended=0.0, leapt=0.0, unveiled=0.0, lr=contrast.plain_lr)
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
@@ -192,98 +200,83 @@ class PartsBoard(Board):
     def state(self, rule: str) -> Move:
         return self.reveal("product", Text("rule", Maths(rule), _RESULT.centre, 64, 0.5, middle=True))
 
+    def equate(self, **sides: str) -> Move:
+        """A sentence in which each formula follows its words."""
+        parts = [part for name, side in sides.items() for part in (Phrase(f"best_step.{name}"), Maths(side))]
+        return self.reveal("product", side_by_side(parts, (960, 900), 0.5, size=54))
+
     def show_unknown(self) -> Move:
-        """Two slopes a unit apart, the step that they predict, and at last the curve."""
-        here, there = HIDDEN.at(HIDDEN.start), HIDDEN.at(HIDDEN.start - 1)
+        """Two slopes a unit apart, over the staircase that they begin, and at last the curve."""
+        here, bend = HIDDEN.start, HIDDEN.curvature
+        units = round(here - HIDDEN.lowest[0])
 
         def unknown(d: Reading) -> Iterator[Shape]:
             if d.unveiled:
-                places = (here[0] + 0.8 - np.linspace(0, 9 * d.unveiled, 120)).tolist()
+                places = (here + 0.8 - np.linspace(0, 9 * d.unveiled, 120)).tolist()
                 yield Line("curve", np.array([HIDDEN.at(x) for x in places]), colour="curve")
-            clear = 1 - ease(d.leapt, 0, 0.04) + ease(d.leapt, 0.6, 1)  # The ball passes over the labels.
-            for name, at, shown in (("here", here, 1.0), ("there", there, ease(d.probed, 0, 0.3))):
-                yield Tangent(name, at, HIDDEN.slope(at[0]), 130, 11, opacity=shown)
-                yield Dot(name, at, 24, hollow=True, opacity=shown)
-                parts = Phrase("best_step.slope"), Numeral(HIDDEN.slope(at[0]))
+            for x, shown in ((here, 1.0), (here - 1, ease(d.probed, 0, 0.3))):
+                yield Tangent("tangent", HIDDEN.at(x), HIDDEN.slope(x), 120, 11, opacity=shown)
+                yield Dot("place", HIDDEN.at(x), 24, hollow=True, opacity=shown)
+                parts, at = (Phrase("best_step.slope"), Numeral(HIDDEN.slope(x))), HIDDEN.at(x)
                 yield from side_by_side(
-                    parts,
-                    at,
-                    1,
-                    size=46,
-                    offset=(-34, -20),
-                    prefix=name,
-                    colour="slope",
-                    opacity=shown * clear,
+                    parts, at, size=44, offset=(30, 50), prefix=str(x), colour="slope", opacity=shown
                 )
-            corner, shown = (here[0], there[1]), ease(d.probed, 0.35, 0.6)
-            feet = (there[0], there[1] - 5), (here[0], there[1] - 5)
-            for ends in ((there, feet[0]), (here, feet[1])):
-                yield Line("drop", ends, 3, dashed=True, colour="muted", opacity=shown)
-            yield Line("apart", feet, 5, opacity=shown)
-            yield Text("unit", Numeral(1), between(*feet, 0.5), 42, 0.5, offset=(0, 46), opacity=shown)
-            shown, slopes = ease(d.probed, 0.7, 1), [HIDDEN.slope(at[0]) for at in (here, there)]
-            bend = Maths(
-                "(slope({a}) - slope({b})) slash 1 = rim({c})", a=slopes[0], b=slopes[1], c=HIDDEN.curvature
-            )
+            x, y = between(HIDDEN.at(here), HIDDEN.lowest, d.leapt)
+            yield Ball("ball", (x, y + 40 * d.leapt * (1 - d.leapt)), 36)
+
+        def strip(d: Reading) -> Iterator[Shape]:
+            for unit in range(units + 1):
+                x, g = here - unit, HIDDEN.slope(here - unit)
+                later = ramp(d.descended * (units - 1) - unit + 2, 0, 1)
+                shown = (1.0, ease(d.probed, 0.2, 0.5), later)[min(unit, 2)]
+                if unit:
+                    yield Line("tread", ((x, g), (x + 1, g)), 4, opacity=shown)
+                    yield Line("riser", ((x + 1, g), (x + 1, g + bend)), 9, colour="rim", opacity=shown)
+                    yield Line("line", ((x, g), (x + 1, g + bend)), colour="slope", opacity=shown)
+                yield Dot("slope", (x, g), 22, colour="slope", opacity=shown)
+                yield Text(
+                    f"slope{unit}", Numeral(g), (x, g), 42, 1, offset=(-8, -18), colour="slope", opacity=shown
+                )
+            at, shown = (here, HIDDEN.slope(here - 1)), ease(d.probed, 0.6, 1)
+            yield Text("unit", Numeral(1), (here - 0.5, at[1]), 38, 0.5, offset=(0, 40), opacity=shown)
+            line = Maths("(slope({a}) - slope({b})) slash 1 = rim({c})", a=at[1] + bend, b=at[1], c=bend)
             yield Text(
                 "name",
                 Phrase("best_step.curvature_is"),
-                corner,
-                48,
-                offset=(50, -50),
+                at,
+                46,
+                offset=(36, -10),
                 colour="rim",
                 opacity=shown,
             )
-            yield Text("bend", bend, corner, 56, offset=(50, 20), opacity=shown)
-            x, y = between(here, HIDDEN.lowest, d.leapt)
-            yield Ball("ball", (x, y + 24 * d.leapt * (1 - d.leapt)), 36)
+            yield Text("bend", line, at, 54, offset=(36, 56), opacity=shown)
 
-        axes = Axes("axes", Maths("x"), Phrase("best_step.new_parabola"), grid=False)
-        self.add_plot(
-            "unknown", layout.PLOT._replace(right=1810), Window(12.2, 23.6, 0, 50), axes, hidden=True
-        )
-        self.put("unknown.slopes", unknown)
-        return self.fade_in("unknown")
+        for name, draw, box, window, up in (
+            ("unknown", unknown, Box(186, 190, 1810, 440), Window(12.2, 23.6, 10, 54), "new_parabola"),
+            ("strip", strip, Box(186, 550, 1810, 880), Window(12.2, 23.6, -3.2, 13), "its_slope"),
+        ):
+            axes = Axes("axes", Maths("x"), Phrase(f"best_step.{up}"), grid=False)
+            self.add_plot(name, box, window, axes, hidden=True)
+            self.put(f"{name}.slopes", draw)
+        return self.fade_in("unknown", "strip")
 
     def ask_how_far(self) -> Move:
-        way = (HIDDEN.start, HIDDEN.lowest[1] + 11), (HIDDEN.start, 3), (HIDDEN.start - 7.4, 3)
-        line = Line("way", way, 4, dashed=True)
-        label = Text("ask", Phrase("best_step.how_far"), between(*way[1:], 0.5), 56, 0.5, offset=(0, -30))
-        return self.reveal("unknown.asked", (line, label))
-
-    def run_down(self) -> Move:
-        """The slope at each unit of the way, as a bar whose top stair the next unit uses up."""
-        units = round(HIDDEN.start - HIDDEN.lowest[0])
-
-        def stairs(_: Reading, share: float) -> Iterator[Shape]:
-            name, at = Phrase("best_step.slope_left"), (HIDDEN.start + 0.4, 10.0)
-            yield Text("name", name, at, 44, colour="slope", opacity=ramp(share, 0, 0.15))
-            for unit in range(units + 1):
-                x, shown = HIDDEN.start - unit, ramp(share * (units + 1) - unit, 0, 1)
-                bar = Window(x - 0.2, x + 0.2, 6, 6 + HIDDEN.slope(x))
-                if unit < units:
-                    yield Area("bar", bar.outline(), colour="slope", opacity=0.6 * shown)
-                    stair = replace(bar, bottom=bar.top - HIDDEN.curvature)
-                    yield Area("stair", stair.outline(), colour="rim", opacity=shown)
-                slope, at = Numeral(HIDDEN.slope(x)), (x, bar.top)
-                yield Text(f"slope{unit}", slope, at, 44, 0.5, offset=(0, -14), colour="slope", opacity=shown)
-
-        return grow(self, "unknown.stairs", stairs, 3)
+        way = (HIDDEN.start, 0), (HIDDEN.start - 7.4, 0)
+        label = Text("ask", Phrase("best_step.how_far"), between(*way, 0.5), 50, 0.5, offset=(0, -30))
+        return self.reveal("strip.asked", (Line("way", way, 4, dashed=True), label))
 
     def predict(self, line: str) -> Move:
-        slope = HIDDEN.slope(HIDDEN.start)
-        worked = Maths(line, g=slope, c=HIDDEN.curvature, d=slope / HIDDEN.curvature)
+        slope, start = HIDDEN.slope(HIDDEN.start), (HIDDEN.start, -1.6)
+        distance = slope / HIDDEN.curvature
+        worked = Maths(line, g=slope, c=HIDDEN.curvature, d=distance)
 
         def step(_: Reading, share: float) -> Iterator[Shape]:
-            yield Text("rule", worked, (HIDDEN.lowest[0] - 2.3, 43), 68, opacity=ease(share, 0, 0.3))
-            tip = HIDDEN.start - ease(share, 0.4, 1) * slope / HIDDEN.curvature, 3
-            yield Arrow("step", (HIDDEN.start, 3), tip, 8)
-            parts = Phrase("best_step.distance"), Numeral(slope / HIDDEN.curvature)
-            yield from side_by_side(
-                parts, (HIDDEN.start, 3), size=44, offset=(18, 12), opacity=ease(share, 0.4, 0.6)
-            )
+            yield Text("rule", worked, (HIDDEN.lowest[0] - 2.5, 9), 58, opacity=ease(share, 0, 0.3))
+            yield Arrow("step", start, (start[0] - ease(share, 0.4, 1) * distance, start[1]), 8)
+            parts = Phrase("best_step.distance"), Numeral(distance)
+            yield from side_by_side(parts, start, size=44, offset=(18, 10), opacity=ease(share, 0.4, 0.6))
 
-        return grow(self, "unknown.step", step, 2.4)
+        return grow(self, "strip.step", step, 2.4)
 
     def box_rule(self, rule: Maths) -> Move:
         return box_result(self, "result", rule, _RESULT)
@@ -353,17 +346,18 @@ class PartsBoard(Board):
         return grow(self, f"plot.{name}", step, 3.2)
 
     def list_rule(self, name: str, rule: str) -> Move:
-        """How far a rule moves each parameter, beside the map."""
+        """A rule's rate, beside the map."""
         y, colour = _ROWS[name]
 
         def row(d: Reading) -> Iterator[Shape]:
             yield Text("name", Phrase(f"best_step.{name}_name"), (1240, y), 48, colour=colour)
-            yield Text("rule", Maths(rule), (1240, y + 88), 60)
-            if name == "best":
-                yield Text("head", Phrase("best_step.each_axis"), (1240, 240), 42, colour="muted")
-            else:
+            if rule:
+                yield Text("rule", Maths(rule), (1240, y + 88), 60)
+            if name != "best":
                 rate = Numeral(round(d.guess, 1) if name == "own" else round(d.lr, 2))
-                yield from side_by_side((Maths("eta ="), rate), (1240, y + 176), size=56, colour=colour)
+                at = 1240, y + (176 if rule else 88)
+                words = [Phrase("best_step.a_length")] if name == "own" else []
+                yield from side_by_side((*words, Maths("eta ="), rate), at, size=52, colour=colour)
 
         return self.reveal(f"rules.{name}", row)
 
@@ -382,6 +376,36 @@ class PartsBoard(Board):
         way = Line("way", (self.contrast.start, at), 3, colour=OWN.colour)
         end = Dot("end", at, 24, OWN.marker, colour=OWN.colour)
         return self.reveal(f"plot.miss_{symbol}", (way, end, name), depth=NOTES)
+
+    def show_run(self) -> list[Move]:
+        """Adagrad's numbered steps until it arrives, beside y's rate at each."""
+        run, lr = self.contrast.mended, self.contrast.start[0]
+
+        def steps(_: Reading, share: float) -> Iterator[Shape]:
+            yield Circle("ring", (0, 0), NEAR, 3)
+            for t in range(1, math.ceil(share * run.steps) + 1):
+                start, end = map(point, run.points[t - 1 : t + 1])
+                tip = between(start, end, ease(share * run.steps - t + 1, 0, 0.7))
+                yield Line("step", (start, tip), 6, colour=OWN.colour)
+                yield Dot("end", tip, 26, OWN.marker, colour=OWN.colour)
+                if share * run.steps >= t - 0.3:
+                    label = Phrase("best_step.numbered", t=t)
+                    yield Text(f"step{t}", label, end, 42, offset=(56, 14), halo=True, colour=OWN.colour)
+
+        def rates(_: Reading, share: float) -> Iterator[Shape]:
+            best = Phrase("best_step.best_for_y", rate=1 / self.contrast.valley.across)
+            yield Text("best", best, (1240, 300), 48)
+            yield Text("name", Phrase("best_step.rates_of_y", lr=lr), (1240, 440), 48, colour=OWN.colour)
+            for t in range(1, min(int(share * run.steps + 0.3), run.steps) + 1):
+                parts = (
+                    Phrase("best_step.rate_at", t=t),
+                    Numeral(lr / np.linalg.norm(run.gradients[:t, 1]), 2),
+                )
+                yield from side_by_side(
+                    parts, (1240, 440 + 84 * t), size=52, prefix=str(t), colour=OWN.colour
+                )
+
+        return [grow(self, "plot.run", steps, 3.6, NOTES), grow(self, "rates", rates, 3.6)]
 
     def show_aim(self) -> Move:
         """The line on which plain descent's first step ends, whatever its rate."""
