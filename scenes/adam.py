@@ -38,6 +38,7 @@ class Adam(LectureScene):
                 self.wait(0.3)
             self.cue()
             self.play(board.note_settings(Usual(), UNCORRECTED))
+            self.wait(1)
         with self.beat("adam.closing"):
             self.play(board.fade_out("rules", "plot", "key"))
             self.play(board.show_lanes("adagrad", "corrected", "adam"))
@@ -68,12 +69,14 @@ class Adam(LectureScene):
             self.play(board.show_slopes("adagrad", "bold", "rmsprop", last=LAST))
             self.cue()
             self.play(board.run(6, speeding=1.3))
+            self.wait(1)
 
     def correct_the_start(self, board: RepairsBoard, case: Repairs) -> None:
         with self.beat("adam.spike", ratio=float(case.steps("rmsprop")[0, 0])):
             self.play(board.fade_out("slopes"))
             self.play(board.show_slopes("rmsprop", last=FIRST))
             self.play(board.run(3.6, speeding=1, last=FIRST))
+            self.wait(1)
         with self.beat("adam.empty", rest=1 - case.beta):
             self.play(board.fade_out("slopes"))
             board.turn(count=0.0)
@@ -100,6 +103,7 @@ class Adam(LectureScene):
             self.play(board.fade_out("store", "rule", "counter", "working"))
             self.play(board.show_slopes("rmsprop", "corrected", last=FIRST))
             self.play(board.run(3.6, speeding=1, last=FIRST))
+            self.wait(1)
 
     def average_the_gradients(self, board: RepairsBoard, case: Repairs) -> None:
         with self.beat("adam.walls"):
@@ -121,6 +125,7 @@ class Adam(LectureScene):
             self.play(*board.trace_means())
             self.cue()
             self.play(board.step_by_mean(BY_MEAN), board.to(2, averaged=1.0))
+            self.wait(1)
         with self.beat("adam.calm"):
             self.play(board.fade_out("along0", "along1", "steps", "rule", "by_mean"))
             self.play(board.show_adam())
@@ -129,3 +134,4 @@ class Adam(LectureScene):
             self.play(board.point_out("swings", 0.12))
             self.cue()
             self.play(board.point_out("ripple", 0.86))
+            self.wait(1)
