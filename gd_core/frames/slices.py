@@ -56,16 +56,6 @@ def right_angle(at: Point, direction: Point, view: Viewport) -> Iterator[Shape]:
     yield Line("square", at + np.array([(x, y), (x - y, y + x), (-y, x)]), 4)
 
 
-def broken_arrow(start: Point, end: Point, view: Viewport) -> Iterator[Shape]:
-    """A gradient too long for its plot, with a break in its shaft that says so."""
-    (x, y), gap = np.subtract(end, start), (0.74, 0.8)
-    across = np.array((-y, x)) * 15 / view.scale[0] / np.hypot(x, y)
-    yield Line("shaft", (start, between(start, end, gap[0])), 7, colour="slope")
-    yield Arrow("gradient", between(start, end, gap[1]), end, 7, colour="slope")
-    for share in gap:
-        yield Line("break", between(start, end, share) + np.outer((-1, 1), across), 4, colour="slope")
-
-
 def head_to_tail(
     start: Point, end: Point, names: Sequence[Content], colour: str, grown: float = 1.0
 ) -> Iterator[Shape]:

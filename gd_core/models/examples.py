@@ -7,19 +7,6 @@ from gd_core.data.samples import Samples
 from gd_core.objective import Array
 
 
-def exam_results(rows: int = 24, *, seed: int = 0) -> Samples:
-    """Hours of study and of sleep, and who passed. Both raise the chance of a pass, but neither decides."""
-    generator = np.random.default_rng(seed)
-    study, sleep = (
-        spread_out(generator, rows, 0, 10),
-        generator.permutation(spread_out(generator, rows, 3, 10)),
-    )
-    score = 0.9 * (study - 5) + (sleep - 6.5) + generator.logistic(size=rows)
-    return Samples(
-        np.column_stack([study, sleep]), (score > 0).astype(float), ("study", "sleep"), classes=("0", "1")
-    )
-
-
 def two_moons(rows: int = 120, *, noise: float = 0.1, seed: int = 0) -> Samples:
     """Two half circles that reach into each other, so that no straight line separates them."""
     generator = np.random.default_rng(seed)

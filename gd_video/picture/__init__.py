@@ -10,7 +10,6 @@ from gd_video.picture.bowl import (
     STEEP,
     about,
     descent,
-    extreme_slices,
     in_heading,
     put_goal,
     put_level_bowl,
@@ -23,17 +22,16 @@ from gd_video.picture.factor_ruler import factor_ruler
 from gd_video.picture.fit import Places
 from gd_video.picture.growth_chart import GrowthChart
 from gd_video.picture.guides import band, below_curve, box_result, ghost, upright
-from gd_video.picture.landscape import put_landscape
 from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
 from gd_video.picture.model_marks import UprightAxis, class_key, mistakes, put_loss_chart, reading, step_count
 from gd_video.picture.moves import Move, steadily
 from gd_video.picture.noisy_maps import NoisyMaps
 from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
-from gd_video.picture.panel import STEP_GAUGE, Gauge, Panel
+from gd_video.picture.panel import Gauge
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
 from gd_video.picture.ruler import live_rate, ruler, step_length
 from gd_video.picture.run_board import RunBoard
-from gd_video.picture.squares import Pile, piled, tiled_square
+from gd_video.picture.squares import piled, tiled_square
 from gd_video.picture.stepping import rewind, take_steps
 from gd_video.picture.text_row import gauge, side_by_side

@@ -65,23 +65,6 @@ def put_level_bowl(board: Layers, box: Box, window: Window, axes: Axes) -> None:
     board.put("plot.levels", labels)
 
 
-def extreme_slices(key: str, reach: float, side: int, d: Reading, share: float) -> Iterator[Shape]:
-    """Grow lines through the minimum of the dial `bowl`, in its steepest and then its gentlest direction.
-
-    The words `key` give each one's `curvature`. The gentle one's are on the left (−1) or on the right (1).
-    """
-    x, y = d.bowl.valley_direction * np.sign(d.bowl.valley_direction[0])
-    gentle, steep = d.bowl.curvatures
-    slices = ("steep", STEEP, steep, (-y, x)), ("gentle", GENTLE, gentle, (side * x, side * y))
-    for index, (name, colour, curvature, (right, up)) in enumerate(slices):
-        drawn = ramp(2 * share, index, index + 1)
-        ends = d.bowl.centre + drawn * reach * np.outer((-1, 1), (right, up))
-        words, offset = Phrase(key, curvature=round(curvature, 6)), (22 * right, -44 * up)
-        label = Text(name, words, point(ends[1]), 44, (1 - right) / 2, True, offset, halo=True, colour=colour)
-        yield Line("slice", ends, 7, colour=colour, opacity=float(drawn > 0))
-        yield replace(label, opacity=ramp(drawn, 0.7, 1))
-
-
 def worked_ratio(bowl: LeastSquares, at: Point, size: float) -> Iterator[Shape]:
     """The condition number as one curvature over the other, in numbers that can follow a sweep."""
     gentle, steep, ratio = (Numeral(float(f"{n:.3g}"), 3) for n in (*bowl.curvatures, bowl.condition_number))

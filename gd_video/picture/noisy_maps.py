@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 from gd_core.data import Dataset
-from gd_core.frames import STYLES, contours
+from gd_core.frames import contours
 from gd_core.frames.shapes import Axes, Dot, Shape
-from gd_core.frames.text import Maths, Phrase
+from gd_core.frames.text import Maths
 from gd_core.geometry import Box, Viewport, Window
-from gd_video.picture import layout
 from gd_video.picture.board import Board
 from gd_video.picture.dials import Reading
-from gd_video.picture.guides import box_result
 from gd_video.picture.layers import BACK, STEP
-from gd_video.picture.moves import Move
 
 
 class NoisyMaps(Board):
@@ -35,9 +32,3 @@ class NoisyMaps(Board):
         self.put(f"{plot}.minimum", minimum, depth=STEP)
         if axes:
             self.put(f"{plot}.axes", Axes("axes", Maths("b"), Maths("w"), grid=False), depth=BACK)
-
-    def state_moral(self, moral: Phrase) -> Move:
-        """Frame it under the maps."""
-        return box_result(
-            self, "moral", moral, Box(layout.LEFT, 795, layout.RIGHT, 915), STYLES["sgd"].colour
-        )

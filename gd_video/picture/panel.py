@@ -25,9 +25,6 @@ class Gauge(NamedTuple):
     colour: str = "ink"
 
 
-STEP_GAUGE = Gauge(Phrase("readout.step"), lambda d: Numeral(d.reached), "muted")
-
-
 class _Entry(NamedTuple):
     """The rows that something needs above its baseline and from it down, and its row if that is fixed."""
 

@@ -83,7 +83,7 @@ def test_no_line_of_the_course_keeps_an_old_symbol(lang):
 
 def test_a_lesson_follows_the_notation():
     _, said = played(["first_steps"], notation=NG)
-    assert "the function θ², where θ is the parameter and J the loss" in said
+    assert "the function θ², where θ is the parameter and J is the loss" in said
     assert not re.search(r"η|\b(x|f|eta)\b", said)
 
 
