@@ -21,7 +21,8 @@ _KEYS = {
 }
 _TYPED = {
     **{"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "→", " <- ": " ← ", "**": "^", "||": "‖"},
-    **{"′′": "″", "’": "'", "…": ",", "ŷ": "y\u0302", "ŵ": "w\u0302", "ȳ": "y\u0304"},
+    **{"′′": "″", "’": "'", "…": ","},
+    **{letter: unicodedata.normalize("NFD", letter) for letter in "ŷŵŝȳ"},
 }
 _VARIABLE = rf"(?<![A-Za-z']){LETTER}(?![A-Za-z])[{SUBSCRIPTS}]*"
 _RAISED = f"[{SUPERSCRIPTS}⁺⁽⁾ⁿⁱˣʸᵗᵏ]"

@@ -72,6 +72,7 @@ SYMBOLS = """
     x ← x − η∇f  ::  x becomes x minus the learning rate times the gradient of f
     λ ≠ 0  ::  lambda is not equal to zero
     x* and ŷ  ::  x star and y hat
+    divide by ŝ  ::  divide by s hat
     ζ and ξ  ::  zeta and ksigh
     5 €  ::  five euro
     Newton’s “method”  ::  Newton's method
