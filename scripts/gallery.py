@@ -15,14 +15,12 @@ GALLERY = Path(__file__).resolve().parents[1] / "renders" / "gallery"
 # Every clone holds the gallery, so it has room for only one whole lesson.
 MOST_BYTES = 10_000_000
 NARRATED = "loss"
-# The last frame is the poster, unless an earlier beat shows more of what the lesson is about.
-POSTER_BEATS = {"optimizers": "lead"}
 
 
 def save_poster(name: str, path: Path) -> None:
+    """The poster is the picture on which the lesson ends."""
     scene_class = load_scene(course()[name])
-    beats = {beat.key: beat for beat in storyboard(scene_class).beats}  # type: ignore[attr-defined]
-    beat = beats[f"{name}.{POSTER_BEATS[name]}"] if name in POSTER_BEATS else [*beats.values()][-1]
+    beat = storyboard(scene_class).beats[-1]  # type: ignore[attr-defined]
     stills: list[Image.Image] = []
     step_through(scene_class, lambda moment: stills.append(Image.fromarray(moment.picture())), at=[beat.rest])
     poster = stills[0].reduce(2).quantize(256, dither=Image.Dither.NONE)
