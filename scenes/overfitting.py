@@ -34,7 +34,7 @@ class Overfitting(LectureScene):
             self.play(board.fade_out("network"))
             self.play(board.to(1.0, data_box=WIDE), board.fade_in("losses.training", "steps"))
             self.play(board.train(board.trial.run.steps, 5.6, speeding=2))
-        with self.beat("overfitting.held", days=len(HELD), miss=board.trial.validation[-1] ** 0.5):
+        with self.beat("overfitting.held", days=len(HELD)):
             self.play(board.fade_out("steps"), board.fade_in("data.held", "key.held", seconds=1.0))
             self.cue()
             self.play(board.to(2.6, measured=1.0))
@@ -56,7 +56,7 @@ class Overfitting(LectureScene):
         with self.beat("overfitting.both"):
             self.play(board.fade_out("data.noise", "data.wiggles"))
             self.play(board.to(1.0, step=0.0, data_box=DATA))
-            self.play(board.fade_in("chart", "losses", "steps"))
+            self.play(board.fade_in("chart", "losses", "steps", "data.held", "key.held"))
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -73,7 +73,7 @@ class Overfitting(LectureScene):
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend"))
+            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend", "data.held", "key.held"))
             self.play(board.fade_in("units", "thick"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))

@@ -306,9 +306,8 @@ class OverfittingBoard(Board):
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
-        risen = float(np.log10(np.flatnonzero(trial.validation < 1.05 * trial.validation.min())[-1]))
         band = Area(
-            "band", Window(risen, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
+            "band", Window(least, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
         )
         name = Text(
             "term", Term("overfitting.overfitting_label"), (window.right, top), 42, 1, offset=(0, -14)
@@ -336,7 +335,7 @@ class OverfittingBoard(Board):
 
         def outputs(d: Reading) -> Iterator[Shape]:
             for index, share in enumerate(shares(np.array(d.parameters)).T):
-                width, shown = (10, 1.0) if index == sharpest else (4, 0.35 + 0.35 * d.more / MORE_STEPS)
+                width, shown = (10, 1.0) if index == sharpest else (4, 0.5 + 0.3 * d.more / MORE_STEPS)
                 yield Line(f"unit{index}", np.column_stack([x, share]), width, colour=UNIT, opacity=shown)
 
         def size(d: Reading) -> Iterator[Shape]:
@@ -351,6 +350,7 @@ class OverfittingBoard(Board):
         self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
+        self.put("units.scale", _standardised(window.right, 0.87 * most))
         self.put("thick", size, hidden=True)
 
     def _put_weights(self) -> None:
@@ -367,6 +367,7 @@ class OverfittingBoard(Board):
         axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
         self.add_plot("weights", SIDE, window, axes, hidden=True)
         self.put("weights.bars", bars)
+        self.put("weights.scale", _standardised(window.right, 0.95 * window.bottom))
         self.put("weights.name", _axis_name("weights", window, shown=len(some), count=len(free)))
         formula = Text(
             "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 186), 56, 0.5
@@ -428,7 +429,9 @@ class OverfittingBoard(Board):
 
         def floor() -> Iterator[Shape]:
             y, words = self._top(trial.floor), Phrase("overfitting.floor_label", floor=trial.floor)
-            yield Line("floor", ((_panel(0).left, y), (_panel(2).right, y)), 5, dashed=True)
+            for index in range(3):  # over the test bars only: a training loss can go below it
+                x = _panel(index).centre[0] + 135
+                yield Line("floor", ((x - 120, y), (x + 120, y)), 5, dashed=True)
             yield Text("name", words, (1400, y - 20), 40, 0.5)
 
         self.put("models.days", days)
@@ -448,6 +451,11 @@ def _tick(x: float, value: float, window: Window) -> Text:
 def _axis_name(key: str, window: Window, **values: int) -> Text:
     at = window.centre[0], window.bottom
     return Text("name", Phrase(f"overfitting.{key}", **values), at, 36, 0.5, offset=(0, 90))
+
+
+def _standardised(x: float, y: float) -> Text:
+    """The plots are in degrees and bikes, but the weights are not."""
+    return Text("scale", Phrase("overfitting.standardised"), (x, y), 36, 1, colour=UNIT)
 
 
 def _rows(days: Samples) -> Array:

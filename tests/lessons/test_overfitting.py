@@ -69,6 +69,7 @@ def test_the_losses_fall_together_and_part_where_early_stopping_stops():
     [stop] = numbers("early", "steps")
     assert held[stop - 1] == held.min() == error_of("early", HELD)
     assert max(np.diff(training[:stop]).max(), np.diff(held[:stop]).max()) < 0.5
+    assert shapes("part")["chart.term/band"].points[:, 0].min() == approx(np.log10(stop))
     assert held[-1] > 1.5 * held.min()
 
 
@@ -90,7 +91,6 @@ def test_the_units_add_up_to_the_curve_and_are_steep_only_with_large_weights():
     early = np.abs(weights_of(trial().run.points[trial().best])).max()
     assert numbers("sharp", "thick")[0] > 3 * max(early, *numbers("again", "thick"))
     assert numbers("again", "losses.") == [error_of("again", HELD)]
-    assert beat_ends("overfitting")["held"].values["miss"] ** 2 == error_of("held", HELD)
 
 
 def test_the_weights_shrink_and_the_wiggles_go():
