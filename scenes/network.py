@@ -110,11 +110,11 @@ class Network(LectureScene):
             self.play(board.train(steps, 5.2))
         with self.beat("network.found"):
             self.play(board.fade_out("chart", "steps", "wrong", "turning", "method"))
-            self.play(board.fade_in("diagram", "weighed", "map.names"), board.trace_ours(2.8))
+            self.play(board.fade_in("diagram", "weighed", "map.names", "matched"), board.trace_ours(2.8))
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
         with self.beat("network.slice", size=board.size, rest=board.size - 2):
-            self.play(board.fade_out("diagram", "weighed", "map.names", "map.ours"))
+            self.play(board.fade_out("diagram", "weighed", "map.names", "map.ours", "matched"))
             self.play(board.fade_in("land", "legend", "map.single"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()

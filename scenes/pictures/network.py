@@ -267,7 +267,7 @@ class NetworkBoard(Board):
         def single(d: Reading) -> Iterator[Shape]:
             """The middle unit's name stays by its line, however that turns."""
             b, w1, w2 = d.weights.hidden[1].tolist()
-            along = np.array((-w2, w1)) / max(abs(w2) / 1.62, abs(w1) / 1.0)
+            along = np.array((-w2, w1)) / max(abs(w2) / 1.62, abs(w1) / 1.3)
             at = along - (b + 0.24 * np.hypot(w1, w2)) * np.array((w1, w2)) / (w1**2 + w2**2)
             yield Text("name", Maths("h_2"), point(at), 46, 0.5, True, colour=UNIT)
 
@@ -386,6 +386,7 @@ class NetworkBoard(Board):
                 150,
                 "ink",
             ),
+            ("matched", Phrase("network.matched"), 150, UNIT),
             ("method", Phrase("network.method"), 130, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
@@ -446,7 +447,7 @@ class NetworkBoard(Board):
                 grid, missed = _grid(training.at(int(d.raced)).total), training.missed(int(d.raced))
                 yield from (replace(side, points=view.to_page(side.points)) for side in _sides(grid))
                 yield Line(f"boundary{index}", view.to_page(grid.lines([0])[0]), 6, colour="ball")
-                at, colour = (view.box.centre[0], view.box.bottom + 44), "ink" if missed else "muted"
+                at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if missed else "ink"
                 is_late = training.missed(self.run.steps) and d.raced >= self.run.steps
                 yield Line("late", view.box.outline(), 6, opacity=float(is_late))
                 parts = Phrase("network.wrong"), Numeral(missed)
