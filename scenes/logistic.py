@@ -12,7 +12,6 @@ from gd_scenes.pictures.logistic import (
     SURE,
     Course,
     LogisticBoard,
-    boundary_of,
 )
 from gd_video import LectureScene
 from gd_video.picture import steadily
@@ -30,8 +29,8 @@ class Logistic(LectureScene):
     def construct(self) -> None:
         course = Course(FAILED, PASSED, singled_out=8, lr=0.2, steps=4000)
         low, high = np.polyval(course.least_squares, (min(FAILED), NEW_HOURS))
-        (near, rival), (far, stuck) = ([boundary_of(run) for run in race] for race in course.races)
-        holds = low < 0 and high > 1 and np.ptp([near, rival, far]) < 1 and stuck > max(PASSED)
+        (near, rival), (far, stuck) = ([course.arrival(run) for run in race] for race in course.races)
+        holds = low < 0 and high > 1 and abs(near - rival) <= 1 and 5 * far < stuck < RACE
         holds = holds and bool((np.diff(course.run.losses) < 0).all())
         require(self, bool(holds), course.run, predictors=(course.loss.predictor,))
         board = LogisticBoard(course)
@@ -84,16 +83,14 @@ class Logistic(LectureScene):
 
     def choose_a_loss(self, board: LogisticBoard) -> None:
         with self.beat("logistic.squared"):
-            self.play(
-                board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts", "parameters")
-            )
+            self.play(board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts"))
             self.play(board.to(1.0, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
             self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance"))
             self.play(board.fade_in("cost", "named.squared"))
             self.cue()
             self.play(board.give_score(-SURE, 3.4))
         with self.beat("logistic.plateau"):
-            self.play(board.to(0.8, tangent=1.0), board.fade_in("cost.ceiling"))
+            self.play(board.to(0.8, tangent=1.0), board.fade_in("cost.ceiling"), board.fade_out("parameters"))
             self.play(board.give_score(-0.7, 1.6))
             self.play(board.give_score(-SURE, 2.2))
         with self.beat("logistic.halving"):
@@ -120,6 +117,7 @@ class Logistic(LectureScene):
             self.play(board.fade_in("cost.was"))
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
+        tie, (quick, slow) = ([course.arrival(run) for run in race] for race in course.races)
         with self.beat("logistic.mean", count=len(course.y)):
             self.play(board.fade_out("cost.one", "cost.old", "cost.was", "data.one", "chance"))
             self.play(board.to(1.0, cost=Window(-12, 10, -0.6, 10.5)), board.fade_in("students"))
@@ -147,13 +145,15 @@ class Logistic(LectureScene):
             board.hide("data.gaps")
             self.play(board.fade_in("lane0", "lane1", "lanes"))
             self.cue()
-            self.play(board.train("raced", RACE, 3.6))
-        with self.beat("logistic.race", steps=RACE):
+            self.play(board.train("raced", max(tie), 3.0))
+        with self.beat("logistic.race", quick=quick, slow=slow):
             self.play(board.fade_out("lane0", "lane1"))
             board.turn(race=1.0, raced=0.0)
             self.play(board.fade_in("lane0", "lane1"))
             self.cue()
-            self.play(board.train("raced", RACE, 4.0))
+            self.play(board.train("raced", quick, 2.0))
+            self.cue()
+            self.play(board.train("raced", slow, 3.2))
         chance = course.chance(NEW_HOURS)
         with self.beat("logistic.moral", hours=NEW_HOURS, chance=chance):
             self.play(board.fade_out("lane0", "lane1", "lanes"))

@@ -35,8 +35,10 @@ FAILED, PASSED = CLASS_STYLES
 #: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
 SURE = float(np.log(49))
 HALVINGS = 5
-#: The bias of the first guess and of a far worse one, and the steps of the race from each.
-GUESS, FAR, RACE = -3.0, -15.0, 10
+#: The bias of the first guess and of a far worse one, and the most steps that a race may take.
+GUESS, FAR, RACE = -3.0, -15.0, 80
+#: A race ends within this many hours of the trained boundary.
+NEAR = 1.0
 SCORE, PREDICTION = "z = w x + b", "hat(y) = sigma(z)"
 
 
@@ -84,6 +86,11 @@ class Course:
     def line(self, step: int) -> Point:
         """The bias and the weight."""
         return point(self.run.points[min(step, self.run.steps)])
+
+    def arrival(self, run: Trace) -> int:
+        """The first step whose boundary is near the trained one, or the last if there is none."""
+        goal = boundary_of(self.run)
+        return next((n for n in range(run.steps) if abs(boundary_of(run, n) - goal) < NEAR), run.steps)
 
     @property
     def missed(self) -> NDArray[np.bool_]:
@@ -349,7 +356,11 @@ class LogisticBoard(Board):
 
         def stairs(d: Reading) -> Iterator[Shape]:
             """Each halving that the student has been through adds the same loss."""
-            rise = np.log(2)
+            rise, words = np.log(2), Phrase("logistic.no_loss")
+            shown = 1 - ramp(d.logged, 0, 0.1)
+            yield Text(
+                "floor", words, (d.cost.right, 0), 34, 1, offset=(0, -14), colour="ball", opacity=shown
+            )
             for n in range(1, min(int(1e-6 - np.log2(sigmoid(d.z))), HALVINGS) + 1):
                 z = -np.log(2**n - 1)
                 foot, top = (z, (n - 1) * rise), (z, n * rise)
@@ -425,7 +436,10 @@ class LogisticBoard(Board):
 
         def gaps(d: Reading) -> Iterator[Shape]:
             for row, chance in zip(self.rows, sigmoid(d.line[0] + d.line[1] * x), strict=True):
-                yield Line("gap", (point(row), (row[0], chance)), 6, colour="slope")
+                yield Line("gap", (point(row), (row[0], chance)), 4, colour="slope")
+                if abs(row[1] - chance) > 0.1:  # the head stops short of the student's marker
+                    tip = row[0], row[1] - 0.025 * np.sign(row[1] - chance)
+                    yield Arrow("push", (row[0], chance), tip, 4, 16, colour="slope")
 
         def slopes(d: Reading) -> Iterator[Shape]:
             z = d.line[0] + d.line[1] * x
@@ -446,11 +460,19 @@ class LogisticBoard(Board):
 
     def _put_race(self) -> None:
         window, x = Window(0, 18, HOURS.bottom, HOURS.top), np.linspace(0, 18, 160)
+        goal = boundary_of(self.course.run)
+        finish = Window(goal - NEAR, goal + NEAR, window.bottom, window.top)
 
         def runner(lane: int, d: Reading) -> Iterator[Shape]:
-            run, step = self.course.races[int(d.race)][lane], int(d.raced)
+            run = self.course.races[int(d.race)][lane]
+            step = min(int(d.raced), self.course.arrival(run))
             (b, w), start = run.points[step].tolist(), boundary_of(run, 0)
             yield from _sides(b, w, window)
+            yield Area("finish", finish.outline(), colour="curve", opacity=0.2)
+            words, at = Phrase("logistic.finish"), (finish.right + 0.2, -0.14)
+            yield Text("finish is", words, at, 34, colour="curve", halo=True)
+            words, at = Phrase("logistic.bias", b=float(run.points[0, 0])), (window.centre[0], window.top)
+            yield Text("bias", words, at, 40, 0.6, offset=(0, -20), colour="ball")
             yield Line("before", np.column_stack([x, sigmoid(x - start)]), 4, dashed=True, colour="muted")
             yield Line("curve", np.column_stack([x, sigmoid(w * x + b)]), 7, colour="ball")
             yield Line(

@@ -97,27 +97,34 @@ def test_the_errors_give_the_slopes_of_the_loss():
         assert shapes[f"slopes/{name} is"].content.value == approx(slope, rel=1e-4)
 
 
-def boundary_after_the_race(lr, bias, squared):
+def race(lr, bias, squared):
+    """The steps that bring the boundary within an hour of the best fit's, and where it is then."""
     design, parameters = np.column_stack([np.ones(20), HOURS]), np.array([bias, 1.0])
-    for _ in range(10):
-        p = chance(design @ parameters)
+    (b, w), _ = best_fit(HOURS[:, None], Y)
+    for step in range(2000):
+        boundary, p = -parameters[0] / parameters[1], chance(design @ parameters)
+        if abs(boundary + b / w) < 1:
+            return step, boundary
         parameters -= lr * ((p - Y) * (4 * p * (1 - p) if squared else 1)) @ design / 20
-    return -parameters[0] / parameters[1]
+    raise AssertionError("it never arrives")
 
 
 @pytest.mark.parametrize(("beat", "bias"), [("tie", -3), ("race", -15)])
 def test_the_races_are_descent_on_each_loss(beat, bias):
-    for squared, name in enumerate(("lane0", "lane1")):
-        drawn = beat_ends("logistic")[beat].shapes[f"{name}.run/boundary"].points[0][0]
-        assert drawn == approx(boundary_after_the_race(0.2, bias, squared))
+    end = beat_ends("logistic")[beat]
+    for squared, name in enumerate(("quick", "slow")):
+        steps, boundary = race(0.2, bias, squared)
+        assert end.shapes[f"lane{squared}.run/boundary"].points[0][0] == approx(boundary)
+        assert end.shapes[f"lane{squared}.run/part1"].content.value == steps
+        assert beat == "tie" or end.values[name] == steps
 
 
 @pytest.mark.parametrize("lr", [0.1, 0.2, 0.3])
-def test_other_mild_starts_tie_and_other_bad_ones_leave_the_squared_error_behind(lr):
+def test_other_mild_starts_nearly_tie_and_other_bad_ones_leave_the_squared_error_behind(lr):
     for bias in (-3, -4, -6):
-        assert [boundary_after_the_race(lr, bias, n) for n in (0, 1)] == approx([5.1, 5.1], abs=0.4)
+        assert race(lr, bias, True)[0] == approx(race(lr, bias, False)[0], abs=3)
     for bias in (-14, -15, -17):
-        assert boundary_after_the_race(lr, bias, False) < 6 < 9 < boundary_after_the_race(lr, bias, True)
+        assert race(lr, bias, True)[0] > 5 * race(lr, bias, False)[0]
 
 
 def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
