@@ -611,5 +611,7 @@ def _cap(d: Reading) -> Iterator[Shape]:
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    parts = _words("to_go", percent=PERCENT), Numeral(d.reached)
+    """Until the run has arrived, the count is only the step that it is on."""
+    arrived = d.reached >= steps_needed(d.bowl)
+    parts = _words("to_go", percent=PERCENT) if arrived else _words("under_way"), Numeral(d.reached)
     return side_by_side(parts, (layout.LEFT + 6, 875), size=46, colour="ball")

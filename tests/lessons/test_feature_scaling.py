@@ -66,6 +66,7 @@ def test_the_best_weight_grows_as_the_feature_shrinks():
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("recount", MINUTES), ("round", STANDARD)])
 def test_each_run_stops_as_it_arrives_from_any_start(key, x):
+    assert beat_ends("feature_scaling")[key].shapes["count/part0"].content.text == "feature_scaling.to_go"
     steps, best = number(key, "count/part1"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
         assert share_left(x, steps, start=start) <= 0.01 < share_left(x, steps - 1, start=start)
