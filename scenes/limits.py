@@ -60,7 +60,9 @@ class Limits(LectureScene):
             self.play(board.run_to(board.last, 1.6))
 
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        with self.beat("limits.capped"):
+        with self.beat(
+            "limits.capped", low=dilemma.attempts[DOUBLE].times, high=dilemma.attempts[TRIPLE].times
+        ):
             self.play(board.fade_out("plot", "bars"))
             self.play(board.fade_in("valley1", "valley2"))
             self.cue()
@@ -71,22 +73,22 @@ class Limits(LectureScene):
             self.play(board.fit(DOUBLE), board.fit(TRIPLE))
             self.cue()
             self.play(board.write_limit())
-            self.wait(1.4)
+            self.play(board.judge(DOUBLE), board.judge(TRIPLE))
+            self.wait(1)
 
     def try_a_large_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         with self.beat("limits.short", high=RAISED):
             self.play(board.fade_out("valley1", "valley2", "law"))
-            board.hide("plot.run", "plot.strip")
-            self.play(board.fade_in("plot", "plot.spot", "leap"))
+            self.play(board.fade_in("flat", "bent", "scale"))
             self.cue()
-            self.play(board.leap("leap"))
+            self.play(board.leap("flat"))
             self.wait(1)
         with self.beat("limits.thrown"):
-            self.play(board.leap("plot"))
+            self.play(board.leap("bent"))
             self.wait(1.4)
         with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
-            self.play(board.fade_out("plot", "leap"))
-            board.hide("plot.leap", "plot.spot")
+            self.play(board.fade_out("flat", "bent", "scale"))
+            board.hide("plot.run")
             self.play(board.stack())
             self.cue()
             self.play(board.to(2.8, raised=RAISED))
@@ -94,21 +96,20 @@ class Limits(LectureScene):
 
     def race(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         fixed, changing = dilemma.fixed, dilemma.changing
-        lanes = "fixed", "changing", "fixed_spot", "changing_spot", "race"
+        lanes = "fixed", "changing", "race"
         with self.beat("limits.race", times=fixed.times):
             self.play(board.fade_out("plot", "rates"))
             board.turn(step=0.0)
             self.play(board.fade_in(*lanes))
             self.cue()
-            self.play(board.race_to(changing.flattest - 2, 2.4))
-            self.play(board.race_to(changing.flattest + 1, 2))
+            self.play(board.race_to(4, 2.4))
+            self.play(board.race_to(changing.flattest, 2))
         with self.beat("limits.home", steps=changing.arrival):
             self.play(board.race_to(changing.leaves, 1.6))
             self.play(board.race_to(changing.arrival, 2.2))
             self.wait(0.8)
-        with self.beat("limits.saved", steps=fixed.arrival, times=round(RAISED / fixed.times)):
-            self.play(board.race_to(fixed.flattest - 19, 1.2))
-            self.play(board.race_to(fixed.flattest + 19, 3))
+        with self.beat("limits.saved", steps=fixed.arrival, inside=fixed.crawling(fixed.arrival)):
+            self.play(board.race_to(fixed.leaves, 4))
             self.cue()
             self.play(board.race_to(fixed.arrival, 2.4))
             self.wait(0.8)

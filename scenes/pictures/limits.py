@@ -37,7 +37,10 @@ _STRIP, _WATCHED = 2, 100
 _MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 880), Box(130, 210, 930, 880), Box(1060, 210, 1820, 810)
 _CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 580)
 _BELOW = Box(330, 690, 1590, 900)
-_LANES = {"fixed": Box(130, 220, 900, 570), "changing": Box(1020, 220, 1790, 570)}
+_PAIR = Box(130, 240, 900, 730), Box(1020, 240, 1790, 730)
+_LANES = {"fixed": Box(130, 230, 720, 510), "changing": Box(130, 620, 720, 900)}
+_CHART = Box(900, 230, 1800, 820)
+_COLOURS = {"fixed": "ink", "changing": "ball"}
 _label = partial(Text, size=42, align=0.5, middle=True)
 
 
@@ -158,6 +161,7 @@ class LimitsBoard(CurveBoard):
         self.put("count", self._count, hidden=True)
         self._add_close_ups()
         self._add_valleys()
+        self._add_twins()
         self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.14 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
         self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.1 * RAISED), hidden=True)
@@ -169,8 +173,11 @@ class LimitsBoard(CurveBoard):
             self.put(f"{name}.ground", (strip, *graph(self.objective, self.whole)), depth=BACK)
             self.put(f"{name}.run", partial(self._ball, attempt), depth=BALL)
             self.put(f"{name}.names", partial(self._lane, name))
-            self._add_footprints(name)
-        self.put("race", self._race, hidden=True)
+        window = Window(0, 1.08 * self.dilemma.fixed.arrival, self.whole.left, self.whole.right)
+        self.add_plot("race", _CHART, window, hidden=True)
+        self.put("race.axes", self._race_axes, depth=BACK)
+        for name in self.racers:
+            self.put(f"race.{name}", partial(self._progress, name))
 
     def _graph(self, xs: Array) -> Array:
         return np.column_stack([xs, self.objective.values(xs)])
@@ -249,12 +256,11 @@ class LimitsBoard(CurveBoard):
         )
 
     def _add_close_ups(self) -> None:
-        """Steps of the first rate across the flattest spot, and later one step of the large rate."""
+        """Steps of the first rate across the flattest spot."""
         slow, unit = self.dilemma.attempts[SLOW], -self.run.lr * self.objective.gradient(0.0)[0]
-        for name, left, right in (("close", -4, 4), ("leap", -3, RAISED + 3)):
-            window = self._magnify(name, _CLOSE, left * unit, right * unit)
-            top, words = (window.centre[0], window.top), Phrase("limits.magnified")
-            self.put(f"{name}.name", _label("name", words, top, size=40, offset=(0, -34), colour="muted"))
+        window = self._magnify("close", _CLOSE, -4 * unit, 4 * unit)
+        top, words = (window.centre[0], window.top), Phrase("limits.magnified")
+        self.put("close.name", _label("name", words, top, size=40, offset=(0, -34), colour="muted"))
 
         def close(d: Reading) -> Iterator[Shape]:
             below = d.close.centre[0], d.close.bottom
@@ -267,42 +273,58 @@ class LimitsBoard(CurveBoard):
             yield Dots("visited", self._graph(slow.xs[slow.flattest - 4 : d.reached + 1]), 20, colour="ball")
             yield from self._hop(slow, d)
 
-        def old_steps(d: Reading) -> Iterator[Shape]:
-            yield Dots("visited", self._graph(unit * np.arange(RAISED + 1)), 16, colour="muted")
-            below = d.leap.centre[0], d.leap.bottom
-            yield _label("dots", Phrase("limits.old_dots"), below, offset=(0, -46), colour="muted")
-
         self.put("close.run", close)
-        self.put("leap.old", old_steps)
         leader = Line("leader", ((0, -0.06 * self.drop), (0, -0.25 * self.drop)), 3, colour="muted")
         spot = _label("name", Phrase("limits.spot"), (0, -0.32 * self.drop), size=38, colour="muted")
         self.put("plot.spot", (leader, spot, Dot("spot", (0, 0), 22, colour="ball")), hidden=True)
 
-    def leap(self, plot: str) -> Move:
-        """One step at the large rate: from 0 in the close-up, or from beside the minimum in the plot."""
-        x = 0.0 if plot == "leap" else round(self.dilemma.minimum) - 1.0
-        runner = Runner(descend(self.objective, x, RAISED * self.run.lr, 1))
+    def _add_twins(self) -> None:
+        """Close-ups at one scale of the flattest spot, and of the place in the valley with the same slope."""
+        f, dilemma = self.objective, self.dilemma
+        slope = float(f.gradient(0.0)[0])
+        # The minimum is known only to a few digits, which show at this scale.
+        aside = (slope - float(f.gradient(dilemma.minimum)[0])) / dilemma.curvature
+        self.twins = {"flat": 0.0, "bent": dilemma.minimum + aside}
+        stride = -RAISED * self.run.lr * slope
+        rise = dilemma.curvature / 2 * stride**2
+        for (name, x), lane in zip(self.twins.items(), _PAIR, strict=True):
+            y = f.value(x)
+            window = Window(x - 0.75 * stride, x + 1.7 * stride, y - 0.4 * rise, y + 1.15 * rise)
+            self.add_plot(name, lane._replace(top=250, bottom=760), window, hidden=True)
+            top = window.centre[0], window.top
+            bend = Phrase("limits.bend", curvature=round(float(f"{f.hessian(x)[0, 0]:.2g}")))
+            marks = (
+                Line("border", window.outline(), 3, colour="muted"),
+                *graph(f, window),
+                _label("name", Phrase(f"limits.{name}"), top, size=46, offset=(0, -40)),
+                _label("bend", bend, top, size=46, offset=(-70, 50), colour="rim"),
+                Dot("start", (x, y), 30, hollow=True, colour="ball"),
+                _label("slope", self._stride(x, RAISED)[0], (x, y), offset=(-40, 60), colour="slope"),
+            )
+            self.put(f"{name}.ground", marks, depth=BACK)
+        note = _label("note", Phrase("limits.one_scale"), (960, 890), size=38, colour="muted")
+        self.put("scale", note, hidden=True)
+
+    def leap(self, twin: str) -> Move:
+        """One step at the large rate, and the slope where it lands."""
+        x = self.twins[twin]
+        run = descend(self.objective, x, RAISED * self.run.lr, 1)
+        runner, landing = Runner(run), float(run.points[1, 0])
+        stride = Phrase("limits.stride", times=RAISED, length=float(f"{landing - x:.2g}"))
 
         def step(d: Reading, share: float) -> Iterator[Shape]:
-            start, window, named = runner.place(0), d.view.window, ramp(share, 0.8, 1)
-            yield Dot("start", start, 30, hollow=True, colour="ball")
-            # In the close-up a level arrow leaves the old steps in sight.
-            end = (runner.place(1)[0], start[1]) if plot == "leap" else runner.place(1)
-            yield Arrow("hop", start, end, 8, 0 if plot == "leap" else 22, colour="ball", opacity=named)
+            window, named, end = d.view.window, ramp(share, 0.8, 1), runner.place(1)
             if share < 1:
                 yield from runner.slope(share, d.view, 0.5)
             yield from runner.stride(share)
             yield from runner.ball(share, d.view)
-            at = (window.centre[0], window.bottom) if plot == "leap" else (34, window.top)
-            lines = Phrase("limits.rate_from", times=RAISED, x=x), *self._stride(x, RAISED)
-            for row, (words, colour) in enumerate(zip(lines, ("ink", "slope", "ball"), strict=True)):
-                offset, shown = (
-                    (0, 52 * (plot == "leap") + 60 * row),
-                    named if row == 2 else ramp(share, 0, 0.1),
-                )
-                yield _label(f"line{row}", words, at, size=46, offset=offset, colour=colour, opacity=shown)
+            yield Arrow("hop", runner.place(0), end, 7, 22, colour="ball", opacity=named)
+            below = window.centre[0], window.bottom
+            yield _label("stride", stride, below, size=46, offset=(0, 50), colour="ball")
+            words, offset = self._stride(landing, RAISED)[0], (0, 52) if twin == "flat" else (100, 52)
+            yield _label("landed", words, end, offset=offset, colour="slope", opacity=named)
 
-        return grow(self, f"{plot}.leap", step, 3, depth=BALL)
+        return grow(self, f"{twin}.leap", step, 3, depth=BALL)
 
     def _bar_axes(self, d: Reading) -> Iterator[Shape]:
         yield from _axes(d.bars, Phrase("limits.steps_axis", near=NEAR))
@@ -350,8 +372,8 @@ class LimitsBoard(CurveBoard):
         x = self.dilemma.minimum
         rise = self.objective.value(0.945 * x) + self.drop
         window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
-        for index, box in zip((DOUBLE, TRIPLE), _LANES.values(), strict=True):
-            self.add_plot(f"valley{index}", box._replace(top=240, bottom=730), window, hidden=True)
+        for index, box in zip((DOUBLE, TRIPLE), _PAIR, strict=True):
+            self.add_plot(f"valley{index}", box, window, hidden=True)
             words = Phrase("limits.rate_is", times=self.dilemma.attempts[index].times)
             marks = [_label("rate", words, (x, window.top), size=50, offset=(0, -20), colour="ball")]
             for tick in range(round(x) - 2, round(x) + 3, 2):
@@ -379,18 +401,23 @@ class LimitsBoard(CurveBoard):
         return grow(self, f"valley{index}.hops", hops, 2.4)
 
     def fit(self, index: int) -> Move:
-        """Grow the parabola that fits the valley, and say on which side of its limit this attempt is."""
+        """Grow the parabola that fits the valley."""
         x, curvature = self.dilemma.minimum, self.dilemma.curvature
 
-        def parabola(d: Reading, share: float) -> Iterator[Shape]:
+        def parabola(_: Reading, share: float) -> Iterator[Shape]:
             aside = share * np.linspace(-2.5, 2.5, 60)
             points = np.column_stack([x + aside, curvature / 2 * aside**2 - self.drop])
             yield Line("parabola", points, 8, dashed=True, colour="rim")
-            words = Phrase("limits.under" if index == DOUBLE else "limits.over")
-            at = x, d.view.window.top
-            yield _label("name", words, at, offset=(0, 44), colour="rim", opacity=ramp(share, 0.7, 1))
 
         return grow(self, f"valley{index}.fit", parabola, 2, depth=-1)
+
+    def judge(self, index: int) -> Move:
+        """Say on which side of the limit this attempt is."""
+        key, colour = ("limits.under", "ink") if index == DOUBLE else ("limits.over", "rim")
+        at = self.dilemma.minimum, self.dials[f"valley{index}"].top
+        return self.reveal(
+            f"valley{index}.side", [_label("name", Phrase(key), at, offset=(0, 44), colour=colour)]
+        )
 
     def write_limit(self) -> Move:
         curvature, limit = about(self.dilemma.curvature), self.dilemma.limit
@@ -398,7 +425,7 @@ class LimitsBoard(CurveBoard):
             Phrase("limits.curvature", curvature=curvature),
             Phrase("limits.law", curvature=curvature, lr=limit * self.run.lr, limit=limit),
         )
-        write = partial(_label, size=46, colour="rim")
+        write = partial(_label, size=46)
         return self.reveal(
             "law", [write(f"line{i}", words, (960, 835 + 64 * i)) for i, words in enumerate(lines)]
         )
@@ -421,54 +448,52 @@ class LimitsBoard(CurveBoard):
         yield name("high", words, (_STRIP, d.raised), align=0, offset=(18, 16), opacity=shown)
 
     def race_to(self, step: int, seconds: float) -> Move:
-        return take_steps(self, step, seconds, box=_SIDE)
+        return take_steps(self, step, seconds, box=_CHART)
 
     def _lane(self, name: str, d: Reading) -> Iterator[Shape]:
         attempt, window = self.racers[name], self.whole
         yield Text(
-            "name", Phrase(f"limits.{name}"), (window.left, window.top), 48, offset=(0, -24), bold=True
+            "name",
+            Phrase(f"limits.{name}"),
+            (window.left, window.top),
+            48,
+            offset=(0, -24),
+            bold=True,
+            colour=_COLOURS[name],
         )
         times = attempt.rate(attempt.xs[d.reached]) / self.run.lr
         words = Phrase("limits.rate_is", times=round(times, 1))
-        yield Text("rate", words, (20, 0.12 * self.drop), 46, colour="ball")
-        for part, length, colour, tint in (("track", RAISED, "muted", 0.16), ("gauge", times, "ball", 1)):
-            bar = Window(20, 20 + 1.7 * length, -0.08 * self.drop, 0.04 * self.drop)
-            yield Area(part, bar.outline(), colour=colour, tint=tint)
+        yield Text("rate", words, (24, 0.1 * self.drop), 50, colour=_COLOURS[name])
 
-    def _add_footprints(self, name: str) -> None:
-        """A close-up of the flattest spot under a lane. Both have the same scale."""
-        attempt, lane, reach = self.racers[name], _LANES[name], 2.2 * RAISED * self.run.lr
-        window = self._magnify(f"{name}_spot", lane._replace(top=628, bottom=768), -reach, reach)
-        words, corner = Phrase("limits.spot_magnified"), (window.left, window.top)
+    def _race_axes(self, d: Reading) -> Iterator[Shape]:
+        window, tick = d.race, partial(_label, size=36, colour="muted")
+        yield from _axes(window, Phrase("limits.position"))
+        strip = replace(window, bottom=-_STRIP, top=_STRIP)
+        yield Area("strip", strip.outline(), colour="muted", opacity=0.3)
+        yield _label("name", Phrase("limits.strip"), (window.centre[0], -_STRIP), offset=(0, 32))
+        low = self.dilemma.minimum
+        yield Line("bottom", ((0, low), (window.right, low)), 3, dashed=True, colour="muted")
+        yield _label("valley", Phrase("limits.bent"), (window.centre[0], low), offset=(0, 34))
+        for x in (0, round(low)):
+            yield tick(f"x{x}", Numeral(x), (0, x), align=1, offset=(-16, 0))
+        for step in range(0, int(window.right), 500):
+            yield tick(f"step{step}", Numeral(step), (step, window.bottom), offset=(0, 30))
+        yield tick("across", Phrase("readout.step"), (window.centre[0], window.bottom), offset=(0, 76))
 
-        def footprints(d: Reading) -> Iterator[Shape]:
-            yield Text("name", words, corner, 38, offset=(0, -14), colour="muted")
-            xs = attempt.xs[: d.reached + 1]
-            note = partial(Text, "note", at=(reach, window.top), size=38, align=1, offset=(-16, 44))
-            if xs[-1] < -reach:
-                yield note(Phrase("limits.not_yet", gap=-float(xs[-1])))
-                return
-            yield note(Phrase("limits.crossed", times=attempt.raised or attempt.times), colour="ball")
-            yield Dots("visited", self._graph(xs[np.abs(xs) < reach]), 14, colour="ball")
-            if xs[-1] < reach:
-                yield from self._hop(attempt, d)
-
-        self.put(f"{name}_spot.run", footprints, depth=BALL)
-
-    def _race(self, d: Reading) -> Iterator[Shape]:
-        """A bar of each run's steps so far, grey for those in the strip."""
-        for y, (name, attempt) in zip((820, 895), self.racers.items(), strict=True):
-            yield _label(name, Phrase(f"limits.{name}"), (410, y), align=1)
-            steps, unit = min(d.reached, attempt.arrival), 620 / self.dilemma.fixed.arrival
-            for part, count, style in (("all", steps, "ball"), ("strip", attempt.crawling(steps), "muted")):
-                bar = Box(430, y - 26, 430 + unit * count, y + 26).outline()
-                yield Area(f"{name} {part}", bar, colour=style, tint=0.3 if part == "strip" else 1)
-            key = "limits.settled" if steps == attempt.arrival else "limits.so_far"
-            words = Phrase(key, steps=steps, inside=attempt.crawling(steps))
-            yield _label(f"{name} count", words, (450 + unit * steps, y), align=0)
+    def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
+        """A racer's place at each step so far, and its count once it has settled."""
+        attempt, colour = self.racers[name], _COLOURS[name]
+        steps = min(d.reached, attempt.arrival)
+        points = np.column_stack([np.arange(steps + 1), attempt.xs[: steps + 1]])
+        if steps:
+            yield Line("path", points, 7, colour=colour)
+        yield Dot("now", point(points[-1]), 24, hollow=name == "fixed", colour=colour)
+        if steps == attempt.arrival:
+            words, at = Phrase("limits.settled", steps=steps), (steps, self.dilemma.minimum)
+            yield _label("count", words, at, size=46, offset=(-40 * (name == "fixed"), -64), colour=colour)
 
     def _needs(self, _: Reading) -> Iterator[Shape]:
         need, low = partial(_label, size=46), (self.dilemma.minimum, -self.drop)
         yield need("plateau", Phrase("limits.needs0"), (_STRIP, 0), align=0, offset=(16, -44))
-        yield need("valley", Phrase("limits.needs1"), low, offset=(-30, -150))
+        yield need("valley", Phrase("limits.needs1"), low, offset=(-46, -200))
         yield Dot("bottom", low, 36, colour="ball")

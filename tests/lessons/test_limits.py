@@ -34,30 +34,38 @@ def test_the_numbers_that_are_said():
     assert said["sharp"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
     low, high, fixed = said["local"]["low"], said["local"]["high"], said["race"]["times"]
     assert said["home"] == {"steps": arrival(path(1e-4 * low, raised=1e-4 * high))}
-    assert said["saved"] == {"steps": arrival(path(1e-4 * fixed)), "times": round(high / fixed)}
+    xs = path(1e-4 * fixed)
+    assert said["saved"] == {"steps": arrival(xs), "inside": (abs(xs) < 2).sum()}
 
 
-@pytest.mark.parametrize(("plot", "x", "length"), [("leap", 0, 0.002), ("plot", 44, 15.49)])
-def test_one_large_rate_makes_a_short_step_on_the_plateau_and_a_long_one_in_the_valley(plot, x, length):
-    assert shown("thrown", f"{plot}.leap/ball").at[0] - x == approx(-2e-3 * LOSS.deriv()(x))
-    assert dict(shown("thrown", f"{plot}.leap/line2").content.values) == approx({"length": length})
+@pytest.mark.parametrize(("twin", "landed", "curvature"), [("flat", -1, 0), ("bent", 15, 8100)])
+def test_one_step_from_one_slope_keeps_it_on_the_plateau_and_flips_it_in_the_valley(twin, landed, curvature):
+    start, end = (shown("thrown", f"{twin}.{name}").at[0] for name in ("ground/start", "leap/ball"))
+    assert LOSS.deriv()([start, end]) == approx([-1, landed], rel=0.02)
+    assert (end - start, LOSS.deriv(2)(start)) == approx((0.002, curvature), rel=1e-3)
+    for name, said in (
+        ("ground/slope", {"slope": -1}),
+        ("ground/bend", {"curvature": curvature}),
+        ("leap/landed", {"slope": landed}),
+        ("leap/stride", {"times": 20, "length": 0.002}),
+    ):
+        assert dict(shown("thrown", f"{twin}.{name}").content.values) == approx(said, rel=1e-3)
 
 
-def test_the_gauge_and_the_footprints_show_the_rate_in_use():
+def test_the_readout_shows_the_rate_in_use():
     for beat, times in (("race", 20), ("home", 2)):
         assert dict(shown(beat, "changing.names/rate").content.values) == {"times": times}
-    for lane, lr in (("fixed", 2.4e-4), ("changing", 2e-3)):
-        assert np.diff(shown("saved", f"{lane}_spot.run/visited").points[:, 0]) == approx(lr, rel=0.01)
 
 
 def test_the_race_is_won_in_the_strip():
     assert abs(shown("home", "fixed.run/ball").at[0]) < 2
     assert shown("home", "changing.run/ball").at[0] == approx(MINIMUM, abs=0.1)
-    assert dict(shown("saved", "race/fixed count").content.values)["steps"] == arrival(path(2.4e-4))
-    steps, inside = (
-        [np.ptp(shown("saved", f"race/{lane} {part}").points[:, 0]) for lane in ("fixed", "changing")]
-        for part in ("all", "strip")
-    )
+    steps, inside = [], []
+    for lane, xs in (("fixed", path(2.4e-4)), ("changing", path(2e-4, raised=2e-3))):
+        assert shown("saved", f"race.{lane}/path").points[:, 1] == approx(xs[: arrival(xs) + 1], abs=1e-6)
+        assert dict(shown("saved", f"race.{lane}/count").content.values) == {"steps": arrival(xs)}
+        steps.append(arrival(xs))
+        inside.append((abs(xs) < 2).sum())
     assert np.diff(inside) / np.diff(steps) == approx(1, abs=0.15)
 
 
