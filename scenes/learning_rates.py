@@ -6,9 +6,9 @@ from gd_video.picture import Notation
 from gd_video.stories import require
 
 FOUR = 0.05, 0.3, 0.95, 1.02
-TRIALS = 0.3, 1, 3, 10, 30, 100
+TRIALS = 0.3, 1, 3, 10, 30
 STEPS = 5
-SHIFT = 1.8
+RASH = 100
 
 
 class LearningRates(LectureScene):
@@ -16,8 +16,8 @@ class LearningRates(LectureScene):
 
     def construct(self) -> None:
         runs = [descend("x^2", start=-3, lr=lr, steps=STEPS) for lr in FOUR]
-        trials = [descend("x^2 / 80", start=-3 * 80**0.5, lr=lr, steps=STEPS) for lr in TRIALS]
-        search = require(self, Search.of(runs, trials), *runs)
+        trials = [descend("exp(0.25x) - 0.5x", start=-22, lr=lr, steps=STEPS) for lr in (*TRIALS, RASH)]
+        search = require(self, Search.of(runs, trials[:-1], trials[-1]), *runs)
         self.add(board := ChartBoard(search))
         self.title("learning_rates.title", Phrase("learning_rates.practice"))
 
@@ -73,7 +73,7 @@ class LearningRates(LectureScene):
             self.cue()
             self.play(*(board.carry(index) for index in range(len(FOUR))))
             self.cue()
-            self.play(board.draw_scores("known", 2.6))
+            self.play(board.draw_scores(2.6))
             self.wait(0.8)
         with self.beat("learning_rates.logs"):
             self.play(board.fade_out("chart"))
@@ -102,6 +102,11 @@ class LearningRates(LectureScene):
             self.cue()
             self.play(board.ring_winner())
             self.wait(0.8)
+        with self.beat("learning_rates.divide", lr=RASH):
+            self.play(board.fade_out("chart", "scores.winner", *board.trial_layers))
+            self.play(board.spread("scores"))
+            self.play(board.divide_down())
+            self.wait(0.8)
 
     def try_each(self, board: ChartBoard, *indices: int, seconds: float = 0.9) -> None:
         for index in indices:
@@ -109,27 +114,19 @@ class LearningRates(LectureScene):
             self.play(board.carry(index))
 
     def check_the_search(self, board: ChartBoard, search: Search) -> None:
-        with self.beat("learning_rates.uncovered", times=search.gentler):
-            self.play(board.fade_out("chart", "scores.winner", "scores.gaps"))
+        best, worse = len(FOUR) + len(TRIALS) - 2, len(FOUR) + len(TRIALS) - 1
+        with self.beat("learning_rates.uncovered", lr=search.winner.lr):
+            self.play(board.fade_out("scores"))
             self.title("learning_rates.title", Notation(search.winner.objective).definition)
-            self.play(board.fade_in("found"))
-            self.play(board.fade_in("scores.slid"))
+            self.play(board.fade_in("chart", "found"), *board.retry(best))
             self.cue()
-            self.play(board.to(3.2, slid=1.0))
-            self.wait(1.2)
-        with self.beat("learning_rates.wide", times=round(search.good[1] / search.good[0])):
-            self.play(board.fade_out("found", "scores.slid"), board.draw_scores("scores", 0.6))
-            self.play(board.spread("scores"), board.fade_in("scores.gaps"))
-            self.cue()
-            self.play(board.fade_in("scores.good"))
+            self.play(board.run_for(best, 3.4))
             self.wait(1)
-            self.cue()
-            self.play(board.to(3, shift=SHIFT))
-        with self.beat("learning_rates.divide", lr=search.rash):
-            self.play(board.fade_out("scores.good", *board.trial_layers))
-            self.play(board.divide_down())
-            self.wait(0.8)
+        with self.beat("learning_rates.thrown", lr=TRIALS[-1]):
+            self.play(*board.retry(worse, best))
+            self.play(board.run_for(worse, 4.4))
+            self.wait(1)
         with self.beat("learning_rates.recipe"):
-            self.play(board.fade_out("scores.down"))
-            board.turn(shift=1.0)
-            self.play(board.fade_in(*board.trial_layers, "scores.winner"), board.name_neighbours())
+            self.play(board.fade_out("chart", "found.run"))
+            self.play(board.sum_up(best))
+            self.play(board.fade_in("scores.winner"), board.name_neighbours())

@@ -14,13 +14,11 @@ from gd_core.facts import parabola_of, trend
 from gd_core.frames import Runner, Style, graph, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport
+from gd_core.geometry import Array, Box, Viewport
 from gd_video import CurveBoard
-from gd_video.picture import BACK, BALL, NOTES, Move, Reading, band, grow, steadily
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, grow, steadily
 
 SMALL, RIGHT, LARGE, HUGE = range(4)
-# The share of the starting loss that a good rate leaves after one trial.
-_GOOD = 0.1
 _VERDICTS = "small", "right", "large", "huge"
 _STYLES = (
     Style("run1", "diamond"),
@@ -44,53 +42,37 @@ def _scores(run: Trace, rates: Array) -> Array:
 
 @dataclass(frozen=True)
 class Search:
-    """Four runs on a known parabola, and trials about 3× apart on a much gentler one."""
+    """Four runs on a known parabola, and trials about 3× apart on a loss of another shape.
+
+    The last trial but one is the best. `rash` is a first guess that is far too large.
+    """
 
     runs: Sequence[Trace]
     trials: Sequence[Trace]
+    rash: Trace
 
     @classmethod
-    def of(cls, runs: Sequence[Trace], trials: Sequence[Trace]) -> Self | None:
-        if len(runs) != HUGE + 1 or not all(parabola_of(run) for run in (*runs, *trials)):
+    def of(cls, runs: Sequence[Trace], trials: Sequence[Trace], rash: Trace) -> Self | None:
+        if len(runs) != HUGE + 1 or not all(parabola_of(run) for run in runs) or parabola_of(rash):
             return None
-        found, (small, right, large, huge) = cls(runs, trials), runs
-        rates, ends = np.array([(run.lr, run.losses[-1]) for run in trials]).T
+        found, (small, right, large, huge) = cls(runs, trials, rash), runs
+        rates, ends = np.array([(run.lr, run.losses[-1]) for run in (*trials, rash)]).T
         facts = (
-            not any(run.objective.gradient(0.0)[0] for run in (right, found.winner)),
+            not right.objective.gradient(0.0)[0],
             trend(small.points[:, 0]) and small.losses[-1] > small.losses[0] / 5,
             large.lr > right.lr > small.lr and np.allclose(small.losses, large.losses),
             right.losses[-1] < right.losses[0] / 100,
             trend(huge.losses) == "up" and huge.losses[-1] < 2 * huge.losses[0],
-            np.isclose(trials[0].losses[0], right.losses[0]),
             rates[0] == right.lr and np.allclose(rates[1:] / rates[:-1], 3, atol=0.5),
-            ends[0] > 0.8 * trials[0].losses[0] and trend(ends[:-1]) == "down",
-            ends[-1] > 2 * huge.losses[-1] and found.good[1] > 4 * found.good[0],
+            ends[0] > 0.8 * trials[0].losses[0] and trend(ends[:-2]) == "down",
+            ends[-1] > 2 * huge.losses[-1] and 2 * ends[-3] < ends[-2] < ends[0],
+            trend(found.winner.losses) == "down" and np.diff(trials[-1].losses).max() > ends[0] / 2,
         )
         return found if all(facts) else None
 
     @property
     def winner(self) -> Trace:
         return min(self.trials, key=lambda run: float(run.losses[-1]))
-
-    @property
-    def limit(self) -> float:
-        return 2 / _curvature(self.winner)
-
-    @property
-    def gentler(self) -> int:
-        """How many times less curved the hidden loss is."""
-        return round(_curvature(self.runs[RIGHT]) / _curvature(self.winner))
-
-    @property
-    def rash(self) -> float:
-        """A first guess that is far too large."""
-        return 10 * self.winner.lr
-
-    @property
-    def good(self) -> Point:
-        """The smallest and the largest good rate."""
-        factor = _GOOD ** (0.5 / self.winner.steps)
-        return (1 - factor) * self.limit / 2, (1 + factor) * self.limit / 2
 
 
 class ChartBoard(CurveBoard):
@@ -107,7 +89,7 @@ class ChartBoard(CurveBoard):
         super().__init__(search.runs, window=window, box=_WHOLE, readouts=False, styles=list(_STYLES))
 
     def compose(self) -> None:
-        self.add_dials(covered=0.0, linked=RIGHT, shift=1.0, logged=0.0, slid=0.0)
+        self.add_dials(covered=0.0, linked=RIGHT, logged=0.0)
         home, trials = self.view.window, self.search.trials
         self.put("plot.axes", Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False), depth=BACK)
         self.put("plot.curve", self._curve)
@@ -123,14 +105,12 @@ class ChartBoard(CurveBoard):
         self.add_plot("chart", _LEFT, chart, hidden=True)
         self.put("chart.axes", self._chart_axes, depth=BACK)
         self.add_plot("known", _RIGHT, replace(home, left=-0.05, right=1.1 * self.runs[HUGE].lr), hidden=True)
-        logs = replace(home, left=math.log(0.06 * trials[0].lr), right=math.log(4.6 * trials[-1].lr))
+        logs = replace(home, left=math.log(0.06 * trials[0].lr), right=math.log(2.6 * self.search.rash.lr))
         self.add_plot("scores", _RIGHT, logs, hidden=True)
         self.trial_layers = ["scores.gaps", *(f"scores.score{i}" for i in range(HUGE + 1, len(self.all)))]
         self.put("known.axes", self._known_axes, depth=BACK)
         self.put("scores.axes", self._log_axes, depth=BACK)
         self.put("scores.gaps", self._gaps)
-        self.put("scores.slid", self._slid, hidden=True)
-        self.put("scores.good", self._good, depth=-1, hidden=True)
         for index in range(len(self.all)):
             self.add_dials(**{f"step{index}": 0.0, f"carried{index}": 0.0})
             self.put(f"chart.line{index}", partial(self._record, index), depth=1)
@@ -142,10 +122,11 @@ class ChartBoard(CurveBoard):
             )
         for index in range(len(self.runs)):
             self.put(f"plot.run{index}", partial(self._ball, index), depth=BALL, hidden=True)
-        reach = 1.15 * abs(float(trials[0].points[0, 0]))
+        reach = 1.2 * abs(float(trials[0].points[0, 0]))
         axes = Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False)
-        self.add_plot("found", _LEFT, replace(home, left=-reach, right=reach), axes, hidden=True)
-        self.put("found.run", self._found)
+        self.add_plot("found", _RIGHT, replace(home, left=-reach, right=0.6 * reach), axes, hidden=True)
+        self.put("found.curve", lambda d: graph(trials[0].objective, d.found))
+        self.put("found.run", self._found, depth=BALL)
 
     def _style(self, index: int) -> Style:
         return _STYLES[index if index <= HUGE else HUGE if index == len(self.all) - 1 else RIGHT]
@@ -189,6 +170,19 @@ class ChartBoard(CurveBoard):
         self.hide(*(f"plot.{part}{other}" for other in others for part in ("run", "verdict")))
         self.turn(linked=index, **{f"step{index}": 0.0})
         return [*self.light(index, *beside), self.fade_in(f"plot.run{index}", "link")]
+
+    def retry(self, index: int, *beside: int) -> list[Move]:
+        """Put one trial on the uncovered loss, at its start. The lines of those `beside` it stay."""
+        others = set(range(HUGE + 1, len(self.all))) - {index, *beside}
+        self.hide("found.run", *(f"chart.{part}{other}" for other in others for part in ("line", "name")))
+        self.turn(linked=index, **{f"step{index}": 0.0})
+        return [self.fade_in("found.run", f"chart.line{index}", f"chart.name{index}")]
+
+    def sum_up(self, best: int) -> Move:
+        """The trials' scores, beside the best one's run."""
+        self.hide("scores.down")
+        self.turn(linked=best, scores_box=_LEFT)
+        return self.fade_in("scores", "found.run", *self.trial_layers)
 
     def judge(self, index: int) -> Move:
         words, colour = Phrase(f"learning_rates.label_{_VERDICTS[index]}"), _STYLES[index].colour
@@ -242,13 +236,10 @@ class ChartBoard(CurveBoard):
     def _name(self, index: int, d: Reading) -> Iterator[Shape]:
         run, shown = self.all[index], ramp(d[f"step{index}"], self.last - 0.5, self.last)
         words, colour = Phrase("name.rate", lr=run.lr), self._style(index).colour
-        if run.losses[-1] > self.top:
-            yield Text("name", words, (0, self.top), 40, offset=(76, 40), colour=colour, opacity=shown)
-            return
         # Names keep clear of the line to the ball, and of a neighbour that ends at much the same height.
         aside = {SMALL: -16, LARGE: 40}.get(index, 10 - 26 * d["fade:link"])
-        down = aside if index <= HUGE else 30 if run is self.search.winner else -2
-        if index > HUGE and run is not self.search.winner and d[f"step{index + 1}"]:
+        down = aside if index <= HUGE else {HUGE + 1: -2, HUGE + 2: 18}.get(index, 10)
+        if HUGE < index < len(self.all) - 1 and run is not self.search.winner and d[f"step{index + 1}"]:
             colour = "muted"
         yield Text(
             "name", words, (self.last, run.losses[-1]), 40, offset=(30, down), colour=colour, opacity=shown
@@ -270,7 +261,7 @@ class ChartBoard(CurveBoard):
         yield from self._strides(xs, len(xs) * ramp(d.logged, 0.9, 1), "times", above=True)
 
     def _log_axes(self, d: Reading) -> Iterator[Shape]:
-        rates = (0.03, 0.1, *(run.lr for run in self.search.trials), self.search.rash)
+        rates = (0.03, 0.1, *(run.lr for run in self.search.trials), self.search.rash.lr)
         return self._axes(d, [(math.log(lr), lr, 1) for lr in rates], "log_rates")
 
     def _chart_axes(self, d: Reading) -> Iterator[Shape]:
@@ -318,7 +309,7 @@ class ChartBoard(CurveBoard):
         for side, key in ((-1, "lower_it"), (1, "raise_it")):
             marks.append(Arrow(key, (x + 0.35 * side, y), (x + 1.6 * side, y), 5))
             marks.append(
-                _label(f"{key} name", Phrase(f"learning_rates.{key}"), (x + 1.35 * side, y), offset=(0, -50))
+                _label(f"{key} name", Phrase(f"learning_rates.{key}"), (x + 1.3 * side, y), offset=(0, 50))
             )
         return self.reveal("scores.ways", marks)
 
@@ -326,26 +317,23 @@ class ChartBoard(CurveBoard):
         return self.to(0.9, **{f"carried{index}": 1.0})
 
     def _score(self, index: int, d: Reading) -> Iterator[Shape]:
-        """A run's last loss, carried across to its rate. An arrow stands for one that is off the top."""
+        """A run's last loss, carried across to its rate."""
         if share := d[f"carried{index}"]:
             run, (colour, marker) = self.all[index], self._style(index)
-            lr = run.lr * (d.shift if index > HUGE else 1)
-            x = math.log(lr) if index > HUGE else float(self._place(d, lr))
-            loss = float(_scores(run, np.array([lr]))[0])
-            if loss > self.top:
-                yield from self._off_chart(x, share, named=ease(share, 0.5))
-                return
-            if index > HUGE:
-                # Orange is for the best trial so far, until the first guess changes.
-                best = run is self.search.winner or not d[f"carried{index + 1}"]
-                colour = "ball" if best and not d["fade:scores.good"] else "muted"
+            x = math.log(run.lr) if index > HUGE else float(self._place(d, run.lr))
+            loss = float(run.losses[-1])
+            # Orange is for the best trial so far.
+            if HUGE < index < len(self.all) - 2 and d[f"carried{index + 1}"]:
+                colour = "muted"
             start = d.view.window.left, loss
             at = between(start, (x, loss), share)
             yield Line(
                 "link", (start, at), 3, dashed=True, faint=True, colour=colour, opacity=1 - ease(share, 0.8)
             )
             yield Dot("score", at, 34, marker, colour=colour)
-            if index <= HUGE:
+            if index > HUGE:
+                yield self._printed("value", run, colour, ramp(share, 0.8, 1))
+            else:
                 words, offset = (
                     Phrase("name.rate", lr=run.lr),
                     ((-120, 20), (0, -50), (110, 0), (110, 0))[index],
@@ -354,23 +342,25 @@ class ChartBoard(CurveBoard):
                     "name", words, at, size=38, offset=offset, colour=colour, opacity=ramp(d.logged, 0.9, 1)
                 )
 
-    def _off_chart(self, x: float, shown: float, named: float) -> Iterator[Shape]:
+    def _printed(self, name: str, run: Trace, colour: str, shown: float) -> Text:
+        at, score = (math.log(run.lr), float(run.losses[-1])), Numeral(run.losses[-1], decimals=1)
+        offset = (70, 0) if run is self.search.winner else (0, -46)
+        return _label(name, score, at, size=38, offset=offset, colour=colour, opacity=shown)
+
+    def _off_chart(self, x: float, shown: float) -> Iterator[Shape]:
         colour = _STYLES[HUGE].colour
         yield Arrow("above", (x, 0.88 * self.top), (x, self.top), 8, colour=colour, opacity=shown)
         words = Phrase("learning_rates.off_chart")
-        yield Text("off", words, (x, self.top), 36, 0.5, offset=(10, -26), colour=colour, opacity=named)
+        yield Text("off", words, (x, self.top), 36, 0.5, offset=(10, -26), colour=colour, opacity=shown)
 
     def _gaps(self, d: Reading) -> Iterator[Shape]:
         """An arrow from each trial's rate to the next."""
-        logs = [math.log(d.shift * run.lr) for run in self.search.trials]
+        logs = [math.log(run.lr) for run in self.search.trials]
         drawn = sum(ramp(d[f"step{index}"], 0, 2) for index in range(HUGE + 2, len(self.all)))
         yield from self._strides(logs, drawn, "times")
-        at, moved = (logs[0], float(self.search.trials[0].losses[-1])), ramp(d.shift, 1.15, 1.3)
-        yield _label("guess", Phrase("learning_rates.guess"), at, size=40, offset=(0, -130), opacity=moved)
-        yield Arrow("pointer", (at[0], at[1] + 2.8), (at[0], at[1] + 0.5), 4, opacity=moved)
 
-    def draw_scores(self, plot: str, seconds: float) -> Move:
-        """The score of every rate."""
+    def draw_scores(self, seconds: float) -> Move:
+        """The score of every rate on the known loss."""
 
         def known(d: Reading, share: float) -> Iterator[Shape]:
             rates = np.geomspace(0.002, 0.003 + 1.1 * share, 900)
@@ -380,47 +370,17 @@ class ChartBoard(CurveBoard):
                 6,
                 colour="muted",
             )
-            linear, logged = 1 - ramp(d.logged, 0, 0.1), ramp(d.logged, 0.9, 1)
-            for key, x, y in (("small", 0.17, 7.5), ("right", 0.5, 1.6), ("large", 0.83, 7.5)):
-                words, shown = Phrase(f"learning_rates.label_{key}"), ramp(rates[-1], x - 0.1, x)
-                yield _label(key, words, (x, y), opacity=shown * linear)
-            for key, at in (("slope", (0.44, 7.6)), ("floor", (0.79, 3.1)), ("wall", (0.93, 9))):
-                yield _label(key, Phrase(f"learning_rates.{key}"), at, size=48, opacity=logged)
+            # Each name has one place on the linear scale, and another on the log scale.
+            for key, linear, logged in (
+                ("small", (0.17, 7.5), (0.44, 7.6)),
+                ("right", (0.5, 1.6), (0.79, 3.1)),
+                ("large", (0.83, 7.5), (0.9, 9)),
+            ):
+                words, at = Phrase(f"learning_rates.label_{key}"), logged if d.logged > 0.5 else linear
+                shown = ramp(rates[-1], linear[0] - 0.1, linear[0]) * ramp(abs(d.logged - 0.5), 0.4, 0.5)
+                yield _label(key, words, at, opacity=shown)
 
-        def hidden(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("scores", self._every_score(self.search.winner), 6, colour="curve", opacity=share)
-
-        return grow(self, f"{plot}.curve", known if plot == "known" else hidden, seconds)
-
-    @staticmethod
-    def _every_score(run: Trace) -> Array:
-        rates = np.geomspace(1e-5, 1.1, 900) * 2 / _curvature(run)
-        return np.column_stack([np.log(rates), _scores(run, rates)])
-
-    def _slid(self, d: Reading) -> Iterator[Shape]:
-        """The first loss's scores, and a copy that slides onto those of the hidden loss."""
-        first, second = self._every_score(self.run), self._every_score(self.search.winner)
-        yield Line("first", first, 5, colour="muted")
-        for run, colour, shown in (
-            (self.run, "muted", 1),
-            (self.search.winner, "curve", ramp(d.slid, 0.8, 1)),
-        ):
-            limit = 2 / _curvature(run)
-            words, at = Phrase("learning_rates.limit", limit=limit), (math.log(limit), 0.68 * self.top)
-            yield Text(f"limit {colour}", words, at, 38, 1, offset=(-14, 0), colour=colour, opacity=shown)
-        yield Line(
-            "second", first + d.slid * (second - first), 6, colour="curve", opacity=ramp(d.slid, 0, 0.05)
-        )
-        yield _label(
-            "old", Phrase("learning_rates.first_curve"), (math.log(0.35), -1.1), size=38, colour="muted"
-        )
-        words, shown = Phrase("learning_rates.new_curve"), ramp(d.slid, 0.8, 1)
-        yield _label("new", words, (math.log(28), -1.1), size=38, colour="curve", opacity=shown)
-        start, span = (math.log(2 / _curvature(self.run)), 0.78 * self.top), math.log(self.search.gentler)
-        if d.slid > 0.1:
-            yield Arrow("slide", start, (start[0] + d.slid * span, start[1]), 6, 6)
-        words, at = Phrase("learning_rates.slide", times=self.search.gentler), (start[0] + span / 2, start[1])
-        yield _label("name", words, at, size=48, offset=(0, -40), opacity=shown)
+        return grow(self, "known.curve", known, seconds)
 
     def ring_winner(self) -> Move:
         winner = self.search.winner
@@ -429,41 +389,16 @@ class ChartBoard(CurveBoard):
         return self.reveal("scores.winner", (Dot("ring", at, 56, hollow=True), name), depth=BALL - 1)
 
     def _found(self, d: Reading) -> Iterator[Shape]:
-        """The hidden curve, with the first curve at the same scale."""
-        for shape in graph(self.objective, d.found):
-            yield replace(shape, name="first", colour="muted")
-        yield from graph(self.search.winner.objective, d.found)
-        old, new = (Runner(run).place(0) for run in (self.run, self.search.winner))
-        yield Line("level", (old, new), 3, dashed=True, colour="ball")
-        yield from (Dot("start", at, 34, colour="ball") for at in (old, new))
-        words = Phrase("learning_rates.starts")
-        yield _label("starts", words, between(old, new, 0.46), size=38, offset=(0, -44), colour="ball")
-        at = 0.16 * d.found.right, 0.93 * self.top
-        yield _label("name", Phrase("learning_rates.first_curve"), at, size=38, align=0, colour="muted")
-        at = 0.42 * d.found.right, 0.01 * self.top
-        yield _label("new", Phrase("learning_rates.new_curve"), at, size=38, align=0, colour="curve")
-
-    def _good(self, d: Reading) -> Iterator[Shape]:
-        """The rates whose scores are under a line, and how wide their band is."""
-        low, high = self.search.good
-        left, right, y = math.log(low), math.log(high), 0.62 * self.top
-        level = float(_scores(self.search.winner, np.array([low]))[0])
-        yield band(d.scores, left, right, "ball", 0.16)
-        yield Line("level", ((d.scores.left, level), (right, level)), 4, dashed=True, colour="ball")
-        words = Phrase("learning_rates.level")
-        yield Text("share", words, (d.scores.left, level), 38, offset=(20, -16), colour="ball")
-        middle = (left + right) / 2, y
-        yield from (Arrow("width", middle, (end, y), 5) for end in (left, right))
-        yield _label("name", Phrase("learning_rates.good"), middle, size=46, offset=(0, -104))
-        yield _label("wide", Phrase("learning_rates.span", times=round(high / low)), middle, offset=(0, -44))
+        if d.linked > HUGE:
+            runner = Runner(self.all[d.linked], style=self._style(d.linked))
+            yield from self._hops(runner, d[f"step{d.linked}"], d.view)
 
     def divide_down(self) -> Move:
         """The search from a first guess that is too large. It ends at the first score that is worse."""
-        rates = [self.search.rash, *(run.lr for run in self.search.trials[:-4:-1])]
-        scores = _scores(self.search.winner, np.array(rates)).tolist()
+        runs = [self.search.rash, *self.search.trials[:-4:-1]]
 
         def search(_: Reading, share: float) -> Iterator[Shape]:
-            xs = np.log(rates).tolist()
+            xs = [math.log(run.lr) for run in runs]
             yield _label(
                 "first",
                 Phrase("learning_rates.first_guess"),
@@ -471,19 +406,17 @@ class ChartBoard(CurveBoard):
                 size=38,
             )
             yield from self._strides(xs, len(xs) * share - 1, "divided")
-            for index, (x, score) in enumerate(zip(xs, scores, strict=True)):
-                if not (shown := ramp(len(xs) * share, index, index + 0.6)):
-                    return
-                if score > self.top:
-                    yield from self._off_chart(x, shown, named=float(not index))
-                elif score == min(scores):
-                    yield Dot(f"score{index}", (x, score), 34, colour="ball", opacity=shown)
+            for index, (x, run) in enumerate(zip(xs, runs, strict=True)):
+                shown, at = ramp(len(xs) * share, index, index + 0.6), (x, float(run.losses[-1]))
+                if not index:
+                    yield from self._off_chart(x, shown)
+                    continue
+                colour, marker = (_STYLES[HUGE], _STYLES[RIGHT], Style("muted", "circle"))[index - 1]
+                yield Dot(f"score{index}", at, 34, marker, colour=colour, opacity=shown)
+                yield self._printed(f"value{index}", run, colour, shown)
+                if run is self.search.winner:
                     words, named = Phrase("learning_rates.best"), ramp(share, 0.9, 1)
-                    yield _label(
-                        "best", words, (x, score), size=46, offset=(0, -66), bold=True, opacity=named
-                    )
-                else:
-                    yield Dot(f"score{index}", (x, score), 34, colour="muted", opacity=shown)
+                    yield _label("best", words, at, size=46, offset=(0, -66), bold=True, opacity=named)
 
         return grow(self, "scores.down", search, 4.8, depth=BALL)
 
@@ -491,7 +424,7 @@ class ChartBoard(CurveBoard):
         below, _, above = self.search.trials[-3:]
         worse = partial(_label, content=Phrase("learning_rates.worse_name"))
         names = (
-            worse(name="below", at=(math.log(below.lr), float(below.losses[-1])), offset=(-90, 0)),
-            worse(name="above", at=(math.log(above.lr), 0.93 * self.top), align=0, offset=(30, 0)),
+            worse(name="below", at=(math.log(below.lr), float(below.losses[-1])), offset=(90, 0)),
+            worse(name="above", at=(math.log(above.lr), float(above.losses[-1])), offset=(90, 0)),
         )
         return self.reveal("scores.neighbours", names, depth=NOTES)
