@@ -74,13 +74,17 @@ class Plateau(LectureScene):
         with self.beat("plateau.never", steps=crossing.slow.steps):
             self.play(board.to(1.4, following=1.0))
             self.play(board.run_to(crossing.slow.steps, 4, speeding=6))
+            self.cue()
             self.wait(1)
+            self.cue()
+            self.play(board.fade_in("plot.tilt"))
+            self.wait(2)
 
     def jump_across(self, board: PlateauBoard, crossing: Crossing) -> None:
         with self.beat("plateau.tenfold", times=crossing.fast.lr / crossing.slow.lr):
             self.play(board.fade_out("plot", "count"))
             board.turn(following=0.0)
-            board.hide("plot.live")
+            board.hide("plot.live", "plot.tilt")
             self.play(board.restart(FAST), board.fade_in("plot", "plot.ruler0", "plot.test"))
             self.play(board.to(2.2, rate=crossing.fast.lr))
             self.cue()

@@ -154,6 +154,8 @@ class PlateauBoard(CurveBoard):
             _label("test", Phrase("plateau.test"), at, bold=True),
         )
         self.put("plot.test", test, hidden=True)
+        tilt = _label("name", Phrase("plateau.tilt"), (self.start / 2, at[1]), size=42, offset=(0, 20))
+        self.put("plot.tilt", (tilt,), hidden=True)
         rule = _label("rule", Phrase("plateau.rule"), (0, 0.95 * self.approach.top), size=48, colour="ball")
         at, slope = self.on_plot([self.start]), Phrase("plateau.slant", slope=self._slope(self.start))
         first = _label("slope", slope, at, size=40, offset=(150, 0), colour="slope")
@@ -297,7 +299,7 @@ class PlateauBoard(CurveBoard):
                     )
 
         def below(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 16, colour="slope")
+            yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 11, colour="slope")
             words, offset = (
                 Phrase("plateau.crosses" if index else "plateau.touches"),
                 (140, 50) if index else (0, 76),
@@ -313,7 +315,7 @@ class PlateauBoard(CurveBoard):
         # The name keeps clear of the step that jumps over it.
         shown = 1 - (d.shown == FAST) * (ramp(d.step, 0, 0.15) - ramp(d.step, 0.9, 1))
         yield Line("leader", ((0, 0), (0, 80 / abs(d.view.scale[1]))), 3)
-        words = Phrase("plateau.inflection_name")
+        words = Phrase("plateau.stationary_name")
         yield _label("name", words, (0, 0), size=42, align=0, offset=(-40, -110), opacity=shown)
 
     @staticmethod
@@ -348,7 +350,7 @@ class PlateauBoard(CurveBoard):
         elif d.shown == NEARER:
             yield from write((Phrase("plateau.first"), long[1]), (left, y), 1, offset=(-16, rise))
         elif x > self.start:
-            yield from write(long[1:], (left, y), 1, offset=(-16, rise))
+            yield from write((Phrase("plateau.short_length"), long[1]), (left, y), 1, offset=(-16, rise))
         else:
             yield from write(long, (left if d.shown == FAST else tip, y), offset=(16, rise))
 

@@ -52,9 +52,7 @@ def test_the_slope_changes_sign_only_at_the_minimum():
 def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
     for row, x in enumerate((-3, -1.5, -0.75)):
         assert shown("quarter", f"plot.ruler{row}/farpart1").content.value == -x
-        assert shown("quarter", f"plot.ruler{row}/part{int(not row)}").content.value == approx(
-            -0.001 * slope(x)
-        )
+        assert shown("quarter", f"plot.ruler{row}/part1").content.value == approx(-0.001 * slope(x))
     xs = -np.geomspace(1e-6, 3, 100)
     assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
 
@@ -79,6 +77,13 @@ def test_the_magnified_view_keeps_the_gap_and_scales_both_axes_alike():
     assert shown("never", "plot.live/ball").at[0] == approx(-3)
     across, up = shown("never", "plot.curve/curve").points.T * xs[-1] / -3
     assert up == approx(across**4 - 8 * across**3)
+
+
+@pytest.mark.parametrize("tilt", [0.1, 1])
+def test_a_slight_downhill_tilt_only_delays_the_ball(tilt):
+    xs = path(0.001, 10_000, slope=lambda x: slope(x) - tilt)
+    assert xs[200] < 0
+    assert xs[-1] == approx(6, abs=0.01)
 
 
 def test_the_larger_first_step_is_longer_than_the_distance():
