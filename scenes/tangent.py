@@ -54,10 +54,8 @@ class Tangent(LectureScene):
             self.play(board.explain("a_is", 390, "slope", Maths("a = {a}", **board.values)))
             self.play(board.explain("b_is", 460, "ink", Maths("b = -{less}", **board.values)))
             self.cue()
-            self.play(
-                board.fade_in("plot.predicted", "plot.height", "plot.stride_is"), board.to(1.0, reach=0.0)
-            )
-            self.play(board.explain("after_step", 640, "ball"))
+            self.play(board.fade_in("plot.predicted", "plot.stride_is"), board.to(1.0, reach=0.0))
+            self.play(board.fade_in("plot.height"), board.explain("after_step", 640, "ball"))
             self.play(board.state("next", 720, "slope({a}) times {to:()} - {less} = {height}"))
         with self.beat("tangent.predict", **board.values):
             self.play(board.clear_notes("panel.", "plot.height"))
@@ -104,7 +102,8 @@ class Tangent(LectureScene):
                 self.cue()
 
     def descend_to_a_stop(self, board: TangentBoard) -> None:
-        with self.beat("tangent.stop", tolerance=TOLERANCE):
+        share = round(100 * board.values["gap"] / board.values["fall"])
+        with self.beat("tangent.stop", tolerance=TOLERANCE, lr=board.run.lr, share=share):
             self.play(board.fade_out("square"), board.clear_notes("table"))
             self.title(TITLE, board.notation.definition, rate_of(board.run))
             board.hide(*MARKS)

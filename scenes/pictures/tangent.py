@@ -217,15 +217,15 @@ class TangentBoard(CurveBoard):
             slope = Phrase("tangent.slope_word"), Numeral(float(self.run.gradients[d.reached, 0]), 2)
             yield from side_by_side(count, (1300, 280), 0.5, size=54, prefix="count")
             yield from side_by_side(slope, (1300, 360), 0.5, size=54, prefix="slope", colour="slope")
+            percent = round(100 * self.values["gap"] / self.values["fall"])
+            share = Phrase("tangent.share"), Phrase("tangent.percent", share=percent)
+            yield from side_by_side(share, (1300, 440), 0.5, size=54, prefix="share")
 
         return self.reveal("panel.slope", draw)
 
     def state_the_rule(self, tolerance: float) -> Move:
-        texts = (
-            Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1300, 480), 54, 0.5),
-            Text("flat", Phrase("tangent.flat"), (1300, 550), 46, 0.5),
-        )
-        return self.reveal("panel.rule", texts, seconds=0.8)
+        rule = Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1300, 560), 54, 0.5)
+        return self.reveal("panel.rule", rule, seconds=0.8)
 
     def judge_the_step(self) -> Move:
         def draw(d: Reading) -> Iterator[Shape]:
@@ -244,7 +244,7 @@ class TangentBoard(CurveBoard):
         end = x + float(lengths[self.gap(lengths, 1) <= self.size * lengths].max())
         band, at = Window(x, end, window.bottom, window.top), ((x + end) / 2, window.bottom)
         shapes = (
-            Area("band", band.outline(), colour="ball", opacity=0.12),
+            Area("band", band.outline(), colour="muted", opacity=0.12),
             Text("name", Term("tangent.short_enough"), at, 50, 0.5, offset=(0, -40), colour="ball"),
         )
         return self.reveal("plot.short", shapes, depth=TRAIL - 3, seconds=1.0)
@@ -332,11 +332,11 @@ class TangentBoard(CurveBoard):
         if share:
             yield Line("gap", (top, between(top, (x, y), share)), 14)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 10 else 2)
-        # The label keeps above the curve, which passes close to a short gap.
-        middle, (across, up) = between((x, y), top, 0.4), d.view.scale
-        at = x + 80 / across, middle[1] + 50 / up
-        yield Arrow("leader", at, middle, 3, 12, opacity=share)
-        yield from side_by_side(parts, at, size=44, offset=(10, 8), opacity=share)
+        # The label stands under its bar, but the curve would cross it under a short one.
+        pixels = d.now["gap"] * d.view.scale[1]
+        align, offset = (0.55, (0, 54)) if pixels > 48 else (0, (44, -4))
+        shown = share * ease(abs(pixels - 48), 0, 8)
+        yield from side_by_side(parts, (x, y), align, size=44, offset=offset, opacity=shown)
 
     def _higher(self, d: Reading) -> Iterator[Shape]:
         at = self.start[0] + d.length, self.start[1] - d.now["true"]

@@ -82,7 +82,7 @@ def test_on_any_smooth_slope_the_gap_shrinks_faster_than_the_fall(curve, x):
 
 def test_the_run_stops_at_the_first_slope_below_the_tolerance():
     stop = math.ceil(math.log(0.1 / 20, 0.6))
-    assert beat_ends("tangent")["stop"].values == {"tolerance": 0.1}
+    assert beat_ends("tangent")["stop"].values == {"tolerance": 0.1, "lr": 0.2, "share": 20}
     shapes = beat_ends("tangent")["stop"].shapes
     shown = [shapes[f"panel.slope/{name}part1"].content.value for name in ("count", "slope")]
     assert shown == approx([stop, -20 * 0.6**stop])
@@ -130,3 +130,9 @@ def test_a_lost_square_is_caught(lesson):
     assert false_statements(
         lesson("tangent", ("{length}^2 = {gap}", "{length} = {gap}")), meanings, first_only=True
     )
+
+
+def test_the_gaps_share_is_the_same_at_every_step_of_the_run():
+    xs = -10 * 0.6 ** np.arange(12)
+    shares = 1 - (xs**2 - (0.6 * xs) ** 2) / (0.2 * (2 * xs) ** 2)
+    assert 100 * shares == approx(beat_ends("tangent")["stop"].values["share"])
