@@ -34,6 +34,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.to(1.6, knob=board.bottom[0]))
         with self.beat("first_steps.search", tried=TRIED):
+            self.title(TITLE)
             self.play(board.fade_out("plot.probe", "names"))
             self.play(board.fade_in("plot.ground", opacity=0.3), board.to(2.0, counted=1.0))
             self.cue()
@@ -97,7 +98,7 @@ class FirstSteps(LectureScene):
             self.play(board.widen(board.met, 0.8), board.fade_in("plot.ball0"))
             self.play(board.survey_slopes())
             self.cue()
-            self.play(board.to(1.6, rate=lr), board.show_multiple())
+            self.play(board.to(1.6, rate=lr), board.show_multiple(), board.explain_the_arrows())
         with self.beat("first_steps.rate", lr=lr):
             self.play(board.name_the_rate())
             self.cue()

@@ -328,9 +328,7 @@ class FirstStepsBoard(CurveBoard):
                         f"length{index}", length, middle, 44, 0.5, offset=(-18 * side, -32), colour="ball"
                     )
                 if index:
-                    yield Dot(
-                        f"place{index}", at, 18, _RIVALS[0].marker, colour=_RIVALS[0].colour, opacity=drawn
-                    )
+                    yield Dot(f"place{index}", at, 22, hollow=True, colour="muted", opacity=drawn)
                 label, offset = Phrase("label.slope", slope=slope), (30 * side, 96 if index < 2 else 66)
                 yield Text(
                     f"slope{index}",
@@ -348,6 +346,10 @@ class FirstStepsBoard(CurveBoard):
     def show_multiple(self) -> Move:
         return self.reveal("multiple.line", self._multiple(Maths("{lr}", lr=self.run.lr)), seconds=1.0)
 
+    def explain_the_arrows(self) -> Move:
+        key = Text("key", Phrase("first_steps.would"), (_ABOVE, 385), 44, 0.5, fit=920, colour="ball")
+        return self.reveal("multiple.key", key, seconds=1.0)
+
     def name_the_rate(self) -> Move:
         """The number in the step's length turns into η."""
         number, letter = self._multiple(Maths("{lr}", lr=self.run.lr)), self._multiple(Maths("eta"))
@@ -355,7 +357,7 @@ class FirstStepsBoard(CurveBoard):
         def draw(d: Reading) -> Iterator[Shape]:
             yield replace(letter, was=number, progress=d.named)
             parts = Term("first_steps.rate_term"), Numeral(round(d.rate, 2))
-            yield from side_by_side(parts, (_ABOVE, 400), 0.5, size=54, opacity=d.named)
+            yield from side_by_side(parts, (_ABOVE, 490), 0.5, size=54, opacity=d.named)
 
         self.put("multiple.line", draw)
         return self.to(1.4, named=1.0)
