@@ -132,6 +132,7 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.moral"):
             self.play(board.fade_out("plot"))
             self.title(TITLE, board.notation.definition)
+            board.hide("cost.mild")
             self.play(board.fade_in("cost"))
             self.cue()
             self.play(board.replay_three_rates(3.6))

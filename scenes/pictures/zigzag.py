@@ -177,10 +177,8 @@ class ZigzagBoard(CurveBoard):
         """A run's first step along the x axis, and the distance that it leaves."""
         run, (colour, marker) = self.runs[index], self.styles[index]
         x, after, factor = self.start[0], float(run.points[1, 0]), self.factor_at(run.lr)
-        share = Phrase(
-            "zigzag.share", lr=run.lr, c=self.parabola.curvature, percent=round(100 * (1 - factor))
-        )
-        worked = Maths("1 - {taken} = {factor:+}", taken=1 - factor, factor=factor)
+        share = Phrase("zigzag.share", lr=run.lr, percent=round(100 * (1 - factor)))
+        worked = Maths("1 - {c} dot {lr} = {factor:+}", c=self.parabola.curvature, lr=run.lr, factor=factor)
         left = Phrase("zigzag.left", factor=factor, x=x, after=after)
 
         def draw(d: Reading, progress: float) -> Iterator[Shape]:
@@ -215,7 +213,7 @@ class ZigzagBoard(CurveBoard):
         (x, f), xs = self.start, self.start[0] * np.linspace(-1.1, 1.1, 60)
         rates = {"creeps": self.runs[1].lr, "lands": self.parabola.largest_rate / 2, "zigzags": self.run.lr}
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, (key, lr) in enumerate(rates.items()):
                 middle, (colour, marker) = WIDE.centre[0] + 340 * (index - 1), self._style_at(lr)
                 view = Viewport(Box.centred((middle, 335), 280, 250), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
@@ -223,14 +221,22 @@ class ZigzagBoard(CurveBoard):
                 run, shown = self._run_at(lr), ramp(share, 0, 0.15)
                 places = view.to_page(np.array(run[: 1 + int(ramp(share, 0.2, 0.95) * self.last)]))
                 ground = view.to_page(np.column_stack([xs, self.objective.values(xs)]))
+                dot = Viewport(WIDE, d.cost).to_page((lr, self.steps_needed(lr)))
+                # The middle leader stops above its dot's label.
+                ends = (middle + 160 * (index - 1), 615), (dot[0], dot[1] - 84 * (index == 1))
+                yield Line(f"leader{index}", ends, 3, dashed=True, colour=colour, opacity=shown)
                 yield Line(f"frame{index}", frame, 2, colour="muted", opacity=shown)
                 yield Line(f"ground{index}", ground, 5, colour="curve", opacity=shown)
                 if len(places) > 1:
                     yield Line(f"hops{index}", places, 3, colour=colour)
                 yield Dots(f"visited{index}", places, 12, marker, colour=colour, opacity=shown)
                 yield Dot(f"end{index}", point(places[-1]), 26, marker, colour=colour, opacity=shown)
-                for y, words in ((535, Phrase("zigzag.racer", lr=lr)), (590, Phrase(f"zigzag.{key}"))):
-                    yield Text(f"{key}{y}", words, (middle, y), 44, 0.5, colour=colour, opacity=shown)
+                rate = Phrase("zigzag.racer", lr=lr)
+                yield Text(key, rate, (middle, 535), 44, 0.5, colour=colour, opacity=shown)
+                parts: list[Content] = [Phrase(f"zigzag.{key}"), *[self._curve_name(1)] * (key == "lands")]
+                yield from side_by_side(
+                    parts, (middle, 590), 0.5, size=44, prefix=key, colour=colour, opacity=shown
+                )
 
         return grow(self, "valleys", draw, seconds)
 
@@ -263,6 +269,8 @@ class ZigzagBoard(CurveBoard):
         runner = self.runner()
         places = [runner.place(step) for step in range(d.reached + 1)]
         yield Dots("visited", np.array(places), 18, colour="ball")
+        if d.reached >= 6:
+            yield Line("earlier", np.array(places[-5:-1]), 3, faint=True, colour="ball", opacity=0.45)
         for start, end in pairwise(places[-6:] if d.reached < 6 else places[-2:]):
             yield Arrow("hop", start, end, 4.5, 18, colour="ball", opacity=0.8)
 
@@ -375,7 +383,10 @@ class ZigzagBoard(CurveBoard):
         self.put("size.axes", lambda d: [Axes("axes", up=size if d.unsigned > 0.5 else signed)], depth=BACK)
         self.put("size.graph", graph)
         for key, at, align in (("one_side", (limit, 0.6), 1), ("crossing", (0.03 * limit, -0.6), 0)):
-            self.put(f"size.{key}", Text("name", Phrase(f"zigzag.{key}"), at, 44, align), hidden=True)
+            colour, half = self.styles[align].colour, Window(0, 1.02 * limit, 1.1 * (align - 1), 1.1 * align)
+            name = Text("name", Phrase(f"zigzag.{key}"), at, 44, align)
+            shade = Area("half", half.outline(), colour=colour, opacity=0.1)
+            self.put(f"size.{key}", (shade, name), depth=BACK + 1, hidden=True)
         self.put("size.rates", rates)
 
     def _put_counts(self) -> None:
@@ -386,7 +397,11 @@ class ZigzagBoard(CurveBoard):
 
         def graph(d: Reading) -> Iterator[Shape]:
             yield Line("graph", points[: 2 + int(d.counted * len(points))], 6)
-            for index, lr in enumerate(self._marked):
+            yield from marks(d, 0, 2, 4)
+
+        def marks(d: Reading, *indices: int) -> Iterator[Shape]:
+            for index in indices:
+                lr = self._marked[index]
                 if d.counted * limit >= lr:
                     steps, (colour, marker) = self.steps_needed(lr), self._style_at(lr)
                     words = Phrase("zigzag.steps" if steps > 1 else "zigzag.one_step", count=steps)
@@ -398,6 +413,7 @@ class ZigzagBoard(CurveBoard):
         axes = Axes("axes", up=Phrase("zigzag.needed"), grid=False)
         self.add_plot("cost", WIDE, Window(0, limit, 0, 1.5 * self.last), axes, hidden=True)
         self.put("cost.graph", graph)
+        self.put("cost.mild", lambda d: marks(d, 1, 3))
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         """The whole run at the dial's rate."""

@@ -66,7 +66,7 @@ def test_the_graph_shows_real_counts_of_steps():
     rates, counts = shapes["cost.graph/graph"].points[3::10].T
     assert counts.tolist() == [steps_needed(lr) for lr in rates]
     for index in range(5):
-        label = shapes[f"cost.graph/count{index}"]
+        label = shapes[f"cost.{'mild' if index % 2 else 'graph'}/count{index}"]
         assert dict(label.content.values) == {"count": steps_needed(label.at[0])}
 
 
