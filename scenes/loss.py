@@ -106,12 +106,15 @@ class Loss(LectureScene):
             self.play(board.to(3.0, knob=EXACT))
             self.play(board.ring_the_hits())
         with self.beat("loss.training"):
-            self.play(board.fade_out("data.hits"), board.remember())
+            self.play(board.fade_out("data.hits"), board.remember(), board.outline_the_big_miss())
             self.play(board.to(2.2, knob=RIDES.best))
             self.cue()
             self.play(board.point_at_lowest(1.4))
         with self.beat("loss.descent"):
-            self.play(board.fade_out("plot.lowest", "plot.height", "plot.before", "plot.curve", "slider"))
+            self.play(
+                board.fade_out("plot.lowest", "plot.height", "plot.before", "was", "slider"),
+                board.fade_in("plot.curve", opacity=0.25),
+            )
             self.cue()
             self.play(board.to(1.4, knob=SHALLOW))
             self.play(board.to(2.4, step=steadily(0, 2)))

@@ -275,16 +275,23 @@ class LossBoard(Board):
         return self.reveal("data.hits", rings, depth=BACK + 1, seconds=0.8)
 
     def remember(self) -> Move:
-        """Leave the present point and its sum behind, to compare the next with."""
-        w, window = self.dials["knob"], self.curve.window
-        loss, areas = self.rides.loss(w), " + ".join(f"{area:g}" for area in self.rides.errors(w) ** 2)
-        words = Phrase("loss.before", w=w, areas=areas, count=len(self.rows), loss=loss)
+        """Leave the present point behind, to compare the next with."""
+        at = self.dials["knob"], self.rides.loss(self.dials["knob"])
         shapes = (
-            Dot("point", (w, loss), 26, hollow=True, colour="muted"),
-            Text("loss", Numeral(loss), (w, loss), 40, offset=(20, 34), colour="muted"),
-            Text("sum", words, (window.centre[0], window.top), 40, 0.5, offset=(0, 50), colour="muted"),
+            Dot("point", at, 26, hollow=True, colour="muted"),
+            Text("loss", Numeral(at[1]), at, 40, offset=(20, 34), colour="muted"),
         )
         return self.reveal("plot.before", shapes)
+
+    def outline_the_big_miss(self) -> Move:
+        """Its outline stays, so that the area it loses is seen."""
+        box = max(self._squares(self.read()), key=lambda square: square.width)
+        words = Phrase("loss.before", area=float(max(self.rides.errors(self.dials["knob"]) ** 2)))
+        shapes = (
+            Line("edge", box.outline(), 3, dashed=True, colour="muted"),
+            Text("area", words, (box.right + 12, box.centre[1]), 40, middle=True, colour="muted"),
+        )
+        return self.reveal("was", shapes)
 
     def _w(self, d: Reading) -> float:
         if not d.step:
@@ -313,8 +320,8 @@ class LossBoard(Board):
                 if d.tipped == 1 or (d.riding and not d.tipped and not d.answered):
                     error = float(self.rides.errors(d.shown, d.tipped)[index])
                     at, area = point(d.view.to_data(box.centre)), Numeral(round(error**2, 1))
-                    if box.width > 110:
-                        yield Text(f"area{index}", area, at, 42, 0.5, True)
+                    if box.width > 74:
+                        yield Text(f"area{index}", area, at, min(42, 0.45 * box.width), 0.5, True)
                     else:
                         # A small square's number stands beside it, away from the line.
                         side = 1 if error > 0 else -1

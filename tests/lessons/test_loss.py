@@ -120,3 +120,8 @@ def test_parts_side_by_side_neither_touch_nor_stray(align):
     first, second, third = map(extent, side_by_side(parts, (900, 500), align))
     assert first.right < second.left < second.right < third.left
     assert first.left + align * (third.right - first.left) == approx(900, abs=4)
+
+
+def test_adding_the_errors_sizes_picks_the_tempting_line():
+    ws = np.linspace(2, 4, 201)
+    assert ws[abs(np.outer(ws, X) - Y).sum(axis=1).argmin()] == approx(3.5)
