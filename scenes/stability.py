@@ -28,7 +28,7 @@ class Stability(LectureScene):
         self.find_two_limits(board, wide, narrow)
         self.measure_the_slope(board, wide, narrow)
         self.read_the_factor(board, narrow)
-        self.state_the_law(board)
+        self.state_the_law(board, narrow)
         self.try_the_law(board, wide)
 
     def find_two_limits(self, board: LimitBoard, wide: float, narrow: float) -> None:
@@ -44,12 +44,12 @@ class Stability(LectureScene):
         with self.beat("stability.safe", lr=lr):
             self.play(board.to(2.6, lr=lr))
         with self.answer("stability.breaks", limit=2 / narrow):
-            self.play(board.to(4, curvature=narrow), board.fade_in("plot.first"))
+            self.play(board.to(4, curvature=narrow), board.keep_parabola(-1.75))
 
     def measure_the_slope(self, board: LimitBoard, wide: float, narrow: float) -> None:
         start = board.dials["start"]
         with self.beat("stability.slopes", wide=wide):
-            self.play(board.fade_out("bar", "plot.first", "plot.count"), board.show_run(0))
+            self.play(board.fade_out("bar", "plot.before", "plot.count"), board.show_run(0))
             self.play(board.to(1.0, curvature=wide))
             self.play(board.make_room())
             self.play(board.fade_in("slopes", "plot.probe"))
@@ -89,14 +89,17 @@ class Stability(LectureScene):
             self.wait(1.0)
         with self.beat("stability.room"):
             self.play(board.fade_out("new_x"))
-            self.play(board.to(2.6, lr=limit))
+            self.play(board.to(2.0, lr=limit))
+            self.wait(0.8)
+            self.cue()
+            self.play(board.to(1.6, lr=0.8 * limit))
             self.cue()
             self.play(board.argue("bound"))
             self.wait(1.0)
 
-    def state_the_law(self, board: LimitBoard) -> None:
+    def state_the_law(self, board: LimitBoard, narrow: float) -> None:
         with self.beat("stability.law"):
-            self.play(board.fade_out("plot.ruler", "sums"), board.argue("law"))
+            self.play(board.fade_out("plot.ruler", "sums"), board.argue("law"), board.to(1.4, lr=2 / narrow))
             self.play(board.fade_in("map"), board.step_to(board.last, 1.6), board.to(0.4, slope=0.0))
             self.cue()
             self.play(board.to(2.6, drawn=1.0))
@@ -114,9 +117,9 @@ class Stability(LectureScene):
             self.wait(1.0)
         with self.beat("stability.beyond"):
             self.play(board.widen(board.window_for(lr, beyond)))
-            self.play(board.to(2.6, curvature=beyond))
+            self.play(board.to(2.6, curvature=beyond), board.keep_parabola(-2.0))
         with self.beat("stability.answer"):
-            self.play(board.to(2.8, lr=1.5 / beyond))
+            self.play(board.to(2.8, lr=1.5 / beyond), board.fade_out("plot.before"))
             self.play(board.widen(board.close_window))
             self.cue()
             self.play(board.frame_law())

@@ -73,7 +73,6 @@ class LimitBoard(CurveBoard):
         self.put("plot.count", _count)
         self.put("plot.ruler", _ruler, depth=STEP)
         self.put("sums", _sums)
-        self.put("plot.first", self._first_parabola, depth=BACK + 1, hidden=True)
         self.put("definition", _definition)
         self.put("bar.zones", _zones)
         self.put("bar.rate", _rate)
@@ -116,16 +115,22 @@ class LimitBoard(CurveBoard):
         reach, top = 1.15 * abs(float(run.points[-1, 0])), 1.08 * float(run.losses[-1])
         return Window(-reach, reach, -0.07 * top, top)
 
+    def keep_parabola(self, named_at: float) -> Move:
+        """Leave the present parabola behind, pale, with its name at this multiple of the start."""
+        f, x = self.read().f, named_at * self.dials["start"]
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield from (replace(line, opacity=0.4) for line in graph(f, d.plot))
+            label = Phrase("stability.before")
+            yield Text("name", label, (x, f.value(x)), 38, 1, offset=(-10, 44), colour="curve")
+
+        return self.reveal("plot.before", draw, depth=BACK + 1)
+
     def frame_law(self) -> Move:
         return self.reveal("frame", Line("frame", _LAW.outline(), 4))
 
     def _run_at(self, lr: float, start: float, curvature: float) -> Trace:
         return descend(f"{curvature / 2:.12f} * x^2", start, lr, self.last)
-
-    def _first_parabola(self, d: Reading) -> Iterator[Shape]:
-        yield from (replace(line, opacity=0.4) for line in graph(self.objective, d.plot))
-        at = self.on_plot([-1.75 * d.start])
-        yield Text("name", Phrase("stability.before"), at, 38, 1, offset=(-10, 44), colour="curve")
 
 
 def _argument(line: str, curvature: float) -> Text:
@@ -175,7 +180,7 @@ def _zones(d: Reading) -> Iterator[Shape]:
             label, shown = Phrase(f"stability.zone_{name}"), ease(zone.width, 200, 240)
             yield Text(f"{name}_name", label, zone.centre, 42, 0.5, middle=True, opacity=shown)
     yield Line("frame", _BAR.outline(), 2, colour="muted")
-    yield Text("zero", Numeral(0), (_BAR.left, _BAR.bottom + 50), 40, 0.5)
+    yield Text("zero", Maths("eta = 0"), (_BAR.left, _BAR.bottom + 50), 40, 0.5)
     if limit <= tried:
         yield Line("limit", ((limit, _BAR.top), (limit, _BAR.bottom + 12)), 8)
         parts = Term("stability.limit_name"), Numeral(2 / d.curvature, decimals=2)
@@ -247,8 +252,10 @@ def _ruler(d: Reading) -> Iterator[Shape]:
             f"name{copy}", _word("distance"), at, 40, 0.5, offset=(0, -26), opacity=ramp(share, 0.7, 1)
         )
     if copies > 2:
-        at, shown = (-d.start, y), ramp(copies, 2.1, 2.18)
-        yield Text("rest", Numeral(copies - 2, decimals=1), at, 40, 1, offset=(-10, 92), opacity=shown)
+        at, shown = (-0.85 * d.start, y + 120 / d.view.scale[1]), ramp(copies, 2.1, 2.18)
+        yield Line("leader", ((-d.start * copies / 2, y), at), 3, opacity=shown)
+        parts = Numeral(copies - 2, decimals=1), _in_words("times {distance}")
+        yield from side_by_side(parts, at, size=40, offset=(-16, -12), opacity=shown)
     yield Line("middle", ((0, 0), (0, y)), 3, dashed=True, colour="muted", opacity=ramp(copies, 0.8, 1))
 
 

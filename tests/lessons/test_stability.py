@@ -58,13 +58,19 @@ def test_the_rises_stack_up_to_the_slope():
     assert shown("stack", "slopes.line/probe").at == approx((3, 12))
 
 
-@pytest.mark.parametrize(("beat", "lr", "last"), [("lands", 0.55, 2), ("room", 0.5, 1)])
+@pytest.mark.parametrize(("beat", "lr", "last"), [("lands", 0.55, 2), ("room", 0.4, 1)])
 def test_the_copies_of_the_distance_end_where_the_step_does(beat, lr, last):
     end = iterates(lr, 4)[1]
     assert shown(beat, "plot.stride0/stride").end[0] == approx(end)
     assert np.array(shown(beat, f"plot.ruler/copy{last}").points)[:, 0].min() == approx(end)
     assert np.ptp(np.array(shown(beat, "plot.ruler/copy0").points)[:, 0]) == approx(3)
     assert shown(beat, "sums/2part1").content.value == approx((3 - end) / 3)
+
+
+def test_the_pale_parabola_is_the_one_before():
+    for beat, curvature in (("breaks", 2), ("beyond", 5)):
+        x, loss = shown(beat, "plot.before/name").at
+        assert loss == approx(curvature / 2 * x**2)
 
 
 def test_the_new_x_is_the_factor_times_the_old():
