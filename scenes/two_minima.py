@@ -49,7 +49,7 @@ class TwoMinima(LectureScene):
             self.title(TITLE, rate_of(board.run))
             self.play(board.to(1.8, shape=float(TILTED)))
             self.title(TITLE, board.definition(TILTED), rate_of(board.run))
-        with self.beat("two_minima.tilt", low=valleys.left.height, high=valleys.right.height):
+        with self.answer("two_minima.tilt", low=valleys.left.height, high=valleys.right.height):
             self.play(take_steps(board, board.last, 3.4, speeding=3))
             self.cue()
             self.play(board.name_losses(valleys))
@@ -89,7 +89,7 @@ class TwoMinima(LectureScene):
 
     def seek_the_deeper_valley(self, board: ValleyBoard, leaps: list[Trace], tries: list[Trace]) -> None:
         with self.beat("two_minima.leap", lr=leaps[0].lr):
-            self.play(board.fade_out("plot.coloured", "plot.counts", "plot.ways"))
+            self.play(board.fade_out("plot.coloured", "plot.counts", "plot.ways"), board.to(0.5, shaded=0.0))
             self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
             board.turn(step=0.0)
             self.play(board.colour_row(leaps))

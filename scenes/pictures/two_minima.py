@@ -91,7 +91,7 @@ class ValleyBoard(CurveBoard):
         self._starts = np.linspace(low, high, _BALLS)
         self.rows = {shape: self._row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
         self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0)
-        self.add_dials(beside=0.0, two_kinds=0.0, nudged=valleys.right.x)
+        self.add_dials(beside=0.0, two_kinds=0.0, shaded=1.0, nudged=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
         self.put("count", _count)
@@ -207,7 +207,7 @@ class ValleyBoard(CurveBoard):
             yield upright(replace(d.plot, bottom=self._valleys.hill.height), hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
                 colour = self.styles[side].colour
-                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16)
+                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16 * d.shaded)
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
@@ -261,15 +261,15 @@ class ValleyBoard(CurveBoard):
             yield from runner.trail(step, d.view)
             yield from _balls([run], step, [runner.style])
             yield Text("number", Numeral(number), start, 44, 0.5, offset=(-24 * side, -26), colour=colour)
-            at, offset = (-1.4, d.plot.top), (0, 66 * number)
+            at, offset = (-0.4, d.plot.top), (0, 66 * number)
             yield Text("result", result, at, 46, offset=offset, colour=colour, opacity=ramp(share, 0.85, 1))
 
         return grow(self, f"plot.try{number}", draw, 2.0, BALL)
 
     def keep_the_best(self, tries: Sequence[Trace]) -> Move:
         best = 1 + int(np.argmin([run.losses[-1] for run in tries]))
-        label, at = Phrase("two_minima.keep"), (0.55, self.view.window.top)
-        return self.reveal("plot.try_best", Text("name", label, at, 46, offset=(0, 66 * best), bold=True))
+        label, at = Phrase("two_minima.keep"), (-0.5, self.view.window.top)
+        return self.reveal("plot.try_best", Text("name", label, at, 46, 1, offset=(0, 66 * best), bold=True))
 
     def make_way(self) -> Move:
         """Make room under the curve for its slope, so that the two share their x."""
@@ -413,7 +413,7 @@ class ValleyBoard(CurveBoard):
                     ease(d.fallen, 0.6, 1) - ease(d.shape - TILTED, 0, 0.03),
                 )
                 yield Dot("hill", hill, 26, colour="slope", opacity=shown)
-                yield Text("top", Phrase("two_minima.hilltop"), hill, 38, offset=(14, -20), opacity=shown)
+                yield Text("top", Phrase("two_minima.at_hilltop"), hill, 38, offset=(14, -20), opacity=shown)
             label, shown = (
                 Phrase(f"two_minima.{key}"),
                 ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 0.9, 1.25),
