@@ -58,7 +58,6 @@ class Oscillation(LectureScene):
             self.play(board.clear_notes(), board.aim(1.6))
             self.play(board.measure_step())
             self.cue()
-            self.play(board.to(1.6, ruled=1.0))
             self.play(board.work_out_factor())
             self.wait(1.0)
             self.cue()
@@ -109,7 +108,7 @@ class Oscillation(LectureScene):
             self.play(board.fade_out("graph.pulled", "graph.thrown"))
             board.turn(step=AIMED, start=float(board.read().runs[0].points[6, 0]))
             self.play(board.follow_the_trap(0.8 * lr, 2.8))
-        with self.beat("oscillation.halve", half=lr / 2):
+        with self.beat("oscillation.halve", least=board.least_trapped, half=lr / 2):
             self.play(board.fade_out("plot.bars"), board.to(1.6, rate=board.least_trapped))
             self.wait(1.0)
             self.cue()
@@ -130,6 +129,8 @@ class Oscillation(LectureScene):
             self.play(take_steps(board, 1, 1.2))
             self.play(board.name_drop())
         with self.beat("oscillation.moral"):
-            self.play(take_steps(board, board.calm.steps, 2.6))
+            self.play(take_steps(board, board.calm.steps, 2.0))
+            self.play(*board.halve_again())
             self.cue()
+            self.play(take_steps(board, board.last, 1.6, "again"))
             self.play(board.name_stretches())
