@@ -101,7 +101,7 @@ class Overshoot(LectureScene):
             self.play(board.cut_the_step())
             self.cue()
             self.play(board.to(1.0, nodes=4))
-        with self.beat("overshoot.loop", **board.factors):
+        with self.beat("overshoot.loop", share=board.parabola.curvature * board.run.lr, **board.factors):
             self.play(board.clear_notes("plot.length"), board.fade_in("loop.lap"))
             self.play(board.hop(1.2), board.fade_in("plot.trail0"))
             self.play(board.widen(board.window_to(5)))
@@ -122,7 +122,7 @@ class Overshoot(LectureScene):
             self.play(board.fade_in("chart"))
             self.cue()
             self.play(board.climb_stairs(3.6))
-        with self.beat("overshoot.log"):
+        with self.beat("overshoot.log", **board.factors):
             self.play(board.to(3.6, log=1.0))
             self.cue()
             self.play(board.mark_decades())
