@@ -277,17 +277,14 @@ class TaylorBoard(ContourBoard):
         return (math.atan2(up, across) - math.atan2(v, u)) / math.tau % 1
 
     def show_fall(self) -> Move:
-        """The predicted fall as a product that keeps pace with the shadow."""
+        """The predicted fall as a count of the contours that the shadow crosses."""
         taylor, left = self.taylor, layout.PANEL.left
 
         def product(d: Reading) -> Iterator[Shape]:
-            share = -math.cos(math.tau * d.turn)
-            shadow = share * taylor.radius(d.lr)
-            yield from gauge("reach", Phrase("taylor.reach"), Numeral(shadow, decimals=3), (left, 380))
-            steepness = Numeral(taylor.steepness, 3)
-            yield from gauge("steep", Phrase("taylor.steep"), steepness, (left, 470), "slope")
-            fall = Numeral(shadow * taylor.steepness, decimals=2)
-            yield from gauge("fall", Phrase("taylor.fall"), fall, (left, 560), "rim")
+            fall, each = taylor.loss - taylor.predicted(d.target), self._fine.step
+            yield from gauge("reach", Phrase("taylor.reach"), Numeral(fall / each, decimals=1), (left, 380))
+            yield from gauge("steep", Phrase("taylor.steep"), Numeral(each, 2), (left, 470), "level")
+            yield from gauge("fall", Phrase("taylor.fall"), Numeral(fall, decimals=2), (left, 560), "rim")
 
         return self.reveal("fall", product)
 
@@ -305,7 +302,9 @@ class TaylorBoard(ContourBoard):
 
     def state_condition(self) -> Move:
         at, words = (layout.PANEL.centre[0], 390), Phrase("taylor.condition")
-        return self.reveal("condition", Text("words", words, at, 44, 0.5, fit=layout.PANEL.width))
+        line = partial(Text, align=0.5, fit=layout.PANEL.width)
+        circles = line("circles", Phrase("taylor.shrinking"), (at[0], 650), 40, colour="rim")
+        return self.reveal("condition", (line("words", words, at, 44), circles))
 
     def show_radius(self) -> Move:
         def shapes(d: Reading) -> Iterator[Shape]:
@@ -325,6 +324,11 @@ class TaylorBoard(ContourBoard):
             turns, name = np.linspace(0, 1, 73), partial(Text, at=(180, d.rim.top), size=40, align=0.5)
             predicted = np.column_stack([360 * turns, list(map(taylor.predicted, taylor.rim(d.lr)))])
             true = self.objective.values(*taylor.rim(d.lr, d.traced * turns).T)
+            yield _thin("before", ((d.rim.left, taylor.loss), (d.rim.right, taylor.loss)), dashed=True)
+            yield Text("s", Maths("s = {s}", s=taylor.loss), (0, taylor.loss), 36, offset=(0, 40))
+            if d.lr == taylor.reaching_rate:
+                least = point(predicted[36])
+                yield Text("least", Numeral(least[1], 2), least, 38, 0.5, offset=(0, -26), colour="rim")
             yield Line("true", np.column_stack([360 * d.traced * turns, true]), colour="curve")
             yield Line("predicted", predicted, 4.5, dashed=True, colour="rim")
             for key, drop, colour in ("predicted", 60, "rim"), ("true", 114, "curve"):
@@ -470,7 +474,7 @@ class TaylorBoard(ContourBoard):
         for axis, share, here, there in self._parts(d):
             yield Arrow(f"part{axis}", here, there, 8, colour="ball")
             at = between(here, there, 0.6 * (d.rise < 0) if axis else 0.35)
-            offset = ((-52, 0) if d.rise < 0 else (-20, 42)) if axis else (0, 42 * d.rise)
+            offset = ((-52, 0) if d.rise < 0 else (-38, 42)) if axis else (0, 42 * d.rise)
             name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise**2
             yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=shown)
 

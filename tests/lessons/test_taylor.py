@@ -104,12 +104,13 @@ def test_from_other_starts_too_the_best_direction_nears_the_gradients_as_the_cir
     assert off[0] < 0.3 < off[1] < 3 < off[2]
 
 
-def test_the_shadow_times_the_gradients_length_is_the_predicted_change():
+def test_the_contours_that_the_shadow_crosses_give_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
     assert shapes["fall/fall is"].content.value == approx(length * 80**0.5)
-    assert shapes["fall/reach is"].content.value == approx(length)
+    assert shapes["fall/reach is"].content.value == approx(2)
+    assert shapes["fall/steep is"].content.value == approx(0.4)
 
 
 @pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.05), ("away", 0.25)])
