@@ -71,7 +71,7 @@ class Condition(LectureScene):
             self.cue()
             self.play(board.run_to(smooth, 3.4, speeding=2.2))
             self.play(board.mark_steps())
-        with self.beat("condition.cap", curvature=sharp, limit=cap, lr=over):
+        with self.beat("condition.cap", ideal=1 / board.valley.along, curvature=sharp, limit=cap, lr=over):
             self.play(board.clear_notes(), rewind(board, smooth))
             board.turn(whole=False)
             self.play(board.to(1.4, lr=over, slope=0.0))
@@ -98,13 +98,13 @@ class Condition(LectureScene):
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
             self.play(board.clear_notes("factors.slower"), rewind(board, steps))
-            self.play(board.fade_in("plot.ring"), board.fade_out("plot.levels"))
+            self.play(board.fade_in("plot.ring"))
             self.play(board.to(3, across=narrow.across))
             self.cue()
             self.play(board.run_to(more, 2.8, speeding=2))
             self.play(board.mark_steps())
         with self.beat("condition.both", steps=steps):
-            self.play(board.clear_notes("plot.ring"), board.fade_in("plot.levels"))
+            self.play(board.clear_notes("plot.ring"))
             self.play(board.to(2.6, along=both.along))
             self.cue()
             self.play(board.widen_rates(both))
@@ -120,7 +120,7 @@ class Condition(LectureScene):
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
         valley, narrow = board.valley, board.narrow
-        steps = tuned(valley, board.start).steps
+        steps, kept = tuned(valley, board.start).steps, round(100 * (1 - best_rate(valley.loss)))
         with self.beat("condition.share"):
             self.play(
                 board.clear_notes("term", "result"),
@@ -133,8 +133,9 @@ class Condition(LectureScene):
             self.play(board.measure_progress())
             self.cue()
             self.play(board.reason(2))
+            self.play(board.work_out(kept))
             self.wait(_READING)
-        with self.beat("condition.bites", steps=steps, percent=PERCENT):
+        with self.beat("condition.bites", steps=steps, kept=kept, left=100 - PERCENT):
             self.play(board.run_to(4, 2.4))
             self.cue()
             self.play(board.run_to(steps, 2.4, speeding=1.6))
@@ -142,7 +143,7 @@ class Condition(LectureScene):
         with self.beat("condition.moral"):
             self.play(board.clear_notes("reasons"), rewind(board, steps))
             board.settle([board.light_rows(2, 3)])
-            self.play(board.fade_in("table", "term", "result", "plot.ring"), board.fade_out("plot.levels"))
+            self.play(board.fade_in("table", "term", "result", "plot.ring"))
             self.play(board.to(2.4, across=narrow.across))
             self.cue()
             self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2))

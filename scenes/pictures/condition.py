@@ -171,9 +171,10 @@ class NarrowBoard(Board):
         )
 
     def light_rows(self, *numbers: int) -> Move:
-        rows = (Box(_RESULT.left, 188 + 82 * row, _RESULT.right, 266 + 82 * row) for row in numbers)
-        bands = [Area("band", row.outline(), colour="ball", opacity=0.14) for row in rows]
-        return self.reveal("table.alike", bands, depth=BACK)
+        rows = [Box(_RESULT.left, 193 + 82 * row, _RESULT.right, 263 + 82 * row) for row in numbers]
+        bands = [Area("band", row.outline(), colour="ball", opacity=0.1) for row in rows]
+        edges = [Line("edge", row.outline(), 4, colour="ball") for row in rows]
+        return self.reveal("table.alike", (*bands, *edges), depth=BACK)
 
     def name_ratio(self) -> Iterator[Move]:
         ratio = Maths("kappa = display(run1({largest})/curve({smallest}))", **_ends("largest", "smallest"))
@@ -187,10 +188,17 @@ class NarrowBoard(Board):
         """One of the three lines from the stability limit to the share of the way that a step covers."""
         key, formula = _REASONS[index]
         ends = _ends(*re.findall(r"{(\w+)}", formula))
-        left, y = _RESULT.left, 250 + 220 * index
+        left, y = _RESULT.left, 240 + 200 * index
         words = Text("words", Phrase(f"condition.{key}"), (left, y), 42, fit=_RESULT.width)
         maths = Text("maths", Maths(formula, **ends), (left + 50, y + 70), 50, fit=_RESULT.width - 50)
         return self.reveal(f"reasons.{key}", (words, maths))
+
+    def work_out(self, kept: int) -> Move:
+        """The bound in the first valley, beside the share that its best rate covers."""
+        most = round(200 * self.valley.along / self.valley.across)
+        words = Phrase("condition.here", most=most, share=100 - kept, kept=kept)
+        line = Text("words", words, (_RESULT.left, 840), 42, fit=_RESULT.width, colour="level")
+        return self.reveal("reasons.here", line)
 
     def measure_progress(self) -> Move:
         """The way along the valley, and the part of it that each step has covered."""
@@ -348,7 +356,7 @@ def _ring(d: Reading, loss: float) -> Iterator[Shape]:
     angles, radii = np.linspace(0, 2 * np.pi, 181), np.sqrt(2 * loss / np.array([d.along, d.across]))
     yield Line("ring", radii * np.column_stack([np.cos(angles), np.sin(angles)]), 5, colour="level")
     words = Phrase("condition.ring", loss=loss)
-    yield Text("name", words, (1, radii[1]), 36, 0.5, offset=(0, -26), halo=True, colour="level")
+    yield Text("name", words, (1, -radii[1]), 36, 0.5, offset=(0, 42), halo=True, colour="level")
 
 
 def _levels(d: Reading) -> Iterator[Shape]:

@@ -49,7 +49,6 @@ def test_a_contour_is_level(beat, gentle, sharp):
     if beat == "sharper":
         ring = beat_ends("condition")[beat].shapes["plot.ring/ring"].points
         assert ring**2 @ (gentle, sharp) / 2 == pytest.approx(20)
-        return
     for level in (1, 2):
         label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
         assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
@@ -106,6 +105,19 @@ def test_level_rings_are_at_equal_steps_of_loss():
     assert len(lines) == 10
     for count, (x, y) in enumerate((line.T for line in reversed(lines)), 1):
         assert (x**2 + 10 * y**2) / 2 == pytest.approx(10 * count)
+
+
+@pytest.mark.parametrize("angle", [0.3, 0.8, 2.0])
+def test_a_turned_valley_needs_the_same_steps(angle):
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    step, start = np.eye(2) - 2 / 11 * turn @ np.diag([1, 10]) @ turn.T, np.array([-10, 3])
+    before, after = (np.linalg.norm(np.linalg.matrix_power(step, t) @ start) for t in (22, 23))
+    assert after < 0.01 * np.linalg.norm(start) < before
+
+
+def test_the_worked_bound_is_above_the_share_covered():
+    words = beat_ends("condition")["share"].shapes["reasons.here/words"].content
+    assert dict(words.values) == {"most": 20, "share": round(200 / 11), "kept": round(900 / 11)}
 
 
 def meanings(board, layer, text, t):
