@@ -103,7 +103,7 @@ class Saddle(LectureScene):
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
             self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped"))
-            self.play(board.fade_in("plot.crowd", "losses.crowd"), board.chart_up_to(board.crowd_steps))
+            self.play(board.fade_in("plot.crowd", "losses.crowd"))
             self.cue()
             self.play(board.let_crowd_go())
 
@@ -112,7 +112,7 @@ class Saddle(LectureScene):
         with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - parting.leaves.lr * soft, 12)):
             self.play(board.fade_out("plot", "losses"))
             board.turn(step=0.0, runs=(board.example,))
-            self.play(board.fade_in("part0", "part1"))
+            self.play(board.fade_in("part0", "part1", "count"))
             self.play(board.to(2.4, hill=soft))
             self.cue()
             self.play(board.widen_hill())
@@ -125,16 +125,15 @@ class Saddle(LectureScene):
             self.play(board.run_to(4, 3.6))
             self.wait(READING)
         with self.beat("saddle.waits", count=len(board.crowd)):
-            self.play(board.fade_out("part0", "part1"))
+            self.play(board.fade_out("part0", "part1", "count"))
             board.turn(step=0.0, lr=gentle.lr)
             self.play(board.show_race())
             self.cue()
-            self.play(board.run_to(max(int(pause(run)[-1]) for run in board.waiting), 5))
+            self.play(board.run_to(round(0.8 * gentle.steps), 5))
             self.wait(READING)
         with self.beat("saddle.closing"):
             self.play(board.fade_out("race", "part1", "function"))
             board.hide("plot.crowd", "plot.line", "losses.crowd", "plot.axes", "plot.floor")
-            board.settle([board.chart_up_to(parting.leaves.steps)])
             board.turn(step=0.0, runs=(parting.leaves,), flat=0.0, plot_box=board.surface_box)
             self.play(
                 board.fade_in("plot", "losses", "losses.run", "losses.pause", "plot.trail0", "plot.ball0")

@@ -154,7 +154,7 @@ class SaddleBoard(SurfaceBoard):
 
         self.derive("sight", sight)
         self.put("plot.frame", frame, depth=BACK - 2)
-        self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 22)], depth=5)
+        self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 20)], depth=BALL + 1)
         words = Phrase("saddle.patch")
         self.put(
             "plot.patch",
@@ -203,18 +203,15 @@ class SaddleBoard(SurfaceBoard):
     def let_crowd_go(self) -> Move:
         return self.to(5, crowd_step=lambda progress: self.crowd_steps * progress**1.5)
 
-    def chart_up_to(self, step: int) -> Move:
-        return self.to(1, losses=replace(self.dials["losses"], right=1.2 * step))
-
     def show_race(self) -> Move:
         """The crowd on the gentle hill at the larger rate, beside its losses."""
         gentle, level = self.parting.gentle, self.objective.value(0, 0)
-        window = replace(self.dials["losses"], left=-4, right=0.75 * gentle.steps)
+        window = replace(self.dials["losses"], left=-4, right=0.95 * gentle.steps)
         self.add_plot("race", _RACE[1], window, _chart_axes(), hidden=True)
         self.turn(
             part1_box=_RACE[0], part1=replace(self.dials["part1"], bottom=window.bottom, top=window.top)
         )
-        self.hide("part1.ball", "part1.factor", "part1.was", "part1.curvature")
+        self.hide("part1.ball", "part1.factor", "part1.curvature")
         waits = [len(pause(run)) for run in self.waiting]
 
         def lines(d: Reading) -> Iterator[Shape]:
@@ -364,7 +361,7 @@ class SaddleBoard(SurfaceBoard):
         self.example = runs[int(abs(starts[:, 0]).argmax())]
 
         def paths(d: Reading) -> Iterator[Shape]:
-            yield Area("band", band.outline(), colour="ball", opacity=0.16)
+            yield Line("band", band.outline(), 4, dashed=True, colour="ball")
             for run in self.crowd:
                 step = min(int(d.crowd_step), run.steps - 1)
                 here, there = run.points[step : step + 2]
@@ -379,10 +376,10 @@ class SaddleBoard(SurfaceBoard):
             return (_falling(run, d.crowd_step, "ball") for run in self.crowd)
 
         lower = [
-            _label(f"lower{side}", Phrase("saddle.lower"), (0.62 * edge, 0.9 * side * edge))
+            _label(f"lower{side}", Phrase("saddle.lower"), (-0.66 * edge, 0.9 * side * edge))
             for side in (-1, 1)
         ]
-        name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-16, -36))
+        name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-56, 0))
         self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name, *lower), depth=2, hidden=True)
         held = Text("name", Phrase("saddle.trapped"), (self.run.steps, self.objective.value(0, 0)), 42, 1)
         self.put("losses.trapped", replace(held, offset=(0, -32), colour="ball"), hidden=True)
