@@ -116,10 +116,10 @@ class Regression(LectureScene):
             self.play(board.to(2.6, peeled=1.0))
             self.play(board.reason("strips", 1))
             self.cue()
-            self.play(board.reason("per_shift", 2))
+            self.play(board.reason("per_shift", 2, slope=2 * board.first_errors[-1]))
             self.wait(READING)
         for axis, key in enumerate(("regression.lifting", "regression.tilting")):
-            with self.beat(key):
+            with self.beat(key, slope=board.run.gradients[0, axis]):
                 self.play(board.fade_out("data.errors0" if axis else "square"), board.panel.clear())
                 self.play(board.fade_in("data"))
                 self.play(board.show_errors(axis))
@@ -141,6 +141,7 @@ class Regression(LectureScene):
         with self.beat("regression.joined"):
             self.play(board.fade_out("slice0", "slice1"), board.panel.clear())
             self.play(board.enlarge_map())
+            self.play(board.show_moves())
             self.play(board.join_moves())
             self.play(board.write("changes", Phrase("regression.changes")))
             self.play(board.write("move", Maths(MOVE, move=(lift, tilt))))
@@ -148,7 +149,8 @@ class Regression(LectureScene):
             self.play(board.write("factored", Maths(FACTORED, lr=run.lr, g=slopes), indent=70))
             self.wait(READING)
         with self.beat("regression.gradient"):
-            self.play(board.write("term", Term("regression.gradient_name"), paragraph=True))
+            term = board.write("term", Term("regression.gradient_name"), paragraph=True)
+            self.play(term, board.fade_out("plot.parts"))
             self.play(board.write("gradient", GRADIENT))
             self.play(board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.cue()
@@ -161,8 +163,8 @@ class Regression(LectureScene):
         run = board.run
         with self.beat("regression.fell", before=run.losses[0], after=run.losses[1]):
             self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
-            self.play(board.shrink_map())
-            self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True))
+            self.play(board.shrink_map(), board.fade_out("plot.best"))
+            self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True), board.point_at_best())
             self.play(board.hop(2.4), board.show_inner_contours())
         with self.beat("regression.closing"):
             self.play(board.point_uphill())

@@ -236,7 +236,7 @@ class RegressionBoard(FitBoard):
             yield Area("rest", rest.outline(), colour="curve", opacity=0.16)
             yield Line("edge", rest.outline(), 3, colour="curve")
             name = partial(Text, size=42, middle=True, opacity=ramp(share, 0.9, 1))
-            error = Phrase("regression.signed_error", error=self.first_errors[-1])
+            error = Phrase(f"regression.{'old' if shift else 'signed'}_error", error=self.first_errors[-1])
             yield name("side", error, (rest.right + 24, rest.centre[1]), colour="curve")
             for key, y, colour in ("data", rest.top, "ink"), ("prediction", rest.bottom, "ball"):
                 yield Dot(key, (rest.right, y), 26, colour=colour)
@@ -247,36 +247,43 @@ class RegressionBoard(FitBoard):
                 for index, strip in enumerate((beside, below)):
                     yield Area(f"strip{index}", strip.outline(), colour="ball", opacity=0.55)
                 words, shown = Phrase("regression.shift"), ramp(d.peeled, 0.8, 1)
-                places = (beside.centre[0], whole.top - 40), (below.left - 64, below.centre[1])
+                corner = beside._replace(top=below.top, bottom=below.bottom)
+                yield Area("corner", corner.outline(), colour="muted", opacity=0.55)
+                at = corner.left, corner.bottom + 40
+                yield name("ignored", Phrase("regression.corner"), at, size=38, colour="muted", opacity=shown)
+                places = (beside.centre[0], whole.top - 40), (below.right + 66, below.centre[1] + 6)
                 for index, at in enumerate(places):
                     yield name(f"width{index}", words, at, align=0.5, colour="ball", opacity=shown)
             yield name("rule", Phrase("regression.signed"), (1100, 380), size=48)
 
         return grow(self, "square.shape", shapes, 1.6)
 
-    def reason(self, key: str, row: int) -> Move:
-        words = Text("words", Phrase(f"regression.{key}"), (1100, 380 + 150 * row), 48, middle=True, fit=720)
-        return self.reveal(f"square.{key}", words)
+    def reason(self, key: str, row: int, **values: float) -> Move:
+        words, at = Phrase(f"regression.{key}", **values), (1100, 380 + 150 * row)
+        return self.reveal(f"square.{key}", Text("words", words, at, 48, middle=True, fit=720))
 
     def show_errors(self, axis: int) -> Move:
         """A dashed copy of the line moves, and each row shows its shift and its part in the slope."""
         (b, w), errors = self.start, self.first_errors.tolist()
 
         def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            lift, tilt = share * np.array(((1.4, 0), (0, 0.9)))[axis]
+            # Too little to carry the line past any point.
+            lift, tilt = share * np.array(((0.8, 0), (0, 0.45)))[axis]
             yield Line("moved", line_across((b + lift, w + tilt), d.data), 3, dashed=True, colour="ball")
             label = partial(Text, size=44, opacity=ramp(share, 0, 0.4))
             for index, ((x, y), error) in enumerate(zip(rows_of(self.dataset).tolist(), errors, strict=True)):
                 foot, shift = (x + 0.08, b + w * (x + 0.08)), lift + tilt * (x + 0.08)
                 if share:
                     yield Arrow("shift", foot, (foot[0], foot[1] + shift), 5, colour="ball")
-                term = Maths("curve({error})" + axis * " times {x:()}", error=error, x=x)
+                product = Maths("curve({error}) times {x:()}", error=error, x=x)
+                term = product if axis else Phrase("regression.signed_error", error=error)
                 yield label(
                     f"term{index}",
                     term,
                     (x, max(y, y + error + 1.4)),
-                    align=0.5 + 0.15 * axis,
+                    align=0.75 - 0.1 * axis,
                     offset=(0, -28),
+                    colour="ink" if axis else "curve",
                 )
             for row, key in enumerate((f"shift_{'bw'[axis]}", f"share_{'bw'[axis]}")):
                 at, colour = (d.data.left, d.data.top), ("ball", "ink")[row]
@@ -328,33 +335,50 @@ class RegressionBoard(FitBoard):
         self.put("plot.best", name, depth=NOTES)
         return self.fade_in("plot", "key")
 
-    def join_moves(self) -> Move:
-        """The two moves, head to tail, and then the one step that they make."""
+    def show_moves(self) -> Move:
+        """The two moves, head to tail."""
         sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            yield from head_to_tail(self.start, self.landing, sizes, "ball", ramp(share, 0, 0.65))
-            if whole := ramp(share, 0.7, 1):
-                yield Arrow("whole", self.start, between(self.start, self.landing, whole), 9, colour="ball")
-                at = between(self.start, self.landing, 0.6)
-                name = Text("name", Phrase("regression.step"), at, 44, 1, offset=(-36, 0), halo=True)
-                yield replace(name, colour="ball", opacity=whole)
+            return head_to_tail(self.start, self.landing, sizes, "ball", share)
 
-        return grow(self, "plot.step", shapes, 3.6)
+        return grow(self, "plot.parts", shapes, 2.4)
 
-    def draw_gradient(self) -> Move:
-        """η times each slope, head to tail, and then the arrow that they make."""
-        tip = self._along_gradient(self.run.lr)
-        sizes = [Maths("{move:3}", move=move) for move in np.subtract(tip, self.start)]
+    def join_moves(self) -> Move:
+        """The one step that the two moves make."""
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            yield from head_to_tail(self.start, tip, sizes, "slope", ramp(share, 0, 0.65))
-            if whole := ramp(share, 0.7, 1):
-                yield Arrow("whole", self.start, between(self.start, tip, whole), 9, colour="slope")
-                name = Text("name", Maths("eta thin nabla L"), between(self.start, tip, 0.7), 44, halo=True)
-                yield replace(name, offset=(36, 34), colour="slope", opacity=whole)
+            if share:
+                yield Arrow("whole", self.start, between(self.start, self.landing, share), 9, colour="ball")
+                at = between(self.start, self.landing, 0.6)
+                name = Text("name", Phrase("regression.step"), at, 44, 1, offset=(-36, 0), halo=True)
+                yield replace(name, colour="ball", opacity=share)
 
-        return grow(self, "plot.gradient", shapes, 3.0)
+        return grow(self, "plot.step", shapes, 1.2)
+
+    def draw_gradient(self) -> Move:
+        """The gradient times η, which is the step's opposite."""
+        tip = self._along_gradient(self.run.lr)
+
+        def shapes(_: Reading, share: float) -> Iterator[Shape]:
+            if share:
+                label = partial(Text, halo=True, colour="slope", opacity=share)
+                yield Arrow("whole", self.start, between(self.start, tip, share), 9, colour="slope")
+                at = between(self.start, tip, 0.5)
+                yield label("name", Maths("eta thin nabla L"), at, 44, 1, offset=(-36, 0))
+                yield label("higher", Phrase("regression.higher"), tip, 40, offset=(50, 16))
+
+        return grow(self, "plot.gradient", shapes, 2.0)
+
+    def point_at_best(self) -> Move:
+        """The best line's name, clear of the inner contours."""
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            at = point(d.view.to_data(d.view.to_page(self.best.centre) + np.array((80, -96))))
+            yield Line("leader", (between(self.best.centre, at, 0.2), at), 3)
+            yield Text("name", Phrase("regression.best"), at, 36, offset=(4, -8), halo=True)
+
+        return self.reveal("plot.best_aside", shapes, depth=NOTES)
 
     def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
         beside = Box(layout.PANEL.left - 10, 760, layout.RIGHT, 890)
