@@ -23,7 +23,7 @@ def test_each_number_is_the_closed_forms():
     said = {key: end.values for key, end in beat_ends("condition").items()}
     assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
     assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90, "steps": steps_needed(1, 10, 0.1)})
-    assert said["cap"] == pytest.approx({"curvature": 10, "limit": 0.2, "lr": 0.22})
+    assert said["cap"] == pytest.approx({"ideal": 1, "curvature": 10, "limit": 0.2, "lr": 0.22})
     assert said["tie"]["kept"] == round(100 * 9 / 11)
     assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
