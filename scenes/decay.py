@@ -87,11 +87,12 @@ class Decay(LectureScene):
             self.cue()
             self.play(board.stack_rates(3))
             self.play(board.mark_limit())
+            self.play(board.weigh_fuel())
             self.wait(_TO_READ)
 
     def shrink_it_slowly(self, board: NoiseBoard, study: Study) -> None:
         with self.beat("decay.root"):
-            self.play(board.fade_out("rates.bars", "rates.rule"))
+            self.play(board.fade_out("rates.bars", "rates.rule", "fuel"))
             board.turn(name="decaying")
             self.play(board.write_schedule(ROOT), board.draw_schedule(2))
             self.cue()
@@ -121,14 +122,15 @@ class Decay(LectureScene):
             self.play(board.ring_the_cloud(), board.name_curve())
         with self.beat("decay.longer"):
             fixed = "large", "middle", "small"
-            self.play(board.fade_out("plot", "readout", "closer", *board.showing("chart.name_")))
-            self.play(board.widen_chart())
-            self.play(board.run_on(2.4, *fixed), board.name_ends(*fixed))
+            self.play(board.fade_out("plot", "readout", "closer", "chart"))
+            self.play(board.show_long_chart())
+            self.play(*board.run_on(2.4, *fixed))
+            self.play(board.name_ends(*fixed))
             self.cue()
-            self.play(board.run_on(2.4, "decaying"))
+            self.play(*board.run_on(2.4, "decaying"))
             self.play(board.name_ends("decaying"))
         with self.beat("decay.moral"):
-            self.play(board.fade_out("chart", "ends"))
+            self.play(board.fade_out("long", "scales", "ends"))
             self.play(board.line_up())
             self.play(board.replay("early", 2.2))
             self.play(board.replay("late", 2.2))

@@ -47,8 +47,8 @@ from gd_video.picture import (
 EARLY, LATE = 40, 40
 #: The step at which the cloud is first ringed, and the numbers of rates whose total is bounded from below.
 RINGED, COUNTS = 60, (4, 16, 64)
-#: How many step lengths are charted, and how many times as long the last comparison runs.
-MEASURED, LONGER = 100, 10
+#: How many step lengths are charted, and how often the last comparison doubles the first epoch.
+MEASURED, DOUBLINGS = 100, 9
 ROOT = Maths("eta_t = eta_0 slash sqrt(t + 1)")
 
 _MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1820, 820)
@@ -56,6 +56,7 @@ _RATES, _WIDE_RATES = Box(1160, 240, 1790, 860), Box(190, 210, 1790, 590)
 # Each schedule's rates laid end to end, and the readouts' baseline.
 _STACKS = {"hasty": Box(190, 800, 1790, 852), "decaying": Box(190, 730, 1790, 782)}
 _READOUT = 190
+_LONG = Box(210, 220, 1480, 820)
 _STYLES = {
     "large": STYLES["sgd"],
     "small": Style("run4", "square"),
@@ -99,9 +100,8 @@ class Study:
 
     @cached_property
     def runs(self) -> dict[str, Trace]:
-        run = partial(
-            descend, self.data.least_squares, self.start, steps=LONGER * self.steps, batches=self.batches
-        )
+        last = self.rows * 2**DOUBLINGS
+        run = partial(descend, self.data.least_squares, self.start, steps=last, batches=self.batches)
         return {
             "large": run(self.large_rate),
             "middle": run(round(math.sqrt(self.large_rate * self.small_rate), 2)),
@@ -114,13 +114,12 @@ class Study:
     def trip(self) -> float:
         return math.dist(self.start, self.best)
 
-    def distances(self, name: str) -> Array:
-        """Rows of a step and the mean distance from the minimum since the last row's.
-
-        They are an epoch apart, and further in the long run, where single epochs would hide the trend.
-        """
+    def distances(self, name: str, *, doubling: bool = False) -> Array:
+        """Rows of a step and the mean distance since the last row's: by epoch, or by doubling of time."""
         away = np.hypot(*(self.runs[name].points - self.best).T)
-        ends = [*range(0, self.steps, self.rows), *range(self.steps, len(away), LONGER * self.rows)]
+        ends = list(range(0, self.steps + 1, self.rows))
+        if doubling:
+            ends = [0, *(self.rows * 2**n for n in range(DOUBLINGS + 1))]
         return np.array(
             [(0, away[0]), *((end, away[last + 1 : end + 1].mean()) for last, end in pairwise(ends))]
         )
@@ -130,11 +129,13 @@ class Study:
         """The schedule starts like the large rate and ends below the small one. Halving stalls."""
         if any(run.stopped_early for run in self.runs.values()):
             return False
-        large, _, small, hasty, decaying = (self.distances(name)[:, 1] for name in self.runs)
+        large, _, small, hasty, decaying = (
+            self.distances(name, doubling=name != "hasty")[:, 1] for name in self.runs
+        )
         return bool(
             decaying[1] < 1.5 * large[1] < small[1]
             and 2 * decaying[-1] < small[-1] < large[-1] / 4
-            and small[EARLY // self.rows] > self.trip / 3
+            and self.distances("small")[EARLY // self.rows, 1] > self.trip / 3
             and hasty[-1] > self.trip / 4
             and self.steps >= MEASURED
         )
@@ -173,10 +174,10 @@ class NoiseBoard(NoisyMaps, Board):
             "lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 3.5, colour=own)]
         )
 
-        self._heights = {name: np.log10(study.distances(name)[:, 1]) for name in (*_CHARTED, "middle")}
+        self._heights = {name: np.log10(study.distances(name)[:, 1]) for name in _CHARTED}
         self._steps = study.distances("large")[:, 0]
         heights = np.array(list(self._heights.values()))
-        window = Window(-10, study.steps + 10, heights.min() - 0.25, heights.max() + 0.15)
+        window = Window(-10, study.steps + 10, heights.min() - 0.5, heights.max() + 0.15)
         axes = Axes("axes", Maths("t"), Phrase("decay.distance"), False, True, counts=True)
         self.add_plot("chart", _RATES, window, axes)
         for name in self._heights:
@@ -203,22 +204,47 @@ class NoiseBoard(NoisyMaps, Board):
         label = Text("name", _run_name(name, lr), at, 38, 1, offset=offset, colour=_STYLES[name].colour)
         return self.reveal(f"chart.name_{name}", label)
 
-    def widen_chart(self) -> Move:
-        last = LONGER * self.study.steps
-        window = replace(self.dials["chart"], left=-0.01 * last, right=last)
-        return self.to(1.6, chart_box=_RATES._replace(left=190, right=1500, bottom=830), chart=window)
+    def show_long_chart(self) -> Move:
+        """Both scales are logarithmic, so that a steady gain is a straight line and a stall is level."""
+        first, last = self._long_curve("decaying")[[0, -1]].tolist()
+        window = Window(first[0] - 0.1, last[0] + 0.05, last[1] - 0.3, 0.6)
+        self.add_plot("long", _LONG, window, hidden=True)
+        view = self.read("long").view
+        corner = (_LONG.left, _LONG.top), (_LONG.left, _LONG.bottom), (_LONG.right, _LONG.bottom)
+        words = partial(Text, size=36, colour="muted")
+        marks: list[Shape] = [
+            Line("axes", corner, 2, colour="muted"),
+            words("up", Phrase("decay.long_distance"), (_LONG.left - 60, _LONG.top - 26)),
+            words("across", Phrase("decay.long_steps"), (_LONG.right + 70, _LONG.bottom + 48)),
+        ]
+        for power in range(math.ceil(window.left), math.floor(window.right) + 1):
+            x, y = point(view.to_page((power, window.bottom)))
+            marks.append(Line("tick", ((x, y), (x, y + 10)), 2, colour="muted"))
+            marks.append(Text(f"t{power}", Numeral(10**power), (x, y + 48), 36, 0.5, colour="muted"))
+        for power in range(math.ceil(window.bottom), math.floor(window.top) + 1):
+            x, y = point(view.to_page((window.left, power)))
+            marks.append(Line("tick", ((x, y), (x - 10, y)), 2, colour="muted"))
+            marks.append(Text(f"d{power}", Numeral(10.0**power), (x - 18, y), 36, 1, True, colour="muted"))
+        self.put("scales", marks, hidden=True)
+        return self.fade_in("long", "scales")
 
-    def run_on(self, seconds: float, *names: str) -> Move:
-        return self.to(
-            seconds, **{name: steadily(self.dials[name], LONGER * self.study.steps) for name in names}
-        )
+    def run_on(self, seconds: float, *names: str) -> Iterator[Move]:
+        def draw(name: str, _: Reading, share: float) -> Iterator[Shape]:
+            points, (colour, marker) = self._long_curve(name), _STYLES[name]
+            reach = np.interp(share, (0, 1), points[[0, -1], 0])
+            passed = points[points[:, 0] <= reach]
+            tip = reach, np.interp(reach, points[:, 0], points[:, 1])
+            yield Line("curve", np.vstack([passed, tip]), 7, colour=colour)
+            yield Dots("marks", passed, 20, marker, colour=colour)
+
+        return (grow(self, f"long.{name}", partial(draw, name), seconds) for name in names)
 
     def name_ends(self, *names: str) -> Move:
-        """Name these curves in the wide chart's margin."""
-        view, labels = self.read("chart").view, []
+        """Name these curves in the long chart's margin."""
+        labels, view = [], self.read("long").view
         for name in names:
-            at = point(view.to_page((view.window.right, self._heights[name][-1])))
-            words, colour = _run_name(name, self.study.runs[name].lr), _STYLES[name].colour
+            at, colour = point(view.to_page(self._long_curve(name)[-1])), _STYLES[name].colour
+            words = _run_name(name, self.study.runs[name].lr)
             labels.append(Text(name, words, at, 44, 0, True, (24, 0), 310, colour=colour))
         return self.reveal(f"ends.{names[0]}", labels)
 
@@ -254,7 +280,7 @@ class NoiseBoard(NoisyMaps, Board):
                 if plot == "close":
                     # The first rate's kicks stay faintly, for comparison.
                     tip = point(foot - self.study.large_rate * gradient)
-                    yield Arrow("first", foot, tip, 4, colour=colour, opacity=0.13)
+                    yield Arrow("first", foot, tip, 4, colour=colour, opacity=0.25)
             shown, tip = ramp(share, 0.8, 1), point(foot - self.study.large_rate * mean)
             yield Arrow("before", foot, tip, 8, opacity=0.3 * shown)
             yield Arrow("mean", foot, point(foot - d.rate * mean), 8, opacity=shown)
@@ -264,10 +290,10 @@ class NoiseBoard(NoisyMaps, Board):
                 words,
                 at,
                 42,
-                0.2 if plot == "plot" else 0.5,
+                0.1 if plot == "plot" else 0.5,
                 True,
                 (0, 44),
-                470,
+                430,
                 halo=True,
                 opacity=shown,
             )
@@ -348,6 +374,15 @@ class NoiseBoard(NoisyMaps, Board):
 
         return self.reveal("stack.limit", draw)
 
+    def weigh_fuel(self) -> Move:
+        """What the halved rates bought, against what was needed."""
+        moved = math.dist(self.study.start, self.study.runs["hasty"].points[-1])
+        lines = Phrase("decay.bought", moved=moved, trip=self.study.trip), Phrase("decay.plenty")
+        return self.reveal(
+            "fuel",
+            [Text(f"line{i}", line, (680, 390 + 76 * i), 46, fit=1110) for i, line in enumerate(lines)],
+        )
+
     def fit_row(self) -> Move:
         """The dial `row` is the total that spans the page. Make room for this schedule's first epoch."""
         return self.to(1.4, row=1.1 * sum(bar.top for bar in self._bars(self.study.rows)))
@@ -396,6 +431,13 @@ class NoiseBoard(NoisyMaps, Board):
         (b, w), colour, last = self.study.best, self._colour, int(self.dials["decaying"])
         radius, words = self._radius(last), Phrase("decay.span", first=last - _RECENT + 1, last=last)
         marks = (
+            Dots(
+                "held",
+                self.study.runs["decaying"].points[last - _RECENT + 1 : last + 1],
+                12,
+                colour=colour,
+                opacity=0.45,
+            ),
             Circle("ring", (b, w), radius, 5, colour=colour),
             Text("name", words, (b, w + radius), 38, 0.5, True, (0, -34), halo=True, colour=colour),
         )
@@ -452,6 +494,10 @@ class NoiseBoard(NoisyMaps, Board):
     def _colour(self) -> str:
         return _STYLES[self.dials["name"]].colour
 
+    def _long_curve(self, name: str) -> Array:
+        curve: Array = np.log10(self.study.distances(name, doubling=True)[1:])
+        return curve
+
     def _bars(self, count: int) -> list[Window]:
         run = self.study.runs[self.dials["name"]]
         return [Window(t - 0.4, t + 0.4, 0, run.rate(t)) for t in range(count)]
@@ -476,11 +522,7 @@ class NoiseBoard(NoisyMaps, Board):
         colour, marker = _STYLES[name]
         if d[name]:
             yield Line("curve", points, 5, colour=colour)
-            # In the wide chart, the first epochs' markers would run together.
-            marked = (
-                points[points[:, 0] >= self.study.steps] if d.chart.right > 2 * self.study.steps else points
-            )
-            yield Dots("epochs", marked, 16, marker, colour=colour)
+            yield Dots("epochs", points, 16, marker, colour=colour)
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
         run = self.study.runs[d.name]

@@ -83,10 +83,11 @@ def test_the_ring_holds_the_latest_steps_and_shrinks():
 def test_in_the_long_run_the_fixed_rates_level_off_and_the_schedule_passes_below_them():
     shapes = beat_ends("decay")["longer"].shapes
     for name, lr in ("large", 0.15), ("middle", 0.04), ("small", 0.01):
-        away = 10 ** shapes[f"chart.{name}/curve"].points[:, 1]
-        assert away[-5:].mean() == pytest.approx(distances(lr)[-3:].mean(), rel=0.1)
-    away = 10 ** shapes["chart.decaying/curve"].points[-18:, 1]
-    assert (np.diff(away.reshape(3, -1).mean(axis=1)) < 0).all()
+        away = 10 ** shapes[f"long.{name}/marks"].points[:, 1]
+        assert away[-3:] == pytest.approx(distances(lr)[-3:].mean(), rel=0.1)
+    steps, away = 10 ** shapes["long.decaying/marks"].points.T
+    assert steps == pytest.approx(20 * 2 ** np.arange(10))
+    assert (np.diff(away) < 0).all()
     assert away[-1] < distances(0.01)[-1].mean() / 3
 
 
@@ -94,6 +95,9 @@ def test_halving_stalls_in_every_shuffle():
     assert distances(0.15, "halved").min() > 0.7
     ball = beat_ends("decay")["hasty"].shapes["plot.run/ball"].at
     assert np.linalg.norm(ball - BEST) == pytest.approx(distances(0.15, "halved")[-1, 15], abs=1e-4)
+    said = dict(beat_ends("decay")["total"].shapes["fuel/line0"].content.values)
+    moved, trip = np.linalg.norm(np.array([ball, BEST]) - (0, 1), axis=1)
+    assert said == pytest.approx({"moved": moved, "trip": trip}, abs=1e-4)
 
 
 def test_halving_every_few_epochs_gets_there():
