@@ -1,6 +1,6 @@
 from gd_core.frames.text import Maths, Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import HIDDEN, NEAR, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -26,7 +26,7 @@ class BestStep(LectureScene):
         self.compare_steps(board, contrast)
         self.guess_the_distance(board, contrast)
         with self.beat("best_step.lands"):
-            self.play(board.fade_out("plot", "rates"))
+            self.play(board.fade_out("plot", "rules"))
             board.turn(hop=0.0)
             self.play(board.fade_in("part0", "part1"))
             self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))))
@@ -132,6 +132,4 @@ class BestStep(LectureScene):
             self.cue()
             self.play(board.to(2, guess=near))
             self.play(board.mark_miss("y", near))
-        with self.beat("best_step.mends", steps=contrast.mended.steps, near=NEAR):
-            self.play(board.fade_out("plot.miss_x", "plot.miss_y", "plot.own", "plot.best", "rules"))
-            self.play(*board.show_run())
+            self.wait(1)

@@ -15,7 +15,6 @@ from gd_core.frames.shapes import (
     Arrow,
     Axes,
     Ball,
-    Circle,
     Dot,
     Line,
     Shape,
@@ -37,8 +36,6 @@ _MAP, _RESULT = Box(150, 182, 1140, 862), Box(460, 826, 1460, 936)
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
 _ROWS = {"best": (280, "ink"), "plain": (520, "ball"), "own": (520, OWN.colour)}
-#: The distance within which a run has arrived.
-NEAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -79,11 +76,6 @@ class Contrast:
     @cached_property
     def adagrad(self) -> Trace:
         return descend(self.valley.loss, self.start, self.lr, 1, optimizer="adagrad")
-
-    @cached_property
-    def mended(self) -> Trace:
-        """Adagrad until it arrives, with the η that fits x."""
-        return self.valley.run_to_within(NEAR, self.start, self.start[0], 0, "adagrad")
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -376,36 +368,6 @@ class PartsBoard(Board):
         way = Line("way", (self.contrast.start, at), 3, colour=OWN.colour)
         end = Dot("end", at, 24, OWN.marker, colour=OWN.colour)
         return self.reveal(f"plot.miss_{symbol}", (way, end, name), depth=NOTES)
-
-    def show_run(self) -> list[Move]:
-        """Adagrad's numbered steps until it arrives, beside y's rate at each."""
-        run, lr = self.contrast.mended, self.contrast.start[0]
-
-        def steps(_: Reading, share: float) -> Iterator[Shape]:
-            yield Circle("ring", (0, 0), NEAR, 3)
-            for t in range(1, math.ceil(share * run.steps) + 1):
-                start, end = map(point, run.points[t - 1 : t + 1])
-                tip = between(start, end, ease(share * run.steps - t + 1, 0, 0.7))
-                yield Line("step", (start, tip), 6, colour=OWN.colour)
-                yield Dot("end", tip, 26, OWN.marker, colour=OWN.colour)
-                if share * run.steps >= t - 0.3:
-                    label = Phrase("best_step.numbered", t=t)
-                    yield Text(f"step{t}", label, end, 42, offset=(56, 14), halo=True, colour=OWN.colour)
-
-        def rates(_: Reading, share: float) -> Iterator[Shape]:
-            best = Phrase("best_step.best_for_y", rate=1 / self.contrast.valley.across)
-            yield Text("best", best, (1240, 300), 48)
-            yield Text("name", Phrase("best_step.rates_of_y", lr=lr), (1240, 440), 48, colour=OWN.colour)
-            for t in range(1, min(int(share * run.steps + 0.3), run.steps) + 1):
-                parts = (
-                    Phrase("best_step.rate_at", t=t),
-                    Numeral(lr / np.linalg.norm(run.gradients[:t, 1]), 2),
-                )
-                yield from side_by_side(
-                    parts, (1240, 440 + 84 * t), size=52, prefix=str(t), colour=OWN.colour
-                )
-
-        return [grow(self, "plot.run", steps, 3.6, NOTES), grow(self, "rates", rates, 3.6)]
 
     def show_aim(self) -> Move:
         """The line on which plain descent's first step ends, whatever its rate."""

@@ -26,12 +26,6 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
     assert said["rate"] == {"x": 2, "y": 0.25}
     assert said["equal"] == {"far": 6}
-    # The first step finishes x, and takes y to −4. Then y's slopes are 8, −16, and so on.
-    second = -4 + 6 * 16 / np.hypot(8, 16)
-    third = second - 6 * 4 * second / np.linalg.norm([8, 16, 4 * second])
-    assert abs(third) < 0.5 < abs(second)
-    assert 0.25 < 6 / np.linalg.norm([8, 16, 4 * second]) < 6 / np.hypot(8, 16) < 0.35
-    assert said["mends"] == {"steps": 3, "near": 0.5}
     # The hidden parabola is (x − 15)² + 18, and the ball starts at 20.
     assert said["measure"] == {"slope": 2 * (20 - 15), "lower": 2 * (19 - 15), "bend": 2}
     assert said["jump"] == {"slope": 10, "bend": 2, "distance": 20 - 15}
