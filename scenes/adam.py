@@ -32,7 +32,7 @@ class Adam(LectureScene):
         self.correct_the_start(board, case)
         self.average_the_gradients(board, case)
         with self.beat("adam.whole"):
-            self.play(board.fade_out("was", "plot.was", "plot.swings", "plot.ripple"), board.make_room())
+            self.play(board.fade_out("was", "plot.was", "plot.swings"), board.make_room())
             for row, (name, rule) in enumerate(WHOLE.items()):
                 self.play(board.list_rule(row, name, rule))
                 self.wait(0.3)
@@ -41,7 +41,7 @@ class Adam(LectureScene):
             self.wait(1)
         with self.beat("adam.closing"):
             self.play(board.fade_out("rules", "plot", "key"))
-            self.play(board.show_lanes("adagrad", "corrected", "adam"))
+            self.play(board.show_lanes("corrected", "adam"))
             self.play(board.run(5, speeding=1))
             self.wait(1)
 
@@ -112,7 +112,7 @@ class Adam(LectureScene):
             self.cue()
             self.play(board.run(5))
         with self.beat("adam.price"):
-            self.play(board.fade_out("lanes", "adagrad2", "corrected2"))
+            self.play(board.fade_out("lanes", "adagrad0", "corrected1"))
             board.turn(taken=float(RECENT))
             self.play(board.fade_in("along0", "along1"), board.state(Phrase("adam.so_far"), BY_NEWEST))
             self.play(board.run(3.4, speeding=1))
@@ -131,7 +131,5 @@ class Adam(LectureScene):
             self.play(board.show_adam())
             self.play(board.run(4.4, speeding=1.2))
             self.cue()
-            self.play(board.point_out("swings", 0.12))
-            self.cue()
-            self.play(board.point_out("ripple", 0.86))
+            self.play(board.point_out_overshoot())
             self.wait(1)

@@ -151,11 +151,11 @@ class RepairsBoard(Board):
 
     def show_lanes(self, *names: str) -> Move:
         """These runs in the valley, on maps of one scale."""
-        pitch, plots = 770 / len(names), [f"{name}{len(names)}" for name in names]
+        pitch, plots = 770 / len(names), [f"{name}{i}" for i, name in enumerate(names)]
         headings: list[Shape] = []
         for i, (name, plot) in enumerate(zip(names, plots, strict=True)):
             box = _MAP._replace(top=210 + pitch * i, bottom=210 + pitch * (i + 0.69))
-            self._put_map(plot, box, name, axes="adam" not in names)
+            self._put_map(plot, box, name)
             parts = Term(f"adam.{name}"), Phrase(f"adam.{name}_does")
             at, colour = (box.left + 30, box.top - 18), _STYLES[name].colour
             headings += side_by_side(parts, at, size=44, prefix=name, colour=colour)
@@ -180,14 +180,12 @@ class RepairsBoard(Board):
         self.put("key", partial(self._key, "adam", (_MAP.left + 30, y)), hidden=True)
         return self.fade_in("plot", "was", "key")
 
-    def point_out(self, name: str, share: float) -> Move:
-        """Words under Adam's path, with an arrow to its lowest place soon after that share of the run."""
-        places = self.runs[0].points[round(share * LAST) - 8 :][:20]
+    def point_out_overshoot(self) -> Move:
+        """Words under Adam's path, with an arrow to its second swing down."""
+        places = self.runs[0].points[4:24]
         x, y = point(places[places[:, 1].argmin()])
-        label = Text(
-            name, Phrase(f"adam.{name}"), (x, -1.04), 42, 0.85 if x > 30 else 0, offset=(-20, 0), halo=True
-        )
-        return self.reveal(f"plot.{name}", (Arrow(name, (x, -0.9), (x, y - 0.05), 5), label), depth=NOTES)
+        label = Text("swings", Phrase("adam.swings"), (x, -1.04), 42, offset=(-20, 0), halo=True)
+        return self.reveal("plot.swings", (Arrow("swings", (x, -0.9), (x, y - 0.05), 5), label), depth=NOTES)
 
     def make_room(self) -> Move:
         return self.to(1, plot_box=_MAP._replace(right=760, bottom=720))
@@ -249,7 +247,7 @@ class RepairsBoard(Board):
 
         return self.reveal("steps", steps)
 
-    def _put_map(self, plot: str, box: Box, name: str, *, axes: bool = True) -> None:
+    def _put_map(self, plot: str, box: Box, name: str) -> None:
         run, style = self.case.runs[name], _STYLES[name]
         contours = EvenContours(run.objective, -113, 12, 12)
 
@@ -262,8 +260,7 @@ class RepairsBoard(Board):
         self.add_plot(plot, box, _VALLEY, hidden=True)
         self.put(f"{plot}.ground", lambda d: contours.shapes(d[plot], 0.6), depth=BACK)
         self.put(f"{plot}.path", path, depth=BALL)
-        if axes:
-            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
 
     def _key(self, name: str, at: Point, d: Reading, *, length: bool = False) -> Iterator[Shape]:
         lr, term = (BOLD * self.case.lr, "adagrad") if name == "bold" else (self.case.lr, name)
@@ -340,12 +337,21 @@ class RepairsBoard(Board):
         edges, newest = np.append(0, cells.cumsum()).tolist(), len(cells) - (1 if part else 2)
         yield Area("filled", _part(box, 0, edges[-1]), colour="slope", opacity=0.3)
         if newest >= 0:
-            yield Area("newest", _part(box, edges[newest], edges[newest + 1]), colour="slope", opacity=0.25)
+            yield Area(
+                "newest",
+                _part(box, edges[newest], edges[newest + 1]),
+                colour="slope",
+                opacity=0.25 * (1 - d.corrected),
+            )
         for index, width in enumerate((box.width * cells).tolist()):
             x = box.left + box.width * edges[index + 1]
-            if width > 3:
+            if width > 3 and d.corrected < 1:
                 yield Line(
-                    "edge", ((x, box.top), (x, box.bottom)), 2, colour="slope", opacity=min(width / 60, 1)
+                    "edge",
+                    ((x, box.top), (x, box.bottom)),
+                    2,
+                    colour="slope",
+                    opacity=min(width / 60, 1) * (1 - d.corrected),
                 )
             if d.count <= EARLY and width > 100 and not d.corrected and not 0.05 < part < 0.55:
                 share = Numeral((1 - beta) * beta ** max(_held(d.count) - 1 - index, 0), 2)

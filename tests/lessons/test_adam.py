@@ -7,9 +7,6 @@ from displayed_maths import false_statements
 from playing import told
 from pytest import approx
 
-from gd_core import descend
-from gd_core.optimizers import Adam
-
 STEPS = np.arange(1, 101)
 
 
@@ -58,13 +55,6 @@ def test_the_steps_on_a_steady_slope():
 def test_a_larger_eta_only_delays_adagrads_defeat(times):
     steps = np.arange(1, 4 * times**2 + 1)
     assert np.sum((1 - 0.9**steps) ** -0.5) > times * np.sum(steps**-0.5)
-
-
-def test_the_ripple_stays_until_eta_is_lowered():
-    late = descend("5y^2 - x", (0, 0.8), 1, 1000, optimizer=Adam(0.9, 0.9)).points[900:, 1]
-    assert np.abs(late).max() > 0.02
-    full, low = (np.abs(run("adam", lr, y=0.8 * lr)[0][80:, 1]).max() for lr in (1, 0.1))
-    assert low == approx(full / 10, rel=0.01)
 
 
 @pytest.mark.parametrize("lr", [0.7, 1, 1.3])
