@@ -290,7 +290,9 @@ class MomentumBoard(Board):
         ends = (BARS + 0.42, full), (BARS + 0.54, full), (BARS + 0.54, kept), (BARS + 0.42, kept)
         yield self.reveal("bars.dropped", (Line("bracket", ends, 4), lost))
         yield self.reveal("panel.balance", (words, balance), seconds=0.8)
-        limit = Maths("{top} = 1 slash (1 - beta)", top=Phrase("momentum.top"))
+        limit = Maths(
+            "{top} = {plain} slash (1 - beta)", top=Phrase("momentum.top"), plain=Phrase("momentum.ghost")
+        )
         yield box_result(self, "panel.limit", limit, box)
         cases = [
             Text(

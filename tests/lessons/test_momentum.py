@@ -125,7 +125,7 @@ def meanings(board, layer, text, t):
     if layer == "names.function":
         return dict.fromkeys(text.split(" = "), 0), {}
     if layer in ("balance", "limit"):
-        return {"v": 2, "{top}": 2, "beta": 0.5}, {}
+        return {"v": 2, "{top}": 2, "{plain}": 1, "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
