@@ -473,8 +473,8 @@ class TaylorBoard(ContourBoard):
     def _legs(self, d: Reading) -> Iterator[Shape]:
         for axis, share, here, there in self._parts(d):
             yield Arrow(f"part{axis}", here, there, 8, colour="ball")
-            at = between(here, there, 0.6 * (d.rise < 0) if axis else 0.35)
-            offset = ((-52, 0) if d.rise < 0 else (-38, 42)) if axis else (0, 42 * d.rise)
+            at = between(here, there, (0.6 if d.rise < 0 else 1) if axis else 0.35)
+            offset = ((-52, 0) if d.rise < 0 else (20, -44)) if axis else (0, 42 * d.rise)
             name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise**2
             yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=shown)
 
