@@ -120,9 +120,9 @@ def starts_of(problem: Problem, count: int) -> Array:
     return np.asarray(-np.sign(starts[:, :1]) * starts)
 
 
-def _best(problem: Problem, name: str, count: int) -> Entry:
+def _best(problem: Problem, name: str, count: int, choices: Sequence[Point]) -> Entry:
     starts = starts_of(problem, count)
-    settings = np.array([(lr, *betas) for betas in CHOICES[name] for lr in RATES])
+    settings = np.array([(lr, *betas) for betas in choices for lr in RATES])
     scores = problem.arrivals(name, starts, settings)
     if scores.min() == math.inf:
         *_, ends = problem.places(name, starts, settings)
@@ -133,7 +133,7 @@ def _best(problem: Problem, name: str, count: int) -> Entry:
 @cache
 def tuned(problem: Problem, count: int) -> Race:
     """Each optimiser at the settings that arrive first or, if none arrives, that end nearest."""
-    return {name: _best(problem, name, count) for name in NAMES}
+    return {name: _best(problem, name, count, CHOICES[name]) for name in NAMES}
 
 
 def own_rates(problem: Problem, name: str, entry: Entry) -> Array:
@@ -180,6 +180,11 @@ class Study:
     @cached_property
     def fair(self) -> list[Race]:
         return [tuned(problem, self.starts) for problem in self.problems]
+
+    @cached_property
+    def usual_adam(self) -> list[Entry]:
+        """On each problem, Adam with its usual βs and only its rate tuned."""
+        return [_best(problem, "adam", self.starts, CHOICES["adam"][-1:]) for problem in self.problems]
 
     def steps_by_rate(self, name: str) -> Array:
         """On the first problem, the arrival at each of `RATES`, with the βs that tuning chose."""

@@ -123,7 +123,7 @@ class LineSearch(LectureScene):
             self.play(board.state_the_share(), board.fade_in("conjugate.mix"))
             self.wait(READING)
             self.cue()
-            self.play(board.fade_out("conjugate.mix"), board.descend("conjugate", 2.2))
+            self.play(board.fade_out("conjugate.mix", "conjugate.plain"), board.descend("conjugate", 2.2))
             self.play(board.fade_out("conjugate.aim"))
         with self.beat("line_search.moral"):
             self.play(*board.close_lanes("conjugate"), board.fade_out("share"))

@@ -23,7 +23,7 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study, formula)
         self.change_the_problem(board, study)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("own_adagrad", "own_adam", "own_names"))
+            self.play(board.fade_out("divisors", "strides", "own_names"))
             self.title("optimizers.title", Phrase("optimizers.counts"))
             for index in range(len(problems)):
                 self.play(*board.recall(index))
@@ -114,9 +114,9 @@ class Optimizers(LectureScene):
             self.race(board, 2)
         with self.beat("optimizers.forgets"):
             self.play(board.fade_out(*board.lanes))
+            self.play(board.show_memory())
             for name in ("adagrad", "adam"):
-                self.play(board.show_memory(name))
-                self.play(board.trace_memory(name, 2.0))
+                self.play(*board.trace_memory(name, 2.0))
                 self.cue()
             self.wait(READING)
 

@@ -209,10 +209,12 @@ class SearchBoard(Board):
             yield Text(
                 "name", Phrase(f"line_search.lane_{key or name}"), (box.left, top - 18), 46, colour=colour
             )
-            if name != "armijo":
-                loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
-                counts = Phrase("line_search.searches"), Numeral(steps), Maths("quad"), *loss
-                yield from side_by_side(counts, (box.right, top - 18), 1, size=46, colour=colour)
+            loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
+            count = Phrase("line_search.searches"), Numeral(steps)
+            if name == "armijo":
+                count = Phrase("line_search.trials"), Numeral(steps + sum(self._halvings()[:steps]))
+            parts = *count, Maths("quad"), *loss
+            yield from side_by_side(parts, (box.right, top - 18), 1, size=46, colour=colour)
 
         def corners(d: Reading) -> Iterator[Shape]:
             for t in range(1, min(landed(d[dial]), 6)) if name == "exact" else ():
@@ -236,8 +238,7 @@ class SearchBoard(Board):
 
     def list_the_trials(self) -> Move:
         """A column for each step's search, with a row for each rate."""
-        run = self.runs.armijo
-        halvings = [round(np.log2(self.first / run.rate(t))) for t in range(run.steps)]
+        run, halvings = self.runs.armijo, self._halvings()
 
         def searches(d: Reading) -> Iterator[Shape]:
             yield Text("step", Phrase("line_search.step"), (110, 610), 40, middle=True, colour="muted")
@@ -255,6 +256,13 @@ class SearchBoard(Board):
                         f"trial{t}_{row}", (x, 680 + 72 * row), 36, marker, colour=colour, opacity=shown
                     )
 
+        def numbers(d: Reading) -> Iterator[Shape]:
+            # The later steps are too short to number.
+            for t in range(min(landed(d.step_armijo), 6)):
+                at = point(run.points[t : t + 2].mean(axis=0))
+                yield _label(f"step{t}", Numeral(t + 1), at, (0, 0))
+
+        self.put("armijo.numbers", numbers, depth=NOTES)
         return self.reveal("searches", searches)
 
     def look_at_the_first_line(self) -> Move:
@@ -302,16 +310,17 @@ class SearchBoard(Board):
             end, shown = point(turn - d.mixed * old), ramp(d.mixed, 0, 0.05)
             yield Arrow("last", origin, start, 8, 20)
             yield Arrow("sum", start, end, 10, colour=colour, opacity=shown)
-            yield Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
             yield Arrow("kept", turn, end, 8, opacity=shown)
-            yield _label("new", Phrase("line_search.next"), turn, (10, -44), 0, "ball")
             at, clear = between(turn, end, 0.4), ramp(d.mixed, 0.6 * self.runs.share, 0.8 * self.runs.share)
-            yield _label("share", Phrase("line_search.last"), at, (-36, -10), 1, opacity=clear)
+            yield _label("share", Phrase("line_search.last", share=d.mixed), at, (-36, -10), 1, opacity=clear)
             yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
             yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
 
+        downhill = Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
+        name = _label("name", Phrase("line_search.next"), turn, (-60, -44), 0.5, "ball")
         return [
             self.reveal("conjugate.aim", aim, depth=TRAIL),
+            self.reveal("conjugate.plain", (downhill, name), depth=NOTES),
             self.reveal("conjugate.mix", mix, depth=NOTES),
         ]
 
@@ -340,9 +349,12 @@ class SearchBoard(Board):
 
     def state_the_share(self) -> Move:
         term = Text("term", Term("line_search.conjugate"), (110, 905), 44, fit=640)
-        return self.reveal(
-            "share", (term, Text("share", Phrase("line_search.share"), (1810, 905), 42, 1, fit=1020))
-        )
+        words = Phrase("line_search.share", share=self.runs.share)
+        return self.reveal("share", (term, Text("share", words, (1810, 905), 44, 1, fit=1020)))
+
+    def _halvings(self) -> list[int]:
+        run = self.runs.armijo
+        return [round(np.log2(self.first / run.rate(t))) for t in range(run.steps)]
 
     def _lane(self, box: Box) -> Window:
         return Window(*self.far * np.array((-0.1, 1.08, -0.115, 0.115))).with_equal_scales(box)

@@ -9,7 +9,7 @@ import numpy as np
 from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point, Viewport, Window, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.race import DEADLINE, NAMES, NEAR, RATES, STAY, Entry, Problem, Race, Study, own_rates, ranking
 from gd_core.valleys import turned
 from gd_video import Board
@@ -169,7 +169,7 @@ class RaceBoard(Board):
         """Chart steps against the rate, at the best β. A rate that fails is off the top."""
         steps = self.study.steps_by_rate(name)
         fast = np.flatnonzero(steps < 100)
-        steps[fast[-1] + 1 :] = 1e3
+        steps[fast[-1] + 1 :] = 105
         points = np.column_stack([np.log10(RATES), steps.clip(0, 1e3)])[fast[0] - 1 : fast[-1] + 2]
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -180,7 +180,7 @@ class RaceBoard(Board):
     def mark_failure(self) -> Move:
         at = math.log10(self.study.fair[0]["gd"].settings[0]), 60
         return self.reveal(
-            "tuning.fails", Text("name", Phrase("optimizers.fails"), at, 38, offset=(30, 0), colour="ball")
+            "tuning.fails", Text("name", Phrase("optimizers.fails"), at, 38, offset=(56, 0), colour="ball")
         )
 
     def keep_best(self, name: str) -> Move:
@@ -191,13 +191,9 @@ class RaceBoard(Board):
     def name_curve(self, name: str) -> Move:
         """A line of the key, with the settings that tuning chose."""
         (colour, marker), y = STYLES[name], 235 + 115 * NAMES.index(name)
-        lr, beta, beta2 = self.study.fair[0][name].settings
-        best = Maths("eta = {lr}" + (", beta = {b}" if name == "momentum" else ""), lr=lr, b=beta)
         shapes = [Dot("key", (1440, y - 12), 28, marker, colour=colour), _name(name, (1470, y), 40, 0)]
-        shapes.append(Text("best", best, (1470, y + 48), 38, colour=colour))
-        if beta2:
-            betas = Maths("beta_1 = {b}, beta_2 = {c}", b=beta, c=beta2)
-            shapes.append(Text("betas", betas, (1470, y + 96), 38, colour=colour))
+        for row, setting in enumerate(_settings(name, self.study.fair[0][name]), 1):
+            shapes.append(Text(f"setting{row}", setting, (1470, y + 48 * row), 38, colour=colour))
         return self.reveal(f"ticks.{name}", shapes)
 
     def show_slices(self) -> Move:
@@ -250,41 +246,41 @@ class RaceBoard(Board):
         self.turn(slices_box=_WIDE._replace(left=320, right=1600))
         return self.fade_in("slices", "across")
 
-    def show_memory(self, name: str) -> Move:
-        """A chart for the last problem, until Adam is home from the first start."""
-        left, plot = 1080 if name == "adam" else 170, f"own_{name}"
-        box = Box(left, 270, left + 730, 810)
-        axes = Axes("axes", up=Phrase("optimizers.own_axis"), grid=False, log=True, counts=True)
-        window = Window(0, 1.1 * self._adam_home(), -2.2, 3.7)
-        self.add_plot(plot, box, window, axes, hidden=True)
-        words, colour = Phrase(f"optimizers.memory_{name}"), STYLES[name].colour
-        heading = Text("name", words, (box.centre[0], 185), 44, 0.5, colour=colour)
-        self.put(f"own_names.{name}", (heading, _across("step", box)), hidden=True)
-        return self.fade_in(plot, f"own_names.{name}")
+    def show_memory(self) -> Move:
+        """Two charts for the last problem, until Adam is home from the first start."""
+        for plot, left, low, high in ("divisors", 170, -0.5, 3.7), ("strides", 1080, -2.3, 0.3):
+            box = Box(left, 220, left + 730, 810)
+            axes = Axes("axes", up=Phrase(f"optimizers.{plot}"), grid=False, log=True, counts=True)
+            self.add_plot(plot, box, Window(0, 1.1 * self._adam_home(), low, high), axes, hidden=True)
+            self.put(f"own_names.{plot}", _across("step", box), hidden=True)
+        return self.fade_in("divisors", "strides", "own_names.divisors", "own_names.strides")
 
-    def trace_memory(self, name: str, seconds: float) -> Move:
-        """The size of x's slope from the first start, and the √s that it is divided by."""
+    def trace_memory(self, name: str, seconds: float) -> list[Move]:
+        """From the first start, what x's slope is divided by, and how far each step goes."""
         problem, entry, last = self.study.problems[2], self.study.fair[2][name], self._adam_home()
-        slopes = np.abs(problem.gradients(entry.paths[:, 0]))
-        roots = entry.settings[0] / own_rates(problem, name, entry)
-        curves = ("slope", slopes, "ink", 5, 56), ("root", roots, STYLES[name].colour, 10, -40)
+        roots = entry.settings[0] / own_rates(problem, name, entry)[:, 0]
+        strides, colour = np.linalg.norm(np.diff(entry.paths[:, 0], axis=0), axis=1), STYLES[name].colour
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for key, sizes, colour, width, below in curves:
-                points = np.array(list(enumerate(np.log10(sizes[: last + 1, 0]))))
-                yield Line(key, points[: math.ceil(share * len(points))], width, colour=colour)
-                words, shown = Phrase(f"optimizers.{key}"), ramp(share, 0.4, 0.6)
-                at, align = point(points[2 if below > 0 else last // 2]), float(below > 0) / 2
-                yield Text(
-                    f"{key} name", words, at, 40, align, offset=(0, below), colour=colour, opacity=shown
-                )
+        def curve(plot: str, sizes: Array, key: str, offset: Point, align: float) -> Move:
+            points = np.array(list(enumerate(np.log10(sizes[:last]), 1)))
 
-        return grow(self, f"own_{name}.curves", draw, seconds)
+            def draw(_: Reading, share: float) -> Iterator[Shape]:
+                yield Line("curve", points[: math.ceil(share * last)], 9, colour=colour)
+                at, shown = point(points[2 * last // 3]), ramp(share, 0.5, 0.7)
+                yield Text("name", Phrase(key), at, 40, align, offset=offset, colour=colour, opacity=shown)
+
+            return grow(self, f"{plot}.{name}", draw, seconds)
+
+        over, under = ((0, -36), 0.5), ((-24, 44), 1)
+        return [
+            curve("divisors", roots, f"optimizers.memory_{name}", *(under if name == "adam" else over)),
+            curve("strides", strides, f"optimizer.{name}", *(over if name == "adam" else under)),
+        ]
 
     def recall(self, index: int) -> list[Move]:
         """A problem with its winner's path, over everyone's steps."""
         race, plot, left = self.study.fair[index], f"recalled{index}", 80 + 600 * index
-        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 620), self.study.problems[index]
+        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 600), self.study.problems[index]
         window = Window(-2.1, 0.7, -2.15, 0.35) if problem.angle else _HALF
         self.add_plot(plot, box, window.with_equal_scales(box), hidden=True)
         self.put(f"{plot}.ground", _ground(problem), depth=BACK)
@@ -293,14 +289,15 @@ class RaceBoard(Board):
         def table(_: Reading, share: float) -> Iterator[Shape]:
             words, shown = Phrase(f"optimizers.problem{index}"), ramp(share, 0, 0.3)
             yield Text("problem", words, (box.centre[0], 185), 42, 0.5, opacity=shown)
-            for row, (name, entry) in enumerate(race.items()):
-                y, colour = 680 + 72 * row, STYLES[name].colour
+            for row, (name, entry) in enumerate((race | {"usual": self.study.usual_adam[index]}).items()):
+                y, colour = 648 + 66 * row, STYLES["adam" if name == "usual" else name].colour
+                key = f"optimizers.row_{name}" if name in {"adam", "usual"} else f"optimizer.{name}"
                 write = partial(Text, size=44, middle=True, bold=name == winner, colour=colour, opacity=shown)
                 steps = Numeral(entry.steps) if entry.steps < math.inf else Maths("> {n}", n=DEADLINE)
-                yield write(name, Phrase(f"optimizer.{name}"), (left + 20, y), fit=360)
+                yield write(name, Phrase(key), (left + 20, y), fit=400)
                 yield write(f"{name} steps", steps, (box.right - 20, y), align=1)
                 if name == winner:
-                    frame = Box(left, y - 34, box.right, y + 34).outline()
+                    frame = Box(left, y - 32, box.right, y + 32).outline()
                     yield Line("frame", frame, 5, colour=colour, opacity=share)
 
         def path(_: Reading, share: float) -> Iterator[Shape]:
@@ -330,8 +327,9 @@ class RaceBoard(Board):
 
     def _clock(self, d: Reading) -> Iterator[Shape]:
         shared = Phrase("optimizers.shared", lr=d.race["gd"].settings[0])
-        fair = Phrase("optimizers.tuned", count=self.study.starts)
-        yield Text("terms", fair if d.ring else shared, (80, 172), 44)
+        key = "tuned_nearest" if d.power > 1 else "tuned_again" if d.angle else "tuned"
+        fair = Phrase(f"optimizers.{key}", count=self.study.starts)
+        yield Text("terms", fair if d.ring else shared, (80, 172), 44, fit=1480)
         if not d.ring or d.step <= _slowest(d.race):
             yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1620, 172), size=48)
 
@@ -346,6 +344,9 @@ class RaceBoard(Board):
                 elif name == "adam" and d.race is self.study.unfair[1] and d.step >= self.study.late:
                     yield write(name, Phrase("optimizers.circles"), size=48)
                 continue
+            for row, setting in enumerate(_settings(name, entry)):
+                at = box.left + 18, box.top + 42 + 48 * row
+                yield Text(f"{name} setting{row}", setting, at, 34, halo=True, colour=colour)
             steps, was = min(entry.steps, DEADLINE), self.study.fair[0][name].steps
             if d.step < steps:
                 home = int(entry.home(int(d.step)).sum())
@@ -358,6 +359,14 @@ class RaceBoard(Board):
 
 def _slowest(race: Race) -> float:
     return max(entry.steps for entry in race.values())
+
+
+def _settings(name: str, entry: Entry) -> Iterator[Maths]:
+    """What tuning chose, a line at a time."""
+    lr, beta, beta2 = entry.settings
+    yield Maths("eta = {lr}" + (", beta = {b}" if name == "momentum" else ""), lr=lr, b=beta)
+    if beta2:
+        yield Maths("beta_1 = {b}, beta_2 = {c}", b=beta, c=beta2)
 
 
 def _ground(problem: Problem) -> Iterator[Shape]:
@@ -377,7 +386,7 @@ def _goal(ring: float) -> Iterator[Shape]:
 
 
 def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Iterator[Shape]:
-    """The first start's ball and path, and a dot with a thin trail for each other start."""
+    """The first start's ball and path, and a dot for each other start."""
     colour, marker = STYLES[name]
     paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
@@ -385,8 +394,6 @@ def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Itera
         yield Line("path", paths[:, 0], 4, colour=colour)
         yield Dots("visited", paths[:, 0], 9, colour=colour)
     if crowd:
-        for other in range(1, paths.shape[1]):
-            yield Line("trail", paths[:, other], 2, colour=colour, opacity=0.25)
         yield Dots("others", paths[-1], 14, marker, colour=colour)
     yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 

@@ -123,3 +123,7 @@ def test_every_equation_is_true(lesson):
 
 def test_a_wrong_formula_is_caught(lesson):
     assert false_statements(lesson("adagrad", ("slope(g^2)", "slope(g)")), meanings, first_only=True)
+
+
+def test_another_start_suits_adagrad_in_the_turned_valley():
+    assert fewest(5, 45, start=(-12, 0)) < fewest(0.095, 45, plain=True, start=(-12, 0))

@@ -60,9 +60,14 @@ def test_each_search_starts_afresh():
 
 
 @pytest.mark.parametrize("first", [0.5, 0.6, 0.7, 0.8, 1])
-def test_a_larger_rate_passes_near_the_floor(first):
+def test_a_larger_rate_passes_when_the_line_points_along_the_valley(first):
     steps = sorted(searches(first), key=lambda step: abs(step[0][1] / step[0][0]))
     assert steps[0][1] < steps[-1][1]
+
+
+def test_backtracking_ends_lower_than_exact_searches_from_this_start():
+    ends = end("afresh").shapes["armijo.run/ball"].at, end("zigzag").shapes["exact.run/ball"].at
+    assert loss(ends[0]) < loss(ends[1])
 
 
 def test_no_start_leaves_more_of_the_loss():
@@ -92,6 +97,7 @@ def test_the_share_from_the_gradients_aims_at_the_minimum():
     way = -CURVATURES * (turn + share * START)
     x, y = end("mix").shapes["conjugate.mix/sum"].end
     assert (x, y) == approx(turn + 2 / 11 * way)
+    assert said("leap", "share/share") == said("mix", "conjugate.mix/share") == approx({"share": share})
     assert y / x == approx(turn[1] / turn[0])
     assert end("moral").shapes["conjugate.run/visited"].points == approx(
         np.array([START, turn, (0, 0)]), abs=1e-7

@@ -8,8 +8,9 @@ from beat_ends import beat_ends, tells_its_story
 from pytest import approx
 
 from gd_core import descend
+from gd_core.frames.text import Numeral
 from gd_core.optimizers.adaptive import Adam
-from gd_core.race import CHOICES, NAMES, Problem, sunflower, tuned
+from gd_core.race import CHOICES, NAMES, Problem, Study, sunflower, tuned
 
 TURNED = "(x + y)^2/2 + 25(y - x)^2/2"
 RACES = {
@@ -109,20 +110,30 @@ def test_a_start_is_home_only_once_it_stays():
 
 
 @pytest.mark.parametrize("name", ["adagrad", "adam"])
-def test_only_adams_divisor_follows_the_slope_down(name):
+def test_only_adams_divisor_shrinks(name):
     problem, formula, _ = RACES["squared"]
     entry, shapes = tuned(problem, 10)[name], end("forgets").shapes
-    slopes, roots = (10 ** shapes[f"own_{name}.curves/{key}"].points[:, 1] for key in ("slope", "root"))
+    roots, strides = (10 ** shapes[f"{plot}.{name}/curve"].points[:, 1] for plot in ("divisors", "strides"))
     run = by_descend(formula, entry.paths[0, 0], name, *entry.settings)
-    assert slopes == approx(np.abs(run.gradients[: len(slopes), 0]), rel=1e-3)
-    assert slopes[-1] < slopes[0] / 10
+    slopes = run.gradients[: len(roots), 0]
+    assert strides == approx(np.hypot(*np.diff(run.points[: len(roots) + 1], axis=0).T), rel=1e-3)
     if name == "adagrad":
-        assert roots == approx(np.sqrt(np.cumsum(slopes**2)))
+        assert roots == approx(np.sqrt(np.cumsum(slopes**2)), rel=1e-3)
     else:
         assert roots[-1] ** 2 == approx(
             np.average(slopes**2, weights=0.5 ** -np.arange(len(slopes))), rel=1e-3
         )
         assert roots[-1] < roots[0] / 100
+        assert (strides > 10 ** shapes["strides.adagrad/curve"].points[:, 1]).all()
+
+
+@pytest.mark.parametrize(("index", "beat"), list(enumerate(RACES)))
+def test_adam_is_much_slower_with_its_usual_betas(index, beat):
+    problem, formula, _ = RACES[beat]
+    usual, best = Study([problem], 10, (0, 0), 0, 0).usual_adam[0], tuned(problem, 10)["adam"]
+    runs = [by_descend(formula, start, "adam", usual.settings[0], 0.9, 0.999) for start in best.paths[0]]
+    assert end("moral").shapes[f"table{index}/usual steps"].content == Numeral(usual.steps)
+    assert arrival(*runs) == usual.steps > 2 * best.steps
 
 
 def test_adam_wins_on_the_squared_loss_by_forgetting():

@@ -173,3 +173,8 @@ def meanings(board, layer, text, t):
 def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("sgd"), meanings) == []
     assert false_statements(lesson("sgd", ("(b, w) - eta", "(b, w) + eta")), meanings, first_only=True)
+
+
+def test_the_first_epoch_ends_lower_than_in_most_shuffles():
+    losses = [np.mean(errors(path(1, 0.1, 20, seed)[-1]) ** 2) for seed in range(25)]
+    assert losses[4] < np.median(losses)
