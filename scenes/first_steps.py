@@ -34,7 +34,6 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.to(1.6, knob=board.bottom[0]))
         with self.beat("first_steps.search", tried=TRIED):
-            self.title(TITLE)
             self.play(board.fade_out("plot.probe", "names"))
             self.play(board.fade_in("plot.ground", opacity=0.3), board.to(2.0, counted=1.0))
             self.cue()
