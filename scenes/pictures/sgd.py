@@ -448,7 +448,7 @@ class SgdBoard(NoisyMaps, Board):
         run, size = self.study.racer(name, self.study.many, _CHARTED)
         reads, colour = np.arange(int(_CHARTED * len(self.study.many)) + 1), _COLOURS[name]
         curve = np.column_stack([reads, np.log10(run.losses[reads // size])])
-        y, words = 290 + 72 * list(_COLOURS).index(name), Phrase(f"sgd.{name}_curve", size=size)
+        y, words = 290 + 72 * list(_COLOURS).index(name), Phrase(f"sgd.{name}_curve", size=size, lr=run.lr)
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             width = float(np.interp(d.chart.right, (_OPENING, 1000), (6, 2.5))) if size == 1 else 7

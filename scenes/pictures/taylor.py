@@ -303,7 +303,7 @@ class TaylorBoard(ContourBoard):
     def state_condition(self) -> Move:
         at, words = (layout.PANEL.centre[0], 390), Phrase("taylor.condition")
         line = partial(Text, align=0.5, fit=layout.PANEL.width)
-        circles = line("circles", Phrase("taylor.shrinking"), (at[0], 650), 40, colour="rim")
+        circles = line("circles", Phrase("taylor.smaller_circle"), (at[0], 650), 40, colour="rim")
         return self.reveal("condition", (line("words", words, at, 44), circles))
 
     def show_radius(self) -> Move:
