@@ -49,7 +49,7 @@ class TwoMinima(LectureScene):
             self.title(TITLE, rate_of(board.run))
             self.play(board.to(1.8, shape=float(TILTED)))
             self.title(TITLE, board.definition(TILTED), rate_of(board.run))
-        with self.answer("two_minima.tilt", low=valleys.left.height, high=valleys.right.height):
+        with self.answer("two_minima.stuck", low=valleys.left.height, high=valleys.right.height):
             self.play(take_steps(board, board.last, 3.4, speeding=3))
             self.cue()
             self.play(board.name_losses(valleys))

@@ -29,8 +29,8 @@ def value(beat, name):
 
 
 def test_the_losses_and_the_hilltop():
-    assert [value("tilt", f"plot.losses/loss{side}") for side in (0, 1)] == approx(TILTED([LEFT, RIGHT]))
-    assert beat_ends("two_minima")["tilt"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
+    assert [value("stuck", f"plot.losses/loss{side}") for side in (0, 1)] == approx(TILTED([LEFT, RIGHT]))
+    assert beat_ends("two_minima")["stuck"].values == approx({"low": TILTED(LEFT), "high": TILTED(RIGHT)})
     assert shown("sides", "plot.basins/upright").points[0][0] == approx(HILL, abs=1e-6)
 
 
