@@ -4,87 +4,55 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.descent import descend
 from gd_core.geometry import Array, Point
+from gd_core.optimizers import GD, Adagrad, Adam, Momentum, Rule
 from gd_core.trace import Trace
 from gd_core.valleys import Valley, turned
 
-_BETAS = 0.3, 0.5, 0.7, 0.9
-#: The pairs of β and β₂ that each optimiser may choose from. The last is the usual one.
-CHOICES: dict[str, Sequence[Point]] = {
-    "gd": [(0, 0)],
-    "momentum": [(beta, 0) for beta in _BETAS],
-    "adagrad": [(0, 0)],
-    "adam": list(product(_BETAS, (0.5, 0.7, 0.9, 0.999))),
+_BETAS = 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
+#: What each optimiser may choose from, besides its rate. The last is the usual one.
+CHOICES: dict[str, Sequence[Rule]] = {
+    "gd": [GD()],
+    "momentum": [Momentum(beta) for beta in _BETAS],
+    "adagrad": [Adagrad()],
+    "adam": [Adam(beta) for beta in _BETAS],
 }
-NAMES, RATES = list(CHOICES), [float(f"{rate:.2g}") for rate in np.logspace(-4, 1, 101)]
+NAMES, RATES = list(CHOICES), sorted({float(f"{rate:.2g}") for rate in np.logspace(-3, 1, 301)})
 #: To arrive is to get this near by the deadline, and to stay for so many steps.
-#: Over a much longer stay, whether Adam is thrown out again comes down to rounding.
-NEAR, DEADLINE, STAY = 0.2, 200, 30
+NEAR, DEADLINE, STAY = 0.2, 100, 30
 
 
-class Problem(NamedTuple):
-    """x² + steepness · y², turned by `angle` degrees and raised to a power."""
+def _places(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -> Iterator[Array]:
+    """The iterates at all rates at once, by rate, coordinate and start: tuning takes thousands of runs."""
+    step, state, hessian = rule.array_stepper(), rule.initial_state, valley.loss.hessian()
+    x, lr = np.tile(starts.T, (len(rates), 1, 1)), np.reshape(rates, (-1, 1, 1))
+    for _ in range(DEADLINE + STAY + 1):
+        yield x
+        x, state = step(x, hessian @ x, state, lr)
+        # A run that diverges is held far away, so that it cannot overflow.
+        x = x.clip(-1e3, 1e3)
 
-    steepness: float
-    angle: float = 0
-    power: float = 1
 
-    @property
-    def hessian(self) -> Array:
-        """That of the valley, before the power."""
-        return Valley(2, 2 * self.steepness, self.angle).loss.hessian()
-
-    def losses(self, points: Array) -> Array:
-        return np.asarray(((points @ self.hessian * points).sum(axis=-1) / 2) ** self.power)
-
-    def gradients(self, points: Array) -> Array:
-        inner = self._replace(power=1).losses(points)[..., None]
-        return np.asarray(self.power * inner ** (self.power - 1) * (points @ self.hessian))
-
-    def places(self, name: str, starts: Array, settings: Array) -> Iterator[Array]:
-        """The iterates for all rows of η, β and β₂ at once, by row, coordinate and start.
-
-        Tuning takes thousands of runs, which `descend` would be slow over.
-        """
-        (lr, beta, beta2), hessian = settings.T[:, :, None, None], self.hessian
-        x = np.tile(starts.T, (len(settings), 1, 1))
-        m = s = np.zeros_like(x)
-        for t in range(1, DEADLINE + STAY + 2):
-            yield x
-            g = hessian @ x
-            if self.power != 1:
-                g *= self.power * ((g[:, :1] * x[:, :1] + g[:, 1:] * x[:, 1:]) / 2) ** (self.power - 1)
-            if name == "adam":
-                m, s = beta * m + (1 - beta) * g, beta2 * s + (1 - beta2) * g * g
-                way = m / (1 - beta**t) / (np.sqrt(s / (1 - beta2**t)) + 1e-8)
-            elif name == "adagrad":
-                way = g / (np.sqrt(s := s + g * g) + 1e-10)
-            else:
-                way = m = beta * m + g
-            # A run that diverges is held far away, so that it cannot overflow.
-            x = (x - lr * way).clip(-1e3, 1e3)
-
-    def arrivals(self, name: str, starts: Array, settings: Array) -> Array:
-        """For each row of settings, the steps until every start has arrived."""
-        steps = np.zeros(len(settings))
-        for t, x in enumerate(self.places(name, starts, settings)):
-            outside = (x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) > NEAR**2
-            steps[outside & (t <= steps + STAY)] = t + 1
-        return np.where(steps <= DEADLINE, steps, np.inf)
+def arrivals(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -> Array:
+    """For each rate, the steps until every start has arrived."""
+    steps = np.zeros(len(rates))
+    for t, x in enumerate(_places(valley, rule, starts, rates)):
+        outside = (x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) > NEAR**2
+        steps[outside & (t <= steps + STAY)] = t + 1
+    return np.where(steps <= DEADLINE, steps, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One optimiser's η, β and β₂, its iterates by step, start and coordinate, and its arrival."""
+    """One optimiser at one rate, its iterates by step, start and coordinate, and its arrival."""
 
-    settings: tuple[float, ...]
+    rule: Rule
+    lr: float
     paths: Array
     steps: float
 
@@ -102,9 +70,9 @@ class Entry:
 Race = dict[str, Entry]
 
 
-def enter(problem: Problem, name: str, starts: Array, *settings: float) -> Entry:
-    paths = np.array([x[0].T for x in problem.places(name, starts, np.array([settings]))])
-    return Entry(settings, paths, float(problem.arrivals(name, starts, np.array([settings]))[0]))
+def enter(valley: Valley, rule: Rule, starts: Array, lr: float) -> Entry:
+    paths = np.array([x[0].T for x in _places(valley, rule, starts, [lr])])
+    return Entry(rule, lr, paths, float(arrivals(valley, rule, starts, [lr])[0]))
 
 
 def sunflower(count: int) -> Array:
@@ -114,35 +82,21 @@ def sunflower(count: int) -> Array:
     return np.column_stack([reach * np.cos(turn), reach * np.sin(turn)])
 
 
-def starts_of(problem: Problem, count: int) -> Array:
+def starts_of(valley: Valley, count: int) -> Array:
     """They turn with the valley, and are mirrored to the left, which by symmetry changes no count."""
-    starts = turned(sunflower(count), problem.angle)
+    starts = turned(sunflower(count), valley.angle)
     return np.asarray(-np.sign(starts[:, :1]) * starts)
 
 
-def _best(problem: Problem, name: str, count: int, choices: Sequence[Point]) -> Entry:
-    starts = starts_of(problem, count)
-    settings = np.array([(lr, *betas) for betas in choices for lr in RATES])
-    scores = problem.arrivals(name, starts, settings)
-    if scores.min() == math.inf:
-        *_, ends = problem.places(name, starts, settings)
-        scores = (ends**2).sum(axis=1).max(axis=1)
-    return enter(problem, name, starts, *settings[scores.argmin()].tolist())
-
-
 @cache
-def tuned(problem: Problem, count: int) -> Race:
-    """Each optimiser at the settings that arrive first or, if none arrives, that end nearest."""
-    return {name: _best(problem, name, count, CHOICES[name]) for name in NAMES}
+def sweep(valley: Valley, name: str, count: int) -> Array:
+    """The arrival from `count` starts, with a row for each of its `CHOICES` and a column for each rate."""
+    return np.array([arrivals(valley, rule, starts_of(valley, count), RATES) for rule in CHOICES[name]])
 
 
-def own_rates(problem: Problem, name: str, entry: Entry) -> Array:
-    """The rate η/√s that Adagrad or Adam gives each coordinate from the first start, by step."""
-    (lr, _, beta2), s, rates = entry.settings, np.zeros(2), []
-    for t, g in enumerate(problem.gradients(entry.paths[:, 0]), 1):
-        s = beta2 * s + (1 - beta2) * g * g if name == "adam" else s + g * g
-        rates.append(lr / (np.sqrt(s / (1 - beta2**t)) + 1e-10))
-    return np.array(rates)
+def tuned(valley: Valley, name: str, count: int) -> Entry:
+    choice, rate = divmod(int(sweep(valley, name, count).argmin()), len(RATES))
+    return enter(valley, CHOICES[name][choice], starts_of(valley, count), RATES[rate])
 
 
 def ranking(race: Race) -> list[str]:
@@ -151,9 +105,9 @@ def ranking(race: Race) -> list[str]:
 
 @dataclass(frozen=True)
 class Study:
-    """Races at shared rates on the first problem, judged at two steps, and a fair race on each problem."""
+    """Races at shared rates in the first valley, judged at two steps, and a fair race in each valley."""
 
-    problems: Sequence[Problem]
+    valleys: Sequence[Valley]
     starts: int
     shared_rates: Point
     early: int
@@ -161,50 +115,50 @@ class Study:
 
     @property
     def formula(self) -> str:
-        return f"x^2 + {self.problems[0].steepness} y^2"
+        return f"x^2 + {self.valleys[0].across / 2:g} y^2"
 
     @cached_property
     def plain(self) -> Trace:
-        return descend(self.formula, starts_of(self.problems[0], 1)[0], self.shared_rates[0], self.late)
+        return descend(self.formula, sunflower(1)[0], self.shared_rates[0], self.late)
 
     @cached_property
     def unfair(self) -> list[Race]:
         return [
-            {
-                name: enter(self.problems[0], name, starts_of(self.problems[0], 1), lr, *CHOICES[name][-1])
-                for name in NAMES
-            }
+            {name: enter(self.valleys[0], CHOICES[name][-1], sunflower(1), lr) for name in NAMES}
             for lr in self.shared_rates
         ]
 
     @cached_property
     def fair(self) -> list[Race]:
-        return [tuned(problem, self.starts) for problem in self.problems]
-
-    @cached_property
-    def usual_adam(self) -> list[Entry]:
-        """On each problem, Adam with its usual βs and only its rate tuned."""
-        return [_best(problem, "adam", self.starts, CHOICES["adam"][-1:]) for problem in self.problems]
+        return [{name: tuned(valley, name, self.starts) for name in NAMES} for valley in self.valleys]
 
     def steps_by_rate(self, name: str) -> Array:
-        """On the first problem, the arrival at each of `RATES`, with the βs that tuning chose."""
-        entry = self.fair[0][name]
-        settings = np.array([(lr, *entry.settings[1:]) for lr in RATES])
-        return self.problems[0].arrivals(name, entry.paths[0], settings)
+        """In the first valley, the arrival at each of `RATES`, with the best β for that rate."""
+        return np.asarray(sweep(self.valleys[0], name, self.starts).min(axis=0))
 
     @cached_property
     def trials(self) -> list[Race]:
         """Plain descent at two rates that are too small, one too large, and its best."""
-        best, starts = RATES.index(self.fair[0]["gd"].settings[0]), starts_of(self.problems[0], self.starts)
-        return [{"gd": enter(self.problems[0], "gd", starts, RATES[best - by], 0, 0)} for by in (8, 4, -2, 0)]
+        best = self.fair[0]["gd"]
+        rates = (float(f"{share * best.lr:.2g}") for share in (0.4, 0.65, 1.2, 1))
+        return [{"gd": enter(self.valleys[0], best.rule, best.paths[0], lr)} for lr in rates]
+
+    def slope_sizes(self, index: int) -> Array:
+        """In one valley's fair race, Adagrad's √s from the first start, by step and coordinate."""
+        slopes = self.fair[index]["adagrad"].paths[:, 0] @ self.valleys[index].loss.hessian()
+        return np.asarray(np.sqrt(np.cumsum(slopes**2, axis=0)))
 
     @property
     def passing(self) -> int:
         """The step at which momentum, at the small shared rate, is first inside the ring."""
         return int((np.hypot(*self.unfair[0]["momentum"].paths[:, 0].T) <= NEAR).argmax())
 
+    def losses(self, entry: Entry) -> Array:
+        """In the first valley, from the first start."""
+        return self.valleys[0].loss.values(*entry.paths[:, 0].T)
+
     def leader(self, race: Race, step: int) -> str:
-        return min(race, key=lambda name: float(self.problems[0].losses(race[name].paths[step, 0])))
+        return min(race, key=lambda name: float(self.losses(race[name])[step]))
 
     @property
     def bears_out_the_story(self) -> bool:
@@ -214,8 +168,8 @@ class Study:
             leaders == ("gd", "momentum", "adagrad")
             and all(large[name].diverges for name in ("gd", "momentum"))
             and 0 < self.passing < small["momentum"].steps < math.inf
-            and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum", "adam"]
+            and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum"]
             and ranking(self.fair[1])[-1] == "adagrad"
-            and self.fair[2]["adam"].steps < 100
-            and all(entry.steps < math.inf for race in self.fair[:2] for entry in race.values())
+            and self.fair[0]["momentum"].steps == self.fair[1]["momentum"].steps
+            and all(entry.steps < math.inf for race in self.fair for entry in race.values())
         )

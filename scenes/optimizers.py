@@ -1,5 +1,6 @@
 from gd_core.frames.text import Maths, Phrase
-from gd_core.race import NAMES, STAY, Problem, Study
+from gd_core.race import NAMES, STAY, Study
+from gd_core.valleys import Valley
 from gd_scenes.pictures.optimizers import RaceBoard
 from gd_video import LectureScene
 from gd_video.stories import require
@@ -10,23 +11,24 @@ READING = 0.8
 
 
 class Optimizers(LectureScene):
-    """Four tuned optimisers race on three problems, and each problem has a different winner."""
+    """Four tuned optimisers race down a valley, and turning the valley changes the winner."""
 
     def construct(self) -> None:
-        problems = Problem(STEEPNESS), Problem(STEEPNESS, ANGLE), Problem(STEEPNESS, ANGLE, power=2)
-        study = Study(problems, starts=10, shared_rates=(0.008, 0.5), early=4, late=40)
+        valleys = [Valley(2, 2 * STEEPNESS, angle) for angle in (0, ANGLE)]
+        study = Study(valleys, starts=10, shared_rates=(0.008, 0.5), early=4, late=40)
         require(self, study.bears_out_the_story, study.plain)
         self.add(board := RaceBoard(study))
         self.title("optimizers.heading", formula := Maths(f"f(x, y) = {study.formula}"))
 
         self.race_unfairly(board, study)
         self.make_it_fair(board, study, formula)
-        self.change_the_problem(board, study)
+        self.turn_the_valley(board)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("divisors", "strides", "own_names"))
-            self.title("optimizers.title", Phrase("optimizers.counts"))
-            for index in range(len(problems)):
+            self.play(board.fade_out("plot", "bars"))
+            self.title("optimizers.heading", Phrase("optimizers.counts"))
+            for index in range(len(valleys)):
                 self.play(*board.recall(index))
+                self.cue()
             self.wait(READING)
 
     def race_unfairly(self, board: RaceBoard, study: Study) -> None:
@@ -80,45 +82,44 @@ class Optimizers(LectureScene):
                 self.play(board.run(12 if race["gd"].diverges else race["gd"].steps, 1.4))
                 board.keep_dot()
             self.cue()
-            self.play(board.try_rates("gd", 1.4), board.fade_out("tuning.now"))
-            self.play(board.keep_best("gd"), board.mark_failure())
+            self.play(board.try_rates(1.4), board.fade_out("tuning.now"))
+            self.play(board.keep_best())
         with self.beat("optimizers.tune_all"):
-            self.play(board.fade_out("plot", "lone", "tuning.kept", "tuning.fails"))
-            self.play(board.widen_tuning(), board.name_curve("gd"))
-            for name in NAMES[1:]:
-                self.play(board.try_rates(name, 1.1), board.name_curve(name))
-                self.play(board.keep_best(name))
+            self.play(board.fade_out("plot", "lone", "tuning", "ticks"))
+            self.play(board.show_ranges())
+            for name in NAMES:
+                self.play(board.sweep_rates(name, 1.5))
             self.wait(READING)
         with self.beat("optimizers.straight", steps=study.fair[0]["adagrad"].steps):
-            self.play(board.fade_out("tuning", "ticks"))
+            self.play(board.fade_out("ranges"))
             self.race(board, 0)
 
-    def change_the_problem(self, board: RaceBoard, study: Study) -> None:
+    def turn_the_valley(self, board: RaceBoard) -> None:
         with self.beat("optimizers.suits"):
             self.play(board.fade_out(*board.lanes))
             self.play(board.show_slices())
             self.play(board.to(2.6, sliced=2.0))
-        with self.beat("optimizers.turn", angle=ANGLE):
+        with self.beat("optimizers.own"):
+            self.play(board.fade_out("slices", "across", "plot.cuts"))
+            self.weigh(board, 0, 2.4)
+        with self.beat("optimizers.turn"):
+            self.play(board.fade_out("bars", "plot.adagrad"))
+            self.play(board.fade_in("slices", "across", "plot.cuts"))
             self.title("optimizers.title", Phrase("optimizers.problem1"))
             self.play(board.to(3.4, angle=float(ANGLE)))
         with self.answer("optimizers.upset"):
             self.play(board.fade_out("plot", "slices", "across"))
             self.race(board, 1)
-        with self.beat("optimizers.square"):
+        with self.beat("optimizers.same"):
             self.play(board.fade_out(*board.lanes))
-            self.play(board.show_slices_alone())
-            self.title("optimizers.title", Phrase("optimizers.problem2"))
-            self.play(board.to(3.0, power=float(study.problems[2].power)))
-        with self.answer("optimizers.squared"):
-            self.play(board.fade_out("slices", "across"))
-            self.race(board, 2)
-        with self.beat("optimizers.forgets"):
-            self.play(board.fade_out(*board.lanes))
-            self.play(board.show_memory())
-            for name in ("adagrad", "adam"):
-                self.play(*board.trace_memory(name, 2.0))
-                self.cue()
-            self.wait(READING)
+            self.play(board.show_map())
+            self.weigh(board, 1, 4.4)
+
+    def weigh(self, board: RaceBoard, index: int, seconds: float) -> None:
+        self.play(*board.show_own_rates(index))
+        self.cue()
+        self.play(board.run(board.study.fair[index]["adagrad"].steps, seconds))
+        self.wait(READING)
 
     def race(self, board: RaceBoard, index: int) -> None:
         self.play(*board.line_up(board.study.fair[index]))

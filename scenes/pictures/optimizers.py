@@ -1,7 +1,8 @@
 """Four optimisers side by side on copies of one valley, and the tuning that makes their race fair."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,36 +10,39 @@ import numpy as np
 from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
-from gd_core.race import DEADLINE, NAMES, NEAR, RATES, STAY, Entry, Problem, Race, Study, own_rates, ranking
-from gd_core.valleys import turned
+from gd_core.geometry import Box, Point, Viewport, Window, point
+from gd_core.race import DEADLINE, NAMES, NEAR, RATES, Entry, Race, Study, ranking
+from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, reframe, side_by_side
 
 _MAP, _CHART, _WIDE = Box(130, 200, 850, 860), Box(1020, 200, 1810, 810), Box(190, 200, 1810, 810)
-_LANES = [Box(80 + 445 * index, 270, 505 + 445 * index, 820) for index in range(4)]
-_WINDOW, _HALF, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.1, 0.7, -1, 1), 12
-_WHOLE = Window(-2.1, 1.3, -1, 1)
+# One start needs only a band of the valley, and ten need its whole height.
+_BANDS = [
+    Box(80 + 900 * (i % 2), 265 + 370 * (i // 2), 940 + 900 * (i % 2), 550 + 370 * (i // 2)) for i in range(4)
+]
+_LANES = [Box(80 + 445 * index, 300, 505 + 445 * index, 850) for index in range(4)]
+_WINDOW, _BAND, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.6, 1.6, -0.65, 0.9), 12
+_RANGES = Viewport(Box(440, 240, 1800, 810), Window(-3, 1, 0, 1))
 
 
 class RaceBoard(Board):
     """The dial `race` is at `step`, in four lanes or, for the optimiser `lone`, on the large map."""
 
-    lanes = (*NAMES, "names", "borders", "clock", "scores", "verdict")
+    lanes = (*NAMES, "names", "clock", "scores", "verdict")
 
     def __init__(self, study: Study) -> None:
         super().__init__()
         self.study, self.runs, self._kept = study, (study.plain,), list[Point]()
-        self.add_dials(race=study.unfair[0], lone="gd", step=0.0, angle=0.0, power=1.0, sliced=0.0, ring=0.0)
-        self.derive("problem", lambda d: study.problems[0]._replace(angle=d.angle, power=d.power))
-        for name, box in (*zip(NAMES, _LANES, strict=True), ("plot", _MAP)):
-            self.add_plot(name, box, _WHOLE.with_equal_scales(box), hidden=name == "plot")
-            self.put(f"{name}.ground", lambda d: _ground(d.problem), depth=BACK)
+        self.add_dials(race=study.unfair[0], lone="gd", step=0.0, angle=0.0, sliced=0.0, ring=0.0)
+        self.derive("valley", lambda d: replace(study.valleys[0], angle=d.angle))
+        for name, box in (*zip(NAMES, _BANDS, strict=True), ("plot", _MAP)):
+            self.add_plot(name, box, _BAND.with_equal_scales(box), hidden=name == "plot")
+            self.put(f"{name}.ground", lambda d: _ground(d.valley), depth=BACK)
             self.put(f"{name}.goal", lambda d: _goal(d.ring), depth=NOTES)
             self.put(f"{name}.run", partial(self._runs, name), depth=STEP)
-        self.put("borders", [Line("border", box.outline(), 2, colour="muted") for box in _LANES])
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
-        self.put("names", [_name(n, (b.centre[0], 250), 44) for n, b in zip(NAMES, _LANES, strict=True)])
+        self.put("names", _names)
         self.put("clock", self._clock, hidden=True)
         self.put("scores", self._scores)
         self.put("lone", self._lone, hidden=True)
@@ -49,17 +53,18 @@ class RaceBoard(Board):
 
     def describe(self, seconds: float) -> Move:
         def lines(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (name, box) in enumerate(zip(NAMES, _LANES, strict=True)):
+            for index, (name, box) in enumerate(zip(NAMES, _BANDS, strict=True)):
                 words, shown = Phrase(f"optimizers.{name}"), ramp(share * len(NAMES), index, index + 1)
-                yield Text(name, words, (box.centre[0], 880), 36, 0.5, fit=390, wrap=True, opacity=shown)
+                yield Text(name, words, (box.right, box.top - 18), 36, 1, fit=560, opacity=shown)
 
         return grow(self, "ideas", lines, seconds)
 
     def line_up(self, race: Race) -> list[Move]:
-        window = (
-            Window(-2.1, 0.7, -2.15, 1.55) if self.dials["angle"] else _HALF if self.dials["ring"] else _WHOLE
-        )
-        self.turn(race=race, step=0.0, **dict.fromkeys(NAMES, window.with_equal_scales(_LANES[0])))
+        self.turn(race=race, step=0.0)
+        if self.dials["ring"]:
+            window = Window(-2.1, 0.9, -2.15, 1.55) if self.dials["angle"] else Window(-2.1, 0.7, -1.9, 1.9)
+            for name, box in zip(NAMES, _LANES, strict=True):
+                self.turn(**{name: window.with_equal_scales(box), f"{name}_box": box})
         return [self.fade_in(*self.lanes[:-1])]
 
     def run(self, last: float, seconds: float) -> Move:
@@ -68,21 +73,23 @@ class RaceBoard(Board):
         return self.to(seconds, step=lambda t: round(first * ((last + 3) / first) ** t - 3, 6))
 
     def run_to_the_end(self, seconds: float) -> Move:
-        """The balls run on a little, so that they are seen to stay."""
-        return self.run(min(_slowest(self.dials["race"]) + STAY / 2, DEADLINE), seconds)
+        return self.run(_slowest(self.dials["race"]), seconds)
 
     def name_lowest(self) -> Move:
         name = self.study.leader(self.dials["race"], self.study.late)
-        at, colour = (_LANES[NAMES.index(name)].centre[0], 885), STYLES[name].colour
-        label = Text("lowest", Phrase("optimizers.lowest"), at, 52, 0.5, bold=True, colour=colour)
-        return self.reveal("verdict", (_frame(name), label))
+        box, words = _BANDS[NAMES.index(name)], Phrase("optimizers.lowest")
+        label = Text("lowest", words, (box.right, box.top - 18), 46, 1, bold=True, colour=STYLES[name].colour)
+        return self.reveal("verdict", (_frame(name, box.grown(12)._replace(top=box.top - 66)), label))
 
     def crown(self) -> Move:
-        return self.reveal("verdict", _frame(ranking(self.dials["race"])[0]))
+        name = ranking(self.dials["race"])[0]
+        return self.reveal(
+            "verdict", _frame(name, _LANES[NAMES.index(name)].grown(9)._replace(top=192, bottom=928))
+        )
 
     def show_losses(self) -> Move:
         race, late, box = self.dials["race"], self.study.late, _WIDE._replace(right=1500)
-        logs = {n: np.log10(self.study.problems[0].losses(race[n].paths[: late + 1, 0])) for n in NAMES}
+        logs = {n: np.log10(self.study.losses(race[n])[: late + 1]) for n in NAMES}
         window = Window(-0.02 * late, 1.03 * late, logs["momentum"].min() - 0.2, logs["gd"][0] + 0.6)
         axes = Axes("axes", up=Phrase("optimizers.log_loss"), grid=False, log=True, counts=True)
         self.add_plot("losses", box, window, axes, hidden=True)
@@ -106,7 +113,7 @@ class RaceBoard(Board):
 
     def name_leader(self, step: int) -> Move:
         name, window = self.study.leader(self.dials["race"], step), self.dials["losses"]
-        low = math.log10(self.study.problems[0].losses(self.dials["race"][name].paths[step, 0]))
+        low = math.log10(self.study.losses(self.dials["race"][name])[step])
         top, (colour, marker) = (step, window.top - 0.3), STYLES[name]
         words = Phrase("optimizers.leads", name=Phrase(f"optimizer.{name}"), step=step)
         marks: list[Shape] = [Ball("low", (step, low), 38, marker, colour=colour)]
@@ -146,55 +153,64 @@ class RaceBoard(Board):
     def show_tuning(self) -> Move:
         def now(d: Reading) -> Iterator[Shape]:
             if d.step and not d.race["gd"].diverges:
-                x = math.log10(d.race["gd"].settings[0])
+                x = math.log10(d.race["gd"].lr)
                 yield Line("count", ((x, 0), (x, d.step)), 4, dashed=True, colour="ball")
                 yield Dot("now", (x, d.step), 24, colour="ball")
 
         self.turn(step=0.0)
         self.add_plot("tuning", _CHART, Window(-2.1, -0.95, 0, 100), hidden=True)
         self.put("tuning.now", now, depth=STEP)
-        self.put("ticks", lambda d: _tuning_axes(Viewport(d.tuning_box, d.tuning)), hidden=True)
+        self.put("ticks", _tuning_axes(Viewport(_CHART, self.dials["tuning"])), hidden=True)
         return self.fade_in("tuning", "ticks")
 
     def keep_dot(self) -> None:
         entry = self.dials["race"]["gd"]
         if entry.steps < math.inf:
-            self._kept.append((math.log10(entry.settings[0]), entry.steps))
+            self._kept.append((math.log10(entry.lr), entry.steps))
         self.put("tuning.kept", Dots("kept", np.array(self._kept), 24, colour="ball"), depth=STEP)
 
-    def widen_tuning(self) -> Move:
-        return self.to(1.2, tuning_box=_WIDE, tuning=Window(-2.6, 0.45, 0, 100))
-
-    def try_rates(self, name: str, seconds: float) -> Move:
-        """Chart steps against the rate, at the best β. A rate that fails is off the top."""
-        steps = self.study.steps_by_rate(name)
-        fast = np.flatnonzero(steps < 100)
-        steps[fast[-1] + 1 :] = 105
-        points = np.column_stack([np.log10(RATES), steps.clip(0, 1e3)])[fast[0] - 1 : fast[-1] + 2]
+    def try_rates(self, seconds: float) -> Move:
+        """Chart plain descent's steps against its rate. A rate that fails is off the top."""
+        steps = self.study.steps_by_rate("gd")
+        fast = np.flatnonzero(steps <= DEADLINE)
+        points = np.column_stack([np.log10(RATES), steps.clip(0, DEADLINE + 8)])[fast[0] - 1 : fast[-1] + 2]
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("steps", points[: math.ceil(share * len(points))], 6, colour=STYLES[name].colour)
+            yield Line("steps", points[: math.ceil(share * len(points))], 6, colour="ball")
 
-        return grow(self, f"tuning.tried_{name}", draw, seconds)
+        return grow(self, "tuning.tried", draw, seconds)
 
-    def mark_failure(self) -> Move:
-        at = math.log10(self.study.fair[0]["gd"].settings[0]), 60
-        return self.reveal(
-            "tuning.fails", Text("name", Phrase("optimizers.fails"), at, 38, offset=(56, 0), colour="ball")
+    def keep_best(self) -> Move:
+        best = self.study.fair[0]["gd"]
+        x, write = math.log10(best.lr), partial(Text, size=38, colour="ball")
+        shapes = (
+            Ball("best", (x, best.steps), 40, colour="ball"),
+            write("name", Phrase("optimizers.best"), (x, best.steps), align=0.5, offset=(0, 66)),
+            write("fails", Phrase("optimizers.fails"), (x, 75), offset=(56, 0)),
         )
+        return self.reveal("tuning.best", shapes, depth=BALL)
 
-    def keep_best(self, name: str) -> Move:
-        entry, (colour, marker) = self.study.fair[0][name], STYLES[name]
-        best = Ball("best", (math.log10(entry.settings[0]), entry.steps), 40, marker, colour=colour)
-        return self.reveal(f"tuning.best_{name}", best, depth=BALL)
+    def show_ranges(self) -> Move:
+        heading = Text("heading", Phrase("optimizers.ranges", steps=DEADLINE), (80, 190), 44, fit=1700)
+        return self.reveal("ranges.axis", (heading, *_rate_axis(_RANGES, (0.001, 0.01, 0.1, 1, 10))))
 
-    def name_curve(self, name: str) -> Move:
-        """A line of the key, with the settings that tuning chose."""
-        (colour, marker), y = STYLES[name], 235 + 115 * NAMES.index(name)
-        shapes = [Dot("key", (1440, y - 12), 28, marker, colour=colour), _name(name, (1470, y), 40, 0)]
-        for row, setting in enumerate(_settings(name, self.study.fair[0][name]), 1):
-            shapes.append(Text(f"setting{row}", setting, (1470, y + 48 * row), 38, colour=colour))
-        return self.reveal(f"ticks.{name}", shapes)
+    def sweep_rates(self, name: str, seconds: float) -> Move:
+        """A bar over the rates at which one optimiser arrives, with its marker at the best."""
+        works = np.array(RATES)[self.study.steps_by_rate(name) <= DEADLINE]
+        rates, (colour, marker) = (works[0], self.study.fair[0][name].lr, works[-1]), STYLES[name]
+        low, best, high = (float(_RANGES.to_page((math.log10(rate), 0))[0]) for rate in rates)
+        y, (left, _, right, _) = 330 + 138 * NAMES.index(name), _RANGES.box
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            now, shown = low + (high - low) * ramp(share, 0, 0.7), ramp(share, 0.7, 1)
+            yield _name(name, (80, y + 14), 44, 0)
+            yield Line("track", ((left, y + 22), (right, y + 22)), 2, faint=True, colour="muted")
+            yield Area("works", Box(low, y - 22, now, y + 22).outline(), colour=colour, opacity=0.5)
+            yield Ball("best", (best, y), 48, marker, colour=colour, opacity=shown)
+            words = Phrase("optimizers.best_rate", lr=rates[1])
+            yield Text("rate", words, (best, y - 48), 38, 0.5, colour=colour, opacity=shown)
+
+        return grow(self, f"ranges.{name}", draw, seconds)
 
     def show_slices(self) -> Move:
         """The loss along each axis through the minimum. The dial `sliced` counts them."""
@@ -205,7 +221,7 @@ class RaceBoard(Board):
                 share, way = ramp(d.sliced, axis, axis + 1), np.eye(2)[axis]
                 ts = np.linspace(-reach, reach * (2 * share - 1), 81)
                 places = np.outer(ts, way)
-                points = places if on_map else np.column_stack([ts, d.problem.losses(places)])
+                points = places if on_map else np.column_stack([ts, d.valley.loss.values(*places.T)])
                 yield Line(name, points, 6 if dashed else 10, dashed, colour=colour, opacity=float(share > 0))
                 words = Phrase("optimizers.along", name=name)
                 write = partial(Text, f"name {name}", words, middle=True, colour=colour, opacity=share)
@@ -219,20 +235,12 @@ class RaceBoard(Board):
                     yield Text(f"needs {name}", needs, (0, y - 0.65), 36, 0.5, colour=colour, opacity=shown)
 
         def start(d: Reading) -> Iterator[Shape]:
-            at = point(turned(self.study.plain.points[:1], d.angle)[0])
+            at = point(d.valley.turned(self.study.plain.points[:1])[0])
             yield Dot("start", at, 26)
-            yield Text("name", Phrase("optimizers.start"), at, 36, offset=(0, -34), halo=True)
-
-        def before(d: Reading) -> Iterator[Shape]:
-            ts, shown = np.linspace(-reach, reach, 81), ramp(d.power, 1, 1.2)
-            points = np.column_stack([ts, d.problem._replace(power=1).losses(np.outer(ts, (1, 0)))])
-            yield Line("before", points, 4, colour="muted", opacity=shown)
-            yield Line("key", ((-0.2, 3.6), (-0.07, 3.6)), 4, colour="muted", opacity=shown)
-            yield Text("name", Phrase("optimizers.before"), (-0.04, 3.6), 38, 0, True, opacity=shown)
+            yield Text("name", Phrase("optimizers.start"), at, 36, offset=(-20, -34), halo=True)
 
         axes = Axes("axes", up=Phrase("optimizers.loss"), grid=False)
         self.add_plot("slices", _CHART, Window(-0.75, 0.75, -0.2, 6.5), axes, hidden=True)
-        self.put("slices.before", before)
         self.put("slices.curves", partial(cuts, on_map=False), depth=STEP)
         self.put("plot.cuts", partial(cuts, on_map=True), depth=STEP)
         self.put("plot.start", start, depth=STEP)
@@ -241,138 +249,137 @@ class RaceBoard(Board):
         self.settle([reframe(self, _MAP, _WINDOW)])
         return self.fade_in("plot", "slices", "across")
 
-    def show_slices_alone(self) -> Move:
-        """Squaring leaves the contours' shape as it is, so the map has nothing to show."""
-        self.turn(slices_box=_WIDE._replace(left=320, right=1600))
-        return self.fade_in("slices", "across")
+    def show_map(self) -> Move:
+        self.settle([self.fade_in("plot")])
+        self.hide("plot", "plot.cuts", "plot.adagrad")
+        return self.fade_in("plot")
 
-    def show_memory(self) -> Move:
-        """Two charts for the last problem, until Adam is home from the first start."""
-        for plot, left, low, high in ("divisors", 170, -0.5, 3.7), ("strides", 1080, -2.3, 0.3):
-            box = Box(left, 220, left + 730, 810)
-            axes = Axes("axes", up=Phrase(f"optimizers.{plot}"), grid=False, log=True, counts=True)
-            self.add_plot(plot, box, Window(0, 1.1 * self._adam_home(), low, high), axes, hidden=True)
-            self.put(f"own_names.{plot}", _across("step", box), hidden=True)
-        return self.fade_in("divisors", "strides", "own_names.divisors", "own_names.strides")
+    def show_own_rates(self, index: int) -> list[Move]:
+        """Adagrad's path in one valley, beside the two sizes that it divides by and the rates that result."""
+        entry, sizes = self.study.fair[index]["adagrad"], self.study.slope_sizes(index)
+        own = STYLES["adagrad"].colour
 
-    def trace_memory(self, name: str, seconds: float) -> list[Move]:
-        """From the first start, what x's slope is divided by, and how far each step goes."""
-        problem, entry, last = self.study.problems[2], self.study.fair[2][name], self._adam_home()
-        roots = entry.settings[0] / own_rates(problem, name, entry)[:, 0]
-        strides, colour = np.linalg.norm(np.diff(entry.paths[:, 0], axis=0), axis=1), STYLES[name].colour
+        def bars(d: Reading) -> Iterator[Shape]:
+            now = sizes[max(math.ceil(d.step) - 1, 0)]
+            groups = ("sizes", 250, now, 13, 2, "slope"), ("rates", 600, entry.lr / now, 1900, 3, own)
+            for key, top, values, unit, decimals, colour in groups:
+                words = Phrase(f"optimizers.{key}", lr=entry.lr)
+                yield Text(key, words, (1020, top), 44, fit=800, colour=colour)
+                for name, value, y in zip("xy", values.tolist(), (top + 80, top + 180), strict=True):
+                    end, number = 1075 + unit * value, Numeral(value, decimals=decimals)
+                    yield Text(f"{key} {name}", Maths(name), (1020, y), 48, middle=True)
+                    yield Area("bar", Box(1075, y - 32, end, y + 32).outline(), colour=colour)
+                    yield Text(f"{key} {name} is", number, (end + 16, y), 44, middle=True, colour=colour)
+            clock = (
+                Phrase("optimizer.adagrad"),
+                Maths("quad"),
+                Phrase("optimizers.clock"),
+                Numeral(int(d.step)),
+            )
+            yield from side_by_side(clock, (_MAP.right, 180), 1, size=40, colour=own)
 
-        def curve(plot: str, sizes: Array, key: str, offset: Point, align: float) -> Move:
-            points = np.array(list(enumerate(np.log10(sizes[:last]), 1)))
-
-            def draw(_: Reading, share: float) -> Iterator[Shape]:
-                yield Line("curve", points[: math.ceil(share * last)], 9, colour=colour)
-                at, shown = point(points[2 * last // 3]), ramp(share, 0.5, 0.7)
-                yield Text("name", Phrase(key), at, 40, align, offset=offset, colour=colour, opacity=shown)
-
-            return grow(self, f"{plot}.{name}", draw, seconds)
-
-        over, under = ((0, -36), 0.5), ((-24, 44), 1)
-        return [
-            curve("divisors", roots, f"optimizers.memory_{name}", *(under if name == "adam" else over)),
-            curve("strides", strides, f"optimizer.{name}", *(over if name == "adam" else under)),
-        ]
+        self.turn(step=0.0)
+        path = self.reveal(
+            "plot.adagrad", lambda d: [*_goal(1), *_swarm("adagrad", entry, d.step)], depth=STEP
+        )
+        return [path, self.reveal("bars", bars)]
 
     def recall(self, index: int) -> list[Move]:
-        """A problem with its winner's path, over everyone's steps."""
-        race, plot, left = self.study.fair[index], f"recalled{index}", 80 + 600 * index
-        winner, box, problem = ranking(race)[0], Box(left, 205, left + 560, 600), self.study.problems[index]
-        window = Window(-2.1, 0.7, -2.15, 0.35) if problem.angle else _HALF
+        """A valley with its winner's path, over a bar of everyone's steps."""
+        race, plot, left = self.study.fair[index], f"recalled{index}", 400 + 740 * index
+        winner, box, valley = ranking(race)[0], Box(left, 205, left + 690, 610), self.study.valleys[index]
+        window = Window(-2.1, 0.7, -2.1, 0.4) if valley.angle else Window(-2.1, 0.7, -1.25, 1.25)
         self.add_plot(plot, box, window.with_equal_scales(box), hidden=True)
-        self.put(f"{plot}.ground", _ground(problem), depth=BACK)
+        self.put(f"{plot}.ground", _ground(valley), depth=BACK)
         self.put(f"{plot}.goal", _goal(1), depth=NOTES)
+        longest = max(map(_slowest, self.study.fair))
 
         def table(_: Reading, share: float) -> Iterator[Shape]:
             words, shown = Phrase(f"optimizers.problem{index}"), ramp(share, 0, 0.3)
             yield Text("problem", words, (box.centre[0], 185), 42, 0.5, opacity=shown)
-            for row, (name, entry) in enumerate((race | {"usual": self.study.usual_adam[index]}).items()):
-                y, colour = 648 + 66 * row, STYLES["adam" if name == "usual" else name].colour
-                key = f"optimizers.row_{name}" if name in {"adam", "usual"} else f"optimizer.{name}"
-                write = partial(Text, size=44, middle=True, bold=name == winner, colour=colour, opacity=shown)
-                steps = Numeral(entry.steps) if entry.steps < math.inf else Maths("> {n}", n=DEADLINE)
-                yield write(name, Phrase(key), (left + 20, y), fit=400)
-                yield write(f"{name} steps", steps, (box.right - 20, y), align=1)
-                if name == winner:
-                    frame = Box(left, y - 32, box.right, y + 32).outline()
-                    yield Line("frame", frame, 5, colour=colour, opacity=share)
+            for row, (name, entry) in enumerate(race.items()):
+                y, colour = 665 + 72 * row, STYLES[name].colour
+                end = left + 610 * share * entry.steps / longest
+                if not index:
+                    yield _name(name, (80, y + 14), 44, 0, shown)
+                yield Area("bar", Box(left, y - 22, end, y + 22).outline(), colour=colour)
+                steps = (
+                    Phrase("optimizers.wins", steps=entry.steps) if name == winner else Numeral(entry.steps)
+                )
+                write = partial(Text, size=44, middle=True, bold=name == winner, colour=colour)
+                yield write(f"{name} steps", steps, (end + 16, y), opacity=ramp(share, 0.8, 1))
 
         def path(_: Reading, share: float) -> Iterator[Shape]:
-            return _swarm(winner, race[winner], share * (race[winner].steps + STAY / 2), crowd=False)
+            return _swarm(winner, race[winner], share * race[winner].steps)
 
-        moves = grow(self, f"table{index}", table, 1.6), grow(self, f"{plot}.path", path, 1.6)
+        moves = grow(self, f"table{index}", table, 2.2), grow(self, f"{plot}.path", path, 2.2)
         return [self.fade_in(plot), *moves]
-
-    def _adam_home(self) -> int:
-        return next(t for t in range(DEADLINE) if self.study.fair[2]["adam"].home(t)[0])
 
     def _runs(self, lane: str, d: Reading) -> Iterator[Shape]:
         if entry := d.race.get(name := d.lone if lane == "plot" else lane):
-            last = entry.steps + STAY / 2 if entry.paths.shape[1] > 1 else 1 if entry.diverges else DEADLINE
-            if lane == "plot":
-                yield Dots("starts", entry.paths[0], 16, colour="muted")
-            yield from _swarm(name, entry, min(d.step, last))
-            if not d.ring:
-                at = point(entry.paths[0, 0])
-                yield Text("start", Phrase("optimizers.start"), at, 34, offset=(-14, -48), halo=True)
+            is_crowd = entry.paths.shape[1] > 1
+            last = entry.steps if is_crowd else 1 if entry.diverges else DEADLINE
+            if is_crowd:
+                yield Dots("starts", entry.paths[0], 14, colour="muted", opacity=0.6)
+            yield from _swarm(name, entry, min(d.step, last), crowd=is_crowd and d.step < last)
+            if not d.ring or (is_crowd and lane == "plot"):
+                words = (
+                    Phrase("optimizers.starts", count=self.study.starts)
+                    if d.ring
+                    else Phrase("optimizers.start")
+                )
+                at = point(entry.paths[0, entry.paths[0, :, 1].argmax()])
+                yield Text("start", words, at, 36, 1, True, (-28, 0), halo=True)
 
     def _lone(self, d: Reading) -> Iterator[Shape]:
-        lr, beta, _ = d.race[d.lone].settings
-        rate = Maths("quad eta = {lr}" + (", beta = {beta}" if beta else ""), lr=lr, beta=beta)
-        parts = Phrase(f"optimizer.{d.lone}"), rate
+        parts = Phrase(f"optimizer.{d.lone}"), Maths("quad"), _settings(d.race[d.lone])
         return side_by_side(parts, (d.plot_box.right, 180), 1, size=40, colour=STYLES[d.lone].colour)
 
     def _clock(self, d: Reading) -> Iterator[Shape]:
-        shared = Phrase("optimizers.shared", lr=d.race["gd"].settings[0])
-        key = "tuned_nearest" if d.power > 1 else "tuned_again" if d.angle else "tuned"
-        fair = Phrase(f"optimizers.{key}", count=self.study.starts)
-        yield Text("terms", fair if d.ring else shared, (80, 172), 44, fit=1480)
-        if not d.ring or d.step <= _slowest(d.race):
-            yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1620, 172), size=48)
+        shared = Phrase("optimizers.shared", lr=d.race["gd"].lr)
+        fair = (
+            Phrase("optimizers.tuned_again")
+            if d.angle
+            else Phrase("optimizers.tuned", count=self.study.starts)
+        )
+        yield Text("terms", fair if d.ring else shared, (80, 168), 44, fit=1480)
+        if not d.ring or d.step < _slowest(d.race):
+            yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1660, 168), size=44)
 
     def _scores(self, d: Reading) -> Iterator[Shape]:
-        index = next((index for index, race in enumerate(self.study.fair) if race is d.race), None)
-        for name, box in zip(NAMES, _LANES, strict=True):
-            entry, x, colour = d.race[name], box.centre[0], STYLES[name].colour
-            write = partial(Text, at=(x, 885), align=0.5, fit=box.width - 16, colour=colour)
-            if index is None:
+        for name, entry in d.race.items():
+            box, write = d[f"{name}_box"], partial(Text, colour=STYLES[name].colour)
+            if not d.ring:
                 if entry.diverges and d.step >= 1:
-                    yield write(name, Phrase("optimizers.diverges"), size=48)
-                elif name == "adam" and d.race is self.study.unfair[1] and d.step >= self.study.late:
-                    yield write(name, Phrase("optimizers.circles"), size=48)
+                    yield write(name, Phrase("optimizers.diverges"), (box.right, box.top - 18), 46, 1)
                 continue
-            for row, setting in enumerate(_settings(name, entry)):
-                at = box.left + 18, box.top + 42 + 48 * row
-                yield Text(f"{name} setting{row}", setting, at, 34, halo=True, colour=colour)
-            steps, was = min(entry.steps, DEADLINE), self.study.fair[0][name].steps
-            if d.step < steps:
-                home = int(entry.home(int(d.step)).sum())
-                yield write(name, Phrase("optimizers.home", home=home, count=self.study.starts), size=40)
+            yield write(f"{name} settings", _settings(entry), (box.centre[0], 284), 34, 0.5)
+            if d.step < entry.steps:
+                words = Phrase(
+                    "optimizers.home", home=int(entry.home(int(d.step)).sum()), count=self.study.starts
+                )
+                yield write(name, words, (box.centre[0], 906), 40, 0.5)
             else:
-                key = "over" if entry.steps > steps else "was" if index == 1 else "took"
-                words = Phrase(f"optimizers.{key}", steps=steps, was=was)
-                yield write(name, words, size=52, bold=name == ranking(d.race)[0])
+                was, wins = self.study.fair[0][name].steps, name == ranking(d.race)[0]
+                words = Phrase(f"optimizers.{'was' if d.angle else 'took'}", steps=entry.steps, was=was)
+                yield write(name, words, (box.centre[0], 906), 48, 0.5, bold=wins, fit=box.width - 16)
 
 
 def _slowest(race: Race) -> float:
     return max(entry.steps for entry in race.values())
 
 
-def _settings(name: str, entry: Entry) -> Iterator[Maths]:
-    """What tuning chose, a line at a time."""
-    lr, beta, beta2 = entry.settings
-    yield Maths("eta = {lr}" + (", beta = {b}" if name == "momentum" else ""), lr=lr, b=beta)
-    if beta2:
-        yield Maths("beta_1 = {b}, beta_2 = {c}", b=beta, c=beta2)
+def _settings(entry: Entry) -> Maths:
+    beta, name = entry.rule.settings.get("beta"), "beta_1" if entry.rule.name == "adam" else "beta"
+    return Maths("eta = {lr}" + (f", {name} = {{beta}}" if beta else ""), lr=entry.lr, beta=beta or 0)
 
 
-def _ground(problem: Problem) -> Iterator[Shape]:
-    """Contours at even distances, whose shape is the same for every power."""
+def _ground(valley: Valley) -> Iterator[Shape]:
+    """Contours at even distances."""
     lap = np.linspace(0, 2 * math.pi, 161)
-    oval = turned(np.column_stack([np.cos(lap), np.sin(lap) / math.sqrt(problem.steepness)]), problem.angle)
+    oval = valley.turned(
+        np.column_stack([np.cos(lap), np.sin(lap) * math.sqrt(valley.along / valley.across)])
+    )
     yield Area("band", _WINDOW.outline() * 2, colour="curve", tint=shade(0))
     for count in range(_RINGS, 0, -1):
         ring = 11 * count / _RINGS * oval
@@ -385,26 +392,34 @@ def _goal(ring: float) -> Iterator[Shape]:
     yield Circle("ring", (0, 0), NEAR * (4 - 3 * ring), 4, opacity=ring)
 
 
-def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = True) -> Iterator[Shape]:
+def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = False) -> Iterator[Shape]:
     """The first start's ball and path, and a dot for each other start."""
     colour, marker = STYLES[name]
     paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
         paths[-1] = paths[-2] + ease(step - len(paths) + 2) * (paths[-1] - paths[-2])
-        yield Line("path", paths[:, 0], 4, colour=colour)
+        yield Line("path", paths[:, 0], 5, colour=colour)
         yield Dots("visited", paths[:, 0], 9, colour=colour)
     if crowd:
-        yield Dots("others", paths[-1], 14, marker, colour=colour)
+        yield Dots("others", paths[-1], 12, marker, colour=colour)
     yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 
 
 def _name(name: str, at: Point, size: float, align: float = 0.5, opacity: float = 1) -> Shape:
     words = Phrase(f"optimizer.{name}")
-    return Text(name, words, at, size, align, fit=330, colour=STYLES[name].colour, opacity=opacity)
+    return Text(name, words, at, size, align, fit=300, colour=STYLES[name].colour, opacity=opacity)
 
 
-def _frame(name: str) -> Shape:
-    box = _LANES[NAMES.index(name)].grown(9)._replace(top=202, bottom=915)
+def _names(d: Reading) -> Iterator[Shape]:
+    for name in NAMES:
+        box = d[f"{name}_box"]
+        yield Line("border", box.outline(), 2, colour="muted")
+        yield (
+            _name(name, (box.centre[0], 238), 44) if d.ring else _name(name, (box.left, box.top - 18), 44, 0)
+        )
+
+
+def _frame(name: str, box: Box) -> Shape:
     return Line("frame", box.outline(), 6, colour=STYLES[name].colour)
 
 
@@ -413,14 +428,21 @@ def _across(key: str, box: Box) -> Shape:
     return Text("across", Phrase(f"optimizers.{key}"), at, 36, 0.5, colour="muted")
 
 
-def _tuning_axes(view: Viewport) -> Iterator[Shape]:
+def _rate_axis(view: Viewport, rates: Sequence[float]) -> Iterator[Shape]:
     """The library's axes can be logarithmic only upwards."""
-    (left, top, right, bottom), write = view.box, partial(Text, size=34, colour="muted")
-    yield Line("border", ((left, top), (left, bottom), (right, bottom)), 2, colour="muted")
-    for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 1):
-        if left <= (x := view.to_page((math.log10(rate), 0))[0]) <= right:
-            yield write(f"x{rate}", Numeral(rate), (x, bottom + 42), align=0.5)
-    for steps in range(0, 101, 25):
+    left, _, right, bottom = view.box
+    yield Line("axis", ((left, bottom), (right, bottom)), 2, colour="muted")
+    for rate in rates:
+        x = view.to_page((math.log10(rate), 0))[0]
+        yield Line("tick", ((x, bottom), (x, bottom + 10)), 2, colour="muted")
+        yield Text(f"x{rate}", Numeral(rate), (x, bottom + 44), 34, 0.5, colour="muted")
+    yield _across("rate_axis", view.box)
+
+
+def _tuning_axes(view: Viewport) -> Iterator[Shape]:
+    (left, top, _, bottom), write = view.box, partial(Text, size=34, colour="muted")
+    yield Line("border", ((left, top), (left, bottom)), 2, colour="muted")
+    for steps in range(0, DEADLINE + 1, 25):
         yield write(f"y{steps}", Numeral(steps), (left - 14, view.to_page((0, steps))[1] + 10), align=1)
     yield write("up", Phrase("optimizers.tuning_axis"), (left, top - 22), size=36)
-    yield _across("rate_axis", view.box)
+    yield from _rate_axis(view, (0.01, 0.03, 0.1))
