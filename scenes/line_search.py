@@ -1,4 +1,5 @@
 from gd_core import Backtracking, descend
+from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley
 from gd_scenes.pictures.line_search import Runs, SearchBoard
 from gd_video import LectureScene
@@ -22,6 +23,7 @@ class LineSearch(LectureScene):
             descend(LOSS, START, FIRST_RATE, STEPS, line_search=Backtracking(c=SHARE)),
             descend(LOSS, START, FIRST_RATE, STEPS, line_search="exact"),
             descend(LOSS, START, FIRST_RATE, 2, optimizer="cg"),
+            descend(LOSS, START, FIRST_RATE, 3),
         )
         valley = require(self, Valley.of(runs.armijo) if runs.bear_out_the_story() else None, runs.armijo)
         self.add(board := SearchBoard(runs, valley, SHARE))
@@ -46,7 +48,10 @@ class LineSearch(LectureScene):
             self.play(board.define("term"), board.to(1.4, rate=0.2))
         with self.beat("line_search.bold"):
             self.play(board.fade_out("plot.probe", "chart.probe", "chart.term", "rate"))
-            self.play(board.fade_in("chart.curve", opacity=0.45, seconds=1), board.fade_in("chart.level"))
+            self.play(
+                board.fade_in("chart.curve", opacity=0.45, seconds=1),
+                board.fade_in("chart.level", "chart.level_name"),
+            )
             self.cue()
             self.play(board.try_rate(1))
             self.wait(READING)
@@ -61,12 +66,12 @@ class LineSearch(LectureScene):
     def demand_enough(self, board: SearchBoard) -> None:
         with self.beat("line_search.predict"):
             self.play(board.fade_out("chart.backtracking"), board.look_lower())
-            self.play(board.draw_the_tangent())
+            self.play(*board.draw_the_tangent())
             self.cue()
             self.play(board.draw_the_prediction())
             self.wait(READING)
         with self.beat("line_search.armijo", percent=round(100 * SHARE)):
-            self.play(board.fade_in("chart.demand"))
+            self.play(board.fade_in("chart.demand"), board.fade_out("chart.tangent_name", "chart.level_name"))
             self.play(board.to(2.6, share=SHARE))
             self.cue()
             self.play(*board.state_the_condition())
@@ -75,20 +80,22 @@ class LineSearch(LectureScene):
             self.wait(READING)
         with self.beat("line_search.passes"):
             self.play(board.fade_out("chart.fall", "chart.actual", "chart.demanded"))
-            self.play(board.trace_the_short_steps())
+            self.play(board.trace_the_short_steps(), board.fade_in("chart.tangent_name"))
             self.cue()
             self.play(board.try_rate(3))
             self.play(board.to(1.2, step=1.0))
             self.wait(READING)
         with self.beat("line_search.afresh"):
             self.play(board.fade_out("plot", "chart"))
-            self.play(board.open_lane("armijo", 195, 545, first=1), board.list_the_trials())
-            self.play(board.descend("armijo", 7.0))
+            self.play(board.open_lane("armijo", 195, 525), board.chart_the_losses())
+            self.play(board.to(1.6, step_fixed=float(board.runs.fixed.steps)))
+            self.cue()
+            self.play(board.descend("armijo", 6.0))
             self.wait(READING)
 
     def search_exactly(self, board: SearchBoard, runs: Runs) -> None:
         with self.beat("line_search.touches"):
-            self.play(*board.close_lanes("armijo"), board.fade_out("searches"))
+            self.play(*board.close_lanes("armijo"), board.fade_out("losses"))
             self.play(board.look_at_the_first_line())
             self.play(board.define("lowest"), board.fade_in("plot.contour"))
             self.play(board.to(2.8, rate=runs.exact.rate(0)))
@@ -104,31 +111,35 @@ class LineSearch(LectureScene):
             self.wait(READING)
 
     def choose_a_better_line(self, board: SearchBoard, runs: Runs) -> None:
-        with self.beat("line_search.mix"):
-            self.play(*board.close_lanes("exact"))
-            self.play(board.open_lane("conjugate", 230, 830, first=1, key="better"), *board.show_the_mix())
-            self.wait(READING)
-            self.cue()
-            self.play(board.to(4.4, mixed=runs.share))
-            self.wait(READING)
         with self.beat("line_search.round"):
-            self.play(board.fade_out("conjugate.mix"))
-            self.play(board.squeeze(3.4))
+            self.play(*board.close_lanes("exact"))
+            self.play(board.open_lane("conjugate", 200, 840, first=1, headed=False))
+            self.play(board.mark_the_first_line())
+            self.title("line_search.heading", Phrase("line_search.squeezed"))
+            self.play(board.squeeze(3.0))
             self.cue()
-            self.play(board.mark_the_radius())
-            self.wait(2 * READING)
-        with self.beat("line_search.leap", steps=runs.conjugate.steps):
-            self.play(board.fade_out("conjugate.radius"))
-            self.play(board.squeeze(2.0, undo=True))
-            self.play(board.state_the_share(), board.fade_in("conjugate.mix"))
+            self.play(board.draw_the_radius())
             self.wait(READING)
+        with self.beat("line_search.stretch"):
+            self.play(board.fade_out("conjugate.square"))
+            self.play(board.squeeze(3.0, undo=True))
+            self.title("line_search.heading", board.definition)
             self.cue()
-            self.play(board.fade_out("conjugate.mix", "conjugate.plain"), board.descend("conjugate", 2.2))
-            self.play(board.fade_out("conjugate.aim"))
+            self.play(board.name_the_lines())
+            self.wait(READING)
+        with self.beat("line_search.mix"):
+            self.play(board.fade_out("conjugate.touched", "conjugate.names"))
+            self.play(board.show_the_mix())
+            self.cue()
+            self.play(board.to(4.0, mixed=runs.share))
+            self.cue()
+            self.play(board.state_the_share())
+            self.wait(2 * READING)
         with self.beat("line_search.moral"):
-            self.play(*board.close_lanes("conjugate"), board.fade_out("share"))
-            board.hide("exact.losses")
+            self.play(board.fade_out("conjugate", "share"))
+            board.hide("exact.losses", "conjugate.mix", "conjugate.aim")
             self.play(board.open_lane("exact", 195, 525), board.open_lane("conjugate", 600, 930))
+            self.play(board.descend("exact", 3.0))
             self.cue()
-            self.play(board.descend("exact", 3.6), board.descend("conjugate", 1.1))
+            self.play(board.descend("conjugate", 2.0))
             self.wait(READING)

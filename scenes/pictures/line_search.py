@@ -45,7 +45,10 @@ from gd_video.picture import (
 _MAP, _CHART, _WIDE = Box(150, 180, 880, 830), Box(1040, 190, 1790, 830), Box(150, 180, 1790, 830)
 # The baseline of the numbers under the plots.
 _BELOW = 928
-# The offset and alignment of each trial's rate, clear of the curve.
+# The falls are measured at this multiple of their trial's rate, clear of its marker.
+_ASIDE = 1.12
+# The offset and alignment of a smaller and a larger rate on the map, and of each trial's on the chart.
+_KEPT_LABELS = ((-26, -14), 1), ((10, -40), 0)
 _TRIAL_LABELS = ((-40, 0), 1), ((-6, -70), 1), ((0, 50), 0.15)
 
 
@@ -53,6 +56,7 @@ class Runs(NamedTuple):
     armijo: Trace
     exact: Trace
     conjugate: Trace
+    fixed: Trace
 
     @property
     def share(self) -> float:
@@ -67,6 +71,7 @@ class Runs(NamedTuple):
         return bool(
             min(run.points[0]) > 0
             and 0.9 < second / run.losses[0] < 1
+            and self.fixed.losses[-1] > 100 * run.losses[0]
             and run.rate(0) == run.lr / 4
             and len(set(map(run.rate, range(run.steps)))) > 1
         )
@@ -110,6 +115,7 @@ class SearchBoard(Board):
         self.add_plot("chart", _CHART, window, axes, hidden=True)
         self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first)])
         self.put("chart.level", self._level, hidden=True)
+        self.put("chart.level_name", self._level_name, hidden=True)
         self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate))], depth=STEP)
         self.put("chart.trials", partial(self._trials, on_map=False), depth=NOTES)
         self.put("chart.ball", self._ball_on_chart, depth=BALL)
@@ -151,41 +157,48 @@ class SearchBoard(Board):
 
     def measure_the_fall(self) -> Move:
         (rate, low), level = self._on_chart(self.first / 2), self._loss(0)
-        edge, words = 1.12 * rate, Phrase("line_search.actual", fall=level - low)
+        edge, words = _ASIDE * rate, Phrase("line_search.actual", fall=level - low)
         bracket = Line("bracket", ((1.08 * rate, level), (edge, level), (edge, low), (1.05 * rate, low)), 5)
         return self.reveal("chart.actual", (bracket, _label("name", words, (edge, low), (16, 14), 0)))
 
     def look_lower(self) -> Move:
         return self.to(1.2, chart=replace(self.dials["chart"], bottom=self._promised(0.55 * self.first)[1]))
 
-    def draw_the_tangent(self) -> Move:
+    def draw_the_tangent(self) -> list[Move]:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("line", (self._promised(0), self._promised(share * self.first / 2)), colour="slope")
-            at, shown = self._promised(0.3 * self.first), ramp(share, 0.5, 0.8)
-            yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
 
-        return grow(self, "chart.tangent", draw, 2.0, 1)
+        name = _label(
+            "name", Phrase("line_search.tangent"), self._promised(0.3 * self.first), (-30, 26), 1, "slope"
+        )
+        return [grow(self, "chart.tangent", draw, 2.0, 1), self.reveal("chart.tangent_name", name)]
 
     def draw_the_prediction(self) -> Move:
-        top, end = self._promised(self.first / 2, 0), self._promised(self.first / 2)
+        """Beside the trial, on the same upright as the actual fall."""
+        (rate, low), level = self._promised(self.first / 2), self._loss(0)
+        top, end = (_ASIDE * rate, level), (_ASIDE * rate, low)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            words = Phrase("line_search.predicted", fall=top[1] - end[1])
+            yield Line("guide", ((rate, level), (rate, low), end), 2, dashed=True, colour="muted")
             yield Arrow("fall", top, between(top, end, share), 5, colour="slope")
-            yield _label("name", words, end, (34, -16), 0, "slope", share)
+            words = Phrase("line_search.predicted", fall=level - low)
+            yield _label("name", words, end, (26, -16), 0, "slope", share)
 
-        return grow(self, "chart.fall", draw, 1.8, 3)
+        return grow(self, "chart.fall", draw, 1.8, -1)
 
     def state_the_condition(self) -> list[Move]:
         window, least = self.dials["chart"], self._promised(self.first / 2, self.share)
         start, end = self._promised(0), self._promised(window.right, self.share)
         corners = np.array([start, end, (end[0], window.bottom), (0, window.bottom), start])
         passing = Area("passing", corners, colour="slope", tint=0.13)
-        at = 0.69 * self.first, 0.3 * start[1]
-        term = _label("term", Term("line_search.condition"), at, (0, 0))
-        rule = _label("rule", Phrase("line_search.accept"), at, (0, 52))
-        words = Phrase("line_search.demanded", fall=start[1] - least[1])
-        demanded = Dot("least", least, 22), _label("name", words, least, (50, -16), 0)
+        term = _label("term", Term("line_search.condition"), (0.02 * self.first, window.bottom), (0, -110), 0)
+        rule = _label("rule", Phrase("line_search.accept"), term.at, (0, -56), 0)
+        words, edge = Phrase("line_search.demanded", fall=start[1] - least[1]), (_ASIDE * least[0], least[1])
+        demanded = (
+            Dot("least", least, 22),
+            Line("guide", (least, edge), 4),
+            _label("name", words, edge, (16, -14), 0),
+        )
         return [
             self.reveal("chart.passing", (passing, term, rule), depth=BACK - 1),
             self.reveal("chart.demanded", demanded, depth=4),
@@ -196,7 +209,7 @@ class SearchBoard(Board):
         last = 2 * (1 - self.share) * self.runs.exact.rate(0)
         return grow(self, "chart.short", lambda _, s: [self._graph("passing", s * last, 13)], 2.2, 4)
 
-    def open_lane(self, name: str, top: float, bottom: float, first: int = 0, key: str = "") -> Move:
+    def open_lane(self, name: str, top: float, bottom: float, first: int = 0, *, headed: bool = True) -> Move:
         """A whole run on a map of its own, under its name and its loss."""
         dial, box, run = f"step_{name}", Box(110, top, 1810, bottom), getattr(self.runs, name)
         if self.has(name):
@@ -206,13 +219,12 @@ class SearchBoard(Board):
 
         def heading(d: Reading) -> Iterator[Shape]:
             steps, colour = landed(d[dial]), _style(name)[0]
-            yield Text(
-                "name", Phrase(f"line_search.lane_{key or name}"), (box.left, top - 18), 46, colour=colour
-            )
+            yield Text("name", Phrase(f"line_search.lane_{name}"), (box.left, top - 18), 46, colour=colour)
             loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
             count = Phrase("line_search.searches"), Numeral(steps)
             if name == "armijo":
-                count = Phrase("line_search.trials"), Numeral(steps + sum(self._halvings()[:steps]))
+                trials = sum(1 + round(np.log2(self.first / run.rate(t))) for t in range(steps))
+                count = Phrase("line_search.trials"), Numeral(trials)
             parts = *count, Maths("quad"), *loss
             yield from side_by_side(parts, (box.right, top - 18), 1, size=46, colour=colour)
 
@@ -226,7 +238,7 @@ class SearchBoard(Board):
         self.put(f"{name}.corners", corners, depth=STEP)
         self.put(f"{name}.run", lambda d: self._path(name, d[dial]), depth=BALL)
         self.put(f"headings.{name}", heading, hidden=True)
-        return self.fade_in(name, f"headings.{name}")
+        return self.fade_in(name, f"headings.{name}") if headed else self.fade_in(name)
 
     def close_lanes(self, *names: str) -> list[Move]:
         return [self.fade_out(name, f"headings.{name}") for name in names]
@@ -236,34 +248,43 @@ class SearchBoard(Board):
         first, last = self.dials[f"step_{name}"] + 6, getattr(self.runs, name).steps + 6
         return self.to(seconds, **{f"step_{name}": lambda t: round(first * (last / first) ** t - 6, 6)})
 
-    def list_the_trials(self) -> Move:
-        """A column for each step's search, with a row for each rate."""
-        run, halvings = self.runs.armijo, self._halvings()
+    def chart_the_losses(self) -> Move:
+        """Backtracking against its own first rate held fixed, and on the map the rates that it keeps."""
+        run = self.runs.armijo
 
-        def searches(d: Reading) -> Iterator[Shape]:
-            yield Text("step", Phrase("line_search.step"), (110, 610), 40, middle=True, colour="muted")
-            for row in range(max(halvings) + 1):
-                rate, y = Maths("eta = {lr}", lr=self.first / 2**row), 680 + 72 * row
-                yield Text(f"rate{row}", rate, (110, y), 42, middle=True, colour="ball")
-                yield Line("rule", ((350, y), (1810, y)), 2, faint=True, colour="muted")
-            for t, last in enumerate(halvings):
-                x = 350 + 1460 * (t + 0.5) / run.steps
-                yield Text(f"step{t}", Numeral(t + 1), (x, 610), 40, 0.5, True, colour="muted")
-                for row in range(last + 1):
-                    marker, colour = ("cross", "ink") if row < last else ("circle", "ball")
-                    shown = ramp(d.step_armijo - t, 0.07 * row, 0.07 * row + 0.05)
-                    yield Dot(
-                        f"trial{t}_{row}", (x, 680 + 72 * row), 36, marker, colour=colour, opacity=shown
-                    )
+        def curves(d: Reading) -> Iterator[Shape]:
+            for name, colour, marker in ("fixed", "ink", "square"), ("armijo", "ball", "circle"):
+                points = np.array(list(enumerate(np.log10(getattr(self.runs, name).losses))))
+                reached = points[: landed(d[f"step_{name}"]) + 1]
+                yield Line(name, reached, 6, colour=colour)
+                yield Dots(f"{name} steps", reached, 18, marker, colour=colour)
+                words, at = Phrase(f"line_search.run_{name}", lr=self.first), 1 if name == "fixed" else 6
+                if len(reached) > at:
+                    offset = (190, -56) if name == "fixed" else (0, -50)
+                    yield _label(f"{name} name", words, point(points[at]), offset, 0, colour)
 
-        def numbers(d: Reading) -> Iterator[Shape]:
-            # The later steps are too short to number.
-            for t in range(min(landed(d.step_armijo), 6)):
-                at = point(run.points[t : t + 2].mean(axis=0))
-                yield _label(f"step{t}", Numeral(t + 1), at, (0, 0))
+        def rates(d: Reading) -> Iterator[Shape]:
+            """Each rate, at the first step that keeps it."""
+            kept = [run.rate(t) for t in range(landed(d.step_armijo))]
+            for t in sorted(set(map(kept.index, kept))):
+                words, at = Maths("eta = {lr}", lr=kept[t]), point(run.points[t : t + 2].mean(axis=0))
+                offset, align = _KEPT_LABELS[kept[t] > kept[0]] if t else ((30, 20), 0)
+                yield _label(f"rate{t}", words, at, offset, align, "ball")
 
-        self.put("armijo.numbers", numbers, depth=NOTES)
-        return self.reveal("searches", searches)
+        axes = Axes(
+            "axes",
+            Phrase("line_search.step"),
+            Phrase("line_search.log_loss"),
+            grid=False,
+            log=True,
+            counts=True,
+        )
+        self.add_plot(
+            "losses", Box(220, 600, 1810, 880), Window(-0.2, run.steps + 1.2, -1.4, 5.2), axes, hidden=True
+        )
+        self.put("losses.curves", curves, depth=STEP)
+        self.put("armijo.rates", rates, depth=NOTES)
+        return self.fade_in("losses")
 
     def look_at_the_first_line(self) -> Move:
         """Clear both hidden plots, and put the ball back at the start."""
@@ -291,70 +312,80 @@ class SearchBoard(Board):
     def write_the_losses(self) -> Move:
         def draw(d: Reading) -> Iterator[Shape]:
             run = self.runs.exact
-            for t in range(min(landed(d.step_exact), 4) + 1):
+            for t in range(min(landed(d.step_exact), 3) + 1):
                 words, at = Phrase("line_search.loss", loss=run.losses[t]), point(run.points[t])
                 yield _label(f"loss{t}", words, at, (0, 52 if t % 2 else -52), colour="curve")
 
         return self.reveal("exact.losses", draw, depth=NOTES)
 
-    def show_the_mix(self) -> list[Move]:
-        """The second line, with the dial `mixed` times the first direction added."""
-        run, colour = self.runs.exact, STYLES["cg"].colour
-        (old, new), (origin, start) = run.rate(0) * run.gradients[:2], map(point, run.points[:2])
-        turn = point(start - new)
-
-        def aim(d: Reading) -> Iterator[Shape]:
-            yield Line("line", (start, point(start - 5 * (new + d.mixed * old))), 4, dashed=True)
-
-        def mix(d: Reading) -> Iterator[Shape]:
-            end, shown = point(turn - d.mixed * old), ramp(d.mixed, 0, 0.05)
-            yield Arrow("last", origin, start, 8, 20)
-            yield Arrow("sum", start, end, 10, colour=colour, opacity=shown)
-            yield Arrow("kept", turn, end, 8, opacity=shown)
-            at, clear = between(turn, end, 0.4), ramp(d.mixed, 0.6 * self.runs.share, 0.8 * self.runs.share)
-            yield _label("share", Phrase("line_search.last", share=d.mixed), at, (-36, -10), 1, opacity=clear)
-            yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
-            yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
-
-        downhill = Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
-        name = _label("name", Phrase("line_search.next"), turn, (-60, -44), 0.5, "ball")
-        return [
-            self.reveal("conjugate.aim", aim, depth=TRAIL),
-            self.reveal("conjugate.plain", (downhill, name), depth=NOTES),
-            self.reveal("conjugate.mix", mix, depth=NOTES),
-        ]
+    def mark_the_first_line(self) -> Move:
+        origin, turn = map(point, self.runs.exact.points[:2])
+        line = Line("line", (origin, between(origin, turn, 2)), 5, colour=STYLES["cg"].colour)
+        return self.reveal("conjugate.touched", (Line("contour", self._ring(turn), 6, colour="curve"), line))
 
     def squeeze(self, seconds: float, *, undo: bool = False) -> Move:
         """Narrow the scale of x until the contours are circles."""
         lane, (gentle, steep) = self._lane(self.dials["conjugate_box"]), np.diag(self.bowl.hessian())
-        height = 0.27 * self.far
+        height = 0.34 * self.far
         width = lane.width * height / lane.height * float(np.sqrt(steep / gentle))
         return self.to(
-            seconds, conjugate=lane if undo else Window.centred((0.3 * self.far, 0), width, height)
+            seconds, conjugate=lane if undo else Window.centred((0.05 * self.far, 0), width, height)
         )
 
-    def mark_the_radius(self) -> Move:
-        """The contour that the first line touches, and the angle between the two lines on the page."""
+    def draw_the_radius(self) -> Move:
+        """The second line, and the angle that it makes with the first on the page."""
         origin, turn, end = self.runs.conjugate.points
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            a, b = (44 * way / np.hypot(*way * d.view.scale) for way in (origin - turn, end - turn))
-            yield Line("contour", self._ring(point(turn)), 6, colour="curve")
-            yield Line("square", turn + np.array([a, a + b, b]), 5)
-            yield _label(
-                "name", Phrase("line_search.radius"), between(point(turn), point(end), 0.5), (-20, 50)
-            )
+        def line(_: Reading, share: float) -> Iterator[Shape]:
+            tip = between(point(turn), point(end), share)
+            yield Line("line", (point(turn), tip), 6, dashed=True, colour=STYLES["cg"].colour)
 
-        return self.reveal("conjugate.radius", draw, depth=STEP)
+        def square(d: Reading) -> Iterator[Shape]:
+            if (share := d["grown:conjugate.aim"]) > 0.2:
+                a, b = (54 * way / np.hypot(*way * d.view.scale) for way in (origin - turn, end - turn))
+                yield Line("square", turn + np.array([a, a + b, b]), 5)
+                yield _label("first", Phrase("line_search.first"), point((origin + turn) / 2), (30, 0), 0)
+                yield _label(
+                    "name", Phrase("line_search.radius"), point((turn + end) / 2), (10, 56), opacity=share
+                )
+
+        move = grow(self, "conjugate.aim", line, 1.8, TRAIL)
+        self.put("conjugate.square", square, depth=STEP)
+        return move
+
+    def name_the_lines(self) -> Move:
+        origin, turn, end = self.runs.conjugate.points
+        first = _label("first", Phrase("line_search.first"), point((origin + turn) / 2), (30, 20), 0)
+        second = Text(
+            "second", Term("line_search.second"), point((turn + end) / 2), 46, 0.5, True, (0, 66), halo=True
+        )
+        return self.reveal("conjugate.names", (first, second), depth=NOTES)
+
+    def show_the_mix(self) -> Move:
+        """Plain descent's next direction, with the dial `mixed` times the first direction added."""
+        run, colour = self.runs.exact, STYLES["cg"].colour
+        (old, new), (origin, start) = run.rate(0) * run.gradients[:2], map(point, run.points[:2])
+        turn = point(start - new)
+
+        def mix(d: Reading) -> Iterator[Shape]:
+            end, shown = point(turn - d.mixed * old), ramp(d.mixed, 0, 0.05)
+            yield Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
+            yield _label("plain", Phrase("line_search.downhill"), turn, (0, -44), 0.3, "ball")
+            yield Arrow("last", origin, start, 8, 20)
+            yield Arrow("sum", start, end, 12, colour=colour, opacity=shown)
+            yield Arrow("kept", turn, end, 8, opacity=shown)
+            at, clear = between(turn, end, 0.4), ramp(d.mixed, 0.6 * self.runs.share, 0.8 * self.runs.share)
+            yield _label("share", Phrase("line_search.last"), at, (-36, -10), 1, opacity=clear)
+            yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
+            yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
+
+        return self.reveal("conjugate.mix", mix, depth=NOTES)
 
     def state_the_share(self) -> Move:
-        term = Text("term", Term("line_search.conjugate"), (110, 905), 44, fit=640)
-        words = Phrase("line_search.share", share=self.runs.share)
-        return self.reveal("share", (term, Text("share", words, (1810, 905), 44, 1, fit=1020)))
-
-    def _halvings(self) -> list[int]:
-        run = self.runs.armijo
-        return [round(np.log2(self.first / run.rate(t))) for t in range(run.steps)]
+        term = Text("term", Term("line_search.conjugate"), (110, 910), 44, fit=700)
+        return self.reveal(
+            "share", (term, Text("share", Phrase("line_search.share"), (1810, 910), 44, 1, fit=960))
+        )
 
     def _lane(self, box: Box) -> Window:
         return Window(*self.far * np.array((-0.1, 1.08, -0.115, 0.115))).with_equal_scales(box)
@@ -394,9 +425,14 @@ class SearchBoard(Board):
         yield Line("line", (self._promised(0), self._promised(d.chart.right, d.share)), 6)
 
     def _level(self, d: Reading) -> Iterator[Shape]:
-        start, end = self._promised(0), self._promised(d.chart.right, 0)
-        yield Line("line", (start, end), 3, dashed=True, colour="muted")
-        yield _label("name", Phrase("line_search.level"), end, (-6, -32), 1, "muted")
+        yield Line(
+            "line", (self._promised(0), self._promised(d.chart.right, 0)), 3, dashed=True, colour="muted"
+        )
+
+    def _level_name(self, d: Reading) -> Iterator[Shape]:
+        yield _label(
+            "name", Phrase("line_search.level"), self._promised(d.chart.right, 0), (-6, -32), 1, "muted"
+        )
 
     def _path(self, name: str, step: float) -> Iterator[Shape]:
         (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)

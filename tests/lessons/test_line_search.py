@@ -53,21 +53,22 @@ def searches(first, at=START):
 
 
 def test_each_search_starts_afresh():
-    shapes = end("afresh").shapes
-    for t, (at, halvings) in enumerate(searches(0.7)):
-        assert shapes["armijo.run/visited"].points[t] == approx(at)
-        assert shapes[f"searches/trial{t}_{halvings}"].marker == "circle"
+    shapes, steps = end("afresh").shapes, list(searches(0.7))
+    assert shapes["armijo.run/visited"].points[:12] == approx(np.array([at for at, _ in steps]))
+    assert 10 ** shapes["losses.curves/armijo"].points[:12, 1] == approx([loss(at) for at, _ in steps])
+    assert shapes["headings.armijo/part1"].content.value == sum(1 + halvings for _, halvings in steps)
+    for t in 0, 3, 4:
+        assert said("afresh", f"armijo.rates/rate{t}") == approx({"lr": 0.7 / 2 ** steps[t][1]})
 
 
-@pytest.mark.parametrize("first", [0.5, 0.6, 0.7, 0.8, 1])
-def test_a_larger_rate_passes_when_the_line_points_along_the_valley(first):
-    steps = sorted(searches(first), key=lambda step: abs(step[0][1] / step[0][0]))
-    assert steps[0][1] < steps[-1][1]
+def test_the_bold_rate_diverges_if_it_is_kept():
+    steps, logs = end("afresh").shapes["losses.curves/fixed"].points.T
+    assert 10**logs == approx(50 * 0.09**steps + 5 * 36**steps)
 
 
-def test_backtracking_ends_lower_than_exact_searches_from_this_start():
-    ends = end("afresh").shapes["armijo.run/ball"].at, end("zigzag").shapes["exact.run/ball"].at
-    assert loss(ends[0]) < loss(ends[1])
+@pytest.mark.parametrize("first", [0.3, 0.5, 1, 10])
+def test_backtracking_is_safe_from_any_bold_guess(first):
+    assert (np.diff([loss(at) for at, _ in searches(first)]) < 0).all()
 
 
 def test_no_start_leaves_more_of_the_loss():
@@ -77,7 +78,7 @@ def test_no_start_leaves_more_of_the_loss():
 
 
 def test_the_turn_is_a_right_angle_once_the_contours_are_circles():
-    corner = end("round").shapes["conjugate.radius/square"].points * np.sqrt(CURVATURES)
+    corner = end("round").shapes["conjugate.square/square"].points * np.sqrt(CURVATURES)
     a, b = np.diff(corner, axis=0)
     assert a @ b == approx(0, abs=1e-6)
     assert np.hypot(*a) == approx(np.hypot(*b))
@@ -97,7 +98,6 @@ def test_the_share_from_the_gradients_aims_at_the_minimum():
     way = -CURVATURES * (turn + share * START)
     x, y = end("mix").shapes["conjugate.mix/sum"].end
     assert (x, y) == approx(turn + 2 / 11 * way)
-    assert said("leap", "share/share") == said("mix", "conjugate.mix/share") == approx({"share": share})
     assert y / x == approx(turn[1] / turn[0])
     assert end("moral").shapes["conjugate.run/visited"].points == approx(
         np.array([START, turn, (0, 0)]), abs=1e-7
