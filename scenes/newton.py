@@ -11,6 +11,8 @@ from gd_video.stories import require
 
 CURVE, CURVATURE = "x^3 - 3x", "6 x"
 NEAR = 0.3
+# The second valley curves this many times as sharply across.
+NARROWER = 5
 PARAMETERS = 1_000_000
 
 OWN = STYLES["newton"].colour
@@ -29,13 +31,13 @@ class Newton(LectureScene):
         run = descend(CURVE, start=3, lr=1, steps=5, optimizer="newton")
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
         flung = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
-        leap = descend("x^2 - 2x y + 3y^2", start=(-6, -1), lr=1, steps=1, optimizer="newton")
+        leap = descend("x^2 - 2x y + 3y^2", start=(-5, -1), lr=1, steps=1, optimizer="newton")
         fails = astray.lr == 1 and Quadratic.at(astray, 0).curvature < 0 and astray.outcome.is_maximum
         climbs = fails and change(*astray.losses[:2]) == "up"
         overshoots = 0 < Quadratic.at(flung, 0).curvature < 2 and change(*flung.losses[:2]) == "up"
         require(self, closes_in_fast(run) and overshoots and climbs and ValleyBoard.suits(leap, NEAR), run)
 
-        board, valley = NewtonBoard(run, CURVATURE), ValleyBoard(leap, NEAR, run)
+        board, valley = NewtonBoard(run, CURVATURE), ValleyBoard(leap, NEAR, NARROWER, run)
         self.add(board)
         self.title("newton.title", board.notation.definition)
         self.derive(board)
@@ -74,19 +76,22 @@ class Newton(LectureScene):
             self.play(board.panel.clear(), board.fade_out("plot.move"))
             board.turn(level=0.0)
             self.play(board.slide_to(run.points[1, 0], 1.0))
-            self.play(board.look_at(board.close_up()), board.show_distances())
+            self.play(board.look_at(board.close_up(1)), board.show_distances())
             self.play(board.hop(1.6))
         with self.beat("newton.faster"):
-            self.play(board.name_minimum())
+            self.play(board.slide_to(run.points[2, 0], 0.8))
+            self.play(board.look_at(board.close_up(2)), board.name_minimum(), board.fade_out("rule"))
+            self.cue()
             for step in range(2, run.steps):
-                self.play(board.slide_to(run.points[step, 0], 0.6))
-                self.play(board.hop(2.4 / step))
+                self.play(board.hop(3.0 / step))
+                self.play(board.slide_to(run.points[step + 1, 0], 0.4))
+            self.play(board.state_squaring())
 
     def overshoot(self, board: NewtonBoard, flung: Trace) -> None:
         """Try the same rule where the curve is nearly straight."""
         with self.beat("newton.flung"):
-            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0"))
-            self.play(board.frame_run(flung))
+            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0", "squaring"))
+            self.play(board.frame_run(flung), board.fade_in("rule"))
             self.play(board.slide_to(flung.points[0, 0], 2.0))
             self.play(board.start_again(flung), *board.write_slope(), board.write_curvature())
             self.play(board.write("sum", worked(Quadratic.at(flung, 0)), paragraph=True))
@@ -96,43 +101,42 @@ class Newton(LectureScene):
     def go_astray(self, board: NewtonBoard, astray: Trace) -> None:
         """Try the same rule where the parabola opens downwards."""
         cap = Quadratic.at(astray, 0)
-        later = Phrase("newton.later", second=astray.points[2, 0], third=astray.points[3, 0])
         with self.beat("newton.cap", x=cap.x, curvature=cap.curvature):
             self.play(board.panel.clear(), board.fade_out("plot.again", "plot.vertex"))
             self.play(board.frame_run(astray))
             self.play(board.slide_to(cap.x, 1.6))
             self.play(board.start_again(astray), *board.write_slope(), board.write_curvature())
             self.wait(READING)
-        with self.answer("newton.uphill"):
+        with self.beat("newton.uphill"):
             self.play(board.fade_in("plot.vertex"), board.write("sum", worked(cap), paragraph=True))
             self.play(board.hop_again(1.8))
-            self.play(board.fade_out("plot.vertex"), board.write("later", later, colour=OWN))
-            self.play(board.to(1.6, again=steadily(1, astray.steps)))
+            self.wait(READING)
+            self.play(
+                board.fade_out("plot.vertex", "plot.parabola", "plot.tangent", "key"), board.panel.clear()
+            )
+            self.play(board.to(1.6, again=steadily(1, astray.steps)), board.list_jumps(astray))
             self.play(board.name_top(astray))
             self.wait(READING)
 
     def cross_the_valley(self, old: NewtonBoard, board: ValleyBoard) -> None:
-        with self.beat("newton.each"):
+        with self.beat("newton.lines"):
             self.play(old.fade_out(*(name for name in old.showing("") if name != "paper")))
-            board.hide("plot", "gauges", "alone")
+            board.hide("plot", "gauges")
             self.remove(old)
             self.add(board)
             self.title("newton.title", board.notation.definition)
-            self.play(board.fade_in("plot", "gauges", "alone"))
-            for axis in range(2):
+            self.play(board.fade_in("plot", "gauges"))
+            for row in range(2):
                 self.cue()
-                if axis:
-                    self.play(board.slide_to((0, 0), 0.6))
-                self.play(*board.move_alone(axis))
-                self.wait(READING / 2)
-        with self.beat("newton.alone"):
-            self.play(board.fade_out("alone"), board.move_both(2.4))
+                self.play(board.join_level_line(row))
+                self.play(*board.draw_level_line(row, 2.2))
+            self.wait(READING)
         with self.beat("newton.hessian"):
             self.play(
-                board.fade_out("plot.name", "plot.alone0", "plot.alone1"),
-                board.slide_to((0, 0), 1.0),
+                board.fade_out("plot.level0", "plot.level1", "plot.names"),
+                board.to(1.0, dx=0.0, dy=0.0, lowered=0.0),
             )
-            self.play(board.show_table(), board.fade_in("changes", "plot.moves"), board.close_in())
+            self.play(*board.show_table(), board.fade_in("changes", "plot.moves"), board.close_in())
             for column, move in enumerate(((1, 0), (0, 1))):
                 if column:
                     self.play(board.slide_to((0, 0), 0.5))
@@ -142,42 +146,52 @@ class Newton(LectureScene):
             self.play(board.name_table())
             self.wait(READING)
         with self.beat("newton.both"):
-            self.play(board.fade_out("table", "gauges", "changes", "plot.moves", "plot.unit0", "plot.unit1"))
-            self.play(board.to(1.2, spread=1.0), board.draw_back())
+            self.play(
+                board.fade_out("table.names", "gauges", "changes", "plot.moves", "plot.unit0", "plot.unit1")
+            )
+            self.play(board.draw_back(), board.slide_to((0, 0), 1.2))
+            self.play(board.to(1.0, spread=1.0))
             self.play(board.show_equations())
-            for row in range(2):
-                self.cue()
-                self.play(board.join_level_line(row))
-                self.play(*board.draw_level_line(row, 2.6))
             self.cue()
-            self.play(board.state_solution(), board.fade_in("plot.moves"), board.name_moves())
+            self.play(
+                board.fade_in("plot.moves", "plot.level0"), board.slide_to(board.level_at(0, 0.85), 1.6)
+            )
+            self.play(board.fade_in("plot.level1"), board.slide_to(board.level_at(0, 1), 1.6))
+            self.cue()
+            self.play(board.name_moves())
             self.wait(READING)
-        with self.beat("newton.exact", steps=board.rival.steps):
+        with self.beat("newton.exact", steps=board.rivals[0].steps, more=board.rivals[1].steps):
             self.play(board.fade_out("plot.level0", "plot.level1", "plot.probe", "plot.moves", "plot.deltas"))
-            self.play(board.point_downhill())
-            self.play(board.to(2.4, swung=1.0))
+            self.play(board.fade_out("table", "entries", "equations"), board.leap(1.4))
+            self.race(board, 0, 2.0)
             self.cue()
-            self.play(board.leap(1.6))
-            self.cue()
-            self.play(board.fade_out("entries", "equations", "solution"))
-            self.play(*board.show_rival())
-            self.play(board.to(3.2, plain=steadily(0, board.rival.steps)))
+            self.title("newton.title", Phrase("newton.narrowed"))
+            board.turn(jump=0.0, plain=0.0, rival=1)
+            self.play(board.to(1.8, narrow=1.0))
+            self.play(board.leap(1.0))
+            self.race(board, 1, 2.6)
+            self.wait(READING)
+
+    def race(self, board: ValleyBoard, index: int, seconds: float) -> None:
+        self.play(board.show_counts(index), board.to(seconds, plain=steadily(0, board.rivals[index].steps)))
 
     def count_the_cost(self, board: ValleyBoard) -> None:
         with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):
             self.play(board.fade_out("plot", "counts"))
             self.title("newton.title", Phrase("newton.any_loss"))
             self.play(board.show_cost())
-            self.play(board.grow_cost(12, 2.4))
+            self.play(board.grow_cost(12, 1.8))
             self.cue()
-            self.play(board.grow_cost(PARAMETERS, 2.4))
+            self.play(board.grow_cost(300, 1.2))
+            self.cue()
+            self.play(board.grow_cost(PARAMETERS, 1.8))
         with self.beat("newton.moral"):
             self.play(board.fade_out("cost"))
             self.title("newton.title", Phrase("newton.how_far"))
             self.play(*board.sum_up())
             self.cue()
-            self.play(board.to(1.4, swung=1.0))
-            self.play(board.leap(1.8))
+            self.play(board.leap(3.0))
+            self.wait(READING)
 
 
 def worked(fit: Quadratic) -> Maths:

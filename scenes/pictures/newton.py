@@ -29,6 +29,7 @@ from gd_core.frames.shapes import (
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
+from gd_core.valleys import Valley
 from gd_video import Board, CurveBoard
 from gd_video.picture import (
     BACK,
@@ -48,16 +49,16 @@ from gd_video.picture import (
 )
 
 NEWTON = STYLES["newton"]
-_PATIENCE = 100
+_PATIENCE = 80
 _own = partial(Text, colour=NEWTON.colour)
 _label = partial(Text, size=38, align=0.5, halo=True)
 _SLOPES, _MAP, _LEFT = Box(1340, 470, 1790, 862), Box(150, 182, 960, 862), 1060
 # The slopes' gauges: where 0 is, the pixels for each unit, and the height of each.
 _ZERO, _UNIT, _GAUGES = 1450, 21, (320, 490)
 # Where each of the Hessian's columns ends, and the baselines of its rows.
-_COLUMNS, _ROWS = (1440, 1660), (725, 805)
+_COLUMNS, _ROWS = (1580, 1780), (725, 805)
 # The baselines of those rows once they are part of equations.
-_EQUATIONS = 410, 610
+_EQUATIONS = 350, 500
 # The colour of each slope's equation and line. The second is dashed too.
 _LINES = "slope", "ink"
 #: Where the probe joins each line, as a share of the way across.
@@ -102,16 +103,14 @@ def closes_in_fast(run: Trace) -> bool:
     return 0 < last.curvature < first.curvature and bool(0 < gaps[-1] < min(gaps[-2] ** 1.7, 0.001))
 
 
-def tuned_rival(newton: Trace, near: float) -> Trace:
-    """Plain descent at the thousandth that stays soonest within `near` of where Newton's step ends."""
-    limit = 2 / np.linalg.eigvalsh(newton.objective.hessian(*newton.points[0])).max()
-    rates = range(math.ceil(800 * limit), math.ceil(1000 * limit))
+def tuned_rival(f: Objective, start: Point, near: float) -> Trace:
+    """Plain descent down a bowl round the origin, at the rate that stays soonest within `near` of it."""
+    limit = 2 / np.linalg.eigvalsh(f.hessian(*start)).max()
 
     def steps_of(run: Trace) -> int:
-        return first_step_staying(np.linalg.norm(run.points - newton.points[1], axis=1) <= near) or _PATIENCE
+        return first_step_staying(np.linalg.norm(run.points, axis=1) <= near) or _PATIENCE
 
-    runs = (descend(newton.objective, newton.points[0], r / 1000, _PATIENCE) for r in rates)
-    best = min(runs, key=steps_of)
+    best = min((descend(f, start, limit * r / 200, _PATIENCE) for r in range(160, 200)), key=steps_of)
     return best.continued(steps_of(best))
 
 
@@ -211,10 +210,10 @@ class NewtonBoard(CurveBoard):
         name = Text("name", Phrase("newton.minimum"), at, 38, 0.5, offset=(0, 62), halo=True)
         return self.reveal("plot.note_minimum", name, depth=BALL)
 
-    def close_up(self) -> Window:
-        reach = abs(float(self.run.points[1, 0]) - self.goal)
+    def close_up(self, step: int) -> Window:
+        reach = abs(float(self.run.points[step, 0]) - self.goal)
         window = self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
-        low, high = self.run.losses[-1], self.run.losses[1]
+        low, high = self.run.losses[-1], self.run.losses[step]
         return replace(window, bottom=low - 0.22 * (high - low), top=high + 0.2 * (high - low))
 
     def show_distances(self) -> Move:
@@ -236,6 +235,12 @@ class NewtonBoard(CurveBoard):
 
         return self.panel.show("distances", table, self.run.steps + 2)
 
+    def state_squaring(self) -> Move:
+        before, last = np.abs(self.run.points[-2:, 0] - self.goal).tolist()
+        words = Phrase("newton.squaring", factor=last / before**2)
+        when = Text("when", Phrase("newton.close"), (layout.PANEL.left, 710), 42, fit=580)
+        return self.reveal("squaring", (when, _own("law", words, (layout.PANEL.left, 780), 50, fit=580)))
+
     def frame_run(self, run: Trace) -> Move:
         """A window on the minimum and another run, and on the lowest point of that run's first parabola."""
         lowest = (self.goal, self.run.losses[-1]), Quadratic.at(run, 0).vertex
@@ -250,7 +255,9 @@ class NewtonBoard(CurveBoard):
             yield from _visited(runner, landed(d.again))
             corner = runner.place(1)[0], runner.place(0)[1]
             tip = between(runner.place(0), corner, ramp(d.again, 0, AIMED))
-            yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour)
+            yield Arrow(
+                "move", runner.place(0), tip, 8, colour=NEWTON.colour, opacity=1 - ramp(d.again, 1, 1.3)
+            )
             yield from runner.ball(d.again, d.view)
             side = 1 if Quadratic.at(run, 0).curvature < 0 else -1
             yield _label("start", start, runner.place(0), offset=(62 * side, 14 - 40 * side))
@@ -261,9 +268,25 @@ class NewtonBoard(CurveBoard):
     def hop_again(self, seconds: float) -> Move:
         return self.to(seconds, again=steadily(0, 1))
 
+    def list_jumps(self, run: Trace) -> Move:
+        def table(d: Reading, top: float) -> Iterator[Shape]:
+            for left, heading in (0, Phrase("newton.step")), (170, Maths("x")), (400, Phrase("readout.loss")):
+                yield self.panel.line(f"heading{left}", heading, top, left, "muted")
+            for step in range(landed(d.again) + 1):
+                y, x, loss = (
+                    top + (step + 1) * layout.LINE,
+                    float(run.points[step, 0]),
+                    float(run.losses[step]),
+                )
+                yield self.panel.line(f"step{step}", Numeral(step), y, 30, "muted")
+                yield self.panel.line(f"x{step}", Numeral(x, decimals=3), y, 130, NEWTON.colour)
+                yield self.panel.line(f"loss{step}", Numeral(loss, decimals=3), y, 400, "curve")
+
+        return self.panel.show("jumps", table, run.steps + 2)
+
     def name_top(self, run: Trace) -> Move:
         top = float(run.points[-1, 0]), float(run.losses[-1])
-        name = _label("name", Phrase("newton.top"), top, offset=(60, -66), colour="slope")
+        name = _label("name", Phrase("newton.top"), top, offset=(40, -46), colour="slope")
         return self.reveal("plot.top", (Tangent("level", top, 0, 240), name))
 
     def _move_so_far(self, d: Reading) -> Iterator[Shape]:
@@ -296,27 +319,47 @@ class NewtonBoard(CurveBoard):
 class ValleyBoard(Board):
     """A turned valley, with a probe that is `dx` and `dy` from the start, and a gauge of each slope there.
 
-    `units` counts the Hessian's columns, `jump` is Newton's step, and `plain` is that of plain descent.
+    `units` counts the Hessian's columns, `jump` is Newton's step, and `plain` is that of plain descent in
+    the valley `rival`. The dial `narrow` turns the first valley into the second.
     """
 
-    def __init__(self, newton: Trace, near: float, curve: Trace) -> None:
+    def __init__(self, newton: Trace, near: float, narrower: float, curve: Trace) -> None:
         super().__init__()
-        self.rival, self._curve, self._near = tuned_rival(newton, near), curve, near
-        self.runs, self.notation = (self.rival,), Notation(newton.objective)
+        self._curve, self._near, self.notation = curve, near, Notation(newton.objective)
         self.hessian, self.slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
         self.start, self.goal = map(point, newton.points)
-        visited = np.vstack([self.rival.points, between(self.start, self.goal, 1.15)])
+        (along, across), ((x, _), (y, _)) = np.linalg.eigh(self.hessian)
+        second = Valley(float(along), float(narrower * across), math.degrees(math.atan(y / x))).loss
+        self.rivals = [tuned_rival(f, self.start, near) for f in (newton.objective, second)]
+        self.runs = (self.rivals[0],)
+        visited = np.vstack([self.rivals[1].points, between(self.start, self.goal, 1.15)])
         self._whole = window_on(visited, 1.18, _MAP)
-        self._alone = point(-self.slopes / np.diag(self.hessian))
-        self.add_dials(dx=0.0, dy=0.0, units=0.0, jump=0.0, plain=0.0, size=2.0, spread=0.0, swung=0.0)
+        self.add_dials(
+            dx=0.0,
+            dy=0.0,
+            units=0.0,
+            jump=0.0,
+            plain=0.0,
+            size=2.0,
+            spread=0.0,
+            narrow=0.0,
+            lowered=150.0,
+            rival=0,
+        )
         self.add_plot("plot", _MAP, self._whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
-        self.put("plot.ground", self._ground(), depth=BACK - 1)
+        change = second.hessian() - self.hessian
+        self.put("plot.ground", lambda d: self._ground(self.hessian + d.narrow**2 * change), depth=BACK - 1)
         self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
-        self.put("plot.name", _label("name", Phrase("label.minimum"), self.goal, offset=(0, -36)))
-        self.put("alone.heading", _from_start())
+        start = _label("start", Phrase("newton.start"), self.start, offset=(16, -40))
+        self.put(
+            "plot.names",
+            (start, _label("goal", Phrase("label.minimum"), self.goal, offset=(40, 70))),
+            depth=STEP,
+        )
         self.put("plot.moves", self._moves, depth=STEP, hidden=True)
         probe = partial(Dot, "probe", size=30, hollow=True, colour=NEWTON.colour)
         self.put("plot.probe", lambda d: [probe(self._probe(d))], depth=STEP + 1)
+        self.put("plot.rival", self._rival, depth=STEP)
         self.put("plot.newton", self._newton, depth=BALL + 1)
         self.put("gauges", self._gauges)
         self.put("changes", self._changes, hidden=True)
@@ -329,61 +372,47 @@ class ValleyBoard(Board):
     def suits(newton: Trace, near: float) -> bool:
         """Whether one step ends at the bottom of a narrow, turned bowl, which takes plain descent many."""
         hessian = newton.objective.hessian(*newton.points[0])
-        if newton.steps != 1 or not np.allclose(newton.gradients[1], 0) or hessian[0, 0] <= 0:
+        if (
+            newton.steps != 1
+            or not np.allclose([newton.gradients[1], newton.points[1]], 0)
+            or hessian[0, 0] <= 0
+        ):
             return False
         is_turned = 0.3 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
-        return bool(is_turned and 5 < tuned_rival(newton, near).steps < _PATIENCE)
+        return bool(is_turned and 5 < tuned_rival(newton.objective, point(newton.points[0]), near).steps < 15)
 
-    def move_alone(self, axis: int) -> list[Move]:
-        """One parameter's own slope over its own curvature."""
-        g, h, name = float(self.slopes[axis]), float(self.hessian[axis, axis]), "xy"[axis]
-        rule = f"Delta {name} = - display(frac(slope({{g}}), rim({{h}}))) = {{move}}"
-        y, words = 735 + 130 * axis, Phrase("newton.own", name=name)
-        sums = Text("sum", Maths(rule, g=g, h=h, move=-g / h), (1400, y), 46)
-        move = np.eye(2)[axis] * self._alone
-
-        def arrow(d: Reading, share: float) -> Iterator[Shape]:
-            tip = point(self.start + share * move)
-            yield Arrow("move", self.start, tip, 7, colour=NEWTON.colour)
-            offset, shown = (0, 94 * axis - 32), ramp(share, 0.6, 1)
-            yield _own("name", Maths(f"Delta {name}"), tip, 42, 0.5, offset=offset, opacity=shown)
-            if axis and d.dx and d.dy:
-                yield Line("sum", (tip, self._probe(d)), 5, dashed=True, colour=NEWTON.colour)
-
-        written = self.reveal(f"alone.{name}", (Text("name", words, (_LEFT, y), 42), sums))
-        return [written, grow(self, f"plot.alone{axis}", arrow, 1.6), self.slide_to(point(move), 1.6)]
-
-    def move_both(self, seconds: float) -> Move:
-        return self.slide_to(self._alone, seconds)
-
-    def show_table(self) -> Move:
+    def show_table(self) -> list[Move]:
         def entries(d: Reading) -> Iterator[Shape]:
             for row, column in product(range(2), repeat=2):
                 h, shown = float(self.hessian[row, column]), ramp(d.units, column, column + 1)
-                at = between((_COLUMNS[column], _ROWS[row]), (1270 + 210 * column, _EQUATIONS[row]), d.spread)
-                yield Text(f"value{row}{column}", _signed(h), at, 54, 1, colour="rim", opacity=shown)
+                cell, write = (_COLUMNS[column], _ROWS[row]), partial(Text, size=54, align=1, colour="rim")
+                yield write(f"value{row}{column}", _signed(h), cell, opacity=shown)
+                if d.spread > 0.5:
+                    at = between(cell, (1270 + 210 * column, _EQUATIONS[row]), d.spread)
+                    yield write(f"copy{row}{column}", _signed(h), at, opacity=ramp(d.spread, 0.5, 0.7))
 
-        left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 62, _COLUMNS[1] + 40, _ROWS[1] + 26
+        left, top, right, bottom = _COLUMNS[0] - 110, _ROWS[0] - 62, _COLUMNS[1] + 30, _ROWS[1] + 26
         frame: list[Shape] = [
             Line("bracket", ((x + lip, top), (x, top), (x, bottom), (x + lip, bottom)), 4)
             for x, lip in ((left, 16), (right, -16))
         ]
+        names = list[Shape]()
         for name, x, y, colour in zip("xy", _COLUMNS, _ROWS, _LINES, strict=True):
-            unit, along = Phrase("newton.unit", name=name), Phrase("newton.along", name=name)
-            frame.append(_own(f"column {name}", unit, (x - 36, top - 22), 38, 0.5))
-            frame.append(Text(f"row {name}", along, (_LEFT, y - 4), 38, colour=colour))
+            unit, along = Phrase("newton.unit", name=name), Phrase("newton.change", name=name)
+            names.append(_own(f"column {name}", unit, (x - 36, top - 22), 38, 0.5))
+            names.append(Text(f"row {name}", along, (_LEFT, y - 4), 38, fit=390, colour=colour))
         self.put("entries", entries)
-        return self.reveal("table.frame", frame)
+        return [self.reveal("table.frame", frame), self.reveal("table.names", names)]
 
     def name_table(self) -> Move:
-        name = Text("name", Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 36, 900), 50, 0.5, colour="rim")
-        return self.reveal("table.name", name)
+        name, at = Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 40, 900)
+        return self.reveal("table.name", Text("name", name, at, 50, 0.5, fit=400, colour="rim"))
 
     def show_equations(self) -> Move:
         """Write each predicted slope round its row of the Hessian."""
 
         def equations(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("newton.predicted"), (_LEFT, 230), 44, fit=780)
+            yield Text("name", Phrase("newton.predicted"), (_LEFT, 205), 44, fit=780)
             for key, left, right, colour in (
                 ("at_start", _LEFT, 1165, "muted"),
                 ("entries", 1190, 1570, "rim"),
@@ -395,8 +424,7 @@ class ValleyBoard(Board):
                 yield Text(key, Phrase(f"newton.{key}"), ((left + right) / 2, y + 58), 36, 0.5, colour=colour)
             for row, (y, slope) in enumerate(zip(_EQUATIONS, self._slopes_at(d), strict=True)):
                 colour, along = _LINES[row], Phrase("newton.along", name="xy"[row])
-                yield Line("key", ((_LEFT, y - 88), (_LEFT + 90, y - 88)), 8, bool(row), colour=colour)
-                yield Text(f"for{row}", along, (_LEFT + 110, y - 76), 42, colour=colour)
+                yield Text(f"for{row}", along, (_LEFT, y - 66), 38, colour=colour)
                 yield Text(f"slope{row}", Numeral(float(self.slopes[row])), (1165, y), 54, 1, colour=colour)
                 for column, name in enumerate("xy"):
                     yield _own(f"by{row}{name}", Maths(f"Delta {name}"), (1280 + 210 * column, y), 54)
@@ -405,19 +433,14 @@ class ValleyBoard(Board):
 
         return self.reveal("equations", equations)
 
-    def state_solution(self) -> Move:
-        dx, dy = np.subtract(self.goal, self.start).tolist()
-        solution = Maths("Delta x = {dx}, quad Delta y = {dy}", dx=dx, dy=dy)
-        return self.reveal("solution", Text("move", solution, (_LEFT, 850), 60, colour=NEWTON.colour))
-
     def name_moves(self) -> Move:
-        corner = self.goal[0], self.start[1]
-        places = ("x", self.start, (0, 44)), ("y", self.goal, (56, 0))
-        names = (
-            _own(name, Maths(f"Delta {name}"), between(corner, end, 0.4), 42, 0.5, True, offset)
-            for name, end, offset in places
+        (dx, dy), corner = np.subtract(self.goal, self.start).tolist(), (self.goal[0], self.start[1])
+        write = partial(_own, size=42, middle=True, halo=True)
+        across = write(
+            "x", Maths("Delta x = {dx}", dx=dx), between(self.start, corner, 0.2), align=0.5, offset=(0, -40)
         )
-        return self.reveal("plot.deltas", names)
+        up = write("y", Maths("Delta y = {dy}", dy=dy), corner, align=0.3, offset=(10, 40))
+        return self.reveal("plot.deltas", (across, up), depth=STEP)
 
     def close_in(self) -> Move:
         x, y = self.start
@@ -432,67 +455,45 @@ class ValleyBoard(Board):
         arrow = Arrow("unit", self.start, tip, 7, colour=NEWTON.colour)
         return self.reveal(f"plot.unit{axis}", (arrow, name))
 
-    def level_at(self, row: int, dx: float) -> Point:
-        """The move with this Δx after which one slope is predicted to be 0."""
+    def level_at(self, row: int, share: float) -> Point:
+        """The move, this share of the way across to the minimum, after which one slope is 0."""
+        dx = share * (self.goal[0] - self.start[0])
         return dx, float(-(self.slopes[row] + self.hessian[row, 0] * dx) / self.hessian[row, 1])
 
     def slide_to(self, move: Point, seconds: float) -> Move:
         return self.to(seconds, dx=float(move[0]), dy=float(move[1]))
 
     def join_level_line(self, row: int) -> Move:
-        return self.slide_to(self.level_at(row, _FROM[row] * (self.goal[0] - self.start[0])), 0.9)
+        return self.slide_to(self.level_at(row, _FROM[row]), 0.9)
 
     def draw_level_line(self, row: int, seconds: float) -> list[Move]:
         """The probe follows the line on which one slope is 0. On the second it stops at the crossing."""
-        reach = self.goal[0] - self.start[0]
-        first, last = (point(np.add(self.start, self.level_at(row, s * reach))) for s in (_FROM[row], 1.3))
+        first, last = (point(np.add(self.start, self.level_at(row, s))) for s in (_FROM[row], 1.3))
 
         def line(_: Reading, share: float) -> Iterator[Shape]:
             far = between(first, last, -0.3 * share)
             yield Line("line", (far, between(first, last, share)), 8, bool(row), colour=_LINES[row])
-            words, at = Phrase("newton.level", name="xy"[row]), between(first, last, 0.3 if row else 0.15)
-            offset, shown = (-30, -72) if row else (200, 36), ramp(share, 0.3, 0.5)
+            words, at = Phrase("newton.level", name="xy"[row]), between(first, last, 0.55 if row else 0.15)
+            offset, shown = (-60, -64) if row else (200, 36), ramp(share, 0.3, 0.5)
             yield _label("name", words, at, offset=offset, colour=_LINES[row], opacity=shown)
 
-        stop = self.level_at(row, reach if row else 1.12 * reach)
+        stop = self.level_at(row, 1 if row else 1.12)
         return [grow(self, f"plot.level{row}", line, seconds, TRAIL), self.slide_to(stop, seconds)]
 
-    def point_downhill(self) -> Move:
-        """Plain descent's first step, and a copy that the dial `swung` turns into Newton's step."""
-        step, down = (complex(*np.subtract(end, self.start)) for end in (self.goal, self.rival.points[1]))
-
-        def arrows(d: Reading) -> Iterator[Shape]:
-            ways = down, down * (step / down) ** d.swung
-            tip, swung = (point(np.add(self.start, (way.real, way.imag))) for way in ways)
-            yield Arrow("downhill", self.start, tip, 8, colour="ball")
-            yield _label("plain", Phrase("newton.downhill"), tip, offset=(0, 70), colour="ball")
-            if d.swung:
-                # It thins to a line, to leave the minimum clear for plain descent.
-                thin = ramp(d.plain, 0, 1)
-                yield Line("path", (self.start, swung), 4, colour=NEWTON.colour, opacity=thin)
-                yield Arrow("step", self.start, swung, 9, 16, colour=NEWTON.colour, opacity=1 - thin)
-                words, at = Phrase("newton.turned"), between(self.start, self.goal, 0.4)
-                shown = ramp(d.swung, 0.85, 1)
-                yield _label("name", words, at, offset=(0, -64), colour=NEWTON.colour, opacity=shown)
-
-        return self.reveal("plot.turn", arrows, depth=STEP)
-
-    def show_rival(self) -> list[Move]:
-        def path(d: Reading) -> Iterator[Shape]:
-            yield Line("path", self.rival.points[: landed(d.plain) + 1], 4, colour="ball")
-            yield Circle("near", self.goal, self._near, 3)
-            yield from Runner(self.rival, scale=0.5).ball(d.plain, d.view)
+    def show_counts(self, index: int) -> Move:
+        """One valley's two counts, under those of the valley before."""
+        top = 330 + 290 * index
 
         def counts(d: Reading) -> Iterator[Shape]:
-            arrived = landed(d.plain) == self.rival.steps
-            words = Phrase("newton.near", distance=self._near) if arrived else Phrase("newton.so_far")
-            yield Text("heading", words, (_LEFT, 360), 44, fit=780)
-            rows = (500, "quick", 1, NEWTON.colour), (640, "slow", landed(d.plain), "ball")
-            for y, key, count, colour in rows:
-                yield Text(key, Phrase(f"newton.{key}"), (_LEFT, y), 52, colour=colour, fit=600)
-                yield Text(f"{key} count", Numeral(count), (1780, y), 84, 1, colour=colour)
+            steps = landed(d.plain) if d.rival == index else self.rivals[index].steps
+            yield Text("valley", Phrase(f"newton.valley{index}"), (_LEFT, top), 44, bold=True, fit=760)
+            for y, key, count, colour in (80, "quick", 1, NEWTON.colour), (160, "slow", steps, "ball"):
+                yield Text(key, Phrase(f"newton.{key}"), (_LEFT, top + y), 46, colour=colour, fit=600)
+                yield Text(f"{key} count", Numeral(count), (1780, top + y), 68, 1, colour=colour)
+            if not index:
+                yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 215), 44, fit=780)
 
-        return [self.reveal("plot.rival", path, depth=BALL), self.reveal("counts", counts)]
+        return self.reveal(f"counts.valley{index}", counts)
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -515,30 +516,33 @@ class ValleyBoard(Board):
         return self.to(seconds, size=lambda p: start * (size / start) ** p)
 
     def sum_up(self) -> list[Move]:
-        """The first jump on the curve, beside the one in the valley."""
-        fit, run, box = Quadratic.at(self._curve, 0), self._curve, Box(110, 220, 920, 900)
-        (zero, low), right = fit.vertex, Box(1000, 220, 1810, 900)
-        xs = zero + (fit.x - zero) * np.linspace(-1.3, 1.3, 121)
-        window = Window(xs[0], xs[-1], run.losses[-1] - 0.1 * fit.height, 1.3 * fit.height)
-        self.add_plot("curve", box, window, hidden=True)
+        """The first three jumps on the curve, beside the one in the narrower valley."""
+        run, box, right = self._curve, Box(110, 220, 920, 900), Box(1000, 220, 1810, 900)
+        runner, (first, high), (last, low) = (
+            Runner(run, style=NEWTON),
+            *np.column_stack([run.points, run.losses])[[0, -1]],
+        )
+        xs = last + (first - last) * np.linspace(-0.4, 1.15, 121)
+        self.add_plot("curve", box, Window(xs[0], xs[-1], 1.08 * low - 0.08 * high, 1.15 * high), hidden=True)
 
         def curve(d: Reading) -> Iterator[Shape]:
             yield Line("loss", np.column_stack([xs, [run.objective.value(x) for x in xs]]), colour="curve")
-            yield Line("parabola", fit.points(xs), 6, dashed=True, colour="rim")
-            yield Text("fitted", Phrase("newton.parabola_name"), (xs[3], fit.height / 2), 38, colour="rim")
-            yield Text("name", Phrase("readout.loss"), (xs[12], 0), 38, offset=(0, -10), colour="curve")
-            yield Dot("start", (fit.x, fit.height), 22, NEWTON.marker, colour=NEWTON.colour)
-            yield Tangent("level", (zero, low), 0, 220)
-            yield Line("drop", ((zero, fit.height), (zero, low)), 3, dashed=True)
-            tip = between((fit.x, fit.height), (zero, fit.height), ramp(d.jump, 0, 0.3))
-            yield Arrow("move", (fit.x, fit.height), tip, 8, colour=NEWTON.colour)
-            yield from Runner(run, style=NEWTON).ball(d.jump, d.view)
+            for step in range(2):
+                fit, shown = Quadratic.at(run, step), ramp(3 * d.jump, step, step + AIMED)
+                start, corner = runner.place(step), (fit.vertex[0], fit.height)
+                yield Arrow("move", start, between(start, corner, shown), 8, colour=NEWTON.colour)
+                yield Line(
+                    "drop", (corner, runner.place(step + 1)), 3, dashed=True, opacity=float(shown == 1)
+                )
+            yield Line("parabola", Quadratic.at(run, 0).points(xs), 6, dashed=True, colour="rim")
+            yield Text("fitted", Phrase("newton.fitted"), (xs[16], 0.8 * high), 38, colour="rim")
+            yield from _visited(runner, landed(3 * d.jump))
+            yield from runner.ball(3 * d.jump, d.view)
 
         self.put("curve.all", curve)
-        self.hide("plot.rival", "plot.axes")
-        self.turn(jump=0.0, swung=0.0, plain=0.0)
-        (x, y), (last, top) = self.start, self.goal
-        self.settle([reframe(self, right, Window(x - 0.8, last + 1, y - 2.5, top + 0.9))])
+        self.hide("plot.axes")
+        self.turn(jump=0.0)
+        self.settle([reframe(self, right, self._whole)])
         names = (
             Text(key, Phrase(f"newton.{key}"), (where.centre[0], 190), 44, 0.5, fit=where.width)
             for key, where in (("with_one", box), ("with_two", right))
@@ -548,10 +552,10 @@ class ValleyBoard(Board):
     def _probe(self, d: Reading) -> Point:
         return self.start[0] + d.dx, self.start[1] + d.dy
 
-    def _ground(self) -> Iterator[Shape]:
+    def _ground(self, hessian: Array) -> Iterator[Shape]:
         for count in range(18, 0, -1):
             through = between(self.goal, self.start, count / 4)
-            ring = round_contour(self.hessian, self.goal, through, np.linspace(0, 1, 241))
+            ring = round_contour(hessian, self.goal, through, np.linspace(0, 1, 241))
             yield Area("band", ring, colour="curve", tint=shade(0.7 * (1 - count / 18) ** 2.5))
             yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
 
@@ -562,15 +566,28 @@ class ValleyBoard(Board):
 
     def _newton(self, d: Reading) -> Iterator[Shape]:
         at = between(self.start, self.goal, ease(d.jump, 0.4, 0.8))
+        yield Arrow("step", self.start, at, 9, 20, colour=NEWTON.colour)
         yield Ball("ball", at, 40, NEWTON.marker, colour=NEWTON.colour)
+        words, shown = Phrase("newton.turned"), ramp(d.jump, 0.6, 0.8)
+        above = between(self.start, self.goal, 0.4)
+        yield _label("name", words, above, offset=(0, -64), colour=NEWTON.colour, opacity=shown)
+
+    def _rival(self, d: Reading) -> Iterator[Shape]:
+        if d.plain:
+            run = self.rivals[d.rival]
+            yield Line("path", run.points[: landed(d.plain) + 1], 4, colour="ball")
+            yield Circle("near", self.goal, self._near, 3)
+            yield from Runner(run, scale=0.5).ball(d.plain, d.view)
+            yield _label("name", Phrase("optimizer.gd"), point(run.points[1]), offset=(90, 54), colour="ball")
 
     def _slopes_at(self, d: Reading) -> list[float]:
         return [round(float(slope), 1) + 0.0 for slope in self.slopes + self.hessian @ (d.dx, d.dy)]
 
     def _gauges(self, d: Reading) -> Iterator[Shape]:
-        yield Dot("probe", (_LEFT + 15, 186), 30, hollow=True, colour=NEWTON.colour)
-        yield _own("where", Phrase("newton.probe"), (_LEFT + 46, 186), 40, middle=True)
-        for name, slope, y, colour in zip("xy", self._slopes_at(d), _GAUGES, _LINES, strict=True):
+        yield Dot("probe", (_LEFT + 15, 186 + d.lowered), 30, hollow=True, colour=NEWTON.colour)
+        yield _own("where", Phrase("newton.probe"), (_LEFT + 46, 186 + d.lowered), 40, middle=True)
+        for name, slope, top, colour in zip("xy", self._slopes_at(d), _GAUGES, _LINES, strict=True):
+            y = top + d.lowered
             parts = Phrase("newton.gauge", name=name), Numeral(slope)
             yield from side_by_side(parts, (_LEFT, y - 50), size=46, prefix=name, colour=colour)
             yield Line("scale", ((_LEFT, y), (layout.RIGHT, y)), 2, colour="muted")
@@ -586,14 +603,6 @@ class ValleyBoard(Board):
             if abs(change := round(now - before, 1)) >= 1:
                 at = (max(start[0], end[0]) + 54 if before > 0 else min(start[0], end[0]) - 54), y + 56
                 yield Text(f"change{y}", _signed(change), at, 42, 0.5, colour="rim")
-
-
-def _from_start() -> Iterator[Shape]:
-    """What the sums are, in the colours of their numbers."""
-    x = float(_LEFT)
-    for key, colour in ("from_start", "ink"), ("over", "slope"), ("under", "rim"):
-        yield (text := Text(key, Phrase(f"newton.{key}"), (x, 635), 40, colour=colour))
-        x = extent(text).right + 14
 
 
 def _signed(value: float) -> Maths:

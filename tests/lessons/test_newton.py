@@ -6,15 +6,16 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-HESSIAN, START = np.array([[2, -2], [-2, 6]]), np.array([-6, -1])
+HESSIAN, START = np.array([[2, -2], [-2, 6]]), np.array([-5, -1])
 
 
 def end(beat):
     return beat_ends("newton")[beat]
 
 
-def steps_in_the_valley(rate, start=START):
-    gaps = [np.linalg.matrix_power(np.eye(2) - rate * HESSIAN, t) @ start for t in range(100)]
+def steps_in_the_valley(rate, hessian, start=START):
+    curvatures, axes = np.linalg.eigh(hessian)
+    gaps = (1 - rate * curvatures) ** np.arange(200)[:, None] * (start @ axes)
     return int((np.linalg.norm(gaps, axis=1) > 0.3).sum())
 
 
@@ -39,6 +40,7 @@ def test_the_distance_shrinks_faster_and_faster():
     assert (
         zeros == [len(digits := f"{gap:.15f}"[2:]) - len(digits.lstrip("0")) for gap in gaps[3:]] == [2, 4, 9]
     )
+    assert dict(end("faster").shapes["squaring/law"].content.values) == approx({"factor": 0.5}, rel=1e-3)
     assert np.log(gaps[3:]) / np.log(gaps[2:-1]) == approx(2, abs=0.45)
     assert (np.diff(gaps[1:] / gaps[:-1]) < 0).all()
 
@@ -57,32 +59,22 @@ def test_small_curvature_throws_the_ball_higher():
 
 def test_negative_curvature_leads_to_the_maximum():
     assert end("cap").values == {"x": -0.5, "curvature": -3}
-    assert end("uphill").shapes["plot.again/move"].end[0] == approx(-1.25)
+    assert end("uphill").shapes["panel.jumps/x1"].content.value == approx(-1.25)
     for name in ("plot.again/ball", "plot.top/level"):
         assert end("uphill").shapes[name].at == approx((-1, 2), abs=1e-3)
 
 
-def test_no_rate_does_better_in_the_valley():
-    rates = np.linspace(0.01, 0.29, 141)
-    assert end("exact").values["steps"] == min(map(steps_in_the_valley, rates))
-    assert min(steps_in_the_valley(rate, np.array([3, 3])) for rate in rates) > 5
+@pytest.mark.parametrize(("count", "times"), [("steps", 1), ("more", 5)])
+def test_no_rate_does_better_in_either_valley(count, times):
+    curvatures, axes = np.linalg.eigh(HESSIAN)
+    hessian = axes * curvatures * (1, times) @ axes.T
+    rates = np.linspace(0.01, 0.999, 500) * 2 / (times * curvatures[1])
+    assert end("exact").values[count] == min(steps_in_the_valley(rate, hessian) for rate in rates)
+    assert min(steps_in_the_valley(rate, hessian, np.array([3, 3])) for rate in rates) > 5 * times
 
 
 def slopes(x, y):
     return np.array([2 * x - 2 * y, 6 * y - 2 * x])
-
-
-def test_one_move_alone_levels_its_own_slope():
-    shapes = end("each").shapes
-    assert [slopes(*shapes[f"plot.alone{axis}/move"].end)[axis] for axis in range(2)] == approx([0, 0])
-    assert shapes["gauges/ypart1"].content.value == 0
-
-
-def test_each_parameter_on_its_own_misses():
-    shapes, landing = end("alone").shapes, START - slopes(*START) / np.diag(HESSIAN)
-    assert shapes["plot.probe/probe"].at == approx(landing)
-    assert [shapes[f"gauges/{name}part1"].content.value for name in "xy"] == approx(slopes(*landing))
-    assert np.hypot(*landing) > np.hypot(*START) / 3
 
 
 def test_the_hessian_is_the_change_in_the_slopes():
@@ -97,16 +89,15 @@ def test_the_lines_of_zero_slope_cross_at_the_bottom():
     for row in range(2):
         assert [slopes(*at)[row] for at in shapes[f"plot.level{row}/line"].points] == approx([0, 0], abs=1e-9)
         assert shapes[f"equations/slope{row}"].content.value == slopes(*START)[row]
-    assert dict(shapes["solution/move"].content.values) == approx({"dx": 6, "dy": 1})
+    assert dict(sum((shapes[f"plot.deltas/{name}"].content.values for name in "xy"), ())) == approx(
+        {"dx": 5, "dy": 1}
+    )
     assert shapes["plot.probe/probe"].at == approx((0, 0), abs=1e-9)
     assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
-def test_the_hessian_turns_the_step_from_the_gradient_to_the_minimum():
-    downhill, step = (end("moral").shapes[f"plot.turn/{name}"] for name in ("downhill", "step"))
-    way, g = np.subtract(downhill.end, START), slopes(*START)
-    assert way / np.hypot(*way) == approx(-g / np.hypot(*g))
-    assert step.end == approx(START - np.linalg.solve(HESSIAN, g), abs=1e-9)
+def test_both_gauges_read_zero_at_the_crossing():
+    assert [end("lines").shapes[f"gauges/{name}part1"].content.value for name in "xy"] == [0, 0]
 
 
 def test_the_cost_is_the_square():
@@ -128,7 +119,7 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 def meanings(board, layer, text, t):
     if not hasattr(board, "objective"):
-        dx, dy = -slopes(*START) / np.diag(HESSIAN) if layer.startswith("alone") else -START
+        dx, dy = -START
         return {"Delta x": dx, "Delta y": dy}, {}
     x = board.run.points[t, 0]
     landing = x - 0.1 * (3 * x * x - 3) if "eta thin" in text else (x + 1 / x) / 2
