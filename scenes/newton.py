@@ -170,10 +170,10 @@ class Newton(LectureScene):
             self.play(board.to(1.8, narrow=1.0))
             self.play(board.leap(1.0))
             self.race(board, 1, 2.6)
-            self.wait(READING)
 
     def race(self, board: ValleyBoard, index: int, seconds: float) -> None:
         self.play(board.show_counts(index), board.to(seconds, plain=steadily(0, board.rivals[index].steps)))
+        self.wait(READING)
 
     def count_the_cost(self, board: ValleyBoard) -> None:
         with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):

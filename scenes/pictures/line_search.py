@@ -194,11 +194,8 @@ class SearchBoard(Board):
         term = _label("term", Term("line_search.condition"), (0.02 * self.first, window.bottom), (0, -110), 0)
         rule = _label("rule", Phrase("line_search.accept"), term.at, (0, -56), 0)
         words, edge = Phrase("line_search.demanded", fall=start[1] - least[1]), (_ASIDE * least[0], least[1])
-        demanded = (
-            Dot("least", least, 22),
-            Line("guide", (least, edge), 4),
-            _label("name", words, edge, (16, -14), 0),
-        )
+        name = _label("name", words, edge, (16, -14), 0)
+        demanded = Dot("least", least, 22), Line("guide", (least, edge), 4), name
         return [
             self.reveal("chart.passing", (passing, term, rule), depth=BACK - 1),
             self.reveal("chart.demanded", demanded, depth=4),
@@ -271,17 +268,10 @@ class SearchBoard(Board):
                 offset, align = _KEPT_LABELS[kept[t] > kept[0]] if t else ((30, 20), 0)
                 yield _label(f"rate{t}", words, at, offset, align, "ball")
 
-        axes = Axes(
-            "axes",
-            Phrase("line_search.step"),
-            Phrase("line_search.log_loss"),
-            grid=False,
-            log=True,
-            counts=True,
-        )
-        self.add_plot(
-            "losses", Box(220, 600, 1810, 880), Window(-0.2, run.steps + 1.2, -1.4, 5.2), axes, hidden=True
-        )
+        names = Phrase("line_search.step"), Phrase("line_search.log_loss")
+        axes = Axes("axes", *names, grid=False, log=True, counts=True)
+        window = Window(-0.2, run.steps + 1.2, -1.4, 5.2)
+        self.add_plot("losses", Box(220, 600, 1810, 880), window, axes, hidden=True)
         self.put("losses.curves", curves, depth=STEP)
         self.put("armijo.rates", rates, depth=NOTES)
         return self.fade_in("losses")
@@ -425,14 +415,12 @@ class SearchBoard(Board):
         yield Line("line", (self._promised(0), self._promised(d.chart.right, d.share)), 6)
 
     def _level(self, d: Reading) -> Iterator[Shape]:
-        yield Line(
-            "line", (self._promised(0), self._promised(d.chart.right, 0)), 3, dashed=True, colour="muted"
-        )
+        end = self._promised(d.chart.right, 0)
+        yield Line("line", (self._promised(0), end), 3, dashed=True, colour="muted")
 
     def _level_name(self, d: Reading) -> Iterator[Shape]:
-        yield _label(
-            "name", Phrase("line_search.level"), self._promised(d.chart.right, 0), (-6, -32), 1, "muted"
-        )
+        end = self._promised(d.chart.right, 0)
+        yield _label("name", Phrase("line_search.level"), end, (-6, -32), 1, "muted")
 
     def _path(self, name: str, step: float) -> Iterator[Shape]:
         (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)

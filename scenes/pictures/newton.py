@@ -255,9 +255,8 @@ class NewtonBoard(CurveBoard):
             yield from _visited(runner, landed(d.again))
             corner = runner.place(1)[0], runner.place(0)[1]
             tip = between(runner.place(0), corner, ramp(d.again, 0, AIMED))
-            yield Arrow(
-                "move", runner.place(0), tip, 8, colour=NEWTON.colour, opacity=1 - ramp(d.again, 1, 1.3)
-            )
+            shown = 1 - ramp(d.again, 1, 1.3)
+            yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour, opacity=shown)
             yield from runner.ball(d.again, d.view)
             side = 1 if Quadratic.at(run, 0).curvature < 0 else -1
             yield _label("start", start, runner.place(0), offset=(62 * side, 14 - 40 * side))
@@ -273,11 +272,7 @@ class NewtonBoard(CurveBoard):
             for left, heading in (0, Phrase("newton.step")), (170, Maths("x")), (400, Phrase("readout.loss")):
                 yield self.panel.line(f"heading{left}", heading, top, left, "muted")
             for step in range(landed(d.again) + 1):
-                y, x, loss = (
-                    top + (step + 1) * layout.LINE,
-                    float(run.points[step, 0]),
-                    float(run.losses[step]),
-                )
+                y, (x, loss) = top + (step + 1) * layout.LINE, Runner(run).place(step)
                 yield self.panel.line(f"step{step}", Numeral(step), y, 30, "muted")
                 yield self.panel.line(f"x{step}", Numeral(x, decimals=3), y, 130, NEWTON.colour)
                 yield self.panel.line(f"loss{step}", Numeral(loss, decimals=3), y, 400, "curve")
@@ -319,6 +314,7 @@ class NewtonBoard(CurveBoard):
 class ValleyBoard(Board):
     """A turned valley, with a probe that is `dx` and `dy` from the start, and a gauge of each slope there.
 
+    `lowered` is how far down the page the gauges sit, and `spread` copies the Hessian into the equations.
     `units` counts the Hessian's columns, `jump` is Newton's step, and `plain` is that of plain descent in
     the valley `rival`. The dial `narrow` turns the first valley into the second.
     """
@@ -334,28 +330,15 @@ class ValleyBoard(Board):
         self.runs = (self.rivals[0],)
         visited = np.vstack([self.rivals[1].points, between(self.start, self.goal, 1.15)])
         self._whole = window_on(visited, 1.18, _MAP)
-        self.add_dials(
-            dx=0.0,
-            dy=0.0,
-            units=0.0,
-            jump=0.0,
-            plain=0.0,
-            size=2.0,
-            spread=0.0,
-            narrow=0.0,
-            lowered=150.0,
-            rival=0,
-        )
+        self.add_dials(dx=0.0, dy=0.0, lowered=150.0, units=0.0, spread=0.0)
+        self.add_dials(jump=0.0, plain=0.0, rival=0, narrow=0.0, size=2.0)
         self.add_plot("plot", _MAP, self._whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
         change = second.hessian() - self.hessian
         self.put("plot.ground", lambda d: self._ground(self.hessian + d.narrow**2 * change), depth=BACK - 1)
         self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
         start = _label("start", Phrase("newton.start"), self.start, offset=(16, -40))
-        self.put(
-            "plot.names",
-            (start, _label("goal", Phrase("label.minimum"), self.goal, offset=(40, 70))),
-            depth=STEP,
-        )
+        goal = _label("goal", Phrase("label.minimum"), self.goal, offset=(40, 70))
+        self.put("plot.names", (start, goal), depth=STEP)
         self.put("plot.moves", self._moves, depth=STEP, hidden=True)
         probe = partial(Dot, "probe", size=30, hollow=True, colour=NEWTON.colour)
         self.put("plot.probe", lambda d: [probe(self._probe(d))], depth=STEP + 1)
@@ -372,11 +355,8 @@ class ValleyBoard(Board):
     def suits(newton: Trace, near: float) -> bool:
         """Whether one step ends at the bottom of a narrow, turned bowl, which takes plain descent many."""
         hessian = newton.objective.hessian(*newton.points[0])
-        if (
-            newton.steps != 1
-            or not np.allclose([newton.gradients[1], newton.points[1]], 0)
-            or hessian[0, 0] <= 0
-        ):
+        is_home = np.allclose([newton.gradients[-1], newton.points[-1]], 0)
+        if newton.steps != 1 or not is_home or hessian[0, 0] <= 0:
             return False
         is_turned = 0.3 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
         return bool(is_turned and 5 < tuned_rival(newton.objective, point(newton.points[0]), near).steps < 15)
@@ -518,10 +498,8 @@ class ValleyBoard(Board):
     def sum_up(self) -> list[Move]:
         """The first three jumps on the curve, beside the one in the narrower valley."""
         run, box, right = self._curve, Box(110, 220, 920, 900), Box(1000, 220, 1810, 900)
-        runner, (first, high), (last, low) = (
-            Runner(run, style=NEWTON),
-            *np.column_stack([run.points, run.losses])[[0, -1]],
-        )
+        runner = Runner(run, style=NEWTON)
+        (first, high), (last, low) = runner.place(0), runner.place(run.steps)
         xs = last + (first - last) * np.linspace(-0.4, 1.15, 121)
         self.add_plot("curve", box, Window(xs[0], xs[-1], 1.08 * low - 0.08 * high, 1.15 * high), hidden=True)
 
@@ -531,9 +509,8 @@ class ValleyBoard(Board):
                 fit, shown = Quadratic.at(run, step), ramp(3 * d.jump, step, step + AIMED)
                 start, corner = runner.place(step), (fit.vertex[0], fit.height)
                 yield Arrow("move", start, between(start, corner, shown), 8, colour=NEWTON.colour)
-                yield Line(
-                    "drop", (corner, runner.place(step + 1)), 3, dashed=True, opacity=float(shown == 1)
-                )
+                if shown == 1:
+                    yield Line(f"drop{step}", (corner, runner.place(step + 1)), 3, dashed=True)
             yield Line("parabola", Quadratic.at(run, 0).points(xs), 6, dashed=True, colour="rim")
             yield Text("fitted", Phrase("newton.fitted"), (xs[16], 0.8 * high), 38, colour="rim")
             yield from _visited(runner, landed(3 * d.jump))

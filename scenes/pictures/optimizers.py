@@ -18,9 +18,7 @@ from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, refra
 
 _MAP, _CHART, _WIDE = Box(130, 200, 850, 860), Box(1020, 200, 1810, 810), Box(190, 200, 1810, 810)
 # One start needs only a band of the valley, and ten need its whole height.
-_BANDS = [
-    Box(80 + 900 * (i % 2), 265 + 370 * (i // 2), 940 + 900 * (i % 2), 550 + 370 * (i // 2)) for i in range(4)
-]
+_BANDS = [Box(left, top, left + 860, top + 285) for top in (265, 635) for left in (80, 980)]
 _LANES = [Box(80 + 445 * index, 300, 505 + 445 * index, 850) for index in range(4)]
 _WINDOW, _BAND, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.6, 1.6, -0.65, 0.9), 12
 _RANGES = Viewport(Box(440, 240, 1800, 810), Window(-3, 1, 0, 1))
@@ -270,12 +268,8 @@ class RaceBoard(Board):
                     yield Text(f"{key} {name}", Maths(name), (1020, y), 48, middle=True)
                     yield Area("bar", Box(1075, y - 32, end, y + 32).outline(), colour=colour)
                     yield Text(f"{key} {name} is", number, (end + 16, y), 44, middle=True, colour=colour)
-            clock = (
-                Phrase("optimizer.adagrad"),
-                Maths("quad"),
-                Phrase("optimizers.clock"),
-                Numeral(int(d.step)),
-            )
+            who, step = Phrase("optimizer.adagrad"), Phrase("optimizers.clock")
+            clock = who, Maths("quad"), step, Numeral(int(d.step))
             yield from side_by_side(clock, (_MAP.right, 180), 1, size=40, colour=own)
 
         self.turn(step=0.0)
@@ -323,11 +317,7 @@ class RaceBoard(Board):
                 yield Dots("starts", entry.paths[0], 14, colour="muted", opacity=0.6)
             yield from _swarm(name, entry, min(d.step, last), crowd=is_crowd and d.step < last)
             if not d.ring or (is_crowd and lane == "plot"):
-                words = (
-                    Phrase("optimizers.starts", count=self.study.starts)
-                    if d.ring
-                    else Phrase("optimizers.start")
-                )
+                words = Phrase("optimizers.starts" if d.ring else "optimizers.start", count=self.study.starts)
                 at = point(entry.paths[0, entry.paths[0, :, 1].argmax()])
                 yield Text("start", words, at, 36, 1, True, (-28, 0), halo=True)
 
@@ -337,11 +327,7 @@ class RaceBoard(Board):
 
     def _clock(self, d: Reading) -> Iterator[Shape]:
         shared = Phrase("optimizers.shared", lr=d.race["gd"].lr)
-        fair = (
-            Phrase("optimizers.tuned_again")
-            if d.angle
-            else Phrase("optimizers.tuned", count=self.study.starts)
-        )
+        fair = Phrase("optimizers.tuned_again" if d.angle else "optimizers.tuned", count=self.study.starts)
         yield Text("terms", fair if d.ring else shared, (80, 168), 44, fit=1480)
         if not d.ring or d.step < _slowest(d.race):
             yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1660, 168), size=44)
@@ -414,9 +400,8 @@ def _names(d: Reading) -> Iterator[Shape]:
     for name in NAMES:
         box = d[f"{name}_box"]
         yield Line("border", box.outline(), 2, colour="muted")
-        yield (
-            _name(name, (box.centre[0], 238), 44) if d.ring else _name(name, (box.left, box.top - 18), 44, 0)
-        )
+        at, align = ((box.centre[0], 238), 0.5) if d.ring else ((box.left, box.top - 18), 0)
+        yield _name(name, at, 44, align)
 
 
 def _frame(name: str, box: Box) -> Shape:
