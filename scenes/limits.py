@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_scenes.pictures.limits import DOUBLE, NEAR, RAISED, SLOW, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, NEAR, RAISED, SLOW, STRIP, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.picture import about
 from gd_video.stories import require
@@ -35,7 +35,7 @@ class Limits(LectureScene):
             self.play(board.fade_out("plot.names"), board.move_aside())
             self.play(board.fade_in("close", "plot.spot"))
             self.play(board.run_to(slow.flattest + 3, 4.8))
-        with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
+        with self.beat("limits.waits", steps=slow.arrival, near=NEAR, edge=STRIP):
             self.play(board.fade_out("close", "plot.spot", "count"))
             self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
@@ -48,7 +48,7 @@ class Limits(LectureScene):
         double, triple = dilemma.attempts[DOUBLE], dilemma.attempts[TRIPLE]
         with self.beat("limits.doubled"):
             self.play(board.fade_out("plot.run", "bars.crawl"))
-            self.play(board.begin(DOUBLE), board.add_bar(DOUBLE))
+            self.play(board.begin(DOUBLE), board.add_bar(DOUBLE), board.fade_in("bars.key"))
             self.play(board.run_to(double.leaves, 2.2, speeding=2))
             self.play(board.run_to(double.arrival, 2))
         with self.answer("limits.tripled"):
@@ -60,26 +60,22 @@ class Limits(LectureScene):
             self.play(board.run_to(board.last, 1.6))
 
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        with self.beat(
-            "limits.capped", low=dilemma.attempts[DOUBLE].times, high=dilemma.attempts[TRIPLE].times
-        ):
+        with self.beat("limits.sharp", limit=dilemma.limit):
             self.play(board.fade_out("plot", "bars"))
             self.play(board.fade_in("valley1", "valley2"))
+            self.play(board.close_in())
+            self.play(board.write_limit(), board.fade_in("valley1.names", "valley2.names"))
             self.cue()
             self.play(board.draw_hops(DOUBLE))
             self.cue()
             self.play(board.draw_hops(TRIPLE))
-        with self.beat("limits.sharp", limit=dilemma.limit):
-            self.play(board.fit(DOUBLE), board.fit(TRIPLE))
-            self.cue()
-            self.play(board.write_limit())
-            self.play(board.judge(DOUBLE), board.judge(TRIPLE))
             self.wait(1)
 
     def try_a_large_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         with self.beat("limits.short", high=RAISED):
             self.play(board.fade_out("valley1", "valley2", "law"))
-            self.play(board.fade_in("flat", "bent", "scale"))
+            self.play(board.fade_in("whole"))
+            self.play(board.fade_in("flat", "bent", "leaders"))
             self.cue()
             self.play(board.leap("flat"))
             self.wait(1)
@@ -87,32 +83,31 @@ class Limits(LectureScene):
             self.play(board.leap("bent"))
             self.wait(1.4)
         with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
-            self.play(board.fade_out("flat", "bent", "scale"))
+            self.play(board.fade_out("flat", "bent", "whole", "leaders"))
             board.hide("plot.run")
             self.play(board.stack())
+            self.play(board.fade_in("rates.limits"))
             self.cue()
             self.play(board.to(2.8, raised=RAISED))
             self.wait(0.8)
 
     def race(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         fixed, changing = dilemma.fixed, dilemma.changing
-        lanes = "fixed", "changing", "race"
-        with self.beat("limits.race", times=fixed.times):
+        with self.beat("limits.home", steps=changing.arrival, times=fixed.times):
             self.play(board.fade_out("plot", "rates"))
-            board.turn(step=0.0)
-            self.play(board.fade_in(*lanes))
+            self.play(board.line_up())
             self.cue()
-            self.play(board.race_to(4, 2.4))
-            self.play(board.race_to(changing.flattest, 2))
-        with self.beat("limits.home", steps=changing.arrival):
-            self.play(board.race_to(changing.leaves, 1.6))
-            self.play(board.race_to(changing.arrival, 2.2))
+            self.play(board.race_to(3, 1.8))
+            self.play(board.race_to(changing.leaves, 2.2))
+            self.play(board.race_to(changing.arrival, 2.4))
             self.wait(0.8)
-        with self.beat("limits.saved", steps=fixed.arrival, inside=fixed.crawling(fixed.arrival)):
-            self.play(board.race_to(fixed.leaves, 4))
+        with self.beat("limits.saved", steps=fixed.arrival):
+            self.play(board.lengthen_chart())
+            self.play(board.race_to(fixed.leaves, 3.4))
             self.cue()
             self.play(board.race_to(fixed.arrival, 2.4))
             self.wait(0.8)
         with self.beat("limits.adapt"):
-            self.play(board.fade_out(*lanes))
-            self.play(board.stack(), board.fade_in("plot.needs"))
+            self.play(board.fade_out("race", "plot.racers"))
+            self.play(board.fade_in("bars", "plot.needs"))
+            self.play(board.add_racers())

@@ -1,7 +1,7 @@
 """A plateau before a sharply curved valley, beside the steps that each learning rate needs to settle."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -11,10 +11,10 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import features, first_step_staying
-from gd_core.frames import Runner, graph
+from gd_core.frames import LANDED, Runner, Style, graph
 from gd_core.frames.shapes import Area, Arrow, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Window, point
+from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -32,15 +32,16 @@ from gd_video.picture import (
 SLOW, DOUBLE, TRIPLE = range(3)
 #: How near the minimum a settled ball stays, and the multiple of the first rate that is used in the strip.
 NEAR, RAISED = 0.1, 20.0
-# How far the flattest strip reaches to each side of 0, and for how many steps a settled ball is watched.
-_STRIP, _WATCHED = 2, 100
-_MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 880), Box(130, 210, 930, 880), Box(1060, 210, 1820, 810)
-_CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 580)
-_BELOW = Box(330, 690, 1590, 900)
-_PAIR = Box(130, 240, 900, 730), Box(1020, 240, 1790, 730)
-_LANES = {"fixed": Box(130, 230, 720, 510), "changing": Box(130, 620, 720, 900)}
-_CHART = Box(900, 230, 1800, 820)
-_COLOURS = {"fixed": "ink", "changing": "ball"}
+#: How far the shaded plateau reaches to each side of 0.
+STRIP = 2
+# For how many steps a settled ball is watched, and the unit of the loss axis.
+_WATCHED, _MILLION = 100, 1e6
+_MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 860), Box(170, 210, 900, 860), Box(1040, 210, 1820, 810)
+_CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 500)
+_BELOW, _CHART = Box(330, 620, 1590, 920), Box(1090, 210, 1800, 860)
+_PAIR = Box(130, 260, 900, 770), Box(1020, 260, 1790, 770)
+_TWINS, _WHOLE = (Box(110, 260, 770, 800), Box(1150, 260, 1810, 800)), Box(820, 380, 1100, 680)
+_RACERS = {"fixed": Style("ink", "diamond"), "changing": Style("ball", "circle")}
 _label = partial(Text, size=42, align=0.5, middle=True)
 
 
@@ -54,7 +55,7 @@ class Attempt:
     raised: float = 0
 
     def rate(self, x: float) -> float:
-        return self.run.lr * (self.raised if self.raised and abs(x) < _STRIP else self.times)
+        return self.run.lr * (self.raised if self.raised and abs(x) < STRIP else self.times)
 
     @cached_property
     def xs(self) -> Array:
@@ -77,11 +78,11 @@ class Attempt:
     @property
     def leaves(self) -> int:
         """The first step beyond the strip."""
-        return int(np.argmax(self.xs > _STRIP))
+        return int(np.argmax(self.xs > STRIP))
 
     def crawling(self, step: int) -> int:
         """How many of the steps so far began in the strip."""
-        return int((np.abs(self.xs[:step]) < _STRIP).sum())
+        return int((np.abs(self.xs[:step]) < STRIP).sum())
 
 
 @dataclass(frozen=True)
@@ -94,18 +95,19 @@ class Dilemma:
     @classmethod
     def of(cls, run: Trace) -> Self | None:
         start, end = run.points[[0, -1], 0].tolist()
-        places = features(run.objective, start, 1.3 * end) if start < -_STRIP and end > _STRIP else []
+        places = features(run.objective, start, 1.3 * end) if start < -STRIP and end > STRIP else []
         if [place.kind for place in places] != ["plateau", "minimum"] or places[0].x:
             return None
         found = cls(run, places[1].x)
         slow, double, triple = found.attempts
         crawls = slow.arrival < run.steps and slow.crawling(slow.arrival) > 0.9 * slow.arrival
         capped = double.times < found.limit < triple.times and triple.leaves < double.leaves
-        held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > _STRIP
+        held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > STRIP
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
         if not (crawls and capped and held and halved):
             return None
-        return found if found.changing.arrival < found.fixed.arrival / 4 else None
+        wins = found.changing.arrival < found.fixed.arrival / 4
+        return found if wins and found.strip_limit > RAISED else None
 
     @cached_property
     def attempts(self) -> list[Attempt]:
@@ -119,6 +121,11 @@ class Dilemma:
     def limit(self) -> float:
         """The valley's stability limit, as a multiple of the first rate."""
         return 2 / self.curvature / self.run.lr
+
+    @property
+    def strip_limit(self) -> float:
+        """The same limit where the strip is most curved, which is at an edge."""
+        return 2 / max(abs(float(self.run.objective.hessian(x)[0, 0])) for x in (-STRIP, STRIP)) / self.run.lr
 
     @property
     def shrinkage(self) -> float:
@@ -141,8 +148,18 @@ def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
     yield Text("up", name, top, 38, offset=(-30, -18), colour="muted")
 
 
+def _loss_axes(window: Window, across: Maths | Phrase, ticks: Iterable[int]) -> Iterator[Shape]:
+    yield from _axes(window, Phrase("limits.millions"))
+    tick = partial(_label, size=36, colour="muted")
+    for y in (0, -0.5, -1):
+        yield tick(f"loss{y}", Numeral(y), (window.left, y * _MILLION), align=1, offset=(-14, 0))
+    for x in ticks:
+        yield tick(f"tick{x}", Numeral(x), (x, window.bottom), offset=(0, 30))
+    yield tick("across", across, (window.right, window.bottom), align=1, offset=(0, -28))
+
+
 class LimitsBoard(CurveBoard):
-    """The dial `shown` picks the attempt under way, and `raised` is the rate drawn under the strip."""
+    """The dial `shown` picks the attempt under way (−1 for none). `raised` is the rate in the strip."""
 
     def __init__(self, dilemma: Dilemma) -> None:
         self.dilemma, x, f = dilemma, dilemma.minimum, dilemma.run.objective
@@ -154,27 +171,24 @@ class LimitsBoard(CurveBoard):
 
     def compose(self) -> None:
         self.add_dials(shown=SLOW, raised=self.dilemma.changing.times)
-        self.put("plot.axes", self._curve_axes, depth=BACK)
+        ticks = 0, round(self.dilemma.minimum)
+        self.put("plot.axes", lambda d: _loss_axes(d.plot, Maths("x"), ticks), depth=BACK)
         self.put_ground("plot")
         self.put("plot.strip", self._strip, depth=BACK + 1, hidden=True)
-        self.put("plot.run", lambda d: self._ball(self.dilemma.attempts[d.shown], d), depth=BALL)
+        self.put("plot.run", self._ball, depth=BALL)
         self.put("count", self._count, hidden=True)
         self._add_close_ups()
         self._add_valleys()
         self._add_twins()
-        self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.14 * self.last), hidden=True)
+        self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.2 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
-        self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.1 * RAISED), hidden=True)
+        self.put("bars.key", self._bar_key, hidden=True)
+        self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.5 * RAISED), hidden=True)
         self.put("rates.chosen", self._chosen)
         self.put("plot.needs", self._needs, depth=NOTES, hidden=True)
-        for name, attempt in self.racers.items():
-            self.add_plot(name, _LANES[name], self.whole, hidden=True)
-            strip = band(self.whole, -_STRIP, _STRIP, "muted", 0.3)
-            self.put(f"{name}.ground", (strip, *graph(self.objective, self.whole)), depth=BACK)
-            self.put(f"{name}.run", partial(self._ball, attempt), depth=BALL)
-            self.put(f"{name}.names", partial(self._lane, name))
-        window = Window(0, 1.08 * self.dilemma.fixed.arrival, self.whole.left, self.whole.right)
-        self.add_plot("race", _CHART, window, hidden=True)
+        self.put("rates.limits", self._limits, hidden=True)
+        self.put("plot.racers", self._racers, depth=BALL, hidden=True)
+        self.add_plot("race", _CHART, self._chart_for("changing"), hidden=True)
         self.put("race.axes", self._race_axes, depth=BACK)
         for name in self.racers:
             self.put(f"race.{name}", partial(self._progress, name))
@@ -182,24 +196,18 @@ class LimitsBoard(CurveBoard):
     def _graph(self, xs: Array) -> Array:
         return np.column_stack([xs, self.objective.values(xs)])
 
-    def _curve_axes(self, d: Reading) -> Iterator[Shape]:
-        """Heights have no numbers: the losses run to millions, and only the shape matters."""
-        yield from _axes(d.plot, Phrase("readout.loss"))
-        yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(14, 10), colour="muted")
-        for x in (0, round(self.dilemma.minimum)):
-            yield _label(f"tick{x}", Numeral(x), (x, d.plot.bottom), size=36, offset=(0, 30), colour="muted")
-
     def _strip(self, d: Reading) -> Iterator[Shape]:
-        yield band(d.plot, -_STRIP, _STRIP, "muted", 0.3)
-        words = Phrase("limits.strip")
-        yield Text("name", words, (_STRIP, d.plot.top), 42, offset=(14, 34), opacity=1 - d["fade:plot.needs"])
+        yield band(d.plot, -STRIP, STRIP, "muted", 0.3)
+        words = Phrase("limits.label_plateau")
+        yield Text("name", words, (STRIP, d.plot.top), 42, offset=(14, 34))
 
     def _count(self, d: Reading) -> Iterator[Shape]:
         rate = Phrase("limits.first", lr=self.run.lr)
-        yield Text("rate", rate, (d.plot_box.left + 90, 192), colour="ball")
-        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.left + 540, 192))
+        yield Text("rate", rate, (d.plot_box.left + 260, 192), colour="ball")
+        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.left + 770, 192))
 
-    def _ball(self, attempt: Attempt, d: Reading) -> Iterator[Shape]:
+    def _ball(self, d: Reading) -> Iterator[Shape]:
+        attempt = self.dilemma.attempts[d.shown]
         xs = attempt.xs[: d.reached + 1]
         yield Dots("visited", self._graph(np.unique(xs.round(1))), 16, colour="ball", opacity=0.75)
         if attempt.times > self.dilemma.limit and xs[-9:].min() > self.dilemma.minimum / 2:
@@ -214,7 +222,8 @@ class LimitsBoard(CurveBoard):
         yield from runner.ball(d.step % 1, d.view)
 
     def run_to(self, step: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, step, seconds, speeding=speeding, box=self.dials["plot_box"])
+        box = self.dials["plot_box"]
+        return take_steps(self, step, seconds, speeding=speeding, box=box if box == _LEFT else _CHART)
 
     def begin(self, index: int) -> Move:
         self.turn(shown=index, step=0.0)
@@ -238,29 +247,24 @@ class LimitsBoard(CurveBoard):
     def move_aside(self) -> Move:
         return self.to(1.2, plot_box=_LEFT)
 
-    def _magnify(self, name: str, box: Box, left: float, right: float) -> Window:
-        """Add a plot of the curve between two places very near 0."""
-        top, bottom = self.objective.value(left), self.objective.value(right)
-        window = Window(left, right, 2 * bottom - top, 2 * top - bottom)
-        self.add_plot(name, box, window, hidden=True)
-        border = Line("border", window.outline(), 3, colour="muted")
-        self.put(f"{name}.ground", (border, *graph(self.objective, window)), depth=BACK)
-        return window
+    def _framed(self, window: Window) -> tuple[Shape, ...]:
+        return Line("border", window.outline(), 3, colour="muted"), *graph(self.objective, window)
 
     def _stride(self, x: float, times: float) -> tuple[Phrase, Phrase]:
         """The slope at x, and the length of the step from there."""
         slope = self.objective.gradient(x)[0]
-        length = abs(times * self.run.lr * slope)
-        return Phrase("limits.slant", slope=round(float(f"{slope:.2g}"))), Phrase(
-            "limits.length", length=length
-        )
+        slant = Phrase("limits.slant", slope=round(float(f"{slope:.2g}")))
+        return slant, Phrase("limits.length", length=abs(times * self.run.lr * slope))
 
     def _add_close_ups(self) -> None:
         """Steps of the first rate across the flattest spot."""
         slow, unit = self.dilemma.attempts[SLOW], -self.run.lr * self.objective.gradient(0.0)[0]
-        window = self._magnify("close", _CLOSE, -4 * unit, 4 * unit)
-        top, words = (window.centre[0], window.top), Phrase("limits.magnified")
-        self.put("close.name", _label("name", words, top, size=40, offset=(0, -34), colour="muted"))
+        top, bottom = self.objective.value(-4 * unit), self.objective.value(4 * unit)
+        window = Window(-4 * unit, 4 * unit, 2 * bottom - top, 2 * top - bottom)
+        self.add_plot("close", _CLOSE, window, hidden=True)
+        self.put("close.ground", self._framed(window), depth=BACK)
+        above, words = (window.centre[0], window.top), Phrase("limits.magnified")
+        self.put("close.name", _label("name", words, above, size=40, offset=(0, 44), colour="muted"))
 
         def close(d: Reading) -> Iterator[Shape]:
             below = d.close.centre[0], d.close.bottom
@@ -287,23 +291,29 @@ class LimitsBoard(CurveBoard):
         self.twins = {"flat": 0.0, "bent": dilemma.minimum + aside}
         stride = -RAISED * self.run.lr * slope
         rise = dilemma.curvature / 2 * stride**2
-        for (name, x), lane in zip(self.twins.items(), _PAIR, strict=True):
+        self.add_plot("whole", _WHOLE, self.whole, hidden=True)
+        spots = Dots("spots", self._graph(np.array([*self.twins.values()])), 24, colour="ball")
+        self.put("whole.ground", (*graph(f, self.whole), spots))
+        places = Viewport(_WHOLE, self.whole).to_page(spots.points)
+        leaders = (
+            Arrow("leader", point(at), (edge, at[1] + 60), 4, colour="muted")
+            for at, edge in zip(places, (_TWINS[0].right, _TWINS[1].left), strict=True)
+        )
+        self.put("leaders", leaders, hidden=True)
+        for (name, x), box in zip(self.twins.items(), _TWINS, strict=True):
             y = f.value(x)
-            window = Window(x - 0.75 * stride, x + 1.7 * stride, y - 0.4 * rise, y + 1.15 * rise)
-            self.add_plot(name, lane._replace(top=250, bottom=760), window, hidden=True)
+            window = Window(x - 0.75 * stride, x + 1.9 * stride, y - 0.4 * rise, y + 1.15 * rise)
+            self.add_plot(name, box, window, hidden=True)
             top = window.centre[0], window.top
             bend = Phrase("limits.bend", curvature=round(float(f"{f.hessian(x)[0, 0]:.2g}")))
             marks = (
-                Line("border", window.outline(), 3, colour="muted"),
-                *graph(f, window),
+                *self._framed(window),
                 _label("name", Phrase(f"limits.{name}"), top, size=46, offset=(0, -40)),
-                _label("bend", bend, top, size=46, offset=(-70, 50), colour="rim"),
+                _label("bend", bend, top, size=46, offset=(-100, 50), colour="rim"),
                 Dot("start", (x, y), 30, hollow=True, colour="ball"),
                 _label("slope", self._stride(x, RAISED)[0], (x, y), offset=(-40, 60), colour="slope"),
             )
             self.put(f"{name}.ground", marks, depth=BACK)
-        note = _label("note", Phrase("limits.one_scale"), (960, 890), size=38, colour="muted")
-        self.put("scale", note, hidden=True)
 
     def leap(self, twin: str) -> Move:
         """One step at the large rate, and the slope where it lands."""
@@ -321,46 +331,58 @@ class LimitsBoard(CurveBoard):
             yield Arrow("hop", runner.place(0), end, 7, 22, colour="ball", opacity=named)
             below = window.centre[0], window.bottom
             yield _label("stride", stride, below, size=46, offset=(0, 50), colour="ball")
-            words, offset = self._stride(landing, RAISED)[0], (0, 52) if twin == "flat" else (100, 52)
+            words, offset = self._stride(landing, RAISED)[0], (0, 52) if twin == "flat" else (76, 62)
             yield _label("landed", words, end, offset=offset, colour="slope", opacity=named)
 
         return grow(self, f"{twin}.leap", step, 3, depth=BALL)
 
     def _bar_axes(self, d: Reading) -> Iterator[Shape]:
-        yield from _axes(d.bars, Phrase("limits.steps_axis", near=NEAR))
-        for times in (1, 2, 3):
-            yield _label(f"tick{times}", Phrase("limits.times", times=times), (times, 0), offset=(0, 44))
+        yield from _axes(d.bars, Phrase("limits.steps_axis"))
+        words = Phrase("limits.rate_axis", lr=self.run.lr)
+        yield _label("across", words, (d.bars.centre[0], 0), size=38, offset=(0, 96), colour="muted")
+
+    def _bar_key(self, d: Reading) -> Iterator[Shape]:
+        at = d.bars.left + 0.06 * d.bars.width, 0.95 * d.bars.top
+        yield Dot("grey", at, 30, "square", colour="muted", opacity=0.3)
+        yield _label("name", Phrase("limits.grey"), at, size=38, align=0, offset=(28, 0), colour="muted")
+
+    def _bar(self, attempt: Attempt, x: float, steps: int) -> Iterator[Shape]:
+        half, top, never = 0.3, min(steps, 0.92 * self.last), steps > self.last - _WATCHED
+        yield Area("bar", Window(x - half, x + half, 0, top).outline(), colour="ball")
+        inside = Window(x - half, x + half, 0, attempt.crawling(steps))
+        yield Area("strip", inside.outline(), colour="muted", tint=0.3)
+        if never:
+            tip = (x - 1.4 * half, top - 10), (x + 1.4 * half, top - 10), (x, self.last)
+            top = self.last
+            yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
+        count, bold = Phrase("limits.never") if never else Numeral(steps), bool(attempt.raised)
+        yield _label("count", count, (x, top), size=60 if bold else 44, offset=(0, -40))
+        name = Phrase("limits.both") if bold else Phrase("limits.times", times=attempt.times)
         yield _label(
-            "across",
-            Phrase("limits.rate_axis", lr=self.run.lr),
-            (2, 0),
-            size=38,
-            offset=(0, 96),
-            colour="muted",
+            f"rate {attempt.times}", name, (x, 0), size=38 if bold else 42, offset=(0, 44), bold=bold
         )
 
     def add_bar(self, index: int) -> Move:
-        attempt = self.dilemma.attempts[index]
-        x = attempt.times
+        """The bar of an attempt, which grows as it runs. A place is left for the best fixed rate."""
+        attempt, x = self.dilemma.attempts[index], (1, 2, 4)[index]
 
         def bar(d: Reading) -> Iterator[Shape]:
-            steps, half = d.reached if d.shown == index else attempt.arrival, 56 / d.view.scale[0]
-            top, never = min(steps, 0.92 * self.last), steps > self.last - _WATCHED
-            yield Area("bar", Window(x - half, x + half, 0, top).outline(), colour="ball")
-            inside = Window(x - half, x + half, 0, attempt.crawling(steps))
-            yield Area("strip", inside.outline(), colour="muted", tint=0.3)
-            if never:
-                tip = (x - 1.4 * half, top - 10), (x + 1.4 * half, top - 10), (x, self.last)
-                top = self.last
-                yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
-            count = Phrase("limits.never") if never else Numeral(steps)
-            yield _label("count", count, (x, top), size=46, offset=(0, -40))
+            running = d.shown == index
+            place = x - (index == TRIPLE) * running
+            return self._bar(attempt, place, d.reached if running else attempt.arrival)
 
         return self.reveal(f"bars.bar{index}", bar)
 
+    def add_racers(self) -> Move:
+        def bars(_: Reading, share: float) -> Iterator[Shape]:
+            for x, attempt in zip((3, 5.35), self.racers.values(), strict=True):
+                yield from self._bar(attempt, x, round(share * attempt.arrival))
+
+        return grow(self, "bars.racers", bars, 2.4)
+
     def name_crawl(self) -> Move:
         slow = self.dilemma.attempts[SLOW]
-        inside, name = slow.crawling(slow.arrival), partial(_label, align=0, offset=(76, 0), fit=540)
+        inside, name = slow.crawling(slow.arrival), partial(_label, align=0, offset=(92, 0), fit=540)
         rest = Phrase("limits.elsewhere", steps=slow.arrival - inside)
         names = (
             name("strip", Phrase("limits.in_strip", steps=inside), (1, inside / 2)),
@@ -371,18 +393,20 @@ class LimitsBoard(CurveBoard):
     def _add_valleys(self) -> None:
         x = self.dilemma.minimum
         rise = self.objective.value(0.945 * x) + self.drop
-        window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
-        for index, box in zip((DOUBLE, TRIPLE), _PAIR, strict=True):
-            self.add_plot(f"valley{index}", box, window, hidden=True)
-            words = Phrase("limits.rate_is", times=self.dilemma.attempts[index].times)
-            marks = [_label("rate", words, (x, window.top), size=50, offset=(0, -20), colour="ball")]
+        self.valley = window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
+        for index, box, key in zip((DOUBLE, TRIPLE), _PAIR, ("under", "over"), strict=True):
+            name, times = f"valley{index}", self.dilemma.attempts[index].times
+            self.add_plot(name, box, self.whole, hidden=True)
+            words = Phrase(f"limits.{key}", times=times, lr=round(times * self.run.lr, 12))
+            marks = [_label("rate", words, (x, window.top), size=46, offset=(0, -40), colour="ball")]
             for tick in range(round(x) - 2, round(x) + 3, 2):
                 at = tick, window.bottom
-                marks.append(
-                    _label(f"tick{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted")
-                )
-            axes = _axes(window, Phrase("readout.loss"))
-            self.put(f"valley{index}.ground", (*axes, *graph(self.objective, window), *marks), depth=BACK)
+                marks.append(_label(f"x{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted"))
+            self.put(f"{name}.ground", lambda d: self._framed(d.view.window), depth=BACK)
+            self.put(f"{name}.names", marks, hidden=True)
+
+    def close_in(self) -> Move:
+        return self.to(1.8, valley1=self.valley, valley2=self.valley)
 
     def draw_hops(self, index: int) -> Move:
         """A few steps from beside the minimum, at the rate of this attempt."""
@@ -400,35 +424,10 @@ class LimitsBoard(CurveBoard):
 
         return grow(self, f"valley{index}.hops", hops, 2.4)
 
-    def fit(self, index: int) -> Move:
-        """Grow the parabola that fits the valley."""
-        x, curvature = self.dilemma.minimum, self.dilemma.curvature
-
-        def parabola(_: Reading, share: float) -> Iterator[Shape]:
-            aside = share * np.linspace(-2.5, 2.5, 60)
-            points = np.column_stack([x + aside, curvature / 2 * aside**2 - self.drop])
-            yield Line("parabola", points, 8, dashed=True, colour="rim")
-
-        return grow(self, f"valley{index}.fit", parabola, 2, depth=-1)
-
-    def judge(self, index: int) -> Move:
-        """Say on which side of the limit this attempt is."""
-        key, colour = ("limits.under", "ink") if index == DOUBLE else ("limits.over", "rim")
-        at = self.dilemma.minimum, self.dials[f"valley{index}"].top
-        return self.reveal(
-            f"valley{index}.side", [_label("name", Phrase(key), at, offset=(0, 44), colour=colour)]
-        )
-
     def write_limit(self) -> Move:
-        curvature, limit = about(self.dilemma.curvature), self.dilemma.limit
-        lines = (
-            Phrase("limits.curvature", curvature=curvature),
-            Phrase("limits.law", curvature=curvature, lr=limit * self.run.lr, limit=limit),
-        )
-        write = partial(_label, size=46)
-        return self.reveal(
-            "law", [write(f"line{i}", words, (960, 835 + 64 * i)) for i, words in enumerate(lines)]
-        )
+        curvature, limit = about(self.dilemma.curvature), self.dilemma.limit * self.run.lr
+        law = Phrase("limits.law", curvature=curvature, lr=limit, times=self.dilemma.limit)
+        return self.reveal("law", _label("law", law, (960, 880), size=48, colour="rim"))
 
     def stack(self) -> Move:
         """Bring in the curve with the rate plotted under it."""
@@ -438,62 +437,70 @@ class LimitsBoard(CurveBoard):
     def _chosen(self, d: Reading) -> Iterator[Shape]:
         window, low = d.rates, self.dilemma.changing.times
         yield from _axes(window, Phrase("limits.rate_axis", lr=self.run.lr))
-        xs = np.repeat([window.left, -_STRIP, _STRIP, window.right], 2)
+        xs = np.repeat([window.left, -STRIP, STRIP, window.right], 2)
         points = np.column_stack([xs, [0, low, low, d.raised, d.raised, low, low, 0]])
         yield Area("under", np.vstack([points, points[:1]]), colour="ball", opacity=0.25)
         yield Line("rate", points[1:-1], 7, colour="ball")
         name = partial(_label, size=46, colour="ball")
-        yield name("low", Phrase("limits.small", times=low), (self.dilemma.minimum, low), offset=(0, -40))
-        words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 2 * low, 4 * low)
-        yield name("high", words, (_STRIP, d.raised), align=0, offset=(18, 16), opacity=shown)
+        yield name("low", Phrase("limits.times", times=low), (window.left / 2, low), offset=(0, -40))
+        words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 4 * low, 6 * low)
+        yield name("high", words, (STRIP, d.raised), align=0, offset=(18, 44), opacity=shown)
+
+    def _limits(self, _: Reading) -> Iterator[Shape]:
+        """Two over the largest curvature, on the plateau and at the minimum."""
+        dilemma = self.dilemma
+        for x, limit, key in ((0, dilemma.strip_limit, "limit0"), (dilemma.minimum, dilemma.limit, "limit1")):
+            yield Line(key, ((x - STRIP, limit), (x + STRIP, limit)), 9, colour="rim")
+            words = Phrase(f"limits.{key}", curvature=round(2 / limit / self.run.lr), limit=limit)
+            offset = (-300, -44) if x else (50, 0)
+            yield _label(f"{key} name", words, (x, limit), align=0, offset=offset, colour="rim")
+
+    def line_up(self) -> Move:
+        self.turn(step=0.0, shown=-1, plot_box=_LEFT, plot=self.whole)
+        self.turn(bars=replace(self.dials["bars"], right=6.0))
+        return self.fade_in("plot", "plot.racers", "race")
+
+    def _chart_for(self, name: str) -> Window:
+        last = self.racers[name].arrival
+        return replace(self.whole, left=-0.02 * last, right=1.45 * last)
+
+    def _race_axes(self, d: Reading) -> Iterator[Shape]:
+        right = int(d.race.right)
+        return _loss_axes(d.race, Phrase("readout.step"), range(0, right, 100 if right < 600 else 500))
+
+    def lengthen_chart(self) -> Move:
+        return self.to(1.2, race=self._chart_for("fixed"))
 
     def race_to(self, step: int, seconds: float) -> Move:
         return take_steps(self, step, seconds, box=_CHART)
 
-    def _lane(self, name: str, d: Reading) -> Iterator[Shape]:
-        attempt, window = self.racers[name], self.whole
-        yield Text(
-            "name",
-            Phrase(f"limits.{name}"),
-            (window.left, window.top),
-            48,
-            offset=(0, -24),
-            bold=True,
-            colour=_COLOURS[name],
-        )
-        times = attempt.rate(attempt.xs[d.reached]) / self.run.lr
-        words = Phrase("limits.rate_is", times=round(times, 1))
-        yield Text("rate", words, (24, 0.1 * self.drop), 50, colour=_COLOURS[name])
-
-    def _race_axes(self, d: Reading) -> Iterator[Shape]:
-        window, tick = d.race, partial(_label, size=36, colour="muted")
-        yield from _axes(window, Phrase("limits.position"))
-        strip = replace(window, bottom=-_STRIP, top=_STRIP)
-        yield Area("strip", strip.outline(), colour="muted", opacity=0.3)
-        yield _label("name", Phrase("limits.strip"), (window.centre[0], -_STRIP), offset=(0, 32))
-        low = self.dilemma.minimum
-        yield Line("bottom", ((0, low), (window.right, low)), 3, dashed=True, colour="muted")
-        yield _label("valley", Phrase("limits.bent"), (window.centre[0], low), offset=(0, 34))
-        for x in (0, round(low)):
-            yield tick(f"x{x}", Numeral(x), (0, x), align=1, offset=(-16, 0))
-        for step in range(0, int(window.right), 500):
-            yield tick(f"step{step}", Numeral(step), (step, window.bottom), offset=(0, 30))
-        yield tick("across", Phrase("readout.step"), (window.centre[0], window.bottom), offset=(0, 76))
+    def _racers(self, d: Reading) -> Iterator[Shape]:
+        for row, (name, attempt) in enumerate(self.racers.items()):
+            style, x = _RACERS[name], float(attempt.xs[int(d.step)])
+            runner = Runner(descend(self.objective, x, attempt.rate(x), 1), style=style)
+            yield from runner.slope(d.step % 1, d.view, 0.4)
+            # The first is larger, so that it shows behind the second.
+            at = runner.place(1) if d.step % 1 >= LANDED else runner.place(0)
+            yield Dot(name, at, 36 if row else 48, style.marker, colour=style.colour)
+            words = Phrase(f"limits.{name}", times=round(attempt.rate(x) / self.run.lr, 1))
+            at, offset = (14, d.plot.top), (50, 96 + 54 * row)
+            yield _label(f"rate{row}", words, at, align=0, offset=offset, colour=style.colour, fit=320)
 
     def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
-        """A racer's place at each step so far, and its count once it has settled."""
-        attempt, colour = self.racers[name], _COLOURS[name]
+        """A racer's loss at each step so far, and its count once it has settled."""
+        attempt, (colour, marker) = self.racers[name], _RACERS[name]
         steps = min(d.reached, attempt.arrival)
-        points = np.column_stack([np.arange(steps + 1), attempt.xs[: steps + 1]])
+        points = np.column_stack([np.arange(steps + 1), self.objective.values(attempt.xs[: steps + 1])])
         if steps:
             yield Line("path", points, 7, colour=colour)
-        yield Dot("now", point(points[-1]), 24, hollow=name == "fixed", colour=colour)
+        yield Dot("now", point(points[-1]), 30, marker, colour=colour)
         if steps == attempt.arrival:
-            words, at = Phrase("limits.settled", steps=steps), (steps, self.dilemma.minimum)
-            yield _label("count", words, at, size=46, offset=(-40 * (name == "fixed"), -64), colour=colour)
+            words, at = Phrase("limits.settled", steps=steps), (steps, -self.drop)
+            yield _label("count", words, at, align=0, offset=(24, 0), colour=colour, fit=190)
 
     def _needs(self, _: Reading) -> Iterator[Shape]:
-        need, low = partial(_label, size=46), (self.dilemma.minimum, -self.drop)
-        yield need("plateau", Phrase("limits.needs0"), (_STRIP, 0), align=0, offset=(16, -44))
-        yield need("valley", Phrase("limits.needs1"), low, offset=(-46, -200))
+        need, low = partial(_label, size=44, colour="ball"), (self.dilemma.minimum, -self.drop)
+        small = Phrase("limits.small", times=self.dilemma.changing.times)
+        yield need("plateau", Phrase("limits.large", times=RAISED), (STRIP, 0), align=0, offset=(16, -44))
+        yield need("valley", small, low, align=1, offset=(20, 50))
         yield Dot("bottom", low, 36, colour="ball")

@@ -30,12 +30,11 @@ def shown(beat, name):
 def test_the_numbers_that_are_said():
     said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
     assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
-    assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
+    assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1, "edge": 2}
     assert said["sharp"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
-    low, high, fixed = said["local"]["low"], said["local"]["high"], said["race"]["times"]
-    assert said["home"] == {"steps": arrival(path(1e-4 * low, raised=1e-4 * high))}
-    xs = path(1e-4 * fixed)
-    assert said["saved"] == {"steps": arrival(xs), "inside": (abs(xs) < 2).sum()}
+    low, high, fixed = said["local"]["low"], said["local"]["high"], said["home"]["times"]
+    assert said["home"]["steps"] == arrival(path(1e-4 * low, raised=1e-4 * high))
+    assert said["saved"] == {"steps": arrival(path(1e-4 * fixed))}
 
 
 @pytest.mark.parametrize(("twin", "landed", "curvature"), [("flat", -1, 0), ("bent", 15, 8100)])
@@ -52,17 +51,25 @@ def test_one_step_from_one_slope_keeps_it_on_the_plateau_and_flips_it_in_the_val
         assert dict(shown("thrown", f"{twin}.{name}").content.values) == approx(said, rel=1e-3)
 
 
-def test_the_readout_shows_the_rate_in_use():
-    for beat, times in (("race", 20), ("home", 2)):
-        assert dict(shown(beat, "changing.names/rate").content.values) == {"times": times}
+def test_the_large_rate_is_under_the_limit_all_over_the_strip():
+    limit = 2 / abs(LOSS.deriv(2)(np.linspace(-2, 2, 41))).max() / 1e-4
+    assert shown("local", "rates.limits/limit0").points[0][1] == approx(limit)
+    assert limit > 20
+
+
+def test_the_tripled_rate_is_held_by_the_gentler_curve_on_the_left():
+    left, right = np.sort(path(3e-4)[-2:])
+    assert LOSS.deriv(2)(left) < 2 / 3e-4 < LOSS.deriv(2)(MINIMUM) < LOSS.deriv(2)(right)
 
 
 def test_the_race_is_won_in_the_strip():
-    assert abs(shown("home", "fixed.run/ball").at[0]) < 2
-    assert shown("home", "changing.run/ball").at[0] == approx(MINIMUM, abs=0.1)
+    assert abs(shown("home", "plot.racers/fixed").at[0]) < 2
+    assert shown("home", "plot.racers/changing").at[0] == approx(MINIMUM, abs=0.1)
     steps, inside = [], []
     for lane, xs in (("fixed", path(2.4e-4)), ("changing", path(2e-4, raised=2e-3))):
-        assert shown("saved", f"race.{lane}/path").points[:, 1] == approx(xs[: arrival(xs) + 1], abs=1e-6)
+        assert shown("saved", f"race.{lane}/path").points[:, 1] == approx(
+            LOSS(xs[: arrival(xs) + 1]), abs=0.1
+        )
         assert dict(shown("saved", f"race.{lane}/count").content.values) == {"steps": arrival(xs)}
         steps.append(arrival(xs))
         inside.append((abs(xs) < 2).sum())
@@ -87,12 +94,13 @@ def test_the_bars_count_the_steps():
             np.ptp(shown("tripled", f"bars.bar{row}/{part}").points[:, 1]) for part in ("bar", "strip")
         ]
         assert heights == [arrival(xs), (abs(xs) < 2).sum()]
+    assert shown("adapt", "bars.racers/count").content.value == arrival(path(2e-4, raised=2e-3))
     assert shown("tripled", "bars.bar2/count").content.text == "limits.never"
 
 
 @pytest.mark.parametrize(("index", "lr", "growth"), [(1, 2e-4, -1), (2, 3e-4, 1)])
 def test_the_hops_shrink_under_the_limit_and_grow_past_it(index, lr, growth):
-    xs = [shown("capped", f"valley{index}.hops/{name}").at[0] for name in ("first", "end0", "end1")]
+    xs = [shown("sharp", f"valley{index}.hops/{name}").at[0] for name in ("first", "end0", "end1")]
     assert xs == approx(path(lr, 0.975 * MINIMUM)[:3])
     assert (np.sign(np.diff(abs(np.diff(xs)))) == growth).all()
 
