@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TOLERANCE, Crossing, PlateauBoard
+from gd_scenes.pictures.plateau import FAST, NEARER, SLOW, TILT, TILTED, TOLERANCE, Crossing, PlateauBoard
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -60,45 +60,42 @@ class Plateau(LectureScene):
             self.play(board.make_room(for_slopes=False), board.widen(board.approach))
             self.play(board.restart(SLOW), board.fade_in("plot.zero"))
             self.cue()
-            self.play(board.measure(0), board.fade_in("plot.test"))
+            self.play(board.measure(0))
         with self.beat("plateau.quarter"):
-            self.play(board.fade_out("plot.test"), board.fade_in("plot.rule"))
-            self.cue()
             self.play(board.measure(1))
             self.cue()
             self.play(board.measure(2))
-        with self.beat("plateau.shares"):
-            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.run", "plot.rule"))
-            self.play(board.fade_in("plot.live"))
-            self.play(board.run_to(20, 4, speeding=2))
-        with self.beat("plateau.never", steps=crossing.slow.steps):
-            self.play(board.to(1.4, following=1.0))
-            self.play(board.run_to(crossing.slow.steps, 4, speeding=6))
-            self.cue()
             self.wait(1)
+        with self.beat("plateau.never", steps=crossing.slow.steps):
+            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.zero"))
+            self.play(board.move_aside())
+            self.play(board.fade_in("losses", "plot.tilt"))
+            self.play(board.run_to(crossing.slow.steps, 5, speeding=3))
+        with self.beat("plateau.tilted"):
+            self.play(board.fade_out("plot.run", "count"))
+            self.title("title.plateau", board.tilted_definition())
+            self.play(board.restart(TILTED), board.to(1.2, tilt=TILT))
             self.cue()
-            self.play(board.fade_in("plot.tilt"))
-            self.wait(2)
+            self.play(board.run_to(crossing.tilted.steps, 6, speeding=1.5))
 
     def jump_across(self, board: PlateauBoard, crossing: Crossing) -> None:
-        with self.beat("plateau.tenfold", times=crossing.fast.lr / crossing.slow.lr):
-            self.play(board.fade_out("plot", "count"))
-            board.turn(following=0.0)
-            board.hide("plot.live", "plot.tilt")
-            self.play(board.restart(FAST), board.fade_in("plot", "plot.ruler0", "plot.test"))
-            self.play(board.to(2.2, rate=crossing.fast.lr))
+        with self.beat("plateau.jump", times=crossing.fast.lr / crossing.slow.lr, flat=0):
+            self.play(board.fade_out("plot.run", "plot.tilt", "count", "losses"))
+            self.title("title.plateau", board.notation.definition)
+            board.turn(tilt=0.0)
+            self.play(board.make_room(for_slopes=False))
+            self.play(board.restart(FAST), board.fade_in("plot.zero", "plot.ruler0"))
+            self.play(board.to(2, rate=crossing.fast.lr))
             self.cue()
             self.play(board.run_to(1, 1.6))
-            self.wait(1)
-        with self.beat("plateau.jump", flat=0):
-            self.play(board.fade_out("plot.ruler0", "plot.test"), board.widen(board.whole))
+            self.cue()
             self.play(board.run_to(crossing.fast.steps, 2.6))
         with self.beat("plateau.nearer"):
-            self.play(board.fade_out("plot.run", "count"), board.widen(board.approach))
-            self.play(board.restart(NEARER), board.fade_in("plot.test"))
-            self.play(board.measure(0))
+            self.play(board.fade_out("plot.run", "plot.ruler0", "count"))
+            self.play(board.restart(NEARER), board.fade_in("plot.ruler0"))
+            self.play(board.run_to(1, 1.4))
             self.cue()
-            self.play(board.run_to(crossing.nearer.steps, 3.2, speeding=4))
+            self.play(board.run_to(crossing.nearer.steps, 2.4, speeding=3))
 
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Run on two losses that differ only where the ball has not been."""

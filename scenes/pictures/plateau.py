@@ -10,7 +10,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.facts import features
 from gd_core.frames import AIMED, LANDED, Runner
-from gd_core.frames.shapes import SMALL, Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_video import CurveBoard
@@ -20,6 +20,7 @@ from gd_video.picture import (
     NOTES,
     STEP,
     Move,
+    Notation,
     Reading,
     band,
     gauge,
@@ -28,11 +29,13 @@ from gd_video.picture import (
     take_steps,
 )
 
-SLOW, FAST, NEARER = range(3)
-TOLERANCE = 0.1
-_LONG_WAIT = 10_000
-_WIDE, _UPPER, _LOWER = Box(150, 220, 1770, 860), Box(150, 190, 1770, 540), Box(150, 620, 1770, 900)
-_TWINS = {"bowl": Box(130, 210, 900, 880), "shelf": Box(1020, 210, 1790, 880)}
+SLOW, FAST, NEARER, TILTED = range(4)
+#: The slope at which the rule stops a run, and one within it that is given to the plateau.
+TOLERANCE, TILT = 0.1, 0.05
+_LONG_WAIT = 4000
+_AXES = Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False)
+_WIDE, _UPPER, _LOWER = Box(190, 220, 1770, 860), Box(190, 190, 1770, 530), Box(190, 640, 1770, 875)
+_TWINS = {"bowl": Box(190, 220, 890, 860), "shelf": Box(1080, 220, 1780, 860)}
 _label = partial(Text, size=44, align=0.5, middle=True)
 
 
@@ -61,12 +64,19 @@ class Crossing:
         slopes = np.array([f.gradient(start / 2**halvings)[0] for halvings in range(3)])
         stalls = found.slow.points.max() < 0 and found.stop > 100
         trapped = found.nearer.steps > 0 and found.nearer.points.max() < 0
-        return found if stalls and trapped and (slopes[1:] / slopes[:-1] < 1 / 4).all() else None
+        passes = stalls and found.tilted.points[-1, 0] > found.minimum
+        return found if passes and trapped and (slopes[1:] / slopes[:-1] < 1 / 4).all() else None
 
     @cached_property
     def stop(self) -> int:
         """The step at which the rule stops the slow run."""
         return _stopped(self.slow).steps
+
+    @cached_property
+    def tilted(self) -> Trace:
+        """The slow run, on a curve with a little slope left at 0."""
+        slow = self.slow
+        return descend(f"{slow.objective.text} - {TILT}x", slow.points[0, 0], slow.lr, slow.steps)
 
     @cached_property
     def nearer(self) -> Trace:
@@ -77,17 +87,6 @@ class Crossing:
 def _slope_shown(run: Trace, step: int) -> Numeral:
     slope = run.gradients[step, 0]
     return Numeral(slope, decimals=2 if abs(slope) < 10 else 0)
-
-
-def _border(window: Window) -> Line:
-    corner = window.left, window.bottom
-    return Line(
-        "border", ((window.left, window.top), corner, (window.right, window.bottom)), 2, colour="muted"
-    )
-
-
-def _axis_name(key: str, window: Window, colour: str = "muted") -> Text:
-    return Text("up", Phrase(key), (window.left, window.top), 38, offset=(-30, -18), colour=colour)
 
 
 class PlateauBoard(CurveBoard):
@@ -101,65 +100,59 @@ class PlateauBoard(CurveBoard):
         self.whole = Window(1.25 * start, 1.42 * x, 1.32 * y, 1.3 * top)
         self.approach = Window(1.13 * start, -0.55 * start, -1.3 * top, 1.25 * top)
         first = 1.2 * start, -0.9 * start, -0.6 * top, 1.25 * top
-        super().__init__(
-            (crossing.slow, crossing.fast, crossing.nearer), window=first, box=_WIDE, readouts=False
-        )
+        runs = crossing.slow, crossing.fast, crossing.nearer, crossing.tilted
+        super().__init__(runs, window=first, box=_WIDE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, following=0.0, rate=self.run.lr)
-        self.put("plot.axes", self._axes, depth=BACK)
+        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, tilt=0.0, rate=self.run.lr)
+        self.put("plot.axes", _AXES, depth=BACK)
         self.put("plot.curve", partial(self._curve, mirrored=False))
         self.put("plot.run", self._ball, depth=BALL)
         self.put("plot.zero", self._zero, depth=BALL + 1, hidden=True)
-        self.put("plot.live", self._live_ruler, depth=BALL, hidden=True)
-        self._add_reasons()
+        self.put("plot.tilt", self._tilt, depth=NOTES, hidden=True)
+        axes = Axes("axes", Phrase("readout.step"), Phrase("readout.loss"), grid=False, counts=True)
+        window = replace(self.whole, left=-0.02 * _LONG_WAIT, right=1.05 * _LONG_WAIT)
+        self.add_plot("losses", _TWINS["shelf"], window, axes, hidden=True)
+        self.put("losses.lines", self._losses)
         self.put("count", self._count)
         self._add_slopes()
         for name, box in _TWINS.items():
-            self.add_plot(name, box, self.view.window, hidden=True)
+            self.add_plot(name, box, self.view.window, _AXES, hidden=True)
             self.put(f"{name}.shared", self._shared, depth=BACK, hidden=True)
             self.put(f"{name}.curve", partial(self._curve, mirrored=name == "bowl"))
-            self.put(f"{name}.axes", self._twin_axes, depth=NOTES)
+            self.put(f"{name}.slope", self._twin_slope, depth=NOTES)
             self.put(f"{name}.run", self._ball, depth=BALL)
 
     def _slope(self, x: float) -> float:
         return self.objective.gradient(x)[0]
 
-    def _axes(self, d: Reading) -> Iterator[Shape]:
-        """Heights have no numbers, since a loss of 0 on the plateau would read as a perfect fit."""
-        yield from (_border(d.plot), _axis_name("readout.loss", d.plot))
-        yield Text("across", Maths("x"), (d.plot.right, d.plot.bottom), 40, offset=(16, 10), colour="muted")
-        ticks = [
-            (x, Numeral(x), 1 - ramp(d.following, 0, 0.1) * bool(x))
-            for x in (self.start, 0, -self.start, self.low[0])
-        ]
-        if d.following:
-            x = float(self.run.points[d.reached, 0])
-            ticks.append((x * self._zoom(d), Numeral(x, 2), ramp(d.following, 0.1, 0.3)))
-        for index, (x, number, shown) in enumerate(ticks):
-            shown *= ramp((d.plot.right - x) / d.plot.width, 0, 0.03)
-            at = x, d.plot.bottom
-            yield Text(
-                f"tick{index}", number, at, SMALL + 4, 0.5, offset=(0, 40), colour="muted", opacity=shown
+    def _tilt(self, d: Reading) -> Iterator[Shape]:
+        words = Phrase("plateau.at_zero"), Numeral(-d.tilt, decimals=2 if d.tilt else 0)
+        yield from side_by_side(words, (0, 0), offset=(-50, -80), size=40, colour="slope")
+        yield Line("leader", ((0, 0.08 * d.plot.top), (0, 0.22 * d.plot.top)), 3, colour="slope")
+
+    def _losses(self, d: Reading) -> Iterator[Shape]:
+        """The loss at each step. The slow run stays, in grey, while the tilted one is drawn."""
+        right, low = d.losses.right, self.low[1]
+        yield Line("lowest", ((0, low), (right, low)), 3, dashed=True, colour="muted")
+        yield _label("name", Phrase("plateau.minimum", at=self.low), (0.2 * right, low), offset=(0, -32))
+        if d.shown == TILTED:
+            yield Line(
+                "before", np.column_stack([np.arange(_LONG_WAIT + 1), self.run.losses]), 5, colour="muted"
             )
-
-    def _zoom(self, d: Reading) -> float:
-        """At `following` 1, the magnification keeps the ball as far from 0, on the page, as it started."""
-        return float((self.start / self.run.points[d.reached, 0]) ** d.following)
-
-    def _add_reasons(self) -> None:
-        at = 0.32 * -self.start, self.approach.bottom + 0.12 * self.approach.height
-        test = (
-            _label("to", Phrase("plateau.to_pass"), at, offset=(0, -58)),
-            _label("test", Phrase("plateau.test"), at, bold=True),
+            words = Phrase("plateau.no_tilt")
+            yield _label("was", words, (_LONG_WAIT, 0), align=1, offset=(0, -40), colour="muted")
+        points = np.column_stack([np.arange(d.reached + 1), self.runs[d.shown].losses[: d.reached + 1]])
+        yield from (
+            Line("losses", points, 8, colour="ball"),
+            Dot("now", point(points[-1]), 26, colour="ball"),
         )
-        self.put("plot.test", test, hidden=True)
-        tilt = _label("name", Phrase("plateau.tilt"), (self.start / 2, at[1]), size=42, offset=(0, 20))
-        self.put("plot.tilt", (tilt,), hidden=True)
-        rule = _label("rule", Phrase("plateau.rule"), (0, 0.95 * self.approach.top), size=48, colour="ball")
-        at, slope = self.on_plot([self.start]), Phrase("plateau.slant", slope=self._slope(self.start))
-        first = _label("slope", slope, at, size=40, offset=(150, 0), colour="slope")
-        self.put("plot.rule", (rule, first), hidden=True)
+
+    def move_aside(self) -> Move:
+        return self.to(1.4, plot_box=_TWINS["bowl"], plot=self.whole)
+
+    def tilted_definition(self) -> Maths | Phrase:
+        return Notation.of([self.crossing.tilted], self.whole).definition
 
     def _curve(self, d: Reading, *, mirrored: bool) -> Iterator[Shape]:
         """The loss, covered ahead of the ball. Mirroring its left side leaves the run as it is."""
@@ -170,8 +163,7 @@ class PlateauBoard(CurveBoard):
             x = float(np.interp(ease(share, AIMED, LANDED), (0, 1), self.run.points[int(whole) :][:2, 0]))
             edge = x + d.lifted * (edge - x)
         xs = np.linspace(window.left, edge, 240)
-        zoom = self._zoom(d)
-        heights = zoom * self.objective.values((-np.abs(xs) if mirrored else xs) / zoom)
+        heights = self.objective.values(-np.abs(xs) if mirrored else xs) - d.tilt * xs
         yield Line("curve", np.column_stack([xs, heights]), colour="curve")
         if d.lifted < 1:
             yield Area("cover", replace(window, left=edge).outline(), colour="muted", tint=0.22)
@@ -183,26 +175,28 @@ class PlateauBoard(CurveBoard):
         # A dot for every step, but only one to a pixel where they crowd.
         xs = run.points[: d.reached + 1, 0]
         kept = np.unique((xs * d.view.scale[0]).round(), return_index=True)[1]
-        yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 15, colour="ball")
+        yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 13, colour="ball")
         if d.shown == FAST and d.reached:
-            # From afar its tip would seem to touch the stationary point.
-            shown = 1 - ramp(d.plot.width / self.approach.width, 1, 1.5)
-            yield Arrow("jump", runner.place(0), runner.place(1), 5, 24, colour="ball", opacity=shown)
+            yield Arrow("jump", runner.place(0), runner.place(1), 5, 8, colour="ball")
         yield from runner.slope(d.step, d.view, 0.6)
         yield from runner.stride(d.step)
         yield from runner.ball(d.step, d.view)
 
     def _count(self, d: Reading) -> Iterator[Shape]:
-        run = self.runs[d.shown]
-        yield from gauge("rate", Maths("eta ="), Numeral(d.rate, 2), (400, 190), "ball")
-        if d.step or d.lifted < 1:
-            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (720, 190))
-        if d.following:
-            zoom = Numeral(self._zoom(d), 2)
-            yield from side_by_side((Phrase("plateau.zoom"), zoom), (1040, 190), prefix="zoom")
-        elif d.shown == NEARER or not d["fade:plot.test" if d.shown != SLOW else "fade:plot.zero"]:
-            slope = _slope_shown(run, d.reached)
-            yield from gauge("slope", Phrase("plateau.slope_axis"), slope, (1040, 190), "slope")
+        yield from gauge("rate", Maths("eta ="), Numeral(d.rate, 2), (360, 190), "ball")
+        run, wide = self.runs[d.shown], d.plot_box == _WIDE
+        if not d.step and d.lifted:
+            return
+        # Beside the chart, which counts the steps, there is room for one readout only.
+        if wide:
+            yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (640, 190))
+        if wide and d.shown == SLOW:
+            yield from gauge(
+                "slope", Phrase("plateau.slope_axis"), _slope_shown(run, d.reached), (920, 190), "slope"
+            )
+        elif d.shown != FAST:
+            x = Numeral(run.points[d.reached, 0], decimals=2)
+            yield from gauge("place", Phrase("plateau.place"), x, (920 if wide else 620, 190), "ball")
 
     def restart(self, index: int) -> Move:
         self.turn(step=0.0, shown=index)
@@ -229,14 +223,11 @@ class PlateauBoard(CurveBoard):
     def _add_slopes(self) -> None:
         reach = 0.55 * abs(self._slope(self.start))
         window = replace(self.whole, bottom=-reach, top=0.8 * reach)
-        self.add_plot("slopes", _LOWER, window, hidden=True)
+        axes = Axes("axes", None, Phrase("plateau.slope_axis"), grid=False)
+        self.add_plot("slopes", _LOWER, window, axes, hidden=True)
 
         def graph(d: Reading) -> Iterator[Shape]:
-            window = d.slopes
-            yield _axis_name("plateau.slope_axis", window, "slope")
-            yield replace(_border(window), points=((window.left, window.top), (window.left, window.bottom)))
             yield Line("zero", ((window.left, 0), (window.right, 0)), 2.5, colour="muted")
-            yield _label("tick", Numeral(0), (window.left, 0), size=36, offset=(-26, 0), colour="muted")
             yield Line("slope", self._slopes(self.start, min(d.probe, window.right)), 7, colour="slope")
 
         self.put("slopes.graph", graph)
@@ -265,7 +256,7 @@ class PlateauBoard(CurveBoard):
         yield self.reveal("plot.points", (mark for x, _ in places for mark in self._tangent(x)), depth=STEP)
         zeros = [point(slopes.to_page((x, 0))) for x, _ in places]
         links = (
-            Line("link", ((x, _LOWER.top - 26), (x, y)), 3, dashed=True, colour="muted") for x, y in zeros
+            Line("link", ((x, _LOWER.top - 50), (x, y)), 3, dashed=True, colour="muted") for x, y in zeros
         )
         yield self.reveal("links", (*links, *(Dot("zero", at, 24) for at in zeros)))
 
@@ -280,29 +271,23 @@ class PlateauBoard(CurveBoard):
                 yield from self._tangent(x + reach * (2 * share - 1))
             named = ramp(share, 0.8, 1)
             yield _label("name", kind, at, offset=(0, -76) if index else (130, -76), opacity=named)
-            for side, key in enumerate(
-                ("plateau.downhill", "plateau.uphill" if index else "plateau.downhill")
-            ):
-                place = self.on_plot([x + (2 * side - 1) * (1.5 if index else 1.9)])
-                offset = (84, 18) if index else (-30, 52)
-                shown = ramp(share, 0.1 + 0.5 * side, 0.3 + 0.5 * side)
-                # The stretch between the two points is named once.
-                if side or not index:
-                    yield _label(
-                        f"side{side}",
-                        Phrase(key),
-                        place,
-                        size=40,
-                        offset=offset,
-                        colour="curve",
-                        opacity=shown,
-                    )
+            for side, key in enumerate(() if index else ("plateau.bends_up", "plateau.bends_down")):
+                xs, shown = (
+                    (2 * side - 1) * np.linspace(0.9, 2.7, 30),
+                    ramp(share, 0.5 * side, 0.3 + 0.5 * side),
+                )
+                arc = np.column_stack([xs, self.objective.values(xs)])
+                yield Line(f"arc{side}", arc, 13, colour="curve", opacity=shown)
+                words, at_arc = Phrase(key), point(arc[15])
+                yield _label(
+                    f"side{side}", words, at_arc, size=40, offset=(-40, 52), colour="curve", opacity=shown
+                )
 
         def below(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 11, colour="slope")
             words, offset = (
                 Phrase("plateau.crosses" if index else "plateau.touches"),
-                (140, 50) if index else (0, 76),
+                (140, 50) if index else (0, 70),
             )
             yield _label("name", words, (x, 0), offset=offset, colour="slope", opacity=ramp(share, 0.6, 0.9))
 
@@ -312,83 +297,54 @@ class PlateauBoard(CurveBoard):
     def _zero(self, d: Reading) -> Iterator[Shape]:
         yield Line("upright", ((0, d.plot.bottom), (0, 0)), 3, dashed=True)
         yield Dot("point", (0, 0), 20)
-        # The name keeps clear of the step that jumps over it.
-        shown = 1 - (d.shown == FAST) * (ramp(d.step, 0, 0.15) - ramp(d.step, 0.9, 1))
-        yield Line("leader", ((0, 0), (0, 80 / abs(d.view.scale[1]))), 3)
         words = Phrase("plateau.stationary_name")
-        yield _label("name", words, (0, 0), size=42, align=0, offset=(-40, -110), opacity=shown)
-
-    @staticmethod
-    def _row(d: Reading, row: float) -> float:
-        return float(d.plot.bottom + (0.08 + 0.135 * row) * d.plot.height)
-
-    def _ruler(
-        self, d: Reading, x: float, row: float, drawn: float = 1, named: float = 1, *, live: bool = False
-    ) -> Iterator[Shape]:
-        """The distance from x to 0, under the step from x."""
-        y, half = self._row(d, row), 0.048 * d.plot.height
-        left, length = x * self._zoom(d), -d.rate * self._slope(x)
-        share = length / -x
-        gap = Window(left, left * (1 - drawn), y - half, y + half)
-        yield Area("distance", gap.outline(), colour="muted", tint=0.16)
-        tip = left * (1 - share * ramp(drawn, 0.7, 1))
-        yield Area("step", replace(gap, right=tip).outline(), colour="ball")
-        yield Line("edge", ((left, y - half), (left, y + half)), 4, colour="ball")
-        # Once the step fills the bar, the names stand above it.
-        rise = 13 - 64 * (d.shown == FAST)
-        far = Phrase("plateau.distance"), Numeral(-x, 2)
-        yield from side_by_side(far, (0, y), 1, size=38, offset=(-14, rise), prefix="far", opacity=named)
-        long = Phrase("plateau.length"), Numeral(length, 3 if share > 1 else 2)
-        write = partial(side_by_side, size=40, colour="ball", opacity=named)
-        if live:
-            covers = Phrase("plateau.covers"), Numeral(100 * share, 2), Phrase("plateau.percent")
-            at = 0.55 * self.start, self.approach.top
-            *words, sign = write(covers, at, offset=(0, 70), size=46)
-            yield from (*words, replace(sign, offset=(sign.offset[0] - 9, 70)))
-            was = Phrase("plateau.was", share=round(100 * (1 - self.run.points[1, 0] / self.start)))
-            yield Text("was", was, at, 40, offset=(0, 130))
-        elif d.shown == NEARER:
-            yield from write((Phrase("plateau.first"), long[1]), (left, y), 1, offset=(-16, rise))
-        elif x > self.start:
-            yield from write((Phrase("plateau.short_length"), long[1]), (left, y), 1, offset=(-16, rise))
-        else:
-            yield from write(long, (left if d.shown == FAST else tip, y), offset=(16, rise))
+        yield _label("name", words, (0, 0), size=42, align=0, offset=(16, -120))
+        yield Line("leader", ((0, 0), (0, 130 / abs(d.view.scale[1]))), 3)
 
     def measure(self, row: int) -> Move:
-        """Draw the ruler at the start, or slide a copy of the last one to half the distance."""
+        """Lay a step along the distance to 0: at the start, or by sliding the last ruler to half as far."""
 
         def ruler(d: Reading, share: float) -> Iterator[Shape]:
             x = self.runs[d.shown].points[0, 0].item() / 2 ** (row and row - 1 + share)
-            yield from self._ruler(d, x, row, 1 if row else share, ramp(share, 0.8, 1))
-            place = self.on_plot([x])
-            foot = x, self._row(d, row)
-            yield Line("drop", (place, foot), 3, dashed=True, colour="muted")
+            y = d.plot.bottom + (0.08 + 0.135 * row) * d.plot.height
+            drawn, named, half = 1 if row else share, ramp(share, 0.8, 1), 0.048 * d.plot.height
+            covered, place = d.rate * self._slope(x) / x, self.on_plot([x])
+            gap = Window(x, x * (1 - drawn), y - half, y + half)
+            yield Area("distance", gap.outline(), colour="muted", tint=0.22)
+            tip = x * (1 - covered * ramp(drawn, 0.7, 1))
+            yield Area("step", replace(gap, right=tip).outline(), colour="ball")
+            yield Line("drop", (place, (x, y + half)), 3, dashed=True, colour="muted")
+            key = "plateau.share" if d.shown == SLOW else "plateau.first_share"
+            words = Phrase(key, share=round(100 * covered, None if covered > 0.1 else 1))
+            yield _label(
+                "share",
+                words,
+                (0, y),
+                size=42,
+                align=0,
+                offset=(48, 0),
+                colour="ball",
+                opacity=named,
+                fit=500 if d.shown == SLOW else 570,
+            )
             if row:
                 yield Tangent("tangent", place, self._slope(x), 190)
                 yield Dot("place", place, 32, hollow=True, colour="ball")
-                words, named = Phrase("plateau.slant", slope=self._slope(x)), ramp(share, 0.8, 1)
-                yield _label("slope", words, place, size=40, offset=(20, -56), colour="slope", opacity=named)
+            if d.shown == SLOW:
+                words, offset = (
+                    Phrase("plateau.slant", slope=round(self._slope(x))),
+                    (0, -56) if row else (140, 0),
+                )
+                yield _label("slope", words, place, size=40, offset=offset, colour="slope", opacity=named)
+            if d.shown == SLOW and not row:
+                words = Phrase("plateau.distance")
+                yield _label("far", words, (x / 2, y), size=40, opacity=named)
 
-        return grow(self, f"plot.ruler{row}", ruler, 2, depth=1)
+        return grow(self, f"plot.ruler{row}", ruler, 2.4, depth=1)
 
-    def _live_ruler(self, d: Reading) -> Iterator[Shape]:
-        x = float(self.run.points[d.reached, 0])
-        zoom = self._zoom(d)
-        place = zoom * x, zoom * self.objective.value(x)
-        yield from self._ruler(d, x, 1, live=True)
-        if d.following < 1:
-            xs = self.run.points[: d.reached, 0]
-            trail = zoom * np.column_stack([xs, self.objective.values(xs)])
-            yield Dots("visited", trail, 15, colour="ball", opacity=1 - d.following)
-        yield Line("drop", (place, (place[0], self._row(d, 1))), 3, dashed=True, colour="muted")
-        yield Tangent("tangent", place, self._slope(x), 190)
-        yield Dot("ball", place, 40, colour="ball")
-
-    def _twin_axes(self, d: Reading) -> Iterator[Shape]:
-        window = d.view.window
-        yield from (_border(window), _axis_name("readout.loss", window))
+    def _twin_slope(self, d: Reading) -> Iterator[Shape]:
         slope = Phrase("plateau.slope_axis"), _slope_shown(self.run, d.reached)
-        yield from side_by_side(slope, (0, 0), 1, offset=(-16, 76), size=38, colour="slope")
+        return side_by_side(slope, (0, 0), 1, offset=(-16, 76), size=34, colour="slope")
 
     def name_twins(self) -> Iterator[Move]:
         for name, words in zip(

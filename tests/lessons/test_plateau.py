@@ -28,12 +28,6 @@ def shown(beat, name):
     return beat_ends("plateau")[beat].shapes[name]
 
 
-def share_shown(beat, ruler):
-    step, distance = (np.ptp(shown(beat, f"plot.{ruler}/{bar}").points[:, 0]) for bar in ("step", "distance"))
-    assert shown(beat, f"plot.{ruler}/part1").content.value == approx(100 * step / distance)
-    return step / distance
-
-
 def test_the_rule_stops_the_ball_with_all_ahead_of_it_covered():
     xs = path(0.001, 1000)
     assert beat_ends("plateau")["stops"].values == {"tolerance": 0.1}
@@ -49,57 +43,55 @@ def test_the_slope_changes_sign_only_at_the_minimum():
         assert np.sign(slopes[[0, -1]]).tolist() == signs
 
 
-def test_half_the_distance_gives_less_than_a_quarter_of_the_step():
-    for row, x in enumerate((-3, -1.5, -0.75)):
-        assert shown("quarter", f"plot.ruler{row}/farpart1").content.value == -x
-        assert shown("quarter", f"plot.ruler{row}/part1").content.value == approx(-0.001 * slope(x))
-    xs = -np.geomspace(1e-6, 3, 100)
-    assert (slope(xs / 2) / slope(xs) < 1 / 4).all()
+@pytest.mark.parametrize(
+    ("beat", "row", "x", "lr"),
+    [
+        ("quarter", 0, -3, 0.001),
+        ("quarter", 1, -1.5, 0.001),
+        ("quarter", 2, -0.75, 0.001),
+        ("jump", 0, -3, 0.01),
+        ("nearer", 0, -1.5, 0.01),
+    ],
+)
+def test_each_ruler_lays_a_true_step_along_the_distance(beat, row, x, lr):
+    step, distance = (
+        np.ptp(shown(beat, f"plot.ruler{row}/{bar}").points[:, 0]) for bar in ("step", "distance")
+    )
+    assert (step, distance) == approx((-lr * slope(x), -x))
+    said = dict(shown(beat, f"plot.ruler{row}/share").content.values)
+    assert said == approx({"share": 100 * step / distance}, rel=0.02)
 
 
 def test_each_place_is_labelled_with_its_slope():
-    for layer, x in (("rule", -3), ("ruler1", -1.5), ("ruler2", -0.75)):
-        assert dict(shown("quarter", f"plot.{layer}/slope").content.values) == approx({"slope": slope(x)})
-
-
-@pytest.mark.parametrize("tilt", [0.05, 1, 10])
-def test_a_plateau_that_keeps_some_slope_only_delays_the_ball(tilt):
-    x = -3.0
-    for _ in range(10_000):
-        x -= 0.001 * (slope(x) - tilt)
-    assert x == approx(6, abs=0.1)
-
-
-def test_the_magnified_view_keeps_the_gap_and_scales_both_axes_alike():
-    xs = path(0.001, 10_000)
-    assert share_shown("shares", "live") == approx(1 - xs[21] / xs[20])
-    assert shown("shares", "plot.live/ball").at[0] == approx(xs[20])
-    assert shown("never", "plot.live/ball").at[0] == approx(-3)
-    across, up = shown("never", "plot.curve/curve").points.T * xs[-1] / -3
-    assert up == approx(across**4 - 8 * across**3)
-
-
-@pytest.mark.parametrize("tilt", [0.1, 1])
-def test_a_slight_downhill_tilt_only_delays_the_ball(tilt):
-    xs = path(0.001, 10_000, slope=lambda x: slope(x) - tilt)
-    assert xs[200] < 0
-    assert xs[-1] == approx(6, abs=0.01)
-
-
-def test_the_larger_first_step_is_longer_than_the_distance():
-    assert shown("tenfold", "plot.ruler0/step").points[:, 0].max() == approx(path(0.01, 1)[1])
-    assert shown("tenfold", "plot.run/ball").at[0] > 0
+    for row, x in enumerate((-3, -1.5, -0.75)):
+        assert dict(shown("quarter", f"plot.ruler{row}/slope").content.values) == approx(
+            {"slope": slope(x)}, abs=0.5
+        )
 
 
 def test_each_step_covers_a_smaller_share():
     shares = 1 - (xs := path(0.001, 10_001))[1:] / xs[:-1]
     assert shares.max() < 1
     assert (np.diff(shares) < 0).all()
-    assert share_shown("never", "live") == approx(shares[beat_ends("plateau")["never"].values["steps"]])
+
+
+@pytest.mark.parametrize(("beat", "tilt"), [("never", 0), ("tilted", 0.05)])
+def test_the_chart_shows_the_true_losses(beat, tilt):
+    xs = path(0.001, 4000, slope=lambda x: slope(x) - tilt)
+    assert shown(beat, "losses.lines/losses").points[:, 1] == approx(xs**4 - 8 * xs**3 - tilt * xs, abs=1e-6)
+    assert abs(slope(xs[:2000]) - tilt).min() < 0.1
+    assert xs[-1] == approx(6 if tilt else 0, abs=0.02)
+
+
+@pytest.mark.parametrize("tilt", [0.02, 0.1, 1])
+def test_a_slight_downhill_tilt_lets_the_ball_through_slowly(tilt):
+    xs = path(0.001, 10_000, slope=lambda x: slope(x) - tilt)
+    assert xs[200] < 0
+    assert xs[-1] == approx(6, abs=0.01)
 
 
 def test_the_larger_rate_arrives_from_one_start_and_stalls_from_the_other():
-    assert beat_ends("plateau")["tenfold"].values == approx({"times": 10})
+    assert beat_ends("plateau")["jump"].values == approx({"times": 10, "flat": 0})
     assert shown("jump", "plot.run/ball").at[0] == approx(6, abs=0.001)
     xs = path(0.01, 5000, start=-1.5)
     assert shown("nearer", "plot.run/ball").at[0] == approx(xs[stop(xs)])
