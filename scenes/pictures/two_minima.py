@@ -43,7 +43,7 @@ from gd_video.picture import (
 
 #: The values of the dial `shape` at which the curve is each of the three functions.
 LEVEL, TILTED, BOWL = range(3)
-_BALLS = 15
+_BALLS = 10
 _WIDE = layout.PLOT._replace(right=1790)
 _UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=600, bottom=885)
 _LEFT, RIGHT = Box(186, 182, 920, 862), Box(1056, 182, 1790, 862)
@@ -65,17 +65,26 @@ def _under(name: str, label: Phrase, at: Point, colour: str = "ink", row: int = 
     return Text(name, label, at, 40, 0.5, offset=(0, 70 + 48 * row), fit=590, colour=colour)
 
 
-def _top(name: str, label: Phrase, window: Window, row: int = 0) -> Text:
-    at = window.centre[0], window.top
-    return Text(name, label, at, 42 if row else 50, 0.5, offset=(0, 56 + 62 * row), fit=560)
+def _top(name: str, label: Phrase, window: Window) -> Text:
+    return Text(name, label, (window.centre[0], window.top), 50, 0.5, offset=(0, 56), bold=True)
 
 
-def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> Iterator[Shape]:
-    """Each run's start, and its ball."""
+def _balls(
+    runs: Sequence[Trace], step: float, styles: Sequence[Style], d: Reading, piled: float
+) -> Iterator[Shape]:
+    """Each run's start, and its ball. Those that end together are `piled` up, so that they can be counted."""
+    ends = np.array([run.points[-1, 0] for run in runs])
     for run, (colour, marker) in zip(runs, styles, strict=True):
-        yield Dot("start", Runner(run).place(0), 22, marker, hollow=True, colour=colour)
+        yield Dot("start", Runner(run).place(0), 20, marker, hollow=True, colour=colour)
     for index, (run, (colour, marker)) in enumerate(zip(runs, styles, strict=True)):
-        yield Ball(f"ball{index}", Runner(run).place(landed(step)), marker=marker, colour=colour)
+        x, y = Runner(run).place(landed(step))
+        lift = (
+            (40 if marker == "circle" else 50)
+            * piled
+            * (abs(ends[:index] - ends[index]) < 0.1).sum()
+            / abs(d.view.scale[1])
+        )
+        yield Ball(f"ball{index}", (x, y + lift), marker=marker, colour=colour)
 
 
 class ValleyBoard(CurveBoard):
@@ -83,17 +92,19 @@ class ValleyBoard(CurveBoard):
 
     def __init__(self, level: Sequence[Trace], tilted: Sequence[Trace], bowl: Trace, valleys: Basins) -> None:
         low, high = (float(run.points[0, 0]) for run in tilted)
-        floor, top = valleys.left.height, 1.13 * max(float(run.losses[0]) for run in tilted)
-        reach = 1.06 * max(-low, high)
-        window = -reach, reach, floor - 0.2 * (top - floor), top
+        floor, top = valleys.left.height, 1.1 * max(float(run.losses[0]) for run in tilted)
+        reach = 1.2 * max(-low, high)
+        window = -reach, reach, floor - 0.3 * (top - floor), top
         super().__init__(level, window=window, box=_WIDE, readouts=False)
         self._pairs, self._curves, self._valleys = (level, tilted), (level[0], tilted[0], bowl), valleys
         self._starts = np.linspace(low, high, _BALLS)
         self.rows = {shape: self._row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
-        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0)
+        self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, covered=0.0)
+        self.add_dials(piled=0.0, piled_beside=0.0)
         self.add_dials(beside=0.0, two_kinds=0.0, shaded=1.0, nudged=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
+        self.put("plot.cover", self._cover, depth=BALL + 1)
         self.put("count", _count)
         self.put("key", _key, hidden=True)
         self.put("plot.stuck", self._stuck, depth=BALL, hidden=True)
@@ -121,9 +132,8 @@ class ValleyBoard(CurveBoard):
         )
         return self.reveal("plot.losses", labels)
 
-    def close_in(self) -> Move:
-        """Give the height of the plot to the two valleys and the hill."""
-        return self.widen(self._valley_window(0.42, 0.3))
+    def make_room_above(self, runs: Sequence[Trace]) -> Move:
+        return self.widen(replace(self.view.window, top=1.13 * max(float(run.losses[0]) for run in runs)))
 
     def nudge(self, side: int) -> list[Move]:
         """Push the stuck ball up one side, and let descent bring it back. These are played in turn."""
@@ -151,17 +161,14 @@ class ValleyBoard(CurveBoard):
             "plot.nudge_name", Text("name", Phrase("two_minima.downhill"), at, 40, 0.5, offset=(0, 14))
         )
 
-    def show_flat_tangents(self) -> Move:
-        label = Phrase("label.slope", slope=0)
+    def show_flat_tangent(self, side: int) -> Move:
+        label, at = Phrase("label.slope", slope=0), self._valleys.minima[side].at
 
-        def tangents(_: Reading, share: float) -> Iterator[Shape]:
-            for side, valley in enumerate(self._valleys.minima):
-                yield Tangent(f"tangent{side}", valley.at, 0, 300 * share)
-                yield Text(
-                    f"name{side}", label, valley.at, 40, 0.5, offset=(0, -56), colour="slope", opacity=share
-                )
+        def tangent(_: Reading, share: float) -> Iterator[Shape]:
+            yield Tangent("tangent", at, 0, 190 * share)
+            yield Text("name", label, at, 40, 0.5, offset=(0, -56), colour="slope", opacity=share)
 
-        return grow(self, "plot.flat", tangents, 1.2)
+        return grow(self, f"plot.flat{side}", tangent, 1.2)
 
     def name_minima(self) -> Move:
         term = Term("two_minima.term_local")
@@ -186,7 +193,9 @@ class ValleyBoard(CurveBoard):
 
     def show_row(self, shape: int) -> Move:
         styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
-        return self.reveal("plot.row", lambda d: _balls(self.rows[shape], d.step, styles), depth=BALL)
+        return self.reveal(
+            "plot.row", lambda d: _balls(self.rows[shape], d.step, styles, d, d.piled), depth=BALL
+        )
 
     def count_balls(self, row: Sequence[Trace]) -> Move:
         ends = [self._valleys.reached_by(run) for run in row]
@@ -197,7 +206,7 @@ class ValleyBoard(CurveBoard):
         return self.reveal("plot.counts", labels)
 
     def colour_row(self, row: Sequence[Trace]) -> Move:
-        return self.reveal("plot.coloured", lambda d: self._coloured(row, d.step), depth=BALL)
+        return self.reveal("plot.coloured", lambda d: self._coloured(row, d.step, d, d.piled), depth=BALL)
 
     def spread_basins(self, seconds: float) -> Move:
         """Shade the starts of each valley, outwards from the hilltop."""
@@ -217,7 +226,7 @@ class ValleyBoard(CurveBoard):
         hill, top = self._valleys.hill.x, self.view.window.top
         shapes: list[Shape] = []
         for side, (colour, _) in enumerate(self.styles):
-            start, end = ((hill + (2 * side - 1) * x, 0.78 * top) for x in (0.1, 1.1))
+            start, end = ((hill + (2 * side - 1) * x, 0.88 * top) for x in (0.1, 1.1))
             label, offset = Phrase(f"two_minima.basin{side}"), (40 * side - 20, -30)
             shapes.append(Arrow(f"way{side}", start, end, colour=colour))
             shapes.append(
@@ -228,7 +237,7 @@ class ValleyBoard(CurveBoard):
     def show_jumps(self, leaps: Sequence[Trace]) -> Move:
         """The first step of each ball that crosses the hill."""
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
             for side, runner in enumerate(map(Runner, leaps)):
                 start, turn, colour = runner.place(0), runner.stride_end(0), self.styles[side].colour
                 yield Arrow(
@@ -236,6 +245,8 @@ class ValleyBoard(CurveBoard):
                 )
                 drop = turn, between(turn, runner.place(1), ramp(share, 0.7, 1))
                 yield Line(f"drop{side}", drop, 3, dashed=True, colour=colour)
+                for step in range(1, d.reached + 1):
+                    yield Dot("visited", runner.place(step), 20, self.styles[side].marker, colour=colour)
                 label, at = Phrase("two_minima.first_step", lr=leaps[side].lr), between(start, turn, 0.35)
                 yield Text(
                     f"name{side}",
@@ -249,27 +260,6 @@ class ValleyBoard(CurveBoard):
                 )
 
         return grow(self, "plot.jumps", draw, 1.8)
-
-    def try_start(self, number: int, run: Trace) -> Move:
-        """One more run, and its line in the list of final losses."""
-        runner = Runner(run, style=self.styles[self._valleys.side_of(run.points[0, 0])])
-        start, colour = runner.place(0), runner.colour
-        result = Phrase("two_minima.tried", number=number, loss=run.losses[-1])
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            step, side = round(run.steps * ramp(share, 0.2, 0.9) ** 2), np.sign(run.gradients[0, 0])
-            yield from runner.trail(step, d.view)
-            yield from _balls([run], step, [runner.style])
-            yield Text("number", Numeral(number), start, 44, 0.5, offset=(-24 * side, -26), colour=colour)
-            at, offset = (-0.4, d.plot.top), (0, 66 * number)
-            yield Text("result", result, at, 46, offset=offset, colour=colour, opacity=ramp(share, 0.85, 1))
-
-        return grow(self, f"plot.try{number}", draw, 2.0, BALL)
-
-    def keep_the_best(self, tries: Sequence[Trace]) -> Move:
-        best = 1 + int(np.argmin([run.losses[-1] for run in tries]))
-        label, at = Phrase("two_minima.keep"), (-0.5, self.view.window.top)
-        return self.reveal("plot.try_best", Text("name", label, at, 46, 1, offset=(0, 66 * best), bold=True))
 
     def make_way(self) -> Move:
         """Make room under the curve for its slope, so that the two share their x."""
@@ -287,15 +277,11 @@ class ValleyBoard(CurveBoard):
         term = Term("two_minima.term_convex")
         return self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
 
-    def name_rise(self) -> Move:
-        label, at = Phrase("two_minima.rising"), (float(self.rows[BOWL][0].points[-1, 0]), 0)
-        return self.reveal("slopes.rising", Text("name", label, at, 42, offset=(24, 62), colour="slope"))
-
     def fill_the_page(self) -> Move:
-        return self.to(1.2, plot_box=_WIDE, plot=replace(self.stages[0].window, bottom=0.5))
+        return self.to(1.2, plot_box=_WIDE, plot=self.stages[0].window)
 
     def make_room_for_both(self) -> Move:
-        return self.to(1.2, plot_box=_LEFT, plot=replace(self.view.window, bottom=0.5))
+        return self.to(1.2, plot_box=_LEFT)
 
     def name_bottom(self) -> Move:
         run, label = self.rows[BOWL][0], Phrase("two_minima.all", count=_BALLS)
@@ -306,26 +292,18 @@ class ValleyBoard(CurveBoard):
         window = self.view.window
         self.add_plot("other", RIGHT, window, _AXES, hidden=True)
         self.put("other.curve", graph(self._curves[TILTED].objective, window))
-        self.put("other.name", replace(_top("name", Phrase("two_minima.not_convex"), window), bold=True))
+        self.put("other.name", _top("name", Phrase("two_minima.not_convex"), window))
         self.put(
             "other.row",
-            lambda d: self._coloured(self.rows[TILTED], d.beside),
+            lambda d: self._coloured(self.rows[TILTED], d.beside, d, d.piled_beside),
             depth=BALL,
         )
         return self.fade_in("other")
 
-    def name_ends(self) -> list[Move]:
-        window, (left, right) = self.view.window, self._valleys.minima
-        ends = (
-            _under("global", Phrase("two_minima.found"), left.at),
-            _under("local", Phrase("two_minima.trapped"), right.at),
-        )
-        return [
-            self.reveal("plot.verdict", _top("verdict", Phrase("two_minima.any_start"), window, 1)),
-            self.reveal(
-                "other.ends", (*ends, _top("verdict", Phrase("two_minima.start_matters"), window, 1))
-            ),
-        ]
+    def name_ends(self) -> Move:
+        left, right = self._valleys.minima
+        found = replace(_under("global", Phrase("two_minima.found"), left.at), offset=(10, 70))
+        return self.reveal("other.ends", (found, _under("local", Phrase("two_minima.trapped"), right.at)))
 
     def _row_like(self, run: Trace) -> list[Trace]:
         """A run like this one from each start of the row."""
@@ -335,10 +313,26 @@ class ValleyBoard(CurveBoard):
         low, high = self._valleys.left.height, self._valleys.hill.height
         return replace(self.view.window, bottom=low - below * (high - low), top=high + above * (high - low))
 
-    def _coloured(self, row: Sequence[Trace], step: float) -> Iterator[Shape]:
+    def _coloured(self, row: Sequence[Trace], step: float, d: Reading, piled: float) -> Iterator[Shape]:
         """Each ball has the style of the valley on whose side it starts."""
         styles = [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row]
-        return _balls(row, step, styles)
+        return _balls(row, step, styles, d, piled)
+
+    def _cover(self, d: Reading) -> Iterator[Shape]:
+        """Hide all but a slit around the stuck ball."""
+        if not d.covered:
+            return
+        window, x = d.plot, self._valleys.right.x
+        for edge, slit in ((window.left, x - 0.32), (window.right, x + 0.32)):
+            left, right = sorted((edge, edge + d.covered * (slit - edge)))
+            yield Area(
+                "cover",
+                Window(left, right, window.bottom, 1.005 * window.top).outline(),
+                colour="muted",
+                tint=0.22,
+            )
+        at = (window.left + x) / 2, window.centre[1]
+        yield Text("unknown", Maths("?"), at, 150, 0.5, middle=True, opacity=ramp(d.covered, 0.8, 1))
 
     def _stuck(self, d: Reading) -> Iterator[Shape]:
         for x, (colour, marker) in zip((self._valleys.left.x, d.nudged), self.styles, strict=True):
@@ -380,6 +374,9 @@ class ValleyBoard(CurveBoard):
         xs = np.linspace(d.slopes.left, d.traced, 241)
         yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 3, colour="muted")
         yield Line("slope", np.column_stack([xs, self._slopes(d.shape, xs)]), 7, colour="slope")
+        for key, drop in (("above", -22), ("below", 46)):
+            words, at = Phrase(f"two_minima.{key}"), (d.slopes.right, 0)
+            yield Text(key, words, at, 38, 1, offset=(0, drop), colour="slope")
 
     def _rising_zeros(self, d: Reading) -> Array:
         xs = np.linspace(d.plot.left, d.plot.right, 2001)
@@ -391,6 +388,10 @@ class ValleyBoard(CurveBoard):
         xs = self._rising_zeros(d)
         for at, style in zip(np.column_stack([xs, heights(d.shape, xs)]), self.styles, strict=False):
             yield Ball("minimum", point(at), marker=style.marker, colour=style.colour)
+            if heights == self._slopes:
+                ends, shown = at[0] + np.array((-0.2, 0.2)), 1 - ramp(d.shape, TILTED, TILTED + 0.1)
+                start, end = np.column_stack([ends + 0.24, heights(d.shape, ends) - 1.6])
+                yield Arrow("rises", point(start), point(end), 6, colour=style.colour, opacity=shown)
 
     def _links(self, d: Reading) -> Iterator[Shape]:
         """From each minimum down to its zero of the slope."""
@@ -407,13 +408,6 @@ class ValleyBoard(CurveBoard):
         xs = np.linspace(window.left, window.right, 601)
         if len(xs := xs[1:][np.diff(self._slopes(d.shape, xs)) < 0]) > 1:
             yield band(window, xs[0], xs[0] + d.fallen * (xs[-1] - xs[0]), "rim", 0.14)
-            if key == "falling":
-                hill, shown = (
-                    (self._valleys.hill.x, 0),
-                    ease(d.fallen, 0.6, 1) - ease(d.shape - TILTED, 0, 0.03),
-                )
-                yield Dot("hill", hill, 26, colour="slope", opacity=shown)
-                yield Text("top", Phrase("two_minima.at_hilltop"), hill, 38, offset=(14, -20), opacity=shown)
             label, shown = (
                 Phrase(f"two_minima.{key}"),
                 ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 0.9, 1.25),

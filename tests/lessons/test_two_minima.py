@@ -8,7 +8,7 @@ from pytest import approx
 
 LEVEL = Polynomial([16, 0, -5, 0, 1])
 TILTED = LEVEL + Polynomial([0, 1.5])
-BOWL = Polynomial([7, 3, 1.8, 0, 0.1])
+BOWL = Polynomial([7, 1.3, 1.2, 0, 0.1])
 LEFT, HILL, RIGHT = np.sort(TILTED.deriv().roots())
 STARTS = np.linspace(-2.6, 2.6, 2000)
 
@@ -45,18 +45,16 @@ def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
     assert [shown("leap", f"plot.coloured/ball{side}").at[0] for side in (0, 1)] == approx([RIGHT, LEFT])
 
 
-def test_each_try_lists_the_loss_of_its_valley():
-    for number in (1, 2, 3):
-        start, _ = shown("best", f"plot.try{number}/start").at
-        loss = dict(shown("best", f"plot.try{number}/result").content.values)["loss"]
-        assert loss == approx(TILTED(LEFT if start < HILL else RIGHT), abs=1e-3)
-    assert shown("best", "plot.try_best/name").offset == shown("best", "plot.try2/result").offset
-
-
-def test_nearly_half_of_the_row_ends_in_the_worse_valley():
-    ends = end_of(TILTED, np.linspace(-2.6, 2.6, 15), 0.01, 2000)
+def test_half_of_the_row_ends_in_the_worse_valley():
+    ends = end_of(TILTED, np.linspace(-2.3, 2.3, 10), 0.01, 2000)
     counts = [value("row", f"plot.counts/count{side}") for side in (0, 1)]
-    assert counts == [np.isclose(ends, LEFT).sum(), np.isclose(ends, RIGHT).sum()] == [8, 7]
+    assert counts == [np.isclose(ends, LEFT).sum(), np.isclose(ends, RIGHT).sum()] == [5, 5]
+
+
+def test_the_piles_stand_on_the_minima():
+    xs, ys = np.array([shown("row", f"plot.row/ball{index}").at for index in range(10)]).T
+    assert xs == approx(np.repeat([LEFT, RIGHT], 5), abs=0.01)
+    assert ys[[0, 5]] == approx(TILTED([LEFT, RIGHT]), abs=0.01)
 
 
 def test_the_nudged_balls_are_higher_and_are_sent_back():
@@ -92,6 +90,6 @@ def test_at_small_rates_the_start_matters_only_on_the_curve_that_is_not_convex(l
     assert np.ptp(end_of(BOWL, STARTS, lr, 3000)) < 1e-4
 
 
-@pytest.mark.parametrize("edit", [("0.07", "0.06"), ("+ 1.5x + 16", "- 1.5x + 16"), ("+ 1.8x^2", "- 1.8x^2")])
+@pytest.mark.parametrize("edit", [("0.07", "0.06"), ("+ 1.5x + 16", "- 1.5x + 16"), ("+ 1.2x^2", "- 1.2x^2")])
 def test_numbers_that_do_not_fit_the_story_get_none_of_its_claims(lesson, edit):
     assert not tells_its_story(lesson("two_minima", edit), "two_minima")
