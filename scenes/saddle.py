@@ -14,7 +14,7 @@ class Saddle(LectureScene):
 
     def construct(self) -> None:
         leaves = descend("6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=42)
-        gentle = descend("6 + x^2 - 0.01y^2", start=(-2, -0.5), lr=0.9, steps=280)
+        gentle = descend("6 + x^2 - 0.1y^2", start=(-2, -0.25), lr=0.1, steps=190)
         parting = require(self, Parting.of(leaves, gentle), leaves, view="surface")
         # Before the board is added, the heading has no formula.
         self.title("saddle.title")
@@ -44,21 +44,21 @@ class Saddle(LectureScene):
     def define(self, board: SaddleBoard) -> None:
         for axis, key in enumerate(("saddle.valley", "saddle.hill")):
             with self.beat(key):
-                self.play(board.fade_out("losses", "count", "plot.name", "plot.patch", *board.ball_layers))
+                self.play(board.fade_out("losses", "count", "plot.name", *board.ball_layers))
                 # Face each slice, from high enough to see over the valley's side.
-                self.play(board.to(1.6, azimuth=(4.0, 81.0)[axis], elevation=(30.0, 42.0)[axis]))
+                self.play(board.to(1.6, azimuth=(4.0, 66.0)[axis], elevation=(30.0, 44.0)[axis]))
                 self.play(board.fade_in(f"part{axis}"), board.to(2.2, **{f"sliced{axis}": 1.0}))
                 self.cue()
                 self.play(board.fade_in(f"part{axis}.curvature"))
                 self.wait(READING)
         with self.beat("saddle.named"):
-            self.play(board.to(2.4, azimuth=24.0, elevation=30.0))
+            self.play(board.to(2.4, azimuth=24.0, elevation=38.0))
             self.play(board.name_saddle())
         with self.beat("saddle.passes"):
             self.play(board.fade_out("part0", "part1", "plot.name"))
             board.turn(step=0.0)
             self.play(
-                board.fade_in("losses", "plot.patch", *board.ball_layers),
+                board.fade_in("losses", *board.ball_layers),
                 board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
             )
             self.play(board.run_to(board.parting.nearest, 2))
@@ -92,51 +92,44 @@ class Saddle(LectureScene):
     def try_starts(self, board: SaddleBoard, parting: Parting) -> None:
         with self.beat("saddle.stops"):
             self.play(board.fade_out("losses", "sizes"))
-            board.hide("plot.name", "plot.patch", "losses.pause")
+            board.hide("plot.name", "losses.pause")
             board.turn(step=0.0, runs=(parting.stays,))
             board.settle([board.place_chart("side")])
             self.play(board.fade_in("plot", "losses"))
             self.play(board.flatten(2.4), board.fade_out("plot.slice0", "plot.slice1"))
-            self.play(board.fade_in("plot.line", *board.ball_layers))
+            self.play(board.fade_in("plot.line", "plot.lower", *board.ball_layers))
             self.cue()
             self.play(board.run_to(parting.stays.steps, 2.8, speeding=2))
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
-            self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped"))
+            self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped", "plot.lower"))
             self.play(board.fade_in("plot.crowd", "losses.crowd"))
             self.cue()
             self.play(board.let_crowd_go())
 
     def soften_the_hill(self, board: SaddleBoard, parting: Parting) -> None:
-        gentle, (valley, hill), soft = parting.gentle, parting.curvatures, parting.softest
-        with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - parting.leaves.lr * soft, 12)):
+        gentle, hill, soft = parting.gentle, parting.curvatures[1], parting.softest
+        with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - gentle.lr * soft, 12)):
             self.play(board.fade_out("plot", "losses"))
-            board.turn(step=0.0, runs=(board.example,))
+            board.turn(step=0.0, runs=(gentle,))
             self.play(board.fade_in("part0", "part1", "count"))
             self.play(board.to(2.4, hill=soft))
             self.cue()
-            self.play(board.widen_hill())
-            self.cue()
-            self.play(board.run_to(12, 2.4))
-        with self.beat("saddle.capped", limit=2 / valley):
-            self.play(rewind(board, 12))
-            self.play(board.to(1.6, lr=2.2 / valley), board.widen_valley())
-            self.cue()
-            self.play(board.run_to(4, 3.6))
-            self.wait(READING)
+            self.play(board.run_to(30, 3.6, speeding=2))
         with self.beat("saddle.waits", count=len(board.crowd)):
             self.play(board.fade_out("part0", "part1", "count"))
-            board.turn(step=0.0, lr=gentle.lr)
-            self.play(board.show_race())
+            self.play(board.show_gentle_saddle())
+            self.play(board.lengthen_chart())
             self.cue()
-            self.play(board.run_to(round(0.8 * gentle.steps), 5))
+            self.play(board.run_to(gentle.steps, 6, speeding=1.6))
             self.wait(READING)
         with self.beat("saddle.closing"):
-            self.play(board.fade_out("race", "part1", "function"))
-            board.hide("plot.crowd", "plot.line", "losses.crowd", "plot.axes", "plot.floor")
-            board.turn(step=0.0, runs=(parting.leaves,), flat=0.0, plot_box=board.surface_box)
+            self.play(board.fade_out("plot.waiting", "losses.waiting", "losses.crowd"))
+            board.turn(step=0.0)
             self.play(
-                board.fade_in("plot", "losses", "losses.run", "losses.pause", "plot.trail0", "plot.ball0")
+                board.fade_in("losses.run", "plot.one"),
+                board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
             )
             self.play(board.name_saddle())
-            self.play(board.run_to(parting.leaves.steps, 4))
+            self.play(board.run_to(board.last_on_chart, 4, speeding=1.5))
+            self.play(board.shade_gentle_pause())

@@ -36,7 +36,6 @@ _CHARTS = {
 }
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
 _LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
-_RACE = Box(186, 220, 800, 862), Box(990, 220, 1790, 862)
 _COLOURS = STEEP, "level"
 # A run pauses while its loss is this near the saddle point's.
 _FLAT = 0.1
@@ -54,7 +53,7 @@ def pause(run: Trace) -> NDArray[np.intp]:
 
 @dataclass(frozen=True)
 class Parting:
-    """Two runs that part at the saddle point of a quadratic, and a faster rate on a gentler saddle."""
+    """Two runs that part at the saddle point of a quadratic, and a run on a gentler saddle."""
 
     stays: Trace
     leaves: Trace
@@ -76,10 +75,10 @@ class Parting:
         found = cls(descend(leaves.objective, (x, 0), leaves.lr, leaves.steps), leaves, gentle)
         alike = _curvatures(gentle)[0] == found.curvatures[0]
         alike &= gentle.objective.value(0, 0) == leaves.objective.value(0, 0)
-        near_limit = factors[1][0] < -0.5 < 0 < factors[0][0]
-        waits = found.nearest + 7 in flat and len(pause(gentle)) > 3 * len(flat)
+        alike &= gentle.lr == leaves.lr and factors[0][0] > 0
+        waits = found.nearest + 7 in flat and len(pause(gentle)) > 2 * len(flat)
         in_view = abs(leaves.points[-1, 1]) < 1.2 * abs(x) and leaves.losses[-1] > 0
-        return found if alike and near_limit and waits and in_view else None
+        return found if alike and waits and in_view else None
 
     @property
     def curvatures(self) -> list[float]:
@@ -103,7 +102,7 @@ class Parting:
 class SaddleBoard(SurfaceBoard):
     """One ball on the chart "losses", on the surface, and on its slices "part0" and "part1".
 
-    The dials `hill` and `lr` are the curvature along y and the rate, as the slices show them.
+    The dial `hill` is the curvature along y as its slice shows it, and `gentle` picks the surface.
     """
 
     # A ball that has stopped must be seen to be still.
@@ -115,7 +114,7 @@ class SaddleBoard(SurfaceBoard):
         super().__init__(parting.leaves, box=_MAP, readouts=False)
         #: The box that the surface has before it is flattened.
         self.surface_box = self.dials["plot_box"]
-        self.add_dials(sliced0=0.0, sliced1=0.0, crowd_step=0.0, lr=self.run.lr)
+        self.add_dials(sliced0=0.0, sliced1=0.0, crowd_step=0.0)
         self.add_dials(valley=parting.curvatures[0], hill=parting.curvatures[1])
         for axis in (0, 1):
             self._add_part(axis)
@@ -133,8 +132,12 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.levels", ())
         self.put("plot.minimum", ())
         self.put_surface()
-        land = self._land(self.stages[0].window)
-        self.add_dials(azimuth=34.0, elevation=30.0)
+        window = self.stages[0].window
+        # A point from the foot of the first hill gives the gentle surface the same scale of heights.
+        foot = descend(self.objective, (0, 0.999 * self.reach), self.run.lr, 0)
+        land = self._land(window)
+        lands = land, type(land)([self.parting.gentle, foot], window, (_MAP.width, _MAP.height))
+        self.add_dials(azimuth=24.0, elevation=38.0, gentle=False)
 
         def sight(d: Reading) -> Sight:
             # As `flat` goes to 1 the sheet comes down, and the camera rises to look straight at it.
@@ -143,7 +146,7 @@ class SaddleBoard(SurfaceBoard):
             centre, relief = between((600, 672), _MAP.centre, raised), 1 - ease(d.flat, 0, 0.6)
             size = 0.86 - 0.008 * (d.elevation - 30)
             camera = Camera(*angles, size + (1 - size) * raised, centre, relief)
-            return Sight(land, camera, Viewport(d.plot_box, d.plot), d.flat)
+            return Sight(lands[d.gentle], camera, Viewport(d.plot_box, d.plot), d.flat)
 
         def frame(d: Reading) -> Iterator[Shape]:
             for shape in self._axes(d):
@@ -155,11 +158,6 @@ class SaddleBoard(SurfaceBoard):
         self.derive("sight", sight)
         self.put("plot.frame", frame, depth=BACK - 2)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 20)], depth=BALL + 1)
-        words = Phrase("saddle.patch")
-        self.put(
-            "plot.patch",
-            lambda d: [Text("words", words, point(d.view.to_data(np.array((110, 172)))), 34, colour="muted")],
-        )
         self.lift_run(0)
 
     def frame_runs(self, runs: Sequence[Trace]) -> Window:
@@ -189,54 +187,56 @@ class SaddleBoard(SurfaceBoard):
         self.turn(part0_box=_LARGE[0], part1_box=_LARGE[1], step=0.0)
         self.settle([self.fade_in("part0.ball", "part1.ball")])
 
-    def widen_valley(self) -> Move:
-        """Make room for steps that diverge."""
-        window = self.dials["part0"]
-        wide = replace(window, left=1.8 * window.left, right=1.8 * window.right)
-        return self.to(1.6, part0=replace(wide, top=self.objective.value(wide.right, 0)))
-
-    def widen_hill(self) -> Move:
-        """Step back until the gentle hill is seen to fall as far as the first one."""
-        window, times = self.dials["part1"], math.sqrt(self.parting.curvatures[1] / self.parting.softest)
-        return self.to(2, part1=replace(window, left=times * window.left, right=times * window.right))
-
     def let_crowd_go(self) -> Move:
         return self.to(5, crowd_step=lambda progress: self.crowd_steps * progress**1.5)
 
-    def show_race(self) -> Move:
-        """The crowd on the gentle hill at the larger rate, beside its losses."""
-        gentle, level = self.parting.gentle, self.objective.value(0, 0)
-        window = replace(self.dials["losses"], left=-4, right=0.95 * gentle.steps)
-        self.add_plot("race", _RACE[1], window, _chart_axes(), hidden=True)
-        self.turn(
-            part1_box=_RACE[0], part1=replace(self.dials["part1"], bottom=window.bottom, top=window.top)
-        )
-        self.hide("part1.ball", "part1.factor", "part1.curvature")
-        waits = [len(pause(run)) for run in self.waiting]
+    def show_gentle_saddle(self) -> Move:
+        """The crowd's starts on the gentler surface, with its first losses kept on the chart."""
+        level = self.objective.value(0, 0)
 
         def lines(d: Reading) -> Iterator[Shape]:
             yield from (_falling(run, d.step, "ball") for run in self.waiting)
-            words = Phrase("saddle.gentle_pause", least=min(waits), most=max(waits))
-            shown = ramp(d.step, max(waits) - 12, max(waits))
-            yield Text("gentle", words, (24, level), 46, offset=(0, -36), opacity=shown)
-
-        def balls(d: Reading) -> Iterator[Shape]:
             yield Text(
-                "name", Phrase("saddle.gentle_hill"), (0, level), 46, 0.5, offset=(0, -50), colour="level"
+                "gentle", Phrase("saddle.gentle_hill"), (30, level), 42, offset=(0, -30), colour="ball"
             )
-            for run in self.waiting:
-                # A ball stops where its curve leaves the chart.
-                y = run.points[min(int(d.step), (run.losses > 1.4 * window.bottom).sum() - 1), 1]
-                yield Dot("ball", (y, gentle.objective.value(0, y)), 30, colour="ball")
+            at = self.crowd_steps, d.losses.bottom
+            yield Text("was", Phrase("saddle.first_hill"), at, 38, offset=(8, -40), colour="muted", fit=170)
 
-        self.put("race.lines", lines)
-        self.put("part1.crowd", balls, depth=BALL)
-        return self.fade_in("race", "part1")
+        self.put("losses.waiting", lines)
+        self.put("plot.waiting", partial(self._paths, self.waiting), depth=BALL)
+        self.put("plot.one", partial(self._paths, [self.parting.gentle]), depth=BALL, hidden=True)
+        self.hide("plot.crowd", "plot.line", "plot.axes", "plot.floor")
+        self.turn(step=0.0, gentle=True, flat=0.0, plot_box=self.surface_box)
+        return self.fade_in("plot", "losses")
+
+    def _paths(self, runs: Sequence[Trace], d: Reading) -> Iterator[Shape]:
+        """Each run on the surface, with an arrow where it has left the patch."""
+        for run in runs:
+            inside = run.points[abs(run.points[:, 1]) < self.reach][: d.reached + 1]
+            places = d.sight.land.plan.to_page(inside)
+            path = d.sight.at(places, d.sight.land.ground(places))
+            yield Line("path", path, 6, colour="ball")
+            yield Dot("start", point(path[0]), 22, hollow=True, colour="ball")
+            if len(path) > d.reached:
+                yield Dot("ball", point(path[-1]), 34, colour="ball")
+            else:
+                yield Arrow("away", point(path[-10]), point(path[-1]), 8, colour="ball")
+
+    def lengthen_chart(self) -> Move:
+        return self.to(
+            1.4, losses=replace(self.dials["losses"], left=-4, right=1.2 * self.parting.gentle.steps)
+        )
+
+    def shade_gentle_pause(self) -> Move:
+        window = self.dials["losses"]
+        return self.reveal(
+            "losses.wait", _band(self.parting.gentle, window, "saddle.pause", window.top, 44), depth=BACK
+        )
 
     def _function(self, d: Reading) -> Iterator[Shape]:
         across, up = ([] if abs(c) == 2 else [Numeral(abs(c) / 2, 2)] for c in (d.valley, d.hill))
         start = Maths("f = {level} + zws", level=self.objective.value(0, 0))
-        rate = Maths("y^2 wide eta ="), Numeral(d.lr, 3)
+        rate = Maths("y^2 wide eta ="), Numeral(self.run.lr, 2)
         return in_heading([start, *across, Maths("x^2 - zws"), *up, *rate])
 
     def _add_part(self, axis: int) -> None:
@@ -244,7 +244,7 @@ class SaddleBoard(SurfaceBoard):
         plot, name, dial, colour = f"part{axis}", "xy"[axis], ("valley", "hill")[axis], _COLOURS[axis]
         edge, level = self.reach, self.objective.value(0, 0)
         first = self.dials[dial]
-        ends = level + first / 2 * edge**2 * np.array((-0.25, 1.1))
+        ends = level + first / 2 * edge**2 * np.array((-0.38, 1.1))
         axes = Axes("axes", Maths(name), Phrase("saddle.part", variable=Phrase(name)), grid=False)
         window = Window(-1.05 * edge, 1.05 * edge, ends.min(), ends.max())
         self.add_plot(plot, _SMALL[axis], window, axes, hidden=True)
@@ -272,21 +272,21 @@ class SaddleBoard(SurfaceBoard):
                 points = np.column_stack([places, level + first / 2 * places**2])
                 yield Line("was", points, 3, dashed=True, faint=True, colour="muted")
                 at = point(points[55])
-                # The name is outside the first hill once there is room for it there.
-                shown = ramp(d[plot].right, 2 * edge, 4 * edge)
+                shown = 1 - ramp(d[dial] / first, 0.3, 0.6)
                 yield Text(
                     "name",
                     Phrase("saddle.first_hill"),
                     at,
                     38,
-                    offset=(16, 50),
+                    1,
+                    offset=(-16, 30),
                     colour="muted",
                     opacity=shown,
                 )
 
         def ball(d: Reading) -> Iterator[Shape]:
             start = float(d.runs[0].points[0, axis])
-            runner = Runner(_alone(level, d[dial], start, d.lr, self.run.steps))
+            runner = Runner(_alone(level, d[dial], start, self.run.lr, self.run.steps))
             yield from runner.slope(d.step, d.view, 0.7)
             yield from runner.trail(d.reached, d.view)
             yield from runner.stride(d.step)
@@ -299,11 +299,11 @@ class SaddleBoard(SurfaceBoard):
             return _row(parts, (0, d[plot].bottom + 0.9 * d[plot].height), 0, colour)
 
         def factor(d: Reading) -> Iterator[Shape]:
-            size, value = Numeral(d[dial], 3), Numeral(1 - d.lr * d[dial], 4 if axis else 2)
+            size, value = Numeral(d[dial], 3), Numeral(1 - self.run.lr * d[dial], 3 if axis else 2)
             product = (
                 (Maths(r"times \("), size, Maths(r"\) =")) if axis else (Maths("times"), size, Maths("="))
             )
-            parts = Phrase("saddle.factor"), Maths("1 -"), Numeral(d.lr, 3), *product, value
+            parts = Phrase("saddle.factor"), Maths("1 -"), Numeral(self.run.lr, 3), *product, value
             for part in _row(parts, (0, d[plot].bottom), 136, "ink", 46):
                 yield replace(part, colour=colour) if part.content is size else part
 
@@ -316,18 +316,13 @@ class SaddleBoard(SurfaceBoard):
 
     def _add_charts(self) -> None:
         """The loss, and the distances of x and y from 0, which are straight lines on a log scale."""
-        run, flat = self.run, pause(self.run)
+        run = self.run
         sizes = np.log10(np.abs(run.points))
         window = Window(-1, run.steps + 9, 0.6 * float(run.losses[-1]), 1.1 * float(run.losses[0]))
         self.add_plot("losses", _CHARTS["wide"], window, _chart_axes())
         axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.size_axis"), False, log=True, counts=True)
-        logs = replace(window, bottom=sizes.min() - 0.8, top=sizes.max() + 0.3)
+        logs = replace(window, bottom=sizes.min() - 0.8, top=sizes.max() + 0.9)
         self.add_plot("sizes", _SIZES, logs, axes, hidden=True)
-
-        def band(window: Window, key: str, height: float, drop: float) -> Iterator[Shape]:
-            strip = replace(window, left=float(flat[0]), right=float(flat[-1]))
-            yield Area("band", strip.outline(), colour="muted", opacity=0.15)
-            yield Text("name", Phrase(key), (flat.mean(), height), 42, 0.5, offset=(0, drop))
 
         def lines(d: Reading) -> Iterator[Shape]:
             # Beneath this line, a parameter's part of the loss is less than the height of a pause.
@@ -335,16 +330,15 @@ class SaddleBoard(SurfaceBoard):
             yield Line("small", ((logs.left, small), (logs.right, small)), 3.5, dashed=True)
             at = logs.right, small
             yield Text("rule", Phrase("saddle.too_small"), at, 38, 1, offset=(0, 52))
-            for axis, (key, step, shift) in enumerate((("shrinks", 36, 60), ("grows", 0, 52))):
+            for axis, (key, shift) in enumerate((("shrinks", -16), ("grows", 52))):
                 points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
                 yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
-                words, at = Phrase(f"saddle.{key}", factor=self.parting.factors[axis]), point(points[step])
-                shown, offset = ramp(d.step, step - 3, step), (0, shift) if axis else (90, -shift / 3)
-                yield Text(key, words, at, 38, offset=offset, colour=colour, opacity=shown)
+                words, at = Phrase(f"saddle.{key}", factor=self.parting.factors[axis]), point(points[0])
+                yield Text(key, words, at, 38, offset=(0, shift), colour=colour)
 
         self.put("losses.run", lambda d: _series(d.runs[0], d.reached, "ball"), depth=1)
-        self.put("losses.pause", band(window, "saddle.pause", window.top, 44), depth=BACK, hidden=True)
-        self.put("sizes.pause", band(logs, "saddle.both_small", logs.bottom, -24), depth=BACK)
+        self.put("losses.pause", _band(run, window, "saddle.pause", window.top, 44), depth=BACK, hidden=True)
+        self.put("sizes.pause", _band(run, logs, "saddle.both_small", logs.bottom, -24), depth=BACK)
         self.put("sizes.lines", lines)
 
     def _add_crowd(self) -> None:
@@ -356,12 +350,12 @@ class SaddleBoard(SurfaceBoard):
         runs = [descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts]
         self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > 1.4 * edge))) for run in runs]
         self.crowd_steps = max(run.steps for run in self.crowd)
-        #: The same starts on the gentler hill, and the run whose start is furthest up the valley's side.
+        #: The same starts on the gentler hill.
         self.waiting = [descend(gentle.objective, start, gentle.lr, gentle.steps) for start in starts]
-        self.example = runs[int(abs(starts[:, 0]).argmax())]
+        self.last_on_chart = int((gentle.losses > self.run.losses[-1]).sum()) - 1
 
         def paths(d: Reading) -> Iterator[Shape]:
-            yield Line("band", band.outline(), 4, dashed=True, colour="ball")
+            yield Line("band", band.outline(), 4, dashed=True)
             for run in self.crowd:
                 step = min(int(d.crowd_step), run.steps - 1)
                 here, there = run.points[step : step + 2]
@@ -373,14 +367,12 @@ class SaddleBoard(SurfaceBoard):
                     yield Arrow("way", point(run.points[1]), point(run.points[3]), 6, colour="ball")
 
         def losses(d: Reading) -> Iterator[Shape]:
-            return (_falling(run, d.crowd_step, "ball") for run in self.crowd)
+            return (_falling(run, d.crowd_step, "muted" if d.gentle else "ball") for run in self.crowd)
 
-        lower = [
-            _label(f"lower{side}", Phrase("saddle.lower"), (-0.66 * edge, 0.9 * side * edge))
-            for side in (-1, 1)
-        ]
+        lower = [_label(f"lower{side}", Phrase("saddle.lower"), (0, 0.88 * side * edge)) for side in (-1, 1)]
         name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-56, 0))
-        self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name, *lower), depth=2, hidden=True)
+        self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name), depth=2, hidden=True)
+        self.put("plot.lower", lower, depth=2, hidden=True)
         held = Text("name", Phrase("saddle.trapped"), (self.run.steps, self.objective.value(0, 0)), 42, 1)
         self.put("losses.trapped", replace(held, offset=(0, -32), colour="ball"), hidden=True)
         self.put("plot.crowd", paths, depth=3, hidden=True)
@@ -390,13 +382,21 @@ class SaddleBoard(SurfaceBoard):
 @lru_cache(maxsize=4)
 def _alone(level: float, curvature: float, start: float, lr: float, steps: int) -> Trace:
     """One parameter's part of a run, as a descent of its own slice."""
-    return descend(f"{level} {curvature / 2:+.12f}x^2", start, lr, steps if lr * curvature < 1 else 5)
+    return descend(f"{level} {curvature / 2:+.12f}x^2", start, lr, steps)
 
 
 def _row(parts: Sequence[Content], at: Point, drop: float, colour: str, size: float = 42) -> Iterator[Text]:
     """Words and live numbers, centred so many pixels below a point of a plot."""
     for part in side_by_side(parts, at, 0.5, colour=colour, size=size):
         yield replace(part, offset=(part.offset[0], drop))
+
+
+def _band(run: Trace, window: Window, key: str, height: float, drop: float) -> Iterator[Shape]:
+    """The steps of a run's pause, shaded and named."""
+    flat = pause(run)
+    strip = replace(window, left=float(flat[0]), right=float(flat[-1]))
+    yield Area("band", strip.outline(), colour="muted", opacity=0.15)
+    yield Text("name", Phrase(key), (flat.mean(), height), 42, 0.5, offset=(0, drop))
 
 
 def _chart_axes() -> Axes:

@@ -12,8 +12,8 @@ from gd_core.frames.text import Numeral
 from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
-def parting(f="6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, gentle="6 + x^2 - 0.01y^2", gentle_lr=0.9):
-    return Parting.of(descend(f, start, lr, 42), descend(gentle, (-2, -0.5), gentle_lr, 280))
+def parting(f="6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, gentle="6 + x^2 - 0.1y^2", gentle_lr=0.1):
+    return Parting.of(descend(f, start, lr, 42), descend(gentle, (-2, -0.25), gentle_lr, 190))
 
 
 def paused(lr, hill, gap=0.001):
@@ -26,23 +26,30 @@ def paused(lr, hill, gap=0.001):
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("saddle").items()}
-    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.002]
-    assert said["gentler"]["times"] == approx(100)
-    assert said["capped"] == {"limit": 1}
+    assert [said[key]["factor"] for key in ("inwards", "outwards", "gentler")] == [0.8, 1.2, 1.02]
+    assert said["gentler"]["times"] == approx(10)
 
 
-def test_the_random_starts_pause_only_on_the_gentle_hill_and_are_typical():
-    def waits(starts, hill, steps):
-        t, (x, y) = np.arange(steps)[:, None], starts.T
-        return (abs((x * 0.8**t) ** 2 - hill * (y * (1 + 1.8 * hill) ** t) ** 2) < 0.1).sum(axis=0)
+def test_the_random_starts_slow_down_on_the_gentle_hill_and_are_typical():
+    def waits(starts, hill):
+        """For how many steps the loss is within 0.5 of the saddle point's."""
+        t, (x, y) = np.arange(400)[:, None], starts.T
+        return (abs((x * 0.8**t) ** 2 - hill * (y * (1 + 0.2 * hill) ** t) ** 2) < 0.5).sum(axis=0)
 
     starts = np.array([run.points[0] for run in SaddleBoard(parting()).crowd])
-    shown, said = waits(starts, 0.01, 900), beat_ends("saddle")["waits"].shapes["race.lines/gentle"]
-    assert dict(said.content.values) == {"least": shown.min(), "most": shown.max()}
-    assert waits(starts, 1, 20).max() <= 1
-    others = waits(np.random.default_rng(0).uniform(-1, 1, (1000, 2)) * (2.16, 1.08), 0.01, 900)
-    assert np.median(shown) == approx(np.median(others), rel=0.15)
-    assert others.min() > 50
+    others = np.random.default_rng(0).uniform(-1, 1, (1000, 2)) * (2.16, 1.08)
+    assert np.median(waits(starts, 0.1)) == approx(np.median(waits(others, 0.1)), rel=0.15)
+    assert (waits(others, 0.1) > np.maximum(30, 7 * waits(others, 1))).all()
+    t, losses = beat_ends("saddle")["waits"].shapes["losses.waiting/series"].points.T
+    assert losses == approx(6 + (starts[-1, 0] * 0.8**t) ** 2 - 0.1 * (starts[-1, 1] * 1.02**t) ** 2)
+
+
+def test_both_surfaces_have_one_scale_of_heights():
+    board = SaddleBoard(parting())
+    first = board.read().sight.land
+    board.turn(gentle=True)
+    second = board.read().sight.land
+    assert (second.low, second.high) == approx((first.low, first.high), abs=0.05)
 
 
 def test_the_whole_run_is_seen_to_leave_along_y():
@@ -74,9 +81,7 @@ def test_the_start_on_the_line_is_trapped_and_the_crowd_follows_descent():
     [
         ("outwards", 0, 0.8),
         ("outwards", 1, 1.2),
-        ("gentler", 1, 1.002),
-        ("capped", 0, -1.2),
-        ("capped", 1, 1.022),
+        ("gentler", 1, 1.02),
     ],
 )
 def test_each_factor_is_one_minus_the_rate_times_the_curvature(beat, part, factor):
@@ -96,7 +101,7 @@ def test_the_surface_is_deeper_in_colour_where_it_is_lower():
 @pytest.mark.parametrize("lr", [0.1, 0.5, 0.9, 0.97])
 def test_at_any_stable_rate_only_the_line_traps_and_the_gentle_hill_delays_far_longer(lr, gap):
     assert descend("x^2 - y^2", start=(-2, 0), lr=lr, steps=200).points[-1] == approx((0, 0), abs=1e-4)
-    assert len(paused(lr, 0.01, gap)) > 10 * len(paused(0.1, 1, gap))
+    assert len(paused(lr, 0.1, gap)) > 5 * len(paused(lr, 1, gap))
 
 
 @pytest.mark.parametrize(
