@@ -66,7 +66,7 @@ class Plateau(LectureScene):
             self.cue()
             self.play(board.measure(2))
             self.wait(1)
-        with self.beat("plateau.never", steps=crossing.slow.steps):
+        with self.beat("plateau.never", steps=crossing.slow.steps, flat=0):
             self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.zero"))
             self.play(board.move_aside())
             self.play(board.fade_in("losses", "plot.tilt"))
