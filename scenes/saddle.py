@@ -14,7 +14,7 @@ class Saddle(LectureScene):
 
     def construct(self) -> None:
         leaves = descend("6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, steps=42)
-        gentle = descend("6 + x^2 - 0.1y^2", start=(-2, -0.25), lr=0.1, steps=190)
+        gentle = descend("6 + x^2 - 0.1y^2", start=(-2, -0.25), lr=0.1, steps=194)
         parting = require(self, Parting.of(leaves, gentle), leaves, view="surface")
         # Before the board is added, the heading has no formula.
         self.title("saddle.title")

@@ -13,7 +13,7 @@ from gd_scenes.pictures.saddle import Parting, SaddleBoard
 
 
 def parting(f="6 + x^2 - y^2", start=(-2, -0.001), lr=0.1, gentle="6 + x^2 - 0.1y^2", gentle_lr=0.1):
-    return Parting.of(descend(f, start, lr, 42), descend(gentle, (-2, -0.25), gentle_lr, 190))
+    return Parting.of(descend(f, start, lr, 42), descend(gentle, (-2, -0.25), gentle_lr, 194))
 
 
 def paused(lr, hill, gap=0.001):
