@@ -318,19 +318,19 @@ class ValleyBoard(CurveBoard):
         styles = [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row]
         return _balls(row, step, styles, d, piled)
 
+    def _slit(self, d: Reading) -> Window:
+        """The part of the plot that is not covered."""
+        x = self._valleys.right.x
+        left, right = between((d.plot.left, d.plot.right), (x - 0.32, x + 0.32), d.covered)
+        return replace(d.view.window, left=left, right=right)
+
     def _cover(self, d: Reading) -> Iterator[Shape]:
         """Hide all but a slit around the stuck ball."""
         if not d.covered:
             return
-        window, x = d.plot, self._valleys.right.x
-        for edge, slit in ((window.left, x - 0.32), (window.right, x + 0.32)):
-            left, right = sorted((edge, edge + d.covered * (slit - edge)))
-            yield Area(
-                "cover",
-                Window(left, right, window.bottom, 1.005 * window.top).outline(),
-                colour="muted",
-                tint=0.22,
-            )
+        window, x, slit = d.plot, self._valleys.right.x, self._slit(d)
+        for left, right in ((window.left, slit.left), (slit.right, window.right)):
+            yield Area("cover", replace(window, left=left, right=right).outline(), colour="muted", tint=0.22)
         at = (window.left + x) / 2, window.centre[1]
         yield Text("unknown", Maths("?"), at, 150, 0.5, middle=True, opacity=ramp(d.covered, 0.8, 1))
 
@@ -347,7 +347,9 @@ class ValleyBoard(CurveBoard):
         return (self._heights(shape, xs + 1e-5) - self._heights(shape, xs - 1e-5)) / 2e-5
 
     def _curve(self, d: Reading) -> Iterator[Shape]:
-        yield Line("curve", sample_graph(lambda xs: self._heights(d.shape, xs), d.plot), colour="curve")
+        yield Line(
+            "curve", sample_graph(lambda xs: self._heights(d.shape, xs), self._slit(d)), colour="curve"
+        )
 
     def _pair(self, d: Reading) -> Iterator[Shape]:
         """The two balls. While the curve tilts, they ride on it at their starts."""
