@@ -1,5 +1,5 @@
 from gd_core.models import bike_hires
-from gd_scenes.pictures.overfitting import DATA, UNITS, WIDE, OverfittingBoard, experiment
+from gd_scenes.pictures.overfitting import DATA, WIDE, OverfittingBoard, experiment
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -24,9 +24,7 @@ class Overfitting(LectureScene):
         self.judge(board)
 
     def find_the_fault(self, board: OverfittingBoard) -> None:
-        with self.beat(
-            "overfitting.question", days=len(TRAINING), units=UNITS, size=board.trial.loss.dimension
-        ):
+        with self.beat("overfitting.question", days=len(TRAINING), size=board.trial.loss.dimension):
             self.cue()
             self.play(board.draw_the_network(2.4))
             self.play(board.to(1.8, drawn=1.0), board.fade_in("key.fit"))
@@ -40,13 +38,16 @@ class Overfitting(LectureScene):
             self.play(board.to(2.6, measured=1.0))
             self.cue()
             self.play(board.fade_in("losses.validation"))
-        with self.beat("overfitting.noise"):
-            self.play(board.fade_out("data.errors", "data.held", "data.fit", "key.held", "key.fit", "losses"))
+        with self.beat("overfitting.noise", floor=board.trial.floor(HELD)):
+            self.play(board.fade_out("data.errors", "data.fit", "key.fit", "losses"))
             self.cue()
             self.play(board.draw_the_trend(1.8), board.fade_in("key.trend"))
             self.cue()
             self.play(board.draw_the_noise(2.0))
+            self.cue()
+            self.play(board.fade_in("floor"))
         with self.beat("overfitting.copied"):
+            self.play(board.fade_out("data.held", "key.held", "floor"))
             board.turn(drawn=0.0)
             self.play(board.fade_in("data.fit", "key.fit"))
             self.play(board.to(4.0, drawn=1.0), board.shade_the_wiggles(4.0))
@@ -56,7 +57,7 @@ class Overfitting(LectureScene):
         with self.beat("overfitting.both"):
             self.play(board.fade_out("data.noise", "data.wiggles"))
             self.play(board.to(1.0, step=0.0, data_box=DATA))
-            self.play(board.fade_in("chart", "losses", "steps", "data.held", "key.held"))
+            self.play(board.fade_in("chart", "losses", "steps"))
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -73,31 +74,27 @@ class Overfitting(LectureScene):
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend", "data.held", "key.held"))
-            self.play(board.fade_in("units", "thick"))
+            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend"))
+            self.play(board.fade_in("units", "pair", "data.band"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))
         with self.beat("overfitting.penalty"):
-            self.play(board.fade_out("units", "thick", "steps"))
-            self.play(board.fade_in("weights", "penalty"), board.to(1.6, raised=1.0))
+            self.play(board.fade_out("units", "pair", "steps", "data.band"))
+            self.play(board.fade_in("weights"), board.to(2.4, raised=steadily(0, 1)))
             self.cue()
-            self.cue()
-            self.play(board.fade_in("pull"), board.to(2.2, pulled=1.0))
+            self.play(board.fade_in("penalty", seconds=1.0))
         with self.beat("overfitting.again", penalty=PENALTIES[trial.chosen]):
-            self.play(board.fade_out("weights", "penalty", "pull"))
-            board.hide("losses.training")
-            self.play(board.fade_in("units", "thick", "losses"))
+            self.play(board.fade_in("data.trend", "key.trend"))
             self.play(board.train_with_the_penalty(5.6))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("units", "thick"))
-            self.play(board.fade_in("sweep", "losses.training", "data.trend", "key.trend"))
+            self.play(board.fade_out("weights", "penalty", "data.trend", "key.trend"))
+            self.play(board.fade_in("sweep", "losses"))
             self.cue()
             self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
             self.cue()
-            self.play(board.to(3.4, setting=steadily(0, last), highest=steadily(0, last)))
-        with self.beat("overfitting.choose"):
+            self.play(board.to(3.0, setting=steadily(0, last), highest=steadily(0, last)))
             self.cue()
-            self.play(board.to(2.4, setting=steadily(last, trial.chosen)))
+            self.play(board.to(1.4, setting=steadily(last, trial.chosen)))
             self.play(board.fade_in("sweep.chosen"))
 
     def judge(self, board: OverfittingBoard) -> None:

@@ -1,16 +1,17 @@
 """A network's curve over a few noisy days, beside its two losses, its weights, and a sweep of the penalty."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core import Trace, descend
 from gd_core.frames import Style, sample_dots
 from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Viewport, Window, joined, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point
 from gd_core.models import ModelLoss, Samples, hire_trend, model_loss
 from gd_video import Board
 from gd_video.picture import (
@@ -28,15 +29,17 @@ from gd_video.picture import (
 )
 
 DATA, SIDE, WIDE = Box(150, 220, 1050, 840), Box(1190, 280, 1830, 840), Box(150, 220, 1830, 840)
-AXIS_NAME, BASE = 930, 870
+AXIS_NAME = 930
+#: The pixels of a bar for each unit of loss.
+BAR = 3.6
 TEMPERATURES, HIRES = np.linspace(0, 35, 281), Window(0, 35, 4, 86)
 UNITS = 20
 TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
 FRESH, UNIT = "run4", "run5"
 #: The steps for which training goes on, once it has a penalty.
 MORE_STEPS = 1500
-#: The part of the way between two penalties in which the curve glides, and the losses are not shown.
-GLIDE = 0.3, 0.7
+#: The temperatures of the sharpest wiggle.
+SPIKE = 14, 18.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +53,9 @@ class Trial:
     penalties: Sequence[float]
     penalised: Sequence[Trace]
 
-    @property
-    def floor(self) -> float:
-        """The true trend's loss on the fresh days, which is all noise."""
-        return float(np.mean((hire_trend(self.fresh.x[:, 0]) - self.fresh.y) ** 2))
+    def floor(self, days: Samples) -> float:
+        """The true trend's loss on these days, which is all noise."""
+        return float(np.mean((hire_trend(days.x[:, 0]) - days.y) ** 2))
 
     @cached_property
     def validation(self) -> Array:
@@ -77,9 +79,9 @@ class Trial:
         """The parameters with no cure, with early stopping, and with the chosen penalty."""
         return [*self.run.points[[-1, self.best]], self.penalised[self.chosen].points[-1]]
 
-    def weights(self, parameters: Array) -> Array:
+    def weights(self, parameters: ArrayLike) -> Array:
         """Those into the hidden units, and then those out of them."""
-        return np.asarray(parameters[self.loss.network.weight_mask() > 0])
+        return np.asarray(np.asarray(parameters)[self.loss.network.weight_mask() > 0])
 
     def curve(self, parameters: Array) -> Array:
         return np.column_stack([TEMPERATURES, self.loss.predict(parameters, TEMPERATURES[:, None])])
@@ -87,12 +89,16 @@ class Trial:
     @property
     def overfits(self) -> bool:
         parts = self.validation[-1] > 1.4 * self.validation[self.best]
-        return bool(parts and self.run.losses[-1] < self.floor / 30 and self.best > 10)
+        peak = TEMPERATURES[self.curve(self.run.points[-1])[:, 1].argmax()]
+        parts = parts and SPIKE[0] < peak < SPIKE[1]
+        return bool(parts and self.run.losses[-1] < self.floor(self.fresh) / 30 and self.best > 10)
 
     @property
     def cures_work(self) -> bool:
         closest, *cured = self.loss.losses_on(self.fresh, self.models)
-        return bool(max(cured) < 1.3 * self.floor < closest and 0 < self.chosen < len(self.penalties) - 1)
+        return bool(
+            max(cured) < 1.3 * self.floor(self.fresh) < closest and 0 < self.chosen < len(self.penalties) - 1
+        )
 
 
 @cache
@@ -117,7 +123,7 @@ class OverfittingBoard(Board):
     def __init__(self, trial: Trial) -> None:
         super().__init__()
         self.trial, self.runs = trial, (trial.run,)
-        growing = "step more kept drawn measured raised pulled highest tested"
+        growing = "step more kept drawn measured raised highest tested"
         chosen = float(trial.chosen)
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), setting=chosen, lowest=chosen)
         self.derive("reached", lambda d: round(d.step))
@@ -170,27 +176,17 @@ class OverfittingBoard(Board):
         return grow(self, "data.trend", draw, seconds, BACK + 2)
 
     def draw_the_noise(self, seconds: float) -> Move:
-        days = self.trial.loss.training
+        days, held = self.trial.loss.training, self.trial.held
         x, trend = days.x[:, 0], hire_trend(days.x[:, 0])
         worst = int((days.y - trend).argmin())
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
+            others = d["fade:data.held"]
             yield Line("noise", _sticks(x, trend, days.y, share), 9, colour="muted")
-            at, words = (
-                (x[worst], 0.4 * trend[worst] + 0.6 * days.y[worst]),
-                Phrase("overfitting.noise_label"),
-            )
-            yield Text(
-                "name",
-                words,
-                at,
-                42,
-                1,
-                True,
-                (-18, 0),
-                colour="muted",
-                opacity=share * (1 - d["fade:data.fit"]),
-            )
+            sticks = _sticks(held.x[:, 0], hire_trend(held.x[:, 0]), held.y, share)
+            yield Line("held", sticks, 5, colour=HELD.colour, opacity=others)
+            at = x[worst], 0.25 * trend[worst] + 0.75 * days.y[worst]
+            yield _label("noise_label", at, 42, 1, "muted", (-18, 12), share * others)
 
         return grow(self, "data.noise", draw, seconds)
 
@@ -208,23 +204,18 @@ class OverfittingBoard(Board):
         """Grow a bar under each of the three models: its loss on fresh days, or on its own."""
         trial, is_fresh = self.trial, name == "fresh"
         losses = trial.loss.losses_on(trial.fresh if is_fresh else trial.loss.training, trial.models).tolist()
-        colour, side, key = (FRESH, 135, "on_fresh") if is_fresh else (TRAINED.colour, -135, "training_label")
+        colour, y, key = (FRESH, 820, "on_fresh") if is_fresh else (TRAINED.colour, 700, "training_label")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, loss in enumerate(losses):
-                x, shown = _panel(index).centre[0] + side, ease(share, 0, 0.4)
-                yield Area(
-                    "bar", Box(x - 60, self._top(share * loss) - 2, x + 60, BASE).outline(), colour=colour
-                )
-                parts, at = (Phrase(f"overfitting.{key}"), Numeral(loss, decimals=0)), (x, BASE + 46)
+                x, shown = _panel(index).left, ease(share, 0, 0.4)
+                yield Area("bar", Box(x, y, x + 3 + BAR * share * loss, y + 46).outline(), colour=colour)
+                parts = Phrase(f"overfitting.{key}"), Numeral(loss, decimals=0)
                 yield from side_by_side(
-                    parts, at, 0.5, size=38, prefix=f"{index} ", colour=colour, opacity=shown
+                    parts, (x, y - 16), size=42, prefix=f"{index} ", colour=colour, opacity=shown
                 )
 
         return grow(self, f"bars.{name}", draw, seconds)
-
-    def _top(self, loss: float) -> float:
-        return BASE - 125 * loss / self.trial.floor
 
     def _parameters(self, d: Reading) -> tuple[float, ...]:
         run, step = (self.trial.penalised[round(d.setting)], d.more) if d.more else (self.trial.run, d.step)
@@ -237,25 +228,21 @@ class OverfittingBoard(Board):
             points = trial.curve(np.array(d.parameters))
             if share := d.setting % 1:  # it glides from one penalty's curve to the next
                 old, new = (trial.curve(run.points[-1]) for run in trial.penalised[int(d.setting) :][:2])
-                points = old + ease(share, *GLIDE) * (new - old)
+                points = old + ease(share, 0.3, 0.7) * (new - old)
             if drawn := round(len(points) * d.drawn):
                 yield Line("curve", points[:drawn], 7, colour="ball")
 
         def errors(d: Reading) -> Iterator[Shape]:
-            sticks = _sticks(
-                held.x[:, 0], held.y, trial.loss.predict(trial.run.points[-1], held.x), d.measured
-            )
+            guesses = trial.loss.predict(trial.run.points[-1], held.x)
+            sticks = _sticks(held.x[:, 0], held.y, guesses, d.measured)
             yield Line("errors", sticks, 5, colour=HELD.colour, opacity=float(d.measured > 0))
-
-        def across(d: Reading) -> Iterator[Shape]:
-            yield Text("across", Phrase("overfitting.x_axis"), (d.data_box.centre[0], AXIS_NAME), 36, 0.5)
 
         self.add_plot("data", DATA, HIRES, Axes("axes", up=Phrase("overfitting.y_axis"), grid=False))
         self.put("data.errors", errors)
         self.put("data.fit", fit, depth=STEP)
         self.put("data.rows", Dots("rows", _rows(days), 22, colour=TRAINED.colour), depth=BALL)
         self.put("data.held", sample_dots(_rows(held), HELD, hollow=True), depth=BALL, hidden=True)
-        self.put("across", across)
+        self.put("across", lambda d: [_label("x_axis", (d.data_box.centre[0], AXIS_NAME), 36, 0.5)])
 
     def _put_key(self) -> None:
         x, top, names = DATA.left + 40, DATA.top + 30, ("training", "fit", "held", "trend")
@@ -274,10 +261,8 @@ class OverfittingBoard(Board):
                 [Line("mark", ends, 5, dashed=True)],
             ]
             yield from marks[row]
-            words, shown = Phrase(f"overfitting.{names[row]}_key"), ramp(d[f"fade:key.{names[row]}"], 0.7, 1)
-            yield Text(
-                "name", words, (x + 32, y), 36, middle=True, colour=marks[row][0].colour, opacity=shown
-            )
+            shown = ramp(d[f"fade:key.{names[row]}"], 0.7, 1)
+            yield _label(f"{names[row]}_key", (x + 32, y + 10), 36, 0, marks[row][0].colour, shown=shown)
 
         def frame(d: Reading) -> Iterator[Shape]:
             yield Line("frame", Box(x - 30, top - 28, x + 270, level(4, d) - 16).outline(), 2, colour="muted")
@@ -298,25 +283,29 @@ class OverfittingBoard(Board):
 
         def loss(label: Phrase, days: Samples, style: Style, y: float, d: Reading) -> Iterator[Shape]:
             number = Numeral(float(trial.loss.losses_on(days, [np.array(d.parameters)])[0]), decimals=0)
-            name, value = reading("loss", label, number, (SIDE.left, y), colour=style.colour)
-            yield from (name, replace(value, opacity=float(not GLIDE[0] < d.setting % 1 < GLIDE[1])))
+            return reading("loss", label, number, (SIDE.left, y), colour=style.colour)
 
         self.add_plot("chart", SIDE, window, UprightAxis("axes", up=Phrase("readout.loss")), hidden=True)
         ticks = (_tick(power, 10**power, window) for power in range(1, len(str(trial.run.steps))))
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
-        band = Area(
-            "band", Window(least, window.right, window.bottom, top).outline(), 0.1, colour=HELD.colour
+        risen = np.log10(np.flatnonzero(trial.validation < 1.05 * trial.validation.min())[-1])
+        band, floor = Window(risen, window.right, window.bottom, top).outline(), trial.floor(trial.held)
+        ends = (window.left, floor), (window.right, floor)
+        level = _label("floor_label", ends[1], 36, 1, HELD.colour, (-8, 38), floor=floor)
+        self.put("chart.floor", (Line("level", ends, 4, dashed=True, colour=HELD.colour), level))
+        self.put("floor", _label("trend_loss", (WIDE.right, 200), 44, 1, HELD.colour, floor=floor))
+        self.hide("floor")
+        term = Term("overfitting.overfitting_label")
+        name = Text("term", term, (window.right, top), 42, 1, offset=(0, -14))
+        self.put(
+            "chart.term", (Area("band", band, 0.1, colour=HELD.colour), name), depth=BACK + 1, hidden=True
         )
-        name = Text(
-            "term", Term("overfitting.overfitting_label"), (window.right, top), 42, 1, offset=(0, -14)
-        )
-        self.put("chart.term", (band, name), depth=BACK + 1, hidden=True)
         tail, tip = (least, 0.88 * top), (least, 1.1 * float(trial.validation.min()))
         stop = Text("term", Term("overfitting.early_label"), tail, 42, 0.4, offset=(0, -18))
         self.put("chart.stop", (Arrow("stop", tail, tip, 5, 26), stop), hidden=True)
-        self.put("steps", lambda d: step_count(d.reached, (DATA.right, DATA.top - 20), 1), hidden=True)
+        self.put("steps", lambda d: step_count(d.reached, (d.data_box.right, DATA.top - 20), 1), hidden=True)
         for key, label, days, style, y in (
             ("training", Phrase("overfitting.training_label"), trial.loss.training, TRAINED, 140),
             ("validation", Term("overfitting.validation_label"), trial.held, HELD, 200),
@@ -324,59 +313,57 @@ class OverfittingBoard(Board):
             self.put(f"losses.{key}", partial(loss, label, days, style, y), hidden=True)
 
     def _put_units(self) -> None:
-        trial, days, x = self.trial, self.trial.loss.training, TEMPERATURES[::2]
-        sharpest = np.abs(trial.weights(trial.run.points[-1])[:UNITS]).argmax()
-
-        def shares(parameters: Array) -> Array:
-            """A column for each unit: the bikes that it adds to the prediction."""
-            (biases, weights), (_, votes) = trial.loss.network.layers(parameters)
-            scaled = (x[:, None] - days.x.mean()) / days.x.std()
-            return np.asarray(days.y.std() * votes * np.tanh(scaled @ weights.T + biases))
+        """The two units whose weights on x end up the largest positive ones."""
+        trial, days = self.trial, self.trial.loss.training
+        pair = np.argsort(-trial.weights(trial.run.points[-1])[:UNITS])[:2]
+        scaled = (TEMPERATURES[:, None] - days.x.mean()) / days.x.std()
 
         def outputs(d: Reading) -> Iterator[Shape]:
-            for index, share in enumerate(shares(np.array(d.parameters)).T):
-                width, shown = (10, 1.0) if index == sharpest else (4, 0.5 + 0.3 * d.more / MORE_STEPS)
-                yield Line(f"unit{index}", np.column_stack([x, share]), width, colour=UNIT, opacity=shown)
+            (biases, weights), (_, votes) = trial.loss.network.layers(np.array(d.parameters))
+            shares = (days.y.std() * votes * np.tanh(scaled @ weights.T + biases))[:, pair]
+            for index, share in enumerate(shares.T):
+                yield Line(f"unit{index}", np.column_stack([TEMPERATURES, share]), 5, colour=UNIT)
+            total = np.column_stack([TEMPERATURES, shares.sum(axis=1)])
+            yield Line("total", total, 9, colour="ball")
+            yield _label("sum", point(total[-1]), 40, 1, "ball", (-8, -20), ramp(d.step, 1800, 2200))
 
-        def size(d: Reading) -> Iterator[Shape]:
-            weight = Numeral(float(trial.weights(np.array(d.parameters))[sharpest]), decimals=1)
-            return reading("size", Phrase("overfitting.thick"), weight, (SIDE.left, 140), colour=UNIT)
+        def sizes(d: Reading) -> Iterator[Shape]:
+            first, second = (Numeral(float(w), decimals=1) for w in trial.weights(d.parameters)[pair])
+            parts = Phrase("overfitting.pair"), first, Phrase("overfitting.and"), second
+            return side_by_side(parts, (SIDE.right, 170), 1, size=42, colour=UNIT)
 
-        most = 1.1 * float(np.abs(shares(trial.run.points[-1])).max())
-        window, axes = (
-            Window(0, 35, -most, most),
-            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
-        )
+        window, axes = Window(0, 35, -45, 45), Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False)
         self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
-        self.put("units.scale", _standardised(window.right, 0.87 * most))
-        self.put("thick", size, hidden=True)
+        self.put("pair", sizes, hidden=True)
+        for plot, heights in (("units", window), ("data", HIRES)):
+            band = Area("band", Window(*SPIKE, heights.bottom, heights.top).outline(), 0.14, colour="ball")
+            self.put(f"{plot}.band", band, depth=BACK - 1, hidden=plot == "data")
 
     def _put_weights(self) -> None:
-        free = np.sort(self.trial.weights(self.trial.run.points[-1]))
-        some = free[[0, 2, 7, -8, -3, -1]].tolist()
-        window = Window(-0.7, len(some) - 0.3, 1.1 * free[0], 1.1 * free[-1])
+        before = self.trial.weights(self.trial.run.points[-1]) ** 2
+        order, window = np.argsort(-before), Window(-1, len(before), 0, 1.1 * before.max())
 
         def bars(d: Reading) -> Iterator[Shape]:
-            for x, weight in enumerate(some):
-                yield Area(f"bar{x}", Box(x - 0.36, 0, x + 0.06, d.raised * weight).outline(), colour=UNIT)
-                tail, tip = (x + 0.28, weight), (x + 0.28, weight * (1 - 0.7 * d.pulled))
-                yield Arrow("pull", tail, tip, 8, colour="slope", opacity=ramp(d.pulled, 0, 0.2))
+            now = self.trial.weights(np.array(d.parameters)) ** 2
+            for x, index in enumerate(order):
+                risen = ramp(3 * d.raised - 2 * x / len(order), 0, 1)
+                for name, squares, tint in (("was", before, 0.3), ("bar", now, 1.0)):
+                    bar = Box(x - 0.42, risen * squares[index], x + 0.42, 0)
+                    yield Area(f"{name}{x}", bar.outline(), tint, colour=UNIT)
+            yield _label("before", (2, 0.6 * window.top), 38, 0, "muted", shown=ramp(d.more, 100, 300))
+            total, at = Numeral(float(now.sum()), decimals=0), (window.right, 0.85 * window.top)
+            yield from side_by_side((Maths("sum w^2 ="), total), at, 1, size=48, colour=UNIT)
 
         axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
         self.add_plot("weights", SIDE, window, axes, hidden=True)
         self.put("weights.bars", bars)
-        self.put("weights.scale", _standardised(window.right, 0.95 * window.bottom))
-        self.put("weights.name", _axis_name("weights", window, shown=len(some), count=len(free)))
-        formula = Text(
-            "formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (SIDE.centre[0], 186), 56, 0.5
-        )
-        term = Text("term", Term("overfitting.regularisation_label"), (SIDE.centre[0], 104), 46, 0.5)
-        strength = Text("strength", Phrase("overfitting.strength"), (SIDE.left + 30, 320), 40)
-        self.put("penalty", (formula, term, strength), hidden=True)
-        parts = Phrase("overfitting.pull"), Maths("-lambda w")
-        self.put("pull", side_by_side(parts, (SIDE.left + 30, 380), colour="slope", size=40), hidden=True)
+        self.put("weights.name", _axis_name("weights", window, count=len(before)))
+        x = SIDE.centre[0]
+        formula = Text("formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (x, 180), 56, 0.5)
+        term = Text("term", Term("overfitting.regularisation_label"), (x, 104), 46, 0.5)
+        self.put("penalty", (formula, term), hidden=True)
 
     def _put_sweep(self) -> None:
         trial, places = self.trial, np.log10(self.trial.penalties)
@@ -391,13 +378,22 @@ class OverfittingBoard(Board):
                 yield Line("series", points[seen], 6, colour=colour)
                 yield Dots("runs", points[seen], 16, marker, colour=colour)
                 yield Dot("now", point(points[round(d.setting)]), 32, marker, colour=colour)
-            for key, end, shown in (
-                ("weak", 0, d.lowest < 0.5),
-                ("strong", -1, d.highest > len(places) - 1.5),
-            ):
-                at, words = (places[end], both[1][0][end]), Phrase(f"overfitting.too_{key}")
-                yield Text(key, words, at, 40, -end, offset=(-20 - 60 * end, -36), opacity=float(shown))
+            for key, end, shown in tried(d):
+                at = places[end], both[1][0][end]
+                yield _label(key, at, 40, -end, offset=(-20 - 60 * end, -36), shown=shown)
 
+        def tried(d: Reading) -> Iterator[tuple[str, int, float]]:
+            yield "too_weak", 0, float(d.lowest == 0)
+            yield "too_strong", -1, float(d.highest == len(places) - 1)
+
+        def extremes(d: Reading) -> Iterator[Shape]:
+            """The weakest and the strongest penalty each leave their curve behind."""
+            for (key, end, shown), at in zip(tried(d), ((9.6, 12.5), (16.6, 42)), strict=True):
+                curve = trial.curve(trial.penalised[end].points[-1])
+                yield Line(f"{key} curve", curve, 4, colour="muted", opacity=shown)
+                yield _label(key, at, 40, 0, "muted", shown=shown)
+
+        self.put("data.extremes", extremes)
         self.add_plot("sweep", SIDE, window, UprightAxis("axes", up=Phrase("readout.loss")), hidden=True)
         ticks = (_tick(x, penalty, window) for x, penalty in zip(places, trial.penalties, strict=True))
         least = places[trial.chosen], float(both[1][0][trial.chosen])
@@ -414,9 +410,8 @@ class OverfittingBoard(Board):
 
         def days(d: Reading) -> Iterator[Shape]:
             for view in views:
-                yield Dots(
-                    "days", view.to_page(fresh[: round(d.tested * len(fresh))]), 8, colour=FRESH, opacity=0.5
-                )
+                places = view.to_page(fresh[: round(d.tested * len(fresh))])
+                yield Dots("days", places, 8, colour=FRESH, opacity=0.5)
 
         def curves() -> Iterator[Shape]:
             for index, (key, view) in enumerate(zip(("none", "early", "penalty"), views, strict=True)):
@@ -424,15 +419,14 @@ class OverfittingBoard(Board):
                 yield Line("frame", box.outline(), 2, colour="muted")
                 yield Line(key, view.to_page(trial.curve(trial.models[index])), 7, colour="ball")
                 yield Dots("rows", view.to_page(_rows(trial.loss.training)), 18, colour=TRAINED.colour)
-                words = Phrase(f"overfitting.with_{key}")
-                yield Text(f"{key} name", words, (box.centre[0], box.top - 20), 46, 0.5, colour="ball")
+                yield _label(f"with_{key}", (box.centre[0], box.top - 20), 46, 0.5, "ball")
 
         def floor() -> Iterator[Shape]:
-            y, words = self._top(trial.floor), Phrase("overfitting.floor_label", floor=trial.floor)
-            for index in range(3):  # over the test bars only: a training loss can go below it
-                x = _panel(index).centre[0] + 135
-                yield Line("floor", ((x - 120, y), (x + 120, y)), 5, dashed=True)
-            yield Text("name", words, (1400, y - 20), 40, 0.5)
+            least = trial.floor(trial.fresh)
+            for index in range(3):  # on the test bars only: a training loss can go below it
+                x = _panel(index).left + 3 + BAR * least
+                yield Line("floor", ((x, 816), (x, 890)), 6)
+                yield Text(f"name{index}", Phrase("overfitting.floor_label", floor=least), (x, 926), 36, 0.5)
 
         self.put("models.days", days)
         self.put("models.curves", curves(), depth=STEP)
@@ -441,7 +435,7 @@ class OverfittingBoard(Board):
 
 
 def _panel(index: int) -> Box:
-    return Box(100 + 605 * index, 210, 610 + 605 * index, 560)
+    return Box(100 + 605 * index, 210, 610 + 605 * index, 620)
 
 
 def _tick(x: float, value: float, window: Window) -> Text:
@@ -453,9 +447,18 @@ def _axis_name(key: str, window: Window, **values: int) -> Text:
     return Text("name", Phrase(f"overfitting.{key}", **values), at, 36, 0.5, offset=(0, 90))
 
 
-def _standardised(x: float, y: float) -> Text:
-    """The plots are in degrees and bikes, but the weights are not."""
-    return Text("scale", Phrase("overfitting.standardised"), (x, y), 36, 1, colour=UNIT)
+def _label(
+    key: str,
+    at: Point,
+    size: int,
+    align: float,
+    colour: str = "ink",
+    offset: Point = (0, 0),
+    shown: float = 1,
+    **values: float,
+) -> Text:
+    words = Phrase(f"overfitting.{key}", **values)
+    return Text(key, words, at, size, align, offset=offset, colour=colour, opacity=shown)
 
 
 def _rows(days: Samples) -> Array:

@@ -49,7 +49,7 @@ def test_the_days_are_the_trend_plus_noise_of_their_own():
     assert not set(TRAINING.y) & set(HELD.y)
 
 
-@pytest.mark.parametrize("beat", ["held", "both", "part", "early", "sweep", "choose"])
+@pytest.mark.parametrize("beat", ["held", "both", "part", "early", "sweep"])
 def test_both_losses_are_those_of_the_drawn_curve_with_no_penalty_in_them(beat):
     assert numbers(beat, "losses.") == [error_of(beat, TRAINING), error_of(beat, HELD)]
 
@@ -69,28 +69,41 @@ def test_the_losses_fall_together_and_part_where_early_stopping_stops():
     [stop] = numbers("early", "steps")
     assert held[stop - 1] == held.min() == error_of("early", HELD)
     assert max(np.diff(training[:stop]).max(), np.diff(held[:stop]).max()) < 0.5
-    assert shapes("part")["chart.term/band"].points[:, 0].min() == approx(np.log10(stop))
+    risen = round(10 ** shapes("part")["chart.term/band"].points[:, 0].min())
+    assert held[risen - 1] < 1.05 * held.min() <= held[risen:].min()
     assert held[-1] > 1.5 * held.min()
 
 
 def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
-    floor = dict(shapes("fresh")["bars.floor/name"].content.values)["floor"]
+    floor = dict(shapes("fresh")["bars.floor/name0"].content.values)["floor"]
     assert floor == approx(8**2, abs=1)
+    held = np.mean((HELD.y - hire_trend(HELD.x[:, 0])) ** 2)
+    assert beat_ends("overfitting")["noise"].values["floor"] == approx(held)
+    assert shapes("part")["chart.floor/level"].points[0][1] == approx(held)
     overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
 
-def test_the_units_add_up_to_the_curve_and_are_steep_only_with_large_weights():
-    steepest = []
-    for beat, run in (("sharp", trial().run), ("again", trial().penalised[2])):
-        units = np.array([shapes(beat)[f"units.outputs/unit{n}"].points[:, 1] for n in range(20)])
-        assert np.ptp(units.sum(axis=0) - shapes(beat)["data.fit/curve"].points[::2, 1]) < 1e-6
-        assert numbers(beat, "thick") == approx([run.points[-1, 20 + trial().run.points[-1, 20:40].argmax()]])
-        steepest.append(np.abs(np.diff(units)).max())
-    assert steepest[0] > 4 * steepest[1]
-    early = np.abs(weights_of(trial().run.points[trial().best])).max()
-    assert numbers("sharp", "thick")[0] > 3 * max(early, *numbers("again", "thick"))
-    assert numbers("again", "losses.") == [error_of("again", HELD)]
+def test_two_units_whose_weights_have_grown_make_the_spike():
+    first, second, total = (
+        shapes("sharp")[f"units.outputs/{name}"].points for name in ("unit0", "unit1", "total")
+    )
+    assert total[:, 1] == approx(first[:, 1] + second[:, 1])
+    x, curve = shapes("sharp")["data.fit/curve"].points.T
+    band = (x >= 14) & (x <= 18.5)
+    assert x[total[:, 1].argmax()] == approx(x[curve.argmax()], abs=0.3)
+    assert np.ptp((curve - total[:, 1])[band]) < np.ptp(curve[band]) / 3
+    assert x[np.diff(second[:, 1]).argmax()] < x[np.diff(first[:, 1]).argmin()]
+    assert numbers("sharp", "pair") == approx(np.sort(trial().run.points[-1, 20:40])[:-3:-1])
+    assert min(numbers("sharp", "pair")) > 3 * np.abs(weights_of(trial().run.points[trial().best])).max()
+
+
+def test_the_bars_are_the_squared_weights_and_a_few_make_most_of_the_total():
+    for beat, run in (("again", trial().penalised[2]), ("penalty", trial().run)):
+        heights = np.array([shapes(beat)[f"weights.bars/bar{n}"].points[:, 1].max() for n in range(40)])
+        assert np.sort(heights) == approx(np.sort(weights_of(run.points[-1]) ** 2))
+        assert numbers(beat, "weights.bars") == approx([heights.sum()])
+    assert heights[:5].sum() > 0.6 * heights.sum()
 
 
 def test_the_weights_shrink_and_the_wiggles_go():
@@ -107,12 +120,14 @@ def test_the_weights_shrink_and_the_wiggles_go():
 def test_the_sweep_overfits_at_one_end_and_underfits_at_the_other():
     training, held = trial().swept(TRAINING), trial().swept(HELD)
     assert (np.diff(training) > 0).all()
-    assert min(held[0], held[-1]) > 1.4 * held.min() == approx(1.4 * numbers("choose", "losses.")[1])
-    assert np.ptp(shapes("sweep")["data.fit/curve"].points[:, 1]) < 0.6 * np.ptp(hire_trend(FRESH.x))
+    assert min(held[0], held[-1]) > 1.4 * held.min() == approx(1.4 * numbers("sweep", "losses.")[1])
+    assert np.ptp(shapes("sweep")["data.extremes/too_strong curve"].points[:, 1]) < 0.6 * np.ptp(
+        hire_trend(FRESH.x)
+    )
 
 
-def test_the_penalty_and_its_pull_are_those_that_training_uses():
-    formula, pull = (shapes("penalty")[name].content.text for name in ("penalty/formula", "pull/part1"))
+def test_the_penalty_is_the_one_that_training_uses():
+    formula = shapes("penalty")["penalty/formula"].content.text
     formula = formula.replace("+ ", "+ (") + ")"  # the reader adds up a sum at its closing bracket
     run, plain = trial().penalised[2], model_loss(TRAINING, hidden=(20,))
     for step in (0, 40, 1000):
@@ -122,13 +137,13 @@ def test_the_penalty_and_its_pull_are_those_that_training_uses():
         assert value_of(formula, {}, meanings) == approx(run.losses[step])
         assert value_of(formula.replace(" slash 2", ""), {}, meanings) != approx(run.losses[step])
         downhill = np.subtract(plain.gradient(*at), run.objective.gradient(*at))
-        assert value_of(pull, {}, meanings) == approx(weights_of(downhill))
+        assert weights_of(downhill) == approx(-3 * weights_of(at))
 
 
 def test_the_last_bars_are_the_three_curves_errors():
     for name, days in (("fresh", FRESH), ("training", TRAINING)):
         assert numbers("moral", f"bars.{name}") == [
-            error_of(beat, days) for beat in ("part", "early", "choose")
+            error_of(beat, days) for beat in ("part", "early", "sweep")
         ]
 
 
