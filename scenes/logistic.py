@@ -3,16 +3,7 @@ import math
 import numpy as np
 
 from gd_core.geometry import Window
-from gd_scenes.pictures.logistic import (
-    HALVINGS,
-    HOURS,
-    LEFT,
-    RACE,
-    SUMMARY,
-    SURE,
-    Course,
-    LogisticBoard,
-)
+from gd_scenes.pictures.logistic import HALVINGS, HOURS, LEFT, SUMMARY, SURE, Course, LogisticBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -27,10 +18,9 @@ class Logistic(LectureScene):
     """Two classes: the sigmoid gives a probability, and the cross-entropy gives descent a slope."""
 
     def construct(self) -> None:
-        course = Course(FAILED, PASSED, singled_out=8, lr=0.2, steps=4000)
+        course = Course(FAILED, PASSED, singled_out=(4.8, 8), lr=0.2, steps=4000)
         low, high = np.polyval(course.least_squares, (min(FAILED), NEW_HOURS))
-        (near, rival), (far, stuck) = ([course.arrival(run) for run in race] for race in course.races)
-        holds = low < 0 and high > 1 and abs(near - rival) <= 1 and 5 * far < stuck < RACE
+        holds = low < 0 and high > 1 and course.squared_error_crawls
         holds = holds and bool((np.diff(course.run.losses) < 0).all())
         require(self, bool(holds), course.run, predictors=(course.loss.predictor,))
         board = LogisticBoard(course)
@@ -58,7 +48,7 @@ class Logistic(LectureScene):
             self.cue()
             self.play(board.fade_in("sigmoid.followed"), board.to(1.6, followed=-5.0))
             self.cue()
-            self.play(board.to(2.6, followed=4.0))
+            self.play(board.to(2.6, followed=2.0))
         with self.beat("logistic.squash"):
             self.play(board.fade_out("sigmoid", "named.sigmoid"))
             board.show_a_guess()
@@ -117,47 +107,40 @@ class Logistic(LectureScene):
             self.play(board.fade_in("cost.was"))
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
-        tie, (quick, slow) = ([course.arrival(run) for run in race] for race in course.races)
+        with self.beat("logistic.mirror"):
+            self.play(
+                board.fade_out("cost.one", "cost.old", "cost.was", "data.one", "chance", "named.entropy")
+            )
+            self.play(board.to(1.2, cost=Window(-6, 9, -0.4, 7)))
+            board.turn(outcome=0.0, tangent=0.0)
+            self.play(board.fade_in("data.one", "chance"), board.to(1.6, mirrored=1.0))
+            self.play(board.fade_in("cost.names", "cost.one"))
+            self.cue()
+            self.play(board.give_score(SURE, 3.0))
         with self.beat("logistic.mean", count=len(course.y)):
-            self.play(board.fade_out("cost.one", "cost.old", "cost.was", "data.one", "chance"))
-            self.play(board.to(1.0, cost=Window(-12, 10, -0.6, 10.5)), board.fade_in("students"))
-            self.play(board.fade_out("named.entropy"), board.to(1.6, mirrored=1.0))
-            self.play(board.fade_in("cost.names"))
-            self.cue()
+            self.play(board.fade_out("cost.one", "data.one", "chance"))
+            self.play(board.fade_in("students", "data.gaps"), board.to(1.0, data=HOURS))
             self.play(board.to(2.0, placed=steadily(0, 1)))
+            self.cue()
             self.play(board.fade_in("cost.mean"))
-        with self.beat("logistic.pushes"):
-            self.play(board.fade_out("cost"))
-            self.play(board.fade_in("data.gaps", "parameters", seconds=1.0))
+        with self.beat("logistic.training"):
+            self.play(board.fade_in("data.boundary", "steps"))
+            self.play(board.train(4, 2.4))
             self.cue()
-            self.play(board.fade_in("slopes", seconds=1.0))
-            self.wait(1.6)
-        with self.beat("logistic.training", wrong=int(course.missed.sum())):
-            self.play(board.fade_in("data.boundary", "data.sides"))
-            self.play(board.train("step", 4, 3.2))
-            self.cue()
-            self.play(board.train("step", course.steps, 3.6, speeding=2))
-            self.play(board.fade_in("data.rings"))
+            self.play(board.train(course.steps, 5.0, speeding=3))
             self.cue()
             self.play(board.fade_in("term"))
-        with self.beat("logistic.tie"):
-            self.play(board.fade_out("data", "students", "across", "slopes", "parameters", "term", "model"))
-            board.hide("data.gaps")
-            self.play(board.fade_in("lane0", "lane1", "lanes"))
+        with self.beat("logistic.race"):
+            self.play(board.fade_out("data", "students", "across", "cost", "steps", "term", "model"))
+            self.play(board.fade_in("race"))
             self.cue()
-            self.play(board.train("raced", max(tie), 3.0))
-        with self.beat("logistic.race", quick=quick, slow=slow):
-            self.play(board.fade_out("lane0", "lane1"))
-            board.turn(race=1.0, raced=0.0)
-            self.play(board.fade_in("lane0", "lane1"))
+            self.play(board.to(2.4, entropy_raced=steadily(0, 1)))
             self.cue()
-            self.play(board.train("raced", quick, 2.0))
-            self.cue()
-            self.play(board.train("raced", slow, 3.2))
+            self.play(board.to(4.4, squared_raced=steadily(0, 1)))
         chance = course.chance(NEW_HOURS)
         with self.beat("logistic.moral", hours=NEW_HOURS, chance=chance):
-            self.play(board.fade_out("lane0", "lane1", "lanes"))
-            board.hide("data.boundary", "data.sides", "data.rings")
+            self.play(board.fade_out("race"))
+            board.hide("data.boundary", "data.gaps")
             board.turn(data_box=SUMMARY, data=HOURS)
             self.play(board.fade_in("data", "data.classes", "students", "across"))
             self.play(board.read_off(NEW_HOURS, chance, 2.0))

@@ -1,11 +1,10 @@
-"""Students who passed or failed, beside the sigmoid, then each one's loss, and last two races."""
+"""Students who passed or failed, beside the sigmoid, then each one's loss, and last a race of two losses."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gd_core import Trace, descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
@@ -35,10 +34,10 @@ FAILED, PASSED = CLASS_STYLES
 #: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
 SURE = float(np.log(49))
 HALVINGS = 5
-#: The bias of the first guess and of a far worse one, and the most steps that a race may take.
-GUESS, FAR, RACE = -3.0, -15.0, 80
-#: A race ends within this many hours of the trained boundary.
-NEAR = 1.0
+#: The bias of the first guess.
+GUESS = -3.0
+#: The hours at which the boundary starts in each race, and a race's steps.
+STARTS, RACE = (8, 14), 40
 SCORE, PREDICTION = "z = w x + b", "hat(y) = sigma(z)"
 
 
@@ -57,10 +56,10 @@ def slope_of(z: float, entropy: float) -> float:
 
 
 class Course:
-    """A run that starts confidently wrong about the student who is singled out, and races from two starts."""
+    """`singled_out` has the hours of a fail and of a pass. The run starts sure that the first passed."""
 
     def __init__(
-        self, failed: Sequence[float], passed: Sequence[float], singled_out: float, lr: float, steps: int
+        self, failed: Sequence[float], passed: Sequence[float], singled_out: Point, lr: float, steps: int
     ) -> None:
         self.x, self.y = np.array([*failed, *passed]), np.repeat([0.0, 1.0], (len(failed), len(passed)))
         self.hours, self.steps = singled_out, steps
@@ -78,48 +77,45 @@ class Course:
             slopes = 2 * (chances - self.y) * chances * (1 - chances)
             return float(slopes.mean()), float(np.mean(slopes * self.x))
 
-        self.run = descend(self.loss, (-singled_out - SURE, 1), lr, steps)
+        self.run = descend(self.loss, (SURE - singled_out[0], 1), lr, steps)
         # Twice the rate gives the two losses the same push at ŷ = 0.5, so that scale alone cannot win.
         rivals = (self.loss, lr), (objective(squared, gradient), 2 * lr)
-        self.races = [[descend(loss, (b, 1), rate, RACE) for loss, rate in rivals] for b in (GUESS, FAR)]
+        self.races = [[descend(loss, (-x, 1), rate, RACE) for x in STARTS] for loss, rate in rivals]
 
     def line(self, step: int) -> Point:
         """The bias and the weight."""
         return point(self.run.points[min(step, self.run.steps)])
 
-    def arrival(self, run: Trace) -> int:
-        """The first step whose boundary is near the trained one, or the last if there is none."""
-        goal = boundary_of(self.run)
-        return next((n for n in range(run.steps) if abs(boundary_of(run, n) - goal) < NEAR), run.steps)
-
     @property
-    def missed(self) -> NDArray[np.bool_]:
-        """Whether each student ends on the wrong side."""
-        b, w = self.line(self.steps)
-        return np.asarray((w * self.x + b > 0) != self.y)
+    def squared_error_crawls(self) -> bool:
+        """Whether it brings the boundary within an hour about as soon from near, and far later from afar."""
+        goal = boundaries(self.run)[-1]
+        quick, slow = ([np.argmax(boundaries(run) < goal + 1) for run in runs] for runs in self.races)
+        return bool(slow[0] <= quick[0] + 2 and slow[1] > 5 * quick[1])
 
     def chance(self, hours: float) -> float:
         b, w = self.line(self.steps)
         return float(sigmoid(w * hours + b))
 
 
-def boundary_of(run: Trace, step: int = -1) -> float:
-    return float(-run.points[step, 0] / run.points[step, 1])
+def boundaries(run: Trace) -> Array:
+    return -run.points[:, 0] / run.points[:, 1]
 
 
 class LogisticBoard(Board):
-    """The dials `w` and `b` set the model until training takes its first step."""
+    """`w` and `b` set the model until training starts. `outcome` is the singled-out student's y."""
 
     def __init__(self, course: Course) -> None:
         super().__init__()
         self.course, self.runs = course, (course.run,)
         self.rows = np.column_stack([course.x, course.y])
-        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step raced race"
+        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step"
+        growing += " entropy_raced squared_raced"
         w, b = course.least_squares.tolist()
-        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b, logged=1.0)
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b, logged=1.0, outcome=1.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("line", lambda d: course.line(d.reached) if d.reached else (d.b, d.w))
-        self.derive("z", lambda d: d.b + d.w * course.hours)
+        self.derive("z", lambda d: d.b + d.w * course.hours[int(d.outcome)])
         self.add_plot("data", WIDE, HOURS)
         self.name_the_heights("chance_axis")
         self.add_plot("sigmoid", WIDE, Window(-6, 6, -0.19, 1.19), Axes("axes", up=Maths("sigma(z)")))
@@ -128,7 +124,6 @@ class LogisticBoard(Board):
         self._put_sigmoid()
         self._put_one_student()
         self._put_losses()
-        self._put_pushes()
         self._put_race()
         self.hide("sigmoid", "cost")
 
@@ -155,39 +150,31 @@ class LogisticBoard(Board):
 
     def give_score(self, z: float, seconds: float) -> Move:
         """Turn the bias until the student who is singled out has this score."""
-        return self.to(seconds, b=z - self.dials["w"] * self.course.hours)
+        return self.to(seconds, b=z - self.dials["w"] * self.course.hours[int(self.dials["outcome"])])
 
-    def train(self, dial: str, last: int, seconds: float, speeding: float = 1) -> Move:
-        return take_steps(self, last, seconds, dial, speeding, Box(600, 110, 1060, 840))
+    def train(self, last: int, seconds: float, speeding: float = 1) -> Move:
+        return take_steps(self, last, seconds, speeding=speeding, box=Box(600, 110, 1060, 840))
 
     def read_off(self, hours: float, chance: float, seconds: float) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             up = d.data.bottom + ease(share, 0, 0.7) * (chance - d.data.bottom)
             yield Line("path", ((hours, d.data.bottom), (hours, up)), 4, True)
             yield Dot("prediction", (hours, up), 30, hollow=True, colour="ball")
-            said, offset = Maths("hat(y) = {chance:.2f}", chance=chance), (30, -40)
+            said, shown = Maths("hat(y) = {chance:.2f}", chance=chance), ease(share, 0.7)
             yield Text(
-                "chance",
-                said,
-                (hours, chance),
-                52,
-                0.7,
-                offset=offset,
-                colour="ball",
-                opacity=ease(share, 0.7),
+                "chance", said, (hours, chance), 52, 0.7, offset=(30, -40), colour="ball", opacity=shown
             )
 
         return grow(self, "data.answer", draw, seconds, BALL + 1)
 
     def sum_up(self, seconds: float) -> Move:
         x, say = SUMMARY.right + 100, partial(Text, size=42, colour="muted")
-        b, w = self.course.line(self.course.steps)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             first, second, third = (ramp(3 * share - row, 0, 0.6) for row in range(3))
             for key, y, shown in (("score", 290, first), ("probability", 480, second), ("loss", 670, third)):
                 yield say(key, Phrase(f"logistic.step_{key}"), (x, y), opacity=shown)
-            for formula, y, shown in ((f"z = {w:.2f} x {b:+.2f}", 360, first), (PREDICTION, 550, second)):
+            for formula, y, shown in ((SCORE, 360, first), (PREDICTION, 550, second)):
                 yield Text(f"formula{y}", Maths(formula), (x, y), 56, colour="ball", opacity=shown)
             for key, y in (("pass", 740), ("fail", 810)):
                 yield from _loss_name(key, (x, y), 0, "curve", 50, third)
@@ -213,38 +200,19 @@ class LogisticBoard(Board):
 
         def carried(d: Reading) -> Iterator[Shape]:
             """Two heights of the line, on their way through the sigmoid."""
-            for x, align, offset in ((1, 0.5, (0, -84)), (5, 0, (20, 56))):
+            for x, align, offset in ((1, 0.4, (0, -116)), (5, 0, (20, 56))):
                 z = x + GUESS
                 at = x, (1 - d.squashed) * z + d.squashed * float(sigmoid(z))
-                said = f"sigma({z:g}) = {{chance:.2f}}" if d.squashed else f"z = {z:g}"
+                said = f"z = {z:g}" + f", quad hat(y) = {at[1]:.2f}" * (d.squashed == 1)
                 yield Dot("height", at, 30, hollow=True, colour="ball")
-                yield Text(
-                    f"at{x}",
-                    Maths(said, chance=float(sigmoid(z))),
-                    at,
-                    46,
-                    align,
-                    offset=offset,
-                    colour="ball",
-                )
+                yield Text(f"at{x}", Maths(said), at, 44, align, offset=offset, colour="ball")
 
         def boundary(d: Reading) -> Iterator[Shape]:
             x = -d.line[0] / d.line[1]
             yield Line("boundary", ((x, HOURS.bottom), (x, HOURS.top)), 6, faint=True, colour="ball")
             yield Dot("crossing", (x, 0.5), 26, hollow=True, colour="ball")
             words = Phrase("logistic.boundary_name") if d.mirrored else Term("logistic.boundary_label")
-            align = ramp(x, 6, 11)
-            yield Text(
-                "name",
-                words,
-                (x, -0.12),
-                36,
-                align,
-                True,
-                (16 - 32 * align, 0),
-                halo=True,
-                colour="ball",
-            )
+            yield Text("name", words, (x, -0.12), 36, 0, True, (16, 0), halo=True, colour="ball")
 
         def half(d: Reading) -> Iterator[Shape]:
             yield Line("half", ((0, 0.5), (-d.b / d.w, 0.5)), 3, dashed=True)
@@ -254,6 +222,17 @@ class LogisticBoard(Board):
             for key, style, align in (("fail", FAILED, 1), ("pass", PASSED, 0)):
                 words, offset = Phrase(f"logistic.predict_{key}"), (30 - 60 * align, 0)
                 yield Text(key, words, (-d.b / d.w, 1.08), 46, align, offset=offset, colour=style.colour)
+
+        def sides(d: Reading) -> Iterator[Shape]:
+            for edge, tint, style in ((HOURS.left, 0.04, FAILED), (HOURS.right, 0.14, PASSED)):
+                side = Box(edge, HOURS.top, -d.b / d.w, HOURS.bottom)
+                yield Area("side", side.outline(), tint, colour=style.colour)
+
+        def gaps(d: Reading) -> Iterator[Shape]:
+            for index, (x, y) in enumerate(self.rows.tolist()):
+                yield Line(
+                    f"gap{index}", ((x, y), (x, float(sigmoid(d.line[0] + d.line[1] * x)))), 5, colour="slope"
+                )
 
         def students(d: Reading) -> Iterator[Shape]:
             return class_dots(Viewport(d.data_box, d.data).to_page(self.rows), self.course.y, 24)
@@ -270,9 +249,10 @@ class LogisticBoard(Board):
         self.put("data.curve", curve)
         self.put("data.carried", carried, depth=STEP, hidden=True)
         self.put("data.boundary", boundary, depth=STEP, hidden=True)
-        self.put("data.sides", lambda d: _sides(d.line[0], d.line[1], d.data), depth=BACK - 1, hidden=True)
+        self.put("data.sides", sides, depth=BACK - 1, hidden=True)
         self.put("data.verdicts", verdicts, hidden=True)
-        self.put("data.rings", _rings(self.rows[self.course.missed]), hidden=True)
+        self.put("data.gaps", gaps, depth=BACK + 1, hidden=True)
+        self.put("steps", lambda d: step_count(d.reached, (LEFT.right, LEFT.top - 20), 1), hidden=True)
         self.put("data.half", half, hidden=True)
         self.put("parameters", parameters, hidden=True)
         self.put("students", students, depth=BALL)
@@ -314,31 +294,29 @@ class LogisticBoard(Board):
         self.put(f"named.{name}", parts, hidden=True)
 
     def _put_one_student(self) -> None:
-        hours = self.course.hours
-
         def student(d: Reading) -> Iterator[Shape]:
-            at = hours, float(sigmoid(d.z))
-            yield Line("error", ((hours, 1), at), 4, dashed=True, colour=PASSED.colour, opacity=1 - d.gap)
-            yield Line("gap", ((hours, 1), at), 9, colour="slope", opacity=d.gap)
-            yield Dot("student", (hours, 1), 36, PASSED.marker, colour=PASSED.colour)
+            y = int(d.outcome)
+            (colour, marker), own = CLASS_STYLES[y], (self.course.hours[y], y)
+            at, words = (own[0], float(sigmoid(d.z))), Phrase("logistic.passed" if y else "logistic.failed")
+            yield Line("error", (own, at), 4, dashed=True, colour=colour, opacity=1 - d.gap)
+            yield Line("gap", (own, at), 9, colour="slope", opacity=d.gap)
+            yield Dot("student", own, 36, marker, colour=colour)
             yield Dot("prediction", at, 26, hollow=True, colour="ball")
-            yield Text(
-                "name", Phrase("logistic.passed"), (hours, 1), 38, 0.5, offset=(0, -36), colour=PASSED.colour
-            )
-            yield Text("is", Phrase("logistic.error"), (0.4, 0.8), 44, colour="slope", opacity=d.gap)
-            for text in reading(
-                "gap", Maths("hat(y) - y ="), Numeral(at[1] - 1, decimals=2), (0.4, 0.66), 0, "slope"
-            ):
-                yield replace(text, opacity=d.gap)
+            yield Text("name", words, own, 38, 0.5, offset=(0, -36 if y else 58), colour=colour)
+            yield Text("is", Phrase("logistic.error"), (0.4, 0.8), 44, colour="slope", opacity=d.gap * y)
+            parts = Maths("hat(y) - y ="), Numeral(at[1] - y, decimals=2)
+            yield from side_by_side(parts, (0.4, 0.66), size=44, colour="slope", opacity=d.gap * y)
 
         def chance(d: Reading) -> Iterator[Shape]:
             parts = Maths("="), Numeral(float(sigmoid(d.z)), decimals=2)
             return side_by_side(parts, (LEFT.left + 560, FORMULAS), colour="ball", size=52)
 
         def one(d: Reading) -> Iterator[Shape]:
-            at, slope = (d.z, float(loss_of(d.z, d.entropy))), slope_of(d.z, d.entropy)
+            colour, marker = CLASS_STYLES[int(d.outcome)]
+            at = d.z, float(loss_of(d.z if d.outcome else -d.z, d.entropy))
+            slope = slope_of(d.z, d.entropy)
             yield Tangent("tangent", at, slope, 230, 9, opacity=d.tangent)
-            yield Ball("ball", at, 36, PASSED.marker, colour=PASSED.colour)
+            yield Ball("ball", at, 36, marker, colour=colour)
             if not d.entropy:
                 yield from reading("z", Maths("z ="), Numeral(d.z, decimals=2), (-5.6, 1.52), 0, "ball")
                 for text in reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (-5.6, 1.24)):
@@ -356,11 +334,7 @@ class LogisticBoard(Board):
 
         def stairs(d: Reading) -> Iterator[Shape]:
             """Each halving that the student has been through adds the same loss."""
-            rise, words = np.log(2), Phrase("logistic.no_loss")
-            shown = 1 - ramp(d.logged, 0, 0.1)
-            yield Text(
-                "floor", words, (d.cost.right, 0), 34, 1, offset=(0, -14), colour="ball", opacity=shown
-            )
+            rise = np.log(2)
             for n in range(1, min(int(1e-6 - np.log2(sigmoid(d.z))), HALVINGS) + 1):
                 z = -np.log(2**n - 1)
                 foot, top = (z, (n - 1) * rise), (z, n * rise)
@@ -368,7 +342,9 @@ class LogisticBoard(Board):
                 yield Text(
                     f"p{n}", Maths(f"hat(y) = 1 slash {2**n}"), top, 38, offset=(30, -10), colour="ball"
                 )
-                tread = foot, (-np.log(2 ** (n - 1) - 1) if n > 1 else d.cost.right, foot[1])
+                if n == 1:  # ŷ = 1 is nowhere on this axis
+                    continue
+                tread = foot, (-np.log(2 ** (n - 1) - 1), foot[1])
                 yield Line("tread", tread, 2, faint=True, colour="muted")
                 yield Arrow("riser", foot, top, 5, 12, colour="curve")
                 added, shown = Maths("+ ln 2"), ramp(d.logged, 0.8, 1)
@@ -417,8 +393,8 @@ class LogisticBoard(Board):
             at = d.cost.centre[0], d.cost.bottom
             yield Text("across", Phrase("logistic.score_axis"), at, 36, 0.5, offset=(0, 90))
 
-        passed = _loss_name("pass", (-9, 9.6), 0, PASSED.colour)
-        failed = _loss_name("fail", (7, 8), 1, FAILED.colour)
+        passed = _loss_name("pass", (-4.6, 5), 0, PASSED.colour)
+        failed = _loss_name("fail", (5.8, 6.3), 1, FAILED.colour)
         old = Line("squared", np.column_stack([scores, loss_of(scores, 0)]), 4, dashed=True, colour="muted")
         name = Text("name", Phrase("logistic.squared_label"), (-5.25, 1), 34, offset=(0, 62), colour="muted")
         at, flat = (-SURE, float(loss_of(-SURE, 0))), slope_of(-SURE, 0)
@@ -431,76 +407,32 @@ class LogisticBoard(Board):
         self.put("cost.students", students, depth=BALL)
         self.put("cost.mean", mean, hidden=True)
 
-    def _put_pushes(self) -> None:
-        x, y = self.course.x, self.course.y
-
-        def gaps(d: Reading) -> Iterator[Shape]:
-            for row, chance in zip(self.rows, sigmoid(d.line[0] + d.line[1] * x), strict=True):
-                yield Line("gap", (point(row), (row[0], chance)), 4, colour="slope")
-                if abs(row[1] - chance) > 0.1:  # the head stops short of the student's marker
-                    tip = row[0], row[1] - 0.025 * np.sign(row[1] - chance)
-                    yield Arrow("push", (row[0], chance), tip, 4, 16, colour="slope")
-
-        def slopes(d: Reading) -> Iterator[Shape]:
-            z = d.line[0] + d.line[1] * x
-            errors, left = sigmoid(z) - y, RIGHT.left - 50
-            yield from step_count(d.reached, (left, 320), 0)
-            rows = (
-                ("b", np.mean(errors), "slope"),
-                ("w", np.mean(errors * x), "slope"),
-                ("L", np.mean(loss_of((2 * y - 1) * z)), "curve"),
-            )
-            for row, (name, value, colour) in enumerate(rows):
-                top, number = 430 + 160 * row, Numeral(float(value), decimals=2)
-                yield Text(name, Phrase(f"logistic.mean_{name.lower()}"), (left, top), 44, colour=colour)
-                yield Text(f"{name} is", number, (left, top + 66), 56, colour=colour)
-
-        self.put("data.gaps", gaps, depth=BACK + 1, hidden=True)
-        self.put("slopes", slopes, hidden=True)
-
     def _put_race(self) -> None:
-        window, x = Window(0, 18, HOURS.bottom, HOURS.top), np.linspace(0, 18, 160)
-        goal = boundary_of(self.course.run)
-        finish = Window(goal - NEAR, goal + NEAR, window.bottom, window.top)
+        window, goal = Window(-0.6, RACE, 3.5, 15), float(boundaries(self.course.run)[-1])
+        lanes = ("entropy", "curve", (2, 10.5)), ("squared", "muted", (14.5, 12))
 
-        def runner(lane: int, d: Reading) -> Iterator[Shape]:
-            run = self.course.races[int(d.race)][lane]
-            step = min(int(d.raced), self.course.arrival(run))
-            (b, w), start = run.points[step].tolist(), boundary_of(run, 0)
-            yield from _sides(b, w, window)
-            yield Area("finish", finish.outline(), colour="curve", opacity=0.2)
-            words, at = Phrase("logistic.finish"), (finish.right + 0.2, -0.14)
-            yield Text("finish is", words, at, 34, colour="curve", halo=True)
-            words, at = Phrase("logistic.bias", b=float(run.points[0, 0])), (window.centre[0], window.top)
-            yield Text("bias", words, at, 40, 0.6, offset=(0, -20), colour="ball")
-            yield Line("before", np.column_stack([x, sigmoid(x - start)]), 4, dashed=True, colour="muted")
-            yield Line("curve", np.column_stack([x, sigmoid(w * x + b)]), 7, colour="ball")
-            yield Line(
-                "boundary", ((-b / w, window.bottom), (-b / w, window.top)), 4, faint=True, colour="ball"
-            )
-            at, align = ((start + 0.5, 0.4), 0) if d.race else ((start, 0.62), 1)
-            yield Text("name", Phrase("logistic.start"), at, 36, align, colour="muted")
-            yield from class_dots(self.rows, self.course.y, 20)
-            parts = Phrase("readout.step"), Numeral(step)
-            yield from side_by_side(parts, (window.right, window.top), 1, offset=(0, -20), size=44)
-            yield Text("across", Phrase("logistic.study_axis"), (9, window.bottom), 36, 0.5, offset=(0, 90))
+        def runs(d: Reading) -> Iterator[Shape]:
+            for (key, colour, at), race in zip(lanes, self.course.races, strict=True):
+                done, words = d[f"{key}_raced"], Phrase(f"logistic.with_{key}", lr=race[0].lr)
+                for index, run in enumerate(race):
+                    points = np.column_stack([range(RACE + 1), boundaries(run)])[: 1 + round(RACE * done**2)]
+                    yield Line(
+                        f"{key}{index}", points, 7, key == "squared", colour=colour, opacity=float(done > 0)
+                    )
+                yield Text(key, words, at, 46, colour=colour, opacity=ramp(done, 0, 0.1))
+            yield from (Dot("start", (0, x), 28, colour="ball") for x in STARTS)
 
-        for lane, (key, box) in enumerate((("entropy", LEFT), ("squared", RIGHT))):
-            self.add_plot(f"lane{lane}", box, window, Axes("axes", up=Maths("hat(y)")), hidden=True)
-            self.put(f"lane{lane}.run", partial(runner, lane))
-            words = Phrase(f"logistic.with_{key}", lr=self.course.races[0][lane].lr)
-            self.put(f"lanes.{key}", Text("name", words, (box.centre[0], FORMULAS), 50, 0.5))
-        self.hide("lanes")
-
-
-def _sides(b: float, w: float, window: Window) -> Iterator[Area]:
-    """What is predicted on each side of the boundary."""
-    for edge, tint, style in ((window.left, 0.04, FAILED), (window.right, 0.14, PASSED)):
-        yield Area("side", Box(edge, window.top, -b / w, window.bottom).outline(), tint, colour=style.colour)
-
-
-def _rings(rows: Array) -> Iterator[Shape]:
-    return (Dot(f"ring{n}", point(row), 40, hollow=True, colour="curve") for n, row in enumerate(rows))
+        self.add_plot(
+            "race",
+            WIDE._replace(top=220),
+            window,
+            Axes("axes", up=Phrase("logistic.race_axis"), grid=False),
+            hidden=True,
+        )
+        name = Text("name", Phrase("logistic.trained"), (RACE, goal), 40, 1, offset=(0, 46), colour="ball")
+        across = Text("across", Phrase("readout.step"), (RACE / 2, window.bottom), 36, 0.5, offset=(0, 90))
+        self.put("race.goal", (Line("goal", ((0, goal), (RACE, goal)), 4, colour="ball"), name, across))
+        self.put("race.runs", runs, depth=STEP)
 
 
 def _loss_name(

@@ -55,7 +55,7 @@ def test_the_least_squares_line_leaves_the_range_at_real_students():
 
 def test_the_sigmoid_bends_the_guess_and_the_boundary_is_at_a_half():
     ends = beat_ends("logistic")
-    assert ends["sigmoid"].shapes["sigmoid.followed/point"].at == approx((4, chance(4)))
+    assert ends["sigmoid"].shapes["sigmoid.followed/point"].at == approx((2, chance(2)))
     x, heights = ends["squash"].shapes["data.curve/curve"].points.T
     assert heights == approx(chance(x - 3))
     shapes = ends["boundary"].shapes
@@ -75,7 +75,7 @@ def test_each_halving_adds_the_same_loss_and_the_logarithm_joins_them():
 def test_training_starts_from_the_curve_that_was_set_by_hand():
     shapes = beat_ends("logistic")["mean"].shapes
     x, heights = shapes["data.curve/curve"].points.T
-    b, w = Course(FAILED, PASSED, 8, 1, 1).line(0)
+    b, w = Course(FAILED, PASSED, (4.8, 8), 1, 1).line(0)
     assert heights == approx(chance(b + w * x))
     assert shapes["cost.mean/mean"].points[0][1] == approx(cross_entropy(b + w * HOURS, Y))
 
@@ -83,48 +83,55 @@ def test_training_starts_from_the_curve_that_was_set_by_hand():
 def test_the_answer_and_the_boundary_are_those_of_the_best_fit():
     ends, ((b, w), scores) = beat_ends("logistic"), best_fit(HOURS[:, None], Y)
     shapes = ends["training"].shapes
-    assert shapes["slopes/L is"].content.value == approx(cross_entropy(scores, Y), abs=1e-3)
-    assert ends["training"].values["wrong"] == np.sum((scores > 0) != Y)
-    assert [shapes[f"slopes/{name} is"].content.value for name in "bw"] == approx([0, 0], abs=0.001)
+    assert shapes["cost.mean/mean"].points[0][1] == approx(cross_entropy(scores, Y), abs=1e-3)
+    x, gaps = np.transpose(
+        [
+            (s.points[0][0], s.points[1][1] - s.points[0][1])
+            for name, s in shapes.items()
+            if name.startswith("data.gaps/")
+        ]
+    )
+    assert (gaps.mean(), (gaps * x).mean()) == approx((0, 0), abs=0.001)  # the pushes cancel
     assert shapes["data.boundary/boundary"].points[0][0] == approx(-b / w, abs=0.02)
     assert ends["moral"].values["chance"] == approx(chance(b + 9 * w), abs=0.002)
 
 
-def test_the_errors_give_the_slopes_of_the_loss():
-    shapes, z = beat_ends("logistic")["pushes"].shapes, WRONG - 8 + HOURS
-    for name, way in (("b", 1e-6), ("w", 1e-6 * HOURS)):
-        slope = (cross_entropy(z + way, Y) - cross_entropy(z - way, Y)) / 2e-6
-        assert shapes[f"slopes/{name} is"].content.value == approx(slope, rel=1e-4)
+def test_a_fail_climbs_the_mirror_image():
+    shapes = beat_ends("logistic")["mirror"].shapes
+    z, losses = shapes["cost.curves/failed"].points.T
+    assert losses == approx(-np.log(1 - chance(z)), abs=1e-6)
+    assert shapes["cost.one/ball"].at == approx((-WRONG, -np.log(0.02)))
+    assert shapes["data.one/student"].at[0] in FAILED
 
 
-def race(lr, bias, squared):
-    """The steps that bring the boundary within an hour of the best fit's, and where it is then."""
-    design, parameters = np.column_stack([np.ones(20), HOURS]), np.array([bias, 1.0])
-    (b, w), _ = best_fit(HOURS[:, None], Y)
-    for step in range(2000):
-        boundary, p = -parameters[0] / parameters[1], chance(design @ parameters)
-        if abs(boundary + b / w) < 1:
-            return step, boundary
+def race(lr, start, squared, steps=40):
+    """The boundary at each step. The squared error has twice the rate."""
+    design, parameters, path = np.column_stack([np.ones(20), HOURS]), np.array([-start, 1.0]), []
+    for _ in range(steps + 1):
+        path.append(-parameters[0] / parameters[1])
+        p = chance(design @ parameters)
         parameters -= lr * ((p - Y) * (4 * p * (1 - p) if squared else 1)) @ design / 20
-    raise AssertionError("it never arrives")
+    return np.array(path)
 
 
-@pytest.mark.parametrize(("beat", "bias"), [("tie", -3), ("race", -15)])
-def test_the_races_are_descent_on_each_loss(beat, bias):
-    end = beat_ends("logistic")[beat]
-    for squared, name in enumerate(("quick", "slow")):
-        steps, boundary = race(0.2, bias, squared)
-        assert end.shapes[f"lane{squared}.run/boundary"].points[0][0] == approx(boundary)
-        assert end.shapes[f"lane{squared}.run/part1"].content.value == steps
-        assert beat == "tie" or end.values[name] == steps
+def test_the_races_are_descent_on_each_loss():
+    shapes = beat_ends("logistic")["race"].shapes
+    for squared, name in enumerate(("entropy", "squared")):
+        for index, start in enumerate((8, 14)):
+            assert shapes[f"race.runs/{name}{index}"].points[:, 1] == approx(race(0.2, start, squared))
 
 
 @pytest.mark.parametrize("lr", [0.1, 0.2, 0.3])
-def test_other_mild_starts_nearly_tie_and_other_bad_ones_leave_the_squared_error_behind(lr):
-    for bias in (-3, -4, -6):
-        assert race(lr, bias, True)[0] == approx(race(lr, bias, False)[0], abs=3)
-    for bias in (-14, -15, -17):
-        assert race(lr, bias, True)[0] > 5 * race(lr, bias, False)[0]
+def test_other_near_starts_nearly_tie_and_other_far_ones_leave_the_squared_error_behind(lr):
+    (b, w), _ = best_fit(HOURS[:, None], Y)
+
+    def steps(start, squared):
+        return np.flatnonzero(np.abs(race(lr, start, squared, 1000) + b / w) < 1)[0]
+
+    for start in (3, 4, 6, 8):
+        assert steps(start, True) == approx(steps(start, False), abs=3)
+    for start in (14, 15, 17):
+        assert steps(start, True) > 5 * steps(start, False)
 
 
 def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
@@ -140,12 +147,8 @@ def meanings(board, layer, text, t):
         z = b + 9 * w
         return {"hat(y)": chance(z) if board.dials["squashed"] else z}, {}
     if layer == "data.carried":
-        z = -2 if "-2" in text else 2
-        return {"z": z, f"sigma({z})": chance(z)}, {}
-    if layer == "summary":
-        b, w = board.read().line
-        z = round(b, 2) + 9 * round(w, 2)
-        return {"x": 9, "z": z, "hat(y)": chance(z), "sigma(z)": chance(z)}, {}
+        z = -2 if "-2" in text or "0.12" in text else 2
+        return {"z": z, "hat(y)": round(chance(z), 2)}, {}
     if layer == "data.half":
         return {"z": 0, "hat(y)": chance(0)}, {}
     return {
