@@ -5,7 +5,8 @@ from gd_video import LectureScene
 from gd_video.stories import require
 
 MOONS = two_moons(120, seed=0)
-STARTS, LONGER = 8, 500
+#: Our start is one whose units end in the order of ours, and the same way up.
+STARTS, SEED = 8, 566
 
 
 class Network(LectureScene):
@@ -13,14 +14,12 @@ class Network(LectureScene):
 
     def construct(self) -> None:
         straight = descend(model_loss(MOONS), (0, -1, -1), lr=2, steps=200)
-        trainings = [Training(MOONS, seed, lr=0.05, steps=LONGER) for seed in range(STARTS)]
-        training = Training(MOONS, 4, lr=0.05, steps=300)
+        training, *trainings = (Training(MOONS, seed, lr=0.05, steps=300) for seed in (SEED, *range(STARTS)))
         run = training.run
         first, soon, later = run.losses[[0, run.steps // 10, run.steps // 3]]
         stalls = first > 2 * soon and later > 0.8 * soon
         separated = sum(not other.missed(run.steps) for other in trainings)
         holds = stalls and training.finds_the_vote and STARTS / 2 < separated < STARTS
-        holds = holds and not any(other.missed(LONGER) for other in trainings)
         require(self, holds, run, predictors=(training.loss.predictor,))
         board = NetworkBoard(straight, training, trainings)
         self.add(board)
@@ -57,15 +56,15 @@ class Network(LectureScene):
 
     def build_it_by_hand(self, board: NetworkBoard) -> None:
         with self.beat("network.votes"):
-            self.play(board.fade_out("knobs", "unit", "formula", "map.high"))
-            self.play(board.fade_in("diagram"), board.to(1.6, units=2.0))
+            self.play(board.fade_out("knobs", "unit", "formula"))
+            self.play(board.fade_in("diagram", "map.names"), board.to(1.6, units=2.0))
             self.cue()
             self.cue()
-            self.play(board.fade_in("two", "map.names"))
+            self.play(board.fade_in("two"))
             self.play(board.to(2.8, tallied=1.0))
-            self.play(board.fade_in("map.shading"))
         with self.beat("network.corner"):
             self.play(board.fade_in("map.boundary", seconds=1.4))
+            self.play(board.fade_out("map.high"), board.fade_in("map.shading"))
             self.cue()
             self.cue()
             self.play(board.fade_in("wrong", seconds=1.2))
@@ -78,13 +77,15 @@ class Network(LectureScene):
             board.turn(probe=0.0)
             self.play(board.fade_out("wrong", "map.sums"))
             board.turn(valued=1.0)
-            self.play(board.fade_in("map.probe", "followed", "name"))
+            self.play(board.fade_in("map.probe", "followed", "output", "name"))
             self.cue()
             self.wait(1.0)
             self.play(board.to(3.4, probe=1.0))
         with self.beat("network.tanh"):
             self.play(
-                board.fade_out("diagram", "followed", "map.probe", "map.names", "map.lines", "name", "three")
+                board.fade_out(
+                    "diagram", "output", "followed", "map.probe", "map.names", "map.lines", "name", "three"
+                )
             )
             board.turn(valued=0.0)
             self.play(board.write_out(1.6))
@@ -96,26 +97,24 @@ class Network(LectureScene):
         steps = board.run.steps
         with self.beat("network.random", size=board.size):
             self.play(board.fade_out("written", "merged"))
-            self.play(board.fade_in("diagram", "map.lines"), board.to(1.2, linear=0.0))
+            self.play(board.fade_in("diagram", "output", "map.lines"), board.to(1.2, linear=0.0))
             self.play(board.fade_in("size", "weighed"))
             self.cue()
             self.play(board.to(2.4, scrambled=1.0))
-        with self.beat("network.bend"):
-            self.play(board.fade_out("size", "weighed", "diagram"))
-            self.play(board.fade_in("chart", "steps", "turning", "method"))
+            self.play(board.fade_in("map.names"))
+        with self.beat("network.stall"):
+            self.play(board.fade_out("size", "weighed", "diagram", "output"))
+            self.play(board.fade_in("chart", "steps"))
             self.cue()
-            self.play(board.train(steps // 3, 4.0, speeding=1.8))
+            self.play(board.train(steps // 3, 5.0, speeding=1.8))
             self.play(board.fade_in("wrong"))
-            self.cue()
-            self.play(board.train(steps, 5.2))
-        with self.beat("network.found"):
-            self.play(board.fade_out("chart", "steps", "wrong", "turning", "method"))
-            self.play(board.fade_in("diagram", "weighed", "map.names", "matched"), board.trace_ours(2.8))
+        with self.beat("network.bend"):
+            self.play(board.train(steps, 6.0))
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
-        with self.beat("network.slice", size=board.size, rest=board.size - 2):
-            self.play(board.fade_out("diagram", "weighed", "map.names", "map.ours", "matched"))
-            self.play(board.fade_in("land", "legend", "map.single"), board.to(0.8, singled=1.0))
+        with self.beat("network.slice", size=board.size):
+            self.play(board.fade_out("chart", "steps", "wrong"))
+            self.play(board.fade_in("land", "legend"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()
             self.play(board.to(4.0, pushed=1.0))
@@ -127,13 +126,14 @@ class Network(LectureScene):
     def judge(self, board: NetworkBoard, separated: int) -> None:
         with self.beat("network.starts", starts=STARTS, separated=separated, steps=board.run.steps):
             self.play(board.fade_out("map", "moons", "key", "land", "legend", "count"))
-            board.hide("map.single")
             board.turn(singled=0.0, pushed=0.0)
             self.play(board.fade_in("starts"))
             self.cue()
             self.play(board.train_them_all(board.run.steps, 4.6))
-        with self.beat("network.longer", late=STARTS - separated, steps=LONGER):
-            self.play(board.train_them_all(LONGER, 3.6))
         with self.beat("network.moral"):
             self.play(board.fade_out("starts"))
-            self.play(board.fade_in("map", "map.names", "moons", "key", "diagram", "weighed", seconds=1.0))
+            self.play(
+                board.fade_in("map", "map.names", "moons", "key", "diagram", "output", "weighed", seconds=1.0)
+            )
+            self.cue()
+            self.play(board.trace_ours(2.8))

@@ -1,5 +1,6 @@
 """Two moons and a decision boundary, beside the network that draws it, and a slice of its loss landscape."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -41,12 +42,12 @@ INPUTS, OUTPUT = ((1170, 440), (1170, 620)), (1790, 530)
 UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
-#: A place in each region that the first two lines make, and in the two that the third adds.
-REGIONS = np.array([(-0.92, -1.16), (-1.55, 0.88), (-0.68, 1.22), (0.85, 0.95), (1.52, -0.9), (0.66, -1.22)])
+#: Where the votes are added up: where the first two units are high, the first alone, and the outer two.
+REGIONS = np.array([(-0.6, -0.98), (0.75, 1.1), (1.54, -0.86)])
 #: The slice's contours, and the tints of the bands that they divide.
-LEVELS, TINTS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), (0.56, 0.45, 0.35, 0.26, 0.18, 0.1, 0.03)
+LEVELS, TINTS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3), (0.56, 0.45, 0.35, 0.26, 0.18, 0.1, 0.03)
 #: The middle unit's weights once they have been spoilt by hand.
-SPOILT = 1.7, -2.6
+SPOILT = 0.5, -3.6
 #: The tints of the two sides of a boundary, which differ in lightness as well as hue.
 SIDES = 0.04, 0.18
 
@@ -111,19 +112,16 @@ class Weights:
 
 
 class Training:
-    """A run, with its units renamed to match ours. Neither their order nor their signs change the network."""
-
     def __init__(self, moons: Samples, seed: int, lr: float, steps: int) -> None:
         self.moons, self.loss = moons, model_loss(moons, hidden=(3,))
         self.run = descend(self.loss, self.loss.network.start(seed), lr, steps, optimizer="adam")
-        hidden, output = self._unscaled(steps)
-        self._order = np.argsort(-hidden[:, 0] / hidden[:, 1])  # by where their lines cross x₂ = 0
-        self._signs = np.sign(output[1:])
 
     def at(self, step: int) -> Weights:
-        hidden, output = self._unscaled(step)
-        votes = (self._signs * output[1:])[self._order]
-        return Weights((self._signs[:, None] * hidden)[self._order], np.append(output[0], votes))
+        """The run's own weights are for standardised features."""
+        (biases, weights), (bias, votes) = self.loss.network.layers(self.run.points[step])
+        weights = weights / self.moons.x.std(axis=0)
+        hidden = np.column_stack([biases - weights @ self.moons.x.mean(axis=0), weights])
+        return Weights(hidden, np.append(bias, votes))
 
     def missed(self, step: int) -> int:
         return int(np.sum((self.at(step).total(self.moons.x) > 0) != self.moons.y))
@@ -132,15 +130,8 @@ class Training:
     def finds_the_vote(self) -> bool:
         end = self.at(self.run.steps)
         is_even = end.output[1:].min() > 0.8 * end.output[1:].max()
-        return bool(is_even and not self.missed(self.run.steps))
-
-    def _unscaled(self, step: int) -> tuple[Array, Array]:
-        """The run's own weights are for standardised features."""
-        (biases, weights), (bias, votes) = self.loss.network.layers(self.run.points[step])
-        weights = weights / self.moons.x.std(axis=0)
-        return np.column_stack([biases - weights @ self.moons.x.mean(axis=0), weights]), np.append(
-            bias, votes
-        )
+        is_ours = np.allclose(end.hidden[:, 1:] > 0, BY_HAND[:, 1:] > 0) and end.hidden[0, 0] > 0
+        return bool(is_even and is_ours and not self.missed(self.run.steps))
 
 
 class NetworkBoard(Board):
@@ -151,27 +142,23 @@ class NetworkBoard(Board):
         self.straight, self.training, self.run, self.runs = straight, training, training.run, (training.run,)
         self.moons, self.size = training.moons, training.loss.dimension
         self.trained = training.at(self.run.steps)
-        self.hops = self.trained.descend_the_slice(self.moons, SPOILT, lr=3, steps=100)
+        self.hops = self.trained.descend_the_slice(self.moons, SPOILT, lr=3, steps=40)
         b, *weights = straight.points[-1]
         self.missed_by_the_line = int(np.sum((b + self.moons.x @ weights > 0) != self.moons.y))
         self._latest: dict[tuple[float, ...], Weights] = {}
-        growing = (
-            "fitted units third linear scrambled step probe pushed hopped singled tallied valued raced b w2"
-        )
-        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0)
+        growing = "fitted units third linear scrambled step probe pushed hopped singled tallied valued raced"
+        self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0, w2=0.0, b=0.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
         self.derive("point", _probe)
-        self.derive(
-            "grids", lambda d: [_grid(partial(d.weights.unit, i)) for i in range(int(np.ceil(d.units)))]
-        )
+        self.derive("grids", lambda d: [_grid(partial(d.weights.unit, i)) for i in range(math.ceil(d.units))])
         self._put_map()
         self._put_unit()
         self._put_diagram()
         self._put_words()
         self._put_landscape()
         self._put_starts(trainings)
-        put_loss_chart(self, SIDE._replace(top=420), self.run.losses, lambda d: d.reached)
+        put_loss_chart(self, SIDE, self.run.losses, lambda d: d.reached)
 
     @property
     def view(self) -> Viewport:
@@ -210,11 +197,13 @@ class NetworkBoard(Board):
         line = _grid(Weights(BY_HAND, np.array([0, 1, 1, 1])).total).lines([0])[0]
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("ours", line[line[:, 0] < WINDOW.left + share * WINDOW.width], 5)
-            yield Text("name", Phrase("network.by_hand"), (1.5, 0.95), 38, 1, opacity=ramp(share, 0.7, 1))
-            yield Text("learnt", Phrase("network.learnt"), (-1.5, -1.0), 38, colour="ball")
+            drawn = line[line[:, 0] < WINDOW.left + share * WINDOW.width]
+            yield Line("ours", self.view.to_page(drawn), 5)
+            for key, x, colour in (("learnt", 400, "ball"), ("by_hand", 690, "ink")):
+                yield Line("mark", ((x, 186), (x + 50, 186)), 7, colour=colour)
+                yield Text(key, Phrase(f"network.{key}"), (x + 66, 186), 40, middle=True, colour=colour)
 
-        return grow(self, "map.ours", draw, seconds, STEP + 0.5)
+        return grow(self, "ours", draw, seconds, STEP + 0.5)
 
     def _weights(self, d: Reading) -> Weights:
         """It stays the same object while its dials stand still, so that no map is drawn again."""
@@ -238,18 +227,18 @@ class NetworkBoard(Board):
             b, *slopes = self.straight.points[int(d.fitted)]
             return lambda x: b + x @ slopes
 
-        def shading(d: Reading) -> Iterator[Shape]:
-            return _sides(d.whole)
-
         def tallies(d: Reading) -> Iterator[Shape]:
-            """What z is near in each region, with the working in the two that have room for it."""
-            for index, at in enumerate(REGIONS):
-                votes = [1 if d.weights.unit(unit, at) > 0 else -1 for unit in range(3)]
-                working = "{:d} {:+d} {:+d} = ".format(*votes) if index in (0, 3) else ""
-                words, colour = Maths(f"{working}{sum(votes):+d}"), CLASS_STYLES[sum(votes) > 0].colour
-                shown = ramp(4 * d.tallied - index, 0, 1) if index < 4 else ramp(d.third, 0.9, 1)
-                size = 42 if working else 54
-                yield Text(f"sum{index}", words, point(at), size, 0.5, True, colour=colour, opacity=shown)
+            for index, place in enumerate(REGIONS):
+                votes, at = [1 if d.weights.unit(n, place) > 0 else -1 for n in range(3)], point(place)
+                shown = ramp(2 * d.tallied - index, 0, 1) if index < 2 else ramp(d.third, 0.9, 1)
+                for y, terms in ((0, "{:d} {:+d} {:+d}".format(*votes)), (44, f"= {sum(votes):+d}")):
+                    yield Text(f"sum{index} {y}", Maths(terms), at, 40, 0.5, True, (0, y), opacity=shown)
+
+        def high(d: Reading) -> Iterator[Shape]:
+            """The units' shades lie over each other, and so add up."""
+            depth = 0.44 - 0.16 * ramp(d.units, 1, 2)
+            for index, grid in enumerate(d.grids[:2]):
+                yield from _high_side(grid, depth * ramp(d.units - index, 0, 1), 14)
 
         def lines(d: Reading) -> Iterator[Shape]:
             for index, grid in enumerate(d.grids):
@@ -258,18 +247,15 @@ class NetworkBoard(Board):
                 yield Line(f"line{index}", grid.lines([0])[0], width, True, True, colour=UNIT, opacity=shown)
 
         def names(d: Reading) -> Iterator[Shape]:
-            for index, (b, w1, w2) in enumerate(d.weights.hidden[: len(d.grids)].tolist()):
-                y = -1.22 if index else 1.22
-                at, name = (-(b + y * w2) / w1, y), Maths(f"h_{index + 1}")
-                offset, shown = (-50 if index == 2 else 48, 0), 1 - ramp(at[0], 1.5, 1.7)
-                yield Text(f"name{index}", name, at, 42, 0.5, True, offset, colour=UNIT, opacity=shown)
-
-        def single(d: Reading) -> Iterator[Shape]:
-            """The middle unit's name stays by its line, however that turns."""
-            b, w1, w2 = d.weights.hidden[1].tolist()
-            along = np.array((-w2, w1)) / max(abs(w2) / 1.62, abs(w1) / 1.3)
-            at = along - (b + 0.24 * np.hypot(w1, w2)) * np.array((w1, w2)) / (w1**2 + w2**2)
-            yield Text("name", Maths("h_2"), point(at), 46, 0.5, True, colour=UNIT)
+            """Each name rides on its line, near where that leaves the plot."""
+            for index, (b, w1, w2) in enumerate(d.weights.hidden[: len(d.grids)]):
+                normal, reach = np.array((w1, w2)), (1.45 if index == 2 else 1.8, 1.22)
+                foot, along = -b * normal / (normal @ normal), np.array((w2, -w1) if index else (-w2, w1))
+                at = point(foot + along * np.min((np.copysign(reach, along) - foot) / (along + 1e-9)))
+                shown = ramp(d.units - index, 0.5, 1) * (1 - d.singled * (index != 1))
+                shown *= 1 - ramp(float(np.max(np.abs(at) - reach)), 0, 0.1)
+                name = f"h_{index + 1}"
+                yield Text(name, Maths(name), at, 44, 0.5, True, halo=True, colour=UNIT, opacity=shown)
 
         def wrong(d: Reading) -> Iterator[Shape]:
             missed = self.moons.x[(d.sums(self.moons.x) > 0) != self.moons.y]
@@ -281,12 +267,11 @@ class NetworkBoard(Board):
         self.derive("sums", sums)
         self.derive("whole", lambda d: _grid(d.sums))
         self.add_plot("map", MAP, WINDOW, Axes("axes", Maths("x_1"), Maths("x_2"), grid=False))
-        self.put("map.shading", shading, depth=BACK - 1, hidden=True)
-        self.put("map.high", lambda d: _high_side(d.grids[0], 0.24), depth=BACK - 1, hidden=True)
+        self.put("map.shading", lambda d: _sides(d.whole), depth=BACK - 1, hidden=True)
+        self.put("map.high", high, depth=BACK - 1, hidden=True)
         self.put("map.lines", lines, hidden=True)
-        self.put("map.single", single, depth=NOTES, hidden=True)
         self.put("map.sums", tallies, depth=NOTES)
-        self.put("map.names", names, hidden=True)
+        self.put("map.names", names, depth=NOTES, hidden=True)
         self.put("map.boundary", boundary, depth=STEP, hidden=True)
         self.put("map.probe", lambda d: [_mark(d.point, 36)], depth=NOTES, hidden=True)
         self.put("wrong", wrong, hidden=True)
@@ -304,9 +289,8 @@ class NetworkBoard(Board):
                 y = 430 + 140 * row
                 yield Line("track", ((1500, y), (1820, y)), 5, colour="muted")
                 yield Dot("knob", (1660 + 44 * value, y), 36, colour=UNIT)
-                yield from reading(
-                    name, Maths(f"{name} ="), Numeral(value, decimals=1), (1200, y + 14), 0, UNIT
-                )
+                number = Numeral(value, decimals=1)
+                yield from reading(name, Maths(f"{name} ="), number, (1200, y + 14), 0, UNIT)
 
         sums, axes = np.linspace(-4, 4, 81), Axes("axes", up=Maths("h"), grid=False)
         self.add_plot("tanh", SIDE._replace(top=360), Window(-4, 4, -1.2, 1.2), axes, hidden=True)
@@ -335,32 +319,28 @@ class NetworkBoard(Board):
             top = _unit_boxes(d.units)[0].top
             yield Text("name", Phrase("network.units"), (MIDDLE, top - 20), 40, 0.5, colour=UNIT)
 
-        def turning(d: Reading) -> Iterator[Shape]:
-            for index, grid in enumerate(d.grids):
-                box = Box.centred((SIDE.left + 100 + 225 * index, 260), 200, 200 * MAP.height / MAP.width)
-                yield from _small_map(grid, box, 1)
-                yield Text(f"name{index}", Maths(f"h_{index + 1}"), (box.left + 14, box.top + 38), 38)
-
         def followed(d: Reading) -> Iterator[Shape]:
             for box in _unit_boxes(d.units):
                 yield _mark(point(Viewport(box, WINDOW).to_page(d.point)), 26)
             z, (x, y) = float(d.weights.total(np.array(d.point))), OUTPUT
             yield Text("z", Numeral(z, decimals=1), (x + 10, y - 66), 42, 0.5)
+            yield Text("chance", Numeral(1 / (1 + np.exp(-z)), decimals=2), (x, y + 290), 42, 0.5)
+
+        def weighed() -> Iterator[Shape]:
+            """The weight of each unit's vote, on its wire."""
+            for index, box in enumerate(_unit_boxes(3)):
+                at, name = (box.right + 20, box.centre[1] + (-30, -38, 34)[index]), f"v_{index + 1}"
+                yield Line("wire", ((box.right, box.centre[1]), OUTPUT), 6, colour="ball")
+                yield Text(name, Maths(name), at, 42, middle=True, colour="ball")
+            formula = Maths("z = ball(v_1) h_1 + ball(v_2) h_2 + ball(v_3) h_3 + c")
+            yield Text("formula", formula, (MIDDLE, BELOW - 40), 50, 0.5)
+
+        def output() -> Iterator[Shape]:
+            x, y = OUTPUT
             yield Arrow("squash", (x, y + 46), (x, y + 156), 4)
             yield Text("sigmoid", Maths("sigma"), (x + 18, y + 108), 44)
             yield Dot("node", (x, y + 200), 84, hollow=True)
             yield Text("prediction", Maths("hat(y)"), (x, y + 196), 46, 0.5, True)
-            yield Text("chance", Numeral(1 / (1 + np.exp(-z)), decimals=2), (x, y + 290), 42, 0.5)
-
-        def weighed(d: Reading) -> Iterator[Shape]:
-            """The weight of each unit's vote, on its wire."""
-            for index, (box, vote) in enumerate(zip(_unit_boxes(3), d.weights.output[1:], strict=True)):
-                y = box.centre[1]
-                yield Line("wire", ((box.right, y), OUTPUT), 3 + 5 * abs(vote) ** 0.5, colour="ball")
-                at, number = (box.right + 16, y + (-24, -28, 34)[index]), Numeral(float(vote), decimals=1)
-                yield Text(f"vote{index}", number, at, 38, middle=True, colour="ball")
-            formula = Maths("z = ball(v_1) h_1 + ball(v_2) h_2 + ball(v_3) h_3 + c")
-            yield Text("formula", formula, (MIDDLE, BELOW - 40), 50, 0.5)
 
         nodes = list(_nodes())
         links = (Line("link", (at, OUTPUT), 4, colour="muted") for at in INPUTS)
@@ -369,9 +349,9 @@ class NetworkBoard(Board):
         self.put("logistic", (*links, *nodes, name, formula))
         self.put("diagram.units", units)
         self.put("diagram.nodes", nodes, depth=NOTES)
-        self.put("turning", turning, hidden=True)
+        self.put("output", output(), hidden=True)
         self.put("followed", followed, hidden=True)
-        self.put("weighed", weighed, hidden=True)
+        self.put("weighed", weighed(), hidden=True)
         self.hide("diagram")
 
     def _put_words(self) -> None:
@@ -380,14 +360,7 @@ class NetworkBoard(Board):
             ("formula", Maths("h = tanh(w_1 x_1 + w_2 x_2 + b)"), 270, UNIT),
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
-            (
-                "size",
-                Phrase("network.size", size=self.size, unit=BY_HAND.shape[1], sum=len(BY_HAND) + 1),
-                150,
-                "ink",
-            ),
-            ("matched", Phrase("network.matched"), 150, UNIT),
-            ("method", Phrase("network.method"), 130, "ink"),
+            ("size", Phrase("network.size", size=self.size), 150, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
             self.put(name, Text(name, content, (MIDDLE, y), 50, 0.5, fit=720, colour=colour), hidden=True)
@@ -396,7 +369,7 @@ class NetworkBoard(Board):
 
     def _put_landscape(self) -> None:
         """The other parameters stay at their trained values, so the slice never changes."""
-        window = Window(-5, 2.4, -5.6, 2).with_equal_scales(LAND)
+        window = Window(-4.6, 1.4, -6, 0.6).with_equal_scales(LAND)
 
         def contours() -> Iterator[Shape]:
             grid = ContourGrid(CostlyField(of=partial(self.trained.losses, self.moons)), window)
@@ -424,9 +397,9 @@ class NetworkBoard(Board):
             yield Text(
                 "term", Term("network.landscape_label"), (MIDDLE, 110), 46, 0.5, fit=720, colour="curve"
             )
-            yield Text("across", Phrase("network.across"), (LAND.centre[0], BELOW), 36, 0.5)
+            yield Text("across", Maths("w_1"), (LAND.centre[0], BELOW), 44, 0.5)
 
-        self.add_plot("land", LAND, window, Axes("axes", up=Phrase("network.up"), grid=False), hidden=True)
+        self.add_plot("land", LAND, window, Axes("axes", up=Maths("w_2"), grid=False), hidden=True)
         self.put("land.contours", lambda _: contours(), depth=BACK - 1)
         self.put("land.trail", trail, hidden=True)
         self.put(
@@ -498,12 +471,12 @@ def _unit_boxes(count: float) -> list[Box]:
 
 
 def _small_map(grid: ContourGrid, box: Box, shown: float) -> Iterator[Shape]:
-    for band in _high_side(grid, 0.4 * shown, 6):
+    for band in _high_side(grid, 0.55 * shown, 8):
         yield replace(band, points=Viewport(box, WINDOW).to_page(band.points))
     yield Line("frame", box.outline(), 3, colour=UNIT, opacity=shown)
 
 
-def _high_side(grid: ContourGrid, opacity: float, layers: int = 10) -> Iterator[Area]:
+def _high_side(grid: ContourGrid, opacity: float, layers: int) -> Iterator[Area]:
     """Translucent layers, which deepen as smoothly as the unit rises."""
     for level in np.linspace(-0.9, 0.9, layers).tolist():
         yield Area("high", grid.bands([level])[1], colour=UNIT, opacity=opacity / layers)

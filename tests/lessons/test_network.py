@@ -7,8 +7,11 @@ from pytest import approx
 from typst_reader import FUNCTIONS, value_of
 
 from gd_core import descend
+from gd_core.geometry import Viewport
 from gd_core.models import model_loss
 from gd_core.models.examples import two_moons
+from gd_scenes.network import SEED
+from gd_scenes.pictures.network import MAP, WINDOW
 
 MOONS = two_moons(120, seed=0)
 
@@ -77,17 +80,15 @@ def votes_at(x, y):
     return np.tanh([3 * x - 2 * y + 3, -3 * x - 3 * y, 3 * x - 2 * y - 3])
 
 
-@pytest.mark.parametrize(("beat", "regions"), [("votes", 4), ("third", 6)])
-def test_each_region_is_labelled_with_its_votes(beat, regions):
+@pytest.mark.parametrize(("beat", "totals"), [("votes", [1, -1]), ("third", [1, -1, 1])])
+def test_the_regions_are_labelled_with_their_votes(beat, totals):
     labels = shown(beat, "map.sums/")
-    votes = np.sign([votes_at(*label.at) for label in labels])
-    if beat == "votes":
-        votes[:, 2] = -1
-    for label, terms in zip(labels, votes.tolist(), strict=True):
-        *working, total = (int(term) for term in label.content.text.replace("=", "").split())
-        assert total == sum(terms)
-        assert working in ([], terms)
-    assert len(np.unique(votes, axis=0)) == regions
+    for working, answer, total in zip(labels[::2], labels[1::2], totals, strict=True):
+        votes = np.sign(votes_at(*working.at)).tolist()
+        if beat == "votes":
+            votes[2] = -1
+        assert [int(term) for term in working.content.text.split()] == votes
+        assert int(answer.content.text[1:]) == sum(votes) == total
 
 
 def test_one_point_is_followed_through_the_network():
@@ -97,28 +98,25 @@ def test_one_point_is_followed_through_the_network():
 
 
 def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
-    run = trained(MOONS, 3, 4)
-    for beat, step in (("random", 0), ("bend", 300), ("moral", 300)):
+    run = trained(MOONS, 3, SEED)
+    for beat, step in (("random", 0), ("stall", 100), ("bend", 300), ("moral", 300)):
         assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
-    grid = np.mgrid[-1.9:1.9:200j, -1.2:1.2:200j].reshape(2, -1).T
-    assert bend(grid[np.abs(scores(run.points[100], grid)) < 0.02]) < 0.1
-    assert np.sort(np.abs(numbers("random", "weighed/"))) == approx(np.sort(np.abs(run.points[0, -3:])))
+    assert bend(line("stall")) < 0.1
+    ends = [line("stall", f"map.lines/line{unit}")[[0, -1]] for unit in range(3)]
+    assert np.ptp([np.degrees(np.arctan((b[1] - a[1]) / (b[0] - a[0]))) for a, b in ends]) < 20
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
-    votes = np.array(numbers("found", "weighed/"))
-    assert np.sort(votes) == approx(np.sort(np.abs(run.points[-1, -3:])), abs=0.05)
-    assert votes.min() > 0.9 * votes.max()
-    ours, x = line("found", "map.ours/ours"), np.linspace(-1.3, 1.3, 20)
-    heights = [np.interp(x, *points[points[:, 0].argsort()].T) for points in (ours, line("found"))]
+    ours, x = Viewport(MAP, WINDOW).to_data(line("moral", "ours/ours")), np.linspace(-1.3, 1.3, 20)
+    heights = [np.interp(x, *points[points[:, 0].argsort()].T) for points in (ours, line("moral"))]
     assert heights[0] == approx(heights[1], abs=0.2)
 
 
 def slice_at(pairs):
-    """The loss with other weights for the run's first unit, which is drawn as the middle one."""
-    parameters, losses = trained(MOONS, 3, 4).points[-1], []
-    bias = parameters[0] - parameters[3:5] / MOONS.x.std(axis=0) @ MOONS.x.mean(axis=0)
+    """The loss with other weights for the middle unit."""
+    parameters, losses = trained(MOONS, 3, SEED).points[-1], []
+    bias = parameters[1] - parameters[5:7] / MOONS.x.std(axis=0) @ MOONS.x.mean(axis=0)
     for pair in pairs:
         moved = parameters.copy()
-        moved[0], moved[3:5] = bias + pair @ MOONS.x.mean(axis=0), pair * MOONS.x.std(axis=0)
+        moved[1], moved[5:7] = bias + pair @ MOONS.x.mean(axis=0), pair * MOONS.x.std(axis=0)
         losses.append(np.log1p(np.exp((1 - 2 * MOONS.y) * scores(moved, MOONS.x))).mean())
     return np.array(losses)
 
@@ -127,7 +125,7 @@ def slice_at(pairs):
 def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat):
     [ball], [loss] = shown(beat, "land.ball/"), numbers(beat, "legend.loss/")
     assert slice_at(np.array([ball.at])) == approx([loss])
-    assert loss > 0.35 if beat == "slice" else loss < 0.04
+    assert loss > 0.2 if beat == "slice" else loss < 0.04
     levels = numbers(beat, "legend.scale/level")
     for contour in shown(beat, "land.contours/contour"):
         points = contour.points[np.isfinite(contour.points[:, 0])][::4]
@@ -149,7 +147,6 @@ def test_the_starts_are_counted_truly_and_the_slow_ones_finish():
     assert beat_ends("network")["starts"].values["separated"] == missed.count(0) > 4
     ends = [trained(MOONS, 3, seed, steps=500).points[-1] for seed in range(8)]
     assert all(((scores(end, MOONS.x) > 0) == MOONS.y).all() for end in ends)
-    assert numbers("longer", "starts.runs/wrong") == [0] * 8
 
 
 def steps_to_finish(moons, seed, lr):
@@ -159,7 +156,7 @@ def steps_to_finish(moons, seed, lr):
 
 def test_the_start_is_typical_and_the_others_finish_too():
     steps = [steps_to_finish(MOONS, seed, 0.05) for seed in range(12)]
-    assert steps[4] == approx(np.median(steps), abs=20)
+    assert steps_to_finish(MOONS, SEED, 0.05) == approx(np.median(steps), abs=20)
     assert max(steps) <= 600
 
 
@@ -195,10 +192,7 @@ def test_the_formulas_give_the_drawn_lines_and_boundaries(monkeypatch):
         )
     )
     written = [shape.was.content.text for shape in shown("tanh", "written/unit")]
-    for formulas, beat in (
-        (written[:2] + two, "corner"),
-        (written[:3] + three, "third"),
-    ):
+    for formulas, beat in ((written[:2] + two, "corner"), (written[:3] + three, "third")):
         assert worked_out(formulas, line(beat))["z"] == approx(0, abs=0.02)
     assert worked_out([*written[:2], "z = h_1 + h_2 + 1"], line("corner"))["z"] != approx(0, abs=0.02)
     assert worked_out(merged, line("tanh"))["z"] == approx(0, abs=0.02)
