@@ -45,13 +45,11 @@ class Backprop(LectureScene):
             self.play(board.fade_in("formula"), board.to(2.4, framed=steadily(0, 4)))
             self.cue()
             self.play(board.fade_in("chain"), board.to(4.0, built=steadily(0, 4)))
-        with self.beat("backprop.graphs"):
+        with self.beat("backprop.forward"):
             self.play(board.fade_out("formula"))
             self.play(board.fade_in(*board.plots), board.to(1.6, traced=1.0, forward=0.0))
             self.cue()
-            self.play(board.fade_in("tanh"))
-        with self.beat("backprop.forward", loss=board.run.losses[0]):
-            self.play(board.fade_out("tanh"), board.name_the_forward_pass())
+            self.play(board.name_the_forward_pass())
             self.play(board.to(3.6, forward=steadily(0, 4)))
 
     def follow_a_nudge(self, board: ChainBoard) -> None:
@@ -62,13 +60,15 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.show_slopes(2.4))
         with self.beat("backprop.nudge", slope=slopes[0]):
-            self.play(board.fade_in("nudges", "unit"), board.to(2.8, passed=steadily(0, 1)))
+            self.play(board.fade_in("nudges", "unit", "nudged"), board.to(2.8, passed=steadily(0, 1)))
         with self.beat("backprop.handed", change=changes[-1]):
             self.play(board.to(2.6, passed=steadily(1, 2)))
             self.cue()
             self.play(board.to(4.4, passed=steadily(2, 4)))
+            self.cue()
+            self.play(board.fade_in("check"))
         with self.beat("backprop.product"):
-            self.play(board.fade_out("slopes", "unit"))
+            self.play(board.fade_out("slopes", "unit", "check", "nudged"))
             self.play(board.multiply(0, 3.2))
             self.cue()
             self.play(board.fade_in("rule", seconds=1.0))
@@ -77,7 +77,7 @@ class Backprop(LectureScene):
             self.play(board.fade_out("rule", "nudges", *board.plots))
             board.turn(weight=1, passed=2.0)
             self.play(
-                board.fade_in("nudges", "unit", *board.plots[2:]),
+                board.fade_in("nudges", "unit", "nudged", *board.plots[2:]),
                 board.fade_in(*board.plots[:2], opacity=0.25),
             )
             self.play(board.to(3.2, passed=steadily(2, 4)), board.multiply(1, 3.2))
@@ -89,7 +89,9 @@ class Backprop(LectureScene):
         (slow, _), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
         with self.beat("backprop.trips", weights=LINKS, count=slow):
             self.play(
-                board.fade_out("chain", "nudges", "unit", "product0", "product1", "shared", *board.plots)
+                board.fade_out(
+                    "chain", "nudges", "unit", "nudged", "product0", "product1", "shared", *board.plots
+                )
             )
             self.title("backprop.heading")
             self.play(board.fade_in("long", "counts"))
@@ -106,17 +108,10 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.to(1.2, compared=2.0))
             self.wait(1.2)
-        with self.beat("backprop.fork"):
-            self.play(board.fade_out("long", "counts"))
-            self.play(board.fade_in("fork"))
-            self.cue()
-            self.play(board.to(3.6, forked=steadily(0, 2)))
-            self.cue()
-            self.play(board.to(1.6, forked=3.0))
 
     def go_back(self, board: ChainBoard) -> None:
         with self.beat("backprop.back"):
-            self.play(board.fade_out("fork"))
+            self.play(board.fade_out("long", "counts"))
             self.title("backprop.heading", EXAMPLE)
             self.play(board.fade_in("chain", "onward", "back", "backward"))
             self.cue()

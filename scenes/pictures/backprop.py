@@ -13,16 +13,7 @@ from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, bet
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_video import Board
-from gd_video.picture import (
-    BACK,
-    Move,
-    Reading,
-    extent,
-    grow,
-    side_by_side,
-    step_count,
-    take_steps,
-)
+from gd_video.picture import BACK, Move, Reading, extent, grow, side_by_side, step_count, take_steps
 
 NAMES = "w_1", "z", "h", "hat(y)", "L"
 RULES = "z = w_1 x", "h = tanh(z)", "hat(y) = w_2 h", "L = (hat(y) - y)^2"
@@ -30,13 +21,11 @@ SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
 NUDGE = 0.001
 #: The long chain's slopes: from each weight into the chain, and from there along it.
 OWN, ALONG = (5, 7, 6, 9), (3, 0.5, 4, 2)
-#: The slopes along the two routes of a fork.
-ROUTES = (2, 3), (4, 0.5)
 #: The links of that chain, and of one that is only counted.
 LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
 CHAIN, BACKWARD, W2, BY_W2 = 296, 560, (1150, 178), (1080, 780)
-BESIDE_THE_STEP, BESIDE_THE_CYCLE = Box(1100, 460, 1780, 870), Box(150, 220, 900, 860)
+BESIDE_THE_STEP, BESIDE_THE_CYCLE = Box(1100, 490, 1780, 870), Box(150, 220, 900, 860)
 
 
 class Pass(NamedTuple):
@@ -69,7 +58,7 @@ class ChainBoard(Board):
         self.changes[1][2] = 1
         self.plots = [f"link{index}" for index in range(4)]
         counts = "framed built traced zoom passed trips column merged compared back branch"
-        counts += " sketched missed taken forked cycled"
+        counts += " sketched missed taken cycled"
         self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
@@ -77,7 +66,10 @@ class ChainBoard(Board):
             self.put(f"{plot}.graph", partial(self._graph, index))
         self.derive("now", lambda d: forward(*point(run.points[round(d.taken)]), x, y))
         self.add_plot(
-            "fit", Box(150, 220, 1000, 840), Window(0, 3, -1.2, 1.5), Axes("axes", Maths("x"), grid=False)
+            "fit",
+            Box(150, 220, 1000, 840),
+            Window(0, 3, -1.2, 1.4),
+            Axes("axes", Maths("x"), Maths("hat(y)"), grid=False),
         )
         self.put("fit.curve", self._fit)
         self.put("model.name", _text("name", Phrase("backprop.model"), (1470, 330), 48, "muted"))
@@ -86,21 +78,23 @@ class ChainBoard(Board):
         self.put("model.weights", _text("weights", weights, (1470, 530), 52))
         self.put("model.loss", _text("loss", Maths(RULES[3]), (1470, 700), 72, "curve"), hidden=True)
         self.put("formula", _formula, hidden=True)
-        self.put("long.chain", _long_chain())
+        self.put("long.chain", _long_chain)
         self.put("long.tiles", _tiles)
         self.put("counts", _counts)
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
         self.put("unit", _text("unit", Phrase("backprop.unit"), (90, 190), 42, "ball", align=0), hidden=True)
-        self.put("tanh", _text("tanh", Phrase("backprop.tanh"), (MIDDLES[1] + 14, 900), 40), hidden=True)
-        self.put("fork", _fork, hidden=True)
+        loss = self.flow.values[4]
+        check = Maths("{old:.5f} -> {new:.5f}", old=loss, new=loss + NUDGE * self.changes[0][4])
+        self.put("check", _text("check", check, (1842, 216), 44, "curve", align=1), hidden=True)
+        self.put("nudged", _nudged, depth=BACK, hidden=True)
         self.put("cycle", self._cycle, hidden=True)
         self.put("back", self._back)
         self.put("long.columns", _columns, depth=1, hidden=True)
         name = _text("name", Term("backprop.term"), (1830, 896), 44, "slope", align=1)
         self.put("backward", (name, Arrow("way", (1830, 836), (1570, 836), colour="slope")))
         self.put("rule", _chain_rule())
-        self.put("shared", Line("frame", Box(1440, 786, 1634, 934).outline(), 5))
+        self.put("shared", Line("frame", Box(1440, 798, 1634, 934).outline(), 5))
         self.hide("long", "counts", "chain", "nudges", "back", "backward", "rule", "shared")
 
     @property
@@ -135,9 +129,9 @@ class ChainBoard(Board):
     def multiply(self, weight: int, seconds: float) -> Move:
         """A weight's derivative as a product, with each slope under its link."""
         values, slopes = self.flow
-        factors, y = (values[2], slopes[3]) if weight else slopes, 820 + 76 * weight
+        factors, y = (values[2], slopes[3]) if weight else slopes, 900 - 68 * weight
         places = MIDDLES[-len(factors) :]
-        parts = [(Maths(f"{_by(f'w_{weight + 1}')} ="), places[0] - 175 - 25 * weight, "slope")]
+        parts = [(Maths(f"{_by(f'w_{weight + 1}')} ="), places[0] - 205, "slope")]
         for index, (factor, x) in enumerate(zip(factors, places, strict=True)):
             parts += [(Maths("times"), x - 192, "ink")] if index else []
             parts.append((_number("", factor, "()"), x, "slope"))
@@ -146,7 +140,7 @@ class ChainBoard(Board):
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, (part, x, colour) in enumerate(parts):
                 is_past = d.weight > weight and index != len(parts) - 2  # the shared slope stays strong
-                shown = ramp(len(parts) * share - index, 0, 1) * (0.3 if is_past else 1)
+                shown = ramp(len(parts) * share - index, 0, 1) * (0.55 if is_past else 1)
                 yield _text(f"part{index}", part, (x, y), 48, colour, shown)
 
         return grow(self, f"product{weight}", draw, seconds)
@@ -170,22 +164,10 @@ class ChainBoard(Board):
         if d.taken:
             heights = self.run.points[0, 1] * np.tanh(self.run.points[0, 0] * x)
             yield Line("before", np.column_stack([x, heights]), 3, dashed=True, colour="muted")
-            yield Text(
-                "start",
-                Phrase("backprop.before"),
-                (x[16], heights[16]),
-                36,
-                0.5,
-                offset=(-10, 56),
-                colour="muted",
-            )
-        yield Line(
-            "curve",
-            np.column_stack([x, w2 * np.tanh(w1 * x)]),
-            7,
-            colour="ball",
-            opacity=float(d.sketched > 0),
-        )
+            words, at = Phrase("backprop.before"), (x[16], heights[16])
+            yield Text("start", words, at, 36, 0.5, offset=(-10, 56), colour="muted")
+        points = np.column_stack([x, w2 * np.tanh(w1 * x)])
+        yield Line("curve", points, 7, colour="ball", opacity=float(d.sketched > 0))
         error = (self.x, self.y), between((self.x, self.y), (self.x, guess), d.missed)
         yield Line("error", error, 6, colour="curve", opacity=float(d.missed > 0))
         yield Dot("target", (self.x, self.y), 28)
@@ -273,10 +255,11 @@ class ChainBoard(Board):
             yield Arrow(f"in{index}", tail, point(tail + across * way), 6, colour="ball")
             corner, risen = (start[0] + across, start[1]), ease(d.passed - index, 0.6, 1)
             yield Arrow(f"out{index}", corner, (corner[0], corner[1] - risen * up), 6, colour="ball")
-            under = start[0] + across / 2 + math.copysign(26, across), start[1] + math.copysign(34, up)
+            under = start[0] + across / 2 + math.copysign(36, across), start[1] + math.copysign(30, up)
             beside = corner[0] + math.copysign(16, across), corner[1] - 0.3 * up
-            yield _text(f"from{index}", labels[index], under, 34, "ball", ramp(swung, 0.9, 1))
-            yield _text(f"to{index}", labels[index + 1], beside, 34, "ball", risen, across < 0)
+            yield _text(f"from{index}", labels[index], under, 36, "ball", ramp(swung, 0.9, 1))
+            clear = ramp(abs(d.passed - index - 1.25), 0.2, 0.25) if index < 3 else 1  # of the swinging arrow
+            yield _text(f"to{index}", labels[index + 1], beside, 38, "ball", risen * clear, across < 0)
 
     def _back(self, d: Reading) -> Iterator[Shape]:
         """Under each node, the loss's derivative by it: the running product of the slopes to its right."""
@@ -314,15 +297,16 @@ def _formula(d: Reading) -> Iterator[Shape]:
 def _chain_rule() -> Iterator[Shape]:
     """Each slope as a book would write it."""
     yield Text("name", Term("backprop.rule"), (90, 190), 56, middle=True, colour="slope")
-    yield _text("equals", Maths("="), (282, 900), 46)
+    yield _text("equals", Maths(f"{_by('w_1')} ="), (MIDDLES[0] - 205, 828), 48)
     for index, x in enumerate(MIDDLES):
-        yield _text(
-            f"link{index}",
-            Maths(f"partial {NAMES[index + 1]} slash partial {NAMES[index]}"),
-            (x + 14 * (not index), 900),
-            46,
-        )
-        yield _text(f"times{index}", Maths("times"), (x - 192, 900), 46, shown=bool(index))
+        slope = Maths(f"partial {NAMES[index + 1]} slash partial {NAMES[index]}")
+        yield _text(f"link{index}", slope, (x, 828), 46)
+        yield _text(f"times{index}", Maths("times"), (x - 192, 828), 46, shown=bool(index))
+
+
+def _nudged(d: Reading) -> Iterator[Shape]:
+    at = W2 if d.weight else (COLUMNS[0], CHAIN)
+    yield Area("weight", Box.centred(at, 224, 76).outline(), 0.25, colour="ball")
 
 
 def _axes(index: int, d: Reading) -> Iterator[Shape]:
@@ -331,17 +315,24 @@ def _axes(index: int, d: Reading) -> Iterator[Shape]:
     yield Text("across", Maths(NAMES[index]), foot, 38, 0.5, offset=(0, 84), colour="muted")
 
 
-def _long_chain() -> Iterator[Shape]:
+def _long_chain(d: Reading) -> Iterator[Shape]:
     for k in range(LINKS):
-        x = _node_x(k)
+        x, kept = _node_x(k, d), 1 - ramp(d.merged - (LINKS - 1 - k), 0.6, 1)
         yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 44)
         yield Arrow("own", (x, 190), (x, 264), 4)
-        yield _text(f"own{k}", _number("times", OWN[k]), (x - 50, 220), 42, "slope")
-        yield Arrow("link", (x + 50, 300), (_node_x(k + 1) - 50, 300), 4)
-        yield _text(f"along{k}", _number("times", ALONG[k]), (x + 152, 266), 42, "slope")
+        yield _text(f"own{k}", Phrase("backprop.slope_of", n=OWN[k]), (x + 14, 212), 38, "slope", kept, 0)
+        yield Arrow("link", (x + 50, 300), (_node_x(k + 1, d) - 50, 300), 4)
+        yield _text(
+            f"along{k}",
+            Phrase("backprop.slope_of", n=ALONG[k]),
+            (_node_x(k + 0.5, d), 332),
+            38,
+            "slope",
+            kept,
+        )
         yield Line("node", Box.centred((x, 300), 88, 64).outline(), 3.5)
         yield _text(f"h{k}", Maths(f"h_{k + 1}"), (x, 300), 42)
-    yield _text("loss", Maths("L"), (_node_x(LINKS), 300), 52, "curve")
+    yield _text("loss", Maths("L"), (_node_x(LINKS, d), 300), 52, "curve")
     yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
 
 
@@ -349,66 +340,31 @@ def _tiles(d: Reading) -> Iterator[Shape]:
     """A row of multiplications for each weight. From the right, each column's copies merge into one."""
     apart, begun = 1 - ramp(d.merged, 0, 0.3), ramp(d.merged, 0.3, 0.6)
     for k in range(LINKS):
-        x, y, turn = _node_x(k), 404 + 80 * k, d.merged - (LINKS - 1 - k)
+        x, y, turn = _node_x(k, d), 404 + 80 * k, d.merged - (LINKS - 1 - k)
         if 0 < (gone := d.trips - k) < 1:
-            head = between((x, 300), (_node_x(LINKS) - 40, 300), gone)
+            head = between((x, 300), (_node_x(LINKS, d) - 40, 300), gone)
             yield Line("trip", ((x, 190), (x, 300), head), 16, colour="ball", opacity=0.3)
         moved, joined, running = ease(turn, 0, 0.7), ramp(turn, 0.6, 1), math.prod(ALONG[k:])
         for row in range(k, -1, -1):
             shown = ramp(d.trips - row, (k - row) / (LINKS - row), (k + 1 - row) / (LINKS - row))
-            at, copy = (x + 152, 404 + 80 * row * (1 - moved)), ramp(moved, 0.1, 0.6) * bool(row)
+            at, copy = (_node_x(k + 0.5, d), 404 + 80 * row * (1 - moved)), ramp(moved, 0.1, 0.6) * bool(row)
             yield _text(f"along {k} {row}", _number("times", ALONG[k]), at, 44, "slope", shown * (1 - copy))
         shown, result = ramp(gone, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
-        at = between((x, y), (x - 54, 520), moved)
+        at = between((x, y), (x - 54, 538), moved)
         yield _text(f"own {k}", _number("times", OWN[k]), at, 44, "slope", shown)
         yield _text(f"nudge{k}", Maths("1"), (x - 58, y), 44, "ball", shown * apart)
-        yield _text(f"trip{k}", result, (_node_x(LINKS), y), 44, "ink", ramp(gone, 0.9, 1) * apart, 0)
-        yield Arrow("back", (x + 255, 440), (x + 50, 440), 5, colour="slope", opacity=joined)
-        yield from _running(f"running{k}", (x, 440), running, joined)
-        yield Arrow("branch", (x, 476), (x, 566), 5, colour="slope", opacity=joined)
-        yield from _derivative(f"w_{k + 1}", (x, 636), OWN[k] * running, ramp(turn, 0.75, 2))
-    yield from _running("one", (_node_x(LINKS), 440), 1, begun)
-    yield _text(
-        "start", Phrase("backprop.start"), (790, 790), 46, "slope", begun * (1 - ramp(d.compared, 0, 0.1))
-    )
-
-
-def _fork(d: Reading) -> Iterator[Shape]:
-    """One value feeds two links, so the trip back arrives there twice. `forked` counts its legs."""
-    first, last, summed = (330, 480), (1580, 480), ramp(d.forked, 2, 3)
-    yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
-    yield from _derivative("L", (last[0] + 166, last[1]), 1, ramp(d.forked, 0, 0.1))
-    nodes = [("w", first), ("L", last)]
-    for index, (slopes, side) in enumerate(zip(ROUTES, (-1, 1), strict=True)):
-        y, name = 480 + 130 * side, f"h_{index + 1}"
-        nodes.append((name, (960, y)))
-        legs = ((400, 480 + 24 * side), (890, y)), ((1030, y), (1510, 480 + 24 * side))
-        for leg, (start, end) in enumerate(legs):
-            (x, middle), drawn = between(start, end, 0.5), ramp(d.forked + leg, 1, 1.8)
-            yield Arrow("link", start, end, 4, colour="muted")
-            yield _text(
-                f"slope{index}{leg}", _number("times", slopes[leg]), (x, middle + 104 * side), 52, "slope"
-            )
-            tail, tip = (end[0], end[1] + 50 * side), (start[0] + 50 * (not leg), start[1] + 50 * side)
-            yield Arrow(
-                "back", tail, between(tail, tip, drawn), 8, colour="slope", opacity=ramp(drawn, 0, 0.2)
-            )
-        yield from _derivative(name, (960, y + 136 * side), slopes[1], ramp(d.forked, 0, 1))
-        arrived = Numeral(math.prod(slopes))
-        yield _text(f"arrived{index}", arrived, (400, 480 + 94 * side), 60, "slope", ramp(d.forked, 1.7, 2))
-    for name, at in nodes:
-        colour = "curve" if name == "L" else "ink"
-        yield Line("node", Box.centred(at, 120, 90).outline(), 3.5, colour=colour)
-        yield _text(name, Maths(name), at, 56, colour)
-    products = [math.prod(slopes) for slopes in ROUTES]
-    total = _number(f"{_by('w')} = {products[0]:g} + {products[1]:g} =", sum(products))
-    yield _text("sum", total, (90, 790), 60, "slope", summed, 0)
+        yield _text(f"trip{k}", result, (_node_x(LINKS, d), y), 44, "ink", ramp(gone, 0.9, 1) * apart, 0)
+        yield Arrow("back", (_node_x(k + 1, d) - 95, 440), (x + 95, 440), 5, colour="slope", opacity=joined)
+        yield from _derivative(f"h_{k + 1}", (x, 440), running, joined)
+        yield Arrow("branch", (x, 506), (x, 574), 5, colour="slope", opacity=joined)
+        yield from _derivative(f"w_{k + 1}", (x, 640), OWN[k] * running, ramp(turn, 0.75, 2))
+    yield from _derivative("L", (_node_x(LINKS, d), 440), 1, begun)
 
 
 def _columns(d: Reading) -> Iterator[Shape]:
     """A band over the copies of each slope."""
     for k in range(1, LINKS):
-        band = Box(_node_x(k) + 88, 366, _node_x(k) + 216, 442 + 80 * k)
+        band = Box(_node_x(k, d) + 88, 366, _node_x(k, d) + 216, 442 + 80 * k)
         yield Area("band", band.outline(), colour="slope", opacity=0.16 * ramp(d.column, k - 1, k))
 
 
@@ -426,13 +382,9 @@ def _counts(d: Reading) -> Iterator[Shape]:
         yield _text(f"quick{links}", Numeral(quick), (x, 902), 52, "slope", shown * both, 1)
 
 
-def _node_x(k: float) -> float:
-    return 180 + 305 * k
-
-
-def _running(name: str, at: Point, value: float, shown: float) -> Iterator[Shape]:
-    yield Line("box", Box.centred(at, 88, 64).outline(), 3.5, colour="slope", opacity=shown)
-    yield _text(name, Numeral(value), at, 44, shown=shown)
+def _node_x(k: float, d: Reading) -> float:
+    """The chain spreads into the room that the trips' results leave."""
+    return 190 + (300 + 85 * ease(d.merged, 0.1, 0.6)) * k
 
 
 def _node(name: str, at: Point, value: float, shown: float, known: float) -> Iterator[Shape]:

@@ -42,7 +42,9 @@ def ends():
 
 
 def test_the_numbers_that_are_said(ends):
-    assert ends["forward"][0] == approx({"loss": loss(*START)})
+    assert number(ends["forward"].shapes["chain/L is"]) == approx(loss(*START))
+    check = dict(ends["handed"].shapes["check/check"].content.values)
+    assert check == approx({"old": loss(*START), "new": loss(0.501, -1)})
     assert ends["nudge"][0] == {"slope": 2}
     change = 1000 * (loss(0.501, -1) - loss(*START))
     assert ends["handed"][0] == approx({"change": change})
@@ -99,7 +101,7 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
         return value
 
     for k, nudge in enumerate(np.eye(4)):
-        running = back[f"long.tiles/running{k}"].content.value
+        running = number(back[f"long.tiles/by h_{k + 1} is"])
         shown = [
             number(trips[f"long.tiles/trip{k}"]),
             number(back[f"long.tiles/by w_{k + 1} is"]),
@@ -123,19 +125,11 @@ def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends
     assert w2 < stepped(2)[1] > START[1]  # it turns back
 
 
-def test_the_two_routes_of_a_fork_add(ends):
-    shapes = ends["fork"].shapes
-    a, b, c, d = (number(shapes[f"fork/slope{route}{leg}"]) for route in "01" for leg in "01")
-    assert number(shapes["fork/sum"]) == approx(slope(lambda w: b * (a * w) + d * (c * w), 1))
-    assert number(shapes["fork/sum"]) == sum(shapes[f"fork/arrived{n}"].content.value for n in "01")
-    assert [number(shapes[f"fork/by h_{n} is"]) for n in "12"] == [b, d]
-
-
 def test_other_numbers_give_other_claims(lesson):
     edited = lesson("backprop", ("(0.5, -1)", "(0.6, -0.9)"))
     said = {beat.key.partition(".")[2]: beat.values for beat in storyboard(edited).beats}
     assert said["handed"]["change"] == approx(gradient(0.6, -0.9)[0], rel=0.01)
-    assert said["forward"]["loss"] == approx(loss(0.6, -0.9))
+    assert said["step"]["after"] == approx(loss(*((0.6, -0.9) - 0.1 * gradient(0.6, -0.9))))
 
 
 @pytest.mark.parametrize("edit", [("(0.5, -1)", "(0.5, 1)"), ("X, Y = 2", "X, Y = 0.5"), ("lr=0.1", "lr=2")])
@@ -150,8 +144,6 @@ def meanings(board, layer, text, _):
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
     if layer == "long.tiles":
         return {f"partial L slash partial w_{k}": n for k, n in enumerate((60, 28, 48, 18), 1)}, {}
-    if layer == "fork":
-        return {"partial L slash partial w": 8, "times": 1}, {}
     return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
 
 
