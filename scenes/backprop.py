@@ -67,6 +67,7 @@ class Backprop(LectureScene):
             self.play(board.to(4.4, passed=steadily(2, 4)))
             self.cue()
             self.play(board.fade_in("check"))
+            self.wait(1.4)
         with self.beat("backprop.product"):
             self.play(board.fade_out("slopes", "unit", "check", "nudged"))
             self.play(board.multiply(0, 3.2))
