@@ -4,10 +4,9 @@ from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
-BY_SIZE = "x <- x - eta thin slope(g) slash slope(abs(g))"
 SUMMED = "s <- s + slope(g^2)"
 BY_ROOT = "x <- x - eta thin slope(g) slash sqrt(s)"
-RULE = f"{SUMMED}, quad x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
+STEP = f"-{OWN}((eta slash sqrt(s))) thin slope(g)"
 DERIVATION = "eta thin slope(abs(g)) slash sqrt(t thin g^2) = eta slash sqrt(t)"
 
 
@@ -22,7 +21,7 @@ class Adagrad(LectureScene):
         self.add(board := SquaresBoard(contest))
         self.title("adagrad.title")
         self.cancel_the_size(board, contest)
-        self.remember_the_gradients(board)
+        self.remember_the_gradients(board, contest)
         self.compare_the_rates(board, contest)
         self.turn_the_valley(board, contest)
 
@@ -34,52 +33,57 @@ class Adagrad(LectureScene):
             self.play(board.frame_valley())
             self.play(*board.enter("trial"), board.show_gradient())
             self.cue()
-            self.play(board.state_rule(BY_SIZE), board.show_lengths())
+            self.play(board.show_lengths())
             self.play(board.run("trial", 1, 1.4))
             self.play(board.show_legs())
         with self.beat("adagrad.restless"):
-            self.play(board.clear_notes("bars"), board.fade_in("moves"))
+            self.play(board.clear_notes("bars"), board.show_moves("trial"))
             self.play(board.run("trial", 8, 4.4))
 
-    def remember_the_gradients(self, board: SquaresBoard) -> None:
+    def remember_the_gradients(self, board: SquaresBoard, contest: Contest) -> None:
         with self.beat("adagrad.memory"):
             self.play(board.fade_out("moves", "plot.trial", "key"))
-            self.play(*board.enter("own", "total"))
+            board.turn(own_step=1.0)
+            self.play(*board.enter("own", "total"), board.state_rule(SUMMED, "adagrad.for_x"))
+            self.play(board.fade_in("pile"))
             self.cue()
-            self.play(board.fade_out("rule"))
-            self.play(board.fade_in("pile"), board.state_rule(SUMMED, "adagrad.for_x"))
             self.play(board.to(2.6, count=steadily(0, 1)))
             self.cue()
-            self.play(board.run("own", 1, 1))
-        with self.beat("adagrad.pour"):
-            self.play(board.to(3.6, count=steadily(1, 2)))
+            self.play(board.to(3.4, count=steadily(1, 2)))
         with self.beat("adagrad.share"):
             self.play(board.fade_out("rule"))
             self.play(board.state_rule(BY_ROOT, "adagrad.for_x"))
             self.play(board.to(2.6, laid=steadily(0, 1)))
             self.cue()
             self.play(board.run("own", 2, 1.2))
+        with self.beat("adagrad.settles"):
+            self.play(board.fade_out("pile", "share", "plot.share"))
+            self.play(board.show_moves("own"))
+            self.play(board.run("own", contest.own(contest.valley).steps, 4.4))
+        with self.beat("adagrad.derivation"):
+            self.play(board.fade_out("moves", "plot", "key", "rule", "definition"))
+            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
+            self.cue()
+            self.cue()
+            self.play(board.to(2, tiles=steadily(1, 4)))
+            self.cue()
+            self.play(board.to(2.6, tiles=steadily(4, TILED)))
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
-        with self.beat("adagrad.own_totals"):
-            self.play(board.fade_out("pile", "share", "plot.share", "rule"), board.fade_in("totals", "scale"))
-            self.play(board.to(2, shrunk=steadily(0, 1)))
-            self.cue()
-            self.play(board.show_signs())
-            self.cue()
-            self.play(board.run("own", own, 2.6))
         with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("key", "scale", "signs"))
-            self.play(*board.enter("own"), board.fade_in("rates"), board.state_rule(RULE))
+            self.play(board.fade_out("tiles", "steady", "rule"))
+            self.play(board.fade_in("plot", "definition", "totals"), *board.enter("own"))
             self.cue()
-            self.play(board.show_plain_rate(190))
+            self.play(board.state_rule(STEP, "adagrad.for_each"), board.to(2.6, rated=1.0))
+            self.cue()
+            self.play(board.show_plain_rate())
         with self.beat("adagrad.gentler"):
             self.play(board.fade_out("rule", "plain_rate"), board.outline_totals("adagrad.before"))
             self.play(board.to(3.4, across=contest.valley.across / 2))
         with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain):
             self.play(board.to(1, across=contest.valley.across))
-            self.play(board.fade_out("plot", "key", "totals", "rates", "before"))
+            self.play(board.fade_out("plot", "key", "totals", "before"))
             board.settle([board.frame_race(-0.3, 0.3)])
             self.play(*board.start_race(), board.fade_in("plot"))
             self.play(board.race(own, 2))
@@ -97,28 +101,15 @@ class Adagrad(LectureScene):
         with self.beat("adagrad.legs"):
             self.play(board.fade_out("rival", "rival_key", "plot", "key", "scores"))
             board.settle([board.frame_race(-1.0, 0.4), board.fade_out("plot.own", "plot.ring")])
-            board.turn(own_step=1.0, angle=0.0)
-            self.play(board.fade_in("plot", "totals"), *board.show_first_gradient())
+            board.turn(angle=0.0)
+            self.play(board.fade_in("plot", "totals", "plain_rate"), *board.show_first_gradient())
             self.wait(1)
             self.cue()
-            self.play(board.outline_totals("adagrad.unturned", 1), board.to(3.6, angle=contest.angle))
-        with self.beat("adagrad.alike"):
-            self.play(board.fade_out("plot.first", "first_key", "before"))
-            self.play(board.fade_in("plot.own", "key", "rates"))
-            self.play(board.outline_totals("adagrad.unturned"), board.show_plain_rate(866))
-            self.play(board.run("own", own, 3.6, speeding=2.6))
-            self.cue()
-            self.play(board.fade_out("key"))
-            self.play(*board.split_the_floor())
-        with self.beat("adagrad.derivation"):
-            self.play(board.fade_out("totals", "rates", "before", "plain_rate", "plot", "floor_key"))
-            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
-            self.cue()
-            self.play(board.to(2, tiles=steadily(1, 4)))
-            self.cue()
-            self.play(board.to(2.6, tiles=steadily(4, TILED)))
+            self.play(board.outline_totals("adagrad.unturned"))
+            self.play(board.to(5, angle=contest.angle))
         with self.beat("adagrad.closing"):
-            self.play(board.fade_out("tiles", "steady", "rule"))
-            self.play(board.show_every_angle(), board.state_rule(RULE))
-            self.play(board.to(4, swept=steadily(0, contest.angle)))
+            self.play(board.fade_out("plot.first", "first_key", "totals", "before", "plain_rate"))
+            self.play(board.show_every_angle(), *board.enter("own"))
+            self.cue()
+            self.play(board.to(5, angle=0.0), board.frame_race(-0.3, 0.3, 5))
             self.wait(1)

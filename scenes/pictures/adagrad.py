@@ -1,6 +1,6 @@
 """A valley beside the squares of its gradients, and a race in it as it turns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -9,7 +9,7 @@ import numpy as np
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, EvenContours, Runner, Style, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.text import Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
@@ -36,6 +36,8 @@ _WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 940, 790)
 _HALF, _RIVAL = Box(150, 182, 900, 830), Box(1060, 182, 1810, 830)
 # The squares stand on the floor, in two columns.
 _COLUMNS, _FLOOR, _TALLEST = (1050, 1480), 570, 355
+# x and y each have a row, with its total and then its rate.
+_ROWS, _RATES = (420, 740), 1390
 _STYLES = {"plain": STYLES["gd"], "trial": Style("ink", "circle"), "own": STYLES["adagrad"]}
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
@@ -97,13 +99,8 @@ class SquaresBoard(Board):
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         # Pixels to a unit of gradient: for x's total alone, and for both totals.
-        self._scales = (
-            _TALLEST / contest.roots(contest.valley)[0],
-            _TALLEST / max(contest.roots(contest.turned)),
-        )
-        self.add_dials(
-            across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, shrunk=0.0, tiles=1.0, swept=0.0
-        )
+        self._scales = (_TALLEST / contest.roots(contest.valley)[0], 210 / max(contest.roots(contest.turned)))
+        self.add_dials(across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, rated=0.0, tiles=1.0)
         self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
         self.derive("own", lambda d: contest.own(d.valley))
@@ -111,7 +108,7 @@ class SquaresBoard(Board):
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
         for plot in ("plot", "rival"):
-            self._put_ground(plot, lambda d: d.valley)
+            self._put_ground(plot)
             self.put(f"{plot}.plain", lambda d: _path(d.plain, "plain", d.plain_step, d), depth=BALL)
         self.put(
             "plot.trial", lambda d: _path(self.by_size, "trial", d.trial_step, d), depth=BALL, hidden=True
@@ -119,13 +116,9 @@ class SquaresBoard(Board):
         self.put("plot.own", lambda d: _path(d.own, "own", d.own_step, d), depth=BALL, hidden=True)
         self.put("key", partial(self._key, "plain", "plain", _WIDE))
         self.put("definition", _definition)
-        for name in ("moves", "pile", "tiles", "totals", "rates"):
+        for name in ("pile", "tiles", "totals"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
-        self.put(
-            "scale",
-            Text("scale", Phrase("adagrad.scale"), (_COLUMNS[0], 176), 36, colour="muted"),
-            hidden=True,
-        )
+
         self.put("share", self._share)
         self.put("plot.share", self._share_on_map, depth=STEP)
         axes = Axes("axes", Maths("t"), Phrase("adagrad.chart"), grid=False, counts=True)
@@ -155,7 +148,7 @@ class SquaresBoard(Board):
     def frame_race(self, bottom: float, top: float, seconds: float = 1) -> Move:
         return reframe(self, _HALF, self._window(bottom, top, 0.16), seconds)
 
-    def state_rule(self, rule: str, label: str = "adagrad.for_each") -> Move:
+    def state_rule(self, rule: str, label: str) -> Move:
         return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 922), 0.5, size=52))
 
     def show_directions(self) -> Move:
@@ -214,58 +207,45 @@ class SquaresBoard(Board):
         self.put("scores", scores, hidden=True)
         return [self.fade_in("rival", "rival.plain", "plot.own", "key", "rival_key", "scores")]
 
-    def show_signs(self) -> Move:
-        """y's first gradients, which flip, and their squares, which do not."""
-        first, second = self.runs[0].gradients[:2, 1].round().tolist()
-        lines = (
-            Phrase("adagrad.signs", first=first, second=second),
-            Phrase("adagrad.squares", first=first**2, second=second**2),
+    def show_moves(self, name: str) -> Move:
+        """The size of each of x's gradients so far, over the step that it led to."""
+        run, left = self.runs[0] if name == "own" else self.by_size, _COLUMNS[0]
+
+        def moves(d: Reading) -> Iterator[Shape]:
+            count = landed(d[f"{name}_step"])
+            sizes, lengths = np.abs(run.gradients[:count, 0]), np.abs(np.diff(run.points[: count + 1, 0]))
+            for row, heights, top, floor, colour in (
+                ("sizes", 15 * sizes, 210, 490, "slope"),
+                (f"{name}_lengths", 170 * lengths / run.lr, 590, 790, _STYLES[name].colour),
+            ):
+                yield Text(row, Phrase(f"adagrad.{row}"), (left, top), 44, colour=colour)
+                for i, height in enumerate(heights.tolist()):
+                    bar = Box(left + 95 * i, floor - height, left + 95 * i + 70, floor)
+                    yield Area(row, bar.outline(), colour=colour, opacity=0.75)
+            if name == "own":
+                tops = (490 - 15 * np.sqrt(np.cumsum(sizes**2))).tolist()
+                for i, y in enumerate(tops):
+                    yield Line("root", ((left + 95 * i, y), (left + 95 * i + 70, y)), 8)
+                yield Text("root", Phrase("adagrad.yardstick"), (left + 735, 326), 44, 1)
+
+        return self.reveal("moves", moves)
+
+    def outline_totals(self, label: str) -> Move:
+        """The first valley's totals and rates, to compare with those after a change."""
+        shapes: list[Shape] = [Text("key", Phrase(label), (_COLUMNS[0], 925), 40, colour="muted")]
+        for root, floor in zip(self.contest.roots(self.contest.valley), _ROWS, strict=True):
+            for outline in (_outline(_COLUMNS[0], self._scales[1] * root, floor), self._rate(root, floor)):
+                shapes.append(Line("was", outline, 4, dashed=True))
+        return self.reveal("before", shapes, depth=NOTES)
+
+    def show_plain_rate(self) -> Move:
+        x, y = float(self._rate(self.contest.lr / self.contest.plain_lr, 0)[:, 0].max()), _ROWS[1]
+        label = Text(
+            "plain", Phrase("adagrad.plain_rate", lr=self.contest.plain_lr), (x - 120, 580), 42, colour="ball"
         )
-        texts = [
-            Text(f"line{i}", line, (_COLUMNS[0], 790 + 70 * i), 46, colour="slope")
-            for i, line in enumerate(lines)
-        ]
-        return self.reveal("signs", texts)
-
-    def split_the_floor(self) -> list[Move]:
-        """An arrow beside the turned valley's floor, with its parts along x and y."""
-        start, end = (point(np.add(self.contest.turned.turned((x, 0)), (0.9, -0.9))) for x in (-9, -2.5))
-        corner = end[0], start[1]
-
-        def split(_: Reading, share: float) -> Iterator[Shape]:
-            shown = ramp(share, 0.5, 1)
-            yield Arrow("floor", start, between(start, end, ramp(share, 0, 0.5)), 9)
-            yield Line("parts", (start, corner, end), 5, dashed=True, opacity=shown)
-            for symbol, tip, offset in (("x", start, (0, 46)), ("y", end, (32, 12))):
-                yield Text(
-                    symbol,
-                    Maths(symbol),
-                    between(corner, tip, 0.5),
-                    48,
-                    0.5,
-                    offset=offset,
-                    halo=True,
-                    opacity=shown,
-                )
-
-        key = Text("key", Phrase("adagrad.floor"), (_HALF.left + 20, _HALF.top - 20), 40)
-        return [grow(self, "plot.floor", split, 2, NOTES), self.reveal("floor_key", key)]
-
-    def outline_totals(self, label: str, steps: int | None = None) -> Move:
-        """The totals in the first valley after so many steps, to compare with those after a change."""
-
-        roots = np.linalg.norm(self.runs[0].gradients[:-1][:steps], axis=0).tolist()
-
-        def outlines(_: Reading) -> Iterator[Shape]:
-            yield Text("key", Phrase(label), (_COLUMNS[0], 176), 36, colour="muted")
-            for root, left in zip(roots, _COLUMNS, strict=True):
-                yield Line("was", _outline(left, self._scales[1] * root), 4, dashed=True)
-
-        return self.reveal("before", outlines, depth=NOTES)
-
-    def show_plain_rate(self, y: float) -> Move:
-        words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
-        return self.reveal("plain_rate", Text("plain", words, (_COLUMNS[0], y), 46, colour="ball"))
+        lines = [Line("plain", ((x, at - 110), (x, at + 14)), 8, colour="ball") for at in (_ROWS[0], y)]
+        pointer = Line("pointer", ((x, 598), (x, y - 110)), 3, colour="ball")
+        return self.reveal("plain_rate", (*lines, pointer, label), depth=NOTES)
 
     def show_first_gradient(self) -> list[Move]:
         """The way downhill from the start, with the two legs whose squares start the totals."""
@@ -279,71 +259,46 @@ class SquaresBoard(Board):
                 Arrow("downhill", start, end, 6),
                 Dot("start", start, 26, STYLES["adagrad"].marker, colour=OWN),
             )
-            for i, (ends, offset, align) in enumerate(
-                (((start, corner), (0, -26), 0.3), ((corner, end), (20, 12), 0))
-            ):
-                parts = Phrase("adagrad.leg", variable="xy"[i]), Numeral(round(abs(g[i])))
-                at = between(*ends, 0.5)
-                yield from side_by_side(
-                    parts, at, align, size=44, offset=offset, prefix=str(i), colour="slope", halo=True
-                )
+            for symbol, tip, offset in (("x", start, (-50, -26)), ("y", end, (20, 12))):
+                name, at = Phrase("adagrad.leg", variable=symbol), between(corner, tip, 0.5)
+                yield Text(symbol, name, at, 44, offset=offset, colour="slope", halo=True)
 
         key = Text("key", Phrase("adagrad.downhill"), (_HALF.left + 20, _HALF.top - 20), 40)
         return [self.reveal("plot.first", first, depth=NOTES), self.reveal("first_key", key)]
 
     def show_every_angle(self) -> Move:
-        """The steps needed at each angle, between Adagrad's runs at the two ends."""
-        contest = self.contest
-        for name, valley, left in (("square_on", contest.valley, 80), ("slanted", contest.turned, 1400)):
-            box, run = Box(left, 250, left + 440, 710), contest.own(valley)
-            window = self._window(-1.02, 0.1, 0.1) if valley.angle else self._window(-0.5, 0.5, 0.1)
-            self.add_plot(name, box, window.with_equal_scales(box), hidden=True)
-            self._put_ground(name, partial(lambda valley, _: valley, valley), axes=False)
-            self.put(f"{name}.run", partial(_path, run, "own", run.steps), depth=BALL)
-            heading, count = (
-                Term(f"adagrad.{name}", angle=contest.angle),
-                Phrase("adagrad.took", steps=run.steps),
-            )
-            self.put(f"last.{name}", Text("heading", heading, (box.centre[0], box.top - 24), 46, 0.5))
-            self.put(f"last.{name}_count", Text("count", count, (box.centre[0], 776), 50, 0.5, colour=OWN))
+        """The steps needed at each angle, drawn as the valley turns back."""
+        contest, plain = self.contest, self.contest.plain(self.contest.valley).steps
         angles = np.linspace(0, contest.angle, 10)
         counts = np.array([(a, contest.own(replace(contest.valley, angle=a)).steps) for a in angles.tolist()])
-        plain = contest.plain(contest.valley).steps
 
         def lines(d: Reading) -> Iterator[Shape]:
             yield Line("plain", ((0, plain), (contest.angle, plain)), 7, colour="ball")
             yield Text("plain", Phrase("adagrad.name_plain"), (1, plain), 42, offset=(0, -20), colour="ball")
-            shown = counts[angles <= d.swept + 1e-9]
-            yield Line("own", shown, 7, colour=OWN)
-            yield from (Dot("count", point(at), 20, STYLES["adagrad"].marker, colour=OWN) for at in shown)
+            now = d.angle, d.own.steps
+            yield Line("own", np.vstack([now, counts[angles > d.angle]]), 7, colour=OWN)
+            yield Dot("now", now, 30, STYLES["adagrad"].marker, colour=OWN)
             yield Text(
-                "own",
-                Phrase("adagrad.name_own", lr=contest.lr),
-                point(counts[1]),
-                42,
-                offset=(30, 34),
-                colour=OWN,
+                "own", Phrase("adagrad.name_own"), point(counts[-1]), 42, 1, offset=(0, -30), colour=OWN
             )
 
-        box, axes = Box(650, 230, 1320, 710), Axes("axes", None, Phrase("adagrad.needed"), grid=False)
-        self.add_plot(
-            "angles", box, Window(-1, contest.angle + 1, 0, 1.12 * counts[:, 1].max()), axes, hidden=True
-        )
+        box, window = _RIVAL._replace(left=1080), Window(-2, contest.angle + 1, 0, 1.16 * counts[:, 1].max())
+        axes = Axes("axes", None, Phrase("adagrad.needed"), grid=False)
+        self.add_plot("angles", box, window, axes, hidden=True)
         self.put("angles.lines", lines)
-        self.put("last.angle", Text("angle", Phrase("adagrad.angle"), (box.centre[0], 812), 40, 0.5))
-        self.hide("last")
-        return self.fade_in("last", "square_on", "slanted", "angles")
+        name = Text("angle", Phrase("adagrad.angle"), (box.centre[0], 935), 40, 0.5)
+        self.put("last", lambda d: (name, *_score("own", d.own, d.own.steps, (_HALF.left, 935))), hidden=True)
+        return self.fade_in("last", "angles")
 
-    def _put_ground(self, plot: str, valley_at: Callable[[Reading], Valley], *, axes: bool = True) -> None:
+    def _put_ground(self, plot: str) -> None:
         """The contours keep their levels as the valley changes."""
         step = 0.4 * self.contest.valley.loss.value(*self.contest.start)
 
         def ground(d: Reading) -> Iterator[Shape]:
-            return EvenContours(valley_at(d).loss, -0.8 * step, step, 16).shapes(d[plot], 0.6)
+            return EvenContours(d.valley.loss, -0.8 * step, step, 16).shapes(d[plot], 0.6)
 
         self.put(f"{plot}.ground", ground, depth=BACK)
-        if axes:
-            self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
+        self.put(f"{plot}.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put(f"{plot}.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
 
     def _window(self, bottom: float, top: float, right: float) -> Window:
@@ -356,27 +311,6 @@ class SquaresBoard(Board):
         parts = Phrase(f"adagrad.key_{label}"), Numeral(lr)
         return side_by_side(parts, (box.left + 20, box.top - 20), colour=_STYLES[name].colour, size=40)
 
-    def _moves(self, d: Reading) -> Iterator[Shape]:
-        """The size of each of x's gradients so far, over the step that it led to."""
-        sizes = np.abs(self.by_size.gradients[: landed(d.trial_step), 0])
-        rows = (
-            ("sizes", 17 * sizes, 220, 470, "slope"),
-            ("lengths", np.full(len(sizes), 130), 620, 790, "ink"),
-        )
-        for name, heights, top, floor, colour in rows:
-            yield Text(
-                name,
-                Phrase(f"adagrad.{name}"),
-                (_COLUMNS[0], top),
-                44,
-                colour=colour,
-            )
-            for index, height in enumerate(heights.tolist()):
-                left = _COLUMNS[0] + 95 * index
-                yield Area(
-                    name, Box(left, floor - height, left + 70, floor).outline(), colour=colour, opacity=0.75
-                )
-
     def _pile(self, d: Reading) -> Iterator[Shape]:
         """x's newest square rises, and then drains into a band of the same area round the total."""
         sizes, scale, (left, right) = np.abs(self.runs[0].gradients[:, 0]), self._scales[0], _COLUMNS
@@ -384,8 +318,9 @@ class SquaresBoard(Board):
         size, old = float(sizes[index]), float(np.linalg.norm(sizes[:index]))
         raised, poured = ease(d.count - index, 0, 0.3), ease(d.count - index, 0.45, 0.95)
         root, side = float(np.hypot(old, size * poured**0.5)), scale * size
-        yield Text("total", Phrase("adagrad.total"), (left, _FLOOR + 62), 44)
-        yield Text("newest", Phrase("adagrad.newest"), (right, _FLOOR + 62), 44, colour="slope")
+        yield Text("total", Phrase("adagrad.total"), (left, _FLOOR - scale * root - 24), 44, colour="slope")
+        yield Text("newest", Phrase("adagrad.newest"), (right, _FLOOR - side - 24), 44, colour="slope")
+        yield Text("yardstick", Phrase("adagrad.stick"), (left, _FLOOR + 126), 44)
         yield from _square(left, scale * root, 0.75)
         yield Area("old", _outline(left, scale * old), colour="slope", tint=0.3)
         yield Line("root", ((left, _FLOOR), (left + scale * root, _FLOOR)), 10)
@@ -399,19 +334,14 @@ class SquaresBoard(Board):
         yield Line("new edge", full.outline(), 4, colour="slope")
         yield Line("side", ((right, _FLOOR), (right + side, _FLOOR)), 10, colour="slope")
         total = Maths("sqrt(s) ="), Numeral(np.hypot(old, size) if poured > 0.95 else old, decimals=1)
-        yield from side_by_side(total, (left, _FLOOR + 126), size=48, prefix="root")
-        if poured > 0.95 and not d.laid:
-            line = Maths(
-                "s = {old} + slope({new}) = {total}",
-                old=round(old**2),
-                new=round(size**2),
-                total=round(old**2 + size**2),
-            )
-            yield Text("sum", line, (left, 796), 52)
+        yield from side_by_side(total, (left, _FLOOR + 70), size=48, prefix="root")
+        if index:
+            at = left + scale * old / 2, _FLOOR - scale * old / 2
+            yield Text("old area", Numeral(round(old**2)), at, 48, 0.5, middle=True)
         if raised == 1:
             yield Text("area", Numeral(round(size**2)), full.centre, 48, 0.5, middle=True, halo=True)
         newest = Maths("abs(g) ="), Numeral(round(size, 1))
-        yield from side_by_side(newest, (right, _FLOOR + 126), size=48, colour="slope")
+        yield from side_by_side(newest, (right, _FLOOR + 70), size=48, colour="slope")
 
     def _second(self) -> tuple[float, float]:
         """x's |g| and √s at the second step."""
@@ -456,32 +386,28 @@ class SquaresBoard(Board):
         parts = Phrase("adagrad.count"), Numeral(piled(d.tiles))
         yield from side_by_side(parts, (186, 822), size=44)
 
-    def _roots(self, d: Reading) -> list[float]:
-        gradients = d.own.gradients[:-1][: landed(d.own_step)]
-        return [float(np.linalg.norm(g)) for g in gradients.T]
-
     def _totals(self, d: Reading) -> Iterator[Shape]:
-        """The dial `shrunk` takes x's square to the scale of both, and then brings in y's."""
-        scale, joined = float(np.interp(ease(d.shrunk, 0, 0.6), (0, 1), self._scales)), ease(d.shrunk, 0.6, 1)
-        totals = np.cumsum(np.vstack([(0, 0), d.own.gradients[:-1] ** 2]), axis=0).T
-        for symbol, root, total, left in zip("xy", self._roots(d), totals, _COLUMNS, strict=True):
-            if not (grown := joined if symbol == "y" else 1):
-                continue
-            side = grown * scale * float(np.interp(d.own_step, range(len(total)), total)) ** 0.5
-            yield Text(symbol, Phrase("adagrad.total_of", variable=symbol), (left, _FLOOR + 62), 44)
-            yield from _square(left, side, 0.4)
-            yield Line("root", ((left, _FLOOR), (left + side, _FLOOR)), 10)
-            parts = Maths("sqrt(s) ="), Numeral(round(root))
-            yield from side_by_side(parts, (left, _FLOOR + 126), size=48, prefix=symbol)
+        """Each parameter's total on arrival, and the rate that it gives."""
+        left, lr = _COLUMNS[0], self.contest.lr
+        yield Text("heading", Phrase("adagrad.on_arrival"), (left, 180), 42)
+        for symbol, root, floor in zip("xy", self.contest.roots(d.valley), _ROWS, strict=True):
+            yield from _square(left, self._scales[1] * root, 0.5, floor)
+            parts = Phrase("adagrad.whose", variable=symbol), Maths("sqrt(s) ="), Numeral(round(root))
+            yield from side_by_side(parts, (left, floor + 62), size=44, prefix=symbol, colour="slope")
+            if d.rated:
+                yield Area("rate", self._rate(root / d.rated, floor), colour=OWN, opacity=0.85)
+                rate = Phrase("adagrad.rate_is", variable=symbol), Numeral(lr / root, 2)
+                at = _RATES, floor + 62
+                yield from side_by_side(
+                    rate, at, size=44, prefix=f"{symbol} rate", colour=OWN, opacity=d.rated
+                )
 
-    def _rates(self, d: Reading) -> Iterator[Shape]:
-        for symbol, root, left in zip("xy", self._roots(d), _COLUMNS, strict=True):
-            parts = Phrase("adagrad.rate_is"), Numeral(self.contest.lr / root, 2)
-            yield from side_by_side(parts, (left, 780), colour=OWN, size=56, prefix=symbol)
+    def _rate(self, root: float, floor: float) -> Array:
+        return Box(_RATES, floor - 90, _RATES + 1250 * self.contest.lr / root, floor).outline()
 
 
 def _path(run: Trace, name: str, step: float, d: Reading) -> Iterator[Shape]:
-    runner = Runner(run, scale=0.75, style=_STYLES[name])
+    runner, step = Runner(run, scale=0.75, style=_STYLES[name]), min(step, run.steps)
     yield Line("path", run.points[: landed(step) + 1], 4 if name == "plain" else 6, colour=runner.colour)
     yield from (*runner.trail(landed(step), d.view), *runner.ball(step, d.view))
 
@@ -502,13 +428,13 @@ def _steady_steps(d: Reading) -> Iterator[Shape]:
             )
 
 
-def _outline(left: float, side: float) -> Array:
-    return Box(left, _FLOOR - side, left + side, _FLOOR).outline()
+def _outline(left: float, side: float, floor: float = _FLOOR) -> Array:
+    return Box(left, floor - side, left + side, floor).outline()
 
 
-def _square(left: float, side: float, fill: float) -> Iterator[Shape]:
-    yield Area("square", _outline(left, side), colour="slope", opacity=fill)
-    yield Line("edge", _outline(left, side), 3, colour="slope")
+def _square(left: float, side: float, fill: float, floor: float = _FLOOR) -> Iterator[Shape]:
+    yield Area("square", _outline(left, side, floor), colour="slope", opacity=fill)
+    yield Line("edge", _outline(left, side, floor), 3, colour="slope")
 
 
 def _bar(label: Phrase, length: float, y: float, colour: str) -> Iterator[Shape]:

@@ -39,11 +39,7 @@ def roots(lr, angle=0, **options):
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = told(lesson("adagrad"))
     said, contest = {b.key.removeprefix("adagrad."): b.values for b in scene.beats}, scene.boards[-1].contest
-    assert said["race"] == {
-        "lr": 5,
-        "own": fewest(5),
-        "plain": fewest(PLAIN_RATES, plain=True),
-    }
+    assert said["race"] == {"lr": 5, "own": fewest(5), "plain": fewest(PLAIN_RATES, plain=True)}
     assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
     assert fewest(RATES, 45) == said["turned"]["own"]
     assert contest.roots(contest.valley) == approx(roots(5))
@@ -56,8 +52,11 @@ def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
     assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
 
 
-def test_ys_first_gradients_flip():
-    assert paths(5)[1][:2, 0, 1] == approx([60, -40])
+def test_xs_gradients_and_steps_shrink_while_its_root_does_not():
+    places, slopes = (rows[:9, 0, 0] for rows in paths(5))
+    assert (np.diff(np.abs(slopes)) < 0).all()
+    assert (np.diff(places, 2) < 0).all()
+    assert np.linalg.norm(slopes) < 1.3 * abs(slopes[0])
 
 
 def test_the_second_step_is_about_half_of_eta():
@@ -112,9 +111,7 @@ def meanings(board, layer, text, t):
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
     known = {"x": places[2], "g": slopes[2], "s": before if text.startswith("s <-") else after}
     known |= {"eta": 3, "t": 3}
-    if layer == "pile":
-        known["s"] = 12**2 + 7**2 * (board.read().count > 1)
-    return known, {"x": places[3] if "sqrt" in text else places[2] - 3 * np.sign(slopes[2]), "s": after}
+    return known, {"x": places[3], "s": after}
 
 
 def test_every_equation_is_true(lesson):
