@@ -1,6 +1,6 @@
 from gd_core.frames.text import Maths, Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import HIDDEN, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, OWN, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -8,16 +8,15 @@ from gd_video.stories import require
 PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
-RATE = "1 slash rim(f'')"
-FIRST = "eta slash slope(abs(g))"
-UNPACKED = f"{FIRST} = eta slash (rim(f'') dot d)"
+AS_RATE = f"{BEST} = (1 slash rim(f'')) dot slope(abs(g))"
+FIRST = f"{OWN.colour}(eta) slash slope(abs(g)) = {OWN.colour}(eta) slash (rim(f'') dot d)"
 
 
 class BestStep(LectureScene):
     """The best step is the slope over the curvature, which Adagrad only guesses at."""
 
     def construct(self) -> None:
-        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.4, lr=3)
+        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.25, lr=6)
         require(self, contrast.holds, contrast.adagrad)
         self.add(board := PartsBoard(contrast))
         self.title("best_step.title")
@@ -26,14 +25,11 @@ class BestStep(LectureScene):
         self.compare_steps(board, contrast)
         self.guess_the_distance(board, contrast)
         with self.beat("best_step.lands"):
-            self.play(board.fade_out("plot", "rules"))
-            board.turn(hop=0.0)
-            self.play(board.fade_in("part0", "part1"))
-            self.play(board.box_rule(Maths(f"{{name}} = {BEST}", name=Phrase("best_step.best"))))
+            self.play(board.fade_out("plot.run", "rates"), board.frame_between())
+            board.turn(solved=1.0)
+            self.play(board.fade_in("edges"), board.conclude(BEST))
             self.cue()
-            rows = zip(contrast.slopes, contrast.curvatures, contrast.start, strict=True)
-            self.play(*board.under_parts([Maths(QUOTIENT, g=g, c=c, d=d) for g, c, d in rows]))
-            self.play(board.to(2.4, hop=1.0))
+            self.play(board.show_step("best"), board.to(3.2, hop=lambda p: max(0, 2.5 * p - 1.5)))
             self.wait(1)
 
     def find_the_best_step(self, board: PartsBoard, contrast: Contrast) -> None:
@@ -77,59 +73,50 @@ class BestStep(LectureScene):
         with self.beat("best_step.jump", slope=slope, bend=curvature, distance=slope / curvature):
             self.play(board.fade_out("strip.asked"), board.to(3, descended=1.0))
             self.cue()
-            self.play(board.predict(f"d = {BEST} = {QUOTIENT}"))
+            self.play(*board.predict(f"d = {BEST} = {QUOTIENT}"))
             self.play(board.to(1.6, leapt=1.0))
             self.cue()
             self.play(board.to(2, unveiled=1.0))
 
     def compare_steps(self, board: PartsBoard, contrast: Contrast) -> None:
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
-            self.play(board.fade_out("unknown", "strip"))
+            self.play(board.fade_out("unknown", "strip", "product"))
             board.settle([board.place_parts(660), board.fade_in("part0.curvature", "part1.curvature")])
             board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1", "definition"))
             self.cue()
-            self.play(board.equate(ours="eta thin slope(abs(g))", matches=BEST, when=f"eta = {RATE}"))
+            self.play(board.state(AS_RATE, Phrase("best_step.best")))
             self.cue()
             line, name = "{name} thick 1 slash rim({c}) = {rate}", Phrase("best_step.rate_is")
             self.play(
                 *board.under_parts([Maths(line, name=name, c=c, rate=1 / c) for c in contrast.curvatures])
             )
             self.play(board.to(2, hop=1.0))
-        with self.beat("best_step.both"):
+        with self.beat("best_step.plain"):
             shown = "part0", "part1", "product", "under.line0", "under.line1"
-            self.play(board.fade_out(*shown), board.join_parts())
-            self.play(board.to(2, joined=1.0, hop=0.0))
+            self.play(board.fade_out(*shown), board.to(0.4, hop=0.0))
+            self.play(board.join_parts())
+            self.play(board.to(2, joined=1.0))
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.show_step("best"), board.to(3.2, hop=lambda p: max(0, 2.5 * p - 1.5)))
-        with self.beat("best_step.plain"):
-            self.play(board.fade_out("edges", "plot.landed"))
-            self.play(board.frame_map(-3, 3))
-            self.play(board.list_rule("best", RATE))
-            self.play(board.show_step("plain"), board.list_rule("plain", ""))
+            self.play(board.show_step("plain"))
             self.cue()
-            self.play(board.show_aim(), board.to(1.8, lr=contrast.plain_lr / 4))
-            self.play(board.to(1.4, lr=contrast.plain_lr))
+            self.play(board.show_aim())
 
     def guess_the_distance(self, board: PartsBoard, contrast: Contrast) -> None:
-        far, near = map(float, contrast.start)
-        with self.beat("best_step.guess"):
-            self.play(board.fade_out("rules.plain", "plot.plain", "plot.aim"))
+        with self.beat("best_step.guess", lr=contrast.lr):
+            self.play(board.fade_out("edges", "plot.plain", "plot.aim"))
+            self.play(board.frame_map())
             self.cue()
-            self.play(board.list_rule("own", FIRST))
-            self.play(board.show_step("own"))
-        with self.beat("best_step.equal", far=far):
-            self.play(board.fade_out("rules.own"))
-            self.play(board.list_rule("own", UNPACKED), board.frame_map(-1.4, far + 1.2))
+            self.play(board.state_rate(FIRST))
+            self.wait(1)
             self.cue()
+            self.play(board.show_step("own"), board.work_rate(0))
             self.cue()
-            self.play(board.to(1.6, start=far))
-            self.play(board.to(1.6, guess=far))
-        with self.beat("best_step.unequal"):
-            self.play(board.to(2, start=near), board.frame_map(near - far - 1.4, near + 1.2, 2))
-            self.play(board.mark_miss("x", far))
+            self.play(board.work_rate(1))
+        with self.beat("best_step.recovers"):
+            self.play(board.fade_out("rules", "plot.own"))
+            self.play(board.show_run())
             self.cue()
-            self.play(board.to(2, guess=near))
-            self.play(board.mark_miss("y", near))
+            self.play(board.to(4.2, taken=steadily(1, contrast.adagrad.steps)))
             self.wait(1)

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.frames import STYLES, EvenContours
+from gd_core.frames import STYLES, EvenContours, landed
 from gd_core.frames.shapes import (
     FORMULA,
     Area,
@@ -28,14 +28,14 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, Move, Reading, box_result, grow, layout, reframe, side_by_side
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, grow, layout, reframe, side_by_side
 
 OWN = STYLES["adagrad"]
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
-_MAP, _RESULT = Box(150, 182, 1140, 862), Box(460, 826, 1460, 936)
+_MAP, _RESULT = Box(150, 182, 1040, 862), (960, 890)
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
-_ROWS = {"best": (280, "ink"), "plain": (520, "ball"), "own": (520, OWN.colour)}
+_COLOURS = {"best": "ink", "plain": "ball", "own": OWN.colour}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Hidden:
         return x, self.lowest[1] + self.slope(x) ** 2 / (2 * self.curvature)
 
 
-HIDDEN = Hidden(2, (15, 18), 20)
+HIDDEN = Hidden(5, (31, 18), 34)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Contrast:
 
     @cached_property
     def adagrad(self) -> Trace:
-        return descend(self.valley.loss, self.start, self.lr, 1, optimizer="adagrad")
+        return descend(self.valley.loss, self.start, self.lr, 4, optimizer="adagrad")
 
     @property
     def first_steps(self) -> dict[str, Array]:
@@ -83,13 +83,26 @@ class Contrast:
         return {
             "best": np.divide(self.slopes, self.curvatures),
             "plain": np.multiply(self.slopes, self.plain_lr),
+            "own": self.start - self.adagrad.points[1],
         }
 
     @property
+    def rates(self) -> Array:
+        """Adagrad's rate for y at each step."""
+        roots: Array = np.sqrt(np.cumsum(self.adagrad.gradients[:-1, 1] ** 2))
+        return self.lr / roots
+
+    @property
     def holds(self) -> bool:
-        """Whether plain descent overshoots only y, and Adagrad's η lies between the two distances."""
-        (far, near), (x, y), (gentle, steep) = self.start, self.first_steps["plain"], self.slopes
-        return bool(0 < near < y and x < far and 0 < gentle < steep and near < self.lr < far)
+        """Whether plain descent's rate suits y, and Adagrad's η suits x and then tames y."""
+        (far, near), (gentle, steep), best = self.start, self.slopes, 1 / self.valley.across
+        return bool(
+            0 < near < far == self.lr
+            and 0 < gentle < steep
+            and self.plain_lr == best
+            and best < self.rates[-1] < 1.4 * best < self.rates[0] / 2
+            and np.abs(self.adagrad.points[-1]).max() < 0.1 * near
+        )
 
 
 class PartsBoard(Board):
@@ -99,10 +112,8 @@ class PartsBoard(Board):
         super().__init__()
         self.contrast, self.runs = contrast, (contrast.adagrad,)
         far, near = contrast.start
-        self.add_dials(
-            away=0.5, drawn=0.0, climbed=0.0, hop=0.0, start=float(near), guess=float(contrast.lr), joined=0.0
-        )
-        self.add_dials(stacked=0.0, probed=0.0, descended=0.0, leapt=0.0, unveiled=0.0, lr=contrast.plain_lr)
+        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, joined=0.0, solved=0.0, taken=1.0)
+        self.add_dials(stacked=0.0, probed=0.0, descended=0.0, leapt=0.0, unveiled=0.0)
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
@@ -175,8 +186,8 @@ class PartsBoard(Board):
             yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=share)
             gain = Maths("{c:+}", c=curvature)
             yield Text("gain", gain, at, middle=True, offset=(26, 0), colour="rim", opacity=share)
-            label = Maths("{name} thick f'' = {c}", name=Phrase("best_step.curvature_is"), c=curvature)
-            yield Text("curvature", label, self._corner(d, 0), 46, 1, colour="rim", opacity=share)
+            parts = Phrase("best_step.curvature_of", variable="xy"[i]), Maths("f'' = {c}", c=curvature)
+            yield from side_by_side(parts, self._corner(d, 0), 1, size=46, colour="rim", opacity=share)
 
         return [grow(self, f"slopes{i}.stairs", partial(stairs, i), 1.2) for i in (0, 1)]
 
@@ -189,13 +200,9 @@ class PartsBoard(Board):
             for i, (g, c, d) in enumerate(rows)
         ]
 
-    def state(self, rule: str) -> Move:
-        return self.reveal("product", Text("rule", Maths(rule), _RESULT.centre, 64, 0.5, middle=True))
-
-    def equate(self, **sides: str) -> Move:
-        """A sentence in which each formula follows its words."""
-        parts = [part for name, side in sides.items() for part in (Phrase(f"best_step.{name}"), Maths(side))]
-        return self.reveal("product", side_by_side(parts, (960, 900), 0.5, size=54))
+    def state(self, rule: str | Maths, *words: Phrase) -> Move:
+        maths = Maths(rule) if isinstance(rule, str) else rule
+        return self.reveal("product", side_by_side((*words, maths), _RESULT, 0.5, size=60))
 
     def show_unknown(self) -> Move:
         """Two slopes a unit apart, over the staircase that they begin, and at last the curve."""
@@ -204,17 +211,17 @@ class PartsBoard(Board):
 
         def unknown(d: Reading) -> Iterator[Shape]:
             if d.unveiled:
-                places = (here + 0.8 - np.linspace(0, 9 * d.unveiled, 120)).tolist()
+                places = (here + 0.8 - np.linspace(0, 6 * d.unveiled, 120)).tolist()
                 yield Line("curve", np.array([HIDDEN.at(x) for x in places]), colour="curve")
             for x, shown in ((here, 1.0), (here - 1, ease(d.probed, 0, 0.3))):
-                yield Tangent("tangent", HIDDEN.at(x), HIDDEN.slope(x), 120, 11, opacity=shown)
+                yield Tangent("tangent", HIDDEN.at(x), HIDDEN.slope(x), 150, 11, opacity=shown)
                 yield Dot("place", HIDDEN.at(x), 24, hollow=True, opacity=shown)
                 parts, at = (Phrase("best_step.slope"), Numeral(HIDDEN.slope(x))), HIDDEN.at(x)
                 yield from side_by_side(
                     parts, at, size=44, offset=(30, 50), prefix=str(x), colour="slope", opacity=shown
                 )
             x, y = between(HIDDEN.at(here), HIDDEN.lowest, d.leapt)
-            yield Ball("ball", (x, y + 40 * d.leapt * (1 - d.leapt)), 36)
+            yield Ball("ball", (x, y + 30 * d.leapt * (1 - d.leapt)), 36)
 
         def strip(d: Reading) -> Iterator[Shape]:
             for unit in range(units + 1):
@@ -232,46 +239,37 @@ class PartsBoard(Board):
             at, shown = (here, HIDDEN.slope(here - 1)), ease(d.probed, 0.6, 1)
             yield Text("unit", Numeral(1), (here - 0.5, at[1]), 38, 0.5, offset=(0, 40), opacity=shown)
             line = Maths("(slope({a}) - slope({b})) slash 1 = rim({c})", a=at[1] + bend, b=at[1], c=bend)
-            yield Text(
-                "name",
-                Phrase("best_step.curvature_is"),
-                at,
-                46,
-                offset=(36, -10),
-                colour="rim",
-                opacity=shown,
-            )
-            yield Text("bend", line, at, 54, offset=(36, 56), opacity=shown)
+            name, at = Phrase("best_step.curvature_is"), (left + 0.3, 1.24 * HIDDEN.slope(here))
+            yield Text("name", name, at, 46, colour="rim", opacity=shown)
+            yield Text("bend", line, at, 50, offset=(0, 66), opacity=shown)
 
-        for name, draw, box, window, up in (
-            ("unknown", unknown, Box(186, 190, 1810, 440), Window(12.2, 23.6, 10, 54), "new_parabola"),
-            ("strip", strip, Box(186, 550, 1810, 880), Window(12.2, 23.6, -3.2, 13), "its_slope"),
+        left, right = here - 5.4, here + 2.6
+        for name, draw, column, window, up in (
+            ("unknown", unknown, _COLUMNS[0], Window(left, right, 12, 52), "new_parabola"),
+            ("strip", strip, _COLUMNS[1], Window(left, right, -4, 21), "its_slope"),
         ):
-            axes = Axes("axes", Maths("x"), Phrase(f"best_step.{up}"), grid=False)
+            box = column._replace(bottom=750)
+            axes = Axes("axes", Maths("w"), Phrase(f"best_step.{up}"), grid=False)
             self.add_plot(name, box, window, axes, hidden=True)
             self.put(f"{name}.slopes", draw)
         return self.fade_in("unknown", "strip")
 
     def ask_how_far(self) -> Move:
-        way = (HIDDEN.start, 0), (HIDDEN.start - 7.4, 0)
-        label = Text("ask", Phrase("best_step.how_far"), between(*way, 0.5), 50, 0.5, offset=(0, -30))
+        way = (HIDDEN.start, 0), (HIDDEN.start - 5.2, 0)
+        label = Text("ask", Phrase("best_step.how_far"), way[1], 46, offset=(10, -26))
         return self.reveal("strip.asked", (Line("way", way, 4, dashed=True), label))
 
-    def predict(self, line: str) -> Move:
-        slope, start = HIDDEN.slope(HIDDEN.start), (HIDDEN.start, -1.6)
+    def predict(self, line: str) -> list[Move]:
+        slope, start = HIDDEN.slope(HIDDEN.start), (HIDDEN.start, -2)
         distance = slope / HIDDEN.curvature
-        worked = Maths(line, g=slope, c=HIDDEN.curvature, d=distance)
 
         def step(_: Reading, share: float) -> Iterator[Shape]:
-            yield Text("rule", worked, (HIDDEN.lowest[0] - 2.5, 9), 58, opacity=ease(share, 0, 0.3))
-            yield Arrow("step", start, (start[0] - ease(share, 0.4, 1) * distance, start[1]), 8)
+            yield Arrow("step", start, (start[0] - share * distance, start[1]), 8)
             parts = Phrase("best_step.distance"), Numeral(distance)
-            yield from side_by_side(parts, start, size=44, offset=(18, 10), opacity=ease(share, 0.4, 0.6))
+            yield from side_by_side(parts, start, size=44, offset=(18, 10), opacity=share)
 
-        return grow(self, "strip.step", step, 2.4)
-
-    def box_rule(self, rule: Maths) -> Move:
-        return box_result(self, "result", rule, _RESULT)
+        worked = Maths(line, g=slope, c=HIDDEN.curvature, d=distance)
+        return [self.state(worked), grow(self, "strip.step", step, 2)]
 
     def join_parts(self) -> Move:
         """The parabolas, with their steps, move to the edges of the map. y's turns on its side."""
@@ -283,9 +281,8 @@ class PartsBoard(Board):
                 places = np.linspace(-1.4 - 0.6 * i, 1.03 * start[i], 80)
                 heights = self.contrast.curvatures[i] * places**2 / 2
                 edge = view.to_page(np.column_stack([places, places]))
-                edge[:, 1 - i] = (
-                    view.box.right + 70 + _RISE * heights if i else view.box.top - 24 - _RISE * heights
-                )
+                rise = _RISE * heights
+                edge[:, 1 - i] = view.box.right + 70 + rise if i else view.box.top - 24 - rise
                 was = old.to_page(np.column_stack([places, heights]))
                 curve = was + d.joined * (edge - was)
                 yield Line("curve", curve, colour="curve")
@@ -296,90 +293,107 @@ class PartsBoard(Board):
                     foot = (view.box.right, on_map[1]) if i else (on_map[0], view.box.top)
                     yield Line("guide", (at, foot), 3, dashed=True, colour="muted", opacity=d["fade:plot"])
                     ends.append(at)
-                yield from (
-                    Dot("start", ends[0], 28, hollow=True),
-                    Dot("end", between(ends[0], ends[1], d.hop), 30),
-                )
-                at = (view.box.right + 130, view.box.centre[1] + 44) if i else (view.box.left + 100, 240)
-                name = Phrase("best_step.part", variable="xy"[i])
-                yield Text(f"name{i}", name, at, 40, colour="curve", opacity=ease(d.joined, 0.8, 1))
-                rate = Phrase("best_step.own_rate"), Numeral(1 / self.contrast.curvatures[i])
-                yield from side_by_side(
-                    rate, at, size=40, offset=(0, 48), prefix=str(i), opacity=ease(d.joined, 0.8, 1)
-                )
+                yield Dot("start", ends[0], 28, hollow=True)
+                yield Dot("end", between(ends[0], ends[1], d.hop), 30)
+                at = (view.box.right + 130, view.box.centre[1] + 44) if i else (view.box.left + 100, 230)
+                yield from self._edge_label(i, at, d)
 
         return self.reveal("edges", parts)
 
     def show_step(self, name: str) -> Move:
         """A rule's step as an arrow on the map, after its two legs with their lengths."""
-        colour = _ROWS[name][1]
-        offsets = ((0, -16), (-30, 12)) if name == "best" else ((0, 46), (52, 12))
+        colour, offsets = _COLOURS[name], ((0, -16), (-30, 12))
+        start, lengths = self.contrast.start, self.contrast.first_steps[name]
+        end = point(start - lengths)
+        corner = end[0], start[1]
 
-        def step(d: Reading, share: float) -> Iterator[Shape]:
-            start, lengths = (self.contrast.start[0], d.start), self._lengths(name, d)
-            end = point(start - lengths)
-            corner = (end[0], start[1]) if name == "best" else (start[0], end[1])
-            along = between(start, corner, ramp(share, 0, 0.3))
+        def step(_: Reading, share: float) -> Iterator[Shape]:
+            if name == "plain":  # Only its aim matters.
+                yield Arrow("step", start, between(start, end, share), 9, colour=colour)
+                return
             yield Line(
-                "legs",
-                (start, along, between(along, end, ramp(share, 0.3, 0.6))),
-                4,
-                dashed=True,
-                colour=colour,
+                "legs", (start, corner, end), 4, dashed=True, colour=colour, opacity=ramp(share, 0, 0.4)
             )
             yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 9, colour=colour)
             middle = between(start, end, 0.5)
             for i, at in enumerate(((middle[0], corner[1]), (corner[0], middle[1]))):
-                length, shown = Numeral(round(float(lengths[i]), 1)), ramp(share, 0.4, 0.6)
+                length, shown = Numeral(round(float(lengths[i]), 2)), ramp(share, 0.4, 0.6)
                 yield Text(
                     f"leg{i}", length, at, 44, 0.5, offset=offsets[i], halo=True, colour=colour, opacity=shown
                 )
 
-        return grow(self, f"plot.{name}", step, 3.2)
-
-    def list_rule(self, name: str, rule: str) -> Move:
-        """A rule's rate, beside the map."""
-        y, colour = _ROWS[name]
-
-        def row(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase(f"best_step.{name}_name"), (1240, y), 48, colour=colour)
-            if rule:
-                yield Text("rule", Maths(rule), (1240, y + 88), 60)
-            if name != "best":
-                rate = Numeral(round(d.guess, 1) if name == "own" else round(d.lr, 2))
-                at = 1240, y + (176 if rule else 88)
-                words = [Phrase("best_step.a_length")] if name == "own" else []
-                yield from side_by_side((*words, Maths("eta ="), rate), at, size=52, colour=colour)
-
-        return self.reveal(f"rules.{name}", row)
-
-    def frame_map(self, bottom: float, top: float, seconds: float = 1) -> Move:
-        far = self.contrast.start[0]
-        return reframe(self, _MAP, Window(-0.25 * far, 1.25 * far, bottom, top), seconds)
-
-    def mark_miss(self, symbol: str, lr: float) -> Move:
-        """Where Adagrad's first step ends, if η is one parameter's distance."""
-        at, label = (
-            point(np.subtract(self.contrast.start, lr)),
-            Phrase("best_step.fits", lr=lr, variable=symbol),
-        )
-        offset = (-170, 60) if symbol == "x" else (-20, 104)
-        name = Text("name", label, at, 42, offset=offset, halo=True, colour=OWN.colour)
-        way = Line("way", (self.contrast.start, at), 3, colour=OWN.colour)
-        end = Dot("end", at, 24, OWN.marker, colour=OWN.colour)
-        return self.reveal(f"plot.miss_{symbol}", (way, end, name), depth=NOTES)
+        return grow(self, f"plot.{name}", step, 1.6 if name == "plain" else 3.2)
 
     def show_aim(self) -> Move:
         """The line on which plain descent's first step ends, whatever its rate."""
         start, step = self.contrast.start, self.contrast.first_steps["plain"]
+        end, tip = point(start - step), point(start - 1.9 * step)
+        name = Phrase("best_step.plain_name", lr=self.contrast.plain_lr)
 
         def aim(_: Reading, share: float) -> Iterator[Shape]:
-            tip = point(start - 1.45 * step)
-            yield Line("aim", (start, tip), 4, dashed=True, colour="ball", opacity=share)
-            label = Phrase("best_step.any_rate")
-            yield Text("any", label, tip, 38, 1, offset=(-24, 0), halo=True, colour="ball", opacity=share)
+            label = partial(Text, size=40, align=1, halo=True, colour="ball", opacity=ramp(share, 0, 0.4))
+            yield Line("aim", (end, between(end, tip, share)), 5, dashed=True, colour="ball")
+            yield label("rate", name, end, offset=(-30, 14))
+            yield label("any", Phrase("best_step.any_rate"), tip, offset=(-20, -10))
 
         return grow(self, "plot.aim", aim, 1.8)
+
+    def frame_map(self) -> Move:
+        far, near = self.contrast.start
+        return reframe(self, _MAP, Window(-0.3 * far, 1.2 * far, near - far - 0.7, near + 0.9))
+
+    def frame_between(self) -> Move:
+        return reframe(self, _BETWEEN, self._between())
+
+    def state_rate(self, rule: str) -> Move:
+        words = Phrase("best_step.own_name", lr=self.contrast.lr)
+        name = Text("name", words, (1140, 240), 46, colour=OWN.colour)
+        return self.reveal("rules.first", (name, Text("rule", Maths(rule), (1140, 330), 60)))
+
+    def work_rate(self, i: int) -> Move:
+        """Adagrad's first rate for one parameter. For x, η and the distance cancel."""
+        lr, c, d, y = self.contrast.lr, self.contrast.curvatures[i], self.contrast.start[i], 500 + 240 * i
+        line = f"{OWN.colour}({{lr}}) slash (rim({{c}}) dot {{d}}) =" + ("" if i else " 1 slash rim({c}) =")
+        worked = Maths(line + " {rate}", lr=lr, c=c, d=d, rate=lr / (c * d))
+        name = Text("name", Phrase("best_step.too_large" if i else "best_step.just_right"), (1140, y), 46)
+        return self.reveal(f"rules.rate{i}", (name, Text("rate", worked, (1140, y + 84), 56)))
+
+    def show_run(self) -> Move:
+        """Adagrad's numbered hops, beside y's rate at each of them."""
+        places, rates, colour = self.contrast.adagrad.points, self.contrast.rates, OWN.colour
+        best, right, label = (
+            1 / self.contrast.valley.across,
+            len(rates) + 0.6,
+            partial(Text, size=40, colour=colour),
+        )
+
+        def run(d: Reading) -> Iterator[Shape]:
+            now = point([np.interp(d.taken, range(len(places)), along) for along in places.T])
+            yield Line("path", np.vstack([places[: int(d.taken) + 1], now]), 6, colour=colour)
+            for t in range(1, landed(d.taken) + 1):
+                name, at, side = Phrase("best_step.step_number", t=t), point(places[t]), t % 2
+                yield Dot("visited", at, 22, OWN.marker, colour=colour)
+                yield label(f"step {t}", name, at, align=side, offset=(28 - 56 * side, 12))
+            yield Dot("ball", now, 28, OWN.marker, colour=colour)
+
+        def bars(d: Reading) -> Iterator[Shape]:
+            for t, rate in enumerate(rates[: math.ceil(d.taken)].tolist(), 1):
+                yield Area("rate", Window(t - 0.36, t + 0.36, 0, rate).outline(), colour=colour, opacity=0.7)
+                yield label(f"rate {t}", Numeral(rate, 2), (t, rate), align=0.5, offset=(0, -16))
+            yield Line("best", ((0, best), (right, best)), 6, dashed=True)
+            parts = Phrase("best_step.dashed"), Numeral(best)
+            yield from side_by_side(parts, (right, 0.7 * rates[0]), 1, size=42)
+
+        axes = Axes("axes", Maths("t"), Phrase("best_step.ys_rate"), grid=False, counts=True)
+        box = _MAP._replace(left=1200, right=1790)
+        self.add_plot("rates", box, Window(0.4, right, 0, 1.15 * rates[0]), axes, hidden=True)
+        self.put("rates.bars", bars)
+        self.put("plot.run", run, depth=BALL, hidden=True)
+        return self.fade_in("rates", "plot.run")
+
+    def conclude(self, rule: str) -> Move:
+        name = Text("name", Phrase("best_step.best"), (1620, 220), 50, 0.5)
+        return self.reveal("result", (name, Text("rule", Maths(rule), (1620, 316), 76, 0.5)))
 
     def under_parts(self, lines: Sequence[Content]) -> list[Move]:
         """A line under each parabola."""
@@ -390,21 +404,31 @@ class PartsBoard(Board):
 
     def _put_map(self) -> None:
         f, start = self.contrast.valley.loss, self.contrast.start
-        window = Window(-0.25 * start[0], 1.2 * start[0], -1.05 * start[1], 1.4 * start[1])
-        contours = EvenContours(f, 0, round(f.value(*start) / 3.5), 22)
-        self.add_plot("plot", _BETWEEN, window.with_equal_scales(_BETWEEN), hidden=True)
+        contours = EvenContours(f, 0, round(f.value(*start) / 3.5), 16)
+        self.add_plot("plot", _BETWEEN, self._between().with_equal_scales(_BETWEEN), hidden=True)
         self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
-        self.put("plot.start", lambda d: [Dot("start", (start[0], d.start), 28, hollow=True)], depth=NOTES)
-        self.put("plot.landed", lambda d: [Ball("ball", between(start, (0, 0), d.hop), 30)], depth=NOTES)
+        self.put("plot.start", Dot("start", start, 28, hollow=True), depth=NOTES)
 
-    def _lengths(self, name: str, d: Reading) -> Array:
-        """How far a rule's first step moves x and y, from the start that the dial `start` moves."""
-        distances = np.array([self.contrast.start[0], d.start])
-        plain = round(d.lr, 2) * distances * self.contrast.curvatures
-        lengths: Array = {"best": distances, "plain": plain, "own": np.full(2, d.guess)}[name]
-        return lengths
+    def _edge_label(self, i: int, at: Point, d: Reading) -> Iterator[Shape]:
+        """A parabola's name and best rate, or in the end its best step."""
+        g, c, shown = self.contrast.slopes[i], self.contrast.curvatures[i], ease(d.joined, 0.8, 1)
+        if d.solved:
+            worked = Maths("slope({g}) slash rim({c}) = {d}", g=g, c=c, d=g / c)
+            yield Text(f"name{i}", Phrase("best_step.step_along", variable="xy"[i]), at, 40)
+            yield Text(f"step{i}", worked, at, 54, offset=(0, 62))
+        else:
+            name, rate = (
+                Phrase("best_step.part", variable="xy"[i]),
+                (Phrase("best_step.own_rate"), Numeral(1 / c)),
+            )
+            yield Text(f"name{i}", name, at, 40, colour="curve", opacity=shown)
+            yield from side_by_side(rate, at, size=40, offset=(0, 52), prefix=str(i), opacity=shown)
+
+    def _between(self) -> Window:
+        far, near = self.contrast.start
+        return Window(-0.25 * far, 1.2 * far, -1.05 * near, 1.4 * near)
 
     def _window(self, far: float) -> Window:
         near = self.contrast.start[1]

@@ -25,16 +25,29 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["nearer"] == {"gentle": 6, "steep": 2}
     assert said["curvatures"] == {"gentle": 0.5, "steep": 4}
     assert said["rate"] == {"x": 2, "y": 0.25}
-    assert said["equal"] == {"far": 6}
-    # The hidden parabola is (x − 15)² + 18, and the ball starts at 20.
-    assert said["measure"] == {"slope": 2 * (20 - 15), "lower": 2 * (19 - 15), "bend": 2}
-    assert said["jump"] == {"slope": 10, "bend": 2, "distance": 20 - 15}
-    assert [HIDDEN.at(x)[1] for x in (12, 15, 20)] == [27, 18, 43]
-    board = scene.boards[-1]
-    steps = board.contrast.first_steps
-    assert [*steps["best"], *steps["plain"]] == approx([6, 2, 1.2, 3.2])
-    for y, lr in ((2, 3), (6, 6), (2, 6), (2, 2)):
-        assert board._lengths("own", board.read(start=y, guess=lr)) == approx(first_step((6, y), lr))
+    # The hidden parabola is 2.5(w − 31)² + 18, and the ball starts at 34.
+    assert said["measure"] == {"slope": 5 * (34 - 31), "lower": 5 * (33 - 31), "bend": 5}
+    assert said["jump"] == {"slope": 15, "bend": 5, "distance": 34 - 31}
+    assert [HIDDEN.at(w)[1] for w in (29, 31, 34)] == [28, 18, 40.5]
+    contrast = scene.boards[-1].contrast
+    assert np.concatenate(list(contrast.first_steps.values())) == approx([6, 2, 0.75, 2, 6, 6])
+    assert contrast.rates == approx(ys_run(6)[1])
+
+
+def ys_run(lr):
+    y, s, rates = 2, 0, []
+    for _ in range(4):
+        s += (4 * y) ** 2
+        rates.append(lr / s**0.5)
+        y -= rates[-1] * 4 * y
+    return y, rates
+
+
+@pytest.mark.parametrize("lr", [4, 5, 6, 8])
+def test_an_overshoot_brings_ys_rate_down_near_the_best(lr):
+    y, rates = ys_run(lr)
+    assert 0.25 < rates[-1] < 0.36 < rates[0]
+    assert abs(y) < 0.2
 
 
 @pytest.mark.parametrize("lr", [0.5, 2, 3, 6])
@@ -43,19 +56,19 @@ def test_adagrads_first_step_is_eta_along_each_axis_whatever_the_distances(dista
     assert first_step(distances, lr) == approx([lr, lr])
 
 
-@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=3)", "lr=6)")])
+@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=6)", "lr=3)")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("best_step", edit), "best_step")
 
 
 def meanings(board, layer, text, t):
-    """Along y. The words on the left of the closing line stand for the best step."""
+    """Along y, but for the stairs and the hidden parabola."""
     if layer.endswith("stairs"):
-        return {"{name}": 1, "thick": 1, "f''": CURVATURES[int(layer[6])]}, {}
+        return {"f''": CURVATURES[int(layer[6])]}, {}
     if layer.startswith("under"):
         return {"{name}": 1, "thick": 1, "times": 1}, {}
-    known = {"g": 10, "f''": 2, "d": 5} if layer.startswith("strip") else {"g": 8, "f''": 4, "d": 2}
-    return known | {"{name}": 2, "eta": 0.25, "times": 1}, {}
+    known = {"g": 15, "f''": 5, "d": 3} if text.startswith("d =") else {"g": 8, "f''": 4, "d": 2}
+    return known | {"eta": 0.25, "times": 1}, {}
 
 
 def test_every_equation_is_true(lesson):
