@@ -2,7 +2,7 @@ from gd_core import descend
 from gd_core.facts import parabola_of
 from gd_core.frames import AIMED
 from gd_core.frames.text import Phrase, Term
-from gd_scenes.pictures.oscillation import ChartBoard, FactorBoard, is_trapped
+from gd_scenes.pictures.oscillation import ChartBoard, StepBoard, is_trapped
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import cut_to, require
@@ -11,7 +11,7 @@ TITLE = "oscillation.title"
 
 
 class Oscillation(LectureScene):
-    """A flat loss is no proof of convergence: the ball can be trapped where its factor is −1."""
+    """A flat loss is no proof of convergence: the ball can be trapped, hopping from wall to wall."""
 
     def construct(self) -> None:
         mirrored = descend("x^2", start=-3, lr=1, steps=10)
@@ -20,7 +20,7 @@ class Oscillation(LectureScene):
         run = descend("sqrt(1 + x^2)", start=-7, lr=3, steps=10)
         require(self, parabola.vertex == 0 and is_trapped(run), run)
 
-        opening, board, closing = ChartBoard(run), FactorBoard(mirrored, run), ChartBoard(run)
+        opening, board, closing = ChartBoard(run), StepBoard(mirrored, run), ChartBoard(run)
         self.add(opening)
         self.title(TITLE, rate_of(run))
         self.doubt_the_chart(opening)
@@ -43,11 +43,12 @@ class Oscillation(LectureScene):
             self.play(board.widen(board.bottom_window), board.fade_in("plot.lowest", "losses.lowest"))
             self.play(take_steps(board, board.last, 3.6), board.name_swing(Term("oscillation.term")))
         with self.beat("oscillation.starts"):
-            self.play(board.clear_notes("plot.slope0"), board.fade_in("plot.others", "losses.others"))
+            self.play(board.clear_notes(*board.layers_of(0)))
+            self.play(board.fade_in("plot.others", "losses.others"))
             self.cue()
             self.play(take_steps(board, board.last, 4.6, "others"))
 
-    def try_a_parabola(self, old: ChartBoard, board: FactorBoard) -> None:
+    def try_a_parabola(self, old: ChartBoard, board: StepBoard) -> None:
         lr, start, slope = board.run.lr, board.run.points[0, 0], board.run.gradients[0, 0]
         with self.beat("oscillation.where", lr=lr, start=start, slope=slope):
             cut_to(self, old, board, TITLE, board.notation.definition)
@@ -56,68 +57,53 @@ class Oscillation(LectureScene):
             self.play(board.label_slope())
         with self.beat("oscillation.mirror", length=-lr * slope):
             self.play(board.clear_notes(), board.aim(1.6))
-            self.play(board.measure_step())
-            self.cue()
-            self.play(board.work_out_factor())
-            self.wait(1.0)
+            self.play(board.fade_in("plot.width", "plot.lengths"))
             self.cue()
             self.play(board.step_to(4 + AIMED, 4.4))
-        with self.beat("oscillation.everywhere"):
-            board.turn(step=AIMED)
-            self.play(board.clear_notes())
-            self.play(board.make_room_for_graph())
-            self.play(board.fade_in("graph", "plot.factor"))
-            self.cue()
-            self.play(board.to(1.4, start=0.5 * start, nearest=0.0))
-            self.play(board.to(1.8, start=start, furthest=board.edge))
         with self.beat("oscillation.fluke"):
-            self.play(board.to(1.2, rate=0.85 * lr), board.fade_in("graph.nearer"))
-            self.play(board.keep_line())
+            board.turn(step=AIMED)
+            self.play(board.to(1.4, rate=0.85 * lr))
+            self.play(board.keep_landing("nearer"))
             self.cue()
-            self.play(board.to(1.8, rate=1.15 * lr), board.fade_in("graph.further"))
-            self.play(board.keep_line())
+            self.play(board.to(2.0, rate=1.15 * lr))
+            self.play(board.keep_landing("further"))
             self.cue()
             self.play(board.to(1.2, rate=lr))
 
-    def find_the_trap(self, board: FactorBoard) -> None:
-        lr = board.valley.lr
-        with self.beat("oscillation.bends", lr=lr):
-            self.play(board.fade_out("plot", "graph.factors", "graph.now", *board.showing("graph.kept")))
+    def find_the_trap(self, board: StepBoard) -> None:
+        lr, step = board.valley.lr, (*board.layers_of(0), "plot.lengths", "plot.rate")
+        with self.beat("oscillation.bends"):
+            self.play(board.fade_out("plot"), board.clear_notes("plot.width", *step))
             board.back_to_the_valley()
             self.title(TITLE, Phrase("oscillation.valley"), board.valley_definition)
-            self.play(board.fade_in("plot", "graph.factors", "graph.now"))
+            self.play(board.fade_in("plot", "plot.parabola"))
+            self.play(board.to(1.8, bent=1.0))
             self.cue()
-            self.play(board.to(3.2, start=0.7 * board.far, furthest=-0.7 * board.far))
-            self.play(board.to(1.0, furthest=board.edge))
+            self.play(board.fade_in("graph", *step))
+            self.play(board.to(3.6, start=-board.edge, drawn=board.edge))
         with self.beat("oscillation.far"):
-            self.play(board.fade_out("plot.factor"))
-            self.play(board.fade_in("plot.bars"))
+            self.play(board.fade_out("plot.parabola"), board.to(1.0, start=-board.far))
+            self.play(board.fade_in("plot.width", "graph.twice"))
             self.cue()
-            self.play(board.to(2.6, start=board.far))
-            self.play(board.fade_in("graph.pulled"))
+            self.play(*board.shade_gap("nearer"))
         with self.beat("oscillation.near"):
-            self.play(board.hop(1.6))
+            self.play(board.to(3.2, start=-board.near, plot=board.close_window))
             self.cue()
-            self.play(board.aim(1.2))
-            self.play(board.fade_in("graph.thrown"))
+            self.play(*board.shade_gap("further"))
         with self.beat("oscillation.trap"):
-            self.play(board.step_to(6 + AIMED, 4.6))
+            self.play(board.step_to(4 + AIMED, 5.2))
             self.cue()
             self.play(board.fade_in("graph.crossing"))
         with self.beat("oscillation.range", lower=0.8 * lr):
-            self.play(board.fade_out("graph.pulled", "graph.thrown"))
-            board.turn(step=AIMED, start=float(board.read().runs[0].points[6, 0]))
+            board.turn(step=AIMED, start=float(board.read().runs[0].points[4, 0]))
+            self.play(board.fade_out("graph.way_nearer", "graph.way_further"), board.keep_curve())
             self.play(board.follow_the_trap(0.8 * lr, 2.8))
-        with self.beat("oscillation.halve", least=board.least_trapped, half=lr / 2):
-            self.play(board.fade_out("plot.bars"), board.to(1.6, rate=board.least_trapped))
-            self.wait(1.0)
+        with self.beat("oscillation.halve", half=lr / 2):
+            self.play(board.to(2.8, rate=lr / 2))
             self.cue()
-            self.play(board.to(1.4, rate=lr / 2))
-            self.cue()
-            self.play(board.to(1.0, start=board.far))
-            self.play(take_steps(board, 5, 2.6), board.fade_in("plot.trail0"))
+            self.play(board.to(2.2, start=-board.far, plot=board.valley_window))
 
-    def test_the_chart(self, old: FactorBoard, board: ChartBoard) -> None:
+    def test_the_chart(self, old: StepBoard, board: ChartBoard) -> None:
         board.open_at_the_end()
         with self.beat("oscillation.test", half=board.calm.lr):
             cut_to(self, old, board, TITLE, board.notation.definition)
@@ -129,8 +115,6 @@ class Oscillation(LectureScene):
             self.play(take_steps(board, 1, 1.2))
             self.play(board.name_drop())
         with self.beat("oscillation.moral"):
-            self.play(take_steps(board, board.calm.steps, 2.0))
-            self.play(*board.halve_again())
+            self.play(take_steps(board, board.calm.steps, 2.4))
             self.cue()
-            self.play(take_steps(board, board.last, 1.6, "again"))
             self.play(board.name_stretches())
