@@ -5,7 +5,6 @@ import pytest
 from beat_ends import beat_ends, tells_its_story
 from pytest import approx
 
-FOUR = 0.05, 0.3, 0.95, 1.02
 TRIALS = np.array([0.3, 1, 3, 10, 30])
 
 
@@ -20,8 +19,9 @@ def path(lr, steps=5, x=-22.0):
     return np.array(xs)
 
 
-def score(lr, steps=5, x=-22.0):
-    return loss(path(lr, steps, x)[-1])
+def is_good(lr):
+    losses = loss(path(lr))
+    return losses[-1] < losses[0] / 2 and np.diff(losses).max() <= 0
 
 
 def shown(beat, name):
@@ -30,61 +30,77 @@ def shown(beat, name):
 
 def test_the_numbers_that_are_said():
     said = {key: end.values for key, end in beat_ends("learning_rates").items()}
-    best = TRIALS[score(TRIALS).argmin()]
+    best = TRIALS[loss(path(TRIALS)[-1]).argmin()]
     assert said["worse"] == {"lr": 30, "best": best}
     assert said["uncovered"] == {"lr": best}
     assert said["thrown"] == {"lr": 30}
 
 
-@pytest.mark.parametrize(("index", "beat"), [*enumerate(["creeps", "easy", "zigzags", "easy"])])
-def test_each_of_the_four_has_its_ball_its_line_and_its_score(index, beat):
-    xs = -3 * (1 - 2 * FOUR[index]) ** np.arange(6)
-    assert shown(beat, f"plot.run{index}/ball").at == approx((xs[-1], xs[-1] ** 2))
-    assert shown("quiz", f"chart.line{index}/line").points[:6, 1] == approx(xs**2)
-    assert shown("score", f"known.score{index}/score").at == approx((FOUR[index], xs[-1] ** 2))
+@pytest.mark.parametrize(
+    ("beat", "name", "lr"),
+    [
+        ("easy", "right", 0.3),
+        ("easy", "huge", 1.02),
+        ("twins", "small", 0.05),
+        ("twins", "large", 0.95),
+        ("faster", "tripled", 0.15),
+        ("divide", "divided", 0.32),
+    ],
+)
+def test_each_run_on_the_parabola_has_its_ball_and_its_line(beat, name, lr):
+    xs = -3 * (1 - 2 * lr) ** np.arange(6)
+    assert shown(beat, f"plot.{name}/ball").at == approx((xs[-1], xs[-1] ** 2))
+    assert shown(beat, f"chart.{name}/line").points[:6, 1] == approx(xs**2)
 
 
 def test_two_lines_coincide():
-    assert shown("quiz", "chart.line0/line").points == approx(shown("quiz", "chart.line2/line").points)
+    assert shown("twins", "chart.small/line").points == approx(shown("twins", "chart.large/line").points)
 
 
-def test_the_u_is_the_last_loss_of_every_rate():
-    rates, scores = shown("score", "known.curve/scores").points.T
-    assert scores == approx(9 * (1 - 2 * rates) ** 10)
-    good = rates[scores < 0.9]
-    assert good[-1] > 3 * good[0]
+def test_the_tripled_zigzag_leaves_both_plots():
+    x = -3 * (1 - 2 * 2.85)
+    assert dict(shown("divide", "plot.verdict_rash/name").content.values) == approx({"x": x})
+    step, height = shown("divide", "chart.rash/line").end
+    assert (height - 9) / step == approx(x**2 - 9)
+
+
+def test_on_a_parabola_tripling_tells_a_slow_small_rate_from_a_slow_large_one():
+    for size in np.linspace(0.6, 0.99, 20):
+        small, large = (1 - size) / 2, (1 + size) / 2
+        assert max(abs(1 - 6 * small), abs(1 - 2 * large / 3)) < size < 1 < abs(1 - 6 * large)
 
 
 def test_the_best_rate_reaches_the_bottom_and_the_next_is_thrown_back():
-    for beat, lr in (("uncovered", 10), ("thrown", 30)):
-        assert shown(beat, "found.run/ball").at == approx((path(lr)[-1], score(lr)))
+    for beat, name, x in (("uncovered", "trial3", path(10)[5]), ("thrown", "trial4", path(30)[3])):
+        assert shown(beat, f"found.{name}/ball").at == approx((x, loss(x)))
     bottom = 4 * np.log(2)
-    assert score(10) - loss(bottom) < 0.02 * loss(-22)
+    assert loss(path(10)[-1]) - loss(bottom) < 0.02 * loss(-22)
     assert path(10, 50)[-1] == approx(bottom)
     assert (loss(path(30)) < loss(path(10)))[1:3].all()
     assert path(30)[2] > bottom
     assert loss(path(30)[3]) > 4 * loss(path(30)[2])
 
 
-def test_dividing_finds_the_same_rate():
-    rates = np.array([beat_ends("learning_rates")["divide"].values["lr"], 30, 10, 3])
-    assert np.sign(np.diff(score(rates))).tolist() == [-1, -1, 1]
-    assert shown("divide", "scores.down/score2").at == approx((np.log(10), score(10)))
-
-
 @pytest.mark.parametrize("beat", ["worse", "recipe"])
-def test_the_trials_scores(beat):
-    for index, lr in enumerate(TRIALS, len(FOUR)):
-        assert shown(beat, f"scores.score{index}/score").at == approx((np.log(lr), score(lr)))
+def test_the_trials_lines(beat):
+    for index, lr in enumerate(TRIALS):
+        assert shown(beat, f"chart.trial{index}/line").points[:6, 1] == approx(loss(path(lr)))
+
+
+def test_the_band_holds_the_good_rates_and_a_stride_of_10_misses_it():
+    good = [lr for lr in np.geomspace(0.1, 60, 1500) if is_good(lr)]
+    said = dict(shown("stride", "ladder.good/name").content.values)
+    assert (said["least"], said["most"]) == approx((good[0], good[-1]), rel=0.02)
+    assert 3 < good[0] < good[-1] / 3 < 10
+    assert beat_ends("learning_rates")["stride"].values == {"times": 10}
 
 
 @pytest.mark.parametrize(("start", "steps"), [(-22, 5), (-22, 8), (-22, 20), (-18, 5), (-26, 5)])
-def test_the_search_removes_most_of_the_loss_from_any_guess(start, steps):
-    for guess in np.geomspace(0.001, 100, 60):
-        rates = guess * 3.0 ** np.arange(2)
-        while (best := score(rates, steps, start).argmin()) in (0, len(rates) - 1):
-            rates = np.append(rates, 3 * rates[-1]) if best else np.append(rates[0] / 3, rates)
-        assert score(rates[best], steps, start) < 0.5 * loss(start)
+def test_the_recipe_removes_much_of_the_loss_from_any_guess(start, steps):
+    for guess in np.geomspace(1, 3, 30):
+        losses = loss(path(guess * 3.0 ** np.arange(-4, 4), steps, start))
+        steady = np.diff(losses, axis=0).max(axis=0) < 1e-9
+        assert losses[-1, steady].min() < 0.55 * loss(start)
 
 
 @pytest.mark.parametrize(
