@@ -3,7 +3,7 @@ from gd_core.facts import parabola_of
 from gd_core.frames.text import Term
 from gd_scenes.pictures.overshoot import OvershootBoard, explodes
 from gd_video import CurveBoard, LectureScene
-from gd_video.picture import about, rewind, take_steps
+from gd_video.picture import rewind, take_steps
 from gd_video.stories import (
     explain_factor,
     explain_step,
@@ -18,7 +18,7 @@ TITLE = "overshoot.title"
 
 
 class Overshoot(LectureScene):
-    """A step with a factor beyond −1 lands further out, the next is longer still, and the run diverges."""
+    """A step of over twice the distance lands further out, the next is longer still, and the run diverges."""
 
     def construct(self) -> None:
         run = descend("x^2", start=-10, lr=1.15, steps=10)
@@ -52,31 +52,35 @@ class Overshoot(LectureScene):
             self.play(board.draw_tangent())
             self.play(board.point_downhill())
             self.cue()
-            self.play(board.clear_notes(), board.widen(board.charted_window))
-            self.play(take_steps(board, board.last, 3.4))
+            self.play(board.clear_notes())
+            self.play(take_steps(board, 3, 2.4))
+            self.play(board.widen(board.charted_window))
+            self.play(take_steps(board, board.last, 2.8))
             self.play(board.point_downhill())
         with self.beat("overshoot.past", lr=board.run.lr, **board.numbers(0)):
             self.play(board.fade_out("chart"), board.clear_notes())
             board.turn(whole=1.0)
             self.play(rewind(board, board.last))
             self.play(board.to(1.4, plot_box=board.wide_box, plot=board.window_to(1)))
-            self.play(board.fade_in("plot.rate"), board.mark_distance(), board.label_slope())
+            self.play(board.fade_in("plot.rate"), board.label_slope())
             self.cue()
             self.play(board.show_stride(1.8))
             self.play(board.fade_in("plot.product"))
+            self.cue()
+            self.play(board.to(1.2, laid=1.0))
         with self.beat("overshoot.along", **board.numbers(0)):
-            self.play(board.clear_notes(), board.to(0.4, slope=0.0))
+            self.play(board.clear_notes(), board.to(0.6, slope=0.0, laid=0.0))
             self.play(board.to(2.0, followed=1.0))
             self.cue()
             self.play(board.to(2.4, followed=2.0))
         with self.beat("overshoot.higher", **board.factors):
             self.play(board.fade_out("plot.product", "plot.along"), board.to(0.4, slope=1.0))
-            self.play(board.to(1.8, ruled=1.0))
+            self.play(board.to(2.0, laid=2.0))
             self.cue()
+            self.play(board.to(1.0, laid=3.0), board.fade_in("plot.share"))
             self.play(board.aim(1.2))
-            self.play(board.label_landing(), board.fade_in("plot.factor"))
         with self.beat("overshoot.repair", **board.numbers(0)):
-            self.play(board.clear_notes("plot.ruler"))
+            self.play(board.fade_out("plot.blocks", "plot.share"))
             self.play(board.hop(1.4))
             self.play(board.label_loss(0), board.label_loss(1))
             self.cue()
@@ -85,39 +89,34 @@ class Overshoot(LectureScene):
     def go_round_the_loop(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.steeper", **board.factors):
             self.play(board.clear_notes("plot.trail0"))
-            self.play(board.to(1.4, plot_box=board.box, plot=board.window_to(2)))
-            self.play(board.to(0.8, nodes=1))
+            self.play(board.widen(board.window_to(2)))
+            self.play(board.mark_distances())
             self.cue()
-            self.play(board.to(1.2, nodes=2), board.compare_slopes())
+            self.play(board.compare_slopes())
         with self.beat("overshoot.longer", **board.factors):
-            self.play(board.clear_notes(), board.fade_in("plot.copy"))
-            self.play(board.to(1.0, nodes=3))
+            self.play(board.clear_notes(), board.fade_in("plot.copy", "plot.blocks"))
             self.cue()
             self.play(board.to(2.8, measured=1.0))
-            self.play(board.aim(1.0))
-            self.play(board.fade_out("plot.copy"), board.fade_in("plot.length"), board.keep_first_step())
-        with self.beat("overshoot.rest", **board.numbers(1)):
-            self.play(board.clear_notes())
-            self.play(board.cut_the_step())
+            self.play(board.aim(1.0), board.fade_in("plot.share"))
+            self.play(board.fade_out("plot.copy"), board.keep_first_step())
+        with self.beat("overshoot.loop", **board.factors):
+            self.play(board.clear_notes("plot.blocks", "plot.share"), board.to(1.0, plot_box=board.box))
+            self.play(board.fade_in("loop", "plot.trail0"), board.widen(board.window_to(5)))
             self.cue()
-            self.play(board.to(1.0, nodes=4))
-        with self.beat("overshoot.loop", share=board.parabola.curvature * board.run.lr, **board.factors):
-            self.play(board.clear_notes("plot.length"), board.fade_in("loop.lap"))
-            self.play(board.hop(1.2), board.fade_in("plot.trail0"))
-            self.play(board.widen(board.window_to(5)))
+            self.play(board.hop(1.2))
+            self.play(take_steps(board, 5, 4.2))
+        with self.beat("overshoot.diverges"):
+            self.play(board.fade_out("loop", "plot.rate"))
+            self.play(board.to(1.4, plot_box=board.left_box, plot=board.window_to(board.last)))
+            self.play(board.fade_in("graph"))
             self.cue()
-            self.play(take_steps(board, 5, 3.6))
-        with self.beat("overshoot.diverges", last=board.last, loss=about(round(board.run.losses[-1]))):
-            self.play(board.fade_out("loop", "plot.rate", "plot.factor"))
-            self.play(board.to(1.4, plot_box=board.wide_box, plot=board.window_to(board.last)))
-            self.play(take_steps(board, board.last, 3.4))
-            self.play(board.label_loss(board.last))
+            self.play(take_steps(board, board.last, 3.8))
             self.cue()
             self.play(board.name_run(Term("overshoot.term")))
 
     def read_the_chart(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.squared", **board.factors):
-            self.play(board.fade_out("plot", "chart.rate"), board.clear_notes())
+            self.play(board.fade_out("plot", "graph", "chart.rate"), board.clear_notes())
             board.turn(chart_box=board.wide_box)
             self.play(board.fade_in("chart"))
             self.cue()
@@ -128,26 +127,21 @@ class Overshoot(LectureScene):
             self.play(board.mark_decades())
 
     def lower_the_rate(self, board: OvershootBoard) -> None:
-        with self.beat("overshoot.level", limit=board.limit):
+        with self.beat("overshoot.shrinks", limit=board.limit, lower=board.cure):
             self.play(board.fade_out("chart.stairs", "chart.decades"))
-            self.play(board.to(1.2, chart_box=board.right_box))
+            self.play(board.to(1.4, chart_box=board.right_box, deep=1.0))
             board.back_to_the_start()
             self.play(
-                board.fade_in("plot", "plot.ruler", "plot.rate", "plot.factor"), board.keep_line(board.run.lr)
+                board.fade_in("plot", "plot.blocks", "plot.rate", "plot.share"), board.keep_line(board.run.lr)
             )
             self.cue()
-            self.play(board.to(2.6, rate=board.limit))
+            self.play(board.to(2.4, rate=board.limit))
             self.play(board.keep_line(board.limit))
-        with self.beat("overshoot.shrinks", lower=board.cure, **board.factors_at(board.cure)):
-            self.play(board.to(2.6, rate=board.cure))
-            self.play(board.keep_line(board.cure))
-        with self.beat("overshoot.reversed", **board.factors_at(board.cure)):
-            self.play(board.fade_out("chart", "plot.ruler"))
-            self.play(board.to(1.0, plot_box=board.box))
-            self.play(board.fade_in("loop"))
             self.cue()
-            self.play(take_steps(board, 4, 4.0))
+            self.play(board.to(2.4, rate=board.cure))
+            self.play(board.keep_line(board.cure))
         with self.beat("overshoot.moral"):
-            self.play(board.fade_out("loop", "plot.rate", "plot.factor", *board.layers_of(0)))
-            self.play(board.make_room_for_moral())
-            self.play(board.fade_in("chart"), board.replay_both(3.0))
+            self.play(board.fade_out("plot.blocks", "plot.share"))
+            self.play(board.hop(1.0))
+            self.play(take_steps(board, 4, 3.0))
+            self.play(board.to(0.4, slope=0.0))
