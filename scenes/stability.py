@@ -1,6 +1,6 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
-from gd_scenes.pictures.stability import LimitBoard
+from gd_scenes.pictures.stability import LimitBoard, OtherValley
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -27,9 +27,10 @@ class Stability(LectureScene):
 
         self.find_two_limits(board, wide, narrow)
         self.measure_the_slope(board, wide, narrow)
-        self.read_the_factor(board, narrow)
-        self.state_the_law(board, narrow)
+        self.measure_the_step(board, narrow)
+        self.state_the_law(board, wide, narrow)
         self.try_the_law(board, wide)
+        self.try_another_valley(board)
 
     def find_two_limits(self, board: LimitBoard, wide: float, narrow: float) -> None:
         limit, lr = 2 / wide, OVER * 2 / narrow
@@ -51,75 +52,82 @@ class Stability(LectureScene):
         with self.beat("stability.slopes", wide=wide):
             self.play(board.fade_out("bar", "plot.before", "plot.count"), board.show_run(0))
             self.play(board.to(1.0, curvature=wide))
-            self.play(board.make_room())
+            self.play(board.make_room(board.close_window))
             self.play(board.fade_in("slopes", "plot.probe"))
             self.cue()
             self.play(board.to(2.2, probe=start))
             self.cue()
             self.play(board.to(2, stairs=start))
-            self.play(board.argue("rise"))
         with self.beat("stability.curvature", wide=wide, narrow=narrow):
-            self.play(board.fade_in("slopes.term"), board.argue("curvature"))
+            self.play(board.fade_in("slopes.term"))
             self.wait(0.8)
             self.cue()
             self.play(board.to(2.6, curvature=narrow))
         with self.beat("stability.stack", start=start, c=narrow, slope=narrow * start):
             self.play(board.to(2.6, stacked=1.0))
             self.cue()
-            self.play(board.argue("slope"))
+            self.play(board.fade_in("plot.product"))
             self.wait(1.0)
 
-    def read_the_factor(self, board: LimitBoard, narrow: float) -> None:
+    def measure_the_step(self, board: LimitBoard, narrow: float) -> None:
         limit, lr = 2 / narrow, board.dials["lr"]
         with self.beat("stability.stride", lr=lr, c=narrow, share=lr * narrow):
             board.turn(step=0.0, slope=1.0)
-            self.play(board.fade_out("slopes", "plot.probe"), board.show_run(1), board.fade_in("curvature"))
+            self.play(board.fade_out("slopes", "plot.probe", "plot.product"))
+            self.play(board.spread(), board.show_run(1), board.fade_in("curvature"))
             self.play(board.show_stride(1.4), board.to(1.4, worked=1.0))
             self.cue()
-            self.play(board.to(1.0, worked=2.0), board.argue("step"))
+            self.play(board.to(1.0, worked=2.0))
             self.cue()
-            self.play(board.to(1.0, worked=3.0))
-            self.play(board.to(2.4, ruled=1.0))
-        with self.beat("stability.lands", share=lr * narrow, factor=1 - lr * narrow):
+            self.play(board.to(2.4, worked=3.0, laid=3.0))
             self.play(board.aim(1.0))
-            self.cue()
-            self.play(board.fade_in("new_x"))
-            self.cue()
-            self.play(board.argue("factor"))
+        with self.beat("stability.room", limit=limit):
             self.wait(1.0)
-        with self.beat("stability.room"):
-            self.play(board.fade_out("new_x"))
-            self.play(board.to(2.0, lr=limit))
+            self.cue()
+            self.play(board.to(2.2, lr=limit))
             self.wait(0.8)
             self.cue()
-            self.play(board.to(1.6, lr=0.8 * limit))
-            self.cue()
-            self.play(board.argue("bound"))
+            self.play(board.to(2.0, lr=0.8 * limit))
             self.wait(1.0)
 
-    def state_the_law(self, board: LimitBoard, narrow: float) -> None:
+    def state_the_law(self, board: LimitBoard, wide: float, narrow: float) -> None:
         with self.beat("stability.law"):
-            self.play(board.fade_out("plot.ruler", "sums"), board.argue("law"), board.to(1.4, lr=2 / narrow))
-            self.play(board.fade_in("map"), board.step_to(board.last, 1.6), board.to(0.4, slope=0.0))
+            self.play(board.fade_out("plot.blocks", "plot.sums"), board.to(1.0, lr=2 / narrow))
+            self.play(board.make_room(board.window_for(2 / (TESTED * wide), OVER * TESTED * wide)))
+            self.play(
+                board.fade_in("map", "plot.rate"), board.step_to(board.last, 1.6), board.to(0.4, slope=0.0)
+            )
             self.cue()
             self.play(board.to(2.6, drawn=1.0))
             self.wait(1.0)
 
     def try_the_law(self, board: LimitBoard, wide: float) -> None:
         edge = TESTED * wide
-        lr, beyond = 2 / edge, 1.2 * edge
+        lr, beyond = 2 / edge, OVER * edge
         with self.beat("stability.predict", lr=lr):
-            self.play(board.fade_out("map.found"), board.fade_in("map.setting", "plot.count"))
+            self.play(board.fade_out("map.found", "plot.rate"), board.fade_in("map.setting", "plot.count"))
             self.play(board.to(2.4, curvature=wide, lr=lr))
             self.wait(1.0)
         with self.beat("stability.edge", lr=lr, c=edge):
-            self.play(board.to(4.2, curvature=edge))
+            self.play(board.to(4.2, curvature=edge), board.keep_parabola(-1.2))
             self.wait(1.0)
         with self.beat("stability.beyond"):
-            self.play(board.widen(board.window_for(lr, beyond)))
-            self.play(board.to(2.6, curvature=beyond), board.keep_parabola(-2.0))
-        with self.beat("stability.answer"):
-            self.play(board.to(2.8, lr=1.5 / beyond), board.fade_out("plot.before"))
-            self.play(board.widen(board.close_window))
+            self.play(board.to(3.0, curvature=beyond))
+
+    def try_another_valley(self, board: LimitBoard) -> None:
+        parabola, valley = ("plot", "map", "definition", "curvature"), OtherValley(board)
+        with self.beat("stability.valley", c=valley.curvature, limit=2 / valley.curvature):
+            self.play(board.fade_out(*parabola, "plot.before"))
+            self.play(board.fade_in(*valley.layers))
+            self.play(board.to(1.8, fitted=1.0))
             self.cue()
-            self.play(board.frame_law())
+            self.play(valley.run_on("under", 2.6))
+            self.cue()
+            self.play(valley.run_on("over", 2.6))
+            self.wait(1.0)
+        with self.beat("stability.answer"):
+            self.play(board.fade_out(*valley.layers))
+            self.play(board.fade_in(*parabola))
+            self.play(board.to(3.2, lr=0.625 * board.dials["lr"]))
+            self.cue()
+            self.play(board.widen(board.close_window))

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from gd_core import Trace, descend
-from gd_core.frames import Runner, bold_hops, graph
+from gd_core import Trace, descend, objective
+from gd_core.frames import Runner, bold_hops, graph, landed
 from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
@@ -19,26 +19,20 @@ from gd_video.picture import (
     STEP,
     TRAIL,
     Move,
+    Notation,
     Reading,
     layout,
+    live_rate,
     side_by_side,
     steadily,
 )
 
 _WIDE = Box(186, 182, 1790, 705)
-_LEFT, _RIGHT = _WIDE._replace(right=1000), _WIDE._replace(left=1160)
-_BAR = Box(186, 822, 1790, 880)
-_LAW = Box(330, 825, 1590, 935)
-# The lines of the argument, each of which grows out of the one before.
-_ARGUMENT = {
-    "rise": "slope({rise}) div {run} = rim({c})",
-    "curvature": "rim({curvature}) = slope({rise}) div {run}",
-    "slope": "slope({size}) = rim({curvature}) times {distance}",
-    "step": "{step} = eta times rim({curvature}) times {distance}",
-    "factor": "{factor} = 1 - eta times rim({curvature})",
-    "bound": "{converges} quad eta times rim({curvature}) < 2",
-    "law": "{converges} quad eta < 2 thin \\/ thin rim({curvature})",
-}
+_WHOLE = _WIDE._replace(bottom=835)
+_LEFT, _RIGHT = _WHOLE._replace(right=940), _WHOLE._replace(left=1100)
+# The bar is narrower than the plot, or its rates would seem to be places on the x axis.
+_BAR = Box(470, 822, 1500, 880)
+_VALLEY_STEPS = 4
 
 
 def _word(name: str) -> Phrase:
@@ -47,7 +41,7 @@ def _word(name: str) -> Phrase:
 
 def _in_words(template: str, **values: float) -> Maths:
     """A formula whose quantities are written as words of the clip's language."""
-    names = "slope", "curvature", "step", "factor", "distance", "converges", "size", "rise", "run", "new"
+    names = "slope", "curvature", "step", "distance", "size", "limit"
     return Maths(template, **values, **{name: _word(name) for name in names if f"{{{name}}}" in template})
 
 
@@ -57,12 +51,11 @@ class LimitBoard(CurveBoard):
     def __init__(self, run: Trace, wide: float, narrow: float) -> None:
         # The scales stay as they are while two parabolas are compared, so that narrower looks narrower.
         start = float(run.points[0, 0])
-        reach, top = 3.2 * start, 1.62 * narrow * start**2
+        reach, top = 2.7 * start, 1.62 * narrow * start**2
         super().__init__(run, window=(-reach, reach, -0.07 * top, top), box=_WIDE, readouts=False)
-        self._line = ""
         self.close_window = Window(-1.5 * start, 1.5 * start, -0.04 * top, 0.6 * top)
         self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.7 / wide)
-        self.add_dials(probe=0.0, stairs=0.0, stacked=0.0, ruled=0.0, drawn=0.0, worked=0.0)
+        self.add_dials(probe=0.0, stairs=0.0, stacked=0.0, laid=0.0, drawn=0.0, worked=0.0)
         self.turn(slope=1.0)
         run_at = lru_cache(maxsize=4)(self._run_at)
         self.derive_run(lambda d: run_at(d.lr, d.start, d.curvature))
@@ -71,8 +64,8 @@ class LimitBoard(CurveBoard):
         self.put_run("plot", 0)
         self.put("plot.trail0", _trail, depth=TRAIL)
         self.put("plot.count", _count)
-        self.put("plot.ruler", _ruler, depth=STEP)
-        self.put("sums", _sums)
+        self.put("plot.blocks", _blocks, depth=-1)
+        self.put("plot.sums", _sums)
         self.put("definition", _definition)
         self.put("bar.zones", _zones)
         self.put("bar.rate", _rate)
@@ -95,19 +88,11 @@ class LimitBoard(CurveBoard):
     def show_run(self, opacity: float) -> Move:
         return self.fade_in(*self.layers_of(0), opacity=opacity)
 
-    def argue(self, line: str) -> Move:
-        """Write the next line of the argument under the plots, in place of the last."""
-        before, self._line = self._line, line
-        if not before:
-            return self.reveal("argument", _argument(line, self.dials["curvature"]), seconds=0.8)
-        self.add_dials(rewritten=0.0)
-        was, text = (_argument(name, self.dials["curvature"]) for name in (before, line))
-        self.put("argument", lambda d: [replace(text, was=was, progress=d.rewritten)])
-        return self.to(1.4, rewritten=steadily(0, 1))
+    def make_room(self, window: Window) -> Move:
+        return self.to(1.2, plot_box=_LEFT, plot=window)
 
-    def make_room(self) -> Move:
-        """Close in on the bowl, at the left of the page."""
-        return self.to(1.2, plot_box=_LEFT, plot=self.close_window)
+    def spread(self) -> Move:
+        return self.to(1.2, plot_box=_WHOLE, plot=replace(self.close_window, top=1.2 * self.close_window.top))
 
     def window_for(self, lr: float, curvature: float) -> Window:
         """Room for every step of a run that diverges."""
@@ -126,18 +111,46 @@ class LimitBoard(CurveBoard):
 
         return self.reveal("plot.before", draw, depth=BACK + 1)
 
-    def frame_law(self) -> Move:
-        return self.reveal("frame", Line("frame", _LAW.outline(), 4))
-
     def _run_at(self, lr: float, start: float, curvature: float) -> Trace:
         return descend(f"{curvature / 2:.12f} * x^2", start, lr, self.last)
 
 
-def _argument(line: str, curvature: float) -> Text:
-    values = {"c": curvature} if line == "rise" else {}
-    return Text(
-        "line", _in_words(_ARGUMENT[line], **values), _LAW.centre, 60, 0.5, middle=True, fit=_LAW.width - 60
-    )
+class OtherValley:
+    """The valley with straight walls, at one rate under the limit of its bottom and at one over it."""
+
+    layers = "under", "over", "valley"
+
+    def __init__(self, board: LimitBoard) -> None:
+        f, window = objective("sqrt(1 + x^2)"), Window(-1.0, 1.0, 0.97, 1.42)
+        self._board, self.curvature = board, float(f.hessian(0.0)[0, 0])
+        board.add_dials(fitted=0.0, under_step=0.0, over_step=0.0)
+        at = layout.RIGHT, layout.TITLE_BASELINE
+        board.put("valley", Text("f", Notation(f).definition, at, 54, 1, colour="curve"), hidden=True)
+        for name, box, share in (("under", _LEFT, 0.8), ("over", _RIGHT, 1.2)):
+            runner = Runner(descend(f, 0.45, share * 2 / self.curvature, _VALLEY_STEPS))
+            board.add_plot(name, box, window, Axes("axes", Maths("x"), Phrase("readout.loss")), hidden=True)
+            board.put(f"{name}.curve", graph(f, window))
+            board.put(f"{name}.fit", self._fit, depth=1)
+            board.put(f"{name}.run", partial(_valley_run, name, runner), depth=BALL)
+
+    def run_on(self, name: str, seconds: float) -> Move:
+        return self._board.to(seconds, **{f"{name}_step": steadily(0, _VALLEY_STEPS)})
+
+    def _fit(self, d: Reading) -> Iterator[Shape]:
+        xs = np.linspace(-d.fitted, d.fitted, 60)
+        points, shown = np.column_stack([xs, 1 + self.curvature / 2 * xs**2]), ramp(d.fitted, 0.7, 1)
+        yield Line("parabola", points, 5, dashed=True, colour="rim", opacity=float(d.fitted > 0))
+        label = Phrase("stability.fit", c=self.curvature)
+        yield Text("name", label, (0, 1.38), 38, 0.5, colour="rim", opacity=shown, halo=True)
+
+
+def _valley_run(name: str, runner: Runner, d: Reading) -> Iterator[Shape]:
+    step = d[f"{name}_step"]
+    yield from bold_hops(runner, landed(step), d.view)
+    yield from runner.ball(step, d.view)
+    yield Text("start", Phrase("stability.start"), runner.place(0), 38, offset=(20, 40), colour="ball")
+    label = Phrase(f"stability.{name}", lr=runner.run.lr)
+    yield Text("rate", label, (0, 1.3), 44, 0.5, colour="ball", opacity=ramp(step, 0, 1), halo=True)
 
 
 def _trail(d: Reading) -> Iterator[Shape]:
@@ -162,7 +175,7 @@ def _definition(d: Reading) -> Iterator[Shape]:
 
 def _curvature(d: Reading) -> Iterator[Shape]:
     parts = _word("curvature"), Numeral(d.curvature, 2)
-    return side_by_side(parts, (1120, layout.TITLE_BASELINE), colour="rim", size=50)
+    return side_by_side(parts, (1060, layout.TITLE_BASELINE), colour="rim", size=50)
 
 
 def _place_of(d: Reading, lr: float) -> float:
@@ -199,7 +212,7 @@ def _probe(d: Reading) -> Iterator[Shape]:
     yield Tangent("tangent", at, d.f.gradient(d.probe)[0])
     yield Dot("probe", at, 28, colour="slope")
     parts, shown = (_word("slope"), Numeral(d.f.gradient(d.probe)[0], 2)), ramp(d.stairs, 0, 0.3)
-    yield from side_by_side(parts, at, 1, offset=(-30, -14), colour="slope", opacity=shown)
+    yield from side_by_side(parts, at, 1, offset=(-24, -24), colour="slope", opacity=shown)
 
 
 def _slope_line(d: Reading) -> Iterator[Shape]:
@@ -239,47 +252,52 @@ def _term(d: Reading) -> Iterator[Shape]:
     return side_by_side(parts, at, colour="rim", size=44, offset=(20, 40))
 
 
-def _ruler(d: Reading) -> Iterator[Shape]:
-    """Copies of the distance, laid end to end along the step."""
-    copies, y = d.ruled * d.lr * d.curvature, d.f.value(d.start) + 34 / d.view.scale[1]
-    for copy in range(math.ceil(copies - 1e-6)):
-        share, right = min(copies - copy, 1), d.start * (1 - copy)
-        bar = Window(right - share * d.start, right, y - 10 / d.view.scale[1], y + 10 / d.view.scale[1])
-        yield Area(f"copy{copy}", bar.outline(), colour="muted", tint=0.3)
-        yield Line(f"edge{copy}", bar.outline(), 3)
-        at = right - d.start / 2, y
-        yield Text(
-            f"name{copy}", _word("distance"), at, 40, 0.5, offset=(0, -26), opacity=ramp(share, 0.7, 1)
+def _product(d: Reading) -> Iterator[Shape]:
+    product = Maths("slope({s}) = rim({c}) times {x}", s=d.curvature * d.start, c=d.curvature, x=d.start)
+    yield Text("product", product, (0, d.plot.top), 54, 0.5, offset=(0, 70), halo=True)
+    y = d.f.value(d.start)
+    yield Line("distance", ((0, 0), (0, y), (d.start, y)), 3, dashed=True)
+    yield Text("name", Phrase("stability.away", d=d.start), (0, y), 40, offset=(12, 44))
+
+
+def _blocks(d: Reading) -> Iterator[Shape]:
+    """Two copies of the distance reach the opposite wall. The third block is what the step has over."""
+    y, half, over = d.f.value(d.start), 17 / d.view.scale[1], d.lr * d.curvature - 2
+    for index, size in enumerate((1, 1, max(over, 0))):
+        if not (laid := size * ramp(d.laid, index, index + 1)):
+            continue
+        right, shown = d.start * (1 - index), ramp(laid / size, 0.7, 1)
+        block, colour = (
+            Window(right - laid * d.start, right, y - half, y + half),
+            "muted" if index < 2 else "ball",
         )
-    if copies > 2:
-        at, shown = (-0.85 * d.start, y + 120 / d.view.scale[1]), ramp(copies, 2.1, 2.18)
-        yield Line("leader", ((-d.start * copies / 2, y), at), 3, opacity=shown)
-        parts = Numeral(copies - 2, decimals=1), _in_words("times {distance}")
-        yield from side_by_side(parts, at, size=40, offset=(-16, -12), opacity=shown)
-    yield Line("middle", ((0, 0), (0, y)), 3, dashed=True, colour="muted", opacity=ramp(copies, 0.8, 1))
-
-
-def _row(row: int, name: Content | None, parts: list[Content], shown: float = 1) -> Iterator[Shape]:
-    at = 1370, 270 + 95 * row
-    if name:
-        yield Text("name", name, at, 50, 1, offset=(-16, 0), opacity=shown)
-    yield from side_by_side([Maths("="), *parts], at, size=50, prefix=str(row), opacity=shown)
+        yield Area(f"block{index}", block.outline(), colour=colour, tint=0.2 if index < 2 else 0.4)
+        yield Line(f"edge{index}", block.outline(), 3)
+        if index < 2:
+            yield Text(
+                f"name{index}", _word("distance"), block.centre, 40, 0.5, offset=(0, -34), opacity=shown
+            )
+        else:
+            label, shown = Phrase("stability.extra"), shown * ramp(over, 0.1, 0.15)
+            yield Text("over", label, block.centre, 40, 0.5, offset=(0, 62), colour=colour, opacity=shown)
 
 
 def _sums(d: Reading) -> Iterator[Shape]:
     """The step's length, down to the line `worked`. It follows from the rate as it is written."""
     lr, per = round(d.lr, 2), _in_words("times {distance}")
-    slope = _in_words("times slope({size})")
-    yield from _row(0, _word("step"), [Numeral(lr, 3), slope], ramp(d.worked, 0, 1))
-    yield from _row(
-        1, None, [Numeral(lr, 3), Maths("times rim({c})", c=d.curvature), per], ramp(d.worked, 1, 2)
+    share = Numeral(lr, 3), Maths("times rim({c})", c=round(d.curvature, 2)), per, Maths("=")
+    rows: tuple[list[Content], ...] = (
+        [_in_words("eta times slope({size})")],
+        [_in_words("eta times rim({curvature})"), per],
+        [*share, Numeral(lr * d.curvature, 3), per],
     )
-    yield from _row(2, None, [Numeral(lr * d.curvature, 3), per], ramp(d.worked, 2, 3))
-
-
-def _new_x(d: Reading) -> Iterator[Shape]:
-    share = d.lr * d.curvature
-    return _row(4, _in_words("{new} med x"), [Maths("x - {a} thin x = {b} thin x", a=share, b=1 - share)])
+    at, shown = (-0.48 * d.start, d.plot.top), ramp(d.worked, 0, 1)
+    yield Text("name", _word("step"), at, 46, 1, offset=(-16, 50), colour="ball", opacity=shown)
+    for row, parts in enumerate(rows):
+        shown, offset = ramp(d.worked, row, row + 1), (0, 50 + 70 * row)
+        yield from side_by_side(
+            [Maths("="), *parts], at, size=46, offset=offset, prefix=str(row), opacity=shown
+        )
 
 
 def _limits(d: Reading) -> Iterator[Shape]:
@@ -291,8 +309,14 @@ def _limits(d: Reading) -> Iterator[Shape]:
     below = np.vstack([limits, (right, 0), (0, 0), (0, top)])
     yield Area("below", below, colour="curve", opacity=0.12 * shown)
     yield Line("limit", limits[: 2 + round(99 * d.drawn)], 7, opacity=float(d.drawn > 0))
-    for name, at in (("diverges", (0.8 * right, 0.82 * top)), ("converges", (0.15 * right, 0.04 * top))):
+    for name, at in (("diverges", (0.78 * right, 0.6 * top)), ("converges", (0.15 * right, 0.06 * top))):
         yield Text(name, Phrase(f"stability.zone_{name}"), at, 40, 0.5, opacity=shown)
+    plate = Window(0.35 * right, 0.98 * right, 0.85 * top, 0.97 * top)
+    yield Line("leader", ((0.5 * right, plate.bottom), (0.5 * right, 4 / right)), 3, opacity=shown)
+    yield Area("plate", plate.outline(), colour="muted", tint=0.0, opacity=shown)
+    yield Line("frame", plate.outline(), 4, opacity=shown)
+    law = _in_words("{limit} = 2 thin \\/ thin rim({curvature})")
+    yield Text("law", law, plate.centre, 42, 0.5, middle=True, opacity=shown)
     yield Text("across", _word("curvature"), (right / 2, 0), 40, 0.5, offset=(0, 84), colour="rim")
 
 
@@ -301,7 +325,7 @@ def _found(*curvatures: float) -> Iterator[Shape]:
     for index, c in enumerate(curvatures):
         yield Dot(f"found{index}", (c, 2 / c), 30)
         label = Phrase("stability.found", limit=2 / c)
-        yield Text(f"name{index}", label, (c, 2 / c), 42, offset=(24, -14))
+        yield Text(f"name{index}", label, (c, 2 / c), 42, 1, offset=(-20, 40))
 
 
 def _on_map(d: Reading) -> Iterator[Shape]:
@@ -317,7 +341,8 @@ def _on_map(d: Reading) -> Iterator[Shape]:
 _LATER = {
     "plot.probe": _probe,
     "slopes.term": _term,
-    "new_x": _new_x,
+    "plot.product": _product,
+    "plot.rate": lambda d: live_rate(d.plot, d.lr),
     "curvature": _curvature,
     "map.setting": _on_map,
 }

@@ -28,8 +28,8 @@ def iterates(lr, curvature, x=3.0, steps=3):
         ("law", 0.5, 4, 0),
         ("predict", 0.4, 2, -1),
         ("edge", 0.4, 5, 0),
-        ("beyond", 0.4, 6, 1),
-        ("answer", 0.25, 6, -1),
+        ("beyond", 0.4, 5.5, 1),
+        ("answer", 0.25, 5.5, -1),
     ],
 )
 def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth):
@@ -49,7 +49,8 @@ def test_the_numbers_that_are_said():
     assert (said["limit"], said["breaks"]) == ({"limit": 1, "steps": 3}, {"limit": 0.5})
     assert said["curvature"] == {"wide": 2, "narrow": 4}
     assert said["stack"] == {"start": 3, "c": 4, "slope": 12}
-    assert said["lands"] == approx({"share": 2.2, "factor": -1.2})
+    assert said["stride"] == approx({"lr": 0.55, "c": 4, "share": 2.2})
+    assert said["valley"] == {"c": 1, "limit": 2}
     assert said["edge"] == {"lr": 0.4, "c": 5}
 
 
@@ -58,23 +59,37 @@ def test_the_rises_stack_up_to_the_slope():
     assert shown("stack", "slopes.line/probe").at == approx((3, 12))
 
 
-@pytest.mark.parametrize(("beat", "lr", "last"), [("lands", 0.55, 2), ("room", 0.4, 1)])
-def test_the_copies_of_the_distance_end_where_the_step_does(beat, lr, last):
+@pytest.mark.parametrize(("beat", "lr"), [("stride", 0.55), ("room", 0.4)])
+def test_the_blocks_and_the_sum_measure_the_step_in_distances(beat, lr):
     end = iterates(lr, 4)[1]
     assert shown(beat, "plot.stride0/stride").end[0] == approx(end)
-    assert np.array(shown(beat, f"plot.ruler/copy{last}").points)[:, 0].min() == approx(end)
-    assert np.ptp(np.array(shown(beat, "plot.ruler/copy0").points)[:, 0]) == approx(3)
-    assert shown(beat, "sums/2part1").content.value == approx((3 - end) / 3)
+    for index, ends in enumerate([(0, 3), (-3, 0), (end, -3)][: 3 if end < -3 else 2]):
+        xs = np.array(shown(beat, f"plot.blocks/block{index}").points)[:, 0]
+        assert (xs.min(), xs.max()) == approx(ends)
+    assert shown(beat, "plot.sums/2part1").content.value == approx(lr)
+    assert shown(beat, "plot.sums/2part5").content.value == approx((3 - end) / 3)
 
 
 def test_the_pale_parabola_is_the_one_before():
-    for beat, curvature in (("breaks", 2), ("beyond", 5)):
+    for beat, curvature in (("breaks", 2), ("beyond", 2)):
         x, loss = shown(beat, "plot.before/name").at
         assert loss == approx(curvature / 2 * x**2)
 
 
-def test_the_new_x_is_the_factor_times_the_old():
-    assert dict(shown("lands", "new_x/4part1").content.values) == approx({"a": 2.2, "b": -1.2})
+def in_valley(lr, x, steps):
+    for _ in range(steps):
+        x -= lr * x / np.hypot(1, x)
+    return x
+
+
+@pytest.mark.parametrize(("name", "lr"), [("under", 1.6), ("over", 2.4)])
+def test_the_runs_in_the_other_valley(name, lr):
+    assert shown("valley", f"{name}.run/ball").at[0] == approx(in_valley(lr, 0.45, 4))
+
+
+@pytest.mark.parametrize("start", [-9, 0.01, 0.45, 3])
+def test_the_other_valleys_limit_is_2(start):
+    assert abs(in_valley(1.97, start, 3000)) < 1e-6 < 0.1 < abs(in_valley(2.03, start, 3000))
 
 
 @pytest.mark.parametrize("start", [-20, 0.1, 3])
@@ -98,17 +113,13 @@ def test_numbers_that_do_not_fit_the_story_get_no_law(lesson, edit):
 
 @pytest.mark.parametrize(("lr", "c", "x"), [(0.4, 4, 3), (0.3, 7, 2), (0.1, 2, 5)])
 def test_every_line_of_the_argument_is_true(lr, c, x):
-    after = iterates(lr, c, x)[1]
-    words = {"{size}": c * x, "{curvature}": c, "{step}": x - after, "{factor}": after / x, "{distance}": x}
+    words = {"{size}": c * x, "{curvature}": c, "{distance}": x, "eta": lr}
 
-    def sides(beat, relation):
-        text = shown(beat, "argument/line").content.text.removeprefix("{converges} quad ")
-        text = text.replace(" times ", " dot ").replace("thin \\/ thin", "/")
-        return [value_of(side, {}, words | {"eta": lr, "x": x}) for side in text.split(relation)]
+    def value(beat, *names):
+        text = " ".join(shown(beat, name).content.text for name in names).removeprefix("{limit} = ")
+        return value_of(text.replace("times ", "dot ").replace("thin \\/ thin", "/"), {}, words)
 
-    for beat in ("stack", "stride", "lands"):
-        left, right = sides(beat, " = ")
-        assert left == approx(right)
-    for beat in ("room", "answer"):
-        left, right = sides(beat, " < ")
-        assert (left < right) == (abs(after) < x)
+    step = x - iterates(lr, c, x)[1]
+    assert value("stride", "plot.sums/0part1") == approx(step)
+    assert value("stride", "plot.sums/1part1", "plot.sums/1part2") == approx(step)
+    assert iterates(value("answer", "map.limits/law"), c, x)[1] == approx(-x)
