@@ -3,29 +3,27 @@ from gd_core.facts import trend
 from gd_core.frames.text import Maths, Phrase
 from gd_scenes.pictures.taylor import BESIDE_RAMP, Expansion, TaylorBoard
 from gd_video import LectureScene
-from gd_video.picture import LEFT_PLOT, layout
+from gd_video.picture import layout
 from gd_video.stories import require, run_on
 
-PLANE = "curve(L) approx s + slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
-LEVEL = "ball({move}) = ball((v, -u))"
-BALANCE = "slope({u:()}) times ball({v}) + slope({v}) times ball({back}) = 0"
+PLANE = "curve(L) approx {now} + slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
+GRADIENT = "slope((u, v)) = slope({g})"
+LEVEL = "ball((v, -u)) = ball({move})"
 CANCEL = "slope(u) times ball(v) + slope(v) times ball((-u)) = 0"
-GRADIENT = "slope({g}) = slope((u, v))"
-LENGTH = "sqrt({u}^2 + {v}^2) approx slope({length:3})"
 RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope(nabla L)"
 # Seconds in which to read a formula that ends a beat.
 READING = 1.4
-SCALE = "plot.ground", "plot.axes", "plot.circle"
+MAP = "plot.ground", "plot.circle", "plot.levels"
 
 
 class Taylor(LectureScene):
     """Why the best small step goes against the gradient, and why a long one need not."""
 
     def construct(self) -> None:
-        run = descend("L = θ₁² + 4θ₂²", start=(-2, 1), lr=0.05, steps=50)
+        run = descend("L = θ₁² + 4θ₂² + 2", start=(-2, 1), lr=0.05, steps=50)
         taylor = Expansion(run)
         u, v = taylor.gradient
-        settles = trend(run.losses) == "down" and run.losses[-1] < run.losses[0] / 20
+        settles = trend(run.losses) == "down" and abs(run.gradients[-1]).max() < v / 20
         require(self, taylor.is_bowl() and 0 < -u < v and settles and taylor.swings_away(), run)
         board = TaylorBoard(run)
         self.add(board)
@@ -37,8 +35,8 @@ class Taylor(LectureScene):
         self.search_the_circle(board)
         self.grow_the_circle(board)
         with self.beat("taylor.moral"):
-            self.play(board.fade_out("rim", "plot.probe", "plot.lowest", "plot.levels", "plot.tracer", "key"))
-            self.play(board.close_on_steps(), board.to(1.2, lr=run.lr), board.fade_in("plot.minimum"))
+            self.play(board.fade_out("bars", "plot.probe", "plot.lowest"))
+            self.play(board.close_on_steps(), board.to(1.2, lr=run.lr))
             self.play(board.circle_every_step(), board.point_uphill(run.lr))
             self.play(board.state_rule(RULE), board.state_condition())
             run_on(self, board, seconds=4)
@@ -57,84 +55,66 @@ class Taylor(LectureScene):
             self.play(board.frame_circle(BESIDE_RAMP, seconds=3.6), board.to(2.4, lr=board.tiny))
 
     def predict(self, board: TaylorBoard) -> None:
-        (u, v), (across, up) = board.taylor.gradient, board.level
+        (u, v), (across, up) = board.taylor.gradient, board.read().move
         with self.beat("taylor.slope", u=u, move=across, fall=-u * across):
-            self.play(board.fade_out("ramp"))
-            self.play(board.write_slope(0), board.fade_in("walk0"))
+            self.play(board.fade_out("plot.circle", "ramp.circle"))
+            self.play(board.frame_stairs(), board.write_slope(0))
             self.cue()
             self.play(board.to(2.2, legs=1.0))
             self.play(board.write_change(0))
             self.wait(READING)
-        with self.beat("taylor.both", v=v, move=up, fall=v * up):
+        with self.beat("taylor.both", v=v, move=-up, fall=-v * up):
             self.play(board.panel.clear())
-            self.play(board.write_slope(1), board.fade_in("walk1"))
+            self.play(board.write_slope(1))
             self.cue()
             self.play(board.to(2.2, legs=2.0))
             self.play(board.write_change(1))
             self.wait(READING)
         with self.beat("taylor.add"):
             self.play(board.panel.clear(), board.to(0.6, legs=0.0))
-            self.play(board.name_plane(PLANE), board.fade_in("walk0.now"), board.to(2.2, legs=2.0))
+            self.play(board.name_plane(PLANE), board.to(2.2, legs=2.0))
             self.cue()
             self.play(board.show_losses())
             self.wait(READING)
         with self.beat("taylor.level"):
-            self.play(board.fade_out("losses"), board.to(2.4, rise=1.0))
+            self.play(board.fade_out("losses", "formula"), board.to(2.4, rise=1.0))
+            self.play(board.write_balance())
             self.cue()
             self.play(board.name_contour())
 
     def find_the_right_angle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
         with self.beat("taylor.swap", across=v, up=-u):
-            self.play(board.fade_out("walk0", "walk1", "formula", "plot.legs", "plot.levels"))
-            # Only directions count on the grid, so nothing that gives a length stays.
-            self.play(board.frame_triangles(), board.fade_out(*SCALE))
-            self.play(board.fade_in("plot.level", "plot.grid"))
-            self.play(
-                board.note_down(0, Phrase("taylor.slopes"), "slope"),
-                board.note_down(0.9, Maths(GRADIENT, g=(u, v))),
-            )
-            self.play(
-                board.note_down(2.2, Phrase("taylor.along"), "ball"),
-                board.note_down(3.1, Maths(LEVEL, move=(v, -u))),
-            )
+            self.play(board.fade_out("ramp", "plot.legs"), board.fade_in("plot.level"), board.panel.clear())
+            self.play(board.frame_triangles(), board.fade_out("plot.ground", "plot.levels"))
+            self.play(board.fade_in("plot.grid", "plot.counts"))
             self.cue()
-            self.play(
-                board.note_down(4.4, Phrase("taylor.change")),
-                board.note_down(5.3, Maths(BALANCE, u=u, v=v, back=-u)),
-            )
+            self.play(board.note_down(0, Phrase("taylor.slopes"), Maths(GRADIENT, g=(u, v)), "slope"))
+            self.play(board.note_down(1, Phrase("taylor.along"), Maths(LEVEL, move=(v, -u)), "ball"))
             self.cue()
-            self.play(board.note_down(6.2, Maths(CANCEL)))
+            self.play(board.note_down(2, Phrase("taylor.change"), Maths(CANCEL), "ink"))
             self.wait(READING)
         with self.beat("taylor.quarter"):
-            self.play(board.fade_out("working.row44", "working.row53", "working.row62"))
+            self.play(board.fade_out("working.row2"))
             self.play(board.to(1.8, built=1.0))
             self.cue()
             self.play(board.to(2.6, quarter=1.0))
             self.play(board.fade_in("plot.square"))
-            self.cue()
-            self.play(
-                board.note_down(4.5, Phrase("taylor.length"), "slope"),
-                board.note_down(5.4, Maths(LENGTH, u=-u, v=v, length=board.taylor.steepness)),
-            )
             self.wait(READING)
 
     def search_the_circle(self, board: TaylorBoard) -> None:
-        u, v = board.taylor.gradient
         with self.beat("taylor.shadow"):
-            self.play(board.fade_out("plot.level", "plot.parts", "plot.grid", "working"))
-            self.play(board.frame_circle(layout.PLOT, 1.3 * board.tiny), board.fade_in(*SCALE))
-            board.turn(turn=board.turn_to(v, u))
-            self.play(board.fade_in("plot.probe", "plot.levels"))
+            self.play(board.fade_out("plot.level", "plot.counts", "plot.parts", "plot.grid", "working"))
+            self.play(board.frame_circle(layout.PLOT, 1.22 * board.tiny), board.fade_in(*MAP))
+            board.turn(turn=board.turn_across(3))
+            self.play(board.fade_in("plot.probe"))
             self.play(board.point_uphill(board.tiny))
             self.play(board.split_move())
             self.cue()
             self.play(board.show_fall())
-            self.cue()
-            self.play(board.recall_fall())
             self.wait(READING)
         with self.beat("taylor.opposite"):
-            self.play(board.fade_out("plot.names", "recalled"), board.to(1.2, turn=0.72))
+            self.play(board.fade_out("plot.names"), board.to(1.2, turn=0.74))
             self.play(board.to(2.4, turn=0.4))
             self.cue()
             self.play(board.settle_probe())
@@ -151,13 +131,12 @@ class Taylor(LectureScene):
         taylor, lr = board.taylor, board.run.lr
         with self.beat("taylor.check", share=round(100 * taylor.share_of_best(lr))):
             self.play(board.fade_out("rule", "radius", "plot.was"))
-            self.play(board.frame_circle(LEFT_PLOT, lr, 0.8))
-            self.play(*board.show_rim_chart())
-            self.play(board.to(2.6, traced=1.0))
+            self.play(board.show_bars())
             self.cue()
-            self.play(board.mark_lowest())
+            self.play(*board.search_rim(2.8))
+            self.play(board.fade_in("bars.best"))
             self.wait(READING)
         with self.beat("taylor.away", angle=round(taylor.degrees_off(taylor.reaching_rate))):
-            self.play(board.make_room_for(taylor.reaching_rate), board.fade_out("plot.minimum"))
+            self.play(board.frame_circle(layout.PLOT, taylor.reaching_rate, 1.6))
             self.play(board.to(3, lr=taylor.reaching_rate))
             self.wait(READING)

@@ -9,15 +9,14 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.frames import LANDED, EvenContours, right_angle
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.shapes import Area, Arrow, Ball, Circle, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, joined, point, window_on
 from gd_video import ContourBoard
 from gd_video.picture import (
     BACK,
     BALL,
     NOTES,
-    RIGHT_PLOT,
     STEP,
     WIDE_PLOT,
     Gauge,
@@ -28,12 +27,12 @@ from gd_video.picture import (
     gauge_below,
     layout,
     reframe,
+    side_by_side,
 )
 
 BESIDE_RAMP = Box(186, 182, 776, 772)
 # The ramp on the page: its middle, and where a unit of θ₁, of θ₂ and of height leads.
 _MIDDLE, _OBLIQUE = (1365, 490), np.array([(280, 0), (190, -88), (0, -235)])
-_WALKS = Box(960, 200, 1320, 772), Box(1440, 200, 1800, 772)
 # The gradient is drawn this many radii long, so that it is longer than the step.
 _LONG = 1.35
 _label = partial(Text, size=40, middle=True, halo=True)
@@ -138,29 +137,34 @@ def on_ramp(taylor: Expansion, window: Window, places: Array, *, floor: bool = F
 class TaylorBoard(ContourBoard):
     """The dial `lr` sets the circle's radius, and `turn` takes a trial move round it.
 
-    `legs` counts the parts made of a move along θ₁ and θ₂. Its second part is `rise` times the level move's.
+    `legs` counts the parts made of a move along θ₁ and θ₂. `rise` turns it from downhill to level.
     `built` draws the gradient, and `quarter` turns the level move on to it.
     """
 
     def __init__(self, run: Trace) -> None:
         self.taylor = taylor = Expansion(run)
-        #: The rate of the circle that is seen close up, and the move to its rim that changes nothing.
-        self.tiny = run.lr / 4
-        self.level = point(np.subtract(taylor.on_rim(self.tiny, -0.25), taylor.centre))
-        fine, least = -taylor.gradient[0] * self.level[0], taylor.value(taylor.bottom)
+        (u, v), least = taylor.gradient, taylor.value(taylor.bottom)
+        #: The side of a square of the grid, and a move that changes nothing.
+        self.unit = run.lr / 4
+        self.level = v * self.unit, -u * self.unit
+        # Its second part differs from the level move's, so that its two changes can be told apart.
+        self._downhill = self.level[0], -1.5 * self.level[1]
+        #: The rate of the circle that is seen close up.
+        self.tiny = math.hypot(*self._downhill) / taylor.steepness
+        fine = -u * self.level[0] / 2
         self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 4, 38)
-        self._fine = EvenContours(run.objective, taylor.loss - 6 * fine, fine, 12)
+        self._fine = EvenContours(run.objective, taylor.loss - 14 * fine, fine, 28)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
         whole = np.vstack([taylor.rim(self.dials["lr"]), between(taylor.centre, taylor.bottom, 1.4)])
         self.turn(plot=window_on(whole, 1.3, WIDE_PLOT))
 
     def compose(self) -> None:
         taylor = self.taylor
-        self.add_dials(lr=self.run.lr, rise=-1.0, turn=0.0, legs=0.0, built=0.0, quarter=0.0, traced=0.0)
-        self.derive("move", lambda d: (self.level[0], self.level[1] * d.rise))
+        self.add_dials(lr=self.run.lr, rise=0.0, turn=0.0, legs=0.0, built=0.0, quarter=0.0, traced=0.0)
+        self.derive("move", lambda d: between(self._downhill, self.level, d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
-        self.put("plot.levels", self._levels, depth=0.5)
+        self.put("plot.levels", self._levels, depth=2.5)
         self.put_axes()
         self.put_runs()
         self.put("plot.minimum", Dot("minimum", taylor.bottom, 28, "plus"), depth=BALL + 0.5)
@@ -171,17 +175,13 @@ class TaylorBoard(ContourBoard):
         self.put("plot.parts", self._gradient_parts, depth=STEP + 1)
         self.put("plot.square", lambda d: right_angle(taylor.centre, self.level, d.view), hidden=True)
         self.put("plot.grid", self._grid, depth=BACK + 1, hidden=True)
-        self.put("ramp", self._ramp, hidden=True)
-        fine = self._fine.step
-        for axis, box in enumerate(_WALKS):
-            middle = taylor.centre[axis] + (0.6, -0.15)[axis] * self.level[0], taylor.loss - fine
-            axes = Axes("axes", Maths(f"theta_{axis + 1}"), Phrase("taylor.side_view"), grid=False)
-            window = Window.centred(middle, 4.4 * self.level[1], 3.5 * fine)
-            self.add_plot(f"walk{axis}", box, window, axes, hidden=True)
-            self.put(f"walk{axis}.leg", partial(self._walk, axis))
-        at = self.dials["walk0"].right, taylor.loss
-        now = _label("s", Maths("s = {s}", s=taylor.loss), at, align=1, offset=(0, -34))
-        self.put("walk0.now", now, hidden=True)
+        self.put("plot.counts", self._counts, depth=NOTES, hidden=True)
+        self.put("ramp.surface", self._ramp)
+        self.put("ramp.stairs", self._stairs, depth=STEP)
+        self.put(
+            "ramp.circle", lambda d: [Line("circle", on_ramp(taylor, d.plot, taylor.rim(d.lr)), colour="rim")]
+        )
+        self.hide("ramp")
 
     def show_trial(self) -> list[Move]:
         """The directions tried so far, and the loss before and after the present one."""
@@ -207,8 +207,13 @@ class TaylorBoard(ContourBoard):
         side = 2.3 * self.taylor.radius(lr or self.tiny)
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
+    def frame_stairs(self) -> Move:
+        """Close in on the part of the ramp that the two moves cover."""
+        (x, y), (across, up) = self.taylor.centre, self.level
+        return reframe(self, BESIDE_RAMP, Window.centred((x + 0.54 * across, y - up / 4), 1.64 * across, 0))
+
     def frame_triangles(self) -> Move:
-        (x, y), radius = self.taylor.centre, self.taylor.radius(self.tiny)
+        (x, y), radius = self.taylor.centre, self.taylor.radius(self.unit)
         return reframe(self, layout.PLOT, Window.centred((x, y + 0.44 * radius), 0, 1.55 * radius))
 
     def write_slope(self, axis: int) -> Move:
@@ -221,31 +226,36 @@ class TaylorBoard(ContourBoard):
         text = Maths(term + " = slope({g}) times ball({move:()}) = {change}", g=g, move=move, change=g * move)
         return self._under(f"change{axis}", text, 960)
 
+    def write_balance(self) -> Move:
+        (u, v), (across, up) = self.taylor.gradient, self.level
+        text = "slope({u}) times ball({across}) + slope({v}) times ball({up}) = 0"
+        return self._under("balance", Maths(text, u=u, v=v, across=across, up=up), 1060)
+
     def name_plane(self, formula: str) -> Move:
-        name = Text("name", Term("taylor.name"), (layout.LEFT, 920), 44, fit=490)
-        return self.reveal("formula", (name, Text("plane", Maths(formula), (600, 920), 44)))
+        name = Text("name", Term("taylor.name"), (BESIDE_RAMP.left, 920), 44, fit=590)
+        plane = Text("plane", Maths(formula, now=Phrase("taylor.now")), (960, 920), 46)
+        return self.reveal("formula", (name, plane))
 
     def show_losses(self) -> Move:
-        """The predicted and the true loss at the end of the move."""
-        taylor, end = self.taylor, point(np.add(self.taylor.centre, self.read().move))
-        rows = ("predicted", taylor.predicted(end), "rim", 1180), ("true", taylor.value(end), "curve", 1580)
-        gauges = (
-            gauge(name, Phrase(f"taylor.{name}"), Numeral(loss, decimals=2), (left, 920), colour)
-            for name, loss, colour, left in rows
+        """The loss at the top of the stairs, and the predicted and the true loss at their foot."""
+        taylor, d = self.taylor, self.read()
+        end = point(np.add(taylor.centre, d.move))
+        top, foot = map(point, on_ramp(taylor, d.plot, np.array([taylor.centre, end])))
+        now = _label("now", Phrase("taylor.now_is", loss=taylor.loss), top, align=1, offset=(-34, 0))
+        losses = Phrase("taylor.compared", new=taylor.predicted(end), true=round(taylor.value(end), 2))
+        return self.reveal(
+            "losses", (now, _label("end", losses, foot, align=1, offset=(-20, 6))), depth=NOTES
         )
-        fall = (taylor.loss - rows[0][1]) / 2
-        total = Maths("{s} - {fall} - {fall} = {new}", s=taylor.loss, fall=fall, new=rows[0][1])
-        added = Text("sum", total, (_WALKS[0].left + 16, 690), 40, colour="rim")
-        return self.reveal("losses", [added, *(part for each in gauges for part in each)])
 
-    def note_down(self, row: float, content: Content, colour: str = "ink") -> Move:
-        """A large line beside the map."""
-        text = Text("line", content, (layout.PANEL.left, 240 + 80 * row), 52, colour=colour)
-        return self.reveal(f"working.row{10 * row:.0f}", text)
+    def note_down(self, row: int, name: Phrase, maths: Maths, colour: str) -> Move:
+        """A named formula beside the map."""
+        at = layout.PANEL.left, 290 + 200 * row
+        lines = Text("name", name, at, 44, colour=colour), Text("maths", maths, at, 52, offset=(0, 70))
+        return self.reveal(f"working.row{row}", lines)
 
     def name_contour(self) -> Move:
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
-        at = between(point(ends[0]), point(ends[1]), 0.36)
+        at = between(point(ends[0]), point(ends[1]), 0.78)
         name = _label("name", Phrase("taylor.contour"), at, align=1, offset=(-10, -46), colour="level")
         return self.reveal("plot.contour", (Line("contour", ends, 8, colour="level"), name), depth=2)
 
@@ -259,22 +269,26 @@ class TaylorBoard(ContourBoard):
         def parts(d: Reading) -> Iterator[Shape]:
             yield Line("axis", (start, taylor.on_rim(_LONG * d.lr, 0.5)), 3, colour="slope")
             yield Line("along", (d.target, foot(d)), 6, dashed=True, colour="level")
-            yield Line("shadow", (start, foot(d)), 26, opacity=0.45)
+            yield Line("shadow", (start, foot(d)), 30, opacity=0.6)
+            gap = self._fine.step / taylor.steepness
+            for count in range(1, int(math.dist(start, foot(d)) / gap + 1e-6) + 1):
+                at = between(start, taylor.on_rim(d.lr, 0.5), count * gap / taylor.radius(d.lr))
+                yield Text(f"count{count}", Numeral(count), at, 36, 0.5, True, (-40, 20), halo=True)
 
         def names(d: Reading) -> Iterator[Shape]:
             at = between(start, foot(d), 0.8)
-            yield _label("shadow", Phrase("taylor.shadow_name"), at, align=1, offset=(-36, 20))
+            yield _label("shadow", Phrase("taylor.shadow_name"), at, align=1, offset=(-80, 40))
             at = between(d.target, foot(d), 0.5)
-            yield _label("along", Phrase("taylor.no_change"), at, offset=(50, 40), colour="level")
+            yield _label("along", Phrase("taylor.no_change"), at, offset=(0, 56), colour="level")
 
         self.put("plot.shadow", parts, depth=STEP - 1, hidden=True)
         self.put("plot.names", names, depth=NOTES, hidden=True)
         return self.fade_in("plot.shadow", "plot.names", seconds=1.2)
 
-    def turn_to(self, across: float, up: float) -> float:
-        """The turn at which the trial move goes this way."""
-        u, v = self.taylor.gradient
-        return (math.atan2(up, across) - math.atan2(v, u)) / math.tau % 1
+    def turn_across(self, contours: int) -> float:
+        """The turn at which the trial move is predicted to cross so many contours."""
+        most = self.taylor.radius(self.tiny) * self.taylor.steepness
+        return 0.5 + math.acos(contours * self._fine.step / most) / math.tau
 
     def show_fall(self) -> Move:
         """The predicted fall as a count of the contours that the shadow crosses."""
@@ -288,11 +302,6 @@ class TaylorBoard(ContourBoard):
 
         return self.reveal("fall", product)
 
-    def recall_fall(self) -> Move:
-        """The same fall, as it was found from the move's parts along the axes."""
-        words = Phrase("taylor.as_before", fall=-self.taylor.gradient[0] * self.level[0])
-        return self.reveal("recalled", Text("words", words, (layout.PANEL.left, 680)))
-
     def settle_probe(self) -> Move:
         """On to the lowest point, which is half a turn from the gradient."""
         return self.to(1.6, turn=0.5)
@@ -302,87 +311,59 @@ class TaylorBoard(ContourBoard):
 
     def state_condition(self) -> Move:
         at, words = (layout.PANEL.centre[0], 390), Phrase("taylor.condition")
-        line = partial(Text, align=0.5, fit=layout.PANEL.width)
-        circles = line("circles", Phrase("taylor.smaller_circle"), (at[0], 650), 40, colour="rim")
-        return self.reveal("condition", (line("words", words, at, 44), circles))
+        return self.reveal("condition", Text("words", words, at, 44, 0.5, fit=layout.PANEL.width))
 
     def show_radius(self) -> Move:
+        u, v = self.taylor.gradient
+
         def shapes(d: Reading) -> Iterator[Shape]:
             left, words = layout.PANEL.left, Phrase("taylor.radius")
             yield Text("words", words, (left, 650), fit=layout.PANEL.width, colour="rim")
-            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (left, 720))
+            parts = Numeral(d.lr, 3), Maths("times sqrt({u}^2 + {v}^2) approx", u=-u, v=v)
+            yield from side_by_side(
+                (*parts, Numeral(self.taylor.radius(d.lr), decimals=3)), (left, 730), size=46
+            )
 
         self.put("radius", shapes, hidden=True)
         self.put("plot.was", replace(self.taylor.circle(self.tiny, 0), name="was"), hidden=True)
         return self.fade_in("radius", "plot.was")
 
-    def show_rim_chart(self) -> list[Move]:
-        """The prediction against the angle from the gradient, and the truth as far round as `traced`."""
+    def show_bars(self) -> Move:
+        """How far the loss falls: as predicted, in truth, and at best. All keep one scale."""
+        taylor, left = self.taylor, layout.PANEL.left
+        scale = layout.PANEL.width / (taylor.reaching_rate * taylor.steepness**2)
+
+        def bar(row: int, d: Reading) -> Iterator[Shape]:
+            key, colour = (("promised", "rim"), ("against", "ball"), ("lowest", "level"))[row]
+            falls = taylor.loss - taylor.predicted(d.target), *(taylor.fall(d.lr, t) for t in (0.5, d.lowest))
+            y, fall = 340 + 180 * row, falls[row]
+            yield from gauge(key, Phrase(f"taylor.{key}"), Numeral(fall, decimals=2), (left, y), colour)
+            yield Area("bar", Box(left, y + 24, left + scale * fall, y + 84).outline(), colour=colour)
+
+        self.derive("lowest", lambda d: taylor.lowest_turn(d.lr))
+        for row, name in enumerate(("promised", "against", "best")):
+            self.put(f"bars.{name}", partial(bar, row), hidden=True)
+        self.put(
+            "bars.rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (left, 240)), hidden=True
+        )
+        return self.fade_in("bars.rate", "bars.promised", "bars.against", seconds=1)
+
+    def search_rim(self, seconds: float) -> list[Move]:
+        """A diamond goes round the circle, and stops at its true lowest point."""
         taylor = self.taylor
 
-        def waves(d: Reading) -> Iterator[Shape]:
-            turns, name = np.linspace(0, 1, 73), partial(Text, at=(180, d.rim.top), size=40, align=0.5)
-            predicted = np.column_stack([360 * turns, list(map(taylor.predicted, taylor.rim(d.lr)))])
-            true = self.objective.values(*taylor.rim(d.lr, d.traced * turns).T)
-            yield _thin("before", ((d.rim.left, taylor.loss), (d.rim.right, taylor.loss)), dashed=True)
-            yield Text("s", Maths("s = {s}", s=taylor.loss), (0, taylor.loss), 36, offset=(0, 40))
+        def shapes(d: Reading) -> Iterator[Shape]:
+            at = taylor.on_rim(d.lr, d.lowest + d.traced - 1)
+            yield Line("line", (taylor.centre, at), 5, dashed=True, colour="level")
+            yield Dot("lowest", at, 28, "diamond", colour="level")
+            words, shown = Phrase("taylor.best_point"), ramp(d.traced, 0.9, 1)
+            yield _label("name", words, at, offset=(34, 14), colour="level", opacity=shown)
             if d.lr == taylor.reaching_rate:
-                least = point(predicted[36])
-                yield Text("least", Numeral(least[1], 2), least, 38, 0.5, offset=(0, -26), colour="rim")
-            yield Line("true", np.column_stack([360 * d.traced * turns, true]), colour="curve")
-            yield Line("predicted", predicted, 4.5, dashed=True, colour="rim")
-            for key, drop, colour in ("predicted", 60, "rim"), ("true", 114, "curve"):
-                yield name(f"{key} name", Phrase(f"taylor.{key}"), offset=(0, drop), colour=colour)
-
-        def tracer(d: Reading) -> Iterator[Shape]:
-            yield Arrow("zero", taylor.centre, taylor.on_rim(d.lr, 0), 8, colour="slope")
-            yield _green("name", Maths("eta thin nabla L"), taylor.on_rim(0.55 * d.lr, 0), offset=(30, -10))
-            if 0 < d.traced < 1:
-                yield Dot("tracer", taylor.on_rim(d.lr, d.traced), 24, colour="curve")
-
-        axes = Axes("axes", up=Phrase("taylor.on_circle"), grid=False, degrees=True)
-        self.add_plot("rim", RIGHT_PLOT, self._rim_window(self.run.lr), axes, hidden=True)
-        self.put("rim.waves", waves)
-        self.put("plot.tracer", tracer, depth=STEP, hidden=True)
-        name = Text("angle", Phrase("taylor.angle"), (RIGHT_PLOT.centre[0], 866), 36, 0.5)
-        return [self.fade_in("rim", "plot.tracer"), self.reveal("key.angle", name)]
-
-    def mark_lowest(self) -> Move:
-        """The circle's true lowest point, on the map and on the chart."""
-        taylor = self.taylor
-
-        def on_map(d: Reading) -> Iterator[Shape]:
-            at = taylor.on_rim(d.lr, d.lowest)
-            yield Line("line", (taylor.centre, at), 4, dashed=True, colour="level")
-            yield Dot("lowest", at, 20, "diamond", colour="level")
-            yield Line("arc", taylor.rim(0.45 * d.lr, np.linspace(0.5, d.lowest, 21)), 5, colour="level")
-            if d.lr == taylor.reaching_rate:
+                yield Line("arc", taylor.rim(0.45 * d.lr, np.linspace(0.5, d.lowest, 21)), 5, colour="level")
                 off = Maths("{off} degree", off=round(taylor.degrees_off(d.lr)))
                 yield _label("angle", off, taylor.on_rim(0.66 * d.lr, (0.5 + d.lowest) / 2), align=0.5)
 
-        def on_chart(d: Reading) -> Iterator[Shape]:
-            yield Dot("step", (180, taylor.value(d.target)), 28, hollow=True, colour="ball")
-            at = 360 * d.lowest, taylor.value(taylor.on_rim(d.lr, d.lowest))
-            yield Dot("lowest", at, 20, "diamond", colour="level")
-
-        def key(d: Reading) -> Iterator[Shape]:
-            yield Dot("step", (200, 856), 28, hollow=True, colour="ball")
-            yield Dot("lowest", (200, 910), 20, "diamond", colour="level")
-            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (RIGHT_PLOT.centre[0] - 80, 922))
-            for key, turn, y, colour in ("against", 0.5, 868, "ball"), ("lowest", d.lowest, 922, "level"):
-                fall = Numeral(taylor.fall(d.lr, turn), decimals=2)
-                yield from gauge(f"{key} fall", Phrase(f"taylor.{key}"), fall, (232, y), colour)
-
-        self.derive("lowest", lambda d: taylor.lowest_turn(d.lr))
-        layers = {"plot.lowest": on_map, "rim.lowest": on_chart, "key.lowest": key}
-        for name, draw in layers.items():
-            self.put(name, draw, depth=BALL + 1, hidden=True)
-        return self.fade_in(*layers, seconds=0.8)
-
-    def make_room_for(self, lr: float) -> Move:
-        side = 2.2 * self.taylor.radius(lr)
-        window = Window.centred(self.taylor.centre, side, side).with_equal_scales(self.dials["plot_box"])
-        return self.to(1.6, plot=window, rim=self._rim_window(lr))
+        return [self.reveal("plot.lowest", shapes, depth=BALL + 1), self.to(seconds, traced=1.0)]
 
     def close_on_steps(self) -> Move:
         """A window on the run, with room on the left for the gradient's label."""
@@ -412,7 +393,7 @@ class TaylorBoard(ContourBoard):
 
     def _closeness(self, window: Window) -> float:
         """From 0 to 1, as the close-up's contours take over from the whole bowl's."""
-        return 1 - ease(window.height / self.taylor.radius(self.tiny), 3.2, 7)
+        return 1 - ease(window.height / self.taylor.radius(self.tiny), 3.2, 6)
 
     def _ground(self, d: Reading) -> Iterator[Shape]:
         close = self._closeness(d.plot)
@@ -428,9 +409,13 @@ class TaylorBoard(ContourBoard):
         if self._closeness(window):
             # Once there is a gradient, its name has the top corner.
             left, top = window.left + 0.08 * window.width, window.top - 0.2 * window.height * d.built
-            labels = self._fine.labels(d.view, (left, window.bottom), (left, top))
-        else:
+            fine = replace(self._fine, step=2 * self._fine.step)
+            labels = fine.labels(d.view, (left, window.bottom), (left, top))
+        elif window.right > x:
             labels = replace(self._coarse, step=2 * self._coarse.step).labels(d.view, (x, y), (x - 9, y))
+        else:
+            right = window.right - 0.08 * window.width
+            labels = self._coarse.labels(d.view, (right, window.bottom), (right, window.top))
         centre, radius, gap = self.taylor.centre, self.taylor.radius(d.lr), 30 / d.view.scale[0]
         return (s for s in labels if isinstance(s, Text) and abs(math.dist(s.at, centre) - radius) > gap)
 
@@ -458,7 +443,6 @@ class TaylorBoard(ContourBoard):
             yield Text(f"axis{axis}", Maths(f"theta_{axis + 1}"), point(floor[10]), 40, 0.5, offset=offset)
         border = np.linspace(w.outline()[:-1], w.outline()[1:], 21, axis=1)
         yield _thin("border", lift(border.reshape(-1, 2)))
-        yield Line("circle", lift(taylor.rim(d.lr)), colour="rim")
         yield Ball("ball", point(lift(np.array([taylor.centre]))[0]), colour="ball")
         yield Text("height", Phrase("taylor.height"), (900, 220), 36, 0, colour="muted")
 
@@ -473,55 +457,48 @@ class TaylorBoard(ContourBoard):
     def _legs(self, d: Reading) -> Iterator[Shape]:
         for axis, share, here, there in self._parts(d):
             yield Arrow(f"part{axis}", here, there, 8, colour="ball")
-            at = between(here, there, (0.6 if d.rise < 0 else 1) if axis else 0.35)
-            offset = ((-52, 0) if d.rise < 0 else (20, -44)) if axis else (0, 42 * d.rise)
-            name, shown = Maths(f"Delta theta_{axis + 1}"), share * d.rise**2
-            yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=shown)
+            name, at = Maths(f"Delta theta_{axis + 1}"), between(here, there, 0.5)
+            offset = (56, 0) if axis else (0, 42)
+            yield _orange(f"name{axis}", name, at, align=0.5, offset=offset, opacity=share)
 
-    def _walk(self, axis: int, d: Reading) -> Iterator[Shape]:
-        """The ramp's slice along one axis, with that part of the move and the change that it makes."""
-        taylor, window, slope = self.taylor, d[f"walk{axis}"], self.taylor.gradient[axis]
-        first = taylor.centre[axis], taylor.loss + axis * taylor.gradient[0] * self.level[0]
-
-        def at(move: float) -> Point:
-            return first[0] + move, first[1] + slope * move
-
-        move = d.move[axis] * ramp(d.legs, axis, axis + 1)
-        end, corner = at(move), (first[0] + move, first[1])
-        yield _thin("before", ((window.left, taylor.loss), (window.right, taylor.loss)), dashed=True)
-        yield Line("slope", (at(window.left - first[0]), at(window.right - first[0])), 7, colour="slope")
-        name, place = Maths("uv"[axis] + " = {g}", g=slope), at((1.15, -1.15)[axis] * self.level[axis])
-        yield _green("name", name, place, align=1 - axis, offset=(44 * axis - 22, 36), halo=False)
-        if move:
-            yield from (Line("rise", (corner, end), 6), Arrow("run", first, corner, 8, colour="ball"))
-            # The numbers are hidden until the part has its full length.
-            label = partial(_label, halo=False, opacity=ramp(abs(move) / self.level[axis], 0.8, 1))
-            size, drop = Numeral(math.copysign(self.level[axis], move)), math.copysign(40, slope * move)
-            yield label("move", size, between(first, corner, 0.7), align=0.5, offset=(0, drop), colour="ball")
-            change, side = Numeral(slope * move, decimals=1), math.copysign(12, move)
-            yield label("change", change, between(corner, end, 0.5), align=float(move < 0), offset=(side, 0))
-        yield Dot("first", first, 22, colour="ball")
-        yield Dot("end", end, 22, hollow=True, colour="ball")
+    def _stairs(self, d: Reading) -> Iterator[Shape]:
+        """Each part of the move as a stair on the ramp: a level tread, and the change in the loss."""
+        for axis, share, here, there in self._parts(d):
+            top, foot = map(point, on_ramp(self.taylor, d.plot, np.array([here, there])))
+            tread = point(top + 2 / d.plot.height * np.subtract(there, here) @ _OBLIQUE[:2])
+            yield Area(f"stair{axis}", np.array([top, tread, foot]), colour="paper", opacity=0.8)
+            yield Line(f"slope{axis}", (top, foot), 7, colour="slope")
+            yield Line(f"drop{axis}", (tread, foot), 8)
+            yield Arrow(f"tread{axis}", top, tread, 8, colour="ball")
+            change = self.taylor.gradient[axis] * (there[axis] - here[axis])
+            # The first change's number makes way for the second stair as that swings back.
+            offset = between((-110, 0), (22, 0), d.rise) if axis else between((22, 0), (-50, 88), d.rise)
+            number, at = Maths("{change:+}", change=round(change, 1)), between(tread, foot, 0.5)
+            settled = share == 1 and d.rise in (0, 1)
+            yield from [_label(f"change{axis}", number, at, size=44, offset=offset)] if settled else ()
 
     def _grid(self, _: Reading) -> Iterator[Shape]:
         """Squares of such a size that the level move's sides count the two slopes."""
         lines = [np.array([(n, -16), (n, 16)])[:, ::way] for n in range(-16, 17) for way in (1, -1)]
-        yield _thin("grid", self.taylor.centre + self.tiny * joined(lines), opacity=0.3)
+        yield _thin("grid", self.taylor.centre + self.unit * joined(lines), opacity=0.3)
 
     def _level_move(self, d: Reading) -> Iterator[Shape]:
         """The move along the contour, and a copy that turns until it covers the gradient."""
-        start, move, (u, v) = self.taylor.centre, complex(*self.level), self.taylor.gradient
+        start, move = self.taylor.centre, complex(*self.level)
         yield from _triangle(start, move, 0, "ball")
         if d.quarter:
             area, _, arrow = _triangle(start, move, d.quarter, "ball")
             yield from (replace(shape, name=f"turned {shape.name}") for shape in (area, arrow))
+
+    def _counts(self, _: Reading) -> Iterator[Shape]:
+        start, move, (u, v) = self.taylor.centre, complex(*self.level), self.taylor.gradient
         at = (start[0] + move.real / 2, start[1]), (start[0] + move.real, start[1] + 0.45 * move.imag)
         yield _orange("across", Phrase("taylor.across", count=v), at[0], align=0.5, offset=(0, 46))
         yield _orange("up", Phrase("taylor.up", count=-u), at[1], align=1, offset=(-16, 14), halo=False)
 
     def _gradient_parts(self, d: Reading) -> Iterator[Shape]:
         """The gradient's two sides and then the whole, at a square of the grid for each unit of slope."""
-        start, tip = self.taylor.centre, self.taylor.on_rim(self.tiny, 0)
+        start, tip = self.taylor.centre, self.taylor.on_rim(self.unit, 0)
         corner, (u, v) = (start[0], tip[1]), self.taylor.gradient
         sides = ("v", v, start, corner, 0.6, (24, 0)), ("u", u, corner, tip, 0.1, (0, -84))
         for index, (name, slope, first, last, along, offset) in enumerate(sides):
@@ -533,11 +510,6 @@ class TaylorBoard(ContourBoard):
             yield Arrow("whole", start, between(start, tip, share), 9, colour="slope")
             at = between(start, tip, 0.5)
             yield _green("name", Phrase("taylor.gradient"), at, align=1, offset=(-36, 0), opacity=share)
-
-    def _rim_window(self, lr: float) -> Window:
-        low = self.taylor.predicted(self.taylor.on_rim(lr, 0.5))
-        high = float(self.objective.values(*self.taylor.rim(lr).T).max())
-        return Window(-12, 372, low - 0.1 * (high - low), high + 0.1 * (high - low))
 
 
 def _triangle(at: Point, move: complex, quarters: float, colour: str) -> Iterator[Shape]:

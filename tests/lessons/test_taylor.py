@@ -1,4 +1,4 @@
-"""What the taylor lesson shows and says. On θ₁² + 4θ₂² at (−2, 1), the gradient is (−4, 8)."""
+"""What the taylor lesson shows and says. On θ₁² + 4θ₂² + 2 at (−2, 1), the gradient is (−4, 8)."""
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ START, GRADIENT = np.array([-2, 1]), np.array([-4, 8])
 
 
 def loss(one, two):
-    return one**2 + 4 * two**2
+    return one**2 + 4 * two**2 + 2
 
 
 def end(beat):
@@ -26,7 +26,7 @@ def end(beat):
     ("beat", "values"),
     [
         ("slope", {"u": -4, "move": 0.1, "fall": 0.4}),
-        ("both", {"v": 8, "move": 0.05, "fall": 0.4}),
+        ("both", {"v": 8, "move": 0.075, "fall": 0.6}),
         ("swap", {"across": 8, "up": 4}),
         ("away", {"angle": round(np.degrees(np.arctan(2) - np.arctan(0.5)))}),
     ],
@@ -36,7 +36,7 @@ def test_the_numbers_that_are_said(beat, values):
 
 
 def test_the_contours_are_labelled_with_their_losses():
-    for beat in ("question", "shadow"):
+    for beat in ("question", "shadow", "rule", "away"):
         labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
         assert len(labels) > 2
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
@@ -51,20 +51,19 @@ def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
     assert bends[1] < 0.02 < 0.2 < bends[0]
 
 
-@pytest.mark.parametrize(("beat", "up"), [("add", -0.05), ("level", 0.05)])
-def test_each_change_is_a_slope_times_a_move(beat, up):
-    shapes = end(beat).shapes
+@pytest.mark.parametrize(("beat", "up"), [("add", -0.075), ("level", 0.05)])
+def test_each_stair_changes_the_loss_by_a_slope_times_a_move(beat, up):
+    shapes, changes = end(beat).shapes, GRADIENT * (0.1, up)
     assert shapes["plot.legs/part1"].end - START == approx((0.1, up))
-    assert [shapes[f"walk{axis}.leg/change"].content.value for axis in "01"] == approx([-0.4, 8 * up])
-    for axis, slope in enumerate(GRADIENT):
-        run, rise = np.subtract(*shapes[f"walk{axis}.leg/slope"].points)
-        assert rise / run == approx(slope)
-    assert loss(-1.9, 1 + up) == approx(7.6 + 8 * up, abs=0.021)
+    assert [dict(shapes[f"ramp.stairs/change{n}"].content.values)["change"] for n in "01"] == approx(changes)
+    first, second = (np.subtract(*shapes[f"ramp.stairs/drop{n}"].points) for n in "01")
+    assert (first[0], second[0]) == approx((0, 0), abs=1e-6)
+    assert second[1] / first[1] == approx(changes[1] / changes[0], rel=0.06)
 
 
 def test_the_two_changes_add_up_to_nearly_the_true_loss():
-    shown = [end("add").shapes[f"losses/{name} is"].content.value for name in ("predicted", "true")]
-    assert shown == approx([7.2, loss(-1.9, 0.95)])
+    shown = dict(end("add").shapes["losses/end"].content.values)
+    assert shown == approx({"new": 9, "true": loss(-1.9, 0.925)}, abs=0.005)
 
 
 def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
@@ -76,7 +75,7 @@ def test_a_quarter_turn_takes_the_move_along_the_contour_to_the_gradient():
 
 def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
     ends = complex(*START) + 0.05 * 80**0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
-    share = (8 - loss(-1.8, 0.6)) / (8 - loss(ends.real, ends.imag).min())
+    share = (10 - loss(-1.8, 0.6)) / (10 - loss(ends.real, ends.imag).min())
     assert end("check").values == {"share": round(100 * share)}
     assert (
         end("check").shapes["plot.circle/circle"].radius
@@ -84,16 +83,14 @@ def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
     )
 
 
-@pytest.mark.parametrize(("beat", "miss", "lowest"), [("check", 0.2, 188), ("away", 1, 217)])
-def test_the_true_loss_agrees_only_on_the_small_circle(beat, miss, lowest):
+@pytest.mark.parametrize(("beat", "lr"), [("check", 0.05), ("away", 0.25)])
+def test_the_bars_are_the_predicted_the_true_and_the_best_fall(beat, lr):
+    ends = complex(*START) + lr * 80**0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
+    falls = 80 * lr, 10 - loss(*START - lr * GRADIENT), 10 - loss(ends.real, ends.imag).min()
     shapes = end(beat).shapes
-    (degrees, true), (_, predicted) = (shapes[f"rim.waves/{name}"].points.T for name in ("true", "predicted"))
-    radius, angles = shapes["plot.circle/circle"].radius, np.radians(degrees)
-    moves = radius * np.exp(1j * (angles + np.arctan2(8, -4)))
-    assert true == approx(loss(-2 + moves.real, 1 + moves.imag))
-    assert predicted == approx(8 + radius * 80**0.5 * np.cos(angles))
-    assert (true - predicted).max() / (radius * 80**0.5) == approx(miss, rel=0.25)
-    assert shapes["rim.lowest/lowest"].at[0] == approx(lowest, abs=2)
+    widths = [np.ptp(shapes[f"bars.{name}/bar"].points[:, 0]) for name in ("promised", "against", "best")]
+    assert widths / widths[0] * shapes["bars.promised/promised is"].content.value == approx(falls, abs=1e-3)
+    assert 10 - loss(*shapes["plot.lowest/lowest"].at) == approx(falls[2], abs=1e-3)
 
 
 @pytest.mark.parametrize("start", [(-2, 1), (-3, 0.5), (1, 1), (2, -1.5)])
@@ -109,11 +106,11 @@ def test_the_contours_that_the_shadow_crosses_give_the_predicted_change():
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
     assert shapes["fall/fall is"].content.value == approx(length * 80**0.5)
-    assert shapes["fall/reach is"].content.value == approx(2)
-    assert shapes["fall/steep is"].content.value == approx(0.4)
+    assert shapes["fall/reach is"].content.value == approx(3)
+    assert shapes["fall/steep is"].content.value == approx(0.2)
 
 
-@pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.0125), ("rule", 0.05), ("away", 0.25)])
+@pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.125 / 80**0.5), ("rule", 0.05), ("away", 0.25)])
 def test_the_step_ends_on_a_round_circle(beat, lr):
     _, shapes, view = end(beat)
     assert shapes["plot.probe/probe"].at == approx(START - lr * GRADIENT)
@@ -139,9 +136,17 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 def meanings(board, layer, text, t):
     # The approximation holds for a tiny move.
     move = np.array(
-        (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, -0.05)
+        (1e-3, 7e-4) if "approx" in text else -0.05 * GRADIENT if "eta thin" in text else (0.1, -0.075)
     )
-    known = {"s": 8, "u": -4, "v": 8, "eta": 0.05, "nabla L": GRADIENT, "L": loss(*START + move), "times": 1}
+    known = {
+        "{now}": 10,
+        "u": -4,
+        "v": 8,
+        "eta": 0.05,
+        "nabla L": GRADIENT,
+        "L": loss(*START + move),
+        "times": 1,
+    }
     known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
 
