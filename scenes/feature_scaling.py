@@ -2,6 +2,7 @@ import numpy as np
 
 from gd_core.frames.text import Maths
 from gd_scenes.pictures.feature_scaling import (
+    ASIDE,
     MAP,
     PERCENT,
     SIGN,
@@ -32,67 +33,53 @@ class FeatureScaling(LectureScene):
 
         with self.beat("feature_scaling.hook"):
             self.play(take_steps(board, board.runs[0].steps // 3, 4, speeding=1.5))
-        self.measure_the_spreads(board)
         self.raise_each_weight(board)
+        self.measure_the_spreads(board)
         self.descend_unscaled(board)
         self.standardise(board)
 
-    def measure_the_spreads(self, board: PlantBoard) -> None:
-        water, sun = board.plants.deviations
+    def raise_each_weight(self, board: PlantBoard) -> None:
         with self.beat("feature_scaling.features"):
             self.play(board.fade_out("plot", "names"))
             self.play(board.grow_plants(2))
             self.cue()
-            self.play(board.fade_in("table.term", "lines"))
+            self.play(board.fade_in("table.term"))
             self.cue()
-            self.play(board.to(2.4, dropped=1.0))
-        with self.beat("feature_scaling.subtract", growth=board.plants.y.mean()):
-            self.play(board.fade_out("table.term"), board.fade_in("lines.means"))
+            self.play(board.predict(2))
+        with self.beat("feature_scaling.water"):
+            self.play(board.fade_out("table.term"), board.light_row(0))
+            self.play(board.to(2.6, nudge0=1.0))
+            self.cue()
+            self.play(board.name_errors(0))
             self.wait(_READING)
-            self.play(board.to(2.4, centred=1.0))
+        with self.beat("feature_scaling.sun"):
+            self.play(board.fade_out("table.errors0", "table.lit0"), board.to(0.8, nudge0=0.0))
+            self.play(board.light_row(1))
+            self.play(board.to(3, nudge1=1.0))
             self.cue()
-            self.play(board.mark_mean_growth(1.6))
-        with self.beat("feature_scaling.fit"):
-            self.play(board.predict(2.4))
-        with self.beat("feature_scaling.std", water=water, sun=sun, ratio=sun / water):
-            self.play(board.fade_out("table", "lines.means", "lines.ticks"))
-            self.play(board.place_lines("wide"))
-            self.play(board.define_deviation(), board.fade_in("lines.ticks"))
-            self.play(board.to(2.6, banded=1.0), board.fade_in("lines.spreads"))
+            self.play(board.name_errors(1))
+            self.wait(_READING)
 
-    def raise_each_weight(self, board: PlantBoard) -> None:
-        (water, sun), furthest = board.plants.deviations, board.plants.centred.max(axis=0)
-        with self.beat("feature_scaling.water", far=furthest[0]):
-            self.play(
-                board.fade_out("deviation", "lines.spreads", "lines.ticks"),
-                board.to(0.6, banded=0.0, sun=0.0),
-            )
-            self.play(board.place_lines("close"))
-            self.play(board.fade_in("lines.upright", "lines.law0"))
-            self.cue()
-            self.play(board.to(2.6, nudge0=1.0), board.fade_in("lines.raised0"))
-            self.cue()
-            self.play(board.work_out_error(0))
-        with self.beat("feature_scaling.sun", far=furthest[1]):
-            self.play(board.fade_out("lines.law0"))
-            self.play(board.place_lines("levers"))
-            self.play(board.to(0.5, sun=1.0))
-            self.cue()
-            self.play(board.to(3.2, nudge1=1.0), board.fade_in("lines.raised1"))
-            self.play(board.work_out_error(1))
-        with self.beat("feature_scaling.squares", ratio=sun / water, times=(sun / water) ** 2):
-            self.play(board.fade_out("worked"), board.to(2, squared=1.0))
+    def measure_the_spreads(self, board: PlantBoard) -> None:
+        (water, sun), (gentle, steep) = board.plants.deviations, board.plants.loss.curvatures
+        with self.beat("feature_scaling.squares", water=water**2, sun=sun**2):
+            self.play(board.fade_out("table"), board.fade_in("squares.each"))
+            self.play(board.to(2, squared=1.0))
             self.cue()
             self.play(board.to(2.4, averaged=1.0))
-            self.play(board.fade_in("lines.losses"))
-        gentle, steep = board.plants.loss.curvatures
-        with self.beat("feature_scaling.law", gentle=gentle, steep=steep):
-            self.play(board.fade_out("lines.losses", "lines.upright", "lines.raised0", "lines.raised1"))
-            self.play(board.place_lines("stacked"), board.to(0.5, averaged=0.0))
-            self.play(board.open_parabolas())
-            self.play(board.trace_parabolas(3.4))
+            self.play(board.fade_in("squares.mean", "squares.losses"))
+        with self.beat("feature_scaling.std", water=water, sun=sun, ratio=sun / water):
+            self.play(board.fade_out("squares.each", "squares.losses"))
+            self.play(board.fade_in("lines"))
+            self.play(board.to(2.4, placed=1.0))
             self.cue()
-            self.play(board.derive_curvature(2.4))
+            self.play(board.fade_in("squares.spreads"), board.define_deviation(), board.to(1.4, banded=1.0))
+            self.wait(_READING)
+        with self.beat("feature_scaling.law", gentle=gentle, steep=steep):
+            self.play(board.fade_out("lines", "squares", "deviation"))
+            self.play(board.open_parabolas())
+            self.play(board.to(3, traced=1.0))
+            self.play(board.name_parabolas())
             self.cue()
             self.play(*board.state_the_law())
             self.wait(_READING)
@@ -101,7 +88,7 @@ class FeatureScaling(LectureScene):
         hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
         steps, more = steps_needed(hours), steps_needed(minutes)
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
-            self.play(board.fade_out("lines", "law", "slices.names"))
+            self.play(board.fade_out("law", "slices.names"))
             self.play(board.frame_parabolas())
             board.hide("plot.run")
             self.play(board.fade_in("plot", "names"))
@@ -112,9 +99,8 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_in("ratio"))
         with self.beat("feature_scaling.cap", across=hours.curvatures[1], steps=steps, percent=PERCENT):
             self.play(board.clear_notes("ratio"), board.fade_out("slices", "nudges"))
-            board.turn(nudge0=0.0, nudge1=0.0, squared=0.0, banded=1.0, step=0.0)
-            board.settle([board.place_lines("aside")])
-            self.play(board.centre_map(), board.fade_in("lines", "lines.ticks", "lines.facts", "plot.run"))
+            board.turn(step=0.0, **ASIDE)
+            self.play(board.centre_map(), board.fade_in("lines", "lines.facts", "plot.run"))
             self.play(board.fade_in("cap"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, steps, 3.6, speeding=1.8, box=SIGN))
@@ -140,20 +126,21 @@ class FeatureScaling(LectureScene):
             self.play(board.mark_best())
             self.wait(_READING)
         with self.beat("feature_scaling.round"):
-            self.play(board.clear_notes(), board.fade_out("rule", "lines"))
-            self.play(board.open_scatter(), board.name_kind("uncorrelated"))
+            self.play(board.clear_notes("rule"))
+            self.play(board.fade_in("cap"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, 1, 2))
         with self.beat("feature_scaling.together"):
-            self.play(board.fade_out("count", "plot.run", "kind"))
+            self.play(board.fade_out("count", "cap", "lines", "plot.run"))
+            self.play(board.open_scatter())
+            self.cue()
             self.play(board.to(2.6, linked=TOGETHER))
-            self.play(board.name_kind("correlated"))
             self.cue()
             self.play(board.trade_weights(1.6))
         with self.beat(
             "feature_scaling.closing", quick=steps_needed(scaled), slow=steps_needed(board.plants.loss)
         ):
-            self.play(board.fade_out("plot", "names", "scatter", "kind"))
+            self.play(board.fade_out("plot", "names", "scatter"))
             board.turn(linked=0.0)
             for move in board.compare_units():
                 self.play(move)

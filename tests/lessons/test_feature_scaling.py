@@ -34,9 +34,9 @@ def test_each_claim_is_the_datas():
     said = {key: end.values for key, end in beat_ends("feature_scaling").items()}
     gentle, steep = curvatures(HOURS)
     assert said["std"] == pytest.approx({"water": 1, "sun": np.sqrt(np.mean(HOURS[:, 1] ** 2)), "ratio": 5})
-    assert [said[key]["far"] for key in ("water", "sun")] == pytest.approx(HOURS.max(axis=0))
+    assert said["squares"] == pytest.approx({"water": gentle / 2, "sun": steep / 2})
     assert said["law"] == pytest.approx({"gentle": gentle, "steep": steep})
-    assert said["valley"]["ratio"] == pytest.approx(steep / gentle) == said["squares"]["times"]
+    assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
     assert said["cap"] == pytest.approx({"across": steep, "steps": 58, "percent": 99})
     assert number("recount", "lines.facts/curvature1part1") == pytest.approx(curvatures(MINUTES)[1])
     assert number("recount", "cap/part3") == pytest.approx(2 / curvatures(MINUTES)[1])
@@ -47,26 +47,25 @@ def test_each_claim_is_the_datas():
 @pytest.mark.parametrize("weights", [(0, 0), (6, 0.8), (-3, 11)])
 def test_with_centred_features_the_best_bias_is_the_mean_growth_at_any_weights(weights):
     (bias,) = np.linalg.lstsq(np.ones((6, 1)), GROWTH - HOURS @ weights)[0]
-    assert beat_ends("feature_scaling")["subtract"].values["growth"] == pytest.approx(bias)
+    assert dict(shapes_at("features")["table.predictions/bias"].content.values)["b"] == pytest.approx(bias)
 
 
-def test_the_best_weights_predict_every_plant():
-    assert [number("fit", f"table.predictions/value{index}") for index in range(6)] == pytest.approx(GROWTH)
+@pytest.mark.parametrize(("key", "nudge"), [("features", (0, 0)), ("water", (1, 0)), ("sun", (0, 1))])
+def test_the_marks_are_the_predictions_and_miss_by_the_nudged_feature(key, nudge):
+    marks = np.array([shapes_at(key)[f"table.predictions/mark{index}"].points[0][1] for index in range(6)])
+    soil = shapes_at(key)["table.plants/soil"].points[0][1]
+    assert (soil - marks) / 12 == pytest.approx(GROWTH + HOURS @ nudge)
 
 
 def test_the_best_weight_grows_as_the_feature_shrinks():
-    shapes = shapes_at("divide")
-    times, best = (
-        dict(shapes["plot.note_best/line0"].content.values)["times"],
-        shapes["plot.ground/minimum"].at,
-    )
-    assert best == pytest.approx(np.linalg.lstsq(MINUTES, Y)[0] * (1, times))
+    best = shapes_at("divide")["plot.ground/minimum"].at
+    assert best == pytest.approx(np.linalg.lstsq(MINUTES, Y)[0] * (1, 300))
     assert STANDARD @ best == pytest.approx(Y)
 
 
 @pytest.mark.parametrize(("key", "x"), [("cap", HOURS), ("recount", MINUTES), ("round", STANDARD)])
 def test_each_run_stops_as_it_arrives_from_any_start(key, x):
-    assert beat_ends("feature_scaling")[key].shapes["count/part0"].content.text == "feature_scaling.to_go"
+    assert number(key, "count/ratepart1") == pytest.approx(2 / curvatures(x).sum())
     steps, best = number(key, "count/part1"), np.linalg.lstsq(x, Y)[0]
     for start in (0, 0), (9, -3), (-1, 0.5):
         assert share_left(x, steps, start=start) <= 0.01 < share_left(x, steps - 1, start=start)
@@ -83,9 +82,11 @@ def test_no_other_rate_is_much_quicker(x, steps):
 @pytest.mark.parametrize("row", [0, 1])
 def test_the_sticks_and_squares_are_the_errors_of_a_raised_weight(row):
     errors, shapes = HOURS @ (np.linalg.lstsq(HOURS, Y)[0] + np.eye(2)[row]) - Y, shapes_at("squares")
-    sticks = np.array([shapes[f"lines.lever/error {row} {index}"].points for index in range(6)])
-    assert (sticks[:, 0, 1] - sticks[:, 1, 1]) / 44 == pytest.approx(errors)
-    assert dict(shapes[f"lines.losses/loss{row}"].content.values)["loss"] == pytest.approx(np.mean(errors**2))
+    sticks = np.array([shapes[f"squares.each/error {row} {index}"].points for index in range(6)])
+    assert (sticks[:, 0, 1] - sticks[:, 1, 1]) / 36 == pytest.approx(abs(errors))
+    assert dict(shapes[f"squares.losses/loss{row}"].content.values)["loss"] == pytest.approx(
+        np.mean(errors**2)
+    )
 
 
 def test_the_moral_holds_if_the_bias_is_trained_too():
@@ -115,8 +116,8 @@ def meanings(board, layer, text, t):
     sun = RAW[:, 1]
     if layer == "law.result":
         return {"{curvature}": curvatures(HOURS)[1], "{std}": sun.std(), "times": 1}, {}
-    if layer == "deviation":
-        return {"{std}": sun.std(), "{square}": np.mean(HOURS[:, 1] ** 2)}, {}
+    if layer == "table.predictions":
+        return {"b": GROWTH.mean()}, {}
     return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
 
 
