@@ -1,11 +1,13 @@
 from gd_core import descend
 from gd_core.frames.text import Phrase
 from gd_core.valleys import Valley, best_rate
-from gd_scenes.pictures.condition import OVER, PERCENT, SHOWN, NarrowBoard, rounded, tuned
+from gd_scenes.pictures.condition import KAPPA, OVER, PERCENT, SHOWN, NarrowBoard, rounded, tuned
 from gd_video import LectureScene
 from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
+SHARE = "{share_name} = eta times curve({smallest})"
+BOUND = "display(2 / run1({largest})) times curve({smallest}) = display(2 / kappa)"
 # Seconds in which to read something that has just been written.
 _READING = 1.4
 
@@ -98,16 +100,16 @@ class Condition(LectureScene):
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
             self.play(board.clear_notes("factors.slower"), rewind(board, steps))
-            self.play(board.fade_in("plot.ring"))
             self.play(board.to(3, across=narrow.across))
+            self.cue()
+            self.play(board.widen_rates(narrow))
             self.cue()
             self.play(board.run_to(more, 2.8, speeding=2))
             self.play(board.mark_steps())
         with self.beat("condition.both", steps=steps):
-            self.play(board.clear_notes("plot.ring"))
-            self.play(board.to(2.6, along=both.along))
+            self.play(board.clear_notes())
+            self.play(board.to(3.6, along=both.along))
             self.cue()
-            self.play(board.widen_rates(both))
             self.play(board.mark_steps())
         with self.beat("condition.ratio"):
             self.play(board.fade_out("factors", "key"))
@@ -119,33 +121,25 @@ class Condition(LectureScene):
             self.wait(_READING)
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
-        valley, narrow = board.valley, board.narrow
-        steps, kept = tuned(valley, board.start).steps, round(100 * (1 - best_rate(valley.loss)))
-        with self.beat("condition.share"):
-            self.play(
-                board.clear_notes("term", "result"),
-                board.fade_out("table"),
-                rewind(board, board.read().shown.steps),
-            )
-            self.play(board.reason(0), board.to(1, along=valley.along, across=valley.across))
-            self.cue()
-            self.play(take_steps(board, 1, 1.4), board.reason(1))
-            self.play(board.measure_progress())
-            self.cue()
-            self.play(board.reason(2))
-            self.play(board.work_out(kept))
-            self.wait(_READING)
-        with self.beat("condition.bites", steps=steps, kept=kept, left=100 - PERCENT):
-            self.play(board.run_to(4, 2.4))
+        steps = tuned(board.valley, board.start).steps
+        with self.beat("condition.turned", steps=steps):
+            # The formula is that of the valley before it turns.
+            self.play(board.clear_notes("function", "plot.levels"), rewind(board, steps))
+            self.play(board.to(2.4, angle=0.36))
             self.cue()
             self.play(board.run_to(steps, 2.4, speeding=1.6))
             self.play(board.mark_steps())
-        with self.beat("condition.moral"):
-            self.play(board.clear_notes("reasons"), rewind(board, steps))
-            board.settle([board.light_rows(2, 3)])
-            self.play(board.fade_in("table", "term", "result", "plot.ring"))
-            self.play(board.to(2.4, across=narrow.across))
+        with self.beat("condition.share"):
+            self.play(board.fade_out("plot", "table", "term", "result", "eta", "count"))
+            self.play(board.pair_valleys())
+            self.play(board.to(1.8, raced=1.0))
+            self.play(board.fade_in("shares"))
             self.cue()
-            self.play(board.run_to(tuned(narrow, board.start).steps, 3, speeding=2))
-            self.play(board.mark_steps())
+            self.play(board.write_under("bound", SHARE, "<", BOUND))
             self.wait(_READING)
+        with self.beat("condition.moral"):
+            self.play(board.fade_out("shares", "bound"))
+            self.play(board.fade_in("counts"), board.write_under("kappa", KAPPA, size=48))
+            self.play(board.to(3, raced=float(steps)))
+            self.cue()
+            self.play(board.to(3.4, raced=float(tuned(board.narrow, board.start).steps)))

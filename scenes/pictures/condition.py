@@ -1,8 +1,9 @@
 """A valley's contours, its two slices and their factors, as the learning rate and the curvatures change."""
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,7 +41,8 @@ PERCENT = 99
 #: How many steps are compared while the rate changes.
 SHOWN = 5
 #: The rate that diverges, as a multiple of the stability limit.
-OVER = 1.1
+OVER = 1.05
+KAPPA = "kappa = display(run1({largest})/curve({smallest}))"
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 960, 862), Box(1130, 200, 1790, 820)
 _STACKED = {"gentle": Box(1130, 612, 1790, 862), "sharp": Box(1130, 200, 1790, 470)}
@@ -48,11 +50,8 @@ _CURVATURES = {"gentle": "along", "sharp": "across"}
 _COLOURS = {"gentle": GENTLE, "sharp": STEEP}
 _RESULT = Box(1090, 720, layout.RIGHT, 900)
 _COLUMNS = 1170, 1360, 1530, 1730
-_REASONS = (
-    ("because_cap", "eta < 2 med slash run1({largest})"),
-    ("because_share", "eta times curve({smallest})"),
-    ("therefore", "2 times curve({least}) slash run1({most}) = 2 slash kappa"),
-)
+# The loss from one contour to the next, and the number of them.
+_INTERVAL, _RINGS = 20, 30
 # The same object for the same dials, so that the layers that read it are not redrawn.
 _valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
 
@@ -72,14 +71,14 @@ class NarrowBoard(Board):
     """The dials `along` and `across` are the curvatures, and `lr` is the rate, or None for the best one.
 
     `slant` turns the second slice from across the valley (1) to along it (0). A run at a set rate stops
-    after a few steps, unless `whole` is set.
+    after a few steps, unless `whole` is set. `angle` turns the valley, and `raced` is the step of a pair.
     """
 
     def __init__(self, run: Trace, valley: Valley) -> None:
         super().__init__()
         self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
         self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
-        self.add_dials(slant=1.0, whole=False)
+        self.add_dials(slant=1.0, whole=False, angle=0.0, raced=0.0)
         self.narrow, self.both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
         self.derive("valley", lambda d: _valley(d.along, d.across))
         self.derive("bowl", lambda d: d.valley.loss)
@@ -91,11 +90,10 @@ class NarrowBoard(Board):
         window = Window.centred((0.18 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         self.add_plot("plot", _WIDE, window.with_equal_scales(_WIDE), axes)
-        self.put("plot.ground", _rings, depth=BACK - 1)
+        self.put("plot.ground", lambda d: _turned(_rings(d.valley, d.plot), d.angle), depth=BACK - 1)
         self.put("plot.levels", _levels, depth=1)
-        self.put("plot.ring", lambda d: _ring(d, 2 * valley.across), depth=BALL + 1, hidden=True)
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=PERCENT))
-        self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
+        self.put("plot.run", lambda d: _turned(descent(d.shown, d.step, d), d.angle), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
         self.put("function", _function)
         self.put("eta", lambda d: gauge("rate", Maths("eta ="), Numeral(d.shown.lr, 3), (660, 98)))
@@ -177,53 +175,39 @@ class NarrowBoard(Board):
         return self.reveal("table.alike", (*bands, *edges), depth=BACK)
 
     def name_ratio(self) -> Iterator[Move]:
-        ratio = Maths("kappa = display(run1({largest})/curve({smallest}))", **_ends("largest", "smallest"))
+        ratio = Maths(KAPPA, **_ends("largest", "smallest"))
         at = _RESULT.centre[0], _RESULT.top - 24
         yield self.reveal("term", Text("term", Term("condition.term"), at, 46, 0.5))
         yield self.reveal("table.kappa", _cell(0, 2, Maths("kappa")))
         yield box_result(self, "result", ratio, _RESULT)
         yield self.fade_in(*(f"table.ratio{row}" for row in range(1, 5)))
 
-    def reason(self, index: int) -> Move:
-        """One of the three lines from the stability limit to the share of the way that a step covers."""
-        key, formula = _REASONS[index]
-        ends = _ends(*re.findall(r"{(\w+)}", formula))
-        left, y = _RESULT.left, 240 + 200 * index
-        words = Text("words", Phrase(f"condition.{key}"), (left, y), 42, fit=_RESULT.width)
-        maths = Text("maths", Maths(formula, **ends), (left + 50, y + 70), 50, fit=_RESULT.width - 50)
-        return self.reveal(f"reasons.{key}", (words, maths))
+    def pair_valleys(self) -> Move:
+        """The first valley beside the narrow one, each over a bar of the way that x has come."""
+        x, y = self.start
+        for index, valley in enumerate((self.valley, self.narrow)):
+            name, box = f"pair{index}", Box(130 + 880 * index, 205, 910 + 880 * index, 640)
+            window = Window.centred((x / 2, 0), 1.2 * abs(x), 2.3 * abs(y)).with_equal_scales(box)
+            run, view = tuned(valley, self.start), Viewport(box, window)
+            self.add_plot(name, box, window, hidden=True)
+            self.put(f"{name}.ground", tuple(_rings(valley, window)), depth=BACK - 1)
+            self.put(f"{name}.run", partial(_race, run), depth=BALL)
+            self.put(f"{name}.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=BALL + 1)
+            self.put(f"bars.bar{index}", partial(_bar, run, view))
+            label = partial(Text, f"label{index}", size=46, align=0.5)
+            head = Maths("kappa = {k}", k=valley.across / valley.along)
+            self.put(f"bars.head{index}", label(head, (box.centre[0], 185), size=52))
+            share, at = 100 * run.lr * valley.along, (box.centre[0], 765)
+            words = label(Phrase("condition.covered", share=share), at, colour=GENTLE)
+            self.put(f"shares.share{index}", words)
+            self.put(f"counts.count{index}", partial(_steps_taken, run, at))
+        self.hide("bars", "shares", "counts")
+        return self.fade_in("pair0", "pair1", "bars")
 
-    def work_out(self, kept: int) -> Move:
-        """The bound in the first valley, beside the share that its best rate covers."""
-        most = round(200 * self.valley.along / self.valley.across)
-        words = Phrase("condition.here", most=most, share=100 - kept, kept=kept)
-        line = Text("words", words, (_RESULT.left, 840), 42, fit=_RESULT.width, colour="level")
-        return self.reveal("reasons.here", line)
-
-    def measure_progress(self) -> Move:
-        """The way along the valley, and the part of it that each step has covered."""
-
-        def shapes(d: Reading) -> Iterator[Shape]:
-            (x, y), (after, _) = d.shown.points[:2].tolist()
-            level, ends = -1.35 * abs(y), d.shown.points[: d.reached + 1, 0].tolist()
-            for name, end, colour in ("whole", 0, "paper"), ("covered", ends[-1], GENTLE):
-                yield Area(name, Window(x, end, level - 0.25, level + 0.25).outline(), colour=colour)
-            yield Line("frame", Window(x, 0, level - 0.25, level + 0.25).outline(), 2.5)
-            for end in ends[1:]:
-                # The divisions fade as the steps become too short to tell apart.
-                shown = ramp(end * (x - after) / x**2, 0.003, 0.022)
-                yield Line(
-                    "bite", ((end, level - 0.25), (end, level + 0.25)), 3, colour="paper", opacity=shown
-                )
-            if d.step == 1:
-                for place, top in (x, y), (after, -y), (0, 0):
-                    yield Line("drop", ((place, top), (place, level)), 3, dashed=True)
-            words = Phrase(
-                "condition.covered", share=round(100 * (1 - after / x)), ratio=round(d.across / d.along)
-            )
-            yield Text("name", words, (x, level), 38, offset=(-20, 70), halo=True, colour="level")
-
-        return self.reveal("plot.progress", shapes, depth=TRAIL)
+    def write_under(self, name: str, *formulas: str, size: float = 42) -> Move:
+        keys = "share_name", "largest", "smallest"
+        parts = [Maths(text, **_ends(*(key for key in keys if key in text))) for text in formulas]
+        return self.reveal(name, side_by_side(parts, (960, 880), 0.5, size=size))
 
     def _shown(self, d: Reading) -> Trace:
         whole = d.lr is None or d.whole
@@ -231,7 +215,7 @@ class NarrowBoard(Board):
 
     def _put_slice(self, axis: int, name: str) -> None:
         """The loss on one axis, traced as the dial NAME_drawn draws that axis on the contours."""
-        reach, top = 1.15 * abs(self.start[0]), 1.15 * self.valley.loss.value(*self.start)
+        reach, top = 1.15 * abs(self.start[0]), 1.35 * self.valley.loss.value(*self.start)
         self.add_plot(name, _STACKED[name], Window(-reach, reach, -0.1 * top, top), hidden=True)
         self.add_dials(**{f"{name}_drawn": 0.0})
 
@@ -331,42 +315,67 @@ def _rates_window(valley: Valley) -> Window:
     return Window(0, 2.3 / valley.across, 0, 1.38)
 
 
-def _interval(d: Reading) -> float:
-    """The loss from one contour to the next, which grows with the curvature lest they crowd."""
-    return max(2 * float(d.across), 10.0)
+def _turned(shapes: Iterable[Shape], angle: float) -> Iterator[Shape]:
+    """Turned about the minimum."""
+    turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
+    for shape in shapes:
+        if isinstance(shape, Dot):
+            yield replace(shape, at=point(shape.at @ turn))
+        elif isinstance(shape, Arrow):
+            yield replace(shape, start=point(shape.start @ turn), end=point(shape.end @ turn))
+        elif isinstance(shape, Area | Line | Dots) and shape.name != "beyond":
+            yield replace(shape, points=shape.points @ turn)
+        else:
+            yield shape
 
 
-def _rings(d: Reading) -> Iterator[Shape]:
-    """Contours at equal steps of loss."""
+def _race(run: Trace, d: Reading) -> Iterable[Shape]:
+    return descent(run, min(d.raced, run.steps), d)
+
+
+def _steps_taken(run: Trace, at: Point, d: Reading) -> Iterator[Shape]:
+    parts = Phrase("condition.steps_taken"), Numeral(landed(min(d.raced, run.steps)))
+    return side_by_side(parts, at, 0.5, size=52, colour="ball")
+
+
+def _bar(run: Trace, view: Viewport, d: Reading) -> Iterator[Shape]:
+    """The way along the valley, divided into the steps that have been taken."""
+    *ends, goal = view.to_page(np.vstack([run.points[: landed(d.raced) + 1], (0, 0)]))[:, 0].tolist()
+    whole = Box(ends[0], 658, goal, 708)
+    yield Area("covered", whole._replace(right=ends[-1]).outline(), colour=GENTLE)
+    for before, end in pairwise(ends):
+        # The divisions fade as the steps become too short to tell apart.
+        shown = ramp(end - before, 3, 9)
+        yield Line("bite", ((end, whole.top), (end, whole.bottom)), 2.5, colour="paper", opacity=shown)
+    yield Line("frame", whole.outline(), 3)
+
+
+def _rings(valley: Valley, window: Window) -> Iterator[Shape]:
+    """Contours at the same losses in every valley. The highest fade, since they crowd."""
     angles = np.linspace(0, 2 * np.pi, 181)
     # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
     angles += 0.4 * np.sin(2 * angles)
-    radii = np.sqrt(2 * _interval(d) / np.array([d.along, d.across]))
-    ring, corners = radii * np.column_stack([np.cos(angles), np.sin(angles)]), d.plot.outline()
-    count = int(d.bowl.values(*corners.T).max() / _interval(d))
-    yield Area("band", corners, colour="curve", tint=0.7 * shade(max(1 - count / 10, 0)))
-    for level in range(count, 0, -1):
+    radii = np.sqrt(2 * _INTERVAL / np.array([valley.along, valley.across]))
+    ring = radii * np.column_stack([np.cos(angles), np.sin(angles)])
+    yield Area("beyond", window.outline(), colour="curve", tint=0.7 * shade(0))
+    for level in range(_RINGS, 0, -1):
         if level <= 10:
             yield Area("band", level**0.5 * ring, colour="curve", tint=0.7 * shade(1 - (level - 1) / 10))
-        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=0.5)
-
-
-def _ring(d: Reading, loss: float) -> Iterator[Shape]:
-    """One contour that keeps its loss, so that the valley is seen to narrow."""
-    angles, radii = np.linspace(0, 2 * np.pi, 181), np.sqrt(2 * loss / np.array([d.along, d.across]))
-    yield Line("ring", radii * np.column_stack([np.cos(angles), np.sin(angles)]), 5, colour="level")
-    words = Phrase("condition.ring", loss=loss)
-    yield Text("name", words, (1, -radii[1]), 36, 0.5, offset=(0, 42), halo=True, colour="level")
+        shown = 0.5 * (1 - ramp(level, 6, _RINGS + 1))
+        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=shown)
+        # A round bowl has room for another contour between each two.
+        if half := shown * (1 - ramp(valley.across, 1, 3)):
+            yield Line("half", (level - 0.5) ** 0.5 * ring, 2.5, faint=True, colour="curve", opacity=half)
 
 
 def _levels(d: Reading) -> Iterator[Shape]:
     """The losses of the first contours, clear of the run and of the slices."""
-    angle = np.radians(np.interp(d.across / d.along, (1, 10), (25, 62)))
+    angle = np.radians(np.interp(d.across, (1, 10, 100), (25, 62, 30)))
     way = np.array((np.cos(angle), np.sin(angle)))
-    for level in (1, 2, 3):
-        loss = level * _interval(d)
+    for level in (0.5, 1, 1.5) if d.across < 2 else (1, 2 if d.across < 30 else 4):
+        loss = level * _INTERVAL
         at = point(way * np.sqrt(loss / d.bowl.value(*way)))
-        if d.view.box.grown(-28).holds(d.view.to_page(at)) and (level < 3 or d.across < 2):
+        if d.view.box.grown(-28).holds(d.view.to_page(at)):
             yield Text(
                 f"level{level}", Numeral(loss, decimals=0), at, 32, 0.5, True, halo=True, colour="level"
             )
@@ -430,3 +439,4 @@ def _slower(d: Reading) -> Iterator[Shape]:
     tie, cap = best_rate(d.bowl), 2 / d.across
     corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
     yield Line("slower", corners, 20, colour="ball", opacity=0.4)
+    yield Text("name", Phrase("condition.slower"), (0, 1), 38, offset=(24, -20), colour="ball")

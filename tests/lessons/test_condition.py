@@ -23,7 +23,7 @@ def test_each_number_is_the_closed_forms():
     said = {key: end.values for key, end in beat_ends("condition").items()}
     assert said["valley"]["steps"] == said["tie"]["steps"] == steps_needed(1, 10, 2 / 11) == 23
     assert said["perfect"] == pytest.approx({"lr": 0.1, "kept": 90, "steps": steps_needed(1, 10, 0.1)})
-    assert said["cap"] == pytest.approx({"ideal": 1, "curvature": 10, "limit": 0.2, "lr": 0.22})
+    assert said["cap"] == pytest.approx({"ideal": 1, "curvature": 10, "limit": 0.2, "lr": 0.21})
     assert said["tie"]["kept"] == round(100 * 9 / 11)
     assert said["sharper"]["steps"] == about(steps_needed(1, 100, 2 / 101)) == 230
     assert said["both"]["steps"] == steps_needed(10, 100, 2 / 110)
@@ -34,7 +34,6 @@ def test_the_pictures_show_what_is_said():
     assert ends["round"].shapes["plot.run/ball"].at == pytest.approx((0, 0))
     assert ends["perfect"].shapes["plot.run/path"].points[1:, 1] == pytest.approx(0)
     assert (np.diff(ends["cap"].shapes["sharp.run/path"].points[:, 1]) > 0).all()
-    assert not ends["cap"].view.window.holds(ends["cap"].shapes["plot.run/path"].points[-1])
     first, scaled = (ends[key].shapes["plot.run/path"].points for key in ("valley", "both"))
     assert scaled == pytest.approx(first)
     assert ends["tie"].shapes["factors.tie/part1"].content.value == pytest.approx(9 / 11)
@@ -46,13 +45,10 @@ def test_the_pictures_show_what_is_said():
 def test_a_contour_is_level(beat, gentle, sharp):
     x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
     assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
-    if beat == "sharper":
-        ring = beat_ends("condition")[beat].shapes["plot.ring/ring"].points
-        assert ring**2 @ (gentle, sharp) / 2 == pytest.approx(20)
-    for level in (1, 2):
+    for level in 1, 2 if sharp == 10 else 4:
         label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
         assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
-        assert label.content.value == 2 * sharp * level
+        assert label.content.value == 20 * level
 
 
 @pytest.mark.parametrize(("beat", "ratio"), [("sharper", 100), ("both", 10)])
@@ -61,14 +57,15 @@ def test_the_best_factor_depends_on_the_ratio_alone(beat, ratio):
     assert shown == pytest.approx((ratio - 1) / (ratio + 1))
 
 
-@pytest.mark.parametrize(("beat", "ratio"), [("share", 10), ("bites", 10), ("moral", 100)])
-def test_a_step_covers_less_than_two_over_the_ratio(beat, ratio):
-    shapes = beat_ends("condition")[beat].shapes
-    left = 1 - np.ptp(shapes["plot.progress/covered"].points[:, 0]) / 10
-    share = 1 - left ** (1 / (len(shapes["plot.run/path"].points) - 1))
-    assert share == pytest.approx(2 / (ratio + 1))
-    assert dict(shapes["plot.progress/name"].content.values) == {"share": round(100 * share), "ratio": ratio}
-    assert share < 2 / ratio
+@pytest.mark.parametrize(("index", "ratio"), [(0, 10), (1, 100)])
+def test_a_step_covers_less_than_two_over_the_ratio(index, ratio):
+    first, last = (beat_ends("condition")[beat].shapes for beat in ("share", "moral"))
+    covered, whole = (np.ptp(first[f"bars.bar{index}/{name}"].points[:, 0]) for name in ("covered", "frame"))
+    assert covered / whole == pytest.approx(2 / (ratio + 1))
+    shown = dict(first[f"shares.share{index}/label{index}"].content.values)["share"]
+    assert shown == pytest.approx(200 / (ratio + 1))
+    assert round(shown, 2) < 200 / ratio
+    assert last[f"counts.count{index}/part1"].content.value == steps_needed(1, ratio, 2 / (ratio + 1))
 
 
 def test_the_table_gives_each_valleys_ratio_and_steps():
@@ -115,15 +112,23 @@ def test_a_turned_valley_needs_the_same_steps(angle):
     assert after < 0.01 * np.linalg.norm(start) < before
 
 
-def test_the_worked_bound_is_above_the_share_covered():
-    words = beat_ends("condition")["share"].shapes["reasons.here/words"].content
-    assert dict(words.values) == {"most": 20, "share": round(200 / 11), "kept": round(900 / 11)}
+def test_the_turned_path_is_a_descent_of_the_turned_valley():
+    shapes = beat_ends("condition")["turned"].shapes
+    (x, y), path = shapes["plot.ground/contour"].points.T, shapes["plot.run/path"].points
+    # The innermost contour, at loss 20, gives the valley's second derivatives.
+    a, b, c = np.linalg.lstsq(np.column_stack([x**2 / 2, x * y, y**2 / 2]), np.full(len(x), 20))[0]
+    assert b < -10
+    assert np.linalg.eigvalsh([[a, b], [b, c]]) == pytest.approx([10, 100])
+    assert path[1:] == pytest.approx(path[:-1] - 2 / 110 * path[:-1] @ [[a, b], [b, c]])
+    assert len(path) == 24
 
 
 def meanings(board, layer, text, t):
     if layer == "function":
         return dict.fromkeys([text.partition(" = ")[0], text.partition(" = ")[2]], 0), {}
-    known = {"eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1, "{most}": 10, "{least}": 1}
+    if layer == "bars.head1":
+        return {"kappa": 100}, {}
+    known = {"eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1, "{share_name}": 0.05}
     return known | {"times": 1}, {}
 
 
@@ -132,7 +137,7 @@ def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("condition"), lambda *at: (meanings(*at)[0] | {"kappa": 5}, {}))
 
 
-@pytest.mark.parametrize(("beat", "lr"), [("factor", 2 / 11), ("perfect", 0.1), ("cap", 0.22)])
+@pytest.mark.parametrize(("beat", "lr"), [("factor", 2 / 11), ("perfect", 0.1), ("cap", 0.21)])
 def test_each_factor_is_one_minus_the_rate_times_the_curvature(beat, lr):
     shapes = beat_ends("condition")[beat].shapes
     shown = [shapes[f"{name}_words.factor/part2"].content.value for name in ("gentle", "sharp")]
