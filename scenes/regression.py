@@ -15,8 +15,7 @@ BY_B = "ball(b) <- ball(b) - eta thin slope(partial L slash partial b)"
 BY_W = "ball(w) <- ball(w) - eta thin slope(partial L slash partial w)"
 GRADIENT = "slope(nabla L) = display(((partial L) / (partial b), (partial L) / (partial w)))"
 SLOPES = '"" = slope({g})'
-MOVE = "ball((Delta b, Delta w)) = ball({move})"
-FACTORED = '"" = -{lr} times slope({g})'
+MOVE = "ball({move}) = -{lr} times slope({g})"
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
 # Seconds in which to read what has just been written.
 READING = 1.0
@@ -41,7 +40,6 @@ class Regression(LectureScene):
         self.add_the_bias(board)
         self.draw_the_bowl(board)
         self.slice_the_bowl(board)
-        self.read_the_errors(board)
         self.step(board)
         self.train(board)
 
@@ -98,42 +96,35 @@ class Regression(LectureScene):
             self.play(board.slide_tangent(0))
             self.play(board.measure_slope(0))
             self.wait(READING)
+        with self.beat("regression.lifting"):
+            self.play(board.fade_out("bowl", "bowl.cut0", "bowl.curve0"))
+            self.play(board.show_rows())
+            self.play(board.to(2.6, by_b=0.8))
+            self.wait(READING)
         with self.beat("regression.other_slice", slope=by_w):
-            self.play(board.fade_out("slice0", "bowl.cut0", "bowl.curve0"), board.face_weight())
+            self.play(board.to(0.6, by_b=0.0))
+            self.play(board.fade_out("slice0", "data", "data.was"))
+            self.play(board.fade_in("bowl"), board.face_weight())
             self.play(*board.open_slice(1))
             self.play(board.trace_slice(1))
             self.play(board.slide_tangent(1))
             self.play(board.measure_slope(1))
             self.wait(READING)
-
-    def read_the_errors(self, board: RegressionBoard) -> None:
-        """The same two slopes, from the strips that the squares gain or lose."""
-        with self.beat("regression.one_square"):
-            self.play(board.fade_out("slice1", "bowl"), board.panel.clear())
+        with self.beat("regression.tilting"):
+            self.play(board.fade_out("bowl"))
             self.play(board.show_rows())
-            self.play(board.enlarge_square(), board.fade_out("data"))
-            self.cue()
-            self.play(board.to(2.6, peeled=1.0))
-            self.play(board.reason("strips", 1))
-            self.cue()
-            self.play(board.reason("per_shift", 2, slope=2 * board.first_errors[-1]))
+            self.play(board.to(2.6, by_w=0.8))
             self.wait(READING)
-        for axis, key in enumerate(("regression.lifting", "regression.tilting")):
-            with self.beat(key, slope=board.run.gradients[0, axis]):
-                self.play(board.fade_out("data.errors0" if axis else "square"), board.panel.clear())
-                self.play(board.fade_in("data"))
-                self.play(board.show_errors(axis))
-                self.cue()
-                self.play(board.write_slope(axis))
-                self.wait(READING)
 
     def step(self, board: RegressionBoard) -> None:
         run = board.run
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
-            self.play(board.fade_out("data"), board.panel.clear())
+            self.play(board.to(0.6, by_w=0.0))
+            self.play(board.fade_out("data", "data.was"), board.panel.clear())
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
-            self.play(*board.pair_slices())
+            for move in board.pair_slices():
+                self.play(move)
             self.play(write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left))
             self.cue()
             self.play(board.stride(0), board.stride(1))
@@ -143,14 +134,13 @@ class Regression(LectureScene):
             self.play(board.enlarge_map())
             self.play(board.show_moves())
             self.play(board.join_moves())
-            self.play(board.write("changes", Phrase("regression.changes")))
-            self.play(board.write("move", Maths(MOVE, move=(lift, tilt))))
             self.cue()
-            self.play(board.write("factored", Maths(FACTORED, lr=run.lr, g=slopes), indent=70))
+            self.play(board.write("changes", Phrase("regression.changes"), 3))
+            self.play(board.write("move", Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes), 4))
             self.wait(READING)
         with self.beat("regression.gradient"):
-            term = board.write("term", Term("regression.gradient_name"), paragraph=True)
-            self.play(term, board.fade_out("plot.parts"))
+            self.play(board.panel.clear(), board.fade_out("plot.parts"))
+            self.play(board.write("term", Term("regression.gradient_name")))
             self.play(board.write("gradient", GRADIENT))
             self.play(board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
             self.cue()
@@ -165,7 +155,7 @@ class Regression(LectureScene):
             self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map(), board.fade_out("plot.best"))
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True), board.point_at_best())
-            self.play(board.hop(2.4), board.show_inner_contours())
+            self.play(board.hop(2.4))
         with self.beat("regression.closing"):
             self.play(board.point_uphill())
             self.play(board.hop(1.6))

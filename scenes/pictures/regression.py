@@ -19,7 +19,7 @@ from gd_core.frames import (
     rows_of,
     sticks,
 )
-from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, between
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
 from gd_video import FitBoard
@@ -40,12 +40,10 @@ from gd_video.picture import (
     grow,
     layout,
     reframe,
-    write_below,
 )
 
 # The share of a lap round the contour at which a line is left behind, and its colour.
 _ALIKE, _OTHER = 0.5, "run1"
-_SQUARE = Box(250, 280, 770, 800)
 _MOVES = "by_b", "by_w"
 # The length in pixels of an arrow that gives only a direction.
 _POINTER = 130
@@ -217,100 +215,34 @@ class RegressionBoard(FitBoard):
         label = partial(Text, at=self._slices[axis].at(0), colour="slope", halo=True)
         name = label("name", Term("regression.partial_name"), offset=(20, -170))
         value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
+        # From now on the tangent stays at the first line, wherever the ball goes.
+        cut = self._slices[axis]
+        self.put(f"slice{axis}.tangent", Tangent("tangent", cut.at(0), cut.slope()))
+        self.put(f"slice{axis}.was", Dot("was", cut.at(0), 24, hollow=True, colour="ball"), depth=BALL - 1)
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
     def show_rows(self) -> Move:
-        self.turn(data_box=WIDE_PLOT, data=self._on_rows)
-        return self.fade_in("data")
+        """The data in the bowl's place, with the first line and its squares left as outlines."""
+        self.turn(data_box=RIGHT_PLOT, data=self._data_window([self.start], 0.06))
 
-    def enlarge_square(self) -> Move:
-        """The last row's square leaves the data, and the dial `peeled` takes two strips off it."""
-        view = Viewport(WIDE_PLOT, self._on_rows)
-        small = Box.around(view.to_page(squares(rows_of(self.dataset), self.start, view)[-1]))
-        self.add_dials(peeled=0.0)
+        def was(d: Reading) -> Iterator[Shape]:
+            outlines = joined(squares(rows_of(self.dataset), self.start, d.view))
+            yield Line("squares", outlines, 2, dashed=True, colour="muted", opacity=0.8)
+            yield Line("line", line_across(self.start, d.data), 3, dashed=True, colour="ball")
+            yield Text("name", Phrase("regression.was"), (d.data.left, d.data.top), 38, offset=(30, 60))
 
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            whole = Box(*(np.array(small) + share * np.subtract(_SQUARE, small)).tolist())
-            shift, gap = 46 * ramp(d.peeled, 0, 0.5), 30 * ramp(d.peeled, 0.6, 1)
-            rest = whole._replace(left=whole.left + shift, bottom=whole.bottom - shift)
-            yield Area("rest", rest.outline(), colour="curve", opacity=0.16)
-            yield Line("edge", rest.outline(), 3, colour="curve")
-            name = partial(Text, size=42, middle=True, opacity=ramp(share, 0.9, 1))
-            error = Phrase(f"regression.{'old' if shift else 'signed'}_error", error=self.first_errors[-1])
-            yield name("side", error, (rest.right + 24, rest.centre[1]), colour="curve")
-            for key, y, colour in ("data", rest.top, "ink"), ("prediction", rest.bottom, "ball"):
-                yield Dot(key, (rest.right, y), 26, colour=colour)
-                yield name(f"{key} name", Phrase(f"regression.{key}"), (rest.right + 24, y), colour=colour)
-            if shift:
-                beside = rest._replace(left=whole.left - gap, right=rest.left - gap)
-                below = rest._replace(top=rest.bottom + gap, bottom=whole.bottom + gap)
-                for index, strip in enumerate((beside, below)):
-                    yield Area(f"strip{index}", strip.outline(), colour="ball", opacity=0.55)
-                words, shown = Phrase("regression.shift"), ramp(d.peeled, 0.8, 1)
-                corner = beside._replace(top=below.top, bottom=below.bottom)
-                yield Area("corner", corner.outline(), colour="muted", opacity=0.55)
-                at = corner.left, corner.bottom + 40
-                yield name("ignored", Phrase("regression.corner"), at, size=38, colour="muted", opacity=shown)
-                places = (beside.centre[0], whole.top - 40), (below.right + 66, below.centre[1] + 6)
-                for index, at in enumerate(places):
-                    yield name(f"width{index}", words, at, align=0.5, colour="ball", opacity=shown)
-            yield name("rule", Phrase("regression.signed"), (1100, 380), size=48)
+        self.put("data.was", was, depth=TRAIL - 3)
+        return self.fade_in("data", "data.was")
 
-        return grow(self, "square.shape", shapes, 1.6)
-
-    def reason(self, key: str, row: int, **values: float) -> Move:
-        words, at = Phrase(f"regression.{key}", **values), (1100, 380 + 150 * row)
-        return self.reveal(f"square.{key}", Text("words", words, at, 48, middle=True, fit=720))
-
-    def show_errors(self, axis: int) -> Move:
-        """A dashed copy of the line moves, and each row shows its shift and its part in the slope."""
-        (b, w), errors = self.start, self.first_errors.tolist()
-
-        def shapes(d: Reading, share: float) -> Iterator[Shape]:
-            # Too little to carry the line past any point.
-            lift, tilt = share * np.array(((0.8, 0), (0, 0.45)))[axis]
-            yield Line("moved", line_across((b + lift, w + tilt), d.data), 3, dashed=True, colour="ball")
-            label = partial(Text, size=44, opacity=ramp(share, 0, 0.4))
-            for index, ((x, y), error) in enumerate(zip(rows_of(self.dataset).tolist(), errors, strict=True)):
-                foot, shift = (x + 0.08, b + w * (x + 0.08)), lift + tilt * (x + 0.08)
-                if share:
-                    yield Arrow("shift", foot, (foot[0], foot[1] + shift), 5, colour="ball")
-                product = Maths("curve({error}) times {x:()}", error=error, x=x)
-                term = product if axis else Phrase("regression.signed_error", error=error)
-                yield label(
-                    f"term{index}",
-                    term,
-                    (x, max(y, y + error + 1.4)),
-                    align=0.75 - 0.1 * axis,
-                    offset=(0, -28),
-                    colour="ink" if axis else "curve",
-                )
-            for row, key in enumerate((f"shift_{'bw'[axis]}", f"share_{'bw'[axis]}")):
-                at, colour = (d.data.left, d.data.top), ("ball", "ink")[row]
-                yield label(key, Phrase(f"regression.{key}"), at, offset=(50, 60 + 70 * row), colour=colour)
-
-        return grow(self, f"data.errors{axis}", shapes, 2.2, NOTES)
-
-    def write_slope(self, axis: int) -> Move:
-        """Twice the mean of the rows' parts."""
-        terms = (self.first_errors * self.dataset.x**axis).tolist()
-        values = {f"term{index}": abs(term) for index, term in enumerate(terms)}
-        signed = (
-            f"{'-' if term < 0 else '+'} {{{name}:3}}" for name, term in zip(values, terms, strict=True)
-        )
-        total = f"2 times ({' '.join(signed).removeprefix('+ ')}) slash {len(terms)}"
-        text = f"slope(partial L slash partial {'bw'[axis]}) = {total} = slope({{g}})"
-        return write_below(self, "left", Maths(text, g=2 * np.mean(terms), **values), 560)
-
-    def pair_slices(self) -> list[Move]:
+    def pair_slices(self) -> Iterator[Move]:
         """Both slices, closing in on the ball at one scale."""
         reach = abs(self.landing[1] - self.start[1])
-        self.turn(slice1_box=RIGHT_PLOT)
         windows = {
             f"slice{axis}": replace(self.dials[f"slice{axis}"], left=at - 0.8 * reach, right=at + 2.6 * reach)
             for axis, at in enumerate(self.start)
         }
-        return [self.fade_in(*windows), self.to(1.4, **windows)]
+        yield self.to(1.4, slice1_box=RIGHT_PLOT, **windows)
+        yield self.fade_in("slice0")
 
     def stride(self, axis: int) -> Move:
         here, move = self._slices[axis].at(0), self.landing[axis] - self.start[axis]
@@ -393,18 +325,7 @@ class RegressionBoard(FitBoard):
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=_OVER_RULE, data=self._on_rows)
-        self.hide("data.errors1")
         return self.fade_in("data", "plot.trail0", "panel.b", "panel.w", "panel.L")
-
-    def show_inner_contours(self) -> Move:
-        """Two more contours, where the later steps fall."""
-        (b, w), inner = self.best.centre, EvenContours(self.best, 0, self._contours.step / 6, 2)
-
-        def shapes(d: Reading) -> Iterator[Shape]:
-            yield from (shape for shape in inner.shapes(d.plot) if isinstance(shape, Line))
-            yield from inner.labels(d.view, (b, w), (b + 2, w - 0.5))
-
-        return self.reveal("plot.inner", shapes, depth=0.5)
 
     def point_uphill(self) -> Move:
         """The gradient's direction, wherever the ball has landed."""
@@ -477,6 +398,9 @@ class RegressionBoard(FitBoard):
     def _alike_lines(self, d: Reading) -> Iterator[Shape]:
         for line in self._alike(d):
             yield Line("line", line_across(point(line), d.data), 5, colour=_OTHER)
+            for outline in squares(rows_of(self.dataset), point(line), d.view):
+                yield Area("square", outline, colour=_OTHER, opacity=0.16)
+                yield Line("edge", outline, 2, faint=True, colour=_OTHER)
 
     def _alike_dots(self, d: Reading) -> Iterator[Shape]:
         for line in self._alike(d):

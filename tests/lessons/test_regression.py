@@ -57,11 +57,12 @@ def test_a_slice_holds_the_other_parameter_still(axis, beat):
 
 
 @pytest.mark.parametrize(("axis", "beat"), [(0, "lifting"), (1, "tilting")])
-def test_the_errors_give_the_slope(axis, beat):
-    said = dict(shapes(beat)["panel.left/left"].content.values)
-    assert [said[f"term{row}"] for row in range(5)] == approx(abs((X + 3 - Y) * X**axis))
-    assert said["g"] == approx(gradient(*START)[axis])
-    assert said["g"] < 0
+def test_a_move_along_a_slice_shrinks_most_squares(axis, beat):
+    line = shapes(beat)[f"slice{axis}.ball/ball"].at
+    moved = START + 0.8 * np.eye(2)[axis]
+    assert line == approx((moved[axis], loss(*moved)))
+    assert np.sum(abs(moved[0] + moved[1] * X - Y) < abs(3 + X - Y)) >= 4
+    assert loss(3, 1.8) < loss(3.8, 1) < loss(*START)
 
 
 @pytest.mark.parametrize("beat", ["joined", "closing"])
@@ -92,15 +93,6 @@ def test_each_arrow_is_at_its_stated_scale_and_in_view(beat, layer, times):
     assert (loss(*tip) > loss(*START)) == (times > 0)
 
 
-def test_the_two_strips_are_nearly_all_that_the_square_loses():
-    rest, beside, below = (
-        np.ptp(shapes("one_square")[f"square.shape/{name}"].points, axis=0)
-        for name in ("rest", "strip0", "strip1")
-    )
-    assert beside == approx(below[::-1])
-    assert 2 * beside.prod() == approx((rest[0] + beside[0]) ** 2 - rest.prod(), rel=0.06)
-
-
 def test_squares_are_square_on_the_page_and_their_mean_area_is_the_loss():
     view = Viewport(Box(0, 0, 700, 500), Window(-2, 3, -4, 9))
     drawn = squares(np.column_stack([X, Y]), (1.0, 0.5), view)
@@ -122,7 +114,6 @@ def meanings(board, layer, text, t):
     (b, w), slopes = START, gradient(*START)
     known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1, "times": 1}
     known |= {"hat(y)": 2 * w + b * ("+ b" in text), "nabla L": slopes}
-    known |= {"Delta b": -0.1 * slopes[0], "Delta w": -0.1 * slopes[1]}
     for symbol, slope in zip("bw", slopes, strict=True):
         known |= {f"(partial L) / (partial {symbol})": slope, f"partial L slash partial {symbol}": slope}
     return known, dict(zip("bw", board.run.points[1], strict=True))
