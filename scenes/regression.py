@@ -135,8 +135,8 @@ class Regression(LectureScene):
             self.play(board.show_moves())
             self.play(board.join_moves())
             self.cue()
-            self.play(board.write("changes", Phrase("regression.changes"), 3))
-            self.play(board.write("move", Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes), 4))
+            self.play(board.write("changes", Phrase("regression.changes")))
+            self.play(board.write("move", Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes)))
             self.wait(READING)
         with self.beat("regression.gradient"):
             self.play(board.panel.clear(), board.fade_out("plot.parts"))
