@@ -1,6 +1,6 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import RULE, SgdBoard, Study
+from gd_scenes.pictures.sgd import KICKS, RULE, SgdBoard, Study
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -11,15 +11,15 @@ class StochasticDescent(LectureScene):
 
     def construct(self) -> None:
         few, many = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
-        study = Study(few, many, start=(0, 1), lr=0.1, epochs=16, mini_batch=5, seed=4)
-        require(self, study.bears_out_the_story, study.single, data=Fit(few, study.batches))
+        study = Study(few, many, start=(0, 1), lr=0.1, mini_batch=5, seed=21)
+        require(self, study.bears_out_the_story, study.first_epoch, data=Fit(few, study.batches))
         self.add(board := SgdBoard(study))
         self.title("sgd.title", Maths("hat(y) = w x + b"))
 
         self.split_the_gradient(board, study.rows)
         self.step_on_one_example(board, study)
-        self.explain_the_noise(board, study)
         self.compare(board, study)
+        self.calm_the_noise(board, study)
 
     def split_the_gradient(self, board: SgdBoard, rows: int) -> None:
         board.settle([board.footnote("mean", Phrase("sgd.loss_is"))])
@@ -68,53 +68,43 @@ class StochasticDescent(LectureScene):
             self.cue()
             self.play(board.recall_plain_step())
 
-    def explain_the_noise(self, board: SgdBoard, study: Study) -> None:
-        with self.beat("sgd.settle"):
-            self.play(*board.close_in())
-            self.play(board.wander(3.6))
-            self.play(board.remark("cloud"))
-        with self.beat("sgd.kick"):
-            self.play(board.fade_out("plot.cloud", "data.line", "count", "remark.cloud", "foot.rule"))
-            self.play(board.stand_at_the_minimum(), board.name_kicks())
-            self.play(board.draw_arrows(1, 1.4))
-            self.cue()
-            self.play(board.draw_arrows(study.rows, 2.6))
-            self.play(board.remark("zero"))
-        with self.beat("sgd.group", size=study.mini_batch):
-            self.play(board.fade_out("remark.zero"), board.name_mini_batch())
-            self.play(board.average_mini_batch(4.4))
-            self.play(board.remark("share"))
-        with self.beat("sgd.calmer", size=study.mini_batch):
-            self.play(board.fade_out("plot.mean", "plot.arrows", "term", "kick", "remark.share"))
-            self.play(*board.recall_the_cloud())
-            self.play(board.step_on_mini_batches(3.4))
-            self.cue()
-            self.play(board.remark("parallel"))
-
     def compare(self, board: SgdBoard, study: Study) -> None:
         rows, many, both = study.rows, len(study.many), ("full", "single")
-        with self.beat("sgd.few", rows=rows):
-            self.play(board.fade_out("data", "plot", "key", "close", "rate", "remark"))
-            self.play(board.line_up(study.few, *both))
-            self.cue()
-            self.play(board.read_on(rows, 3.4, *both))
-            self.play(board.to(0.8, leap=1.0))
         with self.beat("sgd.large", rows=rows, many=many):
-            self.play(board.fade_out("race", *both))
-            board.turn(leap=0.0)
-            self.play(board.line_up(study.many, *both))
+            self.play(board.fade_out("data", "plot", "bar", "rate", "count", "foot.rule"))
+            self.play(board.line_up())
             self.cue()
             self.play(board.read_on(rows, 4.4, *both))
         with self.beat("sgd.wait", many=many, times=many // rows):
             self.play(board.read_on(many, 3.6, "full"), board.mark_pause())
             self.play(board.to(0.8, leap=1.0))
-        with self.beat("sgd.opening"):
-            self.play(board.fade_out("race", *both))
-            self.play(board.open_chart())
-            for name in ("full", "single", "mini"):
-                self.play(board.chart_loss(name, 1.8))
-                if name != "mini":
-                    self.cue()
+
+    def calm_the_noise(self, board: SgdBoard, study: Study) -> None:
+        with self.beat("sgd.settle"):
+            self.play(board.fade_out("race", "full", "single"))
+            self.play(board.resume())
+            self.play(*board.close_in())
+            self.cue()
+            self.play(board.wander(3.6))
+            self.play(board.name_cloud())
+        with self.beat("sgd.kick"):
+            self.play(board.fade_out("plot.path", "data.line", "count", "foot.rule", "term"))
+            self.play(*board.stand_at_the_minimum())
+            self.play(board.draw_arrows(1, 1.4))
+            self.cue()
+            self.play(board.draw_arrows(KICKS, 2.6))
+        with self.beat("sgd.group", size=study.mini_batch):
+            self.play(board.name_mini_batch())
+            self.play(board.average_mini_batch(3.4))
+            self.cue()
+            self.play(*board.draw_mini_batches(3.4))
+        with self.beat("sgd.parallel", size=study.mini_batch):
+            self.play(board.fade_out("data", "plot", "key", "rate", "close"))
+            self.play(board.set_clock("single", "mini"))
+            self.cue()
+            self.play(board.run_clock(5))
         with self.beat("sgd.verdict"):
-            self.play(board.widen_chart(4))
-            self.wait(1.2)
+            self.play(board.fade_out("clock", "map_single", "map_mini"))
+            self.title("sgd.title", Phrase("sgd.same_time", size=study.mini_batch))
+            self.play(board.set_clock("full", "single", "mini"))
+            self.play(board.run_clock(5))

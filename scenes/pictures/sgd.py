@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gd_core import Trace, descend
-from gd_core.data import Batches, Dataset, LeastSquares, example_gradients
+from gd_core.data import Batches, Dataset, example_gradients
 from gd_core.frames import (
     STYLES,
     Runner,
@@ -21,7 +21,21 @@ from gd_core.frames import (
     rows_of,
     sticks,
 )
-from gd_core.frames.shapes import Area, Arrow, Axes, Circle, Dot, Dots, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import (
+    Area,
+    Arrow,
+    Axes,
+    Ball,
+    Circle,
+    Dot,
+    Dots,
+    Line,
+    Shape,
+    Text,
+    between,
+    ease,
+    ramp,
+)
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window, point, window_on
 from gd_core.valleys import best_rate
@@ -37,7 +51,7 @@ from gd_video.picture import (
     gauge,
     grow,
     layout,
-    side_by_side,
+    reframe,
     steadily,
 )
 
@@ -46,8 +60,10 @@ RULE = Maths("(b, w) <- (b, w) - eta g_i")
 _DATA, _MAP, _BAR = Box(150, 190, 760, 620), Box(920, 190, 1800, 870), Box(layout.LEFT, 735, 760, 755)
 _OWN, _MINI = STYLES["sgd"].colour, "run3"
 _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
-# The closing chart shows this many examples at first, and then this many epochs.
-_OPENING, _CHARTED = 120, 2.2
+# The cloud has this many steps, and the last races this many rounds of reading.
+CLOUD, ROUNDS = 200, 60
+#: How many kicks are drawn from single examples, and from mini-batches.
+KICKS, _BATCHES = 20, 11
 
 
 @dataclass(frozen=True)
@@ -58,7 +74,6 @@ class Study:
     many: Dataset
     start: Point
     lr: float
-    epochs: int
     mini_batch: int
     seed: int
 
@@ -70,56 +85,33 @@ class Study:
     def batches(self) -> Batches:
         return Batches(self.few, 1, self.seed)
 
-    def run(self, data: Dataset, size: int, epochs: float) -> Trace:
-        batches = Batches(data, size, self.seed)
-        return descend(
-            data.least_squares, self.start, self.lr, int(epochs * len(data) / size), batches=batches
-        )
+    def run(self, data: Dataset, size: int, steps: int) -> Trace:
+        return descend(data.least_squares, self.start, self.lr, steps, batches=Batches(data, size, self.seed))
 
     @cached_property
-    def single(self) -> Trace:
-        return self.run(self.few, 1, self.epochs)
+    def first_epoch(self) -> Trace:
+        return self.run(self.few, 1, self.rows)
 
     @cached_property
-    def groups(self) -> list[list[int]]:
-        """Each is drawn afresh. Dealt from one shuffle of so few, their kicks would cancel unusually well."""
-        rng = np.random.default_rng(self.seed)
-        return [
-            rng.choice(self.rows, self.mini_batch, replace=False).tolist() for _ in self.single.points[1:]
-        ]
-
-    @cached_property
-    def mini(self) -> Array:
-        """The places that steps on `groups` visit."""
-        places = [np.array(self.start, float)]
-        for rows in self.groups:
-            places.append(
-                places[-1] - self.lr * example_gradients(self.few, point(places[-1]))[rows].mean(axis=0)
-            )
-        return np.array(places)
-
-    def plain(self, data: Dataset, steps: int = 1) -> Trace:
-        """Plain descent at its best rate."""
-        return descend(data.least_squares, self.start, best_rate(data.least_squares), steps)
-
-    def racer(self, name: str, data: Dataset, epochs: float = 1) -> tuple[Trace, int]:
-        """A method's run, and how many examples it reads for a step."""
-        if name == "full":
-            return self.plain(data, int(epochs)), len(data)
-        size = 1 if name == "single" else self.mini_batch
-        return self.run(data, size, epochs), size
+    def racers(self) -> dict[str, tuple[Trace, int]]:
+        """Each method's run on the large data set, and how many examples it reads for a step."""
+        bowl = self.many.least_squares
+        return {
+            "full": (descend(bowl, self.start, best_rate(bowl), 1), len(self.many)),
+            "single": (self.run(self.many, 1, CLOUD), 1),
+            "mini": (self.run(self.many, self.mini_batch, CLOUD), self.mini_batch),
+        }
 
     @property
     def bears_out_the_story(self) -> bool:
         """SGD is soon close but ends in a cloud, which mini-batches shrink."""
-        best = self.few.least_squares.centre
-        journey, radius = math.dist(self.start, best), cloud_radius(self.single.points[self.rows :], best)
-        if self.single.stopped_early or not journey / 100 < radius < journey / 5:
+        best, runs = self.many.least_squares.centre, [self.racers[name][0] for name in ("single", "mini")]
+        if any(run.stopped_early for run in (self.first_epoch, *runs)):
             return False
-        early = [self.single, self.run(self.many, 1, 1), self.run(self.many, self.mini_batch, 1)]
-        places = [self.plain(self.few).points[1], *(run.points[self.rows] for run in early)]
-        calmer = cloud_radius(self.mini[self.rows :], best) < radius / 1.5
-        return calmer and all(math.dist(place, best) < journey / 4 for place in places)
+        journey = math.dist(self.start, best)
+        wide, calm = (cloud_radius(run.points[self.rows :], best) for run in runs)
+        soon = all(math.dist(run.points[self.rows], best) < journey / 4 for run in (self.first_epoch, *runs))
+        return soon and journey / 100 < 1.5 * calm < wide < journey / 5
 
 
 class SgdBoard(NoisyMaps, Board):
@@ -130,12 +122,9 @@ class SgdBoard(NoisyMaps, Board):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study.few)
-        self.study, self.best = study, study.few.least_squares.centre
-        self.runs, self._plain = (
-            (study.single,),
-            Runner(descend(study.few.least_squares, study.start, study.lr, 1)),
-        )
-        self.add_dials(leap=0.0, taken=0.0, batched=0, read_so_far=0, lit=())
+        self.study, self.best, self.runs = study, study.many.least_squares.centre, (study.first_epoch,)
+        self._plain = Runner(descend(study.few.least_squares, study.start, study.lr, 1))
+        self.add_dials(leap=0.0, taken=0.0, read_so_far=0, lit=())
         self.add_dials(foot=study.start, drawn=0.0, averaged=(), merged=0.0)
         # One from each side comes first, since they disagree. A step on the last would happen to fit it.
         first = study.rows - 4
@@ -145,10 +134,12 @@ class SgdBoard(NoisyMaps, Board):
         self.add_plot(
             "data", _DATA, replace(window, top=window.top + 0.8), Axes("axes", Maths("x"), Maths("y"))
         )
-        self.put("data.rows", lambda d: [row_dots(d.examples)], depth=TRAIL)
+        self.put("data.rows", _examples, depth=TRAIL)
         self.put("data.lit", self._lit, depth=BALL)
         tips = study.start + self._vectors(self.read())
-        self.put_map("plot", _MAP, window_on(np.vstack([tips, study.single.points]), 1.12, _MAP))
+        self.put_map(
+            "plot", _MAP, window_on(np.vstack([tips, study.start, np.add(self.best, 0.45)]), 1.14, _MAP)
+        )
         self.settle([self.note("minimum", Phrase("label.minimum"), self.best, nudge=(0, 50))])
         rate = Maths("eta = {lr}", lr=study.lr)
         self.put("rate", Text("rate", rate, (_MAP.right, _MAP.top - 20), align=1))
@@ -259,21 +250,19 @@ class SgdBoard(NoisyMaps, Board):
     def recall_plain_step(self) -> Move:
         start = self.study.start
         tip = point(start + self._vectors(self.read()).mean(axis=0))
-        words = Text("name", Phrase("sgd.one_plain"), (start[0], 2.3), 40, fit=700, halo=True, colour="ball")
-        leader = Line("leader", ((0.3, 2.2), (0.3, 1.25)), 2, colour="muted")
-        return self.reveal(
-            "plot.note_plain", (Arrow("step", start, tip, 8, colour="ball"), leader, words), depth=NOTES
-        )
+        at = start[0], start[1] + 0.75
+        words = Text("name", Phrase("sgd.one_plain"), at, 40, fit=420, halo=True, colour="ball")
+        leader = Line("leader", ((tip[0] / 2, at[1] - 0.08), between(start, tip, 0.5)), 2.5, colour="ball")
+        return self.reveal("plot.note_plain", (Arrow("step", start, tip, 8, colour="ball"), leader, words))
 
     def pick_at_random(self, count: int, seconds: float) -> Move:
-        batches = self.study.batches
+        """The last pick is the first example, whose arrow has room for its name."""
+        rows = [*np.random.default_rng(self.study.seed).permutation(self._order[1:])[:count], self._order[0]]
         self.turn(read_so_far=1)
-        return self.to(
-            seconds, lit=lambda progress: tuple(batches.rows(count - round(progress * (count - 1))))
-        )
+        return self.to(seconds, lit=lambda progress: (int(rows[round(progress * count)]),))
 
     def start_sgd(self) -> list[Move]:
-        runner = Runner(self.study.single, style=STYLES["sgd"])
+        runner = Runner(self.study.first_epoch, style=STYLES["sgd"])
 
         def path(d: Reading) -> Iterator[Shape]:
             yield from runner.trail(landed(d.taken), d.view)
@@ -297,10 +286,7 @@ class SgdBoard(NoisyMaps, Board):
 
     def name_sgd(self) -> Move:
         at = _MAP.centre[0], _MAP.top + 64
-        term = Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN)
-        return self.reveal(
-            "term", (term, Text("gloss", Phrase("sgd.random"), at, 40, 0.5, offset=(0, 66), halo=True))
-        )
+        return self.reveal("term", Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN))
 
     def name_epoch(self) -> Move:
         y, (middle, _) = _BAR.bottom + 34, _BAR.centre
@@ -313,112 +299,17 @@ class SgdBoard(NoisyMaps, Board):
 
         return grow(self, "bar.epoch", span, 1.0)
 
-    def close_in(self) -> list[Move]:
-        """Go close to the minimum, where dots take the place of the trail."""
-        rows, points = self.study.rows, self.study.single.points
-
-        def dots(d: Reading) -> Iterator[Shape]:
-            return cloud(points[rows : int(d.taken) + 1], STYLES["sgd"])
-
-        self.turn(lit=())
-        label = Text("close", Phrase("sgd.close"), (_MAP.left + 30, _MAP.top - 20), 38, colour="muted")
-        return [
-            self.reveal("close", label),
-            self.to(
-                1.4,
-                plot=self._round_the_cloud,
-                data_box=_DATA._replace(bottom=690),
-            ),
-            self.fade_out("plot.path", "plot.note_plain", "bar", "bar.epoch"),
-            self.reveal("plot.cloud", dots, depth=TRAIL),
-        ]
-
-    @cached_property
-    def _round_the_cloud(self) -> Window:
-        side = 2.6 * np.abs(self.study.single.points[self.study.rows :] - self.best).max()
-        return Window.centred(self.best, side, side).with_equal_scales(_MAP)
-
-    def wander(self, seconds: float) -> Move:
-        step = steadily(self.dials["taken"], self.study.single.steps)
-        return self.to(seconds, taken=lambda progress: float(round(step(progress))))
-
-    def stand_at_the_minimum(self) -> Move:
-        """Draw the arrows from there, the longest first."""
-        self.turn(foot=self.best, drawn=0.0, averaged=())
-        kicks = self._vectors(self.read())
-        self._order = np.argsort(-np.hypot(*kicks.T)).tolist()
-        shown = {f"fade:{layer}": 1.0 for layer in ("plot.arrows", "plot.mean", "data.line")}
-        side = 3.2 * np.abs(kicks).max()
-        return self.to(1.0, plot=Window.centred(self.best, side, side).with_equal_scales(_MAP), **shown)
-
-    def name_kicks(self) -> Move:
-        return self.reveal("kick", _key(Phrase("sgd.one"), 815, _OWN))
-
-    def remark(self, key: str) -> Move:
-        """A line at the top of the map."""
-        words, at = Phrase(f"sgd.{key}", size=self.study.mini_batch), (_MAP.centre[0], _MAP.top + 56)
-        return self.reveal(f"remark.{key}", Text(key, words, at, 42, 0.5, fit=820, halo=True))
-
-    def name_mini_batch(self) -> Move:
-        return self.reveal("term", _key(Term("sgd.mini_batch", size=self.study.mini_batch), 880, _MINI))
-
-    def average_mini_batch(self, seconds: float) -> Move:
-        """Of the mini-batches that kick harder than most, average the one whose parts show best."""
-        kicks, groups = self._vectors(self.read()), self.study.groups[:60]
-        means, sizes = np.hypot(*kicks[groups].mean(axis=1).T), np.hypot(*kicks.T)
-        harder = (rows for rows, mean in zip(groups, means, strict=True) if mean > np.median(means))
-        rows = max(harder, key=lambda rows: sizes[rows].min())
-        # In order of bearing, the chain cannot cross itself.
-        headings = kicks[rows] @ (1, 1j)
-        order = np.argsort(np.angle(headings / headings.sum()))
-        return self.average(np.take(rows, order).tolist(), seconds)
-
-    def recall_the_cloud(self) -> list[Move]:
-        """The single examples' cloud, and over it as many steps on mini-batches."""
-        run, first = self.study.mini, self.study.rows
-        places = self.study.single.points[self.study.rows :]
-        key = [("sgd.steps_on_one", _OWN, 0.45), ("sgd.steps_on_few", _MINI, 1)]
-        marks: list[Shape] = []
-        for y, (words, colour, opacity) in zip((815, 880), key, strict=True):
-            name = Phrase(words, size=self.study.mini_batch)
-            marks.append(Dot("key", (layout.LEFT + 14, y), 20, colour=colour, opacity=opacity))
-            marks.append(Text(words, name, (layout.LEFT + 50, y), middle=True, fit=690, colour=colour))
-        self.turn(batched=first, lit=())
-        return [
-            self.reveal("plot.earlier", Dots("cloud", places, 10, colour=_OWN, opacity=0.45), depth=TRAIL),
-            self.reveal(
-                "plot.mini",
-                lambda d: [Dots("cloud", run[first : d.batched + 1], 10, colour=_MINI)],
-                depth=TRAIL,
-            ),
-            self.reveal("key", marks),
-            self.to(1.0, plot=self._round_the_cloud),
-        ]
-
-    def step_on_mini_batches(self, seconds: float) -> Move:
-        first, last = self.dials["batched"] + 1, self.study.single.steps
-
-        def step(progress: float) -> int:
-            return int(first + (last - first) * progress**2)
-
-        return self.to(seconds, batched=step, lit=lambda t: tuple(self.study.groups[step(t) - 1]))
-
-    def line_up(self, data: Dataset, *names: str) -> Move:
-        """A plot of the data for each method. The dial NAME_read is how many examples it has read."""
-        racers = {name: self.study.racer(name, data) for name in names}
-        window = data_window(self.study.many, [self.study.start])
-        width, order = (layout.RIGHT - layout.LEFT + 60) / len(names), Batches(data, 1, self.study.seed)
-        rows = rows_of(data)[[order.rows(step)[0] for step in range(len(data))]]
-        for index, name in enumerate(names):
-            left, bottom = layout.LEFT + index * width, 740
-            box = Box(left, 230, left + width - 60, bottom)
-            if self.has(name):
-                self.turn(**{f"{name}_box": box})
-            else:
-                self.add_plot(name, box, window)
+    def line_up(self) -> Move:
+        """The large data set, once for each method. The dial NAME_read is how many examples it has read."""
+        data, names = self.study.many, ("full", "single")
+        rows = rows_of(data)[self._shuffled(len(data))]
+        for name, left in zip(names, (150, 1050), strict=True):
+            axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
+            self.add_plot(name, Box(left, 230, left + 750, 700), data_window(data, [self.study.start]), axes)
             self.add_dials(**{f"{name}_read": 0.0})
-            self.put(f"{name}.fit", partial(self._racer, name, *racers[name], rows, data.least_squares))
-            self.put(f"race.{name}", partial(self._progress, name, *racers[name], len(data)))
+            self.put(f"{name}.fit", partial(self._racer, name, rows))
+            self.put(f"race.{name}", partial(self._progress, name))
+        self.turn(leap=0.0)
         self.hide("race", *names)
         return self.fade_in("race", *names)
 
@@ -427,98 +318,142 @@ class SgdBoard(NoisyMaps, Board):
         dials = [f"{name}_read" for name in names]
         return self.to(seconds, **{dial: steadily(self.dials[dial], count) for dial in dials})
 
-    def open_chart(self) -> Move:
-        """The loss on the large data set, against the examples read."""
-        bowl = self.study.many.least_squares
-        low, high = np.log10([bowl.loss, self.study.plain(self.study.many).losses[0]]).tolist()
-        axes = Axes("axes", None, Phrase("sgd.loss_axis"), grid=False, log=True, counts=True)
-        window = Window(-0.015 * _OPENING, _OPENING, low - 0.2, high + 0.1)
-        self.add_plot("chart", Box(170, 200, 1800, 830), window, axes, hidden=True)
-
-        def best(d: Reading) -> Iterator[Shape]:
-            yield Line("best", ((0, low), (d.chart.right, low)), 3, dashed=True)
-            yield Text("name", Phrase("sgd.lowest"), (0, low), 38, offset=(10, 48))
-
-        self.put("chart.best", best)
-        words = Phrase("sgd.read_axis", many=len(self.study.many))
-        self.put("across", Text("name", words, (985, 918), 38, 0.5, colour="muted"), hidden=True)
-        return self.fade_in("chart", "across")
-
-    def chart_loss(self, name: str, seconds: float) -> Move:
-        run, size = self.study.racer(name, self.study.many, _CHARTED)
-        reads, colour = np.arange(int(_CHARTED * len(self.study.many)) + 1), _COLOURS[name]
-        curve = np.column_stack([reads, np.log10(run.losses[reads // size])])
-        y, words = 290 + 72 * list(_COLOURS).index(name), Phrase(f"sgd.{name}_curve", size=size, lr=run.lr)
-
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            width = float(np.interp(d.chart.right, (_OPENING, 1000), (6, 2.5))) if size == 1 else 7
-            yield Line(
-                "loss",
-                curve[: 2 + int(share * d.chart.right)],
-                width,
-                colour=colour,
-                opacity=0.7 if size == 1 else 1,
-            )
-
-        key = Line("key", ((1000, y), (1060, y)), 7, colour=colour)
-        self.put(f"across.{name}", (key, Text("name", words, (1080, y), 42, 0, True, fit=750, colour=colour)))
-        return grow(self, f"chart.{name}", draw, seconds, BALL if name == "full" else TRAIL)
-
-    def widen_chart(self, seconds: float) -> Move:
-        def window(progress: float) -> Window:
-            right = _OPENING * (_CHARTED * len(self.study.many) / _OPENING) ** ease(progress)
-            return replace(first, left=-0.015 * right, right=right)
-
-        first: Window = self.dials["chart"]
-        return self.to(seconds, chart=window)
-
     def mark_pause(self) -> Move:
         at = self.dials["single"].right, self.dials["single"].bottom
-        return self.reveal(
-            "single.paused", Text("name", Phrase("sgd.paused"), at, 50, 1, offset=(-24, -28), colour=_OWN)
-        )
+        words = Text("name", Phrase("sgd.paused"), at, 50, 1, offset=(-24, -28), colour=_OWN)
+        return self.reveal("single.paused", words)
 
-    def _racer(
-        self, name: str, run: Trace, size: int, rows: Array, bowl: LeastSquares, d: Reading
-    ) -> Iterator[Shape]:
-        read, many = int(d[f"{name}_read"]), len(rows) > self.study.rows
-        line = (
-            between(self.study.start, point(run.points[1]), d.leap)
-            if name == "full"
-            else point(run.points[read // size])
+    def resume(self) -> Move:
+        """SGD's run on the large data set, where it was paused, with a dot for each step from now on."""
+        rows, (run, _) = self.study.rows, self.study.racers["single"]
+        self.turn(examples=self.study.many, taken=float(rows), leap=0.0, lit=())
+        self.turn(data=self.dials["single"], data_box=_DATA._replace(bottom=690))
+        self.put(
+            "plot.path", lambda d: cloud(run.points[rows : int(d.taken) + 1], STYLES["sgd"]), depth=TRAIL
         )
-        yield Line("frame", d[name].outline(), 4, colour="grid")
-        yield Dots("rows", rows[read:], 9 if many else 18, colour="muted", opacity=0.3 if many else 0.6)
-        dots = Dots(
-            "read",
-            rows[:read],
-            20 - 11 * ramp(read, self.study.rows, 200),
-            colour="slope",
-            opacity=1 - 0.6 * ramp(read, self.study.rows, 200),
-        )
-        fit = Line("line", line_across(line, d[name]), 9, colour=_COLOURS[name])
+        self.hide("plot.note_plain")
+        return self.fade_in("data", "plot", "rate", "count", "foot.rule")
+
+    def close_in(self) -> list[Move]:
+        side = 2.15 * np.abs(self.study.racers["single"][0].points[self.study.rows :] - self.best).max(axis=0)
+        label = Text("close", Phrase("sgd.close"), (_MAP.left + 30, _MAP.top - 20), 38, colour="muted")
+        return [reframe(self, _MAP, Window.centred(self.best, *side), 1.6), self.reveal("close", label)]
+
+    def wander(self, seconds: float) -> Move:
+        step = steadily(self.dials["taken"], CLOUD)
+        return self.to(seconds, taken=lambda progress: float(round(step(progress))))
+
+    def name_cloud(self) -> Move:
+        at = _MAP.left + 30, _MAP.bottom - 34
+        return self.reveal("term", Text("name", Phrase("sgd.cloud"), at, 44, halo=True, colour=_OWN))
+
+    def stand_at_the_minimum(self) -> list[Move]:
+        """Draw the arrows of a random few from there, the longest first."""
+        self.turn(foot=self.best, drawn=0.0, averaged=())
+        kicks = self._vectors(self.read())
+        self._order = sorted(self._shuffled(KICKS), key=lambda row: -np.hypot(*kicks[row]))
+        return [
+            reframe(self, _MAP, window_on(self.best + kicks[self._order], 1.08, _MAP)),
+            self.fade_in("plot.arrows", "plot.mean", "data.line"),
+            self.fade_in("plot.ground", opacity=0.6),
+            self.reveal("key.one", _key(Phrase("sgd.one"), 815, _OWN)),
+        ]
+
+    def name_mini_batch(self) -> Move:
+        return self.reveal("key.few", _key(Term("sgd.mini_batch", size=self.study.mini_batch), 880, _MINI))
+
+    def average_mini_batch(self, seconds: float) -> Move:
+        return self.average(self._shuffled(self.study.mini_batch), seconds)
+
+    def draw_mini_batches(self, seconds: float) -> list[Move]:
+        """The kicks of several mini-batches in turn, each with its examples lit."""
+        groups = np.reshape(self._shuffled(_BATCHES * self.study.mini_batch), (_BATCHES, -1))
+        tips = self.best + self._vectors(self.read())[groups].mean(axis=1)
+
+        def star(d: Reading) -> Iterator[Shape]:
+            return (Arrow("kick", self.best, point(tip), 5, colour=_MINI) for tip in tips[: d.batches])
+
+        def count(progress: float) -> int:
+            return 1 + round(progress * (_BATCHES - 1))
+
+        self.add_dials(batches=1)
+        self.turn(averaged=())
+        self.put("plot.star", star, depth=BALL)
+        return [
+            self.to(seconds, batches=count, lit=lambda t: tuple(groups[count(t) - 1].tolist())),
+            self.fade_in("plot.arrows", opacity=0.45),
+        ]
+
+    def set_clock(self, *names: str) -> Move:
+        """A map for each method. In each of the dial's `rounds`, a computer reads up to a mini-batch."""
+        width = (layout.RIGHT - layout.LEFT + 40) / len(names)
+        places = self.study.racers["single"][0].points[: ROUNDS + 1]
+        self.add_dials(rounds=0.0)
+        for index, name in enumerate(names):
+            box = Box(layout.LEFT + index * width + 56, 250, layout.LEFT + (index + 1) * width - 70, 720)
+            self.put_map(f"map_{name}", box, window_on(places, 1.2, box))
+            self.put(f"map_{name}.run", partial(self._timed, name), depth=TRAIL)
+            self.put(f"clock.{name}", partial(self._reader, name, "full" in names))
+        layers = "clock", *(f"map_{name}" for name in names)
+        self.hide(*layers)
+        return self.fade_in(*layers)
+
+    def run_clock(self, seconds: float) -> Move:
+        return self.to(seconds, rounds=lambda progress: float(round(ROUNDS * progress**1.6)))
+
+    def _shuffled(self, count: int) -> list[int]:
+        """The first examples that SGD reads from the large data set."""
+        order = Batches(self.study.many, 1, self.study.seed)
+        return [int(order.rows(step)[0]) for step in range(count)]
+
+    def _racer(self, name: str, rows: Array, d: Reading) -> Iterator[Shape]:
+        read, (run, _) = int(d[f"{name}_read"]), self.study.racers[name]
+        line = between(self.study.start, point(run.points[1]), d.leap) if name == "full" else run.points[read]
+        crowded = ramp(read, self.study.rows, 200)
+        yield Dots("rows", rows[read:], 9, colour="muted", opacity=0.3)
+        dots = Dots("read", rows[:read], 20 - 11 * crowded, colour="slope", opacity=1 - 0.6 * crowded)
+        fit = Line("line", line_across(point(line), d[name]), 9, colour=_COLOURS[name])
         # A crowd of dots would hide the line, and the line would hide some of a few.
-        crowded = read > self.study.rows
         yield from (
             (dots, replace(fit, name="edge", width=15, colour="paper"), fit) if crowded else (fit, dots)
         )
-        yield Line("best", line_across(bowl.centre, d[name]), 4, dashed=True)
-        words, at = Phrase("sgd.best_line", loss=bowl.loss), (d[name].left, d[name].top)
-        yield Text("best name", words, at, 38, offset=(20, 50))
+        yield Line("best", line_across(self.best, d[name]), 4, dashed=True)
+        yield Text("best name", Phrase("sgd.best_line"), (d[name].left, d[name].top), 38, offset=(24, 50))
 
-    def _progress(self, name: str, run: Trace, size: int, total: int, d: Reading) -> Iterator[Shape]:
+    def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
         box, read, colour = d[f"{name}_box"], int(d[f"{name}_read"]), _COLOURS[name]
+        run, taken = self.study.racers[name][0], int(d.leap) if name == "full" else read
         words = Phrase(f"sgd.{name}_key", lr=round(run.lr, 2))
-        yield Text("name", words, (box.centre[0], 200), 44, 0.5, fit=box.width, colour=colour)
-        yield from _bar(Box(box.left, box.bottom + 72, box.right, box.bottom + 96), read, total)
-        taken = read // size if name != "full" else int(d.leap)
-        loss = (
-            Phrase("sgd.loss_from", first=float(run.losses[0])),
-            Numeral(float(run.losses[taken]), decimals=2),
-        )
-        yield from side_by_side(loss, (box.right, box.bottom + 156), 1, size=46, prefix="loss", colour=colour)
-        steps = Phrase("sgd.taken"), Numeral(taken)
-        yield from side_by_side(steps, (box.left, box.bottom + 156), size=46, colour=colour)
+        yield Text("name", words, (box.centre[0], 200), 44, 0.5, fit=box.width - 60, colour=colour)
+        yield from _bar(Box(box.left, 822, box.right, 844), read, len(self.study.many))
+        yield from gauge("steps", Phrase("sgd.taken"), Numeral(taken), (box.left, 900), colour)
+
+    def _timed(self, name: str, d: Reading) -> Iterator[Shape]:
+        run, size = self.study.racers[name]
+        places = run.points[: int(d.rounds) * min(size, self.study.mini_batch) // size + 1]
+        yield Line("path", places, 4, colour=_COLOURS[name], opacity=0.8)
+        yield Dots("visited", places, 9, colour=_COLOURS[name])
+        yield Ball("ball", point(places[-1]), 36 if name == "full" else 16, colour=_COLOURS[name])
+
+    def _reader(self, name: str, counting: bool, d: Reading) -> Iterator[Shape]:
+        """Under a method's map: how much it has read, or else how much of the computer it uses."""
+        box, colour, places = d[f"map_{name}_box"], _COLOURS[name], self.study.mini_batch
+        run, size = self.study.racers[name]
+        used, words = min(size, places), Phrase(f"sgd.{name}_title", size=size)
+        yield Text("name", words, (box.centre[0], 195), 44, 0.5, fit=box.width + 60, colour=colour)
+        read = int(d.rounds) * used
+        yield from gauge("steps", Phrase("sgd.taken"), Numeral(read // size), (box.left - 40, 900), colour)
+        if counting:
+            yield from _bar(Box(box.left - 40, 832, box.right + 20, 850), read, len(self.study.many))
+            return
+        rate = Maths("eta = {lr}", lr=run.lr)
+        yield Text("rate", rate, (box.right, 830), align=1, colour=colour)
+        yield Text("at once", Phrase("sgd.at_once"), (box.left - 40, 830), fit=240, colour="slope")
+        for place in range(places):
+            left = box.left + 215 + 50 * place
+            yield Line(f"place{place}", Box(left, 797, left + 42, 839).outline(), 3, colour="muted")
+            if place < used:
+                yield Dot(f"example{place}", (left + 21, 818), 26, colour="slope")
 
     def _plain_step(self, d: Reading) -> Iterator[Shape]:
         yield from self._plain.trail(landed(d.leap), d.view)
@@ -527,15 +462,15 @@ class SgdBoard(NoisyMaps, Board):
 
     def _place(self, d: Reading) -> Point:
         """The line on show: the minimum if the arrows are there, and otherwise the ball, even in a hop."""
-        if d.batched:
-            return point(self.study.mini[d.batched])
         if d.foot == self.best:
             return self.best
-        runner, step = (self._plain, d.leap) if d.leap else (Runner(self.study.single), d.taken)
+        if d.examples is self.study.many:
+            return point(self.study.racers["single"][0].points[int(d.taken)])
+        runner, step = (self._plain, d.leap) if d.leap else (Runner(self.study.first_epoch), d.taken)
         return next(ball.at for ball in runner.ball(step, d.view) if isinstance(ball, Dot))
 
     def _line(self, d: Reading) -> Iterator[Shape]:
-        colour = "ball" if d["fade:plot.start"] else _MINI if d.batched else _OWN
+        colour = "ball" if d["fade:plot.start"] else _OWN
         yield Line("line", line_across(self._place(d), d.data), colour=colour)
 
     def _wish(self, d: Reading) -> Iterator[Shape]:
@@ -552,7 +487,7 @@ class SgdBoard(NoisyMaps, Board):
             yield Dots("lit", rows, 26 if len(rows) == 1 else 20, colour="slope")
 
     def _vectors(self, d: Reading) -> Array:
-        vectors: Array = -self.study.lr * example_gradients(self.study.few, d.foot)
+        vectors: Array = -self.study.lr * example_gradients(d.examples, d.foot)
         return vectors
 
     def _arrows(self, d: Reading) -> Iterator[Shape]:
@@ -560,33 +495,25 @@ class SgdBoard(NoisyMaps, Board):
         for index, row in enumerate(self._order):
             tip, alone = point(d.foot + ramp(d.drawn, index, index + 1) * vectors[row]), d.lit == (row,)
             opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.2
-            if d.averaged and d.foot == self.best:
-                opacity *= 1 - ramp(d.merged, 0, 0.1)
             width = 7 if alone else 5 if d.foot == self.best else 4
             arrow = Arrow(f"own{row}", d.foot, tip, width, colour=_OWN, opacity=opacity)
-            # A label has room only while the others are few, or when they are faint and this one is steep.
-            has_room = index + 0.9 < d.drawn <= 2 or (d.averaged and abs(vectors[row, 1]) > 0.6)
+            # A label has room only while the others are few, or when they are faint.
+            has_room = index + 0.9 < d.drawn <= 2 or (d.averaged and index == 0)
             yield from _named(arrow, "-eta g_i") if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
-        """All the tips gather at their centre. A mini-batch's few kicks are laid head to tail instead."""
-        if not (d.averaged and d.merged):
-            return
-        vectors, shown = self._vectors(d)[list(d.averaged)], ramp(d.merged, 0.8, 1)
-        mean = point(d.foot + vectors.mean(axis=0))
-        if d.foot != self.best:
-            tips = d.foot + vectors
-            yield Dots(
-                "tips", tips + ramp(d.merged, 0.1, 0.8) * (mean - tips), 16, colour=_OWN, opacity=1 - shown
-            )
-            yield Arrow("mean", d.foot, mean, 8, colour="ball", opacity=shown)
-            return
-        tails = d.foot + ramp(d.merged, 0.1, 0.6) * (vectors.cumsum(axis=0) - vectors)
-        for tail, vector in zip(tails, vectors, strict=True):
-            yield Arrow("kick", point(tail), point(tail + vector), 5, colour=_OWN)
-        total, summed = point(d.foot + vectors.sum(axis=0)), ramp(d.merged, 0.6, 0.7)
-        yield Line("sum", (d.foot, total), 4, dashed=True, colour=_MINI, opacity=summed)
-        yield Arrow("mean", d.foot, between(total, mean, shown), 7, colour=_MINI, opacity=summed)
+        """The tips gather at their centre."""
+        if d.averaged and d.merged:
+            tips, shown = d.foot + self._vectors(d)[list(d.averaged)], ramp(d.merged, 0.8, 1)
+            mean, colour = tips.mean(axis=0), _MINI if d.foot == self.best else "ball"
+            gathering = tips + ramp(d.merged, 0.1, 0.8) * (mean - tips)
+            yield Dots("tips", gathering, 16, colour=_OWN, opacity=1 - shown)
+            yield Arrow("mean", d.foot, point(mean), 8, colour=colour, opacity=shown)
+
+
+def _examples(d: Reading) -> Iterator[Shape]:
+    dots = row_dots(d.examples)
+    yield dots if len(d.examples) < 100 else replace(dots, size=8, opacity=0.3)
 
 
 def _named(arrow: Arrow, name: str) -> Iterator[Shape]:

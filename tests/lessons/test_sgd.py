@@ -7,7 +7,8 @@ from gd_core.data import Batches, noisy_line
 from gd_scenes.pictures.sgd import SgdBoard, Study
 
 FEW, MANY = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
-START, BEST = np.array([0.0, 1.0]), np.polyfit(FEW.x, FEW.y, 1)[::-1]
+START, BEST = np.array([0.0, 1.0]), np.polyfit(MANY.x, MANY.y, 1)[::-1]
+READ = [Batches(MANY, 1, 21).rows(step)[0] for step in range(55)]
 
 
 def errors(place, data=FEW):
@@ -22,7 +23,7 @@ def gradients(place, data=FEW):
     return 2 * np.column_stack([errors(place, data), errors(place, data) * data.x])
 
 
-def path(size, lr, steps, seed=4, data=FEW):
+def path(size, lr, steps, seed=21, data=FEW):
     places, batches = [START], Batches(data, size, seed)
     for step in range(steps):
         places.append(places[-1] - lr * gradients(places[-1], data)[batches.rows(step)].mean(axis=0))
@@ -51,18 +52,20 @@ def test_the_arrows_are_steps_on_the_examples_gradients_and_merge_into_that_of_t
 
 
 def test_the_lit_example_is_the_one_behind_the_latest_step():
-    (row,) = Batches(FEW, 1, 4).rows(2)
+    (row,) = Batches(FEW, 1, 21).rows(2)
     assert shown("single", "data.lit/lit").points.tolist() == [[FEW.x[row], FEW.y[row]]]
     assert shown("single", "plot.path/ball").at == pytest.approx(path(1, 0.1, 3)[-1])
 
 
 def test_the_kicks_are_steps_from_the_minimum():
     kicks = sorted(vector(arrow).tolist() for arrow in arrows("kick"))
-    assert np.array(kicks) == pytest.approx(np.array(sorted((-0.1 * gradients(BEST)).tolist())))
+    assert np.array(kicks) == pytest.approx(
+        np.array(sorted((-0.1 * gradients(BEST, MANY)[READ[:20]]).tolist()))
+    )
 
 
 def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
-    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.1, 16, 5, 4))
+    board = SgdBoard(Study(FEW, MANY, (0, 1), 0.1, 5, 21))
     board.settle([board.ask(1)])
     parts = {shape.name: shape for shape in board.shapes_of("plot.parts")}
     error = errors(START)[16]
@@ -70,60 +73,41 @@ def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
     assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[16]])
 
 
-def test_the_mini_batchs_kick_is_the_mean_of_its_lit_examples():
-    rows = np.isin(FEW.x, shown("group", "data.lit/lit").points[:, 0])
-    assert rows.sum() == 5
-    assert vector(shown("group", "plot.mean/mean")) == pytest.approx(
-        -0.1 * gradients(BEST)[rows].mean(axis=0)
-    )
+def test_a_mini_batchs_kick_is_the_mean_of_its_lit_examples_and_typically_small():
+    assert shown("group", "data.lit/lit").points[:, 0] == pytest.approx(MANY.x[READ[50:]])
+    shapes, kicks = beat_ends("sgd")["group"].shapes, -0.1 * gradients(BEST, MANY)
+    drawn = np.array([vector(shape) for name, shape in shapes.items() if name.startswith("plot.star/")])
+    assert drawn[-1] == pytest.approx(kicks[READ[50:]].mean(axis=0))
+    means = np.linalg.norm(kicks[READ].reshape(11, 5, 2).mean(axis=1), axis=1)
+    assert means.mean() == pytest.approx(np.linalg.norm(kicks, axis=1).mean() / 5**0.5, rel=0.3)
 
 
 def away(data, *run):
     return np.linalg.norm(path(*run, data=data) - np.polyfit(data.x, data.y, 1)[::-1], axis=1)
 
 
-def test_the_smaller_cloud_is_that_of_a_typical_run_on_mini_batches():
-    study = Study(FEW, MANY, (0, 1), 0.1, 16, 5, 4)
-    drawn = shown("calmer", "plot.mini/cloud").points
-    steps = [
-        -0.1 * gradients(at)[rows].mean(axis=0)
-        for at, rows in zip(drawn[:-1], study.groups[20:], strict=True)
-    ]
-    assert np.diff(drawn, axis=0) == pytest.approx(np.array(steps))
-    shrinkage = away(FEW, 1, 0.1, 320)[20:].mean() / np.linalg.norm(drawn - BEST, axis=1).mean()
-    on_many = away(MANY, 1, 0.1, 1000)[20:].mean() / away(MANY, 5, 0.1, 1000)[20:].mean()
-    assert shrinkage == pytest.approx(on_many, rel=0.2)
-    assert on_many > 2
+def test_the_cloud_is_the_paused_run_going_on():
+    assert shown("settle", "plot.path/visited").points == pytest.approx(path(1, 0.1, 200, data=MANY)[20:])
 
 
-def test_mini_batches_read_a_few_times_more_to_get_close():
-    one, five = (
-        np.median([size * (away(MANY, size, 0.1, 40, seed) < 0.5).argmax() for seed in range(9)])
-        for size in (1, 5)
+@pytest.mark.parametrize("lr", [0.06, 0.1, 0.12])
+def test_mini_batches_get_close_in_about_as_many_steps_and_stay_closer(lr):
+    one, five = (np.array([away(MANY, size, lr, 80, seed) for seed in range(9)]) for size in (1, 5))
+    assert np.median((five < 0.5).argmax(axis=1)) == pytest.approx(
+        np.median((one < 0.5).argmax(axis=1)), rel=0.3
     )
-    assert 2 * one < five < min(6 * one, 100)
+    assert 1.8 * five[:, 40:].mean() < one[:, 40:].mean()
 
 
 @pytest.mark.parametrize(
-    ("beat", "name", "data", "size", "read"),
-    [
-        ("few", "full", FEW, 20, 20),
-        ("few", "single", FEW, 1, 20),
-        ("large", "full", MANY, 1000, 20),
-        ("large", "single", MANY, 1, 20),
-        ("wait", "full", MANY, 1000, 1000),
-    ],
+    ("beat", "name", "size", "read"),
+    [("large", "full", 1000, 20), ("large", "single", 1, 20), ("wait", "full", 1000, 1000)],
 )
-def test_each_line_is_the_fit_after_so_many_examples(beat, name, data, size, read):
-    lr = 1 / (1 + np.mean(data.x**2)) if name == "full" else 0.1
+def test_each_line_is_the_fit_after_so_many_examples(beat, name, size, read):
+    lr = 1 / (1 + np.mean(MANY.x**2)) if name == "full" else 0.1
     line = np.polyfit(*shown(beat, f"{name}.fit/line").points.T, 1)[::-1]
-    assert line == pytest.approx(path(size, lr, read // size, data=data)[-1])
-    fit = path(size, lr, read // size, data=data)[-1]
-    assert shown(beat, f"race.{name}/losspart1").content.value == pytest.approx(
-        np.mean(errors(fit, data) ** 2)
-    )
+    assert line == pytest.approx(path(size, lr, read // size, data=MANY)[-1])
     assert len(shown(beat, f"{name}.fit/read").points) == read
-    assert shown(beat, f"race.{name}/part1").content.value == read // size
 
 
 @pytest.mark.parametrize("lr", [0.06, 0.1, 0.12])
@@ -133,14 +117,10 @@ def test_in_most_shuffles_a_few_examples_get_closer_than_a_plain_step_on_them_al
     assert typical < away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 1)[-1]
 
 
-@pytest.mark.parametrize(("name", "size"), [("full", 1000), ("single", 1), ("mini", 5)])
-def test_the_chart_gives_the_loss_after_so_many_examples(name, size):
-    lr = 1 / (1 + np.mean(MANY.x**2)) if name == "full" else 0.1
-    places, drawn = path(size, lr, 2500 // size, data=MANY), shown("verdict", f"chart.{name}/loss").points
-    for read in 0, 20, 999, 1000, 2200:
-        assert drawn[read] == pytest.approx(
-            [read, np.log10(np.mean(errors(places[read // size], MANY) ** 2))]
-        )
+@pytest.mark.parametrize(("name", "size", "steps"), [("full", 1000, 0), ("single", 1, 60), ("mini", 5, 60)])
+def test_the_last_maps_show_sixty_rounds_of_reading_up_to_five(name, size, steps):
+    drawn = shown("verdict", f"map_{name}.run/visited").points
+    assert drawn == pytest.approx(path(size, 0.1, steps, data=MANY))
 
 
 def test_at_the_start_the_line_is_too_low_for_every_example():
@@ -154,7 +134,7 @@ def test_sgd_is_close_after_twenty_examples_however_many_there_are(data):
 
 @pytest.mark.parametrize("lr", [0.08, 0.10, 0.12])
 def test_the_story_holds_for_other_shuffles_and_rates(lr):
-    assert sum(Study(FEW, MANY, (0, 1), lr, 16, 5, seed).bears_out_the_story for seed in range(6)) >= 5
+    assert sum(Study(FEW, MANY, (0, 1), lr, 5, seed).bears_out_the_story for seed in range(6)) >= 5
 
 
 @pytest.mark.parametrize("lr", ["0.001", "0.5"])
@@ -165,7 +145,7 @@ def test_a_rate_that_spoils_the_story_gets_the_generated_clip(lesson, lr):
 def meanings(board, layer, text, t):
     if layer == "foot.rule":
         before, after = path(1, 0.1, t + 1)[-2:]
-        (own,) = gradients(before)[Batches(FEW, 1, 4).rows(t)]
+        (own,) = gradients(before)[Batches(FEW, 1, 21).rows(t)]
         return {"b": before[0], "w": before[1], "eta": 0.1, "g_i": own}, {"b": after[0], "w": after[1]}
     return {"eta": 0.1}, {}
 
@@ -175,6 +155,7 @@ def test_the_formulas_are_true(lesson):
     assert false_statements(lesson("sgd", ("(b, w) - eta", "(b, w) + eta")), meanings, first_only=True)
 
 
-def test_the_first_epoch_ends_lower_than_in_most_shuffles():
-    losses = [np.mean(errors(path(1, 0.1, 20, seed)[-1]) ** 2) for seed in range(25)]
-    assert losses[4] < np.median(losses)
+@pytest.mark.parametrize("data", [FEW, MANY])
+def test_the_shuffle_is_typical(data):
+    ends = [away(data, 1, 0.1, 20, seed)[-1] for seed in range(30)]
+    assert np.quantile(ends, 0.25) < ends[21] < np.quantile(ends, 0.75)
