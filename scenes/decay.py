@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.decay import COUNTS, EARLY, MEASURED, RINGED, ROOT, ExactBoard, NoiseBoard, Study
+from gd_scenes.pictures.decay import CLOUDS, COUNTS, EARLY, MEASURED, ExactBoard, NoiseBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -69,61 +69,56 @@ class Decay(LectureScene):
             self.play(board.run_to(EARLY, 2.4))
             self.cue()
             self.play(board.run_to(study.steps, 3.6))
-            self.play(board.name_curve())
 
     def halve_the_rate(self, board: NoiseBoard, study: Study) -> None:
         with self.beat("decay.schedule"):
             self.play(board.fade_out("chart", "plot.run", "readout"))
-            self.play(board.show_rates())
-            self.play(board.start_again("hasty"), board.name_schedule())
+            self.play(board.show_rates(), board.start_again("hasty"), board.name_schedule())
             self.cue()
-            self.play(board.write_schedule(Phrase("decay.halved")), board.draw_schedule(2.4))
-        with self.beat("decay.hasty"):
+            self.play(board.draw_schedule(2))
+            self.wait(_TO_READ)
+            self.cue()
             self.play(board.run_to(study.rows, 3))
             self.play(board.mark_stall())
         with self.beat("decay.total", total=2 * study.large_rate):
-            self.play(board.fade_out("plot", "readout", "rates.term"))
-            self.play(board.widen_rates())
+            self.play(board.fade_out("term", "plot.run", "plot.note_stall"))
+            board.turn(hasty=0.0)
+            self.play(board.fade_in("plot.run"))
             self.cue()
-            self.play(board.stack_rates(3))
-            self.play(board.mark_limit())
-            self.play(board.weigh_fuel())
-            self.wait(_TO_READ)
+            self.play(board.spend_rates(5))
+            self.play(board.mark_limit(), board.fade_in("plot.note_stall"))
 
     def shrink_it_slowly(self, board: NoiseBoard, study: Study) -> None:
         with self.beat("decay.root"):
-            self.play(board.fade_out("rates.bars", "rates.rule", "fuel"))
-            board.turn(name="decaying")
-            self.play(board.write_schedule(ROOT), board.draw_schedule(2))
+            self.play(board.fade_out("rates.bars", "plot.run", "plot.note_stall", "readout"))
+            board.turn(lifted=0.0)
+            self.play(board.start_again("decaying"))
+            self.play(board.draw_schedule(2))
             self.cue()
-            self.play(board.fit_row())
-            self.play(board.stack_rates(2.6))
-            self.play(board.leave_row_open())
-        with self.beat("decay.endless"):
-            self.play(board.fade_out("stack"))
-            self.play(board.fit_rectangle(COUNTS[0]), board.explain_rectangle("at_least", 750))
+            self.play(board.spend_rates(5))
+        with self.beat("decay.enough", count=COUNTS[0]):
+            self.play(board.fade_out("plot", "readout", "rates.limit"))
+            self.play(board.widen_rates())
+            self.play(board.write_schedule())
+            self.cue()
+            self.play(board.fit_rectangle(COUNTS[0]))
             self.wait(_TO_READ)
-            self.cue()
+        with self.beat("decay.endless"):
             self.play(board.fit_rectangle(COUNTS[1]))
-            self.play(board.explain_rectangle("doubles", 840))
+            self.wait(_TO_READ)
             self.cue()
             self.play(board.fit_rectangle(COUNTS[2]))
             self.wait(_TO_READ)
-        with self.beat("decay.fast"):
-            self.play(board.fade_out("rates", "sums"))
-            board.hide("plot.note_stall")
-            self.play(board.fade_in("plot"), board.start_again("decaying"))
-            self.play(board.fade_in("chart"), board.run_to(EARLY, 3.4))
         with self.beat("decay.calm"):
-            self.play(*board.close_in(), board.run_to(RINGED, 1.4))
-            self.play(board.ring_the_cloud())
-            self.cue()
-            self.play(board.run_to(study.steps, 4))
-            self.play(board.ring_the_cloud(), board.name_curve())
+            self.play(board.fade_out("rates"))
+            self.play(board.frame_clouds())
+            for first in CLOUDS:
+                self.play(board.draw_cloud(first, 1.8))
         with self.beat("decay.longer"):
             fixed = "large", "middle", "small"
-            self.play(board.fade_out("plot", "readout", "closer", "chart"))
+            self.play(board.fade_out("stretches", *(f"cloud{first}" for first in CLOUDS)))
             self.play(board.show_long_chart())
+            self.cue()
             self.play(*board.run_on(2.4, *fixed))
             self.play(board.name_ends(*fixed))
             self.cue()

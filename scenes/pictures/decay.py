@@ -16,7 +16,6 @@ from gd_core.frames.shapes import (
     Arrow,
     Axes,
     Ball,
-    Circle,
     Dots,
     Line,
     Shape,
@@ -45,18 +44,18 @@ from gd_video.picture import (
 
 #: The start of a run is this many steps, and so is its end.
 EARLY, LATE = 40, 40
-#: The step at which the cloud is first ringed, and the numbers of rates whose total is bounded from below.
-RINGED, COUNTS = 60, (4, 16, 64)
+#: The numbers of rates whose total is bounded from below.
+COUNTS = 4, 16, 64
+#: A cloud has this many steps, and one is shown after each of these.
+CLOUD, CLOUDS = 100, (100, 400, 1600)
 #: How many step lengths are charted, and how often the last comparison doubles the first epoch.
 MEASURED, DOUBLINGS = 100, 9
 ROOT = Maths("eta_t = eta_0 slash sqrt(t + 1)")
 
-_MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1820, 820)
-_RATES, _WIDE_RATES = Box(1160, 240, 1790, 860), Box(190, 210, 1790, 590)
-# Each schedule's rates laid end to end, and the readouts' baseline.
-_STACKS = {"hasty": Box(190, 800, 1790, 852), "decaying": Box(190, 730, 1790, 782)}
+_MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1790, 860)
+_WIDE = Box(190, 220, 1790, 860)
 _READOUT = 190
-_LONG = Box(210, 220, 1480, 820)
+_LONG = Box(210, 220, 1480, 850)
 _STYLES = {
     "large": STYLES["sgd"],
     "small": Style("run4", "square"),
@@ -64,9 +63,8 @@ _STYLES = {
     "hasty": Style("run5", "triangle"),
     "decaying": Style("run3", "diamond"),
 }
-_CHARTED = "large", "small", "decaying"
-# A close-up shows this many of the latest steps.
-_RECENT = 20
+_RULES: dict[str, Content] = {"hasty": Phrase("decay.halved"), "decaying": ROOT}
+_COMPARED = "large", "small", "decaying"
 # A run on the parabola has arrived once it is this near the minimum.
 _NEAR = 0.01
 
@@ -114,29 +112,27 @@ class Study:
     def trip(self) -> float:
         return math.dist(self.start, self.best)
 
-    def distances(self, name: str, *, doubling: bool = False) -> Array:
-        """Rows of a step and the mean distance since the last row's: by epoch, or by doubling of time."""
-        away = np.hypot(*(self.runs[name].points - self.best).T)
-        ends = list(range(0, self.steps + 1, self.rows))
-        if doubling:
-            ends = [0, *(self.rows * 2**n for n in range(DOUBLINGS + 1))]
-        return np.array(
-            [(0, away[0]), *((end, away[last + 1 : end + 1].mean()) for last, end in pairwise(ends))]
-        )
+    def away(self, name: str) -> Array:
+        distances: Array = np.hypot(*(self.runs[name].points - self.best).T)
+        return distances
+
+    def averaged(self, name: str) -> Array:
+        """Rows of a step and the mean distance since the last row's. Each is twice as late as the last."""
+        ends, away = [0, *(self.rows * 2**n for n in range(DOUBLINGS + 1))], self.away(name)
+        return np.array([(end, away[last + 1 : end + 1].mean()) for last, end in pairwise(ends)])
 
     @property
     def bears_out_the_story(self) -> bool:
         """The schedule starts like the large rate and ends below the small one. Halving stalls."""
         if any(run.stopped_early for run in self.runs.values()):
             return False
-        large, _, small, hasty, decaying = (
-            self.distances(name, doubling=name != "hasty")[:, 1] for name in self.runs
-        )
+        large, small, decaying = (self.averaged(name)[:, 1] for name in _COMPARED)
         return bool(
-            decaying[1] < 1.5 * large[1] < small[1]
+            decaying[0] < 1.5 * large[0] < small[0]
             and 2 * decaying[-1] < small[-1] < large[-1] / 4
-            and self.distances("small")[EARLY // self.rows, 1] > self.trip / 3
-            and hasty[-1] > self.trip / 4
+            and self.away("small")[EARLY] > self.trip / 3
+            and self.away("hasty")[-1] > self.trip / 4 > 2 * self.away("decaying")[self.rows]
+            and len(self.away("decaying")) > CLOUDS[-1] + CLOUD
             and self.steps >= MEASURED
         )
 
@@ -148,15 +144,13 @@ class NoiseBoard(NoisyMaps, Board):
         super().__init__(study.data)
         self.study, self.runs = study, tuple(study.runs.values())
         self.add_dials(
-            name="large", rate=study.large_rate, counted=0.0, row=0.0, **dict.fromkeys(study.runs, 0.0)
+            name="large", rate=study.large_rate, counted=0.0, lifted=0.0, **dict.fromkeys(study.runs, 0.0)
         )
         reach = study.start - study.large_rate * example_gradients(study.data, study.start)
         self._trip = np.vstack([study.runs[name].points[: study.steps] for name in ("large", "decaying")])
-        side = 2.5 * self._radius(RINGED)
         self._frames = {
             "trip": (_MAP, window_on(self._trip, 1.15, _MAP)),
             "fan": (_MAP, window_on(np.vstack([reach, study.start, (study.best[0] + 0.9, 1)]), 1.1, _MAP)),
-            "cloud": (_MAP, Window.centred(study.best, side, side)),
         }
         self.put_map("plot", *self._frames["trip"])
         self.put("plot.run", self._path, depth=TRAIL)
@@ -167,22 +161,17 @@ class NoiseBoard(NoisyMaps, Board):
         lengths = np.hypot(*np.diff(study.runs["large"].points[: MEASURED + 1], axis=0).T)
         axes = Axes("axes", Maths("t"), Phrase("decay.length"), grid=False, counts=True)
         window = Window(-2, MEASURED + 2, 0, 1.1 * lengths.max())
-        self.add_plot("lengths", _RATES, window, axes)
+        self.add_plot("lengths", _CHART, window, axes)
         sticks = [np.array([(t, 0), (t, length)]) for t, length in enumerate(lengths)]
         own = _STYLES["large"].colour
         self.put(
             "lengths.bars", lambda d: [Line("bars", joined(sticks[: int(d.large) + 1]), 3.5, colour=own)]
         )
 
-        self._heights = {name: np.log10(study.distances(name)[:, 1]) for name in _CHARTED}
-        self._steps = study.distances("large")[:, 0]
-        heights = np.array(list(self._heights.values()))
-        window = Window(-10, study.steps + 10, heights.min() - 0.5, heights.max() + 0.15)
-        axes = Axes("axes", Maths("t"), Phrase("decay.distance"), False, True, counts=True)
-        self.add_plot("chart", _RATES, window, axes)
-        for name in self._heights:
+        axes = Axes("axes", Maths("t"), Phrase("decay.distance"), grid=False, counts=True)
+        self.add_plot("chart", _CHART, Window(-8, study.steps + 8, -0.05, 1.05 * study.trip), axes)
+        for name in "large", "small":
             self.put(f"chart.{name}", partial(self._curve, name))
-        self.settle([self.name_curve()])
         self.hide("plot", "readout", "chart", "lengths")
 
     def glide_to(self, name: str) -> Move:
@@ -195,14 +184,6 @@ class NoiseBoard(NoisyMaps, Board):
     def run_to(self, last: int, seconds: float) -> Move:
         name = self.dials["name"]
         return self.to(seconds, **{name: partial(_speeding_up, self.dials[name], last)})
-
-    def name_curve(self) -> Move:
-        """Label the end of the run's curve: the schedule's from below, and the others from above."""
-        name, lr = self.dials["name"], self.dials["rate"]
-        late = self._heights[name][2 * self.study.epochs // 3 : self.study.epochs + 1]
-        at, offset = (self.study.steps, float(late.max())), (0, 100 if name == "decaying" else -24)
-        label = Text("name", _run_name(name, lr), at, 38, 1, offset=offset, colour=_STYLES[name].colour)
-        return self.reveal(f"chart.name_{name}", label)
 
     def show_long_chart(self) -> Move:
         """Both scales are logarithmic, so that a steady gain is a straight line and a stall is level."""
@@ -251,7 +232,7 @@ class NoiseBoard(NoisyMaps, Board):
     def magnify(self) -> Move:
         """Put a close-up of the minimum in the chart's place."""
         kicks = self.study.large_rate * example_gradients(self.study.data, self.study.best)
-        side, box = 2.8 * np.abs(kicks).max(), _MAP._replace(left=_CHART.left, right=_CHART.right - 30)
+        side, box = 2.8 * np.abs(kicks).max(), _CHART
         window = Window.centred(self.study.best, side, side).with_equal_scales(box)
         self.put_map("close", box, window, axes=False)
         bowl, wide = self.study.data.least_squares, self.dials["plot"]
@@ -282,21 +263,17 @@ class NoiseBoard(NoisyMaps, Board):
                     tip = point(foot - self.study.large_rate * gradient)
                     yield Arrow("first", foot, tip, 4, colour=colour, opacity=0.25)
             shown, tip = ramp(share, 0.8, 1), point(foot - self.study.large_rate * mean)
-            yield Arrow("before", foot, tip, 8, opacity=0.3 * shown)
-            yield Arrow("mean", foot, point(foot - d.rate * mean), 8, opacity=shown)
-            at = d[plot].centre[0], d[plot].top
-            yield Text(
-                "name",
-                words,
-                at,
-                42,
-                0.1 if plot == "plot" else 0.5,
-                True,
-                (0, 44),
-                430,
-                halo=True,
-                opacity=shown,
+            end = point(foot - d.rate * mean)
+            yield Arrow("before", foot, tip, 9, colour="ball", opacity=0.35 * shown)
+            yield Arrow("mean", foot, end, 9, colour="ball", opacity=shown)
+            label = Text(
+                "name", words, (foot[0], d[plot].top), 42, 0.5, True, (0, 44), halo=True, colour="ball"
             )
+            if plot == "plot":
+                below = 1.25, 0.3
+                yield Line("leader", (between(foot, end, 0.8), below), 2.5, colour="ball", opacity=shown)
+                label = replace(label, at=below, align=0, offset=(6, 16))
+            yield replace(label, opacity=shown)
 
         return grow(self, f"{plot}.fan", fan, 3)
 
@@ -305,35 +282,44 @@ class NoiseBoard(NoisyMaps, Board):
         return self.to(seconds, rate=lambda progress: round(rate(progress), 3))
 
     def show_rates(self) -> Move:
-        """A chart of the first epoch's rates."""
+        """A chart of the first epoch's rates. The first `lifted` of them stand on the total so far."""
         window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
-        axes = Axes("axes", Maths("t"), Phrase("decay.rate_axis"), grid=False, counts=True)
-        self.add_plot("rates", _RATES, window, axes, hidden=True)
+
+        def axes(d: Reading) -> Iterator[Shape]:
+            name = Phrase("decay.total_axis" if d.lifted else "decay.rate_axis")
+            yield Axes("axes", Maths("t"), name, grid=False, counts=True)
+
+        self.add_plot("rates", _CHART, window, hidden=True)
+        self.put("rates.axes", axes, depth=BACK)
         return self.fade_in("rates")
 
-    def widen_rates(self) -> Move:
-        return self.to(1.2, rates_box=_WIDE_RATES)
-
     def name_schedule(self) -> Move:
-        at = 0.56 * self.study.rows, 1.0 * self.study.large_rate
-        return self.reveal("rates.term", Text("term", Term("decay.term"), at, 46, 0.5, fit=530))
+        at = _CHART.centre[0] + 50, _CHART.centre[1] - 60
+        return self.reveal("term", Text("term", Term("decay.term"), at, 46, 0.5, fit=540))
 
-    def write_schedule(self, rule: Content) -> Move:
-        colour, size = self._colour, 56 if rule is ROOT else 44
+    def write_schedule(self) -> Move:
+        """Its formula, and which bar is the first rate."""
+        first = Text("first", Maths("eta_0"), (0.5, self.study.large_rate), 50, offset=(14, 14))
 
         def draw(d: Reading) -> Iterator[Shape]:
-            at = 0.14 * d.rates.right, 0.86 * self.study.large_rate
-            yield Text("words", rule, at, size, fit=520, colour=colour)
+            at = 0.7 * d.rates.right, 0.87 * self.study.large_rate
+            yield from (first, Text("rule", ROOT, at, 64, 0.5, colour=self._colour))
 
         return self.reveal("rates.rule", draw)
 
     def draw_schedule(self, seconds: float) -> Move:
-        bars, colour = self._bars(COUNTS[-1] + 10), self._colour
+        run, colour = self.study.runs[self.dials["name"]], self._colour
+        rates = [run.rate(t) for t in range(COUNTS[-1] + 10)]
+        totals = np.cumsum([0, *rates]).tolist()
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            so_far = bars[: math.ceil(share * d.rates.right)]
-            tint = 1 - 0.55 * ramp(d.counted, 0, 2)
-            yield Area("bars", joined([bar.outline() for bar in so_far]), colour=colour, tint=tint)
+            bars = []
+            for t in range(math.ceil(share * d.rates.right)):
+                foot = totals[t] * ease(d.lifted, t, t + 1)
+                # The last rates of a halving are too small to see, so each keeps a hairline.
+                height = max(rates[t], 0.004 * d.rates.top)
+                bars.append(Window(t - 0.46, t + 0.46, foot + rates[t] - height, foot + rates[t]).outline())
+            yield Area("bars", joined(bars), colour=colour, tint=1 - 0.55 * ramp(d.counted, 0, 2))
 
         return grow(self, "rates.bars", draw, seconds)
 
@@ -341,59 +327,31 @@ class NoiseBoard(NoisyMaps, Board):
         at = point(self.study.runs["hasty"].points[self.study.rows])
         return self.note("stall", Phrase("decay.stalls"), at, colour=self._colour, size=44, nudge=(0, -90))
 
-    def stack_rates(self, seconds: float) -> Move:
-        """A copy of each bar in turn lies down at the end of a row."""
-        bars, colour, view = self._bars(self.study.rows), self._colour, self.read("rates").view
-        stack = _STACKS[self.dials["name"]]
-        totals = np.cumsum([0, *(bar.top for bar in bars)])
-        if not self.dials["row"]:
-            self.turn(row=float(totals[-1]))
+    def spend_rates(self, seconds: float) -> Move:
+        """Take the first epoch's steps. Each rate is lifted on to those before, and the axis follows."""
+        name, window = self.dials["name"], self.dials["rates"]
+        step = partial(_speeding_up, 0, self.study.rows)
+        totals = np.cumsum([self.study.runs[name].rate(t) for t in range(self.study.rows + 1)])
 
-        def row(d: Reading, share: float) -> Iterator[Shape]:
-            edges = stack.left + stack.width * totals / d.row
-            for t, bar in enumerate(bars):
-                if moved := ease(share, 0.7 * (t / len(bars)) ** 0.6, 0.7 * (t / len(bars)) ** 0.6 + 0.3):
-                    upright = Box.around(view.to_page(bar.outline())).outline()
-                    lying = stack._replace(left=edges[t], right=edges[t + 1])
-                    outline = upright + moved * (lying.outline() - upright)
-                    yield Area(f"rate{t}", outline, colour=colour, tint=0.45 if t % 2 else 1)
-                    if moved == 1 and lying.width > 180:
-                        ink = "ink" if t % 2 else "paper"
-                        yield Text(f"size{t}", Numeral(bar.top), lying.centre, 40, 0.5, True, colour=ink)
+        def holding(progress: float) -> Window:
+            total = float(np.interp(step(progress), np.arange(len(totals)), totals))
+            return replace(window, top=max(window.top, 1.12 * total))
 
-        return grow(self, f"stack.{self.dials['name']}", row, seconds)
+        return self.to(seconds, lifted=step, rates=holding, **{name: step})
 
     def mark_limit(self) -> Move:
-        total, stack = 2 * self.study.large_rate, _STACKS["hasty"]
-        words, colour = Phrase("decay.bounded", total=total), self._colour
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            x = stack.left + stack.width * total / d.row
-            yield Line("wall", ((x, stack.top - 16), (x, stack.bottom + 12)), 6)
-            yield Text("total", words, (stack.left, stack.bottom + 58), 44, colour=colour)
-
-        return self.reveal("stack.limit", draw)
-
-    def weigh_fuel(self) -> Move:
-        """What the halved rates bought, against what was needed."""
-        moved = math.dist(self.study.start, self.study.runs["hasty"].points[-1])
-        lines = Phrase("decay.bought", moved=moved, trip=self.study.trip), Phrase("decay.plenty")
+        total, colour, right = 2 * self.study.large_rate, self._colour, self.study.rows
+        line = Line("limit", ((-1, total), (right, total)), 4, dashed=True, colour=colour)
+        words = Phrase("decay.bounded", total=total)
         return self.reveal(
-            "fuel",
-            [Text(f"line{i}", line, (680, 390 + 76 * i), 46, fit=1110) for i, line in enumerate(lines)],
+            "rates.limit",
+            (line, Text("total", words, (right, total), 42, 1, offset=(0, -20), fit=480, colour=colour)),
         )
 
-    def fit_row(self) -> Move:
-        """The dial `row` is the total that spans the page. Make room for this schedule's first epoch."""
-        return self.to(1.4, row=1.1 * sum(bar.top for bar in self._bars(self.study.rows)))
-
-    def leave_row_open(self) -> Move:
-        stack, colour, total = _STACKS["decaying"], self._colour, self.dials["row"] / 1.1
-        words, y = Phrase("decay.so_far", count=self.study.rows, total=total), stack.centre[1]
-        more = Arrow("more", (stack.left + stack.width / 1.1 + 14, y), (stack.right, y), 8, colour=colour)
-        return self.reveal(
-            "stack.open", (more, Text("total", words, (stack.left, stack.top - 20), 44, colour=colour))
-        )
+    def widen_rates(self) -> Move:
+        """Put the rates back on the axis, across the page."""
+        window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
+        return self.to(2, rates_box=_WIDE, rates=window, lifted=0.0)
 
     def fit_rectangle(self, count: int) -> Move:
         """The first rates are each at least the last of them, so a rectangle fits under their bars."""
@@ -403,45 +361,42 @@ class NoiseBoard(NoisyMaps, Board):
             if n := round(d.counted):
                 outline = Window(-0.5, n - 0.5, 0, first / math.sqrt(n)).outline()
                 yield from (Area("area", outline, colour=colour, opacity=0.5), Line("edge", outline, 5))
-            for done in [each for each in COUNTS if each <= n][-2:]:
-                box = Window(-0.5, done - 0.5, 0, first / math.sqrt(done))
+            for done in (each for each in COUNTS if each <= n):
+                box, root = Window(-0.5, done - 0.5, 0, first / math.sqrt(done)), math.isqrt(done)
                 yield Line(f"edge{done}", box.outline(), 4, dashed=done < n)
-                area, at = Phrase("decay.area", area=done * box.top), (box.right, box.top)
-                yield Text(f"area{done}", area, at, 44, float(done == COUNTS[-1]), offset=(8, -20))
+                area = Phrase("decay.area", count=done, root=root)
+                align, rise = (1, -52) if done == COUNTS[-1] else (0, -18)
+                yield Text(f"area{done}", area, (box.right, box.top), 50, align, offset=(12, rise))
 
         self.put("rates.rectangle", draw, depth=BALL)
-        window = replace(self.dials["rates"], right=max(1.06 * count, self.study.rows))
-        return self.to(1.6, counted=float(count), rates=window)
+        window = replace(self.dials["rates"], right=max(count + 9, self.study.rows))
+        return self.to(1.8, counted=float(count), rates=window)
 
-    def explain_rectangle(self, key: str, y: float) -> Move:
-        return self.reveal(f"sums.{key}", Text(key, Phrase(f"decay.{key}"), (990, y), 48, 0.5, fit=1600))
+    def frame_clouds(self) -> Move:
+        """Close-ups of the minimum at one scale, for three stretches of the slow schedule's run."""
+        run, labels = self.study.runs["decaying"], []
+        side = 2.15 * np.abs(run.points[CLOUDS[0] + 1 :][:CLOUD] - self.study.best).max()
+        for index, first in enumerate(CLOUDS):
+            box = Box(170 + 585 * index, 270, 630 + 585 * index, 780)
+            self.put_map(
+                f"cloud{first}", box, Window.centred(self.study.best, side, side).with_equal_scales(box)
+            )
+            steps = Phrase("decay.stage", first=first + 1, last=first + CLOUD)
+            rate = Phrase("decay.about", lr=float(f"{run.rate(first + CLOUD // 2):.2g}"))
+            labels.append(Text(f"steps{first}", steps, (box.centre[0], 200), 44, 0.5, fit=480))
+            labels.append(Text(f"rate{first}", rate, (box.centre[0], 895), 50, 0.5, colour=self._colour))
+        layers = "stretches", *(f"cloud{first}" for first in CLOUDS)
+        self.put("stretches", labels)
+        self.hide(*layers)
+        return self.fade_in(*layers)
 
-    def close_in(self) -> Iterator[Move]:
-        label = Text(
-            "name", Phrase("decay.magnified"), (_MAP.left + 16, _MAP.bottom - 20), 36, colour="muted"
-        )
-        yield from (
-            self.glide_to("cloud"),
-            self.fade_in("plot.ground", opacity=0.25),
-            self.reveal("closer", label),
-        )
+    def draw_cloud(self, first: int, seconds: float) -> Move:
+        places, colour = self.study.runs["decaying"].points[first + 1 :][:CLOUD], self._colour
 
-    def ring_the_cloud(self) -> Move:
-        """A ring round the latest steps."""
-        (b, w), colour, last = self.study.best, self._colour, int(self.dials["decaying"])
-        radius, words = self._radius(last), Phrase("decay.span", first=last - _RECENT + 1, last=last)
-        marks = (
-            Dots(
-                "held",
-                self.study.runs["decaying"].points[last - _RECENT + 1 : last + 1],
-                12,
-                colour=colour,
-                opacity=0.45,
-            ),
-            Circle("ring", (b, w), radius, 5, colour=colour),
-            Text("name", words, (b, w + radius), 38, 0.5, True, (0, -34), halo=True, colour=colour),
-        )
-        return self.reveal(f"plot.ring{last}", marks, depth=TRAIL)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Dots("visited", places[: math.ceil(share * CLOUD)], 12, colour=colour, opacity=0.8)
+
+        return grow(self, f"cloud{first}.dots", draw, seconds, TRAIL)
 
     def line_up(self) -> Move:
         """A column of two maps for each run: how it starts, and how it ends."""
@@ -453,17 +408,17 @@ class NoiseBoard(NoisyMaps, Board):
         for stage, top, steps, last in ("early", 215, EARLY, EARLY), ("late", 530, LATE, self.study.steps):
             words = Phrase("decay.stage", first=last - steps + 1, last=last)
             labels.append(Text(stage, words, (layout.LEFT, top + 160), 40, fit=250))
-            for index, name in enumerate(_CHARTED):
+            for index, name in enumerate(_COMPARED):
                 box = Box(345 + 506 * index, top, 831 + 506 * index, top + 295)
                 close = Window.centred(self.study.best, side, side).with_equal_scales(box)
                 window = window_on(self._trip, 1.1, box) if stage == "early" else close
                 self.put_map(f"{stage}_{name}", box, window, axes=False)
         labels.append(Text("close", Phrase("decay.magnified"), (layout.LEFT, 740), 36, colour="muted"))
-        for name in _CHARTED:
+        for name in _COMPARED:
             run, at = self.study.runs[name], (self.dials[f"early_{name}_box"].centre[0], 190)
             words = Phrase("decay.root_name" if run.decay else "decay.fixed", lr=run.lr)
             labels.append(Text(name, words, at, 44, 0.5, fit=486, colour=_STYLES[name].colour))
-        maps = [f"{stage}_{name}" for stage in ("early", "late") for name in _CHARTED]
+        maps = [f"{stage}_{name}" for stage in ("early", "late") for name in _COMPARED]
         self.put("columns", labels)
         self.hide("columns", *maps)
         return self.fade_in("columns", *maps)
@@ -478,13 +433,13 @@ class NoiseBoard(NoisyMaps, Board):
                 )
 
         self.add_dials(**{stage: 0.0})
-        for name in _CHARTED:
+        for name in _COMPARED:
             self.put(f"{stage}_{name}.run", partial(draw, name), depth=BALL)
         return self.to(seconds, **{stage: steadily(0, 1)})
 
     def describe_runs(self) -> Move:
         labels = []
-        for name in _CHARTED:
+        for name in _COMPARED:
             words, at = Phrase(f"decay.{name}_verdict"), (self.dials[f"late_{name}_box"].centre[0], 890)
             bold, colour = name == "decaying", _STYLES[name].colour
             labels.append(Text(name, words, at, 50, 0.5, bold=bold, colour=colour))
@@ -495,40 +450,30 @@ class NoiseBoard(NoisyMaps, Board):
         return _STYLES[self.dials["name"]].colour
 
     def _long_curve(self, name: str) -> Array:
-        curve: Array = np.log10(self.study.distances(name, doubling=True)[1:])
+        curve: Array = np.log10(self.study.averaged(name))
         return curve
-
-    def _bars(self, count: int) -> list[Window]:
-        run = self.study.runs[self.dials["name"]]
-        return [Window(t - 0.4, t + 0.4, 0, run.rate(t)) for t in range(count)]
-
-    def _radius(self, last: int) -> float:
-        """Of the ring that holds the slow schedule's latest steps."""
-        places = self.study.runs["decaying"].points[last - _RECENT + 1 : last + 1]
-        return float(np.hypot(*(places - self.study.best).T).max())
 
     def _path(self, d: Reading) -> Iterator[Shape]:
         run, step, style = self.study.runs[d.name], d[d.name], _STYLES[d.name]._replace(marker="circle")
         last = int(step)
         here, there = (point(run.points[min(t, run.steps)]) for t in (last, last + 1))
         places = np.vstack([run.points[: last + 1], between(here, there, ease(step % 1, 0.3))])
-        if d.plot.width < self.study.trip:
-            return _walk(places[-_RECENT:], style, 14)
         return _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
 
     def _curve(self, name: str, d: Reading) -> Iterator[Shape]:
-        points = np.column_stack([self._steps, self._heights[name]])
-        points = points[points[:, 0] <= d[name]]
-        colour, marker = _STYLES[name]
-        if d[name]:
-            yield Line("curve", points, 5, colour=colour)
-            yield Dots("epochs", points, 16, marker, colour=colour)
+        away, colour = self.study.away(name)[: int(d[name]) + 1], _STYLES[name].colour
+        yield Line(
+            "curve", np.column_stack([np.arange(len(away)), away]), 6 if name == "small" else 3, colour=colour
+        )
+        words, at = _run_name(name, self.study.runs[name].lr), (40, 2) if name == "small" else (190, 1.2)
+        yield Text("name", words, at, 42, offset=(20, 0), colour=colour, opacity=ramp(d[name], 30, 40))
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
-        run = self.study.runs[d.name]
-        label = Phrase("decay.scheduled_rate" if run.decay else "decay.fixed_rate")
-        rate = float(f"{run.rate(int(d[d.name])):.2g}") if run.decay else d.rate
-        return gauge("rate", label, Numeral(rate), (d.plot_box.left + 20, _READOUT), _STYLES[d.name].colour)
+        at, colour = (d.plot_box.left + 20, _READOUT), _STYLES[d.name].colour
+        if rule := _RULES.get(d.name):
+            yield Text("rule", rule, at, 46, fit=520, colour=colour)
+        else:
+            yield from gauge("rate", Phrase("decay.fixed_rate"), Numeral(d.rate), at, colour)
 
 
 def _run_name(name: str, lr: float) -> Phrase:

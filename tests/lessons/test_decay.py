@@ -15,7 +15,6 @@ ORDERS = np.array([[b.rows(t)[0] for t in range(400)] for b in (Batches(DATA, 1,
 SCHEDULES = {
     "fixed": np.ones(400),
     "halved": 0.5 ** np.arange(400),
-    "stepped": 0.5 ** (np.arange(400) // 60),
     "root": np.arange(1, 401) ** -0.5,
 }
 
@@ -30,14 +29,20 @@ def distances(lr, schedule="fixed", start=(0, 1)):
     return np.linalg.norm(np.array(path[1:]) - BEST, axis=2).reshape(20, 20, -1).mean(axis=1)
 
 
-@pytest.mark.parametrize(
-    ("name", "run"), [("large", (0.15,)), ("small", (0.01,)), ("decaying", (0.15, "root"))]
-)
-def test_each_curve_is_that_of_a_typical_shuffle(name, run):
-    drawn = 10 ** beat_ends("decay")["calm"].shapes[f"chart.{name}/curve"].points[1:, 1]
-    assert drawn == pytest.approx(distances(*run)[:, 15])
+@pytest.mark.parametrize(("name", "lr"), [("large", 0.15), ("small", 0.01)])
+def test_each_curve_is_that_of_a_typical_shuffle(name, lr):
+    away = beat_ends("decay")["small"].shapes[f"chart.{name}/curve"].points[1:, 1]
+    drawn = away.reshape(20, 20).mean(axis=1)
+    assert drawn == pytest.approx(distances(lr)[:, 15])
     for epochs in slice(1), slice(10, None):
-        assert drawn[epochs].mean() == pytest.approx(distances(*run)[epochs].mean(), rel=0.2)
+        assert drawn[epochs].mean() == pytest.approx(distances(lr)[epochs].mean(), rel=0.2)
+
+
+def test_the_schedule_nears_the_minimum_within_an_epoch():
+    away = np.linalg.norm(beat_ends("decay")["root"].shapes["plot.run/visited"].points[1:21] - BEST, axis=1)
+    assert away.mean() == pytest.approx(distances(0.15, "root")[0, 15])
+    assert away.mean() == pytest.approx(distances(0.15, "root")[0].mean(), rel=0.2)
+    assert away[-1] < 0.4
 
 
 @pytest.mark.parametrize("lr", [0.02, 0.05, 0.15])
@@ -72,12 +77,13 @@ def test_the_steps_at_a_fixed_rate_do_not_die_away():
     assert lengths[60:].mean() == pytest.approx(lengths[20:60].mean(), rel=0.2)
 
 
-def test_the_ring_holds_the_latest_steps_and_shrinks():
+def test_the_three_clouds_are_typical_and_shrink():
     shapes = beat_ends("decay")["calm"].shapes
-    first, radius = (shapes[f"plot.ring{last}/ring"].radius for last in (60, 400))
-    assert np.linalg.norm(shapes["plot.run/visited"].points - BEST, axis=1).max() <= radius + 1e-9
-    assert 3 * radius < first
-    assert first > distances(0.15, "root")[2, 15]
+    clouds = np.array([shapes[f"cloud{first}.dots/visited"].points for first in (100, 400, 1600)])
+    sizes = np.linalg.norm(clouds - BEST, axis=2).mean(axis=1)
+    assert sizes[0] == pytest.approx(distances(0.15, "root")[5:10, 15].mean())
+    assert sizes[0] == pytest.approx(distances(0.15, "root")[5:10].mean(), rel=0.2)
+    assert (sizes[1:] < 0.75 * sizes[:-1]).all()
 
 
 def test_in_the_long_run_the_fixed_rates_level_off_and_the_schedule_passes_below_them():
@@ -93,15 +99,8 @@ def test_in_the_long_run_the_fixed_rates_level_off_and_the_schedule_passes_below
 
 def test_halving_stalls_in_every_shuffle():
     assert distances(0.15, "halved").min() > 0.7
-    ball = beat_ends("decay")["hasty"].shapes["plot.run/ball"].at
+    ball = beat_ends("decay")["schedule"].shapes["plot.run/ball"].at
     assert np.linalg.norm(ball - BEST) == pytest.approx(distances(0.15, "halved")[-1, 15], abs=1e-4)
-    said = dict(beat_ends("decay")["total"].shapes["fuel/line0"].content.values)
-    moved, trip = np.linalg.norm(np.array([ball, BEST]) - (0, 1), axis=1)
-    assert said == pytest.approx({"moved": moved, "trip": trip}, abs=1e-4)
-
-
-def test_halving_every_few_epochs_gets_there():
-    assert distances(0.15, "stepped")[-1].max() < 0.1
 
 
 def test_the_fans_are_the_examples_steps_at_half_the_rate():
@@ -123,21 +122,21 @@ def test_without_noise_the_schedule_rescues_a_run_but_a_good_fixed_rate_arrives_
     assert lengths == pytest.approx(8 * 0.2 ** np.arange(4))
 
 
-def test_the_rows_of_rates_and_their_limit_are_on_one_scale():
-    ends = beat_ends("decay")
-    shapes, total = ends["root"].shapes, ends["total"].values["total"]
-    assert total == pytest.approx(0.15 * SCHEDULES["halved"].sum())
-    for name, schedule in ("hasty", "halved"), ("decaying", "root"):
-        edges = np.array([shapes[f"stack.{name}/rate{t}"].points[:, 0] for t in range(20)])
-        scale = (shapes["stack.limit/wall"].points[0][0] - edges.min()) / total
-        assert np.ptp(edges) / scale == pytest.approx(0.15 * SCHEDULES[schedule][:20].sum())
+@pytest.mark.parametrize(("beat", "schedule"), [("total", "halved"), ("root", "root")])
+def test_the_bars_stand_as_high_as_the_rates_added_up(beat, schedule):
+    xs, ys = beat_ends("decay")[beat].shapes["rates.bars/bars"].points.T
+    tops = [ys[np.abs(xs - t) < 0.5].max() for t in range(20)]
+    assert tops == pytest.approx(0.15 * np.cumsum(SCHEDULES[schedule][:20]))
+    assert beat_ends("decay")["total"].values["total"] == pytest.approx(0.15 * SCHEDULES["halved"].sum())
 
 
-@pytest.mark.parametrize("count", [16, 64])
+@pytest.mark.parametrize("count", [4, 16, 64])
 def test_each_rectangle_is_a_lower_bound_that_grows_as_a_square_root(count):
-    said = dict(beat_ends("decay")["endless"].shapes[f"rates.rectangle/area{count}"].content.values)
-    assert said["area"] == pytest.approx(0.15 * count**0.5)
-    assert said["area"] < 0.15 * SCHEDULES["root"][:count].sum()
+    shapes = beat_ends("decay")["endless"].shapes
+    area = np.ptp(shapes[f"rates.rectangle/edge{count}"].points, axis=0).prod()
+    assert area == pytest.approx(0.15 * dict(shapes[f"rates.rectangle/area{count}"].content.values)["root"])
+    assert area == pytest.approx(0.15 * count**0.5)
+    assert area < 0.15 * SCHEDULES["root"][:count].sum()
 
 
 @pytest.mark.parametrize("edit", [("small_rate=0.01", "small_rate=0.1"), ("good_rate=0.4", "good_rate=1.1")])
