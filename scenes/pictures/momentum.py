@@ -1,8 +1,9 @@
 """Momentum and plain descent in a valley: arrows head to tail, what the velocity builds up to, and β."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -10,12 +11,13 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, distance_chart, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
 from gd_video import Board
 from gd_video.picture import (
+    BACK,
     STEP,
     Move,
     Reading,
@@ -27,7 +29,6 @@ from gd_video.picture import (
     layout,
     put_goal,
     put_level_bowl,
-    put_tally,
     reframe,
     side_by_side,
 )
@@ -38,7 +39,7 @@ NEAR = 0.1
 SPLIT, BARS = 6, 6
 #: A β that is too large for the valley.
 EAGER = 0.9
-#: The narrower valley curves this many times as sharply across.
+#: The narrowest valley curves this many times as sharply across, and takes a rate that many times smaller.
 SHARPER = 25
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
 CARRIED, FRESH, VELOCITY = "ink", STYLES["gd"].colour, STYLES["momentum"].colour
@@ -46,11 +47,8 @@ RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
 MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
-_BARS, _LEFT = Box(150, 330, 1110, 830), 1190
-_HALVES = _BARS._replace(right=920), _BARS._replace(left=1050, right=1820)
-# The arrows of one step are drawn this many times as wide, or they would be all but parallel.
-_STRETCH = 2
-_BETAS = np.linspace(0, 0.92, 47).tolist()
+_BARS, _LEFT = Box(250, 220, 1790, 830), 1190
+_BETAS = np.linspace(0, 0.96, 49)
 
 
 class Race(NamedTuple):
@@ -90,12 +88,10 @@ class Race(NamedTuple):
     def sharpened(self, times: float) -> Valley:
         return replace(self.valley, across=times * self.valley.across)
 
-    def rate(self, sharper: float) -> float:
-        """Plain descent's best, in a valley that is so many times as sharp."""
-        return self.heavy.lr if sharper == 1 else best_rate(self.sharpened(sharper).loss)
-
     def trial(self, beta: float, sharper: float = 1) -> Trace:
-        return self.sharpened(sharper).run_to_within(NEAR, self.heavy.points[0], self.rate(sharper), beta)
+        return self.sharpened(sharper).run_to_within(
+            NEAR, self.heavy.points[0], self.heavy.lr / sharper, beta
+        )
 
 
 def corners(run: Trace, step: int) -> Array:
@@ -105,21 +101,24 @@ def corners(run: Trace, step: int) -> Array:
 
 
 class MomentumBoard(Board):
-    """Both runs follow the dial `step`. If it is infinite, the whole of momentum's is on show."""
+    """Both runs follow the dial `step`."""
 
     def __init__(self, race: Race) -> None:
         super().__init__()
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
         trial = lru_cache(maxsize=2)(race.trial)
-        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, rise=80)
+        self._needed = cache(lambda beta, sharper: race.trial(beta, sharper).steps)
+        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130)
+        self.derive("rise", lambda d: 80 * d.sharper**0.75)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
-        self.derive("reached", lambda d: landed(d.step) if d.step < np.inf else d.heavy.steps)
+        self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
-        put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.4, _WIDE), axes)
+        put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.15, _WIDE), axes)
+        self.put("plot.minimum", Dot("minimum", (0, 0), 30, "plus"), depth=STEP - 3)
         put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
         doubled = descend(race.valley.loss, race.plain.points[0], 2 * race.plain.lr, 2)
-        self.derive("plain", lambda d: doubled if d.boost == 2 else trial(0, d.sharper))
+        self.derive("plain", lambda d: doubled if d.boost == 2 else race.plain)
         self.put("plot.plain", lambda d: descent(d.plain, d.step, d), depth=STEP - 2)
         self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
         self.put("names.function", partial(_heading, race))
@@ -127,55 +126,27 @@ class MomentumBoard(Board):
         self.put("names.heavy", _name("momentum", 510))
         self.put("names.beta", _beta)
         self.put("names.count", _count)
-        self.hide("plot.levels", "plot.heavy", "names.heavy", "names.beta")
+        self.hide("plot.goal", "plot.levels", "plot.heavy", "names.heavy", "names.beta")
 
     @property
     def view(self) -> Viewport:
         return self.read("plot").view
 
-    def frame_aside(self, *others: Array) -> Move:
-        """Make room on the right, in a window that holds plain descent's run and these points."""
-        return reframe(self, _ASIDE, window_on(np.vstack([self.race.plain.points, *others]), 1.2, _ASIDE))
-
-    def frame_closely(self, *places: Array) -> Move:
-        (left, bottom), (_, top) = np.vstack(places).min(axis=0) - 0.5, np.vstack(places).max(axis=0) + 0.5
-        width = (top - bottom) * _ASIDE.width / _ASIDE.height / _STRETCH
-        return self.to(1.6, plot_box=_ASIDE, plot=Window(left - 0.6, left - 0.6 + width, bottom, top))
-
-    def name_stretch(self) -> Move:
-        at = self.dials["plot"].right, self.dials["plot"].bottom
-        words = Text(
-            "name",
-            Phrase("momentum.stretched", times=_STRETCH),
-            at,
-            36,
-            1,
-            offset=(-24, -26),
-            halo=True,
-            colour="muted",
-        )
-        return self.reveal("plot.note_stretch", words)
-
-    def frame_widely(self, *heights: float) -> Move:
-        return reframe(
-            self,
-            _WIDE,
-            window_on(np.vstack([self.race.plain.points, *((0, y) for y in heights)]), 1.15, _WIDE),
-        )
+    def frame_on(self, *heights: float, right: float = 0, wide: bool = False) -> Move:
+        """A window that holds plain descent's run, these heights and this x. If not wide, it leaves room."""
+        box, places = _WIDE if wide else _ASIDE, [(right, y) for y in (0, *heights)]
+        return reframe(self, box, window_on(np.vstack([self.race.plain.points, places]), 1.15, box))
 
     def point_outwards(self) -> Move:
         """Arrows on the doubled rate's two steps, as far as the plot shows them."""
         first, second, third = map(point, self.read().plain.points)
         edge = between(second, third, (self.dials["plot"].top - second[1]) / (third[1] - second[1]))
         arrows = [Arrow("step", a, b, 7, colour=FRESH) for a, b in ((first, second), (second, edge))]
-        return self.reveal("plot.note_out", arrows, depth=STEP)
-
-    def remark(self, key: str, at: Point, colour: str, **values: float) -> Move:
-        words = Text(key, Phrase(f"momentum.{key}", **values), at, 46, halo=True, colour=colour)
-        return self.reveal(f"plot.note_{key}", words, depth=STEP)
+        words = _label(Phrase("momentum.flies"), between(second, edge, 0.85), 1, FRESH, 1)
+        return self.reveal("plot.note_out", (*arrows, words), depth=STEP)
 
     def name_minimum(self) -> Move:
-        text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -34), halo=True)
+        text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -44), halo=True)
         return self.reveal("plot.note_minimum", text)
 
     def line(self, name: str, y: float, *parts: Content, size: float = 46) -> Move:
@@ -195,49 +166,48 @@ class MomentumBoard(Board):
         return grow(self, f"plot.note_{name}", draw, seconds)
 
     def add_plain_step(self, places: Array) -> Move:
-        """It grows at the ball, where the gradient is read."""
-        start, tip = point(places[0]), point(places[0] + places[2] - places[1])
-        words = Phrase("momentum.measured")
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("arrow", start, between(start, tip, share), 7, colour=FRESH)
-            yield _label(words, between(start, tip, 0.35), 1, FRESH, ramp(share, 0.4, 0.8))
-
-        return grow(self, "plot.note_measured", draw, 2)
-
-    def slide_plain_step(self, places: Array) -> Move:
-        """It slides to the kept velocity's tip, and leaves a ghost at the ball."""
+        """It grows at the ball, where the gradient is read, and then slides to the kept velocity's tip."""
         start, bend, step = point(places[0]), point(places[1]), places[2] - places[1]
-        self.put("plot.note_ghost", Arrow("ghost", start, point(start + step), 7, colour=FRESH, opacity=0.35))
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            tail = between(start, bend, share)
-            yield Arrow("arrow", tail, point(tail + step), 7, 20 * share, colour=FRESH)
-            yield _label(Maths("-eta g"), point(tail + 0.4 * step), 1, FRESH, ramp(share, 0.3, 0.6))
+            tail, grown = between(start, bend, ease(share, 0.55, 1)), ramp(share, 0, 0.3)
+            yield Arrow("arrow", tail, point(tail + grown * step), 7, 20 * ramp(share, 0.9, 1), colour=FRESH)
+            yield _label(Maths("-eta g"), point(tail + 0.4 * step), 1, FRESH, ramp(share, 0.2, 0.3))
 
-        return grow(self, "plot.note_fresh", draw, 2)
+        return grow(self, "plot.note_fresh", draw, 4)
 
-    def mark_gain(self, places: Array) -> Move:
-        """Name the plain step's ghost, and the new velocity."""
-        tip = point(places[0] + places[2] - places[1])
-        ghost = replace(_label(Phrase("momentum.ghost"), tip, 1, FRESH, 1), name="ghost", size=40)
-        gain = replace(
-            _label(Phrase("momentum.gain"), point(places[2]), 1, VELOCITY, 1), offset=(44, 12), size=42
-        )
-        return self.reveal("plot.note_gain", (ghost, gain), depth=STEP)
+    def name_sum(self, places: Array) -> Move:
+        words = _label(Phrase("momentum.gain"), between(*map(point, places[::2]), 0.5), -1, VELOCITY, 1)
+        return self.reveal("plot.note_gain", replace(words, offset=(-20, -8), size=42), depth=STEP)
 
-    def lay_out_strides(self) -> Move:
-        """Each run's moves along the valley, end to end, as its steps land."""
+    def split_sum(self, places: Array, axis: int) -> Move:
+        """The three arrows' parts along the valley (0) or across it (1) leave the map, and line up."""
+        key, page = ("adds", "cancels")[axis], self.view.to_page(places)
+        parts = (0, 1, CARRIED, "beta v"), (1, 2, FRESH, "-eta g"), (0, 2, VELOCITY, "v")
+        reach = 108 * (places[:, axis] - places[0, axis])
+        x, top = _LEFT + (500, 120)[axis], 230
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            for run, y, colour in zip(self.runs, (-4.2, -3.4), (VELOCITY, FRESH), strict=True):
-                xs = run.points[: min(d.reached, SPLIT) + 1, 0].tolist()
-                yield from (Arrow(f"{colour} {a}", (a, y), (b, y), 8, colour=colour) for a, b in pairwise(xs))
-                words = Phrase("momentum.gone"), Numeral(xs[-1] - xs[0], decimals=1)
-                at = self.race.heavy.points[SPLIT, 0] + 0.4, y
-                yield from side_by_side(words, at, middle=True, halo=True, colour=colour, prefix=colour)
+        def place(corner: int, row: int) -> Point:
+            if axis:
+                return x - 50 + 50 * row, top + 100 + reach[2] - reach[corner]
+            return x - reach[2] + reach[corner], top + 330 + 80 * row
 
-        return self.reveal("plot.note_strides", draw, depth=STEP)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            shown = ramp(share, 0.85, 1)
+            yield Text(
+                "way", Phrase(f"momentum.{('along', 'across')[axis]}"), (x, top), 44, 0.5, opacity=shown
+            )
+            yield Text("does", Phrase(f"momentum.{key}"), (x, top + 52), 44, 0.5, opacity=shown)
+            for row, (tail, tip, colour, name) in enumerate(parts):
+                start, end = (
+                    between(point(page[i]), place(i, row), ease(share, 0, 0.85)) for i in (tail, tip)
+                )
+                yield Arrow(name, start, end, 8, colour=colour)
+                side, along = ((-1, 0.5), (1, 0.2), (1, 0.6))[row] if axis else (1, 1)
+                words = Phrase("momentum.gain") if colour == VELOCITY else Maths(name)
+                yield _label(words, between(start, end, along), side, colour, shown)
+
+        return grow(self, f"panel.{key}", draw, 2.6)
 
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
@@ -250,78 +220,62 @@ class MomentumBoard(Board):
                 start, end = (point(before), turn) if axis else (turn, point(after))
                 tip = between(start, end, ramp(share * SPLIT, index, index + 1))
                 yield Arrow("part", start, tip, 7 - 2 * axis, colour=colour)
-            at = points[-1, 0] + 0.5, points[1 - axis, 1]
+            at = points[-1, 0] + 0.5, points[1 + axis, 1]
             yield Text("words", words, at, 44, colour=colour, halo=True, opacity=ramp(share, 0.7, 1))
 
         return grow(self, f"plot.note_{name}", draw, 2.8)
 
-    def build_up(self) -> Iterator[Move]:
-        """Chart the velocity under a plain step of 1."""
-        window = Window(0.3, BARS + 1.9, 0, 1.12 / (1 - self.beta))
-        self.add_plot("bars", _BARS, window, Axes("axes", grid=False, counts=True), hidden=True)
-        self.put("bars.level", _level(self.beta), hidden=True)
-        self.put("key.along", partial(_bars_names, "bars", "agreeing"))
-        yield from (
-            self.fade_in("bars"),
-            self.reveal("key", _bars_key),
-            grow(self, "bars.steps", partial(_bars, 1), 4.2),
-        )
+    def show_bars(self) -> Move:
+        """A chart of the velocity along the valley, with a plain step as its unit."""
+        window = Window(0, 1.26 / (1 - self.beta), 0, BARS)
+        self.add_plot("bars", _BARS, window, hidden=True)
+        self.put("ruler", _ruler, hidden=True)
+        return self.fade_in("bars", "ruler")
 
-    def make_room(self) -> Move:
-        return self.to(1.2, bars_box=_HALVES[0], bars=replace(self.dials["bars"], bottom=-0.9))
+    def build_up(self) -> Move:
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            for t in range(math.ceil(share * BARS)):
+                part, last = ramp(share * BARS, t, t + 1), (1 - self.beta**t) / (1 - self.beta)
+                part = part if t else 0.65 + 0.35 * part
+                y = BARS - t - 0.5 + (1 - ease(part, 0, 0.3)) * (t > 0)
+                yield from _bar(f"row{t}", last, self.beta, y, part, named=t == BARS - 1)
+                total = Phrase("momentum.reached", v=round(self.beta * last + 1, 2))
+                at, shown = (self.beta * last + 1.03, y), ramp(part, 0.8, 1)
+                yield Text(f"v{t}", total, at, 46, middle=True, colour=VELOCITY, opacity=shown)
 
-    def swing(self) -> Iterator[Move]:
-        """The same chart beside the first, under a plain step that keeps reversing."""
-        self.add_plot(
-            "swings", _HALVES[1], self.dials["bars"], Axes("axes", grid=False, counts=True), hidden=True
-        )
-        self.put("swings.level", _level(-self.beta), hidden=True)
-        yield self.reveal("key.across", partial(_bars_names, "swings", "reversed"))
-        yield from (self.fade_in("swings"), grow(self, "swings.steps", partial(_bars, -1), 4.2))
+        def steps(d: Reading) -> Iterator[Shape]:
+            for t in range(math.ceil(d["grown:bars.steps"] * BARS)):
+                at = _BARS.left - 24, _BARS.top + (t + 0.5) * _BARS.height / BARS
+                yield Text(f"t{t}", Phrase("momentum.row", t=t + 1), at, 38, 1, True, colour="muted")
 
-    def find_the_balance(self) -> Iterator[Move]:
-        box = Box(_LEFT, 560, layout.RIGHT, 700)
-        words = Text("why", Phrase("momentum.balance"), (box.centre[0], 390), 48, 0.5, fit=box.width)
-        balance = Text("balance", Maths("run1((1 - beta) v) = ball(1)"), (box.centre[0], 490), 62, 0.5)
-        kept, full = self.beta / (1 - self.beta), 1 / (1 - self.beta)
-        lost = Text(
-            "name", Phrase("momentum.dropped"), (BARS + 0.65, (kept + full) / 2), 40, 0, True, fit=155
-        )
-        ends = (BARS + 0.42, full), (BARS + 0.54, full), (BARS + 0.54, kept), (BARS + 0.42, kept)
-        yield self.reveal("bars.dropped", (Line("bracket", ends, 4), lost))
-        yield self.reveal("panel.balance", (words, balance), seconds=0.8)
-        limit = Maths(
-            "{top} = {plain} slash (1 - beta)", top=Phrase("momentum.top"), plain=Phrase("momentum.ghost")
-        )
-        yield box_result(self, "panel.limit", limit, box)
-        cases = [
-            Text(
-                f"case{y}",
-                Phrase("momentum.unit", beta=beta, times=round(1 / (1 - beta), 2)),
-                (_LEFT + 70, y),
-                44,
-            )
-            for beta, y in ((self.beta, 775), (EAGER, 845))
-        ]
-        yield self.reveal("panel.unit", cases)
-        yield self.fade_in("bars.level")
+        move = grow(self, "bars.steps", draw, 8)
+        self.put("rows", steps)
+        return move
 
-    def descend_ramps(self) -> Move:
-        """Both optimisers on a steady slope, in time with `build_up`."""
+    def balance(self, beta: float, y: float) -> Move:
+        """One step at top speed: a piece drops off, and the plain step refills just as much."""
+        full = 1 / (1 - beta)
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for name, beta, top in ("gd", 0, 340), ("momentum", self.beta, 620):
-                (colour, marker), foot = STYLES[name], (1800, top + 200)
-                gone = np.cumsum((1 - beta ** np.arange(int(share * BARS + 0.1) + 1)) / (1 - beta))
-                places = np.array(
-                    [between((_LEFT, top), foot, far * (1 - self.beta) / BARS) for far in gone.tolist()]
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            words = Phrase("momentum.unit", beta=beta, times=round(full, 2))
+            yield Text("name", words, (0, y + 0.4), 46, offset=(16, -22), colour=VELOCITY)
+            yield from _bar("bar", full, beta, y, 0.3 + 0.7 * share, stays=True)
+            labels = ("dropped", y - 0.95, "muted", 0.4), ("added", y, FRESH, 0.9)
+            for key, height, colour, when in labels:
+                words, shown = Phrase(f"momentum.{key}"), ramp(share, when - 0.1, when)
+                yield Text(
+                    key, words, (full, height), 42, 0, True, (20, 0), 300, colour=colour, opacity=shown
                 )
-                yield Line("slope", ((_LEFT, top), foot), colour="curve")
-                yield Dots("visited", places, 18, marker, colour=colour)
-                yield Dot("ball", point(places[-1]), 38, marker, colour=colour)
-                yield Text(name, Phrase(f"optimizer.{name}"), (_LEFT, top + 150), colour=colour)
 
-        return grow(self, "panel.ramps", draw, 4.2)
+        return grow(self, f"bars.balance{round(100 * beta)}", draw, 3)
+
+    def widen_bars(self) -> Move:
+        return self.to(1.4, bars=replace(self.dials["bars"], right=1.26 / (1 - EAGER)))
+
+    def give_top_speed(self) -> Move:
+        values = {"top": Phrase("momentum.top"), "plain": Phrase("momentum.ghost")}
+        limit = Maths("{top} = {plain} slash (1 - beta)", **values)
+        return box_result(self, "panel.limit", limit, Box(1080, 260, layout.RIGHT, 400))
 
     def chart_distances(self) -> Move:
         chart, level = distance_chart(self.runs, (0, 0)), float(np.log10(NEAR))
@@ -347,32 +301,43 @@ class MomentumBoard(Board):
         )
 
     def chart_betas(self) -> Move:
-        def now(d: Reading) -> Point:
-            return d.beta, float(np.log10(d.heavy.steps))
+        """The dial `traced` is the β up to which the steps needed are drawn."""
+        axes = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True)
+        self.add_plot("betas", _CHART, Window(-0.03, 1, 0.88, 2.2), axes, hidden=True)
+        self.add_dials(traced=0.0)
 
-        axes, plain = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True), self.race.plain.steps
-        put_tally(self, "betas", _CHART, axes, self._counts, now, STYLES["momentum"])
-        self.turn(betas=Window(-0.03, 1, 0.88, 2.1))
-        level, words = float(np.log10(plain)), Phrase("momentum.plain_needs", steps=plain)
-        line = Line("level", ((0, level), (1, level)), 4, dashed=True, colour=FRESH)
-        self.put("betas.plain", (line, Text("plain", words, (0, level), offset=(10, -22), colour=FRESH)))
+        def draw(d: Reading) -> Iterator[Shape]:
+            shown, first = d.traced + 1e-9 >= _BETAS, self._counts(1.0)
+            yield Line("first", first[shown], 4, colour=VELOCITY, opacity=0.35)
+            yield Line("counts", self._counts(d.sharper)[shown], 6, colour=VELOCITY)
+            for beta, align, offset in (0, 0, (10, -26)), (self.beta, 1, (-22, 26)), (EAGER, 1, (-26, 10)):
+                if beta <= d.traced:
+                    steps, colour = self._needed(beta, d.sharper), VELOCITY if beta else FRESH
+                    at, marker = (beta, math.log10(steps)), "diamond" if beta else "circle"
+                    yield Dot(f"at{beta}", at, 26, marker, colour=colour)
+                    if d.sharper in (1, SHARPER):
+                        words = Phrase("momentum.steps" if beta else "momentum.plain_needs", steps=steps)
+                        yield Text(f"n{beta}", words, at, 42, align, offset=offset, colour=colour)
+
+        self.put("betas.counts", draw)
         return self.fade_in("betas")
 
     def sweep(self, beta: float, seconds: float) -> Move:
-        """Show the whole run for each β in turn, and trace the chart as far as it."""
-        return self.to(seconds, beta=beta, betas_traced=beta / _BETAS[-1])
+        """Show the run's first steps for each β in turn, and trace the chart as far as it."""
+        return self.to(seconds, beta=beta, traced=beta)
 
-    def mark_count(self, name: str, offset: Point) -> Move:
-        d = self.read()
-        at, words = (d.beta, float(np.log10(d.heavy.steps))), Phrase("momentum.steps", steps=d.heavy.steps)
-        label = Text("steps", words, at, align=1, offset=offset, colour=VELOCITY)
-        return self.reveal(f"betas.{name}", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
+    def narrow(self, seconds: float) -> Move:
+        """In a few stages, since each needs a run for every β."""
 
-    def mark_best(self) -> Move:
-        at = point(self._counts[self._counts[:, 1].argmin()])
-        words = Phrase("momentum.fewest", steps=round(10 ** at[1]), beta=round(at[0], 2))
-        label = Text("steps", words, at, 38, 0.5, offset=(0, 60), fit=460, colour=VELOCITY)
-        return self.reveal("betas.best", (Dot("at", at, 20, "diamond", colour=VELOCITY), label))
+        def sharper(progress: float) -> float:
+            return float(round(SHARPER ** (round(8 * progress) / 8), 1))
+
+        return self.to(seconds, sharper=sharper, traced=_BETAS[-1], betas=Window(-0.03, 1, 0.88, 3.4))
+
+    def name_valleys(self) -> Move:
+        at = point(self._counts(1.0)[self._counts(1.0)[:, 1].argmin()])
+        words = Text("first", Phrase("momentum.before"), at, 38, 0.5, offset=(0, 46), colour="muted")
+        return self.reveal("betas.first", words)
 
     def add_two_steps(self) -> Move:
         """Plain descent's first two steps are already head to tail."""
@@ -400,13 +365,23 @@ class MomentumBoard(Board):
         return self.reveal("plot.note_past", marks, depth=STEP - 2)
 
     def sum_up(self) -> Iterator[Move]:
-        yield box_result(self, "panel.result", RULE, Box(_LEFT, 240, layout.RIGHT, 400))
-        yield self.reveal("panel.move", Text("move", MOVE, ((_LEFT + layout.RIGHT) / 2, 480), 50, 0.5))
+        box = Box(1240, 225, 1765, 355)
+        yield self.reveal("plate", Area("plate", box.outline(), colour="paper"), depth=BACK + 1)
+        yield box_result(self, "panel.result", RULE, box)
 
-    @cached_property
-    def _counts(self) -> Array:
+    def name_ends(self) -> Move:
+        """Where each run is when momentum arrives."""
+        x, y = point(self.race.plain.points[self.race.heavy.steps])
+        marks = (
+            Line("leader", ((x, y), (x, -1.7)), 2.5, dashed=True, colour=FRESH),
+            Text("slow", Phrase("momentum.crawling"), (x, -2.2), 46, 0.5, halo=True, colour=FRESH),
+            _label(Phrase("momentum.arrived"), (0.15, 0), 1, VELOCITY, 1),
+        )
+        return self.reveal("plot.note_ends", marks, depth=STEP - 3)
+
+    def _counts(self, sharper: float) -> Array:
         """Rows of β and the logarithm of the steps that it needs."""
-        return np.array([(beta, np.log10(self.race.trial(beta).steps)) for beta in _BETAS])
+        return np.array([(beta, np.log10(self._needed(beta, sharper))) for beta in _BETAS.tolist()])
 
 
 def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> Text:
@@ -416,47 +391,45 @@ def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> 
 
 def _heading(race: Race, d: Reading) -> Iterator[Shape]:
     name = Maths("{loss} med f(x, y) = x^2 + zws", loss=Phrase("readout.loss"))
-    across, lr = Numeral(d.sharper * race.valley.across / 2, 3), Numeral(d.boost * race.rate(d.sharper), 4)
+    across, lr = (
+        Numeral(d.sharper * race.valley.across / 2, 3),
+        Numeral(d.boost * race.heavy.lr / d.sharper, 3),
+    )
     return in_heading([name, across, Maths("y^2 wide eta = zws"), lr])
 
 
-def _bars(sign: int, d: Reading, share: float) -> Iterator[Shape]:
-    """Each kept part slides out of the last bar. With a `sign` of −1, the plain steps reverse."""
-    velocity = 0.0
-    for t in range(1, BARS + 1):
-        kept, part, plain = d.beta * velocity, ramp(share * BARS, t - 1, t), sign ** (t - 1)
-        x, height = between((t - 0.8, velocity), (t - 0.3, kept), ramp(part, 0, 0.4))
-        yield Arrow("kept", (x, 0), (x, height), 6, colour=CARRIED, opacity=float(part > 0))
-        yield Arrow("fresh", (t - 0.1, kept), (t - 0.1, kept + plain * ramp(part, 0.4, 0.8)), 6, colour=FRESH)
-        velocity = kept + plain
-        bar = Window(t + 0.06, t + 0.34, min(velocity, 0), max(velocity, 0)).outline()
-        yield Area("velocity", bar, colour=VELOCITY, opacity=ramp(part, 0.7, 1))
-    yield Line("zero", ((0, 0), (BARS + 1, 0)), 2, colour="muted")
-
-
-def _bars_key(d: Reading) -> Iterator[Shape]:
-    yield from side_by_side(
-        (RULE, Maths("wide beta ="), Numeral(d.beta, decimals=2)), (layout.RIGHT, 106), 1, size=54
+def _bar(
+    name: str, last: float, beta: float, y: float, part: float, *, named: bool = False, stays: bool = False
+) -> Iterator[Shape]:
+    """One step, as `part` goes from 0 to 1: the last velocity, less what drops off, plus a plain step."""
+    kept, fall, added = beta * last, ease(part, 0.35, 0.65), ease(part, 0.65, 1)
+    held = Window(0, kept, y - 0.36, y + 0.36)
+    lost = Window(kept, last, held.bottom - 0.95 * fall, held.top - 0.95 * fall)
+    if last:
+        yield Area(f"{name} kept", held.outline(), colour=CARRIED if fall else VELOCITY)
+        opacity = 1 - (0.6 if stays else 1) * fall
+        yield Area(f"{name} lost", lost.outline(), colour="muted" if fall else VELOCITY, opacity=opacity)
+    yield Area(
+        f"{name} added", replace(held, left=kept, right=kept + max(added, 1e-6)).outline(), colour=FRESH
     )
-    for name, x, colour in ("kept", 440, CARRIED), ("added", 930, FRESH):
-        yield Text(name, Phrase(f"momentum.{name}"), (x, 200), colour=colour)
-    yield Area("swatch", Box(1240, 170, 1268, 204).outline(), colour=VELOCITY)
-    yield Text("bar", Phrase("momentum.bar"), (1282, 200), colour=VELOCITY)
+    if named or stays:
+        words = Phrase("momentum.kept")
+        yield Text(f"{name} is kept", words, held.centre, 36, 0.5, True, colour="paper", opacity=fall)
+    if named:
+        words, shown = Phrase("momentum.added"), ramp(added, 0.8, 1)
+        yield Text(f"{name} is added", words, (kept + 0.5, y), 36, 0.5, True, colour="paper", opacity=shown)
 
 
-def _bars_names(plot: str, key: str, d: Reading) -> Iterator[Shape]:
-    middle = d[f"{plot}_box"].centre[0]
-    yield Text(key, Phrase(f"momentum.{key}"), (middle, 300), 44, 0.5, fit=740)
-    yield Text("steps", Phrase("readout.step"), (middle, 915), 36, 0.5)
-
-
-def _level(ratio: float) -> Iterator[Shape]:
-    """The size that the velocity settles to, if each step's kept part is this share of the last."""
-    level = 1 / (1 - ratio)
-    for y in (level, -level)[: 1 + (ratio < 0)]:
-        yield Line("level", ((0, y), (BARS + 0.45, y)), 3, dashed=True, colour=VELOCITY)
-    words = Phrase("momentum.factor", times=round(level, 2))
-    yield Text("size", words, (BARS + 0.65, level), 48, middle=True, fit=130, colour=VELOCITY)
+def _ruler(d: Reading) -> Iterator[Shape]:
+    """The bars' one axis."""
+    corner = (_BARS.left, _BARS.top), (_BARS.left, _BARS.bottom), (_BARS.right, _BARS.bottom)
+    yield Line("axis", corner, 2, colour="muted")
+    for tick in range(min(math.ceil(d.bars.right), round(1 / (1 - EAGER)) + 1)):
+        x = _BARS.left + _BARS.width * tick / d.bars.right
+        yield Line(f"tick{tick}", ((x, _BARS.bottom), (x, _BARS.bottom + 10)), 2, colour="muted")
+        yield Text(f"at{tick}", Numeral(tick), (x, _BARS.bottom + 46), 36, 0.5, colour="muted")
+    yield Text("name", Phrase("momentum.bar"), (_BARS.centre[0], 922), 38, 0.5, colour="muted")
+    yield from in_heading([RULE])
 
 
 def _name(optimizer: str, left: float) -> Iterator[Shape]:

@@ -61,11 +61,27 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
     assert shapes["plot.note_sum/arrow"].end == pytest.approx(after)
 
 
-@pytest.mark.parametrize(("plot", "ratio"), [("bars", 0.5), ("swings", -0.5)])
-def test_the_velocity_settles_where_it_is_said_to(plot, ratio):
-    shapes, sums = beat_ends("momentum")["reversing"].shapes, np.cumsum(ratio ** np.arange(200))
-    assert dict(shapes[f"{plot}.level/size"].content.values)["times"] == round(sums[-1], 2)
-    assert abs(shapes[f"{plot}.steps/fresh"].end[1]) == pytest.approx(sums[5])
+def test_the_sum_is_split_into_its_true_parts():
+    shapes, (first, second) = beat_ends("momentum")["sum"].shapes, np.diff(path(0.047, 0.5, steps=2), axis=0)
+    for name, step in ("beta v", 0.5 * first), ("-eta g", second - 0.5 * first), ("v", second):
+        along, across = (shapes[f"panel.{key}/{name}"] for key in ("adds", "cancels"))
+        assert (along.end[0] - along.start[0], across.start[1] - across.end[1]) == pytest.approx(108 * step)
+
+
+def test_the_bars_are_the_sums_of_the_shares():
+    shapes = beat_ends("momentum")["steady"].shapes
+    ends = [shapes[f"bars.steps/row{t} added"].points[:, 0].max() for t in range(6)]
+    assert ends == pytest.approx(np.cumsum(0.5 ** np.arange(6)))
+    said = [dict(shapes[f"bars.steps/v{t}"].content.values)["v"] for t in range(6)]
+    assert said == pytest.approx(ends, abs=0.0051)
+
+
+@pytest.mark.parametrize("percent", [50, 90])
+def test_at_top_speed_a_plain_step_refills_what_is_dropped(percent):
+    shapes, top = beat_ends("momentum")["levels_off"].shapes, sum((percent / 100) ** np.arange(400))
+    for part in "lost", "added":
+        xs = shapes[f"bars.balance{percent}/bar {part}"].points[:, 0]
+        assert (xs.min(), xs.max()) == pytest.approx((top - 1, top))
 
 
 def test_at_the_first_beta_the_velocity_settles_at_the_sum_of_its_shares():
@@ -85,9 +101,7 @@ def test_plain_descent_diverges_at_twice_its_rate():
 
 
 def test_in_the_valley_momentum_strides_further_and_its_zigzag_dies_sooner():
-    places, shapes = path(0.047, [0, 0.5], steps=6), beat_ends("momentum")["strides"].shapes
-    gone = [shapes[f"plot.note_strides/{colour}part1"].content.value for colour in ("ball", "run1")]
-    assert gone == pytest.approx(places[-1, :, 0] + 10)
+    places = path(0.047, [0, 0.5], steps=6)
     plain, heavy = np.abs(np.diff(places, axis=0))[1:].transpose(1, 2, 0)
     assert (heavy[0] > plain[0]).all()
     assert (heavy[1] < plain[1]).all()
@@ -98,16 +112,16 @@ def test_the_narrower_the_valley_the_larger_the_best_beta():
     best = [betas[steps_needed(0.047 / n, betas, across=40 * n).argmin()] for n in (1, 3, 10, 40)]
     assert (np.diff(best) > 0).all()
     end = beat_ends("momentum")["narrower"]
-    counts = steps_needed(2 / 1002, [0, 0.9], across=1000, steps=1400)
-    assert (end.values["plain"], end.values["steps"]) == tuple(counts)
-    tuned = steps_needed(np.linspace(0.00198, 0.001999, 39), 0, across=1000, steps=1400).min()
-    assert tuned > 0.99 * counts[0]
-    assert counts[1] < steps_needed(2 / 1002, 0.5, across=1000, steps=1400) / 4
+    counts = steps_needed(0.047 / 25, [0.5, 0.9], across=1000, steps=1400)
+    assert (end.values["half"], end.values["steps"]) == tuple(counts)
+    charted, logs = end.shapes["betas.counts/counts"].points.T
+    assert 10**logs == pytest.approx(steps_needed(0.047 / 25, charted, across=1000, steps=1400))
+    assert charted[logs.argmin()] == pytest.approx(0.9, abs=0.021)
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
     tuned, eager = path(0.047, [0.5, 0.9])[..., 0].max(axis=0)
-    assert beat_ends("momentum")["swings"].shapes["plot.heavy/ball"].at[0] == pytest.approx(eager)
+    assert beat_ends("momentum")["more"].shapes["plot.heavy/ball"].at[0] == pytest.approx(eager)
     assert tuned < 0.1 < 4 < eager
 
 
@@ -124,8 +138,8 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 def meanings(board, layer, text, t):
     if layer == "names.function":
         return dict.fromkeys(text.split(" = "), 0), {}
-    if layer in ("balance", "limit"):
-        return {"v": 2, "{top}": 2, "{plain}": 1, "beta": 0.5}, {}
+    if layer == "limit":
+        return {"{top}": 2, "{plain}": 1, "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
     v = after - at if layer == "move" else at - before
     known = {"(x, y)": at, "v": v, "g": at * (2, 40), "eta": 0.047, "beta": 0.5}
