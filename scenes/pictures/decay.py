@@ -329,7 +329,8 @@ class NoiseBoard(NoisyMaps, Board):
 
     def spend_rates(self, seconds: float) -> Move:
         """Take the first epoch's steps. Each rate is lifted on to those before, and the axis follows."""
-        name, window = self.dials["name"], self.dials["rates"]
+        name: str = self.dials["name"]
+        window: Window = self.dials["rates"]
         step = partial(_speeding_up, 0, self.study.rows)
         totals = np.cumsum([self.study.runs[name].rate(t) for t in range(self.study.rows + 1)])
 
