@@ -79,7 +79,8 @@ class Momentum(LectureScene):
                 board.fade_in("names.beta"),
             )
         with self.beat("momentum.parts"):
-            self.play(board.fade_out("plot.note_velocity"), board.add_plain_step(second))
+            self.play(board.fade_out("plot.note_velocity"), board.to(0.5, trail=0.0))
+            self.play(board.add_plain_step(second))
             self.cue()
             self.play(board.arrow("sum", second[::2], VELOCITY, None, 1), take_steps(board, 2, 1.8))
             self.play(board.name_sum(second), board.line("rule", 600, RULE, size=62))
@@ -114,7 +115,7 @@ class Momentum(LectureScene):
             self.play(board.fade_out("bars", "ruler", "panel.limit"))
             board.hide(*(f"plot.note_{name}" for name in ("carried", "fresh", "sum", "gain")))
             board.settle([board.frame_on()])
-            board.turn(step=0.0)
+            board.turn(step=0.0, trail=1.0)
             self.play(board.fade_in("plot", "names", *both), board.chart_distances())
             self.play(take_steps(board, SPLIT, 3))
             for index, run in enumerate(board.runs):

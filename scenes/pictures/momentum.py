@@ -31,6 +31,7 @@ from gd_video.picture import (
     put_level_bowl,
     reframe,
     side_by_side,
+    steadily,
 )
 
 #: A run has arrived once it stays this near the minimum.
@@ -108,7 +109,7 @@ class MomentumBoard(Board):
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
         trial = lru_cache(maxsize=2)(race.trial)
         self._needed = cache(lambda beta, sharper: race.trial(beta, sharper).steps)
-        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130)
+        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, trail=1.0)
         self.derive("rise", lambda d: 80 * d.sharper**0.75)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step))
@@ -120,7 +121,7 @@ class MomentumBoard(Board):
         doubled = descend(race.valley.loss, race.plain.points[0], 2 * race.plain.lr, 2)
         self.derive("plain", lambda d: doubled if d.boost == 2 else race.plain)
         self.put("plot.plain", lambda d: descent(d.plain, d.step, d), depth=STEP - 2)
-        self.put("plot.heavy", lambda d: descent(d.heavy, d.step, d, STYLES["momentum"]), depth=STEP - 1)
+        self.put("plot.heavy", _heavy, depth=STEP - 1)
         self.put("names.function", partial(_heading, race))
         self.put("names.plain", _name("gd", 170))
         self.put("names.heavy", _name("momentum", 510))
@@ -177,7 +178,7 @@ class MomentumBoard(Board):
         return grow(self, "plot.note_fresh", draw, 4)
 
     def name_sum(self, places: Array) -> Move:
-        words = _label(Phrase("momentum.gain"), between(*map(point, places[::2]), 0.5), -1, VELOCITY, 1)
+        words = _label(Phrase("momentum.gain"), point(places[::2].mean(axis=0)), -1, VELOCITY, 1)
         return self.reveal("plot.note_gain", replace(words, offset=(-20, -8), size=42), depth=STEP)
 
     def split_sum(self, places: Array, axis: int) -> Move:
@@ -233,9 +234,9 @@ class MomentumBoard(Board):
         return self.fade_in("bars", "ruler")
 
     def build_up(self) -> Move:
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for t in range(math.ceil(share * BARS)):
-                part, last = ramp(share * BARS, t, t + 1), (1 - self.beta**t) / (1 - self.beta)
+        def draw(d: Reading) -> Iterator[Shape]:
+            for t in range(math.ceil(d.built)):
+                part, last = ramp(d.built, t, t + 1), (1 - self.beta**t) / (1 - self.beta)
                 part = part if t else 0.65 + 0.35 * part
                 y = BARS - t - 0.5 + (1 - ease(part, 0, 0.3)) * (t > 0)
                 yield from _bar(f"row{t}", last, self.beta, y, part, named=t == BARS - 1)
@@ -244,13 +245,14 @@ class MomentumBoard(Board):
                 yield Text(f"v{t}", total, at, 46, middle=True, colour=VELOCITY, opacity=shown)
 
         def steps(d: Reading) -> Iterator[Shape]:
-            for t in range(math.ceil(d["grown:bars.steps"] * BARS)):
+            for t in range(math.ceil(d.built)):
                 at = _BARS.left - 24, _BARS.top + (t + 0.5) * _BARS.height / BARS
                 yield Text(f"t{t}", Phrase("momentum.row", t=t + 1), at, 38, 1, True, colour="muted")
 
-        move = grow(self, "bars.steps", draw, 8)
+        self.add_dials(built=0.0)
+        self.put("bars.steps", draw)
         self.put("rows", steps)
-        return move
+        return self.to(8, built=steadily(0, BARS))
 
     def balance(self, beta: float, y: float) -> Move:
         """One step at top speed: a piece drops off, and the plain step refills just as much."""
@@ -382,6 +384,12 @@ class MomentumBoard(Board):
     def _counts(self, sharper: float) -> Array:
         """Rows of β and the logarithm of the steps that it needs."""
         return np.array([(beta, np.log10(self._needed(beta, sharper))) for beta in _BETAS.tolist()])
+
+
+def _heavy(d: Reading) -> Iterator[Shape]:
+    """Momentum's run. The dial `trail` fades its past steps, which would cross the arrows' labels."""
+    for shape in descent(d.heavy, d.step, d, STYLES["momentum"]):
+        yield replace(shape, opacity=d.trail * shape.opacity) if shape.name in ("path", "visited") else shape
 
 
 def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> Text:
