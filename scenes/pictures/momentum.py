@@ -239,7 +239,7 @@ class MomentumBoard(Board):
                 part, last = ramp(d.built, t, t + 1), (1 - self.beta**t) / (1 - self.beta)
                 part = part if t else 0.65 + 0.35 * part
                 y = BARS - t - 0.5 + (1 - ease(part, 0, 0.3)) * (t > 0)
-                yield from _bar(f"row{t}", last, self.beta, y, part, named=t == BARS - 1)
+                yield from _bar(f"row{t}", last, self.beta, y, part, named=t == 1)
                 total = Phrase("momentum.reached", v=round(self.beta * last + 1, 2))
                 at, shown = (self.beta * last + 1.03, y), ramp(part, 0.8, 1)
                 yield Text(f"v{t}", total, at, 46, middle=True, colour=VELOCITY, opacity=shown)
