@@ -1,14 +1,14 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
-from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.tangent import MISS, TangentBoard
+from gd_core.frames.text import Phrase
+from gd_scenes.pictures.tangent import CLOSE, MISS, WHOLE_PAGE, TangentBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
 from gd_video.stories import require
 
 TITLE = "tangent.heading"
 TOLERANCE = 0.1
-MARKS = "plot.tangent", "plot.stride_is", "plot.predicted", *MISS
+MARKS = "plot.tangent", "plot.stride_is", "plot.predicted"
 
 
 class Tangent(LectureScene):
@@ -46,23 +46,15 @@ class Tangent(LectureScene):
             self.cue()
             self.play(board.look_closely(3.4))
             self.play(board.name_the_curve())
-        with self.beat("tangent.equation", **board.values):
+        with self.beat("tangent.predict", **first, size=board.size):
             self.play(board.clear_notes("plot.named"), board.fade_out("plot.ground"))
             self.play(board.make_way(1.8))
-            self.play(board.state("school", 300, "y = slope(a) thin x + b", 72))
-            self.cue()
-            self.play(board.explain("a_is", 390, "slope", Maths("a = {a}", **board.values)))
-            self.play(board.explain("b_is", 460, "ink", Maths("b = -{less}", **board.values)))
+            self.play(board.write_the_equation())
             self.cue()
             self.play(board.fade_in("plot.predicted", "plot.stride_is"), board.to(1.0, reach=0.0))
-            self.play(board.fade_in("plot.height"), board.explain("after_step", 640, "ball"))
-            self.play(board.state("next", 720, "slope({a}) times {to:()} - {less} = {height}"))
-        with self.beat("tangent.predict", **board.values):
-            self.play(board.clear_notes("panel.", "plot.height"))
             self.play(board.descend_the_stairs(2.6))
             self.cue()
             self.play(board.to(1.4, dropped=1.0))
-            self.cue()
             self.play(board.state("fall", 380, "slope({predicted})"))
             self.play(board.state("product", 480, '"" = slope({steepness}) times ball({step})'))
             self.play(board.state("numbers", 580, '"" = slope({size}) times ball({length}) = slope({fall})'))
@@ -71,48 +63,51 @@ class Tangent(LectureScene):
             self.play(board.fade_in(*MISS), board.to(1.6, measured=0.5))
             self.cue()
             self.play(board.to(1.4, measured=1.0))
-            self.subtract_the_gap(board)
+            self.play(board.state("true", 380, "curve({true_fall})"))
+            self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
+            self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))
 
     def explain_the_gap(self, board: TangentBoard) -> None:
         with self.beat("tangent.square"):
             self.title(TITLE, board.notation.definition)
             self.play(board.clear_notes("panel."), board.fade_out(*MISS))
             self.play(board.to(1.0, length=0.0))
+            self.cue()
             self.play(board.measure_the_side(), board.fade_in("square"))
             self.cue()
             self.play(board.fade_in("plot.true"), board.to(3.0, length=board.stride))
         with self.beat("tangent.strips", **board.values):
             self.play(board.clear_notes(), board.fade_out("plot.true"), board.to(0.8, strips=1.0))
+            self.play(board.to(1.8, apart=1.0))
             self.cue()
-            self.play(board.to(2.4, apart=1.0))
+            self.play(board.state("slope", 215, "slope({steepness}) = slope(2 times {far})", 50))
             self.cue()
-            self.play(board.sum_the_strips())
+            strips = "{strips} = slope(2 times {far}) times ball({length}) = slope({fall})"
+            self.play(board.state("strips", 290, strips, 50))
         with self.beat("tangent.corner"):
-            self.play(board.fade_out("panel.strips"), board.to(1.2, corner=1.0))
+            self.play(board.clear_notes("panel."), board.to(1.2, corner=1.0))
             self.play(board.to(2.4, apart=0.0))
             self.cue()
-            self.play(board.fade_in(*MISS), board.name_the_corner())
+            corner = "{gap_name} = ball({length}) times ball({length}) = {gap}"
+            self.play(board.fade_in(*MISS), board.state("corner", 280, corner))
         with self.beat("tangent.halve"):
             self.play(board.fade_out("plot", "panel.corner"))
-            self.play(board.to(1.0, moved=1.0))
-            self.play(board.compare(0))
-            for row in (1, 2):
-                self.play(board.to(1.8, length=board.stride / 2**row))
-                self.play(board.compare(row))
+            self.play(board.to(1.4, moved=1.0))
+            for halvings in (1, 2):
+                self.play(board.halve_a_copy(halvings, 3.0))
                 self.cue()
 
     def descend_to_a_stop(self, board: TangentBoard) -> None:
-        share = round(100 * board.values["gap"] / board.values["fall"])
-        with self.beat("tangent.stop", tolerance=TOLERANCE, lr=board.run.lr, share=share):
-            self.play(board.fade_out("square"), board.clear_notes("table"))
+        with self.beat("tangent.stop", tolerance=TOLERANCE):
+            self.play(board.fade_out("square"))
             self.title(TITLE, board.notation.definition, rate_of(board.run))
-            board.hide(*MARKS)
-            board.turn(slope=1.0, length=board.stride, plot=board.valley)
-            board.settle([board.fill_page(0)])
-            self.play(board.fade_in("plot"), board.read_the_slope())
-            self.play(board.step_to(2, 2.4))
+            board.hide(*MARKS, *MISS)
+            board.turn(slope=1.0, plot_box=WHOLE_PAGE)
+            board.settle([board.fade_in("plot.ground", opacity=0.35)])
+            self.play(board.fade_in("plot", "plot.falls"), board.read_the_slope())
+            self.play(board.step_to(3, 3.6))
             self.cue()
-            self.play(board.step_to(board.last, 3.6))
+            self.play(board.step_to(board.last, 3.0))
             self.cue()
             self.play(board.state_the_rule(TOLERANCE))
 
@@ -120,32 +115,29 @@ class Tangent(LectureScene):
         with self.beat("tangent.hill"):
             self.play(board.fade_out("plot"), board.clear_notes("panel."))
             board.turn(step=0.0, slope=0.0)
-            board.settle([board.make_way(0), board.fade_in(*MARKS, "plot.former")])
+            board.hide("plot.falls")
+            board.settle([board.fade_in(*MARKS, "plot.ground", "plot.gap", "plot.former")])
             self.play(board.fade_in("plot"))
             self.title(TITLE, Phrase("tangent.another"))
             self.play(board.to(3.4, hill=1.0))
             self.cue()
-            self.subtract_the_gap(board)
-            self.cue()
             self.play(board.fade_in("plot.higher"))
         with self.beat("tangent.shorten"):
-            self.play(board.fade_out("plot.higher", "plot.former"), board.clear_notes("panel."))
-            self.play(board.compare(0), board.fade_in("plot.zoom"))
-            for row in (1, 2):
-                self.play(board.shorten(board.stride / 10**row, 2.6))
-                self.play(board.compare(row))
-                self.cue()
-        with self.beat("tangent.summary"):
-            self.play(board.clear_notes("table"))
-            self.play(board.shorten(board.stride, 1.6))
-            self.play(board.fade_out("plot.zoom"), board.frame_the_valley(1.0))
-            self.play(board.judge_the_step())
+            self.play(board.fade_out("plot.higher", "plot.former"))
+            self.play(board.make_way(1.2))
+            self.play(board.fade_in("race", "across"))
             self.cue()
-            self.play(board.to(3.4, length=board.stride / 2))
+            self.play(board.to(3.6, length=0.0, traced=0.0))
+            self.cue()
+            self.play(board.to(1.8, length=board.stride / 2, plot=board.window_for(board.stride / 2, CLOSE)))
+        with self.beat("tangent.any"):
+            self.title(TITLE, Phrase("tangent.bumpy"))
+            self.play(board.to(2.2, bumps=1.0))
+            self.cue()
+            self.play(board.magnify(board.stride / 20, 3.4))
+            self.cue()
+            self.play(board.point_at_the_start())
+        with self.beat("tangent.summary"):
+            self.play(board.fade_out("race.flat"), board.magnify(0.375 * board.stride, 2.6))
             self.cue()
             self.play(board.shade_the_short_steps())
-
-    def subtract_the_gap(self, board: TangentBoard) -> None:
-        self.play(board.state("true", 380, "curve({true_fall})"))
-        self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
-        self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))
