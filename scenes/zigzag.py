@@ -1,13 +1,13 @@
 from gd_core import descend
 from gd_core.facts import Parabola, first_step_within, parabola_of
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.zigzag import STEEPER, ZigzagBoard
+from gd_scenes.pictures.zigzag import WIDE, ZigzagBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
 
 TITLE = "zigzag.heading"
-NEAR = 1.0
+NEAR = 2.0
 
 
 class Zigzag(LectureScene):
@@ -51,8 +51,7 @@ class Zigzag(LectureScene):
 
     def race_a_small_rate(self, board: ZigzagBoard) -> None:
         large, small = board.runs
-        times = round(large.lr / small.lr)
-        with self.beat("zigzag.rival", large=large.lr, small=small.lr, times=times, distance=NEAR):
+        with self.beat("zigzag.rival", large=large.lr, small=small.lr, distance=NEAR):
             self.title(TITLE, board.notation.definition)
             self.play(board.clear_notes(*board.layers_of(0), "plot.minimum"))
             board.turn(step=0.0, slope=0.0)
@@ -64,33 +63,39 @@ class Zigzag(LectureScene):
             self.play(board.clear_notes(), board.fade_in("count"))
             self.play(board.step_to(3, 2.2))
             self.play(take_steps(board, board.last, 3.6))
-            self.play(board.look_at_the_finish(1.8))
-            self.play(board.name_the_finishers())
+            self.play(board.measure_the_finishers())
         with self.beat("zigzag.sides"):
-            self.play(board.clear_notes("count"), board.fade_out("plot"))
-            self.play(board.fade_in("chart"))
-            self.play(board.to(3.0, charted=float(board.last)))
+            self.play(board.fade_in("chart"), board.fade_out("count", "plot"))
+            self.cue()
+            self.play(board.to(3.0, unrolled=1.0))
         with self.beat("zigzag.fold"):
-            self.play(board.fold(2.8))
+            self.play(board.to(2.4, folded=1.0))
+            self.play(board.to(1.4, spread=1.0))
         with self.beat("zigzag.ratio", size=-board.parabola.factor):
-            self.play(board.fade_out("chart.names", "chart.arrived"), board.look_at_first_steps())
+            self.play(board.fade_out("chart.names", "chart.finish"), board.look_at_first_steps())
             self.play(board.show_ratios())
 
     def find_the_factor(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, c, size = board.run.lr, parabola.curvature, -parabola.factor
+        words = {"step": Phrase("label.step_length")} | {
+            k: Phrase(f"zigzag.{k}") for k in ("distance", "steepness")
+        }
         with self.beat("zigzag.derive", c=c, lr=large, factor=parabola.factor):
-            self.play(board.lower_the_chart())
-            self.play(board.state(0, Maths("ball(x) <- ball(x) - eta slope(f'(x))")))
-            self.play(board.state(1, Maths('"" = ball(x) - eta dot slope({c} x)', c=c)))
-            self.cue()
-            self.play(board.state(2, Maths('"" = (1 - {c} eta) thin ball(x)', c=c)))
-            self.play(board.name_the_factor())
-            self.cue()
             self.play(board.fade_out("chart"))
-            self.play(board.lay_off_a_step(1, 2.6))
-        with self.beat("zigzag.factor", lr=large, size=size, factor=parabola.factor):
-            self.play(board.to(0.8, paired=1.0))
-            self.play(board.lay_off_a_step(0, 4.4))
+            step = "{step} = eta times slope({steepness}) = eta times slope({c} times {distance})"
+            self.play(board.state("step", Maths(step, c=c, **words)))
+            for index in (1, 0):
+                self.cue()
+                self.play(board.lay_off_a_step(index, 3.2 - index))
+        with self.beat("zigzag.factor", size=size, c=c):
+            self.play(board.fade_out("panel.step"))
+            self.play(
+                board.state("rule", Maths("x <- x - eta times slope({c} x) = (1 - {c} eta) thin x", c=c))
+            )
+            self.play(board.name_the_factor())
+            for index in (1, 0):
+                self.cue()
+                self.play(board.show_what_is_left(index, 1.8))
 
     def try_every_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = (run.lr for run in board.runs)
@@ -98,41 +103,21 @@ class Zigzag(LectureScene):
         with self.beat("zigzag.hit", lr=best):
             self.play(board.clear_notes("panel."))
             board.hide(*board.layers_of(0), *board.layers_of(1))
-            board.turn(rate=small, swept=small)
-            board.settle([board.make_way(860, 1.6), board.fade_in("plot.path")])
-            self.play(board.fade_in("plot", "size", "size.one_side", "live"))
+            board.turn(rate=small)
+            board.settle([board.make_way(860, 1.7), board.fade_in("plot.path")])
+            self.play(board.fade_in("plot", "cost", "across", "live"))
             self.cue()
-            self.play(board.to(2.4, rate=best / 2, swept=best / 2))
+            self.play(board.to(2.4, rate=best / 2))
             self.cue()
-            self.play(board.to(2.4, rate=best, swept=best))
+            self.play(board.to(2.4, rate=best))
         with self.beat("zigzag.slower"):
-            self.play(board.fade_in("size.crossing"), board.to(2.4, rate=1.5 * best, swept=1.5 * best))
+            self.play(board.to(2.4, rate=1.5 * best))
             self.cue()
-            self.play(board.to(2.4, rate=large, swept=large))
-        with self.beat("zigzag.sizes"):
-            self.play(board.fade_out("size.one_side", "size.crossing", "size.rates", "live", "plot"))
-            self.play(board.spread_the_factors())
-            self.play(board.fold_the_factor(2.4))
-            self.play(board.fade_in("size.rates"))
-        with self.beat("zigzag.counts", count=board.steps_needed(best / 2)):
-            self.play(board.fade_out("size"))
-            self.play(board.fade_in("cost"))
-            self.play(board.to(3.4, counted=1.0))
-        with self.beat("zigzag.steeper", lr=best, best=best / STEEPER):
-            self.play(board.fade_out("cost"))
-            self.title(TITLE, Phrase("zigzag.two"))
-            board.hide("plot.path", "plot.arrived", "plot.ground")
-            board.turn(rate=best)
-            board.settle([board.make_way(1770, 1.6 * STEEPER), board.fade_in("plot.steeper")])
-            self.play(board.fade_in("plot"))
-            self.play(board.to(2.2, steep=STEEPER))
-            self.wait(1)
-            self.cue()
-            self.play(board.to(2.2, rate=best / STEEPER))
+            self.play(board.to(2.8, rate=large))
         with self.beat("zigzag.moral"):
-            self.play(board.fade_out("plot"))
-            self.title(TITLE, board.notation.definition)
-            board.hide("cost.mild")
-            self.play(board.fade_in("cost"))
+            self.play(board.fade_out("plot", "live", "cost.factors"))
+            self.play(board.to(1.4, cost_box=WIDE, rate=2 * best), board.fade_in("cost.counts"))
             self.cue()
             self.play(board.replay_three_rates(3.6))
+            self.cue()
+            self.play(board.shade_the_rest())

@@ -16,8 +16,6 @@ from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, grow, layout, sid
 
 RIGHT = Box(1050, 182, 1830, 830)
 WIDE = RIGHT._replace(left=layout.PLOT.left, right=1770)
-#: The second parabola is this many times as steep.
-STEEPER = 2.0
 # The height at which distances are measured, as a multiple of the first loss.
 _LANE = 1.12
 # How many of the first distances are written out.
@@ -27,36 +25,24 @@ _WRITTEN = 4
 class ZigzagBoard(CurveBoard):
     """Both runs come from the left to a minimum at the origin.
 
-    The dial `rate` tries other rates, and `swept` is the largest tried. `folded` and `unsigned` fold graphs.
+    The dial `rate` tries other rates. `unrolled` gives each step a row, and `folded` drops the side.
     """
 
     def __init__(self, run: Trace, rival: Trace, parabola: Parabola, near: float) -> None:
         self.parabola, self.near = parabola, near
-        self._marked = rival.lr, *(parabola.largest_rate * share for share in (0.25, 0.5, 0.75)), run.lr
+        self._marked = rival.lr, parabola.largest_rate / 2, run.lr
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.25 * x, -1.25 * x, -0.2 * f, 1.4 * f), readouts=False)
-        self.add_dials(
-            rate=rival.lr,
-            swept=rival.lr,
-            slope=1.0,
-            unsigned=0.0,
-            folded=0.0,
-            charted=0.0,
-            counted=0.0,
-            paired=0.0,
-            steep=1.0,
-        )
+        self.add_dials(rate=rival.lr, slope=1.0, unrolled=0.0, folded=0.0, spread=0.0, rows=float(run.steps))
         self.settle([self.make_way(1770, 1.55)])
         self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
         line = Line("minimum", ((0, 0), (0, _LANE * f)), 3, dashed=True, faint=True, colour="muted")
         name = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, 50))
         self.put("plot.minimum", (line, name), depth=BACK + 2, hidden=True)
         self.put("plot.trial", self._trial, depth=STEP)
-        self.put("plot.steeper", self._steeper, depth=STEP, hidden=True)
         self.put("plot.path", self._path, depth=STEP, hidden=True)
         self.put("live", self._live, hidden=True)
         self._put_race()
-        self._put_factors()
         self._put_counts()
 
     def put_axes(self) -> None:
@@ -111,7 +97,8 @@ class ZigzagBoard(CurveBoard):
         return grow(self, "plot.note_first", draw, 1.8)
 
     def mark_the_finish(self) -> Move:
-        xs = np.linspace(-self.near, self.near, 24)
+        # The line's round ends make up the rest of its length.
+        xs = 0.9 * np.linspace(-self.near, self.near, 24)
         floor, words = (
             np.column_stack([xs, self.objective.values(xs)]),
             Phrase("zigzag.arrived", distance=self.near),
@@ -122,25 +109,12 @@ class ZigzagBoard(CurveBoard):
         )
         return self.reveal("plot.arrived", shapes, depth=TRAIL - 1, seconds=1.0)
 
-    def look_at_the_finish(self, seconds: float) -> Move:
-        top = self.objective.value(2.4 * self.near)
-        return self.to(seconds, plot=Window(-2.2 * self.near, 2.2 * self.near, -0.15 * top, top))
-
-    def name_the_finishers(self) -> Move:
-        names = []
-        for row, (run, (colour, _)) in enumerate(zip(self.runs, self.styles, strict=True)):
-            words = Phrase("zigzag.finisher", lr=run.lr, distance=round(abs(float(run.points[-1, 0])), 2))
-            at = 0, 0.6 * self.view.window.top
-            names.append(Text(colour, words, at, 52, 0.5, offset=(0, 70 * row), colour=colour))
-        return self.reveal("plot.note_finishers", names, seconds=0.6)
-
-    def fold(self, seconds: float) -> Move:
-        """Turn the chart's lower half up about 0, so that it shows distances."""
-        return self.to(seconds, folded=1.0, chart=replace(self.dials["chart"], bottom=0))
+    def measure_the_finishers(self) -> Move:
+        words = Phrase("zigzag.finishers", distance=abs(float(self.run.points[-1, 0])))
+        return self.reveal("count.end", Text("name", words, (WIDE.centre[0], 340), 52, 0.5))
 
     def look_at_first_steps(self) -> Move:
-        window = Window(-0.4, _WRITTEN - 0.4, 0, -1.3 * self.start[0])
-        return self.to(1.8, chart=window)
+        return self.to(1.8, rows=_WRITTEN - 1.0)
 
     def show_ratios(self) -> Move:
         """The first distances as bars, and what takes each to the next."""
@@ -149,100 +123,107 @@ class ZigzagBoard(CurveBoard):
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for step, distance in enumerate(distances):
-                shown, top = ramp(share * _WRITTEN, step, step + 1), (step, distance)
-                yield Line(f"bar{step}", ((step, 0), top), 8, opacity=shown)
-                yield Text(f"distance{step}", Numeral(distance), top, 60, 0.5, offset=(0, -40), opacity=shown)
+                shown, end = ramp(share * _WRITTEN, step, step + 1), self._charted(d, distance, step)
+                yield Line(f"bar{step}", (self._charted(d, 0, step), end), 10, opacity=shown)
+                yield Text(f"distance{step}", Numeral(distance), end, 60, 0, True, (36, 0), opacity=shown)
                 if step:
-                    y = 0.4 * distances[0]
-                    yield Arrow(f"on{step}", (step - 0.8, y), (step - 0.8 + 0.6 * shown, y))
+                    tail, tip = (self._charted(d, distances[0] / 3, step - back) for back in (0.82, 0.18))
+                    yield Arrow(f"on{step}", tail, between(tail, tip, shown))
                     yield Text(
-                        f"times{step}", times, (step - 0.5, y), 64, 0.5, offset=(0, -30), opacity=shown
+                        f"times{step}", times, between(tail, tip, 0.5), 64, 0, True, (30, 0), opacity=shown
                     )
 
         return grow(self, "chart.ratios", draw, 3.6, BACK + 2)
 
-    def lower_the_chart(self) -> Move:
-        return self.to(0.8, chart_box=WIDE._replace(top=440))
-
-    def state(self, row: int, maths: Maths) -> Move:
-        """Write a part of the rule across the top of the page."""
-        line = Text("line", maths, ((700, 716, 1118)[row], 230), 72, row == 0)
-        return self.reveal(f"panel.row{row}", line, seconds=0.8)
+    def state(self, name: str, maths: Maths) -> Move:
+        return self.reveal(f"panel.{name}", Text("line", maths, (960, 235), 68, 0.5, fit=1600), seconds=1.0)
 
     def name_the_factor(self) -> Move:
-        term = Term("zigzag.name", c=self.parabola.curvature)
-        return self.reveal("panel.name", Text("name", term, (1400, 330), 56, 0.5, fit=700), seconds=0.8)
+        term = Term("zigzag.factor_term")
+        return self.reveal("panel.name", Text("name", term, (1195, 310), 56, 0.5), seconds=0.8)
 
     def lay_off_a_step(self, index: int, seconds: float) -> Move:
-        """A run's first step along the x axis, and the distance that it leaves."""
-        run, (colour, marker) = self.runs[index], self.styles[index]
-        x, after, factor = self.start[0], float(run.points[1, 0]), self.factor_at(run.lr)
-        share = Phrase("zigzag.share", lr=run.lr, percent=round(100 * (1 - factor)))
-        worked = Maths("1 - {c} dot {lr} = {factor:+}", c=self.parabola.curvature, lr=run.lr, factor=factor)
-        left = Phrase("zigzag.left", factor=factor, x=x, after=after)
+        """A run's first step along the x axis."""
+        run, (colour, marker), (start, zero, end) = self.runs[index], self.styles[index], self._lane(index)
+        c, y = self.parabola.curvature, start[1]
+        share = Phrase("zigzag.share", lr=run.lr, c=c, share=c * run.lr, percent=round(100 * c * run.lr))
 
-        def draw(d: Reading, progress: float) -> Iterator[Shape]:
-            y = 840 - index * (170 + 100 * d.paired)
-            start, zero, end = ((960 - 740 * at / x, y) for at in (x, 0, after))
-            seen, flown, said = ramp(progress, 0, 0.15), ease(progress, 0.15, 0.75), ramp(progress, 0.75, 1)
-            now = between(start, end, flown)
+        def draw(_: Reading, progress: float) -> Iterator[Shape]:
+            seen, now = ramp(progress, 0, 0.15), between(start, end, ease(progress, 0.15))
             yield Line("axis", ((170, y), (1750, y)), 3, colour="muted", opacity=seen)
-            yield Line("left", (zero, now), 16, colour=colour, opacity=0.55 * seen)
             yield Line("zero", ((zero[0], y - 20), (zero[0], y + 20)), 5, opacity=seen)
-            for key, at, number in (("start is", start, x), ("zero is", zero, 0)):
-                yield Text(key, Numeral(number), at, 42, 0.75, offset=(0, 66), opacity=seen)
+            for key, at, number in (("start is", start, self.start[0]), ("zero is", zero, 0)):
+                yield Text(key, Numeral(number), at, 42, 0.5, offset=(0, 66), opacity=seen)
             yield Dot("start", start, 28, marker, hollow=True, colour=colour, opacity=seen)
             yield Dot("ball", now, 40, marker, colour=colour, opacity=seen)
             yield Arrow("step", (start[0], y - 48), (now[0], y - 48), 7, colour=colour)
-            yield Text("share", share, (start[0], y - 92), 48, fit=980, colour=colour, opacity=seen)
-            parts = Phrase("zigzag.its_factor"), worked
-            yield from side_by_side(parts, (1750, y - 92), 1, size=48, colour=colour, opacity=said)
-            at = between(zero, end, 0.5)
-            yield Text("new", left, at, 46, 0.5, offset=(0, 66), fit=600, colour=colour, opacity=said)
+            yield Text("share", share, (start[0], y - 92), 50, colour=colour, opacity=seen)
 
         return grow(self, f"panel.run{index}", draw, seconds)
 
-    def spread_the_factors(self) -> Move:
-        return self.to(1.2, size_box=WIDE)
+    def show_what_is_left(self, index: int, seconds: float) -> Move:
+        (_, zero, end), colour = self._lane(index), self.styles[index].colour
+        factor = self.factor_at(self.runs[index].lr)
+        parts = Phrase("zigzag.factor_is"), Maths("1 - {share} = {factor:+}", share=1 - factor, factor=factor)
 
-    def fold_the_factor(self, seconds: float) -> Move:
-        return self.to(seconds, unsigned=1.0, size=replace(self.dials["size"], bottom=-0.19, top=1.1))
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Line("left", (zero, between(zero, end, share)), 18, colour=colour)
+            at = between(zero, end, 0.5)
+            yield from side_by_side(parts, at, 0.5, size=50, offset=(0, 70), colour=colour, opacity=share)
+
+        return grow(self, f"panel.left{index}", draw, seconds, TRAIL)
+
+    def _lane(self, index: int) -> list[Point]:
+        """Where a run's number line has the start, 0, and the end of the first step."""
+        x, after = self.runs[index].points[:2, 0].tolist()
+        return [(960 - 740 * at / x, 815 - 280 * index) for at in (x, 0, after)]
 
     def replay_three_rates(self, seconds: float) -> Move:
         """A small valley for each racer and for the best rate, in the hollow of the chart of counts."""
         (x, f), xs = self.start, self.start[0] * np.linspace(-1.1, 1.1, 60)
-        rates = {"creeps": self.runs[1].lr, "lands": self.parabola.largest_rate / 2, "zigzags": self.run.lr}
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for index, (key, lr) in enumerate(rates.items()):
-                middle, (colour, marker) = WIDE.centre[0] + 340 * (index - 1), self._style_at(lr)
-                view = Viewport(Box.centred((middle, 335), 280, 250), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
-                frame = Box.centred((middle, 405), 320, 420).outline()
+            for index, lr in enumerate(self._marked):
+                dot, centre = (
+                    Viewport(WIDE, d.cost).to_page((at, self.steps_needed(at)))
+                    for at in (lr, self._marked[1])
+                )
+                middle, (colour, marker) = centre[0] + 290 * (index - 1), self._style_at(lr)
+                view = Viewport(Box.centred((middle, 335), 240, 250), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
+                frame = Box.centred((middle, 405), 274, 420).outline()
                 run, shown = self._run_at(lr), ramp(share, 0, 0.15)
                 places = view.to_page(np.array(run[: 1 + int(ramp(share, 0.2, 0.95) * self.last)]))
                 ground = view.to_page(np.column_stack([xs, self.objective.values(xs)]))
-                dot = Viewport(WIDE, d.cost).to_page((lr, self.steps_needed(lr)))
                 # The middle leader stops above its dot's label.
-                ends = (middle + 160 * (index - 1), 615), (dot[0], dot[1] - 84 * (index == 1))
+                ends = (middle + 137 * (index - 1), 615), (dot[0], dot[1] - 84 * (index == 1))
                 yield Line(f"leader{index}", ends, 3, dashed=True, colour=colour, opacity=shown)
                 yield Line(f"frame{index}", frame, 2, colour="muted", opacity=shown)
                 yield Line(f"ground{index}", ground, 5, colour="curve", opacity=shown)
-                if len(places) > 1:
+                if len(places) == 2 == len(run):
+                    corner = places[1][0], places[0][1]
+                    yield Arrow("stride", point(places[0]), corner, 4)
+                    yield Line("drop", (corner, point(places[1])), 3, dashed=True)
+                elif len(places) > 1:
                     yield Line(f"hops{index}", places, 3, colour=colour)
                 yield Dots(f"visited{index}", places, 12, marker, colour=colour, opacity=shown)
                 yield Dot(f"end{index}", point(places[-1]), 26, marker, colour=colour, opacity=shown)
-                rate = Phrase("zigzag.racer", lr=lr)
-                yield Text(key, rate, (middle, 535), 44, 0.5, colour=colour, opacity=shown)
-                parts: list[Content] = [Phrase(f"zigzag.{key}"), *[self._curve_name(1)] * (key == "lands")]
-                yield from side_by_side(
-                    parts, (middle, 590), 0.5, size=44, prefix=key, colour=colour, opacity=shown
-                )
+                for y, words in ((535, Phrase("zigzag.racer", lr=lr)), (590, self._its_factor(lr))):
+                    yield Text(f"line{y} {index}", words, (middle, y), 44, 0.5, colour=colour, opacity=shown)
 
         return grow(self, "valleys", draw, seconds)
+
+    def shade_the_rest(self) -> Move:
+        """The rates whose factor is no smaller than 1 in size."""
+        rest = replace(self.dials["cost"], left=self.parabola.largest_rate)
+        name = Text("name", Phrase("zigzag.never"), rest.centre, 38, 0.5, fit=135, wrap=True)
+        return self.reveal("cost.never", (Area("band", rest.outline(), opacity=0.1), name), seconds=0.8)
 
     def _run_at(self, lr: float) -> list[Point]:
         xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
         return [self.on_plot([x]) for x in xs]
+
+    def _its_factor(self, lr: float) -> Phrase:
+        return Phrase("zigzag.its_factor", factor=self.factor_at(lr))
 
     def _style_at(self, lr: float) -> tuple[str, str]:
         """A racer's rate has that racer's colour and marker."""
@@ -265,177 +246,144 @@ class ZigzagBoard(CurveBoard):
             )
 
     def _trail(self, d: Reading) -> Iterator[Shape]:
-        """Only the latest hops have arrows, as more would run together."""
-        runner = self.runner()
-        places = [runner.place(step) for step in range(d.reached + 1)]
+        """Only the first hops have arrows, as more would run together."""
+        places = [self.runner().place(step) for step in range(d.reached + 1)]
         yield Dots("visited", np.array(places), 18, colour="ball")
-        if d.reached >= 6:
-            yield Line("earlier", np.array(places[-5:-1]), 3, faint=True, colour="ball", opacity=0.45)
-        for start, end in pairwise(places[-6:] if d.reached < 6 else places[-2:]):
-            yield Arrow("hop", start, end, 4.5, 18, colour="ball", opacity=0.8)
+        if d.reached > 5:
+            yield Line("hops", np.array(places), 3, faint=True, colour="ball", opacity=0.6)
+        else:
+            yield from (Arrow("hop", *ends, 4.5, 18, colour="ball", opacity=0.8) for ends in pairwise(places))
 
-    def _curve_name(self, steep: float) -> Maths:
-        times = round(steep * self.parabola.curvature / 2, 1)
-        return Maths("x^2") if times == 1 else Maths("{times} x^2", times=times)
-
-    def _steeper(self, d: Reading) -> Iterator[Shape]:
-        """The first step at the dial's rate, on a parabola that is `steep` times as steep."""
-        xs, x = np.linspace(d.plot.left, d.plot.right, 120), self.start[0]
-        yield Line("old", np.column_stack([xs, self.objective.values(xs)]), 4, True, colour="muted")
-        yield Line("curve", np.column_stack([xs, d.steep * self.objective.values(xs)]), 8, colour="curve")
-        start, end = (
-            (at, d.steep * self.objective.value(at)) for at in (x, x * self.factor_at(d.steep * d.rate))
-        )
-        yield Arrow("hop", start, end, 7, 18, colour="ball")
-        yield from (Dot("start", start, 20, colour="ball"), Dot("end", end, 36, colour="ball"))
-        shown, at = ramp(d.steep, 0.9 * STEEPER, STEEPER), self.on_plot([-0.8 * x])
-        yield Text("old is", self._curve_name(1), at, 50, offset=(16, 50), colour="muted", opacity=shown)
-        name, at = self._curve_name(STEEPER), (at[0], STEEPER * at[1])
-        yield Text("new is", name, at, 50, offset=(30, 30), colour="curve", opacity=shown)
-        best = self.parabola.largest_rate / 2
-        if left := ramp(best - d.rate, 0.1 * best, 0.3 * best):
-            # The step at the old best rate stays, for comparison.
-            yield Arrow("too far", start, (-x, start[1]), 4, colour="muted", opacity=left)
-            was = Phrase("zigzag.was", lr=best, factor=self.factor_at(STEEPER * best))
-            yield Text("was", was, (0, start[1]), 46, 0.5, offset=(0, 56), colour="muted", opacity=left)
-        c, top = round(d.steep, 1) * self.parabola.curvature, (0, d.plot.top)
-        words = Phrase("zigzag.steep_factor", c=STEEPER * self.parabola.curvature)
-        yield Text("formula", words, top, 52, 0.5, offset=(0, 50), opacity=shown)
-        factor = Numeral(round(1 - c * d.shown_rate, 2))
-        live = Maths("eta ="), Numeral(d.shown_rate), Phrase("zigzag.gives"), factor
-        yield from side_by_side(live, top, 0.5, size=52, offset=(0, 124), colour="ball")
+    def _charted(self, d: Reading, x: float, step: float) -> Point:
+        """The chart keeps the valley's x axis, until `spread` gives the whole width to the distances."""
+        far = -1.25 * self.start[0]
+        left, right = far * (d.spread - 1), far * (1 - 0.1 * d.spread)
+        across = WIDE.left + WIDE.width * (x - left) / (right - left)
+        return float(across), WIDE.top + 50 + (WIDE.height - 100) * step / d.rows
 
     def _put_race(self) -> None:
-        far, last = -1.1 * self.start[0], self.last
-        signed, folded = Phrase("zigzag.chart", x=self.objective.variables[0]), Phrase("zigzag.folded")
+        far = -self.start[0]
 
         def axes(d: Reading) -> Iterator[Shape]:
-            yield Axes("axes", up=folded if d.folded > 0.5 else signed, grid=False, counts=True)
+            shown = ramp(d.unrolled, 0.5, 1)
+            yield Line("axes", (WIDE[:2], (WIDE.left, WIDE.bottom), WIDE[2:]), 2, colour="muted")
+            zero = self._charted(d, 0, 0)[0]
+            yield Line(
+                "minimum",
+                ((zero, WIDE.top), (zero, WIDE.bottom)),
+                3,
+                True,
+                True,
+                colour="muted",
+                opacity=1 - d.spread,
+            )
+            for x in np.linspace(-far, far, 5).tolist():
+                at, seen = (self._charted(d, x, 0)[0], WIDE.bottom + 42), 1 - d.folded * (x < 0)
+                yield Text(f"x{x}", Numeral(x), at, 34, 0.5, colour="muted", opacity=seen)
+            for step in range(int(d.rows) + 1):
+                at, seen = (
+                    (WIDE.left - 24, self._charted(d, 0, step)[1]),
+                    ramp(d.rows, 7, 4) if step % 4 else 1,
+                )
+                yield Text(
+                    f"step{step}", Numeral(step), at, 34, 1, True, colour="muted", opacity=shown * seen
+                )
+            yield Text("down", Phrase("readout.step"), (WIDE.left, WIDE.top - 18), 40, 0.5, opacity=shown)
+            name = Phrase(
+                "zigzag.folded" if d.folded > 0.5 else "zigzag.chart", x=self.objective.variables[0]
+            )
+            yield Text("across", name, (WIDE.centre[0], WIDE.bottom + 92), 40, 0.5, opacity=shown)
+
+        def finish(d: Reading) -> Iterator[Shape]:
+            left, right = (self._charted(d, x, 0)[0] for x in (self.near * (d.folded - 1), self.near))
+            yield Area("band", WIDE._replace(left=left, right=right).outline(), opacity=0.14 * d.unrolled)
+            at = (self._charted(d, 0, 0)[0] + right) / 2, WIDE.top + 44
+            yield Text("name", Phrase("zigzag.finish"), at, 40, 0.5, opacity=ramp(d.unrolled, 0.8, 1))
 
         def series(d: Reading) -> Iterator[Shape]:
             for index, (run, (colour, marker)) in enumerate(zip(self.runs, self.styles, strict=True)):
-                xs = run.points[: int(d.charted) + 1, 0]
-                points = np.column_stack([np.arange(len(xs)), xs + d.folded * (abs(xs) - xs)])
+                xs = run.points[: int(d.rows) + 1, 0]
+                rows = [self._charted(d, x + d.folded * (abs(x) - x), t) for t, x in enumerate(xs)]
+                valley = Viewport(d.plot_box, d.plot).to_page(np.column_stack([xs, run.losses[: len(xs)]]))
+                points = valley + d.unrolled * (np.array(rows) - valley)
                 yield Line(f"series{index}", points, 3, faint=True, colour=colour, opacity=0.5)
-                yield Dots(f"values{index}", points, (36, 20)[index], marker, colour=colour)
+                yield Dots(f"values{index}", points, (32, 20)[index], marker, colour=colour)
 
-        def names(d: Reading) -> Iterator[Shape]:
-            for row, (run, (colour, marker)) in enumerate(zip(self.runs, self.styles, strict=True)):
-                at = 0.8 * last, d.chart.top - (0.06 + 0.11 * row) * d.chart.height
-                yield Dot(f"mark{row}", at, 30, marker, colour=colour)
-                yield Text(colour, Phrase("zigzag.racer", lr=run.lr), at, 50, 0, True, (34, 0), colour=colour)
+        def names(places: tuple[Point, Point], opacity: float = 1) -> Iterator[Shape]:
+            for at, run, (colour, marker) in zip(places, self.runs, self.styles, strict=True):
+                words = Phrase("zigzag.racer", lr=run.lr)
+                yield Dot(f"mark {colour}", at, 30, marker, colour=colour, opacity=opacity)
+                yield Text(colour, words, at, 48, 0, True, (30, 0), colour=colour, opacity=opacity)
 
         def counter(d: Reading) -> Iterator[Shape]:
             x, parts = d.plot_box.centre[0], (Phrase("readout.step"), Numeral(d.reached))
-            yield from side_by_side(parts, (x, 240), 0.5, size=60)
-            for side, run, (colour, marker) in zip((-400, 190), self.runs, self.styles, strict=True):
-                at, words = (x + side, 222), Phrase("zigzag.racer", lr=run.lr)
-                yield Dot(f"mark {colour}", at, 30, marker, colour=colour)
-                yield Text(colour, words, at, 46, 0, True, (30, 0), colour=colour)
+            yield from side_by_side(parts, (x, 260), 0.5, size=64)
+            yield from names(((x - 410, 242), (x + 200, 242)))
 
-        self.add_plot("chart", WIDE, Window(-1.6, last + 0.8, -far, far), hidden=True)
         self.put("chart.axes", axes, depth=BACK)
-        band = Window(-last, 2 * last, -self.near, self.near).outline()
-        name = Text("name", Phrase("zigzag.finish"), (-1.45, self.near / 2), 34, middle=True)
-        self.put("chart.arrived", (Area("band", band, opacity=0.16), name), depth=BACK + 1)
+        self.put("chart.finish", finish, depth=BACK + 1)
         self.put("chart.runs", series)
-        self.put("chart.names", names)
-        self.put("count", counter, hidden=True)
-        self.put("names", self._axis_names)
-
-    def _axis_names(self, d: Reading) -> Iterator[Shape]:
-        for plot, key in (("chart", "readout.step"), ("size", "zigzag.rate"), ("cost", "zigzag.rate")):
-            if shown := d[f"fade:{plot}"]:
-                box = d[f"{plot}_box"]
-                yield Text(plot, Phrase(key), (box.centre[0], box.bottom + 92), 40, 0.5, opacity=shown)
-
-    def _put_factors(self) -> None:
-        """The factor against the rate, which folds into its size."""
-        limit, small = self.parabola.largest_rate, self.runs[1].lr
-        best = limit / 2
-        signed, size = Phrase("zigzag.name", c=self.parabola.curvature), Phrase("zigzag.size")
-
-        def place(lr: float, d: Reading) -> tuple[float, float]:
-            factor = self.factor_at(lr)
-            return lr, factor + d.unsigned * (abs(factor) - factor)
-
-        def graph(d: Reading) -> Iterator[Shape]:
-            yield Line("zero", ((0, 0), (d.size.right, 0)), 2, colour="muted")
-            points = np.array([place(lr, d) for lr in (small, min(best, d.swept), d.swept)])
-            yield Line("graph", points, 7)
-            for lr in self._marked[::2]:
-                if d.swept >= lr:
-                    colour, marker = self._style_at(lr)
-                    yield Dot(f"rate{lr}", place(lr, d), 26 if colour == "ink" else 38, marker, colour=colour)
-            yield Dot("now", place(d.swept, d), 26, colour=self._style_at(d.swept)[0])
-
-        def rates(d: Reading) -> Iterator[Shape]:
-            """Each label stands on the side that is clear of the graph, folded or not."""
-            signed = (0, (34, -8)), (0, (22, -20)), (1, (-34, 24))
-            folded = (0, (34, -16)), (0.5, (0, 62)), (1, (-34, -16))
-            for lr, (align, offset) in zip(self._marked[::2], folded if d.unsigned else signed, strict=True):
-                if d.swept >= lr:
-                    words = Phrase("zigzag.best" if lr == best else "zigzag.racer", lr=lr)
-                    colour = self._style_at(lr)[0]
-                    yield Text(f"rate{lr}", words, place(lr, d), 46, align, offset=offset, colour=colour)
-
-        self.add_plot("size", RIGHT, Window(0, 1.02 * limit, -1.1, 1.1), hidden=True)
-        self.put("size.axes", lambda d: [Axes("axes", up=size if d.unsigned > 0.5 else signed)], depth=BACK)
-        self.put("size.graph", graph)
-        for key, at, align in (("one_side", (limit, 0.6), 1), ("crossing", (0.03 * limit, -0.6), 0)):
-            colour, half = self.styles[align].colour, Window(0, 1.02 * limit, 1.1 * (align - 1), 1.1 * align)
-            name = Text("name", Phrase(f"zigzag.{key}"), at, 44, align)
-            shade = Area("half", half.outline(), colour=colour, opacity=0.1)
-            self.put(f"size.{key}", (shade, name), depth=BACK + 1, hidden=True)
-        self.put("size.rates", rates)
+        self.put("chart.names", lambda d: names(((1500, 690), (1500, 760)), ramp(d.unrolled, 0.6, 1)))
+        self.hide("chart")
+        self.put("count.live", counter)
+        self.hide("count")
 
     def _put_counts(self) -> None:
-        """The steps needed, against the rate."""
-        limit = self.parabola.largest_rate
+        """The steps needed at each rate, up to the dial's."""
+        limit, top = self.parabola.largest_rate, 1.5 * self.last
         rates = limit * np.linspace(0.02, 0.98, 961)
         points = np.column_stack([rates, [self.steps_needed(lr) for lr in rates]])
 
         def graph(d: Reading) -> Iterator[Shape]:
-            yield Line("graph", points[: 2 + int(d.counted * len(points))], 6)
-            yield from marks(d, 0, 2, 4)
+            yield Line("graph", points[rates <= d.rate], 6)
+            for lr in (*self._marked, d.shown_rate):
+                if lr <= min(d.shown_rate, self.run.lr):
+                    colour, marker = self._style_at(lr)
+                    at = lr, self.steps_needed(lr)
+                    yield Dot(f"rate{lr}", at, 26 if colour == "ink" else 38, marker, colour=colour)
 
-        def marks(d: Reading, *indices: int) -> Iterator[Shape]:
-            for index in indices:
-                lr = self._marked[index]
-                if d.counted * limit >= lr:
-                    steps, (colour, marker) = self.steps_needed(lr), self._style_at(lr)
-                    words = Phrase("zigzag.steps" if steps > 1 else "zigzag.one_step", count=steps)
-                    at, offset = (lr, steps), ((34, 12), (0, -40), (0, -40), (0, -40), (-34, 12))[index]
-                    align = (0, 0.2, 0.5, 0.8, 1)[index]
-                    yield Text(f"count{index}", words, at, 44, align, offset=offset, colour=colour)
-                    yield Dot(f"rate{index}", at, 26 if colour == "ink" else 38, marker, colour=colour)
+        def labels(d: Reading, counted: bool) -> Iterator[Shape]:
+            for index, lr in enumerate(self._marked):
+                if d.shown_rate >= lr:
+                    steps, offset = self.steps_needed(lr), ((30, 12), (0, -44), (-30, 12))[index]
+                    count = Phrase("zigzag.steps" if steps > 1 else "zigzag.one_step", count=steps)
+                    words, colour = count if counted else self._its_factor(lr), self._style_at(lr)[0]
+                    yield Text(
+                        f"mark{index}", words, (lr, steps), 44, index / 2, offset=offset, colour=colour
+                    )
+
+        def across(d: Reading) -> Iterator[Shape]:
+            yield Text("name", Phrase("zigzag.rate"), (d.cost_box.centre[0], RIGHT.bottom + 92), 40, 0.5)
 
         axes = Axes("axes", up=Phrase("zigzag.needed"), grid=False)
-        self.add_plot("cost", WIDE, Window(0, limit, 0, 1.5 * self.last), axes, hidden=True)
+        self.add_plot("cost", RIGHT, Window(0, 1.1 * limit, 0, top), axes, hidden=True)
         self.put("cost.graph", graph)
-        self.put("cost.mild", lambda d: marks(d, 1, 3))
+        self.put("cost.factors", lambda d: labels(d, False))
+        self.put("cost.counts", lambda d: labels(d, True), hidden=True)
+        self.put("across", across, hidden=True)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
-        """The whole run at the dial's rate."""
-        lr = d.shown_rate
+        """The whole run at the dial's rate. Its first step is drawn in full: across, then down."""
+        lr = min(d.shown_rate, self.run.lr)
         places, (colour, marker) = self._run_at(lr), self._style_at(lr)
-        for start, end in pairwise(places):
-            width = 7 if len(places) < 7 else 3
-            if abs(end[0] - start[0]) * d.view.scale[0] > 120:
-                yield Arrow("hop", start, end, width, 12, colour=colour)
-            else:
-                yield Line("short hop", (start, end), 3, colour=colour)
+        corner = places[1][0], places[0][1]
+        yield Arrow("stride", places[0], corner, 7, colour=colour)
+        yield Line("drop", (corner, places[1]), 3, dashed=True, colour=colour)
+        if len(places) > 2:
+            yield Line("hops", np.array(places[1:]), 3, colour=colour)
         yield Dots("visited", np.array(places), 14, marker, colour=colour)
         yield Dot("end", places[-1], 32, marker, colour=colour)
 
     def _live(self, d: Reading) -> Iterator[Shape]:
+        lr = min(d.shown_rate, self.run.lr)
         rows: list[list[Content]] = [
-            [Maths("eta ="), Numeral(d.shown_rate)],
-            [Phrase("zigzag.factor_is"), Numeral(round(self.factor_at(d.shown_rate), 2))],
-            [Phrase("zigzag.needed"), Numeral(self.steps_needed(d.shown_rate))],
+            [Maths("eta ="), Numeral(lr)],
+            [
+                Phrase("zigzag.name", c=self.parabola.curvature),
+                Maths("="),
+                Numeral(round(self.factor_at(lr), 2)),
+            ],
         ]
         for row, parts in enumerate(rows):
-            at = d.plot_box.centre[0], d.plot_box.top + 44 + 58 * row
-            yield from side_by_side(
-                parts, at, 0.5, colour=self._style_at(d.rate)[0], size=46, prefix=str(row)
-            )
+            at = d.plot_box.centre[0], d.plot_box.top + 50 + 62 * row
+            yield from side_by_side(parts, at, 0.5, colour=self._style_at(lr)[0], size=46, prefix=str(row))
