@@ -23,7 +23,7 @@ class FirstSteps(LectureScene):
         self.title(TITLE, board.notation.definition)
 
         self.lose_the_curve(board)
-        self.find_the_derivative(board)
+        self.find_the_derivative(board, parabola)
         self.try_fixed_steps(board)
         self.build_the_rule(board)
         self.follow_the_rule(board, parabola)
@@ -51,7 +51,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.wonder())
 
-    def find_the_derivative(self, board: FirstStepsBoard) -> None:
+    def find_the_derivative(self, board: FirstStepsBoard, parabola: Parabola) -> None:
         nudge, start = board.first_nudge, board.start[0]
         with self.beat("first_steps.nudge", nudge=nudge, fall=-board.rise(nudge), slope=board.ratio(nudge)):
             self.play(board.clear_notes())
@@ -66,18 +66,20 @@ class FirstSteps(LectureScene):
                 self.play(board.add_ratio(row))
             self.cue()
             self.play(board.name_the_limit())
-        with self.beat("first_steps.sign"):
+        with self.beat("first_steps.sign", **factor_values(board, parabola)):
             self.play(board.clear_notes("ratios", "plot.zoom"), board.draw_tangent())
-            self.play(board.fill_page(), board.widen(board.whole))
+            self.play(board.fill_page(1.6))
+            self.play(board.name_the_slope(factor_maths(board, parabola, "f'(x) = {c} {away}")))
+            self.cue()
             self.play(board.point_downhill(start))
             self.cue()
-            self.play(board.point_downhill(start + 2 * board.distance))
+            self.play(board.point_downhill(start + 5 / 3 * board.distance))
 
     def try_fixed_steps(self, board: FirstStepsBoard) -> None:
         long, short = board.fixed
         with self.beat("first_steps.fixed", length=long.lr):
             self.play(board.clear_notes(), board.fade_out("plot.ball0"), board.to(0.4, slope=0.0))
-            self.play(board.widen(board.near_side, 0.8), board.show_fixed_steps(0))
+            self.play(board.show_fixed_steps(0))
             self.play(take_steps(board, 2, 1.8, "rival"))
             self.cue()
             self.play(take_steps(board, 7, 3.0, "rival"))
@@ -94,23 +96,21 @@ class FirstSteps(LectureScene):
         lr = board.run.lr
         with self.beat("first_steps.size"):
             self.play(board.clear_notes())
-            self.play(board.widen(board.met, 0.8), board.fade_in("plot.ball0"))
+            self.play(board.fade_in("plot.ball0"))
             self.play(board.survey_slopes())
             self.cue()
-            self.play(board.to(1.6, rate=lr), board.show_multiple(), board.explain_the_arrows())
-        with self.beat("first_steps.rate", lr=lr):
+            self.play(board.to(1.6, rate=lr), board.show_multiple())
+        with self.beat("first_steps.rate"):
             self.play(board.name_the_rate())
             self.cue()
             self.play(board.to(1.6, rate=2 * lr))
-            self.wait(0.5)
-            self.cue()
-            self.play(board.to(1.6, rate=lr))
-        with self.beat("first_steps.rule", to=board.run.points[1, 0]):
+        with self.beat("first_steps.rule", lr=lr, to=board.run.points[1, 0]):
+            self.play(board.to(0.8, rate=lr))
             self.title(TITLE, HIDDEN, rate_of(board.run))
             self.play(board.clear_notes("multiple"))
-            self.play(board.to(1.0, plot_box=board.box, plot=board.first_hops))
+            self.play(board.make_way())
             # A whole tangent would reach the last one, and the two would look like the curve.
-            self.play(board.fade_in("plot.felt"), board.to(0.8, slope=0.5))
+            self.play(board.fade_in("plot.felt"), board.to(0.8, slope=0.4))
             self.play(board.label_slope())
             self.play(board.say_the_rule())
             self.play(board.show_rule())
@@ -123,27 +123,23 @@ class FirstSteps(LectureScene):
         run = board.run
         with self.beat("first_steps.table"):
             self.play(board.clear_notes("gloss", "sum"))
-            self.play(board.fade_in("table"))
+            self.play(board.show_table(factor_maths(board, parabola, "{c} {away}")))
             self.play(board.work_out(370))
             self.wait(0.8)
             self.play(board.hop(1.8))
             self.cue()
             self.play(board.name_the_method())
-        with self.beat("first_steps.race", count=board.overtakes):
-            self.play(board.clear_notes("sum", "table", "rule"))
-            self.play(board.widen(board.near_side), board.fill_page())
-            self.play(board.enter_the_short_steps())
-            self.cue()
-            self.play(take_steps(board, board.overtakes, 4.0))
         with self.beat("first_steps.converges", limit=board.bottom[0]):
-            self.play(board.clear_notes())
+            self.play(board.clear_notes("sum", "table", "rule"))
+            self.play(board.fill_page(0.8))
+            self.play(take_steps(board, run.steps // 2, 3.2))
+            self.cue()
             self.play(board.magnify(run, "step"))
             self.play(take_steps(board, run.steps, 3.0))
-        with self.beat("first_steps.moral", **factor_values(board, parabola)):
+        with self.beat("first_steps.moral"):
             self.play(board.clear_notes())
             self.cue()
             self.title(TITLE, board.notation.definition, rate_of(run))
             self.play(board.draw_the_curve(), board.to(3.0, revealed=1.0))
-            self.play(board.name_the_slope(factor_maths(board, parabola, "f'(x) = {c} {away}")))
             self.cue()
             self.play(board.state_the_moral())

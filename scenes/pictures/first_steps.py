@@ -9,19 +9,7 @@ import numpy as np
 
 from gd_core import Optimizer, Trace, descend
 from gd_core.frames import AIMED, Runner, Style, landed
-from gd_core.frames.shapes import (
-    Area,
-    Arrow,
-    Dot,
-    Dots,
-    Line,
-    Shape,
-    Tangent,
-    Text,
-    between,
-    ease,
-    ramp,
-)
+from gd_core.frames.shapes import Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Point, Window
 from gd_video import CurveBoard
@@ -70,23 +58,15 @@ class FirstStepsBoard(CurveBoard):
         self.start = float(run.points[0, 0]), float(run.losses[0])
         self.bottom = vertex, run.objective.value(vertex)
         self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
-        self.first_nudge = self.distance / 3
+        self.first_nudge = 2 * self.distance / 3
         # The step at which the short fixed steps first pass the minimum, by half their length.
         self.crossing = 38
         self.fixed = [
             descend(run.objective, self.start[0], self.distance / (t - 0.5), t + 6, optimizer=FixedSteps())
             for t in (3, self.crossing)
         ]
-        self.whole, self.near_side = self._window(1.5, 1.5, 1.7), self._window(1.45, 0.7, 1.2)
-        self.met = self._window(1.25, 0.45, 1.2)
-        # The step at which descent is first nearer than the short fixed steps ever get.
-        self.overtakes = int((abs(run.points[:, 0] - vertex) < self.fixed[1].lr / 2).argmax())
-        x, y = self.start
-        self.first_hops = Window(
-            x - 0.2 * self.distance, x + 0.7 * self.distance, y - 0.8 * self.drop, y + 0.18 * self.drop
-        )
         super().__init__(run, readouts=False)
-        self.turn(plot=self.whole)
+        self.turn(plot=self._window(1.5, 1.5, 1.7))
 
     def compose(self) -> None:
         growing = "counted lifted rate named rival shrunk revealed"
@@ -110,9 +90,8 @@ class FirstStepsBoard(CurveBoard):
             "plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED, 1 - d.revealed), depth=TRAIL - 2
         )
         self.put("cost", self._cost)
-        self.put("table", self._table)
         self.put("plot.zoom", self._zoom, hidden=True)
-        self.hide("plot.ball0", "plot.trail0", "plot.felt", "table")
+        self.hide("plot.ball0", "plot.trail0", "plot.felt")
 
     def slope_at(self, x: float) -> float:
         return self.objective.gradient(x)[0]
@@ -123,14 +102,19 @@ class FirstStepsBoard(CurveBoard):
     def ratio(self, nudge: float) -> float:
         return self.rise(nudge) / nudge
 
-    def fill_page(self) -> Move:
-        return self.to(1.0, plot_box=_WIDE)
+    def fill_page(self, seconds: float = 1.0) -> Move:
+        """The one view of every beat in which the ball steps."""
+        return self.to(seconds, plot_box=_WIDE, plot=self._window(1.3, 0.85, 1.3))
+
+    def make_way(self) -> Move:
+        """Crop the view for the panel, and keep its scale."""
+        window, share = self.view.window, self.box.width / _WIDE.width
+        return self.to(0.8, plot_box=self.box, plot=replace(window, right=window.left + share * window.width))
 
     def name_the_method(self) -> Move:
-        at = self.first_hops.right, self.start[1]
-        name = Text("name", Term("first_steps.method"), at, 52, 1, offset=(0, -60), fit=520)
-        gloss = Text("gloss", Phrase("first_steps.meaning"), at, 44, 1, colour="slope")
-        return self.reveal("plot.note_method", (name, gloss), seconds=0.6)
+        at = self.bottom[0] - self.distance / 4, self.start[1]
+        name = Text("name", Term("first_steps.method"), at, 56, 0.5, offset=(-50, -40), fit=480)
+        return self.reveal("plot.note_method", name, seconds=0.6)
 
     def read_the_loss(self) -> Move:
         label = Phrase("first_steps.guess", start=self.start[0], loss=self.start[1])
@@ -141,7 +125,7 @@ class FirstStepsBoard(CurveBoard):
 
     def wonder(self) -> Move:
         """The lowest point could be anywhere."""
-        places = [(-1.3, 0.45), (-0.55, 0.25), (0.1, 0.75), (0.7, 0.15), (1.2, 0.55)]
+        places = [(-1.17, 0.45), (-0.55, 0.25), (-0.1, 0.75), (0.3, 0.15), (0.7, 0.55)]
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             for index, (across, up) in enumerate(places):
@@ -154,7 +138,8 @@ class FirstStepsBoard(CurveBoard):
     def close_up(self, nudge: float) -> Window:
         """The window in which this nudge's triangle has the same size as any other's."""
         (x, y), fall = self.start, self.slope_at(self.start[0]) * nudge
-        return Window(x - 0.4 * nudge, x + (_NUDGES_ACROSS - 0.4) * nudge, y + 1.12 * fall, y - 0.4 * fall)
+        low = max(y + 1.12 * fall, self.bottom[1] - 0.15 * self.drop)
+        return Window(x - 0.4 * nudge, x + (_NUDGES_ACROSS - 0.4) * nudge, low, y - 0.3 * fall)
 
     def draw_nudge(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
@@ -167,7 +152,7 @@ class FirstStepsBoard(CurveBoard):
             yield Dot("nudged", end, 26, colour="curve", opacity=ramp(down, 0.8, 1))
             parts, at = (Phrase("first_steps.nudge_label"), Numeral(said)), between(self.start, corner, 0.5)
             yield from side_by_side(parts, at, 0.5, size=46, offset=(0, -26), opacity=across * roomy)
-            lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(said), 3)]
+            lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(said), 4)]
             for line, content in enumerate(lines):
                 at, offset = between(corner, end, 0.4), (24, 58 * line)
                 yield Text(
@@ -195,7 +180,7 @@ class FirstStepsBoard(CurveBoard):
 
     def add_ratio(self, row: int) -> Move:
         nudge = self.first_nudge / 10**row
-        cells = Numeral(nudge, 2), Numeral(self.ratio(nudge), 3), Numeral(self.rise(nudge), 3)
+        cells = Numeral(nudge, 2), Numeral(self.ratio(nudge), 3), Numeral(self.rise(nudge), 4)
         return self.reveal(f"ratios.row{row}", _ratio_row(row + 1, *cells))
 
     def name_the_limit(self) -> Move:
@@ -215,7 +200,7 @@ class FirstStepsBoard(CurveBoard):
         labels = (Phrase("label.slope", slope=slope), "slope"), (Phrase(f"first_steps.go_{way}"), "ball")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow("way", at, (x + inwards * share * self.distance / 2, at[1]), 8, colour="ball")
+            yield Arrow("way", at, (x + inwards * share * self.distance / 3, at[1]), 8, colour="ball")
             if slope > 0:
                 yield from (replace(shape, opacity=ramp(share, 0, 0.3)) for shape in ghost(at, slope))
             for line, (label, colour) in enumerate(labels):
@@ -249,21 +234,6 @@ class FirstStepsBoard(CurveBoard):
 
         self.turn(rival=0.0)
         return self.reveal("plot.note_rival", draw, depth=NOTES)
-
-    def enter_the_short_steps(self) -> Move:
-        """They keep pace with descent, step for step."""
-        runner, x = Runner(self.fixed[1], style=_RIVALS[1]), self.bottom[0]
-        at = x - 0.4 * self.distance, self.start[1]
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield Dot("short", runner.place(d.reached), 34, runner.marker, colour=runner.colour)
-            parts = Phrase("first_steps.taken"), Numeral(d.reached)
-            yield from side_by_side(parts, at, size=54)
-            for down, key, racer in ((90, "short", runner), (165, "descent", self.runner())):
-                line = Phrase(f"first_steps.{key}_away"), Numeral(abs(racer.place(d.reached)[0] - x), 2)
-                yield from side_by_side(line, at, size=50, offset=(0, down), prefix=key, colour=racer.colour)
-
-        return self.reveal("plot.note_race", draw, depth=NOTES)
 
     def magnify(self, run: Trace, dial: str) -> Move:
         """The x axis round the bottom, enlarged, with the places that this run visits there."""
@@ -311,44 +281,34 @@ class FirstStepsBoard(CurveBoard):
         )
 
     def survey_slopes(self) -> Move:
-        """The slopes that the long steps met, and the step that the dial `rate` would make of each."""
-        xs = self.fixed[0].points[:4, 0]
+        """The slopes on the way down, and the step that the dial `rate` would make of each."""
+        xs = np.linspace(self.start[0], self.bottom[0], 4).tolist()
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for index, x in enumerate(xs.tolist()):
-                at, slope = self.on_plot([x]), self.slope_at(x)
-                drawn, side = ramp(share * len(xs), index, index + 1), np.sign(slope)
-                yield Tangent(f"tangent{index}", at, slope, 150 * drawn, opacity=drawn)
-                # On a gentle slope the arrow is lifted clear of the tangent.
-                y = at[1] + (index > 1) * 0.07 * self.drop
-                yield Arrow(f"step{index}", (x, y), (x - d.rate * slope, y), 5, colour="ball")
-                length, middle = Numeral(abs(round(d.rate, 2) * slope), 2), (x - d.rate * slope / 2, y)
-                if d.rate and slope:
-                    yield Text(
-                        f"length{index}", length, middle, 44, 0.5, offset=(-18 * side, -32), colour="ball"
-                    )
+            for index, x in enumerate(xs):
+                at, slope, drawn = (
+                    self.on_plot([x]),
+                    self.slope_at(x),
+                    ramp(share * len(xs), index, index + 1),
+                )
+                yield Tangent(f"tangent{index}", at, slope, 130 * drawn, opacity=drawn)
+                yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 6 - index, colour="ball")
+                parts = Phrase("first_steps.step"), Numeral(abs(round(d.rate, 2) * slope), 2)
+                shown = ramp(d.rate / self.run.lr, 0, 0.3)
+                yield from side_by_side(
+                    parts, at, size=46, offset=(16, -34), prefix=str(index), colour="ball", opacity=shown
+                )
                 if index:
-                    yield Dot(f"place{index}", at, 22, hollow=True, colour="muted", opacity=drawn)
-                label, offset = Phrase("label.slope", slope=slope), (30 * side, 96 if index < 2 else 66)
+                    yield Dot(f"place{index}", at, 20, hollow=True, colour="ball", opacity=drawn)
+                label, align = Phrase("label.slope", slope=slope), 1 if slope else 0.5
                 yield Text(
-                    f"slope{index}",
-                    label,
-                    at,
-                    40,
-                    0.5 - 0.25 * side * (index < 2),
-                    offset=offset,
-                    colour="slope",
-                    opacity=drawn,
+                    f"slope{index}", label, at, 44, align, offset=(-10, 56), colour="slope", opacity=drawn
                 )
 
         return grow(self, "plot.note_survey", draw, 3.0)
 
     def show_multiple(self) -> Move:
         return self.reveal("multiple.line", self._multiple(Maths("{lr}", lr=self.run.lr)), seconds=1.0)
-
-    def explain_the_arrows(self) -> Move:
-        key = Text("key", Phrase("first_steps.would"), (_ABOVE, 385), 44, 0.5, fit=920, colour="ball")
-        return self.reveal("multiple.key", key, seconds=1.0)
 
     def name_the_rate(self) -> Move:
         """The number in the step's length turns into η."""
@@ -357,7 +317,7 @@ class FirstStepsBoard(CurveBoard):
         def draw(d: Reading) -> Iterator[Shape]:
             yield replace(letter, was=number, progress=d.named)
             parts = Term("first_steps.rate_term"), Numeral(round(d.rate, 2))
-            yield from side_by_side(parts, (_ABOVE, 490), 0.5, size=54, opacity=d.named)
+            yield from side_by_side(parts, (_ABOVE, 400), 0.5, size=54, opacity=d.named)
 
         self.put("multiple.line", draw)
         return self.to(1.4, named=1.0)
@@ -380,6 +340,33 @@ class FirstStepsBoard(CurveBoard):
         )
         return self.reveal("sum", texts, seconds=0.8)
 
+    def show_table(self, formula: Maths) -> Move:
+        """A row for each step that was worked out. `formula` gives the slopes."""
+        run, top, name = self.run, 580, Phrase("first_steps.slope_label")
+        columns: tuple[tuple[list[Content], str, float, Any], ...] = (
+            ([Phrase("first_steps.taken")], "muted", _LEFT + 210, np.arange(run.steps + 1)),
+            ([Maths(self.notation.position)], "ball", _RIGHT - 220, run.points[:, 0]),
+            ([name, formula], "slope", _RIGHT, run.gradients[:, 0]),
+        )
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield Line("rule", ((_LEFT, top + 18), (_RIGHT, top + 18)), 2, colour="muted")
+            for head, colour, edge, values in columns:
+                yield from side_by_side(head, (edge, top), 1, size=46, prefix=colour, colour=colour)
+                for step in range(min(d.reached, _WORKED) + 1):
+                    number, y = Numeral(values[step].item(), 3), top + 78 + 70 * step
+                    yield Text(
+                        f"{colour} {step}",
+                        number,
+                        (edge - 90 * (colour == "muted"), y),
+                        48,
+                        1,
+                        fit=210,
+                        colour=colour,
+                    )
+
+        return self.reveal("table", draw)
+
     def draw_the_curve(self) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             xs = np.linspace(d.plot.left, d.plot.left + share * d.plot.width, 160)
@@ -388,8 +375,13 @@ class FirstStepsBoard(CurveBoard):
         return grow(self, "plot.curve", draw, 3.0, TRAIL - 3)
 
     def name_the_slope(self, formula: Maths) -> Move:
-        at = self.start[0], self.bottom[1] + self.drop / 3
-        return self.reveal("plot.formula", Text("slope", formula, at, 60, 0.6, colour="slope"), seconds=0.6)
+        parts, at = (
+            (Term("first_steps.derivative_term"), formula),
+            (self.bottom[0] + self.distance / 4, self.start[1]),
+        )
+        return self.reveal(
+            "plot.note_formula", tuple(side_by_side(parts, at, 0.5, size=60, colour="slope")), seconds=0.8
+        )
 
     def state_the_moral(self) -> Move:
         box = Box.centred((_ABOVE + 60, 300), 700, 150)
@@ -431,14 +423,14 @@ class FirstStepsBoard(CurveBoard):
             return
         row = np.column_stack([np.arange(TRIED), np.zeros(TRIED)])
         tried = self.view.to_page(np.array(self._tried())) if d.lifted < 1 else row
-        line = tried + d.lifted * (row * 17 + (520, 235) - tried)
+        line = tried + d.lifted * (row * 17 + (520, 275) - tried)
         yield Dots("row", line[: int(d.counted * TRIED)], 24 - 11 * d.lifted, colour="curve")
         if share := ease(d.counted, 1, 2):
-            sheet = np.vstack([row * 17 + (520, 235 + share * (65 + 17 * copy)) for copy in range(TRIED)])
+            sheet = np.vstack([row * 17 + (520, 275 + share * (55 + 17 * copy)) for copy in range(TRIED)])
             yield Dots("sheet", sheet, 13, colour="curve")
         if share := ease(d.counted, 2, 3):
-            small = (sheet - (520, 300)) * (1 - 0.35 * share) + (520, 300)
-            moves = [(135 * (copy % 5), 220 + 130 * (copy // 5)) for copy in range(TRIED)]
+            small = (sheet - (520, 330)) * (1 - 0.35 * share) + (520, 330)
+            moves = [(135 * (copy % 5), 205 + 125 * (copy // 5)) for copy in range(TRIED)]
             yield Dots(
                 "sheets",
                 np.vstack([small + share * np.array(move) for move in moves]),
@@ -446,34 +438,21 @@ class FirstStepsBoard(CurveBoard):
                 colour="curve",
             )
         shown = ramp(d.counted, 1.6, 2)
-        yield Text("key", Phrase("first_steps.dot"), (720, 395), 40, colour="curve", opacity=shown)
+        yield Text("key", Phrase("first_steps.dot"), (720, 420), 40, colour="curve", opacity=shown)
+        atoms, last = Phrase("first_steps.atoms"), ramp(d.counted, 3.6, 4)
+        yield Text("atoms", atoms, (520, 864), 42, fit=740, colour="curve", opacity=last)
         tries: list[Content] = [Numeral(TRIED**count) for count in _COUNTS[:-1]]
         tries.append(Maths("{tried}^({count})", tried=TRIED, count=_COUNTS[-1]))
         columns: tuple[tuple[list[Content], float, str], ...] = (
             ([Phrase("first_steps.parameters"), *map(Numeral, _COUNTS)], 320, "ink"),
-            ([Phrase("first_steps.tries"), *tries], 1450, "curve"),
+            ([Phrase("first_steps.tries"), *tries], 1520, "curve"),
         )
         for cells, x, colour in columns:
-            for index, (cell, y) in enumerate(zip(cells, (170, 260, 400, 655, 870), strict=True)):
+            for index, (cell, y) in enumerate(zip(cells, (215, 297, 428, 665, 872), strict=True)):
                 shown = ramp(d.counted, index - 0.4, index) * ramp(d.lifted, 0.7, 1)
                 yield Text(
                     f"{colour} {index}", cell, (x, y), 64 if index else 46, 0.5, colour=colour, opacity=shown
                 )
-
-    def _table(self, d: Reading) -> Iterator[Shape]:
-        """A row for each step that was worked out."""
-        run, top = self.run, 580
-        yield Line("rule", ((_LEFT, top + 18), (_RIGHT, top + 18)), 2, colour="muted")
-        columns: tuple[tuple[Content, str, Any], ...] = (
-            (Phrase("first_steps.taken"), "muted", np.arange(run.steps + 1)),
-            (Maths(self.notation.position), "ball", run.points[:, 0]),
-            (Phrase("first_steps.slope_label"), "slope", run.gradients[:, 0]),
-        )
-        for edge, (label, colour, values) in zip((_LEFT + 220, _RIGHT - 190, _RIGHT), columns, strict=True):
-            yield Text(colour, label, (edge, top), 46, 1, colour=colour)
-            for step in range(min(d.reached, _WORKED) + 1):
-                number, y = Numeral(values[step].item(), 3), top + 78 + 70 * step
-                yield Text(f"{colour} {step}", number, (edge, y), 48, 1, fit=210, colour=colour)
 
 
 def _read_off(d: Reading, at: Point) -> Iterator[Shape]:
