@@ -8,8 +8,8 @@ from gd_video.stories import require
 RIDES = Rides(distances=(2, 4, 6, 8), times=(4, 14, 14, 28))
 LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 7
 SHALLOW, STEEP = 2.0, 4.0
-#: At this w the line passes through the last ride.
-EXACT = LAST_TIME / LAST_DISTANCE
+#: The first w that the model tries.
+FIRST = 2.5
 
 
 class Loss(LectureScene):
@@ -21,8 +21,7 @@ class Loss(LectureScene):
         misses_all = abs(RIDES.errors(RIDES.balanced)).min() > 0.05
         flat_is_poor = RIDES.loss(RIDES.balanced, tipped=1) > 3 * RIDES.loss(RIDES.balanced)
         arrives = trend(run.losses) == "down" and abs(run.points[-1, 0] - RIDES.best) < 0.005
-        tempts = (RIDES.errors(EXACT) == 0).sum() == 2
-        require(self, tempts and in_range and misses_all and flat_is_poor and arrives, run)
+        require(self, in_range and misses_all and flat_is_poor and arrives, run)
         board = LossBoard(RIDES, run, STEEP, NEW_DISTANCE)
         self.add(board)
         self.title("loss.title")
@@ -36,7 +35,8 @@ class Loss(LectureScene):
         with self.beat("loss.question", count=len(RIDES.times), distance=NEW_DISTANCE):
             self.cue()
             self.play(board.ask(2.6))
-        with self.beat("loss.model", w=STEEP, time=STEEP * NEW_DISTANCE):
+        with self.beat("loss.model", w=FIRST, time=FIRST * NEW_DISTANCE):
+            board.turn(knob=FIRST)
             self.play(board.fade_out("data.asked", "data.names"), board.make_way())
             self.play(board.fade_in("words"))
             self.play(board.to(1.6, drawn=1.0))
@@ -46,8 +46,8 @@ class Loss(LectureScene):
             board.turn(named=1.0)
             self.play(board.fade_in("words.symbols", seconds=1.0))
         with self.beat("loss.parameter", w=RIDES.balanced):
-            self.play(board.fade_out("example"), board.fade_in("slider", "across"))
-            self.play(board.to(2.6, knob=SHALLOW))
+            self.play(board.fade_out("example"), board.fade_in("slider.scale", "slider.knob", "across"))
+            self.play(board.to(2.6, knob=STEEP))
             self.cue()
             self.play(board.to(2.0, knob=RIDES.balanced))
 
@@ -58,7 +58,9 @@ class Loss(LectureScene):
             self.play(board.to(2.0, measured=1.0))
             self.play(board.read_off_last_ride())
             self.cue()
-            self.play(board.fade_out("slider", "across", "words"), board.fade_in("model"))
+            self.play(
+                board.fade_out("slider.scale", "slider.knob", "across", "words"), board.fade_in("model")
+            )
             self.play(board.line_up_errors(1.8))
             self.wait(0.6)
         with self.beat("loss.add"):
@@ -80,45 +82,39 @@ class Loss(LectureScene):
         with self.beat("loss.mean", mean=RIDES.loss(w)):
             self.play(board.fade_out("tiles"))
             self.play(board.average(2.4))
-            self.play(board.work_out_the_mean("ours", 0))
+            self.play(board.work_out_the_mean())
             self.wait(1)
         with self.beat("loss.score", poor=RIDES.loss(w, tipped=1)):
-            self.play(board.fade_out("areas", "mean"), board.name_the_loss("ours", 0))
-            self.wait(0.6)
+            self.play(board.fade_out("areas", "mean.sum", "mean.area"))
+            self.play(board.to(1.6, stood=1.0), board.fade_in("scale", "score.ticks"))
+            self.play(board.score("ours", 0))
             self.cue()
-            self.play(board.to(2.8, tipped=1.0, rivalled=1.0))
-            self.play(board.work_out_the_mean("flat", 1))
-            self.play(board.name_the_loss("flat", 1))
+            self.play(board.to(2.8, tipped=1.0))
+            self.play(board.score("flat", 1))
             self.wait(0.6)
 
     def train_it(self, board: LossBoard) -> None:
         with self.beat("loss.point"):
             self.play(board.fade_out("score"))
             board.turn(riding=1.0)
-            self.play(board.to(1.2, tipped=0.0), board.fade_in("slider", "across"))
-            self.play(board.fade_out("slider.scale"), board.fade_in("plot", "up", seconds=1.0))
+            self.play(board.to(1.2, tipped=0.0), board.fade_in("plot", "slider.knob", "across"))
+            self.play(board.fade_out("mean"), board.fade_in("working"))
             self.cue()
             self.play(board.to(3.0, knob=STEEP, highest=STEEP))
         with self.beat("loss.curve"):
             self.play(board.to(4.6, knob=SHALLOW))
-        with self.beat("loss.compromise", w=EXACT):
-            board.turn(lowest=SHALLOW)
-            self.play(board.to(3.0, knob=EXACT))
-            self.play(board.ring_the_hits())
         with self.beat("loss.training"):
-            self.play(board.fade_out("data.hits"), board.remember(), board.outline_the_big_miss())
-            self.play(board.to(2.2, knob=RIDES.best))
+            self.play(board.fade_out("working", "data.areas"), board.fade_in("plot.value"))
+            board.turn(lowest=SHALLOW)
+            self.play(board.to(2.6, knob=RIDES.best))
             self.cue()
             self.play(board.point_at_lowest(1.4))
         with self.beat("loss.descent"):
-            self.play(
-                board.fade_out("plot.lowest", "plot.height", "plot.before", "was", "slider"),
-                board.fade_in("plot.curve", opacity=0.25),
-            )
+            self.play(board.fade_out("plot.lowest", "plot.height", "slider.knob"))
+            self.play(board.to(1.4, knob=SHALLOW), board.fade_out("plot.curve", seconds=1.4))
             self.cue()
-            self.play(board.to(1.4, knob=SHALLOW))
             self.play(board.to(2.4, step=steadily(0, 2)))
             self.play(board.to(2.0, step=steadily(2, board.run.steps)))
         with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
-            self.play(board.fade_out("plot.hops", "up.sum"), board.fade_in("plot.curve"))
+            self.play(board.fade_out("plot.hops"), board.fade_in("plot.curve"))
             self.play(board.fade_in("data.answer", "plot.lowest"), board.to(2.2, answered=steadily(0, 1)))

@@ -1,35 +1,19 @@
 """Bike rides and a line through them, beside its errors, their squares, and then the loss curve."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from gd_core import Trace
 from gd_core.frames import AIMED, LANDED, Runner, landed
-from gd_core.frames.shapes import (
-    SMALL,
-    Area,
-    Arrow,
-    Axes,
-    Ball,
-    Dot,
-    Dots,
-    Line,
-    Shape,
-    Text,
-    between,
-    ease,
-)
+from gd_core.frames.shapes import SMALL, Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window, linear_ticks, point
+from gd_core.geometry import Array, Box, Viewport, Window, linear_ticks, point
 from gd_video import Board
 from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, equals, grow, side_by_side
 
-DATA, PLOT, WIDE = Box(150, 200, 900, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
-# The loss curve leaves room above it for the sum that gives its height.
-CURVE = PLOT._replace(top=280)
+DATA, PLOT, WIDE = Box(150, 200, 950, 830), Box(1090, 200, 1830, 830), Box(150, 200, 1770, 830)
 MIDDLE, WORKING, AXIS_NAME = PLOT.centre[0], 1230, DATA.bottom + 100
 #: Pixels to a minute, in the errors and squares that stand beside the plot.
 ENLARGED = 32
@@ -83,7 +67,7 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared rivalled riding step"
+        growing = "drawn answered named measured tipped squared stood riding step"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
@@ -92,12 +76,12 @@ class LossBoard(Board):
         # Numbers show only the values that the run really has.
         self.derive("shown", lambda d: round(float(run.points[d.reached, 0]) if d.step else d.knob, 2))
 
-        shallow, far = float(run.points[0, 0]), 1.12 * max(new_distance, *rides.distances)
-        margin, top = 0.1 * (steep - shallow), 1.25 * max(rides.loss(shallow), rides.loss(steep))
-        self.data = Viewport(DATA, Window(0, far, 0, 1.32 * max(rides.times)))
-        self.curve = Viewport(CURVE, Window(shallow - margin, steep + margin, 0, top))
+        shallow, far = float(run.points[0, 0]), 1.1 * max(new_distance, *rides.distances)
+        margin, top = 0.1 * (steep - shallow), 1.03 * rides.loss(steep, tipped=1)
+        self.data = Viewport(DATA, Window(0, far, 0, 1.4 * max(rides.times)))
+        self.curve = Viewport(PLOT, Window(shallow - margin, steep + margin, 0, top))
         self.add_plot("data", WIDE, self.data.window, Axes("axes", up=Phrase("loss.time_axis")))
-        self.add_plot("plot", CURVE, self.curve.window, Axes("axes"), hidden=True)
+        self.add_plot("plot", PLOT, self.curve.window, Axes("axes"), hidden=True)
         self._put_data()
         self._put_model()
         self._put_slider()
@@ -212,86 +196,66 @@ class LossBoard(Board):
         return grow(self, "tiles", draw, seconds)
 
     def average(self, seconds: float) -> Move:
-        """Merge the squares into one of their mean area."""
+        """Merge the squares into one of their mean area, which the dial `stood` turns into a bar."""
         loss = self.rides.loss(self.rides.balanced)
-        mean = Box.centred(_mean_at(0), ENLARGED * loss**0.5, ENLARGED * loss**0.5)
+        mean = Box.centred((PLOT.left + 20, 700), ENLARGED * loss**0.5, ENLARGED * loss**0.5)
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            goal = mean.towards(self._bar(0), d.stood)
+            for index, box in enumerate(self._lined_up()):
+                yield from _square(box.towards(goal, share).outline(), 1 - ease(share, 0.7) if index else 1)
+
+        def area(d: Reading) -> Iterator[Shape]:
+            shown = ease(d["grown:mean.shape"], 0.8)
+            yield Text("area", Numeral(round(loss, 1)), mean.centre, 44, 0.5, True, opacity=shown)
+
+        self.put("mean.area", area)
+        return grow(self, "mean.shape", draw, seconds)
+
+    def work_out_the_mean(self) -> Move:
+        name = Text("name", Term("loss.mean_label"), (WORKING, 680), 48, fit=600, colour="curve")
+        worked = Text("mean", self._mean(self.rides.balanced), (WORKING, 748), 48, fit=600)
+        return self.reveal("mean.sum", (name, worked), seconds=0.8)
+
+    def score(self, name: str, tipped: float) -> Move:
+        """Name a model's bar, and work out its height. The flat line's bar grows first."""
+        bar, colour = self._bar(tipped), FLAT if tipped else "ball"
+        x, y, align = (bar.right + 30, bar.top + 50, 0) if tipped else (bar.centre[0] + 60, bar.top - 96, 0.5)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Text("area", Numeral(round(loss, 1)), mean.centre, 44, 0.5, True, opacity=ease(share, 0.8))
-            for index, box in enumerate(self._lined_up()):
-                yield from _square(box.towards(mean, share).outline(), 1 - ease(share, 0.7) if index else 1)
+            if tipped:
+                yield from _square(bar._replace(top=bar.bottom - share * bar.height).outline())
+            words, shown = Phrase("loss.other" if tipped else "loss.ours"), ease(share, 0.6 * tipped)
+            yield Text("name", words, (x, y), 46, align, colour=colour, opacity=shown)
+            worked = self._mean(self.rides.balanced, tipped)
+            yield Text("mean", worked, (x, y + 66), 46, align, fit=590, opacity=shown)
 
-        return grow(self, "mean", draw, seconds)
+        return grow(self, f"score.{name}", draw, 1.0 + 0.8 * tipped)
 
-    def work_out_the_mean(self, name: str, tipped: float) -> Move:
-        """Average our line's squares, or above them the flat line's."""
-        areas, y = self.rides.errors(self.rides.balanced, tipped) ** 2, _mean_at(tipped)[1]
+    def _bar(self, tipped: float) -> Box:
+        """Ours stands where its point on the loss curve will be."""
+        w = self.rides.balanced
+        x, y = point(self.curve.to_page((w, self.rides.loss(w, tipped))))
+        x = PLOT.left + 75 if tipped else x
+        return Box(x - 22, y, x + 22, PLOT.bottom)
+
+    def _mean(self, w: float, tipped: float = 0) -> Maths:
+        areas = self.rides.errors(w, tipped) ** 2
         terms = {f"a{index}": area for index, area in enumerate(areas)}
         added, mean = " + ".join(f"{{{term}}}" for term in terms), float(areas.mean())
         text = f"({added}) slash {len(areas)} {equals([*areas, mean])} curve({{mean}})"
-        worked = Text("mean", Maths(text, mean=mean, **terms), (WORKING, y + 15), 48, fit=600)
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            """Ours is headed by the term, until there is another model to tell it from."""
-            heading = partial(Text, "name", at=(WORKING, y - 50), size=44, fit=540)
-            if tipped:
-                yield heading(Phrase("loss.other"), colour=FLAT)
-            elif d.rivalled < 0.5:
-                yield heading(Term("loss.mean_label"), colour="curve", opacity=1 - 2 * d.rivalled)
-            else:
-                yield heading(Phrase("loss.ours"), colour="ball", opacity=2 * d.rivalled - 1)
-            yield worked
-
-        return self.reveal(f"score.{name}", draw, seconds=0.8)
-
-    def name_the_loss(self, name: str, tipped: float) -> Move:
-        """The loss as a number, and as the length of a bar."""
-        w, y = self.rides.balanced, _mean_at(tipped)[1]
-        length = 540 * self.rides.loss(w, tipped) / self.rides.loss(w, 1)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Area(
-                "bar", Box(WORKING, y + 115, WORKING + share * length, y + 155).outline(), colour="curve"
-            )
-            words = self._loss_readout(w, (WORKING, y + 90), tipped, 56)
-            yield from (replace(text, opacity=share) for text in words)
-
-        return grow(self, f"score.{name}_loss", draw, 1.2)
+        return Maths(text, mean=mean, **terms)
 
     def point_at_lowest(self, seconds: float) -> Move:
         lowest = w, least = self.rides.best, self.rides.loss(self.rides.best)
-        above = w, least + 0.4 * self.curve.window.height
+        above = w, least + 0.42 * self.curve.window.height
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             words = Term("loss.training_label")
-            yield Text("name", words, above, 40, 0.4, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
+            yield Text("name", words, above, 46, 0.5, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
             yield Arrow("lowest", above, between(above, lowest, share), 4, 30 * share)
 
         return grow(self, "plot.lowest", draw, seconds)
-
-    def ring_the_hits(self) -> Move:
-        hits = self.rows[self.rides.errors(self.dials["knob"]) == 0].tolist()
-        rings = (Dot(f"ring{x}", (x, y), 46, hollow=True, colour="curve") for x, y in hits)
-        return self.reveal("data.hits", rings, depth=BACK + 1, seconds=0.8)
-
-    def remember(self) -> Move:
-        """Leave the present point behind, to compare the next with."""
-        at = self.dials["knob"], self.rides.loss(self.dials["knob"])
-        shapes = (
-            Dot("point", at, 26, hollow=True, colour="muted"),
-            Text("loss", Numeral(at[1]), at, 40, offset=(20, 34), colour="muted"),
-        )
-        return self.reveal("plot.before", shapes)
-
-    def outline_the_big_miss(self) -> Move:
-        """Its outline stays, so that the area it loses is seen."""
-        box = max(self._squares(self.read()), key=lambda square: square.width)
-        words = Phrase("loss.before", area=float(max(self.rides.errors(self.dials["knob"]) ** 2)))
-        shapes = (
-            Line("edge", box.outline(), 3, dashed=True, colour="muted"),
-            Text("area", words, (box.right + 12, box.centre[1]), 40, middle=True, colour="muted"),
-        )
-        return self.reveal("was", shapes)
 
     def _w(self, d: Reading) -> float:
         if not d.step:
@@ -315,18 +279,18 @@ class LossBoard(Board):
                     yield Arrow("error", (x, y), tip, 8, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
-            for index, box in enumerate(self._squares(d) if d.squared else ()):
+            for box in self._squares(d) if d.squared else ():
                 yield from _square(d.view.to_data(box.outline()))
-                if d.tipped == 1 or (d.riding and not d.tipped and not d.answered):
-                    error = float(self.rides.errors(d.shown, d.tipped)[index])
+
+        def areas(d: Reading) -> Iterator[Shape]:
+            if d.squared and (shown := 1 if d.tipped == 1 else (not d.tipped) * d.riding * _whole(d)):
+                errors = self.rides.errors(round(d.w), d.tipped).tolist()
+                for index, (box, error) in enumerate(zip(self._squares(d), errors, strict=True)):
                     at, area = point(d.view.to_data(box.centre)), Numeral(round(error**2, 1))
-                    if box.width > 74:
-                        yield Text(f"area{index}", area, at, min(42, 0.45 * box.width), 0.5, True)
-                    else:
-                        # A small square's number stands beside it, away from the line.
-                        side = 1 if error > 0 else -1
-                        offset = side * max(box.width / 2 + 12, 30), side * 28
-                        yield Text(f"area{index}", area, at, 42, side < 0, True, offset)
+                    # A small square's number stands beside it, away from the line.
+                    side = 0 if box.width > 56 else 1 if error > 0 else -1
+                    offset = side * max(box.width / 2 + 12, 30), side * 28
+                    yield Text(f"area{index}", area, at, 42, (1 - side) / 2, True, offset, opacity=shown)
 
         def across(d: Reading) -> Iterator[Shape]:
             words = Phrase("loss.x_axis" if d.named else "loss.distance_axis")
@@ -337,6 +301,7 @@ class LossBoard(Board):
             for x, y in self.rows.tolist()
         )
         self.put("data.squares", squares, depth=BACK + 1)
+        self.put("data.areas", areas)
         self.put("data.errors", errors)
         self.put("data.line", line)
         self.put("data.rows", Dots("rows", self.rows, 20), depth=BALL)
@@ -384,17 +349,16 @@ class LossBoard(Board):
     def _squares(self, d: Reading) -> Iterator[Box]:
         """True squares on the page, each on the side of its error that is clear of the line."""
         view = Viewport(d.data_box, d.data)
+        first = view.to_page(self.rows)[0, 0]
         for (x, y), error in zip(view.to_page(self.rows), self.rides.errors(d.w, d.tipped), strict=True):
             side = error * view.scale[1]
-            yield Box.around(np.array([(x, y), (x + d.squared * side, y - side)]))
+            # On the flat line the first square turns left, where it covers no other ride.
+            across = side * (1 - 2 * ease(d.tipped, 0.3, 0.7) * (x == first))
+            yield Box.around(np.array([(x, y), (x + d.squared * across, y - side)]))
 
     def _lined_up(self) -> list[Box]:
         sides = ENLARGED * np.abs(self.rides.errors(self.rides.balanced))
         return [Box.centred((x, 370), side, side) for x, side in zip(self.columns, sides, strict=True)]
-
-    def _loss_readout(self, w: float, at: Point, tipped: float = 0, size: float = 40) -> Iterator[Shape]:
-        parts = Term("loss.loss_label"), Maths("L ="), Numeral(round(self.rides.loss(w, tipped), 1))
-        return side_by_side(parts, at, colour="curve", size=size)
 
     def _put_slider(self) -> None:
         """It lies where the loss curve's axis will be, and turns into it."""
@@ -414,7 +378,7 @@ class LossBoard(Board):
         self.put("slider.scale", (Line("track", ((PLOT.left, y), (PLOT.right, y)), colour="muted"), *numbers))
         self.put("slider.knob", lambda d: [Dot("knob", (place(d.w), y), 26, colour="ball")])
         self.put("across", readout, hidden=True)
-        self.hide("slider")
+        self.hide("slider.scale", "slider.knob")
 
     def _put_curve(self) -> None:
         runner = Runner(self.run)
@@ -439,13 +403,18 @@ class LossBoard(Board):
                 yield Arrow(f"stride{step}", start, end, colour="ball")
                 yield Line(f"drop{step}", (end, runner.place(step + 1)), 3, dashed=True, colour="ball")
             if d.reached:
+                yield Dots(
+                    "visited", np.array([runner.place(t) for t in range(d.reached)]), 22, colour="ball"
+                )
                 yield Text("name", Term("loss.hops"), runner.place(0), 44, offset=(20, -26), colour="ball")
 
         def working(d: Reading) -> Iterator[Shape]:
-            parts: list[Content] = []
-            for area in (self.rides.errors(d.shown) ** 2).tolist():
-                parts += Phrase("+" if parts else "= ("), Numeral(round(area, 1))
-            return side_by_side([*parts, Phrase(f") / {len(self.rows)}")], (PLOT.left, 240), size=44)
+            yield Text("mean", self._mean(round(d.w)), (MIDDLE, 300), 50, 0.5, fit=700, opacity=_whole(d))
+
+        def value(d: Reading) -> Iterator[Shape]:
+            parts = Phrase("readout.loss"), Numeral(round(self.rides.loss(d.shown), 1))
+            at, shown = (d.w, self.rides.loss(d.w)), ease(abs(d.w - self.rides.best), 0.1, 0.02)
+            return side_by_side(parts, at, size=44, offset=(26, 54), colour="curve", opacity=shown)
 
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
@@ -453,13 +422,32 @@ class LossBoard(Board):
         self.put("plot.trail", lambda d: runner.trail(d.reached, d.view) if d.step else (), depth=TRAIL)
         self.put("plot.stride", lambda d: runner.stride(d.step), depth=STEP)
         self.put("plot.ball", ball, depth=BALL)
-        self.put("up.loss", lambda d: self._loss_readout(d.shown, (PLOT.left - 60, 176), size=44))
-        self.put("up.sum", working)
-        self.hide("up")
+        self.put("plot.value", value, hidden=True)
+        self.put("working", working, hidden=True)
+        name = side_by_side(
+            (Term("loss.loss_label"), Maths("L")), (PLOT.left - 60, 176), size=46, colour="curve"
+        )
+        corner = Line("corner", (PLOT[:2], (PLOT.left, PLOT.bottom), PLOT[2:]), 2, colour="muted")
+        ticks = (
+            Text(
+                text,
+                Maths(text),
+                point(self.curve.to_page((self.curve.window.left, loss))),
+                SMALL,
+                1,
+                True,
+                (-14, 0),
+                colour="muted",
+            )
+            for loss, text in linear_ticks(0, self.curve.window.top, PLOT.height, upright=True).labels
+        )
+        self.put("score.ticks", ticks, hidden=True)
+        self.put("scale", (*name, corner), hidden=True)
 
 
-def _mean_at(tipped: float) -> Point:
-    return PLOT.left + 20, 700 - 380 * tipped
+def _whole(d: Reading) -> float:
+    """The areas are written only at a whole w, where they are round numbers."""
+    return ease(abs(d.w - round(d.w)), 0.03, 0.01)
 
 
 def _flat(d: Reading) -> float:

@@ -32,15 +32,18 @@ def test_the_loss_tells_those_lines_apart():
     ends = beat_ends("loss")
     ours = np.mean((3 * X - Y) ** 2)
     assert (ends["mean"].values["mean"], ends["score"].values["poor"]) == approx((ours, Y.var()))
-    assert numbers("score", "score.ours_loss") + numbers("score", "score.flat_loss") == approx(
-        [ours, Y.var()]
-    )
-    assert numbers("score", "data.squares") == approx((Y.mean() - Y) ** 2)
+    said = [
+        dict(ends["score"].shapes[f"score.{name}/mean"].content.values)["mean"] for name in ("ours", "flat")
+    ]
+    assert said == approx([ours, Y.var()])
+    assert numbers("score", "data.areas") == approx((Y.mean() - Y) ** 2)
 
 
 def test_the_mean_square_has_the_mean_area():
     shapes = beat_ends("loss")["mean"].shapes
-    largest, mean = (np.ptp(shapes[f"{layer}/square"].points, axis=0) for layer in ("areas.squares", "mean"))
+    largest, mean = (
+        np.ptp(shapes[f"{layer}/square"].points, axis=0) for layer in ("areas.squares", "mean.shape")
+    )
     assert mean.prod() / largest.prod() == approx(np.mean((3 * X - Y) ** 2) / (3 * X - Y)[-1] ** 2)
 
 
@@ -50,14 +53,14 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert (ws[0], ws[-1]) == (2, 4)
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
-    assert numbers("curve", "up.loss") == approx([losses[0]])
+    assert numbers("training", "plot.value") == approx([LEAST_SUM / 4], abs=0.05)
     assert ends["moral"].values == approx({"w": BEST, "distance": 7, "time": 7 * BEST})
     assert numbers("moral", "data.answer") == approx([7 * BEST])
 
 
-def test_the_bars_are_as_long_as_the_losses():
+def test_the_bars_are_as_high_as_the_losses():
     shapes = beat_ends("loss")["score"].shapes
-    ours, flat = (np.ptp(shapes[f"score.{name}_loss/bar"].points[:, 0]) for name in ("ours", "flat"))
+    ours, flat = (np.ptp(shapes[f"{layer}/square"].points[:, 1]) for layer in ("mean.shape", "score.flat"))
     assert ours / flat == approx(np.mean((3 * X - Y) ** 2) / Y.var())
 
 
@@ -72,24 +75,21 @@ def test_four_small_squares_fill_the_one_of_twice_the_error():
     )
 
 
-def test_the_line_through_two_rides_is_not_the_best():
-    ends = beat_ends("loss")
-    w, loss = ends["compromise"].shapes["plot.ball/ball"].at
-    assert (w * X == Y).tolist() == [False, True, False, True]
-    assert loss == approx(np.mean((w * X - Y) ** 2))
-    assert ends["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4))
-    assert 0 < LEAST_SUM / 4 < loss
+def test_training_ends_at_the_least_loss_which_is_above_zero():
+    assert beat_ends("loss")["training"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4))
+    assert LEAST_SUM > 0
 
 
-@pytest.mark.parametrize(("beat", "w"), [("point", 4), ("curve", 2), ("compromise", 3.5), ("training", BEST)])
+def test_descent_steps_without_the_curve():
+    assert "plot.curve/curve" not in beat_ends("loss")["descent"].shapes
+
+
+@pytest.mark.parametrize(("beat", "w"), [("point", 4), ("curve", 2)])
 def test_the_sum_lists_the_numbers_on_the_squares(beat, w):
-    assert numbers(beat, "up.sum") == numbers(beat, "data.squares") == approx((w * X - Y) ** 2, abs=0.05)
-
-
-def test_the_big_square_loses_more_than_the_others_gain_and_another_loss_would_disagree():
-    change = (BEST * X - Y) ** 2 - (3.5 * X - Y) ** 2
-    assert -change[2] > change[change > 0].sum()
-    assert abs(3.5 * X - Y).sum() < abs(BEST * X - Y).sum()
+    said = dict(beat_ends("loss")[beat].shapes["working/mean"].content.values)
+    assert (
+        [said[f"a{index}"] for index in range(4)] == numbers(beat, "data.areas") == approx((w * X - Y) ** 2)
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,8 +120,3 @@ def test_parts_side_by_side_neither_touch_nor_stray(align):
     first, second, third = map(extent, side_by_side(parts, (900, 500), align))
     assert first.right < second.left < second.right < third.left
     assert first.left + align * (third.right - first.left) == approx(900, abs=4)
-
-
-def test_adding_the_errors_sizes_picks_the_tempting_line():
-    ws = np.linspace(2, 4, 201)
-    assert ws[abs(np.outer(ws, X) - Y).sum(axis=1).argmin()] == approx(3.5)
