@@ -124,7 +124,7 @@ class Tangent(LectureScene):
             self.play(board.fade_in("plot.higher"))
         with self.beat("tangent.shorten"):
             self.play(board.fade_out("plot.higher", "plot.former"))
-            self.play(board.make_way(1.2))
+            self.play(board.make_way(1.2, (0.75, 1.65)))
             self.play(board.fade_in("race", "across"))
             self.cue()
             self.play(board.to(3.6, length=0.0, traced=0.0))

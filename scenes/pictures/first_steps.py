@@ -294,7 +294,7 @@ class FirstStepsBoard(CurveBoard):
                 yield Tangent(f"tangent{index}", at, slope, 130 * drawn, opacity=drawn)
                 yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 6 - index, colour="ball")
                 parts = Phrase("first_steps.step"), Numeral(abs(round(d.rate, 2) * slope), 2)
-                shown = ramp(d.rate / self.run.lr, 0, 0.3)
+                shown = ramp(d.rate / self.run.lr, 0.95, 1)
                 yield from side_by_side(
                     parts, at, size=46, offset=(16, -34), prefix=str(index), colour="ball", opacity=shown
                 )

@@ -353,7 +353,7 @@ class LossBoard(Board):
         for (x, y), error in zip(view.to_page(self.rows), self.rides.errors(d.w, d.tipped), strict=True):
             side = error * view.scale[1]
             # On the flat line the first square turns left, where it covers no other ride.
-            across = side * (1 - 2 * ease(d.tipped, 0.3, 0.7) * (x == first))
+            across = side * (1 - 2 * ease(d.tipped, 0.3, 0.4) * (x == first))
             yield Box.around(np.array([(x, y), (x + d.squared * across, y - side)]))
 
     def _lined_up(self) -> list[Box]:

@@ -104,8 +104,8 @@ class TangentBoard(CurveBoard):
         name = Text("name", Phrase("tangent.curve"), at, 46, offset=(50, -16), colour="curve")
         return self.reveal("plot.note_curve", name)
 
-    def make_way(self, seconds: float) -> Move:
-        return self.to(seconds, plot_box=LEFT_HALF, plot=self.window_for(self.stride))
+    def make_way(self, seconds: float, reach: Point = WHOLE) -> Move:
+        return self.to(seconds, plot_box=LEFT_HALF, plot=self.window_for(self.stride, reach))
 
     def work_out_the_step(self) -> Move:
         words = Phrase("tangent.step_sum", lr=self.run.lr, **self.values)
@@ -235,7 +235,10 @@ class TangentBoard(CurveBoard):
             yield Dot(
                 f"{key} now", (d.length, d.now[key]), 24, colour=colour, opacity=ease(d.length, 0.2, 0.4)
             )
-            yield Text(f"{key} is", Phrase(f"tangent.{key}"), at, 44, 1, fit=260, colour=colour)
+            shown = ease(at[0] - d.traced, -0.2 * self.stride, 0)
+            yield Text(
+                f"{key} is", Phrase(f"tangent.{key}"), at, 44, 1, fit=260, colour=colour, opacity=shown
+            )
 
     def _falls(self, d: Reading) -> Iterator[Shape]:
         """What the tangent predicted at each place that the run has reached."""
@@ -325,6 +328,10 @@ class TangentBoard(CurveBoard):
             yield Dot("landing", top, 26, hollow=True, colour="ball")
         # A leader takes the label clear of the curve.
         end, shown = (x + 0.09 * d.plot.width, middle), share * ease(d.length * d.view.scale[0], 100, 150)
+        # Between these lengths the bumpy curve runs through the label.
+        shown *= 1 - d.bumps * ease(d.length / self.stride, 0.052, 0.06) * ease(
+            d.length / self.stride, 0.17, 0.14
+        )
         yield Line("leader", ((x, middle), end), 3, opacity=shown)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 100 else 2)
         yield from side_by_side(parts, end, size=46, offset=(10, 12), opacity=shown)
