@@ -13,12 +13,10 @@ from gd_video.picture.bowl import (
     in_heading,
     put_goal,
     put_level_bowl,
-    put_tally,
     reframe,
     worked_ratio,
 )
 from gd_video.picture.dials import Reading
-from gd_video.picture.factor_ruler import factor_ruler
 from gd_video.picture.fit import Places
 from gd_video.picture.growth_chart import GrowthChart
 from gd_video.picture.guides import band, below_curve, box_result, ghost, upright
@@ -30,8 +28,7 @@ from gd_video.picture.notation import Notation, optimizer_name, rate_of
 from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import Gauge
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
-from gd_video.picture.ruler import live_rate, ruler, step_length
 from gd_video.picture.run_board import RunBoard
 from gd_video.picture.squares import piled, tiled_square
 from gd_video.picture.stepping import rewind, take_steps
-from gd_video.picture.text_row import gauge, side_by_side
+from gd_video.picture.text_row import gauge, live_rate, side_by_side

@@ -11,7 +11,7 @@ from gd_core.data import LeastSquares
 from gd_core.frames import STYLES, EvenContours, Runner, Style, landed, path_of
 from gd_core.frames.shapes import Area, Axes, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
+from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_video.picture import layout
 from gd_video.picture.dials import Reading
 from gd_video.picture.layers import BACK, BALL, NOTES, Layers
@@ -127,29 +127,3 @@ def reframe(board: Layers, box: Box, window: Window, seconds: float = 1.2) -> Mo
         return replace(equal, glide=now.glide) if now.glide else now
 
     return board.to(seconds, plot_box=box, plot=on_the_way)
-
-
-def put_tally(
-    board: Layers,
-    name: str,
-    box: Box,
-    axes: Axes,
-    counts: Array,
-    now: Callable[[Reading], Point],
-    style: Style,
-) -> None:
-    """Add a hidden plot of the steps needed against a setting, with a dot at the present one.
-
-    `counts` has a row (setting, steps) for each trial. The dial NAME_traced is the share that is drawn.
-    """
-    top, right = 1.12 * float(counts[:, 1].max()), 1.1 * float(counts[:, 0].max())
-    board.add_plot(name, box, Window(-0.03 * right, right, -0.03 * top, top), axes, hidden=True)
-    board.add_dials(**{f"{name}_traced": 0.0})
-
-    def traced(d: Reading) -> Iterator[Shape]:
-        yield Line(
-            "counts", counts[: 1 + round(d[f"{name}_traced"] * (len(counts) - 1))], colour=style.colour
-        )
-
-    board.put(f"{name}.counts", traced)
-    board.put(f"{name}.now", lambda d: [Dot("now", now(d), 28, style.marker, colour=style.colour)], depth=1)

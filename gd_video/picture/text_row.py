@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from gd_core.frames.shapes import LABEL, Text
-from gd_core.frames.text import Content, Numeral
-from gd_core.geometry import Point
+from gd_core.frames.text import Content, Maths, Numeral
+from gd_core.geometry import Point, Window
 from gd_video.picture.paint_text import setting_of
 
 _SPACE = 0.3  # ems
@@ -37,3 +37,9 @@ def gauge(name: str, label: Content, number: Numeral, at: Point, colour: str = "
     """A label on the page, followed by a number that may change at every frame."""
     words, value = side_by_side((label, number), at, colour=colour)
     yield from (replace(words, name=name), replace(value, name=f"{name} is"))
+
+
+def live_rate(window: Window, lr: float) -> Iterator[Text]:
+    """The learning rate, at the top of a plot, for a picture in which it is turned."""
+    parts, at = (Maths("eta ="), Numeral(lr, 3)), (window.centre[0], window.top)
+    return side_by_side(parts, at, 0.5, size=52, offset=(0, 50), halo=True)

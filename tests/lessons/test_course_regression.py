@@ -67,8 +67,8 @@ def test_a_ball_that_is_computed_but_not_drawn_fails_on_pixels(lesson, monkeypat
 
 
 def test_a_wrong_sign_in_taylors_formula_fails(lesson):
-    scene = lesson("taylor", ("approx s + slope(u)", "approx s - slope(u)"))
-    assert 'is now "curve(L) approx s - slope(u)' in faults_of(scene, "taylor")
+    scene = lesson("taylor", ("approx {now} + slope(u)", "approx {now} - slope(u)"))
+    assert 'is now "curve(L) approx {now} - slope(u)' in faults_of(scene, "taylor")
 
 
 def test_swapped_words_in_a_caption_fail(tmp_path):
