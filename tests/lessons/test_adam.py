@@ -12,15 +12,15 @@ from gd_core import descend
 STEPS = np.arange(1, 151)
 
 
-def run(name, lr=1, start=(-60, 1.2), wall=10, slow=0.999):
+def run(name, lr=1, start=(-24, 0.6), wall=10):
     places, m, s = [np.array(start)], 0, 0
-    first, second = (0.9, slow) if name == "adam" else (0, 0.9)
+    first = 0.9 if name == "adam" else 0
     for t in STEPS:
         x, y = places[-1]
         g = np.array([x / np.hypot(1, x), wall * y])
         m = first * m + (1 - first) * g
-        s = s + g**2 if name == "adagrad" else second * s + (1 - second) * g**2
-        correction = (1 - second**t) ** 0.5 / (1 - first**t) if name == "adam" else 1
+        s = s + g**2 if name == "adagrad" else 0.9 * s + 0.1 * g**2
+        correction = 1 if name == "adagrad" else (1 - 0.9**t) ** 0.5 / (1 - first**t)
         places.append(places[-1] - lr * correction * m / (np.sqrt(s) + 1e-12))
     return np.array(places)
 
@@ -28,15 +28,16 @@ def run(name, lr=1, start=(-60, 1.2), wall=10, slow=0.999):
 def test_the_numbers_that_are_said_and_drawn(lesson):
     scene = told(lesson("adam"))
     said, case = {b.key.removeprefix("adam."): b.values for b in scene.beats}, scene.boards[-1].case
-    for name, trace in case.runs.items():
-        assert trace.points == approx(run(name), abs=1e-3)
+    for name, lr in (("rmsprop", 1), ("adam", 1), ("adam", 3), ("adagrad", 1), ("adagrad", 3)):
+        assert case.run(name, lr).points == approx(run(name, lr)[:61], abs=1e-3)
     assert said["piles"] == approx({"last": 100, "root": 10, "step": 0.1})
     assert said["fade"] == approx({"kept": 0.9, "rest": 0.1})
-    assert said["empty"] == approx({"slow": 0.999, "ratio": 10**0.5})
-    assert case.uncorrected(2) == approx(0.19 / 0.001999**0.5)
+    assert said["empty"] == approx({"rest": 0.1, "ratio": 10**0.5})
+    assert case.fading_steps() == approx((1 - 0.9 ** STEPS[:101]) ** -0.5)
+    assert case.fading_steps(corrected=1) == approx(1)
     # An average of gradients that alternate keeps (1 − β)/(1 + β) of their size.
-    assert np.abs(case.means[:, -1]) == approx([1, 0.1 / 1.9], abs=0.003)
-    assert 1 + case.means[0, :5] == approx(0.9 ** np.arange(5))
+    assert case.averages(np.ones(24)) == approx(1)
+    assert case.averages(np.resize([-1, 1], 24))[-1] == approx(0.1 / 1.9)
 
 
 @pytest.mark.parametrize("lr", [1, 5])
@@ -49,34 +50,35 @@ def test_the_steps_on_a_steady_slope(lr):
 
 
 @pytest.mark.parametrize("lr", [0.8, 1, 1.3])
-@pytest.mark.parametrize(("y", "wall"), [(1.2, 10), (0.4, 10), (1.5, 10), (2, 4), (-1.2, 30)])
-def test_only_adam_both_arrives_and_calms_down_at_nearby_settings(lr, y, wall):
-    slow, restless = (run(name, lr, (-60, y), wall) for name in ("adagrad", "rmsprop"))
-    assert slow[-1, 0] < -25
+@pytest.mark.parametrize(("y", "wall"), [(0.6, 10), (0.4, 10), (1.5, 10), (2, 4), (-1.2, 30)])
+def test_only_adam_calms_the_bounce_at_nearby_settings(lr, y, wall):
+    restless, calm = (run(name, lr, (-24, y), wall) for name in ("rmsprop", "adam"))
     assert np.abs(np.diff(restless[-10:], axis=0)).mean() > 0.8 * lr
-    # The average of the gradients calms it, whichever memory s has.
-    for memory in (0.9, 0.999):
-        calm = run("adam", lr, (-60, y), wall, memory)
-        assert calm[:, 0].max() > 1
-        assert np.abs(calm[-10:]).max() < 0.25
+    assert np.diff(calm[:16, 0]) == approx(lr, rel=0.02)
+    assert np.abs(np.diff(calm[12:25, 1])).mean() < 0.3 * lr
+    assert np.abs(calm[-10:]).max() < 0.15 * lr
 
 
-@pytest.mark.parametrize("edit", [("(-60, 1.2)", "(-10, 1.2)"), ("beta=0.9", "beta=0.5")])
+@pytest.mark.parametrize("x", [-20, -24, -30])
+def test_adagrad_settles_first_at_a_large_eta_and_only_adam_arrives_at_a_small_one(x):
+    def last_far(name, lr):
+        return np.flatnonzero(np.abs(run(name, lr, (x, 0.6))[:, 0]) > 1).max()
+
+    assert last_far("adagrad", 4) < min(last_far("adam", lr) for lr in (0.5, 1, 2, 3, 4, 6))
+    assert max(last_far("adam", lr) for lr in (1, 3)) < 60 < last_far("adagrad", 1)
+
+
+@pytest.mark.parametrize("edit", [("(-24, 0.6)", "(-10, 0.6)"), ("beta=0.9", "beta=0.5")])
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("adam", edit), "adam")
 
 
 def meanings(board, layer, text, t):
-    """A steady slope of 2, where η is 1 and x is 5: at the bars' own step, or else at the third."""
-    if layer == "steps":
-        return {"g": 1, "s": 1, "eta": 1}, {}
-    t = max(round(board.read().count), 1) if layer == "averages" else 3
-    second = 0.999 if "slow" in text or layer == "averages" else 0.9
-    m, s = ([size * (1 - beta**n) for n in (t - 1, t)] for size, beta in ((2, 0.9), (4, second)))
-    now = int("<-" not in text or text.startswith("x"))
-    known = {"m": m[now], "s": s[now], "hat(m)": 2, "hat(s)": 4, "g": 2, "x": 5, "eta": 1, "t": t}
-    step = 1 if "hat" in text else (2 if "slope(g)" in text or " g " in text else m[1]) / s[1] ** 0.5
-    return known, {"m": m[1], "s": s[1], "x": 5 - step}
+    """The third step on a steady slope of 2, where η is 1 and x is 5."""
+    m, s = ([size * (1 - 0.9**n) for n in (2, 3)] for size in (2, 4))
+    now = int("<-" not in text)
+    known = {"m": m[now], "s": s[now], "hat(m)": 2, "hat(s)": 4, "g": 2, "x": 5, "eta": 1, "t": 3}
+    return known, {"m": m[1], "s": s[1], "x": 4}
 
 
 def test_every_equation_is_true(lesson):
