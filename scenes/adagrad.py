@@ -1,12 +1,13 @@
 from gd_core.valleys import Valley
-from gd_scenes.pictures.adagrad import OWN, TILED, Contest, SquaresBoard
+from gd_scenes.pictures.adagrad import OWN, Contest, SquaresBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
 
 SUMMED = "s <- s + slope(g^2)"
 BY_ROOT = "x <- x - eta thin slope(g) slash sqrt(s)"
-STEP = f"-{OWN}((eta slash sqrt(s))) thin slope(g)"
+RATE = f"{OWN}(eta slash sqrt(s))"
+BY_RATE = f"x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
 DERIVATION = "eta thin slope(abs(g)) slash sqrt(t thin g^2) = eta slash sqrt(t)"
 
 
@@ -15,7 +16,7 @@ class Adagrad(LectureScene):
 
     def construct(self) -> None:
         valley = Valley(along=1, across=20)
-        contest = Contest(valley, start=(-12, 3), lr=5, plain_lr=0.095, angle=45)
+        contest = Contest(valley, start=(-12, 3), lr=5, short_lr=1, plain_lr=0.095, angle=45)
         runs = (run.continued(40) for run in (contest.own(valley), contest.plain(valley)))
         require(self, contest.goes_as_told, *runs)
         self.add(board := SquaresBoard(contest))
@@ -60,26 +61,30 @@ class Adagrad(LectureScene):
             self.play(board.fade_out("pile", "share", "plot.share"))
             self.play(board.show_moves("own"))
             self.play(board.run("own", contest.own(contest.valley).steps, 4.4))
-        with self.beat("adagrad.derivation"):
-            self.play(board.fade_out("moves", "plot", "key", "rule", "definition"))
-            self.play(board.fade_in("tiles", "steady"), board.state_rule(DERIVATION, "adagrad.steady_step"))
+        with self.beat("adagrad.derivation", lr=contest.short_lr):
+            self.play(board.fade_out("rule"), board.to(3.2, lr=contest.short_lr))
             self.cue()
-            self.cue()
-            self.play(board.to(2, tiles=steadily(1, 4)))
-            self.cue()
-            self.play(board.to(2.6, tiles=steadily(4, TILED)))
+            self.play(board.state_rule(DERIVATION, "adagrad.steady_step"))
+            self.wait(1)
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
+        with self.beat("adagrad.own_totals", lr=contest.lr):
+            self.play(board.fade_out("moves", "rule"), board.to(1.2, lr=contest.lr))
+            self.play(board.fade_out("plot.own"))
+            board.turn(own_step=0.0)
+            self.play(*board.enter("own", "total"), board.run("own", 1, 0.8))
+            self.play(board.fade_in("totals"))
+            self.play(board.run("own", own, 3.6))
         with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("tiles", "steady", "rule"))
-            self.play(board.fade_in("plot", "definition", "totals"), *board.enter("own"))
-            self.cue()
-            self.play(board.state_rule(STEP, "adagrad.for_each"), board.to(2.6, rated=1.0))
+            self.play(board.fade_out("key"), board.to(1, spread=0.0))
+            self.play(
+                *board.enter("own"), board.state_rule(RATE, "adagrad.for_each"), board.to(2.6, rated=1.0)
+            )
             self.cue()
             self.play(board.show_plain_rate())
         with self.beat("adagrad.gentler"):
-            self.play(board.fade_out("rule", "plain_rate"), board.outline_totals("adagrad.before"))
+            self.play(board.fade_out("rule", "plain_rate"), board.outline_total(1, "adagrad.before"))
             self.play(board.to(3.4, across=contest.valley.across / 2))
         with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain):
             self.play(board.to(1, across=contest.valley.across))
@@ -105,11 +110,14 @@ class Adagrad(LectureScene):
             self.play(board.fade_in("plot", "totals", "plain_rate"), *board.show_first_gradient())
             self.wait(1)
             self.cue()
-            self.play(board.outline_totals("adagrad.unturned"))
+            self.play(board.outline_total(0, "adagrad.unturned"))
             self.play(board.to(5, angle=contest.angle))
         with self.beat("adagrad.closing"):
             self.play(board.fade_out("plot.first", "first_key", "totals", "before", "plain_rate"))
-            self.play(board.show_every_angle(), *board.enter("own"))
+            self.play(*board.enter("own"), board.recap(SUMMED, BY_RATE))
             self.cue()
-            self.play(board.to(5, angle=0.0), board.frame_race(-0.3, 0.3, 5))
+            self.play(board.to(3.6, angle=0.0), board.frame_race(-0.3, 0.3, 3.6))
+            board.turn(plain_step=0.0)
+            self.play(board.fade_in("plot.plain"), board.name_both())
+            self.play(board.run("plain", contest.own(contest.valley).steps, 2.4))
             self.wait(1)

@@ -22,22 +22,20 @@ from gd_video.picture import (
     Reading,
     grow,
     layout,
-    piled,
     reframe,
     side_by_side,
     take_steps,
-    tiled_square,
 )
 
 OWN = STYLES["adagrad"].colour
-#: The distance within which a run has arrived, and the count of equal squares.
-NEAR, TILED = 0.5, 16
+#: The distance within which a run has arrived.
+NEAR = 0.5
 _WIDE, _MAP = layout.PLOT._replace(right=1790), Box(150, 182, 940, 790)
 _HALF, _RIVAL = Box(150, 182, 900, 830), Box(1060, 182, 1810, 830)
 # The squares stand on the floor, in two columns.
 _COLUMNS, _FLOOR, _TALLEST = (1050, 1480), 570, 355
-# x and y each have a row, with its total and then its rate.
-_ROWS, _RATES = (420, 740), 1390
+# The two totals stand side by side, over a row for each rate.
+_SHELF, _ROWS, _RATES = 440, (620, 700), 1390
 _STYLES = {"plain": STYLES["gd"], "trial": Style("ink", "circle"), "own": STYLES["adagrad"]}
 
 _run_to_within = lru_cache(maxsize=64)(Valley.run_to_within)
@@ -50,6 +48,7 @@ class Contest:
     valley: Valley
     start: Point
     lr: float
+    short_lr: float
     plain_lr: float
     angle: float
 
@@ -67,9 +66,9 @@ class Contest:
         """Steps of η·g/|g|, which are RMSProp's when it keeps nothing."""
         return descend(self.valley.loss, self.start, self.lr, 8, optimizer="rmsprop", beta=0)
 
-    def roots(self, valley: Valley, lr: float | None = None) -> list[float]:
-        """Each parameter's √s on arrival."""
-        return [float(np.linalg.norm(g)) for g in self.own(valley, lr).gradients[:-1].T]
+    def roots(self, valley: Valley, steps: int | None = None) -> list[float]:
+        """Each parameter's √s after so many steps, or on arrival."""
+        return [float(np.linalg.norm(g)) for g in self.own(valley).gradients[:-1][:steps].T]
 
     @property
     def goes_as_told(self) -> bool:
@@ -85,6 +84,7 @@ class Contest:
             and 2 < own.steps < plain.steps / 2
             and plain.steps < turned.steps <= tuned
             and 0.4 < (own.points[2, 0] - own.points[1, 0]) / self.lr < 0.6  # the script says about half
+            and self.own(self.valley, self.short_lr).steps > plain.steps
             and sharp > 3 * gentle
             and 0.8 < x / y < 1.25
             and self.lr / min(x, y) < self.plain_lr < self.lr / gentle
@@ -100,10 +100,12 @@ class SquaresBoard(Board):
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         # Pixels to a unit of gradient: for x's total alone, and for both totals.
         self._scales = (_TALLEST / contest.roots(contest.valley)[0], 210 / max(contest.roots(contest.turned)))
-        self.add_dials(across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, rated=0.0, tiles=1.0)
+        self.add_dials(
+            across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, rated=0.0, spread=1.0, lr=contest.lr
+        )
         self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
-        self.derive("own", lambda d: contest.own(d.valley))
+        self.derive("own", lambda d: contest.own(d.valley, d.lr))
         self.derive("plain", lambda d: contest.plain(d.valley))
         self.add_plot("plot", _WIDE, self._window(-0.3, 0.3, 0.3).with_equal_scales(_WIDE))
         self.add_plot("rival", _RIVAL, lambda d: d.plot, hidden=True)
@@ -116,14 +118,11 @@ class SquaresBoard(Board):
         self.put("plot.own", lambda d: _path(d.own, "own", d.own_step, d), depth=BALL, hidden=True)
         self.put("key", partial(self._key, "plain", "plain", _WIDE))
         self.put("definition", _definition)
-        for name in ("pile", "tiles", "totals"):
+        for name in ("pile", "totals"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
 
         self.put("share", self._share)
         self.put("plot.share", self._share_on_map, depth=STEP)
-        axes = Axes("axes", Maths("t"), Phrase("adagrad.chart"), grid=False, counts=True)
-        self.add_plot("steady", Box(900, 230, 1790, 760), Window(0.3, TILED + 0.7, 0, 1.1), axes, hidden=True)
-        self.put("steady.bars", _steady_steps)
 
     def run(self, name: str, last: int, seconds: float, speeding: float = 1) -> Move:
         return take_steps(self, last, seconds, f"{name}_step", speeding, _RIVAL._replace(right=1100))
@@ -153,11 +152,14 @@ class SquaresBoard(Board):
 
     def show_directions(self) -> Move:
         def directions(_: Reading, share: float) -> Iterator[Shape]:
-            reach = 0.2 * abs(self.contest.start[0])
-            for name, tip, offset in (("sharp", (0, reach), (0, -22)), ("gentle", (reach, 0), (-110, 76))):
-                yield Arrow(name, (0, 0), between((0, 0), tip, share), 5)
-                label, shown = Phrase(f"adagrad.{name}"), ramp(share, 0.6, 1)
-                yield Text(name, label, tip, align=0.5, offset=offset, halo=True, opacity=shown)
+            x, y = corner = -0.2 * abs(self.contest.start[0]), 0.4 * self.contest.start[1]
+            label = partial(Text, size=42, halo=True, opacity=ramp(share, 0.6, 1))
+            yield from (
+                Arrow("way", corner, between(corner, tip, share), 5) for tip in ((x, 2 * y), (x + y, y))
+            )
+            yield label("sharp", Phrase("adagrad.sharp"), (x, 2 * y), align=0.5, offset=(0, -22))
+            yield label("gentle", Phrase("adagrad.gentle"), (x + y, y), offset=(20, 12))
+            yield label("minimum", Phrase("adagrad.minimum"), (0, 0), offset=(30, 12))
 
         return grow(self, "plot.note_directions", directions, 1.4)
 
@@ -209,43 +211,42 @@ class SquaresBoard(Board):
 
     def show_moves(self, name: str) -> Move:
         """The size of each of x's gradients so far, over the step that it led to."""
-        run, left = self.runs[0] if name == "own" else self.by_size, _COLUMNS[0]
+        left = _COLUMNS[0]
 
         def moves(d: Reading) -> Iterator[Shape]:
-            count = landed(d[f"{name}_step"])
+            run, count = d.own if name == "own" else self.by_size, landed(d[f"{name}_step"])
             sizes, lengths = np.abs(run.gradients[:count, 0]), np.abs(np.diff(run.points[: count + 1, 0]))
+            # The longest yardstick keeps its height as η changes.
+            scale = 225 / float(np.linalg.norm(d.own.gradients[: self.runs[0].steps, 0]))
             for row, heights, top, floor, colour in (
-                ("sizes", 15 * sizes, 210, 490, "slope"),
-                (f"{name}_lengths", 170 * lengths / run.lr, 590, 790, _STYLES[name].colour),
+                ("sizes", scale * sizes, 200, 530, "slope"),
+                (f"{name}_lengths", 170 * lengths / run.lr, 600, 800, _STYLES[name].colour),
             ):
                 yield Text(row, Phrase(f"adagrad.{row}"), (left, top), 44, colour=colour)
                 for i, height in enumerate(heights.tolist()):
                     bar = Box(left + 95 * i, floor - height, left + 95 * i + 70, floor)
                     yield Area(row, bar.outline(), colour=colour, opacity=0.75)
             if name == "own":
-                tops = (490 - 15 * np.sqrt(np.cumsum(sizes**2))).tolist()
-                for i, y in enumerate(tops):
+                for i, y in enumerate((530 - scale * np.sqrt(np.cumsum(sizes**2))).tolist()):
                     yield Line("root", ((left + 95 * i, y), (left + 95 * i + 70, y)), 8)
-                yield Text("root", Phrase("adagrad.yardstick"), (left + 735, 326), 44, 1)
+                yield Text("root", Phrase("adagrad.yardstick"), (left + 735, 278), 44, 1)
 
         return self.reveal("moves", moves)
 
-    def outline_totals(self, label: str) -> Move:
-        """The first valley's totals and rates, to compare with those after a change."""
-        shapes: list[Shape] = [Text("key", Phrase(label), (_COLUMNS[0], 925), 40, colour="muted")]
-        for root, floor in zip(self.contest.roots(self.contest.valley), _ROWS, strict=True):
-            for outline in (_outline(_COLUMNS[0], self._scales[1] * root, floor), self._rate(root, floor)):
-                shapes.append(Line("was", outline, 4, dashed=True))
-        return self.reveal("before", shapes, depth=NOTES)
+    def outline_total(self, i: int, label: str) -> Move:
+        """One parameter's total and rate in the first valley, to compare with those after a change."""
+        root = self.contest.roots(self.contest.valley)[i]
+        outlines = _outline(_COLUMNS[i], self._scales[1] * root, _SHELF), self._rate(root, _ROWS[i])
+        key = Text("key", Phrase(label), (_COLUMNS[0], 925), 40, colour="muted")
+        return self.reveal("before", (key, *(Line("was", o, 4, dashed=True) for o in outlines)), depth=NOTES)
 
     def show_plain_rate(self) -> Move:
-        x, y = float(self._rate(self.contest.lr / self.contest.plain_lr, 0)[:, 0].max()), _ROWS[1]
-        label = Text(
-            "plain", Phrase("adagrad.plain_rate", lr=self.contest.plain_lr), (x - 120, 580), 42, colour="ball"
+        x, y = float(self._rate(self.contest.lr / self.contest.plain_lr, 0)[:, 0].max()), _ROWS[1] + 40
+        words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
+        line = Line("plain", ((x, _ROWS[0] - 56), (x, y)), 7, colour="ball")
+        return self.reveal(
+            "plain_rate", (line, Text("plain", words, (x, y + 46), 42, 0.5, colour="ball")), depth=NOTES
         )
-        lines = [Line("plain", ((x, at - 110), (x, at + 14)), 8, colour="ball") for at in (_ROWS[0], y)]
-        pointer = Line("pointer", ((x, 598), (x, y - 110)), 3, colour="ball")
-        return self.reveal("plain_rate", (*lines, pointer, label), depth=NOTES)
 
     def show_first_gradient(self) -> list[Move]:
         """The way downhill from the start, with the two legs whose squares start the totals."""
@@ -266,29 +267,17 @@ class SquaresBoard(Board):
         key = Text("key", Phrase("adagrad.downhill"), (_HALF.left + 20, _HALF.top - 20), 40)
         return [self.reveal("plot.first", first, depth=NOTES), self.reveal("first_key", key)]
 
-    def show_every_angle(self) -> Move:
-        """The steps needed at each angle, drawn as the valley turns back."""
-        contest, plain = self.contest, self.contest.plain(self.contest.valley).steps
-        angles = np.linspace(0, contest.angle, 10)
-        counts = np.array([(a, contest.own(replace(contest.valley, angle=a)).steps) for a in angles.tolist()])
+    def recap(self, total: str, step: str) -> Move:
+        shapes: list[Shape] = []
+        for name, rule, y in (("its_total", total, 290), ("its_rate", step, 580)):
+            shapes.append(Text(name, Phrase(f"adagrad.{name}"), (_COLUMNS[0], y), 48))
+            shapes.append(Text(f"{name} rule", Maths(rule), (_COLUMNS[0], y + 110), 76))
+        return self.reveal("rule", shapes)
 
-        def lines(d: Reading) -> Iterator[Shape]:
-            yield Line("plain", ((0, plain), (contest.angle, plain)), 7, colour="ball")
-            yield Text("plain", Phrase("adagrad.name_plain"), (1, plain), 42, offset=(0, -20), colour="ball")
-            now = d.angle, d.own.steps
-            yield Line("own", np.vstack([now, counts[angles > d.angle]]), 7, colour=OWN)
-            yield Dot("now", now, 30, STYLES["adagrad"].marker, colour=OWN)
-            yield Text(
-                "own", Phrase("adagrad.name_own"), point(counts[-1]), 42, 1, offset=(0, -30), colour=OWN
-            )
-
-        box, window = _RIVAL._replace(left=1080), Window(-2, contest.angle + 1, 0, 1.16 * counts[:, 1].max())
-        axes = Axes("axes", None, Phrase("adagrad.needed"), grid=False)
-        self.add_plot("angles", box, window, axes, hidden=True)
-        self.put("angles.lines", lines)
-        name = Text("angle", Phrase("adagrad.angle"), (box.centre[0], 935), 40, 0.5)
-        self.put("last", lambda d: (name, *_score("own", d.own, d.own.steps, (_HALF.left, 935))), hidden=True)
-        return self.fade_in("last", "angles")
+    def name_both(self) -> Move:
+        """Under the map, the key to two runs of one length."""
+        words = Phrase("adagrad.both", steps=self.runs[0].steps)
+        return self.reveal("scores", Text("plain", words, (_HALF.left, 935), 44, colour="ball"))
 
     def _put_ground(self, plot: str) -> None:
         """The contours keep their levels as the valley changes."""
@@ -306,8 +295,8 @@ class SquaresBoard(Board):
         far = abs(self.contest.start[0])
         return Window(-1.12 * far, right * far, bottom * far, top * far)
 
-    def _key(self, name: str, label: str, box: Box, _: Reading) -> Iterator[Shape]:
-        lr = self.contest.plain_lr if name == "plain" else self.contest.lr
+    def _key(self, name: str, label: str, box: Box, d: Reading) -> Iterator[Shape]:
+        lr = self.contest.plain_lr if name == "plain" else round(d.lr, 1)
         parts = Phrase(f"adagrad.key_{label}"), Numeral(lr)
         return side_by_side(parts, (box.left + 20, box.top - 20), colour=_STYLES[name].colour, size=40)
 
@@ -318,28 +307,33 @@ class SquaresBoard(Board):
         size, old = float(sizes[index]), float(np.linalg.norm(sizes[:index]))
         raised, poured = ease(d.count - index, 0, 0.3), ease(d.count - index, 0.45, 0.95)
         root, side = float(np.hypot(old, size * poured**0.5)), scale * size
-        yield Text("total", Phrase("adagrad.total"), (left, _FLOOR - scale * root - 24), 44, colour="slope")
+        summed = Maths("s = {a} + {b} = {s}", a=round(old**2), b=round(size**2), s=round(old**2 + size**2))
+        heading = summed if index and poured == 1 else Phrase("adagrad.total")
+        yield Text("total", heading, (left, _FLOOR - scale * root - 24), 44, colour="slope")
         yield Text("newest", Phrase("adagrad.newest"), (right, _FLOOR - side - 24), 44, colour="slope")
         yield Text("yardstick", Phrase("adagrad.stick"), (left, _FLOOR + 126), 44)
-        yield from _square(left, scale * root, 0.75)
-        yield Area("old", _outline(left, scale * old), colour="slope", tint=0.3)
+        yield from _square(left, scale * root, 0.5)
+        yield Area("old", _outline(left, scale * old), colour="slope", tint=0.2)
         yield Line("root", ((left, _FLOOR), (left + scale * root, _FLOOR)), 10)
         full = Box(right, _FLOOR - side * raised, right + side, _FLOOR)
         yield Area(
             "new",
             full._replace(top=_FLOOR - full.height * (1 - poured)).outline(),
             colour="slope",
-            opacity=0.75,
+            opacity=0.5,
         )
         yield Line("new edge", full.outline(), 4, colour="slope")
         yield Line("side", ((right, _FLOOR), (right + side, _FLOOR)), 10, colour="slope")
-        total = Maths("sqrt(s) ="), Numeral(np.hypot(old, size) if poured > 0.95 else old, decimals=1)
+        total = Maths("sqrt(s) ="), Numeral(root, decimals=1)
         yield from side_by_side(total, (left, _FLOOR + 70), size=48, prefix="root")
         if index:
             at = left + scale * old / 2, _FLOOR - scale * old / 2
             yield Text("old area", Numeral(round(old**2)), at, 48, 0.5, middle=True)
         if raised == 1:
-            yield Text("area", Numeral(round(size**2)), full.centre, 48, 0.5, middle=True, halo=True)
+            # The number goes with its area: to the middle of the first square, or on to the band.
+            height = (old + root) / 2 if index else root / 2
+            at = between(full.centre, (left + scale * root / 2, _FLOOR - scale * height), poured)
+            yield Text("area", Numeral(round(size**2)), at, 42, 0.5, middle=True, halo=poured < 1)
         newest = Maths("abs(g) ="), Numeral(round(size, 1))
         yield from side_by_side(newest, (right, _FLOOR + 70), size=48, colour="slope")
 
@@ -354,7 +348,7 @@ class SquaresBoard(Board):
             size, root = self._second()
             left = _COLUMNS[1] + ease(d.laid, 0, 0.6) * (_COLUMNS[0] - _COLUMNS[1])
             side = Box(left, _FLOOR - 14, left + self._scales[0] * size, _FLOOR + 14).outline()
-            yield from (Area("side", side, colour=OWN), Line("edge", side, 2, colour="paper"))
+            yield from (Area("side", side, colour="slope"), Line("edge", side, 2, colour="paper"))
             line = "eta dot slope({g}) slash {root:3} approx {share:2} thin eta"
             parts = (
                 Phrase("adagrad.step_is", t=2),
@@ -370,7 +364,8 @@ class SquaresBoard(Board):
             (x, y), (size, root), lr = point(self.runs[0].points[1]), self._second(), self.contest.lr
             top = self.contest.start[1] + 0.6
             yield Line("drop", ((x, y), (x, top)), 3, dashed=True, colour="muted", opacity=shown)
-            yield Line("eta", ((x, top), (x + lr, top)), 10, opacity=shown)
+            whole = Window(x, x + lr, top - 0.3, top + 0.3).outline()
+            yield Line("eta", whole, 3, colour=OWN, opacity=shown)
             part = Window(x, x + lr * size / root, top - 0.3, top + 0.3).outline()
             yield Area("step", part, colour=OWN, opacity=shown)
             brace = (x, top + 0.6), (x, top + 1), (x + lr, top + 1), (x + lr, top + 0.6)
@@ -380,30 +375,25 @@ class SquaresBoard(Board):
             share = Maths("{share:1} eta", share=size / root)
             yield label("share", share, (x + 0.3 * lr, top - 1.5), 42, colour=OWN)
 
-    def _tiles(self, d: Reading) -> Iterator[Shape]:
-        yield Text("heading", Phrase("adagrad.steady"), (186, 206), 42, colour="slope")
-        yield from tiled_square((186, 760), 500 / TILED**0.5, d.tiles)
-        parts = Phrase("adagrad.count"), Numeral(piled(d.tiles))
-        yield from side_by_side(parts, (186, 822), size=44)
-
     def _totals(self, d: Reading) -> Iterator[Shape]:
-        """Each parameter's total on arrival, and the rate that it gives."""
-        left, lr = _COLUMNS[0], self.contest.lr
-        yield Text("heading", Phrase("adagrad.on_arrival"), (left, 180), 42)
-        for symbol, root, floor in zip("xy", self.contest.roots(d.valley), _ROWS, strict=True):
-            yield from _square(left, self._scales[1] * root, 0.5, floor)
+        """Each parameter's total so far, and the rate that it gives."""
+        roots = self.contest.roots(
+            d.valley, max(landed(d.own_step), 1) if d.own_step < self.runs[0].steps else None
+        )
+        yield Text("heading", Phrase("adagrad.totals"), (_COLUMNS[0], 190), 42, colour="slope")
+        scale, shelf = self._scales[1] * (1 + 0.65 * d.spread), _SHELF + 200 * d.spread
+        for symbol, root, left, row in zip("xy", roots, _COLUMNS, _ROWS, strict=True):
+            yield from _square(left, scale * root, 0.5, shelf)
             parts = Phrase("adagrad.whose", variable=symbol), Maths("sqrt(s) ="), Numeral(round(root))
-            yield from side_by_side(parts, (left, floor + 62), size=44, prefix=symbol, colour="slope")
+            yield from side_by_side(parts, (left, shelf + 62), size=44, prefix=symbol, colour="slope")
             if d.rated:
-                yield Area("rate", self._rate(root / d.rated, floor), colour=OWN, opacity=0.85)
-                rate = Phrase("adagrad.rate_is", variable=symbol), Numeral(lr / root, 2)
-                at = _RATES, floor + 62
-                yield from side_by_side(
-                    rate, at, size=44, prefix=f"{symbol} rate", colour=OWN, opacity=d.rated
-                )
+                yield Area("rate", self._rate(root / d.rated, row), colour=OWN, opacity=0.85)
+                rate = Phrase("adagrad.rate_is", variable=symbol), Numeral(self.contest.lr / root, 2)
+                at, name = (_COLUMNS[0], row), f"{symbol} rate"
+                yield from side_by_side(rate, at, size=42, prefix=name, colour=OWN, opacity=d.rated)
 
     def _rate(self, root: float, floor: float) -> Array:
-        return Box(_RATES, floor - 90, _RATES + 1250 * self.contest.lr / root, floor).outline()
+        return Box(_RATES, floor - 30, _RATES + 1260 * self.contest.lr / root, floor).outline()
 
 
 def _path(run: Trace, name: str, step: float, d: Reading) -> Iterator[Shape]:
@@ -416,16 +406,6 @@ def _score(name: str, run: Trace, step: float, at: Point, opacity: float = 1) ->
     count = min(landed(step), run.steps)
     parts = Phrase("adagrad.arrived" if count == run.steps else "adagrad.count"), Numeral(count)
     return side_by_side(parts, at, size=50, prefix=name, colour=_STYLES[name].colour, opacity=opacity)
-
-
-def _steady_steps(d: Reading) -> Iterator[Shape]:
-    for t in range(1, piled(d.tiles) + 1):
-        yield Area("step", Window(t - 0.38, t + 0.38, 0, t**-0.5).outline(), colour=OWN, opacity=0.85)
-        if (root := t**0.5) % 1 == 0:
-            label = Maths("eta slash {root}", root=root) if t > 1 else Maths("eta")
-            yield Text(
-                f"length {t}", label, (t, 1 / root), 42, 0.5 - 0.3 * (t == 4), offset=(0, -26), colour=OWN
-            )
 
 
 def _outline(left: float, side: float, floor: float = _FLOOR) -> Array:

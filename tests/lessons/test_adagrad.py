@@ -42,6 +42,7 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["race"] == {"lr": 5, "own": fewest(5), "plain": fewest(PLAIN_RATES, plain=True)}
     assert said["turned"] == {"own": fewest(5, 45), "plain": fewest(0.095, 45, plain=True)}
     assert fewest(RATES, 45) == said["turned"]["own"]
+    assert contest.roots(contest.valley, 2) == approx([193**0.5, 5200**0.5])
     assert contest.roots(contest.valley) == approx(roots(5))
     assert contest.roots(contest.turned) == approx(roots(5, 45))
     assert contest.by_size().points[:5] == approx(np.array([(-12, 3), (-7, -2), (-2, 3), (3, -2), (-2, 3)]))
@@ -50,6 +51,12 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
 def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
     places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
     assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
+
+
+@pytest.mark.parametrize("lr", [0.5, 1, 2])
+def test_an_eta_too_short_for_the_trip_crawls(lr):
+    assert np.linalg.norm(paths(lr)[1][:8, 0, 0]) > 1.7 * 12
+    assert fewest(lr) > fewest(0.095, plain=True)
 
 
 def test_xs_gradients_and_steps_shrink_while_its_root_does_not():
@@ -106,7 +113,9 @@ def test_changed_numbers_give_no_false_claim(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """The third step, along x."""
+    """The third step, along x. The pile of squares shows the second."""
+    if layer == "pile":
+        return {"s": 12**2 + 7**2}, {}
     places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
     known = {"x": places[2], "g": slopes[2], "s": before if text.startswith("s <-") else after}
