@@ -1,6 +1,7 @@
+from gd_core.frames.shapes import ease
 from gd_core.frames.text import Maths, Phrase
 from gd_core.valleys import Valley
-from gd_scenes.pictures.best_step import HIDDEN, OWN, Contrast, PartsBoard
+from gd_scenes.pictures.best_step import HIDDEN, HOPS, Contrast, PartsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -8,29 +9,20 @@ from gd_video.stories import require
 PRODUCT = "slope(abs(g)) = rim(f'') dot d"
 BEST = "slope(abs(g)) slash rim(f'')"
 QUOTIENT = "slope({g}) slash rim({c}) = {d}"
-AS_RATE = f"{BEST} = (1 slash rim(f'')) dot slope(abs(g))"
-FIRST = f"{OWN.colour}(eta) slash slope(abs(g)) = {OWN.colour}(eta) slash (rim(f'') dot d)"
 
 
 class BestStep(LectureScene):
     """The best step is the slope over the curvature, which Adagrad only guesses at."""
 
     def construct(self) -> None:
-        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.25, lr=6)
-        require(self, contrast.holds, contrast.adagrad)
+        contrast = Contrast(Valley(along=0.5, across=4), start=(6, 2), plain_lr=0.25, long_lr=3.5, short_lr=1)
+        require(self, contrast.holds, contrast.adagrad(contrast.long_lr))
         self.add(board := PartsBoard(contrast))
         self.title("best_step.title")
         self.find_the_best_step(board, contrast)
         self.predict(board)
-        self.compare_steps(board, contrast)
         self.guess_the_distance(board, contrast)
-        with self.beat("best_step.lands"):
-            self.play(board.fade_out("plot.run", "rates"), board.frame_between())
-            board.turn(solved=1.0)
-            self.play(board.fade_in("edges"), board.conclude(BEST))
-            self.cue()
-            self.play(board.show_step("best"), board.to(3.2, hop=lambda p: max(0, 2.5 * p - 1.5)))
-            self.wait(1)
+        self.compare_steps(board)
 
     def find_the_best_step(self, board: PartsBoard, contrast: Contrast) -> None:
         (gentle, steep), (far, near) = contrast.slopes, contrast.start
@@ -60,7 +52,8 @@ class BestStep(LectureScene):
             self.play(board.to(2.6, stacked=1.0))
             self.play(*board.work_out("slope({g}) = rim({c}) times {d}"))
             self.cue()
-            self.play(board.state(PRODUCT))
+            naming = Phrase("best_step.writing"), Maths("rim(f'')"), Phrase("best_step.with_curvature")
+            self.play(board.state(PRODUCT, *naming))
 
     def predict(self, board: PartsBoard) -> None:
         slope, curvature = HIDDEN.slope(HIDDEN.start), HIDDEN.curvature
@@ -78,45 +71,52 @@ class BestStep(LectureScene):
             self.cue()
             self.play(board.to(2, unveiled=1.0))
 
-    def compare_steps(self, board: PartsBoard, contrast: Contrast) -> None:
+    def guess_the_distance(self, board: PartsBoard, contrast: Contrast) -> None:
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
             self.play(board.fade_out("unknown", "strip", "product"))
-            board.settle([board.place_parts(660), board.fade_in("part0.curvature", "part1.curvature")])
+            board.settle([board.place_parts(610), board.fade_in("part0.curvature", "part1.curvature")])
             board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1", "definition"))
             self.cue()
-            self.play(board.state(AS_RATE, Phrase("best_step.best")))
+            self.play(board.state_rate())
             self.cue()
-            line, name = "{name} thick 1 slash rim({c}) = {rate}", Phrase("best_step.rate_is")
-            self.play(
-                *board.under_parts([Maths(line, name=name, c=c, rate=1 / c) for c in contrast.curvatures])
-            )
-            self.play(board.to(2, hop=1.0))
+            self.play(*board.under_parts(0, Phrase("best_step.own_rate"), "1 slash rim({c}) = {rate}"))
+            check = board.under_parts(1, Phrase("best_step.step_is"), "{rate} times slope({g}) = {d}")
+            self.play(*check, board.to(2, hop=1.0))
+        balls, guesses, bends = (
+            [f"part{i}.{name}" for i in (0, 1)] for name in ("ball", "guess", "curvature")
+        )
+        with self.beat("best_step.guess"):
+            lines = [f"under.line{i}{row}" for i in (0, 1) for row in (0, 1)]
+            self.play(board.fade_out(*balls, *bends, *lines, "product"))
+            self.play(board.place_parts(862), board.fade_in(*guesses))
+            self.cue()
+            self.play(board.to(3, taken=1.0))
+        with self.beat("best_step.recovers"):
+            self.play(board.place_parts(630))
+            self.play(board.fade_in("rates.of0", "rates.of1"))
+            self.play(board.to(3.6, taken=steadily(1, HOPS)))
+        with self.beat("best_step.starves"):
+            self.play(board.fade_out(*guesses, "rates.of0", "rates.of1"))
+            board.turn(taken=0.0, lr=contrast.short_lr)
+            self.play(board.fade_in(*guesses, "rates.of0", "rates.of1"))
+            self.play(board.to(4.4, taken=steadily(0, HOPS)))
+
+    def compare_steps(self, board: PartsBoard) -> None:
         with self.beat("best_step.plain"):
-            shown = "part0", "part1", "product", "under.line0", "under.line1"
-            self.play(board.fade_out(*shown), board.to(0.4, hop=0.0))
+            self.play(board.fade_out("part0", "part1", "rates.of0", "rates.of1"))
+            board.turn(hop=0.0)
             self.play(board.join_parts())
             self.play(board.to(2, joined=1.0))
             self.play(board.fade_in("plot"))
             self.cue()
-            self.play(board.show_step("plain"))
+            self.play(board.show_plain("plain", 1), board.to(1.6, hop=1.0))
             self.cue()
-            self.play(board.show_aim())
-
-    def guess_the_distance(self, board: PartsBoard, contrast: Contrast) -> None:
-        with self.beat("best_step.guess", lr=contrast.lr):
-            self.play(board.fade_out("edges", "plot.plain", "plot.aim"))
-            self.play(board.frame_map())
+            self.play(board.show_plain("aim", 1.9))
+        with self.beat("best_step.lands"):
+            self.play(board.fade_out("plot.aim", "edges"))
+            board.turn(solved=1.0, hop=0.0)
+            self.play(board.fade_in("edges"), board.conclude(BEST))
             self.cue()
-            self.play(board.state_rate(FIRST))
-            self.wait(1)
-            self.cue()
-            self.play(board.show_step("own"), board.work_rate(0))
-            self.cue()
-            self.play(board.work_rate(1))
-        with self.beat("best_step.recovers"):
-            self.play(board.fade_out("rules", "plot.own"))
-            self.play(board.show_run())
-            self.cue()
-            self.play(board.to(4.2, taken=steadily(1, contrast.adagrad.steps)))
+            self.play(board.show_best(), board.to(3.2, hop=lambda p: ease(p, 0.6, 1)))
             self.wait(1)

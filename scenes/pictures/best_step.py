@@ -1,9 +1,9 @@
 """A loss's two parts with their slopes, the map that they add up to, and first steps on it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -28,14 +28,15 @@ from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Window, point
 from gd_core.valleys import Valley
 from gd_video import Board
-from gd_video.picture import BACK, BALL, NOTES, Move, Reading, grow, layout, reframe, side_by_side
+from gd_video.picture import BACK, BALL, NOTES, Move, Reading, grow, layout, side_by_side
 
 OWN = STYLES["adagrad"]
 _COLUMNS = layout.PLOT._replace(right=930), layout.PLOT._replace(left=1066, right=1810)
-_MAP, _RESULT = Box(150, 182, 1040, 862), (960, 890)
+_RESULT = 960, 890
 # The map while the two parabolas stand on its edges, and the page's pixels to a unit of their height.
 _BETWEEN, _RISE = Box(400, 400, 1400, 880), 22
-_COLOURS = {"best": "ink", "plain": "ball", "own": OWN.colour}
+#: How many of Adagrad's hops are shown.
+HOPS = 4
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Contrast:
     valley: Valley
     start: Point
     plain_lr: float
-    lr: float
+    long_lr: float
+    short_lr: float
 
     @property
     def curvatures(self) -> Point:
@@ -73,35 +75,24 @@ class Contrast:
     def slopes(self) -> Point:
         return point(self.valley.loss.gradient(*self.start))
 
-    @cached_property
-    def adagrad(self) -> Trace:
-        return descend(self.valley.loss, self.start, self.lr, 4, optimizer="adagrad")
+    def adagrad(self, lr: float) -> Trace:
+        return descend(self.valley.loss, self.start, lr, HOPS, optimizer="adagrad")
 
-    @property
-    def first_steps(self) -> dict[str, Array]:
-        """How far each rule moves x and y."""
-        return {
-            "best": np.divide(self.slopes, self.curvatures),
-            "plain": np.multiply(self.slopes, self.plain_lr),
-            "own": self.start - self.adagrad.points[1],
-        }
-
-    @property
-    def rates(self) -> Array:
-        """Adagrad's rate for y at each step."""
-        roots: Array = np.sqrt(np.cumsum(self.adagrad.gradients[:-1, 1] ** 2))
-        return self.lr / roots
+    def rates(self, lr: float) -> Array:
+        """Adagrad's rates for x and y at each step."""
+        roots: Array = np.sqrt(np.cumsum(self.adagrad(lr).gradients[:-1] ** 2, axis=0))
+        return lr / roots
 
     @property
     def holds(self) -> bool:
-        """Whether plain descent's rate suits y, and Adagrad's η suits x and then tames y."""
+        """Whether plain descent's rate suits y, the long guess tames y, and the short one starves x."""
         (far, near), (gentle, steep), best = self.start, self.slopes, 1 / self.valley.across
         return bool(
-            0 < near < far == self.lr
+            0 < self.short_lr < near < self.long_lr < min(far, 2 * near)
             and 0 < gentle < steep
             and self.plain_lr == best
-            and best < self.rates[-1] < 1.4 * best < self.rates[0] / 2
-            and np.abs(self.adagrad.points[-1]).max() < 0.1 * near
+            and best < self.rates(self.long_lr)[-1, 1] < 1.4 * best
+            and self.adagrad(self.short_lr).points[-1, 0] > far / 2
         )
 
 
@@ -110,10 +101,12 @@ class PartsBoard(Board):
 
     def __init__(self, contrast: Contrast) -> None:
         super().__init__()
-        self.contrast, self.runs = contrast, (contrast.adagrad,)
+        self.contrast, self.runs = contrast, (contrast.adagrad(contrast.long_lr),)
         far, near = contrast.start
-        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, joined=0.0, solved=0.0, taken=1.0)
-        self.add_dials(stacked=0.0, probed=0.0, descended=0.0, leapt=0.0, unveiled=0.0)
+        self.add_dials(away=0.5, drawn=0.0, climbed=0.0, hop=0.0, joined=0.0, solved=0.0, taken=0.0)
+        self.add_dials(
+            lr=contrast.long_lr, guides=1.0, stacked=0.0, probed=0.0, descended=0.0, leapt=0.0, unveiled=0.0
+        )
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
@@ -121,6 +114,8 @@ class PartsBoard(Board):
             self.add_plot(f"part{i}", box, window, axes, hidden=bool(i))
             self.put(f"part{i}.curve", partial(self._curve, i))
             self.put(f"part{i}.curvature", partial(self._curvature, i), hidden=True)
+            self.put(f"part{i}.guess", partial(self._guess, i), depth=BALL, hidden=True)
+            self.put(f"rates.of{i}", partial(self._rates, i), hidden=True)
             self.put(f"part{i}.ball", partial(self._ball, i), depth=BALL)
             # At first it lies straight under its parabola.
             left = _COLUMNS[i].left - _COLUMNS[i].width * window.left / window.width
@@ -143,7 +138,7 @@ class PartsBoard(Board):
     def enlarge_slopes(self) -> Move:
         window = Window(0, 1.42 * self.contrast.start[0], 0, 1.08 * self.contrast.slopes[1])
         boxes = {f"slopes{i}_box": box._replace(bottom=750) for i, box in enumerate(_COLUMNS)}
-        return self.to(1, **boxes, slopes0=window, slopes1=window)
+        return self.to(1, **boxes, guides=0.0, slopes0=window, slopes1=window)
 
     def show_distance(self, i: int, seconds: float) -> Move:
         def distance(d: Reading, share: float) -> Iterator[Shape]:
@@ -186,7 +181,7 @@ class PartsBoard(Board):
             yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=share)
             gain = Maths("{c:+}", c=curvature)
             yield Text("gain", gain, at, middle=True, offset=(26, 0), colour="rim", opacity=share)
-            parts = Phrase("best_step.curvature_of", variable="xy"[i]), Maths("f'' = {c}", c=curvature)
+            parts = Phrase("best_step.curvature_of", variable="xy"[i]), Numeral(curvature)
             yield from side_by_side(parts, self._corner(d, 0), 1, size=46, colour="rim", opacity=share)
 
         return [grow(self, f"slopes{i}.stairs", partial(stairs, i), 1.2) for i in (0, 1)]
@@ -200,7 +195,7 @@ class PartsBoard(Board):
             for i, (g, c, d) in enumerate(rows)
         ]
 
-    def state(self, rule: str | Maths, *words: Phrase) -> Move:
+    def state(self, rule: str | Maths, *words: Content) -> Move:
         maths = Maths(rule) if isinstance(rule, str) else rule
         return self.reveal("product", side_by_side((*words, maths), _RESULT, 0.5, size=60))
 
@@ -211,7 +206,7 @@ class PartsBoard(Board):
 
         def unknown(d: Reading) -> Iterator[Shape]:
             if d.unveiled:
-                places = (here + 0.8 - np.linspace(0, 6 * d.unveiled, 120)).tolist()
+                places = (here + 0.8 - np.linspace(0, 5.2 * d.unveiled, 120)).tolist()
                 yield Line("curve", np.array([HIDDEN.at(x) for x in places]), colour="curve")
             for x, shown in ((here, 1.0), (here - 1, ease(d.probed, 0, 0.3))):
                 yield Tangent("tangent", HIDDEN.at(x), HIDDEN.slope(x), 150, 11, opacity=shown)
@@ -238,15 +233,14 @@ class PartsBoard(Board):
                 )
             at, shown = (here, HIDDEN.slope(here - 1)), ease(d.probed, 0.6, 1)
             yield Text("unit", Numeral(1), (here - 0.5, at[1]), 38, 0.5, offset=(0, 40), opacity=shown)
-            line = Maths("(slope({a}) - slope({b})) slash 1 = rim({c})", a=at[1] + bend, b=at[1], c=bend)
-            name, at = Phrase("best_step.curvature_is"), (left + 0.3, 1.24 * HIDDEN.slope(here))
-            yield Text("name", name, at, 46, colour="rim", opacity=shown)
-            yield Text("bend", line, at, 50, offset=(0, 66), opacity=shown)
+            parts = Phrase("best_step.curvature_is"), Numeral(bend)
+            at = here, at[1] + 0.4 * bend
+            yield from side_by_side(parts, at, size=42, offset=(18, 0), colour="rim", opacity=shown)
 
-        left, right = here - 5.4, here + 2.6
+        left, right = here - 4.4, here + 2.9
         for name, draw, column, window, up in (
-            ("unknown", unknown, _COLUMNS[0], Window(left, right, 12, 52), "new_parabola"),
-            ("strip", strip, _COLUMNS[1], Window(left, right, -4, 21), "its_slope"),
+            ("unknown", unknown, _COLUMNS[0], Window(left, right, 8, 52), "new_parabola"),
+            ("strip", strip, _COLUMNS[1], Window(left, right, -2, 18), "its_slope"),
         ):
             box = column._replace(bottom=750)
             axes = Axes("axes", Maths("w"), Phrase(f"best_step.{up}"), grid=False)
@@ -255,12 +249,12 @@ class PartsBoard(Board):
         return self.fade_in("unknown", "strip")
 
     def ask_how_far(self) -> Move:
-        way = (HIDDEN.start, 0), (HIDDEN.start - 5.2, 0)
+        way = (HIDDEN.start, 0), (HIDDEN.start - 4.2, 0)
         label = Text("ask", Phrase("best_step.how_far"), way[1], 46, offset=(10, -26))
         return self.reveal("strip.asked", (Line("way", way, 4, dashed=True), label))
 
     def predict(self, line: str) -> list[Move]:
-        slope, start = HIDDEN.slope(HIDDEN.start), (HIDDEN.start, -2)
+        slope, start = HIDDEN.slope(HIDDEN.start), (HIDDEN.start, 13)
         distance = slope / HIDDEN.curvature
 
         def step(_: Reading, share: float) -> Iterator[Shape]:
@@ -269,7 +263,7 @@ class PartsBoard(Board):
             yield from side_by_side(parts, start, size=44, offset=(18, 10), opacity=share)
 
         worked = Maths(line, g=slope, c=HIDDEN.curvature, d=distance)
-        return [self.state(worked), grow(self, "strip.step", step, 2)]
+        return [self.state(worked), grow(self, "unknown.step", step, 2)]
 
     def join_parts(self) -> Move:
         """The parabolas, with their steps, move to the edges of the map. y's turns on its side."""
@@ -294,118 +288,120 @@ class PartsBoard(Board):
                     yield Line("guide", (at, foot), 3, dashed=True, colour="muted", opacity=d["fade:plot"])
                     ends.append(at)
                 yield Dot("start", ends[0], 28, hollow=True)
-                yield Dot("end", between(ends[0], ends[1], d.hop), 30)
+                # Before the best step is taken, the balls make plain descent's.
+                landing = 0 if d.solved else start[i] - self.contrast.plain_lr * self.contrast.slopes[i]
+                end = point([np.interp(landing, places, along) for along in curve.T])
+                yield Dot("end", between(ends[0], end, d.hop), 32, colour="ink" if d.solved else "ball")
                 at = (view.box.right + 130, view.box.centre[1] + 44) if i else (view.box.left + 100, 230)
                 yield from self._edge_label(i, at, d)
 
         return self.reveal("edges", parts)
 
-    def show_step(self, name: str) -> Move:
-        """A rule's step as an arrow on the map, after its two legs with their lengths."""
-        colour, offsets = _COLOURS[name], ((0, -16), (-30, 12))
-        start, lengths = self.contrast.start, self.contrast.first_steps[name]
-        end = point(start - lengths)
-        corner = end[0], start[1]
+    def show_best(self) -> Move:
+        """The best step as an arrow on the map, after its two legs with their lengths."""
+        start = far, near = self.contrast.start
 
         def step(_: Reading, share: float) -> Iterator[Shape]:
-            if name == "plain":  # Only its aim matters.
-                yield Arrow("step", start, between(start, end, share), 9, colour=colour)
-                return
-            yield Line(
-                "legs", (start, corner, end), 4, dashed=True, colour=colour, opacity=ramp(share, 0, 0.4)
-            )
-            yield Arrow("step", start, between(start, end, ramp(share, 0.6, 1)), 9, colour=colour)
-            middle = between(start, end, 0.5)
-            for i, at in enumerate(((middle[0], corner[1]), (corner[0], middle[1]))):
-                length, shown = Numeral(round(float(lengths[i]), 2)), ramp(share, 0.4, 0.6)
-                yield Text(
-                    f"leg{i}", length, at, 44, 0.5, offset=offsets[i], halo=True, colour=colour, opacity=shown
-                )
+            yield Line("legs", (start, (0, near), (0, 0)), 4, dashed=True, opacity=ramp(share, 0, 0.4))
+            yield Arrow("step", start, between(start, (0, 0), ease(share, 0.6, 1)), 9)
+            label = partial(Text, size=44, align=0.5, halo=True, opacity=ramp(share, 0.4, 0.6))
+            yield label("along", Numeral(far), (far / 2, near), offset=(0, -16))
+            yield label("across", Numeral(near), (0, near / 2), offset=(-30, 12))
 
-        return grow(self, f"plot.{name}", step, 1.6 if name == "plain" else 3.2)
+        return grow(self, "plot.best", step, 3.2)
 
-    def show_aim(self) -> Move:
-        """The line on which plain descent's first step ends, whatever its rate."""
-        start, step = self.contrast.start, self.contrast.first_steps["plain"]
-        end, tip = point(start - step), point(start - 1.9 * step)
-        name = Phrase("best_step.plain_name", lr=self.contrast.plain_lr)
+    def show_plain(self, name: str, last: float) -> Move:
+        """Plain descent's first step, or the dashed line on which it ends at up to `last` times the rate."""
+        start, step = self.contrast.start, np.multiply(self.contrast.slopes, self.contrast.plain_lr)
+        end, tip = point(start - step), point(start - last * step)
 
         def aim(_: Reading, share: float) -> Iterator[Shape]:
-            label = partial(Text, size=40, align=1, halo=True, colour="ball", opacity=ramp(share, 0, 0.4))
-            yield Line("aim", (end, between(end, tip, share)), 5, dashed=True, colour="ball")
-            yield label("rate", name, end, offset=(-30, 14))
-            yield label("any", Phrase("best_step.any_rate"), tip, offset=(-20, -10))
+            if last == 1:
+                yield Arrow("step", start, between(start, end, ease(share)), 9, colour="ball")
+            else:
+                yield Line("aim", (end, between(end, tip, share)), 5, dashed=True, colour="ball")
+            words = (
+                Phrase("best_step.plain_name", lr=self.contrast.plain_lr)
+                if last == 1
+                else Phrase("best_step.any_rate")
+            )
+            at = (36, 24) if last == 1 else (30, -4)
+            yield Text(
+                "name", words, tip, 40, offset=at, halo=True, colour="ball", opacity=ramp(share, 0.7, 1)
+            )
 
-        return grow(self, "plot.aim", aim, 1.8)
+        return grow(self, f"plot.{name}", aim, 1.6)
 
-    def frame_map(self) -> Move:
-        far, near = self.contrast.start
-        return reframe(self, _MAP, Window(-0.3 * far, 1.2 * far, near - far - 0.7, near + 0.9))
-
-    def frame_between(self) -> Move:
-        return reframe(self, _BETWEEN, self._between())
-
-    def state_rate(self, rule: str) -> Move:
-        words = Phrase("best_step.own_name", lr=self.contrast.lr)
-        name = Text("name", words, (1140, 240), 46, colour=OWN.colour)
-        return self.reveal("rules.first", (name, Text("rule", Maths(rule), (1140, 330), 60)))
-
-    def work_rate(self, i: int) -> Move:
-        """Adagrad's first rate for one parameter. For x, η and the distance cancel."""
-        lr, c, d, y = self.contrast.lr, self.contrast.curvatures[i], self.contrast.start[i], 500 + 240 * i
-        line = f"{OWN.colour}({{lr}}) slash (rim({{c}}) dot {{d}}) =" + ("" if i else " 1 slash rim({c}) =")
-        worked = Maths(line + " {rate}", lr=lr, c=c, d=d, rate=lr / (c * d))
-        name = Text("name", Phrase("best_step.too_large" if i else "best_step.just_right"), (1140, y), 46)
-        return self.reveal(f"rules.rate{i}", (name, Text("rate", worked, (1140, y + 84), 56)))
-
-    def show_run(self) -> Move:
-        """Adagrad's numbered hops, beside y's rate at each of them."""
-        places, rates, colour = self.contrast.adagrad.points, self.contrast.rates, OWN.colour
-        best, right, label = (
-            1 / self.contrast.valley.across,
-            len(rates) + 0.6,
-            partial(Text, size=40, colour=colour),
-        )
-
-        def run(d: Reading) -> Iterator[Shape]:
-            now = point([np.interp(d.taken, range(len(places)), along) for along in places.T])
-            yield Line("path", np.vstack([places[: int(d.taken) + 1], now]), 6, colour=colour)
-            for t in range(1, landed(d.taken) + 1):
-                name, at, side = Phrase("best_step.step_number", t=t), point(places[t]), t % 2
-                yield Dot("visited", at, 22, OWN.marker, colour=colour)
-                yield label(f"step {t}", name, at, align=side, offset=(28 - 56 * side, 12))
-            yield Dot("ball", now, 28, OWN.marker, colour=colour)
-
-        def bars(d: Reading) -> Iterator[Shape]:
-            for t, rate in enumerate(rates[: math.ceil(d.taken)].tolist(), 1):
-                yield Area("rate", Window(t - 0.36, t + 0.36, 0, rate).outline(), colour=colour, opacity=0.7)
-                yield label(f"rate {t}", Numeral(rate, 2), (t, rate), align=0.5, offset=(0, -16))
-            yield Line("best", ((0, best), (right, best)), 6, dashed=True)
-            parts = Phrase("best_step.dashed"), Numeral(best)
-            yield from side_by_side(parts, (right, 0.7 * rates[0]), 1, size=42)
-
-        axes = Axes("axes", Maths("t"), Phrase("best_step.ys_rate"), grid=False, counts=True)
-        box = _MAP._replace(left=1200, right=1790)
-        self.add_plot("rates", box, Window(0.4, right, 0, 1.15 * rates[0]), axes, hidden=True)
-        self.put("rates.bars", bars)
-        self.put("plot.run", run, depth=BALL, hidden=True)
-        return self.fade_in("rates", "plot.run")
+    def state_rate(self) -> Move:
+        """The best step as a product, with a name under each factor."""
+        shapes: list[Shape] = [Text("best", Phrase("best_step.best"), (800, 868), 54, 1)]
+        for i, (factor, name) in enumerate((("1 slash rim(f'')", "factor_rate"), ("slope(abs(g))", "slope"))):
+            shapes.append(Text(f"factor{i}", Maths(factor), (910 + 220 * i, 868), 60, 0.5))
+            shapes.append(
+                Text(name, Phrase(f"best_step.{name}"), (910 + 220 * i, 930), 40, 0.5, colour="muted")
+            )
+        return self.reveal("product", (*shapes, Text("times", Maths("times"), (1036, 868), 60, 0.5)))
 
     def conclude(self, rule: str) -> Move:
         name = Text("name", Phrase("best_step.best"), (1620, 220), 50, 0.5)
         return self.reveal("result", (name, Text("rule", Maths(rule), (1620, 316), 76, 0.5)))
 
-    def under_parts(self, lines: Sequence[Content]) -> list[Move]:
-        """A line under each parabola."""
-        return [
-            self.reveal(f"under.line{i}", Text("line", line, (box.centre[0], 780), 48, 0.5))
-            for i, (line, box) in enumerate(zip(lines, _COLUMNS, strict=True))
-        ]
+    def under_parts(self, row: int, name: Phrase, line: str) -> list[Move]:
+        """A line under each parabola, with its own numbers."""
+        moves = []
+        for i, box in enumerate(_COLUMNS):
+            g, c = self.contrast.slopes[i], self.contrast.curvatures[i]
+            known = {"g": g, "c": c, "rate": 1 / c, "d": g / c}
+            parts = name, Maths(line, **{key: value for key, value in known.items() if f"{{{key}}}" in line})
+            at = box.left + 140, 716 + 62 * row
+            moves.append(self.reveal(f"under.line{i}{row}", side_by_side(parts, at, size=46)))
+        return moves
+
+    def _guess(self, i: int, d: Reading) -> Iterator[Shape]:
+        """Adagrad's hops on one parabola, under its first stride."""
+        places = np.array([self._on_part(i, x) for x in self.contrast.adagrad(d.lr).points[:, i].tolist()])
+        (x, y), colour, shown = point(places[0]), OWN.colour, min(d.taken, 1)
+        now = point([np.interp(d.taken, range(HOPS + 1), along) for along in places.T])
+        top, tip = 1.2 * self._on_part(0, self.contrast.start[0])[1], x - d.lr * shown
+        yield Line("up", ((x, y), (x, top)), 3, dashed=True, colour=colour, opacity=shown)
+        yield Line(
+            "down",
+            ((tip, top), (tip, now[1] if shown < 1 else places[1, 1])),
+            3,
+            dashed=True,
+            colour=colour,
+            opacity=shown,
+        )
+        yield Arrow("stride", (x, top), (tip, top), 8, colour=colour)
+        stride = Phrase("best_step.stride", lr=d.lr)
+        yield Text("stride", stride, (x, top), 44, offset=(70, 12), colour=colour, opacity=shown)
+        yield Line("path", np.vstack([places[: int(d.taken) + 1], now]), 5, colour=colour)
+        yield from (
+            Dot("visited", point(at), 20, OWN.marker, colour=colour) for at in places[: int(d.taken) + 1]
+        )
+        yield Dot("ball", now, 30, OWN.marker, colour=colour)
+
+    def _rates(self, i: int, d: Reading) -> Iterator[Shape]:
+        """Adagrad's rate over the best one, as bars of one scale."""
+        rates, left = self.contrast.rates(d.lr)[: max(landed(d.taken), 1), i], _COLUMNS[i].left
+        own: list[Content] = [Phrase("best_step.adagrads"), Numeral(rates[0], 2)]
+        if len(rates) > 1:
+            own += Phrase("best_step.falls"), Numeral(rates[-1], 2)
+        best = 1 / self.contrast.curvatures[i]
+        for parts, rate, y, colour in (
+            (own, rates[-1], 746, OWN.colour),
+            ((Phrase("best_step.own_rate"), Numeral(best)), best, 862, "ink"),
+        ):
+            yield from side_by_side(parts, (left, y), size=44, prefix=colour, colour=colour)
+            yield Area(
+                "bar", Box(left, y + 20, left + 370 * rate, y + 52).outline(), colour=colour, opacity=0.8
+            )
 
     def _put_map(self) -> None:
         f, start = self.contrast.valley.loss, self.contrast.start
         contours = EvenContours(f, 0, round(f.value(*start) / 3.5), 16)
-        self.add_plot("plot", _BETWEEN, self._between().with_equal_scales(_BETWEEN), hidden=True)
+        window = Window(-0.25 * start[0], 1.2 * start[0], -1.05 * start[1], 1.4 * start[1])
+        self.add_plot("plot", _BETWEEN, window.with_equal_scales(_BETWEEN), hidden=True)
         self.put("plot.ground", lambda d: contours.shapes(d.plot, 0.6), depth=BACK)
         self.put("plot.axes", Axes("axes", Maths("x"), Maths("y"), grid=False), depth=BACK)
         self.put("plot.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=NOTES)
@@ -425,10 +421,6 @@ class PartsBoard(Board):
             )
             yield Text(f"name{i}", name, at, 40, colour="curve", opacity=shown)
             yield from side_by_side(rate, at, size=40, offset=(0, 52), prefix=str(i), opacity=shown)
-
-    def _between(self) -> Window:
-        far, near = self.contrast.start
-        return Window(-0.25 * far, 1.2 * far, -1.05 * near, 1.4 * near)
 
     def _window(self, far: float) -> Window:
         near = self.contrast.start[1]
@@ -456,6 +448,8 @@ class PartsBoard(Board):
         yield Tangent("tangent", at, slope, 0.42 * d.view.box.height, 11)
         yield Dot("start", at, 28, hollow=True)
         yield Ball("ball", (x, y + 240 * d.hop * (1 - d.hop) / d.view.scale[1]), 32)
+        floor = at[0], d.view.window.bottom
+        yield Line("guide", (at, floor), 3, dashed=True, colour="muted", opacity=d[f"fade:slopes{i}"])
         parts = Phrase("best_step.slope"), Numeral(round(slope, 1))
         shown = ramp(at[0] / self.contrast.start[i], 0.35, 0.5)  # Near the minimum it would lie on the axis.
         yield from side_by_side(parts, at, size=44, offset=(30, 40), colour="slope", opacity=shown)
@@ -463,7 +457,7 @@ class PartsBoard(Board):
     def _curvature(self, i: int, _: Reading) -> Iterator[Shape]:
         parts = Phrase("best_step.curvature_is"), Numeral(self.contrast.curvatures[i])
         return side_by_side(
-            parts, self._on_part(i, self.contrast.start[i]), size=40, offset=(30, 96), colour="rim"
+            parts, self._on_part(i, self.contrast.start[i]), size=40, offset=(30, 92), colour="rim"
         )
 
     def _slope_line(self, i: int, d: Reading) -> Iterator[Shape]:
@@ -471,6 +465,12 @@ class PartsBoard(Board):
             (0, 0),
             (self.contrast.start[i], self.contrast.slopes[i]),
             self._place(i, d) / self.contrast.start[i],
+        )
+        yield Line(
+            "guide", ((tip[0], d.view.window.top), tip), 3, dashed=True, colour="muted", opacity=d.guides
+        )
+        yield Text(
+            "value", Numeral(round(tip[1], 1)), tip, 44, offset=(24, 12), colour="slope", opacity=d.guides
         )
         yield from (Line("line", ((0, 0), tip), colour="slope"), Dot("tip", tip, 22, colour="slope"))
 

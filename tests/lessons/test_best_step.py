@@ -30,24 +30,33 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert said["jump"] == {"slope": 15, "bend": 5, "distance": 34 - 31}
     assert [HIDDEN.at(w)[1] for w in (29, 31, 34)] == [28, 18, 40.5]
     contrast = scene.boards[-1].contrast
-    assert np.concatenate(list(contrast.first_steps.values())) == approx([6, 2, 0.75, 2, 6, 6])
-    assert contrast.rates == approx(ys_run(6)[1])
+    for lr in (3.5, 1):
+        assert contrast.rates(lr) == approx(run(lr)[1])
+        assert contrast.adagrad(lr).points[-1] == approx(run(lr)[0], abs=1e-6)
 
 
-def ys_run(lr):
-    y, s, rates = 2, 0, []
-    for _ in range(4):
-        s += (4 * y) ** 2
+def run(lr, steps=4):
+    place, s, rates = np.array([6.0, 2.0]), 0, []
+    for _ in range(steps):
+        s += (CURVATURES * place) ** 2
         rates.append(lr / s**0.5)
-        y -= rates[-1] * 4 * y
-    return y, rates
+        place -= rates[-1] * CURVATURES * place
+    return place, np.array(rates)
 
 
-@pytest.mark.parametrize("lr", [4, 5, 6, 8])
-def test_an_overshoot_brings_ys_rate_down_near_the_best(lr):
-    y, rates = ys_run(lr)
-    assert 0.25 < rates[-1] < 0.36 < rates[0]
+@pytest.mark.parametrize("lr", [3, 3.5, 4, 5, 6, 8])
+def test_an_overshoot_brings_ys_rate_down_towards_the_best(lr):
+    (_, y), rates = run(lr)
+    assert 0.25 < rates[-1, 1] < 0.36 < rates[0, 1]
     assert abs(y) < 0.2
+
+
+@pytest.mark.parametrize("lr", [0.5, 1, 1.5])
+def test_too_short_a_guess_leaves_xs_rate_low_for_good(lr):
+    (x, _), rates = run(lr, 10)
+    assert (np.diff(rates, axis=0) <= 0).all()
+    assert rates[0, 0] <= 2 / 4
+    assert x > 0.5  # not yet within the ring of the Adagrad lesson
 
 
 @pytest.mark.parametrize("lr", [0.5, 2, 3, 6])
@@ -56,17 +65,15 @@ def test_adagrads_first_step_is_eta_along_each_axis_whatever_the_distances(dista
     assert first_step(distances, lr) == approx([lr, lr])
 
 
-@pytest.mark.parametrize("edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("lr=6)", "lr=3)")])
+@pytest.mark.parametrize(
+    "edit", [("(6, 2)", "(1.5, 2)"), ("(6, 2)", "(20, 2)"), ("long_lr=3.5", "long_lr=1.5")]
+)
 def test_changed_numbers_give_no_false_claim(lesson, edit):
     assert not tells_its_story(lesson("best_step", edit), "best_step")
 
 
 def meanings(board, layer, text, t):
-    """Along y, but for the stairs and the hidden parabola."""
-    if layer.endswith("stairs"):
-        return {"f''": CURVATURES[int(layer[6])]}, {}
-    if layer.startswith("under"):
-        return {"{name}": 1, "thick": 1, "times": 1}, {}
+    """Along y, but for the hidden parabola."""
     known = {"g": 15, "f''": 5, "d": 3} if text.startswith("d =") else {"g": 8, "f''": 4, "d": 2}
     return known | {"eta": 0.25, "times": 1}, {}
 
