@@ -64,7 +64,8 @@ class Repairs:
 
     def fading_steps(self, corrected: float = 0) -> Array:
         """RMSProp's steps on the steady slope, in units of η."""
-        return np.power(1 - self.beta ** np.arange(1.0, LAST + 2), (corrected - 1) / 2)
+        lengths: Array = (1 - self.beta ** np.arange(1.0, LAST + 2)) ** ((corrected - 1) / 2)
+        return lengths
 
     def averages(self, terms: Array) -> Array:
         """The corrected fading average after each term."""
