@@ -11,7 +11,7 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.frames import STYLES, distance_chart, landed
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point, window_on
 from gd_core.valleys import Valley, best_rate, has_settled
@@ -26,8 +26,6 @@ from gd_video.picture import (
     gauge,
     grow,
     in_heading,
-    layout,
-    put_goal,
     put_level_bowl,
     reframe,
     side_by_side,
@@ -48,8 +46,9 @@ RULE = Maths(f'{VELOCITY}(v) <- {CARRIED}(beta v) {FRESH}("" - eta g)')
 MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
-_BARS, _LEFT = Box(250, 220, 1790, 830), 1190
-_BETAS = np.linspace(0, 0.96, 49)
+_NARROW, _BARS, _LEFT = Box(150, 200, 770, 862), Box(250, 460, 1790, 830), 960
+_STRIPS = ("across", 440), ("along", 790)
+_BETAS = [tenths / 10 for tenths in range(10)]
 
 
 class Race(NamedTuple):
@@ -110,24 +109,25 @@ class MomentumBoard(Board):
         trial = lru_cache(maxsize=2)(race.trial)
         self._needed = cache(lambda beta, sharper: race.trial(beta, sharper).steps)
         self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, trail=1.0)
-        self.derive("rise", lambda d: 80 * d.sharper**0.75)
+        self.derive("rise", lambda d: 80 * d.sharper**0.3)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         put_level_bowl(self, _WIDE, window_on(race.plain.points, 1.15, _WIDE), axes)
         self.put("plot.minimum", Dot("minimum", (0, 0), 30, "plus"), depth=STEP - 3)
-        put_goal(self, lambda _: NEAR, Phrase("momentum.within", near=NEAR))
         doubled = descend(race.valley.loss, race.plain.points[0], 2 * race.plain.lr, 2)
-        self.derive("plain", lambda d: doubled if d.boost == 2 else race.plain)
+        slow = {1: race.plain, SHARPER: race.trial(0, SHARPER)}
+        self.derive("plain", lambda d: doubled if d.boost == 2 else slow.get(d.sharper, race.plain))
         self.put("plot.plain", lambda d: descent(d.plain, d.step, d), depth=STEP - 2)
         self.put("plot.heavy", _heavy, depth=STEP - 1)
         self.put("names.function", partial(_heading, race))
-        self.put("names.plain", _name("gd", 170))
-        self.put("names.heavy", _name("momentum", 510))
+        # Momentum's name comes first when it is shown.
+        self.put("names.plain", lambda d: _name("gd", 170 + 450 * (d["fade:names.heavy"] > 0)))
+        self.put("names.heavy", _name("momentum", 170))
         self.put("names.beta", _beta)
         self.put("names.count", _count)
-        self.hide("plot.goal", "plot.levels", "plot.heavy", "names.heavy", "names.beta")
+        self.hide("plot.levels", "plot.heavy", "names.heavy", "names.beta")
 
     @property
     def view(self) -> Viewport:
@@ -137,6 +137,11 @@ class MomentumBoard(Board):
         """A window that holds plain descent's run, these heights and this x. If not wide, it leaves room."""
         box, places = _WIDE if wide else _ASIDE, [(right, y) for y in (0, *heights)]
         return reframe(self, box, window_on(np.vstack([self.race.plain.points, places]), 1.15, box))
+
+    def close_in(self, *steps: int) -> Move:
+        """A narrow window on the arrows of these steps of momentum."""
+        places = np.vstack([corners(self.race.heavy, step) for step in steps])
+        return reframe(self, _NARROW, window_on(np.vstack([places, places[0] - (0.6, 0)]), 1.14, _NARROW))
 
     def point_outwards(self) -> Move:
         """Arrows on the doubled rate's two steps, as far as the plot shows them."""
@@ -150,7 +155,7 @@ class MomentumBoard(Board):
         text = Text("name", Phrase("label.minimum"), (0, 0), 40, 0.5, offset=(0, -44), halo=True)
         return self.reveal("plot.note_minimum", text)
 
-    def line(self, name: str, y: float, *parts: Content, size: float = 46) -> Move:
+    def line(self, name: str, y: float, *parts: Content, size: float = 60) -> Move:
         return self.reveal(f"panel.{name}", side_by_side(parts, (_LEFT, y), size=size))
 
     def arrow(self, name: str, ends: Array, colour: str, maths: Maths | None, seconds: float) -> Move:
@@ -174,41 +179,44 @@ class MomentumBoard(Board):
             tail, grown = between(start, bend, ease(share, 0.55, 1)), ramp(share, 0, 0.3)
             yield Arrow("arrow", tail, point(tail + grown * step), 7, 20 * ramp(share, 0.9, 1), colour=FRESH)
             yield _label(Maths("-eta g"), point(tail + 0.4 * step), 1, FRESH, ramp(share, 0.2, 0.3))
+            yield Dot("ghost", start, 26, "diamond", hollow=True, colour=VELOCITY)
 
-        return grow(self, "plot.note_fresh", draw, 4)
+        return grow(self, "plot.note_fresh", draw, 3)
 
     def name_sum(self, places: Array) -> Move:
         words = _label(Phrase("momentum.gain"), point(places[::2].mean(axis=0)), -1, VELOCITY, 1)
         return self.reveal("plot.note_gain", replace(words, offset=(-20, -8), size=42), depth=STEP)
 
-    def split_sum(self, places: Array, axis: int) -> Move:
-        """The three arrows' parts along the valley (0) or across it (1) leave the map, and line up."""
-        key, page = ("adds", "cancels")[axis], self.view.to_page(places)
-        parts = (0, 1, CARRIED, "beta v"), (1, 2, FRESH, "-eta g"), (0, 2, VELOCITY, "v")
-        reach = 108 * (places[:, axis] - places[0, axis])
-        x, top = _LEFT + (500, 120)[axis], 230
+    def head_strips(self) -> Move:
+        rows = [Text(key, Phrase(f"momentum.{key}"), (850, y), 44, fit=170) for key, y in _STRIPS]
+        return self.reveal("panel.strips", (Text("key", RULE, (1420, 186), 52, 0.5), *rows))
 
-        def place(corner: int, row: int) -> Point:
+    def split_sum(self, step: int, seconds: float) -> Move:
+        """A step's three arrows on the map, and beside it their parts across the valley and along it."""
+        places, x = corners(self.race.heavy, step), 910 + 208 * step
+        page, reach = self.view.to_page(places), (places - places[0]) * (110, -66)
+
+        def place(corner: int, row: int, axis: int) -> Point:
             if axis:
-                return x - 50 + 50 * row, top + 100 + reach[2] - reach[corner]
-            return x - reach[2] + reach[corner], top + 330 + 80 * row
+                return x - 40 + 40 * row, _STRIPS[0][1] - 14 + reach[corner, 1]
+            return x - reach[2, 0] / 2 + reach[corner, 0], _STRIPS[1][1] - 50 + 38 * row
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            shown = ramp(share, 0.85, 1)
-            yield Text(
-                "way", Phrase(f"momentum.{('along', 'across')[axis]}"), (x, top), 44, 0.5, opacity=shown
-            )
-            yield Text("does", Phrase(f"momentum.{key}"), (x, top + 52), 44, 0.5, opacity=shown)
-            for row, (tail, tip, colour, name) in enumerate(parts):
-                start, end = (
-                    between(point(page[i]), place(i, row), ease(share, 0, 0.85)) for i in (tail, tip)
-                )
-                yield Arrow(name, start, end, 8, colour=colour)
-                side, along = ((-1, 0.5), (1, 0.2), (1, 0.6))[row] if axis else (1, 1)
-                words = Phrase("momentum.gain") if colour == VELOCITY else Maths(name)
-                yield _label(words, between(start, end, along), side, colour, shown)
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            shown = ramp(share, 0.8, 1)
+            yield Text("step", Phrase("momentum.row", t=step + 1), (x, 256), 38, 0.5, colour="muted")
+            for axis, y in (1, 668), (0, 880):
+                agree = np.diff(places[:, axis]).prod() > 0
+                words = Phrase("momentum.adds" if agree else "momentum.cancels")
+                yield Text(f"does{axis}", words, (x, y), 38, 0.5, fit=190, bold=not agree, opacity=shown)
+                for row, (tail, tip, colour) in enumerate(((0, 1, CARRIED), (1, 2, FRESH), (0, 2, VELOCITY))):
+                    start, end = place(tail, row, axis), place(tip, row, axis)
+                    grown = ramp(3.6 * share, row, row + 1)
+                    yield Arrow(f"part{axis}{row}", start, between(start, end, grown), 7, colour=colour)
+                    if axis and step > 1 and d.step < step + 1:
+                        start, end = point(page[tail]), point(page[tip])
+                        yield Arrow(f"whole{row}", start, between(start, end, grown), 7, colour=colour)
 
-        return grow(self, f"panel.{key}", draw, 2.6)
+        return grow(self, f"panel.step{step}", draw, seconds)
 
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
@@ -249,35 +257,50 @@ class MomentumBoard(Board):
                 at = _BARS.left - 24, _BARS.top + (t + 0.5) * _BARS.height / BARS
                 yield Text(f"t{t}", Phrase("momentum.row", t=t + 1), at, 38, 1, True, colour="muted")
 
+        def slope(d: Reading) -> Iterator[Shape]:
+            for name, beta, top in ("gd", 0, 190), ("momentum", self.beta, 300):
+                colour, marker = STYLES[name]
+                gone = np.cumsum([0, *np.cumsum(beta ** np.arange(BARS))]) * (1 - self.beta) / BARS
+                ends = np.array([(_BARS.left + 130, top), (_BARS.right + 200, top + 130)])
+                feet = ends[0] + gone[:, None] * (ends[1] - ends[0])
+                done = min(int(d.built), BARS - 1)
+                at = between(point(feet[done]), point(feet[done + 1]), ease(d.built - done, 0.65, 1))
+                yield Line(
+                    f"{name} slope",
+                    (point(ends[0]), between(point(ends[0]), point(ends[1]), 0.88)),
+                    colour="curve",
+                )
+                yield Dots(f"{name} feet", feet[: done + 1], 22, marker, colour=colour)
+                yield Dot(f"{name} ball", at, 42, marker, colour=colour)
+                words = Phrase(f"optimizer.{name}")
+                yield Text(name, words, (ends[0, 0] - 34, top), 40, 1, True, fit=260, colour=colour)
+
         self.add_dials(built=0.0)
+        self.put("slope", slope)
         self.put("bars.steps", draw)
         self.put("rows", steps)
-        return self.to(8, built=steadily(0, BARS))
+        return self.to(7, built=steadily(0, BARS))
 
-    def balance(self, beta: float, y: float) -> Move:
-        """One step at top speed: a piece drops off, and the plain step refills just as much."""
-        full = 1 / (1 - beta)
+    def balance(self) -> Move:
+        """One step at top speed: a piece is lost, and the plain step refills just as much."""
+        full, y = 1 / (1 - self.beta), 0.72 * BARS
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            words = Phrase("momentum.unit", beta=beta, times=round(full, 2))
-            yield Text("name", words, (0, y + 0.4), 46, offset=(16, -22), colour=VELOCITY)
-            yield from _bar("bar", full, beta, y, 0.3 + 0.7 * share, stays=True)
-            labels = ("dropped", y - 0.95, "muted", 0.4), ("added", y, FRESH, 0.9)
-            for key, height, colour, when in labels:
+            yield from _bar("bar", full, self.beta, y, 0.3 + 0.7 * share, stays=True)
+            for key, height, colour, when in ("lost", y - 2.4, "ink", 0.5), ("added", y, "paper", 1):
                 words, shown = Phrase(f"momentum.{key}"), ramp(share, when - 0.1, when)
-                yield Text(
-                    key, words, (full, height), 42, 0, True, (20, 0), 300, colour=colour, opacity=shown
-                )
+                yield Text(key, words, (full - 0.5, height), 44, 0.5, True, colour=colour, opacity=shown)
 
-        return grow(self, f"bars.balance{round(100 * beta)}", draw, 3)
+        return grow(self, "bars.balance", draw, 3)
 
-    def widen_bars(self) -> Move:
-        return self.to(1.4, bars=replace(self.dials["bars"], right=1.26 / (1 - EAGER)))
+    def equate(self) -> Move:
+        words = Text("equal", Phrase("momentum.balance"), (1020, 240), 52, 0.5)
+        return self.reveal("panel.balance", words)
 
     def give_top_speed(self) -> Move:
         values = {"top": Phrase("momentum.top"), "plain": Phrase("momentum.ghost")}
         limit = Maths("{top} = {plain} slash (1 - beta)", **values)
-        return box_result(self, "panel.limit", limit, Box(1080, 260, layout.RIGHT, 400))
+        return box_result(self, "panel.limit", limit, Box(420, 290, 1620, 410))
 
     def chart_distances(self) -> Move:
         chart, level = distance_chart(self.runs, (0, 0)), float(np.log10(NEAR))
@@ -289,6 +312,7 @@ class MomentumBoard(Board):
 
         def draw(d: Reading) -> Iterator[Shape]:
             yield Line("near", ((window.left, level), (window.right, level)), 3, dashed=True)
+            yield Text("arrived", Phrase("momentum.arrived"), (0.6 * window.right, level + 0.05), 36, 0.5)
             for index, name in enumerate(("momentum", "gd")):
                 yield from chart.shapes(index, d.reached, window, STYLES[name])
 
@@ -303,29 +327,27 @@ class MomentumBoard(Board):
         )
 
     def chart_betas(self) -> Move:
-        """The dial `traced` is the β up to which the steps needed are drawn."""
-        axes = Axes("axes", Maths("beta"), Phrase("momentum.needed"), log=True)
-        self.add_plot("betas", _CHART, Window(-0.03, 1, 0.88, 2.2), axes, hidden=True)
+        """A bar for each β up to the dial `traced`. The shortest stands out."""
+        axes = Axes("axes", Maths("beta"), Phrase("momentum.needed"), grid=False)
+        self.add_plot("betas", _CHART, self._holding_bars(1), axes, hidden=True)
         self.add_dials(traced=0.0)
 
         def draw(d: Reading) -> Iterator[Shape]:
-            shown, first = d.traced + 1e-9 >= _BETAS, self._counts(1.0)
-            yield Line("first", first[shown], 4, colour=VELOCITY, opacity=0.35)
-            yield Line("counts", self._counts(d.sharper)[shown], 6, colour=VELOCITY)
-            for beta, align, offset in (0, 0, (10, -26)), (self.beta, 1, (-22, 26)), (EAGER, 1, (-26, 10)):
-                if beta <= d.traced:
-                    steps, colour = self._needed(beta, d.sharper), VELOCITY if beta else FRESH
-                    at, marker = (beta, math.log10(steps)), "diamond" if beta else "circle"
-                    yield Dot(f"at{beta}", at, 26, marker, colour=colour)
-                    if d.sharper in (1, SHARPER):
-                        words = Phrase("momentum.steps" if beta else "momentum.plain_needs", steps=steps)
-                        yield Text(f"n{beta}", words, at, 42, align, offset=offset, colour=colour)
+            counts = {beta: self._needed(beta, d.sharper) for beta in _BETAS}
+            for beta in (each for each in _BETAS if each <= d.traced):
+                steps, colour = counts[beta], VELOCITY if beta else FRESH
+                strong = not beta or steps == min(counts.values())
+                bar = Window(beta - 0.04, beta + 0.04, 0, steps).outline()
+                yield Area(f"bar{beta}", bar, colour=colour, tint=1 if strong else 0.45)
+                if beta in (0, self.beta, EAGER):
+                    at, align = ((beta, steps), 0.5) if steps < 100 else ((beta - 0.04, steps), 0)
+                    yield Text(f"n{beta}", Numeral(steps), at, 42, align, offset=(0, -14), colour=colour)
 
         self.put("betas.counts", draw)
         return self.fade_in("betas")
 
     def sweep(self, beta: float, seconds: float) -> Move:
-        """Show the run's first steps for each β in turn, and trace the chart as far as it."""
+        """Show the run's first steps for each β in turn, and chart the steps needed as far as it."""
         return self.to(seconds, beta=beta, traced=beta)
 
     def narrow(self, seconds: float) -> Move:
@@ -334,12 +356,26 @@ class MomentumBoard(Board):
         def sharper(progress: float) -> float:
             return float(round(SHARPER ** (round(8 * progress) / 8), 1))
 
-        return self.to(seconds, sharper=sharper, traced=_BETAS[-1], betas=Window(-0.03, 1, 0.88, 3.4))
+        return self.to(seconds, sharper=sharper, betas=lambda share: self._holding_bars(sharper(share)))
 
-    def name_valleys(self) -> Move:
-        at = point(self._counts(1.0)[self._counts(1.0)[:, 1].argmin()])
-        words = Text("first", Phrase("momentum.before"), at, 38, 0.5, offset=(0, 46), colour="muted")
-        return self.reveal("betas.first", words)
+    def chart_swings(self) -> Move:
+        """Where the run with too large a β is along the valley, step by step."""
+        run = self.race.eager
+        axes = Axes("axes", Phrase("readout.step"), Phrase("momentum.position"), grid=False, counts=True)
+        window = Window(-2, 1.08 * run.steps, 1.1 * run.points[0, 0], 1.3 * run.points[:, 0].max())
+        self.add_plot("swings", _CHART, window, axes, hidden=True)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            places = np.array(list(enumerate(run.points[: d.reached + 1, 0])))
+            yield Line("level", ((window.left, 0), (window.right, 0)), 3, dashed=True)
+            yield Line("curve", places, colour=VELOCITY)
+            yield Dot("now", point(places[-1]), 24, "diamond", colour=VELOCITY)
+            if d.reached == run.steps:
+                words = Phrase("momentum.steps", steps=run.steps)
+                yield Text("steps", words, (window.right, 1.3), 44, 1, colour=VELOCITY)
+
+        self.put("swings.curve", draw)
+        return self.fade_in("swings")
 
     def add_two_steps(self) -> Move:
         """Plain descent's first two steps are already head to tail."""
@@ -356,9 +392,11 @@ class MomentumBoard(Board):
         return grow(self, "plot.note_pair", draw, 3.2)
 
     def mark_overshoot(self) -> Move:
+        """The steps so far stay strong, while the later ones can fade."""
         x, y = point(self.race.eager.points[self.race.furthest])
         low = float(self.race.eager.points[:, 1].min()) - 0.6
         marks = (
+            Line("out", self.race.eager.points[: self.race.furthest + 1], 5, colour=VELOCITY),
             Line("minimum", ((0, 0), (0, low)), 3, dashed=True),
             Line("ball", ((x, y), (x, low)), 3, dashed=True),
             Arrow("past", (0, low), (x, low)),
@@ -373,17 +411,18 @@ class MomentumBoard(Board):
 
     def name_ends(self) -> Move:
         """Where each run is when momentum arrives."""
-        x, y = point(self.race.plain.points[self.race.heavy.steps])
+        d = self.read()
+        x, y = point(d.plain.points[d.heavy.steps])
+        words = Phrase("momentum.crawling")
         marks = (
-            Line("leader", ((x, y), (x, -1.7)), 2.5, dashed=True, colour=FRESH),
-            Text("slow", Phrase("momentum.crawling"), (x, -2.2), 46, 0.5, halo=True, colour=FRESH),
+            Line("leader", ((x, y), (x, -2.2)), 3, dashed=True, colour=FRESH),
+            Text("slow", words, (x - 0.3, -2.65), 46, halo=True, colour=FRESH),
             _label(Phrase("momentum.arrived"), (0.15, 0), 1, VELOCITY, 1),
         )
         return self.reveal("plot.note_ends", marks, depth=STEP - 3)
 
-    def _counts(self, sharper: float) -> Array:
-        """Rows of β and the logarithm of the steps that it needs."""
-        return np.array([(beta, np.log10(self._needed(beta, sharper))) for beta in _BETAS.tolist()])
+    def _holding_bars(self, sharper: float) -> Window:
+        return Window(-0.07, 0.99, 0, 1.12 * max(self._needed(beta, sharper) for beta in _BETAS))
 
 
 def _heavy(d: Reading) -> Iterator[Shape]:
@@ -411,8 +450,9 @@ def _bar(
 ) -> Iterator[Shape]:
     """One step, as `part` goes from 0 to 1: the last velocity, less what drops off, plus a plain step."""
     kept, fall, added = beta * last, ease(part, 0.35, 0.65), ease(part, 0.65, 1)
-    held = Window(0, kept, y - 0.36, y + 0.36)
-    lost = Window(kept, last, held.bottom - 0.95 * fall, held.top - 0.95 * fall)
+    half, drop = (1, 2.4 * fall) if stays else (0.42, 0.95 * fall)
+    held = Window(0, kept, y - half, y + half)
+    lost = Window(kept, last, held.bottom - drop, held.top - drop)
     if last:
         yield Area(f"{name} kept", held.outline(), colour=CARRIED if fall else VELOCITY)
         opacity = 1 - (0.6 if stays else 1) * fall
@@ -422,7 +462,9 @@ def _bar(
     )
     if named or stays:
         words = Phrase("momentum.kept")
-        yield Text(f"{name} is kept", words, held.centre, 36, 0.5, True, colour="paper", opacity=fall)
+        yield Text(
+            f"{name} is kept", words, held.centre, 36 + 8 * stays, 0.5, True, colour="paper", opacity=fall
+        )
     if named:
         words, shown = Phrase("momentum.added"), ramp(added, 0.8, 1)
         yield Text(f"{name} is added", words, (kept + 0.5, y), 36, 0.5, True, colour="paper", opacity=shown)
@@ -432,12 +474,12 @@ def _ruler(d: Reading) -> Iterator[Shape]:
     """The bars' one axis."""
     corner = (_BARS.left, _BARS.top), (_BARS.left, _BARS.bottom), (_BARS.right, _BARS.bottom)
     yield Line("axis", corner, 2, colour="muted")
-    for tick in range(min(math.ceil(d.bars.right), round(1 / (1 - EAGER)) + 1)):
+    for tick in range(math.ceil(d.bars.right)):
         x = _BARS.left + _BARS.width * tick / d.bars.right
         yield Line(f"tick{tick}", ((x, _BARS.bottom), (x, _BARS.bottom + 10)), 2, colour="muted")
         yield Text(f"at{tick}", Numeral(tick), (x, _BARS.bottom + 46), 36, 0.5, colour="muted")
     yield Text("name", Phrase("momentum.bar"), (_BARS.centre[0], 922), 38, 0.5, colour="muted")
-    yield from in_heading([RULE])
+    yield from in_heading([RULE, Maths("wide beta = zws"), Numeral(d.beta)])
 
 
 def _name(optimizer: str, left: float) -> Iterator[Shape]:
@@ -447,7 +489,7 @@ def _name(optimizer: str, left: float) -> Iterator[Shape]:
 
 
 def _beta(d: Reading) -> Iterator[Shape]:
-    return gauge("beta", Maths("beta ="), Numeral(d.beta, decimals=2), (744, 178), VELOCITY)
+    return gauge("beta", Maths("beta ="), Numeral(d.beta, decimals=2), (404, 178), VELOCITY)
 
 
 def _count(d: Reading) -> Iterator[Shape]:

@@ -7,6 +7,7 @@ from displayed_maths import false_statements
 from playing import told
 
 from gd_core import descend
+from gd_core.frames.text import Phrase
 from gd_scenes.pictures.momentum import Race
 
 
@@ -30,7 +31,7 @@ def race(f="x^2 + 20y^2", lr=0.047, beta=0.5):
 
 
 def test_the_counts_are_the_recurrences():
-    won, lost = (beat_ends("momentum")[key].values for key in ("race", "more"))
+    won, lost = (beat_ends("momentum")[key].values for key in ("race", "swings"))
     counts = won["plain"], won["steps"], lost["steps"]
     assert counts == tuple(steps_needed(0.047, [0, 0.5, 0.9])) == (47, 16, 83)
 
@@ -54,18 +55,30 @@ def test_two_plain_steps_add_up_to_a_move_mostly_along_the_valley():
 
 
 def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
-    (before, at, after), shapes = path(0.047, 0.5)[:3], beat_ends("momentum")["sum"].shapes
+    (before, at, after), shapes = path(0.047, 0.5)[:3], beat_ends("momentum")["parts"].shapes
     carried, fresh = shapes["plot.note_carried/arrow"], shapes["plot.note_fresh/arrow"]
     assert carried.end == pytest.approx(at + 0.5 * (at - before))
     assert np.subtract(fresh.end, carried.end) == pytest.approx(-0.047 * at * (2, 40))
     assert shapes["plot.note_sum/arrow"].end == pytest.approx(after)
 
 
-def test_the_sum_is_split_into_its_true_parts():
-    shapes, (first, second) = beat_ends("momentum")["sum"].shapes, np.diff(path(0.047, 0.5, steps=2), axis=0)
-    for name, step in ("beta v", 0.5 * first), ("-eta g", second - 0.5 * first), ("v", second):
-        along, across = (shapes[f"panel.{key}/{name}"] for key in ("adds", "cancels"))
-        assert (along.end[0] - along.start[0], across.start[1] - across.end[1]) == pytest.approx(108 * step)
+@pytest.mark.parametrize(("step", "across"), [(1, "cancels"), (2, "adds"), (3, "cancels"), (4, "cancels")])
+def test_each_sum_is_split_into_its_true_parts(step, across):
+    shapes, (last, new) = (
+        beat_ends("momentum")["sum"].shapes,
+        np.diff(path(0.047, 0.5), axis=0)[step - 1 :][:2],
+    )
+    for row, move in enumerate((0.5 * last, new - 0.5 * last, new)):
+        parts = (shapes[f"panel.step{step}/part{axis}{row}"] for axis in (0, 1))
+        assert sum(np.subtract(part.end, part.start) for part in parts) == pytest.approx(move * (110, -66))
+    said = [shapes[f"panel.step{step}/does{axis}"].content for axis in (0, 1)]
+    assert said == [Phrase("momentum.adds"), Phrase(f"momentum.{across}")]
+
+
+def test_the_footprints_spread_as_the_velocity_builds():
+    shapes = beat_ends("momentum")["steady"].shapes
+    plain, heavy = (np.diff(shapes[f"slope/{name} feet"].points[:, 0]) for name in ("gd", "momentum"))
+    assert heavy / plain == pytest.approx(np.cumsum(0.5 ** np.arange(5)))
 
 
 def test_the_bars_are_the_sums_of_the_shares():
@@ -76,11 +89,10 @@ def test_the_bars_are_the_sums_of_the_shares():
     assert said == pytest.approx(ends, abs=0.0051)
 
 
-@pytest.mark.parametrize("percent", [50, 90])
-def test_at_top_speed_a_plain_step_refills_what_is_dropped(percent):
-    shapes, top = beat_ends("momentum")["levels_off"].shapes, sum((percent / 100) ** np.arange(400))
+def test_at_top_speed_a_plain_step_refills_what_is_lost():
+    shapes, top = beat_ends("momentum")["levels_off"].shapes, sum(0.5 ** np.arange(400))
     for part in "lost", "added":
-        xs = shapes[f"bars.balance{percent}/bar {part}"].points[:, 0]
+        xs = shapes[f"bars.balance/bar {part}"].points[:, 0]
         assert (xs.min(), xs.max()) == pytest.approx((top - 1, top))
 
 
@@ -111,12 +123,16 @@ def test_the_narrower_the_valley_the_larger_the_best_beta():
     betas = np.linspace(0.3, 0.96, 34)
     best = [betas[steps_needed(0.047 / n, betas, across=40 * n).argmin()] for n in (1, 3, 10, 40)]
     assert (np.diff(best) > 0).all()
-    end = beat_ends("momentum")["narrower"]
-    counts = steps_needed(0.047 / 25, [0.5, 0.9], across=1000, steps=1400)
-    assert (end.values["half"], end.values["steps"]) == tuple(counts)
-    charted, logs = end.shapes["betas.counts/counts"].points.T
-    assert 10**logs == pytest.approx(steps_needed(0.047 / 25, charted, across=1000, steps=1400))
-    assert charted[logs.argmin()] == pytest.approx(0.9, abs=0.021)
+    won = beat_ends("momentum")["wins"].values
+    assert (won["plain"], won["steps"]) == tuple(steps_needed(0.047 / 25, [0, 0.9], across=1000, steps=1400))
+
+
+@pytest.mark.parametrize(("beat", "sharper", "best"), [("more", 1, 5), ("narrower", 25, 9)])
+def test_each_bar_is_the_steps_that_its_beta_needs(beat, sharper, best):
+    betas, shapes = np.arange(10) / 10, beat_ends("momentum")[beat].shapes
+    heights = [shapes[f"betas.counts/bar{beta}"].points[:, 1].max() for beta in betas]
+    assert heights == pytest.approx(steps_needed(0.047 / sharper, betas, across=40 * sharper, steps=1400))
+    assert np.argmin(heights) == best
 
 
 def test_the_large_beta_carries_the_ball_far_past_the_minimum():
@@ -136,7 +152,7 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 
 
 def meanings(board, layer, text, t):
-    if layer == "names.function":
+    if layer == "names.function" or text.endswith("zws"):
         return dict.fromkeys(text.split(" = "), 0), {}
     if layer == "limit":
         return {"{top}": 2, "{plain}": 1, "beta": 0.5}, {}
