@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.decay import CLOUDS, COUNTS, EARLY, MEASURED, ExactBoard, NoiseBoard, Study
+from gd_scenes.pictures.decay import COUNTS, EARLY, MEASURED, STAGES, ExactBoard, NoiseBoard, Study
 from gd_video import LectureScene
 from gd_video.stories import require
 
@@ -28,22 +28,18 @@ class Decay(LectureScene):
         runaway, _, good = exact.runs
         self.add(exact)
         self.title("decay.title", Maths(f"f(x) = {runaway.objective.typst}"))
-        with self.beat("decay.rescue", lr=runaway.lr):
-            self.play(exact.run(0, 2))
-            self.play(exact.give_result(0))
+        with self.beat("decay.needless", wild=runaway.lr, lr=good.lr):
+            self.play(exact.run(0, 1.4), exact.run(1, 3.2))
+            self.play(exact.give_result(0), exact.give_result(1))
             self.cue()
-            self.play(exact.run(1, 3.2))
-            self.play(exact.give_result(1))
-        with self.beat("decay.needless", lr=good.lr):
-            self.play(exact.fade_out("lane0", "name0"))
-            self.play(exact.fade_in("lane2", "name2"))
-            self.play(exact.run(2, 4))
+            self.play(exact.run(2, 3.4))
             self.play(exact.give_result(2))
+            self.wait(_TO_READ)
 
     def try_fixed_rates(self, board: NoiseBoard, exact: ExactBoard) -> None:
         study = board.study
         with self.beat("decay.large", lr=study.large_rate):
-            self.play(exact.fade_out("lane1", "name1", "lane2", "name2"))
+            self.play(exact.fade_out(*(f"{part}{index}" for part in ("lane", "name") for index in range(3))))
             self.remove(exact)
             self.add(board)
             self.title("decay.title", Phrase("decay.problem", rows=study.rows))
@@ -52,19 +48,24 @@ class Decay(LectureScene):
             self.play(board.run_to(6, 2.4))
             self.cue()
             self.play(board.run_to(MEASURED, 3.4))
+        with self.beat("decay.jitter"):
+            self.play(board.fade_out("lengths"))
+            self.play(board.show_fit())
+            self.play(board.run_to(MEASURED + study.rows, 3.4))
         with self.beat("decay.kicks"):
-            self.play(board.fade_out("plot.run", "readout.step", "lengths"), board.glide_to("fan"))
+            self.play(board.fade_out("plot.run", "readout.step", "fit"), board.frame_start())
             self.play(board.spread_steps("plot", study.start, Phrase("decay.progress")))
             self.cue()
             self.play(board.magnify())
             self.play(board.spread_steps("close", study.best, Phrase("decay.noise")))
         with self.beat("decay.scales"):
+            self.play(board.frame_progress())
             self.play(board.sweep_rate(study.large_rate / 2, 3))
         with self.beat("decay.small", lr=study.small_rate):
             self.play(board.sweep_rate(study.small_rate, 1.2))
             self.play(board.fade_out("plot.fan", "close", "lens"))
             board.turn(large=float(study.steps))
-            self.play(board.glide_to("trip"))
+            self.play(board.frame_trip())
             self.play(board.start_again("small"), board.fade_in("chart"))
             self.play(board.run_to(EARLY, 2.4))
             self.cue()
@@ -87,16 +88,19 @@ class Decay(LectureScene):
             self.cue()
             self.play(board.spend_rates(5))
             self.play(board.mark_limit(), board.fade_in("plot.note_stall"))
+            self.play(board.explain_stall())
+            self.wait(_TO_READ)
 
     def shrink_it_slowly(self, board: NoiseBoard, study: Study) -> None:
-        with self.beat("decay.root"):
-            self.play(board.fade_out("rates.bars", "plot.run", "plot.note_stall", "readout"))
+        with self.beat("decay.root", lr=study.large_rate):
+            self.play(board.clear_notes("rates.bars", "plot.run", "readout", "rates.limit"))
             board.turn(lifted=0.0)
             self.play(board.start_again("decaying"))
             self.play(board.draw_schedule(2))
             self.cue()
             self.play(board.spend_rates(5))
-        with self.beat("decay.enough", count=COUNTS[0]):
+            self.play(board.fade_in("rates.limit"))
+        with self.beat("decay.enough", count=COUNTS[0], total=2 * study.large_rate):
             self.play(board.fade_out("plot", "readout", "rates.limit"))
             self.play(board.widen_rates())
             self.play(board.write_schedule())
@@ -110,19 +114,22 @@ class Decay(LectureScene):
             self.play(board.fit_rectangle(COUNTS[2]))
             self.wait(_TO_READ)
         with self.beat("decay.calm"):
-            self.play(board.fade_out("rates"))
-            self.play(board.frame_clouds())
-            for first in CLOUDS:
-                self.play(board.draw_cloud(first, 1.8))
+            self.play(board.fade_out("rates", "rule"))
+            board.turn(trailing=True)
+            self.play(board.fade_in("plot", "readout", "fit"))
+            self.play(board.run_to(STAGES[0], 2.2), board.close_in())
+            self.play(board.keep_cloud())
+            self.cue()
+            self.play(board.run_to(STAGES[1], 4))
         with self.beat("decay.longer"):
             fixed = "large", "middle", "small"
-            self.play(board.fade_out("stretches", *(f"cloud{first}" for first in CLOUDS)))
+            self.play(board.fade_out("plot", "readout", "fit"))
             self.play(board.show_long_chart())
             self.cue()
-            self.play(*board.run_on(2.4, *fixed))
+            self.play(*board.run_on(3, *fixed))
             self.play(board.name_ends(*fixed))
-            self.cue()
-            self.play(*board.run_on(2.4, "decaying"))
+        with self.beat("decay.closing"):
+            self.play(*board.run_on(3.4, "decaying"))
             self.play(board.name_ends("decaying"))
         with self.beat("decay.moral"):
             self.play(board.fade_out("long", "scales", "ends"))

@@ -4,18 +4,29 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
 
 import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.data import Batches, Dataset, example_gradients
-from gd_core.frames import STYLES, Runner, Style, cloud, contours, graph, landed
+from gd_core.frames import (
+    STYLES,
+    Runner,
+    Style,
+    cloud,
+    contours,
+    data_window,
+    graph,
+    landed,
+    line_across,
+    row_dots,
+)
 from gd_core.frames.shapes import (
     Area,
     Arrow,
     Axes,
     Ball,
+    Dot,
     Dots,
     Line,
     Shape,
@@ -46,11 +57,10 @@ from gd_video.picture import (
 EARLY, LATE = 40, 40
 #: The numbers of rates whose total is bounded from below.
 COUNTS = 4, 16, 64
-#: A cloud has this many steps, and one is shown after each of these.
-CLOUD, CLOUDS = 100, (100, 400, 1600)
-#: How many step lengths are charted, and how often the last comparison doubles the first epoch.
-MEASURED, DOUBLINGS = 100, 9
-ROOT = Maths("eta_t = eta_0 slash sqrt(t + 1)")
+#: The close-up shows this many of the latest steps, up to the last of these.
+CLOUD, STAGES = 60, (160, 1600)
+#: How many step lengths are charted. The last chart averages so many runs, of so many steps.
+MEASURED, SHUFFLES, LONG = 100, 300, 4000
 
 _MAP, _CHART = Box(150, 240, 960, 860), Box(1160, 240, 1790, 860)
 _WIDE = Box(190, 220, 1790, 860)
@@ -63,7 +73,6 @@ _STYLES = {
     "hasty": Style("run5", "triangle"),
     "decaying": Style("run3", "diamond"),
 }
-_RULES: dict[str, Content] = {"hasty": Phrase("decay.halved"), "decaying": ROOT}
 _COMPARED = "large", "small", "decaying"
 # A run on the parabola has arrived once it is this near the minimum.
 _NEAR = 0.01
@@ -98,11 +107,12 @@ class Study:
 
     @cached_property
     def runs(self) -> dict[str, Trace]:
-        last = self.rows * 2**DOUBLINGS
+        last = STAGES[-1]
         run = partial(descend, self.data.least_squares, self.start, steps=last, batches=self.batches)
         return {
             "large": run(self.large_rate),
-            "middle": run(round(math.sqrt(self.large_rate * self.small_rate), 2)),
+            # Only its rate is used, in the averages.
+            "middle": run(round(math.sqrt(self.large_rate * self.small_rate), 2), steps=1),
             "small": run(self.small_rate),
             "hasty": run(self.large_rate, steps=self.steps, decay=Schedule("η 0.5^t")),
             "decaying": run(self.large_rate, decay=INVERSE_SQRT),
@@ -116,23 +126,32 @@ class Study:
         distances: Array = np.hypot(*(self.runs[name].points - self.best).T)
         return distances
 
-    def averaged(self, name: str) -> Array:
-        """Rows of a step and the mean distance since the last row's. Each is twice as late as the last."""
-        ends, away = [0, *(self.rows * 2**n for n in range(DOUBLINGS + 1))], self.away(name)
-        return np.array([(end, away[last + 1 : end + 1].mean()) for last, end in pairwise(ends)])
+    @cached_property
+    def averages(self) -> dict[str, Array]:
+        """For each run that does not stall, its distance at every step, averaged over many shuffles."""
+        names, epochs = [name for name in self.runs if name != "hasty"], LONG // self.rows + 1
+        rates = np.array([[self.runs[name].rate(t) for name in names] for t in range(LONG)])
+        rows = np.tile(np.arange(self.rows), (SHUFFLES, epochs, 1))
+        orders = np.random.default_rng(self.seed).permuted(rows, axis=2).reshape(SHUFFLES, -1).T
+        b, w = (np.full((len(names), SHUFFLES), float(value)) for value in self.start)
+        means = []
+        for rate, x, y in zip(rates, self.data.x[orders], self.data.y[orders], strict=False):
+            means.append(np.hypot(b - self.best[0], w - self.best[1]).mean(axis=1))
+            move = 2 * rate[:, None] * (b + w * x - y)
+            b, w = b - move, w - move * x
+        return dict(zip(names, np.transpose(means), strict=True))
 
     @property
     def bears_out_the_story(self) -> bool:
         """The schedule starts like the large rate and ends below the small one. Halving stalls."""
         if any(run.stopped_early for run in self.runs.values()):
             return False
-        large, small, decaying = (self.averaged(name)[:, 1] for name in _COMPARED)
+        large, small, decaying = (self.averages[name] for name in _COMPARED)
         return bool(
-            decaying[0] < 1.5 * large[0] < small[0]
+            decaying[self.rows] < 1.5 * large[self.rows] < small[self.rows]
             and 2 * decaying[-1] < small[-1] < large[-1] / 4
             and self.away("small")[EARLY] > self.trip / 3
             and self.away("hasty")[-1] > self.trip / 4 > 2 * self.away("decaying")[self.rows]
-            and len(self.away("decaying")) > CLOUDS[-1] + CLOUD
             and self.steps >= MEASURED
         )
 
@@ -143,16 +162,18 @@ class NoiseBoard(NoisyMaps, Board):
     def __init__(self, study: Study) -> None:
         super().__init__(study.data)
         self.study, self.runs = study, tuple(study.runs.values())
+        root = Maths("eta_t = {lr} slash sqrt(t + 1)", lr=study.large_rate)
+        self._rules: dict[str, Content] = {"hasty": Phrase("decay.halved"), "decaying": root}
         self.add_dials(
-            name="large", rate=study.large_rate, counted=0.0, lifted=0.0, **dict.fromkeys(study.runs, 0.0)
+            name="large",
+            rate=study.large_rate,
+            counted=0.0,
+            lifted=0.0,
+            trailing=False,
+            **dict.fromkeys(study.runs, 0.0),
         )
-        reach = study.start - study.large_rate * example_gradients(study.data, study.start)
         self._trip = np.vstack([study.runs[name].points[: study.steps] for name in ("large", "decaying")])
-        self._frames = {
-            "trip": (_MAP, window_on(self._trip, 1.15, _MAP)),
-            "fan": (_MAP, window_on(np.vstack([reach, study.start, (study.best[0] + 0.9, 1)]), 1.1, _MAP)),
-        }
-        self.put_map("plot", *self._frames["trip"])
+        self.put_map("plot", _MAP, window_on(self._trip, 1.15, _MAP))
         self.put("plot.run", self._path, depth=TRAIL)
         self.put("readout.rate", self._rate)
         count = Phrase("decay.count")
@@ -174,8 +195,17 @@ class NoiseBoard(NoisyMaps, Board):
             self.put(f"chart.{name}", partial(self._curve, name))
         self.hide("plot", "readout", "chart", "lengths")
 
-    def glide_to(self, name: str) -> Move:
-        return reframe(self, *self._frames[name])
+    def frame_start(self) -> Move:
+        """A window on the steps that the examples would give at the start."""
+        tips = self.study.start - self.study.large_rate * example_gradients(self.study.data, self.study.start)
+        return reframe(self, _MAP, window_on(np.vstack([tips, self.study.start, (4.2, 1)]), 1.08, _MAP))
+
+    def frame_progress(self) -> Move:
+        places = np.add(self.study.start, [(-0.15, 0), (2.1, 0.4)])
+        return reframe(self, _MAP, window_on(places, 1.05, _MAP))
+
+    def frame_trip(self) -> Move:
+        return reframe(self, _MAP, window_on(self._trip, 1.15, _MAP))
 
     def start_again(self, name: str) -> Move:
         self.turn(name=name, rate=self.study.runs[name].lr)
@@ -188,14 +218,14 @@ class NoiseBoard(NoisyMaps, Board):
     def show_long_chart(self) -> Move:
         """Both scales are logarithmic, so that a steady gain is a straight line and a stall is level."""
         first, last = self._long_curve("decaying")[[0, -1]].tolist()
-        window = Window(first[0] - 0.1, last[0] + 0.05, last[1] - 0.3, 0.6)
+        window = Window(first[0], last[0] + 0.05, last[1] - 0.3, 0.6)
         self.add_plot("long", _LONG, window, hidden=True)
         view = self.read("long").view
         corner = (_LONG.left, _LONG.top), (_LONG.left, _LONG.bottom), (_LONG.right, _LONG.bottom)
         words = partial(Text, size=36, colour="muted")
         marks: list[Shape] = [
             Line("axes", corner, 2, colour="muted"),
-            words("up", Phrase("decay.long_distance"), (_LONG.left - 60, _LONG.top - 26)),
+            words("up", Phrase("decay.long_distance", runs=SHUFFLES), (_LONG.left - 60, _LONG.top - 26)),
             words("across", Phrase("decay.long_steps"), (_LONG.right + 70, _LONG.bottom + 48)),
         ]
         for power in range(math.ceil(window.left), math.floor(window.right) + 1):
@@ -211,12 +241,9 @@ class NoiseBoard(NoisyMaps, Board):
 
     def run_on(self, seconds: float, *names: str) -> Iterator[Move]:
         def draw(name: str, _: Reading, share: float) -> Iterator[Shape]:
-            points, (colour, marker) = self._long_curve(name), _STYLES[name]
-            reach = np.interp(share, (0, 1), points[[0, -1], 0])
-            passed = points[points[:, 0] <= reach]
-            tip = reach, np.interp(reach, points[:, 0], points[:, 1])
-            yield Line("curve", np.vstack([passed, tip]), 7, colour=colour)
-            yield Dots("marks", passed, 20, marker, colour=colour)
+            points = self._long_curve(name)
+            passed = points[: 1 + math.ceil(share * len(points))]
+            yield Line("curve", passed, 9 if name == "decaying" else 6, colour=_STYLES[name].colour)
 
         return (grow(self, f"long.{name}", partial(draw, name), seconds) for name in names)
 
@@ -226,56 +253,49 @@ class NoiseBoard(NoisyMaps, Board):
         for name in names:
             at, colour = point(view.to_page(self._long_curve(name)[-1])), _STYLES[name].colour
             words = _run_name(name, self.study.runs[name].lr)
-            labels.append(Text(name, words, at, 44, 0, True, (24, 0), 310, colour=colour))
+            labels.append(Text(name, words, at, 44, 0, True, (24, 0), 340, colour=colour))
         return self.reveal(f"ends.{names[0]}", labels)
 
     def magnify(self) -> Move:
         """Put a close-up of the minimum in the chart's place."""
         kicks = self.study.large_rate * example_gradients(self.study.data, self.study.best)
-        side, box = 2.8 * np.abs(kicks).max(), _CHART
-        window = Window.centred(self.study.best, side, side).with_equal_scales(box)
-        self.put_map("close", box, window, axes=False)
-        bowl, wide = self.study.data.least_squares, self.dials["plot"]
-        self.put("close.ground", contours(bowl, window, levels_from=wide), depth=BACK)
-        (left, top), (right, bottom) = self.view.to_page(
-            np.array([(window.left, window.top), (window.right, window.bottom)])
-        )
-        leaders = [
-            np.array([(right, y), (box.left, edge)]) for y, edge in ((top, box.top), (bottom, box.bottom))
-        ]
-        outlines = joined([Box(left, top, right, bottom).outline(), box.outline(), *leaders])
-        words = Phrase("decay.enlarged", times=box.width / (right - left))
-        name = Text("times", words, (box.centre[0], _READOUT), 40, 0.5, colour="muted")
-        self.put("lens", (Line("lens", outlines, 2.5, faint=True, colour="muted"), name))
+        side = 2.5 * np.abs(kicks).max()
+        window = Window.centred(self.study.best, side, side).with_equal_scales(_CHART)
+        self.put_map("close", _CHART, window)
+        ground = contours(self.study.data.least_squares, window, levels_from=self.dials["plot"])
+        self.put("close.ground", ground, depth=BACK)
+        self.put("lens", Text("name", Phrase("decay.enlarged"), (_CHART.centre[0], _READOUT), 42, 0.5))
         self.hide("close", "lens")
         return self.fade_in("close", "lens")
 
     def spread_steps(self, plot: str, foot: Point, words: Phrase) -> Move:
         """From one place, the step that each example would give at the dial `rate`, and their mean."""
         gradients = example_gradients(self.study.data, foot)
-        mean, colour = gradients.mean(axis=0), _STYLES["large"].colour
+        mean, colour, far = gradients.mean(axis=0), _STYLES["large"].colour, plot == "plot"
 
         def fan(d: Reading, share: float) -> Iterator[Shape]:
+            shown, end = ramp(share, 0.8, 1), point(foot - d.rate * mean)
             for gradient in gradients[: math.ceil(1.3 * share * len(gradients))]:
-                yield Arrow("step", foot, point(foot - d.rate * gradient), 4, colour=colour, opacity=0.7)
-                if plot == "close":
+                tip, opacity = point(foot - d.rate * gradient), 0.8 - 0.5 * far * shown
+                yield Arrow("step", foot, tip, 4, colour=colour, opacity=opacity)
+                if not far:
                     # The first rate's kicks stay faintly, for comparison.
                     tip = point(foot - self.study.large_rate * gradient)
                     yield Arrow("first", foot, tip, 4, colour=colour, opacity=0.25)
-            shown, tip = ramp(share, 0.8, 1), point(foot - self.study.large_rate * mean)
-            end = point(foot - d.rate * mean)
-            yield Arrow("before", foot, tip, 9, colour="ball", opacity=0.35 * shown)
-            yield Arrow("mean", foot, end, 9, colour="ball", opacity=shown)
-            label = Text(
-                "name", words, (foot[0], d[plot].top), 42, 0.5, True, (0, 44), halo=True, colour="ball"
-            )
-            if plot == "plot":
-                below = 1.25, 0.3
-                yield Line("leader", (between(foot, end, 0.8), below), 2.5, colour="ball", opacity=shown)
-                label = replace(label, at=below, align=0, offset=(6, 16))
-            yield replace(label, opacity=shown)
+            before = point(foot - self.study.large_rate * mean)
+            yield Arrow("before", foot, before, 6, colour="ball", opacity=0.35 * shown)
+            yield Arrow("mean", foot, end, 6, colour="ball", opacity=shown)
+            if far:
+                yield Text(
+                    "name", words, before, 42, 0, True, (10, 52), halo=True, colour="ball", opacity=shown
+                )
+                return
+            at = foot[0], d[plot].bottom + 0.1 * (d[plot].top - d[plot].bottom)
+            yield Line("leader", (foot, at), 3, colour="ball", opacity=shown)
+            yield Dot("zero", foot, 26, colour="ball", opacity=shown)
+            yield Text("name", words, at, 42, 0.5, offset=(0, 44), halo=True, colour="ball", opacity=shown)
 
-        return grow(self, f"{plot}.fan", fan, 3)
+        return grow(self, f"{plot}.fan", fan, 3, BALL)
 
     def sweep_rate(self, last: float, seconds: float) -> Move:
         rate = steadily(self.dials["rate"], last)
@@ -298,14 +318,10 @@ class NoiseBoard(NoisyMaps, Board):
         return self.reveal("term", Text("term", Term("decay.term"), at, 46, 0.5, fit=540))
 
     def write_schedule(self) -> Move:
-        """Its formula, and which bar is the first rate."""
-        first = Text("first", Maths("eta_0"), (0.5, self.study.large_rate), 50, offset=(14, 14))
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            at = 0.7 * d.rates.right, 0.87 * self.study.large_rate
-            yield from (first, Text("rule", ROOT, at, 64, 0.5, colour=self._colour))
-
-        return self.reveal("rates.rule", draw)
+        """Its formula, and what the bars' area means."""
+        x = _WIDE.left + 0.68 * _WIDE.width
+        rule = Text("rule", self._rules["decaying"], (x, 290), 60, 0.5, colour=self._colour)
+        return self.reveal("rule", (rule, Text("area", Phrase("decay.is_area"), (x, 375), 50, 0.5)))
 
     def draw_schedule(self, seconds: float) -> Move:
         run, colour = self.study.runs[self.dials["name"]], self._colour
@@ -349,6 +365,16 @@ class NoiseBoard(NoisyMaps, Board):
             (line, Text("total", words, (right, total), 42, 1, offset=(0, -20), fit=480, colour=colour)),
         )
 
+    def explain_stall(self) -> Move:
+        """The fuel times the mean slope that it met is the length of the path."""
+        fuel, window = 2 * self.study.large_rate, self.dials["plot"]
+        gone = float(np.hypot(*np.diff(self.study.runs["hasty"].points, axis=0).T).sum())
+        words = Phrase("decay.travelled", fuel=fuel, slope=gone / fuel, gone=gone)
+        text = Text(
+            "gone", words, (window.centre[0], window.bottom), 42, 0.5, offset=(0, -60), fit=760, halo=True
+        )
+        return self.reveal("plot.note_gone", text)
+
     def widen_rates(self) -> Move:
         """Put the rates back on the axis, across the page."""
         window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
@@ -365,39 +391,47 @@ class NoiseBoard(NoisyMaps, Board):
             for done in (each for each in COUNTS if each <= n):
                 box, root = Window(-0.5, done - 0.5, 0, first / math.sqrt(done)), math.isqrt(done)
                 yield Line(f"edge{done}", box.outline(), 4, dashed=done < n)
-                area = Phrase("decay.area", count=done, root=root)
-                align, rise = (1, -52) if done == COUNTS[-1] else (0, -18)
-                yield Text(f"area{done}", area, (box.right, box.top), 50, align, offset=(12, rise))
+                words = Phrase("decay.area", count=done, first=first, fuel=round(root * first, 3))
+                align, rise = (1, -30) if done == COUNTS[-1] else (0, -18)
+                at = d.rates.right if done == COUNTS[-1] else box.right, box.top
+                yield Text(f"area{done}", words, at, 46, align, offset=(12 - 24 * align, rise))
 
         self.put("rates.rectangle", draw, depth=BALL)
         window = replace(self.dials["rates"], right=max(count + 9, self.study.rows))
         return self.to(1.8, counted=float(count), rates=window)
 
-    def frame_clouds(self) -> Move:
-        """Close-ups of the minimum at one scale, for three stretches of the slow schedule's run."""
-        run, labels = self.study.runs["decaying"], []
-        side = 2.15 * np.abs(run.points[CLOUDS[0] + 1 :][:CLOUD] - self.study.best).max()
-        for index, first in enumerate(CLOUDS):
-            box = Box(170 + 585 * index, 270, 630 + 585 * index, 780)
-            self.put_map(
-                f"cloud{first}", box, Window.centred(self.study.best, side, side).with_equal_scales(box)
-            )
-            steps = Phrase("decay.stage", first=first + 1, last=first + CLOUD)
-            rate = Phrase("decay.about", lr=float(f"{run.rate(first + CLOUD // 2):.2g}"))
-            labels.append(Text(f"steps{first}", steps, (box.centre[0], 200), 44, 0.5, fit=480))
-            labels.append(Text(f"rate{first}", rate, (box.centre[0], 895), 50, 0.5, colour=self._colour))
-        layers = "stretches", *(f"cloud{first}" for first in CLOUDS)
-        self.put("stretches", labels)
-        self.hide(*layers)
-        return self.fade_in(*layers)
+    def show_fit(self) -> Move:
+        """Beside the map, the line at the ball, and faintly those of the latest steps."""
+        data = self.study.data
 
-    def draw_cloud(self, first: int, seconds: float) -> Move:
-        places, colour = self.study.runs["decaying"].points[first + 1 :][:CLOUD], self._colour
+        def lines(d: Reading) -> Iterator[Shape]:
+            places, colour = self._latest(d), _STYLES[d.name].colour
+            earlier = joined([np.array(line_across(point(place), d.fit)) for place in places[-20:]])
+            yield Line("earlier", earlier, 3, colour=colour, opacity=0.3)
+            yield Line("line", line_across(point(places[-1]), d.fit), 6, colour=colour)
+            yield row_dots(data)
+            yield Text("name", Phrase("decay.lines", count=20), (d.fit.left, d.fit.top), 38, offset=(24, 44))
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Dots("visited", places[: math.ceil(share * CLOUD)], 12, colour=colour, opacity=0.8)
+        self.add_plot(
+            "fit", _CHART, data_window(data, [self.study.best]), Axes("axes", Maths("x"), Maths("y"))
+        )
+        self.put("fit.lines", lines)
+        self.hide("fit")
+        return self.fade_in("fit")
 
-        return grow(self, f"cloud{first}.dots", draw, seconds, TRAIL)
+    def close_in(self) -> Move:
+        """Zoom in on the cloud that the run is about to make."""
+        places = self.study.runs["decaying"].points[STAGES[0] - CLOUD : STAGES[0] + 1]
+        side = 2.9 * np.abs(places - self.study.best).max()
+        return reframe(self, _MAP, Window.centred(self.study.best, side, side), 2.2)
+
+    def keep_cloud(self) -> Move:
+        """Leave the latest steps in grey, so that later clouds can be held against them."""
+        d = self.read()
+        words = Phrase("decay.earlier", first=int(d.decaying) - CLOUD + 1, last=int(d.decaying))
+        name = Text("name", words, (d.plot.left, d.plot.bottom), 40, offset=(24, -24), halo=True)
+        dots = Dots("earlier", self._latest(d), 12, colour="muted", opacity=0.6)
+        return self.reveal("plot.note_cloud", (dots, name), depth=TRAIL - 1)
 
     def line_up(self) -> Move:
         """A column of two maps for each run: how it starts, and how it ends."""
@@ -414,10 +448,12 @@ class NoiseBoard(NoisyMaps, Board):
                 close = Window.centred(self.study.best, side, side).with_equal_scales(box)
                 window = window_on(self._trip, 1.1, box) if stage == "early" else close
                 self.put_map(f"{stage}_{name}", box, window, axes=False)
+                if stage == "late":
+                    self.hide(f"late_{name}.minimum")
         labels.append(Text("close", Phrase("decay.magnified"), (layout.LEFT, 740), 36, colour="muted"))
         for name in _COMPARED:
             run, at = self.study.runs[name], (self.dials[f"early_{name}_box"].centre[0], 190)
-            words = Phrase("decay.root_name" if run.decay else "decay.fixed", lr=run.lr)
+            words = _run_name(name, run.lr)
             labels.append(Text(name, words, at, 44, 0.5, fit=486, colour=_STYLES[name].colour))
         maps = [f"{stage}_{name}" for stage in ("early", "late") for name in _COMPARED]
         self.put("columns", labels)
@@ -428,14 +464,14 @@ class NoiseBoard(NoisyMaps, Board):
         def draw(name: str, d: Reading) -> Iterator[Shape]:
             points = self.study.runs[name].points[: self.study.steps + 1]
             places = points[: EARLY + 1] if stage == "early" else points[-LATE:]
+            shown, style = places[: math.ceil(d[stage] * len(places))], _STYLES[name]
             if d[stage]:
-                yield from _walk(
-                    places[: math.ceil(d[stage] * len(places))], _STYLES[name], 20 if stage == "early" else 11
-                )
+                # A ball would hide a calm cloud.
+                yield from (s for s in _walk(shown, style, 18) if stage == "early" or s.name != "ball")
 
         self.add_dials(**{stage: 0.0})
         for name in _COMPARED:
-            self.put(f"{stage}_{name}.run", partial(draw, name), depth=BALL)
+            self.put(f"{stage}_{name}.run", partial(draw, name), depth=TRAIL)
         return self.to(seconds, **{stage: steadily(0, 1)})
 
     def describe_runs(self) -> Move:
@@ -451,15 +487,27 @@ class NoiseBoard(NoisyMaps, Board):
         return _STYLES[self.dials["name"]].colour
 
     def _long_curve(self, name: str) -> Array:
-        curve: Array = np.log10(self.study.averaged(name))
+        """Steps that are evenly spread on a log scale."""
+        steps = np.unique(np.geomspace(1, LONG - 1, 60).round()).astype(int)
+        # Runs are closest as an epoch ends, so later marks keep to one place in the epoch.
+        rows = self.study.rows
+        steps = np.unique(np.where(steps > rows, steps // rows * rows + rows // 2, steps))
+        curve: Array = np.log10(np.column_stack([steps, self.study.averages[name][steps]]))
         return curve
 
+    def _latest(self, d: Reading) -> Array:
+        places: Array = self.study.runs[d.name].points[: int(d[d.name]) + 1][-CLOUD:]
+        return places
+
     def _path(self, d: Reading) -> Iterator[Shape]:
+        if d.trailing:
+            yield Dots("latest", self._latest(d), 12, colour=_STYLES[d.name].colour)
+            return
         run, step, style = self.study.runs[d.name], d[d.name], _STYLES[d.name]._replace(marker="circle")
         last = int(step)
         here, there = (point(run.points[min(t, run.steps)]) for t in (last, last + 1))
         places = np.vstack([run.points[: last + 1], between(here, there, ease(step % 1, 0.3))])
-        return _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
+        yield from _walk(places, style) if last <= EARLY else cloud(places, style, self.study.rows)
 
     def _curve(self, name: str, d: Reading) -> Iterator[Shape]:
         away, colour = self.study.away(name)[: int(d[name]) + 1], _STYLES[name].colour
@@ -471,14 +519,14 @@ class NoiseBoard(NoisyMaps, Board):
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
         at, colour = (d.plot_box.left + 20, _READOUT), _STYLES[d.name].colour
-        if rule := _RULES.get(d.name):
+        if rule := self._rules.get(d.name):
             yield Text("rule", rule, at, 46, fit=520, colour=colour)
         else:
             yield from gauge("rate", Phrase("decay.fixed_rate"), Numeral(d.rate), at, colour)
 
 
 def _run_name(name: str, lr: float) -> Phrase:
-    return Phrase("decay.on_schedule") if name == "decaying" else Phrase("decay.fixed", lr=lr)
+    return Phrase("decay.root_name", lr=lr) if name == "decaying" else Phrase("decay.fixed", lr=lr)
 
 
 def _walk(places: Array, style: Style, size: float = 28) -> Iterator[Shape]:
@@ -493,7 +541,7 @@ def _speeding_up(first: float, last: float, progress: float) -> float:
 
 
 class ExactBoard(Board):
-    """A run that diverges and the same on the schedule. A good fixed rate takes the first one's place."""
+    """A run that diverges, the same on the schedule, and a good fixed rate."""
 
     def __init__(self, runaway: Trace, good_rate: float) -> None:
         super().__init__()
@@ -510,9 +558,8 @@ class ExactBoard(Board):
             words = Phrase("decay.fixed", lr=run.lr)
             if run.decay:
                 words = Phrase("decay.shrinking", first=run.rate(0), second=run.rate(1), third=run.rate(2))
-            self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 200), 48, 0.5, fit=620))
+            self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 190), 44, 0.5, fit=540))
         self.put("lane2.lengths", self._lengths)
-        self.hide("lane2", "name2")
 
     @property
     def view(self) -> Viewport:
@@ -530,18 +577,18 @@ class ExactBoard(Board):
     def give_result(self, index: int) -> Move:
         steps, at = self.runs[index].steps, (_lane(index).centre[0], 895)
         words = Phrase("decay.arrives", near=_NEAR, steps=steps) if index else Phrase("decay.diverges")
-        return self.reveal(f"name{index}.result", Text("result", words, at, 50, 0.5, fit=720, colour="ball"))
+        return self.reveal(f"name{index}.result", Text("result", words, at, 44, 0.5, fit=540, colour="ball"))
 
     def _lengths(self, d: Reading) -> Iterator[Shape]:
         """The good rate's first steps as bars, on the plot's own scale."""
         top, lengths = d.lane2.top, np.abs(np.diff(self.runs[2].points[:, 0])).tolist()
-        yield Text("name", Phrase("decay.length"), (0, 0.92 * top), 40, 0.5, colour="ball")
+        yield Text("name", Phrase("decay.length"), (0, 0.92 * top), 36, 0.5, fit=320, colour="ball")
         for t, length in enumerate(lengths[: min(landed(d.step2), 4)]):
             y = (0.81 - 0.1 * t) * top
             bar = Window(-6, length - 6, y - 0.03 * top, y + 0.03 * top)
             yield Area("bar", bar.outline(), colour="ball")
             number = Numeral(float(f"{length:.2g}"))
-            yield Text(f"length{t}", number, (length - 5.4, y), 36, middle=True, colour="ball")
+            yield Text(f"length{t}", number, (length - 4.6, y), 36, middle=True, colour="ball")
 
 
 def _until_near(run: Trace) -> Trace:
@@ -550,7 +597,7 @@ def _until_near(run: Trace) -> Trace:
 
 
 def _lane(index: int) -> Box:
-    return Box(170 + 900 * (index % 2), 250, 890 + 900 * (index % 2), 780)
+    return Box(160 + 590 * index, 270, 620 + 590 * index, 780)
 
 
 def _hops(runner: Runner, dial: str, d: Reading) -> Iterator[Shape]:

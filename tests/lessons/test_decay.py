@@ -20,13 +20,18 @@ SCHEDULES = {
 
 
 @cache
-def distances(lr, schedule="fixed", start=(0, 1)):
-    """The mean distance from the minimum, by epoch and shuffle."""
+def each_distance(lr, schedule="fixed", start=(0, 1)):
+    """The distance from the minimum, by step and shuffle."""
     path = [np.tile(start, (len(ORDERS), 1))]
     for rate, x, y in zip(lr * SCHEDULES[schedule], DATA.x[ORDERS.T], DATA.y[ORDERS.T], strict=True):
         move = rate * 2 * (path[-1][:, 0] + path[-1][:, 1] * x - y)
         path.append(path[-1] - np.column_stack([move, move * x]))
-    return np.linalg.norm(np.array(path[1:]) - BEST, axis=2).reshape(20, 20, -1).mean(axis=1)
+    return np.linalg.norm(np.array(path[1:]) - BEST, axis=2)
+
+
+def distances(*run):
+    """Its mean, by epoch and shuffle."""
+    return each_distance(*run).reshape(20, 20, -1).mean(axis=1)
 
 
 @pytest.mark.parametrize(("name", "lr"), [("large", 0.15), ("small", 0.01)])
@@ -77,24 +82,55 @@ def test_the_steps_at_a_fixed_rate_do_not_die_away():
     assert lengths[60:].mean() == pytest.approx(lengths[20:60].mean(), rel=0.2)
 
 
-def test_the_three_clouds_are_typical_and_shrink():
+def test_the_early_cloud_is_typical_and_the_late_one_is_far_smaller():
     shapes = beat_ends("decay")["calm"].shapes
-    clouds = np.array([shapes[f"cloud{first}.dots/visited"].points for first in (100, 400, 1600)])
-    sizes = np.linalg.norm(clouds - BEST, axis=2).mean(axis=1)
-    assert sizes[0] == pytest.approx(distances(0.15, "root")[5:10, 15].mean())
-    assert sizes[0] == pytest.approx(distances(0.15, "root")[5:10].mean(), rel=0.2)
-    assert (sizes[1:] < 0.75 * sizes[:-1]).all()
+    clouds = np.array([shapes[name].points for name in ("plot.note_cloud/earlier", "plot.run/latest")])
+    early, late = np.linalg.norm(clouds - BEST, axis=2).mean(axis=1)
+    assert early == pytest.approx(distances(0.15, "root")[5:8, 15].mean())
+    assert early == pytest.approx(distances(0.15, "root")[5:8].mean(), rel=0.2)
+    assert late < early / 2.5
 
 
-def test_in_the_long_run_the_fixed_rates_level_off_and_the_schedule_passes_below_them():
-    shapes = beat_ends("decay")["longer"].shapes
-    for name, lr in ("large", 0.15), ("middle", 0.04), ("small", 0.01):
-        away = 10 ** shapes[f"long.{name}/marks"].points[:, 1]
-        assert away[-3:] == pytest.approx(distances(lr)[-3:].mean(), rel=0.1)
-    steps, away = 10 ** shapes["long.decaying/marks"].points.T
-    assert steps == pytest.approx(20 * 2 ** np.arange(10))
-    assert (np.diff(away) < 0).all()
-    assert away[-1] < distances(0.01)[-1].mean() / 3
+@pytest.mark.parametrize(("beat", "least", "most"), [("jitter", 0.5, 5), ("calm", 0, 0.1)])
+def test_the_line_jitters_at_a_fixed_rate_and_settles_on_the_schedule(beat, least, most):
+    ends = beat_ends("decay")[beat].shapes["fit.lines/earlier"].points
+    slopes = np.diff(ends[~np.isnan(ends[:, 0])].reshape(20, 2, 2), axis=1)[:, 0]
+    assert least < np.ptp(slopes[:, 1] / slopes[:, 0]) < most
+
+
+@pytest.mark.parametrize(
+    ("name", "lr", "schedule"),
+    [
+        ("large", 0.15, "fixed"),
+        ("middle", 0.04, "fixed"),
+        ("small", 0.01, "fixed"),
+        ("decaying", 0.15, "root"),
+    ],
+)
+def test_the_long_chart_is_the_mean_distance_at_each_step(name, lr, schedule):
+    steps, away = 10 ** beat_ends("decay")["closing"].shapes[f"long.{name}/curve"].points.T
+    early = steps < 400
+    expected = each_distance(lr, schedule).mean(axis=1)[steps[early].round().astype(int) - 1]
+    assert steps[0] == 1
+    assert away[early] == pytest.approx(expected, rel=0.25)
+    levels_off = away[-3:].mean() > 0.9 * away[~early][:3].mean()
+    assert levels_off == (schedule == "fixed")
+
+
+def test_the_schedule_trails_the_large_rate_at_first_and_ends_below_every_fixed_rate():
+    shapes = beat_ends("decay")["closing"].shapes
+    large, small, decaying = (
+        10 ** shapes[f"long.{n}/curve"].points[:, 1] for n in ("large", "small", "decaying")
+    )
+    assert (decaying[1:6] > large[1:6]).all()
+    assert decaying[-1] < small[-1] / 3
+
+
+def test_the_fuel_times_the_slope_is_the_length_of_the_stalled_path():
+    shapes = beat_ends("decay")["total"].shapes
+    said = dict(shapes["plot.note_gone/gone"].content.values)
+    gone = np.linalg.norm(np.diff(shapes["plot.run/visited"].points, axis=0), axis=1).sum()
+    assert said["gone"] == pytest.approx(gone, abs=1e-3) == said["fuel"] * said["slope"]
 
 
 def test_halving_stalls_in_every_shuffle():
@@ -113,7 +149,7 @@ def test_the_fans_are_the_examples_steps_at_half_the_rate():
 
 def test_without_noise_the_schedule_rescues_a_run_but_a_good_fixed_rate_arrives_sooner():
     ends = beat_ends("decay")
-    assert ends["rescue"].shapes["lane0.run/ball"].at[0] == pytest.approx(-10 * 1.3**2)
+    assert ends["needless"].shapes["lane0.run/ball"].at[0] == pytest.approx(-10 * 1.3**2)
     for lane, rates, steps in (1, 1.15 * SCHEDULES["root"], 6), (2, 0.4 * SCHEDULES["fixed"], 5):
         away = 10 * np.abs(np.cumprod(1 - 2 * rates))
         said = dict(ends["needless"].shapes[f"name{lane}.result/result"].content.values)
@@ -134,7 +170,7 @@ def test_the_bars_stand_as_high_as_the_rates_added_up(beat, schedule):
 def test_each_rectangle_is_a_lower_bound_that_grows_as_a_square_root(count):
     shapes = beat_ends("decay")["endless"].shapes
     area = np.ptp(shapes[f"rates.rectangle/edge{count}"].points, axis=0).prod()
-    assert area == pytest.approx(0.15 * dict(shapes[f"rates.rectangle/area{count}"].content.values)["root"])
+    assert area == pytest.approx(dict(shapes[f"rates.rectangle/area{count}"].content.values)["fuel"])
     assert area == pytest.approx(0.15 * count**0.5)
     assert area < 0.15 * SCHEDULES["root"][:count].sum()
 
@@ -149,11 +185,11 @@ def meanings(board, layer, text, t):
         return {}, {}
     run = board.study.runs["decaying"]
     (used, _) = (run.points[t] - run.points[t + 1]) / run.gradients[t]
-    return {"eta_t": used, "eta_0": 0.15, "t": t}, {}
+    return {"eta_t": used, "t": t}, {}
 
 
 def test_the_schedules_formula_is_the_one_that_the_run_uses(lesson):
     assert false_statements(lesson("decay"), meanings) == []
     assert false_statements(
-        lesson("decay", ("eta_0 slash sqrt(t + 1)", "eta_0 slash sqrt(t)")), meanings, first_only=True
+        lesson("decay", ("slash sqrt(t + 1)", "slash sqrt(t)")), meanings, first_only=True
     )
