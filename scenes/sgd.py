@@ -1,6 +1,6 @@
 from gd_core.data import Fit, noisy_line
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.sgd import KICKS, RULE, SgdBoard, Study
+from gd_scenes.pictures.sgd import KICKS, LAST, ROUNDS, RULE, SgdBoard, Study
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -48,13 +48,13 @@ class StochasticDescent(LectureScene):
             self.play(board.footnote("full", Phrase("sgd.full_mean", rows=rows)))
             self.play(board.name_full_step())
             self.cue()
-            self.play(board.average(range(rows), 3))
+            self.play(board.average(3))
         with self.beat("sgd.guess"):
-            self.play(board.pick_at_random(6, 3.6))
+            self.play(board.fade_in("dashes"), board.pick_at_random(6))
 
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
-            self.play(board.clear_notes("plot.arrows", "plot.mean", "plot.start", "foot.full"))
+            self.play(board.clear_notes("plot.arrows", "plot.mean", "plot.start", "foot.full", "dashes"))
             self.play(*board.start_sgd(), board.footnote("rule", RULE))
             self.play(board.step_single(1, 1.8))
             self.cue()
@@ -67,6 +67,8 @@ class StochasticDescent(LectureScene):
             self.play(board.name_epoch())
             self.cue()
             self.play(board.recall_plain_step())
+        with self.beat("sgd.tuned", rows=study.rows):
+            self.play(board.fade_out("rate"), board.tune_plain_step(3))
 
     def compare(self, board: SgdBoard, study: Study) -> None:
         rows, many, both = study.rows, len(study.many), ("full", "single")
@@ -90,21 +92,25 @@ class StochasticDescent(LectureScene):
         with self.beat("sgd.kick"):
             self.play(board.fade_out("plot.path", "data.line", "count", "foot.rule", "term"))
             self.play(*board.stand_at_the_minimum())
-            self.play(board.draw_arrows(1, 1.4))
+            self.play(board.draw_arrows(1, 1.4), board.kick_the_ball())
             self.cue()
             self.play(board.draw_arrows(KICKS, 2.6))
+            self.play(board.name_zero())
         with self.beat("sgd.group", size=study.mini_batch):
-            self.play(board.name_mini_batch())
-            self.play(board.average_mini_batch(3.4))
+            self.play(board.clear_notes("plot.arrows", "zero"))
+            self.play(*board.chain_kicks(3.6))
             self.cue()
-            self.play(*board.draw_mini_batches(3.4))
+            self.play(board.divide_the_sum(3.4))
+            self.play(board.name_mini_batch())
+        with self.beat("sgd.smaller", size=study.mini_batch):
+            self.play(board.clear_notes())
+            self.play(*board.scatter_kicks(4))
         with self.beat("sgd.parallel", size=study.mini_batch):
             self.play(board.fade_out("data", "plot", "key", "rate", "close"))
-            self.play(board.set_clock("single", "mini"))
+            self.play(board.set_clock())
             self.cue()
-            self.play(board.run_clock(5))
+            self.play(board.run_clock(ROUNDS, 5))
         with self.beat("sgd.verdict"):
-            self.play(board.fade_out("clock", "map_single", "map_mini"))
-            self.title("sgd.title", Phrase("sgd.same_time", size=study.mini_batch))
-            self.play(board.set_clock("full", "single", "mini"))
-            self.play(board.run_clock(5))
+            self.title("sgd.title", Phrase("sgd.later"))
+            self.play(board.run_clock(LAST, 5), board.close_in_on_all(), board.fade_out("places"))
+            self.play(board.give_verdicts())

@@ -1,7 +1,7 @@
 """The step on each example's gradient, on the contours of the loss, and a race by examples read."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -60,10 +60,10 @@ RULE = Maths("(b, w) <- (b, w) - eta g_i")
 _DATA, _MAP, _BAR = Box(150, 190, 760, 620), Box(920, 190, 1800, 870), Box(layout.LEFT, 735, 760, 755)
 _OWN, _MINI = STYLES["sgd"].colour, "run3"
 _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
-# The cloud has this many steps, and the last races this many rounds of reading.
-CLOUD, ROUNDS = 200, 60
-#: How many kicks are drawn from single examples, and from mini-batches.
-KICKS, _BATCHES = 20, 11
+#: The steps in a cloud, and the rounds of reading after which the last race pauses and ends.
+CLOUD, ROUNDS, LAST = 200, 60, 1000
+#: How many kicks are drawn as arrows, and how many arrows are picked at random.
+KICKS, PICKS = 20, 400
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,12 @@ class Study:
         """Each method's run on the large data set, and how many examples it reads for a step."""
         bowl = self.many.least_squares
         return {
-            "full": (descend(bowl, self.start, best_rate(bowl), 1), len(self.many)),
-            "single": (self.run(self.many, 1, CLOUD), 1),
-            "mini": (self.run(self.many, self.mini_batch, CLOUD), self.mini_batch),
+            "full": (
+                descend(bowl, self.start, best_rate(bowl), LAST * self.mini_batch // len(self.many)),
+                len(self.many),
+            ),
+            "single": (self.run(self.many, 1, LAST), 1),
+            "mini": (self.run(self.many, self.mini_batch, LAST), self.mini_batch),
         }
 
     @property
@@ -125,9 +128,10 @@ class SgdBoard(NoisyMaps, Board):
         self.study, self.best, self.runs = study, study.many.least_squares.centre, (study.first_epoch,)
         self._plain = Runner(descend(study.few.least_squares, study.start, study.lr, 1))
         self.add_dials(leap=0.0, taken=0.0, read_so_far=0, lit=())
-        self.add_dials(foot=study.start, drawn=0.0, averaged=(), merged=0.0)
+        self.add_dials(foot=study.start, drawn=0.0, averaged=False, merged=0.0)
         # One from each side comes first, since they disagree. A step on the last would happen to fit it.
         first = study.rows - 4
+        self._sum = self.best
         self._order = [first, *(row for row in range(study.rows) if row != first)]
 
         window = data_window(study.few, [study.start])
@@ -233,33 +237,62 @@ class SgdBoard(NoisyMaps, Board):
         ]
         return self.reveal("plot.sides", labels, depth=NOTES)
 
-    def average(self, rows: Iterable[int], seconds: float) -> Move:
-        """Show how these examples' arrows average."""
-        chosen = tuple(rows)
-        self.turn(averaged=chosen, lit=chosen, merged=0.0)
+    def average(self, seconds: float) -> Move:
+        """Show how the examples' arrows average."""
+        self.turn(averaged=True)
         return self.to(seconds, merged=partial(ease, start=0.15))
 
     def name_full_step(self) -> Move:
         tip = point(self.study.start + self._vectors(self.read()).mean(axis=0))
-        words = Text(
-            "name", Phrase("sgd.full_step"), tip, 42, 0, True, (104, 20), 290, halo=True, colour="ball"
+        at = tip[0] + 0.5, tip[1] - 0.4
+        words = Text("name", Phrase("sgd.full_step"), at, 42, 0, True, (10, 0), 320, halo=True, colour="ball")
+        leader = Line("leader", (between(tip, at, 0.14), at), 3, colour="ball")
+        return self.reveal(
+            "plot.note_full", (Circle("ring", tip, 0.09, 5, colour="ball"), leader, words), depth=NOTES
         )
-        ring = Circle("ring", tip, 0.07, 5, colour="ball")
-        return self.reveal("plot.note_full", (ring, words), depth=NOTES)
 
     def recall_plain_step(self) -> Move:
-        start = self.study.start
-        tip = point(start + self._vectors(self.read()).mean(axis=0))
-        at = start[0], start[1] + 0.75
-        words = Text("name", Phrase("sgd.one_plain"), at, 40, fit=420, halo=True, colour="ball")
-        leader = Line("leader", ((tip[0] / 2, at[1] - 0.08), between(start, tip, 0.5)), 2.5, colour="ball")
-        return self.reveal("plot.note_plain", (Arrow("step", start, tip, 8, colour="ball"), leader, words))
+        """One plain step from the start, at the dial `plain_rate`."""
+        start, slope = self.study.start, self._plain.run.gradients[0]
 
-    def pick_at_random(self, count: int, seconds: float) -> Move:
-        """The last pick is the first example, whose arrow has room for its name."""
-        rows = [*np.random.default_rng(self.study.seed).permutation(self._order[1:])[:count], self._order[0]]
-        self.turn(read_so_far=1)
-        return self.to(seconds, lit=lambda progress: (int(rows[round(progress * count)]),))
+        def draw(d: Reading) -> Iterator[Shape]:
+            tip, at = point(start - d.plain_rate * slope), (start[0], start[1] + 1.5)
+            middle = between(start, tip, 0.5)
+            yield Arrow("step", start, tip, 8, colour="ball")
+            yield Line("leader", ((middle[0], at[1] - 0.08), middle), 2.5, colour="ball")
+            words = Phrase("sgd.one_plain", lr=d.plain_rate)
+            yield Text("name", words, at, 42, fit=560, halo=True, colour="ball")
+
+        self.add_dials(plain_rate=self.study.lr)
+        return self.reveal("plot.note_plain", draw)
+
+    def tune_plain_step(self, seconds: float) -> Move:
+        rate = steadily(self.study.lr, best_rate(self.study.few.least_squares))
+        return self.to(seconds, plain_rate=lambda progress: round(rate(progress), 2))
+
+    def pick_at_random(self, seconds: float) -> Move:
+        """Pick ever faster, and mark the average of the picks so far."""
+        rows = np.random.default_rng(self.study.seed).integers(self.study.rows, size=PICKS)
+        tips = self.study.start + self._vectors(self.read())[rows]
+
+        def count(progress: float) -> int:
+            return round(math.pow(PICKS, progress**1.7))
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            mean, at = (
+                point(tips[: d.picks].mean(axis=0)),
+                (self.study.start[0] + 1.25, self.study.start[1] + 1.5),
+            )
+            if d.picks == 1:
+                return
+            yield Line("leader", (mean, at), 3)
+            yield Dot("mean", mean, 22, "diamond")
+            yield Text("name", Phrase("sgd.picks", count=d.picks), at, 42, 0, True, (10, 0), 520, halo=True)
+
+        self.add_dials(picks=1)
+        self.turn(read_so_far=1, merged=0.0)
+        self.put("plot.note_picks", draw, depth=NOTES)
+        return self.to(seconds, picks=count, lit=lambda progress: (int(rows[count(progress) - 1]),))
 
     def start_sgd(self) -> list[Move]:
         runner = Runner(self.study.first_epoch, style=STYLES["sgd"])
@@ -335,7 +368,9 @@ class SgdBoard(NoisyMaps, Board):
         return self.fade_in("data", "plot", "rate", "count", "foot.rule")
 
     def close_in(self) -> list[Move]:
-        side = 2.15 * np.abs(self.study.racers["single"][0].points[self.study.rows :] - self.best).max(axis=0)
+        side = 2.15 * np.abs(
+            self.study.racers["single"][0].points[self.study.rows : CLOUD + 1] - self.best
+        ).max(axis=0)
         label = Text("close", Phrase("sgd.close"), (_MAP.left + 30, _MAP.top - 20), 38, colour="muted")
         return [reframe(self, _MAP, Window.centred(self.best, *side), 1.6), self.reveal("close", label)]
 
@@ -349,7 +384,7 @@ class SgdBoard(NoisyMaps, Board):
 
     def stand_at_the_minimum(self) -> list[Move]:
         """Draw the arrows of a random few from there, the longest first."""
-        self.turn(foot=self.best, drawn=0.0, averaged=())
+        self.turn(foot=self.best, drawn=0.0, averaged=False)
         kicks = self._vectors(self.read())
         self._order = sorted(self._shuffled(KICKS), key=lambda row: -np.hypot(*kicks[row]))
         return [
@@ -359,47 +394,109 @@ class SgdBoard(NoisyMaps, Board):
             self.reveal("key.one", _key(Phrase("sgd.one"), 815, _OWN)),
         ]
 
+    def kick_the_ball(self) -> Move:
+        tip = point(self.best + self._vectors(self.read())[self._order[0]])
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Ball("ball", between(self.best, tip, ease(share)), 30, STYLES["sgd"].marker, colour=_OWN)
+
+        return grow(self, "plot.note_ball", draw, 1.4, BALL)
+
+    def name_zero(self) -> Move:
+        words = Phrase("sgd.zero", many=len(self.study.many))
+        return self.reveal("zero", Text("zero", words, (layout.LEFT, 892), 42, fit=720, colour="ball"))
+
     def name_mini_batch(self) -> Move:
         return self.reveal("key.few", _key(Term("sgd.mini_batch", size=self.study.mini_batch), 880, _MINI))
 
-    def average_mini_batch(self, seconds: float) -> Move:
-        return self.average(self._shuffled(self.study.mini_batch), seconds)
+    def chain_kicks(self, seconds: float) -> list[Move]:
+        """A mini-batch's kicks slide head to tail, in an order in which they do not cross."""
+        groups = np.reshape(self._shuffled(10 * self.study.mini_batch), (10, -1))
+        # Of the first few, this one has no kick that is too short to see.
+        lengths = np.linalg.norm(self._vectors(self.read())[groups], axis=2)
+        rows = groups[np.argmax(lengths.min(axis=1))].tolist()
+        kicks = self._vectors(self.read())[rows]
+        turns = np.angle((kicks @ (1, 1j)) / (kicks.sum(axis=0) @ (1, 1j)))
+        kicks = kicks[np.argsort(turns)]
+        corners = self.best + np.cumsum([(0, 0), *kicks], axis=0)
 
-    def draw_mini_batches(self, seconds: float) -> list[Move]:
-        """The kicks of several mini-batches in turn, each with its examples lit."""
-        groups = np.reshape(self._shuffled(_BATCHES * self.study.mini_batch), (_BATCHES, -1))
-        tips = self.best + self._vectors(self.read())[groups].mean(axis=1)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for index, kick in enumerate(kicks):
+                tail = between(self.best, point(corners[index]), ease(share, 0.35, 0.9))
+                yield Arrow(f"kick{index}", tail, point(tail + kick), 6, colour=_OWN)
 
-        def star(d: Reading) -> Iterator[Shape]:
-            return (Arrow("kick", self.best, point(tip), 5, colour=_MINI) for tip in tips[: d.batches])
+        self.turn(lit=tuple(rows))
+        self._sum = point(corners[-1])
+        window = window_on(np.vstack([corners, self.best + kicks]), 1.2, _MAP)
+        return [grow(self, "plot.note_chain", draw, seconds), reframe(self, _MAP, window)]
 
-        def count(progress: float) -> int:
-            return 1 + round(progress * (_BATCHES - 1))
+    def divide_the_sum(self, seconds: float) -> Move:
+        size, end = self.study.mini_batch, self._sum
 
-        self.add_dials(batches=1)
-        self.turn(averaged=())
-        self.put("plot.star", star, depth=BALL)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            shown, shrunk = ramp(share, 0.2, 0.3), ease(share, 0.55, 0.9)
+            yield Line("sum", (self.best, between(self.best, end, ramp(share, 0, 0.25))), 4, dashed=True)
+            at = between(self.best, end, 0.7)
+            yield Text("name", Phrase("sgd.sum"), at, 44, 1, True, (-20, -24), halo=True, opacity=shown)
+            tip, shown = between(end, self.best, shrunk * (1 - 1 / size)), ramp(share, 0.45, 0.55)
+            yield Arrow("mean", self.best, tip, 8, colour=_MINI, opacity=shown)
+            words, at = Phrase("sgd.divided", size=size), between(self.best, end, 0.5 / size)
+            yield Text("share", words, at, 44, 1, True, (-24, -34), halo=True, colour=_MINI, opacity=shrunk)
+
+        return grow(self, "plot.note_sum", draw, seconds, BALL)
+
+    def scatter_kicks(self, seconds: float) -> list[Move]:
+        """A dot where each kick ends, for as many single examples as mini-batches."""
+        kicks, count = self._vectors(self.read()), 3 * KICKS
+        groups = np.reshape(self._shuffled(count * self.study.mini_batch), (count, -1))
+        clouds = {"single": kicks[groups.ravel()[:count]], "mini": kicks[groups].mean(axis=1)}
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for index, (name, moves) in enumerate(clouds.items()):
+                tips = self.best + moves[: round(count * ramp(2 * share, index, index + 1))]
+                yield Dots(name, tips, 14 - 2 * index, ("circle", "diamond")[index], colour=_COLOURS[name])
+
+        def lit(progress: float) -> tuple[int, ...]:
+            index = min(int(2 * count * progress), 2 * count - 1)
+            return (int(groups.flat[index]),) if index < count else tuple(groups[index - count].tolist())
+
+        window = window_on(self.best + clouds["single"], 1.08, _MAP)
         return [
-            self.to(seconds, batches=count, lit=lambda t: tuple(groups[count(t) - 1].tolist())),
-            self.fade_in("plot.arrows", opacity=0.45),
+            grow(self, "plot.note_tips", draw, seconds, TRAIL),
+            reframe(self, _MAP, window),
+            self.to(seconds, lit=lit),
         ]
 
-    def set_clock(self, *names: str) -> Move:
+    def set_clock(self) -> Move:
         """A map for each method. In each of the dial's `rounds`, a computer reads up to a mini-batch."""
-        width = (layout.RIGHT - layout.LEFT + 40) / len(names)
+        width = (layout.RIGHT - layout.LEFT + 40) / len(_COLOURS)
         places = self.study.racers["single"][0].points[: ROUNDS + 1]
         self.add_dials(rounds=0.0)
-        for index, name in enumerate(names):
-            box = Box(layout.LEFT + index * width + 56, 250, layout.LEFT + (index + 1) * width - 70, 720)
+        for index, name in enumerate(_COLOURS):
+            box = Box(layout.LEFT + index * width + 66, 250, layout.LEFT + (index + 1) * width - 70, 720)
             self.put_map(f"map_{name}", box, window_on(places, 1.2, box))
             self.put(f"map_{name}.run", partial(self._timed, name), depth=TRAIL)
-            self.put(f"clock.{name}", partial(self._reader, name, "full" in names))
-        layers = "clock", *(f"map_{name}" for name in names)
+            self.put(f"clock.{name}", partial(self._reader, name))
+            self.put(f"places.{name}", partial(self._places, name))
+        layers = "clock", "places", *(f"map_{name}" for name in _COLOURS)
         self.hide(*layers)
         return self.fade_in(*layers)
 
-    def run_clock(self, seconds: float) -> Move:
-        return self.to(seconds, rounds=lambda progress: float(round(ROUNDS * progress**1.6)))
+    def run_clock(self, last: int, seconds: float) -> Move:
+        rounds = steadily(self.dials["rounds"], last)
+        return self.to(seconds, rounds=lambda progress: float(round(rounds(progress**1.4))))
+
+    def close_in_on_all(self) -> Move:
+        side = 2.2 * np.abs(self.study.racers["single"][0].points[-CLOUD:] - self.best).max()
+        window = Window.centred(self.best, side, side).with_equal_scales(self.dials["map_full_box"])
+        return self.to(1.6, **{f"map_{name}": window for name in _COLOURS})
+
+    def give_verdicts(self) -> Move:
+        labels = []
+        for name, colour in _COLOURS.items():
+            words, at = Phrase(f"sgd.{name}_verdict"), (self.dials[f"map_{name}_box"].centre[0], 836)
+            labels.append(Text(name, words, at, 50, 0.5, fit=500, bold=name == "mini", colour=colour))
+        return self.reveal("verdicts", labels)
 
     def _shuffled(self, count: int) -> list[int]:
         """The first examples that SGD reads from the large data set."""
@@ -417,7 +514,7 @@ class SgdBoard(NoisyMaps, Board):
         yield from (
             (dots, replace(fit, name="edge", width=15, colour="paper"), fit) if crowded else (fit, dots)
         )
-        yield Line("best", line_across(self.best, d[name]), 4, dashed=True)
+        yield Line("best", line_across(self.best, d[name]), 4)
         yield Text("best name", Phrase("sgd.best_line"), (d[name].left, d[name].top), 38, offset=(24, 50))
 
     def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
@@ -431,28 +528,34 @@ class SgdBoard(NoisyMaps, Board):
     def _timed(self, name: str, d: Reading) -> Iterator[Shape]:
         run, size = self.study.racers[name]
         places = run.points[: int(d.rounds) * min(size, self.study.mini_batch) // size + 1]
-        yield Line("path", places, 4, colour=_COLOURS[name], opacity=0.8)
-        yield Dots("visited", places, 9, colour=_COLOURS[name])
-        yield Ball("ball", point(places[-1]), 36 if name == "full" else 16, colour=_COLOURS[name])
+        # A line through a whole cloud would be a scribble.
+        joined = places if name == "full" or d.rounds <= ROUNDS else places[-1:]
+        yield Line("path", joined, 4, colour=_COLOURS[name], opacity=0.8)
+        yield Dots("visited", places[-CLOUD:], 16 if name == "full" else 9, colour=_COLOURS[name])
+        yield Ball("ball", point(places[-1]), 40 if name == "full" else 16, colour=_COLOURS[name])
 
-    def _reader(self, name: str, counting: bool, d: Reading) -> Iterator[Shape]:
-        """Under a method's map: how much it has read, or else how much of the computer it uses."""
-        box, colour, places = d[f"map_{name}_box"], _COLOURS[name], self.study.mini_batch
-        run, size = self.study.racers[name]
-        used, words = min(size, places), Phrase(f"sgd.{name}_title", size=size)
+    def _reader(self, name: str, d: Reading) -> Iterator[Shape]:
+        box, colour, (run, size) = d[f"map_{name}_box"], _COLOURS[name], self.study.racers[name]
+        words, steps = (
+            Phrase(f"sgd.{name}_title", size=size),
+            int(d.rounds) * min(size, self.study.mini_batch) // size,
+        )
         yield Text("name", words, (box.centre[0], 195), 44, 0.5, fit=box.width + 60, colour=colour)
-        read = int(d.rounds) * used
-        yield from gauge("steps", Phrase("sgd.taken"), Numeral(read // size), (box.left - 40, 900), colour)
-        if counting:
-            yield from _bar(Box(box.left - 40, 832, box.right + 20, 850), read, len(self.study.many))
-            return
-        rate = Maths("eta = {lr}", lr=run.lr)
-        yield Text("rate", rate, (box.right, 830), align=1, colour=colour)
-        yield Text("at once", Phrase("sgd.at_once"), (box.left - 40, 830), fit=240, colour="slope")
-        for place in range(places):
-            left = box.left + 215 + 50 * place
+        yield from gauge("steps", Phrase("readout.step"), Numeral(steps), (box.left, 900), colour)
+        yield Text("rate", Phrase("sgd.rate", lr=round(run.lr, 2)), (box.right, 900), align=1, colour=colour)
+
+    def _places(self, name: str, d: Reading) -> Iterator[Shape]:
+        """How much of the computer a method uses."""
+        box = d[f"map_{name}_box"]
+        yield Text("at once", Phrase("sgd.at_once"), (box.left - 40, 830), fit=220, colour="slope")
+        if name == "full":
+            read = min(int(d.rounds) * self.study.mini_batch, len(self.study.many))
+            words = Phrase("sgd.read", count=read, total=len(self.study.many))
+            yield Text("read", words, (box.centre[0], box.bottom - 40), 40, 0.5, fit=430, halo=True)
+        for place in range(self.study.mini_batch):
+            left = box.left + 200 + 50 * place
             yield Line(f"place{place}", Box(left, 797, left + 42, 839).outline(), 3, colour="muted")
-            if place < used:
+            if place < self.study.racers[name][1]:
                 yield Dot(f"example{place}", (left + 21, 818), 26, colour="slope")
 
     def _plain_step(self, d: Reading) -> Iterator[Shape]:
@@ -494,21 +597,21 @@ class SgdBoard(NoisyMaps, Board):
         vectors = self._vectors(d)
         for index, row in enumerate(self._order):
             tip, alone = point(d.foot + ramp(d.drawn, index, index + 1) * vectors[row]), d.lit == (row,)
-            opacity = 1 if alone else 0.75 if row in d.lit or not d.averaged else 0.2
+            opacity = 1 if alone else 0.75 - 0.5 * d.merged if row in d.lit or not d.averaged else 0.25
             width = 7 if alone else 5 if d.foot == self.best else 4
             arrow = Arrow(f"own{row}", d.foot, tip, width, colour=_OWN, opacity=opacity)
-            # A label has room only while the others are few, or when they are faint.
-            has_room = index + 0.9 < d.drawn <= 2 or (d.averaged and index == 0)
+            # A label has room only while the others are few.
+            has_room = index + 0.9 < d.drawn <= 2 and d.foot != self.best
             yield from _named(arrow, "-eta g_i") if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:
         """The tips gather at their centre."""
-        if d.averaged and d.merged:
-            tips, shown = d.foot + self._vectors(d)[list(d.averaged)], ramp(d.merged, 0.8, 1)
-            mean, colour = tips.mean(axis=0), _MINI if d.foot == self.best else "ball"
+        if d.merged:
+            tips, shown = d.foot + self._vectors(d), ramp(d.merged, 0.8, 1)
+            mean = tips.mean(axis=0)
             gathering = tips + ramp(d.merged, 0.1, 0.8) * (mean - tips)
             yield Dots("tips", gathering, 16, colour=_OWN, opacity=1 - shown)
-            yield Arrow("mean", d.foot, point(mean), 8, colour=colour, opacity=shown)
+            yield Arrow("mean", d.foot, point(mean), 8, colour="ball", opacity=shown)
 
 
 def _examples(d: Reading) -> Iterator[Shape]:

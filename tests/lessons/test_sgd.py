@@ -8,7 +8,7 @@ from gd_scenes.pictures.sgd import SgdBoard, Study
 
 FEW, MANY = (noisy_line(n, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1) for n in (20, 1000))
 START, BEST = np.array([0.0, 1.0]), np.polyfit(MANY.x, MANY.y, 1)[::-1]
-READ = [Batches(MANY, 1, 21).rows(step)[0] for step in range(55)]
+READ = [Batches(MANY, 1, 21).rows(step)[0] for step in range(300)]
 
 
 def errors(place, data=FEW):
@@ -73,13 +73,32 @@ def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
     assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[16]])
 
 
-def test_a_mini_batchs_kick_is_the_mean_of_its_lit_examples_and_typically_small():
-    assert shown("group", "data.lit/lit").points[:, 0] == pytest.approx(MANY.x[READ[50:]])
-    shapes, kicks = beat_ends("sgd")["group"].shapes, -0.1 * gradients(BEST, MANY)
-    drawn = np.array([vector(shape) for name, shape in shapes.items() if name.startswith("plot.star/")])
-    assert drawn[-1] == pytest.approx(kicks[READ[50:]].mean(axis=0))
-    means = np.linalg.norm(kicks[READ].reshape(11, 5, 2).mean(axis=1), axis=1)
-    assert means.mean() == pytest.approx(np.linalg.norm(kicks, axis=1).mean() / 5**0.5, rel=0.3)
+def test_the_average_of_the_picks_closes_on_the_plain_step():
+    plain = START - 0.1 * gradients(START).mean(axis=0)
+    assert shown("guess", "plot.note_picks/mean").at == pytest.approx(plain, abs=0.06)
+
+
+def test_at_its_best_rate_one_plain_step_on_the_few_gets_close_too():
+    rate = round(1 / (1 + np.mean(FEW.x**2)), 2)
+    assert shown("tuned", "plot.note_plain/step").end == pytest.approx(path(20, rate, 1)[-1])
+    assert away(FEW, 20, rate, 1)[-1] < away(FEW, 20, rate, 1)[0] / 4
+
+
+def test_the_chain_is_a_typical_mini_batch_and_its_average_is_a_fifth_of_the_sum():
+    kicks = -0.1 * gradients(BEST, MANY)
+    assert kicks.mean(axis=0) == pytest.approx(0)
+    own = kicks[np.isin(MANY.x, shown("group", "data.lit/lit").points[:, 0])]
+    chain = [shown("group", f"plot.note_chain/kick{index}") for index in range(5)]
+    assert chain[-1].end == pytest.approx(BEST + own.sum(axis=0))
+    assert vector(shown("group", "plot.note_sum/mean")) == pytest.approx(own.mean(axis=0))
+    means = np.linalg.norm(kicks[READ].reshape(60, 5, 2).mean(axis=1), axis=1)
+    assert np.quantile(means, 0.2) < np.linalg.norm(own.mean(axis=0)) < np.quantile(means, 0.8)
+
+
+def test_mini_batches_scatter_less_by_about_the_root_of_their_size():
+    one, five = (shown("smaller", f"plot.note_tips/{name}").points - BEST for name in ("single", "mini"))
+    assert five == pytest.approx(-0.1 * gradients(BEST, MANY)[READ].reshape(60, 5, 2).mean(axis=1))
+    assert one.std() / five.std() == pytest.approx(5**0.5, rel=0.25)
 
 
 def away(data, *run):
@@ -119,8 +138,14 @@ def test_in_most_shuffles_a_few_examples_get_closer_than_a_plain_step_on_them_al
 
 @pytest.mark.parametrize(("name", "size", "steps"), [("full", 1000, 0), ("single", 1, 60), ("mini", 5, 60)])
 def test_the_last_maps_show_sixty_rounds_of_reading_up_to_five(name, size, steps):
-    drawn = shown("verdict", f"map_{name}.run/visited").points
+    drawn = shown("parallel", f"map_{name}.run/visited").points
     assert drawn == pytest.approx(path(size, 0.1, steps, data=MANY))
+
+
+def test_in_the_end_plain_descent_settles_and_the_others_do_not():
+    assert shown("verdict", "map_full.run/ball").at == pytest.approx(BEST, abs=0.01)
+    one, five = (shown("verdict", f"map_{name}.run/visited").points - BEST for name in ("single", "mini"))
+    assert one.std() > 1.8 * five.std() > 0.05
 
 
 def test_at_the_start_the_line_is_too_low_for_every_example():
