@@ -9,11 +9,11 @@ from gd_video.stories import require, run_on
 PLANE = "curve(L) approx {now} + slope(u) thin ball(Delta theta_1) + slope(v) thin ball(Delta theta_2)"
 GRADIENT = "slope((u, v)) = slope({g})"
 LEVEL = "ball((v, -u)) = ball({move})"
-CANCEL = "slope(u) times ball(v) + slope(v) times ball((-u)) = 0"
+CANCEL = "slope({u}) times ball({v}) + slope({v}) times ball({up}) = 0"
 RULE = "ball((Delta theta_1, Delta theta_2)) = -eta thin slope(nabla L)"
 # Seconds in which to read a formula that ends a beat.
 READING = 1.4
-MAP = "plot.ground", "plot.circle", "plot.levels"
+MAP = "plot.ground", "plot.levels"
 
 
 class Taylor(LectureScene):
@@ -50,14 +50,14 @@ class Taylor(LectureScene):
         with self.beat("taylor.zoom"):
             self.play(board.fade_out("plot.probe", "plot.tried", "plot.gradient"), board.panel.clear())
             self.play(board.frame_circle(BESIDE_RAMP, board.taylor.reaching_rate))
-            self.play(board.fade_in("ramp"))
+            self.play(board.fade_in("ramp"), board.show_shrinking())
             self.cue()
             self.play(board.frame_circle(BESIDE_RAMP, seconds=3.6), board.to(2.4, lr=board.tiny))
 
     def predict(self, board: TaylorBoard) -> None:
         (u, v), (across, up) = board.taylor.gradient, board.read().move
         with self.beat("taylor.slope", u=u, move=across, fall=-u * across):
-            self.play(board.fade_out("plot.circle", "ramp.circle"))
+            self.play(board.fade_out("plot.circle", "ramp.circle", "plot.first", "shrinking"))
             self.play(board.frame_stairs(), board.write_slope(0))
             self.cue()
             self.play(board.to(2.2, legs=1.0))
@@ -80,19 +80,19 @@ class Taylor(LectureScene):
             self.play(board.fade_out("losses", "formula"), board.to(2.4, rise=1.0))
             self.play(board.write_balance())
             self.cue()
-            self.play(board.name_contour())
+            self.play(*board.name_contour())
 
     def find_the_right_angle(self, board: TaylorBoard) -> None:
         u, v = board.taylor.gradient
         with self.beat("taylor.swap", across=v, up=-u):
             self.play(board.fade_out("ramp", "plot.legs"), board.fade_in("plot.level"), board.panel.clear())
-            self.play(board.frame_triangles(), board.fade_out("plot.ground", "plot.levels"))
+            self.play(board.frame_triangles(), board.fade_out(*MAP))
             self.play(board.fade_in("plot.grid", "plot.counts"))
             self.cue()
             self.play(board.note_down(0, Phrase("taylor.slopes"), Maths(GRADIENT, g=(u, v)), "slope"))
             self.play(board.note_down(1, Phrase("taylor.along"), Maths(LEVEL, move=(v, -u)), "ball"))
             self.cue()
-            self.play(board.note_down(2, Phrase("taylor.change"), Maths(CANCEL), "ink"))
+            self.play(board.note_down(2, Phrase("taylor.change"), Maths(CANCEL, u=u, v=v, up=-u), "ink"))
             self.wait(READING)
         with self.beat("taylor.quarter"):
             self.play(board.fade_out("working.row2"))
@@ -105,7 +105,7 @@ class Taylor(LectureScene):
     def search_the_circle(self, board: TaylorBoard) -> None:
         with self.beat("taylor.shadow"):
             self.play(board.fade_out("plot.level", "plot.counts", "plot.parts", "plot.grid", "working"))
-            self.play(board.frame_circle(layout.PLOT, 1.22 * board.tiny), board.fade_in(*MAP))
+            self.play(board.frame_shadow(), board.fade_in("plot.flat", "plot.circle"))
             board.turn(turn=board.turn_across(3))
             self.play(board.fade_in("plot.probe"))
             self.play(board.point_uphill(board.tiny))
@@ -123,11 +123,12 @@ class Taylor(LectureScene):
             self.play(board.state_rule(RULE))
             self.cue()
             self.play(board.show_radius(), board.fade_out("plot.contour", "plot.square", "plot.gradient"))
+            self.play(board.fade_out("plot.flat"), board.fade_in(*MAP))
             self.play(board.frame_circle(layout.PLOT, 1.02 * board.run.lr, 1.6))
             self.play(board.to(1.8, lr=board.run.lr))
 
     def grow_the_circle(self, board: TaylorBoard) -> None:
-        """Test the prediction against the true loss, on the run's own circle and then on a large one."""
+        """Test the step against the best one, on the run's own circle and then on a large one."""
         taylor, lr = board.taylor, board.run.lr
         with self.beat("taylor.check", share=round(100 * taylor.share_of_best(lr))):
             self.play(board.fade_out("rule", "radius", "plot.was"))

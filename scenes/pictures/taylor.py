@@ -34,7 +34,7 @@ BESIDE_RAMP = Box(186, 182, 776, 772)
 # The ramp on the page: its middle, and where a unit of θ₁, of θ₂ and of height leads.
 _MIDDLE, _OBLIQUE = (1365, 490), np.array([(280, 0), (190, -88), (0, -235)])
 # The gradient is drawn this many radii long, so that it is longer than the step.
-_LONG = 1.35
+_LONG = 1.25
 _label = partial(Text, size=40, middle=True, halo=True)
 _green, _orange = partial(_label, colour="slope"), partial(_label, colour="ball")
 _thin = partial(Line, width=2.5, faint=True, colour="muted")
@@ -73,9 +73,10 @@ class Expansion:
         return math.dist(self.centre, self.bottom) / self.steepness
 
     def is_bowl(self) -> bool:
-        """Whether the loss is a quadratic bowl."""
+        """Whether the loss is a quadratic bowl in which each slope is a multiple of its own θ."""
         here, *others = (self.run.objective.hessian(*at) for at in self.rim(self.run.lr)[::25])
-        return bool(np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
+        upright = np.allclose(np.diag(here) * self.centre, self.gradient) and not here[0, 1]
+        return bool(upright and np.allclose(others, here) and np.linalg.eigvalsh(here).min() > 0)
 
     def swings_away(self) -> bool:
         """Whether the true lowest point is against the gradient on a small circle, and not on a large one."""
@@ -155,8 +156,8 @@ class TaylorBoard(ContourBoard):
         self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 4, 38)
         self._fine = EvenContours(run.objective, taylor.loss - 14 * fine, fine, 28)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
-        whole = np.vstack([taylor.rim(self.dials["lr"]), between(taylor.centre, taylor.bottom, 1.4)])
-        self.turn(plot=window_on(whole, 1.3, WIDE_PLOT))
+        around = Window.centred(taylor.centre, 0, 3.2 * taylor.radius(run.lr))
+        self.turn(plot=around.with_equal_scales(WIDE_PLOT))
 
     def compose(self) -> None:
         taylor = self.taylor
@@ -164,6 +165,7 @@ class TaylorBoard(ContourBoard):
         self.derive("move", lambda d: between(self._downhill, self.level, d.rise))
         self.derive("target", lambda d: taylor.on_rim(d.lr, d.turn))
         self.put("plot.ground", self._ground, depth=BACK)
+        self.put("plot.flat", self._flat, depth=BACK + 1, hidden=True)
         self.put("plot.levels", self._levels, depth=2.5)
         self.put_axes()
         self.put_runs()
@@ -184,11 +186,14 @@ class TaylorBoard(ContourBoard):
         self.hide("ramp")
 
     def show_trial(self) -> list[Move]:
-        """The directions tried so far, and the loss before and after the present one."""
+        """The losses in the directions tried so far, and the loss before and after the present one."""
 
         def tried(d: Reading) -> Iterator[Shape]:
-            for end in self.taylor.rim(d.lr, np.arange(0.125, min(d.turn, 1), 0.125)):
-                yield Arrow("tried", self.taylor.centre, point(end), 4, colour="ball", opacity=0.7)
+            for turn in np.arange(0.125, min(d.turn, 1), 0.125).tolist():
+                end, at = (self.taylor.on_rim(reach * d.lr, turn) for reach in (1, 1.3))
+                yield Arrow("tried", self.taylor.centre, end, 4, colour="ball", opacity=0.7)
+                loss = Numeral(self.taylor.value(end), decimals=1)
+                yield _orange(f"loss {turn}", loss, at, size=36, align=0.5)
 
         self.put("plot.tried", tried, depth=STEP - 1)
         before = Gauge(Phrase("taylor.before"), lambda _: Numeral(self.taylor.loss, decimals=2), "curve")
@@ -207,6 +212,28 @@ class TaylorBoard(ContourBoard):
         side = 2.3 * self.taylor.radius(lr or self.tiny)
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
+    def show_shrinking(self) -> Move:
+        """The circle's radius, and a ring where the first circle was."""
+        taylor, lr = self.taylor, self.run.lr
+
+        def radii(d: Reading) -> Iterator[Shape]:
+            first, now = (Numeral(taylor.radius(rate), decimals=3) for rate in (lr, d.lr))
+            parts = Phrase("taylor.radius"), first, Maths("->"), now
+            return side_by_side(
+                parts[: 2 if d.lr == lr else 4], (BESIDE_RAMP.left, 920), size=46, colour="rim"
+            )
+
+        self.put("plot.first", taylor.circle(lr, 0), hidden=True)
+        self.put("shrinking", radii, hidden=True)
+        return self.fade_in("plot.first", "shrinking")
+
+    def frame_shadow(self) -> Move:
+        """The small circle fills the plot, with room above for the gradient's tip."""
+        (x, y), radius = self.taylor.centre, self.taylor.radius(self.tiny)
+        return reframe(
+            self, layout.PLOT, Window.centred((x - 0.15 * radius, y + 0.08 * radius), 0, 2.3 * radius)
+        )
+
     def frame_stairs(self) -> Move:
         """Close in on the part of the ramp that the two moves cover."""
         (x, y), (across, up) = self.taylor.centre, self.level
@@ -217,8 +244,10 @@ class TaylorBoard(ContourBoard):
         return reframe(self, layout.PLOT, Window.centred((x, y + 0.44 * radius), 0, 1.55 * radius))
 
     def write_slope(self, axis: int) -> Move:
-        text = f"slope({'uv'[axis]}) = partial L slash partial theta_{axis + 1} = slope({{g}})"
-        return self._under(f"slope{axis}", Maths(text, g=self.taylor.gradient[axis]), BESIDE_RAMP.left)
+        theta, g = f"theta_{axis + 1}", self.taylor.gradient[axis]
+        text = f"slope({'uv'[axis]}) = partial L slash partial {theta} = {{times}} {theta} = slope({{g}})"
+        slope = Maths(text, times=g / self.taylor.centre[axis], g=g)
+        return self._under(f"slope{axis}", slope, BESIDE_RAMP.left)
 
     def write_change(self, axis: int) -> Move:
         g, move = self.taylor.gradient[axis], self.read().move[axis]
@@ -253,11 +282,16 @@ class TaylorBoard(ContourBoard):
         lines = Text("name", name, at, 44, colour=colour), Text("maths", maths, at, 52, offset=(0, 70))
         return self.reveal(f"working.row{row}", lines)
 
-    def name_contour(self) -> Move:
+    def name_contour(self) -> Iterator[Move]:
+        """The contour through the ball, on the map and on the ramp."""
         ends = self.taylor.rim(self.tiny, np.array((0.25, 0.75)))
         at = between(point(ends[0]), point(ends[1]), 0.78)
         name = _label("name", Phrase("taylor.contour"), at, align=1, offset=(-10, -46), colour="level")
-        return self.reveal("plot.contour", (Line("contour", ends, 8, colour="level"), name), depth=2)
+        yield self.reveal("plot.contour", (Line("contour", ends, 8, colour="level"), name), depth=2)
+        path = self.taylor.centre + np.outer((-0.15, 1.2), self.level)
+        lifted = on_ramp(self.taylor, self.read().plot, path)
+        name = replace(name, at=between(point(lifted[0]), point(lifted[1]), 0.55), offset=(0, -44))
+        yield self.reveal("ramp.contour", (Line("contour", lifted, 8, colour="level"), name), depth=2)
 
     def split_move(self) -> Move:
         """The move as its shadow on the gradient's line, and a part along the contour."""
@@ -276,10 +310,11 @@ class TaylorBoard(ContourBoard):
                 yield Text(f"count{count}", Numeral(count), at, 36, 0.5, True, (-40, 20), halo=True)
 
         def names(d: Reading) -> Iterator[Shape]:
-            at = between(start, foot(d), 0.8)
-            yield _label("shadow", Phrase("taylor.shadow_name"), at, align=1, offset=(-80, 40))
-            at = between(d.target, foot(d), 0.5)
-            yield _label("along", Phrase("taylor.no_change"), at, offset=(0, 56), colour="level")
+            at = between(start, foot(d), 0.6)
+            yield _label("shadow", Phrase("taylor.shadow_name"), at, align=1, offset=(-80, 56))
+            at = taylor.on_rim(1.2 * d.lr, d.turn - 0.07)
+            yield Line("leader", (between(d.target, foot(d), 0.5), at), 2.5, colour="level")
+            yield _label("along", Phrase("taylor.no_change"), at, offset=(10, 6), colour="level")
 
         self.put("plot.shadow", parts, depth=STEP - 1, hidden=True)
         self.put("plot.names", names, depth=NOTES, hidden=True)
@@ -314,39 +349,38 @@ class TaylorBoard(ContourBoard):
         return self.reveal("condition", Text("words", words, at, 44, 0.5, fit=layout.PANEL.width))
 
     def show_radius(self) -> Move:
-        u, v = self.taylor.gradient
+        """The rate and the radius that it gives, and a ring where the small circle was."""
+        taylor, left = self.taylor, layout.PANEL.left
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            left, words = layout.PANEL.left, Phrase("taylor.radius")
-            yield Text("words", words, (left, 650), fit=layout.PANEL.width, colour="rim")
-            parts = Numeral(d.lr, 3), Maths("times sqrt({u}^2 + {v}^2) approx", u=-u, v=v)
-            yield from side_by_side(
-                (*parts, Numeral(self.taylor.radius(d.lr), decimals=3)), (left, 730), size=46
-            )
+            radius = Numeral(taylor.radius(d.lr), decimals=3)
+            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, decimals=3), (left, 660))
+            yield from gauge("radius", Phrase("taylor.radius"), radius, (left, 740), "rim")
 
+        (x, y), small = taylor.centre, taylor.radius(self.tiny)
+        name = _label("name", Numeral(small, 3), (x, y + small), align=0.5, offset=(0, -34), colour="rim")
         self.put("radius", shapes, hidden=True)
-        self.put("plot.was", replace(self.taylor.circle(self.tiny, 0), name="was"), hidden=True)
+        self.put("plot.was", (taylor.circle(self.tiny, 0), name), hidden=True)
         return self.fade_in("radius", "plot.was")
 
     def show_bars(self) -> Move:
-        """How far the loss falls: as predicted, in truth, and at best. All keep one scale."""
+        """How far the loss falls: against the gradient, and at best. Both keep one scale."""
         taylor, left = self.taylor, layout.PANEL.left
-        scale = layout.PANEL.width / (taylor.reaching_rate * taylor.steepness**2)
+        scale = layout.PANEL.width / (taylor.loss - taylor.value(taylor.bottom))
 
         def bar(row: int, d: Reading) -> Iterator[Shape]:
-            key, colour = (("promised", "rim"), ("against", "ball"), ("lowest", "level"))[row]
-            falls = taylor.loss - taylor.predicted(d.target), *(taylor.fall(d.lr, t) for t in (0.5, d.lowest))
-            y, fall = 340 + 180 * row, falls[row]
+            key, colour = (("against", "ball"), ("lowest", "level"))[row]
+            y, fall = 420 + 200 * row, taylor.fall(d.lr, d.lowest if row else 0.5)
             yield from gauge(key, Phrase(f"taylor.{key}"), Numeral(fall, decimals=2), (left, y), colour)
             yield Area("bar", Box(left, y + 24, left + scale * fall, y + 84).outline(), colour=colour)
 
         self.derive("lowest", lambda d: taylor.lowest_turn(d.lr))
-        for row, name in enumerate(("promised", "against", "best")):
+        for row, name in enumerate(("against", "best")):
             self.put(f"bars.{name}", partial(bar, row), hidden=True)
         self.put(
-            "bars.rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (left, 240)), hidden=True
+            "bars.rate", lambda d: gauge("rate", Maths("eta ="), Numeral(d.lr, 3), (left, 300)), hidden=True
         )
-        return self.fade_in("bars.rate", "bars.promised", "bars.against", seconds=1)
+        return self.fade_in("bars.rate", "bars.against", seconds=1)
 
     def search_rim(self, seconds: float) -> list[Move]:
         """A diamond goes round the circle, and stops at its true lowest point."""
@@ -356,7 +390,8 @@ class TaylorBoard(ContourBoard):
             at = taylor.on_rim(d.lr, d.lowest + d.traced - 1)
             yield Line("line", (taylor.centre, at), 5, dashed=True, colour="level")
             yield Dot("lowest", at, 28, "diamond", colour="level")
-            words, shown = Phrase("taylor.best_point"), ramp(d.traced, 0.9, 1)
+            words = Phrase("taylor.minimum" if d.lr == taylor.reaching_rate else "taylor.best_point")
+            shown = ramp(d.traced, 0.9, 1)
             yield _label("name", words, at, offset=(34, 14), colour="level", opacity=shown)
             if d.lr == taylor.reaching_rate:
                 yield Line("arc", taylor.rim(0.45 * d.lr, np.linspace(0.5, d.lowest, 21)), 5, colour="level")
@@ -402,16 +437,23 @@ class TaylorBoard(ContourBoard):
         if close:
             yield from self._fine.shapes(d.plot, close)
 
+    def _flat(self, d: Reading) -> Iterator[Shape]:
+        """The ramp's own contours, which are straight."""
+        taylor = self.taylor
+        rise = self._fine.step * np.array(taylor.gradient) / taylor.steepness**2
+        lines = [taylor.centre + n * rise + np.outer((-4, 4), self.level) for n in range(-14, 15)]
+        yield Area("band", d.plot.outline(), colour="curve", tint=self._fine.tint(taylor.loss))
+        yield Line("contours", joined(lines), 2.5, faint=True, colour="curve", opacity=0.7)
+
     def _levels(self, d: Reading) -> Iterator[Shape]:
         window, (x, y) = d.plot, self.taylor.bottom
         if window.glide:
             return iter(())
         if self._closeness(window):
-            # Once there is a gradient, its name has the top corner.
-            left, top = window.left + 0.08 * window.width, window.top - 0.2 * window.height * d.built
+            left = window.left + 0.08 * window.width
             fine = replace(self._fine, step=2 * self._fine.step)
-            labels = fine.labels(d.view, (left, window.bottom), (left, top))
-        elif window.right > x:
+            labels = fine.labels(d.view, (left, window.bottom), (left, window.top))
+        elif window.holds(np.array((x, y))):
             labels = replace(self._coarse, step=2 * self._coarse.step).labels(d.view, (x, y), (x - 9, y))
         else:
             right = window.right - 0.08 * window.width
@@ -467,20 +509,26 @@ class TaylorBoard(ContourBoard):
             top, foot = map(point, on_ramp(self.taylor, d.plot, np.array([here, there])))
             tread = point(top + 2 / d.plot.height * np.subtract(there, here) @ _OBLIQUE[:2])
             yield Area(f"stair{axis}", np.array([top, tread, foot]), colour="paper", opacity=0.8)
-            yield Line(f"slope{axis}", (top, foot), 7, colour="slope")
+            yield Line(f"tread{axis}", (top, tread), 3, dashed=True, colour="muted")
             yield Line(f"drop{axis}", (tread, foot), 8)
-            yield Arrow(f"tread{axis}", top, tread, 8, colour="ball")
+            yield Arrow(f"move{axis}", top, foot, 8, colour="ball")
             change = self.taylor.gradient[axis] * (there[axis] - here[axis])
             # The first change's number makes way for the second stair as that swings back.
-            offset = between((-110, 0), (22, 0), d.rise) if axis else between((22, 0), (-50, 88), d.rise)
+            offset = between((-110, 0), (22, 0), d.rise) if axis else between((22, 0), (-104, -20), d.rise)
             number, at = Maths("{change:+}", change=round(change, 1)), between(tread, foot, 0.5)
             settled = share == 1 and d.rise in (0, 1)
-            yield from [_label(f"change{axis}", number, at, size=44, offset=offset)] if settled else ()
+            yield from (
+                [_label(f"change{axis}", number, at, size=40, offset=offset, halo=bool(axis or not d.rise))]
+                if settled
+                else ()
+            )
 
     def _grid(self, _: Reading) -> Iterator[Shape]:
         """Squares of such a size that the level move's sides count the two slopes."""
         lines = [np.array([(n, -16), (n, 16)])[:, ::way] for n in range(-16, 17) for way in (1, -1)]
         yield _thin("grid", self.taylor.centre + self.unit * joined(lines), opacity=0.3)
+        at = self.taylor.centre[0] + 4 * self.unit, self.taylor.centre[1] - 2.2 * self.unit
+        yield _label("unit", Phrase("taylor.unit", side=self.unit), at, size=34, align=0.5, colour="muted")
 
     def _level_move(self, d: Reading) -> Iterator[Shape]:
         """The move along the contour, and a copy that turns until it covers the gradient."""

@@ -36,10 +36,21 @@ def test_the_numbers_that_are_said(beat, values):
 
 
 def test_the_contours_are_labelled_with_their_losses():
-    for beat in ("question", "shadow", "rule", "away"):
+    for beat in ("question", "zoom", "rule", "away"):
         labels = [shape for name, shape in end(beat).shapes.items() if name.startswith("plot.levels/")]
         assert len(labels) > 2
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
+
+
+def test_the_shrinking_of_the_circle_is_shown():
+    radii = [end("zoom").shapes[f"shrinking/part{n}"].content.value for n in (1, 3)]
+    assert radii == approx([0.05 * 80**0.5, end("opposite").shapes["plot.circle/circle"].radius])
+
+
+def test_the_ramps_contours_are_straight_and_one_fall_apart():
+    ends = end("shadow").shapes["plot.flat/contours"].points
+    changes = (ends[np.isfinite(ends[:, 0])] - START) @ GRADIENT
+    assert changes == approx(np.repeat(0.2 * np.arange(-14, 15), 2))
 
 
 def test_the_ramp_is_curved_from_afar_and_nearly_flat_close_up():
@@ -84,13 +95,13 @@ def test_the_first_circles_step_gets_nearly_all_of_the_best_fall():
 
 
 @pytest.mark.parametrize(("beat", "lr"), [("check", 0.05), ("away", 0.25)])
-def test_the_bars_are_the_predicted_the_true_and_the_best_fall(beat, lr):
+def test_the_bars_are_the_true_and_the_best_fall(beat, lr):
     ends = complex(*START) + lr * 80**0.5 * np.exp(1j * np.linspace(0, 2 * np.pi, 7201))
-    falls = 80 * lr, 10 - loss(*START - lr * GRADIENT), 10 - loss(ends.real, ends.imag).min()
+    falls = 10 - loss(*START - lr * GRADIENT), 10 - loss(ends.real, ends.imag).min()
     shapes = end(beat).shapes
-    widths = [np.ptp(shapes[f"bars.{name}/bar"].points[:, 0]) for name in ("promised", "against", "best")]
-    assert widths / widths[0] * shapes["bars.promised/promised is"].content.value == approx(falls, abs=1e-3)
-    assert 10 - loss(*shapes["plot.lowest/lowest"].at) == approx(falls[2], abs=1e-3)
+    widths = [np.ptp(shapes[f"bars.{name}/bar"].points[:, 0]) for name in ("against", "best")]
+    assert widths / widths[0] * shapes["bars.against/against is"].content.value == approx(falls, abs=1e-3)
+    assert 10 - loss(*shapes["plot.lowest/lowest"].at) == approx(falls[1], abs=1e-3)
 
 
 @pytest.mark.parametrize("start", [(-2, 1), (-3, 0.5), (1, 1), (2, -1.5)])
@@ -148,6 +159,7 @@ def meanings(board, layer, text, t):
         "times": 1,
     }
     known |= {"partial L slash partial theta_1": -4, "partial L slash partial theta_2": 8}
+    known |= {"theta_1": -2, "theta_2": 1}
     return known | {"Delta theta_1": move[0], "Delta theta_2": move[1]}, {}
 
 
