@@ -7,7 +7,7 @@ from gd_video.picture import rewind, take_steps
 from gd_video.stories import require
 
 SHARE = "{share_name} = eta times curve({smallest})"
-BOUND = "display(2 / run1({largest})) times curve({smallest}) = display(2 / kappa)"
+BOUND = "2 times curve({smallest}) med slash run1({largest}) = 2 slash kappa"
 # Seconds in which to read something that has just been written.
 _READING = 1.4
 
@@ -53,6 +53,7 @@ class Condition(LectureScene):
             self.play(board.to(3, slant=0.0))
         with self.beat("condition.shared"):
             self.play(board.fade_in("sharp.run", "gentle.run", "plot.shadows"), board.to(0.6, slope=1.0))
+            self.play(board.close_in_on_y())
             self.play(take_steps(board, 2, 3.2))
 
     def tune_the_rate(self, board: NarrowBoard) -> None:
@@ -61,7 +62,7 @@ class Condition(LectureScene):
         smooth = tuned(board.valley, board.start, 1 / sharp).steps
         with self.beat("condition.factor", sharp=sharp):
             for step, name in enumerate(("sharp", "gentle"), 3):
-                self.play(board.fade_in(f"{name}_words.factor"))
+                self.play(board.fade_out(f"{name}_words.curvature"), board.fade_in(f"{name}_words.factor"))
                 self.play(take_steps(board, step, 2))
                 self.cue()
         with self.beat("condition.perfect", lr=1 / sharp, kept=100 - 100 / sharp, steps=smooth):
@@ -99,7 +100,7 @@ class Condition(LectureScene):
         valley, narrow, both = board.valley, board.narrow, board.both
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
-            self.play(board.clear_notes("factors.slower"), rewind(board, steps))
+            self.play(board.clear_notes("factors.slower"), rewind(board, steps), board.fade_in("spacing"))
             self.play(board.to(3, across=narrow.across))
             self.cue()
             self.play(board.widen_rates(narrow))
@@ -107,12 +108,17 @@ class Condition(LectureScene):
             self.play(board.run_to(more, 2.8, speeding=2))
             self.play(board.mark_steps())
         with self.beat("condition.both", steps=steps):
-            self.play(board.clear_notes())
-            self.play(board.to(3.6, along=both.along))
+            self.play(board.clear_notes("factors.tie"))
+            board.turn(lr=best_rate(narrow.loss), whole=True)
+            self.play(board.to(2.6, along=both.along))
             self.cue()
-            self.play(board.mark_steps())
+            self.play(board.to(2, lr=best_rate(both.loss)))
+            self.play(board.fade_in("factors.tie"), board.mark_steps())
+            self.cue()
+            self.play(board.recall_first_valley())
+            self.wait(_READING)
         with self.beat("condition.ratio"):
-            self.play(board.fade_out("factors", "key"))
+            self.play(board.fade_out("factors", "key", "plot.first"))
             rows = enumerate((Valley(1, 1), valley, narrow, both), 1)
             self.play(board.head_table(), *(board.add_row(*row) for row in rows))
             self.play(board.light_rows(2, 4))
@@ -122,24 +128,24 @@ class Condition(LectureScene):
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
         steps = tuned(board.valley, board.start).steps
-        with self.beat("condition.turned", steps=steps):
-            # The formula is that of the valley before it turns.
-            self.play(board.clear_notes("function", "plot.levels"), rewind(board, steps))
-            self.play(board.to(2.4, angle=0.36))
-            self.cue()
-            self.play(board.run_to(steps, 2.4, speeding=1.6))
-            self.play(board.mark_steps())
         with self.beat("condition.share"):
-            self.play(board.fade_out("plot", "table", "term", "result", "eta", "count"))
+            self.play(
+                board.fade_out("plot", "table", "term", "result", "eta", "count", "function", "spacing")
+            )
             self.play(board.pair_valleys())
             self.play(board.to(1.8, raced=1.0))
-            self.play(board.fade_in("shares"))
             self.cue()
-            self.play(board.write_under("bound", SHARE, "<", BOUND))
+            self.play(board.write_under("share", SHARE), board.fade_in("shares"))
+            self.wait(_READING)
+        with self.beat("condition.bound"):
+            self.play(board.fade_out("share", "shares"))
+            self.play(board.write_under("bound", "{share_name} <", BOUND))
+            self.cue()
+            self.play(board.fade_in("bounds", seconds=1.2))
             self.wait(_READING)
         with self.beat("condition.moral"):
-            self.play(board.fade_out("shares", "bound"))
-            self.play(board.fade_in("counts"), board.write_under("kappa", KAPPA, size=48))
+            self.play(board.fade_out("bounds", "bound"))
+            self.play(board.fade_in("counts"), board.write_under("kappa", KAPPA))
             self.play(board.to(3, raced=float(steps)))
             self.cue()
             self.play(board.to(3.4, raced=float(tuned(board.narrow, board.start).steps)))

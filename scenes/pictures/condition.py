@@ -50,8 +50,6 @@ _CURVATURES = {"gentle": "along", "sharp": "across"}
 _COLOURS = {"gentle": GENTLE, "sharp": STEEP}
 _RESULT = Box(1090, 720, layout.RIGHT, 900)
 _COLUMNS = 1170, 1360, 1530, 1730
-# The loss from one contour to the next, and the number of them.
-_INTERVAL, _RINGS = 20, 30
 # The same object for the same dials, so that the layers that read it are not redrawn.
 _valley, _opening = lru_cache(maxsize=1)(Valley), lru_cache(maxsize=1)(descend)
 
@@ -71,14 +69,14 @@ class NarrowBoard(Board):
     """The dials `along` and `across` are the curvatures, and `lr` is the rate, or None for the best one.
 
     `slant` turns the second slice from across the valley (1) to along it (0). A run at a set rate stops
-    after a few steps, unless `whole` is set. `angle` turns the valley, and `raced` is the step of a pair.
+    after a few steps, unless `whole` is set. `raced` is the step of a pair.
     """
 
     def __init__(self, run: Trace, valley: Valley) -> None:
         super().__init__()
         self.runs, self.valley, self.start = (run,), valley, point(run.points[0])
         self.add_dials(along=valley.along, across=valley.along, lr=None, step=0.0, slope=0.0, traced=0.0)
-        self.add_dials(slant=1.0, whole=False, angle=0.0, raced=0.0)
+        self.add_dials(slant=1.0, whole=False, raced=0.0)
         self.narrow, self.both = Valley(1, 10 * valley.across), Valley(10, 10 * valley.across)
         self.derive("valley", lambda d: _valley(d.along, d.across))
         self.derive("bowl", lambda d: d.valley.loss)
@@ -90,11 +88,12 @@ class NarrowBoard(Board):
         window = Window.centred((0.18 * x, 0), 1.35 * abs(x), 2.7 * abs(y))
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         self.add_plot("plot", _WIDE, window.with_equal_scales(_WIDE), axes)
-        self.put("plot.ground", lambda d: _turned(_rings(d.valley, d.plot), d.angle), depth=BACK - 1)
+        self.put("plot.ground", lambda d: _rings(d.valley, d.plot), depth=BACK - 1)
         self.put("plot.levels", _levels, depth=1)
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=PERCENT))
-        self.put("plot.run", lambda d: _turned(descent(d.shown, d.step, d), d.angle), depth=BALL)
+        self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
+        self.put("spacing", _spacing, hidden=True)
         self.put("function", _function)
         self.put("eta", lambda d: gauge("rate", Maths("eta ="), Numeral(d.shown.lr, 3), (660, 98)))
         self.put("count", lambda d: gauge("n", Phrase("readout.step"), Numeral(d.reached), (950, 98)))
@@ -143,6 +142,16 @@ class NarrowBoard(Board):
 
     def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
         return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
+
+    def close_in_on_y(self) -> Move:
+        reach = 1.9 * abs(self.start[1])
+        return self.to(1.2, sharp=replace(self.dials["sharp"], left=-reach, right=reach))
+
+    def recall_first_valley(self) -> Move:
+        rings = [Line("ring", level**0.5 * _ring(self.valley), 4, dashed=True) for level in (1, 2, 3)]
+        at = 0.42 * self.start[0], -1.5 * abs(self.start[1])
+        name = Text("name", Phrase("condition.first"), at, 38, 0.5, True, halo=True)
+        return self.reveal("plot.first", (*rings, name), depth=0.5)
 
     def widen_rates(self, valley: Valley) -> Move:
         """Stretch the axis of rates, until this valley's stability limit is near its end."""
@@ -197,17 +206,23 @@ class NarrowBoard(Board):
             label = partial(Text, f"label{index}", size=46, align=0.5)
             head = Maths("kappa = {k}", k=valley.across / valley.along)
             self.put(f"bars.head{index}", label(head, (box.centre[0], 185), size=52))
-            share, at = 100 * run.lr * valley.along, (box.centre[0], 765)
-            words = label(Phrase("condition.covered", share=share), at, colour=GENTLE)
-            self.put(f"shares.share{index}", words)
+            share, at, ratio = run.lr * valley.along, (box.centre[0], 775), valley.across / valley.along
+            words = Phrase("condition.covered", lr=run.lr, gentle=valley.along, share=100 * share)
+            self.put(f"shares.share{index}", label(words, at, colour=GENTLE))
+            words = Phrase("condition.below", share=100 * share, ratio=ratio, bound=200 / ratio)
+            edge = float(view.to_page((x * (1 - 2 / ratio), 0))[0])
+            limit = Line("limit", ((edge, 646), (edge, 722)), 5, colour="rim")
+            self.put(f"bounds.bound{index}", (label(words, at, colour="rim"), limit), depth=NOTES)
             self.put(f"counts.count{index}", partial(_steps_taken, run, at))
-        self.hide("bars", "shares", "counts")
+        self.hide("bars", "shares", "bounds", "counts")
         return self.fade_in("pair0", "pair1", "bars")
 
-    def write_under(self, name: str, *formulas: str, size: float = 42) -> Move:
+    def write_under(self, name: str, *formulas: str) -> Move:
         keys = "share_name", "largest", "smallest"
         parts = [Maths(text, **_ends(*(key for key in keys if key in text))) for text in formulas]
-        return self.reveal(name, side_by_side(parts, (960, 880), 0.5, size=size))
+        if len(parts) == 1:
+            return self.reveal(name, Text(name, parts[0], (960, 880), 48, 0.5))
+        return self.reveal(name, side_by_side(parts, (960, 880), 0.5, size=48))
 
     def _shown(self, d: Reading) -> Trace:
         whole = d.lr is None or d.whole
@@ -299,7 +314,7 @@ def _function(d: Reading) -> Iterator[Shape]:
     gentle = [] if d.along == 1 else [Numeral(d.along, 3)]
     steep = [] if d.across == 1 else [Numeral(d.across, 3)]
     name = Maths(r"{loss} med f(x, y) = 1/2 \(", loss=Phrase("readout.loss"))
-    return in_heading([name, *gentle, Maths("x^2 + zws"), *steep, Maths(r"y^2 \)")])
+    return in_heading([name, *gentle, Maths("curve(x^2) + zws"), *steep, Maths(r"run1(y^2) \)")])
 
 
 def _shadows(d: Reading) -> Iterator[Shape]:
@@ -315,22 +330,10 @@ def _rates_window(valley: Valley) -> Window:
     return Window(0, 2.3 / valley.across, 0, 1.38)
 
 
-def _turned(shapes: Iterable[Shape], angle: float) -> Iterator[Shape]:
-    """Turned about the minimum."""
-    turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
-    for shape in shapes:
-        if isinstance(shape, Dot):
-            yield replace(shape, at=point(shape.at @ turn))
-        elif isinstance(shape, Arrow):
-            yield replace(shape, start=point(shape.start @ turn), end=point(shape.end @ turn))
-        elif isinstance(shape, Area | Line | Dots) and shape.name != "beyond":
-            yield replace(shape, points=shape.points @ turn)
-        else:
-            yield shape
-
-
 def _race(run: Trace, d: Reading) -> Iterable[Shape]:
-    return descent(run, min(d.raced, run.steps), d)
+    # A long run's path is drawn finely, so the first step comes from a short one.
+    shown = run if d.raced > 1 else descend(run.objective, run.points[0], run.lr, SHOWN)
+    return descent(shown, min(d.raced, run.steps), d)
 
 
 def _steps_taken(run: Trace, at: Point, d: Reading) -> Iterator[Shape]:
@@ -350,30 +353,46 @@ def _bar(run: Trace, view: Viewport, d: Reading) -> Iterator[Shape]:
     yield Line("frame", whole.outline(), 3)
 
 
-def _rings(valley: Valley, window: Window) -> Iterator[Shape]:
-    """Contours at the same losses in every valley. The highest fade, since they crowd."""
+def _interval(valley: Valley) -> float:
+    """The loss from one contour to the next. It grows with the walls, so that they never merge."""
+    return float(
+        np.interp(valley.across, (10, 100), (20, 60)) * np.interp(valley.along, (1, 10), (1, 10 / 3))
+    )
+
+
+def _spacing(d: Reading) -> Iterator[Shape]:
+    parts = Phrase("condition.spacing"), Numeral(_interval(d.valley), decimals=0)
+    return side_by_side(parts, (_ASIDE.left + 30, 180), size=34, colour="level")
+
+
+def _ring(valley: Valley) -> Array:
+    """The first contour."""
     angles = np.linspace(0, 2 * np.pi, 181)
     # Corners crowd at a ring's waist, which is all that the plot shows of a long one.
     angles += 0.4 * np.sin(2 * angles)
-    radii = np.sqrt(2 * _INTERVAL / np.array([valley.along, valley.across]))
-    ring = radii * np.column_stack([np.cos(angles), np.sin(angles)])
-    yield Area("beyond", window.outline(), colour="curve", tint=0.7 * shade(0))
-    for level in range(_RINGS, 0, -1):
-        if level <= 10:
-            yield Area("band", level**0.5 * ring, colour="curve", tint=0.7 * shade(1 - (level - 1) / 10))
-        shown = 0.5 * (1 - ramp(level, 6, _RINGS + 1))
-        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=shown)
+    radii = np.sqrt(2 * _interval(valley) / np.array([valley.along, valley.across]))
+    ring: Array = radii * np.column_stack([np.cos(angles), np.sin(angles)])
+    return ring
+
+
+def _rings(valley: Valley, window: Window) -> Iterator[Shape]:
+    """Evenly spaced contours, out to the window's corners."""
+    ring, count = _ring(valley), float(valley.loss.values(*window.outline().T).max()) / _interval(valley)
+    for level in range(int(count) + 1, 0, -1):
+        tint = 0.7 * shade(1 - (level - 1) / max(count, 10))
+        yield Area("band", level**0.5 * ring, colour="curve", tint=tint)
+        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=0.5)
         # A round bowl has room for another contour between each two.
-        if half := shown * (1 - ramp(valley.across, 1, 3)):
+        if half := 0.5 * (1 - ramp(valley.across, 1, 3)):
             yield Line("half", (level - 0.5) ** 0.5 * ring, 2.5, faint=True, colour="curve", opacity=half)
 
 
 def _levels(d: Reading) -> Iterator[Shape]:
     """The losses of the first contours, clear of the run and of the slices."""
-    angle = np.radians(np.interp(d.across, (1, 10, 100), (25, 62, 30)))
+    angle = np.radians(np.interp(d.across / d.along, (1, 10), (25, 62)))
     way = np.array((np.cos(angle), np.sin(angle)))
-    for level in (0.5, 1, 1.5) if d.across < 2 else (1, 2 if d.across < 30 else 4):
-        loss = level * _INTERVAL
+    for level in (0.5, 1, 1.5) if d.across < 2 else (1, 2 if d.across < 30 * d.along else 4):
+        loss = level * _interval(d.valley)
         at = point(way * np.sqrt(loss / d.bowl.value(*way)))
         if d.view.box.grown(-28).holds(d.view.to_page(at)):
             yield Text(
@@ -439,4 +458,6 @@ def _slower(d: Reading) -> Iterator[Shape]:
     tie, cap = best_rate(d.bowl), 2 / d.across
     corners = (0, 1), (tie, 1 - tie * d.along), (cap, 1)
     yield Line("slower", corners, 20, colour="ball", opacity=0.4)
-    yield Text("name", Phrase("condition.slower"), (0, 1), 38, offset=(24, -20), colour="ball")
+    at = 0.45 * tie, 1.1
+    yield Arrow("pointer", at, (at[0], 1.02 - at[0] * d.along), 4, colour="ball")
+    yield Text("name", Phrase("condition.slower"), at, 38, 0.5, offset=(0, -8), colour="ball")

@@ -45,10 +45,10 @@ def test_the_pictures_show_what_is_said():
 def test_a_contour_is_level(beat, gentle, sharp):
     x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
     assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
-    for level in 1, 2 if sharp == 10 else 4:
+    for level in 1, 2 if sharp == 10 * gentle else 4:
         label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
         assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
-        assert label.content.value == 20 * level
+        assert label.content.value == pytest.approx({"valley": 20, "sharper": 60, "both": 200}[beat] * level)
 
 
 @pytest.mark.parametrize(("beat", "ratio"), [("sharper", 100), ("both", 10)])
@@ -64,7 +64,8 @@ def test_a_step_covers_less_than_two_over_the_ratio(index, ratio):
     assert covered / whole == pytest.approx(2 / (ratio + 1))
     shown = dict(first[f"shares.share{index}/label{index}"].content.values)["share"]
     assert shown == pytest.approx(200 / (ratio + 1))
-    assert round(shown, 2) < 200 / ratio
+    said = dict(beat_ends("condition")["bound"].shapes[f"bounds.bound{index}/label{index}"].content.values)
+    assert round(shown, 2) < said["bound"] == 200 / ratio
     assert last[f"counts.count{index}/part1"].content.value == steps_needed(1, ratio, 2 / (ratio + 1))
 
 
@@ -112,15 +113,12 @@ def test_a_turned_valley_needs_the_same_steps(angle):
     assert after < 0.01 * np.linalg.norm(start) < before
 
 
-def test_the_turned_path_is_a_descent_of_the_turned_valley():
-    shapes = beat_ends("condition")["turned"].shapes
-    (x, y), path = shapes["plot.ground/contour"].points.T, shapes["plot.run/path"].points
-    # The innermost contour, at loss 20, gives the valley's second derivatives.
-    a, b, c = np.linalg.lstsq(np.column_stack([x**2 / 2, x * y, y**2 / 2]), np.full(len(x), 20))[0]
-    assert b < -10
-    assert np.linalg.eigvalsh([[a, b], [b, c]]) == pytest.approx([10, 100])
-    assert path[1:] == pytest.approx(path[:-1] - 2 / 110 * path[:-1] @ [[a, b], [b, c]])
-    assert len(path) == 24
+def test_the_sharpened_valley_has_the_first_ones_shape_but_needs_its_rate_retuned():
+    shapes = beat_ends("condition")["both"].shapes
+    for name in "plot.first/ring", "plot.ground/contour":
+        x, y = shapes[name].points.T
+        assert np.ptp(x**2 + 10 * y**2) == pytest.approx(0, abs=1e-9)
+    assert steps_needed(10, 100, 2 / 101) > 5 * steps_needed(10, 100, 2 / 110)
 
 
 def meanings(board, layer, text, t):
@@ -129,7 +127,7 @@ def meanings(board, layer, text, t):
     if layer == "bars.head1":
         return {"kappa": 100}, {}
     known = {"eta": 0.05, "kappa": 10, "{largest}": 10, "{smallest}": 1, "{share_name}": 0.05}
-    return known | {"times": 1}, {}
+    return known | {"times": 1, "med": 1}, {}
 
 
 def test_the_formulas_are_true(lesson):
