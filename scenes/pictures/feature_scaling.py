@@ -121,7 +121,7 @@ class PlantBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
-        shares = "nudge0", "nudge1", "squared", "averaged", "placed", "banded", "traced"
+        shares = "centring", "nudge0", "nudge1", "squared", "averaged", "placed", "banded", "traced"
         self.add_dials(**dict.fromkeys(shares, 0.0), minutes=0.0, scaled=0.0, linked=0.0)
         self.add_dials(probe0=-1.0, probe1=-1.0, at0=(640, 330), at1=(640, 810), unit=62.0)
         self.add_step_dials()
@@ -173,15 +173,17 @@ class PlantBoard(Board):
         return self.to(1.4, slices_box=Box(170, 200, 780, 610))
 
     def grow_plants(self, seconds: float) -> Move:
-        def table(_: Reading, share: float) -> Iterator[Shape]:
+        def table(d: Reading, share: float) -> Iterator[Shape]:
             yield Line("soil", ((_PLANTS[0] - 80, _SOIL), (_PLANTS[-1] + 80, _SOIL)), 3, colour="muted")
             for row, y in enumerate(_ROWS):
-                name = _words(f"x{row + 1}"), _words(("litres", "hours")[row])
+                unit = ("litres", "hours")[row]
+                name = _words(f"x{row + 1}"), _words(unit if d.centring > 0.5 else f"raw_{unit}")
                 yield from side_by_side(
                     name, (layout.LEFT, y), size=36, prefix=f"row{row}", colour=_COLOURS[row]
                 )
-                for x, value in zip(_PLANTS, self.plants.centred[:, row].tolist(), strict=True):
-                    yield Text(f"x {x} {y}", _signed(value), (x, y), 44, 0.5, colour=_COLOURS[row])
+                for x, value in zip(_PLANTS, self._features(d)[:, row].tolist(), strict=True):
+                    number = _signed(value) if d.centring == 1 else Numeral(round(value, 1), 3)
+                    yield Text(f"x {x} {y}", number, (x, y), 44, 0.5, colour=_COLOURS[row])
             for x, growth in zip(_PLANTS, self.plants.y.tolist(), strict=True):
                 yield from _plant(x, share * _TALL * growth)
 
@@ -193,39 +195,58 @@ class PlantBoard(Board):
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             weights = np.add(plants.loss.centre, (d.nudge0, d.nudge1))
-            marks = (_SOIL - _TALL * (plants.centred @ weights + plants.y.mean())).tolist()
+            marks = (_SOIL - _TALL * (self._features(d) @ weights + self._bias(d))).tolist()
             for index, (x, y) in enumerate(zip(_PLANTS, marks, strict=True)):
                 shown, tip = (
                     ramp(share * len(marks), index, index + 1),
                     _SOIL - _TALL * float(plants.y[index]),
                 )
-                gap = Box(x - 30, y, x + 30, tip).outline()
+                gap = Box(x - 16, y, x + 16, tip).outline()
                 yield Area(f"error{index}", gap, colour=_COLOURS[d.nudge1 > 0], opacity=0.75)
                 yield Line(f"mark{index}", ((x - 48, y), (x + 48, y)), 7, colour="ball", opacity=shown)
             name = partial(Text, size=46, opacity=share)
-            yield name("name", _words("predicted"), (layout.LEFT, 290), colour="ball", fit=500)
-            yield name(
-                "bias", Maths("b = {b}", b=round(float(plants.y.mean()), 6)), (layout.LEFT, 540), size=50
-            )
+            yield name("name", _words("predicted"), (layout.LEFT, 360), colour="ball", fit=500)
+            bias = Maths("b ="), Numeral(self._bias(d), decimals=1)
+            yield from side_by_side(bias, (layout.LEFT, 600), size=50, prefix="bias") if share > 0.5 else ()
             for row, weight in enumerate(weights.tolist()):
                 parts = Maths(f"w_{row + 1} ="), Numeral(weight, decimals=1)
                 if share > 0.5:
-                    at = layout.LEFT, 380 + 80 * row
+                    at = layout.LEFT, 440 + 80 * row
                     yield from side_by_side(parts, at, size=50, prefix=f"w{row}", colour=_COLOURS[row])
 
         return grow(self, "table.predictions", draw, seconds)
 
+    def work_out_first(self) -> Move:
+        """Each plant's growth, and the sum that predicts the first."""
+        plants, (w1, w2), (x1, x2) = self.plants, self.plants.loss.centre, self.plants.x[0]
+        terms = {"w1": w1, "x1": x1, "w2": w2, "x2": x2, "b": self._bias(self.read()), "y": plants.y[0]}
+        text = "{w1} times curve({x1}) + {w2} times run1({x2}) + {b} = ball({y})"
+        first = Maths(text, **{name: round(float(value), 6) for name, value in terms.items()})
+        tips = [(x, _SOIL - _TALL * y - 20) for x, y in zip(_PLANTS, plants.y.tolist(), strict=True)]
+        heights = (
+            Text(f"growth {at}", Numeral(y, 3), at, 42, 0.5, colour="ball")
+            for at, y in zip(tips[1:], plants.y[1:].tolist(), strict=True)
+        )
+        return self.reveal("table.worked", (Text("first", first, tips[0], 42, 1, offset=(44, -20)), *heights))
+
+    def rule_the_mean(self) -> Move:
+        y, right = _SOIL - _TALL * float(self.plants.y.mean()), _PLANTS[-1] + 80
+        line = Line("line", ((_PLANTS[0] - 80, y), (right, y)), 4, dashed=True)
+        return self.reveal("table.mean", (line, Text("name", _words("mean_growth"), (1490, y - 30), 40, 0.5)))
+
     def light_row(self, row: int) -> Move:
         """The feature whose weight is being raised."""
         band = Box(layout.LEFT - 10, _ROWS[row] - 48, _PLANTS[-1] + 80, _ROWS[row] + 20).outline()
-        raised = Text("by", _words("raised"), (layout.LEFT + 230, 380 + 80 * row), 42, colour=_COLOURS[row])
+        raised = Text("by", _words("raised"), (layout.LEFT + 230, 440 + 80 * row), 42, colour=_COLOURS[row])
         return self.reveal(
             f"table.lit{row}", (Area("band", band, colour=_COLOURS[row], opacity=0.14), raised)
         )
 
     def name_errors(self, row: int) -> Move:
+        errors = self._features(self.read())[:, row]
+
         def shapes(_: Reading) -> Iterator[Shape]:
-            for x, growth, error in zip(_PLANTS, self.plants.y, self.plants.centred[:, row], strict=True):
+            for x, growth, error in zip(_PLANTS, self.plants.y, errors, strict=True):
                 at = x, _SOIL - _TALL * float(growth + max(error, 0)) - 18
                 yield Text(f"error {x}", _signed(error), at, 44, 0.5, colour=_COLOURS[row])
 
@@ -243,6 +264,7 @@ class PlantBoard(Board):
         name = partial(Text, "name", _words("nudge_axis"), size=36, align=0.5)
         self.put("nudges", lambda d: [name((d.slices_box.centre[0], d.slices_box.bottom + 86))], hidden=True)
         self.put("slices.curves", partial(_both_rows, _parabola))
+        self.put("slices.square", _nudged_square)
         return self.fade_in("slices", "nudges")
 
     def name_parabolas(self) -> Move:
@@ -254,6 +276,7 @@ class PlantBoard(Board):
 
     def state_the_law(self) -> Iterator[Move]:
         law = Maths("{curvature} = 2 times {std}^2", curvature=_words("curvature"), std=_words("spread"))
+        yield self.reveal("law.when", Text("when", _words("law_holds"), (1520, 300), 42, 0.5, fit=630))
         yield box_result(self, "law.result", law, Box(1200, 330, layout.RIGHT, 460))
         for row, std in enumerate(self.plants.deviations.tolist()):
             words = _words(f"worked{row + 1}", std=std, curvature=round(2 * std**2, 6))
@@ -273,13 +296,46 @@ class PlantBoard(Board):
             "plot.note_line", (Arrow("pointer", (at, 1.5), (at, 0), 6, 10, colour="level"), label)
         )
 
+    def compare_ratios(self) -> Move:
+        before, after = (round(changed(self.plants, minutes).loss.condition_number) for minutes in (0, 1))
+        why = _words("ratio_grows", spread=round(math.sqrt(after / before)), times=after // before)
+        lines = why, _words("ratio_now", before=before, after=after)
+        at = layout.LEFT + 6, 740
+        texts = [Text(f"line{n}", line, at, 44, offset=(0, 62 * n), fit=740) for n, line in enumerate(lines)]
+        return self.reveal("ratios", texts)
+
+    def magnify_zigzag(self) -> Move:
+        """The run's first steps, with each axis stretched to fit."""
+        box, path = Box(1000, 300, 1290, 500), tuned(self.read().bowl).points[:13]
+        path = Viewport(box.grown(-24), Window(0, path[-1, 0], 0, path[1, 1])).to_page(path)
+        shapes = (
+            Line(
+                "leader", (point(self.view.to_page(START)), (box.left + 24, box.bottom)), 2.5, colour="muted"
+            ),
+            Area("paper", box.outline(), colour="paper"),
+            Line("frame", box.outline(), 2.5, colour="muted"),
+            Line("path", path, 4, colour="ball"),
+            Dots("steps", path, 13, colour="ball"),
+            Text("name", _words("magnified"), (box.left, box.top - 16), 34, fit=380),
+        )
+        return self.reveal("inset", shapes, depth=BALL)
+
+    def widen_map(self) -> Move:
+        """Far enough out to hold a whole ring of the correlated features' valley."""
+        return reframe(self, MAP, Window.centred(self.read().bowl.centre, 0, 16))
+
+    def mark_steps(self, steps: int) -> Move:
+        at = np.add(self.read().bowl.centre, (0, 6.6))
+        label = Text("steps", _words("still", steps=steps), point(at), 46, 0.5, halo=True, colour="ball")
+        return self.reveal("plot.note_steps", label, depth=BALL)
+
     def trade_weights(self, seconds: float) -> Move:
         """Along the floor of the correlated features' valley."""
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             x, y = d.bowl.centre
-            yield Arrow("trade", (x, y), (x + 2.2 * share, y - 2.2 * share), 8)
-            yield Text("name", _words("trade"), (x + 3.4, y - 3.1), 42, 1, halo=True, fit=640, opacity=share)
+            yield Arrow("trade", (x, y), (x + 4.6 * share, y - 4.6 * share), 8)
+            yield Text("name", _words("trade"), (x + 9.6, y - 6.6), 42, 1, halo=True, fit=640, opacity=share)
 
         return grow(self, "plot.note_trade", draw, seconds)
 
@@ -307,8 +363,10 @@ class PlantBoard(Board):
     def mark_best(self) -> Move:
         """Sun's best weight makes up for its smaller numbers."""
         x, y = changed(self.plants, scaled=1).loss.centre
-        name = Text("name", _words("grown"), (x, 0), 40, 0.5, offset=(0, 50), fit=560, halo=True)
-        return self.reveal("plot.note_best", (Arrow("rise", (x, 0), (x, y), 6, 22, colour=STEEP), name))
+        name = Text("name", _words("grown"), (x, 0), 38, 0.7, offset=(0, 70), fit=720, halo=True)
+        was = Dot("was", (x, 0), 24, "plus", colour="muted")
+        trail = Line("rise", ((x, 0), (x, y)), 4, dashed=True, colour="muted")
+        return self.reveal("plot.note_best", (trail, was, name))
 
     def compare_units(self) -> Iterator[Move]:
         """The map in each unit, and the run on it."""
@@ -330,10 +388,21 @@ class PlantBoard(Board):
                 1.3,
                 BALL,
             )
-            words = _words("steps", steps=steps) if steps > 1 else _words("one_step")
-            yield self.reveal(
-                f"counts.{name}", Text("steps", words, (x, 745), 50, 0.5, fit=560, colour="ball")
+            ratio = round(bowl.condition_number)
+            words = (
+                _words("steps", ratio=ratio, steps=steps) if steps > 1 else _words("one_step", ratio=ratio)
             )
+            yield self.reveal(
+                f"counts.{name}", Text("steps", words, (x, 745), 44, 0.5, fit=560, colour="ball")
+            )
+
+    def _features(self, d: Reading) -> Array:
+        """As the dial `centring` subtracts their means."""
+        features: Array = self.plants.x - d.centring * self.plants.x.mean(axis=0)
+        return features
+
+    def _bias(self, d: Reading) -> float:
+        return float(np.mean(self.plants.y - self._features(d) @ self.plants.loss.centre))
 
 
 def _words(key: str, **values: float) -> Phrase:
@@ -363,7 +432,7 @@ def _plant(x: float, height: float) -> Iterator[Shape]:
     yield Line("stem", ((x, _SOIL), (x, _SOIL - height)), 7, colour="muted")
     turn = np.linspace(0, 2 * np.pi, 25)
     along, wide = (1 - np.cos(turn)) / 2, 0.22 * np.sin(turn)
-    for side, share in (1, 0.2), (-1, 0.38), (1, 0.55):
+    for side, share in (1, 0.1), (-1, 0.24), (1, 0.38):
         leaf = np.column_stack([side * (along + wide), wide - along]) * min(50, 0.3 * height)
         yield Area("leaf", np.add(leaf, (x, _SOIL - share * height)), colour="muted")
 
@@ -447,6 +516,14 @@ def _parabola(d: Reading, row: int) -> Iterator[Shape]:
     yield Dot("now", (now, square * now**2), 26, colour=_COLOURS[row])
 
 
+def _nudged_square(d: Reading) -> Iterator[Shape]:
+    """Sun's mean square, whose side follows the nudge."""
+    side, (across, up) = abs(1 - 2 * d.traced) * float(d.plants.deviations[1]) * _SIDE, d.view.scale
+    square = Window.centred((0, 14), side / across, side / up).outline()
+    yield from (Area("square", square, colour=STEEP, opacity=0.35), Line("edge", square, 3, colour=STEEP))
+    yield Text("name", _words("mean_square"), (0, 14), 36, 0.5, offset=(0, -110), colour=STEEP)
+
+
 def _facts(d: Reading, row: int) -> Iterator[Shape]:
     std, (x, y) = float(d.plants.deviations[row]), _at(d, row, -_REACH)
     for key, value, left in ("spread", std, x), ("curvature", 2 * std**2, x + 290):
@@ -513,14 +590,10 @@ def _ratio(d: Reading) -> Iterator[Shape]:
 
 def _cap(d: Reading) -> Iterator[Shape]:
     steep, cap = _short(d.bowl.curvatures[1]), Numeral(d.bowl.largest_rate, 3)
-    equals = Maths("=" if math.isclose(float(f"{cap.value:.2g}"), cap.value) else "approx")
-    parts = Maths("eta < 2 med slash"), steep, equals, cap
+    parts = Maths("eta < 2 med slash"), steep, Maths("="), cap
     return side_by_side(parts, (layout.LEFT + 6, 780), size=50, colour="rim")
 
 
 def _count(d: Reading) -> Iterator[Shape]:
-    line = partial(side_by_side, size=46, colour="ball")
-    yield from line(
-        (_words("best_rate"), Numeral(best_rate(d.bowl), 3)), (layout.LEFT + 6, 875), prefix="rate"
-    )
-    yield from line((Phrase("readout.step"), Numeral(d.reached)), (570, 875))
+    parts = _words("count_steps"), Numeral(d.reached)
+    return side_by_side(parts, (layout.LEFT + 6, 885), size=46, colour="ball")
