@@ -4,7 +4,7 @@ from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
 from gd_core.frames.text import Maths, Phrase, Term
-from gd_scenes.pictures.regression import RegressionBoard, needs_bias
+from gd_scenes.pictures.regression import NUDGE, RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
 from gd_video.stories import require, run_on
@@ -19,6 +19,8 @@ MOVE = "ball({move}) = -{lr} times slope({g})"
 RULE = "ball((b, w)) <- ball((b, w)) - eta thin slope(nabla L)"
 # Seconds in which to read what has just been written.
 READING = 1.0
+# A move along a slice that is large enough to see in the squares.
+WALK = 0.8
 
 
 class Regression(LectureScene):
@@ -73,10 +75,14 @@ class Regression(LectureScene):
             self.play(board.to(2.4, lap=0.5))
             self.cue()
             self.play(board.to(2.4, lap=1.0))
-            self.play(board.name_contour())
+            self.play(board.name_contour(), board.fade_out("data.squares"), board.to(0.6, errors=0.0))
+            self.play(write_below(board, "left", board.mean_area(alike=True)))
         with self.beat("regression.bowl"):
-            self.play(board.fade_out("data.alike", "plot.alike"), board.clear_notes())
-            self.play(board.fade_in("plot.ground", "plot.levels", "plot.minimum", "key"))
+            self.play(board.fade_out("data.alike", "plot.alike", "panel.left"), board.clear_notes())
+            self.play(
+                board.fade_in("plot.ground", "plot.levels", "plot.minimum", "key", "data.squares"),
+                board.to(0.6, errors=1.0),
+            )
             self.play(board.to(1.6, inwards=board.inner))
             self.cue()
             board.settle([board.fade_in("bowl")])
@@ -88,6 +94,8 @@ class Regression(LectureScene):
 
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
+        (b, w), value = board.start, board.run.objective.value
+        loss, lifted, tilted = value(b, w), value(b + WALK, w), value(b, w + WALK)
         with self.beat("regression.partial", slope=by_b):
             self.play(board.fade_out("data", "key", "bowl.ring", "bowl.numbers"))
             self.play(*board.open_slice(0))
@@ -96,10 +104,11 @@ class Regression(LectureScene):
             self.play(board.slide_tangent(0))
             self.play(board.measure_slope(0))
             self.wait(READING)
-        with self.beat("regression.lifting"):
+        with self.beat("regression.lifting", move=WALK, before=loss, after=lifted):
             self.play(board.fade_out("bowl", "bowl.cut0", "bowl.curve0"))
+            self.play(board.to(1.0, slice0_box=RIGHT_PLOT))
             self.play(board.show_rows())
-            self.play(board.to(2.6, by_b=0.8))
+            self.play(board.to(2.2, by_b=WALK))
             self.wait(READING)
         with self.beat("regression.other_slice", slope=by_w):
             self.play(board.to(0.6, by_b=0.0))
@@ -110,21 +119,31 @@ class Regression(LectureScene):
             self.play(board.slide_tangent(1))
             self.play(board.measure_slope(1))
             self.wait(READING)
-        with self.beat("regression.tilting"):
+        with self.beat("regression.tilting", move=WALK, before=loss, after=tilted):
             self.play(board.fade_out("bowl"))
+            self.play(board.to(1.0, slice1_box=RIGHT_PLOT))
             self.play(board.show_rows())
-            self.play(board.to(2.6, by_w=0.8))
+            self.play(board.to(2.2, by_w=WALK))
             self.wait(READING)
 
     def step(self, board: RegressionBoard) -> None:
         run = board.run
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
-        with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
+        with self.beat("regression.nudge", nudge=NUDGE):
             self.play(board.to(0.6, by_w=0.0))
             self.play(board.fade_out("data", "data.was"), board.panel.clear())
+            self.play(board.pair_slices())
+            self.play(board.frame_slices(NUDGE, close=True))
+            self.cue()
+            for axis in range(2):
+                self.play(*board.nudge(axis))
+            self.wait(READING)
+        with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
+            self.play(
+                board.fade_out("slice0.nudge", "slice1.nudge", "sums"), board.to(0.6, by_b=0.0, by_w=0.0)
+            )
+            self.play(board.frame_slices(tilt))
             self.title("regression.title", Maths(MODEL), Maths("eta = {lr}", lr=run.lr))
-            for move in board.pair_slices():
-                self.play(move)
             self.play(write_below(board, "left", BY_B), write_below(board, "right", BY_W, RIGHT_PLOT.left))
             self.cue()
             self.play(board.stride(0), board.stride(1))
@@ -139,7 +158,7 @@ class Regression(LectureScene):
             self.play(board.write("move", Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes)))
             self.wait(READING)
         with self.beat("regression.gradient"):
-            self.play(board.panel.clear(), board.fade_out("plot.parts"))
+            self.play(board.panel.clear(), board.fade_out("plot.parts", "plot.slices"))
             self.play(board.write("term", Term("regression.gradient_name")))
             self.play(board.write("gradient", GRADIENT))
             self.play(board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
@@ -155,11 +174,12 @@ class Regression(LectureScene):
             self.play(board.fade_out("plot.gradient", "plot.step", "rule"), board.panel.clear())
             self.play(board.shrink_map(), board.fade_out("plot.best"))
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True), board.point_at_best())
-            self.play(board.hop(2.4))
+            self.play(board.hop(2.0), board.add_inner_contours())
+            self.play(board.fade_in("panel.b", "panel.w", "panel.L"))
         with self.beat("regression.closing"):
             self.play(board.point_uphill())
             self.play(board.hop(1.6))
             self.cue()
             self.play(board.hop(1.2))
-            self.play(board.fade_out("plot.uphill", "key"))
+            self.play(board.fade_out("key"))
             run_on(self, board, seconds=3.0)

@@ -13,7 +13,6 @@ from gd_core.frames import (
     RaisedBowl,
     Slice,
     data_window,
-    head_to_tail,
     line_across,
     round_contour,
     rows_of,
@@ -45,8 +44,8 @@ from gd_video.picture import (
 # The share of a lap round the contour at which a line is left behind, and its colour.
 _ALIKE, _OTHER = 0.5, "run1"
 _MOVES = "by_b", "by_w"
-# The length in pixels of an arrow that gives only a direction.
-_POINTER = 130
+#: The tiny move that measures a slope.
+NUDGE = 0.01
 _OVER_RULE = LEFT_PLOT._replace(bottom=690)
 
 
@@ -161,12 +160,14 @@ class RegressionBoard(FitBoard):
     def close_in_on_rows(self) -> Move:
         return self.to(1.0, data=self._on_rows)
 
-    def mean_area(self) -> Maths:
-        areas = {f"area{index}": error**2 for index, error in enumerate(self.first_errors)}
-        total = " + ".join(f"{{{name}:3}}" for name in areas)
-        return Maths(
-            f"curve(L) = ({total}) slash {len(areas)} = {{loss:3}}", loss=self.run.losses[0], **areas
-        )
+    def mean_area(self, *, alike: bool = False) -> Maths:
+        """The first line's loss worked out, or that of the line left behind on its contour."""
+        b, w = self._round(self.start, np.array([_ALIKE]))[0] if alike else self.start
+        errors = b + w * self.dataset.x - self.dataset.y
+        areas = {f"area{index}": round(error**2, 1) for index, error in enumerate(errors)}
+        mean = "(" + " + ".join(f"{{{name}:3}}" for name in areas) + f") slash {len(areas)}"
+        text = f"{_OTHER}({mean}) approx {{loss:3}}" if alike else f"curve(L) = {mean} = {{loss:3}}"
+        return Maths(text, loss=self.run.losses[0], **areas)
 
     def make_way(self) -> Move:
         """Narrow the data, to give the map its place."""
@@ -189,7 +190,9 @@ class RegressionBoard(FitBoard):
         self.add_dials(**{f"traced{axis}": first})
 
         def curve(d: Reading) -> Iterator[Shape]:
-            yield Line("curve", cut.points(first, d[f"traced{axis}"]), 7, colour="level")
+            # Finely, since it is later seen from very close.
+            moves = np.linspace(first, d[f"traced{axis}"], 301).tolist()
+            yield Line("curve", np.array([cut.at(move) for move in moves]), 7, colour="level")
 
         def on_bowl(d: Reading) -> Iterator[Shape]:
             places = np.linspace(cut.place(first), cut.place(d[f"traced{axis}"]), 61)
@@ -222,27 +225,60 @@ class RegressionBoard(FitBoard):
         return self.reveal(f"slice{axis}.measure", [name, value][axis:])
 
     def show_rows(self) -> Move:
-        """The data in the bowl's place, with the first line and its squares left as outlines."""
-        self.turn(data_box=RIGHT_PLOT, data=self._data_window([self.start], 0.06))
+        """The data again, with the first line dashed and the area that its squares have lost."""
+        self.turn(data=self._data_window([self.start], 0.06))
 
         def was(d: Reading) -> Iterator[Shape]:
-            outlines = joined(squares(rows_of(self.dataset), self.start, d.view))
-            yield Line("squares", outlines, 2, dashed=True, colour="muted", opacity=0.8)
+            for line, colour, opacity in (self.start, "ball", 0.45), (d.line0, "paper", 1.0):
+                for outline in squares(rows_of(self.dataset), line, d.view):
+                    yield Area(colour, outline, colour=colour, opacity=opacity)
             yield Line("line", line_across(self.start, d.data), 3, dashed=True, colour="ball")
-            yield Text("name", Phrase("regression.was"), (d.data.left, d.data.top), 38, offset=(30, 60))
+            corner = d.data.left, d.data.top
+            yield Text("name", Phrase("regression.was"), corner, 38, offset=(30, 60), colour="ball")
 
         self.put("data.was", was, depth=TRAIL - 3)
         return self.fade_in("data", "data.was")
 
-    def pair_slices(self) -> Iterator[Move]:
-        """Both slices, closing in on the ball at one scale."""
-        reach = abs(self.landing[1] - self.start[1])
+    def pair_slices(self) -> Move:
+        self.turn(slice0_box=LEFT_PLOT)
+        return self.fade_in("slice0")
+
+    def frame_slices(self, reach: float, *, close: bool = False) -> Move:
+        """Both slices at one scale, with room for a move of this size."""
+        loss, fall = float(self.run.losses[0]), -reach * self._slices[1].slope()
+        heights = (loss - 1.5 * fall, loss + fall) if close else (0, 1.1 * self._rim)
         windows = {
-            f"slice{axis}": replace(self.dials[f"slice{axis}"], left=at - 0.8 * reach, right=at + 2.6 * reach)
+            f"slice{axis}": Window(at - 0.8 * reach, at + 2.6 * reach, *heights)
             for axis, at in enumerate(self.start)
         }
-        yield self.to(1.4, slice1_box=RIGHT_PLOT, **windows)
-        yield self.fade_in("slice0")
+        return self.to(1.6, **windows)
+
+    def nudge(self, axis: int) -> Iterator[Move]:
+        """A tiny move along a slice, and the division that gives the slope."""
+        cut = self._slices[axis]
+        here, there = cut.at(0), cut.at(NUDGE)
+        corner, change = (there[0], here[1]), float(f"{there[1] - here[1]:.2g}")
+        shapes = (
+            Line("run", (here, corner), 6, colour="ball"),
+            Line("fall", (corner, there), 6),
+            Text(
+                "move",
+                Maths("{n:+3}", n=NUDGE),
+                between(here, corner, 0.6),
+                40,
+                0.5,
+                offset=(0, -22),
+                colour="ball",
+            ),
+            Text("change", Numeral(change, 3), between(corner, there, 0.4), 40, middle=True, offset=(24, 0)),
+        )
+        division = Maths(
+            "{change:3} med slash thin ball({n}) = slope({g:3})", change=change, n=NUDGE, g=change / NUDGE
+        )
+        yield self.to(1.4, **{_MOVES[axis]: NUDGE})
+        yield self.reveal(f"slice{axis}.nudge", shapes, depth=TRAIL)
+        at = (LEFT_PLOT, RIGHT_PLOT)[axis].centre[0], 900
+        yield self.reveal(f"sums.sum{axis}", Text("sum", division, at, 48, 0.5))
 
     def stride(self, axis: int) -> Move:
         here, move = self._slices[axis].at(0), self.landing[axis] - self.start[axis]
@@ -268,12 +304,27 @@ class RegressionBoard(FitBoard):
         return self.fade_in("plot", "key")
 
     def show_moves(self) -> Move:
-        """The two moves, head to tail."""
-        sizes = [Maths("{move:+3}", move=move) for move in np.subtract(self.landing, self.start)]
+        """The two moves, each along its slice's line."""
+        moves, label = np.diag(np.subtract(self.landing, self.start)), partial(Text, halo=True, middle=True)
+
+        def slices(d: Reading) -> Iterator[Shape]:
+            (b, w), window = self.start, d.plot
+            for axis, ends in enumerate(
+                (((window.left, w), (window.right, w)), ((b, window.top), (b, window.bottom)))
+            ):
+                yield Line("slice", ends, 4, colour="level")
+                words, at = Phrase(f"regression.slice_{'bw'[axis]}"), between(*ends, 0.88)
+                yield label(f"name{axis}", words, at, 36, 0.5, colour="level")
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
-            return head_to_tail(self.start, self.landing, sizes, "ball", share)
+            for axis, move in enumerate(moves if share else ()):
+                tip, size = point(self.start + share * move), Maths("{move:+3}", move=move[axis])
+                yield Arrow(f"part{axis}", self.start, tip, 7, colour="ball")
+                yield Line("side", (tip, point(tip + share * moves[1 - axis])), 3, dashed=True, colour="ball")
+                offset = (-56, 50) if axis else (10, 46)
+                yield label(f"size{axis}", size, tip, 40, 0.5, offset=offset, colour="ball", opacity=share)
 
+        self.put("plot.slices", slices, depth=4)
         return grow(self, "plot.parts", shapes, 2.4)
 
     def join_moves(self) -> Move:
@@ -283,7 +334,7 @@ class RegressionBoard(FitBoard):
             if share:
                 yield Arrow("whole", self.start, between(self.start, self.landing, share), 9, colour="ball")
                 at = between(self.start, self.landing, 0.6)
-                name = Text("name", Phrase("regression.step"), at, 44, 1, offset=(-36, 0), halo=True)
+                name = Text("name", Phrase("regression.step"), at, 44, offset=(60, 0), halo=True)
                 yield replace(name, colour="ball", opacity=share)
 
         return grow(self, "plot.step", shapes, 1.2)
@@ -303,14 +354,8 @@ class RegressionBoard(FitBoard):
         return grow(self, "plot.gradient", shapes, 2.0)
 
     def point_at_best(self) -> Move:
-        """The best line's name, clear of the inner contours."""
-
-        def shapes(d: Reading) -> Iterator[Shape]:
-            at = point(d.view.to_data(d.view.to_page(self.best.centre) + np.array((80, -96))))
-            yield Line("leader", (between(self.best.centre, at, 0.2), at), 3)
-            yield Text("name", Phrase("regression.best"), at, 36, offset=(4, -8), halo=True)
-
-        return self.reveal("plot.best_aside", shapes, depth=NOTES)
+        name = Text("name", Phrase("regression.best"), self.best.centre, 36, 0.3, offset=(0, -42))
+        return self.reveal("plot.best_aside", name, depth=NOTES)
 
     def state_rule(self, rule: str, *, under_rows: bool = False) -> Move:
         beside = Box(layout.PANEL.left - 10, 760, layout.RIGHT, 890)
@@ -318,24 +363,35 @@ class RegressionBoard(FitBoard):
         return box_result(self, "rule", Maths(rule), box)
 
     def shrink_map(self) -> Move:
-        beyond, lowest = between(self.start, self.best.centre, 1.4), self._ring[self._ring[:, 1].argmin()]
-        window = window_on(np.vstack([self.run.points, beyond, lowest]), 1.25, self.box)
+        beyond, uphill = between(self.start, self.best.centre, 1.3), self._along_gradient(self.run.lr)
+        window = window_on(np.vstack([self.run.points, beyond, uphill]), 1.12, self.box)
         self.keep_window(window)
         return reframe(self, self.box, window)
 
     def bring_back_rows(self) -> Move:
         self.turn(data_box=_OVER_RULE, data=self._on_rows)
-        return self.fade_in("data", "plot.trail0", "panel.b", "panel.w", "panel.L")
+        return self.fade_in("data", "plot.trail0")
 
-    def point_uphill(self) -> Move:
-        """The gradient's direction, wherever the ball has landed."""
+    def add_inner_contours(self) -> Move:
+        """Finer contours inside the lowest one, where the run spends most of its steps."""
+        fine, (b, w) = EvenContours(self.best, 0, self._contours.step / 3, 2), self.best.centre
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            at, gradient = self.runner().place(d.reached), self.run.gradients[d.reached]
-            tip = point(at + _POINTER / d.view.scale[0] * gradient / np.hypot(*gradient))
-            yield Arrow("way", at, tip, 8, colour="slope")
-            name = Text("name", Phrase("regression.uphill"), at, 36, 0.5, offset=(0, -100), halo=True)
-            yield replace(name, colour="slope")
+            yield from (shape for shape in fine.shapes(d.plot) if isinstance(shape, Line))
+            yield from fine.labels(d.view, (b, w), (b, w - 2))
+
+        return self.reveal("plot.inner", shapes, depth=2)
+
+    def point_uphill(self) -> Move:
+        """The gradient times η, at each of the first places that the ball reaches."""
+
+        def shapes(d: Reading) -> Iterator[Shape]:
+            for at, gradient in zip(
+                self.run.points[: min(d.reached + 1, 3)], self.run.gradients, strict=False
+            ):
+                yield Arrow("way", point(at), point(at + self.run.lr * gradient), 7, colour="slope")
+            at = self._along_gradient(0.6 * self.run.lr)
+            yield Text("name", Maths("eta thin nabla L"), at, 44, offset=(30, 16), halo=True, colour="slope")
 
         return self.reveal("plot.uphill", shapes, depth=BALL - 1)
 
