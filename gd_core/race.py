@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gd_core.descent import descend
 from gd_core.geometry import Array, Point
@@ -23,15 +22,17 @@ CHOICES: dict[str, Sequence[Rule]] = {
     "adam": [Adam(beta) for beta in _BETAS],
 }
 NAMES, RATES = list(CHOICES), sorted({float(f"{rate:.2g}") for rate in np.logspace(-3, 1, 301)})
-#: To arrive is to get this near by the deadline, and to stay for so many steps.
-NEAR, DEADLINE, STAY = 0.2, 100, 30
+#: To arrive is to get this near by the deadline, and to stay until the finish.
+NEAR, DEADLINE, FINISH = 0.2, 100, 200
 
 
-def _places(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -> Iterator[Array]:
+def _places(
+    valley: Valley, rule: Rule, starts: Array, rates: Sequence[float], steps: int = FINISH
+) -> Iterator[Array]:
     """The iterates at all rates at once, by rate, coordinate and start: tuning takes thousands of runs."""
     step, state, hessian = rule.array_stepper(), rule.initial_state, valley.loss.hessian()
     x, lr = np.tile(starts.T, (len(rates), 1, 1)), np.reshape(rates, (-1, 1, 1))
-    for _ in range(DEADLINE + STAY + 1):
+    for _ in range(steps + 1):
         yield x
         x, state = step(x, hessian @ x, state, lr)
         # A run that diverges is held far away, so that it cannot overflow.
@@ -43,7 +44,7 @@ def arrivals(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) 
     steps = np.zeros(len(rates))
     for t, x in enumerate(_places(valley, rule, starts, rates)):
         outside = (x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) > NEAR**2
-        steps[outside & (t <= steps + STAY)] = t + 1
+        steps[outside] = t + 1
     return np.where(steps <= DEADLINE, steps, np.inf)
 
 
@@ -59,12 +60,6 @@ class Entry:
     @property
     def diverges(self) -> bool:
         return bool(np.abs(self.paths[-1]).max() > 100)
-
-    def home(self, step: int) -> NDArray[np.bool_]:
-        """Which starts are inside the ring at this step, and stay until the race is over."""
-        last = int(min(self.steps, DEADLINE)) + STAY
-        stay = self.paths[min(step, last) : last + 1]
-        return np.asarray((np.linalg.norm(stay, axis=-1) <= NEAR).all(axis=0))
 
 
 Race = dict[str, Entry]
@@ -143,10 +138,25 @@ class Study:
         rates = (float(f"{share * best.lr:.2g}") for share in (0.4, 0.65, 1.2, 1))
         return [{"gd": enter(self.valleys[0], best.rule, best.paths[0], lr)} for lr in rates]
 
-    def slope_sizes(self, index: int) -> Array:
-        """In one valley's fair race, Adagrad's √s from the first start, by step and coordinate."""
-        slopes = self.fair[index]["adagrad"].paths[:, 0] @ self.valleys[index].loss.hessian()
-        return np.asarray(np.sqrt(np.cumsum(slopes**2, axis=0)))
+    def own_rates(self, index: int) -> Array:
+        """In one valley's fair race, Adagrad's η/√s for each coordinate of the first start, on arrival."""
+        entry = self.fair[index]["adagrad"]
+        slopes = entry.paths[: int(entry.steps), 0] @ self.valleys[index].loss.hessian()
+        return np.asarray(entry.lr / np.linalg.norm(slopes, axis=0))
+
+    @cached_property
+    def overtime(self) -> tuple[Array, Array]:
+        """Tuned Adam in the last valley, run on: the distance and x's rate of the first ball to leave."""
+        entry, valley = self.fair[-1]["adam"], self.valleys[-1]
+        paths = np.array(
+            [x[0].T for x in _places(valley, entry.rule, entry.paths[0], [entry.lr], 5 * FINISH)]
+        )
+        step, start = divmod(int((np.linalg.norm(paths[FINISH:], axis=-1) > NEAR).argmax()), self.starts)
+        # It stops soon after the ball leaves, since what follows depends on rounding.
+        path, fading = paths[: FINISH + step + 3, start], float(entry.rule.settings["beta2"])
+        weights = fading ** -np.arange(len(path))
+        mean_squares = np.cumsum(weights * (path @ valley.loss.hessian())[:, 0] ** 2) / np.cumsum(weights)
+        return np.hypot(*path.T), entry.lr / np.sqrt(mean_squares)
 
     @property
     def passing(self) -> int:
@@ -170,6 +180,8 @@ class Study:
             and 0 < self.passing < small["momentum"].steps < math.inf
             and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum"]
             and ranking(self.fair[1])[-1] == "adagrad"
+            and self.own_rates(1).max() < self.fair[1]["gd"].lr
+            and self.overtime[0][FINISH:].max() > NEAR
             and self.fair[0]["momentum"].steps == self.fair[1]["momentum"].steps
             and all(entry.steps < math.inf for race in self.fair for entry in race.values())
         )

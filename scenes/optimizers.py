@@ -1,5 +1,5 @@
 from gd_core.frames.text import Maths, Phrase
-from gd_core.race import NAMES, STAY, Study
+from gd_core.race import FINISH, NAMES, Study
 from gd_core.valleys import Valley
 from gd_scenes.pictures.optimizers import RaceBoard
 from gd_video import LectureScene
@@ -24,7 +24,7 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study, formula)
         self.turn_the_valley(board)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("plot", "bars"))
+            self.play(board.fade_out("rate", "distance", "overtime"))
             self.title("optimizers.heading", Phrase("optimizers.counts"))
             for index in range(len(valleys)):
                 self.play(*board.recall(index))
@@ -60,7 +60,7 @@ class Optimizers(LectureScene):
             self.wait(READING)
 
     def make_it_fair(self, board: RaceBoard, study: Study, formula: Maths) -> None:
-        with self.beat("optimizers.goal", stay=STAY):
+        with self.beat("optimizers.goal", finish=FINISH):
             self.play(board.fade_out(*board.lanes))
             self.title("optimizers.title", formula)
             board.close_in()
@@ -71,7 +71,7 @@ class Optimizers(LectureScene):
             self.play(board.mark_step("passes", study.passing, (-380, 200)))
             self.play(board.run(arrival := study.unfair[0]["momentum"].steps, 3.0))
             self.play(board.mark_step("stays", arrival, (130, 250)))
-            self.play(board.run(arrival + STAY, 1.8))
+            self.play(board.run(FINISH, 1.8))
         with self.beat("optimizers.tune", count=study.starts):
             self.play(board.fade_out(*board.showing("plot.note"), "plot.run", "lone"))
             self.play(board.draw_back())
@@ -95,16 +95,12 @@ class Optimizers(LectureScene):
             self.race(board, 0)
 
     def turn_the_valley(self, board: RaceBoard) -> None:
-        with self.beat("optimizers.suits"):
+        with self.beat("optimizers.turn"):
             self.play(board.fade_out(*board.lanes))
             self.play(board.show_slices())
             self.play(board.to(2.6, sliced=2.0))
-        with self.beat("optimizers.own"):
-            self.play(board.fade_out("slices", "across", "plot.cuts"))
-            self.weigh(board, 0, 2.4)
-        with self.beat("optimizers.turn"):
-            self.play(board.fade_out("bars", "plot.adagrad"))
-            self.play(board.fade_in("slices", "across", "plot.cuts"))
+            self.wait(READING)
+            self.cue()
             self.title("optimizers.title", Phrase("optimizers.problem1"))
             self.play(board.to(3.4, angle=float(ANGLE)))
         with self.answer("optimizers.upset"):
@@ -112,18 +108,24 @@ class Optimizers(LectureScene):
             self.race(board, 1)
         with self.beat("optimizers.same"):
             self.play(board.fade_out(*board.lanes))
-            self.play(board.show_map())
-            self.weigh(board, 1, 4.4)
-
-    def weigh(self, board: RaceBoard, index: int, seconds: float) -> None:
-        self.play(*board.show_own_rates(index))
-        self.cue()
-        self.play(board.run(board.study.fair[index]["adagrad"].steps, seconds))
-        self.wait(READING)
+            self.play(*board.show_own_rates())
+            self.wait(2 * READING)
+            self.cue()
+            self.play(board.turn_own_rates(3.0))
+            self.cue()
+            self.play(board.mark_plain_rate())
+            self.wait(READING)
+        with self.beat("optimizers.bursts"):
+            self.play(board.fade_out("own"))
+            self.play(board.show_overtime())
+            self.play(board.to(3.4, step=float(FINISH)))
+            self.cue()
+            self.play(board.to(2.6, step=float(len(board.study.overtime[0]))))
+            self.wait(READING)
 
     def race(self, board: RaceBoard, index: int) -> None:
         self.play(*board.line_up(board.study.fair[index]))
         self.cue()
-        self.play(board.run_to_the_end(4.4))
+        self.play(board.run(FINISH, 6.0))
         self.play(board.crown())
         self.wait(READING)

@@ -10,18 +10,18 @@ import numpy as np
 from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Box, Point, Viewport, Window, point
-from gd_core.race import DEADLINE, NAMES, NEAR, RATES, Entry, Race, Study, ranking
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point
+from gd_core.race import DEADLINE, FINISH, NAMES, NEAR, RATES, Entry, Race, Study, ranking
 from gd_core.valleys import Valley
 from gd_video import Board
 from gd_video.picture import BACK, BALL, NOTES, STEP, Move, Reading, grow, reframe, side_by_side
 
 _MAP, _CHART, _WIDE = Box(130, 200, 850, 860), Box(1020, 200, 1810, 810), Box(190, 200, 1810, 810)
-# One start needs only a band of the valley, and ten need its whole height.
 _BANDS = [Box(left, top, left + 860, top + 285) for top in (265, 635) for left in (80, 980)]
-_LANES = [Box(80 + 445 * index, 300, 505 + 445 * index, 850) for index in range(4)]
+_LANES = [Box(80 + 445 * index, 300, 505 + 445 * index, 810) for index in range(4)]
 _WINDOW, _BAND, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.6, 1.6, -0.65, 0.9), 12
-_RANGES = Viewport(Box(440, 240, 1800, 810), Window(-3, 1, 0, 1))
+_RANGES = Viewport(Box(420, 240, 1780, 810), Window(-3.25, 1, 0, 1))
+_OWN = Viewport(Box(560, 320, 1800, 810), Window(-2, 0, 0, 1))
 
 
 class RaceBoard(Board):
@@ -60,7 +60,7 @@ class RaceBoard(Board):
     def line_up(self, race: Race) -> list[Move]:
         self.turn(race=race, step=0.0)
         if self.dials["ring"]:
-            window = Window(-2.1, 0.9, -2.15, 1.55) if self.dials["angle"] else Window(-2.1, 0.7, -1.9, 1.9)
+            window = Window(-2.1, 0.5, -2.3, 0.6) if self.dials["angle"] else Window(-2.1, 0.5, -1.4, 1.2)
             for name, box in zip(NAMES, _LANES, strict=True):
                 self.turn(**{name: window.with_equal_scales(box), f"{name}_box": box})
         return [self.fade_in(*self.lanes[:-1])]
@@ -69,9 +69,6 @@ class RaceBoard(Board):
         """The steps speed up, since the first ones go furthest."""
         first = self.dials["step"] + 3
         return self.to(seconds, step=lambda t: round(first * ((last + 3) / first) ** t - 3, 6))
-
-    def run_to_the_end(self, seconds: float) -> Move:
-        return self.run(_slowest(self.dials["race"]), seconds)
 
     def name_lowest(self) -> Move:
         name = self.study.leader(self.dials["race"], self.study.late)
@@ -82,11 +79,11 @@ class RaceBoard(Board):
     def crown(self) -> Move:
         name = ranking(self.dials["race"])[0]
         return self.reveal(
-            "verdict", _frame(name, _LANES[NAMES.index(name)].grown(9)._replace(top=192, bottom=928))
+            "verdict", _frame(name, _LANES[NAMES.index(name)].grown(9)._replace(top=192, bottom=932))
         )
 
     def show_losses(self) -> Move:
-        race, late, box = self.dials["race"], self.study.late, _WIDE._replace(right=1500)
+        race, late, box = self.dials["race"], self.study.late, _WIDE
         logs = {n: np.log10(self.study.losses(race[n])[: late + 1]) for n in NAMES}
         window = Window(-0.02 * late, 1.03 * late, logs["momentum"].min() - 0.2, logs["gd"][0] + 0.6)
         axes = Axes("axes", up=Phrase("optimizers.log_loss"), grid=False, log=True, counts=True)
@@ -99,11 +96,12 @@ class RaceBoard(Board):
                 yield Line(name, points, 6, colour=colour)
                 yield Ball("now", point(points[-1]), 28, marker, colour=colour)
 
-        def names(d: Reading) -> Iterator[Shape]:
+        def names(_: Reading) -> Iterator[Shape]:
             yield _across("step", box)
-            for name in NAMES:
-                y = float(Viewport(box, window).to_page((0, logs[name][-1]))[1])
-                yield _name(name, (box.right + 10, y + 12), 40, 0, ramp(d.step, 0.8 * late, late))
+            for row, name in enumerate(NAMES):
+                y, (colour, marker) = box.bottom - 215 + 56 * row, STYLES[name]
+                yield Dot("key", (box.left + 50, y - 12), 28, marker, colour=colour)
+                yield _name(name, (box.left + 80, y), 40, 0)
 
         self.put("losses.curves", curves, depth=STEP)
         self.put("legend", names, hidden=True)
@@ -163,7 +161,11 @@ class RaceBoard(Board):
 
     def keep_dot(self) -> None:
         entry = self.dials["race"]["gd"]
-        if entry.steps < math.inf:
+        if entry.diverges:
+            at, words = (math.log10(entry.lr), 0.94 * DEADLINE), Phrase("optimizers.diverges")
+            name = Text("name", words, at, 38, middle=True, offset=(30, 0), colour="ball")
+            self.put("tuning.fails", (Dot("cross", at, 36, "cross", colour="ball"), name))
+        else:
             self._kept.append((math.log10(entry.lr), entry.steps))
         self.put("tuning.kept", Dots("kept", np.array(self._kept), 24, colour="ball"), depth=STEP)
 
@@ -183,8 +185,13 @@ class RaceBoard(Board):
         x, write = math.log10(best.lr), partial(Text, size=38, colour="ball")
         shapes = (
             Ball("best", (x, best.steps), 40, colour="ball"),
-            write("name", Phrase("optimizers.best"), (x, best.steps), align=0.5, offset=(0, 66)),
-            write("fails", Phrase("optimizers.fails"), (x, 75), offset=(56, 0)),
+            write(
+                "name",
+                Phrase("optimizers.best", steps=best.steps),
+                (x, best.steps),
+                align=0.5,
+                offset=(0, 66),
+            ),
         )
         return self.reveal("tuning.best", shapes, depth=BALL)
 
@@ -204,6 +211,11 @@ class RaceBoard(Board):
             yield _name(name, (80, y + 14), 44, 0)
             yield Line("track", ((left, y + 22), (right, y + 22)), 2, faint=True, colour="muted")
             yield Area("works", Box(low, y - 22, now, y + 22).outline(), colour=colour, opacity=0.5)
+            if "beta" in self.study.fair[0][name].rule.settings:
+                yield Text("beta", Phrase("optimizers.any_beta"), (80, y + 58), 32, colour=colour)
+            if works[-1] == RATES[-1]:
+                tip = np.array([(high, y - 36), (high + 44, y), (high, y + 36)])
+                yield Area("beyond", tip, colour=colour, opacity=0.5 * shown)
             yield Ball("best", (best, y), 48, marker, colour=colour, opacity=shown)
             words = Phrase("optimizers.best_rate", lr=rates[1])
             yield Text("rate", words, (best, y - 48), 38, 0.5, colour=colour, opacity=shown)
@@ -247,36 +259,60 @@ class RaceBoard(Board):
         self.settle([reframe(self, _MAP, _WINDOW)])
         return self.fade_in("plot", "slices", "across")
 
-    def show_map(self) -> Move:
-        self.settle([self.fade_in("plot")])
-        self.hide("plot", "plot.cuts", "plot.adagrad")
-        return self.fade_in("plot")
+    def show_own_rates(self) -> list[Move]:
+        """Adagrad's two rates in the first valley, against one over each curvature."""
+        valley = self.study.valleys[0]
+        marks = [Text("heading", Phrase("optimizers.own"), (80, 180), 44), *_rate_axis(_OWN, (0.01, 0.1, 1))]
+        across = _rate_mark("best_across", 1 / valley.across, 1)
+        along = _rate_mark("best_along", 1 / valley.along, 0.7)
+        return [self.reveal("own.axis", (*marks, *across, *along)), self.reveal("own.before", self._own(0))]
 
-    def show_own_rates(self, index: int) -> list[Move]:
-        """Adagrad's path in one valley, beside the two sizes that it divides by and the rates that result."""
-        entry, sizes = self.study.fair[index]["adagrad"], self.study.slope_sizes(index)
-        own = STYLES["adagrad"].colour
+    def turn_own_rates(self, seconds: float) -> Move:
+        return grow(self, "own.after", lambda _, share: self._own(1, share), seconds)
 
-        def bars(d: Reading) -> Iterator[Shape]:
-            now = sizes[max(math.ceil(d.step) - 1, 0)]
-            groups = ("sizes", 250, now, 13, 2, "slope"), ("rates", 600, entry.lr / now, 1900, 3, own)
-            for key, top, values, unit, decimals, colour in groups:
-                words = Phrase(f"optimizers.{key}", lr=entry.lr)
-                yield Text(key, words, (1020, top), 44, fit=800, colour=colour)
-                for name, value, y in zip("xy", values.tolist(), (top + 80, top + 180), strict=True):
-                    end, number = 1075 + unit * value, Numeral(value, decimals=decimals)
-                    yield Text(f"{key} {name}", Maths(name), (1020, y), 48, middle=True)
-                    yield Area("bar", Box(1075, y - 32, end, y + 32).outline(), colour=colour)
-                    yield Text(f"{key} {name} is", number, (end + 16, y), 44, middle=True, colour=colour)
-            who, step = Phrase("optimizer.adagrad"), Phrase("optimizers.clock")
-            clock = who, Maths("quad"), step, Numeral(int(d.step))
-            yield from side_by_side(clock, (_MAP.right, 180), 1, size=40, colour=own)
+    def mark_plain_rate(self) -> Move:
+        return self.reveal("own.plain", _rate_mark("plain_rate", self.study.fair[1]["gd"].lr, 0, "ball"))
 
-        self.turn(step=0.0)
-        path = self.reveal(
-            "plot.adagrad", lambda d: [*_goal(1), *_swarm("adagrad", entry, d.step)], depth=STEP
+    def _own(self, index: int, share: float = 1) -> list[Shape]:
+        before, now, moved = self.study.own_rates(0), self.study.own_rates(index), ease(share, 0.2)
+        top, (colour, marker), shown = 385 + 235 * index, STYLES["adagrad"], ramp(share, 0, 0.2)
+        shapes: list[Shape] = [Text("valley", Phrase(f"optimizers.when{index}"), (80, top), 44, bold=True)]
+        rates = before * (now / before) ** moved
+        for name, rate, y in zip("xy", rates.tolist(), (top + 55, top + 125), strict=True):
+            words, x = (
+                Phrase("optimizers.rate_for", name=name, lr=rate),
+                _OWN.to_page((math.log10(rate), 0))[0],
+            )
+            shapes.append(Text(name, words, (80, y), 44, middle=True, colour=colour))
+            shapes.append(Line("track", ((_OWN.box.left, y), (_OWN.box.right, y)), 2, colour="muted"))
+            shapes.append(Ball(f"rate {name}", (x, y), 44, marker, colour=colour))
+        return [replace(shape, opacity=shown) for shape in shapes]
+
+    def show_overtime(self) -> Move:
+        """Adam's rate above its ball's distance, from its arrival to past the finish."""
+        (distances, rates), (colour, marker) = self.study.overtime, STYLES["adam"]
+        first, last = int(self.study.fair[-1]["adam"].steps), 1.04 * len(rates)
+
+        def curve(values: Array, d: Reading) -> Iterator[Shape]:
+            points = np.array(list(enumerate(values[first : int(d.step) + 1], first)))
+            yield Line("finish", ((FINISH, 0), (FINISH, 100)), 3, dashed=True)
+            yield Line("curve", points, 6, colour=colour)
+            yield Ball("now", point(points[-1]), 30, marker, colour=colour)
+
+        for name, values, top in ("rate", rates, 210), ("distance", distances, 580):
+            axes = Axes("axes", up=Phrase(f"optimizers.adam_{name}"), grid=False, counts=True)
+            window = Window(first - 3, last, 0, 1.2 * values[first:].max())
+            self.add_plot(name, _WIDE._replace(top=top, bottom=top + 245), window, axes, hidden=True)
+            self.put(f"{name}.curve", partial(curve, values), depth=STEP)
+        ring = Area("ring", Box(0, 0, last, NEAR).outline(), colour="curve", opacity=0.25)
+        inside = Text("inside", Phrase("optimizers.inside"), (0.6 * FINISH, NEAR / 2), 38, 0.5, True)
+        ends = Text(
+            "ends", Phrase("optimizers.ends"), (FINISH, distances[first:].max()), 38, 1, True, (-16, 0)
         )
-        return [path, self.reveal("bars", bars)]
+        self.put("distance.marks", (ring, inside, ends))
+        self.put("overtime", _across("step", _WIDE._replace(bottom=825)), hidden=True)
+        self.turn(step=float(first))
+        return self.fade_in("rate", "distance", "overtime")
 
     def recall(self, index: int) -> list[Move]:
         """A valley with its winner's path, over a bar of everyone's steps."""
@@ -304,19 +340,20 @@ class RaceBoard(Board):
                 yield write(f"{name} steps", steps, (end + 16, y), opacity=ramp(share, 0.8, 1))
 
         def path(_: Reading, share: float) -> Iterator[Shape]:
-            return _swarm(winner, race[winner], share * race[winner].steps)
+            return _swarm(winner, race[winner], share * (race[winner].steps + 10))
 
         moves = grow(self, f"table{index}", table, 2.2), grow(self, f"{plot}.path", path, 2.2)
         return [self.fade_in(plot), *moves]
 
     def _runs(self, lane: str, d: Reading) -> Iterator[Shape]:
         if entry := d.race.get(name := d.lone if lane == "plot" else lane):
-            is_crowd = entry.paths.shape[1] > 1
-            last = entry.steps if is_crowd else 1 if entry.diverges else DEADLINE
+            is_crowd = lane == "plot" and entry.paths.shape[1] > 1
             if is_crowd:
-                yield Dots("starts", entry.paths[0], 14, colour="muted", opacity=0.6)
-            yield from _swarm(name, entry, min(d.step, last), crowd=is_crowd and d.step < last)
-            if not d.ring or (is_crowd and lane == "plot"):
+                yield Dots("starts", entry.paths[0], 16, colour=STYLES[name].colour)
+            yield from _swarm(
+                name, entry, min(d.step, 1 if entry.diverges and not is_crowd else FINISH), crowd=is_crowd
+            )
+            if not d.ring or is_crowd:
                 words = Phrase("optimizers.starts" if d.ring else "optimizers.start", count=self.study.starts)
                 at = point(entry.paths[0, entry.paths[0, :, 1].argmax()])
                 yield Text("start", words, at, 36, 1, True, (-28, 0), halo=True)
@@ -327,9 +364,9 @@ class RaceBoard(Board):
 
     def _clock(self, d: Reading) -> Iterator[Shape]:
         shared = Phrase("optimizers.shared", lr=d.race["gd"].lr)
-        fair = Phrase("optimizers.tuned_again" if d.angle else "optimizers.tuned", count=self.study.starts)
+        fair = Phrase("optimizers.tuned", count=self.study.starts)
         yield Text("terms", fair if d.ring else shared, (80, 168), 44, fit=1480)
-        if not d.ring or d.step < _slowest(d.race):
+        if not d.ring or d.step < FINISH:
             yield from side_by_side((Phrase("optimizers.clock"), Numeral(int(d.step))), (1660, 168), size=44)
 
     def _scores(self, d: Reading) -> Iterator[Shape]:
@@ -340,15 +377,13 @@ class RaceBoard(Board):
                     yield write(name, Phrase("optimizers.diverges"), (box.right, box.top - 18), 46, 1)
                 continue
             yield write(f"{name} settings", _settings(entry), (box.centre[0], 284), 34, 0.5)
-            if d.step < entry.steps:
-                words = Phrase(
-                    "optimizers.home", home=int(entry.home(int(d.step)).sum()), count=self.study.starts
-                )
-                yield write(name, words, (box.centre[0], 906), 40, 0.5)
-            else:
-                was, wins = self.study.fair[0][name].steps, name == ranking(d.race)[0]
-                words = Phrase(f"optimizers.{'was' if d.angle else 'took'}", steps=entry.steps, was=was)
-                yield write(name, words, (box.centre[0], 906), 48, 0.5, bold=wins, fit=box.width - 16)
+            if d.step >= entry.steps:
+                was, middle = self.study.fair[0][name].steps, box.centre[0]
+                words, wins = Phrase("optimizers.took", steps=entry.steps), name == ranking(d.race)[0]
+                yield write(name, words, (middle, 866 if d.angle else 890), 48, 0.5, bold=wins)
+                if d.angle:
+                    words = Phrase("optimizers.unmoved" if was == entry.steps else "optimizers.was", was=was)
+                    yield write(f"{name} before", words, (middle, 914), 38, 0.5)
 
 
 def _slowest(race: Race) -> float:
@@ -356,8 +391,8 @@ def _slowest(race: Race) -> float:
 
 
 def _settings(entry: Entry) -> Maths:
-    beta, name = entry.rule.settings.get("beta"), "beta_1" if entry.rule.name == "adam" else "beta"
-    return Maths("eta = {lr}" + (f", {name} = {{beta}}" if beta else ""), lr=entry.lr, beta=beta or 0)
+    beta = entry.rule.settings.get("beta")
+    return Maths("eta = {lr}" + (", beta = {beta}" if beta else ""), lr=entry.lr, beta=beta or 0)
 
 
 def _ground(valley: Valley) -> Iterator[Shape]:
@@ -379,7 +414,7 @@ def _goal(ring: float) -> Iterator[Shape]:
 
 
 def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = False) -> Iterator[Shape]:
-    """The first start's ball and path, and a dot for each other start."""
+    """The first start's ball and path, and in a `crowd` a thin path for each other start."""
     colour, marker = STYLES[name]
     paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
@@ -387,6 +422,7 @@ def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = False) -> Iter
         yield Line("path", paths[:, 0], 5, colour=colour)
         yield Dots("visited", paths[:, 0], 9, colour=colour)
     if crowd:
+        yield Line("trails", joined(paths.swapaxes(0, 1)), 2, faint=True, colour=colour, opacity=0.4)
         yield Dots("others", paths[-1], 12, marker, colour=colour)
     yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 
@@ -422,6 +458,12 @@ def _rate_axis(view: Viewport, rates: Sequence[float]) -> Iterator[Shape]:
         yield Line("tick", ((x, bottom), (x, bottom + 10)), 2, colour="muted")
         yield Text(f"x{rate}", Numeral(rate), (x, bottom + 44), 34, 0.5, colour="muted")
     yield _across("rate_axis", view.box)
+
+
+def _rate_mark(key: str, rate: float, align: float, colour: str = "ink") -> tuple[Shape, Shape]:
+    x, (_, top, _, bottom) = float(_OWN.to_page((math.log10(rate), 0))[0]), _OWN.box
+    name = Text(key, Phrase(f"optimizers.{key}", lr=rate), (x, top - 20), 38, align, colour=colour)
+    return Line("mark", ((x, top), (x, bottom)), 4, dashed=True, colour=colour), name
 
 
 def _tuning_axes(view: Viewport) -> Iterator[Shape]:

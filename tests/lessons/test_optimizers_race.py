@@ -12,7 +12,7 @@ from gd_core.valleys import Valley
 
 STRAIGHT = Valley(2, 50)
 RACES = {
-    "straight": (STRAIGHT, "x^2 + 25y^2", ["adagrad", "adam", "momentum", "gd"]),
+    "straight": (STRAIGHT, "x^2 + 25y^2", ["adagrad", "momentum", "adam", "gd"]),
     "upset": (Valley(2, 50, 45), "(x + y)^2/2 + 25(y - x)^2/2", ["momentum", "adam", "gd", "adagrad"]),
 }
 
@@ -21,14 +21,14 @@ def end(beat):
     return beat_ends("optimizers")[beat]
 
 
-def by_descend(formula, start, rule, lr, steps=130):
+def by_descend(formula, start, rule, lr, steps=200):
     return descend(formula, start, lr, steps, optimizer=rule)
 
 
 def arrival(*runs):
-    """The first step from which every run is inside the ring for 30 more."""
+    """The first step from which every run is inside the ring until step 200."""
     inside = np.max([np.hypot(*run.points.T) for run in runs], axis=0) <= 0.2
-    return next((step for step in range(101) if inside[step : step + 31].all()), np.inf)
+    return next((step for step in range(101) if inside[step:].all()), np.inf)
 
 
 @pytest.mark.parametrize("beat", RACES)
@@ -89,17 +89,17 @@ def test_no_rate_suits_both_plain_descent_and_adagrad():
     assert 2 / 50 * np.sum(np.arange(1, 101) ** -0.5) < abs(sunflower(1)[0, 0]) - 0.2
 
 
-@pytest.mark.parametrize(("beat", "along_x", "along_y"), [("suits", 1, 25), ("turn", 13, 13)])
-def test_the_slices(beat, along_x, along_y):
-    for name, factor in ("x", along_x), ("y", along_y):
-        ts, losses = end(beat).shapes[f"slices.curves/{name}"].points.T
-        assert losses == approx(factor * ts**2)
+@pytest.mark.parametrize("name", ["x", "y"])
+def test_the_turned_slices_are_alike(name):
+    ts, losses = end("turn").shapes[f"slices.curves/{name}"].points.T
+    assert losses == approx(13 * ts**2)
 
 
 @pytest.mark.parametrize("name", ["gd", "momentum"])
 def test_turning_the_valley_changes_nothing_for_one_shared_rate(name):
-    counts = dict(end("upset").shapes[f"scores/{name}"].content.values)
-    assert counts["was"] == counts["steps"]
+    before, after = (tuned(valley, name, 10) for valley, _, _ in RACES.values())
+    assert before.steps == after.steps
+    assert after.paths[:, 0] == approx(RACES["upset"][0].turned(before.paths[:, 0]), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -108,18 +108,34 @@ def test_mirroring_the_starts_changes_no_count(name):
     assert arrivals(STRAIGHT, entry.rule, sunflower(10), [entry.lr])[0] == entry.steps
 
 
-def test_a_start_is_home_only_once_it_stays():
-    entry = tuned(STRAIGHT, "momentum", 10)
-    assert entry.home(int(entry.steps)).all()
-    assert not entry.home(int(entry.steps) - 1).all()
+def test_adam_leaves_after_the_finish_as_its_rate_grows():
+    valley, formula, _ = RACES["upset"]
+    entry = tuned(valley, "adam", 10)
+    distances, rates = (end("bursts").shapes[f"{n}.curve/curve"].points[:, 1] for n in ("distance", "rate"))
+    runs = [by_descend(formula, at, entry.rule, entry.lr, 230) for at in entry.paths[0]]
+    run, first = min(runs, key=lambda r: abs(np.hypot(*r.points[20]) - distances[0])), int(entry.steps)
+    assert distances == approx(np.hypot(*run.points[first:].T)[: len(distances)], abs=1e-3)
+    assert distances[: 201 - first].max() <= 0.2 < distances[-1]
+    mean_square = 0.001 * 0.999 ** np.arange(200)[::-1] @ run.gradients[:200, 0] ** 2 / (1 - 0.999**200)
+    assert rates[199 - first] == approx(entry.lr / np.sqrt(mean_square))
+    assert (np.diff(rates[: 200 - first]) > 0).all()
 
 
-@pytest.mark.parametrize(("beat", "race", "ratio"), [("own", "straight", 10), ("same", "upset", 1)])
-def test_adagrads_two_rates(beat, race, ratio):
+@pytest.mark.parametrize("name", NAMES)
+def test_only_a_bar_with_an_arrowhead_goes_on_beyond_the_grid(name):
+    below, above = np.min(
+        [arrivals(STRAIGHT, r, sunflower(10), [0.00097, 11]) for r in CHOICES[name]], axis=0
+    )
+    assert below > 100
+    assert (above <= 100) == (f"ranges.{name}/beyond" in end("tune_all").shapes)
+
+
+@pytest.mark.parametrize(("when", "race", "ratio"), [("before", "straight", 10), ("after", "upset", 1)])
+def test_adagrads_two_rates(when, race, ratio):
     valley, formula, _ = RACES[race]
     entry, last = tuned(valley, "adagrad", 10), int(tuned(valley, "adagrad", 10).steps)
     run = by_descend(formula, entry.paths[0, 0], "adagrad", entry.lr)
-    rates = [end(beat).shapes[f"bars/rates {name} is"].content.value for name in "xy"]
+    rates = [dict(end("same").shapes[f"own.{when}/{name}"].content.values)["lr"] for name in "xy"]
     assert rates == approx((run.points[last - 1] - run.points[last]) / run.gradients[last - 1])
     assert rates[0] / rates[1] == approx(ratio, rel=0.05)
 
