@@ -1,16 +1,16 @@
-"""A loss chart, and beside it a curve under a cover or the ladder of the rates that were tried."""
+"""Loss charts, a curve under a cover, and a graph of how well each rate does."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import parabola_of, trend
-from gd_core.frames import Runner, Style, bold_hops, landed
+from gd_core.frames import Runner, Style, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
@@ -19,9 +19,11 @@ from gd_video.picture import BACK, BALL, Move, Reading, grow, rate_of, steadily
 
 _GOOD, _WILD, _PAST = Style("ball", "circle"), Style("run3", "square"), Style("muted", "circle")
 _STYLES = {"small": Style("run1", "diamond"), "large": Style("run2", "triangle"), "huge": _WILD}
-_LEFT, _RIGHT, _WHOLE = Box(150, 200, 900, 820), Box(1030, 200, 1790, 820), Box(186, 200, 1790, 820)
-# The ladder, in pixels: its rail, and the heights of its first and last rungs.
-_RAIL, _TOP, _FOOT = 1290, 235, 815
+_LEFT, _RIGHT, _WHOLE = Box(150, 200, 900, 820), Box(1050, 200, 1800, 820), Box(150, 200, 1800, 820)
+# The two slow runs and their second trials have a chart each.
+_CHARTS = {"small": "a", "tripled": "a", "large": "b", "divided": "b"}
+#: The multiple with which tripling is compared.
+LEAP = 10
 _label = partial(Text, size=44, align=0.5, middle=True)
 
 
@@ -72,14 +74,22 @@ class Search:
         """The step at which the last trial's loss jumps."""
         return 1 + int(np.diff(self.trials[-1].losses).argmax())
 
+    @cached_property
+    def bottom(self) -> float:
+        return float(descend(self.winner.objective, self.winner.points[-1], self.winner.lr, 60).points[-1, 0])
+
     @property
+    def limit(self) -> float:
+        return 2 / float(self.winner.objective.hessian(self.bottom)[0, 0])
+
+    @cached_property
     def good_rates(self) -> list[float]:
         rates = np.geomspace(self.trials[-3].lr, self.trials[-1].lr, 120).tolist()
         return [lr for lr in rates if _is_good(_at_rate(self.winner, lr))]
 
 
 class ChartBoard(CurveBoard):
-    """Each run follows the dial of its name. The plot "found" holds the trials' loss."""
+    """Each run follows the dial of its name. "found" plots the trials' loss, and "score" their ends."""
 
     def __init__(self, search: Search) -> None:
         self.search, self.trials = search, [f"trial{index}" for index in range(len(search.trials))]
@@ -91,26 +101,55 @@ class ChartBoard(CurveBoard):
 
     def compose(self) -> None:
         self.add_dials(covered=0.0, hidden=1.0, chosen=0.0, **dict.fromkeys(self.all, 0.0))
+        self.add_dials(placed=0.0, swept=0.0, guess=self.search.trials[0].lr / LEAP)
         home, first = self.view.window, self.search.trials[0]
         axes = Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False)
         self.put("plot.axes", axes, depth=BACK)
-        self.put("plot.curve", lambda d: _covered(self.objective, d.plot, d.covered))
+        self.add_plot("twin", _RIGHT, home, axes, hidden=True)
+        for plot in ("plot", "twin"):
+            self.put(f"{plot}.curve", lambda d: _covered(self.objective, home, d.covered))
         reach = 1.2 * abs(float(first.points[0, 0]))
-        self.add_plot("found", _RIGHT, replace(home, left=-reach, right=0.6 * reach), axes, hidden=True)
+        self.add_plot("found", _LEFT, replace(home, left=-reach, right=0.6 * reach), axes, hidden=True)
         self.put("found.curve", lambda d: _covered(first.objective, d.found, d.hidden))
 
-        # The lines are named to the right of their ends.
-        chart = replace(home, left=-0.06 * self.last, right=1.4 * self.last)
-        self.add_plot("chart", _LEFT, chart, hidden=True)
-        self.put("chart.axes", self._chart_axes, depth=BACK)
+        for plot, box in (("chart", _RIGHT), ("a", _LEFT), ("b", _RIGHT)):
+            self.add_plot(plot, box, self._chart_window(1.4), hidden=True)
+            self.put(f"{plot}.axes", self._chart_axes, depth=BACK)
         for name in self.all:
-            self.put(f"chart.{name}", partial(self._record, name), depth=1)
-            self.put(self._layer(name), partial(self._ball, name), depth=BALL, hidden=name != "right")
-        self.put("ladder.rungs", self._rungs)
-        self.hide("ladder")
+            self.put(f"{_CHARTS.get(name, 'chart')}.{name}", partial(self._record, name), depth=1)
+        for name in ("right", "huge", "small", "large", *self.trials[-2:]):
+            self.put(
+                self._layer(name),
+                partial(self._ball, name),
+                depth=BALL + (name == "right"),
+                hidden=name != "right",
+            )
+
+        # Across the plot "score" is log₁₀ of the rate.
+        left, right = math.log10(first.lr / 1.5), math.log10(2 * self.search.trials[-1].lr)
+        self.add_plot("score", _WHOLE, replace(home, left=left, right=right), hidden=True)
+        rates = np.geomspace(10**left, self.search.good_rates[-1], 80).tolist()
+        self._ends = np.array([(math.log10(lr), _at_rate(first, lr).losses[-1]) for lr in rates])
+        self.put("score.axes", self._score_axes, depth=BACK)
+        after = Phrase("learning_rates.after", steps=self.last)
+        self.put("score.up", lambda d: self._loss_axis(left, right, after, ramp(d.placed, 0, 0.4)))
+        half, words = float(first.losses[0]) / 2, Phrase("learning_rates.half")
+        line = Line("line", ((left, half), (self._ends[-1, 0], half)), 3, dashed=True, colour="muted")
+        self.put(
+            "score.half",
+            (line, Text("name", words, (left, half), offset=(20, -16), colour="muted")),
+            hidden=True,
+        )
+        self.put("score.ends", self._scores, depth=1)
+        self.put("score.good", self._good, depth=-1, hidden=True)
+        self.put("score.combs", self._combs, depth=2, hidden=True)
+
+    def _chart_window(self, room: float) -> Window:
+        """The lines are named to the right of their ends."""
+        return Window(-0.06 * self.last, room * self.last, -0.08 * self.top, self.top)
 
     def _layer(self, name: str) -> str:
-        return f"{'found' if name in self.trials else 'plot'}.{name}"
+        return f"{'found' if name in self.trials else 'twin' if name == 'large' else 'plot'}.{name}"
 
     def _style(self, name: str, d: Reading) -> Style:
         """Of the trials, the best so far is orange."""
@@ -119,7 +158,10 @@ class ChartBoard(CurveBoard):
         return _WILD if name == self.trials[-1] else _STYLES.get(name, _GOOD)
 
     def move_aside(self) -> Move:
-        return self.to(1.0, plot_box=_RIGHT)
+        return self.to(1.0, plot_box=_LEFT)
+
+    def chart_alone(self, alone: bool, seconds: float = 1.0) -> Move:
+        return self.to(seconds, chart_box=_WHOLE if alone else _RIGHT)
 
     def run_for(self, name: str, seconds: float, until: int | None = None) -> Move:
         return self.to(seconds, **{name: steadily(self.dials[name], until or self.last)})
@@ -127,67 +169,68 @@ class ChartBoard(CurveBoard):
     def bring_out(self, name: str) -> Move:
         """Put a run on its curve, at its start."""
         self.turn(**{name: 0.0})
-        return self.fade_in(self._layer(name), f"chart.{name}")
+        return self.fade_in(self._layer(name))
 
-    def put_away(self, *names: str) -> Move:
-        parts = "plot.", "plot.verdict_", "chart.", "chart.join_"
-        return self.fade_out(
-            *(layer for part in parts for name in names for layer in self.showing(part + name))
-        )
+    def clear_the_practice(self) -> None:
+        self.hide("plot.right", "plot.huge", "chart.right", "chart.huge", "plot.right_name", "plot.huge_name")
+        self.turn(covered=1.0)
 
     def judge(self, name: str) -> Move:
-        at = {"small": (-2.8, 0.6), "right": (0, 2.6), "large": (2.8, 0.6), "huge": (0, 0.95 * self.top)}[
-            name
-        ]
-        words, colour = Phrase(f"learning_rates.label_{name}"), _STYLES.get(name, _GOOD).colour
-        return self.reveal(
-            f"plot.verdict_{name}", _label("name", words, at, size=48, bold=True, colour=colour)
-        )
+        at = (0.5, 4.5) if name == "right" else (0, 0.92 * self.top)
+        rows = [Phrase(f"learning_rates.label_{name}")]
+        if name in _CHARTS:
+            rows.insert(0, Phrase(f"learning_rates.rate_{name}", lr=self.all[name].lr))
+        write = partial(_label, size=46, bold=True, colour=_STYLES.get(name, _GOOD).colour)
+        names = [write(f"name{row}", words, at, offset=(0, 56 * row)) for row, words in enumerate(rows)]
+        return self.reveal(f"{self._layer(name)}_name", names)
 
-    def join(self, old: str, new: str) -> Move:
-        """An arrow from the name of one line to that of the next."""
-        before, after = self.all[old], self.all[new]
-        tail, tip = (1.1 * self.last, before.losses[-1] - 0.8), (1.1 * self.last, after.losses[-1] + 0.7)
-        by = Maths("times 3" if after.lr > before.lr else "div 3")
-        name = _label("by", by, between(tail, tip, 0.5), align=0, offset=(22, 0))
-        return self.reveal(f"chart.join_{new}", (Arrow("way", tail, tip, 5), name))
+    def shoot_up(self) -> Move:
+        """The first step at three times the large rate, as far as the chart can hold it."""
+        before, after = self.all["rash"].losses[:2].tolist()
+        top = (self.top - before) / (after - before), self.top
 
-    def shoot_up(self) -> list[Move]:
-        """The first step at three times the large rate, as far as each plot can hold it."""
-        run, colour = self.all["rash"], _WILD.colour
-        (x, loss), rise = Runner(run).place(0), float(run.losses[1] - run.losses[0])
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            yield Arrow("line", (0, before), between((0, before), top, share), 7, colour=_WILD.colour)
+            for row, key in enumerate(("name_rash", "off_chart")):
+                words, offset = Phrase(f"learning_rates.{key}"), (30, 70 + 52 * row)
+                yield Text(key, words, top, 44, offset=offset, colour=_WILD.colour, opacity=share)
 
-        def line(_: Reading, share: float) -> Iterator[Shape]:
-            top = (self.top - loss) / rise, self.top
-            yield Arrow("line", (0, loss), between((0, loss), top, share), 7, colour=colour)
-            names = (
-                Phrase("learning_rates.rash", old=self.all["large"].lr, lr=run.lr),
-                Phrase("learning_rates.off_chart"),
-            )
-            for row, words in enumerate(names):
-                yield Text(
-                    f"name{row}", words, top, 40, offset=(30, 62 + 50 * row), colour=colour, opacity=share
+        return grow(self, "b.rash", draw, 1.6)
+
+    def fit_the_bottom(self) -> Move:
+        x, curvature = self.search.bottom, 2 / self.search.limit
+        loss = self.search.winner.objective.value(x)
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            away = np.linspace(-10, 10, 60) * share
+            points = np.column_stack([x + away, loss + curvature / 2 * away**2])
+            yield Line("parabola", points, 7, dashed=True, colour="rim")
+            for row, words in enumerate(
+                (Phrase("learning_rates.bottom"), Phrase("learning_rates.curvature", c=curvature))
+            ):
+                yield _label(
+                    f"name{row}", words, (x - 5, 10), offset=(0, 52 * row), colour="rim", opacity=share
                 )
 
-        def step(d: Reading, share: float) -> Iterator[Shape]:
-            yield Dot("start", (x, loss), 30, _WILD.marker, colour=colour)
-            yield Arrow("step", (x, loss), (x + share * (d.plot.right - x), loss), 7, colour=colour)
-            label = Phrase("learning_rates.flung", x=float(run.points[1, 0]))
-            yield _label("name", label, (0, loss), offset=(0, -40), colour=colour, opacity=share)
+        return grow(self, "found.fit", draw, 1.8)
 
-        return [grow(self, "chart.rash", line, 1.6), grow(self, "plot.verdict_rash", step, 1.6, BALL)]
+    def mark_the_limit(self) -> Move:
+        self.turn(score_box=_RIGHT)
+        limit = self.search.limit
+        x, words = math.log10(limit), Phrase("learning_rates.law", c=2 / limit, limit=limit)
+        line = Line("limit", ((x, -0.08 * self.top), (x, self.top)), 7, colour="rim")
+        name = _label("name", words, (x, 12.8), align=1, offset=(-18, 0), colour="rim")
+        return self.reveal("score.limit", (line, name), depth=1)
 
     def _ball(self, name: str, d: Reading) -> Iterator[Shape]:
         runner, step = Runner(self.all[name], style=self._style(name, d)), d[name]
-        if name in ("tripled", *self.trials):
-            # Chords would lie along the curve, so each step goes across and then to the curve.
-            for index in range(landed(step)):
-                start, turn, colour = runner.place(index), runner.stride_end(index), runner.colour
-                yield Dot("visited", start, 20, runner.marker, colour=colour)
+        # Chords would lie along the curve, so each step goes across and then to the curve.
+        for index in range(landed(step)):
+            start, turn, colour = runner.place(index), runner.stride_end(index), runner.colour
+            yield Dot("visited", start, 20, runner.marker, colour=colour)
+            if abs(turn[0] - start[0]) * d.view.scale[0] > 30:
                 yield Arrow("across", start, turn, 4, colour=colour)
                 yield Line("up", (turn, runner.place(index + 1)), 3, dashed=True, colour=colour)
-        else:
-            yield from bold_hops(runner, landed(step), d.view)
         if step % 1 or not step:
             yield from runner.slope(step, d.view, 0.45)
         yield from runner.stride(step)
@@ -199,88 +242,79 @@ class ChartBoard(CurveBoard):
         run, (colour, marker) = self.all[name], self._style(name, d)
         points = np.column_stack([np.arange(self.last + 1), run.losses])[: int(steps) + 1]
         tip = steps, float(np.interp(steps, range(self.last + 1), run.losses))
-        # Two lines coincide, so the first is broad and pale, and the second is only dashes.
-        width, opacity = (22, 0.4) if name == "small" else (6, 1)
-        yield Line(
-            "line", np.vstack([points, tip]), width, dashed=name == "large", colour=colour, opacity=opacity
-        )
-        yield Dots("values", points, 26 if name == "small" else 18, marker, colour=colour)
-        # Names keep clear of a neighbour that ends at much the same height.
-        down = {"small": -10, "large": 12 + 24 * d["fade:chart.small"], "trial0": 2, "trial1": 18}.get(
-            name, 12
-        )
+        kept = d.chosen * (run is self.search.winner)
+        yield Line("line", np.vstack([points, tip]), 6 + 6 * kept, colour=colour)
+        yield Dots("values", points, 20 + 8 * kept, marker, colour=colour)
         shown = ramp(steps, self.last - 0.5, self.last)
         if name == self.trials[-1]:
             shown = ramp(steps, self.search.jump - 0.3, self.search.jump) * d["fade:found"] or shown
-        yield Text("name", rate_of(run), tip, 40, offset=(26, down), colour=colour, opacity=shown)
+        words = Phrase(f"learning_rates.name_{name}") if name in _CHARTS else rate_of(run)
+        # The two slowest trials end at much the same height.
+        down = {"trial0": 2, "trial1": 18}.get(name, 12)
+        yield Text("name", words, tip, 42, offset=(26, down), colour=colour, opacity=shown)
+        if name in self.trials[-2:]:
+            verdict = Term("learning_rates.best" if name == self.trials[-2] else "learning_rates.jumps")
+            yield Text("verdict", verdict, tip, 44, offset=(180, down), colour=colour, opacity=d.chosen)
+
+    def _loss_axis(self, left: float, right: float, name: Phrase, shown: float = 1) -> Iterator[Shape]:
+        low, note = -0.08 * self.top, partial(_label, size=34, colour="muted", opacity=shown)
+        yield Line("border", ((left, self.top), (left, low), (right, low)), 2, colour="muted", opacity=shown)
+        for loss in range(0, int(self.top) + 1, 5):
+            yield note(f"loss {loss}", Numeral(loss), (left, loss), align=1, offset=(-14, 0))
+        yield note("up", name, (left, self.top), size=36, align=0, offset=(-30, -32))
 
     def _chart_axes(self, d: Reading) -> Iterator[Shape]:
         """Without the steps after the last, where the names are."""
-        left, low, note = d.chart.left, d.chart.bottom, partial(_label, size=34, colour="muted")
-        yield Line("border", ((left, self.top), (left, low), (self.last, low)), 2, colour="muted")
+        window, note = d.view.window, partial(_label, size=34, colour="muted")
+        yield from self._loss_axis(window.left, self.last, Phrase("chart.loss"))
         for step in range(self.last + 1):
-            yield note(f"step {step}", Numeral(step), (step, low), offset=(0, 30))
-        for loss in range(0, int(self.top) + 1, 5):
-            yield Line(f"level {loss}", ((left, loss), (self.last, loss)), 2, colour="grid")
-            yield note(f"loss {loss}", Numeral(loss), (left, loss), align=1, offset=(-14, 0))
-        yield note("across", Phrase("readout.step"), (self.last / 2, low), size=38, offset=(0, 78))
-        yield note("up", Phrase("chart.loss"), (left, self.top), size=36, align=0, offset=(-30, -32))
+            yield note(f"step {step}", Numeral(step), (step, window.bottom), offset=(0, 30))
+        yield note("across", Phrase("readout.step"), (self.last / 2, window.bottom), size=38, offset=(0, 78))
 
-    def _height(self, lr: float) -> float:
-        """On the ladder, equal multiples are equally far apart."""
-        first, last = self.search.trials[0].lr, self.search.trials[-1].lr
-        return _TOP + (_FOOT - _TOP) * math.log(lr / first) / math.log(last / first)
+    def _score_axes(self, d: Reading) -> Iterator[Shape]:
+        shown, low = ramp(d.placed, 0, 0.4), d.score.bottom
+        note = partial(_label, size=36, colour="muted", opacity=shown)
+        yield Line("foot", ((d.score.left, low), (d.score.right, low)), 2, colour="muted", opacity=shown)
+        for run in self.search.trials:
+            yield note(f"rate {run.lr:g}", Numeral(run.lr), (math.log10(run.lr), low), offset=(0, 30))
+        yield note("across", Phrase("learning_rates.across"), (d.score.centre[0], low), offset=(0, 78))
 
-    def _rungs(self, d: Reading) -> Iterator[Shape]:
-        for index, name in enumerate(self.trials):
-            run, (colour, marker) = self.all[name], self._style(name, d)
-            y, tried = self._height(run.lr), ramp(d[name], 0, 1)
-            size = 34 + 18 * d.chosen * (run is self.search.winner)
-            yield Dot(f"rung{index}", (_RAIL, y), size, marker, colour=colour, opacity=tried)
-            at = _RAIL - 40, y
-            yield _label(f"rate{index}", rate_of(run), at, size=50, align=1, colour=colour, opacity=tried)
-            key = "slow" if not index else "jumps" if name == self.trials[-1] else "quicker"
-            words, judged = Phrase(f"learning_rates.{key}"), ramp(d[name], self.last - 1, self.last)
-            if run is self.search.winner and d.chosen:
-                words, judged = Term("learning_rates.best"), d.chosen
-            yield _label(
-                f"verdict{index}", words, (_RAIL + 50, y), size=50, align=0, colour=colour, opacity=judged
+    def _scores(self, d: Reading) -> Iterator[Shape]:
+        """The ends of the trials' lines slide to their rates. Then the rates between them are filled in."""
+        end = d.score.left + d.score.width * (self.last - d.chart.left) / d.chart.width
+        if d.swept:
+            yield Line("curve", self._ends[: 2 + round(78 * d.swept)], 6)
+        wild, shown = replace(d.score, left=float(self._ends[-1, 0])), ramp(d.swept, 0.85, 1)
+        yield Area("wild", wild.outline(), colour=_WILD.colour, opacity=0.1 * shown)
+        words, at = Phrase("learning_rates.jumps"), (wild.centre[0], 8)
+        yield _label("jumps", words, at, colour=_WILD.colour, opacity=shown)
+        for name, run in zip(self.trials, self.search.trials, strict=True):
+            loss, (colour, marker) = float(run.losses[-1]), self._style(name, d)
+            yield Dot(
+                name, between((end, loss), (math.log10(run.lr), loss), d.placed), 32, marker, colour=colour
             )
-            if index:
-                above = self._height(self.search.trials[index - 1].lr)
-                yield Arrow(f"gap{index}", (_RAIL, above + 32), (_RAIL, y - 32), 5, opacity=tried)
-            if index == 1:
-                by, at = Phrase("learning_rates.times"), (_RAIL + 24, (_TOP + y) / 2)
-                yield _label("by", by, at, size=40, align=0, opacity=tried)
 
-    def shade_good_rates(self) -> Move:
+    def _good(self, d: Reading) -> Iterator[Shape]:
         least, *_, most = self.search.good_rates
-        low, high = self._height(least), self._height(most)
+        band = replace(d.score, left=math.log10(least), right=math.log10(most))
+        yield Area("band", band.outline(), colour="ball", opacity=0.2)
+        rows = Term("learning_rates.good"), Phrase("learning_rates.good_rates", least=least, most=most)
+        for row, words in enumerate(rows):
+            yield _label(f"name{row}", words, (band.centre[0], 14.2), offset=(0, 54 * row), colour="ball")
 
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            band = Box(1060, low, 1830, low + share * (high - low))
-            yield Area("band", band.outline(), colour="ball", opacity=0.14)
-            words = Phrase("learning_rates.good_rates", least=least, most=most)
-            yield _label("name", words, (1815, low + 36), size=42, align=1, colour="ball", opacity=share)
-
-        return grow(self, "ladder.good", draw, 1.8, BACK)
-
-    def leap(self) -> Move:
-        """One stride over the best trial."""
-        before, _, after = self.search.trials[-3:]
-        top, foot = self._height(before.lr), self._height(after.lr)
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            turns = np.linspace(0, share * math.pi, 40)
-            arc = np.column_stack([1070 - 90 * np.sin(turns), top + (foot - top) * (1 - np.cos(turns)) / 2])
-            yield Line("arc", arc, 7, colour=_WILD.colour)
-            yield Arrow(
-                "tip", (1060, foot), (1100, foot), 7, colour=_WILD.colour, opacity=ramp(share, 0.9, 1)
-            )
-            by = Maths("times {k}", k=round(after.lr / before.lr))
-            yield _label("by", by, (995, top - 16), size=48, colour=_WILD.colour, opacity=share)
-
-        return grow(self, "ladder.leap", draw, 2.0)
+    def _combs(self, d: Reading) -> Iterator[Shape]:
+        """The rates that two searches would try from the dial `guess`. Those in the good band light up."""
+        least, *_, most = np.log10(self.search.good_rates)
+        for times, height in ((3, 8.5), (LEAP, 3.0)):
+            gap = math.log10(times)
+            yield Line(f"rail{times}", ((d.score.left, height), (d.score.right, height)), 3)
+            words, at = Phrase("learning_rates.tried", k=times), (d.score.left, height)
+            yield Text(f"name{times}", words, at, 44, offset=(0, 76))
+            for index in range(-4, 9):
+                x = math.log10(d.guess) + index * gap
+                if d.score.left < x < d.score.right:
+                    size, colour = (60, "ball") if least <= x <= most else (36, "ink")
+                    yield Dot(f"tooth{times}_{index}", (x, height), size, "diamond", colour=colour)
 
 
 def _covered(f: Objective, window: Window, share: float) -> Iterator[Shape]:

@@ -33,34 +33,42 @@ def test_the_numbers_that_are_said():
     best = TRIALS[loss(path(TRIALS)[-1]).argmin()]
     assert said["worse"] == {"lr": 30, "best": best}
     assert said["uncovered"] == {"lr": best}
-    assert said["thrown"] == {"lr": 30}
+    assert said["thrown"] == {"lr": 30, "steps": 2}
+    assert said["limit"] == approx({"limit": 2 / (np.exp(np.log(2)) / 16), "best": 10, "lr": 30})
+
+
+@pytest.mark.parametrize(
+    ("beat", "layer", "lr"),
+    [
+        ("easy", "chart.right", 0.3),
+        ("easy", "chart.huge", 1.02),
+        ("twins", "a.small", 0.05),
+        ("twins", "b.large", 0.95),
+        ("faster", "a.tripled", 0.15),
+        ("divide", "b.divided", 0.32),
+    ],
+)
+def test_each_line_is_that_of_its_run_on_the_parabola(beat, layer, lr):
+    assert shown(beat, f"{layer}/line").points[:6, 1] == approx(9 * (1 - 2 * lr) ** (2 * np.arange(6)))
 
 
 @pytest.mark.parametrize(
     ("beat", "name", "lr"),
-    [
-        ("easy", "right", 0.3),
-        ("easy", "huge", 1.02),
-        ("twins", "small", 0.05),
-        ("twins", "large", 0.95),
-        ("faster", "tripled", 0.15),
-        ("divide", "divided", 0.32),
-    ],
+    [("easy", "right", 0.3), ("easy", "huge", 1.02), ("lifted", "small", 0.05), ("lifted", "large", 0.95)],
 )
-def test_each_run_on_the_parabola_has_its_ball_and_its_line(beat, name, lr):
-    xs = -3 * (1 - 2 * lr) ** np.arange(6)
-    assert shown(beat, f"plot.{name}/ball").at == approx((xs[-1], xs[-1] ** 2))
-    assert shown(beat, f"chart.{name}/line").points[:6, 1] == approx(xs**2)
+def test_each_of_the_four_rates_has_its_ball(beat, name, lr):
+    x = -3 * (1 - 2 * lr) ** 5
+    assert shown(beat, f"{'twin' if name == 'large' else 'plot'}.{name}/ball").at == approx((x, x**2))
 
 
-def test_two_lines_coincide():
-    assert shown("twins", "chart.small/line").points == approx(shown("twins", "chart.large/line").points)
+@pytest.mark.parametrize("beat", ["twins", "faster", "divide"])
+def test_the_puzzle_is_solved_from_the_charts_alone(beat):
+    assert not any(name.startswith("plot.") for name in beat_ends("learning_rates")[beat].shapes)
 
 
-def test_the_tripled_zigzag_leaves_both_plots():
+def test_the_tripled_zigzag_leaves_the_chart():
     x = -3 * (1 - 2 * 2.85)
-    assert dict(shown("divide", "plot.verdict_rash/name").content.values) == approx({"x": x})
-    step, height = shown("divide", "chart.rash/line").end
+    step, height = shown("faster", "b.rash/line").end
     assert (height - 9) / step == approx(x**2 - 9)
 
 
@@ -89,10 +97,23 @@ def test_the_trials_lines(beat):
 
 def test_the_band_holds_the_good_rates_and_a_stride_of_10_misses_it():
     good = [lr for lr in np.geomspace(0.1, 60, 1500) if is_good(lr)]
-    said = dict(shown("stride", "ladder.good/name").content.values)
+    said = dict(shown("stride", "score.good/name1").content.values)
     assert (said["least"], said["most"]) == approx((good[0], good[-1]), rel=0.02)
     assert 3 < good[0] < good[-1] / 3 < 10
     assert beat_ends("learning_rates")["stride"].values == {"times": 10}
+    guesses = np.geomspace(0.03, 0.3, 100)
+    hits = {
+        k: np.mean([any(good[0] <= g * k**n <= good[-1] for n in range(8)) for g in guesses]) for k in (3, 10)
+    }
+    assert hits == {3: 1, 10: approx(0.5, abs=0.05)}
+
+
+def test_the_graph_of_the_ends_stops_where_the_jumps_begin():
+    logs, ends = shown("band", "score.ends/curve").points.T
+    assert ends == approx(loss(path(10**logs)[-1]))
+    assert np.diff(loss(path(10**logs)), axis=0).max() <= 0
+    beyond = np.geomspace(1.02 * 10 ** logs[-1], 60, 300)
+    assert (np.diff(loss(path(beyond)), axis=0).max(axis=0) > 0).all()
 
 
 @pytest.mark.parametrize(("start", "steps"), [(-22, 5), (-22, 8), (-22, 20), (-18, 5), (-26, 5)])
