@@ -69,27 +69,24 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.to(1.2, laid=1.0))
         with self.beat("overshoot.along", **board.numbers(0)):
-            self.play(board.clear_notes(), board.to(0.6, slope=0.0, laid=0.0))
+            self.play(board.clear_notes("plot.product"), board.to(0.6, slope=0.0, laid=0.0))
             self.play(board.to(2.0, followed=1.0))
             self.cue()
             self.play(board.to(2.4, followed=2.0))
         with self.beat("overshoot.higher", **board.factors):
-            self.play(board.fade_out("plot.product", "plot.along"), board.to(0.4, slope=1.0))
+            self.play(board.fade_out("plot.along"), board.to(0.4, slope=1.0))
             self.play(board.to(2.0, laid=2.0))
             self.cue()
             self.play(board.to(1.0, laid=3.0), board.fade_in("plot.share"))
             self.play(board.aim(1.2))
-        with self.beat("overshoot.repair", **board.numbers(0)):
-            self.play(board.fade_out("plot.blocks", "plot.share"))
-            self.play(board.hop(1.4))
             self.play(board.label_loss(0), board.label_loss(1))
-            self.cue()
-            self.play(board.point_downhill())
 
     def go_round_the_loop(self, board: OvershootBoard) -> None:
         with self.beat("overshoot.steeper", **board.factors):
-            self.play(board.clear_notes("plot.trail0"))
+            self.play(board.clear_notes("plot.blocks", "plot.share", "plot.trail0"))
+            self.play(board.hop(1.2))
             self.play(board.widen(board.window_to(2)))
+            self.cue()
             self.play(board.mark_distances())
             self.cue()
             self.play(board.compare_slopes())
@@ -100,18 +97,23 @@ class Overshoot(LectureScene):
             self.play(board.aim(1.0), board.fade_in("plot.share"))
             self.play(board.fade_out("plot.copy"), board.keep_first_step())
         with self.beat("overshoot.loop", **board.factors):
-            self.play(board.clear_notes("plot.blocks", "plot.share"), board.to(1.0, plot_box=board.box))
-            self.play(board.fade_in("loop", "plot.trail0"), board.widen(board.window_to(5)))
+            self.play(board.clear_notes("plot.blocks"), board.to(1.0, plot_box=board.loop_box))
+            self.play(board.fade_in("loop", "plot.trail0"))
+            self.play(board.to(3.6, linked=3.0))
+        with self.beat("overshoot.laps", **board.factors):
+            self.play(board.widen(board.window_to(5)))
             self.cue()
             self.play(board.hop(1.2))
             self.play(take_steps(board, 5, 4.2))
+            self.play(board.fade_in("loop.lap"))
         with self.beat("overshoot.diverges"):
-            self.play(board.fade_out("loop", "plot.rate"))
+            self.play(board.fade_out("loop", "plot.share"))
             self.play(board.to(1.4, plot_box=board.left_box, plot=board.window_to(board.last)))
             self.play(board.fade_in("graph"))
             self.cue()
-            self.play(take_steps(board, board.last, 3.8))
+            self.play(board.to(2.8, bent=0.0))
             self.cue()
+            self.play(take_steps(board, board.last, 3.4))
             self.play(board.name_run(Term("overshoot.term")))
 
     def read_the_chart(self, board: OvershootBoard) -> None:
@@ -140,8 +142,13 @@ class Overshoot(LectureScene):
             self.cue()
             self.play(board.to(2.4, rate=board.cure))
             self.play(board.keep_line(board.cure))
-        with self.beat("overshoot.moral"):
-            self.play(board.fade_out("plot.blocks", "plot.share"))
+        with self.beat("overshoot.calms", **board.factors_at(board.cure)):
+            self.play(board.fade_out("plot.blocks", "chart"))
+            self.play(board.to(0.8, plot_box=board.loop_box))
+            self.play(board.fade_in("loop"))
             self.play(board.hop(1.0))
-            self.play(take_steps(board, 4, 3.0))
-            self.play(board.to(0.4, slope=0.0))
+            self.play(take_steps(board, 3, 2.6))
+        with self.beat("overshoot.moral"):
+            self.play(board.fade_out("loop"), board.to(0.4, slope=0.0))
+            self.play(board.to(0.8, plot_box=board.left_box))
+            self.play(board.fade_in("chart"))
