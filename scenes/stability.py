@@ -8,6 +8,8 @@ from gd_video.stories import require
 NARROW, TESTED = 2, 2.5
 # A rate that is too large, as a share of the limit.
 OVER = 1.1
+# The last parabola's curvature, as a share of the one at which the run oscillates.
+BEYOND = 1.2
 
 
 class Stability(LectureScene):
@@ -18,7 +20,7 @@ class Stability(LectureScene):
         parabola = require(self, parabola_of(run), run)
         centred = parabola.vertex == 0 == run.objective.value(0)
         require(self, centred and 0 < parabola.factor < 1 and run.points[0, 0] in (2, 3, 4), run)
-        require(self, run.steps == 3 and 1 < OVER < NARROW < TESTED < 1.4 * NARROW, run)
+        require(self, run.steps == 3 and 1 < OVER < NARROW < TESTED < 1.4 * NARROW and BEYOND > 1, run)
         wide, narrow = parabola.curvature, NARROW * parabola.curvature
         board = LimitBoard(run, wide, narrow)
         # The board writes the function itself, since it keeps changing.
@@ -28,7 +30,7 @@ class Stability(LectureScene):
         self.find_two_limits(board, wide, narrow)
         self.measure_the_slope(board, wide, narrow)
         self.measure_the_step(board, narrow)
-        self.state_the_law(board, wide, narrow)
+        self.state_the_law(board, narrow)
         self.try_the_law(board, wide)
         self.try_another_valley(board)
 
@@ -41,11 +43,12 @@ class Stability(LectureScene):
             self.play(board.to(3.6, lr=limit, tried=limit))
             self.wait(0.8)
             self.cue()
-            self.play(board.to(1.8, lr=1.12 * limit, tried=1.35 * limit))
+            self.play(board.to(1.8, lr=1.12 * limit, tried=1.3 * limit))
         with self.beat("stability.safe", lr=lr):
-            self.play(board.to(2.6, lr=lr))
+            self.play(board.to(2.6, lr=lr, plot=board.near_window))
         with self.answer("stability.breaks", limit=2 / narrow):
-            self.play(board.to(4, curvature=narrow), board.keep_parabola(-1.75))
+            self.play(board.to(1.0, plot=board.far_window))
+            self.play(board.to(3.6, curvature=narrow), board.keep_parabola(-1.75))
 
     def measure_the_slope(self, board: LimitBoard, wide: float, narrow: float) -> None:
         start = board.dials["start"]
@@ -82,52 +85,52 @@ class Stability(LectureScene):
             self.play(board.to(2.4, worked=3.0, laid=3.0))
             self.play(board.aim(1.0))
         with self.beat("stability.room", limit=limit):
-            self.wait(1.0)
+            self.play(board.keep_landing("further"))
             self.cue()
-            self.play(board.to(2.2, lr=limit))
-            self.wait(0.8)
+            self.play(board.to(1.6, lr=limit))
+            self.play(board.keep_landing("opposite"))
             self.cue()
-            self.play(board.to(2.0, lr=0.8 * limit))
-            self.wait(1.0)
+            self.play(board.to(1.6, lr=0.8 * limit))
+            self.play(board.keep_landing("nearer"))
 
-    def state_the_law(self, board: LimitBoard, wide: float, narrow: float) -> None:
-        with self.beat("stability.law"):
-            self.play(board.fade_out("plot.blocks", "plot.sums"), board.to(1.0, lr=2 / narrow))
-            self.play(board.make_room(board.window_for(2 / (TESTED * wide), OVER * TESTED * wide)))
-            self.play(
-                board.fade_in("map", "plot.rate"), board.step_to(board.last, 1.6), board.to(0.4, slope=0.0)
-            )
+    def state_the_law(self, board: LimitBoard, narrow: float) -> None:
+        with self.beat("stability.solve"):
+            self.play(board.fade_out("plot.sums"), board.fade_in("law"))
+            self.cue()
+            self.play(board.to(2.2, solved=1.0))
+        with self.beat("stability.law", lr=OVER * 2 / narrow):
+            self.play(board.clear_notes("plot.blocks"), board.to(0.6, lr=OVER * 2 / narrow, slope=0.0))
+            self.play(board.make_room(board.window_for(OVER * 2 / narrow, narrow)), board.to(1.2, placed=1.0))
+            self.play(board.fade_in("map"), board.step_to(board.last, 1.2))
             self.cue()
             self.play(board.to(2.6, drawn=1.0))
-            self.wait(1.0)
 
     def try_the_law(self, board: LimitBoard, wide: float) -> None:
         edge = TESTED * wide
-        lr, beyond = 2 / edge, OVER * edge
+        lr, beyond = 2 / edge, BEYOND * edge
         with self.beat("stability.predict", lr=lr):
-            self.play(board.fade_out("map.found", "plot.rate"), board.fade_in("map.setting", "plot.count"))
-            self.play(board.to(2.4, curvature=wide, lr=lr))
-            self.wait(1.0)
+            self.play(board.fade_out("map.found"), board.fade_in("map.setting", "plot.count"))
+            self.play(board.to(2.0, curvature=wide, lr=lr))
         with self.beat("stability.edge", lr=lr, c=edge):
-            self.play(board.to(4.2, curvature=edge), board.keep_parabola(-1.2))
-            self.wait(1.0)
+            self.play(board.to(3.6, curvature=edge), board.keep_parabola(-1.2))
         with self.beat("stability.beyond"):
-            self.play(board.to(3.0, curvature=beyond))
+            self.play(board.to(1.0, plot=board.window_for(lr, beyond)))
+            self.play(board.to(2.4, curvature=beyond))
+        with self.beat("stability.rescue"):
+            self.play(board.to(2.6, lr=0.625 * lr), board.fade_out("plot.before"))
+            self.play(board.widen(board.close_window))
 
     def try_another_valley(self, board: LimitBoard) -> None:
-        parabola, valley = ("plot", "map", "definition", "curvature"), OtherValley(board)
+        valley = OtherValley(board)
         with self.beat("stability.valley", c=valley.curvature, limit=2 / valley.curvature):
-            self.play(board.fade_out(*parabola, "plot.before"))
-            self.play(board.fade_in(*valley.layers))
-            self.play(board.to(1.8, fitted=1.0))
+            self.play(board.fade_out("plot", "map", "law", "definition", "curvature"))
+            self.play(board.fade_in("valley", "formula"))
+            self.play(board.to(1.6, fitted=1.0))
             self.cue()
-            self.play(valley.run_on("under", 2.6))
-            self.cue()
-            self.play(valley.run_on("over", 2.6))
-            self.wait(1.0)
+            self.play(valley.run_on("over", 4.0))
         with self.beat("stability.answer"):
-            self.play(board.fade_out(*valley.layers))
-            self.play(board.fade_in(*parabola))
-            self.play(board.to(3.2, lr=0.625 * board.dials["lr"]))
+            self.play(board.to(0.8, past=1.0))
+            self.play(valley.run_on("under", 3.0))
             self.cue()
-            self.play(board.widen(board.close_window))
+            board.centre_the_law()
+            self.play(board.fade_in("law"))

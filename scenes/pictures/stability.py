@@ -9,9 +9,9 @@ import numpy as np
 
 from gd_core import Trace, descend, objective
 from gd_core.frames import Runner, bold_hops, graph, landed
-from gd_core.frames.shapes import Area, Axes, Dot, Line, Shape, Tangent, Text, ease, ramp
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
-from gd_core.geometry import Box, Window
+from gd_core.geometry import Array, Box, Point, Window
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -22,17 +22,15 @@ from gd_video.picture import (
     Notation,
     Reading,
     layout,
-    live_rate,
     side_by_side,
     steadily,
 )
 
-_WIDE = Box(186, 182, 1790, 705)
-_WHOLE = _WIDE._replace(bottom=835)
+_WHOLE = Box(186, 182, 1790, 835)
 _LEFT, _RIGHT = _WHOLE._replace(right=940), _WHOLE._replace(left=1100)
-# The bar is narrower than the plot, or its rates would seem to be places on the x axis.
-_BAR = Box(470, 822, 1500, 880)
-_VALLEY_STEPS = 4
+# The bar of rates stands upright, as it will on the map.
+_BAR = Box(1340, 182, 1560, 835)
+_VALLEY_STEPS = 7
 
 
 def _word(name: str) -> Phrase:
@@ -51,11 +49,18 @@ class LimitBoard(CurveBoard):
     def __init__(self, run: Trace, wide: float, narrow: float) -> None:
         # The scales stay as they are while two parabolas are compared, so that narrower looks narrower.
         start = float(run.points[0, 0])
-        reach, top = 2.7 * start, 1.62 * narrow * start**2
-        super().__init__(run, window=(-reach, reach, -0.07 * top, top), box=_WIDE, readouts=False)
+        reach, top = 2.5 * start, 1.62 * narrow * start**2
+        super().__init__(
+            run, window=(-reach, reach, -0.07 * top, top), box=_WHOLE._replace(right=1040), readouts=False
+        )
+        self.far_window, self.near_window = (
+            self.view.window,
+            Window(-1.3 * start, 1.3 * start, -0.02 * top, 0.25 * top),
+        )
         self.close_window = Window(-1.5 * start, 1.5 * start, -0.04 * top, 0.6 * top)
-        self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.7 / wide)
+        self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.6 / wide)
         self.add_dials(probe=0.0, stairs=0.0, stacked=0.0, laid=0.0, drawn=0.0, worked=0.0)
+        self.add_dials(solved=0.0, placed=0.0, middle=1150.0)
         self.turn(slope=1.0)
         run_at = lru_cache(maxsize=4)(self._run_at)
         self.derive_run(lambda d: run_at(d.lr, d.start, d.curvature))
@@ -75,15 +80,18 @@ class LimitBoard(CurveBoard):
         self.add_plot("slopes", _RIGHT, window, axes, hidden=True)
         self.put("slopes.line", _slope_line)
         self.put("slopes.stairs", _stairs, depth=STEP)
-        window, axes = Window(0, 1.7 * narrow, 0, 2.3 / wide), Axes("axes", up=Maths("eta"), grid=False)
+        window, axes = (
+            Window(0, 1.8 * narrow, 0, 2.6 / wide),
+            Axes("axes", up=Phrase("stability.up"), grid=False),
+        )
         self.add_plot("map", _RIGHT, window, axes, hidden=True)
         self.put("map.limits", _limits)
-        self.put("map.found", _found(wide, narrow), depth=STEP)
+        self.put("map.found", partial(_found, (wide, narrow)), depth=STEP)
         for name, draw in _LATER.items():
             self.put(name, draw, depth=BALL, hidden=True)
 
     def compose(self) -> None:
-        self.put_loss_axes()
+        self.put("plot.axes", Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False), depth=BACK)
 
     def show_run(self, opacity: float) -> Move:
         return self.fade_in(*self.layers_of(0), opacity=opacity)
@@ -92,7 +100,19 @@ class LimitBoard(CurveBoard):
         return self.to(1.2, plot_box=_LEFT, plot=window)
 
     def spread(self) -> Move:
-        return self.to(1.2, plot_box=_WHOLE, plot=replace(self.close_window, top=1.2 * self.close_window.top))
+        close = self.close_window
+        window = Window(1.6 * close.left, 1.05 * close.right, close.bottom, 1.2 * close.top)
+        return self.to(1.2, plot_box=_WHOLE, plot=window)
+
+    def centre_the_law(self) -> None:
+        self.turn(placed=0.0, middle=_WHOLE.centre[0])
+
+    def keep_landing(self, key: str) -> Move:
+        """Leave the landing place behind, with η × curvature and what it does."""
+        d = self.read()
+        at, words = Runner(d.runs[0]).place(1), Phrase(f"stability.{key}", share=d.lr * d.curvature)
+        name = Text("name", words, at, 38, 1, offset=(-32, 28))
+        return self.reveal(f"plot.note_{key}", (Dot("landing", at, 24), name))
 
     def window_for(self, lr: float, curvature: float) -> Window:
         """Room for every step of a run that diverges."""
@@ -116,41 +136,86 @@ class LimitBoard(CurveBoard):
 
 
 class OtherValley:
-    """The valley with straight walls, at one rate under the limit of its bottom and at one over it."""
-
-    layers = "under", "over", "valley"
+    """The valley with straight walls, at one rate over the limit of its bottom and at one under it."""
 
     def __init__(self, board: LimitBoard) -> None:
-        f, window = objective("sqrt(1 + x^2)"), Window(-1.0, 1.0, 0.97, 1.42)
+        f, window = objective("sqrt(1 + x^2)"), Window(-1.3, 1.3, 0.96, 1.62)
         self._board, self.curvature = board, float(f.hessian(0.0)[0, 0])
-        board.add_dials(fitted=0.0, under_step=0.0, over_step=0.0)
+        self._over, self._under = (
+            Runner(descend(f, 0.4, share * 2 / self.curvature, _VALLEY_STEPS)) for share in (1.2, 0.8)
+        )
+        board.add_dials(fitted=0.0, past=0.0, under_step=0.0, over_step=0.0)
         at = layout.RIGHT, layout.TITLE_BASELINE
-        board.put("valley", Text("f", Notation(f).definition, at, 54, 1, colour="curve"), hidden=True)
-        for name, box, share in (("under", _LEFT, 0.8), ("over", _RIGHT, 1.2)):
-            runner = Runner(descend(f, 0.45, share * 2 / self.curvature, _VALLEY_STEPS))
-            board.add_plot(name, box, window, Axes("axes", Maths("x"), Phrase("readout.loss")), hidden=True)
-            board.put(f"{name}.curve", graph(f, window))
-            board.put(f"{name}.fit", self._fit, depth=1)
-            board.put(f"{name}.run", partial(_valley_run, name, runner), depth=BALL)
+        board.put("formula", Text("f", Notation(f).definition, at, 54, 1, colour="curve"), hidden=True)
+        board.add_plot(
+            "valley",
+            _WHOLE,
+            window,
+            Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False),
+            hidden=True,
+        )
+        board.put("valley.curve", graph(f, window))
+        board.put("valley.fit", self._fit, depth=1)
+        board.put("valley.over", self._oscillation, depth=BALL)
+        board.put("valley.under", self._settling, depth=BALL)
 
     def run_on(self, name: str, seconds: float) -> Move:
         return self._board.to(seconds, **{f"{name}_step": steadily(0, _VALLEY_STEPS)})
 
     def _fit(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(-d.fitted, d.fitted, 60)
-        points, shown = np.column_stack([xs, 1 + self.curvature / 2 * xs**2]), ramp(d.fitted, 0.7, 1)
-        yield Line("parabola", points, 5, dashed=True, colour="rim", opacity=float(d.fitted > 0))
+        xs = np.linspace(-1.15, 1.15, 60) * d.fitted
+        points, shown = np.column_stack([xs, 1 + self.curvature / 2 * xs**2]), ramp(d.fitted, 0.7, 1) - d.past
+        yield Line("parabola", points, 4, dashed=True, opacity=(d.fitted > 0) * (1 - d.past))
         label = Phrase("stability.fit", c=self.curvature)
-        yield Text("name", label, (0, 1.38), 38, 0.5, colour="rim", opacity=shown, halo=True)
+        yield Text("name", label, (1.0, 1.5), 42, 1, offset=(-20, -10), opacity=shown)
+        yield Text("wall", Phrase("stability.wall"), (0.85, 1.25), 42, colour="curve", opacity=shown)
+        rows = (
+            Phrase("stability.bottom", c=self.curvature),
+            Phrase("stability.its_limit", c=self.curvature, limit=2 / self.curvature),
+        )
+        for row, words in enumerate(rows):
+            yield Text(
+                f"limit{row}",
+                words,
+                (-1.25, 1.05),
+                44,
+                offset=(0, 56 * row),
+                colour="rim",
+                opacity=ramp(d.fitted, 0.7, 1),
+            )
 
+    def _oscillation(self, d: Reading) -> Iterator[Shape]:
+        """The climb is faint, and the level hop in which it ends is bold."""
+        runner, step, shown = self._over, d.over_step, 1 - d.past
+        for hop in bold_hops(runner, min(landed(step), 3), d.view):
+            yield replace(hop, opacity=0.5 * shown)
+        yield from (replace(ball, opacity=shown) for ball in runner.ball(step, d.view))
+        yield Text("start", Phrase("stability.start"), runner.place(0), 38, offset=(24, 36), colour="ball")
+        (x, loss), level = runner.place(_VALLEY_STEPS), ramp(step, _VALLEY_STEPS - 2, _VALLEY_STEPS)
+        for colour, opacity in (("ball", level * shown), ("muted", d.past)):
+            for side in (-1, 1):
+                yield Arrow(
+                    f"{colour}{side}", (0, loss), (side * x, loss), 7, 18, colour=colour, opacity=opacity
+                )
+        colour = "muted" if d.past > 0.5 else "ball"
+        label = Phrase("stability.over", lr=runner.run.lr)
+        yield Text(
+            "rate",
+            label,
+            (0, loss),
+            46,
+            0.5,
+            offset=(0, -30),
+            colour=colour,
+            opacity=ramp(step, _VALLEY_STEPS - 0.15, _VALLEY_STEPS),
+        )
 
-def _valley_run(name: str, runner: Runner, d: Reading) -> Iterator[Shape]:
-    step = d[f"{name}_step"]
-    yield from bold_hops(runner, landed(step), d.view)
-    yield from runner.ball(step, d.view)
-    yield Text("start", Phrase("stability.start"), runner.place(0), 38, offset=(20, 40), colour="ball")
-    label = Phrase(f"stability.{name}", lr=runner.run.lr)
-    yield Text("rate", label, (0, 1.3), 44, 0.5, colour="ball", opacity=ramp(step, 0, 1), halo=True)
+    def _settling(self, d: Reading) -> Iterator[Shape]:
+        runner, step = self._under, d.under_step
+        yield from bold_hops(runner, min(landed(step), 2), d.view)
+        yield from (replace(ball, opacity=d.past) for ball in runner.ball(step, d.view))
+        label = Phrase("stability.under", lr=runner.run.lr)
+        yield Text("rate", label, (0, 1.115), 46, 0.5, colour="ball", opacity=ramp(step, 2, 3))
 
 
 def _trail(d: Reading) -> Iterator[Shape]:
@@ -179,32 +244,36 @@ def _curvature(d: Reading) -> Iterator[Shape]:
 
 
 def _place_of(d: Reading, lr: float) -> float:
-    return float(_BAR.left + _BAR.width * min(lr / d.span, 1))
+    return float(_BAR.bottom - _BAR.height * min(lr / d.span, 1))
 
 
 def _zones(d: Reading) -> Iterator[Shape]:
     """The rates that have been tried, parted at the limit."""
     limit, tried = _place_of(d, 2 / d.curvature), _place_of(d, d.tried)
-    for name, left, right in (("converges", _BAR.left, min(limit, tried)), ("diverges", limit, tried)):
-        if left < right:
-            zone = _BAR._replace(left=left, right=right)
-            colour, tint = ("curve", 0.12) if name == "converges" else ("muted", 0.3)
-            yield Area(name, zone.outline(), colour=colour, tint=tint)
-            label, shown = Phrase(f"stability.zone_{name}"), ease(zone.width, 200, 240)
+    for name, bottom, top in (("converges", _BAR.bottom, max(limit, tried)), ("diverges", limit, tried)):
+        if top < bottom:
+            zone = _BAR._replace(top=top, bottom=bottom)
+            yield _zone(name, name, zone.outline())
+            label, shown = Phrase(f"stability.zone_{name}"), ease(zone.height, 70, 100)
             yield Text(f"{name}_name", label, zone.centre, 42, 0.5, middle=True, opacity=shown)
     yield Line("frame", _BAR.outline(), 2, colour="muted")
-    yield Text("zero", Maths("eta = 0"), (_BAR.left, _BAR.bottom + 50), 40, 0.5)
-    if limit <= tried:
-        yield Line("limit", ((limit, _BAR.top), (limit, _BAR.bottom + 12)), 8)
-        parts = Term("stability.limit_name"), Numeral(2 / d.curvature, decimals=2)
-        yield from side_by_side(parts, (limit, _BAR.bottom + 54), 0.5, size=42)
+    yield Text("zero", Maths("eta = 0"), (_BAR.right + 20, _BAR.bottom + 10), 40)
+    if limit >= tried:
+        yield Line("limit", ((_BAR.left, limit), (_BAR.right + 10, limit)), 8)
+        yield Text("name", Term("stability.limit_name"), (_BAR.right + 20, limit - 8), 40)
+        yield Text("value", Numeral(2 / d.curvature, decimals=2), (_BAR.right + 20, limit + 42), 46)
+
+
+def _zone(name: str, kind: str, outline: Array) -> Area:
+    converges = kind == "converges"
+    return Area(name, outline, colour="curve" if converges else "muted", tint=0.12 if converges else 0.3)
 
 
 def _rate(d: Reading) -> Iterator[Shape]:
-    x, y = _place_of(d, d.lr), _BAR.top
-    yield Dot("marker", (x, y - 16), 34, "wedge", colour="ball")
+    x, y = _BAR.left, _place_of(d, d.lr)
+    yield Dot("marker", (x - 18, y), 34, "play", colour="ball")
     parts = Maths("eta ="), Numeral(d.lr, decimals=2)
-    yield from side_by_side(parts, (x + 30, y - 14), colour="ball", size=48)
+    yield from side_by_side(parts, (x - 46, y + 14), 1, colour="ball", size=48)
 
 
 def _probe(d: Reading) -> Iterator[Shape]:
@@ -254,7 +323,9 @@ def _term(d: Reading) -> Iterator[Shape]:
 
 def _product(d: Reading) -> Iterator[Shape]:
     product = Maths("slope({s}) = rim({c}) times {x}", s=d.curvature * d.start, c=d.curvature, x=d.start)
-    yield Text("product", product, (0, d.plot.top), 54, 0.5, offset=(0, 70), halo=True)
+    words = _in_words("slope({slope}) = rim({curvature}) times {distance}")
+    yield Text("words", words, (0, d.plot.top), 42, 0.5, offset=(0, 40))
+    yield Text("product", product, (0, d.plot.top), 54, 0.5, offset=(0, 108))
     y = d.f.value(d.start)
     yield Line("distance", ((0, 0), (0, y), (d.start, y)), 3, dashed=True)
     yield Text("name", Phrase("stability.away", d=d.start), (0, y), 40, offset=(12, 44))
@@ -283,7 +354,7 @@ def _blocks(d: Reading) -> Iterator[Shape]:
 
 
 def _sums(d: Reading) -> Iterator[Shape]:
-    """The step's length, down to the line `worked`. It follows from the rate as it is written."""
+    """The step's length, as far as the dial `worked`. It follows from the rate as it is written."""
     lr, per = round(d.lr, 2), _in_words("times {distance}")
     share = Numeral(lr, 3), Maths("times rim({c})", c=round(d.curvature, 2)), per, Maths("=")
     rows: tuple[list[Content], ...] = (
@@ -291,48 +362,74 @@ def _sums(d: Reading) -> Iterator[Shape]:
         [_in_words("eta times rim({curvature})"), per],
         [*share, Numeral(lr * d.curvature, 3), per],
     )
-    at, shown = (-0.48 * d.start, d.plot.top), ramp(d.worked, 0, 1)
-    yield Text("name", _word("step"), at, 46, 1, offset=(-16, 50), colour="ball", opacity=shown)
-    for row, parts in enumerate(rows):
-        shown, offset = ramp(d.worked, row, row + 1), (0, 50 + 70 * row)
+    at, shown = (-0.78 * d.start, d.plot.top), ramp(d.worked, 0, 1)
+    yield Text("name", _word("step"), at, 46, 1, offset=(-16, 56), colour="ball", opacity=shown)
+    # The second line takes the place of the first.
+    fades = shown - ramp(d.worked, 1, 1.5), ramp(d.worked, 1.5, 2), ramp(d.worked, 2, 3)
+    for row, (parts, shown) in enumerate(zip(rows, fades, strict=True)):
+        offset = 0, 56 + 76 * (row == 2)
         yield from side_by_side(
             [Maths("="), *parts], at, size=46, offset=offset, prefix=str(row), opacity=shown
         )
 
 
+def _law(d: Reading) -> Iterator[Shape]:
+    """η × curvature < 2. With `solved` the curvature goes under the 2, and `placed` takes it to the map."""
+    (x, y), size = between((d.middle, 262), (1585, 262), d.placed), 72 - 18 * d.placed
+
+    def put(name: str, words: Content, before: Point, after: Point, shown: float = 1) -> Text:
+        # The curvature dips under the sign on its way.
+        across, down = between(before, after, d.solved)
+        down += (name == "curvature") * 0.9 * math.sin(math.pi * d.solved)
+        colour = "rim" if name == "curvature" else "ink"
+        return Text(
+            name, words, (x + size * across, y + size * down), size, 0.5, True, colour=colour, opacity=shown
+        )
+
+    late = ramp(d.solved, 0.8, 1)
+    yield put("eta", Maths("eta"), (-3.9, 0), (-2.7, 0), 1 - ramp(d.placed, 0.3, 0.6))
+    yield put("times", Maths("times"), (-3.05, 0), (-3.05, 0), 1 - ramp(d.solved, 0, 0.2))
+    yield put("curvature", _word("curvature"), (-0.45, 0), (1.0, 0.6))
+    yield put("under", Maths("<"), (2.3, 0), (-1.75, 0), 1 - ramp(d.placed, 0.3, 0.6))
+    yield put("two", Maths("2"), (3.2, 0), (1.0, -0.6))
+    yield put("limit", _in_words("{limit} ="), (-2.9, 0), (-2.9, 0), ramp(d.placed, 0.7, 1))
+    yield Line("over", ((x - 1.05 * size, y), (x + 3.05 * size, y)), 4, opacity=late)
+
+
 def _limits(d: Reading) -> Iterator[Shape]:
     """The stability limit of every parabola, between the rates that converge and those that diverge."""
     right, top = d.map.right, d.map.top
-    curvatures = np.linspace(2 / top, right, 101)
-    limits, shown = np.column_stack([curvatures, 2 / curvatures]), ramp(d.drawn, 0.8, 1)
-    yield Area("above", np.vstack([limits, (right, top)]), colour="muted", opacity=0.3 * shown)
-    below = np.vstack([limits, (right, 0), (0, 0), (0, top)])
-    yield Area("below", below, colour="curve", opacity=0.12 * shown)
-    yield Line("limit", limits[: 2 + round(99 * d.drawn)], 7, opacity=float(d.drawn > 0))
-    for name, at in (("diverges", (0.78 * right, 0.6 * top)), ("converges", (0.15 * right, 0.06 * top))):
-        yield Text(name, Phrase(f"stability.zone_{name}"), at, 40, 0.5, opacity=shown)
-    plate = Window(0.35 * right, 0.98 * right, 0.85 * top, 0.97 * top)
-    yield Line("leader", ((0.5 * right, plate.bottom), (0.5 * right, 4 / right)), 3, opacity=shown)
-    yield Area("plate", plate.outline(), colour="muted", tint=0.0, opacity=shown)
-    yield Line("frame", plate.outline(), 4, opacity=shown)
-    law = _in_words("{limit} = 2 thin \\/ thin rim({curvature})")
-    yield Text("law", law, plate.centre, 42, 0.5, middle=True, opacity=shown)
+    curvatures = np.linspace(2 / top, right, 101)[: 2 + round(99 * d.drawn)]
+    limits, end, shown = np.column_stack([curvatures, 2 / curvatures]), curvatures[-1], ramp(d.drawn, 0.8, 1)
+    if d.drawn:
+        yield _zone("above", "diverges", np.vstack([limits, (end, top)]))
+        yield _zone("below", "converges", np.vstack([limits, (end, 0), (0, 0), (0, top)]))
+        yield Line("limit", limits, 7)
+    for name, at in (("diverges", (0.84 * right, 0.58 * top)), ("converges", (0.012 * right, 0.04 * top))):
+        yield Text(name, Phrase(f"stability.zone_{name}"), at, 36, 0.5 * (name == "diverges"), opacity=shown)
     yield Text("across", _word("curvature"), (right / 2, 0), 40, 0.5, offset=(0, 84), colour="rim")
 
 
-def _found(*curvatures: float) -> Iterator[Shape]:
-    """The limits that were found by trying."""
+def _found(curvatures: tuple[float, float], d: Reading) -> Iterator[Shape]:
+    """The bars of rates from the opening, each at its curvature, and the rate that they had in common."""
     for index, c in enumerate(curvatures):
-        yield Dot(f"found{index}", (c, 2 / c), 30)
-        label = Phrase("stability.found", limit=2 / c)
-        yield Text(f"name{index}", label, (c, 2 / c), 42, 1, offset=(-20, 40))
+        bar = Window(c - 0.05 * curvatures[1], c + 0.05 * curvatures[1], 0, 2 / c)
+        over = replace(bar, bottom=2 / c, top=d.map.top * (1 - 0.3 * index))
+        yield replace(_zone(f"under{index}", "converges", bar.outline()), tint=1, opacity=0.25)
+        yield replace(_zone(f"over{index}", "diverges", over.outline()), tint=1, opacity=0.35)
+        yield Line(f"found{index}", ((bar.left, 2 / c), (bar.right, 2 / c)), 8)
+        yield Dot(f"run{index}", (c, d.lr), 24, colour="ball")
+    yield Line("rate", ((0, d.lr), (curvatures[1], d.lr)), 3, dashed=True, colour="ball")
+    yield Text(
+        "name", Maths("eta = {lr:2}", lr=d.lr), (curvatures[1], d.lr), 42, offset=(40, -6), colour="ball"
+    )
 
 
 def _on_map(d: Reading) -> Iterator[Shape]:
     """Where the run on show lies among them."""
     at = d.curvature, d.lr
     yield Line("guides", ((0, d.lr), at, (d.curvature, 0)), 3, dashed=True, faint=True, colour="ball")
-    yield Dot("run", at, 34, colour="ball")
+    yield Dot("run", at, 28, colour="ball")
     parts = Maths("eta ="), Numeral(d.lr, decimals=2)
     yield from side_by_side(parts, (0, d.lr), colour="ball", size=42, offset=(16, -22))
 
@@ -342,7 +439,7 @@ _LATER = {
     "plot.probe": _probe,
     "slopes.term": _term,
     "plot.product": _product,
-    "plot.rate": lambda d: live_rate(d.plot, d.lr),
+    "law": _law,
     "curvature": _curvature,
     "map.setting": _on_map,
 }

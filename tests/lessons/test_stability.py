@@ -25,11 +25,11 @@ def iterates(lr, curvature, x=3.0, steps=3):
         ("limit", 1.12, 2, 1),
         ("safe", 0.55, 2, -1),
         ("breaks", 0.55, 4, 1),
-        ("law", 0.5, 4, 0),
+        ("law", 0.55, 4, 1),
         ("predict", 0.4, 2, -1),
         ("edge", 0.4, 5, 0),
-        ("beyond", 0.4, 5.5, 1),
-        ("answer", 0.25, 5.5, -1),
+        ("beyond", 0.4, 6, 1),
+        ("rescue", 0.25, 6, -1),
     ],
 )
 def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth):
@@ -38,8 +38,8 @@ def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth)
     assert np.sign(round(abs(xs[-1]) - 3, 6)) == growth == np.sign(round(lr - 2 / curvature, 6))
     if "bar.rate/part1" in shapes:
         assert shown(beat, "bar.rate/part1").content.value == approx(lr)
-    if "bar.zones/part1" in shapes:
-        assert shown(beat, "bar.zones/part1").content.value == approx(2 / curvature)
+    if "bar.zones/value" in shapes:
+        assert shown(beat, "bar.zones/value").content.value == approx(2 / curvature)
     if "map.setting/run" in shapes:
         assert shown(beat, "map.setting/run").at == approx((curvature, lr))
 
@@ -71,7 +71,7 @@ def test_the_blocks_and_the_sum_measure_the_step_in_distances(beat, lr):
 
 
 def test_the_pale_parabola_is_the_one_before():
-    for beat, curvature in (("breaks", 2), ("beyond", 2)):
+    for beat, curvature in (("breaks", 2), ("edge", 2)):
         x, loss = shown(beat, "plot.before/name").at
         assert loss == approx(curvature / 2 * x**2)
 
@@ -82,9 +82,24 @@ def in_valley(lr, x, steps):
     return x
 
 
-@pytest.mark.parametrize(("name", "lr"), [("under", 1.6), ("over", 2.4)])
-def test_the_runs_in_the_other_valley(name, lr):
-    assert shown("valley", f"{name}.run/ball").at[0] == approx(in_valley(lr, 0.45, 4))
+def test_the_runs_in_the_other_valley():
+    assert shown("answer", "valley.under/ball").at[0] == approx(in_valley(1.6, 0.4, 7))
+    x = shown("valley", "valley.over/ball").at[0]
+    assert x == approx(in_valley(2.4, 0.4, 7)) == approx(-in_valley(2.4, x, 1), rel=0.01)
+
+
+def test_a_rate_under_the_bottoms_limit_can_fail_on_a_sharper_bend():
+    # On x²/2 + x⁴/4 the bottom's limit is also 2.
+    for lr, settles in ((1, False), (0.2, True)):
+        x = 2.0
+        for _ in range(4):
+            x -= lr * (x + x**3)
+        assert (abs(x) < 1) == settles
+
+
+def test_the_three_landings():
+    for key, lr in (("further", 0.55), ("opposite", 0.5), ("nearer", 0.4)):
+        assert shown("room", f"plot.note_{key}/landing").at[0] == approx(iterates(lr, 4)[1])
 
 
 @pytest.mark.parametrize("start", [-9, 0.01, 0.45, 3])
@@ -97,7 +112,9 @@ def test_the_graph_of_the_law_parts_the_runs_that_converge_from_those_that_diver
     for curvature, limit in shown("law", "map.limits/limit").points:
         under, over = (abs(iterates(share * limit, curvature, start, 400)[-1]) for share in (0.98, 1.02))
         assert under < 1e-3 < 1e3 < over
-    assert [shown("law", f"map.found/found{index}").at for index in (0, 1)] == [(2, 1), (4, 0.5)]
+    assert np.array(
+        [np.mean(shown("law", f"map.found/found{index}").points, axis=0) for index in (0, 1)]
+    ) == approx(np.array([(2, 1), (4, 0.5)]))
 
 
 def test_the_numbers_follow_another_parabola(lesson):
@@ -116,10 +133,9 @@ def test_every_line_of_the_argument_is_true(lr, c, x):
     words = {"{size}": c * x, "{curvature}": c, "{distance}": x, "eta": lr}
 
     def value(beat, *names):
-        text = " ".join(shown(beat, name).content.text for name in names).removeprefix("{limit} = ")
-        return value_of(text.replace("times ", "dot ").replace("thin \\/ thin", "/"), {}, words)
+        text = " ".join(shown(beat, name).content.text for name in names)
+        return value_of(text.replace("times ", "dot "), {}, words)
 
     step = x - iterates(lr, c, x)[1]
-    assert value("stride", "plot.sums/0part1") == approx(step)
     assert value("stride", "plot.sums/1part1", "plot.sums/1part2") == approx(step)
-    assert iterates(value("answer", "map.limits/law"), c, x)[1] == approx(-x)
+    assert iterates(value("answer", "law/two") / c, c, x)[1] == approx(-x)
