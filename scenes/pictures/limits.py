@@ -11,10 +11,10 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import features, first_step_staying
-from gd_core.frames import LANDED, Runner, Style, graph
+from gd_core.frames import Runner, Style, graph
 from gd_core.frames.shapes import Area, Arrow, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Viewport, Window, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -22,7 +22,6 @@ from gd_video.picture import (
     NOTES,
     Move,
     Reading,
-    about,
     band,
     gauge,
     grow,
@@ -34,13 +33,15 @@ SLOW, DOUBLE, TRIPLE = range(3)
 NEAR, RAISED = 0.1, 20.0
 #: How far the shaded plateau reaches to each side of 0.
 STRIP = 2
+#: How many steps each rate takes across the flattest spot.
+STRIDES = 10
 # For how many steps a settled ball is watched, and the unit of the loss axis.
 _WATCHED, _MILLION = 100, 1e6
 _MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 860), Box(170, 210, 900, 860), Box(1040, 210, 1820, 810)
 _CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 500)
-_BELOW, _CHART = Box(330, 620, 1590, 920), Box(1090, 210, 1800, 860)
+_BELOW, _CHART = Box(330, 620, 1590, 920), Box(240, 210, 1760, 860)
 _PAIR = Box(130, 260, 900, 770), Box(1020, 260, 1790, 770)
-_TWINS, _WHOLE = (Box(110, 260, 770, 800), Box(1150, 260, 1810, 800)), Box(820, 380, 1100, 680)
+_TWINS, _WHOLE = (Box(110, 240, 770, 780), Box(1150, 240, 1810, 780)), Box(820, 380, 1100, 680)
 _RACERS = {"fixed": Style("ink", "diamond"), "changing": Style("ball", "circle")}
 _label = partial(Text, size=42, align=0.5, middle=True)
 
@@ -107,7 +108,7 @@ class Dilemma:
         if not (crawls and capped and held and halved):
             return None
         wins = found.changing.arrival < found.fixed.arrival / 4
-        return found if wins and found.strip_limit > RAISED else None
+        return found if wins else None
 
     @cached_property
     def attempts(self) -> list[Attempt]:
@@ -121,11 +122,6 @@ class Dilemma:
     def limit(self) -> float:
         """The valley's stability limit, as a multiple of the first rate."""
         return 2 / self.curvature / self.run.lr
-
-    @property
-    def strip_limit(self) -> float:
-        """The same limit where the strip is most curved, which is at an edge."""
-        return 2 / max(abs(float(self.run.objective.hessian(x)[0, 0])) for x in (-STRIP, STRIP)) / self.run.lr
 
     @property
     def shrinkage(self) -> float:
@@ -146,6 +142,14 @@ def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
     top, corner = (window.left, window.top), (window.left, window.bottom)
     yield Line("border", (top, corner, (window.right, window.bottom)), 2, colour="muted")
     yield Text("up", name, top, 38, offset=(-30, -18), colour="muted")
+
+
+def _arrows(places: Array, share: float, width: float) -> Iterator[Shape]:
+    """Hops between these places, drawn one after another."""
+    for hop, (start, end) in enumerate(pairwise(map(point, places))):
+        if drawn := ramp((len(places) - 1) * share, hop, hop + 1):
+            yield Arrow(f"hop{hop}", start, between(start, end, drawn), width, 10, colour="ball")
+            yield Dot(f"end{hop}", end, 10 + 2 * width, colour="ball", opacity=ramp(drawn, 0.8, 1))
 
 
 def _loss_axes(window: Window, across: Maths | Phrase, ticks: Iterable[int]) -> Iterator[Shape]:
@@ -180,16 +184,18 @@ class LimitsBoard(CurveBoard):
         self._add_close_ups()
         self._add_valleys()
         self._add_twins()
-        self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.2 * self.last), hidden=True)
+        self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.27 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
         self.put("bars.key", self._bar_key, hidden=True)
         self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.5 * RAISED), hidden=True)
         self.put("rates.chosen", self._chosen)
         self.put("plot.needs", self._needs, depth=NOTES, hidden=True)
-        self.put("rates.limits", self._limits, hidden=True)
-        self.put("plot.racers", self._racers, depth=BALL, hidden=True)
-        self.add_plot("race", _CHART, self._chart_for("changing"), hidden=True)
-        self.put("race.axes", self._race_axes, depth=BACK)
+        self._add_lanes()
+        last = self.dilemma.fixed.arrival
+        self.add_plot("race", _CHART, replace(self.whole, left=-0.02 * last, right=1.3 * last), hidden=True)
+        self.put(
+            "race.axes", lambda d: _loss_axes(d.race, Phrase("readout.step"), range(0, last, 250)), depth=BACK
+        )
         for name in self.racers:
             self.put(f"race.{name}", partial(self._progress, name))
 
@@ -199,7 +205,7 @@ class LimitsBoard(CurveBoard):
     def _strip(self, d: Reading) -> Iterator[Shape]:
         yield band(d.plot, -STRIP, STRIP, "muted", 0.3)
         words = Phrase("limits.label_plateau")
-        yield Text("name", words, (STRIP, d.plot.top), 42, offset=(14, 34))
+        yield Text("name", words, (STRIP, d.plot.top), 42, offset=(14, 52))
 
     def _count(self, d: Reading) -> Iterator[Shape]:
         rate = Phrase("limits.first", lr=self.run.lr)
@@ -238,11 +244,9 @@ class LimitsBoard(CurveBoard):
 
         return grow(self, "plot.route", route, 3, depth=-1)
 
-    def name_places(self) -> Move:
-        plateau = _label("plateau", Phrase("limits.label_plateau"), (0, 0), size=48, offset=(0, 62))
+    def name_valley(self) -> Move:
         low = self.dilemma.minimum, -self.drop
-        valley = _label("valley", Phrase("limits.valley"), low, size=48, offset=(0, 52))
-        return self.reveal("plot.names", (plateau, valley), depth=NOTES)
+        return self.reveal("plot.valley", _label("valley", Phrase("limits.valley"), low, offset=(0, 52)))
 
     def move_aside(self) -> Move:
         return self.to(1.2, plot_box=_LEFT)
@@ -250,11 +254,8 @@ class LimitsBoard(CurveBoard):
     def _framed(self, window: Window) -> tuple[Shape, ...]:
         return Line("border", window.outline(), 3, colour="muted"), *graph(self.objective, window)
 
-    def _stride(self, x: float, times: float) -> tuple[Phrase, Phrase]:
-        """The slope at x, and the length of the step from there."""
-        slope = self.objective.gradient(x)[0]
-        slant = Phrase("limits.slant", slope=round(float(f"{slope:.2g}")))
-        return slant, Phrase("limits.length", length=abs(times * self.run.lr * slope))
+    def _slant(self, x: float) -> Phrase:
+        return Phrase("limits.slant", slope=round(float(f"{self.objective.gradient(x)[0]:.2g}")))
 
     def _add_close_ups(self) -> None:
         """Steps of the first rate across the flattest spot."""
@@ -269,18 +270,26 @@ class LimitsBoard(CurveBoard):
         def close(d: Reading) -> Iterator[Shape]:
             below = d.close.centre[0], d.close.bottom
             yield _label("dots", Phrase("limits.dots"), below, offset=(0, -46), colour="ball")
-            for side, key, x in ((-1, "at_start", slow.xs[0]), (1, "here", 0.0)):
-                lines = Phrase(f"limits.{key}"), *self._stride(float(x), 1)
-                for row, (words, colour) in enumerate(zip(lines, ("ink", "slope", "ball"), strict=True)):
-                    offset = 200 * side, 52 + 60 * row
-                    yield _label(f"{key}{row}", words, below, size=46, offset=offset, colour=colour)
+            yield from self._table("here", 0.0, below, (0, 52))
             yield Dots("visited", self._graph(slow.xs[slow.flattest - 4 : d.reached + 1]), 20, colour="ball")
             yield from self._hop(slow, d)
 
         self.put("close.run", close)
-        leader = Line("leader", ((0, -0.06 * self.drop), (0, -0.25 * self.drop)), 3, colour="muted")
-        spot = _label("name", Phrase("limits.spot"), (0, -0.32 * self.drop), size=38, colour="muted")
-        self.put("plot.spot", (leader, spot, Dot("spot", (0, 0), 22, colour="ball")), hidden=True)
+        x, y = point(self._graph(slow.xs[:1])[0])
+        marks = (
+            Dot("start", (x, y), 30, hollow=True, colour="ball"),
+            Arrow("leader", (x, -0.62 * self.drop), (x, y), 3, 24, colour="muted"),
+            *self._table("at_start", x, (x, -0.62 * self.drop), (130, 36)),
+            _label("name", Phrase("limits.spot"), (0, 0), offset=(50, -56)),
+        )
+        self.put("plot.spot", marks, hidden=True)
+
+    def _table(self, key: str, x: float, at: Point, offset: Point) -> Iterator[Shape]:
+        """The name of a place, its slope, and the length of a step from it at the first rate."""
+        length = Phrase("limits.length", length=abs(self.run.lr * self.objective.gradient(x)[0]))
+        rows = (Phrase(f"limits.{key}"), "ink"), (self._slant(x), "slope"), (length, "ball")
+        for row, (words, colour) in enumerate(rows):
+            yield _label(f"{key}{row}", words, at, offset=(offset[0], offset[1] + 56 * row), colour=colour)
 
     def _add_twins(self) -> None:
         """Close-ups at one scale of the flattest spot, and of the place in the valley with the same slope."""
@@ -299,7 +308,8 @@ class LimitsBoard(CurveBoard):
             Arrow("leader", point(at), (edge, at[1] + 60), 4, colour="muted")
             for at, edge in zip(places, (_TWINS[0].right, _TWINS[1].left), strict=True)
         )
-        self.put("leaders", leaders, hidden=True)
+        note = _label("note", Phrase("limits.stretched"), (960, 905), size=38, colour="muted")
+        self.put("leaders", (*leaders, note), hidden=True)
         for (name, x), box in zip(self.twins.items(), _TWINS, strict=True):
             y = f.value(x)
             window = Window(x - 0.75 * stride, x + 1.9 * stride, y - 0.4 * rise, y + 1.15 * rise)
@@ -311,7 +321,7 @@ class LimitsBoard(CurveBoard):
                 _label("name", Phrase(f"limits.{name}"), top, size=46, offset=(0, -40)),
                 _label("bend", bend, top, size=46, offset=(-100, 50), colour="rim"),
                 Dot("start", (x, y), 30, hollow=True, colour="ball"),
-                _label("slope", self._stride(x, RAISED)[0], (x, y), offset=(-40, 60), colour="slope"),
+                _label("slope", self._slant(x), (x, y), offset=(-40, 60), colour="slope"),
             )
             self.put(f"{name}.ground", marks, depth=BACK)
 
@@ -326,35 +336,38 @@ class LimitsBoard(CurveBoard):
             window, named, end = d.view.window, ramp(share, 0.8, 1), runner.place(1)
             if share < 1:
                 yield from runner.slope(share, d.view, 0.5)
-            yield from runner.stride(share)
+            start, turn = runner.place(0), runner.stride_end(0)
+            yield Arrow("step", start, between(start, turn, ramp(share, 0.2, 0.5)), 8, colour="ball")
             yield from runner.ball(share, d.view)
-            yield Arrow("hop", runner.place(0), end, 7, 22, colour="ball", opacity=named)
+            yield Line("hop", (turn, end), 4, dashed=True, colour="ball", opacity=named)
             below = window.centre[0], window.bottom
             yield _label("stride", stride, below, size=46, offset=(0, 50), colour="ball")
-            words, offset = self._stride(landing, RAISED)[0], (0, 52) if twin == "flat" else (76, 62)
+            words, offset = self._slant(landing), (0, 62) if twin == "flat" else (96, 62)
             yield _label("landed", words, end, offset=offset, colour="slope", opacity=named)
 
         return grow(self, f"{twin}.leap", step, 3, depth=BALL)
 
     def _bar_axes(self, d: Reading) -> Iterator[Shape]:
         yield from _axes(d.bars, Phrase("limits.steps_axis"))
-        words = Phrase("limits.rate_axis", lr=self.run.lr)
+        words = Phrase("limits.rate_axis")
         yield _label("across", words, (d.bars.centre[0], 0), size=38, offset=(0, 96), colour="muted")
 
     def _bar_key(self, d: Reading) -> Iterator[Shape]:
-        at = d.bars.left + 0.06 * d.bars.width, 0.95 * d.bars.top
-        yield Dot("grey", at, 30, "square", colour="muted", opacity=0.3)
-        yield _label("name", Phrase("limits.grey"), at, size=38, align=0, offset=(28, 0), colour="muted")
+        at = d.bars.left + 0.06 * d.bars.width, 0.96 * d.bars.top
+        for key, opacity, shift in (("grey", 0.3, 0), ("dark", 1, 0.42 * d.bars.width)):
+            place, words = (at[0] + shift, at[1]), Phrase(f"limits.{key}")
+            yield Dot(key, place, 30, "square", colour="muted", opacity=opacity)
+            yield _label(f"{key} name", words, place, size=38, align=0, offset=(28, 0), colour="muted")
 
     def _bar(self, attempt: Attempt, x: float, steps: int) -> Iterator[Shape]:
         half, top, never = 0.3, min(steps, 0.92 * self.last), steps > self.last - _WATCHED
-        yield Area("bar", Window(x - half, x + half, 0, top).outline(), colour="ball")
+        yield Area("bar", Window(x - half, x + half, 0, top).outline(), colour="muted")
         inside = Window(x - half, x + half, 0, attempt.crawling(steps))
         yield Area("strip", inside.outline(), colour="muted", tint=0.3)
         if never:
             tip = (x - 1.4 * half, top - 10), (x + 1.4 * half, top - 10), (x, self.last)
             top = self.last
-            yield Area("endless", np.array([*tip, tip[0]]), colour="ball")
+            yield Area("endless", np.array([*tip, tip[0]]), colour="muted")
         count, bold = Phrase("limits.never") if never else Numeral(steps), bool(attempt.raised)
         yield _label("count", count, (x, top), size=60 if bold else 44, offset=(0, -40))
         name = Phrase("limits.both") if bold else Phrase("limits.times", times=attempt.times)
@@ -386,57 +399,105 @@ class LimitsBoard(CurveBoard):
         rest = Phrase("limits.elsewhere", steps=slow.arrival - inside)
         names = (
             name("strip", Phrase("limits.in_strip", steps=inside), (1, inside / 2)),
-            name("rest", rest, (1, (inside + slow.arrival) / 2), colour="ball"),
+            name("rest", rest, (1, (inside + slow.arrival) / 2)),
         )
         return self.reveal("bars.crawl", names)
 
     def _add_valleys(self) -> None:
         x = self.dilemma.minimum
         rise = self.objective.value(0.945 * x) + self.drop
-        self.valley = window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
+        self.valley = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
         for index, box, key in zip((DOUBLE, TRIPLE), _PAIR, ("under", "over"), strict=True):
             name, times = f"valley{index}", self.dilemma.attempts[index].times
             self.add_plot(name, box, self.whole, hidden=True)
-            words = Phrase(f"limits.{key}", times=times, lr=round(times * self.run.lr, 12))
-            marks = [_label("rate", words, (x, window.top), size=46, offset=(0, -40), colour="ball")]
-            for tick in range(round(x) - 2, round(x) + 3, 2):
-                at = tick, window.bottom
-                marks.append(_label(f"x{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted"))
+            words = Phrase(f"limits.{key}", times=times)
             self.put(f"{name}.ground", lambda d: self._framed(d.view.window), depth=BACK)
-            self.put(f"{name}.names", marks, hidden=True)
+            self.put(f"{name}.names", partial(self._valley_names, words), hidden=True)
+
+    def _valley_names(self, words: Phrase, d: Reading) -> Iterator[Shape]:
+        window, x = d.view.window, round(self.dilemma.minimum)
+        yield _label("rate", words, (window.centre[0], window.top), size=46, offset=(0, -40), colour="ball")
+        for tick in range(x - 20, x + 20, 2):
+            if window.left < tick < window.right:
+                at = tick, window.bottom
+                yield _label(f"x{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted")
 
     def close_in(self) -> Move:
         return self.to(1.8, valley1=self.valley, valley2=self.valley)
 
-    def draw_hops(self, index: int) -> Move:
-        """A few steps from beside the minimum, at the rate of this attempt."""
+    def _hops(self, index: int) -> Array:
+        """Steps from beside the minimum, at the rate of this attempt."""
         lr = self.dilemma.attempts[index].times * self.run.lr
-        places = self._graph(descend(self.objective, 0.975 * self.dilemma.minimum, lr, 2).points[:, 0])
+        return self._graph(descend(self.objective, 0.975 * self.dilemma.minimum, lr, 40).points[:, 0])
 
-        def hops(_: Reading, share: float) -> Iterator[Shape]:
-            first = point(places[0])
+    def draw_hops(self, index: int) -> Move:
+        places = self._hops(index)
+        first = point(places[0])
+
+        def hops(d: Reading, share: float) -> Iterator[Shape]:
             yield Dot("first", first, 30, hollow=True, colour="ball")
-            yield _label("start", Phrase("limits.start"), first, size=38, offset=(-72, 24), colour="ball")
-            for hop, (start, end) in enumerate(pairwise(map(point, places))):
-                if drawn := ramp(2 * share, hop, hop + 1):
-                    yield Arrow(f"hop{hop}", start, between(start, end, drawn), 6, 10, colour="ball")
-                    yield Dot(f"end{hop}", end, 22, colour="ball", opacity=ramp(drawn, 0.8, 1))
+            words, close = Phrase("limits.start"), ramp(self.valley.width / d.view.window.width, 0.7, 1)
+            yield _label("start", words, first, size=38, offset=(-72, 24), colour="ball", opacity=close)
+            yield from _arrows(places[:3], share, 3 + 3 * close)
 
-        return grow(self, f"valley{index}.hops", hops, 2.4)
+        return grow(self, f"valley{index}.hops", hops, 2.2)
+
+    def back_away(self) -> Move:
+        (left, low), (right, high) = self._hops(TRIPLE).min(axis=0), self._hops(TRIPLE).max(axis=0)
+        window = Window(left - 4, right + 2, low - 0.1 * (high - low), high + 0.2 * (high - low))
+        return self.to(1.6, valley2=window, valley2_box=_CHART._replace(top=260))
+
+    def hop_on(self) -> Move:
+        return grow(self, "valley2.more", lambda _, share: _arrows(self._hops(TRIPLE)[2:7], share, 3), 2.8)
+
+    def name_bounce(self) -> Move:
+        left, right = sorted(map(point, self._hops(TRIPLE)[-2:]))
+        marks = (
+            Arrow("there", left, right, 10, 14, colour="ball"),
+            Arrow("back", right, left, 10, 14, colour="ball"),
+            _label(
+                "endless",
+                Phrase("limits.endless"),
+                between(left, right, 0.5),
+                offset=(90, -70),
+                colour="ball",
+            ),
+            Dots("ends", np.array([left, right]), 34, colour="ball"),
+            _label("gentle", Phrase("limits.gentler"), left, align=1, offset=(-10, 66), colour="rim"),
+        )
+        return self.reveal("valley2.bounce", marks, depth=BALL)
 
     def write_limit(self) -> Move:
-        curvature, limit = about(self.dilemma.curvature), self.dilemma.limit * self.run.lr
-        law = Phrase("limits.law", curvature=curvature, lr=limit, times=self.dilemma.limit)
+        law = Phrase("limits.law", times=self.dilemma.limit)
         return self.reveal("law", _label("law", law, (960, 880), size=48, colour="rim"))
 
     def stack(self) -> Move:
-        """Bring in the curve with the rate plotted under it."""
+        """Bring in the curve, with room for a second graph under it."""
         self.turn(plot_box=_ABOVE, plot=replace(self.whole, bottom=-1.12 * self.drop))
-        return self.fade_in("plot", "plot.strip", "rates")
+        return self.fade_in("plot", "plot.strip")
+
+    def trace_curvature(self) -> Move:
+        x, sharp = self.dilemma.minimum, self.dilemma.curvature
+        window = replace(self.whole, bottom=-0.45 * sharp, top=1.3 * sharp)
+        self.add_plot("bends", _BELOW, window)
+
+        def bends(_: Reading, share: float) -> Iterator[Shape]:
+            xs = np.linspace(window.left, window.left + share * window.width, 160).tolist()
+            yield from _axes(window, Phrase("limits.curvature"))
+            yield band(window, -STRIP, STRIP, "muted", 0.3)
+            yield Line("zero", ((window.left, 0), (window.right, 0)), 2, colour="muted")
+            yield _label("tick", Numeral(0), (window.left, 0), size=36, offset=(-24, 0), colour="muted")
+            yield Line("graph", np.array([(x, self.objective.hessian(x)[0, 0]) for x in xs]), 7, colour="rim")
+            for key, at, offset in (("little", (0, 0), (44, -40)), ("much", (x, sharp), (-290, -24))):
+                words, shown = Phrase(f"limits.{key}"), ramp(xs[-1], at[0], at[0] + 4)
+                yield Dot(key, at, 26, colour="rim", opacity=shown)
+                yield _label(f"{key} name", words, at, align=0, offset=offset, colour="rim", opacity=shown)
+
+        return grow(self, "bends.graph", bends, 3)
 
     def _chosen(self, d: Reading) -> Iterator[Shape]:
         window, low = d.rates, self.dilemma.changing.times
-        yield from _axes(window, Phrase("limits.rate_axis", lr=self.run.lr))
+        yield from _axes(window, Phrase("limits.rate_axis"))
         xs = np.repeat([window.left, -STRIP, STRIP, window.right], 2)
         points = np.column_stack([xs, [0, low, low, d.raised, d.raised, low, low, 0]])
         yield Area("under", np.vstack([points, points[:1]]), colour="ball", opacity=0.25)
@@ -446,45 +507,37 @@ class LimitsBoard(CurveBoard):
         words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 4 * low, 6 * low)
         yield name("high", words, (STRIP, d.raised), align=0, offset=(18, 44), opacity=shown)
 
-    def _limits(self, _: Reading) -> Iterator[Shape]:
-        """Two over the largest curvature, on the plateau and at the minimum."""
-        dilemma = self.dilemma
-        for x, limit, key in ((0, dilemma.strip_limit, "limit0"), (dilemma.minimum, dilemma.limit, "limit1")):
-            yield Line(key, ((x - STRIP, limit), (x + STRIP, limit)), 9, colour="rim")
-            words = Phrase(f"limits.{key}", curvature=round(2 / limit / self.run.lr), limit=limit)
-            offset = (-300, -44) if x else (50, 0)
-            yield _label(f"{key} name", words, (x, limit), align=0, offset=offset, colour="rim")
+    def _add_lanes(self) -> None:
+        """Both rates take the same number of steps across the flattest spot, seen from above."""
+        reach = -STRIDES / 2 * RAISED * self.run.lr * self.objective.gradient(0.0)[0]
+        window = Window(-1.1 * reach, 1.1 * reach, 0, 1)
+        self.add_plot("lanes", _CHART, window, hidden=True)
+        runs = [descend(self.objective, -reach, each.rate(0), STRIDES) for each in self.racers.values()]
 
-    def line_up(self) -> Move:
-        self.turn(step=0.0, shown=-1, plot_box=_LEFT, plot=self.whole)
-        self.turn(bars=replace(self.dials["bars"], right=6.0))
-        return self.fade_in("plot", "plot.racers", "race")
+        def lanes(d: Reading) -> Iterator[Shape]:
+            yield _label("name", Phrase("limits.lanes"), (0, 1), size=46)
+            for (name, style), run, y in zip(_RACERS.items(), runs, (0.62, 0.24), strict=True):
+                places = np.column_stack([run.points[: d.reached + 1, 0], np.full(d.reached + 1, y)])
+                yield Area(
+                    "lane",
+                    replace(window, bottom=y - 0.08, top=y + 0.08).outline(),
+                    colour="muted",
+                    opacity=0.15,
+                )
+                yield Dots(f"{name} steps", places, 13 if name == "fixed" else 20, colour=style.colour)
+                yield Dot(name, point(places[-1]), 36, style.marker, colour=style.colour)
+                words = Phrase(f"limits.{name}", times=round(run.lr / self.run.lr, 1))
+                yield _label(
+                    f"{name} rate", words, (-reach, y), size=46, align=0, offset=(0, -92), colour=style.colour
+                )
+            for x in (-reach, 0, reach):
+                yield _label(f"x{x}", Maths("x = {x}", x=round(x, 6)), (x, 0.08), size=36, colour="muted")
 
-    def _chart_for(self, name: str) -> Window:
-        last = self.racers[name].arrival
-        return replace(self.whole, left=-0.02 * last, right=1.45 * last)
+        self.put("lanes.runs", lanes)
 
-    def _race_axes(self, d: Reading) -> Iterator[Shape]:
-        right = int(d.race.right)
-        return _loss_axes(d.race, Phrase("readout.step"), range(0, right, 100 if right < 600 else 500))
-
-    def lengthen_chart(self) -> Move:
-        return self.to(1.2, race=self._chart_for("fixed"))
-
-    def race_to(self, step: int, seconds: float) -> Move:
-        return take_steps(self, step, seconds, box=_CHART)
-
-    def _racers(self, d: Reading) -> Iterator[Shape]:
-        for row, (name, attempt) in enumerate(self.racers.items()):
-            style, x = _RACERS[name], float(attempt.xs[int(d.step)])
-            runner = Runner(descend(self.objective, x, attempt.rate(x), 1), style=style)
-            yield from runner.slope(d.step % 1, d.view, 0.4)
-            # The first is larger, so that it shows behind the second.
-            at = runner.place(1) if d.step % 1 >= LANDED else runner.place(0)
-            yield Dot(name, at, 36 if row else 48, style.marker, colour=style.colour)
-            words = Phrase(f"limits.{name}", times=round(attempt.rate(x) / self.run.lr, 1))
-            at, offset = (14, d.plot.top), (50, 96 + 54 * row)
-            yield _label(f"rate{row}", words, at, align=0, offset=offset, colour=style.colour, fit=320)
+    def sum_up(self) -> Move:
+        self.turn(plot_box=_LEFT, plot=self.whole, bars=replace(self.dials["bars"], right=6.0))
+        return self.fade_in("plot", "plot.needs", "bars")
 
     def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
         """A racer's loss at each step so far, and its count once it has settled."""
@@ -495,12 +548,19 @@ class LimitsBoard(CurveBoard):
             yield Line("path", points, 7, colour=colour)
         yield Dot("now", point(points[-1]), 30, marker, colour=colour)
         if steps == attempt.arrival:
-            words, at = Phrase("limits.settled", steps=steps), (steps, -self.drop)
-            yield _label("count", words, at, align=0, offset=(24, 0), colour=colour, fit=190)
+            who, at = (
+                Phrase("limits.both") if attempt.raised else Phrase("limits.fixed", times=attempt.times),
+                (steps, -self.drop),
+            )
+            beside = partial(_label, at=at, size=46, align=0, colour=colour, fit=290)
+            yield beside("name", who, offset=(28, -56))
+            yield beside("count", Phrase("limits.settled", steps=steps), offset=(28, 0))
+        if name == "fixed" and steps > attempt.leaves / 2:
+            yield _label("level", Phrase("limits.grey"), (attempt.leaves / 2, 0), offset=(0, -40))
 
     def _needs(self, _: Reading) -> Iterator[Shape]:
         need, low = partial(_label, size=44, colour="ball"), (self.dilemma.minimum, -self.drop)
         small = Phrase("limits.small", times=self.dilemma.changing.times)
         yield need("plateau", Phrase("limits.large", times=RAISED), (STRIP, 0), align=0, offset=(16, -44))
-        yield need("valley", small, low, align=1, offset=(20, 50))
+        yield need("valley", small, low, align=1, offset=(60, 54))
         yield Dot("bottom", low, 36, colour="ball")
