@@ -45,22 +45,20 @@ class Saddle(LectureScene):
         for axis, key in enumerate(("saddle.valley", "saddle.hill")):
             with self.beat(key):
                 self.play(board.fade_out("losses", "count", "plot.name", *board.ball_layers))
-                # Face each slice, from high enough to see over the valley's side.
-                self.play(board.to(1.6, azimuth=(4.0, 66.0)[axis], elevation=(30.0, 44.0)[axis]))
+                # Face each slice squarely, so that the point is its lowest or highest on the page too.
+                turn = board.to(1.6, azimuth=(4.0, 94.0)[axis], elevation=(30.0, 40.0)[axis])
+                self.play(turn, *[board.fade_out("plot.slice0")][:axis])
                 self.play(board.fade_in(f"part{axis}"), board.to(2.2, **{f"sliced{axis}": 1.0}))
                 self.cue()
                 self.play(board.fade_in(f"part{axis}.curvature"))
                 self.wait(READING)
         with self.beat("saddle.named"):
-            self.play(board.to(2.4, azimuth=24.0, elevation=38.0))
+            self.play(board.to(2.4, azimuth=12.0, elevation=28.0), board.fade_in("plot.slice0"))
             self.play(board.name_saddle())
         with self.beat("saddle.passes"):
-            self.play(board.fade_out("part0", "part1", "plot.name"))
+            self.play(board.fade_out("part0", "part1", "plot.name", "plot.slice0", "plot.slice1"))
             board.turn(step=0.0)
-            self.play(
-                board.fade_in("losses", *board.ball_layers),
-                board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
-            )
+            self.play(board.fade_in("losses", *board.ball_layers))
             self.play(board.run_to(board.parting.nearest, 2))
             self.cue()
             self.play(board.run_to(board.run.steps, 3.6, speeding=0.7))
@@ -72,7 +70,7 @@ class Saddle(LectureScene):
             self.play(board.fade_out("plot", "losses"))
             board.enlarge_parts()
             self.play(board.fade_in("part0", "part1", "count"))
-            self.play(board.run_to(3, 2.4), board.fade_in("part0.factor"))
+            self.play(board.run_to(3, 2.4), board.fade_in("part0.factor", "rule"))
             self.cue()
             self.play(board.run_to(parting.nearest, 2.4, speeding=2))
         with self.beat(
@@ -83,7 +81,7 @@ class Saddle(LectureScene):
             self.play(board.run_to(last - 3, 2.6, speeding=0.6))
             self.play(board.run_to(last, 1.8))
         with self.beat("saddle.all_along"):
-            self.play(board.fade_out("part0", "part1"))
+            self.play(board.fade_out("part0", "part1", "rule"))
             board.turn(step=0.0)
             board.settle([board.place_chart("top")])
             self.play(board.fade_in("losses", "sizes"))
@@ -96,14 +94,14 @@ class Saddle(LectureScene):
             board.turn(step=0.0, runs=(parting.stays,))
             board.settle([board.place_chart("side")])
             self.play(board.fade_in("plot", "losses"))
-            self.play(board.flatten(2.4), board.fade_out("plot.slice0", "plot.slice1"))
+            self.play(board.flatten(2.4))
             self.play(board.fade_in("plot.line", "plot.lower", *board.ball_layers))
             self.cue()
             self.play(board.run_to(parting.stays.steps, 2.8, speeding=2))
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
             self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped", "plot.lower"))
-            self.play(board.fade_in("plot.crowd", "losses.crowd"))
+            self.play(board.fade_in("plot.crowd", "losses.crowd"), board.chart_steps(board.crowd_steps + 2))
             self.cue()
             self.play(board.let_crowd_go())
 
@@ -112,24 +110,22 @@ class Saddle(LectureScene):
         with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - gentle.lr * soft, 12)):
             self.play(board.fade_out("plot", "losses"))
             board.turn(step=0.0, runs=(gentle,))
-            self.play(board.fade_in("part0", "part1", "count"))
+            self.play(board.fade_in("part0", "part1", "count", "rule"))
             self.play(board.to(2.4, hill=soft))
             self.cue()
             self.play(board.run_to(30, 3.6, speeding=2))
         with self.beat("saddle.waits", count=len(board.crowd)):
-            self.play(board.fade_out("part0", "part1", "count"))
+            self.play(board.fade_out("part0", "part1", "count", "rule"))
             self.play(board.show_gentle_saddle())
-            self.play(board.lengthen_chart())
+            self.play(board.chart_steps(1.2 * gentle.steps))
             self.cue()
             self.play(board.run_to(gentle.steps, 6, speeding=1.6))
             self.wait(READING)
         with self.beat("saddle.closing"):
             self.play(board.fade_out("plot.waiting", "losses.waiting", "losses.crowd"))
             board.turn(step=0.0)
-            self.play(
-                board.fade_in("losses.run", "plot.one"),
-                board.fade_in("plot.slice0", "plot.slice1", opacity=0.3),
-            )
-            self.play(board.name_saddle())
-            self.play(board.run_to(board.last_on_chart, 4, speeding=1.5))
-            self.play(board.shade_gentle_pause())
+            self.play(board.chart_steps(board.watched), board.place_chart("upper"))
+            self.play(board.fade_in("losses.run", "plot.one", "strides"), board.name_saddle())
+            self.cue()
+            self.play(board.run_to(int(pause(gentle)[-1]), 4.4))
+            self.play(board.fade_in("strides.name", "losses.flat"))

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from gd_core import Trace, descend
 from gd_core.frames import AIMED, LANDED, Runner, Sight
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.shapes import Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
+from gd_core.frames.surface_axes import surface_axes
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Camera, Point, Viewport, Window, point
 from gd_video import SurfaceBoard
+from gd_video.look import current_look
 from gd_video.picture import (
     BACK,
     BALL,
@@ -22,6 +24,7 @@ from gd_video.picture import (
     STEEP,
     Move,
     Reading,
+    band,
     gauge,
     in_heading,
     side_by_side,
@@ -32,13 +35,16 @@ _MAP, _SIZES = Box(186, 182, 866, 862), Box(186, 470, 1790, 862)
 _CHARTS = {
     "wide": Box(186, 200, 1790, 862),
     "side": Box(1220, 200, 1790, 862),
+    "upper": Box(1220, 200, 1790, 450),
     "top": Box(186, 200, 1790, 350),
 }
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
-_LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
-_COLOURS = STEEP, "level"
+_LARGE = Box(186, 220, 880, 730), Box(1096, 220, 1790, 730)
+_COLOURS = STEEP, "run4"
 # A run pauses while its loss is this near the saddle point's.
 _FLAT = 0.1
+# How far the gentle surface reaches along y, so that it is seen to bend down.
+_LONG = 7
 _label = partial(Text, size=40, align=0.5, middle=True, halo=True)
 
 
@@ -120,8 +126,10 @@ class SaddleBoard(SurfaceBoard):
             self._add_part(axis)
         self._add_charts()
         self._add_crowd()
+        self._add_strides()
         self.put("function", self._function, hidden=True)
         self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (900, 98)))
+        self.put("rule", _label("rule", Phrase("saddle.rule"), (960, 906), size=44), hidden=True)
         self.ball_layers = ["plot.trail0", "plot.ball0", "count"]
         self.hide(
             "plot", "plot.shadow0", "plot.stride0", "plot.floor", "plot.axes", "plot.levels", "plot.minimum"
@@ -133,10 +141,8 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.minimum", ())
         self.put_surface()
         window = self.stages[0].window
-        # A point from the foot of the first hill gives the gentle surface the same scale of heights.
-        foot = descend(self.objective, (0, 0.999 * self.reach), self.run.lr, 0)
-        land = self._land(window)
-        lands = land, type(land)([self.parting.gentle, foot], window, (_MAP.width, _MAP.height))
+        land, long = self._land(window), replace(window, bottom=-_LONG, top=_LONG)
+        lands = land, type(land)([self.parting.gentle], long, (_MAP.width, 1.3 * _MAP.height))
         self.add_dials(azimuth=24.0, elevation=38.0, gentle=False)
 
         def sight(d: Reading) -> Sight:
@@ -149,13 +155,19 @@ class SaddleBoard(SurfaceBoard):
             return Sight(lands[d.gentle], camera, Viewport(d.plot_box, d.plot), d.flat)
 
         def frame(d: Reading) -> Iterator[Shape]:
-            for shape in self._axes(d):
+            for shape in surface_axes(d.sight, d.sight.land, 1, 1) if d.gentle else self._axes(d):
                 if isinstance(shape, Text) and shape.name == "name":
                     yield replace(shape, content=Phrase("saddle.loss_axis"), offset=(-44, 0), colour="ink")
                 else:
                     yield shape
 
+        def ground(d: Reading) -> Iterator[Shape]:
+            # The mesh would compete with the slices.
+            return (shape for shape in d.sight.sheet(None, dark=dark) if shape.name != "wires")
+
+        dark = current_look().theme.lower() == "dark"
         self.derive("sight", sight)
+        self.put("plot.ground", ground, depth=BACK - 1)
         self.put("plot.frame", frame, depth=BACK - 2)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 20)], depth=BALL + 1)
         self.lift_run(0)
@@ -174,9 +186,13 @@ class SaddleBoard(SurfaceBoard):
 
         def shapes(d: Reading) -> Iterator[Shape]:
             at = self.spot((0, 0), d)
-            tail = point(d.view.to_data(d.view.to_page(at) + np.array((60, -190))))
+            tail = point(
+                d.view.to_data(d.view.to_page(at) + np.array((40, 190) if d.gentle else (-20, -200)))
+            )
             yield Arrow("arrow", tail, at, 4, 24, colour=colour)
-            yield _label("name", words, tail, size=44, offset=(110, -34), colour=colour)
+            yield _label(
+                "name", words, tail, size=44, offset=(0, 30) if d.gentle else (70, -34), colour=colour
+            )
 
         return self.reveal("plot.name", shapes, depth=NOTES)
 
@@ -196,42 +212,45 @@ class SaddleBoard(SurfaceBoard):
 
         def lines(d: Reading) -> Iterator[Shape]:
             yield from (_falling(run, d.step, "ball") for run in self.waiting)
-            yield Text(
+            name, at = partial(Text, opacity=ramp(d.step, 0, 10)), (self.crowd_steps, d.losses.bottom)
+            yield name(
                 "gentle", Phrase("saddle.gentle_hill"), (30, level), 42, offset=(0, -30), colour="ball"
             )
-            at = self.crowd_steps, d.losses.bottom
-            yield Text("was", Phrase("saddle.first_hill"), at, 38, offset=(8, -40), colour="muted", fit=170)
+            yield name("was", Phrase("saddle.first_hill"), at, 38, offset=(8, -40), colour="muted", fit=150)
 
         self.put("losses.waiting", lines)
         self.put("plot.waiting", partial(self._paths, self.waiting), depth=BALL)
         self.put("plot.one", partial(self._paths, [self.parting.gentle]), depth=BALL, hidden=True)
         self.hide("plot.crowd", "plot.line", "plot.axes", "plot.floor")
-        self.turn(step=0.0, gentle=True, flat=0.0, plot_box=self.surface_box)
+        self.turn(step=0.0, gentle=True, flat=0.0, azimuth=97.0, elevation=44.0, plot_box=self.surface_box)
         return self.fade_in("plot", "losses")
 
     def _paths(self, runs: Sequence[Trace], d: Reading) -> Iterator[Shape]:
-        """Each run on the surface, with an arrow where it has left the patch."""
+        """Each run on the surface, as far as its edge."""
         for run in runs:
-            inside = run.points[abs(run.points[:, 1]) < self.reach][: d.reached + 1]
+            inside = run.points[abs(run.points[:, 1]) < _LONG][: d.reached + 1]
             places = d.sight.land.plan.to_page(inside)
             path = d.sight.at(places, d.sight.land.ground(places))
             yield Line("path", path, 6, colour="ball")
             yield Dot("start", point(path[0]), 22, hollow=True, colour="ball")
-            if len(path) > d.reached:
-                yield Dot("ball", point(path[-1]), 34, colour="ball")
-            else:
-                yield Arrow("away", point(path[-10]), point(path[-1]), 8, colour="ball")
+            yield Dot("ball", point(path[-1]), 32, colour="ball")
 
-    def lengthen_chart(self) -> Move:
-        return self.to(
-            1.4, losses=replace(self.dials["losses"], left=-4, right=1.2 * self.parting.gentle.steps)
-        )
+    def chart_steps(self, steps: float) -> Move:
+        return self.to(1.2, losses=replace(self.dials["losses"], left=-0.02 * steps, right=steps))
 
-    def shade_gentle_pause(self) -> Move:
-        window = self.dials["losses"]
-        return self.reveal(
-            "losses.wait", _band(self.parting.gentle, window, "saddle.pause", window.top, 44), depth=BACK
-        )
+    def _add_strides(self) -> None:
+        """The length of each step of y on the gentle hill, until its pause ends."""
+        gentle, last = self.parting.gentle, int(pause(self.parting.gentle)[-1])
+        points = np.column_stack([np.arange(last + 1), abs(np.diff(gentle.points[: last + 2, 1]))])
+        self.watched = 1.2 * last
+        window = Window(-0.02 * self.watched, self.watched, 0, 1.2 * points[-1, 1])
+        axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.stride_axis"), grid=False, counts=True)
+        self.add_plot("strides", _CHARTS["side"]._replace(top=590), window, axes, hidden=True)
+        self.put("strides.line", lambda d: [Line("line", points[: d.reached + 1], 8, colour=_COLOURS[1])])
+        grows = _label("name", Phrase("saddle.growing"), point(points[last // 2]), offset=(-30, -70))
+        flat = _label("name", Phrase("saddle.stays_flat"), (last / 2, gentle.losses[last]), offset=(0, -44))
+        self.put("strides.name", replace(grows, colour=_COLOURS[1]), hidden=True)
+        self.put("losses.flat", replace(flat, colour="ball"), hidden=True)
 
     def _function(self, d: Reading) -> Iterator[Shape]:
         across, up = ([] if abs(c) == 2 else [Numeral(abs(c) / 2, 2)] for c in (d.valley, d.hill))
@@ -255,7 +274,8 @@ class SaddleBoard(SurfaceBoard):
         def on_surface(d: Reading) -> Iterator[Shape]:
             if d[f"sliced{axis}"]:
                 places = d.sight.land.plan.to_page(np.outer(offsets(d), np.eye(2)[axis]))
-                yield Line("slice", d.sight.visible(places), 9, colour=colour)
+                yield Line("casing", d.sight.visible(places), 16, colour="paper")
+                yield Line("slice", d.sight.visible(places), 10, colour=colour)
 
         def curve(d: Reading) -> Iterator[Shape]:
             yield Line(
@@ -291,8 +311,8 @@ class SaddleBoard(SurfaceBoard):
             yield from runner.trail(d.reached, d.view)
             yield from runner.stride(d.step)
             yield from runner.ball(d.step, d.view)
-            parts = Maths(f"{name} ="), Numeral(runner.place(d.reached)[0], decimals=3)
-            yield from _row(parts, (0.7 * d[plot].right, d[plot].top), -20, "ball")
+            parts = Phrase("saddle.gap"), Numeral(abs(runner.place(d.reached)[0]), decimals=3)
+            yield from _row(parts, (0.42 * d[plot].right, d[plot].top), -20, "ball")
 
         def curvature(d: Reading) -> Iterator[Shape]:
             parts = Phrase("saddle.curvature"), Numeral(d[dial], 3)
@@ -304,7 +324,7 @@ class SaddleBoard(SurfaceBoard):
                 (Maths(r"times \("), size, Maths(r"\) =")) if axis else (Maths("times"), size, Maths("="))
             )
             parts = Phrase("saddle.factor"), Maths("1 -"), Numeral(self.run.lr, 3), *product, value
-            for part in _row(parts, (0, d[plot].bottom), 136, "ink", 46):
+            for part in _row(parts, (0, d[plot].bottom), 118, "ink", 46):
                 yield replace(part, colour=colour) if part.content is size else part
 
         self.put(f"plot.slice{axis}", on_surface, depth=4)
@@ -329,33 +349,33 @@ class SaddleBoard(SurfaceBoard):
             small = math.log10(2 * _FLAT / self.parting.curvatures[0]) / 2
             yield Line("small", ((logs.left, small), (logs.right, small)), 3.5, dashed=True)
             at = logs.right, small
-            yield Text("rule", Phrase("saddle.too_small"), at, 38, 1, offset=(0, 52))
+            yield Text(
+                "rule", Phrase("saddle.too_small", size=round(10**small, 1)), at, 38, 1, offset=(0, 52)
+            )
             for axis, (key, shift) in enumerate((("shrinks", -16), ("grows", 52))):
                 points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
                 yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
-                words, at = Phrase(f"saddle.{key}", factor=self.parting.factors[axis]), point(points[0])
+                words, at = Phrase(f"saddle.{key}"), point(points[0])
                 yield Text(key, words, at, 38, offset=(0, shift), colour=colour)
 
+        name = Text("name", Phrase("saddle.pause"), (pause(run).mean(), window.top), 42, 0.5, offset=(0, 44))
         self.put("losses.run", lambda d: _series(d.runs[0], d.reached, "ball"), depth=1)
-        self.put("losses.pause", _band(run, window, "saddle.pause", window.top, 44), depth=BACK, hidden=True)
-        self.put("sizes.pause", _band(run, logs, "saddle.both_small", logs.bottom, -24), depth=BACK)
+        self.put("losses.pause", (_band(run, window), name), depth=BACK, hidden=True)
+        self.put("sizes.pause", _band(run, logs), depth=BACK)
         self.put("sizes.lines", lines)
 
     def _add_crowd(self) -> None:
         """Runs from random starts, each until it has left the map."""
         edge = self.reach
         gentle = self.parting.gentle
-        band = Window.centred((0, 0), 1.8 * edge, 0.9 * edge)
-        starts = np.random.default_rng(379).uniform(-1, 1, (6, 2)) * (band.right, band.top)
+        starts = np.random.default_rng(379).uniform(-1, 1, (6, 2)) * (0.9 * edge, 0.45 * edge)
         runs = [descend(self.objective, start, self.run.lr, 2 * self.run.steps) for start in starts]
         self.crowd = [run.continued(int(np.argmax(abs(run.points[:, 1]) > 1.4 * edge))) for run in runs]
         self.crowd_steps = max(run.steps for run in self.crowd)
         #: The same starts on the gentler hill.
         self.waiting = [descend(gentle.objective, start, gentle.lr, gentle.steps) for start in starts]
-        self.last_on_chart = int((gentle.losses > self.run.losses[-1]).sum()) - 1
 
         def paths(d: Reading) -> Iterator[Shape]:
-            yield Line("band", band.outline(), 4, dashed=True)
             for run in self.crowd:
                 step = min(int(d.crowd_step), run.steps - 1)
                 here, there = run.points[step : step + 2]
@@ -370,7 +390,7 @@ class SaddleBoard(SurfaceBoard):
             return (_falling(run, d.crowd_step, "muted" if d.gentle else "ball") for run in self.crowd)
 
         lower = [_label(f"lower{side}", Phrase("saddle.lower"), (0, 0.88 * side * edge)) for side in (-1, 1)]
-        name = _label("name", Maths("y = 0"), (edge, 0), align=1, offset=(-56, 0))
+        name = _label("name", Maths("y = 0"), (edge, 0), align=0, offset=(16, 0))
         self.put("plot.line", (Line("line", ((-edge, 0), (edge, 0)), 4), name), depth=2, hidden=True)
         self.put("plot.lower", lower, depth=2, hidden=True)
         held = Text("name", Phrase("saddle.trapped"), (self.run.steps, self.objective.value(0, 0)), 42, 1)
@@ -391,12 +411,9 @@ def _row(parts: Sequence[Content], at: Point, drop: float, colour: str, size: fl
         yield replace(part, offset=(part.offset[0], drop))
 
 
-def _band(run: Trace, window: Window, key: str, height: float, drop: float) -> Iterator[Shape]:
-    """The steps of a run's pause, shaded and named."""
-    flat = pause(run)
-    strip = replace(window, left=float(flat[0]), right=float(flat[-1]))
-    yield Area("band", strip.outline(), colour="muted", opacity=0.15)
-    yield Text("name", Phrase(key), (flat.mean(), height), 42, 0.5, offset=(0, drop))
+def _band(run: Trace, window: Window) -> Shape:
+    """The steps of a run's pause."""
+    return band(window, float(pause(run)[0]), float(pause(run)[-1]), "muted", 0.15)
 
 
 def _chart_axes() -> Axes:

@@ -44,12 +44,10 @@ def test_the_random_starts_slow_down_on_the_gentle_hill_and_are_typical():
     assert losses == approx(6 + (starts[-1, 0] * 0.8**t) ** 2 - 0.1 * (starts[-1, 1] * 1.02**t) ** 2)
 
 
-def test_both_surfaces_have_one_scale_of_heights():
-    board = SaddleBoard(parting())
-    first = board.read().sight.land
-    board.turn(gentle=True)
-    second = board.read().sight.land
-    assert (second.low, second.high) == approx((first.low, first.high), abs=0.05)
+def test_the_steps_of_y_grow_all_through_the_pause():
+    t, lengths = beat_ends("saddle")["closing"].shapes["strides.line/line"].points.T
+    assert lengths == approx(0.02 * 0.25 * 1.02**t)
+    assert t[-1] == paused(0.1, 0.1, 0.25)[-1]
 
 
 def test_the_whole_run_is_seen_to_leave_along_y():
