@@ -66,17 +66,19 @@ class Plateau(LectureScene):
             self.cue()
             self.play(board.measure(2))
             self.wait(1)
+        with self.beat("plateau.parabola"):
+            self.play(board.to(0.5, worded=0.0), board.compare_with_parabola())
         with self.beat("plateau.never", steps=crossing.slow.steps, flat=0):
-            self.play(board.fade_out("plot.ruler0", "plot.ruler1", "plot.ruler2", "plot.zero"))
-            self.play(board.move_aside())
-            self.play(board.fade_in("losses", "plot.tilt"))
-            self.play(board.run_to(crossing.slow.steps, 5, speeding=3))
+            self.play(board.fade_out(*board.showing("plot.ruler")))
+            self.play(board.fade_in("close"), board.run_to(400, 1.6, speeding=3))
+            self.play(board.run_to(crossing.slow.steps, 4, speeding=1.5))
         with self.beat("plateau.tilted"):
-            self.play(board.fade_out("plot.run", "count"))
+            self.play(board.fade_out("plot.run", "plot.zero", "close", "count"))
+            self.play(board.move_aside())
             self.title("title.plateau", board.tilted_definition())
-            self.play(board.restart(TILTED), board.to(1.2, tilt=TILT))
+            self.play(board.restart(TILTED), board.fade_in("losses", "plot.tilt"), board.to(1, tilt=TILT))
             self.cue()
-            self.play(board.run_to(crossing.tilted.steps, 6, speeding=1.5))
+            self.play(board.run_to(crossing.tilted.steps, 5, speeding=1.5))
 
     def jump_across(self, board: PlateauBoard, crossing: Crossing) -> None:
         with self.beat("plateau.jump", times=crossing.fast.lr / crossing.slow.lr, flat=0):
@@ -95,20 +97,23 @@ class Plateau(LectureScene):
             self.play(board.restart(NEARER), board.fade_in("plot.ruler0"))
             self.play(board.run_to(1, 1.4))
             self.cue()
-            self.play(board.run_to(crossing.nearer.steps, 2.4, speeding=3))
+            self.play(board.show_close_up_above(), board.run_to(crossing.nearer.steps, 2.4, speeding=3))
 
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Run on two losses that differ only where the ball has not been."""
         with self.beat("plateau.puzzle"):
-            self.play(board.fade_out("plot", "count"))
+            self.play(board.fade_out("plot", "close", "count"))
             self.title("title.plateau", Phrase("plateau.two_hidden", lr=crossing.slow.lr))
             board.turn(step=0.0, shown=SLOW, lifted=0.0)
             self.play(board.fade_in("bowl", "shelf"))
             self.cue()
             self.play(board.run_to(crossing.stop, 4.4, speeding=5))
-        with self.answer("plateau.closing"):
+        with self.answer("plateau.twins"):
             self.title("title.plateau", Phrase("plateau.two_losses"))
             self.play(board.to(2.4, lifted=1.0, bowl=board.whole, shelf=board.whole))
             self.play(*board.name_twins())
             self.cue()
             self.play(board.fade_in("bowl.shared", "shelf.shared"))
+        with self.beat("plateau.closing"):
+            self.play(board.fade_out("bowl.shared", "shelf.shared"))
+            self.play(*board.look_further())

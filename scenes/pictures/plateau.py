@@ -32,7 +32,8 @@ from gd_video.picture import (
 SLOW, FAST, NEARER, TILTED = range(4)
 #: The slope at which the rule stops a run, and one within it that is given to the plateau.
 TOLERANCE, TILT = 0.1, 0.05
-_LONG_WAIT = 4000
+# The steps of the slow run, those between two dots of its close-up, and where the twins are tested.
+_LONG_WAIT, _EVERY, _FURTHER = 4000, 200, 3
 _AXES = Axes("axes", Maths("x"), Phrase("readout.loss"), grid=False)
 _WIDE, _UPPER, _LOWER = Box(190, 220, 1770, 860), Box(190, 190, 1770, 530), Box(190, 640, 1770, 875)
 _TWINS = {"bowl": Box(190, 220, 890, 860), "shelf": Box(1080, 220, 1780, 860)}
@@ -79,9 +80,17 @@ class Crossing:
         return descend(f"{slow.objective.text} - {TILT}x", slow.points[0, 0], slow.lr, slow.steps)
 
     @cached_property
+    def tilted_stop(self) -> int:
+        return _stopped(self.tilted).steps
+
+    @cached_property
     def nearer(self) -> Trace:
         """The fast run from half as far, until the rule stops it."""
         return _stopped(descend(self.fast.objective, self.fast.points[0, 0] / 2, self.fast.lr, 1000))
+
+
+def _row_height(window: Window, row: int) -> float:
+    return window.bottom + (0.08 + 0.135 * row) * window.height
 
 
 def _slope_shown(run: Trace, step: int) -> Numeral:
@@ -104,7 +113,7 @@ class PlateauBoard(CurveBoard):
         super().__init__(runs, window=first, box=_WIDE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, tilt=0.0, rate=self.run.lr)
+        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, tilt=0.0, rate=self.run.lr, worded=1.0)
         self.put("plot.axes", _AXES, depth=BACK)
         self.put("plot.curve", partial(self._curve, mirrored=False))
         self.put("plot.run", self._ball, depth=BALL)
@@ -116,6 +125,8 @@ class PlateauBoard(CurveBoard):
         self.put("losses.lines", self._losses)
         self.put("count", self._count)
         self._add_slopes()
+        self.add_plot("close", Box(240, 610, 1200, 790), Window(-0.085, 0.02, -1, 2), hidden=True)
+        self.put("close.run", self._close_up)
         for name, box in _TWINS.items():
             self.add_plot(name, box, self.view.window, _AXES, hidden=True)
             self.put(f"{name}.shared", self._shared, depth=BACK, hidden=True)
@@ -126,22 +137,42 @@ class PlateauBoard(CurveBoard):
     def _slope(self, x: float) -> float:
         return self.objective.gradient(x)[0]
 
-    def _tilt(self, d: Reading) -> Iterator[Shape]:
-        words = Phrase("plateau.at_zero"), Numeral(-d.tilt, decimals=2 if d.tilt else 0)
-        yield from side_by_side(words, (0, 0), offset=(-50, -80), size=40, colour="slope")
-        yield Line("leader", ((0, 0.08 * d.plot.top), (0, 0.22 * d.plot.top)), 3, colour="slope")
+    def _tilt(self, _: Reading) -> Iterator[Shape]:
+        for row, (key, colour) in enumerate((("added", "curve"), ("at_zero", "slope"))):
+            words = Phrase(f"plateau.{key}", tilt=TILT)
+            yield _label(key, words, (0, 0), size=42, align=0, offset=(-40, 56 * row - 130), colour=colour)
+
+    def _close_up(self, d: Reading) -> Iterator[Shape]:
+        """The last stretch before 0, where the ball would hide the gap."""
+        window, xs = d.close, self.runs[d.shown].points[: d.reached + 1, 0]
+        every = _EVERY if d.shown == SLOW else 5
+        yield Line("border", window.outline(), 3, colour="muted")
+        yield Line("curve", ((window.left, 0), (window.right, 0)), 4, colour="curve")
+        yield Line("zero", ((0, window.bottom), (0, window.top)), 3, dashed=True)
+        words = Phrase("plateau.dots", steps=every)
+        yield _label(
+            "name", words, (window.left, 1.2), size=40, align=0, offset=(16, 0), fit=0.74 * d.close_box.width
+        )
+        for x in (-0.05, 0):
+            yield _label(f"x{x}", Numeral(x), (x, window.bottom), size=34, offset=(0, 26), colour="muted")
+        if xs[-1] > window.left:
+            dots = xs[::every]
+            yield Dots("visited", np.column_stack([dots, 0 * dots]), 16, colour="ball")
+            yield Dot("ball", (xs[-1], 0), 36, colour="ball")
 
     def _losses(self, d: Reading) -> Iterator[Shape]:
         """The loss at each step. The slow run stays, in grey, while the tilted one is drawn."""
         right, low = d.losses.right, self.low[1]
         yield Line("lowest", ((0, low), (right, low)), 3, dashed=True, colour="muted")
         yield _label("name", Phrase("plateau.minimum", at=self.low), (0.2 * right, low), offset=(0, -32))
-        if d.shown == TILTED:
-            yield Line(
-                "before", np.column_stack([np.arange(_LONG_WAIT + 1), self.run.losses]), 5, colour="muted"
-            )
-            words = Phrase("plateau.no_tilt")
-            yield _label("was", words, (_LONG_WAIT, 0), align=1, offset=(0, -40), colour="muted")
+        yield Line("before", np.column_stack([np.arange(_LONG_WAIT + 1), self.run.losses]), 5, colour="muted")
+        yield _label(
+            "was", Phrase("plateau.no_tilt"), (_LONG_WAIT, 0), align=1, offset=(0, -40), colour="muted"
+        )
+        if d.reached >= (stop := self.crossing.tilted_stop):
+            yield Arrow("stop", (stop, 0.36 * d.losses.top), (stop, 0), 5, 6)
+            words = Phrase("plateau.rule_stops")
+            yield _label("rule", words, (stop, 0.45 * d.losses.top), align=0, offset=(-40, 0))
         points = np.column_stack([np.arange(d.reached + 1), self.runs[d.shown].losses[: d.reached + 1]])
         yield from (
             Line("losses", points, 8, colour="ball"),
@@ -169,6 +200,9 @@ class PlateauBoard(CurveBoard):
             yield Area("cover", replace(window, left=edge).outline(), colour="muted", tint=0.22)
             at = window.right - 0.24 * window.width, window.centre[1]
             yield _label("unknown", Maths("?"), at, size=150, opacity=1 - ramp(d.lifted, 0, 0.3))
+            if d.view.box == _WIDE:
+                words, shown = Phrase("plateau.below_zero"), 1 - ramp(d.lifted, 0, 0.3)
+                yield _label("below", words, at, offset=(30, 230), opacity=shown)
 
     def _ball(self, d: Reading) -> Iterator[Shape]:
         runner = Runner(run := self.runs[d.shown])
@@ -177,7 +211,8 @@ class PlateauBoard(CurveBoard):
         kept = np.unique((xs * d.view.scale[0]).round(), return_index=True)[1]
         yield Dots("visited", np.column_stack([xs[kept], run.losses[kept]]), 13, colour="ball")
         if d.shown == FAST and d.reached:
-            yield Arrow("jump", runner.place(0), runner.place(1), 5, 8, colour="ball")
+            yield Arrow("jump", runner.place(0), runner.stride_end(0), 6, colour="ball")
+            yield Line("drop", (runner.stride_end(0), runner.place(1)), 3, dashed=True, colour="ball")
         yield from runner.slope(d.step, d.view, 0.6)
         yield from runner.stride(d.step)
         yield from runner.ball(d.step, d.view)
@@ -190,7 +225,7 @@ class PlateauBoard(CurveBoard):
         # Beside the chart, which counts the steps, there is room for one readout only.
         if wide:
             yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (640, 190))
-        if wide and d.shown == SLOW:
+        if wide and d.shown == SLOW and d.plot != self.approach:
             yield from gauge(
                 "slope", Phrase("plateau.slope_axis"), _slope_shown(run, d.reached), (920, 190), "slope"
             )
@@ -270,18 +305,7 @@ class PlateauBoard(CurveBoard):
             if share < 1:
                 yield from self._tangent(x + reach * (2 * share - 1))
             named = ramp(share, 0.8, 1)
-            yield _label("name", kind, at, offset=(0, -76) if index else (130, -76), opacity=named)
-            for side, key in enumerate(() if index else ("plateau.bends_up", "plateau.bends_down")):
-                xs, shown = (
-                    (2 * side - 1) * np.linspace(0.9, 2.7, 30),
-                    ramp(share, 0.5 * side, 0.3 + 0.5 * side),
-                )
-                arc = np.column_stack([xs, self.objective.values(xs)])
-                yield Line(f"arc{side}", arc, 13, colour="curve", opacity=shown)
-                words, at_arc = Phrase(key), point(arc[15])
-                yield _label(
-                    f"side{side}", words, at_arc, size=40, offset=(-40, 52), colour="curve", opacity=shown
-                )
+            yield _label("name", kind, at, offset=(0, -76), opacity=named)
 
         def below(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("passing", self._slopes(x - reach, x + reach * (2 * share - 1)), 11, colour="slope")
@@ -295,24 +319,28 @@ class PlateauBoard(CurveBoard):
         yield grow(self, f"slopes.kind{index}", below, 2.8)
 
     def _zero(self, d: Reading) -> Iterator[Shape]:
-        yield Line("upright", ((0, d.plot.bottom), (0, 0)), 3, dashed=True)
-        yield Dot("point", (0, 0), 20)
-        words = Phrase("plateau.stationary_name")
-        yield _label("name", words, (0, 0), size=42, align=0, offset=(16, -120))
-        yield Line("leader", ((0, 0), (0, 130 / abs(d.view.scale[1]))), 3)
+        top = 0.9 * d.plot.top if d.shown == FAST else 0.25 * d.plot.top
+        yield Line("upright", ((0, d.plot.bottom), (0, top)), 3, dashed=True)
+        if d.shown == SLOW and d.step:
+            corner = d.view.to_data((d.close_box.right - 180, d.close_box.top))
+            yield Arrow("leader", (0, 0), point(corner), 3, 6, colour="muted")
+        elif d.shown == SLOW:
+            yield Dot("point", (0, 0), 20)
+        yield _label("name", Phrase("plateau.stationary_name"), (0, 0), size=42, align=0, offset=(46, -50))
 
     def measure(self, row: int) -> Move:
         """Lay a step along the distance to 0: at the start, or by sliding the last ruler to half as far."""
 
         def ruler(d: Reading, share: float) -> Iterator[Shape]:
             x = self.runs[d.shown].points[0, 0].item() / 2 ** (row and row - 1 + share)
-            y = d.plot.bottom + (0.08 + 0.135 * row) * d.plot.height
+            y = _row_height(d.plot, row)
             drawn, named, half = 1 if row else share, ramp(share, 0.8, 1), 0.048 * d.plot.height
             covered, place = d.rate * self._slope(x) / x, self.on_plot([x])
             gap = Window(x, x * (1 - drawn), y - half, y + half)
             yield Area("distance", gap.outline(), colour="muted", tint=0.22)
             tip = x * (1 - covered * ramp(drawn, 0.7, 1))
             yield Area("step", replace(gap, right=tip).outline(), colour="ball")
+            yield Line("whole", gap.outline(), 3, colour="muted")
             yield Line("drop", (place, (x, y + half)), 3, dashed=True, colour="muted")
             key = "plateau.share" if d.shown == SLOW else "plateau.first_share"
             words = Phrase(key, share=round(100 * covered, None if covered > 0.1 else 1))
@@ -335,12 +363,56 @@ class PlateauBoard(CurveBoard):
                     Phrase("plateau.slant", slope=round(self._slope(x))),
                     (0, -56) if row else (140, 0),
                 )
-                yield _label("slope", words, place, size=40, offset=offset, colour="slope", opacity=named)
+                yield _label(
+                    "slope", words, place, size=40, offset=offset, colour="slope", opacity=named * d.worded
+                )
             if d.shown == SLOW and not row:
                 words = Phrase("plateau.distance")
                 yield _label("far", words, (x / 2, y), size=40, opacity=named)
 
         return grow(self, f"plot.ruler{row}", ruler, 2.4, depth=1)
+
+    def show_close_up_above(self) -> Move:
+        self.turn(close_box=Box(1030, 230, 1640, 360))
+        return self.fade_in("close")
+
+    def compare_with_parabola(self) -> Move:
+        """Over each later step, that of a parabola with the same first step."""
+        steady = self.run.lr * self._slope(self.start) / self.start
+
+        def steps(d: Reading, share: float) -> Iterator[Shape]:
+            for row in (1, 2):
+                x, y = self.start / 2**row, _row_height(d.plot, row)
+                bar = Window(x, x * (1 - steady * share), y, y + 0.048 * d.plot.height)
+                yield Area(f"step{row}", bar.outline(), colour="run1")
+            name = partial(
+                _label,
+                at=(self.start / 2, _row_height(d.plot, 1)),
+                size=42,
+                align=1,
+                colour="run1",
+                opacity=share,
+            )
+            yield name("name", Phrase("plateau.on_parabola"), offset=(-20, -66))
+            yield name("share", Phrase("plateau.always", share=round(100 * steady)), offset=(-20, -16))
+
+        return grow(self, "plot.ruler_parabola", steps, 2, depth=2)
+
+    def look_further(self) -> Iterator[Move]:
+        """Test the loss of each twin at one point further on."""
+
+        def test(x: int, key: str, _: Reading, share: float) -> Iterator[Shape]:
+            at, named = (_FURTHER, self.objective.value(x)), ramp(share, 0.8, 1)
+            yield Line("level", ((0, 0), (_FURTHER * ramp(share, 0, 0.4), 0)), 4, dashed=True)
+            if drawn := ramp(share, 0.4, 0.9):
+                yield Arrow("change", (_FURTHER, 0), (_FURTHER, drawn * at[1]), 8, 14)
+            yield Dot("tested", at, 32, hollow=True, colour="ball", opacity=named)
+            yield _label(
+                "name", Phrase(key), (_FURTHER, at[1] / 2), align=0, offset=(30, 0), bold=True, opacity=named
+            )
+
+        yield grow(self, "bowl.test", partial(test, -_FURTHER, "plateau.higher"), 2.4)
+        yield grow(self, "shelf.test", partial(test, _FURTHER, "plateau.lower"), 2.4)
 
     def _twin_slope(self, d: Reading) -> Iterator[Shape]:
         slope = Phrase("plateau.slope_axis"), _slope_shown(self.run, d.reached)

@@ -75,12 +75,31 @@ def test_each_step_covers_a_smaller_share():
     assert (np.diff(shares) < 0).all()
 
 
-@pytest.mark.parametrize(("beat", "tilt"), [("never", 0), ("tilted", 0.05)])
-def test_the_chart_shows_the_true_losses(beat, tilt):
-    xs = path(0.001, 4000, slope=lambda x: slope(x) - tilt)
-    assert shown(beat, "losses.lines/losses").points[:, 1] == approx(xs**4 - 8 * xs**3 - tilt * xs, abs=1e-6)
-    assert abs(slope(xs[:2000]) - tilt).min() < 0.1
-    assert xs[-1] == approx(6 if tilt else 0, abs=0.02)
+def test_the_close_up_shows_the_ball_short_of_zero():
+    xs = path(0.001, 4000)
+    assert shown("never", "close.run/visited").points[:, 0] == approx(xs[::200])
+    assert shown("never", "close.run/ball").at[0] == approx(xs[-1])
+
+
+def test_a_parabola_with_the_same_first_step_keeps_its_share():
+    for row, x in ((1, -1.5), (2, -0.75)):
+        step = np.diff(path(0.001, 1, x, lambda x: slope(-3) / -3 * x))[0]
+        assert np.ptp(shown("parabola", f"plot.ruler_parabola/step{row}").points[:, 0]) == approx(step)
+
+
+def test_the_chart_shows_the_true_losses_and_where_the_rule_stops():
+    xs = path(0.001, 4000, slope=lambda x: slope(x) - 0.05)
+    assert shown("tilted", "losses.lines/losses").points[:, 1] == approx(
+        xs**4 - 8 * xs**3 - 0.05 * xs, abs=1e-6
+    )
+    assert shown("tilted", "losses.lines/stop").end[0] == np.argmax(abs(slope(xs) - 0.05) < 0.1) < 1000
+    assert xs[2000] < 0.1
+    assert xs[-1] == approx(6, abs=0.02)
+
+
+def test_a_point_further_on_tells_the_twins_apart():
+    assert shown("closing", "bowl.test/tested").at == approx((3, 3**4 + 8 * 3**3))
+    assert shown("closing", "shelf.test/tested").at == approx((3, 3**4 - 8 * 3**3))
 
 
 @pytest.mark.parametrize("tilt", [0.02, 0.1, 1])
