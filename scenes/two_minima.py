@@ -1,7 +1,7 @@
 from gd_core import Trace, descend
 from gd_core.facts import Basins, change
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.two_minima import BOWL, RIGHT, TILTED, ValleyBoard, is_convex, meets
+from gd_scenes.pictures.two_minima import BOWL, ONE_VALLEY, RIGHT, TILTED, ValleyBoard, is_convex, meets
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -31,7 +31,7 @@ class TwoMinima(LectureScene):
         self.title(TITLE)
 
         self.get_stuck(board, even, valleys)
-        self.try_many_starts(board)
+        self.try_many_starts(board, valleys)
         self.leap(board, leaps)
         self.rule_out_worse_valleys(board)
 
@@ -40,7 +40,7 @@ class TwoMinima(LectureScene):
             self.play(board.to(0.6, slope=1.0))
             self.play(take_steps(board, board.last, 2.8, speeding=3))
             self.play(board.name_losses(even))
-        with self.beat("two_minima.stuck", low=valleys.left.height, high=valleys.right.height):
+        with self.answer("two_minima.stuck", low=valleys.left.height, high=valleys.right.height):
             self.play(board.fade_out("plot.losses", "plot.pair"))
             board.turn(step=0.0)
             self.play(board.fade_in("plot.pair"))
@@ -70,7 +70,7 @@ class TwoMinima(LectureScene):
             self.cue()
             self.play(board.show_flat_tangent(0))
 
-    def try_many_starts(self, board: ValleyBoard) -> None:
+    def try_many_starts(self, board: ValleyBoard, valleys: Basins) -> None:
         row = board.rows[TILTED]
         with self.beat("two_minima.row", count=len(row)):
             self.play(board.fade_out("plot.level", "plot.stuck", *board.showing("plot.flat", "plot.term")))
@@ -78,7 +78,7 @@ class TwoMinima(LectureScene):
             self.play(board.show_row(TILTED), board.fade_in("key", "count"))
             self.play(take_steps(board, board.last, 3.2, speeding=1.5))
             self.cue()
-            self.play(board.to(1, piled=1.0), board.count_balls(row))
+            self.play(board.tally("tally", row, "plot"))
         with self.beat("two_minima.sides"):
             self.play(
                 board.colour_row(row), board.fade_out("plot.row", "count"), board.to(0.5, two_kinds=1.0)
@@ -86,21 +86,28 @@ class TwoMinima(LectureScene):
             self.cue()
             self.play(board.spread_basins(2.6))
             self.play(board.name_basins())
+        with self.beat("two_minima.best"):
+            self.play(board.fade_out("plot.ways", "plot.basins"))
+            self.play(board.name_losses(valleys))
+            self.cue()
+            self.play(board.ring_the_best())
 
     def leap(self, board: ValleyBoard, leaps: list[Trace]) -> None:
-        with self.beat("two_minima.leap", lr=leaps[0].lr):
-            self.play(board.fade_out("plot.coloured", "plot.counts", "plot.ways"), board.to(0.5, shaded=0.0))
-            self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
-            board.turn(step=0.0, piled=0.0)
+        with self.beat("two_minima.higher"):
+            self.play(board.fade_out("plot.coloured", "plot.losses", "plot.best", "tally"))
+            board.turn(step=0.0)
             self.play(board.make_room_above(leaps))
-            self.play(board.colour_row(leaps))
-            self.cue()
             self.play(board.show_jumps(leaps))
+        with self.beat("two_minima.leap", lr=leaps[0].lr):
+            self.title(TITLE, board.definition(TILTED))
+            self.play(board.to(2.6, rate=leaps[0].lr))
+            self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
+            self.cue()
             self.play(take_steps(board, leaps[0].steps, 3, speeding=3))
 
     def rule_out_worse_valleys(self, board: ValleyBoard) -> None:
         with self.beat("two_minima.slopes"):
-            self.play(board.fade_out("plot.jumps", "plot.coloured", "plot.basins", "key"))
+            self.play(board.fade_out("plot.jumps", "key"))
             self.title(TITLE, board.definition(TILTED))
             self.play(board.make_way())
             self.play(board.fade_in("slopes"))
@@ -110,12 +117,16 @@ class TwoMinima(LectureScene):
             self.play(board.fade_in("plot.minima", "slopes.minima", "links"))
         with self.beat("two_minima.falls"):
             self.play(board.to(2.8, fallen=1.0))
-        with self.beat("two_minima.convex"):
+        with self.beat("two_minima.one_valley"):
             self.title(TITLE, Phrase("two_minima.another"))
-            self.play(board.to(4.0, shape=float(BOWL)))
-            self.play(board.name_convex())
+            self.play(board.to(3.0, shape=ONE_VALLEY))
+            self.play(board.look_closer(), board.name_one_valley())
+        with self.beat("two_minima.convex"):
+            self.play(board.fade_out("plot.one_valley"))
+            self.play(board.to(2.6, shape=float(BOWL)))
+            self.play(*board.name_convex())
             self.cue()
-            self.play(board.slide_tangent(3.2))
+            self.play(board.slide_tangent(2.6))
         with self.beat("two_minima.guarantee"):
             self.play(board.fade_out("slopes", "links", "plot.minima"))
             self.title(TITLE, board.definition(BOWL), rate_of(board.run))
@@ -124,11 +135,12 @@ class TwoMinima(LectureScene):
             self.play(board.show_row(BOWL), board.fade_in("key", "count"))
             self.play(take_steps(board, board.rows[BOWL][0].steps, 3.0, speeding=2))
             self.cue()
-            self.play(board.to(1, piled=1.0), board.name_bottom())
+            self.play(board.tally("tally_bowl", board.rows[BOWL], "plot"), board.name_bottom())
         with self.beat("two_minima.answer"):
             self.title(TITLE, rate_of(board.run))
             self.play(board.fade_out("count"), board.make_room_for_both())
             self.play(board.show_beside(), board.to(0.5, two_kinds=1.0))
             self.play(take_steps(board, board.last, 2.4, "beside", speeding=1.5, box=RIGHT))
             self.cue()
-            self.play(board.to(1, piled_beside=1.0), board.name_ends())
+            self.play(board.tally("tally_beside", board.rows[TILTED], "other"), board.name_ends())
+            self.play(*board.give_examples())

@@ -43,10 +43,12 @@ from gd_video.picture import (
 
 #: The values of the dial `shape` at which the curve is each of the three functions.
 LEVEL, TILTED, BOWL = range(3)
+#: On the way to the bowl, the second valley has gone but the slope still falls.
+ONE_VALLEY = 1.65
 _BALLS = 10
-_WIDE = layout.PLOT._replace(right=1790)
+_WIDE = layout.PLOT._replace(right=1790, bottom=815)
 _UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=600, bottom=885)
-_LEFT, RIGHT = Box(186, 182, 920, 862), Box(1056, 182, 1790, 862)
+_LEFT, RIGHT = Box(186, 182, 920, 815), Box(1056, 182, 1790, 815)
 _AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
 _GREY = Style("muted", "circle")
 
@@ -69,22 +71,12 @@ def _top(name: str, label: Phrase, window: Window) -> Text:
     return Text(name, label, (window.centre[0], window.top), 50, 0.5, offset=(0, 56), bold=True)
 
 
-def _balls(
-    runs: Sequence[Trace], step: float, styles: Sequence[Style], d: Reading, piled: float
-) -> Iterator[Shape]:
-    """Each run's start, and its ball. Those that end together are `piled` up, so that they can be counted."""
-    ends = np.array([run.points[-1, 0] for run in runs])
+def _balls(runs: Sequence[Trace], step: float, styles: Sequence[Style]) -> Iterator[Shape]:
+    """Each run's start, and its ball."""
     for run, (colour, marker) in zip(runs, styles, strict=True):
         yield Dot("start", Runner(run).place(0), 20, marker, hollow=True, colour=colour)
     for index, (run, (colour, marker)) in enumerate(zip(runs, styles, strict=True)):
-        x, y = Runner(run).place(landed(step))
-        lift = (
-            (40 if marker == "circle" else 50)
-            * piled
-            * (abs(ends[:index] - ends[index]) < 0.1).sum()
-            / abs(d.view.scale[1])
-        )
-        yield Ball(f"ball{index}", (x, y + lift), marker=marker, colour=colour)
+        yield Ball(f"ball{index}", Runner(run).place(landed(step)), marker=marker, colour=colour)
 
 
 class ValleyBoard(CurveBoard):
@@ -100,8 +92,7 @@ class ValleyBoard(CurveBoard):
         self._starts = np.linspace(low, high, _BALLS)
         self.rows = {shape: self._row_like(self._curves[shape]) for shape in (TILTED, BOWL)}
         self.add_dials(shape=float(LEVEL), probe=-reach, traced=-reach, fallen=0.0, covered=0.0)
-        self.add_dials(piled=0.0, piled_beside=0.0)
-        self.add_dials(beside=0.0, two_kinds=0.0, shaded=1.0, nudged=valleys.right.x)
+        self.add_dials(beside=0.0, two_kinds=0.0, rate=self.run.lr, nudged=valleys.right.x)
         self.put("plot.ground", self._curve)
         self.put("plot.pair", self._pair, depth=BALL)
         self.put("plot.cover", self._cover, depth=BALL + 1)
@@ -193,20 +184,34 @@ class ValleyBoard(CurveBoard):
 
     def show_row(self, shape: int) -> Move:
         styles = [self.styles[0] if shape == BOWL else _GREY] * _BALLS
-        return self.reveal(
-            "plot.row", lambda d: _balls(self.rows[shape], d.step, styles, d, d.piled), depth=BALL
-        )
+        return self.reveal("plot.row", lambda d: _balls(self.rows[shape], d.step, styles), depth=BALL)
 
-    def count_balls(self, row: Sequence[Trace]) -> Move:
-        ends = [self._valleys.reached_by(run) for run in row]
-        labels = (
-            _under(f"count{side}", Phrase("two_minima.balls", count=ends.count(side)), valley.at)
-            for side, valley in enumerate(self._valleys.minima)
-        )
-        return self.reveal("plot.counts", labels)
+    def tally(self, name: str, row: Sequence[Trace], plot: str) -> Move:
+        """Count the balls that end together, in a row under the axis."""
+        ends = np.array([Runner(run).place(run.steps) for run in row])
+        sides = (ends[:, 0] > ends[0, 0] + 0.1).astype(int)
+
+        def marks(d: Reading, share: float) -> Iterator[Shape]:
+            places = Viewport(d[f"{plot}_box"], d[plot]).to_page(ends)
+            for side in np.unique(sides).tolist():
+                colour, marker = self.styles[side] if d.two_kinds > 0.5 or meets(row) else _GREY
+                at, count = point(places[sides == side][0]), int((sides == side).sum())
+                for index in range(count):
+                    end = at[0] + 40 * (index - (count - 1) / 2), _WIDE.bottom + 90
+                    yield Dot(f"ball{side} {index}", between(at, end, share), 30, marker, colour=colour)
+                if plot == "plot" and not meets(row):
+                    words, right = Phrase("two_minima.balls", count=count), (end[0] + 36, end[1])
+                    yield Text(f"count{side}", words, right, 40, middle=True, opacity=ramp(share, 0.8, 1))
+
+        return grow(self, name, marks, 1.2, BALL)
+
+    def ring_the_best(self) -> Move:
+        at = self._valleys.left.at
+        name = Text("name", Phrase("two_minima.keep"), at, 44, 0.5, offset=(10, -110), bold=True)
+        return self.reveal("plot.best", (Dot("ring", at, 62, hollow=True), name), depth=STEP)
 
     def colour_row(self, row: Sequence[Trace]) -> Move:
-        return self.reveal("plot.coloured", lambda d: self._coloured(row, d.step, d, d.piled), depth=BALL)
+        return self.reveal("plot.coloured", lambda d: self._coloured(row, d.step), depth=BALL)
 
     def spread_basins(self, seconds: float) -> Move:
         """Shade the starts of each valley, outwards from the hilltop."""
@@ -216,7 +221,7 @@ class ValleyBoard(CurveBoard):
             yield upright(replace(d.plot, bottom=self._valleys.hill.height), hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
                 colour = self.styles[side].colour
-                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16 * d.shaded)
+                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16)
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
@@ -235,31 +240,25 @@ class ValleyBoard(CurveBoard):
         return self.reveal("plot.ways", shapes)
 
     def show_jumps(self, leaps: Sequence[Trace]) -> Move:
-        """The first step of each ball that crosses the hill."""
+        """The first step of two balls at the dial `rate`, and then their runs. No colour names a valley."""
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            for side, runner in enumerate(map(Runner, leaps)):
-                start, turn, colour = runner.place(0), runner.stride_end(0), self.styles[side].colour
-                yield Arrow(
-                    f"first{side}", start, between(start, turn, ramp(share, 0, 0.7)), 7, colour=colour
-                )
-                drop = turn, between(turn, runner.place(1), ramp(share, 0.7, 1))
-                yield Line(f"drop{side}", drop, 3, dashed=True, colour=colour)
-                for step in range(1, d.reached + 1):
-                    yield Dot("visited", runner.place(step), 20, self.styles[side].marker, colour=colour)
-                label, at = Phrase("two_minima.first_step", lr=leaps[side].lr), between(start, turn, 0.35)
-                yield Text(
-                    f"name{side}",
-                    label,
-                    at,
-                    40,
-                    0.5,
-                    offset=(0, 74 * side - 22),
-                    colour=colour,
-                    opacity=share,
-                )
+            hill, styles = self._valleys.hill.at, (Style("ink", "circle"), Style("ink", "diamond"))
+            yield from (Dot("top", hill, 14), _under("hill", Phrase("two_minima.hilltop"), hill))
+            for side, (run, (_, marker)) in enumerate(zip(leaps, styles, strict=True)):
+                start = Runner(run).place(0)
+                x = start[0] - share * d.rate * run.gradients[0, 0]
+                yield Arrow(f"first{side}", start, (x, start[1]), 7)
+                drop = (x, start[1]), (x, run.objective.value(x))
+                yield Line(f"drop{side}", drop, 3, dashed=True, colour="muted")
+                for at in (drop[1], *map(Runner(run).place, range(1, d.reached + 1))):
+                    yield Dot("visited", at, 20, marker)
+                label = Phrase("two_minima.first_step", lr=round(d.rate, 2))
+                offset = (-24, -34) if side else (16, -34)
+                yield Text(f"name{side}", label, start, 40, side, offset=offset, opacity=share)
+            yield from _balls(leaps, d.step, styles)
 
-        return grow(self, "plot.jumps", draw, 1.8)
+        return grow(self, "plot.jumps", draw, 1.8, BALL)
 
     def make_way(self) -> Move:
         """Make room under the curve for its slope, so that the two share their x."""
@@ -273,9 +272,23 @@ class ValleyBoard(CurveBoard):
     def slide_tangent(self, seconds: float) -> Move:
         return self.to(seconds, probe=steadily(self.view.window.left, self.view.window.right))
 
-    def name_convex(self) -> Move:
-        term = Term("two_minima.term_convex")
-        return self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
+    def look_closer(self) -> Move:
+        slopes = replace(self.dials["slopes"], bottom=-3.5, top=4.5)
+        return self.to(1.4, slopes=slopes, plot=replace(self.view.window, bottom=5.5, top=15))
+
+    def name_one_valley(self) -> Move:
+        words = Term("two_minima.only_one")
+        return self.reveal("plot.one_valley", lambda d: [_top("name", words, d.plot)])
+
+    def name_convex(self) -> Iterator[Move]:
+        term, words = Term("two_minima.term_convex"), Phrase("two_minima.never_falls")
+        yield self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
+        yield self.reveal("slopes.never", Text("name", words, (0.4, 0), 42, offset=(0, 60), colour="slope"))
+
+    def give_examples(self) -> Iterator[Move]:
+        for plot, key in (("plot", "line_fit"), ("other", "network")):
+            name = _top("name", Phrase(f"two_minima.{key}"), self.view.window)
+            yield self.reveal(f"{plot}.example", replace(name, size=40, bold=False, offset=(0, 108), fit=520))
 
     def fill_the_page(self) -> Move:
         return self.to(1.2, plot_box=_WIDE, plot=self.stages[0].window)
@@ -293,11 +306,7 @@ class ValleyBoard(CurveBoard):
         self.add_plot("other", RIGHT, window, _AXES, hidden=True)
         self.put("other.curve", graph(self._curves[TILTED].objective, window))
         self.put("other.name", _top("name", Phrase("two_minima.not_convex"), window))
-        self.put(
-            "other.row",
-            lambda d: self._coloured(self.rows[TILTED], d.beside, d, d.piled_beside),
-            depth=BALL,
-        )
+        self.put("other.row", lambda d: self._coloured(self.rows[TILTED], d.beside), depth=BALL)
         return self.fade_in("other")
 
     def name_ends(self) -> Move:
@@ -313,10 +322,10 @@ class ValleyBoard(CurveBoard):
         low, high = self._valleys.left.height, self._valleys.hill.height
         return replace(self.view.window, bottom=low - below * (high - low), top=high + above * (high - low))
 
-    def _coloured(self, row: Sequence[Trace], step: float, d: Reading, piled: float) -> Iterator[Shape]:
+    def _coloured(self, row: Sequence[Trace], step: float) -> Iterator[Shape]:
         """Each ball has the style of the valley on whose side it starts."""
         styles = [self.styles[self._valleys.side_of(run.points[0, 0])] for run in row]
-        return _balls(row, step, styles, d, piled)
+        return _balls(row, step, styles)
 
     def _slit(self, d: Reading) -> Window:
         """The part of the plot that is not covered."""
@@ -376,9 +385,6 @@ class ValleyBoard(CurveBoard):
         xs = np.linspace(d.slopes.left, d.traced, 241)
         yield Line("zero", ((d.slopes.left, 0), (d.slopes.right, 0)), 3, colour="muted")
         yield Line("slope", np.column_stack([xs, self._slopes(d.shape, xs)]), 7, colour="slope")
-        for key, drop in (("above", -22), ("below", 46)):
-            words, at = Phrase(f"two_minima.{key}"), (d.slopes.right, 0)
-            yield Text(key, words, at, 38, 1, offset=(0, drop), colour="slope")
 
     def _rising_zeros(self, d: Reading) -> Array:
         xs = np.linspace(d.plot.left, d.plot.right, 2001)
@@ -391,9 +397,11 @@ class ValleyBoard(CurveBoard):
         for at, style in zip(np.column_stack([xs, heights(d.shape, xs)]), self.styles, strict=False):
             yield Ball("minimum", point(at), marker=style.marker, colour=style.colour)
             if heights == self._slopes:
-                ends, shown = at[0] + np.array((-0.2, 0.2)), 1 - ramp(d.shape, TILTED, TILTED + 0.1)
-                start, end = np.column_stack([ends + 0.24, heights(d.shape, ends) - 1.6])
-                yield Arrow("rises", point(start), point(end), 6, colour=style.colour, opacity=shown)
+                words, shown = Phrase("two_minima.rises"), 1 - ramp(d.shape, TILTED, TILTED + 0.1)
+                align, offset = (0, (36, 60)) if at[0] > 0 else (1, (-36, -32))
+                yield Text(
+                    f"rises{align}", words, point(at), 40, align, offset=offset, colour="slope", opacity=shown
+                )
 
     def _links(self, d: Reading) -> Iterator[Shape]:
         """From each minimum down to its zero of the slope."""
@@ -412,8 +420,10 @@ class ValleyBoard(CurveBoard):
             yield band(window, xs[0], xs[0] + d.fallen * (xs[-1] - xs[0]), "rim", 0.14)
             label, shown = (
                 Phrase(f"two_minima.{key}"),
-                ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 0.9, 1.25),
+                ease(d.fallen, 0.6, 1) * ease(xs[-1] - xs[0], 0.8, 1.1),
             )
+            if key == "negative":
+                shown *= 1 - ramp(d.shape, TILTED, TILTED + 0.2)
             at, lift = ((0, window.top), 50) if key == "negative" else ((0, window.bottom), -18)
             yield Text("name", label, at, 40, 0.5, offset=(0, lift), colour="rim", opacity=shown)
 

@@ -42,16 +42,16 @@ def test_the_long_steps_swap_the_valleys_and_do_so_at_nearby_rates():
         assert np.flatnonzero(crossed).tolist() == [0, 14]
     for side, start in enumerate((-2.6, 2.6)):
         assert shown("leap", f"plot.jumps/first{side}").end[0] == approx(end_of(TILTED, start, lr, 1))
-    assert [shown("leap", f"plot.coloured/ball{side}").at[0] for side in (0, 1)] == approx([RIGHT, LEFT])
+    assert [shown("leap", f"plot.jumps/ball{side}").at[0] for side in (0, 1)] == approx([RIGHT, LEFT])
 
 
 def test_half_of_the_row_ends_in_the_worse_valley():
     ends = end_of(TILTED, np.linspace(-2.3, 2.3, 10), 0.01, 2000)
-    counts = [value("row", f"plot.counts/count{side}") for side in (0, 1)]
+    counts = [value("row", f"tally/count{side}") for side in (0, 1)]
     assert counts == [np.isclose(ends, LEFT).sum(), np.isclose(ends, RIGHT).sum()] == [5, 5]
 
 
-def test_the_piles_stand_on_the_minima():
+def test_the_balls_end_on_the_minima():
     xs, ys = np.array([shown("row", f"plot.row/ball{index}").at for index in range(10)]).T
     assert xs == approx(np.repeat([LEFT, RIGHT], 5), abs=0.01)
     assert ys[[0, 5]] == approx(TILTED([LEFT, RIGHT]), abs=0.01)
@@ -75,6 +75,18 @@ def test_the_slope_falls_only_on_the_curve_with_two_valleys():
         assert [xs.min(), xs.max()] == approx(np.sort(TILTED.deriv(2).roots()), abs=0.02)
         assert f"{plot}.fall/band" not in beat_ends("two_minima")["convex"].shapes
     assert BOWL.deriv(2)(STARTS).min() > 0
+
+
+def test_one_valley_is_not_enough_to_be_convex():
+    _, slopes = shown("one_valley", "slopes.line/slope").points.T
+    assert np.count_nonzero(np.diff(np.sign(slopes))) == 1
+    assert np.diff(slopes).min() < 0
+
+
+def test_the_small_rate_keeps_the_higher_starts_on_their_sides():
+    for side, start in enumerate((-2.6, 2.6)):
+        assert shown("higher", f"plot.jumps/first{side}").end[0] == approx(end_of(TILTED, start, 0.01, 1))
+    assert shown("best", "plot.best/ring").at == approx((LEFT, TILTED(LEFT)))
 
 
 def test_the_marked_minima_are_where_the_slope_is_zero():
