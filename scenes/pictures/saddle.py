@@ -12,11 +12,9 @@ from numpy.typing import NDArray
 from gd_core import Trace, descend
 from gd_core.frames import AIMED, LANDED, Runner, Sight
 from gd_core.frames.shapes import Arrow, Axes, Dot, Line, Shape, Text, between, ease, ramp
-from gd_core.frames.surface_axes import surface_axes
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Camera, Point, Viewport, Window, point
 from gd_video import SurfaceBoard
-from gd_video.look import current_look
 from gd_video.picture import (
     BACK,
     BALL,
@@ -143,6 +141,10 @@ class SaddleBoard(SurfaceBoard):
         window = self.stages[0].window
         land, long = self._land(window), replace(window, bottom=-_LONG, top=_LONG)
         lands = land, type(land)([self.parting.gentle], long, (_MAP.width, 1.3 * _MAP.height))
+        self._land = lru_cache(maxsize=2)(lambda shown: lands[shown.top == _LONG])
+        for each in lands:
+            # The mesh would compete with the slices.
+            each.lines[:] = [line for line in each.lines if line.name != "wires"]
         self.add_dials(azimuth=24.0, elevation=38.0, gentle=False)
 
         def sight(d: Reading) -> Sight:
@@ -155,19 +157,13 @@ class SaddleBoard(SurfaceBoard):
             return Sight(lands[d.gentle], camera, Viewport(d.plot_box, d.plot), d.flat)
 
         def frame(d: Reading) -> Iterator[Shape]:
-            for shape in surface_axes(d.sight, d.sight.land, 1, 1) if d.gentle else self._axes(d):
+            for shape in self._axes(d):
                 if isinstance(shape, Text) and shape.name == "name":
                     yield replace(shape, content=Phrase("saddle.loss_axis"), offset=(-44, 0), colour="ink")
                 else:
                     yield shape
 
-        def ground(d: Reading) -> Iterator[Shape]:
-            # The mesh would compete with the slices.
-            return (shape for shape in d.sight.sheet(None, dark=dark) if shape.name != "wires")
-
-        dark = current_look().theme.lower() == "dark"
         self.derive("sight", sight)
-        self.put("plot.ground", ground, depth=BACK - 1)
         self.put("plot.frame", frame, depth=BACK - 2)
         self.put("plot.saddle", lambda d: [Dot("saddle", self.spot((0, 0), d), 20)], depth=BALL + 1)
         self.lift_run(0)
@@ -216,12 +212,13 @@ class SaddleBoard(SurfaceBoard):
             yield name(
                 "gentle", Phrase("saddle.gentle_hill"), (30, level), 42, offset=(0, -30), colour="ball"
             )
-            yield name("was", Phrase("saddle.first_hill"), at, 38, offset=(8, -40), colour="muted", fit=150)
+            yield name("was", Phrase("saddle.first_hill"), at, 38, offset=(8, -40), colour="muted", fit=170)
 
         self.put("losses.waiting", lines)
         self.put("plot.waiting", partial(self._paths, self.waiting), depth=BALL)
         self.put("plot.one", partial(self._paths, [self.parting.gentle]), depth=BALL, hidden=True)
         self.hide("plot.crowd", "plot.line", "plot.axes", "plot.floor")
+        self.turn(plot=replace(self.dials["plot"], bottom=-_LONG, top=_LONG))
         self.turn(step=0.0, gentle=True, flat=0.0, azimuth=97.0, elevation=44.0, plot_box=self.surface_box)
         return self.fade_in("plot", "losses")
 
