@@ -326,7 +326,8 @@ class PlateauBoard(CurveBoard):
             yield Arrow("leader", (0, 0), point(corner), 3, 6, colour="muted")
         elif d.shown == SLOW:
             yield Dot("point", (0, 0), 20)
-        yield _label("name", Phrase("plateau.stationary_name"), (0, 0), size=42, align=0, offset=(46, -50))
+        align, offset = (1, (-16, 50)) if d.shown == FAST else (0, (20, -50))
+        yield _label("name", Phrase("plateau.stationary_name"), (0, 0), size=42, align=align, offset=offset)
 
     def measure(self, row: int) -> Move:
         """Lay a step along the distance to 0: at the start, or by sliding the last ruler to half as far."""
