@@ -6,6 +6,7 @@ from gd_video.stories import require
 
 TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
 PENALTIES = 0.03, 0.3, 3, 30
+HELD_OUT = "data.held", "data.errors", "key.held"
 
 
 class Overfitting(LectureScene):
@@ -37,9 +38,9 @@ class Overfitting(LectureScene):
             self.cue()
             self.play(board.to(2.6, measured=1.0))
             self.cue()
-            self.play(board.fade_in("losses.validation"))
+            self.play(board.fade_in("losses.validation", "miss"))
         with self.beat("overfitting.noise", floor=board.trial.floor(HELD)):
-            self.play(board.fade_out("data.errors", "data.fit", "key.fit", "losses"))
+            self.play(board.fade_out("data.errors", "data.fit", "key.fit", "losses", "miss"))
             self.cue()
             self.play(board.draw_the_trend(1.8), board.fade_in("key.trend"))
             self.cue()
@@ -47,17 +48,20 @@ class Overfitting(LectureScene):
             self.cue()
             self.play(board.fade_in("floor"))
         with self.beat("overfitting.copied"):
-            self.play(board.fade_out("data.held", "key.held", "floor"))
+            self.play(board.fade_out("data.held", "key.held"))
             board.turn(drawn=0.0)
-            self.play(board.fade_in("data.fit", "key.fit"))
+            self.play(board.fade_in("data.fit", "key.fit", "worse"))
             self.play(board.to(4.0, drawn=1.0), board.shade_the_wiggles(4.0))
 
     def stop_early(self, board: OverfittingBoard) -> None:
         trial = board.trial
         with self.beat("overfitting.both"):
-            self.play(board.fade_out("data.noise", "data.wiggles"))
+            self.play(board.fade_out("data.noise", "data.wiggles", "floor", "worse"))
             self.play(board.to(1.0, step=0.0, data_box=DATA))
-            self.play(board.fade_in("chart", "losses", "steps"))
+            self.play(
+                board.fade_in("chart", "losses", "steps", "key.held"),
+                board.fade_in("data.held", "data.errors", opacity=0.45),
+            )
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -74,10 +78,12 @@ class Overfitting(LectureScene):
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend"))
+            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend", *HELD_OUT))
             self.play(board.fade_in("units", "pair", "data.band"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))
+        with self.beat("overfitting.spike"):
+            self.play(board.to(3.0, summed=1.0))
         with self.beat("overfitting.penalty"):
             self.play(board.fade_out("units", "pair", "steps", "data.band"))
             self.play(board.fade_in("weights"), board.to(2.4, raised=steadily(0, 1)))
@@ -86,9 +92,13 @@ class Overfitting(LectureScene):
         with self.beat("overfitting.again", penalty=PENALTIES[trial.chosen]):
             self.play(board.fade_in("data.trend", "key.trend"))
             self.play(board.train_with_the_penalty(5.6))
+        with self.beat("overfitting.price", penalty=PENALTIES[trial.chosen]):
+            self.play(board.fade_out("weights", "data.trend", "key.trend"))
+            self.play(board.fade_in("data.wiggly"))
+            self.play(board.price_them(4.0))
         with self.beat("overfitting.sweep"):
-            self.play(board.fade_out("weights", "penalty", "data.trend", "key.trend"))
-            self.play(board.fade_in("sweep", "losses"))
+            self.play(board.fade_out("prices", "penalty", "data.wiggly"))
+            self.play(board.fade_in("sweep", "losses", "key.held"), board.fade_in("data.held", opacity=0.45))
             self.cue()
             self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
             self.wait(1.0)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +37,10 @@ TEMPERATURES, HIRES = np.linspace(0, 35, 281), Window(0, 35, 4, 86)
 UNITS = 20
 TRAINED, HELD = Style("curve", "circle"), Style("run3", "diamond")
 FRESH, UNIT = "run4", "run5"
+#: The colours of the two units that make the spike.
+PAIR = "run7", "run9"
+#: Those of the weakest and the strongest penalty.
+ENDS = "muted", "run1"
 #: The steps for which training goes on, once it has a penalty.
 MORE_STEPS = 1500
 #: The temperatures of the sharpest wiggle.
@@ -83,6 +88,11 @@ class Trial:
         """Those into the hidden units, and then those out of them."""
         return np.asarray(np.asarray(parameters)[self.loss.network.weight_mask() > 0])
 
+    @property
+    def pair(self) -> list[int]:
+        """The two units whose weights on x end up the largest positive ones."""
+        return [int(unit) for unit in np.argsort(-self.weights(self.run.points[-1])[:UNITS])[:2]]
+
     def curve(self, parameters: Array) -> Array:
         return np.column_stack([TEMPERATURES, self.loss.predict(parameters, TEMPERATURES[:, None])])
 
@@ -123,7 +133,7 @@ class OverfittingBoard(Board):
     def __init__(self, trial: Trial) -> None:
         super().__init__()
         self.trial, self.runs = trial, (trial.run,)
-        growing = "step more kept drawn measured raised highest tested"
+        growing = "step more kept drawn measured raised highest tested summed"
         chosen = float(trial.chosen)
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), setting=chosen, lowest=chosen)
         self.derive("reached", lambda d: round(d.step))
@@ -178,15 +188,26 @@ class OverfittingBoard(Board):
     def draw_the_noise(self, seconds: float) -> Move:
         days, held = self.trial.loss.training, self.trial.held
         x, trend = days.x[:, 0], hire_trend(days.x[:, 0])
-        worst = int((days.y - trend).argmin())
+        worst = int((held.y - hire_trend(held.x[:, 0])).argmax())
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             others = d["fade:data.held"]
-            yield Line("noise", _sticks(x, trend, days.y, share), 9, colour="muted")
+            yield Line("noise", _sticks(x, trend, days.y, share), 9, colour="muted", opacity=1 - others)
             sticks = _sticks(held.x[:, 0], hire_trend(held.x[:, 0]), held.y, share)
             yield Line("held", sticks, 5, colour=HELD.colour, opacity=others)
-            at = x[worst], 0.25 * trend[worst] + 0.75 * days.y[worst]
-            yield _label("noise_label", at, 42, 1, "muted", (-18, 12), share * others)
+            lowest = int((days.y - trend).argmin())
+            yield Text(
+                "own",
+                Phrase("overfitting.noise_label"),
+                (x[lowest], days.y[lowest]),
+                42,
+                0.5,
+                offset=(0, 56),
+                colour="muted",
+                opacity=1 - others,
+            )
+            at = held.x[worst, 0], held.y[worst]
+            yield _label("noise_label", at, 42, 0, HELD.colour, (18, 64), share * others)
 
         return grow(self, "data.noise", draw, seconds)
 
@@ -199,6 +220,30 @@ class OverfittingBoard(Board):
             yield Area("wiggles", np.vstack([there, back[::-1], there[:1]]), colour="ball", opacity=0.25)
 
         return grow(self, "data.wiggles", draw, seconds, BACK + 1)
+
+    def price_them(self, seconds: float) -> Move:
+        """The training loss and the penalty, end to end, for the wiggly curve and the smooth one."""
+        trial = self.trial
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for row, (key, colour) in enumerate((("wiggly", "muted"), ("smooth", "ball"))):
+                model, y, grown = trial.models[2 * row], 380 + 290 * row, ramp(2 * share - row, 0, 0.8)
+                error = float(trial.loss.losses_on(trial.loss.training, [model])[0])
+                price = trial.penalties[trial.chosen] / 2 * float(np.sum(trial.weights(model) ** 2))
+                yield _label(key, (SIDE.left, y - 24), 46, 0, colour, shown=ramp(grown, 0, 0.3))
+                for name, start, size, paint, left in (
+                    ("training_label", 0, error, TRAINED.colour, 0),
+                    ("penalty_label", error, price, "run6", 350),
+                ):
+                    x = SIDE.left + 1.65 * grown * start
+                    yield Area("bar", Box(x, y, x + 1.65 * grown * size, y + 70).outline(), colour=paint)
+                    parts = Phrase(f"overfitting.{name}"), Numeral(size, decimals=0)
+                    at, shown = (SIDE.left + left, y + 124), ramp(grown, 0.7, 1)
+                    yield from side_by_side(
+                        parts, at, size=42, prefix=f"{key} {name} ", colour=paint, opacity=shown
+                    )
+
+        return grow(self, "prices", draw, seconds)
 
     def compare(self, name: str, seconds: float) -> Move:
         """Grow a bar under each of the three models: its loss on fresh days, or on its own."""
@@ -233,12 +278,14 @@ class OverfittingBoard(Board):
                 yield Line("curve", points[:drawn], 7, colour="ball")
 
         def errors(d: Reading) -> Iterator[Shape]:
-            guesses = trial.loss.predict(trial.run.points[-1], held.x)
+            guesses = trial.loss.predict(np.array(d.parameters), held.x)
             sticks = _sticks(held.x[:, 0], held.y, guesses, d.measured)
             yield Line("errors", sticks, 5, colour=HELD.colour, opacity=float(d.measured > 0))
 
         self.add_plot("data", DATA, HIRES, Axes("axes", up=Phrase("overfitting.y_axis"), grid=False))
         self.put("data.errors", errors)
+        wiggly = Line("curve", trial.curve(trial.models[0]), 4, colour="muted")
+        self.put("data.wiggly", (wiggly, _label("wiggly", (8, 9), 40, 0.5, "muted")), hidden=True)
         self.put("data.fit", fit, depth=STEP)
         self.put("data.rows", Dots("rows", _rows(days), 22, colour=TRAINED.colour), depth=BALL)
         self.put("data.held", sample_dots(_rows(held), HELD, hollow=True), depth=BALL, hidden=True)
@@ -290,18 +337,24 @@ class OverfittingBoard(Board):
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
-        risen = np.log10(np.flatnonzero(trial.validation < 1.05 * trial.validation.min())[-1])
-        band, floor = Window(risen, window.right, window.bottom, top).outline(), trial.floor(trial.held)
-        ends = (window.left, floor), (window.right, floor)
-        level = _label("floor_label", ends[1], 36, 1, HELD.colour, (-8, 38), floor=floor)
-        self.put("chart.floor", (Line("level", ends, 4, dashed=True, colour=HELD.colour), level))
-        self.put("floor", _label("trend_loss", (WIDE.right, 200), 44, 1, HELD.colour, floor=floor))
-        self.hide("floor")
+        worse = float(trial.validation[-1])
+        for key, y, value in (
+            ("miss", 270, worse**0.5),
+            ("worse", 140, worse),
+            ("floor", 200, trial.floor(trial.held)),
+        ):
+            self.put(
+                key, _label(f"{key}_note", (WIDE.right, y), 44, 1, HELD.colour, value=value), hidden=True
+            )
+        # The band deepens from the lowest validation loss on.
+        strips = enumerate(pairwise(np.linspace(least, window.right, 9).tolist()))
+        band = (
+            Area(f"band{n}", Window(*ends, window.bottom, top).outline(), 0.05 + 0.02 * n, colour=HELD.colour)
+            for n, ends in strips
+        )
         term = Term("overfitting.overfitting_label")
         name = Text("term", term, (window.right, top), 42, 1, offset=(0, -14))
-        self.put(
-            "chart.term", (Area("band", band, 0.1, colour=HELD.colour), name), depth=BACK + 1, hidden=True
-        )
+        self.put("chart.term", (*band, name), depth=BACK + 1, hidden=True)
         tail, tip = (least, 0.88 * top), (least, 1.1 * float(trial.validation.min()))
         stop = Text("term", Term("overfitting.early_label"), tail, 42, 0.4, offset=(0, -18))
         self.put("chart.stop", (Arrow("stop", tail, tip, 5, 26), stop), hidden=True)
@@ -313,30 +366,32 @@ class OverfittingBoard(Board):
             self.put(f"losses.{key}", partial(loss, label, days, style, y), hidden=True)
 
     def _put_units(self) -> None:
-        """The two units whose weights on x end up the largest positive ones."""
-        trial, days = self.trial, self.trial.loss.training
-        pair = np.argsort(-trial.weights(trial.run.points[-1])[:UNITS])[:2]
+        trial, days, pair = self.trial, self.trial.loss.training, self.trial.pair
         scaled = (TEMPERATURES[:, None] - days.x.mean()) / days.x.std()
 
         def outputs(d: Reading) -> Iterator[Shape]:
             (biases, weights), (_, votes) = trial.loss.network.layers(np.array(d.parameters))
             shares = (days.y.std() * votes * np.tanh(scaled @ weights.T + biases))[:, pair]
-            for index, share in enumerate(shares.T):
-                yield Line(f"unit{index}", np.column_stack([TEMPERATURES, share]), 5, colour=UNIT)
-            total = np.column_stack([TEMPERATURES, shares.sum(axis=1)])
-            yield Line("total", total, 9, colour="ball")
-            yield _label("sum", point(total[-1]), 40, 1, "ball", (-8, -20), ramp(d.step, 1800, 2200))
+            for index, (share, colour) in enumerate(zip(shares.T, PAIR, strict=True)):
+                yield Line(
+                    f"unit{index}", np.column_stack([TEMPERATURES, share]), 7, bool(index), colour=colour
+                )
+                at, size = (12.2, (37, -46)[index]), Numeral(float(weights[pair[index], 0]), decimals=1)
+                yield from reading(f"w{index}", Maths("w ="), size, at, 0, colour)
+            if d.summed:
+                total = np.column_stack([TEMPERATURES, shares.sum(axis=1)])
+                yield Line("total", total[: 97 + round(72 * d.summed)], 10, colour="ball")
+                yield _label("sum", (21, total[168, 1]), 40, 1, "ball", (0, 48), ramp(d.summed, 0.8, 1))
 
-        def sizes(d: Reading) -> Iterator[Shape]:
-            first, second = (Numeral(float(w), decimals=1) for w in trial.weights(d.parameters)[pair])
-            parts = Phrase("overfitting.pair"), first, Phrase("overfitting.and"), second
-            return side_by_side(parts, (SIDE.right, 170), 1, size=42, colour=UNIT)
-
-        window, axes = Window(0, 35, -45, 45), Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False)
+        window, axes = (
+            Window(12, 21, -50, 50),
+            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
+        )
         self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
-        self.put("pair", sizes, hidden=True)
+        formula = Text("formula", Maths("v tanh(w x + b)"), (SIDE.centre[0], 120), 56, 0.5)
+        self.put("pair", (formula, _label("scaled", (SIDE.centre[0], 180), 36, 0.5)), hidden=True)
         for plot, heights in (("units", window), ("data", HIRES)):
             band = Area("band", Window(*SPIKE, heights.bottom, heights.top).outline(), 0.14, colour="ball")
             self.put(f"{plot}.band", band, depth=BACK - 1, hidden=plot == "data")
@@ -344,14 +399,29 @@ class OverfittingBoard(Board):
     def _put_weights(self) -> None:
         before = self.trial.weights(self.trial.run.points[-1]) ** 2
         order, window = np.argsort(-before), Window(-1, len(before), 0, 1.1 * before.max())
+        colours = dict(zip(self.trial.pair, PAIR, strict=True))
 
         def bars(d: Reading) -> Iterator[Shape]:
             now = self.trial.weights(np.array(d.parameters)) ** 2
-            for x, index in enumerate(order):
+            for x, index in enumerate(order.tolist()):
                 risen = ramp(3 * d.raised - 2 * x / len(order), 0, 1)
                 for name, squares, tint in (("was", before, 0.3), ("bar", now, 1.0)):
                     bar = Box(x - 0.42, risen * squares[index], x + 0.42, 0)
-                    yield Area(f"{name}{x}", bar.outline(), tint, colour=UNIT)
+                    yield Area(f"{name}{x}", bar.outline(), tint, colour=colours.get(index, UNIT))
+                if index in colours:
+                    said = Maths("{w:.1f}^2", w=before[index] ** 0.5)
+                    top, shown = (x + 0.6, before[index]), risen * (1 - ramp(d.more, 0, 3))
+                    yield Text(
+                        f"was {x}",
+                        said,
+                        top,
+                        42,
+                        0,
+                        True,
+                        (12, -10),
+                        colour=colours[index],
+                        opacity=shown,
+                    )
             yield _label("before", (2, 0.6 * window.top), 38, 0, "muted", shown=ramp(d.more, 100, 300))
             total, at = Numeral(float(now.sum()), decimals=0), (window.right, 0.85 * window.top)
             yield from side_by_side((Maths("sum w^2 ="), total), at, 1, size=48, colour=UNIT)
@@ -380,7 +450,7 @@ class OverfittingBoard(Board):
                 yield Dot("now", point(points[round(d.setting)]), 32, marker, colour=colour)
             for key, end, shown in tried(d):
                 at = places[end], both[1][0][end]
-                yield _label(key, at, 40, -end, offset=(-20 - 60 * end, -36), shown=shown)
+                yield _label(key, at, 40, -end, ENDS[end], (-20 - 60 * end, -36), shown)
 
         def tried(d: Reading) -> Iterator[tuple[str, int, float]]:
             yield "too_weak", 0, float(d.lowest == 0)
@@ -388,10 +458,10 @@ class OverfittingBoard(Board):
 
         def extremes(d: Reading) -> Iterator[Shape]:
             """The weakest and the strongest penalty each leave their curve behind."""
-            for (key, end, shown), at in zip(tried(d), ((9.6, 12.5), (16.6, 42)), strict=True):
+            for (key, end, shown), at in zip(tried(d), ((5.2, 10), (16.8, 42)), strict=True):
                 curve = trial.curve(trial.penalised[end].points[-1])
-                yield Line(f"{key} curve", curve, 4, colour="muted", opacity=shown)
-                yield _label(key, at, 40, 0, "muted", shown=shown)
+                yield Line(f"{key} curve", curve, 5, colour=ENDS[end], opacity=shown)
+                yield _label(key, at, 40, 0, ENDS[end], shown=shown)
 
         self.put("data.extremes", extremes)
         self.add_plot("sweep", SIDE, window, UprightAxis("axes", up=Phrase("readout.loss")), hidden=True)

@@ -8,6 +8,7 @@ from beat_ends import beat_ends, tells_its_story
 from pytest import approx
 from typst_reader import value_of
 
+from gd_core import descend
 from gd_core.frames.text import Numeral
 from gd_core.models import model_loss
 from gd_core.models.examples import bike_hires, hire_trend
@@ -69,8 +70,7 @@ def test_the_losses_fall_together_and_part_where_early_stopping_stops():
     [stop] = numbers("early", "steps")
     assert held[stop - 1] == held.min() == error_of("early", HELD)
     assert max(np.diff(training[:stop]).max(), np.diff(held[:stop]).max()) < 0.5
-    risen = round(10 ** shapes("part")["chart.term/band"].points[:, 0].min())
-    assert held[risen - 1] < 1.05 * held.min() <= held[risen:].min()
+    assert 10 ** shapes("part")["chart.term/band0"].points[:, 0].min() == approx(stop)
     assert held[-1] > 1.5 * held.min()
 
 
@@ -79,23 +79,25 @@ def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
     assert floor == approx(8**2, abs=1)
     held = np.mean((HELD.y - hire_trend(HELD.x[:, 0])) ** 2)
     assert beat_ends("overfitting")["noise"].values["floor"] == approx(held)
-    assert shapes("part")["chart.floor/level"].points[0][1] == approx(held)
     overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
 
 def test_two_units_whose_weights_have_grown_make_the_spike():
     first, second, total = (
-        shapes("sharp")[f"units.outputs/{name}"].points for name in ("unit0", "unit1", "total")
+        shapes("spike")[f"units.outputs/{name}"].points for name in ("unit0", "unit1", "total")
     )
-    assert total[:, 1] == approx(first[:, 1] + second[:, 1])
+    assert total[:, 1] == approx((first + second)[: len(total), 1])
     x, curve = shapes("sharp")["data.fit/curve"].points.T
     band = (x >= 14) & (x <= 18.5)
     assert x[total[:, 1].argmax()] == approx(x[curve.argmax()], abs=0.3)
-    assert np.ptp((curve - total[:, 1])[band]) < np.ptp(curve[band]) / 3
+    assert np.ptp((curve - (first + second)[:, 1])[band]) < np.ptp(curve[band]) / 3
     assert x[np.diff(second[:, 1]).argmax()] < x[np.diff(first[:, 1]).argmin()]
-    assert numbers("sharp", "pair") == approx(np.sort(trial().run.points[-1, 20:40])[:-3:-1])
-    assert min(numbers("sharp", "pair")) > 3 * np.abs(weights_of(trial().run.points[trial().best])).max()
+    assert numbers("sharp", "units.outputs") == approx(np.sort(trial().run.points[-1, 20:40])[:-3:-1])
+    assert (
+        min(numbers("sharp", "units.outputs"))
+        > 3 * np.abs(weights_of(trial().run.points[trial().best])).max()
+    )
 
 
 def test_the_bars_are_the_squared_weights_and_a_few_make_most_of_the_total():
@@ -115,6 +117,21 @@ def test_the_weights_shrink_and_the_wiggles_go():
     slopes = (np.diff(shapes(beat)["data.fit/curve"].points[:, 1]) for beat in ("penalty", "again"))
     before, after = (np.count_nonzero(np.diff(np.sign(slope))) for slope in slopes)
     assert after == 1 < 5 < before
+
+
+def test_the_wiggles_cost_more_than_they_save():
+    wiggly, smooth = (
+        1.5 * np.sum(weights_of(run.points[-1]) ** 2) for run in (trial().run, trial().penalised[2])
+    )
+    shown = numbers("price", "prices")
+    assert shown == [error_of("part", TRAINING), approx(wiggly), error_of("price", TRAINING), approx(smooth)]
+    assert sum(shown[:2]) > 5 * sum(shown[2:])
+
+
+def test_more_training_days_help():
+    loss = model_loss(bike_hires(120, noise=8, seed=8), hidden=(20,))
+    run = descend(loss, loss.network.start(0), 0.01, 2500, optimizer="adam")
+    assert loss.losses_on(FRESH, run.points[-1:])[0] < 0.6 * numbers("fresh", "bars.fresh")[0]
 
 
 def test_the_sweep_overfits_at_one_end_and_underfits_at_the_other():
