@@ -37,18 +37,22 @@ class Network(LectureScene):
             self.play(board.fade_in("map.shading", "map.boundary"))
             self.play(board.fit_the_line(3.2))
             self.cue()
-            self.play(board.fade_in("wrong"))
+            self.play(board.fade_in("wrong", "map.zero"))
         with self.beat("network.unit"):
-            self.play(board.fade_out("map.shading", "map.boundary", "wrong", "logistic"))
+            self.play(
+                board.fade_out("map.shading", "map.boundary", "wrong", "logistic", "output", "map.zero")
+            )
             board.turn(units=1.0)
-            self.play(board.fade_in("tanh", "unit", "formula", "map.high", "map.lines", seconds=0.8))
+            self.play(
+                board.fade_in("tanh", "unit", "formula", "stretched", "map.high", "map.lines", seconds=0.8)
+            )
             self.cue()
             self.cue()
             self.play(board.fade_in("map.probe", "tanh.probe"))
             self.play(board.to(3.2, probe=1.0))
             self.play(board.fade_in("map.sides"))
         with self.beat("network.turn"):
-            self.play(board.fade_out("map.probe", "map.sides", "tanh"))
+            self.play(board.fade_out("map.probe", "map.sides", "tanh", "stretched"))
             self.play(board.fade_in("knobs"))
             self.play(board.to(2.2, w1=BY_HAND[0, 1], w2=BY_HAND[0, 2]))
             self.cue()
@@ -61,7 +65,7 @@ class Network(LectureScene):
             self.cue()
             self.cue()
             self.play(board.fade_in("two"))
-            self.play(board.to(2.8, tallied=1.0))
+            self.play(board.to(2.8, tallied=1.0, subtracted=1.0))
         with self.beat("network.corner"):
             self.play(board.fade_in("map.boundary", seconds=1.4))
             self.play(board.fade_out("map.high"), board.fade_in("map.shading"))
@@ -76,7 +80,6 @@ class Network(LectureScene):
         with self.beat("network.follow"):
             board.turn(probe=0.0)
             self.play(board.fade_out("wrong", "map.sums"))
-            board.turn(valued=1.0)
             self.play(board.fade_in("map.probe", "followed", "output", "name"))
             self.cue()
             self.wait(1.0)
@@ -87,7 +90,6 @@ class Network(LectureScene):
                     "diagram", "output", "followed", "map.probe", "map.names", "map.lines", "name", "three"
                 )
             )
-            board.turn(valued=0.0)
             self.play(board.write_out(1.6))
             self.cue()
             self.play(board.to(3.0, linear=1.0))
@@ -104,7 +106,7 @@ class Network(LectureScene):
             self.play(board.fade_in("map.names"))
         with self.beat("network.stall"):
             self.play(board.fade_out("size", "weighed", "diagram", "output"))
-            self.play(board.fade_in("chart", "steps"))
+            self.play(board.fade_in("chart", "steps", "method"))
             self.cue()
             self.play(board.train(steps // 3, 5.0, speeding=1.8))
             self.play(board.fade_in("wrong"))
@@ -113,27 +115,29 @@ class Network(LectureScene):
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
         with self.beat("network.slice", size=board.size):
-            self.play(board.fade_out("chart", "steps", "wrong"))
+            self.play(board.fade_out("chart", "steps", "method"))
             self.play(board.fade_in("land", "legend"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()
             self.play(board.to(4.0, pushed=1.0))
+        with self.beat("network.pulls"):
+            self.play(board.fade_in("map.boundary", opacity=0.0))
+            self.play(board.to(2.4, pulled=1.0))
         with self.beat("network.ball"):
-            self.play(board.fade_in("count", "land.trail"))
+            self.play(board.fade_in("count", "land.trail", "map.boundary"))
             self.play(board.hop(4, 2.8))
-            self.play(board.hop(len(board.hops) - 1, 2.4))
+            self.play(board.hop(len(board.hops) - 1, 2.4), board.to(2.4, pulled=0.0))
 
     def judge(self, board: NetworkBoard, separated: int) -> None:
         with self.beat("network.starts", starts=STARTS, separated=separated, steps=board.run.steps):
-            self.play(board.fade_out("map", "moons", "key", "land", "legend", "count"))
+            self.play(board.fade_out("map", "moons", "key", "land", "legend", "count", "wrong"))
             board.turn(singled=0.0, pushed=0.0)
+            board.hide("map.lines", "map.names")
             self.play(board.fade_in("starts"))
             self.cue()
             self.play(board.train_them_all(board.run.steps, 4.6))
         with self.beat("network.moral"):
             self.play(board.fade_out("starts"))
-            self.play(
-                board.fade_in("map", "map.names", "moons", "key", "diagram", "output", "weighed", seconds=1.0)
-            )
+            self.play(board.fade_in("map", "moons", "key", "diagram", "output", "weighed", seconds=1.0))
             self.cue()
             self.play(board.trace_ours(2.8))

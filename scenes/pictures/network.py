@@ -43,11 +43,11 @@ UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
 #: Where the votes are added up: where the first two units are high, the first alone, and the outer two.
-REGIONS = np.array([(-0.6, -0.98), (0.75, 1.1), (1.54, -0.86)])
+REGIONS = np.array([(-0.6, -0.98), (0.85, 0.95), (1.54, -0.86)])
 #: The slice's contours, and the tints of the bands that they divide.
 LEVELS, TINTS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3), (0.56, 0.45, 0.35, 0.26, 0.18, 0.1, 0.03)
-#: The middle unit's weights once they have been spoilt by hand.
-SPOILT = 0.5, -3.6
+#: The middle unit's weights once they have been spoilt by hand, and the rate that mends them.
+SPOILT, SLICE_RATE = (0.5, -3.6), 3
 #: The tints of the two sides of a boundary, which differ in lightness as well as hue.
 SIDES = 0.04, 0.18
 
@@ -96,19 +96,19 @@ class Weights:
         z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
         return np.asarray(np.logaddexp(0, (1 - 2 * moons.y) * z).mean(axis=-1))
 
+    def pulls(self, moons: Samples, pair: Array) -> Array:
+        """How fast each point's loss falls as the middle unit's weighted sum rises there."""
+        middle = np.tanh(self.hidden[1, 0] + moons.x @ pair)
+        z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
+        return np.asarray(self.output[2] * (moons.y - 1 / (1 + np.exp(-z))) * (1 - middle**2))
+
     def descend_the_slice(self, moons: Samples, start: Point, lr: float, steps: int) -> Array:
         """Gradient descent on the middle unit's two weights alone."""
-
-        def loss(w1: float, w2: float) -> float:
-            return float(self.losses(moons, np.array([w1, w2])))
-
-        def gradient(w1: float, w2: float) -> Point:
-            middle = np.tanh(self.hidden[1, 0] + moons.x @ (w1, w2))
-            z = self.total(moons.x) + self.output[2] * (middle - self.unit(1, moons.x))
-            errors = 1 / (1 + np.exp(-z)) - moons.y
-            return point(self.output[2] * (errors * (1 - middle**2)) @ moons.x / len(z))
-
-        return descend(objective(loss, gradient), start, lr, steps).points
+        loss = objective(
+            lambda w1, w2: float(self.losses(moons, np.array([w1, w2]))),
+            lambda w1, w2: point(-self.pulls(moons, np.array([w1, w2])) @ moons.x / len(moons.y)),
+        )
+        return descend(loss, start, lr, steps).points
 
 
 class Training:
@@ -142,11 +142,12 @@ class NetworkBoard(Board):
         self.straight, self.training, self.run, self.runs = straight, training, training.run, (training.run,)
         self.moons, self.size = training.moons, training.loss.dimension
         self.trained = training.at(self.run.steps)
-        self.hops = self.trained.descend_the_slice(self.moons, SPOILT, lr=3, steps=40)
+        self.hops = self.trained.descend_the_slice(self.moons, SPOILT, lr=SLICE_RATE, steps=40)
         b, *weights = straight.points[-1]
         self.missed_by_the_line = int(np.sum((b + self.moons.x @ weights > 0) != self.moons.y))
         self._latest: dict[tuple[float, ...], Weights] = {}
-        growing = "fitted units third linear scrambled step probe pushed hopped singled tallied valued raced"
+        growing = "fitted units third linear scrambled step probe pushed hopped singled tallied subtracted"
+        growing += " pulled raced"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w1=2.0, w2=0.0, b=0.0)
         self.derive("reached", lambda d: int(d.step))
         self.derive("weights", self._weights)
@@ -233,17 +234,38 @@ class NetworkBoard(Board):
                 shown = ramp(2 * d.tallied - index, 0, 1) if index < 2 else ramp(d.third, 0.9, 1)
                 for y, terms in ((0, "{:d} {:+d} {:+d}".format(*votes)), (44, f"= {sum(votes):+d}")):
                     yield Text(f"sum{index} {y}", Maths(terms), at, 40, 0.5, True, (0, y), opacity=shown)
+            for n, shown in enumerate((ramp(d.tallied, 0.5, 1),) * 2 + (ramp(d.third, 0, 0.2),)):
+                name, offset = Maths(f"h_{n + 1}"), (66 * n - 62, -48)
+                yield Text(
+                    f"term{n}", name, point(REGIONS[1]), 38, 0.5, True, offset, colour=UNIT, opacity=shown
+                )
 
         def high(d: Reading) -> Iterator[Shape]:
-            """The units' shades lie over each other, and so add up."""
+            """The units' shades lie over each other, and so add up. Subtracting 1 leaves only the overlap."""
             depth = 0.44 - 0.16 * ramp(d.units, 1, 2)
             for index, grid in enumerate(d.grids[:2]):
-                yield from _high_side(grid, depth * ramp(d.units - index, 0, 1), 14)
+                yield from _high_side(grid, depth * ramp(d.units - index, 0, 1) * (1 - d.subtracted), 14)
+            if d.subtracted:
+                yield Area("overlap", d.whole.bands([0])[1], 0.3 * ramp(d.subtracted, 0, 0.5), colour=UNIT)
+
+        def pulls(d: Reading) -> Iterator[Shape]:
+            """Each class's total pull on the middle line, drawn from where it acts."""
+            b, pair = d.weights.hidden[1, 0], d.weights.hidden[1, 1:]
+            each, size = d.weights.pulls(self.moons, pair), np.linalg.norm(pair)
+            for y in (0, 1) if d.pulled else ():
+                own = self.moons.y == y
+                centre = np.average(self.moons.x[own], axis=0, weights=each[own])
+                foot = centre - (b + centre @ pair) * pair / size**2
+                tip = point(foot - 0.032 * d.pulled * each[own].sum() * pair / size)
+                yield Arrow(f"pull{y}", point(foot), tip, 10, colour="slope")
+                words, shown = Phrase(f"network.pull{y}"), ramp(d.pulled, 0.7, 1) * (d.hopped == 0)
+                at = ((0.5, -1.14), (-0.6, 1.17))[y]
+                yield Text(f"name{y}", words, at, 40, 0.5, True, halo=True, colour="slope", opacity=shown)
 
         def lines(d: Reading) -> Iterator[Shape]:
             for index, grid in enumerate(d.grids):
                 shown = ramp(d.units - index, 0, 1) * (1 - 0.7 * d.singled * (index != 1))
-                width = 4 + 3 * d.singled * (index == 1)
+                width = 5 + 3 * d.singled * (index == 1)
                 yield Line(f"line{index}", grid.lines([0])[0], width, True, True, colour=UNIT, opacity=shown)
 
         def names(d: Reading) -> Iterator[Shape]:
@@ -270,6 +292,10 @@ class NetworkBoard(Board):
         self.put("map.shading", lambda d: _sides(d.whole), depth=BACK - 1, hidden=True)
         self.put("map.high", high, depth=BACK - 1, hidden=True)
         self.put("map.lines", lines, hidden=True)
+        self.put("map.pulls", pulls, depth=STEP)
+        self.put(
+            "map.zero", Text("name", Phrase("network.zero"), (-1.9, -0.66), 38, colour="ball"), hidden=True
+        )
         self.put("map.sums", tallies, depth=NOTES)
         self.put("map.names", names, depth=NOTES, hidden=True)
         self.put("map.boundary", boundary, depth=STEP, hidden=True)
@@ -300,6 +326,7 @@ class NetworkBoard(Board):
         levels = ((side, Phrase("network.level", level=side)) for side in (-1, 1))
         sides = (Text(f"side{n}", words, (1.3 * n, 1.15), 48, 0.5, colour=UNIT) for n, words in levels)
         self.put("map.sides", sides, hidden=True)
+        self.put("stretched", Text("name", Phrase("network.stretched"), (1520, 336), 36, 0.5), hidden=True)
         self.put("knobs", knobs, hidden=True)
 
     def _put_diagram(self) -> None:
@@ -311,29 +338,28 @@ class NetworkBoard(Board):
                     yield Line("link", ends, 4, faint=True, colour="muted", opacity=shown)
                 yield from _small_map(grid, box, shown)
                 name, at = f"h_{index + 1}", (box.left + 14, box.top + 38)
-                if d.valued:
-                    vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
-                    yield from side_by_side((Maths(f"{name} ="), vote), at, size=38, prefix=name)
-                else:
-                    yield Text(f"name{index}", Maths(name), at, 38, opacity=shown)
+                yield Text(f"name{index}", Maths(name), at, 38, opacity=shown)
             top = _unit_boxes(d.units)[0].top
             yield Text("name", Phrase("network.units"), (MIDDLE, top - 20), 40, 0.5, colour=UNIT)
 
         def followed(d: Reading) -> Iterator[Shape]:
-            for box in _unit_boxes(d.units):
+            for index, box in enumerate(_unit_boxes(d.units)):
+                vote = Numeral(float(d.weights.unit(index, np.array(d.point))), decimals=1)
+                yield Text(f"vote{index}", vote, _on_wire(index, box), 44, middle=True, colour=UNIT)
                 yield _mark(point(Viewport(box, WINDOW).to_page(d.point)), 26)
             z, (x, y) = float(d.weights.total(np.array(d.point))), OUTPUT
             yield Text("z", Numeral(z, decimals=1), (x + 10, y - 66), 42, 0.5)
             yield Text("chance", Numeral(1 / (1 + np.exp(-z)), decimals=2), (x, y + 290), 42, 0.5)
 
-        def weighed() -> Iterator[Shape]:
-            """The weight of each unit's vote, on its wire."""
+        def weighed(d: Reading) -> Iterator[Shape]:
+            """The weight of each unit's vote, on its wire, and its value below."""
             for index, box in enumerate(_unit_boxes(3)):
-                at, name = (box.right + 20, box.centre[1] + (-30, -38, 34)[index]), f"v_{index + 1}"
-                yield Line("wire", ((box.right, box.centre[1]), OUTPUT), 6, colour="ball")
-                yield Text(name, Maths(name), at, 42, middle=True, colour="ball")
-            formula = Maths("z = ball(v_1) h_1 + ball(v_2) h_2 + ball(v_3) h_3 + c")
-            yield Text("formula", formula, (MIDDLE, BELOW - 40), 50, 0.5)
+                name, vote = f"v_{index + 1}", float(d.weights.output[index + 1])
+                yield Line("wire", ((box.right, box.centre[1]), OUTPUT), 2 + 1.8 * abs(vote))
+                yield Text(name, Maths(name), _on_wire(index, box), 42, middle=True)
+                at = MIDDLE + 240 * (index - 1), BELOW + 8
+                yield from reading(name, Maths(f"{name} ="), Numeral(vote, decimals=1), at, 0.5, "ink")
+            yield Text("formula", Maths("z = v_1 h_1 + v_2 h_2 + v_3 h_3 + c"), (MIDDLE, BELOW - 60), 50, 0.5)
 
         def output() -> Iterator[Shape]:
             x, y = OUTPUT
@@ -345,13 +371,13 @@ class NetworkBoard(Board):
         nodes = list(_nodes())
         links = (Line("link", (at, OUTPUT), 4, colour="muted") for at in INPUTS)
         name = Text("name", Phrase("network.logistic"), (MIDDLE, 320), 46, 0.5)
-        formula = Text("formula", Maths("z = w_1 x_1 + w_2 x_2 + b"), (MIDDLE, 780), 50, 0.5)
+        formula = Text("formula", Maths("z = w_1 x_1 + w_2 x_2 + b"), (MIDDLE - 60, 780), 50, 0.5)
         self.put("logistic", (*links, *nodes, name, formula))
         self.put("diagram.units", units)
         self.put("diagram.nodes", nodes, depth=NOTES)
-        self.put("output", output(), hidden=True)
+        self.put("output", output())
         self.put("followed", followed, hidden=True)
-        self.put("weighed", weighed(), hidden=True)
+        self.put("weighed", weighed, hidden=True)
         self.hide("diagram")
 
     def _put_words(self) -> None:
@@ -360,7 +386,8 @@ class NetworkBoard(Board):
             ("formula", Maths("h = tanh(w_1 x_1 + w_2 x_2 + b)"), 270, UNIT),
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
-            ("size", Phrase("network.size", size=self.size), 150, "ink"),
+            ("size", Phrase("network.size", size=self.size, own=self.size - 4, rest=4), 150, "ink"),
+            ("method", Phrase("network.method", lr=self.run.lr), 140, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
             self.put(name, Text(name, content, (MIDDLE, y), 50, 0.5, fit=720, colour=colour), hidden=True)
@@ -379,8 +406,8 @@ class NetworkBoard(Board):
                 yield Line("contour", line, 2.5, faint=True, colour="curve")
 
         def trail(d: Reading) -> Iterator[Shape]:
-            yield Line("trail", self.hops[: int(d.hopped) + 1], 6, colour="ball")
-            yield Dots("stops", self.hops[: min(int(d.hopped), 5) + 1], 18, colour="ball")
+            yield Line("trail", self.hops[: int(d.hopped) + 1], 3, colour="ball")
+            yield Dots("stops", self.hops[: int(d.hopped) + 1], 13, colour="ball")
 
         def loss(d: Reading) -> Iterator[Shape]:
             number = Numeral(float(d.weights.losses(self.moons, d.weights.hidden[1, 1:])), decimals=2)
@@ -395,11 +422,18 @@ class NetworkBoard(Board):
             for level, y in zip(LEVELS, edges[1:], strict=False):
                 yield Text(f"level{level}", Numeral(level), (1766, y), 34, middle=True, colour="curve")
             yield Text(
-                "term", Term("network.landscape_label"), (MIDDLE, 110), 46, 0.5, fit=720, colour="curve"
+                "term", Term("network.landscape_label"), (MIDDLE, 90), 46, 0.5, fit=720, colour="curve"
             )
-            yield Text("across", Maths("w_1"), (LAND.centre[0], BELOW), 44, 0.5)
+            yield Text("held", Phrase("network.held", count=self.size - 2), (MIDDLE, 140), 36, 0.5, fit=720)
+            for n, at, align in ((1, (LAND.centre[0], BELOW), 0.5), (2, (LAND.left - 50, LAND.top - 20), 0)):
+                parts = Phrase("network.weight"), Maths(f"x_{n} -> h_2")
+                yield from side_by_side(parts, at, align, size=38, prefix=f"axis{n} ")
 
-        self.add_plot("land", LAND, window, Axes("axes", up=Maths("w_2"), grid=False), hidden=True)
+        def count(d: Reading) -> Iterator[Shape]:
+            parts = Phrase("network.plain", lr=SLICE_RATE), Phrase("readout.step"), Numeral(int(d.hopped))
+            return side_by_side(parts, (MAP.right, 154), 1, size=36)
+
+        self.add_plot("land", LAND, window, Axes("axes", grid=False), hidden=True)
         self.put("land.contours", lambda _: contours(), depth=BACK - 1)
         self.put("land.trail", trail, hidden=True)
         self.put(
@@ -407,7 +441,7 @@ class NetworkBoard(Board):
         )
         self.put("legend.scale", scale())
         self.put("legend.loss", loss)
-        self.put("count", lambda d: step_count(int(d.hopped), (MAP.right, MAP.top - 20), 1), hidden=True)
+        self.put("count", count, hidden=True)
         self.hide("legend")
 
     def _put_starts(self, trainings: Sequence[Training]) -> None:
@@ -422,7 +456,17 @@ class NetworkBoard(Board):
                 yield Line(f"boundary{index}", view.to_page(grid.lines([0])[0]), 6, colour="ball")
                 at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if missed else "ink"
                 is_late = training.missed(self.run.steps) and d.raced >= self.run.steps
-                yield Line("late", view.box.outline(), 6, opacity=float(is_late))
+                yield Line("late", view.box.outline(), 4, colour="curve", opacity=float(is_late))
+                corner = view.box.right - 14, view.box.top + 42
+                yield Text(
+                    f"late{index}",
+                    Phrase("network.late"),
+                    corner,
+                    38,
+                    1,
+                    colour="curve",
+                    opacity=float(is_late),
+                )
                 parts = Phrase("network.wrong"), Numeral(missed)
                 yield from side_by_side(parts, at, 0.5, size=34, prefix=f"wrong{index} ", colour=colour)
 
@@ -468,6 +512,10 @@ def _unit_boxes(count: float) -> list[Box]:
     height = float(np.interp(count, (1, 3), (200, 160)))
     places = OUTPUT[1] + 1.15 * height * (np.arange(np.ceil(count)) - max(count - 1, 0) / 2)
     return [Box.centred((MIDDLE, y), height * MAP.width / MAP.height, height) for y in places.tolist()]
+
+
+def _on_wire(index: int, box: Box) -> Point:
+    return box.right + 20, box.centre[1] + (-30, -38, 34)[index]
 
 
 def _small_map(grid: ContourGrid, box: Box, shown: float) -> Iterator[Shape]:

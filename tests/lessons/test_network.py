@@ -82,7 +82,7 @@ def votes_at(x, y):
 
 @pytest.mark.parametrize(("beat", "totals"), [("votes", [1, -1]), ("third", [1, -1, 1])])
 def test_the_regions_are_labelled_with_their_votes(beat, totals):
-    labels = shown(beat, "map.sums/")
+    labels = shown(beat, "map.sums/sum")
     for working, answer, total in zip(labels[::2], labels[1::2], totals, strict=True):
         votes = np.sign(votes_at(*working.at)).tolist()
         if beat == "votes":
@@ -93,8 +93,7 @@ def test_the_regions_are_labelled_with_their_votes(beat, totals):
 
 def test_one_point_is_followed_through_the_network():
     votes = votes_at(*shown("follow", "map.probe/")[0].at)
-    assert numbers("follow", "diagram.units/") == approx(votes)
-    assert numbers("follow", "followed/") == approx([votes.sum(), 1 / (1 + np.exp(-votes.sum()))])
+    assert numbers("follow", "followed/") == approx([*votes, votes.sum(), 1 / (1 + np.exp(-votes.sum()))])
 
 
 def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
@@ -102,8 +101,7 @@ def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     for beat, step in (("random", 0), ("stall", 100), ("bend", 300), ("moral", 300)):
         assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
     assert bend(line("stall")) < 0.1
-    ends = [line("stall", f"map.lines/line{unit}")[[0, -1]] for unit in range(3)]
-    assert np.ptp([np.degrees(np.arctan((b[1] - a[1]) / (b[0] - a[0]))) for a, b in ends]) < 20
+    assert numbers("moral", "weighed/") == approx(run.points[300, -3:])
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
     ours, x = Viewport(MAP, WINDOW).to_data(line("moral", "ours/ours")), np.linspace(-1.3, 1.3, 20)
     heights = [np.interp(x, *points[points[:, 0].argsort()].T) for points in (ours, line("moral"))]
@@ -138,6 +136,14 @@ def test_the_ball_descends_the_slice_and_the_corners_return():
     slopes = (slice_at(trail[0] + 1e-5 * np.eye(2)) - slice_at(trail[0] - 1e-5 * np.eye(2))) / 2e-5
     assert trail[1] == approx(trail[0] - 3 * slopes, abs=1e-4)
     assert wrong_side("ball") == 0
+
+
+def test_the_pulls_turn_the_line_the_way_that_lowers_the_loss():
+    dots, triangles = shown("pulls", "map.pulls/pull")
+    assert triangles.start[0] < 0 < dots.start[0]
+    assert dots.end[1] - dots.start[1] < 0 < triangles.end[1] - triangles.start[1]
+    before, after = (np.polyfit(*line(beat, "map.lines/line1").T, 1)[0] for beat in ("pulls", "ball"))
+    assert after < 0 < before
 
 
 def test_the_starts_are_counted_truly_and_the_slow_ones_finish():
