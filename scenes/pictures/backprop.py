@@ -18,9 +18,12 @@ from gd_video.picture import BACK, Move, Reading, extent, grow, side_by_side, st
 NAMES = "w_1", "z", "h", "hat(y)", "L"
 RULES = "z = w_1 x", "h = tanh(z)", "hat(y) = w_2 h", "L = (hat(y) - y)^2"
 SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
-NUDGE = 0.001
+#: A nudge, and the width of a magnified graph.
+NUDGE, CLOSE = 0.001, 0.0045
 #: The long chain's slopes: from each weight into the chain, and from there along it.
 OWN, ALONG = (5, 7, 6, 9), (3, 0.5, 4, 2)
+#: The two slopes on each route through the fork.
+ROUTES = (2, 3), (5, 4)
 #: The links of that chain, and of one that is only counted.
 LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
@@ -56,9 +59,11 @@ class ChainBoard(Board):
         #: What a nudge of each weight does to each node. In the second, w₂ stands in the place of h.
         self.changes = [np.subtract(values, self.flow.values) / NUDGE for values in nudged]
         self.changes[1][2] = 1
+        #: The first step at which the derivative by w₂ is positive.
+        self.turning = int(np.argmax(run.gradients[:, 1] > 0))
         self.plots = [f"link{index}" for index in range(4)]
         counts = "framed built traced zoom passed trips column merged compared back branch"
-        counts += " sketched missed taken cycled"
+        counts += " sketched missed taken cycled lifted forked"
         self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
@@ -72,11 +77,13 @@ class ChainBoard(Board):
             Axes("axes", Maths("x"), Maths("hat(y)"), grid=False),
         )
         self.put("fit.curve", self._fit)
-        self.put("model.name", _text("name", Phrase("backprop.model"), (1470, 330), 48, "muted"))
-        self.put("model.rule", _text("rule", Maths("hat(y) = w_2 tanh(w_1 x)"), (1470, 420), 72, "ball"))
+        self.put("model.rule", _text("rule", Maths("hat(y) = w_2 tanh(w_1 x)"), (1470, 250), 72, "ball"))
+        z, axes = np.linspace(-3, 3, 60), Axes("axes", up=Maths("tanh"), grid=False)
+        self.add_plot("squash", Box(1250, 600, 1720, 840), Window(-3, 3, -1.2, 1.2), axes)
+        self.put("squash.curve", Line("curve", np.column_stack([z, np.tanh(z)])))
         weights = Maths("w_1 = {first}, quad w_2 = {second}", first=run.points[0, 0], second=run.points[0, 1])
-        self.put("model.weights", _text("weights", weights, (1470, 530), 52))
-        self.put("model.loss", _text("loss", Maths(RULES[3]), (1470, 700), 72, "curve"), hidden=True)
+        self.put("model.weights", _text("weights", weights, (1470, 350), 52))
+        self.put("model.loss", _text("loss", Maths(RULES[3]), (1470, 460), 72, "curve"), hidden=True)
         self.put("formula", _formula, hidden=True)
         self.put("long.chain", _long_chain)
         self.put("long.tiles", _tiles)
@@ -84,9 +91,12 @@ class ChainBoard(Board):
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
         self.put("unit", _text("unit", Phrase("backprop.unit"), (90, 190), 42, "ball", align=0), hidden=True)
-        loss = self.flow.values[4]
-        check = Maths("{old:.5f} -> {new:.5f}", old=loss, new=loss + NUDGE * self.changes[0][4])
-        self.put("check", _text("check", check, (1842, 216), 44, "curve", align=1), hidden=True)
+        scale = Phrase("backprop.scale", width=CLOSE)
+        self.put("scale", _text("scale", scale, (90, 190), 42, "muted", align=0), hidden=True)
+        self.put("fork", _fork, hidden=True)
+        self.put("turned", _turned(), hidden=True)
+        check = Phrase("backprop.check", change=NUDGE * self.changes[0][4])
+        self.put("check", _text("check", check, (1842, 216), 40, "curve", align=1), hidden=True)
         self.put("nudged", _nudged, depth=BACK, hidden=True)
         self.put("cycle", self._cycle, hidden=True)
         self.put("back", self._back)
@@ -139,11 +149,24 @@ class ChainBoard(Board):
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, (part, x, colour) in enumerate(parts):
-                is_past = d.weight > weight and index != len(parts) - 2  # the shared slope stays strong
-                shown = ramp(len(parts) * share - index, 0, 1) * (0.55 if is_past else 1)
-                yield _text(f"part{index}", part, (x, y), 48, colour, shown)
+                shown, at = ramp(len(parts) * share - index, 0, 1), (x, y - 140 * d.lifted)
+                yield _text(f"part{index}", part, at, 48, colour, shown)
 
         return grow(self, f"product{weight}", draw, seconds)
+
+    def check_a_box(self, seconds: float) -> Move:
+        """Nudge the long chain's third value by 1, and follow the change to the loss."""
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            for k in range(2, LINKS + 1):
+                at, change = (_node_x(k, d) - 56 * (k < LINKS), 232), _number("", math.prod(ALONG[2:k]), "+")
+                yield _text(f"change{k}", change, at, 52, "ball", ramp(4 * share - k + 2, 0, 0.6))
+            shown, box = ramp(share, 0, 0.15), Box.centred((_node_x(2, d), 440), 186, 128)
+            yield Line("box", box.outline(), 9, colour="ball", opacity=shown)
+            words = Phrase("backprop.checked", first=ALONG[2], second=ALONG[3], change=math.prod(ALONG[2:]))
+            yield _text("checked", words, (960, 820), 56, "ball", ramp(share, 0.75, 1))
+
+        return grow(self, "meaning", draw, seconds)
 
     def write_the_step(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -187,7 +210,7 @@ class ChainBoard(Board):
         at, f = self._link(index, d.weight)
         across, up = self.changes[d.weight][index : index + 2]
         centre = at + NUDGE * (across / 2 + math.copysign(0.45, across)), f(at) + NUDGE * up / 2
-        return whole.towards(Window.centred(centre, 4.5 * NUDGE, 4.5 * NUDGE), d.zoom**2.5)
+        return whole.towards(Window.centred(centre, CLOSE, CLOSE), d.zoom**2.5)
 
     def _graph(self, index: int, d: Reading) -> Iterator[Shape]:
         (at, f), window = self._link(index, d.weight), d.view.window
@@ -200,7 +223,8 @@ class ChainBoard(Board):
             (across, (window.centre[0], window.bottom), (0, 22)),
             (NAMES[index + 1], (window.left, window.centre[1]), (-20, 0)),
         ):
-            yield Text(name, Maths(name), at_edge, 36, 0.5, True, offset, colour="muted", opacity=shown)
+            size, colour = (48, "ball") if name == "w_2" else (36, "muted")
+            yield Text(name, Maths(name), at_edge, size, 0.5, True, offset, colour=colour, opacity=shown)
 
     def _chain(self, d: Reading) -> Iterator[Shape]:
         for index, (name, x) in enumerate(zip(NAMES, COLUMNS, strict=True)):
@@ -229,10 +253,12 @@ class ChainBoard(Board):
                 parts = Maths(f"{label} ="), Numeral(float(value), decimals=2)
                 yield from side_by_side(parts, at, 0.5, size=44, prefix=f"{label} ", colour=colour)
         parts = Maths("L ="), Numeral(float(self.run.losses[step]), decimals=2)
-        yield from side_by_side(parts, (1725, 542), 0.5, size=44, prefix="L ", colour="curve")
+        yield from side_by_side(parts, (1715, 576), 0.5, size=44, prefix="L ", colour="curve")
+        parts = Maths("h ="), Numeral(d.now.values[2], decimals=2)
+        yield from side_by_side(parts, (1715, 508), 0.5, size=44, prefix="h ")
         legs = (
-            (Box(1030, 220, 1410, 376), (1420, 310), (1700, 476), "ink", "onward", (1660, 320)),
-            (Box(1610, 486, 1840, 570), (1700, 580), (1420, 746), "curve", "backward_name", (1670, 760)),
+            (Box(1030, 220, 1410, 376), (1420, 310), (1700, 438), "ink", "onward", (1660, 300)),
+            (Box(1590, 448, 1840, 606), (1700, 616), (1420, 746), "curve", "backward_name", (1670, 780)),
             (Box(1030, 680, 1410, 836), (1220, 670), (1220, 386), "slope", "downhill", (1130, 528)),
         )
         for index, (box, start, end, frame, key, at) in enumerate(legs):
@@ -297,16 +323,21 @@ def _formula(d: Reading) -> Iterator[Shape]:
 def _chain_rule() -> Iterator[Shape]:
     """Each slope as a book would write it."""
     yield Text("name", Term("backprop.rule"), (90, 190), 56, middle=True, colour="slope")
-    yield _text("equals", Maths(f"{_by('w_1')} ="), (MIDDLES[0] - 205, 828), 48)
+    yield _text("equals", Maths("display((partial L) / (partial w_1)) ="), (MIDDLES[0] - 205, 570), 60)
     for index, x in enumerate(MIDDLES):
-        slope = Maths(f"partial {NAMES[index + 1]} slash partial {NAMES[index]}")
-        yield _text(f"link{index}", slope, (x, 828), 46)
-        yield _text(f"times{index}", Maths("times"), (x - 192, 828), 46, shown=bool(index))
+        slope = Maths(f"display((partial {NAMES[index + 1]}) / (partial {NAMES[index]}))")
+        yield _text(f"link{index}", slope, (x, 570), 60)
+        yield _text(f"times{index}", Maths("times"), (x - 192, 570), 48, shown=bool(index))
 
 
 def _nudged(d: Reading) -> Iterator[Shape]:
     at = W2 if d.weight else (COLUMNS[0], CHAIN)
     yield Area("weight", Box.centred(at, 224, 76).outline(), 0.25, colour="ball")
+    by = (at[0] + 200, at[1]) if d.weight else (at[0] - 40, at[1] + 70)
+    yield _text("by", Maths(f"+ {NUDGE}"), by, 40)
+    if d.weight:
+        parts = Phrase("backprop.against"), Maths("h")
+        yield from side_by_side(parts, (900, 590), 1, size=52, colour="slope")
 
 
 def _axes(index: int, d: Reading) -> Iterator[Shape]:
@@ -317,23 +348,57 @@ def _axes(index: int, d: Reading) -> Iterator[Shape]:
 
 def _long_chain(d: Reading) -> Iterator[Shape]:
     for k in range(LINKS):
-        x, kept = _node_x(k, d), 1 - ramp(d.merged - (LINKS - 1 - k), 0.6, 1)
-        yield _text(f"w{k}", Maths(f"w_{k + 1}"), (x, 160), 44)
+        x, own, along = _node_x(k, d), *(Phrase("backprop.slope_of", n=slopes[k]) for slopes in (OWN, ALONG))
+        yield _text(f"w{k}", Maths(f"u_{k + 1}"), (x, 160), 44)
         yield Arrow("own", (x, 190), (x, 264), 4)
-        yield _text(f"own{k}", Phrase("backprop.slope_of", n=OWN[k]), (x + 14, 212), 38, "slope", kept, 0)
+        yield _text(f"own{k}", own, (x + 14, 212), 38, "slope", align=0)
         yield Arrow("link", (x + 50, 300), (_node_x(k + 1, d) - 50, 300), 4)
-        yield _text(
-            f"along{k}",
-            Phrase("backprop.slope_of", n=ALONG[k]),
-            (_node_x(k + 0.5, d), 332),
-            38,
-            "slope",
-            kept,
-        )
+        yield _text(f"along{k}", along, (_node_x(k + 0.5, d), 332), 38, "slope")
         yield Line("node", Box.centred((x, 300), 88, 64).outline(), 3.5)
-        yield _text(f"h{k}", Maths(f"h_{k + 1}"), (x, 300), 42)
+        yield _text(f"h{k}", Maths(f"a_{k + 1}"), (x, 300), 42)
     yield _text("loss", Maths("L"), (_node_x(LINKS, d), 300), 52, "curve")
     yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
+
+
+def _fork(d: Reading) -> Iterator[Shape]:
+    """A value that reaches the loss by two routes: a nudge forward, and beside it the trip back."""
+    gone, total = d.forked, sum(math.prod(route) for route in ROUTES)
+    onward, back = (" + ".join("{} times {}".format(*route[::way]) for route in ROUTES) for way in (1, -1))
+    for name, (first, second), side in zip("bc", ROUTES, (-1, 1), strict=True):
+        y, near = 530 + 200 * side, 530 + 76 * side
+        for slope, start, end, x in (
+            (first, (170, near), (410, y), 220),
+            (second, (530, y), (770, near), 720),
+        ):
+            yield Arrow("link", start, end, 5)
+            yield _text(f"{name}{x}", Phrase("backprop.slope_of", n=slope), (x, y), 40, "slope")
+        yield from _value(name, (470, y), _number("", first, "+"), 76 * side, ramp(gone, 0.6, 1))
+        yield from _times(f"{name} in", (1730, near), (1530, y), second, (1690, y), ramp(gone, 2, 3))
+        yield from _derivative(name, (1430, y), second, ramp(gone, 2, 3))
+        yield from _times(f"{name} out", (1330, y), (1130, near), first, (1170, y), ramp(gone, 3, 4))
+    yield from _value("a", (150, 530), Maths("+1"), 0, ramp(gone, 0, 0.4))
+    yield from _value("L", (790, 530), Maths(f"{onward} = {total}"), 0, ramp(gone, 1.4, 2))
+    yield from _derivative("L", (1740, 530), 1, ramp(gone, 1.8, 2.2))
+    yield from _derivative("a", (1120, 530), total, ramp(gone, 3, 4))
+    yield _text("added", Maths(f"= {back}"), (1230, 562), 44, "slope", ramp(gone, 3.6, 4), 0)
+    yield _text("onward", Phrase("backprop.nudge_forward"), (470, 170), 44, "ball")
+    yield _text("back", Phrase("backprop.trip_back"), (1430, 170), 44, "slope", ramp(gone, 1.8, 2.2))
+
+
+def _value(name: str, at: Point, change: Maths, below: float, shown: float) -> Iterator[Shape]:
+    """A node of the fork, with its change above or below it, or else inside the fork."""
+    inward = 0 if below else math.copysign(66, 470 - at[0])
+    yield Line("node", Box.centred(at, 100, 76).outline(), 3.5)
+    yield _text(name, Maths(name), at, 48)
+    align = 0.5 if below else float(inward < 0)
+    yield _text(f"{name} change", change, (at[0] + inward, at[1] + below), 44, "ball", shown, align)
+
+
+def _turned() -> Iterator[Shape]:
+    """Marks on h and on the derivative whose sign it sets."""
+    for box in (Box(1596, 464, 1834, 526), Box(1036, 762, 1404, 826)):
+        yield Area("mark", box.outline(), 0.2, colour="ball")
+    yield _text("why", Maths(f"{_by('w_2')} = h times {SLOPES[3]}"), (1030, 890), 48, "slope", align=0)
 
 
 def _tiles(d: Reading) -> Iterator[Shape]:
@@ -349,16 +414,17 @@ def _tiles(d: Reading) -> Iterator[Shape]:
             shown = ramp(d.trips - row, (k - row) / (LINKS - row), (k + 1 - row) / (LINKS - row))
             at, copy = (_node_x(k + 0.5, d), 404 + 80 * row * (1 - moved)), ramp(moved, 0.1, 0.6) * bool(row)
             yield _text(f"along {k} {row}", _number("times", ALONG[k]), at, 44, "slope", shown * (1 - copy))
-        shown, result = ramp(gone, 0, 0.1), _number(f"{_by(f'w_{k + 1}')} =", OWN[k] * running)
+        shown, result = ramp(gone, 0, 0.1), _number(f"{_by(f'u_{k + 1}')} =", OWN[k] * running)
         at = between((x, y), (x - 54, 538), moved)
         yield _text(f"own {k}", _number("times", OWN[k]), at, 44, "slope", shown)
         yield _text(f"nudge{k}", Maths("1"), (x - 58, y), 44, "ball", shown * apart)
         yield _text(f"trip{k}", result, (_node_x(LINKS, d), y), 44, "ink", ramp(gone, 0.9, 1) * apart, 0)
         yield Arrow("back", (_node_x(k + 1, d) - 95, 440), (x + 95, 440), 5, colour="slope", opacity=joined)
-        yield from _derivative(f"h_{k + 1}", (x, 440), running, joined)
+        yield from _derivative(f"a_{k + 1}", (x, 440), running, joined)
         yield Arrow("branch", (x, 506), (x, 574), 5, colour="slope", opacity=joined)
-        yield from _derivative(f"w_{k + 1}", (x, 640), OWN[k] * running, ramp(turn, 0.75, 2))
+        yield from _derivative(f"u_{k + 1}", (x, 640), OWN[k] * running, ramp(turn, 0.75, 2))
     yield from _derivative("L", (_node_x(LINKS, d), 440), 1, begun)
+    yield _text("itself", Phrase("backprop.itself"), (1840, 546), 34, "muted", ramp(d.merged, 0.8, 1), 1)
 
 
 def _columns(d: Reading) -> Iterator[Shape]:
@@ -396,7 +462,7 @@ def _node(name: str, at: Point, value: float, shown: float, known: float) -> Ite
 
 def _derivative(name: str, at: Point, value: float, drawn: float) -> Iterator[Shape]:
     outline, shown = Box.centred(at, 186, 128).outline(), ramp(drawn, 0.6, 1)
-    yield Area("fill", outline, 0.16 if name.startswith("w") else 0.0, colour="slope", opacity=shown)
+    yield Area("fill", outline, 0.16 if name[0] in "wu" else 0.0, colour="slope", opacity=shown)
     yield Line("node", outline, 3.5, colour="slope", opacity=shown)
     yield _text(f"by {name}", Maths(_by(name)), (at[0], at[1] - 28), 40, "slope", shown)
     yield _text(f"by {name} is", _number("", value), (at[0], at[1] + 32), 46, "ink", shown)

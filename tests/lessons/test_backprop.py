@@ -44,10 +44,9 @@ def ends():
 def test_the_numbers_that_are_said(ends):
     assert number(ends["forward"].shapes["chain/L is"]) == approx(loss(*START))
     check = dict(ends["handed"].shapes["check/check"].content.values)
-    assert check == approx({"old": loss(*START), "new": loss(0.501, -1)})
-    assert ends["nudge"][0] == {"slope": 2}
+    assert check == approx({"change": loss(0.501, -1) - loss(*START)})
     change = 1000 * (loss(0.501, -1) - loss(*START))
-    assert ends["handed"][0] == approx({"change": change})
+    assert ends["handed"][0] == approx({"slope": 2, "change": change})
     assert f"{change:.2f}" == f"{gradient(*START)[0]:.2f}"
     assert ends["step"][0] == approx({"lr": 0.1, "after": loss(*(START - 0.1 * gradient(*START)))})
 
@@ -101,17 +100,17 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
         return value
 
     for k, nudge in enumerate(np.eye(4)):
-        running = number(back[f"long.tiles/by h_{k + 1} is"])
+        running = number(back[f"long.tiles/by a_{k + 1} is"])
         shown = [
             number(trips[f"long.tiles/trip{k}"]),
-            number(back[f"long.tiles/by w_{k + 1} is"]),
+            number(back[f"long.tiles/by u_{k + 1} is"]),
             running * own[k],
         ]
         assert shown == approx([end_of_chain(nudge)] * 3)
 
 
 def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends):
-    for key, count in (("miss", 0), ("step", 1), ("moral", 16)):
+    for key, count in (("miss", 0), ("step", 1), ("turn", 2), ("moral", 40)):
         shapes, (w1, w2) = ends[key].shapes, stepped(count)
         x, heights = shapes["fit.curve/curve"].points.T
         assert heights == approx(w2 * np.tanh(w1 * x), abs=1e-6)
@@ -120,9 +119,23 @@ def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends
             assert number(shapes["chain/L is"]) == approx(loss(w1, w2))
     shown = [getattr(s, "content", None) for name, s in shapes.items() if name.startswith("cycle/")]
     (g1, g2), values = gradient(w1, w2), [text.value for text in shown if hasattr(text, "value")]
-    assert values == approx([16, w1, g1, w2, g2, loss(w1, w2)], abs=1e-6)
-    assert loss(w1, w2) < 0.005
+    assert values == approx([40, w1, g1, w2, g2, loss(w1, w2), math.tanh(2 * w1)], abs=1e-6)
+    assert max(abs(g1), abs(g2)) < 0.005
     assert w2 < stepped(2)[1] > START[1]  # it turns back
+
+
+def test_w2_turns_back_when_h_changes_sign(ends):
+    step = ends["turn"].values["step"]
+    assert stepped(step)[0] < 0 < stepped(step - 1)[0]
+    assert gradient(*stepped(step - 1))[1] < 0 < gradient(*stepped(step))[1]
+
+
+def test_a_box_gives_the_effect_of_a_nudge_and_two_routes_add(ends):
+    shapes = ends["meaning"].shapes
+    assert number(shapes["meaning/change4"]) == number(shapes["long.tiles/by a_3 is"]) == 4 * 2
+    shapes = ends["fork"].shapes
+    b, c, from_b, from_c = (number(shapes[f"fork/{name}"]) for name in ("b220", "c220", "b720", "c720"))
+    assert number(shapes["fork/by a is"]) == approx(slope(lambda a: from_b * b * a + from_c * c * a, 1))
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -142,8 +155,10 @@ def meanings(board, layer, text, _):
     h = math.tanh(2 * w1)
     now = {"w_1": w1, "w_2": w2, "x": 2, "y": 1, "z": 2 * w1, "h": h, "hat(y)": w2 * h, "L": loss(w1, w2)}
     others = {"tanh(z)": h, "tanh(w_1 x)": h, "times": 1}
+    if layer == "turned":
+        others["partial L slash partial w_2"] = gradient(w1, w2)[1]
     if layer == "long.tiles":
-        return {f"partial L slash partial w_{k}": n for k, n in enumerate((60, 28, 48, 18), 1)}, {}
+        return {f"partial L slash partial u_{k}": n for k, n in enumerate((60, 28, 48, 18), 1)}, {}
     return now | others, dict(zip(("w_1", "w_2"), START - 0.1 * gradient(*START), strict=True))
 
 
