@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.tangent import CLOSE, MISS, WHOLE_PAGE, TangentBoard
+from gd_scenes.pictures.tangent import BUMPY, CLOSE, LEFT_HALF, MISS, WHOLE_PAGE, TangentBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
 from gd_video.stories import require
@@ -26,8 +26,8 @@ class Tangent(LectureScene):
         self.title(TITLE, board.notation.definition, rate_of(run))
 
         self.predict(board)
-        self.explain_the_gap(board)
         self.descend_to_a_stop(board)
+        self.explain_the_gap(board)
         self.try_another_curve(board)
 
     def predict(self, board: TangentBoard) -> None:
@@ -46,12 +46,17 @@ class Tangent(LectureScene):
             self.cue()
             self.play(board.look_closely(3.4))
             self.play(board.name_the_curve())
-        with self.beat("tangent.predict", **first, size=board.size):
+        with self.beat("tangent.equation", **board.values):
             self.play(board.clear_notes("plot.named"), board.fade_out("plot.ground"))
             self.play(board.make_way(1.8))
-            self.play(board.write_the_equation())
+            self.play(board.state("line", 380, "y = slope(a) thin x + b"), board.fade_in("plot.slope_is"))
+            self.play(board.state("ours", 480, "y = slope({a}) thin x - {b}"))
             self.cue()
             self.play(board.fade_in("plot.predicted", "plot.stride_is"), board.to(1.0, reach=0.0))
+            self.play(board.state("there", 580, "slope({a}) times ball({to:()}) - {b} = {height}"))
+            self.play(board.mark_the_prediction())
+        with self.beat("tangent.predict", **first, size=board.size):
+            self.play(board.clear_notes("panel.", "plot.slope_is"))
             self.play(board.descend_the_stairs(2.6))
             self.cue()
             self.play(board.to(1.4, dropped=1.0))
@@ -67,26 +72,38 @@ class Tangent(LectureScene):
             self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
             self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))
 
+    def descend_to_a_stop(self, board: TangentBoard) -> None:
+        with self.beat("tangent.stop", tolerance=TOLERANCE):
+            self.play(board.clear_notes("panel."), board.fade_out(*MARKS, *MISS))
+            self.play(board.to(1.0, plot_box=WHOLE_PAGE, slope=0.5))
+            self.play(board.fade_in("plot.falls"), board.read_the_slope())
+            self.play(board.step_to(3, 3.6))
+            self.cue()
+            self.play(board.step_to(board.last, 3.0))
+            self.cue()
+            self.play(board.state_the_rule(TOLERANCE))
+
     def explain_the_gap(self, board: TangentBoard) -> None:
         with self.beat("tangent.square"):
+            self.play(board.fade_out("plot"), board.clear_notes("panel."))
             self.title(TITLE, board.notation.definition)
-            self.play(board.clear_notes("panel."), board.fade_out(*MISS))
-            self.play(board.to(1.0, length=0.0))
+            board.turn(step=0.0, slope=0.0, length=0.0, plot_box=LEFT_HALF)
+            board.hide("plot.falls")
+            board.settle([board.fade_in(*MARKS)])
+            self.play(board.fade_in("plot"))
             self.cue()
             self.play(board.measure_the_side(), board.fade_in("square"))
             self.cue()
             self.play(board.fade_in("plot.true"), board.to(3.0, length=board.stride))
         with self.beat("tangent.strips", **board.values):
             self.play(board.clear_notes(), board.fade_out("plot.true"), board.to(0.8, strips=1.0))
-            self.play(board.to(1.8, apart=1.0))
             self.cue()
-            self.play(board.state("slope", 215, "slope({steepness}) = slope(2 times {far})", 50))
+            self.play(board.to(3.0, apart=1.0))
             self.cue()
-            strips = "{strips} = slope(2 times {far}) times ball({length}) = slope({fall})"
-            self.play(board.state("strips", 290, strips, 50))
+            self.play(board.measure_the_strips())
         with self.beat("tangent.corner"):
             self.play(board.clear_notes("panel."), board.to(1.2, corner=1.0))
-            self.play(board.to(2.4, apart=0.0))
+            self.play(board.to(3.0, apart=0.0))
             self.cue()
             corner = "{gap_name} = ball({length}) times ball({length}) = {gap}"
             self.play(board.fade_in(*MISS), board.state("corner", 280, corner))
@@ -97,47 +114,36 @@ class Tangent(LectureScene):
                 self.play(board.halve_a_copy(halvings, 3.0))
                 self.cue()
 
-    def descend_to_a_stop(self, board: TangentBoard) -> None:
-        with self.beat("tangent.stop", tolerance=TOLERANCE):
-            self.play(board.fade_out("square"))
-            self.title(TITLE, board.notation.definition, rate_of(board.run))
-            board.hide(*MARKS, *MISS)
-            board.turn(slope=1.0, plot_box=WHOLE_PAGE)
-            board.settle([board.fade_in("plot.ground", opacity=0.35)])
-            self.play(board.fade_in("plot", "plot.falls"), board.read_the_slope())
-            self.play(board.step_to(3, 3.6))
-            self.cue()
-            self.play(board.step_to(board.last, 3.0))
-            self.cue()
-            self.play(board.state_the_rule(TOLERANCE))
-
     def try_another_curve(self, board: TangentBoard) -> None:
-        with self.beat("tangent.hill"):
-            self.play(board.fade_out("plot"), board.clear_notes("panel."))
-            board.turn(step=0.0, slope=0.0)
-            board.hide("plot.falls")
-            board.settle([board.fade_in(*MARKS, "plot.ground", "plot.gap", "plot.former")])
+        with self.beat("tangent.below"):
+            self.play(board.fade_out("square"))
+            board.turn(other=1.0, plot_box=WHOLE_PAGE)
+            board.hide(*MISS)
             self.play(board.fade_in("plot"))
+            self.title(TITLE, Phrase("tangent.hilltop"))
+            self.play(board.to(2.2, hill=-1 / 3))
+            self.play(board.fade_in("plot.gap"), board.mark_the_landing("lower"))
+        with self.beat("tangent.hill"):
+            self.play(board.clear_notes(), board.fade_in("plot.former"))
             self.title(TITLE, Phrase("tangent.another"))
             self.play(board.to(3.4, hill=1.0))
             self.cue()
-            self.play(board.fade_in("plot.higher"))
-        with self.beat("tangent.shorten"):
-            self.play(board.fade_out("plot.higher", "plot.former"))
-            self.play(board.make_way(1.2, (0.75, 1.65)))
-            self.play(board.fade_in("race", "across"))
+            self.play(board.mark_the_landing("higher"), board.work_out_the_gap())
+        with self.beat("tangent.shorten", lr=board.run.lr, half=board.run.lr / 2):
+            self.play(board.clear_notes("plot.former"))
+            self.play(board.make_way(1.2, CLOSE))
+            self.play(board.fade_in("race", "across", "rate"))
             self.cue()
             self.play(board.to(3.6, length=0.0, traced=0.0))
             self.cue()
-            self.play(board.to(1.8, length=board.stride / 2, plot=board.window_for(board.stride / 2, CLOSE)))
+            self.play(board.to(1.8, length=board.stride / 2))
+            self.play(board.fade_in("race.between"))
         with self.beat("tangent.any"):
             self.title(TITLE, Phrase("tangent.bumpy"))
-            self.play(board.to(2.2, bumps=1.0))
+            self.play(board.to(2.2, bumps=1.0, plot=board.window_for(BUMPY * board.stride, CLOSE)))
             self.cue()
-            self.play(board.magnify(board.stride / 20, 3.4))
-            self.cue()
-            self.play(board.point_at_the_start())
+            self.play(board.magnify(1.0, 3.4))
         with self.beat("tangent.summary"):
-            self.play(board.fade_out("race.flat"), board.magnify(0.375 * board.stride, 2.6))
+            self.play(board.magnify(0.0, 2.6))
             self.cue()
             self.play(board.shade_the_short_steps())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gd_core import Trace
-from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Tangent, Text, between, ease
+from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window
 from gd_video import CurveBoard
@@ -13,13 +13,17 @@ from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, grow, layou
 
 WHOLE_PAGE, LEFT_HALF = layout.PLOT._replace(right=1770), layout.PLOT._replace(right=1020)
 SQUARE, RACE = Box(1200, 350, 1630, 780), Box(1190, 200, 1830, 820)
+#: Where the square makes room for its two strips, laid end to end, and their middle line.
+LOWERED, LAID = Box(1160, 470, 1490, 800), 335
 #: A row of squares, for a step and its halves.
 ROW = [Box.centred((x, 410), 430, 430) for x in (400, 980, 1560)]
 PANEL_LEFT = 1130
 #: The layers that show how the prediction missed.
 MISS = "plot.true", "plot.gap"
 #: How many steps a window reaches to the left and to the right of the ball.
-WHOLE, CLOSE = (1.25, 2.75), (1.05, 2.2)
+WHOLE, CLOSE = (1.25, 2.75), (0.75, 1.65)
+#: The bumpy valley's window is made for this share of the first step.
+BUMPY = 0.6
 # The narrower valley's gap at the first step, in predicted falls.
 _HILL = 1.4
 
@@ -28,6 +32,7 @@ class TangentBoard(CurveBoard):
     """The run comes down x² from the left.
 
     The dial `length` is a trial step's. `hill` and `bumps` change the curve, but not its tangent.
+    `zoom` counts tenfold magnifications.
     """
 
     def __init__(self, run: Trace) -> None:
@@ -36,7 +41,9 @@ class TangentBoard(CurveBoard):
         self.size = -float(run.gradients[0, 0])
         self.stride = run.lr * self.size
         self.values = {"size": self.size, "far": -self.start[0], **self.forecast(self.stride)}
-        dials = "length reach dropped measured strips apart corner moved hill bumps"
+        self.values |= {"a": -self.size, "b": -self.start[1] - self.size * self.start[0]}
+        self.values |= {"to": self.start[0] + self.stride, "height": self.start[1] - self.values["fall"]}
+        dials = "length reach dropped measured strips apart corner moved other hill bumps zoom"
         self.add_dials(traced=self.stride, **dict.fromkeys(dials.split(), 0.0))
         self.derive("now", lambda d: self.forecast(d.length, d.hill, d.bumps))
         # Worked out from the length as it is shown, so that the numbers agree in mid-move too.
@@ -53,16 +60,15 @@ class TangentBoard(CurveBoard):
         self.put("plot.predicted", self._predicted, depth=STEP, hidden=True)
         self.put("plot.true", self._true, depth=BALL, hidden=True)
         self.put("plot.gap", self._gap, depth=STEP, hidden=True)
-        self.put("plot.higher", self._higher, hidden=True)
         self.put("plot.former", self._former, depth=TRAIL - 3, hidden=True)
         self.put("plot.falls", self._falls, depth=TRAIL - 1, hidden=True)
         self.put("square.cut", self._square)
         self.hide("square")
-        window = Window(0, 1.05 * self.stride, 0, 1.1 * _HILL * self.values["fall"])
-        self.add_plot(
-            "race", RACE, window, Axes("axes", up=Phrase("tangent.height"), grid=False), hidden=True
-        )
+        axes = Axes("axes", up=Phrase("tangent.height"), grid=False)
+        self.add_plot("race", RACE, self._race_window(self.stride), axes, hidden=True)
         self.put("race.graphs", self._race)
+        self.put("race.between", self._between, depth=BACK + 2, hidden=True)
+        self.put("rate", self._rate, hidden=True)
         across = Text("name", Phrase("label.step_length"), (RACE.centre[0], RACE.bottom + 92), 40, 0.5)
         self.put("across", across, hidden=True)
         self.turn(plot=self.window_for(self.stride), plot_box=WHOLE_PAGE)
@@ -87,14 +93,20 @@ class TangentBoard(CurveBoard):
         (x, f), fall = self.start, self.size * length
         return Window(x - reach[0] * length, x + reach[1] * length, f - 1.3 * fall, f + 0.47 * fall)
 
-    def magnify(self, length: float, seconds: float) -> Move:
-        """Change the step's length, while the window keeps it the same size on the page."""
-        first = self.dials["length"]
+    def magnify(self, zoom: float, seconds: float) -> Move:
+        """Shorten the step, and close in on both panels at the same pace."""
+        first = self.dials["zoom"]
 
         def now(progress: float) -> float:
-            return float(first * (length / first) ** ease(progress))
+            return float(first + (zoom - first) * ease(progress))
 
-        return self.to(seconds, length=now, plot=lambda progress: self.window_for(now(progress), CLOSE))
+        return self.to(
+            seconds,
+            zoom=now,
+            length=lambda t: self.stride / 2 / 10 ** now(t),
+            plot=lambda t: self.window_for(BUMPY * self.stride / 10 ** now(t), CLOSE),
+            race=lambda t: self._race_window(self.stride / 10 ** now(t)),
+        )
 
     def look_closely(self, seconds: float) -> Move:
         return self.to(seconds, plot=self.window_for(self.stride / 8))
@@ -127,17 +139,45 @@ class TangentBoard(CurveBoard):
 
         return grow(self, "plot.note_ask", draw, seconds)
 
-    def write_the_equation(self) -> Move:
-        at = self.start[0] - 0.35 * self.stride, self.start[1] + 0.35 * self.values["fall"]
-        parts = (
-            Maths("y = slope(a) thin x + b"),
-            Phrase("tangent.where"),
-            Maths("slope(a) = slope({a})", a=-self.size),
+    def mark_the_prediction(self) -> Move:
+        at, words = (self.values["to"], self.values["height"]), Phrase("tangent.next", **self.values)
+        place, foot = Maths("x = {to}", **self.values), (at[0], self.view.window.bottom)
+        shapes = (
+            Line("down", (at, foot), 3, True, colour="ball"),
+            Text("place", place, foot, 46, 1, offset=(-16, -30), colour="ball"),
+            Text("height", words, at, 46, offset=(20, -10), fit=370),
         )
-        return self.reveal("plot.note_equation", tuple(side_by_side(parts, at, size=48, offset=(56, 10))))
+        return self.reveal("plot.note_next", shapes, seconds=0.8)
+
+    def mark_the_landing(self, way: str) -> Move:
+        at = self.values["to"], self.start[1] - self.forecast(self.stride, self.dials["hill"])["true"]
+        side = 1 if way == "higher" else -1
+        name = Text("name", Phrase(f"tangent.{way}"), at, 46, side < 0, offset=(40 * side, 16), colour="ball")
+        return self.reveal("plot.note_landing", name)
+
+    def work_out_the_gap(self) -> Move:
+        at = self.values["to"], self.start[1] - self.values["fall"] * (1 - _HILL / 2)
+        words = Phrase("tangent.gap_sum", times=_HILL * self.size / self.stride, **self.values)
+        return self.reveal("plot.note_gap", Text("sum", words, at, 46, offset=(266, 12)))
+
+    def measure_the_strips(self) -> Move:
+        left, right = LOWERED.left, LOWERED.right + LOWERED.width
+        half = LOWERED.width * self.stride / self.values["far"] / 2
+        long, y = Phrase("tangent.long", **self.values), LAID - half - 18
+        area = Maths("slope({size}) times ball({length}) = slope({fall})", **self.values)
+        shapes = (
+            Line("long", ((left, y), (right, y)), 5, colour="slope"),
+            Text("long is", long, (LOWERED.right, y - 22), 48, 0.5, colour="slope"),
+            *_side(
+                "wide", (left - 18, LAID - half), (left - 18, LAID + half), self.stride, (-56, 34), "ball", 1
+            ),
+            Text("step", Phrase("tangent.step"), (left - 74, LAID - 10), 44, 0.5, colour="ball"),
+            Text("area", area, (right, LAID + half + 66), 54, 1),
+        )
+        return self.reveal("panel.strips", shapes, seconds=1.0)
 
     def state(self, name: str, y: float, maths: str, size: float = 60) -> Move:
-        keys = {"predicted": "fall", "gap_name": "gap", "strips": "both"}
+        keys = {"predicted": "fall", "gap_name": "gap"}
         keys |= {key: key for key in ("step", "steepness", "true_fall")}
         words = {word: Phrase(f"tangent.{key}") for word, key in keys.items()}
         content = Maths(maths, **self.values, **words)
@@ -153,11 +193,9 @@ class TangentBoard(CurveBoard):
                 shown, top = ease(share * count, stair, stair + 1), (x + stair + 1, f - stair * self.size)
                 foot = top[0], top[1] - shown * self.size
                 yield Line("tread", ((x + stair, top[1]), top), 5, colour="ball", opacity=shown)
-                yield Line("riser", (top, foot), 8, colour="slope", opacity=shown)
+                yield Line("riser", (top, foot), 5, opacity=shown)
                 at, size = between(top, foot, 0.45), Numeral(self.size)
-                yield Text(f"drop{stair}", size, at, 42, 0, True, (12, 0), colour="slope", opacity=shown)
-            end, name = (x + self.stride, f - self.values["fall"]), Phrase("tangent.next")
-            yield Text("end", name, end, 44, offset=(14, 56), colour="slope", opacity=ease(share, 0.8))
+                yield Text(f"drop{stair}", size, at, 42, 0, True, (12, 0), opacity=shown)
 
         return grow(self, "plot.note_stairs", draw, seconds)
 
@@ -196,21 +234,9 @@ class TangentBoard(CurveBoard):
         rule = Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1380, 450), 54, 0.5)
         return self.reveal("panel.rule", rule, seconds=0.8)
 
-    def point_at_the_start(self) -> Move:
-        tip, tail = (
-            (0.08 * self.stride, 0.015 * self.values["fall"]),
-            (0.45 * self.stride, 0.08 * self.values["fall"]),
-        )
-        name = Text("name", Phrase("tangent.flat"), tail, 46, middle=True, offset=(14, 0))
-        return self.reveal("race.flat", (Arrow("pointer", tail, tip, 4, 10), name), seconds=0.8)
-
     def shade_the_short_steps(self) -> Move:
         """They end where the gap has caught up with the predicted fall, in the valley and on the chart."""
-        lengths, x, window = np.linspace(0, self.stride, 2001), self.start[0], self.view.window
-        end, top = (
-            float(lengths[self.gap(lengths, 1, 1) <= self.size * lengths].max()),
-            self.dials["race"].top,
-        )
+        x, window, end, top = self.start[0], self.view.window, self._level(1), self.dials["race"].top
         words = Term("tangent.short_enough")
         name = Text("name", words, (end / 2, top), 46, 0.5, offset=(0, 56), fit=360, colour="ball")
 
@@ -223,41 +249,78 @@ class TangentBoard(CurveBoard):
         self.put("race.short", (band(Window(0, end, 0, top)), name), depth=BACK + 1, hidden=True)
         return self.fade_in("plot.short", "race.short", seconds=1.2)
 
+    def _level(self, bumps: float) -> float:
+        """The length of the step that lands level, in the narrower valley."""
+        lengths = np.linspace(0, self.stride, 2001)
+        return float(lengths[self.gap(lengths, 1, bumps) <= self.size * lengths].max())
+
+    def _race_window(self, span: float) -> Window:
+        return Window(0, 1.05 * span, 0, 1.1 * _HILL * self.size * span)
+
+    def _rate(self, d: Reading) -> Iterator[Shape]:
+        parts = Maths("eta ="), Numeral(round(d.said["length"] / self.size, 3 if d.zoom else 2), 2)
+        yield from side_by_side(parts, (LEFT_HALF.left + 20, 790), size=54, colour="ball")
+        times, shown = (Phrase("tangent.zoom"), Numeral(round(10**d.zoom))), ease(d.zoom, 0.15, 0.3)
+        yield from side_by_side(times, (LEFT_HALF.left + 330, 790), size=44, prefix="zoom", opacity=shown)
+
     def _race(self, d: Reading) -> Iterator[Shape]:
         """The predicted fall and the gap, against the step's length."""
-        lengths = np.linspace(d.traced, self.stride, 160)
+        span = self.stride / 10**d.zoom
+        lengths = np.linspace(d.traced, span, 160)
         falls, gaps = self.size * lengths, self.gap(lengths, d.hill, d.bumps)
-        places = (0.45 * self.stride, 0.6 * self.values["fall"]), (0.9 * self.stride, float(gaps[-1]))
+        places = (0.45 * span, 0.6 * falls[-1]), (0.9 * span, float(gaps[-1]))
         for key, heights, colour, at in zip(
             ("fall", "gap"), (falls, gaps), ("slope", "ink"), places, strict=True
         ):
             yield Line(key, np.column_stack([lengths, heights]), 8, colour=colour)
-            yield Dot(
-                f"{key} now", (d.length, d.now[key]), 24, colour=colour, opacity=ease(d.length, 0.2, 0.4)
-            )
-            shown = ease(at[0] - d.traced, -0.2 * self.stride, 0)
+            yield Dot(f"{key} now", (d.length, d.now[key]), 20, colour=colour)
+            shown = ease(at[0] - d.traced, -0.2 * span, 0) * (_at_rest(d) if key == "gap" else 1)
             yield Text(
                 f"{key} is", Phrase(f"tangent.{key}"), at, 44, 1, fit=260, colour=colour, opacity=shown
             )
 
+    def _between(self, d: Reading) -> Iterator[Shape]:
+        """The true fall is what lies between the two graphs."""
+        span, level = self.stride / 10**d.zoom, self._level(d.bumps)
+        lengths = np.linspace(0, min(span, level), 120)
+        under = np.column_stack([lengths, self.gap(lengths, 1, d.bumps)])
+        yield Area(
+            "true", np.vstack([under, lengths[-1] * np.array([1, self.size])]), colour="curve", opacity=0.3
+        )
+        ends = (d.length, d.now["gap"]), (d.length, d.now["fall"])
+        yield Line("now", ends, 12, colour="curve")
+        at = between((0.62 * span, 0.15 * self.size * span), (0.55 * span, 0.43 * self.size * span), d.zoom)
+        shown, far = _at_rest(d), ease(d.zoom, 0.05, 0)
+        yield Line("leader", (between(*ends, 0.5), at), 3, colour="curve", opacity=far)
+        yield Text(
+            "name", Phrase("tangent.true_fall"), at, 44, 0, True, (8, 0), 220, colour="curve", opacity=shown
+        )
+        at = level, self.size * level
+        yield Dot("level", at, 26, hollow=True, opacity=far)
+        yield Text("level is", Phrase("tangent.level"), at, 42, offset=(10, 54), fit=195, opacity=far)
+
     def _falls(self, d: Reading) -> Iterator[Shape]:
-        """What the tangent predicted at each place that the run has reached."""
-        for step in range(min(d.reached + 1, 5)):
+        """What the tangent predicted at the first places that the run has reached."""
+        for step in range(min(d.reached + 1, 3)):
             (x, f), fall = self.runner().place(step), self.run.lr * float(self.run.gradients[step, 0]) ** 2
-            yield Line(f"fall{step}", ((x, f), (x, f - fall)), 14, colour="slope")
-            if step < 3:
-                yield Tangent(f"tangent{step}", (x, f), float(self.run.gradients[step, 0]), 220)
-                parts: list[Content] = [*[Phrase("tangent.fall")] * (step == 0), Numeral(round(fall))]
-                at, offset = (x, f - fall / 2), (-20, 22 + 6 * step)
+            foot, end = (x, f - fall), (float(self.run.points[step + 1, 0]), f - fall)
+            yield Line(f"fall{step}", ((x, f), foot), 14, colour="slope")
+            yield Line(f"tangent{step}", ((x, f), end), 5, colour="slope")
+            yield Line(f"level{step}", (foot, end), 3, True, colour="slope")
+            parts: list[Content] = [*[Phrase("tangent.fall")] * (step == 0), Numeral(round(fall))]
+            at, offset = (x, f - 0.8 * fall), (-20, 22 - 6 * step)
+            if step < 2:
                 yield from side_by_side(
                     parts, at, 1, size=46, offset=offset, prefix=str(step), colour="slope"
                 )
 
     def _former(self, d: Reading) -> Iterator[Shape]:
-        xs = np.linspace(d.plot.left, d.plot.right, 120)
-        yield Line("curve", np.column_stack([xs, self.objective.values(xs)]), 4, True, colour="muted")
+        xs, shown = np.linspace(d.plot.left, d.plot.right, 120), ease(d.hill, 0.3, 0.8)
+        yield Line(
+            "curve", np.column_stack([xs, self.objective.values(xs)]), 4, True, colour="muted", opacity=shown
+        )
         at = self.on_plot([self.start[0] / 10])
-        yield Text("name", Maths("x^2"), at, 46, 0.5, offset=(0, -28), colour="muted", opacity=d.hill)
+        yield Text("name", Maths("x^2"), at, 46, 0.5, offset=(0, -28), colour="muted", opacity=shown)
 
     def _curve(self, d: Reading) -> Iterator[Shape]:
         (x, f), xs = self.start, np.linspace(d.plot.left, d.plot.right, 240)
@@ -288,7 +351,7 @@ class TangentBoard(CurveBoard):
 
     def _predicted(self, d: Reading) -> Iterator[Shape]:
         (x, f), fall = self.start, d.now["fall"]
-        yield Dot("end", (x + d.length, f - fall), 20, colour="slope")
+        yield Dot("end", (x + d.length, f - fall), 20, colour="slope", opacity=ease(d.measured, 0.6, 0.5))
         yield Line(
             "level", ((x, f - fall), (x + d.length, f - fall)), 3, True, colour="slope", opacity=d.dropped
         )
@@ -324,24 +387,22 @@ class TangentBoard(CurveBoard):
         x, y = self.start[0] + d.length, self.start[1] - d.now["fall"]
         share, top, middle = ease(d.measured, 0.5), (x, y + d.now["gap"]), y + d.now["gap"] / 2
         if share:
-            yield Line("gap", (top, between(top, (x, y), share)), 14)
+            yield Line("gap", (top, between(top, (x, y), share)), 18)
             yield Dot("landing", top, 26, hollow=True, colour="ball")
-        # A leader takes the label clear of the curve.
-        end, shown = (x + 0.09 * d.plot.width, middle), share * ease(d.length * d.view.scale[0], 100, 150)
-        # Between these lengths the bumpy curve runs through the label.
-        shown *= 1 - d.bumps * ease(d.length / self.stride, 0.052, 0.06) * ease(
-            d.length / self.stride, 0.17, 0.14
-        )
-        yield Line("leader", ((x, middle), end), 3, opacity=shown)
+        # On x² the curve passes to the right of the bar, so the leader turns down to a label under it.
+        across, up = 1 / d.view.scale[0], 1 / d.view.scale[1]
+        shown = share * ease(d.length / across, 100, 150) * _at_rest(d)
+        bend = x + (70 if d.other else 28) * across, middle + 50 * d.zoom * up
+        end = bend if d.other else (bend[0], y - 36 * up)
+        yield Line("leader", ((x, middle), bend, end), 3, opacity=shown)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 100 else 2)
-        yield from side_by_side(parts, end, size=46, offset=(10, 12), opacity=shown)
-
-    def _higher(self, d: Reading) -> Iterator[Shape]:
-        at = self.start[0] + d.length, self.start[1] - d.now["true"]
-        yield Text("name", Phrase("tangent.higher"), at, 46, offset=(40, 16), colour="ball")
+        align, offset = (0, (10, 12)) if d.other else (0.6, (0, 40))
+        yield from side_by_side(parts, end, align, size=46, offset=offset, opacity=shown)
 
     def _square(self, d: Reading) -> Iterator[Shape]:
-        whole = left, top, right, bottom = SQUARE.towards(ROW[0], d.moved)
+        whole = left, top, right, bottom = SQUARE.towards(LOWERED, ease(d.apart, 0, 0.3)).towards(
+            ROW[0], d.moved
+        )
         width, far = whole.width * d.length / self.values["far"], self.values["far"]
         x, y, alone = right - width, top + width, ease(d.moved, 0.2, 0)
         yield from self._pieces(d, whole, d.length)
@@ -351,10 +412,11 @@ class TangentBoard(CurveBoard):
             "cut", (x, bottom + 20), (right, bottom + 20), d.said["length"], (0, 38), "ball", shown
         )
         yield from _side("side", (left - 22, top), (left - 22, bottom), far, (-38, 0), "ink", alone)
-        cut, seen = (Phrase("tangent.cut"), Numeral(d.said["true"], 2)), ease(width, 70, 120) * (1 - d.strips)
+        cut, seen = (Phrase("tangent.cut"), Numeral(d.said["true"], 2)), ease(width, 70, 120)
+        seen *= max(1 - d.strips, ease(d.apart, 0.9))
         at = whole.centre[0], top + width / 2 + 14
         yield from side_by_side(cut, at, 0.5, size=46, colour="curve", opacity=seen)
-        twice, at = alone * d.corner * ease(d.apart, 0.1, 0), (x + width / 2, y - width / 2)
+        twice, at = d.corner * ease(d.apart, 0.1, 0), (x + width / 2, y - width / 2)
         yield Text("twice", Phrase("tangent.twice"), at, 50, 0.5, True, colour="paper", opacity=twice)
         name, rest = Phrase("tangent.left" if d.length else "readout.loss"), Box(left, y, x, bottom)
         area = Numeral((far - d.said["length"]) ** 2, 2 if d.length else 3)
@@ -368,21 +430,36 @@ class TangentBoard(CurveBoard):
         yield Line("whole", whole.outline(), 3, dashed=True, colour="curve")
         yield Area("rest", Box(left, y, x, bottom).outline(), colour="curve", opacity=0.22)
         yield Line("edge", Box(left, y, x, bottom).outline(), 4, colour="curve")
-        sides, seen = Maths("{far} times {length}", **self.values), ease(d.apart, 0.8) * (1 - d.corner)
+        sides, seen = Maths("{far} times {length}", **self.values), ease(d.apart, 0.9) * (1 - d.corner)
+        lifted, turned = ease(d.apart, 0.3, 0.6), ease(d.apart, 0.45, 1)
         for index, strip in enumerate((Box(left, top, right, y), Box(x, top, right, bottom))):
-            slid = np.array((index * d.apart * (width + 24), 0))
-            yield Area("strip", strip.outline() + slid, colour="slope", opacity=0.3 * d.strips)
-            yield Line("edge", strip.outline() + slid, 4, colour="slope", opacity=d.strips)
-            yield Area("corner", Box(x, top, right, y).outline() + slid, opacity=0.45 * d.corner)
-            yield Text(f"strip{index}", sides, strip.centre, 48, 0.5, True, (slid[0], 0), opacity=seen)
+            centre = np.array(strip.centre)
+            goal = np.array((left + (index + 0.5) * whole.width, LAID))
+            share = np.array((ease(d.apart, 0.3, 0.7), turned)) if index else lifted
+            now, angle = centre + share * (goal - centre), index * turned * np.pi / 2
+            turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+            outline, corner = (
+                (box.outline() - centre) @ turn + now for box in (strip, Box(x, top, right, y))
+            )
+            yield Area("strip", outline, colour="slope", opacity=0.3 * d.strips)
+            yield Line("edge", outline, 4, colour="slope", opacity=d.strips)
+            yield Area("corner", corner, opacity=0.45 * d.corner)
+            yield Text(f"strip{index}", sides, (now[0], now[1]), 48, 0.5, True, opacity=seen)
 
     def _account(self, box: Box, length: float, opacity: float) -> Iterator[Shape]:
         said = self.forecast(round(length, 1))
         rows = ("step_of", "length", "ball"), ("fall", "fall", "slope"), ("gap", "gap", "ink")
         for row, (key, value, colour) in enumerate(rows):
-            parts = Phrase(f"tangent.{key}"), Numeral(said[value], 2)
+            parts: list[Content] = [Phrase(f"tangent.{key}"), Numeral(said[value], 2)]
+            if key == "fall":
+                parts[1:1] = Maths("2 times"), Numeral(said[value] / 2, 2), Maths("=")
             at = box.centre[0], box.bottom + 80 + 76 * row
-            yield from side_by_side(parts, at, 0.5, size=54, prefix=value, colour=colour, opacity=opacity)
+            yield from side_by_side(parts, at, 0.5, size=46, prefix=value, colour=colour, opacity=opacity)
+
+
+def _at_rest(d: Reading) -> float:
+    """0 in mid-zoom, when the curves sweep through their labels."""
+    return 1 - ease(d.zoom, 0, 0.05) * ease(d.zoom, 1, 0.9)
 
 
 def _side(

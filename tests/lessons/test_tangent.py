@@ -15,6 +15,8 @@ def test_the_line_passes_through_the_ball_and_predicts_the_fall():
     assert [end.values[name] for name in ("size", "fall", "true", "gap")] == [20, 80, 100 - 6**2, 4**2]
     xs, ys = np.transpose(end.shapes["plot.tangent/line"].points)
     assert ys == approx(-20 * xs - 100)
+    said = beat_ends("tangent")["equation"].values
+    assert [said[name] for name in ("a", "b", "to", "height")] == approx([-20, 100, -6, 20])
 
 
 @pytest.mark.parametrize(("layer", "length"), [("cut", 4), ("copy1", 2), ("copy2", 1)])
@@ -24,13 +26,16 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(layer, length):
         np.ptp(shapes[f"square.{layer}/{part}"].points, axis=0).prod() for part in ("rest", "strip", "corner")
     )
     assert (rest / corner, strip / corner) == approx(((10 - length) ** 2 / length**2, 10 / length))
-    said = [shapes[f"square.{layer}/{name}part1"].content.value for name in ("length", "fall", "gap")]
-    assert said == approx([length, 20 * length, length**2])
+    said = [
+        shapes[f"square.{layer}/{name}"].content.value
+        for name in ("lengthpart1", "fallpart2", "fallpart4", "gappart1")
+    ]
+    assert said == approx([length, 10 * length, 20 * length, length**2])
 
 
 def test_each_whole_strip_is_half_of_the_predicted_fall():
     strips = beat_ends("tangent")["strips"]
-    wide, long = np.ptp(strips.shapes["square.cut/strip"].points, axis=0)
+    long, wide = np.ptp(strips.shapes["square.cut/strip"].points, axis=0)
     assert (long / wide, strips.values["fall"] / 2) == approx((10 / 4, 10 * 4))
 
 
@@ -44,13 +49,23 @@ def narrow(x):
     return 7 * x**2 + 120 * x + 600
 
 
+def hilltop(x):
+    return -(x**2) - 40 * x - 200
+
+
 def bumpy(x):
     return narrow(x) + 6 * abs(x + 10) * np.sin(1.5 * (x + 10)) ** 2
 
 
 @pytest.mark.parametrize(
     ("key", "curve", "length"),
-    [("hill", narrow, 4), ("shorten", narrow, 2), ("any", bumpy, 0.2), ("summary", bumpy, 1.5)],
+    [
+        ("hill", narrow, 4),
+        ("shorten", narrow, 2),
+        ("any", bumpy, 0.2),
+        ("summary", bumpy, 2),
+        ("below", hilltop, 4),
+    ],
 )
 def test_the_other_curves_have_the_same_tangent_and_only_the_long_step_goes_up(key, curve, length):
     shapes = beat_ends("tangent")[key].shapes
@@ -61,12 +76,15 @@ def test_the_other_curves_have_the_same_tangent_and_only_the_long_step_goes_up(k
     assert (curve(length - 10) > 100) == (key == "hill")
 
 
-@pytest.mark.parametrize(("key", "curve"), [("shorten", narrow), ("summary", bumpy)])
+@pytest.mark.parametrize(("key", "curve"), [("shorten", narrow), ("any", bumpy), ("summary", bumpy)])
 def test_the_chart_shows_the_predicted_fall_and_the_gap(key, curve):
     shapes = beat_ends("tangent")[key].shapes
     (lengths, falls), (_, gaps) = (shapes[f"race.graphs/{name}"].points.T for name in ("fall", "gap"))
     assert falls == approx(20 * lengths)
     assert falls - gaps == approx(100 - curve(lengths - 10))
+    length = 0.2 if key == "any" else 2
+    assert np.ptp(shapes["race.between/now"].points, axis=0)[1] == approx(100 - curve(length - 10))
+    assert shapes["rate/part1"].content.value == approx(length / 20)
 
 
 @pytest.mark.parametrize("curve", [np.square, narrow, bumpy, np.sin, np.exp])
@@ -85,8 +103,8 @@ def test_the_run_stops_at_the_first_slope_below_the_tolerance():
     shapes = beat_ends("tangent")["stop"].shapes
     shown = [shapes[f"panel.slope/{name}part1"].content.value for name in ("count", "slope")]
     assert shown == approx([stop, 20 * 0.6**stop])
-    falls = [np.ptp(shapes[f"plot.falls/fall{step}"].points, axis=0)[1] for step in range(5)]
-    assert falls == approx(80 * 0.36 ** np.arange(5))
+    falls = [np.ptp(shapes[f"plot.falls/fall{step}"].points, axis=0)[1] for step in range(3)]
+    assert falls == approx(80 * 0.36 ** np.arange(3))
 
 
 def test_the_shaded_steps_are_those_that_land_lower():
@@ -94,7 +112,8 @@ def test_the_shaded_steps_are_those_that_land_lower():
     end = np.max(shapes["plot.short/band"].points, axis=0)[0]
     assert (bumpy(np.linspace(-9.99, end, 50)) < 100).all()
     assert bumpy(end + 0.01) > 100
-    assert shapes["plot.gap/landing"].at == approx((-8.5, bumpy(-8.5)))
+    assert shapes["plot.gap/landing"].at == approx((-8, bumpy(-8)))
+    assert shapes["race.between/level"].at[0] == approx(end + 10)
 
 
 def test_other_numbers_give_other_claims(lesson):
@@ -115,7 +134,6 @@ def meanings(board, layer, text, t):
     return line | {
         "{step}": 4,
         "{predicted}": 80,
-        "{strips}": 80,
         "{gap_name}": 16,
         "{steepness}": 20,
         "{true_fall}": 64,
