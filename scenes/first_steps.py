@@ -8,15 +8,17 @@ from gd_video.stories import factor_maths, factor_values, require
 
 TITLE = "first_steps.title"
 HIDDEN = Phrase("first_steps.hidden")
+#: A loss that the viewer has not seen, with its one minimum somewhere else.
+UNSEEN = "0.5(x - 1)^2 - 0.5 cos(2x - 2) + 1.5"
 
 
 class FirstSteps(LectureScene):
     """Without seeing the curve, step against the slope, by η times its size: that is gradient descent."""
 
     def construct(self) -> None:
-        run = descend("x^2", start=-3, lr=0.1, steps=30)
+        run = descend("x^2", start=-3, lr=0.1, steps=44)
         parabola = require(self, parabola_of(run), run)
-        settles = parabola.factor > 0.6 and parabola.factor**run.steps < 0.01
+        settles = parabola.factor > 0.6 and parabola.factor**30 < 0.01 and parabola.vertex == 0
         require(self, settles and run.gradients[0, 0] < 0, run)
         board = FirstStepsBoard(run, parabola.vertex)
         self.add(board)
@@ -27,6 +29,7 @@ class FirstSteps(LectureScene):
         self.try_fixed_steps(board)
         self.build_the_rule(board)
         self.follow_the_rule(board, parabola)
+        self.try_an_unseen_loss(board)
 
     def lose_the_curve(self, board: FirstStepsBoard) -> None:
         with self.beat("first_steps.practice"):
@@ -43,7 +46,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(board.to(0.8, counted=4.0))
         with self.beat("first_steps.question", start=board.start[0]):
-            self.title(TITLE, HIDDEN)
+            self.title(TITLE, board.notation.definition, HIDDEN)
             self.play(board.fade_out("cost"))
             board.settle([board.fill_page()])
             self.play(board.fade_in("plot.axes", "plot.ball0"))
@@ -71,14 +74,14 @@ class FirstSteps(LectureScene):
             self.play(board.fill_page(1.6))
             self.play(board.name_the_slope(factor_maths(board, parabola, "f'(x) = {c} {away}")))
             self.cue()
-            self.play(board.point_downhill(start))
+            self.play(board.point_downhill(start, parabola.curvature))
             self.cue()
-            self.play(board.point_downhill(start + 5 / 3 * board.distance))
+            self.play(board.point_downhill(start + 5 / 3 * board.distance, parabola.curvature))
 
     def try_fixed_steps(self, board: FirstStepsBoard) -> None:
         long, short = board.fixed
         with self.beat("first_steps.fixed", length=long.lr):
-            self.play(board.clear_notes(), board.fade_out("plot.ball0"), board.to(0.4, slope=0.0))
+            self.play(board.clear_notes("formula"), board.fade_out("plot.ball0"), board.to(0.4, slope=0.0))
             self.play(board.show_fixed_steps(0))
             self.play(take_steps(board, 2, 1.8, "rival"))
             self.cue()
@@ -106,7 +109,7 @@ class FirstSteps(LectureScene):
             self.play(board.to(1.6, rate=2 * lr))
         with self.beat("first_steps.rule", lr=lr, to=board.run.points[1, 0]):
             self.play(board.to(0.8, rate=lr))
-            self.title(TITLE, HIDDEN, rate_of(board.run))
+            self.title(TITLE, board.notation.definition, HIDDEN, rate_of(board.run))
             self.play(board.clear_notes("multiple"))
             self.play(board.make_way())
             # A whole tangent would reach the last one, and the two would look like the curve.
@@ -118,6 +121,7 @@ class FirstSteps(LectureScene):
             self.play(board.work_out(540))
             self.cue()
             self.play(board.hop(1.8))
+            self.play(board.mark_the_landing())
 
     def follow_the_rule(self, board: FirstStepsBoard, parabola: Parabola) -> None:
         run = board.run
@@ -131,15 +135,24 @@ class FirstSteps(LectureScene):
             self.play(board.name_the_method())
         with self.beat("first_steps.converges", limit=board.bottom[0]):
             self.play(board.clear_notes("sum", "table", "rule"))
-            self.play(board.fill_page(0.8))
-            self.play(take_steps(board, run.steps // 2, 3.2))
+            self.play(board.fill_page(0.8), board.count_steps())
+            self.play(take_steps(board, 15, 3.2))
             self.cue()
-            self.play(board.magnify(run, "step"))
-            self.play(take_steps(board, run.steps, 3.0))
+            self.play(board.magnify(run, "step"), board.to(0.8, slope=0.0))
+            self.play(take_steps(board, 30, 3.0))
+        with self.beat("first_steps.compare"):
+            self.play(board.clear_notes("plot.felt", *board.layers_of(0), "plot.axes"))
+            self.play(board.compare(6.0))
+
+    def try_an_unseen_loss(self, board: FirstStepsBoard) -> None:
+        run = descend(UNSEEN, start=board.start[0], lr=board.run.lr, steps=40)
+        with self.beat("first_steps.unseen"):
+            self.play(board.fade_out("lanes"))
+            self.title(TITLE, Phrase("first_steps.new"), HIDDEN, rate_of(run))
+            self.play(board.start_afresh(run), board.state_the_moral())
+            self.cue()
+            self.play(take_steps(board, 2, 1.8, "rival"))
+            self.play(take_steps(board, run.steps, 3.6, "rival"))
         with self.beat("first_steps.moral"):
-            self.play(board.clear_notes())
-            self.cue()
-            self.title(TITLE, board.notation.definition, rate_of(run))
-            self.play(board.draw_the_curve(), board.to(3.0, revealed=1.0))
-            self.cue()
-            self.play(board.state_the_moral())
+            self.title(TITLE, Phrase("first_steps.new"), rate_of(run))
+            self.play(board.draw_the_curve(run), board.to(3.0, revealed=1.0))

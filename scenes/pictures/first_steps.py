@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,7 @@ class FirstStepsBoard(CurveBoard):
         self.start = float(run.points[0, 0]), float(run.losses[0])
         self.bottom = vertex, run.objective.value(vertex)
         self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
-        self.first_nudge = 2 * self.distance / 3
+        self.first_nudge = self.distance / 6
         # The step at which the short fixed steps first pass the minimum, by half their length.
         self.crossing = 38
         self.fixed = [
@@ -86,9 +85,7 @@ class FirstStepsBoard(CurveBoard):
         self.put_runs()
         self.put("plot.probe", lambda d: _read_off(d, self.on_plot([d.knob])), depth=STEP)
         self.put("plot.stems", self._stems, depth=1)
-        self.put(
-            "plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED, 1 - d.revealed), depth=TRAIL - 2
-        )
+        self.put("plot.felt", lambda d: _felt(self.runner(), d.step, _WORKED, 3), depth=TRAIL - 2)
         self.put("cost", self._cost)
         self.put("plot.zoom", self._zoom, hidden=True)
         self.hide("plot.ball0", "plot.trail0", "plot.felt")
@@ -152,7 +149,7 @@ class FirstStepsBoard(CurveBoard):
             yield Dot("nudged", end, 26, colour="curve", opacity=ramp(down, 0.8, 1))
             parts, at = (Phrase("first_steps.nudge_label"), Numeral(said)), between(self.start, corner, 0.5)
             yield from side_by_side(parts, at, 0.5, size=46, offset=(0, -26), opacity=across * roomy)
-            lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(said), 4)]
+            lines: list[Content] = [Phrase("first_steps.rise_label"), Numeral(self.rise(said), 5)]
             for line, content in enumerate(lines):
                 at, offset = between(corner, end, 0.4), (24, 58 * line)
                 yield Text(
@@ -166,6 +163,12 @@ class FirstStepsBoard(CurveBoard):
             (x, y), nudge = self.start, self.first_nudge / 10**d.shrunk
             end = between(self.start, (x + nudge, y + self.rise(nudge)), share)
             yield Line("secant", (self.start, end), 8, colour="slope")
+            # The first nudge's line stays, to show that the later ones are steeper.
+            first, shown = self.ratio(self.first_nudge), ease(d.shrunk, 0, 0.5)
+            across = 1.1 * d.plot.width / _NUDGES_ACROSS
+            end, words = (x + across, y + first * across), Phrase("first_steps.first_line", slope=first)
+            yield Line("first", (self.start, end), 4, dashed=True, colour="muted", opacity=shown)
+            yield Text("first is", words, end, 42, offset=(14, 0), fit=350, colour="muted", opacity=shown)
 
         return grow(self, "plot.note_secant", draw, 1.4, STEP - 1)
 
@@ -180,7 +183,7 @@ class FirstStepsBoard(CurveBoard):
 
     def add_ratio(self, row: int) -> Move:
         nudge = self.first_nudge / 10**row
-        cells = Numeral(nudge, 2), Numeral(self.ratio(nudge), 3), Numeral(self.rise(nudge), 4)
+        cells = Numeral(nudge, 2), Numeral(self.ratio(nudge), 4), Numeral(self.rise(nudge), 5)
         return self.reveal(f"ratios.row{row}", _ratio_row(row + 1, *cells))
 
     def name_the_limit(self) -> Move:
@@ -194,10 +197,11 @@ class FirstStepsBoard(CurveBoard):
         )
         return self.reveal("ratios.limit", shapes, seconds=0.8)
 
-    def point_downhill(self, x: float) -> Move:
+    def point_downhill(self, x: float, curvature: float) -> Move:
         at, slope = self.on_plot([x]), self.slope_at(x)
         way, inwards = "left" if slope > 0 else "right", -np.sign(slope)
-        labels = (Phrase("label.slope", slope=slope), "slope"), (Phrase(f"first_steps.go_{way}"), "ball")
+        worked = Phrase(f"first_steps.slope_{way}", c=curvature, at=x, slope=slope)
+        labels = (worked, "slope"), (Phrase(f"first_steps.go_{way}"), "ball")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Arrow("way", at, (x + inwards * share * self.distance / 3, at[1]), 8, colour="ball")
@@ -213,11 +217,11 @@ class FirstStepsBoard(CurveBoard):
         runner = Runner(self.fixed[index], style=_RIVALS[index])
 
         def draw(d: Reading) -> Iterator[Shape]:
-            yield from _felt(runner, d.rival, 1 - index, 1 - index, 150)
-            yield from runner.slope(d.rival, d.view, 0.6)
+            yield from _felt(runner, d.rival, 2 - 2 * index, 4 - 4 * index)
+            yield from runner.slope(d.rival, d.view, 0.5 * ramp(d.rival, self.crossing, self.crossing - 2))
             yield from (*runner.stride(d.rival), *runner.ball(d.rival, d.view))
             lines = (
-                ("label.step_length", Numeral(runner.run.lr)),
+                (f"first_steps.try{index}", Numeral(runner.run.lr)),
                 ("first_steps.taken", Numeral(landed(d.rival))),
             )
             for line, (key, number) in enumerate(lines):
@@ -263,8 +267,8 @@ class FirstStepsBoard(CurveBoard):
                 yield Dot("now", near[-1], 32, marker, colour=colour)
             if len(near) > 1 and not ours:
                 ends = [place(at, 0.2) for at in xs[-2:]]
-                yield Arrow("hop", ends[0], ends[1], colour=colour)
-            at, shown = place(x, 0.44), ramp(d[dial], run.steps - 4, run.steps - 2)
+                yield from (Arrow(f"hop{way}", ends[way], ends[1 - way], colour=colour) for way in (0, 1))
+            at, shown = place(x, 0.44), ramp(d[dial] - (26 if ours else self.crossing), 0, 2)
             fit = 0.92 * box.width * d.view.scale[0]
             yield Text("name", words, at, 48, 0.5, fit=fit, colour=colour, opacity=shown)
 
@@ -275,14 +279,14 @@ class FirstStepsBoard(CurveBoard):
         (left, right), colour = sorted(Runner(self.fixed[0]).place(t) for t in (2, 3)), _RIVALS[0].colour
         ends = [(x, y + 0.14 * self.drop) for x, y in (left, right)]
         arrows = (Arrow(f"hop{way}", ends[way], ends[1 - way], colour=colour) for way in (0, 1))
-        words, at = Phrase("first_steps.stuck"), between(ends[0], ends[1], 0.5)
+        words = Phrase("first_steps.stuck")
         return self.reveal(
-            "plot.note_hops", (*arrows, Text("name", words, at, 48, 0.5, offset=(0, -34), colour=colour))
+            "plot.note_hops", (*arrows, Text("name", words, ends[1], 48, offset=(24, 14), colour=colour))
         )
 
     def survey_slopes(self) -> Move:
-        """The slopes on the way down, and the step that the dial `rate` would make of each."""
-        xs = np.linspace(self.start[0], self.bottom[0], 4).tolist()
+        """The slopes at three places, and the step that the dial `rate` would make of each."""
+        xs = np.linspace(self.start[0], self.bottom[0], 4)[:-1].tolist()
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, x in enumerate(xs):
@@ -300,10 +304,10 @@ class FirstStepsBoard(CurveBoard):
                 )
                 if index:
                     yield Dot(f"place{index}", at, 20, hollow=True, colour="ball", opacity=drawn)
-                label, align = Phrase("label.slope", slope=slope), 1 if slope else 0.5
-                yield Text(
-                    f"slope{index}", label, at, 44, align, offset=(-10, 56), colour="slope", opacity=drawn
-                )
+                    words = Phrase("first_steps.if_here")
+                    yield Text(f"if{index}", words, at, 42, offset=(250, -34), colour="muted", opacity=drawn)
+                label = Phrase("label.slope", slope=slope)
+                yield Text(f"slope{index}", label, at, 44, 1, offset=(-10, 56), colour="slope", opacity=drawn)
 
         return grow(self, "plot.note_survey", draw, 3.0)
 
@@ -333,9 +337,10 @@ class FirstStepsBoard(CurveBoard):
         """The arithmetic of the next step."""
         x, to = self.run.points[self.step : self.step + 2, 0].tolist()
         values = {"old": x, "lr": self.run.lr, "s": self.slope_at(x), "to": to}
-        lines = "ball({old}) - {lr} times slope({s:()})", '"" = ball({to})'
+        values["length"] = to - x
+        lines = "ball({old}) - {lr} times slope({s:()})", '"" = ball({old}) + {length} = ball({to})'
         texts = (
-            Text(f"line{row}", Maths(line, **values), (_LEFT + 40, y + 76 * row), 56, fit=580)
+            Text(f"line{row}", Maths(line, **values), (_LEFT + 10, y + 76 * row), 52, fit=580)
             for row, line in enumerate(lines)
         )
         return self.reveal("sum", texts, seconds=0.8)
@@ -367,21 +372,105 @@ class FirstStepsBoard(CurveBoard):
 
         return self.reveal("table", draw)
 
-    def draw_the_curve(self) -> Move:
+    def mark_the_landing(self) -> Move:
+        at = self.runner().place(1)
+        foot = at[0], self.view.window.bottom
+        name = Text("place", Numeral(at[0]), foot, 46, offset=(14, -20), colour="ball")
+        return self.reveal("plot.note_landing", (Line("down", (at, foot), 3, True, colour="ball"), name))
+
+    def count_steps(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            parts = Phrase("first_steps.taken"), Numeral(d.reached)
+            at = self.bottom[0] + self.distance / 6, self.start[1]
+            return side_by_side(parts, at, 0.5, size=52, colour="ball")
+
+        return self.reveal("plot.note_count", draw)
+
+    def compare(self, seconds: float) -> Move:
+        """The three runs on like number lines, step for step."""
+        long, short = self.fixed
+        near = abs(float(short.points[-1, 0]))
+        sooner = int((abs(self.run.points[:, 0]) < near).argmax())
+        lanes = (
+            (long, _RIVALS[0], 2, Phrase("first_steps.lane_stuck", away=long.lr / 2, count=2)),
+            (
+                short,
+                _RIVALS[1],
+                self.crossing - 1,
+                Phrase("first_steps.lane_stuck", away=near, count=self.crossing - 1),
+            ),
+            (self.run, self.styles[0], sooner, Phrase("first_steps.lane_ours", away=near, count=sooner)),
+        )
+
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            step, seen = int(ramp(share, 0.1, 1) * short.steps), ramp(share, 0, 0.1)
+            zero, scale = 1460, 1280 / self.distance
+            yield from side_by_side((Phrase("first_steps.taken"), Numeral(step)), (960, 200), 0.5, size=52)
+            for lane, (run, (colour, marker), arrival, words) in enumerate(lanes):
+                y = 390 + 225 * lane
+                xs = zero + scale * run.points[: step + 1, 0]
+                # The long steps go on alternating after their run ends.
+                now = xs[-1 - max(step - run.steps, 0) % 2]
+                yield Line(f"axis{lane}", ((130, y), (1790, y)), 3, colour="muted", opacity=seen)
+                for x in self.start[0], self.bottom[0]:
+                    at = zero + scale * x
+                    yield Line(f"tick{lane}", ((at, y - 30), (at, y + 30)), 3, opacity=seen)
+                    yield Text(f"at{lane} {x}", Numeral(x), (at, y + 68), 38, 0.5, opacity=seen)
+                yield Dots(
+                    f"visited{lane}",
+                    np.column_stack([xs, np.full(len(xs), y)]),
+                    18,
+                    marker,
+                    colour=colour,
+                    opacity=seen,
+                )
+                yield Dot(f"now{lane}", (now, y), 36, marker, colour=colour, opacity=seen)
+                name = Phrase(
+                    "first_steps.lane_rate" if run is self.run else "first_steps.lane_length", lr=run.lr
+                )
+                yield Text(f"name{lane}", name, (130, y - 56), 50, colour=colour, opacity=seen)
+                yield Text(
+                    f"result{lane}",
+                    words,
+                    (620, y - 56),
+                    50,
+                    fit=1170,
+                    colour=colour,
+                    opacity=step >= arrival,
+                )
+
+        return grow(self, "lanes", draw, seconds)
+
+    def start_afresh(self, run: Trace) -> Move:
+        """The same view, with nothing in it but another run."""
+        runner = Runner(run)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            yield from (*_felt(runner, d.rival, 0, 0), *runner.slope(d.rival, d.view, 0.4 * (1 - d.revealed)))
+            yield from (*runner.stride(d.rival), *runner.ball(d.rival, d.view))
+
+        self.turn(rival=0.0)
+        self.put("plot.afresh", draw, depth=STEP, hidden=True)
+        return self.fade_in("plot.axes", "plot.afresh")
+
+    def draw_the_curve(self, run: Trace) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             xs = np.linspace(d.plot.left, d.plot.left + share * d.plot.width, 160)
-            yield Line("curve", np.column_stack([xs, self.objective.values(xs)]), 8, colour="curve")
+            yield Line("curve", np.column_stack([xs, run.objective.values(xs)]), 8, colour="curve")
 
         return grow(self, "plot.curve", draw, 3.0, TRAIL - 3)
 
     def name_the_slope(self, formula: Maths) -> Move:
-        parts, at = (
+        rows = (
+            (Phrase("first_steps.loss"), self.notation.definition),
             (Term("first_steps.derivative_term"), formula),
-            (self.bottom[0] + self.distance / 4, self.start[1]),
         )
-        return self.reveal(
-            "plot.note_formula", tuple(side_by_side(parts, at, 0.5, size=60, colour="slope")), seconds=0.8
+        shapes = (
+            text
+            for parts, y, colour in zip(rows, (250, 330), ("curve", "slope"), strict=True)
+            for text in side_by_side(parts, (1740, y), 1, size=56, prefix=colour, colour=colour)
         )
+        return self.reveal("formula", tuple(shapes), seconds=0.8)
 
     def state_the_moral(self) -> Move:
         box = Box.centred((_ABOVE + 60, 300), 700, 150)
@@ -438,7 +527,9 @@ class FirstStepsBoard(CurveBoard):
                 colour="curve",
             )
         shown = ramp(d.counted, 1.6, 2)
-        yield Text("key", Phrase("first_steps.dot"), (720, 420), 40, colour="curve", opacity=shown)
+        yield Text(
+            "key", Phrase("first_steps.dot", tried=TRIED), (720, 420), 42, colour="curve", opacity=shown
+        )
         atoms, last = Phrase("first_steps.atoms"), ramp(d.counted, 3.6, 4)
         yield Text("atoms", atoms, (520, 864), 42, fit=740, colour="curve", opacity=last)
         tries: list[Content] = [Numeral(TRIED**count) for count in _COUNTS[:-1]]
@@ -460,16 +551,18 @@ def _read_off(d: Reading, at: Point) -> Iterator[Shape]:
     yield Dot("place", at, 36, colour="ball")
 
 
-def _felt(runner: Runner, step: float, labelled: int, sloped: float, tangent: float = 130) -> Iterator[Shape]:
-    """All that a run knows: its places and their slopes. Its first strides stay, each with its length."""
+def _felt(runner: Runner, step: float, labelled: int, tangents: int) -> Iterator[Shape]:
+    """All that a run knows: its places and first slopes. Its first strides stay, each with its length."""
     colour, places = runner.colour, [runner.place(index) for index in range(landed(step) + 1)]
-    slopes = (
-        Tangent(f"slope{t}", at, float(runner.run.gradients[t, 0]), tangent, 6, opacity=sloped)
-        for t, at in enumerate(places)
-    )
     # Later tangents would run together, and look like the curve.
-    yield from islice(slopes, (4 if labelled < _WORKED else 3) if sloped else 0)
-    yield Dots("places", np.array(places), 18, runner.marker, colour=colour)
+    for t, at in enumerate(places[:tangents]):
+        yield Tangent(f"slope{t}", at, float(runner.run.gradients[t, 0]), 130, 6)
+    # Places that would overlap the one before are left out.
+    apart = places[:1]
+    for at in places:
+        if abs(at[0] - apart[-1][0]) > 0.075:
+            apart.append(at)
+    yield Dots("places", np.array(apart), 18, runner.marker, colour=colour)
     for index in range(min(labelled, int(step + 1 - AIMED))):
         start, end = runner.place(index), runner.stride_end(index)
         yield Arrow(f"stride{index}", start, end, colour=colour)
