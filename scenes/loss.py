@@ -10,6 +10,10 @@ LAST_DISTANCE, LAST_TIME, NEW_DISTANCE = RIDES.distances[-1], RIDES.times[-1], 7
 SHALLOW, STEEP = 2.0, 4.0
 #: The first w that the model tries.
 FIRST = 2.5
+#: What is drawn of a model among the rides.
+FIT = "data.line", "data.errors", "data.squares", "data.areas", "model"
+#: What is drawn of it on the loss curve.
+POINT = "plot.ball", "plot.height", "plot.value", "slider.knob"
 
 
 class Loss(LectureScene):
@@ -74,7 +78,7 @@ class Loss(LectureScene):
         w = RIDES.balanced
         with self.beat("loss.squares"):
             self.play(board.fade_out("sums", "data.numbers"))
-            self.play(board.to(1.4, tipped=0.0))
+            self.swap_models(board, 0)
             self.play(board.to(1.4, squared=1.0))
             self.play(board.line_up_squares(1.8))
             self.cue()
@@ -89,32 +93,47 @@ class Loss(LectureScene):
             self.play(board.to(1.6, stood=1.0), board.fade_in("scale", "score.ticks"))
             self.play(board.score("ours", 0))
             self.cue()
-            self.play(board.to(2.8, tipped=1.0))
+            self.swap_models(board, 1)
             self.play(board.score("flat", 1))
             self.wait(0.6)
+
+    def swap_models(self, board: LossBoard, tipped: float, **dials: float) -> None:
+        self.play(board.fade_out(*FIT))
+        board.turn(tipped=tipped, **dials)
+        self.play(board.fade_in(*FIT))
 
     def train_it(self, board: LossBoard) -> None:
         with self.beat("loss.point"):
             self.play(board.fade_out("score"))
-            board.turn(riding=1.0)
-            self.play(board.to(1.2, tipped=0.0), board.fade_in("plot", "slider.knob", "across"))
-            self.play(board.fade_out("mean"), board.fade_in("working"))
+            self.swap_models(board, 0, riding=1.0)
+            self.play(board.fade_in("plot", "slider.knob", "across"))
+            self.play(board.fade_out("mean"), board.fade_in("working", "plot.value"))
             self.cue()
             self.play(board.to(3.0, knob=STEEP, highest=STEEP))
         with self.beat("loss.curve"):
             self.play(board.to(4.6, knob=SHALLOW))
-        with self.beat("loss.training"):
-            self.play(board.fade_out("working", "data.areas"), board.fade_in("plot.value"))
+        with self.beat("loss.lines"):
             board.turn(lowest=SHALLOW)
+            self.play(board.fade_out("working", "across", *FIT[:-1], *POINT))
+            for index, w in enumerate((SHALLOW, RIDES.balanced, STEEP)):
+                self.play(board.pair_a_point_with_its_line(index, w))
+        with self.beat("loss.training"):
+            self.play(
+                board.fade_out(*(f"{plot}.pair{index}" for plot in ("data", "plot") for index in range(3)))
+            )
+            self.play(board.fade_in("data.line", "data.squares", "across", *POINT))
             self.play(board.to(2.6, knob=RIDES.best))
             self.cue()
             self.play(board.point_at_lowest(1.4))
         with self.beat("loss.descent"):
-            self.play(board.fade_out("plot.lowest", "plot.height", "slider.knob"))
+            self.play(board.fade_out("plot.lowest", *POINT[1:]))
             self.play(board.to(1.4, knob=SHALLOW), board.fade_out("plot.curve", seconds=1.4))
+            self.play(board.name_the_descent())
             self.cue()
             self.play(board.to(2.4, step=steadily(0, 2)))
             self.play(board.to(2.0, step=steadily(2, board.run.steps)))
         with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
-            self.play(board.fade_out("plot.hops"), board.fade_in("plot.curve"))
-            self.play(board.fade_in("data.answer", "plot.lowest"), board.to(2.2, answered=steadily(0, 1)))
+            self.play(board.fade_out("plot.hops", "plot.descent", "plot.trail", "data.squares"))
+            self.play(board.fade_in("plot.curve"), board.recall_the_guess())
+            board.turn(trained=1.0)
+            self.play(board.fade_in("data.answer"), board.to(2.2, answered=steadily(0, 1)))

@@ -67,7 +67,7 @@ class LossBoard(Board):
         self.rides, self.run, self.runs, self.new_distance = rides, run, (run,), new_distance
         self.rows = np.column_stack([rides.distances, rides.times]).astype(float)
         self.columns = np.linspace(PLOT.left, PLOT.right - 140, len(self.rows)).tolist()
-        growing = "drawn answered named measured tipped squared stood riding step"
+        growing = "drawn answered named measured tipped squared stood riding step trained"
         self.add_dials(**dict.fromkeys(growing.split(), 0.0))
         # The loss curve is drawn between these, and on to wherever the knob is.
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
@@ -129,12 +129,18 @@ class LossBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             shown, scale = ease(share, 0.7), self.data.scale[1] * (1 - share) + ENLARGED * share
             yield Text("name", Phrase("loss.error"), (MIDDLE - 40, 225), 48, 0.5, opacity=shown)
+            yield Text(
+                "scale", Phrase("loss.enlarged"), (MIDDLE - 40, 280), 38, 0.5, colour="muted", opacity=shown
+            )
             yield Line("zero", ((PLOT.left - 60, level), (PLOT.right, level)), 2, opacity=shown)
-            for column, ride, error in zip(self.columns, self.data.to_page(self.rows), errors, strict=True):
+            rides = zip(self.columns, self.rides.distances, self.data.to_page(self.rows), errors, strict=True)
+            for column, distance, ride, error in rides:
                 x, y = between(point(ride), (column, level), share)
                 tip = x, y - error * scale
                 yield Arrow("error", (x, y), tip, 8, colour="curve")
                 yield Dot("ride", (x, y), 18)
+                name, under = Phrase("loss.kilometres", distance=distance), (x, y + 38 * np.sign(error))
+                yield Text(f"ride{column}", name, under, 38, 0.5, middle=True, colour="muted", opacity=shown)
                 at, said = (x, tip[1] - 38 * np.sign(error)), Numeral(round(error, 1))
                 number = worked if column == self.columns[-1] else said
                 yield Text(f"value{column}", number, at, 48, 0.5, middle=True, colour="curve", opacity=shown)
@@ -220,15 +226,15 @@ class LossBoard(Board):
     def score(self, name: str, tipped: float) -> Move:
         """Name a model's bar, and work out its height. The flat line's bar grows first."""
         bar, colour = self._bar(tipped), FLAT if tipped else "ball"
-        x, y, align = (bar.right + 30, bar.top + 50, 0) if tipped else (bar.centre[0] + 60, bar.top - 96, 0.5)
+        x, y, align = (bar.right + 30, bar.top + 40, 0) if tipped else (bar.centre[0] + 60, bar.top - 30, 0.5)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             if tipped:
-                yield from _square(bar._replace(top=bar.bottom - share * bar.height).outline())
+                yield from _square(bar._replace(top=bar.bottom - share * bar.height).outline(), colour=FLAT)
             words, shown = Phrase("loss.other" if tipped else "loss.ours"), ease(share, 0.6 * tipped)
-            yield Text("name", words, (x, y), 46, align, colour=colour, opacity=shown)
+            yield Text("name", words, (bar.centre[0], bar.bottom + 56), 46, 0.5, colour=colour, opacity=shown)
             worked = self._mean(self.rides.balanced, tipped)
-            yield Text("mean", worked, (x, y + 66), 46, align, fit=590, opacity=shown)
+            yield Text("mean", worked, (x, y), 46, align, fit=590, opacity=shown)
 
         return grow(self, f"score.{name}", draw, 1.0 + 0.8 * tipped)
 
@@ -253,9 +259,61 @@ class LossBoard(Board):
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             words = Term("loss.training_label")
             yield Text("name", words, above, 46, 0.5, offset=(0, -22), halo=True, opacity=ease(share, 0, 0.3))
-            yield Arrow("lowest", above, between(above, lowest, share), 4, 30 * share)
+            yield Arrow("lowest", above, between(above, lowest, share), 4, 100 * share)
 
         return grow(self, "plot.lowest", draw, seconds)
+
+    def pair_a_point_with_its_line(self, index: int, w: float) -> Move:
+        colour, marker = ("run2", "ball", "run3")[index], ("square", "circle", "triangle")[index]
+        name, at, far = Phrase("loss.w_is", w=w), (w, self.rides.loss(w)), self.data.window.right
+        offset = ((20, -30), (0, -44), (-24, -30))[index]
+        line = Line("line", ((0, 0), (far, w * far)), 7, colour=colour)
+        # The label sits where the rides leave room beside each line.
+        x = (0.93, 0.93, 0.75)[index] * far
+        beside = Text(
+            "name",
+            name,
+            (x, w * x),
+            46,
+            index == 2,
+            offset=(-30, -14) if index == 2 else (-58, 74),
+            colour=colour,
+        )
+        self.put(f"data.pair{index}", (line, Dot("mark", (x, w * x), 32, marker, colour=colour), beside))
+        label = Text("name", name, at, 46, index / 2, offset=offset, colour=colour)
+        self.put(f"plot.pair{index}", (Dot("point", at, 38, marker, colour=colour), label), depth=BALL)
+        self.hide(f"data.pair{index}", f"plot.pair{index}")
+        return self.fade_in(f"data.pair{index}", f"plot.pair{index}", seconds=1.3)
+
+    def name_the_descent(self) -> Move:
+        start, (w, top) = Runner(self.run).place(0), (self.curve.window.centre[0], self.curve.window.top)
+        shapes = (
+            Text("guess", Phrase("loss.guess"), start, 44, 0.3, offset=(0, -36), colour="ball"),
+            Text("name", Term("loss.hops"), (w, top), 52, 0.5, offset=(0, 56), colour="ball"),
+            Text("next", Phrase("loss.next"), (w, top), 42, 0.5, offset=(0, 114), fit=700),
+        )
+        return self.reveal("plot.descent", shapes)
+
+    def recall_the_guess(self) -> Move:
+        """The line and the loss that training began with, beside those that it ends with."""
+        start, end = (Runner(self.run).place(step) for step in (0, self.run.steps))
+        far, at = self.data.window.right, (self.new_distance, start[0] * self.new_distance)
+        time, before = Phrase("loss.guess_time", time=at[1]), Phrase("loss.guess_loss", loss=start[1])
+        after = Phrase("loss.trained_loss", loss=round(end[1], 1))
+        line = (
+            Line("line", ((0, 0), (far, start[0] * far)), 5, colour="muted"),
+            Dot("prediction", at, 26, hollow=True, colour="muted"),
+            Text("name", Phrase("loss.guess"), at, 44, offset=(18, 50), colour="muted"),
+            Text("time", time, at, 44, offset=(18, 102), fit=150, colour="muted"),
+        )
+        losses = (
+            Dot("start", start, 30, colour="muted"),
+            Text("before", before, start, 46, offset=(26, -14), colour="muted"),
+            Text("after", after, end, 48, 0.5, offset=(0, 62), colour="ball"),
+        )
+        self.put("data.guess", line, hidden=True)
+        self.put("plot.guess", losses, depth=BALL, hidden=True)
+        return self.fade_in("data.guess", "plot.guess", seconds=1.2)
 
     def _w(self, d: Reading) -> float:
         if not d.step:
@@ -276,7 +334,7 @@ class LossBoard(Board):
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Arrow("error", (x, y), tip, 8, colour="curve", opacity=1 - d.squared)
+                    yield Line("error", ((x, y), tip), 11, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for box in self._squares(d) if d.squared else ():
@@ -314,9 +372,9 @@ class LossBoard(Board):
 
         def legend(d: Reading) -> Iterator[Shape]:
             at = DATA.left + 24, d.data_box.top + 46
-            if d.tipped > 0.9:
+            if d.tipped > 0.1:
                 words = Phrase("loss.flat", time=self.rides.mean_time)
-                yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.9, 1))
+                yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.1, 0.2))
             model = Maths(SYMBOLS) if d.riding else Maths("hat(y) = {w} x", w=self.rides.balanced)
             parts = Term("loss.model_label"), model
             yield from side_by_side(parts, at, colour="ball", size=44, opacity=1 - 2 * _flat(d))
@@ -341,7 +399,10 @@ class LossBoard(Board):
             yield Line("answer", ((x, 0), (x, up * y), ((1 - across) * x, up * y)), 3, dashed=True)
             yield self._new_distance_label(d)
             yield Dot("prediction", (x, up * y), 26, hollow=True, colour="ball")
-        if across == 1:
+        if across == 1 and d.trained:
+            words = Term("loss.trained_time", time=round(y, 1))
+            yield Text("answer is", words, (0.2, y), 54, offset=(0, -22), fit=590, colour="ball")
+        elif across == 1:
             name = [Maths("hat(y) =")] if d.named else []
             parts: list[Content] = [*name, Numeral(round(d.shown * x, 1)), Phrase("loss.minutes")]
             yield from side_by_side(parts, (0.3, y + 16 / d.view.scale[1]))
@@ -406,15 +467,16 @@ class LossBoard(Board):
                 yield Dots(
                     "visited", np.array([runner.place(t) for t in range(d.reached)]), 22, colour="ball"
                 )
-                yield Text("name", Term("loss.hops"), runner.place(0), 44, offset=(20, -26), colour="ball")
 
         def working(d: Reading) -> Iterator[Shape]:
-            yield Text("mean", self._mean(round(d.w)), (MIDDLE, 300), 50, 0.5, fit=700, opacity=_whole(d))
+            yield Text("mean", self._mean(round(d.w)), (DATA.left + 24, 316), 44, fit=560, opacity=_whole(d))
 
         def value(d: Reading) -> Iterator[Shape]:
             parts = Phrase("readout.loss"), Numeral(round(self.rides.loss(d.shown), 1))
-            at, shown = (d.w, self.rides.loss(d.w)), ease(abs(d.w - self.rides.best), 0.1, 0.02)
-            return side_by_side(parts, at, size=44, offset=(26, 54), colour="curve", opacity=shown)
+            # It keeps to the inside of the valley.
+            side = float(np.clip((d.w - self.rides.best) / 0.4, -1, 1))
+            at, offset = (d.w, self.rides.loss(d.w)), (-16 * side, 18 * abs(side) - 48)
+            return side_by_side(parts, at, (1 + side) / 2, size=46, offset=offset, colour="curve")
 
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
@@ -455,6 +517,6 @@ def _flat(d: Reading) -> float:
     return ease(d.tipped, 0, 0.2)
 
 
-def _square(outline: Array, opacity: float = 1) -> Iterator[Shape]:
-    yield Area("square", outline, colour="curve", opacity=0.25 * opacity)
-    yield Line("edge", outline, 3, faint=True, colour="curve", opacity=opacity)
+def _square(outline: Array, opacity: float = 1, colour: str = "curve") -> Iterator[Shape]:
+    yield Area("square", outline, colour=colour, opacity=0.25 * opacity)
+    yield Line("edge", outline, 3, faint=True, colour=colour, opacity=opacity)

@@ -55,7 +55,16 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
     assert numbers("training", "plot.value") == approx([LEAST_SUM / 4], abs=0.05)
     assert ends["moral"].values == approx({"w": BEST, "distance": 7, "time": 7 * BEST})
-    assert numbers("moral", "data.answer") == approx([7 * BEST])
+    names = "data.answer/answer is", "data.guess/time", "plot.guess/before", "plot.guess/after"
+    said = [value for name in names for _, value in ends["moral"].shapes[name].content.values]
+    assert said == approx([7 * BEST, 7 * 2, np.mean((2 * X - Y) ** 2), LEAST_SUM / 4])
+
+
+@pytest.mark.parametrize(("index", "w"), [(0, 2), (1, 3), (2, 4)])
+def test_each_marked_point_is_the_loss_of_its_line(index, w):
+    shapes = beat_ends("loss")["lines"].shapes
+    x, y = shapes[f"data.pair{index}/line"].points[-1]
+    assert (y / x, *shapes[f"plot.pair{index}/point"].at) == approx((w, w, np.mean((w * X - Y) ** 2)))
 
 
 def test_the_bars_are_as_high_as_the_losses():
