@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.facts import Parabola, first_step_within, parabola_of
 from gd_core.frames.text import Maths, Phrase
-from gd_scenes.pictures.zigzag import WIDE, ZigzagBoard
+from gd_scenes.pictures.zigzag import ZigzagBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of, take_steps
 from gd_video.stories import require
@@ -63,12 +63,21 @@ class Zigzag(LectureScene):
             self.play(board.clear_notes(), board.fade_in("count"))
             self.play(board.step_to(3, 2.2))
             self.play(take_steps(board, board.last, 3.6))
-            self.play(board.measure_the_finishers())
-        with self.beat("zigzag.sides"):
+            self.play(
+                board.measure_the_finishers(),
+                board.to(0.5, slope=0.0),
+                board.fade_in("plot.trail0", "plot.trail1", opacity=0.5),
+            )
+        with self.beat("zigzag.rows"):
             self.play(board.fade_in("chart"), board.fade_out("count", "plot"))
             self.cue()
             self.play(board.to(3.0, unrolled=1.0))
+            self.play(board.mark_the_near_miss())
+        with self.beat("zigzag.sides"):
+            self.play(board.fade_out("chart.miss"))
+            self.play(board.join_a_pair())
         with self.beat("zigzag.fold"):
+            self.play(board.fade_out("chart.pair"))
             self.play(board.to(2.4, folded=1.0))
             self.play(board.to(1.4, spread=1.0))
         with self.beat("zigzag.ratio", size=-board.parabola.factor):
@@ -76,48 +85,58 @@ class Zigzag(LectureScene):
             self.play(board.show_ratios())
 
     def find_the_factor(self, board: ZigzagBoard, parabola: Parabola) -> None:
-        large, c, size = board.run.lr, parabola.curvature, -parabola.factor
+        c, size = parabola.curvature, -parabola.factor
         words = {"step": Phrase("label.step_length")} | {
             k: Phrase(f"zigzag.{k}") for k in ("distance", "steepness")
         }
-        with self.beat("zigzag.derive", c=c, lr=large, factor=parabola.factor):
+        with self.beat("zigzag.restart", c=c):
             self.play(board.fade_out("chart"))
+            board.hide(*board.layers_of(1), "plot.arrived")
+            board.turn(step=0.0, slope=1.0)
+            self.play(board.fade_in("plot", "plot.minimum"))
+            self.play(board.label_slope(), board.measure_distance(board.start[0]))
+            self.cue()
             step = "{step} = eta times slope({steepness}) = eta times slope({c} times {distance})"
             self.play(board.state("step", Maths(step, c=c, **words)))
-            for index in (1, 0):
-                self.cue()
-                self.play(board.lay_off_a_step(index, 3.2 - index))
+        shares = {"small": round(100 * (1 - size)), "large": round(100 * (1 + size))}
+        with self.beat("zigzag.shares", **shares):
+            self.play(board.clear_notes(), board.fade_out("plot"))
+            self.play(board.lay_off_a_step(1, 2.2))
+            self.cue()
+            self.play(board.lay_off_a_step(0, 3.2))
         with self.beat("zigzag.factor", size=size, c=c):
-            self.play(board.fade_out("panel.step"))
-            self.play(
-                board.state("rule", Maths("x <- x - eta times slope({c} x) = (1 - {c} eta) thin x", c=c))
-            )
-            self.play(board.name_the_factor())
+            self.play(board.fade_out("panel.step"), board.to(0.6, factored=0.5))
+            rule = "{new} thin thin x = x - eta times slope({c} x) = underbrace((1 - {c} eta)) thin x"
+            self.play(board.state("rule", Maths(rule, c=c, new=Phrase("zigzag.new"))))
+            self.play(board.name_the_factor(), board.to(0.8, factored=1.0))
             for index in (1, 0):
                 self.cue()
                 self.play(board.show_what_is_left(index, 1.8))
 
     def try_every_rate(self, board: ZigzagBoard, parabola: Parabola) -> None:
         large, small = (run.lr for run in board.runs)
-        best = parabola.largest_rate / 2
+        best, reach = parabola.largest_rate / 2, NEAR / -board.start[0]
         with self.beat("zigzag.hit", lr=best):
             self.play(board.clear_notes("panel."))
-            board.hide(*board.layers_of(0), *board.layers_of(1))
+            board.hide(*board.layers_of(0), "plot.minimum")
             board.turn(rate=small)
-            board.settle([board.make_way(860, 1.7), board.fade_in("plot.path")])
+            board.settle([board.make_way(900, 1.7), board.fade_in("plot.path", "plot.arrived")])
             self.play(board.fade_in("plot", "cost", "across", "live"))
             self.cue()
             self.play(board.to(2.4, rate=best / 2))
             self.cue()
             self.play(board.to(2.4, rate=best))
-        with self.beat("zigzag.slower"):
-            self.play(board.to(2.4, rate=1.5 * best))
+        with self.beat("zigzag.slower", low=best * (1 - reach), high=best * (1 + reach)):
+            self.play(board.to(2.4, rate=(1 + reach) * best))
             self.cue()
             self.play(board.to(2.8, rate=large))
-        with self.beat("zigzag.moral"):
-            self.play(board.fade_out("plot", "live", "cost.factors"))
-            self.play(board.to(1.4, cost_box=WIDE, rate=2 * best), board.fade_in("cost.counts"))
-            self.cue()
-            self.play(board.replay_three_rates(3.6))
+        with self.beat("zigzag.limit", lr=2 * best):
+            self.play(board.to(1.6, rate=2 * best))
             self.cue()
             self.play(board.shade_the_rest())
+        with self.beat("zigzag.moral", c=parabola.curvature):
+            self.play(board.fade_out("plot", "live", "cost.factors"))
+            self.play(board.widen_the_chart())
+            self.play(board.fade_in("cost.counts"), board.add_the_factor_scale())
+            self.cue()
+            self.play(board.replay_three_rates(3.6))

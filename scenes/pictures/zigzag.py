@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, grow, layout, sid
 
 RIGHT = Box(1050, 182, 1830, 830)
 WIDE = RIGHT._replace(left=layout.PLOT.left, right=1770)
+# The closing chart leaves room under it for a second scale.
+_LAST = WIDE._replace(bottom=735)
 # The height at which distances are measured, as a multiple of the first loss.
 _LANE = 1.12
 # How many of the first distances are written out.
@@ -33,7 +35,15 @@ class ZigzagBoard(CurveBoard):
         self._marked = rival.lr, parabola.largest_rate / 2, run.lr
         self.start = x, f = float(run.points[0, 0]), float(run.losses[0])
         super().__init__([run, rival], window=(1.25 * x, -1.25 * x, -0.2 * f, 1.4 * f), readouts=False)
-        self.add_dials(rate=rival.lr, slope=1.0, unrolled=0.0, folded=0.0, spread=0.0, rows=float(run.steps))
+        self.add_dials(
+            rate=rival.lr,
+            slope=1.0,
+            unrolled=0.0,
+            folded=0.0,
+            spread=0.0,
+            factored=0.0,
+            rows=float(run.steps),
+        )
         self.settle([self.make_way(1770, 1.55)])
         self.derive("shown_rate", lambda d: round(d.rate, 2 if run.lr > 0.3 else 4))
         line = Line("minimum", ((0, 0), (0, _LANE * f)), 3, dashed=True, faint=True, colour="muted")
@@ -110,8 +120,34 @@ class ZigzagBoard(CurveBoard):
         return self.reveal("plot.arrived", shapes, depth=TRAIL - 1, seconds=1.0)
 
     def measure_the_finishers(self) -> Move:
-        words = Phrase("zigzag.finishers", distance=abs(float(self.run.points[-1, 0])))
-        return self.reveal("count.end", Text("name", words, (WIDE.centre[0], 340), 52, 0.5))
+        rows = (
+            Text(key, self._how_near(key, self.last - back), (WIDE.centre[0], 372 - 54 * back), 44, 0.5)
+            for key, back in (("not_yet", 1), ("finishers", 0))
+        )
+        return self.reveal("count.end", rows)
+
+    def mark_the_near_miss(self) -> Move:
+        def draw(d: Reading) -> Iterator[Shape]:
+            at = self._charted(d, abs(float(self.run.points[-2, 0])), self.last - 1)
+            yield Text("name", self._how_near("not_yet", self.last - 1), at, 42, offset=(34, 30), fit=620)
+
+        return self.reveal("chart.miss", draw)
+
+    def join_a_pair(self) -> Move:
+        """After the first step the racers are on opposite sides."""
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            for run, (colour, _) in zip(self.runs, self.styles, strict=True):
+                x = float(run.points[1, 0])
+                zero, end = self._charted(d, 0, 1), self._charted(d, x, 1)
+                yield Arrow(colour, zero, between(zero, end, share), 7, 20 * share, colour=colour)
+                place, offset = Maths("{at:+}", at=x), (80, 16) if x > 0 else (-54, 60)
+                yield Text(f"{colour} is", place, end, 54, 0.5, offset=offset, colour=colour, opacity=share)
+
+        return grow(self, "chart.pair", draw, 2.0)
+
+    def _how_near(self, key: str, step: int) -> Phrase:
+        return Phrase(f"zigzag.{key}", step=step, distance=abs(float(self.run.points[step, 0])))
 
     def look_at_first_steps(self) -> Move:
         return self.to(1.8, rows=_WRITTEN - 1.0)
@@ -136,19 +172,20 @@ class ZigzagBoard(CurveBoard):
         return grow(self, "chart.ratios", draw, 3.6, BACK + 2)
 
     def state(self, name: str, maths: Maths) -> Move:
-        return self.reveal(f"panel.{name}", Text("line", maths, (960, 235), 68, 0.5, fit=1600), seconds=1.0)
+        return self.reveal(f"panel.{name}", Text("line", maths, (975, 235), 64, 0.5, fit=1330), seconds=1.0)
 
     def name_the_factor(self) -> Move:
         term = Term("zigzag.factor_term")
-        return self.reveal("panel.name", Text("name", term, (1195, 310), 56, 0.5), seconds=0.8)
+        return self.reveal("panel.name", Text("name", term, (1245, 340), 54, 0.5), seconds=0.8)
 
     def lay_off_a_step(self, index: int, seconds: float) -> Move:
         """A run's first step along the x axis."""
         run, (colour, marker), (start, zero, end) = self.runs[index], self.styles[index], self._lane(index)
         c, y = self.parabola.curvature, start[1]
-        share = Phrase("zigzag.share", lr=run.lr, c=c, share=c * run.lr, percent=round(100 * c * run.lr))
+        share = Phrase("zigzag.share", lr=run.lr, c=c, far=-self.start[0], length=-c * run.lr * self.start[0])
+        factor = Phrase("zigzag.factor_is", lr=run.lr, c=c, factor=self.factor_at(run.lr))
 
-        def draw(_: Reading, progress: float) -> Iterator[Shape]:
+        def draw(d: Reading, progress: float) -> Iterator[Shape]:
             seen, now = ramp(progress, 0, 0.15), between(start, end, ease(progress, 0.15))
             yield Line("axis", ((170, y), (1750, y)), 3, colour="muted", opacity=seen)
             yield Line("zero", ((zero[0], y - 20), (zero[0], y + 20)), 5, opacity=seen)
@@ -157,19 +194,21 @@ class ZigzagBoard(CurveBoard):
             yield Dot("start", start, 28, marker, hollow=True, colour=colour, opacity=seen)
             yield Dot("ball", now, 40, marker, colour=colour, opacity=seen)
             yield Arrow("step", (start[0], y - 48), (now[0], y - 48), 7, colour=colour)
-            yield Text("share", share, (start[0], y - 92), 50, colour=colour, opacity=seen)
+            words, shown = factor if d.factored > 0.5 else share, seen * abs(1 - 2 * d.factored)
+            yield Text("share", words, (start[0], y - 104), 50, colour=colour, opacity=shown)
 
         return grow(self, f"panel.run{index}", draw, seconds)
 
     def show_what_is_left(self, index: int, seconds: float) -> Move:
         (_, zero, end), colour = self._lane(index), self.styles[index].colour
         factor = self.factor_at(self.runs[index].lr)
-        parts = Phrase("zigzag.factor_is"), Maths("1 - {share} = {factor:+}", share=1 - factor, factor=factor)
+        x = self.start[0]
+        worked = Maths("{old} times {factor:()} = {to:+}", old=x, factor=factor, to=x * factor)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("left", (zero, between(zero, end, share)), 18, colour=colour)
-            at = between(zero, end, 0.5)
-            yield from side_by_side(parts, at, 0.5, size=50, offset=(0, 70), colour=colour, opacity=share)
+            offset = (50, 74) if factor < 0 else (40, -26)
+            yield Text("landing", worked, end, 50, factor < 0, offset=offset, colour=colour, opacity=share)
 
         return grow(self, f"panel.left{index}", draw, seconds, TRAIL)
 
@@ -185,41 +224,61 @@ class ZigzagBoard(CurveBoard):
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, lr in enumerate(self._marked):
                 dot, centre = (
-                    Viewport(WIDE, d.cost).to_page((at, self.steps_needed(at)))
+                    Viewport(_LAST, d.cost).to_page((at, self.steps_needed(at)))
                     for at in (lr, self._marked[1])
                 )
                 middle, (colour, marker) = centre[0] + 290 * (index - 1), self._style_at(lr)
-                view = Viewport(Box.centred((middle, 335), 240, 250), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
-                frame = Box.centred((middle, 405), 274, 420).outline()
+                view = Viewport(Box.centred((middle, 315), 240, 220), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
+                frame = Box.centred((middle, 380), 274, 380).outline()
                 run, shown = self._run_at(lr), ramp(share, 0, 0.15)
                 places = view.to_page(np.array(run[: 1 + int(ramp(share, 0.2, 0.95) * self.last)]))
                 ground = view.to_page(np.column_stack([xs, self.objective.values(xs)]))
                 # The middle leader stops above its dot's label.
-                ends = (middle + 137 * (index - 1), 615), (dot[0], dot[1] - 84 * (index == 1))
+                ends = (middle + 137 * (index - 1), 570), (dot[0], dot[1] - 84 * (index == 1))
                 yield Line(f"leader{index}", ends, 3, dashed=True, colour=colour, opacity=shown)
                 yield Line(f"frame{index}", frame, 2, colour="muted", opacity=shown)
                 yield Line(f"ground{index}", ground, 5, colour="curve", opacity=shown)
                 if len(places) == 2 == len(run):
-                    corner = places[1][0], places[0][1]
-                    yield Arrow("stride", point(places[0]), corner, 4)
-                    yield Line("drop", (corner, point(places[1])), 3, dashed=True)
-                elif len(places) > 1:
+                    yield from _across_and_down([point(at) for at in places], colour)
+                elif len(places) > 1 and lr > self._marked[1]:
                     yield Line(f"hops{index}", places, 3, colour=colour)
                 yield Dots(f"visited{index}", places, 12, marker, colour=colour, opacity=shown)
                 yield Dot(f"end{index}", point(places[-1]), 26, marker, colour=colour, opacity=shown)
-                for y, words in ((535, Phrase("zigzag.racer", lr=lr)), (590, self._its_factor(lr))):
+                for y, words in ((495, Phrase("zigzag.racer", lr=lr)), (548, self._its_factor(lr))):
                     yield Text(f"line{y} {index}", words, (middle, y), 44, 0.5, colour=colour, opacity=shown)
 
         return grow(self, "valleys", draw, seconds)
 
     def shade_the_rest(self) -> Move:
         """The rates whose factor is no smaller than 1 in size."""
-        rest = replace(self.dials["cost"], left=self.parabola.largest_rate)
-        name = Text("name", Phrase("zigzag.never"), rest.centre, 38, 0.5, fit=135, wrap=True)
-        return self.reveal("cost.never", (Area("band", rest.outline(), opacity=0.1), name), seconds=0.8)
+
+        def draw(d: Reading) -> Iterator[Shape]:
+            rest = replace(d.cost, left=self.parabola.largest_rate)
+            yield Area("band", rest.outline(), colour="run4", opacity=0.2)
+            yield Text("name", Phrase("zigzag.never"), rest.centre, 40, 0.5, fit=140, wrap=True)
+
+        return self.reveal("cost.never", draw, seconds=0.8)
+
+    def widen_the_chart(self) -> Move:
+        window = replace(self.dials["cost"], right=1.12 * self.parabola.largest_rate)
+        return self.to(1.4, cost_box=_LAST, cost=window)
+
+    def add_the_factor_scale(self) -> Move:
+        view, y = Viewport(_LAST, self.dials["cost"]), _LAST.bottom + 112
+        rates = np.linspace(0, self.parabola.largest_rate, 3).tolist()
+        xs = [float(view.to_page((lr, 0))[0]) for lr in rates]
+        shapes: list[Shape] = [Line("scale", ((xs[0], y), (xs[-1], y)), 3)]
+        for x, lr in zip(xs, rates, strict=True):
+            words = Phrase("zigzag.no_nearer", factor=-1) if x == xs[-1] else self._its_factor(lr)
+            shapes += (
+                Line("tick", ((x, y - 14), (x, y + 14)), 3),
+                Text(f"at{lr}", words, (x, y + 62), 44, 0.5),
+            )
+        return self.reveal("scale", shapes)
 
     def _run_at(self, lr: float) -> list[Point]:
-        xs = self.start[0] * self.factor_at(lr) ** np.arange(self.steps_needed(lr) + 1)
+        steps = self.steps_needed(lr) if lr < self.parabola.largest_rate else 2
+        xs = self.start[0] * self.factor_at(lr) ** np.arange(steps + 1)
         return [self.on_plot([x]) for x in xs]
 
     def _its_factor(self, lr: float) -> Phrase:
@@ -246,13 +305,14 @@ class ZigzagBoard(CurveBoard):
             )
 
     def _trail(self, d: Reading) -> Iterator[Shape]:
-        """Only the first hops have arrows, as more would run together."""
+        """An arrow is a step, which is horizontal. The thin line joins the landing points."""
         places = [self.runner().place(step) for step in range(d.reached + 1)]
-        yield Dots("visited", np.array(places), 18, colour="ball")
-        if d.reached > 5:
-            yield Line("hops", np.array(places), 3, faint=True, colour="ball", opacity=0.6)
-        else:
-            yield from (Arrow("hop", *ends, 4.5, 18, colour="ball", opacity=0.8) for ends in pairwise(places))
+        yield Dots("visited", np.array(places), 24, colour="ball")
+        if d.reached > 1:
+            width = 4 if d.reached <= 5 else 2.5
+            yield Line("hops", np.array(places), width, faint=True, colour="ball", opacity=0.6)
+        elif d.reached:
+            yield from _across_and_down(places, "ball")
 
     def _charted(self, d: Reading, x: float, step: float) -> Point:
         """The chart keeps the valley's x axis, until `spread` gives the whole width to the distances."""
@@ -307,7 +367,11 @@ class ZigzagBoard(CurveBoard):
                 valley = Viewport(d.plot_box, d.plot).to_page(np.column_stack([xs, run.losses[: len(xs)]]))
                 points = valley + d.unrolled * (np.array(rows) - valley)
                 yield Line(f"series{index}", points, 3, faint=True, colour=colour, opacity=0.5)
-                yield Dots(f"values{index}", points, (32, 20)[index], marker, colour=colour)
+                # Where there is room, the two markers of a row stand one over the other.
+                points[:, 1] += (2 * index - 1) * 21 * (room := ramp(d.rows, 8, 4))
+                if index:
+                    yield Dots("rim", points, 27, marker, colour="paper")
+                yield Dots(f"values{index}", points, (40, 22 + 8 * room)[index], marker, colour=colour)
 
         def names(places: tuple[Point, Point], opacity: float = 1) -> Iterator[Shape]:
             for at, run, (colour, marker) in zip(places, self.runs, self.styles, strict=True):
@@ -323,7 +387,7 @@ class ZigzagBoard(CurveBoard):
         self.put("chart.axes", axes, depth=BACK)
         self.put("chart.finish", finish, depth=BACK + 1)
         self.put("chart.runs", series)
-        self.put("chart.names", lambda d: names(((1500, 690), (1500, 760)), ramp(d.unrolled, 0.6, 1)))
+        self.put("chart.names", lambda d: names(((1540, 560), (1540, 630)), ramp(d.unrolled, 0.6, 1)))
         self.hide("chart")
         self.put("count.live", counter)
         self.hide("count")
@@ -345,7 +409,7 @@ class ZigzagBoard(CurveBoard):
         def labels(d: Reading, counted: bool) -> Iterator[Shape]:
             for index, lr in enumerate(self._marked):
                 if d.shown_rate >= lr:
-                    steps, offset = self.steps_needed(lr), ((30, 12), (0, -44), (-30, 12))[index]
+                    steps, offset = self.steps_needed(lr), ((40, 12), (0, -44), (-36, 12))[index]
                     count = Phrase("zigzag.steps" if steps > 1 else "zigzag.one_step", count=steps)
                     words, colour = count if counted else self._its_factor(lr), self._style_at(lr)[0]
                     yield Text(
@@ -353,29 +417,30 @@ class ZigzagBoard(CurveBoard):
                     )
 
         def across(d: Reading) -> Iterator[Shape]:
-            yield Text("name", Phrase("zigzag.rate"), (d.cost_box.centre[0], RIGHT.bottom + 92), 40, 0.5)
+            at = d.cost_box.centre[0], d.cost_box.bottom + 86
+            yield Text("name", Phrase("zigzag.rate"), at, 40, 0.5)
 
         axes = Axes("axes", up=Phrase("zigzag.needed"), grid=False)
-        self.add_plot("cost", RIGHT, Window(0, 1.1 * limit, 0, top), axes, hidden=True)
+        self.add_plot("cost", RIGHT, Window(0, 1.25 * limit, 0, top), axes, hidden=True)
         self.put("cost.graph", graph)
         self.put("cost.factors", lambda d: labels(d, False))
         self.put("cost.counts", lambda d: labels(d, True), hidden=True)
         self.put("across", across, hidden=True)
 
     def _path(self, d: Reading) -> Iterator[Shape]:
-        """The whole run at the dial's rate. Its first step is drawn in full: across, then down."""
-        lr = min(d.shown_rate, self.run.lr)
-        places, (colour, marker) = self._run_at(lr), self._style_at(lr)
-        corner = places[1][0], places[0][1]
-        yield Arrow("stride", places[0], corner, 7, colour=colour)
-        yield Line("drop", (corner, places[1]), 3, dashed=True, colour=colour)
-        if len(places) > 2:
-            yield Line("hops", np.array(places[1:]), 3, colour=colour)
+        """The whole run at the dial's rate: its trail if it zigzags, and otherwise its first step."""
+        places, (colour, marker) = self._run_at(d.shown_rate), self._style_at(d.shown_rate)
+        if len(places) > 2 and self.factor_at(d.shown_rate) < 0:
+            yield Line("hops", np.array(places), 3, colour=colour)
+        else:
+            yield from _across_and_down(places, colour)
+        if d.shown_rate == self.parabola.largest_rate:
+            yield from (Arrow(f"way{way}", places[way], places[1 - way], 7, 16) for way in (0, 1))
         yield Dots("visited", np.array(places), 14, marker, colour=colour)
         yield Dot("end", places[-1], 32, marker, colour=colour)
 
     def _live(self, d: Reading) -> Iterator[Shape]:
-        lr = min(d.shown_rate, self.run.lr)
+        lr = d.shown_rate
         rows: list[list[Content]] = [
             [Maths("eta ="), Numeral(lr)],
             [
@@ -387,3 +452,9 @@ class ZigzagBoard(CurveBoard):
         for row, parts in enumerate(rows):
             at = d.plot_box.centre[0], d.plot_box.top + 50 + 62 * row
             yield from side_by_side(parts, at, 0.5, colour=self._style_at(lr)[0], size=46, prefix=str(row))
+
+
+def _across_and_down(places: list[Point], colour: str) -> Iterator[Shape]:
+    corner = places[1][0], places[0][1]
+    yield Arrow("stride", places[0], corner, 6, colour=colour)
+    yield Line("drop", (corner, places[1]), 3, dashed=True, colour=colour)

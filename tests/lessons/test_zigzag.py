@@ -21,8 +21,13 @@ def test_the_numbers_that_are_said():
     assert said["rival"] == approx({"large": 0.95, "small": 0.05, "distance": 2})
     assert said["factor"] == approx({"c": 2, "size": 0.9})
     assert said["tie"]["step"] == steps_needed(0.95) == steps_needed(0.05) == 16
-    end = beat_ends("zigzag")["tie"].shapes["count.end/name"]
-    assert dict(end.content.values) == approx({"distance": 10 * 0.9**16})
+    for key, step in (("not_yet", 15), ("finishers", 16)):
+        end = beat_ends("zigzag")["tie"].shapes[f"count.end/{key}"]
+        assert dict(end.content.values) == approx({"step": step, "distance": 10 * 0.9**step})
+    assert said["shares"] == {"small": 10, "large": 190}
+    assert said["slower"] == approx({"low": 0.4, "high": 0.6})
+    assert [steps_needed(lr) for lr in (0.39, 0.4, 0.6, 0.61)] == [2, 1, 1, 2]
+    assert said["limit"] == {"lr": 1}
     assert steps_needed(said["hit"]["lr"], near=0) == 1
 
 
@@ -42,12 +47,13 @@ def test_the_first_distances_are_written_out():
     assert [shapes[f"chart.ratios/distance{t}"].content.value for t in range(4)] == approx([10, 9, 8.1, 7.29])
 
 
-@pytest.mark.parametrize(("index", "after", "percent"), [(1, -9, 10), (0, 9, 190)])
-def test_a_step_covers_its_share_of_the_way_to_zero(index, after, percent):
+@pytest.mark.parametrize(("index", "after", "factor"), [(1, -9, 0.9), (0, 9, -0.9)])
+def test_a_step_covers_its_share_of_the_way_to_zero(index, after, factor):
     shapes = beat_ends("zigzag")["factor"].shapes
     start, zero, ball = (shapes[f"panel.run{index}/{name}"].at[0] for name in ("start", "zero is", "ball"))
     assert 10 * (ball - zero) / (zero - start) == approx(after)
-    assert dict(shapes[f"panel.run{index}/share"].content.values)["percent"] == percent
+    assert dict(shapes[f"panel.run{index}/share"].content.values)["factor"] == approx(factor)
+    assert dict(shapes[f"panel.left{index}/landing"].content.values)["to"] == approx(after)
 
 
 def test_the_graph_shows_real_counts_of_steps_and_each_marked_rates_factor():
@@ -90,9 +96,16 @@ def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """The reader multiplies neighbours, so a times sign counts as 1."""
+    """The reader multiplies neighbours, so a times sign and a brace count as 1."""
     now, afterwards = on_a_curve(board, layer, text, t)
-    return now | {"times": 1, "{step}": 19, "{steepness}": 20, "{distance}": 10}, afterwards
+    return now | {
+        "times": 1,
+        "{step}": 19,
+        "{steepness}": 20,
+        "{distance}": 10,
+        "{new}": -0.9,
+        "underbrace": 1,
+    }, afterwards
 
 
 def test_the_formulas_are_true(lesson):
@@ -100,6 +113,4 @@ def test_the_formulas_are_true(lesson):
 
 
 def test_a_wrong_factor_is_caught(lesson):
-    assert false_statements(
-        lesson("zigzag", ("= (1 - {c} eta)", "= (1 + {c} eta)")), meanings, first_only=True
-    )
+    assert false_statements(lesson("zigzag", ("((1 - {c} eta)", "((1 + {c} eta)")), meanings, first_only=True)
