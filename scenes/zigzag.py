@@ -134,7 +134,7 @@ class Zigzag(LectureScene):
             self.play(board.to(1.6, rate=2 * best))
             self.cue()
             self.play(board.shade_the_rest())
-        with self.beat("zigzag.moral", c=parabola.curvature):
+        with self.beat("zigzag.moral"):
             self.play(board.fade_out("plot", "live", "cost.factors"))
             self.play(board.widen_the_chart())
             self.play(board.fade_in("cost.counts"), board.add_the_factor_scale())
