@@ -1,12 +1,11 @@
 """What passes through one point of a contour map: its slices, its contour, and marks for its gradient."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.frames.shapes import Arrow, Line, Shape, Text, between, ramp
-from gd_core.frames.text import Content
+from gd_core.frames.shapes import Line, Shape
 from gd_core.geometry.window import Array, Point, Viewport, Window, point
 from gd_core.objective import Objective
 
@@ -54,28 +53,3 @@ def right_angle(at: Point, direction: Point, view: Viewport) -> Iterator[Shape]:
     """The square between a direction and the one a quarter of a turn on. The scales must be equal."""
     x, y = np.multiply(direction, _SQUARE / view.scale[0] / np.hypot(*direction))
     yield Line("square", at + np.array([(x, y), (x - y, y + x), (-y, x)]), 4)
-
-
-def head_to_tail(
-    start: Point, end: Point, names: Sequence[Content], colour: str, grown: float = 1.0
-) -> Iterator[Shape]:
-    """A move as its part along each axis, one after the other, each named outside the triangle."""
-    corner, rightwards = (end[0], start[1]), end[0] > start[0]
-    across = (start, corner), 0.5, (0, 44 if end[1] > start[1] else -42)
-    up = (corner, end), float(not rightwards), (26 if rightwards else -26, 0)
-    for axis, (ends, align, offset) in enumerate((across, up)):
-        if share := ramp(2 * grown, axis, axis + 1):
-            at = between(*ends, 0.5 if axis else 0.7)
-            yield Arrow(f"part{axis}", ends[0], between(*ends, share), 4.5, colour=colour)
-            yield Text(
-                f"size{axis}",
-                names[axis],
-                at,
-                38,
-                align,
-                True,
-                offset,
-                halo=True,
-                colour=colour,
-                opacity=share,
-            )

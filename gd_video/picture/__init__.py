@@ -19,7 +19,7 @@ from gd_video.picture.bowl import (
 from gd_video.picture.dials import Reading
 from gd_video.picture.fit import Places
 from gd_video.picture.growth_chart import GrowthChart
-from gd_video.picture.guides import band, below_curve, box_result, ghost, upright
+from gd_video.picture.guides import band, box_result, ghost, upright
 from gd_video.picture.layers import BACK, BALL, NOTES, STEP, TRAIL
 from gd_video.picture.model_marks import UprightAxis, class_key, mistakes, put_loss_chart, reading, step_count
 from gd_video.picture.moves import Move, steadily
@@ -29,6 +29,6 @@ from gd_video.picture.paint_text import extent
 from gd_video.picture.panel import Gauge
 from gd_video.picture.plot_pair import LEFT_PLOT, RIGHT_PLOT, WIDE_PLOT, gauge_below, write_below
 from gd_video.picture.run_board import RunBoard
-from gd_video.picture.squares import piled, tiled_square
+from gd_video.picture.squares import tiled_square
 from gd_video.picture.stepping import rewind, take_steps
 from gd_video.picture.text_row import gauge, live_rate, side_by_side

@@ -9,11 +9,6 @@ from gd_core.frames.shapes import Area, Line, Shape
 from gd_core.geometry import Box, Point
 
 
-def piled(count: float) -> int:
-    """How many squares the total holds. Numbers change as a square arrives, and show no value between."""
-    return math.floor(count + 0.1)
-
-
 def tiled_square(corner: Point, tile: float, count: float) -> Iterator[Shape]:
     """The total of so many equal squares, ruled so that they can be counted."""
     (left, bottom), side = corner, tile * math.sqrt(count)
