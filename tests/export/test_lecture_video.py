@@ -240,12 +240,15 @@ def test_subtitles_are_on_only_without_captions(parts, lang, code, captions, tmp
         ] * 2
 
 
-RED_AT = """time => new Promise(resolve => {
+RED_AT = """([time, rate]) => new Promise(resolve => {
   const video = document.querySelector("video"), canvas = new OffscreenCanvas(160, 90).getContext("2d");
-  video.onseeked = () => {
+  // The seeked event can come before the new frame does. This callback may first report an older frame.
+  video.requestVideoFrameCallback(function read(now, { mediaTime }) {
+    if (Math.abs(mediaTime - time) > 1 / rate) return video.requestVideoFrameCallback(read);
     canvas.drawImage(video, 0, 0);
     resolve(canvas.getImageData(150, 45, 1, 1).data[0]);
-  };
+  });
+  setTimeout(resolve, 20000, "no frame");
   video.currentTime = time;
 })"""
 
@@ -258,6 +261,6 @@ def test_chromium_seeks_across_joins_and_plays_to_the_end(lecture, browser):
         page.wait_for_function("document.querySelector('video').readyState == 4")
         reds = {92: 3 * 17, 91: 3 * 38, 30: 3 * 31, 31: 3 * 23, 54 + 6: 255, 53: 3 * 23, 54: 3 * 38}
         for frame, red in reds.items():
-            assert page.evaluate(RED_AT, (frame + 0.5) / RATE) == pytest.approx(red, abs=6)
+            assert page.evaluate(RED_AT, [(frame + 0.5) / RATE, RATE]) == pytest.approx(red, abs=6)
         page.eval_on_selector("video", "video => { video.playbackRate = 4; video.play() }")
         page.wait_for_function("document.querySelector('video').ended")
