@@ -1,5 +1,5 @@
 from gd_core.frames.text import Phrase, Term
-from gd_scenes.pictures.adam import EARLY, LAST, MOMENTUM, OPENING, RACE, TRIP, Repairs, RepairsBoard
+from gd_scenes.pictures.adam import EARLY, LAST, MOMENTUM, OPENING, RACE, TRIP, USUAL, Repairs, RepairsBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -28,10 +28,12 @@ class Adam(LectureScene):
             self.play(board.fade_out("map", "name", "rule", "along0", "along1"))
             self.play(board.show_race())
             self.play(board.to(5.5, raced=steadily(0, RACE)))
-        with self.beat("adam.closing"):
+        leap = (1 - USUAL.beta) / (1 - USUAL.beta2) ** 0.5
+        with self.beat("adam.closing", fast=USUAL.beta, slow=USUAL.beta2, leap=leap):
             self.play(board.fade_out("race0", "race1"))
-            self.play(*board.enter("adam"), board.state(BY_MEAN))
-            self.play(board.run(TRIP, 5), board.recap(SQUARES, FULL, AVERAGE))
+            self.play(*board.enter("adam"))
+            self.play(board.run(TRIP, 4), board.recap(SQUARES, FULL, AVERAGE, BY_MEAN))
+            self.play(board.run(RACE, 4))
             self.wait(1)
 
     def fade_the_squares(self, board: RepairsBoard, case: Repairs) -> None:
@@ -45,7 +47,7 @@ class Adam(LectureScene):
         with self.beat("adam.fade", kept=case.beta, rest=1 - case.beta):
             self.play(board.fade_out("slow", "tiles"), board.fade_in("store"))
             self.play(board.to(1.2, opened=1.0))
-            self.play(board.state(SQUARES, Phrase("adam.afresh")), board.fade_in("fading"))
+            self.play(board.state(SQUARES, Phrase("adam.step_rule")), board.fade_in("fading"))
             self.cue()
             self.play(board.to(5.2, count=steadily(0, EARLY)))
         with self.beat("adam.levels"):
@@ -53,16 +55,18 @@ class Adam(LectureScene):
             self.play(board.show_balance())
             self.play(board.to(2.2, count=steadily(LAST - 1, LAST)))
         with self.beat("adam.keeps_pace", last=LAST):
-            self.play(board.fade_out("store", "balance", "rule"))
+            self.play(board.fade_out("store", "balance", "rule"), board.to(1.6, zoomed=1.0))
+            self.play(board.fade_out("fading"))
             board.turn(raised=1.0, taken=0.0, count=0.0, named=1.0)
-            self.play(board.fade_in("slow"))
+            self.play(board.fade_in("slow", "fading"))
             self.play(board.to(4.5, **dict.fromkeys(("taken", "count"), lambda p: float(round(LAST * p**2)))))
 
     def correct_the_start(self, board: RepairsBoard, case: Repairs) -> None:
         with self.beat("adam.empty", ratio=case.fading_steps()[0], rest=1 - case.beta):
             self.play(board.fade_out("slow", "fading"))
             board.turn(count=0.0)
-            self.play(board.fade_in("store", "fading"), board.state(SQUARES, Phrase("adam.afresh")))
+            self.play(board.fade_in("store", "fading"), board.state(SQUARES, Phrase("adam.step_rule")))
+            self.play(board.to(1, zoomed=0.0))
             self.cue()
             self.play(board.to(3, count=steadily(0, 1)))
             self.play(board.explain_leap())
@@ -71,14 +75,14 @@ class Adam(LectureScene):
             self.play(board.to(4.2, count=steadily(1, EARLY)))
         with self.beat("adam.correction"):
             self.play(board.fade_out("gap", "rule"))
-            self.play(board.state(FULL, Term("adam.bias_correction")))
+            self.play(board.state(FULL, Term("adam.bias_correction")), board.work_out_correction())
             self.play(board.to(2.4, corrected=1.0))
             self.cue()
             self.play(board.to(3.4, count=steadily(EARLY, OPENING)))
 
     def average_the_gradients(self, board: RepairsBoard) -> None:
         with self.beat("adam.walls"):
-            self.play(board.fade_out("store", "fading", "rule", "definition"))
+            self.play(board.fade_out("store", "fading", "rule", "worked", "definition"))
             self.play(*board.enter("rmsprop"), board.state(BY_NEWEST), board.define_valley())
             self.play(board.fade_in("along0", "along1"))
             self.play(board.run(TRIP, 5.5))
@@ -92,10 +96,6 @@ class Adam(LectureScene):
             self.cue()
             self.play(board.to(3.6, traced=steadily(0, TRIP)))
         with self.beat("adam.by_mean"):
-            self.play(board.fade_out("rule", "name", "map.rmsprop", "along0.bars", "along1.bars"))
-            self.play(*board.enter("adam"), board.state(BY_MEAN), board.fade_in("along0.bars", "along1.bars"))
-            self.play(board.run(TRIP, 6))
-        with self.beat("adam.lengths"):
-            self.play(board.fade_out("along0", "along1"))
-            self.play(board.show_lengths())
-            self.play(board.to(3.6, traced=steadily(0, TRIP)))
+            self.play(board.fade_out("rule", "name", "map.rmsprop", "along0", "along1"))
+            self.play(*board.enter("adam"), board.state(BY_MEAN), board.show_lengths())
+            self.play(board.run(TRIP, 7))

@@ -40,8 +40,8 @@ from gd_video.picture import (
 )
 
 #: Counts of steps: cells shown one by one, the opening, the steady slope, the valley, and the race.
-EARLY, OPENING, LAST, TRIP, RACE = 4, 16, 100, 24, 60
-MOMENTUM = STYLES["momentum"].colour
+EARLY, OPENING, LAST, TRIP, RACE = 4, 16, 100, 20, 60
+MOMENTUM, USUAL = STYLES["momentum"].colour, Adam()
 _PAGE, _MAP = Box(186, 330, 1790, 862), Box(186, 225, 1790, 505)
 _STORE, _TILE = Box(186, 320, 1790, 500), 36
 # A slope runs from its box's top left corner to the bottom right one.
@@ -108,7 +108,7 @@ class RepairsBoard(Board):
         super().__init__()
         self.case, self.runs = case, (case.run("adam"),)
         self.add_dials(taken=0.0, count=0.0, widened=0.0, opened=0.0, raised=0.0, named=0.0, corrected=0.0)
-        self.add_dials(folded=0.0, rooted=0.0, traced=0.0, raced=0.0, averaged=0.0, measured=0.0)
+        self.add_dials(folded=0.0, rooted=0.0, traced=0.0, raced=0.0, measured=0.0, zoomed=0.0)
         self.put("slow", _adagrads_hops)
         for name, draw in (("tiles", _tiles), ("store", self._store), ("fading", self._fading_hops)):
             self.put(name, draw, hidden=True)
@@ -148,25 +148,26 @@ class RepairsBoard(Board):
         parts = Phrase("adam.too_small"), line
         return self.reveal("leap", side_by_side(parts, (_STORE.right, 590), 1, size=52))
 
+    def work_out_correction(self) -> Move:
+        line = Maths("hat(s) = {s:3} thin g^2 slash {s:3} = g^2", s=1 - self.case.beta**EARLY)
+        parts = Phrase("adam.step", t=EARLY), line
+        return self.reveal("worked", side_by_side(parts, (_STORE.left, 566), size=48, colour="slope"))
+
     def show_gap(self) -> Move:
-        def gap(d: Reading) -> Iterator[Shape]:
-            beta, y = self.case.beta, _STORE.bottom - 50
-            left = _STORE.left + _STORE.width * float(_cells(beta, d.count).sum())
+        def parts_of_s(d: Reading) -> Iterator[Shape]:
+            gap, y = self.case.beta ** _held(d), _STORE.bottom - 50
+            left = _STORE.left + _STORE.width * float(_cells(self.case.beta, d.count).sum())
             yield from (Arrow("gap", (1260, y), (x, y), 5) for x in (left + 6, _STORE.right - 4))
-            parts = Phrase("adam.gap"), self._maths("{kept}^t ="), Numeral(round(beta ** _held(d), 3))
+            parts = Phrase("adam.gap"), self._maths("{kept}^t ="), Numeral(round(gap, 3))
             yield from side_by_side(parts, (1260, y - 30), 0.5, size=52)
-            parts = (
-                Phrase("adam.filled"),
-                self._maths("1 - {kept}^t ="),
-                Numeral(round(1 - beta ** _held(d), 3)),
-            )
+            parts = Phrase("adam.filled"), self._maths("1 - {kept}^t ="), Numeral(round(1 - gap, 3))
             yield from side_by_side(parts, (_STORE.left, y + 110), size=52, prefix="filled", colour="slope")
 
-        return self.reveal("gap", gap)
+        return self.reveal("gap", parts_of_s)
 
     def enter(self, name: str) -> list[Move]:
         """A run at its start in the valley."""
-        self.turn(taken=0.0, averaged=float(name == "adam"))
+        self.turn(taken=0.0)
         parts = Term(f"adam.{name}"), Phrase(f"adam.{name}_with", lr=self.case.lr)
         heading = side_by_side(parts, (_MAP.left + 170, 200), size=44, colour=STYLES[name].colour)
         return [self.fade_in("map", f"map.{name}"), self.reveal("name", heading)]
@@ -174,7 +175,7 @@ class RepairsBoard(Board):
     def show_lengths(self) -> Move:
         """The panels of gradients become panels of the steps' lengths, on one scale."""
         window = Window(0, TRIP + 1, 0, 1.15)
-        self.turn(measured=1.0, traced=0.0, along0=window, along1=window)
+        self.turn(measured=1.0, along0=window, along1=window)
         return self.fade_in("along0", "along1")
 
     def show_race(self) -> Move:
@@ -185,19 +186,18 @@ class RepairsBoard(Board):
             heading = Phrase("adam.both", lr=lr)
             yield Text("heading", heading, (RACE / 2, d.view.window.top), 48, 0.5, offset=(0, -16))
             yield Line("minimum", ((0, 0), (RACE + 3, 0)), 3, dashed=True, colour="muted")
-            yield Text(
-                "minimum", Phrase("adam.minimum"), (RACE + 3, 0), 38, 1, offset=(0, -50), colour="muted"
-            )
+            if lr == self.case.lr:  # In the other chart the waves would cross it.
+                yield Text("minimum", Phrase("adam.minimum"), (1, 0), 38, offset=(0, -18), colour="muted")
             for row, name in enumerate(("adam", "adagrad")):
                 xs, (colour, marker) = self.case.run(name, lr).points[: int(d.raced) + 1, 0], STYLES[name]
                 yield Line(name, np.column_stack([np.arange(len(xs)), xs]), 8, colour=colour)
-                at = 0.66 * RACE, (0.8 + 0.11 * row) * far
+                at = 0.66 * RACE, (0.68 + 0.11 * row) * far
                 yield from (Dot(name, p, 32, marker, colour=colour) for p in ((len(xs) - 1, xs[-1]), at))
                 yield Text(name, Term(f"adam.{name}"), at, 44, middle=True, offset=(30, 0), colour=colour)
 
         for i, lr in enumerate((self.case.lr, self.case.large_lr)):
-            axes = Axes("axes", Maths("t"), Maths("x"), grid=False, counts=True)
-            window = Window(0, RACE + 3, 1.04 * far, -0.5 * far)
+            axes = Axes("axes", Phrase("adam.time"), Phrase("adam.position"), grid=False, counts=True)
+            window = Window(0, RACE + 3, 1.04 * far, -0.35 * far)
             self.add_plot(f"race{i}", _PANELS[i]._replace(top=225), window, axes, hidden=True)
             self.put(f"race{i}.lines", partial(race, lr))
         return self.fade_in("race0", "race1")
@@ -205,15 +205,13 @@ class RepairsBoard(Board):
     def recap(self, *rules: str) -> Move:
         def lines(_: Reading, share: float) -> Iterator[Shape]:
             for i, rule in enumerate(rules):
-                line, y = partial(Text, size=50, opacity=ramp(3 * share - i, 0, 0.4)), 660 + 104 * i
+                line, y = partial(Text, size=50, opacity=ramp(4 * share - i, 0, 0.4)), 630 + 86 * i
                 yield line(f"repair {i}", Phrase(f"adam.repair_{i + 1}"), (_MAP.left, y))
                 yield line(f"rule {i}", self._maths(rule), (800, y))
-            usual = Phrase("adam.usual", slow=Adam().beta2)
-            yield Text(
-                "usual", usual, (_MAP.right, 660), 38, 1, colour="muted", opacity=ramp(share, 0.1, 0.2)
-            )
+            usual, shown = Phrase("adam.usual", kept=USUAL.beta2, rest=1 - USUAL.beta2), ramp(share, 0.1, 0.2)
+            yield Text("usual", usual, (_MAP.right, 630), 50, 1, colour="muted", opacity=shown)
 
-        return grow(self, "recap", lines, 5)
+        return grow(self, "recap", lines, 4)
 
     def _define(self, loss: str) -> Move:
         at = layout.RIGHT, layout.TITLE_BASELINE
@@ -229,11 +227,16 @@ class RepairsBoard(Board):
         def path(name: str, d: Reading) -> Iterator[Shape]:
             run, style = self.case.run(name), STYLES[name]
             places = run.points[: landed(d.taken) + 1]
-            yield Line("path", places, 5, colour=style.colour)
-            yield Dots("visited", places, 16, style.marker, colour=style.colour)
+            # The swings round the minimum overlap, so their trail is thin.
+            outward = places[: int(run.points[:, 0].argmax()) + 1]
+            yield from (Line("path", p, w, colour=style.colour) for p, w in ((places, 3), (outward, 5)))
+            yield Dots("visited", outward[: TRIP + 7], 16, style.marker, colour=style.colour)
+            if shown := ramp(d.taken - len(outward), 0, 4):
+                words, at = Phrase("adam.swings"), (d.view.window.right, d.view.window.top)
+                yield Text("swings", words, at, 42, 1, offset=(0, -25), colour=style.colour, opacity=shown)
             yield from Runner(run, scale=0.8, style=style).ball(d.taken, d.view)
 
-        self.add_plot("map", _MAP, Window(1.03 * x, -0.08 * x, -1.4 * y, 1.4 * y), hidden=True)
+        self.add_plot("map", _MAP, Window(1.03 * x, -0.17 * x, -1.4 * y, 1.4 * y), hidden=True)
         self.put("map.ground", lambda d: contours.shapes(d["map"], 0.6), depth=BACK)
         self.put("map.axes", Axes("axes", Maths("x"), Phrase("adam.stretched"), grid=False), depth=BACK)
         self.put("map.minimum", Dot("minimum", (0, 0), 24, "plus"), depth=NOTES)
@@ -243,8 +246,9 @@ class RepairsBoard(Board):
     def _fading_hops(self, d: Reading) -> Iterator[Shape]:
         """The ball hops once its new square has arrived."""
         step, lengths = int(d.count) + ramp(d.count % 1, 0.5, 1), self.case.fading_steps(d.corrected)
-        yield from _hops("rmsprop", lengths, step, _LOWER, 20)
+        yield from _hops("rmsprop", lengths, step, _LOWER, 20 + 96 * d.zoomed)
         parts: list[Content] = [Term("adam.rmsprop")] if d.named else []
+        parts += [Phrase("adam.corrected")] if d.corrected else []
         if (t := landed(step)) > (0 if d.named else EARLY):
             parts += Phrase("adam.step", t=t), Numeral(lengths[t - 1], decimals=2), Maths("eta")
         yield from side_by_side(
@@ -266,35 +270,19 @@ class RepairsBoard(Board):
         filled = Numeral(round((1 - beta**t) ** (1 - d.corrected), 6), 3)
         parts = Maths("hat(s) =" if d.corrected else "s ="), filled, Maths("g^2")
         yield from side_by_side(parts, (box.left, box.top - 26), size=60, colour="slope", opacity=shown)
-        yield Text(
-            "whole",
-            Phrase("adam.one_square"),
-            (box.right, box.top - 26),
-            42,
-            1,
-            colour="slope",
-            opacity=shown,
-        )
-        yield Text(
-            "cells",
-            Phrase("adam.cells"),
-            (box.left, box.bottom + 50),
-            40,
-            colour="slope",
-            opacity=shown * (1 - d.named),
-        )
+        label = partial(Text, size=42, colour="slope")
+        yield label("whole", Phrase("adam.one_square"), (box.right, box.top - 26), align=1, opacity=shown)
+        shown *= (1 - d.named) * ramp(EARLY + 2 - d.count, 0, 1)
+        yield label("cells", Phrase("adam.cells"), (box.left, box.bottom + 50), opacity=shown)
 
     def _bars(self, i: int, d: Reading) -> Iterator[Shape]:
         """One parameter's gradients, with a yardstick or an average over them; or else its steps' lengths."""
-        run, count = self.case.run("adam" if d.averaged else "rmsprop"), landed(d.taken)
-        slopes, key, colour = (
-            run.gradients[:count, i],
-            "adam.size" if d.folded > 0.5 else "adam.gradient",
-            "slope",
-        )
+        run, count = self.case.run("adam" if d.measured else "rmsprop"), landed(d.taken)
+        slopes, colour = run.gradients[:count, i], "slope"
+        key = "adam.size" if d.folded > 0.5 else "adam.gradient"
         heights, traced = slopes + d.folded * (np.abs(slopes) - slopes), min(int(d.traced), count)
         if d.measured:
-            heights = np.abs(np.diff(run.points[: traced + 1, i])) / self.case.lr
+            heights = np.abs(np.diff(run.points[: count + 1, i])) / self.case.lr
             key, colour = "adam.length", STYLES["adam"].colour
         top, paled = d.view.window.top, 0 if d.measured else ramp(d.traced, 0, 3)
         yield Text("name", Phrase(key, variable="xy"[i]), (0, top), 42, offset=(0, -18), colour=colour)
@@ -315,7 +303,7 @@ class RepairsBoard(Board):
 
 
 def _hops(name: str, lengths: Array, step: float, box: Box, reach: float) -> Iterator[Shape]:
-    """A slope with a tick at each η, of which `reach` are in view. It slides to keep up with the ball."""
+    """A ruled slope, of which `reach` times η is in view. It slides to keep up with the ball."""
     xs, (colour, marker) = np.append(0, lengths.cumsum()), STYLES[name]
     left = max(float(np.interp(step, range(len(xs)), xs)) - 0.95 * reach, 0)
 
@@ -329,25 +317,30 @@ def _hops(name: str, lengths: Array, step: float, box: Box, reach: float) -> Ite
 
     yield Line("slope", (on(left), on(left + reach)), 6, colour="curve")
     for n in range(int(np.ceil(left)), int(left + reach) + 1):
-        x, y = on(n)
-        yield Line("tick", ((x, y), (x, y + 24)), 3, colour="muted")
+        # Close up, the hops are labelled instead. From far off, only every tenth tick shows.
+        (x, y), shown = on(n), ramp(reach, 8, 12) * (ramp(40 - reach, 0, 15) if n % 10 else 1)
+        yield Line("tick", ((x, y), (x, y + 24)), 3, colour="muted", opacity=shown)
         if n == 1 or n % 5 == 0:
             label = Maths("{n} eta", n=n) if n > 1 else Maths("eta" if n else "0")
-            yield Text(f"tick {n}", label, (x, y + 60), 36, 0.5, colour="muted")
+            yield Text(f"tick {n}", label, (x, y + 60), 36, 0.5, colour="muted", opacity=shown)
+    for n in range(1, int(min(step, OPENING) ** 0.5) + 1 if reach < 9 else 0):
+        label, shown = Maths("eta slash {n}", n=n) if n > 1 else Maths("eta"), ramp(9 - reach, 0, 1)
+        yield Text(
+            f"hop {n}", label, hop(n * n - 0.5), 48, 0.4, offset=(0, -38), colour=colour, opacity=shown
+        )
     first = int(np.searchsorted(xs, left))
     arcs = [hop(at) for at in np.linspace(first, step, 12 * (int(step) - first) + 13).tolist()]
     yield Line("hops", np.array(arcs), 4, colour=colour)
     for i in range(first, int(step) + 1):
-        yield Dot(
-            "footprint", on(xs[i]), min(22, 0.6 * box.width / reach * lengths[i]), marker, colour=colour
-        )
+        size = min(22, 0.6 * box.width / reach * lengths[i])
+        yield Dot("footprint", on(xs[i]), size, marker, colour=colour)
     yield Dot("ball", hop(step), 42, marker, colour=colour)
 
 
 def _adagrads_hops(d: Reading) -> Iterator[Shape]:
     lengths, t = np.arange(1.0, LAST + 2) ** -0.5, landed(d.taken)
     box = _PAGE.towards(_PAGE._replace(top=280, bottom=760), d.widened).towards(_UPPER, d.raised)
-    yield from _hops("adagrad", lengths, d.taken, box, 7.1 + 12.9 * d.widened)
+    yield from _hops("adagrad", lengths, d.taken, box, 7.1 + 12.9 * d.widened + 96 * d.zoomed)
     parts: list[Content] = [Term("adam.adagrad")]
     if t:
         parts += Phrase("adam.step", t=t), Numeral(lengths[t - 1], decimals=2), Maths("eta")

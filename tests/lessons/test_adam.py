@@ -40,6 +40,21 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert case.averages(np.resize([-1, 1], 24))[-1] == approx(0.1 / 1.9)
 
 
+def test_the_uncorrected_first_step_at_the_usual_settings(lesson):
+    said = told(lesson("adam")).beats[-1].values
+    for g in (0.01, 1, -60):
+        m, s = 0.1 * g, 0.001 * g**2
+        assert said == approx({"fast": 0.9, "slow": 0.999, "leap": abs(m) / s**0.5})
+    assert round(said["leap"], 2) == 3.16
+
+
+@pytest.mark.parametrize("lr", [1, 3])
+def test_adam_overshoots_and_wobbles_close_to_the_minimum(lr):
+    xs = run("adam", lr)[:, 0]
+    assert xs.max() > 2
+    assert 0.1 < np.abs(xs[50:61]).max() < 1
+
+
 @pytest.mark.parametrize("lr", [1, 5])
 def test_the_steps_on_a_steady_slope(lr):
     for name, lengths in (("adagrad", STEPS**-0.5), ("rmsprop", (1 - 0.9**STEPS) ** -0.5), ("adam", 1)):
