@@ -6,9 +6,7 @@ from gd_video.stories import require
 
 SUMMED = "s <- s + slope(g^2)"
 BY_ROOT = "x <- x - eta thin slope(g) slash sqrt(s)"
-RATE = f"{OWN}(eta slash sqrt(s))"
 BY_RATE = f"x <- x - {OWN}((eta slash sqrt(s))) thin slope(g)"
-DERIVATION = "eta thin slope(abs(g)) slash sqrt(t thin g^2) = eta slash sqrt(t)"
 
 
 class Adagrad(LectureScene):
@@ -32,9 +30,9 @@ class Adagrad(LectureScene):
         with self.beat("adagrad.divide", lr=contest.lr):
             self.play(board.clear_notes("plot.plain", "key"))
             self.play(board.frame_valley())
-            self.play(*board.enter("trial"), board.show_gradient())
+            self.play(*board.enter("trial"), board.show_bars(divided=False))
             self.cue()
-            self.play(board.show_lengths())
+            self.play(board.show_bars(divided=True))
             self.play(board.run("trial", 1, 1.4))
             self.play(board.show_legs())
         with self.beat("adagrad.restless"):
@@ -44,16 +42,16 @@ class Adagrad(LectureScene):
     def remember_the_gradients(self, board: SquaresBoard, contest: Contest) -> None:
         with self.beat("adagrad.memory"):
             self.play(board.fade_out("moves", "plot.trial", "key"))
-            board.turn(own_step=1.0)
-            self.play(*board.enter("own", "total"), board.state_rule(SUMMED, "adagrad.for_x"))
+            self.play(*board.enter("own", "total"), board.state_rule(SUMMED))
             self.play(board.fade_in("pile"))
             self.cue()
             self.play(board.to(2.6, count=steadily(0, 1)))
             self.cue()
+            self.play(board.run("own", 1, 0.9))
             self.play(board.to(3.4, count=steadily(1, 2)))
         with self.beat("adagrad.share"):
             self.play(board.fade_out("rule"))
-            self.play(board.state_rule(BY_ROOT, "adagrad.for_x"))
+            self.play(board.state_rule(BY_ROOT))
             self.play(board.to(2.6, laid=steadily(0, 1)))
             self.cue()
             self.play(board.run("own", 2, 1.2))
@@ -61,30 +59,28 @@ class Adagrad(LectureScene):
             self.play(board.fade_out("pile", "share", "plot.share"))
             self.play(board.show_moves("own"))
             self.play(board.run("own", contest.own(contest.valley).steps, 4.4))
-        with self.beat("adagrad.derivation", lr=contest.short_lr):
+        with self.beat("adagrad.too_short", lr=contest.short_lr):
             self.play(board.fade_out("rule"), board.to(3.2, lr=contest.short_lr))
-            self.cue()
-            self.play(board.state_rule(DERIVATION, "adagrad.steady_step"))
             self.wait(1)
 
     def compare_the_rates(self, board: SquaresBoard, contest: Contest) -> None:
         own, plain = contest.own(contest.valley).steps, contest.plain(contest.valley).steps
-        with self.beat("adagrad.own_totals", lr=contest.lr):
-            self.play(board.fade_out("moves", "rule"), board.to(1.2, lr=contest.lr))
-            self.play(board.fade_out("plot.own"))
+        with self.beat("adagrad.own_rates", lr=contest.lr):
+            self.play(board.fade_out("moves"), board.to(1.2, lr=contest.lr))
+            self.play(board.fade_out("plot.own", "key"))
             board.turn(own_step=0.0)
-            self.play(*board.enter("own", "total"), board.run("own", 1, 0.8))
+            self.play(*board.enter("own"), board.run("own", 1, 0.8))
             self.play(board.fade_in("totals"))
-            self.play(board.run("own", own, 3.6))
-        with self.beat("adagrad.own_rates"):
-            self.play(board.fade_out("key"), board.to(1, spread=0.0))
-            self.play(
-                *board.enter("own"), board.state_rule(RATE, "adagrad.for_each"), board.to(2.6, rated=1.0)
-            )
+            self.play(board.run("own", own, 2.8))
+            self.cue()
+            self.play(board.state_rule(BY_RATE), board.to(2, rated=1.0))
+            self.cue()
             self.cue()
             self.play(board.show_plain_rate())
+            self.wait(1)
         with self.beat("adagrad.gentler"):
-            self.play(board.fade_out("rule", "plain_rate"), board.outline_total(1, "adagrad.before"))
+            self.play(board.fade_out("rule", "plain_rate"))
+            self.play(board.outline_total(1, "adagrad.before", 780))
             self.play(board.to(3.4, across=contest.valley.across / 2))
         with self.beat("adagrad.race", lr=contest.lr, own=own, plain=plain):
             self.play(board.to(1, across=contest.valley.across))
@@ -110,13 +106,16 @@ class Adagrad(LectureScene):
             self.play(board.fade_in("plot", "totals", "plain_rate"), *board.show_first_gradient())
             self.wait(1)
             self.cue()
-            self.play(board.outline_total(0, "adagrad.unturned"))
+            self.play(board.outline_total(0, "adagrad.unturned", 846))
             self.play(board.to(5, angle=contest.angle))
-        with self.beat("adagrad.closing"):
+        with self.beat("adagrad.angles"):
             self.play(board.fade_out("plot.first", "first_key", "totals", "before", "plain_rate"))
-            self.play(*board.enter("own"), board.recap(SUMMED, BY_RATE))
+            self.play(*board.enter("own"), board.show_every_angle())
+            self.play(board.to(4.6, angle=0.0), board.frame_race(-0.3, 0.3, 4.6))
+        with self.beat("adagrad.closing"):
+            self.play(board.fade_out("angles"))
+            self.play(board.recap(SUMMED, BY_RATE))
             self.cue()
-            self.play(board.to(3.6, angle=0.0), board.frame_race(-0.3, 0.3, 3.6))
             board.turn(plain_step=0.0)
             self.play(board.fade_in("plot.plain"), board.name_both())
             self.play(board.run("plain", contest.own(contest.valley).steps, 2.4))

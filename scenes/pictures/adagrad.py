@@ -99,10 +99,8 @@ class SquaresBoard(Board):
         super().__init__()
         self.contest, self.by_size, self.runs = contest, contest.by_size(), (contest.own(contest.valley),)
         # Pixels to a unit of gradient: for x's total alone, and for both totals.
-        self._scales = (_TALLEST / contest.roots(contest.valley)[0], 210 / max(contest.roots(contest.turned)))
-        self.add_dials(
-            across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, rated=0.0, spread=1.0, lr=contest.lr
-        )
+        self._scales = (_TALLEST / contest.roots(contest.valley)[0], 190 / max(contest.roots(contest.turned)))
+        self.add_dials(across=contest.valley.across, angle=0.0, count=0.0, laid=0.0, rated=0.0, lr=contest.lr)
         self.add_dials(**{f"{name}_step": 0.0 for name in _STYLES})
         self.derive("valley", lambda d: Valley(contest.valley.along, d.across, d.angle))
         self.derive("own", lambda d: contest.own(d.valley, d.lr))
@@ -112,15 +110,13 @@ class SquaresBoard(Board):
         for plot in ("plot", "rival"):
             self._put_ground(plot)
             self.put(f"{plot}.plain", lambda d: _path(d.plain, "plain", d.plain_step, d), depth=BALL)
-        self.put(
-            "plot.trial", lambda d: _path(self.by_size, "trial", d.trial_step, d), depth=BALL, hidden=True
-        )
+        trial = partial(_path, self.by_size, "trial")
+        self.put("plot.trial", lambda d: trial(d.trial_step, d), depth=BALL, hidden=True)
         self.put("plot.own", lambda d: _path(d.own, "own", d.own_step, d), depth=BALL, hidden=True)
         self.put("key", partial(self._key, "plain", "plain", _WIDE))
         self.put("definition", _definition)
         for name in ("pile", "totals"):
             self.put(name, getattr(self, f"_{name}"), hidden=True)
-
         self.put("share", self._share)
         self.put("plot.share", self._share_on_map, depth=STEP)
 
@@ -136,10 +132,8 @@ class SquaresBoard(Board):
         return self.to(seconds, own_step=step, plain_step=step)
 
     def enter(self, name: str, label: str = "") -> list[Move]:
-        return [
-            self.fade_in(f"plot.{name}"),
-            self.reveal("key", partial(self._key, name, label or name, _MAP)),
-        ]
+        key = partial(self._key, name, label or name, _MAP)
+        return [self.fade_in(f"plot.{name}"), self.reveal("key", key)]
 
     def frame_valley(self) -> Move:
         return reframe(self, _MAP, self._window(-0.3, 0.3, 0.36))
@@ -147,39 +141,35 @@ class SquaresBoard(Board):
     def frame_race(self, bottom: float, top: float, seconds: float = 1) -> Move:
         return reframe(self, _HALF, self._window(bottom, top, 0.16), seconds)
 
-    def state_rule(self, rule: str, label: str) -> Move:
-        return self.reveal("rule", side_by_side((Phrase(label), Maths(rule)), (960, 922), 0.5, size=52))
+    def state_rule(self, rule: str) -> Move:
+        return self.reveal("rule", Text("rule", Maths(rule), (960, 910), 56, 0.5))
 
     def show_directions(self) -> Move:
         def directions(_: Reading, share: float) -> Iterator[Shape]:
             x, y = corner = -0.2 * abs(self.contest.start[0]), 0.4 * self.contest.start[1]
             label = partial(Text, size=42, halo=True, opacity=ramp(share, 0.6, 1))
-            yield from (
-                Arrow("way", corner, between(corner, tip, share), 5) for tip in ((x, 2 * y), (x + y, y))
-            )
+            for tip in ((x, 2 * y), (x + y, y)):
+                yield Arrow("way", corner, between(corner, tip, share), 5)
             yield label("sharp", Phrase("adagrad.sharp"), (x, 2 * y), align=0.5, offset=(0, -22))
             yield label("gentle", Phrase("adagrad.gentle"), (x + y, y), offset=(20, 12))
             yield label("minimum", Phrase("adagrad.minimum"), (0, 0), offset=(30, 12))
 
         return grow(self, "plot.note_directions", directions, 1.4)
 
-    def show_gradient(self) -> Move:
+    def show_bars(self, *, divided: bool) -> Move:
+        """The first gradient's two sizes, or the two steps once each is divided by its size."""
+        key, colour, top = ("length", "ink", 570) if divided else ("size", "slope", 220)
+        sizes, left = np.abs(self.by_size.gradients[0]).tolist(), _COLUMNS[0]
+
         def bars(_: Reading, share: float) -> Iterator[Shape]:
-            sizes = np.abs(self.by_size.gradients[0])
-            for symbol, size, y in zip("xy", sizes.tolist(), (220, 350), strict=True):
-                label = Phrase("adagrad.size", variable=symbol, size=size)
-                yield from _bar(label, 740 * share * size / sizes.max(), y, "slope")
+            for symbol, size, y in zip("xy", sizes, (top, top + 130), strict=True):
+                right = left + share * (400 if divided else 740 * size / max(sizes))
+                yield Text(
+                    symbol, Phrase(f"adagrad.{key}", variable=symbol, size=size), (left, y), 44, colour=colour
+                )
+                yield Area("bar", Box(left, y + 22, right, y + 66).outline(), colour=colour, opacity=0.75)
 
-        return grow(self, "bars.gradient", bars, 1.4)
-
-    def show_lengths(self) -> Move:
-        def lengths(_: Reading, share: float) -> Iterator[Shape]:
-            sizes = np.abs(self.by_size.gradients[0]).tolist()
-            for symbol, size, y in zip("xy", sizes, (570, 700), strict=True):
-                label = Phrase("adagrad.length", variable=symbol, size=size)
-                yield from _bar(label, 400 * share, y, "ink")
-
-        return grow(self, "bars.lengths", lengths, 1.2)
+        return grow(self, f"bars.{key}", bars, 1.3)
 
     def show_legs(self) -> Move:
         """The first step as its two sides, each with its length."""
@@ -199,10 +189,9 @@ class SquaresBoard(Board):
                 yield from _score("plain", d.plain, d.plain_step, (_RIVAL.left, 935), shown)
 
         self.turn(own_step=0.0, plain_step=0.0)
+        words = Phrase("adagrad.within", near=NEAR)
+        name = Text("name", words, (0, NEAR), 36, 0.6, offset=(0, -30), halo=True)
         for plot in ("plot", "rival"):
-            name = Text(
-                "name", Phrase("adagrad.within", near=NEAR), (0, NEAR), 36, 0.6, offset=(0, -30), halo=True
-            )
             self.put(f"{plot}.ring", (Circle("ring", (0, 0), NEAR, 3), name), depth=NOTES)
         self.put("key", partial(self._key, "own", "own", _HALF))
         self.put("rival_key", partial(self._key, "plain", "plain", _RIVAL))
@@ -211,42 +200,45 @@ class SquaresBoard(Board):
 
     def show_moves(self, name: str) -> Move:
         """The size of each of x's gradients so far, over the step that it led to."""
-        left = _COLUMNS[0]
+        # One scale serves every run, so that a longer yardstick looks longer.
+        short = self.contest.own(self.contest.valley, self.contest.short_lr)
+        left, scale = _COLUMNS[0], 280 / float(np.linalg.norm(short.gradients[: self.runs[0].steps, 0]))
 
         def moves(d: Reading) -> Iterator[Shape]:
             run, count = d.own if name == "own" else self.by_size, landed(d[f"{name}_step"])
             sizes, lengths = np.abs(run.gradients[:count, 0]), np.abs(np.diff(run.points[: count + 1, 0]))
-            # The longest yardstick keeps its height as η changes.
-            scale = 225 / float(np.linalg.norm(d.own.gradients[: self.runs[0].steps, 0]))
+            tallest = scale * float(np.linalg.norm(run.gradients[: self.runs[0].steps, 0]))
             for row, heights, top, floor, colour in (
-                ("sizes", scale * sizes, 200, 530, "slope"),
-                (f"{name}_lengths", 170 * lengths / run.lr, 600, 800, _STYLES[name].colour),
+                ("sizes", scale * sizes, 480 - tallest, 570, "slope"),
+                (f"{name}_lengths", 140 * lengths / run.lr, 640, 805, _STYLES[name].colour),
             ):
                 yield Text(row, Phrase(f"adagrad.{row}"), (left, top), 44, colour=colour)
                 for i, height in enumerate(heights.tolist()):
                     bar = Box(left + 95 * i, floor - height, left + 95 * i + 70, floor)
                     yield Area(row, bar.outline(), colour=colour, opacity=0.75)
+            yield Text("first", Numeral(float(sizes[0])), (left + 35, 552 - scale * sizes[0]), 40, 0.5)
             if name == "own":
-                for i, y in enumerate((530 - scale * np.sqrt(np.cumsum(sizes**2))).tolist()):
+                for i, root in enumerate(np.sqrt(np.cumsum(sizes**2)).tolist()):
+                    y = 570 - scale * root
                     yield Line("root", ((left + 95 * i, y), (left + 95 * i + 70, y)), 8)
-                yield Text("root", Phrase("adagrad.yardstick"), (left + 735, 278), 44, 1)
+                parts = Phrase("adagrad.yardstick"), Numeral(round(root))
+                yield from side_by_side(parts, (left + 735, y - 24), 1, size=44, prefix="root")
 
         return self.reveal("moves", moves)
 
-    def outline_total(self, i: int, label: str) -> Move:
+    def outline_total(self, i: int, label: str, y: float) -> Move:
         """One parameter's total and rate in the first valley, to compare with those after a change."""
         root = self.contest.roots(self.contest.valley)[i]
         outlines = _outline(_COLUMNS[i], self._scales[1] * root, _SHELF), self._rate(root, _ROWS[i])
-        key = Text("key", Phrase(label), (_COLUMNS[0], 925), 40, colour="muted")
+        key = Text("key", Phrase(label), (_COLUMNS[0], y), 40, colour="muted")
         return self.reveal("before", (key, *(Line("was", o, 4, dashed=True) for o in outlines)), depth=NOTES)
 
     def show_plain_rate(self) -> Move:
         x, y = float(self._rate(self.contest.lr / self.contest.plain_lr, 0)[:, 0].max()), _ROWS[1] + 40
         words = Phrase("adagrad.plain_rate", lr=self.contest.plain_lr)
         line = Line("plain", ((x, _ROWS[0] - 56), (x, y)), 7, colour="ball")
-        return self.reveal(
-            "plain_rate", (line, Text("plain", words, (x, y + 46), 42, 0.5, colour="ball")), depth=NOTES
-        )
+        name = Text("plain", words, (x, y + 46), 42, 0.5, colour="ball")
+        return self.reveal("plain_rate", (line, name), depth=NOTES)
 
     def show_first_gradient(self) -> list[Move]:
         """The way downhill from the start, with the two legs whose squares start the totals."""
@@ -256,16 +248,34 @@ class SquaresBoard(Board):
             end = point(start - 0.12 * g)
             corner = end[0], start[1]
             yield Line("legs", (start, corner, end), 9, colour="slope")
-            yield from (
-                Arrow("downhill", start, end, 6),
-                Dot("start", start, 26, STYLES["adagrad"].marker, colour=OWN),
-            )
+            yield Arrow("downhill", start, end, 6)
+            yield Dot("start", start, 26, STYLES["adagrad"].marker, colour=OWN)
             for symbol, tip, offset in (("x", start, (-50, -26)), ("y", end, (20, 12))):
                 name, at = Phrase("adagrad.leg", variable=symbol), between(corner, tip, 0.5)
                 yield Text(symbol, name, at, 44, offset=offset, colour="slope", halo=True)
 
         key = Text("key", Phrase("adagrad.downhill"), (_HALF.left + 20, _HALF.top - 20), 40)
         return [self.reveal("plot.first", first, depth=NOTES), self.reveal("first_key", key)]
+
+    def show_every_angle(self) -> Move:
+        """The steps needed at each angle, drawn as the valley turns back."""
+        contest, plain = self.contest, self.contest.plain(self.contest.valley).steps
+        angles = np.linspace(0, contest.angle, 10)
+        counts = np.array([(a, contest.own(replace(contest.valley, angle=a)).steps) for a in angles.tolist()])
+
+        def lines(d: Reading) -> Iterator[Shape]:
+            now, name = (d.angle, d.own.steps), partial(Text, size=42, offset=(0, -24))
+            yield Line("plain", ((0, plain), (contest.angle, plain)), 7, colour="ball")
+            yield name("plain", Phrase("adagrad.name_plain"), (1, plain), colour="ball")
+            yield Line("own", np.vstack([now, counts[angles > d.angle]]), 7, colour=OWN)
+            yield Dot("now", now, 30, STYLES["adagrad"].marker, colour=OWN)
+            yield name("own", Phrase("adagrad.name_own"), point(counts[-1]), align=1, colour=OWN)
+
+        axes = Axes("axes", Phrase("adagrad.angle"), Phrase("adagrad.needed"), grid=False)
+        window = Window(-2, contest.angle + 1, 0, 1.16 * counts[:, 1].max())
+        self.add_plot("angles", _RIVAL._replace(left=1080), window, axes, hidden=True)
+        self.put("angles.lines", lines)
+        return self.fade_in("angles")
 
     def recap(self, total: str, step: str) -> Move:
         shapes: list[Shape] = []
@@ -312,16 +322,13 @@ class SquaresBoard(Board):
         yield Text("total", heading, (left, _FLOOR - scale * root - 24), 44, colour="slope")
         yield Text("newest", Phrase("adagrad.newest"), (right, _FLOOR - side - 24), 44, colour="slope")
         yield Text("yardstick", Phrase("adagrad.stick"), (left, _FLOOR + 126), 44)
-        yield from _square(left, scale * root, 0.5)
+        yield Text("gradient", Phrase("adagrad.gradient"), (right, _FLOOR + 126), 44, colour="slope")
+        yield from _square(left, scale * root)
         yield Area("old", _outline(left, scale * old), colour="slope", tint=0.2)
         yield Line("root", ((left, _FLOOR), (left + scale * root, _FLOOR)), 10)
         full = Box(right, _FLOOR - side * raised, right + side, _FLOOR)
-        yield Area(
-            "new",
-            full._replace(top=_FLOOR - full.height * (1 - poured)).outline(),
-            colour="slope",
-            opacity=0.5,
-        )
+        unpoured = full._replace(top=_FLOOR - full.height * (1 - poured))
+        yield Area("new", unpoured.outline(), colour="slope", opacity=0.5)
         yield Line("new edge", full.outline(), 4, colour="slope")
         yield Line("side", ((right, _FLOOR), (right + side, _FLOOR)), 10, colour="slope")
         total = Maths("sqrt(s) ="), Numeral(root, decimals=1)
@@ -334,6 +341,8 @@ class SquaresBoard(Board):
             height = (old + root) / 2 if index else root / 2
             at = between(full.centre, (left + scale * root / 2, _FLOOR - scale * height), poured)
             yield Text("area", Numeral(round(size**2)), at, 42, 0.5, middle=True, halo=poured < 1)
+            shown = ramp(poured, 0.7, 1)
+            yield Text("was", Numeral(round(size**2)), full.centre, 42, 0.5, middle=True, opacity=shown)
         newest = Maths("abs(g) ="), Numeral(round(size, 1))
         yield from side_by_side(newest, (right, _FLOOR + 70), size=48, colour="slope")
 
@@ -350,13 +359,9 @@ class SquaresBoard(Board):
             side = Box(left, _FLOOR - 14, left + self._scales[0] * size, _FLOOR + 14).outline()
             yield from (Area("side", side, colour="slope"), Line("edge", side, 2, colour="paper"))
             line = "eta dot slope({g}) slash {root:3} approx {share:2} thin eta"
-            parts = (
-                Phrase("adagrad.step_is", t=2),
-                Maths(line, g=round(size, 6), root=root, share=size / root),
-            )
-            yield from side_by_side(
-                parts, (_COLUMNS[0], 796), size=52, colour=OWN, opacity=ease(d.laid, 0, 0.3)
-            )
+            worked = Maths(line, g=round(size, 6), root=root, share=size / root)
+            parts, shown = (Phrase("adagrad.step_is", t=2), worked), ease(d.laid, 0, 0.3)
+            yield from side_by_side(parts, (_COLUMNS[0], 796), size=52, colour=OWN, opacity=shown)
 
     def _share_on_map(self, d: Reading) -> Iterator[Shape]:
         """The same share of a ruler of length η, above the place that the step leaves."""
@@ -377,15 +382,13 @@ class SquaresBoard(Board):
 
     def _totals(self, d: Reading) -> Iterator[Shape]:
         """Each parameter's total so far, and the rate that it gives."""
-        roots = self.contest.roots(
-            d.valley, max(landed(d.own_step), 1) if d.own_step < self.runs[0].steps else None
-        )
-        yield Text("heading", Phrase("adagrad.totals"), (_COLUMNS[0], 190), 42, colour="slope")
-        scale, shelf = self._scales[1] * (1 + 0.65 * d.spread), _SHELF + 200 * d.spread
+        steps = max(landed(d.own_step), 1) if d.own_step < self.runs[0].steps else None
+        roots, heading = self.contest.roots(d.valley, steps), "on_arrival" if d.rated else "totals"
+        yield Text("heading", Phrase(f"adagrad.{heading}"), (_COLUMNS[0], 190), 42, colour="slope")
         for symbol, root, left, row in zip("xy", roots, _COLUMNS, _ROWS, strict=True):
-            yield from _square(left, scale * root, 0.5, shelf)
+            yield from _square(left, self._scales[1] * root, _SHELF)
             parts = Phrase("adagrad.whose", variable=symbol), Maths("sqrt(s) ="), Numeral(round(root))
-            yield from side_by_side(parts, (left, shelf + 62), size=44, prefix=symbol, colour="slope")
+            yield from side_by_side(parts, (left, _SHELF + 62), size=44, prefix=symbol, colour="slope")
             if d.rated:
                 yield Area("rate", self._rate(root / d.rated, row), colour=OWN, opacity=0.85)
                 rate = Phrase("adagrad.rate_is", variable=symbol), Numeral(self.contest.lr / root, 2)
@@ -412,15 +415,9 @@ def _outline(left: float, side: float, floor: float = _FLOOR) -> Array:
     return Box(left, floor - side, left + side, floor).outline()
 
 
-def _square(left: float, side: float, fill: float, floor: float = _FLOOR) -> Iterator[Shape]:
-    yield Area("square", _outline(left, side, floor), colour="slope", opacity=fill)
+def _square(left: float, side: float, floor: float = _FLOOR) -> Iterator[Shape]:
+    yield Area("square", _outline(left, side, floor), colour="slope", opacity=0.5)
     yield Line("edge", _outline(left, side, floor), 3, colour="slope")
-
-
-def _bar(label: Phrase, length: float, y: float, colour: str) -> Iterator[Shape]:
-    left = _COLUMNS[0]
-    yield Text(f"label {y}", label, (left, y), 44, colour=colour)
-    yield Area("bar", Box(left, y + 22, left + length, y + 66).outline(), colour=colour, opacity=0.75)
 
 
 def _definition(d: Reading) -> Iterator[Shape]:

@@ -7,7 +7,7 @@ from displayed_maths import false_statements
 from playing import told
 from pytest import approx
 
-from gd_core import descend, objective
+from gd_core import objective
 from gd_core.valleys import Valley
 
 RATES, PLAIN_RATES = np.geomspace(0.5, 100, 200), np.linspace(0.07, 0.0999, 200)
@@ -48,9 +48,10 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert contest.by_size().points[:5] == approx(np.array([(-12, 3), (-7, -2), (-2, 3), (3, -2), (-2, 3)]))
 
 
-def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
-    places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
-    assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
+@pytest.mark.parametrize("angle", [0, 5])
+@pytest.mark.parametrize("lr", [4, 5, 12, 30, 50])
+def test_near_an_axis_a_large_enough_eta_beats_plain_descent(lr, angle):
+    assert fewest(lr, angle) < fewest(0.095, plain=True)
 
 
 @pytest.mark.parametrize("lr", [0.5, 1, 2])
@@ -119,7 +120,7 @@ def meanings(board, layer, text, t):
     places, slopes = (rows[:, 0, 0] for rows in paths(3, steps=3))
     before, after = (np.sum(slopes[:n] ** 2) for n in (2, 3))
     known = {"x": places[2], "g": slopes[2], "s": before if text.startswith("s <-") else after}
-    known |= {"eta": 3, "t": 3}
+    known |= {"eta": 3}
     return known, {"x": places[3], "s": after}
 
 
