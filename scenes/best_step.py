@@ -33,6 +33,7 @@ class BestStep(LectureScene):
             self.play(board.leave_ghost(), board.to(3, away=1.0))
         with self.beat("best_step.question", gentle=gentle, steep=steep):
             self.play(board.fade_out("part0.ghost"), board.place_parts(862))
+            board.name_the_part(0)
             self.play(board.fade_in("part1", seconds=0.8))
         with self.answer("best_step.nearer", gentle=far, steep=near):
             self.play(board.fade_out("part1.unseen"))
@@ -74,37 +75,36 @@ class BestStep(LectureScene):
     def guess_the_distance(self, board: PartsBoard, contrast: Contrast) -> None:
         with self.beat("best_step.rate", x=1 / contrast.valley.along, y=1 / contrast.valley.across):
             self.play(board.fade_out("unknown", "strip", "product"))
-            board.settle([board.place_parts(610), board.fade_in("part0.curvature", "part1.curvature")])
+            board.settle([board.place_parts(670), board.fade_in("part0.curvature", "part1.curvature")])
             board.settle([board.fade_in("part0.distance", "part1.distance")])
             self.play(board.fade_in("part0", "part1", "definition"))
             self.cue()
             self.play(board.state_rate())
             self.cue()
-            self.play(*board.under_parts(0, Phrase("best_step.own_rate"), "1 slash rim({c}) = {rate}"))
-            check = board.under_parts(1, Phrase("best_step.step_is"), "{rate} times slope({g}) = {d}")
-            self.play(*check, board.to(2, hop=1.0))
+            self.play(board.show_best_rates())
+            self.play(board.to(2, hop=1.0))
         balls, guesses, bends = (
             [f"part{i}.{name}" for i in (0, 1)] for name in ("ball", "guess", "curvature")
         )
         with self.beat("best_step.guess"):
-            lines = [f"under.line{i}{row}" for i in (0, 1) for row in (0, 1)]
-            self.play(board.fade_out(*balls, *bends, *lines, "product"))
+            self.play(board.fade_out(*balls, *bends, "under", "product"))
             self.play(board.place_parts(862), board.fade_in(*guesses))
+            self.cue()
             self.cue()
             self.play(board.to(3, taken=1.0))
         with self.beat("best_step.recovers"):
             self.play(board.place_parts(630))
-            self.play(board.fade_in("rates.of0", "rates.of1"))
+            self.play(board.fade_in("rates.of1"))
             self.play(board.to(3.6, taken=steadily(1, HOPS)))
         with self.beat("best_step.starves"):
-            self.play(board.fade_out(*guesses, "rates.of0", "rates.of1"))
+            self.play(board.fade_out(*guesses, "rates.of1"))
             board.turn(taken=0.0, lr=contrast.short_lr)
-            self.play(board.fade_in(*guesses, "rates.of0", "rates.of1"))
+            self.play(board.fade_in(*guesses, "rates.of0"))
             self.play(board.to(4.4, taken=steadily(0, HOPS)))
 
     def compare_steps(self, board: PartsBoard) -> None:
         with self.beat("best_step.plain"):
-            self.play(board.fade_out("part0", "part1", "rates.of0", "rates.of1"))
+            self.play(board.fade_out("part0", "part1", "rates.of0"))
             board.turn(hop=0.0)
             self.play(board.join_parts())
             self.play(board.to(2, joined=1.0))

@@ -110,7 +110,7 @@ class PartsBoard(Board):
         window = self._window(far)
         for i, symbol in enumerate("xy"):
             box = _COLUMNS[1] if i else layout.PLOT._replace(right=1810)
-            axes = Axes("axes", Maths(symbol), Phrase("best_step.part", variable=symbol), grid=False)
+            axes = Axes("axes", Maths(symbol), Phrase("best_step.loss"), grid=False)
             self.add_plot(f"part{i}", box, window, axes, hidden=bool(i))
             self.put(f"part{i}.curve", partial(self._curve, i))
             self.put(f"part{i}.curvature", partial(self._curvature, i), hidden=True)
@@ -124,6 +124,7 @@ class PartsBoard(Board):
             slopes = Window(0, window.right, 0, 1.2 * contrast.slopes[1])
             self.add_plot(f"slopes{i}", _COLUMNS[i]._replace(left=left, top=600), slopes, axes, hidden=True)
             self.put(f"slopes{i}.line", partial(self._slope_line, i), depth=BALL)
+        self.name_the_part(1)
         # Its ticks would give the second part's minimum away.
         self.hide("part1.axes")
         self.put("part1.unseen", Text("name", Phrase("best_step.hidden"), (near, -window.bottom), 40, 0.5))
@@ -131,6 +132,10 @@ class PartsBoard(Board):
         a, b = np.divide(contrast.curvatures, 2).tolist()
         loss, at = Maths("f(x, y) = {a} x^2 + {b} y^2", a=a, b=b), (layout.RIGHT, layout.TITLE_BASELINE)
         self.put("definition", Text("f", loss, at, FORMULA, 1, colour="muted"), hidden=True)
+
+    def name_the_part(self, i: int) -> None:
+        up = Phrase("best_step.part", variable="xy"[i])
+        self.put(f"part{i}.axes", Axes("axes", Maths("xy"[i]), up, grid=False), depth=BACK)
 
     def place_parts(self, bottom: float) -> Move:
         return self.to(1.2, **{f"part{i}_box": box._replace(bottom=bottom) for i, box in enumerate(_COLUMNS)})
@@ -178,9 +183,9 @@ class PartsBoard(Board):
                     yield from (Area("copy", block, colour="rim"), Line("joint", block, 4, colour="paper"))
             at = distance, curvature * (distance - 0.5)
             unit = distance - 0.5, curvature * (distance - 1)
-            yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=share)
-            gain = Maths("{c:+}", c=curvature)
-            yield Text("gain", gain, at, middle=True, offset=(26, 0), colour="rim", opacity=share)
+            gain, shown = Maths("{c:+}", c=curvature), share * ramp(1 - d.stacked, 0.8, 1)
+            yield Text("unit", Numeral(1), unit, 38, 0.5, offset=(0, 40), opacity=shown)
+            yield Text("gain", gain, at, middle=True, offset=(26, 0), colour="rim", opacity=shown)
             parts = Phrase("best_step.curvature_of", variable="xy"[i]), Numeral(curvature)
             yield from side_by_side(parts, self._corner(d, 0), 1, size=46, colour="rim", opacity=share)
 
@@ -312,50 +317,42 @@ class PartsBoard(Board):
 
     def show_plain(self, name: str, last: float) -> Move:
         """Plain descent's first step, or the dashed line on which it ends at up to `last` times the rate."""
-        start, step = self.contrast.start, np.multiply(self.contrast.slopes, self.contrast.plain_lr)
+        start, lr = self.contrast.start, self.contrast.plain_lr
+        step = np.multiply(self.contrast.slopes, lr)
         end, tip = point(start - step), point(start - last * step)
 
-        def aim(_: Reading, share: float) -> Iterator[Shape]:
+        def aim(d: Reading, share: float) -> Iterator[Shape]:
             if last == 1:
                 yield Arrow("step", start, between(start, end, ease(share)), 9, colour="ball")
+                words = Phrase("best_step.plain_name" if d.solved else "best_step.plain_rate", lr=lr)
             else:
-                yield Line("aim", (end, between(end, tip, share)), 5, dashed=True, colour="ball")
-            words = (
-                Phrase("best_step.plain_name", lr=self.contrast.plain_lr)
-                if last == 1
-                else Phrase("best_step.any_rate")
-            )
-            at = (36, 24) if last == 1 else (30, -4)
-            yield Text(
-                "name", words, tip, 40, offset=at, halo=True, colour="ball", opacity=ramp(share, 0.7, 1)
-            )
+                yield Line("aim", (end, between(end, tip, share)), 8, dashed=True, colour="ball")
+                words = Phrase("best_step.any_rate")
+            shown = ramp(share, 0.7, 1)
+            yield Text("name", words, tip, 40, 1, offset=(-36, 8), halo=True, colour="ball", opacity=shown)
 
         return grow(self, f"plot.{name}", aim, 1.6)
 
     def state_rate(self) -> Move:
         """The best step as a product, with a name under each factor."""
-        shapes: list[Shape] = [Text("best", Phrase("best_step.best"), (800, 868), 54, 1)]
+        shapes: list[Shape] = [Text("best", Phrase("best_step.best"), (920, 868), 54, 1)]
         for i, (factor, name) in enumerate((("1 slash rim(f'')", "factor_rate"), ("slope(abs(g))", "slope"))):
-            shapes.append(Text(f"factor{i}", Maths(factor), (910 + 220 * i, 868), 60, 0.5))
+            shapes.append(Text(f"factor{i}", Maths(factor), (1030 + 220 * i, 868), 60, 0.5))
             shapes.append(
-                Text(name, Phrase(f"best_step.{name}"), (910 + 220 * i, 930), 40, 0.5, colour="muted")
+                Text(name, Phrase(f"best_step.{name}"), (1030 + 220 * i, 930), 40, 0.5, colour="muted")
             )
-        return self.reveal("product", (*shapes, Text("times", Maths("times"), (1036, 868), 60, 0.5)))
+        return self.reveal("product", (*shapes, Text("times", Maths("times"), (1156, 868), 60, 0.5)))
 
     def conclude(self, rule: str) -> Move:
         name = Text("name", Phrase("best_step.best"), (1620, 220), 50, 0.5)
         return self.reveal("result", (name, Text("rule", Maths(rule), (1620, 316), 76, 0.5)))
 
-    def under_parts(self, row: int, name: Phrase, line: str) -> list[Move]:
-        """A line under each parabola, with its own numbers."""
-        moves = []
-        for i, box in enumerate(_COLUMNS):
-            g, c = self.contrast.slopes[i], self.contrast.curvatures[i]
-            known = {"g": g, "c": c, "rate": 1 / c, "d": g / c}
-            parts = name, Maths(line, **{key: value for key, value in known.items() if f"{{{key}}}" in line})
-            at = box.left + 140, 716 + 62 * row
-            moves.append(self.reveal(f"under.line{i}{row}", side_by_side(parts, at, size=46)))
-        return moves
+    def show_best_rates(self) -> Move:
+        shapes: list[Shape] = []
+        for i, c in enumerate(self.contrast.curvatures):
+            parts = Phrase("best_step.own_rate"), Maths("1 slash rim({c}) = {rate}", c=c, rate=1 / c)
+            shapes += side_by_side(parts, (_COLUMNS[i].centre[0], 776), 0.5, size=46, prefix=str(i))
+        return self.reveal("under", shapes)
 
     def _guess(self, i: int, d: Reading) -> Iterator[Shape]:
         """Adagrad's hops on one parabola, under its first stride."""
@@ -363,15 +360,8 @@ class PartsBoard(Board):
         (x, y), colour, shown = point(places[0]), OWN.colour, min(d.taken, 1)
         now = point([np.interp(d.taken, range(HOPS + 1), along) for along in places.T])
         top, tip = 1.2 * self._on_part(0, self.contrast.start[0])[1], x - d.lr * shown
-        yield Line("up", ((x, y), (x, top)), 3, dashed=True, colour=colour, opacity=shown)
-        yield Line(
-            "down",
-            ((tip, top), (tip, now[1] if shown < 1 else places[1, 1])),
-            3,
-            dashed=True,
-            colour=colour,
-            opacity=shown,
-        )
+        for foot in ((x, y), (tip, now[1] if shown < 1 else places[1, 1])):
+            yield Line("guide", (foot, (foot[0], top)), 3, dashed=True, colour=colour, opacity=shown)
         yield Arrow("stride", (x, top), (tip, top), 8, colour=colour)
         stride = Phrase("best_step.stride", lr=d.lr)
         yield Text("stride", stride, (x, top), 44, offset=(70, 12), colour=colour, opacity=shown)
@@ -415,10 +405,8 @@ class PartsBoard(Board):
             yield Text(f"name{i}", Phrase("best_step.step_along", variable="xy"[i]), at, 40)
             yield Text(f"step{i}", worked, at, 54, offset=(0, 62))
         else:
-            name, rate = (
-                Phrase("best_step.part", variable="xy"[i]),
-                (Phrase("best_step.own_rate"), Numeral(1 / c)),
-            )
+            name = Phrase("best_step.part", variable="xy"[i])
+            rate = Phrase("best_step.own_rate"), Numeral(1 / c)
             yield Text(f"name{i}", name, at, 40, colour="curve", opacity=shown)
             yield from side_by_side(rate, at, size=40, offset=(0, 52), prefix=str(i), opacity=shown)
 
@@ -461,16 +449,11 @@ class PartsBoard(Board):
         )
 
     def _slope_line(self, i: int, d: Reading) -> Iterator[Shape]:
-        tip = between(
-            (0, 0),
-            (self.contrast.start[i], self.contrast.slopes[i]),
-            self._place(i, d) / self.contrast.start[i],
-        )
-        yield Line(
-            "guide", ((tip[0], d.view.window.top), tip), 3, dashed=True, colour="muted", opacity=d.guides
-        )
+        x = self._place(i, d)
+        tip, shown = (x, self.contrast.curvatures[i] * x), d.guides
+        yield Line("guide", ((x, d.view.window.top), tip), 3, dashed=True, colour="muted", opacity=shown)
         yield Text(
-            "value", Numeral(round(tip[1], 1)), tip, 44, offset=(24, 12), colour="slope", opacity=d.guides
+            "value", Numeral(round(tip[1], 1)), tip, 44, offset=(24, 12), colour="slope", opacity=shown
         )
         yield from (Line("line", ((0, 0), tip), colour="slope"), Dot("tip", tip, 22, colour="slope"))
 
