@@ -64,48 +64,47 @@ class Oscillation(LectureScene):
             self.play(board.step_to(4 + AIMED, 4.4))
         with self.beat("oscillation.fluke"):
             board.turn(step=AIMED)
-            self.play(board.make_room_for_graph())
-            self.play(board.fade_in("graph"), board.to(1.4, drawn=-board.run.points[0, 0]))
+            self.play(board.to(1.4, rate=0.85 * lr))
+            self.play(board.keep_landing("nearer"))
             self.cue()
-            self.play(board.to(1.4, rate=0.8 * lr))
-            self.play(board.keep_line())
-            self.cue()
-            self.play(board.to(2.0, rate=1.2 * lr))
-            self.play(board.keep_line())
+            self.play(board.to(2.0, rate=1.15 * lr))
+            self.play(board.keep_landing("further"))
             self.cue()
             self.play(board.to(1.2, rate=lr))
 
     def find_the_trap(self, board: StepBoard) -> None:
-        lr, step = board.valley.lr, (*board.layers_of(0), "plot.lengths", "graph.now")
+        lr, step = board.valley.lr, (*board.layers_of(0), "plot.lengths", "plot.rate")
         with self.beat("oscillation.bends"):
-            self.play(board.fade_out("plot", "graph"), board.clear_notes("plot.width", *step))
+            self.play(board.fade_out("plot"), board.clear_notes("plot.width", *step))
             board.back_to_the_valley()
             self.title(TITLE, Phrase("oscillation.valley"), board.valley_definition)
-            self.play(board.fade_in("plot", "plot.parabola", "graph", "graph.parabola"))
+            self.play(board.fade_in("plot", "plot.parabola"))
+            self.play(board.to(1.8, bent=1.0))
             self.cue()
-            self.play(board.to(3.6, bent=1.0))
+            self.play(board.fade_in("graph", *step))
+            self.play(board.to(3.6, start=-board.edge, drawn=board.edge))
         with self.beat("oscillation.far"):
-            self.play(board.fade_out("plot.parabola", "graph.parabola"))
-            self.play(board.fade_in("plot.width", *step))
+            self.play(board.fade_out("plot.parabola"), board.to(1.0, start=-board.far))
+            self.play(board.fade_in("plot.width", "graph.twice"))
             self.cue()
             self.play(*board.shade_gap("nearer"))
         with self.beat("oscillation.near"):
-            self.play(board.step_to(1 + AIMED, 2.4))
+            self.play(board.to(3.2, start=-board.near, plot=board.close_window))
             self.cue()
             self.play(*board.shade_gap("further"))
         with self.beat("oscillation.trap"):
-            self.play(board.step_to(4 + AIMED, 4.2))
+            self.play(board.step_to(4 + AIMED, 5.2))
             self.cue()
             self.play(board.fade_in("graph.crossing"))
         with self.beat("oscillation.range", higher=lr + 1):
-            self.play(board.fade_out("graph.way_nearer", "graph.way_further"))
             board.turn(step=AIMED, start=float(board.read().runs[0].points[4, 0]))
+            self.play(board.fade_out("graph.way_nearer", "graph.way_further"))
             self.play(board.follow_the_trap(lr + 1, 2.8))
         with self.beat("oscillation.halve", half=lr / 2, least=LEAST):
             self.play(board.follow_the_trap(LEAST, 3.6))
-            self.wait(1.0)
+            self.wait(0.8)
             self.cue()
-            self.play(board.to(2.2, rate=lr / 2, start=board.near))
+            self.play(board.to(2.2, rate=lr / 2, start=-board.near))
 
     def test_the_chart(self, old: StepBoard, board: ChartBoard) -> None:
         board.open_at_the_end()
@@ -118,14 +117,11 @@ class Oscillation(LectureScene):
             self.play(board.cut_the_hop())
             self.play(take_steps(board, 1, 1.2))
             self.play(board.name_drop())
-        with self.beat("oscillation.again"):
-            self.play(take_steps(board, board.last, 1.6))
+        with self.beat("oscillation.moral"):
+            self.play(take_steps(board, board.last, 1.6), board.name_stretch("swings", 0.6))
             self.play(board.fade_out("plot"))
             self.play(board.chart_alone())
             self.cue()
             self.play(board.mark_change(2))
             self.play(board.to(1.8, later=board.last))
-            self.play(board.name_stretch("same", 2.5))
-        with self.beat("oscillation.moral"):
-            self.cue()
-            self.play(board.name_stretch("swings", 0.6))
+            self.play(board.name_stretch("same", 2.55))
