@@ -30,7 +30,7 @@ class Stability(LectureScene):
         self.find_two_limits(board, wide, narrow)
         self.measure_the_slope(board, wide, narrow)
         self.measure_the_step(board, narrow)
-        self.state_the_law(board, narrow)
+        self.state_the_law(board, wide, narrow)
         self.try_the_law(board, wide)
         self.try_another_valley(board)
 
@@ -45,10 +45,11 @@ class Stability(LectureScene):
             self.cue()
             self.play(board.to(1.8, lr=1.12 * limit, tried=1.3 * limit))
         with self.beat("stability.safe", lr=lr):
-            self.play(board.to(2.6, lr=lr, plot=board.near_window))
+            self.play(board.to(2.6, lr=lr))
         with self.answer("stability.breaks", limit=2 / narrow):
-            self.play(board.to(1.0, plot=board.far_window))
-            self.play(board.to(3.6, curvature=narrow), board.keep_parabola(-1.75))
+            self.play(
+                board.to(3.6, curvature=narrow), board.keep_parabola(-1.75), board.fade_out("plot.start")
+            )
 
     def measure_the_slope(self, board: LimitBoard, wide: float, narrow: float) -> None:
         start = board.dials["start"]
@@ -93,15 +94,19 @@ class Stability(LectureScene):
             self.play(board.to(1.6, lr=0.8 * limit))
             self.play(board.keep_landing("nearer"))
 
-    def state_the_law(self, board: LimitBoard, narrow: float) -> None:
+    def state_the_law(self, board: LimitBoard, wide: float, narrow: float) -> None:
         with self.beat("stability.solve"):
-            self.play(board.fade_out("plot.sums"), board.fade_in("law"))
+            self.play(board.clear_notes("plot.sums"), board.to(0.4, slope=0.0))
+            self.play(board.fade_in("plot.reason"))
+            self.cue()
+            self.play(board.fade_in("law"))
             self.cue()
             self.play(board.to(2.2, solved=1.0))
-        with self.beat("stability.law", lr=OVER * 2 / narrow):
-            self.play(board.clear_notes("plot.blocks"), board.to(0.6, lr=OVER * 2 / narrow, slope=0.0))
-            self.play(board.make_room(board.window_for(OVER * 2 / narrow, narrow)), board.to(1.2, placed=1.0))
-            self.play(board.fade_in("map"), board.step_to(board.last, 1.2))
+        with self.beat("stability.law", wide=wide, narrow=narrow, first=2 / wide, second=2 / narrow):
+            self.play(board.fade_out("plot.reason", "plot.blocks", "law"), board.to(0.6, lr=2 / narrow))
+            board.turn(place="map")
+            self.play(board.make_room(board.window_for(OVER * 2 / narrow, narrow)))
+            self.play(board.fade_in("map", "law", "plot.rate", "plot.start"), board.step_to(board.last, 1.2))
             self.cue()
             self.play(board.to(2.6, drawn=1.0))
 
@@ -109,28 +114,25 @@ class Stability(LectureScene):
         edge = TESTED * wide
         lr, beyond = 2 / edge, BEYOND * edge
         with self.beat("stability.predict", lr=lr):
-            self.play(board.fade_out("map.found"), board.fade_in("map.setting", "plot.count"))
+            self.play(board.fade_out("map.found", "plot.rate"), board.fade_in("map.setting", "plot.count"))
             self.play(board.to(2.0, curvature=wide, lr=lr))
         with self.beat("stability.edge", lr=lr, c=edge):
-            self.play(board.to(3.6, curvature=edge), board.keep_parabola(-1.2))
+            self.play(board.to(3.6, curvature=edge), board.keep_parabola(-1.2), board.fade_out("plot.start"))
         with self.beat("stability.beyond"):
             self.play(board.to(1.0, plot=board.window_for(lr, beyond)))
             self.play(board.to(2.4, curvature=beyond))
-        with self.beat("stability.rescue"):
-            self.play(board.to(2.6, lr=0.625 * lr), board.fade_out("plot.before"))
-            self.play(board.widen(board.close_window))
 
     def try_another_valley(self, board: LimitBoard) -> None:
         valley = OtherValley(board)
         with self.beat("stability.valley", c=valley.curvature, limit=2 / valley.curvature):
             self.play(board.fade_out("plot", "map", "law", "definition", "curvature"))
             self.play(board.fade_in("valley", "formula"))
-            self.play(board.to(1.6, fitted=1.0))
-            self.cue()
+            self.play(board.to(2.6, fitted=1.0))
+        with self.beat("stability.pushed", lr=valley.over.run.lr):
             self.play(valley.run_on("over", 4.0))
         with self.beat("stability.answer"):
             self.play(board.to(0.8, past=1.0))
             self.play(valley.run_on("under", 3.0))
             self.cue()
-            board.centre_the_law()
+            board.turn(place="valley")
             self.play(board.fade_in("law"))

@@ -1,7 +1,7 @@
 """A run that is redrawn as its rate or its curve changes, beside a plot of the slope or of the limits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -22,15 +22,18 @@ from gd_video.picture import (
     Notation,
     Reading,
     layout,
+    live_rate,
     side_by_side,
     steadily,
 )
 
 _WHOLE = Box(186, 182, 1790, 835)
 _LEFT, _RIGHT = _WHOLE._replace(right=940), _WHOLE._replace(left=1100)
-# The bar of rates stands upright, as it will on the map.
+# The bar of rates stands upright, like the rates on the map.
 _BAR = Box(1340, 182, 1560, 835)
 _VALLEY_STEPS = 7
+# Where the law stands, beside each picture.
+_LAW = {"step": (1365, 335), "map": (1592, 272), "valley": (988, 262)}
 
 
 def _word(name: str) -> Phrase:
@@ -53,21 +56,18 @@ class LimitBoard(CurveBoard):
         super().__init__(
             run, window=(-reach, reach, -0.07 * top, top), box=_WHOLE._replace(right=1040), readouts=False
         )
-        self.far_window, self.near_window = (
-            self.view.window,
-            Window(-1.3 * start, 1.3 * start, -0.02 * top, 0.25 * top),
-        )
         self.close_window = Window(-1.5 * start, 1.5 * start, -0.04 * top, 0.6 * top)
         self.add_dials(lr=run.lr, start=start, curvature=wide, tried=run.lr, span=2.6 / wide)
         self.add_dials(probe=0.0, stairs=0.0, stacked=0.0, laid=0.0, drawn=0.0, worked=0.0)
-        self.add_dials(solved=0.0, placed=0.0, middle=1150.0)
+        self.add_dials(solved=0.0, place="step")
         self.turn(slope=1.0)
         run_at = lru_cache(maxsize=4)(self._run_at)
         self.derive_run(lambda d: run_at(d.lr, d.start, d.curvature))
         self.derive("f", lambda d: run_at(0, start, d.curvature).objective)
         self.put("plot.ground", lambda d: graph(d.f, d.plot))
         self.put_run("plot", 0)
-        self.put("plot.trail0", _trail, depth=TRAIL)
+        self.put("plot.trail0", lambda d: bold_hops(Runner(d.runs[0]), d.reached, d.view), depth=TRAIL)
+        self.put("plot.start", _start, depth=TRAIL)
         self.put("plot.count", _count)
         self.put("plot.blocks", _blocks, depth=-1)
         self.put("plot.sums", _sums)
@@ -104,9 +104,6 @@ class LimitBoard(CurveBoard):
         window = Window(1.6 * close.left, 1.05 * close.right, close.bottom, 1.2 * close.top)
         return self.to(1.2, plot_box=_WHOLE, plot=window)
 
-    def centre_the_law(self) -> None:
-        self.turn(placed=0.0, middle=_WHOLE.centre[0])
-
     def keep_landing(self, key: str) -> Move:
         """Leave the landing place behind, with η × curvature and what it does."""
         d = self.read()
@@ -141,7 +138,7 @@ class OtherValley:
     def __init__(self, board: LimitBoard) -> None:
         f, window = objective("sqrt(1 + x^2)"), Window(-1.3, 1.3, 0.96, 1.62)
         self._board, self.curvature = board, float(f.hessian(0.0)[0, 0])
-        self._over, self._under = (
+        self.over, self._under = (
             Runner(descend(f, 0.4, share * 2 / self.curvature, _VALLEY_STEPS)) for share in (1.2, 0.8)
         )
         board.add_dials(fitted=0.0, past=0.0, under_step=0.0, over_step=0.0)
@@ -169,28 +166,19 @@ class OtherValley:
         label = Phrase("stability.fit", c=self.curvature)
         yield Text("name", label, (1.0, 1.5), 42, 1, offset=(-20, -10), opacity=shown)
         yield Text("wall", Phrase("stability.wall"), (0.85, 1.25), 42, colour="curve", opacity=shown)
-        rows = (
-            Phrase("stability.bottom", c=self.curvature),
-            Phrase("stability.its_limit", c=self.curvature, limit=2 / self.curvature),
-        )
-        for row, words in enumerate(rows):
-            yield Text(
-                f"limit{row}",
-                words,
-                (-1.25, 1.05),
-                44,
-                offset=(0, 56 * row),
-                colour="rim",
-                opacity=ramp(d.fitted, 0.7, 1),
-            )
+        words = Phrase("stability.its_limit", c=self.curvature, limit=2 / self.curvature)
+        yield Text("limit", words, (0, 1.36), 46, 0.5, colour="rim", opacity=ramp(d.fitted, 0.7, 1))
 
     def _oscillation(self, d: Reading) -> Iterator[Shape]:
         """The climb is faint, and the level hop in which it ends is bold."""
-        runner, step, shown = self._over, d.over_step, 1 - d.past
+        runner, step, shown = self.over, d.over_step, 1 - d.past
         for hop in bold_hops(runner, min(landed(step), 3), d.view):
             yield replace(hop, opacity=0.5 * shown)
-        yield from (replace(ball, opacity=shown) for ball in runner.ball(step, d.view))
-        yield Text("start", Phrase("stability.start"), runner.place(0), 38, offset=(24, 36), colour="ball")
+        if step:
+            yield from (replace(ball, opacity=shown) for ball in runner.ball(step, d.view))
+            yield Text(
+                "start", Phrase("stability.start"), runner.place(0), 38, offset=(24, 36), colour="ball"
+            )
         (x, loss), level = runner.place(_VALLEY_STEPS), ramp(step, _VALLEY_STEPS - 2, _VALLEY_STEPS)
         for colour, opacity in (("ball", level * shown), ("muted", d.past)):
             for side in (-1, 1):
@@ -218,13 +206,10 @@ class OtherValley:
         yield Text("rate", label, (0, 1.115), 46, 0.5, colour="ball", opacity=ramp(step, 2, 3))
 
 
-def _trail(d: Reading) -> Iterator[Shape]:
-    """The hops so far, with the start named."""
-    runner = Runner(d.runs[0])
-    yield from bold_hops(runner, d.reached, d.view)
+def _start(d: Reading) -> Iterator[Shape]:
     if d.reached:
-        label = Phrase("stability.start")
-        yield Text("start", label, runner.place(0), 38, offset=(20, 40), colour="ball", halo=True)
+        at = Runner(d.runs[0]).place(0)
+        yield Text("start", Phrase("stability.start"), at, 38, offset=(20, 40), colour="ball")
 
 
 def _count(d: Reading) -> Iterator[Shape]:
@@ -363,19 +348,27 @@ def _sums(d: Reading) -> Iterator[Shape]:
         [*share, Numeral(lr * d.curvature, 3), per],
     )
     at, shown = (-0.78 * d.start, d.plot.top), ramp(d.worked, 0, 1)
-    yield Text("name", _word("step"), at, 46, 1, offset=(-16, 56), colour="ball", opacity=shown)
-    # The second line takes the place of the first.
-    fades = shown - ramp(d.worked, 1, 1.5), ramp(d.worked, 1.5, 2), ramp(d.worked, 2, 3)
-    for row, (parts, shown) in enumerate(zip(rows, fades, strict=True)):
-        offset = 0, 56 + 76 * (row == 2)
+    yield Text("name", _word("step"), at, 46, 1, offset=(-16, 36), colour="ball", opacity=shown)
+    for row, parts in enumerate(rows):
+        offset, shown = (0, 36 + 62 * row), ramp(d.worked, row, row + 1)
         yield from side_by_side(
             [Maths("="), *parts], at, size=46, offset=offset, prefix=str(row), opacity=shown
         )
 
 
+def _reason(d: Reading) -> Iterator[Shape]:
+    """The lines that lead to the law. The second stays behind as the law is solved."""
+    product, shown = "eta times rim({curvature})", ramp(d.solved, 0.9, 1)
+    whole = _in_words(product + " times {distance} < 2 times {distance}")
+    yield Text("whole", whole, (0, d.plot.top), 48, 0.5, offset=(0, 22))
+    at, then = (0, d.plot.top), _in_words(product + " < 2 thick thick arrow.r.double")
+    yield Text("cancelled", then, at, 48, 1, True, (-28, 153), opacity=shown)
+
+
 def _law(d: Reading) -> Iterator[Shape]:
-    """η × curvature < 2. With `solved` the curvature goes under the 2, and `placed` takes it to the map."""
-    (x, y), size = between((d.middle, 262), (1585, 262), d.placed), 72 - 18 * d.placed
+    """η × curvature < 2. With `solved` the curvature goes under the 2. On the map it gives the limit."""
+    (x, y), on_map = _LAW[d.place], d.place == "map"
+    size = 54 if on_map else 72
 
     def put(name: str, words: Content, before: Point, after: Point, shown: float = 1) -> Text:
         # The curvature dips under the sign on its way.
@@ -387,12 +380,14 @@ def _law(d: Reading) -> Iterator[Shape]:
         )
 
     late = ramp(d.solved, 0.8, 1)
-    yield put("eta", Maths("eta"), (-3.9, 0), (-2.7, 0), 1 - ramp(d.placed, 0.3, 0.6))
+    if on_map:
+        yield Area("ground", Box(x - 258, y - 76, x + 184, y + 76).outline(), tint=0)
+    yield put("eta", Maths("eta"), (-3.9, 0), (-2.7, 0), not on_map)
     yield put("times", Maths("times"), (-3.05, 0), (-3.05, 0), 1 - ramp(d.solved, 0, 0.2))
     yield put("curvature", _word("curvature"), (-0.45, 0), (1.0, 0.6))
-    yield put("under", Maths("<"), (2.3, 0), (-1.75, 0), 1 - ramp(d.placed, 0.3, 0.6))
+    yield put("under", Maths("<"), (2.3, 0), (-1.75, 0), not on_map)
     yield put("two", Maths("2"), (3.2, 0), (1.0, -0.6))
-    yield put("limit", _in_words("{limit} ="), (-2.9, 0), (-2.9, 0), ramp(d.placed, 0.7, 1))
+    yield put("limit", _in_words("{limit} ="), (-2.9, 0), (-2.9, 0), on_map)
     yield Line("over", ((x - 1.05 * size, y), (x + 3.05 * size, y)), 4, opacity=late)
 
 
@@ -405,24 +400,18 @@ def _limits(d: Reading) -> Iterator[Shape]:
         yield _zone("above", "diverges", np.vstack([limits, (end, top)]))
         yield _zone("below", "converges", np.vstack([limits, (end, 0), (0, 0), (0, top)]))
         yield Line("limit", limits, 7)
-    for name, at in (("diverges", (0.84 * right, 0.58 * top)), ("converges", (0.012 * right, 0.04 * top))):
+    for name, at in (("diverges", (0.84 * right, 0.58 * top)), ("converges", (0.03 * right, 0.04 * top))):
         yield Text(name, Phrase(f"stability.zone_{name}"), at, 36, 0.5 * (name == "diverges"), opacity=shown)
     yield Text("across", _word("curvature"), (right / 2, 0), 40, 0.5, offset=(0, 84), colour="rim")
 
 
-def _found(curvatures: tuple[float, float], d: Reading) -> Iterator[Shape]:
-    """The bars of rates from the opening, each at its curvature, and the rate that they had in common."""
+def _found(curvatures: tuple[float, float], _: Reading) -> Iterator[Shape]:
+    """The two limits from the opening, each at its curvature."""
     for index, c in enumerate(curvatures):
-        bar = Window(c - 0.05 * curvatures[1], c + 0.05 * curvatures[1], 0, 2 / c)
-        over = replace(bar, bottom=2 / c, top=d.map.top * (1 - 0.3 * index))
-        yield replace(_zone(f"under{index}", "converges", bar.outline()), tint=1, opacity=0.25)
-        yield replace(_zone(f"over{index}", "diverges", over.outline()), tint=1, opacity=0.35)
-        yield Line(f"found{index}", ((bar.left, 2 / c), (bar.right, 2 / c)), 8)
-        yield Dot(f"run{index}", (c, d.lr), 24, colour="ball")
-    yield Line("rate", ((0, d.lr), (curvatures[1], d.lr)), 3, dashed=True, colour="ball")
-    yield Text(
-        "name", Maths("eta = {lr:2}", lr=d.lr), (curvatures[1], d.lr), 42, offset=(40, -6), colour="ball"
-    )
+        yield Dot(f"found{index}", (c, 2 / c), 30)
+        yield Text(
+            f"name{index}", Phrase("stability.found", limit=2 / c), (c, 2 / c), 40, 1, offset=(-22, 40)
+        )
 
 
 def _on_map(d: Reading) -> Iterator[Shape]:
@@ -435,10 +424,12 @@ def _on_map(d: Reading) -> Iterator[Shape]:
 
 
 # Layers that wait, hidden, for their beat.
-_LATER = {
+_LATER: dict[str, Callable[[Reading], Iterable[Shape]]] = {
     "plot.probe": _probe,
     "slopes.term": _term,
     "plot.product": _product,
+    "plot.reason": _reason,
+    "plot.rate": lambda d: live_rate(d.plot, d.lr),
     "law": _law,
     "curvature": _curvature,
     "map.setting": _on_map,

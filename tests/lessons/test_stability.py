@@ -25,11 +25,10 @@ def iterates(lr, curvature, x=3.0, steps=3):
         ("limit", 1.12, 2, 1),
         ("safe", 0.55, 2, -1),
         ("breaks", 0.55, 4, 1),
-        ("law", 0.55, 4, 1),
+        ("law", 0.5, 4, 0),
         ("predict", 0.4, 2, -1),
         ("edge", 0.4, 5, 0),
         ("beyond", 0.4, 6, 1),
-        ("rescue", 0.25, 6, -1),
     ],
 )
 def test_each_run_does_what_the_bar_or_the_map_says(beat, lr, curvature, growth):
@@ -51,6 +50,8 @@ def test_the_numbers_that_are_said():
     assert said["stack"] == {"start": 3, "c": 4, "slope": 12}
     assert said["stride"] == approx({"lr": 0.55, "c": 4, "share": 2.2})
     assert said["valley"] == {"c": 1, "limit": 2}
+    assert said["law"] == {"wide": 2, "narrow": 4, "first": 1, "second": 0.5}
+    assert said["pushed"] == {"lr": 2.4}
     assert said["edge"] == {"lr": 0.4, "c": 5}
 
 
@@ -84,17 +85,8 @@ def in_valley(lr, x, steps):
 
 def test_the_runs_in_the_other_valley():
     assert shown("answer", "valley.under/ball").at[0] == approx(in_valley(1.6, 0.4, 7))
-    x = shown("valley", "valley.over/ball").at[0]
+    x = shown("pushed", "valley.over/ball").at[0]
     assert x == approx(in_valley(2.4, 0.4, 7)) == approx(-in_valley(2.4, x, 1), rel=0.01)
-
-
-def test_a_rate_under_the_bottoms_limit_can_fail_on_a_sharper_bend():
-    # On x²/2 + x⁴/4 the bottom's limit is also 2.
-    for lr, settles in ((1, False), (0.2, True)):
-        x = 2.0
-        for _ in range(4):
-            x -= lr * (x + x**3)
-        assert (abs(x) < 1) == settles
 
 
 def test_the_three_landings():
@@ -112,9 +104,9 @@ def test_the_graph_of_the_law_parts_the_runs_that_converge_from_those_that_diver
     for curvature, limit in shown("law", "map.limits/limit").points:
         under, over = (abs(iterates(share * limit, curvature, start, 400)[-1]) for share in (0.98, 1.02))
         assert under < 1e-3 < 1e3 < over
-    assert np.array(
-        [np.mean(shown("law", f"map.found/found{index}").points, axis=0) for index in (0, 1)]
-    ) == approx(np.array([(2, 1), (4, 0.5)]))
+    assert np.array([shown("law", f"map.found/found{index}").at for index in (0, 1)]) == approx(
+        np.array([(2, 1), (4, 0.5)])
+    )
 
 
 def test_the_numbers_follow_another_parabola(lesson):
