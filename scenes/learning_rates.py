@@ -30,9 +30,9 @@ class LearningRates(LectureScene):
         with self.beat("learning_rates.blind"):
             self.wait(1.0)
             self.cue()
-            self.play(board.to(2.6, covered=1.0), board.fade_out("plot.right"))
+            self.play(board.to(2.6, covered=1.0))
         with self.beat("learning_rates.chart"):
-            self.play(board.move_aside())
+            self.play(board.to(1.0, plot_box=board.left_box), board.fade_out("plot.right"))
             self.play(board.fade_in("chart"))
             self.cue()
             self.play(board.run_for("right", 3.0))
@@ -57,7 +57,7 @@ class LearningRates(LectureScene):
             self.play(board.shoot_up())
         with self.beat("learning_rates.divide"):
             self.cue()
-            self.play(board.fade_out("b.rash"), board.run_for("divided", 3.0))
+            self.play(board.run_for("divided", 3.0))
         with self.beat("learning_rates.lifted"):
             self.play(board.fade_out("a", "b"))
             self.play(board.fade_in("plot", "twin"))
@@ -78,7 +78,7 @@ class LearningRates(LectureScene):
             self.play(board.run_for(first, 2.2))
         with self.beat("learning_rates.triple"):
             self.play(board.fade_out("found"))
-            self.play(board.chart_alone(True))
+            self.play(board.to(1.0, chart_box=board.whole_box))
             self.play(board.run_for(better[0], 1.6))
             self.cue()
             for name in better[1:]:
@@ -90,7 +90,7 @@ class LearningRates(LectureScene):
 
     def ask_why_three(self, board: ChartBoard, search: Search) -> None:
         least, *_, most = search.good_rates
-        with self.beat("learning_rates.band", steps=STEPS, span=round(most / least)):
+        with self.beat("learning_rates.band", steps=STEPS, least=least, most=most):
             self.play(board.fade_in("score"), board.fade_out("chart"))
             self.play(board.to(1.8, placed=1.0))
             self.cue()
@@ -109,8 +109,8 @@ class LearningRates(LectureScene):
         with self.beat("learning_rates.uncovered", lr=search.winner.lr):
             self.play(board.fade_out("score"))
             board.hide("score.combs", "score.good", *others)
-            board.turn(chosen=0.0, **{best: 0.0, worse: 0.0})
-            self.play(board.chart_alone(False, 0.2))
+            board.turn(chosen=0.0, swept=0.0, score_box=board.right_box, **{best: 0.0, worse: 0.0})
+            board.turn(chart_box=board.right_box)
             self.play(board.fade_in("found", "chart"))
             self.title(TITLE, Phrase("learning_rates.seen"))
             self.play(board.to(1.2, hidden=0.0))
@@ -122,13 +122,14 @@ class LearningRates(LectureScene):
             self.play(board.run_for(worse, 4.0, search.jump))
         with self.beat("learning_rates.limit", limit=search.limit, best=search.winner.lr, lr=TRIALS[-1]):
             self.play(board.fade_out(f"found.{worse}", "chart"))
+            self.play(board.fade_in("score", "score.ends", "score.up"))
             self.play(board.fit_the_bottom())
             self.cue()
             self.play(board.mark_the_limit())
-            self.play(board.fade_in("score", "score.ends", "score.up"))
         with self.beat("learning_rates.recipe"):
             self.play(board.fade_out("found", "score"), board.run_for(worse, 0.6))
-            self.play(board.chart_alone(True, 0.2))
-            self.title(TITLE, Phrase("learning_rates.trials"))
+            board.turn(chart_box=board.left_box)
             self.play(board.fade_in("chart", *others))
-            self.play(board.to(1.0, chosen=1.0))
+            self.title(TITLE, Phrase("learning_rates.trials"))
+            self.cue()
+            self.play(board.list_the_trials())

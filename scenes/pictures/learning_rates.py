@@ -10,7 +10,7 @@ import numpy as np
 
 from gd_core import Objective, Trace, descend
 from gd_core.facts import parabola_of, trend
-from gd_core.frames import Runner, Style, landed
+from gd_core.frames import Runner, Style, bold_hops, landed
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Dots, Line, Shape, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Box, Window
@@ -91,6 +91,8 @@ class Search:
 class ChartBoard(CurveBoard):
     """Each run follows the dial of its name. "found" plots the trials' loss, and "score" their ends."""
 
+    left_box, right_box, whole_box = _LEFT, _RIGHT, _WHOLE
+
     def __init__(self, search: Search) -> None:
         self.search, self.trials = search, [f"trial{index}" for index in range(len(search.trials))]
         self.all = search.runs | dict(zip(self.trials, search.trials, strict=True))
@@ -112,8 +114,10 @@ class ChartBoard(CurveBoard):
         self.add_plot("found", _LEFT, replace(home, left=-reach, right=0.6 * reach), axes, hidden=True)
         self.put("found.curve", lambda d: _covered(first.objective, d.found, d.hidden))
 
+        # The lines are named to the right of their ends.
+        window = replace(home, left=-0.06 * self.last, right=1.4 * self.last)
         for plot, box in (("chart", _RIGHT), ("a", _LEFT), ("b", _RIGHT)):
-            self.add_plot(plot, box, self._chart_window(1.4), hidden=True)
+            self.add_plot(plot, box, window, hidden=True)
             self.put(f"{plot}.axes", self._chart_axes, depth=BACK)
         for name in self.all:
             self.put(f"{_CHARTS.get(name, 'chart')}.{name}", partial(self._record, name), depth=1)
@@ -137,16 +141,12 @@ class ChartBoard(CurveBoard):
         line = Line("line", ((left, half), (self._ends[-1, 0], half)), 3, dashed=True, colour="muted")
         self.put(
             "score.half",
-            (line, Text("name", words, (left, half), offset=(20, -16), colour="muted")),
+            (line, Text("name", words, (left, half), offset=(20, 44), colour="muted")),
             hidden=True,
         )
         self.put("score.ends", self._scores, depth=1)
         self.put("score.good", self._good, depth=-1, hidden=True)
         self.put("score.combs", self._combs, depth=2, hidden=True)
-
-    def _chart_window(self, room: float) -> Window:
-        """The lines are named to the right of their ends."""
-        return Window(-0.06 * self.last, room * self.last, -0.08 * self.top, self.top)
 
     def _layer(self, name: str) -> str:
         return f"{'found' if name in self.trials else 'twin' if name == 'large' else 'plot'}.{name}"
@@ -156,12 +156,6 @@ class ChartBoard(CurveBoard):
         if name in self.trials[:-2] and d[self.trials[self.trials.index(name) + 1]]:
             return _PAST
         return _WILD if name == self.trials[-1] else _STYLES.get(name, _GOOD)
-
-    def move_aside(self) -> Move:
-        return self.to(1.0, plot_box=_LEFT)
-
-    def chart_alone(self, alone: bool, seconds: float = 1.0) -> Move:
-        return self.to(seconds, chart_box=_WHOLE if alone else _RIGHT)
 
     def run_for(self, name: str, seconds: float, until: int | None = None) -> Move:
         return self.to(seconds, **{name: steadily(self.dials[name], until or self.last)})
@@ -215,17 +209,58 @@ class ChartBoard(CurveBoard):
         return grow(self, "found.fit", draw, 1.8)
 
     def mark_the_limit(self) -> Move:
-        self.turn(score_box=_RIGHT)
         limit = self.search.limit
         x, words = math.log10(limit), Phrase("learning_rates.law", c=2 / limit, limit=limit)
         line = Line("limit", ((x, -0.08 * self.top), (x, self.top)), 7, colour="rim")
         name = _label("name", words, (x, 12.8), align=1, offset=(-18, 0), colour="rim")
-        return self.reveal("score.limit", (line, name), depth=1)
+        shapes: list[Shape] = [line, name]
+        for key, run, style in zip(
+            ("kept", "rejected"), self.search.trials[-2:], (_GOOD, _WILD), strict=True
+        ):
+            at = math.log10(run.lr), float(run.losses[-1])
+            shapes.append(
+                _label(
+                    key,
+                    Phrase(f"learning_rates.{key}"),
+                    at,
+                    offset=(12 * (key != "kept"), -50),
+                    colour=style.colour,
+                )
+            )
+        return self.reveal("score.limit", shapes, depth=1)
+
+    def list_the_trials(self) -> Move:
+        """The search as a ladder, with what each rate's line told us."""
+
+        def draw(d: Reading, share: float) -> Iterator[Shape]:
+            keys = ["slow", *["quicker"] * (len(self.trials) - 3), "best", "jumps"]
+            for row, (name, key) in enumerate(zip(self.trials, keys, strict=True)):
+                (colour, marker), shown = self._style(name, d), ramp(share * len(keys), row, row + 1)
+                x, y, write = 1300, 230 + 145 * row, partial(_label, size=50, colour=colour, opacity=shown)
+                yield Dot(name, (x, y), 34, marker, colour=colour, opacity=shown)
+                yield write(f"rate{row}", rate_of(self.all[name]), (x - 40, y), align=1)
+                yield write(
+                    f"verdict{row}", Phrase(f"learning_rates.{key}"), (x + 40, y), align=0, bold=key == "best"
+                )
+                if row:
+                    yield Arrow(f"gap{row}", (x, y - 115), (x, y - 30), 5, opacity=shown)
+            yield _label(
+                "by",
+                Phrase("learning_rates.times"),
+                (x + 40, 302),
+                size=40,
+                align=0,
+                opacity=ramp(share, 0.2, 0.4),
+            )
+
+        return grow(self, "ladder", draw, 4.0)
 
     def _ball(self, name: str, d: Reading) -> Iterator[Shape]:
         runner, step = Runner(self.all[name], style=self._style(name, d)), d[name]
-        # Chords would lie along the curve, so each step goes across and then to the curve.
-        for index in range(landed(step)):
+        if name == "huge":
+            yield from bold_hops(runner, landed(step), d.view)
+        # The other runs' chords would lie along the curve, so their steps go across and then to it.
+        for index in range(0 if name == "huge" else landed(step)):
             start, turn, colour = runner.place(index), runner.stride_end(index), runner.colour
             yield Dot("visited", start, 20, runner.marker, colour=colour)
             if abs(turn[0] - start[0]) * d.view.scale[0] > 30:
@@ -286,7 +321,7 @@ class ChartBoard(CurveBoard):
             yield Line("curve", self._ends[: 2 + round(78 * d.swept)], 6)
         wild, shown = replace(d.score, left=float(self._ends[-1, 0])), ramp(d.swept, 0.85, 1)
         yield Area("wild", wild.outline(), colour=_WILD.colour, opacity=0.1 * shown)
-        words, at = Phrase("learning_rates.jumps"), (wild.centre[0], 8)
+        words, at = Phrase("learning_rates.rises"), (wild.centre[0], 8)
         yield _label("jumps", words, at, colour=_WILD.colour, opacity=shown)
         for name, run in zip(self.trials, self.search.trials, strict=True):
             loss, (colour, marker) = float(run.losses[-1]), self._style(name, d)
@@ -327,3 +362,6 @@ def _covered(f: Objective, window: Window, share: float) -> Iterator[Shape]:
         yield Area("cover", cover.outline(), colour="muted", tint=0.22)
         at = window.centre[0], 0.72 * window.top
         yield _label("unknown", Maths("?"), at, size=150, opacity=ramp(share, 0.7, 1))
+        yield _label(
+            "limit", Phrase("learning_rates.no_limit"), at, offset=(0, 130), opacity=ramp(share, 0.8, 1)
+        )

@@ -100,6 +100,8 @@ def test_the_band_holds_the_good_rates_and_a_stride_of_10_misses_it():
     said = dict(shown("stride", "score.good/name1").content.values)
     assert (said["least"], said["most"]) == approx((good[0], good[-1]), rel=0.02)
     assert 3 < good[0] < good[-1] / 3 < 10
+    assert beat_ends("learning_rates")["band"].values == {"steps": 5, **said}
+    assert good[-1] / good[0] < 3.5
     assert beat_ends("learning_rates")["stride"].values == {"times": 10}
     guesses = np.geomspace(0.03, 0.3, 100)
     hits = {
