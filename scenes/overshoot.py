@@ -100,8 +100,9 @@ class Overshoot(LectureScene):
             self.play(board.clear_notes("plot.blocks"), board.to(1.0, plot_box=board.loop_box))
             self.play(board.fade_in("loop", "plot.trail0"))
             self.play(board.to(3.6, linked=3.0))
+            self.play(board.split_the_step())
         with self.beat("overshoot.laps", **board.factors):
-            self.play(board.widen(board.window_to(5)))
+            self.play(board.widen(board.window_to(5)), board.clear_notes())
             self.cue()
             self.play(board.hop(1.2))
             self.play(take_steps(board, 5, 4.2))
@@ -111,9 +112,8 @@ class Overshoot(LectureScene):
             self.play(board.to(1.4, plot_box=board.left_box, plot=board.window_to(board.last)))
             self.play(board.fade_in("graph"))
             self.cue()
-            self.play(board.to(2.8, bent=0.0))
+            self.play(take_steps(board, board.last, 4.4))
             self.cue()
-            self.play(take_steps(board, board.last, 3.4))
             self.play(board.name_run(Term("overshoot.term")))
 
     def read_the_chart(self, board: OvershootBoard) -> None:
@@ -149,6 +149,7 @@ class Overshoot(LectureScene):
             self.play(board.hop(1.0))
             self.play(take_steps(board, 3, 2.6))
         with self.beat("overshoot.moral"):
-            self.play(board.fade_out("loop"), board.to(0.4, slope=0.0))
-            self.play(board.to(0.8, plot_box=board.left_box))
-            self.play(board.fade_in("chart"))
+            self.play(board.fade_out("loop", "plot.share", "plot.rate"), board.to(0.4, slope=0.0))
+            self.play(board.to(1.0, plot_box=board.left_box, plot=board.window_to(3, 1.1)))
+            self.play(board.fade_in("chart", "plot.climb"))
+            self.play(board.climb_again(3, 2.4))
