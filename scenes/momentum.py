@@ -3,6 +3,7 @@ from gd_core.frames.text import Maths, Term
 from gd_scenes.pictures.momentum import (
     CARRIED,
     EAGER,
+    EXCESSIVE,
     FRESH,
     MOVE,
     NEAR,
@@ -82,7 +83,9 @@ class Momentum(LectureScene):
             )
         with self.beat("momentum.parts"):
             self.play(board.fade_out("plot.note_velocity"), board.to(0.5, trail=0.0))
-            self.play(board.add_plain_step(second))
+            self.play(board.add_plain_step(second), board.keep_plain_step(second))
+            self.wait(_READING)
+            self.play(board.fade_out("plot.note_ghost"))
             self.play(board.close_in(1))
             self.cue()
             self.play(board.arrow("sum", second[::2], VELOCITY, None, 1), take_steps(board, 2, 1.8))
@@ -91,25 +94,26 @@ class Momentum(LectureScene):
             self.wait(_READING)
         with self.beat("momentum.sum"):
             self.play(board.fade_out(*board.showing("panel.")))
-            self.play(board.head_strips(), board.split_sum(1, 2.4))
+            self.play(board.split_sum(second, 1))
             self.cue()
-            self.play(board.clear_notes(), board.to(0.5, trail=0.6), board.close_in(0, 1, 4))
-            for step in 2, 3, 4:
-                self.play(board.split_sum(step, 2))
-                self.play(take_steps(board, step + 1, 0.7))
+            self.play(board.split_sum(second, 0))
             self.wait(_READING)
 
     def chart_the_velocity(self, board: MomentumBoard) -> None:
         with self.beat("momentum.steady", beta=board.beta):
-            self.play(board.fade_out("plot", "names", *board.showing("panel.")))
+            self.play(board.fade_out("plot", "names", *board.showing("panel."), *board.showing("plot.note_")))
             self.play(board.show_bars())
             self.play(board.build_up())
-        with self.beat("momentum.levels_off", limit=1 / (1 - board.beta)):
+        with self.beat(
+            "momentum.levels_off", limit=1 / (1 - board.beta), eager=EAGER, top=round(1 / (1 - EAGER))
+        ):
             self.play(board.fade_out("bars.steps", "rows", "slope"))
-            self.play(board.balance())
+            self.play(board.fit_bars(board.beta))
             self.cue()
-            self.play(board.equate())
-            self.wait(_READING)
+            self.play(board.balance(board.beta, 4.7))
+            self.cue()
+            self.play(board.fit_bars(EAGER))
+            self.play(board.balance(EAGER, 1.7))
             self.play(board.give_top_speed())
             self.wait(_READING)
 
@@ -141,16 +145,19 @@ class Momentum(LectureScene):
             self.play(board.fade_out("betas"))
             self.play(board.chart_swings(), board.mark_overshoot())
             self.cue()
-            self.play(take_steps(board, eager.steps, 3.8, speeding=1.4), board.to(0.5, trail=0.4))
+            self.play(take_steps(board, eager.steps, 3.8, speeding=1.4), board.to(0.5, trail=0.35))
         quick, slow = (board.race.trial(beta, SHARPER).steps for beta in (EAGER, 0))
         with self.beat("momentum.narrower", eager=EAGER):
-            self.play(board.clear_notes("plot.heavy", "swings"))
+            self.play(board.clear_notes("plot.heavy", "swings", "names.count"))
             board.turn(step=0.0, trail=1.0)
             self.play(board.fade_in("betas", "plot.heavy"))
             self.play(board.narrow(3))
+            self.cue()
+            self.play(board.to(0.5, traced=EXCESSIVE))
+            self.wait(_READING)
         with self.beat("momentum.wins", steps=quick, plain=slow):
             self.play(board.fade_out("betas"))
-            self.play(board.frame_on(wide=True), board.fade_in(*_PLAIN))
+            self.play(board.frame_on(wide=True), board.fade_in("names.count", *_PLAIN))
             self.play(take_steps(board, quick, 3.6))
             self.play(board.name_ends())
         with self.beat("momentum.moral"):
@@ -158,5 +165,5 @@ class Momentum(LectureScene):
             board.hide("plot.note_ends")
             board.turn(step=0.0, beta=board.beta, sharper=1.0)
             self.play(board.fade_in("plot", "names"), *board.sum_up())
-            self.play(take_steps(board, board.race.heavy.steps, 1.6))
+            self.play(take_steps(board, board.race.heavy.steps, 3.2))
             self.play(board.name_ends())

@@ -36,8 +36,8 @@ from gd_video.picture import (
 NEAR = 0.1
 #: How many steps are split into their parts, and how many are shown as bars.
 SPLIT, BARS = 6, 6
-#: A β that is too large for the valley.
-EAGER = 0.9
+#: A β that is too large for the valley, and one that is too large for the narrowest too.
+EAGER, EXCESSIVE = 0.9, 0.98
 #: The narrowest valley curves this many times as sharply across, and takes a rate that many times smaller.
 SHARPER = 25
 # The fresh part of a momentum step is the step that plain descent would take, so it has that colour.
@@ -47,7 +47,6 @@ MOVE = Maths(f"(x, y) <- (x, y) + {VELOCITY}(v)")
 
 _WIDE, _ASIDE, _CHART = Box(150, 200, 1790, 862), Box(150, 200, 1070, 862), Box(1250, 200, 1790, 862)
 _NARROW, _BARS, _LEFT = Box(150, 200, 770, 862), Box(250, 460, 1790, 830), 960
-_STRIPS = ("across", 440), ("along", 790)
 _BETAS = [tenths / 10 for tenths in range(10)]
 
 
@@ -73,12 +72,8 @@ class Race(NamedTuple):
         zigzags = (slow[1:] * slow[:-1] * (1, -1) > 0).all() and -slow[0, 1] > 2 * slow[0, 0] > 0
         if not (zigzags and 0.3 <= beta <= 0.55 and valley.along == 2 and eager.points[:, 0].max() > 1):
             return None
-        return cls(
-            valley,
-            run.continued(heavy.steps),
-            descend(run.objective, run.points[0], run.lr, plain.steps),
-            eager,
-        )
+        plain = descend(run.objective, run.points[0], run.lr, plain.steps)
+        return cls(valley, run.continued(heavy.steps), plain, eager)
 
     @property
     def furthest(self) -> int:
@@ -109,7 +104,7 @@ class MomentumBoard(Board):
         trial = lru_cache(maxsize=2)(race.trial)
         self._needed = cache(lambda beta, sharper: race.trial(beta, sharper).steps)
         self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, trail=1.0)
-        self.derive("rise", lambda d: 80 * d.sharper**0.3)
+        self.derive("rise", lambda d: 80 * d.sharper**0.75)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
@@ -163,9 +158,8 @@ class MomentumBoard(Board):
         start, end = map(point, ends)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Arrow(
-                "arrow", start, between(start, end, share), 7, 20 * (colour == VELOCITY), colour=colour
-            )
+            gap = 20 * (colour == VELOCITY)
+            yield Arrow("arrow", start, between(start, end, share), 7, gap, colour=colour)
             if maths:
                 yield _label(maths, between(start, end, 0.6), -1, colour, ramp(share, 0.6, 1))
 
@@ -183,40 +177,43 @@ class MomentumBoard(Board):
 
         return grow(self, "plot.note_fresh", draw, 3)
 
+    def keep_plain_step(self, places: Array) -> Move:
+        """A faint copy stays where the gradient was read."""
+        start, end = point(places[0]), point(places[0] + places[2] - places[1])
+        words = _label(Phrase("momentum.added"), between(start, end, 0.8), -1, FRESH, 1)
+        faint = Arrow("step", start, end, 7, colour=FRESH, opacity=0.4)
+        return self.reveal("plot.note_ghost", (faint, words))
+
     def name_sum(self, places: Array) -> Move:
         words = _label(Phrase("momentum.gain"), point(places[::2].mean(axis=0)), -1, VELOCITY, 1)
         return self.reveal("plot.note_gain", replace(words, offset=(-20, -8), size=42), depth=STEP)
 
-    def head_strips(self) -> Move:
-        rows = [Text(key, Phrase(f"momentum.{key}"), (850, y), 44, fit=170) for key, y in _STRIPS]
-        return self.reveal("panel.strips", (Text("key", RULE, (1420, 186), 52, 0.5), *rows))
+    def split_sum(self, places: Array, axis: int) -> Move:
+        """The three arrows' parts along the valley (0) or across it (1) leave the map, and line up."""
+        key, page = ("adds", "cancels")[axis], self.view.to_page(places)
+        parts = (0, 1, CARRIED, "beta v"), (1, 2, FRESH, "-eta g"), (0, 2, VELOCITY, "v")
+        reach = 108 * (places[:, axis] - places[0, axis])
+        x, top = _LEFT + (130, 610)[axis], 230
 
-    def split_sum(self, step: int, seconds: float) -> Move:
-        """A step's three arrows on the map, and beside it their parts across the valley and along it."""
-        places, x = corners(self.race.heavy, step), 910 + 208 * step
-        page, reach = self.view.to_page(places), (places - places[0]) * (110, -66)
-
-        def place(corner: int, row: int, axis: int) -> Point:
+        def place(corner: int, row: int) -> Point:
             if axis:
-                return x - 40 + 40 * row, _STRIPS[0][1] - 14 + reach[corner, 1]
-            return x - reach[2, 0] / 2 + reach[corner, 0], _STRIPS[1][1] - 50 + 38 * row
+                return x - 50 + 50 * row, top + 100 + reach[2] - reach[corner]
+            return x - reach[2] + reach[corner], top + 270 + 80 * row
 
-        def draw(d: Reading, share: float) -> Iterator[Shape]:
-            shown = ramp(share, 0.8, 1)
-            yield Text("step", Phrase("momentum.row", t=step + 1), (x, 256), 38, 0.5, colour="muted")
-            for axis, y in (1, 668), (0, 880):
-                agree = np.diff(places[:, axis]).prod() > 0
-                words = Phrase("momentum.adds" if agree else "momentum.cancels")
-                yield Text(f"does{axis}", words, (x, y), 38, 0.5, fit=190, bold=not agree, opacity=shown)
-                for row, (tail, tip, colour) in enumerate(((0, 1, CARRIED), (1, 2, FRESH), (0, 2, VELOCITY))):
-                    start, end = place(tail, row, axis), place(tip, row, axis)
-                    grown = ramp(3.6 * share, row, row + 1)
-                    yield Arrow(f"part{axis}{row}", start, between(start, end, grown), 7, colour=colour)
-                    if axis and step > 1 and d.step < step + 1:
-                        start, end = point(page[tail]), point(page[tip])
-                        yield Arrow(f"whole{row}", start, between(start, end, grown), 7, colour=colour)
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            shown = ramp(share, 0.85, 1)
+            for name, y in (("along", "across")[axis], top), (key, top + 52):
+                yield Text(name, Phrase(f"momentum.{name}"), (x, y), 44, 0.5, opacity=shown)
+            for row, (tail, tip, colour, name) in enumerate(parts):
+                start, end = (
+                    between(point(page[i]), place(i, row), ease(share, 0, 0.85)) for i in (tail, tip)
+                )
+                yield Arrow(name, start, end, 8, colour=colour)
+                side, along = ((-1, 0.5), (1, 0.2), (1, 0.6))[row] if axis else (1, 1)
+                words = Phrase("momentum.gain") if colour == VELOCITY else Maths(name)
+                yield _label(words, between(start, end, along), side, colour, shown)
 
-        return grow(self, f"panel.step{step}", draw, seconds)
+        return grow(self, f"panel.{key}", draw, 2.6)
 
     def show_part(self, axis: int) -> Move:
         """One part of each of plain descent's first steps: along the valley (0) or across it (1)."""
@@ -265,11 +262,7 @@ class MomentumBoard(Board):
                 feet = ends[0] + gone[:, None] * (ends[1] - ends[0])
                 done = min(int(d.built), BARS - 1)
                 at = between(point(feet[done]), point(feet[done + 1]), ease(d.built - done, 0.65, 1))
-                yield Line(
-                    f"{name} slope",
-                    (point(ends[0]), between(point(ends[0]), point(ends[1]), 0.88)),
-                    colour="curve",
-                )
+                yield Line(f"{name} slope", np.array([ends[0], (0.12, 0.88) @ ends]), colour="curve")
                 yield Dots(f"{name} feet", feet[: done + 1], 22, marker, colour=colour)
                 yield Dot(f"{name} ball", at, 42, marker, colour=colour)
                 words = Phrase(f"optimizer.{name}")
@@ -281,38 +274,44 @@ class MomentumBoard(Board):
         self.put("rows", steps)
         return self.to(7, built=steadily(0, BARS))
 
-    def balance(self) -> Move:
+    def balance(self, beta: float, y: float) -> Move:
         """One step at top speed: a piece is lost, and the plain step refills just as much."""
-        full, y = 1 / (1 - self.beta), 0.72 * BARS
+        full = 1 / (1 - beta)
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            yield from _bar("bar", full, self.beta, y, 0.3 + 0.7 * share, stays=True)
-            for key, height, colour, when in ("lost", y - 2.4, "ink", 0.5), ("added", y, "paper", 1):
+            words = Phrase("momentum.unit", beta=beta, times=round(full, 2))
+            yield Text("name", words, (0, y + 0.4), 46, offset=(16, -22), colour=VELOCITY)
+            yield from _bar("bar", full, beta, y, 0.3 + 0.7 * share, stays=True)
+            for key, height, colour, when in ("lost", y - 0.95, "muted", 0.4), ("added", y, FRESH, 0.9):
                 words, shown = Phrase(f"momentum.{key}"), ramp(share, when - 0.1, when)
-                yield Text(key, words, (full - 0.5, height), 44, 0.5, True, colour=colour, opacity=shown)
+                yield Text(
+                    key, words, (full, height), 42, 0, True, (20, 0), 300, colour=colour, opacity=shown
+                )
 
-        return grow(self, "bars.balance", draw, 3)
+        return grow(self, f"bars.balance{round(100 * beta)}", draw, 2.6)
 
-    def equate(self) -> Move:
-        words = Text("equal", Phrase("momentum.balance"), (1020, 240), 52, 0.5)
-        return self.reveal("panel.balance", words)
+    def fit_bars(self, beta: float) -> Move:
+        window = replace(self.dials["bars"], right=1.26 / (1 - beta))
+        return self.to(1.2, bars=window, bars_box=_BARS._replace(top=310))
 
     def give_top_speed(self) -> Move:
-        values = {"top": Phrase("momentum.top"), "plain": Phrase("momentum.ghost")}
+        values = {"top": Phrase("momentum.top"), "plain": Phrase("momentum.added")}
         limit = Maths("{top} = {plain} slash (1 - beta)", **values)
-        return box_result(self, "panel.limit", limit, Box(420, 290, 1620, 410))
+        return box_result(self, "panel.limit", limit, Box(420, 170, 1620, 285))
 
     def chart_distances(self) -> Move:
         chart, level = distance_chart(self.runs, (0, 0)), float(np.log10(NEAR))
         window = Window(
-            -1, 1.12 * self.race.plain.steps, level - 0.7, float(np.log10(chart.series[0][0])) + 0.15
+            -1, 1.12 * self.race.plain.steps, level - 0.85, float(np.log10(chart.series[0][0])) + 0.15
         )
         axes = Axes("axes", Phrase("readout.step"), Phrase("momentum.chart"), log=True, counts=True)
         self.add_plot("chart", _CHART, window, axes, hidden=True)
 
         def draw(d: Reading) -> Iterator[Shape]:
             yield Line("near", ((window.left, level), (window.right, level)), 3, dashed=True)
-            yield Text("arrived", Phrase("momentum.arrived"), (0.6 * window.right, level + 0.05), 36, 0.5)
+            yield Text(
+                "arrived", Phrase("momentum.within", near=NEAR), (0.6 * window.right, level - 0.18), 36, 0.5
+            )
             for index, name in enumerate(("momentum", "gd")):
                 yield from chart.shapes(index, d.reached, window, STYLES[name])
 
@@ -321,10 +320,9 @@ class MomentumBoard(Board):
 
     def mark_arrival(self, index: int) -> Move:
         steps, colour = self.runs[index].steps, (VELOCITY, FRESH)[index]
-        at, words = (steps, float(np.log10(NEAR)) - 0.36), Phrase("momentum.steps", steps=steps)
-        return self.reveal(
-            f"chart.arrival{index}", Text("steps", words, at, 44, (0.5, 0.7)[index], colour=colour)
-        )
+        at, words = (steps, float(np.log10(NEAR)) - 0.44), Phrase("momentum.steps", steps=steps)
+        text = Text("steps", words, at, 44, (0.5, 0.7)[index], colour=colour)
+        return self.reveal(f"chart.arrival{index}", text)
 
     def chart_betas(self) -> Move:
         """A bar for each β up to the dial `traced`. The shortest stands out."""
@@ -333,15 +331,18 @@ class MomentumBoard(Board):
         self.add_dials(traced=0.0)
 
         def draw(d: Reading) -> Iterator[Shape]:
-            counts = {beta: self._needed(beta, d.sharper) for beta in _BETAS}
-            for beta in (each for each in _BETAS if each <= d.traced):
+            counts = {beta: self._needed(beta, d.sharper) for beta in (*_BETAS, EXCESSIVE)}
+            for beta in (each for each in counts if each <= d.traced):
                 steps, colour = counts[beta], VELOCITY if beta else FRESH
                 strong = not beta or steps == min(counts.values())
-                bar = Window(beta - 0.04, beta + 0.04, 0, steps).outline()
+                bar = Window(beta - 0.035, beta + 0.035, 0, steps).outline()
                 yield Area(f"bar{beta}", bar, colour=colour, tint=1 if strong else 0.45)
                 if beta in (0, self.beta, EAGER):
                     at, align = ((beta, steps), 0.5) if steps < 100 else ((beta - 0.04, steps), 0)
-                    yield Text(f"n{beta}", Numeral(steps), at, 42, align, offset=(0, -14), colour=colour)
+                    yield Text(f"n{beta}", Numeral(steps), at, 40, align, offset=(0, -14), colour=colour)
+                elif beta == EXCESSIVE:
+                    words = Maths("beta = {beta}", beta=beta)
+                    yield Text("last", words, (d.betas.right, steps), 36, 1, offset=(0, -18), colour=colour)
 
         self.put("betas.counts", draw)
         return self.fade_in("betas")
@@ -415,20 +416,21 @@ class MomentumBoard(Board):
         x, y = point(d.plain.points[d.heavy.steps])
         words = Phrase("momentum.crawling")
         marks = (
-            Line("leader", ((x, y), (x, -2.2)), 3, dashed=True, colour=FRESH),
-            Text("slow", words, (x - 0.3, -2.65), 46, halo=True, colour=FRESH),
+            Line("leader", ((x, y), (x, -2.3)), 3, dashed=True, colour=FRESH),
+            Text("slow", words, (x - 0.1, -2.75), 46, halo=True, colour=FRESH),
             _label(Phrase("momentum.arrived"), (0.15, 0), 1, VELOCITY, 1),
         )
         return self.reveal("plot.note_ends", marks, depth=STEP - 3)
 
     def _holding_bars(self, sharper: float) -> Window:
-        return Window(-0.07, 0.99, 0, 1.12 * max(self._needed(beta, sharper) for beta in _BETAS))
+        return Window(-0.07, 1.06, 0, 1.12 * max(self._needed(beta, sharper) for beta in _BETAS))
 
 
 def _heavy(d: Reading) -> Iterator[Shape]:
     """Momentum's run. The dial `trail` fades its past steps, which would cross the arrows' labels."""
+    opacities = {"path": d.trail, "visited": ramp(d.trail, 0.4, 1)}
     for shape in descent(d.heavy, d.step, d, STYLES["momentum"]):
-        yield replace(shape, opacity=d.trail * shape.opacity) if shape.name in ("path", "visited") else shape
+        yield replace(shape, opacity=opacities.get(shape.name, 1) * shape.opacity)
 
 
 def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> Text:
@@ -438,10 +440,8 @@ def _label(name: Content, at: Point, side: int, colour: str, opacity: float) -> 
 
 def _heading(race: Race, d: Reading) -> Iterator[Shape]:
     name = Maths("{loss} med f(x, y) = x^2 + zws", loss=Phrase("readout.loss"))
-    across, lr = (
-        Numeral(d.sharper * race.valley.across / 2, 3),
-        Numeral(d.boost * race.heavy.lr / d.sharper, 3),
-    )
+    across = Numeral(d.sharper * race.valley.across / 2, 3)
+    lr = Numeral(d.boost * race.heavy.lr / d.sharper, 3)
     return in_heading([name, across, Maths("y^2 wide eta = zws"), lr])
 
 
@@ -450,9 +450,8 @@ def _bar(
 ) -> Iterator[Shape]:
     """One step, as `part` goes from 0 to 1: the last velocity, less what drops off, plus a plain step."""
     kept, fall, added = beta * last, ease(part, 0.35, 0.65), ease(part, 0.65, 1)
-    half, drop = (1, 2.4 * fall) if stays else (0.42, 0.95 * fall)
-    held = Window(0, kept, y - half, y + half)
-    lost = Window(kept, last, held.bottom - drop, held.top - drop)
+    held = Window(0, kept, y - 0.42, y + 0.42)
+    lost = Window(kept, last, held.bottom - 0.95 * fall, held.top - 0.95 * fall)
     if last:
         yield Area(f"{name} kept", held.outline(), colour=CARRIED if fall else VELOCITY)
         opacity = 1 - (0.6 if stays else 1) * fall
@@ -462,9 +461,7 @@ def _bar(
     )
     if named or stays:
         words = Phrase("momentum.kept")
-        yield Text(
-            f"{name} is kept", words, held.centre, 36 + 8 * stays, 0.5, True, colour="paper", opacity=fall
-        )
+        yield Text(f"{name} is kept", words, held.centre, 38, 0.5, True, colour="paper", opacity=fall)
     if named:
         words, shown = Phrase("momentum.added"), ramp(added, 0.8, 1)
         yield Text(f"{name} is added", words, (kept + 0.5, y), 36, 0.5, True, colour="paper", opacity=shown)
@@ -472,14 +469,14 @@ def _bar(
 
 def _ruler(d: Reading) -> Iterator[Shape]:
     """The bars' one axis."""
-    corner = (_BARS.left, _BARS.top), (_BARS.left, _BARS.bottom), (_BARS.right, _BARS.bottom)
+    corner = (_BARS.left, d.bars_box.top), (_BARS.left, _BARS.bottom), (_BARS.right, _BARS.bottom)
     yield Line("axis", corner, 2, colour="muted")
     for tick in range(math.ceil(d.bars.right)):
         x = _BARS.left + _BARS.width * tick / d.bars.right
         yield Line(f"tick{tick}", ((x, _BARS.bottom), (x, _BARS.bottom + 10)), 2, colour="muted")
         yield Text(f"at{tick}", Numeral(tick), (x, _BARS.bottom + 46), 36, 0.5, colour="muted")
     yield Text("name", Phrase("momentum.bar"), (_BARS.centre[0], 922), 38, 0.5, colour="muted")
-    yield from in_heading([RULE, Maths("wide beta = zws"), Numeral(d.beta)])
+    yield from in_heading([RULE])
 
 
 def _name(optimizer: str, left: float) -> Iterator[Shape]:

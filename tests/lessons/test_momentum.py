@@ -7,7 +7,6 @@ from displayed_maths import false_statements
 from playing import told
 
 from gd_core import descend
-from gd_core.frames.text import Phrase
 from gd_scenes.pictures.momentum import Race
 
 
@@ -62,17 +61,12 @@ def test_the_arrows_are_the_kept_velocity_and_a_plain_step():
     assert shapes["plot.note_sum/arrow"].end == pytest.approx(after)
 
 
-@pytest.mark.parametrize(("step", "across"), [(1, "cancels"), (2, "adds"), (3, "cancels"), (4, "cancels")])
-def test_each_sum_is_split_into_its_true_parts(step, across):
-    shapes, (last, new) = (
-        beat_ends("momentum")["sum"].shapes,
-        np.diff(path(0.047, 0.5), axis=0)[step - 1 :][:2],
-    )
-    for row, move in enumerate((0.5 * last, new - 0.5 * last, new)):
-        parts = (shapes[f"panel.step{step}/part{axis}{row}"] for axis in (0, 1))
-        assert sum(np.subtract(part.end, part.start) for part in parts) == pytest.approx(move * (110, -66))
-    said = [shapes[f"panel.step{step}/does{axis}"].content for axis in (0, 1)]
-    assert said == [Phrase("momentum.adds"), Phrase(f"momentum.{across}")]
+def test_the_sum_is_split_into_its_true_parts_at_one_scale():
+    shapes, (last, new) = beat_ends("momentum")["sum"].shapes, np.diff(path(0.047, 0.5, steps=2), axis=0)
+    for name, move in ("beta v", 0.5 * last), ("-eta g", new - 0.5 * last), ("v", new):
+        parts = (shapes[f"panel.{key}/{name}"] for key in ("adds", "cancels"))
+        assert sum(np.subtract(part.end, part.start) for part in parts) == pytest.approx(move * (108, -108))
+    assert np.sign(last * (new - 0.5 * last)).tolist() == [1, -1]
 
 
 def test_the_footprints_spread_as_the_velocity_builds():
@@ -89,10 +83,11 @@ def test_the_bars_are_the_sums_of_the_shares():
     assert said == pytest.approx(ends, abs=0.0051)
 
 
-def test_at_top_speed_a_plain_step_refills_what_is_lost():
-    shapes, top = beat_ends("momentum")["levels_off"].shapes, sum(0.5 ** np.arange(400))
+@pytest.mark.parametrize("percent", [50, 90])
+def test_at_top_speed_a_plain_step_refills_what_is_lost(percent):
+    shapes, top = beat_ends("momentum")["levels_off"].shapes, sum((percent / 100) ** np.arange(400))
     for part in "lost", "added":
-        xs = shapes[f"bars.balance/bar {part}"].points[:, 0]
+        xs = shapes[f"bars.balance{percent}/bar {part}"].points[:, 0]
         assert (xs.min(), xs.max()) == pytest.approx((top - 1, top))
 
 
@@ -119,6 +114,11 @@ def test_in_the_valley_momentum_strides_further_and_its_zigzag_dies_sooner():
     assert (heavy[1] < plain[1]).all()
 
 
+def test_in_the_narrowest_valley_the_large_beta_swings_for_longer_but_stays_in():
+    plain, heavy = np.abs(path(0.047 / 25, [0, 0.9], across=1000)[..., 1]).T
+    assert plain[20:40].max() < heavy[20:40].max() < heavy.max() == heavy[0]
+
+
 def test_the_narrower_the_valley_the_larger_the_best_beta():
     betas = np.linspace(0.3, 0.96, 34)
     best = [betas[steps_needed(0.047 / n, betas, across=40 * n).argmin()] for n in (1, 3, 10, 40)]
@@ -130,6 +130,7 @@ def test_the_narrower_the_valley_the_larger_the_best_beta():
 @pytest.mark.parametrize(("beat", "sharper", "best"), [("more", 1, 5), ("narrower", 25, 9)])
 def test_each_bar_is_the_steps_that_its_beta_needs(beat, sharper, best):
     betas, shapes = np.arange(10) / 10, beat_ends("momentum")[beat].shapes
+    betas = np.append(betas, 0.98) if sharper > 1 else betas
     heights = [shapes[f"betas.counts/bar{beta}"].points[:, 1].max() for beta in betas]
     assert heights == pytest.approx(steps_needed(0.047 / sharper, betas, across=40 * sharper, steps=1400))
     assert np.argmin(heights) == best
@@ -154,6 +155,8 @@ def test_a_rate_that_is_unfair_to_plain_descent_gets_the_generated_clip(lesson):
 def meanings(board, layer, text, t):
     if layer == "names.function" or text.endswith("zws"):
         return dict.fromkeys(text.split(" = "), 0), {}
+    if layer == "betas.counts":
+        return {"beta": 0.98}, {}
     if layer == "limit":
         return {"{top}": 2, "{plain}": 1, "beta": 0.5}, {}
     before, at, after = path(0.047, 0.5, steps=3)[1:]
