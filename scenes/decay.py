@@ -28,18 +28,22 @@ class Decay(LectureScene):
         runaway, _, good = exact.runs
         self.add(exact)
         self.title("decay.title", Maths(f"f(x) = {runaway.objective.typst}"))
-        with self.beat("decay.needless", wild=runaway.lr, lr=good.lr):
-            self.play(exact.run(0, 1.4), exact.run(1, 3.2))
-            self.play(exact.give_result(0), exact.give_result(1))
+        with self.beat("decay.rescue", lr=runaway.lr):
+            self.play(exact.run(0, 2))
+            self.play(exact.give_result(0))
             self.cue()
+            self.play(exact.run(1, 3.2))
+            self.play(exact.give_result(1))
+        with self.beat("decay.needless", lr=good.lr):
+            self.play(exact.fade_out("lane0", "name0"))
+            self.play(exact.fade_in("lane2", "name2"))
             self.play(exact.run(2, 3.4))
             self.play(exact.give_result(2))
-            self.wait(_TO_READ)
 
     def try_fixed_rates(self, board: NoiseBoard, exact: ExactBoard) -> None:
         study = board.study
         with self.beat("decay.large", lr=study.large_rate):
-            self.play(exact.fade_out(*(f"{part}{index}" for part in ("lane", "name") for index in range(3))))
+            self.play(exact.fade_out("lane1", "name1", "lane2", "name2"))
             self.remove(exact)
             self.add(board)
             self.title("decay.title", Phrase("decay.problem", rows=study.rows))
@@ -59,7 +63,7 @@ class Decay(LectureScene):
             self.play(board.magnify())
             self.play(board.spread_steps("close", study.best, Phrase("decay.noise")))
         with self.beat("decay.scales"):
-            self.play(board.frame_progress())
+            self.play(board.frame_progress(), board.to(0.6, fanned=0.0))
             self.play(board.sweep_rate(study.large_rate / 2, 3))
         with self.beat("decay.small", lr=study.small_rate):
             self.play(board.sweep_rate(study.small_rate, 1.2))
@@ -88,7 +92,6 @@ class Decay(LectureScene):
             self.cue()
             self.play(board.spend_rates(5))
             self.play(board.mark_limit(), board.fade_in("plot.note_stall"))
-            self.play(board.explain_stall())
             self.wait(_TO_READ)
 
     def shrink_it_slowly(self, board: NoiseBoard, study: Study) -> None:
@@ -100,7 +103,7 @@ class Decay(LectureScene):
             self.cue()
             self.play(board.spend_rates(5))
             self.play(board.fade_in("rates.limit"))
-        with self.beat("decay.enough", count=COUNTS[0], total=2 * study.large_rate):
+        with self.beat("decay.enough", count=COUNTS[0]):
             self.play(board.fade_out("plot", "readout", "rates.limit"))
             self.play(board.widen_rates())
             self.play(board.write_schedule())
@@ -126,11 +129,9 @@ class Decay(LectureScene):
             self.play(board.fade_out("plot", "readout", "fit"))
             self.play(board.show_long_chart())
             self.cue()
-            self.play(*board.run_on(3, *fixed))
-            self.play(board.name_ends(*fixed))
+            self.play(*board.run_on(3, *fixed), board.name_ends(*fixed))
         with self.beat("decay.closing"):
-            self.play(*board.run_on(3.4, "decaying"))
-            self.play(board.name_ends("decaying"))
+            self.play(*board.run_on(3.4, "decaying"), board.name_ends("decaying"))
         with self.beat("decay.moral"):
             self.play(board.fade_out("long", "scales", "ends"))
             self.play(board.line_up())

@@ -164,14 +164,8 @@ class NoiseBoard(NoisyMaps, Board):
         self.study, self.runs = study, tuple(study.runs.values())
         root = Maths("eta_t = {lr} slash sqrt(t + 1)", lr=study.large_rate)
         self._rules: dict[str, Content] = {"hasty": Phrase("decay.halved"), "decaying": root}
-        self.add_dials(
-            name="large",
-            rate=study.large_rate,
-            counted=0.0,
-            lifted=0.0,
-            trailing=False,
-            **dict.fromkeys(study.runs, 0.0),
-        )
+        self.add_dials(name="large", rate=study.large_rate, **dict.fromkeys(study.runs, 0.0))
+        self.add_dials(counted=0.0, lifted=0.0, fanned=1.0, trailing=False)
         self._trip = np.vstack([study.runs[name].points[: study.steps] for name in ("large", "decaying")])
         self.put_map("plot", _MAP, window_on(self._trip, 1.15, _MAP))
         self.put("plot.run", self._path, depth=TRAIL)
@@ -261,7 +255,7 @@ class NoiseBoard(NoisyMaps, Board):
         kicks = self.study.large_rate * example_gradients(self.study.data, self.study.best)
         side = 2.5 * np.abs(kicks).max()
         window = Window.centred(self.study.best, side, side).with_equal_scales(_CHART)
-        self.put_map("close", _CHART, window)
+        self.put_map("close", _CHART, window, axes=False)
         ground = contours(self.study.data.least_squares, window, levels_from=self.dials["plot"])
         self.put("close.ground", ground, depth=BACK)
         self.put("lens", Text("name", Phrase("decay.enlarged"), (_CHART.centre[0], _READOUT), 42, 0.5))
@@ -276,7 +270,10 @@ class NoiseBoard(NoisyMaps, Board):
         def fan(d: Reading, share: float) -> Iterator[Shape]:
             shown, end = ramp(share, 0.8, 1), point(foot - d.rate * mean)
             for gradient in gradients[: math.ceil(1.3 * share * len(gradients))]:
-                tip, opacity = point(foot - d.rate * gradient), 0.8 - 0.5 * far * shown
+                tip, opacity = (
+                    point(foot - d.rate * gradient),
+                    (0.8 - 0.35 * shown) * d.fanned if far else 0.8,
+                )
                 yield Arrow("step", foot, tip, 4, colour=colour, opacity=opacity)
                 if not far:
                     # The first rate's kicks stay faintly, for comparison.
@@ -285,15 +282,10 @@ class NoiseBoard(NoisyMaps, Board):
             before = point(foot - self.study.large_rate * mean)
             yield Arrow("before", foot, before, 6, colour="ball", opacity=0.35 * shown)
             yield Arrow("mean", foot, end, 6, colour="ball", opacity=shown)
-            if far:
-                yield Text(
-                    "name", words, before, 42, 0, True, (10, 52), halo=True, colour="ball", opacity=shown
-                )
-                return
-            at = foot[0], d[plot].bottom + 0.1 * (d[plot].top - d[plot].bottom)
-            yield Line("leader", (foot, at), 3, colour="ball", opacity=shown)
-            yield Dot("zero", foot, 26, colour="ball", opacity=shown)
-            yield Text("name", words, at, 42, 0.5, offset=(0, 44), halo=True, colour="ball", opacity=shown)
+            if not far:
+                yield Dot("zero", foot, 26, colour="ball", opacity=shown)
+            at, room = ((18, 52), 370) if far else ((62, 24), 250)
+            yield Text("name", words, before, 42, 0, True, at, room, halo=True, colour="ball", opacity=shown)
 
         return grow(self, f"{plot}.fan", fan, 3, BALL)
 
@@ -365,16 +357,6 @@ class NoiseBoard(NoisyMaps, Board):
             (line, Text("total", words, (right, total), 42, 1, offset=(0, -20), fit=480, colour=colour)),
         )
 
-    def explain_stall(self) -> Move:
-        """The fuel times the mean slope that it met is the length of the path."""
-        fuel, window = 2 * self.study.large_rate, self.dials["plot"]
-        gone = float(np.hypot(*np.diff(self.study.runs["hasty"].points, axis=0).T).sum())
-        words = Phrase("decay.travelled", fuel=fuel, slope=gone / fuel, gone=gone)
-        text = Text(
-            "gone", words, (window.centre[0], window.bottom), 42, 0.5, offset=(0, -60), fit=760, halo=True
-        )
-        return self.reveal("plot.note_gone", text)
-
     def widen_rates(self) -> Move:
         """Put the rates back on the axis, across the page."""
         window = Window(-1, self.study.rows, 0, 1.1 * self.study.large_rate)
@@ -391,10 +373,10 @@ class NoiseBoard(NoisyMaps, Board):
             for done in (each for each in COUNTS if each <= n):
                 box, root = Window(-0.5, done - 0.5, 0, first / math.sqrt(done)), math.isqrt(done)
                 yield Line(f"edge{done}", box.outline(), 4, dashed=done < n)
-                words = Phrase("decay.area", count=done, first=first, fuel=round(root * first, 3))
+                words = Phrase("decay.area", fuel=round(root * first, 3))
                 align, rise = (1, -30) if done == COUNTS[-1] else (0, -18)
                 at = d.rates.right if done == COUNTS[-1] else box.right, box.top
-                yield Text(f"area{done}", words, at, 46, align, offset=(12 - 24 * align, rise))
+                yield Text(f"area{done}", words, at, 56, align, offset=(12 - 24 * align, rise))
 
         self.put("rates.rectangle", draw, depth=BALL)
         window = replace(self.dials["rates"], right=max(count + 9, self.study.rows))
@@ -428,18 +410,21 @@ class NoiseBoard(NoisyMaps, Board):
     def keep_cloud(self) -> Move:
         """Leave the latest steps in grey, so that later clouds can be held against them."""
         d = self.read()
-        words = Phrase("decay.earlier", first=int(d.decaying) - CLOUD + 1, last=int(d.decaying))
-        name = Text("name", words, (d.plot.left, d.plot.bottom), 40, offset=(24, -24), halo=True)
-        dots = Dots("earlier", self._latest(d), 12, colour="muted", opacity=0.6)
-        return self.reveal("plot.note_cloud", (dots, name), depth=TRAIL - 1)
+        label, low = partial(Text, size=40, fit=380, halo=True), d.plot.bottom
+        latest = label("pink", Phrase("decay.latest"), (d.plot.right, low), align=1, offset=(-24, -24))
+        marks = (
+            Dots("earlier", self._latest(d), 12, colour="muted", opacity=0.6),
+            label("close", Phrase("decay.enlarged"), (d.plot.left, d.plot.top), offset=(24, 50), fit=600),
+            label("grey", Phrase("decay.earlier"), (d.plot.left, low), offset=(24, -24)),
+            replace(latest, colour=self._colour),
+        )
+        return self.reveal("plot.note_cloud", marks, depth=TRAIL - 1)
 
     def line_up(self) -> Move:
         """A column of two maps for each run: how it starts, and how it ends."""
         labels: list[Shape] = []
-        side = (
-            2.3
-            * np.abs(self.study.runs["large"].points[: self.study.steps + 1][-LATE:] - self.study.best).max()
-        )
+        widest = self.study.runs["large"].points[: self.study.steps + 1][-LATE:]
+        side = 2.3 * np.abs(widest - self.study.best).max()
         for stage, top, steps, last in ("early", 215, EARLY, EARLY), ("late", 530, LATE, self.study.steps):
             words = Phrase("decay.stage", first=last - steps + 1, last=last)
             labels.append(Text(stage, words, (layout.LEFT, top + 160), 40, fit=250))
@@ -449,7 +434,8 @@ class NoiseBoard(NoisyMaps, Board):
                 window = window_on(self._trip, 1.1, box) if stage == "early" else close
                 self.put_map(f"{stage}_{name}", box, window, axes=False)
                 if stage == "late":
-                    self.hide(f"late_{name}.minimum")
+                    cross = Dot("minimum", self.study.best, 40, "plus")
+                    self.put(f"late_{name}.minimum", cross, depth=TRAIL - 1)
         labels.append(Text("close", Phrase("decay.magnified"), (layout.LEFT, 740), 36, colour="muted"))
         for name in _COMPARED:
             run, at = self.study.runs[name], (self.dials[f"early_{name}_box"].centre[0], 190)
@@ -541,7 +527,7 @@ def _speeding_up(first: float, last: float, progress: float) -> float:
 
 
 class ExactBoard(Board):
-    """A run that diverges, the same on the schedule, and a good fixed rate."""
+    """A run that diverges and the same on the schedule. A good fixed rate takes the first one's place."""
 
     def __init__(self, runaway: Trace, good_rate: float) -> None:
         super().__init__()
@@ -558,8 +544,9 @@ class ExactBoard(Board):
             words = Phrase("decay.fixed", lr=run.lr)
             if run.decay:
                 words = Phrase("decay.shrinking", first=run.rate(0), second=run.rate(1), third=run.rate(2))
-            self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 190), 44, 0.5, fit=540))
+            self.put(f"name{index}.rate", Text("name", words, (box.centre[0], 200), 48, 0.5, fit=620))
         self.put("lane2.lengths", self._lengths)
+        self.hide("lane2", "name2")
 
     @property
     def view(self) -> Viewport:
@@ -577,18 +564,18 @@ class ExactBoard(Board):
     def give_result(self, index: int) -> Move:
         steps, at = self.runs[index].steps, (_lane(index).centre[0], 895)
         words = Phrase("decay.arrives", near=_NEAR, steps=steps) if index else Phrase("decay.diverges")
-        return self.reveal(f"name{index}.result", Text("result", words, at, 44, 0.5, fit=540, colour="ball"))
+        return self.reveal(f"name{index}.result", Text("result", words, at, 50, 0.5, fit=720, colour="ball"))
 
     def _lengths(self, d: Reading) -> Iterator[Shape]:
         """The good rate's first steps as bars, on the plot's own scale."""
         top, lengths = d.lane2.top, np.abs(np.diff(self.runs[2].points[:, 0])).tolist()
-        yield Text("name", Phrase("decay.length"), (0, 0.92 * top), 36, 0.5, fit=320, colour="ball")
+        yield Text("name", Phrase("decay.length"), (0, 0.92 * top), 40, 0.5, colour="ball")
         for t, length in enumerate(lengths[: min(landed(d.step2), 4)]):
             y = (0.81 - 0.1 * t) * top
             bar = Window(-6, length - 6, y - 0.03 * top, y + 0.03 * top)
             yield Area("bar", bar.outline(), colour="ball")
             number = Numeral(float(f"{length:.2g}"))
-            yield Text(f"length{t}", number, (length - 4.6, y), 36, middle=True, colour="ball")
+            yield Text(f"length{t}", number, (length - 5.4, y), 36, middle=True, colour="ball")
 
 
 def _until_near(run: Trace) -> Trace:
@@ -597,7 +584,7 @@ def _until_near(run: Trace) -> Trace:
 
 
 def _lane(index: int) -> Box:
-    return Box(160 + 590 * index, 270, 620 + 590 * index, 780)
+    return Box(170 + 900 * (index % 2), 250, 890 + 900 * (index % 2), 780)
 
 
 def _hops(runner: Runner, dial: str, d: Reading) -> Iterator[Shape]:

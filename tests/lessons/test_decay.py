@@ -126,13 +126,6 @@ def test_the_schedule_trails_the_large_rate_at_first_and_ends_below_every_fixed_
     assert decaying[-1] < small[-1] / 3
 
 
-def test_the_fuel_times_the_slope_is_the_length_of_the_stalled_path():
-    shapes = beat_ends("decay")["total"].shapes
-    said = dict(shapes["plot.note_gone/gone"].content.values)
-    gone = np.linalg.norm(np.diff(shapes["plot.run/visited"].points, axis=0), axis=1).sum()
-    assert said["gone"] == pytest.approx(gone, abs=1e-3) == said["fuel"] * said["slope"]
-
-
 def test_halving_stalls_in_every_shuffle():
     assert distances(0.15, "halved").min() > 0.7
     ball = beat_ends("decay")["schedule"].shapes["plot.run/ball"].at
@@ -149,7 +142,7 @@ def test_the_fans_are_the_examples_steps_at_half_the_rate():
 
 def test_without_noise_the_schedule_rescues_a_run_but_a_good_fixed_rate_arrives_sooner():
     ends = beat_ends("decay")
-    assert ends["needless"].shapes["lane0.run/ball"].at[0] == pytest.approx(-10 * 1.3**2)
+    assert ends["rescue"].shapes["lane0.run/ball"].at[0] == pytest.approx(-10 * 1.3**2)
     for lane, rates, steps in (1, 1.15 * SCHEDULES["root"], 6), (2, 0.4 * SCHEDULES["fixed"], 5):
         away = 10 * np.abs(np.cumprod(1 - 2 * rates))
         said = dict(ends["needless"].shapes[f"name{lane}.result/result"].content.values)
