@@ -50,7 +50,7 @@ class StochasticDescent(LectureScene):
             self.cue()
             self.play(board.average(3))
         with self.beat("sgd.guess"):
-            self.play(board.fade_in("dashes"), board.pick_at_random(6))
+            self.play(board.fade_in("dashes"), board.pick_at_random(6, 4.2))
 
     def step_on_one_example(self, board: SgdBoard, study: Study) -> None:
         with self.beat("sgd.single"):
@@ -92,7 +92,7 @@ class StochasticDescent(LectureScene):
         with self.beat("sgd.kick"):
             self.play(board.fade_out("plot.path", "data.line", "count", "foot.rule", "term"))
             self.play(*board.stand_at_the_minimum())
-            self.play(board.draw_arrows(1, 1.4), board.kick_the_ball())
+            self.play(board.draw_arrows(1, 1.4))
             self.cue()
             self.play(board.draw_arrows(KICKS, 2.6))
             self.play(board.name_zero())
@@ -102,15 +102,14 @@ class StochasticDescent(LectureScene):
             self.cue()
             self.play(board.divide_the_sum(3.4))
             self.play(board.name_mini_batch())
-        with self.beat("sgd.smaller", size=study.mini_batch):
-            self.play(board.clear_notes())
-            self.play(*board.scatter_kicks(4))
         with self.beat("sgd.parallel", size=study.mini_batch):
             self.play(board.fade_out("data", "plot", "key", "rate", "close"))
+            self.title("sgd.title", Phrase("sgd.equal_time", size=study.mini_batch))
             self.play(board.set_clock())
             self.cue()
             self.play(board.run_clock(ROUNDS, 5))
         with self.beat("sgd.verdict"):
             self.title("sgd.title", Phrase("sgd.later"))
-            self.play(board.run_clock(LAST, 5), board.close_in_on_all(), board.fade_out("places"))
+            self.play(board.fade_out("places"))
+            self.play(board.run_clock(LAST, 5), board.close_in_on_all())
             self.play(board.give_verdicts())

@@ -62,8 +62,8 @@ _OWN, _MINI = STYLES["sgd"].colour, "run3"
 _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
 #: The steps in a cloud, and the rounds of reading after which the last race pauses and ends.
 CLOUD, ROUNDS, LAST = 200, 60, 1000
-#: How many kicks are drawn as arrows, and how many arrows are picked at random.
-KICKS, PICKS = 20, 400
+#: How many kicks are drawn as arrows.
+KICKS = 20
 
 
 @dataclass(frozen=True)
@@ -221,7 +221,7 @@ class SgdBoard(NoisyMaps, Board):
                 opacity=ramp(d.asked, 0, 0.1),
             )
 
-        words = Text("name", Phrase("sgd.asked"), (_DATA.left + 20, _DATA.top + 20), 36, colour=_OWN)
+        words = Text("name", Phrase("sgd.asked"), (_DATA.left + 20, _DATA.top + 34), 36, colour=_OWN)
         self.put("dashes", lambda d: [replace(words, opacity=ramp(d.asked, 0, 0.1))])
         self.add_dials(asked=0.0)
         self.put("plot.parts", parts, depth=STEP)
@@ -246,7 +246,7 @@ class SgdBoard(NoisyMaps, Board):
         tip = point(self.study.start + self._vectors(self.read()).mean(axis=0))
         at = tip[0] + 0.5, tip[1] - 0.4
         words = Text("name", Phrase("sgd.full_step"), at, 42, 0, True, (10, 0), 320, halo=True, colour="ball")
-        leader = Line("leader", (between(tip, at, 0.14), at), 3, colour="ball")
+        leader = Line("leader", (between(tip, at, 0.2), at), 2.5, dashed=True, colour="muted")
         return self.reveal(
             "plot.note_full", (Circle("ring", tip, 0.09, 5, colour="ball"), leader, words), depth=NOTES
         )
@@ -259,7 +259,13 @@ class SgdBoard(NoisyMaps, Board):
             tip, at = point(start - d.plain_rate * slope), (start[0], start[1] + 1.5)
             middle = between(start, tip, 0.5)
             yield Arrow("step", start, tip, 8, colour="ball")
-            yield Line("leader", ((middle[0], at[1] - 0.08), middle), 2.5, colour="ball")
+            yield Line(
+                "leader",
+                ((middle[0], at[1] - 0.08), (middle[0], middle[1] + 0.1)),
+                2.5,
+                dashed=True,
+                colour="muted",
+            )
             words = Phrase("sgd.one_plain", lr=d.plain_rate)
             yield Text("name", words, at, 42, fit=560, halo=True, colour="ball")
 
@@ -270,29 +276,11 @@ class SgdBoard(NoisyMaps, Board):
         rate = steadily(self.study.lr, best_rate(self.study.few.least_squares))
         return self.to(seconds, plain_rate=lambda progress: round(rate(progress), 2))
 
-    def pick_at_random(self, seconds: float) -> Move:
-        """Pick ever faster, and mark the average of the picks so far."""
-        rows = np.random.default_rng(self.study.seed).integers(self.study.rows, size=PICKS)
-        tips = self.study.start + self._vectors(self.read())[rows]
-
-        def count(progress: float) -> int:
-            return round(math.pow(PICKS, progress**1.7))
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            mean, at = (
-                point(tips[: d.picks].mean(axis=0)),
-                (self.study.start[0] + 1.25, self.study.start[1] + 1.5),
-            )
-            if d.picks == 1:
-                return
-            yield Line("leader", (mean, at), 3)
-            yield Dot("mean", mean, 22, "diamond")
-            yield Text("name", Phrase("sgd.picks", count=d.picks), at, 42, 0, True, (10, 0), 520, halo=True)
-
-        self.add_dials(picks=1)
-        self.turn(read_so_far=1, merged=0.0)
-        self.put("plot.note_picks", draw, depth=NOTES)
-        return self.to(seconds, picks=count, lit=lambda progress: (int(rows[count(progress) - 1]),))
+    def pick_at_random(self, count: int, seconds: float) -> Move:
+        """The last pick is the first example, whose arrow has room for its name."""
+        rows = [*np.random.default_rng(self.study.seed).permutation(self._order[1:])[:count], self._order[0]]
+        self.turn(read_so_far=1)
+        return self.to(seconds, lit=lambda progress: (int(rows[round(progress * count)]),))
 
     def start_sgd(self) -> list[Move]:
         runner = Runner(self.study.first_epoch, style=STYLES["sgd"])
@@ -319,7 +307,10 @@ class SgdBoard(NoisyMaps, Board):
 
     def name_sgd(self) -> Move:
         at = _MAP.centre[0], _MAP.top + 64
-        return self.reveal("term", Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN))
+        term = Text("term", Term("sgd.term"), at, 44, 0.5, halo=True, colour=_OWN)
+        return self.reveal(
+            "term", (term, Text("gloss", Phrase("sgd.random"), (at[0], at[1] + 62), 40, 0.5, halo=True))
+        )
 
     def name_epoch(self) -> Move:
         y, (middle, _) = _BAR.bottom + 34, _BAR.centre
@@ -384,23 +375,15 @@ class SgdBoard(NoisyMaps, Board):
 
     def stand_at_the_minimum(self) -> list[Move]:
         """Draw the arrows of a random few from there, the longest first."""
-        self.turn(foot=self.best, drawn=0.0, averaged=False)
+        self.turn(foot=self.best, drawn=0.0, averaged=False, merged=0.0)
         kicks = self._vectors(self.read())
         self._order = sorted(self._shuffled(KICKS), key=lambda row: -np.hypot(*kicks[row]))
         return [
             reframe(self, _MAP, window_on(self.best + kicks[self._order], 1.08, _MAP)),
-            self.fade_in("plot.arrows", "plot.mean", "data.line"),
+            self.fade_in("plot.arrows", "data.line"),
             self.fade_in("plot.ground", opacity=0.6),
             self.reveal("key.one", _key(Phrase("sgd.one"), 815, _OWN)),
         ]
-
-    def kick_the_ball(self) -> Move:
-        tip = point(self.best + self._vectors(self.read())[self._order[0]])
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Ball("ball", between(self.best, tip, ease(share)), 30, STYLES["sgd"].marker, colour=_OWN)
-
-        return grow(self, "plot.note_ball", draw, 1.4, BALL)
 
     def name_zero(self) -> Move:
         words = Phrase("sgd.zero", many=len(self.study.many))
@@ -441,31 +424,9 @@ class SgdBoard(NoisyMaps, Board):
             tip, shown = between(end, self.best, shrunk * (1 - 1 / size)), ramp(share, 0.45, 0.55)
             yield Arrow("mean", self.best, tip, 8, colour=_MINI, opacity=shown)
             words, at = Phrase("sgd.divided", size=size), between(self.best, end, 0.5 / size)
-            yield Text("share", words, at, 44, 1, True, (-24, -34), halo=True, colour=_MINI, opacity=shrunk)
+            yield Text("share", words, at, 44, 1, True, (-40, -56), halo=True, colour=_MINI, opacity=shrunk)
 
         return grow(self, "plot.note_sum", draw, seconds, BALL)
-
-    def scatter_kicks(self, seconds: float) -> list[Move]:
-        """A dot where each kick ends, for as many single examples as mini-batches."""
-        kicks, count = self._vectors(self.read()), 3 * KICKS
-        groups = np.reshape(self._shuffled(count * self.study.mini_batch), (count, -1))
-        clouds = {"single": kicks[groups.ravel()[:count]], "mini": kicks[groups].mean(axis=1)}
-
-        def draw(_: Reading, share: float) -> Iterator[Shape]:
-            for index, (name, moves) in enumerate(clouds.items()):
-                tips = self.best + moves[: round(count * ramp(2 * share, index, index + 1))]
-                yield Dots(name, tips, 14 - 2 * index, ("circle", "diamond")[index], colour=_COLOURS[name])
-
-        def lit(progress: float) -> tuple[int, ...]:
-            index = min(int(2 * count * progress), 2 * count - 1)
-            return (int(groups.flat[index]),) if index < count else tuple(groups[index - count].tolist())
-
-        window = window_on(self.best + clouds["single"], 1.08, _MAP)
-        return [
-            grow(self, "plot.note_tips", draw, seconds, TRAIL),
-            reframe(self, _MAP, window),
-            self.to(seconds, lit=lit),
-        ]
 
     def set_clock(self) -> Move:
         """A map for each method. In each of the dial's `rounds`, a computer reads up to a mini-batch."""
@@ -494,7 +455,7 @@ class SgdBoard(NoisyMaps, Board):
     def give_verdicts(self) -> Move:
         labels = []
         for name, colour in _COLOURS.items():
-            words, at = Phrase(f"sgd.{name}_verdict"), (self.dials[f"map_{name}_box"].centre[0], 836)
+            words, at = Phrase(f"sgd.{name}_verdict"), (self.dials[f"map_{name}_box"].centre[0], 856)
             labels.append(Text(name, words, at, 50, 0.5, fit=500, bold=name == "mini", colour=colour))
         return self.reveal("verdicts", labels)
 
@@ -514,8 +475,9 @@ class SgdBoard(NoisyMaps, Board):
         yield from (
             (dots, replace(fit, name="edge", width=15, colour="paper"), fit) if crowded else (fit, dots)
         )
-        yield Line("best", line_across(self.best, d[name]), 4)
-        yield Text("best name", Phrase("sgd.best_line"), (d[name].left, d[name].top), 38, offset=(24, 50))
+        yield Line("best", line_across(self.best, d[name]), 4, dashed=True)
+        if name == "full":
+            yield Text("best name", Phrase("sgd.best_line"), (d[name].left, d[name].top), 38, offset=(24, 50))
 
     def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
         box, read, colour = d[f"{name}_box"], int(d[f"{name}_read"]), _COLOURS[name]
@@ -535,18 +497,15 @@ class SgdBoard(NoisyMaps, Board):
         yield Ball("ball", point(places[-1]), 40 if name == "full" else 16, colour=_COLOURS[name])
 
     def _reader(self, name: str, d: Reading) -> Iterator[Shape]:
-        box, colour, (run, size) = d[f"map_{name}_box"], _COLOURS[name], self.study.racers[name]
-        words, steps = (
-            Phrase(f"sgd.{name}_title", size=size),
-            int(d.rounds) * min(size, self.study.mini_batch) // size,
-        )
-        yield Text("name", words, (box.centre[0], 195), 44, 0.5, fit=box.width + 60, colour=colour)
-        yield from gauge("steps", Phrase("readout.step"), Numeral(steps), (box.left, 900), colour)
-        yield Text("rate", Phrase("sgd.rate", lr=round(run.lr, 2)), (box.right, 900), align=1, colour=colour)
+        box, words = d[f"map_{name}_box"], Phrase(f"sgd.{name}_title", size=self.study.racers[name][1])
+        yield Text("name", words, (box.centre[0], 195), 44, 0.5, fit=box.width + 60, colour=_COLOURS[name])
 
     def _places(self, name: str, d: Reading) -> Iterator[Shape]:
-        """How much of the computer a method uses."""
-        box = d[f"map_{name}_box"]
+        """How much of the computer a method uses, and how many steps that has bought."""
+        box, colour, (run, size) = d[f"map_{name}_box"], _COLOURS[name], self.study.racers[name]
+        steps = int(d.rounds) * min(size, self.study.mini_batch) // size
+        yield from gauge("steps", Phrase("readout.step"), Numeral(steps), (box.left, 900), colour)
+        yield Text("rate", Phrase("sgd.rate", lr=round(run.lr, 2)), (box.right, 900), align=1, colour=colour)
         yield Text("at once", Phrase("sgd.at_once"), (box.left - 40, 830), fit=220, colour="slope")
         if name == "full":
             read = min(int(d.rounds) * self.study.mini_batch, len(self.study.many))
@@ -555,7 +514,7 @@ class SgdBoard(NoisyMaps, Board):
         for place in range(self.study.mini_batch):
             left = box.left + 200 + 50 * place
             yield Line(f"place{place}", Box(left, 797, left + 42, 839).outline(), 3, colour="muted")
-            if place < self.study.racers[name][1]:
+            if place < size:
                 yield Dot(f"example{place}", (left + 21, 818), 26, colour="slope")
 
     def _plain_step(self, d: Reading) -> Iterator[Shape]:
@@ -601,7 +560,7 @@ class SgdBoard(NoisyMaps, Board):
             width = 7 if alone else 5 if d.foot == self.best else 4
             arrow = Arrow(f"own{row}", d.foot, tip, width, colour=_OWN, opacity=opacity)
             # A label has room only while the others are few.
-            has_room = index + 0.9 < d.drawn <= 2 and d.foot != self.best
+            has_room = (index + 0.9 < d.drawn <= 2 or (d.averaged and not index)) and d.foot != self.best
             yield from _named(arrow, "-eta g_i") if alone and has_room else [arrow]
 
     def _mean(self, d: Reading) -> Iterator[Shape]:

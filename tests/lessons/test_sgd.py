@@ -73,9 +73,9 @@ def test_the_first_arrows_parts_are_the_lift_and_the_tilt():
     assert -10 * np.diff(parts["w"].points, axis=0)[0] == pytest.approx([0, 2 * error * FEW.x[16]])
 
 
-def test_the_average_of_the_picks_closes_on_the_plain_step():
-    plain = START - 0.1 * gradients(START).mean(axis=0)
-    assert shown("guess", "plot.note_picks/mean").at == pytest.approx(plain, abs=0.06)
+def test_the_guess_is_one_examples_step_beside_the_plain_step():
+    assert vector(shown("guess", "plot.arrows/own16")) == pytest.approx(-0.1 * gradients(START)[16])
+    assert vector(shown("guess", "plot.mean/mean")) == pytest.approx(-0.1 * gradients(START).mean(axis=0))
 
 
 def test_at_its_best_rate_one_plain_step_on_the_few_gets_close_too():
@@ -95,10 +95,11 @@ def test_the_chain_is_a_typical_mini_batch_and_its_average_is_a_fifth_of_the_sum
     assert np.quantile(means, 0.2) < np.linalg.norm(own.mean(axis=0)) < np.quantile(means, 0.8)
 
 
-def test_mini_batches_scatter_less_by_about_the_root_of_their_size():
-    one, five = (shown("smaller", f"plot.note_tips/{name}").points - BEST for name in ("single", "mini"))
-    assert five == pytest.approx(-0.1 * gradients(BEST, MANY)[READ].reshape(60, 5, 2).mean(axis=1))
-    assert one.std() / five.std() == pytest.approx(5**0.5, rel=0.25)
+def test_far_from_the_minimum_averaging_keeps_the_progress_and_calms_the_noise():
+    one, full = gradients(START, MANY)[READ], gradients(START, MANY).mean(axis=0)
+    five = one.reshape(60, 5, 2).mean(axis=1)
+    assert np.median(five @ full) == pytest.approx(full @ full, rel=0.15)
+    assert (one - full).std() / (five - full).std() == pytest.approx(5**0.5, rel=0.25)
 
 
 def away(data, *run):
