@@ -7,7 +7,7 @@ from displayed_maths import false_statements
 from playing import told
 from pytest import approx
 
-from gd_core import objective
+from gd_core import descend, objective
 from gd_core.valleys import Valley
 
 RATES, PLAIN_RATES = np.geomspace(0.5, 100, 200), np.linspace(0.07, 0.0999, 200)
@@ -46,6 +46,11 @@ def test_the_numbers_that_are_said_and_drawn(lesson):
     assert contest.roots(contest.valley) == approx(roots(5))
     assert contest.roots(contest.turned) == approx(roots(5, 45))
     assert contest.by_size().points[:5] == approx(np.array([(-12, 3), (-7, -2), (-2, 3), (3, -2), (-2, 3)]))
+
+
+def test_on_a_steady_slope_the_steps_shrink_as_the_root_of_t():
+    places = descend("3x", 0, 5, 16, optimizer="adagrad").points[:, 0]
+    assert -np.diff(places) == approx(5 / np.sqrt(np.arange(1, 17)))
 
 
 @pytest.mark.parametrize("angle", [0, 5])
