@@ -26,13 +26,11 @@ NAMES, RATES = list(CHOICES), sorted({float(f"{rate:.2g}") for rate in np.logspa
 NEAR, DEADLINE, FINISH = 0.2, 100, 200
 
 
-def _places(
-    valley: Valley, rule: Rule, starts: Array, rates: Sequence[float], steps: int = FINISH
-) -> Iterator[Array]:
+def _places(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -> Iterator[Array]:
     """The iterates at all rates at once, by rate, coordinate and start: tuning takes thousands of runs."""
     step, state, hessian = rule.array_stepper(), rule.initial_state, valley.loss.hessian()
     x, lr = np.tile(starts.T, (len(rates), 1, 1)), np.reshape(rates, (-1, 1, 1))
-    for _ in range(steps + 1):
+    for _ in range(FINISH + 1):
         yield x
         x, state = step(x, hessian @ x, state, lr)
         # A run that diverges is held far away, so that it cannot overflow.
@@ -138,25 +136,10 @@ class Study:
         rates = (float(f"{share * best.lr:.2g}") for share in (0.4, 0.65, 1.2, 1))
         return [{"gd": enter(self.valleys[0], best.rule, best.paths[0], lr)} for lr in rates]
 
-    def own_rates(self, index: int) -> Array:
-        """In one valley's fair race, Adagrad's η/√s for each coordinate of the first start, on arrival."""
-        entry = self.fair[index]["adagrad"]
-        slopes = entry.paths[: int(entry.steps), 0] @ self.valleys[index].loss.hessian()
-        return np.asarray(entry.lr / np.linalg.norm(slopes, axis=0))
-
-    @cached_property
-    def overtime(self) -> tuple[Array, Array]:
-        """Tuned Adam in the last valley, run on: the distance and x's rate of the first ball to leave."""
-        entry, valley = self.fair[-1]["adam"], self.valleys[-1]
-        paths = np.array(
-            [x[0].T for x in _places(valley, entry.rule, entry.paths[0], [entry.lr], 5 * FINISH)]
-        )
-        step, start = divmod(int((np.linalg.norm(paths[FINISH:], axis=-1) > NEAR).argmax()), self.starts)
-        # It stops soon after the ball leaves, since what follows depends on rounding.
-        path, fading = paths[: FINISH + step + 3, start], float(entry.rule.settings["beta2"])
-        weights = fading ** -np.arange(len(path))
-        mean_squares = np.cumsum(weights * (path @ valley.loss.hessian())[:, 0] ** 2) / np.cumsum(weights)
-        return np.hypot(*path.T), entry.lr / np.sqrt(mean_squares)
+    def slope_sizes(self, index: int) -> Array:
+        """In one valley's fair race, Adagrad's √s from the first start, by step and coordinate."""
+        slopes = self.fair[index]["adagrad"].paths[:, 0] @ self.valleys[index].loss.hessian()
+        return np.asarray(np.sqrt(np.cumsum(slopes**2, axis=0)))
 
     @property
     def passing(self) -> int:
@@ -180,8 +163,7 @@ class Study:
             and 0 < self.passing < small["momentum"].steps < math.inf
             and [ranking(race)[0] for race in self.fair] == ["adagrad", "momentum"]
             and ranking(self.fair[1])[-1] == "adagrad"
-            and self.own_rates(1).max() < self.fair[1]["gd"].lr
-            and self.overtime[0][FINISH:].max() > NEAR
+            and self.fair[1]["adagrad"].lr < self.fair[1]["gd"].lr * self.slope_sizes(1)[-1].min()
             and self.fair[0]["momentum"].steps == self.fair[1]["momentum"].steps
             and all(entry.steps < math.inf for race in self.fair for entry in race.values())
         )

@@ -24,8 +24,8 @@ class Optimizers(LectureScene):
         self.make_it_fair(board, study, formula)
         self.turn_the_valley(board)
         with self.beat("optimizers.moral"):
-            self.play(board.fade_out("rate", "distance", "overtime"))
-            self.title("optimizers.heading", Phrase("optimizers.counts"))
+            self.play(board.fade_out("plot", "bars", "plain"))
+            self.title("optimizers.heading", Phrase("optimizers.counts", finish=FINISH))
             for index in range(len(valleys)):
                 self.play(*board.recall(index))
                 self.cue()
@@ -56,21 +56,21 @@ class Optimizers(LectureScene):
             self.play(*board.line_up(large))
             self.cue()
             self.play(board.run(study.late, 3.6))
-            self.play(board.name_lowest())
+            self.play(board.name_lowest(), board.name_circling())
             self.wait(READING)
 
     def make_it_fair(self, board: RaceBoard, study: Study, formula: Maths) -> None:
         with self.beat("optimizers.goal", finish=FINISH):
-            self.play(board.fade_out(*board.lanes))
+            self.play(board.fade_out(*board.lanes, "circling"))
             self.title("optimizers.title", formula)
             board.close_in()
             self.play(board.follow("momentum", study.unfair[0]))
             self.play(*board.draw_ring())
             self.cue()
             self.play(board.run(study.passing, 1.6))
-            self.play(board.mark_step("passes", study.passing, (-380, 200)))
+            self.play(board.mark_step("passes", study.passing, (-380, 180)))
             self.play(board.run(arrival := study.unfair[0]["momentum"].steps, 3.0))
-            self.play(board.mark_step("stays", arrival, (130, 250)))
+            self.play(board.mark_step("stays", arrival, (130, 235)))
             self.play(board.run(FINISH, 1.8))
         with self.beat("optimizers.tune", count=study.starts):
             self.play(board.fade_out(*board.showing("plot.note"), "plot.run", "lone"))
@@ -95,33 +95,35 @@ class Optimizers(LectureScene):
             self.race(board, 0)
 
     def turn_the_valley(self, board: RaceBoard) -> None:
-        with self.beat("optimizers.turn"):
+        with self.beat("optimizers.suits"):
             self.play(board.fade_out(*board.lanes))
             self.play(board.show_slices())
             self.play(board.to(2.6, sliced=2.0))
-            self.wait(READING)
-            self.cue()
+        with self.beat("optimizers.own"):
+            self.play(board.fade_out("slices", "across", "plot.cuts"))
+            self.weigh(board, 0, 2.4)
+        with self.beat("optimizers.turn"):
+            self.play(board.fade_out("bars", "plot.adagrad"))
+            self.play(board.fade_in("slices", "across", "plot.cuts"))
             self.title("optimizers.title", Phrase("optimizers.problem1"))
             self.play(board.to(3.4, angle=float(ANGLE)))
-        with self.answer("optimizers.upset"):
+            self.wait(2 * READING)
+        with self.beat("optimizers.upset"):
             self.play(board.fade_out("plot", "slices", "across"))
             self.race(board, 1)
         with self.beat("optimizers.same"):
             self.play(board.fade_out(*board.lanes))
-            self.play(*board.show_own_rates())
-            self.wait(2 * READING)
+            self.play(board.show_map())
+            self.weigh(board, 1, 4.4)
             self.cue()
-            self.play(board.turn_own_rates(3.0))
-            self.cue()
-            self.play(board.mark_plain_rate())
+            self.play(board.show_plain_rate())
             self.wait(READING)
-        with self.beat("optimizers.bursts"):
-            self.play(board.fade_out("own"))
-            self.play(board.show_overtime())
-            self.play(board.to(3.4, step=float(FINISH)))
-            self.cue()
-            self.play(board.to(2.6, step=float(len(board.study.overtime[0]))))
-            self.wait(READING)
+
+    def weigh(self, board: RaceBoard, index: int, seconds: float) -> None:
+        self.play(*board.show_own_rates(index))
+        self.cue()
+        self.play(board.run(board.study.fair[index]["adagrad"].steps, seconds))
+        self.wait(READING)
 
     def race(self, board: RaceBoard, index: int) -> None:
         self.play(*board.line_up(board.study.fair[index]))

@@ -10,7 +10,7 @@ import numpy as np
 from gd_core.frames import STYLES, shade
 from gd_core.frames.shapes import Area, Axes, Ball, Circle, Dot, Dots, Line, Shape, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point
+from gd_core.geometry import Box, Point, Viewport, Window, point
 from gd_core.race import DEADLINE, FINISH, NAMES, NEAR, RATES, Entry, Race, Study, ranking
 from gd_core.valleys import Valley
 from gd_video import Board
@@ -21,7 +21,8 @@ _BANDS = [Box(left, top, left + 860, top + 285) for top in (265, 635) for left i
 _LANES = [Box(80 + 445 * index, 300, 505 + 445 * index, 810) for index in range(4)]
 _WINDOW, _BAND, _RINGS = Window(-2.25, 2.25, -2.25, 2.25), Window(-2.6, 1.6, -0.65, 0.9), 12
 _RANGES = Viewport(Box(420, 240, 1780, 810), Window(-3.25, 1, 0, 1))
-_OWN = Viewport(Box(560, 320, 1800, 810), Window(-2, 0, 0, 1))
+# The pixels of bar for a rate of 1.
+_PER_RATE = 1900
 
 
 class RaceBoard(Board):
@@ -72,9 +73,11 @@ class RaceBoard(Board):
 
     def name_lowest(self) -> Move:
         name = self.study.leader(self.dials["race"], self.study.late)
-        box, words = _BANDS[NAMES.index(name)], Phrase("optimizers.lowest")
-        label = Text("lowest", words, (box.right, box.top - 18), 46, 1, bold=True, colour=STYLES[name].colour)
-        return self.reveal("verdict", (_frame(name, box.grown(12)._replace(top=box.top - 66)), label))
+        frame = _frame(name, (box := _BANDS[NAMES.index(name)]).grown(12)._replace(top=box.top - 66))
+        return self.reveal("verdict", (frame, replace(_result(name, "lowest"), bold=True)))
+
+    def name_circling(self) -> Move:
+        return self.reveal("circling", _result("adam", "circling"))
 
     def crown(self) -> Move:
         name = ranking(self.dials["race"])[0]
@@ -126,7 +129,7 @@ class RaceBoard(Board):
         return self.fade_in("plot", "plot.run", "lone")
 
     def close_in(self) -> None:
-        self.settle([reframe(self, _WIDE._replace(bottom=860), Window(-2.1, 0.9, -0.6, 0.7))])
+        self.settle([reframe(self, _WIDE._replace(bottom=860), Window(-2.1, 0.9, -0.62, 0.76))])
 
     def draw_back(self) -> Move:
         return reframe(self, _MAP, Window(-2.3, 1.1, -2, 2))
@@ -182,18 +185,9 @@ class RaceBoard(Board):
 
     def keep_best(self) -> Move:
         best = self.study.fair[0]["gd"]
-        x, write = math.log10(best.lr), partial(Text, size=38, colour="ball")
-        shapes = (
-            Ball("best", (x, best.steps), 40, colour="ball"),
-            write(
-                "name",
-                Phrase("optimizers.best", steps=best.steps),
-                (x, best.steps),
-                align=0.5,
-                offset=(0, 66),
-            ),
-        )
-        return self.reveal("tuning.best", shapes, depth=BALL)
+        at, words = (math.log10(best.lr), best.steps), Phrase("optimizers.best", steps=best.steps)
+        name = Text("name", words, at, 38, 0.5, offset=(0, 66), colour="ball")
+        return self.reveal("tuning.best", (Ball("best", at, 40, colour="ball"), name), depth=BALL)
 
     def show_ranges(self) -> Move:
         heading = Text("heading", Phrase("optimizers.ranges", steps=DEADLINE), (80, 190), 44, fit=1700)
@@ -259,60 +253,39 @@ class RaceBoard(Board):
         self.settle([reframe(self, _MAP, _WINDOW)])
         return self.fade_in("plot", "slices", "across")
 
-    def show_own_rates(self) -> list[Move]:
-        """Adagrad's two rates in the first valley, against one over each curvature."""
-        valley = self.study.valleys[0]
-        marks = [Text("heading", Phrase("optimizers.own"), (80, 180), 44), *_rate_axis(_OWN, (0.01, 0.1, 1))]
-        across = _rate_mark("best_across", 1 / valley.across, 1)
-        along = _rate_mark("best_along", 1 / valley.along, 0.7)
-        return [self.reveal("own.axis", (*marks, *across, *along)), self.reveal("own.before", self._own(0))]
+    def show_map(self) -> Move:
+        self.settle([self.fade_in("plot")])
+        self.hide("plot", "plot.cuts", "plot.adagrad")
+        return self.fade_in("plot")
 
-    def turn_own_rates(self, seconds: float) -> Move:
-        return grow(self, "own.after", lambda _, share: self._own(1, share), seconds)
+    def show_own_rates(self, index: int) -> list[Move]:
+        """Adagrad's path in one valley, beside the two sizes that it divides by and the rates that result."""
+        entry, sizes = self.study.fair[index]["adagrad"], self.study.slope_sizes(index)
+        own = STYLES["adagrad"].colour
 
-    def mark_plain_rate(self) -> Move:
-        return self.reveal("own.plain", _rate_mark("plain_rate", self.study.fair[1]["gd"].lr, 0, "ball"))
+        def bars(d: Reading) -> Iterator[Shape]:
+            now = sizes[max(math.ceil(d.step) - 1, 0)]
+            groups = ("sizes", 230, now, 13, "slope"), ("rates", 520, entry.lr / now, _PER_RATE, own)
+            for key, top, values, unit, colour in groups:
+                words = Phrase(f"optimizers.{key}", lr=entry.lr)
+                yield Text(key, words, (1020, top), 44, fit=800, colour=colour)
+                for name, value, y in zip("xy", values.tolist(), (top + 70, top + 160), strict=True):
+                    yield Text(f"{key} {name}", Maths(name), (1020, y), 48, middle=True)
+                    yield from _bar(f"{key} {name} is", value, unit, y, colour)
+            who, step = Phrase("optimizer.adagrad"), Phrase("optimizers.clock")
+            clock = who, Maths("quad"), step, Numeral(int(d.step))
+            yield from side_by_side(clock, (_MAP.right, 180), 1, size=40, colour=own)
 
-    def _own(self, index: int, share: float = 1) -> list[Shape]:
-        before, now, moved = self.study.own_rates(0), self.study.own_rates(index), ease(share, 0.2)
-        top, (colour, marker), shown = 385 + 235 * index, STYLES["adagrad"], ramp(share, 0, 0.2)
-        shapes: list[Shape] = [Text("valley", Phrase(f"optimizers.when{index}"), (80, top), 44, bold=True)]
-        rates = before * (now / before) ** moved
-        for name, rate, y in zip("xy", rates.tolist(), (top + 55, top + 125), strict=True):
-            words, x = (
-                Phrase("optimizers.rate_for", name=name, lr=rate),
-                _OWN.to_page((math.log10(rate), 0))[0],
-            )
-            shapes.append(Text(name, words, (80, y), 44, middle=True, colour=colour))
-            shapes.append(Line("track", ((_OWN.box.left, y), (_OWN.box.right, y)), 2, colour="muted"))
-            shapes.append(Ball(f"rate {name}", (x, y), 44, marker, colour=colour))
-        return [replace(shape, opacity=shown) for shape in shapes]
-
-    def show_overtime(self) -> Move:
-        """Adam's rate above its ball's distance, from its arrival to past the finish."""
-        (distances, rates), (colour, marker) = self.study.overtime, STYLES["adam"]
-        first, last = int(self.study.fair[-1]["adam"].steps), 1.04 * len(rates)
-
-        def curve(values: Array, d: Reading) -> Iterator[Shape]:
-            points = np.array(list(enumerate(values[first : int(d.step) + 1], first)))
-            yield Line("finish", ((FINISH, 0), (FINISH, 100)), 3, dashed=True)
-            yield Line("curve", points, 6, colour=colour)
-            yield Ball("now", point(points[-1]), 30, marker, colour=colour)
-
-        for name, values, top in ("rate", rates, 210), ("distance", distances, 580):
-            axes = Axes("axes", up=Phrase(f"optimizers.adam_{name}"), grid=False, counts=True)
-            window = Window(first - 3, last, 0, 1.2 * values[first:].max())
-            self.add_plot(name, _WIDE._replace(top=top, bottom=top + 245), window, axes, hidden=True)
-            self.put(f"{name}.curve", partial(curve, values), depth=STEP)
-        ring = Area("ring", Box(0, 0, last, NEAR).outline(), colour="curve", opacity=0.25)
-        inside = Text("inside", Phrase("optimizers.inside"), (0.6 * FINISH, NEAR / 2), 38, 0.5, True)
-        ends = Text(
-            "ends", Phrase("optimizers.ends"), (FINISH, distances[first:].max()), 38, 1, True, (-16, 0)
+        self.turn(step=0.0)
+        path = self.reveal(
+            "plot.adagrad", lambda d: [*_goal(1), *_swarm("adagrad", entry, d.step)], depth=STEP
         )
-        self.put("distance.marks", (ring, inside, ends))
-        self.put("overtime", _across("step", _WIDE._replace(bottom=825)), hidden=True)
-        self.turn(step=float(first))
-        return self.fade_in("rate", "distance", "overtime")
+        return [path, self.reveal("bars", bars)]
+
+    def show_plain_rate(self) -> Move:
+        name = Text("name", Phrase("optimizers.plain_rate"), (1020, 790), 44, fit=800, colour="ball")
+        rate = self.study.fair[1]["gd"].lr
+        return self.reveal("plain", (name, *_bar("rate", rate, _PER_RATE, 855, "ball")))
 
     def recall(self, index: int) -> list[Move]:
         """A valley with its winner's path, over a bar of everyone's steps."""
@@ -322,7 +295,7 @@ class RaceBoard(Board):
         self.add_plot(plot, box, window.with_equal_scales(box), hidden=True)
         self.put(f"{plot}.ground", _ground(valley), depth=BACK)
         self.put(f"{plot}.goal", _goal(1), depth=NOTES)
-        longest = max(map(_slowest, self.study.fair))
+        longest = max(entry.steps for race in self.study.fair for entry in race.values())
 
         def table(_: Reading, share: float) -> Iterator[Shape]:
             words, shown = Phrase(f"optimizers.problem{index}"), ramp(share, 0, 0.3)
@@ -349,7 +322,7 @@ class RaceBoard(Board):
         if entry := d.race.get(name := d.lone if lane == "plot" else lane):
             is_crowd = lane == "plot" and entry.paths.shape[1] > 1
             if is_crowd:
-                yield Dots("starts", entry.paths[0], 16, colour=STYLES[name].colour)
+                yield Dots("starts", entry.paths[0], 14, colour="muted", opacity=0.6)
             yield from _swarm(
                 name, entry, min(d.step, 1 if entry.diverges and not is_crowd else FINISH), crowd=is_crowd
             )
@@ -374,7 +347,7 @@ class RaceBoard(Board):
             box, write = d[f"{name}_box"], partial(Text, colour=STYLES[name].colour)
             if not d.ring:
                 if entry.diverges and d.step >= 1:
-                    yield write(name, Phrase("optimizers.diverges"), (box.right, box.top - 18), 46, 1)
+                    yield _result(name, "diverges")
                 continue
             yield write(f"{name} settings", _settings(entry), (box.centre[0], 284), 34, 0.5)
             if d.step >= entry.steps:
@@ -386,8 +359,10 @@ class RaceBoard(Board):
                     yield write(f"{name} before", words, (middle, 914), 38, 0.5)
 
 
-def _slowest(race: Race) -> float:
-    return max(entry.steps for entry in race.values())
+def _bar(name: str, value: float, unit: float, y: float, colour: str) -> Iterator[Shape]:
+    end, number = 1075 + unit * value, Numeral(value, decimals=max(1, 1 - math.floor(math.log10(value))))
+    yield Area("bar", Box(1075, y - 32, end, y + 32).outline(), colour=colour)
+    yield Text(name, number, (end + 16, y), 44, middle=True, colour=colour)
 
 
 def _settings(entry: Entry) -> Maths:
@@ -414,7 +389,7 @@ def _goal(ring: float) -> Iterator[Shape]:
 
 
 def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = False) -> Iterator[Shape]:
-    """The first start's ball and path, and in a `crowd` a thin path for each other start."""
+    """The first start's ball and path, and in a `crowd` a dot for each other start."""
     colour, marker = STYLES[name]
     paths = entry.paths[: math.ceil(step) + 1].copy()
     if step:
@@ -422,7 +397,6 @@ def _swarm(name: str, entry: Entry, step: float, *, crowd: bool = False) -> Iter
         yield Line("path", paths[:, 0], 5, colour=colour)
         yield Dots("visited", paths[:, 0], 9, colour=colour)
     if crowd:
-        yield Line("trails", joined(paths.swapaxes(0, 1)), 2, faint=True, colour=colour, opacity=0.4)
         yield Dots("others", paths[-1], 12, marker, colour=colour)
     yield Ball("ball", point(paths[-1, 0]), 28, marker, colour=colour)
 
@@ -438,6 +412,11 @@ def _names(d: Reading) -> Iterator[Shape]:
         yield Line("border", box.outline(), 2, colour="muted")
         at, align = ((box.centre[0], 238), 0.5) if d.ring else ((box.left, box.top - 18), 0)
         yield _name(name, at, 44, align)
+
+
+def _result(name: str, key: str) -> Text:
+    box, words = _BANDS[NAMES.index(name)], Phrase(f"optimizers.{key}")
+    return Text(name, words, (box.right, box.top - 18), 46, 1, colour=STYLES[name].colour)
 
 
 def _frame(name: str, box: Box) -> Shape:
@@ -458,12 +437,6 @@ def _rate_axis(view: Viewport, rates: Sequence[float]) -> Iterator[Shape]:
         yield Line("tick", ((x, bottom), (x, bottom + 10)), 2, colour="muted")
         yield Text(f"x{rate}", Numeral(rate), (x, bottom + 44), 34, 0.5, colour="muted")
     yield _across("rate_axis", view.box)
-
-
-def _rate_mark(key: str, rate: float, align: float, colour: str = "ink") -> tuple[Shape, Shape]:
-    x, (_, top, _, bottom) = float(_OWN.to_page((math.log10(rate), 0))[0]), _OWN.box
-    name = Text(key, Phrase(f"optimizers.{key}", lr=rate), (x, top - 20), 38, align, colour=colour)
-    return Line("mark", ((x, top), (x, bottom)), 4, dashed=True, colour=colour), name
 
 
 def _tuning_axes(view: Viewport) -> Iterator[Shape]:

@@ -89,10 +89,11 @@ def test_no_rate_suits_both_plain_descent_and_adagrad():
     assert 2 / 50 * np.sum(np.arange(1, 101) ** -0.5) < abs(sunflower(1)[0, 0]) - 0.2
 
 
-@pytest.mark.parametrize("name", ["x", "y"])
-def test_the_turned_slices_are_alike(name):
-    ts, losses = end("turn").shapes[f"slices.curves/{name}"].points.T
-    assert losses == approx(13 * ts**2)
+@pytest.mark.parametrize(("beat", "along_x", "along_y"), [("suits", 1, 25), ("turn", 13, 13)])
+def test_the_slices(beat, along_x, along_y):
+    for name, factor in ("x", along_x), ("y", along_y):
+        ts, losses = end(beat).shapes[f"slices.curves/{name}"].points.T
+        assert losses == approx(factor * ts**2)
 
 
 @pytest.mark.parametrize("name", ["gd", "momentum"])
@@ -108,17 +109,28 @@ def test_mirroring_the_starts_changes_no_count(name):
     assert arrivals(STRAIGHT, entry.rule, sunflower(10), [entry.lr])[0] == entry.steps
 
 
-def test_adam_leaves_after_the_finish_as_its_rate_grows():
-    valley, formula, _ = RACES["upset"]
-    entry = tuned(valley, "adam", 10)
-    distances, rates = (end("bursts").shapes[f"{n}.curve/curve"].points[:, 1] for n in ("distance", "rate"))
-    runs = [by_descend(formula, at, entry.rule, entry.lr, 230) for at in entry.paths[0]]
-    run, first = min(runs, key=lambda r: abs(np.hypot(*r.points[20]) - distances[0])), int(entry.steps)
-    assert distances == approx(np.hypot(*run.points[first:].T)[: len(distances)], abs=1e-3)
-    assert distances[: 201 - first].max() <= 0.2 < distances[-1]
-    mean_square = 0.001 * 0.999 ** np.arange(200)[::-1] @ run.gradients[:200, 0] ** 2 / (1 - 0.999**200)
-    assert rates[199 - first] == approx(entry.lr / np.sqrt(mean_square))
-    assert (np.diff(rates[: 200 - first]) > 0).all()
+def test_adam_still_circles_at_the_large_rate():
+    x, y = by_descend("x^2 + 25y^2", sunflower(1)[0], "adam", 0.5, 40).points[-15:].T
+    assert x.min() < -0.1 < 0.1 < x.max()
+    assert y.min() < 0 < y.max()
+
+
+def test_adams_bar_spans_more_than_a_hundredfold():
+    rates = np.array(RATES)[sweep(STRAIGHT, "adam", 10).min(axis=0) <= 100]
+    assert rates.max() > 100 * rates.min()
+
+
+@pytest.mark.parametrize("name", ["adagrad", "adam"])
+def test_the_small_rate_bounds_each_move(name):
+    moves = np.diff(by_descend("x^2 + 25y^2", sunflower(1)[0], name, 0.008, 40).points, axis=0)
+    assert np.abs(moves).max(axis=0) == approx(0.008, rel=1e-3)
+
+
+def test_both_turned_rates_end_below_plain_descents():
+    rates = [end("same").shapes[f"bars/rates {name} is"].content.value for name in "xy"]
+    assert (
+        max(rates) < end("same").shapes["plain/rate"].content.value == tuned(RACES["upset"][0], "gd", 10).lr
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -130,12 +142,12 @@ def test_only_a_bar_with_an_arrowhead_goes_on_beyond_the_grid(name):
     assert (above <= 100) == (f"ranges.{name}/beyond" in end("tune_all").shapes)
 
 
-@pytest.mark.parametrize(("when", "race", "ratio"), [("before", "straight", 10), ("after", "upset", 1)])
-def test_adagrads_two_rates(when, race, ratio):
+@pytest.mark.parametrize(("beat", "race", "ratio"), [("own", "straight", 10), ("same", "upset", 1)])
+def test_adagrads_two_rates(beat, race, ratio):
     valley, formula, _ = RACES[race]
     entry, last = tuned(valley, "adagrad", 10), int(tuned(valley, "adagrad", 10).steps)
     run = by_descend(formula, entry.paths[0, 0], "adagrad", entry.lr)
-    rates = [dict(end("same").shapes[f"own.{when}/{name}"].content.values)["lr"] for name in "xy"]
+    rates = [end(beat).shapes[f"bars/rates {name} is"].content.value for name in "xy"]
     assert rates == approx((run.points[last - 1] - run.points[last]) / run.gradients[last - 1])
     assert rates[0] / rates[1] == approx(ratio, rel=0.05)
 
