@@ -9,20 +9,7 @@ import numpy as np
 
 from gd_core import Ray, Trace
 from gd_core.frames import STYLES, landed, right_angle, round_contour, shade
-from gd_core.frames.shapes import (
-    Area,
-    Arrow,
-    Axes,
-    Ball,
-    Dot,
-    Dots,
-    Line,
-    Shape,
-    Text,
-    between,
-    ease,
-    ramp,
-)
+from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
 from gd_core.valleys import Valley
@@ -47,13 +34,11 @@ _MAP, _CHART, _WIDE = Box(150, 180, 880, 830), Box(1040, 190, 1790, 830), Box(15
 _BELOW = 928
 # The falls are measured at this multiple of their trial's rate, clear of its marker.
 _ASIDE = 1.12
-_LADDER = Box(400, 625, 1810, 865)
+# The offset and alignment of each trial's rate on the chart.
+_TRIAL_LABELS = ((-40, 0), 1), ((-6, -70), 1), ((0, 50), 0.15)
 
 
 class Runs(NamedTuple):
-    """`lax` backtracks until the loss falls at all."""
-
-    lax: Trace
     armijo: Trace
     exact: Trace
     conjugate: Trace
@@ -64,22 +49,22 @@ class Runs(NamedTuple):
         old, new = self.exact.gradients[:2]
         return float(new @ new / (old @ old))
 
-    def bear_out_the_story(self, late: int, share: float) -> bool:
-        """Any fall keeps one rate and bounces, and Armijo's condition rejects that at step `late`."""
-        run = self.lax
-        predicted = run.rate(late) * run.gradients[late] @ run.gradients[late]
+    def bear_out_the_story(self) -> bool:
+        """The second trial falls a little and is rejected, and later searches keep other rates."""
+        run = self.armijo
+        second = run.objective.value(*run.points[0] - run.lr / 2 * run.gradients[0])
         return bool(
             min(run.points[0]) > 0
-            and set(map(run.rate, range(run.steps))) == {run.lr / 4}
-            and run.losses[late] - run.losses[late + 1] < share * predicted
-            and self.armijo.losses[-1] < self.exact.losses[-1] < run.losses[-1]
+            and 0.9 < second / run.losses[0] < 1
+            and run.rate(0) == run.lr / 4
+            and len(set(map(run.rate, range(run.steps)))) > 1
         )
 
 
 class SearchBoard(Board):
-    """On the main plot the ball is `step` of the way to the rate `taken`. Each lane has its own step.
+    """On the main plot the ball is at `step` of the run `shown`. Each lane's run has a dial for its step.
 
-    The dial `rate` is a place on the line in view. `tried` counts its trials, and `judged` those rejected.
+    The dial `rate` is a place on the first line. `tried` counts its trials, and `judged` those rejected.
     """
 
     runs: Runs
@@ -89,16 +74,19 @@ class SearchBoard(Board):
         run = runs.armijo
         self.runs, self.bowl, self.share = runs, valley.loss, share
         self.definition = Notation(run.objective).definition
+        self.ray = Ray(self.bowl, run.points[0], -run.gradients[0])
         self.far, self.first = float(run.points[0, 0]), run.lr
-        self.add_dials(taken=run.lr / 4, step=0.0, rate=0.0, traced=0.0, tried=0.0, judged=2.0)
+        self.add_dials(shown="armijo", step=0.0, rate=0.0, traced=0.0, tried=0.0, judged=1.0)
         self.add_dials(share=1.0, mixed=0.0, **{f"step_{name}": 0.0 for name in Runs._fields})
-        self._aim(0)
         lowest = self._place(1.1 * self.first)[1]
         self.whole = Window(-0.15 * self.far, 1.12 * self.far, lowest, 0.3 * self.far)
         axes = Axes("axes", Maths("x"), Maths("y"), grid=False)
         self.add_plot("plot", _WIDE, self.whole.with_equal_scales(_WIDE), axes)
         self.put("plot.ground", self._ground(), depth=BACK - 1)
         self.put("plot.minimum", _minimum())
+        self.put("plot.run", lambda d: self._path(d.shown, d.step), depth=BALL)
+        line = Line("line", (self._place(0), self._place(1.08 * self.first)), 4, dashed=True)
+        self.put("plot.line", line, depth=TRAIL, hidden=True)
         self.put("plot.contour", self._contour, depth=TRAIL, hidden=True)
         self.put("plot.probe", lambda d: [_probe(self._place(d.rate))], depth=STEP, hidden=True)
         self.put("plot.trials", partial(self._trials, on_map=True), depth=NOTES)
@@ -109,25 +97,13 @@ class SearchBoard(Board):
         window = Window(-0.04 * self.first, 1.12 * self.first, 0, 1.2 * self._loss(self.first))
         axes = Axes("axes", Maths("eta"), Phrase("line_search.along"), grid=False)
         self.add_plot("chart", _CHART, window, axes, hidden=True)
+        self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first)])
         self.put("chart.level", self._level, hidden=True)
         self.put("chart.level_name", self._level_name, hidden=True)
         self.put("chart.probe", lambda d: [_probe(self._on_chart(d.rate))], depth=STEP)
         self.put("chart.trials", partial(self._trials, on_map=False), depth=NOTES)
+        self.put("chart.ball", self._ball_on_chart, depth=BALL)
         self.put("chart.demand", self._demand, depth=2, hidden=True)
-        self._put_line()
-
-    def _aim(self, step: int) -> None:
-        self.ray = Ray(self.bowl, self.runs.lax.points[step], -self.runs.lax.gradients[step])
-
-    def _put_line(self) -> None:
-        """Draw again all that follows the line."""
-        line = Line("line", (self._place(0), self._place(1.08 * self.first)), 4, dashed=True)
-        self.put("plot.line", line, depth=TRAIL, hidden=True)
-        self.put("plot.run", self._ball_on_map, depth=BALL)
-        self.put("chart.curve", lambda d: [self._graph("curve", d.traced * 1.05 * self.first)])
-        self.put(
-            "chart.ball", lambda d: [Ball("ball", self._on_chart(_hopped(d)), colour="ball")], depth=BALL
-        )
 
     @property
     def view(self) -> Viewport:
@@ -156,79 +132,66 @@ class SearchBoard(Board):
     def try_rate(self, count: int) -> Move:
         return self.to(1.4, tried=float(count))
 
-    def look_at_a_bounce(self, step: int) -> Move:
-        """One step of the run that accepts any fall, without its first two trials."""
-        self._return_to(
-            step, "plot.minimum", "plot.trials", "chart.trials", "chart.level", "chart.level_name"
-        )
-        x, y = np.abs(self._place(0)).tolist()
-        chart = Window(-0.015 * self.first, 0.48 * self.first, 0, 1.6 * self._loss(0))
-        self.turn(
-            tried=2.0, taken=self.first / 8, chart=chart, chart_box=_CHART._replace(left=810, bottom=860)
-        )
-        self.settle([reframe(self, Box(150, 190, 660, 860), Window(-0.4 * x, 1.25 * x, -1.5 * y, 1.5 * y))])
-        self.put("plot.ground", self._ground(spacing=0.25), depth=BACK - 1)
-        return self.fade_in("plot", "chart")
-
-    def _return_to(self, step: int, *also: str) -> None:
-        """Clear both hidden plots, and put the ball at the start of a step."""
-        self.settle([self.fade_in("plot", "chart")])
-        self.hide("plot", "chart", *self.showing("plot.", "chart."))
-        self._aim(step)
-        self._put_line()
-        self.turn(step=0.0, rate=0.0)
-        kept = "plot.ground", "plot.axes", "plot.run", "plot.line", "chart.axes", "chart.curve", "chart.ball"
-        self.settle([self.fade_in(*kept, *also)])
+    def close_in(self) -> list[Move]:
+        """Leave the first trial behind, so that the others can be told apart."""
+        chart = Window(-0.03 * self.first, 0.86 * self.first, 0.5 * self._loss(0), 1.4 * self._loss(0))
+        near = Window(0.55 * self.far, 1.08 * self.far, self._place(0.6 * self.first)[1], 0.17 * self.far)
+        wider = self.to(1.2, chart=chart, chart_box=_CHART._replace(left=810, bottom=860))
+        return [wider, reframe(self, Box(150, 190, 660, 860), near), self.fade_out("plot.minimum")]
 
     def measure_the_fall(self) -> Move:
-        (rate, low), level = self._on_chart(self.first / 4), self._loss(0)
+        (rate, low), level = self._on_chart(self.first / 2), self._loss(0)
         edge, words = _ASIDE * rate, Phrase("line_search.actual", fall=level - low)
-        bracket = Line("bracket", ((1.08 * rate, level), (edge, level), (edge, low), (1.05 * rate, low)), 5)
-        return self.reveal("chart.actual", (bracket, _label("name", words, (edge, low), (16, 14), 0)))
+        corners = (1.08 * rate, level), (edge, level), (edge, low), (1.05 * rate, low)
+        name = _label("name", words, (edge, low), (16, 14), 0, "curve")
+        return self.reveal("chart.actual", (Line("bracket", corners, 5, colour="curve"), name))
 
     def look_lower(self) -> Move:
-        return self.to(1.2, chart=replace(self.dials["chart"], bottom=self._promised(0.3 * self.first)[1]))
+        return self.to(1.2, chart=replace(self.dials["chart"], bottom=self._promised(0.55 * self.first)[1]))
 
-    def draw_the_tangent(self) -> list[Move]:
+    def draw_the_tangent(self) -> Move:
         def draw(_: Reading, share: float) -> Iterator[Shape]:
-            yield Line("line", (self._promised(0), self._promised(share * self.first / 4)), colour="slope")
+            yield Line("line", (self._promised(0), self._promised(share * self.first / 2)), colour="slope")
+            at, shown = self._promised(0.3 * self.first), ramp(share, 0.5, 0.8)
+            yield _label("name", Phrase("line_search.tangent"), at, (-30, 26), 1, "slope", shown)
 
-        name = _label(
-            "name", Phrase("line_search.tangent"), self._promised(0.13 * self.first), (-30, 26), 1, "slope"
-        )
-        return [grow(self, "chart.tangent", draw, 2.0, 1), self.reveal("chart.tangent_name", name)]
+        return grow(self, "chart.tangent", draw, 2.0, 1)
 
     def draw_the_prediction(self) -> Move:
-        (rate, low), level = self._promised(self.first / 4), self._loss(0)
-        top, end = (0.46 * self.first, level), (0.46 * self.first, low)
+        """Beside the trial, on the same upright as the actual fall."""
+        (rate, low), level = self._promised(self.first / 2), self._loss(0)
+        top, end = (_ASIDE * rate, level), (_ASIDE * rate, low)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("guide", ((rate, level), (rate, low), end), 2, dashed=True, colour="muted")
-            yield Arrow("fall", top, between(top, end, share), 6, colour="slope")
+            yield Arrow("fall", top, between(top, end, share), 5, colour="slope")
             words = Phrase("line_search.predicted", fall=level - low)
-            yield _label("name", words, end, (0, 44), 1, "slope", share)
+            yield _label("name", words, end, (26, -16), 0, "slope", share)
 
         return grow(self, "chart.fall", draw, 1.8, -1)
 
-    def state_the_condition(self) -> Move:
-        window = self.dials["chart"]
-        edge = self._promised(0), self._promised(window.right, self.share)
-        corners = np.array([*edge, (window.right, window.bottom), (0, window.bottom)])
-        passing, corner = Area("passing", corners, colour="slope", opacity=0.12), (0, window.bottom)
-        term = Text("term", Term("line_search.condition"), corner, 44, offset=(24, -90))
-        rule = Text("rule", Phrase("line_search.accept"), corner, 38, offset=(24, -36))
-        words = Phrase("line_search.demanded", percent=round(100 * self.share))
-        demanded = Text("name", words, edge[1], 38, 1, offset=(-10, 50))
-        return self.reveal("chart.passing", (passing, term, rule, demanded), depth=BACK - 1)
+    def state_the_condition(self) -> list[Move]:
+        window, least = self.dials["chart"], self._promised(self.first / 2, self.share)
+        start, end = self._promised(0), self._promised(window.right, self.share)
+        corners = np.array([start, end, (end[0], window.bottom), (0, window.bottom), start])
+        passing = Area("passing", corners, colour="slope", tint=0.13)
+        term = _label("term", Term("line_search.condition"), (0.02 * self.first, window.bottom), (0, -110), 0)
+        rule = _label("rule", Phrase("line_search.accept"), term.at, (0, -56), 0)
+        words, edge = Phrase("line_search.demanded", fall=start[1] - least[1]), (_ASIDE * least[0], least[1])
+        name = _label("name", words, edge, (16, -14), 0)
+        demanded = Dot("least", least, 22), Line("guide", (least, edge), 4), name
+        return [
+            self.reveal("chart.passing", (passing, term, rule), depth=BACK - 1),
+            self.reveal("chart.demanded", demanded, depth=4),
+        ]
 
     def trace_the_short_steps(self) -> Move:
         """The stretch of rates that pass, which on a parabola ends at 2(1 − c) times the best."""
-        way = self.ray.direction
-        last = 2 * (1 - self.share) * float(way @ way / (way @ self.bowl.hessian() @ way))
-        return grow(self, "chart.short", lambda _, s: [self._graph("passing", s * last, 13)], 1.8, 4)
+        last = 2 * (1 - self.share) * self.runs.exact.rate(0)
+        return grow(self, "chart.short", lambda _, s: [self._graph("passing", s * last, 13)], 2.2, 4)
 
     def open_lane(self, name: str, top: float, bottom: float, first: int = 0, *, headed: bool = True) -> Move:
-        """A whole run on a map of its own, under its name and its loss."""
+        """A run on its own map, under its name and its loss. With no heading it is plain descent's."""
         dial, box, run = f"step_{name}", Box(110, top, 1810, bottom), getattr(self.runs, name)
         if self.has(name):
             self.turn(**{name: self._lane(box), f"{name}_box": box})
@@ -238,8 +201,11 @@ class SearchBoard(Board):
         def heading(d: Reading) -> Iterator[Shape]:
             steps, colour = landed(d[dial]), _style(name)[0]
             yield Text("name", Phrase(f"line_search.lane_{name}"), (box.left, top - 18), 46, colour=colour)
-            loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=2)
+            loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
             count = Phrase("line_search.searches"), Numeral(steps)
+            if name == "armijo":
+                trials = steps + sum(self._halvings()[:steps])
+                count = Phrase("line_search.trials"), Numeral(trials)
             parts = *count, Maths("quad"), *loss
             yield from side_by_side(parts, (box.right, top - 18), 1, size=46, colour=colour)
 
@@ -251,53 +217,60 @@ class SearchBoard(Board):
         self.put(f"{name}.ground", self._ground(), depth=BACK)
         self.put(f"{name}.minimum", _minimum(), depth=STEP)
         self.put(f"{name}.corners", corners, depth=STEP)
-        self.put(
-            f"{name}.run",
-            lambda d: self._path(name, d[dial], _style(name if headed else "exact")),
-            depth=BALL,
-        )
+        self.put(f"{name}.run", lambda d: self._path(name if headed else "exact", d[dial]), depth=BALL)
         self.put(f"headings.{name}", heading, hidden=True)
         return self.fade_in(name, f"headings.{name}") if headed else self.fade_in(name)
 
-    def close_lanes(self, *names: str) -> list[Move]:
-        return [self.fade_out(name, f"headings.{name}") for name in names]
+    def close_lane(self, name: str) -> Move:
+        return self.fade_out(name, f"headings.{name}")
+
+    def write_below(self, words: Phrase, colour: str) -> Move:
+        return self.reveal("below", Text("words", words, (960, 920), 44, 0.5, fit=1700, colour=colour))
 
     def descend(self, name: str, seconds: float) -> Move:
         """The steps speed up."""
         first, last = self.dials[f"step_{name}"] + 6, getattr(self.runs, name).steps + 6
         return self.to(seconds, **{f"step_{name}": lambda t: round(first * (last / first) ** t - 6, 6)})
 
-    def list_the_trials(self, name: str) -> Move:
-        """A column for each search: a cross at each rate that it rejects, and a dot at the last."""
-        run, (left, top, right, bottom) = getattr(self.runs, name), _LADDER
-        rows, columns = (
-            np.linspace(top, bottom - 50, 4).tolist(),
-            np.linspace(left, right - 40, run.steps).tolist(),
-        )
+    def list_the_trials(self) -> Move:
+        """A column for each step's search, with a row for each rate."""
+        run, halvings = self.runs.armijo, self._halvings()
 
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield Text("step", Phrase("line_search.step"), (110, bottom + 30), 38, colour="muted")
-            for row, y in enumerate(rows):
-                yield Text(
-                    f"rate{row}", Maths("eta = {lr}", lr=self.first / 2**row), (110, y), 38, middle=True
-                )
-                yield Line("row", ((left - 40, y), (right, y)), 2, faint=True, colour="muted", opacity=0.4)
-            for t, x in enumerate(columns):
-                yield Text(f"step{t}", Numeral(t + 1), (x, bottom + 30), 38, 0.5, colour="muted")
-                halvings = round(np.log2(self.first / run.rate(t)))
-                for row in range(halvings + 1):
-                    if d[f"step_{name}"] > t + 0.1 * row:
-                        taken = Dot(f"taken{t}", (x, rows[row]), 34, colour="ball")
-                        yield taken if row == halvings else Dot("rejected", taken.at, 30, "cross")
+        def searches(d: Reading) -> Iterator[Shape]:
+            yield Text("step", Phrase("line_search.step"), (110, 610), 40, middle=True, colour="muted")
+            for row in range(max(halvings) + 1):
+                rate, y = Maths("eta = {lr}", lr=self.first / 2**row), 680 + 72 * row
+                yield Text(f"rate{row}", rate, (110, y), 42, middle=True, colour="ball")
+                yield Line("rule", ((350, y), (1810, y)), 2, faint=True, colour="muted")
+            for t, last in enumerate(halvings):
+                x = 350 + 1460 * (t + 0.5) / run.steps
+                yield Text(f"step{t}", Numeral(t + 1), (x, 610), 40, 0.5, True, colour="muted")
+                for row in range(last + 1):
+                    marker, colour = ("cross", "ink") if row < last else ("circle", "ball")
+                    shown = ramp(d.step_armijo - t, 0.07 * row, 0.07 * row + 0.05)
+                    yield Dot(
+                        f"trial{t}_{row}", (x, 680 + 72 * row), 36, marker, colour=colour, opacity=shown
+                    )
 
-        return self.reveal("ladder", draw)
+        def numbers(d: Reading) -> Iterator[Shape]:
+            # The later steps are too short to number.
+            for t in range(min(landed(d.step_armijo), 6)):
+                at = point(run.points[t : t + 2].mean(axis=0))
+                yield _label(f"step{t}", Numeral(t + 1), at, (0, 0))
+
+        self.put("armijo.numbers", numbers, depth=NOTES)
+        return self.reveal("searches", searches)
 
     def look_at_the_first_line(self) -> Move:
-        self._return_to(0, "plot.probe", "chart.probe")
+        """Clear both hidden plots, and put the ball back at the start."""
+        kept = [f"plot.{name}" for name in ("ground", "axes", "run", "line", "probe")]
+        kept += [f"chart.{name}" for name in ("axes", "curve", "probe", "ball")]
+        self.settle([self.fade_in("plot", "chart")])
+        self.hide("plot", "chart", *self.showing("plot.", "chart."))
         near = Window.centred((0.79 * self.far, 0), 0.54 * self.far, 0.1 * self.far)
-        chart = Window(-0.025 * self.first, 0.54 * self.first, 0, 1.4 * self._loss(0))
-        self.turn(taken=self.runs.exact.rate(0), chart=chart, chart_box=_CHART)
-        self.settle([reframe(self, _MAP, near)])
+        chart = Window(-0.025 * self.first, 0.6 * self.first, 0, 1.4 * self._loss(0))
+        self.turn(shown="exact", step=0.0, rate=0.0, chart=chart, chart_box=_CHART)
+        self.settle([reframe(self, _MAP, near), self.fade_in(*kept)])
         self.put("plot.ground", self._ground(0.15), depth=BACK - 1)
         return self.fade_in("plot", "chart", "rate")
 
@@ -319,20 +292,6 @@ class SearchBoard(Board):
                 yield _label(f"loss{t}", words, at, (0, 52 if t % 2 else -52), colour="curve")
 
         return self.reveal("exact.losses", draw, depth=NOTES)
-
-    def compare_with_backtracking(self) -> Move:
-        (before, after), rough = self.runs.exact.losses[:2], self.runs.armijo
-        removed = Phrase("line_search.removes", percent=round(100 * (1 - after / before)))
-        rival = Phrase("line_search.rival", loss=rough.losses[-1])
-        notes = (
-            Text("removes", removed, (110, 905), 44, colour="curve"),
-            Text("rival", rival, (1810, 905), 44, 1),
-        )
-        return self.reveal("compared", notes)
-
-    def state_the_bound(self) -> Move:
-        words, colour = Phrase("line_search.bound"), STYLES["cg"].colour
-        return self.reveal("bound", Text("bound", words, (110, 925), 42, colour=colour))
 
     def mark_the_first_line(self) -> Move:
         origin, turn = map(point, self.runs.exact.points[:2])
@@ -388,23 +347,27 @@ class SearchBoard(Board):
             yield Arrow("downhill", between(start, turn, 0.08), turn, 8, colour="ball")
             yield _label("plain", Phrase("line_search.downhill"), turn, (0, -44), 0.3, "ball")
             yield Arrow("last", origin, start, 8, 20)
-            yield Arrow("sum", start, end, 12, colour=colour, opacity=shown)
+            yield Arrow("sum", between(start, end, 0.07), end, 12, colour=colour, opacity=shown)
             yield Arrow("kept", turn, end, 8, opacity=shown)
-            at, clear = between(turn, end, 0.5), ramp(d.mixed, 0.3 * self.runs.share, 0.45 * self.runs.share)
-            yield _label("share", Phrase("line_search.last", share=d.mixed), at, (-36, -10), 1, opacity=clear)
+            at, clear = between(turn, end, 0.4), ramp(d.mixed, 0.6 * self.runs.share, 0.8 * self.runs.share)
+            words = Phrase("line_search.last", share=d.mixed)
+            yield _label("share", words, at, (-36, -10), 1, opacity=clear)
             yield _label("old", Phrase("line_search.old"), start, (130, -70), 0)
             yield _label("name", Phrase("line_search.sum"), start, (-150, 50), 1, colour, shown)
 
         return self.reveal("conjugate.mix", mix, depth=NOTES)
 
     def state_the_share(self) -> Move:
-        term = Text("term", Term("line_search.conjugate"), (110, 910), 44, fit=580)
-        old, new = (self.runs.exact.gradients[:2] ** 2).sum(axis=1).tolist()
-        share = Text("share", Phrase("line_search.share", new=new, old=old), (1810, 910), 44, 1, fit=1120)
-        return self.reveal("share", (term, share))
+        term = Text("term", Term("line_search.conjugate"), (110, 910), 44, fit=700)
+        words = Phrase("line_search.share", share=self.runs.share)
+        return self.reveal("share", (term, Text("share", words, (1810, 910), 44, 1, fit=980)))
+
+    def _halvings(self) -> list[int]:
+        run = self.runs.armijo
+        return [round(np.log2(self.first / run.rate(t))) for t in range(run.steps)]
 
     def _lane(self, box: Box) -> Window:
-        return Window(*self.far * np.array((-0.1, 1.08, -0.12, 0.12))).with_equal_scales(box)
+        return Window(*self.far * np.array((-0.1, 1.08, -0.122, 0.122))).with_equal_scales(box)
 
     def _place(self, rate: float) -> Point:
         return point(self.ray.start + rate * self.ray.direction)
@@ -427,10 +390,10 @@ class SearchBoard(Board):
     def _ring(self, through: Point) -> Array:
         return round_contour(self.bowl.hessian(), (0, 0), through, np.linspace(0, 1, 241))
 
-    def _ground(self, strength: float = 0.5, spacing: float = 1) -> Iterator[Shape]:
+    def _ground(self, strength: float = 0.5) -> Iterator[Shape]:
         """Contours at even distances, one of which the first line touches."""
         for count in range(26, 0, -1):
-            ring = self._ring(point(self.runs.exact.points[1] * spacing * count / 6))
+            ring = self._ring(point(self.runs.exact.points[1] * count / 6))
             yield Area("band", ring, colour="curve", tint=shade(0.75 * (1 - count / 26) ** 2.5))
             yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=strength)
 
@@ -448,21 +411,20 @@ class SearchBoard(Board):
         end = self._promised(d.chart.right, 0)
         yield _label("name", Phrase("line_search.level"), end, (-6, -32), 1, "muted")
 
-    def _path(self, name: str, step: float, style: tuple[str, str]) -> Iterator[Shape]:
-        (colour, marker), points, t = style, getattr(self.runs, name).points, int(step)
+    def _path(self, name: str, step: float) -> Iterator[Shape]:
+        (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)
         at = between(point(points[t]), point(points[min(t + 1, len(points) - 1)]), ease(step - t, 0.2, 0.78))
         yield Line("path", np.vstack([points[: t + 1], at]), 5, colour=colour)
-        yield Dots("visited", points[: t + 1], 14, colour=colour)
+        yield Dots("visited", points[: t + 1], 14, marker, colour=colour)
         yield Ball("ball", at, 36, marker, colour=colour)
 
-    def _ball_on_map(self, d: Reading) -> Iterator[Shape]:
-        yield Line("path", (self._place(0), self._place(_hopped(d))), 5, colour="ball")
-        yield Dot("start", self._place(0), 14, colour="ball")
-        yield Ball("ball", self._place(_hopped(d)), colour="ball")
+    def _ball_on_chart(self, d: Reading) -> Iterator[Shape]:
+        rate = getattr(self.runs, d.shown).rate(0) * ease(d.step, 0.2, 0.78)
+        yield Ball("ball", self._on_chart(rate), colour="ball")
 
     def _trials(self, d: Reading, *, on_map: bool) -> Iterator[Shape]:
         """Each appears as a ring, and is crossed out once it is rejected."""
-        for index in range(int(np.ceil(d.tried))):
+        for index, (offset, align) in enumerate(_TRIAL_LABELS[: int(np.ceil(d.tried))]):
             rate = self.first / 2**index
             at = self._place(rate) if on_map else self._on_chart(rate)
             if rate > d.chart.right:
@@ -473,12 +435,7 @@ class SearchBoard(Board):
             yield Dot(f"trial{index}", at, 30, hollow=True, colour="ball", opacity=untested)
             yield Dot(f"cross{index}", at, 44, "cross", opacity=crossed)
             if not on_map:
-                # The rate that is taken is named below the curve, and the others above the starting loss.
-                above = (rate, max(at[1], self._loss(0))), (-30, -36) if index else (-44, 10), 1
-                place, offset, align = (at, (-10, 48), 0) if rate == d.taken else above
-                yield _label(
-                    f"rate{index}", Maths("eta = {lr}", lr=rate), place, offset, align, "ball", shown
-                )
+                yield _label(f"rate{index}", Maths("eta = {lr}", lr=rate), at, offset, align, "ball", shown)
 
     def _readout(self, d: Reading) -> Iterator[Shape]:
         loss = Phrase("readout.loss"), Numeral(self._loss(d.rate), decimals=1)
@@ -488,10 +445,6 @@ class SearchBoard(Board):
     def _corner(self, t: int, d: Reading) -> Iterator[Shape]:
         before, at, after = self.runs.exact.points[t - 1 : t + 2]
         return right_angle(point(at), point((before if t % 2 else after) - at), d.view)
-
-
-def _hopped(d: Reading) -> float:
-    return float(d.taken * ease(d.step, 0.2, 0.78))
 
 
 def _style(run: str) -> tuple[str, str]:

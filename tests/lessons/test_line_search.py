@@ -26,62 +26,48 @@ def along(rate, at=START):
     return loss(at - rate * CURVATURES * at)
 
 
-def searches(first, share, at=START):
+def test_the_second_trial_barely_falls_and_is_rejected_only_by_armijos_line():
+    assert end("bold").shapes["chart.trials/cross0"].at == approx((0.7, along(0.7)))
+    assert end("halve").shapes["chart.trials/trial1"].at == approx((0.35, along(0.35)))
+    assert end("armijo").shapes["chart.trials/cross1"].opacity == 1
+    falls = [said("armijo", f"chart.{name}/name")["fall"] for name in ("actual", "demanded", "fall")]
+    assert falls == approx([55 - along(0.35), 0.35 * 200 / 4, 0.35 * 200])
+    assert 0 < falls[0] < falls[1]
+
+
+def test_short_steps_pass():
+    rates, losses = end("passes").shapes["chart.short/passing"].points.T
+    assert (losses <= 55 - 50 * rates + 1e-6).all()
+    assert losses[-1] == approx(55 - 50 * rates[-1])
+    assert end("passes").shapes["chart.ball/ball"].at == approx((0.175, along(0.175)))
+
+
+def searches(first, at=START):
     """Each of twelve steps' start, and how often its rate is halved."""
     for _ in range(12):
         halvings, g = 0, CURVATURES * at
-        while along(rate := first / 2**halvings, at) > loss(at) - share * rate * g @ g:
+        while along(rate := first / 2**halvings, at) > loss(at) - rate * g @ g / 4:
             halvings += 1
         yield at, halvings
         at = at - rate * g
 
 
-LATE = START * (1 - 0.195 * CURVATURES) ** 10
-STEEPNESS = np.sum((CURVATURES * LATE) ** 2)
-
-
-def test_the_first_search_halves_until_the_loss_falls():
-    shapes = end("halve").shapes
-    for index, rate in enumerate((0.78, 0.39)):
-        assert shapes[f"chart.trials/cross{index}"].at == approx((rate, along(rate)))
-        assert along(rate) > 55
-    assert shapes["chart.ball/ball"].at == approx((0.195, along(0.195)))
-
-
-def test_a_bounce_barely_falls_and_is_rejected_only_by_armijos_line():
-    falls = [said("predict", f"chart.{name}/name")["fall"] for name in ("actual", "fall")]
-    assert falls == approx([loss(LATE) - along(0.195, LATE), 0.195 * STEEPNESS])
-    assert 0 < falls[0] < falls[1] / 4
-    cross = end("armijo").shapes["chart.trials/cross2"]
-    assert (*cross.at, cross.opacity) == approx((0.195, along(0.195, LATE), 1))
-
-
-def test_short_steps_pass():
-    rates, losses = end("passes").shapes["chart.short/passing"].points.T
-    demanded = loss(LATE) - STEEPNESS * rates / 4
-    assert (losses <= demanded + 1e-6).all()
-    assert losses[-1] == approx(demanded[-1])
-    assert end("passes").shapes["chart.ball/ball"].at == approx((0.0975, along(0.0975, LATE)))
-
-
-@pytest.mark.parametrize(("beat", "run", "share"), [("bounces", "lax", 0), ("afresh", "armijo", 0.25)])
-def test_each_search_starts_afresh(beat, run, share):
-    shapes, steps = end(beat).shapes, list(searches(0.78, share))
-    assert shapes[f"{run}.run/visited"].points[:12] == approx(np.array([at for at, _ in steps]))
+def test_each_search_starts_afresh():
+    shapes, steps = end("afresh").shapes, list(searches(0.7))
+    assert shapes["armijo.run/visited"].points[:12] == approx(np.array([at for at, _ in steps]))
+    assert shapes["headings.armijo/part1"].content.value == sum(1 + halvings for _, halvings in steps)
     for t, (_, halvings) in enumerate(steps):
-        assert shapes[f"ladder/taken{t}"].at[1] == shapes[f"ladder/rate{halvings}"].at[1]
+        marks = [shapes[f"searches/trial{t}_{row}"].marker for row in range(halvings + 1)]
+        assert marks == ["cross"] * halvings + ["circle"]
 
 
-@pytest.mark.parametrize("first", [0.76, 0.77, 0.78, 0.79, 0.8, 1.56])
-def test_at_nearby_guesses_too_only_armijos_condition_stops_the_bounce(first):
-    lax, strict = (list(searches(first, share))[-1][0] for share in (0, 0.25))
-    assert abs(lax[1]) > 0.3
-    assert loss(strict) < loss(lax) / 3
+def test_exact_searches_do_no_better_than_backtracking_here():
+    assert loss(end("afresh").shapes["armijo.run/ball"].at) < 55 * (9 / 11) ** 24
 
 
 @pytest.mark.parametrize("first", [0.3, 0.5, 1, 10])
 def test_backtracking_is_safe_from_any_bold_guess(first):
-    assert (np.diff([loss(at) for at, _ in searches(first, 0.25)]) < 0).all()
+    assert (np.diff([loss(at) for at, _ in searches(first)]) < 0).all()
 
 
 def test_no_start_leaves_more_of_the_loss():
@@ -102,8 +88,7 @@ def test_exact_searches_turn_right_angles_and_keep_a_fixed_share_of_the_loss():
     steps = np.diff(points, axis=0)
     assert (steps[1:] * steps[:-1]).sum(axis=1) == approx(0, abs=1e-6)
     assert [loss(at) for at in points] == approx(55 * (9 / 11) ** (2 * np.arange(len(points))))
-    assert said("zigzag", "compared/removes") == {"percent": 33}
-    assert said("zigzag", "compared/rival")["loss"] < loss(points[-1])
+    assert said("zigzag", "below/words") == {"percent": 33}
 
 
 def test_the_share_from_the_gradients_aims_at_the_minimum():
@@ -112,6 +97,7 @@ def test_the_share_from_the_gradients_aims_at_the_minimum():
     way = -CURVATURES * (turn + share * START)
     x, y = end("mix").shapes["conjugate.mix/sum"].end
     assert (x, y) == approx(turn + 2 / 11 * way)
+    assert said("mix", "share/share") == said("mix", "conjugate.mix/share") == approx({"share": share})
     assert y / x == approx(turn[1] / turn[0])
     assert end("moral").shapes["conjugate.run/visited"].points == approx(
         np.array([START, turn, (0, 0)]), abs=1e-7
@@ -125,6 +111,17 @@ def test_the_moral_holds_from_other_starts_and_in_other_valleys(f, start):
     assert np.hypot(*descend(f, start, 1, 2, line_search="exact").points[-1]) > 0.1
 
 
-@pytest.mark.parametrize("edit", [("RATE = 0.78", "RATE = 0.6"), ("SHARE = 0.25", "SHARE = 0.0001")])
+def test_three_parameters_take_three_searches():
+    curvatures, at = np.array([1, 4, 10]), np.array([10.0, 2, 1])
+    way = -(g := curvatures * at)
+    for _ in range(3):
+        assert np.linalg.norm(at) > 0.1
+        at = at - (g @ way) / (curvatures @ way**2) * way
+        last, g = g, curvatures * at
+        way = g @ g / (last @ last) * way - g
+    assert at == approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("edit", [("RATE = 0.7", "RATE = 0.8"), ("SHARE = 0.25", "SHARE = 0.0001")])
 def test_numbers_that_spoil_the_story_are_not_told_it(lesson, edit):
     assert not tells_its_story(lesson("line_search", edit), "line_search")
