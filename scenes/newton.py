@@ -6,15 +6,13 @@ from gd_core.frames import STYLES
 from gd_core.frames.text import Maths, Phrase
 from gd_scenes.pictures.newton import NewtonBoard, Quadratic, ValleyBoard, closes_in_fast
 from gd_video import LectureScene
-from gd_video.picture import Notation, steadily
+from gd_video.picture import steadily
 from gd_video.stories import require
 
 CURVE, CURVATURE = "x^3 - 3x", "6 x"
 NEAR = 0.3
-# A narrow valley whose curvature changes along it.
-VALLEY = "x^2 + x^4/50 + 3(x - 2y)^2"
-# The larger of the two distances from the minimum whose misses are compared.
-CLOSE = 0.3
+# The second valley curves this many times as sharply across.
+NARROWER = 5
 PARAMETERS = 1_000_000
 
 OWN = STYLES["newton"].colour
@@ -34,14 +32,12 @@ class Newton(LectureScene):
         astray = descend(run.objective, start=-0.5, lr=1, steps=3, optimizer="newton")
         flung = descend(run.objective, start=0.2, lr=1, steps=1, optimizer="newton")
         leap = descend("x^2 - 2x y + 3y^2", start=(-5, -1), lr=1, steps=1, optimizer="newton")
-        leaps = descend(VALLEY, start=leap.points[0], lr=1, steps=3, optimizer="newton")
         fails = astray.lr == 1 and Quadratic.at(astray, 0).curvature < 0 and astray.outcome.is_maximum
         climbs = fails and change(*astray.losses[:2]) == "up"
         overshoots = 0 < Quadratic.at(flung, 0).curvature < 2 and change(*flung.losses[:2]) == "up"
-        suits = ValleyBoard.suits(leap, leaps, NEAR)
-        require(self, closes_in_fast(run) and overshoots and climbs and suits, run)
+        require(self, closes_in_fast(run) and overshoots and climbs and ValleyBoard.suits(leap, NEAR), run)
 
-        board, valley = NewtonBoard(run, CURVATURE), ValleyBoard(leap, leaps, NEAR, run)
+        board, valley = NewtonBoard(run, CURVATURE), ValleyBoard(leap, NEAR, NARROWER, run)
         self.add(board)
         self.title("newton.title", board.notation.definition)
         self.derive(board)
@@ -66,8 +62,9 @@ class Newton(LectureScene):
         with self.beat("newton.lowest", slope=fit.slope, curvature=fit.curvature):
             self.play(board.show_slopes())
             self.cue()
-            self.play(board.to(3.6, level=1.0))
-            self.play(board.fade_in("plot.vertex"), board.write("zero", equation(fit)))
+            self.play(board.to(4.4, level=1.0))
+            equation = Phrase("newton.equation", g=fit.slope, h=fit.curvature)
+            self.play(board.fade_in("plot.vertex"), board.write("zero", equation))
             self.wait(READING)
         with self.beat("newton.jump"):
             self.play(board.fade_out("slopes", "plot.tangent"), board.panel.clear("zero"))
@@ -83,29 +80,19 @@ class Newton(LectureScene):
             self.play(board.look_at(board.close_up(1)), board.show_distances())
             self.play(board.hop(1.6), board.name_minimum())
             self.play(board.measure_distance(2))
-        with self.beat("newton.halved"):
-            self.play(board.fade_out("plot", "key", "rule"), board.panel.clear())
-            self.play(board.show_misses(CLOSE))
-            self.play(board.fade_in("zeros"))
-            self.cue()
-            self.play(board.to(3.4, away=CLOSE / 2))
-            self.wait(READING)
         with self.beat("newton.faster"):
-            self.play(board.fade_out("misses", "zeros"))
-            board.hide("plot.distance")
-            board.turn(touch=float(run.points[2, 0]))
-            self.play(board.fade_in("plot", "key"), board.show_distances(rival=True))
-            self.play(board.look_at(board.close_up(2)))
+            self.play(board.slide_to(run.points[2, 0], 0.8), board.fade_out("plot.distance"))
+            self.play(board.look_at(board.close_up(2)), board.fade_out("rule"))
             self.cue()
             for step in range(2, run.steps):
-                self.play(board.hop(2.4 / step))
+                self.play(board.hop(3.0 / step))
                 self.play(board.slide_to(run.points[step + 1, 0], 0.4))
-            self.play(board.state_squaring())
+            self.wait(READING)
 
     def overshoot(self, board: NewtonBoard, flung: Trace) -> None:
         """Try the same rule where the curve is nearly straight."""
         with self.beat("newton.flung"):
-            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0", "squaring"))
+            self.play(board.panel.clear(), board.clear_notes("plot.ball0", "plot.trail0"))
             self.play(board.frame_run(flung), board.fade_in("rule"))
             self.play(board.slide_to(flung.points[0, 0], 2.0))
             self.play(board.start_again(flung), *board.write_slope(), board.write_curvature())
@@ -125,9 +112,8 @@ class Newton(LectureScene):
         with self.beat("newton.uphill"):
             self.play(board.fade_in("plot.vertex"), board.write("sum", worked(cap), paragraph=True))
             self.play(board.hop_again(1.8))
-            self.play(
-                board.fade_out("plot.vertex", "plot.parabola", "plot.tangent", "key"), board.panel.clear()
-            )
+            self.wait(READING)
+            self.play(board.fade_out("plot.vertex", "plot.tangent"), board.panel.clear())
             self.play(board.to(1.6, again=steadily(1, astray.steps)), board.list_jumps(astray))
             self.play(board.name_top(astray))
             self.wait(READING)
@@ -147,7 +133,7 @@ class Newton(LectureScene):
             self.wait(READING)
         with self.beat("newton.hessian"):
             self.play(
-                board.fade_out("plot.level0", "plot.level1", "plot.names", "plot.named0", "plot.named1"),
+                board.fade_out("plot.level0", "plot.level1", "plot.names"),
                 board.to(1.0, dx=0.0, dy=0.0, lowered=0.0),
             )
             self.play(*board.show_table(), board.fade_in("changes", "plot.moves"), board.close_in())
@@ -157,34 +143,41 @@ class Newton(LectureScene):
                 self.play(board.slide_to(move, 1.4))
                 self.play(board.to(1.2, units=column + 1.0), board.keep_unit(column))
                 self.cue()
-            self.play(*board.name_table())
+            self.play(board.name_table())
             self.wait(READING)
         with self.beat("newton.both"):
             self.play(
-                board.fade_out(
-                    "table.names", "table.what", "gauges", "changes", "plot.moves", "plot.unit0", "plot.unit1"
-                )
+                board.fade_out("table.names", "gauges", "changes", "plot.moves", "plot.unit0", "plot.unit1")
             )
             self.play(board.draw_back(), board.slide_to((0, 0), 1.2))
             self.play(board.to(1.0, spread=1.0))
             self.play(board.show_equations())
             self.cue()
-            self.play(board.fade_in("plot.level0"), board.slide_to(board.level_at(0, 0.85), 1.4))
-            self.play(board.fade_in("plot.level1"), board.slide_to(board.level_at(0, 1), 1.2))
+            self.play(
+                board.fade_in("plot.moves", "plot.level0"), board.slide_to(board.level_at(0, 0.85), 1.6)
+            )
+            self.play(board.fade_in("plot.level1"), board.slide_to(board.level_at(0, 1), 1.6))
             self.cue()
-            self.play(board.fade_out("plot.probe"), board.leap(1.2), board.name_move())
-        with self.beat("newton.bowls", steps=board.rival.steps):
-            self.play(board.fade_out("plot", "table", "entries", "equations"))
-            self.title("newton.title", Notation(board.leaps.objective).definition)
-            self.play(board.open_maps())
-            self.play(board.to(5.4, jumps=steadily(0, board.leaps.steps)))
-            self.cue()
-            self.play(board.to(2.2, plain=steadily(0, board.rival.steps)))
+            self.play(board.name_moves())
             self.wait(READING)
+        with self.beat("newton.exact", steps=board.rivals[0].steps, more=board.rivals[1].steps):
+            self.play(board.fade_out("plot.level0", "plot.level1", "plot.probe", "plot.moves", "plot.deltas"))
+            self.play(board.fade_out("table", "entries", "equations"), board.leap(1.4))
+            self.race(board, 0, 2.0)
+            self.cue()
+            self.title("newton.title", Phrase("newton.narrowed", times=NARROWER))
+            board.turn(jump=0.0, plain=0.0, rival=1)
+            self.play(board.to(1.8, narrow=1.0))
+            self.play(board.leap(1.0))
+            self.race(board, 1, 2.6)
+
+    def race(self, board: ValleyBoard, index: int, seconds: float) -> None:
+        self.play(board.show_counts(index), board.to(seconds, plain=steadily(0, board.rivals[index].steps)))
+        self.wait(READING)
 
     def count_the_cost(self, board: ValleyBoard) -> None:
-        with self.beat("newton.cost", count=PARAMETERS, square=PARAMETERS**2):
-            self.play(board.fade_out("quick", "slow", "counts"))
+        with self.beat("newton.cost", count=PARAMETERS):
+            self.play(board.fade_out("plot", "counts"))
             self.title("newton.title", Phrase("newton.any_loss"))
             self.play(board.show_cost())
             self.play(board.grow_cost(12, 1.8))
@@ -192,17 +185,14 @@ class Newton(LectureScene):
             self.play(board.grow_cost(300, 1.2))
             self.cue()
             self.play(board.grow_cost(PARAMETERS, 1.8))
+            self.wait(READING)
         with self.beat("newton.moral"):
             self.play(board.fade_out("cost"))
             self.title("newton.title", Phrase("newton.how_far"))
             self.play(*board.sum_up())
             self.cue()
-            self.play(board.to(3.0, jumps=steadily(0, board.leaps.steps)))
+            self.play(board.leap(3.0))
             self.wait(READING)
-
-
-def equation(fit: Quadratic) -> Maths:
-    return Maths(f"slope({{g}}) + rim({{h}}) thin {OWN}(Delta x) = 0", g=fit.slope, h=fit.curvature)
 
 
 def worked(fit: Quadratic) -> Maths:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise, product
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -28,7 +28,8 @@ from gd_core.frames.shapes import (
     ramp,
 )
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
-from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point
+from gd_core.geometry import Array, Box, Point, Viewport, Window, joined, point, window_on
+from gd_core.valleys import Valley
 from gd_video import Board, CurveBoard
 from gd_video.picture import (
     BACK,
@@ -51,7 +52,6 @@ NEWTON = STYLES["newton"]
 _PATIENCE = 80
 # In one number, at double precision.
 _BYTES = 8
-_PAIR = Box(110, 220, 920, 900), Box(1000, 220, 1810, 900)
 _own = partial(Text, colour=NEWTON.colour)
 _label = partial(Text, size=38, align=0.5, halo=True)
 _SLOPES, _MAP, _LEFT = Box(1340, 530, 1790, 862), Box(150, 182, 960, 862), 1060
@@ -107,12 +107,12 @@ def closes_in_fast(run: Trace) -> bool:
 
 def tuned_rival(f: Objective, start: Point, near: float) -> Trace:
     """Plain descent down a bowl round the origin, at the rate that stays soonest within `near` of it."""
-    limit = 2 / np.linalg.eigvalsh(f.hessian(0, 0)).max()
+    limit = 2 / np.linalg.eigvalsh(f.hessian(*start)).max()
 
     def steps_of(run: Trace) -> int:
         return first_step_staying(np.linalg.norm(run.points, axis=1) <= near) or _PATIENCE
 
-    best = min((descend(f, start, limit * r / 200, _PATIENCE) for r in range(140, 200)), key=steps_of)
+    best = min((descend(f, start, limit * r / 200, _PATIENCE) for r in range(160, 200)), key=steps_of)
     return best.continued(steps_of(best))
 
 
@@ -221,85 +221,30 @@ class NewtonBoard(CurveBoard):
         name = _own("name", Phrase("newton.distance"), (x, y), 38, offset=(18, 8), halo=True)
         return self.reveal("plot.distance", (bracket, name), depth=STEP)
 
-    def show_misses(self, far: float) -> Move:
-        """The true slope and the parabola's, fitted `far` and the dial `away` from the minimum."""
-        first = Quadratic.of(self.objective, self.goal + far)
-        xs, top = self.goal + far * np.linspace(-0.15, 1.15, 131), first.slope
-        slopes = np.column_stack([xs, [self.objective.gradient(x)[0] for x in xs]])
-        miss = first.vertex[0] - self.goal
-        close = Window(self.goal - 0.2 * miss, self.goal + 1.4 * miss, -0.1 * top, 0.12 * top)
-
-        def draw(d: Reading, *, is_close: bool) -> Iterator[Shape]:
-            yield Line("level", ((xs[0], 0), (xs[-1], 0)), 2, colour="muted")
-            yield Line("true", slopes, 6, colour="slope")
-            for row, away in enumerate((far, d.away)[: 1 + (d.away < far)]):
-                fit = Quadratic.of(self.objective, self.goal + away)
-                zero, at = (fit.vertex[0], 0), (fit.x, fit.slope)
-                key, end, colour = ("miss", zero, "ink") if is_close else ("away", at, NEWTON.colour)
-                y = (close.bottom if is_close else -0.42 * top) * (0.8 - 0.4 * row)
-                words, shown = (
-                    Phrase(f"newton.{key}", length=end[0] - self.goal),
-                    ramp(far - away, 0, far / 4),
-                )
-                yield Line(f"fitted{row}", (zero, at), 6, dashed=True, colour="rim")
-                yield Line("drop", (end, (end[0], y)), 2, dashed=True, faint=True, colour="muted")
-                yield Line(f"bar{row}", ((self.goal, y), (end[0], y)), 10, colour=colour)
-                write = partial(Text, size=40, offset=(8, 44), colour=colour, opacity=shown if row else 1)
-                yield write(f"length{row}", words, (self.goal, y))
-                yield (
-                    Dot("zero", zero, 22, colour="rim")
-                    if is_close
-                    else Ball("ball", at, 40, NEWTON.marker, colour=colour)
-                )
-
-        key: list[Shape] = [Line("close", close.outline(), 3)]
-        for name, colour, y in ("true_slope", "slope", 1.08 * top), ("its_slope", "rim", 0.93 * top):
-            key.append(Line(name, ((xs[4], y), (xs[12], y)), 6, colour == "rim", colour=colour))
-            key.append(Text(name, Phrase(f"newton.{name}"), (xs[14], y), 40, middle=True, colour=colour))
-        self.add_dials(away=far)
-        views = (
-            ("misses", _MAP, Window(xs[0], xs[-1], -0.52 * top, 1.2 * top)),
-            ("zeros", _MAP._replace(left=1130, right=1790), close),
-        )
-        for name, box, window in views:
-            axes = Axes("axes", Maths("x"), Phrase(f"newton.{name}"), grid=False)
-            self.add_plot(name, box, window, axes, hidden=True)
-            self.put(f"{name}.lines", partial(draw, is_close=name == "zeros"))
-        self.put("misses.key", key)
-        return self.fade_in("misses")
-
     def close_up(self, step: int) -> Window:
         reach = abs(float(self.run.points[step, 0]) - self.goal)
         window = self.frame_given(self.goal - 1.2 * reach, self.goal + 1.2 * reach)
         low, high = self.run.losses[-1], self.run.losses[step]
         return replace(window, bottom=low - 0.22 * (high - low), top=high + 0.2 * (high - low))
 
-    def show_distances(self, *, rival: bool = False) -> Move:
-        """How far each iterate is from the minimum. The `rival` keeps the first jump's rate."""
-        rate = 1 / Quadratic.at(self.run, 0).curvature
-        plain = descend(self.objective, self.run.points[0], rate, self.run.steps)
-        columns = [("gap", self.run, 100, NEWTON.colour), ("plain", plain, 410, "ball")][: 1 + rival]
+    def show_distances(self) -> Move:
+        """How far each iterate is from the minimum, to two digits, and the zeros after its point."""
 
         def table(d: Reading, top: float) -> Iterator[Shape]:
             yield self.panel.line("count", Phrase("newton.step"), top, colour="muted")
-            yield self.panel.line("heading", Phrase("newton.distance"), top, 100, NEWTON.colour)
-            if rival:
-                yield self.panel.line("rival", Phrase("newton.fixed", curvature=1 / rate), top, 410, "ball")
-            for step in range(d.reached + 1):
-                y = top + (step + 1) * layout.LINE
+            yield self.panel.line("heading", Phrase("newton.distance"), top, 130)
+            if d.reached > 2:
+                yield self.panel.line("zeros", Phrase("newton.zeros"), top, 480)
+            for step, x in enumerate(self.run.points[: d.reached + 1, 0].tolist()):
+                y, gap = top + (step + 1) * layout.LINE, abs(x - self.goal)
+                number = Numeral(gap, decimals=1 - math.floor(math.log10(gap)))
                 yield self.panel.line(f"step{step}", Numeral(step), y, 30, "muted")
-                for name, run, left, colour in columns:
-                    gap = abs(float(run.points[step, 0]) - self.goal)
-                    number = Numeral(gap, decimals=1 - math.floor(math.log10(gap)))
-                    yield self.panel.line(f"{name}{step}", number, y, left, colour)
+                yield self.panel.line(f"gap{step}", number, y, 130, NEWTON.colour)
+                if gap < 0.1:
+                    zeros = Numeral(-1 - math.floor(math.log10(gap)))
+                    yield self.panel.line(f"zeros{step}", zeros, y, 515)
 
         return self.panel.show("distances", table, self.run.steps + 2)
-
-    def state_squaring(self) -> Move:
-        before, last = np.abs(self.run.points[-2:, 0] - self.goal).tolist()
-        words = Phrase("newton.squaring", factor=last / before**2)
-        when = Text("when", Phrase("newton.close"), (layout.PANEL.left, 710), 42, fit=580)
-        return self.reveal("squaring", (when, _own("law", words, (layout.PANEL.left, 780), 50, fit=580)))
 
     def frame_run(self, run: Trace) -> Move:
         """A window on the minimum and another run, and on the lowest point of that run's first parabola."""
@@ -315,8 +260,7 @@ class NewtonBoard(CurveBoard):
             yield from _visited(runner, landed(d.again))
             corner = runner.place(1)[0], runner.place(0)[1]
             tip = between(runner.place(0), corner, ramp(d.again, 0, AIMED))
-            shown = 1 - ramp(d.again, 1, 1.3)
-            yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour, opacity=shown)
+            yield Arrow("move", runner.place(0), tip, 8, colour=NEWTON.colour)
             yield from runner.ball(d.again, d.view)
             side = 1 if Quadratic.at(run, 0).curvature < 0 else -1
             yield _label("start", start, runner.place(0), offset=(62 * side, 14 - 40 * side))
@@ -341,7 +285,7 @@ class NewtonBoard(CurveBoard):
 
     def name_top(self, run: Trace) -> Move:
         top = float(run.points[-1, 0]), float(run.losses[-1])
-        name = _label("name", Phrase("newton.top"), top, offset=(40, -46), colour="slope")
+        name = _label("name", Phrase("newton.top"), top, offset=(60, -70), colour="slope")
         return self.reveal("plot.top", (Tangent("level", top, 0, 240), name))
 
     def _move_so_far(self, d: Reading) -> Iterator[Shape]:
@@ -375,29 +319,34 @@ class ValleyBoard(Board):
     """A turned valley, with a probe that is `dx` and `dy` from the start, and a gauge of each slope there.
 
     `lowered` is how far down the page the gauges sit, and `spread` copies the Hessian into the equations.
-    `units` counts the Hessian's columns, and `jump` is Newton's step. In the valley of `leaps`, `jumps` is
-    Newton's step and `plain` is that of plain descent.
+    `units` counts the Hessian's columns, `jump` is Newton's step, and `plain` is that of plain descent in
+    the valley `rival`. The dial `narrow` turns the first valley into the second.
     """
 
-    def __init__(self, newton: Trace, leaps: Trace, near: float, curve: Trace) -> None:
+    def __init__(self, newton: Trace, near: float, narrower: float, curve: Trace) -> None:
         super().__init__()
         self._curve, self._near, self.notation = curve, near, Notation(newton.objective)
         self.hessian, self.slopes = newton.objective.hessian(*newton.points[0]), newton.gradients[0]
         self.start, self.goal = map(point, newton.points)
-        self.leaps, self.rival = leaps, tuned_rival(leaps.objective, self.start, near)
-        self.runs = (self.rival,)
-        self._whole = Window(1.13 * self.start[0], -0.27 * self.start[0], -4, 1.6).with_equal_scales(_MAP)
+        (along, across), ((x, _), (y, _)) = np.linalg.eigh(self.hessian)
+        second = Valley(float(along), float(narrower * across), math.degrees(math.atan(y / x))).loss
+        self.rivals = [tuned_rival(f, self.start, near) for f in (newton.objective, second)]
+        self.runs = (self.rivals[0],)
+        visited = np.vstack([self.rivals[1].points, between(self.start, self.goal, 1.25)])
+        self._whole = window_on(visited, 1.18, _MAP)
         self.add_dials(dx=0.0, dy=0.0, lowered=150.0, units=0.0, spread=0.0)
-        self.add_dials(jump=0.0, jumps=0.0, plain=0.0, size=2.0)
+        self.add_dials(jump=0.0, plain=0.0, rival=0, narrow=0.0, size=2.0)
         self.add_plot("plot", _MAP, self._whole, Axes("axes", Maths("x"), Maths("y"), grid=False))
-        self.put("plot.ground", _ground(newton.objective, self.start), depth=BACK - 1)
+        change = second.hessian() - self.hessian
+        self.put("plot.ground", lambda d: self._ground(self.hessian + d.narrow**2 * change), depth=BACK - 1)
         self.put("plot.minimum", Dot("minimum", self.goal, 26, "plus"), depth=STEP)
         start = _label("start", Phrase("newton.start"), self.start, offset=(16, -40))
-        goal = _label("goal", Phrase("label.minimum"), self.goal, offset=(40, 70))
+        goal = _label("goal", Phrase("label.minimum"), self.goal, offset=(64, 70))
         self.put("plot.names", (start, goal), depth=STEP)
         self.put("plot.moves", self._moves, depth=STEP, hidden=True)
         probe = partial(Dot, "probe", size=30, hollow=True, colour=NEWTON.colour)
         self.put("plot.probe", lambda d: [probe(self._probe(d))], depth=STEP + 1)
+        self.put("plot.rival", self._rival, depth=STEP)
         self.put("plot.newton", self._newton, depth=BALL + 1)
         self.put("gauges", self._gauges)
         self.put("changes", self._changes, hidden=True)
@@ -407,12 +356,14 @@ class ValleyBoard(Board):
         return self.read("plot").view
 
     @staticmethod
-    def suits(newton: Trace, leaps: Trace, near: float) -> bool:
-        """Whether one step ends at the bottom of a turned bowl, and `leaps` needs every one of its own."""
-        (xx, xy), (_, yy) = newton.objective.hessian(*newton.points[0])
-        is_home = newton.steps == 1 and np.allclose([newton.gradients[-1], newton.points[-1]], 0)
-        before, last = np.linalg.norm(leaps.points[-2:], axis=1)
-        return bool(is_home and xx > 0 and 0.3 * xx * yy < xy**2 < xx * yy and last <= near < before)
+    def suits(newton: Trace, near: float) -> bool:
+        """Whether one step ends at the bottom of a narrow, turned bowl, which takes plain descent many."""
+        hessian = newton.objective.hessian(*newton.points[0])
+        is_home = np.allclose([newton.gradients[-1], newton.points[-1]], 0)
+        if newton.steps != 1 or not is_home or hessian[0, 0] <= 0:
+            return False
+        is_turned = 0.3 < hessian[0, 1] ** 2 / (hessian[0, 0] * hessian[1, 1]) < 1
+        return bool(is_turned and 5 < tuned_rival(newton.objective, point(newton.points[0]), near).steps < 15)
 
     def show_table(self) -> list[Move]:
         def entries(d: Reading) -> Iterator[Shape]:
@@ -437,23 +388,15 @@ class ValleyBoard(Board):
         self.put("entries", entries)
         return [self.reveal("table.frame", frame), self.reveal("table.names", names)]
 
-    def name_table(self) -> list[Move]:
+    def name_table(self) -> Move:
         name, at = Term("newton.hessian_name"), (sum(_COLUMNS) / 2 - 40, 900)
-        words = Text("what", Phrase("newton.what"), (_LEFT, at[1]), 38, fit=360, colour="rim")
-        return [
-            self.reveal("table.name", Text("name", name, at, 50, 0.5, fit=380, colour="rim")),
-            self.reveal("table.what", words),
-        ]
+        return self.reveal("table.name", Text("name", name, at, 50, 0.5, fit=400, colour="rim"))
 
     def show_equations(self) -> Move:
         """Write each predicted slope round its row of the Hessian."""
 
         def equations(d: Reading) -> Iterator[Shape]:
             yield Text("name", Phrase("newton.predicted"), (_LEFT, 205), 44, fit=780)
-            fit, words = Quadratic.at(self._curve, 0), Phrase("newton.recalled")
-            yield Text("recalled", words, (_LEFT, 715), 36, fit=370, colour="muted")
-            was = Phrase("newton.equation", g=fit.slope, h=fit.curvature)
-            yield Text("was", was, (_LEFT, 775), 44, colour="muted")
             for key, left, right, colour in (
                 ("at_start", _LEFT, 1165, "muted"),
                 ("entries", 1190, 1570, "rim"),
@@ -474,11 +417,12 @@ class ValleyBoard(Board):
 
         return self.reveal("equations", equations)
 
-    def name_move(self) -> Move:
-        (dx, dy), at = np.subtract(self.goal, self.start).tolist(), between(self.start, self.goal, 0.35)
-        write = partial(_own, at=at, size=44, halo=True)
-        across = write("x", Maths("Delta x = {dx}", dx=dx), align=1, offset=(-16, -64))
-        up = write("y", Maths("Delta y = {dy}", dy=dy), offset=(16, -64))
+    def name_moves(self) -> Move:
+        (dx, dy), corner = np.subtract(self.goal, self.start).tolist(), (self.goal[0], self.start[1])
+        write = partial(_own, size=42, middle=True, halo=True)
+        along, beside = between(self.start, corner, 0.2), between(corner, self.goal, 0.25)
+        across = write("x", Maths("Delta x = {dx}", dx=dx), along, align=0.5, offset=(0, -40))
+        up = write("y", Maths("Delta y = {dy}", dy=dy), beside, offset=(24, 0))
         return self.reveal("plot.deltas", (across, up), depth=STEP)
 
     def close_in(self) -> Move:
@@ -507,40 +451,32 @@ class ValleyBoard(Board):
 
     def draw_level_line(self, row: int, seconds: float) -> list[Move]:
         """The probe follows the line on which one slope is 0. On the second it stops at the crossing."""
-        first, last = (point(np.add(self.start, self.level_at(row, s))) for s in (_FROM[row], 1.3))
+        first, last = (point(np.add(self.start, self.level_at(row, s))) for s in (_FROM[row], 1.4))
 
         def line(_: Reading, share: float) -> Iterator[Shape]:
             far = between(first, last, -0.3 * share)
             yield Line("line", (far, between(first, last, share)), 8, bool(row), colour=_LINES[row])
+            words, at = Phrase("newton.level", name="xy"[row]), between(first, last, 0.48 if row else 0.135)
+            offset, shown = (-60, -64) if row else (200, 36), ramp(share, 0.3, 0.5)
+            yield _label("name", words, at, offset=offset, colour=_LINES[row], opacity=shown)
 
-        words, at = Phrase("newton.level", name="xy"[row]), between(first, last, 0.55 if row else 0.15)
-        name = _label("name", words, at, offset=(-60, -64) if row else (200, 36), colour=_LINES[row])
-        moves = (
-            grow(self, f"plot.level{row}", line, seconds, TRAIL),
-            self.reveal(f"plot.named{row}", name, depth=TRAIL),
-        )
-        return [*moves, self.slide_to(self.level_at(row, 1 if row else 1.12), seconds)]
+        stop = self.level_at(row, 1 if row else 1.12)
+        return [grow(self, f"plot.level{row}", line, seconds, TRAIL), self.slide_to(stop, seconds)]
 
-    def open_maps(self) -> Move:
-        """Newton's method beside plain descent, in the valley that is no quadratic."""
+    def show_counts(self, index: int) -> Move:
+        """One valley's two counts, under those of the valley before."""
+        top = 330 + 290 * index
 
         def counts(d: Reading) -> Iterator[Shape]:
-            sides = ("quick", d.jumps, NEWTON.colour), ("slow", d.plain, "ball")
-            for (key, step, colour), box in zip(sides, _PAIR, strict=True):
-                yield Text(key, Phrase(f"newton.{key}"), (box.left, 195), 44, colour=colour, fit=560)
-                parts = Phrase("newton.step"), Numeral(landed(step))
-                yield from side_by_side(parts, (box.right, 195), 1, size=44, prefix=key, colour=colour)
+            steps = landed(d.plain) if d.rival == index else self.rivals[index].steps
+            yield Text("valley", Phrase(f"newton.valley{index}"), (_LEFT, top), 44, bold=True, fit=760)
+            for y, key, count, colour in (80, "quick", 1, NEWTON.colour), (160, "slow", steps, "ball"):
+                yield Text(key, Phrase(f"newton.{key}"), (_LEFT, top + y), 46, colour=colour, fit=600)
+                yield Text(f"{key} count", Numeral(count), (1780, top + y), 68, 1, colour=colour)
+            if not index:
+                yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 215), 44, fit=780)
 
-        for name, box in zip(("quick", "slow"), _PAIR, strict=True):
-            self.add_plot(name, box, Window(-6.4, 1.4, -4.3, 1.9).with_equal_scales(box), hidden=True)
-            self.put(f"{name}.ground", _ground(self.leaps.objective, self.start), depth=BACK - 1)
-            self.put(f"{name}.goal", Circle("near", self.goal, self._near, 3))
-        label = _label("name", Phrase("label.minimum"), self.goal, offset=(0, -52))
-        self.put("slow.minimum", (Dot("minimum", self.goal, 22, "plus"), label))
-        self.put("quick.run", self._leaps, depth=STEP)
-        self.put("slow.run", self._rival, depth=STEP)
-        self.put("counts", counts, hidden=True)
-        return self.fade_in("quick", "slow", "counts")
+        return self.reveal(f"counts.valley{index}", counts)
 
     def leap(self, seconds: float) -> Move:
         return self.to(seconds, jump=steadily(0, 1))
@@ -567,8 +503,8 @@ class ValleyBoard(Board):
         return self.to(seconds, size=lambda p: start * (size / start) ** p)
 
     def sum_up(self) -> list[Move]:
-        """The first three jumps on the curve, beside those in the narrow valley."""
-        run, (box, right) = self._curve, _PAIR
+        """The first three jumps on the curve, beside the one in the narrower valley."""
+        run, box, right = self._curve, Box(110, 220, 920, 900), Box(1000, 220, 1810, 900)
         runner = Runner(run, style=NEWTON)
         (first, high), (last, low) = runner.place(0), runner.place(run.steps)
         xs = last + (first - last) * np.linspace(-0.4, 1.15, 121)
@@ -577,33 +513,35 @@ class ValleyBoard(Board):
         def curve(d: Reading) -> Iterator[Shape]:
             yield Line("loss", np.column_stack([xs, [run.objective.value(x) for x in xs]]), colour="curve")
             for step in range(2):
-                fit, shown = Quadratic.at(run, step), ramp(d.jumps, step, step + AIMED)
+                fit, shown = Quadratic.at(run, step), ramp(3 * d.jump, step, step + AIMED)
                 start, corner = runner.place(step), (fit.vertex[0], fit.height)
                 yield Arrow("move", start, between(start, corner, shown), 8, colour=NEWTON.colour)
                 if shown == 1:
                     yield Line(f"drop{step}", (corner, runner.place(step + 1)), 3, dashed=True)
             yield Line("parabola", Quadratic.at(run, 0).points(xs), 6, dashed=True, colour="rim")
             yield Text("fitted", Phrase("newton.fitted"), (xs[16], 0.8 * high), 38, colour="rim")
-            yield from _visited(runner, landed(d.jumps))
-            yield from runner.ball(d.jumps, d.view)
+            yield from _visited(runner, landed(3 * d.jump))
+            yield from runner.ball(3 * d.jump, d.view)
 
         self.put("curve.all", curve)
-        self.turn(jumps=0.0, quick_box=right)
-        self.hide("quick.goal")
-        slopes = self.leaps.gradients[0]
-        tip = point(self.start - 1.7 * slopes / np.hypot(*slopes))
-        downhill = _label("name", Phrase("newton.downhill"), tip, offset=(-10, 46), colour="ball")
-        self.put(
-            "quick.downhill", (Arrow("downhill", self.start, tip, 8, colour="ball"), downhill), depth=STEP - 1
-        )
+        self.hide("plot.axes")
+        self.turn(jump=0.0)
+        self.settle([reframe(self, right, self._whole)])
         names = (
             Text(key, Phrase(f"newton.{key}"), (where.centre[0], 190), 44, 0.5, fit=where.width)
             for key, where in (("with_one", box), ("with_two", right))
         )
-        return [self.fade_in("curve", "quick"), self.reveal("names", names)]
+        return [self.fade_in("curve", "plot"), self.reveal("names", names)]
 
     def _probe(self, d: Reading) -> Point:
         return self.start[0] + d.dx, self.start[1] + d.dy
+
+    def _ground(self, hessian: Array) -> Iterator[Shape]:
+        for count in range(18, 0, -1):
+            through = between(self.goal, self.start, count / 4)
+            ring = round_contour(hessian, self.goal, through, np.linspace(0, 1, 241))
+            yield Area("band", ring, colour="curve", tint=shade(0.7 * (1 - count / 18) ** 2.5))
+            yield Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5)
 
     def _moves(self, d: Reading) -> Iterator[Shape]:
         corner = self.start[0] + d.dx, self.start[1]
@@ -614,29 +552,18 @@ class ValleyBoard(Board):
         at = between(self.start, self.goal, ease(d.jump, 0.4, 0.8))
         yield Arrow("step", self.start, at, 9, 20, colour=NEWTON.colour)
         yield Ball("ball", at, 40, NEWTON.marker, colour=NEWTON.colour)
-
-    def _leaps(self, d: Reading) -> Iterator[Shape]:
-        """Each jump ends at the centre of its fitted bowl, drawn as the contour through its start."""
-        places, lap = [point(at) for at in self.leaps.points], np.linspace(0, 1, 161)
-        for t, (start, end) in enumerate(pairwise(places[: math.ceil(d.jumps) + 1])):
-            ring = round_contour(
-                self.leaps.objective.hessian(*start), end, start, lap * ramp(d.jumps - t, 0, 0.4)
-            )
-            # The last bowl is small, and would crowd the ball.
-            shown = 1 - ramp(d.jumps, len(places) - 1.2, len(places) - 1) * (end == places[-1])
-            yield Line(f"bowl{t}", ring, 5, dashed=True, colour="rim", opacity=shown)
-            yield Line(
-                "jump", (start, between(start, end, ease(d.jumps - t, 0.5, 0.78))), 8, colour=NEWTON.colour
-            )
-            yield Dot("visited", start, 32, NEWTON.marker, colour=NEWTON.colour)
-        t = min(int(d.jumps), len(places) - 2)
-        at = between(places[t], places[t + 1], ease(d.jumps - t, 0.5, 0.78))
-        yield Ball("ball", at, 44, NEWTON.marker, colour=NEWTON.colour)
-        yield _label("name", Phrase("newton.bowl"), (-3.6, 1.2), colour="rim", opacity=ramp(d.jumps, 0, 0.4))
+        words, shown = Phrase("newton.turned"), ramp(d.jump, 0.6, 0.8)
+        above = between(self.start, self.goal, 0.4)
+        yield _label("name", words, above, offset=(0, -64), colour=NEWTON.colour, opacity=shown)
 
     def _rival(self, d: Reading) -> Iterator[Shape]:
-        yield Line("path", self.rival.points[: landed(d.plain) + 1], 4, colour="ball")
-        yield from Runner(self.rival, scale=0.7).ball(d.plain, d.view)
+        if d.plain:
+            run = self.rivals[d.rival]
+            yield Line("path", run.points[: landed(d.plain) + 1], 4, colour="ball")
+            yield Circle("near", self.goal, self._near, 3)
+            if d.plain < run.steps:  # At the end it would lie under Newton's arrowhead.
+                yield from Runner(run, scale=0.5).ball(d.plain, d.view)
+            yield _label("name", Phrase("optimizer.gd"), point(run.points[1]), offset=(90, 54), colour="ball")
 
     def _slopes_at(self, d: Reading) -> list[float]:
         return [round(float(slope), 1) + 0.0 for slope in self.slopes + self.hessian @ (d.dx, d.dy)]
@@ -653,7 +580,7 @@ class ValleyBoard(Board):
             yield Line("scale", ((_LEFT, y), (layout.RIGHT, y)), 2, colour="muted")
             yield Area(name, Box(_ZERO, y - 18, _ZERO + _UNIT * slope, y + 18).outline(), colour=colour)
             yield Line("zero", ((_ZERO, y - 28), (_ZERO, y + 28)), 4)
-            yield Text(f"zero {name}", Numeral(0), (_ZERO, y + 64), 34, 0.5, colour="muted")
+        yield Text("zero", Numeral(0), (_ZERO, y + 64), 34, 0.5, colour="muted")
 
     def _changes(self, d: Reading) -> Iterator[Shape]:
         for before, now, y in zip(self.slopes.tolist(), self._slopes_at(d), _GAUGES, strict=True):
@@ -663,19 +590,6 @@ class ValleyBoard(Board):
             if abs(change := round(now - before, 1)) >= 1:
                 at = (max(start[0], end[0]) + 54 if before > 0 else min(start[0], end[0]) - 54), y + 56
                 yield Text(f"change{y}", _signed(change), at, 42, 0.5, colour="rim")
-
-
-def _ground(f: Objective, start: Point) -> list[Shape]:
-    """Contours of a convex loss round the origin, evenly spaced along the line from there to the start."""
-    lap, shapes = np.linspace(0, 2 * math.pi, 361), list[Shape]()
-    ways, reaches = np.column_stack([np.cos(lap), np.sin(lap)]), np.linspace(0, 40, 801)
-    losses = f.values(np.outer(ways[:, 0], reaches), np.outer(ways[:, 1], reaches))
-    for count in range(18, 0, -1):
-        level = f.value(*between((0, 0), start, count / 4))
-        ring = ways * np.array([[np.interp(level, row, reaches)] for row in losses])
-        shapes.append(Area("band", ring, colour="curve", tint=shade(0.7 * (1 - count / 18) ** 2.5)))
-        shapes.append(Line("contour", ring, 2.5, faint=True, colour="curve", opacity=0.5))
-    return shapes
 
 
 def _signed(value: float) -> Maths:

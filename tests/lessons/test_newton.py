@@ -6,11 +6,17 @@ from beat_ends import beat_ends, tells_its_story
 from displayed_maths import false_statements
 from pytest import approx
 
-START = np.array([-5, -1])
+HESSIAN, START = np.array([[2, -2], [-2, 6]]), np.array([-5, -1])
 
 
 def end(beat):
     return beat_ends("newton")[beat]
+
+
+def steps_in_the_valley(rate, hessian, start=START):
+    curvatures, axes = np.linalg.eigh(hessian)
+    gaps = (1 - rate * curvatures) ** np.arange(200)[:, None] * (start @ axes)
+    return int((np.linalg.norm(gaps, axis=1) > 0.3).sum())
 
 
 def test_the_parabola_and_its_jump():
@@ -24,27 +30,23 @@ def test_the_parabola_and_its_jump():
 def test_the_slope_runs_out_after_slope_over_curvature():
     values, shapes, _ = end("lowest")
     assert values == {"slope": 24, "curvature": 18}
+    assert dict(shapes["panel.zero/zero"].content.values) == {"g": 24, "h": 18}
     assert np.array(shapes["slopes.line/slope"].points) == approx(np.array([(3, 24), (3 - 24 / 18, 0)]))
+
+
+def test_the_bracket_spans_the_distance_left():
+    assert np.ptp(np.array(end("again").shapes["plot.distance/bracket"].points)[:, 0]) == approx(2 / 15, 1e-4)
 
 
 def test_the_distance_shrinks_faster_and_faster():
     gaps = np.array([end("faster").shapes[f"panel.distances/gap{step}"].content.value for step in range(6)])
     assert gaps[1:] == approx(gaps[:-1] ** 2 / (2 + 2 * gaps[:-1]), rel=1e-4)
-    x = 3
-    for step in range(6):
-        assert end("faster").shapes[f"panel.distances/plain{step}"].content.value == approx(x - 1)
-        x -= (3 * x * x - 3) / 18
-    assert dict(end("faster").shapes["squaring/law"].content.values) == approx({"factor": 0.5}, rel=1e-3)
+    zeros = [end("faster").shapes[f"panel.distances/zeros{step}"].content.value for step in (3, 4, 5)]
+    assert (
+        zeros == [len(digits := f"{gap:.15f}"[2:]) - len(digits.lstrip("0")) for gap in gaps[3:]] == [2, 4, 9]
+    )
     assert np.log(gaps[3:]) / np.log(gaps[2:-1]) == approx(2, abs=0.45)
     assert (np.diff(gaps[1:] / gaps[:-1]) < 0).all()
-
-
-def test_half_the_distance_leaves_about_a_quarter_of_the_miss():
-    misses = [
-        dict(end("halved").shapes[f"zeros.lines/length{row}"].content.values)["length"] for row in range(2)
-    ]
-    assert misses == approx([gap**2 / (2 + 2 * gap) for gap in (0.3, 0.15)])
-    assert misses[1] / misses[0] == approx(0.25, abs=0.04)
 
 
 @pytest.mark.parametrize("x", [0.7, 1.5, 2.5, 4])
@@ -66,40 +68,13 @@ def test_negative_curvature_leads_to_the_maximum():
         assert end("uphill").shapes[name].at == approx((-1, 2), abs=1e-3)
 
 
-def valley_slopes(x, y):
-    return np.array([2 * x + 0.08 * x**3 + 6 * (x - 2 * y), -12 * (x - 2 * y)])
-
-
-def valley_hessian(x):
-    return np.array([[8 + 0.24 * x * x, -12], [-12, 24]])
-
-
-def test_no_rate_does_better_in_the_valley():
-    rates, steps = np.linspace(0.01, 0.0655, 500), np.zeros(500)
-    at = np.tile(START[:, None], 500).astype(float)
-    for t in range(100):
-        steps[np.hypot(*at) > 0.3] = t + 1
-        at = (at - rates * valley_slopes(*at)).clip(-50, 50)
-    assert end("bowls").values["steps"] == steps.min()
-
-
-def test_each_jump_ends_at_the_centre_of_its_fitted_bowl():
-    at = START
-    for t in range(3):
-        hessian = valley_hessian(at[0])
-        move = -np.linalg.solve(hessian, valley_slopes(*at))
-        at = at + move
-        if t < 2:
-            ring = end("bowls").shapes[f"quick.run/bowl{t}"].points - at
-            assert (ring @ hessian * ring).sum(axis=1) == approx(move @ hessian @ move)
-    assert end("moral").shapes["quick.run/ball"].at == approx(at)
-
-
-@pytest.mark.parametrize("at", [(-5, -1), (-4, 1), (3, -2), (6, 4)])
-def test_a_few_jumps_are_enough_from_other_starts(at):
-    for _ in range(4):
-        at = at - np.linalg.solve(valley_hessian(at[0]), valley_slopes(*at))
-    assert np.hypot(*at) < 0.01
+@pytest.mark.parametrize(("count", "times"), [("steps", 1), ("more", 5)])
+def test_no_rate_does_better_in_either_valley(count, times):
+    curvatures, axes = np.linalg.eigh(HESSIAN)
+    hessian = axes * curvatures * (1, times) @ axes.T
+    rates = np.linspace(0.01, 0.999, 500) * 2 / (times * curvatures[1])
+    assert end("exact").values[count] == min(steps_in_the_valley(rate, hessian) for rate in rates)
+    assert min(steps_in_the_valley(rate, hessian, np.array([3, 3])) for rate in rates) > 5 * times
 
 
 def slopes(x, y):
@@ -121,7 +96,8 @@ def test_the_lines_of_zero_slope_cross_at_the_bottom():
     assert dict(sum((shapes[f"plot.deltas/{name}"].content.values for name in "xy"), ())) == approx(
         {"dx": 5, "dy": 1}
     )
-    assert shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
+    assert shapes["plot.probe/probe"].at == approx((0, 0), abs=1e-9)
+    assert end("exact").shapes["plot.newton/ball"].at == approx((0, 0), abs=1e-9)
 
 
 def test_both_gauges_read_zero_at_the_crossing():
@@ -130,7 +106,7 @@ def test_both_gauges_read_zero_at_the_crossing():
 
 def test_the_cost_is_the_square():
     assert end("cost").shapes["cost/curvaturespart0"].content.value == 10**12
-    assert dict(end("cost").shapes["cost/memory"].content.values) == {"size": 8}
+    assert dict(end("cost").shapes["cost/memory"].content.values) == {"size": np.dtype(float).itemsize}
 
 
 @pytest.mark.parametrize(
