@@ -1,7 +1,7 @@
 from gd_core import descend
 from gd_core.facts import parabola_of
 from gd_core.frames.text import Phrase
-from gd_scenes.pictures.tangent import BUMPY, CLOSE, LEFT_HALF, MISS, WHOLE_PAGE, TangentBoard
+from gd_scenes.pictures.tangent import BUMPY, CLOSE, MISS, WHOLE_PAGE, TangentBoard
 from gd_video import LectureScene
 from gd_video.picture import rate_of
 from gd_video.stories import require
@@ -26,8 +26,8 @@ class Tangent(LectureScene):
         self.title(TITLE, board.notation.definition, rate_of(run))
 
         self.predict(board)
-        self.descend_to_a_stop(board)
         self.explain_the_gap(board)
+        self.descend_to_a_stop(board)
         self.try_another_curve(board)
 
     def predict(self, board: TangentBoard) -> None:
@@ -49,11 +49,14 @@ class Tangent(LectureScene):
         with self.beat("tangent.equation", **board.values):
             self.play(board.clear_notes("plot.named"), board.fade_out("plot.ground"))
             self.play(board.make_way(1.8))
-            self.play(board.state("line", 380, "y = slope(a) thin x + b"), board.fade_in("plot.slope_is"))
-            self.play(board.state("ours", 480, "y = slope({a}) thin x - {b}"))
+            self.play(board.state("line", 290, "y = slope(a) thin x + b"), board.fade_in("plot.slope_is"))
+            ball = "{level} = slope({a}) times ball({at:()}) + b"
+            self.play(board.introduce("at_ball", 410), board.state("ball", 485, ball))
+            self.play(board.state("ours", 565, "b = {b}"))
             self.cue()
             self.play(board.fade_in("plot.predicted", "plot.stride_is"), board.to(1.0, reach=0.0))
-            self.play(board.state("there", 580, "slope({a}) times ball({to:()}) - {b} = {height}"))
+            there = "y = slope({a}) times ball({to:()}) - {under} = {height}"
+            self.play(board.introduce("after_step", 690), board.state("there", 765, there))
             self.play(board.mark_the_prediction())
         with self.beat("tangent.predict", **first, size=board.size):
             self.play(board.clear_notes("panel.", "plot.slope_is"))
@@ -72,31 +75,16 @@ class Tangent(LectureScene):
             self.play(board.state("less", 480, '"" = slope({predicted}) - {gap_name}'))
             self.play(board.state("numbers", 580, '"" = slope({fall}) - {gap} = curve({true})'))
 
-    def descend_to_a_stop(self, board: TangentBoard) -> None:
-        with self.beat("tangent.stop", tolerance=TOLERANCE):
-            self.play(board.clear_notes("panel."), board.fade_out(*MARKS, *MISS))
-            self.play(board.to(1.0, plot_box=WHOLE_PAGE, slope=0.5))
-            self.play(board.fade_in("plot.falls"), board.read_the_slope())
-            self.play(board.step_to(3, 3.6))
-            self.cue()
-            self.play(board.step_to(board.last, 3.0))
-            self.cue()
-            self.play(board.state_the_rule(TOLERANCE))
-
     def explain_the_gap(self, board: TangentBoard) -> None:
         with self.beat("tangent.square"):
-            self.play(board.fade_out("plot"), board.clear_notes("panel."))
             self.title(TITLE, board.notation.definition)
-            board.turn(step=0.0, slope=0.0, length=0.0, plot_box=LEFT_HALF)
-            board.hide("plot.falls")
-            board.settle([board.fade_in(*MARKS)])
-            self.play(board.fade_in("plot"))
+            self.play(board.clear_notes("panel."), board.fade_out(*MISS), board.to(1.0, length=0.0))
             self.cue()
             self.play(board.measure_the_side(), board.fade_in("square"))
             self.cue()
-            self.play(board.fade_in("plot.true"), board.to(3.0, length=board.stride))
+            self.play(board.fade_in(*MISS), board.to(3.0, length=board.stride))
         with self.beat("tangent.strips", **board.values):
-            self.play(board.clear_notes(), board.fade_out("plot.true"), board.to(0.8, strips=1.0))
+            self.play(board.clear_notes(), board.fade_out(*MISS), board.to(0.8, strips=1.0))
             self.cue()
             self.play(board.to(3.0, apart=1.0))
             self.cue()
@@ -114,36 +102,46 @@ class Tangent(LectureScene):
                 self.play(board.halve_a_copy(halvings, 3.0))
                 self.cue()
 
-    def try_another_curve(self, board: TangentBoard) -> None:
-        with self.beat("tangent.below"):
+    def descend_to_a_stop(self, board: TangentBoard) -> None:
+        with self.beat("tangent.stop", tolerance=TOLERANCE):
             self.play(board.fade_out("square"))
-            board.turn(other=1.0, plot_box=WHOLE_PAGE)
-            board.hide(*MISS)
-            self.play(board.fade_in("plot"))
-            self.title(TITLE, Phrase("tangent.hilltop"))
-            self.play(board.to(2.2, hill=-1 / 3))
-            self.play(board.fade_in("plot.gap"), board.mark_the_landing("lower"))
+            self.title(TITLE, board.notation.definition, rate_of(board.run))
+            board.turn(plot_box=WHOLE_PAGE, slope=1.0)
+            board.hide(*MARKS, *MISS)
+            self.play(board.fade_in("plot", "plot.visited"), board.read_the_slope())
+            self.play(board.step_to(3, 3.6))
+            self.cue()
+            self.play(board.step_to(board.last, 3.0))
+            self.cue()
+            self.play(board.state_the_rule(TOLERANCE))
+
+    def try_another_curve(self, board: TangentBoard) -> None:
         with self.beat("tangent.hill"):
-            self.play(board.clear_notes(), board.fade_in("plot.former"))
+            self.play(board.fade_out("plot"), board.clear_notes("panel."))
+            board.turn(step=0.0, slope=0.0)
+            board.settle([board.fade_in(*MARKS, "plot.gap", "plot.former")])
+            self.play(board.fade_in("plot"))
             self.title(TITLE, Phrase("tangent.another"))
             self.play(board.to(3.4, hill=1.0))
             self.cue()
-            self.play(board.mark_the_landing("higher"), board.work_out_the_gap())
-        with self.beat("tangent.shorten", lr=board.run.lr, half=board.run.lr / 2):
+            self.play(board.mark_the_landing())
+        with self.beat("tangent.both"):
             self.play(board.clear_notes("plot.former"))
             self.play(board.make_way(1.2, CLOSE))
             self.play(board.fade_in("race", "across", "rate"))
             self.cue()
-            self.play(board.to(3.6, length=0.0, traced=0.0))
+            self.play(board.to(3.0, traced=0.0))
+        with self.beat("tangent.shorten"):
+            self.play(board.to(2.6, length=board.stride / 2))
+            self.play(board.to(1.2, plot=board.window_for(BUMPY * board.stride, CLOSE)))
             self.cue()
-            self.play(board.to(1.8, length=board.stride / 2))
             self.play(board.fade_in("race.between"))
         with self.beat("tangent.any"):
             self.title(TITLE, Phrase("tangent.bumpy"))
-            self.play(board.to(2.2, bumps=1.0, plot=board.window_for(BUMPY * board.stride, CLOSE)))
+            self.play(board.to(2.2, bumps=1.0))
             self.cue()
-            self.play(board.magnify(1.0, 3.4))
+            self.play(board.magnify(1.0, board.stride / 20, 3.4))
         with self.beat("tangent.summary"):
-            self.play(board.magnify(0.0, 2.6))
+            self.play(board.fade_out("race.between"), board.magnify(0.0, board.stride / 8, 2.6, 0.4))
             self.cue()
             self.play(board.shade_the_short_steps())

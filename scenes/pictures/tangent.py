@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core import Trace
 from gd_core.frames.shapes import Area, Arrow, Axes, Dot, Line, Shape, Text, between, ease
-from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
+from gd_core.frames.text import Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Window
 from gd_video import CurveBoard
 from gd_video.picture import BACK, BALL, STEP, TRAIL, Move, Reading, grow, layout, side_by_side
@@ -41,9 +41,10 @@ class TangentBoard(CurveBoard):
         self.size = -float(run.gradients[0, 0])
         self.stride = run.lr * self.size
         self.values = {"size": self.size, "far": -self.start[0], **self.forecast(self.stride)}
-        self.values |= {"a": -self.size, "b": -self.start[1] - self.size * self.start[0]}
+        self.values |= {"a": -self.size, "b": self.start[1] + self.size * self.start[0]}
+        self.values |= {"under": -self.values["b"], "at": self.start[0], "level": self.start[1]}
         self.values |= {"to": self.start[0] + self.stride, "height": self.start[1] - self.values["fall"]}
-        dials = "length reach dropped measured strips apart corner moved other hill bumps zoom"
+        dials = "length reach dropped measured strips apart corner moved hill bumps zoom"
         self.add_dials(traced=self.stride, **dict.fromkeys(dials.split(), 0.0))
         self.derive("now", lambda d: self.forecast(d.length, d.hill, d.bumps))
         # Worked out from the length as it is shown, so that the numbers agree in mid-move too.
@@ -61,7 +62,7 @@ class TangentBoard(CurveBoard):
         self.put("plot.true", self._true, depth=BALL, hidden=True)
         self.put("plot.gap", self._gap, depth=STEP, hidden=True)
         self.put("plot.former", self._former, depth=TRAIL - 3, hidden=True)
-        self.put("plot.falls", self._falls, depth=TRAIL - 1, hidden=True)
+        self.put("plot.visited", self._visited, depth=TRAIL + 1, hidden=True)
         self.put("square.cut", self._square)
         self.hide("square")
         axes = Axes("axes", up=Phrase("tangent.height"), grid=False)
@@ -88,14 +89,14 @@ class TangentBoard(CurveBoard):
         fall, gap = self.size * length, float(self.gap(np.array(length), hill, bumps))
         return {"length": length, "fall": fall, "true": fall - gap, "gap": gap}
 
-    def window_for(self, length: float, reach: Point = WHOLE) -> Window:
+    def window_for(self, length: float, reach: Point = WHOLE, tall: float = 1) -> Window:
         """The window in which this step and its predicted fall have the same size as any other's."""
-        (x, f), fall = self.start, self.size * length
+        (x, f), fall = self.start, tall * self.size * length
         return Window(x - reach[0] * length, x + reach[1] * length, f - 1.3 * fall, f + 0.47 * fall)
 
-    def magnify(self, zoom: float, seconds: float) -> Move:
-        """Shorten the step, and close in on both panels at the same pace."""
-        first = self.dials["zoom"]
+    def magnify(self, zoom: float, length: float, seconds: float, tall: float = 1) -> Move:
+        """Change the step's length and both panels' scales together. `tall` crops the valley."""
+        first, was = self.dials["zoom"], self.dials["length"]
 
         def now(progress: float) -> float:
             return float(first + (zoom - first) * ease(progress))
@@ -103,8 +104,8 @@ class TangentBoard(CurveBoard):
         return self.to(
             seconds,
             zoom=now,
-            length=lambda t: self.stride / 2 / 10 ** now(t),
-            plot=lambda t: self.window_for(BUMPY * self.stride / 10 ** now(t), CLOSE),
+            length=lambda t: was * (length / was) ** ease(t),
+            plot=lambda t: self.window_for(BUMPY * self.stride / 10 ** now(t), CLOSE, tall ** ease(t)),
             race=lambda t: self._race_window(self.stride / 10 ** now(t)),
         )
 
@@ -149,16 +150,10 @@ class TangentBoard(CurveBoard):
         )
         return self.reveal("plot.note_next", shapes, seconds=0.8)
 
-    def mark_the_landing(self, way: str) -> Move:
-        at = self.values["to"], self.start[1] - self.forecast(self.stride, self.dials["hill"])["true"]
-        side = 1 if way == "higher" else -1
-        name = Text("name", Phrase(f"tangent.{way}"), at, 46, side < 0, offset=(40 * side, 16), colour="ball")
+    def mark_the_landing(self) -> Move:
+        at = self.values["to"], self.start[1] - self.forecast(self.stride, hill=1)["true"]
+        name = Text("name", Phrase("tangent.higher"), at, 46, offset=(40, 16), colour="ball")
         return self.reveal("plot.note_landing", name)
-
-    def work_out_the_gap(self) -> Move:
-        at = self.values["to"], self.start[1] - self.values["fall"] * (1 - _HILL / 2)
-        words = Phrase("tangent.gap_sum", times=_HILL * self.size / self.stride, **self.values)
-        return self.reveal("plot.note_gap", Text("sum", words, at, 46, offset=(266, 12)))
 
     def measure_the_strips(self) -> Move:
         left, right = LOWERED.left, LOWERED.right + LOWERED.width
@@ -176,12 +171,16 @@ class TangentBoard(CurveBoard):
         )
         return self.reveal("panel.strips", shapes, seconds=1.0)
 
-    def state(self, name: str, y: float, maths: str, size: float = 60) -> Move:
+    def introduce(self, key: str, y: float) -> Move:
+        text = Text("name", Phrase(f"tangent.{key}"), (PANEL_LEFT, y), 44, colour="muted")
+        return self.reveal(f"panel.{key}", text, seconds=0.7)
+
+    def state(self, name: str, y: float, maths: str) -> Move:
         keys = {"predicted": "fall", "gap_name": "gap"}
         keys |= {key: key for key in ("step", "steepness", "true_fall")}
         words = {word: Phrase(f"tangent.{key}") for word, key in keys.items()}
         content = Maths(maths, **self.values, **words)
-        text = Text(name, content, (PANEL_LEFT, y), size, fit=layout.RIGHT - PANEL_LEFT)
+        text = Text(name, content, (PANEL_LEFT, y), 60, fit=layout.RIGHT - PANEL_LEFT)
         return self.reveal(f"panel.{name}", text, seconds=0.7)
 
     def descend_the_stairs(self, seconds: float) -> Move:
@@ -225,18 +224,18 @@ class TangentBoard(CurveBoard):
         def draw(d: Reading) -> Iterator[Shape]:
             count = Phrase("tangent.count"), Numeral(d.reached)
             size = Phrase("tangent.steepness"), Numeral(-float(self.run.gradients[d.reached, 0]), 2)
-            yield from side_by_side(count, (1380, 290), 0.5, size=54, prefix="count")
-            yield from side_by_side(size, (1380, 370), 0.5, size=54, prefix="slope", colour="slope")
+            yield from side_by_side(count, (1460, 290), 0.5, size=54, prefix="count")
+            yield from side_by_side(size, (1460, 370), 0.5, size=54, prefix="slope", colour="slope")
 
         return self.reveal("panel.slope", draw)
 
     def state_the_rule(self, tolerance: float) -> Move:
-        rule = Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1380, 450), 54, 0.5)
+        rule = Text("rule", Term("tangent.stop_when", tolerance=tolerance), (1460, 450), 54, 0.5)
         return self.reveal("panel.rule", rule, seconds=0.8)
 
     def shade_the_short_steps(self) -> Move:
         """They end where the gap has caught up with the predicted fall, in the valley and on the chart."""
-        x, window, end, top = self.start[0], self.view.window, self._level(1), self.dials["race"].top
+        x, window, end, top = self.start[0], self.view.window, self._level(), self.dials["race"].top
         words = Term("tangent.short_enough")
         name = Text("name", words, (end / 2, top), 46, 0.5, offset=(0, 56), fit=360, colour="ball")
 
@@ -249,16 +248,16 @@ class TangentBoard(CurveBoard):
         self.put("race.short", (band(Window(0, end, 0, top)), name), depth=BACK + 1, hidden=True)
         return self.fade_in("plot.short", "race.short", seconds=1.2)
 
-    def _level(self, bumps: float) -> float:
-        """The length of the step that lands level, in the narrower valley."""
+    def _level(self) -> float:
+        """The length of the step that lands level, in the bumpy valley."""
         lengths = np.linspace(0, self.stride, 2001)
-        return float(lengths[self.gap(lengths, 1, bumps) <= self.size * lengths].max())
+        return float(lengths[self.gap(lengths, 1, 1) <= self.size * lengths].max())
 
     def _race_window(self, span: float) -> Window:
         return Window(0, 1.05 * span, 0, 1.1 * _HILL * self.size * span)
 
     def _rate(self, d: Reading) -> Iterator[Shape]:
-        parts = Maths("eta ="), Numeral(round(d.said["length"] / self.size, 3 if d.zoom else 2), 2)
+        parts = Maths("eta ="), Numeral(round(d.said["length"] / self.size, 3 if d.bumps else 2), 2)
         yield from side_by_side(parts, (LEFT_HALF.left + 20, 790), size=54, colour="ball")
         times, shown = (Phrase("tangent.zoom"), Numeral(round(10**d.zoom))), ease(d.zoom, 0.15, 0.3)
         yield from side_by_side(times, (LEFT_HALF.left + 330, 790), size=44, prefix="zoom", opacity=shown)
@@ -281,38 +280,20 @@ class TangentBoard(CurveBoard):
 
     def _between(self, d: Reading) -> Iterator[Shape]:
         """The true fall is what lies between the two graphs."""
-        span, level = self.stride / 10**d.zoom, self._level(d.bumps)
-        lengths = np.linspace(0, min(span, level), 120)
-        under = np.column_stack([lengths, self.gap(lengths, 1, d.bumps)])
-        yield Area(
-            "true", np.vstack([under, lengths[-1] * np.array([1, self.size])]), colour="curve", opacity=0.3
-        )
-        ends = (d.length, d.now["gap"]), (d.length, d.now["fall"])
+        span, ends = self.stride / 10**d.zoom, ((d.length, d.now["gap"]), (d.length, d.now["fall"]))
         yield Line("now", ends, 12, colour="curve")
-        at = between((0.62 * span, 0.15 * self.size * span), (0.55 * span, 0.43 * self.size * span), d.zoom)
-        shown, far = _at_rest(d), ease(d.zoom, 0.05, 0)
-        yield Line("leader", (between(*ends, 0.5), at), 3, colour="curve", opacity=far)
-        yield Text(
-            "name", Phrase("tangent.true_fall"), at, 44, 0, True, (8, 0), 220, colour="curve", opacity=shown
-        )
-        at = level, self.size * level
-        yield Dot("level", at, 26, hollow=True, opacity=far)
-        yield Text("level is", Phrase("tangent.level"), at, 42, offset=(10, 54), fit=195, opacity=far)
+        at = between((0.62 * span, 0.15 * self.size * span), (0.56 * span, 0.42 * self.size * span), d.zoom)
+        yield Line("leader", (between(*ends, 0.5), at), 3, colour="curve", opacity=_at_rest(d))
+        name = Phrase("tangent.true_fall")
+        yield Text("name", name, at, 44, 0, True, (8, 0), 220, colour="curve", opacity=_at_rest(d))
 
-    def _falls(self, d: Reading) -> Iterator[Shape]:
-        """What the tangent predicted at the first places that the run has reached."""
-        for step in range(min(d.reached + 1, 3)):
-            (x, f), fall = self.runner().place(step), self.run.lr * float(self.run.gradients[step, 0]) ** 2
-            foot, end = (x, f - fall), (float(self.run.points[step + 1, 0]), f - fall)
-            yield Line(f"fall{step}", ((x, f), foot), 14, colour="slope")
-            yield Line(f"tangent{step}", ((x, f), end), 5, colour="slope")
-            yield Line(f"level{step}", (foot, end), 3, True, colour="slope")
-            parts: list[Content] = [*[Phrase("tangent.fall")] * (step == 0), Numeral(round(fall))]
-            at, offset = (x, f - 0.8 * fall), (-20, 22 - 6 * step)
-            if step < 2:
-                yield from side_by_side(
-                    parts, at, 1, size=46, offset=offset, prefix=str(step), colour="slope"
-                )
+    def _visited(self, d: Reading) -> Iterator[Shape]:
+        """The first steps stay, to show that each falls less than the last."""
+        for step in range(min(d.reached, 3)):
+            at, corner = self.runner().place(step), self.runner().stride_end(step)
+            yield Arrow(f"stride{step}", at, corner, colour="ball")
+            yield Line(f"drop{step}", (corner, self.runner().place(step + 1)), 3, True, colour="ball")
+            yield Dot(f"place{step}", at, 22, colour="ball")
 
     def _former(self, d: Reading) -> Iterator[Shape]:
         xs, shown = np.linspace(d.plot.left, d.plot.right, 120), ease(d.hill, 0.3, 0.8)
@@ -346,7 +327,7 @@ class TangentBoard(CurveBoard):
         (x, f), pixels = self.start, d.length * d.view.scale[0]
         yield Arrow("stride", (x, f), (x + d.length, f), 8, colour="ball")
         parts = Phrase("tangent.step_of"), Numeral(d.said["length"])
-        shown = ease(pixels, 60, 130)
+        shown = ease(pixels, 30, 70)
         yield from side_by_side(parts, (x, f), size=44, offset=(14, -28), colour="ball", opacity=shown)
 
     def _predicted(self, d: Reading) -> Iterator[Shape]:
@@ -356,7 +337,7 @@ class TangentBoard(CurveBoard):
             "level", ((x, f - fall), (x + d.length, f - fall)), 3, True, colour="slope", opacity=d.dropped
         )
         yield Line("fall", ((x, f), (x, f - d.dropped * fall)), 14, colour="slope")
-        shown = d.dropped * ease(fall * d.view.scale[1], 100, 200)
+        shown = d.dropped * ease(fall * d.view.scale[1], 40, 75)
         for name, content, down in (
             ("name", Phrase("tangent.fall"), 0),
             ("size", Numeral(d.said["fall"]), 56),
@@ -389,15 +370,14 @@ class TangentBoard(CurveBoard):
         if share:
             yield Line("gap", (top, between(top, (x, y), share)), 18)
             yield Dot("landing", top, 26, hollow=True, colour="ball")
-        # On x² the curve passes to the right of the bar, so the leader turns down to a label under it.
         across, up = 1 / d.view.scale[0], 1 / d.view.scale[1]
-        shown = share * ease(d.length / across, 100, 150) * _at_rest(d)
-        bend = x + (70 if d.other else 28) * across, middle + 50 * d.zoom * up
-        end = bend if d.other else (bend[0], y - 36 * up)
-        yield Line("leader", ((x, middle), bend, end), 3, opacity=shown)
+        shown = share * ease(d.length / across, 40, 75) * _at_rest(d)
+        # The label keeps clear of the curve: beyond it on x², above it close up, and under the bumps.
+        lift = 50 * d.zoom - 125 * d.bumps * (1 - d.zoom)
+        end = x + (120 - 65 * d.hill) * across, middle + lift * up
+        yield Line("leader", ((x, middle), end), 3, opacity=shown)
         parts = Phrase("tangent.gap"), Numeral(d.said["gap"], 3 if d.said["gap"] > 100 else 2)
-        align, offset = (0, (10, 12)) if d.other else (0.6, (0, 40))
-        yield from side_by_side(parts, end, align, size=46, offset=offset, opacity=shown)
+        yield from side_by_side(parts, end, size=46, offset=(10, 12), opacity=shown)
 
     def _square(self, d: Reading) -> Iterator[Shape]:
         whole = left, top, right, bottom = SQUARE.towards(LOWERED, ease(d.apart, 0, 0.3)).towards(
@@ -413,7 +393,7 @@ class TangentBoard(CurveBoard):
         )
         yield from _side("side", (left - 22, top), (left - 22, bottom), far, (-38, 0), "ink", alone)
         cut, seen = (Phrase("tangent.cut"), Numeral(d.said["true"], 2)), ease(width, 70, 120)
-        seen *= max(1 - d.strips, ease(d.apart, 0.9))
+        seen *= 1 - d.strips
         at = whole.centre[0], top + width / 2 + 14
         yield from side_by_side(cut, at, 0.5, size=46, colour="curve", opacity=seen)
         twice, at = d.corner * ease(d.apart, 0.1, 0), (x + width / 2, y - width / 2)
@@ -450,11 +430,9 @@ class TangentBoard(CurveBoard):
         said = self.forecast(round(length, 1))
         rows = ("step_of", "length", "ball"), ("fall", "fall", "slope"), ("gap", "gap", "ink")
         for row, (key, value, colour) in enumerate(rows):
-            parts: list[Content] = [Phrase(f"tangent.{key}"), Numeral(said[value], 2)]
-            if key == "fall":
-                parts[1:1] = Maths("2 times"), Numeral(said[value] / 2, 2), Maths("=")
+            parts = Phrase(f"tangent.{key}"), Numeral(said[value], 2)
             at = box.centre[0], box.bottom + 80 + 76 * row
-            yield from side_by_side(parts, at, 0.5, size=46, prefix=value, colour=colour, opacity=opacity)
+            yield from side_by_side(parts, at, 0.5, size=52, prefix=value, colour=colour, opacity=opacity)
 
 
 def _at_rest(d: Reading) -> float:

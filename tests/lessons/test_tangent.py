@@ -16,7 +16,7 @@ def test_the_line_passes_through_the_ball_and_predicts_the_fall():
     xs, ys = np.transpose(end.shapes["plot.tangent/line"].points)
     assert ys == approx(-20 * xs - 100)
     said = beat_ends("tangent")["equation"].values
-    assert [said[name] for name in ("a", "b", "to", "height")] == approx([-20, 100, -6, 20])
+    assert [said[name] for name in ("a", "b", "to", "height")] == approx([-20, -100, -6, 20])
 
 
 @pytest.mark.parametrize(("layer", "length"), [("cut", 4), ("copy1", 2), ("copy2", 1)])
@@ -27,10 +27,9 @@ def test_the_squares_parts_have_the_areas_that_they_stand_for(layer, length):
     )
     assert (rest / corner, strip / corner) == approx(((10 - length) ** 2 / length**2, 10 / length))
     said = [
-        shapes[f"square.{layer}/{name}"].content.value
-        for name in ("lengthpart1", "fallpart2", "fallpart4", "gappart1")
+        shapes[f"square.{layer}/{name}"].content.value for name in ("lengthpart1", "fallpart1", "gappart1")
     ]
-    assert said == approx([length, 10 * length, 20 * length, length**2])
+    assert said == approx([length, 20 * length, length**2])
 
 
 def test_each_whole_strip_is_half_of_the_predicted_fall():
@@ -49,10 +48,6 @@ def narrow(x):
     return 7 * x**2 + 120 * x + 600
 
 
-def hilltop(x):
-    return -(x**2) - 40 * x - 200
-
-
 def bumpy(x):
     return narrow(x) + 6 * abs(x + 10) * np.sin(1.5 * (x + 10)) ** 2
 
@@ -63,8 +58,7 @@ def bumpy(x):
         ("hill", narrow, 4),
         ("shorten", narrow, 2),
         ("any", bumpy, 0.2),
-        ("summary", bumpy, 2),
-        ("below", hilltop, 4),
+        ("summary", bumpy, 0.5),
     ],
 )
 def test_the_other_curves_have_the_same_tangent_and_only_the_long_step_goes_up(key, curve, length):
@@ -76,13 +70,12 @@ def test_the_other_curves_have_the_same_tangent_and_only_the_long_step_goes_up(k
     assert (curve(length - 10) > 100) == (key == "hill")
 
 
-@pytest.mark.parametrize(("key", "curve"), [("shorten", narrow), ("any", bumpy), ("summary", bumpy)])
-def test_the_chart_shows_the_predicted_fall_and_the_gap(key, curve):
+@pytest.mark.parametrize(("key", "curve", "length"), [("shorten", narrow, 2), ("any", bumpy, 0.2)])
+def test_the_chart_shows_the_predicted_fall_and_the_gap(key, curve, length):
     shapes = beat_ends("tangent")[key].shapes
     (lengths, falls), (_, gaps) = (shapes[f"race.graphs/{name}"].points.T for name in ("fall", "gap"))
     assert falls == approx(20 * lengths)
     assert falls - gaps == approx(100 - curve(lengths - 10))
-    length = 0.2 if key == "any" else 2
     assert np.ptp(shapes["race.between/now"].points, axis=0)[1] == approx(100 - curve(length - 10))
     assert shapes["rate/part1"].content.value == approx(length / 20)
 
@@ -103,8 +96,6 @@ def test_the_run_stops_at_the_first_slope_below_the_tolerance():
     shapes = beat_ends("tangent")["stop"].shapes
     shown = [shapes[f"panel.slope/{name}part1"].content.value for name in ("count", "slope")]
     assert shown == approx([stop, 20 * 0.6**stop])
-    falls = [np.ptp(shapes[f"plot.falls/fall{step}"].points, axis=0)[1] for step in range(3)]
-    assert falls == approx(80 * 0.36 ** np.arange(3))
 
 
 def test_the_shaded_steps_are_those_that_land_lower():
@@ -112,8 +103,8 @@ def test_the_shaded_steps_are_those_that_land_lower():
     end = np.max(shapes["plot.short/band"].points, axis=0)[0]
     assert (bumpy(np.linspace(-9.99, end, 50)) < 100).all()
     assert bumpy(end + 0.01) > 100
-    assert shapes["plot.gap/landing"].at == approx((-8, bumpy(-8)))
-    assert shapes["race.between/level"].at[0] == approx(end + 10)
+    assert (np.diff(bumpy(np.linspace(-10, shapes["plot.gap/landing"].at[0], 50))) < 0).all()
+    assert np.max(shapes["race.short/band"].points, axis=0)[0] == approx(end + 10)
 
 
 def test_other_numbers_give_other_claims(lesson):
