@@ -153,6 +153,7 @@ class FirstSteps(LectureScene):
             self.cue()
             self.play(take_steps(board, 2, 1.8, "rival"))
             self.play(take_steps(board, run.steps, 3.6, "rival"))
+            self.play(board.mark_the_shoulder(run))
         with self.beat("first_steps.moral"):
             self.title(TITLE, Phrase("first_steps.new"), rate_of(run))
-            self.play(board.draw_the_curve(run), board.to(3.0, revealed=1.0))
+            self.play(board.clear_notes(), board.draw_the_curve(run), board.to(3.0, revealed=1.0))

@@ -57,7 +57,7 @@ class FirstStepsBoard(CurveBoard):
         self.start = float(run.points[0, 0]), float(run.losses[0])
         self.bottom = vertex, run.objective.value(vertex)
         self.distance, self.drop = vertex - self.start[0], self.start[1] - self.bottom[1]
-        self.first_nudge = self.distance / 6
+        self.first_nudge = self.distance / 3
         # The step at which the short fixed steps first pass the minimum, by half their length.
         self.crossing = 38
         self.fixed = [
@@ -163,12 +163,6 @@ class FirstStepsBoard(CurveBoard):
             (x, y), nudge = self.start, self.first_nudge / 10**d.shrunk
             end = between(self.start, (x + nudge, y + self.rise(nudge)), share)
             yield Line("secant", (self.start, end), 8, colour="slope")
-            # The first nudge's line stays, to show that the later ones are steeper.
-            first, shown = self.ratio(self.first_nudge), ease(d.shrunk, 0, 0.5)
-            across = 1.1 * d.plot.width / _NUDGES_ACROSS
-            end, words = (x + across, y + first * across), Phrase("first_steps.first_line", slope=first)
-            yield Line("first", (self.start, end), 4, dashed=True, colour="muted", opacity=shown)
-            yield Text("first is", words, end, 42, offset=(14, 0), fit=350, colour="muted", opacity=shown)
 
         return grow(self, "plot.note_secant", draw, 1.4, STEP - 1)
 
@@ -285,16 +279,13 @@ class FirstStepsBoard(CurveBoard):
         )
 
     def survey_slopes(self) -> Move:
-        """The slopes at three places, and the step that the dial `rate` would make of each."""
-        xs = np.linspace(self.start[0], self.bottom[0], 4)[:-1].tolist()
+        """The slopes at four places, and the step that the dial `rate` would make of each."""
+        xs = np.linspace(self.start[0], self.bottom[0], 4).tolist()
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, x in enumerate(xs):
-                at, slope, drawn = (
-                    self.on_plot([x]),
-                    self.slope_at(x),
-                    ramp(share * len(xs), index, index + 1),
-                )
+                at, slope = self.on_plot([x]), self.slope_at(x)
+                drawn = ramp(share * len(xs), index, index + 1)
                 yield Tangent(f"tangent{index}", at, slope, 130 * drawn, opacity=drawn)
                 yield Arrow(f"step{index}", at, (x - d.rate * slope, at[1]), 6 - index, colour="ball")
                 parts = Phrase("first_steps.step"), Numeral(abs(round(d.rate, 2) * slope), 2)
@@ -304,10 +295,8 @@ class FirstStepsBoard(CurveBoard):
                 )
                 if index:
                     yield Dot(f"place{index}", at, 20, hollow=True, colour="ball", opacity=drawn)
-                    words = Phrase("first_steps.if_here")
-                    yield Text(f"if{index}", words, at, 42, offset=(250, -34), colour="muted", opacity=drawn)
                 label = Phrase("label.slope", slope=slope)
-                yield Text(f"slope{index}", label, at, 44, 1, offset=(-10, 56), colour="slope", opacity=drawn)
+                yield Text(f"slope{index}", label, at, 44, 1, offset=(-28, 52), colour="slope", opacity=drawn)
 
         return grow(self, "plot.note_survey", draw, 3.0)
 
@@ -360,15 +349,8 @@ class FirstStepsBoard(CurveBoard):
                 yield from side_by_side(head, (edge, top), 1, size=46, prefix=colour, colour=colour)
                 for step in range(min(d.reached, _WORKED) + 1):
                     number, y = Numeral(values[step].item(), 3), top + 78 + 70 * step
-                    yield Text(
-                        f"{colour} {step}",
-                        number,
-                        (edge - 90 * (colour == "muted"), y),
-                        48,
-                        1,
-                        fit=210,
-                        colour=colour,
-                    )
+                    at = edge - 90 * (colour == "muted"), y
+                    yield Text(f"{colour} {step}", number, at, 48, 1, fit=210, colour=colour)
 
         return self.reveal("table", draw)
 
@@ -389,17 +371,12 @@ class FirstStepsBoard(CurveBoard):
     def compare(self, seconds: float) -> Move:
         """The three runs on like number lines, step for step."""
         long, short = self.fixed
-        near = abs(float(short.points[-1, 0]))
-        sooner = int((abs(self.run.points[:, 0]) < near).argmax())
+        stuck = [Phrase("first_steps.lane_stuck", away=run.lr / 2) for run in self.fixed]
+        sooner = int((abs(self.run.points[:, 0]) < short.lr / 2).argmax())
         lanes = (
-            (long, _RIVALS[0], 2, Phrase("first_steps.lane_stuck", away=long.lr / 2, count=2)),
-            (
-                short,
-                _RIVALS[1],
-                self.crossing - 1,
-                Phrase("first_steps.lane_stuck", away=near, count=self.crossing - 1),
-            ),
-            (self.run, self.styles[0], sooner, Phrase("first_steps.lane_ours", away=near, count=sooner)),
+            (long, _RIVALS[0], 2, stuck[0]),
+            (short, _RIVALS[1], self.crossing - 1, stuck[1]),
+            (self.run, self.styles[0], sooner, Phrase("first_steps.lane_ours")),
         )
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
@@ -416,28 +393,15 @@ class FirstStepsBoard(CurveBoard):
                     at = zero + scale * x
                     yield Line(f"tick{lane}", ((at, y - 30), (at, y + 30)), 3, opacity=seen)
                     yield Text(f"at{lane} {x}", Numeral(x), (at, y + 68), 38, 0.5, opacity=seen)
-                yield Dots(
-                    f"visited{lane}",
-                    np.column_stack([xs, np.full(len(xs), y)]),
-                    18,
-                    marker,
-                    colour=colour,
-                    opacity=seen,
-                )
+                visited = np.column_stack([xs, np.full(len(xs), y)])
+                yield Dots(f"visited{lane}", visited, 18, marker, colour=colour, opacity=seen)
                 yield Dot(f"now{lane}", (now, y), 36, marker, colour=colour, opacity=seen)
                 name = Phrase(
                     "first_steps.lane_rate" if run is self.run else "first_steps.lane_length", lr=run.lr
                 )
                 yield Text(f"name{lane}", name, (130, y - 56), 50, colour=colour, opacity=seen)
-                yield Text(
-                    f"result{lane}",
-                    words,
-                    (620, y - 56),
-                    50,
-                    fit=1170,
-                    colour=colour,
-                    opacity=step >= arrival,
-                )
+                at = zero, y - 56
+                yield Text(f"result{lane}", words, at, 50, 0.5, colour=colour, opacity=step >= arrival)
 
         return grow(self, "lanes", draw, seconds)
 
@@ -452,6 +416,14 @@ class FirstStepsBoard(CurveBoard):
         self.turn(rival=0.0)
         self.put("plot.afresh", draw, depth=STEP, hidden=True)
         return self.fade_in("plot.axes", "plot.afresh")
+
+    def mark_the_shoulder(self, run: Trace) -> Move:
+        """It is where the steps first stop shrinking."""
+        step = int((np.diff(abs(run.gradients[:, 0])) > 0).argmax())
+        words, at = Phrase("first_steps.shoulder"), Runner(run).place(step)
+        name = Text("name", words, at, 46, 0.6, offset=(0, 160), colour="slope")
+        pointer = Arrow("pointer", (at[0], at[1] - 115 / self.view.scale[1]), at, 4, 22, colour="slope")
+        return self.reveal("plot.note_shoulder", (name, pointer))
 
     def draw_the_curve(self, run: Trace) -> Move:
         def draw(d: Reading, share: float) -> Iterator[Shape]:
