@@ -108,19 +108,20 @@ class Loss(LectureScene):
             self.swap_models(board, 0, riding=1.0)
             self.play(board.fade_in("plot", "slider.knob", "across"))
             self.play(board.fade_out("mean"), board.fade_in("working", "plot.value"))
+            self.play(board.fit_the_valley())
             self.cue()
             self.play(board.to(3.0, knob=STEEP, highest=STEEP))
         with self.beat("loss.curve"):
             self.play(board.to(4.6, knob=SHALLOW))
         with self.beat("loss.lines"):
-            board.turn(lowest=SHALLOW)
             self.play(board.fade_out("working", "across", *FIT[:-1], *POINT))
+            board.turn(lowest=SHALLOW)
+            self.play(board.fade_in("axis"))
             for index, w in enumerate((SHALLOW, RIDES.balanced, STEEP)):
                 self.play(board.pair_a_point_with_its_line(index, w))
         with self.beat("loss.training"):
-            self.play(
-                board.fade_out(*(f"{plot}.pair{index}" for plot in ("data", "plot") for index in range(3)))
-            )
+            pairs = (f"{plot}.pair{index}" for plot in ("data", "plot") for index in range(3))
+            self.play(board.fade_out("axis", *pairs))
             self.play(board.fade_in("data.line", "data.squares", "across", *POINT))
             self.play(board.to(2.6, knob=RIDES.best))
             self.cue()
@@ -132,8 +133,9 @@ class Loss(LectureScene):
             self.cue()
             self.play(board.to(2.4, step=steadily(0, 2)))
             self.play(board.to(2.0, step=steadily(2, board.run.steps)))
-        with self.beat("loss.moral", w=RIDES.best, distance=NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
-            self.play(board.fade_out("plot.hops", "plot.descent", "plot.trail", "data.squares"))
+            self.play(board.fade_in("plot.value"))
+        with self.beat("loss.moral", guessed=SHALLOW * NEW_DISTANCE, time=RIDES.best * NEW_DISTANCE):
+            self.play(board.fade_out("plot.hops", "plot.descent", "plot.trail", "plot.value", "data.squares"))
             self.play(board.fade_in("plot.curve"), board.recall_the_guess())
             board.turn(trained=1.0)
             self.play(board.fade_in("data.answer"), board.to(2.2, answered=steadily(0, 1)))

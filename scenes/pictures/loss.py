@@ -1,7 +1,7 @@
 """Bike rides and a line through them, beside its errors, their squares, and then the loss curve."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -122,16 +122,10 @@ class LossBoard(Board):
     def line_up_errors(self, seconds: float) -> Move:
         """Copy each error, enlarged, to one baseline, from which it points up or down."""
         level, errors = 520, self.rides.errors(self.rides.balanced).tolist()
-        time = self.rides.times[-1]
-        values = {"predicted": time + errors[-1], "time": time, "error": errors[-1]}
-        worked = Maths(f"{{predicted}} - {{time}} {equals(list(values.values()))} {{error}}", **values)
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             shown, scale = ease(share, 0.7), self.data.scale[1] * (1 - share) + ENLARGED * share
-            yield Text("name", Phrase("loss.error"), (MIDDLE - 40, 225), 48, 0.5, opacity=shown)
-            yield Text(
-                "scale", Phrase("loss.enlarged"), (MIDDLE - 40, 280), 38, 0.5, colour="muted", opacity=shown
-            )
+            yield Text("name", Phrase("loss.error"), (MIDDLE - 40, 250), 48, 0.5, opacity=shown)
             yield Line("zero", ((PLOT.left - 60, level), (PLOT.right, level)), 2, opacity=shown)
             rides = zip(self.columns, self.rides.distances, self.data.to_page(self.rows), errors, strict=True)
             for column, distance, ride, error in rides:
@@ -142,8 +136,7 @@ class LossBoard(Board):
                 name, under = Phrase("loss.kilometres", distance=distance), (x, y + 38 * np.sign(error))
                 yield Text(f"ride{column}", name, under, 38, 0.5, middle=True, colour="muted", opacity=shown)
                 at, said = (x, tip[1] - 38 * np.sign(error)), Numeral(round(error, 1))
-                number = worked if column == self.columns[-1] else said
-                yield Text(f"value{column}", number, at, 48, 0.5, middle=True, colour="curve", opacity=shown)
+                yield Text(f"value{column}", said, at, 48, 0.5, middle=True, colour="curve", opacity=shown)
 
         return grow(self, "errors.bars", draw, seconds)
 
@@ -159,7 +152,7 @@ class LossBoard(Board):
         return self.reveal(f"sums.{name}", (label, line), seconds=1.0)
 
     def number_the_errors(self) -> Move:
-        """Label the flat line's errors, each on the side of the line that is away from its ride."""
+        """Label the flat line's errors, each at its arrow's tip."""
         level, errors = self.rides.mean_time, self.rides.errors(self.rides.balanced, tipped=1).tolist()
         numbers = (
             Text(f"at{x}", Numeral(e), (x, level), 44, 0.5, True, (0, -36 * np.sign(e)), colour="curve")
@@ -252,9 +245,14 @@ class LossBoard(Board):
         text = f"({added}) slash {len(areas)} {equals([*areas, mean])} curve({{mean}})"
         return Maths(text, mean=mean, **terms)
 
+    def fit_the_valley(self) -> Move:
+        """The flat model's loss no longer needs room."""
+        top = 1.25 * float(self.run.losses[0])
+        return self.to(1.0, plot=replace(self.curve.window, top=top))
+
     def point_at_lowest(self, seconds: float) -> Move:
         lowest = w, least = self.rides.best, self.rides.loss(self.rides.best)
-        above = w, least + 0.42 * self.curve.window.height
+        above = w, least + 0.5 * self.dials["plot"].height
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             words = Term("loss.training_label")
@@ -269,28 +267,20 @@ class LossBoard(Board):
         offset = ((20, -30), (0, -44), (-24, -30))[index]
         line = Line("line", ((0, 0), (far, w * far)), 7, colour=colour)
         # The label sits where the rides leave room beside each line.
-        x = (0.93, 0.93, 0.75)[index] * far
-        beside = Text(
-            "name",
-            name,
-            (x, w * x),
-            46,
-            index == 2,
-            offset=(-30, -14) if index == 2 else (-58, 74),
-            colour=colour,
-        )
-        self.put(f"data.pair{index}", (line, Dot("mark", (x, w * x), 32, marker, colour=colour), beside))
+        x, shift = (0.75 * far, (-20, -14)) if index == 2 else (0.93 * far, (-58, 74))
+        beside = Text("name", name, (x, w * x), 46, index == 2, offset=shift, colour=colour)
+        self.put(f"data.pair{index}", (line, beside))
         label = Text("name", name, at, 46, index / 2, offset=offset, colour=colour)
         self.put(f"plot.pair{index}", (Dot("point", at, 38, marker, colour=colour), label), depth=BALL)
         self.hide(f"data.pair{index}", f"plot.pair{index}")
         return self.fade_in(f"data.pair{index}", f"plot.pair{index}", seconds=1.3)
 
     def name_the_descent(self) -> Move:
-        start, (w, top) = Runner(self.run).place(0), (self.curve.window.centre[0], self.curve.window.top)
+        start, window = Runner(self.run).place(0), self.dials["plot"]
+        guess, at = Phrase("loss.start", w=start[0]), (window.right, 0.55 * window.top)
         shapes = (
-            Text("guess", Phrase("loss.guess"), start, 44, 0.3, offset=(0, -36), colour="ball"),
-            Text("name", Term("loss.hops"), (w, top), 52, 0.5, offset=(0, 56), colour="ball"),
-            Text("next", Phrase("loss.next"), (w, top), 42, 0.5, offset=(0, 114), fit=700),
+            Text("guess", guess, start, 44, offset=(-30, -40), colour="ball"),
+            Text("name", Term("loss.hops"), at, 52, 1, offset=(-30, 0), colour="ball"),
         )
         return self.reveal("plot.descent", shapes)
 
@@ -303,8 +293,7 @@ class LossBoard(Board):
         line = (
             Line("line", ((0, 0), (far, start[0] * far)), 5, colour="muted"),
             Dot("prediction", at, 26, hollow=True, colour="muted"),
-            Text("name", Phrase("loss.guess"), at, 44, offset=(18, 50), colour="muted"),
-            Text("time", time, at, 44, offset=(18, 102), fit=150, colour="muted"),
+            Text("time", time, at, 44, 1, offset=(-14, 128), colour="muted"),
         )
         losses = (
             Dot("start", start, 30, colour="muted"),
@@ -334,7 +323,7 @@ class LossBoard(Board):
             for (x, y), error in zip(self.rows, self.rides.errors(d.w, d.tipped), strict=True):
                 if d.measured and d.squared < 1:
                     tip = x, y + d.measured * error
-                    yield Line("error", ((x, y), tip), 11, colour="curve", opacity=1 - d.squared)
+                    yield Arrow("error", (x, y), tip, 8, colour="curve", opacity=1 - d.squared)
 
         def squares(d: Reading) -> Iterator[Shape]:
             for box in self._squares(d) if d.squared else ():
@@ -372,9 +361,9 @@ class LossBoard(Board):
 
         def legend(d: Reading) -> Iterator[Shape]:
             at = DATA.left + 24, d.data_box.top + 46
-            if d.tipped > 0.1:
+            if d.tipped > 0.9:
                 words = Phrase("loss.flat", time=self.rides.mean_time)
-                yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.1, 0.2))
+                yield Text("flat", words, at, 44, colour=FLAT, opacity=ease(d.tipped, 0.9))
             model = Maths(SYMBOLS) if d.riding else Maths("hat(y) = {w} x", w=self.rides.balanced)
             parts = Term("loss.model_label"), model
             yield from side_by_side(parts, at, colour="ball", size=44, opacity=1 - 2 * _flat(d))
@@ -439,6 +428,8 @@ class LossBoard(Board):
         self.put("slider.scale", (Line("track", ((PLOT.left, y), (PLOT.right, y)), colour="muted"), *numbers))
         self.put("slider.knob", lambda d: [Dot("knob", (place(d.w), y), 26, colour="ball")])
         self.put("across", readout, hidden=True)
+        name = side_by_side((Term("loss.parameter_label"), Maths("w")), (MIDDLE, AXIS_NAME), 0.5)
+        self.put("axis", name, hidden=True)
         self.hide("slider.scale", "slider.knob")
 
     def _put_curve(self) -> None:
@@ -469,14 +460,17 @@ class LossBoard(Board):
                 )
 
         def working(d: Reading) -> Iterator[Shape]:
-            yield Text("mean", self._mean(round(d.w)), (DATA.left + 24, 316), 44, fit=560, opacity=_whole(d))
+            yield Text("mean", self._mean(round(d.w)), (MIDDLE, 256), 50, 0.5, fit=680, opacity=_whole(d))
 
         def value(d: Reading) -> Iterator[Shape]:
             parts = Phrase("readout.loss"), Numeral(round(self.rides.loss(d.shown), 1))
             # It keeps to the inside of the valley.
             side = float(np.clip((d.w - self.rides.best) / 0.4, -1, 1))
-            at, offset = (d.w, self.rides.loss(d.w)), (-16 * side, 18 * abs(side) - 48)
+            at, offset = (d.w, self.rides.loss(d.w)), (-30 * side, 48 * side**4 - 48)
             return side_by_side(parts, at, (1 + side) / 2, size=46, offset=offset, colour="curve")
+
+        def level(loss: float) -> float:
+            return float(self.curve.to_page((0, loss))[1])
 
         self.put("plot.hops", hops)
         self.put("plot.curve", curve)
@@ -491,16 +485,7 @@ class LossBoard(Board):
         )
         corner = Line("corner", (PLOT[:2], (PLOT.left, PLOT.bottom), PLOT[2:]), 2, colour="muted")
         ticks = (
-            Text(
-                text,
-                Maths(text),
-                point(self.curve.to_page((self.curve.window.left, loss))),
-                SMALL,
-                1,
-                True,
-                (-14, 0),
-                colour="muted",
-            )
+            Text(text, Maths(text), (PLOT.left - 14, level(loss)), SMALL, 1, True, colour="muted")
             for loss, text in linear_ticks(0, self.curve.window.top, PLOT.height, upright=True).labels
         )
         self.put("score.ticks", ticks, hidden=True)
@@ -508,8 +493,9 @@ class LossBoard(Board):
 
 
 def _whole(d: Reading) -> float:
-    """The areas are written only at a whole w, where they are round numbers."""
-    return ease(abs(d.w - round(d.w)), 0.03, 0.01)
+    """The areas are written only at a whole w, where they are round numbers, and not in passing."""
+    passing = d.lowest - 0.5 < d.knob < d.highest - 0.5
+    return 0 if passing else ease(abs(d.w - round(d.w)), 0.008, 0.001)
 
 
 def _flat(d: Reading) -> float:

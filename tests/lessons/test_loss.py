@@ -23,7 +23,7 @@ def test_a_good_line_and_a_flat_one_both_have_errors_that_add_up_to_zero():
     shapes = beat_ends("loss")["cancel"].shapes
     for name, errors in (("ours", 3 * X - Y), ("flat", Y.mean() - Y)):
         assert [term for _, term in shapes[f"sums.{name}/sum"].content.values] == approx(errors)
-    assert numbers("add", "errors.bars") == approx((3 * X - Y)[:-1])
+    assert numbers("add", "errors.bars") == approx(3 * X - Y)
     assert beat_ends("loss")["errors"].values == {"predicted": 3 * X[-1], "time": Y[-1]}
     assert numbers("cancel", "data.numbers") == approx(Y.mean() - Y)
 
@@ -54,7 +54,7 @@ def test_the_curve_is_the_loss_and_descent_ends_at_its_lowest_point():
     assert losses == approx(np.mean((np.outer(ws, X) - Y) ** 2, axis=1))
     assert ends["descent"].shapes["plot.ball/ball"].at == approx((BEST, LEAST_SUM / 4), abs=0.005)
     assert numbers("training", "plot.value") == approx([LEAST_SUM / 4], abs=0.05)
-    assert ends["moral"].values == approx({"w": BEST, "distance": 7, "time": 7 * BEST})
+    assert ends["moral"].values == approx({"guessed": 7 * 2, "time": 7 * BEST})
     names = "data.answer/answer is", "data.guess/time", "plot.guess/before", "plot.guess/after"
     said = [value for name in names for _, value in ends["moral"].shapes[name].content.values]
     assert said == approx([7 * BEST, 7 * 2, np.mean((2 * X - Y) ** 2), LEAST_SUM / 4])
