@@ -66,7 +66,7 @@ class Zigzag(LectureScene):
             self.play(
                 board.measure_the_finishers(),
                 board.to(0.5, slope=0.0),
-                board.fade_in("plot.trail0", "plot.trail1", opacity=0.5),
+                board.fade_in("plot.trail0", opacity=0.5),
             )
         with self.beat("zigzag.rows"):
             self.play(board.fade_in("chart"), board.fade_out("count", "plot"))
@@ -126,7 +126,7 @@ class Zigzag(LectureScene):
             self.play(board.to(2.4, rate=best / 2))
             self.cue()
             self.play(board.to(2.4, rate=best))
-        with self.beat("zigzag.slower", low=best * (1 - reach), high=best * (1 + reach)):
+        with self.beat("zigzag.slower", best=best):
             self.play(board.to(2.4, rate=(1 + reach) * best))
             self.cue()
             self.play(board.to(2.8, rate=large))
@@ -134,9 +134,9 @@ class Zigzag(LectureScene):
             self.play(board.to(1.6, rate=2 * best))
             self.cue()
             self.play(board.shade_the_rest())
-        with self.beat("zigzag.moral"):
+        with self.beat("zigzag.moral", best=best):
             self.play(board.fade_out("plot", "live", "cost.factors"))
             self.play(board.widen_the_chart())
-            self.play(board.fade_in("cost.counts"), board.add_the_factor_scale())
+            self.play(board.fade_in("cost.counts"))
             self.cue()
             self.play(board.replay_three_rates(3.6))

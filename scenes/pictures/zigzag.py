@@ -16,8 +16,6 @@ from gd_video.picture import BACK, STEP, TRAIL, Move, Reading, grow, layout, sid
 
 RIGHT = Box(1050, 182, 1830, 830)
 WIDE = RIGHT._replace(left=layout.PLOT.left, right=1770)
-# The closing chart leaves room under it for a second scale.
-_LAST = WIDE._replace(bottom=735)
 # The height at which distances are measured, as a multiple of the first loss.
 _LANE = 1.12
 # How many of the first distances are written out.
@@ -141,7 +139,7 @@ class ZigzagBoard(CurveBoard):
                 x = float(run.points[1, 0])
                 zero, end = self._charted(d, 0, 1), self._charted(d, x, 1)
                 yield Arrow(colour, zero, between(zero, end, share), 7, 20 * share, colour=colour)
-                place, offset = Maths("{at:+}", at=x), (80, 16) if x > 0 else (-54, 60)
+                place, offset = Maths("{at:+}", at=x), (80, 16) if x > 0 else (-134, 18)
                 yield Text(f"{colour} is", place, end, 54, 0.5, offset=offset, colour=colour, opacity=share)
 
         return grow(self, "chart.pair", draw, 2.0)
@@ -176,14 +174,15 @@ class ZigzagBoard(CurveBoard):
 
     def name_the_factor(self) -> Move:
         term = Term("zigzag.factor_term")
-        return self.reveal("panel.name", Text("name", term, (1245, 340), 54, 0.5), seconds=0.8)
+        return self.reveal("panel.name", Text("name", term, (1266, 340), 54, 0.5), seconds=0.8)
 
     def lay_off_a_step(self, index: int, seconds: float) -> Move:
         """A run's first step along the x axis."""
         run, (colour, marker), (start, zero, end) = self.runs[index], self.styles[index], self._lane(index)
         c, y = self.parabola.curvature, start[1]
-        share = Phrase("zigzag.share", lr=run.lr, c=c, far=-self.start[0], length=-c * run.lr * self.start[0])
-        factor = Phrase("zigzag.factor_is", lr=run.lr, c=c, factor=self.factor_at(run.lr))
+        far, part = -self.start[0], c * run.lr
+        share = Phrase("zigzag.share", lr=run.lr, c=c, far=far, length=part * far, percent=round(100 * part))
+        factor = Phrase("zigzag.factor_is", lr=run.lr, part=part, factor=self.factor_at(run.lr))
 
         def draw(d: Reading, progress: float) -> Iterator[Shape]:
             seen, now = ramp(progress, 0, 0.15), between(start, end, ease(progress, 0.15))
@@ -224,17 +223,17 @@ class ZigzagBoard(CurveBoard):
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for index, lr in enumerate(self._marked):
                 dot, centre = (
-                    Viewport(_LAST, d.cost).to_page((at, self.steps_needed(at)))
+                    Viewport(WIDE, d.cost).to_page((at, self.steps_needed(at)))
                     for at in (lr, self._marked[1])
                 )
                 middle, (colour, marker) = centre[0] + 290 * (index - 1), self._style_at(lr)
-                view = Viewport(Box.centred((middle, 315), 240, 220), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
-                frame = Box.centred((middle, 380), 274, 380).outline()
+                view = Viewport(Box.centred((middle, 320), 240, 230), Window(1.1 * x, -1.1 * x, 0, 1.21 * f))
+                frame = Box.centred((middle, 412), 274, 444).outline()
                 run, shown = self._run_at(lr), ramp(share, 0, 0.15)
                 places = view.to_page(np.array(run[: 1 + int(ramp(share, 0.2, 0.95) * self.last)]))
                 ground = view.to_page(np.column_stack([xs, self.objective.values(xs)]))
                 # The middle leader stops above its dot's label.
-                ends = (middle + 137 * (index - 1), 570), (dot[0], dot[1] - 84 * (index == 1))
+                ends = (middle + 137 * (index - 1), 634), (dot[0], dot[1] - 84 * (index == 1))
                 yield Line(f"leader{index}", ends, 3, dashed=True, colour=colour, opacity=shown)
                 yield Line(f"frame{index}", frame, 2, colour="muted", opacity=shown)
                 yield Line(f"ground{index}", ground, 5, colour="curve", opacity=shown)
@@ -244,7 +243,12 @@ class ZigzagBoard(CurveBoard):
                     yield Line(f"hops{index}", places, 3, colour=colour)
                 yield Dots(f"visited{index}", places, 12, marker, colour=colour, opacity=shown)
                 yield Dot(f"end{index}", point(places[-1]), 26, marker, colour=colour, opacity=shown)
-                for y, words in ((495, Phrase("zigzag.racer", lr=lr)), (548, self._its_factor(lr))):
+                manner = Phrase(f"zigzag.{('creeps', 'lands', 'zigzags')[index]}")
+                for y, words in (
+                    (500, manner),
+                    (556, Phrase("zigzag.racer", lr=lr)),
+                    (612, self._its_factor(lr)),
+                ):
                     yield Text(f"line{y} {index}", words, (middle, y), 44, 0.5, colour=colour, opacity=shown)
 
         return grow(self, "valleys", draw, seconds)
@@ -261,20 +265,7 @@ class ZigzagBoard(CurveBoard):
 
     def widen_the_chart(self) -> Move:
         window = replace(self.dials["cost"], right=1.12 * self.parabola.largest_rate)
-        return self.to(1.4, cost_box=_LAST, cost=window)
-
-    def add_the_factor_scale(self) -> Move:
-        view, y = Viewport(_LAST, self.dials["cost"]), _LAST.bottom + 112
-        rates = np.linspace(0, self.parabola.largest_rate, 3).tolist()
-        xs = [float(view.to_page((lr, 0))[0]) for lr in rates]
-        shapes: list[Shape] = [Line("scale", ((xs[0], y), (xs[-1], y)), 3)]
-        for x, lr in zip(xs, rates, strict=True):
-            words = Phrase("zigzag.no_nearer", factor=-1) if x == xs[-1] else self._its_factor(lr)
-            shapes += (
-                Line("tick", ((x, y - 14), (x, y + 14)), 3),
-                Text(f"at{lr}", words, (x, y + 62), 44, 0.5),
-            )
-        return self.reveal("scale", shapes)
+        return self.to(1.4, cost_box=WIDE, cost=window)
 
     def _run_at(self, lr: float) -> list[Point]:
         steps = self.steps_needed(lr) if lr < self.parabola.largest_rate else 2

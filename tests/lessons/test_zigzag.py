@@ -25,7 +25,7 @@ def test_the_numbers_that_are_said():
         end = beat_ends("zigzag")["tie"].shapes[f"count.end/{key}"]
         assert dict(end.content.values) == approx({"step": step, "distance": 10 * 0.9**step})
     assert said["shares"] == {"small": 10, "large": 190}
-    assert said["slower"] == approx({"low": 0.4, "high": 0.6})
+    assert said["slower"] == said["moral"] == {"best": 0.5}
     assert [steps_needed(lr) for lr in (0.39, 0.4, 0.6, 0.61)] == [2, 1, 1, 2]
     assert said["limit"] == {"lr": 1}
     assert steps_needed(said["hit"]["lr"], near=0) == 1
@@ -53,6 +53,8 @@ def test_a_step_covers_its_share_of_the_way_to_zero(index, after, factor):
     start, zero, ball = (shapes[f"panel.run{index}/{name}"].at[0] for name in ("start", "zero is", "ball"))
     assert 10 * (ball - zero) / (zero - start) == approx(after)
     assert dict(shapes[f"panel.run{index}/share"].content.values)["factor"] == approx(factor)
+    laid = beat_ends("zigzag")["shares"].shapes[f"panel.run{index}/share"]
+    assert dict(laid.content.values)["percent"] == 10 * (after + 10)
     assert dict(shapes[f"panel.left{index}/landing"].content.values)["to"] == approx(after)
 
 
