@@ -78,7 +78,8 @@ class Tangent(LectureScene):
     def explain_the_gap(self, board: TangentBoard) -> None:
         with self.beat("tangent.square"):
             self.title(TITLE, board.notation.definition)
-            self.play(board.clear_notes("panel."), board.fade_out(*MISS), board.to(1.0, length=0.0))
+            self.play(board.clear_notes("panel."))
+            self.play(board.fade_out(*MISS), board.to(1.0, length=0.0))
             self.cue()
             self.play(board.measure_the_side(), board.fade_in("square"))
             self.cue()

@@ -372,6 +372,9 @@ class TangentBoard(CurveBoard):
             yield Dot("landing", top, 26, hollow=True, colour="ball")
         across, up = 1 / d.view.scale[0], 1 / d.view.scale[1]
         shown = share * ease(d.length / across, 40, 75) * _at_rest(d)
+        if d["fade:plot.former"]:
+            # The curve sweeps through the label as it starts to narrow.
+            shown *= ease(d.hill, 0.15, 0.3)
         # The label keeps clear of the curve: beyond it on x², above it close up, and under the bumps.
         lift = 50 * d.zoom - 125 * d.bumps * (1 - d.zoom)
         end = x + (120 - 65 * d.hill) * across, middle + lift * up
