@@ -1,5 +1,5 @@
 from gd_core import descend
-from gd_scenes.pictures.limits import DOUBLE, NEAR, RAISED, SLOW, STRIDES, TRIPLE, Dilemma, LimitsBoard
+from gd_scenes.pictures.limits import DOUBLE, NEAR, RAISED, SLOW, TRIPLE, Dilemma, LimitsBoard
 from gd_video import LectureScene
 from gd_video.picture import about
 from gd_video.stories import require
@@ -25,18 +25,18 @@ class Limits(LectureScene):
         with self.beat("limits.route"):
             self.play(board.trace_route())
             self.cue()
-            self.play(board.fade_in("plot.strip"), board.name_valley())
+            self.play(board.name_places())
         with self.beat("limits.slows"):
             self.play(board.fade_out("plot.route"), board.fade_in("count"))
             self.play(board.run_to(2, 2))
             self.cue()
             self.play(board.run_to(slow.flattest - 3, 3.4, speeding=5))
         with self.beat("limits.creeps", times=about(dilemma.shrinkage)):
-            self.play(board.fade_out("plot.valley", "plot.strip"), board.move_aside())
+            self.play(board.fade_out("plot.names", "count"), board.move_aside())
             self.play(board.fade_in("close", "plot.spot"))
             self.play(board.run_to(slow.flattest + 3, 4.8))
         with self.beat("limits.waits", steps=slow.arrival, near=NEAR):
-            self.play(board.fade_out("close", "plot.spot", "count"))
+            self.play(board.fade_out("close", "plot.spot"))
             self.play(board.fade_in("bars", "plot.strip"), board.add_bar(SLOW))
             self.play(board.run_to(slow.leaves, 2.2))
             self.play(board.run_to(slow.arrival, 2.6))
@@ -60,7 +60,7 @@ class Limits(LectureScene):
             self.play(board.run_to(board.last, 1.6))
 
     def find_the_cap(self, board: LimitsBoard, dilemma: Dilemma) -> None:
-        with self.beat("limits.sharp", limit=dilemma.limit):
+        with self.beat("limits.sharp"):
             self.play(board.fade_out("plot", "bars"))
             self.play(board.fade_in("valley1", "valley2"))
             self.play(board.close_in())
@@ -69,16 +69,11 @@ class Limits(LectureScene):
             self.play(board.draw_hops(DOUBLE))
             self.cue()
             self.play(board.draw_hops(TRIPLE))
-            self.wait(0.6)
-        with self.beat("limits.bounces"):
-            self.play(board.fade_out("valley1", "law"))
-            self.play(board.back_away())
-            self.play(board.hop_on())
-            self.play(board.name_bounce())
+            self.wait(1)
 
     def try_a_large_rate(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         with self.beat("limits.short", high=RAISED):
-            self.play(board.fade_out("valley2"))
+            self.play(board.fade_out("valley1", "valley2", "law"))
             self.play(board.fade_in("whole"))
             self.play(board.fade_in("flat", "bent", "leaders"))
             self.cue()
@@ -87,34 +82,32 @@ class Limits(LectureScene):
         with self.beat("limits.thrown"):
             self.play(board.leap("bent"))
             self.wait(1.4)
-        with self.beat("limits.curved"):
+        with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
             self.play(board.fade_out("flat", "bent", "whole", "leaders"))
             board.hide("plot.run")
             self.play(board.stack())
-            self.play(board.trace_curvature())
-            self.wait(0.6)
-        with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
-            self.play(board.fade_out("bends"))
-            self.play(board.fade_in("rates"))
             self.cue()
-            self.play(board.to(2.4, raised=RAISED))
+            self.play(board.to(2.8, raised=RAISED))
+            self.wait(0.8)
 
     def race(self, board: LimitsBoard, dilemma: Dilemma) -> None:
         fixed, changing = dilemma.fixed, dilemma.changing
-        with self.beat("limits.strides", gain=round(RAISED / fixed.times)):
+        with self.beat("limits.home", steps=changing.arrival, times=fixed.times):
             self.play(board.fade_out("plot", "rates"))
-            board.turn(step=0.0, shown=-1)
-            self.play(board.fade_in("lanes"))
+            board.hide("plot.valley")
+            self.play(board.line_up())
             self.cue()
-            self.play(board.run_to(STRIDES, 4.4))
-        with self.beat("limits.saved", steps=fixed.arrival, quick=changing.arrival):
-            self.play(board.fade_out("lanes"))
-            board.turn(step=0.0)
-            self.play(board.fade_in("race"))
-            self.play(board.run_to(changing.arrival, 2))
+            self.play(board.race_to(3, 1.8))
+            self.play(board.race_to(changing.leaves, 2.2))
+            self.play(board.race_to(changing.arrival, 2.4))
+            self.wait(0.8)
+        with self.beat("limits.saved", steps=fixed.arrival):
+            self.play(board.lengthen_chart())
+            self.play(board.race_to(fixed.leaves, 3.4))
             self.cue()
-            self.play(board.run_to(fixed.arrival, 3.4))
+            self.play(board.race_to(fixed.arrival, 2.4))
+            self.wait(0.8)
         with self.beat("limits.adapt"):
-            self.play(board.fade_out("race"))
-            self.play(board.sum_up())
+            self.play(board.fade_out("race", "plot.racers"))
+            self.play(board.fade_in("bars", "plot.needs"))
             self.play(board.add_racers())

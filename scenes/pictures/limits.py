@@ -11,10 +11,10 @@ import numpy as np
 
 from gd_core import Trace, descend
 from gd_core.facts import features, first_step_staying
-from gd_core.frames import Runner, Style, graph
-from gd_core.frames.shapes import Area, Arrow, Dot, Dots, Line, Shape, Text, between, ramp
+from gd_core.frames import LANDED, Runner, Style, graph
+from gd_core.frames.shapes import Area, Arrow, Dot, Dots, Line, Shape, Tangent, Text, between, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase
-from gd_core.geometry import Array, Box, Point, Viewport, Window, point
+from gd_core.geometry import Array, Box, Viewport, Window, point
 from gd_video import CurveBoard
 from gd_video.picture import (
     BACK,
@@ -22,6 +22,7 @@ from gd_video.picture import (
     NOTES,
     Move,
     Reading,
+    about,
     band,
     gauge,
     grow,
@@ -33,13 +34,11 @@ SLOW, DOUBLE, TRIPLE = range(3)
 NEAR, RAISED = 0.1, 20.0
 #: How far the shaded plateau reaches to each side of 0.
 STRIP = 2
-#: How many steps each rate takes across the flattest spot.
-STRIDES = 10
 # For how many steps a settled ball is watched, and the unit of the loss axis.
 _WATCHED, _MILLION = 100, 1e6
 _MIDDLE, _LEFT, _SIDE = Box(400, 210, 1520, 860), Box(170, 210, 900, 860), Box(1040, 210, 1820, 810)
-_CLOSE, _ABOVE = Box(1060, 260, 1820, 700), Box(330, 200, 1590, 500)
-_BELOW, _CHART = Box(330, 620, 1590, 920), Box(240, 210, 1760, 860)
+_CLOSE, _ABOVE = Box(1060, 260, 1820, 780), Box(330, 200, 1590, 540)
+_BELOW, _CHART = Box(330, 660, 1590, 910), Box(1090, 210, 1800, 860)
 _PAIR = Box(130, 260, 900, 770), Box(1020, 260, 1790, 770)
 _TWINS, _WHOLE = (Box(110, 240, 770, 780), Box(1150, 240, 1810, 780)), Box(820, 380, 1100, 680)
 _RACERS = {"fixed": Style("ink", "diamond"), "changing": Style("ball", "circle")}
@@ -107,8 +106,7 @@ class Dilemma:
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
         if not (crawls and capped and held and halved):
             return None
-        wins = found.changing.arrival < found.fixed.arrival / 4
-        return found if wins else None
+        return found if found.changing.arrival < found.fixed.arrival / 4 else None
 
     @cached_property
     def attempts(self) -> list[Attempt]:
@@ -142,14 +140,6 @@ def _axes(window: Window, name: Phrase) -> Iterator[Shape]:
     top, corner = (window.left, window.top), (window.left, window.bottom)
     yield Line("border", (top, corner, (window.right, window.bottom)), 2, colour="muted")
     yield Text("up", name, top, 38, offset=(-30, -18), colour="muted")
-
-
-def _arrows(places: Array, share: float, width: float) -> Iterator[Shape]:
-    """Hops between these places, drawn one after another."""
-    for hop, (start, end) in enumerate(pairwise(map(point, places))):
-        if drawn := ramp((len(places) - 1) * share, hop, hop + 1):
-            yield Arrow(f"hop{hop}", start, between(start, end, drawn), width, 10, colour="ball")
-            yield Dot(f"end{hop}", end, 10 + 2 * width, colour="ball", opacity=ramp(drawn, 0.8, 1))
 
 
 def _loss_axes(window: Window, across: Maths | Phrase, ticks: Iterable[int]) -> Iterator[Shape]:
@@ -187,15 +177,12 @@ class LimitsBoard(CurveBoard):
         self.add_plot("bars", _SIDE, Window(0.45, 3.6, 0, 1.27 * self.last), hidden=True)
         self.put("bars.axes", self._bar_axes, depth=BACK)
         self.put("bars.key", self._bar_key, hidden=True)
-        self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.5 * RAISED), hidden=True)
+        self.add_plot("rates", _BELOW, replace(self.whole, bottom=0, top=1.1 * RAISED), hidden=True)
         self.put("rates.chosen", self._chosen)
         self.put("plot.needs", self._needs, depth=NOTES, hidden=True)
-        self._add_lanes()
-        last = self.dilemma.fixed.arrival
-        self.add_plot("race", _CHART, replace(self.whole, left=-0.02 * last, right=1.3 * last), hidden=True)
-        self.put(
-            "race.axes", lambda d: _loss_axes(d.race, Phrase("readout.step"), range(0, last, 250)), depth=BACK
-        )
+        self.put("plot.racers", self._racers, depth=BALL, hidden=True)
+        self.add_plot("race", _CHART, self._chart_for("changing"), hidden=True)
+        self.put("race.axes", self._race_axes, depth=BACK)
         for name in self.racers:
             self.put(f"race.{name}", partial(self._progress, name))
 
@@ -205,17 +192,20 @@ class LimitsBoard(CurveBoard):
     def _strip(self, d: Reading) -> Iterator[Shape]:
         yield band(d.plot, -STRIP, STRIP, "muted", 0.3)
         words = Phrase("limits.label_plateau")
-        yield Text("name", words, (STRIP, d.plot.top), 42, offset=(14, 52))
+        yield Text("name", words, (STRIP, d.plot.top), 42, offset=(14, 48))
 
     def _count(self, d: Reading) -> Iterator[Shape]:
         rate = Phrase("limits.first", lr=self.run.lr)
-        yield Text("rate", rate, (d.plot_box.left + 260, 192), colour="ball")
-        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.left + 770, 192))
+        yield Text("rate", rate, (d.plot_box.left + 380, 192), colour="ball")
+        yield from gauge("step", Phrase("readout.step"), Numeral(d.reached), (d.plot_box.left + 830, 192))
+
+    def _trail(self, xs: Array) -> Shape:
+        return Dots("visited", self._graph(np.unique(xs.round(1))), 16, colour="ball", opacity=0.75)
 
     def _ball(self, d: Reading) -> Iterator[Shape]:
         attempt = self.dilemma.attempts[d.shown]
         xs = attempt.xs[: d.reached + 1]
-        yield Dots("visited", self._graph(np.unique(xs.round(1))), 16, colour="ball", opacity=0.75)
+        yield self._trail(xs)
         if attempt.times > self.dilemma.limit and xs[-9:].min() > self.dilemma.minimum / 2:
             for start, end in pairwise(self._graph(xs[-3:])):
                 yield Arrow("hop", point(start), point(end), 6, 20, colour="ball")
@@ -244,9 +234,11 @@ class LimitsBoard(CurveBoard):
 
         return grow(self, "plot.route", route, 3, depth=-1)
 
-    def name_valley(self) -> Move:
+    def name_places(self) -> Move:
+        plateau = _label("plateau", Phrase("limits.label_plateau"), (0, 0), size=48, offset=(0, 62))
         low = self.dilemma.minimum, -self.drop
-        return self.reveal("plot.valley", _label("valley", Phrase("limits.valley"), low, offset=(0, 52)))
+        valley = _label("valley", Phrase("limits.valley"), low, size=48, offset=(0, 52))
+        return self.reveal("plot.names", (plateau, valley), depth=NOTES)
 
     def move_aside(self) -> Move:
         return self.to(1.2, plot_box=_LEFT)
@@ -264,32 +256,28 @@ class LimitsBoard(CurveBoard):
         window = Window(-4 * unit, 4 * unit, 2 * bottom - top, 2 * top - bottom)
         self.add_plot("close", _CLOSE, window, hidden=True)
         self.put("close.ground", self._framed(window), depth=BACK)
-        above, words = (window.centre[0], window.top), Phrase("limits.magnified")
-        self.put("close.name", _label("name", words, above, size=40, offset=(0, 44), colour="muted"))
+        above, below = ((window.centre[0], y) for y in (window.top, window.bottom))
+        names = (
+            _label("name", Phrase("limits.spot"), above, size=46, offset=(0, -40)),
+            _label("slope", self._slant(0), above, size=46, offset=(0, 110), colour="slope"),
+            _label("dots", Phrase("limits.dots"), below, offset=(0, -70), colour="ball"),
+            _label("note", Phrase("limits.magnified"), below, size=38, offset=(0, 44), colour="muted"),
+        )
+        self.put("close.names", names)
 
         def close(d: Reading) -> Iterator[Shape]:
-            below = d.close.centre[0], d.close.bottom
-            yield _label("dots", Phrase("limits.dots"), below, offset=(0, -46), colour="ball")
-            yield from self._table("here", 0.0, below, (0, 52))
             yield Dots("visited", self._graph(slow.xs[slow.flattest - 4 : d.reached + 1]), 20, colour="ball")
             yield from self._hop(slow, d)
 
         self.put("close.run", close)
-        x, y = point(self._graph(slow.xs[:1])[0])
+        start, tail = point(self._graph(slow.xs[:1])[0]), (slow.xs[0] + 7, 0.23 * self.drop)
+        steep = Phrase("limits.at_start", slope=-about(-float(self.run.gradients[0, 0])))
         marks = (
-            Dot("start", (x, y), 30, hollow=True, colour="ball"),
-            Arrow("leader", (x, -0.62 * self.drop), (x, y), 3, 24, colour="muted"),
-            *self._table("at_start", x, (x, -0.62 * self.drop), (130, 36)),
-            _label("name", Phrase("limits.spot"), (0, 0), offset=(50, -56)),
+            Arrow("leader", tail, start, 4, 12, colour="slope"),
+            _label("slope", steep, tail, align=0, offset=(12, -4), colour="slope"),
+            _label("name", Phrase("limits.spot"), (0, 0), offset=(0, 60)),
         )
         self.put("plot.spot", marks, hidden=True)
-
-    def _table(self, key: str, x: float, at: Point, offset: Point) -> Iterator[Shape]:
-        """The name of a place, its slope, and the length of a step from it at the first rate."""
-        length = Phrase("limits.length", length=abs(self.run.lr * self.objective.gradient(x)[0]))
-        rows = (Phrase(f"limits.{key}"), "ink"), (self._slant(x), "slope"), (length, "ball")
-        for row, (words, colour) in enumerate(rows):
-            yield _label(f"{key}{row}", words, at, offset=(offset[0], offset[1] + 56 * row), colour=colour)
 
     def _add_twins(self) -> None:
         """Close-ups at one scale of the flattest spot, and of the place in the valley with the same slope."""
@@ -308,7 +296,7 @@ class LimitsBoard(CurveBoard):
             Arrow("leader", point(at), (edge, at[1] + 60), 4, colour="muted")
             for at, edge in zip(places, (_TWINS[0].right, _TWINS[1].left), strict=True)
         )
-        note = _label("note", Phrase("limits.stretched"), (960, 905), size=38, colour="muted")
+        note = _label("note", Phrase("limits.alike"), (960, 900), size=38, colour="muted")
         self.put("leaders", (*leaders, note), hidden=True)
         for (name, x), box in zip(self.twins.items(), _TWINS, strict=True):
             y = f.value(x)
@@ -320,6 +308,7 @@ class LimitsBoard(CurveBoard):
                 *self._framed(window),
                 _label("name", Phrase(f"limits.{name}"), top, size=46, offset=(0, -40)),
                 _label("bend", bend, top, size=46, offset=(-100, 50), colour="rim"),
+                Tangent("tangent", (x, y), slope, 220),
                 Dot("start", (x, y), 30, hollow=True, colour="ball"),
                 _label("slope", self._slant(x), (x, y), offset=(-40, 60), colour="slope"),
             )
@@ -330,20 +319,18 @@ class LimitsBoard(CurveBoard):
         x = self.twins[twin]
         run = descend(self.objective, x, RAISED * self.run.lr, 1)
         runner, landing = Runner(run), float(run.points[1, 0])
-        stride = Phrase("limits.stride", times=RAISED, length=float(f"{landing - x:.2g}"))
+        start, turn, end = runner.place(0), runner.stride_end(0), runner.place(1)
+        stride = Phrase("limits.stride", times=RAISED)
 
         def step(d: Reading, share: float) -> Iterator[Shape]:
-            window, named, end = d.view.window, ramp(share, 0.8, 1), runner.place(1)
-            if share < 1:
-                yield from runner.slope(share, d.view, 0.5)
-            start, turn = runner.place(0), runner.stride_end(0)
-            yield Arrow("step", start, between(start, turn, ramp(share, 0.2, 0.5)), 8, colour="ball")
+            window, named = d.view.window, ramp(share, 0.8, 1)
+            yield Arrow("step", start, between(start, turn, ramp(share, 0.1, 0.5)), 8, colour="ball")
+            yield Line("hop", (turn, end), 4, dashed=True, colour="ball", opacity=ramp(share, 0.5, 0.6))
             yield from runner.ball(share, d.view)
-            yield Line("hop", (turn, end), 4, dashed=True, colour="ball", opacity=named)
             below = window.centre[0], window.bottom
             yield _label("stride", stride, below, size=46, offset=(0, 50), colour="ball")
-            words, offset = self._slant(landing), (0, 62) if twin == "flat" else (96, 62)
-            yield _label("landed", words, end, offset=offset, colour="slope", opacity=named)
+            offset = (0, 58) if twin == "flat" else (96, 62)
+            yield _label("landed", self._slant(landing), end, offset=offset, colour="slope", opacity=named)
 
         return grow(self, f"{twin}.leap", step, 3, depth=BALL)
 
@@ -353,11 +340,10 @@ class LimitsBoard(CurveBoard):
         yield _label("across", words, (d.bars.centre[0], 0), size=38, offset=(0, 96), colour="muted")
 
     def _bar_key(self, d: Reading) -> Iterator[Shape]:
-        at = d.bars.left + 0.06 * d.bars.width, 0.96 * d.bars.top
-        for key, opacity, shift in (("grey", 0.3, 0), ("dark", 1, 0.42 * d.bars.width)):
-            place, words = (at[0] + shift, at[1]), Phrase(f"limits.{key}")
-            yield Dot(key, place, 30, "square", colour="muted", opacity=opacity)
-            yield _label(f"{key} name", words, place, size=38, align=0, offset=(28, 0), colour="muted")
+        for key, opacity, share in (("grey", 0.3, 0.06), ("dark", 1, 0.48)):
+            at, words = (d.bars.left + share * d.bars.width, 0.96 * d.bars.top), Phrase(f"limits.{key}")
+            yield Dot(key, at, 30, "square", colour="muted", opacity=opacity)
+            yield _label(f"{key} name", words, at, size=38, align=0, offset=(28, 0), colour="muted")
 
     def _bar(self, attempt: Attempt, x: float, steps: int) -> Iterator[Shape]:
         half, top, never = 0.3, min(steps, 0.92 * self.last), steps > self.last - _WATCHED
@@ -369,11 +355,10 @@ class LimitsBoard(CurveBoard):
             top = self.last
             yield Area("endless", np.array([*tip, tip[0]]), colour="muted")
         count, bold = Phrase("limits.never") if never else Numeral(steps), bool(attempt.raised)
-        yield _label("count", count, (x, top), size=60 if bold else 44, offset=(0, -40))
-        name = Phrase("limits.both") if bold else Phrase("limits.times", times=attempt.times)
-        yield _label(
-            f"rate {attempt.times}", name, (x, 0), size=38 if bold else 42, offset=(0, 44), bold=bold
-        )
+        label = partial(_label, colour="ball" if bold else "ink")
+        yield label("count", count, (x, top), size=60 if bold else 44, offset=(0, -40))
+        name = Phrase("limits.changing_name") if bold else Phrase("limits.times", times=attempt.times)
+        yield label(f"rate {attempt.times}", name, (x, 0), size=38 if bold else 42, offset=(0, 44), bold=bold)
 
     def add_bar(self, index: int) -> Move:
         """The bar of an attempt, which grows as it runs. A place is left for the best fixed rate."""
@@ -406,94 +391,47 @@ class LimitsBoard(CurveBoard):
     def _add_valleys(self) -> None:
         x = self.dilemma.minimum
         rise = self.objective.value(0.945 * x) + self.drop
-        self.valley = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
+        self.valley = window = Window(0.935 * x, 1.065 * x, -self.drop - 0.06 * rise, -self.drop + rise)
         for index, box, key in zip((DOUBLE, TRIPLE), _PAIR, ("under", "over"), strict=True):
             name, times = f"valley{index}", self.dilemma.attempts[index].times
             self.add_plot(name, box, self.whole, hidden=True)
             words = Phrase(f"limits.{key}", times=times)
-            self.put(f"{name}.ground", lambda d: self._framed(d.view.window), depth=BACK)
-            self.put(f"{name}.names", partial(self._valley_names, words), hidden=True)
-
-    def _valley_names(self, words: Phrase, d: Reading) -> Iterator[Shape]:
-        window, x = d.view.window, round(self.dilemma.minimum)
-        yield _label("rate", words, (window.centre[0], window.top), size=46, offset=(0, -40), colour="ball")
-        for tick in range(x - 20, x + 20, 2):
-            if window.left < tick < window.right:
+            marks = [_label("rate", words, (x, window.top), size=46, offset=(0, -40), colour="ball")]
+            for tick in range(round(x) - 2, round(x) + 3, 2):
                 at = tick, window.bottom
-                yield _label(f"x{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted")
+                marks.append(_label(f"x{tick}", Numeral(tick), at, size=36, offset=(0, 30), colour="muted"))
+            self.put(f"{name}.ground", lambda d: self._framed(d.view.window), depth=BACK)
+            self.put(f"{name}.names", marks, hidden=True)
 
     def close_in(self) -> Move:
         return self.to(1.8, valley1=self.valley, valley2=self.valley)
 
-    def _hops(self, index: int) -> Array:
-        """Steps from beside the minimum, at the rate of this attempt."""
-        lr = self.dilemma.attempts[index].times * self.run.lr
-        return self._graph(descend(self.objective, 0.975 * self.dilemma.minimum, lr, 40).points[:, 0])
-
     def draw_hops(self, index: int) -> Move:
-        places = self._hops(index)
-        first = point(places[0])
+        """A few steps from beside the minimum, at the rate of this attempt."""
+        lr = self.dilemma.attempts[index].times * self.run.lr
+        places = self._graph(descend(self.objective, 0.975 * self.dilemma.minimum, lr, 2).points[:, 0])
 
-        def hops(d: Reading, share: float) -> Iterator[Shape]:
+        def hops(_: Reading, share: float) -> Iterator[Shape]:
+            first = point(places[0])
             yield Dot("first", first, 30, hollow=True, colour="ball")
-            words, close = Phrase("limits.start"), ramp(self.valley.width / d.view.window.width, 0.7, 1)
-            yield _label("start", words, first, size=38, offset=(-72, 24), colour="ball", opacity=close)
-            yield from _arrows(places[:3], share, 3 + 3 * close)
+            yield _label("start", Phrase("limits.start"), first, size=38, offset=(-72, 24), colour="ball")
+            for hop, (start, end) in enumerate(pairwise(map(point, places))):
+                if drawn := ramp(2 * share, hop, hop + 1):
+                    yield Arrow(f"hop{hop}", start, between(start, end, drawn), 6, 10, colour="ball")
+                    yield Dot(f"end{hop}", end, 22, colour="ball", opacity=ramp(drawn, 0.8, 1))
 
-        return grow(self, f"valley{index}.hops", hops, 2.2)
-
-    def back_away(self) -> Move:
-        (left, low), (right, high) = self._hops(TRIPLE).min(axis=0), self._hops(TRIPLE).max(axis=0)
-        window = Window(left - 4, right + 2, low - 0.1 * (high - low), high + 0.2 * (high - low))
-        return self.to(1.6, valley2=window, valley2_box=_CHART._replace(top=260))
-
-    def hop_on(self) -> Move:
-        return grow(self, "valley2.more", lambda _, share: _arrows(self._hops(TRIPLE)[2:7], share, 3), 2.8)
-
-    def name_bounce(self) -> Move:
-        left, right = sorted(map(point, self._hops(TRIPLE)[-2:]))
-        marks = (
-            Arrow("there", left, right, 10, 14, colour="ball"),
-            Arrow("back", right, left, 10, 14, colour="ball"),
-            _label(
-                "endless",
-                Phrase("limits.endless"),
-                between(left, right, 0.5),
-                offset=(90, -70),
-                colour="ball",
-            ),
-            Dots("ends", np.array([left, right]), 34, colour="ball"),
-            _label("gentle", Phrase("limits.gentler"), left, align=1, offset=(-10, 66), colour="rim"),
-        )
-        return self.reveal("valley2.bounce", marks, depth=BALL)
+        return grow(self, f"valley{index}.hops", hops, 2.4)
 
     def write_limit(self) -> Move:
         law = Phrase("limits.law", times=self.dilemma.limit)
         return self.reveal("law", _label("law", law, (960, 880), size=48, colour="rim"))
 
     def stack(self) -> Move:
-        """Bring in the curve, with room for a second graph under it."""
+        """Bring in the curve with the rate plotted under it."""
         self.turn(plot_box=_ABOVE, plot=replace(self.whole, bottom=-1.12 * self.drop))
-        return self.fade_in("plot", "plot.strip")
-
-    def trace_curvature(self) -> Move:
-        x, sharp = self.dilemma.minimum, self.dilemma.curvature
-        window = replace(self.whole, bottom=-0.45 * sharp, top=1.3 * sharp)
-        self.add_plot("bends", _BELOW, window)
-
-        def bends(_: Reading, share: float) -> Iterator[Shape]:
-            xs = np.linspace(window.left, window.left + share * window.width, 160).tolist()
-            yield from _axes(window, Phrase("limits.curvature"))
-            yield band(window, -STRIP, STRIP, "muted", 0.3)
-            yield Line("zero", ((window.left, 0), (window.right, 0)), 2, colour="muted")
-            yield _label("tick", Numeral(0), (window.left, 0), size=36, offset=(-24, 0), colour="muted")
-            yield Line("graph", np.array([(x, self.objective.hessian(x)[0, 0]) for x in xs]), 7, colour="rim")
-            for key, at, offset in (("little", (0, 0), (44, -40)), ("much", (x, sharp), (-290, -24))):
-                words, shown = Phrase(f"limits.{key}"), ramp(xs[-1], at[0], at[0] + 4)
-                yield Dot(key, at, 26, colour="rim", opacity=shown)
-                yield _label(f"{key} name", words, at, align=0, offset=offset, colour="rim", opacity=shown)
-
-        return grow(self, "bends.graph", bends, 3)
+        name = _label("name", Phrase("limits.valley"), (self.dilemma.minimum, -self.drop), offset=(0, -64))
+        self.put("plot.valley", name)
+        return self.fade_in("plot", "plot.strip", "rates")
 
     def _chosen(self, d: Reading) -> Iterator[Shape]:
         window, low = d.rates, self.dilemma.changing.times
@@ -503,41 +441,43 @@ class LimitsBoard(CurveBoard):
         yield Area("under", np.vstack([points, points[:1]]), colour="ball", opacity=0.25)
         yield Line("rate", points[1:-1], 7, colour="ball")
         name = partial(_label, size=46, colour="ball")
-        yield name("low", Phrase("limits.times", times=low), (window.left / 2, low), offset=(0, -40))
-        words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 4 * low, 6 * low)
+        small = Phrase("limits.capped", times=low)
+        yield name("low", small, (window.right, low), align=1, offset=(0, -44))
+        yield name("before", Phrase("limits.times", times=low), (window.left / 2, low), offset=(0, -44))
+        words, shown = Phrase("limits.large", times=round(d.raised)), ramp(d.raised, 5 * low, 7 * low)
         yield name("high", words, (STRIP, d.raised), align=0, offset=(18, 44), opacity=shown)
 
-    def _add_lanes(self) -> None:
-        """Both rates take the same number of steps across the flattest spot, seen from above."""
-        reach = -STRIDES / 2 * RAISED * self.run.lr * self.objective.gradient(0.0)[0]
-        window = Window(-1.1 * reach, 1.1 * reach, 0, 1)
-        self.add_plot("lanes", _CHART, window, hidden=True)
-        runs = [descend(self.objective, -reach, each.rate(0), STRIDES) for each in self.racers.values()]
+    def line_up(self) -> Move:
+        self.turn(step=0.0, shown=-1, plot_box=_LEFT, plot=self.whole)
+        self.turn(bars=replace(self.dials["bars"], right=6.0))
+        return self.fade_in("plot", "plot.racers", "race")
 
-        def lanes(d: Reading) -> Iterator[Shape]:
-            yield _label("name", Phrase("limits.lanes"), (0, 1), size=46)
-            for (name, style), run, y in zip(_RACERS.items(), runs, (0.62, 0.24), strict=True):
-                places = np.column_stack([run.points[: d.reached + 1, 0], np.full(d.reached + 1, y)])
-                yield Area(
-                    "lane",
-                    replace(window, bottom=y - 0.08, top=y + 0.08).outline(),
-                    colour="muted",
-                    opacity=0.15,
-                )
-                yield Dots(f"{name} steps", places, 13 if name == "fixed" else 20, colour=style.colour)
-                yield Dot(name, point(places[-1]), 36, style.marker, colour=style.colour)
-                words = Phrase(f"limits.{name}", times=round(run.lr / self.run.lr, 1))
-                yield _label(
-                    f"{name} rate", words, (-reach, y), size=46, align=0, offset=(0, -92), colour=style.colour
-                )
-            for x in (-reach, 0, reach):
-                yield _label(f"x{x}", Maths("x = {x}", x=round(x, 6)), (x, 0.08), size=36, colour="muted")
+    def _chart_for(self, name: str) -> Window:
+        last = self.racers[name].arrival
+        return replace(self.whole, left=-0.02 * last, right=1.45 * last)
 
-        self.put("lanes.runs", lanes)
+    def _race_axes(self, d: Reading) -> Iterator[Shape]:
+        right = int(d.race.right)
+        return _loss_axes(d.race, Phrase("readout.step"), range(0, right, 100 if right < 600 else 500))
 
-    def sum_up(self) -> Move:
-        self.turn(plot_box=_LEFT, plot=self.whole, bars=replace(self.dials["bars"], right=6.0))
-        return self.fade_in("plot", "plot.needs", "bars")
+    def lengthen_chart(self) -> Move:
+        return self.to(1.2, race=self._chart_for("fixed"))
+
+    def race_to(self, step: int, seconds: float) -> Move:
+        return take_steps(self, step, seconds, box=_CHART)
+
+    def _racers(self, d: Reading) -> Iterator[Shape]:
+        yield self._trail(self.dilemma.changing.xs[: d.reached + 1])
+        for row, (name, attempt) in enumerate(self.racers.items()):
+            style, x = _RACERS[name], float(attempt.xs[int(d.step)])
+            runner = Runner(descend(self.objective, x, attempt.rate(x), 1), style=style)
+            yield from runner.slope(d.step % 1, d.view, 0.4)
+            # The first is larger, so that it shows behind the second.
+            at = runner.place(1) if d.step % 1 >= LANDED else runner.place(0)
+            yield Dot(name, at, 36 if row else 48, style.marker, colour=style.colour)
+            words = Phrase(f"limits.{name}", times=round(attempt.rate(x) / self.run.lr, 1))
+            at, offset = (14, d.plot.top), (50, 96 + 54 * row)
+            yield _label(f"rate{row}", words, at, align=0, offset=offset, colour=style.colour, fit=320)
 
     def _progress(self, name: str, d: Reading) -> Iterator[Shape]:
         """A racer's loss at each step so far, and its count once it has settled."""
@@ -548,15 +488,12 @@ class LimitsBoard(CurveBoard):
             yield Line("path", points, 7, colour=colour)
         yield Dot("now", point(points[-1]), 30, marker, colour=colour)
         if steps == attempt.arrival:
-            who, at = (
-                Phrase("limits.both") if attempt.raised else Phrase("limits.fixed", times=attempt.times),
-                (steps, -self.drop),
-            )
-            beside = partial(_label, at=at, size=46, align=0, colour=colour, fit=290)
-            yield beside("name", who, offset=(28, -56))
+            beside = partial(_label, at=(steps, -self.drop), align=0, colour=colour, fit=190)
+            yield beside("name", Phrase(f"limits.{name}_name"), offset=(28, -50))
             yield beside("count", Phrase("limits.settled", steps=steps), offset=(28, 0))
-        if name == "fixed" and steps > attempt.leaves / 2:
-            yield _label("level", Phrase("limits.grey"), (attempt.leaves / 2, 0), offset=(0, -40))
+        if shown := (name == "fixed") * ramp(steps, 0.4 * attempt.leaves, 0.6 * attempt.leaves):
+            at = 0.55 * attempt.leaves, 0
+            yield _label("level", Phrase("limits.grey"), at, offset=(0, -48), opacity=shown)
 
     def _needs(self, _: Reading) -> Iterator[Shape]:
         need, low = partial(_label, size=44, colour="ball"), (self.dilemma.minimum, -self.drop)

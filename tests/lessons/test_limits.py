@@ -31,10 +31,11 @@ def test_the_numbers_that_are_said():
     said, slope = {key: end.values for key, end in beat_ends("limits").items()}, LOSS.deriv()
     assert said["creeps"]["times"] == approx(slope(-12) / slope(0), rel=0.01)
     assert said["waits"] == {"steps": arrival(path(1e-4)), "near": 0.1}
-    assert said["sharp"] == approx({"limit": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
-    low, high, fixed = said["local"]["low"], said["local"]["high"], 2.4
-    assert said["saved"]["quick"] == arrival(path(1e-4 * low, raised=1e-4 * high))
-    assert said["saved"]["steps"] == arrival(path(1e-4 * fixed))
+    law = dict(shown("sharp", "law/law").content.values)
+    assert law == approx({"times": 2 / LOSS.deriv(2)(MINIMUM) / 1e-4})
+    low, high, fixed = said["local"]["low"], said["local"]["high"], said["home"]["times"]
+    assert said["home"]["steps"] == arrival(path(1e-4 * low, raised=1e-4 * high))
+    assert said["saved"] == {"steps": arrival(path(1e-4 * fixed))}
 
 
 @pytest.mark.parametrize(("twin", "landed", "curvature"), [("flat", -1, 0), ("bent", 15, 8100)])
@@ -46,33 +47,25 @@ def test_one_step_from_one_slope_keeps_it_on_the_plateau_and_flips_it_in_the_val
         ("ground/slope", {"slope": -1}),
         ("ground/bend", {"curvature": curvature}),
         ("leap/landed", {"slope": landed}),
-        ("leap/stride", {"times": 20, "length": 0.002}),
+        ("leap/stride", {"times": 20}),
     ):
         assert dict(shown("thrown", f"{twin}.{name}").content.values) == approx(said, rel=1e-3)
 
 
-def test_the_curvature_is_low_all_over_the_strip():
-    xs, curvatures = shown("curved", "bends.graph/graph").points.T
-    assert curvatures == approx(LOSS.deriv(2)(xs))
-    assert abs(curvatures[abs(xs) < 2]).max() < LOSS.deriv(2)(MINIMUM) / 10
+def test_the_large_rate_is_under_the_limit_all_over_the_strip():
+    limit = 2 / abs(LOSS.deriv(2)(np.linspace(-2, 2, 41))).max() / 1e-4
+    assert shown("local", "rates.chosen/rate").points[:, 1].max() == 20 < limit
 
 
-def test_the_lanes_show_real_steps():
-    fixed, changing = (
-        shown("strides", f"lanes.runs/{name} steps").points[:, 0] for name in ("fixed", "changing")
-    )
-    assert fixed == approx(path(2.4e-4, -0.01)[:11])
-    assert changing == approx(path(2e-4, -0.01, raised=2e-3)[:11])
-    assert round(np.ptp(changing) / np.ptp(fixed)) == beat_ends("limits")["strides"].values["gain"]
-
-
-def test_the_tripled_rate_is_held_by_the_gentler_curve_on_the_left():
-    left, right = np.sort(path(3e-4)[-2:])
-    assert shown("bounces", "valley2.bounce/ends").points[:, 0] == approx([left, right], abs=0.05)
-    assert LOSS.deriv(2)(left) < 2 / 3e-4 < LOSS.deriv(2)(MINIMUM) < LOSS.deriv(2)(right)
+def test_the_two_steps_are_drawn_level_and_equally_long():
+    for twin in ("flat", "bent"):
+        arrow = shown("thrown", f"{twin}.leap/step")
+        assert np.subtract(arrow.end, arrow.start) == approx((0.002, 0), abs=1e-5)
 
 
 def test_the_race_is_won_in_the_strip():
+    assert abs(shown("home", "plot.racers/fixed").at[0]) < 2
+    assert shown("home", "plot.racers/changing").at[0] == approx(MINIMUM, abs=0.1)
     steps, inside = [], []
     for lane, xs in (("fixed", path(2.4e-4)), ("changing", path(2e-4, raised=2e-3))):
         assert shown("saved", f"race.{lane}/path").points[:, 1] == approx(
@@ -86,9 +79,9 @@ def test_the_race_is_won_in_the_strip():
 
 def test_the_close_up_shows_real_steps_on_a_plateau_that_is_never_level():
     xs = shown("creeps", "close.run/visited").points[:, 0]
-    for key, slope in zip(("close.run/here", "plot.spot/at_start"), LOSS.deriv()([0, -12]), strict=True):
-        said = dict(pair for row in (1, 2) for pair in shown("creeps", f"{key}{row}").content.values)
-        assert said == approx({"slope": slope, "length": -1e-4 * slope}, rel=0.01)
+    for layer, x in (("close.names", 0), ("plot.spot", -12)):
+        said = dict(shown("creeps", f"{layer}/slope").content.values)
+        assert said == approx({"slope": LOSS.deriv()(x)}, rel=0.01)
     assert np.diff(xs) == approx(1e-4, rel=1e-3)
     assert LOSS.deriv()(np.linspace(-12, 44, 561)).max() == approx(-1)
 
