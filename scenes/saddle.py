@@ -53,7 +53,7 @@ class Saddle(LectureScene):
                 self.play(board.fade_in(f"part{axis}.curvature"))
                 self.wait(READING)
         with self.beat("saddle.named"):
-            self.play(board.to(2.4, azimuth=12.0, elevation=28.0), board.fade_in("plot.slice0"))
+            self.play(board.to(2.4, azimuth=30.0, elevation=36.0), board.fade_in("plot.slice0"))
             self.play(board.name_saddle())
         with self.beat("saddle.passes"):
             self.play(board.fade_out("part0", "part1", "plot.name", "plot.slice0", "plot.slice1"))
@@ -70,7 +70,7 @@ class Saddle(LectureScene):
             self.play(board.fade_out("plot", "losses"))
             board.enlarge_parts()
             self.play(board.fade_in("part0", "part1", "count"))
-            self.play(board.run_to(3, 2.4), board.fade_in("part0.factor", "rule"))
+            self.play(board.run_to(3, 2.4), board.fade_in("part0.factor"))
             self.cue()
             self.play(board.run_to(parting.nearest, 2.4, speeding=2))
         with self.beat(
@@ -81,7 +81,7 @@ class Saddle(LectureScene):
             self.play(board.run_to(last - 3, 2.6, speeding=0.6))
             self.play(board.run_to(last, 1.8))
         with self.beat("saddle.all_along"):
-            self.play(board.fade_out("part0", "part1", "rule"))
+            self.play(board.fade_out("part0", "part1"))
             board.turn(step=0.0)
             board.settle([board.place_chart("top")])
             self.play(board.fade_in("losses", "sizes"))
@@ -101,7 +101,7 @@ class Saddle(LectureScene):
             self.play(board.fade_in("losses.trapped"))
         with self.beat("saddle.crowd", count=len(board.crowd)):
             self.play(board.fade_out(*board.ball_layers, "losses.run", "losses.trapped", "plot.lower"))
-            self.play(board.fade_in("plot.crowd", "losses.crowd"), board.chart_steps(board.crowd_steps + 2))
+            self.play(board.fade_in("plot.crowd", "losses.crowd"))
             self.cue()
             self.play(board.let_crowd_go())
 
@@ -110,12 +110,12 @@ class Saddle(LectureScene):
         with self.beat("saddle.gentler", times=hill / soft, factor=round(1 - gentle.lr * soft, 12)):
             self.play(board.fade_out("plot", "losses"))
             board.turn(step=0.0, runs=(gentle,))
-            self.play(board.fade_in("part0", "part1", "count", "rule"))
+            self.play(board.fade_in("part0", "part1", "count"))
             self.play(board.to(2.4, hill=soft))
             self.cue()
             self.play(board.run_to(30, 3.6, speeding=2))
         with self.beat("saddle.waits", count=len(board.crowd)):
-            self.play(board.fade_out("part0", "part1", "count", "rule"))
+            self.play(board.fade_out("part0", "part1", "count"))
             self.play(board.show_gentle_saddle())
             self.play(board.chart_steps(1.2 * gentle.steps))
             self.cue()

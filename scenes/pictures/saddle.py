@@ -37,12 +37,12 @@ _CHARTS = {
     "top": Box(186, 200, 1790, 350),
 }
 _SMALL = Box(1260, 200, 1790, 460), Box(1260, 602, 1790, 862)
-_LARGE = Box(186, 220, 880, 730), Box(1096, 220, 1790, 730)
+_LARGE = Box(186, 220, 880, 770), Box(1096, 220, 1790, 770)
 _COLOURS = STEEP, "run4"
 # A run pauses while its loss is this near the saddle point's.
 _FLAT = 0.1
-# How far the gentle surface reaches along y, so that it is seen to bend down.
-_LONG = 7
+# How far the gentle surface reaches along y, so that it is seen to bend down. Its scale is that of x.
+_LONG = 3.6
 _label = partial(Text, size=40, align=0.5, middle=True, halo=True)
 
 
@@ -127,7 +127,6 @@ class SaddleBoard(SurfaceBoard):
         self._add_strides()
         self.put("function", self._function, hidden=True)
         self.put("count", lambda d: gauge("step", Phrase("readout.step"), Numeral(d.reached), (900, 98)))
-        self.put("rule", _label("rule", Phrase("saddle.rule"), (960, 906), size=44), hidden=True)
         self.ball_layers = ["plot.trail0", "plot.ball0", "count"]
         self.hide(
             "plot", "plot.shadow0", "plot.stride0", "plot.floor", "plot.axes", "plot.levels", "plot.minimum"
@@ -140,7 +139,7 @@ class SaddleBoard(SurfaceBoard):
         self.put_surface()
         window = self.stages[0].window
         land, long = self._land(window), replace(window, bottom=-_LONG, top=_LONG)
-        lands = land, type(land)([self.parting.gentle], long, (_MAP.width, 1.3 * _MAP.height))
+        lands = land, type(land)([self.parting.gentle], long, (_MAP.width, _LONG / self.reach * _MAP.height))
         self._land = lru_cache(maxsize=2)(lambda shown: lands[shown.top == _LONG])
         for each in lands:
             # The mesh would compete with the slices.
@@ -153,6 +152,9 @@ class SaddleBoard(SurfaceBoard):
             angles = between((azimuth, elevation), (0, math.pi / 2), raised)
             centre, relief = between((600, 672), _MAP.centre, raised), 1 - ease(d.flat, 0, 0.6)
             size = 0.86 - 0.008 * (d.elevation - 30)
+            if d.gentle:
+                # The longer sheet must fit the same room, with its near wall low enough to see over.
+                size, relief, centre = 0.88 * size, 0.65 * relief, (600, 622)
             camera = Camera(*angles, size + (1 - size) * raised, centre, relief)
             return Sight(lands[d.gentle], camera, Viewport(d.plot_box, d.plot), d.flat)
 
@@ -182,13 +184,9 @@ class SaddleBoard(SurfaceBoard):
 
         def shapes(d: Reading) -> Iterator[Shape]:
             at = self.spot((0, 0), d)
-            tail = point(
-                d.view.to_data(d.view.to_page(at) + np.array((40, 190) if d.gentle else (-20, -200)))
-            )
+            tail = point(d.view.to_data(d.view.to_page(at) + np.array((60, -250 if d.gentle else -200))))
             yield Arrow("arrow", tail, at, 4, 24, colour=colour)
-            yield _label(
-                "name", words, tail, size=44, offset=(0, 30) if d.gentle else (70, -34), colour=colour
-            )
+            yield _label("name", words, tail, size=44, align=0, offset=(-30, -34), colour=colour)
 
         return self.reveal("plot.name", shapes, depth=NOTES)
 
@@ -219,7 +217,7 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.one", partial(self._paths, [self.parting.gentle]), depth=BALL, hidden=True)
         self.hide("plot.crowd", "plot.line", "plot.axes", "plot.floor")
         self.turn(plot=replace(self.dials["plot"], bottom=-_LONG, top=_LONG))
-        self.turn(step=0.0, gentle=True, flat=0.0, azimuth=97.0, elevation=44.0, plot_box=self.surface_box)
+        self.turn(step=0.0, gentle=True, flat=0.0, azimuth=24.0, elevation=36.0, plot_box=self.surface_box)
         return self.fade_in("plot", "losses")
 
     def _paths(self, runs: Sequence[Trace], d: Reading) -> Iterator[Shape]:
@@ -236,17 +234,17 @@ class SaddleBoard(SurfaceBoard):
         return self.to(1.2, losses=replace(self.dials["losses"], left=-0.02 * steps, right=steps))
 
     def _add_strides(self) -> None:
-        """The length of each step of y on the gentle hill, until its pause ends."""
+        """The length of each step on the gentle hill, until its pause ends. The first are off the chart."""
         gentle, last = self.parting.gentle, int(pause(self.parting.gentle)[-1])
-        points = np.column_stack([np.arange(last + 1), abs(np.diff(gentle.points[: last + 2, 1]))])
+        points = np.column_stack([np.arange(last + 1), gentle.lr * np.hypot(*gentle.gradients[: last + 1].T)])
         self.watched = 1.2 * last
-        window = Window(-0.02 * self.watched, self.watched, 0, 1.2 * points[-1, 1])
+        window = Window(-0.02 * self.watched, self.watched, 0, 1.45 * points[-1, 1])
         axes = Axes("axes", Phrase("readout.step"), Phrase("saddle.stride_axis"), grid=False, counts=True)
         self.add_plot("strides", _CHARTS["side"]._replace(top=590), window, axes, hidden=True)
-        self.put("strides.line", lambda d: [Line("line", points[: d.reached + 1], 8, colour=_COLOURS[1])])
-        grows = _label("name", Phrase("saddle.growing"), point(points[last // 2]), offset=(-30, -70))
+        self.put("strides.line", lambda d: [Line("line", points[: d.reached + 1], 8, colour="ball")])
+        grows = _label("name", Phrase("saddle.growing"), point(points[last]), offset=(-90, -50))
         flat = _label("name", Phrase("saddle.stays_flat"), (last / 2, gentle.losses[last]), offset=(0, -44))
-        self.put("strides.name", replace(grows, colour=_COLOURS[1]), hidden=True)
+        self.put("strides.name", replace(grows, colour="ball"), hidden=True)
         self.put("losses.flat", replace(flat, colour="ball"), hidden=True)
 
     def _function(self, d: Reading) -> Iterator[Shape]:
@@ -290,16 +288,8 @@ class SaddleBoard(SurfaceBoard):
                 yield Line("was", points, 3, dashed=True, faint=True, colour="muted")
                 at = point(points[55])
                 shown = 1 - ramp(d[dial] / first, 0.3, 0.6)
-                yield Text(
-                    "name",
-                    Phrase("saddle.first_hill"),
-                    at,
-                    38,
-                    1,
-                    offset=(-16, 30),
-                    colour="muted",
-                    opacity=shown,
-                )
+                words = Phrase("saddle.first_hill")
+                yield Text("name", words, at, 38, 1, offset=(-16, 30), colour="muted", opacity=shown)
 
         def ball(d: Reading) -> Iterator[Shape]:
             start = float(d.runs[0].points[0, axis])
@@ -345,14 +335,15 @@ class SaddleBoard(SurfaceBoard):
             # Beneath this line, a parameter's part of the loss is less than the height of a pause.
             small = math.log10(2 * _FLAT / self.parting.curvatures[0]) / 2
             yield Line("small", ((logs.left, small), (logs.right, small)), 3.5, dashed=True)
-            at = logs.right, small
-            yield Text(
-                "rule", Phrase("saddle.too_small", size=round(10**small, 1)), at, 38, 1, offset=(0, 52)
-            )
+            yield Text("rule", Phrase("saddle.too_small"), (logs.right, small), 38, 1, offset=(0, 52))
+            if d.reached > (middle := pause(run).mean()):
+                yield _label(
+                    "both", Phrase("saddle.both_small"), (middle, logs.bottom), offset=(0, -50), halo=False
+                )
             for axis, (key, shift) in enumerate((("shrinks", -16), ("grows", 52))):
                 points, colour = np.column_stack([np.arange(len(sizes)), sizes[:, axis]]), _COLOURS[axis]
                 yield Line(f"line{axis}", points[: d.reached + 1], 7, colour=colour)
-                words, at = Phrase(f"saddle.{key}"), point(points[0])
+                words, at = Phrase(f"saddle.{key}", factor=self.parting.factors[axis]), point(points[0])
                 yield Text(key, words, at, 38, offset=(0, shift), colour=colour)
 
         name = Text("name", Phrase("saddle.pause"), (pause(run).mean(), window.top), 42, 0.5, offset=(0, 44))

@@ -44,10 +44,18 @@ def test_the_random_starts_slow_down_on_the_gentle_hill_and_are_typical():
     assert losses == approx(6 + (starts[-1, 0] * 0.8**t) ** 2 - 0.1 * (starts[-1, 1] * 1.02**t) ** 2)
 
 
-def test_the_steps_of_y_grow_all_through_the_pause():
+def test_the_steps_shrink_and_then_grow_during_the_pause():
     t, lengths = beat_ends("saddle")["closing"].shapes["strides.line/line"].points.T
-    assert lengths == approx(0.02 * 0.25 * 1.02**t)
+    assert lengths == approx(np.hypot(0.2 * 2 * 0.8**t, 0.02 * 0.25 * 1.02**t))
+    assert lengths.argmin() in paused(0.1, 0.1, 0.25)
+    assert lengths[-1] > 2 * lengths.min()
     assert t[-1] == paused(0.1, 0.1, 0.25)[-1]
+
+
+@pytest.mark.parametrize("lr", [0.02, 0.1, 0.5, 0.9])
+def test_the_steps_never_grow_in_a_tilted_bowl_at_a_stable_rate(lr):
+    run = descend("0.5x^2 + 0.5y^2 + 0.95x y", start=(-2, -0.25), lr=lr, steps=100)
+    assert (np.diff(np.hypot(*run.gradients.T)) < 0).all()
 
 
 def test_the_whole_run_is_seen_to_leave_along_y():
