@@ -47,27 +47,28 @@ class Plateau(LectureScene):
             self.play(board.trace_slope(3.6))
             self.cue()
             self.play(board.fade_out("plot.probe", "slopes.probe"), *board.name_stationary_points())
+            self.wait(1)
         with self.beat("plateau.inflection"):
             self.play(board.fade_out("plot.stationary"))
             self.play(*board.pass_through(1))
             self.cue()
             self.play(*board.pass_through(0))
+            self.play(board.name_ways())
             self.wait(1)
 
     def wait_longer(self, board: PlateauBoard, crossing: Crossing) -> None:
-        with self.beat("plateau.more"):
-            self.play(board.fade_out("slopes", "links", "plot.points", "plot.kind0", "plot.kind1"))
+        with self.beat("plateau.more", flat=0):
+            self.play(board.fade_out("slopes", "links", "plot.points", *board.showing("plot.kind")))
             self.play(board.make_room(for_slopes=False), board.widen(board.approach))
             self.play(board.restart(SLOW), board.fade_in("plot.zero"))
             self.cue()
             self.play(board.measure(0))
         with self.beat("plateau.quarter"):
+            self.cue()
             self.play(board.measure(1))
             self.cue()
             self.play(board.measure(2))
             self.wait(1)
-        with self.beat("plateau.parabola"):
-            self.play(board.to(0.5, worded=0.0), board.compare_with_parabola())
         with self.beat("plateau.never", steps=crossing.slow.steps, flat=0):
             self.play(board.fade_out(*board.showing("plot.ruler")))
             self.play(board.fade_in("close"), board.run_to(400, 1.6, speeding=3))
@@ -92,17 +93,18 @@ class Plateau(LectureScene):
             self.play(board.run_to(1, 1.6))
             self.cue()
             self.play(board.run_to(crossing.fast.steps, 2.6))
-        with self.beat("plateau.nearer"):
+        with self.beat("plateau.nearer", flat=0):
             self.play(board.fade_out("plot.run", "plot.ruler0", "count"))
             self.play(board.restart(NEARER), board.fade_in("plot.ruler0"))
             self.play(board.run_to(1, 1.4))
             self.cue()
-            self.play(board.show_close_up_above(), board.run_to(crossing.nearer.steps, 2.4, speeding=3))
+            self.play(board.run_to(crossing.nearer.steps, 2.4, speeding=3))
+            self.play(board.note_stop())
 
     def compare(self, board: PlateauBoard, crossing: Crossing) -> None:
         """Run on two losses that differ only where the ball has not been."""
         with self.beat("plateau.puzzle"):
-            self.play(board.fade_out("plot", "close", "count"))
+            self.play(board.fade_out("plot", "count", "stopped"))
             self.title("title.plateau", Phrase("plateau.two_hidden", lr=crossing.slow.lr))
             board.turn(step=0.0, shown=SLOW, lifted=0.0)
             self.play(board.fade_in("bowl", "shelf"))
@@ -110,6 +112,7 @@ class Plateau(LectureScene):
             self.play(board.run_to(crossing.stop, 4.4, speeding=5))
         with self.answer("plateau.twins"):
             self.title("title.plateau", Phrase("plateau.two_losses"))
+            self.play(board.fade_out("bowl.slope", "shelf.slope"))
             self.play(board.to(2.4, lifted=1.0, bowl=board.whole, shelf=board.whole))
             self.play(*board.name_twins())
             self.cue()

@@ -113,7 +113,7 @@ class PlateauBoard(CurveBoard):
         super().__init__(runs, window=first, box=_WIDE, readouts=False)
 
     def compose(self) -> None:
-        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, tilt=0.0, rate=self.run.lr, worded=1.0)
+        self.add_dials(shown=SLOW, lifted=0.0, probe=self.start, tilt=0.0, rate=self.run.lr)
         self.put("plot.axes", _AXES, depth=BACK)
         self.put("plot.curve", partial(self._curve, mirrored=False))
         self.put("plot.run", self._ball, depth=BALL)
@@ -125,7 +125,7 @@ class PlateauBoard(CurveBoard):
         self.put("losses.lines", self._losses)
         self.put("count", self._count)
         self._add_slopes()
-        self.add_plot("close", Box(240, 610, 1200, 790), Window(-0.085, 0.02, -1, 2), hidden=True)
+        self.add_plot("close", Box(240, 620, 1200, 820), Window(-0.085, 0.02, -1, 2), hidden=True)
         self.put("close.run", self._close_up)
         for name, box in _TWINS.items():
             self.add_plot(name, box, self.view.window, _AXES, hidden=True)
@@ -138,25 +138,22 @@ class PlateauBoard(CurveBoard):
         return self.objective.gradient(x)[0]
 
     def _tilt(self, _: Reading) -> Iterator[Shape]:
-        for row, (key, colour) in enumerate((("added", "curve"), ("at_zero", "slope"))):
-            words = Phrase(f"plateau.{key}", tilt=TILT)
-            yield _label(key, words, (0, 0), size=42, align=0, offset=(-40, 56 * row - 130), colour=colour)
+        words = Phrase("plateau.at_zero", tilt=TILT, flat=0)
+        yield _label("slope", words, (0, 0), size=42, align=0, offset=(-40, -64), colour="slope")
 
     def _close_up(self, d: Reading) -> Iterator[Shape]:
         """The last stretch before 0, where the ball would hide the gap."""
         window, xs = d.close, self.runs[d.shown].points[: d.reached + 1, 0]
-        every = _EVERY if d.shown == SLOW else 5
         yield Line("border", window.outline(), 3, colour="muted")
         yield Line("curve", ((window.left, 0), (window.right, 0)), 4, colour="curve")
         yield Line("zero", ((0, window.bottom), (0, window.top)), 3, dashed=True)
-        words = Phrase("plateau.dots", steps=every)
+        words = Phrase("plateau.dots", steps=_EVERY)
         yield _label(
             "name", words, (window.left, 1.2), size=40, align=0, offset=(16, 0), fit=0.74 * d.close_box.width
         )
-        for x in (-0.05, 0):
-            yield _label(f"x{x}", Numeral(x), (x, window.bottom), size=34, offset=(0, 26), colour="muted")
+        yield _label("place", Maths("x = 0"), (0, 1.2), size=40, align=0, offset=(16, 0))
         if xs[-1] > window.left:
-            dots = xs[::every]
+            dots = xs[::_EVERY]
             yield Dots("visited", np.column_stack([dots, 0 * dots]), 16, colour="ball")
             yield Dot("ball", (xs[-1], 0), 36, colour="ball")
 
@@ -172,7 +169,7 @@ class PlateauBoard(CurveBoard):
         if d.reached >= (stop := self.crossing.tilted_stop):
             yield Arrow("stop", (stop, 0.36 * d.losses.top), (stop, 0), 5, 6)
             words = Phrase("plateau.rule_stops")
-            yield _label("rule", words, (stop, 0.45 * d.losses.top), align=0, offset=(-40, 0))
+            yield _label("rule", words, (stop, 0.48 * d.losses.top), align=0, offset=(-40, 0))
         points = np.column_stack([np.arange(d.reached + 1), self.runs[d.shown].losses[: d.reached + 1]])
         yield from (
             Line("losses", points, 8, colour="ball"),
@@ -200,9 +197,6 @@ class PlateauBoard(CurveBoard):
             yield Area("cover", replace(window, left=edge).outline(), colour="muted", tint=0.22)
             at = window.right - 0.24 * window.width, window.centre[1]
             yield _label("unknown", Maths("?"), at, size=150, opacity=1 - ramp(d.lifted, 0, 0.3))
-            if d.view.box == _WIDE:
-                words, shown = Phrase("plateau.below_zero"), 1 - ramp(d.lifted, 0, 0.3)
-                yield _label("below", words, at, offset=(30, 230), opacity=shown)
 
     def _ball(self, d: Reading) -> Iterator[Shape]:
         runner = Runner(run := self.runs[d.shown])
@@ -243,6 +237,9 @@ class PlateauBoard(CurveBoard):
     def show_stop(self) -> Move:
         words = Phrase("plateau.stop", tolerance=TOLERANCE)
         return self.reveal("plot.stop", _label("name", words, (0, 0), align=1, offset=(-60, 76)))
+
+    def note_stop(self) -> Move:
+        return self.reveal("stopped", Text("name", Phrase("plateau.stopped"), (1260, 190), 42))
 
     def name_places(self) -> Move:
         flat = _label("flat", Term("plateau.flat"), (0, 0), size=52, offset=(0, -76))
@@ -318,6 +315,16 @@ class PlateauBoard(CurveBoard):
         yield grow(self, f"plot.kind{index}", above, 2.8)
         yield grow(self, f"slopes.kind{index}", below, 2.8)
 
+    def name_ways(self) -> Move:
+        ways = ("downhill", -2.2, (-60, 50)), ("downhill", 3, (-60, 50)), ("uphill", 7.7, (80, 40))
+        names = (
+            _label(
+                f"way{x}", Phrase(f"plateau.{key}"), self.on_plot([x]), size=40, offset=offset, colour="curve"
+            )
+            for key, x, offset in ways
+        )
+        return self.reveal("plot.kinds", names)
+
     def _zero(self, d: Reading) -> Iterator[Shape]:
         top = 0.9 * d.plot.top if d.shown == FAST else 0.25 * d.plot.top
         yield Line("upright", ((0, d.plot.bottom), (0, top)), 3, dashed=True)
@@ -364,40 +371,12 @@ class PlateauBoard(CurveBoard):
                     Phrase("plateau.slant", slope=round(self._slope(x))),
                     (0, -56) if row else (140, 0),
                 )
-                yield _label(
-                    "slope", words, place, size=40, offset=offset, colour="slope", opacity=named * d.worded
-                )
+                yield _label("slope", words, place, size=40, offset=offset, colour="slope", opacity=named)
             if d.shown == SLOW and not row:
-                words = Phrase("plateau.distance")
+                words = Phrase("plateau.distance", flat=0)
                 yield _label("far", words, (x / 2, y), size=40, opacity=named)
 
         return grow(self, f"plot.ruler{row}", ruler, 2.4, depth=1)
-
-    def show_close_up_above(self) -> Move:
-        self.turn(close_box=Box(1030, 230, 1640, 360))
-        return self.fade_in("close")
-
-    def compare_with_parabola(self) -> Move:
-        """Over each later step, that of a parabola with the same first step."""
-        steady = self.run.lr * self._slope(self.start) / self.start
-
-        def steps(d: Reading, share: float) -> Iterator[Shape]:
-            for row in (1, 2):
-                x, y = self.start / 2**row, _row_height(d.plot, row)
-                bar = Window(x, x * (1 - steady * share), y, y + 0.048 * d.plot.height)
-                yield Area(f"step{row}", bar.outline(), colour="run1")
-            name = partial(
-                _label,
-                at=(self.start / 2, _row_height(d.plot, 1)),
-                size=42,
-                align=1,
-                colour="run1",
-                opacity=share,
-            )
-            yield name("name", Phrase("plateau.on_parabola"), offset=(-20, -66))
-            yield name("share", Phrase("plateau.always", share=round(100 * steady)), offset=(-20, -16))
-
-        return grow(self, "plot.ruler_parabola", steps, 2, depth=2)
 
     def look_further(self) -> Iterator[Move]:
         """Test the loss of each twin at one point further on."""
@@ -417,7 +396,7 @@ class PlateauBoard(CurveBoard):
 
     def _twin_slope(self, d: Reading) -> Iterator[Shape]:
         slope = Phrase("plateau.slope_axis"), _slope_shown(self.run, d.reached)
-        return side_by_side(slope, (0, 0), 1, offset=(-16, 76), size=34, colour="slope")
+        return side_by_side(slope, (0, 0), 1, offset=(-30, 76), size=40, colour="slope")
 
     def name_twins(self) -> Iterator[Move]:
         for name, words in zip(

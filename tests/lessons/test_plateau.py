@@ -81,12 +81,6 @@ def test_the_close_up_shows_the_ball_short_of_zero():
     assert shown("never", "close.run/ball").at[0] == approx(xs[-1])
 
 
-def test_a_parabola_with_the_same_first_step_keeps_its_share():
-    for row, x in ((1, -1.5), (2, -0.75)):
-        step = np.diff(path(0.001, 1, x, lambda x: slope(-3) / -3 * x))[0]
-        assert np.ptp(shown("parabola", f"plot.ruler_parabola/step{row}").points[:, 0]) == approx(step)
-
-
 def test_the_chart_shows_the_true_losses_and_where_the_rule_stops():
     xs = path(0.001, 4000, slope=lambda x: slope(x) - 0.05)
     assert shown("tilted", "losses.lines/losses").points[:, 1] == approx(
@@ -116,6 +110,7 @@ def test_the_larger_rate_arrives_from_one_start_and_stalls_from_the_other():
     assert shown("nearer", "plot.run/ball").at[0] == approx(xs[stop(xs)])
     assert shown("nearer", "plot.ruler0/step").points[:, 0].max() == approx(xs[1])
     assert xs.max() < 0
+    assert stop(xs) < stop(path(0.001, 1000, start=-1.5))
 
 
 def test_the_true_minimum_mirrors_the_left_side_and_gives_the_same_run():
