@@ -32,7 +32,7 @@ class TwoMinima(LectureScene):
 
         self.get_stuck(board, even, valleys)
         self.try_many_starts(board, valleys)
-        self.leap(board, leaps)
+        self.leap(board, leaps, valleys)
         self.rule_out_worse_valleys(board)
 
     def get_stuck(self, board: ValleyBoard, even: Basins, valleys: Basins) -> None:
@@ -40,7 +40,7 @@ class TwoMinima(LectureScene):
             self.play(board.to(0.6, slope=1.0))
             self.play(take_steps(board, board.last, 2.8, speeding=3))
             self.play(board.name_losses(even))
-        with self.answer("two_minima.stuck", low=valleys.left.height, high=valleys.right.height):
+        with self.beat("two_minima.stuck", low=valleys.left.height, high=valleys.right.height):
             self.play(board.fade_out("plot.losses", "plot.pair"))
             board.turn(step=0.0)
             self.play(board.fade_in("plot.pair"))
@@ -87,27 +87,28 @@ class TwoMinima(LectureScene):
             self.play(board.spread_basins(2.6))
             self.play(board.name_basins())
         with self.beat("two_minima.best"):
-            self.play(board.fade_out("plot.ways", "plot.basins"))
+            self.play(board.fade_out("plot.ways", "tally"))
             self.play(board.name_losses(valleys))
             self.cue()
             self.play(board.ring_the_best())
 
-    def leap(self, board: ValleyBoard, leaps: list[Trace]) -> None:
-        with self.beat("two_minima.higher"):
-            self.play(board.fade_out("plot.coloured", "plot.losses", "plot.best", "tally"))
+    def leap(self, board: ValleyBoard, leaps: list[Trace], valleys: Basins) -> None:
+        with self.beat("two_minima.leap", lr=leaps[0].lr):
+            self.play(board.fade_out("plot.coloured", "plot.losses", "plot.best"))
             board.turn(step=0.0)
             self.play(board.make_room_above(leaps))
             self.play(board.show_jumps(leaps))
-        with self.beat("two_minima.leap", lr=leaps[0].lr):
+            self.cue()
             self.title(TITLE, board.definition(TILTED))
             self.play(board.to(2.6, rate=leaps[0].lr))
             self.title(TITLE, board.definition(TILTED), rate_of(leaps[0]))
             self.cue()
             self.play(take_steps(board, leaps[0].steps, 3, speeding=3))
+            self.play(board.name_losses(valleys, swapped=True))
 
     def rule_out_worse_valleys(self, board: ValleyBoard) -> None:
         with self.beat("two_minima.slopes"):
-            self.play(board.fade_out("plot.jumps", "key"))
+            self.play(board.fade_out("plot.jumps", "plot.losses", "plot.basins", "key"))
             self.title(TITLE, board.definition(TILTED))
             self.play(board.make_way())
             self.play(board.fade_in("slopes"))
@@ -129,7 +130,7 @@ class TwoMinima(LectureScene):
             self.play(board.slide_tangent(2.6))
         with self.beat("two_minima.guarantee"):
             self.play(board.fade_out("slopes", "links", "plot.minima"))
-            self.title(TITLE, board.definition(BOWL), rate_of(board.run))
+            self.title(TITLE, rate_of(board.run))
             self.play(board.fill_the_page())
             board.turn(step=0.0, two_kinds=0.0)
             self.play(board.show_row(BOWL), board.fade_in("key", "count"))
@@ -137,10 +138,8 @@ class TwoMinima(LectureScene):
             self.cue()
             self.play(board.tally("tally_bowl", board.rows[BOWL], "plot"), board.name_bottom())
         with self.beat("two_minima.answer"):
-            self.title(TITLE, rate_of(board.run))
             self.play(board.fade_out("count"), board.make_room_for_both())
             self.play(board.show_beside(), board.to(0.5, two_kinds=1.0))
             self.play(take_steps(board, board.last, 2.4, "beside", speeding=1.5, box=RIGHT))
             self.cue()
             self.play(board.tally("tally_beside", board.rows[TILTED], "other"), board.name_ends())
-            self.play(*board.give_examples())

@@ -49,7 +49,7 @@ _BALLS = 10
 _WIDE = layout.PLOT._replace(right=1790, bottom=815)
 _UPPER, _LOWER = _WIDE._replace(bottom=500), _WIDE._replace(top=600, bottom=885)
 _LEFT, RIGHT = Box(186, 182, 920, 815), Box(1056, 182, 1790, 815)
-_AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")))
+_AXES = Axes("axes", Maths("x"), Maths("{loss} thick f(x)", loss=Phrase("readout.loss")), grid=False)
 _GREY = Style("muted", "circle")
 
 
@@ -101,7 +101,9 @@ class ValleyBoard(CurveBoard):
         self.put("plot.stuck", self._stuck, depth=BALL, hidden=True)
 
         steepest = 1.2 * float(self._slopes(TILTED, np.linspace(valleys.left.x, valleys.hill.x)).max())
-        axes = Axes("axes", Maths("x"), Maths("{slope} thick f'(x)", slope=Phrase("two_minima.slope")))
+        axes = Axes(
+            "axes", Maths("x"), Maths("{slope} thick f'(x)", slope=Phrase("two_minima.slope")), grid=False
+        )
         self.add_plot("slopes", _LOWER, Window(-reach, reach, -0.95 * steepest, steepest), axes, hidden=True)
         self.put("slopes.line", self._slope_line)
         self.put("links", self._links, hidden=True)
@@ -116,10 +118,11 @@ class ValleyBoard(CurveBoard):
     def definition(self, shape: int) -> Maths | Phrase:
         return Notation.of([self._curves[shape]], self.view.window).definition
 
-    def name_losses(self, valleys: Basins) -> Move:
+    def name_losses(self, valleys: Basins, *, swapped: bool = False) -> Move:
+        styles = self.styles[::-1] if swapped else self.styles
         labels = (
             _under(f"loss{side}", Phrase("two_minima.loss", loss=valley.height), valley.at, style.colour)
-            for side, (valley, style) in enumerate(zip(valleys.minima, self.styles, strict=True))
+            for side, (valley, style) in enumerate(zip(valleys.minima, styles, strict=True))
         )
         return self.reveal("plot.losses", labels)
 
@@ -197,7 +200,7 @@ class ValleyBoard(CurveBoard):
                 colour, marker = self.styles[side] if d.two_kinds > 0.5 or meets(row) else _GREY
                 at, count = point(places[sides == side][0]), int((sides == side).sum())
                 for index in range(count):
-                    end = at[0] + 40 * (index - (count - 1) / 2), _WIDE.bottom + 90
+                    end = at[0] + 50 * (index - (count - 1) / 2), _WIDE.bottom + 90
                     yield Dot(f"ball{side} {index}", between(at, end, share), 30, marker, colour=colour)
                 if plot == "plot" and not meets(row):
                     words, right = Phrase("two_minima.balls", count=count), (end[0] + 36, end[1])
@@ -221,7 +224,7 @@ class ValleyBoard(CurveBoard):
             yield upright(replace(d.plot, bottom=self._valleys.hill.height), hill)
             for side, edge in enumerate((d.plot.left, d.plot.right)):
                 colour = self.styles[side].colour
-                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.16)
+                yield band(d.plot, hill, hill + share * (edge - hill), colour, 0.1)
             hilltop = _under("hill", Phrase("two_minima.hilltop"), self._valleys.hill.at)
             yield replace(hilltop, opacity=share)
 
@@ -240,23 +243,21 @@ class ValleyBoard(CurveBoard):
         return self.reveal("plot.ways", shapes)
 
     def show_jumps(self, leaps: Sequence[Trace]) -> Move:
-        """The first step of two balls at the dial `rate`, and then their runs. No colour names a valley."""
+        """The first step of two balls at the dial `rate`, and then their runs."""
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
-            hill, styles = self._valleys.hill.at, (Style("ink", "circle"), Style("ink", "diamond"))
-            yield from (Dot("top", hill, 14), _under("hill", Phrase("two_minima.hilltop"), hill))
-            for side, (run, (_, marker)) in enumerate(zip(leaps, styles, strict=True)):
+            for side, (run, (colour, marker)) in enumerate(zip(leaps, self.styles, strict=True)):
                 start = Runner(run).place(0)
                 x = start[0] - share * d.rate * run.gradients[0, 0]
-                yield Arrow(f"first{side}", start, (x, start[1]), 7)
+                yield Arrow(f"first{side}", start, (x, start[1]), 7, colour=colour)
                 drop = (x, start[1]), (x, run.objective.value(x))
-                yield Line(f"drop{side}", drop, 3, dashed=True, colour="muted")
+                yield Line(f"drop{side}", drop, 3, dashed=True, colour=colour)
                 for at in (drop[1], *map(Runner(run).place, range(1, d.reached + 1))):
-                    yield Dot("visited", at, 20, marker)
+                    yield Dot("visited", at, 20, marker, colour=colour)
                 label = Phrase("two_minima.first_step", lr=round(d.rate, 2))
                 offset = (-24, -34) if side else (16, -34)
-                yield Text(f"name{side}", label, start, 40, side, offset=offset, opacity=share)
-            yield from _balls(leaps, d.step, styles)
+                yield Text(f"name{side}", label, start, 40, side, offset=offset, colour=colour, opacity=share)
+            yield from _balls(leaps, d.step, self.styles)
 
         return grow(self, "plot.jumps", draw, 1.8, BALL)
 
@@ -277,18 +278,13 @@ class ValleyBoard(CurveBoard):
         return self.to(1.4, slopes=slopes, plot=replace(self.view.window, bottom=5.5, top=15))
 
     def name_one_valley(self) -> Move:
-        words = Term("two_minima.only_one")
-        return self.reveal("plot.one_valley", lambda d: [_top("name", words, d.plot)])
+        name = Text("name", Phrase("two_minima.only_one"), (-1.3, 10.5), 44, 0.5)
+        return self.reveal("plot.one_valley", name)
 
     def name_convex(self) -> Iterator[Move]:
         term, words = Term("two_minima.term_convex"), Phrase("two_minima.never_falls")
         yield self.reveal("plot.convex", lambda d: [_top("term", term, d.plot)])
         yield self.reveal("slopes.never", Text("name", words, (0.4, 0), 42, offset=(0, 60), colour="slope"))
-
-    def give_examples(self) -> Iterator[Move]:
-        for plot, key in (("plot", "line_fit"), ("other", "network")):
-            name = _top("name", Phrase(f"two_minima.{key}"), self.view.window)
-            yield self.reveal(f"{plot}.example", replace(name, size=40, bold=False, offset=(0, 108), fit=520))
 
     def fill_the_page(self) -> Move:
         return self.to(1.2, plot_box=_WIDE, plot=self.stages[0].window)

@@ -83,9 +83,7 @@ def test_one_valley_is_not_enough_to_be_convex():
     assert np.diff(slopes).min() < 0
 
 
-def test_the_small_rate_keeps_the_higher_starts_on_their_sides():
-    for side, start in enumerate((-2.6, 2.6)):
-        assert shown("higher", f"plot.jumps/first{side}").end[0] == approx(end_of(TILTED, start, 0.01, 1))
+def test_the_best_result_is_ringed():
     assert shown("best", "plot.best/ring").at == approx((LEFT, TILTED(LEFT)))
 
 
