@@ -10,7 +10,6 @@ from gd_scenes.pictures.feature_scaling import (
     PlantBoard,
     Plants,
     changed,
-    linked,
     steps_needed,
     tuned,
 )
@@ -34,34 +33,22 @@ class FeatureScaling(LectureScene):
 
         with self.beat("feature_scaling.hook"):
             self.play(take_steps(board, board.runs[0].steps // 3, 4, speeding=1.5))
-        self.subtract_the_means(board)
         self.raise_each_weight(board)
         self.measure_the_spreads(board)
         self.descend_unscaled(board)
         self.standardise(board)
 
-    def subtract_the_means(self, board: PlantBoard) -> None:
+    def raise_each_weight(self, board: PlantBoard) -> None:
         with self.beat("feature_scaling.features"):
             self.play(board.fade_out("plot", "names"))
             self.play(board.grow_plants(2))
             self.play(board.fade_in("table.term"))
             self.cue()
-            self.play(board.predict(2))
-            self.play(board.work_out_first())
-        with self.beat("feature_scaling.raw"):
-            self.play(board.fade_out("table.term", "table.worked"), board.light_row(0))
-            self.play(board.to(2.4, nudge0=1.0))
-            self.cue()
-            self.play(board.name_errors(0))
-        with self.beat("feature_scaling.from_mean"):
-            self.play(board.fade_out("table.errors0", "table.lit0"), board.to(0.8, nudge0=0.0))
-            self.play(board.to(2.4, centring=1.0))
-            self.cue()
             self.play(board.rule_the_mean())
-
-    def raise_each_weight(self, board: PlantBoard) -> None:
+            self.cue()
+            self.play(board.predict(2))
         with self.beat("feature_scaling.water"):
-            self.play(board.fade_out("table.mean"), board.light_row(0))
+            self.play(board.fade_out("table.term", "table.mean"), board.light_row(0))
             self.play(board.to(2.6, nudge0=1.0))
             self.cue()
             self.play(board.name_errors(0))
@@ -89,7 +76,9 @@ class FeatureScaling(LectureScene):
             self.cue()
             self.play(board.fade_in("squares.spreads"), board.define_deviation(), board.to(1.4, banded=1.0))
             self.wait(_READING)
-        with self.beat("feature_scaling.law", gentle=gentle, steep=steep):
+        with self.beat(
+            "feature_scaling.law", gentle=gentle, steep=steep, ratio=sun / water, times=steep / gentle
+        ):
             self.play(board.fade_out("lines", "squares", "deviation"))
             self.play(board.open_parabolas())
             self.play(board.to(3, traced=1.0))
@@ -102,7 +91,7 @@ class FeatureScaling(LectureScene):
         hours, minutes = board.plants.loss, changed(board.plants, minutes=1).loss
         steps, more = steps_needed(hours), steps_needed(minutes)
         with self.beat("feature_scaling.valley", ratio=hours.condition_number):
-            self.play(board.fade_out("law", "slices.names", "slices.square"))
+            self.play(board.fade_out("law", "slices.names"))
             self.play(board.frame_parabolas())
             board.hide("plot.run")
             self.play(board.fade_in("plot", "names"))
@@ -130,7 +119,7 @@ class FeatureScaling(LectureScene):
     def standardise(self, board: PlantBoard) -> None:
         scaled = changed(board.plants, scaled=1).loss
         with self.beat("feature_scaling.divide"):
-            self.play(board.clear_notes(), board.fade_out("count", "ratios", "inset", "plot.run"))
+            self.play(board.clear_notes(), board.fade_out("count", "growth", "inset", "plot.run"))
             board.turn(step=0.0)
             self.play(
                 *board.state_the_rule(), board.fade_in("plot.run"), reframe(board, MAP, board.window(MAP))
@@ -140,27 +129,28 @@ class FeatureScaling(LectureScene):
             self.cue()
             self.play(board.mark_best())
             self.wait(_READING)
-        with self.beat("feature_scaling.round", lr=tuned(scaled).lr):
+        with self.beat("feature_scaling.round"):
             self.play(board.clear_notes("rule"))
             self.play(board.fade_in("cap"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, 1, 2))
-        still = steps_needed(linked(changed(board.plants, scaled=1), TOGETHER).loss)
         with self.beat("feature_scaling.together"):
             self.play(board.fade_out("count", "cap", "lines", "plot.run"))
             board.turn(step=0.0)
             self.play(board.open_scatter(), board.widen_map())
             self.cue()
-            self.play(board.to(2.4, linked=TOGETHER))
+            self.play(board.to(2.6, linked=TOGETHER))
+            self.cue()
             self.play(board.trade_weights(1.4))
             self.cue()
+            still = steps_needed(board.read().bowl)
             self.play(board.fade_in("plot.run"))
             self.play(take_steps(board, still, 2.4, speeding=1.6, box=SIGN))
             self.play(board.mark_steps(still))
         with self.beat(
             "feature_scaling.closing", quick=steps_needed(scaled), slow=steps_needed(board.plants.loss)
         ):
-            self.play(board.fade_out("plot", "names", "scatter"))
+            self.play(board.fade_out("plot", "names", "scatter", "still"))
             board.turn(linked=0.0)
             for move in board.compare_units():
                 self.play(move)

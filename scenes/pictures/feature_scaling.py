@@ -51,6 +51,8 @@ _PLANTS, _SOIL, _ROWS, _TALL = np.linspace(700, 1700, 6).tolist(), 740, (810, 88
 _SHELVES, _SIDE = (340, 800), 36.0
 # The features must fit within this many units of their means.
 _REACH = 8.5
+# A start well along the tilted valley. START lies almost straight across it.
+_ALONG = -2.5, 8.5
 # The loss from one contour to the next, and their number.
 _INTERVAL, _RINGS = 5, 14
 
@@ -110,9 +112,9 @@ def steps_needed(bowl: LeastSquares) -> int:
 
 
 @lru_cache(maxsize=4)
-def tuned(bowl: LeastSquares) -> Trace:
+def tuned(bowl: LeastSquares, start: Point = START) -> Trace:
     """The run at the best rate, or the opening of a very long one."""
-    return descend(bowl, START, best_rate(bowl), min(steps_needed(bowl), _MOST_DRAWN))
+    return descend(bowl, start, best_rate(bowl), min(steps_needed(bowl), _MOST_DRAWN))
 
 
 class PlantBoard(Board):
@@ -121,7 +123,7 @@ class PlantBoard(Board):
     def __init__(self, plants: Plants) -> None:
         super().__init__()
         self.plants, self.runs = plants, (tuned(plants.loss),)
-        shares = "centring", "nudge0", "nudge1", "squared", "averaged", "placed", "banded", "traced"
+        shares = "nudge0", "nudge1", "squared", "averaged", "placed", "banded", "traced"
         self.add_dials(**dict.fromkeys(shares, 0.0), minutes=0.0, scaled=0.0, linked=0.0)
         self.add_dials(probe0=-1.0, probe1=-1.0, at0=(640, 330), at1=(640, 810), unit=62.0)
         self.add_step_dials()
@@ -173,17 +175,15 @@ class PlantBoard(Board):
         return self.to(1.4, slices_box=Box(170, 200, 780, 610))
 
     def grow_plants(self, seconds: float) -> Move:
-        def table(d: Reading, share: float) -> Iterator[Shape]:
+        def table(_: Reading, share: float) -> Iterator[Shape]:
             yield Line("soil", ((_PLANTS[0] - 80, _SOIL), (_PLANTS[-1] + 80, _SOIL)), 3, colour="muted")
             for row, y in enumerate(_ROWS):
-                unit = ("litres", "hours")[row]
-                name = _words(f"x{row + 1}"), _words(unit if d.centring > 0.5 else f"raw_{unit}")
+                name = _words(f"x{row + 1}"), _words(("litres", "hours")[row])
                 yield from side_by_side(
                     name, (layout.LEFT, y), size=36, prefix=f"row{row}", colour=_COLOURS[row]
                 )
-                for x, value in zip(_PLANTS, self._features(d)[:, row].tolist(), strict=True):
-                    number = _signed(value) if d.centring == 1 else Numeral(round(value, 1), 3)
-                    yield Text(f"x {x} {y}", number, (x, y), 44, 0.5, colour=_COLOURS[row])
+                for x, value in zip(_PLANTS, self.plants.centred[:, row].tolist(), strict=True):
+                    yield Text(f"x {x} {y}", _signed(value), (x, y), 44, 0.5, colour=_COLOURS[row])
             for x, growth in zip(_PLANTS, self.plants.y.tolist(), strict=True):
                 yield from _plant(x, share * _TALL * growth)
 
@@ -195,39 +195,27 @@ class PlantBoard(Board):
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             weights = np.add(plants.loss.centre, (d.nudge0, d.nudge1))
-            marks = (_SOIL - _TALL * (self._features(d) @ weights + self._bias(d))).tolist()
+            marks = (_SOIL - _TALL * (plants.centred @ weights + plants.y.mean())).tolist()
             for index, (x, y) in enumerate(zip(_PLANTS, marks, strict=True)):
                 shown, tip = (
                     ramp(share * len(marks), index, index + 1),
                     _SOIL - _TALL * float(plants.y[index]),
                 )
-                gap = Box(x - 16, y, x + 16, tip).outline()
+                gap = Box(x - 22, y, x + 22, tip).outline()
                 yield Area(f"error{index}", gap, colour=_COLOURS[d.nudge1 > 0], opacity=0.75)
                 yield Line(f"mark{index}", ((x - 48, y), (x + 48, y)), 7, colour="ball", opacity=shown)
             name = partial(Text, size=46, opacity=share)
-            yield name("name", _words("predicted"), (layout.LEFT, 360), colour="ball", fit=500)
-            bias = Maths("b ="), Numeral(self._bias(d), decimals=1)
-            yield from side_by_side(bias, (layout.LEFT, 600), size=50, prefix="bias") if share > 0.5 else ()
+            yield name("name", _words("predicted"), (layout.LEFT, 290), colour="ball", fit=500)
+            yield name(
+                "bias", Maths("b = {b}", b=round(float(plants.y.mean()), 6)), (layout.LEFT, 540), size=50
+            )
             for row, weight in enumerate(weights.tolist()):
                 parts = Maths(f"w_{row + 1} ="), Numeral(weight, decimals=1)
                 if share > 0.5:
-                    at = layout.LEFT, 440 + 80 * row
+                    at = layout.LEFT, 380 + 80 * row
                     yield from side_by_side(parts, at, size=50, prefix=f"w{row}", colour=_COLOURS[row])
 
         return grow(self, "table.predictions", draw, seconds)
-
-    def work_out_first(self) -> Move:
-        """Each plant's growth, and the sum that predicts the first."""
-        plants, (w1, w2), (x1, x2) = self.plants, self.plants.loss.centre, self.plants.x[0]
-        terms = {"w1": w1, "x1": x1, "w2": w2, "x2": x2, "b": self._bias(self.read()), "y": plants.y[0]}
-        text = "{w1} times curve({x1}) + {w2} times run1({x2}) + {b} = ball({y})"
-        first = Maths(text, **{name: round(float(value), 6) for name, value in terms.items()})
-        tips = [(x, _SOIL - _TALL * y - 20) for x, y in zip(_PLANTS, plants.y.tolist(), strict=True)]
-        heights = (
-            Text(f"growth {at}", Numeral(y, 3), at, 42, 0.5, colour="ball")
-            for at, y in zip(tips[1:], plants.y[1:].tolist(), strict=True)
-        )
-        return self.reveal("table.worked", (Text("first", first, tips[0], 42, 1, offset=(44, -20)), *heights))
 
     def rule_the_mean(self) -> Move:
         y, right = _SOIL - _TALL * float(self.plants.y.mean()), _PLANTS[-1] + 80
@@ -237,16 +225,14 @@ class PlantBoard(Board):
     def light_row(self, row: int) -> Move:
         """The feature whose weight is being raised."""
         band = Box(layout.LEFT - 10, _ROWS[row] - 48, _PLANTS[-1] + 80, _ROWS[row] + 20).outline()
-        raised = Text("by", _words("raised"), (layout.LEFT + 230, 440 + 80 * row), 42, colour=_COLOURS[row])
+        raised = Text("by", _words("raised"), (layout.LEFT + 230, 380 + 80 * row), 42, colour=_COLOURS[row])
         return self.reveal(
             f"table.lit{row}", (Area("band", band, colour=_COLOURS[row], opacity=0.14), raised)
         )
 
     def name_errors(self, row: int) -> Move:
-        errors = self._features(self.read())[:, row]
-
         def shapes(_: Reading) -> Iterator[Shape]:
-            for x, growth, error in zip(_PLANTS, self.plants.y, errors, strict=True):
+            for x, growth, error in zip(_PLANTS, self.plants.y, self.plants.centred[:, row], strict=True):
                 at = x, _SOIL - _TALL * float(growth + max(error, 0)) - 18
                 yield Text(f"error {x}", _signed(error), at, 44, 0.5, colour=_COLOURS[row])
 
@@ -260,23 +246,22 @@ class PlantBoard(Board):
     def open_parabolas(self) -> Move:
         top = float(self.plants.deviations[1]) ** 2
         axes = Axes("axes", None, Phrase("readout.loss"), grid=False)
-        self.add_plot("slices", _SLICES, Window(-1.15, 1.15, -0.15 * top, 1.15 * top), axes, hidden=True)
+        self.add_plot("slices", _SLICES, Window(-1.15, 1.15, -0.19 * top, 1.15 * top), axes, hidden=True)
         name = partial(Text, "name", _words("nudge_axis"), size=36, align=0.5)
         self.put("nudges", lambda d: [name((d.slices_box.centre[0], d.slices_box.bottom + 86))], hidden=True)
         self.put("slices.curves", partial(_both_rows, _parabola))
-        self.put("slices.square", _nudged_square)
         return self.fade_in("slices", "nudges")
 
     def name_parabolas(self) -> Move:
         gentle, steep = (round(square, 6) for square in (self.plants.deviations**2).tolist())
         name = partial(Text, size=44, align=0.5)
         sun = name("sun", _words("parabola2", times=steep), (0.0, steep), colour=STEEP)
-        water = name("water", _words("parabola1", times=gentle), (0.0, -0.1 * steep), colour=GENTLE)
+        water = name("water", _words("parabola1", times=gentle), (0.0, -0.125 * steep), colour=GENTLE)
         return self.reveal("slices.names", (sun, water))
 
     def state_the_law(self) -> Iterator[Move]:
         law = Maths("{curvature} = 2 times {std}^2", curvature=_words("curvature"), std=_words("spread"))
-        yield self.reveal("law.when", Text("when", _words("law_holds"), (1520, 300), 42, 0.5, fit=630))
+        yield self.reveal("law.when", Text("when", _words("law_holds"), (1520, 300), 40, 0.5, fit=630))
         yield box_result(self, "law.result", law, Box(1200, 330, layout.RIGHT, 460))
         for row, std in enumerate(self.plants.deviations.tolist()):
             words = _words(f"worked{row + 1}", std=std, curvature=round(2 * std**2, 6))
@@ -297,26 +282,20 @@ class PlantBoard(Board):
         )
 
     def compare_ratios(self) -> Move:
-        before, after = (round(changed(self.plants, minutes).loss.condition_number) for minutes in (0, 1))
-        why = _words("ratio_grows", spread=round(math.sqrt(after / before)), times=after // before)
-        lines = why, _words("ratio_now", before=before, after=after)
-        at = layout.LEFT + 6, 740
-        texts = [Text(f"line{n}", line, at, 44, offset=(0, 62 * n), fit=740) for n, line in enumerate(lines)]
-        return self.reveal("ratios", texts)
+        times = round(self.read().bowl.condition_number / self.plants.loss.condition_number)
+        words = _words("ratio_grows", spread=math.isqrt(times), times=times)
+        return self.reveal("growth", Text("why", words, (layout.LEFT + 6, 780), 46, fit=740))
 
     def magnify_zigzag(self) -> Move:
         """The run's first steps, with each axis stretched to fit."""
         box, path = Box(1000, 300, 1290, 500), tuned(self.read().bowl).points[:13]
         path = Viewport(box.grown(-24), Window(0, path[-1, 0], 0, path[1, 1])).to_page(path)
+        leader = point(self.view.to_page(START)), (box.left + 24, box.bottom)
         shapes = (
-            Line(
-                "leader", (point(self.view.to_page(START)), (box.left + 24, box.bottom)), 2.5, colour="muted"
-            ),
-            Area("paper", box.outline(), colour="paper"),
-            Line("frame", box.outline(), 2.5, colour="muted"),
+            *(Line("frame", points, 2.5, colour="muted") for points in (leader, box.outline())),
             Line("path", path, 4, colour="ball"),
             Dots("steps", path, 13, colour="ball"),
-            Text("name", _words("magnified"), (box.left, box.top - 16), 34, fit=380),
+            Text("name", _words("magnified"), (box.left, box.top - 16), 34, fit=480),
         )
         return self.reveal("inset", shapes, depth=BALL)
 
@@ -325,17 +304,16 @@ class PlantBoard(Board):
         return reframe(self, MAP, Window.centred(self.read().bowl.centre, 0, 16))
 
     def mark_steps(self, steps: int) -> Move:
-        at = np.add(self.read().bowl.centre, (0, 6.6))
-        label = Text("steps", _words("still", steps=steps), point(at), 46, 0.5, halo=True, colour="ball")
-        return self.reveal("plot.note_steps", label, depth=BALL)
+        words = _words("still", steps=steps)
+        return self.reveal("still", Text("steps", words, (MAP.right, 178), 40, 1, fit=560, colour="ball"))
 
     def trade_weights(self, seconds: float) -> Move:
         """Along the floor of the correlated features' valley."""
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             x, y = d.bowl.centre
-            yield Arrow("trade", (x, y), (x + 4.6 * share, y - 4.6 * share), 8)
-            yield Text("name", _words("trade"), (x + 9.6, y - 6.6), 42, 1, halo=True, fit=640, opacity=share)
+            yield Line("trade", ((x, y), (x + 5.6 * share, y - 5.6 * share)), 5, dashed=True)
+            yield Text("name", _words("trade"), (x + 9.8, y - 6.8), 42, 1, halo=True, fit=640, opacity=share)
 
         return grow(self, "plot.note_trade", draw, seconds)
 
@@ -362,11 +340,10 @@ class PlantBoard(Board):
 
     def mark_best(self) -> Move:
         """Sun's best weight makes up for its smaller numbers."""
-        x, y = changed(self.plants, scaled=1).loss.centre
-        name = Text("name", _words("grown"), (x, 0), 38, 0.7, offset=(0, 70), fit=720, halo=True)
-        was = Dot("was", (x, 0), 24, "plus", colour="muted")
-        trail = Line("rise", ((x, 0), (x, y)), 4, dashed=True, colour="muted")
-        return self.reveal("plot.note_best", (trail, was, name))
+        name = Text(
+            "name", _words("grown"), self.read().bowl.centre, 40, 0.5, offset=(0, 74), fit=560, halo=True
+        )
+        return self.reveal("plot.note_best", name)
 
     def compare_units(self) -> Iterator[Move]:
         """The map in each unit, and the run on it."""
@@ -388,21 +365,10 @@ class PlantBoard(Board):
                 1.3,
                 BALL,
             )
-            ratio = round(bowl.condition_number)
-            words = (
-                _words("steps", ratio=ratio, steps=steps) if steps > 1 else _words("one_step", ratio=ratio)
-            )
+            words = _words("steps", steps=steps) if steps > 1 else _words("one_step")
             yield self.reveal(
-                f"counts.{name}", Text("steps", words, (x, 745), 44, 0.5, fit=560, colour="ball")
+                f"counts.{name}", Text("steps", words, (x, 745), 46, 0.5, fit=560, colour="ball")
             )
-
-    def _features(self, d: Reading) -> Array:
-        """As the dial `centring` subtracts their means."""
-        features: Array = self.plants.x - d.centring * self.plants.x.mean(axis=0)
-        return features
-
-    def _bias(self, d: Reading) -> float:
-        return float(np.mean(self.plants.y - self._features(d) @ self.plants.loss.centre))
 
 
 def _words(key: str, **values: float) -> Phrase:
@@ -459,10 +425,6 @@ def _line(d: Reading, row: int) -> Iterator[Shape]:
             Dot("plant", _at(d, row, value), 22, colour=colour),
         )
     if values.max() > _REACH:
-        words, shown = _words("off_scale"), float(d.minutes == 1 and not d.scaled)
-        yield Text(
-            "off", words, _at(d, row, 0), 34, 0.5, True, fit=400, halo=True, colour=colour, opacity=shown
-        )
         for side in -1, 1:
             yield Arrow("beyond", _at(d, row, side * 5.6), _at(d, row, side * _REACH), 8, colour=colour)
 
@@ -516,14 +478,6 @@ def _parabola(d: Reading, row: int) -> Iterator[Shape]:
     yield Dot("now", (now, square * now**2), 26, colour=_COLOURS[row])
 
 
-def _nudged_square(d: Reading) -> Iterator[Shape]:
-    """Sun's mean square, whose side follows the nudge."""
-    side, (across, up) = abs(1 - 2 * d.traced) * float(d.plants.deviations[1]) * _SIDE, d.view.scale
-    square = Window.centred((0, 14), side / across, side / up).outline()
-    yield from (Area("square", square, colour=STEEP, opacity=0.35), Line("edge", square, 3, colour=STEEP))
-    yield Text("name", _words("mean_square"), (0, 14), 36, 0.5, offset=(0, -110), colour=STEEP)
-
-
 def _facts(d: Reading, row: int) -> Iterator[Shape]:
     std, (x, y) = float(d.plants.deviations[row]), _at(d, row, -_REACH)
     for key, value, left in ("spread", std, x), ("curvature", 2 * std**2, x + 290):
@@ -533,14 +487,6 @@ def _facts(d: Reading, row: int) -> Iterator[Shape]:
 
 def _map_names(d: Reading) -> Iterator[Shape]:
     yield Text("across", _words("w1"), (d.plot_box.centre[0], 924), 36, 0.5, colour="muted")
-    yield Text(
-        "rise",
-        _words("interval", first=_INTERVAL, second=2 * _INTERVAL, last=_RINGS * _INTERVAL),
-        (d.plot_box.right, 176),
-        34,
-        1,
-        colour="muted",
-    )
 
 
 def _slice(row: int, d: Reading) -> Iterator[Shape]:
@@ -570,7 +516,7 @@ def _ground(bowl: LeastSquares, view: Viewport) -> Iterator[Shape]:
 def _run(step: float, d: Reading) -> Iterator[Shape]:
     bowl = d.bowl
     if step <= _MOST_DRAWN:
-        yield from descent(tuned(bowl), step, d)
+        yield from descent(tuned(bowl, _ALONG if d.linked else START), step, d)
         return
     # By now the zigzag is finer than a line, and the factors give the ball's place at once.
     factors = 1 - best_rate(bowl) * np.diag(bowl.hessian())
@@ -596,4 +542,4 @@ def _cap(d: Reading) -> Iterator[Shape]:
 
 def _count(d: Reading) -> Iterator[Shape]:
     parts = _words("count_steps"), Numeral(d.reached)
-    return side_by_side(parts, (layout.LEFT + 6, 885), size=46, colour="ball")
+    return side_by_side(parts, (layout.LEFT + 6, 875), size=46, colour="ball")

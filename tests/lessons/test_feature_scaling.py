@@ -35,13 +35,15 @@ def test_each_claim_is_the_datas():
     gentle, steep = curvatures(HOURS)
     assert said["std"] == pytest.approx({"water": 1, "sun": np.sqrt(np.mean(HOURS[:, 1] ** 2)), "ratio": 5})
     assert said["squares"] == pytest.approx({"water": gentle / 2, "sun": steep / 2})
-    assert said["law"] == pytest.approx({"gentle": gentle, "steep": steep})
+    assert said["law"] == pytest.approx({"gentle": gentle, "steep": steep, "ratio": 5, "times": 25})
     assert said["valley"]["ratio"] == pytest.approx(steep / gentle)
     assert said["cap"] == pytest.approx({"across": steep, "steps": 58, "percent": 99})
     assert number("recount", "lines.facts/curvature1part1") == pytest.approx(curvatures(MINUTES)[1])
-    ratios = {"before": np.linalg.cond(HOURS) ** 2, "after": np.linalg.cond(MINUTES) ** 2}
-    assert dict(shapes_at("recount")["ratios/line1"].content.values) == pytest.approx(ratios)
-    assert said["round"]["lr"] == pytest.approx(2 / curvatures(STANDARD).sum())
+    assert number("cap", "cap/part3") == pytest.approx(2 / steep)
+    times = (np.linalg.cond(MINUTES) / np.linalg.cond(HOURS)) ** 2
+    assert dict(shapes_at("recount")["growth/why"].content.values) == pytest.approx(
+        {"spread": 60, "times": times}
+    )
     assert said["recount"]["steps"] == number("recount", "count/part1")
     assert np.corrcoef(STANDARD.T)[0, 1] == pytest.approx(0)
 
@@ -49,7 +51,7 @@ def test_each_claim_is_the_datas():
 @pytest.mark.parametrize("weights", [(0, 0), (6, 0.8), (-3, 11)])
 def test_with_centred_features_the_best_bias_is_the_mean_growth_at_any_weights(weights):
     (bias,) = np.linalg.lstsq(np.ones((6, 1)), GROWTH - HOURS @ weights)[0]
-    assert number("from_mean", "table.predictions/biaspart1") == pytest.approx(bias)
+    assert dict(shapes_at("features")["table.predictions/bias"].content.values)["b"] == pytest.approx(bias)
 
 
 @pytest.mark.parametrize(("key", "nudge"), [("features", (0, 0)), ("water", (1, 0)), ("sun", (0, 1))])
@@ -57,14 +59,6 @@ def test_the_marks_are_the_predictions_and_miss_by_the_nudged_feature(key, nudge
     marks = np.array([shapes_at(key)[f"table.predictions/mark{index}"].points[0][1] for index in range(6)])
     soil = shapes_at(key)["table.plants/soil"].points[0][1]
     assert (soil - marks) / 12 == pytest.approx(GROWTH + HOURS @ nudge)
-
-
-def test_on_raw_numbers_a_weight_lifts_every_prediction_and_that_makes_a_valley():
-    marks = np.array([shapes_at("raw")[f"table.predictions/mark{index}"].points[0][1] for index in range(6)])
-    assert (shapes_at("raw")["table.plants/soil"].points[0][1] - marks) / 12 == pytest.approx(
-        GROWTH + RAW[:, 0]
-    )
-    assert np.linalg.cond(np.column_stack([RAW / RAW.std(axis=0), np.ones(6)])) ** 2 > 100
 
 
 def test_the_best_weight_grows_as_the_feature_shrinks():
@@ -118,17 +112,30 @@ def test_correlated_features_make_a_valley_that_no_units_remove():
     assert np.corrcoef(x.T)[0, 1] == pytest.approx(0.9)
     errors = (shapes["plot.ground/contour"].points - shapes["plot.ground/minimum"].at) @ x.T
     assert np.ptp(np.mean(errors**2, axis=1)) == pytest.approx(0, abs=1e-6)
-    steps = dict(shapes["plot.note_steps/steps"].content.values)["steps"]
-    assert share_left(x, steps) <= 0.01 < share_left(x, steps - 1)
     assert min(np.linalg.cond(x * (1, unit)) ** 2 for unit in np.geomspace(0.1, 10, 41)) == pytest.approx(19)
+
+
+def test_no_rate_hurries_the_run_along_the_tilted_valley():
+    shapes = shapes_at("together")
+    x, path = shapes["scatter.plants/plants"].points, shapes["plot.run/path"].points
+    away, steps = (
+        path[0] - shapes["plot.ground/minimum"].at,
+        dict(shapes["still/steps"].content.values)["steps"],
+    )
+
+    def left(lr, count):
+        step = np.linalg.matrix_power(np.eye(2) - 2 * lr * x.T @ x / len(x), count)
+        return np.linalg.norm(step @ away) / np.linalg.norm(away)
+
+    assert left(0.5, steps) <= 0.01 < min(left(lr, steps - 1) for lr in np.linspace(0.3, 0.53, 231))
 
 
 def meanings(board, layer, text, t):
     sun = RAW[:, 1]
     if layer == "law.result":
         return {"{curvature}": curvatures(HOURS)[1], "{std}": sun.std(), "times": 1}, {}
-    if layer == "table.worked":
-        return {"times": 1}, {}
+    if layer == "table.predictions":
+        return {"b": GROWTH.mean()}, {}
     return {"x": sun, "{mean}": sun.mean(), "{std}": sun.std(), "med": 1}, {"x": STANDARD[:, 1]}
 
 
