@@ -35,10 +35,11 @@ class Taylor(LectureScene):
         self.search_the_circle(board)
         self.grow_the_circle(board)
         with self.beat("taylor.moral"):
+            self.play(board.close_on_steps(), board.to(2.4, lr=run.lr))
+            self.cue()
             self.play(board.fade_out("bars", "plot.probe", "plot.lowest"))
-            self.play(board.close_on_steps(), board.to(1.2, lr=run.lr))
             self.play(board.circle_every_step(), board.point_uphill(run.lr))
-            self.play(board.state_rule(RULE), board.state_condition())
+            self.play(board.state_rule(RULE), board.state_condition(), board.fade_in("radius"))
             run_on(self, board, seconds=4)
 
     def ask(self, board: TaylorBoard) -> None:
@@ -50,14 +51,14 @@ class Taylor(LectureScene):
         with self.beat("taylor.zoom"):
             self.play(board.fade_out("plot.probe", "plot.tried", "plot.gradient"), board.panel.clear())
             self.play(board.frame_circle(BESIDE_RAMP, board.taylor.reaching_rate))
-            self.play(board.fade_in("ramp"), board.show_shrinking())
+            self.play(board.fade_in("ramp"), board.leave_ring("plot.first", board.run.lr))
             self.cue()
             self.play(board.frame_circle(BESIDE_RAMP, seconds=3.6), board.to(2.4, lr=board.tiny))
 
     def predict(self, board: TaylorBoard) -> None:
         (u, v), (across, up) = board.taylor.gradient, board.read().move
         with self.beat("taylor.slope", u=u, move=across, fall=-u * across):
-            self.play(board.fade_out("plot.circle", "ramp.circle", "plot.first", "shrinking"))
+            self.play(board.fade_out("plot.circle", "ramp.circle", "plot.first"))
             self.play(board.frame_stairs(), board.write_slope(0))
             self.cue()
             self.play(board.to(2.2, legs=1.0))
@@ -86,7 +87,7 @@ class Taylor(LectureScene):
         u, v = board.taylor.gradient
         with self.beat("taylor.swap", across=v, up=-u):
             self.play(board.fade_out("ramp", "plot.legs"), board.fade_in("plot.level"), board.panel.clear())
-            self.play(board.frame_triangles(), board.fade_out(*MAP))
+            self.play(board.frame_triangles(), board.fade_out(*MAP, "plot.axes"))
             self.play(board.fade_in("plot.grid", "plot.counts"))
             self.cue()
             self.play(board.note_down(0, Phrase("taylor.slopes"), Maths(GRADIENT, g=(u, v)), "slope"))
@@ -105,7 +106,7 @@ class Taylor(LectureScene):
     def search_the_circle(self, board: TaylorBoard) -> None:
         with self.beat("taylor.shadow"):
             self.play(board.fade_out("plot.level", "plot.counts", "plot.parts", "plot.grid", "working"))
-            self.play(board.frame_shadow(), board.fade_in("plot.flat", "plot.circle"))
+            self.play(board.frame_shadow(), board.fade_in("plot.flat", "plot.circle", "plot.axes"))
             board.turn(turn=board.turn_across(3))
             self.play(board.fade_in("plot.probe"))
             self.play(board.point_uphill(board.tiny))
@@ -117,13 +118,16 @@ class Taylor(LectureScene):
             self.play(board.fade_out("plot.names"), board.to(1.2, turn=0.74))
             self.play(board.to(2.4, turn=0.4))
             self.cue()
-            self.play(board.settle_probe())
+            self.play(board.to(1.6, turn=0.5))
         with self.beat("taylor.rule"):
             self.play(board.fade_out("plot.shadow", "fall"))
             self.play(board.state_rule(RULE))
             self.cue()
             self.play(board.show_radius(), board.fade_out("plot.contour", "plot.square", "plot.gradient"))
-            self.play(board.fade_out("plot.flat"), board.fade_in(*MAP))
+            self.cue()
+            self.play(
+                board.fade_out("plot.flat"), board.fade_in(*MAP), board.leave_ring("plot.was", board.tiny)
+            )
             self.play(board.frame_circle(layout.PLOT, 1.02 * board.run.lr, 1.6))
             self.play(board.to(1.8, lr=board.run.lr))
 

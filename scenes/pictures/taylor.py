@@ -154,9 +154,10 @@ class TaylorBoard(ContourBoard):
         self.tiny = math.hypot(*self._downhill) / taylor.steepness
         fine = -u * self.level[0] / 2
         self._coarse = EvenContours(run.objective, least, (taylor.loss - least) / 4, 38)
+        self._sparse = replace(self._coarse, step=2 * self._coarse.step, count=19)
         self._fine = EvenContours(run.objective, taylor.loss - 14 * fine, fine, 28)
         super().__init__(run, box=WIDE_PLOT, readouts=False)
-        around = Window.centred(taylor.centre, 0, 3.2 * taylor.radius(run.lr))
+        around = Window.centred(between(taylor.centre, taylor.bottom, 0.3), 0, 4.4 * taylor.radius(run.lr))
         self.turn(plot=around.with_equal_scales(WIDE_PLOT))
 
     def compose(self) -> None:
@@ -175,7 +176,7 @@ class TaylorBoard(ContourBoard):
         self.put("plot.legs", self._legs, depth=STEP)
         self.put("plot.level", self._level_move, depth=STEP, hidden=True)
         self.put("plot.parts", self._gradient_parts, depth=STEP + 1)
-        self.put("plot.square", lambda d: right_angle(taylor.centre, self.level, d.view), hidden=True)
+        self.put("plot.square", lambda d: right_angle(taylor.centre, taylor.gradient, d.view), hidden=True)
         self.put("plot.grid", self._grid, depth=BACK + 1, hidden=True)
         self.put("plot.counts", self._counts, depth=NOTES, hidden=True)
         self.put("ramp.surface", self._ramp)
@@ -186,14 +187,13 @@ class TaylorBoard(ContourBoard):
         self.hide("ramp")
 
     def show_trial(self) -> list[Move]:
-        """The losses in the directions tried so far, and the loss before and after the present one."""
+        """The directions tried so far, and the loss before and after the present one."""
 
         def tried(d: Reading) -> Iterator[Shape]:
             for turn in np.arange(0.125, min(d.turn, 1), 0.125).tolist():
-                end, at = (self.taylor.on_rim(reach * d.lr, turn) for reach in (1, 1.3))
-                yield Arrow("tried", self.taylor.centre, end, 4, colour="ball", opacity=0.7)
-                loss = Numeral(self.taylor.value(end), decimals=1)
-                yield _orange(f"loss {turn}", loss, at, size=36, align=0.5)
+                if turn != d.turn % 1:
+                    end = self.taylor.on_rim(d.lr, turn)
+                    yield Arrow("tried", self.taylor.centre, end, 4, colour="ball", opacity=0.7)
 
         self.put("plot.tried", tried, depth=STEP - 1)
         before = Gauge(Phrase("taylor.before"), lambda _: Numeral(self.taylor.loss, decimals=2), "curve")
@@ -212,20 +212,9 @@ class TaylorBoard(ContourBoard):
         side = 2.3 * self.taylor.radius(lr or self.tiny)
         return reframe(self, box, Window.centred(self.taylor.centre, side, side), seconds)
 
-    def show_shrinking(self) -> Move:
-        """The circle's radius, and a ring where the first circle was."""
-        taylor, lr = self.taylor, self.run.lr
-
-        def radii(d: Reading) -> Iterator[Shape]:
-            first, now = (Numeral(taylor.radius(rate), decimals=3) for rate in (lr, d.lr))
-            parts = Phrase("taylor.radius"), first, Maths("->"), now
-            return side_by_side(
-                parts[: 2 if d.lr == lr else 4], (BESIDE_RAMP.left, 920), size=46, colour="rim"
-            )
-
-        self.put("plot.first", taylor.circle(lr, 0), hidden=True)
-        self.put("shrinking", radii, hidden=True)
-        return self.fade_in("plot.first", "shrinking")
+    def leave_ring(self, name: str, lr: float) -> Move:
+        """A faint ring where the circle of this rate was."""
+        return self.reveal(name, self.taylor.circle(lr, 0))
 
     def frame_shadow(self) -> Move:
         """The small circle fills the plot, with room above for the gradient's tip."""
@@ -261,20 +250,18 @@ class TaylorBoard(ContourBoard):
         return self._under("balance", Maths(text, u=u, v=v, across=across, up=up), 1060)
 
     def name_plane(self, formula: str) -> Move:
-        name = Text("name", Term("taylor.name"), (BESIDE_RAMP.left, 920), 44, fit=590)
-        plane = Text("plane", Maths(formula, now=Phrase("taylor.now")), (960, 920), 46)
+        name = Text("name", Term("taylor.name"), (BESIDE_RAMP.left, 920), 44, fit=520)
+        plane = Text("plane", Maths(formula, now=Phrase("taylor.now")), (740, 920), 46)
         return self.reveal("formula", (name, plane))
 
     def show_losses(self) -> Move:
-        """The loss at the top of the stairs, and the predicted and the true loss at their foot."""
+        """The loss at the top of the stairs, and the predicted and the true loss after them."""
         taylor, d = self.taylor, self.read()
         end = point(np.add(taylor.centre, d.move))
-        top, foot = map(point, on_ramp(taylor, d.plot, np.array([taylor.centre, end])))
+        top = point(on_ramp(taylor, d.plot, np.array([taylor.centre]))[0])
         now = _label("now", Phrase("taylor.now_is", loss=taylor.loss), top, align=1, offset=(-34, 0))
         losses = Phrase("taylor.compared", new=taylor.predicted(end), true=round(taylor.value(end), 2))
-        return self.reveal(
-            "losses", (now, _label("end", losses, foot, align=1, offset=(-20, 6))), depth=NOTES
-        )
+        return self.reveal("losses", (now, Text("end", losses, (layout.RIGHT, 920), 44, 1)), depth=NOTES)
 
     def note_down(self, row: int, name: Phrase, maths: Maths, colour: str) -> Move:
         """A named formula beside the map."""
@@ -303,7 +290,7 @@ class TaylorBoard(ContourBoard):
         def parts(d: Reading) -> Iterator[Shape]:
             yield Line("axis", (start, taylor.on_rim(_LONG * d.lr, 0.5)), 3, colour="slope")
             yield Line("along", (d.target, foot(d)), 6, dashed=True, colour="level")
-            yield Line("shadow", (start, foot(d)), 30, opacity=0.6)
+            yield Line("shadow", (start, foot(d)), 30, opacity=0.35)
             gap = self._fine.step / taylor.steepness
             for count in range(1, int(math.dist(start, foot(d)) / gap + 1e-6) + 1):
                 at = between(start, taylor.on_rim(d.lr, 0.5), count * gap / taylor.radius(d.lr))
@@ -312,9 +299,9 @@ class TaylorBoard(ContourBoard):
         def names(d: Reading) -> Iterator[Shape]:
             at = between(start, foot(d), 0.6)
             yield _label("shadow", Phrase("taylor.shadow_name"), at, align=1, offset=(-80, 56))
-            at = taylor.on_rim(1.2 * d.lr, d.turn - 0.07)
-            yield Line("leader", (between(d.target, foot(d), 0.5), at), 2.5, colour="level")
-            yield _label("along", Phrase("taylor.no_change"), at, offset=(10, 6), colour="level")
+            yield _label(
+                "along", Phrase("taylor.no_change"), foot(d), size=32, offset=(24, 16), colour="level"
+            )
 
         self.put("plot.shadow", parts, depth=STEP - 1, hidden=True)
         self.put("plot.names", names, depth=NOTES, hidden=True)
@@ -331,15 +318,12 @@ class TaylorBoard(ContourBoard):
 
         def product(d: Reading) -> Iterator[Shape]:
             fall, each = taylor.loss - taylor.predicted(d.target), self._fine.step
-            yield from gauge("reach", Phrase("taylor.reach"), Numeral(fall / each, decimals=1), (left, 380))
-            yield from gauge("steep", Phrase("taylor.steep"), Numeral(each, 2), (left, 470), "level")
-            yield from gauge("fall", Phrase("taylor.fall"), Numeral(fall, decimals=2), (left, 560), "rim")
+            rows = ("reach", fall / each, 1, "ink"), ("steep", each, 1, "level"), ("fall", fall, 2, "rim")
+            for row, (key, value, decimals, colour) in enumerate(rows):
+                parts = Phrase(f"taylor.{key}"), Numeral(value, decimals=decimals)
+                yield from side_by_side(parts, (left, 400 + 110 * row), size=56, prefix=key, colour=colour)
 
         return self.reveal("fall", product)
-
-    def settle_probe(self) -> Move:
-        """On to the lowest point, which is half a turn from the gradient."""
-        return self.to(1.6, turn=0.5)
 
     def state_rule(self, rule: str) -> Move:
         return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 430, layout.RIGHT, 570))
@@ -349,19 +333,13 @@ class TaylorBoard(ContourBoard):
         return self.reveal("condition", Text("words", words, at, 44, 0.5, fit=layout.PANEL.width))
 
     def show_radius(self) -> Move:
-        """The rate and the radius that it gives, and a ring where the small circle was."""
-        taylor, left = self.taylor, layout.PANEL.left
+        """The rate, and how it gives the radius."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            radius = Numeral(taylor.radius(d.lr), decimals=3)
-            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, decimals=3), (left, 660))
-            yield from gauge("radius", Phrase("taylor.radius"), radius, (left, 740), "rim")
+            yield Text("radius", Phrase("taylor.radius"), (layout.PANEL.left, 660), 44, colour="rim")
+            yield from gauge("rate", Maths("eta ="), Numeral(d.lr, 2), (layout.PANEL.left, 740))
 
-        (x, y), small = taylor.centre, taylor.radius(self.tiny)
-        name = _label("name", Numeral(small, 3), (x, y + small), align=0.5, offset=(0, -34), colour="rim")
-        self.put("radius", shapes, hidden=True)
-        self.put("plot.was", (taylor.circle(self.tiny, 0), name), hidden=True)
-        return self.fade_in("radius", "plot.was")
+        return self.reveal("radius", shapes)
 
     def show_bars(self) -> Move:
         """How far the loss falls: against the gradient, and at best. Both keep one scale."""
@@ -405,7 +383,7 @@ class TaylorBoard(ContourBoard):
         taylor, self.box, lr = self.taylor, layout.PLOT, self.run.lr
         held = np.vstack([taylor.rim(_LONG * lr), taylor.bottom, taylor.on_rim(3.2 * lr, 0.18)])
         self.keep_window(window := window_on(held, 1.2, self.box))
-        return reframe(self, self.box, window)
+        return reframe(self, self.box, window, 2.4)
 
     def circle_every_step(self) -> Move:
         """From here on the circle goes with the ball, and the first few stay faintly."""
@@ -432,8 +410,11 @@ class TaylorBoard(ContourBoard):
 
     def _ground(self, d: Reading) -> Iterator[Shape]:
         close = self._closeness(d.plot)
-        if close < 1:
+        far = ease(d.plot.height / self.taylor.radius(self.taylor.reaching_rate), 1.4, 2.1)
+        if close < 1 and far < 1:
             yield from self._coarse.shapes(d.plot)
+        if far:
+            yield from self._sparse.shapes(d.plot, far)
         if close:
             yield from self._fine.shapes(d.plot, close)
 
@@ -454,7 +435,7 @@ class TaylorBoard(ContourBoard):
             fine = replace(self._fine, step=2 * self._fine.step)
             labels = fine.labels(d.view, (left, window.bottom), (left, window.top))
         elif window.holds(np.array((x, y))):
-            labels = replace(self._coarse, step=2 * self._coarse.step).labels(d.view, (x, y), (x - 9, y))
+            labels = self._sparse.labels(d.view, (x, y), (1.9 * self.taylor.centre[0], y))
         else:
             right = window.right - 0.08 * window.width
             labels = self._coarse.labels(d.view, (right, window.bottom), (right, window.top))
@@ -527,8 +508,6 @@ class TaylorBoard(ContourBoard):
         """Squares of such a size that the level move's sides count the two slopes."""
         lines = [np.array([(n, -16), (n, 16)])[:, ::way] for n in range(-16, 17) for way in (1, -1)]
         yield _thin("grid", self.taylor.centre + self.unit * joined(lines), opacity=0.3)
-        at = self.taylor.centre[0] + 4 * self.unit, self.taylor.centre[1] - 2.2 * self.unit
-        yield _label("unit", Phrase("taylor.unit", side=self.unit), at, size=34, align=0.5, colour="muted")
 
     def _level_move(self, d: Reading) -> Iterator[Shape]:
         """The move along the contour, and a copy that turns until it covers the gradient."""
@@ -548,7 +527,7 @@ class TaylorBoard(ContourBoard):
         """The gradient's two sides and then the whole, at a square of the grid for each unit of slope."""
         start, tip = self.taylor.centre, self.taylor.on_rim(self.unit, 0)
         corner, (u, v) = (start[0], tip[1]), self.taylor.gradient
-        sides = ("v", v, start, corner, 0.6, (24, 0)), ("u", u, corner, tip, 0.1, (0, -84))
+        sides = ("v", v, start, corner, 0.6, (24, 0)), ("u", u, corner, tip, 0.1, (0, -40))
         for index, (name, slope, first, last, along, offset) in enumerate(sides):
             if share := ramp(3 * d.built, index, index + 1):
                 yield Line(f"side {name}", (first, between(first, last, share)), 8, colour="slope")

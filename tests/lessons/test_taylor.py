@@ -42,11 +42,6 @@ def test_the_contours_are_labelled_with_their_losses():
         assert [loss(*label.at) for label in labels] == approx([s.content.value for s in labels], abs=0.01)
 
 
-def test_the_shrinking_of_the_circle_is_shown():
-    radii = [end("zoom").shapes[f"shrinking/part{n}"].content.value for n in (1, 3)]
-    assert radii == approx([0.05 * 80**0.5, end("opposite").shapes["plot.circle/circle"].radius])
-
-
 def test_the_ramps_contours_are_straight_and_one_fall_apart():
     ends = end("shadow").shapes["plot.flat/contours"].points
     changes = (ends[np.isfinite(ends[:, 0])] - START) @ GRADIENT
@@ -116,9 +111,9 @@ def test_the_contours_that_the_shadow_crosses_give_the_predicted_change():
     shapes = end("shadow").shapes
     length = np.hypot(*np.subtract(*shapes["plot.shadow/shadow"].points))
     assert -length * 80**0.5 == approx(GRADIENT @ (shapes["plot.probe/probe"].at - START))
-    assert shapes["fall/fall is"].content.value == approx(length * 80**0.5)
-    assert shapes["fall/reach is"].content.value == approx(3)
-    assert shapes["fall/steep is"].content.value == approx(0.2)
+    assert shapes["fall/fallpart1"].content.value == approx(length * 80**0.5)
+    assert shapes["fall/reachpart1"].content.value == approx(3)
+    assert shapes["fall/steeppart1"].content.value == approx(0.2)
 
 
 @pytest.mark.parametrize(("beat", "lr"), [("opposite", 0.125 / 80**0.5), ("rule", 0.05), ("away", 0.25)])
