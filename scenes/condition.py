@@ -53,7 +53,6 @@ class Condition(LectureScene):
             self.play(board.to(3, slant=0.0))
         with self.beat("condition.shared"):
             self.play(board.fade_in("sharp.run", "gentle.run", "plot.shadows"), board.to(0.6, slope=1.0))
-            self.play(board.close_in_on_y())
             self.play(take_steps(board, 2, 3.2))
 
     def tune_the_rate(self, board: NarrowBoard) -> None:
@@ -62,7 +61,7 @@ class Condition(LectureScene):
         smooth = tuned(board.valley, board.start, 1 / sharp).steps
         with self.beat("condition.factor", sharp=sharp):
             for step, name in enumerate(("sharp", "gentle"), 3):
-                self.play(board.fade_out(f"{name}_words.curvature"), board.fade_in(f"{name}_words.factor"))
+                self.play(board.fade_in(f"{name}_words.factor"))
                 self.play(take_steps(board, step, 2))
                 self.cue()
         with self.beat("condition.perfect", lr=1 / sharp, kept=100 - 100 / sharp, steps=smooth):
@@ -100,21 +99,20 @@ class Condition(LectureScene):
         valley, narrow, both = board.valley, board.narrow, board.both
         steps, more = (tuned(each, board.start).steps for each in (both, narrow))
         with self.beat("condition.sharper", sharp=narrow.across, steps=rounded(more)):
-            self.play(board.clear_notes("factors.slower"), rewind(board, steps), board.fade_in("spacing"))
+            self.play(board.clear_notes("factors.slower"), rewind(board, steps))
             self.play(board.to(3, across=narrow.across))
-            self.cue()
-            self.play(board.widen_rates(narrow))
             self.cue()
             self.play(board.run_to(more, 2.8, speeding=2))
             self.play(board.mark_steps())
-        with self.beat("condition.both", steps=steps):
+        with self.beat("condition.both", gentle=both.along, steps=steps):
             self.play(board.clear_notes("factors.tie"))
+            self.cue()
+            self.play(board.widen_rates(narrow))
             board.turn(lr=best_rate(narrow.loss), whole=True)
             self.play(board.to(2.6, along=both.along))
             self.cue()
             self.play(board.to(2, lr=best_rate(both.loss)))
             self.play(board.fade_in("factors.tie"), board.mark_steps())
-            self.cue()
             self.play(board.recall_first_valley())
             self.wait(_READING)
         with self.beat("condition.ratio"):
@@ -129,13 +127,11 @@ class Condition(LectureScene):
     def explain_the_ratio(self, board: NarrowBoard) -> None:
         steps = tuned(board.valley, board.start).steps
         with self.beat("condition.share"):
-            self.play(
-                board.fade_out("plot", "table", "term", "result", "eta", "count", "function", "spacing")
-            )
+            self.play(board.fade_out("plot", "table", "term", "result", "eta", "count", "function"))
             self.play(board.pair_valleys())
             self.play(board.to(1.8, raced=1.0))
             self.cue()
-            self.play(board.write_under("share", SHARE), board.fade_in("shares"))
+            self.play(board.write_under("share", SHARE), board.fade_in("shares", "drops"))
             self.wait(_READING)
         with self.beat("condition.bound"):
             self.play(board.fade_out("share", "shares"))
@@ -144,7 +140,7 @@ class Condition(LectureScene):
             self.play(board.fade_in("bounds", seconds=1.2))
             self.wait(_READING)
         with self.beat("condition.moral"):
-            self.play(board.fade_out("bounds", "bound"))
+            self.play(board.fade_out("bounds", "bound", "drops"))
             self.play(board.fade_in("counts"), board.write_under("kappa", KAPPA))
             self.play(board.to(3, raced=float(steps)))
             self.cue()

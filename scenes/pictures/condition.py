@@ -1,7 +1,6 @@
 """A valley's contours, its two slices and their factors, as the learning rate and the curvatures change."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -93,7 +92,6 @@ class NarrowBoard(Board):
         put_goal(self, lambda _: _near(self.start), Phrase("condition.arrived", percent=PERCENT))
         self.put("plot.run", lambda d: descent(d.shown, d.step, d), depth=BALL)
         self.put("plot.shadows", _shadows, depth=TRAIL, hidden=True)
-        self.put("spacing", _spacing, hidden=True)
         self.put("function", _function)
         self.put("eta", lambda d: gauge("rate", Maths("eta ="), Numeral(d.shown.lr, 3), (660, 98)))
         self.put("count", lambda d: gauge("n", Phrase("readout.step"), Numeral(d.reached), (950, 98)))
@@ -126,9 +124,7 @@ class NarrowBoard(Board):
         return self.reveal("plot.note_downhill", arrow, depth=TRAIL)
 
     def mark_steps(self) -> Move:
-        steps = self.read().shown.steps
-        words = Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
-
+        words = _steps(self.read().shown.steps)
         at = 0.42 * self.start[0], abs(self.start[1])
         label = Text("steps", words, at, 56, 0.5, offset=(0, -30), colour="ball", halo=True)
         return self.reveal("plot.note_steps", label, depth=NOTES)
@@ -142,10 +138,6 @@ class NarrowBoard(Board):
 
     def show_slices(self, *names: str, opacity: float = 1.0) -> Move:
         return self.fade_in(*names, *(f"{name}_words" for name in names), opacity=opacity)
-
-    def close_in_on_y(self) -> Move:
-        reach = 1.9 * abs(self.start[1])
-        return self.to(1.2, sharp=replace(self.dials["sharp"], left=-reach, right=reach))
 
     def recall_first_valley(self) -> Move:
         rings = [Line("ring", level**0.5 * _ring(self.valley), 4, dashed=True) for level in (1, 2, 3)]
@@ -203,10 +195,10 @@ class NarrowBoard(Board):
             self.put(f"{name}.run", partial(_race, run), depth=BALL)
             self.put(f"{name}.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=BALL + 1)
             self.put(f"bars.bar{index}", partial(_bar, run, view))
-            label = partial(Text, f"label{index}", size=46, align=0.5)
+            label = partial(Text, f"label{index}", size=54, align=0.5)
             head = Maths("kappa = {k}", k=valley.across / valley.along)
             self.put(f"bars.head{index}", label(head, (box.centre[0], 185), size=52))
-            share, at, ratio = run.lr * valley.along, (box.centre[0], 775), valley.across / valley.along
+            share, at, ratio = run.lr * valley.along, (box.centre[0], 782), valley.across / valley.along
             words = Phrase("condition.covered", lr=run.lr, gentle=valley.along, share=100 * share)
             self.put(f"shares.share{index}", label(words, at, colour=GENTLE))
             words = Phrase("condition.below", share=100 * share, ratio=ratio, bound=200 / ratio)
@@ -214,7 +206,10 @@ class NarrowBoard(Board):
             limit = Line("limit", ((edge, 646), (edge, 722)), 5, colour="rim")
             self.put(f"bounds.bound{index}", (label(words, at, colour="rim"), limit), depth=NOTES)
             self.put(f"counts.count{index}", partial(_steps_taken, run, at))
-        self.hide("bars", "shares", "bounds", "counts")
+            tops = view.to_page(np.vstack([run.points[:2], (0, 0)])).tolist()
+            drops = [Line("drop", ((u, v + 20), (u, 658)), 3, dashed=True, colour="muted") for u, v in tops]
+            self.put(f"drops.drops{index}", drops, depth=TRAIL)
+        self.hide("bars", "drops", "shares", "bounds", "counts")
         return self.fade_in("pair0", "pair1", "bars")
 
     def write_under(self, name: str, *formulas: str) -> Move:
@@ -289,7 +284,7 @@ class NarrowBoard(Board):
         self.hide(f"{name}_words")
 
     def _put_factors(self) -> None:
-        """The size of each factor against the rate, drawn as far as the share in the dial `traced`."""
+        """The size of each factor against the rate, drawn up to the present rate until `traced` is 1."""
         axes = Axes("axes", Maths("eta"), Phrase("condition.sizes"), grid=False)
         self.add_plot("factors", _CHART, _rates_window(self.valley), axes, hidden=True)
         self.put("factors.lines", _factor_lines, depth=1)
@@ -336,9 +331,15 @@ def _race(run: Trace, d: Reading) -> Iterable[Shape]:
     return descent(shown, min(d.raced, run.steps), d)
 
 
+def _steps(steps: int) -> Phrase:
+    return Phrase("condition.steps" if steps < 100 else "condition.about_steps", steps=rounded(steps))
+
+
 def _steps_taken(run: Trace, at: Point, d: Reading) -> Iterator[Shape]:
-    parts = Phrase("condition.steps_taken"), Numeral(landed(min(d.raced, run.steps)))
-    return side_by_side(parts, at, 0.5, size=52, colour="ball")
+    if d.raced >= run.steps:
+        return iter([Text("steps", _steps(run.steps), at, 54, 0.5, colour="ball")])
+    parts = Phrase("condition.steps_taken"), Numeral(landed(d.raced))
+    return side_by_side(parts, at, 0.5, size=54, colour="ball")
 
 
 def _bar(run: Trace, view: Viewport, d: Reading) -> Iterator[Shape]:
@@ -360,11 +361,6 @@ def _interval(valley: Valley) -> float:
     )
 
 
-def _spacing(d: Reading) -> Iterator[Shape]:
-    parts = Phrase("condition.spacing"), Numeral(_interval(d.valley), decimals=0)
-    return side_by_side(parts, (_ASIDE.left + 30, 180), size=34, colour="level")
-
-
 def _ring(valley: Valley) -> Array:
     """The first contour."""
     angles = np.linspace(0, 2 * np.pi, 181)
@@ -381,7 +377,9 @@ def _rings(valley: Valley, window: Window) -> Iterator[Shape]:
     for level in range(int(count) + 1, 0, -1):
         tint = 0.7 * shade(1 - (level - 1) / max(count, 10))
         yield Area("band", level**0.5 * ring, colour="curve", tint=tint)
-        yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=0.5)
+        # A very narrow valley has room for only every other contour.
+        if shown := 0.5 * (level % 2 or 1 - ramp(valley.across / valley.along, 15, 30)):
+            yield Line("contour", level**0.5 * ring, 2.5, faint=True, colour="curve", opacity=shown)
         # A round bowl has room for another contour between each two.
         if half := 0.5 * (1 - ramp(valley.across, 1, 3)):
             yield Line("half", (level - 0.5) ** 0.5 * ring, 2.5, faint=True, colour="curve", opacity=half)
@@ -391,7 +389,7 @@ def _levels(d: Reading) -> Iterator[Shape]:
     """The losses of the first contours, clear of the run and of the slices."""
     angle = np.radians(np.interp(d.across / d.along, (1, 10), (25, 62)))
     way = np.array((np.cos(angle), np.sin(angle)))
-    for level in (0.5, 1, 1.5) if d.across < 2 else (1, 2 if d.across < 30 * d.along else 4):
+    for level in (0.5, 1, 1.5) if d.across < 2 else (1, 2 if d.across < 20 * d.along else 3):
         loss = level * _interval(d.valley)
         at = point(way * np.sqrt(loss / d.bowl.value(*way)))
         if d.view.box.grown(-28).holds(d.view.to_page(at)):
@@ -417,8 +415,8 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
     cap = 2 / d.across
     yield Line("one", ((0, 1), (d.factors.right, 1)), 2.5, dashed=True, colour="muted")
     yield Line("cap", ((cap, 0), (cap, 1)), 4, dashed=True, colour="rim")
-    for name, last in ("gentle", d.traced * d.factors.right), ("sharp", d.traced * OVER * cap):
-        curvature = d[_CURVATURES[name]]
+    for name, end in ("gentle", d.factors.right), ("sharp", OVER * cap):
+        curvature, last = d[_CURVATURES[name]], end if d.traced == 1 else d.shown.lr
         rates = np.array([0, min(1 / curvature, last), last])
         yield Line(name, np.column_stack([rates, abs(1 - rates * curvature)]), colour=_COLOURS[name])
 
@@ -426,10 +424,9 @@ def _factor_lines(d: Reading) -> Iterator[Shape]:
 def _chart_words(d: Reading) -> Iterator[Shape]:
     view, rate = Viewport(_CHART, d.factors), 0.54 * d.factors.right
     along, across = Phrase("condition.for_x"), Phrase("condition.for_y")
-    kept = 1 - rate * d.along
-    gentle, sharp = (point(view.to_page(at)) for at in ((rate, max(kept, 0.5)), (1.15 / d.across, 0.15)))
-    yield Text("along", along, gentle, 42, 0.8, True, (0, 50), colour=GENTLE, opacity=ramp(kept, 0.6, 0.8))
-    yield Text("across", across, sharp, 42, 0, True, (46, 0), colour=STEEP)
+    gentle, sharp = (point(view.to_page(at)) for at in ((rate, 1 - rate * d.along), (1.15 / d.across, 0.15)))
+    yield Text("along", along, gentle, 42, 0.8, True, (0, 50), halo=True, colour=GENTLE)
+    yield Text("across", across, sharp, 42, 0, True, (46, 0), halo=True, colour=STEEP)
     parts = Phrase("condition.cap_label"), Numeral(d.across, 3)
     share = 2 / d.across / d.factors.right
     yield from side_by_side(parts, (_CHART.left + share * _CHART.width, 912), share, colour="rim")

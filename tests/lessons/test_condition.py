@@ -45,7 +45,7 @@ def test_the_pictures_show_what_is_said():
 def test_a_contour_is_level(beat, gentle, sharp):
     x, y = beat_ends("condition")[beat].shapes["plot.ground/contour"].points.T
     assert np.ptp(gentle * x**2 + sharp * y**2) == pytest.approx(0, abs=1e-9)
-    for level in 1, 2 if sharp == 10 * gentle else 4:
+    for level in 1, 2 if sharp == 10 * gentle else 3:
         label = beat_ends("condition")[beat].shapes[f"plot.levels/level{level}"]
         assert np.square(label.at) @ (gentle, sharp) / 2 == pytest.approx(label.content.value)
         assert label.content.value == pytest.approx({"valley": 20, "sharper": 60, "both": 200}[beat] * level)
@@ -66,7 +66,10 @@ def test_a_step_covers_less_than_two_over_the_ratio(index, ratio):
     assert shown == pytest.approx(200 / (ratio + 1))
     said = dict(beat_ends("condition")["bound"].shapes[f"bounds.bound{index}/label{index}"].content.values)
     assert round(shown, 2) < said["bound"] == 200 / ratio
-    assert last[f"counts.count{index}/part1"].content.value == steps_needed(1, ratio, 2 / (ratio + 1))
+    steps = steps_needed(1, ratio, 2 / (ratio + 1))
+    assert dict(last[f"counts.count{index}/steps"].content.values)["steps"] == (
+        about(steps) if index else steps
+    )
 
 
 def test_the_table_gives_each_valleys_ratio_and_steps():
