@@ -3,7 +3,7 @@ import numpy as np
 from gd_core import descend
 from gd_core.data import Dataset, Fit, mean_squared_error
 from gd_core.facts import has_fitted, trend
-from gd_core.frames.text import Maths, Phrase, Term
+from gd_core.frames.text import Maths, Term
 from gd_scenes.pictures.regression import NUDGE, RegressionBoard, needs_bias
 from gd_video import LectureScene
 from gd_video.picture import RIGHT_PLOT, write_below
@@ -94,17 +94,15 @@ class Regression(LectureScene):
 
     def slice_the_bowl(self, board: RegressionBoard) -> None:
         by_b, by_w = board.run.gradients[0]
-        (b, w), value = board.start, board.run.objective.value
-        loss, lifted, tilted = value(b, w), value(b + WALK, w), value(b, w + WALK)
         with self.beat("regression.partial", slope=by_b):
             self.play(board.fade_out("data", "key", "bowl.ring", "bowl.numbers"))
             self.play(*board.open_slice(0))
             self.play(board.trace_slice(0))
             self.cue()
             self.play(board.slide_tangent(0))
-            self.play(board.measure_slope(0))
+            self.play(board.measure_slope(0), board.name_partial())
             self.wait(READING)
-        with self.beat("regression.lifting", move=WALK, before=loss, after=lifted):
+        with self.beat("regression.lifting", move=WALK):
             self.play(board.fade_out("bowl", "bowl.cut0", "bowl.curve0"))
             self.play(board.to(1.0, slice0_box=RIGHT_PLOT))
             self.play(board.show_rows())
@@ -119,7 +117,7 @@ class Regression(LectureScene):
             self.play(board.slide_tangent(1))
             self.play(board.measure_slope(1))
             self.wait(READING)
-        with self.beat("regression.tilting", move=WALK, before=loss, after=tilted):
+        with self.beat("regression.tilting", move=WALK):
             self.play(board.fade_out("bowl"))
             self.play(board.to(1.0, slice1_box=RIGHT_PLOT))
             self.play(board.show_rows())
@@ -131,12 +129,13 @@ class Regression(LectureScene):
         slopes, (lift, tilt) = run.gradients[0], run.points[1] - run.points[0]
         with self.beat("regression.nudge", nudge=NUDGE):
             self.play(board.to(0.6, by_w=0.0))
-            self.play(board.fade_out("data", "data.was"), board.panel.clear())
+            self.play(board.fade_out("data", "data.was", "slice0.term"), board.panel.clear())
             self.play(board.pair_slices())
             self.play(board.frame_slices(NUDGE, close=True))
             self.cue()
             for axis in range(2):
-                self.play(*board.nudge(axis))
+                for move in board.nudge(axis):
+                    self.play(move)
             self.wait(READING)
         with self.beat("regression.steps", lr=run.lr, lift=lift, tilt=tilt):
             self.play(
@@ -154,11 +153,10 @@ class Regression(LectureScene):
             self.play(board.show_moves())
             self.play(board.join_moves())
             self.cue()
-            self.play(board.write("changes", Phrase("regression.changes")))
-            self.play(board.write("move", Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes)))
+            self.play(board.work_out_step(Maths(MOVE, move=(lift, tilt), lr=run.lr, g=slopes)))
             self.wait(READING)
         with self.beat("regression.gradient"):
-            self.play(board.panel.clear(), board.fade_out("plot.parts", "plot.slices"))
+            self.play(board.fade_out("working", "plot.parts", "plot.slices"))
             self.play(board.write("term", Term("regression.gradient_name")))
             self.play(board.write("gradient", GRADIENT))
             self.play(board.write("slopes", Maths(SLOPES, g=slopes), indent=70))
@@ -175,11 +173,11 @@ class Regression(LectureScene):
             self.play(board.shrink_map(), board.fade_out("plot.best"))
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True), board.point_at_best())
             self.play(board.hop(2.0), board.add_inner_contours())
-            self.play(board.fade_in("panel.b", "panel.w", "panel.L"))
+            self.play(board.fade_in("panel.b", "panel.w", "panel.L", "plot.direct"))
         with self.beat("regression.closing"):
-            self.play(board.point_uphill())
+            self.play(board.point_uphill(), board.fade_out("plot.direct"))
             self.play(board.hop(1.6))
             self.cue()
             self.play(board.hop(1.2))
-            self.play(board.fade_out("key"))
+            self.play(board.fade_out("key", "plot.uphill"))
             run_on(self, board, seconds=3.0)

@@ -47,6 +47,7 @@ _MOVES = "by_b", "by_w"
 #: The tiny move that measures a slope.
 NUDGE = 0.01
 _OVER_RULE = LEFT_PLOT._replace(bottom=690)
+_green = partial(Text, colour="slope", halo=True)
 
 
 def needs_bias(data: Dataset) -> bool:
@@ -77,6 +78,7 @@ class RegressionBoard(FitBoard):
         self.first_errors = self.start[0] + self.start[1] * dataset.x - dataset.y
         self._round = partial(round_contour, best.hessian(), best.centre)
         self._ring = self._round(self.start, np.linspace(0, 1, 97))
+        self._alike = point(self._round(self.start, np.array([_ALIKE]))[0])
         self._contours = EvenContours(best, 0, loss / 3, 12)
         # Only every other contour has room for its loss.
         self._every_other = EvenContours(best, -loss / 3, 2 * loss / 3, 12)
@@ -109,6 +111,7 @@ class RegressionBoard(FitBoard):
         self.put("plot.ring", self._traced_ring, depth=1)
         self.put("plot.alike", self._alike_dots, depth=TRAIL)
         self.put("key", _key, hidden=True)
+        self.put("plot.direct", Line("way", (self.start, self.best.centre), 4, dashed=True), hidden=True)
         self.derive("relief", self._bowl)
         self.put("bowl.frame", partial(_bowl_frame, numbers=False), depth=BACK)
         self.put("bowl.numbers", partial(_bowl_frame, numbers=True), depth=BACK)
@@ -162,12 +165,14 @@ class RegressionBoard(FitBoard):
 
     def mean_area(self, *, alike: bool = False) -> Maths:
         """The first line's loss worked out, or that of the line left behind on its contour."""
-        b, w = self._round(self.start, np.array([_ALIKE]))[0] if alike else self.start
+        b, w = self._alike if alike else self.start
         errors = b + w * self.dataset.x - self.dataset.y
         areas = {f"area{index}": round(error**2, 1) for index, error in enumerate(errors)}
         mean = "(" + " + ".join(f"{{{name}:3}}" for name in areas) + f") slash {len(areas)}"
-        text = f"{_OTHER}({mean}) approx {{loss:3}}" if alike else f"curve(L) = {mean} = {{loss:3}}"
-        return Maths(text, loss=self.run.losses[0], **areas)
+        if alike:
+            text = f"{_OTHER}({{which}} med {mean}) approx {{loss:3}}"
+            return Maths(text, which=Phrase("regression.other_line"), loss=self.run.losses[0], **areas)
+        return Maths(f"curve(L) = {mean} = {{loss:3}}", loss=self.run.losses[0], **areas)
 
     def make_way(self) -> Move:
         """Narrow the data, to give the map its place."""
@@ -214,27 +219,27 @@ class RegressionBoard(FitBoard):
         return self.to(1.6, **{dial: 0.0})
 
     def measure_slope(self, axis: int) -> Move:
-        """The tangent's slope and, the first time, its name."""
-        label = partial(Text, at=self._slices[axis].at(0), colour="slope", halo=True)
-        name = label("name", Term("regression.partial_name"), offset=(20, -170))
-        value = label("value", self._slope(axis), offset=(6, -170) if axis else (20, -116))
-        # From now on the tangent stays at the first line, wherever the ball goes.
-        cut = self._slices[axis]
+        """From now on the tangent stays at the first line, wherever the ball goes."""
+        cut, offset = self._slices[axis], (6, -170) if axis else (20, -116)
         self.put(f"slice{axis}.tangent", Tangent("tangent", cut.at(0), cut.slope()))
         self.put(f"slice{axis}.was", Dot("was", cut.at(0), 24, hollow=True, colour="ball"), depth=BALL - 1)
-        return self.reveal(f"slice{axis}.measure", [name, value][axis:])
+        slope = Maths(f"partial L slash partial {'bw'[axis]} = {{slope:3}}", slope=cut.slope())
+        return self.reveal(f"slice{axis}.measure", _green("value", slope, cut.at(0), offset=offset))
+
+    def name_partial(self) -> Move:
+        name = _green("name", Term("regression.partial_name"), self._slices[0].at(0), offset=(20, -170))
+        return self.reveal("slice0.term", name)
 
     def show_rows(self) -> Move:
-        """The data again, with the first line dashed and the area that its squares have lost."""
+        """The data again, with the first line and its squares left as dashed outlines."""
         self.turn(data=self._data_window([self.start], 0.06))
 
         def was(d: Reading) -> Iterator[Shape]:
-            for line, colour, opacity in (self.start, "ball", 0.45), (d.line0, "paper", 1.0):
-                for outline in squares(rows_of(self.dataset), line, d.view):
-                    yield Area(colour, outline, colour=colour, opacity=opacity)
+            outlines = joined(squares(rows_of(self.dataset), self.start, d.view))
+            yield Line("squares", outlines, 2.5, dashed=True, colour="muted")
             yield Line("line", line_across(self.start, d.data), 3, dashed=True, colour="ball")
             corner = d.data.left, d.data.top
-            yield Text("name", Phrase("regression.was"), corner, 38, offset=(30, 60), colour="ball")
+            yield Text("name", Phrase("regression.was"), corner, 36, offset=(20, 40))
 
         self.put("data.was", was, depth=TRAIL - 3)
         return self.fade_in("data", "data.was")
@@ -257,24 +262,16 @@ class RegressionBoard(FitBoard):
         """A tiny move along a slice, and the division that gives the slope."""
         cut = self._slices[axis]
         here, there = cut.at(0), cut.at(NUDGE)
-        corner, change = (there[0], here[1]), float(f"{there[1] - here[1]:.2g}")
+        corner, change = (there[0], here[1]), float(f"{there[1] - here[1]:.3g}")
+        over = between(here, corner, 0.6)
         shapes = (
             Line("run", (here, corner), 6, colour="ball"),
             Line("fall", (corner, there), 6),
-            Text(
-                "move",
-                Maths("{n:+3}", n=NUDGE),
-                between(here, corner, 0.6),
-                40,
-                0.5,
-                offset=(0, -22),
-                colour="ball",
-            ),
+            Text("move", Maths("{n:+3}", n=NUDGE), over, 40, 0.5, offset=(0, -22), colour="ball"),
             Text("change", Numeral(change, 3), between(corner, there, 0.4), 40, middle=True, offset=(24, 0)),
         )
-        division = Maths(
-            "{change:3} med slash thin ball({n}) = slope({g:3})", change=change, n=NUDGE, g=change / NUDGE
-        )
+        quotient = "{change:3} med slash thin ball({n}) = slope({g:3})"
+        division = Maths(quotient, change=change, n=NUDGE, g=change / NUDGE)
         yield self.to(1.4, **{_MOVES[axis]: NUDGE})
         yield self.reveal(f"slice{axis}.nudge", shapes, depth=TRAIL)
         at = (LEFT_PLOT, RIGHT_PLOT)[axis].centre[0], 900
@@ -309,12 +306,12 @@ class RegressionBoard(FitBoard):
 
         def slices(d: Reading) -> Iterator[Shape]:
             (b, w), window = self.start, d.plot
-            for axis, ends in enumerate(
-                (((window.left, w), (window.right, w)), ((b, window.top), (b, window.bottom)))
-            ):
+            lines = ((window.left, w), (window.right, w)), ((b, window.top), (b, window.bottom))
+            for axis, ends in enumerate(lines):
                 yield Line("slice", ends, 4, colour="level")
                 words, at = Phrase(f"regression.slice_{'bw'[axis]}"), between(*ends, 0.88)
-                yield label(f"name{axis}", words, at, 36, 0.5, colour="level")
+                offset = (84, 0) if axis else (0, 32)
+                yield label(f"name{axis}", words, at, 36, 0.5, offset=offset, colour="level")
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             for axis, move in enumerate(moves if share else ()):
@@ -339,13 +336,18 @@ class RegressionBoard(FitBoard):
 
         return grow(self, "plot.step", shapes, 1.2)
 
+    def work_out_step(self, step: Maths) -> Move:
+        line = partial(Text, at=(layout.PANEL.left - 10, 480), fit=layout.PANEL.width + 10)
+        words = line("words", Phrase("regression.changes"), size=52)
+        return self.reveal("working", (words, line("step", step, size=46, offset=(0, 90))))
+
     def draw_gradient(self) -> Move:
         """The gradient times η, which is the step's opposite."""
         tip = self._along_gradient(self.run.lr)
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
             if share:
-                label = partial(Text, halo=True, colour="slope", opacity=share)
+                label = partial(_green, opacity=share)
                 yield Arrow("whole", self.start, between(self.start, tip, share), 9, colour="slope")
                 at = between(self.start, tip, 0.5)
                 yield label("name", Maths("eta thin nabla L"), at, 44, 1, offset=(-36, 0))
@@ -386,12 +388,11 @@ class RegressionBoard(FitBoard):
         """The gradient times η, at each of the first places that the ball reaches."""
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            for at, gradient in zip(
-                self.run.points[: min(d.reached + 1, 3)], self.run.gradients, strict=False
-            ):
-                yield Arrow("way", point(at), point(at + self.run.lr * gradient), 7, colour="slope")
+            for step, here in enumerate(self.run.points[: min(d.reached + 1, 3)]):
+                tip = here + self.run.lr * self.run.gradients[step]
+                yield Arrow("way", point(here), point(tip), 7, colour="slope")
             at = self._along_gradient(0.6 * self.run.lr)
-            yield Text("name", Maths("eta thin nabla L"), at, 44, offset=(30, 16), halo=True, colour="slope")
+            yield _green("name", Maths("eta thin nabla L"), at, 44, offset=(30, 16))
 
         return self.reveal("plot.uphill", shapes, depth=BALL - 1)
 
@@ -409,15 +410,8 @@ class RegressionBoard(FitBoard):
 
     def _ends(self, axis: int) -> Point:
         """The two moves along a slice that reach the bowl's rim."""
-        terms = (
-            self.best.hessian()[axis, axis] / 2,
-            self._slices[axis].slope(),
-            self.run.losses[0] - self._rim,
-        )
-        return point(np.sort(np.roots(terms)))
-
-    def _slope(self, axis: int) -> Maths:
-        return Maths(f"partial L slash partial {'bw'[axis]} = {{slope:3}}", slope=self._slices[axis].slope())
+        bend, slope = self.best.hessian()[axis, axis] / 2, self._slices[axis].slope()
+        return point(np.sort(np.roots((bend, slope, self.run.losses[0] - self._rim))))
 
     def _bowl(self, d: Reading) -> RaisedBowl:
         view = Viewport(d.plot_box, d.plot)
@@ -448,27 +442,23 @@ class RegressionBoard(FitBoard):
             through = between(self.start, self.best.centre, d.inwards)
             yield Line("ring", self._round(through, np.linspace(0, d.lap, 97)), colour="curve")
 
-    def _alike(self, d: Reading) -> Array:
-        return self._round(self.start, np.array([lap for lap in (_ALIKE,) if lap < d.lap]))
-
     def _alike_lines(self, d: Reading) -> Iterator[Shape]:
-        for line in self._alike(d):
-            yield Line("line", line_across(point(line), d.data), 5, colour=_OTHER)
-            for outline in squares(rows_of(self.dataset), point(line), d.view):
+        if d.lap > _ALIKE:
+            yield Line("line", line_across(self._alike, d.data), 5, colour=_OTHER)
+            for outline in squares(rows_of(self.dataset), self._alike, d.view):
                 yield Area("square", outline, colour=_OTHER, opacity=0.16)
                 yield Line("edge", outline, 2, faint=True, colour=_OTHER)
 
     def _alike_dots(self, d: Reading) -> Iterator[Shape]:
-        for line in self._alike(d):
-            yield Dot("line", point(line), 30, "diamond", colour=_OTHER)
+        if d.lap > _ALIKE:
+            yield Dot("line", self._alike, 30, "diamond", colour=_OTHER)
             words = Phrase("regression.also", loss=self.run.losses[0])
-            yield Text("name", words, point(line), 40, 0.2, offset=(0, -40), colour=_OTHER)
+            yield Text("name", words, self._alike, 40, 0.2, offset=(0, -40), colour=_OTHER)
 
 
 def _key(d: Reading) -> Iterator[Shape]:
-    yield Text(
-        "key", Phrase("regression.key"), (d.plot_box.right, d.plot_box.top - 20), 36, 1, colour="level"
-    )
+    at = d.plot_box.right, d.plot_box.top - 20
+    yield Text("key", Phrase("regression.key"), at, 36, 1, colour="level")
 
 
 def _bowl_frame(d: Reading, *, numbers: bool) -> Iterator[Shape]:

@@ -32,8 +32,7 @@ def test_the_numbers_that_are_said():
     assert said["mean"]["loss"] == said["contour"]["loss"] == approx(loss(*START))
     assert said["partial"]["slope"] == approx(by_b)
     assert said["other_slice"]["slope"] == approx(by_w)
-    assert said["lifting"] == approx({"move": 0.8, "before": 9, "after": loss(3.8, 1)})
-    assert said["tilting"] == approx({"move": 0.8, "before": 9, "after": loss(3, 1.8)})
+    assert said["lifting"] == said["tilting"] == {"move": 0.8}
     assert said["steps"] == approx({"lr": 0.1, "lift": -0.1 * by_b, "tilt": -0.1 * by_w})
     assert said["fell"]["after"] == approx(loss(*START - 0.1 * gradient(*START)))
 
@@ -67,11 +66,18 @@ def test_a_move_along_a_slice_shrinks_most_squares(axis, beat):
     assert loss(3, 1.8) < loss(3.8, 1) < loss(*START)
 
 
+def test_raising_the_weight_shrinks_the_biggest_squares_most():
+    before, after = ((3 + w * X - Y) ** 2 for w in (1, 1.8))
+    assert (before - after).argmax() == before.argmax()
+    assert set(np.argsort(before - after)[-3:]) == set(np.argsort(before)[-3:])
+
+
 @pytest.mark.parametrize("axis", [0, 1])
-def test_a_tiny_nudge_measures_the_slope(axis):
+def test_a_tiny_nudge_estimates_the_slope(axis):
     said = dict(shapes("nudge")[f"sums.sum{axis}/sum"].content.values)
-    assert said["change"] == approx(loss(*START + 0.01 * np.eye(2)[axis]) - loss(*START), abs=5e-4)
-    assert said["g"] == approx(gradient(*START)[axis])
+    assert said["change"] == approx(loss(*START + 0.01 * np.eye(2)[axis]) - loss(*START), abs=5e-5)
+    assert said["g"] == approx(said["change"] / 0.01)
+    assert said["g"] == approx(gradient(*START)[axis], rel=0.005)
 
 
 @pytest.mark.parametrize("beat", ["joined", "closing"])
@@ -121,7 +127,7 @@ def test_other_numbers_get_no_false_story(lesson, edit):
 
 def meanings(board, layer, text, t):
     (b, w), slopes = START, gradient(*START)
-    known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1, "times": 1, "med": 1}
+    known = {"b": b, "w": w, "x": 2, "L": loss(b, w), "eta": 0.1, "times": 1, "med": 1, "{which}": 1}
     known |= {"hat(y)": 2 * w + b * ("+ b" in text), "nabla L": slopes}
     for symbol, slope in zip("bw", slopes, strict=True):
         known |= {f"(partial L) / (partial {symbol})": slope, f"partial L slash partial {symbol}": slope}
