@@ -118,7 +118,7 @@ class Taylor(LectureScene):
             self.play(board.fade_out("plot.names"), board.to(1.2, turn=0.74))
             self.play(board.to(2.4, turn=0.4))
             self.cue()
-            self.play(board.to(1.6, turn=0.5))
+            self.play(board.settle_probe())
         with self.beat("taylor.rule"):
             self.play(board.fade_out("plot.shadow", "fall"))
             self.play(board.state_rule(RULE))

@@ -325,6 +325,10 @@ class TaylorBoard(ContourBoard):
 
         return self.reveal("fall", product)
 
+    def settle_probe(self) -> Move:
+        """On to the lowest point, which is half a turn from the gradient."""
+        return self.to(1.6, turn=0.5)
+
     def state_rule(self, rule: str) -> Move:
         return box_result(self, "rule", Maths(rule), Box(layout.PANEL.left - 10, 430, layout.RIGHT, 570))
 
