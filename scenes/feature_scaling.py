@@ -147,6 +147,7 @@ class FeatureScaling(LectureScene):
             self.play(board.fade_in("plot.run"))
             self.play(take_steps(board, still, 2.4, speeding=1.6, box=SIGN))
             self.play(board.mark_steps(still))
+            self.wait(_READING)
         with self.beat(
             "feature_scaling.closing", quick=steps_needed(scaled), slow=steps_needed(board.plants.loss)
         ):

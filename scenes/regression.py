@@ -174,6 +174,7 @@ class Regression(LectureScene):
             self.play(board.bring_back_rows(), board.state_rule(RULE, under_rows=True), board.point_at_best())
             self.play(board.hop(2.0), board.add_inner_contours())
             self.play(board.fade_in("panel.b", "panel.w", "panel.L", "plot.direct"))
+            self.wait(READING)
         with self.beat("regression.closing"):
             self.play(board.point_uphill(), board.fade_out("plot.direct"))
             self.play(board.hop(1.6))
