@@ -62,29 +62,27 @@ class Backprop(LectureScene):
             self.play(board.fade_out("onward", *(f"{plot}.axes" for plot in board.plots)))
             self.play(board.look_closely(2.6))
             self.cue()
-            self.play(board.show_slopes(2.4), board.fade_in("scale"))
-        with self.beat("backprop.handed", slope=slopes[0], change=changes[-1]):
-            self.play(board.fade_out("scale"))
-            self.play(board.fade_in("nudges", "unit", "nudged"), board.to(2.4, passed=steadily(0, 1)))
-            self.cue()
-            self.play(board.to(2.4, passed=steadily(1, 2)))
+            self.play(board.show_slopes(2.4))
+        with self.beat("backprop.nudge", slope=slopes[0]):
+            self.play(board.fade_in("nudges", "unit", "nudged"), board.to(2.8, passed=steadily(0, 1)))
+        with self.beat("backprop.handed", change=changes[-1]):
+            self.play(board.to(2.6, passed=steadily(1, 2)))
             self.cue()
             self.play(board.to(4.0, passed=steadily(2, 4)))
             self.cue()
             self.play(board.fade_in("check"))
         with self.beat("backprop.product"):
-            self.play(board.fade_out("slopes", "unit", "check", "nudged", "nudges", *board.plots))
-            board.turn(lifted=1.0)
+            self.play(board.fade_out("slopes", "check"))
             self.play(board.multiply(0, 3.2))
             self.cue()
-            self.play(board.fade_in("rule", seconds=1.0))
+            self.play(board.fade_out("unit", "nudged", "nudges", *board.plots))
+            self.play(board.to(0.8, lifted=1.0), board.fade_in("rule", seconds=0.8))
+            self.wait(1.0)
         with self.beat("backprop.second"):
             self.play(board.fade_out("rule"))
             self.play(board.to(0.6, lifted=0.0))
             board.turn(weight=1, passed=2.0)
-            self.play(
-                board.fade_in("nudges", "unit", "nudged", *board.plots[2:]),
-            )
+            self.play(board.fade_in("nudges", "unit", "nudged", *board.plots[2:]))
             self.play(board.to(3.2, passed=steadily(2, 4)), board.multiply(1, 3.2))
             self.cue()
             self.play(board.fade_in("shared"))
@@ -104,23 +102,23 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.fade_in("long.columns"), board.to(2.4, column=steadily(0, LINKS - 1)))
         with self.beat("backprop.backward"):
-            self.play(board.fade_out("long.columns", "counts"), board.to(5.0, merged=steadily(0, LINKS + 1)))
+            self.play(board.fade_out("long.columns", "counts"))
+            self.cue()
+            self.play(board.to(5.0, merged=steadily(0, LINKS + 1)))
+            self.play(board.fade_in("same"))
         with self.beat("backprop.meaning", change=math.prod(ALONG[2:])):
+            self.play(board.fade_out("same"), board.to(0.5, checked=1.0))
             self.play(board.check_a_box(3.0))
         with self.beat("backprop.saving", many=MANY, slow=many_slow, quick=many_quick):
-            self.play(board.fade_out("meaning"), board.to(0.4, compared=0.1))
+            self.play(board.fade_out("meaning"))
+            self.play(board.to(0.4, compared=0.1, checked=0.0))
             self.play(board.fade_in("counts"), board.to(1.6, compared=1.0))
             self.cue()
             self.play(board.to(1.2, compared=2.0))
-        with self.beat("backprop.fork"):
-            self.play(board.fade_out("long", "counts"))
-            self.play(board.fade_in("fork"), board.to(2.6, forked=steadily(0, 2)))
-            self.cue()
-            self.play(board.to(2.6, forked=steadily(2, 4)))
 
     def go_back(self, board: ChainBoard) -> None:
         with self.beat("backprop.back"):
-            self.play(board.fade_out("fork"))
+            self.play(board.fade_out("long", "counts"))
             self.title("backprop.heading", EXAMPLE)
             self.play(board.fade_in("chain", "onward", "back", "backward"))
             self.play(board.to(1.6, back=1.0))
@@ -140,11 +138,15 @@ class Backprop(LectureScene):
             self.play(board.to(0.8, fit_box=BESIDE_THE_CYCLE))
             self.play(board.fade_in("cycle"))
             for step in range(2, board.turning + 1):
-                board.turn(cycled=0.0)
-                self.play(board.to(1.4, cycled=steadily(0, 2)))
-                self.play(board.to(0.7, cycled=steadily(2, 3), taken=float(step)))
+                self.go_round(board, step)
             self.cue()
             self.play(board.fade_in("turned"))
         with self.beat("backprop.moral"):
             self.play(board.fade_out("turned"))
+            self.go_round(board, board.turning + 1)
             self.play(board.train(2.6))
+
+    def go_round(self, board: ChainBoard, step: int) -> None:
+        board.turn(cycled=0.0)
+        self.play(board.to(1.4, cycled=steadily(0, 2)))
+        self.play(board.to(0.7, cycled=steadily(2, 3), taken=float(step)))

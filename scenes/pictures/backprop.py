@@ -22,8 +22,6 @@ SLOPES = "x", "1 - h^2", "w_2", "2(hat(y) - y)"
 NUDGE, CLOSE = 0.001, 0.0045
 #: The long chain's slopes: from each weight into the chain, and from there along it.
 OWN, ALONG = (5, 7, 6, 9), (3, 0.5, 4, 2)
-#: The two slopes on each route through the fork.
-ROUTES = (2, 3), (5, 4)
 #: The links of that chain, and of one that is only counted.
 LINKS, MANY = len(ALONG), 1000
 COLUMNS, MIDDLES = range(190, 1731, 385), range(382, 1538, 385)
@@ -63,7 +61,7 @@ class ChainBoard(Board):
         self.turning = int(np.argmax(run.gradients[:, 1] > 0))
         self.plots = [f"link{index}" for index in range(4)]
         counts = "framed built traced zoom passed trips column merged compared back branch"
-        counts += " sketched missed taken cycled lifted forked"
+        counts += " sketched missed taken cycled lifted checked"
         self.add_dials(**dict.fromkeys(counts.split(), 0.0), forward=-1.0, weight=0)
         for index, plot in enumerate(self.plots):
             self.add_plot(plot, _whole_box(index), partial(self._window, index), hidden=True)
@@ -88,12 +86,10 @@ class ChainBoard(Board):
         self.put("long.chain", _long_chain)
         self.put("long.tiles", _tiles)
         self.put("counts", _counts)
+        self.put("same", _same, hidden=True)
         self.put("chain", self._chain)
         self.put("nudges", self._nudges)
         self.put("unit", _text("unit", Phrase("backprop.unit"), (90, 190), 42, "ball", align=0), hidden=True)
-        scale = Phrase("backprop.scale", width=CLOSE)
-        self.put("scale", _text("scale", scale, (90, 190), 42, "muted", align=0), hidden=True)
-        self.put("fork", _fork, hidden=True)
         self.put("turned", _turned(), hidden=True)
         check = Phrase("backprop.check", change=NUDGE * self.changes[0][4])
         self.put("check", _text("check", check, (1842, 216), 40, "curve", align=1), hidden=True)
@@ -155,16 +151,17 @@ class ChainBoard(Board):
         return grow(self, f"product{weight}", draw, seconds)
 
     def check_a_box(self, seconds: float) -> Move:
-        """Nudge the long chain's third value by 1, and follow the change to the loss."""
+        """Nudge the long chain's third value, and follow the change to the loss."""
 
         def draw(d: Reading, share: float) -> Iterator[Shape]:
             for k in range(2, LINKS + 1):
-                at, change = (_node_x(k, d) - 56 * (k < LINKS), 232), _number("", math.prod(ALONG[2:k]), "+")
-                yield _text(f"change{k}", change, at, 52, "ball", ramp(4 * share - k + 2, 0, 0.6))
+                change = Maths("{n:+.3f}", n=NUDGE * math.prod(ALONG[2:k]))
+                shown = ramp(4 * share - k + 2, 0, 0.6)
+                yield _text(f"change{k}", change, (_node_x(k, d), 226), 52, "ball", shown)
             shown, box = ramp(share, 0, 0.15), Box.centred((_node_x(2, d), 440), 186, 128)
             yield Line("box", box.outline(), 9, colour="ball", opacity=shown)
             words = Phrase("backprop.checked", first=ALONG[2], second=ALONG[3], change=math.prod(ALONG[2:]))
-            yield _text("checked", words, (960, 820), 56, "ball", ramp(share, 0.75, 1))
+            yield _text("checked", words, (960, 820), 52, "ball", ramp(share, 0.75, 1))
 
         return grow(self, "meaning", draw, seconds)
 
@@ -333,8 +330,6 @@ def _chain_rule() -> Iterator[Shape]:
 def _nudged(d: Reading) -> Iterator[Shape]:
     at = W2 if d.weight else (COLUMNS[0], CHAIN)
     yield Area("weight", Box.centred(at, 224, 76).outline(), 0.25, colour="ball")
-    by = (at[0] + 200, at[1]) if d.weight else (at[0] - 40, at[1] + 70)
-    yield _text("by", Maths(f"+ {NUDGE}"), by, 40)
     if d.weight:
         parts = Phrase("backprop.against"), Maths("h")
         yield from side_by_side(parts, (900, 590), 1, size=52, colour="slope")
@@ -349,49 +344,17 @@ def _axes(index: int, d: Reading) -> Iterator[Shape]:
 def _long_chain(d: Reading) -> Iterator[Shape]:
     for k in range(LINKS):
         x, own, along = _node_x(k, d), *(Phrase("backprop.slope_of", n=slopes[k]) for slopes in (OWN, ALONG))
-        yield _text(f"w{k}", Maths(f"u_{k + 1}"), (x, 160), 44)
-        yield Arrow("own", (x, 190), (x, 264), 4)
-        yield _text(f"own{k}", own, (x + 14, 212), 38, "slope", align=0)
+        # A slope's name goes when its multiplier has merged, and comes back where the checking nudge passes.
+        named = 1 - ramp(d.merged - (LINKS - 1 - k), 0.6, 1)
+        yield _text(f"w{k}", Maths(f"u_{k + 1}"), (x, 160), 44, shown=1 - d.checked)
+        yield Arrow("own", (x, 190), (x, 264), 4, opacity=1 - d.checked)
+        yield _text(f"own{k}", own, (x + 14, 212), 38, "slope", named, 0)
         yield Arrow("link", (x + 50, 300), (_node_x(k + 1, d) - 50, 300), 4)
-        yield _text(f"along{k}", along, (_node_x(k + 0.5, d), 332), 38, "slope")
+        yield _text(f"along{k}", along, (_node_x(k + 0.5, d), 332), 38, "slope", named + d.checked * (k > 1))
         yield Line("node", Box.centred((x, 300), 88, 64).outline(), 3.5)
         yield _text(f"h{k}", Maths(f"a_{k + 1}"), (x, 300), 42)
     yield _text("loss", Maths("L"), (_node_x(LINKS, d), 300), 52, "curve")
     yield _text("key", Phrase("backprop.key"), (1840, 80), 38, "muted", align=1)
-
-
-def _fork(d: Reading) -> Iterator[Shape]:
-    """A value that reaches the loss by two routes: a nudge forward, and beside it the trip back."""
-    gone, total = d.forked, sum(math.prod(route) for route in ROUTES)
-    onward, back = (" + ".join("{} times {}".format(*route[::way]) for route in ROUTES) for way in (1, -1))
-    for name, (first, second), side in zip("bc", ROUTES, (-1, 1), strict=True):
-        y, near = 530 + 200 * side, 530 + 76 * side
-        for slope, start, end, x in (
-            (first, (170, near), (410, y), 220),
-            (second, (530, y), (770, near), 720),
-        ):
-            yield Arrow("link", start, end, 5)
-            yield _text(f"{name}{x}", Phrase("backprop.slope_of", n=slope), (x, y), 40, "slope")
-        yield from _value(name, (470, y), _number("", first, "+"), 76 * side, ramp(gone, 0.6, 1))
-        yield from _times(f"{name} in", (1730, near), (1530, y), second, (1690, y), ramp(gone, 2, 3))
-        yield from _derivative(name, (1430, y), second, ramp(gone, 2, 3))
-        yield from _times(f"{name} out", (1330, y), (1130, near), first, (1170, y), ramp(gone, 3, 4))
-    yield from _value("a", (150, 530), Maths("+1"), 0, ramp(gone, 0, 0.4))
-    yield from _value("L", (790, 530), Maths(f"{onward} = {total}"), 0, ramp(gone, 1.4, 2))
-    yield from _derivative("L", (1740, 530), 1, ramp(gone, 1.8, 2.2))
-    yield from _derivative("a", (1120, 530), total, ramp(gone, 3, 4))
-    yield _text("added", Maths(f"= {back}"), (1230, 562), 44, "slope", ramp(gone, 3.6, 4), 0)
-    yield _text("onward", Phrase("backprop.nudge_forward"), (470, 170), 44, "ball")
-    yield _text("back", Phrase("backprop.trip_back"), (1430, 170), 44, "slope", ramp(gone, 1.8, 2.2))
-
-
-def _value(name: str, at: Point, change: Maths, below: float, shown: float) -> Iterator[Shape]:
-    """A node of the fork, with its change above or below it, or else inside the fork."""
-    inward = 0 if below else math.copysign(66, 470 - at[0])
-    yield Line("node", Box.centred(at, 100, 76).outline(), 3.5)
-    yield _text(name, Maths(name), at, 48)
-    align = 0.5 if below else float(inward < 0)
-    yield _text(f"{name} change", change, (at[0] + inward, at[1] + below), 44, "ball", shown, align)
 
 
 def _turned() -> Iterator[Shape]:
@@ -425,6 +388,13 @@ def _tiles(d: Reading) -> Iterator[Shape]:
         yield from _derivative(f"u_{k + 1}", (x, 640), OWN[k] * running, ramp(turn, 0.75, 2))
     yield from _derivative("L", (_node_x(LINKS, d), 440), 1, begun)
     yield _text("itself", Phrase("backprop.itself"), (1840, 546), 34, "muted", ramp(d.merged, 0.8, 1), 1)
+
+
+def _same(d: Reading) -> Iterator[Shape]:
+    """Under each weight's derivative, what its own trip gave."""
+    for k in range(LINKS):
+        words = Phrase("backprop.same", n=round(OWN[k] * math.prod(ALONG[k:])))
+        yield _text(f"same{k}", words, (_node_x(k, d), 750), 38, "muted")
 
 
 def _columns(d: Reading) -> Iterator[Shape]:

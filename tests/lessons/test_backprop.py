@@ -46,7 +46,7 @@ def test_the_numbers_that_are_said(ends):
     check = dict(ends["handed"].shapes["check/check"].content.values)
     assert check == approx({"change": loss(0.501, -1) - loss(*START)})
     change = 1000 * (loss(0.501, -1) - loss(*START))
-    assert ends["handed"][0] == approx({"slope": 2, "change": change})
+    assert ends["nudge"][0] | ends["handed"][0] == approx({"slope": 2, "change": change})
     assert f"{change:.2f}" == f"{gradient(*START)[0]:.2f}"
     assert ends["step"][0] == approx({"lr": 0.1, "after": loss(*(START - 0.1 * gradient(*START)))})
 
@@ -105,8 +105,9 @@ def test_both_ways_along_the_long_chain_give_the_same_derivatives(ends):
             number(trips[f"long.tiles/trip{k}"]),
             number(back[f"long.tiles/by u_{k + 1} is"]),
             running * own[k],
+            number(ends["backward"].shapes[f"same/same{k}"]),
         ]
-        assert shown == approx([end_of_chain(nudge)] * 3)
+        assert shown == approx([end_of_chain(nudge)] * 4)
 
 
 def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends):
@@ -130,12 +131,10 @@ def test_w2_turns_back_when_h_changes_sign(ends):
     assert gradient(*stepped(step - 1))[1] < 0 < gradient(*stepped(step))[1]
 
 
-def test_a_box_gives_the_effect_of_a_nudge_and_two_routes_add(ends):
+def test_a_box_gives_the_effect_of_a_nudge(ends):
     shapes = ends["meaning"].shapes
-    assert number(shapes["meaning/change4"]) == number(shapes["long.tiles/by a_3 is"]) == 4 * 2
-    shapes = ends["fork"].shapes
-    b, c, from_b, from_c = (number(shapes[f"fork/{name}"]) for name in ("b220", "c220", "b720", "c720"))
-    assert number(shapes["fork/by a is"]) == approx(slope(lambda a: from_b * b * a + from_c * c * a, 1))
+    nudge, change = (number(shapes[f"meaning/change{k}"]) for k in (2, 4))
+    assert change / nudge == approx(number(shapes["long.tiles/by a_3 is"])) == 4 * 2
 
 
 def test_other_numbers_give_other_claims(lesson):
