@@ -6,7 +6,6 @@ from gd_video.stories import require
 
 TRAINING, HELD, FRESH = (bike_hires(n, noise=8, seed=seed) for n, seed in ((12, 8), (30, 108), (1000, 999)))
 PENALTIES = 0.03, 0.3, 3, 30
-HELD_OUT = "data.held", "data.errors", "key.held"
 
 
 class Overfitting(LectureScene):
@@ -38,9 +37,9 @@ class Overfitting(LectureScene):
             self.cue()
             self.play(board.to(2.6, measured=1.0))
             self.cue()
-            self.play(board.fade_in("losses.validation", "miss"))
+            self.play(board.fade_in("losses.validation"))
         with self.beat("overfitting.noise", floor=board.trial.floor(HELD)):
-            self.play(board.fade_out("data.errors", "data.fit", "key.fit", "losses", "miss"))
+            self.play(board.fade_out("data.errors", "data.fit", "key.fit", "losses"))
             self.cue()
             self.play(board.draw_the_trend(1.8), board.fade_in("key.trend"))
             self.cue()
@@ -58,10 +57,7 @@ class Overfitting(LectureScene):
         with self.beat("overfitting.both"):
             self.play(board.fade_out("data.noise", "data.wiggles", "floor", "worse"))
             self.play(board.to(1.0, step=0.0, data_box=DATA))
-            self.play(
-                board.fade_in("chart", "losses", "steps", "key.held"),
-                board.fade_in("data.held", "data.errors", opacity=0.45),
-            )
+            self.play(board.fade_in("chart", "losses", "steps"))
             self.cue()
             self.play(board.train(trial.best, 4.0))
         with self.beat("overfitting.part"):
@@ -78,7 +74,7 @@ class Overfitting(LectureScene):
     def add_a_penalty(self, board: OverfittingBoard) -> None:
         trial, last = board.trial, len(PENALTIES) - 1
         with self.beat("overfitting.sharp"):
-            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend", *HELD_OUT))
+            self.play(board.fade_out("chart", "losses", "data.trend", "key.trend"))
             self.play(board.fade_in("units", "pair", "data.band"))
             self.cue()
             self.play(board.train(trial.run.steps, 5.0))
@@ -98,7 +94,7 @@ class Overfitting(LectureScene):
             self.play(board.price_them(4.0))
         with self.beat("overfitting.sweep"):
             self.play(board.fade_out("prices", "penalty", "data.wiggly"))
-            self.play(board.fade_in("sweep", "losses", "key.held"), board.fade_in("data.held", opacity=0.45))
+            self.play(board.fade_in("sweep", "losses"))
             self.cue()
             self.play(board.to(2.0, setting=steadily(trial.chosen, 0), lowest=steadily(trial.chosen, 0)))
             self.wait(1.0)

@@ -196,16 +196,7 @@ class OverfittingBoard(Board):
             sticks = _sticks(held.x[:, 0], hire_trend(held.x[:, 0]), held.y, share)
             yield Line("held", sticks, 5, colour=HELD.colour, opacity=others)
             lowest = int((days.y - trend).argmin())
-            yield Text(
-                "own",
-                Phrase("overfitting.noise_label"),
-                (x[lowest], days.y[lowest]),
-                42,
-                0.5,
-                offset=(0, 56),
-                colour="muted",
-                opacity=1 - others,
-            )
+            yield _label("noise_label", (x[lowest], days.y[lowest]), 42, 0.5, "muted", (0, 56), 1 - others)
             at = held.x[worst, 0], held.y[worst]
             yield _label("noise_label", at, 42, 0, HELD.colour, (18, 64), share * others)
 
@@ -231,14 +222,16 @@ class OverfittingBoard(Board):
                 error = float(trial.loss.losses_on(trial.loss.training, [model])[0])
                 price = trial.penalties[trial.chosen] / 2 * float(np.sum(trial.weights(model) ** 2))
                 yield _label(key, (SIDE.left, y - 24), 46, 0, colour, shown=ramp(grown, 0, 0.3))
+                total, shown = Phrase("overfitting.total", total=error + price), ramp(grown, 0.7, 1)
+                yield Text(f"{key} total", total, (SIDE.right, y - 24), 46, 1, colour=colour, opacity=shown)
                 for name, start, size, paint, left in (
                     ("training_label", 0, error, TRAINED.colour, 0),
-                    ("penalty_label", error, price, "run6", 350),
+                    ("penalty_label", error, price, "ink", 350),
                 ):
                     x = SIDE.left + 1.65 * grown * start
                     yield Area("bar", Box(x, y, x + 1.65 * grown * size, y + 70).outline(), colour=paint)
                     parts = Phrase(f"overfitting.{name}"), Numeral(size, decimals=0)
-                    at, shown = (SIDE.left + left, y + 124), ramp(grown, 0.7, 1)
+                    at = SIDE.left + left, y + 124
                     yield from side_by_side(
                         parts, at, size=42, prefix=f"{key} {name} ", colour=paint, opacity=shown
                     )
@@ -337,15 +330,11 @@ class OverfittingBoard(Board):
         self.put("chart.ticks", (*ticks, _axis_name("log_steps", window)))
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
-        worse = float(trial.validation[-1])
-        for key, y, value in (
-            ("miss", 270, worse**0.5),
-            ("worse", 140, worse),
-            ("floor", 200, trial.floor(trial.held)),
-        ):
-            self.put(
-                key, _label(f"{key}_note", (WIDE.right, y), 44, 1, HELD.colour, value=value), hidden=True
-            )
+        floor = trial.floor(trial.held)
+        self.put("chart.floor", _floor(floor, window, 1))
+        for key, y, value in (("worse", 140, float(trial.validation[-1])), ("floor", 200, floor)):
+            note = _label(f"{key}_note", (WIDE.right, y), 44, 1, HELD.colour, value=value)
+            self.put(key, note, hidden=True)
         # The band deepens from the lowest validation loss on.
         strips = enumerate(pairwise(np.linspace(least, window.right, 9).tolist()))
         band = (
@@ -373,20 +362,18 @@ class OverfittingBoard(Board):
             (biases, weights), (_, votes) = trial.loss.network.layers(np.array(d.parameters))
             shares = (days.y.std() * votes * np.tanh(scaled @ weights.T + biases))[:, pair]
             for index, (share, colour) in enumerate(zip(shares.T, PAIR, strict=True)):
-                yield Line(
-                    f"unit{index}", np.column_stack([TEMPERATURES, share]), 7, bool(index), colour=colour
-                )
-                at, size = (12.2, (37, -46)[index]), Numeral(float(weights[pair[index], 0]), decimals=1)
-                yield from reading(f"w{index}", Maths("w ="), size, at, 0, colour)
+                yield Line(f"unit{index}", np.column_stack([TEMPERATURES, share]), 6, colour=colour)
+                for name, layer, side in (("w", weights, 0), ("v", votes, 1)):  # one at each end of its curve
+                    size = Numeral(float(layer.flat[pair[index]]), decimals=1)
+                    at = 0.6 + 34 * side, (39, -46)[index ^ side]
+                    yield from reading(f"{name}{index}", Maths(f"{name} ="), size, at, side, colour)
             if d.summed:
                 total = np.column_stack([TEMPERATURES, shares.sum(axis=1)])
-                yield Line("total", total[: 97 + round(72 * d.summed)], 10, colour="ball")
-                yield _label("sum", (21, total[168, 1]), 40, 1, "ball", (0, 48), ramp(d.summed, 0.8, 1))
+                yield Line("total", total[: 1 + round(280 * d.summed)], 10, colour="ball")
+                yield _label("sum", point(total[-1]), 40, 1, "ball", (0, -22), ramp(d.summed, 0.8, 1))
 
-        window, axes = (
-            Window(12, 21, -50, 50),
-            Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False),
-        )
+        window = Window(0, 35, -50, 50)
+        axes = Axes("axes", up=Phrase("overfitting.outputs_axis"), grid=False)
         self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
@@ -412,15 +399,7 @@ class OverfittingBoard(Board):
                     said = Maths("{w:.1f}^2", w=before[index] ** 0.5)
                     top, shown = (x + 0.6, before[index]), risen * (1 - ramp(d.more, 0, 3))
                     yield Text(
-                        f"was {x}",
-                        said,
-                        top,
-                        42,
-                        0,
-                        True,
-                        (12, -10),
-                        colour=colours[index],
-                        opacity=shown,
+                        f"was {x}", said, top, 42, offset=(12, 2), colour=colours[index], opacity=shown
                     )
             yield _label("before", (2, 0.6 * window.top), 38, 0, "muted", shown=ramp(d.more, 100, 300))
             total, at = Numeral(float(now.sum()), decimals=0), (window.right, 0.85 * window.top)
@@ -470,6 +449,7 @@ class OverfittingBoard(Board):
         tail = least[0], 0.88 * top
         label = Text("name", Phrase("overfitting.lowest"), tail, 38, 0.55, offset=(0, -18))
         self.put("sweep.names", (*ticks, _axis_name("sweep_axis", window)))
+        self.put("sweep.floor", _floor(trial.floor(trial.held), window, 0))
         self.put("sweep.series", series)
         self.put("sweep.chosen", (Arrow("lowest", tail, least, 5, 26), label), hidden=True)
 
@@ -506,6 +486,13 @@ class OverfittingBoard(Board):
 
 def _panel(index: int) -> Box:
     return Box(100 + 605 * index, 210, 610 + 605 * index, 620)
+
+
+def _floor(loss: float, window: Window, side: int) -> tuple[Line, Text]:
+    """The true trend's validation loss, as a level that is named at one end."""
+    ends = (window.left, loss), (window.right, loss)
+    name = _label("floor_label", ends[side], 36, side, HELD.colour, (12 - 12 * side, 38), floor=loss)
+    return Line("level", ends, 4, dashed=True, colour=HELD.colour), name
 
 
 def _tick(x: float, value: float, window: Window) -> Text:

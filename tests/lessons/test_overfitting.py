@@ -79,6 +79,9 @@ def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
     assert floor == approx(8**2, abs=1)
     held = np.mean((HELD.y - hire_trend(HELD.x[:, 0])) ** 2)
     assert beat_ends("overfitting")["noise"].values["floor"] == approx(held)
+    assert held == approx(floor, abs=1)
+    for beat, plot in (("early", "chart"), ("sweep", "sweep")):
+        assert shapes(beat)[f"{plot}.floor/level"].points[0][1] == approx(held)
     overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
@@ -93,11 +96,12 @@ def test_two_units_whose_weights_have_grown_make_the_spike():
     assert x[total[:, 1].argmax()] == approx(x[curve.argmax()], abs=0.3)
     assert np.ptp((curve - (first + second)[:, 1])[band]) < np.ptp(curve[band]) / 3
     assert x[np.diff(second[:, 1]).argmax()] < x[np.diff(first[:, 1]).argmin()]
-    assert numbers("sharp", "units.outputs") == approx(np.sort(trial().run.points[-1, 20:40])[:-3:-1])
-    assert (
-        min(numbers("sharp", "units.outputs"))
-        > 3 * np.abs(weights_of(trial().run.points[trial().best])).max()
-    )
+    w, v = np.reshape(numbers("sharp", "units.outputs"), (2, 2)).T
+    end = trial().run.points[-1]
+    units = np.argsort(-end[20:40])[:2]
+    assert (w, v) == (approx(end[20 + units]), approx(end[41 + units]))
+    assert v[0] < 0 < v[1]
+    assert w.min() > 3 * np.abs(weights_of(trial().run.points[trial().best])).max()
 
 
 def test_the_bars_are_the_squared_weights_and_a_few_make_most_of_the_total():
@@ -128,10 +132,10 @@ def test_the_wiggles_cost_more_than_they_save():
     assert sum(shown[:2]) > 5 * sum(shown[2:])
 
 
-def test_more_training_days_help():
-    loss = model_loss(bike_hires(120, noise=8, seed=8), hidden=(20,))
-    run = descend(loss, loss.network.start(0), 0.01, 2500, optimizer="adam")
-    assert loss.losses_on(FRESH, run.points[-1:])[0] < 0.6 * numbers("fresh", "bars.fresh")[0]
+def test_with_the_penalty_longer_training_does_not_overfit():
+    run = trial().penalised[2]
+    longer = descend(run.objective, run.points[-1], 0.01, 5000, optimizer="adam")
+    assert trial().loss.losses_on(FRESH, longer.points[::500]).max() < 1.1 * numbers("fresh", "bars.fresh")[2]
 
 
 def test_the_sweep_overfits_at_one_end_and_underfits_at_the_other():
