@@ -3,18 +3,7 @@ import math
 import numpy as np
 
 from gd_core.geometry import Window
-from gd_scenes.pictures.logistic import (
-    HALVINGS,
-    HOURS,
-    LEFT,
-    LOWER,
-    RACE,
-    STEEPER,
-    SUMMARY,
-    SURE,
-    Course,
-    LogisticBoard,
-)
+from gd_scenes.pictures.logistic import HALVINGS, HOURS, LEFT, SUMMARY, SURE, Course, LogisticBoard
 from gd_video import LectureScene
 from gd_video.picture import steadily
 from gd_video.stories import require
@@ -76,24 +65,17 @@ class Logistic(LectureScene):
             self.play(board.fade_in("data.boundary", "data.half", seconds=1.0))
             self.cue()
             self.play(board.fade_in("data.sides", "data.verdicts"))
-        with self.beat("logistic.knobs"):
-            self.play(
-                board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts", "parameters")
-            )
-            self.play(board.fade_in("data.first", "first"), board.to(1.8, w=STEEPER))
-            self.play(board.fade_in("data.steeper"))
             self.cue()
-            self.play(board.to(0.6, w=1.0))
-            self.play(board.to(1.8, b=LOWER))
-            self.play(board.fade_in("data.lower"))
+            self.play(board.to(1.8, b=-7.0))
+            self.cue()
+            self.play(board.to(1.8, w=1.8))
+            self.play(board.to(1.2, w=1.0, b=-3.5))
 
     def choose_a_loss(self, board: LogisticBoard) -> None:
         with self.beat("logistic.squared"):
-            self.play(board.fade_out("data.first", "first", "data.steeper", "data.lower"))
-            self.play(board.to(1.0, b=LOWER + 1, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
-            self.play(
-                board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance", "parameters")
-            )
+            self.play(board.fade_out("data.boundary", "data.half", "data.sides", "data.verdicts"))
+            self.play(board.to(1.0, data_box=LEFT, data=Window(0, 13, HOURS.bottom, HOURS.top)))
+            self.play(board.fade_in("students", opacity=0.25), board.fade_in("data.one", "chance"))
             self.play(board.fade_in("cost", "named.squared"))
             self.cue()
             self.play(board.give_score(-SURE, 3.4))
@@ -102,11 +84,9 @@ class Logistic(LectureScene):
             self.play(board.give_score(-0.7, 1.6))
             self.play(board.give_score(-SURE, 2.2))
         with self.beat("logistic.halving"):
-            self.play(
-                board.fade_out("cost.curves", "cost.one", "cost.sides", "cost.ceiling", "named.squared"),
-                board.fade_in("cost.old"),
-            )
-            self.play(board.give_score(0, 1.8), board.to(1.8, cost=Window(-5.4, 2.8, -0.25, 4.8)))
+            self.play(board.fade_out("cost.one", "cost.sides", "cost.ceiling"))
+            self.play(board.give_score(0, 1.2), board.to(1.2, cost=Window(-5.4, 2.8, -0.25, 4.8)))
+            self.play(board.fade_out("cost.curves", "named.squared"))
             board.turn(entropy=1.0, tangent=0.0, logged=0.0)
             self.play(board.fade_in("cost.stairs"))
             self.cue()
@@ -118,20 +98,18 @@ class Logistic(LectureScene):
             self.play(board.fade_in("named.entropy", seconds=0.8))
         with self.beat("logistic.steep"):
             self.play(board.fade_out("cost.stairs"))
-            self.play(board.fade_in("cost.one", "cost.why"), board.to(0.8, tangent=1.0, gap=1.0))
-            self.cue()
+            self.play(board.fade_in("cost.one", "cost.old"), board.to(0.8, tangent=1.0, gap=1.0))
             self.play(board.give_score(2.0, 2.4))
             self.cue()
             self.play(board.give_score(-SURE, 2.6))
             self.play(board.fade_in("cost.was"))
+            self.cue()
+            self.play(board.multiply_the_slopes(2.4))
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
         with self.beat("logistic.mirror"):
-            self.play(
-                board.fade_out(
-                    "cost.one", "cost.old", "cost.was", "cost.why", "data.one", "chance", "named.entropy"
-                )
-            )
+            compared = "cost.one", "cost.old", "cost.was", "cost.product"
+            self.play(board.fade_out(*compared, "data.one", "chance", "named.entropy"))
             self.play(board.to(1.2, cost=Window(-6, 9, -0.4, 7)))
             board.turn(outcome=0.0, tangent=0.0)
             self.play(board.fade_in("data.one", "chance"), board.to(1.6, mirrored=1.0))
@@ -145,24 +123,25 @@ class Logistic(LectureScene):
             self.cue()
             self.play(board.fade_in("cost.mean"))
         with self.beat("logistic.training"):
-            self.play(board.fade_out("cost"))
-            self.play(board.fade_in("gradient", "steps"))
-            self.cue()
-            self.play(board.train(course.flattest, 2.4))
-            self.play(board.fade_in("data.flattest"))
+            self.play(board.fade_in("data.boundary", "steps", "parameters"))
+            self.play(board.train(4, 2.4))
             self.cue()
             self.play(board.train(course.steps, 5.0, speeding=3))
             self.cue()
             self.play(board.fade_in("term"))
-        with self.beat("logistic.race", steps=RACE):
-            self.play(board.fade_out("data", "students", "across", "gradient", "steps", "term", "model"))
-            self.play(board.fade_in("race", "lane0", "lane1"))
+        with self.beat("logistic.race"):
+            readouts = "steps", "parameters", "term", "model"
+            self.play(board.fade_out("data", "students", "across", "cost", *readouts))
+            self.play(board.fade_in("race"))
             self.cue()
-            self.play(board.to(4.4, raced=steadily(0, RACE)))
+            self.cue()
+            self.play(board.to(2.4, entropy_raced=steadily(0, 1)))
+            self.cue()
+            self.play(board.to(4.4, squared_raced=steadily(0, 1)))
         chance = course.chance(NEW_HOURS)
         with self.beat("logistic.moral", hours=NEW_HOURS, chance=chance):
-            self.play(board.fade_out("race", "lane0", "lane1"))
-            board.hide("data.gaps", "data.flattest")
+            self.play(board.fade_out("race"))
+            board.hide("data.boundary", "data.gaps")
             board.turn(data_box=SUMMARY, data=HOURS)
             self.play(board.fade_in("data", "data.classes", "students", "across"))
             self.play(board.read_off(NEW_HOURS, chance, 2.0))

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from gd_core import descend, objective
+from gd_core import Trace, descend, objective
 from gd_core.frames import CLASS_STYLES, class_dots
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Line, Shape, Tangent, Text, ease, ramp
 from gd_core.frames.text import Maths, Numeral, Phrase, Term
@@ -22,6 +22,7 @@ from gd_video.picture import (
     grow,
     reading,
     side_by_side,
+    step_count,
     take_steps,
 )
 
@@ -33,11 +34,12 @@ FAILED, PASSED = CLASS_STYLES
 #: The z of a confident prediction. Its probability, 0.98, is exact, so that the readouts bear checking.
 SURE = float(np.log(49))
 HALVINGS = 5
-#: The bias of the first guess, and the weight and the bias that are then tried.
-GUESS, STEEPER, LOWER = -3.0, 2.0, -7.0
-#: The steps of the race between the two losses.
-RACE = 5
+#: The bias of the first guess.
+GUESS = -3.0
+#: The hours at which the boundary starts in each race, and a race's steps.
+STARTS, RACE = (8, 14), 40
 SCORE, PREDICTION = "z = w x + b", "hat(y) = sigma(z)"
+FACTORS = {"from_log": "-1 slash hat(y)", "from_sigmoid": "hat(y)(1 - hat(y))", "product": "hat(y) - 1"}
 
 
 def sigmoid(z: Array | float) -> Array:
@@ -77,9 +79,9 @@ class Course:
             return float(slopes.mean()), float(np.mean(slopes * self.x))
 
         self.run = descend(self.loss, (SURE - singled_out[0], 1), lr, steps)
-        self.flattest = int(self.run.points[:, 1].argmin())
-        start = -SURE - singled_out[1], 1  # sure that the second failed
-        self.races = [descend(loss, start, lr, RACE) for loss in (objective(squared, gradient), self.loss)]
+        # Twice the rate gives the two losses the same push at ŷ = 0.5, so that scale alone cannot win.
+        rivals = (self.loss, lr), (objective(squared, gradient), 2 * lr)
+        self.races = [[descend(loss, (-x, 1), rate, RACE) for x in STARTS] for loss, rate in rivals]
 
     def line(self, step: int) -> Point:
         """The bias and the weight."""
@@ -87,13 +89,18 @@ class Course:
 
     @property
     def squared_error_crawls(self) -> bool:
-        """Whether it moves the weight far less than the cross-entropy does."""
-        slow, quick = (run.points[-1, 1] - 1 for run in self.races)
-        return bool(quick > 5 * slow > 0)
+        """Whether it brings the boundary within an hour about as soon from near, and far later from afar."""
+        goal = boundaries(self.run)[-1]
+        quick, slow = ([np.argmax(boundaries(run) < goal + 1) for run in runs] for runs in self.races)
+        return bool(slow[0] <= quick[0] + 2 and slow[1] > 5 * quick[1])
 
     def chance(self, hours: float) -> float:
         b, w = self.line(self.steps)
         return float(sigmoid(w * hours + b))
+
+
+def boundaries(run: Trace) -> Array:
+    return -run.points[:, 0] / run.points[:, 1]
 
 
 class LogisticBoard(Board):
@@ -103,7 +110,8 @@ class LogisticBoard(Board):
         super().__init__()
         self.course, self.runs = course, (course.run,)
         self.rows = np.column_stack([course.x, course.y])
-        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step raced"
+        growing = "drawn traced followed squashed entropy tangent gap mirrored placed step"
+        growing += " entropy_raced squared_raced"
         w, b = course.least_squares.tolist()
         self.add_dials(**dict.fromkeys(growing.split(), 0.0), w=w, b=b, logged=1.0, outcome=1.0)
         self.derive("reached", lambda d: int(d.step))
@@ -117,7 +125,6 @@ class LogisticBoard(Board):
         self._put_sigmoid()
         self._put_one_student()
         self._put_losses()
-        self._put_gradient()
         self._put_race()
         self.hide("sigmoid", "cost")
 
@@ -161,17 +168,28 @@ class LogisticBoard(Board):
 
         return grow(self, "data.answer", draw, seconds, BALL + 1)
 
+    def multiply_the_slopes(self, seconds: float) -> Move:
+        def draw(_: Reading, share: float) -> Iterator[Shape]:
+            for row, (key, formula) in enumerate(FACTORS.items()):
+                parts, at = (Phrase(f"logistic.{key}"), Maths(formula)), (2.8, 4.4 - 0.52 * row)
+                colour, shown = "slope" if key == "product" else "ink", ramp(3 * share - row, 0, 0.6)
+                yield from side_by_side(parts, at, 1, size=38, prefix=key, colour=colour, opacity=shown)
+
+        return grow(self, "cost.product", draw, seconds)
+
     def sum_up(self, seconds: float) -> Move:
+        b, w = self.course.line(self.course.steps)
+        trained = Maths("z = {w:.2f} x - {b:.2f}", w=w, b=-b)
         x, say = SUMMARY.right + 100, partial(Text, size=42, colour="muted")
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
             first, second, third = (ramp(3 * share - row, 0, 0.6) for row in range(3))
             for key, y, shown in (("score", 290, first), ("probability", 480, second), ("loss", 670, third)):
                 yield say(key, Phrase(f"logistic.step_{key}"), (x, y), opacity=shown)
-            for formula, y, shown in ((SCORE, 360, first), (PREDICTION, 550, second)):
-                yield Text(f"formula{y}", Maths(formula), (x, y), 56, colour="ball", opacity=shown)
-            for key, y in (("pass", 740), ("fail", 810)):
-                yield from _loss_name(key, (x, y), 0, 50, third)
+            for formula, y, shown in ((trained, 360, first), (Maths(PREDICTION), 550, second)):
+                yield Text(f"formula{y}", formula, (x, y), 56, colour="ball", opacity=shown)
+            for key, y, style in (("pass", 740, PASSED), ("fail", 810, FAILED)):
+                yield from _loss_name(key, (x, y), 0, style.colour, 50, third)
 
         return grow(self, "summary", draw, seconds)
 
@@ -187,20 +205,26 @@ class LogisticBoard(Board):
                 at, words = (5, 0.35 * edge + 0.65 * far), Phrase("logistic.impossible")
                 yield Text(f"{key} is", words, at, 42, 0.5, True, colour="muted")
 
+        def parameters(d: Reading) -> Iterator[Shape]:
+            b, w = (Numeral(float(value), decimals=2) for value in d.line)
+            parts = Maths("w ="), w, Maths("quad b ="), b
+            return side_by_side(parts, (d.data_box.right, LEFT.top - 20), 1, colour="ball")
+
         def carried(d: Reading) -> Iterator[Shape]:
             """Two heights of the line, on their way through the sigmoid."""
-            for x, align, offset in ((1, 0.4, (0, -116)), (5, 0, (20, 56))):
+            for x, align, left, top in ((1, 1, 30, -86), (5, 0, 20, 56)):
                 z = x + GUESS
                 at = x, (1 - d.squashed) * z + d.squashed * float(sigmoid(z))
-                said = f"z = {z:g}" + f", quad hat(y) = {at[1]:.2f}" * (d.squashed == 1)
                 yield Dot("height", at, 30, hollow=True, colour="ball")
-                yield Text(f"at{x}", Maths(said), at, 44, align, offset=offset, colour="ball")
+                for row, said in enumerate((f"z = {z:g}", f"hat(y) = {at[1]:.2f}")[: 1 + int(d.squashed)]):
+                    offset = left, top + 50 * row
+                    yield Text(f"at{x} {row}", Maths(said), at, 42, align, offset=offset, colour="ball")
 
         def boundary(d: Reading) -> Iterator[Shape]:
             x = -d.line[0] / d.line[1]
             yield Line("boundary", ((x, HOURS.bottom), (x, HOURS.top)), 6, faint=True, colour="ball")
             yield Dot("crossing", (x, 0.5), 26, hollow=True, colour="ball")
-            words = Term("logistic.boundary_label")
+            words = Phrase("logistic.boundary_name") if d.mirrored else Term("logistic.boundary_label")
             yield Text("name", words, (x, -0.12), 36, 0, True, (16, 0), halo=True, colour="ball")
 
         def half(d: Reading) -> Iterator[Shape]:
@@ -219,14 +243,9 @@ class LogisticBoard(Board):
 
         def gaps(d: Reading) -> Iterator[Shape]:
             for index, (x, y) in enumerate(self.rows.tolist()):
-                tip = x, float(sigmoid(d.line[0] + d.line[1] * x))
-                yield Arrow(f"gap{index}", (x, y), tip, 4, colour="slope")
-
-        def tried(key: str, w: float, b: float, at: Point) -> Iterator[Shape]:
-            yield _curve(key, b, w, 7, colour="ball")
-            yield Arrow("moved", (-GUESS, 0.5), (-b / w, 0.5), 5, 16)
-            yield from (Dot("crossing", (x, 0.5), 26, hollow=True, colour="ball") for x in (-GUESS, -b / w))
-            yield Text("name", Phrase(f"logistic.{key}", w=w, b=b), at, 44, colour="ball")
+                yield Line(
+                    f"gap{index}", ((x, y), (x, float(sigmoid(d.line[0] + d.line[1] * x)))), 5, colour="slope"
+                )
 
         def students(d: Reading) -> Iterator[Shape]:
             return class_dots(Viewport(d.data_box, d.data).to_page(self.rows), self.course.y, 24)
@@ -246,17 +265,9 @@ class LogisticBoard(Board):
         self.put("data.sides", sides, depth=BACK - 1, hidden=True)
         self.put("data.verdicts", verdicts, hidden=True)
         self.put("data.gaps", gaps, depth=BACK + 1, hidden=True)
-        first = Phrase("logistic.first", w=1, b=GUESS)
-        self.put(
-            "first", Text("name", first, (WIDE.right, WIDE.top - 20), 40, 1, colour="muted"), hidden=True
-        )
-        self.put("data.first", _curve("guess", GUESS, 1, 4, dashed=True, colour="muted"), hidden=True)
-        self.put("data.steeper", tried("steeper", STEEPER, GUESS, (0.2, 1.03)), hidden=True)
-        self.put("data.lower", tried("lower", 1, LOWER, (7.3, 0.42)), hidden=True)
+        self.put("steps", lambda d: step_count(d.reached, (LEFT.right, FORMULAS), 1), hidden=True)
         self.put("data.half", half, hidden=True)
-        self.put(
-            "parameters", lambda d: _parameters(d.line, (d.data_box.right, LEFT.top - 20), 1, 40), hidden=True
-        )
+        self.put("parameters", parameters, hidden=True)
         self.put("students", students, depth=BALL)
         self.put("across", across)
         for name, words in (("guess", Phrase("logistic.guess")), ("term", Term("logistic.regression_label"))):
@@ -323,7 +334,7 @@ class LogisticBoard(Board):
                 yield from reading("z", Maths("z ="), Numeral(d.z, decimals=2), (-5.6, 1.52), 0, "ball")
                 for text in reading("loss", Phrase("readout.loss"), Numeral(at[1], decimals=2), (-5.6, 1.24)):
                     yield replace(text, opacity=1 - ramp(d.tangent, 0, 0.5))
-            place = (-1.6, 2.4) if d.entropy else (-5.6, 1.24)
+            place = (-1.6, 2.3) if d.entropy else (-5.6, 1.24)
             for text in reading(
                 "slope", Phrase("logistic.slope"), Numeral(slope, decimals=2), place, 0, "slope"
             ):
@@ -344,26 +355,17 @@ class LogisticBoard(Board):
                 yield Text(
                     f"p{n}", Maths(f"hat(y) = 1 slash {2**n}"), top, 38, offset=(30, -10), colour="ball"
                 )
+                before = -np.log(2 ** (n - 1) - 1) if n > 1 else d.cost.right  # ŷ = 1 is off the axis
+                yield Line("tread", (foot, (before, foot[1])), 2, faint=True, colour="muted")
                 yield Arrow("riser", foot, top, 5, 12, colour="curve")
-                if n > 1:  # ŷ = 1 is nowhere on this axis
-                    tread = foot, (-np.log(2 ** (n - 1) - 1), foot[1])
-                    yield Line("tread", tread, 2, faint=True, colour="muted")
-                # The lowest two would lie on the squared error.
-                added, shown = Maths("+ ln 2"), ramp(d.logged, 0.8, 1) * (n > 2)
-                yield Text(f"rise{n}", added, foot, 36, 1, offset=(-18, -14), colour="curve", opacity=shown)
+            shown, words = 1 - ramp(d.logged, 0, 0.05), Phrase("logistic.no_loss")
+            yield Text("none", words, (2.8, 0), 36, 1, offset=(0, -12), colour="muted", opacity=shown)
+            shown = ramp(d.logged, 0.8, 1)
+            yield Text(
+                "rise", Maths("+ ln 2"), (0, 0), 40, 1, offset=(-20, -18), colour="curve", opacity=shown
+            )
             yield Ball("ball", (d.z, float(loss_of(d.z))), 36, PASSED.marker, colour=PASSED.colour)
 
-        def why() -> Iterator[Shape]:
-            for row, parts in enumerate(
-                (
-                    (Phrase("logistic.log_slope"), Maths("-1 slash hat(y)")),
-                    (Phrase("logistic.sigmoid_slope"), Maths("hat(y) (1 - hat(y))")),
-                    (Phrase("logistic.product"), Maths("hat(y) - 1")),
-                )
-            ):
-                yield from side_by_side(parts, (2.7, 4.4 - 0.52 * row), 1, size=38, prefix=f"{row} ")
-
-        self.put("cost.why", why(), hidden=True)
         self.put("data.one", student, depth=STEP, hidden=True)
         self.put("chance", chance, hidden=True)
         ceiling = Text("name", Phrase("logistic.ceiling"), (5.8, 1), 38, 1, offset=(0, -16), colour="muted")
@@ -381,10 +383,12 @@ class LogisticBoard(Board):
 
         def curves(d: Reading) -> Iterator[Shape]:
             z = scores if d.logged == 1 else np.linspace(3 - 8.4 * d.logged, 3, 120)
-            losses = loss_of(z, d.entropy)
-            yield Line("passed", np.column_stack([z, losses]), colour="curve")
+            losses, colour = loss_of(z, d.entropy), PASSED.colour if d.mirrored else "curve"
+            yield Line("passed", np.column_stack([z, losses]), 4 if d.mirrored else 6, colour=colour)
             if d.mirrored:
-                yield Line("failed", np.column_stack([z * (1 - 2 * d.mirrored), losses]), colour="curve")
+                yield Line(
+                    "failed", np.column_stack([z * (1 - 2 * d.mirrored), losses]), 4, colour=FAILED.colour
+                )
 
         def places(d: Reading) -> Array:
             z = d.line[0] + d.line[1] * self.course.x
@@ -404,8 +408,8 @@ class LogisticBoard(Board):
             at = d.cost.centre[0], d.cost.bottom
             yield Text("across", Phrase("logistic.score_axis"), at, 36, 0.5, offset=(0, 90))
 
-        passed = _loss_name("pass", (-4.4, 5.3))
-        failed = _loss_name("fail", (5.6, 6.3), 1)
+        passed = _loss_name("pass", (-4.2, 5), 0, PASSED.colour)
+        failed = _loss_name("fail", (5.8, 6.3), 1, FAILED.colour)
         old = Line("squared", np.column_stack([scores, loss_of(scores, 0)]), 4, dashed=True, colour="muted")
         name = Text("name", Phrase("logistic.squared_label"), (-5.25, 1), 34, offset=(0, 62), colour="muted")
         at, flat = (-SURE, float(loss_of(-SURE, 0))), slope_of(-SURE, 0)
@@ -418,78 +422,40 @@ class LogisticBoard(Board):
         self.put("cost.students", students, depth=BALL)
         self.put("cost.mean", mean, hidden=True)
 
-    def _put_gradient(self) -> None:
-        run, x = self.course.run, RIGHT.left - 50
-
-        def draw(d: Reading) -> Iterator[Shape]:
-            yield from _parameters(d.line, (x, 350), 0, 52)
-            yield from reading(
-                "loss", Maths("L ="), Numeral(float(run.losses[d.reached]), decimals=2), (x, 440)
-            )
-            for row, (name, factor) in enumerate((("b", ""), ("w", "x"))):
-                parts = (
-                    Maths(f"partial L slash partial {name} ="),
-                    Phrase("logistic.mean_of"),
-                    Maths(f"(hat(y) - y) {factor} ="),
-                    Numeral(float(run.gradients[d.reached, row]), decimals=2),
-                )
-                yield from side_by_side(parts, (x, 680 + 90 * row), size=46, prefix=name, colour="slope")
-            yield Text("key", Phrase("logistic.arrows"), (x, 590), 42, colour="slope")
-
-        def steps(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("logistic.rate", lr=run.lr), Phrase("readout.step"), Numeral(d.reached)
-            return side_by_side(parts, (LEFT.right, LEFT.top - 20), 1, size=36)
-
-        step = self.course.flattest
-        name = Text("name", Phrase("logistic.flattest", step=step), (0.2, 0.44), 38, colour="muted")
-        flat = _curve("flat", *self.course.line(step), 4, dashed=True, colour="muted")
-        self.put("data.flattest", (flat, name), hidden=True)
-        self.put("gradient", draw, hidden=True)
-        self.put("steps", steps, hidden=True)
-
     def _put_race(self) -> None:
-        course, window = self.course, Window(0, 13, HOURS.bottom, HOURS.top)
+        window, goal = Window(-5.4, RACE, 3.5, 15), float(boundaries(self.course.run)[-1])
+        lanes = ("entropy", "curve", (2, 10.5)), ("squared", "muted", (16, 12))
 
-        def lane(index: int, d: Reading) -> Iterator[Shape]:
-            (b, w), start = (point(course.races[index].points[step]) for step in (int(d.raced), 0))
-            yield _curve("start", *start, 4, dashed=True, colour="muted")
-            yield _curve("trained", *course.line(course.steps), 5, colour="ball", opacity=0.5)
-            yield _curve("curve", b, w, 8, colour="ball")
-            yield from class_dots(self.rows, course.y, 20)
-            yield Text("from", Phrase("logistic.start"), (12.9, 0.08), 36, 1, colour="muted")
-            yield Text("to", Phrase("logistic.trained"), (3.8, 0.28), 36, 1, colour="ball")
-            yield Text("across", Phrase("logistic.study_axis"), (6.5, window.bottom), 36, 0.5, offset=(0, 90))
+        def runs(d: Reading) -> Iterator[Shape]:
+            for (key, colour, at), race in zip(lanes, self.course.races, strict=True):
+                done, words = d[f"{key}_raced"], Phrase(f"logistic.with_{key}", lr=race[0].lr)
+                for index, run in enumerate(race):
+                    points = np.column_stack([range(RACE + 1), boundaries(run)])[: 1 + round(RACE * done**2)]
+                    yield Line(
+                        f"{key}{index}", points, 7, key == "squared", colour=colour, opacity=float(done > 0)
+                    )
+                yield Text(key, words, at, 46, colour=colour, opacity=ramp(done, 0, 0.1))
+            for key, x in zip(("near", "far"), STARTS, strict=True):
+                yield Dot("start", (0, x), 28, colour="ball")
+                yield Text(key, Phrase(f"logistic.{key}"), (0, x), 38, 1, True, (-26, 0), colour="ball")
 
-        def headings(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("logistic.same", lr=course.run.lr), Phrase("readout.step"), Numeral(int(d.raced))
-            yield from side_by_side(parts, (RIGHT.right, 100), 1, size=44)
-            for key, run, box in zip(("squared", "entropy"), course.races, (LEFT, RIGHT), strict=True):
-                x = box.centre[0]
-                yield Text(key, Phrase(f"logistic.{key}_name"), (x, 200), 52, 0.5, colour="curve")
-                yield from _parameters(point(run.points[int(d.raced)]), (x, 264), 0.5, 40, key)
-
-        for index, box in enumerate((LEFT, RIGHT)):
-            self.add_plot(
-                f"lane{index}", box, window, Axes("axes", up=Maths("hat(y)"), grid=False), hidden=True
-            )
-            self.put(f"lane{index}.run", partial(lane, index))
-        self.put("race", headings, hidden=True)
-
-
-def _curve(
-    name: str, b: float, w: float, width: float, dashed: bool = False, *, colour: str, opacity: float = 1
-) -> Line:
-    x = np.linspace(0, 13, 160)
-    return Line(name, np.column_stack([x, sigmoid(w * x + b)]), width, dashed, colour=colour, opacity=opacity)
+        self.add_plot(
+            "race",
+            WIDE._replace(top=220),
+            window,
+            Axes("axes", up=Phrase("logistic.race_axis"), grid=False),
+            hidden=True,
+        )
+        name = Text("name", Phrase("logistic.trained"), (RACE, goal), 40, 1, offset=(0, 46), colour="ball")
+        across = Text(
+            "across", Phrase("logistic.first_steps"), (RACE / 2, window.bottom), 36, 0.5, offset=(0, 90)
+        )
+        self.put("race.goal", (Line("goal", ((0, goal), (RACE, goal)), 4, colour="ball"), name, across))
+        self.put("race.runs", runs, depth=STEP)
 
 
-def _parameters(line: Point, at: Point, align: float, size: int, name: str = "") -> Iterator[Text]:
-    b, w = (Numeral(float(value), decimals=2) for value in line)
-    return side_by_side(
-        (Maths("w ="), w, Maths("quad b ="), b), at, align, size=size, prefix=name, colour="ball"
-    )
-
-
-def _loss_name(key: str, at: Point, align: float = 0, size: int = 38, shown: float = 1) -> Iterator[Text]:
+def _loss_name(
+    key: str, at: Point, align: float, colour: str, size: int = 38, shown: float = 1
+) -> Iterator[Text]:
     parts = Phrase(f"logistic.{key}_loss"), Maths("-ln hat(y)" if key == "pass" else "-ln(1 - hat(y))")
-    return side_by_side(parts, at, align, size=size, prefix=key, colour="curve", opacity=shown)
+    return side_by_side(parts, at, align, size=size, prefix=key, colour=colour, opacity=shown)

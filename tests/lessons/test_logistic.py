@@ -8,7 +8,7 @@ from pytest import approx
 from typst_reader import value_of
 
 from gd_scenes.logistic import FAILED, PASSED
-from gd_scenes.pictures.logistic import Course
+from gd_scenes.pictures.logistic import FACTORS, Course
 
 HOURS, Y = np.array(FAILED + PASSED), np.repeat([0, 1], 10)
 WRONG = np.log(0.02 / 0.98)
@@ -43,6 +43,10 @@ def test_the_slopes_are_those_of_the_curves_that_are_drawn():
         assert (*tangent.at, tangent.slope) == approx((WRONG, loss(WRONG), slope))
     (_, y), (_, predicted) = ends["steep"].shapes["data.one/gap"].points
     assert predicted - y == approx(slope) == 0.02 - 1
+    log, sigmoid, product = (
+        value_of(text.replace(")(", ") ("), {}, {"hat(y)": 0.02}) for text in FACTORS.values()
+    )
+    assert (log, log * sigmoid, product) == approx((-1 / 0.02, slope, slope))
 
 
 def test_the_least_squares_line_leaves_the_range_at_real_students():
@@ -69,7 +73,7 @@ def test_each_halving_adds_the_same_loss_and_the_logarithm_joins_them():
     z, losses = np.transpose([s.at for name, s in shapes.items() if name.startswith("cost.stairs/p")])
     assert chance(z) == approx(0.5 ** np.arange(1, 6))
     assert np.diff(losses) == approx(np.log(2))
-    assert shapes["cost.stairs/rise3"].content.text == "+ ln 2"
+    assert shapes["cost.stairs/rise"].content.text == "+ ln 2"
     assert np.interp(z, *shapes["cost.curves/passed"].points.T) == approx(losses, abs=1e-3)
 
 
@@ -84,17 +88,27 @@ def test_training_starts_from_the_curve_that_was_set_by_hand():
 def test_the_answer_and_the_boundary_are_those_of_the_best_fit():
     ends, ((b, w), scores) = beat_ends("logistic"), best_fit(HOURS[:, None], Y)
     shapes = ends["training"].shapes
-    assert shapes["gradient/loss part1"].content.value == approx(cross_entropy(scores, Y), abs=1e-3)
+    assert shapes["cost.mean/mean"].points[0][1] == approx(cross_entropy(scores, Y), abs=1e-3)
     x, gaps = np.transpose(
-        [(s.start[0], s.end[1] - s.start[1]) for name, s in shapes.items() if name.startswith("data.gaps/")]
+        [
+            (s.points[0][0], s.points[1][1] - s.points[0][1])
+            for name, s in shapes.items()
+            if name.startswith("data.gaps/")
+        ]
     )
     assert (gaps.mean(), (gaps * x).mean()) == approx((0, 0), abs=0.001)  # the pushes cancel
-    assert [shapes[f"gradient/{name}part3"].content.value for name in "bw"] == approx(
-        [gaps.mean(), (gaps * x).mean()]
-    )
-    weights = Course(FAILED, PASSED, (4.8, 8), 0.2, 400).run.points[:, 1]
-    assert weights[3] < 0.3 < 0.6 < weights[-1]  # it flattens, and then steepens
+    assert shapes["data.boundary/boundary"].points[0][0] == approx(-b / w, abs=0.02)
     assert ends["moral"].values["chance"] == approx(chance(b + 9 * w), abs=0.002)
+
+
+def test_the_curve_flattens_first_and_its_boundary_settles_before_its_steepness():
+    course = Course(FAILED, PASSED, (4.8, 8), 0.2, 4000)
+    b, w = course.run.points.T
+    assert w[4] < w[0] / 3
+    assert (np.diff(w[10:]) > 0).all()
+    for run in course.races[0]:
+        assert -run.points[-1, 0] / run.points[-1, 1] == approx(-b[-1] / w[-1], rel=0.05)
+        assert run.points[-1, 1] > 1.3 * w[-1]
 
 
 def test_a_fail_climbs_the_mirror_image():
@@ -105,43 +119,34 @@ def test_a_fail_climbs_the_mirror_image():
     assert shapes["data.one/student"].at[0] in FAILED
 
 
-def race(lr, start, squared, steps):
-    """The bias and the weight at each step."""
-    design, path = np.column_stack([np.ones(20), HOURS]), [np.array([-start, 1.0])]
-    for _ in range(steps):
-        p = chance(design @ path[-1])
-        path.append(path[-1] - lr * ((p - Y) * (2 * p * (1 - p) if squared else 1)) @ design / 20)
+def race(lr, start, squared, steps=40):
+    """The boundary at each step. The squared error has twice the rate."""
+    design, parameters, path = np.column_stack([np.ones(20), HOURS]), np.array([-start, 1.0]), []
+    for _ in range(steps + 1):
+        path.append(-parameters[0] / parameters[1])
+        p = chance(design @ parameters)
+        parameters -= lr * ((p - Y) * (4 * p * (1 - p) if squared else 1)) @ design / 20
     return np.array(path)
 
 
-def test_the_race_is_descent_on_each_loss_and_neither_soon_settles():
-    shapes, (best, _) = beat_ends("logistic")["race"].shapes, best_fit(HOURS[:, None], Y)
-    for lane, squared in enumerate((True, False)):
-        path = race(0.2, 8 - WRONG, squared, 500)
-        x, heights = shapes[f"lane{lane}.run/curve"].points.T
-        assert heights == approx(chance(path[5, 0] + path[5, 1] * x))
-        assert path[-1, 1] > 1.3 * best[1]
+def test_the_races_are_descent_on_each_loss():
+    shapes = beat_ends("logistic")["race"].shapes
+    for squared, name in enumerate(("entropy", "squared")):
+        for index, start in enumerate((8, 14)):
+            assert shapes[f"race.runs/{name}{index}"].points[:, 1] == approx(race(0.2, start, squared))
 
 
-@pytest.mark.parametrize("lr", [0.1, 0.2, 0.4])
-def test_the_cross_entropy_escapes_other_far_starts_sooner_even_at_half_the_rate(lr):
+@pytest.mark.parametrize("lr", [0.1, 0.2, 0.3])
+def test_other_near_starts_nearly_tie_and_other_far_ones_leave_the_squared_error_behind(lr):
     (b, w), _ = best_fit(HOURS[:, None], Y)
 
-    def steps(*settings):
-        biases, weights = race(*settings, 1000).T
-        return np.flatnonzero(np.abs(biases / weights - b / w) < 1)[0]
+    def steps(start, squared):
+        return np.flatnonzero(np.abs(race(lr, start, squared, 1000) + b / w) < 1)[0]
 
-    for start in (12, 14, 16):
-        assert steps(2 * lr, start, True) > 3 * steps(lr, start, False)
-
-
-def test_the_two_slopes_multiply_to_the_error():
-    shapes, p = beat_ends("logistic")["steep"].shapes, chance(1.5)
-    outer, inner, both = (
-        value_of(shapes[f"cost.why/{row} part1"].content.text, {}, {"hat(y)": p}) for row in range(3)
-    )
-    assert inner == approx((chance(1.5001) - chance(1.4999)) / 0.0002)
-    assert outer * inner == approx(both) == p - 1
+    for start in (3, 4, 6, 8):
+        assert steps(start, True) == approx(steps(start, False), abs=3)
+    for start in (14, 15, 17):
+        assert steps(start, True) > 5 * steps(start, False)
 
 
 def test_a_rate_that_spoils_the_story_is_not_told_it(lesson):
@@ -159,6 +164,9 @@ def meanings(board, layer, text, t):
     if layer == "data.carried":
         z = -2 if "-2" in text or "0.12" in text else 2
         return {"z": z, "hat(y)": round(chance(z), 2)}, {}
+    if layer == "summary" and text.startswith("z ="):
+        b, w = board.read().line
+        return {"x": 3, "z": 3 * w + b}, {}
     if layer == "data.half":
         return {"z": 0, "hat(y)": chance(0)}, {}
     return {
