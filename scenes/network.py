@@ -7,6 +7,8 @@ from gd_video.stories import require
 MOONS = two_moons(120, seed=0)
 #: Our start is one whose units end in the order of ours, and the same way up.
 STARTS, SEED = 8, 566
+#: The steps that the other starts are given.
+LONGER = 500
 
 
 class Network(LectureScene):
@@ -14,12 +16,14 @@ class Network(LectureScene):
 
     def construct(self) -> None:
         straight = descend(model_loss(MOONS), (0, -1, -1), lr=2, steps=200)
-        training, *trainings = (Training(MOONS, seed, lr=0.05, steps=300) for seed in (SEED, *range(STARTS)))
+        training = Training(MOONS, SEED, lr=0.05, steps=300)
+        trainings = [Training(MOONS, seed, training.run.lr, LONGER) for seed in range(STARTS)]
         run = training.run
         first, soon, later = run.losses[[0, run.steps // 10, run.steps // 3]]
         stalls = first > 2 * soon and later > 0.8 * soon
-        separated = sum(not other.missed(run.steps) for other in trainings)
+        separated = sum(other.finish <= run.steps for other in trainings)
         holds = stalls and training.finds_the_vote and STARTS / 2 < separated < STARTS
+        holds = holds and all(other.finish <= LONGER for other in trainings)
         require(self, holds, run, predictors=(training.loss.predictor,))
         board = NetworkBoard(straight, training, trainings)
         self.add(board)
@@ -43,16 +47,14 @@ class Network(LectureScene):
                 board.fade_out("map.shading", "map.boundary", "wrong", "logistic", "output", "map.zero")
             )
             board.turn(units=1.0)
-            self.play(
-                board.fade_in("tanh", "unit", "formula", "stretched", "map.high", "map.lines", seconds=0.8)
-            )
+            self.play(board.fade_in("tanh", "unit", "formula", "map.high", "map.lines", seconds=0.8))
             self.cue()
             self.cue()
             self.play(board.fade_in("map.probe", "tanh.probe"))
             self.play(board.to(3.2, probe=1.0))
             self.play(board.fade_in("map.sides"))
         with self.beat("network.turn"):
-            self.play(board.fade_out("map.probe", "map.sides", "tanh", "stretched"))
+            self.play(board.fade_out("map.probe", "map.sides", "tanh"))
             self.play(board.fade_in("knobs"))
             self.play(board.to(2.2, w1=BY_HAND[0, 1], w2=BY_HAND[0, 2]))
             self.cue()
@@ -114,28 +116,30 @@ class Network(LectureScene):
             self.play(board.train(steps, 6.0))
 
     def see_the_landscape(self, board: NetworkBoard) -> None:
-        with self.beat("network.slice", size=board.size):
+        with self.beat("network.slice"):
             self.play(board.fade_out("chart", "steps", "method"))
             self.play(board.fade_in("land", "legend"), board.to(0.8, singled=1.0))
             self.cue()
             self.cue()
             self.play(board.to(4.0, pushed=1.0))
         with self.beat("network.pulls"):
-            self.play(board.fade_in("map.boundary", opacity=0.0))
+            self.play(board.fade_in("map.boundary", opacity=0.3))
             self.play(board.to(2.4, pulled=1.0))
-        with self.beat("network.ball"):
+        with self.beat("network.ball", size=board.size):
             self.play(board.fade_in("count", "land.trail", "map.boundary"))
             self.play(board.hop(4, 2.8))
             self.play(board.hop(len(board.hops) - 1, 2.4), board.to(2.4, pulled=0.0))
 
     def judge(self, board: NetworkBoard, separated: int) -> None:
-        with self.beat("network.starts", starts=STARTS, separated=separated, steps=board.run.steps):
+        steps = board.run.steps
+        with self.beat("network.starts", starts=STARTS, separated=separated, steps=steps, longer=LONGER):
             self.play(board.fade_out("map", "moons", "key", "land", "legend", "count", "wrong"))
             board.turn(singled=0.0, pushed=0.0)
-            board.hide("map.lines", "map.names")
             self.play(board.fade_in("starts"))
             self.cue()
-            self.play(board.train_them_all(board.run.steps, 4.6))
+            self.play(board.train_them_all(steps, 3.8))
+            self.cue()
+            self.play(board.train_them_all(LONGER, 2.4))
         with self.beat("network.moral"):
             self.play(board.fade_out("starts"))
             self.play(board.fade_in("map", "moons", "key", "diagram", "output", "weighed", seconds=1.0))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
@@ -43,7 +43,7 @@ UNIT = "run5"
 #: The units that are placed by hand: each one's bias and two weights.
 BY_HAND = np.array([(3.0, 3, -2), (0, -3, -3), (-3, 3, -2)])
 #: Where the votes are added up: where the first two units are high, the first alone, and the outer two.
-REGIONS = np.array([(-0.6, -0.98), (0.85, 0.95), (1.54, -0.86)])
+REGIONS = np.array([(-0.7, -0.98), (0.85, 0.95), (1.55, -0.86)])
 #: The slice's contours, and the tints of the bands that they divide.
 LEVELS, TINTS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3), (0.56, 0.45, 0.35, 0.26, 0.18, 0.1, 0.03)
 #: The middle unit's weights once they have been spoilt by hand, and the rate that mends them.
@@ -125,6 +125,11 @@ class Training:
 
     def missed(self, step: int) -> int:
         return int(np.sum((self.at(step).total(self.moons.x) > 0) != self.moons.y))
+
+    @cached_property
+    def finish(self) -> int:
+        """The step from which no point is on the wrong side, to the end of the run."""
+        return 1 + next((step for step in range(self.run.steps, -1, -1) if self.missed(step)), -1)
 
     @property
     def finds_the_vote(self) -> bool:
@@ -232,13 +237,14 @@ class NetworkBoard(Board):
             for index, place in enumerate(REGIONS):
                 votes, at = [1 if d.weights.unit(n, place) > 0 else -1 for n in range(3)], point(place)
                 shown = ramp(2 * d.tallied - index, 0, 1) if index < 2 else ramp(d.third, 0.9, 1)
-                for y, terms in ((0, "{:d} {:+d} {:+d}".format(*votes)), (44, f"= {sum(votes):+d}")):
-                    yield Text(f"sum{index} {y}", Maths(terms), at, 40, 0.5, True, (0, y), opacity=shown)
-            for n, shown in enumerate((ramp(d.tallied, 0.5, 1),) * 2 + (ramp(d.third, 0, 0.2),)):
-                name, offset = Maths(f"h_{n + 1}"), (66 * n - 62, -48)
-                yield Text(
-                    f"term{n}", name, point(REGIONS[1]), 38, 0.5, True, offset, colour=UNIT, opacity=shown
-                )
+                say = partial(Text, at=at, size=38, align=0.5, middle=True, opacity=shown)
+                yield say(f"total{index}", Maths(f"z = {sum(votes):+d}"), offset=(0, 48))
+                for n, vote in enumerate(votes):
+                    x, named = 62 * (n - 1), shown * (n < 2 or ramp(d.third, 0, 0.2))
+                    yield say(f"vote{index} {n}", Maths(f"{vote:+d}"), offset=(x, 0))
+                    yield say(
+                        f"unit{index} {n}", Maths(f"h_{n + 1}"), offset=(x, -46), colour=UNIT, opacity=named
+                    )
 
         def high(d: Reading) -> Iterator[Shape]:
             """The units' shades lie over each other, and so add up. Subtracting 1 leaves only the overlap."""
@@ -246,25 +252,24 @@ class NetworkBoard(Board):
             for index, grid in enumerate(d.grids[:2]):
                 yield from _high_side(grid, depth * ramp(d.units - index, 0, 1) * (1 - d.subtracted), 14)
             if d.subtracted:
-                yield Area("overlap", d.whole.bands([0])[1], 0.3 * ramp(d.subtracted, 0, 0.5), colour=UNIT)
+                tint = SIDES[1] * ramp(d.subtracted, 0, 0.5)
+                yield Area("overlap", d.whole.bands([0])[1], tint, colour=CLASS_STYLES[1].colour)
 
         def pulls(d: Reading) -> Iterator[Shape]:
-            """Each class's total pull on the middle line, drawn from where it acts."""
+            """Each class's total pull on the middle line, drawn beside where it acts, clear of the points."""
             b, pair = d.weights.hidden[1, 0], d.weights.hidden[1, 1:]
             each, size = d.weights.pulls(self.moons, pair), np.linalg.norm(pair)
             for y in (0, 1) if d.pulled else ():
                 own = self.moons.y == y
                 centre = np.average(self.moons.x[own], axis=0, weights=each[own])
+                centre[0] += 0.36 * (1 - 2 * y)
                 foot = centre - (b + centre @ pair) * pair / size**2
-                tip = point(foot - 0.032 * d.pulled * each[own].sum() * pair / size)
+                tip = point(foot - 0.028 * d.pulled * each[own].sum() * pair / size)
                 yield Arrow(f"pull{y}", point(foot), tip, 10, colour="slope")
-                words, shown = Phrase(f"network.pull{y}"), ramp(d.pulled, 0.7, 1) * (d.hopped == 0)
-                at = ((0.5, -1.14), (-0.6, 1.17))[y]
-                yield Text(f"name{y}", words, at, 40, 0.5, True, halo=True, colour="slope", opacity=shown)
 
         def lines(d: Reading) -> Iterator[Shape]:
             for index, grid in enumerate(d.grids):
-                shown = ramp(d.units - index, 0, 1) * (1 - 0.7 * d.singled * (index != 1))
+                shown = ramp(d.units - index, 0, 1) * (1 - d.singled * (index != 1))
                 width = 5 + 3 * d.singled * (index == 1)
                 yield Line(f"line{index}", grid.lines([0])[0], width, True, True, colour=UNIT, opacity=shown)
 
@@ -326,7 +331,6 @@ class NetworkBoard(Board):
         levels = ((side, Phrase("network.level", level=side)) for side in (-1, 1))
         sides = (Text(f"side{n}", words, (1.3 * n, 1.15), 48, 0.5, colour=UNIT) for n, words in levels)
         self.put("map.sides", sides, hidden=True)
-        self.put("stretched", Text("name", Phrase("network.stretched"), (1520, 336), 36, 0.5), hidden=True)
         self.put("knobs", knobs, hidden=True)
 
     def _put_diagram(self) -> None:
@@ -352,14 +356,13 @@ class NetworkBoard(Board):
             yield Text("chance", Numeral(1 / (1 + np.exp(-z)), decimals=2), (x, y + 290), 42, 0.5)
 
         def weighed(d: Reading) -> Iterator[Shape]:
-            """The weight of each unit's vote, on its wire, and its value below."""
+            """The weight of each unit's vote, on its wire."""
             for index, box in enumerate(_unit_boxes(3)):
-                name, vote = f"v_{index + 1}", float(d.weights.output[index + 1])
+                vote = float(d.weights.output[index + 1])
                 yield Line("wire", ((box.right, box.centre[1]), OUTPUT), 2 + 1.8 * abs(vote))
-                yield Text(name, Maths(name), _on_wire(index, box), 42, middle=True)
-                at = MIDDLE + 240 * (index - 1), BELOW + 8
-                yield from reading(name, Maths(f"{name} ="), Numeral(vote, decimals=1), at, 0.5, "ink")
-            yield Text("formula", Maths("z = v_1 h_1 + v_2 h_2 + v_3 h_3 + c"), (MIDDLE, BELOW - 60), 50, 0.5)
+                (x, y), parts = _on_wire(index, box), (Maths("times"), Numeral(vote, decimals=1))
+                yield from side_by_side(parts, (x - 8, y + 12), size=38, prefix=f"v{index} ")
+            yield Text("formula", Maths("z = v_1 h_1 + v_2 h_2 + v_3 h_3 + c"), (MIDDLE, BELOW - 40), 50, 0.5)
 
         def output() -> Iterator[Shape]:
             x, y = OUTPUT
@@ -386,7 +389,7 @@ class NetworkBoard(Board):
             ("formula", Maths("h = tanh(w_1 x_1 + w_2 x_2 + b)"), 270, UNIT),
             ("two", Maths("z = h_1 + h_2 - 1"), BELOW - 40, "ink"),
             ("three", Maths("z = h_1 + h_2 + h_3"), BELOW - 40, "ink"),
-            ("size", Phrase("network.size", size=self.size, own=self.size - 4, rest=4), 150, "ink"),
+            ("size", Phrase("network.size", size=self.size), 140, "ink"),
             ("method", Phrase("network.method", lr=self.run.lr), 140, "ink"),
             ("name", Term("network.network_label"), 140, "ink"),
         ):
@@ -419,19 +422,12 @@ class NetworkBoard(Board):
                 yield Area(
                     "shade", Box(1724, edges[index + 1], 1756, edges[index]).outline(), tint, colour="curve"
                 )
-            for level, y in zip(LEVELS, edges[1:], strict=False):
+            for level, y in zip(LEVELS[1::2], edges[2::2], strict=True):
                 yield Text(f"level{level}", Numeral(level), (1766, y), 34, middle=True, colour="curve")
-            yield Text(
-                "term", Term("network.landscape_label"), (MIDDLE, 90), 46, 0.5, fit=720, colour="curve"
-            )
-            yield Text("held", Phrase("network.held", count=self.size - 2), (MIDDLE, 140), 36, 0.5, fit=720)
-            for n, at, align in ((1, (LAND.centre[0], BELOW), 0.5), (2, (LAND.left - 50, LAND.top - 20), 0)):
-                parts = Phrase("network.weight"), Maths(f"x_{n} -> h_2")
-                yield from side_by_side(parts, at, align, size=38, prefix=f"axis{n} ")
-
-        def count(d: Reading) -> Iterator[Shape]:
-            parts = Phrase("network.plain", lr=SLICE_RATE), Phrase("readout.step"), Numeral(int(d.hopped))
-            return side_by_side(parts, (MAP.right, 154), 1, size=36)
+            term = Term("network.landscape_label")
+            yield Text("term", term, (MIDDLE, 120), 46, 0.5, fit=720, colour="curve")
+            yield Text("across", Phrase("network.first_weight"), (LAND.centre[0] - 40, BELOW), 38, 0.5)
+            yield Text("up", Phrase("network.second_weight"), (LAND.left - 50, LAND.top - 20), 38)
 
         self.add_plot("land", LAND, window, Axes("axes", grid=False), hidden=True)
         self.put("land.contours", lambda _: contours(), depth=BACK - 1)
@@ -441,7 +437,7 @@ class NetworkBoard(Board):
         )
         self.put("legend.scale", scale())
         self.put("legend.loss", loss)
-        self.put("count", count, hidden=True)
+        self.put("count", lambda d: step_count(int(d.hopped), (SIDE.right, BELOW), 1), hidden=True)
         self.hide("legend")
 
     def _put_starts(self, trainings: Sequence[Training]) -> None:
@@ -454,21 +450,12 @@ class NetworkBoard(Board):
                 grid, missed = _grid(training.at(int(d.raced)).total), training.missed(int(d.raced))
                 yield from (replace(side, points=view.to_page(side.points)) for side in _sides(grid))
                 yield Line(f"boundary{index}", view.to_page(grid.lines([0])[0]), 6, colour="ball")
-                at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if missed else "ink"
-                is_late = training.missed(self.run.steps) and d.raced >= self.run.steps
+                is_late = min(training.finish, d.raced + 1) > self.run.steps
                 yield Line("late", view.box.outline(), 4, colour="curve", opacity=float(is_late))
-                corner = view.box.right - 14, view.box.top + 42
-                yield Text(
-                    f"late{index}",
-                    Phrase("network.late"),
-                    corner,
-                    38,
-                    1,
-                    colour="curve",
-                    opacity=float(is_late),
-                )
-                parts = Phrase("network.wrong"), Numeral(missed)
-                yield from side_by_side(parts, at, 0.5, size=34, prefix=f"wrong{index} ", colour=colour)
+                key, number = ("done", training.finish) if d.raced >= training.finish else ("wrong", missed)
+                at, colour = (view.box.centre[0], view.box.bottom + 44), "curve" if is_late else "ink"
+                parts = Phrase(f"network.{key}"), Numeral(number)
+                yield from side_by_side(parts, at, 0.5, size=36, prefix=f"{key}{index} ", colour=colour)
 
         places = np.vstack([view.to_page(self.moons.x) for view in views])
         self.put("starts.runs", boundaries)

@@ -82,13 +82,12 @@ def votes_at(x, y):
 
 @pytest.mark.parametrize(("beat", "totals"), [("votes", [1, -1]), ("third", [1, -1, 1])])
 def test_the_regions_are_labelled_with_their_votes(beat, totals):
-    labels = shown(beat, "map.sums/sum")
-    for working, answer, total in zip(labels[::2], labels[1::2], totals, strict=True):
-        votes = np.sign(votes_at(*working.at)).tolist()
+    for region, (answer, total) in enumerate(zip(shown(beat, "map.sums/total"), totals, strict=True)):
+        votes = np.sign(votes_at(*answer.at)).tolist()
         if beat == "votes":
             votes[2] = -1
-        assert [int(term) for term in working.content.text.split()] == votes
-        assert int(answer.content.text[1:]) == sum(votes) == total
+        assert [int(vote.content.text) for vote in shown(beat, f"map.sums/vote{region}")] == votes
+        assert int(answer.content.text.removeprefix("z =")) == sum(votes) == total
 
 
 def test_one_point_is_followed_through_the_network():
@@ -101,6 +100,10 @@ def test_the_drawn_network_stalls_while_straight_and_ends_as_our_vote():
     for beat, step in (("random", 0), ("stall", 100), ("bend", 300), ("moral", 300)):
         assert scores(run.points[step], line(beat)) == approx(0, abs=0.05)
     assert bend(line("stall")) < 0.1
+    assert np.ptp([np.polyfit(*line("stall", f"map.lines/line{n}").T, 1)[0] for n in range(3)]) < 0.1
+    assert (
+        np.abs(scores(run.points[300], MOONS.x)).mean() > 3 * np.abs(votes_at(*MOONS.x.T).sum(axis=0)).mean()
+    )
     assert numbers("moral", "weighed/") == approx(run.points[300, -3:])
     assert run.losses[0] - run.losses[30] > 10 * (run.losses[30] - run.losses[100])
     ours, x = Viewport(MAP, WINDOW).to_data(line("moral", "ours/ours")), np.linspace(-1.3, 1.3, 20)
@@ -124,7 +127,8 @@ def test_the_slice_passes_through_the_ball_and_its_contours_are_true(beat):
     [ball], [loss] = shown(beat, "land.ball/"), numbers(beat, "legend.loss/")
     assert slice_at(np.array([ball.at])) == approx([loss])
     assert loss > 0.2 if beat == "slice" else loss < 0.04
-    levels = numbers(beat, "legend.scale/level")
+    levels = 0.05 * np.arange(1, 7)
+    assert numbers(beat, "legend.scale/level") == approx(levels[1::2])
     for contour in shown(beat, "land.contours/contour"):
         points = contour.points[np.isfinite(contour.points[:, 0])][::4]
         assert any(slice_at(points) == approx(level, rel=0.05) for level in levels)
@@ -147,12 +151,12 @@ def test_the_pulls_turn_the_line_the_way_that_lowers_the_loss():
 
 
 def test_the_starts_are_counted_truly_and_the_slow_ones_finish():
-    runs = [trained(MOONS, 3, seed) for seed in range(8)]
-    missed = [np.sum((scores(run.points[-1], MOONS.x) > 0) != MOONS.y) for run in runs]
-    assert numbers("starts", "starts.runs/wrong") == missed
-    assert beat_ends("network")["starts"].values["separated"] == missed.count(0) > 4
-    ends = [trained(MOONS, 3, seed, steps=500).points[-1] for seed in range(8)]
-    assert all(((scores(end, MOONS.x) > 0) == MOONS.y).all() for end in ends)
+    runs = [trained(MOONS, 3, seed, steps=500) for seed in range(8)]
+    missed = [[((scores(point, MOONS.x) > 0) != MOONS.y).any() for point in run.points] for run in runs]
+    finishes = np.array([np.flatnonzero(steps)[-1] + 1 for steps in missed])
+    assert numbers("starts", "starts.runs/done") == finishes.tolist()
+    assert beat_ends("network")["starts"].values["separated"] == np.sum(finishes <= 300) > 4
+    assert finishes.max() <= 500
 
 
 def steps_to_finish(moons, seed, lr):
