@@ -71,6 +71,7 @@ class Backprop(LectureScene):
             self.play(board.to(4.0, passed=steadily(2, 4)))
             self.cue()
             self.play(board.fade_in("check"))
+            self.wait(1.4)
         with self.beat("backprop.product"):
             self.play(board.fade_out("slopes", "check"))
             self.play(board.multiply(0, 3.2))
@@ -86,6 +87,7 @@ class Backprop(LectureScene):
             self.play(board.to(3.2, passed=steadily(2, 4)), board.multiply(1, 3.2))
             self.cue()
             self.play(board.fade_in("shared"))
+            self.wait(1.4)
 
     def share_the_work(self, board: ChainBoard) -> None:
         (slow, _), (many_slow, many_quick) = multiplications(LINKS), multiplications(MANY)
@@ -106,6 +108,7 @@ class Backprop(LectureScene):
             self.cue()
             self.play(board.to(5.0, merged=steadily(0, LINKS + 1)))
             self.play(board.fade_in("same"))
+            self.wait(1.4)
         with self.beat("backprop.meaning", change=math.prod(ALONG[2:])):
             self.play(board.fade_out("same"), board.to(0.5, checked=1.0))
             self.play(board.check_a_box(3.0))
@@ -141,6 +144,7 @@ class Backprop(LectureScene):
                 self.go_round(board, step)
             self.cue()
             self.play(board.fade_in("turned"))
+            self.wait(1.4)
         with self.beat("backprop.moral"):
             self.play(board.fade_out("turned"))
             self.go_round(board, board.turning + 1)

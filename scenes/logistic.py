@@ -104,7 +104,8 @@ class Logistic(LectureScene):
             self.play(board.give_score(-SURE, 2.6))
             self.play(board.fade_in("cost.was"))
             self.cue()
-            self.play(board.multiply_the_slopes(2.4))
+            self.play(board.multiply_the_slopes(3.0))
+            self.wait(2.4)
 
     def train_it(self, board: LogisticBoard, course: Course) -> None:
         with self.beat("logistic.mirror"):
