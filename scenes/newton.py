@@ -176,7 +176,7 @@ class Newton(LectureScene):
         self.wait(READING)
 
     def count_the_cost(self, board: ValleyBoard) -> None:
-        with self.beat("newton.cost", count=PARAMETERS):
+        with self.beat("newton.price", count=PARAMETERS):
             self.play(board.fade_out("plot", "counts"))
             self.title("newton.title", Phrase("newton.any_loss"))
             self.play(board.show_cost())

@@ -400,8 +400,8 @@ class FirstStepsBoard(CurveBoard):
                     "first_steps.lane_rate" if run is self.run else "first_steps.lane_length", lr=run.lr
                 )
                 yield Text(f"name{lane}", name, (130, y - 56), 50, colour=colour, opacity=seen)
-                at = zero, y - 56
-                yield Text(f"result{lane}", words, at, 50, 0.5, colour=colour, opacity=step >= arrival)
+                over = zero, y - 56
+                yield Text(f"result{lane}", words, over, 50, 0.5, colour=colour, opacity=step >= arrival)
 
         return grow(self, "lanes", draw, seconds)
 

@@ -14,7 +14,7 @@ from gd_video.toml_files import flattened
 
 CHINESE = ["zh-TW", "zh-CN"]
 # All that a Chinese clip may spell in Latin letters.
-NAMES = {"Nesterov", "Adagrad", "RMSProp", "Adam", "AdamW", "Adadelta", "BFGS", "SGD", "Armijo"}
+NAMES = {"Nesterov", "Adagrad", "RMSProp", "Adam", "AdamW", "Adadelta", "BFGS", "SGD", "Armijo", "TB"}
 
 
 def placeholders(lang):

@@ -93,7 +93,7 @@ def test_a_copys_story_picture_and_words_can_all_be_edited():
     assert said["taylor.away"].values["angle"] > 40
     assert said["taylor.rule"].caption.startswith("Here is the rule")
     # The Chinese was left alone, and so is the course.
-    assert "半徑" in next(
+    assert "這就是梯度下降" in next(
         beat.caption for beat in played("mine.py", lang="zh-TW").beats if beat.key == "taylor.rule"
     )
     assert "Here is the rule" not in " ".join(beat.caption for beat in played("taylor").beats)

@@ -105,8 +105,8 @@ def test_both_gauges_read_zero_at_the_crossing():
 
 
 def test_the_cost_is_the_square():
-    assert end("cost").shapes["cost/curvaturespart0"].content.value == 10**12
-    assert dict(end("cost").shapes["cost/memory"].content.values) == {"size": np.dtype(float).itemsize}
+    assert end("price").shapes["cost/curvaturespart0"].content.value == 10**12
+    assert dict(end("price").shapes["cost/memory"].content.values) == {"size": np.dtype(float).itemsize}
 
 
 @pytest.mark.parametrize(
