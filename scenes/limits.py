@@ -82,7 +82,7 @@ class Limits(LectureScene):
         with self.beat("limits.thrown"):
             self.play(board.leap("bent"))
             self.wait(1.4)
-        with self.beat("limits.local", high=RAISED, low=dilemma.changing.times):
+        with self.beat("limits.local", least=dilemma.strip_limit, high=RAISED, low=dilemma.changing.times):
             self.play(board.fade_out("flat", "bent", "whole", "leaders"))
             board.hide("plot.run")
             self.play(board.stack())

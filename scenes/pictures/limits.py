@@ -104,7 +104,7 @@ class Dilemma:
         capped = double.times < found.limit < triple.times and triple.leaves < double.leaves
         held = triple.leaves > 0 and triple.xs[triple.leaves :].min() > STRIP
         halved = abs(double.arrival / slow.arrival - 0.5) < 0.05
-        if not (crawls and capped and held and halved):
+        if not (crawls and capped and held and halved and found.strip_limit > RAISED):
             return None
         return found if found.changing.arrival < found.fixed.arrival / 4 else None
 
@@ -120,6 +120,12 @@ class Dilemma:
     def limit(self) -> float:
         """The valley's stability limit, as a multiple of the first rate."""
         return 2 / self.curvature / self.run.lr
+
+    @property
+    def strip_limit(self) -> int:
+        """The lowest stability limit in the strip, as a whole multiple of the first rate."""
+        sharpest = max(self.run.objective.hessian(x)[0, 0] for x in np.linspace(-STRIP, STRIP, 41))
+        return math.floor(2 / sharpest / self.run.lr)
 
     @property
     def shrinkage(self) -> float:
@@ -471,10 +477,10 @@ class LimitsBoard(CurveBoard):
         for row, (name, attempt) in enumerate(self.racers.items()):
             style, x = _RACERS[name], float(attempt.xs[int(d.step)])
             runner = Runner(descend(self.objective, x, attempt.rate(x), 1), style=style)
-            yield from runner.slope(d.step % 1, d.view, 0.4)
-            # The first is larger, so that it shows behind the second.
             at = runner.place(1) if d.step % 1 >= LANDED else runner.place(0)
-            yield Dot(name, at, 36 if row else 48, style.marker, colour=style.colour)
+            # One lane runs under the curve and one over it, since the two are long at the same place.
+            lane = (1 if row else -1) * 30 * d.plot.height / d.plot_box.height
+            yield Dot(name, (at[0], at[1] + lane), 32, style.marker, colour=style.colour)
             words = Phrase(f"limits.{name}", times=round(attempt.rate(x) / self.run.lr, 1))
             at, offset = (14, d.plot.top), (50, 96 + 54 * row)
             yield _label(f"rate{row}", words, at, align=0, offset=offset, colour=style.colour, fit=320)
@@ -484,13 +490,15 @@ class LimitsBoard(CurveBoard):
         attempt, (colour, marker) = self.racers[name], _RACERS[name]
         steps = min(d.reached, attempt.arrival)
         points = np.column_stack([np.arange(steps + 1), self.objective.values(attempt.xs[: steps + 1])])
+        # The fixed rate's marks are wider, so that they show behind the other's.
+        width, size = (13, 34) if name == "fixed" else (6, 24)
         if steps:
-            yield Line("path", points, 7, colour=colour)
-        yield Dot("now", point(points[-1]), 30, marker, colour=colour)
+            yield Line("path", points, width, colour=colour)
+        yield Dot("now", point(points[-1]), size, marker, colour=colour)
         if steps == attempt.arrival:
             beside = partial(_label, at=(steps, -self.drop), align=0, colour=colour, fit=190)
-            yield beside("name", Phrase(f"limits.{name}_name"), offset=(28, -50))
-            yield beside("count", Phrase("limits.settled", steps=steps), offset=(28, 0))
+            yield beside("name", Phrase(f"limits.{name}_name"), offset=(36, -50))
+            yield beside("count", Phrase("limits.settled", steps=steps), offset=(36, 0))
         if shown := (name == "fixed") * ramp(steps, 0.4 * attempt.leaves, 0.6 * attempt.leaves):
             at = 0.55 * attempt.leaves, 0
             yield _label("level", Phrase("limits.grey"), at, offset=(0, -48), opacity=shown)

@@ -55,6 +55,14 @@ def test_one_step_from_one_slope_keeps_it_on_the_plateau_and_flips_it_in_the_val
 def test_the_large_rate_is_under_the_limit_all_over_the_strip():
     limit = 2 / abs(LOSS.deriv(2)(np.linspace(-2, 2, 41))).max() / 1e-4
     assert shown("local", "rates.chosen/rate").points[:, 1].max() == 20 < limit
+    assert beat_ends("limits")["local"].values["least"] == int(limit)
+
+
+def test_the_racers_keep_to_their_own_sides_of_the_curve():
+    for beat in ("home", "saved"):
+        (x, under), (other, over) = (shown(beat, f"plot.racers/{name}").at for name in ("fixed", "changing"))
+        assert LOSS(x) - under == approx(over - LOSS(other))
+        assert under < LOSS(x) - 8e4
 
 
 def test_the_two_steps_are_drawn_level_and_equally_long():
@@ -116,6 +124,12 @@ def test_a_rate_above_the_limit_crosses_sooner_and_never_settles(lr):
     xs = path(lr)
     assert np.argmax(xs > 2) < np.argmax(path(2e-4) > 2)
     assert np.ptp(xs[-50:]) > 1
+
+
+def test_the_hops_of_the_tripled_rate_level_off_far_from_the_bottom():
+    xs = path(3e-4, 0.975 * MINIMUM)
+    assert abs(np.diff(xs[100:])) == approx(14.4, abs=0.1)
+    assert (abs(LOSS.deriv(2)(xs[-2:]) / LOSS.deriv(2)(MINIMUM) - 1) > 0.4).all()
 
 
 @pytest.mark.parametrize(
