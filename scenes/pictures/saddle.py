@@ -184,7 +184,7 @@ class SaddleBoard(SurfaceBoard):
 
         def shapes(d: Reading) -> Iterator[Shape]:
             at = self.spot((0, 0), d)
-            tail = point(d.view.to_data(d.view.to_page(at) + np.array((60, -250 if d.gentle else -200))))
+            tail = point(d.view.to_data(d.view.to_page(at) + np.array((60, -330 if d.gentle else -200))))
             yield Arrow("arrow", tail, at, 4, 24, colour=colour)
             yield _label("name", words, tail, size=44, align=0, offset=(-30, -34), colour=colour)
 
@@ -217,18 +217,22 @@ class SaddleBoard(SurfaceBoard):
         self.put("plot.one", partial(self._paths, [self.parting.gentle]), depth=BALL, hidden=True)
         self.hide("plot.crowd", "plot.line", "plot.axes", "plot.floor")
         self.turn(plot=replace(self.dials["plot"], bottom=-_LONG, top=_LONG))
-        self.turn(step=0.0, gentle=True, flat=0.0, azimuth=24.0, elevation=36.0, plot_box=self.surface_box)
+        self.turn(step=0.0, gentle=True, flat=0.0, azimuth=60.0, elevation=39.0, plot_box=self.surface_box)
         return self.fade_in("plot", "losses")
 
     def _paths(self, runs: Sequence[Trace], d: Reading) -> Iterator[Shape]:
-        """Each run on the surface, as far as its edge."""
+        """Each run on the surface, until an arrow shows that it has gone over the edge."""
         for run in runs:
             inside = run.points[abs(run.points[:, 1]) < _LONG][: d.reached + 1]
             places = d.sight.land.plan.to_page(inside)
             path = d.sight.at(places, d.sight.land.ground(places))
             yield Line("path", path, 6, colour="ball")
             yield Dot("start", point(path[0]), 22, hollow=True, colour="ball")
-            yield Dot("ball", point(path[-1]), 32, colour="ball")
+            if len(inside) > d.reached:
+                yield Dot("ball", point(path[-1]), 32, colour="ball")
+            else:
+                beyond = point(path[-1] + 4 * (path[-1] - path[-2]))
+                yield Arrow("gone", point(path[-6]), beyond, 6, colour="ball")
 
     def chart_steps(self, steps: float) -> Move:
         return self.to(1.2, losses=replace(self.dials["losses"], left=-0.02 * steps, right=steps))
