@@ -77,7 +77,7 @@ class StochasticDescent(LectureScene):
             self.play(board.line_up())
             self.cue()
             self.play(board.read_on(rows, 4.4, *both))
-        with self.beat("sgd.wait", many=many, times=many // rows):
+        with self.beat("sgd.wait", many=many, rows=rows):
             self.play(board.read_on(many, 3.6, "full"), board.mark_pause())
             self.play(board.to(0.8, leap=1.0))
 

@@ -64,6 +64,8 @@ _COLOURS = {"full": STYLES["gd"].colour, "single": _OWN, "mini": _MINI}
 CLOUD, ROUNDS, LAST = 200, 60, 1000
 #: How many kicks are drawn as arrows.
 KICKS = 20
+#: A run is close once it is this near the minimum.
+_NEAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -455,8 +457,12 @@ class SgdBoard(NoisyMaps, Board):
     def give_verdicts(self) -> Move:
         labels = []
         for name, colour in _COLOURS.items():
-            words, at = Phrase(f"sgd.{name}_verdict"), (self.dials[f"map_{name}_box"].centre[0], 856)
+            words, at = Phrase(f"sgd.{name}_verdict"), (self.dials[f"map_{name}_box"].centre[0], 850)
             labels.append(Text(name, words, at, 50, 0.5, fit=500, bold=name == "mini", colour=colour))
+            run, size = self.study.racers[name]
+            steps = int(np.argmax(np.hypot(*(run.points - self.best).T) < _NEAR))
+            words = Phrase("sgd.arrival", near=_NEAR, time=steps * math.ceil(size / self.study.mini_batch))
+            labels.append(Text(f"{name} time", words, (at[0], 912), 40, 0.5, fit=520, colour=colour))
         return self.reveal("verdicts", labels)
 
     def _shuffled(self, count: int) -> list[int]:

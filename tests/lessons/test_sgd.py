@@ -185,3 +185,14 @@ def test_the_formulas_are_true(lesson):
 def test_the_shuffle_is_typical(data):
     ends = [away(data, 1, 0.1, 20, seed)[-1] for seed in range(30)]
     assert np.quantile(ends, 0.25) < ends[21] < np.quantile(ends, 0.75)
+
+
+def test_sgd_is_closer_after_twenty_examples_than_plain_descent_after_them_all():
+    assert away(MANY, 1, 0.1, 20)[-1] < away(MANY, 1000, 1 / (1 + np.mean(MANY.x**2)), 1)[-1]
+
+
+@pytest.mark.parametrize(("name", "size", "rounds"), [("full", 1000, 200), ("single", 1, 1), ("mini", 5, 1)])
+def test_each_time_is_the_rounds_of_reading_before_the_run_is_first_close(name, size, rounds):
+    lr = 1 / (1 + np.mean(MANY.x**2)) if name == "full" else 0.1
+    steps = np.flatnonzero(away(MANY, size, lr, 20) < 0.5)[0]
+    assert dict(shown("verdict", f"verdicts/{name} time").content.values)["time"] == steps * rounds
