@@ -130,7 +130,10 @@ class Decay(LectureScene):
             self.play(board.show_long_chart())
             self.cue()
             self.play(*board.run_on(3, *fixed), board.name_ends(*fixed))
+            self.play(board.qualify_levels())
+            self.wait(_TO_READ)
         with self.beat("decay.closing"):
+            self.play(board.fade_out("aside"))
             self.play(*board.run_on(3.4, "decaying"), board.name_ends("decaying"))
         with self.beat("decay.moral"):
             self.play(board.fade_out("long", "scales", "ends"))

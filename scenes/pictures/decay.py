@@ -233,6 +233,11 @@ class NoiseBoard(NoisyMaps, Board):
         self.put("scales", marks, hidden=True)
         return self.fade_in("long", "scales")
 
+    def qualify_levels(self) -> Move:
+        """A few examples' kicks cancel in each epoch, which flatters a small rate."""
+        at = _LONG.right, _LONG.bottom - 90
+        return self.reveal("aside", Text("few", Phrase("decay.few"), at, 44, 1))
+
     def run_on(self, seconds: float, *names: str) -> Iterator[Move]:
         def draw(name: str, _: Reading, share: float) -> Iterator[Shape]:
             points = self._long_curve(name)

@@ -186,3 +186,18 @@ def test_the_schedules_formula_is_the_one_that_the_run_uses(lesson):
     assert false_statements(
         lesson("decay", ("slash sqrt(t + 1)", "slash sqrt(t)")), meanings, first_only=True
     )
+
+
+def test_on_large_data_the_fixed_rates_level_off_closer_together():
+    def spread(rows):
+        data = noisy_line(rows, b=3, w=1.5, noise=0.6, span=(-1.8, 2.2), seed=1)
+        best, rng = np.polyfit(data.x, data.y, 1)[::-1], np.random.default_rng(0)
+        places, rates, gaps = np.array([best, best]), np.array([0.15, 0.01]), []
+        for row in np.concatenate([rng.permutation(rows) for _ in range(4000 // rows)]):
+            inputs = np.array([1, data.x[row]])
+            places = places - 2 * np.outer(rates * (places @ inputs - data.y[row]), inputs)
+            gaps.append(np.linalg.norm(places - best, axis=1))
+        large, small = np.mean(gaps[200:], axis=0)
+        return large / small
+
+    assert 3 < spread(1000) < 0.7 * spread(20)
