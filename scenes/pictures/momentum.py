@@ -103,8 +103,7 @@ class MomentumBoard(Board):
         self.race, self.runs, self.beta = race, (race.heavy, race.plain), race.heavy.settings["beta"]
         trial = lru_cache(maxsize=2)(race.trial)
         self._needed = cache(lambda beta, sharper: race.trial(beta, sharper).steps)
-        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, bearing=130, trail=1.0)
-        self.derive("rise", lambda d: 80 * d.sharper**0.75)
+        self.add_dials(step=0.0, beta=self.beta, boost=1, sharper=1.0, rise=80, bearing=130, trail=1.0)
         self.derive("heavy", lambda d: trial(d.beta, d.sharper))
         self.derive("reached", lambda d: landed(d.step))
         self.derive("bowl", lambda d: race.sharpened(d.sharper).loss)
