@@ -477,10 +477,10 @@ class LimitsBoard(CurveBoard):
         for row, (name, attempt) in enumerate(self.racers.items()):
             style, x = _RACERS[name], float(attempt.xs[int(d.step)])
             runner = Runner(descend(self.objective, x, attempt.rate(x), 1), style=style)
+            yield from runner.slope(d.step % 1, d.view, 0.4)
             at = runner.place(1) if d.step % 1 >= LANDED else runner.place(0)
-            # One lane runs under the curve and one over it, since the two are long at the same place.
-            lane = (1 if row else -1) * 30 * d.plot.height / d.plot_box.height
-            yield Dot(name, (at[0], at[1] + lane), 32, style.marker, colour=style.colour)
+            # The first is larger, so that it shows behind the second.
+            yield Dot(name, at, 36 if row else 54, style.marker, colour=style.colour)
             words = Phrase(f"limits.{name}", times=round(attempt.rate(x) / self.run.lr, 1))
             at, offset = (14, d.plot.top), (50, 96 + 54 * row)
             yield _label(f"rate{row}", words, at, align=0, offset=offset, colour=style.colour, fit=320)

@@ -58,11 +58,11 @@ def test_the_large_rate_is_under_the_limit_all_over_the_strip():
     assert beat_ends("limits")["local"].values["least"] == int(limit)
 
 
-def test_the_racers_keep_to_their_own_sides_of_the_curve():
+def test_the_racers_stand_on_the_curve():
     for beat in ("home", "saved"):
-        (x, under), (other, over) = (shown(beat, f"plot.racers/{name}").at for name in ("fixed", "changing"))
-        assert LOSS(x) - under == approx(over - LOSS(other))
-        assert under < LOSS(x) - 8e4
+        for name in ("fixed", "changing"):
+            x, height = shown(beat, f"plot.racers/{name}").at
+            assert height == approx(LOSS(x))
 
 
 def test_the_two_steps_are_drawn_level_and_equally_long():
