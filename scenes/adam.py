@@ -11,6 +11,12 @@ FULL_MEAN = f"{MOMENTUM}(hat(m)) = {MOMENTUM}(m) slash (1 - {{kept}}^t)"
 AVERAGE = f"{MEAN}, quad {FULL_MEAN}"
 BY_NEWEST = "x <- x - eta thin slope(g) slash sqrt(hat(s))"
 BY_MEAN = f"x <- x - eta thin {MOMENTUM}(hat(m)) slash sqrt(hat(s))"
+CARD = (
+    SQUARES.format(kept="beta_2", rest="(1 - beta_2)"),
+    FULL.format(kept="beta_2"),
+    AVERAGE.format(kept="beta_1", rest="(1 - beta_1)"),
+    BY_MEAN,
+)
 
 
 class Adam(LectureScene):
@@ -24,15 +30,15 @@ class Adam(LectureScene):
         self.fade_the_squares(board, case)
         self.correct_the_start(board, case)
         self.average_the_gradients(board)
-        with self.beat("adam.race"):
+        with self.beat("adam.race", small=case.lr, large=case.large_lr):
             self.play(board.fade_out("map", "name", "rule", "along0", "along1"))
             self.play(board.show_race())
             self.play(board.to(5.5, raced=steadily(0, RACE)))
         leap = (1 - USUAL.beta) / (1 - USUAL.beta2) ** 0.5
-        with self.beat("adam.closing", fast=USUAL.beta, slow=USUAL.beta2, leap=leap):
+        with self.beat("adam.closing", leap=leap):
             self.play(board.fade_out("race0", "race1"))
             self.play(*board.enter("adam"))
-            self.play(board.run(TRIP, 4), board.recap(SQUARES, FULL, AVERAGE, BY_MEAN))
+            self.play(board.run(TRIP, 4), board.recap(*CARD))
             self.play(board.run(RACE, 4))
             self.wait(1)
 
@@ -78,11 +84,12 @@ class Adam(LectureScene):
             self.play(board.state(FULL, Term("adam.bias_correction")), board.work_out_correction())
             self.play(board.to(2.4, corrected=1.0))
             self.cue()
+            self.play(board.fade_out("worked"))
             self.play(board.to(3.4, count=steadily(EARLY, OPENING)))
 
     def average_the_gradients(self, board: RepairsBoard) -> None:
         with self.beat("adam.walls"):
-            self.play(board.fade_out("store", "fading", "rule", "worked", "definition"))
+            self.play(board.fade_out("store", "fading", "rule", "definition"))
             self.play(*board.enter("rmsprop"), board.state(BY_NEWEST), board.define_valley())
             self.play(board.fade_in("along0", "along1"))
             self.play(board.run(TRIP, 5.5))

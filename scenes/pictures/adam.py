@@ -207,9 +207,14 @@ class RepairsBoard(Board):
             for i, rule in enumerate(rules):
                 line, y = partial(Text, size=50, opacity=ramp(4 * share - i, 0, 0.4)), 630 + 86 * i
                 yield line(f"repair {i}", Phrase(f"adam.repair_{i + 1}"), (_MAP.left, y))
-                yield line(f"rule {i}", self._maths(rule), (800, y))
-            usual, shown = Phrase("adam.usual", kept=USUAL.beta2, rest=1 - USUAL.beta2), ramp(share, 0.1, 0.2)
-            yield Text("usual", usual, (_MAP.right, 630), 50, 1, colour="muted", opacity=shown)
+                yield line(f"rule {i}", self._maths(rule), (750, y))
+            usual = (
+                Phrase("adam.usual"),
+                Maths("beta_1 = {a}, quad beta_2 = {b}", a=USUAL.beta, b=USUAL.beta2),
+            )
+            shown, ours = ramp(share, 0.5, 0.6), Phrase("adam.this_run", kept=self.case.beta)
+            yield from side_by_side(usual, (_MAP.right + 50, 630), 1, size=42, opacity=shown)
+            yield Text("ours", ours, (_MAP.right + 50, 690), 42, 1, colour="muted", opacity=shown)
 
         return grow(self, "recap", lines, 4)
 

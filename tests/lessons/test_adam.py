@@ -44,7 +44,7 @@ def test_the_uncorrected_first_step_at_the_usual_settings(lesson):
     said = told(lesson("adam")).beats[-1].values
     for g in (0.01, 1, -60):
         m, s = 0.1 * g, 0.001 * g**2
-        assert said == approx({"fast": 0.9, "slow": 0.999, "leap": abs(m) / s**0.5})
+        assert said == approx({"leap": abs(m) / s**0.5})
     assert round(said["leap"], 2) == 3.16
 
 
@@ -72,6 +72,7 @@ def test_only_adam_calms_the_bounce_at_nearby_settings(lr, y, wall):
     assert np.diff(calm[:16, 0]) == approx(lr, rel=0.02)
     assert np.abs(np.diff(calm[12:25, 1])).mean() < 0.3 * lr
     assert np.abs(calm[-10:]).max() < 0.15 * lr
+    assert abs(run("adagrad", lr, (-24, y), wall)[60, 1]) < 0.01
 
 
 @pytest.mark.parametrize("x", [-20, -24, -30])
@@ -89,11 +90,12 @@ def test_changed_numbers_give_no_false_claim(lesson, edit):
 
 
 def meanings(board, layer, text, t):
-    """The third step on a steady slope of 2, where η is 1 and x is 5."""
-    m, s = ([size * (1 - 0.9**n) for n in (2, 3)] for size in (2, 4))
+    """The third step on a steady slope of 2, where η is 1 and x is 5. The card has the usual constants."""
+    slow = 0.999 if layer == "recap" else 0.9
+    m, s = ([size * (1 - beta**n) for n in (2, 3)] for size, beta in ((2, 0.9), (4, slow)))
     now = int("<-" not in text)
     known = {"m": m[now], "s": s[now], "hat(m)": 2, "hat(s)": 4, "g": 2, "x": 5, "eta": 1, "t": 3}
-    return known, {"m": m[1], "s": s[1], "x": 4}
+    return known | {"beta_1": 0.9, "beta_2": slow}, {"m": m[1], "s": s[1], "x": 4}
 
 
 def test_every_equation_is_true(lesson):
